@@ -1,0 +1,86 @@
+"""Fixtures for the end-to-end tests. docs/testing.md describes them."""
+
+import re
+from contextlib import ExitStack
+
+import pytest
+
+from harness import kinds
+from harness.cluster import Cluster
+from harness.daemon import Daemon
+from harness.relay import Relay
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """The control plane that tests share: our CRDs are installed and pods become ready."""
+    with Cluster() as shared:
+        shared.install_crds()
+        shared.start_workload_controllers()
+        yield shared
+
+
+@pytest.fixture
+def private_cluster():
+    """A bare etcd and API server, for a test that restarts the server or changes CRDs."""
+    with Cluster() as private:
+        yield private
+
+
+@pytest.fixture
+def api(cluster):
+    return cluster.api
+
+
+@pytest.fixture
+def kubectl(cluster):
+    return cluster.kubectl
+
+
+@pytest.fixture
+def namespace(cluster, request):
+    """The name of a new namespace in the shared cluster."""
+    prefix = re.sub(r"[^a-z0-9]+", "-", request.node.name.lower())[:40].strip("-")
+    name = cluster.create_namespace(prefix)
+    yield name
+    cluster.api.delete(kinds.NAMESPACE.new("", name))
+
+
+@pytest.fixture(params=["h2", "http/1.1"])
+def relay(cluster, request):
+    """A faulty way to the shared cluster. The test runs once for each version of HTTP."""
+    with Relay(cluster, request.param) as running:
+        yield running
+
+
+@pytest.fixture
+def start_daemon(request, tmp_path):
+    """A function that starts `coracle run`, by default on the shared cluster, and does not wait.
+
+    Each daemon is stopped after the test, which fails if that does not go cleanly.
+    """
+    # Set up first, so torn down last: a daemon stops before its server does.
+    for name in {"private_cluster", "namespace", "relay"} & set(request.fixturenames):
+        request.getfixturevalue(name)
+
+    started = []
+    with ExitStack() as cleanup:
+
+        def start(kubeconfig=None, *flags, **options):
+            if not kubeconfig and "env" not in options:
+                kubeconfig = request.getfixturevalue("cluster").daemon_kubeconfig
+            log_path = tmp_path / f"coracle-{len(started)}.log"
+            started.append(cleanup.enter_context(Daemon(kubeconfig, log_path, *flags, **options)))
+            return started[-1]
+
+        request.node.daemons = started
+        yield start
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    """Shows the daemons' logs with a failure."""
+    report = (yield).get_result()
+    if report.failed:
+        for daemon in getattr(item, "daemons", []):
+            report.sections.append((str(daemon.log_path), daemon.output()[-8000:]))

@@ -1,0 +1,82 @@
+"""A thin client of the Kubernetes API over plain HTTPS."""
+
+from __future__ import annotations
+
+import builtins
+import http.client
+import json
+import ssl
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from harness.kinds import EVENT, Kind, Object, kind_of, path_of
+
+MERGE_PATCH = "application/merge-patch+json"
+JSON_PATCH = "application/json-patch+json"
+
+
+class ApiError(Exception):
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Api:
+    """Safe to share between threads. An answer other than 2xx raises ApiError."""
+
+    def __init__(self, port: int, ca_file: Path, token: str) -> None:
+        self._port = port
+        self._tls = ssl.create_default_context(cafile=ca_file)
+        self._headers = {"Authorization": f"Bearer {token}", "User-Agent": "coracle-harness"}
+
+    def connect(self) -> http.client.HTTPSConnection:
+        return http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls, timeout=660)
+
+    def request(
+        self, method: str, path: str, body: Any = None, content_type: str = "application/json"
+    ) -> Any:
+        """Returns the reply: parsed if it is JSON, else as text."""
+        data = None if body is None else json.dumps(body)
+        with closing(self.connect()) as connection:
+            connection.request(method, path, data, self._headers | {"Content-Type": content_type})
+            reply = connection.getresponse()
+            text = reply.read().decode()
+        if reply.status >= 300:
+            raise ApiError(reply.status, f"{method} {path}: {reply.status} {text}")
+        return json.loads(text) if "json" in reply.getheader("Content-Type", "") else text
+
+    def find(self, kind: Kind, namespace: str, name: str) -> Object | None:
+        try:
+            return dict(self.request("GET", kind.path(namespace, name)))
+        except ApiError as error:
+            if error.code != 404:
+                raise
+            return None
+
+    def refresh(self, obj: Object) -> Object:
+        """`obj` as it is stored now."""
+        return dict(self.request("GET", path_of(obj)))
+
+    def list(self, kind: Kind, namespace: str = "", **query: str) -> builtins.list[Object]:
+        items = self.request("GET", f"{kind.path(namespace)}?{urlencode(query)}")["items"]
+        return [{"apiVersion": kind.api_version, "kind": kind.name, **item} for item in items]
+
+    def create(self, obj: Object) -> Object:
+        collection = kind_of(obj).path(obj["metadata"].get("namespace", ""))
+        return dict(self.request("POST", collection, obj))
+
+    def patch(self, obj: Object, patch: Any, subresource: str = "") -> Object:
+        """Applies a merge patch or, if `patch` is a list, a JSON patch."""
+        path = f"{path_of(obj)}/{subresource}".rstrip("/")
+        content_type = JSON_PATCH if isinstance(patch, list) else MERGE_PATCH
+        return dict(self.request("PATCH", path, patch, content_type))
+
+    def delete(self, obj: Object, **options: Any) -> None:
+        self.request("DELETE", path_of(obj), options)
+
+    def events(self, obj: Object, reason: str = "") -> builtins.list[Object]:
+        """The Events about `obj`: all, or those with one reason."""
+        selector = f"involvedObject.uid={obj['metadata']['uid']}"
+        return self.list(EVENT, fieldSelector=selector + (f",reason={reason}" if reason else ""))

@@ -1,0 +1,62 @@
+"""The kinds that tests address, and their URLs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+Object = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Kind:
+    api_version: str
+    name: str
+    plural: str
+
+    def path(self, namespace: str = "", name: str = "") -> str:
+        """The URL path of a collection or, with `name`, of one object or its subresource."""
+        parts = ["/apis" if "/" in self.api_version else "/api", self.api_version]
+        if namespace:
+            parts += ["namespaces", namespace]
+        parts.append(self.plural)
+        if name:
+            parts.append(name)
+        return "/".join(parts)
+
+    def new(self, namespace: str, name: str, **fields: Any) -> Object:
+        """An object of this kind. `namespace` is "" for a cluster-scoped one."""
+        metadata = {"name": name} | ({"namespace": namespace} if namespace else {})
+        return {"apiVersion": self.api_version, "kind": self.name, "metadata": metadata, **fields}
+
+
+CLUSTER_ROLE = Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles")
+CLUSTER_ROLE_BINDING = Kind(
+    "rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings"
+)
+CONFIG_MAP = Kind("v1", "ConfigMap", "configmaps")
+CONTROLLER_REVISION = Kind("apps/v1", "ControllerRevision", "controllerrevisions")
+CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
+DEPLOYMENT = Kind("apps/v1", "Deployment", "deployments")
+EVENT = Kind("v1", "Event", "events")
+NAMESPACE = Kind("v1", "Namespace", "namespaces")
+POD = Kind("v1", "Pod", "pods")
+REPLICA_SET = Kind("apps/v1", "ReplicaSet", "replicasets")
+SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
+STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
+YURT_APP_SET = Kind("apps.openyurt.io/v1alpha1", "YurtAppSet", "yurtappsets")
+
+_KNOWN = {kind.name: kind for kind in list(globals().values()) if isinstance(kind, Kind)}
+
+
+def kind_of(obj: Object) -> Kind:
+    """The kind of `obj`, in the version that it names. It must be one of those above."""
+    return Kind(obj["apiVersion"], obj["kind"], _KNOWN[obj["kind"]].plural)
+
+
+def path_of(obj: Object) -> str:
+    return kind_of(obj).path(obj["metadata"].get("namespace", ""), obj["metadata"]["name"])
+
+
+def condition(obj: Object, type_: str) -> Object:
+    """The status condition of that type, or {}."""
+    conditions = obj.get("status", {}).get("conditions") or []
+    return next((each for each in conditions if each["type"] == type_), {})

@@ -1,0 +1,26 @@
+"""Where the repository's files and the programs under test are."""
+
+import os
+import shutil
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CRDS = ROOT / "manifests/crds"
+EXAMPLES = ROOT / "manifests/examples"
+
+# Other projects' CRDs and samples. Tests that need them skip when the folder is absent.
+UPSTREAM = ROOT.parent / "shared/upstream"
+
+CORACLE = Path(os.environ.get("CORACLE", ROOT / "out/sanitize/coracle")).absolute()
+CORACLE_RELEASE = Path(os.environ.get("CORACLE_RELEASE", ROOT / "out/release/coracle")).absolute()
+
+
+def asset(name: str) -> str:
+    """The path of a control plane program: from $KUBEBUILDER_ASSETS, else from $PATH."""
+    assets = os.environ.get("KUBEBUILDER_ASSETS")
+    found = (assets and shutil.which(name, path=assets)) or shutil.which(name)
+    if not found:
+        raise FileNotFoundError(
+            f"{name} is in neither $KUBEBUILDER_ASSETS nor $PATH; hack/test installs it"
+        )
+    return found
