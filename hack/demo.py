@@ -1,0 +1,120 @@
+"""The tour that hack/demo gives. Each controller has one function in PARTS."""
+
+import json
+import os
+import shlex
+import signal
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from harness import kinds
+from harness.cluster import Cluster
+from harness.daemon import Daemon
+from harness.paths import CORACLE_RELEASE, EXAMPLES, asset
+from harness.wait import eventually
+from harness.yurtappset import LiveSet, names_of
+
+WRITES = ("created", "updated", "deleted")
+
+
+class Tour:
+    """Prints what a user would type, and what Coracle does about it."""
+
+    def __init__(self, cluster: Cluster, daemon: Daemon) -> None:
+        self.cluster = cluster
+        self.daemon = daemon
+        self._lines_shown = 0
+
+    def say(self, text: str) -> None:
+        print(f"\n\x1b[1m{text}\x1b[0m" if sys.stdout.isatty() else f"\n{text}")
+
+    def do(self, *args: str) -> str:
+        print(f"  $ kubectl {shlex.join(args)}")
+        return self.cluster.kubectl(*args)
+
+    def show(self, *args: str) -> None:
+        for line in self.do(*args).splitlines():
+            print(f"  {line}".rstrip())
+
+    def show_writes(self) -> None:
+        """Prints the writes and problems that Coracle has logged since the last call."""
+        self.daemon.require_running()
+        entries = self.daemon.logs()
+        for entry in entries[self._lines_shown :]:
+            if entry["msg"] in WRITES and entry["kind"] != "Event":
+                name = entry["object"].removeprefix("default/")
+                print(f"  coracle: {entry['msg']} {entry['kind']} {name}: {entry['why']}")
+            elif entry["level"] in ("warn", "error"):
+                print(f"  coracle: {json.dumps(entry)}")
+        self._lines_shown = len(entries)
+
+
+def yurtappset(tour: Tour) -> None:
+    api = tour.cluster.api
+
+    tour.say("A YurtAppSet runs one workload in each pool of nodes.")
+    tour.do("apply", "-f", os.path.relpath(EXAMPLES / "yurtappset"))
+    sets = [LiveSet(api, each).converge() for each in api.list(kinds.YURT_APP_SET, "default")]
+    tour.show_writes()
+    tour.show("get", "deployments,statefulsets")
+
+    app_set = next(each for each in sets if each.workloads())
+    name = app_set.stored["metadata"]["name"]
+    pool = app_set.stored["spec"]["topology"]["pools"][0]["name"]
+
+    tour.say(f"Scale the pool {pool}. No other pool is touched.")
+    patch = [{"op": "add", "path": "/spec/topology/pools/0/replicas", "value": 5}]
+    tour.do("patch", "yas", name, "--type=json", "-p", json.dumps(patch, separators=(",", ":")))
+    app_set.converge()
+    tour.show_writes()
+
+    tour.say("Delete a workload. It comes back.")
+    tour.do("delete", "deployment", names_of(app_set.workloads())[pool])
+    eventually(lambda: pool in app_set.workloads())
+    app_set.converge()
+    tour.show_writes()
+    tour.show("get", "yurtappsets.v1alpha1.apps.openyurt.io")
+
+
+PARTS: list[Callable[[Tour], None]] = [yurtappset]
+
+
+def hand_over(tour: Tour) -> None:
+    tour.say(f"Coracle did this in {tour.daemon.memory_mib():.0f} MiB of memory.")
+    tour.say("To go on by yourself, in another terminal:")
+    kubectl_folder = shlex.quote(str(Path(asset("kubectl")).absolute().parent))
+    print(f'  export KUBECONFIG={tour.cluster.kubeconfig} PATH={kubectl_folder}:"$PATH"')
+    print("  kubectl get deployments,statefulsets,pods")
+    print("  kubectl edit yurtappsets")
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        tour.say("On a terminal the cluster would now wait for you. Here it is removed.")
+        return
+    tour.say("Coracle's writes appear below. Ctrl-C removes the cluster.")
+    while True:
+        tour.show_writes()
+        time.sleep(0.2)
+
+
+def main() -> None:
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
+
+    print("==> Starting Coracle and a real Kubernetes control plane; only the pods are simulated")
+    with Cluster() as cluster:
+        cluster.install_crds()
+        cluster.start_workload_controllers()
+        log_path = cluster.folder / "coracle.log"
+        with Daemon(cluster.daemon_kubeconfig, log_path, binary=CORACLE_RELEASE) as daemon:
+            tour = Tour(cluster, daemon)
+            for part in PARTS:
+                part(tour)
+            hand_over(tour)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except KeyboardInterrupt:
+        print("\nThe cluster is removed.", file=sys.stderr)

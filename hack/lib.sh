@@ -1,0 +1,146 @@
+# shellcheck shell=bash
+# What hack/demo and hack/test share: system packages, the build and the control plane's programs.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+CACHE=${CORACLE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/coracle}
+
+KUBERNETES_VERSION=1.34.3
+KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
+KUBERNETES_MIRROR=${KUBERNETES_MIRROR:-https://dl.k8s.io}
+
+BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config
+    libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev)
+HARNESS_PACKAGES=(python3 openssl)
+
+# The interpreter that sees the distribution's Python packages, whatever comes first in PATH.
+PYTHON=/usr/bin/python3
+
+say() {
+    printf '==> %s\n' "$*" >&2
+}
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) && return
+    printf '%s\n' "$output" >&2
+    die "this command failed: $*"
+}
+
+apt_get() {
+    local sudo=()
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "installing packages needs root or sudo"
+        sudo=(sudo)
+    fi
+    quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -o DPkg::Lock::Timeout=300 -y "$@"
+}
+
+# Installs those of the named packages that are missing.
+need_packages() {
+    local package missing=()
+    if ! command -v apt-get >/dev/null; then
+        say "This is not Debian or Ubuntu; going on as if it had the equivalents of: $*"
+        return
+    fi
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "Installing with apt-get: ${missing[*]}"
+    apt_get update
+    apt_get install --no-install-recommends "${missing[@]}"
+}
+
+# Configures out/release or out/sanitize.
+configure() {
+    local options=(-DCMAKE_BUILD_TYPE=Release)
+    need_packages "${BUILD_PACKAGES[@]}"
+    if [[ $1 == sanitize ]]; then
+        need_packages check
+        options=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+            -DCORACLE_TESTS=ON -DCORACLE_SANITIZE=ON -DCORACLE_WERROR=ON)
+    fi
+    quietly cmake -S "$ROOT" -B "$ROOT/out/$1" -G Ninja "${options[@]}"
+}
+
+# build release|sanitize TARGET
+build() {
+    configure "$1"
+    say "Building $2 in out/$1"
+    quietly cmake --build "$ROOT/out/$1" --target "$2"
+}
+
+# Makes etcd and the Kubernetes programs available to the harness. Those in KUBEBUILDER_ASSETS or
+# PATH are used if none is missing; otherwise a set is fetched into the cache, once.
+need_control_plane() {
+    local folder=$CACHE/kubernetes-$KUBERNETES_VERSION conda
+    have_control_plane && return
+
+    if [[ ! -e $folder/complete ]]; then
+        rm -rf "$folder"
+        mkdir -p "$CACHE"
+        conda=$(command -v micromamba || command -v mamba || command -v conda || true)
+        if [[ $conda ]]; then
+            say "Installing Kubernetes $KUBERNETES_VERSION and etcd from conda-forge into $folder"
+            quietly "$conda" create -y -p "$folder" --override-channels -c conda-forge \
+                "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" etcd
+        else
+            need_packages curl ca-certificates
+            download_kubernetes "$folder/bin"
+            unpack_etcd "$folder/bin"
+        fi
+        touch "$folder/complete"
+    fi
+    export KUBEBUILDER_ASSETS=$folder/bin
+}
+
+have_control_plane() {
+    local program
+    for program in etcd "${KUBERNETES_PROGRAMS[@]}"; do
+        [[ ${KUBEBUILDER_ASSETS:-} && -x $KUBEBUILDER_ASSETS/$program ]] ||
+            command -v "$program" >/dev/null || return 1
+    done
+}
+
+# Fetches the official release into a folder. A file becomes executable only once it is verified.
+download_kubernetes() {
+    local folder=$1 program url sum
+    say "Downloading Kubernetes $KUBERNETES_VERSION from $KUBERNETES_MIRROR into $folder"
+    mkdir -p "$folder"
+    for program in "${KUBERNETES_PROGRAMS[@]}"; do
+        url=$KUBERNETES_MIRROR/release/v$KUBERNETES_VERSION/bin/linux
+        url+=/$(dpkg --print-architecture)/$program
+        sum=$(curl -fsSL --retry 3 "$url.sha256") || die "cannot download $url.sha256"
+        curl -fsSL --retry 3 -o "$folder/$program" "$url" || die "cannot download $url"
+        sha256sum --check --status <<<"${sum%% *}  $folder/$program" ||
+            die "$url does not match its SHA-256 checksum"
+        chmod +x "$folder/$program"
+    done
+}
+
+# Takes etcd out of its package: installing that would start etcd as a system service.
+unpack_etcd() {
+    local folder=$1 work=$1/unpack
+    say "Unpacking etcd from the etcd-server package into $folder"
+    mkdir -p "$work"
+    apt_get update
+    quietly env -C "$work" apt-get download etcd-server
+    dpkg-deb --extract "$work"/etcd-server_*.deb "$work"
+    mv "$work/usr/bin/etcd" "$folder"
+    rm -r "$work"
+}
+
+# Replaces this shell with a Python program that can import the harness.
+exec_with_harness() {
+    need_packages "${HARNESS_PACKAGES[@]}"
+    need_control_plane
+    PYTHONPATH=$ROOT/test exec "$PYTHON" "$@"
+}
