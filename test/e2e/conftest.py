@@ -9,6 +9,7 @@ from harness import kinds
 from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.relay import Relay
+from harness.yurtappset import LiveSet, new_set
 
 
 @pytest.fixture(scope="session")
@@ -35,6 +36,11 @@ def api(cluster):
 @pytest.fixture
 def kubectl(cluster):
     return cluster.kubectl
+
+
+@pytest.fixture
+def audit(cluster):
+    return cluster.audit
 
 
 @pytest.fixture
@@ -75,6 +81,18 @@ def start_daemon(request, tmp_path):
 
         request.node.daemons = started
         yield start
+
+
+@pytest.fixture
+def daemon(cluster, start_daemon):
+    """`coracle run` on the shared cluster."""
+    return start_daemon(cluster.daemon_kubeconfig)
+
+
+@pytest.fixture
+def web(api, namespace, daemon):
+    """A converged YurtAppSet of Deployments: two replicas in pool north, one in pool south."""
+    return LiveSet.create(api, new_set(namespace, "web", {"north": 2, "south": 1})).converge()
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.kinds import Object
+from harness.wait import settled
 
 DAEMON_USER = "coracle"
 
@@ -77,3 +78,14 @@ class AuditLog:
             and namespace in ("", write.namespace)
             and resource in ("", write.resource)
         ]
+
+    def mark_when_quiet(self, namespace: str = "", quiet_s: float = 0.5) -> int:
+        """A mark, taken once the daemon has written nothing to `namespace` for `quiet_s`."""
+        settled(lambda: len(self.writes(namespace)), quiet_s)
+        return self.mark()
+
+    def summary(self, namespace: str, resource: str, since: int = 0) -> list[tuple[str, str]]:
+        """The verb and name of each of the daemon's accepted writes, once they have ceased."""
+        self.mark_when_quiet(namespace)
+        writes = self.writes(namespace, resource, since)
+        return [(write.verb, write.name) for write in writes if write.code < 300]

@@ -1,0 +1,140 @@
+"""Building YurtAppSets, and reading back what Coracle made of them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from harness import kinds
+from harness.api import Api
+from harness.kinds import Kind, Object, condition
+from harness.wait import eventually, eventually_passes
+
+POOL_LABEL = "apps.openyurt.io/pool-name"
+REVISION_LABEL = "apps.openyurt.io/controller-revision-hash"
+NODE_LABEL = "apps.openyurt.io/nodepool"
+
+TEMPLATE_KEYS = {kinds.DEPLOYMENT: "deploymentTemplate", kinds.STATEFUL_SET: "statefulSetTemplate"}
+
+
+def new_pool(name: str, replicas: int, **fields: Any) -> Object:
+    term = {"matchExpressions": [{"key": NODE_LABEL, "operator": "In", "values": [name]}]}
+    return {"name": name, "replicas": replicas, "nodeSelectorTerm": term, **fields}
+
+
+def new_set(
+    namespace: str, name: str, pools: Mapping[str, int], kind: Kind = kinds.DEPLOYMENT
+) -> Object:
+    """A v1alpha1 set with one container, `app`. `pools` maps names to replicas."""
+    container = {
+        "name": "app",
+        "image": "app:1",
+        "ports": [{"containerPort": 8080}],
+        "resources": {"requests": {"cpu": "0.1", "memory": "64Mi"}},
+    }
+    pod = {"metadata": {"labels": {"app": name}}, "spec": {"containers": [container]}}
+    template = {"metadata": {"labels": {"app": name}}, "spec": {"template": pod}}
+    spec = {
+        "selector": {"matchLabels": {"app": name}},
+        "workloadTemplate": {TEMPLATE_KEYS[kind]: template},
+        "topology": {"pools": [new_pool(pool, replicas) for pool, replicas in pools.items()]},
+    }
+    return kinds.YURT_APP_SET.new(namespace, name, spec=spec)
+
+
+def is_converged(app_set: Object, pods_run: bool = True) -> bool:
+    """Whether status reports the present spec as carried out and, if `pods_run`, as ready."""
+    status = app_set.get("status", {})
+    return (
+        status.get("observedGeneration") == app_set["metadata"]["generation"]
+        and condition(app_set, "PoolProvisioned").get("status") == "True"
+        and condition(app_set, "PoolUpdated").get("status") == "True"
+        and set(status.get("poolReplicas") or {})
+        == {pool["name"] for pool in app_set["spec"].get("topology", {}).get("pools", [])}
+        and (not pods_run or status["readyReplicas"] == status["replicas"])
+    )
+
+
+def _is_rolled_out(workload: Object) -> bool:
+    status = workload["status"]
+    counts = ("replicas", "updatedReplicas", "readyReplicas", "availableReplicas")
+    return status.get("observedGeneration") == workload["metadata"]["generation"] and all(
+        status.get(count, 0) == workload["spec"]["replicas"] for count in counts
+    )
+
+
+def image_of(workload: Object) -> str:
+    return str(workload["spec"]["template"]["spec"]["containers"][0]["image"])
+
+
+def names_of(workloads: Mapping[str, Object]) -> dict[str, str]:
+    return {pool: each["metadata"]["name"] for pool, each in workloads.items()}
+
+
+class LiveSet:
+    """A YurtAppSet on a server. Every method reads afresh."""
+
+    def __init__(self, api: Api, stored: Object) -> None:
+        self._api = api
+        self.stored = stored
+        self.namespace = stored["metadata"]["namespace"]
+
+    @classmethod
+    def create(cls, api: Api, manifest: Object) -> "LiveSet":
+        return cls(api, api.create(manifest))
+
+    def get(self) -> Object:
+        return self._api.refresh(self.stored)
+
+    def status(self) -> Object:
+        return dict(self.get().get("status", {}))
+
+    def condition(self, type_: str) -> Object:
+        return condition(self.get(), type_)
+
+    def events(self, reason: str = "") -> list[Object]:
+        return self._api.events(self.stored, reason)
+
+    def edit(self, path: str, value: Any) -> None:
+        """Sets the member at `path` under spec ("topology/pools/0/replicas"); None removes it."""
+        operation = "remove" if value is None else "add"
+        self._api.patch(self.stored, [{"op": operation, "path": f"/spec/{path}", "value": value}])
+
+    def set_image(self, image: str) -> None:
+        (key,) = self.get()["spec"]["workloadTemplate"]
+        self.edit(f"workloadTemplate/{key}/spec/template/spec/containers/0/image", image)
+
+    def owned(self, kind: Kind) -> list[Object]:
+        uid = self.stored["metadata"]["uid"]
+        return [
+            each
+            for each in self._api.list(kind, self.namespace)
+            if any(owner["uid"] == uid for owner in each["metadata"].get("ownerReferences", []))
+        ]
+
+    def workloads(self, kind: Kind = kinds.DEPLOYMENT) -> dict[str, Object]:
+        """The owned workloads by pool. Fails if a pool has two."""
+        owned = self.owned(kind)
+        by_pool = {each["metadata"]["labels"][POOL_LABEL]: each for each in owned}
+        assert len(by_pool) == len(owned), [each["metadata"]["name"] for each in owned]
+        return by_pool
+
+    def revisions(self) -> dict[str, int]:
+        """The numbers of the owned ControllerRevisions, by name."""
+        owned = self.owned(kinds.CONTROLLER_REVISION)
+        return {each["metadata"]["name"]: each["revision"] for each in owned}
+
+    def converge(self, pods_run: bool = True) -> "LiveSet":
+        """Waits until the set has converged and, if `pods_run`, every rollout has finished."""
+
+        def check_status() -> None:
+            app_set = self.get()
+            assert is_converged(app_set, pods_run), f"not converged: {app_set.get('status')}"
+
+        def rolled_out() -> bool:
+            return all(_is_rolled_out(each) for kind in TEMPLATE_KEYS for each in self.owned(kind))
+
+        eventually_passes(check_status)
+        if pods_run:
+            # The old pods count as ready until a rollout starts, and status follows its end.
+            eventually(rolled_out, "the rollouts to finish")
+            eventually_passes(check_status)
+        return self
