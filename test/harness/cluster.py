@@ -141,7 +141,7 @@ class Cluster:
         self._apiserver.end()
 
     def start_apiserver(self) -> None:
-        self._apiserver = self._start(
+        self._apiserver: Process = self._start(
             "kube-apiserver",
             f"--etcd-servers={self._etcd_url}",
             f"--secure-port={self.port}",
