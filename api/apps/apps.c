@@ -1,0 +1,24 @@
+#include "apps/apps.h"
+
+const struct cor_kind cor_kind_controller_revision = {
+    .group = "apps",
+    .name = "ControllerRevision",
+    .plural = "controllerrevisions",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind cor_kind_deployment = {
+    .group = "apps",
+    .name = "Deployment",
+    .plural = "deployments",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_stateful_set = {
+    .group = "apps",
+    .name = "StatefulSet",
+    .plural = "statefulsets",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};

@@ -1,0 +1,11 @@
+/* The `apps` group. */
+#ifndef COR_API_APPS_H
+#define COR_API_APPS_H
+
+#include <coracle/object.h>
+
+extern const struct cor_kind cor_kind_controller_revision;
+extern const struct cor_kind cor_kind_deployment;
+extern const struct cor_kind cor_kind_stateful_set;
+
+#endif

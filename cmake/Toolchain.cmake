@@ -1,0 +1,26 @@
+# Compiler and linker settings shared by every target.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CORACLE_SANITIZE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(
+    -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+    -Wformat-security -Wwrite-strings
+    -fstack-protector-strong -ffunction-sections -fdata-sections)
+add_link_options(LINKER:--gc-sections LINKER:-z,relro LINKER:-z,now)
+
+if(CORACLE_WERROR)
+    add_compile_options(-Werror)
+endif()
+
+if(CORACLE_SANITIZE)
+    add_compile_options(-g -O1 -fno-omit-frame-pointer
+                        -fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()

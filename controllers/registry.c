@@ -1,0 +1,5 @@
+#include "registry.h"
+
+const struct cor_controller *const cor_controllers[] = {
+    NULL,
+};

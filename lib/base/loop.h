@@ -1,0 +1,85 @@
+/*
+ * The event loop, and the one source of time and chance.
+ *
+ * A real loop is libuv's. A simulated one has no I/O, moves its clock only when told to and draws
+ * from a seed, so everything built on this header runs offline and replays exactly.
+ */
+#ifndef COR_BASE_LOOP_H
+#define COR_BASE_LOOP_H
+
+#include <coracle/memory.h>
+
+struct cor_loop;
+struct uv_loop_s;
+
+struct cor_loop *cor_loop_new(void);
+struct cor_loop *cor_loop_simulated_new(uint64_t seed, int64_t unix_seconds);
+
+/* Runs pending libuv close callbacks. Every timer must be stopped and every handle closing. */
+void cor_loop_free(struct cor_loop *loop);
+COR_DEFINE_CLEANUP(cor_loop)
+
+/* NULL for a simulated loop. */
+struct uv_loop_s *cor_loop_uv(struct cor_loop *loop);
+
+/* Runs a real loop until cor_loop_stop(). */
+void cor_loop_run(struct cor_loop *loop);
+void cor_loop_stop(struct cor_loop *loop);
+
+/*
+ * Fires a simulated loop's next timer, moving the clock to it, if it is due within `horizon_ms`.
+ * Returns whether there was one.
+ */
+bool cor_loop_step(struct cor_loop *loop, uint64_t horizon_ms);
+
+/* Moves a simulated loop's clock by `delay_ms`, firing every timer on the way. */
+void cor_loop_advance(struct cor_loop *loop, uint64_t delay_ms);
+
+/* A fresh reading of a monotonic clock that goes on while the machine sleeps. */
+uint64_t cor_loop_now_ms(const struct cor_loop *loop);
+
+/* The time of day, for timestamps alone. */
+int64_t cor_loop_unix_ns(const struct cor_loop *loop);
+int64_t cor_loop_unix_seconds(const struct cor_loop *loop);
+
+/* A number in [0, bound), for jitter and names: not for secrets. */
+uint64_t cor_loop_random(struct cor_loop *loop, uint64_t bound);
+
+/*
+ * A one-shot timer, embedded in its owner. Timers that are due together fire in the order started.
+ * A stopped timer can be freed at once, also from any timer's callback.
+ */
+struct cor_timer {
+    struct cor_loop *loop;
+    void (*fire)(void *arg);
+    void *arg;
+    uint64_t due_ms;
+    uint64_t order;
+    size_t position; /* in the loop's heap, from 1; 0 while stopped */
+};
+
+void cor_timer_init(struct cor_timer *timer, struct cor_loop *loop, void (*fire)(void *arg),
+                    void *arg);
+
+/* Starts or restarts it. It never fires inside this call; 0 means after the next look at I/O. */
+void cor_timer_start(struct cor_timer *timer, uint64_t delay_ms);
+
+/* The same, unless it is already due sooner. */
+void cor_timer_hasten(struct cor_timer *timer, uint64_t delay_ms);
+
+/* Harmless on a stopped or zeroed timer. */
+void cor_timer_stop(struct cor_timer *timer);
+bool cor_timer_is_running(const struct cor_timer *timer);
+
+/*
+ * The pause before trying a server again: 0.8 s, doubling to 30 s, times a random 1 to 2. It starts
+ * over after two minutes without a failure, since one good reply proves little. Zeroed is ready.
+ */
+struct cor_backoff {
+    uint64_t base_ms;
+    uint64_t retried_ms;
+};
+
+uint64_t cor_backoff_next_ms(struct cor_backoff *backoff, struct cor_loop *loop);
+
+#endif

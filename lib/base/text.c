@@ -1,0 +1,162 @@
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool is_continuation(unsigned char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+/* The length of the character at `text`; 0 if it is cut, overlong, a surrogate or out of range. */
+static size_t character_len(const unsigned char *text, size_t available)
+{
+    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    if (text[0] < 0x80)
+        return 1;
+    size_t len = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
+    if (is_continuation(text[0]) || text[0] > 0xf4 || len > available)
+        return 0;
+
+    uint32_t point = text[0] & (0x7fU >> len);
+    for (size_t i = 1; i < len; i++) {
+        if (!is_continuation(text[i]))
+            return 0;
+        point = point << 6 | (text[i] & 0x3fU);
+    }
+    bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
+    return point < smallest[len] || point > 0x10ffff || is_surrogate ? 0 : len;
+}
+
+void cor_buf_add_utf8(struct cor_buf *buf, const char *text, size_t len)
+{
+    size_t copied = 0;
+    for (size_t i = 0; i < len;) {
+        size_t step = character_len((const unsigned char *)text + i, len - i);
+        if (step) {
+            i += step;
+            continue;
+        }
+        cor_buf_add(buf, text + copied, i - copied);
+        cor_buf_add_str(buf, "\xef\xbf\xbd");
+        copied = ++i;
+    }
+    cor_buf_add(buf, text + copied, len - copied);
+}
+
+void cor_buf_add_printable(struct cor_buf *buf, const char *text)
+{
+    const unsigned char *at = (const unsigned char *)text;
+    for (size_t left = strlen(text); left > 0;) {
+        size_t len = character_len(at, left);
+        bool is_control = *at < 0x20 || *at == 0x7f || (len == 2 && *at == 0xc2 && at[1] < 0xa0);
+        if (len && !is_control) {
+            cor_buf_add(buf, (const char *)at, len);
+        } else {
+            len = 1;
+            cor_buf_printf(buf, *at == '\n' ? "\\n" : "\\x%02x", *at);
+        }
+        at += len;
+        left -= len;
+    }
+}
+
+static char short_escape(unsigned char byte)
+{
+    switch (byte) {
+    case '"':
+    case '\\':
+        return (char)byte;
+    case '\b':
+        return 'b';
+    case '\f':
+        return 'f';
+    case '\n':
+        return 'n';
+    case '\r':
+        return 'r';
+    case '\t':
+        return 't';
+    default:
+        return 0;
+    }
+}
+
+void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len)
+{
+    static const bool is_special[256] = {
+        [0 ... 0x1f] = true, ['"'] = true, ['\\'] = true, ['<'] = true,
+        ['>'] = true,        ['&'] = true, [0xe2] = true,
+    };
+    const unsigned char *bytes = (const unsigned char *)text;
+    size_t copied = 0;
+
+    cor_buf_add_char(buf, '"');
+    for (size_t i = 0; i < len; i++) {
+        if (!is_special[bytes[i]])
+            continue;
+        bool is_separator = bytes[i] == 0xe2 && len - i >= 3 && bytes[i + 1] == 0x80 &&
+                            (bytes[i + 2] == 0xa8 || bytes[i + 2] == 0xa9);
+        if (bytes[i] == 0xe2 && !is_separator)
+            continue;
+
+        cor_buf_add(buf, text + copied, i - copied);
+        if (is_separator) {
+            i += 2;
+            cor_buf_add_str(buf, bytes[i] == 0xa8 ? "\\u2028" : "\\u2029");
+        } else if (short_escape(bytes[i])) {
+            cor_buf_add(buf, (char[]){'\\', short_escape(bytes[i])}, 2);
+        } else {
+            cor_buf_printf(buf, "\\u%04x", bytes[i]);
+        }
+        copied = i + 1;
+    }
+    cor_buf_add(buf, text + copied, len - copied);
+    cor_buf_add_char(buf, '"');
+}
+
+size_t cor_utf8_prefix(const char *text, size_t limit)
+{
+    size_t len = strnlen(text, limit);
+    while (len > 0 && is_continuation((unsigned char)text[len]))
+        len--;
+    return len;
+}
+
+bool cor_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool cor_ends_with(const char *text, const char *suffix)
+{
+    size_t len = strlen(text);
+    size_t suffix_len = strlen(suffix);
+    return len >= suffix_len && strcmp(text + len - suffix_len, suffix) == 0;
+}
+
+static bool add_stream(struct cor_buf *buf, FILE *stream, size_t limit, struct cor_error *err)
+{
+    char chunk[16384];
+    size_t end = buf->len + limit;
+    for (size_t len; (len = fread(chunk, 1, sizeof chunk, stream)) > 0;) {
+        if (!cor_buf_add_within(buf, chunk, len, end))
+            return cor_fail(err, COR_E_INVALID, "larger than the limit of %zu KiB", limit >> 10);
+    }
+    return !ferror(stream) || cor_fail(err, COR_E_IO, "%s", strerror(errno));
+}
+
+bool cor_buf_add_file(struct cor_buf *buf, const char *path, size_t limit, struct cor_error *err)
+{
+    if (!path)
+        return add_stream(buf, stdin, limit, err) || cor_wrap(err, "cannot read standard input");
+
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return cor_fail(err, errno == ENOENT ? COR_E_NOT_FOUND : COR_E_IO, "cannot read '%s': %s",
+                        path, strerror(errno));
+    bool ok = add_stream(buf, file, limit, err);
+    fclose(file);
+    return ok || cor_wrap(err, "cannot read '%s'", path);
+}

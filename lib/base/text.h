@@ -1,0 +1,30 @@
+/* Strings and files, beyond what controllers need. */
+#ifndef COR_BASE_TEXT_H
+#define COR_BASE_TEXT_H
+
+#include <coracle/buf.h>
+#include <coracle/error.h>
+
+#include <stdarg.h>
+
+void cor_buf_vprintf(struct cor_buf *buf, const char *format, va_list args) COR_PRINTF(2, 0);
+
+/* Adds `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD. */
+void cor_buf_add_utf8(struct cor_buf *buf, const char *text, size_t len);
+
+/* Adds `text` so that it stays on one line and cannot steer a terminal: "\n", "\x1b". */
+void cor_buf_add_printable(struct cor_buf *buf, const char *text);
+
+/* Adds `text` as a JSON string, escaped as the API server does. `text` is valid UTF-8. */
+void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len);
+
+/* The length of the longest prefix of UTF-8 `text` that has at most `limit` bytes. */
+size_t cor_utf8_prefix(const char *text, size_t limit);
+
+bool cor_starts_with(const char *text, const char *prefix);
+bool cor_ends_with(const char *text, const char *suffix);
+
+/* Adds a whole file, or standard input if `path` is NULL. A missing file is COR_E_NOT_FOUND. */
+bool cor_buf_add_file(struct cor_buf *buf, const char *path, size_t limit, struct cor_error *err);
+
+#endif

@@ -1,0 +1,81 @@
+/*
+ * A controller: one constant declaration of what it watches, what it writes, and two pure
+ * functions. Informers, queues and permissions all follow from it.
+ */
+#ifndef CORACLE_CONTROLLER_H
+#define CORACLE_CONTROLLER_H
+
+#include <coracle/plan.h>
+
+/* What a controller may do to a kind, besides listing and watching it. */
+enum cor_access {
+    COR_READ = 1 << 0,
+    COR_CREATE = 1 << 1,
+    COR_UPDATE = 1 << 2,
+    COR_DELETE = 1 << 3,
+    COR_UPDATE_STATUS = 1 << 4,
+};
+
+/* The keys that a change wakes. */
+struct cor_wakeups;
+void cor_wake(struct cor_wakeups *wakeups, struct cor_key key);
+
+/* Names the primary objects that `object` concerns. It sees the old and the new form in turn. */
+typedef void cor_map_fn(const struct cor_view *view, const json_t *object,
+                        struct cor_wakeups *wakeups);
+
+/* A controller's use of one kind. */
+struct cor_watch {
+    const struct cor_kind *kind;
+    const char *selector; /* as `kubectl -l` takes it; NULL for every object */
+    unsigned access;      /* of enum cor_access */
+
+    /*
+     * The fields to keep, besides name, namespace, UID, resource version, creation and deletion
+     * time, labels and owner references. A change to anything else wakes nobody.
+     *
+     *     "spec.replicas"                   one member, whole
+     *     "status.conditions.type"          lists are passed through: that member of each element
+     *     "metadata.annotations[a.io/b]"    a key with dots in it
+     *     "!spec.template"                  an exception to a shorter path
+     *     "*"                               everything but metadata.managedFields
+     *
+     * If every field is under `metadata`, the server is asked to send nothing else.
+     */
+    const char *const *fields;
+    const struct cor_index *const *indexes; /* see COR_INDEXES() */
+
+    bool is_owned;          /* a change wakes the primary object that controls this one */
+    cor_map_fn *map_orphan; /* with `is_owned`: for objects that have no controller */
+    cor_map_fn *map;        /* for every object */
+
+    /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
+    bool is_optional;
+};
+
+#define COR_INDEXES(...) ((const struct cor_index *const[]){__VA_ARGS__, NULL})
+#define COR_WATCHES(...) ((const struct cor_watch *const[]){__VA_ARGS__, NULL})
+
+struct cor_controller {
+    const char *name;
+
+    const struct cor_watch *primary;        /* a change wakes the object's own key */
+    const struct cor_watch *const *watches; /* the other kinds, each once: see COR_WATCHES() */
+
+    /*
+     * Plans the writes for `key`, whose object may be gone. It does no I/O and reads no clock.
+     * Returning false drops the writes planned so far, and leaves `err` as the only outcome, in
+     * the group "" with purpose 0.
+     */
+    bool (*reconcile)(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                      struct cor_error *err);
+
+    /*
+     * Optional. Adds the status and Events, and no writes, once the writes have ended. `view`
+     * shows their effects and outcomes; `primary` is the object as it was planned from. It is not
+     * called for an object that is gone or being deleted.
+     */
+    void (*report)(const struct cor_view *view, const json_t *primary, struct cor_plan *plan);
+};
+
+#endif

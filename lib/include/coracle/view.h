@@ -1,0 +1,107 @@
+/*
+ * What a reconciler sees of the cluster.
+ *
+ * A view never changes while a reconciler looks at it, and is never older than the writes that
+ * this process has completed. Objects hold their identity, their owner references and the fields
+ * that some controller declared. Everything is borrowed until the reconciler returns. Lists are
+ * arrays, sorted by namespace and name.
+ *
+ * Looking into a kind that the controller did not declare, or that is not synced, discards the
+ * plan, so "cannot see" is never acted on as "there are none". Only optional kinds can be in that
+ * state: ask cor_view_state() first.
+ */
+#ifndef CORACLE_VIEW_H
+#define CORACLE_VIEW_H
+
+#include <coracle/object.h>
+#include <coracle/selector.h>
+
+struct cor_view;
+
+enum cor_kind_state {
+    COR_KIND_UNKNOWN,  /* not listed yet, forbidden, or behind a broken API */
+    COR_KIND_UNSERVED, /* the server has no such kind */
+    COR_KIND_SYNCED,   /* these are all the objects */
+};
+
+enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor_kind *kind);
+
+/* Seconds since the Unix epoch. */
+int64_t cor_view_now(const struct cor_view *view);
+
+/* The object at `key`, or NULL. */
+const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
+                           struct cor_key key);
+
+/* The objects that `owner` controls. The kind must be declared `is_owned`. */
+const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
+                             const json_t *owner);
+
+/* The objects in `ns` that match and have no controller. The kind must be declared `is_owned`. */
+const json_t *cor_view_orphans(const struct cor_view *view, const struct cor_kind *kind,
+                               const char *ns, const struct cor_selector *selector);
+
+/* A way to find objects by the strings that they hold at one field. */
+struct cor_index {
+    const char *field;     /* written as in cor_watch.fields; NULL files every object under "" */
+    bool spans_namespaces; /* look-ups ignore their `ns` */
+};
+
+/* Every object of a namespace, under the value "". */
+extern const struct cor_index cor_index_namespace;
+
+/* The objects in `ns` that a declared `index` files under `value`. */
+const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
+                            const struct cor_index *index, const char *ns, const char *value);
+
+/*
+ * The whole object, fresh from the server; the kind must be declared with COR_READ. The first
+ * call gives NULL with COR_E_PENDING: carry on as after any failure, because this plan will be
+ * discarded and the reconciler run again once all that it asked for has arrived. Then NULL means
+ * COR_E_NOT_FOUND or the server's refusal.
+ */
+const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,
+                            struct cor_key key, struct cor_error *err);
+
+/*
+ * The same, for the very object that the view shows as `cached`. If that has changed or gone
+ * meanwhile, the error is COR_E_CONFLICT, which a plan treats as a reason to look again.
+ */
+const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
+                             struct cor_error *err);
+
+/*
+ * Whether the server is known to keep `status.<field>` of a kind that follows its storage version.
+ * An older CRD prunes fields that it lacks, and a status that has one would never compare equal.
+ */
+bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_kind *kind,
+                                 const char *field);
+
+enum cor_result {
+    COR_DONE,
+    COR_FAILED,
+    COR_SKIPPED, /* behind a failure in its group, or put off to another pass */
+};
+
+/* What became of one write, or one cor_plan_fail(), of the plan that is being reported on. */
+struct cor_outcome {
+    const char *group;
+    int purpose;                 /* as given to cor_plan_group() */
+    const struct cor_kind *kind; /* NULL for cor_plan_fail() */
+    const char *name;            /* of the object; "" for cor_plan_fail() */
+    enum cor_result result;
+    enum cor_code code;  /* COR_OK unless it failed */
+    const char *message; /* "" unless it failed; the same on every attempt */
+};
+
+/* Outcomes in the order planned; NULL past the last. Only a controller's `report` sees any. */
+const struct cor_outcome *cor_view_outcome(const struct cor_view *view, size_t index);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
+#define cor_each_outcome(outcome, view)                                                            \
+    for (size_t outcome##_index = 0, outcome##_once = 1; outcome##_once; outcome##_once = 0)       \
+        for (const struct cor_outcome *outcome;                                                    \
+             (outcome = cor_view_outcome(view, outcome##_index)); outcome##_index++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#endif

@@ -1,0 +1,16 @@
+pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+
+# Tests may reach into the library's private headers.
+coracle_layer(test_support support)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/lib)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_support PUBLIC -Wno-conversion)
+target_link_libraries(test_support PUBLIC coracle_controllers PkgConfig::check)
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.c)
+foreach(source ${tests})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
