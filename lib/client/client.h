@@ -1,0 +1,40 @@
+/*
+ * API requests over a transport: what a refusal means, when to resend, and how many at once.
+ *
+ * A 429, or a 5xx with Retry-After, is resent after that pause, up to ten times; a watch is left
+ * to its informer. A 401 is resent once if the credentials have changed. At most 16 writes and 16
+ * reads that are not streamed are in flight, and the rest wait in order.
+ */
+#ifndef COR_CLIENT_CLIENT_H
+#define COR_CLIENT_CLIENT_H
+
+#include "base/loop.h"
+#include "client/transport.h"
+
+struct cor_client;
+struct cor_call;
+
+/* Borrows `loop` and `transport`. */
+struct cor_client *cor_client_new(struct cor_loop *loop, struct cor_transport *transport);
+
+/* Every call must be done or cancelled. */
+void cor_client_free(struct cor_client *client);
+COR_DEFINE_CLEANUP(cor_client)
+
+/*
+ * Like a transport's `start`, but copies the target and the body, and `on_done` finds
+ * response->error filled for every status but 2xx and 304. The call is valid until `on_done`
+ * starts.
+ */
+struct cor_call *cor_client_send(struct cor_client *client, const struct cor_request *request);
+
+/* No callback follows. Accepts NULL. */
+void cor_call_cancel(struct cor_call *call);
+
+/* For shutdown: writes that are waiting, for their turn or a resend, and later ones stay unsent. */
+void cor_client_hold_writes(struct cor_client *client);
+
+/* The writes that have been sent and not yet answered. */
+size_t cor_client_writes_in_flight(const struct cor_client *client);
+
+#endif

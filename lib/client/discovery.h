@@ -1,0 +1,36 @@
+/*
+ * Which kinds the server serves. It asks at once and then every 30 s, or with backoff while that
+ * fails, and logs a failure once per cause. A failure keeps what was known.
+ */
+#ifndef COR_CLIENT_DISCOVERY_H
+#define COR_CLIENT_DISCOVERY_H
+
+#include "client/client.h"
+#include "client/resource.h"
+
+struct cor_discovery;
+
+/* `on_refresh` is called from the loop after each successful round, changed or not. */
+struct cor_discovery *cor_discovery_new(struct cor_loop *loop, struct cor_client *client,
+                                        void (*on_refresh)(void *arg), void *arg);
+void cor_discovery_free(struct cor_discovery *discovery);
+
+/* Asks again soon: at once, but no more than every 5 s. A round under way does not count. */
+void cor_discovery_refresh(struct cor_discovery *discovery);
+
+enum cor_served {
+    COR_SERVED_UNKNOWN, /* not asked yet, or the API of that group and version is broken */
+    COR_SERVED_NO,
+    COR_SERVED_YES,
+};
+
+/*
+ * Fills `resource` if the answer is COR_SERVED_YES. A server without aggregated discovery is asked
+ * only about the groups and versions looked up here, so the first answer for each is
+ * COR_SERVED_UNKNOWN, and `on_refresh` follows shortly.
+ */
+enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *group,
+                                   const char *version, const char *kind,
+                                   struct cor_resource *resource);
+
+#endif

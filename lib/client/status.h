@@ -1,0 +1,24 @@
+/* What the API server's refusals mean. */
+#ifndef COR_CLIENT_STATUS_H
+#define COR_CLIENT_STATUS_H
+
+#include <coracle/error.h>
+
+/*
+ * Fills `err` from an error response, whose body is a Status, plain text or a proxy's page. With
+ * `http_status` 0 the body is the Status of a watch's ERROR event, and supplies the code.
+ *
+ *     400, 405, 413, 415, 422 and other 3xx and 4xx   COR_E_REJECTED
+ *     401                                             COR_E_UNAUTHORIZED
+ *     403                                             COR_E_FORBIDDEN or _NAMESPACE_TERMINATING
+ *     404                                             COR_E_NOT_FOUND
+ *     409, and 422 about metadata.uid                 COR_E_CONFLICT or COR_E_ALREADY_EXISTS
+ *     410, and 504 about too large a version          COR_E_EXPIRED
+ *     429                                             COR_E_THROTTLED
+ *     408, other 5xx, or no code at all               COR_E_UNAVAILABLE
+ *
+ * The message is the Status's own, or else the HTTP status with a short excerpt of plain text.
+ */
+void cor_status_decode(int http_status, const char *body, size_t len, struct cor_error *err);
+
+#endif

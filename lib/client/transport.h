@@ -1,0 +1,63 @@
+/*
+ * HTTP to one API server: the seam between the runtime and the world. libcurl is behind it in the
+ * daemon, and a server in memory is behind it offline and in tests.
+ */
+#ifndef COR_CLIENT_TRANSPORT_H
+#define COR_CLIENT_TRANSPORT_H
+
+#include <coracle/error.h>
+
+/* Borrowed until the callback returns. */
+struct cor_response {
+    int status; /* 0 if no status line arrived */
+
+    /*
+     * From a transport: COR_E_UNAVAILABLE if the exchange broke off, also after a status line, and
+     * otherwise COR_OK. The client adds the meaning of a status other than 2xx.
+     */
+    struct cor_error error;
+
+    const char *body; /* never NULL, and NUL-terminated; empty if it was streamed */
+    size_t body_len;
+    uint64_t retry_after_ms; /* 0 if the header is absent or unusable */
+    const char *etag;        /* or NULL */
+};
+
+/* Everything that a request points to must stay valid until it is done or cancelled. */
+struct cor_request {
+    const char *method;
+    const char *target;        /* path and query, already encoded */
+    const char *accept;        /* NULL for plain JSON */
+    const char *if_none_match; /* or NULL */
+    const char *content_type;  /* of the body, if there is one */
+    const char *body;
+    size_t body_len;
+
+    bool is_watch;       /* long-lived, and silence is normal */
+    uint64_t timeout_ms; /* for the whole exchange; 0 for 65 s */
+
+    /*
+     * If set, gets the body of a 2xx response piece by piece, where otherwise it is collected.
+     * Returning false ends the exchange as broken off. It must not start or cancel a request.
+     */
+    bool (*on_data)(void *arg, const char *data, size_t len);
+
+    /* Called once, from the loop, unless the request is cancelled. It may start and cancel others.
+     */
+    void (*on_done)(void *arg, const struct cor_response *response);
+    void *arg;
+};
+
+struct cor_transfer;
+
+struct cor_transport {
+    /* Copies the struct and calls nothing back before it returns. Valid until `on_done` starts. */
+    struct cor_transfer *(*start)(struct cor_transport *transport,
+                                  const struct cor_request *request);
+    void (*cancel)(struct cor_transport *transport, struct cor_transfer *transfer);
+
+    /* Called after a 401. Returns whether the credentials are other ones now. May be NULL. */
+    bool (*refresh_credentials)(struct cor_transport *transport);
+};
+
+#endif

@@ -1,0 +1,32 @@
+/* Controllers on the real runtime, with a server in memory and a simulated clock. */
+#ifndef COR_OFFLINE_SANDBOX_H
+#define COR_OFFLINE_SANDBOX_H
+
+#include "offline/server.h"
+
+#include <coracle/controller.h>
+
+struct cor_sandbox;
+
+/* `controllers` ends in NULL and is borrowed. Every kind that they declare is served. */
+struct cor_sandbox *cor_sandbox_new(const struct cor_controller *const *controllers,
+                                    int64_t unix_seconds);
+void cor_sandbox_free(struct cor_sandbox *sandbox);
+COR_DEFINE_CLEANUP(cor_sandbox)
+
+struct cor_server *cor_sandbox_server(struct cor_sandbox *sandbox);
+struct cor_loop *cor_sandbox_loop(struct cor_sandbox *sandbox);
+
+/*
+ * Starts the controllers if need be, and runs until nothing is left but to wait for a retry or a
+ * recheck; the clock stands still. Fails if the controllers keep writing.
+ */
+bool cor_sandbox_settle(struct cor_sandbox *sandbox, struct cor_error *err);
+
+/* Discards the runtime with its caches and queues, as a crash would. Settling starts a new one. */
+void cor_sandbox_restart(struct cor_sandbox *sandbox);
+
+/* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
+json_t *cor_sandbox_failures_new(const struct cor_sandbox *sandbox);
+
+#endif
