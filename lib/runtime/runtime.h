@@ -1,0 +1,29 @@
+/* Controllers at work: their informers, queues and writes, on one loop and one client. */
+#ifndef COR_RUNTIME_RUNTIME_H
+#define COR_RUNTIME_RUNTIME_H
+
+#include "client/client.h"
+
+#include <coracle/controller.h>
+
+struct cor_runtime;
+
+struct cor_runtime_options {
+    const struct cor_controller *const *controllers; /* ends in NULL */
+};
+
+/* Starts at the loop's next turn. Borrows the loop, the client and all that `options` points to. */
+struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *client,
+                                    const struct cor_runtime_options *options);
+
+/* Cancels whatever is under way, as a crash would. */
+void cor_runtime_free(struct cor_runtime *runtime);
+COR_DEFINE_CLEANUP(cor_runtime)
+
+/* Sends no further write, and calls back once those in flight have ended, or after 20 s. */
+void cor_runtime_stop(struct cor_runtime *runtime, void (*on_stopped)(void *arg), void *arg);
+
+/* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
+json_t *cor_runtime_failures_new(const struct cor_runtime *runtime);
+
+#endif
