@@ -1,9 +1,10 @@
 /*
  * API requests over a transport: what a refusal means, when to resend, and how many at once.
  *
- * A 429, or a 5xx with Retry-After, is resent after that pause, up to ten times; a watch is left
- * to its informer. A 401 is resent once if the credentials have changed. At most 16 writes and 16
- * reads that are not streamed are in flight, and the rest wait in order.
+ * A 429, or a 5xx with Retry-After, is resent after that pause, up to ten times. A watch is left
+ * to its informer, and a POST that met a 5xx to its sender, since it may have been stored. A 401 is
+ * resent once if the credentials have changed. At most 16 writes and 16 reads that are not streamed
+ * are in flight, and the rest wait in order.
  */
 #ifndef COR_CLIENT_CLIENT_H
 #define COR_CLIENT_CLIENT_H

@@ -15,6 +15,9 @@ struct cor_resource {
 
 bool cor_resource_equal(const struct cor_resource *a, const struct cor_resource *b);
 
+/* Adds "/apis/apps/v1", or "/api/v1" for the core group. */
+void cor_api_path(struct cor_buf *out, const char *group, const char *version);
+
 /* Adds the path of the collection in `ns`, or across all namespaces if that is "". */
 bool cor_collection_path(struct cor_buf *out, const struct cor_resource *resource, const char *ns,
                          struct cor_error *err);

@@ -1,0 +1,237 @@
+#include "client/catalog.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct kind {
+    char *name;
+    char *plural;
+    bool is_namespaced;
+    bool has_status;
+};
+
+#define fits(text, member) ((text) && strlen(text) < sizeof((struct cor_resource){0}).member)
+
+static void kind_free(struct kind *kind)
+{
+    if (!kind)
+        return;
+    free(kind->name);
+    free(kind->plural);
+    free(kind);
+}
+
+static void kinds_release(struct cor_map *kinds)
+{
+    cor_map_each (struct kind, kind, kinds)
+        kind_free(kind);
+    cor_map_release(kinds);
+}
+
+static void api_free(struct cor_api *api)
+{
+    if (!api)
+        return;
+    kinds_release(&api->kinds);
+    free(api->path);
+    free(api->group);
+    free(api->version);
+    free(api);
+}
+
+void cor_catalog_release(struct cor_catalog *catalog)
+{
+    cor_map_each (struct cor_api, api, &catalog->apis)
+        api_free(api);
+    cor_map_release(&catalog->apis);
+    *catalog = (struct cor_catalog){0};
+}
+
+/* Whether `array` holds the string `text`, itself or as the `member` of an object. */
+static bool holds(struct cor_span array, const char *member, const char *text)
+{
+    for (struct cor_walk item = cor_walk_of(array); cor_walk_next(&item);) {
+        if (cor_span_is(member ? cor_span_get(item.value, member) : item.value, text))
+            return true;
+    }
+    return false;
+}
+
+/* Consumes the strings of `found`. Of two resources of one kind, the one with objects wins. */
+static void add_kind(struct cor_map *kinds, struct kind found, struct cor_span verbs)
+{
+    struct kind *kind = cor_alloc(sizeof *kind);
+    *kind = found;
+    bool is_usable = kind->name && fits(kind->plural, plural) && !strchr(kind->plural, '/');
+    if (is_usable && (!cor_map_get(kinds, kind->name) || holds(verbs, NULL, "list")))
+        kind = cor_map_put(kinds, kind->name, kind);
+    kind_free(kind);
+}
+
+/* NULL for a name that no API can have. */
+static struct cor_api *add_api(struct cor_catalog *catalog, struct cor_span group,
+                               struct cor_span version)
+{
+    struct cor_api *api = cor_alloc(sizeof *api);
+    api->group = cor_span_str_new(group) ?: cor_str_copy("");
+    api->version = cor_span_str_new(version);
+    if (!fits(api->group, group) || !fits(api->version, version)) {
+        api_free(api);
+        return NULL;
+    }
+    struct cor_buf path = {0};
+    cor_api_path(&path, api->group, api->version);
+    api->path = cor_buf_take(&path);
+    api_free(cor_map_put(&catalog->apis, api->path, api));
+    return api;
+}
+
+static void read_aggregated_api(struct cor_api *api, struct cor_span version)
+{
+    struct cor_walk item = cor_walk_of(cor_span_get(version, "resources"));
+    while (cor_walk_next(&item)) {
+        struct cor_span response_kind = cor_span_get(item.value, "responseKind");
+        struct kind kind = {
+            .name = cor_span_str_new(cor_span_get(response_kind, "kind")),
+            .plural = cor_span_str_new(cor_span_get(item.value, "resource")),
+            .is_namespaced = cor_span_is(cor_span_get(item.value, "scope"), "Namespaced"),
+            .has_status = holds(cor_span_get(item.value, "subresources"), "subresource", "status"),
+        };
+        add_kind(&api->kinds, kind, cor_span_get(item.value, "verbs"));
+    }
+    api->is_known = !item.is_malformed && !cor_span_is(cor_span_get(version, "freshness"), "Stale");
+}
+
+/* Both forms of discovery list groups with their versions. Returns whether the lists were whole. */
+static bool read_groups(struct cor_catalog *catalog, struct cor_span groups)
+{
+    struct cor_walk group = cor_walk_of(groups);
+    while (cor_walk_next(&group)) {
+        struct cor_span named =
+            catalog->is_aggregated ? cor_span_get(group.value, "metadata") : group.value;
+        struct cor_span name = cor_span_get(named, "name");
+        struct cor_walk version = cor_walk_of(cor_span_get(group.value, "versions"));
+        while (cor_walk_next(&version)) {
+            struct cor_api *api = add_api(catalog, name, cor_span_get(version.value, "version"));
+            if (api && catalog->is_aggregated)
+                read_aggregated_api(api, version.value);
+        }
+        if (version.is_malformed)
+            return false;
+    }
+    return groups.data && !group.is_malformed;
+}
+
+static bool read_core_versions(struct cor_catalog *catalog, struct cor_span versions)
+{
+    struct cor_walk version = cor_walk_of(versions);
+    while (cor_walk_next(&version))
+        add_api(catalog, (struct cor_span){0}, version.value);
+    return versions.data && !version.is_malformed;
+}
+
+static bool read_root(struct cor_catalog *catalog, struct cor_span document)
+{
+    struct cor_span kind = cor_span_get(document, "kind");
+    catalog->is_aggregated = cor_span_is(kind, "APIGroupDiscoveryList");
+    if (catalog->is_aggregated)
+        return read_groups(catalog, cor_span_get(document, "items"));
+    if (cor_span_is(kind, "APIGroupList"))
+        return read_groups(catalog, cor_span_get(document, "groups"));
+    return cor_span_is(kind, "APIVersions") &&
+           read_core_versions(catalog, cor_span_get(document, "versions"));
+}
+
+static void inherit(struct cor_catalog *fresh, const struct cor_catalog *old)
+{
+    cor_map_each (struct cor_api, api, &fresh->apis) {
+        struct cor_api *before = cor_map_get(&old->apis, api->path);
+        if (!before || !before->is_wanted)
+            continue;
+        api->is_wanted = true;
+        if (!fresh->is_aggregated) {
+            api->is_known = before->is_known;
+            api->kinds = before->kinds;
+            before->kinds = (struct cor_map){0};
+        }
+    }
+}
+
+static bool refuse_document(struct cor_error *err)
+{
+    return cor_fail(err, COR_E_UNAVAILABLE, "the reply is not a Kubernetes discovery document");
+}
+
+bool cor_catalog_load(struct cor_catalog *catalog, struct cor_span document, struct cor_error *err)
+{
+    struct cor_catalog fresh = {.is_loaded = true};
+    if (!read_root(&fresh, document)) {
+        cor_catalog_release(&fresh);
+        return refuse_document(err);
+    }
+    inherit(&fresh, catalog);
+    cor_catalog_release(catalog);
+    *catalog = fresh;
+    return true;
+}
+
+struct cor_api *cor_catalog_get(const struct cor_catalog *catalog, const char *group,
+                                const char *version)
+{
+    cor_auto_buf path = {0};
+    cor_api_path(&path, group, version);
+    return cor_map_get(&catalog->apis, path.data);
+}
+
+/* In an APIResourceList a subresource is an entry of its own, named "deployments/status". */
+static void mark_statuses(const struct cor_map *kinds, struct cor_span resources)
+{
+    for (struct cor_walk item = cor_walk_of(resources); cor_walk_next(&item);) {
+        cor_auto_free char *name = cor_span_str_new(cor_span_get(item.value, "kind"));
+        struct kind *kind = name ? cor_map_get(kinds, name) : NULL;
+        if (!kind)
+            continue;
+        cor_auto_free char *status = cor_format("%s/status", kind->plural);
+        kind->has_status |= cor_span_is(cor_span_get(item.value, "name"), status);
+    }
+}
+
+bool cor_api_load(struct cor_api *api, struct cor_span document, struct cor_error *err)
+{
+    struct cor_map kinds = {0};
+    struct cor_span resources = cor_span_get(document, "resources");
+    struct cor_walk item = cor_walk_of(resources);
+    while (cor_walk_next(&item)) {
+        struct kind kind = {
+            .name = cor_span_str_new(cor_span_get(item.value, "kind")),
+            .plural = cor_span_str_new(cor_span_get(item.value, "name")),
+            .is_namespaced = cor_span_is_true(cor_span_get(item.value, "namespaced")),
+        };
+        add_kind(&kinds, kind, cor_span_get(item.value, "verbs"));
+    }
+    if (!resources.data || item.is_malformed) {
+        kinds_release(&kinds);
+        return refuse_document(err);
+    }
+    mark_statuses(&kinds, resources);
+    kinds_release(&api->kinds);
+    api->kinds = kinds;
+    api->is_known = true;
+    return true;
+}
+
+bool cor_api_find(const struct cor_api *api, const char *kind, struct cor_resource *resource)
+{
+    const struct kind *found = cor_map_get(&api->kinds, kind);
+    if (!found)
+        return false;
+    *resource = (struct cor_resource){
+        .is_namespaced = found->is_namespaced,
+        .has_status = found->has_status,
+    };
+    snprintf(resource->group, sizeof resource->group, "%s", api->group);
+    snprintf(resource->version, sizeof resource->version, "%s", api->version);
+    snprintf(resource->plural, sizeof resource->plural, "%s", found->plural);
+    return true;
+}

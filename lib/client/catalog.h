@@ -1,0 +1,44 @@
+/* What one discovery document, /api or /apis, and the documents under it say is served. */
+#ifndef COR_CLIENT_CATALOG_H
+#define COR_CLIENT_CATALOG_H
+
+#include "base/map.h"
+#include "base/span.h"
+#include "client/resource.h"
+
+/* One version of one group. */
+struct cor_api {
+    char *path; /* "/apis/apps/v1" */
+    char *group;
+    char *version;
+    struct cor_map kinds;
+    bool is_known;  /* `kinds` is all that it serves */
+    bool is_wanted; /* somebody looked it up */
+};
+
+/* Zeroed is empty. */
+struct cor_catalog {
+    struct cor_map apis; /* by path */
+    bool is_loaded;
+    bool is_aggregated; /* otherwise each API's kinds are in a document of its own */
+};
+
+void cor_catalog_release(struct cor_catalog *catalog);
+
+/*
+ * Replaces the content with an APIGroupDiscoveryList, APIGroupList or APIVersions. The last two
+ * keep what is known of the APIs that they still name. A failure changes nothing.
+ */
+bool cor_catalog_load(struct cor_catalog *catalog, struct cor_span document, struct cor_error *err);
+
+/* NULL if the server has no such API. */
+struct cor_api *cor_catalog_get(const struct cor_catalog *catalog, const char *group,
+                                const char *version);
+
+/* Replaces the kinds with those of an APIResourceList. A failure changes nothing. */
+bool cor_api_load(struct cor_api *api, struct cor_span document, struct cor_error *err);
+
+/* Fills `resource` and returns true if the API has `kind`. */
+bool cor_api_find(const struct cor_api *api, const char *kind, struct cor_resource *resource);
+
+#endif

@@ -1,0 +1,221 @@
+#include "client/client.h"
+
+#include "base/chain.h"
+#include "client/status.h"
+
+#include <coracle/buf.h>
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+    LANE_WIDTH = 16,
+    MOST_RESENDS = 10,
+    DEFAULT_PAUSE_MS = 1000,
+    LONGEST_PAUSE_MS = 60000,
+};
+
+/* Calls of one sort, and how many of them may be in flight. */
+struct lane {
+    struct cor_chain waiting;
+    size_t in_flight;
+    size_t width;
+};
+
+struct cor_client {
+    struct cor_loop *loop;
+    struct cor_transport *transport;
+    struct lane writes;
+    struct lane reads;
+    struct lane streams;
+    size_t calls;
+
+    /* Of several calls refused together, only the first sees the credentials change. */
+    uint64_t credentials_epoch;
+};
+
+/* A call is in flight if it has a transfer, pausing if its timer runs, and otherwise waiting. */
+struct cor_call {
+    struct cor_client *client;
+    struct lane *lane;
+    struct cor_link link;
+    struct cor_transfer *transfer;
+    struct cor_timer pause;
+
+    struct cor_request request;
+    char *target;
+    struct cor_buf body;
+
+    unsigned resends;
+    uint64_t credentials_epoch;
+    bool was_unauthorized;
+};
+
+struct cor_client *cor_client_new(struct cor_loop *loop, struct cor_transport *transport)
+{
+    struct cor_client *client = cor_alloc(sizeof *client);
+    client->loop = loop;
+    client->transport = transport;
+    client->writes.width = client->reads.width = LANE_WIDTH;
+    client->streams.width = SIZE_MAX;
+    return client;
+}
+
+void cor_client_free(struct cor_client *client)
+{
+    assert(!client || client->calls == 0);
+    free(client);
+}
+
+static void call_free(struct cor_call *call)
+{
+    free(call->target);
+    cor_buf_release(&call->body);
+    free(call);
+}
+
+static bool pass_data(void *arg, const char *data, size_t len)
+{
+    const struct cor_call *call = arg;
+    return call->request.on_data(call->request.arg, data, len);
+}
+
+static void on_response(void *arg, const struct cor_response *received);
+
+static void start(struct cor_call *call)
+{
+    struct cor_request request = call->request;
+    request.on_data = request.on_data ? pass_data : NULL;
+    request.on_done = on_response;
+    request.arg = call;
+
+    struct cor_transport *transport = call->client->transport;
+    call->credentials_epoch = call->client->credentials_epoch;
+    call->transfer = transport->start(transport, &request);
+    call->lane->in_flight++;
+}
+
+static void fill(struct lane *lane)
+{
+    while (lane->waiting.len > 0 && lane->in_flight < lane->width)
+        start(cor_container_of(cor_chain_shift(&lane->waiting), struct cor_call, link));
+}
+
+static void enqueue(void *arg)
+{
+    struct cor_call *call = arg;
+    cor_chain_append(&call->lane->waiting, &call->link);
+    fill(call->lane);
+}
+
+static void leave_lane(struct cor_call *call)
+{
+    call->transfer = NULL;
+    call->lane->in_flight--;
+    fill(call->lane);
+}
+
+static bool has_new_credentials(struct cor_call *call)
+{
+    struct cor_client *client = call->client;
+    struct cor_transport *transport = client->transport;
+    if (transport->refresh_credentials && transport->refresh_credentials(transport))
+        client->credentials_epoch++;
+    return call->credentials_epoch != client->credentials_epoch;
+}
+
+static bool is_asked_to_resend(const struct cor_request *request,
+                               const struct cor_response *response)
+{
+    if (request->is_watch)
+        return false;
+
+    /* A create that met a 5xx may have been stored, and its sender has to know that. */
+    bool is_repeatable = !cor_str_equal(request->method, "POST");
+    return response->status == 429 ||
+           (response->status >= 500 && response->retry_after_ms > 0 && is_repeatable);
+}
+
+static bool schedule_resend(struct cor_call *call, const struct cor_response *response)
+{
+    if (response->status == 401 && !call->was_unauthorized && has_new_credentials(call)) {
+        call->was_unauthorized = true;
+        cor_timer_start(&call->pause, 0);
+        return true;
+    }
+    if (call->resends < MOST_RESENDS && is_asked_to_resend(&call->request, response)) {
+        uint64_t pause_ms = response->retry_after_ms ?: DEFAULT_PAUSE_MS;
+        call->resends++;
+        cor_timer_start(&call->pause, pause_ms < LONGEST_PAUSE_MS ? pause_ms : LONGEST_PAUSE_MS);
+        return true;
+    }
+    return false;
+}
+
+static void on_response(void *arg, const struct cor_response *received)
+{
+    struct cor_call *call = arg;
+    bool is_resent = schedule_resend(call, received);
+    leave_lane(call);
+    if (is_resent)
+        return;
+
+    struct cor_response response = *received;
+    if (!response.error.code && response.status / 100 != 2 && response.status != 304)
+        cor_status_decode(response.status, response.body, response.body_len, &response.error);
+
+    call->client->calls--;
+    call->request.on_done(call->request.arg, &response);
+    call_free(call);
+}
+
+static struct lane *lane_for(struct cor_client *client, const struct cor_request *request)
+{
+    if (!cor_str_equal(request->method, "GET"))
+        return &client->writes;
+    return request->on_data ? &client->streams : &client->reads;
+}
+
+struct cor_call *cor_client_send(struct cor_client *client, const struct cor_request *request)
+{
+    struct cor_call *call = cor_alloc(sizeof *call);
+    call->client = client;
+    call->lane = lane_for(client, request);
+    call->request = *request;
+    call->request.target = call->target = cor_str_copy(request->target);
+    if (request->body) {
+        cor_buf_add(&call->body, request->body, request->body_len);
+        call->request.body = call->body.data;
+    }
+    cor_timer_init(&call->pause, client->loop, enqueue, call);
+
+    client->calls++;
+    enqueue(call);
+    return call;
+}
+
+void cor_call_cancel(struct cor_call *call)
+{
+    if (!call)
+        return;
+    if (call->transfer) {
+        call->client->transport->cancel(call->client->transport, call->transfer);
+        leave_lane(call);
+    } else if (cor_timer_is_running(&call->pause)) {
+        cor_timer_stop(&call->pause);
+    } else {
+        cor_chain_remove(&call->lane->waiting, &call->link);
+    }
+    call->client->calls--;
+    call_free(call);
+}
+
+void cor_client_hold_writes(struct cor_client *client)
+{
+    client->writes.width = 0;
+}
+
+size_t cor_client_writes_in_flight(const struct cor_client *client)
+{
+    return client->writes.in_flight;
+}

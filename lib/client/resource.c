@@ -1,0 +1,79 @@
+#include "client/resource.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool cor_resource_equal(const struct cor_resource *a, const struct cor_resource *b)
+{
+    return cor_str_equal(a->group, b->group) && cor_str_equal(a->version, b->version) &&
+           cor_str_equal(a->plural, b->plural) && a->is_namespaced == b->is_namespaced &&
+           a->has_status == b->has_status;
+}
+
+static void add_encoded(struct cor_buf *out, const char *text)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c < 0x80 && (isalnum(*c) || strchr("-._~", *c)))
+            cor_buf_add_char(out, (char)*c);
+        else
+            cor_buf_printf(out, "%%%02X", *c);
+    }
+}
+
+static void add_segment(struct cor_buf *out, const char *segment)
+{
+    cor_buf_add_char(out, '/');
+    add_encoded(out, segment);
+}
+
+static bool check_segment(const char *what, const char *segment, struct cor_error *err)
+{
+    if (!*segment)
+        return cor_fail(err, COR_E_INVALID, "the %s is empty", what);
+    if (cor_str_equal(segment, ".") || cor_str_equal(segment, "..") || strpbrk(segment, "/%"))
+        return cor_fail(err, COR_E_INVALID, "'%s' is not a valid %s", segment, what);
+    return true;
+}
+
+void cor_api_path(struct cor_buf *out, const char *group, const char *version)
+{
+    cor_buf_add_str(out, *group ? "/apis" : "/api");
+    if (*group)
+        add_segment(out, group);
+    add_segment(out, version);
+}
+
+bool cor_collection_path(struct cor_buf *out, const struct cor_resource *resource, const char *ns,
+                         struct cor_error *err)
+{
+    bool is_in_namespace = resource->is_namespaced && *ns;
+    if (is_in_namespace && !check_segment("namespace", ns, err))
+        return false;
+
+    cor_api_path(out, resource->group, resource->version);
+    if (is_in_namespace) {
+        cor_buf_add_str(out, "/namespaces");
+        add_segment(out, ns);
+    }
+    add_segment(out, resource->plural);
+    return true;
+}
+
+bool cor_object_path(struct cor_buf *out, const struct cor_resource *resource, struct cor_key key,
+                     struct cor_error *err)
+{
+    if (resource->is_namespaced && !check_segment("namespace", key.ns, err))
+        return false;
+    if (!check_segment("name", key.name, err) || !cor_collection_path(out, resource, key.ns, err))
+        return false;
+    add_segment(out, key.name);
+    return true;
+}
+
+void cor_query_add(struct cor_buf *target, const char *name, const char *value)
+{
+    if (!value || !*value)
+        return;
+    cor_buf_printf(target, "%c%s=", strchr(cor_buf_str(target), '?') ? '&' : '?', name);
+    add_encoded(target, value);
+}

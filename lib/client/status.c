@@ -1,0 +1,85 @@
+#include "client/status.h"
+
+#include "base/span.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXCERPT_LIMIT = 200
+};
+
+static int code_of(struct cor_span status)
+{
+    struct cor_span code = cor_span_get(status, "code");
+    char digits[4] = "";
+    if (code.len == sizeof digits - 1)
+        memcpy(digits, code.data, code.len);
+    return (int)strtol(digits, NULL, 10);
+}
+
+static bool has_cause(struct cor_span status, const char *member, const char *value)
+{
+    struct cor_span causes = cor_span_get(cor_span_get(status, "details"), "causes");
+    for (struct cor_walk cause = cor_walk_of(causes); cor_walk_next(&cause);) {
+        if (cor_span_is(cor_span_get(cause.value, member), value))
+            return true;
+    }
+    return false;
+}
+
+static enum cor_code meaning_of(int http_status, struct cor_span status)
+{
+    switch (http_status) {
+    case 401:
+        return COR_E_UNAUTHORIZED;
+    case 403:
+        return has_cause(status, "reason", "NamespaceTerminating") ? COR_E_NAMESPACE_TERMINATING
+                                                                   : COR_E_FORBIDDEN;
+    case 404:
+        return COR_E_NOT_FOUND;
+    case 408:
+        return COR_E_UNAVAILABLE;
+    case 409:
+        return cor_span_is(cor_span_get(status, "reason"), "AlreadyExists") ? COR_E_ALREADY_EXISTS
+                                                                            : COR_E_CONFLICT;
+    case 410:
+        return COR_E_EXPIRED;
+    case 422:
+        return has_cause(status, "field", "metadata.uid") ? COR_E_CONFLICT : COR_E_REJECTED;
+    case 429:
+        return COR_E_THROTTLED;
+    case 504:
+        return has_cause(status, "reason", "ResourceVersionTooLarge") ? COR_E_EXPIRED
+                                                                      : COR_E_UNAVAILABLE;
+    default:
+        return http_status >= 300 && http_status < 500 ? COR_E_REJECTED : COR_E_UNAVAILABLE;
+    }
+}
+
+/* The start of the first line, if the body is prose and not markup or binary. */
+static void add_excerpt(struct cor_buf *message, const char *body, size_t len)
+{
+    size_t plain = 0;
+    while (plain < len && plain < EXCERPT_LIMIT && isprint((unsigned char)body[plain]))
+        plain++;
+    if (plain > 0 && isalnum((unsigned char)body[0]))
+        cor_buf_printf(message, ": %.*s", (int)plain, body);
+}
+
+void cor_status_decode(int http_status, const char *body, size_t len, struct cor_error *err)
+{
+    struct cor_span status = cor_span_of(body, len);
+    int code = http_status ?: code_of(status);
+
+    cor_auto_buf message = {0};
+    cor_span_add_str(&message, cor_span_get(status, "message"));
+    if (!message.len && code) {
+        cor_buf_printf(&message, "HTTP status %d", code);
+        add_excerpt(&message, body, len);
+    }
+    cor_fail(err, meaning_of(code, status), "%s",
+             message.len ? message.data : "the server reported an error without a cause");
+}
