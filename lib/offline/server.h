@@ -14,8 +14,12 @@
 
 struct cor_server;
 
+/* It serves core Events from the start, and nothing else. */
 struct cor_server *cor_server_new(struct cor_loop *loop);
+
+/* Every transfer must be done or cancelled. */
 void cor_server_free(struct cor_server *server);
+COR_DEFINE_CLEANUP(cor_server)
 
 struct cor_transport *cor_server_transport(struct cor_server *server);
 

@@ -1,0 +1,57 @@
+/*
+ * The offline server's storage: objects by kind and key, numbered changes, and recent history.
+ * A stored object never changes, so whoever holds a reference to it holds a snapshot.
+ */
+#ifndef COR_OFFLINE_LEDGER_H
+#define COR_OFFLINE_LEDGER_H
+
+#include "base/loop.h"
+
+#include <coracle/object.h>
+
+enum {
+    COR_LEDGER_HISTORY = 1000 /* changes remembered for each kind */
+};
+
+struct cor_ledger;
+
+struct cor_revision {
+    uint64_t number;      /* the resource version */
+    const json_t *before; /* NULL for a creation */
+    const json_t *after;  /* NULL for a removal */
+};
+
+typedef void cor_revision_fn(void *arg, const struct cor_revision *revision);
+
+/* `on_change` sees every change as it is made, and must make none itself. */
+struct cor_ledger *cor_ledger_new(struct cor_loop *loop, cor_revision_fn *on_change, void *arg);
+void cor_ledger_free(struct cor_ledger *ledger);
+
+/* The number of the latest change. */
+uint64_t cor_ledger_version(const struct cor_ledger *ledger);
+
+/* NULL if there is none. Valid until that object is replaced or removed. */
+const json_t *cor_ledger_get(const struct cor_ledger *ledger, const struct cor_kind *kind,
+                             struct cor_key key);
+
+/* A list of the objects of `kind`, or of all if that is NULL, by namespace, kind and name. */
+json_t *cor_ledger_list_new(const struct cor_ledger *ledger, const struct cor_kind *kind);
+
+/*
+ * Consumes `object`, completes its metadata as cor_server_put() describes, and lends what is stored
+ * afterwards. Storing what is already there changes nothing, not even the resource version.
+ */
+const json_t *cor_ledger_put(struct cor_ledger *ledger, json_t *object);
+
+/* Removes the object with the kind and key of `object`, if there is one. */
+void cor_ledger_remove(struct cor_ledger *ledger, const json_t *object);
+
+/* Shows `visit` the changes to `kind` after `version`. False, showing none, if some are forgotten.
+ */
+bool cor_ledger_replay(const struct cor_ledger *ledger, const struct cor_kind *kind,
+                       uint64_t version, cor_revision_fn *visit, void *arg);
+
+/* Writes `version` into an object's or a list's metadata. */
+void cor_ledger_stamp(json_t *object, uint64_t version);
+
+#endif

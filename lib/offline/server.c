@@ -1,0 +1,284 @@
+#include "offline/server.h"
+
+#include "base/chain.h"
+#include "offline/feed.h"
+#include "offline/pages.h"
+#include "offline/writes.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+    CHUNK_BYTES = 16384,
+    DEFAULT_TIMEOUT_MS = 65000,
+};
+
+struct cor_server {
+    struct cor_transport transport;
+    struct cor_loop *loop;
+    struct cor_ledger *ledger;
+    struct cor_catalog catalog;
+    struct cor_pages pages;
+    struct cor_writes writes;
+    struct cor_chain watches; /* of exchanges in the phase WATCHING */
+    size_t exchanges;
+};
+
+/* A request and its answer: what the transport hands out as a transfer. */
+struct exchange {
+    struct cor_server *server;
+    struct cor_request request;
+    enum {
+        UNANSWERED,
+        WATCHING,
+        ENDING
+    } phase;
+    struct cor_timer turn;
+
+    struct cor_route route;
+    struct cor_answer answer;
+    struct cor_error error;
+
+    struct cor_link link;
+    struct cor_feed feed;
+    struct cor_timer deadline;
+};
+
+static const struct cor_kind event_kind = {
+    .group = "",
+    .name = "Event",
+    .plural = "events",
+    .versions = COR_STRINGS("v1"),
+};
+
+static void stop_watching(struct exchange *exchange)
+{
+    if (exchange->phase == WATCHING)
+        cor_chain_remove(&exchange->server->watches, &exchange->link);
+    cor_timer_stop(&exchange->deadline);
+    exchange->phase = ENDING;
+}
+
+static void exchange_free(struct exchange *exchange)
+{
+    stop_watching(exchange);
+    cor_timer_stop(&exchange->turn);
+    cor_route_release(&exchange->route);
+    cor_buf_release(&exchange->answer.body);
+    exchange->server->exchanges--;
+    free(exchange);
+}
+
+static void end_watch(struct exchange *exchange)
+{
+    stop_watching(exchange);
+    cor_timer_hasten(&exchange->turn, 0);
+}
+
+static void on_watch_expired(void *arg)
+{
+    struct exchange *exchange = arg;
+    cor_feed_bookmark(&exchange->feed, exchange->server->ledger);
+    end_watch(exchange);
+}
+
+static void on_client_timeout(void *arg)
+{
+    struct exchange *exchange = arg;
+    cor_fail(&exchange->error, COR_E_UNAVAILABLE, "the request timed out");
+    end_watch(exchange);
+}
+
+/* A watch ends cleanly after its timeoutSeconds, unless the client's patience ends first. */
+static void start_deadline(struct exchange *exchange)
+{
+    uint64_t client_ms = exchange->request.timeout_ms ?: DEFAULT_TIMEOUT_MS;
+    uint64_t seconds = cor_route_number(&exchange->route, "timeoutSeconds");
+    bool expires_first = seconds && seconds <= client_ms / 1000;
+    cor_timer_init(&exchange->deadline, exchange->server->loop,
+                   expires_first ? on_watch_expired : on_client_timeout, exchange);
+    cor_timer_start(&exchange->deadline, expires_first ? seconds * 1000 : client_ms);
+}
+
+static void start_watch(struct exchange *exchange)
+{
+    exchange->answer.status = 200;
+    exchange->feed = (struct cor_feed){.route = &exchange->route, .out = &exchange->answer.body};
+    if (!cor_feed_start(&exchange->feed, exchange->server->ledger))
+        return;
+    exchange->phase = WATCHING;
+    cor_chain_append(&exchange->server->watches, &exchange->link);
+    start_deadline(exchange);
+}
+
+static void report_change(void *arg, const struct cor_revision *revision)
+{
+    struct cor_server *server = arg;
+    for (struct cor_link *link = server->watches.first; link; link = link->next) {
+        struct exchange *watch = cor_container_of(link, struct exchange, link);
+        cor_feed_report(&watch->feed, revision);
+        if (watch->answer.body.len)
+            cor_timer_hasten(&watch->turn, 0);
+    }
+}
+
+static bool answer_discovery(struct exchange *exchange)
+{
+    bool is_core = cor_str_equal(exchange->request.target, "/api");
+    if (!is_core && !cor_str_equal(exchange->request.target, "/apis"))
+        return false;
+    json_auto_t *document = cor_catalog_document_new(&exchange->server->catalog, is_core);
+    cor_answer_json(&exchange->answer, 200, document);
+    return true;
+}
+
+static void answer_get(const struct cor_ledger *ledger, const struct cor_route *route,
+                       struct cor_answer *answer)
+{
+    const json_t *object = cor_ledger_get(ledger, route->kind, route->key);
+    if (object)
+        cor_route_answer(route, 200, object, answer);
+    else
+        cor_route_not_found(route, answer);
+}
+
+static void answer_request(struct exchange *exchange)
+{
+    struct cor_server *server = exchange->server;
+    struct cor_route *route = &exchange->route;
+    struct cor_answer *answer = &exchange->answer;
+    exchange->phase = ENDING;
+    if (answer_discovery(exchange) ||
+        !cor_route_parse(route, &server->catalog, &exchange->request, answer))
+        return;
+
+    if (!cor_str_equal(exchange->request.method, "GET"))
+        cor_writes_answer(&server->writes, route, &exchange->request, answer);
+    else if (*route->key.name)
+        answer_get(server->ledger, route, answer);
+    else if (cor_is(route->query, "true", "watch"))
+        start_watch(exchange);
+    else
+        cor_pages_answer(&server->pages, server->ledger, route, answer);
+}
+
+/* Hands over what has gathered in pieces, cut anywhere, as a network would. */
+static void stream(struct exchange *exchange)
+{
+    cor_auto_buf ready = exchange->answer.body;
+    exchange->answer.body = (struct cor_buf){0};
+    for (size_t at = 0; at < ready.len; at += CHUNK_BYTES) {
+        size_t len = ready.len - at < CHUNK_BYTES ? ready.len - at : CHUNK_BYTES;
+        if (!exchange->request.on_data(exchange->request.arg, ready.data + at, len)) {
+            cor_fail(&exchange->error, COR_E_UNAVAILABLE, "the receiver broke off");
+            stop_watching(exchange);
+            return;
+        }
+    }
+}
+
+/* Frees the exchange first, because `on_done` may go on to free the server. */
+static void finish(struct exchange *exchange)
+{
+    struct cor_request request = exchange->request;
+    cor_auto_buf body = exchange->answer.body;
+    struct cor_response response = {
+        .status = exchange->answer.status,
+        .error = exchange->error,
+        .body = cor_buf_str(&body),
+        .body_len = body.len,
+    };
+    exchange->answer.body = (struct cor_buf){0};
+    exchange_free(exchange);
+    request.on_done(request.arg, &response);
+}
+
+static void take_turn(void *arg)
+{
+    struct exchange *exchange = arg;
+    if (exchange->phase == UNANSWERED)
+        answer_request(exchange);
+    if (exchange->request.on_data && exchange->answer.status / 100 == 2)
+        stream(exchange);
+    if (exchange->phase == ENDING)
+        finish(exchange);
+}
+
+static struct cor_transfer *start(struct cor_transport *transport,
+                                  const struct cor_request *request)
+{
+    struct exchange *exchange = cor_alloc(sizeof *exchange);
+    exchange->server = cor_container_of(transport, struct cor_server, transport);
+    exchange->request = *request;
+    exchange->server->exchanges++;
+    cor_timer_init(&exchange->turn, exchange->server->loop, take_turn, exchange);
+    cor_timer_start(&exchange->turn, 0);
+    return (struct cor_transfer *)exchange;
+}
+
+static void cancel(struct cor_transport *transport, struct cor_transfer *transfer)
+{
+    (void)transport;
+    exchange_free((struct exchange *)transfer);
+}
+
+struct cor_server *cor_server_new(struct cor_loop *loop)
+{
+    struct cor_server *server = cor_alloc(sizeof *server);
+    server->transport = (struct cor_transport){.start = start, .cancel = cancel};
+    server->loop = loop;
+    server->ledger = cor_ledger_new(loop, report_change, server);
+    server->writes = (struct cor_writes){.loop = loop, .ledger = server->ledger};
+    cor_server_serve(server, &event_kind, true);
+    return server;
+}
+
+void cor_server_free(struct cor_server *server)
+{
+    if (!server)
+        return;
+    assert(server->exchanges == 0);
+    cor_pages_release(&server->pages);
+    cor_catalog_release(&server->catalog);
+    cor_ledger_free(server->ledger);
+    free(server);
+}
+
+struct cor_transport *cor_server_transport(struct cor_server *server)
+{
+    return &server->transport;
+}
+
+void cor_server_serve(struct cor_server *server, const struct cor_kind *kind, bool is_served)
+{
+    cor_catalog_set(&server->catalog, kind, is_served);
+    if (is_served)
+        return;
+    for (struct cor_link *link = server->watches.first, *next; link; link = next) {
+        struct exchange *watch = cor_container_of(link, struct exchange, link);
+        next = link->next;
+        if (cor_kind_equal(watch->route.kind, kind))
+            end_watch(watch);
+    }
+}
+
+void cor_server_put(struct cor_server *server, const json_t *object)
+{
+    cor_ledger_put(server->ledger, cor_copy(object));
+}
+
+void cor_server_remove(struct cor_server *server, const json_t *object)
+{
+    cor_ledger_remove(server->ledger, object);
+}
+
+json_t *cor_server_objects_new(const struct cor_server *server)
+{
+    return cor_ledger_list_new(server->ledger, NULL);
+}
+
+void cor_server_on_write(struct cor_server *server, cor_admit_fn *admit, void *arg)
+{
+    server->writes.admit = admit;
+    server->writes.admit_arg = arg;
+}
