@@ -36,5 +36,6 @@ target_link_libraries(coracle_controllers PUBLIC coracle_api)
 
 if(CORACLE_TESTS)
     enable_testing()
+    add_subdirectory(test/tools)
     add_subdirectory(test/unit)
 endif()

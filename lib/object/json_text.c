@@ -1,5 +1,5 @@
 /* JSON values to and from text, and their hashes. */
-#include <coracle/json.h>
+#include "object/json_text.h"
 
 #include "base/text.h"
 
@@ -17,15 +17,14 @@ static json_t *whole_number_new(const json_t *json)
     return is_whole ? json_integer((int64_t)number) : NULL;
 }
 
-/* Consumes `json` and returns it, or its replacement. */
-static json_t *with_whole_numbers(json_t *json)
+json_t *cor_with_whole_numbers(json_t *json)
 {
     cor_each_edit (item, json)
-        json_array_set_new(json, cor_index_of(item), with_whole_numbers(json_incref(item)));
+        json_array_set_new(json, cor_index_of(item), cor_with_whole_numbers(json_incref(item)));
     for (void *member = json_object_iter(json); member;
          member = json_object_iter_next(json, member))
-        json_object_iter_set_new(json, member,
-                                 with_whole_numbers(json_incref(json_object_iter_value(member))));
+        json_object_iter_set_new(
+            json, member, cor_with_whole_numbers(json_incref(json_object_iter_value(member))));
 
     json_t *whole = whole_number_new(json);
     if (!whole)
@@ -34,19 +33,35 @@ static json_t *with_whole_numbers(json_t *json)
     return whole;
 }
 
+static json_t *load(const char *text, size_t len, size_t flags, json_error_t *problem,
+                    struct cor_error *err)
+{
+    json_t *json = json_loadb(len ? text : "", len, flags | JSON_ALLOW_NUL, problem);
+    if (json)
+        return cor_with_whole_numbers(json);
+
+    /* What follows " near " quotes the input, which may be a secret. */
+    const char *quote = strstr(problem->text, " near ");
+    int cause_len = (int)(quote ? (size_t)(quote - problem->text) : strlen(problem->text));
+    cor_fail(err, COR_E_INVALID, "%.*s", cause_len, problem->text);
+    return NULL;
+}
+
 json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err)
 {
     json_error_t problem;
-    json_t *json = json_loadb(text, len, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
-    if (json)
-        return with_whole_numbers(json);
+    json_t *json = load(text, len, JSON_DECODE_ANY, &problem, err);
+    if (!json)
+        cor_wrap(err, "%d:%d", problem.line, problem.column);
+    return json;
+}
 
-    /* What follows " near " quotes the input, which may be a secret. */
-    const char *quote = strstr(problem.text, " near ");
-    int cause_len = (int)(quote ? (size_t)(quote - problem.text) : strlen(problem.text));
-    cor_fail(err, COR_E_INVALID, "%d:%d: %.*s", problem.line, problem.column, cause_len,
-             problem.text);
-    return NULL;
+json_t *cor_json_parse_first(const char *text, size_t len, size_t *used, struct cor_error *err)
+{
+    json_error_t problem;
+    json_t *json = load(text, len, JSON_DISABLE_EOF_CHECK, &problem, err);
+    *used = (size_t)problem.position;
+    return json;
 }
 
 /* The shortest digits that read back as `number`, laid out as Go does. */
@@ -84,26 +99,26 @@ static void write_array(struct cor_buf *out, const json_t *array)
     cor_buf_add_char(out, ']');
 }
 
-struct member {
-    const char *key;
-    const json_t *value;
-};
-
 static int compare_members(const void *a, const void *b)
 {
-    return strcmp(((const struct member *)a)->key, ((const struct member *)b)->key);
+    return strcmp(((const struct cor_member *)a)->key, ((const struct cor_member *)b)->key);
+}
+
+struct cor_member *cor_sorted_members_new(const json_t *object)
+{
+    struct cor_member *members = cor_resize(NULL, cor_len(object), sizeof *members);
+    size_t count = 0;
+    cor_each_member (key, value, object)
+        members[count++] = (struct cor_member){key, value};
+    qsort(members, count, sizeof *members, compare_members);
+    return members;
 }
 
 static void write_object(struct cor_buf *out, const json_t *object)
 {
-    cor_auto_free struct member *members = cor_resize(NULL, cor_len(object), sizeof *members);
-    size_t count = 0;
-    cor_each_member (key, value, object)
-        members[count++] = (struct member){key, value};
-    qsort(members, count, sizeof *members, compare_members);
-
+    cor_auto_free struct cor_member *members = cor_sorted_members_new(object);
     cor_buf_add_char(out, '{');
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < cor_len(object); i++) {
         if (i > 0)
             cor_buf_add_char(out, ',');
         cor_buf_add_json_string(out, members[i].key, strlen(members[i].key));

@@ -1,0 +1,79 @@
+/* The library's YAML and patch code as a filter, so that tests can compare it with kubectl. */
+#include <coracle/patch.h>
+#include <coracle/yaml.h>
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_INPUT_BYTES = 64 << 20,
+    EXIT_USAGE = 2,
+};
+
+static void print_json(struct cor_buf *out, const json_t *document)
+{
+    cor_json_write(out, document);
+    cor_buf_add_char(out, '\n');
+}
+
+static void print_yaml(struct cor_buf *out, const json_t *document)
+{
+    cor_buf_separate(out, "---\n");
+    cor_yaml_write(out, document);
+}
+
+/* Turns {"target", "patch"} into {"result"} or {"error"}. */
+static void print_patched(struct cor_buf *out, const json_t *document)
+{
+    struct cor_error err;
+    json_auto_t *outcome = cor_object_new();
+    json_t *result =
+        cor_strategic_patched_new(cor_get(document, "target"), cor_get(document, "patch"), &err);
+    if (result)
+        cor_put(outcome, result, "result");
+    else
+        cor_set_str(outcome, err.message, "error");
+    print_json(out, outcome);
+}
+
+static const struct command {
+    const char *name;
+    json_t *(*parse)(const char *text, size_t len, const char *source, struct cor_error *err);
+    void (*print)(struct cor_buf *out, const json_t *document);
+} commands[] = {
+    {"json", cor_manifests_new, print_json},
+    {"yaml", cor_manifests_new, print_yaml},
+    {"patch", cor_documents_new, print_patched},
+};
+
+static bool run(const struct command *command, struct cor_error *err)
+{
+    cor_auto_buf in = {0};
+    if (!cor_buf_add_file(&in, NULL, MAX_INPUT_BYTES, err))
+        return false;
+    json_auto_t *documents = command->parse(in.data, in.len, "stdin", err);
+
+    cor_auto_buf out = {0};
+    cor_each (document, documents)
+        command->print(&out, document);
+    fwrite(cor_buf_str(&out), 1, out.len, stdout);
+    return documents != NULL;
+}
+
+int main(int argc, char **argv)
+{
+    for (size_t i = 0; argc == 2 && i < COR_COUNT(commands); i++) {
+        struct cor_error err;
+        if (strcmp(argv[1], commands[i].name) != 0)
+            continue;
+        if (run(&commands[i], &err))
+            return EXIT_SUCCESS;
+        fprintf(stderr, "%s\n", err.message);
+        return EXIT_FAILURE;
+    }
+    fputs("Usage: object_tool json|yaml|patch <INPUT\n", stderr);
+    return EXIT_USAGE;
+}
