@@ -38,7 +38,7 @@ static const char *segment(const struct cor_route *route, size_t index)
 }
 
 /* Reads (/api | /apis/GROUP) /VERSION [/namespaces/NS] /PLURAL [/NAME [/status]]. */
-static bool resolve_path(struct cor_route *route, const struct cor_catalog *catalog)
+static bool resolve_path(struct cor_route *route, const struct cor_offering *offering)
 {
     size_t at = 0;
     const char *root = segment(route, at++);
@@ -49,11 +49,11 @@ static bool resolve_path(struct cor_route *route, const struct cor_catalog *cata
 
     route->key.ns = "";
     if (cor_str_equal(segment(route, at), "namespaces") &&
-        cor_catalog_find(catalog, group, version, segment(route, at + 2))) {
+        cor_offering_find(offering, group, version, segment(route, at + 2))) {
         route->key.ns = segment(route, at + 1);
         at += 2;
     }
-    route->kind = cor_catalog_find(catalog, group, version, segment(route, at++));
+    route->kind = cor_offering_find(offering, group, version, segment(route, at++));
     route->key.name = segment(route, at++);
     route->api_version = cor_api_version_new(group, version);
     if (!route->kind)
@@ -81,11 +81,11 @@ static bool parse_selectors(struct cor_route *route, struct cor_answer *answer)
     return true;
 }
 
-bool cor_route_parse(struct cor_route *route, const struct cor_catalog *catalog,
+bool cor_route_parse(struct cor_route *route, const struct cor_offering *offering,
                      const struct cor_request *request, struct cor_answer *answer)
 {
     split_target(route, request->target);
-    if (!resolve_path(route, catalog)) {
+    if (!resolve_path(route, offering)) {
         /* No Status: that is how a real server tells an unknown path from a missing object. */
         answer->status = 404;
         cor_buf_add_str(&answer->body, "404 page not found\n");

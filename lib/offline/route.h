@@ -4,7 +4,7 @@
 
 #include "client/transport.h"
 #include "offline/answer.h"
-#include "offline/catalog.h"
+#include "offline/offering.h"
 
 #include <coracle/selector.h>
 
@@ -23,7 +23,7 @@ struct cor_route {
 };
 
 /* Fills a zeroed `route`, which needs release either way. On failure, `answer` says why. */
-bool cor_route_parse(struct cor_route *route, const struct cor_catalog *catalog,
+bool cor_route_parse(struct cor_route *route, const struct cor_offering *offering,
                      const struct cor_request *request, struct cor_answer *answer);
 void cor_route_release(struct cor_route *route);
 

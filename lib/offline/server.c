@@ -17,7 +17,7 @@ struct cor_server {
     struct cor_transport transport;
     struct cor_loop *loop;
     struct cor_ledger *ledger;
-    struct cor_catalog catalog;
+    struct cor_offering offering;
     struct cor_pages pages;
     struct cor_writes writes;
     struct cor_chain watches; /* of exchanges in the phase WATCHING */
@@ -127,7 +127,7 @@ static bool answer_discovery(struct exchange *exchange)
     bool is_core = cor_str_equal(exchange->request.target, "/api");
     if (!is_core && !cor_str_equal(exchange->request.target, "/apis"))
         return false;
-    json_auto_t *document = cor_catalog_document_new(&exchange->server->catalog, is_core);
+    json_auto_t *document = cor_offering_document_new(&exchange->server->offering, is_core);
     cor_answer_json(&exchange->answer, 200, document);
     return true;
 }
@@ -149,7 +149,7 @@ static void answer_request(struct exchange *exchange)
     struct cor_answer *answer = &exchange->answer;
     exchange->phase = ENDING;
     if (answer_discovery(exchange) ||
-        !cor_route_parse(route, &server->catalog, &exchange->request, answer))
+        !cor_route_parse(route, &server->offering, &exchange->request, answer))
         return;
 
     if (!cor_str_equal(exchange->request.method, "GET"))
@@ -239,7 +239,7 @@ void cor_server_free(struct cor_server *server)
         return;
     assert(server->exchanges == 0);
     cor_pages_release(&server->pages);
-    cor_catalog_release(&server->catalog);
+    cor_offering_release(&server->offering);
     cor_ledger_free(server->ledger);
     free(server);
 }
@@ -251,7 +251,7 @@ struct cor_transport *cor_server_transport(struct cor_server *server)
 
 void cor_server_serve(struct cor_server *server, const struct cor_kind *kind, bool is_served)
 {
-    cor_catalog_set(&server->catalog, kind, is_served);
+    cor_offering_set(&server->offering, kind, is_served);
     if (is_served)
         return;
     for (struct cor_link *link = server->watches.first, *next; link; link = next) {

@@ -1,26 +1,26 @@
-#include "offline/catalog.h"
+#include "offline/offering.h"
 
-void cor_catalog_release(struct cor_catalog *catalog)
+void cor_offering_release(struct cor_offering *offering)
 {
-    cor_vec_release(&catalog->kinds);
+    cor_vec_release(&offering->kinds);
 }
 
-void cor_catalog_set(struct cor_catalog *catalog, const struct cor_kind *kind, bool is_served)
+void cor_offering_set(struct cor_offering *offering, const struct cor_kind *kind, bool is_served)
 {
-    cor_vec_each (const struct cor_kind, known, &catalog->kinds) {
+    cor_vec_each (const struct cor_kind, known, &offering->kinds) {
         if (cor_kind_equal(known, kind)) {
-            cor_vec_remove(&catalog->kinds, known);
+            cor_vec_remove(&offering->kinds, known);
             break;
         }
     }
     if (is_served)
-        cor_vec_push(&catalog->kinds, kind);
+        cor_vec_push(&offering->kinds, kind);
 }
 
-const struct cor_kind *cor_catalog_find(const struct cor_catalog *catalog, const char *group,
-                                        const char *version, const char *plural)
+const struct cor_kind *cor_offering_find(const struct cor_offering *offering, const char *group,
+                                         const char *version, const char *plural)
 {
-    cor_vec_each (const struct cor_kind, kind, &catalog->kinds) {
+    cor_vec_each (const struct cor_kind, kind, &offering->kinds) {
         if (!cor_str_equal(kind->group, group) || !cor_str_equal(kind->plural, plural))
             continue;
         for (const char *const *served = kind->versions; *served; served++) {
@@ -76,13 +76,13 @@ static void describe(json_t *groups, const struct cor_kind *kind)
     }
 }
 
-json_t *cor_catalog_document_new(const struct cor_catalog *catalog, bool is_core)
+json_t *cor_offering_document_new(const struct cor_offering *offering, bool is_core)
 {
     json_t *document = cor_object_new();
     cor_set_str(document, "apidiscovery.k8s.io/v2", "apiVersion");
     cor_set_str(document, "APIGroupDiscoveryList", "kind");
     json_t *groups = cor_edit_array(document, "items");
-    cor_vec_each (const struct cor_kind, kind, &catalog->kinds) {
+    cor_vec_each (const struct cor_kind, kind, &offering->kinds) {
         if (is_core == !*kind->group)
             describe(groups, kind);
     }
