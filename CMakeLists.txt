@@ -34,6 +34,14 @@ coracle_layer(coracle_controllers controllers)
 target_include_directories(coracle_controllers INTERFACE controllers)
 target_link_libraries(coracle_controllers PUBLIC coracle_api)
 
+# The commands get their controllers from main.c, and may use the library's private headers.
+coracle_layer(coracle_cmd cmd)
+target_include_directories(coracle_cmd PUBLIC cmd lib)
+target_link_libraries(coracle_cmd PUBLIC coracle_lib PRIVATE PkgConfig::uv)
+
+add_executable(coracle cmd/main.c)
+target_link_libraries(coracle PRIVATE coracle_cmd coracle_controllers)
+
 if(CORACLE_TESTS)
     enable_testing()
     add_subdirectory(test/tools)

@@ -1,0 +1,103 @@
+#include "command.h"
+
+#include "selection.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static void print_overview(FILE *out, const struct cor_program *program)
+{
+    fprintf(out, "%s\n\nUsage: %s COMMAND [FLAGS]\n\nCommands:\n", program->summary, program->name);
+    for (const struct cor_command *const *command = program->commands; *command; command++)
+        fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
+
+    fputs("\nControllers:\n", out);
+    for (const struct cor_controller *const *each = program->controllers; *each; each++)
+        fprintf(out, "  %s\n", (*each)->name);
+    fprintf(out, "\nSee '%s COMMAND --help' for flags and examples.\n", program->name);
+}
+
+static enum cor_exit print_help(const struct cor_program *program,
+                                const struct cor_command *command)
+{
+    cor_auto_buf flags = {0};
+    cor_flags_describe(&flags, command->flags);
+
+    printf("%s\n\n", command->summary);
+    if (command->details)
+        printf("%s\n\n", command->details);
+    printf("Usage: %s %s [FLAGS]\n\nFlags:\n%s\nExamples:", program->name, command->name,
+           flags.data);
+    for (const struct cor_example *example = command->examples; example->purpose; example++)
+        printf("\n  # %s\n  %s %s%s%s\n", example->purpose, program->name, command->name,
+               *example->arguments ? " " : "", example->arguments);
+    return COR_EXIT_OK;
+}
+
+/* `command` is NULL if the mistake is in its name. */
+static enum cor_exit usage_error(const struct cor_program *program,
+                                 const struct cor_command *command, const struct cor_error *err)
+{
+    cor_complain(err->message);
+    fprintf(stderr, "See '%s %s%s--help'.\n", program->name, command ? command->name : "",
+            command ? " " : "");
+    return COR_EXIT_USAGE;
+}
+
+static const struct cor_command *find_command(const struct cor_program *program, const char *name,
+                                              struct cor_error *err)
+{
+    cor_auto_vec known = {0};
+    for (const struct cor_command *const *command = program->commands; *command; command++) {
+        if (cor_str_equal((*command)->name, name))
+            return *command;
+        cor_vec_push(&known, (*command)->name);
+    }
+    cor_fail_unknown(err, "command", name, &known);
+    return NULL;
+}
+
+static enum cor_exit invoke(const struct cor_program *program, const struct cor_command *command,
+                            int argc, char **argv)
+{
+    struct cor_error err;
+    cor_auto(cor_args) args = cor_args_new(command->flags, argc, argv, &err);
+    if (!args)
+        return usage_error(program, command, &err);
+    if (cor_args_value(args, &cor_flag_help))
+        return print_help(program, command);
+
+    cor_auto_free const struct cor_controller **controllers =
+        cor_selection_new(program->controllers, cor_args_value(args, &cor_flag_controllers), &err);
+    if (!controllers)
+        return usage_error(program, command, &err);
+    return command->perform(&(struct cor_invocation){program, args, controllers});
+}
+
+static enum cor_exit dispatch(const struct cor_program *program, int argc, char **argv)
+{
+    const char *word = argc > 1 ? argv[1] : NULL;
+    bool wants_help =
+        cor_str_equal(word, "help") || cor_str_equal(word, "--help") || cor_str_equal(word, "-h");
+    if (!word || (wants_help && argc == 2)) {
+        print_overview(word ? stdout : stderr, program);
+        return word ? COR_EXIT_OK : COR_EXIT_USAGE;
+    }
+
+    struct cor_error err;
+    const struct cor_command *command = find_command(program, wants_help ? argv[2] : word, &err);
+    if (!command)
+        return usage_error(program, NULL, &err);
+    return wants_help ? print_help(program, command) : invoke(program, command, argc - 1, argv + 1);
+}
+
+int cor_program_main(const struct cor_program *program, int argc, char **argv)
+{
+    enum cor_exit status = dispatch(program, argc, argv);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return (int)status;
+
+    cor_auto_free char *message = cor_format("cannot write the output: %s", strerror(errno));
+    return (int)cor_complain(message);
+}

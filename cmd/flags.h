@@ -1,0 +1,52 @@
+/*
+ * A command's flags, declared once for parsing and for help. They are spelled as kubectl takes
+ * them: "--output json", "--output=json", "-o json", "-ojson" or "-o=json", and never abbreviated.
+ */
+#ifndef COR_CMD_FLAGS_H
+#define COR_CMD_FLAGS_H
+
+#include <coracle/buf.h>
+#include <coracle/error.h>
+
+struct cor_flag {
+    const char *name; /* with its dashes: "--output" */
+    char letter;      /* or 0 */
+    const char *help;
+
+    /* A flag with neither of these is a switch. */
+    const char *value_name;
+    const char *const *choices; /* see COR_STRINGS() */
+
+    const char *fallback; /* the value if it is not given, or NULL */
+    bool is_required;
+};
+
+#define COR_FLAGS(...) ((const struct cor_flag *const[]){__VA_ARGS__, NULL})
+
+/* Every command has it, without declaring it. If it is given, no flag is required. */
+extern const struct cor_flag cor_flag_help;
+
+struct cor_args;
+
+/*
+ * Parses what follows argv[0], and borrows all that it is given. `flags` ends in NULL. Anything
+ * that is not one of them is an error.
+ */
+struct cor_args *cor_args_new(const struct cor_flag *const *flags, int argc, char **argv,
+                              struct cor_error *err);
+void cor_args_free(struct cor_args *args);
+COR_DEFINE_CLEANUP(cor_args)
+
+/* Every value given for `flag`, in order and ending in NULL. A switch has "" each time. */
+const char *const *cor_args_values(const struct cor_args *args, const struct cor_flag *flag);
+
+/* The last value given, or else the fallback. */
+const char *cor_args_value(const struct cor_args *args, const struct cor_flag *flag);
+
+/* The position of that value among the flag's choices. The flag must have a fallback. */
+size_t cor_args_choice(const struct cor_args *args, const struct cor_flag *flag);
+
+/* Adds the help for `flags` and for --help. */
+void cor_flags_describe(struct cor_buf *out, const struct cor_flag *const *flags);
+
+#endif

@@ -1,0 +1,23 @@
+#include "command.h"
+
+#include <registry.h>
+
+static const struct cor_command *const commands[] = {
+    &cor_command_run,
+    &cor_command_render,
+    &cor_command_version,
+    NULL,
+};
+
+static const struct cor_program coracle = {
+    .name = "coracle",
+    .version = CORACLE_VERSION,
+    .summary = "Coracle is a small Kubernetes operator.",
+    .commands = commands,
+    .controllers = cor_controllers,
+};
+
+int main(int argc, char **argv)
+{
+    return cor_program_main(&coracle, argc, argv);
+}

@@ -1,0 +1,182 @@
+#include "command.h"
+#include "inputs.h"
+#include "selection.h"
+
+#include "base/log.h"
+#include "offline/sandbox.h"
+
+#include <coracle/timestamp.h>
+#include <coracle/yaml.h>
+
+#include <stdio.h>
+
+#define SPELL(text) #text
+#define SPELLED(macro) SPELL(macro)
+
+/* The clock stays between the years 2020 and 2200: it has to fit 64 bits as nanoseconds. */
+static const int64_t earliest_seconds = 1577836800;
+static const int64_t latest_seconds = 7258118400;
+
+static const struct cor_flag filename_flag = {
+    .name = "--filename",
+    .letter = 'f',
+    .value_name = "PATH",
+    .is_required = true,
+    .help = "A file, a folder of .yaml, .yml and .json files, or - for stdin; repeatable",
+};
+
+static const struct cor_flag namespace_flag = {
+    .name = "--namespace",
+    .letter = 'n',
+    .value_name = "NAME",
+    .help = "The namespace of the objects (default: their own, else 'default')",
+};
+
+static const struct cor_flag output_flag = {
+    .name = "--output",
+    .letter = 'o',
+    .choices = COR_STRINGS("yaml", "json"),
+    .fallback = "yaml",
+    .help = "YAML documents, or one JSON List",
+};
+
+static const struct cor_flag all_flag = {
+    .name = "--all",
+    .help = "Print the whole final state: inputs, status and Events too",
+};
+
+/* A time that depends on the inputs alone, and at which whatever is made is newer than they are. */
+static int64_t time_after(const json_t *inputs)
+{
+    int64_t now = earliest_seconds;
+    cor_each (object, inputs) {
+        int64_t created;
+        if (cor_timestamp_parse(cor_get_str(object, "metadata", "creationTimestamp"), &created) &&
+            created >= now && created < latest_seconds)
+            now = created + 1;
+    }
+    return now;
+}
+
+/* The UIDs of all that is stored, as the keys of an object. */
+static json_t *uids_new(const struct cor_server *server)
+{
+    json_auto_t *objects = cor_server_objects_new(server);
+    json_t *uids = cor_object_new();
+    cor_each (object, objects)
+        cor_set_bool(uids, true, cor_uid(object));
+    return uids;
+}
+
+static bool is_event(const json_t *object)
+{
+    return cor_is(object, "v1", "apiVersion") && cor_is(object, "Event", "kind");
+}
+
+/* `stored` as it is printed. The whole state keeps the identities that tie it together. */
+static json_t *printed_new(const json_t *stored, bool is_whole_state)
+{
+    json_t *object = cor_copy(stored);
+    cor_unset(object, "metadata", "resourceVersion");
+    if (!is_whole_state) {
+        cor_unset(object, "metadata", "uid");
+        cor_unset(object, "metadata", "generation");
+        cor_unset(object, "metadata", "creationTimestamp");
+        cor_unset(object, "status");
+    }
+    return object;
+}
+
+/* Prints one object at a time, so that the output is never held whole. */
+static void print(const json_t *objects, bool as_json, bool is_whole_state)
+{
+    cor_auto_buf text = {0};
+    if (as_json)
+        fputs("{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[\n", stdout);
+    cor_each (stored, objects) {
+        json_auto_t *object = printed_new(stored, is_whole_state);
+        bool is_last = cor_index_of(stored) + 1 == cor_len(objects);
+        cor_buf_truncate(&text, 0);
+        if (as_json) {
+            cor_json_write(&text, object);
+            cor_buf_add_str(&text, is_last ? "\n" : ",\n");
+        } else {
+            cor_yaml_write(&text, object);
+            cor_buf_add_str(&text, is_last ? "" : "---\n");
+        }
+        fwrite(text.data, 1, text.len, stdout);
+    }
+    if (as_json)
+        fputs("]}\n", stdout);
+}
+
+static void print_result(const struct cor_server *server, const json_t *input_uids,
+                         const struct cor_args *args)
+{
+    bool is_whole_state = cor_args_value(args, &all_flag);
+    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *shown = cor_array_new();
+    cor_each (object, objects) {
+        if (is_whole_state || !(cor_has(input_uids, cor_uid(object)) || is_event(object)))
+            cor_list_add(shown, object);
+    }
+    print(shown, cor_str_equal(cor_args_value(args, &output_flag), "json"), is_whole_state);
+}
+
+static enum cor_exit report_failures(const struct cor_sandbox *sandbox)
+{
+    json_auto_t *failures = cor_sandbox_failures_new(sandbox);
+    fflush(stdout); /* on a terminal or in one log, the errors come last */
+    cor_each (failure, failures)
+        cor_complain(cor_as_str(failure));
+    return cor_len(failures) ? COR_EXIT_FAILED : COR_EXIT_OK;
+}
+
+/* A sandbox that holds the inputs and has not run yet. */
+static struct cor_sandbox *loaded_sandbox_new(const struct cor_invocation *invocation,
+                                              struct cor_error *err)
+{
+    struct cor_input_options options = {
+        .paths = cor_args_values(invocation->args, &filename_flag),
+        .ns = cor_args_value(invocation->args, &namespace_flag),
+        .controllers = invocation->controllers,
+    };
+    json_auto_t *inputs = cor_inputs_new(&options, err);
+    if (!inputs)
+        return NULL;
+
+    struct cor_sandbox *sandbox = cor_sandbox_new(invocation->controllers, time_after(inputs));
+    cor_each (object, inputs)
+        cor_server_put(cor_sandbox_server(sandbox), object);
+    return sandbox;
+}
+
+static enum cor_exit render(const struct cor_invocation *invocation)
+{
+    struct cor_error err;
+    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
+    cor_auto(cor_sandbox) sandbox = loaded_sandbox_new(invocation, &err);
+    if (!sandbox)
+        return cor_complain(err.message);
+
+    json_auto_t *input_uids = uids_new(cor_sandbox_server(sandbox));
+    if (!cor_sandbox_settle(sandbox, &err))
+        return cor_complain(err.message);
+    print_result(cor_sandbox_server(sandbox), input_uids, invocation->args);
+    return report_failures(sandbox);
+}
+
+const struct cor_command cor_command_render = {
+    .name = "render",
+    .summary = "Print what the controllers would create, without a cluster",
+    .details = "Runs the controllers on the files until nothing changes. The same input gives the\n"
+               "same bytes, so UIDs, times and the random ends of names are made up. If an object\n"
+               "is invalid, the rest is still printed and the exit status is 1. The files may\n"
+               "hold " SPELLED(COR_INPUTS_MAX_MIB) " MiB in all.",
+    .flags =
+        COR_FLAGS(&filename_flag, &namespace_flag, &output_flag, &all_flag, &cor_flag_controllers),
+    .examples = COR_EXAMPLES({"See the objects that a file leads to", "-f web.yaml"},
+                             {"Check a folder, as in CI", "-f deploy/ -n shop >/dev/null"},
+                             {"See the final state, with status", "-f - --all -o json <web.yaml"}),
+    .perform = render,
+};

@@ -1,0 +1,25 @@
+/* Complaints on stderr, and the exit statuses that go with them. */
+#ifndef COR_CMD_USAGE_H
+#define COR_CMD_USAGE_H
+
+#include "base/vec.h"
+
+#include <coracle/error.h>
+
+enum cor_exit {
+    COR_EXIT_OK = 0,
+    COR_EXIT_FAILED = 1,
+    COR_EXIT_USAGE = 2,
+};
+
+/* Prints "error: <message>" as one line that cannot steer a terminal. Returns COR_EXIT_FAILED. */
+enum cor_exit cor_complain(const char *message);
+
+/*
+ * Fails with "unknown <what> '<word>'" and the nearest spelling among the strings in `known`, or
+ * all of them if none is near.
+ */
+bool cor_fail_unknown(struct cor_error *err, const char *what, const char *word,
+                      const struct cor_vec *known);
+
+#endif
