@@ -17,7 +17,7 @@ struct cor_connection *cor_connection_new(struct cor_loop *loop,
                                           const struct cor_connection_options *options,
                                           struct cor_error *err);
 
-/* Every transfer must be done or cancelled. */
+/* Every transfer must be done or cancelled. Not to be called from a request's callback. */
 void cor_connection_free(struct cor_connection *connection);
 COR_DEFINE_CLEANUP(cor_connection)
 

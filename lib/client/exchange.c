@@ -1,0 +1,268 @@
+#include "client/exchange.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+enum {
+    CONNECT_TIMEOUT_S = 10,
+    KEEPALIVE_IDLE_S = 30,
+    KEEPALIVE_INTERVAL_S = 5,
+    UPLOAD_BUFFER_SIZE = 16 << 10,
+    REPLY_LIMIT = 64 << 20,
+};
+
+static int status_of(const struct cor_exchange *exchange)
+{
+    long status = 0;
+    curl_easy_getinfo(exchange->easy, CURLINFO_RESPONSE_CODE, &status);
+    return (int)status;
+}
+
+static size_t receive_header(const char *line, size_t size, size_t count, void *arg)
+{
+    (void)line;
+    struct cor_exchange *exchange = arg;
+    exchange->is_answered = true;
+    exchange->on_heard(exchange);
+    return size * count;
+}
+
+static size_t receive_body(const char *data, size_t size, size_t count, void *arg)
+{
+    struct cor_exchange *exchange = arg;
+    const struct cor_request *request = &exchange->request;
+    size_t len = size * count;
+    exchange->on_heard(exchange);
+
+    if (request->on_data && status_of(exchange) / 100 == 2) {
+        if (len > 0 && !request->on_data(request->arg, data, len))
+            exchange->abandoned = "its content is unusable";
+    } else if (!cor_buf_add_within(&exchange->reply, data, len, REPLY_LIMIT)) {
+        exchange->abandoned = "it is larger than 64 MiB";
+    }
+    return exchange->abandoned ? 0 : len;
+}
+
+static size_t send_body(char *out, size_t size, size_t count, void *arg)
+{
+    struct cor_exchange *exchange = arg;
+    size_t left = exchange->request.body_len - exchange->body_sent;
+    size_t len = left < size * count ? left : size * count;
+    if (len > 0)
+        memcpy(out, exchange->request.body + exchange->body_sent, len);
+    exchange->body_sent += len;
+    return len;
+}
+
+/*
+ * When a reused connection closes without an answer, libcurl sends the request again by itself,
+ * although the server may have acted on it. A body that cannot be rewound stops that.
+ */
+static int refuse_to_rewind(void *arg, curl_off_t offset, int origin)
+{
+    (void)arg, (void)offset, (void)origin;
+    return CURL_SEEKFUNC_FAIL;
+}
+
+static int close_on_exec(void *arg, curl_socket_t socket, curlsocktype purpose)
+{
+    (void)arg, (void)purpose;
+    return fcntl(socket, F_SETFD, FD_CLOEXEC) == 0 ? CURL_SOCKOPT_OK : CURL_SOCKOPT_ERROR;
+}
+
+static void set_callbacks(CURL *easy, struct cor_exchange *exchange)
+{
+    curl_easy_setopt(easy, CURLOPT_PRIVATE, exchange);
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, exchange->detail);
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, receive_header);
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, exchange);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
+    curl_easy_setopt(easy, CURLOPT_READFUNCTION, send_body);
+    curl_easy_setopt(easy, CURLOPT_READDATA, exchange);
+    curl_easy_setopt(easy, CURLOPT_SEEKFUNCTION, refuse_to_rewind);
+    curl_easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, close_on_exec);
+}
+
+static void set_network_options(CURL *easy)
+{
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, "coracle/" CORACLE_VERSION);
+    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, (long)UPLOAD_BUFFER_SIZE);
+    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
+    curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, (long)KEEPALIVE_IDLE_S);
+    curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, (long)KEEPALIVE_INTERVAL_S);
+
+    /* Without this, requests that start together each open a connection. */
+    curl_easy_setopt(easy, CURLOPT_PIPEWAIT, 1L);
+
+    /* libcurl reads the proxy variables by rules of its own: it would proxy loopback, for one. */
+    curl_easy_setopt(easy, CURLOPT_PROXY, "");
+}
+
+static void set_pem(CURL *easy, CURLoption option, const struct cor_buf *pem)
+{
+    struct curl_blob blob = {.data = pem->data, .len = pem->len, .flags = CURL_BLOB_NOCOPY};
+    if (pem->len > 0)
+        curl_easy_setopt(easy, option, &blob);
+}
+
+static void set_tls_options(CURL *easy, const struct cor_endpoint *endpoint)
+{
+    curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    set_pem(easy, CURLOPT_CAINFO_BLOB, &endpoint->authority);
+    set_pem(easy, CURLOPT_SSLCERT_BLOB, &endpoint->certificate);
+    set_pem(easy, CURLOPT_SSLKEY_BLOB, &endpoint->key);
+
+    /* The system's authorities would otherwise be trusted beside the configured one. */
+    if (endpoint->authority.len > 0 || endpoint->is_insecure) {
+        curl_easy_setopt(easy, CURLOPT_CAINFO, NULL);
+        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+    }
+    if (endpoint->is_insecure) {
+        curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, 0L);
+        curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, 0L);
+    }
+}
+
+void cor_exchange_init(struct cor_exchange *exchange, const struct cor_endpoint *endpoint,
+                       void (*on_heard)(struct cor_exchange *exchange))
+{
+    CURL *easy = curl_easy_init();
+    *exchange = (struct cor_exchange){.endpoint = endpoint, .easy = easy, .on_heard = on_heard};
+    set_callbacks(easy, exchange);
+    set_network_options(easy);
+    set_tls_options(easy, endpoint);
+}
+
+void cor_exchange_reset(struct cor_exchange *exchange)
+{
+    curl_easy_setopt(exchange->easy, CURLOPT_HTTPHEADER, NULL);
+    curl_slist_free_all(cor_take(&exchange->headers));
+    cor_buf_release(&exchange->reply);
+    exchange->body_sent = 0;
+    exchange->is_answered = false;
+    exchange->abandoned = NULL;
+}
+
+void cor_exchange_release(struct cor_exchange *exchange)
+{
+    cor_exchange_reset(exchange);
+    curl_easy_cleanup(exchange->easy);
+}
+
+struct cor_exchange *cor_exchange_of(CURL *easy)
+{
+    char *exchange = NULL;
+    curl_easy_getinfo(easy, CURLINFO_PRIVATE, &exchange);
+    return (struct cor_exchange *)exchange;
+}
+
+/* An empty value keeps libcurl from sending a header of its own by that name. */
+static void add_header(struct cor_exchange *exchange, const char *name, const char *value)
+{
+    cor_auto_free char *line = cor_format("%s: %s", name, value);
+    exchange->headers = curl_slist_append(exchange->headers, line);
+}
+
+static void set_method(struct cor_exchange *exchange, const struct cor_request *request)
+{
+    curl_easy_setopt(exchange->easy, CURLOPT_CUSTOMREQUEST, request->method);
+    if (cor_str_equal(request->method, "GET")) {
+        curl_easy_setopt(exchange->easy, CURLOPT_HTTPGET, 1L);
+        return;
+    }
+    curl_easy_setopt(exchange->easy, CURLOPT_POST, 1L);
+    curl_easy_setopt(exchange->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body_len);
+    add_header(exchange, "Content-Type", request->content_type ?: "application/json");
+    add_header(exchange, "Expect", "");
+}
+
+void cor_exchange_prepare(struct cor_exchange *exchange, const struct cor_request *request,
+                          const char *authorization)
+{
+    exchange->request = *request;
+    cor_auto_free char *url = cor_format("%s%s", exchange->endpoint->url, request->target);
+    curl_easy_setopt(exchange->easy, CURLOPT_URL, url);
+    set_method(exchange, request);
+
+    /* Only lists are large enough to be worth inflating. */
+    bool is_list = request->on_data && !request->is_watch;
+    curl_easy_setopt(exchange->easy, CURLOPT_ACCEPT_ENCODING,
+                     is_list && exchange->endpoint->wants_gzip ? "gzip" : NULL);
+
+    add_header(exchange, "Accept", request->accept ?: "application/json");
+    if (request->if_none_match)
+        add_header(exchange, "If-None-Match", request->if_none_match);
+    if (authorization)
+        exchange->headers = curl_slist_append(exchange->headers, authorization);
+    curl_easy_setopt(exchange->easy, CURLOPT_HTTPHEADER, exchange->headers);
+}
+
+static const char *system_error(const struct cor_exchange *exchange)
+{
+    long number = 0;
+    curl_easy_getinfo(exchange->easy, CURLINFO_OS_ERRNO, &number);
+    return number ? strerror((int)number) : "the connection failed";
+}
+
+/* libcurl's own words for a failed connection hold a duration, so no two would read the same. */
+static bool explain(const struct cor_exchange *exchange, CURLcode result, struct cor_error *err)
+{
+    const enum cor_code code = COR_E_UNAVAILABLE;
+    const char *url = exchange->endpoint->url;
+    const char *detail = *exchange->detail ? exchange->detail : curl_easy_strerror(result);
+    if (exchange->abandoned)
+        return cor_fail(err, code, "gave up on a reply of '%s': %s", url, exchange->abandoned);
+
+    switch (result) {
+    case CURLE_COULDNT_RESOLVE_HOST:
+        return cor_fail(err, code, "cannot reach '%s': the host name does not resolve", url);
+    case CURLE_COULDNT_CONNECT:
+        return cor_fail(err, code, "cannot reach '%s': %s", url, system_error(exchange));
+    case CURLE_OPERATION_TIMEDOUT:
+        return cor_fail(err, code, "timed out waiting for '%s'", url);
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return cor_fail(err, code, "cannot trust '%s': %s", url, detail);
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_SSL_CERTPROBLEM:
+    case CURLE_SSL_CACERT_BADFILE:
+        return cor_fail(err, code, "cannot set up TLS with '%s': %s", url, detail);
+    case CURLE_SEND_FAIL_REWIND:
+        return cor_fail(err, code, "lost the connection to '%s' before the reply", url);
+    default:
+        return cor_fail(err, code, "the exchange with '%s' broke off: %s", url, detail);
+    }
+}
+
+static uint64_t retry_after_ms(CURL *easy)
+{
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(easy, CURLINFO_RETRY_AFTER, &seconds);
+    return seconds > 0 && seconds <= UINT32_MAX ? (uint64_t)seconds * 1000 : 0;
+}
+
+const char *cor_exchange_header(const struct cor_exchange *exchange, const char *name, size_t index)
+{
+    struct curl_header *header = NULL;
+    if (exchange->is_answered)
+        curl_easy_header(exchange->easy, name, index, CURLH_HEADER, -1, &header);
+    return header ? header->value : NULL;
+}
+
+void cor_exchange_conclude(const struct cor_exchange *exchange, CURLcode result,
+                           struct cor_response *response)
+{
+    *response = (struct cor_response){
+        .status = exchange->is_answered ? status_of(exchange) : 0,
+        .body = cor_buf_str(&exchange->reply),
+        .body_len = exchange->reply.len,
+        .retry_after_ms = exchange->is_answered ? retry_after_ms(exchange->easy) : 0,
+        .etag = cor_exchange_header(exchange, "ETag", 0),
+    };
+    if (result != CURLE_OK || exchange->abandoned)
+        explain(exchange, result, &response->error);
+}

@@ -1,0 +1,49 @@
+/* One request and its response on a libcurl easy handle, which can then serve another. */
+#ifndef COR_CLIENT_EXCHANGE_H
+#define COR_CLIENT_EXCHANGE_H
+
+#include "client/endpoint.h"
+#include "client/transport.h"
+
+#include <curl/curl.h>
+
+struct cor_exchange {
+    const struct cor_endpoint *endpoint;
+    CURL *easy;
+
+    /* Called from inside libcurl whenever a part of the response arrives. */
+    void (*on_heard)(struct cor_exchange *exchange);
+
+    struct cor_request request;
+    struct curl_slist *headers;
+    size_t body_sent;
+    bool is_answered; /* until then a reused easy handle may hold its previous response */
+    struct cor_buf reply;
+    const char *abandoned; /* why we ended it ourselves, or NULL */
+    char detail[CURL_ERROR_SIZE];
+};
+
+/* Borrows `endpoint`. The exchange must not move. */
+void cor_exchange_init(struct cor_exchange *exchange, const struct cor_endpoint *endpoint,
+                       void (*on_heard)(struct cor_exchange *exchange));
+void cor_exchange_release(struct cor_exchange *exchange);
+
+/* The exchange that `easy` belongs to. */
+struct cor_exchange *cor_exchange_of(CURL *easy);
+
+/* Sets the easy handle up for `request`. `authorization` is a header line, or NULL. */
+void cor_exchange_prepare(struct cor_exchange *exchange, const struct cor_request *request,
+                          const char *authorization);
+
+/* The value of the response's header `name` at `index` among those so named, or NULL. */
+const char *cor_exchange_header(const struct cor_exchange *exchange, const char *name,
+                                size_t index);
+
+/* Fills `response` with what has arrived and what `result` means. It borrows from the exchange. */
+void cor_exchange_conclude(const struct cor_exchange *exchange, CURLcode result,
+                           struct cor_response *response);
+
+/* Forgets the request and the response. Call it before preparing another. */
+void cor_exchange_reset(struct cor_exchange *exchange);
+
+#endif

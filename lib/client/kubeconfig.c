@@ -1,0 +1,287 @@
+#include "client/kubeconfig.h"
+
+#include "base/map.h"
+#include "base/text.h"
+
+#include <coracle/yaml.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FILE_LIMIT = 16 << 20
+};
+
+struct file {
+    char *path;
+    json_t *documents;
+    const json_t *root; /* NULL for an empty file */
+};
+
+struct field {
+    const char *name;
+    enum cor_type type;
+    const char *refusal; /* the advice to give, if we can neither honour nor safely ignore it */
+};
+
+static const struct field root_fields[] = {
+    {"clusters", COR_ARRAY, NULL},
+    {"users", COR_ARRAY, NULL},
+    {"contexts", COR_ARRAY, NULL},
+    {"current-context", COR_STRING, NULL},
+    {0},
+};
+
+static const struct field context_fields[] = {
+    {"cluster", COR_STRING, NULL},
+    {"user", COR_STRING, NULL},
+    {"namespace", COR_STRING, NULL},
+    {0},
+};
+
+static const struct field cluster_fields[] = {
+    {"server", COR_STRING, NULL},
+    {"certificate-authority", COR_STRING, NULL},
+    {"certificate-authority-data", COR_STRING, NULL},
+    {"insecure-skip-tls-verify", COR_BOOL, NULL},
+    {"disable-compression", COR_BOOL, NULL},
+    {"proxy-url", COR_STRING, "the server must be reachable without a proxy"},
+    {"tls-server-name", COR_STRING, "'server' must hold a name that is in the certificate"},
+    {0},
+};
+
+static const char use_static_credentials[] = "use 'token', 'tokenFile' or a client certificate";
+static const char use_own_credentials[] = "use that user's own credentials";
+
+static const struct field user_fields[] = {
+    {"token", COR_STRING, NULL},
+    {"tokenFile", COR_STRING, NULL},
+    {"username", COR_STRING, NULL},
+    {"password", COR_STRING, NULL},
+    {"client-certificate", COR_STRING, NULL},
+    {"client-certificate-data", COR_STRING, NULL},
+    {"client-key", COR_STRING, NULL},
+    {"client-key-data", COR_STRING, NULL},
+    {"exec", COR_OBJECT, use_static_credentials},
+    {"auth-provider", COR_OBJECT, use_static_credentials},
+    {"as", COR_STRING, use_own_credentials},
+    {"as-uid", COR_STRING, use_own_credentials},
+    {"as-groups", COR_ARRAY, use_own_credentials},
+    {"as-user-extra", COR_OBJECT, use_own_credentials},
+    {0},
+};
+
+static bool check_field(const json_t *object, const struct field *field, struct cor_error *err)
+{
+    const json_t *value = cor_get(object, field->name);
+    if (!value)
+        return true;
+    if (cor_type_of(value) != field->type)
+        return cor_fail(err, COR_E_INVALID, "'%s' must be %s, not %s", field->name,
+                        cor_type_name(field->type), cor_type_name(cor_type_of(value)));
+    if (field->type == COR_STRING && !cor_as_str(value))
+        return cor_fail(err, COR_E_INVALID, "'%s' holds a NUL", field->name);
+
+    bool is_set = field->type == COR_STRING ? !cor_as_str_is(value, "") : cor_len(value) > 0;
+    if (field->refusal && is_set)
+        return cor_fail(err, COR_E_INVALID, "'%s' is not supported: %s", field->name,
+                        field->refusal);
+    return true;
+}
+
+static bool check_fields(const json_t *object, const struct field *fields, struct cor_error *err)
+{
+    if (object && !cor_as_object(object))
+        return cor_fail(err, COR_E_INVALID, "expected %s, not %s", cor_type_name(COR_OBJECT),
+                        cor_type_name(cor_type_of(object)));
+    for (const struct field *field = fields; field->name; field++) {
+        if (!check_field(object, field, err))
+            return false;
+    }
+    return true;
+}
+
+static bool check_names(const json_t *root, const char *list, struct cor_error *err)
+{
+    static const struct field entry_fields[] = {{"name", COR_STRING, NULL}, {0}};
+    cor_auto_map seen = {0};
+    cor_each (entry, cor_get(root, list)) {
+        if (!check_fields(cor_get(entry), entry_fields, err))
+            return cor_wrap(err, "%s[%zu]", list, cor_index_of(entry));
+        const char *name = cor_get_str_or(entry, "", "name");
+        if (cor_map_put(&seen, name, entry))
+            return cor_fail(err, COR_E_INVALID, "'%s' has the name '%s' twice", list, name);
+    }
+    return true;
+}
+
+static bool check_root(const json_t *root, struct cor_error *err)
+{
+    if (cor_has(root, "kind") && !cor_is(root, "Config", "kind"))
+        return cor_fail(err, COR_E_INVALID, "'kind' must be 'Config'");
+    return check_fields(root, root_fields, err) && check_names(root, "clusters", err) &&
+           check_names(root, "users", err) && check_names(root, "contexts", err);
+}
+
+static bool add_file(struct cor_kubeconfig *config, const char *path, struct cor_error *err)
+{
+    cor_auto_buf text = {0};
+    if (!cor_buf_add_file(&text, path, FILE_LIMIT, err))
+        return cor_wrap(err, "kubeconfig");
+    json_t *documents = cor_documents_new(cor_buf_str(&text), text.len, path, err);
+    if (!documents)
+        return cor_wrap(err, "kubeconfig");
+
+    struct file *file = cor_alloc(sizeof *file);
+    *file = (struct file){cor_str_copy(path), documents, cor_at(documents, 0)};
+    cor_vec_push(&config->files, file);
+    return check_root(file->root, err) || cor_wrap(err, "kubeconfig '%s'", path);
+}
+
+static bool add_listed_files(struct cor_kubeconfig *config, const char *list, struct cor_error *err)
+{
+    cor_auto_free char *paths = cor_str_copy(list);
+    for (char *rest = paths, *path; (path = strsep(&rest, ":"));) {
+        if (*path && !add_file(config, path, err) && err->code != COR_E_NOT_FOUND)
+            return false;
+    }
+    return config->files.len > 0 ||
+           cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig: no file of KUBECONFIG '%s' exists", list);
+}
+
+static const char *env_get(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool add_default_files(struct cor_kubeconfig *config, struct cor_error *err)
+{
+    static const char advice[] = "pass --kubeconfig or set KUBECONFIG";
+    if (env_get("KUBECONFIG"))
+        return add_listed_files(config, env_get("KUBECONFIG"), err);
+    if (env_get("KUBERNETES_SERVICE_HOST") && env_get("KUBERNETES_SERVICE_PORT"))
+        return cor_fail(err, COR_E_INVALID, "in-cluster configuration is not supported: %s",
+                        advice);
+    if (!env_get("HOME"))
+        return cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig: %s", advice);
+
+    cor_auto_free char *path = cor_format("%s/.kube/config", env_get("HOME"));
+    if (add_file(config, path, err))
+        return true;
+    if (err->code == COR_E_NOT_FOUND)
+        cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig at '%s': %s", path, advice);
+    return false;
+}
+
+static bool wrap_in_all_files(const struct cor_kubeconfig *config, struct cor_error *err)
+{
+    cor_auto_buf paths = {0};
+    cor_vec_each (struct file, file, &config->files) {
+        cor_buf_separate(&paths, ":");
+        cor_buf_add_str(&paths, file->path);
+    }
+    return cor_wrap(err, "kubeconfig '%s'", cor_buf_str(&paths));
+}
+
+/* The first file to define a name supplies the whole stanza. */
+static struct cor_stanza find_stanza(const struct cor_kubeconfig *config, const char *sort,
+                                     const char *name)
+{
+    cor_auto_free char *list = cor_format("%ss", sort);
+    cor_vec_each (struct file, file, &config->files) {
+        const json_t *entry = name ? cor_find(cor_get(file->root, list), "name", name) : NULL;
+        if (entry)
+            return (struct cor_stanza){sort, cor_get_str(entry, "name"), file->path,
+                                       cor_get(entry, sort)};
+    }
+    return (struct cor_stanza){.sort = sort, .name = name};
+}
+
+static bool check_stanza(const struct cor_stanza *stanza, const struct field *fields,
+                         struct cor_error *err)
+{
+    return check_fields(stanza->fields, fields, err) || cor_stanza_wrap(stanza, err);
+}
+
+static const char *current_context(const struct cor_kubeconfig *config)
+{
+    cor_vec_each (struct file, file, &config->files) {
+        const char *name = cor_get_str_or(file->root, "", "current-context");
+        if (*name)
+            return name;
+    }
+    return NULL;
+}
+
+static bool choose_context(struct cor_kubeconfig *config, const char *name, struct cor_error *err)
+{
+    config->context =
+        find_stanza(config, "context", name && *name ? name : current_context(config));
+    if (config->context.file)
+        return check_stanza(&config->context, context_fields, err);
+
+    if (config->context.name)
+        cor_fail(err, COR_E_INVALID, "there is no context '%s'", config->context.name);
+    else
+        cor_fail(err, COR_E_INVALID, "'current-context' is not set: set it or pass --context");
+    return wrap_in_all_files(config, err);
+}
+
+static bool follow_context(struct cor_kubeconfig *config, struct cor_error *err)
+{
+    config->cluster = find_stanza(config, "cluster", cor_stanza_str(&config->context, "cluster"));
+    config->user = find_stanza(config, "user", cor_stanza_str(&config->context, "user"));
+    if (config->cluster.file)
+        return check_stanza(&config->cluster, cluster_fields, err) &&
+               check_stanza(&config->user, user_fields, err);
+
+    if (config->cluster.name)
+        cor_fail(err, COR_E_INVALID, "there is no cluster '%s'", config->cluster.name);
+    else
+        cor_fail(err, COR_E_INVALID, "'cluster' is not set");
+    return cor_stanza_wrap(&config->context, err);
+}
+
+struct cor_kubeconfig *cor_kubeconfig_new(const char *path, const char *context,
+                                          struct cor_error *err)
+{
+    cor_auto(cor_kubeconfig) config = cor_alloc(sizeof *config);
+    bool is_read = path && *path ? add_file(config, path, err) : add_default_files(config, err);
+    if (!is_read || !choose_context(config, context, err) || !follow_context(config, err))
+        return NULL;
+    return cor_take(&config);
+}
+
+void cor_kubeconfig_free(struct cor_kubeconfig *config)
+{
+    if (!config)
+        return;
+    cor_vec_each (struct file, file, &config->files) {
+        json_decref(file->documents);
+        free(file->path);
+        free(file);
+    }
+    cor_vec_release(&config->files);
+    free(config);
+}
+
+const char *cor_stanza_str(const struct cor_stanza *stanza, const char *field)
+{
+    const char *text = cor_get_str(stanza->fields, field);
+    return text && *text ? text : NULL;
+}
+
+char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field)
+{
+    const char *path = cor_stanza_str(stanza, field);
+    const char *slash = path && *path != '/' ? strrchr(stanza->file, '/') : NULL;
+    if (!slash)
+        return cor_str_copy(path);
+    return cor_format("%.*s/%s", (int)(slash - stanza->file), stanza->file, path);
+}
+
+bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err)
+{
+    return cor_wrap(err, "kubeconfig '%s': %s '%s'", stanza->file, stanza->sort, stanza->name);
+}

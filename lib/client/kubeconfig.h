@@ -1,0 +1,43 @@
+/* Kubeconfig files, merged as kubectl merges them, and the context chosen from them. */
+#ifndef COR_CLIENT_KUBECONFIG_H
+#define COR_CLIENT_KUBECONFIG_H
+
+#include "base/vec.h"
+
+#include <coracle/json.h>
+
+/* One cluster, user or context. Its known fields have been checked to be of the right type. */
+struct cor_stanza {
+    const char *sort; /* "cluster", "user" or "context" */
+    const char *name; /* NULL if none was asked for */
+    const char *file; /* NULL if no file defines it */
+    const json_t *fields;
+};
+
+/* The stanzas borrow from `files`. */
+struct cor_kubeconfig {
+    struct cor_vec files;
+    struct cor_stanza context;
+    struct cor_stanza cluster;
+    struct cor_stanza user; /* may be undefined, which matters only to an https server */
+};
+
+/*
+ * Reads `path`, or if that is NULL the files of $KUBECONFIG, or else ~/.kube/config. `context` is
+ * NULL for the current one. No error quotes a value that could be a credential.
+ */
+struct cor_kubeconfig *cor_kubeconfig_new(const char *path, const char *context,
+                                          struct cor_error *err);
+void cor_kubeconfig_free(struct cor_kubeconfig *config);
+COR_DEFINE_CLEANUP(cor_kubeconfig)
+
+/* NULL if the field is absent or empty. */
+const char *cor_stanza_str(const struct cor_stanza *stanza, const char *field);
+
+/* The same as an owned path. A relative one starts from the folder of the stanza's file. */
+char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field);
+
+/* Puts the file and the stanza's name before the message. Returns false. */
+bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err);
+
+#endif

@@ -1,0 +1,115 @@
+#include "client/pem.h"
+
+#include "base/text.h"
+
+#include <openssl/err.h>
+#include <openssl/pem.h>
+#include <string.h>
+
+enum {
+    PEM_LIMIT = 4 << 20
+};
+
+static const char *data_of(const struct cor_stanza *stanza, const char *field)
+{
+    cor_auto_free char *twin = cor_format("%s-data", field);
+    return cor_stanza_str(stanza, twin);
+}
+
+bool cor_pem_is_set(const struct cor_stanza *stanza, const char *field)
+{
+    return cor_stanza_str(stanza, field) || data_of(stanza, field);
+}
+
+static bool add_decoded(struct cor_buf *out, const char *base64)
+{
+    size_t len = strlen(base64);
+    cor_auto_free unsigned char *bytes = cor_alloc(len);
+    int head = 0;
+    int tail = 0;
+    EVP_ENCODE_CTX *decoder = EVP_ENCODE_CTX_new();
+    EVP_DecodeInit(decoder);
+    bool ok =
+        EVP_DecodeUpdate(decoder, bytes, &head, (const unsigned char *)base64, (int)len) >= 0 &&
+        EVP_DecodeFinal(decoder, bytes + head, &tail) > 0;
+    EVP_ENCODE_CTX_free(decoder);
+    cor_buf_add(out, (const char *)bytes, (size_t)head + (size_t)tail);
+    return ok && head + tail > 0;
+}
+
+static bool load(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
+                 struct cor_error *err)
+{
+    cor_auto_free char *path = cor_stanza_path_new(stanza, field);
+    const char *data = data_of(stanza, field);
+    if (path && data)
+        return cor_fail(err, COR_E_INVALID, "'%s' and '%s-data' exclude each other", field, field);
+    if (data)
+        return add_decoded(pem, data) ||
+               cor_fail(err, COR_E_INVALID, "'%s-data' is not base64", field);
+
+    /* A key pasted into the wrong field must not end up in the message about a missing file. */
+    static const char armour[] = "-----BEGIN";
+    static const char armour_in_base64[] = "LS0tLS1CRUdJT";
+    if (strstr(path, armour) || strstr(path, armour_in_base64))
+        return cor_fail(err, COR_E_INVALID, "'%s' must name a file: content goes in '%s-data'",
+                        field, field);
+    return cor_buf_add_file(pem, path, PEM_LIMIT, err) || cor_wrap(err, "'%s'", field);
+}
+
+static bool refuse(const struct cor_stanza *stanza, const char *field, const char *fault,
+                   struct cor_error *err)
+{
+    ERR_clear_error();
+    cor_auto_free char *path = cor_stanza_path_new(stanza, field);
+    if (path)
+        return cor_fail(err, COR_E_INVALID, "'%s': '%s' %s", field, path, fault);
+    return cor_fail(err, COR_E_INVALID, "'%s-data' %s", field, fault);
+}
+
+/* Without a password of ours OpenSSL would ask the terminal for one. */
+static char no_password[] = "";
+
+static X509 *first_certificate_new(const struct cor_buf *pem)
+{
+    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
+    X509 *certificate = PEM_read_bio_X509(input, NULL, NULL, no_password);
+    BIO_free(input);
+    return certificate;
+}
+
+static EVP_PKEY *key_new(const struct cor_buf *pem)
+{
+    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
+    EVP_PKEY *key = PEM_read_bio_PrivateKey(input, NULL, NULL, no_password);
+    BIO_free(input);
+    return key;
+}
+
+bool cor_pem_load_certificates(struct cor_buf *pem, const struct cor_stanza *stanza,
+                               const char *field, struct cor_error *err)
+{
+    if (!load(pem, stanza, field, err))
+        return false;
+    X509 *certificate = first_certificate_new(pem);
+    if (!certificate)
+        return refuse(stanza, field, "holds no PEM certificate", err);
+    X509_free(certificate);
+    return true;
+}
+
+bool cor_pem_load_key(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
+                      const struct cor_buf *certificates, struct cor_error *err)
+{
+    if (!load(pem, stanza, field, err))
+        return false;
+    EVP_PKEY *key = key_new(pem);
+    if (!key)
+        return refuse(stanza, field, "holds no unencrypted PEM key", err);
+
+    X509 *certificate = first_certificate_new(certificates);
+    bool is_pair = X509_check_private_key(certificate, key) == 1;
+    X509_free(certificate);
+    EVP_PKEY_free(key);
+    return is_pair || refuse(stanza, field, "is not the key of the client certificate", err);
+}
