@@ -1,0 +1,277 @@
+/* The libcurl transport, against a loopback socket on which the test plays the server. */
+#include "base/text.h"
+#include "client/connection.h"
+#include "client/warnings.h"
+#include "support/test.h"
+
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define OK_HEAD "HTTP/1.1 200 OK\r\n"
+#define EMPTY_OK OK_HEAD "Content-Length: 0\r\n\r\n"
+
+struct outcome {
+    bool is_done;
+    int status;
+    struct cor_error error;
+    uint64_t retry_after_ms;
+    char etag[16];
+    char body[64];
+    char streamed[64];
+};
+
+static struct cor_loop *loop;
+static struct cor_connection *connection;
+static struct cor_transport *transport;
+static int listener;
+static int peer;
+static char request_text[1024];
+
+static void connect_to(uint16_t port)
+{
+    char path[] = P_tmpdir "/coracle-XXXXXX";
+    int file = mkstemp(path);
+    dprintf(file,
+            "current-context: x\ncontexts: [{name: x, context: {cluster: c, user: u}}]\n"
+            "clusters: [{name: c, cluster: {server: 'http://127.0.0.1:%u/prefix/'}}]\n"
+            "users: [{name: u, user: {token: s3cret}}]\n",
+            port);
+    close(file);
+    struct cor_error err;
+    connection = cor_connection_new(loop, &(struct cor_connection_options){path, NULL}, &err);
+    unlink(path);
+    ck_assert_msg(connection, "%s", err.message);
+    transport = cor_connection_transport(connection);
+}
+
+static void set_up(void)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    ck_assert(bind(listener, &address, size) == 0 && listen(listener, 8) == 0 &&
+              getsockname(listener, &address, &size) == 0);
+    loop = cor_loop_new();
+    connect_to(ntohs(address.sin_port));
+}
+
+static void tear_down(void)
+{
+    cor_connection_free(connection);
+    cor_loop_free(loop);
+}
+
+static void stop_loop(void *arg)
+{
+    (void)arg;
+    cor_loop_stop(loop);
+}
+
+static void turn_loop(void)
+{
+    struct cor_timer timer;
+    cor_timer_init(&timer, loop, stop_loop, NULL);
+    cor_timer_start(&timer, 1);
+    cor_loop_run(loop);
+}
+
+static void accept_peer(void)
+{
+    while ((peer = accept4(listener, NULL, NULL, SOCK_NONBLOCK)) < 0)
+        turn_loop();
+}
+
+static void read_request_until(const char *ending)
+{
+    memset(request_text, 0, sizeof request_text);
+    for (size_t len = 0; !cor_ends_with(request_text, ending); len = strlen(request_text)) {
+        if (read(peer, request_text + len, sizeof request_text - len - 1) <= 0)
+            turn_loop();
+    }
+}
+
+static void respond(const char *text)
+{
+    ck_assert_int_eq(write(peer, text, strlen(text)), strlen(text));
+}
+
+static bool on_data(void *arg, const char *data, size_t len)
+{
+    struct outcome *outcome = arg;
+    strncat(outcome->streamed, data, len);
+    return !strstr(outcome->streamed, "bad");
+}
+
+static void on_done(void *arg, const struct cor_response *response)
+{
+    struct outcome *outcome = arg;
+    ck_assert(!outcome->is_done);
+    outcome->is_done = true;
+    outcome->status = response->status;
+    outcome->error = response->error;
+    outcome->retry_after_ms = response->retry_after_ms;
+    snprintf(outcome->etag, sizeof outcome->etag, "%s", response->etag ?: "");
+    snprintf(outcome->body, sizeof outcome->body, "%s", response->body);
+}
+
+static struct cor_transfer *start(struct outcome *outcome, struct cor_request request)
+{
+    *outcome = (struct outcome){0};
+    request.method = request.method ?: "GET";
+    request.target = "/a";
+    request.on_done = on_done;
+    request.arg = outcome;
+    return transport->start(transport, &request);
+}
+
+static void await(const struct outcome *outcome)
+{
+    while (!outcome->is_done)
+        turn_loop();
+}
+
+/* Leaves an idle connection and an easy handle that has been used. */
+static void warm_up(struct cor_request request)
+{
+    struct outcome outcome;
+    start(&outcome, request);
+    accept_peer();
+    read_request_until(request.body ?: "\r\n\r\n");
+    respond(OK_HEAD "ETag: old\r\nContent-Length: 3\r\n\r\nold");
+    await(&outcome);
+    ck_assert_str_eq(outcome.etag, "old");
+}
+
+static const struct cor_request plain_get;
+static const struct cor_request patch = {"PATCH", .content_type = "a/b", .body = "{}",
+                                         .body_len = 2};
+
+START_TEST(a_request_has_our_headers_and_nothing_of_the_one_before)
+{
+    warm_up(patch);
+    assert_contains(request_text, "PATCH /prefix/a HTTP/1.1\r\n");
+    assert_contains(request_text, "Content-Type: a/b\r\n");
+    assert_contains(request_text, "Accept: application/json\r\n");
+
+    struct outcome outcome;
+    start(&outcome, (struct cor_request){.accept = "c/d", .if_none_match = "tag"});
+    read_request_until("\r\n\r\n");
+    assert_contains(request_text, "GET /prefix/a HTTP/1.1\r\n");
+    ck_assert_str_eq(strstr(request_text, "User-Agent"),
+                     "User-Agent: coracle/" CORACLE_VERSION
+                     "\r\nAccept: c/d\r\nIf-None-Match: tag\r\n\r\n");
+    respond(EMPTY_OK);
+    await(&outcome);
+    ck_assert_str_eq(outcome.etag, "");
+    ck_assert_str_eq(outcome.body, "");
+}
+
+static const struct {
+    const char *reply;
+    struct outcome outcome;
+} replies[] = {
+    {OK_HEAD "Content-Length: 4\r\n\r\ngood", {.status = 200, .streamed = "good"}},
+    {OK_HEAD "Content-Length: 3\r\n\r\nbad",
+     {.status = 200, .error.code = COR_E_UNAVAILABLE, .streamed = "bad"}},
+    {OK_HEAD "Content-Length: 9\r\n\r\ncut",
+     {.status = 200, .error.code = COR_E_UNAVAILABLE, .streamed = "cut"}},
+    {"HTTP/1.1 429 No\r\nretry-after: 7\r\n\r\nslow",
+     {.status = 429, .retry_after_ms = 7000, .body = "slow"}},
+    {"HTTP/1.1 503 No\r\nRetry-After: -1\r\n\r\n", {.status = 503}},
+    {"HTTP/1.1 302 No\r\nLocation: /b\r\n\r\n", {.status = 302}},
+    {"SSH-2.0\r\n", {.error.code = COR_E_UNAVAILABLE}},
+};
+
+START_TEST(a_reply_is_streamed_only_if_it_is_a_success)
+{
+    const struct outcome *expected = &replies[_i].outcome;
+    struct outcome outcome;
+    start(&outcome, (struct cor_request){.on_data = on_data});
+    accept_peer();
+    read_request_until("\r\n\r\n");
+    respond(replies[_i].reply);
+    close(peer);
+    await(&outcome);
+
+    ck_assert_int_eq(outcome.status, expected->status);
+    ck_assert_int_eq(outcome.error.code, expected->error.code);
+    ck_assert_uint_eq(outcome.retry_after_ms, expected->retry_after_ms);
+    ck_assert_str_eq(outcome.body, expected->body);
+    ck_assert_str_eq(outcome.streamed, expected->streamed);
+}
+
+START_TEST(a_write_is_not_repeated_when_a_reused_connection_closes)
+{
+    warm_up(plain_get);
+    struct outcome outcome;
+    start(&outcome, patch);
+    read_request_until("{}");
+    close(peer);
+    await(&outcome);
+
+    ck_assert_int_eq(outcome.status, 0);
+    assert_contains(outcome.error.message, "lost the connection");
+    int second = accept4(listener, NULL, NULL, SOCK_NONBLOCK);
+    ck_assert(second < 0 || read(second, request_text, sizeof request_text) <= 0);
+}
+
+START_TEST(a_silent_timeout_fails_its_neighbours_and_later_requests_connect_anew)
+{
+    warm_up(plain_get);
+    struct outcome hasty;
+    struct outcome patient;
+    start(&hasty, (struct cor_request){.timeout_ms = 1});
+    start(&patient, (struct cor_request){.timeout_ms = 3600000});
+    await(&patient);
+    ck_assert_int_eq(hasty.status, 0);
+    ck_assert_str_eq(hasty.etag, "");
+    assert_contains(patient.error.message, "timed out");
+
+    while (accept(listener, NULL, NULL) >= 0)
+        continue;
+    warm_up(plain_get);
+}
+
+START_TEST(a_cancelled_watch_closes_without_a_callback)
+{
+    struct outcome outcome;
+    struct cor_transfer *watch =
+        start(&outcome, (struct cor_request){.is_watch = true, .on_data = on_data});
+    accept_peer();
+    read_request_until("\r\n\r\n");
+    respond(OK_HEAD "\r\nevent");
+    while (!*outcome.streamed)
+        turn_loop();
+
+    transport->cancel(transport, watch);
+    while (read(peer, request_text, 1) != 0)
+        turn_loop();
+    ck_assert(!outcome.is_done);
+}
+
+START_TEST(a_warning_is_logged_once_and_few_are_remembered)
+{
+    struct cor_warnings warnings = {0};
+    ck_assert(cor_warnings_log(&warnings, "299 - \"unknown field \\\"a\\\"\""));
+    ck_assert(cor_map_get(&warnings.seen, "unknown field \"a\""));
+    ck_assert(!cor_warnings_log(&warnings, "299 other \"unknown field \\\"a\\\"\""));
+    ck_assert(!cor_warnings_log(&warnings, "110 - \"a proxy's\""));
+    for (int i = 0; i < 1000; i++) {
+        cor_auto_free char *header = cor_format("299 - \"%d\\", i);
+        ck_assert(cor_warnings_log(&warnings, header));
+    }
+    ck_assert_uint_le(warnings.seen.len, 256);
+    cor_warnings_release(&warnings);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_request_has_our_headers_and_nothing_of_the_one_before);
+    add_table_test(tests, a_reply_is_streamed_only_if_it_is_a_success, replies);
+    tcase_add_test(tests, a_write_is_not_repeated_when_a_reused_connection_closes);
+    tcase_add_test(tests, a_silent_timeout_fails_its_neighbours_and_later_requests_connect_anew);
+    tcase_add_test(tests, a_cancelled_watch_closes_without_a_callback);
+    tcase_add_test(tests, a_warning_is_logged_once_and_few_are_remembered);
+}

@@ -1,0 +1,237 @@
+#include "client/connection.h"
+#include "client/credentials.h"
+#include "client/endpoint.h"
+#include "support/test.h"
+
+#include <ftw.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CONTEXT "current-context: x\ncontexts: [{name: x, context: {cluster: c, user: u}}]\n"
+#define CLUSTER(fields) "clusters: [{name: c, cluster: {" fields "}}]\n"
+#define USER(fields) "users: [{name: u, user: {" fields "}}]\n"
+#define SERVER "server: 'https://one.test'"
+#define WITH_CLUSTER(fields) CONTEXT CLUSTER(fields) USER("")
+#define WITH_USER(fields) CONTEXT CLUSTER(SERVER) USER(fields)
+
+static char *folder;
+static struct cor_loop *loop;
+static struct cor_error err;
+
+static void set_up(void)
+{
+    folder = cor_str_copy(P_tmpdir "/coracle-XXXXXX");
+    ck_assert(mkdtemp(folder) && chdir(folder) == 0 && mkdir(".kube", 0700) == 0);
+    unsetenv("KUBECONFIG");
+    unsetenv("KUBERNETES_SERVICE_HOST");
+    setenv("HOME", folder, 1);
+    loop = cor_loop_simulated_new(1, 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+static void tear_down(void)
+{
+    cor_loop_free(loop);
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    free(folder);
+}
+
+static void write_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "we");
+    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+/* "server namespace", or the error. */
+static void assert_connects_to(const char *path, const char *context, const char *expected)
+{
+    struct cor_connection_options options = {path, context};
+    cor_auto(cor_connection) connection = cor_connection_new(loop, &options, &err);
+    cor_auto_free char *actual = connection ? cor_format("%s %s", cor_connection_server(connection),
+                                                         cor_connection_namespace(connection))
+                                            : cor_str_copy(err.message);
+    assert_contains(actual, expected);
+    ck_assert_ptr_null(strstr(actual, "s3cret"));
+}
+
+static struct cor_kubeconfig *config_new(const char *text)
+{
+    write_file(".kube/config", text);
+    struct cor_kubeconfig *config = cor_kubeconfig_new(NULL, NULL, &err);
+    ck_assert_msg(config, "%s", err.message);
+    return config;
+}
+
+START_TEST(sources_are_tried_in_order)
+{
+    write_file("flag", WITH_CLUSTER("server: 'https://flag.test'"));
+    write_file("variable", WITH_CLUSTER("server: 'https://variable.test'"));
+    assert_connects_to(NULL, NULL, "/.kube/config': pass --kubeconfig or set KUBECONFIG");
+
+    write_file(".kube/config", WITH_CLUSTER("server: 'https://home.test'"));
+    setenv("KUBECONFIG", "", 1);
+    assert_connects_to(NULL, NULL, "https://home.test default");
+
+    setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1", 1);
+    setenv("KUBERNETES_SERVICE_PORT", "1", 1);
+    assert_connects_to(NULL, NULL, "in-cluster configuration is not supported");
+
+    setenv("KUBECONFIG", "gone:lost", 1);
+    assert_connects_to(NULL, NULL, "no file of KUBECONFIG 'gone:lost' exists");
+
+    setenv("KUBECONFIG", "variable", 1);
+    assert_connects_to(NULL, NULL, "https://variable.test");
+    assert_connects_to("flag", NULL, "https://flag.test");
+    assert_connects_to("gone", NULL, "cannot read 'gone'");
+}
+
+START_TEST(the_first_file_to_define_a_name_supplies_all_of_it)
+{
+    write_file("empty", "");
+    write_file("first", "current-context: ''\nusers: null\n" CLUSTER(SERVER));
+    write_file("second", WITH_CLUSTER("server: 'https://two.test', proxy-url: 'http://p.test'"));
+    write_file("third", "{\"current-context\": \"y\", \"contexts\": [{\"name\": \"y\","
+                        "\"context\": {\"cluster\": \"c\", \"namespace\": \"shop\"}}]}");
+    setenv("KUBECONFIG", ":gone:empty:first:first::second:third", 1);
+    assert_connects_to(NULL, NULL, "https://one.test default");
+    assert_connects_to(NULL, "y", "https://one.test shop");
+    assert_connects_to(NULL, "z", "there is no context 'z'");
+
+    write_file("third", "a: [");
+    assert_connects_to(NULL, NULL, "kubeconfig: third:");
+}
+
+static const struct {
+    const char *text;
+    const char *message;
+} faults[] = {
+    {"", "kubeconfig 'f': 'current-context' is not set"},
+    {"s3cret", "kubeconfig 'f': expected a mapping, not a string"},
+    {"kind: Pod", "'kind' must be 'Config'"},
+    {"users: {a: b}", "'users' must be a list"},
+    {"users: [{name: 1}]", "users[0]: 'name' must be a string"},
+    {"users: [{name: u}, {name: u}]", "'users' has the name 'u' twice"},
+    {"current-context: x\ncontexts: [{name: x}]", "context 'x': 'cluster' is not set"},
+    {CONTEXT, "context 'x': there is no cluster 'c'"},
+    {CONTEXT CLUSTER(SERVER), "context 'x': there is no user 'u'"},
+    {WITH_CLUSTER(""), "kubeconfig 'f': cluster 'c': 'server' is not set"},
+    {WITH_CLUSTER("server: 'ftp://one.test'"), "must be an https or http URL"},
+    {WITH_CLUSTER("server: 'https://u:s3cret@one.test:port'"), "'server' is not a URL"},
+    {WITH_CLUSTER(SERVER ", insecure-skip-tls-verify: 'true'"), "verify' must be "},
+    {WITH_CLUSTER(SERVER ", insecure-skip-tls-verify: true, certificate-authority: f"),
+     "a certificate authority and 'insecure-skip-tls-verify' exclude each other"},
+    {WITH_CLUSTER(SERVER ", certificate-authority: f, certificate-authority-data: QQ=="),
+     "and 'certificate-authority-data' exclude each other"},
+    {WITH_CLUSTER(SERVER ", certificate-authority: gone"), "cannot read 'gone'"},
+    {WITH_CLUSTER(SERVER ", certificate-authority: f"), "'f' holds no PEM certificate"},
+    {WITH_CLUSTER(SERVER ", certificate-authority: '-----BEGIN s3cret'"), "must name a file"},
+    {WITH_CLUSTER(SERVER ", certificate-authority-data: 's3cret!'"), "-data' is not base64"},
+    {WITH_CLUSTER(SERVER ", certificate-authority-data: QQ=="), "holds no PEM certificate"},
+    {WITH_CLUSTER(SERVER ", proxy-url: 'http://u:s3cret@p.test'"), "'proxy-url' is not supported"},
+    {WITH_CLUSTER(SERVER ", tls-server-name: other"), "'tls-server-name' is not supported"},
+    {WITH_USER("client-certificate: f"), "user 'u': a client certificate needs 'client-key'"},
+    {WITH_USER("token: \"s3cret\\r\\nA: b\""), "the token holds a line break"},
+    {WITH_USER("token: \"s3cret\\0\""), "'token' holds a NUL"},
+    {WITH_USER("token: s3cret, password: s3cret"), "a token and a password exclude each other"},
+    {WITH_USER("tokenFile: gone"), "'tokenFile': cannot read 'gone'"},
+    {WITH_USER("tokenFile: /dev/null"), "the token is empty"},
+    {WITH_USER("exec: {command: login}"), "'exec' is not supported"},
+    {WITH_USER("auth-provider: {name: oidc}"), "'auth-provider' is not supported"},
+    {WITH_USER("as: someone"), "'as' is not supported"},
+    {WITH_USER("as-groups: [some]"), "'as-groups' is not supported"},
+};
+
+START_TEST(a_fault_is_named_without_quoting_a_credential)
+{
+    write_file("f", faults[_i].text);
+    assert_connects_to("f", NULL, faults[_i].message);
+}
+
+static const struct {
+    const char *text;
+    const char *url;
+    bool wants_gzip;
+} servers[] = {
+    {WITH_CLUSTER("server: 'HTTPS://u:p@one.test:6443/k8s/c1/?a=b#c', unknown: 1"),
+     "https://one.test:6443/k8s/c1", true},
+    {WITH_CLUSTER("server: 'one.test:8080'"), "http://one.test:8080", true},
+    {WITH_CLUSTER("server: one.test, insecure-skip-tls-verify: true"), "https://one.test", true},
+    {WITH_CLUSTER(SERVER ", disable-compression: true, proxy-url: ''"), "https://one.test", false},
+    {WITH_CLUSTER("server: 'https://127.0.0.2'"), "https://127.0.0.2", false},
+    {WITH_CLUSTER("server: 'https://127.test'"), "https://127.test", true},
+    {WITH_CLUSTER("server: 'https://[::1]:6443/'"), "https://[::1]:6443", false},
+    {WITH_CLUSTER("server: 'http://localhost'"), "http://localhost", false},
+};
+
+START_TEST(a_server_becomes_a_base_url)
+{
+    cor_auto(cor_kubeconfig) config = config_new(servers[_i].text);
+    struct cor_endpoint endpoint = {0};
+    ck_assert_msg(cor_endpoint_load(&endpoint, config, &err), "%s", err.message);
+    ck_assert_str_eq(endpoint.url, servers[_i].url);
+    ck_assert_int_eq(endpoint.wants_gzip, servers[_i].wants_gzip);
+    cor_endpoint_release(&endpoint);
+}
+
+static const struct {
+    const char *text;
+    const char *header;
+} users[] = {
+    {WITH_USER("exec: null, as-user-extra: {}"), NULL},
+    {WITH_USER("token: inline"), "Authorization: Bearer inline"},
+    {WITH_USER("token: inline, tokenFile: token"), "Authorization: Bearer filed"},
+    {WITH_USER("token: inline, tokenFile: gone"), "Authorization: Bearer inline"},
+    {WITH_USER("username: me, password: word"), "Authorization: Basic bWU6d29yZA=="},
+};
+
+START_TEST(a_user_becomes_a_header)
+{
+    write_file(".kube/token", " filed\r\n");
+    cor_auto(cor_kubeconfig) config = config_new(users[_i].text);
+    struct cor_credentials credentials = {0};
+    ck_assert_msg(cor_credentials_load(&credentials, loop, config, &err), "%s", err.message);
+    ck_assert_pstr_eq(cor_credentials_header(&credentials), users[_i].header);
+    ck_assert(!cor_credentials_refresh(&credentials));
+    cor_credentials_release(&credentials);
+}
+
+START_TEST(a_token_file_is_read_again_after_a_minute_or_a_refusal)
+{
+    write_file(".kube/token", "one");
+    cor_auto(cor_kubeconfig) config = config_new(WITH_USER("tokenFile: token"));
+    struct cor_credentials credentials = {0};
+    ck_assert(cor_credentials_load(&credentials, loop, config, &err));
+
+    write_file(".kube/token", "two");
+    cor_loop_advance(loop, 59999);
+    assert_contains(cor_credentials_header(&credentials), "one");
+    cor_loop_advance(loop, 1);
+    assert_contains(cor_credentials_header(&credentials), "two");
+    ck_assert(cor_credentials_refresh(&credentials));
+
+    write_file(".kube/token", "\n");
+    ck_assert(!cor_credentials_refresh(&credentials));
+    assert_contains(cor_credentials_header(&credentials), "two");
+
+    write_file(".kube/token", "three");
+    ck_assert(cor_credentials_refresh(&credentials));
+    assert_contains(cor_credentials_header(&credentials), "three");
+    cor_credentials_release(&credentials);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, sources_are_tried_in_order);
+    tcase_add_test(tests, the_first_file_to_define_a_name_supplies_all_of_it);
+    add_table_test(tests, a_fault_is_named_without_quoting_a_credential, faults);
+    add_table_test(tests, a_server_becomes_a_base_url, servers);
+    add_table_test(tests, a_user_becomes_a_header, users);
+    tcase_add_test(tests, a_token_file_is_read_again_after_a_minute_or_a_refusal);
+}
