@@ -1,0 +1,87 @@
+#include "cache/cache.h"
+
+#include <stdlib.h>
+
+struct cor_cache {
+    struct cor_feed_context context;
+    struct cor_vec feeds;
+    struct cor_timer review;
+    bool has_news; /* from discovery, since the last review */
+    void (*on_review)(void *arg);
+    void *arg;
+};
+
+static void review(void *arg)
+{
+    struct cor_cache *cache = arg;
+    cor_vec_each (struct cor_feed, feed, &cache->feeds)
+        cor_feed_review(feed, cache->has_news);
+    cache->has_news = false;
+    cache->on_review(cache->arg);
+}
+
+static void on_discovery(void *arg)
+{
+    struct cor_cache *cache = arg;
+    cache->has_news = true;
+    cor_timer_hasten(&cache->review, 0);
+}
+
+struct cor_cache *cor_cache_new(struct cor_loop *loop, struct cor_client *client,
+                                void (*on_review)(void *arg), void *arg)
+{
+    struct cor_cache *cache = cor_alloc(sizeof *cache);
+    cache->on_review = on_review;
+    cache->arg = arg;
+    cor_timer_init(&cache->review, loop, review, cache);
+    cache->context = (struct cor_feed_context){
+        .loop = loop,
+        .client = client,
+        .discovery = cor_discovery_new(loop, client, on_discovery, cache),
+        .review = &cache->review,
+    };
+    return cache;
+}
+
+void cor_cache_free(struct cor_cache *cache)
+{
+    if (!cache)
+        return;
+    cor_vec_each (struct cor_feed, feed, &cache->feeds)
+        cor_feed_free(feed);
+    cor_vec_release(&cache->feeds);
+    cor_discovery_free(cache->context.discovery);
+    cor_timer_stop(&cache->review);
+    free(cache);
+}
+
+struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_kind *kind,
+                                const char *selector)
+{
+    cor_vec_each (struct cor_feed, feed, &cache->feeds) {
+        if (cor_kind_equal(cor_feed_kind(feed), kind) &&
+            cor_str_equal(cor_feed_selector(feed), selector))
+            return feed;
+    }
+    struct cor_feed *feed = cor_feed_new(&cache->context, kind, selector);
+    cor_vec_push(&cache->feeds, feed);
+    return feed;
+}
+
+void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind,
+                     const struct cor_resource *resource, struct cor_span object)
+{
+    cor_vec_each (struct cor_feed, feed, &cache->feeds) {
+        if (cor_kind_equal(cor_feed_kind(feed), kind))
+            cor_feed_learn(feed, resource, object);
+    }
+}
+
+void cor_cache_learn_gone(struct cor_cache *cache, const struct cor_kind *kind, const char *key,
+                          const char *uid, const char *version)
+{
+    cor_vec_each (struct cor_feed, feed, &cache->feeds) {
+        if (cor_kind_equal(cor_feed_kind(feed), kind))
+            cor_feed_learn_gone(feed, key, uid, version);
+    }
+}

@@ -1,0 +1,19 @@
+/* What the runtime reads in a CustomResourceDefinition. */
+#ifndef COR_CACHE_DEFINITION_H
+#define COR_CACHE_DEFINITION_H
+
+#include <coracle/controller.h>
+
+extern const struct cor_watch cor_definition_watch;
+
+/* The name of the definition of `kind`. Owned. */
+char *cor_definition_name_new(const struct cor_kind *kind);
+
+/* The version in which objects are stored, or NULL. */
+const char *cor_definition_storage_version(const json_t *definition);
+
+/* Whether the schema of `version` lets `status.<field>` be stored. */
+bool cor_definition_keeps_status_field(const json_t *definition, const char *version,
+                                       const char *field);
+
+#endif

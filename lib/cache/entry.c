@@ -1,0 +1,193 @@
+#include "cache/entry.h"
+
+#include "base/log.h"
+#include "object/unreadable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TYPICAL_BYTES = 2048
+};
+
+struct cor_entry {
+    uint32_t text_len;
+    uint32_t copies : 31;
+    uint32_t is_logged : 1;
+    char data[]; /* the text; then the key, the UID and the resource version, each with a NUL */
+};
+
+static bool add_key(struct cor_buf *out, const struct cor_span identity[])
+{
+    size_t start = out->len;
+    cor_span_add_str(out, identity[COR_IDENTITY_NAMESPACE]);
+    if (out->len > start)
+        cor_buf_add_char(out, '/');
+    start = out->len;
+    return cor_span_add_str(out, identity[COR_IDENTITY_NAME]) && out->len > start;
+}
+
+struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span object)
+{
+    cor_auto_buf data = {.data = cor_resize(NULL, TYPICAL_BYTES, 1), .capacity = TYPICAL_BYTES};
+    struct cor_span identity[COR_IDENTITY_COUNT] = {0};
+    if (!cor_fields_prune(fields, object, &data, identity))
+        return NULL;
+
+    size_t text_len = data.len;
+    if (!add_key(&data, identity))
+        return NULL;
+    cor_buf_add_char(&data, '\0');
+    cor_span_add_str(&data, identity[COR_IDENTITY_UID]);
+    cor_buf_add_char(&data, '\0');
+    cor_span_add_str(&data, identity[COR_IDENTITY_VERSION]);
+
+    struct cor_entry *entry = cor_resize(NULL, sizeof *entry + data.len + 1, 1);
+    *entry = (struct cor_entry){.text_len = (uint32_t)text_len, .copies = 1};
+    memcpy(entry->data, data.data, data.len + 1);
+    return entry;
+}
+
+struct cor_entry *cor_entry_copy(const struct cor_entry *entry)
+{
+    struct cor_entry *copy = (struct cor_entry *)entry;
+    if (copy)
+        copy->copies++;
+    return copy;
+}
+
+void cor_entry_free(struct cor_entry *entry)
+{
+    if (entry && --entry->copies == 0)
+        free(entry);
+}
+
+static const char *after(const char *text)
+{
+    return text + strlen(text) + 1;
+}
+
+const char *cor_entry_key(const struct cor_entry *entry)
+{
+    return entry->data + entry->text_len;
+}
+
+const char *cor_entry_uid(const struct cor_entry *entry)
+{
+    return after(cor_entry_key(entry));
+}
+
+const char *cor_entry_version(const struct cor_entry *entry)
+{
+    return after(cor_entry_uid(entry));
+}
+
+struct cor_span cor_entry_text(const struct cor_entry *entry)
+{
+    return (struct cor_span){entry->data, entry->text_len};
+}
+
+struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *key)
+{
+    return cor_span_get(cor_span_get(cor_entry_text(entry), "metadata"), key);
+}
+
+static json_t *parse(struct cor_span text)
+{
+    struct cor_error ignored;
+    return text.data ? cor_json_parse(text.data, text.len, &ignored) : NULL;
+}
+
+json_t *cor_entry_labels_new(const struct cor_entry *entry)
+{
+    return parse(cor_entry_metadata(entry, "labels"));
+}
+
+bool cor_entry_is_alike(const struct cor_entry *a, const struct cor_entry *b)
+{
+    return a->text_len == b->text_len && memcmp(a->data, b->data, a->text_len) == 0 &&
+           strcmp(cor_entry_uid(a), cor_entry_uid(b)) == 0;
+}
+
+int cor_entry_compare(const void *a, const void *b)
+{
+    const unsigned char *left = (const unsigned char *)cor_entry_key(a);
+    const unsigned char *right = (const unsigned char *)cor_entry_key(b);
+    while (*left && *left == *right) {
+        left++;
+        right++;
+    }
+    /* The slash ends the namespace, so it sorts before "-", which plain bytes would not. */
+    return (*left == '/' ? 1 : *left) - (*right == '/' ? 1 : *right);
+}
+
+static json_t *unreadable_new(const struct cor_entry *entry, const char *kind, const char *cause)
+{
+    if (!entry->is_logged)
+        cor_log_warn("leaving an unreadable object alone", "kind", kind, "object",
+                     cor_entry_key(entry), "error", cause);
+    ((struct cor_entry *)entry)->is_logged = true;
+
+    json_t *object = cor_object_new();
+    cor_put(object, parse(cor_span_get(cor_entry_text(entry), "metadata")), "metadata");
+    cor_set_bool(object, true, "metadata", COR_UNREADABLE_MARK);
+    return object;
+}
+
+json_t *cor_entry_object_new(const struct cor_entry *entry, const char *api_version,
+                             const char *kind)
+{
+    struct cor_error err;
+    json_t *object = cor_json_parse(entry->data, entry->text_len, &err)
+                         ?: unreadable_new(entry, kind, err.message);
+    cor_set_str(object, api_version, "apiVersion");
+    cor_set_str(object, kind, "kind");
+
+    json_t *metadata = cor_edit_object(object, "metadata");
+    const char *key = cor_entry_key(entry);
+    const char *slash = strchr(key, '/');
+    if (slash)
+        cor_put(metadata, cor_strn_new(key, (size_t)(slash - key)), "namespace");
+    cor_set_str(metadata, slash ? slash + 1 : key, "name");
+    cor_set_str(metadata, cor_entry_uid(entry), "uid");
+    cor_set_str(metadata, cor_entry_version(entry), "resourceVersion");
+    return object;
+}
+
+struct cor_span cor_controller_in(struct cor_span metadata)
+{
+    struct cor_walk owner = cor_walk_of(cor_span_get(metadata, "ownerReferences"));
+    while (cor_walk_next(&owner)) {
+        if (cor_span_is_true(cor_span_get(owner.value, "controller")))
+            return owner.value;
+    }
+    return (struct cor_span){0};
+}
+
+char *cor_key_text_new(struct cor_key key)
+{
+    return cor_format("%s%s%s", key.ns, *key.ns ? "/" : "", key.name);
+}
+
+struct cor_key cor_key_split(char *text)
+{
+    char *slash = strchr(text, '/');
+    if (!slash)
+        return (struct cor_key){"", text};
+    *slash = '\0';
+    return (struct cor_key){text, slash + 1};
+}
+
+static bool is_number(const char *text)
+{
+    return *text >= '1' && text[strspn(text, "0123456789")] == '\0';
+}
+
+bool cor_version_reaches(const char *a, const char *b)
+{
+    if (!is_number(a) || !is_number(b))
+        return strcmp(a, b) == 0;
+    size_t a_len = strlen(a);
+    size_t b_len = strlen(b);
+    return a_len != b_len ? a_len > b_len : strcmp(a, b) >= 0;
+}

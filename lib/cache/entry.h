@@ -1,0 +1,56 @@
+/* One object as the cache holds it: its identity and its pruned text, in one immutable block. */
+#ifndef COR_CACHE_ENTRY_H
+#define COR_CACHE_ENTRY_H
+
+#include "cache/fields.h"
+
+#include <coracle/object.h>
+
+struct cor_entry;
+
+/* NULL if `object` is malformed or has no usable name. */
+struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span object);
+
+/* Entries are counted: each copy is the same block, and is freed like the first. */
+struct cor_entry *cor_entry_copy(const struct cor_entry *entry);
+void cor_entry_free(struct cor_entry *entry);
+COR_DEFINE_CLEANUP(cor_entry)
+
+/* "namespace/name", or "name". */
+const char *cor_entry_key(const struct cor_entry *entry);
+const char *cor_entry_uid(const struct cor_entry *entry);
+const char *cor_entry_version(const struct cor_entry *entry);
+struct cor_span cor_entry_text(const struct cor_entry *entry);
+
+/* One member of `metadata`, other than those above. */
+struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *key);
+
+/* The labels, owned; NULL if there are none. */
+json_t *cor_entry_labels_new(const struct cor_entry *entry);
+
+/* Whether they are the same object, and differ in nothing but the resource version. */
+bool cor_entry_is_alike(const struct cor_entry *a, const struct cor_entry *b);
+
+/* Orders entries by namespace, then name. */
+int cor_entry_compare(const void *a, const void *b);
+
+/* The object as a tree. If jansson refuses it, it is logged and comes as cor_is_unreadable(). */
+json_t *cor_entry_object_new(const struct cor_entry *entry, const char *api_version,
+                             const char *kind);
+
+/* The owner reference with `controller: true` in the text of a `metadata`, if there is one. */
+struct cor_span cor_controller_in(struct cor_span metadata);
+
+/* A key in the form of cor_entry_key(). Owned. */
+char *cor_key_text_new(struct cor_key key);
+
+/* The reverse. It cuts `text` in two, and borrows both halves. */
+struct cor_key cor_key_split(char *text);
+
+/*
+ * Whether resource version `a` is known to be `b` or later. Only two plain numbers of one resource
+ * have an order; any other pair is equal or unrelated.
+ */
+bool cor_version_reaches(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,319 @@
+#include "cache/feed.h"
+
+#include "cache/definition.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+struct observer {
+    cor_change_fn *on_change;
+    void *arg;
+};
+
+struct cor_feed {
+    const struct cor_feed_context *context;
+    const struct cor_kind *kind;
+    const char *selector_text;
+    struct cor_selector *selector; /* NULL for every object */
+    char *field_selector;
+    struct cor_fields *fields;
+    struct cor_vec indexes;
+    struct cor_vec observers;
+    int wanters;
+
+    bool has_asked_discovery;
+    bool has_vanished; /* the collection answered 404 since discovery last spoke */
+    enum cor_served served;
+    struct cor_resource resource;
+    char *api_version;
+    struct cor_informer *informer;
+
+    /* For a kind that follows its storage version: a feed of its CRD alone, and what that holds. */
+    struct cor_feed *definition_feed;
+    json_t *definition;
+};
+
+static void request_review(void *arg)
+{
+    const struct cor_feed *feed = arg;
+    cor_timer_hasten(feed->context->review, 0);
+}
+
+static void on_definition_change(void *arg, const struct cor_entry *before,
+                                 const struct cor_entry *after)
+{
+    struct cor_feed *feed = arg;
+    (void)before;
+    json_decref(feed->definition);
+    feed->definition = after ? cor_feed_object_new(feed->definition_feed, after) : NULL;
+    if (cor_feed_state(feed->definition_feed) == COR_KIND_SYNCED)
+        cor_discovery_refresh(feed->context->discovery);
+    request_review(feed);
+}
+
+static void follow_definition(struct cor_feed *feed)
+{
+    cor_auto_free char *name = cor_definition_name_new(feed->kind);
+    feed->definition_feed = cor_feed_new(feed->context, cor_definition_watch.kind, NULL);
+    feed->definition_feed->field_selector = cor_format("metadata.name=%s", name);
+    cor_feed_subscribe(feed->definition_feed, &cor_definition_watch, on_definition_change, feed);
+    cor_feed_want(feed->definition_feed, true);
+}
+
+struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const struct cor_kind *kind,
+                              const char *selector)
+{
+    struct cor_feed *feed = cor_alloc(sizeof *feed);
+    *feed = (struct cor_feed){
+        .context = context,
+        .kind = kind,
+        .selector_text = selector,
+        .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
+        .fields = cor_fields_new(NULL),
+    };
+    assert(feed->selector || !selector);
+    if (kind->follows_storage_version)
+        follow_definition(feed);
+    return feed;
+}
+
+void cor_feed_free(struct cor_feed *feed)
+{
+    if (!feed)
+        return;
+    cor_informer_free(feed->informer);
+    cor_feed_free(feed->definition_feed);
+    json_decref(feed->definition);
+    cor_vec_each (struct observer, observer, &feed->observers)
+        free(observer);
+    cor_vec_release(&feed->observers);
+    cor_vec_release(&feed->indexes);
+    cor_fields_free(feed->fields);
+    cor_selector_free(feed->selector);
+    free(feed->field_selector);
+    free(feed->api_version);
+    free(feed);
+}
+
+const struct cor_kind *cor_feed_kind(const struct cor_feed *feed)
+{
+    return feed->kind;
+}
+
+const char *cor_feed_selector(const struct cor_feed *feed)
+{
+    return feed->selector_text;
+}
+
+static void add_index(struct cor_feed *feed, const struct cor_index *index)
+{
+    if (!cor_vec_has(&feed->indexes, index))
+        cor_vec_push(&feed->indexes, index);
+    if (index->field)
+        cor_fields_add(feed->fields, index->field);
+}
+
+void cor_feed_subscribe(struct cor_feed *feed, const struct cor_watch *watch,
+                        cor_change_fn *on_change, void *arg)
+{
+    assert(!feed->informer);
+    cor_auto(cor_fields) fields = cor_fields_new(watch->fields);
+    cor_fields_merge(feed->fields, fields);
+    for (const struct cor_index *const *index = watch->indexes; index && *index; index++)
+        add_index(feed, *index);
+    if (watch->is_owned)
+        add_index(feed, &cor_index_controller);
+
+    struct observer *observer = cor_alloc(sizeof *observer);
+    *observer = (struct observer){on_change, arg};
+    cor_vec_push(&feed->observers, observer);
+}
+
+static void tell_observers(void *arg, const struct cor_entry *before, const struct cor_entry *after)
+{
+    const struct cor_feed *feed = arg;
+    cor_vec_each (const struct observer, observer, &feed->observers)
+        observer->on_change(observer->arg, before, after);
+}
+
+static void start_or_stop(struct cor_feed *feed)
+{
+    if (feed->wanters == 0 || feed->served != COR_SERVED_YES) {
+        cor_informer_free(cor_take(&feed->informer));
+    } else if (!feed->informer) {
+        feed->informer = cor_informer_new(&(struct cor_informer_options){
+            .loop = feed->context->loop,
+            .client = feed->context->client,
+            .kind = feed->kind->name,
+            .resource = feed->resource,
+            .ns = "",
+            .label_selector = feed->selector_text,
+            .field_selector = feed->field_selector,
+            .fields = feed->fields,
+            .indexes = &feed->indexes,
+            .on_change = tell_observers,
+            .on_state = request_review,
+            .arg = feed,
+        });
+    }
+}
+
+void cor_feed_want(struct cor_feed *feed, bool is_wanted)
+{
+    feed->wanters += is_wanted ? 1 : -1;
+    start_or_stop(feed);
+}
+
+static bool informer_is(const struct cor_feed *feed, enum cor_informer_state state)
+{
+    return feed->informer && cor_informer_state(feed->informer) == state;
+}
+
+/* Without permission to read the CRD, the newest served version has to do. */
+static bool awaits_definition(const struct cor_feed *feed)
+{
+    const struct cor_feed *definitions = feed->definition_feed;
+    return definitions && cor_feed_state(definitions) == COR_KIND_UNKNOWN &&
+           !informer_is(definitions, COR_INFORMER_FORBIDDEN);
+}
+
+static enum cor_served find_version(const struct cor_feed *feed, const char *version,
+                                    struct cor_resource *resource)
+{
+    return cor_discovery_find(feed->context->discovery, feed->kind->group, version,
+                              feed->kind->name, resource);
+}
+
+static enum cor_served find_resource(const struct cor_feed *feed, struct cor_resource *resource)
+{
+    if (feed->has_vanished)
+        return COR_SERVED_NO;
+    if (awaits_definition(feed))
+        return COR_SERVED_UNKNOWN;
+
+    enum cor_served served = COR_SERVED_NO;
+    const char *stored = cor_definition_storage_version(feed->definition);
+    for (const char *const *version = feed->kind->versions; *version; version++) {
+        if (cor_str_equal(*version, stored))
+            served = find_version(feed, stored, resource);
+    }
+    for (const char *const *version = feed->kind->versions; *version; version++) {
+        if (served == COR_SERVED_NO)
+            served = find_version(feed, *version, resource);
+    }
+    return served;
+}
+
+void cor_feed_review(struct cor_feed *feed, bool has_news)
+{
+    if (feed->definition_feed)
+        cor_feed_review(feed->definition_feed, has_news);
+    if (has_news) {
+        feed->has_asked_discovery = true;
+        feed->has_vanished = false;
+    }
+    if (informer_is(feed, COR_INFORMER_UNSERVED)) {
+        feed->has_vanished = true;
+        cor_discovery_refresh(feed->context->discovery);
+    }
+
+    struct cor_resource resource;
+    enum cor_served served = find_resource(feed, &resource);
+    if (served == COR_SERVED_YES && !cor_resource_equal(&resource, &feed->resource)) {
+        cor_informer_free(cor_take(&feed->informer));
+        feed->resource = resource;
+        free(feed->api_version);
+        feed->api_version = cor_api_version_new(resource.group, resource.version);
+    }
+    if (served != COR_SERVED_UNKNOWN)
+        feed->served = served;
+    start_or_stop(feed);
+}
+
+enum cor_served cor_feed_served(const struct cor_feed *feed)
+{
+    return feed->served;
+}
+
+enum cor_kind_state cor_feed_state(const struct cor_feed *feed)
+{
+    if (feed->served == COR_SERVED_NO)
+        return COR_KIND_UNSERVED;
+    return informer_is(feed, COR_INFORMER_SYNCED) ? COR_KIND_SYNCED : COR_KIND_UNKNOWN;
+}
+
+bool cor_feed_is_starting(const struct cor_feed *feed)
+{
+    return !feed->has_asked_discovery || informer_is(feed, COR_INFORMER_STARTING) ||
+           (feed->definition_feed && cor_feed_is_starting(feed->definition_feed));
+}
+
+const struct cor_resource *cor_feed_resource(const struct cor_feed *feed)
+{
+    return &feed->resource;
+}
+
+bool cor_feed_keeps_status_field(const struct cor_feed *feed, const char *field)
+{
+    if (feed->definition)
+        return cor_definition_keeps_status_field(feed->definition, feed->resource.version, field);
+    /* A kind that is served with no CRD behind it has no schema to prune by. */
+    return feed->definition_feed && cor_feed_state(feed->definition_feed) != COR_KIND_UNKNOWN;
+}
+
+const struct cor_entry *cor_feed_get(const struct cor_feed *feed, const char *key)
+{
+    return feed->informer ? cor_store_get(cor_informer_store(feed->informer), key) : NULL;
+}
+
+void cor_feed_list(const struct cor_feed *feed, struct cor_vec *found)
+{
+    if (!feed->informer)
+        return;
+    const struct cor_map *entries = cor_store_entries(cor_informer_store(feed->informer));
+    cor_map_each (const struct cor_entry, entry, entries)
+        cor_vec_push(found, entry);
+    cor_vec_sort(found, cor_entry_compare);
+}
+
+void cor_feed_find(const struct cor_feed *feed, const struct cor_index *index, const char *ns,
+                   const char *value, struct cor_vec *found)
+{
+    if (!feed->informer)
+        return;
+    cor_store_find(cor_informer_store(feed->informer), index, ns, value, found);
+    cor_vec_sort(found, cor_entry_compare);
+}
+
+json_t *cor_feed_object_new(const struct cor_feed *feed, const struct cor_entry *entry)
+{
+    return cor_entry_object_new(entry, feed->api_version, feed->kind->name);
+}
+
+static bool is_selected(const struct cor_feed *feed, const struct cor_entry *entry)
+{
+    if (!feed->selector)
+        return true;
+    json_auto_t *labels = cor_entry_labels_new(entry);
+    return cor_selector_matches(feed->selector, labels);
+}
+
+void cor_feed_learn(struct cor_feed *feed, const struct cor_resource *resource,
+                    struct cor_span object)
+{
+    if (!feed->informer || !cor_resource_equal(resource, &feed->resource))
+        return;
+    cor_auto(cor_entry) entry = cor_entry_new(feed->fields, object);
+    if (entry && is_selected(feed, entry))
+        cor_informer_learn(feed->informer, entry);
+    else if (entry)
+        cor_feed_learn_gone(feed, cor_entry_key(entry), cor_entry_uid(entry),
+                            cor_entry_version(entry));
+}
+
+void cor_feed_learn_gone(struct cor_feed *feed, const char *key, const char *uid,
+                         const char *version)
+{
+    if (feed->informer)
+        cor_informer_learn_gone(feed->informer, key, uid, version);
+}

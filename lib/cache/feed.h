@@ -1,0 +1,68 @@
+/*
+ * The objects of one kind and selector, shared by every controller that watches them.
+ *
+ * A feed works out which version of its kind to use, and has an informer only while the server
+ * serves that and some controller wants it.
+ */
+#ifndef COR_CACHE_FEED_H
+#define COR_CACHE_FEED_H
+
+#include "cache/informer.h"
+#include "client/discovery.h"
+
+#include <coracle/controller.h>
+
+/* What feeds share. */
+struct cor_feed_context {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    struct cor_discovery *discovery;
+    struct cor_timer *review; /* started when cor_feed_review() may have something to do */
+};
+
+struct cor_feed;
+
+/* Borrows all three. */
+struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const struct cor_kind *kind,
+                              const char *selector);
+void cor_feed_free(struct cor_feed *feed);
+
+const struct cor_kind *cor_feed_kind(const struct cor_feed *feed);
+const char *cor_feed_selector(const struct cor_feed *feed);
+
+/* Adds the fields and indexes of `watch`, and an observer. Only before the feed is wanted. */
+void cor_feed_subscribe(struct cor_feed *feed, const struct cor_watch *watch,
+                        cor_change_fn *on_change, void *arg);
+
+/* Counts one more, or one fewer, that wants the objects. */
+void cor_feed_want(struct cor_feed *feed, bool is_wanted);
+
+/* Follows discovery and the informer. `has_news` says that discovery has finished a round. */
+void cor_feed_review(struct cor_feed *feed, bool has_news);
+
+/* The last definite answer. */
+enum cor_served cor_feed_served(const struct cor_feed *feed);
+enum cor_kind_state cor_feed_state(const struct cor_feed *feed);
+
+/* Whether the state is COR_KIND_UNKNOWN only because the first attempt has not ended. */
+bool cor_feed_is_starting(const struct cor_feed *feed);
+
+/* As it was last served. */
+const struct cor_resource *cor_feed_resource(const struct cor_feed *feed);
+bool cor_feed_keeps_status_field(const struct cor_feed *feed, const char *field);
+
+/* These find nothing without an informer. Lists come by namespace and name. */
+const struct cor_entry *cor_feed_get(const struct cor_feed *feed, const char *key);
+void cor_feed_list(const struct cor_feed *feed, struct cor_vec *found);
+void cor_feed_find(const struct cor_feed *feed, const struct cor_index *index, const char *ns,
+                   const char *value, struct cor_vec *found);
+
+json_t *cor_feed_object_new(const struct cor_feed *feed, const struct cor_entry *entry);
+
+/* Takes in the reply to one of our own requests for `resource`: see cache/mirror.h. */
+void cor_feed_learn(struct cor_feed *feed, const struct cor_resource *resource,
+                    struct cor_span object);
+void cor_feed_learn_gone(struct cor_feed *feed, const char *key, const char *uid,
+                         const char *version);
+
+#endif

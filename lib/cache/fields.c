@@ -1,0 +1,307 @@
+#include "cache/fields.h"
+
+#include "base/vec.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NOT_IDENTITY = -1
+};
+
+/*
+ * A tree with a node per member that some path names. A node without children is thus kept whole,
+ * or dropped.
+ */
+struct cor_fields {
+    struct cor_vec children;
+    bool keeps_rest; /* the members that have no node */
+    int identity;    /* an enum cor_identity, or NOT_IDENTITY */
+    size_t key_len;
+    char key[];
+};
+
+/* Takes the first key off `*path`. */
+static struct cor_span take_key(const char **path)
+{
+    bool is_bracketed = **path == '[';
+    struct cor_span key = {.data = *path + is_bracketed};
+    key.len = strcspn(key.data, is_bracketed ? "]" : ".[");
+    assert(key.len > 0 && (!is_bracketed || key.data[key.len] == ']'));
+
+    *path = key.data + key.len + is_bracketed;
+    *path += **path == '.';
+    return key;
+}
+
+static struct cor_fields *node_new(struct cor_span key, bool keeps_rest)
+{
+    struct cor_fields *node = cor_alloc(sizeof *node + key.len + 1);
+    node->keeps_rest = keeps_rest;
+    node->identity = NOT_IDENTITY;
+    node->key_len = key.len;
+    memcpy(node->key, key.data, key.len);
+    return node;
+}
+
+static struct cor_fields *child_get(const struct cor_fields *node, struct cor_span key)
+{
+    cor_vec_each (struct cor_fields, child, &node->children) {
+        if (child->key_len == key.len && memcmp(child->key, key.data, key.len) == 0)
+            return child;
+    }
+    return NULL;
+}
+
+static struct cor_fields *child_make(struct cor_fields *node, struct cor_span key)
+{
+    struct cor_fields *child = child_get(node, key);
+    if (!child) {
+        child = node_new(key, node->keeps_rest);
+        cor_vec_push(&node->children, child);
+    }
+    return child;
+}
+
+static struct cor_span key_of(const struct cor_fields *node)
+{
+    return (struct cor_span){node->key, node->key_len};
+}
+
+static void make_leaf(struct cor_fields *node, bool is_kept)
+{
+    cor_vec_each (struct cor_fields, child, &node->children)
+        cor_fields_free(child);
+    cor_vec_release(&node->children);
+    node->keeps_rest = is_kept;
+}
+
+static struct cor_fields *choose(struct cor_fields *node, const char *path)
+{
+    bool is_exception = *path == '!';
+    path += is_exception;
+    while (*path && strcmp(path, "*") != 0)
+        node = child_make(node, take_key(&path));
+    make_leaf(node, !is_exception);
+    return node;
+}
+
+struct cor_fields *cor_fields_new(const char *const *paths)
+{
+    struct cor_fields *fields = node_new((struct cor_span){"", 0}, false);
+    for (; paths && *paths; paths++)
+        choose(fields, *paths);
+
+    choose(fields, "metadata.creationTimestamp");
+    choose(fields, "metadata.deletionTimestamp");
+    choose(fields, "metadata.labels");
+    choose(fields, "metadata.ownerReferences");
+    choose(fields, "!metadata.managedFields");
+
+    /* These are the same for every object of an informer, and are put back on parsing. */
+    choose(fields, "!apiVersion");
+    choose(fields, "!kind");
+
+    choose(fields, "!metadata.namespace")->identity = COR_IDENTITY_NAMESPACE;
+    choose(fields, "!metadata.name")->identity = COR_IDENTITY_NAME;
+    choose(fields, "!metadata.uid")->identity = COR_IDENTITY_UID;
+    choose(fields, "!metadata.resourceVersion")->identity = COR_IDENTITY_VERSION;
+    return fields;
+}
+
+void cor_fields_free(struct cor_fields *fields)
+{
+    if (fields)
+        make_leaf(fields, false);
+    free(fields);
+}
+
+void cor_fields_add(struct cor_fields *fields, const char *path)
+{
+    cor_auto(cor_fields) other = cor_fields_new(COR_STRINGS(path));
+    cor_fields_merge(fields, other);
+}
+
+void cor_fields_merge(struct cor_fields *fields, const struct cor_fields *other)
+{
+    cor_vec_each (struct cor_fields, child, &fields->children) {
+        if (other->keeps_rest && !child_get(other, key_of(child)))
+            make_leaf(child, true);
+    }
+    cor_vec_each (const struct cor_fields, child, &other->children)
+        cor_fields_merge(child_make(fields, key_of(child)), child);
+    fields->keeps_rest |= other->keeps_rest;
+}
+
+static bool is_dropped(const struct cor_fields *node)
+{
+    return !node->keeps_rest && node->children.len == 0;
+}
+
+static bool is_whole(const struct cor_fields *node)
+{
+    cor_vec_each (const struct cor_fields, child, &node->children) {
+        if (!is_whole(child))
+            return false;
+    }
+    return node->keeps_rest;
+}
+
+bool cor_fields_are_metadata(const struct cor_fields *fields)
+{
+    cor_vec_each (const struct cor_fields, child, &fields->children) {
+        if (!is_dropped(child) && strcmp(child->key, "metadata") != 0)
+            return false;
+    }
+    return !fields->keeps_rest;
+}
+
+bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch)
+{
+    if (!cor_as_object(patch))
+        return is_whole(fields);
+    cor_each_member (key, value, patch) {
+        const struct cor_fields *child = child_get(fields, (struct cor_span){key, strlen(key)});
+        if (child ? !cor_fields_cover(child, value) : !fields->keeps_rest)
+            return false;
+    }
+    return true;
+}
+
+/* Pruning recurses along the tree of fields, never along the text, which may nest to any depth. */
+struct pruner {
+    const char *at;
+    const char *end;
+    struct cor_buf *out;
+    struct cor_span *identity;
+};
+
+static char peek(struct pruner *pruner)
+{
+    while (pruner->at < pruner->end && (unsigned char)*pruner->at <= ' ')
+        pruner->at++;
+    return pruner->at < pruner->end ? *pruner->at : '\0';
+}
+
+static bool take_char(struct pruner *pruner, char c)
+{
+    bool is_next = peek(pruner) == c;
+    pruner->at += is_next;
+    return is_next;
+}
+
+static bool take_value(struct pruner *pruner, struct cor_span *value)
+{
+    *value = cor_span_of(pruner->at, (size_t)(pruner->end - pruner->at));
+    if (value->data)
+        pruner->at = value->data + value->len;
+    return value->data != NULL;
+}
+
+static bool copy_value(struct pruner *pruner)
+{
+    struct cor_span value;
+    if (!take_value(pruner, &value))
+        return false;
+    cor_buf_add(pruner->out, value.data, value.len);
+    return true;
+}
+
+static void separate(struct cor_buf *out)
+{
+    char last = out->data[out->len - 1];
+    if (last != '{' && last != '[')
+        cor_buf_add_char(out, ',');
+}
+
+static bool prune_object(struct pruner *pruner, const struct cor_fields *node);
+
+static bool prune_element(struct pruner *pruner, const struct cor_fields *node)
+{
+    separate(pruner->out);
+    return peek(pruner) == '{' ? prune_object(pruner, node) : copy_value(pruner);
+}
+
+static bool prune_collection(struct pruner *pruner, const struct cor_fields *node,
+                             const char brackets[2],
+                             bool (*prune_part)(struct pruner *, const struct cor_fields *))
+{
+    if (!take_char(pruner, brackets[0]))
+        return false;
+    cor_buf_add_char(pruner->out, brackets[0]);
+    if (peek(pruner) != brackets[1]) {
+        do {
+            if (!prune_part(pruner, node))
+                return false;
+        } while (take_char(pruner, ','));
+    }
+    cor_buf_add_char(pruner->out, brackets[1]);
+    return take_char(pruner, brackets[1]);
+}
+
+static bool prune_member(struct pruner *pruner, const struct cor_fields *node)
+{
+    struct cor_span key;
+    if (peek(pruner) != '"' || !take_value(pruner, &key) || !take_char(pruner, ':'))
+        return false;
+
+    const struct cor_fields *child = child_get(node, (struct cor_span){key.data + 1, key.len - 2});
+    if (child && child->identity != NOT_IDENTITY)
+        return take_value(pruner, &pruner->identity[child->identity]);
+    if (child ? is_dropped(child) : !node->keeps_rest)
+        return take_value(pruner, &(struct cor_span){0});
+
+    separate(pruner->out);
+    cor_buf_add(pruner->out, key.data, key.len);
+    cor_buf_add_char(pruner->out, ':');
+    bool is_partial = child && child->children.len > 0;
+    if (is_partial && peek(pruner) == '{')
+        return prune_object(pruner, child);
+    if (is_partial && peek(pruner) == '[')
+        return prune_collection(pruner, child, "[]", prune_element);
+    return copy_value(pruner);
+}
+
+static bool prune_object(struct pruner *pruner, const struct cor_fields *node)
+{
+    return prune_collection(pruner, node, "{}", prune_member);
+}
+
+bool cor_fields_prune(const struct cor_fields *fields, struct cor_span text, struct cor_buf *out,
+                      struct cor_span identity[COR_IDENTITY_COUNT])
+{
+    if (!text.data)
+        return false;
+    struct pruner pruner = {text.data, text.data + text.len, out, identity};
+    return prune_object(&pruner, fields);
+}
+
+static void visit_element(const char *path, struct cor_span value,
+                          void (*visit)(void *arg, const char *text), void *arg)
+{
+    if (!*path) {
+        cor_auto_free char *text = cor_span_str_new(value);
+        if (text)
+            visit(arg, text);
+    } else if (cor_span_is_object(value)) {
+        struct cor_span key = take_key(&path);
+        for (struct cor_walk member = cor_walk_of(value); cor_walk_next(&member);) {
+            if (member.key.len == key.len + 2 && !memcmp(member.key.data + 1, key.data, key.len)) {
+                cor_field_visit(path, member.value, visit, arg);
+                break;
+            }
+        }
+    }
+}
+
+void cor_field_visit(const char *path, struct cor_span value,
+                     void (*visit)(void *arg, const char *text), void *arg)
+{
+    if (!cor_span_is_array(value)) {
+        visit_element(path, value, visit, arg);
+        return;
+    }
+    for (struct cor_walk item = cor_walk_of(value); cor_walk_next(&item);)
+        visit_element(path, item.value, visit, arg);
+}

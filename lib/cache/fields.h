@@ -1,0 +1,45 @@
+/* A choice of fields, written as in cor_watch.fields, and JSON text cut down to it. */
+#ifndef COR_CACHE_FIELDS_H
+#define COR_CACHE_FIELDS_H
+
+#include "base/span.h"
+
+#include <coracle/json.h>
+
+struct cor_fields;
+
+/* The members that say which object this is. They are lifted out of the text, not left in it. */
+enum cor_identity {
+    COR_IDENTITY_NAMESPACE,
+    COR_IDENTITY_NAME,
+    COR_IDENTITY_UID,
+    COR_IDENTITY_VERSION,
+    COR_IDENTITY_COUNT,
+};
+
+/* `paths`, which may be NULL, and what is kept of every object. */
+struct cor_fields *cor_fields_new(const char *const *paths);
+void cor_fields_free(struct cor_fields *fields);
+COR_DEFINE_CLEANUP(cor_fields)
+
+/* Widens `fields` by one path, or by all of `other`. */
+void cor_fields_add(struct cor_fields *fields, const char *path);
+void cor_fields_merge(struct cor_fields *fields, const struct cor_fields *other);
+
+bool cor_fields_are_metadata(const struct cor_fields *fields);
+
+/* Whether everything that the merge patch `patch` replaces or removes is kept whole. */
+bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch);
+
+/*
+ * Adds the kept part of the object that starts `text` to `out`, in one pass, and fills `identity`,
+ * which starts zeroed. Returns false if the object is malformed.
+ */
+bool cor_fields_prune(const struct cor_fields *fields, struct cor_span text, struct cor_buf *out,
+                      struct cor_span identity[COR_IDENTITY_COUNT]);
+
+/* Calls `visit` with each string at `path` in `value`. A list stands for its elements. */
+void cor_field_visit(const char *path, struct cor_span value,
+                     void (*visit)(void *arg, const char *text), void *arg);
+
+#endif

@@ -1,0 +1,369 @@
+#include "cache/informer.h"
+
+#include "base/log.h"
+#include "cache/mirror.h"
+#include "cache/scanner.h"
+#include "client/status.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    WATCH_SHORTEST_S = 300,
+    WATCH_GRACE_S = 30,
+    HEALTHY_WATCH_MS = 1000,
+    LONGEST_LEAD_MS = 60000,
+    PAGED_ATTEMPTS = 2,
+};
+
+#define PAGE_SIZE "500"
+#define METADATA_ONLY(kind) "application/json;as=" kind ";g=meta.k8s.io;v=v1,application/json"
+
+enum phase {
+    LIST,
+    WATCH,
+
+    /*
+     * A server restored from a backup accepts a watch from a version that it has not reached, and
+     * stays silent. So after a broken connection, ask where it stands before watching again.
+     */
+    CHECK,
+};
+
+struct cor_informer {
+    struct cor_informer_options options;
+    enum cor_informer_state state;
+    struct cor_mirror mirror;
+
+    enum phase phase;       /* under way, or next */
+    struct cor_timer pause; /* before the next */
+    struct cor_call *call;
+    struct cor_scanner scanner;
+    struct cor_error stream_error; /* found in the body */
+
+    uint64_t watch_started_ms;
+    bool has_seen_event;
+    unsigned expiries; /* in a row, of lists or watches */
+    struct cor_backoff backoff;
+    struct cor_timer lead_check;
+    char *logged_failure;
+};
+
+static void on_done(void *arg, const struct cor_response *response);
+
+static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
+{
+    struct cor_informer *informer = arg;
+    if (informer->phase == CHECK)
+        return true;
+    cor_auto(cor_entry) entry = cor_entry_new(informer->options.fields, item);
+    if (!entry)
+        return cor_fail(err, COR_E_INVALID, "a list has an item that is not a named object");
+    cor_mirror_stage(&informer->mirror, entry);
+    return true;
+}
+
+static bool take_bookmark(struct cor_informer *informer, struct cor_span object)
+{
+    cor_auto_free char *version =
+        cor_span_str_new(cor_span_get(cor_span_get(object, "metadata"), "resourceVersion"));
+    if (!version || !*version)
+        return false;
+    cor_mirror_advance(&informer->mirror, version);
+    return true;
+}
+
+static bool take_change(struct cor_informer *informer, struct cor_span type, struct cor_span object)
+{
+    bool is_deleted = cor_span_is(type, "DELETED");
+    if (!is_deleted && !cor_span_is(type, "MODIFIED") && !cor_span_is(type, "ADDED"))
+        return false;
+    cor_auto(cor_entry) entry = cor_entry_new(informer->options.fields, object);
+    if (!entry || !*cor_entry_version(entry))
+        return false;
+    cor_mirror_apply(&informer->mirror, entry, is_deleted);
+    return true;
+}
+
+static bool take_event(void *arg, struct cor_span line, struct cor_error *err)
+{
+    struct cor_informer *informer = arg;
+    struct cor_span type = cor_span_get(line, "type");
+    struct cor_span object = cor_span_get(line, "object");
+    if (cor_span_is(type, "ERROR") && object.data) {
+        cor_status_decode(0, object.data, object.len, err);
+        return false;
+    }
+    if (!(cor_span_is(type, "BOOKMARK") ? take_bookmark(informer, object)
+                                        : take_change(informer, type, object)))
+        return cor_fail(err, COR_E_INVALID, "the watch sent a line that is not an event");
+
+    informer->has_seen_event = true;
+    informer->expiries = 0;
+    return true;
+}
+
+static bool on_data(void *arg, const char *data, size_t len)
+{
+    struct cor_informer *informer = arg;
+    struct cor_error *err = &informer->stream_error;
+    if (informer->phase == WATCH)
+        return cor_scan_lines(&informer->scanner, data, len, take_event, informer, err);
+    return cor_scan_list(&informer->scanner, data, len, take_item, informer, err);
+}
+
+/* `query` is names and values in turn, and ends at the first NULL name. */
+static void ask(struct cor_informer *informer, const char *const *query, uint64_t timeout_ms)
+{
+    const struct cor_informer_options *options = &informer->options;
+    cor_auto_buf target = {0};
+    cor_collection_path(&target, &options->resource, options->ns, &informer->stream_error);
+    cor_query_add(&target, "labelSelector", options->label_selector);
+    cor_query_add(&target, "fieldSelector", options->field_selector);
+    for (; *query; query += 2)
+        cor_query_add(&target, query[0], query[1]);
+
+    bool is_watch = informer->phase == WATCH;
+    struct cor_request request = {
+        .method = "GET",
+        .target = target.data,
+        .is_watch = is_watch,
+        .timeout_ms = timeout_ms,
+        .on_data = on_data,
+        .on_done = on_done,
+        .arg = informer,
+    };
+    if (cor_fields_are_metadata(options->fields))
+        request.accept = is_watch ? METADATA_ONLY("PartialObjectMetadata")
+                                  : METADATA_ONLY("PartialObjectMetadataList");
+
+    cor_scanner_release(&informer->scanner);
+    informer->stream_error.code = COR_OK;
+    informer->call = cor_client_send(options->client, &request);
+}
+
+/* No list names a resource version: only that is a consistent read. */
+static void ask_for_page(struct cor_informer *informer, const char *token)
+{
+    /* Over a slow link, pages may always expire before the last has come. One reply cannot. */
+    const char *limit = informer->expiries < PAGED_ATTEMPTS ? PAGE_SIZE : NULL;
+    ask(informer, COR_STRINGS("limit", limit, "continue", token), 0);
+}
+
+static void ask_for_events(struct cor_informer *informer)
+{
+    struct cor_loop *loop = informer->options.loop;
+    uint64_t seconds = WATCH_SHORTEST_S + cor_loop_random(loop, WATCH_SHORTEST_S + 1);
+    cor_auto_free char *timeout = cor_format("%" PRIu64, seconds);
+    informer->watch_started_ms = cor_loop_now_ms(loop);
+    informer->has_seen_event = false;
+    ask(informer,
+        COR_STRINGS("watch", "true", "allowWatchBookmarks", "true", "resourceVersion",
+                    cor_buf_str(&informer->mirror.cursor), "timeoutSeconds", timeout),
+        (seconds + WATCH_GRACE_S) * 1000);
+}
+
+static void start_phase(void *arg)
+{
+    struct cor_informer *informer = arg;
+    switch (informer->phase) {
+    case LIST:
+        cor_mirror_begin_list(&informer->mirror);
+        ask_for_page(informer, NULL);
+        break;
+    case WATCH:
+        ask_for_events(informer);
+        break;
+    case CHECK:
+        ask(informer, COR_STRINGS("limit", "1"), 0);
+        break;
+    }
+}
+
+static void go_on(struct cor_informer *informer, enum phase phase, uint64_t pause_ms)
+{
+    informer->phase = phase;
+    cor_timer_start(&informer->pause, pause_ms);
+}
+
+static uint64_t backoff_ms(struct cor_informer *informer)
+{
+    return cor_backoff_next_ms(&informer->backoff, informer->options.loop);
+}
+
+static void enter(struct cor_informer *informer, enum cor_informer_state state)
+{
+    if (informer->state == state)
+        return;
+    informer->state = state;
+    informer->options.on_state(informer->options.arg);
+}
+
+static void log_failure(struct cor_informer *informer, const char *message)
+{
+    if (cor_str_equal(informer->logged_failure, message))
+        return;
+    if (message)
+        cor_log_warn("cannot watch; retrying", "kind", informer->options.kind, "error", message);
+    else
+        cor_log_info("watching again", "kind", informer->options.kind);
+    free(informer->logged_failure);
+    informer->logged_failure = cor_str_copy(message);
+}
+
+static void recover(struct cor_informer *informer, const struct cor_error *err,
+                    const struct cor_response *response)
+{
+    if (err->code == COR_E_NOT_FOUND) {
+        enter(informer, COR_INFORMER_UNSERVED);
+        return;
+    }
+    if (err->code == COR_E_EXPIRED) {
+        /* Routine: every restart of the server causes it. */
+        go_on(informer, LIST, informer->expiries++ ? backoff_ms(informer) : 0);
+        return;
+    }
+
+    log_failure(informer, err->message);
+    if (informer->state != COR_INFORMER_SYNCED)
+        enter(informer,
+              err->code == COR_E_FORBIDDEN ? COR_INFORMER_FORBIDDEN : COR_INFORMER_FAILING);
+
+    enum phase next = LIST;
+    bool is_link_down = err != &informer->stream_error && response->status < 300;
+    if (err->code == COR_E_THROTTLED)
+        next = informer->phase;
+    else if (is_link_down && informer->phase != LIST)
+        next = CHECK;
+
+    uint64_t pause_ms = backoff_ms(informer);
+    go_on(informer, next, pause_ms > response->retry_after_ms ? pause_ms : response->retry_after_ms);
+}
+
+static void end_page(struct cor_informer *informer, struct cor_span metadata, const char *version)
+{
+    cor_auto_free char *token = cor_span_str_new(cor_span_get(metadata, "continue"));
+    if (token && *token) {
+        ask_for_page(informer, token);
+        return;
+    }
+    cor_mirror_commit_list(&informer->mirror, version);
+    enter(informer, COR_INFORMER_SYNCED);
+    go_on(informer, WATCH, 0);
+}
+
+static void end_list(struct cor_informer *informer, const struct cor_response *response)
+{
+    struct cor_span metadata = cor_scanned_metadata(&informer->scanner);
+    cor_auto_free char *version = cor_span_str_new(cor_span_get(metadata, "resourceVersion"));
+    if (!version || !*version) {
+        cor_fail(&informer->stream_error, COR_E_INVALID, "the reply is not a complete list");
+        recover(informer, &informer->stream_error, response);
+        return;
+    }
+
+    log_failure(informer, NULL);
+    if (informer->phase == LIST)
+        end_page(informer, metadata, version);
+    else if (cor_version_reaches(version, cor_buf_str(&informer->mirror.cursor)))
+        go_on(informer, WATCH, 0);
+    else
+        go_on(informer, LIST, 0);
+}
+
+static void end_watch(struct cor_informer *informer)
+{
+    uint64_t lasted_ms = cor_loop_now_ms(informer->options.loop) - informer->watch_started_ms;
+    if (informer->scanner.partial.len > 0) {
+        go_on(informer, CHECK, backoff_ms(informer));
+    } else if (informer->has_seen_event || lasted_ms >= HEALTHY_WATCH_MS) {
+        informer->expiries = 0;
+        go_on(informer, WATCH, 0);
+    } else {
+        go_on(informer, WATCH, backoff_ms(informer));
+    }
+}
+
+static void on_done(void *arg, const struct cor_response *response)
+{
+    struct cor_informer *informer = arg;
+    informer->call = NULL;
+    if (informer->stream_error.code != COR_OK)
+        recover(informer, &informer->stream_error, response);
+    else if (response->error.code != COR_OK)
+        recover(informer, &response->error, response);
+    else if (informer->phase == WATCH)
+        end_watch(informer);
+    else
+        end_list(informer, response);
+}
+
+/* A watch that has not shown our own write within a minute is not showing anything. */
+static void check_leads(void *arg)
+{
+    struct cor_informer *informer = arg;
+    uint64_t since_ms;
+    if (!cor_mirror_is_ahead(&informer->mirror, &since_ms))
+        return;
+
+    uint64_t age_ms = cor_loop_now_ms(informer->options.loop) - since_ms;
+    if (age_ms < LONGEST_LEAD_MS) {
+        cor_timer_start(&informer->lead_check, LONGEST_LEAD_MS - age_ms);
+        return;
+    }
+    cor_timer_start(&informer->lead_check, LONGEST_LEAD_MS);
+    if (informer->phase != LIST) {
+        cor_log_warn("the watch lags behind our writes; listing", "kind", informer->options.kind);
+        cor_call_cancel(cor_take(&informer->call));
+        go_on(informer, LIST, 0);
+    }
+}
+
+struct cor_informer *cor_informer_new(const struct cor_informer_options *options)
+{
+    struct cor_informer *informer = cor_alloc(sizeof *informer);
+    informer->options = *options;
+    informer->mirror.store = cor_store_new(options->indexes, options->on_change, options->arg);
+    cor_timer_init(&informer->pause, options->loop, start_phase, informer);
+    cor_timer_init(&informer->lead_check, options->loop, check_leads, informer);
+    go_on(informer, LIST, 0);
+    return informer;
+}
+
+void cor_informer_free(struct cor_informer *informer)
+{
+    if (!informer)
+        return;
+    cor_call_cancel(informer->call);
+    cor_timer_stop(&informer->pause);
+    cor_timer_stop(&informer->lead_check);
+    cor_scanner_release(&informer->scanner);
+    cor_mirror_release(&informer->mirror);
+    cor_store_free(informer->mirror.store);
+    free(informer->logged_failure);
+    free(informer);
+}
+
+enum cor_informer_state cor_informer_state(const struct cor_informer *informer)
+{
+    return informer->state;
+}
+
+const struct cor_store *cor_informer_store(const struct cor_informer *informer)
+{
+    return informer->mirror.store;
+}
+
+void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry)
+{
+    cor_mirror_learn(&informer->mirror, entry, cor_loop_now_ms(informer->options.loop));
+    cor_timer_hasten(&informer->lead_check, LONGEST_LEAD_MS);
+}
+
+void cor_informer_learn_gone(struct cor_informer *informer, const char *key, const char *uid,
+                             const char *version)
+{
+    cor_mirror_learn_gone(&informer->mirror, key, uid, version,
+                          cor_loop_now_ms(informer->options.loop));
+    cor_timer_hasten(&informer->lead_check, LONGEST_LEAD_MS);
+}

@@ -1,0 +1,48 @@
+/* Lists and watches one collection into a store, through every failure, until it is freed. */
+#ifndef COR_CACHE_INFORMER_H
+#define COR_CACHE_INFORMER_H
+
+#include "cache/store.h"
+#include "client/client.h"
+#include "client/resource.h"
+
+enum cor_informer_state {
+    COR_INFORMER_STARTING,
+    COR_INFORMER_FAILING,   /* no list has succeeded, and one has failed */
+    COR_INFORMER_FORBIDDEN, /* likewise, for want of permission */
+    COR_INFORMER_SYNCED,    /* a list has succeeded; later failures leave the store as it is */
+    COR_INFORMER_UNSERVED,  /* the collection is gone, and the informer has stopped */
+};
+
+/* What it points to is borrowed for the informer's life. */
+struct cor_informer_options {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    const char *kind; /* for the log */
+    struct cor_resource resource;
+    const char *ns;             /* "" for all */
+    const char *label_selector; /* or NULL */
+    const char *field_selector; /* or NULL */
+    const struct cor_fields *fields;
+    const struct cor_vec *indexes;
+
+    /* Neither may free the informer, or start or cancel a request. */
+    cor_change_fn *on_change;
+    void (*on_state)(void *arg);
+    void *arg;
+};
+
+struct cor_informer;
+
+struct cor_informer *cor_informer_new(const struct cor_informer_options *options);
+void cor_informer_free(struct cor_informer *informer);
+
+enum cor_informer_state cor_informer_state(const struct cor_informer *informer);
+const struct cor_store *cor_informer_store(const struct cor_informer *informer);
+
+/* Takes in the reply to one of our own requests, ahead of the watch: see cache/mirror.h. */
+void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry);
+void cor_informer_learn_gone(struct cor_informer *informer, const char *key, const char *uid,
+                             const char *version);
+
+#endif

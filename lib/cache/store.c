@@ -1,0 +1,185 @@
+#include "cache/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const struct cor_index cor_index_namespace = {0};
+const struct cor_index cor_index_controller = {.spans_namespaces = true};
+
+struct bucket {
+    struct cor_map entries;
+    char name[];
+};
+
+/* An index keeps nothing in the entries: where one is filed is read from its text again. */
+struct filing {
+    const struct cor_index *index;
+    struct cor_map buckets;
+};
+
+struct cor_store {
+    struct cor_map entries;
+    struct cor_vec filings;
+    cor_change_fn *on_change;
+    void *arg;
+};
+
+struct cor_store *cor_store_new(const struct cor_vec *indexes, cor_change_fn *on_change, void *arg)
+{
+    struct cor_store *store = cor_alloc(sizeof *store);
+    *store = (struct cor_store){.on_change = on_change, .arg = arg};
+    cor_vec_each (const struct cor_index, index, indexes) {
+        struct filing *filing = cor_alloc(sizeof *filing);
+        filing->index = index;
+        cor_vec_push(&store->filings, filing);
+    }
+    return store;
+}
+
+static void bucket_free(struct bucket *bucket)
+{
+    cor_map_release(&bucket->entries);
+    free(bucket);
+}
+
+void cor_store_free(struct cor_store *store)
+{
+    if (!store)
+        return;
+    cor_vec_each (struct filing, filing, &store->filings) {
+        cor_map_each (struct bucket, bucket, &filing->buckets)
+            bucket_free(bucket);
+        cor_map_release(&filing->buckets);
+        free(filing);
+    }
+    cor_vec_release(&store->filings);
+    cor_map_each (struct cor_entry, entry, &store->entries)
+        cor_entry_free(entry);
+    cor_map_release(&store->entries);
+    free(store);
+}
+
+static void add_to_bucket(struct filing *filing, const char *name, const struct cor_entry *entry)
+{
+    struct bucket *bucket = cor_map_get(&filing->buckets, name);
+    if (!bucket) {
+        size_t size = strlen(name) + 1;
+        bucket = cor_alloc(sizeof *bucket + size);
+        memcpy(bucket->name, name, size);
+        cor_map_put(&filing->buckets, bucket->name, bucket);
+    }
+    cor_map_put(&bucket->entries, cor_entry_key(entry), entry);
+}
+
+/* Leaves a successor of `entry` where it is. */
+static void remove_from_bucket(struct filing *filing, const char *name,
+                               const struct cor_entry *entry)
+{
+    struct bucket *bucket = cor_map_get(&filing->buckets, name);
+    if (!bucket || cor_map_get(&bucket->entries, cor_entry_key(entry)) != entry)
+        return;
+    cor_map_remove(&bucket->entries, cor_entry_key(entry));
+    if (bucket->entries.len == 0)
+        bucket_free(cor_map_remove(&filing->buckets, name));
+}
+
+typedef void bucket_fn(struct filing *filing, const char *name, const struct cor_entry *entry);
+
+struct placement {
+    struct filing *filing;
+    const struct cor_entry *entry;
+    bucket_fn *apply;
+};
+
+static void add_namespace(struct cor_buf *name, const struct cor_entry *entry)
+{
+    const char *key = cor_entry_key(entry);
+    const char *slash = strchr(key, '/');
+    cor_buf_add(name, key, slash ? (size_t)(slash - key) : 0);
+    cor_buf_add_char(name, '/');
+}
+
+static void place_by_value(void *arg, const char *value)
+{
+    const struct placement *placement = arg;
+    cor_auto_buf name = {0};
+    if (!placement->filing->index->spans_namespaces)
+        add_namespace(&name, placement->entry);
+    cor_buf_add_str(&name, value);
+    placement->apply(placement->filing, cor_buf_str(&name), placement->entry);
+}
+
+static void place_by_controller(struct placement *placement)
+{
+    struct cor_span metadata = cor_span_get(cor_entry_text(placement->entry), "metadata");
+    cor_auto_buf value = {0};
+    if (!cor_span_add_str(&value, cor_span_get(cor_controller_in(metadata), "uid")))
+        add_namespace(&value, placement->entry);
+    place_by_value(placement, cor_buf_str(&value));
+}
+
+static void for_each_bucket(struct cor_store *store, const struct cor_entry *entry,
+                            bucket_fn *apply)
+{
+    cor_vec_each (struct filing, filing, &store->filings) {
+        struct placement placement = {filing, entry, apply};
+        if (filing->index == &cor_index_controller)
+            place_by_controller(&placement);
+        else if (filing->index->field)
+            cor_field_visit(filing->index->field, cor_entry_text(entry), place_by_value,
+                            &placement);
+        else
+            place_by_value(&placement, "");
+    }
+}
+
+const struct cor_entry *cor_store_get(const struct cor_store *store, const char *key)
+{
+    return cor_map_get(&store->entries, key);
+}
+
+void cor_store_put(struct cor_store *store, struct cor_entry *entry)
+{
+    cor_auto(cor_entry) before = cor_map_put(&store->entries, cor_entry_key(entry), entry);
+    if (before == entry)
+        return;
+
+    for_each_bucket(store, entry, add_to_bucket);
+    if (before && cor_entry_is_alike(before, entry))
+        return;
+    if (before)
+        for_each_bucket(store, before, remove_from_bucket);
+
+    bool is_replaced = before && strcmp(cor_entry_uid(before), cor_entry_uid(entry)) != 0;
+    if (is_replaced)
+        store->on_change(store->arg, before, NULL);
+    store->on_change(store->arg, is_replaced ? NULL : before, entry);
+}
+
+void cor_store_remove(struct cor_store *store, const char *key)
+{
+    cor_auto(cor_entry) before = cor_map_remove(&store->entries, key);
+    if (!before)
+        return;
+    for_each_bucket(store, before, remove_from_bucket);
+    store->on_change(store->arg, before, NULL);
+}
+
+const struct cor_map *cor_store_entries(const struct cor_store *store)
+{
+    return &store->entries;
+}
+
+void cor_store_find(const struct cor_store *store, const struct cor_index *index, const char *ns,
+                    const char *value, struct cor_vec *found)
+{
+    cor_auto_free char *name = index->spans_namespaces ? NULL : cor_format("%s/%s", ns, value);
+    cor_vec_each (const struct filing, filing, &store->filings) {
+        const struct bucket *bucket =
+            filing->index == index ? cor_map_get(&filing->buckets, name ?: value) : NULL;
+        if (!bucket)
+            continue;
+        cor_map_each (const struct cor_entry, entry, &bucket->entries)
+            cor_vec_push(found, entry);
+    }
+}

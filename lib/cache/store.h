@@ -1,0 +1,37 @@
+/* Entries by key and by index. */
+#ifndef COR_CACHE_STORE_H
+#define COR_CACHE_STORE_H
+
+#include "base/map.h"
+#include "base/vec.h"
+#include "cache/entry.h"
+
+#include <coracle/view.h>
+
+/* Objects by the UID of their controller, and those without one by "<namespace>/". */
+extern const struct cor_index cor_index_controller;
+
+/* Either side may be NULL; if neither is, they have one UID and differ in a kept field. */
+typedef void cor_change_fn(void *arg, const struct cor_entry *before,
+                           const struct cor_entry *after);
+
+struct cor_store;
+
+/* `indexes` holds const struct cor_index. `on_change` may read the store, but not change it. */
+struct cor_store *cor_store_new(const struct cor_vec *indexes, cor_change_fn *on_change, void *arg);
+void cor_store_free(struct cor_store *store);
+
+const struct cor_entry *cor_store_get(const struct cor_store *store, const char *key);
+
+/* Consumes `entry`. One with another UID than its predecessor is a removal and an addition. */
+void cor_store_put(struct cor_store *store, struct cor_entry *entry);
+void cor_store_remove(struct cor_store *store, const char *key);
+
+/* Every entry, by key. */
+const struct cor_map *cor_store_entries(const struct cor_store *store);
+
+/* Adds the entries that one of the store's indexes files under `ns` and `value`, in no order. */
+void cor_store_find(const struct cor_store *store, const struct cor_index *index, const char *ns,
+                    const char *value, struct cor_vec *found);
+
+#endif
