@@ -237,7 +237,8 @@ static void recover(struct cor_informer *informer, const struct cor_error *err,
         next = CHECK;
 
     uint64_t pause_ms = backoff_ms(informer);
-    go_on(informer, next, pause_ms > response->retry_after_ms ? pause_ms : response->retry_after_ms);
+    go_on(informer, next,
+          pause_ms > response->retry_after_ms ? pause_ms : response->retry_after_ms);
 }
 
 static void end_page(struct cor_informer *informer, struct cor_span metadata, const char *version)

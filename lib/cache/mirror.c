@@ -92,9 +92,8 @@ static int compare_keys(const void *a, const void *b)
 static const struct cor_entry *staged_get(const struct cor_mirror *mirror, const char *key)
 {
     const struct cor_vec *staged = &mirror->staged;
-    void **found = staged->len
-                       ? bsearch(key, staged->items, staged->len, sizeof(void *), compare_key)
-                       : NULL;
+    void **found =
+        staged->len ? bsearch(key, staged->items, staged->len, sizeof(void *), compare_key) : NULL;
     return found ? *found : NULL;
 }
 

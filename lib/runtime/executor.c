@@ -1,0 +1,387 @@
+#include "runtime/executor.h"
+
+#include "base/log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    RUNNING_LIMIT = 16
+};
+
+/* One read, or one group of steps: a line of requests, each waiting for the one before. */
+struct task {
+    struct cor_link link;
+    struct cor_executor *executor;
+    struct cor_read *read;
+    struct cor_step *step;
+    struct cor_call *call;
+};
+
+static const struct {
+    const char *method;
+    const char *content_type;
+    const char *infinitive;
+    const char *past;
+} verbs[] = {
+    [COR_VERB_CREATE] = {"POST", "application/json", "create", "created"},
+    [COR_VERB_UPDATE] = {"PATCH", "application/merge-patch+json", "update", "updated"},
+    [COR_VERB_STATUS] = {"PATCH", "application/merge-patch+json", "update the status of",
+                         "updated status"},
+    [COR_VERB_DELETE] = {"DELETE", "application/json", "delete", "deleted"},
+};
+
+static struct task *task_at(struct cor_link *link)
+{
+    return cor_container_of(link, struct task, link);
+}
+
+void cor_executor_release(struct cor_executor *executor)
+{
+    for (struct task *task; (task = task_at(cor_chain_shift(&executor->running)));) {
+        cor_call_cancel(task->call);
+        free(task);
+    }
+    while (executor->waiting.len > 0)
+        free(task_at(cor_chain_shift(&executor->waiting)));
+}
+
+static void add_task(struct cor_executor *executor, struct cor_read *read, struct cor_step *step)
+{
+    struct task *task = cor_alloc(sizeof *task);
+    *task = (struct task){.executor = executor, .read = read, .step = step};
+    cor_chain_append(&executor->waiting, &task->link);
+}
+
+void cor_executor_add_reads(struct cor_executor *executor)
+{
+    struct cor_reads *reads = executor->reads;
+    while (cor_reads_are_pending(reads))
+        add_task(executor, reads->in_order.items[reads->fetched++], NULL);
+}
+
+void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first)
+{
+    if (first)
+        add_task(executor, NULL, first);
+}
+
+/* Each reply ends here: a task that has no further request under way is over. */
+static void go_on(struct task *task)
+{
+    struct cor_executor *executor = task->executor;
+    if (task->call)
+        return;
+    cor_chain_remove(&executor->running, &task->link);
+    free(task);
+    if (!cor_executor_start(executor))
+        executor->on_idle(executor->arg);
+}
+
+static bool send_get(struct task *task, const struct cor_source *source, struct cor_key key,
+                     void (*on_reply)(void *, const struct cor_response *), struct cor_error *err)
+{
+    cor_auto_buf target = {0};
+    if (!cor_object_path(&target, cor_feed_resource(source->feed), key, err))
+        return false;
+    struct cor_request request = {
+        .method = "GET",
+        .target = target.data,
+        .on_done = on_reply,
+        .arg = task,
+    };
+    task->call = cor_client_send(task->executor->client, &request);
+    return true;
+}
+
+/* The JSON object in a reply; absent, with `err` filled, if it is a refusal or holds none. */
+static struct cor_span object_in(const struct cor_response *response, struct cor_error *err)
+{
+    struct cor_span object = cor_span_of(response->body, response->body_len);
+    if (response->error.code != COR_OK)
+        *err = response->error;
+    else if (!cor_span_is_object(object))
+        cor_fail(err, COR_E_UNAVAILABLE, "the reply is not a JSON object");
+    else
+        return object;
+    return (struct cor_span){0};
+}
+
+static void learn(struct cor_executor *executor, const struct cor_source *source,
+                  struct cor_span object)
+{
+    cor_cache_learn(executor->cache, source->watch->kind, cor_feed_resource(source->feed), object);
+}
+
+/* Reads. */
+
+static void on_read(void *arg, const struct cor_response *response)
+{
+    struct task *task = arg;
+    task->call = NULL;
+
+    struct cor_error err;
+    struct cor_span object = object_in(response, &err);
+    if (object.data) {
+        learn(task->executor, task->read->source, object);
+        cor_read_succeed(task->read, object);
+    } else {
+        cor_read_fail(task->read, err.code, err.message);
+    }
+    go_on(task);
+}
+
+static void start_read(struct task *task)
+{
+    struct cor_read *read = task->read;
+    struct cor_error err;
+    if (!send_get(task, read->source, (struct cor_key){read->ns, read->name}, on_read, &err))
+        cor_read_fail(read, err.code, err.message);
+}
+
+/* Generated names. */
+
+static char *name_slot_new(const struct cor_step *step)
+{
+    return cor_format("%s/%s/%s/%.*s", step->outcome.group, step->outcome.kind->name, step->ns,
+                      (int)strlen(step->name) - COR_NAME_SUFFIX_LEN, step->name);
+}
+
+static bool try_suffix(struct cor_step *step, const char *suffix)
+{
+    memcpy(step->suffix, suffix, COR_NAME_SUFFIX_LEN);
+    memcpy(strchr(step->name, '\0') - COR_NAME_SUFFIX_LEN, suffix, COR_NAME_SUFFIX_LEN);
+    cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
+    return !cor_feed_get(step->source->feed, key);
+}
+
+static void choose_name(struct cor_executor *executor, struct cor_step *step)
+{
+    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789"; /* the server's: no words */
+    cor_auto_free char *slot = name_slot_new(step);
+    const char *unsettled = cor_get_str(executor->unsettled_names, slot);
+    if (unsettled && try_suffix(step, unsettled))
+        return;
+
+    char suffix[COR_NAME_SUFFIX_LEN + 1] = {0};
+    do {
+        for (size_t i = 0; i < COR_NAME_SUFFIX_LEN; i++)
+            suffix[i] = letters[cor_loop_random(executor->loop, sizeof letters - 1)];
+    } while (!try_suffix(step, suffix));
+    cor_set_str(executor->unsettled_names, suffix, slot);
+}
+
+static void settle_name(struct cor_executor *executor, const struct cor_step *step)
+{
+    cor_auto_free char *slot = name_slot_new(step);
+    cor_unset(executor->unsettled_names, slot);
+}
+
+static bool spans_equal(struct cor_span a, struct cor_span b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
+}
+
+static bool is_earlier_attempt(const struct cor_step *step, struct cor_span object)
+{
+    struct cor_span sent = cor_span_get(cor_span_of(step->body.data, step->body.len), "metadata");
+    struct cor_span found = cor_span_get(object, "metadata");
+    return spans_equal(cor_span_get(sent, "generateName"), cor_span_get(found, "generateName")) &&
+           spans_equal(cor_span_get(cor_controller_in(sent), "uid"),
+                       cor_span_get(cor_controller_in(found), "uid"));
+}
+
+/* Writes. */
+
+static void start_step(struct task *task);
+
+static void fail(struct cor_step *step, struct cor_error *err, bool was_answered)
+{
+    cor_wrap(err, "cannot %s %s '%s'", verbs[step->verb].infinitive, step->outcome.kind->name,
+             step->name);
+    cor_step_fail(step, err, was_answered);
+}
+
+/*
+ * A delete answers with a Status, or with the object, whether that lingers or not. A patch that
+ * removes the last finalizer answers with the object as it was before it went.
+ */
+static bool is_gone(const struct cor_step *step, struct cor_span object)
+{
+    struct cor_span metadata = cor_span_get(object, "metadata");
+    if (!cor_span_get(metadata, "deletionTimestamp").data)
+        return step->verb == COR_VERB_DELETE;
+
+    struct cor_walk finalizers = cor_walk_of(cor_span_get(metadata, "finalizers"));
+    struct cor_span grace = cor_span_get(metadata, "deletionGracePeriodSeconds");
+    return !cor_walk_next(&finalizers) && (!grace.data || *grace.data == '0');
+}
+
+static void take_in(struct cor_executor *executor, struct cor_step *step, struct cor_span object)
+{
+    struct cor_read *read = cor_reads_get(executor->reads, step->source, cor_step_key(step));
+    if (is_gone(step, object)) {
+        cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
+        cor_cache_learn_gone(executor->cache, step->outcome.kind, key, step->uid, step->version);
+        if (read)
+            cor_read_fail(read, COR_E_NOT_FOUND, "it is gone");
+        return;
+    }
+
+    executor->is_storing_status = step->verb == COR_VERB_STATUS;
+    learn(executor, step->source, object);
+    executor->is_storing_status = false;
+    if (read)
+        cor_read_succeed(read, object);
+
+    free(step->version);
+    step->version =
+        cor_span_str_new(cor_span_get(cor_span_get(object, "metadata"), "resourceVersion"));
+}
+
+static void succeed(struct task *task, struct cor_span object)
+{
+    struct cor_executor *executor = task->executor;
+    struct cor_step *step = task->step;
+    cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
+    cor_log_info(verbs[step->verb].past, "controller", executor->controller, "key", executor->key,
+                 "kind", step->outcome.kind->name, "object", key, "why", step->why);
+
+    take_in(executor, step, object);
+    if (step->suffix)
+        settle_name(executor, step);
+    step->suffix = NULL;
+    cor_buf_release(&step->body);
+    cor_step_succeed(step);
+
+    task->step = step->next;
+    if (task->step)
+        start_step(task);
+}
+
+/* The reconciler planned without this object. It gets one more look, now with it in view. */
+static void show_obstacle(struct cor_executor *executor, struct cor_step *step,
+                          struct cor_span object)
+{
+    struct cor_read *read = cor_reads_make(executor->reads, step->source, cor_step_key(step));
+    executor->reads->fetched = executor->reads->in_order.len;
+    learn(executor, step->source, object);
+    cor_read_succeed(read, object);
+
+    struct cor_error err;
+    cor_fail(&err, read->is_in_the_way ? COR_E_ALREADY_EXISTS : COR_E_PENDING, "it exists");
+    read->is_in_the_way = true;
+    fail(step, &err, true);
+}
+
+static void on_obstacle(void *arg, const struct cor_response *response)
+{
+    struct task *task = arg;
+    struct cor_step *step = task->step;
+    task->call = NULL;
+
+    struct cor_error err;
+    struct cor_span object = object_in(response, &err);
+    if (!object.data) {
+        if (err.code == COR_E_NOT_FOUND)
+            err.code = COR_E_CONFLICT;
+        fail(step, &err, response->status >= 300);
+    } else if (!step->suffix) {
+        show_obstacle(task->executor, step, object);
+    } else if (is_earlier_attempt(step, object)) {
+        succeed(task, object);
+    } else {
+        settle_name(task->executor, step);
+        cor_fail(&err, COR_E_CONFLICT, "the name is taken");
+        fail(step, &err, true);
+    }
+    go_on(task);
+}
+
+static void take_refusal(struct task *task, struct cor_error *err, bool was_answered)
+{
+    struct cor_step *step = task->step;
+    if (err->code == COR_E_NOT_FOUND && step->verb == COR_VERB_DELETE) {
+        succeed(task, (struct cor_span){0});
+        return;
+    }
+    if (err->code == COR_E_ALREADY_EXISTS && step->verb == COR_VERB_CREATE &&
+        send_get(task, step->source, cor_step_key(step), on_obstacle, err))
+        return;
+
+    if (err->code == COR_E_NOT_FOUND && step->verb != COR_VERB_CREATE)
+        err->code = COR_E_CONFLICT;
+    fail(step, err, was_answered);
+}
+
+static void on_written(void *arg, const struct cor_response *response)
+{
+    struct task *task = arg;
+    task->call = NULL;
+
+    struct cor_error err;
+    struct cor_span object = object_in(response, &err);
+    if (object.data)
+        succeed(task, object);
+    else
+        take_refusal(task, &err, response->status >= 300);
+    go_on(task);
+}
+
+static bool add_target(struct cor_buf *target, const struct cor_step *step, struct cor_error *err)
+{
+    const struct cor_resource *resource = cor_feed_resource(step->source->feed);
+    if (!cor_object_path(target, resource, cor_step_key(step), err))
+        return false;
+
+    if (step->verb == COR_VERB_CREATE)
+        cor_buf_truncate(target, (size_t)(strrchr(target->data, '/') - target->data));
+    if (step->verb == COR_VERB_STATUS && resource->has_status)
+        cor_buf_add_str(target, "/status");
+    if (step->verb != COR_VERB_DELETE)
+        cor_query_add(target, "fieldManager", "coracle");
+    return true;
+}
+
+static void start_step(struct task *task)
+{
+    struct cor_step *step = task->step;
+    if (step->verb == COR_VERB_FAIL)
+        return;
+    if (step->suffix)
+        choose_name(task->executor, step);
+
+    struct cor_error err;
+    cor_auto_buf target = {0};
+    if (!add_target(&target, step, &err)) {
+        fail(step, &err, true);
+        return;
+    }
+    struct cor_request request = {
+        .method = verbs[step->verb].method,
+        .target = target.data,
+        .content_type = verbs[step->verb].content_type,
+        .body = step->body.data,
+        .body_len = step->body.len,
+        .on_done = on_written,
+        .arg = task,
+    };
+    task->call = cor_client_send(task->executor->client, &request);
+}
+
+bool cor_executor_start(struct cor_executor *executor)
+{
+    while (executor->running.len < RUNNING_LIMIT && executor->waiting.len > 0) {
+        struct task *task = task_at(cor_chain_shift(&executor->waiting));
+        if (task->read)
+            start_read(task);
+        else
+            start_step(task);
+
+        if (task->call)
+            cor_chain_append(&executor->running, &task->link);
+        else
+            free(task);
+    }
+    return executor->running.len > 0;
+}

@@ -1,0 +1,48 @@
+/*
+ * Every request of one pass over a key: its reads, and the steps of its plan. What each reply says
+ * goes into the cache before anything else runs.
+ */
+#ifndef COR_RUNTIME_EXECUTOR_H
+#define COR_RUNTIME_EXECUTOR_H
+
+#include "base/chain.h"
+#include "cache/cache.h"
+#include "runtime/reads.h"
+#include "runtime/step.h"
+
+/* Fill the first part and zero the rest. Everything is borrowed. */
+struct cor_executor {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    struct cor_cache *cache;
+    const char *controller; /* for the log */
+    const char *key;        /* likewise */
+    struct cor_reads *reads;
+
+    /*
+     * The generated names of creates that may or may not have happened. The caller keeps this
+     * object from pass to pass, so that a second attempt meets the first instead of doubling it.
+     */
+    json_t *unsettled_names;
+
+    /* Called from the loop when all that was started has ended. It may release the executor. */
+    void (*on_idle)(void *arg);
+    void *arg;
+
+    struct cor_chain waiting;
+    struct cor_chain running;
+    bool is_storing_status; /* while the cache takes in the reply to a status write */
+};
+
+/* Cancels what is under way. */
+void cor_executor_release(struct cor_executor *executor);
+
+/* Adds the pending reads, or a group's steps from `first` on, to what will be started. */
+void cor_executor_add_reads(struct cor_executor *executor);
+void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first);
+
+/* Starts them, 16 at a time. Returns false if all have ended already, so `on_idle` will not come.
+ */
+bool cor_executor_start(struct cor_executor *executor);
+
+#endif

@@ -1,0 +1,278 @@
+#include "runtime/pass.h"
+
+#include "runtime/executor.h"
+#include "runtime/plan.h"
+#include "runtime/view.h"
+
+#include <stdlib.h>
+
+enum {
+    ROUND_LIMIT = 32,
+    TERMINATING_RECHECK_MS = 30000,
+};
+
+enum stage {
+    RECONCILE,
+    REPORT,
+    FINISH,
+};
+
+struct cor_pass {
+    const struct cor_pass_context *context;
+    const char *key;
+    cor_pass_fn *on_done;
+    void *arg;
+
+    enum stage stage; /* to go on with once the executor is idle */
+    struct cor_executor executor;
+    struct cor_reads reads;
+    int rounds;
+
+    struct cor_entry *planned_from;
+    struct cor_view *view; /* only between two waits */
+    struct cor_plan *plan;
+    struct cor_step *status;
+};
+
+static const struct cor_source *primary_of(const struct cor_pass *pass)
+{
+    return &pass->context->sources.items[0];
+}
+
+static void open_view(struct cor_pass *pass)
+{
+    if (!pass->view)
+        pass->view = cor_view_new(&pass->context->sources, &pass->reads,
+                                  cor_loop_unix_seconds(pass->context->loop));
+}
+
+static void abandon(struct cor_pass *pass, enum cor_code code, const char *message)
+{
+    struct cor_error err;
+    cor_fail(&err, code, "%s", message);
+    pass->plan->is_reporting = false;
+    cor_plan_abandon(pass->plan, &err);
+    pass->stage = FINISH;
+}
+
+static bool is_synced(const struct cor_pass *pass)
+{
+    cor_each_source (source, &pass->context->sources) {
+        if (!source->watch->is_optional && cor_feed_state(source->feed) != COR_KIND_SYNCED)
+            return false;
+    }
+    return true;
+}
+
+static void make_plan(struct cor_pass *pass)
+{
+    const struct cor_source *source = primary_of(pass);
+    cor_auto_free char *text = cor_str_copy(pass->key);
+    struct cor_key key = cor_key_split(text);
+
+    open_view(pass);
+    const json_t *primary = cor_view_get(pass->view, source->watch->kind, key);
+    cor_entry_free(pass->planned_from);
+    pass->planned_from = cor_entry_copy(cor_feed_get(source->feed, pass->key));
+    cor_plan_free(pass->plan);
+    pass->plan = cor_plan_new(pass->view, source, primary);
+
+    struct cor_error err = {0};
+    if (!cor_is_unreadable(primary) &&
+        !pass->context->controller->reconcile(pass->view, key, pass->plan, &err))
+        cor_plan_abandon(pass->plan, &err);
+}
+
+static void reconcile(struct cor_pass *pass)
+{
+    make_plan(pass);
+    if (!is_synced(pass)) {
+        abandon(pass, COR_E_CONFLICT, "a kind has gone");
+    } else if (++pass->rounds > ROUND_LIMIT) {
+        abandon(pass, COR_E_BUG, "the reconciler keeps asking for more objects");
+    } else if (cor_reads_are_pending(&pass->reads)) {
+        cor_executor_add_reads(&pass->executor);
+    } else if (cor_view_first_fault(pass->view)) {
+        abandon(pass, COR_E_BUG, cor_view_first_fault(pass->view));
+    } else {
+        cor_vec_each (const struct cor_group, group, &pass->plan->groups)
+            cor_executor_add_steps(&pass->executor, group->first);
+        pass->stage = REPORT;
+    }
+}
+
+static bool any_step(const struct cor_plan *plan, bool (*test)(const struct cor_step *))
+{
+    cor_vec_each (const struct cor_step, step, &plan->steps) {
+        if (test(step))
+            return true;
+    }
+    return false;
+}
+
+static bool has_met_obstacle(const struct cor_step *step)
+{
+    return step->code == COR_E_PENDING && step->verb == COR_VERB_CREATE;
+}
+
+static bool is_unfinished(const struct cor_step *step)
+{
+    return step->outcome.result != COR_DONE;
+}
+
+/* The primary object's version, if nothing that we see of it has changed but by this plan. */
+static const char *version_for_status(const struct cor_pass *pass)
+{
+    const struct cor_source *source = primary_of(pass);
+    const struct cor_entry *current = cor_feed_get(source->feed, pass->key);
+    if (!current || !pass->planned_from)
+        return NULL;
+
+    const char *version = cor_entry_version(current);
+    cor_vec_each (const struct cor_step, step, &pass->plan->steps) {
+        if (step->source == source && !is_unfinished(step) && cor_str_equal(step->version, version))
+            return version;
+    }
+    return cor_entry_is_alike(current, pass->planned_from) ? version : NULL;
+}
+
+static void ask_for_report(struct cor_pass *pass)
+{
+    struct cor_plan *plan = pass->plan;
+    const struct cor_controller *controller = pass->context->controller;
+    open_view(pass);
+    cor_view_show_outcomes(pass->view, &plan->steps);
+    plan->view = pass->view;
+    plan->is_reporting = true;
+
+    const json_t *primary = plan->primary;
+    if (controller->report && primary && !cor_is_deleting(primary) && !cor_is_unreadable(primary))
+        controller->report(pass->view, primary, plan);
+    if (cor_reads_are_pending(&pass->reads))
+        cor_view_fault(pass->view, "a report cannot ask for more objects");
+}
+
+static void report(struct cor_pass *pass)
+{
+    struct cor_plan *plan = pass->plan;
+    if (any_step(plan, has_met_obstacle)) {
+        pass->stage = RECONCILE;
+        return;
+    }
+    pass->stage = FINISH;
+    if ((plan->is_again && !any_step(plan, is_unfinished)) || !is_synced(pass))
+        return;
+
+    ask_for_report(pass);
+    const char *version = any_step(plan, cor_step_is_put_off) ? NULL : version_for_status(pass);
+    if (version)
+        pass->status = cor_plan_status_step_new(plan, version);
+
+    if (cor_view_first_fault(pass->view))
+        abandon(pass, COR_E_BUG, cor_view_first_fault(pass->view));
+    else
+        cor_executor_add_steps(&pass->executor, pass->status);
+}
+
+static void record(const struct cor_pass *pass, const struct cor_vec *events)
+{
+    cor_vec_each (const struct cor_event, event, events)
+        cor_recorder_add(pass->context->recorder, pass->context->controller->name, event);
+}
+
+static void weigh(struct cor_pass *pass, const struct cor_step *step,
+                  struct cor_pass_result *result)
+{
+    if (!step || step->code == COR_OK)
+        return;
+    if (step->code == COR_E_NAMESPACE_TERMINATING) {
+        cor_plan_recheck(pass->plan, TERMINATING_RECHECK_MS);
+        return;
+    }
+    result->needs_retry |= step->code != COR_E_INVALID;
+    if (step->code != COR_E_CONFLICT)
+        cor_push(result->failures, cor_str_new(step->message));
+}
+
+static void finish(struct cor_pass *pass)
+{
+    struct cor_plan *plan = pass->plan;
+    record(pass, &plan->events);
+    if (pass->status && !is_unfinished(pass->status))
+        record(pass, &plan->announcements);
+
+    json_auto_t *failures = cor_array_new();
+    struct cor_pass_result result = {.failures = failures};
+    cor_vec_each (const struct cor_step, step, &plan->steps)
+        weigh(pass, step, &result);
+    weigh(pass, pass->status, &result);
+    if (plan->is_again && !any_step(plan, is_unfinished))
+        cor_plan_recheck(plan, 0);
+
+    result.has_recheck = plan->has_recheck;
+    result.recheck_ms = plan->recheck_ms;
+    pass->on_done(pass->arg, &result);
+}
+
+static void advance(void *arg)
+{
+    struct cor_pass *pass = arg;
+    do {
+        switch (pass->stage) {
+        case RECONCILE:
+            reconcile(pass);
+            break;
+        case REPORT:
+            report(pass);
+            break;
+        case FINISH:
+            finish(pass);
+            return;
+        }
+    } while (!cor_executor_start(&pass->executor));
+
+    /* The cache moves on while we wait. A pass without requests parses each object only once. */
+    cor_view_free(cor_take(&pass->view));
+}
+
+struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char *key,
+                              json_t *unsettled_names, cor_pass_fn *on_done, void *arg)
+{
+    struct cor_pass *pass = cor_alloc(sizeof *pass);
+    *pass = (struct cor_pass){.context = context, .key = key, .on_done = on_done, .arg = arg};
+    pass->executor = (struct cor_executor){
+        .loop = context->loop,
+        .client = context->client,
+        .cache = context->cache,
+        .controller = context->controller->name,
+        .key = key,
+        .reads = &pass->reads,
+        .unsettled_names = unsettled_names,
+        .on_idle = advance,
+        .arg = pass,
+    };
+    return pass;
+}
+
+void cor_pass_free(struct cor_pass *pass)
+{
+    if (!pass)
+        return;
+    cor_executor_release(&pass->executor);
+    cor_step_free(pass->status);
+    cor_plan_free(pass->plan);
+    cor_view_free(pass->view);
+    cor_entry_free(pass->planned_from);
+    cor_reads_release(&pass->reads);
+    free(pass);
+}
+
+void cor_pass_start(struct cor_pass *pass)
+{
+    advance(pass);
+}
+
+bool cor_pass_is_storing_status(const struct cor_pass *pass)
+{
+    return pass->executor.is_storing_status;
+}

@@ -1,0 +1,51 @@
+/*
+ * One turn of one key, from the reconciler to the last Event:
+ *
+ *     reconcile --> writes --> report --> status --> Events
+ *       ^   |         |
+ *       |  reads   a name is taken
+ *       +---+---------+
+ */
+#ifndef COR_RUNTIME_PASS_H
+#define COR_RUNTIME_PASS_H
+
+#include "cache/cache.h"
+#include "runtime/events.h"
+#include "runtime/source.h"
+
+/* What the passes of one controller share. */
+struct cor_pass_context {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    struct cor_cache *cache;
+    struct cor_recorder *recorder;
+    const struct cor_controller *controller;
+    struct cor_sources sources;
+};
+
+struct cor_pass_result {
+    bool needs_retry;
+    bool has_recheck;
+    uint64_t recheck_ms;
+    json_t *failures; /* messages, without those that are no news to a user */
+};
+
+struct cor_pass;
+
+/* `result` is borrowed. The callback may free the pass. */
+typedef void cor_pass_fn(void *arg, const struct cor_pass_result *result);
+
+/* Borrows all its arguments. For `unsettled_names` see struct cor_executor. */
+struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char *key,
+                              json_t *unsettled_names, cor_pass_fn *on_done, void *arg);
+
+/* Cancels what is under way. */
+void cor_pass_free(struct cor_pass *pass);
+
+/* A pass that needs no request is done before this returns. */
+void cor_pass_start(struct cor_pass *pass);
+
+/* Whether the change that the cache is now announcing is this pass's own status write. */
+bool cor_pass_is_storing_status(const struct cor_pass *pass);
+
+#endif

@@ -1,0 +1,150 @@
+#include "runtime/queue.h"
+
+#include "base/chain.h"
+#include "base/map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_RETRY_MS = 5,
+    LONGEST_RETRY_MS = 1000 * 1000,
+    RETRY_SPACING_MS = 100,
+    RETRY_BURST = 100,
+};
+
+/* A key has an item only while there is something to remember about it. */
+struct item {
+    struct cor_link link;
+    struct cor_queue *queue;
+    struct cor_timer delay;
+    uint32_t retry_ms; /* after its last failure; 0 since a success */
+    bool is_wanted;    /* in line, or to be once it is no longer active */
+    bool is_active;
+    char key[];
+};
+
+struct cor_queue {
+    struct cor_loop *loop;
+    struct cor_timer *ready;
+    struct cor_map items;
+    struct cor_chain line;
+    uint64_t retries_paid_until_ms;
+};
+
+struct cor_queue *cor_queue_new(struct cor_loop *loop, struct cor_timer *ready)
+{
+    struct cor_queue *queue = cor_alloc(sizeof *queue);
+    queue->loop = loop;
+    queue->ready = ready;
+    return queue;
+}
+
+void cor_queue_free(struct cor_queue *queue)
+{
+    if (!queue)
+        return;
+    cor_map_each (struct item, item, &queue->items) {
+        cor_timer_stop(&item->delay);
+        free(item);
+    }
+    cor_map_release(&queue->items);
+    free(queue);
+}
+
+static void line_up(struct item *item)
+{
+    cor_chain_append(&item->queue->line, &item->link);
+    cor_timer_hasten(item->queue->ready, 0);
+}
+
+static void want(void *arg)
+{
+    struct item *item = arg;
+    if (!item->is_wanted && !item->is_active)
+        line_up(item);
+    item->is_wanted = true;
+}
+
+static struct item *item_make(struct cor_queue *queue, const char *key)
+{
+    struct item *item = cor_map_get(&queue->items, key);
+    if (item)
+        return item;
+
+    size_t size = strlen(key) + 1;
+    item = cor_alloc(sizeof *item + size);
+    item->queue = queue;
+    cor_timer_init(&item->delay, queue->loop, want, item);
+    memcpy(item->key, key, size);
+    cor_map_put(&queue->items, item->key, item);
+    return item;
+}
+
+void cor_queue_add(struct cor_queue *queue, const char *key)
+{
+    want(item_make(queue, key));
+}
+
+void cor_queue_add_after(struct cor_queue *queue, const char *key, uint64_t delay_ms)
+{
+    cor_timer_hasten(&item_make(queue, key)->delay, delay_ms);
+}
+
+const char *cor_queue_take(struct cor_queue *queue)
+{
+    struct item *item = cor_container_of(cor_chain_shift(&queue->line), struct item, link);
+    if (!item)
+        return NULL;
+    /* The pass that begins now will ask again for any delay that it still needs. */
+    cor_timer_stop(&item->delay);
+    item->is_wanted = false;
+    item->is_active = true;
+    return item->key;
+}
+
+/* A token bucket, kept as the time at which it is full again. */
+static uint64_t pay_for_retry_ms(struct cor_queue *queue)
+{
+    uint64_t now_ms = cor_loop_now_ms(queue->loop);
+    if (queue->retries_paid_until_ms < now_ms)
+        queue->retries_paid_until_ms = now_ms;
+    queue->retries_paid_until_ms += RETRY_SPACING_MS;
+
+    uint64_t covered_ms = now_ms + RETRY_BURST * RETRY_SPACING_MS;
+    return queue->retries_paid_until_ms > covered_ms ? queue->retries_paid_until_ms - covered_ms
+                                                     : 0;
+}
+
+static void retry(struct item *item)
+{
+    item->retry_ms = item->retry_ms ? 2 * item->retry_ms : FIRST_RETRY_MS;
+    if (item->retry_ms > LONGEST_RETRY_MS)
+        item->retry_ms = LONGEST_RETRY_MS;
+
+    /* A key that is about to have another turn anyway takes nothing from the bucket. */
+    uint64_t wait_ms = item->is_wanted ? 0 : pay_for_retry_ms(item->queue);
+    cor_timer_start(&item->delay, wait_ms > item->retry_ms ? wait_ms : item->retry_ms);
+}
+
+void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed)
+{
+    struct item *item = cor_map_get(&queue->items, key);
+    item->is_active = false;
+    if (has_failed)
+        retry(item);
+    else
+        item->retry_ms = 0;
+
+    if (item->is_wanted)
+        line_up(item);
+    else if (!cor_timer_is_running(&item->delay))
+        free(cor_map_remove(&queue->items, item->key));
+    if (queue->items.len == 0)
+        cor_map_release(&queue->items);
+}
+
+size_t cor_queue_waiting(const struct cor_queue *queue)
+{
+    return queue->line.len;
+}

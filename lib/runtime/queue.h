@@ -1,0 +1,35 @@
+/*
+ * The keys that one controller has yet to look at, first in, first out.
+ *
+ * A key waits at most once, and is active, from cor_queue_take() to cor_queue_finish(), at most
+ * once. Any number of additions while it is active give one more turn.
+ */
+#ifndef COR_RUNTIME_QUEUE_H
+#define COR_RUNTIME_QUEUE_H
+
+#include "base/loop.h"
+
+struct cor_queue;
+
+/* `ready` is borrowed, and started whenever a key begins to wait. */
+struct cor_queue *cor_queue_new(struct cor_loop *loop, struct cor_timer *ready);
+void cor_queue_free(struct cor_queue *queue);
+
+/* At once, whatever delay or backoff the key is in. */
+void cor_queue_add(struct cor_queue *queue, const char *key);
+
+/* After `delay_ms`, unless the key is due, or has its turn, sooner. */
+void cor_queue_add_after(struct cor_queue *queue, const char *key, uint64_t delay_ms);
+
+/* The key that has waited longest, or NULL. It is valid until it is finished. */
+const char *cor_queue_take(struct cor_queue *queue);
+
+/*
+ * A key that failed returns after 5 ms, doubling with each failure in a row to 1000 s; or later,
+ * if the queue has had over 100 retries and goes on having over 10 a second.
+ */
+void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed);
+
+size_t cor_queue_waiting(const struct cor_queue *queue);
+
+#endif

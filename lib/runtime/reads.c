@@ -1,0 +1,79 @@
+#include "runtime/reads.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void cor_reads_release(struct cor_reads *reads)
+{
+    cor_vec_each (struct cor_read, read, &reads->in_order) {
+        json_decref(read->object);
+        free(read->ns);
+        free(read->name);
+        free(read->message);
+        free(read);
+    }
+    cor_vec_release(&reads->in_order);
+    cor_map_release(&reads->by_id);
+    reads->fetched = 0;
+}
+
+static char *id_new(const struct cor_source *source, struct cor_key key)
+{
+    const struct cor_kind *kind = source->watch->kind;
+    return cor_format("%s/%s/%zu/%s%s", kind->group, kind->name, strlen(key.ns), key.ns, key.name);
+}
+
+struct cor_read *cor_reads_get(const struct cor_reads *reads, const struct cor_source *source,
+                               struct cor_key key)
+{
+    if (reads->by_id.len == 0)
+        return NULL;
+    cor_auto_free char *id = id_new(source, key);
+    return cor_map_get(&reads->by_id, id);
+}
+
+struct cor_read *cor_reads_make(struct cor_reads *reads, const struct cor_source *source,
+                                struct cor_key key)
+{
+    cor_auto_free char *id = id_new(source, key);
+    struct cor_read *read = cor_map_get(&reads->by_id, id);
+    if (read)
+        return read;
+
+    size_t size = strlen(id) + 1;
+    read = cor_alloc(sizeof *read + size);
+    read->source = source;
+    read->ns = cor_str_copy(key.ns);
+    read->name = cor_str_copy(key.name);
+    read->code = COR_E_PENDING;
+    memcpy(read->id, id, size);
+    cor_map_put(&reads->by_id, read->id, read);
+    cor_vec_push(&reads->in_order, read);
+    return read;
+}
+
+bool cor_reads_are_pending(const struct cor_reads *reads)
+{
+    return reads->fetched < reads->in_order.len;
+}
+
+void cor_read_succeed(struct cor_read *read, struct cor_span object)
+{
+    cor_auto(cor_fields) everything = cor_fields_new(COR_STRINGS("*"));
+    cor_auto(cor_entry) entry = cor_entry_new(everything, object);
+    if (!entry) {
+        cor_read_fail(read, COR_E_UNAVAILABLE, "the reply is not a named object");
+        return;
+    }
+    json_decref(read->object);
+    read->object = cor_feed_object_new(read->source->feed, entry);
+    read->code = COR_OK;
+}
+
+void cor_read_fail(struct cor_read *read, enum cor_code code, const char *message)
+{
+    json_decref(cor_take(&read->object));
+    free(read->message);
+    read->code = code;
+    read->message = cor_str_copy(message);
+}

@@ -1,0 +1,40 @@
+/* The whole objects that one pass over a key has asked the server for. */
+#ifndef COR_RUNTIME_READS_H
+#define COR_RUNTIME_READS_H
+
+#include "runtime/source.h"
+
+struct cor_read {
+    const struct cor_source *source;
+    char *ns;
+    char *name;
+    json_t *object;     /* or NULL, and then: */
+    enum cor_code code; /* COR_E_PENDING until the server has answered */
+    char *message;      /* of any other failure */
+    bool is_in_the_way; /* a create met it, so the view shows it even if no feed has it */
+    char id[];
+};
+
+/* Zeroed, it is ready. */
+struct cor_reads {
+    struct cor_map by_id;
+    struct cor_vec in_order;
+    size_t fetched; /* how many of those have been asked for */
+};
+
+void cor_reads_release(struct cor_reads *reads);
+
+struct cor_read *cor_reads_get(const struct cor_reads *reads, const struct cor_source *source,
+                               struct cor_key key);
+
+/* The same, but adds a pending read if there is none. */
+struct cor_read *cor_reads_make(struct cor_reads *reads, const struct cor_source *source,
+                                struct cor_key key);
+
+bool cor_reads_are_pending(const struct cor_reads *reads);
+
+/* Sets what a read gives from now on: the object in a reply, or a failure. */
+void cor_read_succeed(struct cor_read *read, struct cor_span object);
+void cor_read_fail(struct cor_read *read, enum cor_code code, const char *message);
+
+#endif

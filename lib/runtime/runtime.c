@@ -1,0 +1,128 @@
+#include "runtime/runtime.h"
+
+#include "runtime/worker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SLICE_MS = 10,
+    SLICE_ROUNDS = 256, /* a simulated clock stands still */
+    STOP_POLL_MS = 10,
+    STOP_LIMIT_MS = 20000,
+};
+
+struct cor_runtime {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    struct cor_cache *cache;
+    struct cor_recorder *recorder;
+    struct cor_vec workers;
+    struct cor_timer work;
+
+    struct cor_timer stop_poll;
+    uint64_t stop_deadline_ms;
+    void (*on_stopped)(void *arg); /* set while stopping */
+    void *stop_arg;
+};
+
+static bool step_each_worker(struct cor_runtime *runtime)
+{
+    bool has_worked = false;
+    cor_vec_each (struct cor_worker, worker, &runtime->workers)
+        has_worked |= cor_worker_step(worker);
+    return has_worked;
+}
+
+/* Controllers take turns, and I/O gets one between slices, however many keys wait. */
+static void work(void *arg)
+{
+    struct cor_runtime *runtime = arg;
+    uint64_t deadline_ms = cor_loop_now_ms(runtime->loop) + SLICE_MS;
+    for (int round = 1; !runtime->on_stopped && step_each_worker(runtime); round++) {
+        if (round == SLICE_ROUNDS || cor_loop_now_ms(runtime->loop) >= deadline_ms) {
+            cor_timer_start(&runtime->work, 0);
+            return;
+        }
+    }
+}
+
+static void review(void *arg)
+{
+    struct cor_runtime *runtime = arg;
+    cor_vec_each (struct cor_worker, worker, &runtime->workers)
+        cor_worker_review(worker);
+}
+
+static void poll_stop(void *arg)
+{
+    struct cor_runtime *runtime = arg;
+    if (cor_client_writes_in_flight(runtime->client) > 0 &&
+        cor_loop_now_ms(runtime->loop) < runtime->stop_deadline_ms)
+        cor_timer_start(&runtime->stop_poll, STOP_POLL_MS);
+    else
+        runtime->on_stopped(runtime->stop_arg);
+}
+
+struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *client,
+                                    const struct cor_runtime_options *options)
+{
+    struct cor_runtime *runtime = cor_alloc(sizeof *runtime);
+    *runtime = (struct cor_runtime){
+        .loop = loop,
+        .client = client,
+        .cache = cor_cache_new(loop, client, review, runtime),
+        .recorder = cor_recorder_new(loop, client),
+    };
+    cor_timer_init(&runtime->work, loop, work, runtime);
+    cor_timer_init(&runtime->stop_poll, loop, poll_stop, runtime);
+
+    for (const struct cor_controller *const *each = options->controllers; *each; each++) {
+        struct cor_pass_context context = {
+            .loop = loop,
+            .client = client,
+            .cache = runtime->cache,
+            .recorder = runtime->recorder,
+            .controller = *each,
+        };
+        cor_vec_push(&runtime->workers, cor_worker_new(&context, &runtime->work));
+    }
+    return runtime;
+}
+
+void cor_runtime_free(struct cor_runtime *runtime)
+{
+    if (!runtime)
+        return;
+    cor_vec_each (struct cor_worker, worker, &runtime->workers)
+        cor_worker_free(worker);
+    cor_vec_release(&runtime->workers);
+    cor_recorder_free(runtime->recorder);
+    cor_cache_free(runtime->cache);
+    cor_timer_stop(&runtime->work);
+    cor_timer_stop(&runtime->stop_poll);
+    free(runtime);
+}
+
+void cor_runtime_stop(struct cor_runtime *runtime, void (*on_stopped)(void *arg), void *arg)
+{
+    runtime->on_stopped = on_stopped;
+    runtime->stop_arg = arg;
+    runtime->stop_deadline_ms = cor_loop_now_ms(runtime->loop) + STOP_LIMIT_MS;
+    cor_client_hold_writes(runtime->client);
+    cor_timer_start(&runtime->stop_poll, 0);
+}
+
+static int compare_strings(const json_t *a, const json_t *b)
+{
+    return strcmp(cor_as_str(a), cor_as_str(b));
+}
+
+json_t *cor_runtime_failures_new(const struct cor_runtime *runtime)
+{
+    json_t *failures = cor_array_new();
+    cor_vec_each (const struct cor_worker, worker, &runtime->workers)
+        cor_worker_add_failures(worker, failures);
+    cor_list_sort(failures, compare_strings);
+    return failures;
+}

@@ -1,0 +1,275 @@
+#include "runtime/view.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What looking into a view changes. Reconcilers hold the view as const, and to them it is. */
+struct memo {
+    struct cor_buf fault;
+    struct cor_vec lent;      /* trees to free with the view */
+    struct cor_map objects[]; /* for each source, those parsed so far, by key */
+};
+
+struct cor_view {
+    const struct cor_sources *sources;
+    struct cor_reads *reads;
+    const struct cor_vec *outcomes;
+    int64_t now;
+    struct memo *memo;
+};
+
+struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_reads *reads,
+                              int64_t now)
+{
+    struct cor_view *view = cor_alloc(sizeof *view);
+    *view = (struct cor_view){
+        .sources = sources,
+        .reads = reads,
+        .now = now,
+        .memo = cor_alloc(sizeof(struct memo) + sources->len * sizeof(struct cor_map)),
+    };
+    return view;
+}
+
+void cor_view_free(struct cor_view *view)
+{
+    if (!view)
+        return;
+    struct memo *memo = view->memo;
+    for (size_t i = 0; i < view->sources->len; i++)
+        cor_map_release(&memo->objects[i]);
+    cor_vec_each (json_t, json, &memo->lent)
+        json_decref(json);
+    cor_vec_release(&memo->lent);
+    cor_buf_release(&memo->fault);
+    free(memo);
+    free(view);
+}
+
+void cor_view_fault(const struct cor_view *view, const char *format, ...)
+{
+    if (view->memo->fault.len > 0)
+        return;
+    va_list args;
+    va_start(args, format);
+    cor_buf_vprintf(&view->memo->fault, format, args);
+    va_end(args);
+}
+
+const char *cor_view_first_fault(const struct cor_view *view)
+{
+    return view->memo->fault.data;
+}
+
+static const struct cor_source *declared(const struct cor_view *view, const struct cor_kind *kind)
+{
+    cor_each_source (source, view->sources) {
+        if (cor_kind_equal(source->watch->kind, kind))
+            return source;
+    }
+    cor_view_fault(view, "kind '%s' is not declared", kind->name);
+    return NULL;
+}
+
+static const struct cor_source *usable(const struct cor_view *view, const struct cor_kind *kind,
+                                       unsigned access)
+{
+    const struct cor_source *source = declared(view, kind);
+    if (!source)
+        return NULL;
+    if ((source->watch->access & access) != access)
+        cor_view_fault(view, "kind '%s' is not declared with that access", kind->name);
+    else if (cor_feed_state(source->feed) != COR_KIND_SYNCED)
+        cor_view_fault(view, "kind '%s' is not synced", kind->name);
+    else
+        return source;
+    return NULL;
+}
+
+const struct cor_source *cor_view_source_of(const struct cor_view *view, const json_t *object,
+                                            unsigned access)
+{
+    cor_each_source (source, view->sources) {
+        if (cor_is_kind(object, source->watch->kind))
+            return usable(view, source->watch->kind, access);
+    }
+    cor_view_fault(view, "kind '%s' is not declared", cor_kind_name(object));
+    return NULL;
+}
+
+enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor_kind *kind)
+{
+    const struct cor_source *source = declared(view, kind);
+    return source ? cor_feed_state(source->feed) : COR_KIND_UNKNOWN;
+}
+
+int64_t cor_view_now(const struct cor_view *view)
+{
+    return view->now;
+}
+
+static json_t *lend(const struct cor_view *view, json_t *json)
+{
+    cor_vec_push(&view->memo->lent, json);
+    return json;
+}
+
+static const json_t *parse(const struct cor_view *view, const struct cor_source *source,
+                           const struct cor_entry *entry)
+{
+    struct cor_map *objects = &view->memo->objects[source - view->sources->items];
+    const json_t *object = cor_map_get(objects, cor_entry_key(entry));
+    if (!object) {
+        object = lend(view, cor_feed_object_new(source->feed, entry));
+        cor_map_put(objects, cor_entry_key(entry), object);
+    }
+    return object;
+}
+
+static const struct cor_read *read_of(const struct cor_view *view, const struct cor_source *source,
+                                      struct cor_key key)
+{
+    return view->reads ? cor_reads_get(view->reads, source, key) : NULL;
+}
+
+const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
+                           struct cor_key key)
+{
+    const struct cor_source *source = usable(view, kind, 0);
+    /* Joined, "" and "a/b" would be the key of "a" and "b". */
+    if (!source || strchr(key.name, '/'))
+        return NULL;
+
+    cor_auto_free char *text = cor_key_text_new(key);
+    const struct cor_entry *entry = cor_feed_get(source->feed, text);
+    if (entry)
+        return parse(view, source, entry);
+    const struct cor_read *read = read_of(view, source, key);
+    return read && read->is_in_the_way ? read->object : NULL;
+}
+
+static bool has_index(const struct cor_watch *watch, const struct cor_index *wanted)
+{
+    for (const struct cor_index *const *index = watch->indexes; index && *index; index++) {
+        if (*index == wanted)
+            return true;
+    }
+    return wanted == &cor_index_controller && watch->is_owned;
+}
+
+static const struct cor_source *find(const struct cor_view *view, const struct cor_kind *kind,
+                                     const struct cor_index *index, const char *ns,
+                                     const char *value, struct cor_vec *found)
+{
+    const struct cor_source *source = usable(view, kind, 0);
+    if (source && !has_index(source->watch, index))
+        cor_view_fault(view, "kind '%s' is not declared with that index", kind->name);
+    else if (source && value)
+        cor_feed_find(source->feed, index, ns, value, found);
+    return source;
+}
+
+const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
+                            const struct cor_index *index, const char *ns, const char *value)
+{
+    cor_auto_vec found = {0};
+    const struct cor_source *source = find(view, kind, index, ns, value, &found);
+    json_t *list = lend(view, cor_array_new());
+    cor_vec_each (const struct cor_entry, entry, &found)
+        cor_list_add(list, parse(view, source, entry));
+    return list;
+}
+
+const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
+                             const json_t *owner)
+{
+    json_t *list = lend(view, cor_array_new());
+    cor_each (object, cor_view_find(view, kind, &cor_index_controller, "", cor_uid(owner))) {
+        if (cor_is_controlled_by(object, owner))
+            cor_list_add(list, object);
+    }
+    return list;
+}
+
+const json_t *cor_view_orphans(const struct cor_view *view, const struct cor_kind *kind,
+                               const char *ns, const struct cor_selector *selector)
+{
+    cor_auto_free char *value = cor_format("%s/", ns);
+    cor_auto_vec found = {0};
+    const struct cor_source *source = find(view, kind, &cor_index_controller, "", value, &found);
+
+    json_t *list = lend(view, cor_array_new());
+    cor_vec_each (const struct cor_entry, entry, &found) {
+        json_auto_t *labels = cor_entry_labels_new(entry);
+        const json_t *object =
+            cor_selector_matches(selector, labels) ? parse(view, source, entry) : NULL;
+        /* A tenant can write anything as an owner's UID, this index's word for "none" included. */
+        if (object && !cor_controller_of(object))
+            cor_list_add(list, object);
+    }
+    return list;
+}
+
+const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,
+                            struct cor_key key, struct cor_error *err)
+{
+    const struct cor_source *source = usable(view, kind, COR_READ);
+    if (!view->reads)
+        cor_view_fault(view, "a mapping function cannot read '%s' whole", kind->name);
+    if (!source || !view->reads) {
+        cor_fail(err, COR_E_BUG, "%s", cor_view_first_fault(view));
+        return NULL;
+    }
+
+    const struct cor_read *read = cor_reads_make(view->reads, source, key);
+    if (!read->object)
+        cor_fail(err, read->code, "cannot read %s '%s': %s", kind->name, key.name,
+                 read->message ?: "no answer yet");
+    return read->object;
+}
+
+const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
+                             struct cor_error *err)
+{
+    const struct cor_source *source = cor_view_source_of(view, cached, COR_READ);
+    if (!source) {
+        cor_fail(err, COR_E_BUG, "%s", cor_view_first_fault(view));
+        return NULL;
+    }
+
+    const json_t *whole = cor_view_read(view, source->watch->kind, cor_key_of(cached), err);
+    if (!whole && err->code != COR_E_NOT_FOUND)
+        return NULL;
+    if (!cor_str_equal(cor_resource_version(whole), cor_resource_version(cached))) {
+        cor_fail(err, COR_E_CONFLICT, "%s '%s' has changed", cor_kind_name(cached),
+                 cor_name(cached));
+        return NULL;
+    }
+    return whole;
+}
+
+bool cor_view_is_whole(const struct cor_view *view, const struct cor_source *source,
+                       const json_t *object)
+{
+    const struct cor_read *read = read_of(view, source, cor_key_of(object));
+    return read && read->object == object;
+}
+
+bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_kind *kind,
+                                 const char *field)
+{
+    const struct cor_source *source = declared(view, kind);
+    return source && cor_feed_keeps_status_field(source->feed, field);
+}
+
+void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcomes)
+{
+    view->outcomes = outcomes;
+}
+
+const struct cor_outcome *cor_view_outcome(const struct cor_view *view, size_t index)
+{
+    return view->outcomes && index < view->outcomes->len ? view->outcomes->items[index] : NULL;
+}

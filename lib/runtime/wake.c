@@ -1,0 +1,76 @@
+#include "runtime/wake.h"
+
+#include "runtime/view.h"
+
+#include <string.h>
+
+void cor_wake(struct cor_wakeups *wakeups, struct cor_key key)
+{
+    /* Keys come from labels and annotations, where anything can stand. */
+    if (!*key.name || strchr(key.name, '/') || strchr(key.ns, '/'))
+        return;
+    cor_auto_free char *text = cor_key_text_new(key);
+    cor_queue_add(wakeups->queue, text);
+}
+
+static void map(struct cor_wakeups *wakeups, const struct cor_source *source,
+                const struct cor_entry *entry, cor_map_fn *map_object)
+{
+    if (!map_object)
+        return;
+    json_auto_t *object = cor_feed_object_new(source->feed, entry);
+    cor_auto(cor_view) view = cor_view_new(wakeups->sources, NULL, wakeups->now);
+    map_object(view, object, wakeups);
+}
+
+/* The version is not compared: a reference keeps the one that it was written with. */
+static bool refers_to(struct cor_span reference, const struct cor_kind *kind)
+{
+    if (!cor_span_is(cor_span_get(reference, "kind"), kind->name))
+        return false;
+    cor_auto_free char *group = cor_span_str_new(cor_span_get(reference, "apiVersion"));
+    return group && strcmp(cor_key_split(group).ns, kind->group) == 0;
+}
+
+static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entry,
+                       struct cor_span reference)
+{
+    const struct cor_kind *kind = wakeups->sources->items[0].watch->kind;
+    if (!refers_to(reference, kind))
+        return;
+    cor_auto_free char *key = cor_str_copy(cor_entry_key(entry));
+    cor_auto_free char *name = cor_span_str_new(cor_span_get(reference, "name"));
+    cor_wake(wakeups,
+             (struct cor_key){kind->is_cluster_scoped ? "" : cor_key_split(key).ns, name ?: ""});
+}
+
+void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,
+                  const struct cor_entry *entry)
+{
+    const struct cor_watch *watch = source->watch;
+    map(wakeups, source, entry, watch->map);
+    if (!watch->is_owned)
+        return;
+
+    struct cor_span owner = cor_controller_in(cor_span_get(cor_entry_text(entry), "metadata"));
+    if (owner.data)
+        wake_owner(wakeups, entry, owner);
+    else
+        map(wakeups, source, entry, watch->map_orphan);
+}
+
+void cor_wake_all(struct cor_wakeups *wakeups)
+{
+    cor_each_source (source, wakeups->sources) {
+        bool is_primary = source == wakeups->sources->items;
+        cor_auto_vec entries = {0};
+        if (is_primary || source->watch->map)
+            cor_feed_list(source->feed, &entries);
+        cor_vec_each (const struct cor_entry, entry, &entries) {
+            if (is_primary)
+                cor_queue_add(wakeups->queue, cor_entry_key(entry));
+            else
+                map(wakeups, source, entry, source->watch->map);
+        }
+    }
+}

@@ -1,0 +1,265 @@
+#include "runtime/worker.h"
+
+#include "base/log.h"
+#include "runtime/wake.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PASS_LIMIT = 16,
+    RESYNC_SHORTEST_MS = 9 * 3600 * 1000,
+    RESYNC_SPREAD_MS = 2 * 3600 * 1000,
+};
+
+/* What is known about a key that is in a pass, or whose last pass left something undone. */
+struct record {
+    struct cor_worker *worker;
+    struct cor_pass *pass;
+    json_t *failures;
+    json_t *unsettled_names;
+    char key[];
+};
+
+struct cor_worker {
+    struct cor_pass_context context;
+    struct cor_timer *ready;
+    struct cor_queue *queue;
+    struct cor_map records;
+    size_t passes;
+
+    const struct cor_kind *missing; /* as last logged */
+    bool wants_feeds;
+    bool is_running;
+    struct cor_timer resync;
+};
+
+static struct cor_wakeups wakeups_of(const struct cor_worker *worker)
+{
+    return (struct cor_wakeups){
+        .queue = worker->queue,
+        .sources = &worker->context.sources,
+        .now = cor_loop_unix_seconds(worker->context.loop),
+    };
+}
+
+static void resync(void *arg)
+{
+    struct cor_worker *worker = arg;
+    struct cor_wakeups wakeups = wakeups_of(worker);
+    cor_wake_all(&wakeups);
+    cor_timer_start(&worker->resync,
+                    RESYNC_SHORTEST_MS + cor_loop_random(worker->context.loop, RESYNC_SPREAD_MS));
+}
+
+static bool is_own_status(const struct cor_worker *worker, const char *key)
+{
+    const struct record *record = cor_map_get(&worker->records, key);
+    return record && record->pass && cor_pass_is_storing_status(record->pass);
+}
+
+static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
+{
+    const struct cor_source *source = arg;
+    struct cor_worker *worker = source->worker;
+    if (!worker->is_running || source->state != COR_KIND_SYNCED)
+        return; /* the review that changes either wakes every key */
+
+    const char *key = cor_entry_key(after ?: before);
+    if (source == worker->context.sources.items && !is_own_status(worker, key))
+        cor_queue_add(worker->queue, key);
+
+    struct cor_wakeups wakeups = wakeups_of(worker);
+    if (before)
+        cor_wake_for(&wakeups, source, before);
+    if (after)
+        cor_wake_for(&wakeups, source, after);
+}
+
+static void subscribe(struct cor_worker *worker)
+{
+    const struct cor_controller *controller = worker->context.controller;
+    struct cor_sources *sources = &worker->context.sources;
+    for (sources->len = 1; controller->watches && controller->watches[sources->len - 1];)
+        sources->len++;
+    sources->items = cor_alloc(sources->len * sizeof *sources->items);
+
+    for (size_t i = 0; i < sources->len; i++) {
+        const struct cor_watch *watch = i == 0 ? controller->primary : controller->watches[i - 1];
+        sources->items[i] = (struct cor_source){
+            .watch = watch,
+            .feed = cor_cache_feed(worker->context.cache, watch->kind, watch->selector),
+            .fields = cor_fields_new(watch->fields),
+            .worker = worker,
+        };
+        cor_feed_subscribe(sources->items[i].feed, watch, on_change, &sources->items[i]);
+    }
+}
+
+struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct cor_timer *ready)
+{
+    struct cor_worker *worker = cor_alloc(sizeof *worker);
+    worker->context = *context;
+    worker->ready = ready;
+    worker->queue = cor_queue_new(context->loop, ready);
+    cor_timer_init(&worker->resync, context->loop, resync, worker);
+    subscribe(worker);
+    return worker;
+}
+
+static void record_free(struct record *record)
+{
+    cor_pass_free(record->pass);
+    json_decref(record->failures);
+    json_decref(record->unsettled_names);
+    free(record);
+}
+
+void cor_worker_free(struct cor_worker *worker)
+{
+    if (!worker)
+        return;
+    cor_map_each (struct record, record, &worker->records)
+        record_free(record);
+    cor_map_release(&worker->records);
+    cor_each_source (source, &worker->context.sources)
+        cor_fields_free(source->fields);
+    free(worker->context.sources.items);
+    cor_queue_free(worker->queue);
+    cor_timer_stop(&worker->resync);
+    free(worker);
+}
+
+static const struct cor_source *first_unserved(const struct cor_worker *worker)
+{
+    cor_each_source (source, &worker->context.sources) {
+        if (!source->watch->is_optional && cor_feed_served(source->feed) != COR_SERVED_YES)
+            return source;
+    }
+    return NULL;
+}
+
+/* A controller whose CRD is missing costs no memory: none of its kinds is cached for it. */
+static void review_feeds(struct cor_worker *worker)
+{
+    const struct cor_source *unserved = first_unserved(worker);
+    const struct cor_kind *missing =
+        unserved && !cor_feed_is_starting(unserved->feed) ? unserved->watch->kind : NULL;
+    if (missing && missing != worker->missing)
+        cor_log_info("waiting for kind", "controller", worker->context.controller->name, "kind",
+                     missing->name, "group", missing->group);
+    worker->missing = missing;
+
+    if (worker->wants_feeds == !unserved)
+        return;
+    worker->wants_feeds = !unserved;
+    cor_each_source (source, &worker->context.sources)
+        cor_feed_want(source->feed, worker->wants_feeds);
+}
+
+void cor_worker_review(struct cor_worker *worker)
+{
+    review_feeds(worker);
+
+    bool can_run = worker->wants_feeds;
+    bool has_news = false;
+    cor_each_source (source, &worker->context.sources) {
+        enum cor_kind_state state = cor_feed_state(source->feed);
+        has_news |= state != source->state;
+        source->state = state;
+        can_run &= source->watch->is_optional ? !cor_feed_is_starting(source->feed)
+                                              : state == COR_KIND_SYNCED;
+    }
+
+    if (can_run && !worker->is_running)
+        cor_log_info("controller started", "controller", worker->context.controller->name);
+    if (can_run && (has_news || !worker->is_running)) {
+        resync(worker);
+        cor_timer_hasten(worker->ready, 0);
+    }
+    worker->is_running = can_run;
+}
+
+static bool has_failure(const json_t *failures, const json_t *message)
+{
+    cor_each (failure, failures) {
+        if (cor_equal(failure, message))
+            return true;
+    }
+    return false;
+}
+
+static void log_new_failures(const struct record *record, const struct cor_pass_result *result)
+{
+    if (cor_equal(result->failures, record->failures))
+        return;
+    cor_each (message, result->failures) {
+        if (!has_failure(record->failures, message))
+            cor_log_warn(result->needs_retry ? "failed; retrying" : "invalid", "controller",
+                         record->worker->context.controller->name, "key", record->key, "error",
+                         cor_as_str(message));
+    }
+}
+
+static void on_pass_done(void *arg, const struct cor_pass_result *result)
+{
+    struct record *record = arg;
+    struct cor_worker *worker = record->worker;
+    if (result->has_recheck)
+        cor_queue_add_after(worker->queue, record->key, result->recheck_ms);
+    cor_queue_finish(worker->queue, record->key, result->needs_retry);
+    if (worker->passes-- == PASS_LIMIT)
+        cor_timer_hasten(worker->ready, 0);
+
+    log_new_failures(record, result);
+    json_decref(record->failures);
+    record->failures = json_incref(result->failures);
+    cor_pass_free(cor_take(&record->pass));
+
+    bool is_settled = !result->needs_retry && cor_len(result->failures) == 0 &&
+                      !(result->has_recheck && cor_len(record->unsettled_names) > 0);
+    if (is_settled)
+        record_free(cor_map_remove(&worker->records, record->key));
+}
+
+static struct record *record_make(struct cor_worker *worker, const char *key)
+{
+    struct record *record = cor_map_get(&worker->records, key);
+    if (record)
+        return record;
+
+    size_t size = strlen(key) + 1;
+    record = cor_alloc(sizeof *record + size);
+    record->worker = worker;
+    record->unsettled_names = cor_object_new();
+    memcpy(record->key, key, size);
+    cor_map_put(&worker->records, record->key, record);
+    return record;
+}
+
+bool cor_worker_step(struct cor_worker *worker)
+{
+    bool has_room = worker->is_running && worker->passes < PASS_LIMIT;
+    const char *key = has_room ? cor_queue_take(worker->queue) : NULL;
+    if (!key)
+        return false;
+
+    struct record *record = record_make(worker, key);
+    record->pass =
+        cor_pass_new(&worker->context, record->key, record->unsettled_names, on_pass_done, record);
+    worker->passes++;
+    cor_pass_start(record->pass);
+    return true;
+}
+
+void cor_worker_add_failures(const struct cor_worker *worker, json_t *failures)
+{
+    const char *kind = worker->context.controller->primary->kind->name;
+    cor_map_each (const struct record, record, &worker->records) {
+        cor_each (message, record->failures) {
+            cor_auto_free char *line =
+                cor_format("%s '%s': %s", kind, record->key, cor_as_str(message));
+            cor_push(failures, cor_str_new(line));
+        }
+    }
+}

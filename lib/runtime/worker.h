@@ -1,0 +1,25 @@
+/* One controller at work: whether it can run, its queue, and its passes under way. */
+#ifndef COR_RUNTIME_WORKER_H
+#define COR_RUNTIME_WORKER_H
+
+#include "runtime/pass.h"
+
+struct cor_worker;
+
+/*
+ * Copies `context`, and fills in its sources. `ready` is borrowed, and started whenever
+ * cor_worker_step() may have something to do.
+ */
+struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct cor_timer *ready);
+void cor_worker_free(struct cor_worker *worker);
+
+/* Starts or stops the controller, as the state of its kinds allows. */
+void cor_worker_review(struct cor_worker *worker);
+
+/* Begins a pass over the next key, if there is one and room for it. Returns whether it did. */
+bool cor_worker_step(struct cor_worker *worker);
+
+/* Adds what failed in each key's latest pass to the array `failures`. */
+void cor_worker_add_failures(const struct cor_worker *worker, json_t *failures);
+
+#endif
