@@ -1,10 +1,13 @@
 """The command line, with no cluster."""
 
 import json
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from harness.daemon import coracle
+from harness.paths import CORACLE
 
 
 def test_version_is_the_same_as_text_and_as_json():
@@ -50,3 +53,22 @@ def test_a_usage_error_exits_2_and_says_what_would_do(args, mentions):
     assert (result.returncode, result.stdout) == (2, "")
     for word in mentions:
         assert word in result.stderr
+
+
+def test_a_broken_kubeconfig_is_one_line_and_exit_1(tmp_path):
+    path = tmp_path / "config"
+    path.write_text("clusters: [\n")
+
+    result = coracle("run", "--kubeconfig", path)
+
+    assert (result.returncode, result.stdout) == (1, "")
+    (line,) = result.stderr.splitlines()
+    assert str(path) in line
+
+
+def test_output_that_cannot_be_written_is_a_failure():
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run([CORACLE, "version"], stdout=full, stderr=subprocess.PIPE)
+
+    assert result.returncode == 1
+    assert b"No space left" in result.stderr

@@ -94,3 +94,98 @@ def test_a_malformed_file_is_named_with_line_and_column(tmp_path):
 
     assert (result.returncode, result.stdout) == (1, "")
     assert f"{path}:3:7" in result.stderr
+
+
+def write_set(path, name, namespace="", pools=None):
+    path.parent.mkdir(exist_ok=True)
+    app_set = new_set(namespace, name, pools or {"north": 1})
+    path.write_text(json.dumps(app_set) if path.suffix == ".json" else yaml.safe_dump(app_set))
+    return path
+
+
+def owners(output):
+    """The namespace and the owner's name of each Deployment printed."""
+    return [
+        (each["metadata"]["namespace"], each["metadata"]["ownerReferences"][0]["name"])
+        for each in yaml.safe_load_all(output)
+        if each["kind"] == "Deployment"
+    ]
+
+
+def test_a_folder_stands_for_the_manifests_directly_in_it(tmp_path):
+    for name in ("a.yaml", "b.yml", "c.json", "d.txt", ".e.yaml", "sub/f.yaml"):
+        write_set(tmp_path / name, name.strip(".")[0])
+    (tmp_path / "kustomization.yaml").write_text("resources: [a.yaml]\n")
+
+    assert owners(render("-f", tmp_path)) == [("default", name) for name in "abc"]
+
+
+def test_the_order_of_the_files_does_not_matter(tmp_path):
+    a, b = write_set(tmp_path / "a.yaml", "a"), write_set(tmp_path / "b.yaml", "b", "shop")
+
+    output = render("-f", a, "-f", b)
+
+    assert owners(output) == [("default", "a"), ("shop", "b")]
+    assert render("-f", b, "-f", a) == output
+
+
+def test_kubectl_takes_the_output(kubectl, namespace, tmp_path):
+    output = tmp_path / "output.yaml"
+    output.write_text(render("-f", EXAMPLES / "yurtappset", "-n", namespace))
+
+    applied = kubectl("apply", "--dry-run=server", "-f", output)
+
+    assert applied.count(" created") == len(list(yaml.safe_load_all(output.read_text())))
+    assert "resourceVersion" not in output.read_text()
+
+
+def test_an_invalid_set_does_not_hold_up_the_others(tmp_path):
+    write_set(tmp_path / "bad.yaml", "bad", pools={"a": -1})
+    write_set(tmp_path / "good.yaml", "good")
+
+    result = coracle("render", "-f", tmp_path)
+
+    assert (result.returncode, owners(result.stdout)) == (1, [("default", "good")])
+    assert len(result.stderr.splitlines()) == 1
+
+
+def test_an_object_given_twice_names_both_files(tmp_path):
+    a, b = write_set(tmp_path / "a.yaml", "web"), write_set(tmp_path / "b.json", "web", "default")
+
+    result = coracle("render", "-f", tmp_path)
+
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr == f"error: {b}: YurtAppSet 'web': it is already defined in {a}\n"
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"metadata": {}}, "object 1 (YurtAppSet): 'metadata.name' must be"),
+        ({"metadata": {"name": "a", "namespace": "bar"}}, "'bar', but --namespace is 'shop'"),
+        ({"metadata": {"name": "a", "namespace": 7}}, "'metadata.namespace' must be a string"),
+        ({"metadata": {"name": "\x1b[2J", "namespace": "A"}}, "'\\x1b[2J': 'A' is not a valid"),
+        ({"apiVersion": "apps.openyurt.io/v9"}, "'apiVersion' must be apps.openyurt.io/v1"),
+    ],
+)
+def test_an_object_that_no_server_would_store_is_refused(change, complaint):
+    app_set = new_set("shop", "web", {}) | change
+
+    result = coracle("render", "-n", "shop", "-f", "-", stdin=json.dumps(app_set))
+
+    assert (result.returncode, result.stdout) == (1, "")
+    assert complaint in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"), [("absent", "No such file"), ("empty", "holds no"), ("big", "larger")]
+)
+def test_a_path_that_cannot_be_used_is_named(tmp_path, name, complaint):
+    (tmp_path / "empty").mkdir()
+    with (tmp_path / "big").open("wb") as big:
+        big.truncate((64 << 20) + 1)
+
+    result = coracle("render", "-f", tmp_path / name)
+
+    assert (result.returncode, result.stdout) == (1, "")
+    assert str(tmp_path / name) in result.stderr and complaint in result.stderr

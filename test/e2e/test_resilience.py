@@ -1,11 +1,13 @@
 """The daemon under restarts, a bad network, and kinds that come and go."""
 
+import os
 import signal
 import time
 
 import pytest
 
 from harness import kinds
+from harness.daemon import Daemon
 from harness.wait import eventually, eventually_equal
 from harness.yurtappset import LiveSet, image_of, names_of, new_set
 
@@ -180,3 +182,13 @@ def test_a_signal_in_the_middle_of_work_ends_it_cleanly(api, audit, namespace, s
     for each in sets:
         each.converge(pods_run=False)
     assert [verb for verb, _ in audit.summary(namespace, "deployments")] == ["create"] * 90
+
+
+def test_a_second_signal_ends_it_at_once(cluster, tmp_path):
+    daemon = Daemon(cluster.daemon_kubeconfig, tmp_path / "log").wait_until_started("yurtappset")
+
+    # Both wait while it is frozen, so the second cannot come too late.
+    for how in (signal.SIGSTOP, signal.SIGINT, signal.SIGTERM):
+        os.kill(daemon.pid, how)
+
+    assert daemon.end(signal.SIGCONT) in (128 + signal.SIGINT, 128 + signal.SIGTERM)
