@@ -44,8 +44,8 @@ static bool load(struct cor_buf *pem, const struct cor_stanza *stanza, const cha
     const char *data = data_of(stanza, field);
     if (path && data)
         return cor_fail(err, COR_E_INVALID, "'%s' and '%s-data' exclude each other", field, field);
-    if (data)
-        return add_decoded(pem, data) ||
+    if (!path)
+        return add_decoded(pem, data ?: "") ||
                cor_fail(err, COR_E_INVALID, "'%s-data' is not base64", field);
 
     /* A key pasted into the wrong field must not end up in the message about a missing file. */
