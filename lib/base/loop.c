@@ -72,10 +72,16 @@ void cor_timer_init(struct cor_timer *timer, struct cor_loop *loop, void (*fire)
     *timer = (struct cor_timer){.loop = loop, .fire = fire, .arg = arg};
 }
 
+static uint64_t due_ms_after(const struct cor_loop *loop, uint64_t delay_ms)
+{
+    uint64_t now_ms = cor_loop_now_ms(loop);
+    return delay_ms < UINT64_MAX - now_ms ? now_ms + delay_ms : UINT64_MAX;
+}
+
 void cor_timer_start(struct cor_timer *timer, uint64_t delay_ms)
 {
     struct cor_loop *loop = timer->loop;
-    timer->due_ms = cor_loop_now_ms(loop) + delay_ms;
+    timer->due_ms = due_ms_after(loop, delay_ms);
     timer->order = loop->timers_started++;
     if (!timer->position) {
         cor_vec_push(&loop->heap, timer);
@@ -86,7 +92,7 @@ void cor_timer_start(struct cor_timer *timer, uint64_t delay_ms)
 
 void cor_timer_hasten(struct cor_timer *timer, uint64_t delay_ms)
 {
-    if (!timer->position || timer->due_ms > cor_loop_now_ms(timer->loop) + delay_ms)
+    if (!timer->position || timer->due_ms > due_ms_after(timer->loop, delay_ms))
         cor_timer_start(timer, delay_ms);
 }
 

@@ -139,7 +139,7 @@ bool cor_ends_with(const char *text, const char *suffix)
 static bool add_stream(struct cor_buf *buf, FILE *stream, size_t limit, struct cor_error *err)
 {
     char chunk[16384];
-    size_t end = buf->len + limit;
+    size_t end = limit < SIZE_MAX - buf->len ? buf->len + limit : SIZE_MAX;
     for (size_t len; (len = fread(chunk, 1, sizeof chunk, stream)) > 0;) {
         if (!cor_buf_add_within(buf, chunk, len, end))
             return cor_fail(err, COR_E_INVALID, "larger than the limit of %zu KiB", limit >> 10);

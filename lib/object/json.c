@@ -104,12 +104,19 @@ static bool objects_equal(const json_t *a, const json_t *b)
     return true;
 }
 
+/* Through an integer, since a double does not hold every one. */
+static bool is_same_number(const json_t *real, const json_t *integer)
+{
+    double number = json_real_value(real);
+    return json_is_real(real) && json_is_integer(integer) && number < 0x1p63 &&
+           number == json_number_value(integer) && (int64_t)number == json_integer_value(integer);
+}
+
 bool cor_equal(const json_t *a, const json_t *b)
 {
     enum cor_type type = cor_type_of(a);
     if (type != cor_type_of(b))
-        return json_is_number(a) && json_is_number(b) &&
-               json_number_value(a) == json_number_value(b);
+        return is_same_number(a, b) || is_same_number(b, a);
     if (type == COR_ARRAY)
         return cor_len(a) == cor_len(b) && arrays_equal(a, b);
     if (type == COR_OBJECT)
@@ -233,8 +240,9 @@ void cor_json_push(json_t *json, json_t *owned, struct cor_path path)
 
 void cor_json_append_all(json_t *json, const json_t *items, struct cor_path path)
 {
-    cor_each (item, items)
-        cor_json_push(json, cor_copy(item), path);
+    /* `items` may be the very array that grows. */
+    for (size_t i = 0, count = json_array_size(items); i < count; i++)
+        cor_json_push(json, cor_copy(cor_at(items, i)), path);
 }
 
 void cor_remove_at(json_t *array, size_t index)
