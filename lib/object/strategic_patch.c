@@ -79,11 +79,19 @@ static bool check_directives(struct patcher *patcher, const json_t *patch)
     return true;
 }
 
-/*
- * A part of the patch that has nothing to merge with. It loses its nulls and directives and, as in
- * kubectl, every mapping inside it that bears `$patch`.
- */
-static json_t *literal_new(const json_t *patch)
+/* Which of the members that bear `$patch` are left out of a part that is copied. */
+enum omission {
+    OMIT_DELETED,
+    OMIT_ALL, /* as kubectl does under a member that the target lacks */
+};
+
+static bool is_omitted(const json_t *value, enum omission omission)
+{
+    return omission == OMIT_ALL ? has_patch_directive(value) : cor_is(value, "delete", PATCH);
+}
+
+/* A part of the patch that has nothing to merge with, less its nulls and directives. */
+static json_t *literal_new(const json_t *patch, enum omission omission)
 {
     if (!cor_as_array(patch) && !cor_as_object(patch))
         return cor_copy(patch);
@@ -91,11 +99,11 @@ static json_t *literal_new(const json_t *patch)
     json_t *literal = cor_as_array(patch) ? cor_array_new() : cor_object_new();
     cor_each (item, patch) {
         if (!has_patch_directive(item))
-            cor_push(literal, literal_new(item));
+            cor_push(literal, literal_new(item, omission));
     }
     cor_each_member (key, value, patch) {
-        if (cor_has(value) && !is_directive(key) && !has_patch_directive(value))
-            cor_put(literal, literal_new(value), key);
+        if (cor_has(value) && !is_directive(key) && !is_omitted(value, omission))
+            cor_put(literal, literal_new(value, omission), key);
     }
     return literal;
 }
@@ -159,7 +167,7 @@ static bool merge_elements(struct patcher *patcher, json_t *list, const json_t *
         int64_t found = cor_keyed_index_find(&index, item);
         if (found < 0) {
             cor_keyed_index_add(&index, item, cor_len(list));
-            cor_push(list, literal_new(item));
+            cor_push(list, literal_new(item, OMIT_DELETED));
         } else if (*field->key &&
                    !merge_object(patcher, json_array_get(list, (size_t)found), item, field)) {
             return false;
@@ -171,7 +179,7 @@ static bool merge_elements(struct patcher *patcher, json_t *list, const json_t *
 
 static void replace_elements(json_t *list, const json_t *patch)
 {
-    json_auto_t *elements = literal_new(patch);
+    json_auto_t *elements = literal_new(patch, OMIT_DELETED);
     json_array_clear(list);
     json_array_extend(list, elements);
 }
@@ -213,15 +221,23 @@ static bool merge_list(struct patcher *patcher, json_t *list, const json_t *patc
     return true;
 }
 
+/* Whether the elements that `patch` does not delete come in `order`, in the same sequence. */
 static bool follows_order(const json_t *patch, const json_t *order, const char *key)
 {
-    json_auto_t *named = elements_new(patch, NULL);
-    size_t found = 0;
-    cor_each (entry, order) {
-        const json_t *item = cor_at(named, found);
-        found += item && cor_equal(cor_keyed_name(item, key), cor_keyed_name(entry, key));
+    size_t next = 0;
+    cor_each (item, patch) {
+        if (cor_is(item, "delete", PATCH))
+            continue;
+        const json_t *name = cor_keyed_name(item, key);
+        bool is_named = !has_patch_directive(item);
+        while (is_named && next < cor_len(order) &&
+               !cor_equal(name, cor_keyed_name(cor_at(order, next), key)))
+            next++;
+        if (next == cor_len(order))
+            return cor_len(order) == 0;
+        next += is_named;
     }
-    return found == cor_len(named) || !cor_len(order);
+    return true;
 }
 
 /* Mappings. */
@@ -237,14 +253,18 @@ static bool merge_member(struct patcher *patcher, json_t *object, const json_t *
 {
     json_t *have = cor_edit(object, key);
     const json_t *value = cor_get(patch, key);
+    const json_t *order = order_of(patch, key);
     if (cor_as_object(have) && cor_as_object(value) && !field->is_atomic)
         return merge_object(patcher, have, value, field);
     if (cor_as_array(have) && cor_as_array(value) && field->key)
         return check_elements(patcher, value, field->key) &&
-               merge_list(patcher, have, value, order_of(patch, key), field);
+               merge_list(patcher, have, value, order, field);
 
-    bool is_dropped = has_patch_directive(value) && !(have && cor_is(value, "replace", PATCH));
-    cor_put(object, is_dropped ? NULL : literal_new(value), key);
+    enum omission omission = cor_type_of(have) == cor_type_of(value) ? OMIT_DELETED : OMIT_ALL;
+    json_t *literal = is_omitted(value, omission) ? NULL : literal_new(value, omission);
+    if (order && cor_as_array(literal))
+        cor_keyed_arrange(literal, order, have, field->key ?: "");
+    cor_put(object, literal, key);
     return true;
 }
 
@@ -312,9 +332,10 @@ static bool merge_object(struct patcher *patcher, json_t *object, const json_t *
                          const struct cor_merge_field *field)
 {
     if (has_patch_directive(patch)) {
-        json_auto_t *members = cor_is(patch, "replace", PATCH) ? literal_new(patch) : NULL;
+        json_auto_t *members = literal_new(patch, OMIT_DELETED);
         json_object_clear(object);
-        cor_set_all(object, members);
+        if (cor_is(patch, "replace", PATCH))
+            cor_set_all(object, members);
         return true;
     }
     if (!retain_keys(object, patch, patcher->err))

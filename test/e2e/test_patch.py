@@ -11,7 +11,7 @@ from harness.filters import Refused, coracle_patch, kubectl_patch
 BATCHES = 5
 CASES_PER_BATCH = 100
 
-# Below, a dict is a mapping, a tuple holds a scalar's possible values, and a list holds the shape
+# Below, a dict is a mapping, a tuple holds the values to choose from, and a list holds the shape
 # of the elements of a list that patches replace.
 WORD = ("a", "b", "c", "d", "e")
 NUMBER = (53, 80, 443, 8080)
@@ -35,6 +35,7 @@ def named(**fields):
 
 
 LABELS = {"app": WORD, "tier": WORD, "example.com/zone": WORD}
+SELECTOR = tuple({"matchLabels": {key: "a"}} for key in WORD)
 METADATA = {
     "labels": LABELS,
     "finalizers": Set(),
@@ -90,7 +91,7 @@ KINDS = [
     ("apps/v1", "ReplicaSet", workload()),
     ("batch/v1", "Job", workload()),
     ("batch/v1", "CronJob", {"spec": {"jobTemplate": {"spec": {"template": POD}}}}),
-    ("policy/v1", "PodDisruptionBudget", {"spec": {"selector": {"matchLabels": LABELS}}}),
+    ("policy/v1", "PodDisruptionBudget", {"spec": {"selector": SELECTOR}}),
     ("v1", "ConfigMap", {"data": LABELS}),
     ("v1", "Node", {"spec": {"podCIDRs": Set()}, "status": STATUS}),
     ("v1", "Pod", POD | {"status": POD_STATUS}),
@@ -206,13 +207,21 @@ class Generator(random.Random):
         return {"target": target, "patch": patch}
 
 
-def as_stored(value):
-    """kubectl leaves nulls and directives in what it copies from a patch. A server drops them."""
+def cleaned(value):
+    """kubectl leaves nulls and directives in what it copies from a patch, and Coracle does not."""
     if isinstance(value, list):
-        return [as_stored(item) for item in value]
+        return [cleaned(item) for item in value if not directive(item)]
     if isinstance(value, dict):
-        return {k: as_stored(v) for k, v in value.items() if v is not None and k[0] != "$"}
+        return {
+            key: cleaned(member)
+            for key, member in value.items()
+            if member is not None and key[0] != "$" and directive(member) != "delete"
+        }
     return value
+
+
+def directive(value):
+    return isinstance(value, dict) and value.get("$patch")
 
 
 def kubectl_result(case):
@@ -220,7 +229,7 @@ def kubectl_result(case):
         [result] = kubectl_patch(json.dumps(case["target"]).encode(), case["patch"], "strategic")
     except Refused:
         return None
-    return as_stored(result)
+    return cleaned(result)
 
 
 @pytest.mark.parametrize("batch", range(BATCHES))
