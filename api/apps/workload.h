@@ -1,0 +1,27 @@
+/* What Deployments and StatefulSets have in common. */
+#ifndef COR_API_APPS_WORKLOAD_H
+#define COR_API_APPS_WORKLOAD_H
+
+#include "apps/apps.h"
+
+/* The pods that it asks for, and those that are ready. */
+int64_t cor_workload_replicas(const json_t *workload);
+int64_t cor_workload_ready_replicas(const json_t *workload);
+
+/* The labels of its pod template, or NULL. */
+const json_t *cor_workload_pod_labels(const json_t *workload);
+
+/* "True", "False" or "Unknown". A StatefulSet is available when all its replicas are. */
+const char *cor_workload_availability(const json_t *workload);
+
+/* Why a Deployment cannot make pods or has stopped progressing; NULL if all is well. */
+const char *cor_workload_trouble(const json_t *workload);
+
+/*
+ * A workload, or any part of one, in a form that is the same for all spellings of one meaning:
+ * without the empty values that Go's types add or drop, and with quantities in thousandths. It is
+ * for comparing and hashing. Hashes of it are stored in clusters, so it must never change.
+ */
+json_t *cor_workload_normal_form_new(const json_t *json);
+
+#endif

@@ -1,0 +1,42 @@
+/*
+ * YurtAppSet, of the group `apps.openyurt.io`.
+ *
+ * It has two unrelated shapes, named after the versions that brought them. A v1alpha1 set lists its
+ * pools; a v1beta1 set has `spec.workload` and takes its pools from NodePools. Either can be read
+ * through either version, so an object's `apiVersion` says nothing about its shape.
+ */
+#ifndef COR_API_OPENYURT_YURTAPPSET_H
+#define COR_API_OPENYURT_YURTAPPSET_H
+
+#include <coracle/object.h>
+
+extern const struct cor_kind cor_kind_yurt_app_set;
+
+#define COR_YURT_POOL_LABEL "apps.openyurt.io/pool-name"
+#define COR_YURT_PATCH_ANNOTATION "apps.openyurt.io/patch"
+
+/* Despite the key, the value is the whole name of a ControllerRevision. */
+#define COR_YURT_REVISION_LABEL "apps.openyurt.io/controller-revision-hash"
+
+bool cor_yurt_is_v1beta1(const json_t *set);
+int64_t cor_yurt_history_limit(const json_t *set);
+
+/* The kind that a `workloadTemplate` makes; NULL unless it holds exactly one template. */
+const struct cor_kind *cor_yurt_template_kind(const json_t *workload_template);
+
+/* The member of a `workloadTemplate` that holds the template for `kind`. */
+const char *cor_yurt_template_key(const struct cor_kind *kind);
+
+/*
+ * Checks a v1alpha1 set, as OpenYurt's webhook would have. The error is COR_E_INVALID and names the
+ * first bad field. Whether the pods are valid is left to the server.
+ */
+bool cor_yurt_validate_v1alpha1(const json_t *set, struct cor_error *err);
+
+/*
+ * Gives a v1alpha1 `workloadTemplate` the set's `selector` and the defaults that OpenYurt's webhook
+ * would have stored in it. Parts of the wrong type are passed over.
+ */
+void cor_yurt_default_v1alpha1(json_t *workload_template, const json_t *selector);
+
+#endif

@@ -1,0 +1,109 @@
+#include "yurtappset/ownership.h"
+
+#include "yurtappset/inventory.h"
+
+#include "apps/workload.h"
+#include "openyurt/yurtappset.h"
+
+static bool is_claimed(const struct yas_set *set, const json_t *child)
+{
+    return cor_selector_matches(set->claim, cor_labels(child));
+}
+
+bool yas_check_selector(const struct cor_view *view, const struct yas_set *set,
+                        struct cor_error *err)
+{
+    /* Someone who takes a workload out of the set relabels the workload, not its pods. */
+    json_auto_t *workloads = yas_workloads_new(view, set->object);
+    cor_each (workload, workloads) {
+        if (!cor_is_deleting(workload) && !is_claimed(set, workload) &&
+            !cor_selector_matches(set->claim, cor_workload_pod_labels(workload)))
+            return cor_fail(err, COR_E_INVALID,
+                            "'spec.selector' no longer matches %s '%s': put the selector back, or "
+                            "delete the workload",
+                            cor_kind_name(workload), cor_name(workload));
+    }
+    return true;
+}
+
+bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
+                       struct cor_plan *plan)
+{
+    json_auto_t *workloads = yas_workloads_new(view, set->object);
+    cor_each (workload, workloads) {
+        if (cor_is_deleting(workload) || (yas_pool_of(workload) && is_claimed(set, workload)))
+            continue;
+        cor_plan_group(plan, cor_name(workload), YAS_RELEASE);
+        cor_plan_release(plan, workload, "its labels no longer place it in the set");
+    }
+    return cor_plan_has_steps(plan);
+}
+
+/* A matching selector alone is no proof that a set made it. */
+static bool looks_like_pool_workload(const json_t *orphan)
+{
+    return yas_pool_of(orphan) && cor_label(orphan, COR_YURT_REVISION_LABEL);
+}
+
+static bool can_adopt(const struct yas_set *set, const json_t *orphan)
+{
+    if (cor_is_deleting(orphan) || !is_claimed(set, orphan))
+        return false;
+    if (cor_is_kind(orphan, &cor_kind_controller_revision))
+        return cor_has(orphan, "data", "spec", set->shape->blueprint_key);
+    return cor_is_kind(orphan, set->kind) && looks_like_pool_workload(orphan) &&
+           cor_has(set->pools, yas_pool_of(orphan));
+}
+
+/* Oldest first. */
+static json_t *adoptable_new(const struct cor_view *view, const struct yas_set *set,
+                             const struct cor_kind *kind)
+{
+    json_t *adoptable = cor_array_new();
+    cor_each (orphan, cor_view_orphans(view, kind, cor_namespace(set->object), set->claim)) {
+        if (can_adopt(set, orphan))
+            cor_list_add(adoptable, orphan);
+    }
+    cor_list_sort(adoptable, cor_compare_age);
+    return adoptable;
+}
+
+static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_plan *plan)
+{
+    cor_plan_group(plan, cor_name(orphan), YAS_ADOPT);
+    cor_plan_adopt(plan, orphan, set->owner);
+}
+
+bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
+                        struct cor_plan *plan)
+{
+    json_auto_t *revisions = adoptable_new(view, set, &cor_kind_controller_revision);
+    cor_each (revision, revisions)
+        adopt(set, revision, plan);
+
+    json_auto_t *workloads = adoptable_new(view, set, set->kind);
+    json_auto_t *occupied = yas_workloads_by_pool_new(view, set->object);
+    cor_each (workload, workloads) {
+        if (cor_has(occupied, yas_pool_of(workload)))
+            continue;
+        adopt(set, workload, plan);
+        cor_list_add(cor_edit_array(occupied, yas_pool_of(workload)), workload);
+    }
+    return cor_plan_has_steps(plan);
+}
+
+void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
+                       struct cor_wakeups *wakeups)
+{
+    /* Most Deployments of a cluster are orphans. They must not cost a look at every set. */
+    if (!looks_like_pool_workload(orphan) && !cor_is_kind(orphan, &cor_kind_controller_revision))
+        return;
+
+    const char *ns = cor_namespace(orphan);
+    cor_each (object, cor_view_find(view, &cor_kind_yurt_app_set, &cor_index_namespace, ns, "")) {
+        struct cor_error err;
+        cor_auto(yas_set) set = yas_set_new(object, &err);
+        if (set && can_adopt(set, orphan))
+            cor_wake(wakeups, cor_key_of(object));
+    }
+}

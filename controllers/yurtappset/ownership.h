@@ -1,0 +1,22 @@
+/* Which workloads and revisions a set takes on, and which it lets go. */
+#ifndef YAS_OWNERSHIP_H
+#define YAS_OWNERSHIP_H
+
+#include "yurtappset/set.h"
+
+#include <coracle/controller.h>
+
+/* Fails if the selector was edited away from a workload, which would leave it running unowned. */
+bool yas_check_selector(const struct cor_view *view, const struct yas_set *set,
+                        struct cor_error *err);
+
+/* These return whether they planned anything. */
+bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
+                       struct cor_plan *plan);
+bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
+                        struct cor_plan *plan);
+
+/* Wakes the sets that could adopt a workload or a revision. */
+cor_map_fn yas_wake_adopters;
+
+#endif

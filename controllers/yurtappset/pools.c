@@ -1,0 +1,138 @@
+#include "yurtappset/pools.h"
+
+#include "yurtappset/inventory.h"
+#include "yurtappset/render.h"
+
+#include <string.h>
+
+struct pool {
+    const struct cor_view *view;
+    const struct yas_set *set;
+    const char *revision;
+    const char *name;
+    const json_t *workloads; /* of both kinds, oldest first */
+};
+
+static void fail_pool(const struct pool *pool, struct cor_error *err, struct cor_plan *plan)
+{
+    cor_wrap(err, "pool '%s'", pool->name);
+    cor_plan_fail(plan, err);
+}
+
+static void create_workload(const struct pool *pool, struct cor_plan *plan)
+{
+    cor_plan_group(plan, pool->name, YAS_CREATE);
+
+    struct cor_error err;
+    json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, &err);
+    if (rendered)
+        cor_plan_create(plan, rendered, "the pool has no workload");
+    else
+        fail_pool(pool, &err, plan);
+}
+
+/* The cache holds enough of a workload to tell that it is out of date, but not to update it. */
+static bool plan_update(const struct pool *pool, const json_t *cached, struct cor_plan *plan,
+                        struct cor_error *err)
+{
+    json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, err);
+    if (!rendered)
+        return false;
+
+    json_auto_t *preview = yas_updated_new(pool->set, cached, rendered);
+    if (cor_equal(preview, cached))
+        return true;
+
+    const json_t *live = cor_view_whole(pool->view, cached, err);
+    if (!live)
+        return false;
+
+    json_auto_t *updated = yas_updated_new(pool->set, live, rendered);
+    cor_plan_update(plan, live, updated, yas_why_update(live, rendered));
+    return true;
+}
+
+static void update_workload(const struct pool *pool, const json_t *serving, struct cor_plan *plan)
+{
+    cor_plan_group(plan, pool->name, YAS_UPDATE);
+
+    struct cor_error err;
+    if (!plan_update(pool, serving, plan, &err))
+        fail_pool(pool, &err, plan);
+}
+
+static void delete_workload(const struct pool *pool, const json_t *workload,
+                            enum yas_purpose purpose, const char *why, struct cor_plan *plan)
+{
+    cor_plan_group(plan, pool->name, (int)purpose);
+    cor_plan_delete(plan, workload, COR_BACKGROUND, why);
+}
+
+static bool has_terminating_workload(const struct pool *pool)
+{
+    cor_each (workload, pool->workloads) {
+        if (cor_is_kind(workload, pool->set->kind) && cor_is_deleting(workload))
+            return true;
+    }
+    return false;
+}
+
+static void keep_pool(const struct pool *pool, struct cor_plan *plan)
+{
+    const json_t *serving = yas_serving(pool->workloads, pool->set->kind);
+    if (serving)
+        update_workload(pool, serving, plan);
+    else if (has_terminating_workload(pool))
+        return;
+    else
+        create_workload(pool, plan);
+
+    /* Being later in the group, these run only once the pool has the workload that it wants. */
+    cor_each (workload, pool->workloads) {
+        if (!cor_is_kind(workload, pool->set->kind))
+            delete_workload(pool, workload, YAS_DELETE, "the template is of another kind", plan);
+        else if (workload != serving)
+            delete_workload(pool, workload, YAS_DELETE_DUPLICATE, "the pool has an older one",
+                            plan);
+    }
+}
+
+static void empty_pool(const struct pool *pool, struct cor_plan *plan)
+{
+    cor_each (workload, pool->workloads)
+        delete_workload(pool, workload, YAS_DELETE, "the set no longer has its pool", plan);
+}
+
+static int compare_names(const json_t *a, const json_t *b)
+{
+    return strcmp(cor_as_str(a), cor_as_str(b));
+}
+
+/* The names of the pools that are wanted or have a workload, sorted. */
+static json_t *pool_names_new(const json_t *wanted, const json_t *occupied)
+{
+    json_t *names = cor_array_new();
+    cor_each_member (name, pool, wanted)
+        cor_push(names, cor_str_new(name));
+    cor_each_member (name, workloads, occupied) {
+        if (!cor_has(wanted, name))
+            cor_push(names, cor_str_new(name));
+    }
+    cor_list_sort(names, compare_names);
+    return names;
+}
+
+void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, const char *revision,
+                    struct cor_plan *plan)
+{
+    json_auto_t *by_pool = yas_workloads_by_pool_new(view, set->object);
+    json_auto_t *names = pool_names_new(set->pools, by_pool);
+    cor_each (name, names) {
+        struct pool pool = {view, set, revision, cor_as_str(name), NULL};
+        pool.workloads = cor_get(by_pool, pool.name);
+        if (cor_has(set->pools, pool.name))
+            keep_pool(&pool, plan);
+        else
+            empty_pool(&pool, plan);
+    }
+}

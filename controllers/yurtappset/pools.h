@@ -1,0 +1,11 @@
+/* Gives each wanted pool one workload that is up to date, and every other pool none. */
+#ifndef YAS_POOLS_H
+#define YAS_POOLS_H
+
+#include "yurtappset/set.h"
+
+/* Plans one group per pool, in name order, so that a pool fails alone. */
+void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, const char *revision,
+                    struct cor_plan *plan);
+
+#endif

@@ -1,0 +1,171 @@
+#include "yurtappset/revisions.h"
+
+#include "yurtappset/inventory.h"
+
+#include "apps/workload.h"
+#include "openyurt/yurtappset.h"
+
+#include <inttypes.h>
+
+#define HASH_LABEL "controller.kubernetes.io/hash"
+
+enum {
+    STEM_LIMIT = 52 /* with a dash and ten digits, a name still fits in a label value */
+};
+
+static int64_t number_of(const json_t *revision)
+{
+    return cor_get_int(revision, 0, "revision");
+}
+
+static int compare_number_then_age(const json_t *a, const json_t *b)
+{
+    if (number_of(a) == number_of(b))
+        return cor_compare_age(a, b);
+    return number_of(a) < number_of(b) ? -1 : 1;
+}
+
+/* Lowest number first. */
+static json_t *history_new(const struct cor_view *view, const struct yas_set *set)
+{
+    json_t *history = cor_array_new();
+    cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, set->object))
+        cor_list_add(history, revision);
+    cor_list_sort(history, compare_number_then_age);
+    return history;
+}
+
+static int64_t highest_number(const json_t *history)
+{
+    return cor_len(history) ? number_of(cor_at(history, cor_len(history) - 1)) : 0;
+}
+
+static int64_t next_number(const json_t *history)
+{
+    int64_t highest = highest_number(history);
+    return highest < INT64_MAX ? highest + 1 : highest;
+}
+
+static bool records(const struct yas_set *set, const json_t *revision, const json_t *normal_form)
+{
+    json_auto_t *blueprint =
+        cor_copy(cor_get_object(revision, "data", "spec", set->shape->blueprint_key));
+    if (!blueprint)
+        return false;
+    cor_unset(blueprint, "$patch");
+    set->shape->complete(set, blueprint);
+    json_auto_t *recorded = cor_workload_normal_form_new(blueprint);
+    return cor_equal(recorded, normal_form);
+}
+
+const json_t *yas_target_revision(const struct cor_view *view, const struct yas_set *set)
+{
+    json_auto_t *normal_form = cor_workload_normal_form_new(set->blueprint);
+    json_auto_t *history = history_new(view, set);
+    for (size_t i = cor_len(history); i-- > 0;) {
+        if (records(set, cor_at(history, i), normal_form))
+            return cor_at(history, i);
+    }
+    return NULL;
+}
+
+/* As for the built-in kinds, the data is a patch that takes the set back to this revision. */
+static json_t *data_new(const struct yas_set *set)
+{
+    json_t *data = cor_object_new();
+    cor_set(data, set->blueprint, "spec", set->shape->blueprint_key);
+    cor_set_str(data, "replace", "spec", set->shape->blueprint_key, "$patch");
+    return data;
+}
+
+/* 32-bit FNV-1 in decimal, with the digits swapped for characters that cannot spell words. */
+static char *hash_new(const json_t *data, int64_t collision_count)
+{
+    cor_auto_buf text = {0};
+    cor_json_write(&text, data);
+    cor_buf_printf(&text, "%" PRId64, collision_count);
+
+    uint32_t sum = 2166136261U;
+    for (size_t i = 0; i < text.len; i++)
+        sum = (sum * 16777619U) ^ (uint8_t)text.data[i];
+
+    char *hash = cor_format("%" PRIu32, sum);
+    for (char *digit = hash; *digit; digit++)
+        *digit = "456789bcdf"[*digit - '0'];
+    return hash;
+}
+
+static char *name_new(const struct yas_set *set, const char *hash)
+{
+    return cor_format("%.*s-%s", yas_stem_len(set, STEM_LIMIT), cor_name(set->object), hash);
+}
+
+int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
+                            const json_t *target)
+{
+    json_auto_t *data = data_new(set);
+    for (int64_t count = (int32_t)cor_get_int(set->object, 0, "status", "collisionCount");;
+         count++) {
+        cor_auto_free char *hash = hash_new(data, count);
+        cor_auto_free char *name = name_new(set, hash);
+        struct cor_key key = {cor_namespace(set->object), name};
+        if (cor_str_equal(name, cor_name(target)) ||
+            !cor_view_get(view, &cor_kind_controller_revision, key))
+            return count;
+    }
+}
+
+void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
+                       struct cor_plan *plan)
+{
+    json_auto_t *history = history_new(view, set);
+    json_auto_t *data = data_new(set);
+    cor_auto_free char *hash = hash_new(data, yas_collision_count(view, set, NULL));
+    cor_auto_free char *name = name_new(set, hash);
+
+    json_auto_t *revision = cor_child_new(set->owner, &cor_kind_controller_revision, name);
+    cor_set(revision, set->revision_labels, "metadata", "labels");
+    cor_set_label(revision, HASH_LABEL, hash);
+    cor_set_int(revision, next_number(history), "revision");
+    cor_put(revision, cor_take(&data), "data");
+
+    cor_plan_group(plan, "new revision", YAS_CREATE_REVISION);
+    cor_plan_create(plan, revision, "no revision records the set's template");
+}
+
+static void renumber(const json_t *target, int64_t number, struct cor_plan *plan)
+{
+    json_auto_t *newest = cor_copy(target);
+    cor_set_int(newest, number, "revision");
+    cor_plan_update(plan, target, newest, "the set went back to this revision");
+}
+
+/* The names of the revisions that must stay, as the keys of a mapping. */
+static json_t *in_use_new(const struct cor_view *view, const struct yas_set *set,
+                          const json_t *target)
+{
+    json_auto_t *workloads = yas_workloads_new(view, set->object);
+    json_t *in_use = cor_object_new();
+    cor_set_bool(in_use, true, cor_name(target));
+    cor_each (workload, workloads)
+        cor_set_bool(in_use, true, cor_label(workload, COR_YURT_REVISION_LABEL) ?: "");
+    return in_use;
+}
+
+void yas_plan_history(const struct cor_view *view, const struct yas_set *set, const json_t *target,
+                      struct cor_plan *plan)
+{
+    json_auto_t *history = history_new(view, set);
+    cor_plan_group(plan, "revision history", YAS_KEEP_HISTORY);
+    if (number_of(target) < highest_number(history))
+        renumber(target, next_number(history), plan);
+
+    json_auto_t *in_use = in_use_new(view, set, target);
+    int64_t surplus = (int64_t)cor_len(history) - cor_yurt_history_limit(set->object);
+    cor_each (revision, history) {
+        if (surplus > 0 && !cor_has(in_use, cor_name(revision))) {
+            cor_plan_delete(plan, revision, COR_BACKGROUND, "it is beyond the history limit");
+            surplus--;
+        }
+    }
+}

@@ -1,0 +1,27 @@
+/*
+ * A set's history: one ControllerRevision for each blueprint that it has had.
+ *
+ * A revision is found by what it records, never by its name. The name is in the pods' labels, so
+ * one that another program or release chose has to stay in use.
+ */
+#ifndef YAS_REVISIONS_H
+#define YAS_REVISIONS_H
+
+#include "yurtappset/set.h"
+
+/* The highest-numbered revision that records the set's blueprint, or NULL. */
+const json_t *yas_target_revision(const struct cor_view *view, const struct yas_set *set);
+
+/* The stored count, plus the names that turn out to be held by anything but `target`. */
+int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
+                            const json_t *target);
+
+/* Creates the target, when there is none. */
+void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
+                       struct cor_plan *plan);
+
+/* Makes `target` the newest revision, and deletes the oldest ones beyond the set's limit. */
+void yas_plan_history(const struct cor_view *view, const struct yas_set *set, const json_t *target,
+                      struct cor_plan *plan);
+
+#endif

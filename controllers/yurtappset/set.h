@@ -1,0 +1,79 @@
+/*
+ * A YurtAppSet as the reconciler works on it.
+ *
+ * A shape says which pools a set wants, drafts each pool's workload and words the status.
+ * Ownership, revisions and the life of a workload are the same for every shape.
+ */
+#ifndef YAS_SET_H
+#define YAS_SET_H
+
+#include <coracle/plan.h>
+
+/* Why a write or a failure is in a plan. The report decides by this where to show it. */
+enum yas_purpose {
+    YAS_RECONCILE, /* a failure of the pass as a whole */
+
+    /* A set that is refused for one of these reasons gets nothing but a status. */
+    YAS_REFUSE_SPEC,
+    YAS_REFUSE_SELECTOR,
+    YAS_REFUSE_OVERRIDER,
+
+    /* These come in a pass of their own, before any pool is looked at. */
+    YAS_RELEASE,
+    YAS_ADOPT,
+    YAS_CREATE_REVISION,
+
+    /* These are in a group named after their pool. */
+    YAS_CREATE,
+    YAS_UPDATE,
+    YAS_DELETE,
+    YAS_DELETE_DUPLICATE,
+
+    YAS_KEEP_HISTORY,
+};
+
+#define YAS_UNSUPPORTED_MESSAGE "sets with 'spec.workload', the v1beta1 shape, are not supported"
+
+struct yas_set {
+    const json_t *object;
+    const struct yas_shape *shape;
+    json_t *owner; /* the set as its children refer to it: by its shape's own version */
+
+    const struct cor_kind *kind; /* of its workloads */
+    struct cor_selector *claim;  /* what the labels of its children match */
+    json_t *pools;               /* the wanted pools by name, each as the shape describes it */
+    json_t *blueprint;           /* the part of the spec that revisions record, with defaults */
+    json_t *revision_labels;
+};
+
+struct yas_shape {
+    const char *api_version;
+    const char *blueprint_key; /* under `spec`, in the set and in a revision's data */
+    bool undoes_scaling;       /* whether replicas set by hand or by an autoscaler are put back */
+
+    /* Validates `set->object`, and fills in `kind`, `claim`, `pools` and `revision_labels`. */
+    bool (*read)(struct yas_set *set, struct cor_error *err);
+
+    /* Fills in the defaults of a blueprint: the set's own, or one that a revision recorded. */
+    void (*complete)(const struct yas_set *set, json_t *blueprint);
+
+    /* The workload that the user asks for in `pool`. yas_render_new() makes it safe to write. */
+    json_t *(*draft_new)(const struct yas_set *set, const char *pool, const char *revision,
+                         struct cor_error *err);
+
+    /* Adds the shape's own status fields, conditions and Events, for a valid set or not. */
+    void (*report)(const struct cor_view *view, const json_t *object, struct cor_plan *plan);
+};
+
+/* The shape of a set, or NULL if it is not supported. */
+const struct yas_shape *yas_shape_of(const json_t *object);
+
+/* NULL, with COR_E_INVALID, for an invalid set or an unsupported shape. `object` is borrowed. */
+struct yas_set *yas_set_new(const json_t *object, struct cor_error *err);
+void yas_set_free(struct yas_set *set);
+COR_DEFINE_CLEANUP(yas_set)
+
+/* How much of the set's name, at most `limit` bytes, can start another name before a dash. */
+int yas_stem_len(const struct yas_set *set, size_t limit);
+
+#endif

@@ -1,0 +1,108 @@
+#include "yurtappset/v1alpha1.h"
+
+#include "yurtappset/render.h"
+
+#include "openyurt/yurtappset.h"
+
+#include <coracle/patch.h>
+
+static const json_t *selector_of(const struct yas_set *set)
+{
+    return cor_get(set->object, "spec", "selector");
+}
+
+static bool read_spec(struct yas_set *set, struct cor_error *err)
+{
+    if (!cor_yurt_validate_v1alpha1(set->object, err))
+        return false;
+
+    const json_t *templates = cor_get(set->object, "spec", "workloadTemplate");
+    set->kind = cor_yurt_template_kind(templates);
+    set->revision_labels =
+        cor_copy(cor_labels(cor_get(templates, cor_yurt_template_key(set->kind))));
+    set->pools = cor_object_new();
+    cor_each (pool, cor_get(set->object, "spec", "topology", "pools"))
+        cor_set(set->pools, pool, cor_get_str(pool, "name"));
+    set->claim = cor_selector_new(selector_of(set), err);
+    return set->claim != NULL;
+}
+
+static void complete(const struct yas_set *set, json_t *blueprint)
+{
+    cor_yurt_default_v1alpha1(blueprint, selector_of(set));
+}
+
+/* The workload as it is in every pool. */
+static json_t *common_part_new(const struct yas_set *set)
+{
+    const json_t *template = cor_get(set->blueprint, cor_yurt_template_key(set->kind));
+    json_t *workload = cor_child_new(set->owner, set->kind, NULL);
+    cor_set_all(workload, cor_labels(template), "metadata", "labels");
+    cor_set_all(workload, cor_get(selector_of(set), "matchLabels"), "metadata", "labels");
+    cor_set_all(workload, cor_annotations(template), "metadata", "annotations");
+    cor_set(workload, cor_get(template, "spec"), "spec");
+    cor_set_int(workload, cor_yurt_history_limit(set->object), "spec", "revisionHistoryLimit");
+    return workload;
+}
+
+/* A node has to satisfy only one term, so the pool's requirements go into every one. */
+static void confine_to_nodes(json_t *pod, const json_t *pool_term)
+{
+    const json_t *expressions = cor_get(pool_term, "matchExpressions");
+    const json_t *fields = cor_get(pool_term, "matchFields");
+    if (cor_len(expressions) == 0 && cor_len(fields) == 0)
+        return; /* No node would satisfy an empty term. */
+
+    json_t *terms =
+        cor_edit_array(pod, "affinity", "nodeAffinity",
+                       "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms");
+    if (cor_len(terms) == 0)
+        cor_push(terms, cor_object_new());
+    cor_each_edit (term, terms) {
+        cor_append_all(term, expressions, "matchExpressions");
+        cor_append_all(term, fields, "matchFields");
+    }
+}
+
+static void place_in_pool(json_t *workload, const json_t *pool)
+{
+    json_t *pod = cor_edit_object(workload, "spec", "template", "spec");
+    confine_to_nodes(pod, cor_get(pool, "nodeSelectorTerm"));
+    cor_append_all(pod, cor_get(pool, "tolerations"), "tolerations");
+    cor_set_int(workload, cor_get_int(pool, 0, "replicas"), "spec", "replicas");
+}
+
+static void note_patch(json_t *workload, const json_t *patch)
+{
+    cor_auto_buf text = {0};
+    if (patch)
+        cor_json_write(&text, patch);
+    cor_set_annotation(workload, COR_YURT_PATCH_ANNOTATION, cor_buf_str(&text));
+}
+
+static json_t *draft_new(const struct yas_set *set, const char *pool, const char *revision,
+                         struct cor_error *err)
+{
+    const json_t *patch = cor_get(set->pools, pool, "patch");
+    json_auto_t *workload = common_part_new(set);
+    place_in_pool(workload, cor_get(set->pools, pool));
+    note_patch(workload, patch);
+    yas_label(workload, pool, revision);
+    if (!patch)
+        return cor_take(&workload);
+
+    json_t *patched = cor_strategic_patched_new(workload, patch, err);
+    if (!patched)
+        cor_wrap(err, "cannot apply the patch");
+    return patched;
+}
+
+const struct yas_shape yas_shape_v1alpha1 = {
+    .api_version = "apps.openyurt.io/v1alpha1",
+    .blueprint_key = "workloadTemplate",
+    .undoes_scaling = true,
+    .read = read_spec,
+    .complete = complete,
+    .draft_new = draft_new,
+    .report = yas_report_v1alpha1,
+};

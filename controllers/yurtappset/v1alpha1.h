@@ -1,0 +1,11 @@
+/* The v1alpha1 shape: pools are written in the set, each with its placement, replicas and patch. */
+#ifndef YAS_V1ALPHA1_H
+#define YAS_V1ALPHA1_H
+
+#include "yurtappset/set.h"
+
+extern const struct yas_shape yas_shape_v1alpha1;
+
+void yas_report_v1alpha1(const struct cor_view *view, const json_t *object, struct cor_plan *plan);
+
+#endif

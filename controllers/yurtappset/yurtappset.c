@@ -1,0 +1,121 @@
+#include "yurtappset/yurtappset.h"
+
+#include "yurtappset/ownership.h"
+#include "yurtappset/pools.h"
+#include "yurtappset/render.h"
+#include "yurtappset/report.h"
+#include "yurtappset/revisions.h"
+
+#include "apps/apps.h"
+#include "openyurt/yurtappset.h"
+
+/* A webhook injected an overrider's changes. They are not in the set, so we would undo them. */
+static bool check_no_overrider(const json_t *object, struct cor_error *err)
+{
+    const char *overrider = cor_get_str_or(object, "", "status", "overriderRef");
+    return !*overrider || cor_fail(err, COR_E_INVALID,
+                                   "YurtAppOverrider '%s' is not supported: move its changes into "
+                                   "pool patches, then clear 'status.overriderRef'",
+                                   overrider);
+}
+
+/* Leaves whatever runs as it is, until the set is edited. */
+static void refuse(enum yas_purpose reason, const struct cor_error *err, struct cor_plan *plan)
+{
+    cor_plan_group(plan, "", (int)reason);
+    cor_plan_fail(plan, err);
+}
+
+static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
+{
+    if (yas_plan_releases(view, set, plan))
+        return; /* These are reported, and losing a workload wakes the set again. */
+
+    if (yas_plan_adoptions(view, set, plan)) {
+        cor_plan_again(plan);
+        return;
+    }
+
+    const json_t *target = yas_target_revision(view, set);
+    if (!target) {
+        yas_plan_revision(view, set, plan);
+        cor_plan_again(plan);
+        return;
+    }
+
+    yas_plan_pools(view, set, cor_name(target), plan);
+    yas_plan_history(view, set, target, plan);
+}
+
+static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                      struct cor_error *err)
+{
+    const json_t *object = cor_view_get(view, &cor_kind_yurt_app_set, key);
+    if (!object || cor_is_deleting(object))
+        return true; /* The garbage collector follows the children's owner references. */
+
+    cor_auto(yas_set) set = yas_set_new(object, err);
+    if (!set)
+        refuse(YAS_REFUSE_SPEC, err, plan);
+    else if (!check_no_overrider(object, err))
+        refuse(YAS_REFUSE_OVERRIDER, err, plan);
+    else if (!yas_check_selector(view, set, err))
+        refuse(YAS_REFUSE_SELECTOR, err, plan);
+    else
+        converge(view, set, plan);
+    return true;
+}
+
+static const struct cor_watch sets = {
+    .kind = &cor_kind_yurt_app_set,
+    .access = COR_READ | COR_UPDATE_STATUS,
+    .fields = COR_STRINGS("metadata.generation", "spec", "status"),
+    .indexes = COR_INDEXES(&cor_index_namespace),
+};
+
+/* No pod spec is kept: the stamps among the annotations tell whether it is up to date. */
+static const char *const workload_fields[] = {
+    "metadata.annotations",
+    ("!metadata.annotations[" YAS_LAST_APPLIED "]"),
+    "spec.replicas",
+    "spec.template.metadata.labels",
+    "status.readyReplicas",
+    "status.availableReplicas",
+    "status.conditions.type",
+    "status.conditions.status",
+    "status.conditions.message",
+    NULL,
+};
+
+static const struct cor_watch deployments = {
+    .kind = &cor_kind_deployment,
+    .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+    .fields = workload_fields,
+    .is_owned = true,
+    .map_orphan = yas_wake_adopters,
+};
+
+static const struct cor_watch stateful_sets = {
+    .kind = &cor_kind_stateful_set,
+    .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+    .fields = workload_fields,
+    .is_owned = true,
+    .map_orphan = yas_wake_adopters,
+};
+
+/* The revisions of StatefulSets and DaemonSets have no such data, and so take little room. */
+static const struct cor_watch revisions = {
+    .kind = &cor_kind_controller_revision,
+    .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+    .fields = COR_STRINGS("revision", "data.spec.workloadTemplate"),
+    .is_owned = true,
+    .map_orphan = yas_wake_adopters,
+};
+
+const struct cor_controller cor_controller_yurtappset = {
+    .name = "yurtappset",
+    .primary = &sets,
+    .watches = COR_WATCHES(&deployments, &stateful_sets, &revisions),
+    .reconcile = reconcile,
+    .report = yas_report,
+};
