@@ -30,6 +30,14 @@ static bool has_cause(struct cor_span status, const char *member, const char *va
     return false;
 }
 
+/* Older servers give no cause, so here alone the wording of a message counts. */
+static bool is_from_the_future(struct cor_span status)
+{
+    cor_auto_free char *message = cor_span_str_new(cor_span_get(status, "message"));
+    return has_cause(status, "reason", "ResourceVersionTooLarge") ||
+           (message && strstr(message, "Too large resource version"));
+}
+
 static enum cor_code meaning_of(int http_status, struct cor_span status)
 {
     switch (http_status) {
@@ -52,8 +60,7 @@ static enum cor_code meaning_of(int http_status, struct cor_span status)
     case 429:
         return COR_E_THROTTLED;
     case 504:
-        return has_cause(status, "reason", "ResourceVersionTooLarge") ? COR_E_EXPIRED
-                                                                      : COR_E_UNAVAILABLE;
+        return is_from_the_future(status) ? COR_E_EXPIRED : COR_E_UNAVAILABLE;
     default:
         return http_status >= 300 && http_status < 500 ? COR_E_REJECTED : COR_E_UNAVAILABLE;
     }

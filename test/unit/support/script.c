@@ -2,6 +2,8 @@
 
 #include "support/test.h"
 
+#include "support/test.h"
+
 #include <stdlib.h>
 
 static struct cor_transfer *start(struct cor_transport *transport,
@@ -58,9 +60,7 @@ void script_reply(struct script *script, const char *line, struct reply reply)
     struct cor_request request = *pending;
     cancel(&script->transport, (struct cor_transfer *)pending);
 
-    cor_auto_free char *body = cor_str_copy(reply.body ?: "");
-    for (char *c = body; (c = strchr(c, '\''));)
-        *c = '"';
+    cor_auto_free char *body = quoted_new(reply.body ?: "");
     bool is_streamed = request.on_data && reply.status / 100 == 2;
     struct cor_response response = {
         .status = reply.status,

@@ -5,12 +5,17 @@
 #include <errno.h>
 #include <stdlib.h>
 
-json_t *json_of(const char *text)
+char *quoted_new(const char *text)
 {
-    cor_auto_free char *quoted = cor_str_copy(text);
+    char *quoted = cor_str_copy(text);
     for (char *c = quoted; (c = strchr(c, '\''));)
         *c = '"';
+    return quoted;
+}
 
+json_t *json_of(const char *text)
+{
+    cor_auto_free char *quoted = quoted_new(text);
     struct cor_error err;
     json_t *json = cor_json_parse(quoted, strlen(quoted), &err);
     ck_assert_msg(json, "malformed JSON in a test: %s: %s", err.message, text);

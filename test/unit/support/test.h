@@ -12,6 +12,9 @@ void add_tests(TCase *tests);
 /* Adds a loop test that runs once per element of the array `table`, with the index in `_i`. */
 #define add_table_test(tests, test, table) tcase_add_loop_test(tests, test, 0, COR_COUNT(table))
 
+/* `text` with each ' turned into ". Owned. */
+char *quoted_new(const char *text);
+
 /* Parses JSON in which ' stands for ", and fails the test if that is malformed. Owned. */
 json_t *json_of(const char *text);
 

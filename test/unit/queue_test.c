@@ -1,0 +1,108 @@
+#include "runtime/queue.h"
+#include "support/test.h"
+
+static struct cor_loop *loop;
+static struct cor_timer ready;
+static struct cor_queue *queue;
+
+static void ignore(void *arg)
+{
+    (void)arg;
+}
+
+static void set_up(void)
+{
+    loop = cor_loop_simulated_new(1, 0);
+    cor_timer_init(&ready, loop, ignore, NULL);
+    queue = cor_queue_new(loop, &ready);
+}
+
+static void tear_down(void)
+{
+    cor_queue_free(queue);
+    cor_timer_stop(&ready);
+    cor_loop_free(loop);
+}
+
+/* Takes `key` as soon as it is there, and returns how long that took. */
+static uint64_t take(const char *key)
+{
+    uint64_t start_ms = cor_loop_now_ms(loop);
+    while (cor_queue_waiting(queue) == 0)
+        ck_assert(cor_loop_step(loop, 2000000));
+    ck_assert_str_eq(cor_queue_take(queue), key);
+    return cor_loop_now_ms(loop) - start_ms;
+}
+
+START_TEST(a_key_waits_once_and_is_active_once)
+{
+    for (const char *const *key = COR_STRINGS("a", "b", "a"); *key; key++)
+        cor_queue_add(queue, *key);
+    ck_assert(cor_timer_is_running(&ready));
+    take("a");
+    cor_queue_add(queue, "a");
+    cor_queue_add(queue, "a");
+    cor_queue_add(queue, "c");
+    ck_assert_uint_eq(cor_queue_waiting(queue), 2);
+
+    cor_queue_finish(queue, "a", false);
+    take("b");
+    take("c");
+    take("a");
+    cor_queue_finish(queue, "a", false);
+    ck_assert_ptr_null(cor_queue_take(queue));
+}
+END_TEST
+
+START_TEST(the_earliest_addition_wins)
+{
+    cor_queue_add_after(queue, "a", 500);
+    cor_queue_add_after(queue, "a", 100);
+    cor_queue_add_after(queue, "a", 900);
+    ck_assert_uint_eq(take("a"), 100);
+
+    cor_queue_finish(queue, "a", true);
+    cor_queue_add(queue, "a");
+    ck_assert_uint_eq(take("a"), 0);
+}
+END_TEST
+
+START_TEST(retries_double_to_a_ceiling_until_a_success)
+{
+    cor_queue_add(queue, "a");
+    take("a");
+    for (int failures = 0; failures < 80; failures++) {
+        cor_queue_finish(queue, "a", true);
+        ck_assert_uint_eq(take("a"), failures < 18 ? 5U << failures : 1000000);
+    }
+
+    cor_queue_add(queue, "a");
+    cor_queue_finish(queue, "a", false);
+    take("a");
+    cor_queue_finish(queue, "a", true);
+    ck_assert_uint_eq(take("a"), 5);
+}
+END_TEST
+
+START_TEST(many_failing_keys_are_retried_at_ten_a_second)
+{
+    for (int i = 0; i < 150; i++) {
+        cor_auto_free char *key = cor_format("%d", i);
+        cor_queue_add(queue, key);
+        cor_queue_finish(queue, cor_queue_take(queue), true);
+    }
+    cor_loop_advance(loop, 5);
+    ck_assert_uint_eq(cor_queue_waiting(queue), 100);
+    cor_loop_advance(loop, 2000);
+    ck_assert_uint_eq(cor_queue_waiting(queue), 120);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_key_waits_once_and_is_active_once);
+    tcase_add_test(tests, the_earliest_addition_wins);
+    tcase_add_test(tests, retries_double_to_a_ceiling_until_a_success);
+    tcase_add_test(tests, many_failing_keys_are_retried_at_ten_a_second);
+}

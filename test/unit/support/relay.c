@@ -1,0 +1,93 @@
+#include "support/relay.h"
+
+#include <coracle/buf.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+struct relayed {
+    struct relay *relay;
+    struct cor_request request;
+    struct cor_transfer *transfer;
+    struct cor_buf held;
+    bool is_forbidden;
+};
+
+static void relayed_free(struct relayed *relayed)
+{
+    cor_vec_remove(&relayed->relay->transfers, relayed);
+    cor_buf_release(&relayed->held);
+    free(relayed);
+}
+
+static bool on_data(void *arg, const char *data, size_t len)
+{
+    struct relayed *relayed = arg;
+    if (!relayed->request.is_watch || !relayed->relay->holds_events)
+        return relayed->request.on_data(relayed->request.arg, data, len);
+    cor_buf_add(&relayed->held, data, len);
+    return true;
+}
+
+static void on_done(void *arg, const struct cor_response *response)
+{
+    struct relayed *relayed = arg;
+    struct cor_request request = relayed->request;
+    struct cor_response shown = *response;
+    if (relayed->is_forbidden) {
+        shown = (struct cor_response){.status = 403, .body = ""};
+    } else if (strcmp(request.method, "GET") != 0 && relayed->relay->replies_to_lose > 0) {
+        relayed->relay->replies_to_lose--;
+        shown = (struct cor_response){.body = ""};
+        cor_fail(&shown.error, COR_E_UNAVAILABLE, "the link broke");
+    }
+    relayed_free(relayed);
+    request.on_done(request.arg, &shown);
+}
+
+static struct cor_transfer *start(struct cor_transport *transport,
+                                  const struct cor_request *request)
+{
+    struct relay *relay = (struct relay *)transport;
+    struct relayed *relayed = cor_alloc(sizeof *relayed);
+    relayed->relay = relay;
+    relayed->request = *request;
+    relayed->is_forbidden = relay->forbidden && strstr(request->target, relay->forbidden);
+    cor_vec_push(&relay->transfers, relayed);
+
+    struct cor_request onward = *request;
+    onward.target = relayed->is_forbidden ? "/nowhere" : request->target;
+    onward.on_data = request->on_data ? on_data : NULL;
+    onward.on_done = on_done;
+    onward.arg = relayed;
+    relayed->transfer = relay->server->start(relay->server, &onward);
+    return (struct cor_transfer *)relayed;
+}
+
+static void cancel(struct cor_transport *transport, struct cor_transfer *transfer)
+{
+    struct relay *relay = (struct relay *)transport;
+    struct relayed *relayed = (struct relayed *)transfer;
+    relay->server->cancel(relay->server, relayed->transfer);
+    relayed_free(relayed);
+}
+
+void relay_init(struct relay *relay, struct cor_transport *server)
+{
+    *relay = (struct relay){.transport = {.start = start, .cancel = cancel}, .server = server};
+}
+
+void relay_release(struct relay *relay)
+{
+    cor_vec_release(&relay->transfers);
+}
+
+void relay_flush(struct relay *relay)
+{
+    relay->holds_events = false;
+    cor_vec_each (struct relayed, relayed, &relay->transfers) {
+        if (relayed->held.len > 0)
+            on_data(relayed, relayed->held.data, relayed->held.len);
+        cor_buf_release(&relayed->held);
+    }
+}
