@@ -1,0 +1,15 @@
+/* Runs a controller through cases written in YAML. docs/testing.md describes the format. */
+#ifndef TEST_SUPPORT_CASES_H
+#define TEST_SUPPORT_CASES_H
+
+#include "support/test.h"
+
+#include <coracle/controller.h>
+
+/*
+ * Adds one test for each case in test/unit/cases/<controller's name>, or for those whose name
+ * contains $CASE. A test program may call it once.
+ */
+void add_cases(TCase *tests, const struct cor_controller *controller);
+
+#endif
