@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <openssl/evp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -114,6 +115,24 @@ void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len)
     }
     cor_buf_add(buf, text + copied, len - copied);
     cor_buf_add_char(buf, '"');
+}
+
+bool cor_buf_add_from_base64(struct cor_buf *buf, const char *text, size_t len)
+{
+    cor_auto_free unsigned char *bytes = cor_alloc(len);
+    int head = 0;
+    int tail = 0;
+    EVP_ENCODE_CTX *decoder = EVP_ENCODE_CTX_new();
+    EVP_DecodeInit(decoder);
+
+    /* OpenSSL would take a dash for the end of the data. */
+    bool ok = !memchr(text, '-', len) &&
+              EVP_DecodeUpdate(decoder, bytes, &head, (const unsigned char *)text, (int)len) >= 0 &&
+              EVP_DecodeFinal(decoder, bytes + head, &tail) >= 0;
+    EVP_ENCODE_CTX_free(decoder);
+    if (ok)
+        cor_buf_add(buf, (const char *)bytes, (size_t)head + (size_t)tail);
+    return ok;
 }
 
 size_t cor_utf8_prefix(const char *text, size_t limit)

@@ -18,6 +18,9 @@ void cor_buf_add_printable(struct cor_buf *buf, const char *text);
 /* Adds `text` as a JSON string, escaped as the API server does. `text` is valid UTF-8. */
 void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len);
 
+/* Adds the bytes that base64 `text` stands for, or returns false. White space is skipped. */
+bool cor_buf_add_from_base64(struct cor_buf *buf, const char *text, size_t len);
+
 /* The length of the longest prefix of UTF-8 `text` that has at most `limit` bytes. */
 size_t cor_utf8_prefix(const char *text, size_t limit);
 

@@ -77,10 +77,16 @@ static bool fail_as_parser_did(struct reader *reader)
     if (parser->error == YAML_READER_ERROR)
         cor_place_advance(&reader->place, reader->text, parser->problem_offset);
 
-    if (!parser->context)
+    if (strstr(problem, "cannot start any token"))
+        return cor_fail(reader->err, COR_E_INVALID,
+                        "found a tab or a reserved character; indent with spaces, and quote text "
+                        "that starts with '@', '`' or '%%'");
+
+    size_t context_line = place_of(parser->context_mark).line;
+    if (!parser->context || context_line == reader->place.line)
         return cor_fail(reader->err, COR_E_INVALID, "%s", problem);
     return cor_fail(reader->err, COR_E_INVALID, "%s %s from line %zu", problem, parser->context,
-                    place_of(parser->context_mark).line);
+                    context_line);
 }
 
 static bool advance(struct reader *reader)

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <float.h>
 #include <math.h>
-#include <openssl/evp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,19 +109,9 @@ json_t *cor_yaml_plain_new(const char *text, size_t len, struct cor_error *err)
 
 static json_t *binary_new(const char *text, size_t len, struct cor_error *err)
 {
-    cor_auto_free unsigned char *bytes = cor_alloc(len);
-    int head = 0;
-    int tail = 0;
-    EVP_ENCODE_CTX *decoder = EVP_ENCODE_CTX_new();
-    EVP_DecodeInit(decoder);
-
-    /* OpenSSL would take a dash for the end of the data. */
-    bool ok = !memchr(text, '-', len) &&
-              EVP_DecodeUpdate(decoder, bytes, &head, (const unsigned char *)text, (int)len) >= 0 &&
-              EVP_DecodeFinal(decoder, bytes + head, &tail) >= 0;
-    EVP_ENCODE_CTX_free(decoder);
-    if (ok)
-        return cor_strn_new((const char *)bytes, (size_t)head + (size_t)tail);
+    cor_auto_buf bytes = {0};
+    if (cor_buf_add_from_base64(&bytes, text, len))
+        return cor_strn_new(bytes.data, bytes.len);
     cor_fail(err, COR_E_INVALID, "a value tagged !!binary is not base64");
     return NULL;
 }

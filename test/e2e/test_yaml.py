@@ -11,12 +11,13 @@ from harness.filters import Refused, coracle_read, coracle_yaml, kubectl_read
 
 HEAD = "apiVersion: v1\nkind: Thing\n"
 
-WORDS = """
+WORD_LINES = """
     y Y yes Yes YES yEs on On ON oN true True TRUE tRue n N no No NO off Off OFF false False FALSE
     +5 -5 1_000 _1 1_ 0x1F 0X1f -0x1F 0x 0xG 0b11 -0b11 0b2 0o17 0O17 0644 089 00 -0 0x1p3 1f
     .5 -.5 .5_0 ._5 1.10 1.0 1. 1e3 12e03 1E-7 1e400 1e e3 1.2.3 10.0.0.1 inf nan .iNf +.nan
     9223372036854775807 -9223372036854775808 1:30 2001-01-01 2001-01-01T10:00:00Z = 500m 1Gi
-""".split()
+"""
+WORDS = WORD_LINES.split()
 NULLS = ["", "~", "null", "Null", "NULL", "nULL"]
 HUGE = ["9223372036854775808", "-9223372036854775809", "0xFFFFFFFFFFFFFFFF", "0x1" + "0" * 16]
 

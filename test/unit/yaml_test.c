@@ -52,8 +52,10 @@ START_TEST(editing_an_alias_leaves_its_anchor_alone)
 
 static const struct example errors[] = {
     {"a: 1\nb: secret: c", "f:2:10: mapping values are not allowed in this context"},
-    {"a:\n  'secret", "f:2:10: found unexpected end of stream while scanning a quoted scalar from "
-                      "line 2"},
+    {"a:\n  'secret\n",
+     "f:3:1: found unexpected end of stream while scanning a quoted scalar from line 2"},
+    {"a:\n\tb: 1", "f:2:1: found a tab or a reserved character; indent with spaces, and quote text "
+                   "that starts with '@', '`' or '%'"},
     {"a: 1\né: \xff", "f:2:4: invalid leading UTF-8 octet"},
     {"a: .inf", "f:1:4: JSON has no infinity or NaN; quote the value if it is text"},
     {"a: 1\n[b]: 1", "f:2:1: a key cannot be a list"},

@@ -7,6 +7,7 @@
 /*
  * Every document in `text`, as an array; empty and null ones are left out. `text` is YAML, or one
  * or more JSON objects. An error reads "<source>:<line>:<column>: <cause>" and quotes no value.
+ * YAML may nest 200 deep, and its aliases may stand for a million values or 64 MiB in all.
  */
 json_t *cor_documents_new(const char *text, size_t len, const char *source, struct cor_error *err);
 
