@@ -1,12 +1,14 @@
 """Coracle under its own CRD and under OpenYurt's."""
 
+import json
+
 import pytest
 import yaml
 
 from harness import kinds
 from harness.paths import CRDS, UPSTREAM
 from harness.wait import eventually, eventually_equal
-from harness.yurtappset import LiveSet, image_of, names_of
+from harness.yurtappset import LiveSet, image_of, names_of, new_set
 
 OPENYURT = UPSTREAM / "yurtappset"
 
@@ -26,6 +28,29 @@ def test_kubectl_get_shows_readiness_and_kind(web, kubectl, namespace):
     header, row = (line.split() for line in table.splitlines())
     assert header == ["NAME", "READY", "WORKLOADTEMPLATE", "AGE"]
     assert row[:3] == ["web", "3", "Deployment"]
+
+
+def test_both_shapes_read_back_through_both_versions(api, kubectl, namespace):
+    first = new_set(namespace, "first", {"north": 1})
+    patch = {"operation": "add", "path": "/metadata/labels/a", "value": {"any": ["thing"]}}
+    workload = {
+        "workloadTemplate": first["spec"]["workloadTemplate"],
+        "workloadTweaks": [{"pools": ["north"], "tweaks": {"replicas": 2, "patches": [patch]}}],
+    }
+    second = kinds.YURT_APP_SET.new(namespace, "second", spec={"workload": workload})
+    for each in (first, second):
+        api.create(each)
+
+    for version in ("v1alpha1", "v1beta1"):
+        listed = kubectl("-n", namespace, "get", f"yas.{version}.apps.openyurt.io", "-o", "json")
+        assert [each["spec"] for each in json.loads(listed)["items"]] == [
+            first["spec"],
+            second["spec"],
+        ]
+
+
+def test_the_server_accepts_the_optional_crds(kubectl):
+    assert "nodepools" in kubectl("apply", "--dry-run=server", "-f", CRDS / "optional")
 
 
 def load_sample(kind):

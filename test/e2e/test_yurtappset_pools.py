@@ -203,3 +203,18 @@ def test_deleting_a_set_takes_its_children_along(web, api, audit, namespace):
     eventually_equal(lambda: api.list(kinds.YURT_APP_SET, namespace), [])
     assert (web.workloads(), web.revisions()) == ({}, {})
     assert audit.writes(namespace, "controllerrevisions", mark) == []
+
+
+def test_a_stateful_set_with_claims_can_be_scaled_and_rolled(api, namespace):
+    # Each update sends the immutable claim templates anew, without the server's additions.
+    manifest = new_set(namespace, "db", {"north": 1}, STATEFUL_SET)
+    claim = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1.5Gi"}}}
+    spec = manifest["spec"]["workloadTemplate"]["statefulSetTemplate"]["spec"]
+    spec["volumeClaimTemplates"] = [{"metadata": {"name": "data"}, "spec": claim}]
+    db = LiveSet.create(api, manifest).converge(pods_run=False)
+
+    db.edit("topology/pools/0/replicas", 2)
+    db.set_image("app:2")
+
+    north = db.converge(pods_run=False).workloads(STATEFUL_SET)["north"]
+    assert (north["spec"]["replicas"], image_of(north)) == (2, "app:2")

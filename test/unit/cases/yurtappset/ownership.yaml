@@ -60,3 +60,12 @@ steps:
 - refuse: {}
   advance: 60
   writes: [delete Deployment a-twin]
+---
+case: a pool that cannot get a new workload takes an orphan as soon as there is one
+given: [revision]
+steps:
+- refuse: {create Deployment web-north-*: 403}
+  put: [web]
+  writes: [refused create Deployment web-north-*, create Deployment web-south-*]
+- put: [orphan]
+  writes: [update Deployment orphan, update Deployment orphan]

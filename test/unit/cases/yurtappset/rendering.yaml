@@ -102,3 +102,21 @@ steps:
   writes:
   - create ControllerRevision a.cdefghi-123456789-123456789-123456789-123456789-1-*
   - create StatefulSet a-cdefghi-123456789-123456789-123456789-1234567?????
+---
+case: a pool's name is left out of a prefix that would be too long
+steps:
+- put:
+  - from: web
+    POOLS[1]: null
+    metadata.name: "wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww.\
+      wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww.\
+      wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww.\
+      wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww"
+  writes: ["create ControllerRevision *", "create Deployment *ww-?????"]
+---
+case: claim templates get a volume mode
+given:
+- from: stateful-web
+  spec.workloadTemplate.statefulSetTemplate.spec.volumeClaimTemplates: [{spec: {}}]
+steps:
+- expect: {StatefulSet web-north-*: {"spec.volumeClaimTemplates[0].spec.volumeMode": Filesystem}}
