@@ -78,6 +78,6 @@ void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_
 
 bool cor_step_is_put_off(const struct cor_step *step)
 {
-    return step->code == COR_E_CONFLICT || step->code == COR_E_NAMESPACE_TERMINATING ||
-           step->code == COR_E_PENDING || (step->code != COR_OK && !step->was_answered);
+    return step->code == COR_E_CONFLICT || step->code == COR_E_PENDING ||
+           (step->code != COR_OK && !step->was_answered);
 }
