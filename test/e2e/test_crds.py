@@ -23,7 +23,7 @@ def test_kubectl_explains_a_field(kubectl, field):
 
 
 def test_kubectl_get_shows_readiness_and_kind(web, kubectl, namespace):
-    table = kubectl("-n", namespace, "get", "yas.v1alpha1.apps.openyurt.io")
+    table = kubectl("-n", namespace, "get", "yurtappsets.v1alpha1.apps.openyurt.io")
 
     header, row = (line.split() for line in table.splitlines())
     assert header == ["NAME", "READY", "WORKLOADTEMPLATE", "AGE"]
@@ -42,7 +42,8 @@ def test_both_shapes_read_back_through_both_versions(api, kubectl, namespace):
         api.create(each)
 
     for version in ("v1alpha1", "v1beta1"):
-        listed = kubectl("-n", namespace, "get", f"yas.{version}.apps.openyurt.io", "-o", "json")
+        resource = f"yurtappsets.{version}.apps.openyurt.io"
+        listed = kubectl("-n", namespace, "get", resource, "-o", "json")
         assert [each["spec"] for each in json.loads(listed)["items"]] == [
             first["spec"],
             second["spec"],
