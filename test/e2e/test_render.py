@@ -35,7 +35,11 @@ def essence(obj):
 
 @pytest.mark.parametrize("example", EXAMPLE_FILES, ids=lambda path: path.name)
 def test_render_and_run_make_the_same_objects(example, api, kubectl, audit, namespace, daemon):
-    rendered = json.loads(render("-f", example, "-n", namespace, "-o", "json"))["items"]
+    # The audit log shows a request with the server's defaults, so these must get them too.
+    rendered = [
+        json.loads(kubectl("create", "--dry-run=server", "-ojson", "-f-", stdin=json.dumps(each)))
+        for each in json.loads(render("-f", example, "-n", namespace, "-o", "json"))["items"]
+    ]
 
     kubectl("apply", "-n", namespace, "-f", example)
 
