@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     WATCH_SHORTEST_S = 300,
@@ -14,6 +15,7 @@ enum {
     HEALTHY_WATCH_MS = 1000,
     LONGEST_LEAD_MS = 60000,
     PAGED_ATTEMPTS = 2,
+    LONGEST_PAUSE_MS = 60000,
 };
 
 #define PAGE_SIZE "500"
@@ -47,9 +49,22 @@ struct cor_informer {
     struct cor_backoff backoff;
     struct cor_timer lead_check;
     char *logged_failure;
+    enum phase failed_phase;
 };
 
 static void on_done(void *arg, const struct cor_response *response);
+
+static void log_failure(struct cor_informer *informer, const char *message)
+{
+    if (cor_str_equal(informer->logged_failure, message))
+        return;
+    if (message)
+        cor_log_warn("cannot watch; retrying", "kind", informer->options.kind, "error", message);
+    else
+        cor_log_info("watching again", "kind", informer->options.kind);
+    free(informer->logged_failure);
+    informer->logged_failure = cor_str_copy(message);
+}
 
 static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
 {
@@ -98,6 +113,7 @@ static bool take_event(void *arg, struct cor_span line, struct cor_error *err)
                                         : take_change(informer, type, object)))
         return cor_fail(err, COR_E_INVALID, "the watch sent a line that is not an event");
 
+    log_failure(informer, NULL);
     informer->has_seen_event = true;
     informer->expiries = 0;
     return true;
@@ -147,6 +163,8 @@ static void ask_for_page(struct cor_informer *informer, const char *token)
 {
     /* Over a slow link, pages may always expire before the last has come. One reply cannot. */
     const char *limit = informer->expiries < PAGED_ATTEMPTS ? PAGE_SIZE : NULL;
+    if (!limit)
+        informer->expiries = PAGED_ATTEMPTS - 1;
     ask(informer, COR_STRINGS("limit", limit, "continue", token), 0);
 }
 
@@ -199,18 +217,6 @@ static void enter(struct cor_informer *informer, enum cor_informer_state state)
     informer->options.on_state(informer->options.arg);
 }
 
-static void log_failure(struct cor_informer *informer, const char *message)
-{
-    if (cor_str_equal(informer->logged_failure, message))
-        return;
-    if (message)
-        cor_log_warn("cannot watch; retrying", "kind", informer->options.kind, "error", message);
-    else
-        cor_log_info("watching again", "kind", informer->options.kind);
-    free(informer->logged_failure);
-    informer->logged_failure = cor_str_copy(message);
-}
-
 static void recover(struct cor_informer *informer, const struct cor_error *err,
                     const struct cor_response *response)
 {
@@ -225,6 +231,7 @@ static void recover(struct cor_informer *informer, const struct cor_error *err,
     }
 
     log_failure(informer, err->message);
+    informer->failed_phase = informer->phase;
     if (informer->state != COR_INFORMER_SYNCED)
         enter(informer,
               err->code == COR_E_FORBIDDEN ? COR_INFORMER_FORBIDDEN : COR_INFORMER_FAILING);
@@ -236,9 +243,9 @@ static void recover(struct cor_informer *informer, const struct cor_error *err,
     else if (is_link_down && informer->phase != LIST)
         next = CHECK;
 
+    uint64_t asked_ms = MIN(response->retry_after_ms, LONGEST_PAUSE_MS);
     uint64_t pause_ms = backoff_ms(informer);
-    go_on(informer, next,
-          pause_ms > response->retry_after_ms ? pause_ms : response->retry_after_ms);
+    go_on(informer, next, MAX(pause_ms, asked_ms));
 }
 
 static void end_page(struct cor_informer *informer, struct cor_span metadata, const char *version)
@@ -263,7 +270,8 @@ static void end_list(struct cor_informer *informer, const struct cor_response *r
         return;
     }
 
-    log_failure(informer, NULL);
+    if (informer->phase == CHECK || informer->failed_phase != WATCH)
+        log_failure(informer, NULL); /* being allowed to list says nothing about watching */
     if (informer->phase == LIST)
         end_page(informer, metadata, version);
     else if (cor_version_reaches(version, cor_buf_str(&informer->mirror.cursor)))

@@ -21,22 +21,6 @@ bool cor_pem_is_set(const struct cor_stanza *stanza, const char *field)
     return cor_stanza_str(stanza, field) || data_of(stanza, field);
 }
 
-static bool add_decoded(struct cor_buf *out, const char *base64)
-{
-    size_t len = strlen(base64);
-    cor_auto_free unsigned char *bytes = cor_alloc(len);
-    int head = 0;
-    int tail = 0;
-    EVP_ENCODE_CTX *decoder = EVP_ENCODE_CTX_new();
-    EVP_DecodeInit(decoder);
-    bool ok =
-        EVP_DecodeUpdate(decoder, bytes, &head, (const unsigned char *)base64, (int)len) >= 0 &&
-        EVP_DecodeFinal(decoder, bytes + head, &tail) > 0;
-    EVP_ENCODE_CTX_free(decoder);
-    cor_buf_add(out, (const char *)bytes, (size_t)head + (size_t)tail);
-    return ok && head + tail > 0;
-}
-
 static bool load(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
                  struct cor_error *err)
 {
@@ -45,7 +29,7 @@ static bool load(struct cor_buf *pem, const struct cor_stanza *stanza, const cha
     if (path && data)
         return cor_fail(err, COR_E_INVALID, "'%s' and '%s-data' exclude each other", field, field);
     if (!path)
-        return add_decoded(pem, data ?: "") ||
+        return (data && cor_buf_add_from_base64(pem, data, strlen(data)) && pem->len > 0) ||
                cor_fail(err, COR_E_INVALID, "'%s-data' is not base64", field);
 
     /* A key pasted into the wrong field must not end up in the message about a missing file. */

@@ -76,6 +76,17 @@ static void add_excerpt(struct cor_buf *message, const char *body, size_t len)
         cor_buf_printf(message, ": %.*s", (int)plain, body);
 }
 
+/* A patch that does not decode is refused with the whole patched object, Secret data included. */
+static void drop_quoted_object(struct cor_buf *message)
+{
+    const char *cause = "";
+    for (const char *at = cor_buf_str(message); (at = strstr(at, "\": ")); at++)
+        cause = at + 1;
+    cor_auto_free char *plain = cor_format("the patched object is malformed%s", cause);
+    cor_buf_truncate(message, 0);
+    cor_buf_add_str(message, plain);
+}
+
 void cor_status_decode(int http_status, const char *body, size_t len, struct cor_error *err)
 {
     struct cor_span status = cor_span_of(body, len);
@@ -83,6 +94,8 @@ void cor_status_decode(int http_status, const char *body, size_t len, struct cor
 
     cor_auto_buf message = {0};
     cor_span_add_str(&message, cor_span_get(status, "message"));
+    if (has_cause(status, "field", "patch"))
+        drop_quoted_object(&message);
     if (!message.len && code) {
         cor_buf_printf(&message, "HTTP status %d", code);
         add_excerpt(&message, body, len);

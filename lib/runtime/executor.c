@@ -60,12 +60,6 @@ void cor_executor_add_reads(struct cor_executor *executor)
         add_task(executor, reads->in_order.items[reads->fetched++], NULL);
 }
 
-void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first)
-{
-    if (first)
-        add_task(executor, NULL, first);
-}
-
 /* Each reply ends here: a task that has no further request under way is over. */
 static void go_on(struct task *task)
 {
@@ -147,27 +141,38 @@ static char *name_slot_new(const struct cor_step *step)
                       (int)strlen(step->name) - COR_NAME_SUFFIX_LEN, step->name);
 }
 
-static bool try_suffix(struct cor_step *step, const char *suffix)
+static void set_suffix(struct cor_step *step, const char *suffix)
 {
     memcpy(step->suffix, suffix, COR_NAME_SUFFIX_LEN);
     memcpy(strchr(step->name, '\0') - COR_NAME_SUFFIX_LEN, suffix, COR_NAME_SUFFIX_LEN);
-    cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
-    return !cor_feed_get(step->source->feed, key);
 }
 
-static void choose_name(struct cor_executor *executor, struct cor_step *step)
+static bool is_name_cached(const struct cor_step *step)
+{
+    cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
+    return cor_feed_get(step->source->feed, key) != NULL;
+}
+
+static bool take_unsettled_name(const struct cor_executor *executor, struct cor_step *step)
+{
+    cor_auto_free char *slot = name_slot_new(step);
+    const char *suffix = cor_get_str(executor->unsettled_names, slot);
+    if (suffix)
+        set_suffix(step, suffix);
+    return suffix != NULL;
+}
+
+static void draw_name(struct cor_executor *executor, struct cor_step *step)
 {
     static const char letters[] = "bcdfghjklmnpqrstvwxz2456789"; /* the server's: no words */
-    cor_auto_free char *slot = name_slot_new(step);
-    const char *unsettled = cor_get_str(executor->unsettled_names, slot);
-    if (unsettled && try_suffix(step, unsettled))
-        return;
-
     char suffix[COR_NAME_SUFFIX_LEN + 1] = {0};
     do {
         for (size_t i = 0; i < COR_NAME_SUFFIX_LEN; i++)
             suffix[i] = letters[cor_loop_random(executor->loop, sizeof letters - 1)];
-    } while (!try_suffix(step, suffix));
+        set_suffix(step, suffix);
+    } while (is_name_cached(step));
+
+    cor_auto_free char *slot = name_slot_new(step);
     cor_set_str(executor->unsettled_names, suffix, slot);
 }
 
@@ -202,6 +207,13 @@ static void fail(struct cor_step *step, struct cor_error *err, bool was_answered
     cor_step_fail(step, err, was_answered);
 }
 
+/* A Namespace has them in its spec, as well as in its metadata. */
+static bool has_finalizers(struct cor_span part)
+{
+    struct cor_walk finalizer = cor_walk_of(cor_span_get(part, "finalizers"));
+    return cor_walk_next(&finalizer);
+}
+
 /*
  * A delete answers with a Status, or with the object, whether that lingers or not. A patch that
  * removes the last finalizer answers with the object as it was before it went.
@@ -212,9 +224,9 @@ static bool is_gone(const struct cor_step *step, struct cor_span object)
     if (!cor_span_get(metadata, "deletionTimestamp").data)
         return step->verb == COR_VERB_DELETE;
 
-    struct cor_walk finalizers = cor_walk_of(cor_span_get(metadata, "finalizers"));
     struct cor_span grace = cor_span_get(metadata, "deletionGracePeriodSeconds");
-    return !cor_walk_next(&finalizers) && (!grace.data || *grace.data == '0');
+    return !has_finalizers(metadata) && !has_finalizers(cor_span_get(object, "spec")) &&
+           (!grace.data || *grace.data == '0');
 }
 
 static void take_in(struct cor_executor *executor, struct cor_step *step, struct cor_span object)
@@ -348,8 +360,8 @@ static void start_step(struct task *task)
     struct cor_step *step = task->step;
     if (step->verb == COR_VERB_FAIL)
         return;
-    if (step->suffix)
-        choose_name(task->executor, step);
+    if (step->suffix && !take_unsettled_name(task->executor, step))
+        draw_name(task->executor, step);
 
     struct cor_error err;
     cor_auto_buf target = {0};
@@ -367,6 +379,20 @@ static void start_step(struct task *task)
         .arg = task,
     };
     task->call = cor_client_send(task->executor->client, &request);
+}
+
+void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first)
+{
+    /*
+     * An earlier attempt that the reconciler saw is settled, and this create is for another object.
+     * One that shows up only from here on is this very object.
+     */
+    for (struct cor_step *step = first; step; step = step->next) {
+        if (step->suffix && take_unsettled_name(executor, step) && is_name_cached(step))
+            settle_name(executor, step);
+    }
+    if (first)
+        add_task(executor, NULL, first);
 }
 
 bool cor_executor_start(struct cor_executor *executor)

@@ -37,7 +37,8 @@ struct cor_executor {
 /* Cancels what is under way. */
 void cor_executor_release(struct cor_executor *executor);
 
-/* Adds the pending reads, or a group's steps from `first` on, to what will be started. */
+/* Adds the pending reads, or a group's steps from `first` on, to what will be started. Steps are
+ * added in the turn of the loop in which they were planned. */
 void cor_executor_add_reads(struct cor_executor *executor);
 void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first);
 

@@ -8,6 +8,9 @@
 
 enum {
     ROUND_LIMIT = 32,
+    REPEAT_LIMIT = 16,
+    QUIET_CONFLICTS = 12, /* 20 s of backoff */
+    NAME_MEMORY_MS = 5 * 60 * 1000,
     TERMINATING_RECHECK_MS = 30000,
 };
 
@@ -20,6 +23,7 @@ enum stage {
 struct cor_pass {
     const struct cor_pass_context *context;
     const char *key;
+    struct cor_history *history;
     cor_pass_fn *on_done;
     void *arg;
 
@@ -32,7 +36,21 @@ struct cor_pass {
     struct cor_view *view; /* only between two waits */
     struct cor_plan *plan;
     struct cor_step *status;
+
+    struct cor_vec earlier_plans; /* that met an obstacle */
+    struct cor_vec outcomes;      /* what those achieved, then every step of `plan` */
 };
+
+void cor_history_release(struct cor_history *history)
+{
+    json_decref(cor_take(&history->unsettled_names));
+}
+
+bool cor_history_is_empty(const struct cor_history *history)
+{
+    return cor_len(history->unsettled_names) == 0 && history->conflicts == 0 &&
+           history->repeats == 0;
+}
 
 static const struct cor_source *primary_of(const struct cor_pass *pass)
 {
@@ -51,6 +69,7 @@ static void abandon(struct cor_pass *pass, enum cor_code code, const char *messa
     struct cor_error err;
     cor_fail(&err, code, "%s", message);
     pass->plan->is_reporting = false;
+    cor_plan_silence(pass->plan);
     cor_plan_abandon(pass->plan, &err);
     pass->stage = FINISH;
 }
@@ -115,6 +134,11 @@ static bool has_met_obstacle(const struct cor_step *step)
     return step->code == COR_E_PENDING && step->verb == COR_VERB_CREATE;
 }
 
+static bool has_met_conflict(const struct cor_step *step)
+{
+    return step->code == COR_E_CONFLICT;
+}
+
 static bool is_unfinished(const struct cor_step *step)
 {
     return step->outcome.result != COR_DONE;
@@ -141,7 +165,9 @@ static void ask_for_report(struct cor_pass *pass)
     struct cor_plan *plan = pass->plan;
     const struct cor_controller *controller = pass->context->controller;
     open_view(pass);
-    cor_view_show_outcomes(pass->view, &plan->steps);
+    cor_vec_each (const struct cor_step, step, &plan->steps)
+        cor_vec_push(&pass->outcomes, step);
+    cor_view_show_outcomes(pass->view, &pass->outcomes);
     plan->view = pass->view;
     plan->is_reporting = true;
 
@@ -152,13 +178,32 @@ static void ask_for_report(struct cor_pass *pass)
         cor_view_fault(pass->view, "a report cannot ask for more objects");
 }
 
+static void plan_anew(struct cor_pass *pass)
+{
+    cor_vec_each (const struct cor_step, step, &pass->plan->steps) {
+        if (!is_unfinished(step))
+            cor_vec_push(&pass->outcomes, step);
+    }
+    cor_vec_push(&pass->earlier_plans, cor_take(&pass->plan));
+    pass->stage = RECONCILE;
+}
+
+/* A conflict that outlasts every stale cache is a refusal, such as a webhook's. */
+static void expose_lasting_conflict(const struct cor_pass *pass, struct cor_step *step)
+{
+    if (step && has_met_conflict(step) && pass->history->conflicts >= QUIET_CONFLICTS)
+        cor_step_expose(step);
+}
+
 static void report(struct cor_pass *pass)
 {
     struct cor_plan *plan = pass->plan;
     if (any_step(plan, has_met_obstacle)) {
-        pass->stage = RECONCILE;
+        plan_anew(pass);
         return;
     }
+    cor_vec_each (struct cor_step, step, &plan->steps)
+        expose_lasting_conflict(pass, step);
     pass->stage = FINISH;
     if ((plan->is_again && !any_step(plan, is_unfinished)) || !is_synced(pass))
         return;
@@ -190,8 +235,43 @@ static void weigh(struct cor_pass *pass, const struct cor_step *step,
         return;
     }
     result->needs_retry |= step->code != COR_E_INVALID;
-    if (step->code != COR_E_CONFLICT)
+    if (!has_met_conflict(step) || !cor_step_is_put_off(step))
         cor_push(result->failures, cor_str_new(step->message));
+}
+
+static void count_conflicts(struct cor_pass *pass)
+{
+    bool has_met_one =
+        any_step(pass->plan, has_met_conflict) || (pass->status && has_met_conflict(pass->status));
+    pass->history->conflicts = has_met_one ? pass->history->conflicts + 1 : 0;
+}
+
+/* A webhook can turn a write into one that the reconciler does not recognise, and so repeats. */
+static void repeat_if_asked(struct cor_pass *pass, struct cor_pass_result *result)
+{
+    if (!pass->plan->is_again || any_step(pass->plan, is_unfinished)) {
+        pass->history->repeats = 0;
+    } else if (++pass->history->repeats <= REPEAT_LIMIT) {
+        cor_plan_recheck(pass->plan, 0);
+    } else {
+        result->needs_retry = true;
+        cor_push(result->failures, cor_str_new("its writes succeed, but do not have their effect"));
+    }
+}
+
+/* A create whose reply was lost may be planned again for as long as the watch can lag. */
+static void age_names(struct cor_pass *pass, bool needs_retry)
+{
+    struct cor_history *history = pass->history;
+    uint64_t now_ms = cor_loop_now_ms(pass->context->loop);
+    if (cor_len(history->unsettled_names) == 0)
+        return;
+    if (needs_retry || history->forget_names_ms == 0)
+        history->forget_names_ms = now_ms + NAME_MEMORY_MS;
+    if (now_ms < history->forget_names_ms)
+        cor_plan_recheck(pass->plan, history->forget_names_ms - now_ms);
+    else
+        cor_history_release(history);
 }
 
 static void finish(struct cor_pass *pass)
@@ -205,9 +285,11 @@ static void finish(struct cor_pass *pass)
     struct cor_pass_result result = {.failures = failures};
     cor_vec_each (const struct cor_step, step, &plan->steps)
         weigh(pass, step, &result);
+    expose_lasting_conflict(pass, pass->status);
     weigh(pass, pass->status, &result);
-    if (plan->is_again && !any_step(plan, is_unfinished))
-        cor_plan_recheck(plan, 0);
+    count_conflicts(pass);
+    repeat_if_asked(pass, &result);
+    age_names(pass, result.needs_retry);
 
     result.has_recheck = plan->has_recheck;
     result.recheck_ms = plan->recheck_ms;
@@ -236,10 +318,18 @@ static void advance(void *arg)
 }
 
 struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char *key,
-                              json_t *unsettled_names, cor_pass_fn *on_done, void *arg)
+                              struct cor_history *history, cor_pass_fn *on_done, void *arg)
 {
+    if (!history->unsettled_names)
+        history->unsettled_names = cor_object_new();
     struct cor_pass *pass = cor_alloc(sizeof *pass);
-    *pass = (struct cor_pass){.context = context, .key = key, .on_done = on_done, .arg = arg};
+    *pass = (struct cor_pass){
+        .context = context,
+        .key = key,
+        .history = history,
+        .on_done = on_done,
+        .arg = arg,
+    };
     pass->executor = (struct cor_executor){
         .loop = context->loop,
         .client = context->client,
@@ -247,7 +337,7 @@ struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char
         .controller = context->controller->name,
         .key = key,
         .reads = &pass->reads,
-        .unsettled_names = unsettled_names,
+        .unsettled_names = history->unsettled_names,
         .on_idle = advance,
         .arg = pass,
     };
@@ -261,6 +351,10 @@ void cor_pass_free(struct cor_pass *pass)
     cor_executor_release(&pass->executor);
     cor_step_free(pass->status);
     cor_plan_free(pass->plan);
+    cor_vec_each (struct cor_plan, plan, &pass->earlier_plans)
+        cor_plan_free(plan);
+    cor_vec_release(&pass->earlier_plans);
+    cor_vec_release(&pass->outcomes);
     cor_view_free(pass->view);
     cor_entry_free(pass->planned_from);
     cor_reads_release(&pass->reads);

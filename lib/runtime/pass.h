@@ -23,6 +23,19 @@ struct cor_pass_context {
     struct cor_sources sources;
 };
 
+/* What the passes over one key hand on. Zeroed is ready. */
+struct cor_history {
+    json_t *unsettled_names; /* see struct cor_executor */
+    uint64_t forget_names_ms;
+    unsigned conflicts; /* passes in a row that met one */
+    unsigned repeats;   /* passes in a row that asked for another at once */
+};
+
+void cor_history_release(struct cor_history *history);
+
+/* Whether the next pass could as well start without it. */
+bool cor_history_is_empty(const struct cor_history *history);
+
 struct cor_pass_result {
     bool needs_retry;
     bool has_recheck;
@@ -35,9 +48,9 @@ struct cor_pass;
 /* `result` is borrowed. The callback may free the pass. */
 typedef void cor_pass_fn(void *arg, const struct cor_pass_result *result);
 
-/* Borrows all its arguments. For `unsettled_names` see struct cor_executor. */
+/* Borrows all its arguments. */
 struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char *key,
-                              json_t *unsettled_names, cor_pass_fn *on_done, void *arg);
+                              struct cor_history *history, cor_pass_fn *on_done, void *arg);
 
 /* Cancels what is under way. */
 void cor_pass_free(struct cor_pass *pass);

@@ -42,13 +42,18 @@ static void drop_events(struct cor_vec *events)
     cor_vec_release(events);
 }
 
+void cor_plan_silence(struct cor_plan *plan)
+{
+    drop_events(&plan->events);
+    drop_events(&plan->announcements);
+}
+
 void cor_plan_free(struct cor_plan *plan)
 {
     if (!plan)
         return;
     drop_steps(plan);
-    drop_events(&plan->events);
-    drop_events(&plan->announcements);
+    cor_plan_silence(plan);
     json_decref(plan->primary);
     json_decref(plan->status);
     free(plan);

@@ -36,6 +36,9 @@ struct cor_plan *cor_plan_new(const struct cor_view *view, const struct cor_sour
                               const json_t *primary);
 void cor_plan_free(struct cor_plan *plan);
 
+/* Drops the Events so far. */
+void cor_plan_silence(struct cor_plan *plan);
+
 /* Drops the steps so far, and leaves `err` as the only one. */
 void cor_plan_abandon(struct cor_plan *plan, const struct cor_error *err);
 

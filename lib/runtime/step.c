@@ -64,20 +64,25 @@ void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_
 {
     step->code = err->code;
     step->message = cor_str_copy(err->message);
-    step->was_answered = was_answered;
+
     if (step->suffix) {
         mask_suffix(step->message, step->name);
         memset(strchr(step->name, '\0') - COR_NAME_SUFFIX_LEN, '*', COR_NAME_SUFFIX_LEN);
     }
-    if (!cor_step_is_put_off(step)) {
-        step->outcome.result = COR_FAILED;
-        step->outcome.code = step->code;
-        step->outcome.message = step->message;
-    }
+    bool is_passing = step->code == COR_E_CONFLICT || step->code == COR_E_PENDING ||
+                      step->code == COR_E_NAMESPACE_TERMINATING || !was_answered;
+    if (!is_passing)
+        cor_step_expose(step);
+}
+
+void cor_step_expose(struct cor_step *step)
+{
+    step->outcome.result = COR_FAILED;
+    step->outcome.code = step->code;
+    step->outcome.message = step->message;
 }
 
 bool cor_step_is_put_off(const struct cor_step *step)
 {
-    return step->code == COR_E_CONFLICT || step->code == COR_E_PENDING ||
-           (step->code != COR_OK && !step->was_answered);
+    return step->code != COR_OK && step->outcome.result != COR_FAILED;
 }

@@ -33,7 +33,6 @@ struct cor_step {
     /* Why it did not succeed. The outcome hides the causes that are no news to a user. */
     enum cor_code code;
     char *message;
-    bool was_answered;
 };
 
 /* A step that sends `body` to, or as, `object`. It counts as skipped until it has ended. */
@@ -48,6 +47,9 @@ void cor_step_succeed(struct cor_step *step);
 
 /* `was_answered` is false if no reply came. */
 void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_answered);
+
+/* Shows a failure in the outcome, even one that would be put off. */
+void cor_step_expose(struct cor_step *step);
 
 /* Whether it failed in a way that says nothing about the object, and is left to the next pass. */
 bool cor_step_is_put_off(const struct cor_step *step);

@@ -17,7 +17,7 @@ struct record {
     struct cor_worker *worker;
     struct cor_pass *pass;
     json_t *failures;
-    json_t *unsettled_names;
+    struct cor_history history;
     char key[];
 };
 
@@ -43,9 +43,26 @@ static struct cor_wakeups wakeups_of(const struct cor_worker *worker)
     };
 }
 
+static int compare_records(const void *a, const void *b)
+{
+    return strcmp(((const struct record *)a)->key, ((const struct record *)b)->key);
+}
+
+/* Their objects may have gone while the controller could not run. */
+static void wake_recorded(struct cor_worker *worker)
+{
+    cor_auto_vec records = {0};
+    cor_map_each (const struct record, record, &worker->records)
+        cor_vec_push(&records, record);
+    cor_vec_sort(&records, compare_records);
+    cor_vec_each (const struct record, record, &records)
+        cor_queue_add(worker->queue, record->key);
+}
+
 static void resync(void *arg)
 {
     struct cor_worker *worker = arg;
+    wake_recorded(worker);
     struct cor_wakeups wakeups = wakeups_of(worker);
     cor_wake_all(&wakeups);
     cor_timer_start(&worker->resync,
@@ -111,7 +128,7 @@ static void record_free(struct record *record)
 {
     cor_pass_free(record->pass);
     json_decref(record->failures);
-    json_decref(record->unsettled_names);
+    cor_history_release(&record->history);
     free(record);
 }
 
@@ -216,9 +233,7 @@ static void on_pass_done(void *arg, const struct cor_pass_result *result)
     record->failures = json_incref(result->failures);
     cor_pass_free(cor_take(&record->pass));
 
-    bool is_settled = !result->needs_retry && cor_len(result->failures) == 0 &&
-                      !(result->has_recheck && cor_len(record->unsettled_names) > 0);
-    if (is_settled)
+    if (cor_len(record->failures) == 0 && cor_history_is_empty(&record->history))
         record_free(cor_map_remove(&worker->records, record->key));
 }
 
@@ -231,7 +246,7 @@ static struct record *record_make(struct cor_worker *worker, const char *key)
     size_t size = strlen(key) + 1;
     record = cor_alloc(sizeof *record + size);
     record->worker = worker;
-    record->unsettled_names = cor_object_new();
+
     memcpy(record->key, key, size);
     cor_map_put(&worker->records, record->key, record);
     return record;
@@ -246,7 +261,7 @@ bool cor_worker_step(struct cor_worker *worker)
 
     struct record *record = record_make(worker, key);
     record->pass =
-        cor_pass_new(&worker->context, record->key, record->unsettled_names, on_pass_done, record);
+        cor_pass_new(&worker->context, record->key, &record->history, on_pass_done, record);
     worker->passes++;
     cor_pass_start(record->pass);
     return true;

@@ -136,6 +136,7 @@ static const struct {
     {{504, STATUS(504, ",'message':'Too large resource version'"), 1000}, LIST, 0},
     {{429, STATUS(429, ), 7000}, WATCH "10", 7000},
     {{200, EVENT("ERROR", STATUS(429, ))}, WATCH "10", 800},
+    {{429, STATUS(429, ), 86400000}, WATCH "10", 30000},
     {{0}, CHECK, 800},
     {{200, "{'type':'DELETED','object':" POD("a", "11")}, CHECK, 800},
     {{403, STATUS(403, )}, LIST, 800},

@@ -208,6 +208,78 @@ START_TEST(a_lost_reply_doubles_nothing)
 }
 END_TEST
 
+static void keep_a_page_per_group(const struct cor_view *view, const json_t *note,
+                                  struct cor_plan *plan)
+{
+    relay.holds_events = reconciles == 1 || relay.holds_events;
+    json_auto_t *present = cor_object_new();
+    cor_each (page, cor_view_owned(view, &page_kind, note))
+        cor_set_bool(present, true, cor_label(page, "ours"));
+    for (int i = 0; i < cor_get_int(note, 0, "spec", "count"); i++) {
+        cor_auto_free char *group = cor_format("%d", i);
+        json_auto_t *page = cor_child_new(note, &page_kind, NULL);
+        cor_set_str(page, "page-", "metadata", "generateName");
+        cor_set_label(page, "ours", group);
+        cor_plan_group(plan, group, 0);
+        if (!cor_has(present, group))
+            cor_plan_create(plan, page, "missing");
+    }
+}
+
+START_TEST(a_first_attempt_that_shows_up_in_mid_plan_is_not_doubled)
+{
+    rule = keep_a_page_per_group;
+    relay.replies_to_lose = 20;
+    put_note("'count':20");
+    while (reconciles < 2)
+        ck_assert(cor_loop_step(loop, 1000));
+    relay_flush(&relay);
+    cor_loop_advance(loop, 5000);
+
+    json_auto_t *objects = cor_server_objects_new(server);
+    ck_assert_uint_eq(cor_len(objects), 1 + 20);
+}
+END_TEST
+
+static void waver(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
+{
+    cor_plan_recheck(plan, 1000);
+    if (reconciles != 2)
+        stall_events_then_keep_pages(view, note, plan);
+}
+
+START_TEST(a_name_outlives_a_pass_that_does_not_need_it)
+{
+    rule = waver;
+    relay.replies_to_lose = 1;
+    put_note("'count':1");
+    cor_loop_advance(loop, 5000);
+
+    json_auto_t *objects = cor_server_objects_new(server);
+    ck_assert_uint_eq(cor_len(objects), 1 + 1);
+}
+END_TEST
+
+static void create_out_of_sight(const struct cor_view *view, const json_t *note,
+                                struct cor_plan *plan)
+{
+    (void)view;
+    json_auto_t *page = cor_child_new(note, &page_kind, NULL);
+    cor_set_str(page, "page-", "metadata", "generateName");
+    cor_plan_create(plan, page, "missing");
+    cor_plan_again(plan);
+}
+
+START_TEST(writes_without_effect_are_slowed_down)
+{
+    rule = create_out_of_sight;
+    put_note("");
+    cor_loop_advance(loop, 0);
+    ck_assert_int_eq(reconciles, 17);
+    assert_failure("do not have their effect");
+}
+END_TEST
+
 START_TEST(a_refusal_is_reported_once_and_retried)
 {
     refusal = _i ? 500 : 422;
@@ -250,7 +322,7 @@ START_TEST(an_invalid_object_gets_a_status_and_no_retry)
 }
 END_TEST
 
-START_TEST(a_conflict_is_quiet)
+START_TEST(a_conflict_is_quiet_unless_it_lasts)
 {
     put_note("'count':1");
     assert_writes_within(0, "create Page, status Note");
@@ -260,6 +332,10 @@ START_TEST(a_conflict_is_quiet)
 
     json_auto_t *failures = cor_runtime_failures_new(runtime);
     ck_assert_uint_eq(cor_len(failures), 0);
+
+    cor_loop_advance(loop, 30000);
+    assert_contains(cor_buf_str(&writes), "status Note, create Event");
+    assert_failure("cannot delete Page");
 }
 END_TEST
 
@@ -347,8 +423,10 @@ static void exceed_access(const struct cor_view *view, const json_t *note, struc
 
 static void trust_unserved(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
 {
-    if (!cor_view_get(view, &font_kind, cor_key_of(note)))
-        keep_pages(view, note, plan);
+    if (cor_view_get(view, &font_kind, cor_key_of(note)))
+        return;
+    cor_plan_event(plan, note, COR_WARNING, "NoFont", "there is no font");
+    keep_pages(view, note, plan);
 }
 
 static void edit_unkept(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
@@ -446,7 +524,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_refusal_is_reported_once_and_retried, 0, 2);
     tcase_add_test(tests, a_failure_stops_its_own_group_alone);
     tcase_add_test(tests, an_invalid_object_gets_a_status_and_no_retry);
-    tcase_add_test(tests, a_conflict_is_quiet);
+    tcase_add_test(tests, a_conflict_is_quiet_unless_it_lasts);
+    tcase_add_test(tests, a_first_attempt_that_shows_up_in_mid_plan_is_not_doubled);
+    tcase_add_test(tests, a_name_outlives_a_pass_that_does_not_need_it);
+    tcase_add_test(tests, writes_without_effect_are_slowed_down);
     tcase_add_test(tests, an_unwatched_object_in_the_way_comes_into_view);
     tcase_add_test(tests, a_whole_read_allows_any_change);
     tcase_add_test(tests, an_owner_that_is_gone_adopts_nothing);

@@ -21,6 +21,10 @@ static const struct {
     {409, COR_E_ALREADY_EXISTS, "{\"reason\":\"AlreadyExists\"}", "HTTP status 409"},
     {422, COR_E_REJECTED, CAUSE("field", "spec.replicas"), "no"},
     {422, COR_E_CONFLICT, CAUSE("field", "metadata.uid"), "no"},
+    {422, COR_E_REJECTED,
+     "{\"message\":\"patch: Invalid value: \\\"map[data:hunter2]\\\": illegal base64\","
+     "\"details\":{\"causes\":[{\"field\":\"patch\"}]}}",
+     "the patched object is malformed: illegal base64"},
     {429, COR_E_THROTTLED, "slow\x1b[31m", "HTTP status 429: slow"},
     {500, COR_E_UNAVAILABLE, "{\"code\":404,\"message\":\"cut", "HTTP status 500"},
     {502, COR_E_UNAVAILABLE, "<html>Bad Gateway</html>", "HTTP status 502"},
