@@ -5,6 +5,13 @@
 #include "apps/workload.h"
 #include "openyurt/yurtappset.h"
 
+const struct cor_index yas_orphans_by_pool = {
+    .field = "metadata.labels[" COR_YURT_POOL_LABEL "]",
+    .is_for_orphans = true,
+};
+
+const struct cor_index yas_orphans = {.is_for_orphans = true};
+
 static bool is_claimed(const struct yas_set *set, const json_t *child)
 {
     return cor_selector_matches(set->claim, cor_labels(child));
@@ -55,17 +62,16 @@ static bool can_adopt(const struct yas_set *set, const json_t *orphan)
            cor_has(set->pools, yas_pool_of(orphan));
 }
 
-/* Oldest first. */
-static json_t *adoptable_new(const struct cor_view *view, const struct yas_set *set,
-                             const struct cor_kind *kind)
+static const json_t *oldest_adoptable(const struct cor_view *view, const struct yas_set *set,
+                                      const char *pool)
 {
-    json_t *adoptable = cor_array_new();
-    cor_each (orphan, cor_view_orphans(view, kind, cor_namespace(set->object), set->claim)) {
-        if (can_adopt(set, orphan))
-            cor_list_add(adoptable, orphan);
+    const json_t *oldest = NULL;
+    const char *ns = cor_namespace(set->object);
+    cor_each (orphan, cor_view_find(view, set->kind, &yas_orphans_by_pool, ns, pool)) {
+        if (can_adopt(set, orphan) && (!oldest || cor_compare_age(orphan, oldest) < 0))
+            oldest = orphan;
     }
-    cor_list_sort(adoptable, cor_compare_age);
-    return adoptable;
+    return oldest;
 }
 
 static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_plan *plan)
@@ -77,17 +83,17 @@ static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_pl
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
-    json_auto_t *revisions = adoptable_new(view, set, &cor_kind_controller_revision);
-    cor_each (revision, revisions)
-        adopt(set, revision, plan);
+    const char *ns = cor_namespace(set->object);
+    cor_each (revision, cor_view_find(view, &cor_kind_controller_revision, &yas_orphans, ns, "")) {
+        if (can_adopt(set, revision))
+            adopt(set, revision, plan);
+    }
 
-    json_auto_t *workloads = adoptable_new(view, set, set->kind);
     json_auto_t *occupied = yas_workloads_by_pool_new(view, set->object);
-    cor_each (workload, workloads) {
-        if (cor_has(occupied, yas_pool_of(workload)))
-            continue;
-        adopt(set, workload, plan);
-        cor_list_add(cor_edit_array(occupied, yas_pool_of(workload)), workload);
+    cor_each_member (pool, wanted, set->pools) {
+        const json_t *workload = cor_has(occupied, pool) ? NULL : oldest_adoptable(view, set, pool);
+        if (workload)
+            adopt(set, workload, plan);
     }
     return cor_plan_has_steps(plan);
 }

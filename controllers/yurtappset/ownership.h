@@ -6,6 +6,10 @@
 
 #include <coracle/controller.h>
 
+/* Orphans by pool, so that a namespace's other workloads cost nothing; and all orphans. */
+extern const struct cor_index yas_orphans_by_pool;
+extern const struct cor_index yas_orphans;
+
 /* Fails if the selector was edited away from a workload, which would leave it running unowned. */
 bool yas_check_selector(const struct cor_view *view, const struct yas_set *set,
                         struct cor_error *err);

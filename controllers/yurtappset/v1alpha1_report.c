@@ -64,7 +64,7 @@ static void report_failures(const struct cor_view *view, struct cor_plan *plan)
         changed |= report_condition(view, UPDATED, "PoolUpdated", plan);
 
     cor_each_outcome (outcome, view) {
-        if (!fails(outcome, changed) || outcome->code == COR_E_NAMESPACE_TERMINATING)
+        if (!fails(outcome, changed))
             continue;
         cor_auto_free char *failure = yas_failure_new(outcome);
         cor_plan_announce(plan, COR_WARNING, failures[outcome->purpose].event, "%s", failure);

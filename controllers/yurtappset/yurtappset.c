@@ -91,6 +91,7 @@ static const struct cor_watch deployments = {
     .kind = &cor_kind_deployment,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
+    .indexes = COR_INDEXES(&yas_orphans_by_pool),
     .is_owned = true,
     .map_orphan = yas_wake_adopters,
 };
@@ -99,6 +100,7 @@ static const struct cor_watch stateful_sets = {
     .kind = &cor_kind_stateful_set,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
+    .indexes = COR_INDEXES(&yas_orphans_by_pool),
     .is_owned = true,
     .map_orphan = yas_wake_adopters,
 };
@@ -108,6 +110,7 @@ static const struct cor_watch revisions = {
     .kind = &cor_kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS("revision", "data.spec.workloadTemplate"),
+    .indexes = COR_INDEXES(&yas_orphans),
     .is_owned = true,
     .map_orphan = yas_wake_adopters,
 };

@@ -91,43 +91,37 @@ struct placement {
     bucket_fn *apply;
 };
 
-static void add_namespace(struct cor_buf *name, const struct cor_entry *entry)
-{
-    const char *key = cor_entry_key(entry);
-    const char *slash = strchr(key, '/');
-    cor_buf_add(name, key, slash ? (size_t)(slash - key) : 0);
-    cor_buf_add_char(name, '/');
-}
-
 static void place_by_value(void *arg, const char *value)
 {
     const struct placement *placement = arg;
     cor_auto_buf name = {0};
-    if (!placement->filing->index->spans_namespaces)
-        add_namespace(&name, placement->entry);
+    if (!placement->filing->index->spans_namespaces) {
+        const char *key = cor_entry_key(placement->entry);
+        const char *slash = strchr(key, '/');
+        cor_buf_add(&name, key, slash ? (size_t)(slash - key) : 0);
+        cor_buf_add_char(&name, '/');
+    }
     cor_buf_add_str(&name, value);
     placement->apply(placement->filing, cor_buf_str(&name), placement->entry);
 }
 
-static void place_by_controller(struct placement *placement)
+static struct cor_span controller_of(const struct cor_entry *entry)
 {
-    struct cor_span metadata = cor_span_get(cor_entry_text(placement->entry), "metadata");
-    cor_auto_buf value = {0};
-    if (!cor_span_add_str(&value, cor_span_get(cor_controller_in(metadata), "uid")))
-        add_namespace(&value, placement->entry);
-    place_by_value(placement, cor_buf_str(&value));
+    return cor_controller_in(cor_span_get(cor_entry_text(entry), "metadata"));
 }
 
 static void for_each_bucket(struct cor_store *store, const struct cor_entry *entry,
                             bucket_fn *apply)
 {
     cor_vec_each (struct filing, filing, &store->filings) {
+        const struct cor_index *index = filing->index;
         struct placement placement = {filing, entry, apply};
-        if (filing->index == &cor_index_controller)
-            place_by_controller(&placement);
-        else if (filing->index->field)
-            cor_field_visit(filing->index->field, cor_entry_text(entry), place_by_value,
-                            &placement);
+        if (index->is_for_orphans && controller_of(entry).data)
+            continue;
+        if (index == &cor_index_controller)
+            cor_field_visit("uid", controller_of(entry), place_by_value, &placement);
+        else if (index->field)
+            cor_field_visit(index->field, cor_entry_text(entry), place_by_value, &placement);
         else
             place_by_value(&placement, "");
     }

@@ -8,7 +8,7 @@
 
 #include <coracle/view.h>
 
-/* Objects by the UID of their controller, and those without one by "<namespace>/". */
+/* Objects by the UID of their controller. */
 extern const struct cor_index cor_index_controller;
 
 /* Either side may be NULL; if neither is, they have one UID and differ in a kept field. */

@@ -219,8 +219,15 @@ static void report(struct cor_pass *pass)
         cor_executor_add_steps(&pass->executor, pass->status);
 }
 
+static bool has_met_closed_namespace(const struct cor_step *step)
+{
+    return step->code == COR_E_NAMESPACE_TERMINATING;
+}
+
 static void record(const struct cor_pass *pass, const struct cor_vec *events)
 {
+    if (any_step(pass->plan, has_met_closed_namespace))
+        return; /* it would take no Event either */
     cor_vec_each (const struct cor_event, event, events)
         cor_recorder_add(pass->context->recorder, pass->context->controller->name, event);
 }
@@ -230,7 +237,7 @@ static void weigh(struct cor_pass *pass, const struct cor_step *step,
 {
     if (!step || step->code == COR_OK)
         return;
-    if (step->code == COR_E_NAMESPACE_TERMINATING) {
+    if (has_met_closed_namespace(step)) {
         cor_plan_recheck(pass->plan, TERMINATING_RECHECK_MS);
         return;
     }

@@ -193,25 +193,6 @@ const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind 
     return list;
 }
 
-const json_t *cor_view_orphans(const struct cor_view *view, const struct cor_kind *kind,
-                               const char *ns, const struct cor_selector *selector)
-{
-    cor_auto_free char *value = cor_format("%s/", ns);
-    cor_auto_vec found = {0};
-    const struct cor_source *source = find(view, kind, &cor_index_controller, "", value, &found);
-
-    json_t *list = lend(view, cor_array_new());
-    cor_vec_each (const struct cor_entry, entry, &found) {
-        json_auto_t *labels = cor_entry_labels_new(entry);
-        const json_t *object =
-            cor_selector_matches(selector, labels) ? parse(view, source, entry) : NULL;
-        /* A tenant can write anything as an owner's UID, this index's word for "none" included. */
-        if (object && !cor_controller_of(object))
-            cor_list_add(list, object);
-    }
-    return list;
-}
-
 const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,
                             struct cor_key key, struct cor_error *err)
 {

@@ -5,6 +5,8 @@
 
 static const struct cor_index by_colour = {.field = "spec.colours"};
 
+static const struct cor_index orphans = {.is_for_orphans = true};
+
 static struct cor_fields *fields;
 static struct cor_mirror mirror;
 static struct cor_buf changes;
@@ -28,6 +30,7 @@ static void set_up(void)
 {
     cor_auto_vec indexes = {0};
     cor_vec_push(&indexes, &by_colour);
+    cor_vec_push(&indexes, &orphans);
     cor_vec_push(&indexes, &cor_index_controller);
     fields = cor_fields_new(COR_STRINGS("spec"));
     mirror = (struct cor_mirror){.store = cor_store_new(&indexes, on_change, NULL)};
@@ -147,7 +150,7 @@ START_TEST(indexes_follow_their_objects)
     assert_found(&by_colour, "n", "red", "aX1bY2");
     assert_found(&by_colour, "elsewhere", "red", "");
     assert_found(&cor_index_controller, "", "boss", "aX1");
-    assert_found(&cor_index_controller, "", "n/", "bY2");
+    assert_found(&orphans, "n", "", "bY2");
 
     cor_store_put(mirror.store, entry_new("bY3", "", "{'colours':'red'}"));
     cor_store_put(mirror.store, entry_new("aX4", "", "{'colours':['blue']}"));
@@ -156,7 +159,7 @@ START_TEST(indexes_follow_their_objects)
     assert_found(&cor_index_controller, "", "boss", "");
 
     cor_store_remove(mirror.store, "n/b");
-    assert_found(&cor_index_controller, "", "n/", "aX4");
+    assert_found(&orphans, "n", "", "aX4");
 }
 END_TEST
 

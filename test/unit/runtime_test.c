@@ -10,6 +10,8 @@ static const struct cor_kind page_kind = {"test.io", "Page", "pages", COR_STRING
 static const struct cor_kind font_kind = {"test.io", "Font", "fonts", COR_STRINGS("v1")};
 static const struct cor_kind undeclared_kind = {"test.io", "Ink", "inks", COR_STRINGS("v1")};
 
+static const struct cor_index orphans = {.is_for_orphans = true};
+
 typedef void rule_fn(const struct cor_view *view, const json_t *note, struct cor_plan *plan);
 
 static struct cor_loop *loop;
@@ -65,11 +67,11 @@ static const struct cor_controller controller = {
     .name = "notes",
     .primary = &(const struct cor_watch){&note_kind, .access = COR_READ | COR_UPDATE_STATUS,
                                          .fields = COR_STRINGS("spec", "status")},
-    .watches =
-        COR_WATCHES(&(const struct cor_watch){&page_kind, "ours",
-                                              COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
-                                              COR_STRINGS("spec.title"), .is_owned = true},
-                    &(const struct cor_watch){&font_kind, .is_optional = true}),
+    .watches = COR_WATCHES(
+        &(const struct cor_watch){
+            &page_kind, "ours", COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+            COR_STRINGS("spec.title"), COR_INDEXES(&orphans), .is_owned = true},
+        &(const struct cor_watch){&font_kind, .is_optional = true}),
     .reconcile = reconcile,
     .report = report,
 };
@@ -363,8 +365,8 @@ END_TEST
 static void adopt_and_edit(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
 {
     struct cor_error err;
-    cor_auto(cor_selector) all = cor_selector_parse("", &err);
-    cor_each (orphan, cor_view_orphans(view, &page_kind, "n", all)) {
+
+    cor_each (orphan, cor_view_find(view, &page_kind, &orphans, "n", "")) {
         cor_plan_adopt(plan, orphan, note);
         cor_plan_again(plan);
     }

@@ -37,14 +37,11 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
 const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner);
 
-/* The objects in `ns` that match and have no controller. The kind must be declared `is_owned`. */
-const json_t *cor_view_orphans(const struct cor_view *view, const struct cor_kind *kind,
-                               const char *ns, const struct cor_selector *selector);
-
 /* A way to find objects by the strings that they hold at one field. */
 struct cor_index {
     const char *field;     /* written as in cor_watch.fields; NULL files every object under "" */
     bool spans_namespaces; /* look-ups ignore their `ns` */
+    bool is_for_orphans;   /* it leaves out every object that has a controller */
 };
 
 /* Every object of a namespace, under the value "". */
