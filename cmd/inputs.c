@@ -70,6 +70,20 @@ static bool settle_namespace(json_t *object, const struct cor_kind *kind, const 
     return true;
 }
 
+/* Children are named after their parent. Other kinds, such as Roles, have looser rules. */
+static bool check_parent_name(const struct cor_controller *const *controllers, const json_t *object,
+                              struct cor_error *err)
+{
+    for (; *controllers; controllers++) {
+        if (cor_is_kind(object, (*controllers)->primary->kind) &&
+            !cor_is_dns_subdomain(cor_name(object)))
+            return cor_fail(err, COR_E_INVALID,
+                            "'metadata.name' must be at most 253 of a-z, 0-9, '-' and '.', with a "
+                            "letter or digit at each end");
+    }
+    return true;
+}
+
 static bool claim_identity(struct reader *reader, const json_t *object, const char *source,
                            struct cor_error *err)
 {
@@ -96,7 +110,8 @@ static bool add_object(struct reader *reader, json_t *object, const char *source
     if (kind && !(check_version(object, kind, err) &&
                   settle_namespace(object, kind, reader->options->ns, err)))
         return false;
-    if (!claim_identity(reader, object, source, err))
+    if (!check_parent_name(reader->options->controllers, object, err) ||
+        !claim_identity(reader, object, source, err))
         return false;
     cor_list_add(reader->objects, object);
     return true;

@@ -132,6 +132,22 @@ static enum cor_exit report_failures(const struct cor_sandbox *sandbox)
     return cor_len(failures) ? COR_EXIT_FAILED : COR_EXIT_OK;
 }
 
+/* Otherwise an empty file or a misspelt kind would pass for input that needs nothing created. */
+static void warn_if_idle(const struct cor_controller *const *controllers, const json_t *inputs)
+{
+    cor_auto_buf kinds = {0};
+    for (; *controllers; controllers++) {
+        const struct cor_kind *kind = (*controllers)->primary->kind;
+        cor_each (object, inputs) {
+            if (cor_is_kind(object, kind))
+                return;
+        }
+        cor_buf_separate(&kinds, " or ");
+        cor_buf_printf(&kinds, "%s%s%s", kind->name, *kind->group ? "." : "", kind->group);
+    }
+    fprintf(stderr, "warning: the input holds no %s\n", cor_buf_str(&kinds));
+}
+
 /* A sandbox that holds the inputs and has not run yet. */
 static struct cor_sandbox *loaded_sandbox_new(const struct cor_invocation *invocation,
                                               struct cor_error *err)
@@ -144,6 +160,7 @@ static struct cor_sandbox *loaded_sandbox_new(const struct cor_invocation *invoc
     json_auto_t *inputs = cor_inputs_new(&options, err);
     if (!inputs)
         return NULL;
+    warn_if_idle(invocation->controllers, inputs);
 
     struct cor_sandbox *sandbox = cor_sandbox_new(invocation->controllers, time_after(inputs));
     cor_each (object, inputs)

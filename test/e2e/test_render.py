@@ -169,6 +169,7 @@ def test_an_object_given_twice_names_both_files(tmp_path):
         ({"metadata": {"name": "a", "namespace": "bar"}}, "'bar', but --namespace is 'shop'"),
         ({"metadata": {"name": "a", "namespace": 7}}, "'metadata.namespace' must be a string"),
         ({"metadata": {"name": "\x1b[2J", "namespace": "A"}}, "'\\x1b[2J': 'A' is not a valid"),
+        ({"metadata": {"name": "My Shop"}}, "'My Shop': 'metadata.name' must be at most 253"),
         ({"apiVersion": "apps.openyurt.io/v9"}, "'apiVersion' must be apps.openyurt.io/v1"),
     ],
 )
@@ -193,3 +194,13 @@ def test_a_path_that_cannot_be_used_is_named(tmp_path, name, complaint):
 
     assert (result.returncode, result.stdout) == (1, "")
     assert str(tmp_path / name) in result.stderr and complaint in result.stderr
+
+
+@pytest.mark.parametrize(
+    "text", ["", WEB.replace("YurtAppSet", "Yurtappset")], ids=["empty", "typo"]
+)
+def test_input_with_nothing_to_reconcile_gets_a_warning(text):
+    result = coracle("render", "-f", "-", stdin=text)
+
+    assert (result.returncode, result.stdout) == (0, "")
+    assert "warning: the input holds no YurtAppSet.apps.openyurt.io" in result.stderr
