@@ -35,6 +35,18 @@ static const struct cor_kind *declared_kind(const struct cor_controller *const *
     return NULL;
 }
 
+/* Any other kind may well be somebody else's, but this one would be skipped without a word. */
+static bool check_spelling(const struct cor_controller *const *controllers, const json_t *object,
+                           struct cor_error *err)
+{
+    for (; *controllers; controllers++) {
+        const char *name = (*controllers)->primary->kind->name;
+        if (strcasecmp(name, cor_kind_name(object)) == 0 && !cor_is(object, name, "kind"))
+            return cor_fail(err, COR_E_INVALID, "'kind' must be spelled %s", name);
+    }
+    return true;
+}
+
 static bool check_version(const json_t *object, const struct cor_kind *kind, struct cor_error *err)
 {
     cor_auto_buf supported = {0};

@@ -58,14 +58,14 @@ static int64_t time_after(const json_t *inputs)
     return now;
 }
 
-/* The UIDs of all that is stored, as the keys of an object. */
-static json_t *uids_new(const struct cor_server *server)
+/* All that is stored, by UID. */
+static json_t *snapshot_new(const struct cor_server *server)
 {
     json_auto_t *objects = cor_server_objects_new(server);
-    json_t *uids = cor_object_new();
+    json_t *snapshot = cor_object_new();
     cor_each (object, objects)
-        cor_set_bool(uids, true, cor_uid(object));
-    return uids;
+        cor_list_add(cor_edit_array(snapshot, cor_uid(object)), object);
+    return snapshot;
 }
 
 static bool is_event(const json_t *object)
@@ -110,14 +110,25 @@ static void print(const json_t *objects, bool as_json, bool is_whole_state)
         fputs("]}\n", stdout);
 }
 
-static void print_result(const struct cor_server *server, const json_t *input_uids,
+/* Whether the controllers created it, or changed more than its status. */
+static bool is_their_work(const json_t *object, const json_t *inputs)
+{
+    const json_t *input = cor_at(cor_get(inputs, cor_uid(object)), 0);
+    if (!input)
+        return !is_event(object);
+    json_auto_t *before = printed_new(input, false);
+    json_auto_t *after = printed_new(object, false);
+    return !cor_equal(before, after);
+}
+
+static void print_result(const struct cor_server *server, const json_t *inputs,
                          const struct cor_args *args)
 {
     bool is_whole_state = cor_args_value(args, &all_flag);
     json_auto_t *objects = cor_server_objects_new(server);
     json_auto_t *shown = cor_array_new();
     cor_each (object, objects) {
-        if (is_whole_state || !(cor_has(input_uids, cor_uid(object)) || is_event(object)))
+        if (is_whole_state || is_their_work(object, inputs))
             cor_list_add(shown, object);
     }
     print(shown, cor_str_equal(cor_args_value(args, &output_flag), "json"), is_whole_state);
@@ -176,16 +187,16 @@ static enum cor_exit render(const struct cor_invocation *invocation)
     if (!sandbox)
         return cor_complain(err.message);
 
-    json_auto_t *input_uids = uids_new(cor_sandbox_server(sandbox));
+    json_auto_t *inputs = snapshot_new(cor_sandbox_server(sandbox));
     if (!cor_sandbox_settle(sandbox, &err))
         return cor_complain(err.message);
-    print_result(cor_sandbox_server(sandbox), input_uids, invocation->args);
+    print_result(cor_sandbox_server(sandbox), inputs, invocation->args);
     return report_failures(sandbox);
 }
 
 const struct cor_command cor_command_render = {
     .name = "render",
-    .summary = "Print what the controllers would create, without a cluster",
+    .summary = "Print what the controllers would create or change, without a cluster",
     .details = "Runs the controllers on the files until nothing changes. The same input gives the\n"
                "same bytes, so UIDs, times and the random ends of names are made up. If an object\n"
                "is invalid, the rest is still printed and the exit status is 1. The files may\n"

@@ -22,19 +22,12 @@ static const char *const *const text_maps = COR_STRINGS(
 static const char *const *const quantity_maps = COR_STRINGS("limits", "requests", "overhead");
 static const char *const *const quantities = COR_STRINGS("sizeLimit", "divisor");
 
-static bool is_among(const char *key, const char *const *keys)
-{
-    while (*keys && !cor_str_equal(key, *keys))
-        keys++;
-    return *keys != NULL;
-}
-
 /* `value` is in normal form already. */
 static bool is_idle(const char *parent, const char *key, const json_t *value)
 {
-    if (is_among(parent, text_maps))
+    if (cor_is_among(parent, text_maps))
         return cor_type_of(value) == COR_NULL;
-    if (cor_str_equal(parent, "volumeClaimTemplates") && is_among(key, idle_in_claims))
+    if (cor_str_equal(parent, "volumeClaimTemplates") && cor_is_among(key, idle_in_claims))
         return true;
 
     switch (cor_type_of(value)) {
@@ -43,11 +36,11 @@ static bool is_idle(const char *parent, const char *key, const json_t *value)
     case COR_ARRAY:
         return cor_len(value) == 0;
     case COR_OBJECT:
-        return cor_len(value) == 0 && is_among(key, idle_when_empty);
+        return cor_len(value) == 0 && cor_is_among(key, idle_when_empty);
     case COR_BOOL:
-        return !cor_as_bool(value, true) && is_among(key, idle_when_false);
+        return !cor_as_bool(value, true) && cor_is_among(key, idle_when_false);
     case COR_INT:
-        return cor_as_int(value, 1) == 0 && is_among(key, idle_when_zero);
+        return cor_as_int(value, 1) == 0 && cor_is_among(key, idle_when_zero);
     case COR_STRING:
         if (cor_str_equal(key, "divisor") && cor_is(value, "0m"))
             return true;
@@ -72,8 +65,8 @@ static json_t *millis_new(const json_t *value)
 
 static bool holds_quantity(const char *parent, const char *key)
 {
-    return is_among(parent, quantity_maps) ||
-           (is_among(key, quantities) && !is_among(parent, text_maps));
+    return cor_is_among(parent, quantity_maps) ||
+           (cor_is_among(key, quantities) && !cor_is_among(parent, text_maps));
 }
 
 static json_t *normal_new(const char *key, const json_t *json);

@@ -5,7 +5,7 @@
  */
 #include "openyurt/yurtappset.h"
 
-#include "meta/fields.h"
+#include "meta/patterns.h"
 
 #include <string.h>
 
@@ -92,7 +92,7 @@ static void apply_rule(json_t *mapping, const void *arg)
 static void apply_rules(json_t *json, const struct rule *rules)
 {
     for (const struct rule *rule = rules; rule->key; rule++)
-        cor_fields_edit(json, rule->where, apply_rule, rule);
+        cor_pattern_edit(json, rule->where, apply_rule, rule);
 }
 
 static void default_probe(json_t *probe)
@@ -126,7 +126,7 @@ static void default_container(json_t *container, const void *pod)
     default_probe(cor_edit(container, "readinessProbe"));
     default_probe(cor_edit(container, "startupProbe"));
     if (cor_get_bool(pod, false, "hostNetwork"))
-        cor_fields_edit(container, "ports[]", default_host_port, NULL);
+        cor_pattern_edit(container, "ports[]", default_host_port, NULL);
     if (is_blank(container, "imagePullPolicy")) {
         bool pulls = is_latest(cor_get_str_or(container, "", "image"));
         cor_set_str(container, pulls ? "Always" : "IfNotPresent", "imagePullPolicy");
@@ -156,19 +156,19 @@ static void default_pod(json_t *pod, const void *unused)
     apply_rules(pod, pod_rules);
     if (is_blank(pod, "securityContext"))
         cor_put(pod, cor_object_new(), "securityContext");
-    cor_fields_edit(pod, "containers[]", default_container, pod);
-    cor_fields_edit(pod, "initContainers[]", default_container, pod);
-    cor_fields_edit(pod, "volumes[]", default_volume, NULL);
+    cor_pattern_edit(pod, "containers[]", default_container, pod);
+    cor_pattern_edit(pod, "initContainers[]", default_container, pod);
+    cor_pattern_edit(pod, "volumes[]", default_volume, NULL);
 }
 
 static void default_workload_spec(json_t *spec, const void *selector)
 {
     cor_set(spec, selector, "selector");
     apply_rules(spec, workload_rules);
-    cor_fields_edit(spec, "template.spec", default_pod, NULL);
+    cor_pattern_edit(spec, "template.spec", default_pod, NULL);
 }
 
 void cor_yurt_default_v1alpha1(json_t *workload_template, const json_t *selector)
 {
-    cor_fields_edit(workload_template, "*.spec", default_workload_spec, selector);
+    cor_pattern_edit(workload_template, "*.spec", default_workload_spec, selector);
 }

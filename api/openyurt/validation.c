@@ -1,7 +1,7 @@
 #include "openyurt/yurtappset.h"
 
 #include "apps/workload.h"
-#include "meta/fields.h"
+#include "meta/patterns.h"
 
 #include <coracle/names.h>
 #include <coracle/selector.h>
@@ -37,6 +37,7 @@ static const struct cor_field_type template_types[] = {
     {"metadata.annotations", COR_OBJECT},
     {"metadata.annotations.*", COR_STRING},
     {"spec", COR_OBJECT},
+    {"spec.replicas", COR_INT},
     {"spec.volumeClaimTemplates", COR_ARRAY},
     {"spec.template", COR_OBJECT},
     {"spec.template.metadata", COR_OBJECT},
@@ -94,7 +95,7 @@ static bool check_template(const json_t *workload_template, const struct cor_sel
 
     const json_t *template = cor_get(workload_template, cor_yurt_template_key(kind));
     cor_auto_free char *path = cor_format("spec.workloadTemplate.%s", cor_yurt_template_key(kind));
-    if (!cor_fields_check(template, path, template_types, err))
+    if (!cor_pattern_check(template, path, template_types, err))
         return false;
     if (!cor_selector_matches(selector, cor_labels(template)))
         return refuse(err, path, "metadata.labels", "must match 'spec.selector'");
@@ -108,19 +109,46 @@ static bool check_template(const json_t *workload_template, const struct cor_sel
     return true;
 }
 
+/* The server drops a misspelt key, but a file keeps it, and its pool would run on any node. */
+static bool check_keys(const json_t *mapping, const char *path, const char *const *known,
+                       struct cor_error *err)
+{
+    cor_each_member (key, value, mapping) {
+        if (!cor_is_among(key, known))
+            return refuse(err, path, key, "is not a known field");
+    }
+    return true;
+}
+
+static bool check_pool(const json_t *pool, const char *path, struct cor_error *err)
+{
+    int64_t replicas = cor_get_int(pool, 0, "replicas");
+    if (!cor_is_dns_label(cor_get_str(pool, "name")))
+        return refuse(err, path, "name",
+                      "must be 1 to 63 of a-z, 0-9 and '-', with no '-' at either end");
+    if (replicas < 0)
+        return refuse(err, path, "replicas", "must not be negative");
+    if (replicas > INT32_MAX)
+        return refuse(err, path, "replicas", "must fit 32 bits");
+
+    cor_auto_free char *term_path = cor_format("%s.nodeSelectorTerm", path);
+    return check_keys(pool, path,
+                      COR_STRINGS("name", "replicas", "nodeSelectorTerm", "tolerations", "patch"),
+                      err) &&
+           check_keys(cor_get(pool, "nodeSelectorTerm"), term_path,
+                      COR_STRINGS("matchExpressions", "matchFields"), err);
+}
+
 static bool check_pools(const json_t *pools, struct cor_error *err)
 {
     json_auto_t *seen = cor_object_new();
     cor_each (pool, pools) {
         cor_auto_free char *path = cor_format("spec.topology.pools[%zu]", cor_index_of(pool));
         const char *name = cor_get_str(pool, "name");
-        if (!cor_is_dns_label(name))
-            return refuse(err, path, "name",
-                          "must be 1 to 63 of a-z, 0-9 and '-', with no '-' at either end");
+        if (!check_pool(pool, path, err))
+            return false;
         if (cor_has(seen, name))
             return cor_fail(err, COR_E_INVALID, "'%s.name' repeats '%s'", path, name);
-        if (cor_get_int(pool, 0, "replicas") < 0)
-            return refuse(err, path, "replicas", "must not be negative");
         cor_set_bool(seen, true, name);
     }
     return true;
@@ -129,7 +157,7 @@ static bool check_pools(const json_t *pools, struct cor_error *err)
 bool cor_yurt_validate_v1alpha1(const json_t *set, struct cor_error *err)
 {
     const json_t *spec = cor_get(set, "spec");
-    if (!cor_fields_check(spec, "spec", spec_types, err))
+    if (!cor_pattern_check(spec, "spec", spec_types, err))
         return false;
     if (cor_yurt_history_limit(set) < 0)
         return refuse(err, "spec", "revisionHistoryLimit", "must not be negative");
@@ -138,4 +166,17 @@ bool cor_yurt_validate_v1alpha1(const json_t *set, struct cor_error *err)
     return check_selector(spec, selector, err) &&
            check_template(cor_get(spec, "workloadTemplate"), selector, err) &&
            check_pools(cor_get(spec, "topology", "pools"), err);
+}
+
+bool cor_yurt_validate_patched(const json_t *workload, struct cor_error *err)
+{
+    const char *const *members = COR_STRINGS("apiVersion", "kind", "metadata", "spec", "status");
+    if (!check_keys(workload, "patch", members, err) ||
+        !cor_pattern_check(workload, "patch", template_types, err))
+        return false;
+    if (!cor_has(workload, "spec", "template"))
+        return refuse(err, "patch", "spec", "must leave a pod template");
+    if (cor_get_int(workload, 0, "spec", "replicas") < 0)
+        return refuse(err, "patch", "spec.replicas", "must not be negative");
+    return true;
 }

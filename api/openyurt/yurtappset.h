@@ -33,6 +33,9 @@ const char *cor_yurt_template_key(const struct cor_kind *kind);
  */
 bool cor_yurt_validate_v1alpha1(const json_t *set, struct cor_error *err);
 
+/* The same for a workload to which a pool's patch has been applied. */
+bool cor_yurt_validate_patched(const json_t *workload, struct cor_error *err);
+
 /*
  * Gives a v1alpha1 `workloadTemplate` the set's `selector` and the defaults that OpenYurt's webhook
  * would have stored in it. Parts of the wrong type are passed over.

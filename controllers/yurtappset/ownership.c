@@ -5,12 +5,12 @@
 #include "apps/workload.h"
 #include "openyurt/yurtappset.h"
 
-const struct cor_index yas_orphans_by_pool = {
-    .field = "metadata.labels[" COR_YURT_POOL_LABEL "]",
-    .is_for_orphans = true,
-};
-
 const struct cor_index yas_orphans = {.is_for_orphans = true};
+const struct cor_index yas_orphans_by_label_value = {.field = "metadata.labels.*",
+                                                     .is_for_orphans = true};
+const struct cor_index yas_sets_by_label_value = {.field = "spec.selector.matchLabels.*"};
+const struct cor_index yas_sets_with_expressions = {.field =
+                                                        "spec.selector.matchExpressions.operator"};
 
 static bool is_claimed(const struct yas_set *set, const json_t *child)
 {
@@ -62,16 +62,19 @@ static bool can_adopt(const struct yas_set *set, const json_t *orphan)
            cor_has(set->pools, yas_pool_of(orphan));
 }
 
-static const json_t *oldest_adoptable(const struct cor_view *view, const struct yas_set *set,
-                                      const char *pool)
+/* Oldest first. */
+static json_t *adoptable_new(const struct cor_view *view, const struct yas_set *set,
+                             const struct cor_kind *kind)
 {
-    const json_t *oldest = NULL;
+    const struct cor_index *index = set->claim_value ? &yas_orphans_by_label_value : &yas_orphans;
     const char *ns = cor_namespace(set->object);
-    cor_each (orphan, cor_view_find(view, set->kind, &yas_orphans_by_pool, ns, pool)) {
-        if (can_adopt(set, orphan) && (!oldest || cor_compare_age(orphan, oldest) < 0))
-            oldest = orphan;
+    json_t *adoptable = cor_array_new();
+    cor_each (orphan, cor_view_find(view, kind, index, ns, set->claim_value ?: "")) {
+        if (can_adopt(set, orphan))
+            cor_list_add(adoptable, orphan);
     }
-    return oldest;
+    cor_list_sort(adoptable, cor_compare_age);
+    return adoptable;
 }
 
 static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_plan *plan)
@@ -83,19 +86,31 @@ static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_pl
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
-    const char *ns = cor_namespace(set->object);
-    cor_each (revision, cor_view_find(view, &cor_kind_controller_revision, &yas_orphans, ns, "")) {
-        if (can_adopt(set, revision))
-            adopt(set, revision, plan);
-    }
+    json_auto_t *revisions = adoptable_new(view, set, &cor_kind_controller_revision);
+    cor_each (revision, revisions)
+        adopt(set, revision, plan);
 
+    json_auto_t *workloads = adoptable_new(view, set, set->kind);
     json_auto_t *occupied = yas_workloads_by_pool_new(view, set->object);
-    cor_each_member (pool, wanted, set->pools) {
-        const json_t *workload = cor_has(occupied, pool) ? NULL : oldest_adoptable(view, set, pool);
-        if (workload)
-            adopt(set, workload, plan);
+    cor_each (workload, workloads) {
+        if (cor_has(occupied, yas_pool_of(workload)))
+            continue;
+        adopt(set, workload, plan);
+        cor_list_add(cor_edit_array(occupied, yas_pool_of(workload)), workload);
     }
     return cor_plan_has_steps(plan);
+}
+
+static void wake_if_adopter(const struct cor_view *view, const struct cor_index *index,
+                            const char *value, const json_t *orphan, struct cor_wakeups *wakeups)
+{
+    const char *ns = cor_namespace(orphan);
+    cor_each (object, cor_view_find(view, &cor_kind_yurt_app_set, index, ns, value)) {
+        struct cor_error err;
+        cor_auto(yas_set) set = yas_set_new(object, &err);
+        if (set && can_adopt(set, orphan))
+            cor_wake(wakeups, cor_key_of(object));
+    }
 }
 
 void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
@@ -105,11 +120,9 @@ void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
     if (!looks_like_pool_workload(orphan) && !cor_is_kind(orphan, &cor_kind_controller_revision))
         return;
 
-    const char *ns = cor_namespace(orphan);
-    cor_each (object, cor_view_find(view, &cor_kind_yurt_app_set, &cor_index_namespace, ns, "")) {
-        struct cor_error err;
-        cor_auto(yas_set) set = yas_set_new(object, &err);
-        if (set && can_adopt(set, orphan))
-            cor_wake(wakeups, cor_key_of(object));
-    }
+    cor_each_member (key, value, cor_labels(orphan))
+        wake_if_adopter(view, &yas_sets_by_label_value, cor_as_str(value), orphan, wakeups);
+    for (const char *const *word = COR_STRINGS("In", "NotIn", "Exists", "DoesNotExist"); *word;
+         word++)
+        wake_if_adopter(view, &yas_sets_with_expressions, *word, orphan, wakeups);
 }

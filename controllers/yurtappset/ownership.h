@@ -6,9 +6,11 @@
 
 #include <coracle/controller.h>
 
-/* Orphans by pool, so that a namespace's other workloads cost nothing; and all orphans. */
-extern const struct cor_index yas_orphans_by_pool;
+/* With these a set and an orphan find each other without a look at the whole namespace. */
 extern const struct cor_index yas_orphans;
+extern const struct cor_index yas_orphans_by_label_value;
+extern const struct cor_index yas_sets_by_label_value;
+extern const struct cor_index yas_sets_with_expressions;
 
 /* Fails if the selector was edited away from a workload, which would leave it running unowned. */
 bool yas_check_selector(const struct cor_view *view, const struct yas_set *set,

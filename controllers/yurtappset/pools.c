@@ -61,10 +61,10 @@ static void update_workload(const struct pool *pool, const json_t *serving, stru
         fail_pool(pool, &err, plan);
 }
 
-static void delete_workload(const struct pool *pool, const json_t *workload,
-                            enum yas_purpose purpose, const char *why, struct cor_plan *plan)
+static void delete_workload(const char *group, const json_t *workload, enum yas_purpose purpose,
+                            const char *why, struct cor_plan *plan)
 {
-    cor_plan_group(plan, pool->name, (int)purpose);
+    cor_plan_group(plan, group, (int)purpose);
     cor_plan_delete(plan, workload, COR_BACKGROUND, why);
 }
 
@@ -87,20 +87,15 @@ static void keep_pool(const struct pool *pool, struct cor_plan *plan)
     else
         create_workload(pool, plan);
 
-    /* Being later in the group, these run only once the pool has the workload that it wants. */
+    /* These wait for a create, by being later in its group, but not for an update. */
+    cor_auto_free char *group = cor_format("%s%s", pool->name, serving ? "/surplus" : "");
     cor_each (workload, pool->workloads) {
         if (!cor_is_kind(workload, pool->set->kind))
-            delete_workload(pool, workload, YAS_DELETE, "the template is of another kind", plan);
+            delete_workload(group, workload, YAS_DELETE, "the template is of another kind", plan);
         else if (workload != serving)
-            delete_workload(pool, workload, YAS_DELETE_DUPLICATE, "the pool has an older one",
+            delete_workload(group, workload, YAS_DELETE_DUPLICATE, "the pool has an older one",
                             plan);
     }
-}
-
-static void empty_pool(const struct pool *pool, struct cor_plan *plan)
-{
-    cor_each (workload, pool->workloads)
-        delete_workload(pool, workload, YAS_DELETE, "the set no longer has its pool", plan);
 }
 
 static int compare_names(const json_t *a, const json_t *b)
@@ -108,16 +103,11 @@ static int compare_names(const json_t *a, const json_t *b)
     return strcmp(cor_as_str(a), cor_as_str(b));
 }
 
-/* The names of the pools that are wanted or have a workload, sorted. */
-static json_t *pool_names_new(const json_t *wanted, const json_t *occupied)
+static json_t *sorted_names_new(const json_t *pools)
 {
     json_t *names = cor_array_new();
-    cor_each_member (name, pool, wanted)
+    cor_each_member (name, pool, pools)
         cor_push(names, cor_str_new(name));
-    cor_each_member (name, workloads, occupied) {
-        if (!cor_has(wanted, name))
-            cor_push(names, cor_str_new(name));
-    }
     cor_list_sort(names, compare_names);
     return names;
 }
@@ -126,13 +116,17 @@ void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, cons
                     struct cor_plan *plan)
 {
     json_auto_t *by_pool = yas_workloads_by_pool_new(view, set->object);
-    json_auto_t *names = pool_names_new(set->pools, by_pool);
-    cor_each (name, names) {
-        struct pool pool = {view, set, revision, cor_as_str(name), NULL};
-        pool.workloads = cor_get(by_pool, pool.name);
-        if (cor_has(set->pools, pool.name))
-            keep_pool(&pool, plan);
-        else
-            empty_pool(&pool, plan);
+    json_auto_t *wanted = sorted_names_new(set->pools);
+    cor_each (name, wanted) {
+        struct pool pool = {view, set, revision, cor_as_str(name),
+                            cor_get(by_pool, cor_as_str(name))};
+        keep_pool(&pool, plan);
+    }
+
+    cor_each_member (name, workloads, by_pool) {
+        if (cor_has(set->pools, name))
+            continue;
+        cor_each (workload, workloads)
+            delete_workload(name, workload, YAS_DELETE, "the set no longer has its pool", plan);
     }
 }

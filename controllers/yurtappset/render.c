@@ -16,8 +16,9 @@ enum {
  * A template that was pasted from a live Deployment brings these along. Others write them, and
  * putting the pasted values back would never end.
  */
-static const char *const *const foreign_annotations = COR_STRINGS(
-    "deployment.kubernetes.io/revision", YAS_LAST_APPLIED, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP);
+static const char *const *const foreign_annotations =
+    COR_STRINGS("deployment.kubernetes.io/revision", "deprecated.deployment.rollback.to",
+                YAS_LAST_APPLIED, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP);
 
 void yas_label(json_t *workload, const char *pool, const char *revision)
 {
@@ -49,6 +50,8 @@ static json_t *confined_new(const struct yas_set *set, const json_t *draft)
     for (const char *const *key = foreign_annotations; *key; key++)
         cor_set_annotation(workload, *key, NULL);
     cor_set(workload, cor_get(draft, "spec"), "spec");
+    copy_labels_and_annotations(cor_edit_object(workload, "spec", "template"),
+                                cor_get(draft, "spec", "template"));
     return workload;
 }
 

@@ -2,6 +2,8 @@
 
 #include "yurtappset/revisions.h"
 
+#include <string.h>
+
 #define SUPPORTED "Supported"
 
 static const char *const *const v1alpha1_conditions =
@@ -12,14 +14,22 @@ static const char *const *const v1beta1_conditions =
 bool yas_was_refused(const struct cor_view *view)
 {
     const struct cor_outcome *first = cor_view_outcome(view, 0);
-    return first && first->purpose >= YAS_REFUSE_SPEC && first->purpose <= YAS_REFUSE_OVERRIDER;
+    return first && (first->purpose == YAS_REFUSE_SPEC || first->purpose == YAS_REFUSE_SELECTOR ||
+                     first->purpose == YAS_REFUSE_OVERRIDER);
+}
+
+static bool is_for_a_pool(int purpose)
+{
+    return purpose == YAS_CREATE || purpose == YAS_UPDATE || purpose == YAS_DELETE ||
+           purpose == YAS_DELETE_DUPLICATE;
 }
 
 char *yas_failure_new(const struct cor_outcome *outcome)
 {
     /* What the reconciler itself fails with names its pool already. */
-    if (outcome->kind && outcome->purpose >= YAS_CREATE && outcome->purpose <= YAS_DELETE_DUPLICATE)
-        return cor_format("pool '%s': %s", outcome->group, outcome->message);
+    if (outcome->kind && is_for_a_pool(outcome->purpose))
+        return cor_format("pool '%.*s': %s", (int)strcspn(outcome->group, "/"), outcome->group,
+                          outcome->message);
     return cor_str_copy(outcome->message);
 }
 

@@ -23,13 +23,14 @@ enum yas_purpose {
     YAS_ADOPT,
     YAS_CREATE_REVISION,
 
-    /* These are in a group named after their pool. */
+    /* These are in a group named "<pool>" or "<pool>/surplus". */
     YAS_CREATE,
     YAS_UPDATE,
     YAS_DELETE,
     YAS_DELETE_DUPLICATE,
 
     YAS_KEEP_HISTORY,
+    YAS_PURPOSE_COUNT,
 };
 
 #define YAS_UNSUPPORTED_MESSAGE "sets with 'spec.workload', the v1beta1 shape, are not supported"
@@ -41,6 +42,7 @@ struct yas_set {
 
     const struct cor_kind *kind; /* of its workloads */
     struct cor_selector *claim;  /* what the labels of its children match */
+    const char *claim_value;     /* the value of a label that all of them have, or NULL */
     json_t *pools;               /* the wanted pools by name, each as the shape describes it */
     json_t *blueprint;           /* the part of the spec that revisions record, with defaults */
     json_t *revision_labels;
@@ -51,7 +53,7 @@ struct yas_shape {
     const char *blueprint_key; /* under `spec`, in the set and in a revision's data */
     bool undoes_scaling;       /* whether replicas set by hand or by an autoscaler are put back */
 
-    /* Validates `set->object`, and fills in `kind`, `claim`, `pools` and `revision_labels`. */
+    /* Validates `set->object`, and fills in `kind`, the claim, `pools` and `revision_labels`. */
     bool (*read)(struct yas_set *set, struct cor_error *err);
 
     /* Fills in the defaults of a blueprint: the set's own, or one that a revision recorded. */

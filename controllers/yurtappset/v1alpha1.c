@@ -23,6 +23,8 @@ static bool read_spec(struct yas_set *set, struct cor_error *err)
     set->pools = cor_object_new();
     cor_each (pool, cor_get(set->object, "spec", "topology", "pools"))
         cor_set(set->pools, pool, cor_get_str(pool, "name"));
+    cor_each_member (key, value, cor_get(selector_of(set), "matchLabels"))
+        set->claim_value = set->claim_value ?: cor_as_str(value);
     set->claim = cor_selector_new(selector_of(set), err);
     return set->claim != NULL;
 }
@@ -91,10 +93,11 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
     if (!patch)
         return cor_take(&workload);
 
-    json_t *patched = cor_strategic_patched_new(workload, patch, err);
-    if (!patched)
-        cor_wrap(err, "cannot apply the patch");
-    return patched;
+    json_auto_t *patched = cor_strategic_patched_new(workload, patch, err);
+    if (patched && cor_yurt_validate_patched(patched, err))
+        return cor_take(&patched);
+    cor_wrap(err, "cannot apply the patch");
+    return NULL;
 }
 
 const struct yas_shape yas_shape_v1alpha1 = {

@@ -32,6 +32,8 @@ static const struct {
     [YAS_KEEP_HISTORY] = {PROVISIONED, "Error", "FailedRevisionProvision"},
 };
 
+_Static_assert(COR_COUNT(failures) == YAS_PURPOSE_COUNT, "every purpose needs a row");
+
 static bool fails(const struct cor_outcome *outcome, unsigned conditions)
 {
     return outcome->result == COR_FAILED && (failures[outcome->purpose].conditions & conditions);

@@ -70,7 +70,7 @@ static const struct cor_watch sets = {
     .kind = &cor_kind_yurt_app_set,
     .access = COR_READ | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.generation", "spec", "status"),
-    .indexes = COR_INDEXES(&cor_index_namespace),
+    .indexes = COR_INDEXES(&yas_sets_by_label_value, &yas_sets_with_expressions),
 };
 
 /* No pod spec is kept: the stamps among the annotations tell whether it is up to date. */
@@ -91,7 +91,7 @@ static const struct cor_watch deployments = {
     .kind = &cor_kind_deployment,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
-    .indexes = COR_INDEXES(&yas_orphans_by_pool),
+    .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
     .is_owned = true,
     .map_orphan = yas_wake_adopters,
 };
@@ -100,7 +100,7 @@ static const struct cor_watch stateful_sets = {
     .kind = &cor_kind_stateful_set,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
-    .indexes = COR_INDEXES(&yas_orphans_by_pool),
+    .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
     .is_owned = true,
     .map_orphan = yas_wake_adopters,
 };
@@ -110,7 +110,7 @@ static const struct cor_watch revisions = {
     .kind = &cor_kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS("revision", "data.spec.workloadTemplate"),
-    .indexes = COR_INDEXES(&yas_orphans),
+    .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
     .is_owned = true,
     .map_orphan = yas_wake_adopters,
 };

@@ -61,3 +61,10 @@ void cor_free_at(void *variable)
     memcpy(&memory, variable, sizeof memory);
     free(memory);
 }
+
+bool cor_is_among(const char *text, const char *const *list)
+{
+    while (*list && !cor_str_equal(text, *list))
+        list++;
+    return *list != NULL;
+}

@@ -92,6 +92,11 @@ struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *ke
     return cor_span_get(cor_span_get(cor_entry_text(entry), "metadata"), key);
 }
 
+struct cor_span cor_entry_controller(const struct cor_entry *entry)
+{
+    return cor_controller_in(cor_span_get(cor_entry_text(entry), "metadata"));
+}
+
 static json_t *parse(struct cor_span text)
 {
     struct cor_error ignored;

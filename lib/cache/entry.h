@@ -25,6 +25,9 @@ struct cor_span cor_entry_text(const struct cor_entry *entry);
 /* One member of `metadata`, other than those above. */
 struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *key);
 
+/* The owner reference with `controller: true`, if there is one. */
+struct cor_span cor_entry_controller(const struct cor_entry *entry);
+
 /* The labels, owned; NULL if there are none. */
 json_t *cor_entry_labels_new(const struct cor_entry *entry);
 
@@ -38,7 +41,7 @@ int cor_entry_compare(const void *a, const void *b);
 json_t *cor_entry_object_new(const struct cor_entry *entry, const char *api_version,
                              const char *kind);
 
-/* The owner reference with `controller: true` in the text of a `metadata`, if there is one. */
+/* The same as cor_entry_controller(), in the text of any `metadata`. */
 struct cor_span cor_controller_in(struct cor_span metadata);
 
 /* A key in the form of cor_entry_key(). Owned. */

@@ -286,11 +286,14 @@ static void visit_element(const char *path, struct cor_span value,
             visit(arg, text);
     } else if (cor_span_is_object(value)) {
         struct cor_span key = take_key(&path);
+        bool is_any = *key.data == '*';
         for (struct cor_walk member = cor_walk_of(value); cor_walk_next(&member);) {
-            if (member.key.len == key.len + 2 && !memcmp(member.key.data + 1, key.data, key.len)) {
+            bool is_named =
+                member.key.len == key.len + 2 && !memcmp(member.key.data + 1, key.data, key.len);
+            if (is_named || is_any)
                 cor_field_visit(path, member.value, visit, arg);
+            if (is_named)
                 break;
-            }
         }
     }
 }

@@ -105,21 +105,16 @@ static void place_by_value(void *arg, const char *value)
     placement->apply(placement->filing, cor_buf_str(&name), placement->entry);
 }
 
-static struct cor_span controller_of(const struct cor_entry *entry)
-{
-    return cor_controller_in(cor_span_get(cor_entry_text(entry), "metadata"));
-}
-
 static void for_each_bucket(struct cor_store *store, const struct cor_entry *entry,
                             bucket_fn *apply)
 {
     cor_vec_each (struct filing, filing, &store->filings) {
         const struct cor_index *index = filing->index;
         struct placement placement = {filing, entry, apply};
-        if (index->is_for_orphans && controller_of(entry).data)
+        if (index->is_for_orphans && cor_entry_controller(entry).data)
             continue;
         if (index == &cor_index_controller)
-            cor_field_visit("uid", controller_of(entry), place_by_value, &placement);
+            cor_field_visit("uid", cor_entry_controller(entry), place_by_value, &placement);
         else if (index->field)
             cor_field_visit(index->field, cor_entry_text(entry), place_by_value, &placement);
         else

@@ -11,15 +11,6 @@
 
 #define DIGITS "0123456789"
 
-static bool is_one_of(const char *text, const char *const *words)
-{
-    for (; *words; words++) {
-        if (**words == *text && strcmp(*words, text) == 0)
-            return true;
-    }
-    return false;
-}
-
 static const char *after_sign(const char *text)
 {
     return text + (*text == '+' || *text == '-');
@@ -32,17 +23,17 @@ static json_t *word_new(const char *text)
                                          "On", "ON", "true", "True", "TRUE", NULL};
     static const char *const lies[] = {"n",   "N",   "no",    "No",    "NO",    "off",
                                        "Off", "OFF", "false", "False", "FALSE", NULL};
-    if (is_one_of(text, nulls))
+    if (cor_is_among(text, nulls))
         return json_null();
-    if (is_one_of(text, truths))
+    if (cor_is_among(text, truths))
         return json_true();
-    return is_one_of(text, lies) ? json_false() : NULL;
+    return cor_is_among(text, lies) ? json_false() : NULL;
 }
 
 static bool is_infinity_or_nan(const char *text)
 {
-    return is_one_of(after_sign(text), COR_STRINGS(".inf", ".Inf", ".INF")) ||
-           is_one_of(text, COR_STRINGS(".nan", ".NaN", ".NAN"));
+    return cor_is_among(after_sign(text), COR_STRINGS(".inf", ".Inf", ".INF")) ||
+           cor_is_among(text, COR_STRINGS(".nan", ".NaN", ".NAN"));
 }
 
 /* Reads all of `text` in the base that its prefix names: 0x, 0b, 0o, 0 or none. */

@@ -1,8 +1,8 @@
 #include "offline/server.h"
 
 #include "base/chain.h"
-#include "offline/feed.h"
 #include "offline/pages.h"
+#include "offline/stream.h"
 #include "offline/writes.h"
 
 #include <assert.h>
@@ -40,7 +40,7 @@ struct exchange {
     struct cor_error error;
 
     struct cor_link link;
-    struct cor_feed feed;
+    struct cor_stream stream;
     struct cor_timer deadline;
 };
 
@@ -78,7 +78,7 @@ static void end_watch(struct exchange *exchange)
 static void on_watch_expired(void *arg)
 {
     struct exchange *exchange = arg;
-    cor_feed_bookmark(&exchange->feed, exchange->server->ledger);
+    cor_stream_bookmark(&exchange->stream, exchange->server->ledger);
     end_watch(exchange);
 }
 
@@ -103,8 +103,9 @@ static void start_deadline(struct exchange *exchange)
 static void start_watch(struct exchange *exchange)
 {
     exchange->answer.status = 200;
-    exchange->feed = (struct cor_feed){.route = &exchange->route, .out = &exchange->answer.body};
-    if (!cor_feed_start(&exchange->feed, exchange->server->ledger))
+    exchange->stream =
+        (struct cor_stream){.route = &exchange->route, .out = &exchange->answer.body};
+    if (!cor_stream_start(&exchange->stream, exchange->server->ledger))
         return;
     exchange->phase = WATCHING;
     cor_chain_append(&exchange->server->watches, &exchange->link);
@@ -116,7 +117,7 @@ static void report_change(void *arg, const struct cor_revision *revision)
     struct cor_server *server = arg;
     for (struct cor_link *link = server->watches.first; link; link = link->next) {
         struct exchange *watch = cor_container_of(link, struct exchange, link);
-        cor_feed_report(&watch->feed, revision);
+        cor_stream_report(&watch->stream, revision);
         if (watch->answer.body.len)
             cor_timer_hasten(&watch->turn, 0);
     }

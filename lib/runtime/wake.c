@@ -32,9 +32,9 @@ static bool refers_to(struct cor_span reference, const struct cor_kind *kind)
     return group && strcmp(cor_key_split(group).ns, kind->group) == 0;
 }
 
-static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entry,
-                       struct cor_span reference)
+static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entry)
 {
+    struct cor_span reference = cor_entry_controller(entry);
     const struct cor_kind *kind = wakeups->sources->items[0].watch->kind;
     if (!refers_to(reference, kind))
         return;
@@ -44,19 +44,23 @@ static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entr
              (struct cor_key){kind->is_cluster_scoped ? "" : cor_key_split(key).ns, name ?: ""});
 }
 
-void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,
-                  const struct cor_entry *entry)
+static void wake_for_form(struct cor_wakeups *wakeups, const struct cor_source *source,
+                          const struct cor_entry *entry)
 {
-    const struct cor_watch *watch = source->watch;
-    map(wakeups, source, entry, watch->map);
-    if (!watch->is_owned)
-        return;
+    map(wakeups, source, entry, source->watch->map);
+    if (source->watch->is_owned)
+        wake_owner(wakeups, entry);
+}
 
-    struct cor_span owner = cor_controller_in(cor_span_get(cor_entry_text(entry), "metadata"));
-    if (owner.data)
-        wake_owner(wakeups, entry, owner);
-    else
-        map(wakeups, source, entry, watch->map_orphan);
+void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,
+                  const struct cor_entry *before, const struct cor_entry *after)
+{
+    if (before)
+        wake_for_form(wakeups, source, before);
+    if (after)
+        wake_for_form(wakeups, source, after);
+    if (after && source->watch->map_orphan && !cor_entry_controller(after).data)
+        map(wakeups, source, after, source->watch->map_orphan);
 }
 
 void cor_wake_all(struct cor_wakeups *wakeups)

@@ -11,9 +11,9 @@ struct cor_wakeups {
     int64_t now;
 };
 
-/* Adds the keys that one form of an object maps to, other than a primary object's own. */
+/* Adds the keys that both forms of an object map to, other than a primary object's own. */
 void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,
-                  const struct cor_entry *entry);
+                  const struct cor_entry *before, const struct cor_entry *after);
 
 /* Adds every primary object, and the keys that `map` functions name, whose objects may be gone. */
 void cor_wake_all(struct cor_wakeups *wakeups);

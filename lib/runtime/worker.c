@@ -87,10 +87,7 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
         cor_queue_add(worker->queue, key);
 
     struct cor_wakeups wakeups = wakeups_of(worker);
-    if (before)
-        cor_wake_for(&wakeups, source, before);
-    if (after)
-        cor_wake_for(&wakeups, source, after);
+    cor_wake_for(&wakeups, source, before, after);
 }
 
 static void subscribe(struct cor_worker *worker)
@@ -197,21 +194,14 @@ void cor_worker_review(struct cor_worker *worker)
     worker->is_running = can_run;
 }
 
-static bool has_failure(const json_t *failures, const json_t *message)
-{
-    cor_each (failure, failures) {
-        if (cor_equal(failure, message))
-            return true;
-    }
-    return false;
-}
-
 static void log_new_failures(const struct record *record, const struct cor_pass_result *result)
 {
-    if (cor_equal(result->failures, record->failures))
-        return;
+
+    cor_auto_map known = {0};
+    cor_each (message, record->failures)
+        cor_map_put(&known, cor_as_str(message), message);
     cor_each (message, result->failures) {
-        if (!has_failure(record->failures, message))
+        if (!cor_map_get(&known, cor_as_str(message)))
             cor_log_warn(result->needs_retry ? "failed; retrying" : "invalid", "controller",
                          record->worker->context.controller->name, "key", record->key, "error",
                          cor_as_str(message));

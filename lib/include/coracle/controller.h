@@ -46,7 +46,7 @@ struct cor_watch {
     const struct cor_index *const *indexes; /* see COR_INDEXES() */
 
     bool is_owned;          /* a change wakes the primary object that controls this one */
-    cor_map_fn *map_orphan; /* with `is_owned`: for objects that have no controller */
+    cor_map_fn *map_orphan; /* for the new form of an object that has no controller */
     cor_map_fn *map;        /* for every object */
 
     /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */

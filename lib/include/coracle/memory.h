@@ -35,6 +35,9 @@ char *cor_format(const char *format, ...) COR_PRINTF(1, 2) __attribute__((return
 /* String equality in which NULL equals only NULL. */
 bool cor_str_equal(const char *a, const char *b);
 
+/* Whether `text` is in the NULL-terminated `list`. */
+bool cor_is_among(const char *text, const char *const *list);
+
 /* Moves a pointer out of a cleanup variable, leaving NULL behind. */
 #define cor_take(variable)                                                                         \
     ({                                                                                             \

@@ -37,7 +37,10 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
 const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner);
 
-/* A way to find objects by the strings that they hold at one field. */
+/*
+ * A way to find objects by the strings that they hold at one field. A path that ends in ".*", such
+ * as "metadata.labels.*", stands for every member.
+ */
 struct cor_index {
     const char *field;     /* written as in cor_watch.fields; NULL files every object under "" */
     bool spans_namespaces; /* look-ups ignore their `ns` */

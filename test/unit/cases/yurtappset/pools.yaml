@@ -78,3 +78,16 @@ steps:
   requests: 0
 - delete: [YurtAppSet web]
   requests: 0
+---
+case: a refused update does not keep a duplicate alive
+given: [web]
+steps:
+- advance: 5
+- refuse: {update Deployment web-north-*: 422}
+  put: [{from: Deployment web-north-*, metadata.name: twin, metadata.uid: twin-uid,
+         metadata.creationTimestamp: null}]
+  edit: {YurtAppSet web: {"POOLS[0].replicas": 4}}
+  writes: [refused update Deployment web-north-*, delete Deployment twin]
+- refuse: {}
+  advance: 1
+  writes: [update Deployment web-north-*]

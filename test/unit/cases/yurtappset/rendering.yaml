@@ -120,3 +120,22 @@ given:
   spec.workloadTemplate.statefulSetTemplate.spec.volumeClaimTemplates: [{spec: {}}]
 steps:
 - expect: {StatefulSet web-north-*: {"spec.volumeClaimTemplates[0].spec.volumeMode": Filesystem}}
+---
+case: a patch that cannot be meant fails its pool
+steps:
+- put: [{from: web, "POOLS[0].patch": {replicas: 4}, "POOLS[1].patch": {spec: {replicas: "3"}}}]
+  writes: [create ControllerRevision web-*]
+  failures:
+  - "*pool 'north': cannot apply the patch: 'patch.replicas' is not a known field"
+  - "*pool 'south': cannot apply the patch: 'patch.spec.replicas' must be *"
+---
+case: a misspelt key of a pool is refused
+steps:
+- put: [{from: web, "POOLS[0].nodeSelectorTerm": {matchExpression: []}}]
+  failures: ["*.nodeSelectorTerm.matchExpression' is not a known field"]
+---
+case: annotations that other controllers act on are not rendered
+given:
+- {from: web, "TEMPLATE.metadata.annotations": {deprecated.deployment.rollback.to: "1"}}
+steps:
+- expect: {Deployment web-north-*: {"metadata.annotations[deprecated.deployment.rollback.to]": null}}

@@ -1,11 +1,11 @@
 /* The offline server's watches: changes to the ledger as lines of events. */
-#ifndef COR_OFFLINE_FEED_H
-#define COR_OFFLINE_FEED_H
+#ifndef COR_OFFLINE_STREAM_H
+#define COR_OFFLINE_STREAM_H
 
 #include "offline/ledger.h"
 #include "offline/route.h"
 
-struct cor_feed {
+struct cor_stream {
     const struct cor_route *route;
     struct cor_buf *out;
     uint64_t start_version; /* changes up to this one are not reported */
@@ -15,12 +15,12 @@ struct cor_feed {
  * Adds the events since the version that the route asks for or, with none, an ADDED for each
  * object. If that version is too old, adds an ERROR and returns false: the watch is over.
  */
-bool cor_feed_start(struct cor_feed *feed, const struct cor_ledger *ledger);
+bool cor_stream_start(struct cor_stream *stream, const struct cor_ledger *ledger);
 
 /* Adds the event, if any, that `revision` is to this watch. */
-void cor_feed_report(struct cor_feed *feed, const struct cor_revision *revision);
+void cor_stream_report(struct cor_stream *stream, const struct cor_revision *revision);
 
 /* Adds a BOOKMARK at the ledger's version, if the watch allows them. */
-void cor_feed_bookmark(struct cor_feed *feed, const struct cor_ledger *ledger);
+void cor_stream_bookmark(struct cor_stream *stream, const struct cor_ledger *ledger);
 
 #endif

@@ -8,13 +8,13 @@
  *
  * A pattern does not reach what is absent, or what lies below a value of another type.
  */
-#ifndef COR_API_META_FIELDS_H
-#define COR_API_META_FIELDS_H
+#ifndef COR_API_META_PATTERNS_H
+#define COR_API_META_PATTERNS_H
 
 #include <coracle/json.h>
 
 /* Calls `edit` on each mapping that `pattern` reaches in `json`, which may be NULL. */
-void cor_fields_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
+void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
                      const void *arg);
 
 struct cor_field_type {
@@ -26,7 +26,7 @@ struct cor_field_type {
  * Fails with COR_E_INVALID at the first field that is there with another type. `types` ends in a
  * NULL pattern. The message gives the field's path, starting from `path`, which is that of `json`.
  */
-bool cor_fields_check(const json_t *json, const char *path, const struct cor_field_type *types,
+bool cor_pattern_check(const json_t *json, const char *path, const struct cor_field_type *types,
                       struct cor_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-#include "meta/fields.h"
+#include "meta/patterns.h"
 
 #include <string.h>
 
@@ -79,7 +79,7 @@ static bool edit_mapping(const struct walk *walk, const json_t *value)
     return true;
 }
 
-void cor_fields_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
+void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
                      const void *arg)
 {
     struct walk walk = {.visit = edit_mapping, .arg = &(struct editor){edit, arg}};
@@ -102,7 +102,7 @@ static bool check_type(const struct walk *walk, const json_t *value)
                     cor_type_name(cor_type_of(value)));
 }
 
-bool cor_fields_check(const json_t *json, const char *path, const struct cor_field_type *types,
+bool cor_pattern_check(const json_t *json, const char *path, const struct cor_field_type *types,
                       struct cor_error *err)
 {
     struct checker checker = {.err = err};
