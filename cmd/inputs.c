@@ -115,6 +115,8 @@ static bool claim_identity(struct reader *reader, const json_t *object, const ch
 static bool add_object(struct reader *reader, json_t *object, const char *source,
                        struct cor_error *err)
 {
+    if (!check_spelling(reader->options->controllers, object, err))
+        return false;
     const struct cor_kind *kind = declared_kind(reader->options->controllers, object);
     if (!*cor_name(object) || strpbrk(cor_name(object), "/%"))
         return cor_fail(err, COR_E_INVALID,

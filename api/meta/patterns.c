@@ -80,7 +80,7 @@ static bool edit_mapping(const struct walk *walk, const json_t *value)
 }
 
 void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
-                     const void *arg)
+                      const void *arg)
 {
     struct walk walk = {.visit = edit_mapping, .arg = &(struct editor){edit, arg}};
     walk_on(&walk, json, pattern);
@@ -103,7 +103,7 @@ static bool check_type(const struct walk *walk, const json_t *value)
 }
 
 bool cor_pattern_check(const json_t *json, const char *path, const struct cor_field_type *types,
-                      struct cor_error *err)
+                       struct cor_error *err)
 {
     struct checker checker = {.err = err};
     struct walk walk = {.visit = check_type, .arg = &checker};

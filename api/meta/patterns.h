@@ -15,7 +15,7 @@
 
 /* Calls `edit` on each mapping that `pattern` reaches in `json`, which may be NULL. */
 void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
-                     const void *arg);
+                      const void *arg);
 
 struct cor_field_type {
     const char *pattern;
@@ -27,6 +27,6 @@ struct cor_field_type {
  * NULL pattern. The message gives the field's path, starting from `path`, which is that of `json`.
  */
 bool cor_pattern_check(const json_t *json, const char *path, const struct cor_field_type *types,
-                      struct cor_error *err);
+                       struct cor_error *err);
 
 #endif

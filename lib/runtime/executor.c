@@ -88,17 +88,14 @@ static bool send_get(struct task *task, const struct cor_source *source, struct 
     return true;
 }
 
-/* The JSON object in a reply; absent, with `err` filled, if it is a refusal or holds none. */
+/* The JSON object in a reply; absent, with `err` saying why, if it is a refusal or holds none. */
 static struct cor_span object_in(const struct cor_response *response, struct cor_error *err)
 {
     struct cor_span object = cor_span_of(response->body, response->body_len);
-    if (response->error.code != COR_OK)
-        *err = response->error;
-    else if (!cor_span_is_object(object))
+    *err = response->error;
+    if (err->code == COR_OK && !cor_span_is_object(object))
         cor_fail(err, COR_E_UNAVAILABLE, "the reply is not a JSON object");
-    else
-        return object;
-    return (struct cor_span){0};
+    return err->code == COR_OK ? object : (struct cor_span){0};
 }
 
 static void learn(struct cor_executor *executor, const struct cor_source *source,

@@ -68,8 +68,7 @@ void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_
         mask_suffix(step->message, step->name);
         memset(strchr(step->name, '\0') - COR_NAME_SUFFIX_LEN, '*', COR_NAME_SUFFIX_LEN);
     }
-    bool is_passing = step->code == COR_E_CONFLICT || step->code == COR_E_PENDING ||
-                       !was_answered;
+    bool is_passing = step->code == COR_E_CONFLICT || step->code == COR_E_PENDING || !was_answered;
     if (!is_passing)
         cor_step_expose(step);
 }

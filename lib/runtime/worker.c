@@ -93,13 +93,15 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
 static void subscribe(struct cor_worker *worker)
 {
     const struct cor_controller *controller = worker->context.controller;
-    struct cor_sources *sources = &worker->context.sources;
-    for (sources->len = 1; controller->watches && controller->watches[sources->len - 1];)
-        sources->len++;
-    sources->items = cor_alloc(sources->len * sizeof *sources->items);
+    cor_auto_vec watches = {0};
+    cor_vec_push(&watches, controller->primary);
+    for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++)
+        cor_vec_push(&watches, *watch);
 
-    for (size_t i = 0; i < sources->len; i++) {
-        const struct cor_watch *watch = i == 0 ? controller->primary : controller->watches[i - 1];
+    struct cor_sources *sources = &worker->context.sources;
+    *sources = (struct cor_sources){cor_alloc(watches.len * sizeof *sources->items), watches.len};
+    for (size_t i = 0; i < watches.len; i++) {
+        const struct cor_watch *watch = watches.items[i];
         sources->items[i] = (struct cor_source){
             .watch = watch,
             .feed = cor_cache_feed(worker->context.cache, watch->kind, watch->selector),
