@@ -196,9 +196,14 @@ def test_a_path_that_cannot_be_used_is_named(tmp_path, name, complaint):
     assert str(tmp_path / name) in result.stderr and complaint in result.stderr
 
 
-@pytest.mark.parametrize(
-    "text", ["", WEB.replace("YurtAppSet", "Yurtappset")], ids=["empty", "typo"]
-)
+def test_a_misspelt_kind_is_an_error():
+    result = coracle("render", "-f", "-", stdin=WEB.replace("YurtAppSet", "Yurtappset"))
+
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "'kind' must be spelled YurtAppSet" in result.stderr
+
+
+@pytest.mark.parametrize("text", ["", WEB.replace("YurtAppSet", "Other")], ids=["empty", "other"])
 def test_input_with_nothing_to_reconcile_gets_a_warning(text):
     result = coracle("render", "-f", "-", stdin=text)
 
