@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void print_overview(FILE *out, const struct cor_program *program)
@@ -58,6 +59,16 @@ static const struct cor_command *find_command(const struct cor_program *program,
     return NULL;
 }
 
+static json_t *settings_new(const struct cor_controller *const *controllers)
+{
+    json_t *settings = cor_object_new();
+    for (; *controllers; controllers++) {
+        for (const char *const *name = (*controllers)->environment; name && *name; name++)
+            cor_set_str(settings, getenv(*name), *name);
+    }
+    return settings;
+}
+
 static enum cor_exit invoke(const struct cor_program *program, const struct cor_command *command,
                             int argc, char **argv)
 {
@@ -72,7 +83,8 @@ static enum cor_exit invoke(const struct cor_program *program, const struct cor_
         cor_selection_new(program->controllers, cor_args_value(args, &cor_flag_controllers), &err);
     if (!controllers)
         return usage_error(program, command, &err);
-    return command->perform(&(struct cor_invocation){program, args, controllers});
+    json_auto_t *settings = settings_new(controllers);
+    return command->perform(&(struct cor_invocation){program, args, controllers, settings});
 }
 
 static enum cor_exit dispatch(const struct cor_program *program, int argc, char **argv)

@@ -20,6 +20,7 @@ struct cor_invocation {
     const struct cor_program *program;
     const struct cor_args *args;
     const struct cor_controller *const *controllers; /* those that --controllers selects */
+    const json_t *settings;                          /* theirs, by name */
 };
 
 struct cor_example {

@@ -174,6 +174,7 @@ static struct cor_sandbox *loaded_sandbox_new(const struct cor_invocation *invoc
     warn_if_idle(invocation->controllers, inputs);
 
     struct cor_sandbox *sandbox = cor_sandbox_new(invocation->controllers, time_after(inputs));
+    cor_sandbox_configure(sandbox, invocation->settings);
     cor_each (object, inputs)
         cor_server_put(cor_sandbox_server(sandbox), object);
     return sandbox;

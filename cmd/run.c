@@ -88,7 +88,10 @@ static enum cor_exit serve(struct daemon *daemon, const struct cor_invocation *i
     cor_log_info("starting", "version", invocation->program->version, "server",
                  cor_connection_server(connection));
 
-    struct cor_runtime_options options = {.controllers = invocation->controllers};
+    struct cor_runtime_options options = {
+        .controllers = invocation->controllers,
+        .settings = invocation->settings,
+    };
     cor_auto(cor_client) client =
         cor_client_new(daemon->loop, cor_connection_transport(connection));
     cor_auto(cor_runtime) runtime = cor_runtime_new(daemon->loop, client, &options);

@@ -21,6 +21,7 @@ struct cor_loop {
     uint64_t random_state;
 
     bool is_simulated;
+    bool is_stopping;
     uint64_t simulated_ms;
     int64_t simulated_epoch_seconds;
 
@@ -201,12 +202,18 @@ uv_loop_t *cor_loop_uv(struct cor_loop *loop)
 
 void cor_loop_run(struct cor_loop *loop)
 {
-    uv_run(&loop->uv, UV_RUN_DEFAULT);
+    loop->is_stopping = false;
+    if (!loop->is_simulated)
+        uv_run(&loop->uv, UV_RUN_DEFAULT);
+    while (loop->is_simulated && !loop->is_stopping && cor_loop_step(loop, UINT32_MAX))
+        ;
 }
 
 void cor_loop_stop(struct cor_loop *loop)
 {
-    uv_stop(&loop->uv);
+    loop->is_stopping = true;
+    if (!loop->is_simulated)
+        uv_stop(&loop->uv);
 }
 
 bool cor_loop_step(struct cor_loop *loop, uint64_t horizon_ms)

@@ -22,7 +22,7 @@ COR_DEFINE_CLEANUP(cor_loop)
 /* NULL for a simulated loop. */
 struct uv_loop_s *cor_loop_uv(struct cor_loop *loop);
 
-/* Runs a real loop until cor_loop_stop(). */
+/* Runs until cor_loop_stop(). A simulated loop skips every wait, and ends with its last timer. */
 void cor_loop_run(struct cor_loop *loop);
 void cor_loop_stop(struct cor_loop *loop);
 

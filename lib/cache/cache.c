@@ -20,15 +20,16 @@ static void review(void *arg)
     cache->on_review(cache->arg);
 }
 
-static void on_discovery(void *arg)
+static void on_discovery(void *arg, bool has_news)
 {
     struct cor_cache *cache = arg;
-    cache->has_news = true;
+    cache->has_news |= has_news;
     cor_timer_hasten(&cache->review, 0);
 }
 
 struct cor_cache *cor_cache_new(struct cor_loop *loop, struct cor_client *client,
-                                void (*on_review)(void *arg), void *arg)
+                                const char *const *namespaces, void (*on_review)(void *arg),
+                                void *arg)
 {
     struct cor_cache *cache = cor_alloc(sizeof *cache);
     cache->on_review = on_review;
@@ -38,6 +39,7 @@ struct cor_cache *cor_cache_new(struct cor_loop *loop, struct cor_client *client
         .loop = loop,
         .client = client,
         .discovery = cor_discovery_new(loop, client, on_discovery, cache),
+        .namespaces = namespaces,
         .review = &cache->review,
     };
     return cache;
@@ -53,6 +55,11 @@ void cor_cache_free(struct cor_cache *cache)
     cor_discovery_free(cache->context.discovery);
     cor_timer_stop(&cache->review);
     free(cache);
+}
+
+const char *cor_cache_discovery_failure(const struct cor_cache *cache)
+{
+    return cor_discovery_failure(cache->context.discovery);
 }
 
 struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_kind *kind,

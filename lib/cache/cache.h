@@ -6,10 +6,15 @@
 
 struct cor_cache;
 
-/* `on_review` is called from the loop whenever the state of some feed may have changed. */
+/* `on_review` is called from the loop whenever the state of some feed may have changed.
+ * `namespaces` ends in NULL, or is NULL for all; it is borrowed. */
 struct cor_cache *cor_cache_new(struct cor_loop *loop, struct cor_client *client,
-                                void (*on_review)(void *arg), void *arg);
+                                const char *const *namespaces, void (*on_review)(void *arg),
+                                void *arg);
 void cor_cache_free(struct cor_cache *cache);
+
+/* Why the latest round of discovery failed, or NULL. */
+const char *cor_cache_discovery_failure(const struct cor_cache *cache);
 
 /* The one feed of `kind` and `selector`, which are borrowed. It lives as long as the cache. */
 struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_kind *kind,

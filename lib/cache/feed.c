@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct observer {
     cor_change_fn *on_change;
@@ -26,12 +27,19 @@ struct cor_feed {
     enum cor_served served;
     struct cor_resource resource;
     char *api_version;
-    struct cor_informer *informer;
+    struct cor_vec informers; /* one for each namespace, or one for all; or none */
 
     /* For a kind that follows its storage version: a feed of its CRD alone, and what that holds. */
     struct cor_feed *definition_feed;
     json_t *definition;
 };
+
+static void stop_informers(struct cor_feed *feed)
+{
+    cor_vec_each (struct cor_informer, informer, &feed->informers)
+        cor_informer_free(informer);
+    cor_vec_release(&feed->informers);
+}
 
 static void request_review(void *arg)
 {
@@ -81,7 +89,7 @@ void cor_feed_free(struct cor_feed *feed)
 {
     if (!feed)
         return;
-    cor_informer_free(feed->informer);
+    stop_informers(feed);
     cor_feed_free(feed->definition_feed);
     json_decref(feed->definition);
     cor_vec_each (struct observer, observer, &feed->observers)
@@ -116,13 +124,18 @@ static void add_index(struct cor_feed *feed, const struct cor_index *index)
 void cor_feed_subscribe(struct cor_feed *feed, const struct cor_watch *watch,
                         cor_change_fn *on_change, void *arg)
 {
-    assert(!feed->informer);
+    assert(feed->informers.len == 0);
     cor_auto(cor_fields) fields = cor_fields_new(watch->fields);
     cor_fields_merge(feed->fields, fields);
     for (const struct cor_index *const *index = watch->indexes; index && *index; index++)
         add_index(feed, *index);
     if (watch->is_owned)
         add_index(feed, &cor_index_controller);
+
+    if (watch->names_primary)
+        cor_fields_add(feed->fields, watch->names_primary);
+    if (!on_change)
+        return;
 
     struct observer *observer = cor_alloc(sizeof *observer);
     *observer = (struct observer){on_change, arg};
@@ -136,26 +149,52 @@ static void tell_observers(void *arg, const struct cor_entry *before, const stru
         observer->on_change(observer->arg, before, after);
 }
 
+static const char *const *namespaces_of(const struct cor_feed *feed)
+{
+    static const char *const all[] = {"", NULL};
+    return feed->resource.is_namespaced && feed->context->namespaces ? feed->context->namespaces
+                                                                     : all;
+}
+
+static void start_informer(struct cor_feed *feed, const char *ns)
+{
+    struct cor_informer_options options = {
+        .loop = feed->context->loop,
+        .client = feed->context->client,
+        .kind = feed->kind->name,
+        .resource = feed->resource,
+        .ns = ns,
+        .label_selector = feed->selector_text,
+        .field_selector = feed->field_selector,
+        .fields = feed->fields,
+        .indexes = &feed->indexes,
+        .on_change = tell_observers,
+        .on_state = request_review,
+        .arg = feed,
+    };
+    cor_vec_push(&feed->informers, cor_informer_new(&options));
+}
+
 static void start_or_stop(struct cor_feed *feed)
 {
     if (feed->wanters == 0 || feed->served != COR_SERVED_YES) {
-        cor_informer_free(cor_take(&feed->informer));
-    } else if (!feed->informer) {
-        feed->informer = cor_informer_new(&(struct cor_informer_options){
-            .loop = feed->context->loop,
-            .client = feed->context->client,
-            .kind = feed->kind->name,
-            .resource = feed->resource,
-            .ns = "",
-            .label_selector = feed->selector_text,
-            .field_selector = feed->field_selector,
-            .fields = feed->fields,
-            .indexes = &feed->indexes,
-            .on_change = tell_observers,
-            .on_state = request_review,
-            .arg = feed,
-        });
+        stop_informers(feed);
+    } else if (feed->informers.len == 0) {
+        for (const char *const *ns = namespaces_of(feed); *ns; ns++)
+            start_informer(feed, *ns);
     }
+}
+
+/* The informer that would hold `key`, or NULL. */
+static struct cor_informer *informer_for(const struct cor_feed *feed, const char *key)
+{
+    const char *const *namespaces = namespaces_of(feed);
+    for (size_t i = 0; i < feed->informers.len; i++) {
+        size_t len = strlen(namespaces[i]);
+        if (len == 0 || (strncmp(key, namespaces[i], len) == 0 && key[len] == '/'))
+            return feed->informers.items[i];
+    }
+    return NULL;
 }
 
 void cor_feed_want(struct cor_feed *feed, bool is_wanted)
@@ -164,9 +203,12 @@ void cor_feed_want(struct cor_feed *feed, bool is_wanted)
     start_or_stop(feed);
 }
 
-static bool informer_is(const struct cor_feed *feed, enum cor_informer_state state)
+static size_t count_informers(const struct cor_feed *feed, enum cor_informer_state state)
 {
-    return feed->informer && cor_informer_state(feed->informer) == state;
+    size_t count = 0;
+    cor_vec_each (const struct cor_informer, informer, &feed->informers)
+        count += cor_informer_state(informer) == state;
+    return count;
 }
 
 /* Without permission to read the CRD, the newest served version has to do. */
@@ -174,7 +216,7 @@ static bool awaits_definition(const struct cor_feed *feed)
 {
     const struct cor_feed *definitions = feed->definition_feed;
     return definitions && cor_feed_state(definitions) == COR_KIND_UNKNOWN &&
-           !informer_is(definitions, COR_INFORMER_FORBIDDEN);
+           !count_informers(definitions, COR_INFORMER_FORBIDDEN);
 }
 
 static enum cor_served find_version(const struct cor_feed *feed, const char *version,
@@ -212,7 +254,7 @@ void cor_feed_review(struct cor_feed *feed, bool has_news)
         feed->has_asked_discovery = true;
         feed->has_vanished = false;
     }
-    if (informer_is(feed, COR_INFORMER_UNSERVED)) {
+    if (count_informers(feed, COR_INFORMER_UNSERVED)) {
         feed->has_vanished = true;
         cor_discovery_refresh(feed->context->discovery);
     }
@@ -220,7 +262,7 @@ void cor_feed_review(struct cor_feed *feed, bool has_news)
     struct cor_resource resource;
     enum cor_served served = find_resource(feed, &resource);
     if (served == COR_SERVED_YES && !cor_resource_equal(&resource, &feed->resource)) {
-        cor_informer_free(cor_take(&feed->informer));
+        stop_informers(feed);
         feed->resource = resource;
         free(feed->api_version);
         feed->api_version = cor_api_version_new(resource.group, resource.version);
@@ -239,13 +281,23 @@ enum cor_kind_state cor_feed_state(const struct cor_feed *feed)
 {
     if (feed->served == COR_SERVED_NO)
         return COR_KIND_UNSERVED;
-    return informer_is(feed, COR_INFORMER_SYNCED) ? COR_KIND_SYNCED : COR_KIND_UNKNOWN;
+    size_t synced = count_informers(feed, COR_INFORMER_SYNCED);
+    return synced > 0 && synced == feed->informers.len ? COR_KIND_SYNCED : COR_KIND_UNKNOWN;
 }
 
 bool cor_feed_is_starting(const struct cor_feed *feed)
 {
-    return !feed->has_asked_discovery || informer_is(feed, COR_INFORMER_STARTING) ||
+    return !feed->has_asked_discovery || count_informers(feed, COR_INFORMER_STARTING) ||
            (feed->definition_feed && cor_feed_is_starting(feed->definition_feed));
+}
+
+const struct cor_error *cor_feed_failure(const struct cor_feed *feed)
+{
+    cor_vec_each (const struct cor_informer, informer, &feed->informers) {
+        if (cor_informer_failure(informer))
+            return cor_informer_failure(informer);
+    }
+    return NULL;
 }
 
 const struct cor_resource *cor_feed_resource(const struct cor_feed *feed)
@@ -263,26 +315,33 @@ bool cor_feed_keeps_status_field(const struct cor_feed *feed, const char *field)
 
 const struct cor_entry *cor_feed_get(const struct cor_feed *feed, const char *key)
 {
-    return feed->informer ? cor_store_get(cor_informer_store(feed->informer), key) : NULL;
+    const struct cor_informer *informer = informer_for(feed, key);
+    return informer ? cor_store_get(cor_informer_store(informer), key) : NULL;
 }
 
 void cor_feed_list(const struct cor_feed *feed, struct cor_vec *found)
 {
-    if (!feed->informer)
-        return;
-    const struct cor_map *entries = cor_store_entries(cor_informer_store(feed->informer));
-    cor_map_each (const struct cor_entry, entry, entries)
-        cor_vec_push(found, entry);
+    cor_vec_each (const struct cor_informer, informer, &feed->informers) {
+        const struct cor_map *entries = cor_store_entries(cor_informer_store(informer));
+        cor_map_each (const struct cor_entry, entry, entries)
+            cor_vec_push(found, entry);
+    }
     cor_vec_sort(found, cor_entry_compare);
 }
 
 void cor_feed_find(const struct cor_feed *feed, const struct cor_index *index, const char *ns,
                    const char *value, struct cor_vec *found)
 {
-    if (!feed->informer)
-        return;
-    cor_store_find(cor_informer_store(feed->informer), index, ns, value, found);
+    cor_vec_each (const struct cor_informer, informer, &feed->informers)
+        cor_store_find(cor_informer_store(informer), index, ns, value, found);
     cor_vec_sort(found, cor_entry_compare);
+}
+
+void cor_feed_index_values(const struct cor_feed *feed, const struct cor_index *index,
+                           json_t *values)
+{
+    cor_vec_each (const struct cor_informer, informer, &feed->informers)
+        cor_store_index_values(cor_informer_store(informer), index, values);
 }
 
 json_t *cor_feed_object_new(const struct cor_feed *feed, const struct cor_entry *entry)
@@ -301,12 +360,13 @@ static bool is_selected(const struct cor_feed *feed, const struct cor_entry *ent
 void cor_feed_learn(struct cor_feed *feed, const struct cor_resource *resource,
                     struct cor_span object)
 {
-    if (!feed->informer || !cor_resource_equal(resource, &feed->resource))
+    if (feed->informers.len == 0 || !cor_resource_equal(resource, &feed->resource))
         return;
     cor_auto(cor_entry) entry = cor_entry_new(feed->fields, object);
-    if (entry && is_selected(feed, entry))
-        cor_informer_learn(feed->informer, entry);
-    else if (entry)
+    struct cor_informer *informer = entry ? informer_for(feed, cor_entry_key(entry)) : NULL;
+    if (informer && is_selected(feed, entry))
+        cor_informer_learn(informer, entry);
+    else if (informer)
         cor_feed_learn_gone(feed, cor_entry_key(entry), cor_entry_uid(entry),
                             cor_entry_version(entry));
 }
@@ -314,6 +374,7 @@ void cor_feed_learn(struct cor_feed *feed, const struct cor_resource *resource,
 void cor_feed_learn_gone(struct cor_feed *feed, const char *key, const char *uid,
                          const char *version)
 {
-    if (feed->informer)
-        cor_informer_learn_gone(feed->informer, key, uid, version);
+    struct cor_informer *informer = informer_for(feed, key);
+    if (informer)
+        cor_informer_learn_gone(informer, key, uid, version);
 }

@@ -1,7 +1,7 @@
 /*
  * The objects of one kind and selector, shared by every controller that watches them.
  *
- * A feed works out which version of its kind to use, and has an informer only while the server
+ * A feed works out which version of its kind to use, and has informers only while the server
  * serves that and some controller wants it.
  */
 #ifndef COR_CACHE_FEED_H
@@ -17,7 +17,8 @@ struct cor_feed_context {
     struct cor_loop *loop;
     struct cor_client *client;
     struct cor_discovery *discovery;
-    struct cor_timer *review; /* started when cor_feed_review() may have something to do */
+    const char *const *namespaces; /* ends in NULL; NULL for all */
+    struct cor_timer *review;      /* started when cor_feed_review() may have something to do */
 };
 
 struct cor_feed;
@@ -30,7 +31,8 @@ void cor_feed_free(struct cor_feed *feed);
 const struct cor_kind *cor_feed_kind(const struct cor_feed *feed);
 const char *cor_feed_selector(const struct cor_feed *feed);
 
-/* Adds the fields and indexes of `watch`, and an observer. Only before the feed is wanted. */
+/* Adds the fields and indexes of `watch`, and an observer if there is one. Only before the feed is
+ * wanted. */
 void cor_feed_subscribe(struct cor_feed *feed, const struct cor_watch *watch,
                         cor_change_fn *on_change, void *arg);
 
@@ -47,6 +49,9 @@ enum cor_kind_state cor_feed_state(const struct cor_feed *feed);
 /* Whether the state is COR_KIND_UNKNOWN only because the first attempt has not ended. */
 bool cor_feed_is_starting(const struct cor_feed *feed);
 
+/* Why it has never been synced, if a list has failed; else NULL. */
+const struct cor_error *cor_feed_failure(const struct cor_feed *feed);
+
 /* As it was last served. */
 const struct cor_resource *cor_feed_resource(const struct cor_feed *feed);
 bool cor_feed_keeps_status_field(const struct cor_feed *feed, const char *field);
@@ -56,6 +61,9 @@ const struct cor_entry *cor_feed_get(const struct cor_feed *feed, const char *ke
 void cor_feed_list(const struct cor_feed *feed, struct cor_vec *found);
 void cor_feed_find(const struct cor_feed *feed, const struct cor_index *index, const char *ns,
                    const char *value, struct cor_vec *found);
+
+void cor_feed_index_values(const struct cor_feed *feed, const struct cor_index *index,
+                           json_t *values);
 
 json_t *cor_feed_object_new(const struct cor_feed *feed, const struct cor_entry *entry);
 

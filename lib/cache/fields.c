@@ -157,6 +157,12 @@ bool cor_fields_are_metadata(const struct cor_fields *fields)
     return !fields->keeps_rest;
 }
 
+bool cor_fields_keep_whole(const struct cor_fields *fields, const char *key)
+{
+    const struct cor_fields *child = child_get(fields, (struct cor_span){key, strlen(key)});
+    return child ? is_whole(child) : fields->keeps_rest;
+}
+
 bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch)
 {
     if (!cor_as_object(patch))

@@ -28,6 +28,9 @@ void cor_fields_merge(struct cor_fields *fields, const struct cor_fields *other)
 
 bool cor_fields_are_metadata(const struct cor_fields *fields);
 
+/* Whether the top-level member `key` is kept whole. */
+bool cor_fields_keep_whole(const struct cor_fields *fields, const char *key);
+
 /* Whether everything that the merge patch `patch` replaces or removes is kept whole. */
 bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch);
 

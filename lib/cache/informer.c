@@ -48,22 +48,26 @@ struct cor_informer {
     unsigned expiries; /* in a row, of lists or watches */
     struct cor_backoff backoff;
     struct cor_timer lead_check;
-    char *logged_failure;
+    struct cor_error failure; /* as last logged */
     enum phase failed_phase;
 };
 
 static void on_done(void *arg, const struct cor_response *response);
 
-static void log_failure(struct cor_informer *informer, const char *message)
+static void log_failure(struct cor_informer *informer, const struct cor_error *err)
 {
-    if (cor_str_equal(informer->logged_failure, message))
-        return;
-    if (message)
-        cor_log_warn("cannot watch; retrying", "kind", informer->options.kind, "error", message);
-    else
+    if (informer->failure.code == COR_OK || !cor_str_equal(informer->failure.message, err->message))
+        cor_log_warn("cannot watch; retrying", "kind", informer->options.kind, "error",
+                     err->message);
+    informer->failure = *err;
+    informer->failed_phase = informer->phase;
+}
+
+static void log_recovery(struct cor_informer *informer)
+{
+    if (informer->failure.code != COR_OK)
         cor_log_info("watching again", "kind", informer->options.kind);
-    free(informer->logged_failure);
-    informer->logged_failure = cor_str_copy(message);
+    informer->failure.code = COR_OK;
 }
 
 static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
@@ -113,7 +117,7 @@ static bool take_event(void *arg, struct cor_span line, struct cor_error *err)
                                         : take_change(informer, type, object)))
         return cor_fail(err, COR_E_INVALID, "the watch sent a line that is not an event");
 
-    log_failure(informer, NULL);
+    log_recovery(informer);
     informer->has_seen_event = true;
     informer->expiries = 0;
     return true;
@@ -230,8 +234,7 @@ static void recover(struct cor_informer *informer, const struct cor_error *err,
         return;
     }
 
-    log_failure(informer, err->message);
-    informer->failed_phase = informer->phase;
+    log_failure(informer, err);
     if (informer->state != COR_INFORMER_SYNCED)
         enter(informer,
               err->code == COR_E_FORBIDDEN ? COR_INFORMER_FORBIDDEN : COR_INFORMER_FAILING);
@@ -271,7 +274,7 @@ static void end_list(struct cor_informer *informer, const struct cor_response *r
     }
 
     if (informer->phase == CHECK || informer->failed_phase != WATCH)
-        log_failure(informer, NULL); /* being allowed to list says nothing about watching */
+        log_recovery(informer); /* being allowed to list says nothing about watching */
     if (informer->phase == LIST)
         end_page(informer, metadata, version);
     else if (cor_version_reaches(version, cor_buf_str(&informer->mirror.cursor)))
@@ -349,13 +352,20 @@ void cor_informer_free(struct cor_informer *informer)
     cor_scanner_release(&informer->scanner);
     cor_mirror_release(&informer->mirror);
     cor_store_free(informer->mirror.store);
-    free(informer->logged_failure);
+
     free(informer);
 }
 
 enum cor_informer_state cor_informer_state(const struct cor_informer *informer)
 {
     return informer->state;
+}
+
+const struct cor_error *cor_informer_failure(const struct cor_informer *informer)
+{
+    bool is_stuck =
+        informer->state == COR_INFORMER_FAILING || informer->state == COR_INFORMER_FORBIDDEN;
+    return is_stuck ? &informer->failure : NULL;
 }
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)

@@ -38,6 +38,9 @@ struct cor_informer *cor_informer_new(const struct cor_informer_options *options
 void cor_informer_free(struct cor_informer *informer);
 
 enum cor_informer_state cor_informer_state(const struct cor_informer *informer);
+/* Why it is failing or forbidden; NULL in any other state. */
+const struct cor_error *cor_informer_failure(const struct cor_informer *informer);
+
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 
 /* Takes in the reply to one of our own requests, ahead of the watch: see cache/mirror.h. */

@@ -172,3 +172,18 @@ void cor_store_find(const struct cor_store *store, const struct cor_index *index
             cor_vec_push(found, entry);
     }
 }
+
+void cor_store_index_values(const struct cor_store *store, const struct cor_index *index,
+                            json_t *values)
+{
+    cor_vec_each (const struct filing, filing, &store->filings) {
+        if (filing->index != index)
+            continue;
+        cor_map_each (const struct bucket, bucket, &filing->buckets) {
+            cor_auto_free char *name = cor_str_copy(bucket->name);
+            struct cor_key key =
+                index->spans_namespaces ? (struct cor_key){"", name} : cor_key_split(name);
+            cor_set_bool(values, true, key.ns, key.name);
+        }
+    }
+}

@@ -34,4 +34,8 @@ const struct cor_map *cor_store_entries(const struct cor_store *store);
 void cor_store_find(const struct cor_store *store, const struct cor_index *index, const char *ns,
                     const char *value, struct cor_vec *found);
 
+/* As cor_view_index_values(). */
+void cor_store_index_values(const struct cor_store *store, const struct cor_index *index,
+                            json_t *values);
+
 #endif

@@ -25,7 +25,7 @@ struct root {
 struct cor_discovery {
     struct cor_loop *loop;
     struct cor_client *client;
-    void (*on_refresh)(void *arg);
+    void (*on_refresh)(void *arg, bool has_news);
     void *arg;
     struct root roots[2]; /* the core group, then all others */
 
@@ -118,7 +118,7 @@ static void ask_next_api(struct cor_discovery *discovery)
         return;
     }
     end_round(discovery, &discovery->api_failure);
-    discovery->on_refresh(discovery->arg);
+    discovery->on_refresh(discovery->arg, true);
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -162,6 +162,7 @@ static void on_root(void *arg, const struct cor_response *response)
     struct cor_error err;
     if (!load_root(&discovery->roots[discovery->roots_done], response, &err)) {
         end_round(discovery, &err);
+        discovery->on_refresh(discovery->arg, false);
     } else if (++discovery->roots_done < COR_COUNT(discovery->roots)) {
         ask_next_root(discovery);
     } else {
@@ -197,7 +198,7 @@ static void start_round(void *arg)
 }
 
 struct cor_discovery *cor_discovery_new(struct cor_loop *loop, struct cor_client *client,
-                                        void (*on_refresh)(void *arg), void *arg)
+                                        void (*on_refresh)(void *arg, bool has_news), void *arg)
 {
     struct cor_discovery *discovery = cor_alloc(sizeof *discovery);
     *discovery = (struct cor_discovery){
@@ -225,6 +226,11 @@ void cor_discovery_free(struct cor_discovery *discovery)
     cor_vec_release(&discovery->apis);
     free(discovery->logged_failure);
     free(discovery);
+}
+
+const char *cor_discovery_failure(const struct cor_discovery *discovery)
+{
+    return discovery->logged_failure;
 }
 
 void cor_discovery_refresh(struct cor_discovery *discovery)

@@ -10,13 +10,17 @@
 
 struct cor_discovery;
 
-/* `on_refresh` is called from the loop after each successful round, changed or not. */
+/* `on_refresh` is called from the loop after each round. `has_news` is false if it learnt nothing.
+ */
 struct cor_discovery *cor_discovery_new(struct cor_loop *loop, struct cor_client *client,
-                                        void (*on_refresh)(void *arg), void *arg);
+                                        void (*on_refresh)(void *arg, bool has_news), void *arg);
 void cor_discovery_free(struct cor_discovery *discovery);
 
 /* Asks again soon: at once, but no more than every 5 s. A round under way does not count. */
 void cor_discovery_refresh(struct cor_discovery *discovery);
+
+/* Why the latest round failed, or NULL. */
+const char *cor_discovery_failure(const struct cor_discovery *discovery);
 
 enum cor_served {
     COR_SERVED_UNKNOWN, /* not asked yet, or the API of that group and version is broken */

@@ -47,6 +47,11 @@ void cor_sandbox_free(struct cor_sandbox *sandbox)
     free(sandbox);
 }
 
+void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings)
+{
+    sandbox->options.settings = settings;
+}
+
 struct cor_server *cor_sandbox_server(struct cor_sandbox *sandbox)
 {
     return sandbox->server;

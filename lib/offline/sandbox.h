@@ -14,6 +14,9 @@ struct cor_sandbox *cor_sandbox_new(const struct cor_controller *const *controll
 void cor_sandbox_free(struct cor_sandbox *sandbox);
 COR_DEFINE_CLEANUP(cor_sandbox)
 
+/* Replaces the settings, which are borrowed, from the next start of the controllers on. */
+void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings);
+
 struct cor_server *cor_sandbox_server(struct cor_sandbox *sandbox);
 struct cor_loop *cor_sandbox_loop(struct cor_sandbox *sandbox);
 

@@ -71,7 +71,7 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
     *runtime = (struct cor_runtime){
         .loop = loop,
         .client = client,
-        .cache = cor_cache_new(loop, client, review, runtime),
+        .cache = cor_cache_new(loop, client, options->namespaces, review, runtime),
         .recorder = cor_recorder_new(loop, client),
     };
     cor_timer_init(&runtime->work, loop, work, runtime);
@@ -84,6 +84,7 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
             .cache = runtime->cache,
             .recorder = runtime->recorder,
             .controller = *each,
+            .sources = {.settings = options->settings},
         };
         cor_vec_push(&runtime->workers, cor_worker_new(&context, &runtime->work));
     }

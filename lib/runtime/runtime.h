@@ -10,6 +10,8 @@ struct cor_runtime;
 
 struct cor_runtime_options {
     const struct cor_controller *const *controllers; /* ends in NULL */
+    const char *const *namespaces;                   /* likewise; NULL for all */
+    const json_t *settings;                          /* strings by name; or NULL */
 };
 
 /* Starts at the loop's next turn. Borrows the loop, the client and all that `options` points to. */

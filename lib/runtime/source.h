@@ -2,20 +2,30 @@
 #ifndef COR_RUNTIME_SOURCE_H
 #define COR_RUNTIME_SOURCE_H
 
-#include "cache/feed.h"
+#include "cache/cache.h"
 
 struct cor_source {
     const struct cor_watch *watch;
     struct cor_feed *feed;
     struct cor_fields *fields; /* those of this watch alone; the feed may hold more */
-    struct cor_worker *worker;
-    enum cor_kind_state state; /* at the worker's last review */
+    void *owner;
+    enum cor_kind_state state; /* when the owner last looked */
 };
 
 struct cor_sources {
-    struct cor_source *items; /* the primary first */
+    struct cor_source *items; /* the primary first, if there is one */
     size_t len;
+    const json_t *settings; /* by name; or NULL */
 };
+
+/*
+ * Subscribes to `primary`, unless that is NULL, and to `watches`. `on_change` may be NULL, and gets
+ * the source as its argument.
+ */
+void cor_sources_subscribe(struct cor_sources *sources, struct cor_cache *cache,
+                           const struct cor_watch *primary, const struct cor_watch *const *watches,
+                           cor_change_fn *on_change, void *owner);
+void cor_sources_release(struct cor_sources *sources);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
 #define cor_each_source(source, sources)                                                           \

@@ -18,6 +18,7 @@ struct cor_view {
     const struct cor_vec *outcomes;
     int64_t now;
     struct memo *memo;
+    const struct cor_view *outer; /* of a scope */
 };
 
 struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_reads *reads,
@@ -31,6 +32,14 @@ struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_read
         .memo = cor_alloc(sizeof(struct memo) + sources->len * sizeof(struct cor_map)),
     };
     return view;
+}
+
+struct cor_view *cor_view_scope_new(const struct cor_view *view)
+{
+    struct cor_view *scope = cor_view_new(view->sources, view->reads, view->now);
+    scope->outcomes = view->outcomes;
+    scope->outer = view->outer ?: view;
+    return scope;
 }
 
 void cor_view_free(struct cor_view *view)
@@ -50,6 +59,7 @@ void cor_view_free(struct cor_view *view)
 
 void cor_view_fault(const struct cor_view *view, const char *format, ...)
 {
+    view = view->outer ?: view;
     if (view->memo->fault.len > 0)
         return;
     va_list args;
@@ -60,7 +70,7 @@ void cor_view_fault(const struct cor_view *view, const char *format, ...)
 
 const char *cor_view_first_fault(const struct cor_view *view)
 {
-    return view->memo->fault.data;
+    return (view->outer ?: view)->memo->fault.data;
 }
 
 static const struct cor_source *declared(const struct cor_view *view, const struct cor_kind *kind)
@@ -108,6 +118,12 @@ enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor
 int64_t cor_view_now(const struct cor_view *view)
 {
     return view->now;
+}
+
+const char *cor_view_setting(const struct cor_view *view, const char *name)
+{
+    const char *value = cor_get_str(view->sources->settings, name);
+    return value && *value ? value : NULL;
 }
 
 static json_t *lend(const struct cor_view *view, json_t *json)
@@ -159,27 +175,36 @@ static bool has_index(const struct cor_watch *watch, const struct cor_index *wan
     return wanted == &cor_index_controller && watch->is_owned;
 }
 
-static const struct cor_source *find(const struct cor_view *view, const struct cor_kind *kind,
-                                     const struct cor_index *index, const char *ns,
-                                     const char *value, struct cor_vec *found)
+static const struct cor_source *indexed(const struct cor_view *view, const struct cor_kind *kind,
+                                        const struct cor_index *index)
 {
     const struct cor_source *source = usable(view, kind, 0);
-    if (source && !has_index(source->watch, index))
-        cor_view_fault(view, "kind '%s' is not declared with that index", kind->name);
-    else if (source && value)
-        cor_feed_find(source->feed, index, ns, value, found);
-    return source;
+    if (!source || has_index(source->watch, index))
+        return source;
+    cor_view_fault(view, "kind '%s' is not declared with that index", kind->name);
+    return NULL;
 }
 
 const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
                             const struct cor_index *index, const char *ns, const char *value)
 {
+    const struct cor_source *source = indexed(view, kind, index);
     cor_auto_vec found = {0};
-    const struct cor_source *source = find(view, kind, index, ns, value, &found);
+    if (source && value)
+        cor_feed_find(source->feed, index, ns, value, &found);
+
     json_t *list = lend(view, cor_array_new());
     cor_vec_each (const struct cor_entry, entry, &found)
         cor_list_add(list, parse(view, source, entry));
     return list;
+}
+
+void cor_view_index_values(const struct cor_view *view, const struct cor_kind *kind,
+                           const struct cor_index *index, json_t *values)
+{
+    const struct cor_source *source = indexed(view, kind, index);
+    if (source)
+        cor_feed_index_values(source->feed, index, values);
 }
 
 const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,

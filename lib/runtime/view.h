@@ -10,8 +10,6 @@
  */
 struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_reads *reads,
                               int64_t now);
-void cor_view_free(struct cor_view *view);
-COR_DEFINE_CLEANUP(cor_view)
 
 /* `outcomes` holds struct cor_outcome, and is borrowed. */
 void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcomes);

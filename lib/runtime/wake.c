@@ -44,10 +44,27 @@ static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entr
              (struct cor_key){kind->is_cluster_scoped ? "" : cor_key_split(key).ns, name ?: ""});
 }
 
+struct naming {
+    struct cor_wakeups *wakeups;
+    const struct cor_entry *entry;
+};
+
+static void wake_named(void *arg, const char *name)
+{
+    const struct naming *naming = arg;
+    cor_auto_free char *own = cor_str_copy(cor_entry_key(naming->entry));
+    cor_auto_free char *key = cor_key_text_new((struct cor_key){cor_key_split(own).ns, name});
+    if (cor_feed_get(naming->wakeups->sources->items[0].feed, key))
+        cor_queue_add(naming->wakeups->queue, key);
+}
+
 static void wake_for_form(struct cor_wakeups *wakeups, const struct cor_source *source,
                           const struct cor_entry *entry)
 {
     map(wakeups, source, entry, source->watch->map);
+    if (source->watch->names_primary)
+        cor_field_visit(source->watch->names_primary, cor_entry_text(entry), wake_named,
+                        &(struct naming){wakeups, entry});
     if (source->watch->is_owned)
         wake_owner(wakeups, entry);
 }

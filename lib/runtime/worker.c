@@ -78,7 +78,7 @@ static bool is_own_status(const struct cor_worker *worker, const char *key)
 static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
 {
     const struct cor_source *source = arg;
-    struct cor_worker *worker = source->worker;
+    struct cor_worker *worker = source->owner;
     if (!worker->is_running || source->state != COR_KIND_SYNCED)
         return; /* the review that changes either wakes every key */
 
@@ -90,28 +90,6 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
     cor_wake_for(&wakeups, source, before, after);
 }
 
-static void subscribe(struct cor_worker *worker)
-{
-    const struct cor_controller *controller = worker->context.controller;
-    cor_auto_vec watches = {0};
-    cor_vec_push(&watches, controller->primary);
-    for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++)
-        cor_vec_push(&watches, *watch);
-
-    struct cor_sources *sources = &worker->context.sources;
-    *sources = (struct cor_sources){cor_alloc(watches.len * sizeof *sources->items), watches.len};
-    for (size_t i = 0; i < watches.len; i++) {
-        const struct cor_watch *watch = watches.items[i];
-        sources->items[i] = (struct cor_source){
-            .watch = watch,
-            .feed = cor_cache_feed(worker->context.cache, watch->kind, watch->selector),
-            .fields = cor_fields_new(watch->fields),
-            .worker = worker,
-        };
-        cor_feed_subscribe(sources->items[i].feed, watch, on_change, &sources->items[i]);
-    }
-}
-
 struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct cor_timer *ready)
 {
     struct cor_worker *worker = cor_alloc(sizeof *worker);
@@ -119,7 +97,8 @@ struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct
     worker->ready = ready;
     worker->queue = cor_queue_new(context->loop, ready);
     cor_timer_init(&worker->resync, context->loop, resync, worker);
-    subscribe(worker);
+    cor_sources_subscribe(&worker->context.sources, context->cache, context->controller->primary,
+                          context->controller->watches, on_change, worker);
     return worker;
 }
 
@@ -138,9 +117,7 @@ void cor_worker_free(struct cor_worker *worker)
     cor_map_each (struct record, record, &worker->records)
         record_free(record);
     cor_map_release(&worker->records);
-    cor_each_source (source, &worker->context.sources)
-        cor_fields_free(source->fields);
-    free(worker->context.sources.items);
+    cor_sources_release(&worker->context.sources);
     cor_queue_free(worker->queue);
     cor_timer_stop(&worker->resync);
     free(worker);

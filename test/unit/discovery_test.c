@@ -34,10 +34,10 @@ static struct cor_discovery *discovery;
 static struct cor_resource found;
 static size_t refreshes;
 
-static void on_refresh(void *arg)
+static void on_refresh(void *arg, bool has_news)
 {
     (void)arg;
-    refreshes++;
+    refreshes += has_news;
 }
 
 static void set_up(void)

@@ -45,9 +45,10 @@ struct cor_watch {
     const char *const *fields;
     const struct cor_index *const *indexes; /* see COR_INDEXES() */
 
-    bool is_owned;          /* a change wakes the primary object that controls this one */
-    cor_map_fn *map_orphan; /* for the new form of an object that has no controller */
-    cor_map_fn *map;        /* for every object */
+    bool is_owned;             /* a change wakes the primary object that controls this one */
+    const char *names_primary; /* a field whose value names a primary object in its namespace */
+    cor_map_fn *map_orphan;    /* for the new form of an object that has no controller */
+    cor_map_fn *map;           /* for every object */
 
     /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
     bool is_optional;
@@ -61,6 +62,9 @@ struct cor_controller {
 
     const struct cor_watch *primary;        /* a change wakes the object's own key */
     const struct cor_watch *const *watches; /* the other kinds, each once: see COR_WATCHES() */
+
+    /* Environment variables, read once at the start, for cor_view_setting(). Or NULL. */
+    const char *const *environment;
 
     /*
      * Plans the writes for `key`, whose object may be gone. It does no I/O and reads no clock.

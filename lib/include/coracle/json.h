@@ -127,6 +127,7 @@ json_t *cor_copy(const json_t *json);
 #define cor_set_str(json, text, ...) cor_put(json, cor_str_new(text), __VA_ARGS__)
 #define cor_set_int(json, number, ...) cor_put(json, cor_int_new(number), __VA_ARGS__)
 #define cor_set_bool(json, truth, ...) cor_put(json, cor_bool_new(truth), __VA_ARGS__)
+#define cor_set_null(json, ...) cor_put(json, json_null(), __VA_ARGS__)
 #define cor_unset(json, ...) cor_put(json, NULL, __VA_ARGS__)
 
 /* Copies every member of the object `members` into the object at the path, if there are any. */

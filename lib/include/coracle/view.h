@@ -29,6 +29,17 @@ enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor
 /* Seconds since the Unix epoch. */
 int64_t cor_view_now(const struct cor_view *view);
 
+/* The value of one of the controller's settings; NULL if it is unset or empty. */
+const char *cor_view_setting(const struct cor_view *view, const char *name);
+
+/*
+ * The same view, but what it lends is freed with it. A walk over a whole cluster takes one for each
+ * part, so that it never holds every object parsed.
+ */
+struct cor_view *cor_view_scope_new(const struct cor_view *view);
+void cor_view_free(struct cor_view *view);
+COR_DEFINE_CLEANUP(cor_view)
+
 /* The object at `key`, or NULL. */
 const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
                            struct cor_key key);
@@ -53,6 +64,13 @@ extern const struct cor_index cor_index_namespace;
 /* The objects in `ns` that a declared `index` files under `value`. */
 const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
                             const struct cor_index *index, const char *ns, const char *value);
+
+/*
+ * Adds all that an index files objects under to the mapping `values`, without parsing any object:
+ * as {"<namespace>": {"<value>": true}}, in no order.
+ */
+void cor_view_index_values(const struct cor_view *view, const struct cor_kind *kind,
+                           const struct cor_index *index, json_t *values);
 
 /*
  * The whole object, fresh from the server; the kind must be declared with COR_READ. The first

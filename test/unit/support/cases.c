@@ -243,18 +243,15 @@ static void check(const struct run *run, const json_t *step)
 /* A misspelt key would otherwise check nothing. */
 static void check_keys(const struct run *run, const json_t *mapping, const char *const *keys)
 {
-    cor_each_member (key, value, mapping) {
-        const char *const *known = keys;
-        while (*known && !cor_str_equal(*known, key))
-            known++;
-        require(run, *known, "unknown key '%s'", key);
-    }
+    cor_each_member (key, value, mapping)
+        require(run, cor_is_among(key, keys), "unknown key '%s'", key);
 }
 
 static void run_case(struct run *run, const json_t *script)
 {
     begin(run, "given");
-    check_keys(run, script, COR_STRINGS("case", "given", "steps"));
+    check_keys(run, script, COR_STRINGS("case", "settings", "given", "steps"));
+    cor_sandbox_configure(run->sandbox, cor_get(script, "settings"));
     require(run, cor_len(cor_get(script, "steps")) > 0, "%s", "there are no steps");
     put_objects(run, cor_get(script, "given"));
     settle(run);

@@ -1,0 +1,39 @@
+/* Keeping the children that a controller renders whole, under names of its own choosing. */
+#ifndef CORACLE_CHILDREN_H
+#define CORACLE_CHILDREN_H
+
+#include <coracle/plan.h>
+
+/* What cor_plan_ensure() keeps on a child: which fields it set, and a hash of those not cached. */
+#define COR_OUTLINE_ANNOTATION "coracle.dev/rendered-fields"
+#define COR_CONTENT_ANNOTATION "coracle.dev/content-hash"
+
+enum cor_child_state {
+    COR_CHILD_CURRENT,
+    COR_CHILD_WRITTEN,     /* the plan now creates or updates it */
+    COR_CHILD_TERMINATING, /* it is left alone, and created again once it has gone */
+    COR_CHILD_FAILED, /* the group has failed; with COR_E_NOT_OURS if a stranger has the name */
+};
+
+/*
+ * Creates `want`, which comes from cor_child_new(), or brings the object of that name to it if it
+ * has the same controller. The kind must be declared with COR_READ, COR_CREATE and COR_UPDATE.
+ *
+ * - What `want` sets is restored, what it used to set is removed, and all else is kept: the
+ *   server's defaults and other people's labels, annotations and list elements.
+ * - A null member of `want` must be absent, whoever set it: see cor_set_null().
+ * - Lists of named elements merge by name. Any other list is replaced if it differs.
+ * - A zero value equals an absent one, and `requests` and `limits` compare by value.
+ * - A top-level member that the watch does not keep whole, such as a ConfigMap's `data`, is written
+ *   when its rendering changes, but an edit to it goes unseen.
+ */
+enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
+
+/*
+ * Deletes each object of `kind` that the primary object controls, unless its name is a key of the
+ * mapping `kept`. The kind must be declared `is_owned`.
+ */
+void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
+                    const char *why);
+
+#endif

@@ -1,0 +1,169 @@
+#include "object/converge.h"
+
+#include <coracle/quantity.h>
+
+/* Their keys are anybody's, and an empty value in one is still a value. */
+static const char *const *const text_maps =
+    COR_STRINGS("labels", "annotations", "data", "matchLabels", "nodeSelector", "selector");
+
+/* When we stop rendering one of these, only our own entries go. */
+static const char *const *const shared_maps = COR_STRINGS("metadata", "labels", "annotations");
+
+static const char *const *const quantity_maps = COR_STRINGS("requests", "limits");
+
+/* The elements of `list` by name; NULL unless each has a name of its own. */
+static json_t *by_name_new(const json_t *list)
+{
+    json_auto_t *by_name = cor_object_new();
+    cor_each (element, list) {
+        const char *name = cor_get_str(element, "name");
+        if (!name || cor_has(by_name, name))
+            return NULL;
+        cor_list_add(cor_edit_array(by_name, name), element);
+    }
+    return cor_as_array(list) ? cor_take(&by_name) : NULL;
+}
+
+json_t *cor_outline_new(const json_t *rendered)
+{
+    json_auto_t *by_name = by_name_new(rendered);
+    if (!by_name && !cor_as_object(rendered) && !cor_as_object(cor_at(rendered, 0)))
+        return cor_int_new(0);
+
+    json_t *outline = by_name || cor_as_object(rendered) ? cor_object_new() : cor_array_new();
+    cor_each_member (key, value, rendered) {
+        if (cor_type_of(value) != COR_NULL)
+            cor_put(outline, cor_outline_new(value), key);
+    }
+    cor_each (element, rendered) {
+        json_t *part = cor_outline_new(element);
+        if (by_name) {
+            cor_unset(part, "name");
+            cor_put(outline, part, cor_get_str(element, "name"));
+        } else {
+            cor_push(outline, part);
+        }
+    }
+    return outline;
+}
+
+/* The server leaves these out of most built-in fields. */
+static bool is_zero(const json_t *value)
+{
+    switch (cor_type_of(value)) {
+    case COR_BOOL:
+        return !cor_as_bool(value, true);
+    case COR_INT:
+        return cor_as_int(value, 1) == 0;
+    case COR_STRING:
+        return cor_is(value, "");
+    case COR_ARRAY:
+    case COR_OBJECT:
+        return cor_len(value) == 0;
+    default:
+        return false;
+    }
+}
+
+static bool are_one_quantity(const json_t *a, const json_t *b)
+{
+    struct cor_quantity left;
+    struct cor_quantity right;
+    struct cor_error ignored;
+    return cor_quantity_parse(a, &left, &ignored) && cor_quantity_parse(b, &right, &ignored) &&
+           (left.nanos == right.nanos ||
+            left.nanos == (__extension__(__int128) cor_quantity_millis(right)) * 1000000);
+}
+
+static json_t *converged_new(const char *key, const json_t *live, const json_t *rendered,
+                             const json_t *last);
+
+static void drop_unrendered(json_t *mapping, const json_t *rendered, const json_t *last)
+{
+    cor_each_member (key, outline, last) {
+        json_t *member = cor_edit(mapping, key);
+        if (!member || cor_has(rendered, key))
+            continue;
+        if (cor_is_among(key, shared_maps) && cor_as_object(outline))
+            drop_unrendered(member, NULL, outline);
+        if (!cor_is_among(key, shared_maps) || cor_len(member) == 0)
+            cor_unset(mapping, key);
+    }
+}
+
+static json_t *mapping_new(const char *parent, const json_t *live, const json_t *rendered,
+                           const json_t *last)
+{
+    json_t *mapping = cor_copy(cor_as_object(live)) ?: cor_object_new();
+    drop_unrendered(mapping, rendered, last);
+    cor_each_member (key, value, rendered) {
+        const json_t *present = cor_get(live, key);
+        bool is_as_stored =
+            present ? cor_is_among(parent, quantity_maps) && are_one_quantity(present, value)
+                    : live && is_zero(value) && !cor_is_among(parent, text_maps);
+        if (!is_as_stored)
+            cor_put(mapping, converged_new(key, present, cor_get(value), cor_get(last, key)), key);
+    }
+    return mapping;
+}
+
+/* Ours come in our order, and other people's stay at their places among them. */
+static json_t *named_list_new(const json_t *live, const json_t *live_by_name,
+                              const json_t *rendered, const json_t *rendered_by_name,
+                              const json_t *last)
+{
+    json_auto_t *ours = cor_array_new();
+    cor_each (element, rendered) {
+        const char *name = cor_get_str(element, "name");
+        const json_t *present = cor_at(cor_get(live_by_name, name), 0);
+        cor_push(ours, converged_new("", present, element, cor_get(last, name)));
+    }
+
+    json_t *list = cor_array_new();
+    size_t placed = 0;
+    cor_each (element, live) {
+        const char *name = cor_get_str(element, "name");
+        if (cor_has(rendered_by_name, name))
+            cor_list_add(list, cor_at(ours, placed++));
+        else if (!cor_has(last, name))
+            cor_append(list, element);
+    }
+    while (placed < cor_len(ours))
+        cor_list_add(list, cor_at(ours, placed++));
+    return list;
+}
+
+/* With nothing to tell its elements apart, such a list is right as it is or replaced whole. */
+static json_t *plain_list_new(const json_t *live, const json_t *rendered, const json_t *last)
+{
+    bool is_right = cor_len(cor_as_array(live)) == cor_len(rendered);
+    json_auto_t *fresh = cor_array_new();
+    cor_each (element, rendered) {
+        const json_t *present = cor_at(live, cor_index_of(element));
+        json_auto_t *converged =
+            converged_new("", present, element, cor_at(last, cor_index_of(element)));
+        is_right &= cor_equal(converged, present);
+        cor_push(fresh, converged_new("", NULL, element, NULL));
+    }
+    return is_right && cor_as_array(live) ? cor_copy(live) : cor_take(&fresh);
+}
+
+static json_t *converged_new(const char *key, const json_t *live, const json_t *rendered,
+                             const json_t *last)
+{
+    if (cor_as_object(rendered))
+        return mapping_new(key, live, rendered, last);
+    if (!cor_as_array(rendered))
+        return cor_copy(rendered);
+
+    json_auto_t *rendered_by_name = by_name_new(rendered);
+    json_auto_t *live_by_name = by_name_new(live);
+    if (cor_len(rendered_by_name) > 0 && live_by_name && !cor_as_array(last))
+        return named_list_new(live, live_by_name, rendered, rendered_by_name, last);
+    return plain_list_new(live, rendered, last);
+}
+
+json_t *cor_converged_new(const json_t *live, const json_t *rendered, const json_t *last_outline)
+{
+    return converged_new("", live, rendered, last_outline);
+}
