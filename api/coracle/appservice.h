@@ -1,0 +1,36 @@
+/* The AppService kind: its defaults, what makes one valid, and its extensions. */
+#ifndef COR_API_CORACLE_APPSERVICE_H
+#define COR_API_CORACLE_APPSERVICE_H
+
+#include <coracle/object.h>
+
+extern const struct cor_kind cor_kind_app_service;
+
+/*
+ * A copy of `service` with every default filled in: those of the CRD, and those that derive from
+ * other fields, which are `alias`, `tenantName`, `version` (if there is an image), a port's
+ * `targetPort` and a dependency's `envPrefix`. It accepts an invalid service.
+ */
+json_t *cor_app_service_defaulted_new(const json_t *service);
+
+/*
+ * Fails with COR_E_INVALID, naming the field, on anything that the CRD refuses, on an unknown field
+ * of the spec and on a malformed extension. `service` may be defaulted or not.
+ */
+bool cor_app_service_validate(const json_t *service, struct cor_error *err);
+
+/* `spec.extensions`. Strings are borrowed from the service. What is not set is NULL, false or 0. */
+struct cor_app_service_extensions {
+    const char *hostname;
+    const char *node_name;
+    const char *scheduler_name;
+    int64_t cpu_request_millis;
+    int64_t cpu_limit_millis;
+    bool host_network;
+    bool startup_sequence;
+};
+
+/* Of a service that cor_app_service_validate() accepts. */
+struct cor_app_service_extensions cor_app_service_extensions(const json_t *service);
+
+#endif
