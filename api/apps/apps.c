@@ -22,3 +22,11 @@ const struct cor_kind cor_kind_stateful_set = {
     .versions = COR_STRINGS("v1"),
     .has_status = true,
 };
+
+const struct cor_kind cor_kind_replica_set = {
+    .group = "apps",
+    .name = "ReplicaSet",
+    .plural = "replicasets",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};

@@ -1,0 +1,38 @@
+#include "core/core.h"
+
+const struct cor_kind cor_kind_config_map = {
+    .group = "",
+    .name = "ConfigMap",
+    .plural = "configmaps",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind cor_kind_endpoints = {
+    .group = "",
+    .name = "Endpoints",
+    .plural = "endpoints",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind cor_kind_pod = {
+    .group = "",
+    .name = "Pod",
+    .plural = "pods",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_secret = {
+    .group = "",
+    .name = "Secret",
+    .plural = "secrets",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind cor_kind_service = {
+    .group = "",
+    .name = "Service",
+    .plural = "services",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
