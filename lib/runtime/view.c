@@ -115,6 +115,15 @@ enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor
     return source ? cor_feed_state(source->feed) : COR_KIND_UNKNOWN;
 }
 
+bool cor_view_shows(const struct cor_view *view, const struct cor_kind *kind)
+{
+    cor_each_source (source, view->sources) {
+        if (cor_kind_equal(source->watch->kind, kind))
+            return cor_feed_state(source->feed) == COR_KIND_SYNCED;
+    }
+    return false;
+}
+
 int64_t cor_view_now(const struct cor_view *view)
 {
     return view->now;

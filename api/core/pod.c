@@ -1,0 +1,96 @@
+#include "core/pod.h"
+
+#include <string.h>
+
+static const char *const *const status_lists =
+    COR_STRINGS("initContainerStatuses", "containerStatuses");
+
+static const char *const *const stuck_reasons =
+    COR_STRINGS("CrashLoopBackOff", "ImagePullBackOff", "ErrImagePull", "InvalidImageName",
+                "CreateContainerConfigError", "CreateContainerError", "RunContainerError");
+
+const char *cor_pod_phase(const json_t *pod)
+{
+    return cor_get_str_or(pod, "", "status", "phase");
+}
+
+const json_t *cor_pod_condition(const json_t *pod, const char *type)
+{
+    return cor_find(cor_get(pod, "status", "conditions"), "type", type);
+}
+
+bool cor_pod_is_live(const json_t *pod)
+{
+    bool has_ended = cor_is_among(cor_pod_phase(pod), COR_STRINGS("Succeeded", "Failed"));
+    bool is_lost = cor_is_deleting(pod) && cor_is(pod, "NodeLost", "status", "reason");
+    return !has_ended && !is_lost;
+}
+
+bool cor_pod_is_active(const json_t *pod)
+{
+    return cor_pod_is_live(pod) && !cor_is_deleting(pod);
+}
+
+bool cor_pod_is_ready(const json_t *pod)
+{
+    return cor_pod_is_active(pod) && cor_is(cor_pod_condition(pod, "Ready"), "True", "status");
+}
+
+int64_t cor_pod_restarts(const json_t *pod)
+{
+    int64_t restarts = 0;
+    for (const char *const *list = status_lists; *list; list++) {
+        cor_each (container, cor_get(pod, "status", *list)) {
+            int64_t count = cor_get_int(container, 0, "restartCount");
+            restarts += count > 0 && count <= INT32_MAX ? count : 0;
+        }
+    }
+    return restarts;
+}
+
+bool cor_pod_runs_init_container(const json_t *pod, const char *name_prefix)
+{
+    cor_each (container, cor_get(pod, "status", "initContainerStatuses")) {
+        const char *name = cor_get_str_or(container, "", "name");
+        if (cor_has(container, "state", "running") &&
+            strncmp(name, name_prefix, strlen(name_prefix)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static char *container_failure_new(const json_t *container)
+{
+    if (cor_get_bool(container, false, "ready"))
+        return NULL;
+
+    const char *name = cor_get_str_or(container, "", "name");
+    long long code = cor_get_int(container, 0, "state", "terminated", "exitCode")
+                         ?: cor_get_int(container, 0, "lastState", "terminated", "exitCode");
+    if (code)
+        return cor_format("container '%s' exited with code %lld", name, code);
+
+    const char *reason = cor_get_str_or(container, "", "state", "waiting", "reason");
+    if (cor_is_among(reason, stuck_reasons))
+        return cor_format("container '%s' is in %s", name, reason);
+    return NULL;
+}
+
+char *cor_pod_failure_new(const json_t *pod)
+{
+    if (!cor_pod_is_active(pod) || cor_pod_is_ready(pod))
+        return NULL;
+
+    const json_t *scheduled = cor_pod_condition(pod, "PodScheduled");
+    if (cor_is(scheduled, "False", "status") && cor_is(scheduled, "Unschedulable", "reason"))
+        return cor_str_copy("Unschedulable");
+
+    for (const char *const *list = status_lists; *list; list++) {
+        cor_each (container, cor_get(pod, "status", *list)) {
+            char *failure = container_failure_new(container);
+            if (failure)
+                return failure;
+        }
+    }
+    return NULL;
+}

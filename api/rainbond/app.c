@@ -1,0 +1,282 @@
+#include "rainbond/app.h"
+
+#include "apps/workload.h"
+#include "rainbond/status.h"
+
+#include <coracle/timestamp.h>
+
+#include <ctype.h>
+#include <stdlib.h>
+
+const struct cor_index cor_index_service_id = {.field = COR_APP_ID_FIELD};
+
+static bool is_set(const char *text)
+{
+    return text && *text;
+}
+
+bool cor_is_app_member(const json_t *object)
+{
+    return is_set(cor_label(object, COR_LABEL_SERVICE_ID)) &&
+           (cor_is(cor_labels(object), COR_RAINBOND, COR_LABEL_CREATOR) ||
+            cor_is(cor_labels(object), COR_RAINBOND, COR_LABEL_CREATER));
+}
+
+void cor_app_add_members(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
+                         struct cor_key key)
+{
+    cor_each (object, cor_view_find(view, kind, &cor_index_service_id, key.ns, key.name)) {
+        if (cor_is_app_member(object))
+            cor_list_add(list, object);
+    }
+}
+
+static json_t *members_new(const struct cor_view *view, const struct cor_kind *kind,
+                           struct cor_key key)
+{
+    json_t *members = cor_array_new();
+    cor_app_add_members(members, view, kind, key);
+    return members;
+}
+
+static int64_t created_at(const json_t *object)
+{
+    int64_t seconds = 0;
+    cor_timestamp_parse(cor_get_str(object, "metadata", "creationTimestamp"), &seconds);
+    return seconds;
+}
+
+static bool supersedes(const json_t *workload, const json_t *other)
+{
+    if (cor_is_deleting(workload) != cor_is_deleting(other))
+        return cor_is_deleting(other);
+    return created_at(workload) > created_at(other);
+}
+
+/* Of equals, the first by kind and name. */
+static const json_t *find_workload(const struct cor_view *view, struct cor_key key)
+{
+    json_auto_t *candidates = members_new(view, &cor_kind_deployment, key);
+    cor_app_add_members(candidates, view, &cor_kind_stateful_set, key);
+
+    const json_t *workload = NULL;
+    cor_each (candidate, candidates) {
+        if (!workload || supersedes(candidate, workload))
+            workload = candidate;
+    }
+    return workload;
+}
+
+static const char *revision_of(const json_t *object)
+{
+    return cor_annotation(object, "deployment.kubernetes.io/revision");
+}
+
+static const json_t *find_replica_set(const struct cor_app *app, const struct cor_view *view)
+{
+    const char *revision = revision_of(app->workload);
+    if (!revision)
+        return NULL;
+
+    json_auto_t *candidates = members_new(view, &cor_kind_replica_set, app->key);
+    cor_each (candidate, candidates) {
+        if (cor_is_controlled_by(candidate, app->workload) &&
+            cor_str_equal(revision_of(candidate), revision))
+            return candidate;
+    }
+    return NULL;
+}
+
+/* The kind that runs the pods, unless it is one that a workload would account for. */
+static const char *foreign_kind(const struct cor_app *app)
+{
+    const char *kind = cor_get_str(cor_controller_of(cor_at(app->pods, 0)), "kind");
+    return is_set(kind) && !cor_is_among(kind, COR_STRINGS("ReplicaSet", "StatefulSet")) ? kind
+                                                                                         : NULL;
+}
+
+/* Endpoints alone prove nothing, since Kubernetes copies a Service's labels onto its own. */
+static bool leads_outside(const struct cor_app *app, const struct cor_view *view)
+{
+    cor_each (endpoints, app->endpoints) {
+        if (cor_is(cor_labels(endpoints), COR_THIRD_PARTY, COR_LABEL_SERVICE_KIND))
+            return true;
+    }
+    json_auto_t *services = members_new(view, &cor_kind_service, app->key);
+    cor_each (service, services) {
+        if (!cor_len(cor_get(service, "spec", "selector")))
+            return true;
+    }
+    return false;
+}
+
+static char *type_new(const struct cor_app *app, const struct cor_view *view)
+{
+    const json_t *service = app->intent.app_service;
+    const char *name = "";
+    if (app->workload)
+        name = cor_kind_name(app->workload);
+    else if (cor_is(service, "ThirdParty", "spec", "type"))
+        return cor_str_copy(COR_THIRD_PARTY);
+    else if (service)
+        name = cor_get_str_or(service, "Deployment", "spec", "type");
+    else if (app->is_foreign)
+        name = foreign_kind(app);
+    else if (!cor_len(app->pods) && leads_outside(app, view))
+        name = COR_THIRD_PARTY;
+
+    char *type = cor_str_copy(name);
+    for (char *c = type; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return type;
+}
+
+static const json_t *newest_pod(const struct cor_app *app)
+{
+    const json_t *newest = NULL;
+    cor_each (pod, app->pods) {
+        if (!newest || cor_compare_age(pod, newest) > 0)
+            newest = pod;
+    }
+    return newest;
+}
+
+static const char *deploy_version(const struct cor_app *app)
+{
+    const char *version = cor_get_str(cor_workload_pod_labels(app->workload), COR_LABEL_VERSION);
+    if (!is_set(version))
+        version = cor_label(app->workload, COR_LABEL_VERSION);
+    if (!is_set(version))
+        version = cor_label(newest_pod(app), COR_LABEL_VERSION);
+    return version ?: "";
+}
+
+static bool are_set_and_differ(const char *a, const char *b)
+{
+    return is_set(a) && is_set(b) && !cor_str_equal(a, b);
+}
+
+static bool is_of_another_replica_set(const struct cor_app *app, const json_t *pod)
+{
+    return app->replica_set && cor_is_kind(cor_controller_of(pod), &cor_kind_replica_set) &&
+           !cor_is_controlled_by(pod, app->replica_set);
+}
+
+bool cor_app_pod_is_old(const struct cor_app *app, const json_t *pod)
+{
+    const char *version = cor_label(pod, COR_LABEL_VERSION);
+    return cor_pod_is_live(pod) &&
+           ((is_set(version) && !cor_str_equal(version, app->version)) ||
+            is_of_another_replica_set(app, pod) ||
+            are_set_and_differ(cor_label(pod, "controller-revision-hash"),
+                               cor_get_str(app->workload, "status", "updateRevision")));
+}
+
+static int64_t desired_pods(const struct cor_app *app)
+{
+    const json_t *service = app->intent.app_service;
+    if (app->workload)
+        return cor_workload_replicas(app->workload);
+    if (!service)
+        return app->active_pods;
+    return cor_is(service, "Stopped", "spec", "state")
+               ? 0
+               : cor_get_int(service, 1, "spec", "replicas");
+}
+
+static void count_pods(struct cor_app *app)
+{
+    cor_each (pod, app->pods) {
+        app->live_pods += cor_pod_is_live(pod);
+        app->active_pods += cor_pod_is_active(pod);
+        app->ready += cor_pod_is_ready(pod);
+        app->old_pods += cor_app_pod_is_old(app, pod);
+    }
+    app->desired = desired_pods(app);
+}
+
+/* Adds the IPs in one list of each subset to the set `ips`. */
+static void collect_ips(json_t *ips, const struct cor_app *app, const char *list)
+{
+    cor_each (endpoints, app->endpoints) {
+        cor_each (subset, cor_get(endpoints, "subsets")) {
+            cor_each (address, cor_get(subset, list))
+                cor_set_bool(ips, true, cor_get_str_or(address, "", "ip"));
+        }
+    }
+}
+
+static void count_addresses(struct cor_app *app)
+{
+    json_auto_t *ips = cor_object_new();
+    collect_ips(ips, app, "addresses");
+    app->ready = (int64_t)cor_len(ips);
+    collect_ips(ips, app, "notReadyAddresses");
+    app->desired = (int64_t)cor_len(ips);
+}
+
+/* The condition by which a Deployment says that it has given up, or NULL. */
+static const json_t *setback_of(const json_t *workload)
+{
+    const json_t *conditions = cor_get(workload, "status", "conditions");
+    const json_t *failure = cor_find(conditions, "type", "ReplicaFailure");
+    if (cor_is(failure, "True", "status"))
+        return failure;
+    const json_t *progress = cor_find(conditions, "type", "Progressing");
+    return cor_is(progress, "ProgressDeadlineExceeded", "reason") ? progress : NULL;
+}
+
+static char *fault_new(const struct cor_app *app)
+{
+    cor_each (pod, app->pods) {
+        cor_auto_free char *failure = cor_pod_failure_new(pod);
+        if (failure)
+            return cor_format("pod '%s': %s", cor_name(pod), failure);
+    }
+
+    const json_t *setback = setback_of(app->workload);
+    bool is_complete = app->ready >= app->desired && !app->old_pods;
+    if (!setback || is_complete)
+        return NULL;
+    return cor_format("Deployment '%s': %s", cor_name(app->workload),
+                      cor_get_str_or(setback, "the rollout has stalled", "message"));
+}
+
+struct cor_app *cor_app_new(const struct cor_view *view, struct cor_key key,
+                            struct cor_app_intent intent)
+{
+    struct cor_app *app = cor_alloc(sizeof *app);
+    *app = (struct cor_app){
+        .key = key,
+        .intent = intent,
+        .workload = find_workload(view, key),
+        .pods = members_new(view, &cor_kind_pod, key),
+        .endpoints = members_new(view, &cor_kind_endpoints, key),
+    };
+    app->replica_set = find_replica_set(app, view);
+    app->is_foreign = !app->workload && !intent.app_service && foreign_kind(app);
+    app->type = type_new(app, view);
+    app->version = deploy_version(app);
+    count_pods(app);
+    if (cor_app_is_third_party(app))
+        count_addresses(app);
+    app->fault = fault_new(app);
+    app->status = cor_app_status_of(app);
+    return app;
+}
+
+void cor_app_free(struct cor_app *app)
+{
+    if (!app)
+        return;
+    json_decref(app->pods);
+    json_decref(app->endpoints);
+    free(app->type);
+    free(app->fault);
+    free(app);
+}
+
+bool cor_app_is_third_party(const struct cor_app *app)
+{
+    return cor_str_equal(app->type, COR_THIRD_PARTY);
+}
