@@ -1,5 +1,16 @@
 #include "coracle/appservice.h"
 
+#include "coracle/schema.h"
+
+#include <coracle/names.h>
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    VERSION_HASH_LEN = 12
+};
+
 const struct cor_kind cor_kind_app_service = {
     .group = "coracle.dev",
     .name = "AppService",
@@ -7,3 +18,57 @@ const struct cor_kind cor_kind_app_service = {
     .versions = COR_STRINGS("v1alpha1"),
     .has_status = true,
 };
+
+/* A name may be longer than an alias. */
+static json_t *alias_new(const char *name)
+{
+    size_t len = strnlen(name, COR_APP_SERVICE_MAX_ALIAS_LEN);
+    while (len && name[len - 1] == '-')
+        len--;
+    return cor_strn_new(name, len);
+}
+
+/* An image is [host[:port]/]path[:tag][@digest]. */
+static json_t *version_new(const char *image)
+{
+    const char *last_part = strrchr(image, '/') ?: image;
+    const char *mark = last_part + strcspn(last_part, ":@");
+    json_auto_t *tag = *mark == ':' ? cor_strn_new(mark + 1, strcspn(mark + 1, "@")) : NULL;
+    if (cor_is_label_value(cor_as_str(tag)) && !cor_is(tag, ""))
+        return cor_take(&tag);
+    struct cor_sha256 hash = cor_sha256(image, strlen(image));
+    return cor_strn_new(hash.hex, VERSION_HASH_LEN);
+}
+
+static json_t *env_prefix_new(const char *name)
+{
+    cor_auto_free char *prefix = cor_str_copy(name);
+    for (char *c = prefix; c && *c; c++)
+        *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
+    return cor_str_new(prefix);
+}
+
+/* Consumes `owned`, which may be NULL. */
+static void put_if_absent(json_t *mapping, const char *key, json_t *owned)
+{
+    json_auto_t *value = owned;
+    if (cor_as_object(mapping) && !cor_has(mapping, key))
+        cor_put(mapping, cor_take(&value), key);
+}
+
+json_t *cor_app_service_defaulted_new(const json_t *service)
+{
+    json_t *defaulted = cor_copy(service);
+    cor_schema_default(&cor_app_service_schema, defaulted);
+
+    json_t *spec = cor_edit(defaulted, "spec");
+    const char *image = cor_get_str(spec, "image");
+    put_if_absent(spec, "alias", alias_new(cor_name(service)));
+    put_if_absent(spec, "tenantName", cor_str_new(cor_get_str(service, "metadata", "namespace")));
+    put_if_absent(spec, "version", image ? version_new(image) : NULL);
+    cor_each_edit (port, cor_edit(spec, "ports"))
+        put_if_absent(port, "targetPort", cor_copy(cor_get(port, "port")));
+    cor_each_edit (dependency, cor_edit(spec, "dependencies"))
+        put_if_absent(dependency, "envPrefix", env_prefix_new(cor_get_str(dependency, "name")));
+    return defaulted;
+}

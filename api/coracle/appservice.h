@@ -9,7 +9,8 @@ extern const struct cor_kind cor_kind_app_service;
 /*
  * A copy of `service` with every default filled in: those of the CRD, and those that derive from
  * other fields, which are `alias`, `tenantName`, `version` (if there is an image), a port's
- * `targetPort` and a dependency's `envPrefix`. It accepts an invalid service.
+ * `targetPort` and a dependency's `envPrefix`. A name too long for an alias is cut. It accepts an
+ * invalid service.
  */
 json_t *cor_app_service_defaulted_new(const json_t *service);
 

@@ -1,0 +1,50 @@
+/* The shape of a custom resource as a table, which gives the defaults and checks that a CRD does.
+ */
+#ifndef COR_API_META_SCHEMA_H
+#define COR_API_META_SCHEMA_H
+
+#include <coracle/json.h>
+
+/* A syntax of strings. `name` completes the sentence "it must be". */
+struct cor_syntax {
+    bool (*accepts)(const char *text);
+    const char *name;
+};
+
+struct cor_schema {
+    const char *name; /* of the field; NULL for an element, and at the end of a list of fields */
+    enum cor_type type;
+    bool is_required;
+    const char *fallback; /* the default: the text of a string, the JSON of anything else */
+
+    /* Bounds on an integer, or on the characters or elements of a value. A `max` of 0 is none. */
+    int64_t min, max;
+
+    /* Of a string. */
+    const char *const *choices;
+    const struct cor_syntax *syntax;
+    bool may_be_int; /* if it is not negative */
+
+    /* Of a mapping: its fields. Any other member must fit `each`, unless the mapping is open. */
+    const struct cor_schema *fields;
+    bool is_open;
+
+    /* Of a list's elements, or a mapping's other members. */
+    const struct cor_schema *each;
+
+    /* Of a list: the fields that together tell its elements apart. */
+    const char *const *keys;
+
+    /* What the above cannot say. It sees only values that fit; `path` is that of `value`. */
+    bool (*rule)(const json_t *value, const char *path, struct cor_error *err);
+};
+
+#define COR_SCHEMA(...) (&(const struct cor_schema){.type = __VA_ARGS__})
+
+/* Drops null members and fills in defaults, as the API server does. `json` need not fit. */
+void cor_schema_default(const struct cor_schema *schema, json_t *json);
+
+/* Fails with COR_E_INVALID, giving the path, at the first part of defaulted `json` that misfits. */
+bool cor_schema_check(const struct cor_schema *schema, const json_t *json, struct cor_error *err);
+
+#endif
