@@ -28,6 +28,8 @@ class Kind:
         return {"apiVersion": self.api_version, "kind": self.name, "metadata": metadata, **fields}
 
 
+APP_SERVICE = Kind("coracle.dev/v1alpha1", "AppService", "appservices")
+CLAIM = Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
 CLUSTER_ROLE = Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles")
 CLUSTER_ROLE_BINDING = Kind(
     "rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings"
@@ -36,10 +38,13 @@ CONFIG_MAP = Kind("v1", "ConfigMap", "configmaps")
 CONTROLLER_REVISION = Kind("apps/v1", "ControllerRevision", "controllerrevisions")
 CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
 DEPLOYMENT = Kind("apps/v1", "Deployment", "deployments")
+ENDPOINTS = Kind("v1", "Endpoints", "endpoints")
 EVENT = Kind("v1", "Event", "events")
+INGRESS = Kind("networking.k8s.io/v1", "Ingress", "ingresses")
 NAMESPACE = Kind("v1", "Namespace", "namespaces")
 POD = Kind("v1", "Pod", "pods")
 REPLICA_SET = Kind("apps/v1", "ReplicaSet", "replicasets")
+SERVICE = Kind("v1", "Service", "services")
 SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
 STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
 YURT_APP_SET = Kind("apps.openyurt.io/v1alpha1", "YurtAppSet", "yurtappsets")
