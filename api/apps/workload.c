@@ -15,6 +15,11 @@ int64_t cor_workload_ready_replicas(const json_t *workload)
     return cor_get_int(workload, 0, "status", "readyReplicas");
 }
 
+bool cor_workload_is_observed(const json_t *workload)
+{
+    return cor_get_int(workload, 0, "status", "observedGeneration") >= cor_generation(workload);
+}
+
 const json_t *cor_workload_pod_labels(const json_t *workload)
 {
     return cor_labels(cor_get(workload, "spec", "template"));

@@ -3,8 +3,6 @@
 #include "yurtappset/inventory.h"
 #include "yurtappset/render.h"
 
-#include <string.h>
-
 struct pool {
     const struct cor_view *view;
     const struct yas_set *set;
@@ -98,25 +96,11 @@ static void keep_pool(const struct pool *pool, struct cor_plan *plan)
     }
 }
 
-static int compare_names(const json_t *a, const json_t *b)
-{
-    return strcmp(cor_as_str(a), cor_as_str(b));
-}
-
-static json_t *sorted_names_new(const json_t *pools)
-{
-    json_t *names = cor_array_new();
-    cor_each_member (name, pool, pools)
-        cor_push(names, cor_str_new(name));
-    cor_list_sort(names, compare_names);
-    return names;
-}
-
 void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, const char *revision,
                     struct cor_plan *plan)
 {
     json_auto_t *by_pool = yas_workloads_by_pool_new(view, set->object);
-    json_auto_t *wanted = sorted_names_new(set->pools);
+    json_auto_t *wanted = cor_sorted_keys_new(set->pools);
     cor_each (name, wanted) {
         struct pool pool = {view, set, revision, cor_as_str(name),
                             cor_get(by_pool, cor_as_str(name))};

@@ -272,3 +272,17 @@ void cor_list_sort(json_t *list, compare_fn *compare)
     cor_vec_each (json_t, item, &items)
         json_array_set_new(list, item_index, item);
 }
+
+static int compare_strings(const json_t *a, const json_t *b)
+{
+    return strcmp(json_string_value(a), json_string_value(b));
+}
+
+json_t *cor_sorted_keys_new(const json_t *object)
+{
+    json_t *keys = cor_array_new();
+    cor_each_member (key, value, object)
+        cor_push(keys, cor_str_new(key));
+    cor_list_sort(keys, compare_strings);
+    return keys;
+}

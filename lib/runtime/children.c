@@ -8,7 +8,18 @@
 
 #include <string.h>
 
-/* The top-level members of `want` whose live values the cache does not hold. */
+/* `object` as the cache would hold it. */
+static json_t *pruned_new(const struct cor_fields *fields, const json_t *object)
+{
+    cor_auto_buf text = {0};
+    cor_auto_buf kept = {0};
+    struct cor_span identity[COR_IDENTITY_COUNT] = {0};
+    cor_json_write(&text, object);
+    cor_fields_prune(fields, (struct cor_span){text.data, text.len}, &kept, identity);
+    return cor_json_parse(cor_buf_str(&kept), kept.len, &(struct cor_error){0});
+}
+
+/* The top-level members of `want` that set something whose live value the cache does not hold. */
 static json_t *unseen_new(const struct cor_source *source, const json_t *want)
 {
     json_t *unseen = cor_object_new();
@@ -16,6 +27,12 @@ static json_t *unseen_new(const struct cor_source *source, const json_t *want)
         if (!cor_is_among(key, COR_STRINGS("apiVersion", "kind", "metadata")) &&
             !cor_fields_keep_whole(source->fields, key))
             cor_set(unseen, value, key);
+    }
+
+    json_auto_t *kept = cor_len(unseen) > 0 ? pruned_new(source->fields, unseen) : NULL;
+    cor_each_member (key, value, kept) {
+        if (cor_equal(cor_get(value), cor_get(unseen, key)))
+            cor_unset(unseen, key);
     }
     return unseen;
 }
@@ -116,7 +133,7 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
         return COR_CHILD_WRITTEN;
     }
 
-    if (!cor_is(cor_controller_of(have), cor_get_str(cor_controller_of(want), "uid"), "uid")) {
+    if (!cor_is_controlled_by(have, plan->primary)) {
         struct cor_error err;
         cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not belong to this %s",
                  cor_kind_name(have), cor_name(have), plan->primary_source->watch->kind->name);
@@ -132,4 +149,11 @@ void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const js
         if (!cor_has(kept, cor_name(child)))
             cor_plan_delete(plan, child, COR_BACKGROUND, why);
     }
+}
+
+const json_t *cor_view_child(const struct cor_view *view, const struct cor_kind *kind,
+                             const json_t *owner, const char *name)
+{
+    const json_t *child = cor_view_get(view, kind, (struct cor_key){cor_namespace(owner), name});
+    return child && cor_is_controlled_by(child, owner) ? child : NULL;
 }

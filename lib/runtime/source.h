@@ -15,7 +15,8 @@ struct cor_source {
 struct cor_sources {
     struct cor_source *items; /* the primary first, if there is one */
     size_t len;
-    const json_t *settings; /* by name; or NULL */
+    const json_t *settings;                /* by name; or NULL */
+    struct cor_dependencies *dependencies; /* among primary objects; NULL without a primary */
 };
 
 /*

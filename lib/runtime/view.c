@@ -1,6 +1,7 @@
 #include "runtime/view.h"
 
 #include "base/text.h"
+#include "runtime/dependencies.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -225,6 +226,12 @@ const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind 
             cor_list_add(list, object);
     }
     return list;
+}
+
+const json_t *cor_view_cycle(const struct cor_view *view, struct cor_key key)
+{
+    const struct cor_dependencies *dependencies = view->sources->dependencies;
+    return dependencies ? cor_dependencies_cycle(dependencies, key) : NULL;
 }
 
 const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,

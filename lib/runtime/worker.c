@@ -1,6 +1,7 @@
 #include "runtime/worker.h"
 
 #include "base/log.h"
+#include "runtime/dependencies.h"
 #include "runtime/wake.h"
 
 #include <stdlib.h>
@@ -63,6 +64,7 @@ static void resync(void *arg)
 {
     struct cor_worker *worker = arg;
     wake_recorded(worker);
+    cor_dependencies_reset(worker->context.sources.dependencies);
     struct cor_wakeups wakeups = wakeups_of(worker);
     cor_wake_all(&wakeups);
     cor_timer_start(&worker->resync,
@@ -83,8 +85,11 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
         return; /* the review that changes either wakes every key */
 
     const char *key = cor_entry_key(after ?: before);
-    if (source == worker->context.sources.items && !is_own_status(worker, key))
+    bool is_primary = source == worker->context.sources.items;
+    if (is_primary && !is_own_status(worker, key))
         cor_queue_add(worker->queue, key);
+    if (is_primary)
+        cor_dependencies_note(worker->context.sources.dependencies, before, after);
 
     struct cor_wakeups wakeups = wakeups_of(worker);
     cor_wake_for(&wakeups, source, before, after);
@@ -99,6 +104,8 @@ struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct
     cor_timer_init(&worker->resync, context->loop, resync, worker);
     cor_sources_subscribe(&worker->context.sources, context->cache, context->controller->primary,
                           context->controller->watches, on_change, worker);
+    worker->context.sources.dependencies =
+        cor_dependencies_new(worker->context.sources.items, worker->queue);
     return worker;
 }
 
@@ -117,6 +124,7 @@ void cor_worker_free(struct cor_worker *worker)
     cor_map_each (struct record, record, &worker->records)
         record_free(record);
     cor_map_release(&worker->records);
+    cor_dependencies_free(worker->context.sources.dependencies);
     cor_sources_release(&worker->context.sources);
     cor_queue_free(worker->queue);
     cor_timer_stop(&worker->resync);
@@ -223,8 +231,10 @@ static struct record *record_make(struct cor_worker *worker, const char *key)
 
 bool cor_worker_step(struct cor_worker *worker)
 {
-    bool has_room = worker->is_running && worker->passes < PASS_LIMIT;
-    const char *key = has_room ? cor_queue_take(worker->queue) : NULL;
+    if (!worker->is_running || worker->passes >= PASS_LIMIT)
+        return false;
+    cor_dependencies_settle(worker->context.sources.dependencies);
+    const char *key = cor_queue_take(worker->queue);
     if (!key)
         return false;
 

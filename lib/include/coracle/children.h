@@ -16,16 +16,16 @@ enum cor_child_state {
 };
 
 /*
- * Creates `want`, which comes from cor_child_new(), or brings the object of that name to it if it
- * has the same controller. The kind must be declared with COR_READ, COR_CREATE and COR_UPDATE.
+ * Creates `want`, which comes from cor_child_new(), or brings the object of that name to it if the
+ * primary object controls it. The kind must be declared with COR_READ, COR_CREATE and COR_UPDATE.
  *
  * - What `want` sets is restored, what it used to set is removed, and all else is kept: the
  *   server's defaults and other people's labels, annotations and list elements.
  * - A null member of `want` must be absent, whoever set it: see cor_set_null().
  * - Lists of named elements merge by name. Any other list is replaced if it differs.
  * - A zero value equals an absent one, and `requests` and `limits` compare by value.
- * - A top-level member that the watch does not keep whole, such as a ConfigMap's `data`, is written
- *   when its rendering changes, but an edit to it goes unseen.
+ * - A top-level member that sets more than the watch keeps, such as a ConfigMap's `data`, is
+ * written when its rendering changes, but an edit to it goes unseen.
  */
 enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
 
@@ -35,5 +35,9 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
  */
 void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
                     const char *why);
+
+/* The object of that name if `owner` controls it, else NULL. */
+const json_t *cor_view_child(const struct cor_view *view, const struct cor_kind *kind,
+                             const json_t *owner, const char *name);
 
 #endif

@@ -50,6 +50,12 @@ struct cor_watch {
     cor_map_fn *map_orphan;    /* for the new form of an object that has no controller */
     cor_map_fn *map;           /* for every object */
 
+    /*
+     * For the primary: one of its indexes, whose values name others of its kind and namespace. A
+     * change wakes those that name the object, and all whose cor_view_cycle() it alters.
+     */
+    const struct cor_index *depends_on;
+
     /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
     bool is_optional;
 };

@@ -158,6 +158,9 @@ void cor_remove_at(json_t *array, size_t index);
 void cor_list_add(json_t *list, const json_t *item);
 void cor_list_sort(json_t *list, int (*compare)(const json_t *a, const json_t *b));
 
+/* The keys of an object, as a list of strings in byte order. */
+json_t *cor_sorted_keys_new(const json_t *object);
+
 /* Parses one JSON value. Whole reals become integers, as the API server stores them. */
 json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err);
 

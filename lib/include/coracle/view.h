@@ -76,6 +76,13 @@ void cor_view_index_values(const struct cor_view *view, const struct cor_kind *k
                            const struct cor_index *index, json_t *values);
 
 /*
+ * The primary objects that depend on the one at `key` and that it depends on, directly or not, as a
+ * mapping with their names in order, its own included. NULL if it is in no cycle. The answer is a
+ * look-up: see `depends_on` in struct cor_watch.
+ */
+const json_t *cor_view_cycle(const struct cor_view *view, struct cor_key key);
+
+/*
  * The whole object, fresh from the server; the kind must be declared with COR_READ. The first
  * call gives NULL with COR_E_PENDING: carry on as after any failure, because this plan will be
  * discarded and the reconciler run again once all that it asked for has arrived. Then NULL means

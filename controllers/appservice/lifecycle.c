@@ -1,0 +1,121 @@
+#include "appservice/lifecycle.h"
+
+#include "appservice/dependencies.h"
+#include "appservice/files.h"
+#include "appservice/mesh.h"
+#include "appservice/workload.h"
+
+#include "apps/workload.h"
+#include "rainbond/app.h"
+
+void asvc_plan_stop(const struct asvc *service, struct cor_plan *plan)
+{
+    const char *why = "the service is stopped";
+    cor_plan_group(plan, "stop", ASVC_WORKLOAD);
+    if (service->workload)
+        cor_plan_delete(plan, service->workload, COR_FOREGROUND, why);
+    cor_plan_prune(plan, &cor_kind_endpoints, NULL, why);
+}
+
+static bool has_hash(const json_t *workload, const char *annotation, struct cor_sha256 hash)
+{
+    return cor_str_equal(cor_annotation(workload, annotation), hash.hex);
+}
+
+static bool has_old_pod(const struct asvc *service)
+{
+    cor_auto(cor_app) app =
+        cor_app_new(service->view, cor_key_of(service->object), (struct cor_app_intent){0});
+    cor_each (pod, app->pods) {
+        if (cor_is_controlled_by(pod, service->workload) && cor_app_pod_is_old(app, pod))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * A StatefulSet has no strategy that ends every old pod before it starts a new one, and scaling it
+ * to zero stalls on unready pods. So it is deleted, which its claims survive, and created again.
+ */
+static bool needs_replacing(const struct asvc *service)
+{
+    if (!asvc_is_stateful(service) || !asvc_upgrades_on_delete(service))
+        return false;
+    return !has_hash(service->workload, ASVC_TEMPLATE_HASH, asvc_template_hash(service)) ||
+           (cor_workload_is_observed(service->workload) && has_old_pod(service));
+}
+
+bool asvc_is_held(const struct asvc *service)
+{
+    if (service->is_stopped || !asvc_awaited_dependency(service))
+        return false;
+    if (!service->workload || cor_is_deleting(service->workload))
+        return true;
+    if (asvc_missing_dependency(service))
+        return !has_hash(service->workload, ASVC_OWN_HASH, asvc_own_hash(service));
+    return needs_replacing(service);
+}
+
+static void scale_only(const struct asvc *service, struct cor_plan *plan)
+{
+    json_auto_t *scaled = cor_copy(service->workload);
+    cor_set(scaled, cor_get(service->spec, "replicas"), "spec", "replicas");
+    cor_plan_update(plan, service->workload, scaled, "spec.replicas is out of date");
+}
+
+static void write_workload(const struct asvc *service, struct cor_plan *plan)
+{
+    json_auto_t *want = asvc_workload_new(service);
+    cor_plan_ensure(plan, want);
+}
+
+static void run(const struct asvc *service, struct cor_plan *plan)
+{
+    if (!service->workload) {
+        if (!asvc_is_held(service))
+            write_workload(service, plan);
+    } else if (cor_is_deleting(service->workload)) {
+        return; /* Its going wakes the service. */
+    } else if (asvc_missing_dependency(service) || asvc_is_held(service)) {
+        scale_only(service, plan);
+    } else if (needs_replacing(service)) {
+        cor_plan_delete(plan, service->workload, COR_FOREGROUND, "its pods must all go first");
+    } else {
+        write_workload(service, plan);
+    }
+}
+
+static void prune_config_maps(const struct asvc *service, const json_t *files, const json_t *mesh,
+                              struct cor_plan *plan)
+{
+    json_auto_t *kept = asvc_mounted_config_maps_new(service);
+    if (files)
+        cor_set_bool(kept, true, cor_name(files));
+    if (mesh)
+        cor_set_bool(kept, true, cor_name(mesh));
+
+    cor_plan_group(plan, "surplus ConfigMaps", ASVC_CHILD);
+    cor_plan_prune(plan, &cor_kind_config_map, kept, "nothing uses it");
+}
+
+/* They share a group, so that the workload never refers to a ConfigMap that is not ours. */
+void asvc_plan_workload(const struct asvc *service, struct cor_plan *plan)
+{
+    json_auto_t *files = asvc_files_new(service);
+    json_auto_t *mesh = asvc_mesh_config_new(service);
+    bool is_frozen = asvc_missing_dependency(service) != NULL;
+
+    cor_plan_group(plan, "workload", ASVC_CHILD);
+    if (files)
+        cor_plan_ensure(plan, files);
+    if (mesh && !is_frozen)
+        cor_plan_ensure(plan, mesh);
+
+    cor_plan_group(plan, "workload", ASVC_WORKLOAD);
+    if (!service->is_stopped)
+        run(service, plan);
+
+    /* A template that cannot be brought up to date may still have a sidecar that needs its own. */
+    if (!is_frozen && !asvc_is_held(service))
+        prune_config_maps(service, files, mesh, plan);
+}

@@ -1,0 +1,169 @@
+#include "appservice/report.h"
+
+#include "appservice/dependencies.h"
+#include "appservice/lifecycle.h"
+
+#include "apps/workload.h"
+#include "rainbond/app.h"
+
+#define PODS_FAILING "PodsFailing"
+
+/* Why a service is not reconciled. Of several, the last here is told. */
+enum failure {
+    NONE,
+    WRITE_REJECTED,
+    NAME_CONFLICT,
+    MESH_IMAGE_UNSET,
+    INVALID_SPEC,
+};
+
+static const char *const reasons[] = {
+    [NONE] = "Reconciled",
+    [WRITE_REJECTED] = "WriteRejected",
+    [NAME_CONFLICT] = "NameConflict",
+    [MESH_IMAGE_UNSET] = "MeshImageUnset",
+    [INVALID_SPEC] = "InvalidSpec",
+};
+
+static enum failure failure_of(const struct cor_outcome *outcome)
+{
+    if (outcome->result != COR_FAILED)
+        return NONE;
+    if (outcome->purpose == ASVC_REFUSE_SPEC)
+        return INVALID_SPEC;
+    if (outcome->purpose == ASVC_REFUSE_MESH_IMAGE)
+        return MESH_IMAGE_UNSET;
+    return outcome->code == COR_E_NOT_OURS ? NAME_CONFLICT : WRITE_REJECTED;
+}
+
+static enum failure worst_failure(const struct cor_view *view)
+{
+    enum failure worst = NONE;
+    cor_each_outcome (outcome, view) {
+        if (failure_of(outcome) > worst)
+            worst = failure_of(outcome);
+    }
+    return worst;
+}
+
+static char *failures_new(const struct cor_view *view)
+{
+    struct cor_buf text = {0};
+    cor_each_outcome (outcome, view) {
+        if (outcome->result != COR_FAILED)
+            continue;
+        cor_buf_separate(&text, "; ");
+        cor_buf_add_str(&text, outcome->message);
+    }
+    return cor_buf_take(&text);
+}
+
+static bool has_written_workload(const struct cor_view *view)
+{
+    cor_each_outcome (outcome, view) {
+        if (outcome->purpose == ASVC_WORKLOAD)
+            return true;
+    }
+    return false;
+}
+
+/* A warning goes with each new reason, and not with each new message or retry. */
+static void set_condition(const struct asvc *service, struct cor_condition condition,
+                          bool is_alarming, struct cor_plan *plan)
+{
+    const json_t *before = cor_condition_of(service->object, condition.type);
+    if (is_alarming && !cor_is(before, condition.reason, "reason"))
+        cor_plan_announce(plan, COR_WARNING, condition.reason, "%s", condition.message);
+    condition.observed_generation = cor_generation(service->object);
+    cor_plan_set_condition(plan, condition);
+}
+
+static void report_reconciled(const struct asvc *service, enum failure failure,
+                              struct cor_plan *plan)
+{
+    cor_auto_free char *message = failures_new(service->view);
+    struct cor_condition condition = {"Reconciled", failure ? "False" : "True", reasons[failure],
+                                      .message = message};
+    set_condition(service, condition, failure != NONE, plan);
+}
+
+static bool is_settled(const struct asvc *service)
+{
+    return !service->kind || (service->workload && cor_workload_is_observed(service->workload) &&
+                              !has_written_workload(service->view));
+}
+
+/* NULL if it is ready. */
+static const char *why_not_ready(const struct asvc *service, const struct cor_app *app)
+{
+    if (service->is_stopped)
+        return "Stopped";
+    if (app->intent.is_unreconciled)
+        return "NotReconciled";
+    if (service->kind && cor_get_int(service->spec, 1, "replicas") == 0)
+        return "ScaledToZero";
+    if (app->status == COR_APP_WAITING || app->intent.is_held)
+        return "WaitingForDependencies";
+    if (app->status == COR_APP_RUNNING && is_settled(service))
+        return NULL;
+    if (!service->kind)
+        return "NoReadyEndpoints";
+    if (app->status == COR_APP_ABNORMAL || app->status == COR_APP_SOME_ABNORMAL)
+        return PODS_FAILING;
+    if (app->status == COR_APP_UPGRADE || app->status == COR_APP_STOPPING)
+        return "Upgrading";
+    return "Starting";
+}
+
+static char *explanation_new(const struct asvc *service, const struct cor_app *app)
+{
+    if (service->is_stopped)
+        return cor_str_copy("'spec.state' is Stopped");
+    if (app->intent.is_unreconciled)
+        return failures_new(service->view);
+    if (app->intent.is_held)
+        return cor_format("waiting for AppService '%s'",
+                          asvc_missing_dependency(service) ?: asvc_awaited_dependency(service));
+    if (app->fault)
+        return cor_str_copy(app->fault);
+    return cor_format("%d of %d %s are ready", (int)app->ready, (int)app->desired,
+                      service->kind ? "pods" : "endpoints");
+}
+
+static void report_ready(const struct asvc *service, const struct cor_app *app,
+                         struct cor_plan *plan)
+{
+    const char *reason = why_not_ready(service, app);
+    cor_auto_free char *message = explanation_new(service, app);
+    struct cor_condition condition = {"Ready", reason ? "False" : "True", reason ?: "Running",
+                                      .message = message};
+    set_condition(service, condition, cor_str_equal(reason, PODS_FAILING), plan);
+}
+
+static void report_state(const struct asvc *service, const struct cor_app *app, json_t *status)
+{
+    cor_auto_free char *selector = cor_format("%s=%s", ASVC_LABEL, service->name);
+    cor_set_int(status, cor_generation(service->object), "observedGeneration");
+    cor_set_str(status, cor_app_status_name(app->status), "phase");
+    cor_set_str(status, *app->version ? app->version : NULL, "version");
+    cor_set_int(status, service->kind ? app->active_pods : app->desired, "replicas");
+    cor_set_int(status, app->ready, "readyReplicas");
+    cor_set_str(status, selector, "selector");
+}
+
+void asvc_report(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
+{
+    cor_auto(asvc) service = asvc_new(view, object);
+    enum failure failure = worst_failure(view);
+    struct cor_app_intent intent = {
+        .app_service = service->object,
+        .is_held = failure != INVALID_SPEC && asvc_is_held(service),
+        .is_unreconciled = failure != NONE,
+    };
+    cor_auto(cor_app) app = cor_app_new(view, cor_key_of(object), intent);
+
+    report_state(service, app, cor_plan_status(plan));
+    report_reconciled(service, failure, plan);
+    asvc_report_dependencies(service, plan);
+    report_ready(service, app, plan);
+}

@@ -1,0 +1,154 @@
+#include "appservice/services.h"
+
+#include "appservice/ports.h"
+
+#include "core/core.h"
+#include "rainbond/labels.h"
+
+static const struct {
+    const char *name_suffix;
+    const char *type_label;
+    const char *alias_suffix;
+} roles[] = {
+    [ASVC_INNER] = {"", "inner", "Service"},
+    [ASVC_OUTER] = {"-out", "outer", "ServiceOUT"},
+    [ASVC_HEADLESS] = {"-headless", "stateful", "ServiceStateful"},
+};
+
+char *asvc_service_name_new(const struct asvc *service, enum asvc_role role)
+{
+    return cor_format("%s%s", service->name, roles[role].name_suffix);
+}
+
+bool asvc_owns_service(const struct asvc *service, const char *name)
+{
+    return cor_view_child(service->view, &cor_kind_service, service->object, name) != NULL;
+}
+
+/* The entries of `spec.ports` that the Service carries; NULL if there is to be no such Service. */
+static json_t *ports_new(const struct asvc *service, enum asvc_role role)
+{
+    if (role == ASVC_HEADLESS)
+        return asvc_is_stateful(service) ? asvc_target_ports_new(service->spec) : NULL;
+    json_auto_t *ports =
+        asvc_ports_new(service->spec, role == ASVC_INNER ? asvc_port_is_inner : asvc_port_is_outer);
+    return cor_len(ports) > 0 ? cor_take(&ports) : NULL;
+}
+
+static json_t *child_new(const struct asvc *service, const struct cor_kind *kind,
+                         enum asvc_role role)
+{
+    cor_auto_free char *name = asvc_service_name_new(service, role);
+    cor_auto_free char *label = cor_format("%s%s", service->alias, roles[role].alias_suffix);
+    json_t *child = asvc_child_new(service, kind, name);
+    cor_set_label(child, COR_LABEL_SERVICE_TYPE, roles[role].type_label);
+    cor_set_label(child, ASVC_NAME_LABEL, label);
+    return child;
+}
+
+static json_t *named_port_new(const json_t *port, const json_t *number)
+{
+    cor_auto_free char *name = asvc_port_name_new(port);
+    json_t *named = cor_object_new();
+    cor_set_str(named, name, "name");
+    cor_set(named, number, "port");
+    cor_set(named, cor_get(port, "protocol"), "protocol");
+    return named;
+}
+
+/* Unlike a label, a key that somebody adds to a selector takes pods away, so it is not kept. */
+static void select_pods(const struct asvc *service, json_t *want)
+{
+    const json_t *have = cor_view_get(service->view, &cor_kind_service, cor_key_of(want));
+    cor_each_member (key, value, cor_get(have, "spec", "selector"))
+        cor_set_null(want, "spec", "selector", key);
+    cor_set_str(want, service->name, "spec", "selector", ASVC_LABEL);
+}
+
+static json_t *service_new(const struct asvc *service, enum asvc_role role, const json_t *ports)
+{
+    json_t *want = child_new(service, &cor_kind_service, role);
+    json_t *spec = cor_edit_object(want, "spec");
+    const char *outer_type = cor_get_str(service->spec, "outerServiceType");
+    cor_set_str(spec, role == ASVC_OUTER ? outer_type : "ClusterIP", "type");
+    if (role == ASVC_HEADLESS) {
+        cor_set_str(spec, "None", "clusterIP");
+        cor_set_bool(spec, true, "publishNotReadyAddresses");
+    }
+
+    if (service->kind)
+        select_pods(service, want);
+    else
+        cor_set_null(spec, "selector");
+
+    cor_each (port, ports) {
+        json_t *named = named_port_new(port, cor_get(port, "port"));
+        cor_set(named, cor_get(port, "targetPort"), "targetPort");
+        cor_push(spec, named, "ports");
+    }
+    return want;
+}
+
+static json_t *subset_new(const json_t *endpoints, const json_t *ports)
+{
+    json_auto_t *readiness = cor_object_new();
+    cor_each (endpoint, endpoints)
+        cor_set(readiness, cor_get(endpoint, "ready"), cor_get_str(endpoint, "ip"));
+
+    json_t *subset = cor_object_new();
+    cor_set_null(subset, "addresses");
+    cor_set_null(subset, "notReadyAddresses");
+    json_auto_t *ips = cor_sorted_keys_new(readiness);
+    cor_each (ip, ips) {
+        json_t *address = cor_object_new();
+        cor_set(address, ip, "ip");
+        bool is_ready = cor_get_bool(readiness, true, cor_as_str(ip));
+        cor_push(subset, address, is_ready ? "addresses" : "notReadyAddresses");
+    }
+    cor_each (port, ports)
+        cor_push(subset, named_port_new(port, cor_get(port, "targetPort")), "ports");
+    return subset;
+}
+
+static json_t *endpoints_new(const struct asvc *service, enum asvc_role role, const json_t *ports)
+{
+    json_t *want = child_new(service, &cor_kind_endpoints, role);
+    cor_set_label(want, COR_LABEL_SERVICE_KIND, COR_THIRD_PARTY);
+
+    const json_t *endpoints = cor_get(service->spec, "endpoints");
+    if (cor_len(endpoints) > 0)
+        cor_push(want, subset_new(endpoints, ports), "subsets");
+    else
+        cor_set_null(want, "subsets");
+    return want;
+}
+
+/* Endpoints come after their Service in its group, so they never steer a stranger's Service. */
+static void keep_service(const struct asvc *service, enum asvc_role role, const json_t *ports,
+                         json_t *kept, struct cor_plan *plan)
+{
+    json_auto_t *want = service_new(service, role, ports);
+    cor_set_bool(kept, true, cor_name(want));
+    asvc_plan_alone(&cor_kind_service, cor_name(want), plan);
+    enum cor_child_state state = cor_plan_ensure(plan, want);
+
+    if (!service->kind && !service->is_stopped && state != COR_CHILD_FAILED) {
+        json_auto_t *endpoints = endpoints_new(service, role, ports);
+        cor_plan_ensure(plan, endpoints);
+    }
+}
+
+void asvc_plan_services(const struct asvc *service, struct cor_plan *plan)
+{
+    json_auto_t *kept = cor_object_new();
+    for (enum asvc_role role = 0; role < ASVC_ROLE_COUNT; role++) {
+        json_auto_t *ports = ports_new(service, role);
+        if (ports)
+            keep_service(service, role, ports, kept, plan);
+    }
+
+    cor_plan_group(plan, "surplus Services", ASVC_CHILD);
+    if (!service->is_stopped) /* Stopping deletes them all. */
+        cor_plan_prune(plan, &cor_kind_endpoints, kept, "no port needs it");
+    cor_plan_prune(plan, &cor_kind_service, kept, "no port needs it");
+}
