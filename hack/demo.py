@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness import kinds
+from harness.appservice import LiveService
 from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.paths import CORACLE_RELEASE, EXAMPLES, asset
@@ -78,7 +79,26 @@ def yurtappset(tour: Tour) -> None:
     tour.show("get", "yurtappsets.v1alpha1.apps.openyurt.io")
 
 
-PARTS: list[Callable[[Tour], None]] = [yurtappset]
+def appservice(tour: Tour) -> None:
+    tour.say("An AppService runs an image with all that belongs to it, after what it depends on.")
+    tour.do("apply", "-f", os.path.relpath(EXAMPLES / "appservice"))
+    tour.do("wait", "--for=condition=Ready", "appservices", "--all", "--timeout=60s")
+    tour.show_writes()
+    tickets = LiveService.all_in(tour.cluster.api, "default")["tickets"]
+
+    tour.say("Scale it. No pod restarts.")
+    tour.do("scale", "appservice", "tickets", "--replicas=4")
+    tickets.converge()
+    tour.show_writes()
+
+    tour.say("Drop its route. The Ingress goes.")
+    tour.do("patch", "appservice", "tickets", "--type=merge", "-p", '{"spec":{"routes":null}}')
+    tickets.converge()
+    tour.show_writes()
+    tour.show("get", "appservices")
+
+
+PARTS: list[Callable[[Tour], None]] = [yurtappset, appservice]
 
 
 def hand_over(tour: Tour) -> None:
