@@ -15,6 +15,8 @@ struct cor_schema {
     const char *name; /* of the field; NULL for an element, and at the end of a list of fields */
     enum cor_type type;
     bool is_required;
+    bool may_be_int;      /* a string for which an integer that is not negative will do */
+    bool is_open;         /* a mapping whose other members are not checked */
     const char *fallback; /* the default: the text of a string, the JSON of anything else */
 
     /* Bounds on an integer, or on the characters or elements of a value. A `max` of 0 is none. */
@@ -23,11 +25,9 @@ struct cor_schema {
     /* Of a string. */
     const char *const *choices;
     const struct cor_syntax *syntax;
-    bool may_be_int; /* if it is not negative */
 
-    /* Of a mapping: its fields. Any other member must fit `each`, unless the mapping is open. */
+    /* Of a mapping. It may have other members only if it is open or has `each`. */
     const struct cor_schema *fields;
-    bool is_open;
 
     /* Of a list's elements, or a mapping's other members. */
     const struct cor_schema *each;
