@@ -110,7 +110,7 @@ static const struct cor_schema resources[] = {
 
 static const struct cor_schema http_get[] = {
     {"port", PORT, .is_required = true},
-    {"path", .type = COR_STRING},
+    {"path", COR_STRING, .min = 1}, /* the server would store "" as "/", which reads as drift */
     {"scheme", COR_STRING, .choices = COR_STRINGS("HTTP", "HTTPS")},
     {0},
 };

@@ -405,6 +405,7 @@ spec:
                         path:
                           description: The URL path. The default is /.
                           type: string
+                          minLength: 1
                         scheme:
                           description: Whether to use TLS. The default is HTTP.
                           type: string

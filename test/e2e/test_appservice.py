@@ -37,7 +37,7 @@ EVERYTHING = {
             {"name": "A", "valueFrom": {"configMapKeyRef": {"name": "a", "key": "a"}}},
         ],
         "resources": {"requests": {"cpu": 0, "memory": "0.5Gi"}, "limits": {"memory": 10**9}},
-        "readinessProbe": {"httpGet": {"port": 80, "path": ""}, "initialDelaySeconds": 0},
+        "readinessProbe": {"httpGet": {"port": 80}, "initialDelaySeconds": 0},
         "livenessProbe": {"exec": {"command": ["true"]}, "periodSeconds": 3, "timeoutSeconds": 2},
         "ports": [
             {"port": 80, "exposure": "Both"},

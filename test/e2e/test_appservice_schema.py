@@ -114,6 +114,7 @@ BAD = [
     ("spec.exports[0].valueFrom", {"exports": [{"name": "A", "valueFrom": {}}]}),
     *(("spec.resources.limits.cpu", cpu(each)) for each in (0.5, -1, "-1", "1K", "")),
     ("spec.readinessProbe", {"readinessProbe": {}}),
+    ("spec.readinessProbe.httpGet.path", {"readinessProbe": {"httpGet": {"port": 1, "path": ""}}}),
     ("spec.livenessProbe", {"livenessProbe": PROBE | {"exec": {"command": ["a"]}}}),
     ("spec.livenessProbe.periodSeconds", {"livenessProbe": PROBE | {"periodSeconds": 0}}),
     ("spec.configFiles[0].name", {"configFiles": [FILE | {"name": "..a"}]}),
