@@ -37,7 +37,7 @@ target_link_libraries(coracle_controllers PUBLIC coracle_api)
 # The commands get their controllers from main.c, and may use the library's private headers.
 coracle_layer(coracle_cmd cmd)
 target_include_directories(coracle_cmd PUBLIC cmd lib)
-target_link_libraries(coracle_cmd PUBLIC coracle_lib PRIVATE PkgConfig::uv)
+target_link_libraries(coracle_cmd PUBLIC coracle_api PRIVATE PkgConfig::uv)
 
 add_executable(coracle cmd/main.c)
 target_link_libraries(coracle PRIVATE coracle_cmd coracle_controllers)

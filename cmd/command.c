@@ -28,8 +28,8 @@ static enum cor_exit print_help(const struct cor_program *program,
     printf("%s\n\n", command->summary);
     if (command->details)
         printf("%s\n\n", command->details);
-    printf("Usage: %s %s [FLAGS]\n\nFlags:\n%s\nExamples:", program->name, command->name,
-           flags.data);
+    printf("Usage: %s %s %s%s[FLAGS]\n\nFlags:\n%s\nExamples:", program->name, command->name,
+           command->operands ?: "", command->operands ? " " : "", flags.data);
     for (const struct cor_example *example = command->examples; example->purpose; example++)
         printf("\n  # %s\n  %s %s%s%s\n", example->purpose, program->name, command->name,
                *example->arguments ? " " : "", example->arguments);
@@ -44,6 +44,20 @@ static enum cor_exit usage_error(const struct cor_program *program,
     fprintf(stderr, "See '%s %s%s--help'.\n", program->name, command ? command->name : "",
             command ? " " : "");
     return COR_EXIT_USAGE;
+}
+
+enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const struct cor_error *err)
+{
+    return usage_error(invocation->program, invocation->command, err);
+}
+
+static bool check_operands(const struct cor_command *command, const struct cor_args *args,
+                           struct cor_error *err)
+{
+    const struct cor_vec *operands = cor_args_operands(args);
+    return command->operands || !operands->len ||
+           cor_fail(err, COR_E_INVALID, "unexpected argument '%s'",
+                    (const char *)operands->items[0]);
 }
 
 static const struct cor_command *find_command(const struct cor_program *program, const char *name,
@@ -74,7 +88,7 @@ static enum cor_exit invoke(const struct cor_program *program, const struct cor_
 {
     struct cor_error err;
     cor_auto(cor_args) args = cor_args_new(command->flags, argc, argv, &err);
-    if (!args)
+    if (!args || !check_operands(command, args, &err))
         return usage_error(program, command, &err);
     if (cor_args_value(args, &cor_flag_help))
         return print_help(program, command);
@@ -84,7 +98,8 @@ static enum cor_exit invoke(const struct cor_program *program, const struct cor_
     if (!controllers)
         return usage_error(program, command, &err);
     json_auto_t *settings = settings_new(controllers);
-    return command->perform(&(struct cor_invocation){program, args, controllers, settings});
+    return command->perform(
+        &(struct cor_invocation){program, command, args, controllers, settings});
 }
 
 static enum cor_exit dispatch(const struct cor_program *program, int argc, char **argv)

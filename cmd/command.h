@@ -7,17 +7,21 @@
 
 #include <coracle/controller.h>
 
+struct cor_subject;
+
 struct cor_program {
     const char *name;
     const char *version;
     const char *summary;
     const struct cor_command *const *commands;       /* ends in NULL */
     const struct cor_controller *const *controllers; /* likewise */
+    const struct cor_subject *const *subjects;       /* likewise */
 };
 
 /* A command line that has been checked. */
 struct cor_invocation {
     const struct cor_program *program;
+    const struct cor_command *command;
     const struct cor_args *args;
     const struct cor_controller *const *controllers; /* those that --controllers selects */
     const json_t *settings;                          /* theirs, by name */
@@ -30,6 +34,7 @@ struct cor_example {
 
 struct cor_command {
     const char *name;
+    const char *operands; /* as help shows them; NULL if it takes none */
     const char *summary;
     const char *details;                 /* a paragraph, with its line breaks; or NULL */
     const struct cor_flag *const *flags; /* see COR_FLAGS() */
@@ -39,9 +44,14 @@ struct cor_command {
 
 #define COR_EXAMPLES(...) ((const struct cor_example[]){__VA_ARGS__, {0}})
 
+extern const struct cor_command cor_command_describe;
+extern const struct cor_command cor_command_get;
 extern const struct cor_command cor_command_render;
 extern const struct cor_command cor_command_run;
 extern const struct cor_command cor_command_version;
+
+/* Prints a mistake in the command line, and where to find help. Returns COR_EXIT_USAGE. */
+enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const struct cor_error *err);
 
 /* Does what the command line says, and returns the exit status. */
 int cor_program_main(const struct cor_program *program, int argc, char **argv);

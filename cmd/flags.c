@@ -9,9 +9,10 @@
 
 const struct cor_flag cor_flag_help = {.name = "--help", .letter = 'h', .help = "Show this help"};
 
-/* getopt reports a long flag by a number above every letter: this, plus its position. */
+/* How getopt reports what is not a letter. */
 enum {
-    FIRST_LONG_CODE = 256
+    OPERAND_CODE = 1,
+    FIRST_LONG_CODE = 256, /* plus the flag's position */
 };
 
 /* A flag, and what was given for it. */
@@ -23,6 +24,7 @@ struct setting {
 
 struct cor_args {
     struct cor_vec settings;
+    struct cor_vec operands;
 };
 
 static bool takes_value(const struct cor_flag *flag)
@@ -111,7 +113,7 @@ static bool accept_flag(struct cor_args *args, int result, const char *word, str
 static struct option *options_new(const struct cor_args *args, struct cor_buf *letters)
 {
     struct option *options = cor_alloc((args->settings.len + 1) * sizeof *options);
-    cor_buf_add_str(letters, "+:"); /* keep the order of the words, and print nothing */
+    cor_buf_add_str(letters, "-:"); /* keep the order of the words, and print nothing */
     for (size_t i = 0; i < args->settings.len; i++) {
         const struct cor_flag *flag = ((struct setting *)args->settings.items[i])->flag;
         options[i] = (struct option){
@@ -133,10 +135,14 @@ static bool parse(struct cor_args *args, int argc, char **argv, struct cor_error
     optind = 0; /* makes getopt start afresh */
     for (int at = 1, result; (result = getopt_long(argc, argv, letters.data, options, NULL)) != -1;
          at = optind) {
-        if (!accept_flag(args, result, argv[at], err))
+        if (result == OPERAND_CODE)
+            cor_vec_push(&args->operands, optarg);
+        else if (!accept_flag(args, result, argv[at], err))
             return false;
     }
-    return optind >= argc || cor_fail(err, COR_E_INVALID, "unexpected argument '%s'", argv[optind]);
+    for (int at = optind; at < argc; at++)
+        cor_vec_push(&args->operands, argv[at]);
+    return true;
 }
 
 static void add_synopsis(struct cor_buf *out, const struct cor_flag *flag)
@@ -183,7 +189,13 @@ void cor_args_free(struct cor_args *args)
         free(setting);
     }
     cor_vec_release(&args->settings);
+    cor_vec_release(&args->operands);
     free(args);
+}
+
+const struct cor_vec *cor_args_operands(const struct cor_args *args)
+{
+    return &args->operands;
 }
 
 const char *const *cor_args_values(const struct cor_args *args, const struct cor_flag *flag)

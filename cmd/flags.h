@@ -5,6 +5,8 @@
 #ifndef COR_CMD_FLAGS_H
 #define COR_CMD_FLAGS_H
 
+#include "base/vec.h"
+
 #include <coracle/buf.h>
 #include <coracle/error.h>
 
@@ -29,13 +31,16 @@ extern const struct cor_flag cor_flag_help;
 struct cor_args;
 
 /*
- * Parses what follows argv[0], and borrows all that it is given. `flags` ends in NULL. Anything
- * that is not one of them is an error.
+ * Parses what follows argv[0], and borrows all that it is given. `flags` ends in NULL. Any other
+ * flag is an error. Operands may stand between flags, and all that follows "--" is one.
  */
 struct cor_args *cor_args_new(const struct cor_flag *const *flags, int argc, char **argv,
                               struct cor_error *err);
 void cor_args_free(struct cor_args *args);
 COR_DEFINE_CLEANUP(cor_args)
+
+/* The words that are neither flags nor their values, in order. */
+const struct cor_vec *cor_args_operands(const struct cor_args *args);
 
 /* Every value given for `flag`, in order and ending in NULL. A switch has "" each time. */
 const char *const *cor_args_values(const struct cor_args *args, const struct cor_flag *flag);

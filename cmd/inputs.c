@@ -20,19 +20,25 @@ struct reader {
     size_t bytes_read;
 };
 
-static const struct cor_kind *declared_kind(const struct cor_controller *const *controllers,
-                                            const json_t *object)
+static const struct cor_kind *watched_kind(const struct cor_watch *const *watches,
+                                           const json_t *object)
 {
-    for (; *controllers; controllers++) {
-        const struct cor_controller *controller = *controllers;
-        if (cor_is_kind(object, controller->primary->kind))
-            return controller->primary->kind;
-        for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++) {
-            if (cor_is_kind(object, (*watch)->kind))
-                return (*watch)->kind;
-        }
+    for (; watches && *watches; watches++) {
+        if (cor_is_kind(object, (*watches)->kind))
+            return (*watches)->kind;
     }
     return NULL;
+}
+
+static const struct cor_kind *declared_kind(const struct cor_input_options *options,
+                                            const json_t *object)
+{
+    const struct cor_kind *kind = watched_kind(options->watches, object);
+    for (const struct cor_controller *const *each = options->controllers; *each && !kind; each++) {
+        const struct cor_kind *primary = (*each)->primary->kind;
+        kind = cor_is_kind(object, primary) ? primary : watched_kind((*each)->watches, object);
+    }
+    return kind;
 }
 
 /* Any other kind may well be somebody else's, but this one would be skipped without a word. */
@@ -60,9 +66,10 @@ static bool check_version(const json_t *object, const struct cor_kind *kind, str
     return cor_fail(err, COR_E_INVALID, "'apiVersion' must be %s", cor_buf_str(&supported));
 }
 
-static bool settle_namespace(json_t *object, const struct cor_kind *kind, const char *given,
-                             struct cor_error *err)
+static bool settle_namespace(json_t *object, const struct cor_kind *kind,
+                             const struct cor_input_options *options, struct cor_error *err)
 {
+    const char *given = options->ns;
     if (kind->is_cluster_scoped) {
         cor_unset(object, "metadata", "namespace");
         return true;
@@ -76,7 +83,7 @@ static bool settle_namespace(json_t *object, const struct cor_kind *kind, const 
         return cor_fail(err, COR_E_INVALID, "'metadata.namespace' must be a string");
     if (!cor_is_dns_label(ns))
         return cor_fail(err, COR_E_INVALID, "'%s' is not a valid name for a namespace", ns);
-    if (given && !cor_str_equal(ns, given))
+    if (given && !options->allows_other_namespaces && !cor_str_equal(ns, given))
         return cor_fail(err, COR_E_INVALID, "it is in namespace '%s', but --namespace is '%s'", ns,
                         given);
     return true;
@@ -117,12 +124,12 @@ static bool add_object(struct reader *reader, json_t *object, const char *source
 {
     if (!check_spelling(reader->options->controllers, object, err))
         return false;
-    const struct cor_kind *kind = declared_kind(reader->options->controllers, object);
+    const struct cor_kind *kind = declared_kind(reader->options, object);
     if (!*cor_name(object) || strpbrk(cor_name(object), "/%"))
         return cor_fail(err, COR_E_INVALID,
                         "'metadata.name' must be a non-empty string without '/' or '%%'");
-    if (kind && !(check_version(object, kind, err) &&
-                  settle_namespace(object, kind, reader->options->ns, err)))
+    if (kind &&
+        !(check_version(object, kind, err) && settle_namespace(object, kind, reader->options, err)))
         return false;
     if (!check_parent_name(reader->options->controllers, object, err) ||
         !claim_identity(reader, object, source, err))

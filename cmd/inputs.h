@@ -7,6 +7,11 @@
 /* For all files together. A macro, so that help texts can spell it. */
 #define COR_INPUTS_MAX_MIB 64
 
+/* The members of a struct cor_flag. */
+#define COR_INPUTS_FLAG                                                                            \
+    .name = "--filename", .letter = 'f', .value_name = "PATH",                                     \
+    .help = "A file, a folder of .yaml, .yml and .json files, or - for stdin; repeatable"
+
 struct cor_input_options {
     /*
      * Ends in NULL. Each is a file, "-" for standard input, or a folder, which stands for the
@@ -17,9 +22,11 @@ struct cor_input_options {
 
     /* As kubectl's -n: an object may have this namespace or none. NULL allows any. */
     const char *ns;
+    bool allows_other_namespaces; /* `ns` is only for those that have none */
 
     /* Objects of the kinds that these declare get their scope and version checked. */
     const struct cor_controller *const *controllers;
+    const struct cor_watch *const *watches; /* or NULL */
 };
 
 /*

@@ -17,13 +17,7 @@
 static const int64_t earliest_seconds = 1577836800;
 static const int64_t latest_seconds = 7258118400;
 
-static const struct cor_flag filename_flag = {
-    .name = "--filename",
-    .letter = 'f',
-    .value_name = "PATH",
-    .is_required = true,
-    .help = "A file, a folder of .yaml, .yml and .json files, or - for stdin; repeatable",
-};
+static const struct cor_flag filename_flag = {COR_INPUTS_FLAG, .is_required = true};
 
 static const struct cor_flag namespace_flag = {
     .name = "--namespace",

@@ -1,25 +1,13 @@
+#include "cluster.h"
 #include "command.h"
 #include "selection.h"
 
 #include "base/log.h"
-#include "client/connection.h"
 #include "runtime/runtime.h"
 
 #include <signal.h>
 #include <unistd.h>
 #include <uv.h>
-
-static const struct cor_flag kubeconfig_flag = {
-    .name = "--kubeconfig",
-    .value_name = "FILE",
-    .help = "How to reach the cluster (default: $KUBECONFIG, then ~/.kube/config)",
-};
-
-static const struct cor_flag context_flag = {
-    .name = "--context",
-    .value_name = "NAME",
-    .help = "The kubeconfig's context to use (default: its current one)",
-};
 
 /* The choices of these two are in the order of the log's enums. */
 static const struct cor_flag log_format_flag = {
@@ -76,11 +64,8 @@ static void run_until_signalled(struct daemon *daemon)
 static enum cor_exit serve(struct daemon *daemon, const struct cor_invocation *invocation)
 {
     struct cor_error err;
-    struct cor_connection_options where = {
-        .kubeconfig = cor_args_value(invocation->args, &kubeconfig_flag),
-        .context = cor_args_value(invocation->args, &context_flag),
-    };
-    cor_auto(cor_connection) connection = cor_connection_new(daemon->loop, &where, &err);
+    cor_auto(cor_connection) connection =
+        cor_cluster_connection_new(daemon->loop, invocation->args, &err);
     if (!connection) {
         cor_log_error("cannot start", "error", err.message);
         return COR_EXIT_FAILED;
@@ -118,8 +103,8 @@ const struct cor_command cor_command_run = {
     .summary = "Run the controllers against a cluster",
     .details = "Watches all namespaces and opens no port. On SIGTERM or SIGINT it waits up to 20\n"
                "seconds for writes in flight and exits 0; a second signal ends it at once.",
-    .flags = COR_FLAGS(&kubeconfig_flag, &context_flag, &cor_flag_controllers, &log_format_flag,
-                       &log_level_flag),
+    .flags = COR_FLAGS(&cor_flag_kubeconfig, &cor_flag_context, &cor_flag_controllers,
+                       &log_format_flag, &log_level_flag),
     .examples = COR_EXAMPLES({"Run against the cluster that kubectl uses", ""},
                              {"Run against another, with a log for machines",
                               "--kubeconfig edge.yaml --context north --log-format json"}),

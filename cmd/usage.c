@@ -10,11 +10,22 @@ enum {
     MAX_TYPOS = 2
 };
 
+void cor_remark(const char *format, ...)
+{
+    cor_auto_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    cor_buf_vprintf(&text, format, args);
+    va_end(args);
+
+    cor_auto_buf line = {0};
+    cor_buf_add_printable(&line, cor_buf_str(&text));
+    fprintf(stderr, "%s\n", cor_buf_str(&line));
+}
+
 enum cor_exit cor_complain(const char *message)
 {
-    cor_auto_buf line = {0};
-    cor_buf_add_printable(&line, message);
-    fprintf(stderr, "error: %s\n", cor_buf_str(&line));
+    cor_remark("error: %s", message);
     return COR_EXIT_FAILED;
 }
 

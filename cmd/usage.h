@@ -12,7 +12,10 @@ enum cor_exit {
     COR_EXIT_USAGE = 2,
 };
 
-/* Prints "error: <message>" as one line that cannot steer a terminal. Returns COR_EXIT_FAILED. */
+/* Prints one line that cannot steer a terminal. */
+void cor_remark(const char *format, ...) COR_PRINTF(1, 2);
+
+/* Prints "error: <message>" in the same way. Returns COR_EXIT_FAILED. */
 enum cor_exit cor_complain(const char *message);
 
 /*

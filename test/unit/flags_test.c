@@ -17,7 +17,7 @@ static const struct cor_flag output_flag = {
 static const struct cor_flag all_flag = {.name = "--all", .letter = 'A'};
 static const struct cor_flag *const *const flags = COR_FLAGS(&file_flag, &output_flag, &all_flag);
 
-/* The outcome is the files, the format and the switches; or the error. */
+/* The outcome is the files, the format, the switches and the operands; or the error. */
 static const struct {
     const char *line;
     const char *outcome;
@@ -37,7 +37,7 @@ static const struct {
     {"-x", "unknown flag '-x'; choose from --file, --output, --all, --help"},
     {"-o JSON", "--output: unknown value 'JSON'; did you mean 'json'?"},
     {"-o toml", "--output: unknown value 'toml'; choose from yaml, json"},
-    {"-f a b --all", "unexpected argument 'b'"},
+    {"x -f a y --all -- -o", "a yaml all <x> <y> <-o>"},
 };
 
 START_TEST(a_command_line_is_read_as_kubectl_would)
@@ -58,6 +58,8 @@ START_TEST(a_command_line_is_read_as_kubectl_would)
         cor_buf_add_str(&outcome, output_flag.choices[cor_args_choice(args, &output_flag)]);
         cor_buf_add_str(&outcome, cor_args_value(args, &all_flag) ? " all" : "");
         cor_buf_add_str(&outcome, cor_args_value(args, &cor_flag_help) ? " help" : "");
+        cor_vec_each (const char, operand, cor_args_operands(args))
+            cor_buf_printf(&outcome, " <%s>", operand);
     }
     ck_assert_str_eq(args ? outcome.data : err.message, lines[_i].outcome);
 }

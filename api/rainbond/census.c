@@ -1,0 +1,278 @@
+#include "rainbond/census.h"
+
+#include "coracle/appservice.h"
+#include "networking/networking.h"
+
+#include <string.h>
+
+/* In the order of their names. */
+static const struct cor_kind *const member_kinds[] = {
+    &cor_kind_config_map, &cor_kind_deployment, &cor_kind_endpoints,
+    &cor_kind_ingress,    &cor_kind_pod,        &cor_kind_replica_set,
+    &cor_kind_secret,     &cor_kind_service,    &cor_kind_stateful_set,
+};
+
+/* One service, with the scope that it borrows from. */
+struct entry {
+    struct cor_view *scope;
+    struct cor_app *app;
+    json_t *members; /* by kind and name */
+};
+
+#define auto_entry __attribute__((cleanup(entry_release))) struct entry
+
+static void entry_release(struct entry *entry)
+{
+    json_decref(entry->members);
+    cor_app_free(entry->app);
+    cor_view_free(entry->scope);
+}
+
+static bool denies(const json_t *service, const char *condition)
+{
+    return cor_is(cor_find(cor_get(service, "status", "conditions"), "type", condition), "False",
+                  "status");
+}
+
+/* What the controller last said of the service. */
+static struct cor_app_intent stored_intent(const struct cor_view *view, struct cor_key key)
+{
+    if (!cor_view_shows(view, &cor_kind_app_service))
+        return (struct cor_app_intent){0};
+
+    const json_t *service = cor_view_get(view, &cor_kind_app_service, key);
+    return (struct cor_app_intent){
+        .app_service = service,
+        .is_held = denies(service, "DependenciesReady"),
+        .is_unreconciled = denies(service, "Reconciled"),
+    };
+}
+
+static struct entry entry_of(const struct cor_view *view, struct cor_key key)
+{
+    struct entry entry = {.scope = cor_view_scope_new(view), .members = cor_array_new()};
+    entry.app = cor_app_new(entry.scope, key, stored_intent(entry.scope, key));
+    for (size_t i = 0; i < COR_COUNT(member_kinds); i++) {
+        if (cor_view_shows(view, member_kinds[i]))
+            cor_app_add_members(entry.members, entry.scope, member_kinds[i], key);
+    }
+    return entry;
+}
+
+/* Other software uses the label `service_id` too. */
+static bool exists(const struct entry *entry)
+{
+    return cor_len(entry->members) || entry->app->intent.app_service;
+}
+
+/* The workload's label, else that of the first member that has it, else "". */
+static const char *label_of(const struct entry *entry, const char *key)
+{
+    const char *value = cor_label(entry->app->workload, key) ?: "";
+    cor_each (member, entry->members) {
+        if (*value)
+            break;
+        value = cor_label(member, key) ?: "";
+    }
+    return value;
+}
+
+/* {"<namespace>": {"<id>": true}} for all that may be a service. */
+static json_t *candidates_new(const struct cor_view *view)
+{
+    json_t *candidates = cor_object_new();
+    for (size_t i = 0; i < COR_COUNT(member_kinds); i++) {
+        if (cor_view_shows(view, member_kinds[i]))
+            cor_view_index_values(view, member_kinds[i], &cor_index_service_id, candidates);
+    }
+    if (cor_view_shows(view, &cor_kind_app_service))
+        cor_view_index_values(view, &cor_kind_app_service, &cor_index_app_service_name, candidates);
+    return candidates;
+}
+
+static int compare_text(const json_t *a, const json_t *b)
+{
+    return strcmp(cor_as_str(a), cor_as_str(b));
+}
+
+static json_t *sorted_keys_new(const json_t *mapping)
+{
+    json_t *keys = cor_array_new();
+    cor_each_member (key, value, mapping)
+        cor_push(keys, cor_str_new(key));
+    cor_list_sort(keys, compare_text);
+    return keys;
+}
+
+static json_t *app_record_new(const struct entry *entry)
+{
+    const struct cor_app *app = entry->app;
+    json_t *record = cor_object_new();
+    cor_set_str(record, app->key.ns, "namespace");
+    cor_set_str(record, app->key.name, "service_id");
+    cor_set_str(record, label_of(entry, COR_LABEL_SERVICE_ALIAS), "service_alias");
+    cor_set_str(record, label_of(entry, COR_LABEL_TENANT_ID), "tenant_id");
+    cor_set_str(record, label_of(entry, COR_LABEL_TENANT_NAME), "tenant_name");
+    cor_set_str(record, app->type, "type");
+    cor_set_str(record, cor_app_status_name(app->status), "status");
+    cor_set_int(record, app->desired, "replicas");
+    cor_set_int(record, app->ready, "ready_replicas");
+    cor_set_str(record, app->version, "deploy_version");
+    cor_set_str(record, cor_name(app->replica_set), "current_replicaset");
+    cor_set_bool(record, app->intent.app_service != NULL, "managed");
+
+    json_t *members = cor_edit_object(record, "members");
+    cor_each (member, entry->members)
+        cor_push(members, cor_str_new(cor_name(member)), cor_kind_name(member));
+    return record;
+}
+
+json_t *cor_census_apps_new(const struct cor_view *view)
+{
+    json_auto_t *candidates = candidates_new(view);
+    json_auto_t *namespaces = sorted_keys_new(candidates);
+    json_t *records = cor_array_new();
+    cor_each (ns, namespaces) {
+        json_auto_t *ids = sorted_keys_new(cor_get(candidates, cor_as_str(ns)));
+        cor_each (id, ids) {
+            auto_entry entry = entry_of(view, (struct cor_key){cor_as_str(ns), cor_as_str(id)});
+            if (exists(&entry))
+                cor_push(records, app_record_new(&entry));
+        }
+    }
+    return records;
+}
+
+struct tally {
+    int64_t services;
+    int64_t running;
+    struct cor_resources resources;
+};
+
+static void count(struct tally *tally, const struct cor_app *app)
+{
+    tally->services++;
+    tally->running += app->status != COR_APP_CLOSED && app->status != COR_APP_UNDEPLOY &&
+                      app->status != COR_APP_SUCCEEDED;
+    cor_each (pod, app->pods) {
+        if (cor_pod_is_live(pod) && *cor_get_str_or(pod, "", "spec", "nodeName"))
+            cor_resources_add(&tally->resources, cor_pod_resources(pod));
+    }
+}
+
+static void fill_if_empty(json_t *record, const char *key, const char *value)
+{
+    if (!*cor_get_str_or(record, "", key))
+        cor_set_str(record, value, key);
+}
+
+static void set_totals(json_t *record, const struct tally *tally)
+{
+    cor_set_int(record, tally->services, "service_num");
+    cor_set_int(record, tally->running, "running_app_num");
+    cor_set_int(record, tally->resources.cpu_request_millis, "cpu_request");
+    cor_set_int(record, tally->resources.cpu_limit_millis, "cpu_limit");
+    cor_set_int(record, tally->resources.memory_request_bytes, "memory_request");
+    cor_set_int(record, tally->resources.memory_limit_bytes, "memory_limit");
+}
+
+/* NULL if none of the candidates is a service. */
+static json_t *tenant_record_new(const struct cor_view *view, const char *ns,
+                                 const json_t *candidates)
+{
+    json_auto_t *record = cor_object_new();
+    json_auto_t *ids = sorted_keys_new(candidates);
+    struct tally tally = {0};
+    cor_each (id, ids) {
+        auto_entry entry = entry_of(view, (struct cor_key){ns, cor_as_str(id)});
+        if (!exists(&entry))
+            continue;
+        count(&tally, entry.app);
+        fill_if_empty(record, "tenant_id", label_of(&entry, COR_LABEL_TENANT_ID));
+        fill_if_empty(record, "tenant_name", label_of(&entry, COR_LABEL_TENANT_NAME));
+    }
+    fill_if_empty(record, "tenant_id", ns);
+    cor_set_str(record, ns, "namespace");
+    set_totals(record, &tally);
+    return tally.services ? cor_take(&record) : NULL;
+}
+
+json_t *cor_census_tenants_new(const struct cor_view *view)
+{
+    json_auto_t *candidates = candidates_new(view);
+    json_auto_t *namespaces = sorted_keys_new(candidates);
+    json_t *records = cor_array_new();
+    cor_each (ns, namespaces) {
+        json_t *record =
+            tenant_record_new(view, cor_as_str(ns), cor_get(candidates, cor_as_str(ns)));
+        if (record)
+            cor_push(records, record);
+    }
+    return records;
+}
+
+static json_t *service_details_new(const json_t *service)
+{
+    json_t *details = cor_object_new();
+    cor_set_str(details, cor_name(service), "name");
+    cor_set_str(details, cor_label(service, COR_LABEL_SERVICE_TYPE) ?: "", "role");
+    return details;
+}
+
+/* The member `key` of each of the `items` that has one. */
+static json_t *column_new(const json_t *items, const char *key)
+{
+    json_t *column = cor_array_new();
+    cor_each (item, items) {
+        if (cor_get_str(item, key))
+            cor_append(column, cor_get(item, key));
+    }
+    return column;
+}
+
+static json_t *ingress_details_new(const json_t *ingress)
+{
+    json_t *details = cor_object_new();
+    cor_set_str(details, cor_name(ingress), "name");
+    cor_put(details, column_new(cor_get(ingress, "spec", "rules"), "host"), "hosts");
+    cor_put(details, column_new(cor_get(ingress, "spec", "tls"), "secretName"), "tls_secrets");
+    return details;
+}
+
+static json_t *pod_details_new(const struct cor_app *app, const json_t *pod)
+{
+    cor_auto_free char *cause = cor_pod_failure_new(pod);
+    json_t *details = cor_object_new();
+    cor_set_str(details, cor_name(pod), "name");
+    cor_set_str(details, cor_pod_phase(pod), "phase");
+    cor_set_bool(details, cor_is_deleting(pod), "terminating");
+    cor_set_bool(details, cor_pod_is_ready(pod), "ready");
+    cor_set_str(details, cor_label(pod, COR_LABEL_VERSION) ?: "", "version");
+    cor_set_bool(details, cor_app_pod_is_old(app, pod), "old");
+    cor_set_int(details, cor_pod_restarts(pod), "restarts");
+    cor_set_str(details, cause ?: "", "cause");
+    return details;
+}
+
+json_t *cor_census_details_new(const struct cor_view *view, struct cor_key key)
+{
+    auto_entry entry = entry_of(view, key);
+    json_t *record = app_record_new(&entry);
+    cor_set_str(record, entry.app->fault ?: "", "fault");
+    cor_set_str(record, label_of(&entry, COR_LABEL_START_STAMP), "creater_id");
+    cor_set_str(record, label_of(&entry, COR_LABEL_APP_ID), "app_id");
+    cor_set_str(record, label_of(&entry, COR_LABEL_APP_NAME), "rainbond_app");
+
+    json_t *services = cor_edit_array(record, "services");
+    json_t *ingresses = cor_edit_array(record, "ingresses");
+    json_t *pods = cor_edit_array(record, "pods");
+    cor_each (member, entry.members) {
+        if (cor_is_kind(member, &cor_kind_service))
+            cor_push(services, service_details_new(member));
+        else if (cor_is_kind(member, &cor_kind_ingress))
+            cor_push(ingresses, ingress_details_new(member));
+        else if (cor_is_kind(member, &cor_kind_pod))
+            cor_push(pods, pod_details_new(entry.app, member));
+    }
+    return record;
+}

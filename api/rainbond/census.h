@@ -1,0 +1,34 @@
+/*
+ * Every app service and tenant in a view, as records for people and for gauges.
+ *
+ * The view needs what rainbond/app.h asks for. ConfigMaps, Secrets, Ingresses and AppServices are
+ * counted if it shows them. No more than one service's objects are held parsed at a time.
+ */
+#ifndef COR_API_RAINBOND_CENSUS_H
+#define COR_API_RAINBOND_CENSUS_H
+
+#include "core/resources.h"
+#include "rainbond/app.h"
+
+/* What a census needs besides: of Pods, and of AppServices, which must have the index too. */
+#define COR_CENSUS_POD_FIELDS COR_APP_POD_FIELDS, COR_POD_RESOURCE_FIELDS, "spec.nodeName"
+#define COR_CENSUS_APP_SERVICE_FIELDS                                                              \
+    "spec.type", "spec.state", "spec.replicas", "status.conditions.type", "status.conditions.status"
+extern const struct cor_index cor_index_app_service_name;
+
+/* All that the functions here can use, and no Secret's or ConfigMap's data or annotations. */
+extern const struct cor_watch *const cor_census_watches[];
+
+/*
+ * A record for each service that has a member or an AppService, by namespace and id. `members`
+ * maps each kind to its names. docs/observing.md lists the other keys.
+ */
+json_t *cor_census_apps_new(const struct cor_view *view);
+
+/* A record for each namespace that has a service, with its totals in millicores and bytes. */
+json_t *cor_census_tenants_new(const struct cor_view *view);
+
+/* The record of one service, with its fault and the details of its Services, Ingresses and pods. */
+json_t *cor_census_details_new(const struct cor_view *view, struct cor_key key);
+
+#endif

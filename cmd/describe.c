@@ -1,0 +1,80 @@
+#include "question.h"
+
+#include <stdio.h>
+
+static const struct cor_flag output_flag = {
+    .name = "--output",
+    .letter = 'o',
+    .choices = COR_STRINGS("text", "json", "yaml"),
+    .fallback = "text",
+    .help = "Text for people, or one record",
+};
+
+static bool check(const struct cor_question *question, struct cor_error *err)
+{
+    const struct cor_subject *subject = question->subject;
+    if (!subject->describe)
+        return cor_fail(err, COR_E_INVALID, "%s cannot be described; 'get %s' shows all there is",
+                        subject->names[0], subject->names[0]);
+    if (question->names.len != 1)
+        return cor_fail(err, COR_E_INVALID, "expected the name of one %s", subject->names[1]);
+    return true;
+}
+
+static enum cor_exit complain_of_several(const struct cor_question *question, const json_t *matches)
+{
+    const struct cor_subject *subject = question->subject;
+    cor_remark("error: '%s' matches %zu %s; narrow it with -n, or give one of these names:",
+               (const char *)question->names.items[0], cor_len(matches), subject->names[0]);
+    cor_each (record, matches)
+        cor_remark("  %s -n %s", cor_get_str(record, subject->name_keys[0]),
+                   cor_get_str(record, "namespace"));
+    return COR_EXIT_FAILED;
+}
+
+static enum cor_exit answer(const struct cor_question *question, const struct cor_look *look,
+                            const char *format)
+{
+    struct cor_error err;
+    const struct cor_subject *subject = question->subject;
+    json_auto_t *records = subject->records_new(cor_look_view(look));
+    json_auto_t *matches =
+        cor_question_matches_new(question, look, records, question->names.items[0], &err);
+    if (!matches)
+        return cor_complain(err.message);
+    if (cor_len(matches) > 1)
+        return complain_of_several(question, matches);
+
+    json_auto_t *details = subject->details_new(cor_look_view(look), cor_at(matches, 0));
+    cor_auto_buf text = {0};
+    if (!cor_answer_write(&text, details, format))
+        subject->describe(&text, details);
+    fputs(cor_buf_str(&text), stdout);
+    return COR_EXIT_OK;
+}
+
+static enum cor_exit describe(const struct cor_invocation *invocation)
+{
+    struct cor_error err;
+    cor_auto_question question = {0};
+    if (!cor_question_read(&question, invocation, &err) || !check(&question, &err))
+        return cor_usage_error(invocation, &err);
+
+    cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject->watches, &err);
+    if (!look)
+        return cor_complain(err.message);
+    return answer(&question, look, cor_args_value(invocation->args, &output_flag));
+}
+
+const struct cor_command cor_command_describe = {
+    .name = "describe",
+    .operands = "SUBJECT NAME",
+    .summary = "Show one app service with its pods and other members",
+    .details =
+        "The subject is appservice (asvc), and the name is its id or its alias. No value of\n"
+        "an environment variable, a Secret or a ConfigMap is ever shown.",
+    .flags = COR_FLAGS(&output_flag, COR_LOOK_FLAGS),
+    .examples = COR_EXAMPLES({"See why a service is not running", "appservice web -n shop"},
+                             {"Find one in any namespace", "asvc storefront -A -o yaml"}),
+    .perform = describe,
+};

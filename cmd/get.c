@@ -1,0 +1,87 @@
+#include "question.h"
+
+#include <stdio.h>
+
+static const struct cor_flag output_flag = {
+    .name = "--output",
+    .letter = 'o',
+    .choices = COR_STRINGS("table", "wide", "json", "yaml"),
+    .fallback = "table",
+    .help = "A table, one with more columns, or records under 'items'",
+};
+
+static void print(const struct cor_subject *subject, const json_t *records, const char *format)
+{
+    json_auto_t *answer = cor_object_new();
+    json_t *items = cor_edit_array(answer, "items");
+    cor_each (record, records)
+        cor_list_add(items, record);
+
+    cor_auto_buf text = {0};
+    struct cor_table table = {subject->columns, .is_wide = cor_str_equal(format, "wide")};
+    if (!cor_answer_write(&text, answer, format) && cor_len(records))
+        cor_table_write(&text, table, records);
+    fputs(cor_buf_str(&text), stdout);
+}
+
+static enum cor_exit print_all(const struct cor_subject *subject, const struct cor_look *look,
+                               const json_t *records, const char *format)
+{
+    print(subject, records, format);
+    if (cor_len(records) || cor_is_among(format, COR_STRINGS("json", "yaml")))
+        return COR_EXIT_OK;
+
+    if (cor_look_namespace(look))
+        cor_remark("No resources found in %s namespace.", cor_look_namespace(look));
+    else
+        cor_remark("No resources found");
+    return COR_EXIT_OK;
+}
+
+/* A name that matches nothing does not hide the others. */
+static enum cor_exit print_named(const struct cor_question *question, const struct cor_look *look,
+                                 const json_t *records, const char *format)
+{
+    enum cor_exit status = COR_EXIT_OK;
+    json_auto_t *named = cor_array_new();
+    cor_vec_each (const char, name, &question->names) {
+        struct cor_error err;
+        json_auto_t *matches = cor_question_matches_new(question, look, records, name, &err);
+        if (!matches)
+            status = cor_complain(err.message);
+        cor_each (record, matches)
+            cor_list_add(named, record);
+    }
+    print(question->subject, named, format);
+    return status;
+}
+
+static enum cor_exit get(const struct cor_invocation *invocation)
+{
+    struct cor_error err;
+    cor_auto_question question = {0};
+    if (!cor_question_read(&question, invocation, &err))
+        return cor_usage_error(invocation, &err);
+
+    cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject->watches, &err);
+    if (!look)
+        return cor_complain(err.message);
+
+    json_auto_t *records = question.subject->records_new(cor_look_view(look));
+    const char *format = cor_args_value(invocation->args, &output_flag);
+    return question.names.len ? print_named(&question, look, records, format)
+                              : print_all(question.subject, look, records, format);
+}
+
+const struct cor_command cor_command_get = {
+    .name = "get",
+    .operands = "SUBJECT [NAME...]",
+    .summary = "List app services or tenants",
+    .details = "The subjects are appservices (asvc) and tenants. It only reads, and needs neither\n"
+               "the daemon nor a CRD. With -f it looks at files instead of a cluster.",
+    .flags = COR_FLAGS(&output_flag, COR_LOOK_FLAGS),
+    .examples = COR_EXAMPLES({"See whether a tenant's services are up", "appservices -n shop"},
+                             {"See what every tenant uses", "tenants -A"},
+                             {"Ask a dump of a cluster", "appservices -f dump.yaml -o json"}),
+    .perform = get,
+};

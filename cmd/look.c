@@ -1,0 +1,153 @@
+#include "look.h"
+
+#include "inputs.h"
+
+#include "base/log.h"
+#include "offline/server.h"
+#include "runtime/survey.h"
+
+#include <coracle/names.h>
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const struct cor_flag cor_look_flag_namespace = {
+    .name = "--namespace",
+    .letter = 'n',
+    .value_name = "NAME",
+    .help = "The namespace to look in (default: the context's; with -f, all)",
+};
+
+const struct cor_flag cor_look_flag_all_namespaces = {
+    .name = "--all-namespaces",
+    .letter = 'A',
+    .help = "Look in every namespace",
+};
+
+const struct cor_flag cor_look_flag_filename = {COR_INPUTS_FLAG};
+
+struct cor_look {
+    struct cor_loop *loop;
+    struct cor_connection *connection; /* one of these two */
+    struct cor_server *server;
+    struct cor_client *client;
+    struct cor_survey *survey;
+    const char *namespaces[2]; /* one or none, then NULL */
+};
+
+static const char *given_namespace(const struct cor_args *args)
+{
+    const char *ns = cor_args_value(args, &cor_look_flag_namespace);
+    return ns && *ns ? ns : NULL;
+}
+
+bool cor_look_check_flags(const struct cor_args *args, struct cor_error *err)
+{
+    if (cor_args_value(args, &cor_look_flag_filename) &&
+        (cor_args_value(args, &cor_flag_kubeconfig) || cor_args_value(args, &cor_flag_context)))
+        return cor_fail(err, COR_E_INVALID,
+                        "-f stands in for a cluster, so it excludes --kubeconfig and --context");
+    const char *ns = given_namespace(args);
+    if (ns && !cor_is_dns_label(ns))
+        return cor_fail(err, COR_E_INVALID, "'%s' is not a valid name for a namespace", ns);
+    return true;
+}
+
+static bool open_cluster(struct cor_look *look, const struct cor_args *args, struct cor_error *err)
+{
+    look->loop = cor_loop_new();
+    look->connection = cor_cluster_connection_new(look->loop, args, err);
+    if (!look->connection)
+        return false;
+    look->client = cor_client_new(look->loop, cor_connection_transport(look->connection));
+    look->namespaces[0] = given_namespace(args) ?: cor_connection_namespace(look->connection);
+    return true;
+}
+
+static bool open_files(struct cor_look *look, const struct cor_args *args,
+                       const struct cor_watch *const *watches, struct cor_error *err)
+{
+    struct cor_input_options options = {
+        .paths = cor_args_values(args, &cor_look_flag_filename),
+        .ns = given_namespace(args),
+        .allows_other_namespaces = true,
+        .controllers = (const struct cor_controller *const[]){NULL},
+        .watches = watches,
+    };
+    json_auto_t *objects = cor_inputs_new(&options, err);
+    if (!objects)
+        return false;
+
+    look->loop = cor_loop_simulated_new(1, 0);
+    look->server = cor_server_new(look->loop);
+    for (; *watches; watches++)
+        cor_server_serve(look->server, (*watches)->kind, true);
+    cor_each (object, objects)
+        cor_server_put(look->server, object);
+    look->client = cor_client_new(look->loop, cor_server_transport(look->server));
+    look->namespaces[0] = options.ns;
+    return true;
+}
+
+static bool survey(struct cor_look *look, const struct cor_watch *const *watches,
+                   struct cor_error *err)
+{
+    struct cor_survey_options options = {
+        .watches = watches,
+        .namespaces = look->namespaces[0] ? look->namespaces : NULL,
+    };
+
+    /* A server that hangs up is an error to report, but a reader that does ends us quietly. */
+    void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
+    look->survey = cor_survey_new(look->loop, look->client, &options, err);
+    signal(SIGPIPE, on_broken_pipe);
+    return look->survey != NULL;
+}
+
+static void warn_of_gaps(const struct cor_view *view, const struct cor_watch *const *watches)
+{
+    for (; *watches; watches++) {
+        if (cor_view_state(view, (*watches)->kind) == COR_KIND_UNKNOWN)
+            fprintf(stderr, "warning: listing %s is forbidden, so they are left out\n",
+                    (*watches)->kind->plural);
+    }
+}
+
+struct cor_look *cor_look_new(const struct cor_args *args, const struct cor_watch *const *watches,
+                              struct cor_error *err)
+{
+    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
+    cor_auto(cor_look) look = cor_alloc(sizeof *look);
+    bool is_open = cor_args_value(args, &cor_look_flag_filename)
+                       ? open_files(look, args, watches, err)
+                       : open_cluster(look, args, err);
+    if (cor_args_value(args, &cor_look_flag_all_namespaces))
+        look->namespaces[0] = NULL;
+    if (!is_open || !survey(look, watches, err))
+        return NULL;
+    warn_of_gaps(cor_look_view(look), watches);
+    return cor_take(&look);
+}
+
+void cor_look_free(struct cor_look *look)
+{
+    if (!look)
+        return;
+    cor_survey_free(look->survey);
+    cor_client_free(look->client);
+    cor_server_free(look->server);
+    cor_connection_free(look->connection);
+    cor_loop_free(look->loop);
+    free(look);
+}
+
+const struct cor_view *cor_look_view(const struct cor_look *look)
+{
+    return cor_survey_view(look->survey);
+}
+
+const char *cor_look_namespace(const struct cor_look *look)
+{
+    return look->namespaces[0];
+}

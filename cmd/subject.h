@@ -1,0 +1,28 @@
+/* What `get` and `describe` can be asked about. A subject turns a view into records. */
+#ifndef COR_CMD_SUBJECT_H
+#define COR_CMD_SUBJECT_H
+
+#include "table.h"
+
+#include <coracle/controller.h>
+
+struct cor_subject {
+    const char *const *names;               /* the plural, the singular, then any short ones */
+    const struct cor_watch *const *watches; /* ends in NULL */
+
+    /* Sorted mappings, each with a "namespace". */
+    json_t *(*records_new)(const struct cor_view *view);
+    const struct cor_column *columns;
+
+    /* The members that a NAME is compared with, each only if the one before matches nothing. */
+    const char *const *name_keys;
+
+    /* For `describe`, or both NULL: a fuller form of one record, and that as text. */
+    json_t *(*details_new)(const struct cor_view *view, const json_t *record);
+    void (*describe)(struct cor_buf *out, const json_t *details);
+};
+
+extern const struct cor_subject cor_subject_app_services;
+extern const struct cor_subject cor_subject_tenants;
+
+#endif

@@ -1,0 +1,166 @@
+#include "subject.h"
+
+#include <rainbond/census.h>
+
+static void write_ready(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
+                   (long long)cor_get_int(record, 0, "replicas"));
+}
+
+static void write_tenant(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    const char *name = cor_get_str_or(record, "", key);
+    cor_buf_add_str(cell, *name ? name : cor_get_str_or(record, "", "tenant_id"));
+}
+
+static void write_millicores(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    cor_buf_printf(cell, "%lldm", (long long)cor_get_int(record, 0, key));
+}
+
+static void write_mebibytes(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    cor_buf_printf(cell, "%lldMi", (long long)cor_get_int(record, 0, key) >> 20);
+}
+
+static void write_phase(struct cor_buf *cell, const json_t *pod, const char *key)
+{
+    cor_buf_add_str(cell, cor_get_str_or(pod, "", key));
+    if (cor_get_bool(pod, false, "terminating")) {
+        cor_buf_separate(cell, ",");
+        cor_buf_add_str(cell, "Terminating");
+    }
+}
+
+static const struct cor_column app_columns[] = {
+    {"NAMESPACE", .key = "namespace"},
+    {"ID", .key = "service_id"},
+    {"ALIAS", .key = "service_alias"},
+    {"TYPE", .key = "type"},
+    {"STATUS", .key = "status"},
+    {"READY", .key = "ready_replicas", .write = write_ready},
+    {"VERSION", .key = "deploy_version"},
+    {"MANAGED", .key = "managed"},
+    {"TENANT", .key = "tenant_name", .write = write_tenant, .is_wide = true},
+    {"REPLICASET", .key = "current_replicaset", .is_wide = true},
+    {0},
+};
+
+static const struct cor_column tenant_columns[] = {
+    {"NAMESPACE", .key = "namespace"},
+    {"TENANT", .key = "tenant_name", .write = write_tenant},
+    {"SERVICES", .key = "service_num"},
+    {"RUNNING", .key = "running_app_num"},
+    {"CPU-REQ", .key = "cpu_request", .write = write_millicores},
+    {"CPU-LIM", .key = "cpu_limit", .write = write_millicores},
+    {"MEM-REQ", .key = "memory_request", .write = write_mebibytes},
+    {"MEM-LIM", .key = "memory_limit", .write = write_mebibytes},
+    {"TENANT-ID", .key = "tenant_id", .is_wide = true},
+    {0},
+};
+
+static const struct cor_column app_fields[] = {
+    {"ID", .key = "service_id"},
+    {"Namespace", .key = "namespace"},
+    {"Alias", .key = "service_alias"},
+    {"Tenant ID", .key = "tenant_id"},
+    {"Tenant name", .key = "tenant_name"},
+    {"App ID", .key = "app_id"},
+    {"App name", .key = "rainbond_app"},
+    {"Start stamp", .key = "creater_id"},
+    {"Managed", .key = "managed"},
+    {"Type", .key = "type"},
+    {"Status", .key = "status"},
+    {"Fault", .key = "fault"},
+    {"Ready", .key = "ready_replicas", .write = write_ready},
+    {"Version", .key = "deploy_version"},
+    {"ReplicaSet", .key = "current_replicaset"},
+    {0},
+};
+
+static const struct cor_column member_columns[] = {
+    {"KIND", .key = "kind"},
+    {"NAME", .key = "name"},
+    {0},
+};
+
+static const struct cor_column service_columns[] = {
+    {"NAME", .key = "name"},
+    {"ROLE", .key = "role"},
+    {0},
+};
+
+static const struct cor_column ingress_columns[] = {
+    {"NAME", .key = "name"},
+    {"HOSTS", .key = "hosts"},
+    {"TLS-SECRETS", .key = "tls_secrets"},
+    {0},
+};
+
+static const struct cor_column pod_columns[] = {
+    {"NAME", .key = "name"},   {"PHASE", .key = "phase", .write = write_phase},
+    {"READY", .key = "ready"}, {"VERSION", .key = "version"},
+    {"OLD", .key = "old"},     {"RESTARTS", .key = "restarts"},
+    {"CAUSE", .key = "cause"}, {0},
+};
+
+static void write_section(struct cor_buf *out, const char *title, const struct cor_column *columns,
+                          const json_t *records)
+{
+    if (!cor_len(records))
+        return;
+    cor_buf_printf(out, "%s:\n", title);
+    cor_table_write(out, (struct cor_table){.columns = columns, .is_indented = true}, records);
+}
+
+/* Those of the kinds that have no section of their own. */
+static json_t *other_members_new(const json_t *details)
+{
+    json_t *members = cor_array_new();
+    cor_each_member (kind, names, cor_get(details, "members")) {
+        if (cor_is_among(kind, COR_STRINGS("Service", "Ingress", "Pod")))
+            continue;
+        cor_each (name, names) {
+            json_t *member = cor_object_new();
+            cor_set_str(member, kind, "kind");
+            cor_set(member, name, "name");
+            cor_push(members, member);
+        }
+    }
+    return members;
+}
+
+static void describe_app(struct cor_buf *out, const json_t *details)
+{
+    json_auto_t *others = other_members_new(details);
+    cor_table_write_fields(out, app_fields, details);
+    write_section(out, "Pods", pod_columns, cor_get(details, "pods"));
+    write_section(out, "Services", service_columns, cor_get(details, "services"));
+    write_section(out, "Ingresses", ingress_columns, cor_get(details, "ingresses"));
+    write_section(out, "Other members", member_columns, others);
+}
+
+static json_t *app_details_new(const struct cor_view *view, const json_t *record)
+{
+    struct cor_key key = {cor_get_str(record, "namespace"), cor_get_str(record, "service_id")};
+    return cor_census_details_new(view, key);
+}
+
+const struct cor_subject cor_subject_app_services = {
+    .names = COR_STRINGS("appservices", "appservice", "asvc"),
+    .watches = cor_census_watches,
+    .records_new = cor_census_apps_new,
+    .columns = app_columns,
+    .name_keys = COR_STRINGS("service_id", "service_alias"),
+    .details_new = app_details_new,
+    .describe = describe_app,
+};
+
+const struct cor_subject cor_subject_tenants = {
+    .names = COR_STRINGS("tenants", "tenant"),
+    .watches = cor_census_watches,
+    .records_new = cor_census_tenants_new,
+    .columns = tenant_columns,
+    .name_keys = COR_STRINGS("namespace", "tenant_id", "tenant_name"),
+};

@@ -1,0 +1,108 @@
+#include "table.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    GAP = 3
+};
+
+static void write_value(struct cor_buf *cell, const json_t *value)
+{
+    switch (cor_type_of(value)) {
+    case COR_BOOL:
+        cor_buf_add_str(cell, cor_as_bool(value, false) ? "yes" : "no");
+        break;
+    case COR_INT:
+        cor_json_write(cell, value);
+        break;
+    case COR_ARRAY:
+        cor_each (item, value) {
+            cor_buf_separate(cell, ",");
+            write_value(cell, item);
+        }
+        break;
+    default:
+        cor_buf_add_str(cell, cor_as_str(value) ?: "");
+    }
+}
+
+/* A NULL record stands for the line of titles. */
+static char *cell_new(const struct cor_column *column, const json_t *record)
+{
+    cor_auto_buf raw = {0};
+    if (!record)
+        cor_buf_add_str(&raw, column->title);
+    else if (column->write)
+        column->write(&raw, record, column->key);
+    else
+        write_value(&raw, cor_get(record, column->key));
+
+    struct cor_buf cell = {0};
+    cor_buf_add_printable(&cell, raw.len ? raw.data : "-");
+    return cor_buf_take(&cell);
+}
+
+/* In characters. */
+static size_t width_of(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text++)
+        width += ((unsigned char)*text & 0xc0) != 0x80;
+    return width;
+}
+
+static size_t column_width(const struct cor_column *column, const json_t *records)
+{
+    size_t widest = width_of(column->title);
+    cor_each (record, records) {
+        cor_auto_free char *cell = cell_new(column, record);
+        if (width_of(cell) > widest)
+            widest = width_of(cell);
+    }
+    return widest;
+}
+
+static void write_line(struct cor_buf *out, struct cor_table table, const size_t *widths,
+                       const json_t *record)
+{
+    size_t padding = table.is_indented ? 2 : 0;
+    for (size_t i = 0; table.columns[i].title; i++) {
+        if (table.columns[i].is_wide && !table.is_wide)
+            continue;
+        cor_auto_free char *cell = cell_new(&table.columns[i], record);
+        cor_buf_printf(out, "%*s%s", (int)padding, "", cell);
+        padding = widths[i] - width_of(cell) + GAP;
+    }
+    cor_buf_add_char(out, '\n');
+}
+
+void cor_table_write(struct cor_buf *out, struct cor_table table, const json_t *records)
+{
+    size_t count = 0;
+    while (table.columns[count].title)
+        count++;
+    cor_auto_free size_t *widths = cor_alloc(count * sizeof *widths);
+    for (size_t i = 0; i < count; i++)
+        widths[i] = column_width(&table.columns[i], records);
+
+    write_line(out, table, widths, NULL);
+    cor_each (record, records)
+        write_line(out, table, widths, record);
+}
+
+void cor_table_write_fields(struct cor_buf *out, const struct cor_column *columns,
+                            const json_t *record)
+{
+    size_t widest = 0;
+    for (const struct cor_column *column = columns; column->title; column++) {
+        if (strlen(column->title) > widest)
+            widest = strlen(column->title);
+    }
+    for (const struct cor_column *column = columns; column->title; column++) {
+        cor_auto_free char *cell = cell_new(column, record);
+        cor_buf_printf(out, "%s:  %*s%s\n", column->title, (int)(widest - strlen(column->title)),
+                       "", cell);
+    }
+}
