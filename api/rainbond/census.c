@@ -3,6 +3,8 @@
 #include "coracle/appservice.h"
 #include "networking/networking.h"
 
+#include <coracle/plan.h>
+
 #include <string.h>
 
 /* In the order of their names. */
@@ -30,8 +32,7 @@ static void entry_release(struct entry *entry)
 
 static bool denies(const json_t *service, const char *condition)
 {
-    return cor_is(cor_find(cor_get(service, "status", "conditions"), "type", condition), "False",
-                  "status");
+    return cor_is(cor_condition_of(service, condition), "False", "status");
 }
 
 /* What the controller last said of the service. */
@@ -77,6 +78,18 @@ static const char *label_of(const struct entry *entry, const char *key)
     return value;
 }
 
+static void add_declared(json_t *candidates, const struct cor_view *view)
+{
+    json_auto_t *namespaces = cor_object_new();
+    cor_view_index_values(view, &cor_kind_app_service, &cor_index_namespace, namespaces);
+    cor_each_member (ns, values, namespaces) {
+        cor_auto(cor_view) scope = cor_view_scope_new(view);
+        cor_each (service,
+                  cor_view_find(scope, &cor_kind_app_service, &cor_index_namespace, ns, ""))
+            cor_set_bool(candidates, true, ns, cor_name(service));
+    }
+}
+
 /* {"<namespace>": {"<id>": true}} for all that may be a service. */
 static json_t *candidates_new(const struct cor_view *view)
 {
@@ -86,7 +99,7 @@ static json_t *candidates_new(const struct cor_view *view)
             cor_view_index_values(view, member_kinds[i], &cor_index_service_id, candidates);
     }
     if (cor_view_shows(view, &cor_kind_app_service))
-        cor_view_index_values(view, &cor_kind_app_service, &cor_index_app_service_name, candidates);
+        add_declared(candidates, view);
     return candidates;
 }
 

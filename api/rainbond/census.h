@@ -10,11 +10,10 @@
 #include "core/resources.h"
 #include "rainbond/app.h"
 
-/* What a census needs besides: of Pods, and of AppServices, which must have the index too. */
+/* What a census needs besides: of Pods, and of AppServices, indexed by cor_index_namespace. */
 #define COR_CENSUS_POD_FIELDS COR_APP_POD_FIELDS, COR_POD_RESOURCE_FIELDS, "spec.nodeName"
 #define COR_CENSUS_APP_SERVICE_FIELDS                                                              \
     "spec.type", "spec.state", "spec.replicas", "status.conditions.type", "status.conditions.status"
-extern const struct cor_index cor_index_app_service_name;
 
 /* All that the functions here can use, and no Secret's or ConfigMap's data or annotations. */
 extern const struct cor_watch *const cor_census_watches[];

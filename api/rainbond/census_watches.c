@@ -4,8 +4,6 @@
 
 #include <coracle/controller.h>
 
-const struct cor_index cor_index_app_service_name = {.field = "metadata.name"};
-
 #define MEMBERS(of_kind, ...)                                                                      \
     .kind = &(of_kind), .selector = COR_APP_SELECTOR, .fields = COR_STRINGS(__VA_ARGS__),          \
     .indexes = COR_INDEXES(&cor_index_service_id)
@@ -26,7 +24,7 @@ const struct cor_watch *const cor_census_watches[] = {
     &(const struct cor_watch){
         .kind = &cor_kind_app_service,
         .fields = COR_STRINGS(COR_CENSUS_APP_SERVICE_FIELDS),
-        .indexes = COR_INDEXES(&cor_index_app_service_name),
+        .indexes = COR_INDEXES(&cor_index_namespace),
         .is_optional = true,
     },
     NULL,

@@ -38,11 +38,22 @@ class Api:
         self, method: str, path: str, body: Any = None, content_type: str = "application/json"
     ) -> Any:
         """Returns the reply: parsed if it is JSON, else as text."""
-        data = None if body is None else json.dumps(body)
         with closing(self.connect()) as connection:
-            connection.request(method, path, data, self._headers | {"Content-Type": content_type})
-            reply = connection.getresponse()
-            text = reply.read().decode()
+            return self.send(connection, method, path, body, content_type)
+
+    def send(
+        self,
+        connection: http.client.HTTPSConnection,
+        method: str,
+        path: str,
+        body: Any = None,
+        content_type: str = "application/json",
+    ) -> Any:
+        """Like `request`, on a connection that stays open."""
+        data = None if body is None else json.dumps(body)
+        connection.request(method, path, data, self._headers | {"Content-Type": content_type})
+        reply = connection.getresponse()
+        text = reply.read().decode()
         if reply.status >= 300:
             raise ApiError(reply.status, f"{method} {path}: {reply.status} {text}")
         return json.loads(text) if "json" in reply.getheader("Content-Type", "") else text

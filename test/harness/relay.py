@@ -62,6 +62,7 @@ class Relay:
         self.watch_delay_s = 0.0
         self.delayed = 0
         self.dropped = 0
+        self.sent = bytearray()  # All that clients have sent.
         self._cluster = cluster
         self._doomed_text: bytes | None = None
         self._listening = threading.Event()
@@ -137,6 +138,7 @@ class _Connection:
             if self._relay.protocol == "h2":
                 self._to_server.write(await self._from_client.readexactly(len(H2_PREFACE)))
             async for piece in self._pieces(self._from_client):
+                self._relay.sent += piece.raw
                 if self._relay.dooms(piece.raw):
                     self._doomed.add(piece.stream)
                 self._to_server.write(piece.raw)
