@@ -1,10 +1,5 @@
 #include "apps/workload.h"
 
-static const json_t *condition_of(const json_t *workload, const char *type)
-{
-    return cor_find(cor_get(workload, "status", "conditions"), "type", type);
-}
-
 int64_t cor_workload_replicas(const json_t *workload)
 {
     return cor_get_int(workload, 1, "spec", "replicas");
@@ -28,7 +23,7 @@ const json_t *cor_workload_pod_labels(const json_t *workload)
 const char *cor_workload_availability(const json_t *workload)
 {
     if (cor_is_kind(workload, &cor_kind_deployment))
-        return cor_get_str_or(condition_of(workload, "Available"), "Unknown", "status");
+        return cor_get_str_or(cor_condition_of(workload, "Available"), "Unknown", "status");
 
     int64_t available = cor_get_int(workload, 0, "status", "availableReplicas");
     return available == cor_workload_replicas(workload) ? "True" : "False";
@@ -36,11 +31,11 @@ const char *cor_workload_availability(const json_t *workload)
 
 const char *cor_workload_trouble(const json_t *workload)
 {
-    const json_t *failure = condition_of(workload, "ReplicaFailure");
+    const json_t *failure = cor_condition_of(workload, "ReplicaFailure");
     if (cor_is(failure, "True", "status"))
         return cor_get_str_or(failure, "cannot create or delete pods", "message");
 
-    const json_t *progress = condition_of(workload, "Progressing");
+    const json_t *progress = cor_condition_of(workload, "Progressing");
     if (cor_is(progress, "False", "status"))
         return cor_get_str_or(progress, "the rollout has stalled", "message");
     return NULL;

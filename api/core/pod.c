@@ -14,11 +14,6 @@ const char *cor_pod_phase(const json_t *pod)
     return cor_get_str_or(pod, "", "status", "phase");
 }
 
-const json_t *cor_pod_condition(const json_t *pod, const char *type)
-{
-    return cor_find(cor_get(pod, "status", "conditions"), "type", type);
-}
-
 bool cor_pod_is_live(const json_t *pod)
 {
     bool has_ended = cor_is_among(cor_pod_phase(pod), COR_STRINGS("Succeeded", "Failed"));
@@ -33,7 +28,7 @@ bool cor_pod_is_active(const json_t *pod)
 
 bool cor_pod_is_ready(const json_t *pod)
 {
-    return cor_pod_is_active(pod) && cor_is(cor_pod_condition(pod, "Ready"), "True", "status");
+    return cor_pod_is_active(pod) && cor_is(cor_condition_of(pod, "Ready"), "True", "status");
 }
 
 int64_t cor_pod_restarts(const json_t *pod)
@@ -81,7 +76,7 @@ char *cor_pod_failure_new(const json_t *pod)
     if (!cor_pod_is_active(pod) || cor_pod_is_ready(pod))
         return NULL;
 
-    const json_t *scheduled = cor_pod_condition(pod, "PodScheduled");
+    const json_t *scheduled = cor_condition_of(pod, "PodScheduled");
     if (cor_is(scheduled, "False", "status") && cor_is(scheduled, "Unschedulable", "reason"))
         return cor_str_copy("Unschedulable");
 

@@ -18,9 +18,6 @@
 /* "" if it has none yet. */
 const char *cor_pod_phase(const json_t *pod);
 
-/* The condition of that type, or NULL. */
-const json_t *cor_pod_condition(const json_t *pod, const char *type);
-
 /* Live: it has neither ended nor been given up with a lost node. It may be terminating. */
 bool cor_pod_is_live(const json_t *pod);
 

@@ -20,10 +20,10 @@ static int64_t larger(int64_t a, int64_t b)
 
 static int64_t amount(const json_t *value, struct figure figure)
 {
-    struct cor_quantity quantity;
+    struct cor_quantity quantity = {0};
     struct cor_error err;
-    if (!value || !cor_quantity_parse(value, &quantity, &err))
-        return 0;
+    if (value)
+        cor_quantity_parse(value, &quantity, &err); /* malformed is 0, and too large saturates */
     return larger(figure.round(quantity), 0);
 }
 

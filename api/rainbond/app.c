@@ -218,11 +218,11 @@ static void count_addresses(struct cor_app *app)
 /* The condition by which a Deployment says that it has given up, or NULL. */
 static const json_t *setback_of(const json_t *workload)
 {
-    const json_t *conditions = cor_get(workload, "status", "conditions");
-    const json_t *failure = cor_find(conditions, "type", "ReplicaFailure");
+
+    const json_t *failure = cor_condition_of(workload, "ReplicaFailure");
     if (cor_is(failure, "True", "status"))
         return failure;
-    const json_t *progress = cor_find(conditions, "type", "Progressing");
+    const json_t *progress = cor_condition_of(workload, "Progressing");
     return cor_is(progress, "ProgressDeadlineExceeded", "reason") ? progress : NULL;
 }
 

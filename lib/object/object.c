@@ -99,6 +99,11 @@ bool cor_is_unreadable(const json_t *object)
     return cor_get_bool(object, false, "metadata", COR_UNREADABLE_MARK);
 }
 
+const json_t *cor_condition_of(const json_t *object, const char *type)
+{
+    return cor_find(cor_get(object, "status", "conditions"), "type", type);
+}
+
 int cor_compare_age(const json_t *a, const json_t *b)
 {
     /* The server writes every timestamp in UTC and to the second, so they sort as text. */

@@ -108,13 +108,14 @@ static bool parse_text(const char *text, struct cor_quantity *quantity, struct c
 
     /* Kubernetes caps a value with a binary suffix, where it keeps a decimal one. */
     const wide binary_cap = (wide)INT64_MAX * NANOS_PER_UNIT;
-    if (scale.binary && (!fits || nanos > binary_cap))
+    if (!fits)
+        nanos = scale.decimal < -MAX_EXPONENT ? 0 : binary_cap;
+    if (scale.binary && nanos > binary_cap)
         nanos = binary_cap;
-    else if (!fits)
-        return cor_fail(err, COR_E_INVALID, "quantity '%s' is out of range", text);
 
     quantity->nanos = *text == '-' ? -nanos : nanos;
-    return true;
+    return fits || scale.binary ||
+           cor_fail(err, COR_E_INVALID, "quantity '%s' is out of range", text);
 }
 
 bool cor_quantity_parse(const json_t *json, struct cor_quantity *quantity, struct cor_error *err)

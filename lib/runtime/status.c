@@ -18,11 +18,6 @@ json_t *cor_plan_status(struct cor_plan *plan)
     return plan->status;
 }
 
-const json_t *cor_condition_of(const json_t *object, const char *type)
-{
-    return cor_find(cor_get(object, "status", "conditions"), "type", type);
-}
-
 static json_t *text_or_null_new(const char *text)
 {
     return text && *text ? cor_strn_new(text, cor_utf8_prefix(text, MESSAGE_LIMIT)) : NULL;

@@ -65,6 +65,9 @@ bool cor_is_deleting(const json_t *object);
  */
 bool cor_is_unreadable(const json_t *object);
 
+/* The condition of `type` in its status, or NULL. */
+const json_t *cor_condition_of(const json_t *object, const char *type);
+
 /* Orders by creation time, then by name. */
 int cor_compare_age(const json_t *a, const json_t *b);
 

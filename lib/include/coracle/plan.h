@@ -92,9 +92,6 @@ struct cor_condition {
 bool cor_plan_set_condition(struct cor_plan *plan, struct cor_condition condition);
 void cor_plan_remove_condition(struct cor_plan *plan, const char *type);
 
-/* The condition of `type` in the status of any object, or NULL. */
-const json_t *cor_condition_of(const json_t *object, const char *type);
-
 enum cor_event_type {
     COR_NORMAL,
     COR_WARNING,

@@ -9,7 +9,10 @@ struct cor_quantity {
     __extension__ __int128 nanos;
 };
 
-/* From a JSON string or number. Anything malformed, or too large to hold, is COR_E_INVALID. */
+/*
+ * From a JSON string or number. Anything malformed is COR_E_INVALID. So is a value too large to
+ * hold, which still sets `quantity`, to the nearer end of int64_t.
+ */
 bool cor_quantity_parse(const json_t *json, struct cor_quantity *quantity, struct cor_error *err);
 
 /* In whole units or thousandths, rounded away from zero and saturating at the ends of int64_t. */

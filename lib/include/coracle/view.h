@@ -53,7 +53,7 @@ const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind 
 
 /*
  * A way to find objects by the strings that they hold at one field. A path that ends in ".*", such
- * as "metadata.labels.*", stands for every member.
+ * as "metadata.labels.*", stands for every member. The name, namespace and UID cannot be indexed.
  */
 struct cor_index {
     const char *field;     /* written as in cor_watch.fields; NULL files every object under "" */
