@@ -107,6 +107,19 @@ static json_t *mapping_new(const char *parent, const json_t *live, const json_t 
     return mapping;
 }
 
+/* The server tells ports apart by number and protocol too, and refuses a list with one twice. */
+static const json_t *same_port_in(const json_t *list, const json_t *element)
+{
+    if (!cor_has(element, "port"))
+        return NULL;
+    cor_each (other, list) {
+        if (cor_equal(cor_get(other, "port"), cor_get(element, "port")) &&
+            cor_equal(cor_get(other, "protocol"), cor_get(element, "protocol")))
+            return other;
+    }
+    return NULL;
+}
+
 /* Ours come in our order, and other people's stay at their places among them. */
 static json_t *named_list_new(const json_t *live, const json_t *live_by_name,
                               const json_t *rendered, const json_t *rendered_by_name,
@@ -115,7 +128,8 @@ static json_t *named_list_new(const json_t *live, const json_t *live_by_name,
     json_auto_t *ours = cor_array_new();
     cor_each (element, rendered) {
         const char *name = cor_get_str(element, "name");
-        const json_t *present = cor_at(cor_get(live_by_name, name), 0);
+        const json_t *present =
+            cor_at(cor_get(live_by_name, name), 0) ?: same_port_in(live, element);
         cor_push(ours, converged_new("", present, element, cor_get(last, name)));
     }
 
@@ -125,7 +139,7 @@ static json_t *named_list_new(const json_t *live, const json_t *live_by_name,
         const char *name = cor_get_str(element, "name");
         if (cor_has(rendered_by_name, name))
             cor_list_add(list, cor_at(ours, placed++));
-        else if (!cor_has(last, name))
+        else if (!cor_has(last, name) && !same_port_in(rendered, element))
             cor_append(list, element);
     }
     while (placed < cor_len(ours))

@@ -22,7 +22,8 @@ enum cor_child_state {
  * - What `want` sets is restored, what it used to set is removed, and all else is kept: the
  *   server's defaults and other people's labels, annotations and list elements.
  * - A null member of `want` must be absent, whoever set it: see cor_set_null().
- * - Lists of named elements merge by name. Any other list is replaced if it differs.
+ * - Lists of named elements merge by name, and a renamed port is known by its number and protocol.
+ *   Any other list is replaced if it differs.
  * - A zero value equals an absent one, and `requests` and `limits` compare by value.
  * - A top-level member that sets more than the watch keeps, such as a ConfigMap's `data`, is
  * written when its rendering changes, but an edit to it goes unseen.

@@ -70,3 +70,18 @@ steps:
 - edit: {AppService web: {spec.state: Stopped}}
   writes: [delete Deployment web]
   events: []
+---
+case: a renamed port gets its name back, and no twin
+given: [web]
+steps:
+- edit:
+    Service web:
+      spec.ports:
+      - {name: http, port: 80, targetPort: 80, protocol: TCP, nodePort: 30000}
+      - {name: quic, port: 80, protocol: UDP}
+  writes: [update Service web]
+  expect:
+    Service web:
+      spec.ports:
+      - {name: quic, port: 80, protocol: UDP}
+      - {name: tcp-80, port: 80, targetPort: 80, protocol: TCP, nodePort: 30000}
