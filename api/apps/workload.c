@@ -15,6 +15,13 @@ bool cor_workload_is_observed(const json_t *workload)
     return cor_get_int(workload, 0, "status", "observedGeneration") >= cor_generation(workload);
 }
 
+bool cor_workload_is_rolled_out(const json_t *workload)
+{
+    int64_t updated = cor_get_int(workload, 0, "status", "updatedReplicas");
+    return cor_workload_is_observed(workload) &&
+           updated >= cor_get_int(workload, 0, "status", "replicas");
+}
+
 const json_t *cor_workload_pod_labels(const json_t *workload)
 {
     return cor_labels(cor_get(workload, "spec", "template"));

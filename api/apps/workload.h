@@ -11,6 +11,9 @@ int64_t cor_workload_ready_replicas(const json_t *workload);
 /* Whether its status speaks of its present spec. */
 bool cor_workload_is_observed(const json_t *workload);
 
+/* Whether it is observed, and counts no pod of an earlier template. */
+bool cor_workload_is_rolled_out(const json_t *workload);
+
 /* The labels of its pod template, or NULL. */
 const json_t *cor_workload_pod_labels(const json_t *workload);
 

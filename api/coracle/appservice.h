@@ -16,7 +16,8 @@ json_t *cor_app_service_defaulted_new(const json_t *service);
 
 /*
  * Fails with COR_E_INVALID, naming the field, on anything that the CRD refuses, on an unknown field
- * of the spec and on a malformed extension. `service` may be defaulted or not.
+ * of the spec, on a malformed extension and on what pod_rules.h refuses. `service` may be defaulted
+ * or not.
  */
 bool cor_app_service_validate(const json_t *service, struct cor_error *err);
 

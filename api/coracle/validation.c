@@ -2,6 +2,7 @@
 #include "coracle/appservice.h"
 
 #include "coracle/extensions.h"
+#include "coracle/pod_rules.h"
 #include "coracle/schema.h"
 
 static const char *const pod_fields[] = {
@@ -80,5 +81,6 @@ bool cor_app_service_validate(const json_t *service, struct cor_error *err)
     const json_t *spec = cor_get(stored, "spec");
     return cor_schema_check(&cor_app_service_schema, stored, err) && check_type(spec, err) &&
            check_routes(spec, err) && check_dependencies(spec, cor_name(stored), err) &&
-           cor_app_service_check_extensions(cor_get(spec, "extensions"), err);
+           cor_app_service_check_extensions(cor_get(spec, "extensions"), err) &&
+           cor_app_service_check_pod(stored, err);
 }

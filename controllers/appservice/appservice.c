@@ -68,7 +68,8 @@ static const struct cor_watch app_services = {
 /* `spec` comes last, so that no longer path narrows it. */
 #define WORKLOAD_FIELDS                                                                            \
     CHILD_FIELDS, ANNOTATION(ASVC_TEMPLATE_HASH), ANNOTATION(ASVC_OWN_HASH),                       \
-        "metadata.generation", "status.observedGeneration", "spec"
+        "metadata.generation", "status.observedGeneration", "status.replicas",                     \
+        "status.updatedReplicas", "spec"
 
 static const struct cor_watch deployments = {
     .kind = &cor_kind_deployment,

@@ -87,9 +87,10 @@ static void report_reconciled(const struct asvc *service, enum failure failure,
     set_condition(service, condition, failure != NONE, plan);
 }
 
+/* Until a Deployment has its new ReplicaSet, only its own counts tell that the pods are old. */
 static bool is_settled(const struct asvc *service)
 {
-    return !service->kind || (service->workload && cor_workload_is_observed(service->workload) &&
+    return !service->kind || (service->workload && cor_workload_is_rolled_out(service->workload) &&
                               !has_written_workload(service->view));
 }
 

@@ -81,3 +81,29 @@ steps:
     metadata.ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: set, controller: true}]
 - edit: {StatefulSet db: {status.observedGeneration: 9}}
   writes: [delete StatefulSet db, create StatefulSet db]
+---
+case: a restart is not ready while the pods from before it still are
+given: [web, web-pod]
+steps:
+- edit: {AppService web: {spec.restartedAt: "2026-01-02T00:00:00Z", spec.upgradeMethod: OnDelete}}
+  writes: [update Deployment web]
+- edit: {Deployment web: {status.observedGeneration: 9, status.replicas: 1}}
+  expect: {AppService web: {status.phase: running, READY.status: "False"}}
+- edit: {Deployment web: {status.updatedReplicas: 1}}
+  expect: {AppService web: {READY.status: "True"}}
+---
+case: OnDelete keeps a StatefulSet whose successor the server would refuse
+given: [db, db-pod]
+steps:
+- edit: {AppService db: {spec.resources: {requests: {memory: 1Gi}, limits: {memory: 1G}}}}
+  expect: {AppService db: {RECONCILED.message: "'spec.resources.requests.memory' must not be above the limit"}}
+- edit: {AppService db: {spec.resources: {requests: {cpu: 1}}, spec.extensions.cpulimit: "999"}}
+  expect: {AppService db: {RECONCILED.message: "'spec.resources.requests.cpu' must not be above the limit"}}
+- edit: {AppService db: {spec.resources: {limits: {cpu: 1}}, spec.extensions: {cpurequest: "1001"}}}
+  expect: {AppService db: {RECONCILED.message: "'spec.extensions[cpurequest]' must not be above the limit"}}
+- edit: {AppService db: {spec.extensions: null, spec.nodeSelector: {disk: very fast}}}
+  expect: {AppService db: {RECONCILED.message: "'spec.nodeSelector[disk]' must be a valid label"}}
+- edit: {AppService db: {spec.nodeSelector: null, spec.configFiles: [{name: a, mountPath: /data, content: x}]}}
+  expect: {AppService db: {RECONCILED.message: "'spec.configFiles[0].mountPath' is already in use"}}
+- edit: {AppService db: {spec.configFiles: null, spec.resources.requests.cpu: 1000m}}
+  writes: [delete StatefulSet db, create StatefulSet db]
