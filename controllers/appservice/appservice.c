@@ -11,12 +11,6 @@
 #include "networking/networking.h"
 #include "rainbond/app.h"
 
-static void refuse(enum asvc_purpose reason, const struct cor_error *err, struct cor_plan *plan)
-{
-    cor_plan_group(plan, "", (int)reason);
-    cor_plan_fail(plan, err);
-}
-
 static void converge(const struct asvc *service, struct cor_plan *plan)
 {
     asvc_plan_services(service, plan);
@@ -34,9 +28,9 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     cor_auto(asvc) service = asvc_new(view, object);
     if (!cor_app_service_validate(object, err) || !asvc_check_mesh_ports(service, err))
-        refuse(ASVC_REFUSE_SPEC, err, plan);
+        cor_plan_refuse(plan, ASVC_REFUSE_SPEC, err);
     else if (!asvc_check_mesh_images(service, err))
-        refuse(ASVC_REFUSE_MESH_IMAGE, err, plan);
+        cor_plan_refuse(plan, ASVC_REFUSE_MESH_IMAGE, err);
     else
         converge(service, plan);
 

@@ -46,18 +46,6 @@ static enum failure worst_failure(const struct cor_view *view)
     return worst;
 }
 
-static char *failures_new(const struct cor_view *view)
-{
-    struct cor_buf text = {0};
-    cor_each_outcome (outcome, view) {
-        if (outcome->result != COR_FAILED)
-            continue;
-        cor_buf_separate(&text, "; ");
-        cor_buf_add_str(&text, outcome->message);
-    }
-    return cor_buf_take(&text);
-}
-
 static bool has_written_workload(const struct cor_view *view)
 {
     cor_each_outcome (outcome, view) {
@@ -81,7 +69,7 @@ static void set_condition(const struct asvc *service, struct cor_condition condi
 static void report_reconciled(const struct asvc *service, enum failure failure,
                               struct cor_plan *plan)
 {
-    cor_auto_free char *message = failures_new(service->view);
+    cor_auto_free char *message = cor_view_failures_new(service->view, NULL, NULL);
     struct cor_condition condition = {"Reconciled", failure ? "False" : "True", reasons[failure],
                                       .message = message};
     set_condition(service, condition, failure != NONE, plan);
@@ -121,7 +109,7 @@ static char *explanation_new(const struct asvc *service, const struct cor_app *a
     if (service->is_stopped)
         return cor_str_copy("'spec.state' is Stopped");
     if (app->intent.is_unreconciled)
-        return failures_new(service->view);
+        return cor_view_failures_new(service->view, NULL, NULL);
     if (app->intent.is_held)
         return cor_format("waiting for AppService '%s'",
                           asvc_missing_dependency(service) ?: asvc_awaited_dependency(service));

@@ -51,8 +51,8 @@ void asvc_free(struct asvc *service)
 {
     if (!service)
         return;
-    json_auto_t *object = service->object;
-    json_auto_t *dependencies = service->dependencies;
+    json_decref(service->object);
+    json_decref(service->dependencies);
     free(service);
 }
 

@@ -39,22 +39,21 @@ static bool fails(const struct cor_outcome *outcome, unsigned conditions)
     return outcome->result == COR_FAILED && (failures[outcome->purpose].conditions & conditions);
 }
 
+static char *failure_new(const struct cor_outcome *outcome, const void *which)
+{
+    return fails(outcome, *(const enum condition *)which) ? yas_failure_new(outcome) : NULL;
+}
+
 /* Returns `which` if the condition changed, else 0. */
 static unsigned report_condition(const struct cor_view *view, enum condition which,
                                  const char *type, struct cor_plan *plan)
 {
-    struct cor_condition condition = {type, .status = "True"};
-    cor_auto_buf message = {0};
+    cor_auto_free char *message = cor_view_failures_new(view, failure_new, &which);
+    struct cor_condition condition = {type, *message ? "False" : "True", .message = message};
     cor_each_outcome (outcome, view) {
-        if (!fails(outcome, which))
-            continue;
-        cor_auto_free char *failure = yas_failure_new(outcome);
-        cor_buf_separate(&message, "; ");
-        cor_buf_add_str(&message, failure);
-        condition.status = "False";
-        condition.reason = failures[outcome->purpose].reason;
+        if (fails(outcome, which))
+            condition.reason = failures[outcome->purpose].reason;
     }
-    condition.message = cor_buf_str(&message);
     return cor_plan_set_condition(plan, condition) ? which : 0;
 }
 

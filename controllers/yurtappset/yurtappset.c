@@ -19,13 +19,6 @@ static bool check_no_overrider(const json_t *object, struct cor_error *err)
                                    overrider);
 }
 
-/* Leaves whatever runs as it is, until the set is edited. */
-static void refuse(enum yas_purpose reason, const struct cor_error *err, struct cor_plan *plan)
-{
-    cor_plan_group(plan, "", (int)reason);
-    cor_plan_fail(plan, err);
-}
-
 static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
 {
     if (yas_plan_releases(view, set, plan))
@@ -56,11 +49,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     cor_auto(yas_set) set = yas_set_new(object, err);
     if (!set)
-        refuse(YAS_REFUSE_SPEC, err, plan);
+        cor_plan_refuse(plan, YAS_REFUSE_SPEC, err);
     else if (!check_no_overrider(object, err))
-        refuse(YAS_REFUSE_OVERRIDER, err, plan);
+        cor_plan_refuse(plan, YAS_REFUSE_OVERRIDER, err);
     else if (!yas_check_selector(view, set, err))
-        refuse(YAS_REFUSE_SELECTOR, err, plan);
+        cor_plan_refuse(plan, YAS_REFUSE_SELECTOR, err);
     else
         converge(view, set, plan);
     return true;

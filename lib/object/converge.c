@@ -9,6 +9,10 @@ static const char *const *const text_maps =
 /* When we stop rendering one of these, only our own entries go. */
 static const char *const *const shared_maps = COR_STRINGS("metadata", "labels", "annotations");
 
+/* Left out, these mean something other than their zero value. */
+static const char *const *const zero_is_a_choice =
+    COR_STRINGS("enableServiceLinks", "replicas", "storageClassName");
+
 static const char *const *const quantity_maps = COR_STRINGS("requests", "limits");
 
 /* The elements of `list` by name; NULL unless each has a name of its own. */
@@ -100,7 +104,8 @@ static json_t *mapping_new(const char *parent, const json_t *live, const json_t 
         const json_t *present = cor_get(live, key);
         bool is_as_stored =
             present ? cor_is_among(parent, quantity_maps) && are_one_quantity(present, value)
-                    : live && is_zero(value) && !cor_is_among(parent, text_maps);
+                    : live && is_zero(value) && !cor_is_among(parent, text_maps) &&
+                          !cor_is_among(key, zero_is_a_choice);
         if (!is_as_stored)
             cor_put(mapping, converged_new(key, present, cor_get(value), cor_get(last, key)), key);
     }

@@ -63,8 +63,7 @@ void cor_plan_abandon(struct cor_plan *plan, const struct cor_error *err)
 {
     drop_steps(plan);
     plan->is_again = false;
-    cor_plan_group(plan, "", 0);
-    cor_plan_fail(plan, err);
+    cor_plan_refuse(plan, 0, err);
 }
 
 void cor_plan_group(struct cor_plan *plan, const char *name, int purpose)
@@ -100,6 +99,12 @@ void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err)
 {
     struct cor_step *step = add_step(plan, cor_step_new(COR_VERB_FAIL, NULL, NULL, NULL, NULL));
     cor_step_fail(step, err, true);
+}
+
+void cor_plan_refuse(struct cor_plan *plan, int purpose, const struct cor_error *err)
+{
+    cor_plan_group(plan, "", purpose);
+    cor_plan_fail(plan, err);
 }
 
 static void add_generated(struct cor_plan *plan, const struct cor_source *source,

@@ -295,3 +295,18 @@ const struct cor_outcome *cor_view_outcome(const struct cor_view *view, size_t i
 {
     return view->outcomes && index < view->outcomes->len ? view->outcomes->items[index] : NULL;
 }
+
+char *cor_view_failures_new(const struct cor_view *view, cor_wording_fn *word, const void *arg)
+{
+    struct cor_buf message = {0};
+    cor_each_outcome (outcome, view) {
+        if (outcome->result != COR_FAILED)
+            continue;
+        cor_auto_free char *failure = word ? word(outcome, arg) : cor_str_copy(outcome->message);
+        if (failure) {
+            cor_buf_separate(&message, "; ");
+            cor_buf_add_str(&message, failure);
+        }
+    }
+    return cor_buf_take(&message);
+}

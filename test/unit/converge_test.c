@@ -14,6 +14,7 @@ static const struct {
     {"{}", "{'l':[{'name':'theirs'},{'name':'a','x':1}]}", "{'l':[{'name':'a'}]}"},
 
     /* Edits. */
+    {"{}", "{}", "{'enableServiceLinks':false}", "{'enableServiceLinks':false}"},
     {"{}", "{'a':2,'b':true}", "{'a':1,'b':false}", "{'a':1,'b':false}"},
     {"{}", "{'labels':{}}", "{'labels':{'a':''}}", "{'labels':{'a':''}}"},
     {"{}", "{'valueFrom':{}}", "{'value':'x','valueFrom':null}", "{'value':'x'}"},

@@ -24,9 +24,10 @@ enum cor_child_state {
  * - A null member of `want` must be absent, whoever set it: see cor_set_null().
  * - Lists of named elements merge by name, and a renamed port is known by its number and protocol.
  *   Any other list is replaced if it differs.
- * - A zero value equals an absent one, and `requests` and `limits` compare by value.
+ * - A zero value equals an absent one, unless the two differ in meaning, as for `replicas`.
+ * - `requests` and `limits` compare by value.
  * - A top-level member that sets more than the watch keeps, such as a ConfigMap's `data`, is
- * written when its rendering changes, but an edit to it goes unseen.
+ *   written when its rendering changes, but an edit to it goes unseen.
  */
 enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
 

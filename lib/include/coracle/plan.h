@@ -25,6 +25,9 @@ void cor_plan_group(struct cor_plan *plan, const char *name, int purpose);
 /* Records that the current group cannot go on, just as if a write had been refused. */
 void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err);
 
+/* Records that the primary object cannot be acted on, in the group "" and with that purpose. */
+void cor_plan_refuse(struct cor_plan *plan, int purpose, const struct cor_error *err);
+
 /*
  * Creates `want`. With `generateName` and no name the runtime picks one, and creates the object
  * exactly once even if replies are lost. If a fixed name turns out to be taken, the reconciler

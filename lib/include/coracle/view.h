@@ -125,6 +125,12 @@ struct cor_outcome {
 /* Outcomes in the order planned; NULL past the last. Only a controller's `report` sees any. */
 const struct cor_outcome *cor_view_outcome(const struct cor_view *view, size_t index);
 
+/* A failure in a controller's own words, owned; NULL to leave it out. */
+typedef char *cor_wording_fn(const struct cor_outcome *failure, const void *arg);
+
+/* The failures as one message for a condition; "" if there are none. `word` may be NULL. Owned. */
+char *cor_view_failures_new(const struct cor_view *view, cor_wording_fn *word, const void *arg);
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
 #define cor_each_outcome(outcome, view)                                                            \
     for (size_t outcome##_index = 0, outcome##_once = 1; outcome##_once; outcome##_once = 0)       \
