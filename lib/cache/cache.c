@@ -57,9 +57,9 @@ void cor_cache_free(struct cor_cache *cache)
     free(cache);
 }
 
-const char *cor_cache_discovery_failure(const struct cor_cache *cache)
+struct cor_discovery *cor_cache_discovery(struct cor_cache *cache)
 {
-    return cor_discovery_failure(cache->context.discovery);
+    return cache->context.discovery;
 }
 
 struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_kind *kind,
@@ -75,12 +75,11 @@ struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_kind *
     return feed;
 }
 
-void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind,
-                     const struct cor_resource *resource, struct cor_span object)
+void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind, struct cor_span object)
 {
     cor_vec_each (struct cor_feed, feed, &cache->feeds) {
         if (cor_kind_equal(cor_feed_kind(feed), kind))
-            cor_feed_learn(feed, resource, object);
+            cor_feed_learn(feed, object);
     }
 }
 

@@ -13,16 +13,14 @@ struct cor_cache *cor_cache_new(struct cor_loop *loop, struct cor_client *client
                                 void *arg);
 void cor_cache_free(struct cor_cache *cache);
 
-/* Why the latest round of discovery failed, or NULL. */
-const char *cor_cache_discovery_failure(const struct cor_cache *cache);
+struct cor_discovery *cor_cache_discovery(struct cor_cache *cache);
 
 /* The one feed of `kind` and `selector`, which are borrowed. It lives as long as the cache. */
 struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_kind *kind,
                                 const char *selector);
 
 /* Shows the reply to one of our own requests to every feed of `kind`. */
-void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind,
-                     const struct cor_resource *resource, struct cor_span object);
+void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind, struct cor_span object);
 void cor_cache_learn_gone(struct cor_cache *cache, const struct cor_kind *kind, const char *key,
                           const char *uid, const char *version);
 

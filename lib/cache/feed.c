@@ -51,7 +51,8 @@ static void on_definition_change(void *arg, const struct cor_entry *before,
                                  const struct cor_entry *after)
 {
     struct cor_feed *feed = arg;
-    (void)before;
+    if (before && after && cor_entry_is_alike(before, after))
+        return;
     json_decref(feed->definition);
     feed->definition = after ? cor_feed_object_new(feed->definition_feed, after) : NULL;
     if (cor_feed_state(feed->definition_feed) == COR_KIND_SYNCED)
@@ -243,6 +244,8 @@ static enum cor_served find_resource(const struct cor_feed *feed, struct cor_res
         if (served == COR_SERVED_NO)
             served = find_version(feed, *version, resource);
     }
+    if (served == COR_SERVED_NO && feed->kind->takes_any_version)
+        served = find_version(feed, NULL, resource);
     return served;
 }
 
@@ -344,6 +347,11 @@ void cor_feed_index_values(const struct cor_feed *feed, const struct cor_index *
         cor_store_index_values(cor_informer_store(informer), index, values);
 }
 
+const char *cor_feed_api_version(const struct cor_feed *feed)
+{
+    return feed->api_version;
+}
+
 json_t *cor_feed_object_new(const struct cor_feed *feed, const struct cor_entry *entry)
 {
     return cor_entry_object_new(entry, feed->api_version, feed->kind->name);
@@ -357,10 +365,11 @@ static bool is_selected(const struct cor_feed *feed, const struct cor_entry *ent
     return cor_selector_matches(feed->selector, labels);
 }
 
-void cor_feed_learn(struct cor_feed *feed, const struct cor_resource *resource,
-                    struct cor_span object)
+void cor_feed_learn(struct cor_feed *feed, struct cor_span object)
 {
-    if (feed->informers.len == 0 || !cor_resource_equal(resource, &feed->resource))
+    bool is_in_our_version =
+        cor_span_is(cor_span_get(object, "apiVersion"), feed->api_version ?: "");
+    if (feed->informers.len == 0 || !(is_in_our_version || cor_fields_are_metadata(feed->fields)))
         return;
     cor_auto(cor_entry) entry = cor_entry_new(feed->fields, object);
     struct cor_informer *informer = entry ? informer_for(feed, cor_entry_key(entry)) : NULL;

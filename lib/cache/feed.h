@@ -54,6 +54,7 @@ const struct cor_error *cor_feed_failure(const struct cor_feed *feed);
 
 /* As it was last served. */
 const struct cor_resource *cor_feed_resource(const struct cor_feed *feed);
+const char *cor_feed_api_version(const struct cor_feed *feed);
 bool cor_feed_keeps_status_field(const struct cor_feed *feed, const char *field);
 
 /* These find nothing without an informer. Lists come by namespace and name. */
@@ -67,9 +68,8 @@ void cor_feed_index_values(const struct cor_feed *feed, const struct cor_index *
 
 json_t *cor_feed_object_new(const struct cor_feed *feed, const struct cor_entry *entry);
 
-/* Takes in the reply to one of our own requests for `resource`: see cache/mirror.h. */
-void cor_feed_learn(struct cor_feed *feed, const struct cor_resource *resource,
-                    struct cor_span object);
+/* Takes in the reply to one of our own requests: see cache/mirror.h. */
+void cor_feed_learn(struct cor_feed *feed, struct cor_span object);
 void cor_feed_learn_gone(struct cor_feed *feed, const char *key, const char *uid,
                          const char *version);
 

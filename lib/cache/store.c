@@ -134,9 +134,7 @@ void cor_store_put(struct cor_store *store, struct cor_entry *entry)
         return;
 
     for_each_bucket(store, entry, add_to_bucket);
-    if (before && cor_entry_is_alike(before, entry))
-        return;
-    if (before)
+    if (before && !cor_entry_is_alike(before, entry))
         for_each_bucket(store, before, remove_from_bucket);
 
     bool is_replaced = before && strcmp(cor_entry_uid(before), cor_entry_uid(entry)) != 0;

@@ -11,7 +11,7 @@
 /* Objects by the UID of their controller. */
 extern const struct cor_index cor_index_controller;
 
-/* Either side may be NULL; if neither is, they have one UID and differ in a kept field. */
+/* Either side may be NULL; if neither is, they have one UID, and may be alike. */
 typedef void cor_change_fn(void *arg, const struct cor_entry *before,
                            const struct cor_entry *after);
 

@@ -248,15 +248,9 @@ static void ask_soon(struct cor_discovery *discovery, struct cor_api *api)
         cor_vec_push(&discovery->apis, api);
 }
 
-enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *group,
-                                   const char *version, const char *kind,
-                                   struct cor_resource *resource)
+static enum cor_served find_in(struct cor_discovery *discovery, const struct cor_catalog *catalog,
+                               struct cor_api *api, const char *kind, struct cor_resource *resource)
 {
-    const struct cor_catalog *catalog = &discovery->roots[*group ? 1 : 0].catalog;
-    struct cor_api *api = cor_catalog_get(catalog, group, version);
-    if (!api)
-        return catalog->is_loaded ? COR_SERVED_NO : COR_SERVED_UNKNOWN;
-
     if (!api->is_wanted && !catalog->is_aggregated)
         ask_soon(discovery, api);
     api->is_wanted = true;
@@ -264,4 +258,24 @@ enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *
     if (!api->is_known)
         return COR_SERVED_UNKNOWN;
     return cor_api_find(api, kind, resource) ? COR_SERVED_YES : COR_SERVED_NO;
+}
+
+enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *group,
+                                   const char *version, const char *kind,
+                                   struct cor_resource *resource)
+{
+    const struct cor_catalog *catalog = &discovery->roots[*group ? 1 : 0].catalog;
+    cor_auto_vec apis = {0};
+    cor_map_each (struct cor_api, api, &catalog->apis) {
+        if (cor_str_equal(api->group, group) && (!version || cor_str_equal(api->version, version)))
+            cor_vec_push(&apis, api);
+    }
+    cor_vec_sort(&apis, compare_paths);
+
+    enum cor_served served = catalog->is_loaded ? COR_SERVED_NO : COR_SERVED_UNKNOWN;
+    cor_vec_each (struct cor_api, api, &apis) {
+        if (served == COR_SERVED_NO)
+            served = find_in(discovery, catalog, api, kind, resource);
+    }
+    return served;
 }

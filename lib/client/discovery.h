@@ -29,9 +29,9 @@ enum cor_served {
 };
 
 /*
- * Fills `resource` if the answer is COR_SERVED_YES. A server without aggregated discovery is asked
- * only about the groups and versions looked up here, so the first answer for each that it has is
- * COR_SERVED_UNKNOWN, and `on_refresh` follows shortly.
+ * Fills `resource` if the answer is COR_SERVED_YES; a NULL `version` is any. A server without
+ * aggregated discovery is asked only about the groups and versions looked up here, so the first
+ * answer for each that it has is COR_SERVED_UNKNOWN, and `on_refresh` follows shortly.
  */
 enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *group,
                                    const char *version, const char *kind,

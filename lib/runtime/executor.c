@@ -72,11 +72,14 @@ static void go_on(struct task *task)
         executor->on_idle(executor->arg);
 }
 
-static bool send_get(struct task *task, const struct cor_source *source, struct cor_key key,
-                     void (*on_reply)(void *, const struct cor_response *), struct cor_error *err)
+static bool send_get(struct task *task, const struct cor_source *source, const char *api_version,
+                     struct cor_key key, void (*on_reply)(void *, const struct cor_response *),
+                     struct cor_error *err)
 {
     cor_auto_buf target = {0};
-    if (!cor_object_path(&target, cor_feed_resource(source->feed), key, err))
+    struct cor_resource resource;
+    if (!cor_source_resource(source, api_version, &resource, err) ||
+        !cor_object_path(&target, &resource, key, err))
         return false;
     struct cor_request request = {
         .method = "GET",
@@ -101,7 +104,7 @@ static struct cor_span object_in(const struct cor_response *response, struct cor
 static void learn(struct cor_executor *executor, const struct cor_source *source,
                   struct cor_span object)
 {
-    cor_cache_learn(executor->cache, source->watch->kind, cor_feed_resource(source->feed), object);
+    cor_cache_learn(executor->cache, source->watch->kind, object);
 }
 
 /* Reads. */
@@ -126,7 +129,8 @@ static void start_read(struct task *task)
 {
     struct cor_read *read = task->read;
     struct cor_error err;
-    if (!send_get(task, read->source, (struct cor_key){read->ns, read->name}, on_read, &err))
+    if (!send_get(task, read->source, read->api_version, (struct cor_key){read->ns, read->name},
+                  on_read, &err))
         cor_read_fail(read, err.code, err.message);
 }
 
@@ -228,7 +232,8 @@ static bool is_gone(const struct cor_step *step, struct cor_span object)
 
 static void take_in(struct cor_executor *executor, struct cor_step *step, struct cor_span object)
 {
-    struct cor_read *read = cor_reads_get(executor->reads, step->source, cor_step_key(step));
+    struct cor_read *read =
+        cor_reads_get(executor->reads, step->source, step->api_version, cor_step_key(step));
     if (is_gone(step, object)) {
         cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
         cor_cache_learn_gone(executor->cache, step->outcome.kind, key, step->uid, step->version);
@@ -272,14 +277,17 @@ static void succeed(struct task *task, struct cor_span object)
 static void show_obstacle(struct cor_executor *executor, struct cor_step *step,
                           struct cor_span object)
 {
-    struct cor_read *read = cor_reads_make(executor->reads, step->source, cor_step_key(step));
+    struct cor_read *read =
+        cor_reads_make(executor->reads, step->source, step->api_version, cor_step_key(step));
     executor->reads->fetched = executor->reads->in_order.len;
     learn(executor, step->source, object);
     cor_read_succeed(read, object);
 
     struct cor_error err;
-    cor_fail(&err, read->is_in_the_way ? COR_E_ALREADY_EXISTS : COR_E_PENDING, "it exists");
-    read->is_in_the_way = true;
+    bool was_shown = cor_vec_has(&executor->reads->obstacles, read);
+    if (!was_shown)
+        cor_vec_push(&executor->reads->obstacles, read);
+    cor_fail(&err, was_shown ? COR_E_ALREADY_EXISTS : COR_E_PENDING, "it exists");
     fail(step, &err, true);
 }
 
@@ -315,7 +323,7 @@ static void take_refusal(struct task *task, struct cor_error *err, bool was_answ
         return;
     }
     if (err->code == COR_E_ALREADY_EXISTS && step->verb == COR_VERB_CREATE &&
-        send_get(task, step->source, cor_step_key(step), on_obstacle, err))
+        send_get(task, step->source, step->api_version, cor_step_key(step), on_obstacle, err))
         return;
 
     if (err->code == COR_E_NOT_FOUND && step->verb != COR_VERB_CREATE)
@@ -339,13 +347,14 @@ static void on_written(void *arg, const struct cor_response *response)
 
 static bool add_target(struct cor_buf *target, const struct cor_step *step, struct cor_error *err)
 {
-    const struct cor_resource *resource = cor_feed_resource(step->source->feed);
-    if (!cor_object_path(target, resource, cor_step_key(step), err))
+    struct cor_resource resource;
+    if (!cor_source_resource(step->source, step->api_version, &resource, err) ||
+        !cor_object_path(target, &resource, cor_step_key(step), err))
         return false;
 
     if (step->verb == COR_VERB_CREATE)
         cor_buf_truncate(target, (size_t)(strrchr(target->data, '/') - target->data));
-    if (step->verb == COR_VERB_STATUS && resource->has_status)
+    if (step->verb == COR_VERB_STATUS && resource.has_status)
         cor_buf_add_str(target, "/status");
     if (step->verb != COR_VERB_DELETE)
         cor_query_add(target, "fieldManager", "coracle");

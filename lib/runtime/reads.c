@@ -7,35 +7,37 @@ void cor_reads_release(struct cor_reads *reads)
 {
     cor_vec_each (struct cor_read, read, &reads->in_order) {
         json_decref(read->object);
+        free(read->api_version);
         free(read->ns);
         free(read->name);
         free(read->message);
         free(read);
     }
     cor_vec_release(&reads->in_order);
+    cor_vec_release(&reads->obstacles);
     cor_map_release(&reads->by_id);
     reads->fetched = 0;
 }
 
-static char *id_new(const struct cor_source *source, struct cor_key key)
+static char *id_new(const struct cor_source *source, const char *api_version, struct cor_key key)
 {
-    const struct cor_kind *kind = source->watch->kind;
-    return cor_format("%s/%s/%zu/%s%s", kind->group, kind->name, strlen(key.ns), key.ns, key.name);
+    return cor_format("%s %s %zu %s%s", api_version, source->watch->kind->name, strlen(key.ns),
+                      key.ns, key.name);
 }
 
 struct cor_read *cor_reads_get(const struct cor_reads *reads, const struct cor_source *source,
-                               struct cor_key key)
+                               const char *api_version, struct cor_key key)
 {
     if (reads->by_id.len == 0)
         return NULL;
-    cor_auto_free char *id = id_new(source, key);
+    cor_auto_free char *id = id_new(source, api_version, key);
     return cor_map_get(&reads->by_id, id);
 }
 
 struct cor_read *cor_reads_make(struct cor_reads *reads, const struct cor_source *source,
-                                struct cor_key key)
+                                const char *api_version, struct cor_key key)
 {
-    cor_auto_free char *id = id_new(source, key);
+    cor_auto_free char *id = id_new(source, api_version, key);
     struct cor_read *read = cor_map_get(&reads->by_id, id);
     if (read)
         return read;
@@ -43,6 +45,7 @@ struct cor_read *cor_reads_make(struct cor_reads *reads, const struct cor_source
     size_t size = strlen(id) + 1;
     read = cor_alloc(sizeof *read + size);
     read->source = source;
+    read->api_version = cor_str_copy(api_version);
     read->ns = cor_str_copy(key.ns);
     read->name = cor_str_copy(key.name);
     read->code = COR_E_PENDING;
@@ -66,7 +69,7 @@ void cor_read_succeed(struct cor_read *read, struct cor_span object)
         return;
     }
     json_decref(read->object);
-    read->object = cor_feed_object_new(read->source->feed, entry);
+    read->object = cor_entry_object_new(entry, read->api_version, read->source->watch->kind->name);
     read->code = COR_OK;
 }
 

@@ -6,12 +6,13 @@
 
 struct cor_read {
     const struct cor_source *source;
+    char *api_version;
     char *ns;
     char *name;
     json_t *object;     /* or NULL, and then: */
     enum cor_code code; /* COR_E_PENDING until the server has answered */
     char *message;      /* of any other failure */
-    bool is_in_the_way; /* a create met it, so the view shows it even if no feed has it */
+
     char id[];
 };
 
@@ -20,16 +21,19 @@ struct cor_reads {
     struct cor_map by_id;
     struct cor_vec in_order;
     size_t fetched; /* how many of those have been asked for */
+
+    /* Those that a create met. The view shows them even if no feed has them. */
+    struct cor_vec obstacles;
 };
 
 void cor_reads_release(struct cor_reads *reads);
 
 struct cor_read *cor_reads_get(const struct cor_reads *reads, const struct cor_source *source,
-                               struct cor_key key);
+                               const char *api_version, struct cor_key key);
 
 /* The same, but adds a pending read if there is none. */
 struct cor_read *cor_reads_make(struct cor_reads *reads, const struct cor_source *source,
-                                struct cor_key key);
+                                const char *api_version, struct cor_key key);
 
 bool cor_reads_are_pending(const struct cor_reads *reads);
 

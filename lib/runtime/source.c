@@ -1,5 +1,8 @@
 #include "runtime/source.h"
 
+#include <coracle/names.h>
+
+#include <stdio.h>
 #include <stdlib.h>
 
 void cor_sources_subscribe(struct cor_sources *sources, struct cor_cache *cache,
@@ -12,6 +15,7 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cache *cache,
     for (; watches && *watches; watches++)
         cor_vec_push(&all, *watches);
 
+    sources->discovery = cor_cache_discovery(cache);
     sources->items = cor_alloc(all.len * sizeof *sources->items);
     cor_vec_each (const struct cor_watch, watch, &all) {
         struct cor_source *source = &sources->items[sources->len++];
@@ -31,4 +35,17 @@ void cor_sources_release(struct cor_sources *sources)
         cor_fields_free(source->fields);
     free(sources->items);
     *sources = (struct cor_sources){0};
+}
+
+bool cor_source_resource(const struct cor_source *source, const char *api_version,
+                         struct cor_resource *resource, struct cor_error *err)
+{
+    cor_auto_free char *text = cor_str_copy(api_version);
+    struct cor_key parts = cor_key_split(text);
+    *resource = *cor_feed_resource(source->feed);
+    if (!cor_str_equal(parts.ns, resource->group) || !cor_is_dns_label(parts.name))
+        return cor_fail(err, COR_E_INVALID, "'%s' is not an apiVersion of %s", api_version,
+                        source->watch->kind->name);
+    snprintf(resource->version, sizeof resource->version, "%s", parts.name);
+    return true;
 }

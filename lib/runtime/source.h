@@ -15,8 +15,10 @@ struct cor_source {
 struct cor_sources {
     struct cor_source *items; /* the primary first, if there is one */
     size_t len;
+
     const json_t *settings;                /* by name; or NULL */
     struct cor_dependencies *dependencies; /* among primary objects; NULL without a primary */
+    struct cor_discovery *discovery;
 };
 
 /*
@@ -27,6 +29,10 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cache *cache,
                            const struct cor_watch *primary, const struct cor_watch *const *watches,
                            cor_change_fn *on_change, void *owner);
 void cor_sources_release(struct cor_sources *sources);
+
+/* The source's resource in `api_version`. False if that is no version of its group. */
+bool cor_source_resource(const struct cor_source *source, const char *api_version,
+                         struct cor_resource *resource, struct cor_error *err);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
 #define cor_each_source(source, sources)                                                           \

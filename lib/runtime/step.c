@@ -10,6 +10,7 @@ struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *sourc
     *step = (struct cor_step){
         .verb = verb,
         .source = source,
+        .api_version = cor_str_copy(cor_get_str_or(object, "", "apiVersion")),
         .ns = cor_str_copy(cor_namespace(object)),
         .name = cor_str_copy(cor_name(object)),
         .uid = cor_str_copy(cor_uid(object)),
@@ -32,6 +33,7 @@ void cor_step_free(struct cor_step *step)
 {
     if (!step)
         return;
+    free(step->api_version);
     free(step->ns);
     free(step->name);
     free(step->uid);

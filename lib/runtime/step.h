@@ -22,6 +22,7 @@ struct cor_step {
 
     enum cor_verb verb;
     const struct cor_source *source;
+    char *api_version;
     char *ns;
     char *name;
     char *uid;     /* of the object planned from */

@@ -28,7 +28,7 @@ static bool can_do_without(const struct cor_source *source, struct cor_error *er
 
 static bool has_ended(struct cor_survey *survey)
 {
-    const char *failure = cor_cache_discovery_failure(survey->cache);
+    const char *failure = cor_discovery_failure(cor_cache_discovery(survey->cache));
     if (failure)
         return !cor_fail(&survey->error, COR_E_UNAVAILABLE, "%s", failure);
 

@@ -130,6 +130,30 @@ int64_t cor_view_now(const struct cor_view *view)
     return view->now;
 }
 
+const struct cor_kind *cor_view_kind(const struct cor_view *view, size_t index)
+{
+    return index < view->sources->len ? view->sources->items[index].watch->kind : NULL;
+}
+
+bool cor_view_discover(const struct cor_view *view, const char *api_version, const char *kind,
+                       struct cor_served_kind *served, struct cor_error *err)
+{
+    cor_auto_free char *text = cor_str_copy(api_version);
+    struct cor_key parts = cor_key_split(text);
+    struct cor_resource resource;
+    switch (cor_discovery_find(view->sources->discovery, parts.ns, parts.name, kind, &resource)) {
+    case COR_SERVED_YES:
+        memcpy(served->plural, resource.plural, sizeof served->plural);
+        served->is_namespaced = resource.is_namespaced;
+        return true;
+    case COR_SERVED_NO:
+        return cor_fail(err, COR_E_NOT_FOUND, "the server has no kind '%s' in '%s'", kind,
+                        api_version);
+    default:
+        return cor_fail(err, COR_E_UNAVAILABLE, "the server cannot say what '%s' has", api_version);
+    }
+}
+
 const char *cor_view_setting(const struct cor_view *view, const char *name)
 {
     const char *value = cor_get_str(view->sources->settings, name);
@@ -154,10 +178,17 @@ static const json_t *parse(const struct cor_view *view, const struct cor_source 
     return object;
 }
 
-static const struct cor_read *read_of(const struct cor_view *view, const struct cor_source *source,
-                                      struct cor_key key)
+static const json_t *obstacle_at(const struct cor_view *view, const struct cor_source *source,
+                                 struct cor_key key)
 {
-    return view->reads ? cor_reads_get(view->reads, source, key) : NULL;
+    if (!view->reads)
+        return NULL;
+    cor_vec_each (const struct cor_read, read, &view->reads->obstacles) {
+        if (read->source == source && cor_str_equal(read->name, key.name) &&
+            cor_str_equal(read->ns, key.ns))
+            return read->object;
+    }
+    return NULL;
 }
 
 const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
@@ -170,10 +201,7 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
 
     cor_auto_free char *text = cor_key_text_new(key);
     const struct cor_entry *entry = cor_feed_get(source->feed, text);
-    if (entry)
-        return parse(view, source, entry);
-    const struct cor_read *read = read_of(view, source, key);
-    return read && read->is_in_the_way ? read->object : NULL;
+    return entry ? parse(view, source, entry) : obstacle_at(view, source, key);
 }
 
 static bool has_index(const struct cor_watch *watch, const struct cor_index *wanted)
@@ -237,6 +265,12 @@ const json_t *cor_view_cycle(const struct cor_view *view, struct cor_key key)
 const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,
                             struct cor_key key, struct cor_error *err)
 {
+    return cor_view_read_as(view, kind, NULL, key, err);
+}
+
+const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kind *kind,
+                               const char *api_version, struct cor_key key, struct cor_error *err)
+{
     const struct cor_source *source = usable(view, kind, COR_READ);
     if (!view->reads)
         cor_view_fault(view, "a mapping function cannot read '%s' whole", kind->name);
@@ -245,7 +279,8 @@ const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *
         return NULL;
     }
 
-    const struct cor_read *read = cor_reads_make(view->reads, source, key);
+    const struct cor_read *read =
+        cor_reads_make(view->reads, source, api_version ?: cor_feed_api_version(source->feed), key);
     if (!read->object)
         cor_fail(err, read->code, "cannot read %s '%s': %s", kind->name, key.name,
                  read->message ?: "no answer yet");
@@ -261,7 +296,8 @@ const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
         return NULL;
     }
 
-    const json_t *whole = cor_view_read(view, source->watch->kind, cor_key_of(cached), err);
+    const json_t *whole = cor_view_read_as(
+        view, source->watch->kind, cor_get_str(cached, "apiVersion"), cor_key_of(cached), err);
     if (!whole && err->code != COR_E_NOT_FOUND)
         return NULL;
     if (!cor_str_equal(cor_resource_version(whole), cor_resource_version(cached))) {
@@ -275,7 +311,8 @@ const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
 bool cor_view_is_whole(const struct cor_view *view, const struct cor_source *source,
                        const json_t *object)
 {
-    const struct cor_read *read = read_of(view, source, cor_key_of(object));
+    const struct cor_read *read = cor_reads_get(
+        view->reads, source, cor_get_str_or(object, "", "apiVersion"), cor_key_of(object));
     return read && read->object == object;
 }
 

@@ -84,6 +84,9 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
     if (!worker->is_running || source->state != COR_KIND_SYNCED)
         return; /* the review that changes either wakes every key */
 
+    if (before && after && cor_entry_is_alike(before, after) && !source->watch->wakes_on_any_write)
+        return;
+
     const char *key = cor_entry_key(after ?: before);
     bool is_primary = source == worker->context.sources.items;
     if (is_primary && !is_own_status(worker, key))

@@ -21,6 +21,8 @@ static void add_entry(struct cor_buf *out, const struct cor_entry *entry)
 static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
 {
     (void)arg;
+    if (before && after && cor_entry_is_alike(before, after))
+        return;
     cor_buf_separate(&changes, " ");
     cor_buf_add_char(&changes, !before ? '+' : after ? '~' : '-');
     add_entry(&changes, after ?: before);

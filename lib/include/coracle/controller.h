@@ -5,6 +5,7 @@
 #ifndef CORACLE_CONTROLLER_H
 #define CORACLE_CONTROLLER_H
 
+#include <coracle/flag.h>
 #include <coracle/plan.h>
 
 /* What a controller may do to a kind, besides listing and watching it. */
@@ -50,11 +51,16 @@ struct cor_watch {
     cor_map_fn *map_orphan;    /* for the new form of an object that has no controller */
     cor_map_fn *map;           /* for every object */
 
+
     /*
      * For the primary: one of its indexes, whose values name others of its kind and namespace. A
      * change wakes those that name the object, and all whose cor_view_cycle() it alters.
      */
     const struct cor_index *depends_on;
+
+    /* Every new resource version is a change, for objects that are read whole when needed. */
+    bool wakes_on_any_write;
+
 
     /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
     bool is_optional;
@@ -63,14 +69,31 @@ struct cor_watch {
 #define COR_INDEXES(...) ((const struct cor_index *const[]){__VA_ARGS__, NULL})
 #define COR_WATCHES(...) ((const struct cor_watch *const[]){__VA_ARGS__, NULL})
 
+/* What a controller's `configure` adds to. All that it lends lives as long as the controller. */
+struct cor_setup;
+
+/* As cor_view_setting(). */
+const char *cor_setup_setting(const struct cor_setup *setup, const char *name);
+
+/* A kind that is known by name alone. Offline and in RBAC it is taken for a namespaced v1. */
+const struct cor_kind *cor_setup_kind(struct cor_setup *setup, const char *group, const char *name);
+
+/* Declares a copy of `watch`, unless its kind is declared already. */
+void cor_setup_watch(struct cor_setup *setup, const struct cor_watch *watch);
+
 struct cor_controller {
     const char *name;
 
     const struct cor_watch *primary;        /* a change wakes the object's own key */
     const struct cor_watch *const *watches; /* the other kinds, each once: see COR_WATCHES() */
 
-    /* Environment variables, read once at the start, for cor_view_setting(). Or NULL. */
+    /* Its settings, which are read once at the start: see cor_view_setting(). Either may be NULL.
+     */
+    const struct cor_flag *const *flags; /* controllers may share one */
     const char *const *environment;
+
+    /* Optional. Checks the settings, and declares the watches that depend on them. */
+    bool (*configure)(struct cor_setup *setup, struct cor_error *err);
 
     /*
      * Plans the writes for `key`, whose object may be gone. It does no I/O and reads no clock.

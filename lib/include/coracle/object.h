@@ -21,6 +21,15 @@ struct cor_kind {
      * without a conversion webhook. Otherwise the first served one of `versions` is used.
      */
     bool follows_storage_version;
+
+    /* If none of `versions` is served, any that is will do. */
+    bool takes_any_version;
+
+    /*
+     * The kind that replaced this one, or NULL. Offline, only one of the two counts as served: this
+     * one if the input has it and not the other.
+     */
+    const struct cor_kind *successor;
 };
 
 bool cor_kind_equal(const struct cor_kind *a, const struct cor_kind *b);

@@ -7,7 +7,8 @@
  * UID and resource version of `have`; when that fails, the runtime quietly plans again. A write
  * to a watched kind wakes whoever the object maps to, like any other change.
  *
- * A plan copies what it keeps. `why` goes to the log, as in "updated ... why=<why>".
+ * A write is made in the `apiVersion` that its object has. A plan copies what it keeps. `why` goes
+ * to the log, as in "updated ... why=<why>".
  */
 #ifndef CORACLE_PLAN_H
 #define CORACLE_PLAN_H

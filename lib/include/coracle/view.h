@@ -32,7 +32,26 @@ bool cor_view_shows(const struct cor_view *view, const struct cor_kind *kind);
 /* Seconds since the Unix epoch. */
 int64_t cor_view_now(const struct cor_view *view);
 
-/* The value of one of the controller's settings; NULL if it is unset or empty. */
+/* The controller's declared kinds, the primary first; NULL past the last. */
+const struct cor_kind *cor_view_kind(const struct cor_view *view, size_t index);
+
+/* A kind as the server serves it. */
+struct cor_served_kind {
+    char plural[64];
+    bool is_namespaced;
+};
+
+/*
+ * Looks up any kind, declared or not, in discovery. COR_E_NOT_FOUND means that it is not served in
+ * that version, and COR_E_UNAVAILABLE that this is not known. A change wakes nobody.
+ */
+bool cor_view_discover(const struct cor_view *view, const char *api_version, const char *kind,
+                       struct cor_served_kind *served, struct cor_error *err);
+
+/*
+ * The value of one of the controller's flags ("--name") or environment variables; NULL if it is
+ * unset or empty. A switch that is given has "true".
+ */
 const char *cor_view_setting(const struct cor_view *view, const char *name);
 
 /*
@@ -91,9 +110,13 @@ const json_t *cor_view_cycle(const struct cor_view *view, struct cor_key key);
 const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,
                             struct cor_key key, struct cor_error *err);
 
+/* The same, in a given `api_version` rather than the one that is watched. */
+const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kind *kind,
+                               const char *api_version, struct cor_key key, struct cor_error *err);
+
 /*
- * The same, for the very object that the view shows as `cached`. If that has changed or gone
- * meanwhile, the error is COR_E_CONFLICT, which a plan treats as a reason to look again.
+ * As cor_view_read(), for the very object that the view shows as `cached`. If that has changed or
+ * gone meanwhile, the error is COR_E_CONFLICT, which a plan treats as a reason to look again.
  */
 const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
                              struct cor_error *err);

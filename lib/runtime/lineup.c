@@ -1,0 +1,132 @@
+#include "runtime/lineup.h"
+
+#include "base/text.h"
+#include "base/vec.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct cor_lineup {
+    const struct cor_controller **controllers;
+    struct cor_vec memory;
+};
+
+struct cor_setup {
+    struct cor_lineup *lineup;
+    const json_t *settings;
+    struct cor_vec watches;
+};
+
+static void *own(struct cor_lineup *lineup, void *memory)
+{
+    cor_vec_push(&lineup->memory, memory);
+    return memory;
+}
+
+static void *own_copy(struct cor_lineup *lineup, const void *value, size_t size)
+{
+    return memcpy(own(lineup, cor_alloc(size)), value, size);
+}
+
+/* The items of `vec`, and then NULL. */
+static void *own_list(struct cor_lineup *lineup, const struct cor_vec *vec)
+{
+    void **list = own(lineup, cor_alloc((vec->len + 1) * sizeof *list));
+    for (size_t i = 0; i < vec->len; i++)
+        list[i] = vec->items[i];
+    return list;
+}
+
+const char *cor_setup_setting(const struct cor_setup *setup, const char *name)
+{
+    const char *value = cor_get_str(setup->settings, name);
+    return value && *value ? value : NULL;
+}
+
+static char *usual_plural_new(const char *kind)
+{
+    cor_auto_buf plural = {0};
+    for (; *kind; kind++)
+        cor_buf_add_char(&plural, (char)tolower((unsigned char)*kind));
+
+    const char *word = cor_buf_str(&plural);
+    if (cor_ends_with(word, "y") && plural.len > 1 && !strchr("aeiou", word[plural.len - 2]))
+        return cor_format("%.*sies", (int)plural.len - 1, word);
+    bool hisses = cor_ends_with(word, "s") || cor_ends_with(word, "x") ||
+                  cor_ends_with(word, "ch") || cor_ends_with(word, "sh");
+    return cor_format("%s%s", word, hisses ? "es" : "s");
+}
+
+const struct cor_kind *cor_setup_kind(struct cor_setup *setup, const char *group, const char *name)
+{
+    static const char *const usual_versions[] = {"v1", NULL};
+    struct cor_kind kind = {
+        .group = own(setup->lineup, cor_str_copy(group)),
+        .name = own(setup->lineup, cor_str_copy(name)),
+        .plural = own(setup->lineup, usual_plural_new(name)),
+        .versions = usual_versions,
+        .takes_any_version = true,
+    };
+    return own_copy(setup->lineup, &kind, sizeof kind);
+}
+
+void cor_setup_watch(struct cor_setup *setup, const struct cor_watch *watch)
+{
+    cor_vec_each (const struct cor_watch, known, &setup->watches) {
+        if (cor_kind_equal(known->kind, watch->kind))
+            return;
+    }
+    cor_vec_push(&setup->watches, own_copy(setup->lineup, watch, sizeof *watch));
+}
+
+static const struct cor_controller *configured(struct cor_lineup *lineup,
+                                               const struct cor_controller *controller,
+                                               const json_t *settings, struct cor_error *err)
+{
+    if (!controller->configure)
+        return controller;
+
+    struct cor_setup setup = {lineup, settings, {0}};
+    cor_vec_push(&setup.watches, controller->primary);
+    for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++)
+        cor_vec_push(&setup.watches, *watch);
+    bool is_valid = controller->configure(&setup, err);
+
+    struct cor_controller *complete = own_copy(lineup, controller, sizeof *controller);
+    cor_vec_remove(&setup.watches, controller->primary);
+    complete->watches = own_list(lineup, &setup.watches);
+    complete->configure = NULL;
+    cor_vec_release(&setup.watches);
+    return is_valid ? complete : NULL;
+}
+
+struct cor_lineup *cor_lineup_new(const struct cor_controller *const *controllers,
+                                  const json_t *settings, struct cor_error *err)
+{
+    cor_auto(cor_lineup) lineup = cor_alloc(sizeof *lineup);
+    cor_auto_vec all = {0};
+    for (; *controllers; controllers++) {
+        const struct cor_controller *controller = configured(lineup, *controllers, settings, err);
+        if (!controller)
+            return NULL;
+        cor_vec_push(&all, controller);
+    }
+    lineup->controllers = own_list(lineup, &all);
+    return cor_take(&lineup);
+}
+
+void cor_lineup_free(struct cor_lineup *lineup)
+{
+    if (!lineup)
+        return;
+    cor_vec_each (void, memory, &lineup->memory)
+        free(memory);
+    cor_vec_release(&lineup->memory);
+    free(lineup);
+}
+
+const struct cor_controller *const *cor_lineup_controllers(const struct cor_lineup *lineup)
+{
+    return lineup->controllers;
+}
