@@ -18,11 +18,30 @@ struct cor_sandbox {
     struct cor_runtime *runtime; /* likewise */
 };
 
-static void serve_kinds_of(struct cor_server *server, const struct cor_controller *controller)
+static bool has_kind(const json_t *objects, const struct cor_kind *kind)
 {
-    cor_server_serve(server, controller->primary->kind, true);
-    for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++)
-        cor_server_serve(server, (*watch)->kind, true);
+    cor_each (object, objects) {
+        if (cor_is_kind(object, kind))
+            return true;
+    }
+    return false;
+}
+
+static void serve_kinds(struct cor_sandbox *sandbox, const json_t *objects)
+{
+    cor_auto_vec kinds = {0};
+    for (const struct cor_controller *const *each = sandbox->options.controllers; *each; each++) {
+        cor_vec_push(&kinds, (*each)->primary->kind);
+        for (const struct cor_watch *const *watch = (*each)->watches; watch && *watch; watch++)
+            cor_vec_push(&kinds, (*watch)->kind);
+    }
+
+    cor_vec_each (const struct cor_kind, kind, &kinds)
+        cor_server_serve(sandbox->server, kind, !kind->successor || has_kind(objects, kind));
+    cor_vec_each (const struct cor_kind, kind, &kinds) {
+        if (kind->successor && has_kind(objects, kind) && !has_kind(objects, kind->successor))
+            cor_server_serve(sandbox->server, kind->successor, false);
+    }
 }
 
 struct cor_sandbox *cor_sandbox_new(const struct cor_controller *const *controllers,
@@ -32,8 +51,7 @@ struct cor_sandbox *cor_sandbox_new(const struct cor_controller *const *controll
     sandbox->options.controllers = controllers;
     sandbox->loop = cor_loop_simulated_new(SEED, unix_seconds);
     sandbox->server = cor_server_new(sandbox->loop);
-    for (; *controllers; controllers++)
-        serve_kinds_of(sandbox->server, *controllers);
+    serve_kinds(sandbox, NULL);
     return sandbox;
 }
 
@@ -50,6 +68,13 @@ void cor_sandbox_free(struct cor_sandbox *sandbox)
 void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings)
 {
     sandbox->options.settings = settings;
+}
+
+void cor_sandbox_load(struct cor_sandbox *sandbox, const json_t *objects)
+{
+    serve_kinds(sandbox, objects);
+    cor_each (object, objects)
+        cor_server_put(sandbox->server, object);
 }
 
 struct cor_server *cor_sandbox_server(struct cor_sandbox *sandbox)

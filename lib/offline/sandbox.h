@@ -8,7 +8,7 @@
 
 struct cor_sandbox;
 
-/* `controllers` ends in NULL and is borrowed. Every kind that they declare is served. */
+/* `controllers` ends in NULL and is borrowed. Their kinds are served, unless outdated. */
 struct cor_sandbox *cor_sandbox_new(const struct cor_controller *const *controllers,
                                     int64_t unix_seconds);
 void cor_sandbox_free(struct cor_sandbox *sandbox);
@@ -16,6 +16,9 @@ COR_DEFINE_CLEANUP(cor_sandbox)
 
 /* Replaces the settings, which are borrowed, from the next start of the controllers on. */
 void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings);
+
+/* Stores `objects`, and serves an outdated kind in place of its successor if only it is there. */
+void cor_sandbox_load(struct cor_sandbox *sandbox, const json_t *objects);
 
 struct cor_server *cor_sandbox_server(struct cor_sandbox *sandbox);
 struct cor_loop *cor_sandbox_loop(struct cor_sandbox *sandbox);

@@ -26,8 +26,8 @@ struct cor_kind {
     bool takes_any_version;
 
     /*
-     * The kind that replaced this one, or NULL. Offline, only one of the two counts as served: this
-     * one if the input has it and not the other.
+     * The kind that replaced this one, or NULL. Offline, this one is served only if the input has
+     * it, and then the successor only if the input has that too.
      */
     const struct cor_kind *successor;
 };
