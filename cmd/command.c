@@ -1,6 +1,9 @@
 #include "command.h"
 
 #include "selection.h"
+#include "settings.h"
+
+#include "runtime/lineup.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -23,7 +26,9 @@ static enum cor_exit print_help(const struct cor_program *program,
                                 const struct cor_command *command)
 {
     cor_auto_buf flags = {0};
-    cor_flags_describe(&flags, command->flags);
+    cor_auto_free const struct cor_flag **all =
+        cor_all_flags_new(command->flags, program->controllers);
+    cor_flags_describe(&flags, all);
 
     printf("%s\n\n", command->summary);
     if (command->details)
@@ -73,21 +78,13 @@ static const struct cor_command *find_command(const struct cor_program *program,
     return NULL;
 }
 
-static json_t *settings_new(const struct cor_controller *const *controllers)
-{
-    json_t *settings = cor_object_new();
-    for (; *controllers; controllers++) {
-        for (const char *const *name = (*controllers)->environment; name && *name; name++)
-            cor_set_str(settings, getenv(*name), *name);
-    }
-    return settings;
-}
-
 static enum cor_exit invoke(const struct cor_program *program, const struct cor_command *command,
                             int argc, char **argv)
 {
     struct cor_error err;
-    cor_auto(cor_args) args = cor_args_new(command->flags, argc, argv, &err);
+    cor_auto_free const struct cor_flag **flags =
+        cor_all_flags_new(command->flags, program->controllers);
+    cor_auto(cor_args) args = cor_args_new(flags, argc, argv, &err);
     if (!args || !check_operands(command, args, &err))
         return usage_error(program, command, &err);
     if (cor_args_value(args, &cor_flag_help))
@@ -97,9 +94,12 @@ static enum cor_exit invoke(const struct cor_program *program, const struct cor_
         cor_selection_new(program->controllers, cor_args_value(args, &cor_flag_controllers), &err);
     if (!controllers)
         return usage_error(program, command, &err);
-    json_auto_t *settings = settings_new(controllers);
+    json_auto_t *settings = cor_settings_new(controllers, args);
+    cor_auto(cor_lineup) lineup = cor_lineup_new(controllers, settings, &err);
+    if (!lineup)
+        return usage_error(program, command, &err);
     return command->perform(
-        &(struct cor_invocation){program, command, args, controllers, settings});
+        &(struct cor_invocation){program, command, args, cor_lineup_controllers(lineup), settings});
 }
 
 static enum cor_exit dispatch(const struct cor_program *program, int argc, char **argv)

@@ -9,21 +9,7 @@
 
 #include <coracle/buf.h>
 #include <coracle/error.h>
-
-struct cor_flag {
-    const char *name; /* with its dashes: "--output" */
-    char letter;      /* or 0 */
-    const char *help;
-
-    /* A flag with neither of these is a switch. */
-    const char *value_name;
-    const char *const *choices; /* see COR_STRINGS() */
-
-    const char *fallback; /* the value if it is not given, or NULL */
-    bool is_required;
-};
-
-#define COR_FLAGS(...) ((const struct cor_flag *const[]){__VA_ARGS__, NULL})
+#include <coracle/flag.h>
 
 /* Every command has it, without declaring it. If it is given, no flag is required. */
 extern const struct cor_flag cor_flag_help;

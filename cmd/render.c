@@ -169,8 +169,7 @@ static struct cor_sandbox *loaded_sandbox_new(const struct cor_invocation *invoc
 
     struct cor_sandbox *sandbox = cor_sandbox_new(invocation->controllers, time_after(inputs));
     cor_sandbox_configure(sandbox, invocation->settings);
-    cor_each (object, inputs)
-        cor_server_put(cor_sandbox_server(sandbox), object);
+    cor_sandbox_load(sandbox, inputs);
     return sandbox;
 }
 

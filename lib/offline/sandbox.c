@@ -1,5 +1,6 @@
 #include "offline/sandbox.h"
 
+#include "base/vec.h"
 #include "runtime/runtime.h"
 
 #include <stdlib.h>

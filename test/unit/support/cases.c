@@ -3,8 +3,10 @@
 #include "support/paths.h"
 
 #include "offline/sandbox.h"
+#include "runtime/lineup.h"
 
 #include <coracle/yaml.h>
+#include <registry.h>
 
 #include <glob.h>
 #include <stdio.h>
@@ -15,17 +17,18 @@ enum {
 };
 
 static const char *const *const step_keys =
-    COR_STRINGS("refuse", "put", "edit", "delete", "advance", "writes", "events", "failures",
-                "requests", "expect");
+    COR_STRINGS("serve", "refuse", "put", "edit", "delete", "advance", "writes", "events",
+                "failures", "requests", "expect");
 
 /* Check passes a loop test nothing but its index. */
-static const struct cor_controller *controllers[2];
+static const struct cor_controller *tested;
 static json_t *fixtures;
 static json_t *cases;
 
 struct run {
     const char *name;
     char place[32]; /* "step 2" */
+    const struct cor_controller *const *controllers;
     struct cor_sandbox *sandbox;
     struct cor_server *server;
     const json_t *refusals;
@@ -155,8 +158,29 @@ static void put_objects(const struct run *run, const json_t *entries)
     }
 }
 
+static const struct cor_kind *declared_kind(const struct run *run, const char *name)
+{
+    for (const struct cor_controller *const *each = run->controllers; *each; each++) {
+        for (const struct cor_watch *const *watch = (*each)->watches; watch && *watch; watch++) {
+            const struct cor_kind *kind = (*watch)->kind;
+            cor_auto_free char *its_name = cor_format("%s.%s", kind->name, kind->group);
+            if (cor_str_equal(its_name, name) || (!*kind->group && cor_str_equal(kind->name, name)))
+                return kind;
+        }
+    }
+    require(run, false, "no controller watches '%s'", name);
+    return NULL;
+}
+
+static void serve_kinds(const struct run *run, const json_t *kinds)
+{
+    cor_each_member (name, is_served, kinds)
+        cor_server_serve(run->server, declared_kind(run, name), cor_as_bool(is_served, true));
+}
+
 static void act(struct run *run, const json_t *step)
 {
+    serve_kinds(run, cor_get(step, "serve"));
     run->refusals = cor_get(step, "refuse") ?: run->refusals;
     put_objects(run, cor_get(step, "put"));
     cor_each_member (reference, edits, cor_get(step, "edit")) {
@@ -250,7 +274,8 @@ static void check_keys(const struct run *run, const json_t *mapping, const char 
 static void run_case(struct run *run, const json_t *script)
 {
     begin(run, "given");
-    check_keys(run, script, COR_STRINGS("case", "settings", "given", "steps"));
+    check_keys(run, script, COR_STRINGS("case", "also", "settings", "serve", "given", "steps"));
+    serve_kinds(run, cor_get(script, "serve"));
     cor_sandbox_configure(run->sandbox, cor_get(script, "settings"));
     require(run, cor_len(cor_get(script, "steps")) > 0, "%s", "there are no steps");
     put_objects(run, cor_get(script, "given"));
@@ -271,14 +296,36 @@ static void run_case(struct run *run, const json_t *script)
     require(run, run->requests == 0, "%d writes", (int)run->requests);
 }
 
+static struct cor_lineup *lineup_new(const json_t *script)
+{
+    cor_auto_free const struct cor_controller **chosen =
+        cor_alloc((cor_len(cor_get(script, "also")) + 2) * sizeof(void *));
+    chosen[0] = tested;
+    cor_each (name, cor_get(script, "also")) {
+        const struct cor_controller *const *each = cor_controllers;
+        while (*each && !cor_is(name, (*each)->name))
+            each++;
+        ck_assert_msg(*each, "there is no controller '%s'", cor_as_str(name));
+        chosen[1 + cor_index_of(name)] = *each;
+    }
+
+    struct cor_error err;
+    struct cor_lineup *lineup = cor_lineup_new(chosen, cor_get(script, "settings"), &err);
+    ck_assert_msg(lineup, "%s", err.message);
+    return lineup;
+}
+
 START_TEST(controller_case)
 {
     const json_t *script = cor_at(cases, _i);
+    cor_auto(cor_lineup) lineup = lineup_new(script);
+    const struct cor_controller *const *controllers = cor_lineup_controllers(lineup);
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, START_SECONDS);
     json_auto_t *writes = cor_array_new();
     json_auto_t *events = cor_array_new();
     struct run run = {
         .name = cor_get_str(script, "case"),
+        .controllers = controllers,
         .sandbox = sandbox,
         .server = cor_sandbox_server(sandbox),
         .writes = writes,
@@ -329,7 +376,7 @@ static void load(const char *path)
 
 void add_cases(TCase *tests, const struct cor_controller *controller)
 {
-    controllers[0] = controller;
+    tested = controller;
     fixtures = cor_object_new();
     cases = cor_array_new();
 
