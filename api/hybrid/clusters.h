@@ -1,0 +1,22 @@
+/* Managed clusters, in either dialect. Those that are being deleted are left out. */
+#ifndef COR_API_HYBRID_CLUSTERS_H
+#define COR_API_HYBRID_CLUSTERS_H
+
+#include <coracle/controller.h>
+
+/* Declares both cluster kinds, with their labels. */
+void hyb_watch_clusters(struct cor_setup *setup, cor_map_fn *map);
+
+/* A list of all of them, by namespace and name. */
+json_t *hyb_clusters_new(const struct cor_view *view);
+
+/* The cluster at `key`, or NULL. Its namespace matters only for a registry Cluster. */
+const json_t *hyb_cluster_get(const struct cor_view *view, struct cor_key key);
+
+/* The first cluster whose wrappers live in `ns`, or NULL. */
+const json_t *hyb_cluster_in(const struct cor_view *view, const char *ns);
+
+/* Where its wrappers live. */
+const char *hyb_cluster_namespace(const json_t *cluster);
+
+#endif

@@ -1,0 +1,39 @@
+/* Labels, annotations and their values. */
+#ifndef COR_API_HYBRID_KEYS_H
+#define COR_API_HYBRID_KEYS_H
+
+/* A label on an hdpl: this, then the UID of an Application, which is also the value. */
+#define HYB_APPLICATION_PREFIX "tools.hybridapp.io/application-"
+
+/* The marks of a child: see marks.h. */
+#define HYB_CONTROLLED_BY "core.hybridapp.io/controlled-by"
+#define HYB_HOSTING "core.hybridapp.io/hosting-hybriddeployable"
+
+#define HYB_DISCOVERY "core.hybridapp.io/hybrid-discovery"
+#define HYB_DISCOVERY_CLUSTER_SCOPED "core.hybridapp.io/hybrid-discovery-clusterscoped"
+#define HYB_DISCOVERY_TARGET "tools.hybridapp.io/hybrid-discovery-target"
+#define HYB_CREATE_ASSEMBLER "tools.hybridapp.io/hybrid-discovery-create-assembler"
+#define HYB_ENABLED "enabled"
+#define HYB_COMPLETED "completed"
+
+#define HYB_SOURCE_OBJECT "core.hybridapp.io/source-object"
+#define HYB_DEPLOYER_TYPE "core.hybridapp.io/deployer-type"
+#define HYB_DEPLOYER_IN_CLUSTER "core.hybridapp.io/deployer-in-cluster"
+#define HYB_OUTPUT_OF "core.hybridapp.io/output-of"
+#define HYB_DEPENDENCY_FROM "core.hybridapp.io/dependency-from"
+
+/* What a cluster's agent puts on the objects that it has made from a wrapper. */
+#define HYB_HOSTING_DEPLOYABLE "apps.open-cluster-management.io/hosting-deployable"
+#define HYB_HOSTING_MANIFEST_WORK "apps.open-cluster-management.io/hosting-manifestwork"
+
+#define HYB_ASSEMBLED_FROM "coracle.dev/assembled-from"
+#define HYB_TEMPLATE_HASH "coracle.dev/template-hash"
+#define HYB_FINALIZER "coracle.dev/hybrid-children"
+
+/* The default deployer type, and the name of the implicit deployer. */
+#define HYB_KUBERNETES "kubernetes"
+
+/* An annotation as a path for cor_watch.fields or cor_index.field. */
+#define HYB_ANNOTATION_FIELD(key) ("metadata.annotations[" key "]")
+
+#endif

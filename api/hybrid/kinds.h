@@ -1,0 +1,38 @@
+/* The kinds that hybrid applications are made of, in both dialects. */
+#ifndef COR_API_HYBRID_KINDS_H
+#define COR_API_HYBRID_KINDS_H
+
+#include <coracle/object.h>
+
+extern const struct cor_kind cor_kind_application;
+extern const struct cor_kind cor_kind_application_assembler;
+extern const struct cor_kind cor_kind_hybrid_deployable; /* an "hdpl" */
+extern const struct cor_kind cor_kind_deployer;
+extern const struct cor_kind cor_kind_deployer_set;
+
+/* In each pair, the first is the successor of the second. */
+extern const struct cor_kind cor_kind_managed_cluster;
+extern const struct cor_kind cor_kind_registry_cluster;
+
+extern const struct cor_kind cor_kind_manifest_work;
+extern const struct cor_kind cor_kind_ocm_deployable;
+
+extern const struct cor_kind cor_kind_hybrid_placement_rule;
+extern const struct cor_kind cor_kind_ocm_placement_rule;
+
+/* Whether `kind` is one of the above. */
+bool hyb_is_own_kind(const struct cor_kind *kind);
+
+/* An object with nothing but its identity, in the newest version of `kind`. */
+json_t *hyb_object_new(const struct cor_kind *kind, struct cor_key key);
+
+/* A reference to `object`: `apiVersion`, `kind`, `namespace` if it has one, and `name`. */
+json_t *hyb_ref_new(const json_t *object);
+
+/* What a reference points at, with `ns` in place of an empty namespace. */
+struct cor_key hyb_ref_key(const json_t *ref, const char *ns);
+
+/* The group in the `apiVersion` of an object or a reference; "" for the core group. Owned. */
+char *hyb_group_new(const json_t *object);
+
+#endif

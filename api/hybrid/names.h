@@ -1,0 +1,31 @@
+/* The names of hdpls, rules and wrappers. Every result is owned. */
+#ifndef COR_API_HYBRID_NAMES_H
+#define COR_API_HYBRID_NAMES_H
+
+#include <coracle/object.h>
+
+/* "<namespace>/<name>". */
+char *hyb_key_new(const json_t *object);
+
+/* Splits such a text in place. Without a slash, the namespace is "". */
+struct cor_key hyb_key_split(char *text);
+
+/* "[<cluster>-]<kind>-<namespace>-<name>" in lower case. `cluster` is "" for the hub. */
+char *hyb_raw_name_new(const char *cluster, const char *kind, struct cor_key key);
+
+/*
+ * `raw` with dashes for colons if it fits in `limit` bytes. Otherwise the first run of [a-z0-9-]
+ * that starts with a letter within those bytes. It need not be a valid name.
+ */
+char *hyb_cut_name_new(const char *raw, size_t limit);
+
+/* A DNS label made of the start of `raw` and a hash of all of it. */
+char *hyb_hashed_name_new(const char *raw);
+
+/* The name of a wrapper: the start of `prefix`, and a hash of the key of `source`. */
+char *hyb_wrapper_name_new(const char *prefix, const json_t *source);
+
+/* The prefix for a wrapper that takes a payload of this kind and key to a cluster for an hdpl. */
+char *hyb_payload_prefix_new(const char *kind, struct cor_key key);
+
+#endif

@@ -1,0 +1,28 @@
+/* Templates and payloads: objects without what a server or a controller gave them. */
+#ifndef COR_API_HYBRID_TEMPLATES_H
+#define COR_API_HYBRID_TEMPLATES_H
+
+#include <coracle/object.h>
+
+/*
+ * `object` without status, with only name, namespace, labels and annotations as metadata, and
+ * without our own keys but `output-of`. NULL, with InvalidTemplate, if it is malformed.
+ */
+json_t *hyb_normalised_new(const json_t *object, struct cor_error *err);
+
+/* The same for a live or reported object, less all that its cluster and its tools assigned. */
+json_t *hyb_captured_new(const json_t *object, struct cor_error *err);
+
+/* Whether both are well formed, and equal once normalised. */
+bool hyb_same_payload(const json_t *a, const json_t *b);
+
+/* Gives `want` each assigned value of `live` that a capture would drop and that `want` lacks. */
+void hyb_keep_assigned(json_t *want, const json_t *live);
+
+/* The type of an element of an hdpl's `spec.hybridtemplates`; "kubernetes" if it states none. */
+const char *hyb_template_type(const json_t *entry);
+
+/* The last such element of that type, or NULL. */
+const json_t *hyb_template_entry(const json_t *hdpl, const char *type);
+
+#endif
