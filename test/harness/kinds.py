@@ -44,10 +44,23 @@ INGRESS = Kind("networking.k8s.io/v1", "Ingress", "ingresses")
 NAMESPACE = Kind("v1", "Namespace", "namespaces")
 POD = Kind("v1", "Pod", "pods")
 REPLICA_SET = Kind("apps/v1", "ReplicaSet", "replicasets")
+ROLE_BINDING = Kind("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings")
+SECRET = Kind("v1", "Secret", "secrets")
 SERVICE = Kind("v1", "Service", "services")
 SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
 STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
 YURT_APP_SET = Kind("apps.openyurt.io/v1alpha1", "YurtAppSet", "yurtappsets")
+
+APPLICATION = Kind("app.k8s.io/v1beta1", "Application", "applications")
+ASSEMBLER = Kind("tools.hybridapp.io/v1alpha1", "ApplicationAssembler", "applicationassemblers")
+DEPLOYER = Kind("core.hybridapp.io/v1alpha1", "Deployer", "deployers")
+HYBRID_DEPLOYABLE = Kind("core.hybridapp.io/v1alpha1", "Deployable", "deployables")
+HYBRID_RULE = Kind("core.hybridapp.io/v1alpha1", "PlacementRule", "placementrules")
+MANAGED_CLUSTER = Kind("cluster.open-cluster-management.io/v1", "ManagedCluster", "managedclusters")
+MANIFEST_WORK = Kind("work.open-cluster-management.io/v1", "ManifestWork", "manifestworks")
+OCM_DEPLOYABLE = Kind("apps.open-cluster-management.io/v1", "Deployable", "deployables")
+OCM_RULE = Kind("apps.open-cluster-management.io/v1", "PlacementRule", "placementrules")
+REGISTRY_CLUSTER = Kind("clusterregistry.k8s.io/v1alpha1", "Cluster", "clusters")
 
 _KNOWN = {kind.name: kind for kind in list(globals().values()) if isinstance(kind, Kind)}
 

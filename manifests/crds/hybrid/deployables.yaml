@@ -1,0 +1,120 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: deployables.core.hybridapp.io
+spec:
+  group: core.hybridapp.io
+  scope: Namespaced
+  names:
+    kind: Deployable
+    plural: deployables
+    singular: deployable
+    shortNames: [hdpl]
+    categories: [hybrid]
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - {name: Kind, type: string, jsonPath: ".spec.hybridtemplates[0].template.kind"}
+    - {name: Rule, type: string, jsonPath: .spec.placement.placementRef.name}
+    - {name: Deployer, type: string, jsonPath: ".spec.placement.deployers[0].name"}
+    - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+    schema:
+      openAPIV3Schema:
+        description: >-
+          A hybrid Deployable holds the template of one object, and says whether it runs on the hub
+          or in managed clusters. Deleting it deletes the object everywhere.
+        type: object
+        properties:
+          spec:
+            description: What to deploy, and where.
+            type: object
+            properties:
+              hybridtemplates:
+                description: The object, once for each type of deployer.
+                type: array
+                items:
+                  type: object
+                  required: [template]
+                  properties:
+                    deployerType:
+                      description: The type of target that gets this template. Empty is kubernetes.
+                      type: string
+                    template:
+                      description: A whole object. Its name defaults to the Deployable's.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+              placement:
+                description: >-
+                  The targets. The first of placementRef, deployers and deployerLabels that is
+                  present counts. An empty placement undeploys; an absent one changes nothing.
+                type: object
+                properties:
+                  placementRef:
+                    description: A PlacementRule, of this group or of Open Cluster Management.
+                    type: object
+                    properties: &reference
+                      apiVersion: {type: string, description: The group and version of the object.}
+                      kind: {type: string, description: The kind of the object.}
+                      namespace: {type: string, description: The namespace of the object.}
+                      name: {type: string, description: The name of the object.}
+                      uid: &unread {type: string, description: Stored as it is given. Coracle does not read it.}
+                      resourceVersion: *unread
+                      fieldPath: *unread
+                  deployers:
+                    description: Deployers on the hub. The one named kubernetes need not exist.
+                    type: array
+                    items: {type: object, properties: *reference}
+                  deployerLabels:
+                    description: Selects Deployers in this namespace and in trusted ones.
+                    type: object
+                    properties:
+                      matchLabels:
+                        description: Labels that must all be present, with these values.
+                        type: object
+                        additionalProperties: {type: string}
+                      matchExpressions:
+                        description: Conditions on labels that must all hold.
+                        type: array
+                        items:
+                          type: object
+                          required: [key, operator]
+                          properties:
+                            key: {type: string, description: The label to test.}
+                            operator: {type: string, description: "In, NotIn, Exists or DoesNotExist."}
+                            values: {type: array, items: {type: string}, description: For In and NotIn.}
+              dependencies:
+                description: >-
+                  Objects on the hub that are copied to each target. A hybrid Deployable stands for
+                  its outputs.
+                type: array
+                items: {type: object, properties: *reference}
+          status:
+            description: What became of the object.
+            type: object
+            properties:
+              perDeployerStatus:
+                description: One entry for each target, under NAMESPACE/NAME.
+                type: object
+                additionalProperties:
+                  type: object
+                  required: [phase]
+                  properties:
+                    phase: {type: string, description: "Deployed, Propagated, Failed or empty."}
+                    reason: {type: string, description: The cause of a failure in one word.}
+                    message: {type: string, description: The cause of a failure in a sentence.}
+                    lastUpdateTime:
+                      description: When another field of this entry last changed.
+                      type: string
+                      format: date-time
+                    resourceStatus:
+                      description: The object's status, if the cluster's agent reports it.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    outputs:
+                      description: Objects at the target labelled as outputs of this Deployable.
+                      type: array
+                      items: {type: object, properties: *reference}

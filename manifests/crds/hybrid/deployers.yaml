@@ -1,0 +1,84 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: deployers.core.hybridapp.io
+spec:
+  group: core.hybridapp.io
+  scope: Namespaced
+  names:
+    kind: Deployer
+    plural: deployers
+    singular: deployer
+    categories: [hybrid]
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - {name: Type, type: string, jsonPath: .spec.type}
+    - {name: Scope, type: string, jsonPath: .spec.scope}
+    - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+    schema:
+      openAPIV3Schema:
+        description: A Deployer is a place where objects of one type of template can be deployed.
+        type: object
+        properties:
+          spec:
+            description: What the Deployer takes.
+            type: object
+            required: [type]
+            properties:
+              type:
+                description: Selects the template of a Deployable that has this deployerType.
+                type: string
+              scope:
+                description: >-
+                  Cluster lets the Deployer serve every namespace that may see it. Any other value
+                  confines it to its own.
+                type: string
+              capabilities:
+                description: The objects that an assembler may give to this Deployer.
+                type: array
+                items:
+                  type: object
+                  required: [verbs]
+                  properties:
+                    apiGroups:
+                      description: API groups. The core group is "", and * is any.
+                      type: array
+                      items: {type: string}
+                    resources:
+                      description: Plural names of kinds. * is any.
+                      type: array
+                      items: {type: string}
+                    verbs: &unread-list
+                      description: Stored as it is given. Coracle does not read it.
+                      type: array
+                      items: {type: string}
+                    resourceNames: *unread-list
+                    nonResourceURLs: *unread-list
+              placementTarget:
+                description: >-
+                  What a PlacementRule of this deployerType chooses among, either Deployers or clusters.
+                type: object
+                required: [group, version, resource]
+                properties:
+                  group: {type: string, description: The API group of the targets.}
+                  version: {type: string, description: The API version of the targets.}
+                  resource: {type: string, description: The plural name of their kind.}
+              operatorRef:
+                description: The operator behind the Deployer. Coracle does not read it.
+                type: object
+                properties:
+                  apiVersion: {type: string, description: The group and version of the object.}
+                  kind: {type: string, description: The kind of the object.}
+                  namespace: {type: string, description: The namespace of the object.}
+                  name: {type: string, description: The name of the object.}
+                  uid: &unread {type: string, description: Stored as it is given. Coracle does not read it.}
+                  resourceVersion: *unread
+                  fieldPath: *unread
+          status:
+            description: Has no fields.
+            type: object
