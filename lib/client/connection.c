@@ -24,6 +24,7 @@ enum {
     DEFAULT_TIMEOUT_MS = 65000,
     QUIET_MS = 30000,
     PROBE_TIMEOUT_MS = 15000,
+    STALL_MS = 20,
 };
 
 struct cor_connection {
@@ -53,6 +54,7 @@ struct cor_transfer {
     struct channel *channel;
     struct cor_exchange exchange;
     struct cor_timer deadline;
+    struct cor_timer stall;
 };
 
 static struct cor_transfer *transfer_at(struct cor_link *link)
@@ -69,6 +71,7 @@ static void transfer_free(struct cor_transfer *transfer)
 static void detach(struct cor_transfer *transfer)
 {
     cor_timer_stop(&transfer->deadline);
+    cor_timer_stop(&transfer->stall);
     cor_chain_remove(&transfer->channel->transfers, &transfer->link);
     curl_multi_remove_handle(transfer->channel->multi.handle, transfer->exchange.easy);
 }
@@ -146,7 +149,27 @@ static void postpone_probe(struct channel *channel)
 
 static void on_heard(struct cor_exchange *exchange)
 {
-    postpone_probe(cor_container_of(exchange, struct cor_transfer, exchange)->channel);
+    struct cor_transfer *transfer = cor_container_of(exchange, struct cor_transfer, exchange);
+    postpone_probe(transfer->channel);
+    if (exchange->looks_complete && !exchange->request.is_watch)
+        cor_timer_start(&transfer->stall, STALL_MS);
+}
+
+static void probe(struct channel *channel);
+
+/*
+ * If libcurl 7.88 has to pause an HTTP/2 stream within its last frame, it delivers the whole body
+ * but does not see the end until something else arrives on the connection. So we make that happen.
+ */
+static void on_stall(void *arg)
+{
+    struct cor_transfer *transfer = arg;
+    if (!transfer->exchange.looks_complete || transfer == transfer->channel->probe)
+        return;
+    if (transfer->channel->probe)
+        cor_timer_start(&transfer->stall, STALL_MS);
+    else
+        probe(transfer->channel);
 }
 
 static struct cor_transfer *take_spare(struct cor_connection *connection)
@@ -156,6 +179,7 @@ static struct cor_transfer *take_spare(struct cor_connection *connection)
         transfer = cor_alloc(sizeof *transfer);
         cor_exchange_init(&transfer->exchange, &connection->endpoint, on_heard);
         cor_timer_init(&transfer->deadline, connection->loop, on_deadline, transfer);
+        cor_timer_init(&transfer->stall, connection->loop, on_stall, transfer);
     }
     return transfer;
 }
@@ -186,13 +210,8 @@ static void on_probe_done(void *arg, const struct cor_response *response)
     cor_timer_hasten(&channel->checkup, QUIET_MS);
 }
 
-static void probe_if_quiet(struct channel *channel)
+static void probe(struct channel *channel)
 {
-    uint64_t now_ms = cor_loop_now_ms(channel->connection->loop);
-    if (now_ms < channel->probe_due_ms) {
-        cor_timer_start(&channel->checkup, channel->probe_due_ms - now_ms);
-        return;
-    }
     struct cor_request request = {
         .method = "GET",
         .target = "/version",
@@ -201,6 +220,15 @@ static void probe_if_quiet(struct channel *channel)
         .arg = channel,
     };
     channel->probe = start_on(channel, &request);
+}
+
+static void probe_if_quiet(struct channel *channel)
+{
+    uint64_t now_ms = cor_loop_now_ms(channel->connection->loop);
+    if (now_ms < channel->probe_due_ms)
+        cor_timer_start(&channel->checkup, channel->probe_due_ms - now_ms);
+    else
+        probe(channel);
 }
 
 static void channel_free(struct channel *channel)

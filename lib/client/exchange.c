@@ -32,6 +32,7 @@ static size_t receive_body(const char *data, size_t size, size_t count, void *ar
     struct cor_exchange *exchange = arg;
     const struct cor_request *request = &exchange->request;
     size_t len = size * count;
+    exchange->looks_complete = len > 0 && data[len - 1] == '\n';
     exchange->on_heard(exchange);
 
     if (request->on_data && status_of(exchange) / 100 == 2) {
@@ -145,6 +146,7 @@ void cor_exchange_reset(struct cor_exchange *exchange)
     cor_buf_release(&exchange->reply);
     exchange->body_sent = 0;
     exchange->is_answered = false;
+    exchange->looks_complete = false;
     exchange->abandoned = NULL;
 }
 
