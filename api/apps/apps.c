@@ -30,3 +30,11 @@ const struct cor_kind cor_kind_replica_set = {
     .versions = COR_STRINGS("v1"),
     .has_status = true,
 };
+
+const struct cor_kind cor_kind_daemon_set = {
+    .group = "apps",
+    .name = "DaemonSet",
+    .plural = "daemonsets",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};

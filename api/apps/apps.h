@@ -8,5 +8,6 @@ extern const struct cor_kind cor_kind_controller_revision;
 extern const struct cor_kind cor_kind_deployment;
 extern const struct cor_kind cor_kind_replica_set;
 extern const struct cor_kind cor_kind_stateful_set;
+extern const struct cor_kind cor_kind_daemon_set;
 
 #endif

@@ -36,3 +36,18 @@ const struct cor_kind cor_kind_service = {
     .versions = COR_STRINGS("v1"),
     .has_status = true,
 };
+
+const struct cor_kind cor_kind_service_account = {
+    .group = "",
+    .name = "ServiceAccount",
+    .plural = "serviceaccounts",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind cor_kind_persistent_volume_claim = {
+    .group = "",
+    .name = "PersistentVolumeClaim",
+    .plural = "persistentvolumeclaims",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};

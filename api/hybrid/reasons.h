@@ -28,8 +28,7 @@
 #define HYB_UNKNOWN_KIND "UnknownKind"
 
 /* cor_fail() with a reason. It is COR_E_INVALID: only a change to some object can help. */
-#define hyb_fail(err, why, ...)                                                                    \
-    (cor_fail(err, COR_E_INVALID, __VA_ARGS__), cor_blame(err, why))
+#define hyb_fail(err, why, ...) (cor_fail(err, COR_E_INVALID, __VA_ARGS__), cor_blame(err, why))
 
 /* The reason of a cor_error or a cor_outcome that has failed. */
 #define hyb_reason_of(failure) ((failure)->reason ?: HYB_APPLY_FAILED)

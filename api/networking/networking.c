@@ -6,4 +6,5 @@ const struct cor_kind cor_kind_ingress = {
     .plural = "ingresses",
     .versions = COR_STRINGS("v1"),
     .has_status = true,
+    .takes_any_version = true,
 };

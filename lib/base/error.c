@@ -24,6 +24,7 @@ bool cor_fail(struct cor_error *err, enum cor_code code, const char *format, ...
     va_end(args);
 
     err->code = code;
+    err->reason = NULL;
     set_message(err, &text);
     return false;
 }
@@ -38,5 +39,11 @@ bool cor_wrap(struct cor_error *err, const char *format, ...)
 
     cor_buf_printf(&text, ": %s", err->message);
     set_message(err, &text);
+    return false;
+}
+
+bool cor_blame(struct cor_error *err, const char *reason)
+{
+    err->reason = reason;
     return false;
 }

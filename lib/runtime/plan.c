@@ -99,6 +99,7 @@ void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err)
 {
     struct cor_step *step = add_step(plan, cor_step_new(COR_VERB_FAIL, NULL, NULL, NULL, NULL));
     cor_step_fail(step, err, true);
+    step->outcome.reason = err->reason;
 }
 
 void cor_plan_refuse(struct cor_plan *plan, int purpose, const struct cor_error *err)

@@ -135,6 +135,12 @@ const struct cor_kind *cor_view_kind(const struct cor_view *view, size_t index)
     return index < view->sources->len ? view->sources->items[index].watch->kind : NULL;
 }
 
+const char *cor_view_api_version(const struct cor_view *view, const struct cor_kind *kind)
+{
+    const struct cor_source *source = usable(view, kind, 0);
+    return source ? cor_feed_api_version(source->feed) : "";
+}
+
 bool cor_view_discover(const struct cor_view *view, const char *api_version, const char *kind,
                        struct cor_served_kind *served, struct cor_error *err)
 {

@@ -35,6 +35,9 @@ int64_t cor_view_now(const struct cor_view *view);
 /* The controller's declared kinds, the primary first; NULL past the last. */
 const struct cor_kind *cor_view_kind(const struct cor_view *view, size_t index);
 
+/* The `apiVersion` in which a declared, synced kind is watched. */
+const char *cor_view_api_version(const struct cor_view *view, const struct cor_kind *kind);
+
 /* A kind as the server serves it. */
 struct cor_served_kind {
     char plural[64];
@@ -142,6 +145,7 @@ struct cor_outcome {
     const char *name;            /* of the object; "" for cor_plan_fail() */
     enum cor_result result;
     enum cor_code code;  /* COR_OK unless it failed */
+    const char *reason;  /* of the error given to cor_plan_fail(), or NULL */
     const char *message; /* "" unless it failed; the same on every attempt */
 };
 

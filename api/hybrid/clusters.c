@@ -1,0 +1,51 @@
+#include "hybrid/clusters.h"
+
+#include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
+
+void hyb_watch_clusters(struct cor_setup *setup, cor_map_fn *map)
+{
+    static const struct cor_index *const indexes[] = {&hyb_index_all, &cor_index_namespace, NULL};
+    struct cor_watch watch = {.indexes = indexes, .map = map, .is_optional = true};
+    watch.kind = &cor_kind_managed_cluster;
+    cor_setup_watch(setup, &watch);
+    watch.kind = &cor_kind_registry_cluster;
+    cor_setup_watch(setup, &watch);
+}
+
+json_t *hyb_clusters_new(const struct cor_view *view)
+{
+    json_t *clusters = cor_array_new();
+    cor_each (cluster, hyb_find(view, hyb_cluster_kind(view), &hyb_index_all, "", "")) {
+        if (!cor_is_deleting(cluster))
+            cor_list_add(clusters, cluster);
+    }
+    return clusters;
+}
+
+const json_t *hyb_cluster_get(const struct cor_view *view, struct cor_key key)
+{
+    const struct cor_kind *kind = hyb_cluster_kind(view);
+    if (kind == &cor_kind_managed_cluster)
+        key.ns = "";
+    const json_t *cluster = hyb_get(view, kind, key);
+    return cor_is_deleting(cluster) ? NULL : cluster;
+}
+
+const json_t *hyb_cluster_in(const struct cor_view *view, const char *ns)
+{
+    const struct cor_kind *kind = hyb_cluster_kind(view);
+    if (kind == &cor_kind_managed_cluster)
+        return hyb_cluster_get(view, (struct cor_key){"", ns});
+
+    cor_each (cluster, hyb_find(view, kind, &cor_index_namespace, ns, "")) {
+        if (!cor_is_deleting(cluster))
+            return cluster;
+    }
+    return NULL;
+}
+
+const char *hyb_cluster_namespace(const json_t *cluster)
+{
+    return *cor_namespace(cluster) ? cor_namespace(cluster) : cor_name(cluster);
+}

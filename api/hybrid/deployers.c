@@ -1,0 +1,73 @@
+#include "hybrid/deployers.h"
+
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
+#include "hybrid/settings.h"
+
+void hyb_watch_deployers(struct cor_setup *setup, cor_map_fn *map)
+{
+    static const char *const fields[] = {"spec", HYB_ANNOTATION_FIELD(HYB_DEPLOYER_IN_CLUSTER),
+                                         NULL};
+    static const struct cor_index *const indexes[] = {&hyb_index_all, &cor_index_namespace, NULL};
+    struct cor_watch watch = {
+        .kind = &cor_kind_deployer,
+        .fields = fields,
+        .indexes = indexes,
+        .map = map,
+        .is_optional = true,
+    };
+    cor_setup_watch(setup, &watch);
+}
+
+void hyb_wake_viewers(const struct cor_view *view, const json_t *deployer,
+                      struct cor_wakeups *wakeups)
+{
+    const char *ns = cor_namespace(deployer);
+    const struct cor_index *index =
+        hyb_is_trusted(view, ns) ? &hyb_index_all : &cor_index_namespace;
+    hyb_wake_each(wakeups, cor_view_find(view, cor_view_kind(view, 0), index, ns, ""));
+}
+
+json_t *hyb_visible_deployers_new(const struct cor_view *view, const char *requester)
+{
+    json_auto_t *namespaces = hyb_trusted_new(view);
+    json_t *visible = cor_array_new();
+    if (cor_has(namespaces, "*")) {
+        cor_each (deployer, hyb_find(view, &cor_kind_deployer, &hyb_index_all, "", ""))
+            cor_list_add(visible, deployer);
+        return visible;
+    }
+
+    cor_set_bool(namespaces, true, requester);
+    json_auto_t *in_order = cor_sorted_keys_new(namespaces);
+    cor_each (ns, in_order) {
+        cor_each (deployer,
+                  hyb_find(view, &cor_kind_deployer, &cor_index_namespace, cor_as_str(ns), ""))
+            cor_list_add(visible, deployer);
+    }
+    return visible;
+}
+
+json_t *hyb_implicit_deployer_new(const char *ns)
+{
+    json_t *deployer = hyb_object_new(&cor_kind_deployer, (struct cor_key){ns, HYB_KUBERNETES});
+    cor_set_str(deployer, HYB_KUBERNETES, "spec", "type");
+    return deployer;
+}
+
+const char *hyb_deployer_type(const json_t *deployer)
+{
+    const char *type = cor_get_str_or(deployer, "", "spec", "type");
+    return *type ? type : HYB_KUBERNETES;
+}
+
+bool hyb_deployer_is_local(const json_t *deployer)
+{
+    return !cor_str_equal(cor_annotation(deployer, HYB_DEPLOYER_IN_CLUSTER), "false");
+}
+
+bool hyb_deployer_is_cluster_scoped(const json_t *deployer)
+{
+    return cor_is(deployer, "Cluster", "spec", "scope");
+}

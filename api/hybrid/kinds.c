@@ -1,0 +1,146 @@
+#include "hybrid/kinds.h"
+
+#include <string.h>
+
+const struct cor_kind cor_kind_application = {
+    .group = "app.k8s.io",
+    .name = "Application",
+    .plural = "applications",
+    .versions = COR_STRINGS("v1beta1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_application_assembler = {
+    .group = "tools.hybridapp.io",
+    .name = "ApplicationAssembler",
+    .plural = "applicationassemblers",
+    .versions = COR_STRINGS("v1alpha1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_hybrid_deployable = {
+    .group = "core.hybridapp.io",
+    .name = "Deployable",
+    .plural = "deployables",
+    .versions = COR_STRINGS("v1alpha1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_deployer = {
+    .group = "core.hybridapp.io",
+    .name = "Deployer",
+    .plural = "deployers",
+    .versions = COR_STRINGS("v1alpha1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_deployer_set = {
+    .group = "core.hybridapp.io",
+    .name = "DeployerSet",
+    .plural = "deployersets",
+    .versions = COR_STRINGS("v1alpha1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_managed_cluster = {
+    .group = "cluster.open-cluster-management.io",
+    .name = "ManagedCluster",
+    .plural = "managedclusters",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .is_cluster_scoped = true,
+};
+
+const struct cor_kind cor_kind_registry_cluster = {
+    .group = "clusterregistry.k8s.io",
+    .name = "Cluster",
+    .plural = "clusters",
+    .versions = COR_STRINGS("v1alpha1"),
+    .has_status = true,
+    .successor = &cor_kind_managed_cluster,
+};
+
+const struct cor_kind cor_kind_manifest_work = {
+    .group = "work.open-cluster-management.io",
+    .name = "ManifestWork",
+    .plural = "manifestworks",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_ocm_deployable = {
+    .group = "apps.open-cluster-management.io",
+    .name = "Deployable",
+    .plural = "deployables",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .successor = &cor_kind_manifest_work,
+};
+
+const struct cor_kind cor_kind_hybrid_placement_rule = {
+    .group = "core.hybridapp.io",
+    .name = "PlacementRule",
+    .plural = "placementrules",
+    .versions = COR_STRINGS("v1alpha1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_ocm_placement_rule = {
+    .group = "apps.open-cluster-management.io",
+    .name = "PlacementRule",
+    .plural = "placementrules",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .successor = &cor_kind_hybrid_placement_rule,
+};
+
+bool hyb_is_own_kind(const struct cor_kind *kind)
+{
+    static const struct cor_kind *const own[] = {
+        &cor_kind_application,        &cor_kind_application_assembler,
+        &cor_kind_hybrid_deployable,  &cor_kind_deployer,
+        &cor_kind_deployer_set,       &cor_kind_managed_cluster,
+        &cor_kind_registry_cluster,   &cor_kind_manifest_work,
+        &cor_kind_ocm_deployable,     &cor_kind_hybrid_placement_rule,
+        &cor_kind_ocm_placement_rule,
+    };
+    for (size_t i = 0; i < COR_COUNT(own); i++) {
+        if (cor_kind_equal(own[i], kind))
+            return true;
+    }
+    return false;
+}
+
+json_t *hyb_object_new(const struct cor_kind *kind, struct cor_key key)
+{
+    cor_auto_free char *api_version = cor_api_version_new(kind->group, kind->versions[0]);
+    json_t *object = cor_object_new();
+    cor_set_str(object, api_version, "apiVersion");
+    cor_set_str(object, kind->name, "kind");
+    cor_set_str(object, key.name, "metadata", "name");
+    cor_set_str(object, *key.ns ? key.ns : NULL, "metadata", "namespace");
+    return object;
+}
+
+json_t *hyb_ref_new(const json_t *object)
+{
+    json_t *ref = cor_object_new();
+    cor_set(ref, cor_get(object, "apiVersion"), "apiVersion");
+    cor_set(ref, cor_get(object, "kind"), "kind");
+    cor_set_str(ref, *cor_namespace(object) ? cor_namespace(object) : NULL, "namespace");
+    cor_set_str(ref, cor_name(object), "name");
+    return ref;
+}
+
+struct cor_key hyb_ref_key(const json_t *ref, const char *ns)
+{
+    const char *stated = cor_get_str_or(ref, "", "namespace");
+    return (struct cor_key){*stated ? stated : ns, cor_get_str_or(ref, "", "name")};
+}
+
+char *hyb_group_new(const json_t *object)
+{
+    const char *api_version = cor_get_str_or(object, "", "apiVersion");
+    const char *slash = strchr(api_version, '/');
+    return cor_format("%.*s", slash ? (int)(slash - api_version) : 0, api_version);
+}

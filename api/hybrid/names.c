@@ -1,0 +1,87 @@
+#include "hybrid/names.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyz"
+#define LABEL_BYTES LETTERS "0123456789-"
+
+enum {
+    HASHED_STEM_LIMIT = 54,
+    WRAPPER_STEM_LIMIT = 58,
+};
+
+/* The low bits of 64-bit FNV-1a. */
+static unsigned hash_bits(const char *text, uint32_t mask)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
+    return (unsigned)(hash & mask);
+}
+
+static int len_without_final(const char *text, size_t len, char c)
+{
+    while (len > 0 && text[len - 1] == c)
+        len--;
+    return (int)len;
+}
+
+char *hyb_key_new(const json_t *object)
+{
+    return cor_format("%s/%s", cor_namespace(object), cor_name(object));
+}
+
+struct cor_key hyb_key_split(char *text)
+{
+    char *slash = strchr(text, '/');
+    if (!slash)
+        return (struct cor_key){"", text};
+    *slash = '\0';
+    return (struct cor_key){text, slash + 1};
+}
+
+char *hyb_raw_name_new(const char *cluster, const char *kind, struct cor_key key)
+{
+    char *raw = cor_format("%s%s%s-%s-%s", cluster, *cluster ? "-" : "", kind, key.ns, key.name);
+    for (char *at = raw; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return raw;
+}
+
+char *hyb_cut_name_new(const char *raw, size_t limit)
+{
+    cor_auto_free char *head = cor_format("%.*s", (int)limit, raw);
+    if (strlen(raw) <= limit) {
+        for (char *colon = head; (colon = strchr(colon, ':'));)
+            *colon = '-';
+        return cor_take(&head);
+    }
+    const char *run = head + strcspn(head, LETTERS);
+    return cor_format("%.*s", len_without_final(run, strspn(run, LABEL_BYTES), '-'), run);
+}
+
+char *hyb_hashed_name_new(const char *raw)
+{
+    cor_auto_free char *head = cor_format("%.*s", HASHED_STEM_LIMIT, raw);
+    for (char *at = head; *(at += strspn(at, LABEL_BYTES));)
+        *at = '-';
+    const char *stem = head + strspn(head, "-");
+    return cor_format("%.*s%s%08x", len_without_final(stem, strlen(stem), '-'), stem,
+                      *stem ? "-" : "", hash_bits(raw, 0xffffffff));
+}
+
+char *hyb_wrapper_name_new(const char *prefix, const json_t *source)
+{
+    cor_auto_free char *key = hyb_key_new(source);
+    return cor_format("%.*s%05x",
+                      len_without_final(prefix, strnlen(prefix, WRAPPER_STEM_LIMIT), '.'), prefix,
+                      hash_bits(key, 0xfffff));
+}
+
+char *hyb_payload_prefix_new(const char *kind, struct cor_key key)
+{
+    cor_auto_free char *raw = hyb_raw_name_new("", kind, key);
+    cor_auto_free char *stem = hyb_cut_name_new(raw, WRAPPER_STEM_LIMIT);
+    return cor_format("%s-", stem);
+}

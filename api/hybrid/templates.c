@@ -1,0 +1,203 @@
+#include "hybrid/templates.h"
+
+#include "apps/apps.h"
+#include "batch/batch.h"
+#include "core/core.h"
+#include "hybrid/keys.h"
+#include "hybrid/reasons.h"
+
+#include <coracle/patch.h>
+
+#include <string.h>
+
+/* A pattern is a key, or a prefix and then "*". */
+static bool matches(const char *key, const char *const *patterns)
+{
+    for (; *patterns; patterns++) {
+        size_t len = strcspn(*patterns, "*");
+        if (strncmp(key, *patterns, len) == 0 && ((*patterns)[len] || !key[len]))
+            return true;
+    }
+    return false;
+}
+
+/* `map` is "labels" or "annotations". It goes too, if nothing is left of it. */
+static void drop_keys(json_t *object, const char *map, const char *const *patterns)
+{
+    cor_each_member (key, value, cor_get(object, "metadata", map)) {
+        if (matches(key, patterns))
+            cor_unset(object, "metadata", map, key);
+    }
+    if (cor_len(cor_get(object, "metadata", map)) == 0)
+        cor_unset(object, "metadata", map);
+}
+
+static bool check_form(const json_t *object, struct cor_error *err)
+{
+    static const struct {
+        const char *name;
+        enum cor_type type;
+    } members[] = {
+        {"name", COR_STRING},
+        {"namespace", COR_STRING},
+        {"labels", COR_OBJECT},
+        {"annotations", COR_OBJECT},
+    };
+
+    if (!*cor_get_str_or(object, "", "apiVersion") || !*cor_kind_name(object))
+        return hyb_fail(err, HYB_INVALID_TEMPLATE, "a template needs an 'apiVersion' and a 'kind'");
+    for (size_t i = 0; i < COR_COUNT(members); i++) {
+        const json_t *value = cor_get(object, "metadata", members[i].name);
+        if (value && cor_type_of(value) != members[i].type)
+            return hyb_fail(err, HYB_INVALID_TEMPLATE, "a template's 'metadata.%s' must be %s",
+                            members[i].name, cor_type_name(members[i].type));
+    }
+    return true;
+}
+
+static void copy_foreign_keys(json_t *to, const json_t *from, const char *map)
+{
+    cor_each_member (key, value, cor_get(from, "metadata", map)) {
+        bool is_ours = matches(key, COR_STRINGS("core.hybridapp.io/*", "coracle.dev/*"));
+        if (!is_ours || cor_str_equal(key, HYB_OUTPUT_OF))
+            cor_set(to, value, "metadata", map, key);
+    }
+}
+
+json_t *hyb_normalised_new(const json_t *object, struct cor_error *err)
+{
+    if (!check_form(object, err))
+        return NULL;
+
+    json_t *normal = cor_copy(object);
+    cor_unset(normal, "status");
+    cor_unset(normal, "metadata");
+    if (*cor_name(object))
+        cor_set_str(normal, cor_name(object), "metadata", "name");
+    if (*cor_namespace(object))
+        cor_set_str(normal, cor_namespace(object), "metadata", "namespace");
+    copy_foreign_keys(normal, object, "labels");
+    copy_foreign_keys(normal, object, "annotations");
+    return normal;
+}
+
+static void drop_addresses(json_t *service)
+{
+    if (!cor_is(service, "None", "spec", "clusterIP"))
+        cor_unset(service, "spec", "clusterIP");
+    if (!cor_is(cor_at(cor_get(service, "spec", "clusterIPs"), 0), "None"))
+        cor_unset(service, "spec", "clusterIPs");
+    cor_unset(service, "spec", "ipFamilies");
+    cor_unset(service, "spec", "healthCheckNodePort");
+    cor_each_edit (port, cor_edit(service, "spec", "ports")) {
+        if (cor_has(port, "nodePort"))
+            cor_unset(port, "nodePort");
+    }
+}
+
+static void drop_generated_selector(json_t *job)
+{
+    const char *const *labels = COR_STRINGS("controller-uid", "batch.kubernetes.io/controller-uid",
+                                            "job-name", "batch.kubernetes.io/job-name");
+    if (cor_get_bool(job, false, "spec", "manualSelector"))
+        return;
+    cor_unset(job, "spec", "selector");
+    drop_keys(job, "labels", labels);
+    if (cor_get_object(job, "spec", "template"))
+        drop_keys(cor_edit(job, "spec", "template"), "labels", labels);
+}
+
+static void drop_binding(json_t *claim)
+{
+    cor_unset(claim, "spec", "volumeName");
+    drop_keys(claim, "annotations",
+              COR_STRINGS("pv.kubernetes.io/*", "volume.kubernetes.io/*",
+                          "volume.beta.kubernetes.io/storage-provisioner*"));
+}
+
+static void drop_assigned(json_t *object)
+{
+    if (cor_is_kind(object, &cor_kind_service))
+        drop_addresses(object);
+    else if (cor_is_kind(object, &cor_kind_job))
+        drop_generated_selector(object);
+    else if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
+        drop_binding(object);
+    else if (cor_is_kind(object, &cor_kind_deployment))
+        drop_keys(object, "annotations", COR_STRINGS("deployment.kubernetes.io/revision"));
+    else if (cor_is_kind(object, &cor_kind_daemon_set))
+        drop_keys(object, "annotations", COR_STRINGS("deprecated.daemonset.template.generation"));
+    else if (cor_is_kind(object, &cor_kind_service_account))
+        cor_unset(object, "secrets");
+    else if (cor_is_kind(object, &cor_kind_pod))
+        cor_unset(object, "spec", "nodeName");
+}
+
+json_t *hyb_captured_new(const json_t *object, struct cor_error *err)
+{
+    static const char *const left_by_tools[] = {
+        HYB_OUTPUT_OF,
+        HYB_HOSTING_DEPLOYABLE,
+        HYB_HOSTING_MANIFEST_WORK,
+        "apps.open-cluster-management.io/hosting-subscription",
+        "apps.open-cluster-management.io/sync-source",
+        "kubectl.kubernetes.io/last-applied-configuration",
+        "tools.hybridapp.io/hosting-subscription",
+        "tools.hybridapp.io/sync-source",
+        NULL,
+    };
+
+    json_t *captured = hyb_normalised_new(object, err);
+    if (!captured)
+        return NULL;
+    drop_keys(captured, "labels", COR_STRINGS(HYB_OUTPUT_OF));
+    drop_keys(captured, "annotations", left_by_tools);
+    drop_assigned(captured);
+    if (cor_len(cor_get(captured, "metadata")) == 0)
+        cor_unset(captured, "metadata");
+    return captured;
+}
+
+bool hyb_same_payload(const json_t *a, const json_t *b)
+{
+    struct cor_error err;
+    json_auto_t *normal_a = hyb_normalised_new(a, &err);
+    json_auto_t *normal_b = hyb_normalised_new(b, &err);
+    return normal_a && normal_b && cor_equal(normal_a, normal_b);
+}
+
+static void fill_in(json_t *object, const json_t *values)
+{
+    cor_each_member (key, value, values) {
+        if (!cor_has(object, key))
+            cor_set(object, value, key);
+        else if (cor_get_object(object, key))
+            fill_in(cor_edit(object, key), value);
+    }
+}
+
+void hyb_keep_assigned(json_t *want, const json_t *live)
+{
+    json_auto_t *bare = cor_copy(live);
+    drop_assigned(bare);
+    json_auto_t *assigned = cor_merge_diff_new(bare, live);
+    if (cor_has(assigned, "spec", "ports"))
+        cor_unset(assigned, "spec", "ports"); /* The server matches node ports up by itself. */
+    fill_in(want, assigned);
+}
+
+const char *hyb_template_type(const json_t *entry)
+{
+    const char *type = cor_get_str_or(entry, "", "deployerType");
+    return *type ? type : HYB_KUBERNETES;
+}
+
+const json_t *hyb_template_entry(const json_t *hdpl, const char *type)
+{
+    const json_t *last = NULL;
+    cor_each (entry, cor_get_array(hdpl, "spec", "hybridtemplates")) {
+        if (cor_str_equal(hyb_template_type(entry), type))
+            last = entry;
+    }
+    return last;
+}
