@@ -105,6 +105,15 @@ static void place_by_value(void *arg, const char *value)
     placement->apply(placement->filing, cor_buf_str(&name), placement->entry);
 }
 
+static void place_by_computed_values(struct placement *placement)
+{
+    json_auto_t *object = cor_entry_object_new(placement->entry, "", "");
+    json_auto_t *values = cor_array_new();
+    placement->filing->index->compute(object, values);
+    cor_each (value, values)
+        place_by_value(placement, cor_as_str(value));
+}
+
 static void for_each_bucket(struct cor_store *store, const struct cor_entry *entry,
                             bucket_fn *apply)
 {
@@ -115,6 +124,8 @@ static void for_each_bucket(struct cor_store *store, const struct cor_entry *ent
             continue;
         if (index == &cor_index_controller)
             cor_field_visit("uid", cor_entry_controller(entry), place_by_value, &placement);
+        else if (index->compute)
+            place_by_computed_values(&placement);
         else if (index->field)
             cor_field_visit(index->field, cor_entry_text(entry), place_by_value, &placement);
         else

@@ -44,12 +44,13 @@ struct cor_pass {
 void cor_history_release(struct cor_history *history)
 {
     json_decref(cor_take(&history->unsettled_names));
+    json_decref(cor_take(&history->warnings));
 }
 
 bool cor_history_is_empty(const struct cor_history *history)
 {
-    return cor_len(history->unsettled_names) == 0 && history->conflicts == 0 &&
-           history->repeats == 0;
+    return cor_len(history->unsettled_names) == 0 && cor_len(history->warnings) == 0 &&
+           history->conflicts == 0 && history->repeats == 0;
 }
 
 static const struct cor_source *primary_of(const struct cor_pass *pass)
@@ -232,6 +233,25 @@ static void record(const struct cor_pass *pass, const struct cor_vec *events)
         cor_recorder_add(pass->context->recorder, pass->context->controller->name, event);
 }
 
+/* Only a pass that was reported on in full knows which troubles are over. */
+static void record_new_warnings(struct cor_pass *pass)
+{
+    const struct cor_plan *plan = pass->plan;
+    bool is_complete = plan->is_reporting && !any_step(plan, cor_step_is_put_off);
+    json_auto_t *before = cor_take(&pass->history->warnings);
+    json_t *standing = (is_complete ? NULL : cor_copy(before)) ?: cor_object_new();
+    pass->history->warnings = standing;
+
+    cor_auto_vec news = {0};
+    cor_vec_each (const struct cor_event, event, &plan->warnings) {
+        if (!cor_has(before, event->reason, event->message) &&
+            !cor_has(standing, event->reason, event->message))
+            cor_vec_push(&news, event);
+        cor_set_bool(standing, true, event->reason, event->message);
+    }
+    record(pass, &news);
+}
+
 static void weigh(struct cor_pass *pass, const struct cor_step *step,
                   struct cor_pass_result *result)
 {
@@ -278,13 +298,14 @@ static void age_names(struct cor_pass *pass, bool needs_retry)
     if (now_ms < history->forget_names_ms)
         cor_plan_recheck(pass->plan, history->forget_names_ms - now_ms);
     else
-        cor_history_release(history);
+        json_decref(cor_take(&history->unsettled_names));
 }
 
 static void finish(struct cor_pass *pass)
 {
     struct cor_plan *plan = pass->plan;
     record(pass, &plan->events);
+    record_new_warnings(pass);
     if (pass->status && !is_unfinished(pass->status))
         record(pass, &plan->announcements);
 

@@ -27,6 +27,7 @@ struct cor_pass_context {
 struct cor_history {
     json_t *unsettled_names; /* see struct cor_executor */
     uint64_t forget_names_ms;
+    json_t *warnings;   /* those that stand, as {"<reason>": {"<message>": true}} */
     unsigned conflicts; /* passes in a row that met one */
     unsigned repeats;   /* passes in a row that asked for another at once */
 };

@@ -46,6 +46,7 @@ void cor_plan_silence(struct cor_plan *plan)
 {
     drop_events(&plan->events);
     drop_events(&plan->announcements);
+    drop_events(&plan->warnings);
 }
 
 void cor_plan_free(struct cor_plan *plan)
@@ -260,5 +261,13 @@ void cor_plan_announce(struct cor_plan *plan, enum cor_event_type type, const ch
     va_list args;
     va_start(args, format);
     cor_vec_push(&plan->announcements, cor_event_new(plan->primary, type, reason, format, args));
+    va_end(args);
+}
+
+void cor_plan_warn(struct cor_plan *plan, const char *reason, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    cor_vec_push(&plan->warnings, cor_event_new(plan->primary, COR_WARNING, reason, format, args));
     va_end(args);
 }

@@ -30,6 +30,7 @@ struct cor_plan {
     json_t *status; /* NULL if the controller has not asked for it */
     struct cor_vec events;
     struct cor_vec announcements;
+    struct cor_vec warnings;
 };
 
 struct cor_plan *cor_plan_new(const struct cor_view *view, const struct cor_source *primary_source,

@@ -7,6 +7,13 @@ static const struct cor_index by_colour = {.field = "spec.colours"};
 
 static const struct cor_index orphans = {.is_for_orphans = true};
 
+static void count_colours(const json_t *object, json_t *values)
+{
+    cor_push(values, cor_str_new(cor_len(cor_get(object, "spec", "colours")) > 1 ? "many" : "few"));
+}
+
+static const struct cor_index by_variety = {.compute = count_colours};
+
 static struct cor_fields *fields;
 static struct cor_mirror mirror;
 static struct cor_buf changes;
@@ -33,6 +40,7 @@ static void set_up(void)
     cor_auto_vec indexes = {0};
     cor_vec_push(&indexes, &by_colour);
     cor_vec_push(&indexes, &orphans);
+    cor_vec_push(&indexes, &by_variety);
     cor_vec_push(&indexes, &cor_index_controller);
     fields = cor_fields_new(COR_STRINGS("spec"));
     mirror = (struct cor_mirror){.store = cor_store_new(&indexes, on_change, NULL)};
@@ -153,12 +161,15 @@ START_TEST(indexes_follow_their_objects)
     assert_found(&by_colour, "elsewhere", "red", "");
     assert_found(&cor_index_controller, "", "boss", "aX1");
     assert_found(&orphans, "n", "", "bY2");
+    assert_found(&by_variety, "n", "many", "aX1");
 
     cor_store_put(mirror.store, entry_new("bY3", "", "{'colours':'red'}"));
     cor_store_put(mirror.store, entry_new("aX4", "", "{'colours':['blue']}"));
     assert_found(&by_colour, "n", "red", "bY3");
     assert_found(&by_colour, "n", "blue", "aX4");
     assert_found(&cor_index_controller, "", "boss", "");
+    assert_found(&by_variety, "n", "many", "");
+    assert_found(&by_variety, "n", "few", "aX4bY3");
 
     cor_store_remove(mirror.store, "n/b");
     assert_found(&orphans, "n", "", "aX4");

@@ -112,4 +112,11 @@ void cor_plan_event(struct cor_plan *plan, const json_t *object, enum cor_event_
 void cor_plan_announce(struct cor_plan *plan, enum cor_event_type type, const char *reason,
                        const char *format, ...) COR_PRINTF(4, 5);
 
+/*
+ * Records a Warning on the primary object about trouble that its status does not show. Say it in
+ * every pass while the trouble lasts: it is sent when it appears or changes, and after a restart.
+ */
+void cor_plan_warn(struct cor_plan *plan, const char *reason, const char *format, ...)
+    COR_PRINTF(3, 4);
+
 #endif

@@ -81,6 +81,12 @@ struct cor_index {
     const char *field;     /* written as in cor_watch.fields; NULL files every object under "" */
     bool spans_namespaces; /* look-ups ignore their `ns` */
     bool is_for_orphans;   /* it leaves out every object that has a controller */
+
+    /*
+     * In place of `field`, for small kinds: adds the values to an array. `object` has the fields
+     * that the watch declares, but no `apiVersion` or `kind`. The answer may depend on no more.
+     */
+    void (*compute)(const json_t *object, json_t *values);
 };
 
 /* Every object of a namespace, under the value "". */
