@@ -340,6 +340,15 @@ void cor_feed_find(const struct cor_feed *feed, const struct cor_index *index, c
     cor_vec_sort(found, cor_entry_compare);
 }
 
+size_t cor_feed_count(const struct cor_feed *feed, const struct cor_index *index, const char *ns,
+                      const char *value)
+{
+    size_t count = 0;
+    cor_vec_each (const struct cor_informer, informer, &feed->informers)
+        count += cor_store_count(cor_informer_store(informer), index, ns, value);
+    return count;
+}
+
 void cor_feed_index_values(const struct cor_feed *feed, const struct cor_index *index,
                            json_t *values)
 {

@@ -62,6 +62,8 @@ const struct cor_entry *cor_feed_get(const struct cor_feed *feed, const char *ke
 void cor_feed_list(const struct cor_feed *feed, struct cor_vec *found);
 void cor_feed_find(const struct cor_feed *feed, const struct cor_index *index, const char *ns,
                    const char *value, struct cor_vec *found);
+size_t cor_feed_count(const struct cor_feed *feed, const struct cor_index *index, const char *ns,
+                      const char *value);
 
 void cor_feed_index_values(const struct cor_feed *feed, const struct cor_index *index,
                            json_t *values);

@@ -168,18 +168,32 @@ const struct cor_map *cor_store_entries(const struct cor_store *store)
     return &store->entries;
 }
 
-void cor_store_find(const struct cor_store *store, const struct cor_index *index, const char *ns,
-                    const char *value, struct cor_vec *found)
+static const struct bucket *bucket_get(const struct cor_store *store, const struct cor_index *index,
+                                       const char *ns, const char *value)
 {
     cor_auto_free char *name = index->spans_namespaces ? NULL : cor_format("%s/%s", ns, value);
     cor_vec_each (const struct filing, filing, &store->filings) {
-        const struct bucket *bucket =
-            filing->index == index ? cor_map_get(&filing->buckets, name ?: value) : NULL;
-        if (!bucket)
-            continue;
-        cor_map_each (const struct cor_entry, entry, &bucket->entries)
-            cor_vec_push(found, entry);
+        if (filing->index == index)
+            return cor_map_get(&filing->buckets, name ?: value);
     }
+    return NULL;
+}
+
+void cor_store_find(const struct cor_store *store, const struct cor_index *index, const char *ns,
+                    const char *value, struct cor_vec *found)
+{
+    const struct bucket *bucket = bucket_get(store, index, ns, value);
+    if (!bucket)
+        return;
+    cor_map_each (const struct cor_entry, entry, &bucket->entries)
+        cor_vec_push(found, entry);
+}
+
+size_t cor_store_count(const struct cor_store *store, const struct cor_index *index, const char *ns,
+                       const char *value)
+{
+    const struct bucket *bucket = bucket_get(store, index, ns, value);
+    return bucket ? bucket->entries.len : 0;
 }
 
 void cor_store_index_values(const struct cor_store *store, const struct cor_index *index,

@@ -33,6 +33,8 @@ const struct cor_map *cor_store_entries(const struct cor_store *store);
 /* Adds the entries that one of the store's indexes files under `ns` and `value`, in no order. */
 void cor_store_find(const struct cor_store *store, const struct cor_index *index, const char *ns,
                     const char *value, struct cor_vec *found);
+size_t cor_store_count(const struct cor_store *store, const struct cor_index *index, const char *ns,
+                       const char *value);
 
 /* As cor_view_index_values(). */
 void cor_store_index_values(const struct cor_store *store, const struct cor_index *index,

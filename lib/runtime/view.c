@@ -243,6 +243,28 @@ const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *
     return list;
 }
 
+size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
+                      const struct cor_index *index, const char *ns, const char *value)
+{
+    const struct cor_source *source = indexed(view, kind, index);
+    return source && value ? cor_feed_count(source->feed, index, ns, value) : 0;
+}
+
+void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
+                    const struct cor_index *index, const char *ns, const char *value,
+                    void (*visit)(void *arg, const json_t *object), void *arg)
+{
+    const struct cor_source *source = indexed(view, kind, index);
+    cor_auto_vec found = {0};
+    if (source && value)
+        cor_feed_find(source->feed, index, ns, value, &found);
+
+    cor_vec_each (const struct cor_entry, entry, &found) {
+        json_auto_t *object = cor_feed_object_new(source->feed, entry);
+        visit(arg, object);
+    }
+}
+
 void cor_view_index_values(const struct cor_view *view, const struct cor_kind *kind,
                            const struct cor_index *index, json_t *values)
 {

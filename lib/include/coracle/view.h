@@ -96,6 +96,15 @@ extern const struct cor_index cor_index_namespace;
 const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
                             const struct cor_index *index, const char *ns, const char *value);
 
+/* How many objects cor_view_find() would give. None is parsed, or even looked at. */
+size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
+                      const struct cor_index *index, const char *ns, const char *value);
+
+/* As cor_view_find(), for more objects than should be held parsed: each is lent for one call. */
+void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
+                    const struct cor_index *index, const char *ns, const char *value,
+                    void (*visit)(void *arg, const json_t *object), void *arg);
+
 /*
  * Adds all that an index files objects under to the mapping `values`, without parsing any object:
  * as {"<namespace>": {"<value>": true}}, in no order.
