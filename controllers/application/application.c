@@ -1,0 +1,95 @@
+#include "application/application.h"
+
+#include "application/components.h"
+#include "application/couriers.h"
+#include "application/handover.h"
+#include "application/report.h"
+#include "application/request.h"
+#include "application/wake.h"
+
+#include "hybrid/clusters.h"
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/settings.h"
+
+static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                      struct cor_error *err)
+{
+    const json_t *app = cor_view_get(view, &cor_kind_application, key);
+    if (appl_plan_completion(view, app, plan))
+        return true; /* That change wakes it again, with discovery off. */
+
+    appl_plan_couriers(view, key, app, plan);
+    if (!appl_is_ours(app) || cor_is_deleting(app))
+        return true;
+
+    json_auto_t *components = appl_components_new(view, app, err);
+    if (!components) {
+        cor_plan_refuse(plan, 0, err);
+        return true;
+    }
+    appl_record_components(app, components, plan);
+    appl_plan_assembler(view, app, components, plan);
+    return true;
+}
+
+static const struct cor_watch applications = {
+    .kind = &cor_kind_application,
+    .access = COR_UPDATE | COR_UPDATE_STATUS,
+    .fields =
+        COR_STRINGS("*", "!metadata.annotations[kubectl.kubernetes.io/last-applied-configuration]"),
+    .indexes = appl_indexes,
+};
+
+static const struct cor_watch assemblers = {
+    .kind = &cor_kind_application_assembler,
+    .access = COR_CREATE,
+    .map = appl_wake_for_assembler,
+    .is_optional = true,
+};
+
+static const struct cor_watch manifest_works = {
+    .kind = &cor_kind_manifest_work,
+    .access = COR_CREATE | COR_UPDATE | COR_DELETE,
+    .fields = COR_STRINGS(HYB_ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
+    .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_by_label_value,
+                           &appl_manifest_works_by_payload_kind),
+    .map = appl_wake_for_wrapper,
+    .is_optional = true,
+};
+
+static const struct cor_watch ocm_deployables = {
+    .kind = &cor_kind_ocm_deployable,
+    .access = COR_CREATE | COR_UPDATE | COR_DELETE,
+    .fields = COR_STRINGS(HYB_ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
+    .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_by_label_value,
+                           &appl_ocm_deployables_by_payload_kind),
+    .map = appl_wake_for_wrapper,
+    .is_optional = true,
+};
+
+/* Each kind of the kind list is watched in the same way. */
+static const struct cor_watch hdpls = {
+    .kind = &cor_kind_hybrid_deployable,
+    .fields = COR_STRINGS(HYB_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),
+                          HYB_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK)),
+    .indexes = COR_INDEXES(&cor_index_namespace, &appl_by_label_value),
+    .map = appl_wake_for_hub_object,
+    .is_optional = true,
+};
+
+static bool configure(struct cor_setup *setup, struct cor_error *err)
+{
+    hyb_watch_clusters(setup, appl_wake_for_cluster);
+    return hyb_configure(setup, &hdpls, err);
+}
+
+const struct cor_controller cor_controller_application = {
+    .name = "application",
+    .primary = &applications,
+    .watches = COR_WATCHES(&assemblers, &manifest_works, &ocm_deployables, &hdpls),
+    .flags = hyb_flags,
+    .configure = configure,
+    .reconcile = reconcile,
+    .report = appl_report,
+};

@@ -1,0 +1,124 @@
+#include "application/report.h"
+
+#include "application/request.h"
+
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/reasons.h"
+
+#include <string.h>
+
+#define CONDITION_PREFIX "coracle.dev/"
+
+static json_t *entry_new(const json_t *ref)
+{
+    cor_auto_free char *group = hyb_group_new(ref);
+    json_t *entry = cor_object_new();
+    cor_set_str(entry, group, "group");
+    cor_set(entry, cor_get(ref, "kind"), "kind");
+    cor_set(entry, cor_get(ref, "name"), "name");
+    return entry;
+}
+
+static char *identity_new(const json_t *entry)
+{
+    return cor_format("%s/%s/%s", cor_get_str_or(entry, "", "group"),
+                      cor_get_str_or(entry, "", "kind"), cor_get_str_or(entry, "", "name"));
+}
+
+/* Lists of entries, since wrappers for several clusters can have the same name. */
+static json_t *by_identity_new(const json_t *entries)
+{
+    json_t *by_identity = cor_object_new();
+    cor_each (entry, entries) {
+        cor_auto_free char *identity = identity_new(entry);
+        cor_append(by_identity, entry, identity);
+    }
+    return by_identity;
+}
+
+/* Moves what others wrote in a like entry among the `stored` to `entry`, if there is one. */
+static bool inherit(json_t *entry, json_t *stored)
+{
+    cor_auto_free char *identity = identity_new(entry);
+    const json_t *forerunner = cor_at(cor_get(stored, identity), 0);
+    if (!forerunner)
+        return false;
+    cor_set(entry, cor_get(forerunner, "link"), "link");
+    cor_set(entry, cor_get(forerunner, "status"), "status");
+    cor_remove_at(cor_edit(stored, identity), 0);
+    return true;
+}
+
+void appl_record_components(const json_t *app, const json_t *components, struct cor_plan *plan)
+{
+    const json_t *listed = cor_get_array(app, "status", "components");
+    json_auto_t *stored = by_identity_new(listed);
+    json_auto_t *entries = cor_array_new();
+    bool is_same = cor_len(listed) == cor_len(components);
+    cor_each (ref, components) {
+        json_t *entry = entry_new(ref);
+        is_same &= inherit(entry, stored);
+        cor_push(entries, entry);
+    }
+
+    json_t *status = cor_plan_status(plan);
+    if (!is_same)
+        cor_set(status, cor_len(entries) > 0 ? entries : NULL, "components");
+    cor_set_int(status, cor_generation(app), "observedGeneration");
+}
+
+/* The messages of all that is wrong, in a list for each reason. */
+static json_t *problems_new(const struct cor_view *view, const json_t *app)
+{
+    json_t *problems = cor_object_new();
+    if (appl_is_discovering(app) && appl_asks_for_all_namespaces(app) &&
+        !appl_spans_namespaces(view, app))
+        cor_push(problems,
+                 cor_str_new("annotation '" HYB_DISCOVERY_CLUSTER_SCOPED
+                             "' counts only in a trusted namespace"),
+                 HYB_CLUSTER_SCOPE_IGNORED);
+
+    cor_each_outcome (outcome, view) {
+        if (outcome->result != COR_FAILED)
+            continue;
+        cor_auto_free char *message =
+            outcome->purpose == APPL_FOR_CLUSTER
+                ? cor_format("namespace '%s': %s", outcome->group, outcome->message)
+                : cor_str_copy(outcome->message);
+        cor_push(problems, cor_str_new(message), hyb_reason_of(outcome));
+    }
+    return problems;
+}
+
+static void raise_condition(const char *reason, const json_t *messages, struct cor_plan *plan)
+{
+    cor_auto_buf message = {0};
+    cor_buf_add_str(&message, cor_as_str(cor_at(messages, 0)));
+    if (cor_len(messages) > 1)
+        cor_buf_printf(&message, " (and %zu more)", cor_len(messages) - 1);
+
+    cor_auto_free char *type = cor_format(CONDITION_PREFIX "%s", reason);
+    struct cor_condition condition = {
+        .type = type,
+        .status = "True",
+        .reason = reason,
+        .message = cor_buf_str(&message),
+    };
+    if (cor_plan_set_condition(plan, condition))
+        cor_plan_announce(plan, COR_WARNING, reason, "%s", condition.message);
+}
+
+void appl_report(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
+{
+    json_auto_t *problems = problems_new(view, app);
+    cor_each_member (reason, messages, problems)
+        raise_condition(reason, messages, plan);
+
+    size_t len = strlen(CONDITION_PREFIX);
+    cor_each (condition, cor_get_array(app, "status", "conditions")) {
+        const char *type = cor_get_str_or(condition, "", "type");
+        if (strncmp(type, CONDITION_PREFIX, len) == 0 && !cor_has(problems, type + len))
+            cor_plan_remove_condition(plan, type);
+    }
+}

@@ -1,0 +1,83 @@
+#include "application/wake.h"
+
+#include "application/components.h"
+#include "application/couriers.h"
+
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
+#include "hybrid/wrappers.h"
+
+static const struct cor_index by_demanded_value = {.field = "spec.selector.matchLabels.*"};
+static const struct cor_index by_operator = {.field = "spec.selector.matchExpressions.operator"};
+
+static const struct cor_index by_discovery = {
+    .field = HYB_ANNOTATION_FIELD(HYB_DISCOVERY),
+    .spans_namespaces = true,
+};
+
+static const struct cor_index by_scope = {
+    .field = HYB_ANNOTATION_FIELD(HYB_DISCOVERY_CLUSTER_SCOPED),
+    .spans_namespaces = true,
+};
+
+const struct cor_index *const appl_indexes[] = {
+    &by_demanded_value, &by_operator, &by_discovery, &by_scope, NULL,
+};
+
+static const json_t *find(const struct cor_view *view, const struct cor_index *index,
+                          const char *ns, const char *value)
+{
+    return cor_view_find(view, &cor_kind_application, index, ns, value);
+}
+
+static void wake_selecting(const json_t *apps, const json_t *object, struct cor_wakeups *wakeups)
+{
+    cor_each (app, apps) {
+        if (appl_selects(app, object))
+            cor_wake(wakeups, cor_key_of(app));
+    }
+}
+
+/* A selector that matches either demands one of the object's label values or has an expression. */
+static void wake_selecting_in(const struct cor_view *view, const char *ns, const json_t *object,
+                              struct cor_wakeups *wakeups)
+{
+    static const char *const operators[] = {"In", "NotIn", "Exists", "DoesNotExist"};
+    cor_each_member (label, value, cor_labels(object))
+        wake_selecting(find(view, &by_demanded_value, ns, cor_as_str(value)), object, wakeups);
+    for (size_t i = 0; i < COR_COUNT(operators); i++)
+        wake_selecting(find(view, &by_operator, ns, operators[i]), object, wakeups);
+}
+
+void appl_wake_for_assembler(const struct cor_view *view, const json_t *object,
+                             struct cor_wakeups *wakeups)
+{
+    if (cor_view_get(view, &cor_kind_application, cor_key_of(object)))
+        cor_wake(wakeups, cor_key_of(object));
+}
+
+void appl_wake_for_cluster(const struct cor_view *view, const json_t *object,
+                           struct cor_wakeups *wakeups)
+{
+    (void)object;
+    hyb_wake_each(wakeups, find(view, &by_discovery, "", HYB_ENABLED));
+}
+
+void appl_wake_for_hub_object(const struct cor_view *view, const json_t *object,
+                              struct cor_wakeups *wakeups)
+{
+    wake_selecting_in(view, cor_namespace(object), object, wakeups);
+}
+
+void appl_wake_for_wrapper(const struct cor_view *view, const json_t *object,
+                           struct cor_wakeups *wakeups)
+{
+    /* The first list comes this way too, and names Applications that went while we were down. */
+    hyb_wake_key(wakeups, cor_annotation(object, HYB_SOURCE_OBJECT));
+    if (appl_is_courier(object))
+        return;
+
+    wake_selecting_in(view, cor_namespace(hyb_payload_at(object, 0)), object, wakeups);
+    wake_selecting(find(view, &by_scope, "", "true"), object, wakeups);
+}
