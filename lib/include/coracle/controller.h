@@ -51,7 +51,6 @@ struct cor_watch {
     cor_map_fn *map_orphan;    /* for the new form of an object that has no controller */
     cor_map_fn *map;           /* for every object */
 
-
     /*
      * For the primary: one of its indexes, whose values name others of its kind and namespace. A
      * change wakes those that name the object, and all whose cor_view_cycle() it alters.
@@ -60,7 +59,6 @@ struct cor_watch {
 
     /* Every new resource version is a change, for objects that are read whole when needed. */
     bool wakes_on_any_write;
-
 
     /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
     bool is_optional;
