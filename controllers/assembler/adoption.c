@@ -1,0 +1,175 @@
+/*
+ * An hdpl is created, then its source is marked, and then it is placed, one step in each pass. So
+ * no marked object lacks its hdpl, and nothing is deployed while the source looks like a
+ * stranger's.
+ */
+#include "assembler/adoption.h"
+
+#include "assembler/application.h"
+#include "assembler/naming.h"
+#include "assembler/placement.h"
+
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/marks.h"
+#include "hybrid/reasons.h"
+#include "hybrid/templates.h"
+
+/* Once it has a placement, the hdpl is the truth, whatever becomes of its source. */
+static bool is_out_of_our_hands(const json_t *hdpl)
+{
+    return cor_has(hdpl, "spec", "placement") || cor_is_deleting(hdpl);
+}
+
+static bool plan_membership(const struct asm_assembly *assembly, const json_t *hdpl, bool is_member)
+{
+    if (asm_is_member(hdpl, assembly->application) == is_member)
+        return false;
+    json_auto_t *want = cor_copy(hdpl);
+    asm_set_member(want, assembly->application, is_member);
+    return cor_plan_update(assembly->plan, hdpl, want,
+                           is_member ? "it is a component" : "it is no longer a component");
+}
+
+static void join(struct asm_assembly *assembly, const json_t *hdpl)
+{
+    if (!asm_claim(assembly->hdpls, cor_name(hdpl)))
+        return;
+    if (cor_is_deleting(hdpl))
+        assembly->is_waiting = true;
+    else
+        plan_membership(assembly, hdpl, true);
+}
+
+static bool add_template(const struct asm_assembly *assembly, const struct asm_component *component,
+                         const char *type, json_t *hdpl, struct cor_error *err)
+{
+    json_t *template = asm_component_template_new(assembly, component, err);
+    if (!template)
+        return false;
+
+    json_t *entry = cor_object_new();
+    cor_set_str(entry, type, "deployerType");
+    cor_put(entry, template, "template");
+    json_t *entries = cor_array_new();
+    cor_push(entries, entry);
+    cor_append_all(entries, cor_get(hdpl, "spec", "hybridtemplates"));
+    cor_put(hdpl, entries, "spec", "hybridtemplates");
+
+    asm_set_member(hdpl, assembly->application, true);
+    if (component->form == ASM_STUB)
+        cor_set_annotation(hdpl, HYB_DISCOVERY, HYB_ENABLED);
+    return true;
+}
+
+static bool plan_new_hdpl(const struct asm_assembly *assembly,
+                          const struct asm_component *component, const char *type, const char *name,
+                          struct cor_error *err)
+{
+    json_auto_t *hdpl =
+        hyb_object_new(&cor_kind_hybrid_deployable, (struct cor_key){assembly->ns, name});
+    cor_set_annotation(hdpl, HYB_ASSEMBLED_FROM, component->origin);
+    if (!add_template(assembly, component, type, hdpl, err))
+        return false;
+    cor_plan_create(assembly->plan, hdpl, "it is a new component");
+    return true;
+}
+
+static bool plan_template(const struct asm_assembly *assembly,
+                          const struct asm_component *component, const char *type,
+                          const json_t *hdpl, struct cor_error *err)
+{
+    const json_t *whole = cor_view_whole(assembly->view, hdpl, err);
+    json_auto_t *want = cor_copy(whole);
+    if (!whole || !add_template(assembly, component, type, want, err))
+        return false;
+    cor_plan_update(assembly->plan, whole, want, "it lacks the component's template");
+    return true;
+}
+
+static bool plan_marks(struct cor_plan *plan, const json_t *source, const json_t *hdpl)
+{
+    if (!source || hyb_is_marked_by(source, hdpl))
+        return false;
+    json_auto_t *want = cor_copy(source);
+    hyb_mark(want, hdpl);
+    return cor_plan_update(plan, source, want, "a Deployable takes it over");
+}
+
+/* Two references that differ can still lead to one source, or to one hdpl. */
+static bool is_spoken_for(struct asm_assembly *assembly, const struct asm_component *component,
+                          const char *name)
+{
+    if (component->source && !asm_claim(assembly->sources, cor_uid(component->source)))
+        return true;
+    return !asm_claim(assembly->hdpls, name);
+}
+
+static bool adopt(struct asm_assembly *assembly, struct asm_component *component, const char *name,
+                  struct cor_error *err)
+{
+    if (!asm_component_check_source(assembly, component, name, err))
+        return false;
+    if (is_spoken_for(assembly, component, name))
+        return true;
+
+    assembly->is_waiting = true;
+    const json_t *hdpl = asm_hdpl_get(assembly, name);
+    cor_auto_free char *type = asm_template_type_new(assembly, component);
+    if (!hdpl)
+        return plan_new_hdpl(assembly, component, type, name, err);
+    if (!hyb_template_entry(hdpl, type))
+        return plan_template(assembly, component, type, hdpl, err);
+    if (plan_membership(assembly, hdpl, true) ||
+        plan_marks(assembly->plan, component->source, hdpl))
+        return true;
+    return asm_plan_placement(assembly, component, hdpl, err);
+}
+
+static bool plan_source(struct asm_assembly *assembly, struct asm_component *component,
+                        const json_t *assembled, struct cor_error *err)
+{
+    if (!asm_component_identify(assembly, component, err))
+        return false;
+    cor_auto_free char *name =
+        assembled ? cor_str_copy(cor_name(assembled)) : asm_hdpl_name_new(assembly, component, err);
+    if (!name)
+        return false;
+
+    const json_t *hdpl = asm_hdpl_get(assembly, name);
+    if (!is_out_of_our_hands(hdpl))
+        return adopt(assembly, component, name, err);
+    join(assembly, hdpl);
+    return true;
+}
+
+bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *component,
+                        struct cor_error *err)
+{
+    if (!asm_component_check(assembly, component, err))
+        return false;
+    if (!asm_claim(assembly->origins, component->origin))
+        return true;
+
+    bool is_hdpl = component->form == ASM_HDPL;
+    const json_t *hdpl = is_hdpl ? asm_hdpl_get(assembly, component->key.name)
+                                 : asm_assembled_hdpl(assembly, component);
+    if (!is_hdpl && !is_out_of_our_hands(hdpl))
+        return plan_source(assembly, component, hdpl, err);
+    if (!hdpl)
+        return hyb_fail(err, HYB_COMPONENT_NOT_FOUND, "it does not exist");
+    join(assembly, hdpl);
+    return true;
+}
+
+void asm_plan_departures(const struct asm_assembly *assembly, const json_t *listed)
+{
+    cor_each (ref, listed) {
+        const json_t *hdpl = asm_hdpl_get(assembly, cor_get_str_or(ref, "", "name"));
+        if (!hdpl || cor_has(assembly->hdpls, cor_name(hdpl)))
+            continue;
+        cor_auto_free char *group = cor_format("former component '%s'", cor_name(hdpl));
+        cor_plan_group(assembly->plan, group, 0);
+        plan_membership(assembly, hdpl, false);
+    }
+}

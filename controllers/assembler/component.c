@@ -1,0 +1,274 @@
+#include "assembler/component.h"
+
+#include "hybrid/clusters.h"
+#include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
+#include "hybrid/marks.h"
+#include "hybrid/names.h"
+#include "hybrid/reasons.h"
+#include "hybrid/safety.h"
+#include "hybrid/templates.h"
+#include "hybrid/wrappers.h"
+
+#include <stdlib.h>
+
+static bool states(const json_t *ref, const char *field)
+{
+    return *cor_get_str_or(ref, "", field);
+}
+
+static bool is_untyped(const json_t *ref)
+{
+    return !states(ref, "apiVersion") && !states(ref, "kind");
+}
+
+static enum asm_form form_of(const json_t *ref, bool is_on_hub)
+{
+    if (is_on_hub)
+        return cor_is_kind(ref, &cor_kind_hybrid_deployable) ? ASM_HDPL : ASM_OBJECT;
+    return is_untyped(ref) || hyb_wrapper_kind_of(ref) ? ASM_WRAPPER : ASM_STUB;
+}
+
+struct asm_component *asm_component_new(const json_t *ref, const char *cluster)
+{
+    struct asm_component *component = cor_alloc(sizeof *component);
+    component->ref = ref;
+    component->form = form_of(ref, !cluster);
+    component->cluster_text = cor_str_copy(cluster ?: "");
+    component->cluster_key = hyb_key_split(component->cluster_text);
+    if (!*component->cluster_key.ns)
+        component->cluster_key.ns = component->cluster_key.name;
+    return component;
+}
+
+void asm_component_free(struct asm_component *component)
+{
+    if (!component)
+        return;
+    free(component->cluster_text);
+    free(component->origin);
+    free(component);
+}
+
+static bool check_complete(const struct asm_component *component, struct cor_error *err)
+{
+    const json_t *ref = component->ref;
+    bool is_remote = component->form == ASM_WRAPPER || component->form == ASM_STUB;
+    if (!states(ref, "name"))
+        return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs a 'name'");
+    if (component->form != ASM_WRAPPER && (!states(ref, "apiVersion") || !states(ref, "kind")))
+        return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs an 'apiVersion' and a 'kind'");
+    if (is_remote && !*component->cluster_key.name)
+        return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs a 'cluster'");
+    return true;
+}
+
+/* A kind that the hub does not know is taken to be namespaced. */
+static const char *default_namespace(const struct asm_assembly *assembly, const json_t *object)
+{
+    struct cor_served_kind served;
+    struct cor_error err;
+    return hyb_discover(assembly->view, object, &served, &err) && !served.is_namespaced
+               ? ""
+               : assembly->ns;
+}
+
+static bool check_hdpl(const struct asm_assembly *assembly, struct asm_component *component,
+                       struct cor_error *err)
+{
+    component->key = hyb_ref_key(component->ref, assembly->ns);
+    return cor_str_equal(component->key.ns, assembly->ns) ||
+           hyb_fail(err, HYB_CROSS_NAMESPACE, "a Deployable must be in '%s'", assembly->ns);
+}
+
+static bool check_object(const struct asm_assembly *assembly, struct asm_component *component,
+                         struct cor_error *err)
+{
+    component->key = hyb_ref_key(component->ref, assembly->ns);
+    component->kind = hyb_check_hub(assembly->view, assembly->ns, component->ref, component->key.ns,
+                                    &component->served, err);
+    if (!component->kind)
+        return false;
+    if (!component->served.is_namespaced)
+        component->key.ns = "";
+    return hyb_check_capture(assembly->view, assembly->ns, component->ref, err);
+}
+
+static bool check_wrapper(const struct asm_assembly *assembly, struct asm_component *component,
+                          struct cor_error *err)
+{
+    bool has_namespace = hyb_cluster_kind(assembly->view) == &cor_kind_registry_cluster;
+    const char *ns = has_namespace ? component->cluster_key.ns : component->cluster_key.name;
+    component->key = hyb_ref_key(component->ref, ns);
+    return cor_str_equal(component->key.ns, ns) ||
+           hyb_fail(err, HYB_CROSS_NAMESPACE, "it must be in its cluster's namespace, '%s'", ns);
+}
+
+static bool check_payload(const struct asm_assembly *assembly, const json_t *payload,
+                          const char *ns, struct cor_error *err)
+{
+    return hyb_check_payload(assembly->view, assembly->ns, payload, ns, err) &&
+           hyb_check_capture(assembly->view, assembly->ns, payload, err);
+}
+
+static bool check_stub(const struct asm_assembly *assembly, struct asm_component *component,
+                       struct cor_error *err)
+{
+    component->key = hyb_ref_key(component->ref, default_namespace(assembly, component->ref));
+    return check_payload(assembly, component->ref, component->key.ns, err);
+}
+
+bool asm_component_check(const struct asm_assembly *assembly, struct asm_component *component,
+                         struct cor_error *err)
+{
+    static __typeof__(asm_component_check) *const checks[] = {
+        [ASM_HDPL] = check_hdpl,
+        [ASM_OBJECT] = check_object,
+        [ASM_WRAPPER] = check_wrapper,
+        [ASM_STUB] = check_stub,
+    };
+    if (!check_complete(component, err) || !checks[component->form](assembly, component, err))
+        return false;
+
+    cor_auto_free char *group = hyb_group_new(component->ref);
+    component->origin =
+        cor_format("%s/%s/%s/%s/%s", component->cluster_key.name, group,
+                   cor_kind_name(component->ref), component->key.ns, component->key.name);
+    return true;
+}
+
+static bool find_cluster(const struct cor_view *view, struct asm_component *component,
+                         struct cor_error *err)
+{
+    component->cluster = hyb_cluster_get(view, component->cluster_key);
+    if (!component->cluster)
+        return hyb_fail(err, HYB_CLUSTER_NOT_FOUND, "there is no cluster '%s'",
+                        component->cluster_key.name);
+    if (!hyb_wrapper_kind(view))
+        return hyb_fail(err, HYB_MISSING_API,
+                        "the hub serves no kind that carries objects to clusters");
+    if (!hyb_rule_kind(view))
+        return hyb_fail(err, HYB_MISSING_API, "the hub serves no PlacementRule");
+    return true;
+}
+
+/* Taking over an object on its way out would bring it back. */
+static bool check_present(const json_t *source, struct cor_error *err)
+{
+    if (!source)
+        return hyb_fail(err, HYB_COMPONENT_NOT_FOUND, "it does not exist");
+    return !cor_is_deleting(source) ||
+           hyb_fail(err, HYB_COMPONENT_NOT_FOUND, "it is being deleted");
+}
+
+static bool find_wrapper(const struct cor_view *view, struct asm_component *component,
+                         struct cor_error *err)
+{
+    const struct cor_kind *stated = hyb_wrapper_kind_of(component->ref);
+    if (stated && !hyb_is_served(view, stated))
+        return hyb_fail(err, HYB_UNKNOWN_KIND, "the hub does not serve its kind");
+
+    const json_t *wrapper = NULL;
+    hyb_each_wrapper_kind (kind) {
+        if (!wrapper && (!stated || kind == stated))
+            wrapper = hyb_get(view, kind, component->key);
+    }
+    if (!check_present(wrapper, err))
+        return false;
+    component->source = cor_view_whole(view, wrapper, err);
+    return component->source != NULL;
+}
+
+static bool identify_payload(const struct asm_assembly *assembly, struct asm_component *component,
+                             struct cor_error *err)
+{
+    if (hyb_payload_count(component->source) != 1)
+        return hyb_fail(err, HYB_NOT_ADOPTABLE, "it must hold exactly one object");
+
+    const json_t *payload = hyb_payload_at(component->source, 0);
+    json_auto_t *normal = hyb_normalised_new(payload, err);
+    if (!normal)
+        return false;
+
+    /* Anybody may have written this wrapper, so a payload that names no namespace is no tenant's.
+     */
+    if (!check_payload(assembly, payload, cor_namespace(payload), err))
+        return cor_wrap(err, "the object in it");
+    if (!*cor_name(payload))
+        return hyb_fail(err, HYB_NOT_ADOPTABLE, "the object in it has no name");
+
+    component->subject = payload;
+    component->subject_key = cor_key_of(payload);
+    if (!*component->subject_key.ns)
+        component->subject_key.ns = default_namespace(assembly, payload);
+    return true;
+}
+
+bool asm_component_identify(const struct asm_assembly *assembly, struct asm_component *component,
+                            struct cor_error *err)
+{
+    if (component->form != ASM_OBJECT && !find_cluster(assembly->view, component, err))
+        return false;
+    if (component->form == ASM_WRAPPER)
+        return find_wrapper(assembly->view, component, err) &&
+               identify_payload(assembly, component, err);
+
+    component->subject = component->ref;
+    component->subject_key = component->key;
+    return true;
+}
+
+static bool is_hosted_elsewhere(const struct asm_assembly *assembly, const json_t *source,
+                                const char *hdpl_name)
+{
+    cor_auto_free char *text = cor_str_copy(hyb_host_of(source) ?: "");
+    const json_t *host =
+        cor_view_get(assembly->view, &cor_kind_hybrid_deployable, hyb_key_split(text));
+    return host && host != asm_hdpl_get(assembly, hdpl_name);
+}
+
+bool asm_component_check_source(const struct asm_assembly *assembly,
+                                struct asm_component *component, const char *hdpl_name,
+                                struct cor_error *err)
+{
+    if (component->form == ASM_STUB)
+        return true;
+    if (component->form == ASM_OBJECT)
+        component->source = hyb_get(assembly->view, component->kind, component->key);
+
+    if (!check_present(component->source, err))
+        return false;
+    if (cor_controller_of(component->source) || hyb_is_from_agent(component->source))
+        return hyb_fail(err, HYB_NOT_ADOPTABLE, "another controller manages it");
+    if (!is_hosted_elsewhere(assembly, component->source, hdpl_name))
+        return true;
+
+    /* It is tried again, because a host in another namespace does not wake us when it goes. */
+    cor_fail(err, COR_E_NOT_OURS, "another Deployable hosts it");
+    return cor_blame(err, HYB_ALREADY_HOSTED);
+}
+
+static json_t *stub_new(const json_t *ref)
+{
+    json_t *stub = cor_object_new();
+    cor_set(stub, cor_get(ref, "apiVersion"), "apiVersion");
+    cor_set(stub, cor_get(ref, "kind"), "kind");
+    cor_set(stub, cor_get(ref, "name"), "metadata", "name");
+    if (states(ref, "namespace"))
+        cor_set(stub, cor_get(ref, "namespace"), "metadata", "namespace");
+    return stub;
+}
+
+json_t *asm_component_template_new(const struct asm_assembly *assembly,
+                                   const struct asm_component *component, struct cor_error *err)
+{
+    if (component->form == ASM_STUB)
+        return stub_new(component->ref);
+    if (component->form == ASM_WRAPPER)
+        return hyb_captured_new(component->subject, err);
+
+    const json_t *whole =
+        cor_view_read_as(assembly->view, component->kind, cor_get_str(component->ref, "apiVersion"),
+                         component->key, err);
+    return whole ? hyb_captured_new(whole, err) : NULL;
+}

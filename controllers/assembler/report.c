@@ -1,0 +1,77 @@
+#include "assembler/report.h"
+
+#include "assembler/application.h"
+
+#include "hybrid/kinds.h"
+#include "hybrid/reasons.h"
+
+#include <coracle/timestamp.h>
+
+void asm_draft_status(const struct asm_assembly *assembly)
+{
+    json_t *status = cor_plan_status(assembly->plan);
+    cor_set_str(status, assembly->is_waiting ? "" : ASM_COMPLETED, "phase");
+    cor_each_member (name, unused, assembly->hdpls) {
+        json_t *ref = cor_object_new();
+        cor_set_str(ref, name, "name");
+        cor_push(status, ref, "hybridDeployables");
+    }
+}
+
+/* Of those listed before and those claimed now, the ones that have the label. */
+static void list_members(const struct cor_view *view, const json_t *application, json_t *status)
+{
+    json_auto_t *names = cor_object_new();
+    cor_each (ref, cor_get(status, "hybridDeployables"))
+        asm_claim(names, cor_get_str_or(ref, "", "name"));
+
+    cor_unset(status, "hybridDeployables");
+    json_auto_t *in_order = cor_sorted_keys_new(names);
+    cor_each (name, in_order) {
+        struct cor_key key = {cor_namespace(application), cor_as_str(name)};
+        const json_t *hdpl = cor_view_get(view, &cor_kind_hybrid_deployable, key);
+        if (asm_is_member(hdpl, application))
+            cor_push(status, hyb_ref_new(hdpl), "hybridDeployables");
+    }
+}
+
+static void set_failure(json_t *status, const struct cor_outcome *failure)
+{
+    /* Our own failures name their component already. That of a write is in its group's name. */
+    const char *subject = failure->kind ? failure->group : "";
+    cor_auto_free char *message =
+        cor_format("%s%s%s", subject, *subject ? ": " : "", failure->message);
+    cor_set_str(status, ASM_FAILED, "phase");
+    cor_set_str(status, hyb_reason_of(failure), "reason");
+    cor_set_str(status, message, "message");
+}
+
+static void set_phase(const struct cor_view *view, json_t *status)
+{
+    cor_unset(status, "reason");
+    cor_unset(status, "message");
+    cor_each_outcome (outcome, view) {
+        if (outcome->result == COR_FAILED) {
+            set_failure(status, outcome);
+            return;
+        }
+        if (outcome->result == COR_SKIPPED)
+            cor_set_str(status, "", "phase");
+    }
+}
+
+void asm_report(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan)
+{
+    const json_t *before = cor_get(assembler, "status");
+    const json_t *application = cor_view_get(view, &cor_kind_application, cor_key_of(assembler));
+    json_t *status = cor_plan_status(plan);
+    if (application)
+        list_members(view, application, status);
+    set_phase(view, status);
+
+    if (!cor_equal(status, before))
+        cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");
+    const char *message = cor_get_str(status, "message");
+    if (message && !cor_is(before, message, "message"))
+        cor_plan_announce(plan, COR_WARNING, cor_get_str(status, "reason"), "%s", message);
+}

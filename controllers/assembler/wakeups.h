@@ -1,0 +1,20 @@
+/*
+ * Which assemblers a change concerns. One that is complete depends on nothing but its Application
+ * and its hdpls, so most changes wake only those that are unfinished.
+ */
+#ifndef COR_ASSEMBLER_WAKEUPS_H
+#define COR_ASSEMBLER_WAKEUPS_H
+
+#include <coracle/controller.h>
+
+/* What the mapping functions need of the assemblers, and then NULL. */
+extern const struct cor_index *const asm_assembler_indexes[];
+
+cor_map_fn asm_wake_for_application;
+cor_map_fn asm_wake_for_hdpl;
+cor_map_fn asm_wake_for_rule;
+cor_map_fn asm_wake_for_cluster;
+cor_map_fn asm_wake_for_object;
+cor_map_fn asm_wake_for_wrapper;
+
+#endif
