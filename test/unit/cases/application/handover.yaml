@@ -1,0 +1,65 @@
+case: the assembler gets all that was found, and discovery ends
+given: [cart, east, west, web, db, {from: found, metadata.namespace: west}, found, {from: found, metadata.name: also}]
+steps:
+- edit: {Application cart: {ASSEMBLE: "true"}}
+  writes:
+  - update ManifestWork cart-04eb8
+  - update ManifestWork cart-04eb8
+  - create ApplicationAssembler cart
+  - update Application cart
+  - delete ManifestWork cart-04eb8
+  - delete ManifestWork cart-04eb8
+  expect:
+    Application cart: {DISCOVERY: completed, ASSEMBLE: completed}
+    ApplicationAssembler cart:
+      metadata.namespace: shop
+      metadata.ownerReferences: null
+      spec:
+        hubComponents:
+        - {apiVersion: v1, kind: Service, namespace: shop, name: db}
+        - {apiVersion: apps/v1, kind: Deployment, namespace: shop, name: web}
+        managedClustersComponents:
+        - cluster: east
+          components:
+          - &ref {apiVersion: work.open-cluster-management.io/v1, kind: ManifestWork, namespace: east, name: also}
+          - {<<: *ref, name: found}
+        - cluster: west
+          components: [{<<: *ref, namespace: west, name: found}]
+---
+case: no assembler is made before there is a component
+given: [east]
+steps:
+- put: [{from: cart, ASSEMBLE: "true"}]
+  writes: [create ManifestWork cart-*]
+- put: [found]
+  writes: [create ApplicationAssembler cart, update Application cart, delete ManifestWork cart-04eb8]
+---
+case: somebody else's assembler ends discovery too, and is not changed
+given: [{from: cart, ASSEMBLE: "true"}, east]
+steps:
+- put: [assembler]
+  writes: [update Application cart, delete ManifestWork cart-04eb8]
+---
+case: no assembler is made unless discovery is on and the annotation is exact
+given: [db]
+steps:
+- put: [{from: cart, ASSEMBLE: "yes"}]
+- edit: {Application cart: {ASSEMBLE: "true", DISCOVERY: completed}}
+- put: [assembler]
+---
+case: discovery goes on while the assembler is refused
+given: [cart, db]
+steps:
+- refuse: {create ApplicationAssembler *: 403}
+  edit: {Application cart: {ASSEMBLE: "true"}}
+  put: [east]
+  writes: [refused create ApplicationAssembler cart, create ManifestWork cart-*]
+  expect: {Application cart: {DISCOVERY: enabled}}
+---
+case: discovery goes on while assemblers are not served
+serve: {ApplicationAssembler.tools.hybridapp.io: false}
+given: [cart, db]
+steps:
+- edit: {Application cart: {ASSEMBLE: "true"}}
+  events: [Warning MissingAPI the hub does not serve ApplicationAssemblers]
+  expect: {Application cart: {DISCOVERY: enabled}}
