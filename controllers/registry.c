@@ -3,6 +3,7 @@
 #include "application/application.h"
 #include "appservice/appservice.h"
 #include "assembler/assembler.h"
+#include "deployable/deployable.h"
 #include "yurtappset/yurtappset.h"
 
 const struct cor_controller *const cor_controllers[] = {
@@ -10,5 +11,6 @@ const struct cor_controller *const cor_controllers[] = {
     &cor_controller_appservice,
     &cor_controller_application,
     &cor_controller_assembler,
+    &cor_controller_deployable,
     NULL,
 };

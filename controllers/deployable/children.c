@@ -1,0 +1,69 @@
+#include "deployable/children.h"
+
+#include "hybrid/clusters.h"
+#include "hybrid/keys.h"
+#include "hybrid/lookup.h"
+#include "hybrid/marks.h"
+#include "hybrid/names.h"
+#include "hybrid/reasons.h"
+#include "hybrid/safety.h"
+#include "hybrid/settings.h"
+#include "hybrid/wrappers.h"
+
+static void add_marked(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
+                       const char *host)
+{
+    cor_each (object, hyb_find(view, kind, &hyb_index_host, "", host)) {
+        if (hyb_host_of(object))
+            cor_list_add(list, object);
+    }
+}
+
+json_t *dpl_marked_new(const struct cor_view *view, struct cor_key key)
+{
+    cor_auto_free char *host = cor_format("%s/%s", key.ns, key.name);
+    json_t *list = cor_array_new();
+    hyb_each_wrapper_kind (kind)
+        add_marked(list, view, kind, host);
+    for (size_t i = 0; hyb_listed_kind_at(view, i); i++)
+        add_marked(list, view, hyb_listed_kind_at(view, i), host);
+    return list;
+}
+
+bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t *object)
+{
+    if (!hyb_is_marked_by(object, hdpl) || cor_controller_of(object) || hyb_is_from_agent(object))
+        return false;
+    if (hyb_wrapper_kind_of(object))
+        return hyb_cluster_in(view, cor_namespace(object)) != NULL;
+
+    struct cor_served_kind served;
+    struct cor_error err;
+    return hyb_check_hub(view, cor_namespace(hdpl), object, cor_namespace(object), &served, &err);
+}
+
+json_t *dpl_children_new(const struct cor_view *view, const json_t *hdpl)
+{
+    json_auto_t *marked = dpl_marked_new(view, cor_key_of(hdpl));
+    cor_list_sort(marked, cor_compare_age);
+
+    json_t *children = cor_object_new();
+    cor_each (object, marked) {
+        if (dpl_is_child(view, hdpl, object))
+            cor_list_add(cor_edit_array(children, cor_namespace(object)), object);
+    }
+    return children;
+}
+
+bool dpl_is_copy(const json_t *child)
+{
+    return cor_annotation(child, HYB_DEPENDENCY_FROM) != NULL;
+}
+
+/* It is retried, since the object may go before the status that its going would wake is stored. */
+bool dpl_fail_in_the_way(struct cor_error *err, const json_t *object)
+{
+    cor_auto_free char *key = hyb_key_new(object);
+    cor_fail(err, COR_E_NOT_OURS, "the name of %s '%s' is taken", cor_kind_name(object), key);
+    return cor_blame(err, HYB_NAME_CONFLICT);
+}

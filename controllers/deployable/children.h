@@ -1,0 +1,25 @@
+/* The objects that an hdpl may change and delete. Nothing else is ever written to. */
+#ifndef COR_CONTROLLERS_DEPLOYABLE_CHILDREN_H
+#define COR_CONTROLLERS_DEPLOYABLE_CHILDREN_H
+
+#include <coracle/view.h>
+
+/* A list of the wrappers and listed objects whose marks name the hdpl at `key`, child or not. */
+json_t *dpl_marked_new(const struct cor_view *view, struct cor_key key);
+
+/*
+ * Whether `object` is marked by `hdpl`, is nobody else's, and is a wrapper in the namespace of a
+ * cluster or a hub object that the hdpl's namespace may touch.
+ */
+bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t *object);
+
+/* The children of `hdpl`: a mapping from each namespace to a list, oldest first. */
+json_t *dpl_children_new(const struct cor_view *view, const json_t *hdpl);
+
+/* Whether a child is the copy of a dependency. */
+bool dpl_is_copy(const json_t *child);
+
+/* Fails with NameConflict. The message depends on the kind and key of `object` alone. */
+bool dpl_fail_in_the_way(struct cor_error *err, const json_t *object);
+
+#endif

@@ -1,0 +1,68 @@
+#include "deployable/cleanup.h"
+
+#include "deployable/children.h"
+
+#include "hybrid/keys.h"
+#include "hybrid/names.h"
+
+bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl)
+{
+    cor_each (finalizer, cor_get(hdpl, "metadata", "finalizers")) {
+        if (cor_is(finalizer, HYB_FINALIZER))
+            return false;
+    }
+    json_auto_t *want = cor_copy(hdpl);
+    cor_push(want, cor_str_new(HYB_FINALIZER), "metadata", "finalizers");
+    return cor_plan_update(plan, hdpl, want, "it needs the finalizer");
+}
+
+static void remove_finalizer(struct cor_plan *plan, const json_t *hdpl)
+{
+    json_auto_t *want = cor_copy(hdpl);
+    cor_unset(want, "metadata", "finalizers");
+    cor_each (finalizer, cor_get(hdpl, "metadata", "finalizers")) {
+        if (!cor_is(finalizer, HYB_FINALIZER))
+            cor_append(want, finalizer, "metadata", "finalizers");
+    }
+    cor_plan_update(plan, hdpl, want, "its children have gone");
+}
+
+/* Each in a group of its own, so that one refusal holds up no other. */
+static void delete_unwanted(const struct dpl_pass *pass, const char *why)
+{
+    cor_each_member (ns, children, pass->children) {
+        cor_each (child, children) {
+            if (dpl_is_wanted(pass, child))
+                continue;
+            cor_plan_group(pass->plan, cor_uid(child), DPL_OTHER);
+            cor_plan_delete(pass->plan, child, COR_BACKGROUND, why);
+        }
+    }
+}
+
+void dpl_plan_pruning(const struct dpl_pass *pass)
+{
+    delete_unwanted(pass, "no target wants it");
+}
+
+void dpl_plan_teardown(const struct dpl_pass *pass)
+{
+    delete_unwanted(pass, "its Deployable is being deleted");
+    if (!cor_plan_has_steps(pass->plan))
+        remove_finalizer(pass->plan, pass->hdpl);
+}
+
+bool dpl_check_no_orphans(const struct cor_view *view, struct cor_key key, struct cor_error *err)
+{
+    json_auto_t *marked = dpl_marked_new(view, key);
+    cor_each (object, marked) {
+        if (cor_is_deleting(object) || cor_controller_of(object))
+            continue;
+        cor_auto_free char *its_key = hyb_key_new(object);
+        return cor_fail(
+            err, COR_E_INVALID,
+            "it does not exist; objects with its marks, such as %s '%s', are left alone",
+            cor_kind_name(object), its_key);
+    }
+    return true;
+}

@@ -1,0 +1,22 @@
+/* Deleting children, and the finalizer that leaves time for it. */
+#ifndef COR_CONTROLLERS_DEPLOYABLE_CLEANUP_H
+#define COR_CONTROLLERS_DEPLOYABLE_CLEANUP_H
+
+#include "deployable/pass.h"
+
+/* Adds the finalizer. Returns whether it was missing. */
+bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl);
+
+/* Deletes the children that the pass has not asked for. */
+void dpl_plan_pruning(const struct dpl_pass *pass);
+
+/* For an hdpl that is being deleted: deletes all its children, and after them the finalizer. */
+void dpl_plan_teardown(const struct dpl_pass *pass);
+
+/*
+ * For an hdpl that does not exist: fails if objects still bear its marks, so that the runtime logs
+ * it once. They are left alone, since a restore may be about to bring the hdpl back.
+ */
+bool dpl_check_no_orphans(const struct cor_view *view, struct cor_key key, struct cor_error *err);
+
+#endif

@@ -1,0 +1,208 @@
+#include "deployable/dependencies.h"
+
+#include "deployable/local.h"
+#include "deployable/remote.h"
+
+#include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
+#include "hybrid/names.h"
+#include "hybrid/reasons.h"
+#include "hybrid/safety.h"
+#include "hybrid/settings.h"
+#include "hybrid/templates.h"
+#include "hybrid/wrappers.h"
+
+/* The copying to one target. */
+struct errand {
+    struct dpl_pass *pass;
+    const struct dpl_target *target;
+    const char *requester;
+    const char *ns; /* of the copies, on the hub or the cluster */
+    json_t *copied; /* so that an original that is named twice counts once */
+    struct cor_error *first_error;
+    bool has_failed;
+};
+
+static bool blame(struct cor_error *err, const json_t *ref)
+{
+    cor_wrap(err, "dependency %s '%s'", cor_kind_name(ref), cor_get_str_or(ref, "", "name"));
+    return cor_blame(err, HYB_DEPENDENCY_FAILED);
+}
+
+static void *missing(struct cor_error *err, const char *ns)
+{
+    cor_fail(err, COR_E_INVALID, "it is not in namespace '%s'", ns);
+    return NULL;
+}
+
+/* Originals. */
+
+static const json_t *hub_original(const struct errand *errand, const json_t *ref,
+                                  struct cor_error *err)
+{
+    const struct cor_view *view = errand->pass->view;
+    struct cor_key key = hyb_ref_key(ref, errand->requester);
+    struct cor_served_kind served;
+    const struct cor_kind *kind = hyb_check_hub(view, errand->requester, ref, key.ns, &served, err);
+    if (!kind)
+        return NULL;
+    key.ns = served.is_namespaced ? key.ns : "";
+    return hyb_get(view, kind, key) ?: missing(err, key.ns);
+}
+
+/*
+ * Only its payload can say whose a wrapper is, so one answer serves for missing and refused. A
+ * payload that names no namespace is taken to be of the wrapper's, lest it be every tenant's.
+ */
+static const json_t *wrapper_original(const struct errand *errand, const json_t *ref,
+                                      struct cor_error *err)
+{
+    const struct cor_view *view = errand->pass->view;
+    struct cor_key key = hyb_ref_key(ref, errand->requester);
+    const json_t *wrapper = hyb_get(view, hyb_wrapper_kind_of(ref), key);
+    const json_t *payload = hyb_payload_at(wrapper, 0);
+    const char *ns = *cor_namespace(payload) ? cor_namespace(payload) : key.ns;
+    if (*cor_name(payload) && hyb_check_payload(view, errand->requester, payload, ns, err))
+        return wrapper;
+
+    cor_fail(err, COR_E_INVALID, "it is not in namespace '%s', or holds nothing that '%s' may use",
+             key.ns, errand->requester);
+    return NULL;
+}
+
+/* A hub object is read whole on every pass: its metadata does not show what has changed. */
+static json_t *capture_new(const struct errand *errand, const json_t *ref, const json_t *original,
+                           struct cor_error *err)
+{
+    const struct cor_view *view = errand->pass->view;
+    if (hyb_wrapper_kind_of(original))
+        return hyb_captured_new(hyb_payload_at(original, 0), err);
+
+    const json_t *whole =
+        cor_view_read_as(view, hyb_listed_kind_of(view, original), cor_get_str(ref, "apiVersion"),
+                         cor_key_of(original), err);
+    return whole ? hyb_captured_new(whole, err) : NULL;
+}
+
+/* Copies. */
+
+static bool copy_to_hub(const struct errand *errand, const json_t *ref, const json_t *capture,
+                        const char *from, struct cor_error *err)
+{
+    struct cor_served_kind served;
+    const struct cor_kind *kind =
+        hyb_check_hub(errand->pass->view, errand->requester, capture, errand->ns, &served, err);
+    if (!kind)
+        return blame(err, ref);
+    struct cor_key key = {served.is_namespaced ? errand->ns : "", cor_name(capture)};
+    return dpl_plan_local_copy(errand->pass, kind, key, capture, from, err);
+}
+
+static bool is_at_target(const struct errand *errand, const json_t *original)
+{
+    const char *ns = cor_namespace(original);
+    if (hyb_wrapper_kind_of(original))
+        return errand->target->is_remote && cor_str_equal(ns, errand->target->ns);
+    return !errand->target->is_remote && (!*ns || cor_str_equal(ns, errand->ns));
+}
+
+static bool is_repeat(struct errand *errand, const json_t *original, const char *key)
+{
+    const char *api_version = cor_get_str(original, "apiVersion");
+    bool was_copied = cor_has(errand->copied, api_version, cor_kind_name(original), key);
+    cor_set_bool(errand->copied, true, api_version, cor_kind_name(original), key);
+    return was_copied;
+}
+
+static bool copy(struct errand *errand, const json_t *ref, struct cor_error *err)
+{
+    const json_t *original = hyb_wrapper_kind_of(ref) ? wrapper_original(errand, ref, err)
+                                                      : hub_original(errand, ref, err);
+    if (!original)
+        return blame(err, ref);
+
+    cor_auto_free char *from = hyb_key_new(original);
+    if (is_repeat(errand, original, from))
+        return true;
+    if (is_at_target(errand, original)) {
+        dpl_want(errand->pass, original); /* it may be a former child */
+        return true;
+    }
+
+    json_auto_t *capture = capture_new(errand, ref, original, err);
+    if (!capture)
+        return blame(err, ref);
+    if (!errand->target->is_remote)
+        return copy_to_hub(errand, ref, capture, from, err);
+
+    cor_set_str(capture, errand->ns, "metadata", "namespace");
+    struct cor_key key = {errand->target->ns, cor_name(original)};
+    return dpl_plan_remote_copy(errand->pass, key, capture, from, err);
+}
+
+static void note_failure(struct errand *errand, const struct cor_error *err)
+{
+    if (!errand->has_failed)
+        *errand->first_error = *err;
+    errand->has_failed = true;
+}
+
+static void try_copy(struct errand *errand, const json_t *ref)
+{
+    struct cor_error err;
+    if (!copy(errand, ref, &err))
+        note_failure(errand, &err);
+}
+
+/* Other hdpls. */
+
+static const json_t *hdpl_original(const struct errand *errand, const json_t *ref,
+                                   struct cor_error *err)
+{
+    const struct cor_view *view = errand->pass->view;
+    struct cor_key key = hyb_ref_key(ref, errand->requester);
+    if (cor_str_equal(key.ns, errand->requester) || hyb_is_trusted(view, errand->requester))
+        return hyb_get(view, &cor_kind_hybrid_deployable, key) ?: missing(err, key.ns);
+    cor_fail(err, COR_E_INVALID, "namespace '%s' may not use namespace '%s'", errand->requester,
+             key.ns);
+    return NULL;
+}
+
+/* Whoever may write an hdpl may write its status, so each output is checked like any reference. */
+static void copy_outputs(struct errand *errand, const json_t *ref)
+{
+    struct cor_error err;
+    const json_t *other = hdpl_original(errand, ref, &err);
+    if (!other) {
+        blame(&err, ref);
+        note_failure(errand, &err);
+    }
+
+    const json_t *entries = cor_get(other, "status", "perDeployerStatus");
+    json_auto_t *keys = cor_sorted_keys_new(entries);
+    cor_each (key, keys) {
+        cor_each (output, cor_get(entries, cor_as_str(key), "outputs"))
+            try_copy(errand, output);
+    }
+}
+
+bool dpl_plan_dependencies(struct dpl_pass *pass, const struct dpl_target *target,
+                           const struct dpl_placed *placed, struct cor_error *err)
+{
+    json_auto_t *copied = cor_object_new();
+    struct errand errand = {
+        .pass = pass,
+        .target = target,
+        .requester = cor_namespace(pass->hdpl),
+        .ns = placed->ns,
+        .copied = copied,
+        .first_error = err,
+    };
+    cor_each (ref, cor_get(pass->hdpl, "spec", "dependencies")) {
+        if (cor_is_kind(ref, &cor_kind_hybrid_deployable))
+            copy_outputs(&errand, ref);
+        else
+            try_copy(&errand, ref);
+    }
+    return !errand.has_failed;
+}

@@ -1,0 +1,11 @@
+/* Dependencies: objects that are copied to wherever an hdpl goes. */
+#ifndef COR_CONTROLLERS_DEPLOYABLE_DEPENDENCIES_H
+#define COR_CONTROLLERS_DEPLOYABLE_DEPENDENCIES_H
+
+#include "deployable/pass.h"
+
+/* Plans every copy for `target` that can be made. `err` is the first that cannot. */
+bool dpl_plan_dependencies(struct dpl_pass *pass, const struct dpl_target *target,
+                           const struct dpl_placed *placed, struct cor_error *err);
+
+#endif

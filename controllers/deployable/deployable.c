@@ -1,0 +1,185 @@
+#include "deployable/deployable.h"
+
+#include "deployable/children.h"
+#include "deployable/cleanup.h"
+#include "deployable/dependencies.h"
+#include "deployable/local.h"
+#include "deployable/remote.h"
+#include "deployable/report.h"
+#include "deployable/wakeups.h"
+
+#include "hybrid/clusters.h"
+#include "hybrid/deployers.h"
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/marks.h"
+#include "hybrid/settings.h"
+#include "hybrid/templates.h"
+
+static bool plan_main(struct dpl_pass *pass, const struct dpl_target *target,
+                      struct dpl_placed *placed, struct cor_error *err)
+{
+    return target->is_remote ? dpl_plan_remote(pass, target, placed, err)
+                             : dpl_plan_local(pass, target, placed, err);
+}
+
+/* Returns whether the target has a template. */
+static bool deploy(struct dpl_pass *pass, const struct dpl_target *target)
+{
+    const json_t *entry = hyb_template_entry(pass->hdpl, target->type);
+    if (!entry) {
+        dpl_draft_skipped(pass, target);
+        return false;
+    }
+
+    struct cor_error err;
+    cor_plan_group(pass->plan, target->key, DPL_TARGET);
+    json_auto_t *template = hyb_normalised_new(cor_get(entry, "template"), &err);
+    struct dpl_placed placed = {.template = template};
+    if (!template || !plan_main(pass, target, &placed, &err) ||
+        (!placed.is_shared && !dpl_plan_dependencies(pass, target, &placed, &err)))
+        cor_plan_fail(pass->plan, &err);
+
+    if (!dpl_draft_entry(pass, target, placed.child))
+        pass->is_unsettled = true;
+    return true;
+}
+
+static void converge(struct dpl_pass *pass)
+{
+    struct cor_error err;
+    cor_auto(dpl_targets) targets = dpl_targets_new(pass->view, pass->hdpl, pass->children, &err);
+    if (!targets) {
+        cor_plan_refuse(pass->plan, DPL_OTHER, &err);
+        return;
+    }
+
+    dpl_draft_begin(pass);
+    bool has_template = false;
+    for (size_t i = 0; i < targets->len; i++)
+        has_template |= deploy(pass, &targets->items[i]);
+
+    /* Only a pass with nothing else to do deletes, so a move creates first. */
+    bool is_settled = !cor_plan_has_steps(pass->plan) && !pass->is_unsettled;
+    if (is_settled && (has_template || targets->len == 0))
+        dpl_plan_pruning(pass);
+}
+
+static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                      struct cor_error *err)
+{
+    const json_t *hdpl = cor_view_get(view, &cor_kind_hybrid_deployable, key);
+    if (!hdpl)
+        return dpl_check_no_orphans(view, key, err);
+
+    json_auto_t *children = dpl_children_new(view, hdpl);
+    json_auto_t *wanted = cor_object_new();
+    json_auto_t *served = cor_object_new();
+    json_auto_t *discovered = cor_object_new();
+    struct dpl_pass pass = {
+        .view = view,
+        .plan = plan,
+        .hdpl = hdpl,
+        .children = children,
+        .wanted = wanted,
+        .served = served,
+        .discovered = discovered,
+    };
+
+    if (cor_is_deleting(hdpl))
+        dpl_plan_teardown(&pass);
+    else if (cor_has(hdpl, "spec", "placement") && !dpl_plan_finalizer(plan, hdpl))
+        converge(&pass);
+
+    /* The status waits for the pass that sees these writes, unless one of them fails. */
+    if (cor_plan_has_steps(plan))
+        cor_plan_again(plan);
+    return true;
+}
+
+static const struct cor_watch hdpls = {
+    .kind = &cor_kind_hybrid_deployable,
+    .access = COR_UPDATE | COR_UPDATE_STATUS,
+    .fields =
+        COR_STRINGS("metadata.finalizers", HYB_ANNOTATION_FIELD(HYB_DISCOVERY), "spec", "status"),
+    .indexes = COR_INDEXES(&dpl_index_hdpl_interest),
+    .map = dpl_wake_for_hdpl,
+};
+
+#define CHILD_FIELDS                                                                               \
+    HYB_ANNOTATION_FIELD(HYB_HOSTING), HYB_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),               \
+        HYB_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),                                           \
+        HYB_ANNOTATION_FIELD(HYB_DEPENDENCY_FROM), HYB_ANNOTATION_FIELD(HYB_OUTPUT_OF)
+
+/* The content of a dependency is not kept, so any write to it may be a change. */
+static const struct cor_watch hub_objects = {
+    .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+    .fields = COR_STRINGS(CHILD_FIELDS, HYB_ANNOTATION_FIELD(HYB_TEMPLATE_HASH)),
+    .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output),
+    .map = dpl_wake_for_object,
+    .wakes_on_any_write = true,
+};
+
+static const struct cor_watch manifest_works = {
+    .kind = &cor_kind_manifest_work,
+    .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+    .fields = COR_STRINGS(CHILD_FIELDS, HYB_ANNOTATION_FIELD(HYB_DISCOVERY),
+                          "spec.workload.manifests", "spec.deleteOption", "spec.manifestConfigs",
+                          "status.conditions.type", "status.conditions.status",
+                          "status.conditions.reason", "status.conditions.message"),
+    .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
+    .map = dpl_wake_for_object,
+    .is_optional = true,
+};
+
+static const struct cor_watch ocm_deployables = {
+    .kind = &cor_kind_ocm_deployable,
+    .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+    .fields =
+        COR_STRINGS(CHILD_FIELDS, HYB_ANNOTATION_FIELD(HYB_DISCOVERY), "spec.template",
+                    "status.phase", "status.reason", "status.message", "status.resourceStatus"),
+    .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
+    .map = dpl_wake_for_object,
+    .is_optional = true,
+};
+
+static const struct cor_watch hybrid_rules = {
+    .kind = &cor_kind_hybrid_placement_rule,
+    .fields = COR_STRINGS("spec", "status.decisions"),
+    .indexes = COR_INDEXES(&dpl_index_rule_interest),
+    .map = dpl_wake_for_rule,
+    .is_optional = true,
+};
+
+static const struct cor_watch ocm_rules = {
+    .kind = &cor_kind_ocm_placement_rule,
+    .fields = COR_STRINGS("spec", "status.decisions"),
+    .indexes = COR_INDEXES(&dpl_index_rule_interest),
+    .map = dpl_wake_for_rule,
+    .is_optional = true,
+};
+
+static const struct cor_watch deployer_sets = {
+    .kind = &cor_kind_deployer_set,
+    .fields = COR_STRINGS("spec.defaultDeployer", "spec.deployers.key", "spec.deployers.spec.type"),
+    .map = dpl_wake_for_deployer_set,
+    .is_optional = true,
+};
+
+static bool configure(struct cor_setup *setup, struct cor_error *err)
+{
+    hyb_watch_clusters(setup, dpl_wake_for_cluster);
+    hyb_watch_deployers(setup, dpl_wake_for_deployer);
+    return hyb_configure(setup, &hub_objects, err);
+}
+
+const struct cor_controller cor_controller_deployable = {
+    .name = "deployable",
+    .primary = &hdpls,
+    .watches =
+        COR_WATCHES(&manifest_works, &ocm_deployables, &hybrid_rules, &ocm_rules, &deployer_sets),
+    .flags = hyb_flags,
+    .configure = configure,
+    .reconcile = reconcile,
+    .report = dpl_report,
+};

@@ -1,0 +1,127 @@
+#include "deployable/local.h"
+
+#include "deployable/children.h"
+
+#include "hybrid/keys.h"
+#include "hybrid/lookup.h"
+#include "hybrid/marks.h"
+#include "hybrid/reasons.h"
+#include "hybrid/safety.h"
+#include "hybrid/templates.h"
+
+/* The hash is of the template alone, which spares us a look at anything but metadata. */
+static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct cor_key key)
+{
+    json_t *want = cor_copy(template);
+    cor_set_str(want, key.name, "metadata", "name");
+    cor_set_str(want, *key.ns ? key.ns : NULL, "metadata", "namespace");
+    cor_set_annotation(want, HYB_TEMPLATE_HASH, cor_json_sha256(template).hex);
+    hyb_mark(want, hdpl);
+    return want;
+}
+
+static bool agree_on(const json_t *a, const json_t *b, const char *annotation)
+{
+    return cor_str_equal(cor_annotation(a, annotation), cor_annotation(b, annotation));
+}
+
+static void keep_if_silent(json_t *want, const json_t *live, const char *field)
+{
+    if (!cor_has(want, "spec", field))
+        cor_set(want, cor_get(live, "spec", field), "spec", field);
+}
+
+/* The members of `want`, with the metadata and status of `live` and what was assigned to it. */
+static json_t *updated_new(const json_t *live, const json_t *want)
+{
+    json_t *updated = cor_copy(want);
+    hyb_keep_assigned(updated, live);
+    keep_if_silent(updated, live, "replicas");
+    keep_if_silent(updated, live, "storageClassName");
+
+    cor_set(updated, cor_get(live, "status"), "status");
+    cor_set(updated, cor_get(live, "metadata"), "metadata");
+    cor_set_annotation(updated, HYB_DEPENDENCY_FROM, NULL);
+    cor_set_all(updated, cor_labels(want), "metadata", "labels");
+    cor_set_all(updated, cor_annotations(want), "metadata", "annotations");
+    return updated;
+}
+
+/* It is read in the template's version, since the two are to be merged. */
+static bool update(struct dpl_pass *pass, const struct cor_kind *kind, const json_t *child,
+                   const json_t *want, struct cor_error *err)
+{
+    const json_t *live =
+        cor_view_read_as(pass->view, kind, cor_get_str(want, "apiVersion"), cor_key_of(child), err);
+    if (!live && err->code != COR_E_NOT_FOUND)
+        return false;
+    if (!live || !dpl_is_child(pass->view, pass->hdpl, live))
+        return cor_fail(err, COR_E_CONFLICT, "%s '%s' has changed", kind->name, cor_name(child));
+
+    json_auto_t *updated = updated_new(live, want);
+    cor_plan_update(pass->plan, live, updated, "its template has changed");
+    return true;
+}
+
+static bool ensure(struct dpl_pass *pass, const struct cor_kind *kind, const json_t *want,
+                   struct cor_error *err)
+{
+    const json_t *have = hyb_get(pass->view, kind, cor_key_of(want));
+    if (have && !dpl_is_child(pass->view, pass->hdpl, have))
+        return dpl_fail_in_the_way(err, have);
+    if (!dpl_want(pass, want))
+        return true;
+
+    if (!have)
+        cor_plan_create(pass->plan, want, "it is missing");
+    else if (cor_is_deleting(have))
+        pass->is_unsettled = true;
+    else if (!agree_on(have, want, HYB_TEMPLATE_HASH) || !agree_on(have, want, HYB_DEPENDENCY_FROM))
+        return update(pass, kind, have, want, err);
+    return true;
+}
+
+static const char *name_for(const struct dpl_pass *pass, const json_t *template,
+                            const struct cor_kind *kind, const char *ns)
+{
+    if (*cor_name(template))
+        return cor_name(template);
+    cor_each (child, cor_get(pass->children, ns)) {
+        if (cor_is_kind(child, kind) && !dpl_is_copy(child))
+            return cor_name(child);
+    }
+    return cor_name(pass->hdpl);
+}
+
+bool dpl_plan_local(struct dpl_pass *pass, const struct dpl_target *target,
+                    struct dpl_placed *placed, struct cor_error *err)
+{
+    const json_t *template = placed->template;
+    const char *named = cor_namespace(template);
+    placed->ns = target->is_cluster_scoped && *named ? named : target->ns;
+
+    struct cor_served_kind served;
+    const struct cor_kind *kind =
+        hyb_check_hub(pass->view, cor_namespace(pass->hdpl), template, placed->ns, &served, err);
+    if (!kind)
+        return false;
+    /* Such an object would not count as a child, and so could never be changed or deleted. */
+    if (hyb_is_from_agent(template))
+        return hyb_fail(err, HYB_INVALID_TEMPLATE, "the template has an agent's annotations");
+
+    const char *ns = served.is_namespaced ? placed->ns : "";
+    struct cor_key key = {ns, name_for(pass, template, kind, ns)};
+    json_auto_t *want = rendered_new(pass->hdpl, template, key);
+    if (!ensure(pass, kind, want, err))
+        return false;
+    placed->child = hyb_get(pass->view, kind, key);
+    return true;
+}
+
+bool dpl_plan_local_copy(struct dpl_pass *pass, const struct cor_kind *kind, struct cor_key key,
+                         const json_t *capture, const char *from, struct cor_error *err)
+{
+    json_auto_t *want = rendered_new(pass->hdpl, capture, key);
+    cor_set_annotation(want, HYB_DEPENDENCY_FROM, from);
+    return ensure(pass, kind, want, err);
+}

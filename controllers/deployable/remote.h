@@ -1,0 +1,16 @@
+/* Remote targets: wrappers in the namespaces of clusters. */
+#ifndef COR_CONTROLLERS_DEPLOYABLE_REMOTE_H
+#define COR_CONTROLLERS_DEPLOYABLE_REMOTE_H
+
+#include "deployable/pass.h"
+
+/* Plans the main wrapper of a remote target, and fills in the rest of `placed`. */
+bool dpl_plan_remote(struct dpl_pass *pass, const struct dpl_target *target,
+                     struct dpl_placed *placed, struct cor_error *err);
+
+/* Plans a wrapper at `key` for `payload`, the checked copy of the dependency whose key is `from`.
+ */
+bool dpl_plan_remote_copy(struct dpl_pass *pass, struct cor_key key, const json_t *payload,
+                          const char *from, struct cor_error *err);
+
+#endif

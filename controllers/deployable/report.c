@@ -1,0 +1,161 @@
+#include "deployable/report.h"
+
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
+#include "hybrid/names.h"
+#include "hybrid/reasons.h"
+#include "hybrid/settings.h"
+#include "hybrid/wrappers.h"
+
+#include <coracle/timestamp.h>
+
+#include <string.h>
+
+#define ENTRIES "perDeployerStatus"
+
+const struct cor_index dpl_index_output = {.field = "metadata.labels[" HYB_OUTPUT_OF "]"};
+
+static void set_phase(json_t *entry, const char *phase, const char *reason, const char *message)
+{
+    cor_set_str(entry, phase, "phase");
+    cor_set_str(entry, reason && *reason ? reason : NULL, "reason");
+    cor_set_str(entry, message && *message ? message : NULL, "message");
+}
+
+/* Outputs. */
+
+static int compare_refs(const json_t *a, const json_t *b)
+{
+    return strcmp(cor_get_str(a, "name"), cor_get_str(b, "name"))
+               ?: strcmp(cor_kind_name(a), cor_kind_name(b));
+}
+
+/* The label holds a name alone, which the hdpls of other namespaces may have too. */
+static void add_outputs(json_t *refs, const struct dpl_pass *pass, const struct cor_kind *kind,
+                        const char *ns)
+{
+    const json_t *hdpl = pass->hdpl;
+    cor_each (object, hyb_find(pass->view, kind, &dpl_index_output, ns, cor_name(hdpl))) {
+        cor_auto_free char *key = hyb_key_new(hdpl);
+        if (cor_str_equal(ns, cor_namespace(hdpl)) ||
+            cor_str_equal(cor_annotation(object, HYB_OUTPUT_OF), key))
+            cor_push(refs, hyb_ref_new(object));
+    }
+}
+
+static void add_hub_outputs(json_t *refs, const struct dpl_pass *pass, const char *ns)
+{
+    const char *const *names = COR_STRINGS("ConfigMap", "Secret", "Endpoints");
+    const struct cor_kind *kind;
+    for (size_t i = 0; (kind = hyb_listed_kind_at(pass->view, i)); i++) {
+        if (!*kind->group && cor_is_among(kind->name, names))
+            add_outputs(refs, pass, kind, ns);
+    }
+}
+
+static json_t *outputs_new(const struct dpl_pass *pass, const struct dpl_target *target)
+{
+    json_auto_t *refs = cor_array_new();
+    if (target->is_remote) {
+        hyb_each_wrapper_kind (kind)
+            add_outputs(refs, pass, kind, target->ns);
+    } else {
+        add_hub_outputs(refs, pass, target->ns);
+    }
+    cor_list_sort(refs, compare_refs);
+    return cor_len(refs) > 0 ? cor_take(&refs) : NULL;
+}
+
+/* The draft. */
+
+static void describe_manifest_work(json_t *entry, const json_t *work)
+{
+    const json_t *applied = cor_condition_of(work, "Applied");
+    if (cor_is(applied, "False", "status"))
+        set_phase(entry, "Failed", cor_get_str(applied, "reason"), cor_get_str(applied, "message"));
+    else
+        set_phase(entry, cor_is(applied, "True", "status") ? "Deployed" : "Propagated", "", "");
+}
+
+static void describe_ocm_deployable(json_t *entry, const json_t *status)
+{
+    const char *phase = cor_get_str_or(status, "", "phase");
+    set_phase(entry, *phase ? phase : "Propagated", cor_get_str(status, "reason"),
+              cor_get_str(status, "message"));
+    cor_set(entry, cor_get_object(status, "resourceStatus"), "resourceStatus");
+}
+
+static json_t *entry_make(const struct dpl_pass *pass, const struct dpl_target *target)
+{
+    json_t *entry = cor_edit_object(cor_plan_status(pass->plan), ENTRIES, target->key);
+    cor_put(entry, outputs_new(pass, target), "outputs");
+    return entry;
+}
+
+void dpl_draft_begin(const struct dpl_pass *pass)
+{
+    cor_unset(cor_plan_status(pass->plan), ENTRIES);
+}
+
+void dpl_draft_skipped(const struct dpl_pass *pass, const struct dpl_target *target)
+{
+    cor_auto_free char *message = cor_format("there is no template of type '%s'", target->type);
+    set_phase(entry_make(pass, target), "", HYB_NO_TEMPLATE, message);
+}
+
+bool dpl_draft_entry(const struct dpl_pass *pass, const struct dpl_target *target,
+                     const json_t *child)
+{
+    json_t *entry = entry_make(pass, target);
+    if (!child || cor_is_deleting(child))
+        set_phase(entry, "", "", "");
+    else if (cor_is_kind(child, &cor_kind_manifest_work))
+        describe_manifest_work(entry, child);
+    else if (cor_is_kind(child, &cor_kind_ocm_deployable))
+        describe_ocm_deployable(entry, cor_get(child, "status"));
+    else
+        set_phase(entry, "Deployed", "", "");
+    return !cor_is(entry, "Failed", "phase");
+}
+
+/* The report. */
+
+static void fail_entry(struct cor_plan *plan, const json_t *hdpl, const struct cor_outcome *failure)
+{
+    const char *reason = hyb_reason_of(failure);
+    json_t *entry = cor_edit_object(cor_plan_status(plan), ENTRIES, failure->group);
+    set_phase(entry, "Failed", reason, failure->message);
+
+    const json_t *stored = cor_get(hdpl, "status", ENTRIES, failure->group);
+    if (!cor_is(stored, reason, "reason") || !cor_is(stored, failure->message, "message"))
+        cor_plan_announce(plan, COR_WARNING, reason, "%s: %s", failure->group, failure->message);
+}
+
+static void stamp(json_t *entry, const json_t *stored, int64_t now)
+{
+    cor_set(entry, cor_get(stored, "lastUpdateTime"), "lastUpdateTime");
+    if (!cor_equal(entry, stored))
+        cor_set_str(entry, cor_timestamp(now).text, "lastUpdateTime");
+}
+
+void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan *plan)
+{
+    json_auto_t *failed = cor_object_new();
+    cor_each_outcome (outcome, view) {
+        if (outcome->result != COR_FAILED || cor_has(failed, outcome->group))
+            continue;
+        cor_set_bool(failed, true, outcome->group);
+        if (outcome->purpose == DPL_TARGET)
+            fail_entry(plan, hdpl, outcome);
+        else
+            cor_plan_warn(plan, hyb_reason_of(outcome), "%s", outcome->message);
+    }
+
+    json_t *entries = cor_edit(cor_plan_status(plan), ENTRIES);
+    cor_each_member (key, entry, entries) {
+        if (cor_as_object(entry))
+            stamp(cor_edit(entries, key), cor_get(hdpl, "status", ENTRIES, key),
+                  cor_view_now(view));
+    }
+}

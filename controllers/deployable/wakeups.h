@@ -1,0 +1,21 @@
+/* Which hdpls a change concerns. Each answer is a few look-ups, however large the hub is. */
+#ifndef COR_CONTROLLERS_DEPLOYABLE_WAKEUPS_H
+#define COR_CONTROLLERS_DEPLOYABLE_WAKEUPS_H
+
+#include <coracle/controller.h>
+
+/* Hdpls, and rules of both kinds, by what they wait for. */
+extern const struct cor_index dpl_index_hdpl_interest;
+extern const struct cor_index dpl_index_rule_interest;
+
+/* The marked wrappers of a namespace. */
+extern const struct cor_index dpl_index_marked;
+
+cor_map_fn dpl_wake_for_hdpl;
+cor_map_fn dpl_wake_for_object; /* a wrapper, or one of the kind list */
+cor_map_fn dpl_wake_for_rule;
+cor_map_fn dpl_wake_for_deployer;
+cor_map_fn dpl_wake_for_deployer_set;
+cor_map_fn dpl_wake_for_cluster;
+
+#endif
