@@ -190,8 +190,7 @@ static bool identify_payload(const struct asm_assembly *assembly, struct asm_com
     if (!normal)
         return false;
 
-    /* Anybody may have written this wrapper, so a payload that names no namespace is no tenant's.
-     */
+    /* Anybody may have written the wrapper, so a payload without a namespace is no tenant's. */
     if (!check_payload(assembly, payload, cor_namespace(payload), err))
         return cor_wrap(err, "the object in it");
     if (!*cor_name(payload))

@@ -69,8 +69,11 @@ void asm_report(const struct cor_view *view, const json_t *assembler, struct cor
         list_members(view, application, status);
     set_phase(view, status);
 
-    if (!cor_equal(status, before))
-        cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");
+    if (cor_equal(status, before))
+        return;
+
+    cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");
+    cor_plan_recheck(plan, 0); /* Changes find us by the stored status, so some may have missed. */
     const char *message = cor_get_str(status, "message");
     if (message && !cor_is(before, message, "message"))
         cor_plan_announce(plan, COR_WARNING, cor_get_str(status, "reason"), "%s", message);

@@ -32,7 +32,7 @@ static const json_t *find(const struct cor_view *view, const struct cor_index *i
     return cor_view_find(view, &cor_kind_application_assembler, index, ns, value);
 }
 
-/* One whose first status is still being written is missed here, and woken by that write. */
+/* One whose new status is still being written is missed here, and looks again by itself. */
 static void wake_unfinished(const struct cor_view *view, const struct cor_index *index,
                             const char *ns, struct cor_wakeups *wakeups)
 {
