@@ -61,7 +61,7 @@ spec:
                       kind: {type: string, description: The kind of the object.}
                       namespace: {type: string, description: The namespace of the object.}
                       name: {type: string, description: The name of the object.}
-                      uid: &unread {type: string, description: Stored as it is given. Coracle does not read it.}
+                      uid: &unread {type: string, description: Kept but not read.}
                       resourceVersion: *unread
                       fieldPath: *unread
                   deployers:

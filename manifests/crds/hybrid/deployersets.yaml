@@ -70,7 +70,7 @@ spec:
                                 type: array
                                 items: {type: string}
                               verbs: &unread-list
-                                description: Stored as it is given. Coracle does not read it.
+                                description: Kept but not read.
                                 type: array
                                 items: {type: string}
                               resourceNames: *unread-list
@@ -85,14 +85,14 @@ spec:
                             version: {type: string, description: The API version of the targets.}
                             resource: {type: string, description: The plural name of their kind.}
                         operatorRef:
-                          description: The operator behind the Deployer. Coracle does not read it.
+                          description: The operator behind the Deployer. Kept but not read.
                           type: object
                           properties:
                             apiVersion: {type: string, description: The group and version of the object.}
                             kind: {type: string, description: The kind of the object.}
                             namespace: {type: string, description: The namespace of the object.}
                             name: {type: string, description: The name of the object.}
-                            uid: &unread {type: string, description: Stored as it is given. Coracle does not read it.}
+                            uid: &unread {type: string, description: Kept but not read.}
                             resourceVersion: *unread
                             fieldPath: *unread
           status:
