@@ -1,22 +1,35 @@
-"""A hub for hybrid applications, in either dialect."""
+"""A hub for hybrid applications in either dialect, and a stand-in for its clusters' agents."""
 
+import http.client
+import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from harness import kinds
+from harness.api import Api, ApiError
 from harness.cluster import Cluster
 from harness.kinds import Kind, Object
 from harness.paths import CRDS, ROOT
+from harness.wait import eventually_equal
 
 HYBRID_CRDS = CRDS / "hybrid"
+
+CREATE_ASSEMBLER = "tools.hybridapp.io/hybrid-discovery-create-assembler"
+DISCOVERY = "core.hybridapp.io/hybrid-discovery"
+HOSTING = "core.hybridapp.io/hosting-hybriddeployable"
+
+POLL_S = 0.1
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """The kinds by which a hub knows its clusters and sends objects to them."""
+    """The kinds by which a hub knows its clusters, chooses among them and sends them objects."""
 
     name: str
     cluster: Kind
+    rule: Kind
     wrapper: Kind
 
     @property
@@ -24,14 +37,142 @@ class Dialect:
         return ROOT / "manifests/stand-ins" / self.name
 
     def new_cluster(self, name: str) -> Object:
-        return self.cluster.new(name if self.cluster == kinds.REGISTRY_CLUSTER else "", name)
+        if self.cluster == kinds.REGISTRY_CLUSTER:
+            return self.cluster.new(name, name)
+        return self.cluster.new("", name, spec={"hubAcceptsClient": True})
+
+    def new_rule(self, namespace: str, name: str, clusters: list[str]) -> Object:
+        field = "targets" if self.rule == kinds.HYBRID_RULE else "clusters"
+        return self.rule.new(namespace, name, spec={field: [{"name": each} for each in clusters]})
+
+    def new_wrapper(self, cluster: str, name: str, payload: Object) -> Object:
+        if self.wrapper == kinds.OCM_DEPLOYABLE:
+            return self.wrapper.new(cluster, name, spec={"template": payload})
+        return self.wrapper.new(cluster, name, spec={"workload": {"manifests": [payload]}})
 
 
-MANIFEST_WORK = Dialect("manifestwork", kinds.MANAGED_CLUSTER, kinds.MANIFEST_WORK)
-DEPLOYABLE = Dialect("deployable", kinds.REGISTRY_CLUSTER, kinds.OCM_DEPLOYABLE)
+MANIFEST_WORK = Dialect(
+    "manifestwork", kinds.MANAGED_CLUSTER, kinds.HYBRID_RULE, kinds.MANIFEST_WORK
+)
+DEPLOYABLE = Dialect("deployable", kinds.REGISTRY_CLUSTER, kinds.OCM_RULE, kinds.OCM_DEPLOYABLE)
 
 
 def install_dialect(cluster: Cluster, dialect: Dialect) -> None:
     """Installs our hybrid CRDs, and stand-ins for the kinds of other projects."""
     cluster.install_crds(HYBRID_CRDS)
     cluster.install_crds(dialect.stand_ins)
+    if dialect.rule != kinds.HYBRID_RULE:
+        # Coracle would prefer it to the dialect's own.
+        cluster.kubectl("delete", "-f", HYBRID_CRDS / "placementrules.yaml")
+
+
+def annotations_of(obj: Object) -> dict[str, str]:
+    return dict(obj["metadata"].get("annotations", {}))
+
+
+def identity_of(obj: Object) -> tuple[str, str, str]:
+    return obj["kind"], obj["metadata"].get("namespace", ""), obj["metadata"]["name"]
+
+
+def payload_of(wrapper: Object) -> Object:
+    spec = wrapper["spec"]
+    return dict(spec["template"] if "template" in spec else spec["workload"]["manifests"][0])
+
+
+def reference_to(obj: Object) -> Object:
+    kind, namespace, name = identity_of(obj)
+    return {"apiVersion": obj["apiVersion"], "kind": kind, "namespace": namespace, "name": name}
+
+
+def new_deployable(namespace: str, name: str, template: Object, **spec: Any) -> Object:
+    templates = [{"deployerType": "kubernetes", "template": template}]
+    return kinds.HYBRID_DEPLOYABLE.new(namespace, name, spec={"hybridtemplates": templates, **spec})
+
+
+def outcomes_of(deployable: Object) -> dict[str, str]:
+    """For each target, the reason if it has failed, else its phase."""
+    entries = deployable.get("status", {}).get("perDeployerStatus", {})
+    return {
+        target: entry["reason" if entry["phase"] == "Failed" else "phase"]
+        for target, entry in entries.items()
+    }
+
+
+def wait_until_deployed(api: Api, deployables: list[Object], *targets: str) -> None:
+    """Waits until each reports these targets, as NAMESPACE/NAME, and no other."""
+    assert deployables
+    eventually_equal(
+        lambda: [outcomes_of(api.refresh(each)) for each in deployables],
+        [dict.fromkeys(targets, "Deployed")] * len(deployables),
+    )
+
+
+class Agents:
+    """For the length of a `with` block, answers the wrappers of every managed cluster.
+
+    No cluster stands behind it. It reports each wrapper as applied, and answers an Application or
+    a stub from the objects that were given to `plant`.
+    """
+
+    def __init__(self, api: Api, dialect: Dialect) -> None:
+        self._api = api
+        self._dialect = dialect
+        self._planted: list[tuple[str, Object]] = []
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="agents", daemon=True)
+
+    def __enter__(self) -> "Agents":
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def plant(self, cluster: str, obj: Object) -> None:
+        """Makes `obj` something that was already running in that cluster."""
+        self._planted.append((cluster, obj))
+
+    def _run(self) -> None:
+        while not self._stopping.wait(POLL_S):
+            # Wrappers change and vanish under us; the next round catches up.
+            with suppress(ApiError, OSError, http.client.HTTPException):
+                for wrapper in self._api.list(self._dialect.wrapper):
+                    if not wrapper.get("status"):
+                        self._answer(wrapper)
+
+    def _answer(self, wrapper: Object) -> None:
+        cluster, payload = wrapper["metadata"]["namespace"], payload_of(wrapper)
+        is_stub = annotations_of(wrapper).get(DISCOVERY) == "enabled"
+        for obj in [obj for home, obj in self._planted if home == cluster]:
+            if payload["kind"] == "Application" and self._is_part_of(obj, payload):
+                self._report(cluster, obj)
+            elif is_stub and identity_of(obj) == identity_of(payload):
+                self._api.patch(wrapper, self._found(cluster, wrapper["metadata"]["name"], obj))
+        self._api.patch(wrapper, {"status": self._applied()}, "status")
+
+    @staticmethod
+    def _is_part_of(obj: Object, application: Object) -> bool:
+        is_wide = annotations_of(application).get(f"{DISCOVERY}-clusterscoped") == "true"
+        is_near = obj["metadata"]["namespace"] == application["metadata"]["namespace"]
+        wanted = application["spec"]["selector"]["matchLabels"].items()
+        labels = obj["metadata"].get("labels", {}).items()
+        return bool((is_wide or is_near) and wanted <= labels)
+
+    def _found(self, cluster: str, name: str, obj: Object) -> Object:
+        wrapper = self._dialect.new_wrapper(cluster, name, obj)
+        wrapper["metadata"]["annotations"] = {DISCOVERY: "completed"}
+        return wrapper
+
+    def _report(self, cluster: str, obj: Object) -> None:
+        name = "-".join(identity_of(obj)).lower()
+        if not self._api.find(self._dialect.wrapper, cluster, name):
+            wrapper = self._found(cluster, name, obj)
+            wrapper["metadata"]["labels"] = obj["metadata"]["labels"]
+            self._api.create(wrapper)
+
+    def _applied(self) -> Object:
+        if self._dialect.wrapper == kinds.OCM_DEPLOYABLE:
+            return {"phase": "Deployed"}
+        applied = {"type": "Applied", "status": "True", "reason": "Applied", "message": ""}
+        return {"conditions": [applied | {"lastTransitionTime": "2020-01-01T00:00:00Z"}]}
