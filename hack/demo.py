@@ -13,6 +13,7 @@ from harness import kinds
 from harness.appservice import LiveService
 from harness.cluster import Cluster
 from harness.daemon import Daemon
+from harness.hybrid import MANIFEST_WORK, Agents, install_dialect, wait_until_deployed
 from harness.paths import CORACLE_RELEASE, EXAMPLES, asset
 from harness.wait import eventually
 from harness.yurtappset import LiveSet, names_of
@@ -98,7 +99,34 @@ def appservice(tour: Tour) -> None:
     tour.show("get", "appservices")
 
 
-PARTS: list[Callable[[Tour], None]] = [yurtappset, appservice]
+def hybrid(tour: Tour) -> None:
+    api = tour.cluster.api
+    examples = Path(os.path.relpath(EXAMPLES / "hybrid"))
+
+    def settle(*targets: str) -> None:
+        wait_until_deployed(api, api.list(kinds.HYBRID_DEPLOYABLE, "default"), *targets)
+        tour.cluster.audit.mark_when_quiet()
+        tour.show_writes()
+
+    tour.say("This is also a hub of two clusters. Take a Service and a Deployment into one app.")
+    tour.do("apply", "-f", str(examples / "clusters.yaml"), "-f", str(examples / "wiki.yaml"))
+    tour.do("wait", "--for=jsonpath={.status.phase}=Completed", "appasm/wiki", "--timeout=60s")
+    settle("default/kubernetes")
+
+    tour.say("Move it to the cluster east. Each new copy is written before the old one goes.")
+    placement = '{"spec":{"placement":{"placementRef":{"name":"wiki"}}}}'
+    names = ("service-default-wiki", "deployment-default-wiki")
+    tour.do("patch", "hdpl", *names, "--type=merge", "-p", placement)
+    settle("east/east")
+
+    tour.say("Add the cluster west to the rule. Nothing in east is touched.")
+    targets = '{"spec":{"targets":[{"name":"east"},{"name":"west"}]}}'
+    tour.do("patch", "hpr", "wiki", "--type=merge", "-p", targets)
+    settle("east/east", "west/west")
+    tour.show("get", "manifestworks", "--all-namespaces")
+
+
+PARTS: list[Callable[[Tour], None]] = [yurtappset, appservice, hybrid]
 
 
 def hand_over(tour: Tour) -> None:
@@ -121,12 +149,16 @@ def main() -> None:
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
 
-    print("==> Starting Coracle and a real Kubernetes control plane; only the pods are simulated")
+    print("==> Starting Coracle and a real control plane; pods and managed clusters are simulated")
     with Cluster() as cluster:
         cluster.install_crds()
+        install_dialect(cluster, MANIFEST_WORK)
         cluster.start_workload_controllers()
         log_path = cluster.folder / "coracle.log"
-        with Daemon(cluster.daemon_kubeconfig, log_path, binary=CORACLE_RELEASE) as daemon:
+        with (
+            Agents(cluster.api, MANIFEST_WORK),
+            Daemon(cluster.daemon_kubeconfig, log_path, binary=CORACLE_RELEASE) as daemon,
+        ):
             tour = Tour(cluster, daemon)
             for part in PARTS:
                 part(tour)
