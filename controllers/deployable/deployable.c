@@ -4,6 +4,7 @@
 #include "deployable/cleanup.h"
 #include "deployable/dependencies.h"
 #include "deployable/local.h"
+#include "deployable/placement.h"
 #include "deployable/remote.h"
 #include "deployable/report.h"
 #include "deployable/wakeups.h"
@@ -48,7 +49,7 @@ static bool deploy(struct dpl_pass *pass, const struct dpl_target *target)
 static void converge(struct dpl_pass *pass)
 {
     struct cor_error err;
-    cor_auto(dpl_targets) targets = dpl_targets_new(pass->view, pass->hdpl, pass->children, &err);
+    cor_auto(dpl_targets) targets = dpl_placement_new(pass->view, pass->hdpl, pass->children, &err);
     if (!targets) {
         cor_plan_refuse(pass->plan, DPL_OTHER, &err);
         return;

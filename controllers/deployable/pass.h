@@ -2,7 +2,7 @@
 #ifndef COR_CONTROLLERS_DEPLOYABLE_PASS_H
 #define COR_CONTROLLERS_DEPLOYABLE_PASS_H
 
-#include "deployable/placement.h"
+#include "deployable/targets.h"
 
 #include <coracle/plan.h>
 

@@ -1,7 +1,7 @@
 #include "deployable/wakeups.h"
 
 #include "deployable/children.h"
-#include "deployable/placement.h"
+#include "deployable/selection.h"
 
 #include "hybrid/clusters.h"
 #include "hybrid/keys.h"

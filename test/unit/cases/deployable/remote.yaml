@@ -13,3 +13,124 @@ steps:
       PAYLOAD: {apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: prices}, data: {tea: "3"}}
       spec.manifestConfigs: null
     Deployable cart: {EAST.phase: Propagated, WEST: null}
+---
+case: only the first payload of a wrapper is kept up to date
+given:
+- east
+- rule
+- {from: work, "spec.workload.manifests[1]": {kind: Extra}, spec.deleteOption: {propagationPolicy: Orphan}}
+steps:
+- put: [ruled]
+- edit: {Deployable cart: {TEMPLATE.data: {rum: "7"}}}
+  writes: [update ManifestWork parcel]
+  expect:
+    ManifestWork parcel:
+      PAYLOAD.data: {rum: "7"}
+      spec.workload.manifests[1]: {kind: Extra}
+      spec.deleteOption: {propagationPolicy: Orphan}
+- edit: {ManifestWork parcel: {spec.workload.manifests: []}}
+  writes: [update ManifestWork parcel]
+  expect: {ManifestWork parcel: {PAYLOAD.data: {rum: "7"}}}
+---
+case: payloads are compared once normalised
+given: [east, rule, work, {from: ruled, TEMPLATE.metadata.labels: {}, TEMPLATE.size: 1}]
+steps:
+- edit: {ManifestWork parcel: {PAYLOAD.metadata.uid: u, PAYLOAD.status: {a: b}, PAYLOAD.size: 1.0}}
+  requests: 0
+---
+case: the oldest wrapper is the one, and names a nameless template
+given:
+- east
+- rule
+- {from: work, metadata.name: copied, ORIGINAL: shop/x, BORN: "2025-01-01T00:00:00Z"}
+- {from: work, metadata.name: older, PAYLOAD.metadata.name: kept, BORN: "2025-02-01T00:00:00Z"}
+- {from: work, metadata.name: newer, BORN: "2025-03-01T00:00:00Z"}
+steps:
+- put: [{from: ruled, TEMPLATE.metadata: null}]
+  writes: [delete ManifestWork newer, delete ManifestWork copied]
+- delete: [ManifestWork older]
+  writes: [create ManifestWork configmap-shop-cart-*]
+---
+case: a foreign wrapper of that name is left alone until it goes
+given: [east, rule, {from: work, metadata.name: configmap-shop-prices-04eb8, HOST: null}]
+steps:
+- put: [ruled]
+  expect: {Deployable cart: {EAST.reason: NameConflict}}
+- delete: [ManifestWork *]
+  writes: [create ManifestWork configmap-shop-prices-*]
+---
+case: a terminating wrapper is waited for
+given: [east, rule, ruled]
+steps:
+- edit: {ManifestWork *: {DIED: "2026-01-01T00:00:00Z"}}
+  events: []
+  expect: {Deployable cart: {EAST.phase: ""}}
+- delete: [ManifestWork *]
+  writes: [create ManifestWork configmap-shop-prices-*]
+---
+case: one cluster's refusal does not hold up another
+given: [east, west, {from: rule, spec: {}}, {from: work, PAYLOAD.data.tea: "9"}]
+steps:
+- refuse: {update ManifestWork *: 403}
+  put: [ruled]
+  writes: [refused update ManifestWork parcel, create ManifestWork configmap-shop-prices-*]
+  expect: {Deployable cart: {EAST.reason: ApplyFailed}}
+- refuse: {}
+  advance: 60
+  writes: [update ManifestWork parcel]
+  expect: {Deployable cart: {EAST.phase: Propagated, WEST.phase: Propagated}}
+---
+case: a stub is read-only until the agent has filled it in
+given: [east, rule]
+steps:
+- put: [{from: ruled, DISCOVERY: enabled, TEMPLATE: {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}}]
+  writes: [create ManifestWork deployment-shop-web-*]
+  expect:
+    ManifestWork *:
+      DISCOVERY: enabled
+      spec.deleteOption: {propagationPolicy: Orphan}
+      spec.manifestConfigs:
+      - resourceIdentifier: {group: apps, resource: deployments, namespace: shop, name: web}
+        updateStrategy: {type: ReadOnly}
+- edit:
+    ManifestWork *:
+      PAYLOAD.spec: {replicas: 2}
+      PAYLOAD.status: {replicas: 2}
+      PAYLOAD.metadata.annotations: {deployment.kubernetes.io/revision: "4"}
+  requests: 0
+- refuse: {update Deployable cart: 403}
+  edit: {ManifestWork *: {DISCOVERY: completed}}
+  writes: [refused update Deployable cart]
+- refuse: {}
+  advance: 60
+  writes: [update Deployable cart, update ManifestWork deployment-shop-web-*]
+  expect:
+    Deployable cart:
+      DISCOVERY: null
+      TEMPLATE: {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: shop, name: web}, spec: {replicas: 2}}
+    ManifestWork *:
+      DISCOVERY: null
+      PAYLOAD.spec.replicas: 2
+      spec.deleteOption: null
+      spec.manifestConfigs: null
+---
+case: of several completed wrappers the first supplies the template
+given:
+- east
+- west
+- {from: rule, spec: {}}
+- {from: work, DISCOVERY: completed, PAYLOAD.data.tea: eastern}
+- {from: work, DISCOVERY: completed, PAYLOAD.data.tea: western, metadata.namespace: west, metadata.name: second}
+steps:
+- put: [{from: ruled, DISCOVERY: enabled, TEMPLATE.data: null}]
+  writes: [update Deployable cart, update ManifestWork parcel, update ManifestWork second]
+  expect:
+    Deployable cart: {TEMPLATE.data.tea: eastern}
+    ManifestWork second: {PAYLOAD.data.tea: eastern, DISCOVERY: null}
+---
+case: a stub needs the plural of its kind
+settings: {--hybrid-trusted-namespaces: shop}
+given: [east, rule]
+steps:
+- put: [{from: ruled, DISCOVERY: enabled, TEMPLATE: {apiVersion: example.com/v1, kind: Widget}}]
+  expect: {Deployable cart: {EAST.reason: UnknownKind}}

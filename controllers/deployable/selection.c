@@ -1,0 +1,178 @@
+#include "deployable/selection.h"
+
+#include "hybrid/clusters.h"
+#include "hybrid/deployers.h"
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
+#include "hybrid/templates.h"
+#include "hybrid/wrappers.h"
+
+#include <string.h>
+
+bool dpl_names_each(const json_t *refs)
+{
+    cor_each (ref, refs) {
+        if (!*cor_get_str_or(ref, "", "name"))
+            return false;
+    }
+    return cor_len(refs) > 0;
+}
+
+json_t *dpl_clusters_for_new(const struct cor_view *view, const json_t *refs)
+{
+    if (hyb_cluster_kind(view) != &cor_kind_managed_cluster || !dpl_names_each(refs))
+        return hyb_clusters_new(view);
+
+    json_t *clusters = cor_array_new();
+    cor_each (ref, refs) {
+        const json_t *cluster = hyb_cluster_get(view, hyb_ref_key(ref, ""));
+        if (cluster)
+            cor_list_add(clusters, cluster);
+    }
+    return clusters;
+}
+
+/* What a reference leaves empty matches anything. A ManagedCluster has no namespace to match. */
+static bool is_among(const json_t *candidate, const json_t *refs)
+{
+    struct cor_key own = cor_key_of(candidate);
+    cor_each (ref, refs) {
+        struct cor_key key = hyb_ref_key(ref, own.ns);
+        if ((!*key.name || cor_str_equal(key.name, own.name)) &&
+            (!*own.ns || cor_str_equal(key.ns, own.ns)))
+            return true;
+    }
+    return false;
+}
+
+static json_t *matching_new(struct dpl_search *search, const json_t *rule, const json_t *candidates)
+{
+    const json_t *labels = cor_get(rule, "spec", "targetLabels");
+    const json_t *refs = cor_get(rule, "spec", "targets");
+    cor_auto(cor_selector) selector = cor_selector_new(labels, search->err);
+    if (!selector) {
+        dpl_unresolved(search, "'targetLabels' is invalid: %s", search->err->message);
+        return NULL;
+    }
+
+    json_t *matching = cor_array_new();
+    cor_each (candidate, candidates) {
+        if ((!labels || cor_selector_matches(selector, cor_labels(candidate))) &&
+            (cor_len(refs) == 0 || is_among(candidate, refs)))
+            cor_list_add(matching, candidate);
+    }
+    return matching;
+}
+
+static bool has_child_at(const struct dpl_search *search, const json_t *candidate)
+{
+    bool is_local = dpl_is_deployer(candidate) && hyb_deployer_is_local(candidate);
+    const char *ns =
+        dpl_is_deployer(candidate) ? cor_namespace(candidate) : hyb_cluster_namespace(candidate);
+    cor_each (child, cor_get(search->children, ns)) {
+        if (is_local == !hyb_wrapper_kind_of(child))
+            return true;
+    }
+    return false;
+}
+
+static int compare_names(const json_t *a, const json_t *b)
+{
+    return strcmp(cor_name(a), cor_name(b)) ?: strcmp(cor_namespace(a), cor_namespace(b));
+}
+
+/* Those that are decided or in use come first, so that a new candidate moves nothing. */
+static json_t *by_preference_new(const struct dpl_search *search, const json_t *rule,
+                                 json_t *matching)
+{
+    cor_list_sort(matching, compare_names);
+    json_t *ranked = cor_array_new();
+    cor_each (candidate, matching) {
+        if (is_among(candidate, cor_get(rule, "status", "decisions")))
+            cor_list_add(ranked, candidate);
+    }
+    cor_each (candidate, matching) {
+        if (has_child_at(search, candidate))
+            cor_list_add(ranked, candidate);
+    }
+    cor_each (candidate, matching)
+        cor_list_add(ranked, candidate);
+    return ranked;
+}
+
+static bool choose(struct dpl_search *search, const json_t *rule, json_t *matching)
+{
+    int64_t replicas = cor_get_int(rule, INT64_MAX, "spec", "replicas");
+    if (replicas < 0)
+        return dpl_unresolved(search, "'replicas' is negative");
+
+    json_auto_t *ranked =
+        replicas < (int64_t)cor_len(matching) ? by_preference_new(search, rule, matching) : NULL;
+    cor_each (candidate, ranked ?: matching) {
+        if ((int64_t)search->targets->len < replicas)
+            dpl_add_decision(search, candidate);
+    }
+    return true;
+}
+
+static bool choose_clusters(struct dpl_search *search, const json_t *rule)
+{
+    json_auto_t *clusters = dpl_clusters_for_new(search->view, cor_get(rule, "spec", "targets"));
+    json_auto_t *matching = matching_new(search, rule, clusters);
+    return matching && choose(search, rule, matching);
+}
+
+static bool choose_deployers(struct dpl_search *search, const json_t *rule, const json_t *deployers)
+{
+    json_auto_t *matching = matching_new(search, rule, deployers);
+    if (matching && cor_len(matching) == 0)
+        return dpl_unresolved(search, "no Deployer matches");
+    return matching && choose(search, rule, matching);
+}
+
+static bool choose_implicit_deployer(struct dpl_search *search, const json_t *rule)
+{
+    const json_t *entry = hyb_template_entry(search->hdpl, HYB_KUBERNETES);
+    const char *ns = cor_namespace(cor_get(entry, "template"));
+    json_auto_t *deployers = cor_array_new();
+    cor_push(deployers, hyb_implicit_deployer_new(*ns ? ns : cor_namespace(search->hdpl)));
+    return choose(search, rule, deployers);
+}
+
+static json_t *deployers_of_type_new(const struct dpl_search *search, const char *type)
+{
+    json_auto_t *visible = hyb_visible_deployers_new(search->view, cor_namespace(search->hdpl));
+    json_t *deployers = cor_array_new();
+    cor_each (deployer, visible) {
+        if (cor_str_equal(hyb_deployer_type(deployer), type))
+            cor_list_add(deployers, deployer);
+    }
+    return deployers;
+}
+
+static bool is_resource_of(const json_t *resource, const struct cor_kind *kind)
+{
+    return cor_is(resource, kind->group, "group") && cor_is(resource, kind->plural, "resource");
+}
+
+static bool by_deployer_type(struct dpl_search *search, const json_t *rule, const char *type)
+{
+    json_auto_t *deployers = deployers_of_type_new(search, type);
+    if (cor_len(deployers) == 0 && cor_str_equal(type, HYB_KUBERNETES))
+        return choose_implicit_deployer(search, rule);
+
+    const json_t *aim = cor_get(cor_at(deployers, 0), "spec", "placementTarget");
+    if (is_resource_of(aim, &cor_kind_managed_cluster) ||
+        is_resource_of(aim, &cor_kind_registry_cluster))
+        return choose_clusters(search, rule);
+    if (cor_len(aim) > 0 && !cor_is(aim, cor_kind_deployer.plural, "resource"))
+        return dpl_unresolved(search, "its Deployer places on neither clusters nor Deployers");
+    return choose_deployers(search, rule, deployers);
+}
+
+bool dpl_select(struct dpl_search *search, const json_t *rule)
+{
+    const char *type = cor_get_str_or(rule, "", "spec", "deployerType");
+    return *type ? by_deployer_type(search, rule, type) : choose_clusters(search, rule);
+}

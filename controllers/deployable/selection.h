@@ -1,0 +1,16 @@
+/* Hybrid rules without advisors. We evaluate them, so that no placement operator is needed. */
+#ifndef COR_CONTROLLERS_DEPLOYABLE_SELECTION_H
+#define COR_CONTROLLERS_DEPLOYABLE_SELECTION_H
+
+#include "deployable/targets.h"
+
+/* Adds the clusters or Deployers that `rule` selects. False if it cannot be said which. */
+bool dpl_select(struct dpl_search *search, const json_t *rule);
+
+/* Whether `refs` is a list of references that all have a name, and is not empty. */
+bool dpl_names_each(const json_t *refs);
+
+/* The clusters that `refs` can match. Most rules name one, and need not look at the others. */
+json_t *dpl_clusters_for_new(const struct cor_view *view, const json_t *refs);
+
+#endif

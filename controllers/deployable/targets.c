@@ -1,0 +1,94 @@
+#include "deployable/targets.h"
+
+#include "hybrid/clusters.h"
+#include "hybrid/deployers.h"
+#include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
+
+#include <stdlib.h>
+
+struct dpl_targets *dpl_targets_new(void)
+{
+    struct dpl_targets *targets = cor_alloc(sizeof *targets);
+    targets->keys = cor_object_new();
+    return targets;
+}
+
+void dpl_targets_free(struct dpl_targets *targets)
+{
+    if (!targets)
+        return;
+    for (size_t i = 0; i < targets->len; i++) {
+        free(targets->items[i].key);
+        free(targets->items[i].ns);
+        free(targets->items[i].type);
+    }
+    free(targets->items);
+    json_decref(targets->keys);
+    free(targets);
+}
+
+static void add_target(struct dpl_search *search, struct cor_key key, const char *type,
+                       struct dpl_target traits)
+{
+    struct dpl_targets *targets = search->targets;
+    cor_auto_free char *text = cor_format("%s/%s", key.ns, key.name);
+    if (cor_has(targets->keys, text))
+        return;
+    cor_set_bool(targets->keys, true, text);
+
+    traits.key = cor_take(&text);
+    traits.ns = cor_str_copy(key.ns);
+    traits.type = cor_str_copy(type);
+    targets->items = cor_resize(targets->items, targets->len + 1, sizeof traits);
+    targets->items[targets->len++] = traits;
+}
+
+void dpl_add_local(struct dpl_search *search, const json_t *deployer)
+{
+    add_target(search, cor_key_of(deployer), hyb_deployer_type(deployer),
+               (struct dpl_target){.is_cluster_scoped = hyb_deployer_is_cluster_scoped(deployer)});
+}
+
+static void add_remote(struct dpl_search *search, struct cor_key key, const char *type,
+                       const json_t *cluster)
+{
+    add_target(search, key, type,
+               (struct dpl_target){.is_remote = true, .has_cluster = cluster != NULL});
+}
+
+static const char *type_of_cluster(const struct cor_view *view, struct cor_key key)
+{
+    const json_t *set = cor_get(hyb_get(view, &cor_kind_deployer_set, key), "spec");
+    const json_t *entries = cor_get(set, "deployers");
+    const json_t *chosen = cor_find(entries, "key", cor_get_str(set, "defaultDeployer"));
+    return hyb_deployer_type(chosen ?: cor_at(entries, 0));
+}
+
+bool dpl_is_deployer(const json_t *object)
+{
+    return cor_str_equal(cor_kind_name(object), cor_kind_deployer.name);
+}
+
+void dpl_add_decision(struct dpl_search *search, const json_t *chosen)
+{
+    if (!dpl_is_deployer(chosen)) {
+        struct cor_key key = {hyb_cluster_namespace(chosen), cor_name(chosen)};
+        add_remote(search, key, type_of_cluster(search->view, key), chosen);
+    } else if (hyb_deployer_is_local(chosen)) {
+        dpl_add_local(search, chosen);
+    } else {
+        add_remote(search, cor_key_of(chosen), hyb_deployer_type(chosen),
+                   hyb_cluster_in(search->view, cor_namespace(chosen)));
+    }
+}
+
+void dpl_add_named_cluster(struct dpl_search *search, const char *ns, const char *name)
+{
+    struct cor_key key = {*ns ? ns : name, name};
+    const json_t *cluster = hyb_cluster_get(search->view, key);
+    if (cluster)
+        dpl_add_decision(search, cluster);
+    else
+        add_remote(search, key, type_of_cluster(search->view, key), NULL);
+}
