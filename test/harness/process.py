@@ -1,5 +1,6 @@
 """Child processes that log to a file and never outlive us."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -52,6 +53,12 @@ class Process:
         """Resident memory now, or at its peak with `field="VmHWM"`."""
         lines = Path(f"/proc/{self.pid}/status").read_text().splitlines()
         return int(dict(line.split(":", 1) for line in lines)[field].split()[0]) / 1024
+
+    def cpu_seconds(self) -> float:
+        """User and system time so far."""
+        after_name = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        user, system = map(int, after_name[11:13])
+        return (user + system) / os.sysconf("SC_CLK_TCK")
 
     def end(self, how: signal.Signals = signal.SIGKILL, timeout_s: float = 30) -> int:
         """Sends `how` and returns the exit status. Kills the program after `timeout_s`."""
