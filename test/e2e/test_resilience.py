@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from functools import partial
 
 import pytest
 
@@ -90,16 +91,17 @@ def test_the_daemon_waits_for_an_api_server_that_is_down(private_cluster, start_
 
 def test_the_crd_may_come_late_go_and_come_back(private_cluster, start_daemon):
     daemon = start_daemon(private_cluster.daemon_kubeconfig)
-    assert "yurtappset" in daemon.wait_for_log("waiting for kind")["kind"].lower()
+    waiting = partial(daemon.logs, "waiting for kind", controller="yurtappset")
+    assert "yurtappset" in eventually(waiting, "the wait to be logged")[0]["kind"].lower()
     assert daemon.logs("controller started", controller="yurtappset") == []
 
     private_cluster.install_crds()
     converge_new_set(private_cluster, "first")
-    waits = len(daemon.logs("waiting for kind"))
+    waits = len(waiting())
     mark = private_cluster.audit.mark_when_quiet()
 
     private_cluster.kubectl("delete", "crd", CRD_NAME)
-    eventually(lambda: len(daemon.logs("waiting for kind")) > waits, "the loss to be noticed")
+    eventually(lambda: len(waiting()) > waits, "the loss to be noticed")
     assert private_cluster.audit.writes(since=mark) == []
 
     private_cluster.install_crds()
