@@ -58,6 +58,35 @@ static char *usual_plural_new(const char *kind)
     return cor_format("%s%s", word, hisses ? "es" : "s");
 }
 
+static bool is_built_in_and_cluster_scoped(const char *group, const char *name)
+{
+    const struct {
+        const char *group;
+        const char *const *names;
+    } groups[] = {
+        {"", COR_STRINGS("Namespace", "Node", "PersistentVolume")},
+        {"admissionregistration.k8s.io",
+         COR_STRINGS("MutatingWebhookConfiguration", "ValidatingAdmissionPolicy",
+                     "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration")},
+        {"apiextensions.k8s.io", COR_STRINGS("CustomResourceDefinition")},
+        {"apiregistration.k8s.io", COR_STRINGS("APIService")},
+        {"certificates.k8s.io", COR_STRINGS("CertificateSigningRequest")},
+        {"flowcontrol.apiserver.k8s.io", COR_STRINGS("FlowSchema", "PriorityLevelConfiguration")},
+        {"networking.k8s.io", COR_STRINGS("IPAddress", "IngressClass", "ServiceCIDR")},
+        {"node.k8s.io", COR_STRINGS("RuntimeClass")},
+        {"rbac.authorization.k8s.io", COR_STRINGS("ClusterRole", "ClusterRoleBinding")},
+        {"resource.k8s.io", COR_STRINGS("DeviceClass", "ResourceSlice")},
+        {"scheduling.k8s.io", COR_STRINGS("PriorityClass")},
+        {"storage.k8s.io", COR_STRINGS("CSIDriver", "CSINode", "StorageClass", "VolumeAttachment",
+                                       "VolumeAttributesClass")},
+    };
+    for (size_t i = 0; i < COR_COUNT(groups); i++) {
+        if (cor_str_equal(groups[i].group, group))
+            return cor_is_among(name, groups[i].names);
+    }
+    return false;
+}
+
 const struct cor_kind *cor_setup_kind(struct cor_setup *setup, const char *group, const char *name)
 {
     static const char *const usual_versions[] = {"v1", NULL};
@@ -67,6 +96,7 @@ const struct cor_kind *cor_setup_kind(struct cor_setup *setup, const char *group
         .plural = own(setup->lineup, usual_plural_new(name)),
         .versions = usual_versions,
         .takes_any_version = true,
+        .is_cluster_scoped = is_built_in_and_cluster_scoped(group, name),
     };
     return own_copy(setup->lineup, &kind, sizeof kind);
 }

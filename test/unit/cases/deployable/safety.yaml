@@ -99,3 +99,16 @@ steps:
 - put: [{from: local, NEEDS: [{apiVersion: core.hybridapp.io/v1alpha1, kind: Deployable, name: till}]}]
   writes: [create ConfigMap prices]
   events: ["Warning DependencyFailed *only a trusted namespace*"]
+---
+case: a tenant cannot use a listed kind that is cluster-scoped
+settings: {--hybrid-kinds: PriorityClass.scheduling.k8s.io}
+steps:
+- put: [{from: local, TEMPLATE: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 1}}]
+  expect: {Deployable cart: {HUB.reason: KindNotAllowed}}
+---
+case: a trusted namespace can use a listed kind that is cluster-scoped
+settings: {--hybrid-kinds: PriorityClass.scheduling.k8s.io, --hybrid-trusted-namespaces: shop}
+steps:
+- put: [{from: local, TEMPLATE: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 1}}]
+  writes: [create PriorityClass cart]
+  expect: {PriorityClass cart: {metadata.namespace: null}}
