@@ -27,6 +27,7 @@
 #define HYB_HOSTING_MANIFEST_WORK "apps.open-cluster-management.io/hosting-manifestwork"
 
 #define HYB_ASSEMBLED_FROM "coracle.dev/assembled-from"
+#define HYB_DISCOVERED_TYPES "coracle.dev/discovered-types"
 #define HYB_TEMPLATE_HASH "coracle.dev/template-hash"
 #define HYB_FINALIZER "coracle.dev/hybrid-children"
 

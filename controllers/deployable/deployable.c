@@ -76,7 +76,6 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     json_auto_t *children = dpl_children_new(view, hdpl);
     json_auto_t *wanted = cor_object_new();
     json_auto_t *served = cor_object_new();
-    json_auto_t *discovered = cor_object_new();
     struct dpl_pass pass = {
         .view = view,
         .plan = plan,
@@ -84,7 +83,6 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         .children = children,
         .wanted = wanted,
         .served = served,
-        .discovered = discovered,
     };
 
     if (cor_is_deleting(hdpl))
@@ -101,8 +99,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
-    .fields =
-        COR_STRINGS("metadata.finalizers", HYB_ANNOTATION_FIELD(HYB_DISCOVERY), "spec", "status"),
+    .fields = COR_STRINGS("metadata.finalizers", HYB_ANNOTATION_FIELD(HYB_DISCOVERY),
+                          HYB_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
     .indexes = COR_INDEXES(&dpl_index_hdpl_interest),
     .map = dpl_wake_for_hdpl,
 };
@@ -183,4 +181,5 @@ const struct cor_controller cor_controller_deployable = {
     .configure = configure,
     .reconcile = reconcile,
     .report = dpl_report,
+    .has_finalizer = true,
 };

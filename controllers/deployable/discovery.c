@@ -7,6 +7,8 @@
 #include "hybrid/templates.h"
 #include "hybrid/wrappers.h"
 
+#include <string.h>
+
 bool dpl_discovery_is(const json_t *object, const char *state)
 {
     return cor_str_equal(cor_annotation(object, HYB_DISCOVERY), state);
@@ -63,6 +65,21 @@ static json_t *answer_new(const struct dpl_pass *pass, const json_t *wrapper, st
     return cor_take(&capture);
 }
 
+/* The types whose template an agent has supplied, between commas. Asking again forgets them. */
+static const char *discovered_types(const json_t *hdpl)
+{
+    return cor_annotation(hdpl, HYB_DISCOVERY) ? NULL : cor_annotation(hdpl, HYB_DISCOVERED_TYPES);
+}
+
+static bool is_discovered(const json_t *hdpl, const char *type)
+{
+    const char *types = discovered_types(hdpl);
+    cor_auto_free char *list = cor_format(",%s,", types ?: "");
+    cor_auto_free char *item = cor_format(",%s,", type);
+    return strstr(list, item) != NULL;
+}
+
+/* The type is noted in the same write, so that no later answer can replace this one. */
 static void store(struct dpl_pass *pass, const char *type, const json_t *capture)
 {
     json_auto_t *want = cor_copy(pass->hdpl);
@@ -71,6 +88,10 @@ static void store(struct dpl_pass *pass, const char *type, const json_t *capture
         if (entry == used && !hyb_same_payload(cor_get(entry, "template"), capture))
             cor_set(entry, capture, "template");
     }
+
+    const char *earlier = discovered_types(pass->hdpl);
+    cor_auto_free char *types = earlier ? cor_format("%s,%s", earlier, type) : cor_str_copy(type);
+    cor_set_annotation(want, HYB_DISCOVERED_TYPES, types);
     cor_set_annotation(want, HYB_DISCOVERY, NULL);
     pass->is_storing = cor_plan_update(pass->plan, pass->hdpl, want, "discovery has completed");
 }
@@ -91,10 +112,11 @@ bool dpl_plan_completion(struct dpl_pass *pass, const char *type, const json_t *
     if (!capture)
         return false;
 
-    if (!pass->is_storing && !cor_has(pass->discovered, type))
-        store(pass, type, capture);
-    cor_set_bool(pass->discovered, true, type);
-    if (!pass->is_storing)
+    if (pass->is_storing)
+        return true;
+    if (is_discovered(pass->hdpl, type))
         end_discovery(pass, wrapper, payload);
+    else
+        store(pass, type, capture);
     return true;
 }

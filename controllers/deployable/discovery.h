@@ -11,8 +11,9 @@ bool dpl_discovery_is(const json_t *object, const char *state);
 bool dpl_ask_for_discovery(const struct dpl_pass *pass, json_t *wrapper, struct cor_error *err);
 
 /*
- * Takes the next step for a `wrapper` that the agent has filled in. Its payload becomes the hdpl's
- * template of `type`; a later pass makes it an ordinary wrapper of `payload`, that template.
+ * Takes the next step for a `wrapper` that the agent has filled in. The first such payload
+ * becomes the hdpl's template of `type`; a later pass makes each an ordinary wrapper of `payload`,
+ * that template.
  */
 bool dpl_plan_completion(struct dpl_pass *pass, const char *type, const json_t *wrapper,
                          const json_t *payload, struct cor_error *err);

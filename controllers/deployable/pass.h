@@ -18,11 +18,10 @@ struct dpl_pass {
     const json_t *hdpl;
     const json_t *children; /* from dpl_children_new() */
 
-    json_t *wanted;     /* see dpl_want() */
-    json_t *served;     /* the cluster namespaces that have their main wrapper, as keys */
-    json_t *discovered; /* the types for which a wrapper has supplied the template, as keys */
-    bool is_storing;    /* the plan writes such a template to the hdpl */
-    bool is_unsettled;  /* a wanted child is missing or has failed, so the old ones must stay */
+    json_t *wanted;    /* see dpl_want() */
+    json_t *served;    /* the cluster namespaces that have their main wrapper, as keys */
+    bool is_storing;   /* the plan writes a discovered template to the hdpl */
+    bool is_unsettled; /* a wanted child is missing or has failed, so the old ones must stay */
 };
 
 /* The main object of one target. */

@@ -173,7 +173,8 @@ static void ask_for_report(struct cor_pass *pass)
     plan->is_reporting = true;
 
     const json_t *primary = plan->primary;
-    if (controller->report && primary && !cor_is_deleting(primary) && !cor_is_unreadable(primary))
+    bool is_in_its_care = primary && (controller->has_finalizer || !cor_is_deleting(primary));
+    if (controller->report && is_in_its_care && !cor_is_unreadable(primary))
         controller->report(pass->view, primary, plan);
     if (cor_reads_are_pending(&pass->reads))
         cor_view_fault(pass->view, "a report cannot ask for more objects");

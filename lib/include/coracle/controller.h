@@ -73,7 +73,10 @@ struct cor_setup;
 /* As cor_view_setting(). */
 const char *cor_setup_setting(const struct cor_setup *setup, const char *name);
 
-/* A kind that is known by name alone. Offline and in RBAC it is taken for a namespaced v1. */
+/*
+ * A kind that is known by name alone. Offline and in RBAC it is taken for a v1, and for namespaced
+ * unless it is one of Kubernetes' own cluster-scoped kinds.
+ */
 const struct cor_kind *cor_setup_kind(struct cor_setup *setup, const char *group, const char *name);
 
 /* Declares a copy of `watch`, unless its kind is declared already. */
@@ -104,9 +107,10 @@ struct cor_controller {
     /*
      * Optional. Adds the status and Events, and no writes, once the writes have ended. `view`
      * shows their effects and outcomes; `primary` is the object as it was planned from. It is not
-     * called for an object that is gone or being deleted.
+     * called for an object that is gone, nor for one being deleted unless `has_finalizer`.
      */
     void (*report)(const struct cor_view *view, const json_t *primary, struct cor_plan *plan);
+    bool has_finalizer;
 };
 
 #endif

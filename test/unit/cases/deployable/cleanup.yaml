@@ -63,6 +63,10 @@ steps:
   edit: {Deployable cart: {DIED: "2026-01-01T00:00:00Z"}}
   writes: [refused delete ManifestWork parcel, delete ConfigMap prices, delete ConfigMap slow]
   failures: ["*the server says no*"]
+  events: ["Warning ApplyFailed *the server says no*"]
+- advance: 60
+  writes: [refused delete ManifestWork parcel]
+  events: []
 - refuse: {}
   advance: 60
   writes: [delete ManifestWork parcel, update Deployable cart]

@@ -128,6 +128,43 @@ steps:
     Deployable cart: {TEMPLATE.data.tea: eastern}
     ManifestWork second: {PAYLOAD.data.tea: eastern, DISCOVERY: null}
 ---
+case: a refused write to a later wrapper does not let it supply the template
+given:
+- east
+- west
+- {from: rule, spec: {}}
+- {from: work, DISCOVERY: completed, PAYLOAD.data.tea: eastern}
+- {from: work, DISCOVERY: completed, PAYLOAD.data.tea: western, metadata.namespace: west, metadata.name: second}
+steps:
+- refuse: {update ManifestWork second: 403}
+  put: [{from: ruled, DISCOVERY: enabled, TEMPLATE.data: null}]
+  writes: [update Deployable cart, update ManifestWork parcel, refused update ManifestWork second]
+- refuse: {}
+  advance: 60
+  writes: [update ManifestWork second]
+  expect:
+    Deployable cart: {TEMPLATE.data.tea: eastern}
+    ManifestWork second: {PAYLOAD.data.tea: eastern, DISCOVERY: null}
+---
+case: a late answer does not replace the template, unless the hdpl asks again
+given:
+- east
+- west
+- {from: rule, spec: {}}
+- {from: work, DISCOVERY: enabled}
+- {from: work, DISCOVERY: completed, PAYLOAD.data.tea: western, metadata.namespace: west, metadata.name: second}
+- {from: ruled, DISCOVERY: enabled, TEMPLATE.data: null}
+steps:
+- edit: {ManifestWork parcel: {DISCOVERY: completed, PAYLOAD.data.tea: eastern}}
+  writes: [update ManifestWork parcel]
+  expect:
+    Deployable cart: {TEMPLATE.data.tea: western}
+    ManifestWork parcel: {PAYLOAD.data.tea: western, DISCOVERY: null}
+- edit: {Deployable cart: {DISCOVERY: enabled}}
+- edit: {ManifestWork parcel: {DISCOVERY: completed, PAYLOAD.data.tea: anew}}
+  writes: [update Deployable cart, update ManifestWork parcel, update ManifestWork second]
+  expect: {Deployable cart: {TEMPLATE.data.tea: anew, DISCOVERY: null}}
+---
 case: a stub needs the plural of its kind
 settings: {--hybrid-trusted-namespaces: shop}
 given: [east, rule]
