@@ -7,10 +7,6 @@
 #include "yurtappset/yurtappset.h"
 
 const struct cor_controller *const cor_controllers[] = {
-    &cor_controller_yurtappset,
-    &cor_controller_appservice,
-    &cor_controller_application,
-    &cor_controller_assembler,
-    &cor_controller_deployable,
-    NULL,
+    &cor_controller_yurtappset, &cor_controller_appservice, &cor_controller_application,
+    &cor_controller_assembler,  &cor_controller_deployable, NULL,
 };
