@@ -32,6 +32,13 @@ bool hyb_discover(const struct cor_view *view, const json_t *object, struct cor_
            cor_blame(err, HYB_UNKNOWN_KIND);
 }
 
+const char *hyb_namespace_for(const struct cor_view *view, const json_t *object, const char *ns)
+{
+    struct cor_served_kind served;
+    struct cor_error err;
+    return hyb_discover(view, object, &served, &err) && !served.is_namespaced ? NULL : ns;
+}
+
 static const struct cor_kind *newest_served(const struct cor_view *view,
                                             const struct cor_kind *outdated)
 {

@@ -22,6 +22,9 @@ const json_t *hyb_find(const struct cor_view *view, const struct cor_kind *kind,
 bool hyb_discover(const struct cor_view *view, const json_t *object, struct cor_served_kind *served,
                   struct cor_error *err);
 
+/* `ns`, or NULL if the hub knows the kind of an object or a reference to be cluster-scoped. */
+const char *hyb_namespace_for(const struct cor_view *view, const json_t *object, const char *ns);
+
 /* The dialect. Each is NULL if neither of its two kinds is served; both must be declared. */
 const struct cor_kind *hyb_cluster_kind(const struct cor_view *view);
 const struct cor_kind *hyb_wrapper_kind(const struct cor_view *view); /* for new wrappers */

@@ -55,11 +55,12 @@ static bool check_form(const json_t *object, struct cor_error *err)
     return true;
 }
 
+/* A null is left out: the server would store "", and the payload would never match again. */
 static void copy_foreign_keys(json_t *to, const json_t *from, const char *map)
 {
     cor_each_member (key, value, cor_get(from, "metadata", map)) {
         bool is_ours = matches(key, COR_STRINGS("core.hybridapp.io/*", "coracle.dev/*"));
-        if (!is_ours || cor_str_equal(key, HYB_OUTPUT_OF))
+        if (cor_type_of(value) != COR_NULL && (!is_ours || cor_str_equal(key, HYB_OUTPUT_OF)))
             cor_set(to, value, "metadata", map, key);
     }
 }

@@ -93,6 +93,8 @@ static bool plan_marks(struct cor_plan *plan, const json_t *source, const json_t
         return false;
     json_auto_t *want = cor_copy(source);
     hyb_mark(want, hdpl);
+    /* Or the hdpl would take it for the copy of a dependency that it lacks, and delete it. */
+    cor_set_annotation(want, HYB_DEPENDENCY_FROM, NULL);
     return cor_plan_update(plan, source, want, "a Deployable takes it over");
 }
 

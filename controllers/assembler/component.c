@@ -63,16 +63,6 @@ static bool check_complete(const struct asm_component *component, struct cor_err
     return true;
 }
 
-/* A kind that the hub does not know is taken to be namespaced. */
-static const char *default_namespace(const struct asm_assembly *assembly, const json_t *object)
-{
-    struct cor_served_kind served;
-    struct cor_error err;
-    return hyb_discover(assembly->view, object, &served, &err) && !served.is_namespaced
-               ? ""
-               : assembly->ns;
-}
-
 static bool check_hdpl(const struct asm_assembly *assembly, struct asm_component *component,
                        struct cor_error *err)
 {
@@ -114,7 +104,8 @@ static bool check_payload(const struct asm_assembly *assembly, const json_t *pay
 static bool check_stub(const struct asm_assembly *assembly, struct asm_component *component,
                        struct cor_error *err)
 {
-    component->key = hyb_ref_key(component->ref, default_namespace(assembly, component->ref));
+    const char *ns = hyb_namespace_for(assembly->view, component->ref, assembly->ns);
+    component->key = hyb_ref_key(component->ref, ns ?: "");
     return check_payload(assembly, component->ref, component->key.ns, err);
 }
 
@@ -199,7 +190,7 @@ static bool identify_payload(const struct asm_assembly *assembly, struct asm_com
     component->subject = payload;
     component->subject_key = cor_key_of(payload);
     if (!*component->subject_key.ns)
-        component->subject_key.ns = default_namespace(assembly, payload);
+        component->subject_key.ns = hyb_namespace_for(assembly->view, payload, assembly->ns) ?: "";
     return true;
 }
 

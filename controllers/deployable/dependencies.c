@@ -135,7 +135,8 @@ static bool copy(struct errand *errand, const json_t *ref, struct cor_error *err
     if (!errand->target->is_remote)
         return copy_to_hub(errand, ref, capture, from, err);
 
-    cor_set_str(capture, errand->ns, "metadata", "namespace");
+    const char *ns = hyb_namespace_for(errand->pass->view, capture, errand->ns);
+    cor_set_str(capture, ns, "metadata", "namespace");
     struct cor_key key = {errand->target->ns, cor_name(original)};
     return dpl_plan_remote_copy(errand->pass, key, capture, from, err);
 }

@@ -62,16 +62,18 @@ static const json_t *main_wrapper_in(const struct dpl_pass *pass, const char *ns
     return NULL;
 }
 
-static json_t *payload_new(const json_t *hdpl, const struct dpl_placed *placed)
+/* An agent fails to apply a cluster-scoped object that names a namespace. */
+static json_t *payload_new(const struct dpl_pass *pass, const struct dpl_placed *placed)
 {
     json_t *payload = cor_copy(placed->template);
-    cor_set_str(payload, placed->ns, "metadata", "namespace");
+    cor_set_str(payload, hyb_namespace_for(pass->view, payload, placed->ns), "metadata",
+                "namespace");
     if (*cor_name(payload))
         return payload;
 
     const json_t *sent = hyb_payload_at(placed->child, 0);
     bool has_name = *cor_name(sent) && cor_str_equal(cor_kind_name(sent), cor_kind_name(payload));
-    cor_set_str(payload, cor_name(has_name ? sent : hdpl), "metadata", "name");
+    cor_set_str(payload, cor_name(has_name ? sent : pass->hdpl), "metadata", "name");
     return payload;
 }
 
@@ -118,7 +120,7 @@ bool dpl_plan_remote(struct dpl_pass *pass, const struct dpl_target *target,
         return true;
     cor_set_bool(pass->served, true, target->ns);
 
-    json_auto_t *payload = payload_new(pass->hdpl, placed);
+    json_auto_t *payload = payload_new(pass, placed);
     return placed->child ? keep_main(pass, target->type, placed->child, payload, err)
                          : create_main(pass, target->ns, payload, err);
 }

@@ -160,3 +160,13 @@ steps:
 - put: [{from: blog, REMOTE: [{cluster: oslo, components: [{name: found}]}]}]
   writes: [create Deployable service-press-web, update Service web, update Deployable service-press-web]
   expect: {ApplicationAssembler blog: {status.reason: ClusterNotFound}}
+---
+case: a wrapper that was once the copy of a dependency is adopted as the object itself
+given: [app, empty, oslo, rule, {from: found, ORIGINAL: press/feed}]
+steps:
+- put: [remote]
+  writes:
+  - create Deployable oslo-service-press-feed
+  - update ManifestWork found
+  - update Deployable oslo-service-press-feed
+  expect: {ManifestWork found: {HOST: press/oslo-service-press-feed, ORIGINAL: null}}

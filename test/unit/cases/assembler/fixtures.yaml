@@ -10,6 +10,7 @@ paths:
   HOST: metadata.annotations[core.hybridapp.io/hosting-hybriddeployable]
   DISCOVERY: metadata.annotations[core.hybridapp.io/hybrid-discovery]
   WANTS: metadata.annotations[core.hybridapp.io/deployer-type]
+  ORIGINAL: metadata.annotations[core.hybridapp.io/dependency-from]
   LISTED: status.hybridDeployables
 
 objects:

@@ -171,3 +171,26 @@ given: [east, rule]
 steps:
 - put: [{from: ruled, DISCOVERY: enabled, TEMPLATE: {apiVersion: example.com/v1, kind: Widget}}]
   expect: {Deployable cart: {EAST.reason: UnknownKind}}
+---
+case: a null label is not sent, since the server would store it as empty and it would differ for ever
+given: [east, rule]
+steps:
+- put: [{from: ruled, TEMPLATE.metadata.labels: {kept: "", blank: null}}]
+  writes: [create ManifestWork configmap-shop-prices-*]
+  expect: {ManifestWork *: {PAYLOAD.metadata.labels: {kept: ""}}}
+---
+case: a payload of a cluster-scoped kind gets no namespace, nor does such a dependency
+settings: {--hybrid-kinds: PriorityClass.scheduling.k8s.io, --hybrid-trusted-namespaces: shop}
+given:
+- east
+- rule
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: low}, value: 1}
+steps:
+- put:
+  - from: ruled
+    TEMPLATE: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 2}
+    NEEDS: [{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, name: low}]
+  writes: [create ManifestWork priorityclass-*, create ManifestWork low]
+  expect:
+    ManifestWork priorityclass-*: {PAYLOAD.metadata: {name: cart}}
+    ManifestWork low: {PAYLOAD.metadata: {name: low}}
