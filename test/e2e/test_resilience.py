@@ -92,7 +92,8 @@ def test_the_daemon_waits_for_an_api_server_that_is_down(private_cluster, start_
 def test_the_crd_may_come_late_go_and_come_back(private_cluster, start_daemon):
     daemon = start_daemon(private_cluster.daemon_kubeconfig)
     waiting = partial(daemon.logs, "waiting for kind", controller="yurtappset")
-    assert "yurtappset" in eventually(waiting, "the wait to be logged")[0]["kind"].lower()
+    first_wait = daemon.wait_for_log("waiting for kind", controller="yurtappset")
+    assert "yurtappset" in first_wait["kind"].lower()
     assert daemon.logs("controller started", controller="yurtappset") == []
 
     private_cluster.install_crds()
