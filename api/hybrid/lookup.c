@@ -1,7 +1,6 @@
 #include "hybrid/lookup.h"
 
 #include "hybrid/kinds.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
 #include "hybrid/settings.h"
 
@@ -77,7 +76,7 @@ void hyb_wake_each(struct cor_wakeups *wakeups, const json_t *objects)
 void hyb_wake_key(struct cor_wakeups *wakeups, const char *key)
 {
     cor_auto_free char *text = cor_str_copy(key ?: "");
-    struct cor_key parts = hyb_key_split(text);
+    struct cor_key parts = cor_key_split(text);
     if (*parts.ns)
         cor_wake(wakeups, parts);
 }

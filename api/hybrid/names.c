@@ -32,15 +32,6 @@ char *hyb_key_new(const json_t *object)
     return cor_format("%s/%s", cor_namespace(object), cor_name(object));
 }
 
-struct cor_key hyb_key_split(char *text)
-{
-    char *slash = strchr(text, '/');
-    if (!slash)
-        return (struct cor_key){"", text};
-    *slash = '\0';
-    return (struct cor_key){text, slash + 1};
-}
-
 char *hyb_raw_name_new(const char *cluster, const char *kind, struct cor_key key)
 {
     char *raw = cor_format("%s%s%s-%s-%s", cluster, *cluster ? "-" : "", kind, key.ns, key.name);

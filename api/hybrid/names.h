@@ -4,11 +4,8 @@
 
 #include <coracle/object.h>
 
-/* "<namespace>/<name>". */
+/* "<namespace>/<name>", as cor_key_split() reads it. */
 char *hyb_key_new(const json_t *object);
-
-/* Splits such a text in place. Without a slash, the namespace is "". */
-struct cor_key hyb_key_split(char *text);
 
 /* "[<cluster>-]<kind>-<namespace>-<name>" in lower case. `cluster` is "" for the hub. */
 char *hyb_raw_name_new(const char *cluster, const char *kind, struct cor_key key);

@@ -4,7 +4,6 @@
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/marks.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
 #include "hybrid/safety.h"
 #include "hybrid/templates.h"
@@ -35,7 +34,7 @@ struct asm_component *asm_component_new(const json_t *ref, const char *cluster)
     component->ref = ref;
     component->form = form_of(ref, !cluster);
     component->cluster_text = cor_str_copy(cluster ?: "");
-    component->cluster_key = hyb_key_split(component->cluster_text);
+    component->cluster_key = cor_key_split(component->cluster_text);
     if (!*component->cluster_key.ns)
         component->cluster_key.ns = component->cluster_key.name;
     return component;
@@ -213,7 +212,7 @@ static bool is_hosted_elsewhere(const struct asm_assembly *assembly, const json_
 {
     cor_auto_free char *text = cor_str_copy(hyb_host_of(source) ?: "");
     const json_t *host =
-        cor_view_get(assembly->view, &cor_kind_hybrid_deployable, hyb_key_split(text));
+        cor_view_get(assembly->view, &cor_kind_hybrid_deployable, cor_key_split(text));
     return host && host != asm_hdpl_get(assembly, hdpl_name);
 }
 

@@ -25,7 +25,7 @@ const json_t *asm_assembled_hdpl(const struct asm_assembly *assembly,
 static bool is_from_another_cluster(const json_t *hdpl, const struct asm_component *component)
 {
     cor_auto_free char *origin = cor_str_copy(cor_annotation(hdpl, HYB_ASSEMBLED_FROM));
-    return origin && !cor_str_equal(hyb_key_split(origin).ns, component->cluster_key.name);
+    return origin && !cor_str_equal(cor_key_split(origin).ns, component->cluster_key.name);
 }
 
 static bool is_template_of(const json_t *template, const json_t *hdpl,

@@ -8,7 +8,6 @@
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/marks.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
 #include "hybrid/settings.h"
 #include "hybrid/wrappers.h"
@@ -141,7 +140,7 @@ static void wake_for_output(const struct cor_view *view, const json_t *object,
     wake_for_output_of(view, (struct cor_key){cor_namespace(object), name}, wakeups);
     cor_auto_free char *key = cor_str_copy(cor_annotation(object, HYB_OUTPUT_OF));
     if (key)
-        wake_for_output_of(view, hyb_key_split(key), wakeups);
+        wake_for_output_of(view, cor_key_split(key), wakeups);
 }
 
 void dpl_wake_for_object(const struct cor_view *view, const json_t *object,

@@ -174,15 +174,6 @@ char *cor_key_text_new(struct cor_key key)
     return cor_format("%s%s%s", key.ns, *key.ns ? "/" : "", key.name);
 }
 
-struct cor_key cor_key_split(char *text)
-{
-    char *slash = strchr(text, '/');
-    if (!slash)
-        return (struct cor_key){"", text};
-    *slash = '\0';
-    return (struct cor_key){text, slash + 1};
-}
-
 static bool is_number(const char *text)
 {
     return *text >= '1' && text[strspn(text, "0123456789")] == '\0';

@@ -29,6 +29,15 @@ struct cor_key cor_key_of(const json_t *object)
     return (struct cor_key){cor_namespace(object), cor_name(object)};
 }
 
+struct cor_key cor_key_split(char *text)
+{
+    char *slash = strchr(text, '/');
+    if (!slash)
+        return (struct cor_key){"", text};
+    *slash = '\0';
+    return (struct cor_key){text, slash + 1};
+}
+
 const char *cor_name(const json_t *object)
 {
     return cor_get_str_or(object, "", "metadata", "name");

@@ -65,24 +65,10 @@ START_TEST(a_name_is_made_of_cluster_kind_and_key)
 }
 END_TEST
 
-START_TEST(a_key_splits_at_its_first_slash)
-{
-    char whole[] = "a/b/c";
-    char bare[] = "b";
-    struct cor_key key = hyb_key_split(whole);
-    ck_assert_str_eq(key.ns, "a");
-    ck_assert_str_eq(key.name, "b/c");
-    key = hyb_key_split(bare);
-    ck_assert_str_eq(key.ns, "");
-    ck_assert_str_eq(key.name, "b");
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     add_table_test(tests, only_a_long_name_is_cut, cut_to_ten);
     add_table_test(tests, a_hashed_name_is_a_dns_label, hashed);
     add_table_test(tests, a_wrapper_is_named_after_its_source, wrappers);
     tcase_add_test(tests, a_name_is_made_of_cluster_kind_and_key);
-    tcase_add_test(tests, a_key_splits_at_its_first_slash);
 }

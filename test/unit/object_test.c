@@ -84,6 +84,18 @@ START_TEST(age_goes_by_time_and_then_by_name)
     ck_assert_int_gt(cor_compare_age(cor_at(list, 2), cor_at(list, 1)), 0);
 }
 
+START_TEST(a_key_splits_at_its_first_slash)
+{
+    char whole[] = "a/b/c";
+    char bare[] = "b";
+    struct cor_key key = cor_key_split(whole);
+    ck_assert_str_eq(key.ns, "a");
+    ck_assert_str_eq(key.name, "b/c");
+    key = cor_key_split(bare);
+    ck_assert_str_eq(key.ns, "");
+    ck_assert_str_eq(key.name, "b");
+}
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, a_kind_is_its_group_and_name, kinds);
@@ -92,4 +104,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_child_refers_to_its_owner);
     add_table_test(tests, control_takes_the_uid_and_the_namespace, owners);
     tcase_add_test(tests, age_goes_by_time_and_then_by_name);
+    tcase_add_test(tests, a_key_splits_at_its_first_slash);
 }

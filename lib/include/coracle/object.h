@@ -48,6 +48,9 @@ struct cor_key {
 
 struct cor_key cor_key_of(const json_t *object);
 
+/* Cuts "<namespace>/<name>" in place and borrows both halves. Without a slash, `ns` is "". */
+struct cor_key cor_key_split(char *text);
+
 /* These give "" for what is absent. */
 const char *cor_name(const json_t *object);
 const char *cor_namespace(const json_t *object);
