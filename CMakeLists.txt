@@ -13,6 +13,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
+pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
@@ -24,7 +25,7 @@ target_include_directories(coracle_lib PUBLIC lib/include)
 target_compile_definitions(coracle_lib PUBLIC CORACLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(coracle_lib
     PUBLIC PkgConfig::jansson
-    PRIVATE PkgConfig::crypto PkgConfig::curl PkgConfig::uv PkgConfig::yaml)
+    PRIVATE PkgConfig::crypto PkgConfig::curl PkgConfig::microhttpd PkgConfig::uv PkgConfig::yaml)
 
 coracle_layer(coracle_api api)
 target_include_directories(coracle_api INTERFACE api)

@@ -9,7 +9,7 @@ KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
 KUBERNETES_MIRROR=${KUBERNETES_MIRROR:-https://dl.k8s.io}
 
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config
-    libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev)
+    libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev libmicrohttpd-dev)
 HARNESS_PACKAGES=(python3 openssl)
 
 # The interpreter that sees the distribution's Python packages, whatever comes first in PATH.
