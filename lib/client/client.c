@@ -13,6 +13,7 @@ enum {
     MOST_RESENDS = 10,
     DEFAULT_PAUSE_MS = 1000,
     LONGEST_PAUSE_MS = 60000,
+    SERVER_PATIENCE_MS = 60000, /* after which it gives a request up */
 };
 
 /* Calls of one sort, and how many of them may be in flight. */
@@ -27,8 +28,15 @@ struct cor_client {
     struct cor_transport *transport;
     struct lane writes;
     struct lane reads;
-    struct lane streams;
+    struct lane unlimited;
     size_t calls;
+
+    bool (*may_write)(void *arg);
+    void *guard_arg;
+    uint64_t loose_until_ms;
+
+    cor_attempt_fn *on_attempt;
+    void *observer_arg;
 
     /* Of several calls refused together, only the first sees the credentials change. */
     uint64_t credentials_epoch;
@@ -46,6 +54,7 @@ struct cor_call {
     char *target;
     struct cor_buf body;
 
+    uint64_t started_ms;
     unsigned resends;
     uint64_t credentials_epoch;
     bool was_unauthorized;
@@ -57,7 +66,7 @@ struct cor_client *cor_client_new(struct cor_loop *loop, struct cor_transport *t
     client->loop = loop;
     client->transport = transport;
     client->writes.width = client->reads.width = LANE_WIDTH;
-    client->streams.width = SIZE_MAX;
+    client->unlimited.width = SIZE_MAX;
     return client;
 }
 
@@ -80,25 +89,47 @@ static bool pass_data(void *arg, const char *data, size_t len)
     return call->request.on_data(call->request.arg, data, len);
 }
 
+static bool is_write(const struct cor_call *call)
+{
+    return call->lane == &call->client->writes;
+}
+
+static bool may_send(void *arg)
+{
+    const struct cor_call *call = arg;
+    struct cor_client *client = call->client;
+    if (!is_write(call) || !client->may_write || client->may_write(client->guard_arg))
+        return true;
+    cor_client_hold_writes(client);
+    return false;
+}
+
 static void on_response(void *arg, const struct cor_response *received);
 
 static void start(struct cor_call *call)
 {
     struct cor_request request = call->request;
     request.on_data = request.on_data ? pass_data : NULL;
+    request.may_send = may_send;
     request.on_done = on_response;
     request.arg = call;
 
     struct cor_transport *transport = call->client->transport;
     call->credentials_epoch = call->client->credentials_epoch;
+    call->started_ms = cor_loop_now_ms(call->client->loop);
     call->transfer = transport->start(transport, &request);
     call->lane->in_flight++;
 }
 
 static void fill(struct lane *lane)
 {
-    while (lane->waiting.len > 0 && lane->in_flight < lane->width)
-        start(cor_container_of(cor_chain_shift(&lane->waiting), struct cor_call, link));
+    while (lane->waiting.len > 0 && lane->in_flight < lane->width) {
+        struct cor_call *call = cor_container_of(lane->waiting.first, struct cor_call, link);
+        if (!may_send(call))
+            return;
+        cor_chain_remove(&lane->waiting, &call->link);
+        start(call);
+    }
 }
 
 static void enqueue(void *arg)
@@ -108,8 +139,10 @@ static void enqueue(void *arg)
     fill(call->lane);
 }
 
-static void leave_lane(struct cor_call *call)
+static void leave_lane(struct cor_call *call, bool has_outcome)
 {
+    if (is_write(call) && !has_outcome)
+        call->client->loose_until_ms = cor_loop_now_ms(call->client->loop) + SERVER_PATIENCE_MS;
     call->transfer = NULL;
     call->lane->in_flight--;
     fill(call->lane);
@@ -127,7 +160,7 @@ static bool has_new_credentials(struct cor_call *call)
 static bool is_asked_to_resend(const struct cor_request *request,
                                const struct cor_response *response)
 {
-    if (request->is_watch)
+    if (request->is_watch || request->is_urgent)
         return false;
 
     /* A create that met a 5xx may have been stored, and its sender has to know that. */
@@ -155,8 +188,13 @@ static bool schedule_resend(struct cor_call *call, const struct cor_response *re
 static void on_response(void *arg, const struct cor_response *received)
 {
     struct cor_call *call = arg;
+    struct cor_client *client = call->client;
+    if (client->on_attempt)
+        client->on_attempt(client->observer_arg, &call->request, received->status,
+                           cor_loop_now_ms(client->loop) - call->started_ms);
+
     bool is_resent = schedule_resend(call, received);
-    leave_lane(call);
+    leave_lane(call, received->status > 0 && received->status < 500);
     if (is_resent)
         return;
 
@@ -164,16 +202,18 @@ static void on_response(void *arg, const struct cor_response *received)
     if (!response.error.code && response.status / 100 != 2 && response.status != 304)
         cor_status_decode(response.status, response.body, response.body_len, &response.error);
 
-    call->client->calls--;
+    client->calls--;
     call->request.on_done(call->request.arg, &response);
     call_free(call);
 }
 
 static struct lane *lane_for(struct cor_client *client, const struct cor_request *request)
 {
+    if (request->is_urgent)
+        return &client->unlimited;
     if (!cor_str_equal(request->method, "GET"))
         return &client->writes;
-    return request->on_data ? &client->streams : &client->reads;
+    return request->on_data ? &client->unlimited : &client->reads;
 }
 
 struct cor_call *cor_client_send(struct cor_client *client, const struct cor_request *request)
@@ -200,7 +240,7 @@ void cor_call_cancel(struct cor_call *call)
         return;
     if (call->transfer) {
         call->client->transport->cancel(call->client->transport, call->transfer);
-        leave_lane(call);
+        leave_lane(call, false);
     } else if (cor_timer_is_running(&call->pause)) {
         cor_timer_stop(&call->pause);
     } else {
@@ -215,7 +255,24 @@ void cor_client_hold_writes(struct cor_client *client)
     client->writes.width = 0;
 }
 
+void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *arg), void *arg)
+{
+    client->may_write = may_write;
+    client->guard_arg = arg;
+}
+
 size_t cor_client_writes_in_flight(const struct cor_client *client)
 {
     return client->writes.in_flight;
+}
+
+bool cor_client_has_loose_writes(const struct cor_client *client)
+{
+    return client->writes.in_flight > 0 || cor_loop_now_ms(client->loop) < client->loose_until_ms;
+}
+
+void cor_client_observe(struct cor_client *client, cor_attempt_fn *on_attempt, void *arg)
+{
+    client->on_attempt = on_attempt;
+    client->observer_arg = arg;
 }

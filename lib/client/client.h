@@ -4,7 +4,8 @@
  * A 429, or a 5xx with Retry-After, is resent after that pause, up to ten times. A watch is left
  * to its informer, and a POST that met a 5xx to its sender, since it may have been stored. A 401 is
  * resent once if the credentials have changed. At most 16 writes and 16 reads that are not streamed
- * are in flight, and the rest wait in order.
+ * are in flight, and the rest wait in order. An urgent request never waits, is resent only after a
+ * 401, and is not among the "writes" below.
  */
 #ifndef COR_CLIENT_CLIENT_H
 #define COR_CLIENT_CLIENT_H
@@ -35,7 +36,22 @@ void cor_call_cancel(struct cor_call *call);
 /* For shutdown: writes that are waiting, for their turn or a resend, and later ones stay unsent. */
 void cor_client_hold_writes(struct cor_client *client);
 
+/*
+ * Has `may_write` asked before each write is started, resends included, and again as its body
+ * leaves. Its first refusal holds all writes for good.
+ */
+void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *arg), void *arg);
+
 /* The writes that have been sent and not yet answered. */
 size_t cor_client_writes_in_flight(const struct cor_client *client);
+
+/* Whether the server may still act on a write: one in flight, or a recent one of unknown outcome.
+ */
+bool cor_client_has_loose_writes(const struct cor_client *client);
+
+/* Hears of every attempt that ends, resends included. `status` is 0 if there was no response. */
+typedef void cor_attempt_fn(void *arg, const struct cor_request *request, int status,
+                            uint64_t duration_ms);
+void cor_client_observe(struct cor_client *client, cor_attempt_fn *on_attempt, void *arg);
 
 #endif

@@ -1,6 +1,7 @@
 /*
  * Transfers travel on channels: multi handles, each of which holds one HTTP/2 connection as a rule.
- * Watches have channels of their own, so that they and other requests never fail together.
+ * Watches and urgent requests have channels of their own, so that they neither wait for other
+ * requests nor fail with them.
  *
  * libcurl sends no HTTP/2 PING, and goes on choosing a connection that has fallen silent for as
  * long as its multi handle lives. So a busy channel that hears nothing for a while is probed with a
@@ -38,11 +39,17 @@ struct cor_connection {
     struct cor_chain spares; /* finished transfers, whose easy handles are set up already */
 };
 
+enum traffic {
+    ORDINARY,
+    WATCHES,
+    URGENT,
+};
+
 struct channel {
     struct cor_connection *connection;
     struct cor_multi multi;
     struct cor_chain transfers;
-    bool is_for_watches;
+    enum traffic traffic;
     bool is_condemned;
     struct cor_timer checkup;
     uint64_t probe_due_ms;
@@ -254,16 +261,16 @@ static void on_checkup(void *arg)
     }
 }
 
-static struct channel *channel_for(struct cor_connection *connection, bool is_watch)
+static struct channel *channel_for(struct cor_connection *connection, enum traffic traffic)
 {
     cor_vec_each (struct channel, channel, &connection->channels) {
-        if (channel->is_for_watches == is_watch && !channel->is_condemned &&
+        if (channel->traffic == traffic && !channel->is_condemned &&
             channel->transfers.len < CHANNEL_CAPACITY)
             return channel;
     }
     struct channel *channel = cor_alloc(sizeof *channel);
     channel->connection = connection;
-    channel->is_for_watches = is_watch;
+    channel->traffic = traffic;
     cor_multi_init(&channel->multi, connection->loop, on_finished);
     cor_timer_init(&channel->checkup, connection->loop, on_checkup, channel);
     cor_vec_push(&connection->channels, channel);
@@ -278,7 +285,8 @@ static struct cor_connection *connection_of(struct cor_transport *transport)
 static struct cor_transfer *start(struct cor_transport *transport,
                                   const struct cor_request *request)
 {
-    struct channel *channel = channel_for(connection_of(transport), request->is_watch);
+    enum traffic traffic = request->is_watch ? WATCHES : request->is_urgent ? URGENT : ORDINARY;
+    struct channel *channel = channel_for(connection_of(transport), traffic);
     if (channel->transfers.len == 0) {
         postpone_probe(channel);
         cor_timer_hasten(&channel->checkup, QUIET_MS);

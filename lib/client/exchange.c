@@ -47,6 +47,9 @@ static size_t receive_body(const char *data, size_t size, size_t count, void *ar
 static size_t send_body(char *out, size_t size, size_t count, void *arg)
 {
     struct cor_exchange *exchange = arg;
+    if (exchange->request.may_send && !exchange->request.may_send(exchange->request.arg))
+        return CURL_READFUNC_ABORT;
+
     size_t left = exchange->request.body_len - exchange->body_sent;
     size_t len = left < size * count ? left : size * count;
     if (len > 0)

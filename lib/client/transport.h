@@ -34,7 +34,11 @@ struct cor_request {
     size_t body_len;
 
     bool is_watch;       /* long-lived, and silence is normal */
+    bool is_urgent;      /* it travels on a connection of its own, and waits for nothing */
     uint64_t timeout_ms; /* for the whole exchange; 0 for 65 s */
+
+    /* If set, is asked as each piece of the body leaves. False ends the exchange as broken off. */
+    bool (*may_send)(void *arg);
 
     /*
      * If set, gets the body of a 2xx response piece by piece, where otherwise it is collected.

@@ -187,6 +187,55 @@ START_TEST(a_call_cancelled_in_its_pause_is_not_resent)
     ck_assert_uint_eq(script.pending.len + done, 0);
 }
 
+static bool read_flag(void *flag)
+{
+    return *(bool *)flag;
+}
+
+START_TEST(a_guard_stops_resends_and_bodies_but_no_read)
+{
+    bool may_write = true;
+    cor_client_guard_writes(client, read_flag, &may_write);
+    struct cor_call *throttled = send("PUT", "/throttled");
+    script_answer(&script, "PUT /throttled", .status = 429);
+    struct cor_call *connecting = send("PUT", "/connecting");
+    const struct cor_request *request = script_find(&script, "PUT /connecting");
+    ck_assert(request->may_send(request->arg));
+
+    may_write = false;
+    cor_loop_advance(loop, 5000);
+    ck_assert_uint_eq(script.pending.len, 1);
+    ck_assert(!request->may_send(request->arg));
+    send("GET", "/read");
+    script_answer(&script, "GET /read", .status = 200);
+    cor_call_cancel(throttled);
+    cor_call_cancel(connecting);
+}
+
+START_TEST(an_urgent_write_is_neither_held_nor_resent)
+{
+    cor_client_hold_writes(client);
+    cor_client_send(client,
+                    &(struct cor_request){"PUT", "/a", .is_urgent = true, .on_done = on_done});
+    script_answer(&script, "PUT /a", .status = 429);
+    ck_assert_int_eq(last_code, COR_E_THROTTLED);
+}
+
+START_TEST(an_unanswered_write_is_loose_for_a_minute)
+{
+    send("PUT", "/refused");
+    ck_assert(cor_client_has_loose_writes(client));
+    script_answer(&script, "PUT /refused", .status = 409);
+    ck_assert(!cor_client_has_loose_writes(client));
+
+    send("PUT", "/lost");
+    script_answer(&script, "PUT /lost", .status = 0);
+    cor_loop_advance(loop, 59999);
+    ck_assert(cor_client_has_loose_writes(client));
+    cor_loop_advance(loop, 1);
+    ck_assert(!cor_client_has_loose_writes(client));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -198,4 +247,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, streams_never_wait);
     tcase_add_test(tests, held_writes_stay_unsent);
     tcase_add_test(tests, a_call_cancelled_in_its_pause_is_not_resent);
+    tcase_add_test(tests, a_guard_stops_resends_and_bodies_but_no_read);
+    tcase_add_test(tests, an_urgent_write_is_neither_held_nor_resent);
+    tcase_add_test(tests, an_unanswered_write_is_loose_for_a_minute);
 }
