@@ -3,7 +3,7 @@
 const struct cor_flag cor_flag_kubeconfig = {
     .name = "--kubeconfig",
     .value_name = "FILE",
-    .help = "How to reach the cluster (default: $KUBECONFIG, then ~/.kube/config)",
+    .help = "How to reach the cluster (default: $KUBECONFIG, in-cluster, ~/.kube/config)",
 };
 
 const struct cor_flag cor_flag_context = {
@@ -16,8 +16,8 @@ struct cor_connection *cor_cluster_connection_new(struct cor_loop *loop,
                                                   const struct cor_args *args,
                                                   struct cor_error *err)
 {
-    struct cor_connection_options where = {
-        .kubeconfig = cor_args_value(args, &cor_flag_kubeconfig),
+    struct cor_kubeconfig_options where = {
+        .path = cor_args_value(args, &cor_flag_kubeconfig),
         .context = cor_args_value(args, &cor_flag_context),
     };
     return cor_connection_new(loop, &where, err);

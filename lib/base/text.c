@@ -1,8 +1,10 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <openssl/evp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_continuation(unsigned char byte)
@@ -135,6 +137,19 @@ bool cor_buf_add_from_base64(struct cor_buf *buf, const char *text, size_t len)
     return ok;
 }
 
+void cor_buf_trim(struct cor_buf *buf)
+{
+    size_t start = 0;
+    size_t end = buf->len;
+    while (start < end && isspace((unsigned char)buf->data[start]))
+        start++;
+    while (start < end && isspace((unsigned char)buf->data[end - 1]))
+        end--;
+    if (start > 0)
+        memmove(buf->data, buf->data + start, end - start);
+    cor_buf_truncate(buf, end - start);
+}
+
 size_t cor_utf8_prefix(const char *text, size_t limit)
 {
     size_t len = strnlen(text, limit);
@@ -153,6 +168,12 @@ bool cor_ends_with(const char *text, const char *suffix)
     size_t len = strlen(text);
     size_t suffix_len = strlen(suffix);
     return len >= suffix_len && strcmp(text + len - suffix_len, suffix) == 0;
+}
+
+const char *cor_env(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
 }
 
 static bool add_stream(struct cor_buf *buf, FILE *stream, size_t limit, struct cor_error *err)

@@ -21,11 +21,17 @@ void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len);
 /* Adds the bytes that base64 `text` stands for, or returns false. White space is skipped. */
 bool cor_buf_add_from_base64(struct cor_buf *buf, const char *text, size_t len);
 
+/* Removes the white space at both ends. */
+void cor_buf_trim(struct cor_buf *buf);
+
 /* The length of the longest prefix of UTF-8 `text` that has at most `limit` bytes. */
 size_t cor_utf8_prefix(const char *text, size_t limit);
 
 bool cor_starts_with(const char *text, const char *prefix);
 bool cor_ends_with(const char *text, const char *suffix);
+
+/* An environment variable, or NULL if it is unset or empty. */
+const char *cor_env(const char *name);
 
 /* Adds a whole file, or standard input if `path` is NULL. A missing file is COR_E_NOT_FOUND. */
 bool cor_buf_add_file(struct cor_buf *buf, const char *path, size_t limit, struct cor_error *err);

@@ -300,10 +300,9 @@ static bool refresh_credentials(struct cor_transport *transport)
 }
 
 static bool configure(struct cor_connection *connection,
-                      const struct cor_connection_options *options, struct cor_error *err)
+                      const struct cor_kubeconfig_options *options, struct cor_error *err)
 {
-    cor_auto(cor_kubeconfig) config =
-        cor_kubeconfig_new(options->kubeconfig, options->context, err);
+    cor_auto(cor_kubeconfig) config = cor_kubeconfig_new(options, err);
     if (!config || !cor_endpoint_load(&connection->endpoint, config, err))
         return false;
     connection->ns = cor_str_copy(cor_stanza_str(&config->context, "namespace") ?: "default");
@@ -316,7 +315,7 @@ static bool configure(struct cor_connection *connection,
 }
 
 struct cor_connection *cor_connection_new(struct cor_loop *loop,
-                                          const struct cor_connection_options *options,
+                                          const struct cor_kubeconfig_options *options,
                                           struct cor_error *err)
 {
     CURLcode result = curl_global_init(CURL_GLOBAL_DEFAULT);

@@ -3,18 +3,14 @@
 #define COR_CLIENT_CONNECTION_H
 
 #include "base/loop.h"
+#include "client/kubeconfig.h"
 #include "client/transport.h"
 
 struct cor_connection;
 
-struct cor_connection_options {
-    const char *kubeconfig; /* NULL for $KUBECONFIG, then ~/.kube/config */
-    const char *context;    /* NULL for the current one */
-};
-
 /* Reads and checks the configuration. Nothing is dialled until the first request. */
 struct cor_connection *cor_connection_new(struct cor_loop *loop,
-                                          const struct cor_connection_options *options,
+                                          const struct cor_kubeconfig_options *options,
                                           struct cor_error *err);
 
 /* Every transfer must be done or cancelled. Not to be called from a request's callback. */
@@ -23,8 +19,10 @@ COR_DEFINE_CLEANUP(cor_connection)
 
 struct cor_transport *cor_connection_transport(struct cor_connection *connection);
 
-/* The server's URL, without any credential, and the context's namespace. */
+/* The server's URL, without any credential. */
 const char *cor_connection_server(const struct cor_connection *connection);
+
+/* The context's namespace, or in a pod the pod's own. */
 const char *cor_connection_namespace(const struct cor_connection *connection);
 
 #endif

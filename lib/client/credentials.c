@@ -38,13 +38,8 @@ static bool read_token_file(struct cor_credentials *credentials, struct cor_erro
     if (!cor_buf_add_file(&text, credentials->token_path, TOKEN_LIMIT, err))
         return false;
 
-    const char *start = cor_buf_str(&text);
-    const char *end = start + text.len;
-    while (start < end && isspace((unsigned char)*start))
-        start++;
-    while (start < end && isspace((unsigned char)end[-1]))
-        end--;
-    return set_token(credentials, start, (size_t)(end - start), err) ||
+    cor_buf_trim(&text);
+    return set_token(credentials, cor_buf_str(&text), text.len, err) ||
            cor_wrap(err, "'%s'", credentials->token_path);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "client/incluster.h"
 
 #include <coracle/yaml.h>
 
@@ -16,7 +17,10 @@ struct file {
     char *path;
     json_t *documents;
     const json_t *root; /* NULL for an empty file */
+    bool is_in_cluster;
 };
+
+static const char in_cluster[] = "in-cluster configuration";
 
 struct field {
     const char *name;
@@ -123,6 +127,17 @@ static bool check_root(const json_t *root, struct cor_error *err)
            check_names(root, "users", err) && check_names(root, "contexts", err);
 }
 
+/* Consumes `documents`. */
+static struct file *add_documents(struct cor_kubeconfig *config, const char *path,
+                                  json_t *documents)
+{
+    struct file *file = cor_alloc(sizeof *file);
+    *file = (struct file){
+        .path = cor_str_copy(path), .documents = documents, .root = cor_at(documents, 0)};
+    cor_vec_push(&config->files, file);
+    return file;
+}
+
 static bool add_file(struct cor_kubeconfig *config, const char *path, struct cor_error *err)
 {
     cor_auto_buf text = {0};
@@ -132,9 +147,7 @@ static bool add_file(struct cor_kubeconfig *config, const char *path, struct cor
     if (!documents)
         return cor_wrap(err, "kubeconfig");
 
-    struct file *file = cor_alloc(sizeof *file);
-    *file = (struct file){cor_str_copy(path), documents, cor_at(documents, 0)};
-    cor_vec_push(&config->files, file);
+    const struct file *file = add_documents(config, path, documents);
     return check_root(file->root, err) || cor_wrap(err, "kubeconfig '%s'", path);
 }
 
@@ -149,29 +162,45 @@ static bool add_listed_files(struct cor_kubeconfig *config, const char *list, st
            cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig: no file of KUBECONFIG '%s' exists", list);
 }
 
-static const char *env_get(const char *name)
+static bool add_service_account(struct cor_kubeconfig *config, const char *folder,
+                                struct cor_error *err)
 {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
+    json_t *root = cor_incluster_kubeconfig_new(folder, err);
+    if (!root)
+        return cor_wrap(err, "%s", in_cluster);
+    json_t *documents = cor_array_new();
+    cor_push(documents, root);
+    add_documents(config, in_cluster, documents)->is_in_cluster = true;
+    return true;
 }
 
-static bool add_default_files(struct cor_kubeconfig *config, struct cor_error *err)
+static bool add_home_file(struct cor_kubeconfig *config, struct cor_error *err)
 {
     static const char advice[] = "pass --kubeconfig or set KUBECONFIG";
-    if (env_get("KUBECONFIG"))
-        return add_listed_files(config, env_get("KUBECONFIG"), err);
-    if (env_get("KUBERNETES_SERVICE_HOST") && env_get("KUBERNETES_SERVICE_PORT"))
-        return cor_fail(err, COR_E_INVALID, "in-cluster configuration is not supported: %s",
-                        advice);
-    if (!env_get("HOME"))
+    if (!cor_env("HOME"))
         return cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig: %s", advice);
 
-    cor_auto_free char *path = cor_format("%s/.kube/config", env_get("HOME"));
+    cor_auto_free char *path = cor_format("%s/.kube/config", cor_env("HOME"));
     if (add_file(config, path, err))
         return true;
     if (err->code == COR_E_NOT_FOUND)
         cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig at '%s': %s", path, advice);
     return false;
+}
+
+static bool add_first_source(struct cor_kubeconfig *config,
+                             const struct cor_kubeconfig_options *options, struct cor_error *err)
+{
+    if (options->path && *options->path)
+        return add_file(config, options->path, err);
+    if (cor_env("KUBECONFIG"))
+        return add_listed_files(config, cor_env("KUBECONFIG"), err);
+
+    /* Whoever names a context does not mean the cluster that they happen to run in. */
+    if (cor_is_in_cluster() && !(options->context && *options->context))
+        return add_service_account(config, options->service_account ?: COR_SERVICE_ACCOUNT_FOLDER,
+                                   err);
+    return add_home_file(config, err);
 }
 
 static bool wrap_in_all_files(const struct cor_kubeconfig *config, struct cor_error *err)
@@ -193,7 +222,7 @@ static struct cor_stanza find_stanza(const struct cor_kubeconfig *config, const 
         const json_t *entry = name ? cor_find(cor_get(file->root, list), "name", name) : NULL;
         if (entry)
             return (struct cor_stanza){sort, cor_get_str(entry, "name"), file->path,
-                                       cor_get(entry, sort)};
+                                       cor_get(entry, sort), file->is_in_cluster};
     }
     return (struct cor_stanza){.sort = sort, .name = name};
 }
@@ -243,12 +272,12 @@ static bool follow_context(struct cor_kubeconfig *config, struct cor_error *err)
     return cor_stanza_wrap(&config->context, err);
 }
 
-struct cor_kubeconfig *cor_kubeconfig_new(const char *path, const char *context,
+struct cor_kubeconfig *cor_kubeconfig_new(const struct cor_kubeconfig_options *options,
                                           struct cor_error *err)
 {
     cor_auto(cor_kubeconfig) config = cor_alloc(sizeof *config);
-    bool is_read = path && *path ? add_file(config, path, err) : add_default_files(config, err);
-    if (!is_read || !choose_context(config, context, err) || !follow_context(config, err))
+    if (!add_first_source(config, options, err) || !choose_context(config, options->context, err) ||
+        !follow_context(config, err))
         return NULL;
     return cor_take(&config);
 }
@@ -283,5 +312,7 @@ char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field)
 
 bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err)
 {
+    if (stanza->is_in_cluster)
+        return cor_wrap(err, "%s", in_cluster);
     return cor_wrap(err, "kubeconfig '%s': %s '%s'", stanza->file, stanza->sort, stanza->name);
 }

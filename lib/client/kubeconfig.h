@@ -12,6 +12,7 @@ struct cor_stanza {
     const char *name; /* NULL if none was asked for */
     const char *file; /* NULL if no file defines it */
     const json_t *fields;
+    bool is_in_cluster;
 };
 
 /* The stanzas borrow from `files`. */
@@ -22,11 +23,17 @@ struct cor_kubeconfig {
     struct cor_stanza user; /* may be undefined, which matters only to an https server */
 };
 
+struct cor_kubeconfig_options {
+    const char *path;            /* NULL to look in the usual places */
+    const char *context;         /* NULL for the current one */
+    const char *service_account; /* the folder of a pod's token; NULL for the standard one */
+};
+
 /*
- * Reads `path`, or if that is NULL the files of $KUBECONFIG, or else ~/.kube/config. `context` is
- * NULL for the current one. No error quotes a value that could be a credential.
+ * Reads the first of: `path`, the files of $KUBECONFIG, a pod's service account unless a context is
+ * named, and ~/.kube/config. No error quotes a value that could be a credential.
  */
-struct cor_kubeconfig *cor_kubeconfig_new(const char *path, const char *context,
+struct cor_kubeconfig *cor_kubeconfig_new(const struct cor_kubeconfig_options *options,
                                           struct cor_error *err);
 void cor_kubeconfig_free(struct cor_kubeconfig *config);
 COR_DEFINE_CLEANUP(cor_kubeconfig)

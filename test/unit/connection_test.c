@@ -39,7 +39,7 @@ static void connect_to(uint16_t port)
             port);
     close(file);
     struct cor_error err;
-    connection = cor_connection_new(loop, &(struct cor_connection_options){path, NULL}, &err);
+    connection = cor_connection_new(loop, &(struct cor_kubeconfig_options){path, NULL}, &err);
     unlink(path);
     ck_assert_msg(connection, "%s", err.message);
     transport = cor_connection_transport(connection);

@@ -1,6 +1,7 @@
 #include "client/connection.h"
 #include "client/credentials.h"
 #include "client/endpoint.h"
+#include "support/pki.h"
 #include "support/test.h"
 
 #include <ftw.h>
@@ -24,6 +25,7 @@ static void set_up(void)
     folder = cor_str_copy(P_tmpdir "/coracle-XXXXXX");
     ck_assert(mkdtemp(folder) && chdir(folder) == 0 && mkdir(".kube", 0700) == 0);
     unsetenv("KUBECONFIG");
+    unsetenv("POD_NAMESPACE");
     unsetenv("KUBERNETES_SERVICE_HOST");
     setenv("HOME", folder, 1);
     loop = cor_loop_simulated_new(1, 0);
@@ -51,7 +53,7 @@ static void write_file(const char *path, const char *text)
 /* "server namespace", or the error. */
 static void assert_connects_to(const char *path, const char *context, const char *expected)
 {
-    struct cor_connection_options options = {path, context};
+    struct cor_kubeconfig_options options = {path, context, folder};
     cor_auto(cor_connection) connection = cor_connection_new(loop, &options, &err);
     cor_auto_free char *actual = connection ? cor_format("%s %s", cor_connection_server(connection),
                                                          cor_connection_namespace(connection))
@@ -63,7 +65,7 @@ static void assert_connects_to(const char *path, const char *context, const char
 static struct cor_kubeconfig *config_new(const char *text)
 {
     write_file(".kube/config", text);
-    struct cor_kubeconfig *config = cor_kubeconfig_new(NULL, NULL, &err);
+    struct cor_kubeconfig *config = cor_kubeconfig_new(&(struct cor_kubeconfig_options){0}, &err);
     ck_assert_msg(config, "%s", err.message);
     return config;
 }
@@ -80,7 +82,8 @@ START_TEST(sources_are_tried_in_order)
 
     setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1", 1);
     setenv("KUBERNETES_SERVICE_PORT", "1", 1);
-    assert_connects_to(NULL, NULL, "in-cluster configuration is not supported");
+    assert_connects_to(NULL, NULL, "in-cluster configuration: 'certificate-authority': cannot");
+    assert_connects_to(NULL, "x", "https://home.test default");
 
     setenv("KUBECONFIG", "gone:lost", 1);
     assert_connects_to(NULL, NULL, "no file of KUBECONFIG 'gone:lost' exists");
@@ -89,6 +92,27 @@ START_TEST(sources_are_tried_in_order)
     assert_connects_to(NULL, NULL, "https://variable.test");
     assert_connects_to("flag", NULL, "https://flag.test");
     assert_connects_to("gone", NULL, "cannot read 'gone'");
+}
+
+START_TEST(a_pod_uses_its_service_account)
+{
+    setenv("KUBERNETES_SERVICE_HOST", "::1", 1);
+    unsetenv("KUBERNETES_SERVICE_PORT");
+    assert_connects_to(NULL, NULL, "no kubeconfig at");
+
+    setenv("KUBERNETES_SERVICE_PORT", "6443", 1);
+    write_key_pair("ca.crt", "ca.key");
+    assert_connects_to(NULL, NULL, "in-cluster configuration: 'tokenFile': cannot read");
+
+    write_file("token", "s3cret");
+    assert_connects_to(NULL, NULL, "https://[::1]:6443 default");
+    write_file("namespace", "shop\n");
+    setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1", 1);
+    assert_connects_to(NULL, NULL, "https://127.0.0.1:6443 shop");
+    setenv("POD_NAMESPACE", "depot", 1);
+    assert_connects_to(NULL, NULL, "https://127.0.0.1:6443 depot");
+    setenv("POD_NAMESPACE", "../other", 1);
+    assert_connects_to(NULL, NULL, "'POD_NAMESPACE' does not hold the name of a namespace");
 }
 
 START_TEST(the_first_file_to_define_a_name_supplies_all_of_it)
@@ -229,6 +253,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, sources_are_tried_in_order);
+    tcase_add_test(tests, a_pod_uses_its_service_account);
     tcase_add_test(tests, the_first_file_to_define_a_name_supplies_all_of_it);
     add_table_test(tests, a_fault_is_named_without_quoting_a_credential, faults);
     add_table_test(tests, a_server_becomes_a_base_url, servers);
