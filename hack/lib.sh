@@ -7,6 +7,7 @@ CACHE=${CORACLE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/coracle}
 KUBERNETES_VERSION=1.34.3
 KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
 KUBERNETES_MIRROR=${KUBERNETES_MIRROR:-https://dl.k8s.io}
+HELM_VERSION=4.2.0
 
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config
     libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev libmicrohttpd-dev)
@@ -78,19 +79,54 @@ build() {
     quietly cmake --build "$ROOT/out/$1" --target "$2"
 }
 
+conda_tool() {
+    command -v micromamba || command -v mamba || command -v conda
+}
+
+# conda_install FOLDER PACKAGE...
+conda_install() {
+    quietly "$(conda_tool)" create -y -p "$1" --override-channels -c conda-forge "${@:2}"
+}
+
+# need_conda_program PROGRAM PACKAGE VERSION
+# Exports the program's path under its name in capitals, such as HELM, unless that is set already.
+# The package is fetched into the cache, once. Fails if that takes a conda tool and there is none:
+# the caller must then say what it leaves undone.
+need_conda_program() {
+    local program=$1 package=$2 version=$3
+    local variable=${program^^} folder=$CACHE/$package-$version
+    [[ ${!variable:-} ]] && return
+
+    if [[ ! -e $folder/complete ]]; then
+        if ! conda_tool >/dev/null; then
+            say "No $program: install micromamba, mamba or conda, or set $variable to its path"
+            return 1
+        fi
+        say "Installing $package $version from conda-forge into $folder"
+        rm -rf "$folder"
+        mkdir -p "$CACHE"
+        conda_install "$folder" "$package=$version"
+        touch "$folder/complete"
+    fi
+    export "$variable=$folder/bin/$program"
+}
+
+need_helm() {
+    need_conda_program helm kubernetes-helm "$HELM_VERSION"
+}
+
 # Makes etcd and the Kubernetes programs available to the harness. Those in KUBEBUILDER_ASSETS or
 # PATH are used if none is missing; otherwise a set is fetched into the cache, once.
 need_control_plane() {
-    local folder=$CACHE/kubernetes-$KUBERNETES_VERSION conda
+    local folder=$CACHE/kubernetes-$KUBERNETES_VERSION
     have_control_plane && return
 
     if [[ ! -e $folder/complete ]]; then
         rm -rf "$folder"
         mkdir -p "$CACHE"
-        conda=$(command -v micromamba || command -v mamba || command -v conda || true)
-        if [[ $conda ]]; then
+        if conda_tool >/dev/null; then
             say "Installing Kubernetes $KUBERNETES_VERSION and etcd from conda-forge into $folder"
-            quietly "$conda" create -y -p "$folder" --override-channels -c conda-forge \
+            conda_install "$folder" \
                 "kubernetes-server=$KUBERNETES_VERSION" "kubernetes-client=$KUBERNETES_VERSION" etcd
         else
             need_packages curl ca-certificates
