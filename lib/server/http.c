@@ -1,0 +1,409 @@
+#include "server/http.h"
+
+#include "base/chain.h"
+#include "base/text.h"
+#include "base/vec.h"
+#include "server/listener.h"
+
+#include <microhttpd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+enum {
+    CONNECTION_BYTES = 32 << 10, /* libmicrohttpd's room for the headers and its buffers */
+};
+
+/* Go's clients close an idle connection after 90 s. If we were first, a POST could cross that. */
+const struct cor_http_limits cor_http_usual_limits = {
+    .connections = 64,
+    .transfer_ms = 10000,
+    .idle_ms = 120000,
+};
+
+struct cor_http_server {
+    struct cor_loop *loop;
+    struct cor_http_limits limits;
+    char *address;
+    struct cor_vec routes;
+
+    struct MHD_Daemon *daemon;
+    uv_poll_t poll; /* of the daemon's own epoll descriptor */
+    struct cor_timer turn;
+
+    struct cor_chain awaited; /* peers that we wait for, longest first */
+    struct cor_chain held;    /* peers that wait for a handler */
+};
+
+/* A connection. It is in one of the server's chains until it is cut off. */
+struct peer {
+    struct cor_link link;
+    struct cor_chain *chain;
+    struct cor_http_server *server;
+    struct MHD_Connection *connection;
+    struct cor_timer deadline;
+};
+
+struct cor_http_request {
+    struct peer *peer;
+    const struct cor_http_route *route;
+    const char *subpath;
+    struct cor_buf body;
+    bool is_too_long;
+    bool is_answered;
+};
+
+struct cor_http_reply {
+    unsigned status;
+    struct MHD_Response *response;
+};
+
+static void move(struct peer *peer, struct cor_chain *chain)
+{
+    cor_timer_stop(&peer->deadline);
+    if (peer->chain)
+        cor_chain_remove(peer->chain, &peer->link);
+    if (chain)
+        cor_chain_append(chain, &peer->link);
+    peer->chain = chain;
+}
+
+/* libmicrohttpd's own timeout starts over with every byte, so it would never end a trickle. */
+static void await(struct peer *peer, uint64_t limit_ms)
+{
+    if (!peer->chain)
+        return;
+    move(peer, &peer->server->awaited);
+    cor_timer_start(&peer->deadline, limit_ms);
+}
+
+/* The socket is libmicrohttpd's to close, which it does on finding it shut. */
+static void cut_off(void *arg)
+{
+    struct peer *peer = arg;
+    move(peer, NULL);
+    shutdown(
+        MHD_get_connection_info(peer->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        SHUT_RDWR);
+}
+
+/* Turning newcomers away instead would let a few silent clients fail the liveness probe. */
+static struct peer *admit(struct cor_http_server *server, struct MHD_Connection *connection)
+{
+    struct peer *peer = cor_alloc(sizeof *peer);
+    *peer = (struct peer){.server = server, .connection = connection};
+    cor_timer_init(&peer->deadline, server->loop, cut_off, peer);
+    move(peer, &server->awaited);
+    await(peer, server->limits.transfer_ms);
+    if (server->awaited.len + server->held.len > server->limits.connections)
+        cut_off(cor_container_of(server->awaited.first, struct peer, link));
+    return peer;
+}
+
+static void on_connection(void *arg, struct MHD_Connection *connection, void **peer,
+                          enum MHD_ConnectionNotificationCode what)
+{
+    struct cor_http_server *server = arg;
+    if (what == MHD_CONNECTION_NOTIFY_STARTED) {
+        *peer = admit(server, connection);
+        return;
+    }
+    move(*peer, NULL);
+    free(*peer);
+    cor_timer_hasten(&server->turn, 0); /* a daemon that was full listens again only in a turn */
+}
+
+static void *on_request_line(void *arg, const char *target, struct MHD_Connection *connection)
+{
+    (void)target;
+    const struct cor_http_server *server = arg;
+    struct cor_http_request *request = cor_alloc(sizeof *request);
+    request->peer =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    await(request->peer, server->limits.transfer_ms);
+    return request;
+}
+
+static void on_request_end(void *arg, struct MHD_Connection *connection, void **state,
+                           enum MHD_RequestTerminationCode why)
+{
+    (void)connection, (void)why;
+    const struct cor_http_server *server = arg;
+    struct cor_http_request *request = cor_take(state);
+    if (!request)
+        return;
+    await(request->peer, server->limits.idle_ms);
+    cor_buf_release(&request->body);
+    free(request);
+}
+
+struct cor_http_reply *cor_http_reply_new(unsigned status, const char *content_type,
+                                          struct cor_buf *body)
+{
+    size_t len = body->len;
+    struct cor_http_reply *reply = cor_alloc(sizeof *reply);
+    reply->status = status;
+    reply->response =
+        MHD_create_response_from_buffer(len, cor_buf_take(body), MHD_RESPMEM_MUST_FREE);
+    MHD_add_response_header(reply->response, MHD_HTTP_HEADER_CONTENT_TYPE, content_type);
+    MHD_add_response_header(reply->response, "X-Content-Type-Options", "nosniff");
+    return reply;
+}
+
+void cor_http_reply_free(struct cor_http_reply *reply)
+{
+    if (!reply)
+        return;
+    MHD_destroy_response(reply->response);
+    free(reply);
+}
+
+static struct cor_http_reply *text_reply_new(unsigned status, const char *text)
+{
+    cor_auto_buf body = {0};
+    cor_buf_add_str(&body, text);
+    return cor_http_reply_new(status, "text/plain; charset=utf-8", &body);
+}
+
+void cor_http_answer(struct cor_http_request *request, const struct cor_http_reply *reply)
+{
+    struct peer *peer = request->peer;
+    struct cor_http_server *server = peer->server;
+    request->is_answered = true;
+    MHD_queue_response(peer->connection, reply->status, reply->response);
+    if (peer->chain == &server->held) {
+        MHD_resume_connection(peer->connection);
+        cor_timer_hasten(&server->turn, 0);
+    }
+    await(peer, server->limits.transfer_ms);
+}
+
+void cor_http_answer_text(struct cor_http_request *request, unsigned status, const char *text)
+{
+    cor_auto(cor_http_reply) reply = text_reply_new(status, text);
+    cor_http_answer(request, reply);
+}
+
+/* NULL if `route` is not for `path`. */
+static const char *subpath_in(const struct cor_http_route *route, const char *path)
+{
+    if (!cor_starts_with(path, route->path))
+        return NULL;
+    const char *rest = path + strlen(route->path);
+    if (!*rest)
+        return rest;
+    return route->has_subpaths && *rest == '/' ? rest + 1 : NULL;
+}
+
+static bool takes_method(const struct cor_http_route *route, const char *method)
+{
+    return cor_str_equal(route->method, cor_str_equal(method, "HEAD") ? "GET" : method);
+}
+
+static void refuse_method(struct cor_http_request *request, const char *allowed)
+{
+    cor_auto(cor_http_reply) reply =
+        text_reply_new(MHD_HTTP_METHOD_NOT_ALLOWED, "method not allowed\n");
+    MHD_add_response_header(reply->response, MHD_HTTP_HEADER_ALLOW, allowed);
+    cor_http_answer(request, reply);
+}
+
+static void refuse_body(struct cor_http_request *request)
+{
+    cor_auto_free char *text =
+        cor_format("the body is longer than %zu bytes\n", request->route->body_limit);
+    cor_http_answer_text(request, MHD_HTTP_CONTENT_TOO_LARGE, text);
+}
+
+static bool announces_too_much(const struct cor_http_request *request)
+{
+    const char *length = MHD_lookup_connection_value(request->peer->connection, MHD_HEADER_KIND,
+                                                     MHD_HTTP_HEADER_CONTENT_LENGTH);
+    return length && strtoull(length, NULL, 10) > request->route->body_limit;
+}
+
+/* After a refusal from here, the connection is closed with the body unread. */
+static void take_headers(struct cor_http_request *request, const char *method, const char *path)
+{
+    cor_auto_buf allowed = {0};
+    cor_vec_each (const struct cor_http_route, route, &request->peer->server->routes) {
+        request->subpath = subpath_in(route, path);
+        if (!request->subpath)
+            continue;
+        if (takes_method(route, method)) {
+            request->route = route;
+            if (announces_too_much(request))
+                refuse_body(request);
+            return;
+        }
+        cor_buf_separate(&allowed, ", ");
+        cor_buf_add_str(&allowed, route->method);
+    }
+    if (allowed.len)
+        refuse_method(request, allowed.data);
+    else
+        cor_http_answer_text(request, MHD_HTTP_NOT_FOUND, "not found\n");
+}
+
+/* No reply can be queued in the middle of a body, so what is past the limit is read and dropped. */
+static void take_piece(struct cor_http_request *request, const char *data, size_t len)
+{
+    request->is_too_long = request->is_too_long || !cor_buf_add_within(&request->body, data, len,
+                                                                       request->route->body_limit);
+}
+
+static void dispatch(struct cor_http_request *request)
+{
+    if (request->is_too_long)
+        refuse_body(request);
+    else
+        request->route->handle(request->route->arg, request);
+    if (!request->is_answered) {
+        move(request->peer, &request->peer->server->held);
+        MHD_suspend_connection(request->peer->connection);
+    }
+}
+
+/* Called for the headers, for each piece of the body, and once more when that is complete. */
+static enum MHD_Result on_progress(void *arg, struct MHD_Connection *connection, const char *path,
+                                   const char *method, const char *version, const char *data,
+                                   size_t *len, void **state)
+{
+    (void)arg, (void)connection, (void)version;
+    struct cor_http_request *request = *state;
+    if (!request->peer->chain || request->is_answered)
+        return MHD_NO;
+
+    if (!request->route)
+        take_headers(request, method, path);
+    else if (*len)
+        take_piece(request, data, *len);
+    else
+        dispatch(request);
+    *len = 0;
+    return MHD_YES;
+}
+
+const char *cor_http_subpath(const struct cor_http_request *request)
+{
+    return request->subpath;
+}
+
+const struct cor_buf *cor_http_body(const struct cor_http_request *request)
+{
+    return &request->body;
+}
+
+struct search {
+    const char *name;
+    const char *value;
+    bool is_found;
+};
+
+static enum MHD_Result compare_parameter(void *arg, enum MHD_ValueKind kind, const char *name,
+                                         const char *value)
+{
+    (void)kind;
+    struct search *search = arg;
+    search->is_found |= cor_str_equal(name, search->name) &&
+                        (!search->value || cor_str_equal(value, search->value));
+    return MHD_YES;
+}
+
+bool cor_http_query_has(const struct cor_http_request *request, const char *name, const char *value)
+{
+    struct search search = {.name = name, .value = value};
+    MHD_get_connection_values(request->peer->connection, MHD_GET_ARGUMENT_KIND, compare_parameter,
+                              &search);
+    return search.is_found;
+}
+
+/* A turn does a bounded amount of work, and what it leaves is not announced by the descriptor. */
+static void take_turn(void *arg)
+{
+    struct cor_http_server *server = arg;
+    MHD_UNSIGNED_LONG_LONG delay_ms;
+    MHD_run(server->daemon);
+    if (MHD_get_timeout(server->daemon, &delay_ms) == MHD_YES)
+        cor_timer_hasten(&server->turn, delay_ms);
+}
+
+static void on_readable(uv_poll_t *poll, int status, int events)
+{
+    (void)status, (void)events;
+    take_turn(poll->data);
+}
+
+/* Its own limit of connections leaves room for those that are cut off and not yet closed. */
+static struct MHD_Daemon *start_daemon(struct cor_http_server *server, int listener)
+{
+    /* clang-format off */
+    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
+        on_progress, server,
+        MHD_OPTION_LISTEN_SOCKET, listener,
+        MHD_OPTION_CONNECTION_LIMIT, 2 * server->limits.connections,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
+        MHD_OPTION_URI_LOG_CALLBACK, on_request_line, server,
+        MHD_OPTION_NOTIFY_COMPLETED, on_request_end, server,
+        MHD_OPTION_END);
+    /* clang-format on */
+}
+
+struct cor_http_server *cor_http_server_new(struct cor_loop *loop,
+                                            const struct cor_http_options *options,
+                                            struct cor_error *err)
+{
+    int listener = cor_listen(options->address, err);
+    if (listener < 0)
+        return NULL;
+
+    cor_auto_free struct cor_http_server *server = cor_alloc(sizeof *server);
+    server->loop = loop;
+    server->limits = *(options->limits ?: &cor_http_usual_limits);
+    server->daemon = start_daemon(server, listener);
+    if (!server->daemon) {
+        cor_fail(err, COR_E_IO, "cannot start a server on '%s'", options->address);
+        return NULL;
+    }
+    server->address = cor_listener_address_new(listener);
+    cor_timer_init(&server->turn, loop, take_turn, server);
+    uv_poll_init(cor_loop_uv(loop), &server->poll,
+                 MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
+    server->poll.data = server;
+    uv_poll_start(&server->poll, UV_READABLE, on_readable);
+    return cor_take(&server);
+}
+
+static void on_closed(uv_handle_t *poll)
+{
+    free(poll->data);
+}
+
+void cor_http_server_free(struct cor_http_server *server)
+{
+    if (!server)
+        return;
+    uv_close((uv_handle_t *)&server->poll, on_closed);
+
+    /* libmicrohttpd aborts if it is stopped with a connection suspended. */
+    for (struct cor_link *link = server->held.first; link; link = link->next)
+        MHD_resume_connection(cor_container_of(link, struct peer, link)->connection);
+    MHD_stop_daemon(server->daemon);
+    cor_timer_stop(&server->turn);
+
+    cor_vec_each (struct cor_http_route, route, &server->routes)
+        free(route);
+    cor_vec_release(&server->routes);
+    free(server->address);
+}
+
+const char *cor_http_server_address(const struct cor_http_server *server)
+{
+    return server->address;
+}
+
+void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route)
+{
+    cor_vec_push(&server->routes, memcpy(cor_alloc(sizeof *route), route, sizeof *route));
+}

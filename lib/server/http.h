@@ -1,0 +1,78 @@
+/*
+ * A small HTTP/1.1 server: libmicrohttpd on the loop, with no thread of its own.
+ *
+ * A handler sees only whole requests that are within the limits. The server itself answers 404 for
+ * an unknown path, 405 for another method, 413 for too long a body, and 414 or 431 for a request
+ * line and headers that do not fit in 32 KiB. A client that is too slow is disconnected.
+ */
+#ifndef COR_SERVER_HTTP_H
+#define COR_SERVER_HTTP_H
+
+#include "base/loop.h"
+
+#include <coracle/buf.h>
+#include <coracle/error.h>
+
+struct cor_http_server;
+struct cor_http_request;
+struct cor_http_reply;
+
+struct cor_http_route {
+    const char *method; /* "GET" stands for HEAD too */
+    const char *path;
+    bool has_subpaths; /* it also takes all that is below "<path>/" */
+    size_t body_limit;
+
+    /* Must see to one cor_http_answer(), before it returns or later. */
+    void (*handle)(void *arg, struct cor_http_request *request);
+    void *arg;
+};
+
+/* These are deadlines, which no trickle of bytes extends. A handler's own time does not count. */
+struct cor_http_limits {
+    unsigned connections; /* one more displaces the client that has kept us waiting longest */
+    uint64_t transfer_ms; /* for each of: a first request line, the rest of a request, a reply */
+    uint64_t idle_ms;     /* for a later request line */
+};
+
+/* 64 connections, 10 s and 120 s. */
+extern const struct cor_http_limits cor_http_usual_limits;
+
+struct cor_http_options {
+    const char *address;                  /* as cor_listen() takes it */
+    const struct cor_http_limits *limits; /* NULL for the usual */
+};
+
+/* Listens from now on, and serves while `loop` runs. That must be a real one. */
+struct cor_http_server *cor_http_server_new(struct cor_loop *loop,
+                                            const struct cor_http_options *options,
+                                            struct cor_error *err);
+
+/* Closes every connection. Requests that await their answer go too. Not from inside a handler. */
+void cor_http_server_free(struct cor_http_server *server);
+COR_DEFINE_CLEANUP(cor_http_server)
+
+/* Where it listens, with the port that it got. */
+const char *cor_http_server_address(const struct cor_http_server *server);
+
+/* Copies `route` and borrows its strings. */
+void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route);
+
+/* A request is valid until it is answered, even if its client leaves. Its text is decoded. */
+const char *cor_http_subpath(const struct cor_http_request *request); /* after "<path>/", or "" */
+const struct cor_buf *cor_http_body(const struct cor_http_request *request);
+
+/* Whether the query has `name`: with that value, or with any or none if `value` is NULL. */
+bool cor_http_query_has(const struct cor_http_request *request, const char *name,
+                        const char *value);
+
+/* Takes the content of `body`. One reply can answer many requests, which then share its memory. */
+struct cor_http_reply *cor_http_reply_new(unsigned status, const char *content_type,
+                                          struct cor_buf *body);
+void cor_http_reply_free(struct cor_http_reply *reply);
+COR_DEFINE_CLEANUP(cor_http_reply)
+
+void cor_http_answer(struct cor_http_request *request, const struct cor_http_reply *reply);
+void cor_http_answer_text(struct cor_http_request *request, unsigned status, const char *text);
+
+#endif
