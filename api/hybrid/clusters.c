@@ -6,7 +6,8 @@
 void hyb_watch_clusters(struct cor_setup *setup, cor_map_fn *map)
 {
     static const struct cor_index *const indexes[] = {&hyb_index_all, &cor_index_namespace, NULL};
-    struct cor_watch watch = {.indexes = indexes, .map = map, .is_optional = true};
+    struct cor_watch watch = {
+        .indexes = indexes, .map = map, .is_optional = true, .is_cluster_wide = true};
     watch.kind = &cor_kind_managed_cluster;
     cor_setup_watch(setup, &watch);
     watch.kind = &cor_kind_registry_cluster;

@@ -16,6 +16,7 @@ void hyb_watch_deployers(struct cor_setup *setup, cor_map_fn *map)
         .indexes = indexes,
         .map = map,
         .is_optional = true,
+        .is_cluster_wide = true,
     };
     cor_setup_watch(setup, &watch);
 }

@@ -98,10 +98,12 @@ static const struct cor_kind *parse_kind(struct cor_setup *setup, const char *te
     return cor_kind_equal(kind, &cor_kind_endpoints) ? &cor_kind_endpoints : kind; /* its plural */
 }
 
+/* A trusted namespace's applications may have their objects in any other. */
 static void list_kind(struct cor_setup *setup, struct cor_watch watch, const struct cor_kind *kind)
 {
     watch.kind = kind;
     watch.is_optional = true;
+    watch.is_cluster_wide = cor_setup_setting(setup, HYB_FLAG_TRUSTED);
     if (!hyb_is_own_kind(kind))
         cor_setup_watch(setup, &watch);
 }

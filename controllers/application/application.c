@@ -39,6 +39,7 @@ static const struct cor_watch applications = {
     .fields =
         COR_STRINGS("*", "!metadata.annotations[kubectl.kubernetes.io/last-applied-configuration]"),
     .indexes = appl_indexes,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch assemblers = {
@@ -46,6 +47,7 @@ static const struct cor_watch assemblers = {
     .access = COR_CREATE,
     .map = appl_wake_for_assembler,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch manifest_works = {
@@ -56,6 +58,7 @@ static const struct cor_watch manifest_works = {
                            &appl_manifest_works_by_payload_kind),
     .map = appl_wake_for_wrapper,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch ocm_deployables = {
@@ -66,6 +69,7 @@ static const struct cor_watch ocm_deployables = {
                            &appl_ocm_deployables_by_payload_kind),
     .map = appl_wake_for_wrapper,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 /* Each kind of the kind list is watched in the same way. */
@@ -76,6 +80,7 @@ static const struct cor_watch hdpls = {
     .indexes = COR_INDEXES(&cor_index_namespace, &appl_by_label_value),
     .map = appl_wake_for_hub_object,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)

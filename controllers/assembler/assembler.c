@@ -77,6 +77,7 @@ static const struct cor_watch assemblers = {
     .access = COR_UPDATE_STATUS,
     .fields = COR_STRINGS("spec", "status"),
     .indexes = asm_assembler_indexes,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch applications = {
@@ -84,6 +85,7 @@ static const struct cor_watch applications = {
     .access = COR_CREATE | COR_UPDATE,
     .fields = COR_STRINGS("spec.selector", "spec.componentKinds"),
     .map = asm_wake_for_application,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch hdpls = {
@@ -96,6 +98,7 @@ static const struct cor_watch hdpls = {
         "spec.hybridtemplates.template.metadata.namespace"),
     .indexes = COR_INDEXES(&asm_hdpls_by_origin),
     .map = asm_wake_for_hdpl,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch hybrid_rules = {
@@ -105,6 +108,7 @@ static const struct cor_watch hybrid_rules = {
     .indexes = COR_INDEXES(&asm_hybrid_rules_by_cluster),
     .map = asm_wake_for_rule,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch ocm_rules = {
@@ -114,6 +118,7 @@ static const struct cor_watch ocm_rules = {
     .indexes = COR_INDEXES(&asm_ocm_rules_by_cluster),
     .map = asm_wake_for_rule,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 /* What tells whether a source may be taken over. The rest is read when it is captured. */
@@ -133,6 +138,7 @@ static const struct cor_watch manifest_works = {
     .map = asm_wake_for_wrapper,
     .wakes_on_any_write = true,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch ocm_deployables = {
@@ -142,6 +148,7 @@ static const struct cor_watch ocm_deployables = {
     .map = asm_wake_for_wrapper,
     .wakes_on_any_write = true,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch listed_objects = {

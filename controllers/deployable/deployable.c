@@ -103,6 +103,7 @@ static const struct cor_watch hdpls = {
                           HYB_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
     .indexes = COR_INDEXES(&dpl_index_hdpl_interest),
     .map = dpl_wake_for_hdpl,
+    .is_cluster_wide = true,
 };
 
 #define CHILD_FIELDS                                                                               \
@@ -129,6 +130,7 @@ static const struct cor_watch manifest_works = {
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
     .map = dpl_wake_for_object,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch ocm_deployables = {
@@ -140,6 +142,7 @@ static const struct cor_watch ocm_deployables = {
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
     .map = dpl_wake_for_object,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch hybrid_rules = {
@@ -148,6 +151,7 @@ static const struct cor_watch hybrid_rules = {
     .indexes = COR_INDEXES(&dpl_index_rule_interest),
     .map = dpl_wake_for_rule,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch ocm_rules = {
@@ -156,6 +160,7 @@ static const struct cor_watch ocm_rules = {
     .indexes = COR_INDEXES(&dpl_index_rule_interest),
     .map = dpl_wake_for_rule,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static const struct cor_watch deployer_sets = {
@@ -163,6 +168,7 @@ static const struct cor_watch deployer_sets = {
     .fields = COR_STRINGS("spec.defaultDeployer", "spec.deployers.key", "spec.deployers.spec.type"),
     .map = dpl_wake_for_deployer_set,
     .is_optional = true,
+    .is_cluster_wide = true,
 };
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)

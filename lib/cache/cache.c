@@ -62,17 +62,22 @@ struct cor_discovery *cor_cache_discovery(struct cor_cache *cache)
     return cache->context.discovery;
 }
 
-struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_kind *kind,
-                                const char *selector)
+struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_watch *watch)
 {
     cor_vec_each (struct cor_feed, feed, &cache->feeds) {
-        if (cor_kind_equal(cor_feed_kind(feed), kind) &&
-            cor_str_equal(cor_feed_selector(feed), selector))
+        if (cor_feed_suits(feed, watch))
             return feed;
     }
-    struct cor_feed *feed = cor_feed_new(&cache->context, kind, selector);
+    struct cor_feed *feed = cor_feed_new(&cache->context, watch);
     cor_vec_push(&cache->feeds, feed);
     return feed;
+}
+
+void cor_cache_relist(struct cor_cache *cache)
+{
+    cor_vec_each (struct cor_feed, feed, &cache->feeds)
+        cor_feed_relist(feed);
+    cor_timer_hasten(&cache->review, 0);
 }
 
 void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind, struct cor_span object)

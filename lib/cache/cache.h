@@ -15,9 +15,11 @@ void cor_cache_free(struct cor_cache *cache);
 
 struct cor_discovery *cor_cache_discovery(struct cor_cache *cache);
 
-/* The one feed of `kind` and `selector`, which are borrowed. It lives as long as the cache. */
-struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_kind *kind,
-                                const char *selector);
+/* The one feed that suits `watch`, which is borrowed. It lives as long as the cache. */
+struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_watch *watch);
+
+/* Has every feed list again. */
+void cor_cache_relist(struct cor_cache *cache);
 
 /* Shows the reply to one of our own requests to every feed of `kind`. */
 void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind, struct cor_span object);

@@ -14,6 +14,7 @@ struct observer {
 struct cor_feed {
     const struct cor_feed_context *context;
     const struct cor_kind *kind;
+    const char *const *namespaces; /* NULL for all */
     const char *selector_text;
     struct cor_selector *selector; /* NULL for every object */
     char *field_selector;
@@ -63,19 +64,27 @@ static void on_definition_change(void *arg, const struct cor_entry *before,
 static void follow_definition(struct cor_feed *feed)
 {
     cor_auto_free char *name = cor_definition_name_new(feed->kind);
-    feed->definition_feed = cor_feed_new(feed->context, cor_definition_watch.kind, NULL);
+    feed->definition_feed = cor_feed_new(feed->context, &cor_definition_watch);
     feed->definition_feed->field_selector = cor_format("metadata.name=%s", name);
     cor_feed_subscribe(feed->definition_feed, &cor_definition_watch, on_definition_change, feed);
     cor_feed_want(feed->definition_feed, true);
 }
 
-struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const struct cor_kind *kind,
-                              const char *selector)
+static const char *const *namespaces_for(const struct cor_feed_context *context,
+                                         const struct cor_watch *watch)
 {
+    return watch->is_cluster_wide ? NULL : context->namespaces;
+}
+
+struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const struct cor_watch *watch)
+{
+    const struct cor_kind *kind = watch->kind;
+    const char *selector = watch->selector;
     struct cor_feed *feed = cor_alloc(sizeof *feed);
     *feed = (struct cor_feed){
         .context = context,
         .kind = kind,
+        .namespaces = namespaces_for(context, watch),
         .selector_text = selector,
         .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
         .fields = cor_fields_new(NULL),
@@ -109,9 +118,21 @@ const struct cor_kind *cor_feed_kind(const struct cor_feed *feed)
     return feed->kind;
 }
 
-const char *cor_feed_selector(const struct cor_feed *feed)
+bool cor_feed_suits(const struct cor_feed *feed, const struct cor_watch *watch)
 {
-    return feed->selector_text;
+    return cor_kind_equal(feed->kind, watch->kind) &&
+           cor_str_equal(feed->selector_text, watch->selector) &&
+           feed->namespaces == namespaces_for(feed->context, watch);
+}
+
+bool cor_feed_reaches(const struct cor_feed *feed, const char *ns)
+{
+    return !feed->namespaces || !feed->resource.is_namespaced || cor_is_among(ns, feed->namespaces);
+}
+
+void cor_feed_keep(struct cor_feed *feed, const char *field)
+{
+    cor_fields_add(feed->fields, field);
 }
 
 static void add_index(struct cor_feed *feed, const struct cor_index *index)
@@ -153,8 +174,7 @@ static void tell_observers(void *arg, const struct cor_entry *before, const stru
 static const char *const *namespaces_of(const struct cor_feed *feed)
 {
     static const char *const all[] = {"", NULL};
-    return feed->resource.is_namespaced && feed->context->namespaces ? feed->context->namespaces
-                                                                     : all;
+    return feed->resource.is_namespaced && feed->namespaces ? feed->namespaces : all;
 }
 
 static void start_informer(struct cor_feed *feed, const char *ns)
@@ -292,6 +312,21 @@ bool cor_feed_is_starting(const struct cor_feed *feed)
 {
     return !feed->has_asked_discovery || count_informers(feed, COR_INFORMER_STARTING) ||
            (feed->definition_feed && cor_feed_is_starting(feed->definition_feed));
+}
+
+void cor_feed_relist(struct cor_feed *feed)
+{
+    cor_vec_each (struct cor_informer, informer, &feed->informers)
+        cor_informer_relist(informer);
+}
+
+bool cor_feed_is_stale(const struct cor_feed *feed)
+{
+    cor_vec_each (const struct cor_informer, informer, &feed->informers) {
+        if (cor_informer_is_stale(informer) && cor_informer_state(informer) == COR_INFORMER_SYNCED)
+            return true;
+    }
+    return false;
 }
 
 const struct cor_error *cor_feed_failure(const struct cor_feed *feed)

@@ -23,18 +23,26 @@ struct cor_feed_context {
 
 struct cor_feed;
 
-/* Borrows all three. */
-struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const struct cor_kind *kind,
-                              const char *selector);
+/* For the kind, selector and reach of `watch`. Borrows both. */
+struct cor_feed *cor_feed_new(const struct cor_feed_context *context,
+                              const struct cor_watch *watch);
 void cor_feed_free(struct cor_feed *feed);
 
 const struct cor_kind *cor_feed_kind(const struct cor_feed *feed);
-const char *cor_feed_selector(const struct cor_feed *feed);
+
+/* Whether it has the objects that `watch` asks for. */
+bool cor_feed_suits(const struct cor_feed *feed, const struct cor_watch *watch);
+
+/* Whether it watches `ns`. */
+bool cor_feed_reaches(const struct cor_feed *feed, const char *ns);
 
 /* Adds the fields and indexes of `watch`, and an observer if there is one. Only before the feed is
  * wanted. */
 void cor_feed_subscribe(struct cor_feed *feed, const struct cor_watch *watch,
                         cor_change_fn *on_change, void *arg);
+
+/* Keeps one more field. Only before the feed is wanted. */
+void cor_feed_keep(struct cor_feed *feed, const char *field);
 
 /* Counts one more, or one fewer, that wants the objects. */
 void cor_feed_want(struct cor_feed *feed, bool is_wanted);
@@ -48,6 +56,10 @@ enum cor_kind_state cor_feed_state(const struct cor_feed *feed);
 
 /* Whether the state is COR_KIND_UNKNOWN only because the first attempt has not ended. */
 bool cor_feed_is_starting(const struct cor_feed *feed);
+
+/* See cor_informer_relist(). */
+void cor_feed_relist(struct cor_feed *feed);
+bool cor_feed_is_stale(const struct cor_feed *feed);
 
 /* Why it has never been synced, if a list has failed; else NULL. */
 const struct cor_error *cor_feed_failure(const struct cor_feed *feed);

@@ -43,6 +43,10 @@ const struct cor_error *cor_informer_failure(const struct cor_informer *informer
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 
+/* Lists again. It is stale until that list, or a later one, has been committed. */
+void cor_informer_relist(struct cor_informer *informer);
+bool cor_informer_is_stale(const struct cor_informer *informer);
+
 /* Takes in the reply to one of our own requests, ahead of the watch: see cache/mirror.h. */
 void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry);
 void cor_informer_learn_gone(struct cor_informer *informer, const char *key, const char *uid,

@@ -51,7 +51,7 @@ struct cor_recorder {
 };
 
 struct cor_event *cor_event_new(const json_t *object, enum cor_event_type type, const char *reason,
-                                const char *format, va_list args)
+                                const char *message)
 {
     json_t *subject = cor_object_new();
     cor_set(subject, cor_get(object, "apiVersion"), "apiVersion");
@@ -60,12 +60,9 @@ struct cor_event *cor_event_new(const json_t *object, enum cor_event_type type, 
          key++)
         cor_set(subject, cor_get(object, "metadata", *key), *key);
 
-    struct cor_buf message = {0};
-    cor_buf_vprintf(&message, format, args);
-    cor_buf_truncate(&message, cor_utf8_prefix(cor_buf_str(&message), MESSAGE_LIMIT));
-
+    char *start = cor_format("%.*s", (int)cor_utf8_prefix(message, MESSAGE_LIMIT), message);
     struct cor_event *event = cor_alloc(sizeof *event);
-    *event = (struct cor_event){subject, type, cor_str_copy(reason), cor_buf_take(&message)};
+    *event = (struct cor_event){subject, type, cor_str_copy(reason), start};
     return event;
 }
 

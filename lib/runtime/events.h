@@ -11,8 +11,6 @@
 
 #include <coracle/plan.h>
 
-#include <stdarg.h>
-
 /* An Event as a plan holds it. */
 struct cor_event {
     json_t *subject; /* an object reference */
@@ -22,7 +20,7 @@ struct cor_event {
 };
 
 struct cor_event *cor_event_new(const json_t *object, enum cor_event_type type, const char *reason,
-                                const char *format, va_list args) COR_PRINTF(4, 0);
+                                const char *message);
 void cor_event_free(struct cor_event *event);
 
 struct cor_recorder;

@@ -20,6 +20,8 @@ struct cor_pass_context {
     struct cor_cache *cache;
     struct cor_recorder *recorder;
     const struct cor_controller *controller;
+    const char *const *namespaces;    /* NULL for all */
+    const struct cor_selector *shard; /* likewise */
     struct cor_sources sources;
 };
 

@@ -246,12 +246,21 @@ void cor_plan_recheck(struct cor_plan *plan, uint64_t delay_ms)
     plan->has_recheck = true;
 }
 
+static COR_PRINTF(5, 0) void add_event(struct cor_vec *events, const json_t *object,
+                                       enum cor_event_type type, const char *reason,
+                                       const char *format, va_list args)
+{
+    cor_auto_buf message = {0};
+    cor_buf_vprintf(&message, format, args);
+    cor_vec_push(events, cor_event_new(object, type, reason, cor_buf_str(&message)));
+}
+
 void cor_plan_event(struct cor_plan *plan, const json_t *object, enum cor_event_type type,
                     const char *reason, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    cor_vec_push(&plan->events, cor_event_new(object, type, reason, format, args));
+    add_event(&plan->events, object, type, reason, format, args);
     va_end(args);
 }
 
@@ -260,7 +269,7 @@ void cor_plan_announce(struct cor_plan *plan, enum cor_event_type type, const ch
 {
     va_list args;
     va_start(args, format);
-    cor_vec_push(&plan->announcements, cor_event_new(plan->primary, type, reason, format, args));
+    add_event(&plan->announcements, plan->primary, type, reason, format, args);
     va_end(args);
 }
 
@@ -268,6 +277,6 @@ void cor_plan_warn(struct cor_plan *plan, const char *reason, const char *format
 {
     va_list args;
     va_start(args, format);
-    cor_vec_push(&plan->warnings, cor_event_new(plan->primary, COR_WARNING, reason, format, args));
+    add_event(&plan->warnings, plan->primary, COR_WARNING, reason, format, args);
     va_end(args);
 }

@@ -19,6 +19,7 @@ struct cor_runtime {
     struct cor_recorder *recorder;
     struct cor_vec workers;
     struct cor_timer work;
+    bool is_standby;
 
     struct cor_timer stop_poll;
     uint64_t stop_deadline_ms;
@@ -51,7 +52,7 @@ static void review(void *arg)
 {
     struct cor_runtime *runtime = arg;
     cor_vec_each (struct cor_worker, worker, &runtime->workers)
-        cor_worker_review(worker);
+        cor_worker_review(worker, !runtime->is_standby);
 }
 
 static void poll_stop(void *arg)
@@ -73,6 +74,7 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
         .client = client,
         .cache = cor_cache_new(loop, client, options->namespaces, review, runtime),
         .recorder = cor_recorder_new(loop, client),
+        .is_standby = options->is_standby,
     };
     cor_timer_init(&runtime->work, loop, work, runtime);
     cor_timer_init(&runtime->stop_poll, loop, poll_stop, runtime);
@@ -84,6 +86,8 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
             .cache = runtime->cache,
             .recorder = runtime->recorder,
             .controller = *each,
+            .namespaces = options->namespaces,
+            .shard = options->shard,
             .sources = {.settings = options->settings},
         };
         cor_vec_push(&runtime->workers, cor_worker_new(&context, &runtime->work));
@@ -103,6 +107,13 @@ void cor_runtime_free(struct cor_runtime *runtime)
     cor_timer_stop(&runtime->work);
     cor_timer_stop(&runtime->stop_poll);
     free(runtime);
+}
+
+void cor_runtime_lead(struct cor_runtime *runtime)
+{
+    /* The last leader's final writes may not have reached our watches yet. */
+    runtime->is_standby = false;
+    cor_cache_relist(runtime->cache);
 }
 
 void cor_runtime_stop(struct cor_runtime *runtime, void (*on_stopped)(void *arg), void *arg)

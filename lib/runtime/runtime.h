@@ -12,6 +12,14 @@ struct cor_runtime_options {
     const struct cor_controller *const *controllers; /* ends in NULL */
     const char *const *namespaces;                   /* likewise; NULL for all */
     const json_t *settings;                          /* strings by name; or NULL */
+
+    /*
+     * The primary objects to look after; NULL for all. The others are still cached, so one that
+     * leaves the shard is not taken for deleted, and can still be depended on.
+     */
+    const struct cor_selector *shard;
+
+    bool is_standby; /* it fills its caches, but reconciles only after cor_runtime_lead() */
 };
 
 /* Starts at the loop's next turn. Borrows the loop, the client and all that `options` points to. */
@@ -21,6 +29,9 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
 /* Cancels whatever is under way, as a crash would. */
 void cor_runtime_free(struct cor_runtime *runtime);
 COR_DEFINE_CLEANUP(cor_runtime)
+
+/* Starts a standby's controllers, each once its kinds have been listed afresh. */
+void cor_runtime_lead(struct cor_runtime *runtime);
 
 /* Sends no further write, and calls back once those in flight have ended, or after 20 s. */
 void cor_runtime_stop(struct cor_runtime *runtime, void (*on_stopped)(void *arg), void *arg);

@@ -21,7 +21,7 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cache *cache,
         struct cor_source *source = &sources->items[sources->len++];
         *source = (struct cor_source){
             .watch = watch,
-            .feed = cor_cache_feed(cache, watch->kind, watch->selector),
+            .feed = cor_cache_feed(cache, watch),
             .fields = cor_fields_new(watch->fields),
             .owner = owner,
         };

@@ -197,12 +197,21 @@ static const json_t *obstacle_at(const struct cor_view *view, const struct cor_s
     return NULL;
 }
 
+static bool reaches(const struct cor_view *view, const struct cor_source *source, const char *ns)
+{
+    bool is_watched = cor_feed_reaches(source->feed, ns);
+    if (!is_watched)
+        cor_view_fault(view, "kind '%s' is not watched in namespace '%s'",
+                       source->watch->kind->name, ns);
+    return is_watched;
+}
+
 const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
                            struct cor_key key)
 {
     const struct cor_source *source = usable(view, kind, 0);
     /* Joined, "" and "a/b" would be the key of "a" and "b". */
-    if (!source || strchr(key.name, '/'))
+    if (!source || !reaches(view, source, key.ns) || strchr(key.name, '/'))
         return NULL;
 
     cor_auto_free char *text = cor_key_text_new(key);
@@ -234,7 +243,7 @@ const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *
 {
     const struct cor_source *source = indexed(view, kind, index);
     cor_auto_vec found = {0};
-    if (source && value)
+    if (source && value && (index->spans_namespaces || reaches(view, source, ns)))
         cor_feed_find(source->feed, index, ns, value, &found);
 
     json_t *list = lend(view, cor_array_new());

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "runtime/dependencies.h"
+#include "runtime/remit.h"
 #include "runtime/wake.h"
 
 #include <stdlib.h>
@@ -28,6 +29,7 @@ struct cor_worker {
     struct cor_queue *queue;
     struct cor_map records;
     size_t passes;
+    struct cor_remit remit;
 
     const struct cor_kind *missing; /* as last logged */
     bool wants_feeds;
@@ -107,6 +109,7 @@ struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct
     cor_timer_init(&worker->resync, context->loop, resync, worker);
     cor_sources_subscribe(&worker->context.sources, context->cache, context->controller->primary,
                           context->controller->watches, on_change, worker);
+    cor_remit_init(&worker->remit, &worker->context);
     worker->context.sources.dependencies =
         cor_dependencies_new(worker->context.sources.items, worker->queue);
     return worker;
@@ -129,6 +132,7 @@ void cor_worker_free(struct cor_worker *worker)
     cor_map_release(&worker->records);
     cor_dependencies_free(worker->context.sources.dependencies);
     cor_sources_release(&worker->context.sources);
+    cor_remit_release(&worker->remit);
     cor_queue_free(worker->queue);
     cor_timer_stop(&worker->resync);
     free(worker);
@@ -161,16 +165,17 @@ static void review_feeds(struct cor_worker *worker)
         cor_feed_want(source->feed, worker->wants_feeds);
 }
 
-void cor_worker_review(struct cor_worker *worker)
+void cor_worker_review(struct cor_worker *worker, bool may_write)
 {
     review_feeds(worker);
 
-    bool can_run = worker->wants_feeds;
+    bool can_run = may_write && worker->wants_feeds;
     bool has_news = false;
     cor_each_source (source, &worker->context.sources) {
         enum cor_kind_state state = cor_feed_state(source->feed);
         has_news |= state != source->state;
         source->state = state;
+        can_run &= !cor_feed_is_stale(source->feed);
         can_run &= source->watch->is_optional ? !cor_feed_is_starting(source->feed)
                                               : state == COR_KIND_SYNCED;
     }
@@ -198,6 +203,13 @@ static void log_new_failures(const struct record *record, const struct cor_pass_
     }
 }
 
+static void forget(struct cor_worker *worker, const char *key)
+{
+    struct record *record = cor_map_remove(&worker->records, key);
+    if (record)
+        record_free(record);
+}
+
 static void on_pass_done(void *arg, const struct cor_pass_result *result)
 {
     struct record *record = arg;
@@ -214,7 +226,7 @@ static void on_pass_done(void *arg, const struct cor_pass_result *result)
     cor_pass_free(cor_take(&record->pass));
 
     if (cor_len(record->failures) == 0 && cor_history_is_empty(&record->history))
-        record_free(cor_map_remove(&worker->records, record->key));
+        forget(worker, record->key);
 }
 
 static struct record *record_make(struct cor_worker *worker, const char *key)
@@ -241,12 +253,23 @@ bool cor_worker_step(struct cor_worker *worker)
     if (!key)
         return false;
 
+    if (!cor_remit_covers(&worker->remit, key)) {
+        forget(worker, key);
+        cor_queue_finish(worker->queue, key, false);
+        return true;
+    }
+
     struct record *record = record_make(worker, key);
     record->pass =
         cor_pass_new(&worker->context, record->key, &record->history, on_pass_done, record);
     worker->passes++;
     cor_pass_start(record->pass);
     return true;
+}
+
+size_t cor_worker_suspended(const struct cor_worker *worker)
+{
+    return worker->remit.suspended;
 }
 
 void cor_worker_add_failures(const struct cor_worker *worker, json_t *failures)

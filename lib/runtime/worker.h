@@ -13,11 +13,14 @@ struct cor_worker;
 struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct cor_timer *ready);
 void cor_worker_free(struct cor_worker *worker);
 
-/* Starts or stops the controller, as the state of its kinds allows. */
-void cor_worker_review(struct cor_worker *worker);
+/* Starts or stops the controller, as the state of its kinds allows. A standby only caches. */
+void cor_worker_review(struct cor_worker *worker, bool may_write);
 
 /* Begins a pass over the next key, if there is one and room for it. Returns whether it did. */
 bool cor_worker_step(struct cor_worker *worker);
+
+/* How many of its primary objects are suspended. */
+size_t cor_worker_suspended(const struct cor_worker *worker);
 
 /* Adds what failed in each key's latest pass to the array `failures`. */
 void cor_worker_add_failures(const struct cor_worker *worker, json_t *failures);

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "offline/server.h"
 #include "runtime/events.h"
 #include "support/relay.h"
@@ -37,8 +38,10 @@ static COR_PRINTF(1, 2) void warn(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    struct cor_event *event = cor_event_new(subject, COR_WARNING, "Odd", format, args);
+    cor_auto_buf message = {0};
+    cor_buf_vprintf(&message, format, args);
     va_end(args);
+    struct cor_event *event = cor_event_new(subject, COR_WARNING, "Odd", message.data);
     cor_recorder_add(recorder, "test", event);
     cor_event_free(event);
 }

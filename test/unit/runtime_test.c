@@ -76,6 +76,8 @@ static const struct cor_controller controller = {
     .report = report,
 };
 
+static const struct cor_controller *const controllers[] = {&controller, NULL};
+
 static int admit(void *arg, const struct cor_server_write *write, const char **message)
 {
     (void)arg;
@@ -87,7 +89,6 @@ static int admit(void *arg, const struct cor_server_write *write, const char **m
 
 static void set_up(void)
 {
-    static const struct cor_controller *const controllers[] = {&controller, NULL};
     static const struct cor_runtime_options options = {.controllers = controllers};
     loop = cor_loop_simulated_new(1, 0);
     server = cor_server_new(loop);
@@ -498,6 +499,74 @@ START_TEST(kinds_may_come_and_go)
 }
 END_TEST
 
+static void restart_with(struct cor_runtime_options options)
+{
+    options.controllers = controllers;
+    cor_runtime_free(runtime);
+    runtime = cor_runtime_new(loop, client, &options);
+}
+
+START_TEST(a_suspended_object_gets_no_writes)
+{
+    put("Note", "'name':'todo','annotations':{'coracle.dev/suspend':'true'}", "'count':1");
+    assert_writes_within(0, "create Event");
+    put("Note", "'name':'todo','annotations':{'coracle.dev/suspend':'true'}", "'count':2");
+    assert_writes_within(60000, "");
+
+    put("Note", "'name':'todo','annotations':{'coracle.dev/suspend':'false'}", "'count':1");
+    assert_writes_within(0, "create Event, create Page, status Note");
+
+    put("Note", "'name':'todo','annotations':{'coracle.dev/suspend':'yes'}", "'count':2");
+    assert_writes_within(0, "create Event, create Page, status Note");
+}
+END_TEST
+
+START_TEST(an_object_outside_the_shard_is_neither_reconciled_nor_gone)
+{
+    cor_auto(cor_selector) shard = cor_selector_parse("shard=a", &(struct cor_error){0});
+    restart_with((struct cor_runtime_options){.shard = shard});
+    put("Note", "'name':'todo','labels':{'shard':'a'}", "'count':1");
+    assert_writes_within(0, "create Page, status Note");
+
+    reconciles = 0;
+    put("Note", "'name':'todo','labels':{'shard':'b'}", "'count':0");
+    assert_writes_within(0, "");
+    ck_assert_int_eq(reconciles, 0);
+}
+END_TEST
+
+static void look_next_door(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
+{
+    if (!cor_view_get(view, &page_kind, (struct cor_key){"other", "p"}))
+        keep_pages(view, note, plan);
+}
+
+START_TEST(a_namespace_that_is_not_watched_is_not_empty)
+{
+    restart_with((struct cor_runtime_options){.namespaces = COR_STRINGS("m", "n")});
+    put_note("'count':1");
+    assert_writes_within(0, "create Page, status Note");
+
+    rule = look_next_door;
+    put_note("'count':2");
+    assert_writes_within(0, "");
+    assert_failure("not watched in namespace 'other'");
+}
+END_TEST
+
+START_TEST(a_new_leader_lists_before_it_writes)
+{
+    restart_with((struct cor_runtime_options){.is_standby = true});
+    put_note("'count':2");
+    assert_writes_within(10000, "");
+
+    relay.holds_events = true;
+    put_note("'count':1");
+    cor_runtime_lead(runtime);
+    assert_writes_within(0, "create Page, status Note");
+}
+END_TEST
+
 static void set_flag(void *arg)
 {
     *(bool *)arg = true;
@@ -536,5 +605,9 @@ void add_tests(TCase *tests)
     add_table_test(tests, a_plan_beyond_the_declaration_is_discarded_whole, faults);
     tcase_add_test(tests, a_forbidden_kind_holds_the_controller_back);
     tcase_add_test(tests, kinds_may_come_and_go);
+    tcase_add_test(tests, a_suspended_object_gets_no_writes);
+    tcase_add_test(tests, an_object_outside_the_shard_is_neither_reconciled_nor_gone);
+    tcase_add_test(tests, a_namespace_that_is_not_watched_is_not_empty);
+    tcase_add_test(tests, a_new_leader_lists_before_it_writes);
     tcase_add_test(tests, stopping_waits_for_the_write_in_flight_and_sends_no_other);
 }

@@ -8,6 +8,9 @@
 #include <coracle/flag.h>
 #include <coracle/plan.h>
 
+/* With the value "true" on a primary object, the runtime leaves that key alone. */
+#define COR_SUSPEND_ANNOTATION "coracle.dev/suspend"
+
 /* What a controller may do to a kind, besides listing and watching it. */
 enum cor_access {
     COR_READ = 1 << 0,
@@ -59,6 +62,9 @@ struct cor_watch {
 
     /* Every new resource version is a change, for objects that are read whole when needed. */
     bool wakes_on_any_write;
+
+    /* It is watched in every namespace, even if only the primary objects of some are ours. */
+    bool is_cluster_wide;
 
     /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
     bool is_optional;

@@ -6,9 +6,9 @@
  * that some controller declared. Everything is borrowed until the reconciler returns. Lists are
  * arrays, sorted by namespace and name.
  *
- * Looking into a kind that the controller did not declare, or that is not synced, discards the
- * plan, so "cannot see" is never acted on as "there are none". Only optional kinds can be in that
- * state: ask cor_view_state() first.
+ * Looking into a kind that the controller did not declare or that is not synced, or into a
+ * namespace that is not watched, discards the plan, so "cannot see" is never acted on as "there are
+ * none". Only optional kinds can be unsynced: ask cor_view_state() first.
  */
 #ifndef CORACLE_VIEW_H
 #define CORACLE_VIEW_H
