@@ -2,12 +2,19 @@
 
 #include "usage.h"
 
+#include "base/text.h"
+
 #include <assert.h>
+#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 const struct cor_flag cor_flag_help = {.name = "--help", .letter = 'h', .help = "Show this help"};
+
+enum {
+    LONGEST_DURATION_MS = 24 * 3600 * 1000,
+};
 
 /* How getopt reports what is not a letter. */
 enum {
@@ -68,6 +75,17 @@ static bool record(struct setting *setting, const char *value, struct cor_error 
     return true;
 }
 
+static bool record_switch(struct setting *setting, const char *value, struct cor_error *err)
+{
+    if (!value || cor_str_equal(value, "true"))
+        return record(setting, "", err);
+    if (!cor_str_equal(value, "false"))
+        return cor_fail_value(err, setting->flag, value, "true or false");
+    setting->len = 0;
+    setting->values[0] = NULL;
+    return true;
+}
+
 static bool fail_flag(const struct cor_args *args, const char *spelling, struct cor_error *err)
 {
     cor_auto_vec known = {0};
@@ -100,10 +118,8 @@ static bool accept_flag(struct cor_args *args, int result, const char *word, str
         return fail_flag(args, spelling, err);
     if (result == ':')
         return cor_fail(err, COR_E_INVALID, "flag '%s' needs a value", spelling);
-    if (result == '?')
-        return cor_fail(err, COR_E_INVALID, "flag '%s' takes no value", spelling);
     if (!takes_value(setting->flag))
-        return record(setting, "", err);
+        return record_switch(setting, is_long ? optarg : NULL, err);
 
     bool has_equals_sign = !is_long && optarg == word + 2 && *optarg == '=';
     return record(setting, optarg + has_equals_sign, err);
@@ -118,7 +134,7 @@ static struct option *options_new(const struct cor_args *args, struct cor_buf *l
         const struct cor_flag *flag = ((struct setting *)args->settings.items[i])->flag;
         options[i] = (struct option){
             .name = flag->name + strlen("--"),
-            .has_arg = takes_value(flag) ? required_argument : no_argument,
+            .has_arg = takes_value(flag) ? required_argument : optional_argument,
             .val = FIRST_LONG_CODE + (int)i,
         };
         if (flag->letter)
@@ -221,6 +237,45 @@ size_t cor_args_choice(const struct cor_args *args, const struct cor_flag *flag)
     size_t index = choice_of(flag, cor_args_value(args, flag));
     assert(flag->choices[index]);
     return index;
+}
+
+static bool parse_duration(const char *text, double *ms)
+{
+    static const struct {
+        const char *name;
+        double ms;
+    } units[] = {{"ms", 1}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}};
+
+    *ms = 0;
+    do {
+        char *unit;
+        double amount = strtod(text, &unit);
+        size_t i = 0;
+        while (i < COR_COUNT(units) && !cor_starts_with(unit, units[i].name))
+            i++;
+        if (!isdigit((unsigned char)*text) || i == COR_COUNT(units))
+            return false;
+        *ms += amount * units[i].ms;
+        text = unit + strlen(units[i].name);
+    } while (*text);
+    return true;
+}
+
+bool cor_args_duration(const struct cor_args *args, const struct cor_flag *flag, uint64_t *ms,
+                       struct cor_error *err)
+{
+    const char *text = cor_args_value(args, flag);
+    double exact_ms;
+    if (!parse_duration(text, &exact_ms) || exact_ms > LONGEST_DURATION_MS)
+        return cor_fail_value(err, flag, text, "a duration such as '15s', of at most a day");
+    *ms = (uint64_t)exact_ms;
+    return true;
+}
+
+bool cor_fail_value(struct cor_error *err, const struct cor_flag *flag, const char *value,
+                    const char *what)
+{
+    return cor_fail(err, COR_E_INVALID, "%s: '%s' is not %s", flag->name, value, what);
 }
 
 static void describe(struct cor_buf *out, const struct cor_flag *flag)

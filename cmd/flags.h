@@ -1,6 +1,7 @@
 /*
  * A command's flags, declared once for parsing and for help. They are spelled as kubectl takes
  * them: "--output json", "--output=json", "-o json", "-ojson" or "-o=json", and never abbreviated.
+ * A switch may be given as "--all=true", or turned off again with "--all=false".
  */
 #ifndef COR_CMD_FLAGS_H
 #define COR_CMD_FLAGS_H
@@ -36,6 +37,14 @@ const char *cor_args_value(const struct cor_args *args, const struct cor_flag *f
 
 /* The position of that value among the flag's choices. The flag must have a fallback. */
 size_t cor_args_choice(const struct cor_args *args, const struct cor_flag *flag);
+
+/* That value as a duration of at most a day, such as "15s" or "1m30s". It must have a fallback. */
+bool cor_args_duration(const struct cor_args *args, const struct cor_flag *flag, uint64_t *ms,
+                       struct cor_error *err);
+
+/* Fails with "<flag>: '<value>' is not <what>". */
+bool cor_fail_value(struct cor_error *err, const struct cor_flag *flag, const char *value,
+                    const char *what);
 
 /* Adds the help for `flags` and for --help. */
 void cor_flags_describe(struct cor_buf *out, const struct cor_flag *const *flags);

@@ -30,7 +30,9 @@ static const struct {
     {"--all", "missing flag: -f, --file PATH"},
     {"--file", "flag '--file' needs a value"},
     {"-f a -o", "flag '-o' needs a value"},
-    {"--all=true", "flag '--all' takes no value"},
+    {"-f a --all=true", "a yaml all"},
+    {"-f a -A --all=false", "a yaml"},
+    {"--all=yes", "--all: 'yes' is not true or false"},
     {"--outptu=json", "unknown flag '--outptu'; did you mean '--output'?"},
     {"--outp json", "unknown flag '--outp'; did you mean '--output'?"},
     {"-all", "unknown flag '-all'; did you mean '--all'?"},
@@ -100,8 +102,28 @@ START_TEST(a_list_selects_controllers)
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    int64_t ms; /* -1 if it is refused */
+} durations[] = {
+    {"15s", 15000},    {"1m30s", 90000}, {"250ms", 250}, {"1.5s", 1500},
+    {"24h", 86400000}, {"25h", -1},      {"15", -1},     {"", -1},
+    {"-1s", -1},       {"1sec", -1},     {"1e999s", -1},
+};
+
+START_TEST(a_duration_is_read_as_go_writes_it)
+{
+    struct cor_flag flag = {.name = "--wait", .value_name = "T", .fallback = durations[_i].text};
+    struct cor_error err;
+    cor_auto(cor_args) args = cor_args_new(COR_FLAGS(&flag), 1, (char *[]){NULL, NULL}, &err);
+    uint64_t ms;
+    ck_assert_int_eq(cor_args_duration(args, &flag, &ms, &err) ? (int64_t)ms : -1,
+                     durations[_i].ms);
+}
+
 void add_tests(TCase *tests)
 {
+    add_table_test(tests, a_duration_is_read_as_go_writes_it, durations);
     add_table_test(tests, a_command_line_is_read_as_kubectl_would, lines);
     add_table_test(tests, a_list_selects_controllers, selections);
 }
