@@ -3,6 +3,7 @@
 #include "selection.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "offline/sandbox.h"
 
 #include <coracle/timestamp.h>
@@ -153,6 +154,19 @@ static void warn_if_idle(const struct cor_controller *const *controllers, const 
     fprintf(stderr, "warning: the input holds no %s\n", cor_buf_str(&kinds));
 }
 
+static void warn_of_suspensions(const json_t *inputs)
+{
+    cor_each (object, inputs) {
+        if (!cor_is(object, "true", "metadata", "annotations", COR_SUSPEND_ANNOTATION))
+            continue;
+        cor_auto_free char *subject =
+            cor_format("%s '%s'", cor_kind_name(object), cor_name(object));
+        cor_auto_buf printable = {0};
+        cor_buf_add_printable(&printable, subject);
+        fprintf(stderr, "warning: %s is suspended\n", printable.data);
+    }
+}
+
 /* A sandbox that holds the inputs and has not run yet. */
 static struct cor_sandbox *loaded_sandbox_new(const struct cor_invocation *invocation,
                                               struct cor_error *err)
@@ -166,6 +180,7 @@ static struct cor_sandbox *loaded_sandbox_new(const struct cor_invocation *invoc
     if (!inputs)
         return NULL;
     warn_if_idle(invocation->controllers, inputs);
+    warn_of_suspensions(inputs);
 
     struct cor_sandbox *sandbox = cor_sandbox_new(invocation->controllers, time_after(inputs));
     cor_sandbox_configure(sandbox, invocation->settings);

@@ -183,6 +183,22 @@ def test_a_model_goes_to_its_clusters_and_leaves_with_its_deployables(tenant):
     assert tenant.get(kinds.CONFIG_MAP, "kiosk-pages")
 
 
+def test_a_daemon_for_one_namespace_reaches_the_clusters_and_no_other_tenant(tenant):
+    tenant.restart(f"--namespace={tenant.name}")
+    other = tenant.hub.create_namespace("other")
+    template = {"apiVersion": "v1", "kind": "ConfigMap"}
+    stranger = tenant.api.create(new_deployable(other, "notes", template, placement=ON_HUB))
+
+    tenant.apply_example("wiki.yaml")
+    assert tenant.assembly("wiki") == "Completed"
+    wait_until_deployed(tenant.api, tenant.deployables(), f"{tenant.name}/kubernetes")
+    tenant.place_all(IN_EAST, "east/east")
+
+    assert {cluster for cluster, _ in tenant.payloads()} == {"east"}
+    assert tenant.audit.writes(other) == []
+    tenant.api.delete(stranger)
+
+
 def test_an_assembled_application_moves_to_a_cluster_and_back(tenant):
     here = f"{tenant.name}/kubernetes"
     tenant.apply_example("wiki.yaml")

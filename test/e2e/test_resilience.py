@@ -139,6 +139,19 @@ def test_a_forbidden_kind_is_not_taken_for_empty(cluster, api, namespace, start_
     assert (web.workloads(), web.revisions(), web.status()) == ({}, {}, {})
 
 
+def test_a_missing_permission_is_reported_once_and_stops_one_controller(
+    cluster, api, namespace, start_daemon
+):
+    daemon = start_daemon(cluster.write_kubeconfig(cluster.token_with(rules_without())))
+
+    LiveSet.create(api, new_set(namespace, "web", POOLS)).converge()
+    time.sleep(2)  # The list has been tried again by now.
+
+    (line,) = daemon.logs("cannot watch; retrying", kind="AppService")
+    assert 'cannot list resource "appservices" in API group "coracle.dev"' in line["error"]
+    assert not daemon.logs("controller started", controller="appservice")
+
+
 def test_late_watch_events_never_double_a_workload(api, audit, namespace, relay, start_daemon):
     start_daemon(relay.kubeconfig).wait_until_started("yurtappset")
     relay.watch_delay_s = 5

@@ -91,7 +91,15 @@ class Daemon(Process):
             return
         self._stopped = True
         self.require_running()
-        status = self.end(how)
+        self._check_end(self.end(how), -how if how == signal.SIGKILL else 0)
+
+    def wait_for_exit(self, status: int) -> None:
+        """Fails unless the daemon ends by itself, with that status and no sanitizer report."""
+        eventually(lambda: not self.running, "the daemon to exit")
+        self._stopped = True
+        self._check_end(self.end(), status)
+
+    def _check_end(self, status: int, expected: int) -> None:
         output = self.output()
         assert not _SANITIZER_REPORT.search(output), output[-8000:]
-        assert status == (-how if how == signal.SIGKILL else 0), f"exit {status}:\n{output[-4000:]}"
+        assert status == expected, f"exit {status}:\n{output[-4000:]}"
