@@ -51,7 +51,7 @@ def failover_s(cluster: Cluster, how: signal.Signals) -> float:
         if how == signal.SIGSTOP:
             os.kill(leader.pid, signal.SIGCONT)
             leader.wait_for_exit(1)
-        return taken_s
+    return taken_s
 
 
 def main() -> int:
