@@ -1,6 +1,7 @@
 #include "cluster.h"
 #include "command.h"
 #include "election.h"
+#include "monitor.h"
 #include "scope.h"
 #include "selection.h"
 
@@ -130,6 +131,18 @@ static enum cor_exit serve(struct daemon *daemon, const struct cor_invocation *i
         return fail_to_start(&err);
 
     cor_auto(cor_runtime) runtime = cor_runtime_new(daemon->loop, client, options);
+    struct cor_monitored monitored = {
+        .version = invocation->program->version,
+        .server = cor_connection_server(connection),
+        .loop = daemon->loop,
+        .client = client,
+        .runtime = runtime,
+        .elector = elector,
+    };
+    cor_auto(cor_monitor) monitor = cor_monitor_new(invocation->args, &monitored, &err);
+    if (!monitor)
+        return fail_to_start(&err);
+
     daemon->elector = elector;
     daemon->runtime = runtime;
     run_until_signalled(daemon);
@@ -142,7 +155,7 @@ static enum cor_exit run(const struct cor_invocation *invocation)
     struct cor_error err;
     struct cor_election election = {0};
     cor_auto(cor_scope) scope = cor_scope_new(args, &err);
-    if (!scope || !cor_election_read(&election, args, &err))
+    if (!scope || !cor_election_read(&election, args, &err) || !cor_monitor_check(args, &err))
         return cor_usage_error(invocation, &err);
 
     struct cor_runtime_options options = {
@@ -173,8 +186,8 @@ const struct cor_command cor_command_run = {
     .flags = COR_FLAGS(&cor_flag_kubeconfig, &cor_flag_context, &cor_flag_controllers,
                        &cor_flag_namespaces, &cor_flag_shard, &cor_flag_leader_elect,
                        &cor_flag_lease_namespace, &cor_flag_lease_name, &cor_flag_lease_duration,
-                       &cor_flag_renew_deadline, &cor_flag_retry_period, &log_format_flag,
-                       &log_level_flag),
+                       &cor_flag_renew_deadline, &cor_flag_retry_period, &cor_flag_probe_address,
+                       &cor_flag_metrics_address, &log_format_flag, &log_level_flag),
     .examples = COR_EXAMPLES({"Run against the cluster that kubectl uses", ""},
                              {"Run against another, with a log for machines",
                               "--kubeconfig edge.yaml --context north --log-format json"},

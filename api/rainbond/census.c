@@ -5,8 +5,6 @@
 
 #include <coracle/plan.h>
 
-#include <string.h>
-
 /* In the order of their names. */
 static const struct cor_kind *const member_kinds[] = {
     &cor_kind_config_map, &cor_kind_deployment, &cor_kind_endpoints,
@@ -103,20 +101,6 @@ static json_t *candidates_new(const struct cor_view *view)
     return candidates;
 }
 
-static int compare_text(const json_t *a, const json_t *b)
-{
-    return strcmp(cor_as_str(a), cor_as_str(b));
-}
-
-static json_t *sorted_keys_new(const json_t *mapping)
-{
-    json_t *keys = cor_array_new();
-    cor_each_member (key, value, mapping)
-        cor_push(keys, cor_str_new(key));
-    cor_list_sort(keys, compare_text);
-    return keys;
-}
-
 static json_t *app_record_new(const struct entry *entry)
 {
     const struct cor_app *app = entry->app;
@@ -143,10 +127,10 @@ static json_t *app_record_new(const struct entry *entry)
 json_t *cor_census_apps_new(const struct cor_view *view)
 {
     json_auto_t *candidates = candidates_new(view);
-    json_auto_t *namespaces = sorted_keys_new(candidates);
+    json_auto_t *namespaces = cor_sorted_keys_new(candidates);
     json_t *records = cor_array_new();
     cor_each (ns, namespaces) {
-        json_auto_t *ids = sorted_keys_new(cor_get(candidates, cor_as_str(ns)));
+        json_auto_t *ids = cor_sorted_keys_new(cor_get(candidates, cor_as_str(ns)));
         cor_each (id, ids) {
             auto_entry entry = entry_of(view, (struct cor_key){cor_as_str(ns), cor_as_str(id)});
             if (exists(&entry))
@@ -156,64 +140,82 @@ json_t *cor_census_apps_new(const struct cor_view *view)
     return records;
 }
 
-struct tally {
-    int64_t services;
-    int64_t running;
-    struct cor_resources resources;
-};
-
-static void count(struct tally *tally, const struct cor_app *app)
-{
-    tally->services++;
-    tally->running += app->status != COR_APP_CLOSED && app->status != COR_APP_UNDEPLOY &&
-                      app->status != COR_APP_SUCCEEDED;
-    cor_each (pod, app->pods) {
-        if (cor_pod_is_live(pod) && *cor_get_str_or(pod, "", "spec", "nodeName"))
-            cor_resources_add(&tally->resources, cor_pod_resources(pod));
-    }
-}
-
 static void fill_if_empty(json_t *record, const char *key, const char *value)
 {
     if (!*cor_get_str_or(record, "", key))
         cor_set_str(record, value, key);
 }
 
-static void set_totals(json_t *record, const struct tally *tally)
+static void add_to(json_t *record, const char *key, int64_t more)
 {
-    cor_set_int(record, tally->services, "service_num");
-    cor_set_int(record, tally->running, "running_app_num");
-    cor_set_int(record, tally->resources.cpu_request_millis, "cpu_request");
-    cor_set_int(record, tally->resources.cpu_limit_millis, "cpu_limit");
-    cor_set_int(record, tally->resources.memory_request_bytes, "memory_request");
-    cor_set_int(record, tally->resources.memory_limit_bytes, "memory_limit");
+    int64_t total = cor_get_int(record, 0, key);
+    cor_set_int(record, total > INT64_MAX - more ? INT64_MAX : total + more, key);
 }
 
-/* NULL if none of the candidates is a service. */
+static bool is_running(const struct cor_app *app)
+{
+    return app->status != COR_APP_CLOSED && app->status != COR_APP_UNDEPLOY &&
+           app->status != COR_APP_SUCCEEDED;
+}
+
+static struct cor_resources resources_held(const struct cor_app *app)
+{
+    struct cor_resources held = {0};
+    cor_each (pod, app->pods) {
+        if (cor_pod_is_live(pod) && *cor_get_str_or(pod, "", "spec", "nodeName"))
+            cor_resources_add(&held, cor_pod_resources(pod));
+    }
+    return held;
+}
+
+struct cor_census_line cor_census_count(const struct cor_view *view, struct cor_key key,
+                                        json_t *counted)
+{
+    auto_entry entry = entry_of(view, key);
+    if (!exists(&entry))
+        return (struct cor_census_line){0};
+
+    const struct cor_app *app = entry.app;
+    struct cor_resources held = resources_held(app);
+    fill_if_empty(counted, "tenant_id", label_of(&entry, COR_LABEL_TENANT_ID));
+    fill_if_empty(counted, "tenant_name", label_of(&entry, COR_LABEL_TENANT_NAME));
+    add_to(counted, "service_num", 1);
+    add_to(counted, "running_app_num", is_running(app));
+    add_to(counted, "cpu_request", held.cpu_request_millis);
+    add_to(counted, "cpu_limit", held.cpu_limit_millis);
+    add_to(counted, "memory_request", held.memory_request_bytes);
+    add_to(counted, "memory_limit", held.memory_limit_bytes);
+    return (struct cor_census_line){
+        .status = cor_app_status_name(app->status),
+        .desired = app->desired,
+        .ready = app->ready,
+    };
+}
+
+json_t *cor_census_tenant_new(const char *ns, const json_t *counted)
+{
+    if (!cor_len(counted))
+        return NULL;
+    json_t *record = cor_copy(counted);
+    fill_if_empty(record, "tenant_id", ns);
+    cor_set_str(record, ns, "namespace");
+    return record;
+}
+
 static json_t *tenant_record_new(const struct cor_view *view, const char *ns,
                                  const json_t *candidates)
 {
-    json_auto_t *record = cor_object_new();
-    json_auto_t *ids = sorted_keys_new(candidates);
-    struct tally tally = {0};
-    cor_each (id, ids) {
-        auto_entry entry = entry_of(view, (struct cor_key){ns, cor_as_str(id)});
-        if (!exists(&entry))
-            continue;
-        count(&tally, entry.app);
-        fill_if_empty(record, "tenant_id", label_of(&entry, COR_LABEL_TENANT_ID));
-        fill_if_empty(record, "tenant_name", label_of(&entry, COR_LABEL_TENANT_NAME));
-    }
-    fill_if_empty(record, "tenant_id", ns);
-    cor_set_str(record, ns, "namespace");
-    set_totals(record, &tally);
-    return tally.services ? cor_take(&record) : NULL;
+    json_auto_t *counted = cor_object_new();
+    json_auto_t *ids = cor_sorted_keys_new(candidates);
+    cor_each (id, ids)
+        cor_census_count(view, (struct cor_key){ns, cor_as_str(id)}, counted);
+    return cor_census_tenant_new(ns, counted);
 }
 
 json_t *cor_census_tenants_new(const struct cor_view *view)
 {
     json_auto_t *candidates = candidates_new(view);
-    json_auto_t *namespaces = sorted_keys_new(candidates);
+    json_auto_t *namespaces = cor_sorted_keys_new(candidates);
     json_t *records = cor_array_new();
     cor_each (ns, namespaces) {
         json_t *record =

@@ -27,6 +27,20 @@ json_t *cor_census_apps_new(const struct cor_view *view);
 /* A record for each namespace that has a service, with its totals in millicores and bytes. */
 json_t *cor_census_tenants_new(const struct cor_view *view);
 
+struct cor_census_line {
+    const char *status; /* static; NULL if there is no such service */
+    int64_t desired;
+    int64_t ready;
+};
+
+/*
+ * The same, a step at a time. Count a namespace's services, in the order of their ids, into a
+ * mapping that starts empty. That then gives the tenant's record, or NULL if none was a service.
+ */
+struct cor_census_line cor_census_count(const struct cor_view *view, struct cor_key key,
+                                        json_t *counted);
+json_t *cor_census_tenant_new(const char *ns, const json_t *counted);
+
 /* The record of one service, with its fault and the details of its Services, Ingresses and pods. */
 json_t *cor_census_details_new(const struct cor_view *view, struct cor_key key);
 

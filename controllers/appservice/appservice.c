@@ -1,5 +1,6 @@
 #include "appservice/appservice.h"
 
+#include "appservice/gauges.h"
 #include "appservice/lifecycle.h"
 #include "appservice/mesh.h"
 #include "appservice/report.h"
@@ -9,7 +10,7 @@
 
 #include "coracle/appservice.h"
 #include "networking/networking.h"
-#include "rainbond/app.h"
+#include "rainbond/census.h"
 
 static void converge(const struct asvc *service, struct cor_plan *plan)
 {
@@ -85,7 +86,7 @@ static const struct cor_watch replica_sets = {
 
 static const struct cor_watch pods = {
     .kind = &cor_kind_pod,
-    .fields = COR_STRINGS(COR_APP_POD_FIELDS, "spec.volumes.configMap.name"),
+    .fields = COR_STRINGS(COR_CENSUS_POD_FIELDS, "spec.volumes.configMap.name"),
     MEMBER,
 };
 
@@ -123,4 +124,5 @@ const struct cor_controller cor_controller_appservice = {
                                ASVC_XDS_PORT),
     .reconcile = reconcile,
     .report = asvc_report,
+    .meter = &asvc_meter,
 };

@@ -2,6 +2,24 @@
 
 #include <stdlib.h>
 
+static const struct cor_metric objects = {
+    .name = "coracle_cache_objects",
+    .help = "Objects in the cache.",
+    .labels = COR_STRINGS("group", "kind"),
+};
+
+static const struct cor_metric bytes = {
+    .name = "coracle_cache_bytes",
+    .help = "The size of the text that the cache keeps of them.",
+    .labels = COR_STRINGS("group", "kind"),
+};
+
+static const struct cor_metric failing = {
+    .name = "coracle_watch_failing",
+    .help = "1 from a failed list or watch until it recovers, else 0.",
+    .labels = COR_STRINGS("group", "kind"),
+};
+
 struct cor_cache {
     struct cor_feed_context context;
     struct cor_vec feeds;
@@ -78,6 +96,41 @@ void cor_cache_relist(struct cor_cache *cache)
     cor_vec_each (struct cor_feed, feed, &cache->feeds)
         cor_feed_relist(feed);
     cor_timer_hasten(&cache->review, 0);
+}
+
+static const struct cor_feed *first_feed_of(const struct cor_cache *cache,
+                                            const struct cor_kind *kind)
+{
+    cor_vec_each (const struct cor_feed, feed, &cache->feeds) {
+        if (cor_kind_equal(cor_feed_kind(feed), kind))
+            return feed;
+    }
+    return NULL;
+}
+
+static void measure_kind(const struct cor_cache *cache, const struct cor_kind *kind,
+                         struct cor_page *page)
+{
+    struct cor_feed_usage usage = {0};
+    cor_vec_each (const struct cor_feed, feed, &cache->feeds) {
+        if (cor_kind_equal(cor_feed_kind(feed), kind))
+            cor_feed_add_usage(feed, &usage);
+    }
+    if (usage.informers == 0)
+        return;
+
+    const char *const *labels = COR_STRINGS(kind->group, kind->name);
+    cor_page_gauge(page, &objects, labels, (double)usage.objects);
+    cor_page_gauge(page, &bytes, labels, (double)usage.bytes);
+    cor_page_gauge(page, &failing, labels, usage.failing > 0);
+}
+
+void cor_cache_measure(const struct cor_cache *cache, struct cor_page *page)
+{
+    cor_vec_each (const struct cor_feed, feed, &cache->feeds) {
+        if (feed == first_feed_of(cache, cor_feed_kind(feed)))
+            measure_kind(cache, cor_feed_kind(feed), page);
+    }
 }
 
 void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind, struct cor_span object)

@@ -21,6 +21,9 @@ struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_watch 
 /* Has every feed list again. */
 void cor_cache_relist(struct cor_cache *cache);
 
+/* Adds the metrics of each kind that is being watched. */
+void cor_cache_measure(const struct cor_cache *cache, struct cor_page *page);
+
 /* Shows the reply to one of our own requests to every feed of `kind`. */
 void cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind, struct cor_span object);
 void cor_cache_learn_gone(struct cor_cache *cache, const struct cor_kind *kind, const char *key,

@@ -338,6 +338,18 @@ const struct cor_error *cor_feed_failure(const struct cor_feed *feed)
     return NULL;
 }
 
+void cor_feed_add_usage(const struct cor_feed *feed, struct cor_feed_usage *usage)
+{
+    cor_vec_each (const struct cor_informer, informer, &feed->informers) {
+        const struct cor_map *entries = cor_store_entries(cor_informer_store(informer));
+        usage->informers++;
+        usage->failing += cor_informer_is_failing(informer);
+        usage->objects += entries->len;
+        cor_map_each (const struct cor_entry, entry, entries)
+            usage->bytes += cor_entry_text(entry).len;
+    }
+}
+
 const struct cor_resource *cor_feed_resource(const struct cor_feed *feed)
 {
     return &feed->resource;

@@ -64,6 +64,16 @@ bool cor_feed_is_stale(const struct cor_feed *feed);
 /* Why it has never been synced, if a list has failed; else NULL. */
 const struct cor_error *cor_feed_failure(const struct cor_feed *feed);
 
+struct cor_feed_usage {
+    size_t informers;
+    size_t failing; /* of the informers */
+    size_t objects;
+    size_t bytes; /* of their pruned text */
+};
+
+/* Adds its own to `usage`. It visits every entry, and parses none. */
+void cor_feed_add_usage(const struct cor_feed *feed, struct cor_feed_usage *usage);
+
 /* As it was last served. */
 const struct cor_resource *cor_feed_resource(const struct cor_feed *feed);
 const char *cor_feed_api_version(const struct cor_feed *feed);

@@ -372,6 +372,11 @@ const struct cor_error *cor_informer_failure(const struct cor_informer *informer
     return is_stuck ? &informer->failure : NULL;
 }
 
+bool cor_informer_is_failing(const struct cor_informer *informer)
+{
+    return informer->failure.code != COR_OK;
+}
+
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)
 {
     return informer->mirror.store;

@@ -41,6 +41,9 @@ enum cor_informer_state cor_informer_state(const struct cor_informer *informer);
 /* Why it is failing or forbidden; NULL in any other state. */
 const struct cor_error *cor_informer_failure(const struct cor_informer *informer);
 
+/* Whether it has failed and not recovered, in any state. */
+bool cor_informer_is_failing(const struct cor_informer *informer);
+
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 
 /* Lists again. It is stale until that list, or a later one, has been committed. */

@@ -15,11 +15,12 @@ enum {
 
 /* A key has an item only while there is something to remember about it. */
 struct item {
-    struct cor_link link;
+    struct cor_link link; /* in the line, or among the active */
     struct cor_queue *queue;
     struct cor_timer delay;
-    uint32_t retry_ms; /* after its last failure; 0 since a success */
-    bool is_wanted;    /* in line, or to be once it is no longer active */
+    double since_seconds; /* when it joined the line, or became active */
+    uint32_t retry_ms;    /* after its last failure; 0 since a success */
+    bool is_wanted;       /* in line, or to be once it is no longer active */
     bool is_active;
     char key[];
 };
@@ -29,7 +30,9 @@ struct cor_queue {
     struct cor_timer *ready;
     struct cor_map items;
     struct cor_chain line;
+    struct cor_chain active;
     uint64_t retries_paid_until_ms;
+    struct cor_queue_stats stats;
 };
 
 struct cor_queue *cor_queue_new(struct cor_loop *loop, struct cor_timer *ready)
@@ -52,8 +55,17 @@ void cor_queue_free(struct cor_queue *queue)
     free(queue);
 }
 
+/* Ends what the item was doing, and counts the time that it took. */
+static void clock_out(struct item *item, struct cor_histogram *durations)
+{
+    double now_seconds = cor_stopwatch_seconds();
+    cor_histogram_observe(durations, &cor_queue_buckets, now_seconds - item->since_seconds);
+    item->since_seconds = now_seconds;
+}
+
 static void line_up(struct item *item)
 {
+    item->since_seconds = cor_stopwatch_seconds();
     cor_chain_append(&item->queue->line, &item->link);
     cor_timer_hasten(item->queue->ready, 0);
 }
@@ -63,6 +75,7 @@ static void want(void *arg)
     struct item *item = arg;
     if (!item->is_wanted && !item->is_active)
         line_up(item);
+    item->queue->stats.adds += !item->is_wanted;
     item->is_wanted = true;
 }
 
@@ -88,6 +101,7 @@ void cor_queue_add(struct cor_queue *queue, const char *key)
 
 void cor_queue_add_after(struct cor_queue *queue, const char *key, uint64_t delay_ms)
 {
+    queue->stats.retries++;
     cor_timer_hasten(&item_make(queue, key)->delay, delay_ms);
 }
 
@@ -100,6 +114,8 @@ const char *cor_queue_take(struct cor_queue *queue)
     cor_timer_stop(&item->delay);
     item->is_wanted = false;
     item->is_active = true;
+    cor_chain_append(&queue->active, &item->link);
+    clock_out(item, &queue->stats.waits);
     return item->key;
 }
 
@@ -131,6 +147,9 @@ void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed)
 {
     struct item *item = cor_map_get(&queue->items, key);
     item->is_active = false;
+    cor_chain_remove(&queue->active, &item->link);
+    clock_out(item, &queue->stats.turns);
+    queue->stats.retries += has_failed;
     if (has_failed)
         retry(item);
     else
@@ -147,4 +166,17 @@ void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed)
 size_t cor_queue_waiting(const struct cor_queue *queue)
 {
     return queue->line.len;
+}
+
+struct cor_queue_stats cor_queue_stats(const struct cor_queue *queue)
+{
+    struct cor_queue_stats stats = queue->stats;
+    double now_seconds = cor_stopwatch_seconds();
+    stats.depth = queue->line.len;
+    for (struct cor_link *link = queue->active.last; link; link = link->prev) {
+        stats.longest_seconds =
+            now_seconds - cor_container_of(link, struct item, link)->since_seconds;
+        stats.unfinished_seconds += stats.longest_seconds;
+    }
+    return stats;
 }

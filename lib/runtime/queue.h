@@ -8,6 +8,7 @@
 #define COR_RUNTIME_QUEUE_H
 
 #include "base/loop.h"
+#include "runtime/stats.h"
 
 struct cor_queue;
 
@@ -31,5 +32,6 @@ const char *cor_queue_take(struct cor_queue *queue);
 void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed);
 
 size_t cor_queue_waiting(const struct cor_queue *queue);
+struct cor_queue_stats cor_queue_stats(const struct cor_queue *queue);
 
 #endif

@@ -125,6 +125,36 @@ void cor_runtime_stop(struct cor_runtime *runtime, void (*on_stopped)(void *arg)
     cor_timer_start(&runtime->stop_poll, 0);
 }
 
+bool cor_runtime_is_stopping(const struct cor_runtime *runtime)
+{
+    return runtime->on_stopped;
+}
+
+bool cor_runtime_has_settled(const struct cor_runtime *runtime)
+{
+    cor_vec_each (const struct cor_worker, worker, &runtime->workers) {
+        if (!cor_worker_has_settled(worker))
+            return false;
+    }
+    return true;
+}
+
+void cor_runtime_measure(const struct cor_runtime *runtime, struct cor_page *page)
+{
+    cor_vec_each (const struct cor_worker, worker, &runtime->workers)
+        cor_worker_measure(worker, page);
+    cor_cache_measure(runtime->cache, page);
+}
+
+void cor_runtime_start_gaugings(const struct cor_runtime *runtime, struct cor_vec *gaugings)
+{
+    cor_vec_each (const struct cor_worker, worker, &runtime->workers) {
+        struct cor_gauging *gauging = cor_worker_gauging_new(worker);
+        if (gauging)
+            cor_vec_push(gaugings, gauging);
+    }
+}
+
 static int compare_strings(const json_t *a, const json_t *b)
 {
     return strcmp(cor_as_str(a), cor_as_str(b));

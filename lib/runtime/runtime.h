@@ -2,7 +2,9 @@
 #ifndef COR_RUNTIME_RUNTIME_H
 #define COR_RUNTIME_RUNTIME_H
 
+#include "base/vec.h"
 #include "client/client.h"
+#include "metrics/page.h"
 
 #include <coracle/controller.h>
 
@@ -35,6 +37,17 @@ void cor_runtime_lead(struct cor_runtime *runtime);
 
 /* Sends no further write, and calls back once those in flight have ended, or after 20 s. */
 void cor_runtime_stop(struct cor_runtime *runtime, void (*on_stopped)(void *arg), void *arg);
+bool cor_runtime_is_stopping(const struct cor_runtime *runtime);
+
+/*
+ * Whether each controller has listed its kinds once, or found that one is unserved or forbidden.
+ * Waiting would not mend those, and the other controllers go on. Once true, it stays so.
+ */
+bool cor_runtime_has_settled(const struct cor_runtime *runtime);
+
+/* For runtime/scraper.h: adds its own metrics; adds an owned gauging for each meter in use. */
+void cor_runtime_measure(const struct cor_runtime *runtime, struct cor_page *page);
+void cor_runtime_start_gaugings(const struct cor_runtime *runtime, struct cor_vec *gaugings);
 
 /* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
 json_t *cor_runtime_failures_new(const struct cor_runtime *runtime);

@@ -14,10 +14,23 @@ enum {
     RESYNC_SPREAD_MS = 2 * 3600 * 1000,
 };
 
+static const struct cor_metric blocked = {
+    .name = "coracle_controller_blocked",
+    .help = "1, for a kind that keeps the controller from running.",
+    .labels = COR_STRINGS("controller", "group", "kind", "reason"),
+};
+
+static const struct cor_metric suspended = {
+    .name = "coracle_suspended_objects",
+    .help = "Objects that the controller leaves alone because they are suspended.",
+    .labels = COR_STRINGS("controller"),
+};
+
 /* What is known about a key that is in a pass, or whose last pass left something undone. */
 struct record {
     struct cor_worker *worker;
     struct cor_pass *pass;
+    double started_seconds; /* of `pass` */
     json_t *failures;
     struct cor_history history;
     char key[];
@@ -29,11 +42,13 @@ struct cor_worker {
     struct cor_queue *queue;
     struct cor_map records;
     size_t passes;
+    struct cor_pass_stats stats;
     struct cor_remit remit;
 
     const struct cor_kind *missing; /* as last logged */
     bool wants_feeds;
     bool is_running;
+    bool has_settled;
     struct cor_timer resync;
 };
 
@@ -165,6 +180,29 @@ static void review_feeds(struct cor_worker *worker)
         cor_feed_want(source->feed, worker->wants_feeds);
 }
 
+static bool is_forbidden(const struct cor_source *source)
+{
+    const struct cor_error *failure = cor_feed_failure(source->feed);
+    return failure && failure->code == COR_E_FORBIDDEN;
+}
+
+/* Whether it has its objects, or lacks only what an administrator must provide. */
+static bool is_settled(const struct cor_worker *worker)
+{
+    const struct cor_source *unserved = first_unserved(worker);
+    if (unserved)
+        return cor_feed_served(unserved->feed) == COR_SERVED_NO;
+
+    cor_each_source (source, &worker->context.sources) {
+        bool is_decided = source->watch->is_optional
+                              ? !cor_feed_is_starting(source->feed)
+                              : source->state == COR_KIND_SYNCED || is_forbidden(source);
+        if (!is_decided)
+            return false;
+    }
+    return true;
+}
+
 void cor_worker_review(struct cor_worker *worker, bool may_write)
 {
     review_feeds(worker);
@@ -187,6 +225,7 @@ void cor_worker_review(struct cor_worker *worker, bool may_write)
         cor_timer_hasten(worker->ready, 0);
     }
     worker->is_running = can_run;
+    worker->has_settled |= is_settled(worker);
 }
 
 static void log_new_failures(const struct record *record, const struct cor_pass_result *result)
@@ -214,6 +253,7 @@ static void on_pass_done(void *arg, const struct cor_pass_result *result)
 {
     struct record *record = arg;
     struct cor_worker *worker = record->worker;
+    cor_pass_stats_add(&worker->stats, result, cor_stopwatch_seconds() - record->started_seconds);
     if (result->has_recheck)
         cor_queue_add_after(worker->queue, record->key, result->recheck_ms);
     cor_queue_finish(worker->queue, record->key, result->needs_retry);
@@ -262,14 +302,58 @@ bool cor_worker_step(struct cor_worker *worker)
     struct record *record = record_make(worker, key);
     record->pass =
         cor_pass_new(&worker->context, record->key, &record->history, on_pass_done, record);
+    record->started_seconds = cor_stopwatch_seconds();
     worker->passes++;
     cor_pass_start(record->pass);
     return true;
 }
 
-size_t cor_worker_suspended(const struct cor_worker *worker)
+bool cor_worker_has_settled(const struct cor_worker *worker)
 {
-    return worker->remit.suspended;
+    return worker->has_settled;
+}
+
+static void add_obstacle(const struct cor_worker *worker, const struct cor_source *source,
+                         struct cor_page *page)
+{
+    const struct cor_kind *kind = source->watch->kind;
+    const char *reason = cor_feed_served(source->feed) == COR_SERVED_NO ? "unserved"
+                         : is_forbidden(source)                         ? "forbidden"
+                                                                        : "unavailable";
+    cor_page_gauge(page, &blocked,
+                   COR_STRINGS(worker->context.controller->name, kind->group, kind->name, reason),
+                   1);
+}
+
+/* A first attempt that has not ended is no obstacle. */
+static void measure_obstacles(const struct cor_worker *worker, struct cor_page *page)
+{
+    const struct cor_source *unserved = first_unserved(worker);
+    if (unserved) {
+        if (worker->missing || cor_discovery_failure(worker->context.sources.discovery))
+            add_obstacle(worker, unserved, page);
+        return;
+    }
+    cor_each_source (source, &worker->context.sources) {
+        if (!source->watch->is_optional && cor_feed_failure(source->feed))
+            add_obstacle(worker, source, page);
+    }
+}
+
+void cor_worker_measure(const struct cor_worker *worker, struct cor_page *page)
+{
+    const char *name = worker->context.controller->name;
+    struct cor_queue_stats queue = cor_queue_stats(worker->queue);
+    cor_queue_stats_measure(&queue, name, page);
+    cor_pass_stats_measure(&worker->stats, name, worker->passes, PASS_LIMIT, page);
+    cor_page_gauge(page, &suspended, COR_STRINGS(name), (double)worker->remit.suspended);
+    measure_obstacles(worker, page);
+}
+
+struct cor_gauging *cor_worker_gauging_new(const struct cor_worker *worker)
+{
+    bool has_gauges = worker->is_running && worker->context.controller->meter;
+    return has_gauges ? cor_gauging_new(&worker->context) : NULL;
 }
 
 void cor_worker_add_failures(const struct cor_worker *worker, json_t *failures)

@@ -2,6 +2,7 @@
 #ifndef COR_RUNTIME_WORKER_H
 #define COR_RUNTIME_WORKER_H
 
+#include "runtime/gauging.h"
 #include "runtime/pass.h"
 
 struct cor_worker;
@@ -19,8 +20,14 @@ void cor_worker_review(struct cor_worker *worker, bool may_write);
 /* Begins a pass over the next key, if there is one and room for it. Returns whether it did. */
 bool cor_worker_step(struct cor_worker *worker);
 
-/* How many of its primary objects are suspended. */
-size_t cor_worker_suspended(const struct cor_worker *worker);
+/* See cor_runtime_has_settled(). */
+bool cor_worker_has_settled(const struct cor_worker *worker);
+
+/* Adds the metrics that every controller has. */
+void cor_worker_measure(const struct cor_worker *worker, struct cor_page *page);
+
+/* NULL unless the controller runs and has a meter. It must not outlive the worker. */
+struct cor_gauging *cor_worker_gauging_new(const struct cor_worker *worker);
 
 /* Adds what failed in each key's latest pass to the array `failures`. */
 void cor_worker_add_failures(const struct cor_worker *worker, json_t *failures);

@@ -85,6 +85,14 @@ static int listen_at(const char *host, const char *port, struct cor_error *err)
     return listener;
 }
 
+bool cor_address_check(const char *address, struct cor_error *err)
+{
+    cor_auto_free char *text = cor_str_copy(address);
+    const char *host;
+    const char *port;
+    return split(text, &host, &port, err) || cor_wrap(err, "'%s' is not an address", address);
+}
+
 int cor_listen(const char *address, struct cor_error *err)
 {
     cor_auto_free char *text = cor_str_copy(address);

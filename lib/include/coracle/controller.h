@@ -6,6 +6,7 @@
 #define CORACLE_CONTROLLER_H
 
 #include <coracle/flag.h>
+#include <coracle/meter.h>
 #include <coracle/plan.h>
 
 /* With the value "true" on a primary object, the runtime leaves that key alone. */
@@ -117,6 +118,8 @@ struct cor_controller {
      */
     void (*report)(const struct cor_view *view, const json_t *primary, struct cor_plan *plan);
     bool has_finalizer;
+
+    const struct cor_meter *meter; /* optional; read only while the controller runs */
 };
 
 #endif

@@ -1,0 +1,94 @@
+#include "runtime/scraper.h"
+
+#include "runtime/gauging.h"
+
+#include <stdlib.h>
+
+enum {
+    SLICE_MS = 5,
+    SLICE_STEPS = 256, /* a simulated clock stands still */
+};
+
+struct cor_scraper {
+    struct cor_loop *loop;
+    const struct cor_runtime *runtime;
+    cor_scraped_fn *on_scraped;
+    void *arg;
+
+    struct cor_timer slice; /* running while a scrape is under way */
+    struct cor_vec gaugings;
+};
+
+static bool step(struct cor_scraper *scraper)
+{
+    cor_vec_each (struct cor_gauging, gauging, &scraper->gaugings) {
+        if (cor_gauging_step(gauging))
+            return true;
+    }
+    return false;
+}
+
+static void drop_gaugings(struct cor_scraper *scraper)
+{
+    cor_vec_each (struct cor_gauging, gauging, &scraper->gaugings)
+        cor_gauging_free(gauging);
+    cor_vec_release(&scraper->gaugings);
+}
+
+/* Counters are read last, so they are fresh also for those who joined late. */
+static void finish(struct cor_scraper *scraper)
+{
+    cor_auto_buf text = {0};
+    cor_vec_each (struct cor_gauging, gauging, &scraper->gaugings)
+        cor_gauging_print(gauging, &text);
+    drop_gaugings(scraper);
+
+    cor_auto(cor_page) page = cor_page_new();
+    cor_runtime_measure(scraper->runtime, page);
+    cor_page_print(page, &text);
+    scraper->on_scraped(scraper->arg, &text);
+}
+
+static void work(void *arg)
+{
+    struct cor_scraper *scraper = arg;
+    uint64_t deadline_ms = cor_loop_now_ms(scraper->loop) + SLICE_MS;
+    for (int steps = 1; step(scraper); steps++) {
+        if (steps == SLICE_STEPS || cor_loop_now_ms(scraper->loop) >= deadline_ms) {
+            cor_timer_start(&scraper->slice, 0);
+            return;
+        }
+    }
+    finish(scraper);
+}
+
+struct cor_scraper *cor_scraper_new(struct cor_loop *loop, const struct cor_runtime *runtime,
+                                    cor_scraped_fn *on_scraped, void *arg)
+{
+    struct cor_scraper *scraper = cor_alloc(sizeof *scraper);
+    *scraper = (struct cor_scraper){
+        .loop = loop,
+        .runtime = runtime,
+        .on_scraped = on_scraped,
+        .arg = arg,
+    };
+    cor_timer_init(&scraper->slice, loop, work, scraper);
+    return scraper;
+}
+
+void cor_scraper_free(struct cor_scraper *scraper)
+{
+    if (!scraper)
+        return;
+    cor_timer_stop(&scraper->slice);
+    drop_gaugings(scraper);
+    free(scraper);
+}
+
+void cor_scraper_ask(struct cor_scraper *scraper)
+{
+    if (cor_timer_is_running(&scraper->slice))
+        return;
+    cor_runtime_start_gaugings(scraper->runtime, &scraper->gaugings);
+    cor_timer_start(&scraper->slice, 0);
+}
