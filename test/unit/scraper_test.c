@@ -140,9 +140,7 @@ static bool has_line(const char *line)
 #define OF_JARS "{controller='jars'} "
 #define OF_QUEUE "{controller='jars',name='jars'} "
 #define OF_LIDS "{group='test.io',kind='Lid'} "
-#define BLOCKED(reason)                                                                            \
-    "coracle_controller_blocked{controller='jars',group='test.io',kind='Lid',reason='" reason "'}" \
-                                                                                              " 1"
+#define BLOCKED_BY_LIDS "coracle_controller_blocked{controller='jars',group='test.io',kind='Lid',"
 
 START_TEST(a_standby_has_zeros_and_caches_but_no_gauges)
 {
@@ -242,7 +240,7 @@ START_TEST(a_forbidden_kind_shows_and_does_not_keep_it_unready)
     start(false);
     scrape_after(0);
     ck_assert(cor_runtime_has_settled(runtime));
-    assert_line(BLOCKED("forbidden"));
+    assert_line(BLOCKED_BY_LIDS "reason='forbidden'} 1");
     assert_line("coracle_watch_failing" OF_LIDS "1");
 
     relay.forbidden = NULL;
@@ -258,7 +256,7 @@ START_TEST(an_unserved_kind_shows_and_does_not_keep_it_unready)
     start(false);
     scrape_after(0);
     ck_assert(cor_runtime_has_settled(runtime));
-    assert_line(BLOCKED("unserved"));
+    assert_line(BLOCKED_BY_LIDS "reason='unserved'} 1");
 }
 END_TEST
 
