@@ -1,5 +1,6 @@
 #include "command.h"
 #include "inputs.h"
+#include "listing.h"
 #include "selection.h"
 
 #include "base/log.h"
@@ -7,7 +8,6 @@
 #include "offline/sandbox.h"
 
 #include <coracle/timestamp.h>
-#include <coracle/yaml.h>
 
 #include <stdio.h>
 
@@ -25,14 +25,6 @@ static const struct cor_flag namespace_flag = {
     .letter = 'n',
     .value_name = "NAME",
     .help = "The namespace of the objects (default: their own, else 'default')",
-};
-
-static const struct cor_flag output_flag = {
-    .name = "--output",
-    .letter = 'o',
-    .choices = COR_STRINGS("yaml", "json"),
-    .fallback = "yaml",
-    .help = "YAML documents, or one JSON List",
 };
 
 static const struct cor_flag all_flag = {
@@ -68,41 +60,22 @@ static bool is_event(const json_t *object)
     return cor_is(object, "v1", "apiVersion") && cor_is(object, "Event", "kind");
 }
 
-/* `stored` as it is printed. The whole state keeps the identities that tie it together. */
-static json_t *printed_new(const json_t *stored, bool is_whole_state)
+/* The whole state keeps the identities that tie it together. */
+static json_t *as_state_new(const json_t *stored)
 {
     json_t *object = cor_copy(stored);
     cor_unset(object, "metadata", "resourceVersion");
-    if (!is_whole_state) {
-        cor_unset(object, "metadata", "uid");
-        cor_unset(object, "metadata", "generation");
-        cor_unset(object, "metadata", "creationTimestamp");
-        cor_unset(object, "status");
-    }
     return object;
 }
 
-/* Prints one object at a time, so that the output is never held whole. */
-static void print(const json_t *objects, bool as_json, bool is_whole_state)
+static json_t *as_manifest_new(const json_t *stored)
 {
-    cor_auto_buf text = {0};
-    if (as_json)
-        fputs("{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[\n", stdout);
-    cor_each (stored, objects) {
-        json_auto_t *object = printed_new(stored, is_whole_state);
-        bool is_last = cor_index_of(stored) + 1 == cor_len(objects);
-        cor_buf_truncate(&text, 0);
-        if (as_json) {
-            cor_json_write(&text, object);
-            cor_buf_add_str(&text, is_last ? "\n" : ",\n");
-        } else {
-            cor_yaml_write(&text, object);
-            cor_buf_add_str(&text, is_last ? "" : "---\n");
-        }
-        fwrite(text.data, 1, text.len, stdout);
-    }
-    if (as_json)
-        fputs("]}\n", stdout);
+    json_t *object = as_state_new(stored);
+    cor_unset(object, "metadata", "uid");
+    cor_unset(object, "metadata", "generation");
+    cor_unset(object, "metadata", "creationTimestamp");
+    cor_unset(object, "status");
+    return object;
 }
 
 /* Whether the controllers created it, or changed more than its status. */
@@ -111,8 +84,8 @@ static bool is_their_work(const json_t *object, const json_t *inputs)
     const json_t *input = cor_at(cor_get(inputs, cor_uid(object)), 0);
     if (!input)
         return !is_event(object);
-    json_auto_t *before = printed_new(input, false);
-    json_auto_t *after = printed_new(object, false);
+    json_auto_t *before = as_manifest_new(input);
+    json_auto_t *after = as_manifest_new(object);
     return !cor_equal(before, after);
 }
 
@@ -126,7 +99,7 @@ static void print_result(const struct cor_server *server, const json_t *inputs,
         if (is_whole_state || is_their_work(object, inputs))
             cor_list_add(shown, object);
     }
-    print(shown, cor_str_equal(cor_args_value(args, &output_flag), "json"), is_whole_state);
+    cor_listing_print(args, shown, is_whole_state ? as_state_new : as_manifest_new);
 }
 
 static enum cor_exit report_failures(const struct cor_sandbox *sandbox)
@@ -210,8 +183,8 @@ const struct cor_command cor_command_render = {
                "same bytes, so UIDs, times and the random ends of names are made up. If an object\n"
                "is invalid, the rest is still printed and the exit status is 1. The files may\n"
                "hold " SPELLED(COR_INPUTS_MAX_MIB) " MiB in all.",
-    .flags =
-        COR_FLAGS(&filename_flag, &namespace_flag, &output_flag, &all_flag, &cor_flag_controllers),
+    .flags = COR_FLAGS(&filename_flag, &namespace_flag, &cor_listing_flag_output, &all_flag,
+                       &cor_flag_controllers),
     .examples = COR_EXAMPLES({"See the objects that a file leads to", "-f web.yaml"},
                              {"Check a folder, as in CI", "-f deploy/ -n shop >/dev/null"},
                              {"See the final state, with status", "-f - --all -o json <web.yaml"}),

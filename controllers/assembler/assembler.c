@@ -84,6 +84,7 @@ static const struct cor_watch applications = {
     .kind = &cor_kind_application,
     .access = COR_CREATE | COR_UPDATE,
     .fields = COR_STRINGS("spec.selector", "spec.componentKinds"),
+    .is_owned = true,
     .map = asm_wake_for_application,
     .is_cluster_wide = true,
 };
