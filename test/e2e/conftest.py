@@ -5,8 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from harness import kinds
-from harness.cluster import Cluster
+from harness import kinds, rbac
 from harness.daemon import Daemon
 from harness.relay import Relay
 from harness.yurtappset import LiveSet, new_set
@@ -15,7 +14,7 @@ from harness.yurtappset import LiveSet, new_set
 @pytest.fixture(scope="session")
 def cluster():
     """The control plane that tests share: our CRDs are installed and pods become ready."""
-    with Cluster() as shared:
+    with rbac.confined_cluster() as shared:
         shared.install_crds()
         shared.start_workload_controllers()
         yield shared
@@ -24,7 +23,7 @@ def cluster():
 @pytest.fixture
 def private_cluster():
     """A bare etcd and API server, for a test that restarts the server or changes CRDs."""
-    with Cluster() as private:
+    with rbac.confined_cluster() as private:
         yield private
 
 
@@ -63,7 +62,8 @@ def relay(cluster, request):
 def start_daemon(request, tmp_path):
     """A function that starts `coracle run`, by default on the shared cluster, and does not wait.
 
-    Each daemon is stopped after the test, which fails if that does not go cleanly.
+    Each daemon is stopped after the test, which fails if that does not go cleanly, or if the
+    daemon lacked a permission: it has only those that `coracle rbac` prints for its flags.
     """
     # Set up first, so torn down last: a daemon stops before its server does.
     for name in {"private_cluster", "namespace", "relay"} & set(request.fixturenames):
@@ -75,12 +75,16 @@ def start_daemon(request, tmp_path):
         def start(kubeconfig=None, *flags, **options):
             if not kubeconfig and "env" not in options:
                 kubeconfig = request.getfixturevalue("cluster").daemon_kubeconfig
+            if kubeconfig:
+                rbac.prepare_for(kubeconfig, flags)
             log_path = tmp_path / f"coracle-{len(started)}.log"
             started.append(cleanup.enter_context(Daemon(kubeconfig, log_path, *flags, **options)))
             return started[-1]
 
         request.node.daemons = started
         yield start
+
+    assert [line for each in started for line in rbac.denials(each.output())] == []
 
 
 @pytest.fixture

@@ -9,8 +9,7 @@ import json
 import pytest
 import yaml
 
-from harness import hybrid, kinds
-from harness.cluster import Cluster
+from harness import hybrid, kinds, rbac
 from harness.hybrid import (
     CREATE_ASSEMBLER,
     DISCOVERY,
@@ -50,7 +49,7 @@ def dialect(request):
 
 @pytest.fixture(scope="module")
 def hub(dialect):
-    with Cluster() as cluster:
+    with rbac.confined_cluster() as cluster:
         install_dialect(cluster, dialect)
         for name in CLUSTERS:
             cluster.api.create(kinds.NAMESPACE.new("", name))

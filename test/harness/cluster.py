@@ -158,6 +158,7 @@ class Cluster:
             f"--service-account-signing-key-file={self.serving.key}",
             f"--service-account-issuer={self.server}",
             "--disable-admission-plugins=ServiceAccount",
+            "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
             f"--audit-policy-file={self.folder / 'audit-policy.json'}",
             f"--audit-log-path={self.audit.path}",
             "--audit-log-maxsize=10000",

@@ -43,6 +43,13 @@ def coracle(
     return result
 
 
+def output_of(*args: str | Path) -> str:
+    """What a command prints. It must succeed."""
+    result = coracle(*args)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
 class Daemon(Process):
     """`coracle run`, logging JSON unless `log_format` says otherwise. A `with` block stops it."""
 
