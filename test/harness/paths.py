@@ -5,8 +5,10 @@ import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+CHART = ROOT / "manifests/chart"
 CRDS = ROOT / "manifests/crds"
 EXAMPLES = ROOT / "manifests/examples"
+INSTALL = ROOT / "manifests/install"
 
 # Other projects' CRDs and samples. Tests that need them skip when the folder is absent.
 UPSTREAM = ROOT.parent / "shared/upstream"

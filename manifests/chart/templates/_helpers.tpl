@@ -1,0 +1,101 @@
+{{/*
+The name of the release's objects and of its Lease, and the start of its roles' names. It is never
+cut short, which could give two releases one Lease.
+*/}}
+{{- define "coracle.name" -}}
+{{- if contains "coracle" .Release.Name -}}
+{{ .Release.Name }}
+{{- else -}}
+{{ .Release.Name }}-coracle
+{{- end -}}
+{{- end }}
+
+{{- define "coracle.labels" -}}
+app.kubernetes.io/name: coracle
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "coracle.metadata" -}}
+name: {{ include "coracle.name" . }}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{- include "coracle.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "coracle.image" -}}
+{{- with .Values.image -}}
+{{- if .digest -}}
+{{ .repository }}@{{ .digest }}
+{{- else -}}
+{{ .repository }}:{{ .tag | default $.Chart.AppVersion }}
+{{- end -}}
+{{- end -}}
+{{- end }}
+
+{{/* The container's arguments, as a list. */}}
+{{- define "coracle.args" -}}
+- run
+- --controllers={{ join "," .Values.controllers }}
+{{- range .Values.namespaces }}
+- --namespace={{ . }}
+{{- end }}
+{{- with .Values.selector }}
+- {{ print "--selector=" . | quote }}
+{{- end }}
+{{- with .Values.hybrid.kinds }}
+{{- $names := list }}
+{{- range . }}
+{{- $names = append $names (list .kind .group | compact | join ".") }}
+{{- end }}
+- --hybrid-kinds={{ join "," $names }}
+{{- end }}
+{{- with .Values.hybrid.trustedNamespaces }}
+- --hybrid-trusted-namespaces={{ join "," . }}
+{{- end }}
+{{- if ne .Values.hybrid.wrapper "auto" }}
+- --hybrid-wrapper={{ .Values.hybrid.wrapper }}
+{{- end }}
+- --leader-elect
+- --leader-election-id={{ include "coracle.name" . }}
+- --health-probe-bind-address=:8081
+- --metrics-bind-address=:8080
+- --log-level={{ .Values.log.level }}
+- --log-format={{ .Values.log.format }}
+{{- range .Values.extraArgs }}
+- {{ quote . }}
+{{- end }}
+{{- end }}
+
+{{/*
+A role and its binding, unless there are no rules. Takes `root`, `purpose`, `rules` and `namespace`,
+which is empty for the whole cluster.
+*/}}
+{{- define "coracle.grant" -}}
+{{- if .rules }}
+{{- $account := include "coracle.name" .root }}
+{{- $kind := empty .namespace | ternary "ClusterRole" "Role" }}
+{{- $metadata := dict "name" (print $account "-" .purpose) }}
+{{- $_ := set $metadata "labels" (include "coracle.labels" .root | fromYaml) }}
+{{- with .namespace }}{{ $_ := set $metadata "namespace" . }}{{ end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+rules:
+{{ toYaml .rules }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata:
+  {{- toYaml $metadata | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ $kind }}
+  name: {{ $metadata.name }}
+subjects:
+- kind: ServiceAccount
+  name: {{ $account }}
+  namespace: {{ .root.Release.Namespace | quote }}
+{{- end }}
+{{- end }}

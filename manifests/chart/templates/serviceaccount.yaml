@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "coracle.metadata" . | nindent 2 }}

@@ -1,0 +1,68 @@
+# Each controller that runs gets its own role. The last three, which are for a hub, can read
+# Secrets: leave them out unless you use hybrid applications.
+controllers:
+- yurtappset
+- appservice
+- application
+- assembler
+- deployable
+
+# The share of the fleet that this release looks after. Releases must not overlap.
+namespaces: []  # they must exist; none means all
+selector: ""    # on primary objects, as `kubectl -l` takes it
+
+hybrid:
+  # Further kinds that hybrid applications may hold. The roles grow to match.
+  #   - {kind: Route, group: route.openshift.io, resource: routes}
+  #   - {kind: PriorityClass, group: scheduling.k8s.io, resource: priorityclasses, clusterScoped: true}
+  kinds: []
+  # Whoever can write in one of these administers every managed cluster.
+  trustedNamespaces: []
+  wrapper: auto
+
+log:
+  level: info
+  format: text
+
+# No image is published: build one with hack/image, and load it or push it to your own registry.
+image:
+  repository: coracle
+  tag: ""     # the chart's appVersion if empty
+  digest: ""  # takes the place of the tag
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# One replica leads, and the others stand by.
+replicas: 2
+
+# Memory grows with the objects that are watched, so measure before you set a limit.
+resources:
+  requests:
+    cpu: 10m
+    memory: 32Mi
+
+env: []
+extraArgs: []  # flags that no value above stands for
+
+podAnnotations: {}
+podLabels: {}
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile:
+    type: RuntimeDefault
+
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+topologySpreadConstraints: []  # if empty, replicas prefer different nodes
+
+rbac:
+  create: true  # if false, grant what `coracle rbac` prints yourself
+
+metrics:
+  service:
+    create: true
+    annotations: {}

@@ -1,0 +1,210 @@
+"""The Helm chart: what it renders, what it refuses, and releases on a real control plane."""
+
+import json
+
+import pytest
+import yaml
+
+from harness import kinds, rbac
+from harness.helm import HELM, helm, run_helm
+from harness.install import assert_restricted, wait_until_available
+from harness.paths import CHART
+from harness.wait import eventually
+from harness.yurtappset import new_set
+
+pytestmark = pytest.mark.skipif(not HELM, reason="there is no helm, so the chart is not checked")
+
+ADDED_KINDS = [
+    {"kind": "Pod", "resource": "pods"},
+    {"kind": "Route", "group": "example.com", "resource": "routes"},
+    {
+        "kind": "PriorityClass",
+        "group": "scheduling.k8s.io",
+        "resource": "priorityclasses",
+        "clusterScoped": True,
+    },
+]
+
+EVERYTHING = {
+    "namespaces": ["default", "kube-public"],
+    "selector": "tier in (a, b),!paused",
+    "hybrid": {"kinds": ADDED_KINDS, "trustedNamespaces": ["*"], "wrapper": "manifestwork"},
+    "log": {"level": "debug", "format": "json"},
+    "image": {"repository": "edge/coracle", "digest": f"sha256:{'0' * 64}", "pullPolicy": "Never"},
+    "imagePullSecrets": [{"name": "pull"}],
+    "replicas": 3,
+    "resources": {"limits": {"memory": "1Gi"}},
+    "env": [{"name": "PROBE_MESH_IMAGE_NAME", "value": "probe:1"}],
+    "extraArgs": ["--log-level=warn"],
+    "podAnnotations": {"a": "1"},
+    "podLabels": {"b": "true", "app.kubernetes.io/name": "ignored"},
+    "nodeSelector": {"c": "2"},
+    "tolerations": [{"key": "d", "operator": "Exists"}],
+    "affinity": {"nodeAffinity": {}},
+    "priorityClassName": "system-cluster-critical",
+    "topologySpreadConstraints": [
+        {"topologyKey": "zone", "maxSkew": 1, "whenUnsatisfiable": "ScheduleAnyway"}
+    ],
+    "metrics": {"service": {"annotations": {"e": "3"}}},
+}
+
+
+def rendered(values, release="coracle", namespace="coracle-system"):
+    text = helm("template", release, CHART, "-n", namespace, "-f", "-", stdin=json.dumps(values))
+    return [each for each in yaml.safe_load_all(text) if each]
+
+
+def only(objects, kind):
+    (found,) = (each for each in objects if each["kind"] == kind)
+    return found
+
+
+def pod_of(objects):
+    return only(objects, "Deployment")["spec"]["template"]
+
+
+def policy_of(objects):
+    """The roles and bindings by identity, whatever their labels and the layout of their rules."""
+    return {
+        (each["kind"], each["metadata"].get("namespace"), each["metadata"]["name"]): (
+            rbac.permissions([each]),
+            each.get("roleRef"),
+            each.get("subjects"),
+        )
+        for each in objects
+        if each["apiVersion"] == f"{rbac.GROUP}/v1"
+    }
+
+
+@pytest.mark.parametrize("values", [{}, EVERYTHING], ids=["default", "everything"])
+def test_lint(values):
+    helm("lint", "--strict", CHART, "-f", "-", stdin=json.dumps(values))
+
+
+def test_the_chart_knows_every_controller():
+    schema = json.loads((CHART / "values.schema.json").read_text())
+    defaults = yaml.safe_load((CHART / "values.yaml").read_text())
+
+    assert schema["properties"]["controllers"]["items"]["enum"] == rbac.controllers()
+    assert defaults["controllers"] == rbac.controllers()
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {},
+        {"controllers": ["appservice"]},
+        {"controllers": ["appservice", "yurtappset"], "namespaces": ["123", "true"]},
+        {"hybrid": {"kinds": ADDED_KINDS}},
+        {"hybrid": {"kinds": ADDED_KINDS}, "namespaces": ["shop"]},
+        EVERYTHING,
+    ],
+    ids=["default", "one", "namespaces", "kinds", "kinds-in-a-namespace", "everything"],
+)
+def test_the_roles_are_those_that_the_pods_flags_call_for(values):
+    objects = rendered(values, "east", "ops")
+    spec = pod_of(objects)["spec"]
+    shared = ("--controllers=", "--namespace=", "--hybrid-", "--leader-elect")
+    flags = [arg for arg in spec["containers"][0]["args"] if arg.startswith(shared)]
+
+    account = f"--serviceaccount=ops:{spec['serviceAccountName']}"
+    assert policy_of(objects) == policy_of(
+        rbac.printed(*flags, account, "--role-prefix=east-coracle")
+    )
+
+
+def test_values_reach_the_pod():
+    objects = rendered(EVERYTHING)
+    pod = pod_of(objects)
+    (container,) = pod["spec"]["containers"]
+
+    for field in EVERYTHING.keys() & pod["spec"].keys():
+        assert pod["spec"][field] == EVERYTHING[field]
+    assert len(EVERYTHING.keys() & pod["spec"].keys()) == 6
+    assert pod["metadata"]["annotations"] == {"a": "1"}
+    assert pod["metadata"]["labels"] == only(objects, "Service")["spec"]["selector"] | {"b": "true"}
+    assert container["image"] == f"edge/coracle@sha256:{'0' * 64}"
+    assert container["resources"]["limits"] == {"memory": "1Gi"}
+    assert container["env"][1:] == EVERYTHING["env"]
+    assert {
+        "--namespace=default",
+        "--namespace=kube-public",
+        "--selector=tier in (a, b),!paused",
+        "--hybrid-kinds=Pod,Route.example.com,PriorityClass.scheduling.k8s.io",
+        "--hybrid-trusted-namespaces=*",
+        "--hybrid-wrapper=manifestwork",
+        "--log-format=json",
+        "--log-level=warn",
+    } <= set(container["args"])
+
+
+def test_the_optional_objects_can_be_left_out():
+    values = {"replicas": 1, "rbac": {"create": False}, "metrics": {"service": {"create": False}}}
+
+    assert sorted(each["kind"] for each in rendered(values)) == ["Deployment", "ServiceAccount"]
+
+
+@pytest.mark.parametrize(
+    ("values", "place"),
+    [
+        ({"replica": 2}, "replica"),
+        ({"replicas": "two"}, "/replicas"),
+        ({"replicas": -1}, "/replicas"),
+        ({"controllers": []}, "/controllers"),
+        ({"controllers": ["yurtapset"]}, "/controllers/0"),
+        ({"namespaces": "shop"}, "/namespaces"),
+        ({"namespaces": ["shop", "Blog"]}, "/namespaces/1"),
+        ({"namespaces": [""]}, "/namespaces/0"),
+        ({"selector": "a=b\n- --namespace=c"}, "/selector"),
+        ({"image": {"tag": 1.1}}, "/image/tag"),
+        ({"hybrid": {"kinds": [{"kind": "Route"}]}}, "/hybrid/kinds/0"),
+        ({"hybrid": {"kinds": [{"kind": "Route", "resource": "*"}]}}, "/hybrid/kinds/0/resource"),
+        ({"extraArgs": ["--hybrid-kinds=Pod"]}, "/extraArgs/0"),
+        ({"extraArgs": ["-nshop"]}, "/extraArgs/0"),
+    ],
+    ids=json.dumps,
+)
+def test_the_schema_refuses(values, place):
+    result = run_helm("template", CHART, "-f", "-", stdin=json.dumps(values))
+
+    assert result.returncode == 1
+    assert "schema" in result.stderr
+    assert place in result.stderr
+
+
+def test_two_releases_share_a_cluster(private_cluster):
+    api, kubectl = private_cluster.api, private_cluster.kubectl
+    api.create(kinds.NAMESPACE.new("", "ops"))
+    kubectl("label", "namespace", "ops", "pod-security.kubernetes.io/enforce=restricted")
+
+    def in_ops(*args, values=None):
+        stdin = json.dumps(values)
+        return helm(*args, "-n", "ops", stdin=stdin, kubeconfig=private_cluster.kubeconfig)
+
+    def may(release, permission):
+        user = f"system:serviceaccount:ops:{release}-coracle"
+        return not rbac.refused(private_cluster, user, [permission])
+
+    def lease(release):
+        return rbac.Permission(
+            "ops", "coordination.k8s.io", "leases", f"{release}-coracle", "update"
+        )
+
+    in_ops("install", "east", CHART, "--set=selector=shard=east")
+    in_ops("install", "west", CHART, "-f", "-", values=EVERYTHING)
+    private_cluster.start_workload_controllers()
+
+    assert_restricted(api, wait_until_available(api, "ops", "east-coracle", replicas=2))
+    assert_restricted(api, wait_until_available(api, "ops", "west-coracle", replicas=3))
+    assert (may("east", lease("east")), may("east", lease("west"))) == (True, False)
+
+    secrets = rbac.Permission("", "", "secrets", "", "list")
+    assert may("east", secrets)
+    in_ops("upgrade", "east", CHART, "--set=controllers={yurtappset}")
+    eventually(lambda: not may("east", secrets), "the hybrid roles to go")
+
+    web = api.create(new_set("default", "web", {"north": 1}))
+    in_ops("uninstall", "east")
+    eventually(lambda: not may("east", lease("east")), "the roles to go")
+    assert may("west", lease("west"))
+    assert api.list(kinds.YURT_APP_SET) == [web]
