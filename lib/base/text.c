@@ -119,6 +119,23 @@ void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len)
     cor_buf_add_char(buf, '"');
 }
 
+void cor_buf_add_percent_encoded(struct cor_buf *buf, const char *text)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c < 0x80 && (isalnum(*c) || strchr("-._~", *c)))
+            cor_buf_add_char(buf, (char)*c);
+        else
+            cor_buf_printf(buf, "%%%02X", *c);
+    }
+}
+
+void cor_buf_add_base64(struct cor_buf *buf, const char *data, size_t len)
+{
+    cor_auto_free unsigned char *text = cor_alloc((len + 2) / 3 * 4 + 1);
+    EVP_EncodeBlock(text, (const unsigned char *)data, (int)len);
+    cor_buf_add_str(buf, (const char *)text);
+}
+
 bool cor_buf_add_from_base64(struct cor_buf *buf, const char *text, size_t len)
 {
     cor_auto_free unsigned char *bytes = cor_alloc(len);
@@ -156,6 +173,15 @@ size_t cor_utf8_prefix(const char *text, size_t limit)
     while (len > 0 && is_continuation((unsigned char)text[len]))
         len--;
     return len;
+}
+
+bool cor_has_control(const char *text, size_t len)
+{
+    for (size_t i = 0; i < len; i++) {
+        if (iscntrl((unsigned char)text[i]))
+            return true;
+    }
+    return false;
 }
 
 bool cor_starts_with(const char *text, const char *prefix)

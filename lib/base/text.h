@@ -18,6 +18,11 @@ void cor_buf_add_printable(struct cor_buf *buf, const char *text);
 /* Adds `text` as a JSON string, escaped as the API server does. `text` is valid UTF-8. */
 void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len);
 
+/* Adds `text` with every byte but letters, digits and "-._~" written as "%2F". */
+void cor_buf_add_percent_encoded(struct cor_buf *buf, const char *text);
+
+void cor_buf_add_base64(struct cor_buf *buf, const char *data, size_t len);
+
 /* Adds the bytes that base64 `text` stands for, or returns false. White space is skipped. */
 bool cor_buf_add_from_base64(struct cor_buf *buf, const char *text, size_t len);
 
@@ -26,6 +31,9 @@ void cor_buf_trim(struct cor_buf *buf);
 
 /* The length of the longest prefix of UTF-8 `text` that has at most `limit` bytes. */
 size_t cor_utf8_prefix(const char *text, size_t limit);
+
+/* Whether there is a line break, a NUL or another control character among `len` bytes. */
+bool cor_has_control(const char *text, size_t len);
 
 bool cor_starts_with(const char *text, const char *prefix);
 bool cor_ends_with(const char *text, const char *suffix);

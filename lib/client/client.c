@@ -37,9 +37,6 @@ struct cor_client {
 
     cor_attempt_fn *on_attempt;
     void *observer_arg;
-
-    /* Of several calls refused together, only the first sees the credentials change. */
-    uint64_t credentials_epoch;
 };
 
 /* A call is in flight if it has a transfer, pausing if its timer runs, and otherwise waiting. */
@@ -56,7 +53,6 @@ struct cor_call {
 
     uint64_t started_ms;
     unsigned resends;
-    uint64_t credentials_epoch;
     bool was_unauthorized;
 };
 
@@ -115,7 +111,6 @@ static void start(struct cor_call *call)
     request.arg = call;
 
     struct cor_transport *transport = call->client->transport;
-    call->credentials_epoch = call->client->credentials_epoch;
     call->started_ms = cor_loop_now_ms(call->client->loop);
     call->transfer = transport->start(transport, &request);
     call->lane->in_flight++;
@@ -148,15 +143,6 @@ static void leave_lane(struct cor_call *call, bool has_outcome)
     fill(call->lane);
 }
 
-static bool has_new_credentials(struct cor_call *call)
-{
-    struct cor_client *client = call->client;
-    struct cor_transport *transport = client->transport;
-    if (transport->refresh_credentials && transport->refresh_credentials(transport))
-        client->credentials_epoch++;
-    return call->credentials_epoch != client->credentials_epoch;
-}
-
 static bool is_asked_to_resend(const struct cor_request *request,
                                const struct cor_response *response)
 {
@@ -171,7 +157,7 @@ static bool is_asked_to_resend(const struct cor_request *request,
 
 static bool schedule_resend(struct cor_call *call, const struct cor_response *response)
 {
-    if (response->status == 401 && !call->was_unauthorized && has_new_credentials(call)) {
+    if (response->has_new_credentials && !call->was_unauthorized) {
         call->was_unauthorized = true;
         cor_timer_start(&call->pause, 0);
         return true;

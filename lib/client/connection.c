@@ -6,11 +6,15 @@
  * libcurl sends no HTTP/2 PING, and goes on choosing a connection that has fallen silent for as
  * long as its multi handle lives. So a busy channel that hears nothing for a while is probed with a
  * request, and a channel on which any request times out unanswered is thrown away whole.
+ *
+ * A channel keeps the certificates that it was opened with. Once they change it takes no new
+ * transfer, and is closed after its last, so that a rotation breaks off no write and no watch.
  */
 #include "client/connection.h"
 
 #include "base/chain.h"
 #include "base/log.h"
+#include "base/vec.h"
 #include "client/credentials.h"
 #include "client/exchange.h"
 #include "client/multi.h"
@@ -31,11 +35,13 @@ enum {
 struct cor_connection {
     struct cor_transport transport;
     struct cor_loop *loop;
+    struct cor_kubeconfig *config;
     struct cor_endpoint endpoint;
     struct cor_credentials credentials;
     struct cor_warnings warnings;
-    char *ns;
     struct cor_vec channels;
+    struct cor_chain waiting; /* transfers, for credentials */
+    struct cor_timer admission;
     struct cor_chain spares; /* finished transfers, whose easy handles are set up already */
 };
 
@@ -47,6 +53,7 @@ enum traffic {
 
 struct channel {
     struct cor_connection *connection;
+    struct cor_certificates certificates;
     struct cor_multi multi;
     struct cor_chain transfers;
     enum traffic traffic;
@@ -58,7 +65,9 @@ struct channel {
 
 struct cor_transfer {
     struct cor_link link;
-    struct channel *channel;
+    struct cor_connection *connection;
+    struct channel *channel; /* NULL while it waits */
+    uint64_t credentials_version;
     struct cor_exchange exchange;
     struct cor_timer deadline;
     struct cor_timer stall;
@@ -79,8 +88,13 @@ static void detach(struct cor_transfer *transfer)
 {
     cor_timer_stop(&transfer->deadline);
     cor_timer_stop(&transfer->stall);
+    if (!transfer->channel) {
+        cor_chain_remove(&transfer->connection->waiting, &transfer->link);
+        return;
+    }
     cor_chain_remove(&transfer->channel->transfers, &transfer->link);
     curl_multi_remove_handle(transfer->channel->multi.handle, transfer->exchange.easy);
+    transfer->channel = NULL;
 }
 
 static void cancel(struct cor_transport *transport, struct cor_transfer *transfer)
@@ -129,6 +143,11 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
     struct cor_response response;
     cor_exchange_conclude(exchange, result, &response);
     log_warnings(connection, exchange);
+    if (response.status == 0)
+        cor_credentials_doubt(&connection->credentials);
+    if (response.status == 401 && transfer != channel->probe)
+        response.has_new_credentials =
+            cor_credentials_replace(&connection->credentials, transfer->credentials_version);
     exchange->request.on_done(exchange->request.arg, &response);
 
     if (result == CURLE_OK && connection->spares.len < MOST_SPARES) {
@@ -144,9 +163,23 @@ static void on_finished(CURL *easy, CURLcode result)
     finish(cor_container_of(cor_exchange_of(easy), struct cor_transfer, exchange), result);
 }
 
-static void on_deadline(void *transfer)
+/* Ends a waiting transfer, of which nothing has been sent. */
+static void turn_away(struct cor_transfer *transfer, const char *reason)
 {
-    finish(transfer, CURLE_OPERATION_TIMEDOUT);
+    struct cor_response response = {.body = ""};
+    cor_fail(&response.error, COR_E_UNAVAILABLE, "%s", reason);
+    detach(transfer);
+    transfer->exchange.request.on_done(transfer->exchange.request.arg, &response);
+    transfer_free(transfer);
+}
+
+static void on_deadline(void *arg)
+{
+    struct cor_transfer *transfer = arg;
+    if (transfer->channel)
+        finish(transfer, CURLE_OPERATION_TIMEDOUT);
+    else
+        turn_away(transfer, "timed out waiting for the credential plugin");
 }
 
 static void postpone_probe(struct channel *channel)
@@ -179,32 +212,32 @@ static void on_stall(void *arg)
         probe(transfer->channel);
 }
 
-static struct cor_transfer *take_spare(struct cor_connection *connection)
+static struct cor_transfer *transfer_new(struct cor_connection *connection,
+                                         const struct cor_request *request)
 {
     struct cor_transfer *transfer = transfer_at(cor_chain_shift(&connection->spares));
     if (!transfer) {
         transfer = cor_alloc(sizeof *transfer);
+        transfer->connection = connection;
         cor_exchange_init(&transfer->exchange, &connection->endpoint, on_heard);
         cor_timer_init(&transfer->deadline, connection->loop, on_deadline, transfer);
         cor_timer_init(&transfer->stall, connection->loop, on_stall, transfer);
     }
-    return transfer;
-}
-
-static struct cor_transfer *start_on(struct channel *channel, const struct cor_request *request)
-{
-    struct cor_connection *connection = channel->connection;
-    struct cor_transfer *transfer = take_spare(connection);
-    transfer->channel = channel;
-    cor_chain_append(&channel->transfers, &transfer->link);
+    transfer->exchange.request = *request;
 
     /* libcurl's own timeout does not fire while a request waits for a connection. */
     cor_timer_start(&transfer->deadline, request->timeout_ms ?: DEFAULT_TIMEOUT_MS);
-
-    cor_exchange_prepare(&transfer->exchange, request,
-                         cor_credentials_header(&connection->credentials));
-    curl_multi_add_handle(channel->multi.handle, transfer->exchange.easy);
     return transfer;
+}
+
+static void send_on(struct channel *channel, struct cor_transfer *transfer)
+{
+    const struct cor_credentials *credentials = &channel->connection->credentials;
+    transfer->channel = channel;
+    transfer->credentials_version = cor_credentials_version(credentials);
+    cor_chain_append(&channel->transfers, &transfer->link);
+    cor_exchange_prepare(&transfer->exchange, credentials->header, &channel->certificates);
+    curl_multi_add_handle(channel->multi.handle, transfer->exchange.easy);
 }
 
 /* Any status proves the connection alive, and a timeout has condemned the channel already. */
@@ -226,7 +259,8 @@ static void probe(struct channel *channel)
         .on_done = on_probe_done,
         .arg = channel,
     };
-    channel->probe = start_on(channel, &request);
+    channel->probe = transfer_new(channel->connection, &request);
+    send_on(channel, channel->probe);
 }
 
 static void probe_if_quiet(struct channel *channel)
@@ -244,6 +278,7 @@ static void channel_free(struct channel *channel)
         cancel(NULL, channel->probe);
     assert(channel->transfers.len == 0);
     cor_multi_release(&channel->multi);
+    cor_certificates_release(&channel->certificates);
     cor_timer_stop(&channel->checkup);
     free(channel);
 }
@@ -261,54 +296,107 @@ static void on_checkup(void *arg)
     }
 }
 
+static bool is_outdated(const struct channel *channel)
+{
+    return channel->certificates.version != channel->connection->credentials.certificates.version;
+}
+
+static void close_outdated(struct cor_connection *connection)
+{
+    cor_vec_each (struct channel, channel, &connection->channels) {
+        if (is_outdated(channel) && channel->transfers.len == 0)
+            condemn(channel);
+    }
+}
+
 static struct channel *channel_for(struct cor_connection *connection, enum traffic traffic)
 {
     cor_vec_each (struct channel, channel, &connection->channels) {
-        if (channel->traffic == traffic && !channel->is_condemned &&
+        if (channel->traffic == traffic && !channel->is_condemned && !is_outdated(channel) &&
             channel->transfers.len < CHANNEL_CAPACITY)
             return channel;
     }
     struct channel *channel = cor_alloc(sizeof *channel);
     channel->connection = connection;
     channel->traffic = traffic;
+    cor_certificates_copy(&channel->certificates, &connection->credentials.certificates);
     cor_multi_init(&channel->multi, connection->loop, on_finished);
     cor_timer_init(&channel->checkup, connection->loop, on_checkup, channel);
     cor_vec_push(&connection->channels, channel);
     return channel;
 }
 
-static struct cor_connection *connection_of(struct cor_transport *transport)
+static void dispatch(struct cor_transfer *transfer)
 {
-    return cor_container_of(transport, struct cor_connection, transport);
+    const struct cor_request *request = &transfer->exchange.request;
+    enum traffic traffic = request->is_watch ? WATCHES : request->is_urgent ? URGENT : ORDINARY;
+    close_outdated(transfer->connection);
+    struct channel *channel = channel_for(transfer->connection, traffic);
+    if (channel->transfers.len == 0) {
+        postpone_probe(channel);
+        cor_timer_hasten(&channel->checkup, QUIET_MS);
+    }
+    send_on(channel, transfer);
+}
+
+/* The wait may have outlasted the sender's right to write. */
+static void admit(struct cor_transfer *transfer)
+{
+    const struct cor_request *request = &transfer->exchange.request;
+    if (request->may_send && !request->may_send(request->arg)) {
+        turn_away(transfer, "the request was withdrawn while it waited for credentials");
+        return;
+    }
+    cor_chain_remove(&transfer->connection->waiting, &transfer->link);
+    dispatch(transfer);
+}
+
+static void admit_waiting(void *arg)
+{
+    struct cor_connection *connection = arg;
+    struct cor_chain *waiting = &connection->waiting;
+    if (waiting->len == 0)
+        return;
+    struct cor_error err;
+    bool is_ready = cor_credentials_prepare(&connection->credentials, &err);
+    if (!is_ready && err.code == COR_E_PENDING)
+        return;
+
+    /* Those that the callbacks start are left for the next turn of the loop. */
+    for (size_t left = waiting->len; left > 0 && waiting->len > 0; left--) {
+        if (is_ready)
+            admit(transfer_at(waiting->first));
+        else
+            turn_away(transfer_at(waiting->first), err.message);
+    }
 }
 
 static struct cor_transfer *start(struct cor_transport *transport,
                                   const struct cor_request *request)
 {
-    enum traffic traffic = request->is_watch ? WATCHES : request->is_urgent ? URGENT : ORDINARY;
-    struct channel *channel = channel_for(connection_of(transport), traffic);
-    if (channel->transfers.len == 0) {
-        postpone_probe(channel);
-        cor_timer_hasten(&channel->checkup, QUIET_MS);
+    struct cor_connection *connection =
+        cor_container_of(transport, struct cor_connection, transport);
+    struct cor_transfer *transfer = transfer_new(connection, request);
+    struct cor_error err;
+    if (connection->waiting.len == 0 && cor_credentials_prepare(&connection->credentials, &err)) {
+        dispatch(transfer);
+    } else {
+        cor_chain_append(&connection->waiting, &transfer->link);
+        cor_timer_start(&connection->admission, 0);
     }
-    return start_on(channel, request);
-}
-
-static bool refresh_credentials(struct cor_transport *transport)
-{
-    return cor_credentials_refresh(&connection_of(transport)->credentials);
+    return transfer;
 }
 
 static bool configure(struct cor_connection *connection,
                       const struct cor_kubeconfig_options *options, struct cor_error *err)
 {
-    cor_auto(cor_kubeconfig) config = cor_kubeconfig_new(options, err);
+    const struct cor_kubeconfig *config = connection->config = cor_kubeconfig_new(options, err);
     if (!config || !cor_endpoint_load(&connection->endpoint, config, err))
         return false;
-    connection->ns = cor_str_copy(cor_stanza_str(&config->context, "namespace") ?: "default");
 
     if (connection->endpoint.is_https)
-        return cor_credentials_load(&connection->credentials, connection->loop, config, err);
+        return cor_credentials_load(&connection->credentials, connection->loop, config,
+                                    &connection->admission, err);
     if (cor_len(config->user.fields) > 0)
         cor_log_warn("sending no credentials over plain HTTP", "server", connection->endpoint.url);
     return true;
@@ -324,7 +412,8 @@ struct cor_connection *cor_connection_new(struct cor_loop *loop,
         return NULL;
     }
     cor_auto(cor_connection) connection = cor_alloc(sizeof *connection);
-    connection->transport = (struct cor_transport){start, cancel, refresh_credentials};
+    connection->transport = (struct cor_transport){start, cancel};
+    cor_timer_init(&connection->admission, loop, admit_waiting, connection);
     connection->loop = loop;
     return configure(connection, options, err) ? cor_take(&connection) : NULL;
 }
@@ -333,6 +422,8 @@ void cor_connection_free(struct cor_connection *connection)
 {
     if (!connection)
         return;
+    assert(connection->waiting.len == 0);
+    cor_timer_stop(&connection->admission);
     cor_vec_each (struct channel, channel, &connection->channels)
         channel_free(channel);
     cor_vec_release(&connection->channels);
@@ -342,7 +433,7 @@ void cor_connection_free(struct cor_connection *connection)
     cor_warnings_release(&connection->warnings);
     cor_credentials_release(&connection->credentials);
     cor_endpoint_release(&connection->endpoint);
-    free(connection->ns);
+    cor_kubeconfig_free(connection->config);
     free(connection);
     curl_global_cleanup();
 }
@@ -359,5 +450,5 @@ const char *cor_connection_server(const struct cor_connection *connection)
 
 const char *cor_connection_namespace(const struct cor_connection *connection)
 {
-    return connection->ns;
+    return cor_stanza_str(&connection->config->context, "namespace") ?: "default";
 }

@@ -2,9 +2,8 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "client/plugin.h"
 
-#include <ctype.h>
-#include <openssl/evp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,67 +12,95 @@ enum {
     REREAD_MS = 60000,
 };
 
+/* An empty `secret` means no header. */
+static void set_header(struct cor_credentials *credentials, const char *scheme, const char *secret)
+{
+    char *header = *secret ? cor_format("Authorization: %s %s", scheme, secret) : NULL;
+    credentials->header_version += !cor_str_equal(header, credentials->header);
+    free(credentials->header);
+    credentials->header = header;
+}
+
 static bool set_token(struct cor_credentials *credentials, const char *token, size_t len,
                       struct cor_error *err)
 {
     if (len == 0)
         return cor_fail(err, COR_E_INVALID, "the token is empty");
-    for (size_t i = 0; i < len; i++) {
-        if (iscntrl((unsigned char)token[i]))
-            return cor_fail(err, COR_E_INVALID,
-                            "the token holds a line break or another control character");
-    }
-    char *header = cor_format("Authorization: Bearer %.*s", (int)len, token);
-    credentials->has_changed |= !cor_str_equal(header, credentials->header);
-    free(credentials->header);
-    credentials->header = header;
+    if (cor_has_control(token, len))
+        return cor_fail(err, COR_E_INVALID,
+                        "the token holds a line break or another control character");
+    set_header(credentials, "Bearer", token);
     return true;
+}
+
+static void set_password(struct cor_credentials *credentials, const char *username,
+                         const char *password)
+{
+    cor_auto_free char *pair = cor_format("%s:%s", username ?: "", password ?: "");
+    cor_auto_buf base64 = {0};
+    cor_buf_add_base64(&base64, pair, strlen(pair));
+    set_header(credentials, "Basic", base64.data);
 }
 
 /* By path every time: a mounted token rotates by a swap of symbolic links. */
 static bool read_token_file(struct cor_credentials *credentials, struct cor_error *err)
 {
-    credentials->read_ms = cor_loop_now_ms(credentials->loop);
+    cor_auto_free char *path = cor_stanza_path_new(&credentials->config->user, "tokenFile");
+    if (!path)
+        return true;
     cor_auto_buf text = {0};
-    if (!cor_buf_add_file(&text, credentials->token_path, TOKEN_LIMIT, err))
-        return false;
-
+    if (!cor_buf_add_file(&text, path, TOKEN_LIMIT, err))
+        return cor_wrap(err, "'tokenFile'");
     cor_buf_trim(&text);
     return set_token(credentials, cor_buf_str(&text), text.len, err) ||
-           cor_wrap(err, "'%s'", credentials->token_path);
+           cor_wrap(err, "'tokenFile': '%s'", path);
 }
 
-static char *basic_header_new(const char *username, const char *password)
+static void on_plugin_run(void *arg, const struct cor_grant *grant)
 {
-    cor_auto_free char *pair = cor_format("%s:%s", username ?: "", password ?: "");
-    size_t len = strlen(pair);
-    cor_auto_free unsigned char *base64 = cor_alloc((len + 2) / 3 * 4 + 1);
-    EVP_EncodeBlock(base64, (const unsigned char *)pair, (int)len);
-    return cor_format("Authorization: Basic %s", base64);
+    struct cor_credentials *credentials = arg;
+    if (grant) {
+        set_header(credentials, "Bearer", cor_buf_str(&grant->token));
+        cor_certificates_set_pair(&credentials->certificates, &grant->certificate, &grant->key);
+    }
+    cor_timer_start(credentials->wakeup, 0);
 }
 
-static bool load_user(struct cor_credentials *credentials, const struct cor_stanza *user,
-                      struct cor_error *err)
+static bool load_header(struct cor_credentials *credentials, struct cor_error *err)
 {
+    const struct cor_stanza *user = &credentials->config->user;
     const char *token = cor_stanza_str(user, "token");
     const char *username = cor_stanza_str(user, "username");
     const char *password = cor_stanza_str(user, "password");
-    credentials->token_path = cor_stanza_path_new(user, "tokenFile");
 
-    if ((username || password) && (token || credentials->token_path))
+    if ((username || password) && (token || cor_stanza_str(user, "tokenFile")))
         return cor_fail(err, COR_E_INVALID, "a token and a password exclude each other");
     if (username || password)
-        credentials->header = basic_header_new(username, password);
+        set_password(credentials, username, password);
     if (token && !set_token(credentials, token, strlen(token), err))
         return false;
-    if (credentials->token_path && !read_token_file(credentials, err) && !token)
-        return cor_wrap(err, "'tokenFile'");
-    credentials->has_changed = false;
-    return true;
+    return read_token_file(credentials, err) || token;
+}
+
+/* As in kubectl, any other credential wins over a plugin. */
+static bool load_plugin(struct cor_credentials *credentials, struct cor_error *err)
+{
+    if (!cor_has(credentials->config->user.fields, "exec") || credentials->header ||
+        credentials->certificates.certificate.len > 0)
+        return true;
+    struct cor_plugin_options options = {
+        .config = credentials->config,
+        .authority = &credentials->certificates.authority,
+        .on_run = on_plugin_run,
+        .arg = credentials,
+    };
+    credentials->plugin = cor_plugin_new(credentials->loop, &options, err);
+    return credentials->plugin != NULL;
 }
 
 bool cor_credentials_load(struct cor_credentials *credentials, struct cor_loop *loop,
-                          const struct cor_kubeconfig *config, struct cor_error *err)
+                          const struct cor_kubeconfig *config, struct cor_timer *wakeup,
+                          struct cor_error *err)
 {
     const struct cor_stanza *user = &config->user;
     if (user->name && !user->file) {
@@ -81,35 +108,62 @@ bool cor_credentials_load(struct cor_credentials *credentials, struct cor_loop *
         return cor_stanza_wrap(&config->context, err);
     }
     credentials->loop = loop;
-    return load_user(credentials, user, err) || cor_stanza_wrap(user, err);
+    credentials->config = config;
+    credentials->wakeup = wakeup;
+    credentials->next_read_ms = cor_loop_now_ms(loop) + REREAD_MS;
+    if (!cor_certificates_read(&credentials->certificates, config, err))
+        return false;
+    return (load_header(credentials, err) && load_plugin(credentials, err)) ||
+           cor_stanza_wrap(user, err);
 }
 
 void cor_credentials_release(struct cor_credentials *credentials)
 {
+    cor_plugin_free(credentials->plugin);
+    cor_certificates_release(&credentials->certificates);
     free(credentials->header);
-    free(credentials->token_path);
+    free(credentials->logged_failure);
     *credentials = (struct cor_credentials){0};
 }
 
-static void reread(struct cor_credentials *credentials, uint64_t min_age_ms)
+static void read_files_if_due(struct cor_credentials *credentials)
 {
+    if (!credentials->config || cor_loop_now_ms(credentials->loop) < credentials->next_read_ms)
+        return;
+    credentials->next_read_ms = cor_loop_now_ms(credentials->loop) + REREAD_MS;
+
     struct cor_error err;
-    if (credentials->token_path &&
-        cor_loop_now_ms(credentials->loop) - credentials->read_ms >= min_age_ms &&
-        !read_token_file(credentials, &err))
-        cor_log_debug("keeping the last token", "error", err.message);
+    uint64_t version = credentials->certificates.version;
+    bool ok = cor_certificates_read(&credentials->certificates, credentials->config, &err);
+    ok = read_token_file(credentials, &err) && ok;
+    if (credentials->certificates.version != version)
+        cor_log_info("reloaded the certificates");
+    if (!ok && !cor_str_equal(err.message, credentials->logged_failure))
+        cor_log_warn("keeping the last good credentials", "error", err.message);
+    free(credentials->logged_failure);
+    credentials->logged_failure = ok ? NULL : cor_str_copy(err.message);
 }
 
-const char *cor_credentials_header(struct cor_credentials *credentials)
+bool cor_credentials_prepare(struct cor_credentials *credentials, struct cor_error *err)
 {
-    reread(credentials, REREAD_MS);
-    return credentials->header;
+    read_files_if_due(credentials);
+    return !credentials->plugin || cor_plugin_prepare(credentials->plugin, err);
 }
 
-bool cor_credentials_refresh(struct cor_credentials *credentials)
+uint64_t cor_credentials_version(const struct cor_credentials *credentials)
 {
-    reread(credentials, 0);
-    bool has_changed = credentials->has_changed;
-    credentials->has_changed = false;
-    return has_changed;
+    return credentials->header_version + credentials->certificates.version;
+}
+
+bool cor_credentials_replace(struct cor_credentials *credentials, uint64_t version)
+{
+    cor_credentials_doubt(credentials);
+    read_files_if_due(credentials);
+    return cor_credentials_version(credentials) != version ||
+           (credentials->plugin && cor_plugin_discard(credentials->plugin));
+}
+
+void cor_credentials_doubt(struct cor_credentials *credentials)
+{
+    credentials->next_read_ms = 0;
 }

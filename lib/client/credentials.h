@@ -1,31 +1,47 @@
-/* The Authorization header of a kubeconfig's user: a token, a token file or a password. */
+/*
+ * The Authorization header and the certificates for the next request, kept current: files are read
+ * again once they are a minute old, and a plugin is run as its grant runs out. While a file is
+ * unusable, its last good content stays.
+ */
 #ifndef COR_CLIENT_CREDENTIALS_H
 #define COR_CLIENT_CREDENTIALS_H
 
 #include "base/loop.h"
-#include "client/kubeconfig.h"
+#include "client/certificates.h"
 
-/* Zeroed has none. */
+/* Zeroed has none, and is always ready. */
 struct cor_credentials {
+    char *header; /* the whole line, or NULL */
+    struct cor_certificates certificates;
+
     struct cor_loop *loop;
-    char *header;
-    char *token_path;
-    uint64_t read_ms;
-    bool has_changed; /* since the last refresh */
+    const struct cor_kubeconfig *config;
+    uint64_t header_version;
+    uint64_t next_read_ms;
+    char *logged_failure;
+    struct cor_plugin *plugin;
+    struct cor_timer *wakeup;
 };
 
-/* Fills a zeroed `credentials`, which needs releasing after a failure too. */
+/*
+ * Fills a zeroed `credentials`, which must not move and needs releasing after a failure too.
+ * Borrows `config` and `wakeup`, which is started whenever a plugin's run ends.
+ */
 bool cor_credentials_load(struct cor_credentials *credentials, struct cor_loop *loop,
-                          const struct cor_kubeconfig *config, struct cor_error *err);
+                          const struct cor_kubeconfig *config, struct cor_timer *wakeup,
+                          struct cor_error *err);
 void cor_credentials_release(struct cor_credentials *credentials);
 
-/*
- * The whole header line, or NULL; valid until the next call. A token file is read again once it is
- * a minute old. If it is then empty or unreadable, the last good token stays.
- */
-const char *cor_credentials_header(struct cor_credentials *credentials);
+/* Whether a request can be sent now. With COR_E_PENDING, ask again at the wakeup. */
+bool cor_credentials_prepare(struct cor_credentials *credentials, struct cor_error *err);
 
-/* Reads a token file again now. Returns whether the header has changed since the last refresh. */
-bool cor_credentials_refresh(struct cor_credentials *credentials);
+/* Rises with every change of the header or the certificates. */
+uint64_t cor_credentials_version(const struct cor_credentials *credentials);
+
+/* The server has refused `version`. Returns whether there are others to try, or soon will be. */
+bool cor_credentials_replace(struct cor_credentials *credentials, uint64_t version);
+
+/* Has the files read again before the next request, as a handshake may have failed for them. */
+void cor_credentials_doubt(struct cor_credentials *credentials);
 
 #endif

@@ -1,116 +1,103 @@
 #include "client/endpoint.h"
 
-#include "base/text.h"
+#include "client/impersonation.h"
 #include "client/pem.h"
 
-#include <arpa/inet.h>
+#include <ctype.h>
 #include <curl/curl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-static char *url_part_new(CURLU *url, CURLUPart part)
+static bool parse_server(struct cor_address *server, const struct cor_kubeconfig *config,
+                         bool is_insecure, struct cor_error *err)
 {
-    char *text = NULL;
-    curl_url_get(url, part, &text, 0);
-    char *copy = cor_str_copy(text ?: "");
-    curl_free(text);
-    return copy;
-}
-
-static bool is_loopback(const char *host)
-{
-    struct in_addr address;
-    if (inet_pton(AF_INET, host, &address) == 1)
-        return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-    return strcasecmp(host, "localhost") == 0 || cor_str_equal(host, "[::1]");
-}
-
-static bool adopt_url(struct cor_endpoint *endpoint, CURLU *url, struct cor_error *err)
-{
-    static const CURLUPart dropped[] = {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY,
-                                        CURLUPART_FRAGMENT};
-    for (size_t i = 0; i < COR_COUNT(dropped); i++)
-        curl_url_set(url, dropped[i], NULL, 0);
-
-    endpoint->url = url_part_new(url, CURLUPART_URL);
-    while (cor_ends_with(endpoint->url, "/"))
-        endpoint->url[strlen(endpoint->url) - 1] = '\0';
-    endpoint->is_https = cor_starts_with(endpoint->url, "https:");
-
-    cor_auto_free char *host = url_part_new(url, CURLUPART_HOST);
-    endpoint->wants_gzip &= !is_loopback(host);
-    return endpoint->is_https || cor_starts_with(endpoint->url, "http:") ||
-           cor_fail(err, COR_E_INVALID, "'server' must be an https or http URL");
-}
-
-/* An error does not quote the URL, which may hold a password. */
-static bool parse_server(struct cor_endpoint *endpoint, const char *server, bool implies_tls,
-                         struct cor_error *err)
-{
-    const char *scheme = implies_tls ? "https://" : "http://";
-    cor_auto_free char *text = cor_format("%s%s", strstr(server, "://") ? "" : scheme, server);
-    CURLU *url = curl_url();
-    CURLUcode code = curl_url_set(url, CURLUPART_URL, text, CURLU_NON_SUPPORT_SCHEME);
-    bool ok = code == CURLUE_OK ? adopt_url(endpoint, url, err)
-                                : cor_fail(err, COR_E_INVALID, "'server' is not a URL: %s",
-                                           curl_url_strerror(code));
-    curl_url_cleanup(url);
-    return ok;
-}
-
-static bool load_address(struct cor_endpoint *endpoint, const struct cor_kubeconfig *config,
-                         struct cor_error *err)
-{
-    const struct cor_stanza *cluster = &config->cluster;
-    const char *server = cor_stanza_str(cluster, "server");
-    if (!server)
+    const char *text = cor_stanza_str(&config->cluster, "server");
+    if (!text)
         return cor_fail(err, COR_E_INVALID, "'server' is not set");
 
-    endpoint->is_insecure = cor_get_bool(cluster->fields, false, "insecure-skip-tls-verify");
-    endpoint->wants_gzip = !cor_get_bool(cluster->fields, false, "disable-compression");
-    bool has_authority = cor_pem_is_set(cluster, "certificate-authority");
-    if (has_authority && endpoint->is_insecure)
+    bool has_authority = cor_pem_is_set(&config->cluster, "certificate-authority");
+    if (has_authority && is_insecure)
         return cor_fail(
             err, COR_E_INVALID,
             "a certificate authority and 'insecure-skip-tls-verify' exclude each other");
 
-    bool implies_tls = has_authority || endpoint->is_insecure ||
-                       cor_pem_is_set(&config->user, "client-certificate");
-    return parse_server(endpoint, server, implies_tls, err);
+    bool implies_tls =
+        has_authority || is_insecure || cor_pem_is_set(&config->user, "client-certificate");
+    if (!cor_address_parse(server, text, implies_tls ? "https" : "http", err))
+        return cor_wrap(err, "'server' is not a URL");
+    return cor_is_among(server->scheme, COR_STRINGS("https", "http")) ||
+           cor_fail(err, COR_E_INVALID, "'server' must be an https or http URL");
 }
 
-static bool load_identity(struct cor_endpoint *endpoint, const struct cor_stanza *user,
-                          struct cor_error *err)
+/* `name` as the host of a URL, or NULL if it cannot be one. */
+static char *host_new(const char *name)
 {
-    if (!cor_pem_is_set(user, "client-certificate"))
+    struct cor_ip ip;
+    if (cor_ip_parse(&ip, name))
+        return cor_format(strchr(name, ':') && *name != '[' ? "[%s]" : "%s", name);
+    for (const char *c = name; *c; c++) {
+        if (!isalnum((unsigned char)*c) && !strchr("-._", *c))
+            return NULL;
+    }
+    return cor_str_copy(name);
+}
+
+static bool set_tls_name(struct cor_endpoint *endpoint, const struct cor_address *server,
+                         const char *name, struct cor_error *err)
+{
+    if (!name || !endpoint->is_https) {
+        endpoint->request_url = cor_str_copy(endpoint->url);
         return true;
-    if (!cor_pem_is_set(user, "client-key"))
+    }
+    cor_auto_free char *host = host_new(name);
+    if (!host)
         return cor_fail(err, COR_E_INVALID,
-                        "a client certificate needs 'client-key' or 'client-key-data'");
-    return cor_pem_load_certificates(&endpoint->certificate, user, "client-certificate", err) &&
-           cor_pem_load_key(&endpoint->key, user, "client-key", &endpoint->certificate, err);
+                        "'tls-server-name' must be a host name or an IP address, without a port");
+
+    cor_auto_free char *detour = cor_format("::%s:%s", server->host, server->port);
+    cor_auto_free char *header = cor_format("Host: %s", server->authority);
+    endpoint->request_url = cor_format("https://%s:%s%s", host, server->port, server->path);
+    endpoint->detour = curl_slist_append(NULL, detour);
+    cor_push(endpoint->headers, cor_str_new(header));
+    return true;
+}
+
+static bool load_cluster(struct cor_endpoint *endpoint, const struct cor_kubeconfig *config,
+                         struct cor_error *err)
+{
+    const struct cor_stanza *cluster = &config->cluster;
+    endpoint->is_insecure = cor_get_bool(cluster->fields, false, "insecure-skip-tls-verify");
+    cor_auto_address server = {0};
+    if (!parse_server(&server, config, endpoint->is_insecure, err) ||
+        !cor_proxy_choose(&endpoint->proxy, cor_stanza_str(cluster, "proxy-url"), &server, err))
+        return false;
+
+    bool is_local = cor_address_is_loopback(&server) && !endpoint->proxy.url;
+    endpoint->wants_gzip =
+        !is_local && !cor_get_bool(cluster->fields, false, "disable-compression");
+    endpoint->is_https = cor_str_equal(server.scheme, "https");
+    endpoint->url = cor_format("%s://%s%s", server.scheme, server.authority, server.path);
+    return set_tls_name(endpoint, &server, cor_stanza_str(cluster, "tls-server-name"), err);
 }
 
 bool cor_endpoint_load(struct cor_endpoint *endpoint, const struct cor_kubeconfig *config,
                        struct cor_error *err)
 {
-    const struct cor_stanza *cluster = &config->cluster;
-    if (!load_address(endpoint, config, err))
-        return cor_stanza_wrap(cluster, err);
-    if (!endpoint->is_https)
-        return true;
-    if (cor_pem_is_set(cluster, "certificate-authority") &&
-        !cor_pem_load_certificates(&endpoint->authority, cluster, "certificate-authority", err))
-        return cor_stanza_wrap(cluster, err);
-    return load_identity(endpoint, &config->user, err) || cor_stanza_wrap(&config->user, err);
+    endpoint->headers = cor_array_new();
+    if (!load_cluster(endpoint, config, err))
+        return cor_stanza_wrap(&config->cluster, err);
+
+    /* Over plain HTTP too: whoever adds the credentials there would lend us all their rights. */
+    return cor_impersonation_add(endpoint->headers, &config->user, err) ||
+           cor_stanza_wrap(&config->user, err);
 }
 
 void cor_endpoint_release(struct cor_endpoint *endpoint)
 {
     free(endpoint->url);
-    cor_buf_release(&endpoint->authority);
-    cor_buf_release(&endpoint->certificate);
-    cor_buf_release(&endpoint->key);
+    cor_proxy_release(&endpoint->proxy);
+    json_decref(endpoint->headers);
+    free(endpoint->request_url);
+    curl_slist_free_all(endpoint->detour);
     *endpoint = (struct cor_endpoint){0};
 }

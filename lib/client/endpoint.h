@@ -1,19 +1,26 @@
-/* Where the API server is, and the certificates that the two sides know each other by. */
+/* Where the API server is, the way to it, and what else is the same for every request. */
 #ifndef COR_CLIENT_ENDPOINT_H
 #define COR_CLIENT_ENDPOINT_H
 
 #include "client/kubeconfig.h"
+#include "client/proxy.h"
+
+struct curl_slist;
 
 struct cor_endpoint {
     char *url; /* with its path prefix; without a user, a query or a final slash */
     bool is_https;
     bool is_insecure;
     bool wants_gzip; /* not on loopback, where it costs more than it saves */
+    struct cor_proxy proxy;
+    json_t *headers; /* a list of whole lines */
 
-    /* PEM, checked to be usable; empty if there is none. */
-    struct cor_buf authority;
-    struct cor_buf certificate;
-    struct cor_buf key;
+    /*
+     * libcurl takes the name that it asks for and verifies from the URL. So `tls-server-name`
+     * replaces the host in `request_url`, and `detour` leads back to the real one.
+     */
+    char *request_url;
+    struct curl_slist *detour;
 };
 
 /* Fills a zeroed `endpoint`, which needs releasing after a failure too. */

@@ -102,33 +102,55 @@ static void set_network_options(CURL *easy)
 
     /* Without this, requests that start together each open a connection. */
     curl_easy_setopt(easy, CURLOPT_PIPEWAIT, 1L);
+}
 
-    /* libcurl reads the proxy variables by rules of its own: it would proxy loopback, for one. */
-    curl_easy_setopt(easy, CURLOPT_PROXY, "");
+static void set_route(CURL *easy, const struct cor_endpoint *endpoint)
+{
+    /* Both are always set, or libcurl would read the proxy variables by rules of its own. */
+    curl_easy_setopt(easy, CURLOPT_PROXY, endpoint->proxy.url ?: "");
+    curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
+    curl_easy_setopt(easy, CURLOPT_SOCKS5_AUTH, CURLAUTH_BASIC);
+    curl_easy_setopt(easy, CURLOPT_CONNECT_TO, endpoint->detour);
+
+    /* A proxy's answer must not pass for the server's. */
+    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
 }
 
 static void set_pem(CURL *easy, CURLoption option, const struct cor_buf *pem)
 {
     struct curl_blob blob = {.data = pem->data, .len = pem->len, .flags = CURL_BLOB_NOCOPY};
-    if (pem->len > 0)
-        curl_easy_setopt(easy, option, &blob);
+    curl_easy_setopt(easy, option, pem->len > 0 ? &blob : NULL);
 }
 
-static void set_tls_options(CURL *easy, const struct cor_endpoint *endpoint)
+static void set_server_tls(CURL *easy, const struct cor_certificates *certificates,
+                           bool is_insecure)
 {
     curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
-    set_pem(easy, CURLOPT_CAINFO_BLOB, &endpoint->authority);
-    set_pem(easy, CURLOPT_SSLCERT_BLOB, &endpoint->certificate);
-    set_pem(easy, CURLOPT_SSLKEY_BLOB, &endpoint->key);
+    set_pem(easy, CURLOPT_CAINFO_BLOB, &certificates->authority);
+    set_pem(easy, CURLOPT_SSLCERT_BLOB, &certificates->certificate);
+    set_pem(easy, CURLOPT_SSLKEY_BLOB, &certificates->key);
 
     /* The system's authorities would otherwise be trusted beside the configured one. */
-    if (endpoint->authority.len > 0 || endpoint->is_insecure) {
+    if (certificates->authority.len > 0 || is_insecure) {
         curl_easy_setopt(easy, CURLOPT_CAINFO, NULL);
         curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
     }
-    if (endpoint->is_insecure) {
+    if (is_insecure) {
         curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, 0L);
         curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, 0L);
+    }
+}
+
+/* kubectl meets an https proxy with the cluster's settings. We also trust the system's folder. */
+static void set_proxy_tls(CURL *easy, const struct cor_certificates *certificates, bool is_insecure)
+{
+    curl_easy_setopt(easy, CURLOPT_PROXY_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    set_pem(easy, CURLOPT_PROXY_CAINFO_BLOB, &certificates->authority);
+    set_pem(easy, CURLOPT_PROXY_SSLCERT_BLOB, &certificates->certificate);
+    set_pem(easy, CURLOPT_PROXY_SSLKEY_BLOB, &certificates->key);
+    if (is_insecure) {
+        curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYPEER, 0L);
+        curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYHOST, 0L);
     }
 }
 
@@ -139,7 +161,7 @@ void cor_exchange_init(struct cor_exchange *exchange, const struct cor_endpoint 
     *exchange = (struct cor_exchange){.endpoint = endpoint, .easy = easy, .on_heard = on_heard};
     set_callbacks(easy, exchange);
     set_network_options(easy);
-    set_tls_options(easy, endpoint);
+    set_route(easy, endpoint);
 }
 
 void cor_exchange_reset(struct cor_exchange *exchange)
@@ -186,22 +208,29 @@ static void set_method(struct cor_exchange *exchange, const struct cor_request *
     add_header(exchange, "Expect", "");
 }
 
-void cor_exchange_prepare(struct cor_exchange *exchange, const struct cor_request *request,
-                          const char *authorization)
+void cor_exchange_prepare(struct cor_exchange *exchange, const char *authorization,
+                          const struct cor_certificates *certificates)
 {
-    exchange->request = *request;
-    cor_auto_free char *url = cor_format("%s%s", exchange->endpoint->url, request->target);
+    const struct cor_endpoint *endpoint = exchange->endpoint;
+    const struct cor_request *request = &exchange->request;
+    set_server_tls(exchange->easy, certificates, endpoint->is_insecure);
+    if (endpoint->proxy.url)
+        set_proxy_tls(exchange->easy, certificates, endpoint->is_insecure);
+
+    cor_auto_free char *url = cor_format("%s%s", endpoint->request_url, request->target);
     curl_easy_setopt(exchange->easy, CURLOPT_URL, url);
     set_method(exchange, request);
 
     /* Only lists are large enough to be worth inflating. */
     bool is_list = request->on_data && !request->is_watch;
     curl_easy_setopt(exchange->easy, CURLOPT_ACCEPT_ENCODING,
-                     is_list && exchange->endpoint->wants_gzip ? "gzip" : NULL);
+                     is_list && endpoint->wants_gzip ? "gzip" : NULL);
 
     add_header(exchange, "Accept", request->accept ?: "application/json");
     if (request->if_none_match)
         add_header(exchange, "If-None-Match", request->if_none_match);
+    cor_each (line, endpoint->headers)
+        exchange->headers = curl_slist_append(exchange->headers, cor_as_str(line));
     if (authorization)
         exchange->headers = curl_slist_append(exchange->headers, authorization);
     curl_easy_setopt(exchange->easy, CURLOPT_HTTPHEADER, exchange->headers);
@@ -214,32 +243,49 @@ static const char *system_error(const struct cor_exchange *exchange)
     return number ? strerror((int)number) : "the connection failed";
 }
 
+/* The server, and the proxy if there is one, as a message names them. */
+static char *route_new(const struct cor_endpoint *endpoint)
+{
+    if (!endpoint->proxy.name)
+        return cor_format("'%s'", endpoint->url);
+    return cor_format("'%s' through the proxy '%s'", endpoint->url, endpoint->proxy.name);
+}
+
 /* libcurl's own words for a failed connection hold a duration, so no two would read the same. */
 static bool explain(const struct cor_exchange *exchange, CURLcode result, struct cor_error *err)
 {
     const enum cor_code code = COR_E_UNAVAILABLE;
-    const char *url = exchange->endpoint->url;
+    cor_auto_free char *route = route_new(exchange->endpoint);
     const char *detail = *exchange->detail ? exchange->detail : curl_easy_strerror(result);
     if (exchange->abandoned)
-        return cor_fail(err, code, "gave up on a reply of '%s': %s", url, exchange->abandoned);
+        return cor_fail(err, code, "gave up on a reply of %s: %s", route, exchange->abandoned);
+
+    long tunnel_status = 0;
+    curl_easy_getinfo(exchange->easy, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
+    if (tunnel_status >= 300)
+        return cor_fail(err, code, "cannot reach %s: the proxy answered %ld", route, tunnel_status);
 
     switch (result) {
     case CURLE_COULDNT_RESOLVE_HOST:
-        return cor_fail(err, code, "cannot reach '%s': the host name does not resolve", url);
+        return cor_fail(err, code, "cannot reach %s: the host name does not resolve", route);
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return cor_fail(err, code, "cannot reach %s: the proxy's name does not resolve", route);
     case CURLE_COULDNT_CONNECT:
-        return cor_fail(err, code, "cannot reach '%s': %s", url, system_error(exchange));
+        return cor_fail(err, code, "cannot reach %s: %s", route, system_error(exchange));
+    case CURLE_PROXY:
+        return cor_fail(err, code, "cannot reach %s: %s", route, detail);
     case CURLE_OPERATION_TIMEDOUT:
-        return cor_fail(err, code, "timed out waiting for '%s'", url);
+        return cor_fail(err, code, "timed out waiting for %s", route);
     case CURLE_PEER_FAILED_VERIFICATION:
-        return cor_fail(err, code, "cannot trust '%s': %s", url, detail);
+        return cor_fail(err, code, "cannot trust %s: %s", route, detail);
     case CURLE_SSL_CONNECT_ERROR:
     case CURLE_SSL_CERTPROBLEM:
     case CURLE_SSL_CACERT_BADFILE:
-        return cor_fail(err, code, "cannot set up TLS with '%s': %s", url, detail);
+        return cor_fail(err, code, "cannot set up TLS with %s: %s", route, detail);
     case CURLE_SEND_FAIL_REWIND:
-        return cor_fail(err, code, "lost the connection to '%s' before the reply", url);
+        return cor_fail(err, code, "lost the connection to %s before the reply", route);
     default:
-        return cor_fail(err, code, "the exchange with '%s' broke off: %s", url, detail);
+        return cor_fail(err, code, "the exchange with %s broke off: %s", route, detail);
     }
 }
 

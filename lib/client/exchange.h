@@ -2,6 +2,7 @@
 #ifndef COR_CLIENT_EXCHANGE_H
 #define COR_CLIENT_EXCHANGE_H
 
+#include "client/certificates.h"
 #include "client/endpoint.h"
 #include "client/transport.h"
 
@@ -32,9 +33,12 @@ void cor_exchange_release(struct cor_exchange *exchange);
 /* The exchange that `easy` belongs to. */
 struct cor_exchange *cor_exchange_of(CURL *easy);
 
-/* Sets the easy handle up for `request`. `authorization` is a header line, or NULL. */
-void cor_exchange_prepare(struct cor_exchange *exchange, const struct cor_request *request,
-                          const char *authorization);
+/*
+ * Sets the easy handle up for the exchange's `request`. `authorization` is a header line, or NULL.
+ * `certificates` must stay as they are until the exchange ends.
+ */
+void cor_exchange_prepare(struct cor_exchange *exchange, const char *authorization,
+                          const struct cor_certificates *certificates);
 
 /* The value of the response's header `name` at `index` among those so named, or NULL. */
 const char *cor_exchange_header(const struct cor_exchange *exchange, const char *name,

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "base/vec.h"
 #include "client/incluster.h"
 
 #include <coracle/yaml.h>
@@ -25,53 +26,60 @@ static const char in_cluster[] = "in-cluster configuration";
 struct field {
     const char *name;
     enum cor_type type;
-    const char *refusal; /* the advice to give, if we can neither honour nor safely ignore it */
 };
 
 static const struct field root_fields[] = {
-    {"clusters", COR_ARRAY, NULL},
-    {"users", COR_ARRAY, NULL},
-    {"contexts", COR_ARRAY, NULL},
-    {"current-context", COR_STRING, NULL},
+    {"clusters", COR_ARRAY},
+    {"users", COR_ARRAY},
+    {"contexts", COR_ARRAY},
+    {"current-context", COR_STRING},
     {0},
 };
 
 static const struct field context_fields[] = {
-    {"cluster", COR_STRING, NULL},
-    {"user", COR_STRING, NULL},
-    {"namespace", COR_STRING, NULL},
+    {"cluster", COR_STRING},
+    {"user", COR_STRING},
+    {"namespace", COR_STRING},
     {0},
 };
 
 static const struct field cluster_fields[] = {
-    {"server", COR_STRING, NULL},
-    {"certificate-authority", COR_STRING, NULL},
-    {"certificate-authority-data", COR_STRING, NULL},
-    {"insecure-skip-tls-verify", COR_BOOL, NULL},
-    {"disable-compression", COR_BOOL, NULL},
-    {"proxy-url", COR_STRING, "the server must be reachable without a proxy"},
-    {"tls-server-name", COR_STRING, "'server' must hold a name that is in the certificate"},
+    {"server", COR_STRING},
+    {"certificate-authority", COR_STRING},
+    {"certificate-authority-data", COR_STRING},
+    {"insecure-skip-tls-verify", COR_BOOL},
+    {"disable-compression", COR_BOOL},
+    {"proxy-url", COR_STRING},
+    {"tls-server-name", COR_STRING},
     {0},
 };
 
-static const char use_static_credentials[] = "use 'token', 'tokenFile' or a client certificate";
-static const char use_own_credentials[] = "use that user's own credentials";
-
 static const struct field user_fields[] = {
-    {"token", COR_STRING, NULL},
-    {"tokenFile", COR_STRING, NULL},
-    {"username", COR_STRING, NULL},
-    {"password", COR_STRING, NULL},
-    {"client-certificate", COR_STRING, NULL},
-    {"client-certificate-data", COR_STRING, NULL},
-    {"client-key", COR_STRING, NULL},
-    {"client-key-data", COR_STRING, NULL},
-    {"exec", COR_OBJECT, use_static_credentials},
-    {"auth-provider", COR_OBJECT, use_static_credentials},
-    {"as", COR_STRING, use_own_credentials},
-    {"as-uid", COR_STRING, use_own_credentials},
-    {"as-groups", COR_ARRAY, use_own_credentials},
-    {"as-user-extra", COR_OBJECT, use_own_credentials},
+    {"token", COR_STRING},
+    {"tokenFile", COR_STRING},
+    {"username", COR_STRING},
+    {"password", COR_STRING},
+    {"client-certificate", COR_STRING},
+    {"client-certificate-data", COR_STRING},
+    {"client-key", COR_STRING},
+    {"client-key-data", COR_STRING},
+    {"exec", COR_OBJECT},
+    {"auth-provider", COR_OBJECT},
+    {"as", COR_STRING},
+    {"as-uid", COR_STRING},
+    {"as-groups", COR_ARRAY},
+    {"as-user-extra", COR_OBJECT},
+    {0},
+};
+
+static const struct field exec_fields[] = {
+    {"apiVersion", COR_STRING},
+    {"command", COR_STRING},
+    {"args", COR_ARRAY},
+    {"env", COR_ARRAY},
+    {"installHint", COR_STRING},
+    {"interactiveMode", COR_STRING},
+    {"provideClusterInfo", COR_BOOL},
     {0},
 };
 
@@ -85,11 +93,6 @@ static bool check_field(const json_t *object, const struct field *field, struct 
                         cor_type_name(field->type), cor_type_name(cor_type_of(value)));
     if (field->type == COR_STRING && !cor_as_str(value))
         return cor_fail(err, COR_E_INVALID, "'%s' holds a NUL", field->name);
-
-    bool is_set = field->type == COR_STRING ? !cor_as_str_is(value, "") : cor_len(value) > 0;
-    if (field->refusal && is_set)
-        return cor_fail(err, COR_E_INVALID, "'%s' is not supported: %s", field->name,
-                        field->refusal);
     return true;
 }
 
@@ -107,7 +110,7 @@ static bool check_fields(const json_t *object, const struct field *fields, struc
 
 static bool check_names(const json_t *root, const char *list, struct cor_error *err)
 {
-    static const struct field entry_fields[] = {{"name", COR_STRING, NULL}, {0}};
+    static const struct field entry_fields[] = {{"name", COR_STRING}, {0}};
     cor_auto_map seen = {0};
     cor_each (entry, cor_get(root, list)) {
         if (!check_fields(cor_get(entry), entry_fields, err))
@@ -128,17 +131,16 @@ static bool check_root(const json_t *root, struct cor_error *err)
 }
 
 /* Consumes `documents`. */
-static struct file *add_documents(struct cor_kubeconfig *config, const char *path,
-                                  json_t *documents)
+static struct file *add_documents(struct cor_vec *files, const char *path, json_t *documents)
 {
     struct file *file = cor_alloc(sizeof *file);
     *file = (struct file){
         .path = cor_str_copy(path), .documents = documents, .root = cor_at(documents, 0)};
-    cor_vec_push(&config->files, file);
+    cor_vec_push(files, file);
     return file;
 }
 
-static bool add_file(struct cor_kubeconfig *config, const char *path, struct cor_error *err)
+static bool add_file(struct cor_vec *files, const char *path, struct cor_error *err)
 {
     cor_auto_buf text = {0};
     if (!cor_buf_add_file(&text, path, FILE_LIMIT, err))
@@ -147,66 +149,65 @@ static bool add_file(struct cor_kubeconfig *config, const char *path, struct cor
     if (!documents)
         return cor_wrap(err, "kubeconfig");
 
-    const struct file *file = add_documents(config, path, documents);
+    const struct file *file = add_documents(files, path, documents);
     return check_root(file->root, err) || cor_wrap(err, "kubeconfig '%s'", path);
 }
 
-static bool add_listed_files(struct cor_kubeconfig *config, const char *list, struct cor_error *err)
+static bool add_listed_files(struct cor_vec *files, const char *list, struct cor_error *err)
 {
     cor_auto_free char *paths = cor_str_copy(list);
     for (char *rest = paths, *path; (path = strsep(&rest, ":"));) {
-        if (*path && !add_file(config, path, err) && err->code != COR_E_NOT_FOUND)
+        if (*path && !add_file(files, path, err) && err->code != COR_E_NOT_FOUND)
             return false;
     }
-    return config->files.len > 0 ||
+    return files->len > 0 ||
            cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig: no file of KUBECONFIG '%s' exists", list);
 }
 
-static bool add_service_account(struct cor_kubeconfig *config, const char *folder,
-                                struct cor_error *err)
+static bool add_service_account(struct cor_vec *files, const char *folder, struct cor_error *err)
 {
     json_t *root = cor_incluster_kubeconfig_new(folder, err);
     if (!root)
         return cor_wrap(err, "%s", in_cluster);
     json_t *documents = cor_array_new();
     cor_push(documents, root);
-    add_documents(config, in_cluster, documents)->is_in_cluster = true;
+    add_documents(files, in_cluster, documents)->is_in_cluster = true;
     return true;
 }
 
-static bool add_home_file(struct cor_kubeconfig *config, struct cor_error *err)
+static bool add_home_file(struct cor_vec *files, struct cor_error *err)
 {
     static const char advice[] = "pass --kubeconfig or set KUBECONFIG";
     if (!cor_env("HOME"))
         return cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig: %s", advice);
 
     cor_auto_free char *path = cor_format("%s/.kube/config", cor_env("HOME"));
-    if (add_file(config, path, err))
+    if (add_file(files, path, err))
         return true;
     if (err->code == COR_E_NOT_FOUND)
         cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig at '%s': %s", path, advice);
     return false;
 }
 
-static bool add_first_source(struct cor_kubeconfig *config,
-                             const struct cor_kubeconfig_options *options, struct cor_error *err)
+static bool add_first_source(struct cor_vec *files, const struct cor_kubeconfig_options *options,
+                             struct cor_error *err)
 {
     if (options->path && *options->path)
-        return add_file(config, options->path, err);
+        return add_file(files, options->path, err);
     if (cor_env("KUBECONFIG"))
-        return add_listed_files(config, cor_env("KUBECONFIG"), err);
+        return add_listed_files(files, cor_env("KUBECONFIG"), err);
 
     /* Whoever names a context does not mean the cluster that they happen to run in. */
     if (cor_is_in_cluster() && !(options->context && *options->context))
-        return add_service_account(config, options->service_account ?: COR_SERVICE_ACCOUNT_FOLDER,
+        return add_service_account(files, options->service_account ?: COR_SERVICE_ACCOUNT_FOLDER,
                                    err);
-    return add_home_file(config, err);
+    return add_home_file(files, err);
 }
 
-static bool wrap_in_all_files(const struct cor_kubeconfig *config, struct cor_error *err)
+static bool wrap_in_all_files(const struct cor_vec *files, struct cor_error *err)
 {
     cor_auto_buf paths = {0};
-    cor_vec_each (struct file, file, &config->files) {
+    cor_vec_each (struct file, file, files) {
         cor_buf_separate(&paths, ":");
         cor_buf_add_str(&paths, file->path);
     }
@@ -214,17 +215,17 @@ static bool wrap_in_all_files(const struct cor_kubeconfig *config, struct cor_er
 }
 
 /* The first file to define a name supplies the whole stanza. */
-static struct cor_stanza find_stanza(const struct cor_kubeconfig *config, const char *sort,
+static struct cor_stanza find_stanza(const struct cor_vec *files, const char *sort,
                                      const char *name)
 {
     cor_auto_free char *list = cor_format("%ss", sort);
-    cor_vec_each (struct file, file, &config->files) {
+    cor_vec_each (struct file, file, files) {
         const json_t *entry = name ? cor_find(cor_get(file->root, list), "name", name) : NULL;
         if (entry)
-            return (struct cor_stanza){sort, cor_get_str(entry, "name"), file->path,
-                                       cor_get(entry, sort), file->is_in_cluster};
+            return (struct cor_stanza){sort, cor_str_copy(name), cor_str_copy(file->path),
+                                       cor_copy(cor_get(entry, sort)), file->is_in_cluster};
     }
-    return (struct cor_stanza){.sort = sort, .name = name};
+    return (struct cor_stanza){.sort = sort, .name = cor_str_copy(name)};
 }
 
 static bool check_stanza(const struct cor_stanza *stanza, const struct field *fields,
@@ -233,9 +234,9 @@ static bool check_stanza(const struct cor_stanza *stanza, const struct field *fi
     return check_fields(stanza->fields, fields, err) || cor_stanza_wrap(stanza, err);
 }
 
-static const char *current_context(const struct cor_kubeconfig *config)
+static const char *current_context(const struct cor_vec *files)
 {
-    cor_vec_each (struct file, file, &config->files) {
+    cor_vec_each (struct file, file, files) {
         const char *name = cor_get_str_or(file->root, "", "current-context");
         if (*name)
             return name;
@@ -243,10 +244,10 @@ static const char *current_context(const struct cor_kubeconfig *config)
     return NULL;
 }
 
-static bool choose_context(struct cor_kubeconfig *config, const char *name, struct cor_error *err)
+static bool choose_context(struct cor_kubeconfig *config, const struct cor_vec *files,
+                           const char *name, struct cor_error *err)
 {
-    config->context =
-        find_stanza(config, "context", name && *name ? name : current_context(config));
+    config->context = find_stanza(files, "context", name && *name ? name : current_context(files));
     if (config->context.file)
         return check_stanza(&config->context, context_fields, err);
 
@@ -254,16 +255,27 @@ static bool choose_context(struct cor_kubeconfig *config, const char *name, stru
         cor_fail(err, COR_E_INVALID, "there is no context '%s'", config->context.name);
     else
         cor_fail(err, COR_E_INVALID, "'current-context' is not set: set it or pass --context");
-    return wrap_in_all_files(config, err);
+    return wrap_in_all_files(files, err);
 }
 
-static bool follow_context(struct cor_kubeconfig *config, struct cor_error *err)
+static bool check_user(const json_t *user, struct cor_error *err)
 {
-    config->cluster = find_stanza(config, "cluster", cor_stanza_str(&config->context, "cluster"));
-    config->user = find_stanza(config, "user", cor_stanza_str(&config->context, "user"));
+    if (!check_fields(user, user_fields, err))
+        return false;
+    if (cor_len(cor_get(user, "auth-provider")) > 0)
+        return cor_fail(err, COR_E_INVALID,
+                        "'auth-provider' is not supported: use a credential plugin with 'exec'");
+    return check_fields(cor_get(user, "exec"), exec_fields, err) || cor_wrap(err, "'exec'");
+}
+
+static bool follow_context(struct cor_kubeconfig *config, const struct cor_vec *files,
+                           struct cor_error *err)
+{
+    config->cluster = find_stanza(files, "cluster", cor_stanza_str(&config->context, "cluster"));
+    config->user = find_stanza(files, "user", cor_stanza_str(&config->context, "user"));
     if (config->cluster.file)
         return check_stanza(&config->cluster, cluster_fields, err) &&
-               check_stanza(&config->user, user_fields, err);
+               (check_user(config->user.fields, err) || cor_stanza_wrap(&config->user, err));
 
     if (config->cluster.name)
         cor_fail(err, COR_E_INVALID, "there is no cluster '%s'", config->cluster.name);
@@ -272,26 +284,42 @@ static bool follow_context(struct cor_kubeconfig *config, struct cor_error *err)
     return cor_stanza_wrap(&config->context, err);
 }
 
+static void files_release(struct cor_vec *files)
+{
+    cor_vec_each (struct file, file, files) {
+        json_decref(file->documents);
+        free(file->path);
+        free(file);
+    }
+    cor_vec_release(files);
+}
+
 struct cor_kubeconfig *cor_kubeconfig_new(const struct cor_kubeconfig_options *options,
                                           struct cor_error *err)
 {
     cor_auto(cor_kubeconfig) config = cor_alloc(sizeof *config);
-    if (!add_first_source(config, options, err) || !choose_context(config, options->context, err) ||
-        !follow_context(config, err))
-        return NULL;
-    return cor_take(&config);
+    struct cor_vec files = {0};
+    bool ok = add_first_source(&files, options, err) &&
+              choose_context(config, &files, options->context, err) &&
+              follow_context(config, &files, err);
+    files_release(&files);
+    return ok ? cor_take(&config) : NULL;
+}
+
+static void stanza_release(struct cor_stanza *stanza)
+{
+    free(stanza->name);
+    free(stanza->file);
+    json_decref(stanza->fields);
 }
 
 void cor_kubeconfig_free(struct cor_kubeconfig *config)
 {
     if (!config)
         return;
-    cor_vec_each (struct file, file, &config->files) {
-        json_decref(file->documents);
-        free(file->path);
-        free(file);
-    }
-    cor_vec_release(&config->files);
+    stanza_release(&config->context);
+    stanza_release(&config->cluster);
+    stanza_release(&config->user);
     free(config);
 }
 
@@ -301,13 +329,18 @@ const char *cor_stanza_str(const struct cor_stanza *stanza, const char *field)
     return text && *text ? text : NULL;
 }
 
-char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field)
+char *cor_stanza_resolve_new(const struct cor_stanza *stanza, const char *path)
 {
-    const char *path = cor_stanza_str(stanza, field);
-    const char *slash = path && *path != '/' ? strrchr(stanza->file, '/') : NULL;
+    const char *slash = *path != '/' ? strrchr(stanza->file, '/') : NULL;
     if (!slash)
         return cor_str_copy(path);
     return cor_format("%.*s/%s", (int)(slash - stanza->file), stanza->file, path);
+}
+
+char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field)
+{
+    const char *path = cor_stanza_str(stanza, field);
+    return path ? cor_stanza_resolve_new(stanza, path) : NULL;
 }
 
 bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err)

@@ -2,22 +2,19 @@
 #ifndef COR_CLIENT_KUBECONFIG_H
 #define COR_CLIENT_KUBECONFIG_H
 
-#include "base/vec.h"
-
 #include <coracle/json.h>
 
 /* One cluster, user or context. Its known fields have been checked to be of the right type. */
 struct cor_stanza {
     const char *sort; /* "cluster", "user" or "context" */
-    const char *name; /* NULL if none was asked for */
-    const char *file; /* NULL if no file defines it */
-    const json_t *fields;
+    char *name;       /* NULL if none was asked for */
+    char *file;       /* NULL if no file defines it */
+    json_t *fields;
     bool is_in_cluster;
 };
 
-/* The stanzas borrow from `files`. */
+/* Nothing else of the files is kept, such as the credentials for other clusters. */
 struct cor_kubeconfig {
-    struct cor_vec files;
     struct cor_stanza context;
     struct cor_stanza cluster;
     struct cor_stanza user; /* may be undefined, which matters only to an https server */
@@ -41,7 +38,10 @@ COR_DEFINE_CLEANUP(cor_kubeconfig)
 /* NULL if the field is absent or empty. */
 const char *cor_stanza_str(const struct cor_stanza *stanza, const char *field);
 
-/* The same as an owned path. A relative one starts from the folder of the stanza's file. */
+/* `path` as an owned string. A relative one starts from the folder of the stanza's file. */
+char *cor_stanza_resolve_new(const struct cor_stanza *stanza, const char *path);
+
+/* The same for the path in a field; NULL if that is absent or empty. */
 char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field);
 
 /* Puts the file and the stanza's name before the message. Returns false. */

@@ -21,8 +21,8 @@ bool cor_pem_is_set(const struct cor_stanza *stanza, const char *field)
     return cor_stanza_str(stanza, field) || data_of(stanza, field);
 }
 
-static bool load(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
-                 struct cor_error *err)
+bool cor_pem_read(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
+                  struct cor_error *err)
 {
     cor_auto_free char *path = cor_stanza_path_new(stanza, field);
     const char *data = data_of(stanza, field);
@@ -41,10 +41,11 @@ static bool load(struct cor_buf *pem, const struct cor_stanza *stanza, const cha
     return cor_buf_add_file(pem, path, PEM_LIMIT, err) || cor_wrap(err, "'%s'", field);
 }
 
-static bool refuse(const struct cor_stanza *stanza, const char *field, const char *fault,
-                   struct cor_error *err)
+bool cor_pem_accept(const struct cor_stanza *stanza, const char *field, const char *fault,
+                    struct cor_error *err)
 {
-    ERR_clear_error();
+    if (!fault)
+        return true;
     cor_auto_free char *path = cor_stanza_path_new(stanza, field);
     if (path)
         return cor_fail(err, COR_E_INVALID, "'%s': '%s' %s", field, path, fault);
@@ -70,30 +71,34 @@ static EVP_PKEY *key_new(const struct cor_buf *pem)
     return key;
 }
 
-bool cor_pem_load_certificates(struct cor_buf *pem, const struct cor_stanza *stanza,
-                               const char *field, struct cor_error *err)
+/* All are read, since libcurl refuses a whole bundle if its last certificate is cut short. */
+const char *cor_pem_certificates_fault(const struct cor_buf *pem)
 {
-    if (!load(pem, stanza, field, err))
-        return false;
-    X509 *certificate = first_certificate_new(pem);
-    if (!certificate)
-        return refuse(stanza, field, "holds no PEM certificate", err);
-    X509_free(certificate);
-    return true;
+    ERR_clear_error();
+    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
+    size_t count = 0;
+    for (X509 *next; (next = PEM_read_bio_X509(input, NULL, NULL, no_password)); count++)
+        X509_free(next);
+    BIO_free(input);
+
+    bool is_at_end = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+    ERR_clear_error();
+    if (count == 0)
+        return "holds no PEM certificate";
+    return is_at_end ? NULL : "holds a damaged certificate";
 }
 
-bool cor_pem_load_key(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
-                      const struct cor_buf *certificates, struct cor_error *err)
+const char *cor_pem_key_fault(const struct cor_buf *pem, const struct cor_buf *certificates)
 {
-    if (!load(pem, stanza, field, err))
-        return false;
     EVP_PKEY *key = key_new(pem);
-    if (!key)
-        return refuse(stanza, field, "holds no unencrypted PEM key", err);
-
     X509 *certificate = first_certificate_new(certificates);
-    bool is_pair = X509_check_private_key(certificate, key) == 1;
+    const char *fault = NULL;
+    if (!key)
+        fault = "holds no unencrypted PEM key";
+    else if (X509_check_private_key(certificate, key) != 1)
+        fault = "is not the key of the client certificate";
     X509_free(certificate);
     EVP_PKEY_free(key);
-    return is_pair || refuse(stanza, field, "is not the key of the client certificate", err);
+    ERR_clear_error();
+    return fault;
 }

@@ -1,6 +1,7 @@
 #include "client/resource.h"
 
-#include <ctype.h>
+#include "base/text.h"
+
 #include <string.h>
 
 bool cor_resource_equal(const struct cor_resource *a, const struct cor_resource *b)
@@ -10,20 +11,10 @@ bool cor_resource_equal(const struct cor_resource *a, const struct cor_resource 
            a->has_status == b->has_status;
 }
 
-static void add_encoded(struct cor_buf *out, const char *text)
-{
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (*c < 0x80 && (isalnum(*c) || strchr("-._~", *c)))
-            cor_buf_add_char(out, (char)*c);
-        else
-            cor_buf_printf(out, "%%%02X", *c);
-    }
-}
-
 static void add_segment(struct cor_buf *out, const char *segment)
 {
     cor_buf_add_char(out, '/');
-    add_encoded(out, segment);
+    cor_buf_add_percent_encoded(out, segment);
 }
 
 static bool check_segment(const char *what, const char *segment, struct cor_error *err)
@@ -75,5 +66,5 @@ void cor_query_add(struct cor_buf *target, const char *name, const char *value)
     if (!value || !*value)
         return;
     cor_buf_printf(target, "%c%s=", strchr(cor_buf_str(target), '?') ? '&' : '?', name);
-    add_encoded(target, value);
+    cor_buf_add_percent_encoded(target, value);
 }

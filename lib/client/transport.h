@@ -19,8 +19,9 @@ struct cor_response {
 
     const char *body; /* never NULL, and NUL-terminated; empty if it was streamed */
     size_t body_len;
-    uint64_t retry_after_ms; /* 0 if the header is absent or unusable */
-    const char *etag;        /* or NULL */
+    uint64_t retry_after_ms;  /* 0 if the header is absent or unusable */
+    const char *etag;         /* or NULL */
+    bool has_new_credentials; /* after a 401: a resend would carry other ones */
 };
 
 /* Everything that a request points to must stay valid until it is done or cancelled. */
@@ -34,10 +35,13 @@ struct cor_request {
     size_t body_len;
 
     bool is_watch;       /* long-lived, and silence is normal */
-    bool is_urgent;      /* it travels on a connection of its own, and waits for nothing */
+    bool is_urgent;      /* it travels on a connection of its own, and waits for no other */
     uint64_t timeout_ms; /* for the whole exchange; 0 for 65 s */
 
-    /* If set, is asked as each piece of the body leaves. False ends the exchange as broken off. */
+    /*
+     * If set, is asked after a wait for credentials and as each piece of the body leaves. False
+     * ends the exchange as broken off.
+     */
     bool (*may_send)(void *arg);
 
     /*
@@ -59,9 +63,6 @@ struct cor_transport {
     struct cor_transfer *(*start)(struct cor_transport *transport,
                                   const struct cor_request *request);
     void (*cancel)(struct cor_transport *transport, struct cor_transfer *transfer);
-
-    /* Called after a 401. Returns whether the credentials are other ones now. May be NULL. */
-    bool (*refresh_credentials)(struct cor_transport *transport);
 };
 
 #endif

@@ -114,7 +114,6 @@ START_TEST(every_call_sent_with_old_credentials_is_resent_once)
     cor_loop_advance(loop, 0);
     ck_assert_uint_eq(done, 0);
 
-    script.has_new_credentials = true;
     script_answer(&script, "GET /a", .status = 200);
     script_answer(&script, "GET /b", .status = 401);
     ck_assert_uint_eq(done, 2);

@@ -1,10 +1,11 @@
 #include "client/connection.h"
 #include "client/credentials.h"
 #include "client/endpoint.h"
+#include "support/folder.h"
 #include "support/pki.h"
 #include "support/test.h"
 
-#include <ftw.h>
+#include <curl/curl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +16,9 @@
 #define SERVER "server: 'https://one.test'"
 #define WITH_CLUSTER(fields) CONTEXT CLUSTER(fields) USER("")
 #define WITH_USER(fields) CONTEXT CLUSTER(SERVER) USER(fields)
+#define EXEC_GROUP "client.authentication.k8s.io"
+#define EXEC(fields) "exec: {command: login, apiVersion: " EXEC_GROUP "/v1beta1, " fields "}"
+#define WITH_EXEC(fields) WITH_USER(EXEC(fields))
 
 static char *folder;
 static struct cor_loop *loop;
@@ -22,32 +26,16 @@ static struct cor_error err;
 
 static void set_up(void)
 {
-    folder = cor_str_copy(P_tmpdir "/coracle-XXXXXX");
-    ck_assert(mkdtemp(folder) && chdir(folder) == 0 && mkdir(".kube", 0700) == 0);
-    unsetenv("KUBECONFIG");
-    unsetenv("POD_NAMESPACE");
-    unsetenv("KUBERNETES_SERVICE_HOST");
+    folder = enter_new_folder();
+    ck_assert(mkdir(".kube", 0700) == 0 && clearenv() == 0);
     setenv("HOME", folder, 1);
     loop = cor_loop_simulated_new(1, 0);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
 }
 
 static void tear_down(void)
 {
     cor_loop_free(loop);
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-    free(folder);
-}
-
-static void write_file(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "we");
-    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
+    remove_folder(folder);
 }
 
 /* "server namespace", or the error. */
@@ -157,18 +145,31 @@ static const struct {
     {WITH_CLUSTER(SERVER ", certificate-authority: '-----BEGIN s3cret'"), "must name a file"},
     {WITH_CLUSTER(SERVER ", certificate-authority-data: 's3cret!'"), "-data' is not base64"},
     {WITH_CLUSTER(SERVER ", certificate-authority-data: QQ=="), "holds no PEM certificate"},
-    {WITH_CLUSTER(SERVER ", proxy-url: 'http://u:s3cret@p.test'"), "'proxy-url' is not supported"},
-    {WITH_CLUSTER(SERVER ", tls-server-name: other"), "'tls-server-name' is not supported"},
+    {WITH_CLUSTER(SERVER ", proxy-url: 'ftp://u:s3cret@p.test'"), "an http, https or socks5 URL"},
+    {WITH_CLUSTER(SERVER ", proxy-url: 'http://u:s3cret@p.test:x'"), "'proxy-url' is not a URL"},
+    {WITH_CLUSTER(SERVER ", tls-server-name: 'a.test/b'"), "'tls-server-name' must be a host"},
+    {WITH_CLUSTER(SERVER ", tls-server-name: 'a.test:443'"), "'tls-server-name' must be a host"},
     {WITH_USER("client-certificate: f"), "user 'u': a client certificate needs 'client-key'"},
     {WITH_USER("token: \"s3cret\\r\\nA: b\""), "the token holds a line break"},
     {WITH_USER("token: \"s3cret\\0\""), "'token' holds a NUL"},
     {WITH_USER("token: s3cret, password: s3cret"), "a token and a password exclude each other"},
     {WITH_USER("tokenFile: gone"), "'tokenFile': cannot read 'gone'"},
     {WITH_USER("tokenFile: /dev/null"), "the token is empty"},
-    {WITH_USER("exec: {command: login}"), "'exec' is not supported"},
-    {WITH_USER("auth-provider: {name: oidc}"), "'auth-provider' is not supported"},
-    {WITH_USER("as: someone"), "'as' is not supported"},
-    {WITH_USER("as-groups: [some]"), "'as-groups' is not supported"},
+    {WITH_USER("exec: {}"), "user 'u': 'exec': 'command' is not set"},
+    {WITH_USER("exec: {command: [a]}"), "'exec': 'command' must be a string"},
+    {WITH_USER("exec: {command: a, apiVersion: " EXEC_GROUP "/v1alpha1}"), "'apiVersion' must be"},
+    {WITH_USER("exec: {command: a, apiVersion: " EXEC_GROUP "/v1}"), "'interactiveMode' must be"},
+    {WITH_EXEC("interactiveMode: Always"), "a plugin gets no terminal"},
+    {WITH_EXEC("args: [s3cret, 1]"), "'args[1]' must be a string"},
+    {WITH_EXEC("env: [{name: A=s3cret}]"), "'env[0].name' must be"},
+    {WITH_EXEC("env: [{name: A, value: true}]"), "'env[0].value' must be a string"},
+    {WITH_USER("auth-provider: {name: oidc}"), "use a credential plugin with 'exec'"},
+    {WITH_USER("as-uid: some"), "need 'as'"},
+    {WITH_USER("as-groups: [some]"), "need 'as'"},
+    {WITH_USER("as-user-extra: {a: [b]}"), "need 'as'"},
+    {WITH_USER("as: ' '"), "'as' holds a blank value"},
+    {WITH_USER("as: me, as-groups: [\"a\\r\\nB: c\"]"), "'as-groups' holds a line break"},
+    {WITH_USER("as: me, as-user-extra: {a: b}"), "'as-user-extra' must hold lists of strings"},
 };
 
 START_TEST(a_fault_is_named_without_quoting_a_credential)
@@ -191,6 +192,7 @@ static const struct {
     {WITH_CLUSTER("server: 'https://127.test'"), "https://127.test", true},
     {WITH_CLUSTER("server: 'https://[::1]:6443/'"), "https://[::1]:6443", false},
     {WITH_CLUSTER("server: 'http://localhost'"), "http://localhost", false},
+    {WITH_CLUSTER("server: localhost, proxy-url: 'socks5://p.test'"), "http://localhost", true},
 };
 
 START_TEST(a_server_becomes_a_base_url)
@@ -209,44 +211,125 @@ static const struct {
 } users[] = {
     {WITH_USER("exec: null, as-user-extra: {}"), NULL},
     {WITH_USER("token: inline"), "Authorization: Bearer inline"},
+    {WITH_USER("token: inline, " EXEC("")), "Authorization: Bearer inline"},
     {WITH_USER("token: inline, tokenFile: token"), "Authorization: Bearer filed"},
     {WITH_USER("token: inline, tokenFile: gone"), "Authorization: Bearer inline"},
     {WITH_USER("username: me, password: word"), "Authorization: Basic bWU6d29yZA=="},
 };
 
+static struct cor_credentials credentials;
+
+static const char *next_header(void)
+{
+    ck_assert_msg(cor_credentials_prepare(&credentials, &err), "%s", err.message);
+    return credentials.header;
+}
+
+static void load_credentials(const struct cor_kubeconfig *config)
+{
+    ck_assert_msg(cor_credentials_load(&credentials, loop, config, NULL, &err), "%s", err.message);
+}
+
+static bool refuse_current(void)
+{
+    return cor_credentials_replace(&credentials, cor_credentials_version(&credentials));
+}
+
 START_TEST(a_user_becomes_a_header)
 {
     write_file(".kube/token", " filed\r\n");
     cor_auto(cor_kubeconfig) config = config_new(users[_i].text);
-    struct cor_credentials credentials = {0};
-    ck_assert_msg(cor_credentials_load(&credentials, loop, config, &err), "%s", err.message);
-    ck_assert_pstr_eq(cor_credentials_header(&credentials), users[_i].header);
-    ck_assert(!cor_credentials_refresh(&credentials));
+    load_credentials(config);
+    ck_assert_pstr_eq(next_header(), users[_i].header);
+    ck_assert(!refuse_current());
     cor_credentials_release(&credentials);
 }
 
-START_TEST(a_token_file_is_read_again_after_a_minute_or_a_refusal)
+/* As the kubelet does it: a new folder, then a swap of the link that the files lead through. */
+static void mount_token(const char *token)
 {
-    write_file(".kube/token", "one");
-    cor_auto(cor_kubeconfig) config = config_new(WITH_USER("tokenFile: token"));
-    struct cor_credentials credentials = {0};
-    ck_assert(cor_credentials_load(&credentials, loop, config, &err));
+    cor_auto_free char *path = cor_format("%s/token", token);
+    ck_assert(mkdir(token, 0700) == 0);
+    write_file(path, token);
+    ck_assert(symlink(token, "..next") == 0 && rename("..next", "..data") == 0);
+}
 
-    write_file(".kube/token", "two");
+START_TEST(a_mounted_token_is_read_again_after_a_minute_or_a_refusal)
+{
+    setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1", 1);
+    setenv("KUBERNETES_SERVICE_PORT", "1", 1);
+    write_key_pair("ca.crt", "ca.key");
+    mount_token("one");
+    ck_assert(symlink("..data/token", "token") == 0);
+    cor_auto(cor_kubeconfig) config =
+        cor_kubeconfig_new(&(struct cor_kubeconfig_options){.service_account = folder}, &err);
+    load_credentials(config);
+    uint64_t first = cor_credentials_version(&credentials);
+
+    mount_token("two");
     cor_loop_advance(loop, 59999);
-    assert_contains(cor_credentials_header(&credentials), "one");
+    assert_contains(next_header(), "one");
     cor_loop_advance(loop, 1);
-    assert_contains(cor_credentials_header(&credentials), "two");
-    ck_assert(cor_credentials_refresh(&credentials));
+    assert_contains(next_header(), "two");
+    ck_assert(cor_credentials_replace(&credentials, first));
 
-    write_file(".kube/token", "\n");
-    ck_assert(!cor_credentials_refresh(&credentials));
-    assert_contains(cor_credentials_header(&credentials), "two");
+    mount_token("\n");
+    ck_assert(!refuse_current());
+    assert_contains(next_header(), "two");
 
-    write_file(".kube/token", "three");
-    ck_assert(cor_credentials_refresh(&credentials));
-    assert_contains(cor_credentials_header(&credentials), "three");
+    mount_token("three");
+    ck_assert(refuse_current());
+    assert_contains(next_header(), "three");
     cor_credentials_release(&credentials);
+}
+
+static bool certificates_change_in_a_minute(void)
+{
+    uint64_t before = credentials.certificates.version;
+    cor_loop_advance(loop, 60000);
+    next_header();
+    return credentials.certificates.version != before;
+}
+
+START_TEST(certificate_files_are_taken_up_only_when_whole)
+{
+    write_key_pair(".kube/ca", "unused");
+    write_key_pair(".kube/crt", ".kube/key");
+    cor_auto(cor_kubeconfig) config = config_new(CONTEXT CLUSTER(
+        SERVER ", certificate-authority: ca") USER("client-certificate: crt, client-key: key"));
+    load_credentials(config);
+    ck_assert(!certificates_change_in_a_minute());
+
+    write_key_pair(".kube/crt", "next-key");
+    ck_assert(!certificates_change_in_a_minute());
+    write_key_pair(".kube/ca", "unused");
+    ck_assert(certificates_change_in_a_minute());
+    ck_assert(rename("next-key", ".kube/key") == 0);
+    ck_assert(certificates_change_in_a_minute());
+
+    const char *authority = credentials.certificates.authority.data;
+    cor_auto_free char *cut_bundle = cor_format("%s%.100s", authority, authority);
+    write_file(".kube/ca", cut_bundle);
+    ck_assert(!certificates_change_in_a_minute());
+    ck_assert(remove(".kube/ca") == 0);
+    ck_assert(!certificates_change_in_a_minute());
+    cor_credentials_release(&credentials);
+}
+
+START_TEST(a_tls_name_and_impersonation_become_headers)
+{
+    cor_auto(cor_kubeconfig) config = config_new(
+        CONTEXT CLUSTER("server: 'https://[::1]/k8s/', tls-server-name: 'fd00::1'")
+            USER("as: me, as-uid: '7', as-groups: [a, b], as-user-extra: {'x.io/y z': [c, d]}"));
+    struct cor_endpoint endpoint = {0};
+    ck_assert_msg(cor_endpoint_load(&endpoint, config, &err), "%s", err.message);
+    ck_assert_str_eq(endpoint.request_url, "https://[fd00::1]:443/k8s");
+    ck_assert_str_eq(endpoint.detour->data, "::[::1]:443");
+    assert_json(endpoint.headers,
+                "['Host: [::1]', 'Impersonate-User: me', 'Impersonate-Uid: 7',"
+                " 'Impersonate-Group: a', 'Impersonate-Group: b',"
+                " 'Impersonate-Extra-x.io%2Fy%20z: c', 'Impersonate-Extra-x.io%2Fy%20z: d']");
+    cor_endpoint_release(&endpoint);
 }
 
 void add_tests(TCase *tests)
@@ -258,5 +341,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, a_fault_is_named_without_quoting_a_credential, faults);
     add_table_test(tests, a_server_becomes_a_base_url, servers);
     add_table_test(tests, a_user_becomes_a_header, users);
-    tcase_add_test(tests, a_token_file_is_read_again_after_a_minute_or_a_refusal);
+    tcase_add_test(tests, a_mounted_token_is_read_again_after_a_minute_or_a_refusal);
+    tcase_add_test(tests, certificate_files_are_taken_up_only_when_whole);
+    tcase_add_test(tests, a_tls_name_and_impersonation_become_headers);
 }

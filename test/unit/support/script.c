@@ -23,17 +23,9 @@ static void cancel(struct cor_transport *transport, struct cor_transfer *transfe
     free(transfer);
 }
 
-static bool refresh_credentials(struct cor_transport *transport)
-{
-    struct script *script = (struct script *)transport;
-    bool has_changed = script->has_new_credentials;
-    script->has_new_credentials = false;
-    return has_changed;
-}
-
 void script_init(struct script *script)
 {
-    *script = (struct script){.transport = {start, cancel, refresh_credentials}};
+    *script = (struct script){.transport = {start, cancel}};
 }
 
 void script_release(struct script *script)
@@ -68,6 +60,7 @@ void script_reply(struct script *script, const char *line, struct reply reply)
         .body_len = is_streamed ? 0 : strlen(body),
         .retry_after_ms = reply.retry_after_ms,
         .etag = reply.etag,
+        .has_new_credentials = reply.status == 401 && script->has_new_credentials,
     };
     if (!reply.status || (is_streamed && !request.on_data(request.arg, body, strlen(body))))
         cor_fail(&response.error, COR_E_UNAVAILABLE, "the exchange broke off");

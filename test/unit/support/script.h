@@ -8,7 +8,7 @@
 struct script {
     struct cor_transport transport;
     struct cor_vec pending;   /* of struct cor_request, oldest first */
-    bool has_new_credentials; /* for the next refresh to report */
+    bool has_new_credentials; /* for every 401 to report */
 };
 
 struct reply {

@@ -1,0 +1,162 @@
+#include "client/exec.h"
+
+#include "base/text.h"
+#include "client/pem.h"
+
+#include <coracle/timestamp.h>
+#include <coracle/yaml.h>
+
+#include <string.h>
+
+#define GROUP "client.authentication.k8s.io"
+
+static bool check_version(const json_t *exec, struct cor_error *err)
+{
+    if (!cor_is_among(cor_get_str_or(exec, "", "apiVersion"),
+                      COR_STRINGS(GROUP "/v1", GROUP "/v1beta1")))
+        return cor_fail(err, COR_E_INVALID,
+                        "'apiVersion' must be '" GROUP "/v1' or '" GROUP "/v1beta1'");
+
+    const char *mode = cor_get_str_or(exec, "", "interactiveMode");
+    bool has_default = !*mode && cor_is(exec, GROUP "/v1beta1", "apiVersion");
+    return has_default || cor_is_among(mode, COR_STRINGS("Never", "IfAvailable")) ||
+           cor_fail(
+               err, COR_E_INVALID,
+               "'interactiveMode' must be 'Never' or 'IfAvailable': a plugin gets no terminal");
+}
+
+static bool check_command(const json_t *exec, struct cor_error *err)
+{
+    if (!*cor_get_str_or(exec, "", "command"))
+        return cor_fail(err, COR_E_INVALID, "'command' is not set");
+    cor_each (arg, cor_get(exec, "args")) {
+        if (!cor_as_str(arg))
+            return cor_fail(err, COR_E_INVALID, "'args[%zu]' must be a string", cor_index_of(arg));
+    }
+    cor_each (entry, cor_get(exec, "env")) {
+        const char *name = cor_get_str_or(entry, "", "name");
+        if (!*name || strchr(name, '='))
+            return cor_fail(err, COR_E_INVALID, "'env[%zu].name' must be the name of a variable",
+                            cor_index_of(entry));
+        if (cor_has(entry, "value") && !cor_get_str(entry, "value"))
+            return cor_fail(err, COR_E_INVALID, "'env[%zu].value' must be a string",
+                            cor_index_of(entry));
+    }
+    return true;
+}
+
+bool cor_exec_check(const struct cor_stanza *user, struct cor_error *err)
+{
+    const json_t *exec = cor_get(user->fields, "exec");
+    return (check_command(exec, err) && check_version(exec, err)) || cor_wrap(err, "'exec'");
+}
+
+json_t *cor_exec_argv_new(const struct cor_stanza *user)
+{
+    const char *command = cor_get_str(user->fields, "exec", "command");
+    cor_auto_free char *program =
+        strchr(command, '/') ? cor_stanza_resolve_new(user, command) : cor_str_copy(command);
+    json_t *argv = cor_array_new();
+    cor_push(argv, cor_str_new(program));
+    cor_append_all(argv, cor_get(user->fields, "exec", "args"));
+    return argv;
+}
+
+static json_t *cluster_info_new(const struct cor_stanza *cluster, const struct cor_buf *authority)
+{
+    static const char *const texts[] = {"server", "tls-server-name", "proxy-url"};
+    static const char *const switches[] = {"insecure-skip-tls-verify", "disable-compression"};
+    json_t *info = cor_object_new();
+    for (size_t i = 0; i < COR_COUNT(texts); i++)
+        cor_set_str(info, cor_stanza_str(cluster, texts[i]), texts[i]);
+    for (size_t i = 0; i < COR_COUNT(switches); i++) {
+        if (cor_get_bool(cluster->fields, false, switches[i]))
+            cor_set_bool(info, true, switches[i]);
+    }
+    if (authority->len > 0) {
+        cor_auto_buf base64 = {0};
+        cor_buf_add_base64(&base64, authority->data, authority->len);
+        cor_set_str(info, base64.data, "certificate-authority-data");
+    }
+    const json_t *entry = cor_find(cor_get(cluster->fields, "extensions"), "name", GROUP "/exec");
+    cor_set(info, cor_get(entry, "extension"), "config");
+    return info;
+}
+
+json_t *cor_exec_variables_new(const struct cor_kubeconfig *config, const struct cor_buf *authority)
+{
+    const json_t *exec = cor_get(config->user.fields, "exec");
+    json_auto_t *request = cor_object_new();
+    cor_set_str(request, "ExecCredential", "kind");
+    cor_set(request, cor_get(exec, "apiVersion"), "apiVersion");
+    cor_set_bool(request, false, "spec", "interactive");
+    if (cor_get_bool(exec, false, "provideClusterInfo"))
+        cor_put(request, cluster_info_new(&config->cluster, authority), "spec", "cluster");
+    cor_auto_buf text = {0};
+    cor_json_write(&text, request);
+
+    json_t *variables = cor_object_new();
+    cor_each (entry, cor_get(exec, "env"))
+        cor_set_str(variables, cor_get_str_or(entry, "", "value"), cor_get_str(entry, "name"));
+    cor_set_str(variables, text.data, "KUBERNETES_EXEC_INFO");
+    return variables;
+}
+
+static bool read_text(struct cor_buf *text, const json_t *status, const char *field,
+                      struct cor_error *err)
+{
+    if (cor_has(status, field) && !cor_get_str(status, field))
+        return cor_fail(err, COR_E_INVALID, "'status.%s' must be a string", field);
+    cor_buf_add_str(text, cor_get_str_or(status, "", field));
+    return true;
+}
+
+static bool check_pair(const struct cor_grant *grant, struct cor_error *err)
+{
+    const char *fault = cor_pem_certificates_fault(&grant->certificate);
+    if (fault)
+        return cor_fail(err, COR_E_INVALID, "'status.clientCertificateData' %s", fault);
+    fault = cor_pem_key_fault(&grant->key, &grant->certificate);
+    return !fault || cor_fail(err, COR_E_INVALID, "'status.clientKeyData' %s", fault);
+}
+
+static bool read_status(struct cor_grant *grant, const json_t *status, struct cor_error *err)
+{
+    if (!read_text(&grant->token, status, "token", err) ||
+        !read_text(&grant->certificate, status, "clientCertificateData", err) ||
+        !read_text(&grant->key, status, "clientKeyData", err))
+        return false;
+    if (cor_has_control(grant->token.data, grant->token.len))
+        return cor_fail(err, COR_E_INVALID,
+                        "'status.token' holds a line break or another control character");
+
+    grant->expires = cor_has(status, "expirationTimestamp");
+    if (grant->expires &&
+        !cor_timestamp_parse(cor_get_str(status, "expirationTimestamp"), &grant->expiry_seconds))
+        return cor_fail(err, COR_E_INVALID, "'status.expirationTimestamp' is not an RFC 3339 time");
+
+    if (grant->certificate.len > 0 || grant->key.len > 0)
+        return check_pair(grant, err);
+    return grant->token.len > 0 ||
+           cor_fail(err, COR_E_INVALID, "'status' has neither a token nor a client certificate");
+}
+
+bool cor_grant_parse(struct cor_grant *grant, const struct cor_stanza *user,
+                     const struct cor_buf *output, struct cor_error *err)
+{
+    json_auto_t *documents = cor_documents_new(cor_buf_str(output), output->len, "stdout", err);
+    if (!documents)
+        return false;
+    const json_t *answer = cor_at(documents, 0);
+    const char *version = cor_get_str(user->fields, "exec", "apiVersion");
+    if (!cor_is(answer, "ExecCredential", "kind") || !cor_is(answer, version, "apiVersion"))
+        return cor_fail(err, COR_E_INVALID, "it printed no ExecCredential of '%s'", version);
+    return read_status(grant, cor_get(answer, "status"), err);
+}
+
+void cor_grant_release(struct cor_grant *grant)
+{
+    cor_buf_release(&grant->token);
+    cor_buf_release(&grant->certificate);
+    cor_buf_release(&grant->key);
+}
