@@ -1,23 +1,32 @@
 """Reaching the API server: kubeconfigs, credentials, TLS, and connections that fail."""
 
-import asyncio
 import base64
 import json
-import threading
+import socket
+import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
+import yaml
 
 from harness.daemon import coracle
+from harness.election import election_flags
+from harness.monitor import MONITOR_FLAGS, Monitor
 from harness.paths import asset
 from harness.pki import Authority
 from harness.process import Process, free_port
 from harness.wait import eventually
+from harness.wire import Gateway, HttpProxy, SocksProxy, Wire
 from harness.yurtappset import LiveSet, new_set
 
 UNREACHABLE = "cannot discover the server's APIs"
 REFUSED = "the server refused the credentials"
 ADMITTED = "/CN=coracle"
+EXEC_GROUP = "client.authentication.k8s.io"
+
+# libcurl takes this name for loopback without asking DNS, but the proxy rules do not exempt it.
+FAR_HOST = "api.localhost"
 
 
 def encoded(*paths):
@@ -201,61 +210,11 @@ def test_a_key_must_belong_to_its_certificate(cluster, kubeconfig):
     assert_fails_at_once(keyless, "holds no unencrypted PEM key")
 
 
-class Wire:
-    """Forwards TCP to a loopback port, like a load balancer that can forget its connections."""
-
-    def __init__(self, target_port):
-        self.connections = 0
-        self._forgotten = 0
-        self._target_port = target_port
-        self._listening = threading.Event()
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)
-
-    def __enter__(self):
-        self._thread.start()
-        assert self._listening.wait(30)
-        return self
-
-    def __exit__(self, *_):
-        self._loop.call_soon_threadsafe(self._stopping.set)
-        self._thread.join()
-
-    def forget_connections(self):
-        """Those open now stay open, and swallow whatever either side sends."""
-        self._forgotten = self.connections
-
-    async def _serve(self):
-        self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
-        server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
-        self.server = f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-        self._listening.set()
-        await self._stopping.wait()
-        server.close()
-
-    async def _accept(self, from_client, to_client):
-        self.connections += 1
-        number = self.connections
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", self._target_port)
-
-        async def forward(reader, writer):
-            with suppress(OSError):
-                while data := await reader.read(1 << 16):
-                    if number > self._forgotten:
-                        writer.write(data)
-
-        with suppress(asyncio.CancelledError):
-            replies = asyncio.create_task(forward(from_server, to_client))
-            await forward(from_client, to_server)
-            replies.cancel()
-        to_client.close()
-        to_server.close()
-
-
 def test_connections_that_fall_silent_are_replaced(
     cluster, api, namespace, kubeconfig, start_daemon
 ):
     with Wire(cluster.port) as wire:
-        daemon = start_daemon(kubeconfig(wire.server))
+        daemon = start_daemon(kubeconfig(f"https://{wire.address}"))
         LiveSet.create(api, new_set(namespace, "before", {"north": 1})).converge()
         assert wire.connections == 2, "one for watches and one for all other requests"
 
@@ -265,3 +224,306 @@ def test_connections_that_fall_silent_are_replaced(
         # It takes 45 s to notice. A watch's own deadline would take five minutes or more.
         eventually(after.workloads, "a workload", timeout_s=150)
         daemon.stop()
+
+
+def get_services(path, **env):
+    return coracle("get", "appservices", "--kubeconfig", path, env=env)
+
+
+def assert_lists(path, **env):
+    result = get_services(path, **env)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def failure_of(path, **env):
+    result = get_services(path, **env)
+    assert (result.returncode, result.stdout) == (1, "")
+    return result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "dump", [yaml.dump, lambda config: json.dumps(config, indent="\t")], ids=["yaml", "json"]
+)
+def test_a_kubeconfig_may_come_from_windows(kubeconfig, dump, encoding):
+    path = kubeconfig()
+    path.write_text(dump(json.loads(path.read_text())), encoding=encoding, newline="\r\n")
+
+    assert_lists(path)
+
+
+def test_a_gateway_gets_its_prefix_its_tls_name_and_its_own_host(cluster, kubeconfig, trust):
+    with Gateway(cluster, cluster.authority.issue("/CN=gateway", "DNS:gate.localhost")) as gateway:
+        server = f"https://{gateway.address}{gateway.PREFIX}/?dropped#too"
+        assert_lists(kubeconfig(server, trust | {"tls-server-name": "gate.localhost"}))
+        assert gateway.server_names == {"gate.localhost"}
+        assert gateway.hosts == {gateway.address}
+        assert f"{gateway.PREFIX}/apis" in gateway.paths
+        assert all(path.startswith(f"{gateway.PREFIX}/api") for path in gateway.paths)
+
+        assert "cannot trust" in failure_of(kubeconfig(server))
+
+
+def test_a_wrong_tls_name_is_not_trusted(kubeconfig, trust):
+    assert "cannot trust" in failure_of(kubeconfig(tls=trust | {"tls-server-name": FAR_HOST}))
+
+
+def test_the_server_may_be_on_ipv6(cluster, kubeconfig, trust):
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no ::1")
+
+    with Wire(cluster.port, "::1") as wire:
+        assert_lists(
+            kubeconfig(f"https://{wire.address}", trust | {"tls-server-name": "localhost"})
+        )
+
+
+@pytest.fixture(params=["http", "https", "socks5"])
+def proxy(cluster, request):
+    kind = SocksProxy if request.param == "socks5" else HttpProxy
+    with kind(cluster.port, cluster.serving if request.param == "https" else None) as running:
+        running.name = f"{request.param}://{running.address}"
+        running.url = running.name.replace("//", "//edge:p%40ss@")
+        yield running
+
+
+def test_a_configured_proxy_carries_watches_and_writes(
+    api, namespace, kubeconfig, trust, start_daemon, proxy
+):
+    far = f"{FAR_HOST}:{free_port()}"
+    settings = trust | {"proxy-url": proxy.url, "tls-server-name": "localhost"}
+    path = kubeconfig(f"https://{far}", settings)
+    daemon = start_daemon(
+        path, "--log-level=debug", "--controllers=yurtappset", env={"NO_PROXY": "*"}
+    )
+    daemon.wait_until_started("yurtappset")
+
+    eventually(LiveSet.create(api, new_set(namespace, "web", {"north": 1})).workloads)
+
+    daemon.stop()
+    assert proxy.destinations == {far}
+    assert proxy.connections == 2, "one for watches and one for all other requests"
+    assert "edge:" not in daemon.output()
+
+
+def test_a_proxy_that_refuses_is_named_without_the_password(cluster, kubeconfig, trust, proxy):
+    error = failure_of(kubeconfig(tls=trust | {"proxy-url": proxy.url.replace("p%40ss", "hidden")}))
+
+    assert f"cannot reach '{cluster.server}' through the proxy '{proxy.name}'" in error
+    assert "407" in error or "rejected" in error
+    assert "hidden" not in error
+
+
+def test_the_environment_chooses_a_proxy_by_the_real_address(cluster, kubeconfig, trust):
+    far = f"{FAR_HOST}:{cluster.port}"
+    path = kubeconfig(f"https://{far}", trust | {"tls-server-name": "127.0.0.1"})
+    with HttpProxy(cluster.port) as proxy:
+        url = f"edge:p%40ss@{proxy.address}"
+        assert_lists(path, HTTPS_PROXY=url, NO_PROXY=far)
+        assert_lists(path, ALL_PROXY=url, HTTP_PROXY=url)
+        assert proxy.connections == 0
+
+        assert_lists(path, https_proxy=url, NO_PROXY=f"127.0.0.1,{FAR_HOST}:1")
+        assert proxy.destinations == {far}
+
+
+def test_writes_are_audited_as_the_impersonated_user(
+    api, audit, namespace, kubeconfig, token, start_daemon
+):
+    groups, extra = ["system:masters", "night shift"], {"coracle.dev/site": ["north", "süd"]}
+    user = {"token": token, "as": "jo", "as-uid": "7", "as-groups": groups, "as-user-extra": extra}
+    start_daemon(kubeconfig(user=user), "--controllers=yurtappset")
+
+    LiveSet.create(api, new_set(namespace, "web", {"north": 1}))
+
+    eventually(lambda: audit.writes(namespace, "deployments"))
+    lines = [line for line in audit.path.read_text().split("\n")[:-1] if namespace in line]
+    ours = [entry for entry in map(json.loads, lines) if entry["user"]["username"] == "coracle"]
+    want = {
+        "username": "jo",
+        "uid": "7",
+        "groups": [*groups, "system:authenticated"],
+        "extra": extra,
+    }
+    assert [entry["impersonatedUser"] for entry in ours] == [want] * len(ours) != []
+
+
+def test_impersonation_gives_up_our_own_rights(kubeconfig, token):
+    assert 'User "jo" cannot list' in failure_of(kubeconfig(user={"token": token, "as": "jo"}))
+
+
+def test_replaced_certificate_files_are_taken_up(cluster, kubeconfig, start_daemon, tmp_path):
+    def install(authority, pair):
+        for name, source in {
+            "ca": authority.certificate,
+            "crt": pair.certificate,
+            "key": pair.key,
+        }.items():
+            (tmp_path / name).write_bytes(source.read_bytes())
+
+    stranger = Authority(tmp_path)
+    foreign_pair = stranger.issue(ADMITTED)
+    install(stranger, foreign_pair)
+    user = {"client-certificate": "crt", "client-key": "key"}
+    daemon = start_daemon(kubeconfig(tls={"certificate-authority": "ca"}, user=user))
+    assert "cannot trust" in daemon.wait_for_log(UNREACHABLE)["error"]
+
+    install(cluster.authority, foreign_pair)
+    daemon.wait_for_log(REFUSED)
+
+    install(cluster.authority, cluster.authority.issue(ADMITTED))
+    daemon.wait_until_started("yurtappset")
+    assert daemon.logs("reloaded the certificates")
+
+
+class Plugin:
+    """A credential plugin beside the kubeconfig, which prints what it was last told to."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.behave("cat answer")
+
+    def user(self, **fields):
+        exec_ = {"apiVersion": f"{EXEC_GROUP}/v1", "command": "./login", "interactiveMode": "Never"}
+        return {"exec": exec_ | fields}
+
+    def behave(self, script):
+        self._replace("login", f'#!/bin/sh\ncd "${{0%/*}}"\necho $$ >> runs\n{script}\n')
+
+    def answer(self, version="v1", **status):
+        credential = {"kind": "ExecCredential", "apiVersion": f"{EXEC_GROUP}/{version}"}
+        self._replace("answer", json.dumps(credential | {"spec": {}, "status": status}))
+
+    def answer_with_pair(self, pair, **status):
+        certificate, key = pair.certificate.read_text(), pair.key.read_text()
+        self.answer(clientCertificateData=certificate, clientKeyData=key, **status)
+
+    def read(self, name):
+        path = self.folder / name
+        return path.read_text() if path.exists() else ""
+
+    def runs(self):
+        """The process id of each."""
+        return self.read("runs").split()
+
+    def _replace(self, name, text):
+        draft = self.folder / "draft"
+        draft.write_text(text)
+        draft.chmod(0o700)
+        draft.replace(self.folder / name)
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    return Plugin(tmp_path)
+
+
+def test_one_run_of_a_plugin_serves_every_request(kubeconfig, plugin, token, assert_connects):
+    plugin.answer(token=token, expirationTimestamp="2999-01-01T00:00:00.5+01:00")
+
+    assert_connects(kubeconfig(user=plugin.user()))
+
+    assert len(plugin.runs()) == 1
+
+
+def test_a_plugin_is_called_as_kubectl_calls_it(cluster, kubeconfig, plugin, token, tmp_path):
+    plugin.answer("v1beta1", token=token)
+    plugin.behave("""printf '%s\\n' "$@" "$KEPT" "$LAID_OVER" "$KUBERNETES_EXEC_INFO" > call
+                     cat >> call; echo signing in >&2; cat answer""")
+    user = plugin.user(
+        apiVersion=f"{EXEC_GROUP}/v1beta1",
+        command="login",
+        args=["get-token", "$HOME; *"],
+        env=[{"name": "LAID_OVER", "value": "new"}],
+        interactiveMode=None,
+        provideClusterInfo=True,
+    )
+    settings = {
+        "certificate-authority": str(cluster.authority.certificate),
+        "tls-server-name": "localhost",
+        "extensions": [{"name": f"{EXEC_GROUP}/exec", "extension": {"audience": "edge"}}],
+    }
+    path = kubeconfig(tls=settings, user=user)
+    env = {"PATH": f"{tmp_path}:/usr/bin:/bin", "KEPT": "kept", "LAID_OVER": "old"}
+
+    assert "signing in" in assert_lists(path, **env).stderr
+    *ours, our_info = plugin.read("call").strip().splitlines()
+    command = [asset("kubectl"), f"--kubeconfig={path}", "get", "--raw=/version"]
+    subprocess.run(command, env=env, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    *kubectls, kubectls_info = plugin.read("call").strip().splitlines()
+
+    assert ours == kubectls == ["get-token", "$HOME; *", "kept", "new"]
+    assert json.loads(our_info) == json.loads(kubectls_info)
+
+
+def test_an_expired_certificate_is_followed_by_the_next(
+    cluster, api, audit, namespace, kubeconfig, plugin, start_daemon
+):
+    daemon = None
+    for name in ("first", "second"):
+        pair = cluster.authority.issue(f"/CN={name}/O=system:masters")
+        plugin.answer_with_pair(pair, expirationTimestamp="2001-01-01T00:00:00Z")
+        daemon = daemon or start_daemon(kubeconfig(user=plugin.user()), *election_flags(namespace))
+        eventually(lambda name=name: audit.writes(namespace, "leases", user=name), "a renewal")
+
+        LiveSet.create(api, new_set(namespace, name, {"north": 1}))
+
+        eventually(lambda name=name: audit.writes(namespace, "deployments", user=name), "a write")
+    assert daemon.logs(level="error") + daemon.logs(level="warn") == []
+
+
+def test_a_refused_token_is_replaced_within_the_request(kubeconfig, plugin, token):
+    plugin.answer(token=token)
+    plugin.behave(
+        f"if [ $(wc -l < runs) = 1 ]; then sed s/{token}/revoked/ answer; else cat answer; fi"
+    )
+
+    assert_lists(kubeconfig(user=plugin.user()))
+
+    assert len(plugin.runs()) == 2
+
+
+def test_a_plugin_whose_tokens_are_all_refused_is_not_run_for_ever(kubeconfig, plugin):
+    plugin.answer(token="revoked")
+
+    assert "Unauthorized" in failure_of(kubeconfig(user=plugin.user()))
+    assert len(plugin.runs()) == 2
+
+
+def test_a_failing_plugin_is_reported_once_and_tried_again(kubeconfig, plugin, token, start_daemon):
+    plugin.behave("exit 7")
+    daemon = start_daemon(kubeconfig(user=plugin.user()))
+    error = daemon.wait_for_log(UNREACHABLE)["error"]
+    assert error == "the credential plugin './login' failed: it exited with status 7"
+
+    plugin.answer(token=token)
+    plugin.behave("cat answer")
+
+    daemon.wait_until_started("yurtappset")
+    assert len(daemon.logs(UNREACHABLE)) == 1
+
+
+def test_a_missing_plugin_shows_its_hint_as_plain_text(kubeconfig, plugin):
+    user = plugin.user(command="no-such-login", installHint="\nInstall it:\n\n  \x1b[2Jget login\n")
+
+    error = failure_of(kubeconfig(user=user))
+
+    assert "'no-such-login' failed: it was not found: Install it: \\x1b[2Jget login\n" in error
+
+
+def test_a_hanging_plugin_holds_up_neither_probes_nor_shutdown(kubeconfig, plugin, start_daemon):
+    plugin.behave("sleep 600 & echo $! >> runs; wait")
+    daemon = start_daemon(kubeconfig(user=plugin.user()), *MONITOR_FLAGS)
+    eventually(lambda: len(plugin.runs()) == 2, "the plugin and its child")
+
+    assert Monitor(daemon).probe("/healthz") == (200, "ok")
+    daemon.stop()
+
+    def is_alive(pid):
+        with suppress(OSError):
+            return Path(f"/proc/{pid}/cmdline").read_bytes() != b""
+
+    eventually(lambda: not any(map(is_alive, plugin.runs())), "both to be killed")

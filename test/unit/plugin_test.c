@@ -10,6 +10,7 @@
 
 #include <arpa/inet.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define VERSION "client.authentication.k8s.io/v1beta1"
@@ -167,6 +168,11 @@ START_TEST(a_grant_is_kept_until_refused_and_refusals_cause_no_storm)
     ck_assert_uint_eq(size_of("runs"), 2);
 }
 
+static bool has_child(void)
+{
+    return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
 START_TEST(a_grant_serves_while_it_is_renewed_and_no_longer_than_it_lasts)
 {
     int64_t expiry = cor_loop_unix_seconds(loop) + 4;
@@ -175,14 +181,14 @@ START_TEST(a_grant_serves_while_it_is_renewed_and_no_longer_than_it_lasts)
                        "{\"token\":\"a\",\"expirationTimestamp\":\"%s\"}") "'",
                    cor_timestamp(expiry).text);
     run_plugin(script);
-    size_t runs_while_good = 0;
-    for (size_t runs = 1; cor_plugin_prepare(plugin, &err); runs = size_of("runs")) {
-        runs_while_good = runs;
+    bool ran_early = false;
+    while (cor_plugin_prepare(plugin, &err)) {
+        ran_early = has_child();
         turn_loop();
     }
     ck_assert_int_eq(err.code, COR_E_PENDING);
     ck_assert_int_ge(cor_loop_unix_ns(loop) / 1000000, expiry * 1000 - 10);
-    ck_assert_uint_eq(runs_while_good, 2);
+    ck_assert(ran_early);
 }
 
 START_TEST(a_grant_from_the_past_is_still_tried)
