@@ -1,11 +1,13 @@
 """The Helm chart: what it renders, what it refuses, and releases on a real control plane."""
 
 import json
+import re
 
 import pytest
 import yaml
 
 from harness import kinds, rbac
+from harness.daemon import coracle
 from harness.helm import HELM, helm, run_helm
 from harness.install import assert_restricted, wait_until_available
 from harness.paths import CHART
@@ -109,7 +111,7 @@ def test_the_roles_are_those_that_the_pods_flags_call_for(values):
 
     account = f"--serviceaccount=ops:{spec['serviceAccountName']}"
     assert policy_of(objects) == policy_of(
-        rbac.printed(*flags, account, "--role-prefix=east-coracle")
+        rbac.printed(*flags, account, "--role-prefix=coracle-east")
     )
 
 
@@ -136,6 +138,16 @@ def test_values_reach_the_pod():
         "--log-format=json",
         "--log-level=warn",
     } <= set(container["args"])
+
+
+def test_coracle_takes_the_pods_flags(tmp_path):
+    (container,) = pod_of(rendered(EVERYTHING))["spec"]["containers"]
+    args = [re.sub(r"=:\d+$", "=127.0.0.1:0", arg) for arg in container["args"]]
+
+    result = coracle(*args, "--log-level=error", "--kubeconfig", tmp_path / "absent")
+
+    assert result.returncode == 1, result.stderr
+    assert str(tmp_path / "absent") in result.stderr
 
 
 def test_the_optional_objects_can_be_left_out():
@@ -182,20 +194,20 @@ def test_two_releases_share_a_cluster(private_cluster):
         return helm(*args, "-n", "ops", stdin=stdin, kubeconfig=private_cluster.kubeconfig)
 
     def may(release, permission):
-        user = f"system:serviceaccount:ops:{release}-coracle"
+        user = f"system:serviceaccount:ops:coracle-{release}"
         return not rbac.refused(private_cluster, user, [permission])
 
     def lease(release):
         return rbac.Permission(
-            "ops", "coordination.k8s.io", "leases", f"{release}-coracle", "update"
+            "ops", "coordination.k8s.io", "leases", f"coracle-{release}", "update"
         )
 
     in_ops("install", "east", CHART, "--set=selector=shard=east")
     in_ops("install", "west", CHART, "-f", "-", values=EVERYTHING)
     private_cluster.start_workload_controllers()
 
-    assert_restricted(api, wait_until_available(api, "ops", "east-coracle", replicas=2))
-    assert_restricted(api, wait_until_available(api, "ops", "west-coracle", replicas=3))
+    assert_restricted(api, wait_until_available(api, "ops", "coracle-east", replicas=2))
+    assert_restricted(api, wait_until_available(api, "ops", "coracle-west", replicas=3))
     assert (may("east", lease("east")), may("east", lease("west"))) == (True, False)
 
     secrets = rbac.Permission("", "", "secrets", "", "list")

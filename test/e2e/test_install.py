@@ -1,10 +1,15 @@
 """manifests/install on a real control plane, and the files that hack/generate writes."""
 
+import re
+import shutil
+
 import pytest
+import yaml
 
 from harness import generated, kinds, rbac
 from harness.helm import HELM
 from harness.install import assert_restricted, wait_until_available
+from harness.kubectl import Kubectl
 from harness.paths import INSTALL, ROOT
 from harness.wait import eventually_equal
 from harness.yurtappset import new_set
@@ -19,6 +24,22 @@ def test_a_generated_file_is_up_to_date(path):
         pytest.skip("there is no helm, so the kustomization is not compared with the chart")
 
     assert path.read_text() == generated.FILES[path](), "run hack/generate"
+
+
+def test_the_overlay_in_the_manual_leaves_out_the_hybrid_controllers(tmp_path):
+    manual = (ROOT / "docs/install.md").read_text()
+    overlay = shutil.copytree(ROOT / "manifests", tmp_path / "manifests") / "overlay"
+    overlay.mkdir()
+    (overlay / "kustomization.yaml").write_text(re.search(r"(?s)```yaml\n(.*?)```", manual)[1])
+
+    objects = list(yaml.safe_load_all(Kubectl(tmp_path / "no-cluster")("kustomize", overlay)))
+
+    (deployment,) = (each for each in objects if each["kind"] == "Deployment")
+    (container,) = deployment["spec"]["template"]["spec"]["containers"]
+    (selection,) = (arg for arg in container["args"] if arg.startswith("--controllers="))
+    assert selection == "--controllers=yurtappset,appservice"
+    assert container["image"].startswith("registry.example.com/coracle:")
+    assert rbac.permissions(objects) == rbac.permissions(rbac.printed(selection, "--leader-elect"))
 
 
 def test_installing_and_uninstalling(private_cluster):

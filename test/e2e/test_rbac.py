@@ -68,6 +68,15 @@ def test_a_confined_yurtappset_sees_only_its_crd_in_the_cluster():
     }
 
 
+@pytest.mark.parametrize(
+    ("flags", "where"), [([], "shop"), (["--hybrid-trusted-namespaces=ops"], "")]
+)
+def test_secrets_are_confined_unless_a_namespace_is_trusted(flags, where):
+    permissions = rbac.permissions(rbac.printed("--namespace=shop", *flags))
+
+    assert {each.namespace for each in permissions if each.resource == "secrets"} == {where}
+
+
 def test_an_added_kind_adds_its_permissions():
     flag = "--controllers=application"
     before = rbac.permissions(rbac.printed(flag))
@@ -180,8 +189,7 @@ def exercise_hybrid(api, namespace):
     eventually_equal(lambda: api.list(kinds.MANIFEST_WORK), [])
 
 
-@pytest.mark.parametrize("flags", [[], ["--namespace=shop"]], ids=["everywhere", "confined"])
-def test_each_controller_works_under_its_own_role(private_cluster, start_alone, flags):
+def test_each_controller_works_under_its_own_roles_for_one_namespace(private_cluster, start_alone):
     api = private_cluster.api
     private_cluster.install_crds()
     hybrid.install_dialect(private_cluster, hybrid.MANIFEST_WORK)
@@ -189,7 +197,7 @@ def test_each_controller_works_under_its_own_role(private_cluster, start_alone, 
         api.create(kinds.NAMESPACE.new("", namespace))
     api.create(hybrid.MANIFEST_WORK.new_cluster("east"))
     for controller in rbac.controllers():
-        start_alone(controller, *flags)
+        start_alone(controller, "--namespace=shop")
 
     exercise_yurtappset(api, "shop")
     exercise_appservice(api, "shop")

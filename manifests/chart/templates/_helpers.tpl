@@ -3,10 +3,10 @@ The name of the release's objects and of its Lease, and the start of its roles' 
 cut short, which could give two releases one Lease.
 */}}
 {{- define "coracle.name" -}}
-{{- if contains "coracle" .Release.Name -}}
+{{- if hasPrefix "coracle" .Release.Name -}}
 {{ .Release.Name }}
 {{- else -}}
-{{ .Release.Name }}-coracle
+coracle-{{ .Release.Name }}
 {{- end -}}
 {{- end }}
 
