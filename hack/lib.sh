@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What hack/demo and hack/test share: system packages, the build and the control plane's programs.
+# What the scripts in hack share: system packages, the build and the control plane's programs.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${CORACLE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/coracle}
@@ -136,6 +136,17 @@ need_control_plane() {
         touch "$folder/complete"
     fi
     export KUBEBUILDER_ASSETS=$folder/bin
+}
+
+need_image_tools() {
+    need_packages binutils ca-certificates umoci
+}
+
+# Puts a kubectl in PATH, if there is none.
+need_kubectl() {
+    command -v kubectl >/dev/null && return
+    need_control_plane
+    PATH=$KUBEBUILDER_ASSETS:$PATH
 }
 
 have_control_plane() {
