@@ -31,7 +31,7 @@ class Api:
         self._tls = ssl.create_default_context(cafile=ca_file)
         self._headers = {"Authorization": f"Bearer {token}", "User-Agent": "coracle-harness"}
 
-    def connect(self) -> http.client.HTTPSConnection:
+    def connect(self) -> http.client.HTTPConnection:
         return http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls, timeout=660)
 
     def request(
@@ -43,7 +43,7 @@ class Api:
 
     def send(
         self,
-        connection: http.client.HTTPSConnection,
+        connection: http.client.HTTPConnection,
         method: str,
         path: str,
         body: Any = None,

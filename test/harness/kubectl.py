@@ -7,8 +7,8 @@ from harness.paths import asset
 
 
 class Kubectl:
-    def __init__(self, kubeconfig: Path) -> None:
-        cache = kubeconfig.parent / "kubectl-cache"
+    def __init__(self, kubeconfig: Path, cache: Path | None = None) -> None:
+        cache = cache or kubeconfig.parent / "kubectl-cache"
         self._argv = [asset("kubectl"), f"--kubeconfig={kubeconfig}", f"--cache-dir={cache}"]
 
     def __call__(self, *args: str | Path, stdin: str = "") -> str:

@@ -1,0 +1,1 @@
+"""Coracle as it is shipped: the image, run by the manifests in manifests/install."""
