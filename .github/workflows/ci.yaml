@@ -1,0 +1,54 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    container:
+      image: debian:12
+      # bubblewrap creates namespaces and mounts /proc, which Docker forbids by default. etcd keeps
+      # its data in /dev/shm, and --init reaps the orphans of the tests that kill a process.
+      options: --privileged --shm-size=4g --init
+      # The runner's conda, through which hack/test gets actionlint, Helm and the control plane.
+      volumes:
+      - /usr/share/miniconda:/usr/share/miniconda
+    steps:
+    - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0
+      with:
+        persist-credentials: false
+    - run: echo /usr/share/miniconda/condabin >>"$GITHUB_PATH"
+    - run: hack/test
+
+  kind:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+    - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0
+      with:
+        persist-credentials: false
+    - name: Install kind
+      run: |
+        GOBIN=$RUNNER_TEMP/bin go install sigs.k8s.io/kind@v0.31.0
+        echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
+    - name: Build the Dockerfile, and run what it gives
+      run: |
+        docker build --tag coracle:dockerfile .
+        docker run --rm --read-only --network=none coracle:dockerfile version
+    - name: Build the archive, from Debian's libraries and not the runner's
+      run: |
+        docker build --target build --tag coracle:builder .
+        docker run --rm --volume "$RUNNER_TEMP/image:/image" coracle:builder \
+          /src/hack/image --output /image/coracle.tar
+    - run: hack/kind --image "$RUNNER_TEMP/image/coracle.tar"
