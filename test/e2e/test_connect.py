@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from harness.cluster import ADMIN_USER
 from harness.daemon import coracle
 from harness.election import election_flags
 from harness.monitor import MONITOR_FLAGS, Monitor
@@ -331,17 +332,18 @@ def test_the_environment_chooses_a_proxy_by_the_real_address(cluster, kubeconfig
 
 
 def test_writes_are_audited_as_the_impersonated_user(
-    api, audit, namespace, kubeconfig, token, start_daemon
+    cluster, api, audit, namespace, kubeconfig, start_daemon
 ):
     groups, extra = ["system:masters", "night shift"], {"coracle.dev/site": ["north", "süd"]}
-    user = {"token": token, "as": "jo", "as-uid": "7", "as-groups": groups, "as-user-extra": extra}
-    start_daemon(kubeconfig(user=user), "--controllers=yurtappset")
+    user = {"as": "jo", "as-uid": "7", "as-groups": groups, "as-user-extra": extra}
+    path = kubeconfig(user=user | {"token": cluster.tokens[ADMIN_USER]})
+    start_daemon(path, "--controllers=yurtappset")
 
     LiveSet.create(api, new_set(namespace, "web", {"north": 1}))
 
-    eventually(lambda: audit.writes(namespace, "deployments"))
+    eventually(lambda: audit.writes(namespace, "deployments", user=ADMIN_USER))
     lines = [line for line in audit.path.read_text().split("\n")[:-1] if namespace in line]
-    ours = [entry for entry in map(json.loads, lines) if entry["user"]["username"] == "coracle"]
+    ours = [entry for entry in map(json.loads, lines) if entry["userAgent"].startswith("coracle/")]
     want = {
         "username": "jo",
         "uid": "7",
@@ -351,8 +353,10 @@ def test_writes_are_audited_as_the_impersonated_user(
     assert [entry["impersonatedUser"] for entry in ours] == [want] * len(ours) != []
 
 
-def test_impersonation_gives_up_our_own_rights(kubeconfig, token):
-    assert 'User "jo" cannot list' in failure_of(kubeconfig(user={"token": token, "as": "jo"}))
+def test_impersonation_gives_up_our_own_rights(cluster, kubeconfig):
+    user = {"token": cluster.tokens[ADMIN_USER], "as": "jo"}
+
+    assert 'User "jo" cannot list' in failure_of(kubeconfig(user=user))
 
 
 def test_replaced_certificate_files_are_taken_up(cluster, kubeconfig, start_daemon, tmp_path):
