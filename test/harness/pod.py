@@ -48,7 +48,7 @@ class SandboxedPod(Process):
     with SIGTERM, and fails unless it was still running and exits 0.
     """
 
-    def __init__(self, cluster: Cluster, image: Image, pod: Object) -> None:
+    def __init__(self, cluster: Cluster, image: Image, pod: Object, logs: Path) -> None:
         self._cluster = cluster
         self._pod = pod
         (self._container,) = pod["spec"]["containers"]
@@ -65,13 +65,13 @@ class SandboxedPod(Process):
             env=self._environment(),
             options=["--hostname", self.hostname],
         )
-        super().__init__(argv, image.folder / f"{self.hostname}.log")
+        super().__init__(argv, logs / f"{self.hostname}.log")
+        self.name = self.hostname
 
     def __enter__(self) -> "SandboxedPod":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.require_running()
         # bubblewrap passes no signal on, but it does exit with its child's status.
         os.kill(self.program_pid(), signal.SIGTERM)
         try:
@@ -82,8 +82,12 @@ class SandboxedPod(Process):
 
     def program_pid(self) -> int:
         """The container's process 1, as we see it."""
-        children = Path(f"/proc/{self.pid}/task/{self.pid}/children")
-        return int(eventually(children.read_text, "bubblewrap to start the program"))
+
+        def child() -> str:
+            self.require_running()
+            return Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text()
+
+        return int(eventually(child, "bubblewrap to start the program"))
 
     def passes(self, probe: str) -> bool:
         """Whether the container's "readinessProbe" or "livenessProbe" succeeds now."""

@@ -64,16 +64,16 @@ def local_cluster():
 
 
 @pytest.fixture(scope="package")
-def pods(local_cluster, image):
+def pods(local_cluster, image, tmp_path_factory):
     """Each pod of the shipped Deployment, running and ready."""
-    api = local_cluster.api
+    api, logs = local_cluster.api, tmp_path_factory.mktemp("pods")
     (deployment,) = api.list(kinds.DEPLOYMENT, "coracle-system")
     replicas = deployment["spec"]["replicas"]
     eventually_equal(lambda: len(api.list(kinds.POD, "coracle-system")), replicas)
 
     with ExitStack() as cleanup:
         running = [
-            cleanup.enter_context(SandboxedPod(local_cluster, image, pod))
+            cleanup.enter_context(SandboxedPod(local_cluster, image, pod, logs))
             for pod in api.list(kinds.POD, "coracle-system")
         ]
         eventually(lambda: all(pod.passes("readinessProbe") for pod in running), "ready pods")
