@@ -43,6 +43,16 @@ static bool add_namespaces(struct cor_scope *scope, const char *list, struct cor
     return true;
 }
 
+/* So is an empty selector, with which this shard would write to the objects of all others. */
+static bool set_shard(struct cor_scope *scope, const char *selector, struct cor_error *err)
+{
+    scope->shard = cor_selector_parse(selector, err);
+    if (!scope->shard)
+        return cor_wrap(err, "%s", cor_flag_shard.name);
+    return !cor_selector_is_empty(scope->shard) ||
+           cor_fail_value(err, &cor_flag_shard, selector, "a selector of some objects");
+}
+
 struct cor_scope *cor_scope_new(const struct cor_args *args, struct cor_error *err)
 {
     cor_auto(cor_scope) scope = cor_alloc(sizeof *scope);
@@ -52,12 +62,7 @@ struct cor_scope *cor_scope_new(const struct cor_args *args, struct cor_error *e
     }
 
     const char *selector = cor_args_value(args, &cor_flag_shard);
-    scope->shard = selector ? cor_selector_parse(selector, err) : NULL;
-    if (selector && !scope->shard) {
-        cor_wrap(err, "%s", cor_flag_shard.name);
-        return NULL;
-    }
-    return cor_take(&scope);
+    return !selector || set_shard(scope, selector, err) ? cor_take(&scope) : NULL;
 }
 
 void cor_scope_free(struct cor_scope *scope)

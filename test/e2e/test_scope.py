@@ -87,6 +87,7 @@ def test_render_says_why_a_suspended_object_gives_nothing():
         ("--namespace=", "--namespace: '' is not a namespace"),
         ("--namespace=a,B", "--namespace: 'B' is not a namespace"),
         ("--selector=a in b", "--selector: "),
+        ("--selector=", "--selector: '' is not a selector of some objects"),
     ],
 )
 def test_a_bad_scope_is_a_usage_error(flag, message):
