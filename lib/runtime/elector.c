@@ -35,7 +35,7 @@ struct cor_elector {
     uint64_t round_ms;
     struct cor_call *call;
     uint64_t sent_ms;
-    struct cor_error failure; /* as last logged */
+    struct cor_error failure; /* as last logged, until a round succeeds */
 
     struct cor_timer deadline;
     uint64_t leads_until_ms;
@@ -273,12 +273,14 @@ static void on_read(void *arg, const struct cor_response *response)
         return;
     }
 
-    if (elector->role == LEADER && lease && !names_us(elector, lease))
+    if (elector->role == LEADER && lease && !names_us(elector, lease)) {
         lose(elector, "the Lease has another holder");
-    else if (names_us(elector, lease) || now_ms(elector) >= elector->expires_ms)
+    } else if (names_us(elector, lease) || now_ms(elector) >= elector->expires_ms) {
         claim(elector);
-    else
+    } else {
+        elector->failure = (struct cor_error){0};
         end_round(elector);
+    }
 }
 
 static void start_round(void *arg)
@@ -316,9 +318,11 @@ static void on_last_read(void *arg, const struct cor_response *response)
     if (names_us(elector, lease)) {
         cor_lease_vacate(lease, cor_loop_unix_ns(elector->loop));
         send(elector, "PUT", lease, on_vacated);
-    } else {
-        on_deadline(elector);
+        return;
     }
+    if (!lease && err.code != COR_E_NOT_FOUND)
+        log_failure(elector, &err);
+    on_deadline(elector);
 }
 
 void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *arg))

@@ -1,7 +1,9 @@
+#include "base/log.h"
 #include "runtime/elector.h"
 #include "support/script.h"
 #include "support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define LEASES "/apis/coordination.k8s.io/v1/namespaces/n/leases"
@@ -200,6 +202,38 @@ START_TEST(the_deadline_counts_from_when_the_renewal_was_sent)
     cor_call_cancel(write);
 }
 
+/* Answers the next read, and returns whether that brought a warning. */
+static bool warns_of(struct reply reply)
+{
+    cor_auto_free char *text = NULL;
+    size_t len;
+    FILE *real = stderr;
+    next_request();
+    stderr = open_memstream(&text, &len);
+    cor_log_configure(COR_LOG_WARN, COR_LOG_TEXT);
+    script_reply(&script, GET, reply);
+    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
+    fclose(stderr);
+    stderr = real;
+    return strstr(text, "cannot use the Lease");
+}
+
+START_TEST(a_standby_logs_each_outage_once)
+{
+    ck_assert(warns_of((struct reply){503}));
+    ck_assert(!warns_of((struct reply){503}));
+    ck_assert(!warns_of((struct reply){200, THEIRS("x")}));
+    ck_assert(warns_of((struct reply){503}));
+}
+
+START_TEST(a_release_that_cannot_read_the_lease_says_so)
+{
+    win();
+    cor_elector_resign(elector, on_resigned);
+    ck_assert(warns_of((struct reply){503}));
+    ck_assert_str_eq(news.data, "resigned;");
+}
+
 START_TEST(resigning_vacates_the_lease_despite_a_renewal_in_flight)
 {
     win();
@@ -249,6 +283,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_claim_whose_reply_was_lost_is_recognised);
     tcase_add_test(tests, another_holder_ends_the_leadership);
     tcase_add_test(tests, the_deadline_counts_from_when_the_renewal_was_sent);
+    tcase_add_test(tests, a_standby_logs_each_outage_once);
+    tcase_add_test(tests, a_release_that_cannot_read_the_lease_says_so);
     tcase_add_test(tests, resigning_vacates_the_lease_despite_a_renewal_in_flight);
     tcase_add_test(tests, resigning_leaves_a_successor_alone);
     tcase_add_test(tests, a_write_that_may_still_land_keeps_the_lease_held);
