@@ -18,7 +18,7 @@ struct cor_discovery *cor_cache_discovery(struct cor_cache *cache);
 /* The one feed that suits `watch`, which is borrowed. It lives as long as the cache. */
 struct cor_feed *cor_cache_feed(struct cor_cache *cache, const struct cor_watch *watch);
 
-/* Has every feed list again. */
+/* Has every feed list again. None is synced until it has. */
 void cor_cache_relist(struct cor_cache *cache);
 
 /* Adds the metrics of each kind that is being watched. */

@@ -320,15 +320,6 @@ void cor_feed_relist(struct cor_feed *feed)
         cor_informer_relist(informer);
 }
 
-bool cor_feed_is_stale(const struct cor_feed *feed)
-{
-    cor_vec_each (const struct cor_informer, informer, &feed->informers) {
-        if (cor_informer_is_stale(informer) && cor_informer_state(informer) == COR_INFORMER_SYNCED)
-            return true;
-    }
-    return false;
-}
-
 const struct cor_error *cor_feed_failure(const struct cor_feed *feed)
 {
     cor_vec_each (const struct cor_informer, informer, &feed->informers) {

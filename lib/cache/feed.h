@@ -59,9 +59,8 @@ bool cor_feed_is_starting(const struct cor_feed *feed);
 
 /* See cor_informer_relist(). */
 void cor_feed_relist(struct cor_feed *feed);
-bool cor_feed_is_stale(const struct cor_feed *feed);
 
-/* Why it has never been synced, if a list has failed; else NULL. */
+/* Why it is not synced, if a list has failed; else NULL. */
 const struct cor_error *cor_feed_failure(const struct cor_feed *feed);
 
 struct cor_feed_usage {

@@ -36,7 +36,6 @@ struct cor_informer {
     struct cor_informer_options options;
     enum cor_informer_state state;
     struct cor_mirror mirror;
-    bool is_stale;
 
     enum phase phase;       /* under way, or next */
     struct cor_timer pause; /* before the next */
@@ -260,9 +259,6 @@ static void end_page(struct cor_informer *informer, struct cor_span metadata, co
         return;
     }
     cor_mirror_commit_list(&informer->mirror, version);
-    if (informer->is_stale)
-        informer->options.on_state(informer->options.arg);
-    informer->is_stale = false;
     enter(informer, COR_INFORMER_SYNCED);
     go_on(informer, WATCH, 0);
 }
@@ -384,14 +380,9 @@ const struct cor_store *cor_informer_store(const struct cor_informer *informer)
 
 void cor_informer_relist(struct cor_informer *informer)
 {
-    informer->is_stale = true;
     cor_call_cancel(cor_take(&informer->call));
+    enter(informer, COR_INFORMER_STARTING);
     go_on(informer, LIST, 0);
-}
-
-bool cor_informer_is_stale(const struct cor_informer *informer)
-{
-    return informer->is_stale;
 }
 
 void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry)

@@ -46,9 +46,8 @@ bool cor_informer_is_failing(const struct cor_informer *informer);
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 
-/* Lists again. It is stale until that list, or a later one, has been committed. */
+/* Starts over, as if no list had succeeded. The store stays as it is until one does. */
 void cor_informer_relist(struct cor_informer *informer);
-bool cor_informer_is_stale(const struct cor_informer *informer);
 
 /* Takes in the reply to one of our own requests, ahead of the watch: see cache/mirror.h. */
 void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry);

@@ -45,8 +45,7 @@ void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *
 /* The writes that have been sent and not yet answered. */
 size_t cor_client_writes_in_flight(const struct cor_client *client);
 
-/* Whether the server may still act on a write: one in flight, or a recent one of unknown outcome.
- */
+/* Whether a write may still land: one in flight, or a recent one with no answer or a 5xx. */
 bool cor_client_has_loose_writes(const struct cor_client *client);
 
 /* Hears of every attempt that ends, resends included. `status` is 0 if there was no response. */

@@ -118,3 +118,9 @@ bool cor_remit_covers(struct cor_remit *remit, const char *key)
         announce(remit, entry, wish);
     return wish != SUSPEND;
 }
+
+void cor_remit_add_keys(const struct cor_remit *remit, struct cor_vec *keys)
+{
+    cor_map_each (const struct request, request, &remit->requests)
+        cor_vec_push(keys, request->key);
+}

@@ -20,4 +20,7 @@ void cor_remit_release(struct cor_remit *remit);
  */
 bool cor_remit_covers(struct cor_remit *remit, const char *key);
 
+/* Adds the keys that it remembers something about, borrowed and in no order. */
+void cor_remit_add_keys(const struct cor_remit *remit, struct cor_vec *keys);
+
 #endif

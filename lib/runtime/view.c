@@ -238,12 +238,22 @@ static const struct cor_source *indexed(const struct cor_view *view, const struc
     return NULL;
 }
 
+/* The source in which `index` can say what `ns` has under `value`; or NULL. */
+static const struct cor_source *searchable(const struct cor_view *view, const struct cor_kind *kind,
+                                           const struct cor_index *index, const char *ns,
+                                           const char *value)
+{
+    const struct cor_source *source = indexed(view, kind, index);
+    return source && value && (index->spans_namespaces || reaches(view, source, ns)) ? source
+                                                                                     : NULL;
+}
+
 const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
                             const struct cor_index *index, const char *ns, const char *value)
 {
-    const struct cor_source *source = indexed(view, kind, index);
+    const struct cor_source *source = searchable(view, kind, index, ns, value);
     cor_auto_vec found = {0};
-    if (source && value && (index->spans_namespaces || reaches(view, source, ns)))
+    if (source)
         cor_feed_find(source->feed, index, ns, value, &found);
 
     json_t *list = lend(view, cor_array_new());
@@ -255,17 +265,17 @@ const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *
 size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
                       const struct cor_index *index, const char *ns, const char *value)
 {
-    const struct cor_source *source = indexed(view, kind, index);
-    return source && value ? cor_feed_count(source->feed, index, ns, value) : 0;
+    const struct cor_source *source = searchable(view, kind, index, ns, value);
+    return source ? cor_feed_count(source->feed, index, ns, value) : 0;
 }
 
 void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
                     const struct cor_index *index, const char *ns, const char *value,
                     void (*visit)(void *arg, const json_t *object), void *arg)
 {
-    const struct cor_source *source = indexed(view, kind, index);
+    const struct cor_source *source = searchable(view, kind, index, ns, value);
     cor_auto_vec found = {0};
-    if (source && value)
+    if (source)
         cor_feed_find(source->feed, index, ns, value, &found);
 
     cor_vec_each (const struct cor_entry, entry, &found) {

@@ -61,26 +61,27 @@ static struct cor_wakeups wakeups_of(const struct cor_worker *worker)
     };
 }
 
-static int compare_records(const void *a, const void *b)
+static int compare_keys(const void *a, const void *b)
 {
-    return strcmp(((const struct record *)a)->key, ((const struct record *)b)->key);
+    return strcmp(a, b);
 }
 
 /* Their objects may have gone while the controller could not run. */
-static void wake_recorded(struct cor_worker *worker)
+static void wake_remembered(struct cor_worker *worker)
 {
-    cor_auto_vec records = {0};
+    cor_auto_vec keys = {0};
     cor_map_each (const struct record, record, &worker->records)
-        cor_vec_push(&records, record);
-    cor_vec_sort(&records, compare_records);
-    cor_vec_each (const struct record, record, &records)
-        cor_queue_add(worker->queue, record->key);
+        cor_vec_push(&keys, record->key);
+    cor_remit_add_keys(&worker->remit, &keys);
+    cor_vec_sort(&keys, compare_keys);
+    cor_vec_each (const char, key, &keys)
+        cor_queue_add(worker->queue, key);
 }
 
 static void resync(void *arg)
 {
     struct cor_worker *worker = arg;
-    wake_recorded(worker);
+    wake_remembered(worker);
     cor_dependencies_reset(worker->context.sources.dependencies);
     struct cor_wakeups wakeups = wakeups_of(worker);
     cor_wake_all(&wakeups);
@@ -213,7 +214,6 @@ void cor_worker_review(struct cor_worker *worker, bool may_write)
         enum cor_kind_state state = cor_feed_state(source->feed);
         has_news |= state != source->state;
         source->state = state;
-        can_run &= !cor_feed_is_stale(source->feed);
         can_run &= source->watch->is_optional ? !cor_feed_is_starting(source->feed)
                                               : state == COR_KIND_SYNCED;
     }
@@ -230,7 +230,6 @@ void cor_worker_review(struct cor_worker *worker, bool may_write)
 
 static void log_new_failures(const struct record *record, const struct cor_pass_result *result)
 {
-
     cor_auto_map known = {0};
     cor_each (message, record->failures)
         cor_map_put(&known, cor_as_str(message), message);

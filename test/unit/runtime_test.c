@@ -541,13 +541,27 @@ static void look_next_door(const struct cor_view *view, const json_t *note, stru
         keep_pages(view, note, plan);
 }
 
+static void count_next_door(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
+{
+    if (cor_view_count(view, &page_kind, &orphans, "other", "") == 0)
+        keep_pages(view, note, plan);
+}
+
+static void visit_next_door(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
+{
+    cor_view_visit(view, &page_kind, &orphans, "other", "", NULL, NULL);
+    keep_pages(view, note, plan);
+}
+
+static rule_fn *const glances[] = {look_next_door, count_next_door, visit_next_door};
+
 START_TEST(a_namespace_that_is_not_watched_is_not_empty)
 {
     restart_with((struct cor_runtime_options){.namespaces = COR_STRINGS("m", "n")});
     put_note("'count':1");
     assert_writes_within(0, "create Page, status Note");
 
-    rule = look_next_door;
+    rule = glances[_i];
     put_note("'count':2");
     assert_writes_within(0, "");
     assert_failure("not watched in namespace 'other'");
@@ -564,6 +578,61 @@ START_TEST(a_new_leader_lists_before_it_writes)
     put_note("'count':1");
     cor_runtime_lead(runtime);
     assert_writes_within(0, "create Page, status Note");
+}
+END_TEST
+
+static void assert_metric(const char *line)
+{
+    cor_auto(cor_page) page = cor_page_new();
+    cor_auto_buf text = {0};
+    cor_runtime_measure(runtime, page);
+    cor_page_print(page, &text);
+    ck_assert_msg(strstr(text.data, line), "the metrics lack %s", line);
+}
+
+START_TEST(a_new_leader_goes_on_without_an_optional_kind_that_it_can_no_longer_list)
+{
+    cor_server_serve(server, &font_kind, true);
+    restart_with((struct cor_runtime_options){.is_standby = true});
+    put_note("'count':1");
+    assert_writes_within(10000, "");
+
+    relay.forbidden = "/fonts";
+    cor_runtime_lead(runtime);
+    assert_writes_within(0, "create Page, status Note");
+}
+END_TEST
+
+START_TEST(a_new_leader_shows_the_kind_that_holds_it_back)
+{
+    restart_with((struct cor_runtime_options){.is_standby = true});
+    put_note("'count':1");
+    assert_writes_within(10000, "");
+
+    relay.forbidden = "/pages";
+    cor_runtime_lead(runtime);
+    assert_writes_within(10000, "");
+    assert_metric("kind=\"Page\",reason=\"forbidden\"} 1");
+    ck_assert(cor_runtime_has_settled(runtime));
+
+    relay.forbidden = NULL;
+    assert_writes_within(60000, "create Page, status Note");
+}
+END_TEST
+
+START_TEST(a_suspended_object_that_goes_unseen_is_no_longer_counted)
+{
+    put("Note", "'name':'todo','annotations':{'coracle.dev/suspend':'true'}", "'count':1");
+    assert_writes_within(0, "create Event");
+    assert_metric("coracle_suspended_objects{controller=\"notes\"} 1");
+
+    cor_server_serve(server, &page_kind, false);
+    assert_writes_within(60000, "");
+    json_auto_t *note = stored_new("Note");
+    cor_server_remove(server, note);
+    cor_server_serve(server, &page_kind, true);
+    assert_writes_within(60000, "");
+    assert_metric("coracle_suspended_objects{controller=\"notes\"} 0");
 }
 END_TEST
 
@@ -607,7 +676,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, kinds_may_come_and_go);
     tcase_add_test(tests, a_suspended_object_gets_no_writes);
     tcase_add_test(tests, an_object_outside_the_shard_is_neither_reconciled_nor_gone);
-    tcase_add_test(tests, a_namespace_that_is_not_watched_is_not_empty);
+    add_table_test(tests, a_namespace_that_is_not_watched_is_not_empty, glances);
     tcase_add_test(tests, a_new_leader_lists_before_it_writes);
+    tcase_add_test(tests, a_new_leader_goes_on_without_an_optional_kind_that_it_can_no_longer_list);
+    tcase_add_test(tests, a_new_leader_shows_the_kind_that_holds_it_back);
+    tcase_add_test(tests, a_suspended_object_that_goes_unseen_is_no_longer_counted);
     tcase_add_test(tests, stopping_waits_for_the_write_in_flight_and_sends_no_other);
 }
