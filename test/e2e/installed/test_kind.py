@@ -37,7 +37,8 @@ def hack_kind(cluster, image, tmp_path):
             "CALLS": str(tmp_path / "calls"),
             "FAILING": failing,
         }
-        argv = [ROOT / "hack/kind", "--image", image.archive, *args]
+        # The inner pytest must leave the outer one's cache alone.
+        argv = [ROOT / "hack/kind", "--image", image.archive, *args, "-p", "no:cacheprovider"]
         result = subprocess.run(argv, env=env, capture_output=True, text=True, timeout=600)
         print(result.stdout, result.stderr)
         return result, [line.split() for line in (tmp_path / "calls").read_text().splitlines()]
