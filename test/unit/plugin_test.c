@@ -177,7 +177,7 @@ START_TEST(a_grant_serves_while_it_is_renewed_and_no_longer_than_it_lasts)
 {
     int64_t expiry = cor_loop_unix_seconds(loop) + 4;
     cor_auto_free char *script =
-        cor_format("[ $(cat runs) = . ] || sleep 600; echo '" ANSWER(
+        cor_format("[ $(cat runs) = . ] || exec sleep 60 2>&-; echo '" ANSWER(
                        "{\"token\":\"a\",\"expirationTimestamp\":\"%s\"}") "'",
                    cor_timestamp(expiry).text);
     run_plugin(script);
