@@ -2,6 +2,7 @@
 
 #include "runtime/executor.h"
 #include "runtime/plan.h"
+#include "runtime/remit.h"
 #include "runtime/view.h"
 
 #include <stdlib.h>
@@ -108,6 +109,8 @@ static void reconcile(struct cor_pass *pass)
     make_plan(pass);
     if (!is_synced(pass)) {
         abandon(pass, COR_E_CONFLICT, "a kind has gone");
+    } else if (pass->rounds > 0 && cor_remit_excludes(pass->context, pass->planned_from)) {
+        abandon(pass, COR_E_CONFLICT, "it was suspended or moved while we waited");
     } else if (++pass->rounds > ROUND_LIMIT) {
         abandon(pass, COR_E_BUG, "the reconciler keeps asking for more objects");
     } else if (cor_reads_are_pending(&pass->reads)) {

@@ -58,12 +58,12 @@ static bool is_in_our_namespaces(const struct cor_remit *remit, const char *key)
     return !*ns || cor_is_among(ns, remit->context->namespaces);
 }
 
-static bool is_in_our_shard(const struct cor_remit *remit, const struct cor_entry *entry)
+static bool is_in_our_shard(const struct cor_pass_context *context, const struct cor_entry *entry)
 {
-    if (!remit->context->shard || !entry)
+    if (!context->shard || !entry)
         return true;
     json_auto_t *labels = cor_entry_labels_new(entry);
-    return cor_selector_matches(remit->context->shard, labels);
+    return cor_selector_matches(context->shard, labels);
 }
 
 static enum wish wish_of(const struct cor_entry *entry)
@@ -73,6 +73,11 @@ static enum wish wish_of(const struct cor_entry *entry)
     if (!value.data || cor_span_is(value, "false"))
         return GO_ON;
     return cor_span_is(value, "true") ? SUSPEND : UNCLEAR;
+}
+
+bool cor_remit_excludes(const struct cor_pass_context *context, const struct cor_entry *primary)
+{
+    return primary && (!is_in_our_shard(context, primary) || wish_of(primary) == SUSPEND);
 }
 
 /* Returns the wish that it replaces. */
@@ -107,7 +112,7 @@ static void announce(const struct cor_remit *remit, const struct cor_entry *entr
 bool cor_remit_covers(struct cor_remit *remit, const char *key)
 {
     const struct cor_entry *entry = cor_feed_get(primaries(remit), key);
-    bool is_ours = is_in_our_namespaces(remit, key) && is_in_our_shard(remit, entry);
+    bool is_ours = is_in_our_namespaces(remit, key) && is_in_our_shard(remit->context, entry);
     if (!is_ours || !entry) {
         remember(remit, key, GO_ON);
         return is_ours;

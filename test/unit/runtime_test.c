@@ -535,6 +535,39 @@ START_TEST(an_object_outside_the_shard_is_neither_reconciled_nor_gone)
 }
 END_TEST
 
+static const char *const departures[] = {
+    "'name':'todo','labels':{'shard':'b'}",
+    "'name':'todo','labels':{'shard':'a'},'annotations':{'coracle.dev/suspend':'true'}",
+};
+static const char *departure;
+
+/* The Note changes while the pass waits for its read. */
+static void depart_during_a_read(const struct cor_view *view, const json_t *note,
+                                 struct cor_plan *plan)
+{
+    if (departure)
+        put("Note", cor_take(&departure), "'count':1");
+    if (cor_view_read(view, &note_kind, cor_key_of(note), &(struct cor_error){0}))
+        keep_pages(view, note, plan);
+}
+
+START_TEST(a_pass_does_not_plan_from_an_object_that_is_no_longer_ours)
+{
+    cor_auto(cor_selector) shard = cor_selector_parse("shard=a", &(struct cor_error){0});
+    restart_with((struct cor_runtime_options){.shard = shard});
+    cor_loop_advance(loop, 1000);
+    rule = depart_during_a_read;
+    departure = departures[_i];
+    put("Note", "'name':'todo','labels':{'shard':'a'}", "'count':0");
+    cor_loop_advance(loop, 60000);
+
+    json_auto_t *page = stored_new("Page");
+    json_auto_t *failures = cor_runtime_failures_new(runtime);
+    ck_assert_ptr_null(page);
+    assert_json(failures, "[]");
+}
+END_TEST
+
 static void look_next_door(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
 {
     if (!cor_view_get(view, &page_kind, (struct cor_key){"other", "p"}))
@@ -676,6 +709,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, kinds_may_come_and_go);
     tcase_add_test(tests, a_suspended_object_gets_no_writes);
     tcase_add_test(tests, an_object_outside_the_shard_is_neither_reconciled_nor_gone);
+    add_table_test(tests, a_pass_does_not_plan_from_an_object_that_is_no_longer_ours, departures);
     add_table_test(tests, a_namespace_that_is_not_watched_is_not_empty, glances);
     tcase_add_test(tests, a_new_leader_lists_before_it_writes);
     tcase_add_test(tests, a_new_leader_goes_on_without_an_optional_kind_that_it_can_no_longer_list);
