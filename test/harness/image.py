@@ -18,6 +18,13 @@ def _run(*argv: str | Path) -> str:
     return result.stdout
 
 
+def sandbox_refusal() -> str:
+    """Why bubblewrap cannot work on this machine, whatever the image; "" if it can."""
+    argv = ["bwrap", "--unshare-user", "--unshare-pid", "--ro-bind", "/", "/", "--proc", "/proc"]
+    result = subprocess.run([*argv, "true"], capture_output=True, text=True, timeout=TIMEOUT_S)
+    return result.stderr.strip() if result.returncode else ""
+
+
 class Image:
     """An OCI archive, unpacked for the length of a `with` block.
 

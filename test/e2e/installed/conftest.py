@@ -14,7 +14,7 @@ from harness import kinds
 from harness.cluster import Cluster
 from harness.existing import ExistingCluster
 from harness.hybrid import MANIFEST_WORK, install_dialect
-from harness.image import Image
+from harness.image import Image, sandbox_refusal
 from harness.paths import INSTALL, ROOT
 from harness.pod import SandboxedPod
 from harness.wait import eventually, eventually_equal
@@ -47,6 +47,8 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="package")
 def image(tmp_path_factory):
+    if refusal := sandbox_refusal():
+        pytest.skip(f"the image is NOT checked: {refusal}")
     archive = tmp_path_factory.mktemp("image") / "image.tar"
     subprocess.run([ROOT / "hack/image", "--output", archive], check=True)
     with Image(archive) as unpacked:
