@@ -45,12 +45,13 @@ static void set_password(struct cor_credentials *credentials, const char *userna
 /* By path every time: a mounted token rotates by a swap of symbolic links. */
 static bool read_token_file(struct cor_credentials *credentials, struct cor_error *err)
 {
-    cor_auto_free char *path = cor_stanza_path_new(&credentials->config->user, "tokenFile");
+    const struct cor_stanza *user = &credentials->config->user;
+    cor_auto_free char *path = cor_stanza_path_new(user, "tokenFile");
     if (!path)
         return true;
     cor_auto_buf text = {0};
-    if (!cor_buf_add_file(&text, path, TOKEN_LIMIT, err))
-        return cor_wrap(err, "'tokenFile'");
+    if (!cor_stanza_read_file(&text, user, "tokenFile", TOKEN_LIMIT, err))
+        return false;
     cor_buf_trim(&text);
     return set_token(credentials, cor_buf_str(&text), text.len, err) ||
            cor_wrap(err, "'tokenFile': '%s'", path);

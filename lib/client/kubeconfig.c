@@ -343,6 +343,27 @@ char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field)
     return path ? cor_stanza_resolve_new(stanza, path) : NULL;
 }
 
+/* PEM, PEM in base64, a JSON Web Token, or a token of EKS. */
+static bool looks_like_credential(const char *text)
+{
+    return strstr(text, "-----BEGIN") || strstr(text, "LS0tLS1CRUdJT") ||
+           cor_starts_with(text, "eyJ") || cor_starts_with(text, "k8s-aws-v1.");
+}
+
+bool cor_stanza_read_file(struct cor_buf *text, const struct cor_stanza *stanza, const char *field,
+                          size_t limit, struct cor_error *err)
+{
+    cor_auto_free char *path = cor_stanza_path_new(stanza, field);
+    if (cor_buf_add_file(text, path, limit, err))
+        return true;
+
+    /* What was pasted into the wrong field must not end up in the message about a missing file. */
+    if (looks_like_credential(cor_stanza_str(stanza, field)))
+        return cor_fail(err, COR_E_INVALID, "'%s' must name a file, and not hold its content",
+                        field);
+    return cor_wrap(err, "'%s'", field);
+}
+
 bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err)
 {
     if (stanza->is_in_cluster)

@@ -2,6 +2,7 @@
 #ifndef COR_CLIENT_KUBECONFIG_H
 #define COR_CLIENT_KUBECONFIG_H
 
+#include <coracle/buf.h>
 #include <coracle/json.h>
 
 /* One cluster, user or context. Its known fields have been checked to be of the right type. */
@@ -43,6 +44,10 @@ char *cor_stanza_resolve_new(const struct cor_stanza *stanza, const char *path);
 
 /* The same for the path in a field; NULL if that is absent or empty. */
 char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field);
+
+/* Appends the file that `field` names, which must be set. An error names the field. */
+bool cor_stanza_read_file(struct cor_buf *text, const struct cor_stanza *stanza, const char *field,
+                          size_t limit, struct cor_error *err);
 
 /* Puts the file and the stanza's name before the message. Returns false. */
 bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err);

@@ -24,21 +24,14 @@ bool cor_pem_is_set(const struct cor_stanza *stanza, const char *field)
 bool cor_pem_read(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
                   struct cor_error *err)
 {
-    cor_auto_free char *path = cor_stanza_path_new(stanza, field);
+    const char *path = cor_stanza_str(stanza, field);
     const char *data = data_of(stanza, field);
     if (path && data)
         return cor_fail(err, COR_E_INVALID, "'%s' and '%s-data' exclude each other", field, field);
     if (!path)
         return (data && cor_buf_add_from_base64(pem, data, strlen(data)) && pem->len > 0) ||
                cor_fail(err, COR_E_INVALID, "'%s-data' is not base64", field);
-
-    /* A key pasted into the wrong field must not end up in the message about a missing file. */
-    static const char armour[] = "-----BEGIN";
-    static const char armour_in_base64[] = "LS0tLS1CRUdJT";
-    if (strstr(path, armour) || strstr(path, armour_in_base64))
-        return cor_fail(err, COR_E_INVALID, "'%s' must name a file: content goes in '%s-data'",
-                        field, field);
-    return cor_buf_add_file(pem, path, PEM_LIMIT, err) || cor_wrap(err, "'%s'", field);
+    return cor_stanza_read_file(pem, stanza, field, PEM_LIMIT, err);
 }
 
 bool cor_pem_accept(const struct cor_stanza *stanza, const char *field, const char *fault,

@@ -154,6 +154,8 @@ static const struct {
     {WITH_USER("token: \"s3cret\\0\""), "'token' holds a NUL"},
     {WITH_USER("token: s3cret, password: s3cret"), "a token and a password exclude each other"},
     {WITH_USER("tokenFile: gone"), "'tokenFile': cannot read 'gone'"},
+    {WITH_USER("tokenFile: eyJhbGciOiJSUzI1NiJ9.e30.s3cret"), "'tokenFile' must name a file"},
+    {WITH_USER("tokenFile: k8s-aws-v1.s3cret"), "'tokenFile' must name a file"},
     {WITH_USER("tokenFile: /dev/null"), "the token is empty"},
     {WITH_USER("exec: {}"), "user 'u': 'exec': 'command' is not set"},
     {WITH_USER("exec: {command: [a]}"), "'exec': 'command' must be a string"},
