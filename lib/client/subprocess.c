@@ -1,9 +1,11 @@
 #include "client/subprocess.h"
 
+#include "base/text.h"
 #include "base/vec.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -112,7 +114,31 @@ static void add_environment(struct cor_vec *lines, const json_t *variables)
         cor_vec_push(lines, cor_format("%s=%s", name, cor_as_str(value)));
 }
 
-static int spawn(struct cor_subprocess *subprocess, uv_loop_t *loop, int output)
+static bool is_program(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+/*
+ * The path to run, or NULL. libuv would search the child's PATH instead of ours, and the working
+ * folder too if that has an empty or relative entry.
+ */
+static char *program_path_new(const char *name)
+{
+    if (strchr(name, '/'))
+        return cor_str_copy(name);
+    cor_auto_free char *folders = cor_str_copy(cor_env("PATH"));
+    for (char *rest = folders, *folder; (folder = strsep(&rest, ":"));) {
+        cor_auto_free char *path = cor_format("%s/%s", folder, name);
+        if (*folder == '/' && is_program(path))
+            return cor_take(&path);
+    }
+    return NULL;
+}
+
+static int spawn(struct cor_subprocess *subprocess, uv_loop_t *loop, const char *program,
+                 int output)
 {
     cor_auto_vec lines = {0};
     add_environment(&lines, subprocess->options.variables);
@@ -128,7 +154,7 @@ static int spawn(struct cor_subprocess *subprocess, uv_loop_t *loop, int output)
     };
     uv_process_options_t options = {
         .exit_cb = on_exited,
-        .file = argv[0],
+        .file = program,
         .args = argv,
         .env = environment,
         .flags = UV_PROCESS_DETACHED,
@@ -154,6 +180,10 @@ struct cor_subprocess *cor_subprocess_start(struct cor_loop *loop,
                                             const struct cor_subprocess_options *options,
                                             struct cor_error *err)
 {
+    cor_auto_free char *program = program_path_new(cor_as_str(cor_at(options->argv, 0)));
+    if (!program)
+        return refuse(UV_ENOENT, err);
+
     /* libuv's own "pipe" to a child is a socket, which a script cannot open as /dev/stdout. */
     uv_file ends[2];
     int status = uv_pipe(ends, UV_NONBLOCK_PIPE, 0);
@@ -172,7 +202,7 @@ struct cor_subprocess *cor_subprocess_start(struct cor_loop *loop,
         return refuse(status, err);
     }
 
-    status = spawn(subprocess, cor_loop_uv(loop), ends[1]);
+    status = spawn(subprocess, cor_loop_uv(loop), program, ends[1]);
     close(ends[1]);
     if (status != 0) {
         dispose(subprocess);

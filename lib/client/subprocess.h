@@ -9,7 +9,7 @@
 struct cor_subprocess;
 
 struct cor_subprocess_options {
-    const json_t *argv;      /* a list of strings; a program without a slash is looked up in PATH */
+    const json_t *argv;      /* a list of strings; a program without a slash is found in our PATH */
     const json_t *variables; /* a mapping of strings, laid over our own environment */
     uint64_t timeout_ms;
     size_t output_limit;

@@ -441,7 +441,8 @@ def test_a_plugin_is_called_as_kubectl_calls_it(cluster, kubeconfig, plugin, tok
         apiVersion=f"{EXEC_GROUP}/v1beta1",
         command="login",
         args=["get-token", "$HOME; *"],
-        env=[{"name": "LAID_OVER", "value": "new"}],
+        # The command is not on this PATH, which is only for the plugin's own use.
+        env=[{"name": "LAID_OVER", "value": "new"}, {"name": "PATH", "value": "/usr/bin:/bin"}],
         interactiveMode=None,
         provideClusterInfo=True,
     )
@@ -516,6 +517,15 @@ def test_a_missing_plugin_shows_its_hint_as_plain_text(kubeconfig, plugin):
     error = failure_of(kubeconfig(user=user))
 
     assert "'no-such-login' failed: it was not found: Install it: \\x1b[2Jget login\n" in error
+
+
+def test_a_plugin_is_not_taken_from_the_working_folder(kubeconfig, plugin, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    error = failure_of(kubeconfig(user=plugin.user(command="login")), PATH=":.")
+
+    assert "'login' failed: it was not found" in error
+    assert plugin.runs() == []
 
 
 def test_a_hanging_plugin_holds_up_neither_probes_nor_shutdown(kubeconfig, plugin, start_daemon):
