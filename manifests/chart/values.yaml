@@ -26,7 +26,7 @@ log:
 
 # No image is published: build one with hack/image, and load it or push it to your own registry.
 image:
-  repository: coracle
+  repository: coracle  # without a tag
   tag: ""     # the chart's appVersion if empty
   digest: ""  # takes the place of the tag
   pullPolicy: IfNotPresent

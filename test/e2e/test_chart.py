@@ -32,7 +32,7 @@ EVERYTHING = {
     "selector": "tier in (a, b),!paused",
     "hybrid": {"kinds": ADDED_KINDS, "trustedNamespaces": ["*"], "wrapper": "manifestwork"},
     "log": {"level": "debug", "format": "json"},
-    "image": {"repository": "edge/coracle", "digest": f"sha256:{'0' * 64}", "pullPolicy": "Never"},
+    "image": {"repository": "edge:5000/a", "digest": f"sha256:{'0' * 64}", "pullPolicy": "Never"},
     "imagePullSecrets": [{"name": "pull"}],
     "replicas": 3,
     "resources": {"limits": {"memory": "1Gi"}},
@@ -125,7 +125,7 @@ def test_values_reach_the_pod():
     assert len(EVERYTHING.keys() & pod["spec"].keys()) == 6
     assert pod["metadata"]["annotations"] == {"a": "1"}
     assert pod["metadata"]["labels"] == only(objects, "Service")["spec"]["selector"] | {"b": "true"}
-    assert container["image"] == f"edge/coracle@sha256:{'0' * 64}"
+    assert container["image"] == f"edge:5000/a@sha256:{'0' * 64}"
     assert container["resources"]["limits"] == {"memory": "1Gi"}
     assert container["env"][1:] == EVERYTHING["env"]
     assert {
@@ -169,6 +169,8 @@ def test_the_optional_objects_can_be_left_out():
         ({"namespaces": [""]}, "/namespaces/0"),
         ({"selector": "a=b\n- --namespace=c"}, "/selector"),
         ({"image": {"tag": 1.1}}, "/image/tag"),
+        ({"image": {"repository": "edge:5000/coracle:1.1"}}, "/image/repository"),
+        ({"env": [{"name": "POD_NAMESPACE", "value": "shop"}]}, "/env/0"),
         ({"hybrid": {"kinds": [{"kind": "Route"}]}}, "/hybrid/kinds/0"),
         ({"hybrid": {"kinds": [{"kind": "Route", "resource": "*"}]}}, "/hybrid/kinds/0/resource"),
         ({"extraArgs": ["--hybrid-kinds=Pod"]}, "/extraArgs/0"),
@@ -182,6 +184,13 @@ def test_the_schema_refuses(values, place):
     assert result.returncode == 1
     assert "schema" in result.stderr
     assert place in result.stderr
+
+
+def test_a_release_name_that_no_service_can_have_is_refused():
+    result = run_helm("template", "eu.north", CHART)
+
+    assert result.returncode == 1
+    assert 'the release name "eu.north" must hold no dot' in result.stderr
 
 
 def test_two_releases_share_a_cluster(private_cluster):

@@ -3,7 +3,9 @@ The name of the release's objects and of its Lease, and the start of its roles' 
 cut short, which could give two releases one Lease.
 */}}
 {{- define "coracle.name" -}}
-{{- if hasPrefix "coracle" .Release.Name -}}
+{{- if contains "." .Release.Name -}}
+{{ fail (printf "the release name %q must hold no dot, since it names a Service" .Release.Name) }}
+{{- else if hasPrefix "coracle" .Release.Name -}}
 {{ .Release.Name }}
 {{- else -}}
 coracle-{{ .Release.Name }}
