@@ -5,6 +5,7 @@
 #ifndef CORACLE_CONTROLLER_H
 #define CORACLE_CONTROLLER_H
 
+#include <coracle/admission.h>
 #include <coracle/flag.h>
 #include <coracle/meter.h>
 #include <coracle/plan.h>
@@ -120,6 +121,8 @@ struct cor_controller {
     bool has_finalizer;
 
     const struct cor_meter *meter; /* optional; read only while the controller runs */
+
+    const struct cor_webhook *webhook; /* optional */
 };
 
 #endif
