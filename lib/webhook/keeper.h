@@ -1,0 +1,42 @@
+/*
+ * A webhook's self-managed certificate. Every replica watches its Secret and serves what is in
+ * there. The leader also issues and rotates it, and keeps the configuration's caBundle in step.
+ * What to do when is decided in webhook/upkeep.h.
+ */
+#ifndef COR_WEBHOOK_KEEPER_H
+#define COR_WEBHOOK_KEEPER_H
+
+#include "client/client.h"
+#include "webhook/site.h"
+
+#include <coracle/admission.h>
+
+/* Both are PEM, and borrowed for the call. The key is the certificate's. */
+typedef void cor_pair_fn(void *arg, const char *certificate, const char *key);
+
+/* What it points to is borrowed for the keeper's life. */
+struct cor_keeper_options {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    const char *ns; /* ours, where the Secret is */
+    const struct cor_webhook *webhook;
+    struct cor_site site;
+
+    /* Hears of each new usable pair, never inside cor_keeper_new(). It may not free the keeper. */
+    cor_pair_fn *on_pair;
+    void *arg;
+};
+
+struct cor_keeper;
+
+/* Starts to watch, and writes nothing. It logs its failures and tries again. */
+struct cor_keeper *cor_keeper_new(const struct cor_keeper_options *options);
+
+/* Cancels its requests, a write in flight included. */
+void cor_keeper_free(struct cor_keeper *keeper);
+COR_DEFINE_CLEANUP(cor_keeper)
+
+/* Lets it write from now on. Call it once we lead, or at once if there is no election. */
+void cor_keeper_lead(struct cor_keeper *keeper);
+
+#endif
