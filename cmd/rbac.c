@@ -86,6 +86,21 @@ static void grant_controller(struct policy *policy, const struct cor_controller 
         grant(policy, cor_as_str(ns), controller->name, local);
 }
 
+/* Whoever reviews either the role or its binding is told what else it allows. */
+static void grant_poll(struct policy *policy, const struct cor_controller *controller)
+{
+    json_auto_t *rules = cor_poll_rules_new(controller->poll);
+    cor_auto_free char *purpose = cor_format("%s-%s", controller->name, controller->poll->name);
+    json_auto_t *objects = cor_array_new();
+    struct policy apart = *policy;
+    apart.objects = objects;
+    grant(&apart, "", purpose, rules);
+    cor_each_edit (object, objects)
+        cor_set_str(object, controller->poll->caution, "metadata", "annotations",
+                    "kubernetes.io/description");
+    cor_append_all(policy->objects, objects);
+}
+
 static void grant_lease(struct policy *policy, struct cor_key lease)
 {
     json_auto_t *rules = cor_lease_rules_new(lease.name);
@@ -134,8 +149,11 @@ static enum cor_exit rbac(const struct cor_invocation *invocation)
         return cor_usage_error(invocation, &err);
 
     json_auto_t *namespaces = sorted_new(scope->namespaces);
-    for (const struct cor_controller *const *each = invocation->controllers; *each; each++)
+    for (const struct cor_controller *const *each = invocation->controllers; *each; each++) {
         grant_controller(&policy, *each, namespaces);
+        if ((*each)->poll && cor_args_value(args, (*each)->poll->flag))
+            grant_poll(&policy, *each);
+    }
     if (cor_args_value(args, &cor_flag_leader_elect))
         grant_lease(&policy, election.lease);
     cor_listing_print(args, objects, cor_copy);

@@ -143,6 +143,14 @@ json_t *cor_controller_rules_new(const struct cor_controller *controller, enum c
     return rules_new(draft);
 }
 
+json_t *cor_poll_rules_new(const struct cor_poll *poll)
+{
+    json_auto_t *draft = cor_object_new();
+    add(draft,
+        (struct grant){poll->kind->group, poll->kind->plural, poll->subresource, .verbs = GET});
+    return rules_new(draft);
+}
+
 /* RBAC cannot confine a create to a name. */
 json_t *cor_lease_rules_new(const char *name)
 {

@@ -17,6 +17,9 @@ enum cor_reach {
  */
 json_t *cor_controller_rules_new(const struct cor_controller *controller, enum cor_reach reach);
 
+/* The rules for a poll, in the whole cluster. They are not among its controller's. */
+json_t *cor_poll_rules_new(const struct cor_poll *poll);
+
 /* The rules for contending for the Lease of that name, in its namespace. */
 json_t *cor_lease_rules_new(const char *name);
 

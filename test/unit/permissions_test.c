@@ -112,10 +112,25 @@ START_TEST(only_one_lease_can_be_read_or_changed)
 }
 END_TEST
 
+START_TEST(a_poll_gets_its_subresource_apart_from_its_controller)
+{
+    const struct cor_poll poll = {.kind = &desks, .subresource = "proxy", .path = "stats"};
+    struct cor_controller controller = {
+        .primary = &(struct cor_watch){.kind = &notes},
+        .poll = &poll,
+    };
+    json_auto_t *own = cor_poll_rules_new(&poll);
+    json_auto_t *controllers = cor_controller_rules_new(&controller, COR_REACH_ANY);
+    assert_rules(own, " desks/proxy get;");
+    assert_rules(controllers, EVENTS " notes list,watch;");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, a_declaration_gives_its_verbs_where_it_reaches, primaries);
     add_table_test(tests, only_a_controller_that_writes_children_gets_finalizers, others);
     tcase_add_test(tests, the_order_of_declarations_does_not_show);
     tcase_add_test(tests, only_one_lease_can_be_read_or_changed);
+    tcase_add_test(tests, a_poll_gets_its_subresource_apart_from_its_controller);
 }

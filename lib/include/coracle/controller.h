@@ -9,6 +9,7 @@
 #include <coracle/flag.h>
 #include <coracle/meter.h>
 #include <coracle/plan.h>
+#include <coracle/poll.h>
 
 /* With the value "true" on a primary object, the runtime leaves that key alone. */
 #define COR_SUSPEND_ANNOTATION "coracle.dev/suspend"
@@ -123,6 +124,8 @@ struct cor_controller {
     const struct cor_meter *meter; /* optional; read only while the controller runs */
 
     const struct cor_webhook *webhook; /* optional */
+
+    const struct cor_poll *poll; /* optional */
 };
 
 #endif
