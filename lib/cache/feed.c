@@ -18,6 +18,7 @@ struct cor_feed {
     const char *selector_text;
     struct cor_selector *selector; /* NULL for every object */
     char *field_selector;
+    const char *const *only_with;
     struct cor_fields *fields;
     struct cor_vec indexes;
     struct cor_vec observers;
@@ -87,7 +88,8 @@ struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const stru
         .namespaces = namespaces_for(context, watch),
         .selector_text = selector,
         .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
-        .fields = cor_fields_new(NULL),
+        .only_with = watch->only_with,
+        .fields = cor_fields_new(watch->only_with),
     };
     assert(feed->selector || !selector);
     if (kind->follows_storage_version)
@@ -118,10 +120,21 @@ const struct cor_kind *cor_feed_kind(const struct cor_feed *feed)
     return feed->kind;
 }
 
+static bool includes(const char *const *all, const char *const *some)
+{
+    for (; some && *some; some++) {
+        if (!all || !cor_is_among(*some, all))
+            return false;
+    }
+    return true;
+}
+
 bool cor_feed_suits(const struct cor_feed *feed, const struct cor_watch *watch)
 {
     return cor_kind_equal(feed->kind, watch->kind) &&
            cor_str_equal(feed->selector_text, watch->selector) &&
+           includes(feed->only_with, watch->only_with) &&
+           includes(watch->only_with, feed->only_with) &&
            feed->namespaces == namespaces_for(feed->context, watch);
 }
 
@@ -187,6 +200,7 @@ static void start_informer(struct cor_feed *feed, const char *ns)
         .ns = ns,
         .label_selector = feed->selector_text,
         .field_selector = feed->field_selector,
+        .only_with = feed->only_with,
         .fields = feed->fields,
         .indexes = &feed->indexes,
         .on_change = tell_observers,

@@ -23,7 +23,7 @@ struct cor_feed_context {
 
 struct cor_feed;
 
-/* For the kind, selector and reach of `watch`. Borrows both. */
+/* For the kind, selection and reach of `watch`. Borrows both. */
 struct cor_feed *cor_feed_new(const struct cor_feed_context *context,
                               const struct cor_watch *watch);
 void cor_feed_free(struct cor_feed *feed);

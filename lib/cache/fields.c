@@ -283,13 +283,18 @@ bool cor_fields_prune(const struct cor_fields *fields, struct cor_span text, str
     return prune_object(&pruner, fields);
 }
 
-static void visit_element(const char *path, struct cor_span value,
-                          void (*visit)(void *arg, const char *text), void *arg)
+/* A search for the values at a path. */
+struct search {
+    void (*visit)(void *arg, struct cor_span value);
+    void *arg;
+};
+
+static void search_value(const struct search *search, const char *path, struct cor_span value);
+
+static void search_element(const struct search *search, const char *path, struct cor_span value)
 {
     if (!*path) {
-        cor_auto_free char *text = cor_span_str_new(value);
-        if (text)
-            visit(arg, text);
+        search->visit(search->arg, value);
     } else if (cor_span_is_object(value)) {
         struct cor_span key = take_key(&path);
         bool is_any = *key.data == '*';
@@ -297,20 +302,52 @@ static void visit_element(const char *path, struct cor_span value,
             bool is_named =
                 member.key.len == key.len + 2 && !memcmp(member.key.data + 1, key.data, key.len);
             if (is_named || is_any)
-                cor_field_visit(path, member.value, visit, arg);
+                search_value(search, path, member.value);
             if (is_named)
                 break;
         }
     }
 }
 
-void cor_field_visit(const char *path, struct cor_span value,
-                     void (*visit)(void *arg, const char *text), void *arg)
+static void search_value(const struct search *search, const char *path, struct cor_span value)
 {
     if (!cor_span_is_array(value)) {
-        visit_element(path, value, visit, arg);
+        search_element(search, path, value);
         return;
     }
     for (struct cor_walk item = cor_walk_of(value); cor_walk_next(&item);)
-        visit_element(path, item.value, visit, arg);
+        search_element(search, path, item.value);
+}
+
+struct text_visitor {
+    void (*visit)(void *arg, const char *text);
+    void *arg;
+};
+
+static void visit_text(void *arg, struct cor_span value)
+{
+    const struct text_visitor *visitor = arg;
+    cor_auto_free char *text = cor_span_str_new(value);
+    if (text)
+        visitor->visit(visitor->arg, text);
+}
+
+void cor_field_visit(const char *path, struct cor_span value,
+                     void (*visit)(void *arg, const char *text), void *arg)
+{
+    search_value(&(struct search){visit_text, &(struct text_visitor){visit, arg}}, path, value);
+}
+
+static void note_presence(void *arg, struct cor_span value)
+{
+    bool *is_present = arg;
+    *is_present |= value.data && *value.data != 'n'; /* only null starts so */
+}
+
+bool cor_has_any_field(const char *const *paths, struct cor_span value)
+{
+    bool is_present = false;
+    for (; *paths && !is_present; paths++)
+        search_value(&(struct search){note_presence, &is_present}, *paths, value);
+    return is_present;
 }

@@ -45,4 +45,7 @@ bool cor_fields_prune(const struct cor_fields *fields, struct cor_span text, str
 void cor_field_visit(const char *path, struct cor_span value,
                      void (*visit)(void *arg, const char *text), void *arg);
 
+/* Whether `value` has anything at one of `paths`. Null and an empty list are nothing. */
+bool cor_has_any_field(const char *const *paths, struct cor_span value);
+
 #endif

@@ -70,6 +70,12 @@ static void log_recovery(struct cor_informer *informer)
     informer->failure.code = COR_OK;
 }
 
+static bool is_wanted(const struct cor_informer *informer, const struct cor_entry *entry)
+{
+    const char *const *only_with = informer->options.only_with;
+    return !only_with || cor_has_any_field(only_with, cor_entry_text(entry));
+}
+
 static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
 {
     struct cor_informer *informer = arg;
@@ -78,7 +84,8 @@ static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
     cor_auto(cor_entry) entry = cor_entry_new(informer->options.fields, item);
     if (!entry)
         return cor_fail(err, COR_E_INVALID, "a list has an item that is not a named object");
-    cor_mirror_stage(&informer->mirror, entry);
+    if (is_wanted(informer, entry))
+        cor_mirror_stage(&informer->mirror, entry);
     return true;
 }
 
@@ -100,7 +107,7 @@ static bool take_change(struct cor_informer *informer, struct cor_span type, str
     cor_auto(cor_entry) entry = cor_entry_new(informer->options.fields, object);
     if (!entry || !*cor_entry_version(entry))
         return false;
-    cor_mirror_apply(&informer->mirror, entry, is_deleted);
+    cor_mirror_apply(&informer->mirror, entry, is_deleted || !is_wanted(informer, entry));
     return true;
 }
 
@@ -387,6 +394,11 @@ void cor_informer_relist(struct cor_informer *informer)
 
 void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry)
 {
+    if (!is_wanted(informer, entry)) {
+        cor_informer_learn_gone(informer, cor_entry_key(entry), cor_entry_uid(entry),
+                                cor_entry_version(entry));
+        return;
+    }
     cor_mirror_learn(&informer->mirror, entry, cor_loop_now_ms(informer->options.loop));
     cor_timer_hasten(&informer->lead_check, LONGEST_LEAD_MS);
 }

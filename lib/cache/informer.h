@@ -20,9 +20,10 @@ struct cor_informer_options {
     struct cor_client *client;
     const char *kind; /* for the log */
     struct cor_resource resource;
-    const char *ns;             /* "" for all */
-    const char *label_selector; /* or NULL */
-    const char *field_selector; /* or NULL */
+    const char *ns;               /* "" for all */
+    const char *label_selector;   /* or NULL */
+    const char *field_selector;   /* or NULL */
+    const char *const *only_with; /* as in struct cor_watch; `fields` must keep them */
     const struct cor_fields *fields;
     const struct cor_vec *indexes;
 

@@ -144,9 +144,14 @@ void cor_mirror_commit_list(struct cor_mirror *mirror, const char *version)
 
 static bool catches_up(const struct lead *lead, const struct cor_entry *entry, bool is_deleted)
 {
-    if (lead->gone_uid)
-        return is_deleted && strcmp(lead->gone_uid, cor_entry_uid(entry)) == 0;
-    return cor_version_reaches(cor_entry_version(entry), lead->version);
+    const char *version = cor_entry_version(entry);
+    bool reaches = cor_version_reaches(version, lead->version);
+    if (!lead->gone_uid)
+        return reaches;
+
+    /* An object can leave a selection more than once, and an earlier exit is not ours. */
+    bool is_earlier = !reaches && cor_version_reaches(lead->version, version);
+    return is_deleted && !is_earlier && strcmp(lead->gone_uid, cor_entry_uid(entry)) == 0;
 }
 
 void cor_mirror_apply(struct cor_mirror *mirror, const struct cor_entry *entry, bool is_deleted)

@@ -29,23 +29,29 @@ static void ignore_state(void *arg)
     (void)arg;
 }
 
-static void set_up(void)
+static void start(const char *const *only_with)
 {
-    loop = cor_loop_simulated_new(1, 0);
-    script_init(&script);
-    client = cor_client_new(loop, &script.transport);
-    fields = cor_fields_new(NULL);
     informer = cor_informer_new(&(struct cor_informer_options){
         .loop = loop,
         .client = client,
         .kind = "Pod",
         .resource = {.version = "v1", .plural = "pods"},
         .ns = "",
+        .only_with = only_with,
         .fields = fields,
         .indexes = &indexes,
         .on_change = ignore_change,
         .on_state = ignore_state,
     });
+}
+
+static void set_up(void)
+{
+    loop = cor_loop_simulated_new(1, 0);
+    script_init(&script);
+    client = cor_client_new(loop, &script.transport);
+    fields = cor_fields_new(NULL);
+    start(NULL);
 }
 
 static void tear_down(void)
@@ -203,6 +209,17 @@ START_TEST(a_watch_that_never_shows_our_write_is_replaced_by_a_list)
 }
 END_TEST
 
+START_TEST(an_unwanted_object_still_moves_the_cursor)
+{
+    cor_informer_free(informer);
+    start(COR_STRINGS("metadata.labels"));
+    sync_one_pod();
+    reply((struct reply){200, EVENT("ADDED", POD("b", "11"))});
+    ck_assert_uint_eq(expect(WATCH "11"), 0);
+    ck_assert(!has("a") && !has("b"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -212,4 +229,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_server_that_went_back_in_time_is_listed_again);
     add_table_test(tests, a_failed_list_is_never_an_empty_one, first_failures);
     tcase_add_test(tests, a_watch_that_never_shows_our_write_is_replaced_by_a_list);
+    tcase_add_test(tests, an_unwanted_object_still_moves_the_cursor);
 }

@@ -52,6 +52,12 @@ struct cor_watch {
     const char *const *fields;
     const struct cor_index *const *indexes; /* see COR_INDEXES() */
 
+    /*
+     * A selector that the server cannot apply: an object with none of these fields is dropped as it
+     * arrives, and counts as absent. They are plain paths as above, and are kept. NULL for none.
+     */
+    const char *const *only_with;
+
     bool is_owned;             /* a change wakes the primary object that controls this one */
     const char *names_primary; /* a field whose value names a primary object in its namespace */
     cor_map_fn *map_orphan;    /* for the new form of an object that has no controller */

@@ -1,0 +1,174 @@
+/* Watches that cache only the objects with certain fields, on the server in memory. */
+#include "cache/cache.h"
+#include "offline/server.h"
+#include "runtime/survey.h"
+#include "support/relay.h"
+#include "support/test.h"
+
+static const struct cor_kind jar_kind = {"test.io", "Jar", "jars", COR_STRINGS("v1")};
+static const struct cor_watch filled = {&jar_kind,
+                                        .only_with = COR_STRINGS("spec.layers.jam", "spec.honey")};
+
+#define JAM "'layers':[{'air':1},{'jam':{}}]"
+#define AIR "'layers':[{'air':1}]"
+
+static struct cor_loop *loop;
+static struct cor_server *server;
+static struct relay relay;
+static struct cor_client *client;
+static struct cor_cache *cache;
+static struct cor_feed *feed;
+static struct cor_buf changes;
+
+static void ignore_review(void *arg)
+{
+    (void)arg;
+}
+
+static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
+{
+    (void)arg;
+    cor_buf_printf(&changes, "%s%s ",
+                   !before ? "+"
+                   : after ? "~"
+                           : "-",
+                   cor_entry_key(after ?: before));
+}
+
+static void set_up(void)
+{
+    loop = cor_loop_simulated_new(1, 0);
+    server = cor_server_new(loop);
+    cor_server_serve(server, &jar_kind, true);
+    relay_init(&relay, cor_server_transport(server));
+    client = cor_client_new(loop, &relay.transport);
+    cache = cor_cache_new(loop, client, NULL, ignore_review, NULL);
+    feed = cor_cache_feed(cache, &filled);
+    cor_feed_subscribe(feed, &filled, on_change, NULL);
+    cor_feed_want(feed, true);
+}
+
+static void tear_down(void)
+{
+    cor_cache_free(cache);
+    cor_client_free(client);
+    relay_release(&relay);
+    cor_server_free(server);
+    cor_loop_free(loop);
+    cor_buf_release(&changes);
+}
+
+static void put(const char *name, const char *spec)
+{
+    cor_auto_free char *text = cor_format("{'apiVersion':'test.io/v1','kind':'Jar','spec':{%s},"
+                                          "'metadata':{'namespace':'n','name':'%s'}}",
+                                          spec, name);
+    json_auto_t *jar = json_of(text);
+    cor_server_put(server, jar);
+}
+
+/* As if we had written the only Jar, and this were the reply. */
+static void write_jar(const char *spec)
+{
+    put("a", spec);
+    json_auto_t *objects = cor_server_objects_new(server);
+    cor_auto_buf reply = {0};
+    cor_json_write(&reply, cor_at(objects, 0));
+    cor_cache_learn(cache, &jar_kind, (struct cor_span){reply.data, reply.len});
+}
+
+static void assert_changes(const char *expected)
+{
+    cor_loop_advance(loop, 0);
+    ck_assert_str_eq(cor_buf_str(&changes), expected);
+    cor_buf_truncate(&changes, 0);
+}
+
+static const struct {
+    const char *spec;
+    bool is_cached;
+} specs[] = {
+    {JAM, true},         {"'honey':false", true},   {"'honey':'none'", true},
+    {AIR, false},        {"'honey':null", false},   {"'honey':[]", false},
+    {"'jam':{}", false}, {"'layers':'jam'", false}, {"'layers':[[{'jam':1}],7]", false},
+};
+
+START_TEST(a_list_and_a_watch_keep_only_what_has_a_field)
+{
+    put("listed", specs[_i].spec);
+    assert_changes(specs[_i].is_cached ? "+n/listed " : "");
+    put("watched", specs[_i].spec);
+    assert_changes(specs[_i].is_cached ? "+n/watched " : "");
+
+    struct cor_feed_usage usage = {0};
+    cor_feed_add_usage(feed, &usage);
+    ck_assert_uint_eq(usage.objects, specs[_i].is_cached ? 2 : 0);
+    ck_assert_int_eq(cor_feed_state(feed), COR_KIND_SYNCED);
+}
+END_TEST
+
+START_TEST(an_object_comes_and_goes_with_its_field)
+{
+    put("a", AIR);
+    assert_changes("");
+    put("a", JAM);
+    assert_changes("+n/a ");
+    put("a", AIR);
+    assert_changes("-n/a ");
+    put("a", "");
+    assert_changes("");
+}
+END_TEST
+
+START_TEST(late_events_do_not_undo_our_own_writes)
+{
+    assert_changes("");
+    relay.holds_events = true;
+    write_jar(AIR);
+    assert_changes("");
+    write_jar(JAM);
+    assert_changes("+n/a ");
+    write_jar(AIR);
+    assert_changes("-n/a ");
+
+    relay_flush(&relay);
+    assert_changes("");
+    put("a", JAM);
+    assert_changes("+n/a ");
+}
+END_TEST
+
+START_TEST(only_watches_with_the_same_fields_share_a_feed)
+{
+    const struct cor_watch reordered = {&jar_kind,
+                                        .only_with = COR_STRINGS("spec.honey", "spec.layers.jam")};
+    const struct cor_watch fewer = {&jar_kind, .only_with = COR_STRINGS("spec.honey")};
+    const struct cor_watch all = {&jar_kind};
+    ck_assert(cor_feed_suits(feed, &reordered));
+    ck_assert(!cor_feed_suits(feed, &fewer));
+    ck_assert(!cor_feed_suits(feed, &all));
+    ck_assert(!cor_feed_suits(cor_cache_feed(cache, &all), &filled));
+}
+END_TEST
+
+START_TEST(a_survey_selects_alike)
+{
+    put("a", JAM);
+    put("b", AIR);
+    struct cor_error err;
+    struct cor_survey_options options = {.watches = COR_WATCHES(&filled)};
+    cor_auto(cor_survey) survey = cor_survey_new(loop, client, &options, &err);
+    ck_assert(cor_view_get(cor_survey_view(survey), &jar_kind, (struct cor_key){"n", "a"}));
+    ck_assert(!cor_view_get(cor_survey_view(survey), &jar_kind, (struct cor_key){"n", "b"}));
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    add_table_test(tests, a_list_and_a_watch_keep_only_what_has_a_field, specs);
+    tcase_add_test(tests, an_object_comes_and_goes_with_its_field);
+    tcase_add_test(tests, late_events_do_not_undo_our_own_writes);
+    tcase_add_test(tests, only_watches_with_the_same_fields_share_a_feed);
+    tcase_add_test(tests, a_survey_selects_alike);
+}
