@@ -12,6 +12,7 @@ include(cmake/Layer.cmake)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
+pkg_check_modules(gnutls REQUIRED IMPORTED_TARGET gnutls>=3.6)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
@@ -25,7 +26,8 @@ target_include_directories(coracle_lib PUBLIC lib/include)
 target_compile_definitions(coracle_lib PUBLIC CORACLE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(coracle_lib
     PUBLIC PkgConfig::jansson
-    PRIVATE PkgConfig::crypto PkgConfig::curl PkgConfig::microhttpd PkgConfig::uv PkgConfig::yaml)
+    PRIVATE PkgConfig::crypto PkgConfig::curl PkgConfig::gnutls PkgConfig::microhttpd PkgConfig::uv
+            PkgConfig::yaml)
 
 coracle_layer(coracle_api api)
 target_include_directories(coracle_api INTERFACE api)

@@ -10,7 +10,8 @@ KUBERNETES_MIRROR=${KUBERNETES_MIRROR:-https://dl.k8s.io}
 HELM_VERSION=4.2.0
 
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config
-    libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev libmicrohttpd-dev)
+    libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev libmicrohttpd-dev
+    libgnutls28-dev)
 HARNESS_PACKAGES=(python3 openssl)
 
 # The interpreter that sees the distribution's Python packages, whatever comes first in PATH.

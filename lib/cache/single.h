@@ -1,0 +1,37 @@
+/* One object of a built-in kind, followed by name. The right to read that name is enough. */
+#ifndef COR_CACHE_SINGLE_H
+#define COR_CACHE_SINGLE_H
+
+#include "client/client.h"
+#include "client/resource.h"
+
+/* What it points to is borrowed for as long as the object is followed. */
+struct cor_single_options {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    const struct cor_kind *kind; /* in the first of its versions */
+    struct cor_key key;
+    const char *const *fields; /* as in cor_watch.fields */
+
+    /* Hastened when the object becomes known, and whenever it changes. */
+    struct cor_timer *review;
+};
+
+struct cor_single;
+
+struct cor_single *cor_single_new(const struct cor_single_options *options);
+void cor_single_free(struct cor_single *single);
+
+const struct cor_resource *cor_single_resource(const struct cor_single *single);
+
+/* Until it is known, a NULL object means nothing. Afterwards it means that there is none. */
+bool cor_single_is_known(const struct cor_single *single);
+json_t *cor_single_object_new(const struct cor_single *single);
+
+/* How long ago a kept field was seen to change. */
+uint64_t cor_single_age_ms(const struct cor_single *single);
+
+/* Takes in the reply to a write of ours, ahead of the watch. */
+void cor_single_learn(struct cor_single *single, const struct cor_response *response);
+
+#endif
