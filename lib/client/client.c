@@ -146,7 +146,7 @@ static void leave_lane(struct cor_call *call, bool has_outcome)
 static bool is_asked_to_resend(const struct cor_request *request,
                                const struct cor_response *response)
 {
-    if (request->is_watch || request->is_urgent)
+    if (request->is_watch || request->is_urgent || request->is_proxied)
         return false;
 
     /* A create that met a 5xx may have been stored, and its sender has to know that. */

@@ -5,7 +5,7 @@
  * to its informer, and a POST that met a 5xx to its sender, since it may have been stored. A 401 is
  * resent once if the credentials have changed. At most 16 writes and 16 reads that are not streamed
  * are in flight, and the rest wait in order. An urgent request never waits, is resent only after a
- * 401, and is not among the "writes" below.
+ * 401, and is not among the "writes" below. A proxied request is never resent.
  */
 #ifndef COR_CLIENT_CLIENT_H
 #define COR_CLIENT_CLIENT_H

@@ -1,11 +1,12 @@
 /*
  * Transfers travel on channels: multi handles, each of which holds one HTTP/2 connection as a rule.
- * Watches and urgent requests have channels of their own, so that they neither wait for other
- * requests nor fail with them.
+ * Watches, urgent requests and proxied ones have channels of their own, so that they neither wait
+ * for other requests nor fail with them.
  *
  * libcurl sends no HTTP/2 PING, and goes on choosing a connection that has fallen silent for as
  * long as its multi handle lives. So a busy channel that hears nothing for a while is probed with a
- * request, and a channel on which any request times out unanswered is thrown away whole.
+ * request, and a channel on which any request times out unanswered is thrown away whole. A
+ * proxied request that does so only has its channel probed at once.
  *
  * A channel keeps the certificates that it was opened with. Once they change it takes no new
  * transfer, and is closed after its last, so that a rotation breaks off no write and no watch.
@@ -49,6 +50,7 @@ enum traffic {
     ORDINARY,
     WATCHES,
     URGENT,
+    PROXIED,
 };
 
 struct channel {
@@ -128,26 +130,44 @@ static void log_warnings(struct cor_connection *connection, const struct cor_exc
         cor_warnings_log(&connection->warnings, header);
 }
 
+static void probe(struct channel *channel);
+
+static void note_silence(struct channel *channel, const struct cor_request *request)
+{
+    if (!request->is_proxied) {
+        cor_log_debug("dropping a silent connection", "server", channel->connection->endpoint.url);
+        condemn(channel);
+        suspect_all(channel->connection);
+    } else if (!channel->probe) {
+        probe(channel);
+    }
+}
+
+/* What the server's own response, or the lack of one, says besides its content. */
+static void heed(const struct cor_transfer *transfer, bool is_probe, struct cor_response *response)
+{
+    struct cor_connection *connection = transfer->connection;
+    log_warnings(connection, &transfer->exchange);
+    if (response->status == 0)
+        cor_credentials_doubt(&connection->credentials);
+    if (response->status == 401 && !is_probe)
+        response->has_new_credentials =
+            cor_credentials_replace(&connection->credentials, transfer->credentials_version);
+}
+
 static void finish(struct cor_transfer *transfer, CURLcode result)
 {
     struct channel *channel = transfer->channel;
     struct cor_connection *connection = channel->connection;
     struct cor_exchange *exchange = &transfer->exchange;
     detach(transfer);
-    if (result == CURLE_OPERATION_TIMEDOUT && !exchange->is_answered && !channel->is_condemned) {
-        cor_log_debug("dropping a silent connection", "server", connection->endpoint.url);
-        condemn(channel);
-        suspect_all(connection);
-    }
+    if (result == CURLE_OPERATION_TIMEDOUT && !exchange->is_answered && !channel->is_condemned)
+        note_silence(channel, &exchange->request);
 
     struct cor_response response;
     cor_exchange_conclude(exchange, result, &response);
-    log_warnings(connection, exchange);
-    if (response.status == 0)
-        cor_credentials_doubt(&connection->credentials);
-    if (response.status == 401 && transfer != channel->probe)
-        response.has_new_credentials =
-            cor_credentials_replace(&connection->credentials, transfer->credentials_version);
+    if (!exchange->request.is_proxied)
+        heed(transfer, transfer == channel->probe, &response);
     exchange->request.on_done(exchange->request.arg, &response);
 
     if (result == CURLE_OK && connection->spares.len < MOST_SPARES) {
@@ -194,8 +214,6 @@ static void on_heard(struct cor_exchange *exchange)
     if (exchange->looks_complete && !exchange->request.is_watch)
         cor_timer_start(&transfer->stall, STALL_MS);
 }
-
-static void probe(struct channel *channel);
 
 /*
  * If libcurl 7.88 has to pause an HTTP/2 stream within its last frame, it delivers the whole body
@@ -326,10 +344,18 @@ static struct channel *channel_for(struct cor_connection *connection, enum traff
     return channel;
 }
 
+static enum traffic traffic_of(const struct cor_request *request)
+{
+    if (request->is_watch)
+        return WATCHES;
+    if (request->is_urgent)
+        return URGENT;
+    return request->is_proxied ? PROXIED : ORDINARY;
+}
+
 static void dispatch(struct cor_transfer *transfer)
 {
-    const struct cor_request *request = &transfer->exchange.request;
-    enum traffic traffic = request->is_watch ? WATCHES : request->is_urgent ? URGENT : ORDINARY;
+    enum traffic traffic = traffic_of(&transfer->exchange.request);
     close_outdated(transfer->connection);
     struct channel *channel = channel_for(transfer->connection, traffic);
     if (channel->transfers.len == 0) {

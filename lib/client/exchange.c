@@ -9,6 +9,7 @@ enum {
     KEEPALIVE_INTERVAL_S = 5,
     UPLOAD_BUFFER_SIZE = 16 << 10,
     REPLY_LIMIT = 64 << 20,
+    PROXIED_REPLY_LIMIT = 1 << 20,
 };
 
 static int status_of(const struct cor_exchange *exchange)
@@ -38,6 +39,9 @@ static size_t receive_body(const char *data, size_t size, size_t count, void *ar
     if (request->on_data && status_of(exchange) / 100 == 2) {
         if (len > 0 && !request->on_data(request->arg, data, len))
             exchange->abandoned = "its content is unusable";
+    } else if (request->is_proxied) {
+        if (!cor_buf_add_within(&exchange->reply, data, len, PROXIED_REPLY_LIMIT))
+            exchange->abandoned = "it is larger than 1 MiB";
     } else if (!cor_buf_add_within(&exchange->reply, data, len, REPLY_LIMIT)) {
         exchange->abandoned = "it is larger than 64 MiB";
     }

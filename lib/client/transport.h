@@ -39,6 +39,12 @@ struct cor_request {
     uint64_t timeout_ms; /* for the whole exchange; 0 for 65 s */
 
     /*
+     * The server passes it on, as to a kubelet. So neither silence nor a refusal says anything
+     * about our connection or our credentials. Such requests have a connection to themselves.
+     */
+    bool is_proxied;
+
+    /*
      * If set, is asked after a wait for credentials and as each piece of the body leaves. False
      * ends the exchange as broken off.
      */

@@ -91,6 +91,17 @@ static void read_request_until(const char *ending)
     }
 }
 
+/* Passes over connections that are closed unused, or that bring another request. */
+static void await_request(const char *line)
+{
+    do {
+        accept_peer();
+        memset(request_text, 0, sizeof request_text);
+        while (read(peer, request_text, sizeof request_text - 1) < 0)
+            turn_loop();
+    } while (!cor_starts_with(request_text, line));
+}
+
 static void respond(const char *text)
 {
     ck_assert_int_eq(write(peer, text, strlen(text)), strlen(text));
@@ -233,6 +244,37 @@ START_TEST(a_silent_timeout_fails_its_neighbours_and_later_requests_connect_anew
     warm_up(plain_get);
 }
 
+START_TEST(a_proxied_timeout_fails_nobody_else_and_has_the_server_probed)
+{
+    warm_up(plain_get);
+    int ordinary_peer = peer;
+    struct outcome ordinary;
+    start(&ordinary, plain_get);
+    read_request_until("\r\n\r\n");
+
+    struct outcome patient;
+    start(&patient, (struct cor_request){.is_proxied = true, .timeout_ms = 3600000});
+    accept_peer();
+    read_request_until("\r\n\r\n");
+    respond(OK_HEAD "Content-Length: 2\r\n\r\n");
+    int patient_peer = peer;
+
+    struct outcome hasty;
+    start(&hasty, (struct cor_request){.is_proxied = true, .timeout_ms = 1});
+    await(&hasty);
+    assert_contains(hasty.error.message, "timed out");
+    await_request("GET /prefix/version ");
+
+    peer = patient_peer;
+    respond("ok");
+    peer = ordinary_peer;
+    respond(EMPTY_OK);
+    await(&patient);
+    await(&ordinary);
+    ck_assert_int_eq(patient.error.code, COR_OK);
+    ck_assert_int_eq(ordinary.error.code, COR_OK);
+}
+
 START_TEST(a_cancelled_watch_closes_without_a_callback)
 {
     struct outcome outcome;
@@ -272,6 +314,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, a_reply_is_streamed_only_if_it_is_a_success, replies);
     tcase_add_test(tests, a_write_is_not_repeated_when_a_reused_connection_closes);
     tcase_add_test(tests, a_silent_timeout_fails_its_neighbours_and_later_requests_connect_anew);
+    tcase_add_test(tests, a_proxied_timeout_fails_nobody_else_and_has_the_server_probed);
     tcase_add_test(tests, a_cancelled_watch_closes_without_a_callback);
     tcase_add_test(tests, a_warning_is_logged_once_and_few_are_remembered);
 }
