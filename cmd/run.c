@@ -163,6 +163,7 @@ static enum cor_exit run(const struct cor_invocation *invocation)
         .settings = invocation->settings,
         .namespaces = scope->namespaces,
         .shard = scope->shard,
+        .may_poll = true,
         .is_standby = cor_args_value(args, &cor_flag_leader_elect),
     };
     cor_log_configure((enum cor_log_level)cor_args_choice(args, &log_level_flag),

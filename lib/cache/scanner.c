@@ -72,9 +72,14 @@ bool cor_scan_list(struct cor_scanner *scanner, const char *data, size_t len,
     return true;
 }
 
+struct cor_span cor_scanned_envelope(const struct cor_scanner *scanner)
+{
+    return cor_span_of(scanner->envelope.data, scanner->envelope.len);
+}
+
 struct cor_span cor_scanned_metadata(const struct cor_scanner *scanner)
 {
-    struct cor_span list = cor_span_of(scanner->envelope.data, scanner->envelope.len);
+    struct cor_span list = cor_scanned_envelope(scanner);
     bool has_items = cor_span_get(list, "items").data != NULL;
     return has_items ? cor_span_get(list, "metadata") : (struct cor_span){0};
 }

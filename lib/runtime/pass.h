@@ -22,6 +22,7 @@ struct cor_pass_context {
     const struct cor_controller *controller;
     const char *const *namespaces;    /* NULL for all */
     const struct cor_selector *shard; /* likewise */
+    bool may_poll;
     struct cor_sources sources;
 };
 

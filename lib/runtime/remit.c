@@ -49,13 +49,13 @@ void cor_remit_release(struct cor_remit *remit)
     cor_map_release(&remit->requests);
 }
 
-static bool is_in_our_namespaces(const struct cor_remit *remit, const char *key)
+static bool is_in_our_namespaces(const struct cor_pass_context *context, const char *key)
 {
-    if (!remit->context->namespaces)
+    if (!context->namespaces)
         return true;
     cor_auto_free char *text = cor_str_copy(key);
     const char *ns = cor_key_split(text).ns;
-    return !*ns || cor_is_among(ns, remit->context->namespaces);
+    return !*ns || cor_is_among(ns, context->namespaces);
 }
 
 static bool is_in_our_shard(const struct cor_pass_context *context, const struct cor_entry *entry)
@@ -77,7 +77,8 @@ static enum wish wish_of(const struct cor_entry *entry)
 
 bool cor_remit_excludes(const struct cor_pass_context *context, const struct cor_entry *primary)
 {
-    return primary && (!is_in_our_shard(context, primary) || wish_of(primary) == SUSPEND);
+    return primary && (!is_in_our_namespaces(context, cor_entry_key(primary)) ||
+                       !is_in_our_shard(context, primary) || wish_of(primary) == SUSPEND);
 }
 
 /* Returns the wish that it replaces. */
@@ -112,7 +113,8 @@ static void announce(const struct cor_remit *remit, const struct cor_entry *entr
 bool cor_remit_covers(struct cor_remit *remit, const char *key)
 {
     const struct cor_entry *entry = cor_feed_get(primaries(remit), key);
-    bool is_ours = is_in_our_namespaces(remit, key) && is_in_our_shard(remit->context, entry);
+    bool is_ours =
+        is_in_our_namespaces(remit->context, key) && is_in_our_shard(remit->context, entry);
     if (!is_ours || !entry) {
         remember(remit, key, GO_ON);
         return is_ours;

@@ -20,7 +20,7 @@ void cor_remit_release(struct cor_remit *remit);
  */
 bool cor_remit_covers(struct cor_remit *remit, const char *key);
 
-/* Whether `primary`, which may be NULL, is another shard's or suspended. It announces nothing. */
+/* Whether `primary`, which may be NULL, is not ours or is suspended. It announces nothing. */
 bool cor_remit_excludes(const struct cor_pass_context *context, const struct cor_entry *primary);
 
 /* Adds the keys that it remembers something about, borrowed and in no order. */

@@ -88,6 +88,7 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
             .controller = *each,
             .namespaces = options->namespaces,
             .shard = options->shard,
+            .may_poll = options->may_poll,
             .sources = {.settings = options->settings},
         };
         cor_vec_push(&runtime->workers, cor_worker_new(&context, &runtime->work));

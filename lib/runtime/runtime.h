@@ -21,6 +21,7 @@ struct cor_runtime_options {
      */
     const struct cor_selector *shard;
 
+    bool may_poll;   /* see coracle/poll.h; what only predicts writes leaves this off */
     bool is_standby; /* it fills its caches, but reconciles only after cor_runtime_lead() */
 };
 

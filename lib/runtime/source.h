@@ -19,6 +19,7 @@ struct cor_sources {
     const json_t *settings;                /* by name; or NULL */
     struct cor_dependencies *dependencies; /* among primary objects; NULL without a primary */
     struct cor_discovery *discovery;
+    const struct cor_sample_table *samples; /* NULL unless a poll is on */
 };
 
 /*

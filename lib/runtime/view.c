@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "runtime/dependencies.h"
+#include "runtime/samples.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -307,6 +308,12 @@ const json_t *cor_view_cycle(const struct cor_view *view, struct cor_key key)
 {
     const struct cor_dependencies *dependencies = view->sources->dependencies;
     return dependencies ? cor_dependencies_cycle(dependencies, key) : NULL;
+}
+
+bool cor_view_sample(const struct cor_view *view, const json_t *primary, int64_t *value)
+{
+    const struct cor_sample_table *samples = view->sources->samples;
+    return samples && cor_sample_table_get(samples, primary, value);
 }
 
 const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,

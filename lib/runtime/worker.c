@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "runtime/dependencies.h"
+#include "runtime/poller.h"
 #include "runtime/remit.h"
 #include "runtime/wake.h"
 
@@ -44,6 +45,7 @@ struct cor_worker {
     size_t passes;
     struct cor_pass_stats stats;
     struct cor_remit remit;
+    struct cor_poller *poller;
 
     const struct cor_kind *missing; /* as last logged */
     bool wants_feeds;
@@ -126,6 +128,7 @@ struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct
     cor_sources_subscribe(&worker->context.sources, context->cache, context->controller->primary,
                           context->controller->watches, on_change, worker);
     cor_remit_init(&worker->remit, &worker->context);
+    worker->poller = cor_poller_new(&worker->context, worker->queue);
     worker->context.sources.dependencies =
         cor_dependencies_new(worker->context.sources.items, worker->queue);
     return worker;
@@ -146,6 +149,7 @@ void cor_worker_free(struct cor_worker *worker)
     cor_map_each (struct record, record, &worker->records)
         record_free(record);
     cor_map_release(&worker->records);
+    cor_poller_free(worker->poller);
     cor_dependencies_free(worker->context.sources.dependencies);
     cor_sources_release(&worker->context.sources);
     cor_remit_release(&worker->remit);
@@ -225,6 +229,7 @@ void cor_worker_review(struct cor_worker *worker, bool may_write)
         cor_timer_hasten(worker->ready, 0);
     }
     worker->is_running = can_run;
+    cor_poller_run(worker->poller, can_run);
     worker->has_settled |= is_settled(worker);
 }
 

@@ -15,6 +15,9 @@ struct cor_samples;
 /* The largest value for a key counts, and only if this is the target that was named for it. */
 void cor_sample(struct cor_samples *samples, struct cor_key key, int64_t value);
 
+/* The sample for this very object, by its UID. False if there is none, as always offline. */
+bool cor_view_sample(const struct cor_view *view, const json_t *primary, int64_t *value);
+
 struct cor_poll {
     const struct cor_flag *flag; /* the switch that turns it on: one of the controller's flags */
 
@@ -31,8 +34,8 @@ struct cor_poll {
     char *(*target_new)(const struct cor_view *view, const json_t *primary);
 
     /*
-     * A reply is never held whole. `read` is pure, and gets each element of its member `list` in
-     * turn, with only `fields`, which are written as in struct cor_watch.
+     * A reply is never held whole. `read` is pure, and gets each element of `list`, its one
+     * member that is a list, with only `fields`, which are written as in struct cor_watch.
      */
     const char *list;
     const char *const *fields;
