@@ -3,8 +3,10 @@
 #include "listing.h"
 #include "scope.h"
 #include "selection.h"
+#include "webhook.h"
 
 #include "runtime/permissions.h"
+#include "webhook/site.h"
 
 #include <coracle/names.h>
 
@@ -101,6 +103,18 @@ static void grant_poll(struct policy *policy, const struct cor_controller *contr
     cor_append_all(policy->objects, objects);
 }
 
+static void grant_certificate(struct policy *policy, const struct cor_controller *controller,
+                              const char *service)
+{
+    struct cor_site site = {.service = {policy->account.ns, service}};
+    cor_auto_free char *secret = cor_site_secret_name_new(&site);
+    cor_auto_free char *purpose = cor_format("%s-webhook", controller->name);
+    json_auto_t *wide = cor_bundle_rules_new(controller->webhook);
+    json_auto_t *local = cor_secret_rules_new(secret);
+    grant(policy, "", purpose, wide);
+    grant(policy, policy->account.ns, purpose, local);
+}
+
 static void grant_lease(struct policy *policy, struct cor_key lease)
 {
     json_auto_t *rules = cor_lease_rules_new(lease.name);
@@ -143,8 +157,10 @@ static enum cor_exit rbac(const struct cor_invocation *invocation)
     };
     struct cor_error err;
     struct cor_election election = {0};
+    struct cor_webhook_flags serving;
     cor_auto(cor_scope) scope = cor_scope_new(args, &err);
-    if (!scope || !cor_election_read(&election, args, &err) || !check_prefix(policy.prefix, &err) ||
+    if (!scope || !cor_election_read(&election, args, &err) ||
+        !cor_webhook_flags_read(&serving, args, &err) || !check_prefix(policy.prefix, &err) ||
         !split_account(account, halves, &policy.account, &err))
         return cor_usage_error(invocation, &err);
 
@@ -153,6 +169,8 @@ static enum cor_exit rbac(const struct cor_invocation *invocation)
         grant_controller(&policy, *each, namespaces);
         if ((*each)->poll && cor_args_value(args, (*each)->poll->flag))
             grant_poll(&policy, *each);
+        if ((*each)->webhook && cor_args_value(args, (*each)->webhook->flag) && !serving.cert_file)
+            grant_certificate(&policy, *each, serving.service_name);
     }
     if (cor_args_value(args, &cor_flag_leader_elect))
         grant_lease(&policy, election.lease);
@@ -163,15 +181,16 @@ static enum cor_exit rbac(const struct cor_invocation *invocation)
 const struct cor_command cor_command_rbac = {
     .name = "rbac",
     .summary = "Print the least RBAC that the controllers need",
-    .details =
-        "Prints a role and a binding for each controller. Set the flags that it shares with\n"
-        "'run' to the same values. With --namespace it prints Roles, and a ClusterRole only\n"
-        "for what a controller needs in the whole cluster. With --leader-elect it adds a\n"
-        "Role for the Lease, taking the pod's namespace to be the ServiceAccount's. It needs\n"
-        "no cluster.",
+    .details = "Prints a role and a binding for each controller, given the flags that 'run' gets.\n"
+               "With --namespace it prints Roles, and a ClusterRole only for what a controller\n"
+               "needs in the whole cluster. With --leader-elect it adds a Role for the Lease,\n"
+               "taking the pod's namespace to be the ServiceAccount's. For a webhook that\n"
+               "is turned on it adds the roles for its certificate, unless files supply that.\n"
+               "It needs no cluster.",
     .flags = COR_FLAGS(&cor_flag_controllers, &cor_flag_namespaces, &account_flag, &prefix_flag,
                        &cor_flag_leader_elect, &cor_flag_lease_namespace, &cor_flag_lease_name,
-                       &cor_listing_flag_output),
+                       &cor_flag_webhook_service, &cor_flag_webhook_url, &cor_flag_tls_cert_file,
+                       &cor_flag_tls_key_file, &cor_listing_flag_output),
     .examples = COR_EXAMPLES(
         {"Grant what the standard install needs", "--leader-elect | kubectl apply -f -"},
         {"See what one controller needs in two namespaces",

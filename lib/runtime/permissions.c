@@ -160,3 +160,19 @@ json_t *cor_lease_rules_new(const char *name)
     add(draft, (struct grant){group, "leases", .name = name, .verbs = GET | UPDATE});
     return rules_new(draft);
 }
+
+json_t *cor_secret_rules_new(const char *name)
+{
+    json_auto_t *draft = cor_object_new();
+    add(draft, (struct grant){"", "secrets", .verbs = CREATE});
+    add(draft, (struct grant){"", "secrets", .name = name, .verbs = LIST | WATCH | UPDATE});
+    return rules_new(draft);
+}
+
+json_t *cor_bundle_rules_new(const struct cor_webhook *webhook)
+{
+    json_auto_t *draft = cor_object_new();
+    add(draft, (struct grant){"admissionregistration.k8s.io", "validatingwebhookconfigurations",
+                              .name = webhook->configuration, .verbs = LIST | WATCH | PATCH});
+    return rules_new(draft);
+}

@@ -23,4 +23,8 @@ json_t *cor_poll_rules_new(const struct cor_poll *poll);
 /* The rules for contending for the Lease of that name, in its namespace. */
 json_t *cor_lease_rules_new(const char *name);
 
+/* For a self-managed certificate: the rules for its Secret, in our namespace, and its caBundle. */
+json_t *cor_secret_rules_new(const char *name);
+json_t *cor_bundle_rules_new(const struct cor_webhook *webhook);
+
 #endif
