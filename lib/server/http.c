@@ -3,16 +3,24 @@
 #include "base/chain.h"
 #include "base/text.h"
 #include "base/vec.h"
+#include "metrics/histogram.h"
 #include "server/listener.h"
 
+#include <gnutls/abstract.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <uv.h>
 
 enum {
     CONNECTION_BYTES = 32 << 10, /* libmicrohttpd's room for the headers and its buffers */
+    BODY_BUDGET = 16 << 20,      /* for all requests together */
+    SMALL_BODY = 64 << 10,       /* up to this, a body is taken whatever the others hold */
+    RUNS_PER_TURN = 4,
 };
+
+#define TLS_PRIORITIES "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 /* Go's clients close an idle connection after 90 s. If we were first, a POST could cross that. */
 const struct cor_http_limits cor_http_usual_limits = {
@@ -26,6 +34,8 @@ struct cor_http_server {
     struct cor_http_limits limits;
     char *address;
     struct cor_vec routes;
+    struct cor_identity *identity; /* for new connections; or NULL */
+    size_t body_bytes;
 
     struct MHD_Daemon *daemon;
     uv_poll_t poll; /* of the daemon's own epoll descriptor */
@@ -41,6 +51,7 @@ struct peer {
     struct cor_chain *chain;
     struct cor_http_server *server;
     struct MHD_Connection *connection;
+    struct cor_identity *identity;
     struct cor_timer deadline;
 };
 
@@ -49,8 +60,9 @@ struct cor_http_request {
     const struct cor_http_route *route;
     const char *subpath;
     struct cor_buf body;
-    bool is_too_long;
-    bool is_answered;
+    double began_seconds;
+    unsigned refusal; /* the status that awaits the end of the body; or 0 */
+    unsigned status;  /* once it is answered */
 };
 
 struct cor_http_reply {
@@ -87,17 +99,34 @@ static void cut_off(void *arg)
         SHUT_RDWR);
 }
 
+static void secure(struct peer *peer, struct cor_identity *identity)
+{
+    peer->identity = cor_identity_share(identity);
+    cor_identity_attach(
+        identity,
+        MHD_get_connection_info(peer->connection, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session);
+}
+
 /* Turning newcomers away instead would let a few silent clients fail the liveness probe. */
 static struct peer *admit(struct cor_http_server *server, struct MHD_Connection *connection)
 {
     struct peer *peer = cor_alloc(sizeof *peer);
     *peer = (struct peer){.server = server, .connection = connection};
     cor_timer_init(&peer->deadline, server->loop, cut_off, peer);
+    if (server->identity)
+        secure(peer, server->identity);
     move(peer, &server->awaited);
     await(peer, server->limits.transfer_ms);
     if (server->awaited.len + server->held.len > server->limits.connections)
         cut_off(cor_container_of(server->awaited.first, struct peer, link));
     return peer;
+}
+
+static void dismiss(struct peer *peer)
+{
+    move(peer, NULL);
+    cor_identity_free(peer->identity);
+    free(peer);
 }
 
 static void on_connection(void *arg, struct MHD_Connection *connection, void **peer,
@@ -108,8 +137,7 @@ static void on_connection(void *arg, struct MHD_Connection *connection, void **p
         *peer = admit(server, connection);
         return;
     }
-    move(*peer, NULL);
-    free(*peer);
+    dismiss(*peer);
     cor_timer_hasten(&server->turn, 0); /* a daemon that was full listens again only in a turn */
 }
 
@@ -124,6 +152,12 @@ static void *on_request_line(void *arg, const char *target, struct MHD_Connectio
     return request;
 }
 
+static void drop_body(struct cor_http_request *request)
+{
+    request->peer->server->body_bytes -= request->body.len;
+    cor_buf_release(&request->body);
+}
+
 static void on_request_end(void *arg, struct MHD_Connection *connection, void **state,
                            enum MHD_RequestTerminationCode why)
 {
@@ -132,8 +166,12 @@ static void on_request_end(void *arg, struct MHD_Connection *connection, void **
     struct cor_http_request *request = cor_take(state);
     if (!request)
         return;
+    const struct cor_http_route *route = request->route;
+    if (route && route->on_end)
+        route->on_end(route->arg, request->status,
+                      cor_stopwatch_seconds() - request->began_seconds);
     await(request->peer, server->limits.idle_ms);
-    cor_buf_release(&request->body);
+    drop_body(request);
     free(request);
 }
 
@@ -158,6 +196,11 @@ void cor_http_reply_free(struct cor_http_reply *reply)
     free(reply);
 }
 
+void cor_http_reply_hang_up(struct cor_http_reply *reply)
+{
+    MHD_add_response_header(reply->response, MHD_HTTP_HEADER_CONNECTION, "close");
+}
+
 static struct cor_http_reply *text_reply_new(unsigned status, const char *text)
 {
     cor_auto_buf body = {0};
@@ -169,7 +212,7 @@ void cor_http_answer(struct cor_http_request *request, const struct cor_http_rep
 {
     struct peer *peer = request->peer;
     struct cor_http_server *server = peer->server;
-    request->is_answered = true;
+    request->status = reply->status;
     MHD_queue_response(peer->connection, reply->status, reply->response);
     if (peer->chain == &server->held) {
         MHD_resume_connection(peer->connection);
@@ -208,18 +251,53 @@ static void refuse_method(struct cor_http_request *request, const char *allowed)
     cor_http_answer(request, reply);
 }
 
-static void refuse_body(struct cor_http_request *request)
+static char *complaint_new(const struct cor_http_route *route, unsigned status)
 {
-    cor_auto_free char *text =
-        cor_format("the body is longer than %zu bytes\n", request->route->body_limit);
-    cor_http_answer_text(request, MHD_HTTP_CONTENT_TOO_LARGE, text);
+    switch (status) {
+    case MHD_HTTP_LENGTH_REQUIRED:
+        return cor_str_copy("the request has no Content-Length\n");
+    case MHD_HTTP_CONTENT_TOO_LARGE:
+        return cor_format("the body is longer than %zu bytes\n", route->body_limit);
+    case MHD_HTTP_UNSUPPORTED_MEDIA_TYPE:
+        return cor_format("the Content-Type is not %s\n", route->media_type);
+    default:
+        return cor_str_copy("too many long bodies at once\n");
+    }
 }
 
-static bool announces_too_much(const struct cor_http_request *request)
+static void refuse_body(struct cor_http_request *request, unsigned status)
 {
-    const char *length = MHD_lookup_connection_value(request->peer->connection, MHD_HEADER_KIND,
-                                                     MHD_HTTP_HEADER_CONTENT_LENGTH);
-    return length && strtoull(length, NULL, 10) > request->route->body_limit;
+    cor_auto_free char *text = complaint_new(request->route, status);
+    cor_http_answer_text(request, status, text);
+}
+
+static const char *header(const struct cor_http_request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->peer->connection, MHD_HEADER_KIND, name);
+}
+
+static bool has_media_type(const struct cor_http_request *request, const char *wanted)
+{
+    const char *type = header(request, MHD_HTTP_HEADER_CONTENT_TYPE) ?: "";
+    size_t len = strcspn(type, "; \t");
+    return len == strlen(wanted) && strncasecmp(type, wanted, len) == 0;
+}
+
+/* Where it can, a refusal waits for the body: a client that is cut off in mid-send may miss it. */
+static void begin(struct cor_http_request *request, const struct cor_http_route *route)
+{
+    request->route = route;
+    request->began_seconds = cor_stopwatch_seconds();
+    if (route->on_begin)
+        route->on_begin(route->arg);
+
+    const char *length = header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    if (length && strtoull(length, NULL, 10) > route->body_limit)
+        refuse_body(request, MHD_HTTP_CONTENT_TOO_LARGE);
+    else if (route->media_type && !length)
+        request->refusal = MHD_HTTP_LENGTH_REQUIRED;
+    else if (route->media_type && !has_media_type(request, route->media_type))
+        request->refusal = MHD_HTTP_UNSUPPORTED_MEDIA_TYPE;
 }
 
 /* After a refusal from here, the connection is closed with the body unread. */
@@ -231,9 +309,7 @@ static void take_headers(struct cor_http_request *request, const char *method, c
         if (!request->subpath)
             continue;
         if (takes_method(route, method)) {
-            request->route = route;
-            if (announces_too_much(request))
-                refuse_body(request);
+            begin(request, route);
             return;
         }
         cor_buf_separate(&allowed, ", ");
@@ -245,20 +321,29 @@ static void take_headers(struct cor_http_request *request, const char *method, c
         cor_http_answer_text(request, MHD_HTTP_NOT_FOUND, "not found\n");
 }
 
-/* No reply can be queued in the middle of a body, so what is past the limit is read and dropped. */
+/* No reply can be queued in the middle of a body, so the rest of a refused one is dropped. */
 static void take_piece(struct cor_http_request *request, const char *data, size_t len)
 {
-    request->is_too_long = request->is_too_long || !cor_buf_add_within(&request->body, data, len,
-                                                                       request->route->body_limit);
+    struct cor_http_server *server = request->peer->server;
+    if (request->refusal)
+        return;
+    if (request->body.len + len > SMALL_BODY && server->body_bytes + len > BODY_BUDGET)
+        request->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
+    else if (!cor_buf_add_within(&request->body, data, len, request->route->body_limit))
+        request->refusal = MHD_HTTP_CONTENT_TOO_LARGE;
+    else
+        server->body_bytes += len;
+    if (request->refusal)
+        drop_body(request);
 }
 
 static void dispatch(struct cor_http_request *request)
 {
-    if (request->is_too_long)
-        refuse_body(request);
+    if (request->refusal)
+        refuse_body(request, request->refusal);
     else
         request->route->handle(request->route->arg, request);
-    if (!request->is_answered) {
+    if (!request->status) {
         move(request->peer, &request->peer->server->held);
         MHD_suspend_connection(request->peer->connection);
     }
@@ -271,7 +356,7 @@ static enum MHD_Result on_progress(void *arg, struct MHD_Connection *connection,
 {
     (void)arg, (void)connection, (void)version;
     struct cor_http_request *request = *state;
-    if (!request->peer->chain || request->is_answered)
+    if (!request->peer->chain || request->status)
         return MHD_NO;
 
     if (!request->route)
@@ -318,14 +403,20 @@ bool cor_http_query_has(const struct cor_http_request *request, const char *name
     return search.is_found;
 }
 
-/* A turn does a bounded amount of work, and what it leaves is not announced by the descriptor. */
+/*
+ * A run does a bounded amount of work, and what it leaves is not announced by the descriptor. One
+ * request takes several, which would each wait behind the loop's other work if a turn had just one.
+ */
 static void take_turn(void *arg)
 {
     struct cor_http_server *server = arg;
-    MHD_UNSIGNED_LONG_LONG delay_ms;
-    MHD_run(server->daemon);
-    if (MHD_get_timeout(server->daemon, &delay_ms) == MHD_YES)
-        cor_timer_hasten(&server->turn, delay_ms);
+    MHD_UNSIGNED_LONG_LONG delay_ms = 0;
+    for (int run = 0; run < RUNS_PER_TURN && delay_ms == 0; run++) {
+        MHD_run(server->daemon);
+        if (MHD_get_timeout(server->daemon, &delay_ms) != MHD_YES)
+            return;
+    }
+    cor_timer_hasten(&server->turn, delay_ms);
 }
 
 static void on_readable(uv_poll_t *poll, int status, int events)
@@ -334,12 +425,34 @@ static void on_readable(uv_poll_t *poll, int status, int events)
     take_turn(poll->data);
 }
 
-/* Its own limit of connections leaves room for those that are cut off and not yet closed. */
-static struct MHD_Daemon *start_daemon(struct cor_http_server *server, int listener)
+/* libmicrohttpd insists on a certificate of its own. Only a peer without an identity gets here. */
+static int refuse_handshake(gnutls_session_t session, const gnutls_datum_t *authorities,
+                            int authority_count, const gnutls_pk_algorithm_t *algorithms,
+                            int algorithm_count, gnutls_pcert_st **chain, unsigned *chain_len,
+                            gnutls_privkey_t *key)
 {
+    (void)session, (void)authorities, (void)authority_count, (void)algorithms;
+    (void)algorithm_count;
+    *chain = NULL;
+    *chain_len = 0;
+    *key = NULL;
+    return -1;
+}
+
+/* Its own limit of connections leaves room for those that are cut off and not yet closed. */
+static struct MHD_Daemon *start_daemon(struct cor_http_server *server, int listener, bool is_secure)
+{
+    struct MHD_OptionItem none[] = {{MHD_OPTION_END, 0, NULL}};
+    struct MHD_OptionItem tls[] = {
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)TLS_PRIORITIES},
+        {MHD_OPTION_HTTPS_CERT_CALLBACK, 0, (void *)refuse_handshake},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    unsigned flags = MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (is_secure ? MHD_USE_TLS : 0);
+
     /* clang-format off */
-    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-        on_progress, server,
+    return MHD_start_daemon(flags, 0, NULL, NULL, on_progress, server,
+        MHD_OPTION_ARRAY, is_secure ? tls : none,
         MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_CONNECTION_LIMIT, 2 * server->limits.connections,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
@@ -361,7 +474,7 @@ struct cor_http_server *cor_http_server_new(struct cor_loop *loop,
     cor_auto_free struct cor_http_server *server = cor_alloc(sizeof *server);
     server->loop = loop;
     server->limits = *(options->limits ?: &cor_http_usual_limits);
-    server->daemon = start_daemon(server, listener);
+    server->daemon = start_daemon(server, listener, options->is_secure);
     if (!server->daemon) {
         cor_fail(err, COR_E_IO, "cannot start a server on '%s'", options->address);
         return NULL;
@@ -391,6 +504,7 @@ void cor_http_server_free(struct cor_http_server *server)
         MHD_resume_connection(cor_container_of(link, struct peer, link)->connection);
     MHD_stop_daemon(server->daemon);
     cor_timer_stop(&server->turn);
+    cor_identity_free(server->identity);
 
     cor_vec_each (struct cor_http_route, route, &server->routes)
         free(route);
@@ -401,6 +515,12 @@ void cor_http_server_free(struct cor_http_server *server)
 const char *cor_http_server_address(const struct cor_http_server *server)
 {
     return server->address;
+}
+
+void cor_http_server_present(struct cor_http_server *server, struct cor_identity *identity)
+{
+    cor_auto(cor_identity) previous = server->identity;
+    server->identity = cor_identity_share(identity);
 }
 
 void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route)

@@ -1,14 +1,16 @@
 /*
- * A small HTTP/1.1 server: libmicrohttpd on the loop, with no thread of its own.
+ * A small HTTP/1.1 server, plain or over TLS: libmicrohttpd on the loop, with no thread of its own.
  *
  * A handler sees only whole requests that are within the limits. The server itself answers 404 for
- * an unknown path, 405 for another method, 413 for too long a body, and 414 or 431 for a request
- * line and headers that do not fit in 32 KiB. A client that is too slow is disconnected.
+ * an unknown path, 405 for another method, 411, 413 or 415 for a body that the route does not take,
+ * 414 or 431 for a request line and headers that do not fit in 32 KiB, and 503 for a body of over
+ * 64 KiB while it holds 16 MiB of bodies. A client that is too slow is disconnected.
  */
 #ifndef COR_SERVER_HTTP_H
 #define COR_SERVER_HTTP_H
 
 #include "base/loop.h"
+#include "server/identity.h"
 
 #include <coracle/buf.h>
 #include <coracle/error.h>
@@ -22,10 +24,18 @@ struct cor_http_route {
     const char *path;
     bool has_subpaths; /* it also takes all that is below "<path>/" */
     size_t body_limit;
+    const char *media_type; /* if set, a request must state this one, and its length */
 
     /* Must see to one cor_http_answer(), before it returns or later. */
     void (*handle)(void *arg, struct cor_http_request *request);
     void *arg;
+
+    /*
+     * Both or neither. They bracket each request that has this path and method, from its headers
+     * to the end of its reply. `status` is 0 if it ended before it was answered.
+     */
+    void (*on_begin)(void *arg);
+    void (*on_end)(void *arg, unsigned status, double seconds);
 };
 
 /* These are deadlines, which no trickle of bytes extends. A handler's own time does not count. */
@@ -41,6 +51,7 @@ extern const struct cor_http_limits cor_http_usual_limits;
 struct cor_http_options {
     const char *address;                  /* as cor_listen() takes it */
     const struct cor_http_limits *limits; /* NULL for the usual */
+    bool is_secure; /* TLS 1.2 or later; handshakes fail until cor_http_server_present() */
 };
 
 /* Listens from now on, and serves while `loop` runs. That must be a real one. */
@@ -54,6 +65,9 @@ COR_DEFINE_CLEANUP(cor_http_server)
 
 /* Where it listens, with the port that it got. */
 const char *cor_http_server_address(const struct cor_http_server *server);
+
+/* Has a secure server show `identity` to new connections. Open ones keep what they began with. */
+void cor_http_server_present(struct cor_http_server *server, struct cor_identity *identity);
 
 /* Copies `route` and borrows its strings. */
 void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route);
@@ -71,6 +85,9 @@ struct cor_http_reply *cor_http_reply_new(unsigned status, const char *content_t
                                           struct cor_buf *body);
 void cor_http_reply_free(struct cor_http_reply *reply);
 COR_DEFINE_CLEANUP(cor_http_reply)
+
+/* Has `reply` end its connection, so that the client's next request can go to another server. */
+void cor_http_reply_hang_up(struct cor_http_reply *reply);
 
 void cor_http_answer(struct cor_http_request *request, const struct cor_http_reply *reply);
 void cor_http_answer_text(struct cor_http_request *request, unsigned status, const char *text);
