@@ -343,6 +343,15 @@ const struct cor_error *cor_feed_failure(const struct cor_feed *feed)
     return NULL;
 }
 
+bool cor_feed_has_failed_for(const struct cor_feed *feed, uint64_t duration_ms)
+{
+    cor_vec_each (const struct cor_informer, informer, &feed->informers) {
+        if (cor_informer_has_failed_for(informer, duration_ms))
+            return true;
+    }
+    return false;
+}
+
 void cor_feed_add_usage(const struct cor_feed *feed, struct cor_feed_usage *usage)
 {
     cor_vec_each (const struct cor_informer, informer, &feed->informers) {

@@ -63,6 +63,9 @@ void cor_feed_relist(struct cor_feed *feed);
 /* Why it is not synced, if a list has failed; else NULL. */
 const struct cor_error *cor_feed_failure(const struct cor_feed *feed);
 
+/* Whether a list or watch has been failing for longer than that, synced or not. */
+bool cor_feed_has_failed_for(const struct cor_feed *feed, uint64_t duration_ms);
+
 struct cor_feed_usage {
     size_t informers;
     size_t failing; /* of the informers */

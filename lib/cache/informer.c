@@ -50,6 +50,7 @@ struct cor_informer {
     struct cor_timer lead_check;
     struct cor_error failure; /* as last logged */
     enum phase failed_phase;
+    uint64_t failing_since_ms;
 };
 
 static void on_done(void *arg, const struct cor_response *response);
@@ -59,6 +60,8 @@ static void log_failure(struct cor_informer *informer, const struct cor_error *e
     if (informer->failure.code == COR_OK || !cor_str_equal(informer->failure.message, err->message))
         cor_log_warn("cannot watch; retrying", "kind", informer->options.kind, "error",
                      err->message);
+    if (informer->failure.code == COR_OK)
+        informer->failing_since_ms = cor_loop_now_ms(informer->options.loop);
     informer->failure = *err;
     informer->failed_phase = informer->phase;
 }
@@ -378,6 +381,12 @@ const struct cor_error *cor_informer_failure(const struct cor_informer *informer
 bool cor_informer_is_failing(const struct cor_informer *informer)
 {
     return informer->failure.code != COR_OK;
+}
+
+bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t duration_ms)
+{
+    return cor_informer_is_failing(informer) &&
+           cor_loop_now_ms(informer->options.loop) - informer->failing_since_ms > duration_ms;
 }
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)

@@ -19,6 +19,7 @@ struct cor_runtime {
     struct cor_recorder *recorder;
     struct cor_vec workers;
     struct cor_timer work;
+    int slice_rounds;
     bool is_standby;
 
     struct cor_timer stop_poll;
@@ -41,7 +42,7 @@ static void work(void *arg)
     struct cor_runtime *runtime = arg;
     uint64_t deadline_ms = cor_loop_now_ms(runtime->loop) + SLICE_MS;
     for (int round = 1; !runtime->on_stopped && step_each_worker(runtime); round++) {
-        if (round == SLICE_ROUNDS || cor_loop_now_ms(runtime->loop) >= deadline_ms) {
+        if (round == runtime->slice_rounds || cor_loop_now_ms(runtime->loop) >= deadline_ms) {
             cor_timer_start(&runtime->work, 0);
             return;
         }
@@ -74,6 +75,7 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
         .client = client,
         .cache = cor_cache_new(loop, client, options->namespaces, review, runtime),
         .recorder = cor_recorder_new(loop, client),
+        .slice_rounds = options->is_prompt ? 1 : SLICE_ROUNDS,
         .is_standby = options->is_standby,
     };
     cor_timer_init(&runtime->work, loop, work, runtime);
@@ -138,6 +140,16 @@ bool cor_runtime_has_settled(const struct cor_runtime *runtime)
             return false;
     }
     return true;
+}
+
+struct cor_view *cor_runtime_view_new(const struct cor_runtime *runtime,
+                                      const struct cor_controller *controller)
+{
+    cor_vec_each (const struct cor_worker, worker, &runtime->workers) {
+        if (cor_worker_controller(worker) == controller)
+            return cor_worker_view_new(worker);
+    }
+    return NULL;
 }
 
 void cor_runtime_measure(const struct cor_runtime *runtime, struct cor_page *page)

@@ -23,6 +23,7 @@ struct cor_runtime_options {
 
     bool may_poll;   /* see coracle/poll.h; what only predicts writes leaves this off */
     bool is_standby; /* it fills its caches, but reconciles only after cor_runtime_lead() */
+    bool is_prompt;  /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
 };
 
 /* Starts at the loop's next turn. Borrows the loop, the client and all that `options` points to. */
@@ -45,6 +46,13 @@ bool cor_runtime_is_stopping(const struct cor_runtime *runtime);
  * Waiting would not mend those, and the other controllers go on. Once true, it stays so.
  */
 bool cor_runtime_has_settled(const struct cor_runtime *runtime);
+
+/*
+ * What `controller` sees now, on a standby too: see cor_view_new(). NULL while one of its kinds is
+ * not synced, or has been failing for over a minute. An optional kind may be unserved.
+ */
+struct cor_view *cor_runtime_view_new(const struct cor_runtime *runtime,
+                                      const struct cor_controller *controller);
 
 /* For runtime/scraper.h: adds its own metrics; adds an owned gauging for each meter in use. */
 void cor_runtime_measure(const struct cor_runtime *runtime, struct cor_page *page);

@@ -4,6 +4,7 @@
 #include "runtime/dependencies.h"
 #include "runtime/poller.h"
 #include "runtime/remit.h"
+#include "runtime/view.h"
 #include "runtime/wake.h"
 
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 
 enum {
     PASS_LIMIT = 16,
+    STALE_AFTER_MS = 60000,
     RESYNC_SHORTEST_MS = 9 * 3600 * 1000,
     RESYNC_SPREAD_MS = 2 * 3600 * 1000,
 };
@@ -315,6 +317,29 @@ bool cor_worker_step(struct cor_worker *worker)
 bool cor_worker_has_settled(const struct cor_worker *worker)
 {
     return worker->has_settled;
+}
+
+static bool is_current(const struct cor_source *source)
+{
+    enum cor_kind_state state = cor_feed_state(source->feed);
+    if (state == COR_KIND_UNSERVED)
+        return source->watch->is_optional;
+    return state == COR_KIND_SYNCED && !cor_feed_has_failed_for(source->feed, STALE_AFTER_MS);
+}
+
+struct cor_view *cor_worker_view_new(const struct cor_worker *worker)
+{
+    const struct cor_pass_context *context = &worker->context;
+    cor_each_source (source, &context->sources) {
+        if (!is_current(source))
+            return NULL;
+    }
+    return cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+}
+
+const struct cor_controller *cor_worker_controller(const struct cor_worker *worker)
+{
+    return worker->context.controller;
 }
 
 static void add_obstacle(const struct cor_worker *worker, const struct cor_source *source,

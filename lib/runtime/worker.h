@@ -23,6 +23,10 @@ bool cor_worker_step(struct cor_worker *worker);
 /* See cor_runtime_has_settled(). */
 bool cor_worker_has_settled(const struct cor_worker *worker);
 
+/* See cor_runtime_view_new(). */
+struct cor_view *cor_worker_view_new(const struct cor_worker *worker);
+const struct cor_controller *cor_worker_controller(const struct cor_worker *worker);
+
 /* Adds the metrics that every controller has. */
 void cor_worker_measure(const struct cor_worker *worker, struct cor_page *page);
 
