@@ -64,30 +64,42 @@ bool cor_monitor_check(const struct cor_args *args, struct cor_error *err)
 }
 
 /* That it is asked at all shows that the one loop turns. */
-static bool is_alive(void *runtime)
+static bool is_alive(void *arg)
 {
-    (void)runtime;
+    (void)arg;
     return true;
 }
 
-static bool has_settled(void *runtime)
+static bool has_settled(void *arg)
 {
-    return cor_runtime_has_settled(runtime);
+    const struct cor_monitored *monitored = arg;
+    return cor_runtime_has_settled(monitored->runtime);
 }
 
-static bool is_staying(void *runtime)
+static bool is_staying(void *arg)
 {
-    return !cor_runtime_is_stopping(runtime);
+    const struct cor_monitored *monitored = arg;
+    return !cor_runtime_is_stopping(monitored->runtime);
+}
+
+static bool has_certificate(void *arg)
+{
+    const struct cor_monitored *monitored = arg;
+    return cor_admitter_has_certificate(monitored->admitter);
 }
 
 static void serve_probes(struct cor_monitor *monitor)
 {
     static const struct cor_check live[] = {{"ping", is_alive}, {0}};
-    static const struct cor_check ready[] = {
-        {"informer-sync", has_settled}, {"shutdown", is_staying}, {0}};
+    static const struct cor_check ready_to_admit[] = {{"webhook-certificate", has_certificate},
+                                                      {"informer-sync", has_settled},
+                                                      {"shutdown", is_staying},
+                                                      {0}};
+    const struct cor_check *ready =
+        monitor->monitored.admitter ? ready_to_admit : ready_to_admit + 1;
 
-    monitor->liveness = (struct cor_probe){"/healthz", live, monitor->monitored.runtime};
-    monitor->readiness = (struct cor_probe){"/readyz", ready, monitor->monitored.runtime};
+    monitor->liveness = (struct cor_probe){"/healthz", live, &monitor->monitored};
+    monitor->readiness = (struct cor_probe){"/readyz", ready, &monitor->monitored};
     cor_probe_serve(&monitor->liveness, monitor->probe_server);
     cor_probe_serve(&monitor->readiness, monitor->probe_server);
     cor_log_info("serving probes", "address", cor_http_server_address(monitor->probe_server));
@@ -101,6 +113,8 @@ static void add_own_metrics(const struct cor_monitor *monitor, struct cor_buf *t
     if (elector)
         cor_page_gauge(page, &leadership, COR_STRINGS(cor_elector_name(elector)),
                        cor_elector_leads(elector));
+    if (monitor->monitored.admitter)
+        cor_admitter_measure(monitor->monitored.admitter, page);
     cor_traffic_measure(monitor->traffic, page);
     cor_process_measure(page, monitor->started_unix_seconds);
     cor_page_print(page, text);

@@ -5,7 +5,7 @@
 #include "flags.h"
 
 #include "runtime/elector.h"
-#include "runtime/runtime.h"
+#include "webhook/admitter.h"
 
 extern const struct cor_flag cor_flag_probe_address;
 extern const struct cor_flag cor_flag_metrics_address;
@@ -20,7 +20,8 @@ struct cor_monitored {
     struct cor_loop *loop;
     struct cor_client *client;
     struct cor_runtime *runtime;
-    const struct cor_elector *elector; /* or NULL */
+    const struct cor_elector *elector;   /* or NULL */
+    const struct cor_admitter *admitter; /* or NULL */
 };
 
 struct cor_monitor;

@@ -1,16 +1,13 @@
 #include "cluster.h"
 #include "command.h"
+#include "daemon.h"
 #include "election.h"
 #include "monitor.h"
 #include "scope.h"
 #include "selection.h"
+#include "webhook.h"
 
 #include "base/log.h"
-#include "runtime/runtime.h"
-
-#include <signal.h>
-#include <unistd.h>
-#include <uv.h>
 
 /* The choices of these two are in the order of the log's enums. */
 static const struct cor_flag log_format_flag = {
@@ -27,69 +24,12 @@ static const struct cor_flag log_level_flag = {
     .help = "The lowest level to log",
 };
 
-static const int stop_signals[] = {SIGTERM, SIGINT};
-
-struct daemon {
-    struct cor_loop *loop;
-    struct cor_runtime *runtime;
-    struct cor_elector *elector; /* or NULL */
-    uv_signal_t signals[COR_COUNT(stop_signals)];
-    bool is_stopping;
-    enum cor_exit status;
+/* What the command line asks for. */
+struct orders {
+    struct cor_runtime_options runtime;
+    struct cor_election election;
+    struct cor_webhook_flags webhooks;
 };
-
-static void on_won(void *arg)
-{
-    struct daemon *daemon = arg;
-    cor_runtime_lead(daemon->runtime);
-}
-
-/* Starting over is the one way to be sure that nothing planned as the leader is left. */
-static void on_lost(void *arg, const char *why)
-{
-    struct daemon *daemon = arg;
-    cor_log_error("leadership lost; exiting", "error", why);
-    daemon->status = COR_EXIT_FAILED;
-    cor_loop_stop(daemon->loop);
-}
-
-static void on_resigned(void *arg)
-{
-    struct daemon *daemon = arg;
-    cor_loop_stop(daemon->loop);
-}
-
-static void on_stopped(void *arg)
-{
-    struct daemon *daemon = arg;
-    if (daemon->elector)
-        cor_elector_resign(daemon->elector, on_resigned);
-    else
-        cor_loop_stop(daemon->loop);
-}
-
-static void on_signal(uv_signal_t *handle, int number)
-{
-    struct daemon *daemon = handle->data;
-    if (daemon->is_stopping)
-        _exit(128 + number);
-
-    daemon->is_stopping = true;
-    cor_log_info("stopping", "signal", number == SIGINT ? "SIGINT" : "SIGTERM");
-    cor_runtime_stop(daemon->runtime, on_stopped, daemon);
-}
-
-static void run_until_signalled(struct daemon *daemon)
-{
-    for (size_t i = 0; i < COR_COUNT(stop_signals); i++) {
-        uv_signal_init(cor_loop_uv(daemon->loop), &daemon->signals[i]);
-        daemon->signals[i].data = daemon;
-        uv_signal_start(&daemon->signals[i], on_signal, stop_signals[i]);
-    }
-    cor_loop_run(daemon->loop);
-    for (size_t i = 0; i < COR_COUNT(stop_signals); i++)
-        uv_close((uv_handle_t *)&daemon->signals[i], NULL);
-}
 
 static enum cor_exit fail_to_start(const struct cor_error *err)
 {
@@ -98,67 +38,88 @@ static enum cor_exit fail_to_start(const struct cor_error *err)
 }
 
 /* Completes `election` with what the flags leave open. */
-static struct cor_elector *elector_new(struct daemon *daemon, struct cor_client *client,
-                                       struct cor_election election, const char *own_namespace,
+static struct cor_elector *elector_new(struct cor_daemon *daemon, struct cor_client *client,
+                                       struct cor_election election, const char *own_ns,
                                        struct cor_error *err)
 {
-    election.lease.ns = election.lease.ns ?: own_namespace;
-    election.on_won = on_won;
-    election.on_lost = on_lost;
-    election.arg = daemon;
-    return cor_elector_new(daemon->loop, client, &election, err);
+    election.lease.ns = election.lease.ns ?: own_ns;
+    cor_daemon_follow(daemon, &election);
+    return cor_elector_new(cor_daemon_loop(daemon), client, &election, err);
 }
 
-static enum cor_exit serve(struct daemon *daemon, const struct cor_invocation *invocation,
-                           const struct cor_runtime_options *options,
-                           const struct cor_election *election)
+static struct cor_admitter *admitter_new(const struct cor_monitored *parts,
+                                         const struct orders *orders, const char *own_ns,
+                                         struct cor_error *err)
+{
+    /* Outside a cluster, "default" is what a context falls back on, and not where we run. */
+    const struct cor_webhook_flags *flags = &orders->webhooks;
+    bool has_own_ns = !flags->url || !cor_str_equal(own_ns, "default");
+    struct cor_admitter_options options = {
+        .loop = parts->loop,
+        .client = parts->client,
+        .runtime = parts->runtime,
+        .running = &orders->runtime,
+        .address = flags->address,
+        .exempt_ns = has_own_ns ? own_ns : NULL,
+        .cert_file = flags->cert_file,
+        .key_file = flags->key_file,
+        .site.service = {*flags->service_ns ? flags->service_ns : own_ns, flags->service_name},
+        .site.url = flags->url,
+        .secret_ns = own_ns,
+    };
+    return cor_admitter_new(&options, err);
+}
+
+static enum cor_exit serve(const struct cor_invocation *invocation, const struct orders *orders)
 {
     struct cor_error err;
-    cor_auto(cor_connection) connection =
-        cor_cluster_connection_new(daemon->loop, invocation->args, &err);
+    cor_auto(cor_daemon) daemon = cor_daemon_new();
+    struct cor_loop *loop = cor_daemon_loop(daemon);
+    cor_auto(cor_connection) connection = cor_cluster_connection_new(loop, invocation->args, &err);
     if (!connection)
         return fail_to_start(&err);
+    const char *own_ns = cor_connection_namespace(connection);
     cor_log_info("starting", "version", invocation->program->version, "server",
                  cor_connection_server(connection));
 
-    cor_auto(cor_client) client =
-        cor_client_new(daemon->loop, cor_connection_transport(connection));
-    cor_auto(cor_elector) elector =
-        options->is_standby
-            ? elector_new(daemon, client, *election, cor_connection_namespace(connection), &err)
-            : NULL;
-    if (options->is_standby && !elector)
+    cor_auto(cor_client) client = cor_client_new(loop, cor_connection_transport(connection));
+    cor_auto(cor_elector) elector = NULL;
+    if (orders->runtime.is_standby &&
+        !(elector = elector_new(daemon, client, orders->election, own_ns, &err)))
         return fail_to_start(&err);
 
-    cor_auto(cor_runtime) runtime = cor_runtime_new(daemon->loop, client, options);
-    struct cor_monitored monitored = {
+    cor_auto(cor_runtime) runtime = cor_runtime_new(loop, client, &orders->runtime);
+    struct cor_monitored parts = {
         .version = invocation->program->version,
         .server = cor_connection_server(connection),
-        .loop = daemon->loop,
+        .loop = loop,
         .client = client,
         .runtime = runtime,
         .elector = elector,
     };
-    cor_auto(cor_monitor) monitor = cor_monitor_new(invocation->args, &monitored, &err);
-    if (!monitor)
+    cor_auto(cor_admitter) admitter = NULL;
+    if (cor_admitter_is_needed(&orders->runtime) &&
+        !(admitter = admitter_new(&parts, orders, own_ns, &err)))
         return fail_to_start(&err);
 
-    daemon->elector = elector;
-    daemon->runtime = runtime;
-    run_until_signalled(daemon);
-    return daemon->status;
+    parts.admitter = admitter;
+    cor_auto(cor_monitor) monitor = cor_monitor_new(invocation->args, &parts, &err);
+    if (!monitor)
+        return fail_to_start(&err);
+    return cor_daemon_run(daemon, (struct cor_daemon_parts){runtime, elector, admitter});
 }
 
 static enum cor_exit run(const struct cor_invocation *invocation)
 {
     const struct cor_args *args = invocation->args;
     struct cor_error err;
-    struct cor_election election = {0};
+    struct orders orders = {0};
     cor_auto(cor_scope) scope = cor_scope_new(args, &err);
-    if (!scope || !cor_election_read(&election, args, &err) || !cor_monitor_check(args, &err))
+    if (!scope || !cor_election_read(&orders.election, args, &err) ||
+        !cor_monitor_check(args, &err) || !cor_webhook_flags_read(&orders.webhooks, args, &err))
         return cor_usage_error(invocation, &err);
 
-    struct cor_runtime_options options = {
+    orders.runtime = (struct cor_runtime_options){
         .controllers = invocation->controllers,
         .settings = invocation->settings,
         .namespaces = scope->namespaces,
@@ -166,15 +127,10 @@ static enum cor_exit run(const struct cor_invocation *invocation)
         .may_poll = true,
         .is_standby = cor_args_value(args, &cor_flag_leader_elect),
     };
+    orders.runtime.is_prompt = cor_admitter_is_needed(&orders.runtime);
     cor_log_configure((enum cor_log_level)cor_args_choice(args, &log_level_flag),
                       (enum cor_log_format)cor_args_choice(args, &log_format_flag));
-    signal(SIGPIPE, SIG_IGN);
-
-    /* The signal handles must outlive the loop, which finishes closing them. */
-    struct daemon daemon = {.loop = cor_loop_new()};
-    enum cor_exit status = serve(&daemon, invocation, &options, &election);
-    cor_loop_free(daemon.loop);
-    return status;
+    return serve(invocation, &orders);
 }
 
 const struct cor_command cor_command_run = {
@@ -183,12 +139,15 @@ const struct cor_command cor_command_run = {
     .details =
         "Watches all namespaces and opens no port, unless told otherwise. On SIGTERM or SIGINT\n"
         "it waits up to 20 seconds for writes in flight and exits 0; a second signal ends it\n"
-        "at once. A leader that loses its Lease exits 1.",
+        "at once. Webhooks are served for 5 seconds after SIGTERM. A leader that loses its\n"
+        "Lease exits 1.",
     .flags = COR_FLAGS(&cor_flag_kubeconfig, &cor_flag_context, &cor_flag_controllers,
                        &cor_flag_namespaces, &cor_flag_shard, &cor_flag_leader_elect,
                        &cor_flag_lease_namespace, &cor_flag_lease_name, &cor_flag_lease_duration,
                        &cor_flag_renew_deadline, &cor_flag_retry_period, &cor_flag_probe_address,
-                       &cor_flag_metrics_address, &log_format_flag, &log_level_flag),
+                       &cor_flag_metrics_address, &cor_flag_webhook_address,
+                       &cor_flag_webhook_service, &cor_flag_webhook_url, &cor_flag_tls_cert_file,
+                       &cor_flag_tls_key_file, &log_format_flag, &log_level_flag),
     .examples = COR_EXAMPLES({"Run against the cluster that kubectl uses", ""},
                              {"Run against another, with a log for machines",
                               "--kubeconfig edge.yaml --context north --log-format json"},
