@@ -51,3 +51,12 @@ const struct cor_kind cor_kind_persistent_volume_claim = {
     .versions = COR_STRINGS("v1"),
     .has_status = true,
 };
+
+const struct cor_kind cor_kind_persistent_volume = {
+    .group = "",
+    .name = "PersistentVolume",
+    .plural = "persistentvolumes",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};

@@ -10,6 +10,7 @@ extern const struct cor_kind cor_kind_pod;
 extern const struct cor_kind cor_kind_secret;
 extern const struct cor_kind cor_kind_service;
 extern const struct cor_kind cor_kind_service_account;
+extern const struct cor_kind cor_kind_persistent_volume;
 extern const struct cor_kind cor_kind_persistent_volume_claim;
 
 #endif

@@ -1,0 +1,32 @@
+#include "tkestack/watches.h"
+
+#include "tkestack/users.h"
+
+const struct cor_index vol_pods_by_claim = {
+    .field = "spec.volumes.persistentVolumeClaim.claimName",
+};
+
+const struct cor_index vol_workloads_by_claim = {
+    .field = "spec.template.spec.volumes.persistentVolumeClaim.claimName",
+};
+
+const struct cor_index vol_by_owner = {.field = "metadata.ownerReferences.uid"};
+
+const struct cor_index vol_attachments_by_volume = {.field = "spec.source.persistentVolumeName"};
+
+static void add_claims(json_t *values, const json_t *template)
+{
+    json_auto_t *claims = vol_pod_claims_new(template);
+    cor_append_all(values, claims);
+}
+
+static void add_claims_and_stems(const json_t *set, json_t *values)
+{
+    json_auto_t *stems = vol_workload_stems_new(set);
+    cor_append_all(values, stems);
+    add_claims(values, cor_get(set, "spec", "template"));
+    cor_each_member (name, template, cor_get(set, "spec", "templatePool"))
+        add_claims(values, template);
+}
+
+const struct cor_index vol_sets_by_claim_or_stem = {.compute = add_claims_and_stems};

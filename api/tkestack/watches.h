@@ -1,0 +1,79 @@
+/* What a view must hold to say who uses a claim: for each kind, members of its struct cor_watch. */
+#ifndef COR_API_TKESTACK_WATCHES_H
+#define COR_API_TKESTACK_WATCHES_H
+
+#include "tkestack/kinds.h"
+#include "tkestack/placement.h"
+
+#include <coracle/controller.h>
+
+extern const struct cor_index vol_pods_by_claim;
+extern const struct cor_index vol_workloads_by_claim;
+extern const struct cor_index vol_sets_by_claim_or_stem; /* StatefulSets and TApps */
+extern const struct cor_index vol_by_owner;              /* by UID */
+extern const struct cor_index vol_attachments_by_volume;
+
+#define VOL_WATCH(...) (&(const struct cor_watch){__VA_ARGS__})
+
+#define VOL_POD_SPEC_FIELDS(spec)                                                                  \
+    spec ".volumes.name", spec ".volumes.persistentVolumeClaim", VOL_PLACEMENT_FIELDS(spec)
+
+#define VOL_TEMPLATE_FIELDS "spec.selector", VOL_POD_SPEC_FIELDS("spec.template.spec")
+#define VOL_SET_FIELDS                                                                             \
+    VOL_TEMPLATE_FIELDS, "spec.replicas", "spec.volumeClaimTemplates.metadata.name"
+
+/* Of an object such as `state.running`, a member that it never has keeps its bare presence. */
+#define VOL_PODS                                                                                   \
+    .kind = &cor_kind_pod, .indexes = COR_INDEXES(&vol_pods_by_claim, &vol_by_owner),              \
+    .fields =                                                                                      \
+        COR_STRINGS(VOL_POD_SPEC_FIELDS("spec"), "spec.volumes.ephemeral.none",                    \
+                    "spec.restartPolicy", "status.phase", "status.conditions.type",                \
+                    "status.conditions.status", "status.containerStatuses.state.running.none",     \
+                    "status.initContainerStatuses.state.running.none",                             \
+                    "status.ephemeralContainerStatuses.state.running.none")
+
+#define VOL_DEPLOYMENTS                                                                            \
+    .kind = &cor_kind_deployment, .indexes = COR_INDEXES(&vol_workloads_by_claim),                 \
+    .fields = COR_STRINGS(VOL_TEMPLATE_FIELDS, "spec.replicas", "spec.strategy")
+
+#define VOL_REPLICA_SETS                                                                           \
+    .kind = &cor_kind_replica_set, .indexes = COR_INDEXES(&vol_workloads_by_claim, &vol_by_owner), \
+    .fields = COR_STRINGS(VOL_TEMPLATE_FIELDS, "spec.replicas")
+
+#define VOL_STATEFUL_SETS                                                                          \
+    .kind = &cor_kind_stateful_set, .indexes = COR_INDEXES(&vol_sets_by_claim_or_stem),            \
+    .fields = COR_STRINGS(VOL_SET_FIELDS, "spec.ordinals")
+
+#define VOL_DAEMON_SETS                                                                            \
+    .kind = &cor_kind_daemon_set, .indexes = COR_INDEXES(&vol_workloads_by_claim),                 \
+    .fields = COR_STRINGS(VOL_TEMPLATE_FIELDS)
+
+#define VOL_JOBS                                                                                   \
+    .kind = &cor_kind_job, .indexes = COR_INDEXES(&vol_workloads_by_claim),                        \
+    .fields =                                                                                      \
+        COR_STRINGS(VOL_TEMPLATE_FIELDS, "spec.suspend", "spec.parallelism", "spec.completions",   \
+                    "status.conditions.type", "status.conditions.status")
+
+#define VOL_TAPPS(of_kind)                                                                         \
+    .kind = &(of_kind), .is_optional = true, .indexes = COR_INDEXES(&vol_sets_by_claim_or_stem),   \
+    .fields = COR_STRINGS(VOL_SET_FIELDS, "spec.template.spec.restartPolicy", "spec.templatePool", \
+                          "spec.templates", "spec.defaultTemplateName", "spec.statuses",           \
+                          "metadata.generation", "status.appStatus", "status.observedGeneration")
+
+#define VOL_CLAIM_FIELDS                                                                           \
+    "spec.accessModes", "spec.storageClassName", "spec.volumeName", "status.phase",                \
+        "status.conditions.type", "status.conditions.status"
+
+#define VOL_VOLUMES                                                                                \
+    .kind = &cor_kind_persistent_volume,                                                           \
+    .fields = COR_STRINGS("spec.accessModes", "spec.csi.driver")
+
+#define VOL_ATTACHMENTS                                                                            \
+    .kind = &cor_kind_volume_attachment, .indexes = COR_INDEXES(&vol_attachments_by_volume),       \
+    .fields = COR_STRINGS("spec.nodeName", "spec.source.persistentVolumeName", "status.attached")
+
+#define VOL_CLASSES .kind = &cor_kind_storage_class, .fields = COR_STRINGS("provisioner")
+#define VOL_DRIVERS .kind = &cor_kind_csi_driver, .fields = COR_STRINGS("spec.attachRequired")
+#define VOL_RUNTIMES .kind = &cor_kind_claim_runtime, .fields = COR_STRINGS("Spec")
+
+#endif
