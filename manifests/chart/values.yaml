@@ -6,6 +6,7 @@ controllers:
 - application
 - assembler
 - deployable
+- volumes
 
 # The share of the fleet that this release looks after. Releases must not overlap.
 namespaces: []  # they must exist; none means all

@@ -1,0 +1,13 @@
+/* The flags of the volumes controller. */
+#ifndef COR_CONTROLLERS_VOLUMES_SETTINGS_H
+#define COR_CONTROLLERS_VOLUMES_SETTINGS_H
+
+#include <coracle/controller.h>
+
+extern const struct cor_flag vol_flag_admission;
+extern const struct cor_flag vol_flag_exclusive_drivers;
+
+/* As vol_sharing_of() takes them. */
+const char *vol_exclusive_drivers(const struct cor_view *view);
+
+#endif

@@ -1,0 +1,139 @@
+#include "volumes/volumes.h"
+
+#include "volumes/admission.h"
+#include "volumes/settings.h"
+#include "volumes/wake.h"
+
+#include "tkestack/summary.h"
+#include "tkestack/watches.h"
+
+/* The server may serve neither kind of TApp, but one that it serves must be in view. */
+static bool sees_all_workloads(const struct cor_view *view)
+{
+    return cor_view_state(view, &cor_kind_tapp) != COR_KIND_UNKNOWN &&
+           cor_view_state(view, &cor_kind_old_tapp) != COR_KIND_UNKNOWN;
+}
+
+static void plan_new_runtime(struct cor_plan *plan, const json_t *claim, const json_t *summary)
+{
+    json_auto_t *runtime = cor_child_new(claim, &cor_kind_claim_runtime, cor_name(claim));
+    cor_each_edit (reference, cor_edit(runtime, "metadata", "ownerReferences")) {
+        cor_unset(reference, "controller");
+        cor_unset(reference, "blockOwnerDeletion");
+    }
+    cor_set(runtime, summary, "Spec");
+    cor_plan_create(plan, runtime, "the claim has none");
+}
+
+/* Without the members that say nothing: null, [] and 0. */
+static json_t *essence_new(const json_t *summary)
+{
+    json_t *essence = cor_object_new();
+    cor_each_member (key, value, summary) {
+        if (cor_len(value) > 0 || cor_as_int(value, 0) != 0)
+            cor_set(essence, value, key);
+    }
+    return essence;
+}
+
+static bool says_the_same(const json_t *a, const json_t *b)
+{
+    json_auto_t *essence_a = essence_new(a);
+    json_auto_t *essence_b = essence_new(b);
+    return cor_equal(essence_a, essence_b);
+}
+
+/* One that was left by an earlier claim of the name passes to this one. */
+static void plan_refresh(struct cor_plan *plan, const json_t *runtime, const json_t *claim,
+                         const json_t *summary)
+{
+    if (says_the_same(vol_stored_summary(runtime, claim), summary))
+        return;
+    json_auto_t *want = cor_copy(runtime);
+    cor_each_edit (reference, cor_edit(want, "metadata", "ownerReferences")) {
+        if (reference == vol_claim_reference(want))
+            cor_set_str(reference, cor_uid(claim), "uid");
+    }
+    cor_set(want, summary, "Spec");
+    cor_plan_update(plan, runtime, want, "the claim's state or users changed");
+}
+
+static bool is_listed(const json_t *conflict, const json_t *conflicts)
+{
+    cor_each (known, conflicts) {
+        if (cor_equal(cor_get(known, "kind"), cor_get(conflict, "kind")) &&
+            cor_equal(cor_get(known, "name"), cor_get(conflict, "name")) &&
+            cor_equal(cor_get(known, "reason"), cor_get(conflict, "reason")))
+            return true;
+    }
+    return false;
+}
+
+static void warn_of_new_conflicts(const struct cor_view *view, struct cor_plan *plan,
+                                  const char *ns, const json_t *stored, const json_t *summary)
+{
+    cor_each (conflict, cor_get(summary, "conflicts")) {
+        if (is_listed(conflict, cor_get(stored, "conflicts")))
+            continue;
+        struct cor_key key = {ns, cor_get_str(conflict, "name")};
+        cor_plan_event(plan, cor_view_get(view, vol_workload_kind(conflict), key), COR_WARNING,
+                       "VolumeConflict", "%s", cor_get_str(conflict, "message"));
+    }
+}
+
+static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                      struct cor_error *err)
+{
+    (void)err;
+    const json_t *claim = cor_view_get(view, &cor_kind_persistent_volume_claim, key);
+    const json_t *runtime = cor_view_get(view, &cor_kind_claim_runtime, key);
+    if (!claim || (!runtime && cor_is_deleting(claim)) || !sees_all_workloads(view))
+        return true; /* The garbage collector follows the owner reference. */
+    if (runtime && !vol_claim_reference(runtime)) {
+        cor_plan_warn(plan, "RuntimeNotOwned",
+                      "PersistentVolumeClaimRuntime '%s' is not this claim's, and is left alone",
+                      key.name);
+        return true;
+    }
+
+    struct vol_summary_options options = {
+        .stored = vol_stored_summary(runtime, claim),
+        .exclusive_drivers = vol_exclusive_drivers(view),
+    };
+    json_auto_t *summary = vol_summary_new(view, claim, options);
+    if (runtime)
+        plan_refresh(plan, runtime, claim, summary);
+    else
+        plan_new_runtime(plan, claim, summary);
+    warn_of_new_conflicts(view, plan, key.ns, options.stored, summary);
+    return true;
+}
+
+const struct cor_controller cor_controller_volumes = {
+    .name = "volumes",
+    .primary = VOL_WATCH(.kind = &cor_kind_persistent_volume_claim,
+                         .fields = COR_STRINGS(VOL_CLAIM_FIELDS),
+                         .indexes = COR_INDEXES(&vol_claims_by_stem, &vol_claims_by_volume,
+                                                &vol_claims_by_class)),
+    .watches = COR_WATCHES(
+        /* It deletes none, but some servers let only those who may do so change an owner. */
+        VOL_WATCH(VOL_RUNTIMES, .access = COR_CREATE | COR_UPDATE | COR_DELETE,
+                  .map = vol_wake_namesake),
+        VOL_WATCH(VOL_PODS, .map = vol_wake_for_pod),
+        VOL_WATCH(VOL_DEPLOYMENTS, .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_REPLICA_SETS, .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_STATEFUL_SETS, .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_DAEMON_SETS, .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_JOBS, .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_TAPPS(cor_kind_tapp), .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_TAPPS(cor_kind_old_tapp), .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_VOLUMES, .indexes = COR_INDEXES(&vol_volumes_by_driver),
+                  .map = vol_wake_for_volume),
+        VOL_WATCH(VOL_ATTACHMENTS, .map = vol_wake_for_attachment),
+        VOL_WATCH(VOL_CLASSES, .indexes = COR_INDEXES(&vol_classes_by_driver),
+                  .map = vol_wake_for_class),
+        VOL_WATCH(VOL_DRIVERS, .map = vol_wake_for_driver)),
+    .flags = COR_FLAGS(&vol_flag_admission, &vol_flag_exclusive_drivers),
+    .reconcile = reconcile,
+    .webhook = &vol_webhook,
+};
