@@ -45,7 +45,9 @@ static enum cor_exit answer(const struct cor_question *question, const struct co
     if (cor_len(matches) > 1)
         return complain_of_several(question, matches);
 
-    json_auto_t *details = subject->details_new(cor_look_view(look), cor_at(matches, 0));
+    const json_t *record = cor_at(matches, 0);
+    json_auto_t *details =
+        subject->details_new ? subject->details_new(cor_look_view(look), record) : cor_copy(record);
     cor_auto_buf text = {0};
     if (!cor_answer_write(&text, details, format))
         subject->describe(&text, details);
@@ -69,12 +71,14 @@ static enum cor_exit describe(const struct cor_invocation *invocation)
 const struct cor_command cor_command_describe = {
     .name = "describe",
     .operands = "SUBJECT NAME",
-    .summary = "Show one app service with its pods and other members",
+    .summary = "Show one app service with its members, or one volume with its users",
     .details =
-        "The subject is appservice (asvc), and the name is its id or its alias. No value of\n"
-        "an environment variable, a Secret or a ConfigMap is ever shown.",
+        "The subject is appservice (asvc), named by its id or its alias, or volume (pvc), named\n"
+        "by its claim or its PersistentVolume. No value of an environment variable, a Secret or\n"
+        "a ConfigMap is ever shown.",
     .flags = COR_FLAGS(&output_flag, COR_LOOK_FLAGS),
     .examples = COR_EXAMPLES({"See why a service is not running", "appservice web -n shop"},
-                             {"Find one in any namespace", "asvc storefront -A -o yaml"}),
+                             {"Find one in any namespace", "asvc storefront -A -o yaml"},
+                             {"See who uses a claim", "volume data -n shop"}),
     .perform = describe,
 };

@@ -10,6 +10,33 @@ static const struct cor_flag output_flag = {
     .help = "A table, one with more columns, or records under 'items'",
 };
 
+static const struct cor_flag unused_flag = {
+    .name = "--unused",
+    .help = "Only volumes that no workload or node has now; a CronJob may still want one",
+};
+
+static bool check_unused(const struct cor_question *question, const struct cor_args *args,
+                         struct cor_error *err)
+{
+    return !cor_args_value(args, &unused_flag) ||
+           (question->subject->is_unused && question->names.len == 0) ||
+           cor_fail(err, COR_E_INVALID, "--unused is for volumes, and takes no names");
+}
+
+static json_t *records_new(const struct cor_subject *subject, const struct cor_look *look,
+                           const struct cor_args *args)
+{
+    json_auto_t *records = subject->records_new(cor_look_view(look));
+    if (!cor_args_value(args, &unused_flag))
+        return cor_take(&records);
+    json_t *unused = cor_array_new();
+    cor_each (record, records) {
+        if (subject->is_unused(record))
+            cor_list_add(unused, record);
+    }
+    return unused;
+}
+
 static void print(const struct cor_subject *subject, const json_t *records, const char *format)
 {
     json_auto_t *answer = cor_object_new();
@@ -60,14 +87,15 @@ static enum cor_exit get(const struct cor_invocation *invocation)
 {
     struct cor_error err;
     cor_auto_question question = {0};
-    if (!cor_question_read(&question, invocation, &err))
+    if (!cor_question_read(&question, invocation, &err) ||
+        !check_unused(&question, invocation->args, &err))
         return cor_usage_error(invocation, &err);
 
     cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject->watches, &err);
     if (!look)
         return cor_complain(err.message);
 
-    json_auto_t *records = question.subject->records_new(cor_look_view(look));
+    json_auto_t *records = records_new(question.subject, look, invocation->args);
     const char *format = cor_args_value(invocation->args, &output_flag);
     return question.names.len ? print_named(&question, look, records, format)
                               : print_all(question.subject, look, records, format);
@@ -76,12 +104,14 @@ static enum cor_exit get(const struct cor_invocation *invocation)
 const struct cor_command cor_command_get = {
     .name = "get",
     .operands = "SUBJECT [NAME...]",
-    .summary = "List app services or tenants",
-    .details = "The subjects are appservices (asvc) and tenants. It only reads, and needs neither\n"
-               "the daemon nor a CRD. With -f it looks at files instead of a cluster.",
-    .flags = COR_FLAGS(&output_flag, COR_LOOK_FLAGS),
+    .summary = "List app services, tenants or volumes",
+    .details =
+        "The subjects are appservices (asvc), tenants and volumes (pvc). It only reads, and\n"
+        "needs neither the daemon nor a CRD. With -f it looks at files instead of a cluster.",
+    .flags = COR_FLAGS(&output_flag, &unused_flag, COR_LOOK_FLAGS),
     .examples = COR_EXAMPLES({"See whether a tenant's services are up", "appservices -n shop"},
                              {"See what every tenant uses", "tenants -A"},
+                             {"Find the claims that nothing uses", "volumes -A --unused"},
                              {"Ask a dump of a cluster", "appservices -f dump.yaml -o json"}),
     .perform = get,
 };

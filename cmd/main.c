@@ -16,6 +16,7 @@ static const struct cor_command *const commands[] = {
 static const struct cor_subject *const subjects[] = {
     &cor_subject_app_services,
     &cor_subject_tenants,
+    &cor_subject_volumes,
     NULL,
 };
 

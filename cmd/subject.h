@@ -17,12 +17,15 @@ struct cor_subject {
     /* The members that a NAME is compared with, each only if the one before matches nothing. */
     const char *const *name_keys;
 
-    /* For `describe`, or both NULL: a fuller form of one record, and that as text. */
+    bool (*is_unused)(const json_t *record); /* for `get --unused`; or NULL */
+
+    /* For `describe`: a fuller form of one record, if there is one; and that as text, or NULL. */
     json_t *(*details_new)(const struct cor_view *view, const json_t *record);
     void (*describe)(struct cor_buf *out, const json_t *details);
 };
 
 extern const struct cor_subject cor_subject_app_services;
 extern const struct cor_subject cor_subject_tenants;
+extern const struct cor_subject cor_subject_volumes;
 
 #endif

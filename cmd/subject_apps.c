@@ -19,11 +19,6 @@ static void write_millicores(struct cor_buf *cell, const json_t *record, const c
     cor_buf_printf(cell, "%lldm", (long long)cor_get_int(record, 0, key));
 }
 
-static void write_mebibytes(struct cor_buf *cell, const json_t *record, const char *key)
-{
-    cor_buf_printf(cell, "%lldMi", (long long)cor_get_int(record, 0, key) >> 20);
-}
-
 static void write_phase(struct cor_buf *cell, const json_t *pod, const char *key)
 {
     cor_buf_add_str(cell, cor_get_str_or(pod, "", key));
@@ -54,8 +49,8 @@ static const struct cor_column tenant_columns[] = {
     {"RUNNING", .key = "running_app_num"},
     {"CPU-REQ", .key = "cpu_request", .write = write_millicores},
     {"CPU-LIM", .key = "cpu_limit", .write = write_millicores},
-    {"MEM-REQ", .key = "memory_request", .write = write_mebibytes},
-    {"MEM-LIM", .key = "memory_limit", .write = write_mebibytes},
+    {"MEM-REQ", .key = "memory_request", .write = cor_column_mebibytes},
+    {"MEM-LIM", .key = "memory_limit", .write = cor_column_mebibytes},
     {"TENANT-ID", .key = "tenant_id", .is_wide = true},
     {0},
 };
@@ -105,15 +100,6 @@ static const struct cor_column pod_columns[] = {
     {"CAUSE", .key = "cause"}, {0},
 };
 
-static void write_section(struct cor_buf *out, const char *title, const struct cor_column *columns,
-                          const json_t *records)
-{
-    if (!cor_len(records))
-        return;
-    cor_buf_printf(out, "%s:\n", title);
-    cor_table_write(out, (struct cor_table){.columns = columns, .is_indented = true}, records);
-}
-
 /* Those of the kinds that have no section of their own. */
 static json_t *other_members_new(const json_t *details)
 {
@@ -135,10 +121,10 @@ static void describe_app(struct cor_buf *out, const json_t *details)
 {
     json_auto_t *others = other_members_new(details);
     cor_table_write_fields(out, app_fields, details);
-    write_section(out, "Pods", pod_columns, cor_get(details, "pods"));
-    write_section(out, "Services", service_columns, cor_get(details, "services"));
-    write_section(out, "Ingresses", ingress_columns, cor_get(details, "ingresses"));
-    write_section(out, "Other members", member_columns, others);
+    cor_table_write_section(out, "Pods", pod_columns, cor_get(details, "pods"));
+    cor_table_write_section(out, "Services", service_columns, cor_get(details, "services"));
+    cor_table_write_section(out, "Ingresses", ingress_columns, cor_get(details, "ingresses"));
+    cor_table_write_section(out, "Other members", member_columns, others);
 }
 
 static json_t *app_details_new(const struct cor_view *view, const json_t *record)

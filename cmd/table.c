@@ -106,3 +106,17 @@ void cor_table_write_fields(struct cor_buf *out, const struct cor_column *column
                        "", cell);
     }
 }
+
+void cor_table_write_section(struct cor_buf *out, const char *title,
+                             const struct cor_column *columns, const json_t *records)
+{
+    if (!cor_len(records))
+        return;
+    cor_buf_printf(out, "%s:\n", title);
+    cor_table_write(out, (struct cor_table){.columns = columns, .is_indented = true}, records);
+}
+
+void cor_column_mebibytes(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    cor_buf_printf(cell, "%lldMi", (long long)cor_get_int(record, 0, key) >> 20);
+}

@@ -17,6 +17,9 @@ struct cor_column {
     bool is_wide; /* only for -o wide */
 };
 
+/* A `write` for a number of bytes. */
+void cor_column_mebibytes(struct cor_buf *cell, const json_t *record, const char *key);
+
 struct cor_table {
     const struct cor_column *columns; /* ends in one without a title */
     bool is_wide;
@@ -25,6 +28,10 @@ struct cor_table {
 
 /* Adds a line of titles, and a line for each of `records`. */
 void cor_table_write(struct cor_buf *out, struct cor_table table, const json_t *records);
+
+/* Adds a title and an indented table under it, unless there are no records. */
+void cor_table_write_section(struct cor_buf *out, const char *title,
+                             const struct cor_column *columns, const json_t *records);
 
 /* Adds one record, as a line "Title:  value" for each column. */
 void cor_table_write_fields(struct cor_buf *out, const struct cor_column *columns,

@@ -1,0 +1,96 @@
+#include "subject.h"
+
+#include <tkestack/inventory.h>
+
+enum {
+    MOST_IN_A_CELL = 3,
+};
+
+static bool is_unused(const json_t *record)
+{
+    return cor_len(cor_get(record, "workloads")) == 0 && cor_len(cor_get(record, "nodes")) == 0;
+}
+
+/* Of strings, or of workloads. */
+static void write_first_few(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    const json_t *items = cor_get(record, key);
+    for (size_t i = 0; i < cor_len(items) && i < MOST_IN_A_CELL; i++) {
+        const json_t *item = cor_at(items, i);
+        cor_buf_separate(cell, ",");
+        if (cor_as_str(item))
+            cor_buf_add_str(cell, cor_as_str(item));
+        else
+            cor_buf_printf(cell, "%s/%s", cor_get_str(item, "kind"), cor_get_str(item, "name"));
+    }
+    if (cor_len(items) > MOST_IN_A_CELL)
+        cor_buf_printf(cell, ",+%zu", cor_len(items) - MOST_IN_A_CELL);
+}
+
+static void write_count(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    if (cor_len(cor_get(record, key)) > 0)
+        cor_buf_printf(cell, "%zu", cor_len(cor_get(record, key)));
+}
+
+/* 0 means that it has not been measured. */
+static void write_usage(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    if (cor_get_int(record, 0, key) > 0)
+        cor_column_mebibytes(cell, record, key);
+}
+
+static const struct cor_column volume_columns[] = {
+    {"NAMESPACE", .key = "namespace"},
+    {"NAME", .key = "name"},
+    {"STATUS", .key = "status"},
+    {"CAPACITY", .key = "capacity"},
+    {"WORKLOADS", .key = "workloads", .write = write_first_few},
+    {"NODES", .key = "nodes", .write = write_first_few},
+    {"CONFLICTS", .key = "conflicts", .write = write_count},
+    {"USED", .key = "usage_bytes", .write = write_usage, .is_wide = true},
+    {"MODES", .key = "access_modes", .is_wide = true},
+    {"CLASS", .key = "storage_class", .is_wide = true},
+    {"VOLUME", .key = "volume", .is_wide = true},
+    {0},
+};
+
+static const struct cor_column volume_fields[] = {
+    {"Name", .key = "name"},           {"Namespace", .key = "namespace"},
+    {"Status", .key = "status"},       {"Volume", .key = "volume"},
+    {"Class", .key = "storage_class"}, {"Access modes", .key = "access_modes"},
+    {"Capacity", .key = "capacity"},   {"Used", .key = "usage_bytes", .write = write_usage},
+    {"Nodes", .key = "nodes"},         {0},
+};
+
+static const struct cor_column workload_columns[] = {
+    {"KIND", .key = "kind"},
+    {"NAME", .key = "name"},
+    {"PODS", .key = "pods"},
+    {"READ-ONLY", .key = "read_only"},
+    {0},
+};
+
+static const struct cor_column conflict_columns[] = {
+    {"KIND", .key = "kind"},
+    {"NAME", .key = "name"},
+    {"MESSAGE", .key = "message"},
+    {0},
+};
+
+static void describe_volume(struct cor_buf *out, const json_t *record)
+{
+    cor_table_write_fields(out, volume_fields, record);
+    cor_table_write_section(out, "Workloads", workload_columns, cor_get(record, "workloads"));
+    cor_table_write_section(out, "Conflicts", conflict_columns, cor_get(record, "conflicts"));
+}
+
+const struct cor_subject cor_subject_volumes = {
+    .names = COR_STRINGS("volumes", "volume", "pvc"),
+    .watches = vol_inventory_watches,
+    .records_new = vol_inventory_new,
+    .columns = volume_columns,
+    .name_keys = COR_STRINGS("name", "volume"),
+    .is_unused = is_unused,
+    .describe = describe_volume,
+};
