@@ -24,13 +24,14 @@ extern const struct cor_index vol_attachments_by_volume;
 
 /* Of an object such as `state.running`, a member that it never has keeps its bare presence. */
 #define VOL_PODS                                                                                   \
-    .kind = &cor_kind_pod, .indexes = COR_INDEXES(&vol_pods_by_claim, &vol_by_owner),              \
-    .fields =                                                                                      \
-        COR_STRINGS(VOL_POD_SPEC_FIELDS("spec"), "spec.volumes.ephemeral.none",                    \
-                    "spec.restartPolicy", "status.phase", "status.conditions.type",                \
-                    "status.conditions.status", "status.containerStatuses.state.running.none",     \
-                    "status.initContainerStatuses.state.running.none",                             \
-                    "status.ephemeralContainerStatuses.state.running.none")
+    .kind = &cor_kind_pod,                                                                         \
+    .only_with = COR_STRINGS("spec.volumes.persistentVolumeClaim", "spec.volumes.ephemeral"),      \
+    .indexes = COR_INDEXES(&vol_pods_by_claim, &vol_by_owner),                                     \
+    .fields = COR_STRINGS(VOL_POD_SPEC_FIELDS("spec"), "spec.restartPolicy", "status.phase",       \
+                          "status.conditions.type", "status.conditions.status",                    \
+                          "status.containerStatuses.state.running.none",                           \
+                          "status.initContainerStatuses.state.running.none",                       \
+                          "status.ephemeralContainerStatuses.state.running.none")
 
 #define VOL_DEPLOYMENTS                                                                            \
     .kind = &cor_kind_deployment, .indexes = COR_INDEXES(&vol_workloads_by_claim),                 \

@@ -74,7 +74,7 @@ spec:
         imagePullPolicy: IfNotPresent
         args:
         - run
-        - --controllers=yurtappset,appservice,application,assembler,deployable
+        - --controllers=yurtappset,appservice,application,assembler,deployable,volumes
         - --leader-elect
         - --leader-election-id=coracle
         - --health-probe-bind-address=:8081
