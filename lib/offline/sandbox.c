@@ -124,6 +124,12 @@ void cor_sandbox_restart(struct cor_sandbox *sandbox)
     cor_client_free(cor_take(&sandbox->client));
 }
 
+struct cor_view *cor_sandbox_view_new(const struct cor_sandbox *sandbox,
+                                      const struct cor_controller *controller)
+{
+    return cor_runtime_view_new(sandbox->runtime, controller);
+}
+
 json_t *cor_sandbox_failures_new(const struct cor_sandbox *sandbox)
 {
     return sandbox->runtime ? cor_runtime_failures_new(sandbox->runtime) : cor_array_new();

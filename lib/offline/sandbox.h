@@ -32,6 +32,10 @@ bool cor_sandbox_settle(struct cor_sandbox *sandbox, struct cor_error *err);
 /* Discards the runtime with its caches and queues, as a crash would. Settling starts a new one. */
 void cor_sandbox_restart(struct cor_sandbox *sandbox);
 
+/* As cor_runtime_view_new(), once it has settled. */
+struct cor_view *cor_sandbox_view_new(const struct cor_sandbox *sandbox,
+                                      const struct cor_controller *controller);
+
 /* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
 json_t *cor_sandbox_failures_new(const struct cor_sandbox *sandbox);
 

@@ -4,6 +4,8 @@
 
 #include "offline/sandbox.h"
 #include "runtime/lineup.h"
+#include "runtime/view.h"
+#include "webhook/verdict.h"
 
 #include <coracle/yaml.h>
 #include <registry.h>
@@ -18,7 +20,7 @@ enum {
 
 static const char *const *const step_keys =
     COR_STRINGS("serve", "refuse", "put", "edit", "delete", "advance", "writes", "events",
-                "failures", "requests", "expect");
+                "failures", "requests", "expect", "review");
 
 /* Check passes a loop test nothing but its index. */
 static const struct cor_controller *tested;
@@ -148,12 +150,21 @@ static json_t *original_new(const struct run *run, const char *name)
     return copy;
 }
 
+/* NULL for NULL. */
+static json_t *object_new(const struct run *run, const json_t *entry)
+{
+    if (!entry)
+        return NULL;
+    const char *original = cor_as_str(entry) ?: cor_get_str(entry, "from");
+    json_t *object = original ? original_new(run, original) : cor_object_new();
+    apply_edits(object, entry);
+    return object;
+}
+
 static void put_objects(const struct run *run, const json_t *entries)
 {
     cor_each (entry, entries) {
-        const char *original = cor_as_str(entry) ?: cor_get_str(entry, "from");
-        json_auto_t *object = original ? original_new(run, original) : cor_object_new();
-        apply_edits(object, entry);
+        json_auto_t *object = object_new(run, entry);
         cor_server_put(run->server, object);
     }
 }
@@ -271,6 +282,35 @@ static void check_keys(const struct run *run, const json_t *mapping, const char 
         require(run, cor_is_among(key, keys), "unknown key '%s'", key);
 }
 
+static void check_review(const struct run *run, const json_t *script)
+{
+    check_keys(run, script, COR_STRINGS("resource", "object", "old", "denials", "warnings"));
+    json_auto_t *object = object_new(run, cor_get(script, "object"));
+    json_auto_t *old = object_new(run, cor_get(script, "old"));
+    cor_auto_free char *resource = cor_str_copy(cor_get_str_or(script, "", "resource"));
+    char *subresource = resource;
+    char *group = strsep(&subresource, "/");
+    const char *plural = strsep(&group, ".");
+    struct cor_review review = {
+        .operation = !old     ? "CREATE"
+                     : object ? "UPDATE"
+                              : "DELETE",
+        .group = group ?: "",
+        .plural = plural,
+        .subresource = subresource ?: "",
+        .key = cor_key_of(object ?: old),
+        .object = object,
+        .old_object = old,
+    };
+
+    cor_auto(cor_view) view = cor_sandbox_view_new(run->sandbox, run->controllers[0]);
+    cor_auto(cor_verdict) verdict = cor_verdict_new();
+    tested->webhook->judge(view, &review, verdict);
+    require(run, !cor_view_first_fault(view), "%s", cor_view_first_fault(view));
+    check_list(run, "denials", cor_get(script, "denials"), verdict->denials);
+    check_list(run, "warnings", cor_get(script, "warnings"), verdict->warnings);
+}
+
 static void run_case(struct run *run, const json_t *script)
 {
     begin(run, "given");
@@ -288,6 +328,8 @@ static void run_case(struct run *run, const json_t *script)
         act(run, step);
         settle(run);
         check(run, step);
+        if (cor_has(step, "review"))
+            check_review(run, cor_get(step, "review"));
     }
 
     begin(run, "after a restart");
