@@ -4,7 +4,9 @@ import json
 import os
 import shlex
 import signal
+import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +17,8 @@ from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.hybrid import MANIFEST_WORK, Agents, install_dialect, wait_until_deployed
 from harness.paths import CORACLE_RELEASE, EXAMPLES, asset
-from harness.wait import eventually
+from harness.volumes import summary_of
+from harness.wait import eventually, eventually_equal
 from harness.yurtappset import LiveSet, names_of
 
 WRITES = ("created", "updated", "deleted")
@@ -39,6 +42,11 @@ class Tour:
     def show(self, *args: str) -> None:
         for line in self.do(*args).splitlines():
             print(f"  {line}".rstrip())
+
+    def ask(self, *args: str) -> None:
+        print(f"  $ coracle {shlex.join(args)}")
+        argv = [str(CORACLE_RELEASE), *args, f"--kubeconfig={self.cluster.kubeconfig}"]
+        print(textwrap.indent(subprocess.check_output(argv, text=True), "  "), end="")
 
     def show_writes(self) -> None:
         """Prints the writes and problems that Coracle has logged since the last call."""
@@ -126,7 +134,24 @@ def hybrid(tour: Tour) -> None:
     tour.show("get", "manifestworks", "--all-namespaces")
 
 
-PARTS: list[Callable[[Tour], None]] = [yurtappset, appservice, hybrid]
+def volumes(tour: Tour) -> None:
+    api = tour.cluster.api
+
+    tour.say("Each claim gets an object that says who uses it.")
+    tour.do("apply", "-f", os.path.relpath(EXAMPLES / "volumes"))
+    eventually_equal(lambda: summary_of(api, "default", "orders")["status"], ["InUse"])
+    eventually_equal(lambda: summary_of(api, "default", "old-exports")["status"], ["Available"])
+    tour.show_writes()
+    tour.ask("get", "volumes", "--unused")
+
+    tour.say("Kubernetes accepts a second pod that could never mount its claim. Coracle says so.")
+    tour.do("scale", "deployment", "orders", "--replicas=2")
+    eventually(lambda: summary_of(api, "default", "orders")["conflicts"])
+    tour.show_writes()
+    tour.ask("describe", "volume", "orders")
+
+
+PARTS: list[Callable[[Tour], None]] = [yurtappset, appservice, hybrid, volumes]
 
 
 def hand_over(tour: Tour) -> None:

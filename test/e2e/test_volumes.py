@@ -124,7 +124,9 @@ def test_an_edited_template_releases_its_claim_with_its_last_pod(api, namespace,
 def test_claims_that_kubernetes_makes_have_their_users(api, namespace, expect_users):
     template = {"metadata": {"name": "files"}, "spec": new_claim("", "")["spec"]}
     pod = pod_spec("hidden")
-    api.create(new_workload(kinds.STATEFUL_SET, namespace, "db", pod, volumeClaimTemplates=[template]))
+    api.create(
+        new_workload(kinds.STATEFUL_SET, namespace, "db", pod, volumeClaimTemplates=[template])
+    )
     scratch = {"name": "scratch", "ephemeral": {"volumeClaimTemplate": {"spec": template["spec"]}}}
     api.create(kinds.POD.new(namespace, "shell", spec=pod | {"volumes": [scratch]}))
 

@@ -30,6 +30,9 @@ class Kind:
 
 APP_SERVICE = Kind("coracle.dev/v1alpha1", "AppService", "appservices")
 CLAIM = Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
+CLAIM_RUNTIME = Kind(
+    "storage.tkestack.io/v1", "PersistentVolumeClaimRuntime", "persistentvolumeclaimruntimes"
+)
 CLUSTER_ROLE = Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles")
 CLUSTER_ROLE_BINDING = Kind(
     "rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings"
@@ -41,6 +44,7 @@ DEPLOYMENT = Kind("apps/v1", "Deployment", "deployments")
 ENDPOINTS = Kind("v1", "Endpoints", "endpoints")
 EVENT = Kind("v1", "Event", "events")
 INGRESS = Kind("networking.k8s.io/v1", "Ingress", "ingresses")
+JOB = Kind("batch/v1", "Job", "jobs")
 NAMESPACE = Kind("v1", "Namespace", "namespaces")
 POD = Kind("v1", "Pod", "pods")
 REPLICA_SET = Kind("apps/v1", "ReplicaSet", "replicasets")
@@ -50,6 +54,7 @@ SECRET = Kind("v1", "Secret", "secrets")
 SERVICE = Kind("v1", "Service", "services")
 SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
 STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
+TAPP = Kind("apps.tkestack.io/v1", "TApp", "tapps")
 YURT_APP_SET = Kind("apps.openyurt.io/v1alpha1", "YurtAppSet", "yurtappsets")
 
 APPLICATION = Kind("app.k8s.io/v1beta1", "Application", "applications")

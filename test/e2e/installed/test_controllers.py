@@ -16,6 +16,7 @@ from harness.hybrid import (
     reference_to,
     wait_until_deployed,
 )
+from harness.volumes import new_claim, new_workload, pod_spec, users_of
 from harness.wait import eventually, eventually_equal
 from harness.yurtappset import LiveSet, new_set
 
@@ -153,3 +154,14 @@ def test_deployable(api, namespace, edge):
     api.delete(deployable)
     eventually_equal(lambda: api.list(kinds.HYBRID_DEPLOYABLE, namespace), [])
     assert payloads(api, edge) == []
+
+
+def test_volumes(api, namespace):
+    api.create(new_claim(namespace, "data"))
+    eventually_equal(lambda: users_of(api, namespace, "data"), [])
+
+    web = api.create(new_workload(kinds.DEPLOYMENT, namespace, "web", pod_spec("data"), replicas=0))
+    eventually_equal(lambda: users_of(api, namespace, "data"), ["Deployment/web"])
+
+    api.delete(web)
+    eventually_equal(lambda: users_of(api, namespace, "data"), [])

@@ -61,7 +61,7 @@ def test_it_tests_the_installed_operator_and_leaves_nothing(hack_kind, api, imag
     result, (create, load, delete) = hack_kind()
 
     assert result.returncode == 0
-    assert re.search(r"= 5 passed, \d+ deselected in ", result.stdout)
+    assert re.search(r"= 6 passed, \d+ deselected in ", result.stdout)
     assert names(api, kinds.NAMESPACE) <= before
     assert names(api, kinds.MANAGED_CLUSTER) == set()
 
