@@ -18,7 +18,7 @@ from harness.daemon import Daemon
 from harness.hybrid import MANIFEST_WORK, Agents, install_dialect, wait_until_deployed
 from harness.paths import CORACLE_RELEASE, EXAMPLES, asset
 from harness.volumes import summary_of
-from harness.wait import eventually, eventually_equal
+from harness.wait import eventually
 from harness.yurtappset import LiveSet, names_of
 
 WRITES = ("created", "updated", "deleted")
@@ -135,18 +135,19 @@ def hybrid(tour: Tour) -> None:
 
 
 def volumes(tour: Tour) -> None:
-    api = tour.cluster.api
+    def summary(claim: str) -> kinds.Object:
+        return summary_of(tour.cluster.api, "default", claim)
 
     tour.say("Each claim gets an object that says who uses it.")
     tour.do("apply", "-f", os.path.relpath(EXAMPLES / "volumes"))
-    eventually_equal(lambda: summary_of(api, "default", "orders")["status"], ["InUse"])
-    eventually_equal(lambda: summary_of(api, "default", "old-exports")["status"], ["Available"])
+    eventually(lambda: "InUse" in summary("orders")["status"])
+    eventually(lambda: "Available" in summary("old-exports")["status"])
     tour.show_writes()
     tour.ask("get", "volumes", "--unused")
 
     tour.say("Kubernetes accepts a second pod that could never mount its claim. Coracle says so.")
     tour.do("scale", "deployment", "orders", "--replicas=2")
-    eventually(lambda: summary_of(api, "default", "orders")["conflicts"])
+    eventually(lambda: "conflicts" in summary("orders"))
     tour.show_writes()
     tour.ask("describe", "volume", "orders")
 
