@@ -519,8 +519,9 @@ const char *cor_http_server_address(const struct cor_http_server *server)
 
 void cor_http_server_present(struct cor_http_server *server, struct cor_identity *identity)
 {
-    cor_auto(cor_identity) previous = server->identity;
+    struct cor_identity *previous = server->identity;
     server->identity = cor_identity_share(identity);
+    cor_identity_free(previous);
 }
 
 void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route)
