@@ -14,6 +14,15 @@ const struct cor_kind cor_kind_endpoints = {
     .versions = COR_STRINGS("v1"),
 };
 
+const struct cor_kind cor_kind_node = {
+    .group = "",
+    .name = "Node",
+    .plural = "nodes",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};
+
 const struct cor_kind cor_kind_pod = {
     .group = "",
     .name = "Pod",

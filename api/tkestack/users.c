@@ -152,14 +152,14 @@ static const json_t *ephemeral_owner(const struct cor_view *view, const json_t *
     return is_its_own ? pod : NULL;
 }
 
-static void add_pods(struct search *search)
+void vol_visit_pods(const struct cor_view *view, const json_t *claim,
+                    void (*visit)(void *arg, const json_t *pod), void *arg)
 {
-    const json_t *claim = search->claim;
-    cor_view_visit(search->view, &cor_kind_pod, &vol_pods_by_claim, cor_namespace(claim),
-                   cor_name(claim), add_pod, search);
-    const json_t *owner = ephemeral_owner(search->view, claim);
+    cor_view_visit(view, &cor_kind_pod, &vol_pods_by_claim, cor_namespace(claim), cor_name(claim),
+                   visit, arg);
+    const json_t *owner = ephemeral_owner(view, claim);
     if (owner)
-        add_pod(search, owner);
+        visit(arg, owner);
 }
 
 static void add_filed(struct search *search, const struct cor_kind *kind,
@@ -198,7 +198,7 @@ struct vol_users *vol_users_new(const struct cor_view *view, const json_t *claim
     json_auto_t *positions = cor_object_new();
     struct search search = {view, claim, users, .positions = positions};
 
-    add_pods(&search);
+    vol_visit_pods(view, claim, add_pod, &search);
     for (const struct cor_kind *const *kind = vol_workload_kinds; *kind; kind++) {
         if (*kind != &cor_kind_pod && cor_view_shows(view, *kind))
             add_workloads(&search, *kind);

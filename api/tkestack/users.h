@@ -32,6 +32,10 @@ struct vol_users *vol_users_new(const struct cor_view *view, const json_t *claim
 void vol_users_free(struct vol_users *users);
 COR_DEFINE_CLEANUP(vol_users)
 
+/* Lends each pod that is on the claim, live or not, for one call. */
+void vol_visit_pods(const struct cor_view *view, const json_t *claim,
+                    void (*visit)(void *arg, const json_t *pod), void *arg);
+
 /* Orders by kind, name and apiVersion. It is 0 for the same workload, whatever its UID. */
 int vol_compare_workloads(const json_t *a, const json_t *b);
 

@@ -14,6 +14,11 @@ const struct cor_flag vol_flag_exclusive_drivers = {
     .help = "CSI drivers whose volumes are held to one writer; may be empty",
 };
 
+const struct cor_flag vol_flag_usage = {
+    .name = "--volume-usage",
+    .help = "Ask the kubelets how full each mounted claim is; needs 'get' on nodes/proxy",
+};
+
 const char *vol_exclusive_drivers(const struct cor_view *view)
 {
     return cor_view_setting(view, vol_flag_exclusive_drivers.name);

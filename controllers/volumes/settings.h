@@ -6,6 +6,7 @@
 
 extern const struct cor_flag vol_flag_admission;
 extern const struct cor_flag vol_flag_exclusive_drivers;
+extern const struct cor_flag vol_flag_usage;
 
 /* As vol_sharing_of() takes them. */
 const char *vol_exclusive_drivers(const struct cor_view *view);

@@ -2,6 +2,7 @@
 
 #include "volumes/admission.h"
 #include "volumes/settings.h"
+#include "volumes/usage.h"
 #include "volumes/wake.h"
 
 #include "tkestack/summary.h"
@@ -101,6 +102,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         .exclusive_drivers = vol_exclusive_drivers(view),
     };
     json_auto_t *summary = vol_summary_new(view, claim, options);
+    vol_update_usage(view, claim, summary);
     if (runtime)
         plan_refresh(plan, runtime, claim, summary);
     else
@@ -133,7 +135,8 @@ const struct cor_controller cor_controller_volumes = {
         VOL_WATCH(VOL_CLASSES, .indexes = COR_INDEXES(&vol_classes_by_driver),
                   .map = vol_wake_for_class),
         VOL_WATCH(VOL_DRIVERS, .map = vol_wake_for_driver)),
-    .flags = COR_FLAGS(&vol_flag_admission, &vol_flag_exclusive_drivers),
+    .flags = COR_FLAGS(&vol_flag_admission, &vol_flag_exclusive_drivers, &vol_flag_usage),
     .reconcile = reconcile,
     .webhook = &vol_webhook,
+    .poll = &vol_usage_poll,
 };

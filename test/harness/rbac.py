@@ -18,7 +18,9 @@ from harness.wait import eventually, eventually_equal
 GROUP = "rbac.authorization.k8s.io"
 
 # The flags of `coracle run` that call for more than the default roles.
-_WIDENING_FLAG = re.compile(r"--(hybrid-kinds|leader-elect(ion-id|ion-namespace)?)(=|$)")
+_WIDENING_FLAG = re.compile(
+    r"--(hybrid-kinds|volume-usage|leader-elect(ion-id|ion-namespace)?)(=|$)"
+)
 
 _DENIAL = re.compile(
     rf'User "{DAEMON_USER}" cannot (?P<verb>\w+) resource "(?P<resource>.*?)" '

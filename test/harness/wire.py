@@ -59,6 +59,10 @@ class Wire:
         """What to pass on in place of bytes from the client."""
         return data
 
+    def _answer(self, data: bytes) -> bytes | None:
+        """What to tell the client in place of passing its bytes on, if anything."""
+        return None
+
     async def _serve(self) -> None:
         self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
         server = await asyncio.start_server(self._accept, self._host, 0, ssl=self._tls)
@@ -86,7 +90,10 @@ class Wire:
         async def forward(reader: StreamReader, writer: StreamWriter) -> None:
             with suppress(OSError):
                 while data := await reader.read(1 << 16):
-                    if number > self._forgotten:
+                    answer = self._answer(data) if writer is to_server else None
+                    if answer is not None:
+                        to_client.write(answer)
+                    elif number > self._forgotten:
                         writer.write(self._rewrite(data) if writer is to_server else data)
 
         replies = asyncio.create_task(forward(from_server, to_client))
