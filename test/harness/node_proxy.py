@@ -13,7 +13,11 @@ _REQUEST = re.compile(rb"GET /api/v1/nodes/([^/ ]+)/proxy/stats/summary HTTP/1.1
 
 def summary(namespace: str, *pods: dict[str, int]) -> Object:
     """A kubelet's summary. Each pod is the bytes used of each of its claims."""
-    sizes = {"time": "2025-01-02T03:04:05Z", "capacityBytes": 1 << 40, "inodes": (1 << 64) - 1}
+    sizes: Object = {
+        "time": "2025-01-02T03:04:05Z",
+        "capacityBytes": 1 << 40,
+        "inodes": (1 << 64) - 1,
+    }
 
     def pod(number: int, used: dict[str, int]) -> Object:
         claims = [
