@@ -28,12 +28,18 @@ static size_t receive_header(const char *line, size_t size, size_t count, void *
     return size * count;
 }
 
+/* The API server ends its JSON with a newline, but what it proxies need not. */
+static bool can_end_with(const struct cor_request *request, char last)
+{
+    return last == '\n' || (request->is_proxied && last == '}');
+}
+
 static size_t receive_body(const char *data, size_t size, size_t count, void *arg)
 {
     struct cor_exchange *exchange = arg;
     const struct cor_request *request = &exchange->request;
     size_t len = size * count;
-    exchange->looks_complete = len > 0 && data[len - 1] == '\n';
+    exchange->looks_complete = len > 0 && can_end_with(request, data[len - 1]);
     exchange->on_heard(exchange);
 
     if (request->on_data && status_of(exchange) / 100 == 2) {

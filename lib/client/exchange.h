@@ -19,7 +19,7 @@ struct cor_exchange {
     struct curl_slist *headers;
     size_t body_sent;
     bool is_answered;    /* until then a reused easy handle may hold its previous response */
-    bool looks_complete; /* the body so far ends in a newline, as the server's JSON does */
+    bool looks_complete; /* the body so far ends as a whole reply would */
     struct cor_buf reply;
     const char *abandoned; /* why we ended it ourselves, or NULL */
     char detail[CURL_ERROR_SIZE];

@@ -275,6 +275,34 @@ START_TEST(a_proxied_timeout_fails_nobody_else_and_has_the_server_probed)
     ck_assert_int_eq(ordinary.error.code, COR_OK);
 }
 
+START_TEST(a_proxied_reply_that_stalls_at_a_brace_is_nudged)
+{
+    struct outcome outcome;
+    struct cor_transfer *transfer = start(&outcome, (struct cor_request){.is_proxied = true});
+    accept_peer();
+    read_request_until("\r\n\r\n");
+    respond(OK_HEAD "\r\n{}");
+    uint64_t quiet_ms = cor_loop_now_ms(loop);
+    await_request("GET /prefix/version ");
+    ck_assert_uint_lt(cor_loop_now_ms(loop) - quiet_ms, 29000); /* not the routine probe */
+    transport->cancel(transport, transfer);
+}
+
+START_TEST(a_proxied_refusal_is_not_collected_without_end)
+{
+    struct outcome outcome;
+    start(&outcome, (struct cor_request){.is_proxied = true, .on_data = on_data});
+    accept_peer();
+    read_request_until("\r\n\r\n");
+    respond("HTTP/1.1 500 No\r\n\r\n");
+    static const char filler[1 << 16];
+    while (!outcome.is_done) {
+        send(peer, filler, sizeof filler, MSG_NOSIGNAL);
+        turn_loop();
+    }
+    assert_contains(outcome.error.message, "larger than 1 MiB");
+}
+
 START_TEST(a_cancelled_watch_closes_without_a_callback)
 {
     struct outcome outcome;
@@ -315,6 +343,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_write_is_not_repeated_when_a_reused_connection_closes);
     tcase_add_test(tests, a_silent_timeout_fails_its_neighbours_and_later_requests_connect_anew);
     tcase_add_test(tests, a_proxied_timeout_fails_nobody_else_and_has_the_server_probed);
+    tcase_add_test(tests, a_proxied_reply_that_stalls_at_a_brace_is_nudged);
+    tcase_add_test(tests, a_proxied_refusal_is_not_collected_without_end);
     tcase_add_test(tests, a_cancelled_watch_closes_without_a_callback);
     tcase_add_test(tests, a_warning_is_logged_once_and_few_are_remembered);
 }
