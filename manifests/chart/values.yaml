@@ -21,6 +21,19 @@ hybrid:
   trustedNamespaces: []
   wrapper: auto
 
+# Checks workloads against their claims as they are applied. One release in a cluster can have it.
+webhook:
+  enabled: false
+  failurePolicy: Ignore  # with Fail, workloads that name a claim are refused while Coracle is down
+  # Coracle issues and renews the certificate, unless one of these two supplies it.
+  certManagerIssuer: {}  # a CA issuer, such as {kind: ClusterIssuer, name: internal}
+  secret:
+    name: ""      # in the release's namespace, with tls.crt and tls.key
+    caBundle: ""  # the authority that signed it, in PEM
+
+# Asks the kubelets how full each claim is. Its role also allows running commands in any container.
+volumeUsage: false
+
 log:
   level: info
   format: text

@@ -1,5 +1,6 @@
 """The Helm chart: what it renders, what it refuses, and releases on a real control plane."""
 
+import base64
 import json
 import re
 
@@ -27,10 +28,16 @@ ADDED_KINDS = [
     },
 ]
 
+SUPPLIED = {"webhook": {"enabled": True, "secret": {"name": "mine", "caBundle": "a\nb\n"}}}
+ISSUER = {"kind": "ClusterIssuer", "name": "internal"}
+CERT_MANAGER = {"webhook": {"enabled": True, "certManagerIssuer": ISSUER}}
+
 EVERYTHING = {
     "namespaces": ["default", "kube-public"],
     "selector": "tier in (a, b),!paused",
     "hybrid": {"kinds": ADDED_KINDS, "trustedNamespaces": ["*"], "wrapper": "manifestwork"},
+    "webhook": {"enabled": True, "failurePolicy": "Fail"},
+    "volumeUsage": True,
     "log": {"level": "debug", "format": "json"},
     "image": {"repository": "edge:5000/a", "digest": f"sha256:{'0' * 64}", "pullPolicy": "Never"},
     "imagePullSecrets": [{"name": "pull"}],
@@ -56,8 +63,12 @@ def rendered(values, release="coracle", namespace="coracle-system"):
     return [each for each in yaml.safe_load_all(text) if each]
 
 
+def all_of(objects, kind):
+    return [each for each in objects if each["kind"] == kind]
+
+
 def only(objects, kind):
-    (found,) = (each for each in objects if each["kind"] == kind)
+    (found,) = all_of(objects, kind)
     return found
 
 
@@ -72,6 +83,7 @@ def policy_of(objects):
             rbac.permissions([each]),
             each.get("roleRef"),
             each.get("subjects"),
+            each["metadata"].get("annotations"),
         )
         for each in objects
         if each["apiVersion"] == f"{rbac.GROUP}/v1"
@@ -99,14 +111,16 @@ def test_the_chart_knows_every_controller():
         {"controllers": ["appservice", "yurtappset"], "namespaces": ["123", "true"]},
         {"hybrid": {"kinds": ADDED_KINDS}},
         {"hybrid": {"kinds": ADDED_KINDS}, "namespaces": ["shop"]},
+        SUPPLIED,
         EVERYTHING,
     ],
-    ids=["default", "one", "namespaces", "kinds", "kinds-in-a-namespace", "everything"],
+    ids=["default", "one", "namespaces", "kinds", "kinds-in-a-namespace", "files", "everything"],
 )
 def test_the_roles_are_those_that_the_pods_flags_call_for(values):
     objects = rendered(values, "east", "ops")
     spec = pod_of(objects)["spec"]
     shared = ("--controllers=", "--namespace=", "--hybrid-", "--leader-elect")
+    shared += ("--workload-admission", "--webhook-service=", "--tls-", "--volume-usage")
     flags = [arg for arg in spec["containers"][0]["args"] if arg.startswith(shared)]
 
     account = f"--serviceaccount=ops:{spec['serviceAccountName']}"
@@ -124,8 +138,9 @@ def test_values_reach_the_pod():
         assert pod["spec"][field] == EVERYTHING[field]
     assert len(EVERYTHING.keys() & pod["spec"].keys()) == 6
     assert pod["metadata"]["annotations"] == {"a": "1"}
-    assert pod["metadata"]["labels"] == only(objects, "Service")["spec"]["selector"] | {"b": "true"}
-    assert container["image"] == f"edge:5000/a@sha256:{'0' * 64}"
+    labels = [each["spec"]["selector"] | {"b": "true"} for each in all_of(objects, "Service")]
+    assert labels == 2 * [pod["metadata"]["labels"]]
+    assert container["image"] == f"edge/coracle@sha256:{'0' * 64}"
     assert container["resources"]["limits"] == {"memory": "1Gi"}
     assert container["env"][1:] == EVERYTHING["env"]
     assert {
@@ -148,6 +163,79 @@ def test_coracle_takes_the_pods_flags(tmp_path):
 
     assert result.returncode == 1, result.stderr
     assert str(tmp_path / "absent") in result.stderr
+
+
+def webhook_of(objects):
+    (webhook,) = only(objects, "ValidatingWebhookConfiguration")["webhooks"]
+    return webhook
+
+
+def test_the_webhook_leads_to_the_releases_own_pods_and_spares_them():
+    objects = rendered(EVERYTHING | {"metrics": {"service": {"create": False}}}, "east", "123")
+    webhook, service = webhook_of(objects), only(objects, "Service")
+    (container,) = pod_of(objects)["spec"]["containers"]
+    called, (port,) = webhook["clientConfig"]["service"], service["spec"]["ports"]
+
+    assert (called["namespace"], called["port"]) == ("123", port["port"])
+    assert called["name"] == service["metadata"]["name"] == "coracle-east-webhook"
+    assert {"name": port["targetPort"], "containerPort": 9443} in container["ports"]
+    flags = {"--webhook-service=coracle-east-webhook", "--webhook-bind-address=:9443"}
+    assert flags <= set(container["args"])
+    assert webhook["failurePolicy"] == "Fail"
+    spared, _, watched = webhook["namespaceSelector"]["matchExpressions"]
+    assert (spared["operator"], spared["values"][-1]) == ("NotIn", "123")
+    assert (watched["operator"], watched["values"]) == ("In", EVERYTHING["namespaces"])
+
+
+def mounted_secret(objects):
+    spec = pod_of(objects)["spec"]
+    (container,), (volume,) = spec["containers"], spec["volumes"]
+    (mount,) = container["volumeMounts"]
+    assert mount["name"] == volume["name"]
+    assert f"--tls-cert-file={mount['mountPath']}/tls.crt" in container["args"]
+    assert f"--tls-private-key-file={mount['mountPath']}/tls.key" in container["args"]
+    return volume["secret"]["secretName"]
+
+
+def test_a_secret_can_supply_the_certificate():
+    objects = rendered(SUPPLIED)
+
+    assert mounted_secret(objects) == "mine"
+    assert base64.b64decode(webhook_of(objects)["clientConfig"]["caBundle"]) == b"a\nb\n"
+
+
+def test_cert_manager_can_supply_the_certificate():
+    objects = rendered(CERT_MANAGER, "east", "ops")
+    certificate = only(objects, "Certificate")
+
+    assert certificate["spec"] == {
+        "secretName": mounted_secret(objects),
+        "dnsNames": ["coracle-east-webhook.ops.svc"],
+        "issuerRef": ISSUER,
+    }
+    assert only(objects, "ValidatingWebhookConfiguration")["metadata"]["annotations"] == {
+        "cert-manager.io/inject-ca-from": f"ops/{certificate['metadata']['name']}"
+    }
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (CERT_MANAGER | {"controllers": ["appservice"]}, "need 'volumes'"),
+        ({"volumeUsage": True, "controllers": ["appservice"]}, "need 'volumes'"),
+        ({"webhook": SUPPLIED["webhook"] | CERT_MANAGER["webhook"]}, "exclude each other"),
+        ({"webhook": {"enabled": True, "secret": {"name": "a"}}}, "needs both"),
+        (
+            {"webhook": {"enabled": True, "secret": {"name": "a", "caBundle": "PRIVATE KEY"}}},
+            "holds a private key",
+        ),
+    ],
+)
+def test_values_that_cannot_work_together_are_refused(values, message):
+    result = run_helm("template", CHART, "-f", "-", stdin=json.dumps(values))
+
+    assert result.returncode == 1
+    assert message in result.stderr
 
 
 def test_the_optional_objects_can_be_left_out():
@@ -174,6 +262,8 @@ def test_the_optional_objects_can_be_left_out():
         ({"hybrid": {"kinds": [{"kind": "Route"}]}}, "/hybrid/kinds/0"),
         ({"hybrid": {"kinds": [{"kind": "Route", "resource": "*"}]}}, "/hybrid/kinds/0/resource"),
         ({"extraArgs": ["--hybrid-kinds=Pod"]}, "/extraArgs/0"),
+        ({"extraArgs": ["--workload-admission"]}, "/extraArgs/0"),
+        ({"webhook": {"failurePolicy": "fail"}}, "/webhook/failurePolicy"),
         ({"extraArgs": ["-nshop"]}, "/extraArgs/0"),
     ],
     ids=json.dumps,
@@ -212,7 +302,8 @@ def test_two_releases_share_a_cluster(private_cluster):
         )
 
     in_ops("install", "east", CHART, "--set=selector=shard=east")
-    in_ops("install", "west", CHART, "-f", "-", values=EVERYTHING)
+    # Without the webhook, whose Service the API server could dial.
+    in_ops("install", "west", CHART, "-f", "-", values=EVERYTHING | {"webhook": {"enabled": False}})
     private_cluster.start_workload_controllers()
 
     assert_restricted(api, wait_until_available(api, "ops", "coracle-east", replicas=2))

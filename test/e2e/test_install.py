@@ -1,15 +1,12 @@
 """manifests/install on a real control plane, and the files that hack/generate writes."""
 
 import re
-import shutil
 
 import pytest
-import yaml
 
 from harness import generated, kinds, rbac
 from harness.helm import HELM
-from harness.install import assert_restricted, wait_until_available
-from harness.kubectl import Kubectl
+from harness.install import assert_restricted, kustomized, wait_until_available
 from harness.paths import INSTALL, ROOT
 from harness.wait import eventually_equal
 from harness.yurtappset import new_set
@@ -20,7 +17,7 @@ ACCOUNT = f"system:serviceaccount:{NAMESPACE}:coracle"
 
 @pytest.mark.parametrize("path", generated.FILES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_a_generated_file_is_up_to_date(path):
-    if path == generated.NEEDS_HELM and not HELM:
+    if path in generated.NEED_HELM and not HELM:
         pytest.skip("there is no helm, so the kustomization is not compared with the chart")
 
     assert path.read_text() == generated.FILES[path](), "run hack/generate"
@@ -28,18 +25,28 @@ def test_a_generated_file_is_up_to_date(path):
 
 def test_the_overlay_in_the_manual_leaves_out_the_hybrid_controllers(tmp_path):
     manual = (ROOT / "docs/install.md").read_text()
-    overlay = shutil.copytree(ROOT / "manifests", tmp_path / "manifests") / "overlay"
-    overlay.mkdir()
-    (overlay / "kustomization.yaml").write_text(re.search(r"(?s)```yaml\n(.*?)```", manual)[1])
 
-    objects = list(yaml.safe_load_all(Kubectl(tmp_path / "no-cluster")("kustomize", overlay)))
+    objects = kustomized(tmp_path, re.search(r"(?s)```yaml\n(.*?)```", manual)[1])
 
     (deployment,) = (each for each in objects if each["kind"] == "Deployment")
     (container,) = deployment["spec"]["template"]["spec"]["containers"]
     (selection,) = (arg for arg in container["args"] if arg.startswith("--controllers="))
-    assert selection == "--controllers=yurtappset,appservice"
+    assert selection == "--controllers=yurtappset,appservice,volumes"
     assert container["image"].startswith("registry.example.com/coracle:")
     assert rbac.permissions(objects) == rbac.permissions(rbac.printed(selection, "--leader-elect"))
+
+
+def test_the_components_add_their_flags_and_the_roles_for_them(tmp_path):
+    overlay = "{resources: [../install], components: [../webhook, ../volume-usage]}"
+
+    objects = kustomized(tmp_path, overlay)
+
+    (deployment,) = (each for each in objects if each["kind"] == "Deployment")
+    (container,) = deployment["spec"]["template"]["spec"]["containers"]
+    flags = ["--leader-elect", "--workload-admission", "--volume-usage"]
+    assert set(flags) <= set(container["args"])
+    assert [port["name"] for port in container["ports"]] == ["metrics", "probes", "webhook"]
+    assert rbac.permissions(objects) == rbac.permissions(rbac.printed(*flags))
 
 
 def test_installing_and_uninstalling(private_cluster):

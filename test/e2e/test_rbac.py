@@ -100,6 +100,30 @@ def test_the_lease_has_a_role_in_its_namespace(flags, namespace):
     assert binding["subjects"] == [{"kind": "ServiceAccount", "namespace": "ops", "name": "robot"}]
 
 
+def added_by(*flags):
+    return rbac.permissions(rbac.printed(*flags)) - rbac.permissions(rbac.printed())
+
+
+def test_the_webhook_reaches_one_secret_and_one_configuration():
+    flags = ["--workload-admission", "--serviceaccount=ops:robot", "--webhook-service=front/hook"]
+
+    configurations = ("admissionregistration.k8s.io", "validatingwebhookconfigurations")
+    assert added_by(*flags) == {
+        Permission("ops", "", "secrets", "", "create"),
+        *(Permission("ops", "", "secrets", "hook-tls", v) for v in ("list", "watch", "update")),
+        *(
+            Permission("", *configurations, "volume-decorator", v)
+            for v in ("list", "watch", "patch")
+        ),
+    }
+
+
+def test_a_webhook_with_supplied_files_needs_no_roles():
+    files = ["--tls-cert-file=absent.crt", "--tls-private-key-file=absent.key"]
+
+    assert added_by("--workload-admission", *files) == set()
+
+
 @pytest.mark.parametrize(
     "flag",
     [
@@ -109,6 +133,7 @@ def test_the_lease_has_a_role_in_its_namespace(flags, namespace):
         "--serviceaccount=:coracle",
         "--serviceaccount=a:b:c",
         "--role-prefix=a/b",
+        "--webhook-service=*",
         "--leader-election-id=*",
         "--leader-election-namespace=A",
         "--hybrid-kinds=*.example.com",

@@ -12,9 +12,7 @@ from harness import rbac
 from harness.daemon import output_of
 from harness.helm import HELM, helm
 from harness.kinds import Object
-from harness.paths import CHART, CRDS, INSTALL, ROOT
-
-NEEDS_HELM = INSTALL / "operator.yaml"
+from harness.paths import CHART, CRDS, INSTALL, ROOT, VOLUME_USAGE, WEBHOOK
 
 
 def _headed(source: str, text: str) -> str:
@@ -25,9 +23,41 @@ def _install_rbac() -> str:
     return _headed("`coracle rbac --leader-elect`", output_of("rbac", "--leader-elect"))
 
 
-def _install_operator() -> str:
-    flags = ("--namespace=coracle-system", "--set=rbac.create=false")
-    text = helm("template", "coracle", CHART, *flags)
+def _added_roles(flag: str) -> list[Object]:
+    """The roles and bindings that are printed only with `flag`."""
+    without = rbac.printed()
+    return [each for each in rbac.printed(flag) if each not in without]
+
+
+def _component_rbac(flag: str) -> str:
+    text = yaml.safe_dump_all(_added_roles(flag), width=98)
+    return _headed(f"what {flag} adds to `coracle rbac`", text)
+
+
+def _render(*flags: str) -> str:
+    as_installed = ("--namespace=coracle-system", "--set=rbac.create=false")
+    return helm("template", "coracle", CHART, *as_installed, *flags)
+
+
+def _container(*flags: str) -> Object:
+    deployment = yaml.safe_load(_render("--show-only=templates/deployment.yaml", *flags))
+    return dict(deployment["spec"]["template"]["spec"]["containers"][0])
+
+
+def _pod_patch(flag: str) -> str:
+    """The arguments and ports that `flag` adds. Appending them lets components be combined."""
+    before, after = _container(), _container(flag)
+    patch = [
+        {"op": "add", "path": f"/spec/template/spec/containers/0/{field}/-", "value": value}
+        for field in ("args", "ports")
+        for value in after[field]
+        if value not in before[field]
+    ]
+    return _headed("manifests/chart", yaml.safe_dump(patch))
+
+
+def _manifest(*flags: str) -> str:
+    text = _render(*flags)
     documents = re.split(r"^---\n# Source: .*\n", text, flags=re.MULTILINE)[1:]
     return _headed("manifests/chart", "---\n".join(f"{each.strip()}\n" for each in documents))
 
@@ -49,6 +79,19 @@ def _needs(controller: str, *flags: str) -> Object:
     return needs
 
 
+def _optional_needs(flag: str) -> list[Object]:
+    return [
+        {
+            "purpose": role["metadata"]["name"].removeprefix("coracle-"),
+            "namespaced": role["kind"] == "Role",
+            "annotations": role["metadata"].get("annotations", {}),
+            "rules": role["rules"],
+        }
+        for role in _added_roles(flag)
+        if "rules" in role
+    ]
+
+
 def _chart_rules() -> str:
     (lease,) = (each for each in rbac.printed("--leader-elect") if each["kind"] == "Role")
     names = rbac.controllers()
@@ -56,6 +99,8 @@ def _chart_rules() -> str:
         "confined": {name: _needs(name) for name in names},
         "trusting": {name: _needs(name, "--hybrid-trusted-namespaces=any") for name in names},
         "lease": lease["rules"],
+        "volumeUsage": _optional_needs("--volume-usage"),
+        "webhook": _optional_needs("--workload-admission"),
     }
     return _headed("`coracle rbac`", yaml.safe_dump(table, default_flow_style=None, width=98))
 
@@ -72,21 +117,34 @@ def _chart_crd(name: str) -> str:
 
 _CRD_NAMES = yaml.safe_load((CRDS / "kustomization.yaml").read_text())["resources"]
 
+_WITH_WEBHOOK = "--set=webhook.enabled=true"
+
+NEED_HELM: dict[Path, Callable[[], str]] = {
+    INSTALL / "operator.yaml": _manifest,
+    VOLUME_USAGE / "pod-patch.yaml": partial(_pod_patch, "--set=volumeUsage=true"),
+    WEBHOOK / "pod-patch.yaml": partial(_pod_patch, _WITH_WEBHOOK),
+    WEBHOOK / "webhook.yaml": partial(
+        _manifest, _WITH_WEBHOOK, "--show-only=templates/webhook.yaml"
+    ),
+}
+
 # What each file should hold. One may depend on those before it.
 FILES: dict[Path, Callable[[], str]] = {
     **{CHART / "crds" / name: partial(_chart_crd, name) for name in _CRD_NAMES},
     CHART / "Chart.yaml": _chart_metadata,
     CHART / "files/rules.yaml": _chart_rules,
     INSTALL / "rbac.yaml": _install_rbac,
-    NEEDS_HELM: _install_operator,
+    VOLUME_USAGE / "rbac.yaml": partial(_component_rbac, "--volume-usage"),
+    WEBHOOK / "rbac.yaml": partial(_component_rbac, "--workload-admission"),
+    **NEED_HELM,
 }
 
 
 def main() -> None:
     for path, content in FILES.items():
         name = path.relative_to(ROOT)
-        if path == NEEDS_HELM and not HELM:
-            sys.exit(f"error: {name} is left as it was, because that takes helm")
+        if path in NEED_HELM and not HELM:
+            sys.exit(f"error: {name} and others are left as they were, because that takes helm")
         text = content()
         if not path.exists() or path.read_text() != text:
             path.write_text(text)

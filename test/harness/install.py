@@ -1,10 +1,16 @@
 """Checks on Coracle's own Deployment, however it was installed."""
 
 import copy
+import shutil
+from pathlib import Path
+
+import yaml
 
 from harness import kinds
 from harness.api import Api, ApiError
 from harness.kinds import Object
+from harness.kubectl import Kubectl
+from harness.paths import ROOT
 from harness.wait import eventually_equal
 
 
@@ -33,3 +39,11 @@ def assert_restricted(api: Api, deployment: Object) -> None:
 
     assert refusal(spec) == ""
     assert 'violates PodSecurity \\"restricted' in refusal(broken)
+
+
+def kustomized(folder: Path, kustomization: str) -> list[Object]:
+    """What an overlay beside a copy of manifests/install gives. `folder` is for the copy."""
+    overlay = shutil.copytree(ROOT / "manifests", folder / "manifests") / "overlay"
+    overlay.mkdir()
+    (overlay / "kustomization.yaml").write_text(kustomization)
+    return list(yaml.safe_load_all(Kubectl(folder / "no-cluster")("kustomize", overlay)))

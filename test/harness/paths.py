@@ -9,6 +9,8 @@ CHART = ROOT / "manifests/chart"
 CRDS = ROOT / "manifests/crds"
 EXAMPLES = ROOT / "manifests/examples"
 INSTALL = ROOT / "manifests/install"
+VOLUME_USAGE = ROOT / "manifests/volume-usage"
+WEBHOOK = ROOT / "manifests/webhook"
 
 # Other projects' CRDs and samples. Tests that need them skip when the folder is absent.
 UPSTREAM = ROOT.parent / "shared/upstream"

@@ -521,3 +521,32 @@ trusting:
     - apiGroups: [apps.openyurt.io]
       resources: [yurtappsets/status]
       verbs: [patch]
+volumeUsage:
+- annotations: {kubernetes.io/description: Lets --volume-usage read the kubelets' statistics. This permission
+      also allows running commands in any container.}
+  namespaced: false
+  purpose: volumes-usage
+  rules:
+  - apiGroups: ['']
+    resources: [nodes/proxy]
+    verbs: [get]
+webhook:
+- annotations: {}
+  namespaced: false
+  purpose: volumes-webhook
+  rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resourceNames: [volume-decorator]
+    resources: [validatingwebhookconfigurations]
+    verbs: [list, watch, patch]
+- annotations: {}
+  namespaced: true
+  purpose: volumes-webhook
+  rules:
+  - apiGroups: ['']
+    resources: [secrets]
+    verbs: [create]
+  - apiGroups: ['']
+    resourceNames: [coracle-webhook-tls]
+    resources: [secrets]
+    verbs: [list, watch, update]

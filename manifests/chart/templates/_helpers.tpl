@@ -34,6 +34,19 @@ labels:
 {{- end -}}
 {{- end }}
 
+{{- define "coracle.webhookService" -}}
+{{ include "coracle.name" . }}-webhook
+{{- end }}
+
+{{/* The Secret that supplies the webhook's certificate as files; empty if Coracle keeps its own. */}}
+{{- define "coracle.mountedSecret" -}}
+{{- if and .Values.webhook.enabled .Values.webhook.certManagerIssuer -}}
+{{ include "coracle.webhookService" . }}-cert
+{{- else if .Values.webhook.enabled -}}
+{{ .Values.webhook.secret.name }}
+{{- end -}}
+{{- end }}
+
 {{/* The container's arguments, as a list. */}}
 {{- define "coracle.args" -}}
 - run
@@ -63,14 +76,29 @@ labels:
 - --metrics-bind-address=:8080
 - --log-level={{ .Values.log.level }}
 - --log-format={{ .Values.log.format }}
+{{- if and (or .Values.webhook.enabled .Values.volumeUsage) (not (has "volumes" .Values.controllers)) }}
+{{- fail "webhook.enabled and volumeUsage need 'volumes' among the controllers" }}
+{{- end }}
+{{- if .Values.webhook.enabled }}
+- --workload-admission
+- --webhook-bind-address=:9443
+- --webhook-service={{ include "coracle.webhookService" . }}
+{{- end }}
+{{- if include "coracle.mountedSecret" . }}
+- --tls-cert-file=/etc/coracle/tls/tls.crt
+- --tls-private-key-file=/etc/coracle/tls/tls.key
+{{- end }}
+{{- if .Values.volumeUsage }}
+- --volume-usage
+{{- end }}
 {{- range .Values.extraArgs }}
 - {{ quote . }}
 {{- end }}
 {{- end }}
 
 {{/*
-A role and its binding, unless there are no rules. Takes `root`, `purpose`, `rules` and `namespace`,
-which is empty for the whole cluster.
+A role and its binding, unless there are no rules. Takes `root`, `purpose`, `rules`, `namespace`,
+which is empty for the whole cluster, and perhaps `annotations`.
 */}}
 {{- define "coracle.grant" -}}
 {{- if .rules }}
@@ -79,6 +107,7 @@ which is empty for the whole cluster.
 {{- $metadata := dict "name" (print $account "-" .purpose) }}
 {{- $_ := set $metadata "labels" (include "coracle.labels" .root | fromYaml) }}
 {{- with .namespace }}{{ $_ := set $metadata "namespace" . }}{{ end }}
+{{- with .annotations }}{{ $_ := set $metadata "annotations" . }}{{ end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}

@@ -38,6 +38,10 @@ spec:
           containerPort: 8080
         - name: probes
           containerPort: 8081
+        {{- if .Values.webhook.enabled }}
+        - name: webhook
+          containerPort: 9443
+        {{- end }}
         livenessProbe:
           httpGet:
             path: /healthz
@@ -60,6 +64,16 @@ spec:
             drop: [ALL]
           readOnlyRootFilesystem: true
         terminationMessagePolicy: FallbackToLogsOnError
+      {{- with include "coracle.mountedSecret" . }}
+        volumeMounts:
+        - name: tls
+          mountPath: /etc/coracle/tls
+          readOnly: true
+      volumes:
+      - name: tls
+        secret:
+          secretName: {{ quote . }}
+      {{- end }}
       {{- with .Values.podSecurityContext }}
       securityContext:
         {{- toYaml . | nindent 8 }}

@@ -22,6 +22,24 @@
   {{- end }}
 {{- end }}
 
+{{- if .Values.volumeUsage }}
+  {{- range $table.volumeUsage }}
+    {{- include "coracle.grant" (merge (dict "root" $ "namespace" "") .) }}
+  {{- end }}
+{{- end }}
+
+{{- if and .Values.webhook.enabled (not (include "coracle.mountedSecret" .)) }}
+  {{- range $role := $table.webhook }}
+    {{- $namespace := $role.namespaced | ternary $.Release.Namespace "" }}
+    {{- range $role.rules }}
+      {{- if and .resourceNames (has "secrets" .resources) }}
+        {{- $_ := set . "resourceNames" (list (print (include "coracle.webhookService" $) "-tls")) }}
+      {{- end }}
+    {{- end }}
+    {{- include "coracle.grant" (merge (dict "root" $ "namespace" $namespace) $role) }}
+  {{- end }}
+{{- end }}
+
 {{- range $table.lease }}
   {{- if .resourceNames }}{{ $_ := set . "resourceNames" (list (include "coracle.name" $)) }}{{ end }}
 {{- end }}
