@@ -56,6 +56,11 @@ SERVICE = Kind("v1", "Service", "services")
 SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
 STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
 TAPP = Kind("apps.tkestack.io/v1", "TApp", "tapps")
+WEBHOOK_CONFIGURATION = Kind(
+    "admissionregistration.k8s.io/v1",
+    "ValidatingWebhookConfiguration",
+    "validatingwebhookconfigurations",
+)
 YURT_APP_SET = Kind("apps.openyurt.io/v1alpha1", "YurtAppSet", "yurtappsets")
 
 APPLICATION = Kind("app.k8s.io/v1beta1", "Application", "applications")
