@@ -40,6 +40,7 @@ CLUSTER_ROLE_BINDING = Kind(
 CONFIG_MAP = Kind("v1", "ConfigMap", "configmaps")
 CONTROLLER_REVISION = Kind("apps/v1", "ControllerRevision", "controllerrevisions")
 CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
+CSI_DRIVER = Kind("storage.k8s.io/v1", "CSIDriver", "csidrivers")
 DEPLOYMENT = Kind("apps/v1", "Deployment", "deployments")
 ENDPOINTS = Kind("v1", "Endpoints", "endpoints")
 EVENT = Kind("v1", "Event", "events")
@@ -55,6 +56,7 @@ SECRET = Kind("v1", "Secret", "secrets")
 SERVICE = Kind("v1", "Service", "services")
 SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
 STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
+STORAGE_CLASS = Kind("storage.k8s.io/v1", "StorageClass", "storageclasses")
 TAPP = Kind("apps.tkestack.io/v1", "TApp", "tapps")
 WEBHOOK_CONFIGURATION = Kind(
     "admissionregistration.k8s.io/v1",
