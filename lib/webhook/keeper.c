@@ -15,6 +15,9 @@ enum {
     /* If something undoes every write, a burst of them is followed by one in each interval. */
     WRITE_BURST = 20,
     WRITE_INTERVAL_MS = 30000,
+
+    /* While a chore is another's, or under way. Time alone can make a pair usable. */
+    BYSTANDER_REVIEW_MS = 60000,
 };
 
 static const struct cor_kind secret_kind = {
@@ -192,11 +195,8 @@ static void act(struct cor_keeper *keeper, const struct cor_upkeep *upkeep,
         return;
     }
     bool is_leading = keeper->configuration != NULL;
-    if (!is_leading || keeper->write)
-        return;
-
+    uint64_t wait_ms = is_leading && !keeper->write ? pause_ms(keeper) : BYSTANDER_REVIEW_MS;
     struct cor_error err;
-    uint64_t wait_ms = pause_ms(keeper);
     if (wait_ms > 0)
         cor_timer_start(&keeper->review, wait_ms);
     else if (!start_chore(keeper, upkeep->chore, situation, &err))

@@ -215,7 +215,7 @@ def test_a_rotation_fails_no_request(installation, start_replicas):
         eventually(lambda: "next.crt" in installation.stored(), "the next pair")
         eventually_equal(installation.bundle, installation.stored()["ca.crt"])
         let_requests_pass()
-        assert installation.served() == {ageing["tls.crt"]}
+        eventually_equal(installation.served, {ageing["tls.crt"]})
 
         # One that has had its five minutes, from an authority that is not trusted yet.
         ripe = new.pair(days_left=300, slot="next")

@@ -118,6 +118,18 @@ static void accept_patch(void)
     answer(PATCH, 200, text);
 }
 
+static void plant(int64_t issued_at)
+{
+    json_auto_t *hosts = cor_site_hosts_new(&site);
+    cor_auto_issued issued = {0};
+    ck_assert(cor_issue(&issued, hosts, issued_at, &(struct cor_error){0}));
+    secret = cor_tls_secret_new((struct cor_key){"n", "s-tls"});
+    cor_tls_secret_store(secret, COR_SLOT_SERVED, &issued, START);
+    answer(LIST_SECRET, 200, LIST(""));
+    free(store(secret, SECRETS));
+    cor_loop_advance(loop, 0);
+}
+
 static void spoil_secret(void)
 {
     cor_unset(secret, "data", "tls.key");
@@ -141,6 +153,14 @@ START_TEST(a_standby_writes_nothing_and_reads_only_the_secret)
     ck_assert_uint_eq(cor_client_writes_in_flight(client), 0);
 }
 
+START_TEST(a_standby_whose_clock_is_behind_takes_the_pair_once_it_is_valid)
+{
+    plant(START + COR_CERTIFICATE_BACKDATING_S + 600);
+    ck_assert_int_eq(pairs, 0);
+    cor_loop_advance(loop, 660000);
+    ck_assert_int_eq(pairs, 1);
+}
+
 START_TEST(a_secret_that_cannot_be_read_is_not_taken_for_absent)
 {
     cor_keeper_lead(keeper);
@@ -154,13 +174,7 @@ START_TEST(a_secret_that_cannot_be_read_is_not_taken_for_absent)
 
 START_TEST(the_leader_rotates_by_its_own_timers)
 {
-    json_auto_t *hosts = cor_site_hosts_new(&site);
-    cor_auto_issued old = {0};
-    ck_assert(cor_issue(&old, hosts, START - 243 * DAY_MS / 1000, &(struct cor_error){0}));
-    secret = cor_tls_secret_new((struct cor_key){"n", "s-tls"});
-    cor_tls_secret_store(secret, COR_SLOT_SERVED, &old, START);
-    answer(LIST_SECRET, 200, LIST(""));
-    free(store(secret, SECRETS));
+    plant(START - 243 * DAY_MS / 1000);
     lead();
     accept_patch();
     ck_assert_int_eq(pairs, 1);
@@ -234,6 +248,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_standby_writes_nothing_and_reads_only_the_secret);
+    tcase_add_test(tests, a_standby_whose_clock_is_behind_takes_the_pair_once_it_is_valid);
     tcase_add_loop_test(tests, a_secret_that_cannot_be_read_is_not_taken_for_absent, 0, 2);
     tcase_add_test(tests, the_leader_rotates_by_its_own_timers);
     tcase_add_test(tests, the_loser_of_a_race_takes_the_pair_that_was_stored);
