@@ -95,6 +95,11 @@ static bool is_adopted_by(const struct cor_selector *adopter, const json_t *othe
            cor_selector_matches(adopter, cor_labels(other));
 }
 
+static bool minds_others(struct vol_sharing sharing)
+{
+    return sharing.limit == VOL_ONE_POD || sharing.limit == VOL_ONE_NODE;
+}
+
 static void judge_among(struct trial *trial, const struct vol_users *users, size_t count)
 {
     const json_t *root = trial->user->root;
@@ -115,13 +120,58 @@ struct vol_findings vol_judge(struct vol_sharing sharing, const struct vol_user 
         return trial.findings;
 
     judge_alone(&trial);
-    if (sharing.limit == VOL_ONE_POD || sharing.limit == VOL_ONE_NODE)
+    if (minds_others(sharing))
         judge_among(&trial, users, count);
     for (size_t i = 0; sharing.only_warns && i < VOL_REASON_COUNT; i++) {
         if (trial.findings.by_reason[i].severity == VOL_DENIAL)
             trial.findings.by_reason[i].severity = VOL_WARNING;
     }
     return trial.findings;
+}
+
+/* Whether judge_against() cannot tell them apart as holders. */
+static bool hold_alike(const struct vol_user *a, const struct vol_user *b)
+{
+    struct vol_placement at_a = a->use.placement;
+    struct vol_placement at_b = b->use.placement;
+    return a->use.is_endless == b->use.is_endless && (a->use.writers > 0) == (b->use.writers > 0) &&
+           cor_str_equal(a->node, b->node) && at_a.follows == at_b.follows &&
+           at_a.is_by_label == at_b.is_by_label && cor_str_equal(at_a.pin, at_b.pin);
+}
+
+static bool denies_anything(const struct vol_findings *findings)
+{
+    for (size_t i = 0; i < VOL_REASON_COUNT; i++) {
+        if (findings->by_reason[i].severity == VOL_DENIAL)
+            return true;
+    }
+    return false;
+}
+
+/* However many the holders are, there are only a few sorts for each node: one stands for each. */
+bool *vol_suspects_new(struct vol_sharing sharing, const struct vol_users *users)
+{
+    bool *suspects = cor_alloc((users->len + 1) * sizeof *suspects);
+    if (sharing.only_warns || !minds_others(sharing))
+        return suspects;
+
+    cor_auto_free const struct vol_user **sorts = cor_alloc((users->len + 1) * sizeof(void *));
+    for (size_t i = 0, sort_count = 0; i < users->len; i++) {
+        struct trial trial = {sharing, &users->items[i], .findings = {{{0}}}};
+        if (!is_bound_by(sharing, &trial.user->use))
+            continue;
+
+        bool is_new_sort = true;
+        judge_alone(&trial);
+        for (size_t j = 0; j < sort_count; j++) {
+            judge_against(&trial, sorts[j]);
+            is_new_sort = is_new_sort && !hold_alike(trial.user, sorts[j]);
+        }
+        if (is_new_sort)
+            sorts[sort_count++] = trial.user;
+        suspects[i] = denies_anything(&trial.findings);
+    }
+    return suspects;
 }
 
 const char *vol_reason_name(enum vol_reason reason)

@@ -42,6 +42,12 @@ struct vol_findings {
 struct vol_findings vol_judge(struct vol_sharing sharing, const struct vol_user *user,
                               const struct vol_users *users, size_t count);
 
+/*
+ * For each of `users`, false if vol_judge() is sure to deny it nothing against those before it.
+ * This spares judging every pair. Released with free().
+ */
+bool *vol_suspects_new(struct vol_sharing sharing, const struct vol_users *users);
+
 /* Such as "TooManyPods". */
 const char *vol_reason_name(enum vol_reason reason);
 

@@ -60,6 +60,7 @@ static json_t *record_new(const struct cor_view *view, const json_t *claim)
         .stored = vol_stored_summary(runtime, claim),
         .exclusive_drivers = VOL_EXCLUSIVE_DRIVERS,
         .may_lack_volumes = true,
+        .lists_all_users = true,
     };
     json_auto_t *summary = vol_summary_new(view, claim, options);
 

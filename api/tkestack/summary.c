@@ -53,16 +53,17 @@ static int compare_users(const void *a, const void *b)
                                  (*(const struct vol_user *const *)b)->root);
 }
 
-static json_t *workloads_new(const struct vol_users *users, const json_t *stored, int64_t now)
+static json_t *workloads_new(const struct vol_users *users, struct vol_summary_options options,
+                             int64_t now)
 {
     cor_auto_free const struct vol_user **sorted = cor_alloc((users->len + 1) * sizeof(void *));
     for (size_t i = 0; i < users->len; i++)
         sorted[i] = &users->items[i];
     qsort(sorted, users->len, sizeof(void *), compare_users);
 
-    json_auto_t *timestamps = timestamps_new(stored);
+    json_auto_t *timestamps = timestamps_new(options.stored);
     json_t *workloads = cor_array_new();
-    for (size_t i = 0; i < users->len && i < MOST_WORKLOADS; i++)
+    for (size_t i = 0; i < users->len && (i < MOST_WORKLOADS || options.lists_all_users); i++)
         cor_push(workloads, entry_new(sorted[i], timestamps, now));
     return workloads;
 }
@@ -116,7 +117,10 @@ static json_t *status_new(const json_t *claim, bool has_volume, bool is_in_use)
 static json_t *conflicts_new(struct vol_sharing sharing, const struct vol_users *users)
 {
     json_auto_t *conflicts = cor_array_new();
+    cor_auto_free bool *suspects = vol_suspects_new(sharing, users);
     for (size_t i = 0; i < users->len && cor_len(conflicts) < MOST_CONFLICTS; i++) {
+        if (!suspects[i])
+            continue;
         const struct vol_user *user = &users->items[i];
         struct vol_findings findings = vol_judge(sharing, user, users, i);
         for (enum vol_reason reason = 0; reason < VOL_REASON_COUNT; reason++) {
@@ -143,7 +147,7 @@ json_t *vol_summary_new(const struct cor_view *view, const json_t *claim,
 
     json_t *summary = cor_object_new();
     cor_put(summary, status_new(claim, has_volume, users->len > 0 || cor_len(nodes) > 0), "status");
-    cor_put(summary, workloads_new(users, options.stored, cor_view_now(view)), "workloads");
+    cor_put(summary, workloads_new(users, options, cor_view_now(view)), "workloads");
     cor_put(summary, nodes, "mountedNodes");
     cor_set_int(summary, cor_get_int(options.stored, 0, "usageBytes"), "usageBytes");
     cor_put(summary, conflicts_new(sharing, users), "conflicts");

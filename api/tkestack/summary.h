@@ -8,6 +8,7 @@ struct vol_summary_options {
     const json_t *stored; /* the `Spec` so far, or NULL: its timestamps and usage are kept */
     const char *exclusive_drivers;
     bool may_lack_volumes; /* so a bound claim without one in view is not taken for lost */
+    bool lists_all_users;  /* more than an object has room for */
 };
 
 json_t *vol_summary_new(const struct cor_view *view, const json_t *claim,

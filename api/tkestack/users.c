@@ -173,13 +173,15 @@ static void add_filed(struct search *search, const struct cor_kind *kind,
 static void add_workloads(struct search *search, const struct cor_kind *kind)
 {
     const char *claim = cor_name(search->claim);
-    if (kind != &cor_kind_stateful_set && kind != &cor_kind_tapp && kind != &cor_kind_old_tapp) {
+    if (kind == &cor_kind_stateful_set || kind == &cor_kind_tapp || kind == &cor_kind_old_tapp) {
+        cor_auto_free char *stem = vol_claim_stem_new(claim);
+        add_filed(search, kind, &vol_sets_by_claim_or_stem, claim);
+        add_filed(search, kind, &vol_sets_by_claim_or_stem, stem);
+    } else if (kind == &cor_kind_job) {
+        add_filed(search, kind, &vol_jobs_by_claim, claim);
+    } else {
         add_filed(search, kind, &vol_workloads_by_claim, claim);
-        return;
     }
-    cor_auto_free char *stem = vol_claim_stem_new(claim);
-    add_filed(search, kind, &vol_sets_by_claim_or_stem, claim);
-    add_filed(search, kind, &vol_sets_by_claim_or_stem, stem);
 }
 
 static int compare_users(const void *left, const void *right)

@@ -28,6 +28,12 @@ bool vol_pod_is_live(const json_t *pod)
     return !cor_is_deleting(pod) || has_running_container(pod);
 }
 
+bool vol_job_has_ended(const json_t *job)
+{
+    return cor_is(cor_condition_of(job, "Complete"), "True", "status") ||
+           cor_is(cor_condition_of(job, "Failed"), "True", "status");
+}
+
 static bool is_over(const json_t *workload)
 {
     if (cor_is_deleting(workload))
@@ -35,8 +41,7 @@ static bool is_over(const json_t *workload)
     if (cor_is_kind(workload, &cor_kind_pod))
         return !vol_pod_is_live(workload);
     if (cor_is_kind(workload, &cor_kind_job))
-        return cor_is(cor_condition_of(workload, "Complete"), "True", "status") ||
-               cor_is(cor_condition_of(workload, "Failed"), "True", "status");
+        return vol_job_has_ended(workload);
     return vol_is_tapp(workload) && vol_tapp_is_completed(workload);
 }
 

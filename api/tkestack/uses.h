@@ -42,4 +42,6 @@ char *vol_claim_stem_new(const char *claim);
 /* Whether a pod may still have its volumes mounted. */
 bool vol_pod_is_live(const json_t *pod);
 
+bool vol_job_has_ended(const json_t *job);
+
 #endif

@@ -20,6 +20,15 @@ static void add_claims(json_t *values, const json_t *template)
     cor_append_all(values, claims);
 }
 
+/* Finished Jobs pile up, and would otherwise all be parsed at each look at their claim. */
+static void add_claims_until_ended(const json_t *job, json_t *values)
+{
+    if (!vol_job_has_ended(job))
+        add_claims(values, cor_get(job, "spec", "template"));
+}
+
+const struct cor_index vol_jobs_by_claim = {.compute = add_claims_until_ended};
+
 static void add_claims_and_stems(const json_t *set, json_t *values)
 {
     json_auto_t *stems = vol_workload_stems_new(set);

@@ -9,6 +9,7 @@
 
 extern const struct cor_index vol_pods_by_claim;
 extern const struct cor_index vol_workloads_by_claim;
+extern const struct cor_index vol_jobs_by_claim;         /* those that have not ended */
 extern const struct cor_index vol_sets_by_claim_or_stem; /* StatefulSets and TApps */
 extern const struct cor_index vol_by_owner;              /* by UID */
 extern const struct cor_index vol_attachments_by_volume;
@@ -50,7 +51,7 @@ extern const struct cor_index vol_attachments_by_volume;
     .fields = COR_STRINGS(VOL_TEMPLATE_FIELDS)
 
 #define VOL_JOBS                                                                                   \
-    .kind = &cor_kind_job, .indexes = COR_INDEXES(&vol_workloads_by_claim),                        \
+    .kind = &cor_kind_job, .indexes = COR_INDEXES(&vol_jobs_by_claim),                             \
     .fields =                                                                                      \
         COR_STRINGS(VOL_TEMPLATE_FIELDS, "spec.suspend", "spec.parallelism", "spec.completions",   \
                     "status.conditions.type", "status.conditions.status")

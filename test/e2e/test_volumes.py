@@ -206,6 +206,20 @@ def test_describe_says_the_same_of_a_dump(shop, kubectl, namespace):
     assert coracle("describe", "volume/data", "-f", "-", stdin=dump).stdout == live
 
 
+def test_the_object_has_limits_but_get_counts_every_user():
+    pods = [kinds.POD.new("shop", f"p{i:04}", spec=pod_spec("data")) for i in range(1003)]
+    objects = [new_claim("shop", "data", "ReadWriteOncePod"), *pods]
+    dump = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
+
+    rendered = coracle("render", "--controllers=volumes", "-f", "-", "-o", "json", stdin=dump)
+    table = coracle("get", "volumes", "-f", "-", stdin=dump)
+
+    (summary,) = (each["Spec"] for each in json.loads(rendered.stdout)["items"] if "Spec" in each)
+    assert [each["name"] for each in summary["workloads"]] == [f"p{i:04}" for i in range(1000)]
+    assert [each["name"] for each in summary["conflicts"]] == [f"p{i:04}" for i in range(1, 101)]
+    assert "Pod/p0002,+1000 " in table.stdout
+
+
 def test_a_tenant_can_look_without_cluster_wide_rights(shop, cluster, namespace):
     resources = ["persistentvolumeclaims", "pods", "jobs", "tapps"]
     rules = [

@@ -2,7 +2,81 @@
 
 #include "volumes/volumes.h"
 
+#include "tkestack/findings.h"
+#include "tkestack/watches.h"
+
+static const struct vol_placement placements[] = {
+    {0}, {.pin = "a"}, {.pin = "b"}, {.pin = "b", .is_by_label = true}, {.follows = true},
+};
+
+static const struct vol_sharing sharings[] = {
+    {VOL_ONE_POD},
+    {VOL_ONE_NODE},
+    {VOL_ONE_NODE, .is_strict = true},
+};
+
+enum {
+    SORTS = 2 * 2 * 2 * COR_COUNT(placements),
+};
+
+static struct vol_user user_of_sort(const json_t *root, size_t sort)
+{
+    struct vol_use use = {
+        .pods = 1, .writers = sort & 1, .is_endless = sort & 2, .placement = placements[sort / 8]};
+    return (struct vol_user){root, .declares = true, .use = use, .node = sort & 4 ? "a" : NULL};
+}
+
+static bool is_denied(struct vol_findings findings)
+{
+    bool denied = false;
+    for (size_t i = 0; i < VOL_REASON_COUNT; i++)
+        denied |= findings.by_reason[i].severity == VOL_DENIAL;
+    return denied;
+}
+
+START_TEST(the_suspects_are_those_that_a_full_trial_denies)
+{
+    json_auto_t *holder = cor_object_new();
+    json_auto_t *newcomer = cor_object_new();
+    cor_set_str(newcomer, "newcomer", "metadata", "name");
+
+    for (size_t mix = 0; mix < (size_t)SORTS * SORTS * SORTS; mix++) {
+        struct vol_user items[] = {user_of_sort(holder, mix % SORTS),
+                                   user_of_sort(holder, mix / SORTS % SORTS),
+                                   user_of_sort(newcomer, mix / SORTS / SORTS)};
+        struct vol_users users = {items, COR_COUNT(items)};
+        cor_auto_free bool *suspects = vol_suspects_new(sharings[_i], &users);
+        if (suspects[2] != is_denied(vol_judge(sharings[_i], &items[2], &users, 2)))
+            ck_abort_msg("they disagree on mix %zu", mix);
+    }
+}
+END_TEST
+
+START_TEST(a_finished_job_is_not_filed_under_its_claim)
+{
+    json_auto_t *job = cor_object_new();
+    json_t *volume = cor_object_new();
+    cor_set_str(volume, "data", "persistentVolumeClaim", "claimName");
+    cor_push(job, volume, "spec", "template", "spec", "volumes");
+    json_auto_t *while_running = cor_array_new();
+    vol_jobs_by_claim.compute(job, while_running);
+
+    json_t *condition = cor_object_new();
+    cor_set_str(condition, "Failed", "type");
+    cor_set_str(condition, "True", "status");
+    cor_push(job, condition, "status", "conditions");
+    json_auto_t *once_failed = cor_array_new();
+    vol_jobs_by_claim.compute(job, once_failed);
+
+    ck_assert_str_eq(cor_as_str(cor_at(while_running, 0)), "data");
+    ck_assert_uint_eq(cor_len(once_failed), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     add_cases(tests, &cor_controller_volumes);
+    tcase_add_loop_test(tests, the_suspects_are_those_that_a_full_trial_denies, 0,
+                        COR_COUNT(sharings));
+    tcase_add_test(tests, a_finished_job_is_not_filed_under_its_claim);
 }

@@ -129,3 +129,17 @@ steps:
 - edit: {CSIDriver block.example.com: {spec.attachRequired: false}}
   writes: [update PersistentVolumeClaimRuntime data]
   expect: {PersistentVolumeClaimRuntime data: {Spec.conflicts: null}}
+---
+case: a holder that will be adopted does not hide one like it
+given:
+- disk
+- one-pod
+- {from: pod, metadata.labels.app: web, metadata.creationTimestamp: "2024-01-01T00:00:00Z"}
+- web
+steps:
+- expect: {PersistentVolumeClaimRuntime data: {Spec.conflicts: null}}
+- put: [{from: pod, metadata.name: stranger, metadata.uid: s, metadata.creationTimestamp: "2024-02-01T00:00:00Z"}]
+  writes: [update PersistentVolumeClaimRuntime data]
+  expect:
+    PersistentVolumeClaimRuntime data:
+      {"Spec.conflicts[1].name": web, "Spec.conflicts[1].message": "ClaimTaken: * Pod/stranger"}

@@ -155,3 +155,8 @@ steps:
   advance: 60
   writes: [update PersistentVolumeClaimRuntime data]
   expect: {PersistentVolumeClaimRuntime data: {"USERS[0].kind": TApp, "USERS[1]": null}}
+---
+case: a StatefulSet needs no volumes for its claim templates to count
+given: [disk, {from: data, metadata.name: files-db-1}, {from: db, POD: {containers: [{name: db}]}}]
+steps:
+- expect: {PersistentVolumeClaimRuntime files-db-1: {"USERS[0].name": db}}
