@@ -181,12 +181,13 @@ static enum cor_exit rbac(const struct cor_invocation *invocation)
 const struct cor_command cor_command_rbac = {
     .name = "rbac",
     .summary = "Print the least RBAC that the controllers need",
-    .details = "Prints a role and a binding for each controller, given the flags that 'run' gets.\n"
-               "With --namespace it prints Roles, and a ClusterRole only for what a controller\n"
-               "needs in the whole cluster. With --leader-elect it adds a Role for the Lease,\n"
-               "taking the pod's namespace to be the ServiceAccount's. For a webhook that\n"
-               "is turned on it adds the roles for its certificate, unless files supply that.\n"
-               "It needs no cluster.",
+    .details =
+        "Prints a role and a binding for each controller. Set the flags that it shares with\n"
+        "'run' to the same values. With --namespace it prints Roles, and a ClusterRole only\n"
+        "for what a controller needs in the whole cluster. With --leader-elect it adds a\n"
+        "Role for the Lease, taking the pod's namespace to be the ServiceAccount's. For a\n"
+        "webhook that is turned on it adds the roles for its certificate, unless files supply\n"
+        "that. It needs no cluster.",
     .flags = COR_FLAGS(&cor_flag_controllers, &cor_flag_namespaces, &account_flag, &prefix_flag,
                        &cor_flag_leader_elect, &cor_flag_lease_namespace, &cor_flag_lease_name,
                        &cor_flag_webhook_service, &cor_flag_webhook_url, &cor_flag_tls_cert_file,

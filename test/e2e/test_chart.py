@@ -140,7 +140,7 @@ def test_values_reach_the_pod():
     assert pod["metadata"]["annotations"] == {"a": "1"}
     labels = [each["spec"]["selector"] | {"b": "true"} for each in all_of(objects, "Service")]
     assert labels == 2 * [pod["metadata"]["labels"]]
-    assert container["image"] == f"edge/coracle@sha256:{'0' * 64}"
+    assert container["image"] == f"edge:5000/a@sha256:{'0' * 64}"
     assert container["resources"]["limits"] == {"memory": "1Gi"}
     assert container["env"][1:] == EVERYTHING["env"]
     assert {
