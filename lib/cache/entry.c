@@ -1,5 +1,6 @@
 #include "cache/entry.h"
 
+#include "base/delta.h"
 #include "base/log.h"
 #include "object/unreadable.h"
 
@@ -11,7 +12,8 @@ enum {
 };
 
 struct cor_entry {
-    uint32_t text_len;
+    struct cor_entry *model; /* if set, the text is held as a delta from this one's */
+    uint32_t text_len;       /* as it is held */
     uint32_t copies : 31;
     uint32_t is_logged : 1;
     char data[]; /* the text; then the key, the UID and the resource version, each with a NUL */
@@ -27,9 +29,22 @@ static bool add_key(struct cor_buf *out, const struct cor_span identity[])
     return cor_span_add_str(out, identity[COR_IDENTITY_NAME]) && out->len > start;
 }
 
+static struct cor_entry *block_new(const struct cor_buf *data, size_t text_len)
+{
+    struct cor_entry *entry = cor_resize(NULL, sizeof *entry + data->len + 1, 1);
+    *entry = (struct cor_entry){.text_len = (uint32_t)text_len, .copies = 1};
+    memcpy(entry->data, data->data, data->len + 1);
+    return entry;
+}
+
+static struct cor_buf roomy_buf(void)
+{
+    return (struct cor_buf){.data = cor_resize(NULL, TYPICAL_BYTES, 1), .capacity = TYPICAL_BYTES};
+}
+
 struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span object)
 {
-    cor_auto_buf data = {.data = cor_resize(NULL, TYPICAL_BYTES, 1), .capacity = TYPICAL_BYTES};
+    cor_auto_buf data = roomy_buf();
     struct cor_span identity[COR_IDENTITY_COUNT] = {0};
     if (!cor_fields_prune(fields, object, &data, identity))
         return NULL;
@@ -42,10 +57,7 @@ struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span
     cor_buf_add_char(&data, '\0');
     cor_span_add_str(&data, identity[COR_IDENTITY_VERSION]);
 
-    struct cor_entry *entry = cor_resize(NULL, sizeof *entry + data.len + 1, 1);
-    *entry = (struct cor_entry){.text_len = (uint32_t)text_len, .copies = 1};
-    memcpy(entry->data, data.data, data.len + 1);
-    return entry;
+    return block_new(&data, text_len);
 }
 
 struct cor_entry *cor_entry_copy(const struct cor_entry *entry)
@@ -58,8 +70,41 @@ struct cor_entry *cor_entry_copy(const struct cor_entry *entry)
 
 void cor_entry_free(struct cor_entry *entry)
 {
-    if (entry && --entry->copies == 0)
-        free(entry);
+    if (!entry || --entry->copies > 0)
+        return;
+    cor_entry_free(entry->model);
+    free(entry);
+}
+
+static struct cor_span held_text(const struct cor_entry *entry)
+{
+    return (struct cor_span){entry->data, entry->text_len};
+}
+
+void cor_packer_release(struct cor_packer *packer)
+{
+    cor_differ_free(cor_take(&packer->differ));
+    cor_entry_free(cor_take(&packer->model));
+}
+
+struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry)
+{
+    if (!packer->model) {
+        *packer = (struct cor_packer){cor_entry_copy(entry), cor_differ_new(held_text(entry))};
+        return cor_entry_copy(entry);
+    }
+
+    cor_auto_buf data = roomy_buf();
+    cor_delta_write(&data, packer->differ, held_text(entry));
+    size_t delta_len = data.len;
+    if (delta_len >= entry->text_len)
+        return cor_entry_copy(entry);
+
+    const char *identity = cor_entry_key(entry);
+    cor_buf_add(&data, identity, (size_t)(strchr(cor_entry_version(entry), '\0') - identity));
+    struct cor_entry *packed = block_new(&data, delta_len);
+    packed->model = cor_entry_copy(packer->model);
+    return packed;
 }
 
 static const char *after(const char *text)
@@ -82,19 +127,29 @@ const char *cor_entry_version(const struct cor_entry *entry)
     return after(cor_entry_uid(entry));
 }
 
-struct cor_span cor_entry_text(const struct cor_entry *entry)
+struct cor_span cor_entry_text(const struct cor_entry *entry, struct cor_buf *room)
 {
-    return (struct cor_span){entry->data, entry->text_len};
+    if (!entry->model)
+        return held_text(entry);
+    cor_buf_truncate(room, 0);
+    cor_delta_expand(room, held_text(entry->model), held_text(entry));
+    return (struct cor_span){room->data, room->len};
 }
 
-struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *key)
+size_t cor_entry_size(const struct cor_entry *entry)
 {
-    return cor_span_get(cor_span_get(cor_entry_text(entry), "metadata"), key);
+    return entry->text_len;
 }
 
-struct cor_span cor_entry_controller(const struct cor_entry *entry)
+struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *key,
+                                   struct cor_buf *room)
 {
-    return cor_controller_in(cor_span_get(cor_entry_text(entry), "metadata"));
+    return cor_span_get(cor_span_get(cor_entry_text(entry, room), "metadata"), key);
+}
+
+struct cor_span cor_entry_controller(const struct cor_entry *entry, struct cor_buf *room)
+{
+    return cor_controller_in(cor_span_get(cor_entry_text(entry, room), "metadata"));
 }
 
 static json_t *parse(struct cor_span text)
@@ -105,12 +160,17 @@ static json_t *parse(struct cor_span text)
 
 json_t *cor_entry_labels_new(const struct cor_entry *entry)
 {
-    return parse(cor_entry_metadata(entry, "labels"));
+    cor_auto_buf room = {0};
+    return parse(cor_entry_metadata(entry, "labels", &room));
 }
 
 bool cor_entry_is_alike(const struct cor_entry *a, const struct cor_entry *b)
 {
-    return a->text_len == b->text_len && memcmp(a->data, b->data, a->text_len) == 0 &&
+    cor_auto_buf a_room = {0};
+    cor_auto_buf b_room = {0};
+    struct cor_span a_text = cor_entry_text(a, &a_room);
+    struct cor_span b_text = cor_entry_text(b, &b_room);
+    return a_text.len == b_text.len && memcmp(a_text.data, b_text.data, a_text.len) == 0 &&
            strcmp(cor_entry_uid(a), cor_entry_uid(b)) == 0;
 }
 
@@ -133,8 +193,9 @@ static json_t *unreadable_new(const struct cor_entry *entry, const char *kind, c
                      cor_entry_key(entry), "error", cause);
     ((struct cor_entry *)entry)->is_logged = true;
 
+    cor_auto_buf room = {0};
     json_t *object = cor_object_new();
-    cor_put(object, parse(cor_span_get(cor_entry_text(entry), "metadata")), "metadata");
+    cor_put(object, parse(cor_span_get(cor_entry_text(entry, &room), "metadata")), "metadata");
     cor_set_bool(object, true, "metadata", COR_UNREADABLE_MARK);
     return object;
 }
@@ -143,8 +204,10 @@ json_t *cor_entry_object_new(const struct cor_entry *entry, const char *api_vers
                              const char *kind)
 {
     struct cor_error err;
-    json_t *object = cor_json_parse(entry->data, entry->text_len, &err)
-                         ?: unreadable_new(entry, kind, err.message);
+    cor_auto_buf room = {0};
+    struct cor_span text = cor_entry_text(entry, &room);
+    json_t *object =
+        cor_json_parse(text.data, text.len, &err) ?: unreadable_new(entry, kind, err.message);
     cor_set_str(object, api_version, "apiVersion");
     cor_set_str(object, kind, "kind");
 

@@ -16,17 +16,35 @@ struct cor_entry *cor_entry_copy(const struct cor_entry *entry);
 void cor_entry_free(struct cor_entry *entry);
 COR_DEFINE_CLEANUP(cor_entry)
 
+/* Packs entries as their differences from the first that it was given. Zeroed is ready. */
+struct cor_packer {
+    struct cor_entry *model;
+    struct cor_differ *differ;
+};
+
+/* Entries that it has packed stay valid. */
+void cor_packer_release(struct cor_packer *packer);
+
+/* The same as `entry`, which comes from cor_entry_new(), in no more memory and usually far less. */
+struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry);
+
 /* "namespace/name", or "name". */
 const char *cor_entry_key(const struct cor_entry *entry);
 const char *cor_entry_uid(const struct cor_entry *entry);
 const char *cor_entry_version(const struct cor_entry *entry);
-struct cor_span cor_entry_text(const struct cor_entry *entry);
+
+/* The pruned text. A packed entry's is written out in `room`, in place of what that held. */
+struct cor_span cor_entry_text(const struct cor_entry *entry, struct cor_buf *room);
+
+/* The bytes that it takes to hold that. */
+size_t cor_entry_size(const struct cor_entry *entry);
 
 /* One member of `metadata`, other than those above. */
-struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *key);
+struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *key,
+                                   struct cor_buf *room);
 
 /* The owner reference with `controller: true`, if there is one. */
-struct cor_span cor_entry_controller(const struct cor_entry *entry);
+struct cor_span cor_entry_controller(const struct cor_entry *entry, struct cor_buf *room);
 
 /* The labels, owned; NULL if there are none. */
 json_t *cor_entry_labels_new(const struct cor_entry *entry);

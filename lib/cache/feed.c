@@ -360,7 +360,7 @@ void cor_feed_add_usage(const struct cor_feed *feed, struct cor_feed_usage *usag
         usage->failing += cor_informer_is_failing(informer);
         usage->objects += entries->len;
         cor_map_each (const struct cor_entry, entry, entries)
-            usage->bytes += cor_entry_text(entry).len;
+            usage->bytes += cor_entry_size(entry);
     }
 }
 

@@ -76,7 +76,8 @@ static void log_recovery(struct cor_informer *informer)
 static bool is_wanted(const struct cor_informer *informer, const struct cor_entry *entry)
 {
     const char *const *only_with = informer->options.only_with;
-    return !only_with || cor_has_any_field(only_with, cor_entry_text(entry));
+    cor_auto_buf room = {0};
+    return !only_with || cor_has_any_field(only_with, cor_entry_text(entry, &room));
 }
 
 static bool take_item(void *arg, struct cor_span item, struct cor_error *err)

@@ -60,6 +60,7 @@ void cor_mirror_release(struct cor_mirror *mirror)
     while (mirror->order.first)
         lead_end(mirror, lead_at(mirror->order.first));
     cor_buf_release(&mirror->cursor);
+    cor_packer_release(&mirror->packer);
 }
 
 void cor_mirror_begin_list(struct cor_mirror *mirror)
@@ -75,7 +76,8 @@ void cor_mirror_stage(struct cor_mirror *mirror, const struct cor_entry *entry)
     const struct cor_entry *known = cor_store_get(mirror->store, cor_entry_key(entry));
     bool is_known = known && cor_entry_is_alike(known, entry) &&
                     strcmp(cor_entry_version(known), cor_entry_version(entry)) == 0;
-    cor_vec_push(&mirror->staged, cor_entry_copy(is_known ? known : entry));
+    cor_vec_push(&mirror->staged,
+                 is_known ? cor_entry_copy(known) : cor_entry_packed_new(&mirror->packer, entry));
 }
 
 static int compare_key(const void *key, const void *item)
@@ -166,7 +168,7 @@ void cor_mirror_apply(struct cor_mirror *mirror, const struct cor_entry *entry, 
     if (is_deleted)
         cor_store_remove(mirror->store, cor_entry_key(entry));
     else
-        cor_store_put(mirror->store, cor_entry_copy(entry));
+        cor_store_put(mirror->store, cor_entry_packed_new(&mirror->packer, entry));
 }
 
 void cor_mirror_advance(struct cor_mirror *mirror, const char *version)
@@ -187,7 +189,7 @@ void cor_mirror_learn(struct cor_mirror *mirror, const struct cor_entry *entry, 
         return;
 
     lead_start(mirror, key, version, NULL, now_ms);
-    cor_store_put(mirror->store, cor_entry_copy(entry));
+    cor_store_put(mirror->store, cor_entry_packed_new(&mirror->packer, entry));
 }
 
 void cor_mirror_learn_gone(struct cor_mirror *mirror, const char *key, const char *uid,

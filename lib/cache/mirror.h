@@ -14,6 +14,7 @@
 /* Zeroed but for `store`, which it borrows, it is ready. */
 struct cor_mirror {
     struct cor_store *store;
+    struct cor_packer packer;
     struct cor_buf cursor;  /* the resource version that lists and events have reached */
     struct cor_vec staged;  /* the entries of a list under way */
     struct cor_map leads;   /* by key */

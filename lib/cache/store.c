@@ -117,17 +117,20 @@ static void place_by_computed_values(struct placement *placement)
 static void for_each_bucket(struct cor_store *store, const struct cor_entry *entry,
                             bucket_fn *apply)
 {
+    cor_auto_buf room = {0};
+    struct cor_span text = cor_entry_text(entry, &room);
+    struct cor_span controller = cor_controller_in(cor_span_get(text, "metadata"));
     cor_vec_each (struct filing, filing, &store->filings) {
         const struct cor_index *index = filing->index;
         struct placement placement = {filing, entry, apply};
-        if (index->is_for_orphans && cor_entry_controller(entry).data)
+        if (index->is_for_orphans && controller.data)
             continue;
         if (index == &cor_index_controller)
-            cor_field_visit("uid", cor_entry_controller(entry), place_by_value, &placement);
+            cor_field_visit("uid", controller, place_by_value, &placement);
         else if (index->compute)
             place_by_computed_values(&placement);
         else if (index->field)
-            cor_field_visit(index->field, cor_entry_text(entry), place_by_value, &placement);
+            cor_field_visit(index->field, text, place_by_value, &placement);
         else
             place_by_value(&placement, "");
     }

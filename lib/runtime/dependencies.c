@@ -50,7 +50,8 @@ static json_t *needs_new(const struct cor_dependencies *dependencies, const stru
     if (!entry)
         return NULL;
     json_t *names = cor_array_new();
-    cor_field_visit(dependencies->index->field, cor_entry_text(entry), add_name, names);
+    cor_auto_buf room = {0};
+    cor_field_visit(dependencies->index->field, cor_entry_text(entry, &room), add_name, names);
     return names;
 }
 

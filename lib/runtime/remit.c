@@ -68,8 +68,9 @@ static bool is_in_our_shard(const struct cor_pass_context *context, const struct
 
 static enum wish wish_of(const struct cor_entry *entry)
 {
+    cor_auto_buf room = {0};
     struct cor_span value =
-        cor_span_get(cor_entry_metadata(entry, "annotations"), COR_SUSPEND_ANNOTATION);
+        cor_span_get(cor_entry_metadata(entry, "annotations", &room), COR_SUSPEND_ANNOTATION);
     if (!value.data || cor_span_is(value, "false"))
         return GO_ON;
     return cor_span_is(value, "true") ? SUSPEND : UNCLEAR;

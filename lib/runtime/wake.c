@@ -34,7 +34,8 @@ static bool refers_to(struct cor_span reference, const struct cor_kind *kind)
 
 static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entry)
 {
-    struct cor_span reference = cor_entry_controller(entry);
+    cor_auto_buf room = {0};
+    struct cor_span reference = cor_entry_controller(entry, &room);
     const struct cor_kind *kind = wakeups->sources->items[0].watch->kind;
     if (!refers_to(reference, kind))
         return;
@@ -61,9 +62,10 @@ static void wake_named(void *arg, const char *name)
 static void wake_for_form(struct cor_wakeups *wakeups, const struct cor_source *source,
                           const struct cor_entry *entry)
 {
+    cor_auto_buf room = {0};
     map(wakeups, source, entry, source->watch->map);
     if (source->watch->names_primary)
-        cor_field_visit(source->watch->names_primary, cor_entry_text(entry), wake_named,
+        cor_field_visit(source->watch->names_primary, cor_entry_text(entry, &room), wake_named,
                         &(struct naming){wakeups, entry});
     if (source->watch->is_owned)
         wake_owner(wakeups, entry);
@@ -76,7 +78,9 @@ void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,
         wake_for_form(wakeups, source, before);
     if (after)
         wake_for_form(wakeups, source, after);
-    if (after && source->watch->map_orphan && !cor_entry_controller(after).data)
+
+    cor_auto_buf room = {0};
+    if (after && source->watch->map_orphan && !cor_entry_controller(after, &room).data)
         map(wakeups, source, after, source->watch->map_orphan);
 }
 

@@ -1,0 +1,64 @@
+#include "base/delta.h"
+#include "base/loop.h"
+#include "support/test.h"
+
+static struct cor_span span_of(const struct cor_buf *buf)
+{
+    return (struct cor_span){cor_buf_str(buf), buf->len};
+}
+
+/* Returns the size of the delta. */
+static size_t assert_round_trip(struct cor_span model, struct cor_span text)
+{
+    cor_auto(cor_differ) differ = cor_differ_new(model);
+    cor_auto_buf delta = {0};
+    cor_auto_buf back = {0};
+    cor_delta_write(&delta, differ, text);
+    cor_delta_expand(&back, model, span_of(&delta));
+    ck_assert_uint_eq(back.len, text.len);
+    ck_assert(memcmp(cor_buf_str(&back), text.data, text.len) == 0);
+    return delta.len;
+}
+
+START_TEST(what_the_model_has_is_not_repeated)
+{
+    const char *model = "{'spec':{'nodeName':'north-1','restartPolicy':'Always'}}";
+    const char *text = "{'spec':{'nodeName':'south-2','restartPolicy':'Always'}}";
+    size_t len = strlen(text);
+    ck_assert_uint_eq(
+        assert_round_trip((struct cor_span){model, len}, (struct cor_span){text, len}),
+        4 + 4 + strlen("south-2"));
+}
+END_TEST
+
+static void add_noise(struct cor_buf *out, struct cor_loop *dice, size_t len, unsigned symbols)
+{
+    for (; len > 0; len--)
+        cor_buf_add_char(out, (char)cor_loop_random(dice, symbols));
+}
+
+static const size_t model_lens[] = {0, 7, 8, 9, 255, 256, 3000, 65535, 65536, 70000};
+
+START_TEST(any_mix_of_pieces_and_noise_comes_back)
+{
+    cor_auto(cor_loop) dice = cor_loop_simulated_new(_i, 0);
+    for (int round = 0; round < 50; round++) {
+        unsigned symbols = round % 2 ? 256 : 2;
+        cor_auto_buf model = {0};
+        cor_auto_buf text = {0};
+        add_noise(&model, dice, model_lens[_i], symbols);
+        for (int part = 0; part < round % 10; part++) {
+            size_t at = cor_loop_random(dice, model.len + 1);
+            add_noise(&text, dice, cor_loop_random(dice, 600), symbols);
+            cor_buf_add(&text, cor_buf_str(&model) + at, cor_loop_random(dice, model.len - at + 1));
+        }
+        assert_round_trip(span_of(&model), span_of(&text));
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, what_the_model_has_is_not_repeated);
+    add_table_test(tests, any_mix_of_pieces_and_noise_comes_back, model_lens);
+}
