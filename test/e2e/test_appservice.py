@@ -211,7 +211,7 @@ def test_a_stranger_with_a_childs_name_is_untouched(api, namespace, daemon):
 
 
 def test_the_servers_defaults_are_not_drift(cluster, api, audit, namespace, start_daemon):
-    first = start_daemon(cluster.daemon_kubeconfig, env=MESH_IMAGES)
+    first = start_daemon(cluster.daemon_kubeconfig, "--controllers=appservice", env=MESH_IMAGES)
     services = [LiveService.create(api, namespace, name, **EVERYTHING[name]) for name in EVERYTHING]
     for each in services:
         each.converge()
@@ -223,7 +223,8 @@ def test_the_servers_defaults_are_not_drift(cluster, api, audit, namespace, star
 
     mark = audit.mark_when_quiet(namespace)
     first.stop()
-    start_daemon(cluster.daemon_kubeconfig, env=MESH_IMAGES).wait_until_started("appservice")
+    second = start_daemon(cluster.daemon_kubeconfig, "--controllers=appservice", env=MESH_IMAGES)
+    second.wait_until_started("appservice")
     audit.mark_when_quiet(namespace, quiet_s=1)
 
     assert audit.writes(namespace, since=mark) == []
