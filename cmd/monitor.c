@@ -82,16 +82,16 @@ static bool is_staying(void *arg)
     return !cor_runtime_is_stopping(monitored->runtime);
 }
 
-static bool has_certificate(void *arg)
+static bool is_admitter_ready(void *arg)
 {
     const struct cor_monitored *monitored = arg;
-    return cor_admitter_has_certificate(monitored->admitter);
+    return cor_admitter_is_ready(monitored->admitter);
 }
 
 static void serve_probes(struct cor_monitor *monitor)
 {
     static const struct cor_check live[] = {{"ping", is_alive}, {0}};
-    static const struct cor_check ready_to_admit[] = {{"webhook-certificate", has_certificate},
+    static const struct cor_check ready_to_admit[] = {{"webhook-certificate", is_admitter_ready},
                                                       {"informer-sync", has_settled},
                                                       {"shutdown", is_staying},
                                                       {0}};

@@ -161,8 +161,12 @@ void cor_admitter_lead(struct cor_admitter *admitter)
         cor_keeper_lead(keeper);
 }
 
-bool cor_admitter_has_certificate(const struct cor_admitter *admitter)
+bool cor_admitter_is_ready(const struct cor_admitter *admitter)
 {
+    cor_vec_each (const struct cor_keeper, keeper, &admitter->keepers) {
+        if (cor_keeper_awaits_leader(keeper))
+            return true;
+    }
     return admitter->has_certificate;
 }
 

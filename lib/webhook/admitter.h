@@ -37,8 +37,11 @@ COR_DEFINE_CLEANUP(cor_admitter)
 /* Lets a standby issue and rotate a self-managed certificate. */
 void cor_admitter_lead(struct cor_admitter *admitter);
 
-/* Once true, it stays so. */
-bool cor_admitter_has_certificate(const struct cor_admitter *admitter);
+/*
+ * Whether it has a certificate, or as a standby waits for a leader to issue one. In a rollout that
+ * turns a webhook on, the leader is an old pod: it issues none, and stays until a new one is ready.
+ */
+bool cor_admitter_is_ready(const struct cor_admitter *admitter);
 
 void cor_admitter_measure(const struct cor_admitter *admitter, struct cor_page *page);
 

@@ -60,6 +60,7 @@ struct cor_keeper {
 
     struct cor_sha256 offered; /* of the certificate last handed over */
     const char *logged_fault;
+    bool is_overdue;
 
     struct cor_call *write;
     enum cor_chore chore; /* of the latest write */
@@ -68,6 +69,11 @@ struct cor_keeper {
     struct cor_backoff backoff;
     struct cor_error failure; /* of the latest write */
 };
+
+static bool is_leading(const struct cor_keeper *keeper)
+{
+    return keeper->configuration;
+}
 
 static struct cor_single *target_of(const struct cor_keeper *keeper)
 {
@@ -194,8 +200,8 @@ static void act(struct cor_keeper *keeper, const struct cor_upkeep *upkeep,
         cor_timer_start(&keeper->review, (uint64_t)upkeep->wait_s * 1000);
         return;
     }
-    bool is_leading = keeper->configuration != NULL;
-    uint64_t wait_ms = is_leading && !keeper->write ? pause_ms(keeper) : BYSTANDER_REVIEW_MS;
+    uint64_t wait_ms =
+        is_leading(keeper) && !keeper->write ? pause_ms(keeper) : BYSTANDER_REVIEW_MS;
     struct cor_error err;
     if (wait_ms > 0)
         cor_timer_start(&keeper->review, wait_ms);
@@ -248,6 +254,7 @@ static void review(void *arg)
         .configuration_age_s = called ? (int64_t)(cor_single_age_ms(called) / 1000) : 0,
     };
     struct cor_upkeep upkeep = cor_upkeep_decide(&situation);
+    keeper->is_overdue = upkeep.is_overdue;
     log_fault(keeper, secret, upkeep.fault);
     if (!upkeep.fault)
         offer(keeper, secret, upkeep.expiry);
@@ -293,7 +300,12 @@ void cor_keeper_free(struct cor_keeper *keeper)
 void cor_keeper_lead(struct cor_keeper *keeper)
 {
     struct cor_key key = {"", keeper->options.webhook->configuration};
-    if (!keeper->configuration)
+    if (!is_leading(keeper))
         keeper->configuration = follow(keeper, &configuration_kind, key, configuration_fields);
     cor_timer_hasten(&keeper->review, 0);
+}
+
+bool cor_keeper_awaits_leader(const struct cor_keeper *keeper)
+{
+    return keeper->is_overdue && !is_leading(keeper);
 }

@@ -39,4 +39,7 @@ COR_DEFINE_CLEANUP(cor_keeper)
 /* Lets it write from now on. Call it once we lead, or at once if there is no election. */
 void cor_keeper_lead(struct cor_keeper *keeper);
 
+/* Whether it is a standby, and has found that there will be no pair until a leader issues one. */
+bool cor_keeper_awaits_leader(const struct cor_keeper *keeper);
+
 #endif

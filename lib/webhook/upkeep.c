@@ -151,9 +151,14 @@ static struct cor_upkeep rotate(const struct cor_situation *situation, const str
     return after(wait_s, COR_CHORE_PROMOTE);
 }
 
+static bool is_writable(const struct cor_situation *situation)
+{
+    return !situation->secret || cor_tls_secret_is_ours(situation->secret);
+}
+
 static struct cor_upkeep choose(const struct cor_situation *situation, const struct pair *served)
 {
-    bool may_write = !situation->secret || cor_tls_secret_is_ours(situation->secret);
+    bool may_write = is_writable(situation);
     if (served->fault)
         return may_write && !may_serve_another(situation, served) ? now(COR_CHORE_ISSUE) : idle();
     if (served->is_trusted && lacks_bundle(situation))
@@ -167,6 +172,7 @@ struct cor_upkeep cor_upkeep_decide(const struct cor_situation *situation)
     struct cor_upkeep upkeep = choose(situation, &served);
     upkeep.fault = served.fault;
     upkeep.expiry = served.end;
+    upkeep.is_overdue = served.fault && is_writable(situation) && situation->now >= served.start;
     if (served.end > situation->now)
         upkeep.wait_s = MIN(upkeep.wait_s, served.end - situation->now);
     return upkeep;

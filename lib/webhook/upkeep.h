@@ -38,7 +38,8 @@ struct cor_upkeep {
 
     /* Why the Secret's pair cannot be served, as a static text; NULL if it can. */
     const char *fault;
-    int64_t expiry; /* of a pair that can be served */
+    int64_t expiry;  /* of a pair that can be served */
+    bool is_overdue; /* there is a fault, which only a leader's new pair would mend */
 };
 
 struct cor_upkeep cor_upkeep_decide(const struct cor_situation *situation);

@@ -18,8 +18,10 @@ from harness.api import ApiError
 from harness.balancer import Balancer
 from harness.certificates import Issuer, entries
 from harness.install import kustomized
+from harness.monitor import MONITOR_FLAGS, Monitor
 from harness.process import free_port
 from harness.wait import eventually, eventually_equal
+from harness.webhook import aim_configuration
 
 NAMESPACE = "coracle-system"
 ACCOUNT = f"system:serviceaccount:{NAMESPACE}:coracle"
@@ -40,12 +42,7 @@ class Installation:
         self.cluster, self.api, self.balancer = cluster, cluster.api, balancer
         self.api.create(kinds.NAMESPACE.new("", "shop"))
         self._objects = kustomized(folder, "{resources: [../install], components: [../webhook]}")
-        (self.configuration,) = (each for each in self._objects if "webhooks" in each)
-        (webhook,) = self.configuration["webhooks"]
-        path = webhook["clientConfig"].pop("service")["path"]
-        webhook["clientConfig"]["url"] = f"https://127.0.0.1:{balancer.port}{path}"
-        webhook["failurePolicy"] = "Fail"
-        webhook["timeoutSeconds"] = 30  # a busy machine is not what is tested
+        self.configuration = aim_configuration(self._objects, f"127.0.0.1:{balancer.port}")
 
     def apply(self):
         self.cluster.kubectl("apply", "-f", "-", stdin=yaml.safe_dump_all(self._objects))
@@ -174,6 +171,29 @@ def test_the_secret_is_made_mended_and_left_to_its_owner(installation, start_rep
     api.delete(SECRET)
     installation.wait_until_in_step()
     assert_well_made(api.refresh(SECRET))
+
+
+def test_a_rollout_that_turns_the_webhook_on_gets_past_the_old_leader(installation, start_daemon):
+    installation.apply()
+    kubeconfig, flags = installation.kubeconfig(), ["--controllers=volumes", "--leader-elect"]
+    old = start_daemon(kubeconfig, *flags)
+    old.wait_for_log("leading")
+
+    flags += ["--workload-admission", f"--webhook-url=127.0.0.1:{installation.balancer.port}"]
+    port = free_port()
+    new = start_daemon(
+        kubeconfig, *flags, f"--webhook-bind-address=127.0.0.1:{port}", *MONITOR_FLAGS
+    )
+    monitor = Monitor(new)
+    eventually_equal(lambda: monitor.probe("/readyz"), (200, "ok"))
+    assert installation.writes() == []
+
+    old.stop()
+    new.wait_for_log("found a certificate to serve")
+    installation.balancer.backends = [port]
+    installation.wait_until_in_step()
+    assert monitor.probe("/readyz") == (200, "ok")
+    new.stop(signal.SIGINT)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from harness.daemon import Daemon
 from harness.paths import ROOT
 from harness.volumes import install_tapps, new_claim, new_workload, pod_spec, users_of
 from harness.wait import eventually, eventually_equal
-from harness.webhook import PATH, WEBHOOK_FLAGS, Webhook, certificate_flags
+from harness.webhook import WEBHOOK_FLAGS, Webhook, aim_configuration, certificate_flags
 
 pytestmark = pytest.mark.xdist_group("admission")
 
@@ -20,15 +20,10 @@ RECREATE = {"strategy": {"type": "Recreate"}}
 
 
 def shipped_configuration(cluster, address):
-    """Aimed at loopback, and failing closed, so that a webhook that is not reached shows."""
     objects = yaml.safe_load_all((ROOT / "manifests/webhook/webhook.yaml").read_text())
-    (configuration,) = (each for each in objects if "webhooks" in each)
+    configuration = aim_configuration(objects, address)
     bundle = base64.b64encode(cluster.authority.certificate.read_bytes()).decode()
-    configuration["webhooks"][0] |= {
-        "clientConfig": {"url": f"https://{address}{PATH}", "caBundle": bundle},
-        "failurePolicy": "Fail",
-        "timeoutSeconds": 30,
-    }
+    configuration["webhooks"][0]["clientConfig"]["caBundle"] = bundle
     return configuration
 
 

@@ -3,6 +3,7 @@
 import json
 import ssl
 import uuid
+from collections.abc import Iterable
 from contextlib import closing
 from http.client import HTTPSConnection
 from pathlib import Path
@@ -24,6 +25,20 @@ WEBHOOK_FLAGS = ("--workload-admission", "--webhook-bind-address=127.0.0.1:0")
 
 def certificate_flags(pair: KeyPair) -> tuple[str, str]:
     return f"--tls-cert-file={pair.certificate}", f"--tls-private-key-file={pair.key}"
+
+
+def aim_configuration(objects: Iterable[Object], address: str) -> Object:
+    """Has the configuration among `objects` call `address` in place of its Service. Returns it.
+
+    It then fails closed, so that a webhook that is not reached shows.
+    """
+    (configuration,) = (each for each in objects if "webhooks" in each)
+    (webhook,) = configuration["webhooks"]
+    path = webhook["clientConfig"].pop("service")["path"]
+    webhook["clientConfig"]["url"] = f"https://{address}{path}"
+    webhook["failurePolicy"] = "Fail"
+    webhook["timeoutSeconds"] = 30  # a busy machine is not what is tested
+    return configuration
 
 
 def new_review(obj: Object, old: Object | None = None) -> Object:

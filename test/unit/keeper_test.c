@@ -157,8 +157,26 @@ START_TEST(a_standby_whose_clock_is_behind_takes_the_pair_once_it_is_valid)
 {
     plant(START + COR_CERTIFICATE_BACKDATING_S + 600);
     ck_assert_int_eq(pairs, 0);
+    ck_assert(!cor_keeper_awaits_leader(keeper));
     cor_loop_advance(loop, 660000);
     ck_assert_int_eq(pairs, 1);
+}
+
+START_TEST(a_standby_awaits_a_leader_only_for_what_a_leader_would_mend)
+{
+    ck_assert(!cor_keeper_awaits_leader(keeper));
+    plant(START - 400 * DAY_MS / 1000);
+    ck_assert(cor_keeper_awaits_leader(keeper));
+
+    cor_set_bool(secret, true, "immutable");
+    spoil_secret();
+    ck_assert(!cor_keeper_awaits_leader(keeper));
+
+    cor_unset(secret, "immutable");
+    spoil_secret();
+    ck_assert(cor_keeper_awaits_leader(keeper));
+    lead();
+    ck_assert(!cor_keeper_awaits_leader(keeper));
 }
 
 START_TEST(a_secret_that_cannot_be_read_is_not_taken_for_absent)
@@ -249,6 +267,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_standby_writes_nothing_and_reads_only_the_secret);
     tcase_add_test(tests, a_standby_whose_clock_is_behind_takes_the_pair_once_it_is_valid);
+    tcase_add_test(tests, a_standby_awaits_a_leader_only_for_what_a_leader_would_mend);
     tcase_add_loop_test(tests, a_secret_that_cannot_be_read_is_not_taken_for_absent, 0, 2);
     tcase_add_test(tests, the_leader_rotates_by_its_own_timers);
     tcase_add_test(tests, the_loser_of_a_race_takes_the_pair_that_was_stored);
