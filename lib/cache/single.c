@@ -2,7 +2,6 @@
 
 #include "cache/informer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 struct cor_single {
@@ -41,20 +40,11 @@ static void revive(void *arg)
     cor_informer_relist(single->informer);
 }
 
-static struct cor_resource resource_of(const struct cor_kind *kind)
-{
-    struct cor_resource resource = {.is_namespaced = !kind->is_cluster_scoped};
-    snprintf(resource.group, sizeof resource.group, "%s", kind->group);
-    snprintf(resource.version, sizeof resource.version, "%s", kind->versions[0]);
-    snprintf(resource.plural, sizeof resource.plural, "%s", kind->plural);
-    return resource;
-}
-
 struct cor_single *cor_single_new(const struct cor_single_options *options)
 {
     struct cor_single *single = cor_alloc(sizeof *single);
     single->options = *options;
-    single->resource = resource_of(options->kind);
+    single->resource = cor_resource_of(options->kind);
     single->field_selector = cor_format("metadata.name=%s", options->key.name);
     single->fields = cor_fields_new(options->fields);
     cor_timer_init(&single->revival, options->loop, revive, single);

@@ -2,7 +2,17 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
+
+struct cor_resource cor_resource_of(const struct cor_kind *kind)
+{
+    struct cor_resource resource = {.is_namespaced = !kind->is_cluster_scoped};
+    snprintf(resource.group, sizeof resource.group, "%s", kind->group);
+    snprintf(resource.version, sizeof resource.version, "%s", kind->versions[0]);
+    snprintf(resource.plural, sizeof resource.plural, "%s", kind->plural);
+    return resource;
+}
 
 bool cor_resource_equal(const struct cor_resource *a, const struct cor_resource *b)
 {

@@ -13,6 +13,9 @@ struct cor_resource {
     bool has_status; /* as a subresource */
 };
 
+/* A built-in kind in the first of its versions, without asking the server. It has no status. */
+struct cor_resource cor_resource_of(const struct cor_kind *kind);
+
 bool cor_resource_equal(const struct cor_resource *a, const struct cor_resource *b);
 
 /* Adds "/apis/apps/v1", or "/api/v1" for the core group. */

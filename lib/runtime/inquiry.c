@@ -6,7 +6,6 @@
 
 #include <coracle/names.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -76,10 +75,7 @@ static void on_response(void *arg, const struct cor_response *response)
 static bool add_path(struct cor_buf *out, const struct cor_poll *poll, const char *target,
                      struct cor_error *err)
 {
-    struct cor_resource resource = {0};
-    snprintf(resource.group, sizeof resource.group, "%s", poll->kind->group);
-    snprintf(resource.version, sizeof resource.version, "%s", poll->kind->versions[0]);
-    snprintf(resource.plural, sizeof resource.plural, "%s", poll->kind->plural);
+    struct cor_resource resource = cor_resource_of(poll->kind);
     if (!cor_object_path(out, &resource, (struct cor_key){"", target}, err))
         return false;
     cor_buf_printf(out, "/%s/%s", poll->subresource, poll->path);
