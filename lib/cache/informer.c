@@ -13,6 +13,7 @@ enum {
     WATCH_SHORTEST_S = 300,
     WATCH_GRACE_S = 30,
     HEALTHY_WATCH_MS = 1000,
+    ACCEPTED_WATCH_MS = 30000, /* a busy server can take 15 s to refuse one */
     LONGEST_LEAD_MS = 60000,
     PAGED_ATTEMPTS = 2,
     LONGEST_PAUSE_MS = 60000,
@@ -51,6 +52,7 @@ struct cor_informer {
     struct cor_error failure; /* as last logged */
     enum phase failed_phase;
     uint64_t failing_since_ms;
+    struct cor_timer acceptance; /* of the latest watch */
 };
 
 static void on_done(void *arg, const struct cor_response *response);
@@ -71,6 +73,14 @@ static void log_recovery(struct cor_informer *informer)
     if (informer->failure.code != COR_OK)
         cor_log_info("watching again", "kind", informer->options.kind);
     informer->failure.code = COR_OK;
+}
+
+/* A quiet kind may send no event or bookmark for hours, so a watch that stands must do. */
+static void check_acceptance(void *arg)
+{
+    struct cor_informer *informer = arg;
+    if (informer->phase == WATCH && informer->call)
+        log_recovery(informer);
 }
 
 static bool is_wanted(const struct cor_informer *informer, const struct cor_entry *entry)
@@ -190,6 +200,8 @@ static void ask_for_events(struct cor_informer *informer)
     cor_auto_free char *timeout = cor_format("%" PRIu64, seconds);
     informer->watch_started_ms = cor_loop_now_ms(loop);
     informer->has_seen_event = false;
+    if (cor_informer_is_failing(informer))
+        cor_timer_start(&informer->acceptance, ACCEPTED_WATCH_MS);
     ask(informer,
         COR_STRINGS("watch", "true", "allowWatchBookmarks", "true", "resourceVersion",
                     cor_buf_str(&informer->mirror.cursor), "timeoutSeconds", timeout),
@@ -349,6 +361,7 @@ struct cor_informer *cor_informer_new(const struct cor_informer_options *options
     informer->mirror.store = cor_store_new(options->indexes, options->on_change, options->arg);
     cor_timer_init(&informer->pause, options->loop, start_phase, informer);
     cor_timer_init(&informer->lead_check, options->loop, check_leads, informer);
+    cor_timer_init(&informer->acceptance, options->loop, check_acceptance, informer);
     go_on(informer, LIST, 0);
     return informer;
 }
@@ -360,6 +373,7 @@ void cor_informer_free(struct cor_informer *informer)
     cor_call_cancel(informer->call);
     cor_timer_stop(&informer->pause);
     cor_timer_stop(&informer->lead_check);
+    cor_timer_stop(&informer->acceptance);
     cor_scanner_release(&informer->scanner);
     cor_mirror_release(&informer->mirror);
     cor_store_free(informer->mirror.store);

@@ -209,6 +209,28 @@ START_TEST(a_watch_that_never_shows_our_write_is_replaced_by_a_list)
 }
 END_TEST
 
+START_TEST(a_quiet_watch_that_stands_has_recovered)
+{
+    sync_one_pod();
+    reply((struct reply){429, STATUS(429, )});
+    expect(WATCH "10");
+    cor_loop_advance(loop, 90000);
+    ck_assert(!cor_informer_is_failing(informer));
+}
+END_TEST
+
+START_TEST(watches_that_are_slowly_refused_have_not)
+{
+    sync_one_pod();
+    for (int i = 0; i < 8; i++) {
+        expect(WATCH "10");
+        cor_loop_advance(loop, 15000);
+        reply((struct reply){429, STATUS(429, ), 20000});
+    }
+    ck_assert(cor_informer_has_failed_for(informer, 200000));
+}
+END_TEST
+
 START_TEST(an_unwanted_object_still_moves_the_cursor)
 {
     cor_informer_free(informer);
@@ -229,5 +251,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_server_that_went_back_in_time_is_listed_again);
     add_table_test(tests, a_failed_list_is_never_an_empty_one, first_failures);
     tcase_add_test(tests, a_watch_that_never_shows_our_write_is_replaced_by_a_list);
+    tcase_add_test(tests, a_quiet_watch_that_stands_has_recovered);
+    tcase_add_test(tests, watches_that_are_slowly_refused_have_not);
     tcase_add_test(tests, an_unwanted_object_still_moves_the_cursor);
 }
