@@ -51,7 +51,8 @@ struct cor_informer {
     struct cor_timer lead_check;
     struct cor_error failure; /* as last logged */
     enum phase failed_phase;
-    uint64_t failing_since_ms;
+    bool is_adrift; /* it has failed, and nothing but a check has succeeded since */
+    uint64_t adrift_since_ms;
     struct cor_timer acceptance; /* of the latest watch */
 };
 
@@ -62,8 +63,9 @@ static void log_failure(struct cor_informer *informer, const struct cor_error *e
     if (informer->failure.code == COR_OK || !cor_str_equal(informer->failure.message, err->message))
         cor_log_warn("cannot watch; retrying", "kind", informer->options.kind, "error",
                      err->message);
-    if (informer->failure.code == COR_OK)
-        informer->failing_since_ms = cor_loop_now_ms(informer->options.loop);
+    if (!informer->is_adrift)
+        informer->adrift_since_ms = cor_loop_now_ms(informer->options.loop);
+    informer->is_adrift = true;
     informer->failure = *err;
     informer->failed_phase = informer->phase;
 }
@@ -73,6 +75,7 @@ static void log_recovery(struct cor_informer *informer)
     if (informer->failure.code != COR_OK)
         cor_log_info("watching again", "kind", informer->options.kind);
     informer->failure.code = COR_OK;
+    informer->is_adrift &= informer->phase == CHECK;
 }
 
 /* A quiet kind may send no event or bookmark for hours, so a watch that stands must do. */
@@ -200,7 +203,7 @@ static void ask_for_events(struct cor_informer *informer)
     cor_auto_free char *timeout = cor_format("%" PRIu64, seconds);
     informer->watch_started_ms = cor_loop_now_ms(loop);
     informer->has_seen_event = false;
-    if (cor_informer_is_failing(informer))
+    if (informer->is_adrift)
         cor_timer_start(&informer->acceptance, ACCEPTED_WATCH_MS);
     ask(informer,
         COR_STRINGS("watch", "true", "allowWatchBookmarks", "true", "resourceVersion",
@@ -401,7 +404,7 @@ bool cor_informer_is_failing(const struct cor_informer *informer)
 bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t duration_ms)
 {
     return cor_informer_is_failing(informer) &&
-           cor_loop_now_ms(informer->options.loop) - informer->failing_since_ms > duration_ms;
+           cor_loop_now_ms(informer->options.loop) - informer->adrift_since_ms > duration_ms;
 }
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)

@@ -44,6 +44,8 @@ const struct cor_error *cor_informer_failure(const struct cor_informer *informer
 
 /* Whether it has failed and not recovered, in any state. */
 bool cor_informer_is_failing(const struct cor_informer *informer);
+
+/* Whether it is failing, and no list or watch has worked for that long. */
 bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t duration_ms);
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);

@@ -231,6 +231,23 @@ START_TEST(watches_that_are_slowly_refused_have_not)
 }
 END_TEST
 
+START_TEST(checks_between_broken_watches_do_not_hide_how_long_that_has_lasted)
+{
+    sync_one_pod();
+    for (int i = 0; i < 10; i++) {
+        exchange(WATCH "10", 0, NULL);
+        exchange(CHECK, 200, PAGE("'resourceVersion':'15'", ));
+    }
+    exchange(WATCH "10", 0, NULL);
+    ck_assert(cor_informer_has_failed_for(informer, 60000));
+
+    exchange(CHECK, 200, PAGE("'resourceVersion':'15'", ));
+    cor_loop_advance(loop, 30000);
+    exchange(WATCH "10", 0, NULL);
+    ck_assert(!cor_informer_has_failed_for(informer, 60000));
+}
+END_TEST
+
 START_TEST(an_unwanted_object_still_moves_the_cursor)
 {
     cor_informer_free(informer);
@@ -253,5 +270,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_watch_that_never_shows_our_write_is_replaced_by_a_list);
     tcase_add_test(tests, a_quiet_watch_that_stands_has_recovered);
     tcase_add_test(tests, watches_that_are_slowly_refused_have_not);
+    tcase_add_test(tests, checks_between_broken_watches_do_not_hide_how_long_that_has_lasted);
     tcase_add_test(tests, an_unwanted_object_still_moves_the_cursor);
 }
