@@ -24,7 +24,7 @@ hybrid:
 # Checks workloads against their claims as they are applied. One release in a cluster can have it.
 webhook:
   enabled: false
-  failurePolicy: Ignore  # with Fail, workloads that name a claim are refused while Coracle is down
+  failurePolicy: Ignore  # Fail refuses claims' users, TApps and scaling up while Coracle is down
   # Coracle issues and renews the certificate, unless one of these two supplies it.
   certManagerIssuer: {}  # a CA issuer, such as {kind: ClusterIssuer, name: internal}
   secret:

@@ -283,6 +283,16 @@ def test_a_release_name_that_no_service_can_have_is_refused():
     assert 'the release name "eu.north" must hold no dot' in result.stderr
 
 
+def test_a_release_name_that_is_too_long_for_the_webhooks_service_is_refused():
+    longest, too_long = (
+        run_helm("template", "n" * length, CHART, "--set", "webhook.enabled=true")
+        for length in (47, 48)
+    )
+
+    assert (longest.returncode, too_long.returncode) == (0, 1)
+    assert "the release name is too long" in too_long.stderr
+
+
 def test_two_releases_share_a_cluster(private_cluster):
     api, kubectl = private_cluster.api, private_cluster.kubectl
     api.create(kinds.NAMESPACE.new("", "ops"))

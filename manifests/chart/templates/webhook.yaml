@@ -1,7 +1,9 @@
 {{- if .Values.webhook.enabled -}}
 {{- $webhook := .Values.webhook }}
 {{- $service := include "coracle.webhookService" . }}
-{{- if and $webhook.certManagerIssuer $webhook.secret.name }}
+{{- if gt (len $service) 63 }}
+  {{- fail (printf "the release name is too long for the Service %q: the limit is 63" $service) }}
+{{- else if and $webhook.certManagerIssuer $webhook.secret.name }}
   {{- fail "webhook.certManagerIssuer and webhook.secret exclude each other" }}
 {{- else if ne (empty $webhook.secret.name) (empty $webhook.secret.caBundle) }}
   {{- fail "webhook.secret needs both its name and its caBundle" }}
