@@ -180,9 +180,15 @@ def test_a_lost_reply_never_doubles_a_workload(api, audit, namespace, relay, sta
     app_set.converge()
 
     assert relay.dropped == 1
-    assert sorted(audit.summary(namespace, "deployments")) == [
-        ("create", name) for name in sorted(names_of(app_set.workloads()).values())
-    ]
+    # A create that was under way on the cut connection can be stored, yet audited as failed. So
+    # every attempt counts here: none may be for a name other than the three that exist.
+    accepted = audit.summary(namespace, "deployments")
+    attempts = {
+        (each.verb, each.name) for each in audit.writes(namespace, "deployments") if each.body
+    }
+    assert attempts == {("create", name) for name in names_of(app_set.workloads()).values()}
+    assert len(attempts) == len(POOLS)
+    assert len(accepted) == len(set(accepted))
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT], ids=lambda how: how.name)
