@@ -92,7 +92,7 @@ static enum cor_exit invoke(const struct cor_program *program, const struct cor_
 
     cor_auto_free const struct cor_controller **controllers =
         cor_selection_new(program->controllers, cor_args_value(args, &cor_flag_controllers), &err);
-    if (!controllers)
+    if (!controllers || !cor_selection_check(program->controllers, controllers, args, &err))
         return usage_error(program, command, &err);
     json_auto_t *settings = cor_settings_new(controllers, args);
     cor_auto(cor_lineup) lineup = cor_lineup_new(controllers, settings, &err);

@@ -79,3 +79,28 @@ const struct cor_controller **cor_selection_new(const struct cor_controller *con
     cor_fail(err, COR_E_INVALID, "--controllers '%s' selects no controller", list);
     return NULL;
 }
+
+static const struct cor_flag *switch_given(const struct cor_controller *controller,
+                                           const struct cor_args *args)
+{
+    if (controller->webhook && cor_args_value(args, controller->webhook->flag))
+        return controller->webhook->flag;
+    if (controller->poll && cor_args_value(args, controller->poll->flag))
+        return controller->poll->flag;
+    return NULL;
+}
+
+bool cor_selection_check(const struct cor_controller *const *all,
+                         const struct cor_controller *const *selection, const struct cor_args *args,
+                         struct cor_error *err)
+{
+    for (; *all; all++) {
+        const struct cor_flag *flag = switch_given(*all, args);
+        if (*all == *selection)
+            selection++;
+        else if (flag)
+            return cor_fail(err, COR_E_INVALID, "%s needs the controller '%s'", flag->name,
+                            (*all)->name);
+    }
+    return true;
+}

@@ -16,4 +16,9 @@ extern const struct cor_flag cor_flag_controllers;
 const struct cor_controller **cor_selection_new(const struct cor_controller *const *all,
                                                 const char *list, struct cor_error *err);
 
+/* Fails if `args` turn on a webhook or a poll of a controller that the selection leaves out. */
+bool cor_selection_check(const struct cor_controller *const *all,
+                         const struct cor_controller *const *selection, const struct cor_args *args,
+                         struct cor_error *err);
+
 #endif

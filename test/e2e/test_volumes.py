@@ -243,3 +243,11 @@ def test_unused_is_for_a_list_of_volumes(words):
 
     assert result.returncode == 2
     assert "--unused is for volumes" in result.stderr
+
+
+@pytest.mark.parametrize("flag", ["--workload-admission", "--volume-usage"])
+def test_its_switches_are_refused_without_the_controller(flag):
+    result = coracle("run", "--controllers=-volumes", flag)
+
+    assert result.returncode == 2
+    assert f"{flag} needs the controller 'volumes'" in result.stderr
