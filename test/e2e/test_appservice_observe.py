@@ -42,6 +42,7 @@ REQUIRED = "deployments,statefulsets,replicasets,pods,services,endpoints,ingress
 @pytest.fixture
 def ask(cluster, kubectl, namespace):
     kubectl("apply", "-n", namespace, "-f", "-", stdin=OBJECTS.replace("NODE", namespace))
+    kubectl("wait", "-n", namespace, "pod/web-0", "--for=condition=Ready", "--timeout=60s")
 
     def run(*args, kubeconfig=cluster.daemon_kubeconfig):
         return coracle(*args, "-n", namespace, "--kubeconfig", kubeconfig)
