@@ -3,6 +3,7 @@
 #include "client/connection.h"
 #include "client/warnings.h"
 #include "support/test.h"
+#include "support/turn.h"
 
 #include <arpa/inet.h>
 #include <stdlib.h>
@@ -62,24 +63,10 @@ static void tear_down(void)
     cor_loop_free(loop);
 }
 
-static void stop_loop(void *arg)
-{
-    (void)arg;
-    cor_loop_stop(loop);
-}
-
-static void turn_loop(void)
-{
-    struct cor_timer timer;
-    cor_timer_init(&timer, loop, stop_loop, NULL);
-    cor_timer_start(&timer, 1);
-    cor_loop_run(loop);
-}
-
 static void accept_peer(void)
 {
     while ((peer = accept4(listener, NULL, NULL, SOCK_NONBLOCK)) < 0)
-        turn_loop();
+        turn_briefly(loop);
 }
 
 static void read_request_until(const char *ending)
@@ -87,7 +74,7 @@ static void read_request_until(const char *ending)
     memset(request_text, 0, sizeof request_text);
     for (size_t len = 0; !cor_ends_with(request_text, ending); len = strlen(request_text)) {
         if (read(peer, request_text + len, sizeof request_text - len - 1) <= 0)
-            turn_loop();
+            turn_briefly(loop);
     }
 }
 
@@ -98,7 +85,7 @@ static void await_request(const char *line)
         accept_peer();
         memset(request_text, 0, sizeof request_text);
         while (read(peer, request_text, sizeof request_text - 1) < 0)
-            turn_loop();
+            turn_briefly(loop);
     } while (!cor_starts_with(request_text, line));
 }
 
@@ -139,7 +126,7 @@ static struct cor_transfer *start(struct outcome *outcome, struct cor_request re
 static void await(const struct outcome *outcome)
 {
     while (!outcome->is_done)
-        turn_loop();
+        turn_briefly(loop);
 }
 
 /* Leaves an idle connection and an easy handle that has been used. */
@@ -298,7 +285,7 @@ START_TEST(a_proxied_refusal_is_not_collected_without_end)
     static const char filler[1 << 16];
     while (!outcome.is_done) {
         send(peer, filler, sizeof filler, MSG_NOSIGNAL);
-        turn_loop();
+        turn_briefly(loop);
     }
     assert_contains(outcome.error.message, "larger than 1 MiB");
 }
@@ -312,11 +299,11 @@ START_TEST(a_cancelled_watch_closes_without_a_callback)
     read_request_until("\r\n\r\n");
     respond(OK_HEAD "\r\nevent");
     while (!*outcome.streamed)
-        turn_loop();
+        turn_briefly(loop);
 
     transport->cancel(transport, watch);
     while (read(peer, request_text, 1) != 0)
-        turn_loop();
+        turn_briefly(loop);
     ck_assert(!outcome.is_done);
 }
 

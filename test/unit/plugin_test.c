@@ -5,6 +5,7 @@
 #include "client/subprocess.h"
 #include "support/folder.h"
 #include "support/test.h"
+#include "support/turn.h"
 
 #include <coracle/timestamp.h>
 
@@ -51,23 +52,10 @@ static void tear_down(void)
     remove_folder(folder);
 }
 
-static void stop_loop(void *arg)
-{
-    cor_loop_stop(arg);
-}
-
-static void turn_loop(void)
-{
-    struct cor_timer timer;
-    cor_timer_init(&timer, loop, stop_loop, loop);
-    cor_timer_start(&timer, 1);
-    cor_loop_run(loop);
-}
-
 static void await_ended(unsigned count)
 {
     while (ended < count)
-        turn_loop();
+        turn_briefly(loop);
 }
 
 static void note_result(const char *text)
@@ -149,7 +137,7 @@ START_TEST(a_failed_plugin_is_run_again_after_a_pause)
     uint64_t started_ms = cor_loop_now_ms(loop);
     run_plugin("[ $(cat runs) = .. ] && echo '" GRANT "' > /dev/stdout");
     while (!cor_plugin_prepare(plugin, &err))
-        turn_loop();
+        turn_briefly(loop);
     ck_assert_uint_ge(cor_loop_now_ms(loop) - started_ms, 800);
     ck_assert_str_eq(results.data, "failed\ns3cret\n");
 }
@@ -163,7 +151,7 @@ START_TEST(a_grant_is_kept_until_refused_and_refusals_cause_no_storm)
     uint64_t refused_ms = cor_loop_now_ms(loop);
     ck_assert(cor_plugin_discard(plugin) && cor_plugin_discard(plugin));
     while (!cor_plugin_prepare(plugin, &err) || !cor_plugin_discard(plugin))
-        turn_loop();
+        turn_briefly(loop);
     ck_assert_uint_ge(cor_loop_now_ms(loop) - refused_ms, 800);
     ck_assert_uint_eq(size_of("runs"), 2);
 }
@@ -184,7 +172,7 @@ START_TEST(a_grant_serves_while_it_is_renewed_and_no_longer_than_it_lasts)
     bool ran_early = false;
     while (cor_plugin_prepare(plugin, &err)) {
         ran_early = has_child();
-        turn_loop();
+        turn_briefly(loop);
     }
     ck_assert_int_eq(err.code, COR_E_PENDING);
     ck_assert_int_ge(cor_loop_unix_ns(loop) / 1000000, expiry * 1000 - 10);
@@ -230,7 +218,7 @@ START_TEST(an_agent_left_behind_is_not_waited_for)
     ck_assert_str_eq(results.data, "done\n");
     write_file("gate", "");
     while (size_of("gone") == 0)
-        turn_loop();
+        turn_briefly(loop);
 }
 
 static void on_response(void *arg, const struct cor_response *response)

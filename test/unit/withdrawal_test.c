@@ -3,6 +3,7 @@
 #include "client/connection.h"
 #include "support/folder.h"
 #include "support/test.h"
+#include "support/turn.h"
 
 #include <coracle/buf.h>
 
@@ -89,17 +90,9 @@ static void on_done(void *arg, const struct cor_response *response)
     error = response->error;
 }
 
-static void stop_loop(void *arg)
-{
-    cor_loop_stop(arg);
-}
-
 static void turn_loop(void)
 {
-    struct cor_timer timer;
-    cor_timer_init(&timer, loop, stop_loop, loop);
-    cor_timer_start(&timer, 1);
-    cor_loop_run(loop);
+    turn_briefly(loop);
     receive();
 }
 
