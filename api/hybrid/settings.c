@@ -6,6 +6,7 @@
 #include "core/core.h"
 #include "hybrid/kinds.h"
 #include "kubevirt/kubevirt.h"
+#include "meta/lists.h"
 #include "networking/networking.h"
 #include "policy/policy.h"
 
@@ -52,22 +53,9 @@ static const struct cor_kind *const default_kinds[] = {
     &cor_kind_virtual_machine,
 };
 
-/* The items between commas, as the keys of a mapping. */
-static json_t *items_new(const char *text)
-{
-    json_t *items = cor_object_new();
-    while (text && *(text += strspn(text, ", "))) {
-        size_t len = strcspn(text, ", ");
-        cor_auto_free char *item = cor_format("%.*s", (int)len, text);
-        cor_set_bool(items, true, item);
-        text += len;
-    }
-    return items;
-}
-
 static bool check_trusted(const struct cor_setup *setup, struct cor_error *err)
 {
-    json_auto_t *trusted = items_new(cor_setup_setting(setup, HYB_FLAG_TRUSTED));
+    json_auto_t *trusted = cor_items_new(cor_setup_setting(setup, HYB_FLAG_TRUSTED));
     cor_each_member (ns, unused, trusted) {
         if (!cor_is_dns_label(ns) && !cor_str_equal(ns, "*"))
             return cor_fail(err, COR_E_INVALID, HYB_FLAG_TRUSTED ": '%s' is not a namespace", ns);
@@ -113,7 +101,7 @@ bool hyb_configure(struct cor_setup *setup, const struct cor_watch *model, struc
     for (size_t i = 0; i < COR_COUNT(default_kinds); i++)
         list_kind(setup, *model, default_kinds[i]);
 
-    json_auto_t *added = items_new(cor_setup_setting(setup, HYB_FLAG_KINDS));
+    json_auto_t *added = cor_items_new(cor_setup_setting(setup, HYB_FLAG_KINDS));
     cor_each_member (text, unused, added) {
         const struct cor_kind *kind = parse_kind(setup, text, err);
         if (!kind)
@@ -145,7 +133,7 @@ const struct cor_kind *hyb_listed_kind_of(const struct cor_view *view, const jso
 
 json_t *hyb_trusted_new(const struct cor_view *view)
 {
-    return items_new(cor_view_setting(view, HYB_FLAG_TRUSTED));
+    return cor_items_new(cor_view_setting(view, HYB_FLAG_TRUSTED));
 }
 
 bool hyb_is_trusted(const struct cor_view *view, const char *ns)

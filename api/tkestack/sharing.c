@@ -1,8 +1,7 @@
 #include "tkestack/sharing.h"
 
+#include "meta/lists.h"
 #include "tkestack/kinds.h"
-
-#include <string.h>
 
 static const json_t *named(const struct cor_view *view, const struct cor_kind *kind,
                            const char *name)
@@ -33,17 +32,6 @@ static bool has_mode(const json_t *object, const char *wanted)
     return false;
 }
 
-static bool is_listed(const char *driver, const char *list)
-{
-    while (driver && list && *(list += strspn(list, ", "))) {
-        size_t len = strcspn(list, ", ");
-        if (len == strlen(driver) && strncmp(list, driver, len) == 0)
-            return true;
-        list += len;
-    }
-    return false;
-}
-
 static bool attaches(const struct cor_view *view, const char *name)
 {
     const json_t *driver = named(view, &cor_kind_csi_driver, name);
@@ -59,8 +47,9 @@ struct vol_sharing vol_sharing_of(const struct cor_view *view, const json_t *cla
     const json_t *volume = vol_volume_of(view, claim);
     const json_t *modes = volume ?: claim;
     const char *driver = driver_of(view, claim, volume);
+    json_auto_t *exclusive = cor_items_new(exclusive_drivers);
     struct vol_sharing sharing = {
-        .is_strict = is_listed(driver, exclusive_drivers),
+        .is_strict = cor_has(exclusive, driver),
         .frees_readers = has_mode(modes, "ReadOnlyMany"),
         .only_warns = cor_str_equal(cor_label(claim, VOL_ADMISSION_LABEL), "disabled"),
     };
