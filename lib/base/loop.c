@@ -91,6 +91,12 @@ void cor_timer_start(struct cor_timer *timer, uint64_t delay_ms)
     sift(timer, timer->position);
 }
 
+void cor_timer_start_at(struct cor_timer *timer, uint64_t due_ms)
+{
+    uint64_t from_ms = cor_loop_now_ms(timer->loop);
+    cor_timer_start(timer, due_ms > from_ms ? due_ms - from_ms : 0);
+}
+
 void cor_timer_hasten(struct cor_timer *timer, uint64_t delay_ms)
 {
     if (!timer->position || timer->due_ms > due_ms_after(timer->loop, delay_ms))

@@ -64,7 +64,10 @@ void cor_timer_init(struct cor_timer *timer, struct cor_loop *loop, void (*fire)
 /* Starts or restarts it. It never fires inside this call; 0 means after the next look at I/O. */
 void cor_timer_start(struct cor_timer *timer, uint64_t delay_ms);
 
-/* The same, unless it is already due sooner. */
+/* The same, for a reading of cor_loop_now_ms(), which may have passed. */
+void cor_timer_start_at(struct cor_timer *timer, uint64_t due_ms);
+
+/* As cor_timer_start(), unless it is already due sooner. */
 void cor_timer_hasten(struct cor_timer *timer, uint64_t delay_ms);
 
 /* Harmless on a stopped or zeroed timer. */

@@ -103,3 +103,8 @@ void cor_status_decode(int http_status, const char *body, size_t len, struct cor
     cor_fail(err, meaning_of(code, status), "%s",
              message.len ? message.data : "the server reported an error without a cause");
 }
+
+bool cor_status_is_race(const struct cor_error *err)
+{
+    return err->code == COR_E_CONFLICT || err->code == COR_E_ALREADY_EXISTS;
+}

@@ -21,4 +21,7 @@
  */
 void cor_status_decode(int http_status, const char *body, size_t len, struct cor_error *err);
 
+/* Whether a write failed only because somebody else's came first. */
+bool cor_status_is_race(const struct cor_error *err);
+
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/elector.h"
 
 #include "base/log.h"
+#include "client/status.h"
 #include "runtime/lease.h"
 
 #include <stdlib.h>
@@ -60,12 +61,6 @@ bool cor_election_check(const struct cor_election *election, struct cor_error *e
 static uint64_t now_ms(const struct cor_elector *elector)
 {
     return cor_loop_now_ms(elector->loop);
-}
-
-static void start_at(struct cor_timer *timer, uint64_t due_ms)
-{
-    uint64_t from_ms = cor_loop_now_ms(timer->loop);
-    cor_timer_start(timer, due_ms > from_ms ? due_ms - from_ms : 0);
 }
 
 bool cor_elector_leads(const struct cor_elector *elector)
@@ -146,14 +141,9 @@ static json_t *reply_new(struct cor_elector *elector, const struct cor_response 
     return NULL;
 }
 
-static bool is_race(const struct cor_error *err)
-{
-    return err->code == COR_E_CONFLICT || err->code == COR_E_ALREADY_EXISTS;
-}
-
 static void log_failure(struct cor_elector *elector, const struct cor_error *err)
 {
-    if (is_race(err) || cor_str_equal(elector->failure.message, err->message))
+    if (cor_status_is_race(err) || cor_str_equal(elector->failure.message, err->message))
         return;
     cor_log_warn("cannot use the Lease", "lease", cor_elector_name(elector), "error", err->message);
     elector->failure = *err;
@@ -174,7 +164,7 @@ static void end_round(struct cor_elector *elector)
         if (elector->expires_ms > elector->round_ms)
             due_ms = MIN(due_ms, elector->expires_ms);
     }
-    start_at(&elector->next_round, due_ms);
+    cor_timer_start_at(&elector->next_round, due_ms);
 }
 
 /* Consumes `lease`. Any change to its spec starts its time afresh. */
@@ -214,7 +204,7 @@ static void lead(struct cor_elector *elector)
 {
     elector->failure = (struct cor_error){0};
     elector->leads_until_ms = elector->sent_ms + elector->election.renew_deadline_ms;
-    start_at(&elector->deadline, elector->leads_until_ms);
+    cor_timer_start_at(&elector->deadline, elector->leads_until_ms);
     if (elector->role == LEADER)
         return;
     elector->role = LEADER;
@@ -299,7 +289,7 @@ static void on_vacated(void *arg, const struct cor_response *response)
 {
     struct cor_elector *elector = arg;
     elector->call = NULL;
-    if (is_race(&response->error)) { /* with the renewal that we cancelled */
+    if (cor_status_is_race(&response->error)) { /* with the renewal that we cancelled */
         send(elector, "GET", NULL, on_last_read);
         return;
     }

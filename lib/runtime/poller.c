@@ -143,10 +143,8 @@ static void ask_more(struct cor_poller *poller)
 {
     while (poller->unasked.len > 0 && poller->inquiries < MOST_INQUIRIES)
         ask(poller, pop(&poller->unasked));
-    if (poller->inquiries > 0)
-        return;
-    uint64_t now_ms = cor_loop_now_ms(poller->context->loop);
-    cor_timer_start(&poller->round, poller->due_ms > now_ms ? poller->due_ms - now_ms : 0);
+    if (poller->inquiries == 0)
+        cor_timer_start_at(&poller->round, poller->due_ms);
 }
 
 static int compare_backwards(const void *a, const void *b)

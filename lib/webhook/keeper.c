@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "cache/single.h"
+#include "client/status.h"
 #include "webhook/secret.h"
 #include "webhook/upkeep.h"
 
@@ -103,9 +104,8 @@ static const char *without_keys(const char *message)
 static void fail(struct cor_keeper *keeper, const struct cor_error *err)
 {
     struct cor_loop *loop = keeper->options.loop;
-    bool is_race = err->code == COR_E_CONFLICT || err->code == COR_E_ALREADY_EXISTS;
     const char *message = without_keys(err->message);
-    if (!is_race && !cor_str_equal(message, keeper->failure.message))
+    if (!cor_status_is_race(err) && !cor_str_equal(message, keeper->failure.message))
         cor_log_warn("cannot keep the webhook's certificate; retrying", "kind", target_kind(keeper),
                      "name", target_key(keeper).name, "error", message);
     cor_fail(&keeper->failure, err->code, "%s", message);
