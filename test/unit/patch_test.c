@@ -141,6 +141,102 @@ START_TEST(names_the_part_that_cannot_be_applied)
     ck_assert_str_eq(err.message, refusals[_i].message);
 }
 
+#define DOCUMENT "{'l': [1, 2], 'n': null}"
+#define WITH_LIST(items) "{'l': [" items "], 'n': null}"
+#define WITH_MEMBER(member) "{'l': [1, 2], 'n': null, " member "}"
+
+struct operation {
+    const char *op;
+    const char *path;
+    const char *value;
+    const char *outcome; /* for DOCUMENT */
+};
+
+static const struct operation operations[] = {
+    {"add", "/a", "{'b': null}", WITH_MEMBER("'a': {'b': null}")},
+    {"add", "/a", NULL, WITH_MEMBER("'a': null")},
+    {"add", "/", "3", WITH_MEMBER("'': 3")},
+    {"add", "/-", "3", WITH_MEMBER("'-': 3")},
+    {"add", "/a~1b~01~2~", "3", WITH_MEMBER("'a/b~1~2~': 3")},
+    {"add", "/l", "[]", WITH_LIST("")},
+    {"add", "/l/0", "3", WITH_LIST("3, 1, 2")},
+    {"add", "/l/2", "3", WITH_LIST("1, 2, 3")},
+    {"add", "/l/-", NULL, WITH_LIST("1, 2, null")},
+    {"add", "/l/-1", "3", WITH_LIST("1, 2, 3")},
+    {"add", "/l/-3", "3", WITH_LIST("3, 1, 2")},
+    {"remove", "/n", NULL, "{'l': [1, 2]}"},
+    {"remove", "/l/0", "3", WITH_LIST("2")},
+    {"remove", "/l/-1", NULL, WITH_LIST("1")},
+    {"replace", "/a", "3", WITH_MEMBER("'a': 3")},
+    {"replace", "/l/+01", "3", WITH_LIST("1, 3")},
+    {"replace", "/l/-2", "3", WITH_LIST("3, 2")},
+    {"replace", "", "{'a': 3}", "{'a': 3}"},
+};
+
+static bool apply(json_t **document, const struct operation *operation, struct cor_error *err)
+{
+    json_auto_t *value = operation->value ? json_of(operation->value) : NULL;
+    return cor_json_patch_apply(document, operation->op, operation->path, value, err);
+}
+
+START_TEST(applies_json_patch_operations)
+{
+    json_auto_t *document = json_of(DOCUMENT);
+    struct cor_error err;
+    ck_assert_msg(apply(&document, &operations[_i], &err), "%s", err.message);
+    assert_json(document, operations[_i].outcome);
+}
+
+static const struct operation failures[] = {
+    {"add", "/a/b", "3", "cannot add '/a/b': there is no member 'a'"},
+    {"add", "/n/b", "3", "cannot add '/n/b': 'n' is null, not a mapping or a list"},
+    {"add", "/l/0/b", "3", "cannot add '/l/0/b': '0' is an integer, not a mapping or a list"},
+    {"add", "/l/3", "3", "cannot add '/l/3': index 3 is outside a list of 2"},
+    {"add", "/l/-4", "3", "cannot add '/l/-4': index -4 is outside a list of 2"},
+    {"add", "/l/-/b", "3", "cannot add '/l/-/b': '-' is not an index into a list"},
+    {"add", "/l/", "3", "cannot add '/l/': '' is not an index into a list"},
+    {"add", "/l/ 1", "3", "cannot add '/l/ 1': ' 1' is not an index into a list"},
+    {"add", "l/0", "3", "cannot add 'l/0': the path must start with '/'"},
+    {"add", "", "{}",
+     "cannot add '': the whole document can only be replaced, by a mapping or a list"},
+    {"add", NULL, "3", "cannot add without a path"},
+    {"remove", "/a", NULL, "cannot remove '/a': there is no member 'a'"},
+    {"remove", "/l/-", NULL, "cannot remove '/l/-': '-' is not an index into a list"},
+    {"remove", "/l/18446744073709551616", NULL,
+     "cannot remove '/l/18446744073709551616': index 18446744073709551616 is outside a list of 2"},
+    {"replace", "/l/2", "3", "cannot replace '/l/2': index 2 is outside a list of 2"},
+    {"replace", "/l/1x", "3", "cannot replace '/l/1x': '1x' is not an index into a list"},
+    {"replace", "", NULL,
+     "cannot replace '': the whole document can only be replaced, by a mapping or a list"},
+    {"move", "/l", NULL, "the operation must be 'add', 'remove' or 'replace'"},
+    {NULL, "/l", NULL, "the operation must be 'add', 'remove' or 'replace'"},
+};
+
+START_TEST(a_failing_operation_says_why_and_changes_nothing)
+{
+    json_auto_t *document = json_of(DOCUMENT);
+    struct cor_error err;
+    ck_assert(!apply(&document, &failures[_i], &err));
+    ck_assert_int_eq(err.code, COR_E_INVALID);
+    ck_assert_str_eq(err.message, failures[_i].outcome);
+    assert_json(document, DOCUMENT);
+}
+
+START_TEST(operations_cannot_nest_without_end)
+{
+    json_auto_t *document = cor_object_new();
+    json_auto_t *value = cor_object_new();
+    cor_auto_buf path = {0};
+    struct cor_error err;
+    for (int steps = 1; steps <= 201; steps++) {
+        cor_buf_add_str(&path, "/member");
+        ck_assert_int_eq(cor_json_patch_apply(&document, "add", path.data, value, &err),
+                         steps <= 200);
+    }
+    ck_assert_ptr_nonnull(strstr(err.message, "...': the path has more than 200 steps"));
+    assert_json(value, "{}");
+}
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, applies_merge_patches, merges);
@@ -148,4 +244,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, applies_strategic_patches, strategic);
     tcase_add_test(tests, merges_the_finalizers_of_any_kind_as_a_set);
     add_table_test(tests, names_the_part_that_cannot_be_applied, refusals);
+    add_table_test(tests, applies_json_patch_operations, operations);
+    add_table_test(tests, a_failing_operation_says_why_and_changes_nothing, failures);
+    tcase_add_test(tests, operations_cannot_nest_without_end);
 }

@@ -1,4 +1,4 @@
-/* Patches, applied and computed locally. No argument is changed or shared with the result. */
+/* Patches, applied and computed locally. A result shares nothing with the arguments. */
 #ifndef CORACLE_PATCH_H
 #define CORACLE_PATCH_H
 
@@ -20,5 +20,17 @@ json_t *cor_merge_diff_new(const json_t *from, const json_t *to);
  * patch, and refuses a malformed directive wherever that stands.
  */
 json_t *cor_strategic_patched_new(const json_t *target, const json_t *patch, struct cor_error *err);
+
+/*
+ * Applies one operation of a JSON patch (RFC 6902) to the owned `*document`, in place. `op` is
+ * "add", "remove" or "replace", and a NULL `value` is null. A failure is COR_E_INVALID, names the
+ * path and the cause, and changes nothing. A path has at most 200 steps.
+ *
+ * Where Kubernetes departs from the RFC, so does this: "replace" adds a member that is missing, a
+ * negative index counts from the end, and the empty path serves only to "replace" the document by
+ * an object or an array.
+ */
+bool cor_json_patch_apply(json_t **document, const char *op, const char *path, const json_t *value,
+                          struct cor_error *err);
 
 #endif
