@@ -1,12 +1,13 @@
-"""Strategic merge patches give what `kubectl patch` gives, and are refused where it refuses."""
+"""Strategic and JSON patches give what `kubectl patch` gives, and are refused where it refuses."""
 
 import json
 import random
+import re
 from dataclasses import dataclass
 
 import pytest
 
-from harness.filters import Refused, coracle_patch, kubectl_patch
+from harness.filters import Panicked, Refused, coracle_patch, kubectl_patch
 
 BATCHES = 5
 CASES_PER_BATCH = 100
@@ -243,3 +244,124 @@ def test_random_patches_agree_with_kubectl(batch):
         assert outcome.get("result") == kubectl_result(case), (seed, case, outcome.get("error"))
     refusals = sum("error" in outcome for outcome in outcomes)
     assert 0 < refusals < len(cases) / 3
+
+
+JSON_CASES = 520
+ENVELOPE = {"apiVersion": "example.com/v1", "kind": "Cases"}
+KEYS = ("a", "b", "", "-", "0", "-1", "a/b", "/", "~", "~0", "~1", "~01", "a.b", "é", '"')
+SCALARS = (None, None, True, 0, -7, 1.5, "", "a", "~1")
+NO_INDEXES = ("-", "", "a", "1.0", "1e0", " 0", "0 ", "0x0", "--1", "9" * 20)
+
+
+class JsonGenerator(random.Random):
+    """Makes a document under the key `root`, and a JSON patch that stays under it.
+
+    Paths are chosen from the document as it first is, so an operation may also fail, or land
+    elsewhere, because of an earlier one. Only kubectl and the library know the outcome.
+    """
+
+    def value(self, depth):
+        return self.collection(depth) if depth and self.random() < 0.6 else self.choice(SCALARS)
+
+    def collection(self, depth):
+        items = [self.value(depth - 1) for _ in range(self.randint(0, 5))]
+        return self.choice([items, {self.choice(KEYS): item for item in items}])
+
+    def index(self, items, op):
+        places = len(items) + (op == "add")
+        if not places or self.random() < 0.06:
+            return self.choice([str(places), str(-places - 1), self.choice(NO_INDEXES)])
+        index = self.randrange(places)
+        odd = self.choice([f"0{index}", f"+{index}"])
+        return self.choice([str(index), str(index - places), odd, *["-"] * (op == "add")])
+
+    def key(self, members, op):
+        is_new = not members or self.random() < (0.05 if op == "remove" else 0.5)
+        key = self.choice(KEYS if is_new else list(members))
+        # A tilde that starts no escape stands for itself.
+        if key == "~" and self.random() < 0.5:
+            return key
+        return key.replace("~", "~0").replace("/", "~1")
+
+    def path(self, parent, op):
+        is_list = isinstance(parent, list)
+        children = dict(enumerate(parent)) if is_list else parent
+        inner = [key for key, child in children.items() if isinstance(child, list | dict)]
+        if inner and self.random() < 0.75:
+            key = self.choice(inner)
+            step = self.choice([key, key - len(parent)]) if is_list else self.key([key], "remove")
+            return f"/{step}{self.path(parent[key], op)}"
+        step = self.index(parent, op) if is_list else self.key(parent, op)
+        return f"/{step}" + "/a" * (self.random() < 0.02)
+
+    def operation(self, root, document):
+        op = self.choice(["add", "remove", "replace"] if document else ["add"])
+        operation = {"op": op, "path": f"/{root}{self.path(document, op)}"}
+        if self.random() < 0.9:
+            operation["value"] = self.value(2)
+        return operation
+
+    def case(self, root):
+        document = self.collection(3)
+        patch = [self.operation(root, document) for _ in range(self.choice([1, 1, 2, 3, 5]))]
+        return {"target": {root: document}, "patch": patch}
+
+
+def kubectl_json_patched(cases):
+    """The cases as one object and one patch, since what a run of kubectl costs is its start."""
+    target = {root: document for case in cases for root, document in case["target"].items()}
+    patch = [operation for case in cases for operation in case["patch"]]
+    [result] = kubectl_patch(json.dumps(ENVELOPE | target).encode(), patch, "json")
+    return result
+
+
+def canonical(value):
+    return json.dumps(value, sort_keys=True)
+
+
+def check_kubectl_refuses(case, error):
+    """Returns False if kubectl crashed, as it does on a path through a null that was patched in."""
+    with pytest.raises((Refused, Panicked)) as failure:
+        pytest.fail(f"kubectl applies {case}, giving {kubectl_json_patched([case])}: {error}")
+    if failure.type is Panicked:
+        assert "is null" in error, case
+        return False
+    path = error.split("'")[1]
+    assert re.search(re.escape(path) + "[\"']?: ", str(failure.value)), (case, error)
+    return True
+
+
+def test_random_json_patches_agree_with_kubectl():
+    cases = [JsonGenerator(seed).case(f"seed-{seed}") for seed in range(JSON_CASES)]
+
+    applied, refused = [], []
+    for case, outcome in zip(cases, coracle_patch(cases), strict=True):
+        if "result" in outcome:
+            applied.append((case, outcome["result"]))
+        # A refusal ends kubectl's run, so each needs its own.
+        elif check_kubectl_refuses(case, outcome["error"]):
+            refused.append(case)
+    assert len(applied) >= 350 and len(refused) >= 150
+
+    # In batches, as an argument may have 128 KiB.
+    for start in range(0, len(applied), CASES_PER_BATCH):
+        batch = applied[start : start + CASES_PER_BATCH]
+        results = kubectl_json_patched([case for case, _ in batch])
+        for case, result in batch:
+            [root] = case["target"]
+            # As text, because Python takes True for 1.
+            assert canonical(result) == canonical({root: results[root]}), case
+
+
+@pytest.mark.parametrize(
+    ("operation", "message"),
+    [
+        ({"op": "add", "path": "spec/a", "value": 1}, "must start with '/'"),
+        ({"op": "move", "from": "/spec", "path": "/a"}, "must be 'add', 'remove' or 'replace'"),
+    ],
+)
+def test_json_patches_that_only_kubectl_takes(operation, message):
+    case = {"target": {"spec": {}}, "patch": [operation]}
+
+    assert "a" in kubectl_json_patched([case])
+    assert message in coracle_patch([case])[0]["error"]

@@ -14,11 +14,17 @@ class Refused(Exception):
     """The program rejected its input, with this message."""
 
 
+class Panicked(Exception):
+    """kubectl crashed."""
+
+
 def _run(argv: list[Any], stdin: bytes, **env: str) -> bytes:
     result = subprocess.run(
         argv, input=stdin, capture_output=True, env=os.environ | env, timeout=120
     )
     message = result.stderr.decode(errors="replace")
+    if message.startswith("panic: "):
+        raise Panicked(message)
     # A sanitizer exits with 1 too.
     assert result.returncode in (0, 1) and "Sanitizer" not in message, message
     assert "runtime error" not in message, message
@@ -56,5 +62,5 @@ def coracle_yaml(text: bytes) -> bytes:
 
 
 def coracle_patch(cases: list[dict[str, Any]]) -> list[Any]:
-    """For each `target` and strategic `patch`, a `result` or an `error`."""
+    """For each `target` and `patch`, strategic or (a list) JSON, a `result` or an `error`."""
     return _values(_run([OBJECT_TOOL, "patch"], "".join(map(json.dumps, cases)).encode()))

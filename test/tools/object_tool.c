@@ -25,13 +25,26 @@ static void print_yaml(struct cor_buf *out, const json_t *document)
     cor_yaml_write(out, document);
 }
 
-/* Turns {"target", "patch"} into {"result"} or {"error"}. */
+static json_t *json_patched_new(const json_t *target, const json_t *patch, struct cor_error *err)
+{
+    json_auto_t *result = cor_copy(target);
+    cor_each (operation, patch) {
+        if (!cor_json_patch_apply(&result, cor_get_str(operation, "op"),
+                                  cor_get_str(operation, "path"), cor_get(operation, "value"), err))
+            return NULL;
+    }
+    return cor_take(&result);
+}
+
+/* Turns {"target", "patch"} into {"result"} or {"error"}. A list is a JSON patch. */
 static void print_patched(struct cor_buf *out, const json_t *document)
 {
     struct cor_error err;
+    const json_t *target = cor_get(document, "target");
+    const json_t *patch = cor_get(document, "patch");
     json_auto_t *outcome = cor_object_new();
-    json_t *result =
-        cor_strategic_patched_new(cor_get(document, "target"), cor_get(document, "patch"), &err);
+    json_t *result = cor_as_array(patch) ? json_patched_new(target, patch, &err)
+                                         : cor_strategic_patched_new(target, patch, &err);
     if (result)
         cor_put(outcome, result, "result");
     else
