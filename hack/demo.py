@@ -16,7 +16,7 @@ from harness.appservice import LiveService
 from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.hybrid import MANIFEST_WORK, Agents, install_dialect, wait_until_deployed
-from harness.paths import CORACLE_RELEASE, EXAMPLES, asset
+from harness.paths import CORACLE_RELEASE, CRDS, EXAMPLES, asset
 from harness.volumes import summary_of
 from harness.wait import eventually
 from harness.yurtappset import LiveSet, names_of
@@ -70,7 +70,7 @@ def yurtappset(tour: Tour) -> None:
     tour.show_writes()
     tour.show("get", "deployments,statefulsets")
 
-    app_set = next(each for each in sets if each.workloads())
+    app_set = next(each for each in sets if each.workloads() and "topology" in each.stored["spec"])
     name = app_set.stored["metadata"]["name"]
     pool = app_set.stored["spec"]["topology"]["pools"][0]["name"]
 
@@ -85,7 +85,14 @@ def yurtappset(tour: Tour) -> None:
     eventually(lambda: pool in app_set.workloads())
     app_set.converge()
     tour.show_writes()
-    tour.show("get", "yurtappsets.v1alpha1.apps.openyurt.io")
+
+    tour.say("A v1beta1 set takes its pools from NodePools. Label one, and it gets a workload.")
+    telemetry = next(each for each in sets if "workload" in each.stored["spec"])
+    tour.do("label", "nodepool", "island", "tier=edge")
+    eventually(lambda: "island" in telemetry.workloads())
+    telemetry.converge()
+    tour.show_writes()
+    tour.show("get", "yurtappsets")
 
 
 def appservice(tour: Tour) -> None:
@@ -178,6 +185,7 @@ def main() -> None:
     print("==> Starting Coracle and a real control plane; pods and managed clusters are simulated")
     with Cluster() as cluster:
         cluster.install_crds()
+        cluster.install_crds(CRDS / "optional")
         install_dialect(cluster, MANIFEST_WORK)
         cluster.start_workload_controllers()
         log_path = cluster.folder / "coracle.log"

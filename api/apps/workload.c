@@ -22,6 +22,24 @@ bool cor_workload_is_rolled_out(const json_t *workload)
            updated >= cor_get_int(workload, 0, "status", "replicas");
 }
 
+static bool has_settled_with(const json_t *workload, const char *count)
+{
+    int64_t wanted = cor_workload_replicas(workload);
+    return cor_workload_is_observed(workload) &&
+           cor_get_int(workload, 0, "status", "replicas") == wanted &&
+           cor_get_int(workload, 0, "status", count) == wanted;
+}
+
+bool cor_workload_is_ready(const json_t *workload)
+{
+    return has_settled_with(workload, "readyReplicas");
+}
+
+bool cor_workload_is_updated(const json_t *workload)
+{
+    return has_settled_with(workload, "updatedReplicas");
+}
+
 const json_t *cor_workload_pod_labels(const json_t *workload)
 {
     return cor_labels(cor_get(workload, "spec", "template"));

@@ -14,6 +14,10 @@ bool cor_workload_is_observed(const json_t *workload);
 /* Whether it is observed, and counts no pod of an earlier template. */
 bool cor_workload_is_rolled_out(const json_t *workload);
 
+/* Whether it is observed and has just the pods it asks for: all ready, or all of its template. */
+bool cor_workload_is_ready(const json_t *workload);
+bool cor_workload_is_updated(const json_t *workload);
+
 /* The labels of its pod template, or NULL. */
 const json_t *cor_workload_pod_labels(const json_t *workload);
 

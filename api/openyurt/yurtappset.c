@@ -15,6 +15,15 @@ const struct cor_kind cor_kind_yurt_app_set = {
     .follows_storage_version = true,
 };
 
+const struct cor_kind cor_kind_node_pool = {
+    .group = "apps.openyurt.io",
+    .name = "NodePool",
+    .plural = "nodepools",
+    .versions = COR_STRINGS("v1beta2", "v1beta1", "v1alpha1"),
+    .is_cluster_scoped = true,
+    .follows_storage_version = true,
+};
+
 bool cor_yurt_is_v1beta1(const json_t *set)
 {
     return cor_has(set, "spec", "workload");
@@ -23,6 +32,11 @@ bool cor_yurt_is_v1beta1(const json_t *set)
 int64_t cor_yurt_history_limit(const json_t *set)
 {
     return cor_get_int(set, DEFAULT_HISTORY_LIMIT, "spec", "revisionHistoryLimit");
+}
+
+const json_t *cor_yurt_workload_template(const json_t *set)
+{
+    return cor_get(cor_get(set, "spec", "workload") ?: cor_get(set, "spec"), "workloadTemplate");
 }
 
 const char *cor_yurt_template_key(const struct cor_kind *kind)

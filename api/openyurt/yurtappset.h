@@ -11,15 +11,28 @@
 #include <coracle/object.h>
 
 extern const struct cor_kind cor_kind_yurt_app_set;
+extern const struct cor_kind cor_kind_node_pool;
 
 #define COR_YURT_POOL_LABEL "apps.openyurt.io/pool-name"
+
+/* On the workloads of a v1alpha1 set. */
 #define COR_YURT_PATCH_ANNOTATION "apps.openyurt.io/patch"
+
+/* On the workloads of a v1beta1 set. */
+#define COR_YURT_SET_LABEL "apps.openyurt.io/ref-yurtappset"
+#define COR_YURT_NODE_POOL_ANNOTATION "apps.openyurt.io/ref-nodepool"
+
+/* On a Node: the NodePool that it is in. */
+#define COR_YURT_NODE_LABEL "apps.openyurt.io/nodepool"
 
 /* Despite the key, the value is the whole name of a ControllerRevision. */
 #define COR_YURT_REVISION_LABEL "apps.openyurt.io/controller-revision-hash"
 
 bool cor_yurt_is_v1beta1(const json_t *set);
 int64_t cor_yurt_history_limit(const json_t *set);
+
+/* The `workloadTemplate` of a set of either shape, or NULL. */
+const json_t *cor_yurt_workload_template(const json_t *set);
 
 /* The kind that a `workloadTemplate` makes; NULL unless it holds exactly one template. */
 const struct cor_kind *cor_yurt_template_kind(const json_t *workload_template);
@@ -28,13 +41,14 @@ const struct cor_kind *cor_yurt_template_kind(const json_t *workload_template);
 const char *cor_yurt_template_key(const struct cor_kind *kind);
 
 /*
- * Checks a v1alpha1 set, as OpenYurt's webhook would have. The error is COR_E_INVALID and names the
+ * These check a set, as OpenYurt's webhook would have. The error is COR_E_INVALID and names the
  * first bad field. Whether the pods are valid is left to the server.
  */
 bool cor_yurt_validate_v1alpha1(const json_t *set, struct cor_error *err);
+bool cor_yurt_validate_v1beta1(const json_t *set, struct cor_error *err);
 
-/* The same for a workload to which a pool's patch has been applied. */
-bool cor_yurt_validate_patched(const json_t *workload, struct cor_error *err);
+/* The same for a workload that has been patched. Paths in the message start with `root`. */
+bool cor_yurt_validate_patched(const json_t *workload, const char *root, struct cor_error *err);
 
 /*
  * Gives a v1alpha1 `workloadTemplate` the set's `selector` and the defaults that OpenYurt's webhook

@@ -46,3 +46,14 @@ const json_t *yas_serving(const json_t *workloads, const struct cor_kind *kind)
     }
     return NULL;
 }
+
+json_t *yas_serving_new(const struct cor_view *view, const json_t *set, const struct cor_kind *kind)
+{
+    json_auto_t *by_pool = yas_workloads_by_pool_new(view, set);
+    json_t *serving = cor_array_new();
+    cor_each_member (pool, workloads, by_pool) {
+        if (kind && yas_serving(workloads, kind))
+            cor_list_add(serving, yas_serving(workloads, kind));
+    }
+    return serving;
+}

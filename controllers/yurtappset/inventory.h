@@ -16,4 +16,8 @@ json_t *yas_workloads_by_pool_new(const struct cor_view *view, const json_t *set
 /* The one in a pool's list that counts: the oldest of `kind` that is not terminating, or NULL. */
 const json_t *yas_serving(const json_t *workloads, const struct cor_kind *kind);
 
+/* That one of each pool, as a list in the order of their names. `kind` may be NULL, for none. */
+json_t *yas_serving_new(const struct cor_view *view, const json_t *set,
+                        const struct cor_kind *kind);
+
 #endif

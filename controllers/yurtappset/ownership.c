@@ -2,7 +2,7 @@
 
 #include "yurtappset/inventory.h"
 
-#include "apps/workload.h"
+#include "apps/apps.h"
 #include "openyurt/yurtappset.h"
 
 const struct cor_index yas_orphans = {.is_for_orphans = true};
@@ -17,20 +17,10 @@ static bool is_claimed(const struct yas_set *set, const json_t *child)
     return cor_selector_matches(set->claim, cor_labels(child));
 }
 
-bool yas_check_selector(const struct cor_view *view, const struct yas_set *set,
-                        struct cor_error *err)
+static bool belongs(const struct yas_set *set, const json_t *workload)
 {
-    /* Someone who takes a workload out of the set relabels the workload, not its pods. */
-    json_auto_t *workloads = yas_workloads_new(view, set->object);
-    cor_each (workload, workloads) {
-        if (!cor_is_deleting(workload) && !is_claimed(set, workload) &&
-            !cor_selector_matches(set->claim, cor_workload_pod_labels(workload)))
-            return cor_fail(err, COR_E_INVALID,
-                            "'spec.selector' no longer matches %s '%s': put the selector back, or "
-                            "delete the workload",
-                            cor_kind_name(workload), cor_name(workload));
-    }
-    return true;
+    bool is_inherited = set->shape->inherits && set->shape->inherits(workload);
+    return yas_pool_of(workload) && (is_claimed(set, workload) || is_inherited);
 }
 
 bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
@@ -38,7 +28,7 @@ bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
 {
     json_auto_t *workloads = yas_workloads_new(view, set->object);
     cor_each (workload, workloads) {
-        if (cor_is_deleting(workload) || (yas_pool_of(workload) && is_claimed(set, workload)))
+        if (cor_is_deleting(workload) || belongs(set, workload))
             continue;
         cor_plan_group(plan, cor_name(workload), YAS_RELEASE);
         cor_plan_release(plan, workload, "its labels no longer place it in the set");
@@ -107,7 +97,7 @@ static void wake_if_adopter(const struct cor_view *view, const struct cor_index 
     const char *ns = cor_namespace(orphan);
     cor_each (object, cor_view_find(view, &cor_kind_yurt_app_set, index, ns, value)) {
         struct cor_error err;
-        cor_auto(yas_set) set = yas_set_new(object, &err);
+        cor_auto(yas_set) set = yas_set_new(view, object, &err);
         if (set && can_adopt(set, orphan))
             cor_wake(wakeups, cor_key_of(object));
     }
@@ -120,6 +110,10 @@ void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
     if (!looks_like_pool_workload(orphan) && !cor_is_kind(orphan, &cor_kind_controller_revision))
         return;
 
+    /* A v1beta1 set is named by a label. A v1alpha1 set is found by its selector. */
+    const char *named = cor_label(orphan, COR_YURT_SET_LABEL);
+    if (named)
+        cor_wake(wakeups, (struct cor_key){cor_namespace(orphan), named});
     cor_each_member (key, value, cor_labels(orphan))
         wake_if_adopter(view, &yas_sets_by_label_value, cor_as_str(value), orphan, wakeups);
     for (const char *const *word = COR_STRINGS("In", "NotIn", "Exists", "DoesNotExist"); *word;

@@ -12,10 +12,6 @@ extern const struct cor_index yas_orphans_by_label_value;
 extern const struct cor_index yas_sets_by_label_value;
 extern const struct cor_index yas_sets_with_expressions;
 
-/* Fails if the selector was edited away from a workload, which would leave it running unowned. */
-bool yas_check_selector(const struct cor_view *view, const struct yas_set *set,
-                        struct cor_error *err);
-
 /* These return whether they planned anything. */
 bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
                        struct cor_plan *plan);

@@ -29,7 +29,7 @@ static void create_workload(const struct pool *pool, struct cor_plan *plan)
         fail_pool(pool, &err, plan);
 }
 
-/* The cache holds enough of a workload to tell that it is out of date, but not to update it. */
+/* The cache holds enough of a workload to tell that it is out of date, but not to rewrite it. */
 static bool plan_update(const struct pool *pool, const json_t *cached, struct cor_plan *plan,
                         struct cor_error *err)
 {
@@ -41,7 +41,9 @@ static bool plan_update(const struct pool *pool, const json_t *cached, struct co
     if (cor_equal(preview, cached))
         return true;
 
-    const json_t *live = cor_view_whole(pool->view, cached, err);
+    const json_t *live = yas_update_rewrites_spec(cached, rendered)
+                             ? cor_view_whole(pool->view, cached, err)
+                             : cached;
     if (!live)
         return false;
 
@@ -75,6 +77,11 @@ static bool has_terminating_workload(const struct pool *pool)
     return false;
 }
 
+bool yas_is_spared(const struct yas_set *set, const json_t *duplicate)
+{
+    return set->shape->spares_old_duplicates && !yas_is_stamped(duplicate);
+}
+
 static void keep_pool(const struct pool *pool, struct cor_plan *plan)
 {
     const json_t *serving = yas_serving(pool->workloads, pool->set->kind);
@@ -90,7 +97,7 @@ static void keep_pool(const struct pool *pool, struct cor_plan *plan)
     cor_each (workload, pool->workloads) {
         if (!cor_is_kind(workload, pool->set->kind))
             delete_workload(group, workload, YAS_DELETE, "the template is of another kind", plan);
-        else if (workload != serving)
+        else if (workload != serving && !yas_is_spared(pool->set, workload))
             delete_workload(group, workload, YAS_DELETE_DUPLICATE, "the pool has an older one",
                             plan);
     }

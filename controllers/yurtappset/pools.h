@@ -8,4 +8,7 @@
 void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, const char *revision,
                     struct cor_plan *plan);
 
+/* Whether a pool's second workload is left running, as the previous controller left it. */
+bool yas_is_spared(const struct yas_set *set, const json_t *duplicate);
+
 #endif

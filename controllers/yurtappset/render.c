@@ -141,8 +141,29 @@ json_t *yas_updated_new(const struct yas_set *set, const json_t *live, const jso
     return updated;
 }
 
+bool yas_update_rewrites_spec(const json_t *live, const json_t *rendered)
+{
+    return differs_in(YAS_SPEC_STAMP, live, rendered) ||
+           differs_in(YAS_TEMPLATE_STAMP, live, rendered);
+}
+
+bool yas_is_stamped(const json_t *workload)
+{
+    return cor_annotation(workload, YAS_SPEC_STAMP) || cor_annotation(workload, YAS_TEMPLATE_STAMP);
+}
+
+json_t *yas_stamped_new(const json_t *live, const json_t *rendered)
+{
+    json_t *stamped = cor_copy(live);
+    cor_set_annotation(stamped, YAS_SPEC_STAMP, cor_annotation(rendered, YAS_SPEC_STAMP));
+    cor_set_annotation(stamped, YAS_TEMPLATE_STAMP, cor_annotation(rendered, YAS_TEMPLATE_STAMP));
+    return stamped;
+}
+
 const char *yas_why_update(const json_t *live, const json_t *rendered)
 {
+    if (!yas_is_stamped(live))
+        return "the previous controller had not brought it up to date";
     if (differs_in(YAS_TEMPLATE_STAMP, live, rendered))
         return "the pool's pod template changed";
     if (cor_has(rendered, "spec", "replicas") &&

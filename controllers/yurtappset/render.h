@@ -26,7 +26,16 @@ json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *
 /* `live`, with those parts of `rendered` that it lacks. It equals `live` if there are none. */
 json_t *yas_updated_new(const struct yas_set *set, const json_t *live, const json_t *rendered);
 
-/* Which part of `live` is out of date, in words for the log. */
+/* Whether that takes more of `live` than its metadata and its replicas. */
+bool yas_update_rewrites_spec(const json_t *live, const json_t *rendered);
+
+/* Whether it has a stamp. One that has none was written by another controller. */
+bool yas_is_stamped(const json_t *workload);
+
+/* `live`, with the stamps of `rendered` and no other change. */
+json_t *yas_stamped_new(const json_t *live, const json_t *rendered);
+
+/* Which part of `live` is out of date, in words for users. */
 const char *yas_why_update(const json_t *live, const json_t *rendered);
 
 #endif

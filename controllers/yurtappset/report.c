@@ -1,54 +1,106 @@
 #include "yurtappset/report.h"
 
+#include "yurtappset/inventory.h"
 #include "yurtappset/revisions.h"
+#include "yurtappset/takeover.h"
+
+#include "openyurt/yurtappset.h"
 
 #include <string.h>
 
-#define SUPPORTED "Supported"
+static const char *const common_events[YAS_PURPOSE_COUNT] = {
+    [YAS_RELEASE] = "FailedFindPools",
+    [YAS_ADOPT] = "FailedFindPools",
+    [YAS_CREATE_REVISION] = "FailedRevisionProvision",
+    [YAS_KEEP_HISTORY] = "FailedRevisionProvision",
+};
 
-static const char *const *const v1alpha1_conditions =
-    COR_STRINGS("PoolProvisioned", "PoolUpdated", "PoolFailure");
-static const char *const *const v1beta1_conditions =
-    COR_STRINGS("PoolFound", "AppDispatched", "AppUpdated", "AppDeleted", "AppReady", SUPPORTED);
-
-bool yas_was_refused(const struct cor_view *view)
+static bool is_for(const struct cor_outcome *outcome, unsigned purposes)
 {
-    const struct cor_outcome *first = cor_view_outcome(view, 0);
-    return first && (first->purpose == YAS_REFUSE_SPEC || first->purpose == YAS_REFUSE_SELECTOR ||
-                     first->purpose == YAS_REFUSE_OVERRIDER);
+    return YAS_FOR(outcome->purpose) & purposes;
 }
 
-static bool is_for_a_pool(int purpose)
+static bool has_failed_for(const struct cor_outcome *outcome, unsigned purposes)
 {
-    return purpose == YAS_CREATE || purpose == YAS_UPDATE || purpose == YAS_DELETE ||
-           purpose == YAS_DELETE_DUPLICATE;
+    return outcome->result == COR_FAILED && is_for(outcome, purposes);
 }
 
-char *yas_failure_new(const struct cor_outcome *outcome)
+/* A failure in words that name its pool, if it has one. */
+static char *failure_new(const struct cor_outcome *outcome, const void *purposes)
 {
+    if (!has_failed_for(outcome, *(const unsigned *)purposes))
+        return NULL;
+
     /* What the reconciler itself fails with names its pool already. */
-    if (outcome->kind && is_for_a_pool(outcome->purpose))
+    unsigned for_a_pool =
+        YAS_FOR(YAS_STAMP) | YAS_FOR(YAS_CREATE) | YAS_FOR(YAS_UPDATE) | YAS_DELETING;
+    if (outcome->kind && is_for(outcome, for_a_pool))
         return cor_format("pool '%.*s': %s", (int)strcspn(outcome->group, "/"), outcome->group,
                           outcome->message);
     return cor_str_copy(outcome->message);
 }
 
-size_t yas_count_done(const struct cor_view *view, enum yas_purpose purpose,
+unsigned yas_report_writes(const struct yas_report *report, const char *type, const char *reason,
+                           unsigned purposes)
+{
+    cor_auto_free char *message = cor_view_failures_new(report->view, failure_new, &purposes);
+    struct cor_condition condition = {type, .status = "True"};
+    if (*message)
+        condition = (struct cor_condition){
+            type, "False", report->refusal ? report->refusal->reason : reason, .message = message};
+    return cor_plan_set_condition(report->plan, condition) ? purposes : 0;
+}
+
+void yas_announce_failures(const struct yas_report *report, unsigned purposes,
+                           const char *const events[YAS_PURPOSE_COUNT])
+{
+    cor_each_outcome (outcome, report->view) {
+        cor_auto_free char *failure = failure_new(outcome, &purposes);
+        const char *event = events[outcome->purpose] ?: common_events[outcome->purpose];
+        if (failure)
+            cor_plan_announce(report->plan, COR_WARNING, event ?: outcome->reason, "%s", failure);
+    }
+}
+
+bool yas_has_failed(const struct yas_report *report, unsigned purposes)
+{
+    cor_each_outcome (outcome, report->view) {
+        if (has_failed_for(outcome, purposes))
+            return true;
+    }
+    return false;
+}
+
+size_t yas_count_done(const struct yas_report *report, unsigned purposes,
                       const struct cor_kind *kind)
 {
     size_t count = 0;
-    cor_each_outcome (outcome, view) {
-        if (outcome->purpose == (int)purpose && outcome->result == COR_DONE &&
+    cor_each_outcome (outcome, report->view) {
+        if (is_for(outcome, purposes) && outcome->result == COR_DONE &&
             cor_kind_equal(outcome->kind, kind))
             count++;
     }
     return count;
 }
 
-static void remove_conditions(struct cor_plan *plan, const char *const *types)
+/* A sum that outgrew its field would get the whole status refused. */
+int64_t yas_sum(const struct yas_report *report, int64_t (*count)(const json_t *workload))
 {
-    for (; *types; types++)
-        cor_plan_remove_condition(plan, *types);
+    int64_t sum = 0;
+    cor_each (workload, report->serving) {
+        int64_t more = count(workload) > 0 ? count(workload) : 0;
+        sum = more < INT32_MAX - sum ? sum + more : INT32_MAX;
+    }
+    return sum;
+}
+
+void yas_forget(const struct yas_report *report, const char *const *conditions,
+                const char *const *fields)
+{
+    for (; *conditions; conditions++)
+        cor_plan_remove_condition(report->plan, *conditions);
+    for (; *fields; fields++)
+        cor_unset(cor_plan_status(report->plan), *fields);
 }
 
 /* OpenYurt's CRDs refuse a status that lacks certain fields. */
@@ -57,20 +109,6 @@ static void require_field(struct cor_plan *plan, const char *field, json_t *owne
     json_auto_t *zero = owned_zero;
     if (!cor_has(cor_plan_status(plan), field))
         cor_set(cor_plan_status(plan), zero, field);
-}
-
-/* The condition has a type of its own, so that it disturbs no other controller of that shape. */
-static void report_unsupported(struct cor_plan *plan)
-{
-    require_field(plan, "currentRevision", cor_str_new(""));
-    require_field(plan, "totalWorkloads", cor_int_new(0));
-    require_field(plan, "readyWorkloads", cor_int_new(0));
-    remove_conditions(plan, v1alpha1_conditions);
-
-    struct cor_condition condition = {SUPPORTED, "False", "UnsupportedShape",
-                                      .message = YAS_UNSUPPORTED_MESSAGE};
-    if (cor_plan_set_condition(plan, condition))
-        cor_plan_announce(plan, COR_WARNING, condition.reason, "%s", condition.message);
 }
 
 /* Returns whether the pass released workloads and did nothing else. */
@@ -89,33 +127,51 @@ static bool report_releases(const struct cor_view *view, const json_t *object,
     return only_released;
 }
 
-static void report_revision(const struct cor_view *view, const json_t *object,
-                            struct cor_plan *plan)
+static void report_progress(const struct yas_report *report)
 {
-    require_field(plan, "currentRevision", cor_str_new(""));
-    require_field(plan, "collisionCount", cor_int_new(0));
+    json_t *status = cor_plan_status(report->plan);
+    cor_set_int(status, cor_generation(report->object), "observedGeneration");
 
-    struct cor_error err;
-    cor_auto(yas_set) set = yas_was_refused(view) ? NULL : yas_set_new(object, &err);
-    const json_t *target = set ? yas_target_revision(view, set) : NULL;
+    const json_t *target = report->set ? yas_target_revision(report->view, report->set) : NULL;
     if (!target)
         return;
-    cor_set_str(cor_plan_status(plan), cor_name(target), "currentRevision");
-    cor_set_int(cor_plan_status(plan), yas_collision_count(view, set, target), "collisionCount");
+    cor_set_str(status, cor_name(target), "currentRevision");
+    cor_set_int(status, yas_collision_count(report->view, report->set, target), "collisionCount");
 }
 
-void yas_report(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
+/* A pass that stops short of the pools has no outcomes but those of the step it stopped at. */
+static bool stopped_at(const struct cor_view *view, unsigned purposes)
 {
-    const struct yas_shape *shape = yas_shape_of(object);
-    if (!shape) {
-        report_unsupported(plan);
-        return;
-    }
+    const struct cor_outcome *first = cor_view_outcome(view, 0);
+    return first && is_for(first, purposes);
+}
+
+void yas_report_pass(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
+{
     if (report_releases(view, object, plan))
         return; /* The pools are still to do, in the pass that those writes have asked for. */
 
-    cor_set_int(cor_plan_status(plan), cor_generation(object), "observedGeneration");
-    report_revision(view, object, plan);
-    remove_conditions(plan, v1beta1_conditions);
-    shape->report(view, object, plan);
+    bool was_refused = stopped_at(view, YAS_FOR(YAS_REFUSE));
+    bool keeps_evidence = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(view, object);
+
+    struct cor_error err;
+    cor_auto(yas_set) set = was_refused ? NULL : yas_set_new(view, object, &err);
+    const struct cor_kind *kind = cor_yurt_template_kind(cor_yurt_workload_template(object));
+    json_auto_t *serving = yas_serving_new(view, object, kind);
+    struct yas_report report = {
+        .view = view,
+        .object = object,
+        .plan = plan,
+        .refusal = was_refused ? cor_view_outcome(view, 0) : NULL,
+        .set = set,
+        .kind = kind,
+        .serving = serving,
+        .leaves_updates = was_refused || keeps_evidence,
+    };
+
+    require_field(plan, "currentRevision", cor_str_new(""));
+    require_field(plan, "collisionCount", cor_int_new(0));
+    if (!keeps_evidence)
+        report_progress(&report);
+    yas_shape_of(object)->report(&report);
 }

@@ -3,6 +3,7 @@
 #include "yurtappset/inventory.h"
 
 #include "apps/workload.h"
+#include "meta/patterns.h"
 #include "openyurt/yurtappset.h"
 
 #include <inttypes.h>
@@ -46,6 +47,22 @@ static int64_t next_number(const json_t *history)
     return highest < INT64_MAX ? highest + 1 : highest;
 }
 
+static void quote_value(json_t *patch, const void *unused)
+{
+    (void)unused;
+    cor_auto_buf text = {0};
+    cor_json_write(&text, cor_get(patch, "value"));
+    cor_set_str(patch, cor_buf_str(&text), "value");
+}
+
+/* What a JSON patch stores is compared as it is: there, even an empty list means something. */
+static json_t *normal_form_new(const json_t *blueprint)
+{
+    json_auto_t *quoted = cor_copy(blueprint);
+    cor_pattern_edit(quoted, "workloadTweaks[].tweaks.patches[]", quote_value, NULL);
+    return cor_workload_normal_form_new(quoted);
+}
+
 static bool records(const struct yas_set *set, const json_t *revision, const json_t *normal_form)
 {
     json_auto_t *blueprint =
@@ -53,20 +70,38 @@ static bool records(const struct yas_set *set, const json_t *revision, const jso
     if (!blueprint)
         return false;
     cor_unset(blueprint, "$patch");
-    set->shape->complete(set, blueprint);
-    json_auto_t *recorded = cor_workload_normal_form_new(blueprint);
+    if (set->shape->complete)
+        set->shape->complete(set, blueprint);
+    json_auto_t *recorded = normal_form_new(blueprint);
     return cor_equal(recorded, normal_form);
 }
 
 const json_t *yas_target_revision(const struct cor_view *view, const struct yas_set *set)
 {
-    json_auto_t *normal_form = cor_workload_normal_form_new(set->blueprint);
+    json_auto_t *normal_form = normal_form_new(set->blueprint);
     json_auto_t *history = history_new(view, set);
     for (size_t i = cor_len(history); i-- > 0;) {
         if (records(set, cor_at(history, i), normal_form))
             return cor_at(history, i);
     }
     return NULL;
+}
+
+json_t *yas_matching_revisions_new(const struct cor_view *view, const struct yas_set *set)
+{
+    json_auto_t *normal_form = normal_form_new(set->blueprint);
+    json_t *names = cor_object_new();
+    cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, set->object)) {
+        if (records(set, revision, normal_form))
+            cor_set_bool(names, true, cor_name(revision));
+    }
+    return names;
+}
+
+const json_t *yas_newest_revision(const struct cor_view *view, const struct yas_set *set)
+{
+    json_auto_t *history = history_new(view, set);
+    return cor_len(history) ? cor_at(history, cor_len(history) - 1) : NULL;
 }
 
 /* As for the built-in kinds, the data is a patch that takes the set back to this revision. */

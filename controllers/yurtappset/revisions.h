@@ -12,6 +12,12 @@
 /* The highest-numbered revision that records the set's blueprint, or NULL. */
 const json_t *yas_target_revision(const struct cor_view *view, const struct yas_set *set);
 
+/* The names of all that record it, as the keys of a mapping. */
+json_t *yas_matching_revisions_new(const struct cor_view *view, const struct yas_set *set);
+
+/* The highest-numbered revision, whatever it records, or NULL. */
+const json_t *yas_newest_revision(const struct cor_view *view, const struct yas_set *set);
+
 /* The stored count, plus the names that turn out to be held by anything but `target`. */
 int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
                             const json_t *target);

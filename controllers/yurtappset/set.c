@@ -1,6 +1,7 @@
 #include "yurtappset/set.h"
 
 #include "yurtappset/v1alpha1.h"
+#include "yurtappset/v1beta1.h"
 
 #include "openyurt/yurtappset.h"
 
@@ -9,7 +10,7 @@
 
 const struct yas_shape *yas_shape_of(const json_t *object)
 {
-    return cor_yurt_is_v1beta1(object) ? NULL : &yas_shape_v1alpha1;
+    return cor_yurt_is_v1beta1(object) ? &yas_shape_v1beta1 : &yas_shape_v1alpha1;
 }
 
 static json_t *owner_new(const json_t *object, const char *api_version)
@@ -25,23 +26,28 @@ static bool read_set(struct yas_set *set, struct cor_error *err)
 {
     if (cor_is_unreadable(set->object))
         return cor_fail(err, COR_E_INVALID, "the set holds JSON that cannot be represented");
-    if (!set->shape)
-        return cor_fail(err, COR_E_INVALID, "%s", YAS_UNSUPPORTED_MESSAGE);
     if (!set->shape->read(set, err))
         return false;
 
+    set->kind = cor_yurt_template_kind(cor_yurt_workload_template(set->object));
     set->owner = owner_new(set->object, set->shape->api_version);
     set->blueprint = cor_copy(cor_get(set->object, "spec", set->shape->blueprint_key));
-    set->shape->complete(set, set->blueprint);
+    if (set->shape->complete)
+        set->shape->complete(set, set->blueprint);
     return true;
 }
 
-struct yas_set *yas_set_new(const json_t *object, struct cor_error *err)
+struct yas_set *yas_set_new(const struct cor_view *view, const json_t *object,
+                            struct cor_error *err)
 {
     cor_auto(yas_set) set = cor_alloc(sizeof(*set));
     set->object = object;
     set->shape = yas_shape_of(object);
-    return read_set(set, err) ? cor_take(&set) : NULL;
+    if (!read_set(set, err)) {
+        cor_blame(err, "InvalidSpec");
+        return NULL;
+    }
+    return set->shape->find_pools(view, set, err) ? cor_take(&set) : NULL;
 }
 
 void yas_set_free(struct yas_set *set)

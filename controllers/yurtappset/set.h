@@ -13,14 +13,13 @@
 enum yas_purpose {
     YAS_RECONCILE, /* a failure of the pass as a whole */
 
-    /* A set that is refused for one of these reasons gets nothing but a status. */
-    YAS_REFUSE_SPEC,
-    YAS_REFUSE_SELECTOR,
-    YAS_REFUSE_OVERRIDER,
+    /* The set gets nothing but a status. The error has a reason: see cor_blame(). */
+    YAS_REFUSE,
 
     /* These come in a pass of their own, before any pool is looked at. */
     YAS_RELEASE,
     YAS_ADOPT,
+    YAS_STAMP,
     YAS_CREATE_REVISION,
 
     /* These are in a group named "<pool>" or "<pool>/surplus". */
@@ -33,7 +32,7 @@ enum yas_purpose {
     YAS_PURPOSE_COUNT,
 };
 
-#define YAS_UNSUPPORTED_MESSAGE "sets with 'spec.workload', the v1beta1 shape, are not supported"
+struct yas_report;
 
 struct yas_set {
     const json_t *object;
@@ -50,28 +49,41 @@ struct yas_set {
 
 struct yas_shape {
     const char *api_version;
-    const char *blueprint_key; /* under `spec`, in the set and in a revision's data */
-    bool undoes_scaling;       /* whether replicas set by hand or by an autoscaler are put back */
+    const char *blueprint_key;    /* under `spec`, in the set and in a revision's data */
+    const char *update_condition; /* the one that is False while an update is failing */
+    bool undoes_scaling;          /* replicas set by hand or by an autoscaler are put back */
+    bool spares_old_duplicates;   /* a pool's second workload stays if we never wrote to it */
 
-    /* Validates `set->object`, and fills in `kind`, the claim, `pools` and `revision_labels`. */
+    /* Validates `set->object`, and fills in the claim and `revision_labels`. */
     bool (*read)(struct yas_set *set, struct cor_error *err);
 
-    /* Fills in the defaults of a blueprint: the set's own, or one that a revision recorded. */
+    /* Fills in `pools`. Fails, with a reason, if the cluster's state forbids acting on the set. */
+    bool (*find_pools)(const struct cor_view *view, struct yas_set *set, struct cor_error *err);
+
+    /* Optional. Fills in the defaults of a blueprint: the set's, or one that a revision recorded.
+     */
     void (*complete)(const struct yas_set *set, json_t *blueprint);
+
+    /* Optional. Whether an owned workload stays in the set although its labels miss the claim. */
+    bool (*inherits)(const json_t *workload);
+
+    /* Optional. Whether OpenYurt had given a workload that part of its pool which no revision has.
+     */
+    bool (*agrees_with_pool)(const json_t *workload, const json_t *pool);
 
     /* The workload that the user asks for in `pool`. yas_render_new() makes it safe to write. */
     json_t *(*draft_new)(const struct yas_set *set, const char *pool, const char *revision,
                          struct cor_error *err);
 
     /* Adds the shape's own status fields, conditions and Events, for a valid set or not. */
-    void (*report)(const struct cor_view *view, const json_t *object, struct cor_plan *plan);
+    void (*report)(const struct yas_report *report);
 };
 
-/* The shape of a set, or NULL if it is not supported. */
 const struct yas_shape *yas_shape_of(const json_t *object);
 
-/* NULL, with COR_E_INVALID, for an invalid set or an unsupported shape. `object` is borrowed. */
-struct yas_set *yas_set_new(const json_t *object, struct cor_error *err);
+/* NULL, with a reason in `err`, for a set that cannot be acted on. `object` is borrowed. */
+struct yas_set *yas_set_new(const struct cor_view *view, const json_t *object,
+                            struct cor_error *err);
 void yas_set_free(struct yas_set *set);
 COR_DEFINE_CLEANUP(yas_set)
 

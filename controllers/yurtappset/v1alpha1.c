@@ -1,10 +1,14 @@
 #include "yurtappset/v1alpha1.h"
 
+#include "yurtappset/inventory.h"
 #include "yurtappset/render.h"
 
+#include "apps/workload.h"
 #include "openyurt/yurtappset.h"
 
 #include <coracle/patch.h>
+
+#include <string.h>
 
 static const json_t *selector_of(const struct yas_set *set)
 {
@@ -16,17 +20,55 @@ static bool read_spec(struct yas_set *set, struct cor_error *err)
     if (!cor_yurt_validate_v1alpha1(set->object, err))
         return false;
 
-    const json_t *templates = cor_get(set->object, "spec", "workloadTemplate");
-    set->kind = cor_yurt_template_kind(templates);
-    set->revision_labels =
-        cor_copy(cor_labels(cor_get(templates, cor_yurt_template_key(set->kind))));
-    set->pools = cor_object_new();
-    cor_each (pool, cor_get(set->object, "spec", "topology", "pools"))
-        cor_set(set->pools, pool, cor_get_str(pool, "name"));
+    const json_t *templates = cor_yurt_workload_template(set->object);
+    const char *template_key = cor_yurt_template_key(cor_yurt_template_kind(templates));
+    set->revision_labels = cor_copy(cor_labels(cor_get(templates, template_key)));
     cor_each_member (key, value, cor_get(selector_of(set), "matchLabels"))
         set->claim_value = set->claim_value ?: cor_as_str(value);
     set->claim = cor_selector_new(selector_of(set), err);
     return set->claim != NULL;
+}
+
+/* A webhook injected an overrider's changes. They are not in the set, so we would undo them. */
+static bool check_no_overrider(const struct yas_set *set, struct cor_error *err)
+{
+    const char *overrider = cor_get_str_or(set->object, "", "status", "overriderRef");
+    if (!*overrider)
+        return true;
+    cor_fail(err, COR_E_INVALID,
+             "YurtAppOverrider '%s' is not supported: move its changes into pool patches, then "
+             "clear 'status.overriderRef'",
+             overrider);
+    return cor_blame(err, "OverriderUnsupported");
+}
+
+/*
+ * A selector that was edited away from a workload would leave it running unowned. Someone who takes
+ * a workload out of the set relabels the workload, not its pods.
+ */
+static bool check_selector(const struct cor_view *view, const struct yas_set *set,
+                           struct cor_error *err)
+{
+    json_auto_t *workloads = yas_workloads_new(view, set->object);
+    cor_each (workload, workloads) {
+        if (cor_is_deleting(workload) || cor_selector_matches(set->claim, cor_labels(workload)) ||
+            cor_selector_matches(set->claim, cor_workload_pod_labels(workload)))
+            continue;
+        cor_fail(err, COR_E_INVALID,
+                 "'spec.selector' no longer matches %s '%s': put the selector back, or delete the "
+                 "workload",
+                 cor_kind_name(workload), cor_name(workload));
+        return cor_blame(err, "SelectorChanged");
+    }
+    return true;
+}
+
+static bool find_pools(const struct cor_view *view, struct yas_set *set, struct cor_error *err)
+{
+    set->pools = cor_object_new();
+    cor_each (pool, cor_get(set->object, "spec", "topology", "pools"))
+        cor_set(set->pools, pool, cor_get_str(pool, "name"));
+    return check_no_overrider(set, err) && check_selector(view, set, err);
 }
 
 static void complete(const struct yas_set *set, json_t *blueprint)
@@ -82,6 +124,17 @@ static void note_patch(json_t *workload, const json_t *patch)
     cor_set_annotation(workload, COR_YURT_PATCH_ANNOTATION, cor_buf_str(&text));
 }
 
+static bool has_patch_of(const json_t *workload, const json_t *pool)
+{
+    const char *text = cor_annotation(workload, COR_YURT_PATCH_ANNOTATION) ?: "";
+    if (!*text)
+        return !cor_has(pool, "patch");
+
+    struct cor_error err;
+    json_auto_t *patch = cor_json_parse(text, strlen(text), &err);
+    return patch && cor_equal(patch, cor_get(pool, "patch"));
+}
+
 static json_t *draft_new(const struct yas_set *set, const char *pool, const char *revision,
                          struct cor_error *err)
 {
@@ -94,7 +147,7 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
         return cor_take(&workload);
 
     json_auto_t *patched = cor_strategic_patched_new(workload, patch, err);
-    if (patched && cor_yurt_validate_patched(patched, err))
+    if (patched && cor_yurt_validate_patched(patched, "patch", err))
         return cor_take(&patched);
     cor_wrap(err, "cannot apply the patch");
     return NULL;
@@ -103,9 +156,12 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
 const struct yas_shape yas_shape_v1alpha1 = {
     .api_version = "apps.openyurt.io/v1alpha1",
     .blueprint_key = "workloadTemplate",
+    .update_condition = "PoolUpdated",
     .undoes_scaling = true,
     .read = read_spec,
+    .find_pools = find_pools,
     .complete = complete,
+    .agrees_with_pool = has_patch_of,
     .draft_new = draft_new,
     .report = yas_report_v1alpha1,
 };

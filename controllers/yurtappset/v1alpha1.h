@@ -6,6 +6,6 @@
 
 extern const struct yas_shape yas_shape_v1alpha1;
 
-void yas_report_v1alpha1(const struct cor_view *view, const json_t *object, struct cor_plan *plan);
+void yas_report_v1alpha1(const struct yas_report *report);
 
 #endif

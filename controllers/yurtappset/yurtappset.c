@@ -1,30 +1,22 @@
 #include "yurtappset/yurtappset.h"
 
+#include "yurtappset/node_pools.h"
 #include "yurtappset/ownership.h"
 #include "yurtappset/pools.h"
 #include "yurtappset/render.h"
 #include "yurtappset/report.h"
 #include "yurtappset/revisions.h"
+#include "yurtappset/takeover.h"
 
 #include "apps/apps.h"
 #include "openyurt/yurtappset.h"
-
-/* A webhook injected an overrider's changes. They are not in the set, so we would undo them. */
-static bool check_no_overrider(const json_t *object, struct cor_error *err)
-{
-    const char *overrider = cor_get_str_or(object, "", "status", "overriderRef");
-    return !*overrider || cor_fail(err, COR_E_INVALID,
-                                   "YurtAppOverrider '%s' is not supported: move its changes into "
-                                   "pool patches, then clear 'status.overriderRef'",
-                                   overrider);
-}
 
 static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
 {
     if (yas_plan_releases(view, set, plan))
         return; /* These are reported, and losing a workload wakes the set again. */
 
-    if (yas_plan_adoptions(view, set, plan)) {
+    if (yas_plan_adoptions(view, set, plan) || yas_plan_stamps(view, set, plan)) {
         cor_plan_again(plan);
         return;
     }
@@ -47,15 +39,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (!object || cor_is_deleting(object))
         return true; /* The garbage collector follows the children's owner references. */
 
-    cor_auto(yas_set) set = yas_set_new(object, err);
-    if (!set)
-        cor_plan_refuse(plan, YAS_REFUSE_SPEC, err);
-    else if (!check_no_overrider(object, err))
-        cor_plan_refuse(plan, YAS_REFUSE_OVERRIDER, err);
-    else if (!yas_check_selector(view, set, err))
-        cor_plan_refuse(plan, YAS_REFUSE_SELECTOR, err);
-    else
+    cor_auto(yas_set) set = yas_set_new(view, object, err);
+    if (set)
         converge(view, set, plan);
+    else
+        cor_plan_refuse(plan, YAS_REFUSE, err);
     return true;
 }
 
@@ -63,15 +51,20 @@ static const struct cor_watch sets = {
     .kind = &cor_kind_yurt_app_set,
     .access = COR_READ | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.generation", "spec", "status"),
-    .indexes = COR_INDEXES(&yas_sets_by_label_value, &yas_sets_with_expressions),
+    .indexes = COR_INDEXES(&yas_sets_by_label_value, &yas_sets_with_expressions,
+                           &yas_sets_using_node_pools),
 };
 
 /* No pod spec is kept: the stamps among the annotations tell whether it is up to date. */
 static const char *const workload_fields[] = {
+    "metadata.generation",
     "metadata.annotations",
     ("!metadata.annotations[" YAS_LAST_APPLIED "]"),
     "spec.replicas",
     "spec.template.metadata.labels",
+    "status.observedGeneration",
+    "status.replicas",
+    "status.updatedReplicas",
     "status.readyReplicas",
     "status.availableReplicas",
     "status.conditions.type",
@@ -102,7 +95,7 @@ static const struct cor_watch stateful_sets = {
 static const struct cor_watch revisions = {
     .kind = &cor_kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS("revision", "data.spec.workloadTemplate"),
+    .fields = COR_STRINGS("revision", "data.spec.workloadTemplate", "data.spec.workload"),
     .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
     .is_owned = true,
     .map_orphan = yas_wake_adopters,
@@ -111,7 +104,7 @@ static const struct cor_watch revisions = {
 const struct cor_controller cor_controller_yurtappset = {
     .name = "yurtappset",
     .primary = &sets,
-    .watches = COR_WATCHES(&deployments, &stateful_sets, &revisions),
+    .watches = COR_WATCHES(&deployments, &stateful_sets, &revisions, &yas_node_pools),
     .reconcile = reconcile,
-    .report = yas_report,
+    .report = yas_report_pass,
 };

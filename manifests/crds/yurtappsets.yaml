@@ -35,8 +35,8 @@ spec:
           spec:
             description: >-
               The set, in one of two shapes. The v1alpha1 shape has selector, workloadTemplate and
-              topology. The v1beta1 shape has workload, pools and nodepoolSelector; Coracle stores
-              it but does not act on it.
+              topology. The v1beta1 shape has workload, pools and nodepoolSelector, and takes its
+              pools from NodePools.
             type: object
             x-kubernetes-validations:
             - rule: has(self.workload) != has(self.selector)
@@ -279,9 +279,11 @@ spec:
                 format: int32
               conditions:
                 description: >-
-                  PoolProvisioned says whether the set is valid and every create and delete
-                  succeeded, PoolUpdated the same of updates. PoolFailure is present while a
-                  Deployment cannot make pods or has stalled.
+                  In the v1alpha1 shape, PoolProvisioned says whether the set is valid and every
+                  create and delete succeeded, PoolUpdated the same of updates, and PoolFailure is
+                  present while a Deployment cannot make pods or has stalled. In the v1beta1 shape,
+                  PoolFound names the NodePools, AppDispatched, AppUpdated and AppDeleted say whether
+                  the writes succeeded, and AppReady whether every pool's pods are ready.
                 type: array
                 items:
                   type: object

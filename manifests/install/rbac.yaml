@@ -16,6 +16,15 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - nodepools.apps.openyurt.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
   - yurtappsets.apps.openyurt.io
   resources:
   - customresourcedefinitions
@@ -35,6 +44,13 @@ rules:
   - create
   - patch
   - delete
+- apiGroups:
+  - apps.openyurt.io
+  resources:
+  - nodepools
+  verbs:
+  - list
+  - watch
 - apiGroups:
   - apps.openyurt.io
   resources:

@@ -7,6 +7,7 @@ import pytest
 
 from harness import kinds, rbac
 from harness.daemon import Daemon
+from harness.paths import CRDS
 from harness.relay import Relay
 from harness.yurtappset import LiveSet, new_set
 
@@ -16,6 +17,7 @@ def cluster():
     """The control plane that tests share: our CRDs are installed and pods become ready."""
     with rbac.confined_cluster() as shared:
         shared.install_crds()
+        shared.install_crds(CRDS / "optional")
         shared.start_workload_controllers()
         yield shared
 

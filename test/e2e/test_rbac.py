@@ -59,12 +59,17 @@ def test_namespaces_get_roles_in_any_order():
     ]
 
 
-def test_a_confined_yurtappset_sees_only_its_crd_in_the_cluster():
+def test_a_confined_yurtappset_sees_only_node_pools_and_two_crds_in_the_cluster():
     permissions = rbac.permissions(rbac.printed("--controllers=yurtappset", "--namespace=shop"))
 
-    crd = ("apiextensions.k8s.io", "customresourcedefinitions", "yurtappsets.apps.openyurt.io")
+    crds = ("apiextensions.k8s.io", "customresourcedefinitions")
+    watched = [
+        (*crds, "yurtappsets.apps.openyurt.io"),
+        (*crds, "nodepools.apps.openyurt.io"),
+        ("apps.openyurt.io", "nodepools", ""),
+    ]
     assert {each for each in permissions if not each.namespace} == {
-        Permission("", *crd, verb) for verb in ("list", "watch")
+        Permission("", *each, verb) for each in watched for verb in ("list", "watch")
     }
 
 

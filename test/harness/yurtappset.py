@@ -10,6 +10,7 @@ from harness.wait import eventually, eventually_passes
 
 POOL_LABEL = "apps.openyurt.io/pool-name"
 REVISION_LABEL = "apps.openyurt.io/controller-revision-hash"
+SET_LABEL = "apps.openyurt.io/ref-yurtappset"
 NODE_LABEL = "apps.openyurt.io/nodepool"
 
 TEMPLATE_KEYS = {kinds.DEPLOYMENT: "deploymentTemplate", kinds.STATEFUL_SET: "statefulSetTemplate"}
@@ -40,12 +41,37 @@ def new_set(
     return kinds.YURT_APP_SET.new(namespace, name, spec=spec)
 
 
+def new_node_pool(name: str, version: str = "v1beta2", **labels: str) -> Object:
+    metadata = {"name": name, "labels": labels}
+    return {"apiVersion": f"apps.openyurt.io/{version}", "kind": "NodePool", "metadata": metadata}
+
+
+def new_beta_set(namespace: str, name: str, kind: Kind = kinds.DEPLOYMENT, **spec: Any) -> Object:
+    """A v1beta1 set with the pods of `new_set`, one in each pool. `spec` chooses the pools."""
+    templates = new_set(namespace, name, {}, kind)["spec"]["workloadTemplate"]
+    selector = {"matchLabels": {"app": name}}
+    templates[TEMPLATE_KEYS[kind]]["spec"] |= {"replicas": 1, "selector": selector}
+    spec["workload"] = {"workloadTemplate": templates}
+    app_set = kinds.YURT_APP_SET.new(namespace, name, spec=spec)
+    return app_set | {"apiVersion": "apps.openyurt.io/v1beta1"}
+
+
+def _is_beta_converged(app_set: Object, pods_run: bool) -> bool:
+    conditions = ["PoolFound", "AppDispatched", "AppUpdated", "AppDeleted"]
+    if pods_run:
+        conditions.append("AppReady")
+    return all(condition(app_set, each).get("status") == "True" for each in conditions)
+
+
 def is_converged(app_set: Object, pods_run: bool = True) -> bool:
     """Whether status reports the present spec as carried out and, if `pods_run`, as ready."""
     status = app_set.get("status", {})
+    if status.get("observedGeneration") != app_set["metadata"]["generation"]:
+        return False
+    if "workload" in app_set["spec"]:
+        return _is_beta_converged(app_set, pods_run)
     return (
-        status.get("observedGeneration") == app_set["metadata"]["generation"]
-        and condition(app_set, "PoolProvisioned").get("status") == "True"
+        condition(app_set, "PoolProvisioned").get("status") == "True"
         and condition(app_set, "PoolUpdated").get("status") == "True"
         and set(status.get("poolReplicas") or {})
         == {pool["name"] for pool in app_set["spec"].get("topology", {}).get("pools", [])}
@@ -53,7 +79,7 @@ def is_converged(app_set: Object, pods_run: bool = True) -> bool:
     )
 
 
-def _is_rolled_out(workload: Object) -> bool:
+def is_rolled_out(workload: Object) -> bool:
     status = workload["status"]
     counts = ("replicas", "updatedReplicas", "readyReplicas", "availableReplicas")
     return status.get("observedGeneration") == workload["metadata"]["generation"] and all(
@@ -130,7 +156,7 @@ class LiveSet:
             assert is_converged(app_set, pods_run), f"not converged: {app_set.get('status')}"
 
         def rolled_out() -> bool:
-            return all(_is_rolled_out(each) for kind in TEMPLATE_KEYS for each in self.owned(kind))
+            return all(is_rolled_out(each) for kind in TEMPLATE_KEYS for each in self.owned(kind))
 
         eventually_passes(check_status)
         if pods_run:

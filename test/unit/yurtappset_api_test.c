@@ -50,6 +50,50 @@ START_TEST(an_invalid_set_names_its_field)
 }
 END_TEST
 
+#define SPEC "spec.workload.workloadTemplate.deploymentTemplate.spec"
+#define TWEAK "spec.workload.workloadTweaks[0]"
+#define BAD_SELECTOR "{'matchExpressions':[{'key':'a','operator':'In'}]}"
+
+static const struct {
+    const char *path, *value, *message;
+} invalid_v1beta1[] = {
+    {"metadata.name", "'a123456789b123456789c123456789d123456789e123456789f123456789g123'",
+     "'metadata.name' must be at most 63"},
+    {"spec.revisionHistoryLimit", "-1", "'spec.revisionHistoryLimit' must not be negative"},
+    {"spec.pools", "[1]", "'spec.pools[0]' must be a string"},
+    {"spec.nodepoolSelector", BAD_SELECTOR, "'spec.nodepoolSelector' is malformed"},
+    {"spec.workload.workloadTemplate", "null",
+     "'spec.workload.workloadTemplate' must have exactly"},
+    {SPEC ".selector", "null", SPEC ".selector' is required"},
+    {SPEC ".selector", "{}", SPEC ".selector' must not be empty"},
+    {SPEC ".selector", BAD_SELECTOR, SPEC ".selector' is malformed"},
+    {SPEC ".replicas", "-1", SPEC ".replicas' must not be negative"},
+    {SPEC ".template.spec.nodeSelector", "[]", "nodeSelector' must be a mapping"},
+    {TWEAK ".nodepoolSelector", BAD_SELECTOR, TWEAK ".nodepoolSelector' is malformed"},
+    {TWEAK ".nodePoolSelector", "{}", TWEAK ".nodePoolSelector' is not a known field"},
+    {TWEAK ".tweaks.replicas", "-1", TWEAK ".tweaks.replicas' must not be negative"},
+    {TWEAK ".tweaks.containerImages", "[{'name':'a'}]", "Images[0].targetImage' must be a string"},
+    {TWEAK ".tweaks.patches", "[{'operation':'move','path':'/a'}]", "[0].operation' must be add"},
+    {TWEAK ".tweaks.patches", "[{'operation':'add'}]", "patches[0].path' must be a string"},
+};
+
+START_TEST(an_invalid_v1beta1_set_names_its_field)
+{
+    json_auto_t *set =
+        json_of("{'spec':{'workload':{'workloadTweaks':[{}],'workloadTemplate':{"
+                "'deploymentTemplate':{'spec':{'selector':{'matchLabels':{'a':'b'}}}}}}}}");
+    struct cor_error err;
+    ck_assert(cor_yurt_validate_v1beta1(set, &err));
+
+    json_auto_t *value = json_of(invalid_v1beta1[_i].value);
+    path_set(set, invalid_v1beta1[_i].path, value);
+
+    ck_assert(!cor_yurt_validate_v1beta1(set, &err));
+    ck_assert_int_eq(err.code, COR_E_INVALID);
+    assert_contains(err.message, invalid_v1beta1[_i].message);
+}
+END_TEST
+
 #define INIT(image)                                                                                \
     "{'initContainers':[{'image':'" image "'}]}", "initContainers[0].imagePullPolicy"
 
@@ -121,6 +165,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     add_table_test(tests, an_invalid_set_names_its_field, invalid);
+    add_table_test(tests, an_invalid_v1beta1_set_names_its_field, invalid_v1beta1);
     add_table_test(tests, defaults_fill_only_what_is_blank, defaults);
     add_table_test(tests, the_normal_form_drops_only_what_means_nothing, forms);
 }

@@ -237,8 +237,15 @@ confined:
   yurtappset:
     cluster:
     - apiGroups: [apiextensions.k8s.io]
+      resourceNames: [nodepools.apps.openyurt.io]
+      resources: [customresourcedefinitions]
+      verbs: [list, watch]
+    - apiGroups: [apiextensions.k8s.io]
       resourceNames: [yurtappsets.apps.openyurt.io]
       resources: [customresourcedefinitions]
+      verbs: [list, watch]
+    - apiGroups: [apps.openyurt.io]
+      resources: [nodepools]
       verbs: [list, watch]
     namespace:
     - apiGroups: ['']
@@ -502,8 +509,15 @@ trusting:
   yurtappset:
     cluster:
     - apiGroups: [apiextensions.k8s.io]
+      resourceNames: [nodepools.apps.openyurt.io]
+      resources: [customresourcedefinitions]
+      verbs: [list, watch]
+    - apiGroups: [apiextensions.k8s.io]
       resourceNames: [yurtappsets.apps.openyurt.io]
       resources: [customresourcedefinitions]
+      verbs: [list, watch]
+    - apiGroups: [apps.openyurt.io]
+      resources: [nodepools]
       verbs: [list, watch]
     namespace:
     - apiGroups: ['']

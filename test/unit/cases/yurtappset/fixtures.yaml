@@ -11,6 +11,18 @@ paths:
   PROVISIONED: status.conditions[type=PoolProvisioned]
   UPDATED: status.conditions[type=PoolUpdated]
   FAILURE: status.conditions[type=PoolFailure]
+  SHOP: spec.workload.workloadTemplate.deploymentTemplate
+  SHOP_IMAGE: spec.workload.workloadTemplate.deploymentTemplate.spec.template.spec.containers[0].image
+  TWEAKS: spec.workload.workloadTweaks
+  SET: metadata.labels[apps.openyurt.io/ref-yurtappset]
+  STAMP: metadata.annotations[coracle.dev/template-hash]
+  SPEC_STAMP: metadata.annotations[coracle.dev/spec-hash]
+  PATCH: metadata.annotations[apps.openyurt.io/patch]
+  FOUND: status.conditions[type=PoolFound]
+  DISPATCHED: status.conditions[type=AppDispatched]
+  APP_UPDATED: status.conditions[type=AppUpdated]
+  DELETED: status.conditions[type=AppDeleted]
+  READY: status.conditions[type=AppReady]
 
 objects:
   web: &web
@@ -42,7 +54,7 @@ objects:
       namespace: default
       name: first
       labels: {app: web}
-      ownerReferences:
+      ownerReferences: &owned-by-web
       - {apiVersion: apps.openyurt.io/v1, kind: YurtAppSet, name: web, uid: web-uid, controller: true}
     revision: 1
     data:
@@ -67,3 +79,91 @@ objects:
         app: web
         apps.openyurt.io/pool-name: north
         apps.openyurt.io/controller-revision-hash: first
+
+  north: &north
+    apiVersion: apps.openyurt.io/v1beta2
+    kind: NodePool
+    metadata: {name: north, labels: {tier: edge}}
+  south: {<<: *north, metadata: {name: south, labels: {tier: edge}}}
+  hub: {<<: *north, metadata: {name: hub, labels: {tier: cloud}}}
+
+  shop: &shop
+    apiVersion: apps.openyurt.io/v1beta1
+    kind: YurtAppSet
+    metadata: {namespace: default, name: shop, uid: shop-uid, labels: {team: till}}
+    spec:
+      nodepoolSelector: {matchLabels: {tier: edge}}
+      workload:
+        workloadTemplate:
+          deploymentTemplate: &shop-template
+            metadata: {labels: {part: front}, annotations: {note: kept}}
+            spec:
+              replicas: 2
+              selector: {matchLabels: {app: shop}}
+              template:
+                metadata: {labels: {app: shop}}
+                spec: {containers: [{name: app, image: "app:1"}]}
+
+  stateful-shop:
+    <<: *shop
+    spec:
+      pools: [north]
+      workload: {workloadTemplate: {statefulSetTemplate: *shop-template}}
+
+  # What OpenYurt's controllers leave. The image shows whether the pod template has been written.
+  left-web:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      namespace: default
+      name: left
+      labels:
+        app: web
+        apps.openyurt.io/pool-name: north
+        apps.openyurt.io/controller-revision-hash: first
+      annotations: {apps.openyurt.io/patch: ""}
+      ownerReferences: *owned-by-web
+    spec: &left-spec
+      replicas: 2
+      template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, image: as-left}]}}
+
+  left-shop:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      namespace: default
+      name: left
+      labels:
+        part: front
+        apps.openyurt.io/pool-name: north
+        apps.openyurt.io/controller-revision-hash: theirs
+        apps.openyurt.io/ref-yurtappset: shop
+      annotations: {note: kept, apps.openyurt.io/ref-nodepool: north}
+      ownerReferences: &owned-by-shop
+      - {apiVersion: apps.openyurt.io/v1beta1, kind: YurtAppSet, name: shop, uid: shop-uid,
+         controller: true}
+    spec: *left-spec
+
+  shop-revision:
+    apiVersion: apps/v1
+    kind: ControllerRevision
+    metadata:
+      namespace: default
+      name: theirs
+      labels: {apps.openyurt.io/ref-yurtappset: shop}
+      ownerReferences: *owned-by-shop
+    revision: 1
+    data:
+      spec:
+        workload:
+          $patch: replace
+          workloadTemplate:
+            deploymentTemplate:
+              metadata: {labels: {part: front}, annotations: {note: kept}, creationTimestamp: null}
+              spec:
+                replicas: 2
+                selector: {matchLabels: {app: shop}}
+                strategy: {}
+                template:
+                  metadata: {labels: {app: shop}, creationTimestamp: null}
+                  spec: {containers: [{name: app, image: "app:1", resources: {}}]}

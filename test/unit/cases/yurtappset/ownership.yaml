@@ -26,7 +26,8 @@ given:
 - {from: orphan, metadata.name: zolder, metadata.creationTimestamp: "2026-02-01T00:00:00Z"}
 steps:
 - put: [web]
-  writes: [update Deployment zolder, update Deployment zolder, create Deployment web-south-*]
+  writes: [update Deployment zolder, update Deployment zolder, update Deployment zolder,
+           create Deployment web-south-*]
 ---
 case: an orphan wakes the set that can adopt it
 given: [revision, web]
@@ -68,4 +69,4 @@ steps:
   put: [web]
   writes: [refused create Deployment web-north-*, create Deployment web-south-*]
 - put: [orphan]
-  writes: [update Deployment orphan, update Deployment orphan]
+  writes: [update Deployment orphan, update Deployment orphan, update Deployment orphan]

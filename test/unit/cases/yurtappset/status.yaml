@@ -28,16 +28,6 @@ steps:
 - edit: {YurtAppSet web: {status.overriderRef: null}}
   writes: [create ControllerRevision *, create Deployment *, create Deployment *]
 ---
-case: a set of the v1beta1 shape is told that it is not supported
-given: [web]
-steps:
-- edit: {YurtAppSet web: {spec: {workload: {}}}}
-  events: [Warning UnsupportedShape *]
-  expect:
-    YurtAppSet web: {"status.conditions[type=Supported].status": "False", PROVISIONED: null}
-- put: [web]
-  expect: {YurtAppSet web: {"status.conditions[type=Supported]": null}}
----
 case: a refused pool fails alone, is announced once and is retried
 steps:
 - refuse: {create Deployment web-north-*: 422}

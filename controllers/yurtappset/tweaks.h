@@ -1,0 +1,14 @@
+/* The `workloadTweaks` of a v1beta1 set. */
+#ifndef YAS_TWEAKS_H
+#define YAS_TWEAKS_H
+
+#include "yurtappset/set.h"
+
+/*
+ * Applies the tweaks of `pool` to its workload: every tweak's replicas and images, and then every
+ * tweak's patches. A failure is COR_E_INVALID, names the patch, and leaves the workload half done.
+ */
+bool yas_tweak(json_t **workload, const struct yas_set *set, const char *pool,
+               struct cor_error *err);
+
+#endif

@@ -1,0 +1,97 @@
+#include "yurtappset/v1beta1.h"
+
+#include "yurtappset/node_pools.h"
+#include "yurtappset/render.h"
+#include "yurtappset/tweaks.h"
+
+#include "apps/apps.h"
+#include "openyurt/yurtappset.h"
+
+#include <coracle/names.h>
+
+static bool read_spec(struct yas_set *set, struct cor_error *err)
+{
+    if (!cor_yurt_validate_v1beta1(set->object, err))
+        return false;
+
+    set->claim_value = cor_name(set->object);
+    set->revision_labels = cor_copy(cor_labels(set->object)) ?: cor_object_new();
+    cor_set_str(set->revision_labels, set->claim_value, COR_YURT_SET_LABEL);
+
+    json_auto_t *selector = cor_object_new();
+    cor_set_str(selector, set->claim_value, "matchLabels", COR_YURT_SET_LABEL);
+    set->claim = cor_selector_new(selector, err);
+    return set->claim || cor_wrap(err, "'metadata.name' cannot be the value of a label");
+}
+
+/* Each pool is described by the indexes of the tweaks that apply to it, in order. */
+static bool find_pools(const struct cor_view *view, struct yas_set *set, struct cor_error *err)
+{
+    if (!yas_check_node_pools(view, err))
+        return false;
+
+    set->pools = yas_chosen_pools_new(view, cor_get(set->object, "spec"));
+    cor_each (tweak, cor_get(set->blueprint, "workloadTweaks")) {
+        json_auto_t *chosen = yas_chosen_pools_new(view, tweak);
+        cor_each_member (pool, unused, chosen) {
+            if (cor_has(set->pools, pool))
+                cor_push(set->pools, cor_int_new((int64_t)cor_index_of(tweak)), pool);
+        }
+    }
+    return true;
+}
+
+/* It dates from when the set had the other shape, and gets the set's label with its next update. */
+static bool was_made_as_v1alpha1(const json_t *workload)
+{
+    return cor_annotation(workload, COR_YURT_PATCH_ANNOTATION) &&
+           !cor_annotation(workload, COR_YURT_NODE_POOL_ANNOTATION);
+}
+
+static json_t *untweaked_new(const struct yas_set *set, const char *pool, const char *revision)
+{
+    const json_t *template =
+        cor_get(set->blueprint, "workloadTemplate", cor_yurt_template_key(set->kind));
+    json_t *workload = cor_child_new(set->owner, set->kind, NULL);
+    cor_set_all(workload, cor_labels(template), "metadata", "labels");
+    cor_set_label(workload, COR_YURT_SET_LABEL, cor_name(set->object));
+    cor_set_all(workload, cor_annotations(template), "metadata", "annotations");
+    cor_set_annotation(workload, COR_YURT_NODE_POOL_ANNOTATION, pool);
+    cor_set(workload, cor_get(template, "spec"), "spec");
+
+    json_t *pod = cor_edit_object(workload, "spec", "template");
+    cor_set_str(pod, pool, "spec", "nodeSelector", COR_YURT_NODE_LABEL);
+
+    /* OpenYurt does this for the one kind, and existing selectors may rely on it. */
+    if (cor_kind_equal(set->kind, &cor_kind_stateful_set))
+        cor_set_all(pod, cor_labels(template), "metadata", "labels");
+    yas_label(workload, pool, revision);
+    return workload;
+}
+
+static json_t *draft_new(const struct yas_set *set, const char *pool, const char *revision,
+                         struct cor_error *err)
+{
+    if (!cor_is_label_value(pool)) {
+        cor_fail(err, COR_E_INVALID, "the name must be a label's value, of at most 63 bytes");
+        return NULL;
+    }
+
+    json_auto_t *workload = untweaked_new(set, pool, revision);
+    if (!yas_tweak(&workload, set, pool, err))
+        return NULL;
+    cor_set_label(workload, COR_YURT_SET_LABEL, cor_name(set->object));
+    return cor_take(&workload);
+}
+
+const struct yas_shape yas_shape_v1beta1 = {
+    .api_version = "apps.openyurt.io/v1beta1",
+    .blueprint_key = "workload",
+    .update_condition = "AppUpdated",
+    .spares_old_duplicates = true,
+    .read = read_spec,
+    .find_pools = find_pools,
+    .inherits = was_made_as_v1alpha1,
+    .draft_new = draft_new,
+    .report = yas_report_v1beta1,
+};

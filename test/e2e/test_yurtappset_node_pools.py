@@ -1,0 +1,140 @@
+"""Sets of the v1beta1 shape, and the CRDs and permissions that NodePools can come with."""
+
+import pytest
+import yaml
+
+from harness import kinds, rbac
+from harness.paths import CRDS, UPSTREAM
+from harness.process import free_port
+from harness.wait import eventually, eventually_equal
+from harness.yurtappset import LiveSet, image_of, names_of, new_beta_set, new_node_pool, new_set
+
+OPENYURT_CRDS = UPSTREAM / "yurtappset/crds"
+SET_CRD = kinds.CRD.new("", "yurtappsets.apps.openyurt.io")
+POOL_CRD = kinds.CRD.new("", "nodepools.apps.openyurt.io")
+
+
+def test_a_failing_tweak_fails_its_pool_alone(api, audit, namespace, daemon):
+    north, south = (
+        api.create(new_node_pool(f"{namespace}-{side}", test=namespace))["metadata"]["name"]
+        for side in ("north", "south")
+    )
+    selector = {"matchLabels": {"test": namespace}}
+    shop = LiveSet.create(api, new_beta_set(namespace, "shop", nodepoolSelector=selector))
+    names = names_of(shop.converge().workloads())
+    mark = audit.mark_when_quiet(namespace)
+
+    image = {"containerImages": [{"name": "app", "targetImage": "app:2"}]}
+    broken = {"patches": [{"operation": "remove", "path": "/spec/nothing"}]}
+    shop.edit(
+        "workload/workloadTweaks",
+        [{"nodepoolSelector": {}, "tweaks": image}, {"pools": [north], "tweaks": broken}],
+    )
+
+    message = eventually(lambda: shop.condition("AppUpdated")["message"])
+    assert message.startswith(
+        f"pool '{north}': 'spec.workload.workloadTweaks[1].tweaks.patches[0]'"
+    )
+    assert "'/spec/nothing'" in message
+    assert audit.summary(namespace, "deployments", mark) == [("patch", names[south])]
+    assert image_of(shop.workloads()[south]) == "app:2"
+    eventually(lambda: shop.events("Failed UpdateWorkload"))
+
+    shop.edit("workload/workloadTweaks/1", None)
+    shop.converge()
+    eventually_equal(lambda: shop.status()["updatedWorkloads"], 2)
+
+
+def test_forbidden_node_pools_are_not_taken_for_none(cluster, api, namespace, start_daemon):
+    api.create(new_node_pool(namespace))
+    first = start_daemon()
+    shop = LiveSet.create(api, new_beta_set(namespace, "shop", pools=[namespace])).converge()
+    first.stop()
+    names = names_of(shop.workloads())
+    rules = [
+        rule | {"resources": resources}
+        for role in rbac.printed("--controllers=yurtappset")
+        for rule in role.get("rules", [])
+        if (resources := [each for each in rule["resources"] if each != "nodepools"])
+    ]
+
+    start_daemon(cluster.write_kubeconfig(cluster.token_with(rules)), "--controllers=yurtappset")
+
+    eventually_equal(lambda: shop.condition("PoolFound")["reason"], "NodePoolsUnavailable")
+    LiveSet.create(api, new_set(namespace, "web", {"north": 1})).converge()
+    assert names_of(shop.workloads()) == names
+
+
+def without_webhook():
+    """Conversion by a webhook that has gone: nothing listens at its address."""
+    config = {"url": f"https://127.0.0.1:{free_port()}/convert"}
+    webhook = {"conversionReviewVersions": ["v1"], "clientConfig": config}
+    return {"strategy": "Webhook", "webhook": webhook}
+
+
+def store_as(api, crd, version, **spec):
+    versions = api.refresh(crd)["spec"]["versions"]
+    versions = [each | {"storage": each["name"] == version} for each in versions]
+    api.patch(crd, {"spec": {"versions": versions, **spec}})
+
+
+def add_pool(api, app_set, name, version):
+    api.create(new_node_pool(name, version))
+    eventually(lambda: name in app_set.workloads(), f"a workload in {name}")
+    app_set.converge(pods_run=False)
+
+
+def test_node_pools_may_come_late_and_storage_versions_change(private_cluster, start_daemon):
+    api = private_cluster.api
+    private_cluster.install_crds()
+    daemon = start_daemon(private_cluster.daemon_kubeconfig, "--controllers=yurtappset")
+    shop = LiveSet.create(api, new_beta_set("default", "shop", nodepoolSelector={}))
+    eventually_equal(lambda: shop.condition("PoolFound")["status"], "Unknown")
+    LiveSet.create(api, new_set("default", "web", {"north": 1})).converge(pods_run=False)
+
+    private_cluster.install_crds(CRDS / "optional")
+    add_pool(api, shop, "north", "v1beta2")
+    mark = private_cluster.audit.mark()
+
+    store_as(api, SET_CRD, "v1alpha1")
+    store_as(api, POOL_CRD, "v1beta1")
+    add_pool(api, shop, "south", "v1beta1")
+
+    # One NodePool is still stored in the old version, so now no list can succeed.
+    daemon.stop()
+    store_as(api, POOL_CRD, "v1beta1", conversion=without_webhook())
+    start_daemon(private_cluster.daemon_kubeconfig, "--controllers=yurtappset")
+    eventually_equal(lambda: shop.condition("PoolFound")["status"], "Unknown")
+    LiveSet.create(api, new_set("default", "other", {})).converge(pods_run=False)
+
+    writes = private_cluster.audit.summary("default", "deployments", mark)
+    assert writes == [("create", names_of(shop.workloads())["south"])]
+
+
+@pytest.mark.skipif(not OPENYURT_CRDS.is_dir(), reason="OpenYurt's files are not here")
+@pytest.mark.parametrize("release", ["yurt-app-manager", "openyurt-v1.4.4", "openyurt"])
+def test_openyurt_crds_without_their_webhook(private_cluster, start_daemon, tmp_path, release):
+    api = private_cluster.api
+    for path in (OPENYURT_CRDS / release).iterdir():
+        (crd,) = filter(None, yaml.safe_load_all(path.read_text()))
+        if "conversion" in crd["spec"]:
+            crd["spec"]["conversion"] = without_webhook()
+        (tmp_path / path.name).write_text(yaml.safe_dump(crd))
+    private_cluster.install_crds(tmp_path)
+    (pool_version,) = api.refresh(POOL_CRD)["status"]["storedVersions"]
+    flags = (private_cluster.daemon_kubeconfig, "--controllers=yurtappset")
+    daemon = start_daemon(*flags)
+
+    # Each stores one shape: the newest v1beta1, and the older two v1alpha1.
+    if release == "openyurt":
+        manifest = new_beta_set("default", "shop", nodepoolSelector={})
+        add_pool(api, LiveSet.create(api, manifest), "north", pool_version)
+    else:
+        LiveSet.create(api, new_set("default", "web", {"north": 1})).converge(pods_run=False)
+    assert daemon.logs("cannot watch; retrying") == []
+
+    mark = private_cluster.audit.mark_when_quiet()
+    daemon.stop()
+    start_daemon(*flags).wait_until_started("yurtappset")
+    private_cluster.audit.mark_when_quiet()
+    assert private_cluster.audit.writes(since=mark) == []
