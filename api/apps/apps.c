@@ -1,5 +1,7 @@
 #include "apps/apps.h"
 
+#include "apps/defaults.h"
+
 const struct cor_kind cor_kind_controller_revision = {
     .group = "apps",
     .name = "ControllerRevision",
@@ -13,6 +15,7 @@ const struct cor_kind cor_kind_deployment = {
     .plural = "deployments",
     .versions = COR_STRINGS("v1"),
     .has_status = true,
+    .fill_defaults = cor_deployment_default,
 };
 
 const struct cor_kind cor_kind_stateful_set = {
@@ -21,6 +24,7 @@ const struct cor_kind cor_kind_stateful_set = {
     .plural = "statefulsets",
     .versions = COR_STRINGS("v1"),
     .has_status = true,
+    .fill_defaults = cor_stateful_set_default,
 };
 
 const struct cor_kind cor_kind_replica_set = {

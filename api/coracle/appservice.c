@@ -11,12 +11,18 @@ enum {
     VERSION_HASH_LEN = 12
 };
 
+static void fill_defaults(json_t *service)
+{
+    cor_schema_default(&cor_app_service_schema, service);
+}
+
 const struct cor_kind cor_kind_app_service = {
     .group = "coracle.dev",
     .name = "AppService",
     .plural = "appservices",
     .versions = COR_STRINGS("v1alpha1"),
     .has_status = true,
+    .fill_defaults = fill_defaults,
 };
 
 /* A name may be longer than an alias. */
@@ -59,7 +65,7 @@ static void put_if_absent(json_t *mapping, const char *key, json_t *owned)
 json_t *cor_app_service_defaulted_new(const json_t *service)
 {
     json_t *defaulted = cor_copy(service);
-    cor_schema_default(&cor_app_service_schema, defaulted);
+    fill_defaults(defaulted);
 
     json_t *spec = cor_edit(defaulted, "spec");
     const char *image = cor_get_str(spec, "image");

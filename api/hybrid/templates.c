@@ -142,7 +142,7 @@ json_t *hyb_captured_new(const json_t *object, struct cor_error *err)
         HYB_HOSTING_MANIFEST_WORK,
         "apps.open-cluster-management.io/hosting-subscription",
         "apps.open-cluster-management.io/sync-source",
-        "kubectl.kubernetes.io/last-applied-configuration",
+        COR_LAST_APPLIED_ANNOTATION,
         "tools.hybridapp.io/hosting-subscription",
         "tools.hybridapp.io/sync-source",
         NULL,

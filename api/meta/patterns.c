@@ -117,3 +117,16 @@ bool cor_pattern_check(const json_t *json, const char *path, const struct cor_fi
     cor_buf_release(&walk.path);
     return is_valid;
 }
+
+static void fill_in(json_t *mapping, const void *arg)
+{
+    const struct cor_field_default *field = arg;
+    if (!cor_has(mapping, field->key) || cor_is(mapping, "", field->key))
+        cor_put(mapping, cor_str_new(field->text) ?: cor_int_new(field->number), field->key);
+}
+
+void cor_pattern_default(json_t *json, const struct cor_field_default *defaults)
+{
+    for (; defaults->pattern; defaults++)
+        cor_pattern_edit(json, defaults->pattern, fill_in, defaults);
+}

@@ -17,6 +17,17 @@
 void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
                       const void *arg);
 
+/* In each mapping at `pattern`, an absent or "" `key` becomes `text` or, without one, `number`. */
+struct cor_field_default {
+    const char *pattern;
+    const char *key;
+    const char *text;
+    int64_t number;
+};
+
+/* `defaults` ends in a NULL pattern. */
+void cor_pattern_default(json_t *json, const struct cor_field_default *defaults);
+
 struct cor_field_type {
     const char *pattern;
     enum cor_type type;

@@ -36,8 +36,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_watch applications = {
     .kind = &cor_kind_application,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
-    .fields =
-        COR_STRINGS("*", "!metadata.annotations[kubectl.kubernetes.io/last-applied-configuration]"),
+    .fields = COR_STRINGS("*", ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]")),
     .indexes = appl_indexes,
     .is_cluster_wide = true,
 };

@@ -30,7 +30,13 @@ struct cor_kind {
      * it, and then the successor only if the input has that too.
      */
     const struct cor_kind *successor;
+
+    /* Optional. Fills in what the server would, so that `plan` does not take it for a change. */
+    void (*fill_defaults)(json_t *object);
 };
+
+/* kubectl keeps a copy of the whole manifest here. */
+#define COR_LAST_APPLIED_ANNOTATION "kubectl.kubernetes.io/last-applied-configuration"
 
 bool cor_kind_equal(const struct cor_kind *a, const struct cor_kind *b);
 

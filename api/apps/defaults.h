@@ -1,0 +1,10 @@
+/* What the API server fills into a workload: see `fill_defaults` in struct cor_kind. */
+#ifndef COR_API_APPS_DEFAULTS_H
+#define COR_API_APPS_DEFAULTS_H
+
+#include <coracle/json.h>
+
+void cor_deployment_default(json_t *deployment);
+void cor_stateful_set_default(json_t *stateful_set);
+
+#endif
