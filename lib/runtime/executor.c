@@ -258,8 +258,10 @@ static void succeed(struct task *task, struct cor_span object)
     struct cor_executor *executor = task->executor;
     struct cor_step *step = task->step;
     cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
-    cor_log_info(verbs[step->verb].past, "controller", executor->controller, "key", executor->key,
-                 "kind", step->outcome.kind->name, "object", key, "why", step->why);
+    cor_log_info(verbs[step->verb].past, "controller", executor->controller->name, "key",
+                 executor->key, "kind", step->outcome.kind->name, "object", key, "why", step->why);
+    if (executor->witness)
+        executor->witness->on_write(executor->witness, executor->controller, executor->key, step);
 
     take_in(executor, step, object);
     if (step->suffix)

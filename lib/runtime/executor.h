@@ -9,14 +9,16 @@
 #include "cache/cache.h"
 #include "runtime/reads.h"
 #include "runtime/step.h"
+#include "runtime/witness.h"
 
 /* Fill the first part and zero the rest. Everything is borrowed. */
 struct cor_executor {
     struct cor_loop *loop;
     struct cor_client *client;
     struct cor_cache *cache;
-    const char *controller; /* for the log */
-    const char *key;        /* likewise */
+    const struct cor_controller *controller; /* for the log and the witness */
+    const char *key;                         /* likewise */
+    struct cor_witness *witness;             /* or NULL */
     struct cor_reads *reads;
 
     /*

@@ -266,6 +266,7 @@ static void weigh(struct cor_pass *pass, const struct cor_step *step,
         return;
     }
     result->needs_retry |= step->code != COR_E_INVALID;
+    result->is_inconclusive |= cor_step_is_put_off(step) || step->code == COR_E_BUG;
     if (!has_met_conflict(step) || !cor_step_is_put_off(step))
         cor_push(result->failures, cor_str_new(step->message));
 }
@@ -314,7 +315,7 @@ static void finish(struct cor_pass *pass)
         record(pass, &plan->announcements);
 
     json_auto_t *failures = cor_array_new();
-    struct cor_pass_result result = {.failures = failures};
+    struct cor_pass_result result = {.failures = failures, .holds = plan->holds};
     cor_vec_each (const struct cor_step, step, &plan->steps)
         weigh(pass, step, &result);
     expose_lasting_conflict(pass, pass->status);
@@ -325,6 +326,9 @@ static void finish(struct cor_pass *pass)
 
     result.has_recheck = plan->has_recheck;
     result.recheck_ms = plan->recheck_ms;
+    struct cor_witness *witness = pass->context->witness;
+    if (witness)
+        witness->on_pass(witness, pass->context->controller, pass->key, &result);
     pass->on_done(pass->arg, &result);
 }
 
@@ -366,8 +370,9 @@ struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char
         .loop = context->loop,
         .client = context->client,
         .cache = context->cache,
-        .controller = context->controller->name,
+        .controller = context->controller,
         .key = key,
+        .witness = context->witness,
         .reads = &pass->reads,
         .unsettled_names = history->unsettled_names,
         .on_idle = advance,

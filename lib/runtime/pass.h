@@ -12,6 +12,7 @@
 #include "cache/cache.h"
 #include "runtime/events.h"
 #include "runtime/source.h"
+#include "runtime/witness.h"
 
 /* What the passes of one controller share. */
 struct cor_pass_context {
@@ -22,6 +23,7 @@ struct cor_pass_context {
     const struct cor_controller *controller;
     const char *const *namespaces;    /* NULL for all */
     const struct cor_selector *shard; /* likewise */
+    struct cor_witness *witness;      /* or NULL */
     bool may_poll;
     struct cor_sources sources;
 };
@@ -44,7 +46,9 @@ struct cor_pass_result {
     bool needs_retry;
     bool has_recheck;
     uint64_t recheck_ms;
-    json_t *failures; /* messages, without those that are no news to a user */
+    json_t *failures;     /* messages, without those that are no news to a user */
+    const json_t *holds;  /* see cor_plan_hold() */
+    bool is_inconclusive; /* by a conflict, a lost reply or a bug: it says little of the object */
 };
 
 struct cor_pass;

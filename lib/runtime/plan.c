@@ -56,6 +56,7 @@ void cor_plan_free(struct cor_plan *plan)
     drop_steps(plan);
     cor_plan_silence(plan);
     json_decref(plan->primary);
+    json_decref(plan->holds);
     json_decref(plan->status);
     free(plan);
 }
@@ -237,6 +238,17 @@ bool cor_plan_has_steps(const struct cor_plan *plan)
 void cor_plan_again(struct cor_plan *plan)
 {
     plan->is_again = true;
+}
+
+void cor_plan_hold(struct cor_plan *plan, const char *format, ...)
+{
+    cor_auto_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    cor_buf_vprintf(&text, format, args);
+    va_end(args);
+    plan->holds = plan->holds ?: cor_array_new();
+    cor_push(plan->holds, cor_str_new(cor_buf_str(&text)));
 }
 
 void cor_plan_recheck(struct cor_plan *plan, uint64_t delay_ms)

@@ -27,6 +27,7 @@ struct cor_plan {
     bool has_recheck;
     uint64_t recheck_ms;
 
+    json_t *holds;  /* strings; or NULL */
     json_t *status; /* NULL if the controller has not asked for it */
     struct cor_vec events;
     struct cor_vec announcements;

@@ -90,6 +90,7 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
             .controller = *each,
             .namespaces = options->namespaces,
             .shard = options->shard,
+            .witness = options->witness,
             .may_poll = options->may_poll,
             .sources = {.settings = options->settings},
         };
@@ -110,6 +111,12 @@ void cor_runtime_free(struct cor_runtime *runtime)
     cor_timer_stop(&runtime->work);
     cor_timer_stop(&runtime->stop_poll);
     free(runtime);
+}
+
+void cor_runtime_start(struct cor_runtime *runtime)
+{
+    runtime->is_standby = false;
+    review(runtime);
 }
 
 void cor_runtime_lead(struct cor_runtime *runtime)
@@ -142,14 +149,27 @@ bool cor_runtime_has_settled(const struct cor_runtime *runtime)
     return true;
 }
 
+static const struct cor_worker *worker_of(const struct cor_runtime *runtime,
+                                          const struct cor_controller *controller)
+{
+    cor_vec_each (const struct cor_worker, worker, &runtime->workers) {
+        if (cor_worker_context(worker)->controller == controller)
+            return worker;
+    }
+    return NULL;
+}
+
 struct cor_view *cor_runtime_view_new(const struct cor_runtime *runtime,
                                       const struct cor_controller *controller)
 {
-    cor_vec_each (const struct cor_worker, worker, &runtime->workers) {
-        if (cor_worker_controller(worker) == controller)
-            return cor_worker_view_new(worker);
-    }
-    return NULL;
+    const struct cor_worker *worker = worker_of(runtime, controller);
+    return worker ? cor_worker_view_new(worker) : NULL;
+}
+
+const struct cor_sources *cor_runtime_sources(const struct cor_runtime *runtime,
+                                              const struct cor_controller *controller)
+{
+    return &cor_worker_context(worker_of(runtime, controller))->sources;
 }
 
 void cor_runtime_measure(const struct cor_runtime *runtime, struct cor_page *page)

@@ -5,6 +5,7 @@
 #include "base/vec.h"
 #include "client/client.h"
 #include "metrics/page.h"
+#include "runtime/witness.h"
 
 #include <coracle/controller.h>
 
@@ -21,6 +22,8 @@ struct cor_runtime_options {
      */
     const struct cor_selector *shard;
 
+    struct cor_witness *witness; /* or NULL */
+
     bool may_poll;   /* see coracle/poll.h; what only predicts writes leaves this off */
     bool is_standby; /* it fills its caches, but reconciles only after cor_runtime_lead() */
     bool is_prompt;  /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
@@ -33,6 +36,9 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
 /* Cancels whatever is under way, as a crash would. */
 void cor_runtime_free(struct cor_runtime *runtime);
 COR_DEFINE_CLEANUP(cor_runtime)
+
+/* Starts a standby's controllers on what its caches hold. */
+void cor_runtime_start(struct cor_runtime *runtime);
 
 /* Starts a standby's controllers, each once its kinds have been listed afresh. */
 void cor_runtime_lead(struct cor_runtime *runtime);
@@ -53,6 +59,10 @@ bool cor_runtime_has_settled(const struct cor_runtime *runtime);
  */
 struct cor_view *cor_runtime_view_new(const struct cor_runtime *runtime,
                                       const struct cor_controller *controller);
+
+/* See runtime/source.h. `controller` is one of its own. */
+const struct cor_sources *cor_runtime_sources(const struct cor_runtime *runtime,
+                                              const struct cor_controller *controller);
 
 /* For runtime/scraper.h: adds its own metrics; adds an owned gauging for each meter in use. */
 void cor_runtime_measure(const struct cor_runtime *runtime, struct cor_page *page);

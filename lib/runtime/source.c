@@ -49,3 +49,14 @@ bool cor_source_resource(const struct cor_source *source, const char *api_versio
     snprintf(resource->version, sizeof resource->version, "%s", parts.name);
     return true;
 }
+
+bool cor_source_explain(const struct cor_source *source, struct cor_error *err)
+{
+    const char *plural = source->watch->kind->plural;
+    const struct cor_error *failure = cor_feed_failure(source->feed);
+    if (failure)
+        return cor_fail(err, failure->code, "cannot list %s: %s", plural, failure->message);
+    if (cor_feed_served(source->feed) == COR_SERVED_NO)
+        return cor_fail(err, COR_E_NOT_FOUND, "the server does not serve %s", plural);
+    return cor_fail(err, COR_E_UNAVAILABLE, "cannot list %s: their API does not answer", plural);
+}

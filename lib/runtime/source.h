@@ -35,6 +35,9 @@ void cor_sources_release(struct cor_sources *sources);
 bool cor_source_resource(const struct cor_source *source, const char *api_version,
                          struct cor_resource *resource, struct cor_error *err);
 
+/* Fails with why the source is not synced. */
+bool cor_source_explain(const struct cor_source *source, struct cor_error *err);
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
 #define cor_each_source(source, sources)                                                           \
     for (struct cor_source *source = (sources)->items; source < (sources)->items + (sources)->len; \

@@ -15,15 +15,12 @@ struct cor_survey {
 /* `source` is neither synced nor starting. */
 static bool can_do_without(const struct cor_source *source, struct cor_error *err)
 {
-    const struct cor_kind *kind = source->watch->kind;
     const struct cor_error *failure = cor_feed_failure(source->feed);
     bool is_unserved = cor_feed_state(source->feed) == COR_KIND_UNSERVED;
     if (source->watch->is_optional &&
         (is_unserved || (failure && failure->code == COR_E_FORBIDDEN)))
         return true;
-    if (failure)
-        return cor_fail(err, failure->code, "cannot list %s: %s", kind->plural, failure->message);
-    return cor_fail(err, COR_E_NOT_FOUND, "the server does not serve %s", kind->plural);
+    return cor_source_explain(source, err);
 }
 
 static bool has_ended(struct cor_survey *survey)

@@ -337,9 +337,9 @@ struct cor_view *cor_worker_view_new(const struct cor_worker *worker)
     return cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
 }
 
-const struct cor_controller *cor_worker_controller(const struct cor_worker *worker)
+const struct cor_pass_context *cor_worker_context(const struct cor_worker *worker)
 {
-    return worker->context.controller;
+    return &worker->context;
 }
 
 static void add_obstacle(const struct cor_worker *worker, const struct cor_source *source,

@@ -25,7 +25,7 @@ bool cor_worker_has_settled(const struct cor_worker *worker);
 
 /* See cor_runtime_view_new(). */
 struct cor_view *cor_worker_view_new(const struct cor_worker *worker);
-const struct cor_controller *cor_worker_controller(const struct cor_worker *worker);
+const struct cor_pass_context *cor_worker_context(const struct cor_worker *worker);
 
 /* Adds the metrics that every controller has. */
 void cor_worker_measure(const struct cor_worker *worker, struct cor_page *page);

@@ -71,6 +71,12 @@ bool cor_plan_has_steps(const struct cor_plan *plan);
  */
 void cor_plan_again(struct cor_plan *plan);
 
+/*
+ * Names a write that is held back for something that no controller does, such as a pod becoming
+ * ready. `coracle plan` cannot see past that, and shows these words instead.
+ */
+void cor_plan_hold(struct cor_plan *plan, const char *format, ...) COR_PRINTF(2, 3);
+
 /* Looks at the key again after `delay_ms`, even if nothing changes. The earliest request wins. */
 void cor_plan_recheck(struct cor_plan *plan, uint64_t delay_ms);
 
