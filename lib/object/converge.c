@@ -69,12 +69,13 @@ static bool is_zero(const json_t *value)
     }
 }
 
-static bool are_one_quantity(const json_t *a, const json_t *b)
+bool cor_are_one_quantity(const char *parent, const json_t *a, const json_t *b)
 {
     struct cor_quantity left;
     struct cor_quantity right;
     struct cor_error ignored;
-    return cor_quantity_parse(a, &left, &ignored) && cor_quantity_parse(b, &right, &ignored) &&
+    return cor_is_among(parent, quantity_maps) && cor_quantity_parse(a, &left, &ignored) &&
+           cor_quantity_parse(b, &right, &ignored) &&
            (left.nanos == right.nanos ||
             left.nanos == (__extension__(__int128) cor_quantity_millis(right)) * 1000000);
 }
@@ -102,10 +103,9 @@ static json_t *mapping_new(const char *parent, const json_t *live, const json_t 
     drop_unrendered(mapping, rendered, last);
     cor_each_member (key, value, rendered) {
         const json_t *present = cor_get(live, key);
-        bool is_as_stored =
-            present ? cor_is_among(parent, quantity_maps) && are_one_quantity(present, value)
-                    : live && is_zero(value) && !cor_is_among(parent, text_maps) &&
-                          !cor_is_among(key, zero_is_a_choice);
+        bool is_as_stored = present ? cor_are_one_quantity(parent, present, value)
+                                    : live && is_zero(value) && !cor_is_among(parent, text_maps) &&
+                                          !cor_is_among(key, zero_is_a_choice);
         if (!is_as_stored)
             cor_put(mapping, converged_new(key, present, cor_get(value), cor_get(last, key)), key);
     }

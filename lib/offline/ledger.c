@@ -37,11 +37,12 @@ struct cor_ledger {
     void *arg;
 };
 
-struct cor_ledger *cor_ledger_new(struct cor_loop *loop, cor_revision_fn *on_change, void *arg)
+struct cor_ledger *cor_ledger_new(struct cor_loop *loop, uint64_t version,
+                                  cor_revision_fn *on_change, void *arg)
 {
     struct cor_ledger *ledger = cor_alloc(sizeof *ledger);
-    /* A client reads version 0 as "any", so even an empty list must not have it. */
-    *ledger = (struct cor_ledger){.loop = loop, .version = 1, .on_change = on_change, .arg = arg};
+    *ledger =
+        (struct cor_ledger){.loop = loop, .version = version, .on_change = on_change, .arg = arg};
     return ledger;
 }
 
@@ -122,12 +123,18 @@ static struct slot *slot_for(struct table *table, const json_t *object)
     return slot;
 }
 
-const json_t *cor_ledger_get(const struct cor_ledger *ledger, const struct cor_kind *kind,
-                             struct cor_key key)
+static struct slot *find_slot(const struct cor_ledger *ledger, const struct cor_kind *kind,
+                              struct cor_key key)
 {
     const struct table *table = find_table(ledger, kind);
     cor_auto_free char *id = slot_id_new(key);
-    const struct slot *slot = table ? cor_map_get(&table->slots, id) : NULL;
+    return table ? cor_map_get(&table->slots, id) : NULL;
+}
+
+const json_t *cor_ledger_get(const struct cor_ledger *ledger, const struct cor_kind *kind,
+                             struct cor_key key)
+{
+    const struct slot *slot = find_slot(ledger, kind, key);
     return slot ? slot->object : NULL;
 }
 
@@ -168,8 +175,6 @@ static void commit(struct cor_ledger *ledger, struct table *table, struct slot *
 {
     struct memory *memory = cor_alloc(sizeof *memory);
     memory->revision = (struct cor_revision){++ledger->version, slot->object, object};
-    if (object)
-        cor_ledger_stamp(object, ledger->version);
     slot->object = json_incref(object);
 
     cor_chain_append(&table->history, &memory->link);
@@ -226,11 +231,26 @@ const json_t *cor_ledger_put(struct cor_ledger *ledger, json_t *object)
     else
         complete_new(ledger, table, slot, object);
 
-    if (cor_equal(object, slot->object))
+    if (cor_equal(object, slot->object)) {
         json_decref(object);
-    else
+    } else {
+        cor_ledger_stamp(object, ledger->version + 1);
         commit(ledger, table, slot, object);
+    }
     return slot->object;
+}
+
+void cor_ledger_import(struct cor_ledger *ledger, json_t *object)
+{
+    struct table *table = table_for(ledger, object);
+    commit(ledger, table, slot_for(table, object), object);
+}
+
+void cor_ledger_forget(struct cor_ledger *ledger, const struct cor_kind *kind, struct cor_key key)
+{
+    struct slot *slot = find_slot(ledger, kind, key);
+    if (slot)
+        json_decref(cor_take(&slot->object));
 }
 
 void cor_ledger_remove(struct cor_ledger *ledger, const json_t *object)

@@ -23,8 +23,10 @@ struct cor_revision {
 
 typedef void cor_revision_fn(void *arg, const struct cor_revision *revision);
 
-/* `on_change` sees every change as it is made, and must make none itself. */
-struct cor_ledger *cor_ledger_new(struct cor_loop *loop, cor_revision_fn *on_change, void *arg);
+/* Changes are numbered from after `version`. `on_change` sees each as it is made, and makes none.
+ */
+struct cor_ledger *cor_ledger_new(struct cor_loop *loop, uint64_t version,
+                                  cor_revision_fn *on_change, void *arg);
 void cor_ledger_free(struct cor_ledger *ledger);
 
 /* The number of the latest change. */
@@ -42,6 +44,12 @@ json_t *cor_ledger_list_new(const struct cor_ledger *ledger, const struct cor_ki
  * afterwards. Storing what is already there changes nothing, not even the resource version.
  */
 const json_t *cor_ledger_put(struct cor_ledger *ledger, json_t *object);
+
+/* Consumes and stores `object`, which another server holds, with the resource version it has. */
+void cor_ledger_import(struct cor_ledger *ledger, json_t *object);
+
+/* Drops what is stored at `key`, without that being a change. */
+void cor_ledger_forget(struct cor_ledger *ledger, const struct cor_kind *kind, struct cor_key key);
 
 /* Removes the object with the kind and key of `object`, if there is one. */
 void cor_ledger_remove(struct cor_ledger *ledger, const json_t *object);

@@ -21,12 +21,9 @@ const struct cor_kind *cor_offering_find(const struct cor_offering *offering, co
                                          const char *version, const char *plural)
 {
     cor_vec_each (const struct cor_kind, kind, &offering->kinds) {
-        if (!cor_str_equal(kind->group, group) || !cor_str_equal(kind->plural, plural))
-            continue;
-        for (const char *const *served = kind->versions; *served; served++) {
-            if (cor_str_equal(*served, version))
-                return kind;
-        }
+        if (cor_str_equal(kind->group, group) && cor_str_equal(kind->plural, plural) &&
+            (kind->takes_any_version || cor_is_among(version, kind->versions)))
+            return kind;
     }
     return NULL;
 }

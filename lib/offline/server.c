@@ -223,14 +223,26 @@ static void cancel(struct cor_transport *transport, struct cor_transfer *transfe
     exchange_free((struct exchange *)transfer);
 }
 
-struct cor_server *cor_server_new(struct cor_loop *loop)
+static struct cor_server *server_new(struct cor_loop *loop, uint64_t version)
 {
     struct cor_server *server = cor_alloc(sizeof *server);
     server->transport = (struct cor_transport){.start = start, .cancel = cancel};
     server->loop = loop;
-    server->ledger = cor_ledger_new(loop, report_change, server);
+    server->ledger = cor_ledger_new(loop, version, report_change, server);
     server->writes = (struct cor_writes){.loop = loop, .ledger = server->ledger};
     cor_server_serve(server, &event_kind, true);
+    return server;
+}
+
+struct cor_server *cor_server_new(struct cor_loop *loop)
+{
+    return server_new(loop, 1); /* a client reads 0 as "any", so not even an empty list has that */
+}
+
+struct cor_server *cor_server_layer_new(struct cor_loop *loop)
+{
+    struct cor_server *server = server_new(loop, INT64_MAX); /* etcd's are signed */
+    server->writes.fills_defaults = true;
     return server;
 }
 
@@ -248,6 +260,16 @@ void cor_server_free(struct cor_server *server)
 struct cor_transport *cor_server_transport(struct cor_server *server)
 {
     return &server->transport;
+}
+
+struct cor_ledger *cor_server_ledger(struct cor_server *server)
+{
+    return server->ledger;
+}
+
+const struct cor_offering *cor_server_offering(const struct cor_server *server)
+{
+    return &server->offering;
 }
 
 void cor_server_serve(struct cor_server *server, const struct cor_kind *kind, bool is_served)

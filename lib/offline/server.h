@@ -9,6 +9,8 @@
 
 #include "base/loop.h"
 #include "client/transport.h"
+#include "offline/ledger.h"
+#include "offline/offering.h"
 
 #include <coracle/object.h>
 
@@ -17,11 +19,19 @@ struct cor_server;
 /* It serves core Events from the start, and nothing else. */
 struct cor_server *cor_server_new(struct cor_loop *loop);
 
+/*
+ * The same, to lie over a real server: its resource versions are above any that one reaches, and
+ * what is written gets its kind's defaults.
+ */
+struct cor_server *cor_server_layer_new(struct cor_loop *loop);
+
 /* Every transfer must be done or cancelled. */
 void cor_server_free(struct cor_server *server);
 COR_DEFINE_CLEANUP(cor_server)
 
 struct cor_transport *cor_server_transport(struct cor_server *server);
+struct cor_ledger *cor_server_ledger(struct cor_server *server);
+const struct cor_offering *cor_server_offering(const struct cor_server *server);
 
 /* Starts or stops serving every version of `kind`, which is borrowed. Objects stay either way. */
 void cor_server_serve(struct cor_server *server, const struct cor_kind *kind, bool is_served);

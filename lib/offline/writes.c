@@ -38,8 +38,11 @@ static const json_t *finalizers(const json_t *object)
 /* Stores `object`, which is consumed, and answers with the result. */
 static bool store(const struct attempt *attempt, int status, json_t *object)
 {
+    const struct cor_route *route = attempt->route;
+    if (attempt->writes->fills_defaults && route->kind->fill_defaults && !route->is_status)
+        route->kind->fill_defaults(object);
     const json_t *stored = cor_ledger_put(attempt->writes->ledger, object);
-    cor_route_answer(attempt->route, status, stored, attempt->answer);
+    cor_route_answer(route, status, stored, attempt->answer);
     return true;
 }
 

@@ -10,6 +10,7 @@
 struct cor_writes {
     struct cor_loop *loop;
     struct cor_ledger *ledger;
+    bool fills_defaults;
     cor_admit_fn *admit; /* or NULL */
     void *admit_arg;
 };
