@@ -126,5 +126,6 @@ int cor_program_main(const struct cor_program *program, int argc, char **argv)
         return (int)status;
 
     cor_auto_free char *message = cor_format("cannot write the output: %s", strerror(errno));
-    return (int)cor_complain(message);
+    cor_complain(message);
+    return (int)(status == COR_EXIT_OK ? COR_EXIT_FAILED : status);
 }

@@ -46,6 +46,7 @@ struct cor_command {
 
 extern const struct cor_command cor_command_describe;
 extern const struct cor_command cor_command_get;
+extern const struct cor_command cor_command_plan;
 extern const struct cor_command cor_command_rbac;
 extern const struct cor_command cor_command_render;
 extern const struct cor_command cor_command_run;

@@ -4,13 +4,8 @@
 #include <registry.h>
 
 static const struct cor_command *const commands[] = {
-    &cor_command_run,
-    &cor_command_render,
-    &cor_command_get,
-    &cor_command_describe,
-    &cor_command_rbac,
-    &cor_command_version,
-    NULL,
+    &cor_command_run,      &cor_command_plan, &cor_command_render,  &cor_command_get,
+    &cor_command_describe, &cor_command_rbac, &cor_command_version, NULL,
 };
 
 static const struct cor_subject *const subjects[] = {

@@ -5,10 +5,16 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MAX_TYPOS = 2
 };
+
+bool cor_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) && !cor_str_equal(cor_env("TERM"), "dumb");
+}
 
 void cor_remark(const char *format, ...)
 {

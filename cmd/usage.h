@@ -6,11 +6,16 @@
 
 #include <coracle/error.h>
 
+#include <stdio.h>
+
 enum cor_exit {
     COR_EXIT_OK = 0,
     COR_EXIT_FAILED = 1,
     COR_EXIT_USAGE = 2,
 };
+
+/* Whether `stream` is a terminal that understands escape sequences. */
+bool cor_is_terminal(FILE *stream);
 
 /* Prints one line that cannot steer a terminal. */
 void cor_remark(const char *format, ...) COR_PRINTF(1, 2);
