@@ -111,30 +111,36 @@ def test_node_pools_may_come_late_and_storage_versions_change(private_cluster, s
     assert writes == [("create", names_of(shop.workloads())["south"])]
 
 
-@pytest.mark.skipif(not OPENYURT_CRDS.is_dir(), reason="OpenYurt's files are not here")
-@pytest.mark.parametrize("release", ["yurt-app-manager", "openyurt-v1.4.4", "openyurt"])
-def test_openyurt_crds_without_their_webhook(private_cluster, start_daemon, tmp_path, release):
-    api = private_cluster.api
+def install_openyurt_crds(cluster, release, folder):
+    """Replaces any that are there. Their conversion webhooks lead nowhere."""
+    cluster.kubectl("delete", "crds", "--all")
     for path in (OPENYURT_CRDS / release).iterdir():
         (crd,) = filter(None, yaml.safe_load_all(path.read_text()))
         if "conversion" in crd["spec"]:
             crd["spec"]["conversion"] = without_webhook()
-        (tmp_path / path.name).write_text(yaml.safe_dump(crd))
-    private_cluster.install_crds(tmp_path)
-    (pool_version,) = api.refresh(POOL_CRD)["status"]["storedVersions"]
+        (folder / path.name).write_text(yaml.safe_dump(crd))
+    cluster.install_crds(folder)
+
+
+@pytest.mark.skipif(not OPENYURT_CRDS.is_dir(), reason="OpenYurt's files are not here")
+def test_openyurt_crds_without_their_webhook(private_cluster, start_daemon, tmp_path):
+    api, audit = private_cluster.api, private_cluster.audit
     flags = (private_cluster.daemon_kubeconfig, "--controllers=yurtappset")
-    daemon = start_daemon(*flags)
 
-    # Each stores one shape: the newest v1beta1, and the older two v1alpha1.
-    if release == "openyurt":
-        manifest = new_beta_set("default", "shop", nodepoolSelector={})
-        add_pool(api, LiveSet.create(api, manifest), "north", pool_version)
-    else:
-        LiveSet.create(api, new_set("default", "web", {"north": 1})).converge(pods_run=False)
-    assert daemon.logs("cannot watch; retrying") == []
+    # The newest stores the v1beta1 shape, and the older two v1alpha1.
+    for release in ("openyurt", "openyurt-v1.4.4", "yurt-app-manager"):
+        install_openyurt_crds(private_cluster, release, tmp_path)
+        daemon = start_daemon(*flags)
+        if release == "openyurt":
+            manifest = new_beta_set("default", "shop", nodepoolSelector={})
+            add_pool(api, LiveSet.create(api, manifest), "north", "v1beta2")
+        else:
+            LiveSet.create(api, new_set("default", release, {"north": 1})).converge(pods_run=False)
+        assert daemon.logs("cannot watch; retrying") == []
 
-    mark = private_cluster.audit.mark_when_quiet()
-    daemon.stop()
-    start_daemon(*flags).wait_until_started("yurtappset")
-    private_cluster.audit.mark_when_quiet()
-    assert private_cluster.audit.writes(since=mark) == []
+        mark = audit.mark_when_quiet()
+        daemon.stop()
+        second = start_daemon(*flags).wait_until_started("yurtappset")
+        audit.mark_when_quiet()
+        assert audit.writes(since=mark) == [], release
+        second.stop()
