@@ -56,13 +56,14 @@ static json_t *manifests_new(const struct cor_invocation *invocation, const stru
 static bool rehearse(struct cor_loop *loop, struct cor_rehearsal *rehearsal,
                      const json_t *manifests, struct cor_error *err)
 {
-    cor_auto(cor_progress) progress = cor_progress_new(loop, rehearsal);
+    struct cor_progress *progress = cor_progress_new(loop, rehearsal);
 
     /* A server that hangs up is an error to report, but a reader that does ends us quietly. */
     void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
     bool ok = cor_rehearsal_sync(rehearsal, err) &&
               cor_rehearsal_apply(rehearsal, manifests, err) && cor_rehearsal_run(rehearsal, err);
     signal(SIGPIPE, on_broken_pipe);
+    cor_progress_free(progress);
     return ok;
 }
 

@@ -12,6 +12,5 @@ struct cor_progress *cor_progress_new(struct cor_loop *real_loop,
 
 /* Clears that line. */
 void cor_progress_free(struct cor_progress *progress);
-COR_DEFINE_CLEANUP(cor_progress)
 
 #endif
