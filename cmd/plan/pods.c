@@ -1,12 +1,12 @@
 #include "plan/pods.h"
 
+#include "apps/defaults.h"
 #include "apps/workload.h"
 #include "hybrid/wrappers.h"
 
 #include <stdlib.h>
 
-/* For each workload: where it is, and its "first" and "last" form, of which either may be absent.
- */
+/* For each workload: its "place", and its "first" and "last" form, where it has them. */
 struct cor_pod_effects {
     json_t *workloads;
 };
@@ -31,17 +31,39 @@ static bool keeps_pods(const json_t *object)
            cor_is_kind(object, &cor_kind_stateful_set) || cor_is_kind(object, &cor_kind_daemon_set);
 }
 
+/* What a wrapper carries has not met a server yet. Every kind's pods get the same defaults. */
+static struct cor_sha256 hash_template(const json_t *workload)
+{
+    json_auto_t *holder = cor_object_new();
+    cor_set(holder, cor_get(workload, "spec", "template"), "spec", "template");
+    cor_deployment_default(holder);
+    json_auto_t *template = cor_workload_normal_form_new(cor_get(holder, "spec", "template"));
+    return cor_json_sha256(template);
+}
+
+/* Whether its controller replaces any pod that has an old template. */
+static bool rolls(const json_t *workload)
+{
+    const json_t *strategy = cor_get(workload, "spec", "updateStrategy");
+    return !cor_get_bool(workload, false, "spec", "paused") &&
+           !cor_is(strategy, "OnDelete", "type") &&
+           cor_get_int(strategy, 0, "rollingUpdate", "partition") < cor_workload_replicas(workload);
+}
+
+static bool has_old_pods(const json_t *workload)
+{
+    return cor_get_int(workload, 0, "status", "updatedReplicas") <
+           cor_get_int(workload, 0, "status", "replicas");
+}
+
 /* All that matters of a workload here, and small enough to keep for a whole fleet. */
 static json_t *form_new(const json_t *workload)
 {
-    json_auto_t *template = cor_workload_normal_form_new(cor_get(workload, "spec", "template"));
     json_t *form = cor_object_new();
-    cor_set_str(form, cor_json_sha256(template).hex, "template");
+    cor_set_str(form, hash_template(workload).hex, "template");
     cor_set_bool(form, cor_workload_replicas(workload) > 0, "hasPods");
-    cor_set_bool(form,
-                 !cor_get_bool(workload, false, "spec", "paused") &&
-                     !cor_is(workload, "OnDelete", "spec", "updateStrategy", "type"),
-                 "rolls");
+    cor_set_bool(form, rolls(workload), "rolls");
+    cor_set_bool(form, !rolls(workload) && has_old_pods(workload), "holdsRollout");
     return form;
 }
 
@@ -103,8 +125,9 @@ static enum cor_pod_effect effect_on(const json_t *record)
 
     bool has_new_template =
         !cor_equal(cor_get(record, "first", "template"), cor_get(record, "last", "template"));
-    bool rolls = has_new_template && cor_get_bool(record, false, "last", "rolls");
-    return rolls || cor_has(record, "wasDeleted") ? COR_PODS_RESTART : COR_PODS_STAY;
+    bool is_behind = has_new_template || cor_get_bool(record, false, "first", "holdsRollout");
+    bool is_rolled = is_behind && cor_get_bool(record, false, "last", "rolls");
+    return is_rolled || cor_has(record, "wasDeleted") ? COR_PODS_RESTART : COR_PODS_STAY;
 }
 
 json_t *cor_pod_effects_list_new(const struct cor_pod_effects *effects, enum cor_pod_effect which)

@@ -68,6 +68,10 @@ static const struct {
     {COR_STRINGS("{'template':{'a':1}}", "{'updateStrategy':{'type':'OnDelete'}}"), COR_PODS_STAY},
     {COR_STRINGS("{'template':{'a':1},'replicas':0}", "{'template':{'a':2}}"), COR_PODS_STAY},
     {COR_STRINGS("-", "{'template':{'a':1}}", "{'template':{'a':2}}"), COR_PODS_STAY},
+    {COR_STRINGS("{'template':{'a':1}}", "{'updateStrategy':{'rollingUpdate':{'partition':1}}}"),
+     COR_PODS_STAY},
+    {COR_STRINGS("{'template':{'spec':{}}}", "{'template':{'spec':{'dnsPolicy':'ClusterFirst'}}}"),
+     COR_PODS_STAY},
     {COR_STRINGS("{}", "{'replicas':0}"), COR_PODS_STOP},
     {COR_STRINGS("{}", "-"), COR_PODS_STOP},
     {COR_STRINGS("{}", "-", "{}"), COR_PODS_RESTART},
@@ -92,6 +96,22 @@ START_TEST(pods_restart_only_if_they_run_and_are_replaced)
     }
     json_auto_t *listed = cor_pod_effects_list_new(effects, effect_cases[_i].effect);
     ck_assert_uint_eq(cor_len(listed), 1);
+}
+END_TEST
+
+START_TEST(resuming_restarts_pods_only_if_some_are_old)
+{
+    json_auto_t *paused = workload_new("{'paused':true}");
+    json_auto_t *resumed = workload_new("{}");
+    int64_t old_pods = _i;
+    cor_set_int(paused, 1, "status", "replicas");
+    cor_set_int(paused, 1 - old_pods, "status", "updatedReplicas");
+    cor_auto(cor_pod_effects) effects = cor_pod_effects_new();
+
+    cor_pod_effects_note(effects, paused, resumed);
+
+    json_auto_t *restarts = cor_pod_effects_list_new(effects, COR_PODS_RESTART);
+    ck_assert_uint_eq(cor_len(restarts), old_pods);
 }
 END_TEST
 
@@ -128,5 +148,6 @@ void add_tests(TCase *tests)
     add_table_test(tests, changes_are_listed_by_path, change_cases);
     tcase_add_test(tests, secrets_are_masked_at_any_depth_and_in_any_form);
     add_table_test(tests, pods_restart_only_if_they_run_and_are_replaced, effect_cases);
+    tcase_add_loop_test(tests, resuming_restarts_pods_only_if_some_are_old, 0, 2);
     tcase_add_test(tests, a_long_text_shows_only_the_stretch_that_differs);
 }
