@@ -41,4 +41,5 @@ const struct cor_kind cor_kind_daemon_set = {
     .plural = "daemonsets",
     .versions = COR_STRINGS("v1"),
     .has_status = true,
+    .fill_defaults = cor_daemon_set_default,
 };

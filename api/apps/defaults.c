@@ -4,12 +4,12 @@
 #include "meta/patterns.h"
 
 static const struct cor_field_default common_defaults[] = {
-    {"", "replicas", .number = 1},
     {"", "revisionHistoryLimit", .number = 10},
     {0},
 };
 
 static const struct cor_field_default deployment_defaults[] = {
+    {"", "replicas", .number = 1},
     {"", "progressDeadlineSeconds", .number = 600},
     {"strategy", "type", .text = "RollingUpdate"},
     {"strategy.rollingUpdate", "maxSurge", .text = "25%"},
@@ -18,6 +18,8 @@ static const struct cor_field_default deployment_defaults[] = {
 };
 
 static const struct cor_field_default stateful_set_defaults[] = {
+    {"", "replicas", .number = 1},
+    {"", "serviceName", .text = ""},
     {"", "podManagementPolicy", .text = "OrderedReady"},
     {"updateStrategy", "type", .text = "RollingUpdate"},
     {"updateStrategy.rollingUpdate", "partition", .number = 0},
@@ -27,6 +29,13 @@ static const struct cor_field_default stateful_set_defaults[] = {
     {"volumeClaimTemplates[]", "kind", .text = "PersistentVolumeClaim"},
     {"volumeClaimTemplates[].spec", "volumeMode", .text = "Filesystem"},
     {"volumeClaimTemplates[].status", "phase", .text = "Pending"},
+    {0},
+};
+
+static const struct cor_field_default daemon_set_defaults[] = {
+    {"updateStrategy", "type", .text = "RollingUpdate"},
+    {"updateStrategy.rollingUpdate", "maxSurge", .number = 0},
+    {"updateStrategy.rollingUpdate", "maxUnavailable", .number = 1},
     {0},
 };
 
@@ -72,4 +81,12 @@ void cor_stateful_set_default(json_t *stateful_set)
     cor_edit_object(spec, "persistentVolumeClaimRetentionPolicy");
     cor_pattern_edit(spec, "volumeClaimTemplates[]", add_mapping, "status");
     default_spec(spec, stateful_set_defaults);
+}
+
+void cor_daemon_set_default(json_t *daemon_set)
+{
+    json_t *spec = cor_edit_object(daemon_set, "spec");
+    if (!cor_is(spec, "OnDelete", "updateStrategy", "type"))
+        cor_edit_object(spec, "updateStrategy", "rollingUpdate");
+    default_spec(spec, daemon_set_defaults);
 }

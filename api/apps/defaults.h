@@ -6,5 +6,6 @@
 
 void cor_deployment_default(json_t *deployment);
 void cor_stateful_set_default(json_t *stateful_set);
+void cor_daemon_set_default(json_t *daemon_set);
 
 #endif
