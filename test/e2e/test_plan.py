@@ -22,7 +22,8 @@ from harness.daemon import coracle
 from harness.paths import CORACLE, CRDS, EXAMPLES
 from harness.relay import Relay
 from harness.wait import eventually
-from harness.yurtappset import new_set
+from harness.yurtappset import TEMPLATE_KEYS, new_beta_set, new_node_pool, new_set
+from test_yurtappset_takeover import Left
 
 pytestmark = pytest.mark.xdist_group("plan")
 
@@ -191,6 +192,7 @@ def test_yurtappset_examples(step):
     objects = examples("yurtappset")
     storefront = objects["YurtAppSet", "storefront"]["spec"]
     cache = objects["YurtAppSet", "cache"]["spec"]
+    telemetry = objects["YurtAppSet", "telemetry"]["spec"]["workload"]
     assert step(objects)["restarts"] == []
 
     # The harbour has an image of its own.
@@ -198,9 +200,48 @@ def test_yurtappset_examples(step):
     pod["containers"][0]["image"] = "nginx:1.29"
     cache["topology"]["pools"][0]["replicas"] = 5
     del cache["topology"]["pools"][1]
+    # Of telemetry's pools, the city is only scaled and the island is new.
+    telemetry["workloadTweaks"][0]["tweaks"]["replicas"] = 3
+    image = {"name": "broker", "targetImage": "eclipse-mosquitto:2.1"}
+    telemetry["workloadTweaks"].append(
+        {"pools": ["harbour"], "tweaks": {"containerImages": [image]}}
+    )
+    objects["NodePool", "island"]["metadata"]["labels"] = {"tier": "edge"}
     summary = step(objects)
-    assert names(summary["restarts"]) == ["storefront-city", "storefront-island"]
-    assert names(summary["stops"]) == ["cache-harbour"]
+    restarts = ["storefront-city", "storefront-island", "telemetry-harbour"]
+    assert (names(summary["restarts"]), names(summary["stops"])) == (restarts, ["cache-harbour"])
+
+    # The harbour's tweak gives it this image already.
+    pod = telemetry["workloadTemplate"]["deploymentTemplate"]["spec"]["template"]["spec"]
+    pod["containers"][0]["image"] = image["targetImage"]
+    del objects["NodePool", "city"]["metadata"]["labels"]["tier"]
+    summary = step(objects)
+    assert names(summary["restarts"]) == ["telemetry-island"]
+    assert names(summary["stops"]) == ["telemetry-city"]
+
+
+def test_a_takeover_restarts_nothing(hub, start_daemon):
+    namespace = hub.create_namespace()
+    hub.api.create(new_node_pool("north"))
+    sets = [
+        Left(hub.api, manifest, kind, ["north"])
+        for kind in TEMPLATE_KEYS
+        for manifest in (
+            new_set(namespace, f"alpha-{kind.plural}", {"north": 1}, kind),
+            new_beta_set(namespace, f"beta-{kind.plural}", kind, pools=["north"]),
+        )
+    ]
+    specs = [left.workloads()["north"]["spec"] for left in sets]
+
+    planned = forecast(hub, "-n", namespace)
+    audited = run_until_nothing_is_planned(hub, start_daemon)
+
+    check_same_writes(planned["writes"], audited)
+    check_content(hub, planned["writes"], audited)
+    summary = planned["summary"]
+    assert summary["counts"] == {"create": 0, "update": 4, "delete": 0, "status": 4}
+    assert summary["restarts"] == summary["stops"] == summary["problems"] == []
+    assert [left.workloads()["north"]["spec"] for left in sets] == specs
 
 
 def test_appservice_examples(step):
@@ -242,6 +283,37 @@ def test_hybrid_examples(step):
     objects["PlacementRule", "branches"]["spec"]["targets"].pop()
     summary = step(objects)
     assert (names(summary["restarts"]), names(summary["stops"])) == (["kiosk@east"], ["kiosk@west"])
+
+
+def test_the_defaults_of_a_replaced_workload_are_no_change(hub, start_daemon):
+    namespace = hub.create_namespace()
+    (template,) = new_beta_set("", "agent")["spec"]["workload"]["workloadTemplate"].values()
+    spec = {key: template["spec"][key] for key in ("selector", "template")}
+
+    def deployables(**fields):
+        return yaml.safe_dump_all(
+            hybrid.new_deployable(
+                namespace,
+                kind.lower(),
+                {
+                    "apiVersion": "apps/v1",
+                    "kind": kind,
+                    "metadata": {"name": "agent"},
+                    "spec": spec | fields,
+                },
+                placement={"deployers": [{"name": "kubernetes"}]},
+            )
+            for kind in ("DaemonSet", "Deployment", "StatefulSet")
+        )
+
+    hub.kubectl("apply", "-f-", stdin=deployables())
+    run_until_nothing_is_planned(hub, start_daemon)
+
+    planned = forecast(hub, "-f-", stdin=deployables(minReadySeconds=3))
+
+    paths = [change["path"] for write in planned["writes"] for change in write["changes"]]
+    assert [path for path in paths if path.startswith("spec")] == ["spec.minReadySeconds"] * 3
+    assert planned["summary"]["restarts"] == []
 
 
 def test_secret_data_is_masked_wherever_it_stands(hub, start_daemon):
