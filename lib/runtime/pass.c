@@ -32,6 +32,7 @@ struct cor_pass {
     struct cor_executor executor;
     struct cor_reads reads;
     int rounds;
+    uint64_t busy_ms; /* until the last wait */
 
     struct cor_entry *planned_from;
     struct cor_view *view; /* only between two waits */
@@ -306,7 +307,7 @@ static void age_names(struct cor_pass *pass, bool needs_retry)
         json_decref(cor_take(&history->unsettled_names));
 }
 
-static void finish(struct cor_pass *pass)
+static void finish(struct cor_pass *pass, uint64_t busy_ms)
 {
     struct cor_plan *plan = pass->plan;
     record(pass, &plan->events);
@@ -315,7 +316,8 @@ static void finish(struct cor_pass *pass)
         record(pass, &plan->announcements);
 
     json_auto_t *failures = cor_array_new();
-    struct cor_pass_result result = {.failures = failures, .holds = plan->holds};
+    struct cor_pass_result result = {
+        .failures = failures, .holds = plan->holds, .busy_ms = busy_ms};
     cor_vec_each (const struct cor_step, step, &plan->steps)
         weigh(pass, step, &result);
     expose_lasting_conflict(pass, pass->status);
@@ -335,6 +337,8 @@ static void finish(struct cor_pass *pass)
 static void advance(void *arg)
 {
     struct cor_pass *pass = arg;
+    const struct cor_loop *loop = pass->context->loop;
+    uint64_t resumed_ms = cor_loop_now_ms(loop);
     do {
         switch (pass->stage) {
         case RECONCILE:
@@ -344,13 +348,14 @@ static void advance(void *arg)
             report(pass);
             break;
         case FINISH:
-            finish(pass);
+            finish(pass, pass->busy_ms + cor_loop_now_ms(loop) - resumed_ms);
             return;
         }
     } while (!cor_executor_start(&pass->executor));
 
     /* The cache moves on while we wait. A pass without requests parses each object only once. */
     cor_view_free(cor_take(&pass->view));
+    pass->busy_ms += cor_loop_now_ms(loop) - resumed_ms;
 }
 
 struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char *key,

@@ -46,6 +46,7 @@ struct cor_pass_result {
     bool needs_retry;
     bool has_recheck;
     uint64_t recheck_ms;
+    uint64_t busy_ms;     /* spent computing, not waiting; 0 on a simulated loop */
     json_t *failures;     /* messages, without those that are no news to a user */
     const json_t *holds;  /* see cor_plan_hold() */
     bool is_inconclusive; /* by a conflict, a lost reply or a bug: it says little of the object */

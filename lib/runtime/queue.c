@@ -11,6 +11,9 @@ enum {
     LONGEST_RETRY_MS = 1000 * 1000,
     RETRY_SPACING_MS = 100,
     RETRY_BURST = 100,
+    COSTLY_MS = 50,
+    REST_FACTOR = 4,
+    LONGEST_REST_MS = 5000, /* a turn also looks costly if the machine slept during it */
 };
 
 /* A key has an item only while there is something to remember about it. */
@@ -18,9 +21,10 @@ struct item {
     struct cor_link link; /* in the line, or among the active */
     struct cor_queue *queue;
     struct cor_timer delay;
+    struct cor_timer rest;
     double since_seconds; /* when it joined the line, or became active */
     uint32_t retry_ms;    /* after its last failure; 0 since a success */
-    bool is_wanted;       /* in line, or to be once it is no longer active */
+    bool is_wanted;       /* in line, or to be once it is neither active nor resting */
     bool is_active;
     char key[];
 };
@@ -49,6 +53,7 @@ void cor_queue_free(struct cor_queue *queue)
         return;
     cor_map_each (struct item, item, &queue->items) {
         cor_timer_stop(&item->delay);
+        cor_timer_stop(&item->rest);
         free(item);
     }
     cor_map_release(&queue->items);
@@ -73,10 +78,23 @@ static void line_up(struct item *item)
 static void want(void *arg)
 {
     struct item *item = arg;
-    if (!item->is_wanted && !item->is_active)
+    if (!item->is_wanted && !item->is_active && !cor_timer_is_running(&item->rest))
         line_up(item);
     item->queue->stats.adds += !item->is_wanted;
     item->is_wanted = true;
+}
+
+/* After its turn and any rest, a key lines up again, waits for its delay or is forgotten. */
+static void move_on(void *arg)
+{
+    struct item *item = arg;
+    struct cor_queue *queue = item->queue;
+    if (item->is_wanted)
+        line_up(item);
+    else if (!cor_timer_is_running(&item->delay))
+        free(cor_map_remove(&queue->items, item->key));
+    if (queue->items.len == 0)
+        cor_map_release(&queue->items);
 }
 
 static struct item *item_make(struct cor_queue *queue, const char *key)
@@ -89,6 +107,7 @@ static struct item *item_make(struct cor_queue *queue, const char *key)
     item = cor_alloc(sizeof *item + size);
     item->queue = queue;
     cor_timer_init(&item->delay, queue->loop, want, item);
+    cor_timer_init(&item->rest, queue->loop, move_on, item);
     memcpy(item->key, key, size);
     cor_map_put(&queue->items, item->key, item);
     return item;
@@ -143,6 +162,14 @@ static void retry(struct item *item)
     cor_timer_start(&item->delay, wait_ms > item->retry_ms ? wait_ms : item->retry_ms);
 }
 
+void cor_queue_charge(struct cor_queue *queue, const char *key, uint64_t cost_ms)
+{
+    struct item *item = cor_map_get(&queue->items, key);
+    uint64_t rest_ms = REST_FACTOR * cost_ms;
+    if (cost_ms >= COSTLY_MS)
+        cor_timer_start(&item->rest, rest_ms < LONGEST_REST_MS ? rest_ms : LONGEST_REST_MS);
+}
+
 void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed)
 {
     struct item *item = cor_map_get(&queue->items, key);
@@ -155,12 +182,8 @@ void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed)
     else
         item->retry_ms = 0;
 
-    if (item->is_wanted)
-        line_up(item);
-    else if (!cor_timer_is_running(&item->delay))
-        free(cor_map_remove(&queue->items, item->key));
-    if (queue->items.len == 0)
-        cor_map_release(&queue->items);
+    if (!cor_timer_is_running(&item->rest))
+        move_on(item);
 }
 
 size_t cor_queue_waiting(const struct cor_queue *queue)

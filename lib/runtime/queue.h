@@ -2,7 +2,7 @@
  * The keys that one controller has yet to look at, first in, first out.
  *
  * A key waits at most once, and is active, from cor_queue_take() to cor_queue_finish(), at most
- * once. Any number of additions while it is active give one more turn.
+ * once. Any number of additions while it is active or resting give one more turn.
  */
 #ifndef COR_RUNTIME_QUEUE_H
 #define COR_RUNTIME_QUEUE_H
@@ -16,7 +16,7 @@ struct cor_queue;
 struct cor_queue *cor_queue_new(struct cor_loop *loop, struct cor_timer *ready);
 void cor_queue_free(struct cor_queue *queue);
 
-/* At once, whatever delay or backoff the key is in. */
+/* At once, whatever delay or backoff the key is in. Only a rest comes first. */
 void cor_queue_add(struct cor_queue *queue, const char *key);
 
 /* After `delay_ms`, unless the key is due, or has its turn, sooner. */
@@ -24,6 +24,13 @@ void cor_queue_add_after(struct cor_queue *queue, const char *key, uint64_t dela
 
 /* The key that has waited longest, or NULL. It is valid until it is finished. */
 const char *cor_queue_take(struct cor_queue *queue);
+
+/*
+ * Call just before cor_queue_finish(), with how long the turn kept the loop busy. From 50 ms, the
+ * key rests for four times as long, but at most 5 s: it cannot take over the loop by changing
+ * often.
+ */
+void cor_queue_charge(struct cor_queue *queue, const char *key, uint64_t cost_ms);
 
 /*
  * A key that failed returns after 5 ms, doubling with each failure in a row to 1000 s; or later,

@@ -98,6 +98,50 @@ START_TEST(many_failing_keys_are_retried_at_ten_a_second)
 }
 END_TEST
 
+static void finish_at_cost(const char *key, uint64_t cost_ms, bool has_failed)
+{
+    cor_queue_charge(queue, key, cost_ms);
+    cor_queue_finish(queue, key, has_failed);
+}
+
+START_TEST(a_key_rests_in_proportion_to_a_costly_turn)
+{
+    const uint64_t rests_ms[][2] = {{49, 0}, {50, 200}, {300, 1200}, {3600000, 5000}, {0, 0}};
+    cor_queue_add(queue, "a");
+    take("a");
+    for (size_t i = 0; i < COR_COUNT(rests_ms); i++) {
+        finish_at_cost("a", rests_ms[i][0], false);
+        cor_queue_add(queue, "a");
+        ck_assert_uint_eq(take("a"), rests_ms[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(a_rest_holds_up_no_other_key_and_loses_no_turn)
+{
+    cor_queue_add(queue, "a");
+    take("a");
+    cor_queue_add(queue, "a");
+    finish_at_cost("a", 100, false);
+    cor_queue_add(queue, "b");
+    ck_assert_uint_eq(take("b"), 0);
+    ck_assert_uint_eq(take("a"), 400);
+
+    finish_at_cost("a", 100, true);
+    ck_assert_uint_eq(take("a"), 400);
+
+    cor_queue_add_after(queue, "a", 900);
+    finish_at_cost("a", 100, false);
+    ck_assert_uint_eq(take("a"), 900);
+
+    finish_at_cost("a", 100, false);
+    cor_loop_advance(loop, 1000);
+    ck_assert_ptr_null(cor_queue_take(queue));
+
+    finish_at_cost("b", 100, false); /* the queue is freed during this rest */
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -105,4 +149,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_earliest_addition_wins);
     tcase_add_test(tests, retries_double_to_a_ceiling_until_a_success);
     tcase_add_test(tests, many_failing_keys_are_retried_at_ten_a_second);
+    tcase_add_test(tests, a_key_rests_in_proportion_to_a_costly_turn);
+    tcase_add_test(tests, a_rest_holds_up_no_other_key_and_loses_no_turn);
 }
