@@ -180,3 +180,9 @@ steps:
 - put: [{from: left-shop, metadata.ownerReferences: null}]
   writes: [update Deployment left, update Deployment left]
   expect: {Deployment left: {OWNER: shop-uid, RUNS: as-left}}
+---
+case: a label with an empty value selects its NodePools
+given: [{from: north, metadata.labels.tier: ""}, south]
+steps:
+- put: [{from: shop, spec.nodepoolSelector.matchLabels.tier: ""}]
+  writes: [create ControllerRevision *, create Deployment shop-north-*]

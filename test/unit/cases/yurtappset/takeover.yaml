@@ -92,3 +92,29 @@ steps:
   events: ["Warning DuplicateWorkload *: twin"]
 - put: [{from: Deployment left, metadata.name: our-twin}]
   writes: [delete Deployment our-twin]
+---
+case: a pending rollout that is refused at first is not mistaken for a finished one
+given: [revision, left-web]
+steps:
+- refuse: {update Deployment left: 403}
+  put:
+  - {from: web, "POOLS[1]": null, IMAGE: "app:2", metadata.generation: 2,
+     status: {observedGeneration: 1, currentRevision: first}}
+  writes: [create ControllerRevision *, refused update Deployment left]
+  expect: {YurtAppSet web: {status.observedGeneration: 2, UPDATED.status: "False"}}
+- refuse: {}
+  advance: 60
+  writes: [update Deployment left]
+  expect: {Deployment left: {RUNS: "app:2"}}
+---
+case: a refused revision leaves the status saying that a rollout is pending
+given: [north, left-shop, shop-revision]
+steps:
+- refuse: {create ControllerRevision *: 403}
+  put: [{from: shop, SHOP_IMAGE: "app:2", metadata.generation: 2, status.observedGeneration: 1}]
+  writes: [refused create ControllerRevision *]
+  expect: {YurtAppSet shop: {status.observedGeneration: 1}}
+- refuse: {}
+  advance: 60
+  writes: [create ControllerRevision *, update Deployment left]
+  expect: {Deployment left: {RUNS: "app:2"}}
