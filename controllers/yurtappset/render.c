@@ -18,7 +18,7 @@ enum {
  */
 static const char *const *const foreign_annotations =
     COR_STRINGS("deployment.kubernetes.io/revision", "deprecated.deployment.rollback.to",
-                YAS_LAST_APPLIED, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP);
+                COR_LAST_APPLIED_ANNOTATION, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP);
 
 void yas_label(json_t *workload, const char *pool, const char *revision)
 {

@@ -13,9 +13,6 @@
 #define YAS_TEMPLATE_STAMP "coracle.dev/template-hash"
 #define YAS_SPEC_STAMP "coracle.dev/spec-hash"
 
-/* kubectl keeps a copy of the whole object here. */
-#define YAS_LAST_APPLIED "kubectl.kubernetes.io/last-applied-configuration"
-
 /* Marks a workload and its pods as those of `pool` at `revision`, which may be NULL for none. */
 void yas_label(json_t *workload, const char *pool, const char *revision);
 

@@ -4,6 +4,7 @@
 #include "yurtappset/revisions.h"
 #include "yurtappset/takeover.h"
 
+#include "apps/apps.h"
 #include "openyurt/yurtappset.h"
 
 #include <string.h>
@@ -71,16 +72,29 @@ bool yas_has_failed(const struct yas_report *report, unsigned purposes)
     return false;
 }
 
-size_t yas_count_done(const struct yas_report *report, unsigned purposes,
-                      const struct cor_kind *kind)
+static void report_tally(const struct yas_report *report, const struct yas_tally *tally,
+                         const struct cor_kind *kind)
 {
     size_t count = 0;
     cor_each_outcome (outcome, report->view) {
-        if (is_for(outcome, purposes) && outcome->result == COR_DONE &&
-            cor_kind_equal(outcome->kind, kind))
-            count++;
+        count += is_for(outcome, tally->purposes) && outcome->result == COR_DONE &&
+                 cor_kind_equal(outcome->kind, kind);
     }
-    return count;
+    if (count == 0)
+        return;
+
+    cor_auto_free char *what =
+        tally->unit ? cor_format("%s (%s)", tally->unit, kind->name) : cor_str_copy(kind->name);
+    cor_plan_event(report->plan, report->object, COR_NORMAL, tally->reason, "%s %zu %s",
+                   tally->verb, count, what);
+}
+
+void yas_report_tallies(const struct yas_report *report, const struct yas_tally *tallies)
+{
+    for (; tallies->purposes; tallies++) {
+        report_tally(report, tallies, &cor_kind_deployment);
+        report_tally(report, tallies, &cor_kind_stateful_set);
+    }
 }
 
 /* A sum that outgrew its field would get the whole status refused. */

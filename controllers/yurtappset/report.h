@@ -48,9 +48,16 @@ void yas_announce_failures(const struct yas_report *report, unsigned purposes,
 
 bool yas_has_failed(const struct yas_report *report, unsigned purposes);
 
-/* How many writes to `kind` succeeded for one of `purposes`. */
-size_t yas_count_done(const struct yas_report *report, unsigned purposes,
-                      const struct cor_kind *kind);
+/* An Event that counts a pass's successful writes to one kind, as "VERB 2 UNIT (Deployment)". */
+struct yas_tally {
+    unsigned purposes;
+    const char *reason;
+    const char *verb;
+    const char *unit; /* NULL for "VERB 2 Deployment" */
+};
+
+/* `tallies` ends with a zeroed one. Those that count nothing give no Event. */
+void yas_report_tallies(const struct yas_report *report, const struct yas_tally *tallies);
 
 /* The sum of a number over the serving workloads, as far as 32 bits hold it. */
 int64_t yas_sum(const struct yas_report *report, int64_t (*count)(const json_t *workload));

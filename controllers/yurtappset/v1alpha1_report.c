@@ -13,6 +13,12 @@ static const char *const failure_events[YAS_PURPOSE_COUNT] = {
     [YAS_DELETE] = "FailedUpdatePool",    [YAS_DELETE_DUPLICATE] = "FailedDeleteDuplicatedPools",
 };
 
+static const struct yas_tally success_events[] = {
+    {YAS_FOR(YAS_CREATE), "SuccessfulUpdatePool", "Create", .unit = "Pool"},
+    {YAS_FOR(YAS_DELETE), "SuccessfulUpdatePool", "Delete", .unit = "Pool"},
+    {0},
+};
+
 static void report_failures(const struct yas_report *report)
 {
     unsigned changed = yas_report_writes(report, "PoolProvisioned", "Error", ~YAS_FOR(YAS_UPDATE));
@@ -20,21 +26,6 @@ static void report_failures(const struct yas_report *report)
         changed |=
             yas_report_writes(report, "PoolUpdated", "Error", YAS_PREPARING | YAS_FOR(YAS_UPDATE));
     yas_announce_failures(report, changed, failure_events);
-}
-
-static void report_done(const struct yas_report *report, const char *verb, unsigned purposes,
-                        const struct cor_kind *kind)
-{
-    size_t count = yas_count_done(report, purposes, kind);
-    if (count)
-        cor_plan_event(report->plan, report->object, COR_NORMAL, "SuccessfulUpdatePool",
-                       "%s %zu Pool (%s)", verb, count, kind->name);
-}
-
-static void report_successes(const struct yas_report *report, const struct cor_kind *kind)
-{
-    report_done(report, "Create", YAS_FOR(YAS_CREATE), kind);
-    report_done(report, "Delete", YAS_FOR(YAS_DELETE), kind);
 }
 
 static void count_replicas(const struct yas_report *report, json_t *status)
@@ -85,8 +76,7 @@ void yas_report_v1alpha1(const struct yas_report *report)
     if (cor_view_keeps_status_field(report->view, &cor_kind_yurt_app_set, "workloadSummary"))
         summarize(status, report->serving);
 
-    report_successes(report, &cor_kind_deployment);
-    report_successes(report, &cor_kind_stateful_set);
+    yas_report_tallies(report, success_events);
     report_failures(report);
     report_trouble(report->serving, report->plan);
 }

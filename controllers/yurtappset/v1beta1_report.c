@@ -19,6 +19,13 @@ static const char *const failure_events[YAS_PURPOSE_COUNT] = {
     [YAS_DELETE] = "Failed DeleteWorkload",    [YAS_DELETE_DUPLICATE] = "Failed DeleteWorkload",
 };
 
+static const struct yas_tally success_events[] = {
+    {YAS_FOR(YAS_CREATE), "Successful CreateWorkload", .verb = "Create"},
+    {YAS_FOR(YAS_UPDATE), "Successful UpdateWorkload", .verb = "Update"},
+    {YAS_DELETING, "Successful DeleteWorkload", .verb = "Delete"},
+    {0},
+};
+
 static bool lacks_node_pools(const struct yas_report *report)
 {
     return report->refusal && cor_str_equal(report->refusal->reason, YAS_NODE_POOLS_UNAVAILABLE);
@@ -129,23 +136,6 @@ static void report_writes(const struct yas_report *report)
         report_duplicates(report);
 }
 
-static void report_done(const struct yas_report *report, const char *verb, unsigned purposes,
-                        const struct cor_kind *kind)
-{
-    size_t count = yas_count_done(report, purposes, kind);
-    cor_auto_free char *reason = cor_format("Successful %sWorkload", verb);
-    if (count)
-        cor_plan_event(report->plan, report->object, COR_NORMAL, reason, "%s %zu %s", verb, count,
-                       kind->name);
-}
-
-static void report_successes(const struct yas_report *report, const struct cor_kind *kind)
-{
-    report_done(report, "Create", YAS_FOR(YAS_CREATE), kind);
-    report_done(report, "Update", YAS_FOR(YAS_UPDATE), kind);
-    report_done(report, "Delete", YAS_DELETING, kind);
-}
-
 /* The pass has just compared every pool with its rendering, so its outcomes tell what is left. */
 static int64_t count_updated(const struct yas_report *report)
 {
@@ -210,8 +200,7 @@ void yas_report_v1beta1(const struct yas_report *report)
     yas_forget(report, COR_STRINGS("PoolProvisioned", "PoolUpdated", "PoolFailure", "Supported"),
                COR_STRINGS("templateType", "poolReplicas", "workloadSummary"));
     count_workloads(report);
-    report_successes(report, &cor_kind_deployment);
-    report_successes(report, &cor_kind_stateful_set);
+    yas_report_tallies(report, success_events);
 
     if (report->set)
         report_found(report);

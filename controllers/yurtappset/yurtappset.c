@@ -3,7 +3,6 @@
 #include "yurtappset/node_pools.h"
 #include "yurtappset/ownership.h"
 #include "yurtappset/pools.h"
-#include "yurtappset/render.h"
 #include "yurtappset/report.h"
 #include "yurtappset/revisions.h"
 #include "yurtappset/takeover.h"
@@ -59,7 +58,7 @@ static const struct cor_watch sets = {
 static const char *const workload_fields[] = {
     "metadata.generation",
     "metadata.annotations",
-    ("!metadata.annotations[" YAS_LAST_APPLIED "]"),
+    ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]"),
     "spec.replicas",
     "spec.template.metadata.labels",
     "status.observedGeneration",
