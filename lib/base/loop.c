@@ -254,6 +254,11 @@ uint64_t cor_loop_now_ms(const struct cor_loop *loop)
     return (uint64_t)read_clock_ns(CLOCK_BOOTTIME) / NS_PER_MS;
 }
 
+uint64_t cor_loop_cpu_ms(const struct cor_loop *loop)
+{
+    return loop->is_simulated ? 0 : (uint64_t)read_clock_ns(CLOCK_THREAD_CPUTIME_ID) / NS_PER_MS;
+}
+
 int64_t cor_loop_unix_ns(const struct cor_loop *loop)
 {
     if (loop->is_simulated)

@@ -32,7 +32,7 @@ struct cor_pass {
     struct cor_executor executor;
     struct cor_reads reads;
     int rounds;
-    uint64_t busy_ms; /* until the last wait */
+    uint64_t cpu_ms; /* used before the latest wait */
 
     struct cor_entry *planned_from;
     struct cor_view *view; /* only between two waits */
@@ -307,7 +307,7 @@ static void age_names(struct cor_pass *pass, bool needs_retry)
         json_decref(cor_take(&history->unsettled_names));
 }
 
-static void finish(struct cor_pass *pass, uint64_t busy_ms)
+static void finish(struct cor_pass *pass, uint64_t cpu_ms)
 {
     struct cor_plan *plan = pass->plan;
     record(pass, &plan->events);
@@ -316,8 +316,7 @@ static void finish(struct cor_pass *pass, uint64_t busy_ms)
         record(pass, &plan->announcements);
 
     json_auto_t *failures = cor_array_new();
-    struct cor_pass_result result = {
-        .failures = failures, .holds = plan->holds, .busy_ms = busy_ms};
+    struct cor_pass_result result = {.failures = failures, .holds = plan->holds, .cpu_ms = cpu_ms};
     cor_vec_each (const struct cor_step, step, &plan->steps)
         weigh(pass, step, &result);
     expose_lasting_conflict(pass, pass->status);
@@ -338,7 +337,7 @@ static void advance(void *arg)
 {
     struct cor_pass *pass = arg;
     const struct cor_loop *loop = pass->context->loop;
-    uint64_t resumed_ms = cor_loop_now_ms(loop);
+    uint64_t resumed_ms = cor_loop_cpu_ms(loop);
     do {
         switch (pass->stage) {
         case RECONCILE:
@@ -348,14 +347,14 @@ static void advance(void *arg)
             report(pass);
             break;
         case FINISH:
-            finish(pass, pass->busy_ms + cor_loop_now_ms(loop) - resumed_ms);
+            finish(pass, pass->cpu_ms + cor_loop_cpu_ms(loop) - resumed_ms);
             return;
         }
     } while (!cor_executor_start(&pass->executor));
 
     /* The cache moves on while we wait. A pass without requests parses each object only once. */
     cor_view_free(cor_take(&pass->view));
-    pass->busy_ms += cor_loop_now_ms(loop) - resumed_ms;
+    pass->cpu_ms += cor_loop_cpu_ms(loop) - resumed_ms;
 }
 
 struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char *key,

@@ -46,7 +46,7 @@ struct cor_pass_result {
     bool needs_retry;
     bool has_recheck;
     uint64_t recheck_ms;
-    uint64_t busy_ms;     /* spent computing, not waiting; 0 on a simulated loop */
+    uint64_t cpu_ms;      /* what planning and reporting cost; see cor_loop_cpu_ms() */
     json_t *failures;     /* messages, without those that are no news to a user */
     const json_t *holds;  /* see cor_plan_hold() */
     bool is_inconclusive; /* by a conflict, a lost reply or a bug: it says little of the object */

@@ -13,7 +13,7 @@ enum {
     RETRY_BURST = 100,
     COSTLY_MS = 50,
     REST_FACTOR = 4,
-    LONGEST_REST_MS = 5000, /* a turn also looks costly if the machine slept during it */
+    LONGEST_REST_MS = 5000,
 };
 
 /* A key has an item only while there is something to remember about it. */

@@ -26,9 +26,8 @@ void cor_queue_add_after(struct cor_queue *queue, const char *key, uint64_t dela
 const char *cor_queue_take(struct cor_queue *queue);
 
 /*
- * Call just before cor_queue_finish(), with how long the turn kept the loop busy. From 50 ms, the
- * key rests for four times as long, but at most 5 s: it cannot take over the loop by changing
- * often.
+ * Call just before cor_queue_finish(), with the processor time that the turn took. From 50 ms, the
+ * key rests four times as long, up to 5 s, so that it cannot fill the loop by changing often.
  */
 void cor_queue_charge(struct cor_queue *queue, const char *key, uint64_t cost_ms);
 

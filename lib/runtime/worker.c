@@ -262,7 +262,7 @@ static void on_pass_done(void *arg, const struct cor_pass_result *result)
     cor_pass_stats_add(&worker->stats, result, cor_stopwatch_seconds() - record->started_seconds);
     if (result->has_recheck)
         cor_queue_add_after(worker->queue, record->key, result->recheck_ms);
-    cor_queue_charge(worker->queue, record->key, result->busy_ms);
+    cor_queue_charge(worker->queue, record->key, result->cpu_ms);
     cor_queue_finish(worker->queue, record->key, result->needs_retry);
     if (worker->passes-- == PASS_LIMIT)
         cor_timer_hasten(worker->ready, 0);
