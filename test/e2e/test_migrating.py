@@ -23,13 +23,18 @@ pytestmark = pytest.mark.xdist_group("migrating")
 
 
 @pytest.fixture(scope="module")
-def old():
-    """A cluster with none of our CRDs."""
+def old(dead_webhook):
+    """A cluster with the old operators' CRDs. The server is slow with new ones, so all come now."""
+    webhook = {"clientConfig": dead_webhook, "conversionReviewVersions": ["v1"]}
+    conversion = {"strategy": "Webhook", "webhook": webhook}
     with rbac.confined_cluster() as cluster:
+        create_lax_crd(cluster, "hybrid/deployables.yaml")
+        create_lax_crd(cluster, "persistentvolumeclaimruntimes.yaml")
+        create_lax_crd(cluster, "yurtappsets.yaml", conversion=conversion)
         yield cluster
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def dead_webhook():
     """A `clientConfig` whose port is ours, and refuses connections."""
     with socket.socket() as unheard:
@@ -89,8 +94,6 @@ def create_webhooks(cluster, kind, client_config, resources):
 
 def test_from_openyurt_and_back(old, dead_webhook, start_daemon):
     api = old.api
-    webhook = {"clientConfig": dead_webhook, "conversionReviewVersions": ["v1"]}
-    create_lax_crd(old, "yurtappsets.yaml", conversion={"strategy": "Webhook", "webhook": webhook})
     stored = "/apis/apps.openyurt.io/v1beta1/namespaces/default/yurtappsets"
     manifest = new_set("default", "web", {"north": 1})
     api.request("POST", stored, manifest | {"apiVersion": "apps.openyurt.io/v1beta1"})
@@ -115,6 +118,8 @@ def test_from_openyurt_and_back(old, dead_webhook, start_daemon):
     (left,) = api.request("GET", mutating)["webhooks"]
     assert left["name"] == "m.v1beta1.nodepool.kb.io"
 
+    applied = old.kubectl.run("apply", "-f", CRDS / "yurtappsets.yaml")
+    assert "spec.conversion" in applied.stderr and applied.returncode != 0
     follow(old, "replace -f manifests/crds/yurtappsets.yaml")
     eventually(lambda: old.kubectl("get", "--raw", kinds.path_of(manifest)))
     app_set = LiveSet(api, api.refresh(manifest))
@@ -134,7 +139,6 @@ def test_from_openyurt_and_back(old, dead_webhook, start_daemon):
 
 def test_from_hybridapp_and_back(old, start_daemon):
     api = old.api
-    create_lax_crd(old, "hybrid/deployables.yaml")
     template = new_workload(kinds.DEPLOYMENT, "default", "wiki", pod_spec("pages"))
     placement = {"deployers": [{"name": "kubernetes"}]}
     deployable = api.create(new_deployable("default", "wiki", template, placement=placement))
@@ -160,7 +164,6 @@ def test_from_hybridapp_and_back(old, start_daemon):
 
 def test_from_volume_decorator(old, start_daemon):
     api = old.api
-    create_lax_crd(old, "persistentvolumeclaimruntimes.yaml")
     claim = api.create(new_claim("default", "data"))
     api.create(new_workload(kinds.DEPLOYMENT, "default", "db", pod_spec("data")))
     since = "2020-01-02T03:04:05Z"

@@ -84,17 +84,34 @@ def add_pool(api, app_set, name, version):
     app_set.converge(pods_run=False)
 
 
-def test_node_pools_may_come_late_and_storage_versions_change(private_cluster, start_daemon):
-    api = private_cluster.api
-    private_cluster.install_crds()
-    daemon = start_daemon(private_cluster.daemon_kubeconfig, "--controllers=yurtappset")
+@pytest.fixture(scope="module")
+def crd_server():
+    with rbac.confined_cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def crd_cluster(crd_server):
+    """An API server with no CRDs, shared by the tests that change them."""
+    for crd in crd_server.api.list(kinds.CRD):
+        # Objects that cannot be converted cannot be deleted.
+        crd_server.api.patch(crd, {"spec": {"conversion": {"strategy": "None", "webhook": None}}})
+    crd_server.kubectl("delete", "crds", "--all")
+    return crd_server
+
+
+@pytest.mark.xdist_group("yurtappset-crds")
+def test_node_pools_may_come_late_and_storage_versions_change(crd_cluster, start_daemon):
+    api = crd_cluster.api
+    crd_cluster.install_crds()
+    daemon = start_daemon(crd_cluster.daemon_kubeconfig, "--controllers=yurtappset")
     shop = LiveSet.create(api, new_beta_set("default", "shop", nodepoolSelector={}))
     eventually_equal(lambda: shop.condition("PoolFound")["status"], "Unknown")
     LiveSet.create(api, new_set("default", "web", {"north": 1})).converge(pods_run=False)
 
-    private_cluster.install_crds(CRDS / "optional")
+    crd_cluster.install_crds(CRDS / "optional")
     add_pool(api, shop, "north", "v1beta2")
-    mark = private_cluster.audit.mark()
+    mark = crd_cluster.audit.mark()
 
     store_as(api, SET_CRD, "v1alpha1")
     store_as(api, POOL_CRD, "v1beta1")
@@ -103,11 +120,11 @@ def test_node_pools_may_come_late_and_storage_versions_change(private_cluster, s
     # One NodePool is still stored in the old version, so now no list can succeed.
     daemon.stop()
     store_as(api, POOL_CRD, "v1beta1", conversion=without_webhook())
-    start_daemon(private_cluster.daemon_kubeconfig, "--controllers=yurtappset")
+    start_daemon(crd_cluster.daemon_kubeconfig, "--controllers=yurtappset")
     eventually_equal(lambda: shop.condition("PoolFound")["status"], "Unknown")
     LiveSet.create(api, new_set("default", "other", {})).converge(pods_run=False)
 
-    writes = private_cluster.audit.summary("default", "deployments", mark)
+    writes = crd_cluster.audit.summary("default", "deployments", mark)
     assert writes == [("create", names_of(shop.workloads())["south"])]
 
 
@@ -122,20 +139,22 @@ def install_openyurt_crds(cluster, release, folder):
     cluster.install_crds(folder)
 
 
+@pytest.mark.xdist_group("yurtappset-crds")
 @pytest.mark.skipif(not OPENYURT_CRDS.is_dir(), reason="OpenYurt's files are not here")
-def test_openyurt_crds_without_their_webhook(private_cluster, start_daemon, tmp_path):
-    api, audit = private_cluster.api, private_cluster.audit
-    flags = (private_cluster.daemon_kubeconfig, "--controllers=yurtappset")
+def test_openyurt_crds_without_their_webhook(crd_cluster, start_daemon, tmp_path):
+    api, audit = crd_cluster.api, crd_cluster.audit
+    flags = (crd_cluster.daemon_kubeconfig, "--controllers=yurtappset")
+    namespace = crd_cluster.create_namespace()
 
     # The newest stores the v1beta1 shape, and the older two v1alpha1.
     for release in ("openyurt", "openyurt-v1.4.4", "yurt-app-manager"):
-        install_openyurt_crds(private_cluster, release, tmp_path)
+        install_openyurt_crds(crd_cluster, release, tmp_path)
         daemon = start_daemon(*flags)
         if release == "openyurt":
-            manifest = new_beta_set("default", "shop", nodepoolSelector={})
+            manifest = new_beta_set(namespace, "shop", nodepoolSelector={})
             add_pool(api, LiveSet.create(api, manifest), "north", "v1beta2")
         else:
-            LiveSet.create(api, new_set("default", release, {"north": 1})).converge(pods_run=False)
+            LiveSet.create(api, new_set(namespace, release, {"north": 1})).converge(pods_run=False)
         assert daemon.logs("cannot watch; retrying") == []
 
         mark = audit.mark_when_quiet()
