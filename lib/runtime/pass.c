@@ -11,7 +11,7 @@ enum {
     ROUND_LIMIT = 32,
     REPEAT_LIMIT = 16,
     QUIET_CONFLICTS = 12, /* 20 s of backoff */
-    NAME_MEMORY_MS = 5 * 60 * 1000,
+    LOOSE_END_MEMORY_MS = 5 * 60 * 1000,
     TERMINATING_RECHECK_MS = 30000,
 };
 
@@ -46,13 +46,19 @@ struct cor_pass {
 void cor_history_release(struct cor_history *history)
 {
     json_decref(cor_take(&history->unsettled_names));
+    cor_doubts_release(&history->doubts);
     json_decref(cor_take(&history->warnings));
+}
+
+static bool has_loose_ends(const struct cor_history *history)
+{
+    return cor_len(history->unsettled_names) > 0 || history->doubts.by_id.len > 0;
 }
 
 bool cor_history_is_empty(const struct cor_history *history)
 {
-    return cor_len(history->unsettled_names) == 0 && cor_len(history->warnings) == 0 &&
-           history->conflicts == 0 && history->repeats == 0;
+    return !has_loose_ends(history) && cor_len(history->warnings) == 0 && history->conflicts == 0 &&
+           history->repeats == 0;
 }
 
 static const struct cor_source *primary_of(const struct cor_pass *pass)
@@ -86,6 +92,14 @@ static bool is_synced(const struct cor_pass *pass)
     return true;
 }
 
+static bool is_sure_enough(const struct cor_pass *pass, const json_t *primary,
+                           struct cor_error *err)
+{
+    return !cor_is_deleting(primary) ||
+           cor_doubts_settle(&pass->history->doubts, pass->view,
+                             cor_loop_now_ms(pass->context->loop), err);
+}
+
 static void make_plan(struct cor_pass *pass)
 {
     const struct cor_source *source = primary_of(pass);
@@ -101,7 +115,8 @@ static void make_plan(struct cor_pass *pass)
 
     struct cor_error err = {0};
     if (!cor_is_unreadable(primary) &&
-        !pass->context->controller->reconcile(pass->view, key, pass->plan, &err))
+        !(is_sure_enough(pass, primary, &err) &&
+          pass->context->controller->reconcile(pass->view, key, pass->plan, &err)))
         cor_plan_abandon(pass->plan, &err);
 }
 
@@ -292,19 +307,25 @@ static void repeat_if_asked(struct cor_pass *pass, struct cor_pass_result *resul
     }
 }
 
-/* A create whose reply was lost may be planned again for as long as the watch can lag. */
-static void age_names(struct cor_pass *pass, bool needs_retry)
+/* A write whose reply was lost matters for as long as the watch can lag. */
+static void age_loose_ends(struct cor_pass *pass, bool needs_retry)
 {
     struct cor_history *history = pass->history;
     uint64_t now_ms = cor_loop_now_ms(pass->context->loop);
-    if (cor_len(history->unsettled_names) == 0)
+    if (pass->context->controller->has_finalizer) {
+        cor_vec_each (const struct cor_step, step, &pass->plan->steps)
+            cor_doubts_note(&history->doubts, step, now_ms);
+    }
+    if (!has_loose_ends(history))
         return;
-    if (needs_retry || history->forget_names_ms == 0)
-        history->forget_names_ms = now_ms + NAME_MEMORY_MS;
-    if (now_ms < history->forget_names_ms)
-        cor_plan_recheck(pass->plan, history->forget_names_ms - now_ms);
-    else
+    if (needs_retry || history->forget_ms == 0)
+        history->forget_ms = now_ms + LOOSE_END_MEMORY_MS;
+    if (now_ms < history->forget_ms) {
+        cor_plan_recheck(pass->plan, history->forget_ms - now_ms);
+    } else {
         json_decref(cor_take(&history->unsettled_names));
+        cor_doubts_release(&history->doubts);
+    }
 }
 
 static void finish(struct cor_pass *pass, uint64_t cpu_ms)
@@ -323,7 +344,7 @@ static void finish(struct cor_pass *pass, uint64_t cpu_ms)
     weigh(pass, pass->status, &result);
     count_conflicts(pass);
     repeat_if_asked(pass, &result);
-    age_names(pass, result.needs_retry);
+    age_loose_ends(pass, result.needs_retry);
 
     result.has_recheck = plan->has_recheck;
     result.recheck_ms = plan->recheck_ms;

@@ -10,6 +10,7 @@
 #define COR_RUNTIME_PASS_H
 
 #include "cache/cache.h"
+#include "runtime/doubts.h"
 #include "runtime/events.h"
 #include "runtime/source.h"
 #include "runtime/witness.h"
@@ -31,7 +32,8 @@ struct cor_pass_context {
 /* What the passes over one key hand on. Zeroed is ready. */
 struct cor_history {
     json_t *unsettled_names; /* see struct cor_executor */
-    uint64_t forget_names_ms;
+    struct cor_doubts doubts;
+    uint64_t forget_ms; /* those two */
     json_t *warnings;   /* those that stand, as {"<reason>": {"<message>": true}} */
     unsigned conflicts; /* passes in a row that met one */
     unsigned repeats;   /* passes in a row that asked for another at once */

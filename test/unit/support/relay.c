@@ -23,7 +23,9 @@ static void relayed_free(struct relayed *relayed)
 static bool on_data(void *arg, const char *data, size_t len)
 {
     struct relayed *relayed = arg;
-    if (!relayed->request.is_watch || !relayed->relay->holds_events)
+    const struct relay *relay = relayed->relay;
+    if (!relayed->request.is_watch || !relay->holds_events ||
+        !strstr(relayed->request.target, relay->only_holds ?: ""))
         return relayed->request.on_data(relayed->request.arg, data, len);
     cor_buf_add(&relayed->held, data, len);
     return true;

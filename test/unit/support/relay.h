@@ -10,9 +10,10 @@ struct relay {
     struct cor_transport *server;
     struct cor_vec transfers;
 
-    bool holds_events;     /* until relay_flush() */
-    int replies_to_lose;   /* of writes, which the server still carries out */
-    const char *forbidden; /* requests whose target has this in it get a 403 */
+    bool holds_events;      /* until relay_flush() */
+    const char *only_holds; /* if set, those of watches whose target has this in it */
+    int replies_to_lose;    /* of writes, which the server still carries out */
+    const char *forbidden;  /* requests whose target has this in it get a 403 */
 };
 
 void relay_init(struct relay *relay, struct cor_transport *server);

@@ -1,0 +1,110 @@
+/* A Deployable is deleted while the watch has yet to show the child whose reply was lost. */
+#include "support/relay.h"
+#include "support/test.h"
+
+#include "offline/sandbox.h"
+#include "runtime/lineup.h"
+#include "runtime/runtime.h"
+
+#include "core/core.h"
+#include "deployable/deployable.h"
+#include "hybrid/kinds.h"
+
+static const struct cor_controller *const controllers[] = {&cor_controller_deployable, NULL};
+static const struct cor_key cart = {"shop", "cart"};
+static const struct cor_key prices = {"shop", "prices"};
+
+static struct cor_lineup *lineup;
+static struct cor_sandbox *sandbox;
+static struct relay relay;
+static struct cor_client *client;
+static struct cor_runtime *runtime;
+
+static const json_t *stored(const struct cor_kind *kind, struct cor_key key)
+{
+    return cor_ledger_get(cor_server_ledger(cor_sandbox_server(sandbox)), kind, key);
+}
+
+static void wait_ms(uint64_t delay_ms)
+{
+    cor_loop_advance(cor_sandbox_loop(sandbox), delay_ms);
+}
+
+static void set_up(void)
+{
+    lineup = cor_lineup_new(controllers, NULL, &(struct cor_error){0});
+    sandbox = cor_sandbox_new(cor_lineup_controllers(lineup), 0);
+    relay_init(&relay, cor_server_transport(cor_sandbox_server(sandbox)));
+    client = cor_client_new(cor_sandbox_loop(sandbox), &relay.transport);
+    runtime = cor_runtime_new(
+        cor_sandbox_loop(sandbox), client,
+        &(struct cor_runtime_options){.controllers = cor_lineup_controllers(lineup)});
+    wait_ms(0);
+
+    relay.holds_events = true;
+    relay.only_holds = "/configmaps";
+    relay.replies_to_lose = 1;
+    json_auto_t *hdpl = json_of(
+        "{'apiVersion':'core.hybridapp.io/v1alpha1','kind':'Deployable','metadata':{'namespace':"
+        "'shop','name':'cart','finalizers':['coracle.dev/hybrid-children']},'spec':{'placement':"
+        "{'deployers':[{'name':'kubernetes'}]},'hybridtemplates':[{'template':{'apiVersion':'v1',"
+        "'kind':'ConfigMap','metadata':{'name':'prices'}}}]}}");
+    cor_server_put(cor_sandbox_server(sandbox), hdpl);
+    wait_ms(0);
+    ck_assert(stored(&cor_kind_config_map, prices) && relay.replies_to_lose == 0);
+
+    cor_set_str(hdpl, "2030-01-01T00:00:00Z", "metadata", "deletionTimestamp");
+    cor_server_put(cor_sandbox_server(sandbox), hdpl);
+}
+
+static void tear_down(void)
+{
+    cor_runtime_free(runtime);
+    cor_client_free(client);
+    relay_release(&relay);
+    cor_sandbox_free(sandbox);
+    cor_lineup_free(lineup);
+}
+
+static void assert_both_go(void)
+{
+    wait_ms(30000);
+    ck_assert_ptr_null(stored(&cor_kind_hybrid_deployable, cart));
+    ck_assert_ptr_null(stored(&cor_kind_config_map, prices));
+}
+
+START_TEST(the_child_goes_before_the_finalizer)
+{
+    assert_both_go();
+}
+END_TEST
+
+START_TEST(a_create_that_lands_late_is_waited_for)
+{
+    json_auto_t *child = cor_copy(stored(&cor_kind_config_map, prices));
+    cor_server_remove(cor_sandbox_server(sandbox), child);
+    wait_ms(5000);
+    cor_server_put(cor_sandbox_server(sandbox), child);
+
+    assert_both_go();
+}
+END_TEST
+
+START_TEST(the_finalizer_stays_while_the_child_cannot_be_read)
+{
+    relay.forbidden = "/configmaps/prices";
+    wait_ms(15000);
+    ck_assert_ptr_nonnull(stored(&cor_kind_hybrid_deployable, cart));
+
+    relay.forbidden = NULL;
+    assert_both_go();
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, the_child_goes_before_the_finalizer);
+    tcase_add_test(tests, a_create_that_lands_late_is_waited_for);
+    tcase_add_test(tests, the_finalizer_stays_while_the_child_cannot_be_read);
+}
