@@ -2,6 +2,7 @@
 
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
+#include "hybrid/reasons.h"
 
 void hyb_watch_clusters(struct cor_setup *setup, cor_map_fn *map)
 {
@@ -12,6 +13,12 @@ void hyb_watch_clusters(struct cor_setup *setup, cor_map_fn *map)
     cor_setup_watch(setup, &watch);
     watch.kind = &cor_kind_registry_cluster;
     cor_setup_watch(setup, &watch);
+}
+
+bool hyb_check_clusters(const struct cor_view *view, struct cor_error *err)
+{
+    return hyb_cluster_kind(view) ||
+           hyb_fail(err, HYB_MISSING_API, "the hub serves no kind of cluster");
 }
 
 json_t *hyb_clusters_new(const struct cor_view *view)

@@ -19,4 +19,7 @@ const json_t *hyb_cluster_in(const struct cor_view *view, const char *ns);
 /* Where its wrappers live. */
 const char *hyb_cluster_namespace(const json_t *cluster);
 
+/* Fails if the hub serves no kind of cluster. Nothing may then be removed for want of one. */
+bool hyb_check_clusters(const struct cor_view *view, struct cor_error *err);
+
 #endif

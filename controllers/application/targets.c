@@ -80,6 +80,12 @@ json_t *appl_targets_new(const struct cor_view *view, const json_t *app, struct 
 {
     if (!appl_is_discovering(app))
         return cor_object_new();
+
+    struct cor_error err;
+    if (!hyb_check_clusters(view, &err)) {
+        cor_plan_refuse(plan, 0, &err);
+        return NULL;
+    }
     const char *text = cor_annotation(app, HYB_DISCOVERY_TARGET);
     return text && *text ? narrowed_new(view, text, plan) : namespaces_new(view, NULL);
 }

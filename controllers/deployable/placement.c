@@ -97,13 +97,13 @@ static bool by_ocm_rule(struct dpl_search *search, const json_t *rule)
     if (!refs || cor_len(cor_get(rule, "spec")) > 1)
         return dpl_unresolved(search, "it has no decisions");
 
-    json_auto_t *clusters = dpl_clusters_for_new(search->view, refs);
+    json_auto_t *clusters = dpl_clusters_for_new(search, refs);
     cor_each (cluster, clusters) {
         if (cor_find(refs, "name", cor_name(cluster)) ||
             cor_find(refs, "name", hyb_cluster_namespace(cluster)))
             dpl_add_decision(search, cluster);
     }
-    return true;
+    return clusters != NULL;
 }
 
 static bool by_rule(struct dpl_search *search, const json_t *ref)

@@ -19,8 +19,13 @@ bool dpl_names_each(const json_t *refs)
     return cor_len(refs) > 0;
 }
 
-json_t *dpl_clusters_for_new(const struct cor_view *view, const json_t *refs)
+json_t *dpl_clusters_for_new(struct dpl_search *search, const json_t *refs)
 {
+    const struct cor_view *view = search->view;
+    if (!hyb_check_clusters(view, search->err)) {
+        dpl_unresolved(search, "%s", search->err->message);
+        return NULL;
+    }
     if (hyb_cluster_kind(view) != &cor_kind_managed_cluster || !dpl_names_each(refs))
         return hyb_clusters_new(view);
 
@@ -118,8 +123,8 @@ static bool choose(struct dpl_search *search, const json_t *rule, json_t *matchi
 
 static bool choose_clusters(struct dpl_search *search, const json_t *rule)
 {
-    json_auto_t *clusters = dpl_clusters_for_new(search->view, cor_get(rule, "spec", "targets"));
-    json_auto_t *matching = matching_new(search, rule, clusters);
+    json_auto_t *clusters = dpl_clusters_for_new(search, cor_get(rule, "spec", "targets"));
+    json_auto_t *matching = clusters ? matching_new(search, rule, clusters) : NULL;
     return matching && choose(search, rule, matching);
 }
 

@@ -11,6 +11,6 @@ bool dpl_select(struct dpl_search *search, const json_t *rule);
 bool dpl_names_each(const json_t *refs);
 
 /* The clusters that `refs` can match. Most rules name one, and need not look at the others. */
-json_t *dpl_clusters_for_new(const struct cor_view *view, const json_t *refs);
+json_t *dpl_clusters_for_new(struct dpl_search *search, const json_t *refs);
 
 #endif

@@ -94,3 +94,11 @@ given: [east]
 steps:
 - put: [cart]
   writes: [create Deployable cart-*]
+---
+case: wrappers stay while no kind of cluster is served
+given: [east, cart]
+steps:
+- serve: {ManagedCluster.cluster.open-cluster-management.io: false}
+  advance: 31
+  failures: ["*the hub serves no kind of cluster"]
+  expect: {ManifestWork cart-04eb8: {metadata.namespace: east}}

@@ -132,3 +132,15 @@ serve:
 steps:
 - put: [local]
   writes: [create ConfigMap prices]
+---
+case: where no kind of cluster is served, a rule is unresolved and nothing is removed
+serve: {ManagedCluster.cluster.open-cluster-management.io: false}
+given: [rule, local]
+steps:
+- edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
+  failures: ["*the hub serves no kind of cluster"]
+  expect: {ConfigMap prices: {data.tea: "3"}}
+- serve: {ManagedCluster.cluster.open-cluster-management.io: true}
+  put: [east]
+  advance: 31
+  writes: [create ManifestWork *, delete ConfigMap prices]
