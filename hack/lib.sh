@@ -69,6 +69,9 @@ configure() {
         need_packages check
         options=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
             -DCORACLE_TESTS=ON -DCORACLE_SANITIZE=ON -DCORACLE_WERROR=ON)
+    elif [[ $1 == simulate ]]; then
+        need_packages check
+        options=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2 -DCORACLE_TESTS=ON)
     fi
     quietly cmake -S "$ROOT" -B "$ROOT/out/$1" -G Ninja "${options[@]}"
 }

@@ -1,8 +1,8 @@
 #include "support/paths.h"
 
-#include "support/test.h"
-
+#include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Takes the first step off `*path`. */
 static char *step_new(const char **path)
@@ -45,7 +45,7 @@ const json_t *path_get(const json_t *json, const char *path)
 
 static void set_element(json_t *list, size_t index, const json_t *value)
 {
-    ck_assert_msg(index <= cor_len(list), "index %zu is out of range", index);
+    assert(index <= cor_len(list));
     cor_remove_at(list, index);
     if (value)
         json_array_insert_new(list, index, cor_copy(value));
@@ -56,7 +56,7 @@ void path_set(json_t *json, const char *path, const json_t *value)
     cor_auto_free char *step = step_new(&path);
     if (*path) {
         json_t *child = (json_t *)child_of(json, step);
-        ck_assert_msg(child || cor_as_object(json), "there is no element '%s'", step);
+        assert(child || cor_as_object(json));
         path_set(child ?: cor_edit_object(json, step), path, value);
     } else if (cor_as_array(json)) {
         set_element(json, index_in(json, step), cor_get(value));

@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(simulate ${sources})
+target_link_libraries(simulate PRIVATE test_support)
+target_compile_definitions(simulate PRIVATE FAMILIES="${CMAKE_CURRENT_SOURCE_DIR}/families")
+
+# The linker routes these through planted.c, so the product has no switch for a bug.
+foreach(symbol cor_cache_learn cor_cache_learn_gone cor_step_new cor_feed_state)
+    target_link_options(simulate PRIVATE LINKER:--wrap=${symbol})
+endforeach()
+
+# Several kinds of run for each family. `hack/test simulate` does thousands.
+add_test(NAME simulate COMMAND simulate --runs=38 --step=12)

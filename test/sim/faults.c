@@ -1,0 +1,55 @@
+#include "faults.h"
+
+enum {
+    STRIDE = 8
+};
+
+const char *const fault_names[FAULT_COUNT] = {
+    [FAULT_CRASH] = "crashes",
+    [FAULT_LOST_REPLY] = "lost replies",
+    [FAULT_LATE_WRITE] = "late writes",
+    [FAULT_REFUSAL] = "refusals",
+    [FAULT_CONFLICT] = "conflicts",
+    [FAULT_SLOW_LIST] = "slow lists",
+    [FAULT_DELAYED_WATCH] = "delayed watches",
+    [FAULT_CUT_WATCH] = "cut watches",
+    [FAULT_EXPIRED_WATCH] = "expired watches",
+    [FAULT_LOST_CHILD] = "lost children",
+    [FAULT_UNSERVED_KIND] = "unserved kinds",
+};
+
+/* The shortest odds. Occasions differ: a list, a write, a batch of events, a round. */
+static const unsigned shortest_odds[FAULT_COUNT] = {
+    [FAULT_CRASH] = 6,         [FAULT_LOST_REPLY] = 3,    [FAULT_LATE_WRITE] = 4,
+    [FAULT_REFUSAL] = 8,       [FAULT_CONFLICT] = 3,      [FAULT_SLOW_LIST] = 3,
+    [FAULT_DELAYED_WATCH] = 1, [FAULT_CUT_WATCH] = 4,     [FAULT_EXPIRED_WATCH] = 4,
+    [FAULT_LOST_CHILD] = 1,    [FAULT_UNSERVED_KIND] = 2,
+};
+
+struct faults faults_of(uint64_t seed)
+{
+    struct faults faults = {.dice = {seed}};
+    unsigned variant = (unsigned)(seed % VARIANTS);
+    if (variant <= STRIDE) {
+        faults.crash_period = variant == 0 ? 1 : STRIDE;
+        faults.writes = variant;
+        return faults;
+    }
+
+    /* With every fault in every run, the common ones would hide the rare ones. */
+    for (int fault = 0; fault < FAULT_COUNT; fault++) {
+        if (dice_one_in(&faults.dice, 2))
+            faults.odds[fault] = shortest_odds[fault] * (1 + (unsigned)dice_roll(&faults.dice, 3));
+    }
+    return faults;
+}
+
+bool fault_strikes(struct faults *faults, enum fault fault)
+{
+    bool is_due = fault == FAULT_CRASH && faults->crash_period &&
+                  ++faults->writes % faults->crash_period == 0;
+    bool strikes = is_due || (faults->are_on && faults->odds[fault] &&
+                              dice_one_in(&faults->dice, faults->odds[fault]));
+    faults->struck[fault] += strikes;
+    return strikes;
+}

@@ -1,0 +1,197 @@
+/* Runs stories with faults, and compares each with the same story undisturbed. */
+#include "flags.h"
+#include "others.h"
+#include "planted.h"
+#include "story.h"
+#include "world.h"
+
+#include "base/log.h"
+#include "runtime/lineup.h"
+
+#include <inttypes.h>
+#include <registry.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct cor_flag seed_flag = {
+    .name = "--seed",
+    .value_name = "N",
+    .fallback = "0",
+    .help = "The seed of the first run",
+};
+
+static const struct cor_flag runs_flag = {
+    .name = "--runs",
+    .value_name = "N",
+    .fallback = "1",
+    .help = "How many seeds to run",
+};
+
+static const struct cor_flag step_flag = {
+    .name = "--step",
+    .value_name = "N",
+    .fallback = "1",
+    .help = "From one seed to the next",
+};
+
+static const struct cor_flag plant_flag = {
+    .name = "--plant",
+    .choices = COR_STRINGS("nothing", "no-write-overlay", "no-delete-precondition",
+                           "unsynced-is-empty"), /* in the order of enum bug */
+    .fallback = "nothing",
+    .help = "Put in a bug, and succeed at the first run that fails with it and not without",
+};
+
+static const struct cor_flag trace_flag = {
+    .name = "--trace",
+    .help = "Log each act, fault and write of the disturbed runs",
+};
+
+static const struct cor_flag keep_going_flag = {
+    .name = "--keep-going",
+    .help = "Do not stop at the first failure",
+};
+
+static const struct cor_flag *const *const flags =
+    COR_FLAGS(&seed_flag, &runs_flag, &step_flag, &plant_flag, &trace_flag, &keep_going_flag);
+
+struct campaign {
+    const struct cor_args *args;
+    const json_t *families;
+
+    uint64_t story_number;
+    json_t *story;     /* NULL at first */
+    json_t *essences;  /* of the undisturbed run, after each round */
+    json_t *deletions; /* likewise */
+
+    uint64_t runs;
+    uint64_t failures;
+    bool has_caught_bug;
+    uint64_t writes;
+    uint64_t struck[FAULT_COUNT];
+};
+
+static void run_undisturbed(struct campaign *campaign, uint64_t number, struct cor_buf *verdict)
+{
+    json_decref(campaign->story);
+    json_decref(campaign->essences);
+    json_decref(campaign->deletions);
+    campaign->story_number = number;
+    campaign->story = story_new(campaign->families, number);
+    campaign->essences = cor_array_new();
+    campaign->deletions = cor_array_new();
+
+    planted_bug = NO_BUG;
+    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
+    struct faults none = {0};
+    cor_auto(world) world = world_new(cor_get(campaign->story, "family"), &none, verdict);
+    cor_each (round, cor_get(campaign->story, "rounds")) {
+        world_play(world, round);
+        cor_push(campaign->essences, world_rest(world));
+        cor_append(campaign->deletions, world_deleted(world));
+    }
+}
+
+/* A workload that is deleted and made again ends the same, but its pods have restarted. */
+static void check_deletions(const struct world *world, const json_t *needed,
+                            struct cor_buf *verdict)
+{
+    cor_each_member (id, unused, world_deleted(world)) {
+        if (verdict->len == 0 && !cor_has(needed, id))
+            cor_buf_printf(verdict, "%s is deleted without need", id);
+    }
+}
+
+static void run_disturbed(struct campaign *campaign, uint64_t seed, enum bug bug,
+                          struct cor_buf *verdict)
+{
+    planted_bug = bug;
+    cor_log_configure(cor_args_value(campaign->args, &trace_flag) ? COR_LOG_INFO : COR_LOG_NONE,
+                      COR_LOG_TEXT);
+    struct faults faults = faults_of(seed);
+    cor_auto(world) world = world_new(cor_get(campaign->story, "family"), &faults, verdict);
+    const json_t *expected = NULL;
+    cor_each (round, cor_get(campaign->story, "rounds")) {
+        if (verdict->len > 0)
+            break;
+        expected = cor_at(campaign->essences, cor_index_of(round));
+        world_play(world, round);
+        world_reach(world, expected);
+        if (cor_len(cor_get(round, "acts")) == 1)
+            check_deletions(world, cor_at(campaign->deletions, cor_index_of(round)), verdict);
+    }
+    world_end(world, expected);
+
+    campaign->writes += world_writes(world);
+    for (int fault = 0; fault < FAULT_COUNT; fault++)
+        campaign->struck[fault] += faults.struck[fault];
+}
+
+static bool passes(struct campaign *campaign, uint64_t seed)
+{
+    cor_auto_buf verdict = {0};
+    run_disturbed(campaign, seed, NO_BUG, &verdict);
+    return verdict.len == 0;
+}
+
+static void run(struct campaign *campaign, uint64_t seed)
+{
+    cor_auto_buf verdict = {0};
+    if (!campaign->story || campaign->story_number != seed / VARIANTS)
+        run_undisturbed(campaign, seed / VARIANTS, &verdict);
+    const char *which = verdict.len > 0 ? ", undisturbed" : "";
+    enum bug bug = (enum bug)cor_args_choice(campaign->args, &plant_flag);
+    if (verdict.len == 0) {
+        run_disturbed(campaign, seed, bug, &verdict);
+        campaign->has_caught_bug |= bug != NO_BUG && verdict.len > 0 && passes(campaign, seed);
+    }
+
+    campaign->runs++;
+    if (verdict.len == 0)
+        return;
+    campaign->failures++;
+    printf("seed %" PRIu64 " (%s%s): %s\n", seed, cor_get_str(campaign->story, "family", "family"),
+           which, verdict.data);
+    fflush(stdout);
+}
+
+static uint64_t number_of(const struct cor_args *args, const struct cor_flag *flag)
+{
+    return strtoull(cor_args_value(args, flag), NULL, 10);
+}
+
+static void report(const struct campaign *campaign)
+{
+    printf("%" PRIu64 " runs, %" PRIu64 " failures, %" PRIu64 " writes", campaign->runs,
+           campaign->failures, campaign->writes);
+    for (int fault = 0; fault < FAULT_COUNT; fault++)
+        printf(", %" PRIu64 " %s", campaign->struck[fault], fault_names[fault]);
+    puts(campaign->failures ? "\nReplay one with --seed=N --trace." : "");
+}
+
+int main(int argc, char **argv)
+{
+    struct cor_error err;
+    cor_auto(cor_args) args = cor_args_new(flags, argc, argv, &err);
+    if (!args || cor_args_value(args, &cor_flag_help)) {
+        cor_auto_buf help = {0};
+        cor_flags_describe(&help, flags);
+        fprintf(stderr, "%s\n%s", args ? "Flags:" : err.message, help.data);
+        return 2;
+    }
+
+    cor_auto(cor_lineup) all = cor_lineup_new(cor_controllers, NULL, &err);
+    lineup = cor_lineup_controllers(all);
+    json_auto_t *families = families_new(FAMILIES);
+    struct campaign campaign = {args, families};
+    for (uint64_t i = 0; i < number_of(args, &runs_flag); i++) {
+        if (campaign.failures == 0 || cor_args_value(args, &keep_going_flag))
+            run(&campaign, number_of(args, &seed_flag) + i * number_of(args, &step_flag));
+    }
+    report(&campaign);
+    json_decref(campaign.story);
+    json_decref(campaign.essences);
+    json_decref(campaign.deletions);
+    return cor_args_choice(args, &plant_flag) == NO_BUG ? campaign.failures > 0
+                                                        : !campaign.has_caught_bug;
+}

@@ -1,0 +1,149 @@
+#include "others.h"
+
+#include "support/paths.h"
+
+#include "apps/workload.h"
+#include "core/core.h"
+
+#include <stdlib.h>
+
+const struct cor_controller *const *lineup;
+
+const struct cor_kind *kind_of(const json_t *object)
+{
+    for (const struct cor_controller *const *each = lineup; *each; each++) {
+        if (cor_is_kind(object, (*each)->primary->kind))
+            return (*each)->primary->kind;
+        for (const struct cor_watch *const *watch = (*each)->watches; *watch; watch++) {
+            if (cor_is_kind(object, (*watch)->kind))
+                return (*watch)->kind;
+        }
+    }
+    abort();
+}
+
+const json_t *stored_as(struct cor_server *server, const json_t *object)
+{
+    return cor_ledger_get(cor_server_ledger(server), kind_of(object), cor_key_of(object));
+}
+
+void delete_politely(struct cor_server *server, const json_t *stored)
+{
+    if (!stored || cor_is_deleting(stored))
+        return;
+    if (cor_len(cor_get(stored, "metadata", "finalizers")) == 0) {
+        cor_server_remove(server, stored);
+        return;
+    }
+    json_t *marked = cor_copy(stored);
+    cor_set_str(marked, "2030-01-01T00:00:00Z", "metadata", "deletionTimestamp");
+    cor_ledger_put(cor_server_ledger(server), marked);
+}
+
+static bool put(struct cor_server *server, const json_t *object)
+{
+    delete_politely(server, stored_as(server, object));
+    if (stored_as(server, object))
+        return false;
+    cor_server_put(server, object);
+    return true;
+}
+
+static void set(struct cor_server *server, const json_t *act)
+{
+    json_t *edited = cor_copy(stored_as(server, cor_get(act, "set")));
+    if (!edited)
+        return;
+    path_set(edited, cor_get_str(act, "path"), cor_get(act, "value"));
+    cor_ledger_put(cor_server_ledger(server), edited);
+}
+
+/* A CRD that is deleted goes only after its objects have. */
+static bool serve(struct cor_server *server, const struct cor_kind *kind, bool is_served)
+{
+    json_auto_t *objects = cor_ledger_list_new(cor_server_ledger(server), kind);
+    if (is_served || cor_len(objects) == 0) {
+        cor_server_serve(server, kind, is_served);
+        return true;
+    }
+    cor_each (object, objects)
+        delete_politely(server, object);
+    return false;
+}
+
+bool perform(struct cor_server *server, const json_t *act)
+{
+    if (cor_has(act, "put"))
+        return put(server, cor_get(act, "put"));
+    if (cor_has(act, "serve"))
+        return serve(server, kind_of(cor_get(act, "serve")), cor_get_bool(act, true, "value"));
+    if (cor_has(act, "set"))
+        set(server, act);
+    else
+        delete_politely(server, stored_as(server, cor_get(act, "delete")));
+    return true;
+}
+
+static void keep_pod(struct cor_server *server, const json_t *workload)
+{
+    cor_auto_free char *name = cor_format("%s-0", cor_name(workload));
+    json_auto_t *pod = cor_child_new(workload, &cor_kind_pod, name);
+    json_auto_t *ready = cor_object_new();
+    cor_set(pod, cor_workload_pod_labels(workload), "metadata", "labels");
+    cor_set(pod, cor_get(workload, "spec", "template", "spec", "volumes"), "spec", "volumes");
+    cor_set_str(pod, "node", "spec", "nodeName");
+    cor_set_str(pod, "Running", "status", "phase");
+    cor_set_str(ready, "Ready", "type");
+    cor_set_str(ready, "True", "status");
+    cor_append(pod, ready, "status", "conditions");
+
+    if (cor_workload_replicas(workload) > 0)
+        cor_server_put(server, pod);
+    else
+        cor_server_remove(server, pod);
+}
+
+static void roll_out(struct cor_server *server, const json_t *workload, bool with_pods)
+{
+    if (cor_workload_is_observed(workload))
+        return;
+    json_t *rolled = cor_copy(workload);
+    cor_set_int(rolled, cor_generation(workload), "status", "observedGeneration");
+    for (const char *const *count =
+             COR_STRINGS("replicas", "readyReplicas", "updatedReplicas", "availableReplicas");
+         *count; count++)
+        cor_set_int(rolled, cor_workload_replicas(workload), "status", *count);
+    cor_ledger_put(cor_server_ledger(server), rolled);
+    if (with_pods)
+        keep_pod(server, workload);
+}
+
+static bool is_garbage(const json_t *object, const json_t *uids)
+{
+    const json_t *owners = cor_get(object, "metadata", "ownerReferences");
+    cor_each (owner, owners) {
+        if (cor_has(uids, cor_get_str(owner, "uid")))
+            return false;
+    }
+    return cor_len(owners) > 0;
+}
+
+void do_chores(struct cor_server *server, bool with_pods)
+{
+    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *uids = cor_object_new();
+    cor_each (object, objects)
+        cor_set_bool(uids, true, cor_uid(object));
+
+    cor_each (object, objects) {
+        if (is_garbage(object, uids)) {
+            /* An earlier chore may have replaced it. */
+            if (stored_as(server, object) == object)
+                delete_politely(server, object);
+        } else if (cor_is_kind(object, &cor_kind_deployment) ||
+                   cor_is_kind(object, &cor_kind_stateful_set)) {
+            if (!cor_has(object, "metadata", "annotations", STRANGER))
+                roll_out(server, object, with_pods);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+/* Everyone in a cluster but Coracle: users, the garbage collector and the workload controllers. */
+#ifndef SIM_OTHERS_H
+#define SIM_OTHERS_H
+
+#include "offline/server.h"
+
+#include <coracle/controller.h>
+
+/* Marks an object that nobody, Coracle least of all, has any business changing. */
+#define STRANGER "test.coracle.dev/stranger"
+
+/* All controllers, with their settings applied. */
+extern const struct cor_controller *const *lineup;
+
+/* The kind that some controller declares for `object`. It must be there. */
+const struct cor_kind *kind_of(const json_t *object);
+
+/* What is stored under the name of `object`, or NULL. */
+const json_t *stored_as(struct cor_server *server, const json_t *object);
+
+/* Deletes as a user does: finalizers are waited for. */
+void delete_politely(struct cor_server *server, const json_t *stored);
+
+/* Carries out one act of story.h. False if it has to wait, for a name to come free. */
+bool perform(struct cor_server *server, const json_t *act);
+
+/* Collects garbage and has every workload rolled out, `with_pods` one ready pod for each. */
+void do_chores(struct cor_server *server, bool with_pods);
+
+#endif

@@ -1,0 +1,42 @@
+#include "planted.h"
+
+#include "runtime/step.h"
+
+enum bug planted_bug;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
+#define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
+
+WRAP(cor_cache_learn);
+WRAP(cor_cache_learn_gone);
+WRAP(cor_step_new);
+WRAP(cor_feed_state);
+
+void __wrap_cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind,
+                            struct cor_span object)
+{
+    if (planted_bug != NO_WRITE_OVERLAY)
+        __real_cor_cache_learn(cache, kind, object);
+}
+
+void __wrap_cor_cache_learn_gone(struct cor_cache *cache, const struct cor_kind *kind,
+                                 const char *key, const char *uid, const char *version)
+{
+    if (planted_bug != NO_WRITE_OVERLAY)
+        __real_cor_cache_learn_gone(cache, kind, key, uid, version);
+}
+
+struct cor_step *__wrap_cor_step_new(enum cor_verb verb, const struct cor_source *source,
+                                     const json_t *object, const json_t *body, const char *why)
+{
+    bool drops_body = planted_bug == NO_DELETE_PRECONDITION && verb == COR_VERB_DELETE;
+    return __real_cor_step_new(verb, source, object, drops_body ? NULL : body, why);
+}
+
+enum cor_kind_state __wrap_cor_feed_state(const struct cor_feed *feed)
+{
+    enum cor_kind_state state = __real_cor_feed_state(feed);
+    bool pretends = planted_bug == UNSYNCED_IS_EMPTY && cor_feed_served(feed) == COR_SERVED_YES;
+    return pretends ? COR_KIND_SYNCED : state;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

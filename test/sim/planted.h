@@ -1,0 +1,14 @@
+/* Bugs that can be put into the runtime, to show that the simulation finds them. */
+#ifndef SIM_PLANTED_H
+#define SIM_PLANTED_H
+
+enum bug {
+    NO_BUG,
+    NO_WRITE_OVERLAY,       /* the replies to writes do not go into the cache */
+    NO_DELETE_PRECONDITION, /* a delete takes whatever has the name */
+    UNSYNCED_IS_EMPTY,      /* a kind that has not been listed counts as synced */
+};
+
+extern enum bug planted_bug;
+
+#endif

@@ -1,0 +1,23 @@
+/*
+ * What users do to a cluster, drawn from the families in families/.
+ *
+ * A story is {"family", "rounds"}. A round has "acts", says if it "deletes", and may name under
+ * "restores" the kinds of child that come back if they are deleted. An act has its time "at" in
+ * milliseconds, and one of:
+ *
+ *     "put": OBJECT                   in place of any of that name
+ *     "set": OBJECT, "path", "value"
+ *     "delete": OBJECT
+ *     "serve": OBJECT, "value"        its CRD comes or goes
+ */
+#ifndef SIM_STORY_H
+#define SIM_STORY_H
+
+#include <coracle/json.h>
+
+/* Exits with a message if a file is malformed. */
+json_t *families_new(const char *folder);
+
+json_t *story_new(const json_t *families, uint64_t seed);
+
+#endif
