@@ -5,8 +5,10 @@ from __future__ import annotations
 import builtins
 import http.client
 import json
+import select
 import ssl
-from contextlib import closing
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -16,11 +18,23 @@ from harness.kinds import EVENT, Kind, Object, kind_of, path_of
 MERGE_PATCH = "application/merge-patch+json"
 JSON_PATCH = "application/json-patch+json"
 
+# Well short of the 90 s after which the server hangs up, so that no request crosses that.
+MAX_IDLE_S = 30
+
 
 class ApiError(Exception):
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+def _is_open(connection: http.client.HTTPConnection) -> bool:
+    """Between requests, all that a server can have to say is that it has gone."""
+    if not connection.sock:
+        return False
+    poll = select.poll()
+    poll.register(connection.sock, select.POLLIN)
+    return not poll.poll(0)
 
 
 class Api:
@@ -30,6 +44,7 @@ class Api:
         self._port = port
         self._tls = ssl.create_default_context(cafile=ca_file)
         self._headers = {"Authorization": f"Bearer {token}", "User-Agent": "coracle-harness"}
+        self._idle: builtins.list[tuple[float, http.client.HTTPConnection]] = []
 
     def connect(self) -> http.client.HTTPConnection:
         return http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls, timeout=660)
@@ -38,8 +53,26 @@ class Api:
         self, method: str, path: str, body: Any = None, content_type: str = "application/json"
     ) -> Any:
         """Returns the reply: parsed if it is JSON, else as text."""
-        with closing(self.connect()) as connection:
+        connection = self._reuse_or_connect()
+        try:
             return self.send(connection, method, path, body, content_type)
+        except ApiError:
+            raise
+        except BaseException:
+            connection.close()
+            raise
+        finally:
+            self._idle.append((time.monotonic(), connection))
+
+    def _reuse_or_connect(self) -> http.client.HTTPConnection:
+        """A handshake costs several times what a request does, and tests poll all the time."""
+        with suppress(IndexError):
+            while True:
+                since, connection = self._idle.pop()
+                if time.monotonic() - since < MAX_IDLE_S and _is_open(connection):
+                    return connection
+                connection.close()
+        return self.connect()
 
     def send(
         self,

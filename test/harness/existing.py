@@ -35,6 +35,7 @@ class _ProxiedApi(Api):
     def __init__(self, socket_path: Path) -> None:
         self._socket_path = socket_path
         self._headers = {"User-Agent": "coracle-harness"}
+        self._idle = []
 
     def connect(self) -> http.client.HTTPConnection:
         return _SocketConnection(self._socket_path)
