@@ -19,11 +19,11 @@ import yaml
 
 from harness import hybrid, kinds, rbac
 from harness.daemon import coracle
+from harness.openyurt import Left
 from harness.paths import CORACLE, CRDS, EXAMPLES
 from harness.relay import Relay
 from harness.wait import eventually
 from harness.yurtappset import TEMPLATE_KEYS, new_beta_set, new_node_pool, new_set
-from test_yurtappset_takeover import Left
 
 pytestmark = pytest.mark.xdist_group("plan")
 
