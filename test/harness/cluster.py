@@ -1,12 +1,14 @@
 """A real control plane on loopback: etcd, kube-apiserver and kube-controller-manager."""
 
 import base64
+import http.client
 import json
 import os
 import secrets
 import shutil
+import signal
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from harness import audit, kinds
@@ -37,10 +39,11 @@ class Cluster:
     """Runs etcd and kube-apiserver for the length of a `with` block, and leaves nothing behind.
 
     `api`, `kubectl` and `kubeconfig` act as an administrator. `daemon_kubeconfig` has a user of
-    its own, so that `audit` can tell Coracle's writes from all others.
+    its own, so that `audit` can tell Coracle's writes from all others. `flags` are the server's.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *flags: str) -> None:
+        self._flags = flags
         self._cleanup = ExitStack()
         self.folder = _state_folder()
         self._cleanup.callback(shutil.rmtree, self.folder)
@@ -162,8 +165,34 @@ class Cluster:
             f"--audit-policy-file={self.folder / 'audit-policy.json'}",
             f"--audit-log-path={self.audit.path}",
             "--audit-log-maxsize=10000",
+            *self._flags,
         )
         eventually(self._is_ready, "kube-apiserver", START_TIMEOUT_S)
+
+    def compact_etcd(self) -> None:
+        """Discards all history."""
+        now = self.api.request("GET", kinds.NAMESPACE.path())["metadata"]["resourceVersion"]
+        with closing(http.client.HTTPConnection("127.0.0.1", self._etcd_port)) as etcd:
+            etcd.request("POST", "/v3/kv/compaction", json.dumps({"revision": now}))
+            reply = etcd.getresponse()
+            assert reply.status == 200, reply.read()
+
+    def back_up_etcd(self) -> None:
+        """Copies its files, as a snapshot of the disk would."""
+        os.kill(self._etcd.pid, signal.SIGSTOP)
+        try:
+            shutil.copytree(self.folder / "etcd", self.folder / "backup")
+        finally:
+            os.kill(self._etcd.pid, signal.SIGCONT)
+
+    def restore_etcd(self) -> None:
+        """Starts the control plane anew from the backup, whose resource versions it repeats."""
+        self.stop_apiserver()
+        self._etcd.end()
+        shutil.rmtree(self.folder / "etcd")
+        (self.folder / "backup").rename(self.folder / "etcd")
+        self._start_etcd()
+        self.start_apiserver()
 
     def _is_ready(self) -> bool:
         self._etcd.require_running()
@@ -175,7 +204,8 @@ class Cluster:
         return self.api.find(kinds.NAMESPACE, "", "default") is not None
 
     def _start_etcd(self) -> None:
-        self._etcd_url = f"http://127.0.0.1:{free_port()}"
+        self._etcd_port = free_port()
+        self._etcd_url = f"http://127.0.0.1:{self._etcd_port}"
         peer_url = f"http://127.0.0.1:{free_port()}"
         self._etcd = self._start(
             "etcd",
