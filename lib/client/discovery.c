@@ -32,6 +32,7 @@ struct cor_discovery {
     struct cor_timer next_round;
     struct cor_backoff backoff;
     bool is_refresh_wanted;
+    bool owes_answer;
     uint64_t refresh_allowed_ms;
     char *logged_failure;
 
@@ -72,6 +73,7 @@ static void schedule_refresh(struct cor_discovery *discovery)
 
 static void end_round(struct cor_discovery *discovery, const struct cor_error *err)
 {
+    discovery->owes_answer = false;
     cor_timer_start(&discovery->next_round, PERIOD_MS);
     if (err->code) {
         log_failure(discovery, err);
@@ -242,6 +244,7 @@ void cor_discovery_refresh(struct cor_discovery *discovery)
 /* Has the API's own document fetched, in the round under way or in one that starts now. */
 static void ask_soon(struct cor_discovery *discovery, struct cor_api *api)
 {
+    discovery->owes_answer = true;
     if (!discovery->call)
         cor_timer_hasten(&discovery->next_round, 0);
     else if (discovery->roots_done == COR_COUNT(discovery->roots))
@@ -278,4 +281,9 @@ enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *
             served = find_in(discovery, catalog, api, kind, resource);
     }
     return served;
+}
+
+bool cor_discovery_owes_answer(const struct cor_discovery *discovery)
+{
+    return discovery->owes_answer;
 }

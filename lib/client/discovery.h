@@ -37,4 +37,7 @@ enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *
                                    const char *version, const char *kind,
                                    struct cor_resource *resource);
 
+/* Whether a lookup got such a first answer, and its `on_refresh` is still to come. */
+bool cor_discovery_owes_answer(const struct cor_discovery *discovery);
+
 #endif

@@ -25,9 +25,12 @@ static bool can_do_without(const struct cor_source *source, struct cor_error *er
 
 static bool has_ended(struct cor_survey *survey)
 {
-    const char *failure = cor_discovery_failure(cor_cache_discovery(survey->cache));
+    const struct cor_discovery *discovery = cor_cache_discovery(survey->cache);
+    const char *failure = cor_discovery_failure(discovery);
     if (failure)
         return !cor_fail(&survey->error, COR_E_UNAVAILABLE, "%s", failure);
+    if (cor_discovery_owes_answer(discovery))
+        return false;
 
     bool is_waiting = false;
     cor_each_source (source, &survey->sources) {

@@ -7,6 +7,7 @@ import pytest
 from harness import kinds, rbac
 from harness.daemon import coracle, output_of
 from harness.paths import EXAMPLES, UPSTREAM
+from harness.stand_in import StandIn
 from harness.volumes import (
     TAPP_GROUPS,
     install_tapps,
@@ -235,6 +236,16 @@ def test_a_tenant_can_look_without_cluster_wide_rights(shop, cluster, namespace)
     result = eventually(look, "the role to take effect")
     assert "Deployment/web" in result.stdout
     assert "listing persistentvolumes is forbidden" in result.stderr
+
+
+def test_get_needs_no_aggregated_discovery(tmp_path):
+    """Kubernetes before 1.30 lists each group's kinds in a document of its own."""
+    with StandIn(tmp_path) as server:
+        claims = {"metadata": {"resourceVersion": "1"}, "items": [new_claim("shop", "data")]}
+        server.bodies[kinds.CLAIM.path()] = json.dumps(claims).encode()
+        flag = f"--kubeconfig={server.write_kubeconfig()}"
+
+        assert "data" in output_of("get", "volumes", "-A", flag)
 
 
 @pytest.mark.parametrize("words", [["tenants"], ["volumes", "data"]])
