@@ -26,13 +26,17 @@ static const struct cor_flag output_flag = {
     .help = "A diff for people, or JSON for programs",
 };
 
-static void warn_of_strays(const json_t *manifests, const char *const *namespaces)
+static void warn_of_strays(const struct cor_rehearsal *rehearsal, const json_t *manifests,
+                           const char *const *namespaces)
 {
     cor_each (manifest, manifests) {
         const char *ns = cor_namespace(manifest);
         if (namespaces && *ns && !cor_is_among(ns, namespaces))
             cor_remark("warning: %s '%s' is in namespace '%s', which --namespace leaves out",
                        cor_kind_name(manifest), cor_name(manifest), ns);
+        else if (cor_rehearsal_is_outside_shard(rehearsal, manifest))
+            cor_remark("warning: %s '%s' has labels that --selector leaves out",
+                       cor_kind_name(manifest), cor_name(manifest));
     }
 }
 
@@ -49,7 +53,6 @@ static json_t *manifests_new(const struct cor_invocation *invocation, const stru
     json_t *manifests = cor_inputs_new(&options, err);
     if (manifests && *options.paths && cor_len(manifests) == 0)
         cor_remark("warning: the files hold no object");
-    warn_of_strays(manifests, scope->namespaces);
     return manifests;
 }
 
@@ -146,8 +149,10 @@ static enum cor_exit plan(const struct cor_invocation *invocation)
     };
     cor_auto(cor_rehearsal) rehearsal =
         cor_rehearsal_new(loop, cor_connection_transport(connection), &options);
-    return rehearse(loop, rehearsal, manifests, &err) ? report(invocation, rehearsal)
-                                                      : give_up(&err);
+    if (!rehearse(loop, rehearsal, manifests, &err))
+        return give_up(&err);
+    warn_of_strays(rehearsal, manifests, scope->namespaces);
+    return report(invocation, rehearsal);
 }
 
 const struct cor_command cor_command_plan = {

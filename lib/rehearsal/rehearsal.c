@@ -198,6 +198,26 @@ bool cor_rehearsal_apply(struct cor_rehearsal *rehearsal, const json_t *manifest
     return turn(rehearsal, 0, NULL, err);
 }
 
+static bool is_primary(const struct cor_rehearsal *rehearsal, const json_t *object)
+{
+    const struct cor_controller *const *controller = rehearsal->options.controllers;
+    while (*controller && !cor_is_kind(object, (*controller)->primary->kind))
+        controller++;
+    return *controller != NULL;
+}
+
+/* The labels that count are the applied object's: it keeps those that were added in the cluster. */
+bool cor_rehearsal_is_outside_shard(const struct cor_rehearsal *rehearsal, const json_t *manifest)
+{
+    const struct cor_kind *kind = cor_overlay_kind_of(rehearsal->overlay, manifest);
+    if (!rehearsal->options.shard || !kind || !is_primary(rehearsal, manifest))
+        return false;
+    const struct cor_ledger *ledger = cor_server_ledger(cor_overlay_server(rehearsal->overlay));
+    const json_t *applied = cor_ledger_get(ledger, kind, cor_key_of(manifest));
+    return applied &&
+           !cor_selector_matches(rehearsal->options.shard, cor_get(applied, "metadata", "labels"));
+}
+
 /* Running. */
 
 static bool is_inconclusive(const struct cor_rehearsal *rehearsal)

@@ -26,6 +26,9 @@ bool cor_rehearsal_sync(struct cor_rehearsal *rehearsal, struct cor_error *err);
 bool cor_rehearsal_apply(struct cor_rehearsal *rehearsal, const json_t *manifests,
                          struct cor_error *err);
 
+/* Once applied: whether `manifest` gave a controller's primary object that the shard leaves out. */
+bool cor_rehearsal_is_outside_shard(const struct cor_rehearsal *rehearsal, const json_t *manifest);
+
 /* Runs the controllers until nothing is left but to wait for a retry or for somebody else. */
 bool cor_rehearsal_run(struct cor_rehearsal *rehearsal, struct cor_error *err);
 

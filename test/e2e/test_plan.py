@@ -364,6 +364,24 @@ def test_a_problem_is_shown_beside_the_other_writes(hub):
     assert "\x1b" not in result.stdout
 
 
+def test_an_object_outside_the_scope_gets_a_warning(hub):
+    namespace = hub.create_namespace()
+    sets = {name: new_set(namespace, name, {"north": 1}) for name in ("labelled", "live", "stray")}
+    sets["labelled"]["metadata"]["labels"] = {"shard": "a"}
+    live = hub.api.patch(hub.api.create(sets["live"]), {"metadata": {"labels": {"shard": "a"}}})
+    others = [kinds.CONFIG_MAP.new(namespace, "plain"), new_set("default", "far", {"north": 1})]
+    text = yaml.safe_dump_all([*sets.values(), *others])
+
+    result = plan(hub, "-f-", "--selector=shard=a", f"--namespace={namespace}", stdin=text)
+    hub.api.delete(live)
+
+    assert re.findall(r"create Deployment \S+/(\w+)-north", result.stdout) == ["labelled", "live"]
+    assert result.stderr.splitlines() == [
+        "warning: YurtAppSet 'stray' has labels that --selector leaves out",
+        "warning: YurtAppSet 'far' is in namespace 'default', which --namespace leaves out",
+    ]
+
+
 @pytest.mark.parametrize("hidden", ["deployments", "nodepools"])
 def test_a_kind_that_it_may_not_list_is_an_error(hub, hidden):
     needed = {"yurtappsets", "nodepools", "deployments", "statefulsets", "controllerrevisions"}
