@@ -1,6 +1,9 @@
 #include "inputs.h"
 
+#include "usage.h"
+
 #include "base/text.h"
+#include "object/extent.h"
 
 #include <coracle/names.h>
 #include <coracle/yaml.h>
@@ -18,39 +21,68 @@ struct reader {
     json_t *objects;
     json_t *sources; /* where each identity was first seen */
     size_t bytes_read;
+    struct cor_extent extent;
+    const struct cor_vec *kinds; /* all that are declared */
 };
 
-static const struct cor_kind *watched_kind(const struct cor_watch *const *watches,
-                                           const json_t *object)
+static void add_watched_kinds(struct cor_vec *kinds, const struct cor_watch *const *watches)
 {
-    for (; watches && *watches; watches++) {
-        if (cor_is_kind(object, (*watches)->kind))
-            return (*watches)->kind;
+    for (; watches && *watches; watches++)
+        cor_vec_push(kinds, (void *)(*watches)->kind);
+}
+
+static void add_declared_kinds(struct cor_vec *kinds, const struct cor_input_options *options)
+{
+    add_watched_kinds(kinds, options->watches);
+    for (const struct cor_controller *const *each = options->controllers; *each; each++) {
+        cor_vec_push(kinds, (void *)(*each)->primary->kind);
+        add_watched_kinds(kinds, (*each)->watches);
+    }
+}
+
+static const struct cor_kind *declared_kind(const struct reader *reader, const json_t *object)
+{
+    cor_vec_each (const struct cor_kind, kind, reader->kinds) {
+        if (cor_is_kind(object, kind))
+            return kind;
     }
     return NULL;
 }
 
-static const struct cor_kind *declared_kind(const struct cor_input_options *options,
-                                            const json_t *object)
+static char *group_new(const json_t *object)
 {
-    const struct cor_kind *kind = watched_kind(options->watches, object);
-    for (const struct cor_controller *const *each = options->controllers; *each && !kind; each++) {
-        const struct cor_kind *primary = (*each)->primary->kind;
-        kind = cor_is_kind(object, primary) ? primary : watched_kind((*each)->watches, object);
-    }
-    return kind;
+    const char *api_version = cor_get_str_or(object, "", "apiVersion");
+    const char *slash = strchr(api_version, '/') ?: api_version;
+    return cor_format("%.*s", (int)(slash - api_version), api_version);
 }
 
-/* Any other kind may well be somebody else's, but this one would be skipped without a word. */
-static bool check_spelling(const struct cor_controller *const *controllers, const json_t *object,
-                           struct cor_error *err)
+/*
+ * The declared kind that an object of no such kind was meant to be, or NULL. Another project may
+ * have a Service or a Job of its own, but only in a group with a dot in its name.
+ */
+static const struct cor_kind *intended_kind(const struct reader *reader, const json_t *object)
 {
-    for (; *controllers; controllers++) {
-        const char *name = (*controllers)->primary->kind->name;
-        if (strcasecmp(name, cor_kind_name(object)) == 0 && !cor_is(object, name, "kind"))
-            return cor_fail(err, COR_E_INVALID, "'kind' must be spelled %s", name);
+    cor_auto_free char *group = group_new(object);
+    cor_auto_vec names = {0};
+    cor_auto_vec kinds = {0};
+    cor_vec_each (const struct cor_kind, kind, reader->kinds) {
+        if (!strchr(group, '.') || cor_str_equal(group, kind->group)) {
+            cor_vec_push(&names, (void *)kind->name);
+            cor_vec_push(&kinds, (void *)kind);
+        }
     }
-    return true;
+    const char *name = cor_nearest(cor_kind_name(object), &names);
+    cor_vec_each (const struct cor_kind, kind, &kinds) {
+        if (kind->name == name)
+            return kind;
+    }
+    return NULL;
+}
+
+static bool check_spelling(const json_t *object, const struct cor_kind *kind, struct cor_error *err)
+{
+    return cor_is(object, kind->name, "kind") ||
+           cor_fail(err, COR_E_INVALID, "'kind' must be spelled %s", kind->name);
 }
 
 static bool check_version(const json_t *object, const struct cor_kind *kind, struct cor_error *err)
@@ -106,11 +138,9 @@ static bool check_parent_name(const struct cor_controller *const *controllers, c
 static bool claim_identity(struct reader *reader, const json_t *object, const char *source,
                            struct cor_error *err)
 {
-    const char *api_version = cor_get_str_or(object, "", "apiVersion");
-    const char *slash = strchr(api_version, '/') ?: api_version;
-    cor_auto_free char *identity =
-        cor_format("%.*s/%s/%s/%s", (int)(slash - api_version), api_version, cor_kind_name(object),
-                   cor_namespace(object), cor_name(object));
+    cor_auto_free char *group = group_new(object);
+    cor_auto_free char *identity = cor_format("%s/%s/%s/%s", group, cor_kind_name(object),
+                                              cor_namespace(object), cor_name(object));
 
     const char *first = cor_get_str(reader->sources, identity);
     if (first)
@@ -122,20 +152,31 @@ static bool claim_identity(struct reader *reader, const json_t *object, const ch
 static bool add_object(struct reader *reader, json_t *object, const char *source,
                        struct cor_error *err)
 {
-    if (!check_spelling(reader->options->controllers, object, err))
-        return false;
-    const struct cor_kind *kind = declared_kind(reader->options, object);
+    /* A misspelt or outdated kind would otherwise be skipped without a word. */
+    const struct cor_kind *kind = declared_kind(reader, object) ?: intended_kind(reader, object);
     if (!*cor_name(object) || strpbrk(cor_name(object), "/%"))
         return cor_fail(err, COR_E_INVALID,
                         "'metadata.name' must be a non-empty string without '/' or '%%'");
-    if (kind &&
-        !(check_version(object, kind, err) && settle_namespace(object, kind, reader->options, err)))
+    if (kind && !(check_spelling(object, kind, err) && check_version(object, kind, err) &&
+                  settle_namespace(object, kind, reader->options, err)))
         return false;
     if (!check_parent_name(reader->options->controllers, object, err) ||
         !claim_identity(reader, object, source, err))
         return false;
     cor_list_add(reader->objects, object);
     return true;
+}
+
+/* Each file keeps to limits of its own, but a folder may hold any number. */
+static bool charge_for(struct reader *reader, const json_t *objects, const char *source,
+                       struct cor_error *err)
+{
+    cor_each (object, objects)
+        cor_extent_add(&reader->extent, object);
+    return (reader->extent.values <= COR_MAX_VALUES && reader->extent.bytes <= max_bytes) ||
+           cor_fail(err, COR_E_INVALID,
+                    "%s: the files together expand to more than %d values or %d MiB", source,
+                    COR_MAX_VALUES, COR_INPUTS_MAX_MIB);
 }
 
 /* `path` is NULL for standard input. */
@@ -150,6 +191,8 @@ static bool read_file(struct reader *reader, const char *path, struct cor_error 
                         COR_INPUTS_MAX_MIB);
 
     json_auto_t *objects = cor_manifests_new(cor_buf_str(&text), text.len, source, err);
+    if (!objects || !charge_for(reader, objects, source, err))
+        return false;
     cor_each_edit (object, objects) {
         if (add_object(reader, object, source, err))
             continue;
@@ -158,7 +201,7 @@ static bool read_file(struct reader *reader, const char *path, struct cor_error 
         return cor_wrap(err, "%s: object %zu (%s)", source, cor_index_of(object) + 1,
                         cor_kind_name(object));
     }
-    return objects != NULL;
+    return true;
 }
 
 static int is_manifest(const struct dirent *entry)
@@ -202,7 +245,10 @@ json_t *cor_inputs_new(const struct cor_input_options *options, struct cor_error
 {
     json_auto_t *objects = cor_array_new();
     json_auto_t *sources = cor_object_new();
-    struct reader reader = {.options = options, .objects = objects, .sources = sources};
+    cor_auto_vec kinds = {0};
+    add_declared_kinds(&kinds, options);
+    struct reader reader = {
+        .options = options, .objects = objects, .sources = sources, .kinds = &kinds};
     for (const char *const *path = options->paths; *path; path++) {
         if (!read_path(&reader, *path, err))
             return NULL;

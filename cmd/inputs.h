@@ -24,7 +24,7 @@ struct cor_input_options {
     const char *ns;
     bool allows_other_namespaces; /* `ns` is only for those that have none */
 
-    /* Objects of the kinds that these declare get their scope and version checked. */
+    /* Objects of the kinds that these declare get their spelling, version and scope checked. */
     const struct cor_controller *const *controllers;
     const struct cor_watch *const *watches; /* or NULL */
 };

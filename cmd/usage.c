@@ -46,7 +46,7 @@ static bool is_within(const char *a, const char *b, size_t typos)
                      is_within(a + 1, b + 1, typos - 1));
 }
 
-static const char *nearest(const char *word, const struct cor_vec *known)
+const char *cor_nearest(const char *word, const struct cor_vec *known)
 {
     for (size_t typos = 0; typos <= MAX_TYPOS; typos++) {
         cor_vec_each (const char, candidate, known) {
@@ -61,7 +61,7 @@ static const char *nearest(const char *word, const struct cor_vec *known)
 bool cor_fail_unknown(struct cor_error *err, const char *what, const char *word,
                       const struct cor_vec *known)
 {
-    const char *guess = nearest(word, known);
+    const char *guess = cor_nearest(word, known);
     if (guess)
         return cor_fail(err, COR_E_INVALID, "unknown %s '%s'; did you mean '%s'?", what, word,
                         guess);

@@ -23,6 +23,9 @@ void cor_remark(const char *format, ...) COR_PRINTF(1, 2);
 /* Prints "error: <message>" in the same way. Returns COR_EXIT_FAILED. */
 enum cor_exit cor_complain(const char *message);
 
+/* The string in `known` that `word` is, or is a likely misspelling of; or NULL. */
+const char *cor_nearest(const char *word, const struct cor_vec *known);
+
 /*
  * Fails with "unknown <what> '<word>'" and the nearest spelling among the strings in `known`, or
  * all of them if none is near.

@@ -2,6 +2,7 @@
 #include <coracle/yaml.h>
 
 #include "base/text.h"
+#include "object/extent.h"
 #include "object/json_text.h"
 #include "object/yaml_read.h"
 
@@ -36,17 +37,23 @@ static struct input input_of(const char *text, size_t len)
     return (struct input){text, len, {1, 1}};
 }
 
+static bool stop_after(struct cor_stream *stream, struct input input, size_t len)
+{
+    skip(&input, len);
+    stream->error_place = input.place;
+    return false;
+}
+
 /* `input` stands before an object. */
 static bool read_json(struct cor_stream *stream, struct input input, struct cor_error *err)
 {
+    size_t used;
+    if (!cor_check_json_extent(input.at, input.left, &used, err))
+        return stop_after(stream, input, used);
     while (skip_to_object(&input)) {
-        size_t used;
         json_t *value = cor_json_parse_first(input.at, input.left, &used, err);
-        if (!value) {
-            skip(&input, used - 1);
-            stream->error_place = input.place;
-            return false;
-        }
+        if (!value)
+            return stop_after(stream, input, used - 1);
         cor_stream_add(stream, value, input.place);
         skip(&input, used);
     }
@@ -64,7 +71,10 @@ static bool wrap_place(struct cor_error *err, const char *source, struct cor_pla
     return cor_wrap(err, "%s:%zu:%zu", source, place.line, place.column);
 }
 
-/* JSON comes first because libyaml refuses some of it, such as surrogate pairs. */
+/*
+ * JSON comes first because libyaml refuses some of it, such as surrogate pairs. UTF-16 is left to
+ * libyaml, which decodes it.
+ */
 static bool read_stream(struct cor_stream *stream, const char *text, size_t len, const char *source,
                         struct cor_error *err)
 {

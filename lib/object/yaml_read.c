@@ -5,6 +5,7 @@
 #include "object/yaml_read.h"
 
 #include "base/map.h"
+#include "object/extent.h"
 #include "object/json_text.h"
 #include "object/yaml_scalar.h"
 
@@ -13,7 +14,6 @@
 #include <yaml.h>
 
 enum {
-    MAX_DEPTH = 200,
     MAX_ALIASED_NODES = 1000000,
     MAX_ALIASED_MIB = 64,
 };
@@ -25,15 +25,17 @@ struct anchor {
 
 struct reader {
     const char *text;
+    size_t len;
     yaml_parser_t parser;
     yaml_event_t event;
     struct cor_place place; /* of the event, or of an error */
     struct cor_error *err;
 
+    size_t values; /* like `aliased`, of the whole text */
+
     struct cor_vec anchors; /* all of this document's, also those redefined since */
     struct cor_map anchors_by_name;
-    size_t aliased_nodes;
-    size_t aliased_bytes;
+    struct cor_extent aliased;
 };
 
 void cor_place_advance(struct cor_place *place, const char *text, size_t len)
@@ -67,20 +69,70 @@ static struct cor_place place_of(yaml_mark_t mark)
     return (struct cor_place){mark.line + 1, mark.column + 1};
 }
 
+static bool is_utf16(const struct reader *reader)
+{
+    return reader->parser.encoding != YAML_UTF8_ENCODING;
+}
+
+/* For bytes that are not text, libyaml gives only an offset. */
+static struct cor_place place_of_offset(const struct reader *reader, size_t offset)
+{
+    struct cor_place place = {1, 1};
+    if (!is_utf16(reader)) {
+        cor_place_advance(&place, reader->text, offset);
+        return place;
+    }
+    const char *newline = reader->parser.encoding == YAML_UTF16LE_ENCODING ? "\n\0" : "\0\n";
+    for (size_t at = 2; at + 2 <= offset; at += 2)
+        cor_place_advance(&place, memcmp(reader->text + at, newline, 2) == 0 ? "\n" : " ", 1);
+    return place;
+}
+
+static bool fail_to_decode(struct reader *reader, const char *problem)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    reader->place = place_of_offset(reader, parser->problem_offset);
+    if (!strstr(problem, "control characters"))
+        return cor_fail(reader->err, COR_E_INVALID, "%s; save the file as UTF-8", problem);
+    if (parser->problem_value == 0)
+        return cor_fail(reader->err, COR_E_INVALID, "found a NUL; save the file as UTF-8 text");
+    return cor_fail(reader->err, COR_E_INVALID, "found the control character U+%04X",
+                    parser->problem_value);
+}
+
+/* libyaml skips a byte order mark inside the text, but its line then counts as indented. */
+static bool go_back_to_stray_mark(struct reader *reader)
+{
+    const char *found = memmem(reader->text, reader->len, "\n\xef\xbb\xbf", 4);
+    if (!found)
+        return false;
+    struct cor_place place = place_of_offset(reader, (size_t)(found + 1 - reader->text));
+    if (place.line > reader->place.line)
+        return false;
+    reader->place = place;
+    return true;
+}
+
 static bool fail_as_parser_did(struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     const char *problem = parser->problem ?: "out of memory";
-
-    /* For bytes that are not text, libyaml gives only an offset. */
-    reader->place = place_of(parser->problem_mark);
     if (parser->error == YAML_READER_ERROR)
-        cor_place_advance(&reader->place, reader->text, parser->problem_offset);
+        return fail_to_decode(reader, problem);
 
+    reader->place = place_of(parser->problem_mark);
+    if (go_back_to_stray_mark(reader))
+        return cor_fail(reader->err, COR_E_INVALID,
+                        "found a byte order mark, as where files were joined; remove it");
     if (strstr(problem, "cannot start any token"))
         return cor_fail(reader->err, COR_E_INVALID,
                         "found a tab or a reserved character; indent with spaces, and quote text "
                         "that starts with '@', '`' or '%%'");
+
+    /* JSON allows both: an escaped surrogate, and one object straight after another. */
+    if (is_utf16(reader) && (strstr(problem, "Unicode") || strstr(problem, "<document start>")))
+        return cor_fail(reader->err, COR_E_INVALID, "%s; if this is JSON, save it as UTF-8",
+                        problem);
 
     size_t context_line = place_of(parser->context_mark).line;
     if (!parser->context || context_line == reader->place.line)
@@ -96,12 +148,6 @@ static bool advance(struct reader *reader)
         return fail_as_parser_did(reader);
     reader->place = place_of(reader->event.start_mark);
     return true;
-}
-
-static bool check_depth(struct reader *reader, size_t depth)
-{
-    return depth < MAX_DEPTH ||
-           cor_fail(reader->err, COR_E_INVALID, "nested deeper than %d levels", MAX_DEPTH);
 }
 
 /* Anchors and aliases. No error quotes a name: it may be an unquoted password. */
@@ -133,26 +179,17 @@ static void forget_anchors(struct reader *reader)
     cor_vec_release(&reader->anchors);
 }
 
-/* Counts a copy of `value` against the limits, which hold for the whole text. */
+/* Counts a copy of `value` against the limits. */
 static bool charge_for(struct reader *reader, const json_t *value, size_t depth)
 {
-    reader->aliased_bytes += json_string_length(value);
-    if (++reader->aliased_nodes > MAX_ALIASED_NODES ||
-        reader->aliased_bytes > (size_t)MAX_ALIASED_MIB << 20)
+    struct cor_extent *aliased = &reader->aliased;
+    aliased->depth = 0;
+    cor_extent_add(aliased, value);
+    if (aliased->values > MAX_ALIASED_NODES || aliased->bytes > (size_t)MAX_ALIASED_MIB << 20)
         return cor_fail(reader->err, COR_E_INVALID,
                         "aliases expand to more than %d values or %d MiB", MAX_ALIASED_NODES,
                         MAX_ALIASED_MIB);
-
-    cor_each (item, value) {
-        if (!charge_for(reader, item, depth + 1))
-            return false;
-    }
-    cor_each_member (key, member, value) {
-        reader->aliased_bytes += strlen(key);
-        if (!charge_for(reader, member, depth + 1))
-            return false;
-    }
-    return !(cor_as_array(value) || cor_as_object(value)) || check_depth(reader, depth);
+    return cor_check_extent(reader->values, depth + aliased->depth, reader->err);
 }
 
 static json_t *alias_new(struct reader *reader, size_t depth)
@@ -173,6 +210,13 @@ static json_t *alias_new(struct reader *reader, size_t depth)
 
 static json_t *node_new(struct reader *reader, size_t depth);
 
+/* A node that is not a key. */
+static json_t *value_new(struct reader *reader, size_t depth)
+{
+    reader->values++;
+    return node_new(reader, depth);
+}
+
 static json_t *scalar_new(struct reader *reader)
 {
     const char *tag = (const char *)reader->event.data.scalar.tag;
@@ -191,7 +235,7 @@ static json_t *sequence_new(struct reader *reader, size_t depth)
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
             return cor_take(&array);
-        json_t *item = node_new(reader, depth + 1);
+        json_t *item = value_new(reader, depth + 1);
         if (!item)
             break;
         cor_push(array, item);
@@ -229,9 +273,12 @@ static bool read_member(struct reader *reader, json_t *object, size_t depth)
 
     cor_auto_buf name = {0};
     reader->place = start;
+    if (cor_as_object(key))
+        return cor_fail(reader->err, COR_E_INVALID,
+                        "a key cannot be a mapping; render a template first, or quote its '{{'");
     if (!cor_yaml_add_key(&name, key, reader->err) || !advance(reader))
         return false;
-    json_auto_t *value = node_new(reader, depth);
+    json_auto_t *value = value_new(reader, depth);
     if (!value)
         return false;
 
@@ -259,7 +306,7 @@ static json_t *node_new(struct reader *reader, size_t depth)
     yaml_event_type_t type = reader->event.type;
     if (type == YAML_ALIAS_EVENT)
         return alias_new(reader, depth);
-    if (type != YAML_SCALAR_EVENT && !check_depth(reader, depth))
+    if (!cor_check_extent(reader->values, depth + (type != YAML_SCALAR_EVENT), reader->err))
         return NULL;
 
     struct anchor *anchor = open_anchor(reader);
@@ -276,7 +323,7 @@ static bool read_document(struct reader *reader, struct cor_stream *stream)
     if (!advance(reader))
         return false;
     struct cor_place start = reader->place;
-    json_t *value = node_new(reader, 0);
+    json_t *value = value_new(reader, 0);
     forget_anchors(reader);
     if (cor_has(value))
         cor_stream_add(stream, cor_with_whole_numbers(value), start);
@@ -296,7 +343,7 @@ static bool read_documents(struct reader *reader, struct cor_stream *stream)
 
 bool cor_yaml_read(struct cor_stream *stream, const char *text, size_t len, struct cor_error *err)
 {
-    struct reader reader = {.text = len ? text : "", .err = err};
+    struct reader reader = {.text = len ? text : "", .len = len, .err = err};
     if (!yaml_parser_initialize(&reader.parser))
         abort();
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text, len);

@@ -56,7 +56,12 @@ static const struct example errors[] = {
      "f:3:1: found unexpected end of stream while scanning a quoted scalar from line 2"},
     {"a:\n\tb: 1", "f:2:1: found a tab or a reserved character; indent with spaces, and quote text "
                    "that starts with '@', '`' or '%'"},
-    {"a: 1\né: \xff", "f:2:4: invalid leading UTF-8 octet"},
+    {"a: 1\né: \xff", "f:2:4: invalid leading UTF-8 octet; save the file as UTF-8"},
+    {"a: 1\nb: \x1b[0m", "f:2:4: found the control character U+001B"},
+    {"a: 1\n---\n\xef\xbb\xbfx: 1\ny: 1",
+     "f:3:1: found a byte order mark, as where files were joined; remove it"},
+    {"a: {{ .Values.a }}",
+     "f:1:5: a key cannot be a mapping; render a template first, or quote its '{{'"},
     {"a: .inf", "f:1:4: JSON has no infinity or NaN; quote the value if it is text"},
     {"a: 1\n[b]: 1", "f:2:1: a key cannot be a list"},
     {"~: 1", "f:1:1: a key cannot be null"},
@@ -102,6 +107,18 @@ START_TEST(limits_nesting)
     nest(&text, "1", 100000);
     ck_assert_ptr_null(documents_of(text.data));
     ck_assert_str_eq(err.message, "f:1:201: nested deeper than 200 levels");
+}
+
+/* Brackets and quotes in a string do not count, and the surrogates keep YAML from reading it. */
+START_TEST(limits_nesting_in_json)
+{
+    cor_auto_buf text = {0};
+    cor_buf_add_str(&text, "{}\n{\"\\ud83d\\ude00\\\"[\":");
+    nest(&text, "", 199 + _i);
+    cor_buf_add_str(&text, "}");
+    json_auto_t *read = documents_of(text.data);
+    ck_assert_str_eq(read ? "read" : err.message,
+                     _i ? "f:2:219: nested deeper than 200 levels" : "read");
 }
 
 START_TEST(limits_nesting_through_aliases)
@@ -194,6 +211,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, editing_an_alias_leaves_its_anchor_alone);
     add_table_test(tests, errors_give_the_place_and_no_value, errors);
     tcase_add_test(tests, limits_nesting);
+    tcase_add_loop_test(tests, limits_nesting_in_json, 0, 2);
     tcase_add_test(tests, limits_nesting_through_aliases);
     add_table_test(tests, limits_what_aliases_expand_to, bombs);
     add_table_test(tests, replaces_lists_by_their_items, manifests);

@@ -7,7 +7,8 @@
 /*
  * Every document in `text`, as an array; empty and null ones are left out. `text` is YAML, or one
  * or more JSON objects. An error reads "<source>:<line>:<column>: <cause>" and quotes no value.
- * YAML may nest 200 deep, and its aliases may stand for a million values or 64 MiB in all.
+ * It may nest 200 deep and hold four million values, and aliases may stand for a million values or
+ * 64 MiB in all. It is UTF-8 or, after a byte order mark, UTF-16, which is always read as YAML.
  */
 json_t *cor_documents_new(const char *text, size_t len, const char *source, struct cor_error *err);
 
