@@ -8,6 +8,7 @@ enum {
     KEEPALIVE_IDLE_S = 30,
     KEEPALIVE_INTERVAL_S = 5,
     UPLOAD_BUFFER_SIZE = 16 << 10,
+    HEADERS_LIMIT = 256 << 10, /* libcurl keeps them all, and before 8.3 had no limit */
     REPLY_LIMIT = 64 << 20,
     PROXIED_REPLY_LIMIT = 1 << 20,
 };
@@ -25,7 +26,9 @@ static size_t receive_header(const char *line, size_t size, size_t count, void *
     struct cor_exchange *exchange = arg;
     exchange->is_answered = true;
     exchange->on_heard(exchange);
-    return size * count;
+    if ((exchange->header_bytes += size * count) > HEADERS_LIMIT)
+        exchange->abandoned = "its headers are larger than 256 KiB";
+    return exchange->abandoned ? 0 : size * count;
 }
 
 /* The API server ends its JSON with a newline, but what it proxies need not. */
@@ -180,6 +183,7 @@ void cor_exchange_reset(struct cor_exchange *exchange)
     curl_slist_free_all(cor_take(&exchange->headers));
     cor_buf_release(&exchange->reply);
     exchange->body_sent = 0;
+    exchange->header_bytes = 0;
     exchange->is_answered = false;
     exchange->looks_complete = false;
     exchange->abandoned = NULL;

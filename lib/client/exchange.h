@@ -18,6 +18,7 @@ struct cor_exchange {
     struct cor_request request;
     struct curl_slist *headers;
     size_t body_sent;
+    size_t header_bytes; /* received */
     bool is_answered;    /* until then a reused easy handle may hold its previous response */
     bool looks_complete; /* the body so far ends as a whole reply would */
     struct cor_buf reply;
