@@ -72,6 +72,9 @@ configure() {
     elif [[ $1 == simulate ]]; then
         need_packages check
         options=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2 -DCORACLE_TESTS=ON)
+    elif [[ $1 == coverage ]]; then
+        need_packages check
+        options=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=--coverage -DCORACLE_TESTS=ON)
     fi
     quietly cmake -S "$ROOT" -B "$ROOT/out/$1" -G Ninja "${options[@]}"
 }
