@@ -124,7 +124,7 @@ static void make_move(struct teller *teller, const json_t *move)
         set(teller, name, move);
     } else {
         erase(teller, name);
-        if (cor_has(move, "recreate"))
+        if (cor_has(move, "recreate") && (!teller->is_wary || cor_has(move, "alone")))
             put(teller, name);
     }
 }
@@ -140,8 +140,8 @@ static bool has_stranger(const struct teller *teller)
 
 /*
  * Some outcomes rightly depend on what a controller saw first: an invalid spec leaves things as
- * they were, for one. A family marks such moves `alone`, and from the first of them on every move
- * is.
+ * they were, for one. A family marks such moves `alone`. From the first of them on every move is,
+ * and re-creating takes two rounds.
  */
 static void tell_round(struct teller *teller)
 {
