@@ -4,6 +4,7 @@ project(coracle VERSION 0.1.0 LANGUAGES C
 
 option(CORACLE_TESTS "Build the unit tests, which need Check" OFF)
 option(CORACLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CORACLE_FUZZ "Build test/fuzz with libFuzzer, which needs Clang" OFF)
 option(CORACLE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
@@ -50,4 +51,5 @@ if(CORACLE_TESTS)
     add_subdirectory(test/tools)
     add_subdirectory(test/unit)
     add_subdirectory(test/sim)
+    add_subdirectory(test/fuzz)
 endif()

@@ -24,3 +24,9 @@ if(CORACLE_SANITIZE)
                         -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
 endif()
+
+# Tracing comparisons, most of them UBSan's own, would take a third of the time. libFuzzer still
+# sees those of strings.
+if(CORACLE_FUZZ)
+    add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()

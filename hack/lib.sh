@@ -75,6 +75,10 @@ configure() {
     elif [[ $1 == coverage ]]; then
         need_packages check
         options=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=--coverage -DCORACLE_TESTS=ON)
+    elif [[ $1 == fuzz ]]; then
+        need_packages check clang-14 libclang-rt-14-dev llvm-14
+        options=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-14
+            -DCORACLE_TESTS=ON -DCORACLE_SANITIZE=ON -DCORACLE_FUZZ=ON)
     fi
     quietly cmake -S "$ROOT" -B "$ROOT/out/$1" -G Ninja "${options[@]}"
 }

@@ -26,6 +26,7 @@ static const char *const *const step_keys =
 static const struct cor_controller *tested;
 static json_t *fixtures;
 static json_t *cases;
+static json_t *scenes; /* NULL unless they are wanted */
 
 struct run {
     const char *name;
@@ -311,6 +312,19 @@ static void check_review(const struct run *run, const json_t *script)
     check_list(run, "warnings", cor_get(script, "warnings"), verdict->warnings);
 }
 
+static void record_scene(const struct run *run, const json_t *script)
+{
+    if (!scenes)
+        return;
+    json_t *scene = cor_object_new();
+    cor_set_str(scene, tested->name, "controller");
+    for (const char *const *key = COR_STRINGS("also", "settings", "serve"); *key; key++)
+        cor_set(scene, cor_get(script, *key), *key);
+    cor_set(scene, run->refusals, "refuse");
+    cor_put(scene, cor_server_objects_new(run->server), "objects");
+    cor_push(scenes, scene);
+}
+
 static void run_case(struct run *run, const json_t *script)
 {
     begin(run, "given");
@@ -326,6 +340,7 @@ static void run_case(struct run *run, const json_t *script)
         begin(run, place);
         check_keys(run, step, step_keys);
         act(run, step);
+        record_scene(run, script);
         settle(run);
         check(run, step);
         if (cor_has(step, "review"))
@@ -431,4 +446,21 @@ void add_cases(TCase *tests, const struct cor_controller *controller)
         load(files.gl_pathv[i]);
     globfree(&files);
     tcase_add_loop_test(tests, controller_case, 0, (int)cor_len(cases));
+}
+
+void add_scenes(json_t *list, const struct cor_controller *controller)
+{
+    TCase *tests = tcase_create("all");
+    add_cases(tests, controller);
+    Suite *suite = suite_create(controller->name);
+    suite_add_tcase(suite, tests);
+
+    scenes = list;
+    SRunner *runner = srunner_create(suite);
+    srunner_set_fork_status(runner, CK_NOFORK);
+    srunner_run_all(runner, CK_SILENT);
+    srunner_free(runner);
+    scenes = NULL;
+    json_decref(cor_take(&fixtures));
+    json_decref(cor_take(&cases));
 }

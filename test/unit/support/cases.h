@@ -12,4 +12,10 @@
  */
 void add_cases(TCase *tests, const struct cor_controller *controller);
 
+/*
+ * For a program that is no Check test. Runs those cases, and adds what each step confronts the
+ * controller with: its `controller`, `also`, `settings`, `serve`, `refuse` and stored `objects`.
+ */
+void add_scenes(json_t *list, const struct cor_controller *controller);
+
 #endif
