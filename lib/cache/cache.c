@@ -24,14 +24,29 @@ struct cor_cache {
     struct cor_feed_context context;
     struct cor_vec feeds;
     struct cor_timer review;
-    bool has_news; /* from discovery, since the last review */
+    bool has_news;      /* from discovery, since the last review */
+    size_t resumptions; /* of all feeds, at the last review */
     void (*on_review)(void *arg);
     void *arg;
 };
 
+/* Whoever gets through to the server first ends the waits of all that lost it. */
+static void recall_if_answered(struct cor_cache *cache)
+{
+    size_t resumptions = 0;
+    cor_vec_each (const struct cor_feed, feed, &cache->feeds)
+        resumptions += cor_feed_resumptions(feed);
+    if (cache->has_news || resumptions > cache->resumptions) {
+        cor_vec_each (struct cor_feed, feed, &cache->feeds)
+            cor_feed_recall(feed);
+    }
+    cache->resumptions = resumptions;
+}
+
 static void review(void *arg)
 {
     struct cor_cache *cache = arg;
+    recall_if_answered(cache);
     cor_vec_each (struct cor_feed, feed, &cache->feeds)
         cor_feed_review(feed, cache->has_news);
     cache->has_news = false;

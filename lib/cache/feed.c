@@ -352,6 +352,31 @@ bool cor_feed_has_failed_for(const struct cor_feed *feed, uint64_t duration_ms)
     return false;
 }
 
+bool cor_feed_is_cut_off(const struct cor_feed *feed)
+{
+    cor_vec_each (const struct cor_informer, informer, &feed->informers) {
+        if (cor_informer_is_cut_off(informer))
+            return true;
+    }
+    return false;
+}
+
+size_t cor_feed_resumptions(const struct cor_feed *feed)
+{
+    size_t count = 0;
+    cor_vec_each (const struct cor_informer, informer, &feed->informers)
+        count += cor_informer_resumptions(informer);
+    return count;
+}
+
+void cor_feed_recall(struct cor_feed *feed)
+{
+    if (feed->definition_feed)
+        cor_feed_recall(feed->definition_feed);
+    cor_vec_each (struct cor_informer, informer, &feed->informers)
+        cor_informer_recall(informer);
+}
+
 void cor_feed_add_usage(const struct cor_feed *feed, struct cor_feed_usage *usage)
 {
     cor_vec_each (const struct cor_informer, informer, &feed->informers) {

@@ -66,6 +66,11 @@ const struct cor_error *cor_feed_failure(const struct cor_feed *feed);
 /* Whether a list or watch has been failing for longer than that, synced or not. */
 bool cor_feed_has_failed_for(const struct cor_feed *feed, uint64_t duration_ms);
 
+/* See cor_informer_is_cut_off() and what follows it. These are for all its informers. */
+bool cor_feed_is_cut_off(const struct cor_feed *feed);
+size_t cor_feed_resumptions(const struct cor_feed *feed);
+void cor_feed_recall(struct cor_feed *feed);
+
 struct cor_feed_usage {
     size_t informers;
     size_t failing; /* of the informers */

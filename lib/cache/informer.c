@@ -12,11 +12,17 @@
 enum {
     WATCH_SHORTEST_S = 300,
     WATCH_GRACE_S = 30,
+    BRIEF_WATCH_SHORTEST_S = COR_SILENCE_LIMIT_S / 2,
+    BRIEF_WATCH_SPREAD_S = COR_SILENCE_LIMIT_S / 4,
     HEALTHY_WATCH_MS = 1000,
     ACCEPTED_WATCH_MS = 30000, /* a busy server can take 15 s to refuse one */
     LONGEST_LEAD_MS = 60000,
     PAGED_ATTEMPTS = 2,
-    LONGEST_PAUSE_MS = 60000,
+    LONGEST_BACKOFF_MS = 30000,
+    LONGEST_ASKED_PAUSE_MS = 60000,
+    SHORTEST_PAUSE_MS = 800,
+    RECALL_SPREAD_MS = 1000,
+    RECALL_GRACE_MS = 15000,
 };
 
 #define PAGE_SIZE "500"
@@ -28,7 +34,8 @@ enum phase {
 
     /*
      * A server restored from a backup accepts a watch from a version that it has not reached, and
-     * stays silent. So after a broken connection, ask where it stands before watching again.
+     * stays silent. So after a broken connection, ask where it stands before watching again. If it
+     * is out of reach even for that, it may be past our version by the time it is back: list.
      */
     CHECK,
 };
@@ -44,7 +51,8 @@ struct cor_informer {
     struct cor_scanner scanner;
     struct cor_error stream_error; /* found in the body */
 
-    uint64_t watch_started_ms;
+    uint64_t started_ms; /* of the latest request */
+    bool limits_silence; /* see struct cor_response */
     bool has_seen_event;
     unsigned expiries; /* in a row, of lists or watches */
     struct cor_backoff backoff;
@@ -54,6 +62,11 @@ struct cor_informer {
     bool is_adrift; /* it has failed, and nothing but a check has succeeded since */
     uint64_t adrift_since_ms;
     struct cor_timer acceptance; /* of the latest watch */
+
+    bool is_cut_off;
+    uint64_t asked_until_ms; /* the end of a pause that the server asked for */
+    struct cor_timer grace;  /* from the first recall */
+    size_t resumptions;
 };
 
 static void on_done(void *arg, const struct cor_response *response);
@@ -183,6 +196,7 @@ static void ask(struct cor_informer *informer, const char *const *query, uint64_
 
     cor_scanner_release(&informer->scanner);
     informer->stream_error.code = COR_OK;
+    informer->started_ms = cor_loop_now_ms(options->loop);
     informer->call = cor_client_send(options->client, &request);
 }
 
@@ -196,12 +210,19 @@ static void ask_for_page(struct cor_informer *informer, const char *token)
     ask(informer, COR_STRINGS("limit", limit, "continue", token), 0);
 }
 
-static void ask_for_events(struct cor_informer *informer)
+/* Where a quiet watch cannot be told from a dead one, its end is the sign of life. */
+static uint64_t watch_seconds(const struct cor_informer *informer)
 {
     struct cor_loop *loop = informer->options.loop;
-    uint64_t seconds = WATCH_SHORTEST_S + cor_loop_random(loop, WATCH_SHORTEST_S + 1);
+    if (informer->limits_silence)
+        return BRIEF_WATCH_SHORTEST_S + cor_loop_random(loop, BRIEF_WATCH_SPREAD_S + 1);
+    return WATCH_SHORTEST_S + cor_loop_random(loop, WATCH_SHORTEST_S + 1);
+}
+
+static void ask_for_events(struct cor_informer *informer)
+{
+    uint64_t seconds = watch_seconds(informer);
     cor_auto_free char *timeout = cor_format("%" PRIu64, seconds);
-    informer->watch_started_ms = cor_loop_now_ms(loop);
     informer->has_seen_event = false;
     if (informer->is_adrift)
         cor_timer_start(&informer->acceptance, ACCEPTED_WATCH_MS);
@@ -234,9 +255,44 @@ static void go_on(struct cor_informer *informer, enum phase phase, uint64_t paus
     cor_timer_start(&informer->pause, pause_ms);
 }
 
+/* Nothing but a retry shows that a refusal is over, so this bounds how late we learn of it. */
 static uint64_t backoff_ms(struct cor_informer *informer)
 {
-    return cor_backoff_next_ms(&informer->backoff, informer->options.loop);
+    uint64_t delay_ms = cor_backoff_next_ms(&informer->backoff, informer->options.loop);
+    return delay_ms > LONGEST_BACKOFF_MS ? delay_ms / 2 : delay_ms;
+}
+
+static uint64_t lasted_ms(const struct cor_informer *informer)
+{
+    return cor_loop_now_ms(informer->options.loop) - informer->started_ms;
+}
+
+/* Waiting for a reply that never came was a pause too. */
+static uint64_t rest_of_backoff_ms(struct cor_informer *informer)
+{
+    uint64_t delay_ms = backoff_ms(informer);
+    uint64_t least_ms = SHORTEST_PAUSE_MS + delay_ms % SHORTEST_PAUSE_MS;
+    return MAX(least_ms, delay_ms - MIN(delay_ms, lasted_ms(informer)));
+}
+
+static void set_cut_off(struct cor_informer *informer, bool is_cut_off)
+{
+    informer->is_cut_off = is_cut_off;
+    informer->options.on_state(informer->options.arg);
+}
+
+/* The server answers others, so the trouble is this kind's own, and need hold nobody up. */
+static void end_grace(void *arg)
+{
+    set_cut_off(arg, false);
+}
+
+static void resume(struct cor_informer *informer)
+{
+    informer->resumptions++;
+    cor_timer_stop(&informer->grace);
+    set_cut_off(informer, false);
+    go_on(informer, WATCH, 0);
 }
 
 static void enter(struct cor_informer *informer, enum cor_informer_state state)
@@ -269,11 +325,14 @@ static void recover(struct cor_informer *informer, const struct cor_error *err,
     bool is_link_down = err != &informer->stream_error && response->status < 300;
     if (err->code == COR_E_THROTTLED)
         next = informer->phase;
-    else if (is_link_down && informer->phase != LIST)
+    else if (is_link_down && informer->phase == WATCH)
         next = CHECK;
+    if (is_link_down && informer->state == COR_INFORMER_SYNCED)
+        set_cut_off(informer, true);
 
-    uint64_t asked_ms = MIN(response->retry_after_ms, LONGEST_PAUSE_MS);
-    uint64_t pause_ms = backoff_ms(informer);
+    uint64_t asked_ms = MIN(response->retry_after_ms, LONGEST_ASKED_PAUSE_MS);
+    uint64_t pause_ms = is_link_down ? rest_of_backoff_ms(informer) : backoff_ms(informer);
+    informer->asked_until_ms = cor_loop_now_ms(informer->options.loop) + asked_ms;
     go_on(informer, next, MAX(pause_ms, asked_ms));
 }
 
@@ -286,7 +345,7 @@ static void end_page(struct cor_informer *informer, struct cor_span metadata, co
     }
     cor_mirror_commit_list(&informer->mirror, version);
     enter(informer, COR_INFORMER_SYNCED);
-    go_on(informer, WATCH, 0);
+    resume(informer);
 }
 
 static void end_list(struct cor_informer *informer, const struct cor_response *response)
@@ -304,17 +363,17 @@ static void end_list(struct cor_informer *informer, const struct cor_response *r
     if (informer->phase == LIST)
         end_page(informer, metadata, version);
     else if (cor_version_reaches(version, cor_buf_str(&informer->mirror.cursor)))
-        go_on(informer, WATCH, 0);
+        resume(informer);
     else
         go_on(informer, LIST, 0);
 }
 
 static void end_watch(struct cor_informer *informer)
 {
-    uint64_t lasted_ms = cor_loop_now_ms(informer->options.loop) - informer->watch_started_ms;
     if (informer->scanner.partial.len > 0) {
         go_on(informer, CHECK, backoff_ms(informer));
-    } else if (informer->has_seen_event || lasted_ms >= HEALTHY_WATCH_MS) {
+    } else if (informer->has_seen_event || lasted_ms(informer) >= HEALTHY_WATCH_MS) {
+        log_recovery(informer);
         informer->expiries = 0;
         go_on(informer, WATCH, 0);
     } else {
@@ -326,6 +385,7 @@ static void on_done(void *arg, const struct cor_response *response)
 {
     struct cor_informer *informer = arg;
     informer->call = NULL;
+    informer->limits_silence = response->limits_silence;
     if (informer->stream_error.code != COR_OK)
         recover(informer, &informer->stream_error, response);
     else if (response->error.code != COR_OK)
@@ -365,6 +425,7 @@ struct cor_informer *cor_informer_new(const struct cor_informer_options *options
     cor_timer_init(&informer->pause, options->loop, start_phase, informer);
     cor_timer_init(&informer->lead_check, options->loop, check_leads, informer);
     cor_timer_init(&informer->acceptance, options->loop, check_acceptance, informer);
+    cor_timer_init(&informer->grace, options->loop, end_grace, informer);
     go_on(informer, LIST, 0);
     return informer;
 }
@@ -377,6 +438,7 @@ void cor_informer_free(struct cor_informer *informer)
     cor_timer_stop(&informer->pause);
     cor_timer_stop(&informer->lead_check);
     cor_timer_stop(&informer->acceptance);
+    cor_timer_stop(&informer->grace);
     cor_scanner_release(&informer->scanner);
     cor_mirror_release(&informer->mirror);
     cor_store_free(informer->mirror.store);
@@ -405,6 +467,26 @@ bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t d
 {
     return cor_informer_is_failing(informer) &&
            cor_loop_now_ms(informer->options.loop) - informer->adrift_since_ms > duration_ms;
+}
+
+bool cor_informer_is_cut_off(const struct cor_informer *informer)
+{
+    return informer->is_cut_off;
+}
+
+size_t cor_informer_resumptions(const struct cor_informer *informer)
+{
+    return informer->resumptions;
+}
+
+void cor_informer_recall(struct cor_informer *informer)
+{
+    struct cor_loop *loop = informer->options.loop;
+    if (!informer->is_cut_off)
+        return;
+    cor_timer_hasten(&informer->grace, RECALL_GRACE_MS);
+    if (cor_timer_is_running(&informer->pause) && cor_loop_now_ms(loop) >= informer->asked_until_ms)
+        cor_timer_hasten(&informer->pause, cor_loop_random(loop, RECALL_SPREAD_MS));
 }
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)

@@ -29,7 +29,7 @@ struct cor_informer_options {
 
     /* Neither may free the informer, or start or cancel a request. */
     cor_change_fn *on_change;
-    void (*on_state)(void *arg);
+    void (*on_state)(void *arg); /* also when it is cut off, and when that ends or it resumes */
     void *arg;
 };
 
@@ -47,6 +47,18 @@ bool cor_informer_is_failing(const struct cor_informer *informer);
 
 /* Whether it is failing, and no list or watch has worked for that long. */
 bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t duration_ms);
+
+/*
+ * Whether it is synced but has lost the server, which may come back from a backup with objects that
+ * the store lacks. It ends when the informer resumes, or 15 s after cor_informer_recall().
+ */
+bool cor_informer_is_cut_off(const struct cor_informer *informer);
+
+/* How often it has ended a list, or found that it can watch on after a break. */
+size_t cor_informer_resumptions(const struct cor_informer *informer);
+
+/* Says that the server answers. If it is cut off, it tries again within a second. */
+void cor_informer_recall(struct cor_informer *informer);
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 

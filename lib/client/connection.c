@@ -8,6 +8,9 @@
  * request, and a channel on which any request times out unanswered is thrown away whole. A
  * proxied request that does so only has its channel probed at once.
  *
+ * Over HTTP/1 each transfer has a connection to itself, and a probe proves nothing about it. There
+ * each transfer's own silence is limited, and one that reaches the limit takes all channels along.
+ *
  * A channel keeps the certificates that it was opened with. Once they change it takes no new
  * transfer, and is closed after its last, so that a rotation breaks off no write and no watch.
  */
@@ -28,7 +31,7 @@ enum {
     CHANNEL_CAPACITY = 90, /* the server allows 100 streams on a connection */
     MOST_SPARES = 16,
     DEFAULT_TIMEOUT_MS = 65000,
-    QUIET_MS = 30000,
+    QUIET_MS = 20000, /* so that two channels found silent in turn take under a minute */
     PROBE_TIMEOUT_MS = 15000,
     STALL_MS = 20,
 };
@@ -44,6 +47,7 @@ struct cor_connection {
     struct cor_chain waiting; /* transfers, for credentials */
     struct cor_timer admission;
     struct cor_chain spares; /* finished transfers, whose easy handles are set up already */
+    bool is_http1;           /* by the latest response */
 };
 
 enum traffic {
@@ -72,6 +76,7 @@ struct cor_transfer {
     uint64_t credentials_version;
     struct cor_exchange exchange;
     struct cor_timer deadline;
+    struct cor_timer silence;
     struct cor_timer stall;
 };
 
@@ -89,6 +94,7 @@ static void transfer_free(struct cor_transfer *transfer)
 static void detach(struct cor_transfer *transfer)
 {
     cor_timer_stop(&transfer->deadline);
+    cor_timer_stop(&transfer->silence);
     cor_timer_stop(&transfer->stall);
     if (!transfer->channel) {
         cor_chain_remove(&transfer->connection->waiting, &transfer->link);
@@ -123,6 +129,14 @@ static void suspect_all(struct cor_connection *connection)
     }
 }
 
+static void condemn_all(void *arg)
+{
+    struct cor_connection *connection = arg;
+    cor_log_debug("dropping all connections for a silent one", "server", connection->endpoint.url);
+    cor_vec_each (struct channel, channel, &connection->channels)
+        condemn(channel);
+}
+
 static void log_warnings(struct cor_connection *connection, const struct cor_exchange *exchange)
 {
     const char *header;
@@ -134,7 +148,10 @@ static void probe(struct channel *channel);
 
 static void note_silence(struct channel *channel, const struct cor_request *request)
 {
-    if (!request->is_proxied) {
+    /* An urgent request has so little patience that a slow server is the likelier cause. */
+    if (channel->connection->is_http1 && !request->is_proxied && !request->is_urgent) {
+        condemn_all(channel->connection);
+    } else if (!request->is_proxied) {
         cor_log_debug("dropping a silent connection", "server", channel->connection->endpoint.url);
         condemn(channel);
         suspect_all(channel->connection);
@@ -155,17 +172,31 @@ static void heed(const struct cor_transfer *transfer, bool is_probe, struct cor_
             cor_credentials_replace(&connection->credentials, transfer->credentials_version);
 }
 
+/*
+ * A timeout before our deadline is libcurl's, for connecting. Over HTTP/1 dozens connect at once,
+ * and on a slow link those that have made it must not start over for one that has not.
+ */
+static bool is_left_unanswered(const struct cor_transfer *transfer)
+{
+    bool was_connecting = cor_timer_is_running(&transfer->deadline);
+    return !transfer->exchange.is_answered && !(was_connecting && transfer->connection->is_http1);
+}
+
 static void finish(struct cor_transfer *transfer, CURLcode result)
 {
     struct channel *channel = transfer->channel;
     struct cor_connection *connection = channel->connection;
     struct cor_exchange *exchange = &transfer->exchange;
+    bool has_met_silence = result == CURLE_OPERATION_TIMEDOUT && is_left_unanswered(transfer);
     detach(transfer);
-    if (result == CURLE_OPERATION_TIMEDOUT && !exchange->is_answered && !channel->is_condemned)
+    if (has_met_silence && !channel->is_condemned)
         note_silence(channel, &exchange->request);
 
     struct cor_response response;
     cor_exchange_conclude(exchange, result, &response);
+    if (exchange->is_answered)
+        connection->is_http1 = cor_exchange_is_http1(exchange);
+    response.limits_silence = connection->is_http1;
     if (!exchange->request.is_proxied)
         heed(transfer, transfer == channel->probe, &response);
     exchange->request.on_done(exchange->request.arg, &response);
@@ -202,6 +233,14 @@ static void on_deadline(void *arg)
         turn_away(transfer, "timed out waiting for the credential plugin");
 }
 
+static void limit_silence(struct cor_transfer *transfer)
+{
+    if (transfer->connection->is_http1 && !transfer->exchange.request.is_proxied)
+        cor_timer_start(&transfer->silence, COR_SILENCE_LIMIT_S * UINT64_C(1000));
+    else
+        cor_timer_stop(&transfer->silence);
+}
+
 static void postpone_probe(struct channel *channel)
 {
     channel->probe_due_ms = cor_loop_now_ms(channel->connection->loop) + QUIET_MS;
@@ -211,6 +250,7 @@ static void on_heard(struct cor_exchange *exchange)
 {
     struct cor_transfer *transfer = cor_container_of(exchange, struct cor_transfer, exchange);
     postpone_probe(transfer->channel);
+    limit_silence(transfer);
     if (exchange->looks_complete && !exchange->request.is_watch)
         cor_timer_start(&transfer->stall, STALL_MS);
 }
@@ -239,6 +279,7 @@ static struct cor_transfer *transfer_new(struct cor_connection *connection,
         transfer->connection = connection;
         cor_exchange_init(&transfer->exchange, &connection->endpoint, on_heard);
         cor_timer_init(&transfer->deadline, connection->loop, on_deadline, transfer);
+        cor_timer_init(&transfer->silence, connection->loop, condemn_all, connection);
         cor_timer_init(&transfer->stall, connection->loop, on_stall, transfer);
     }
     transfer->exchange.request = *request;
@@ -254,6 +295,7 @@ static void send_on(struct channel *channel, struct cor_transfer *transfer)
     transfer->channel = channel;
     transfer->credentials_version = cor_credentials_version(credentials);
     cor_chain_append(&channel->transfers, &transfer->link);
+    limit_silence(transfer);
     cor_exchange_prepare(&transfer->exchange, credentials->header, &channel->certificates);
     curl_multi_add_handle(channel->multi.handle, transfer->exchange.easy);
 }

@@ -318,6 +318,13 @@ const char *cor_exchange_header(const struct cor_exchange *exchange, const char 
     return header ? header->value : NULL;
 }
 
+bool cor_exchange_is_http1(const struct cor_exchange *exchange)
+{
+    long version = 0;
+    curl_easy_getinfo(exchange->easy, CURLINFO_HTTP_VERSION, &version);
+    return version == CURL_HTTP_VERSION_1_0 || version == CURL_HTTP_VERSION_1_1;
+}
+
 void cor_exchange_conclude(const struct cor_exchange *exchange, CURLcode result,
                            struct cor_response *response)
 {

@@ -45,6 +45,9 @@ void cor_exchange_prepare(struct cor_exchange *exchange, const char *authorizati
 const char *cor_exchange_header(const struct cor_exchange *exchange, const char *name,
                                 size_t index);
 
+/* Whether the response, which must have begun, came over HTTP/1. */
+bool cor_exchange_is_http1(const struct cor_exchange *exchange);
+
 /* Fills `response` with what has arrived and what `result` means. It borrows from the exchange. */
 void cor_exchange_conclude(const struct cor_exchange *exchange, CURLcode result,
                            struct cor_response *response);

@@ -7,6 +7,10 @@
 
 #include <coracle/error.h>
 
+enum {
+    COR_SILENCE_LIMIT_S = 35 /* the server gives a write up after 34 s */
+};
+
 /* Borrowed until the callback returns. */
 struct cor_response {
     int status; /* 0 if no status line arrived */
@@ -22,6 +26,12 @@ struct cor_response {
     uint64_t retry_after_ms;  /* 0 if the header is absent or unusable */
     const char *etag;         /* or NULL */
     bool has_new_credentials; /* after a 401: a resend would carry other ones */
+
+    /*
+     * The server speaks HTTP/1, where nothing shows whether a quiet request's connection lives. So
+     * any request, also a watch, is given up after COR_SILENCE_LIMIT_S without a byte.
+     */
+    bool limits_silence;
 };
 
 /* Everything that a request points to must stay valid until it is done or cancelled. */

@@ -272,6 +272,13 @@ static void record_new_warnings(struct cor_pass *pass)
     record(pass, &news);
 }
 
+static bool is_hindered(const struct cor_step *step)
+{
+    return step->code == COR_E_UNAVAILABLE || step->code == COR_E_THROTTLED ||
+           step->code == COR_E_UNAUTHORIZED || step->code == COR_E_FORBIDDEN ||
+           step->code == COR_E_NOT_FOUND || has_met_conflict(step);
+}
+
 static void weigh(struct cor_pass *pass, const struct cor_step *step,
                   struct cor_pass_result *result)
 {
@@ -282,6 +289,7 @@ static void weigh(struct cor_pass *pass, const struct cor_step *step,
         return;
     }
     result->needs_retry |= step->code != COR_E_INVALID;
+    result->is_hindered |= is_hindered(step);
     result->is_inconclusive |= cor_step_is_put_off(step) || step->code == COR_E_BUG;
     if (!has_met_conflict(step) || !cor_step_is_put_off(step))
         cor_push(result->failures, cor_str_new(step->message));

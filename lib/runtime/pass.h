@@ -46,6 +46,7 @@ bool cor_history_is_empty(const struct cor_history *history);
 
 struct cor_pass_result {
     bool needs_retry;
+    bool is_hindered; /* by something that may pass with no change to any object that we watch */
     bool has_recheck;
     uint64_t recheck_ms;
     uint64_t cpu_ms;      /* what planning and reporting cost; see cor_loop_cpu_ms() */

@@ -5,10 +5,15 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     FIRST_RETRY_MS = 5,
     LONGEST_RETRY_MS = 1000 * 1000,
+    LONGEST_HINDERED_MS = 30000,
+    LONG_WAIT_MS = 5000,
+    RECALLED_RETRY_MS = 500,
+    RECALL_GAP_MS = 30000,
     RETRY_SPACING_MS = 100,
     RETRY_BURST = 100,
     COSTLY_MS = 50,
@@ -18,14 +23,17 @@ enum {
 
 /* A key has an item only while there is something to remember about it. */
 struct item {
-    struct cor_link link; /* in the line, or among the active */
+    struct cor_link link; /* in the line, or among the active or the hindered */
     struct cor_queue *queue;
     struct cor_timer delay;
     struct cor_timer rest;
     double since_seconds; /* when it joined the line, or became active */
-    uint32_t retry_ms;    /* after its last failure; 0 since a success */
-    bool is_wanted;       /* in line, or to be once it is neither active nor resting */
+    uint64_t taken_ms;
+    uint32_t retry_ms; /* after its last failure; 0 since a success */
+    bool is_wanted;    /* in line, or to be once it is neither active nor resting */
     bool is_active;
+    bool is_hindered;   /* and waits for its retry */
+    bool was_held_long; /* by a hindrance, before this turn */
     char key[];
 };
 
@@ -35,15 +43,21 @@ struct cor_queue {
     struct cor_map items;
     struct cor_chain line;
     struct cor_chain active;
+    struct cor_chain hindered;
     uint64_t retries_paid_until_ms;
+    struct cor_timer recall;
+    uint64_t recall_allowed_ms;
     struct cor_queue_stats stats;
 };
+
+static void recall_now(void *arg);
 
 struct cor_queue *cor_queue_new(struct cor_loop *loop, struct cor_timer *ready)
 {
     struct cor_queue *queue = cor_alloc(sizeof *queue);
     queue->loop = loop;
     queue->ready = ready;
+    cor_timer_init(&queue->recall, loop, recall_now, queue);
     return queue;
 }
 
@@ -57,6 +71,7 @@ void cor_queue_free(struct cor_queue *queue)
         free(item);
     }
     cor_map_release(&queue->items);
+    cor_timer_stop(&queue->recall);
     free(queue);
 }
 
@@ -78,6 +93,9 @@ static void line_up(struct item *item)
 static void want(void *arg)
 {
     struct item *item = arg;
+    if (item->is_hindered)
+        cor_chain_remove(&item->queue->hindered, &item->link);
+    item->is_hindered = false;
     if (!item->is_wanted && !item->is_active && !cor_timer_is_running(&item->rest))
         line_up(item);
     item->queue->stats.adds += !item->is_wanted;
@@ -133,6 +151,7 @@ const char *cor_queue_take(struct cor_queue *queue)
     cor_timer_stop(&item->delay);
     item->is_wanted = false;
     item->is_active = true;
+    item->taken_ms = cor_loop_now_ms(queue->loop);
     cor_chain_append(&queue->active, &item->link);
     clock_out(item, &queue->stats.waits);
     return item->key;
@@ -151,15 +170,54 @@ static uint64_t pay_for_retry_ms(struct cor_queue *queue)
                                                      : 0;
 }
 
-static void retry(struct item *item)
+static uint64_t backoff_ms(struct item *item, enum cor_turn turn)
 {
-    item->retry_ms = item->retry_ms ? 2 * item->retry_ms : FIRST_RETRY_MS;
-    if (item->retry_ms > LONGEST_RETRY_MS)
-        item->retry_ms = LONGEST_RETRY_MS;
+    item->retry_ms = item->retry_ms ? MIN(2 * item->retry_ms, LONGEST_RETRY_MS) : FIRST_RETRY_MS;
+    if (turn != COR_TURN_HINDERED)
+        return item->retry_ms;
+    uint64_t lasted_ms = cor_loop_now_ms(item->queue->loop) - item->taken_ms;
+    return MIN(item->retry_ms, LONGEST_HINDERED_MS - MIN(lasted_ms, LONGEST_HINDERED_MS));
+}
 
+static void retry(struct item *item, enum cor_turn turn)
+{
     /* A key that is about to have another turn anyway takes nothing from the bucket. */
-    uint64_t wait_ms = item->is_wanted ? 0 : pay_for_retry_ms(item->queue);
-    cor_timer_start(&item->delay, wait_ms > item->retry_ms ? wait_ms : item->retry_ms);
+    uint64_t paid_ms = item->is_wanted ? 0 : pay_for_retry_ms(item->queue);
+    uint64_t own_ms = backoff_ms(item, turn);
+    uint64_t wait_ms = MAX(paid_ms, own_ms);
+    cor_timer_start(&item->delay, wait_ms);
+
+    item->is_hindered = turn == COR_TURN_HINDERED && !item->is_wanted;
+    item->was_held_long = turn == COR_TURN_HINDERED && wait_ms >= LONG_WAIT_MS;
+    if (item->is_hindered)
+        cor_chain_append(&item->queue->hindered, &item->link);
+}
+
+static void succeed(struct item *item)
+{
+    if (item->was_held_long)
+        cor_queue_recall(item->queue);
+    item->was_held_long = false;
+    item->retry_ms = 0;
+}
+
+static void recall_now(void *arg)
+{
+    struct cor_queue *queue = arg;
+    queue->recall_allowed_ms = cor_loop_now_ms(queue->loop) + RECALL_GAP_MS;
+    queue->retries_paid_until_ms = 0; /* the retries that were paid for will not happen */
+    while (queue->hindered.first) {
+        struct item *item = cor_container_of(queue->hindered.first, struct item, link);
+        item->retry_ms = MIN(item->retry_ms, RECALLED_RETRY_MS);
+        item->was_held_long = false;
+        want(item);
+    }
+}
+
+void cor_queue_recall(struct cor_queue *queue)
+{
+    if (queue->hindered.len > 0)
+        cor_timer_start_at(&queue->recall, queue->recall_allowed_ms);
 }
 
 void cor_queue_charge(struct cor_queue *queue, const char *key, uint64_t cost_ms)
@@ -170,17 +228,17 @@ void cor_queue_charge(struct cor_queue *queue, const char *key, uint64_t cost_ms
         cor_timer_start(&item->rest, rest_ms < LONGEST_REST_MS ? rest_ms : LONGEST_REST_MS);
 }
 
-void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed)
+void cor_queue_finish(struct cor_queue *queue, const char *key, enum cor_turn turn)
 {
     struct item *item = cor_map_get(&queue->items, key);
     item->is_active = false;
     cor_chain_remove(&queue->active, &item->link);
     clock_out(item, &queue->stats.turns);
-    queue->stats.retries += has_failed;
-    if (has_failed)
-        retry(item);
+    queue->stats.retries += turn != COR_TURN_DONE;
+    if (turn == COR_TURN_DONE)
+        succeed(item);
     else
-        item->retry_ms = 0;
+        retry(item, turn);
 
     if (!cor_timer_is_running(&item->rest))
         move_on(item);

@@ -31,11 +31,21 @@ const char *cor_queue_take(struct cor_queue *queue);
  */
 void cor_queue_charge(struct cor_queue *queue, const char *key, uint64_t cost_ms);
 
+enum cor_turn {
+    COR_TURN_DONE,
+    COR_TURN_FAILED,
+    COR_TURN_HINDERED, /* it failed by something that may pass unannounced, such as an outage */
+};
+
 /*
  * A key that failed returns after 5 ms, doubling with each failure in a row to 1000 s; or later,
- * if the queue has had over 100 retries and goes on having over 10 a second.
+ * if the queue has had over 100 retries and goes on having over 10 a second. For a hindered key the
+ * doubling stops at 30 s from the start of its turn, and its success after a long wait is a recall.
  */
-void cor_queue_finish(struct cor_queue *queue, const char *key, bool has_failed);
+void cor_queue_finish(struct cor_queue *queue, const char *key, enum cor_turn turn);
+
+/* Gives every hindered key a turn, and short waits after it. Recalls are kept 30 s apart. */
+void cor_queue_recall(struct cor_queue *queue);
 
 size_t cor_queue_waiting(const struct cor_queue *queue);
 struct cor_queue_stats cor_queue_stats(const struct cor_queue *queue);

@@ -52,6 +52,8 @@ struct cor_worker {
     const struct cor_kind *missing; /* as last logged */
     bool wants_feeds;
     bool is_running;
+    bool is_cut_off;    /* one of its feeds is, so no pass begins */
+    size_t resumptions; /* of its feeds, at the last review */
     bool has_settled;
     struct cor_timer resync;
 };
@@ -210,9 +212,30 @@ static bool is_settled(const struct cor_worker *worker)
     return true;
 }
 
+/*
+ * Feeds come back from an outage one by one. A plan from an owner as it is now and its children as
+ * they were before a restore would make a second of each child that the backup brought back.
+ */
+static void review_contact(struct cor_worker *worker)
+{
+    bool is_cut_off = false;
+    size_t resumptions = 0;
+    cor_each_source (source, &worker->context.sources) {
+        is_cut_off |= cor_feed_is_cut_off(source->feed);
+        resumptions += cor_feed_resumptions(source->feed);
+    }
+    if (worker->is_cut_off && !is_cut_off)
+        cor_timer_hasten(worker->ready, 0);
+    if (resumptions > worker->resumptions)
+        cor_queue_recall(worker->queue);
+    worker->is_cut_off = is_cut_off;
+    worker->resumptions = resumptions;
+}
+
 void cor_worker_review(struct cor_worker *worker, bool may_write)
 {
     review_feeds(worker);
+    review_contact(worker);
 
     bool can_run = may_write && worker->wants_feeds;
     bool has_news = false;
@@ -255,6 +278,13 @@ static void forget(struct cor_worker *worker, const char *key)
         record_free(record);
 }
 
+static enum cor_turn turn_of(const struct cor_pass_result *result)
+{
+    if (!result->needs_retry)
+        return COR_TURN_DONE;
+    return result->is_hindered ? COR_TURN_HINDERED : COR_TURN_FAILED;
+}
+
 static void on_pass_done(void *arg, const struct cor_pass_result *result)
 {
     struct record *record = arg;
@@ -263,7 +293,7 @@ static void on_pass_done(void *arg, const struct cor_pass_result *result)
     if (result->has_recheck)
         cor_queue_add_after(worker->queue, record->key, result->recheck_ms);
     cor_queue_charge(worker->queue, record->key, result->cpu_ms);
-    cor_queue_finish(worker->queue, record->key, result->needs_retry);
+    cor_queue_finish(worker->queue, record->key, turn_of(result));
     if (worker->passes-- == PASS_LIMIT)
         cor_timer_hasten(worker->ready, 0);
 
@@ -293,7 +323,7 @@ static struct record *record_make(struct cor_worker *worker, const char *key)
 
 bool cor_worker_step(struct cor_worker *worker)
 {
-    if (!worker->is_running || worker->passes >= PASS_LIMIT)
+    if (!worker->is_running || worker->is_cut_off || worker->passes >= PASS_LIMIT)
         return false;
     cor_dependencies_settle(worker->context.sources.dependencies);
     const char *key = cor_queue_take(worker->queue);
@@ -302,7 +332,7 @@ bool cor_worker_step(struct cor_worker *worker)
 
     if (!cor_remit_covers(&worker->remit, key)) {
         forget(worker, key);
-        cor_queue_finish(worker->queue, key, false);
+        cor_queue_finish(worker->queue, key, COR_TURN_DONE);
         return true;
     }
 

@@ -14,6 +14,7 @@
 
 struct outcome {
     bool is_done;
+    bool limits_silence;
     int status;
     struct cor_error error;
     uint64_t retry_after_ms;
@@ -107,6 +108,7 @@ static void on_done(void *arg, const struct cor_response *response)
     ck_assert(!outcome->is_done);
     outcome->is_done = true;
     outcome->status = response->status;
+    outcome->limits_silence = response->limits_silence;
     outcome->error = response->error;
     outcome->retry_after_ms = response->retry_after_ms;
     snprintf(outcome->etag, sizeof outcome->etag, "%s", response->etag ?: "");
@@ -231,6 +233,18 @@ START_TEST(a_silent_timeout_fails_its_neighbours_and_later_requests_connect_anew
     warm_up(plain_get);
 }
 
+START_TEST(over_http_1_a_silent_request_takes_the_watches_along)
+{
+    warm_up(plain_get);
+    struct outcome watch;
+    struct outcome hasty;
+    start(&watch, (struct cor_request){.is_watch = true, .timeout_ms = 3600000});
+    start(&hasty, (struct cor_request){.timeout_ms = 1});
+    await(&hasty);
+    turn_briefly(loop);
+    ck_assert(watch.is_done && watch.limits_silence);
+}
+
 START_TEST(a_proxied_timeout_fails_nobody_else_and_has_the_server_probed)
 {
     warm_up(plain_get);
@@ -329,6 +343,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, a_reply_is_streamed_only_if_it_is_a_success, replies);
     tcase_add_test(tests, a_write_is_not_repeated_when_a_reused_connection_closes);
     tcase_add_test(tests, a_silent_timeout_fails_its_neighbours_and_later_requests_connect_anew);
+    tcase_add_test(tests, over_http_1_a_silent_request_takes_the_watches_along);
     tcase_add_test(tests, a_proxied_timeout_fails_nobody_else_and_has_the_server_probed);
     tcase_add_test(tests, a_proxied_reply_that_stalls_at_a_brace_is_nudged);
     tcase_add_test(tests, a_proxied_refusal_is_not_collected_without_end);

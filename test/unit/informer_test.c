@@ -177,6 +177,77 @@ START_TEST(a_server_that_went_back_in_time_is_listed_again)
 }
 END_TEST
 
+START_TEST(a_server_that_was_out_of_reach_is_listed_whatever_its_version)
+{
+    sync_one_pod();
+    reply((struct reply){0});
+    exchange(CHECK, 0, NULL);
+    ck_assert(cor_informer_is_cut_off(informer));
+    exchange(LIST, 200, PAGE("'resourceVersion':'99'", ));
+    ck_assert(!has("a") && !cor_informer_is_cut_off(informer));
+}
+END_TEST
+
+/* Ends with the next list under way, and the backoff at its longest. */
+static void fail_for_long(int status)
+{
+    sync_one_pod();
+    reply((struct reply){500});
+    for (int i = 0; i < 20; i++) {
+        ck_assert_uint_le(expect(LIST), 30000);
+        reply((struct reply){status});
+    }
+    ck_assert_uint_ge(expect(LIST), 15000);
+}
+
+START_TEST(a_refusal_is_tried_again_within_30_s_and_no_recall_hastens_it)
+{
+    fail_for_long(403);
+    reply((struct reply){403});
+    cor_informer_recall(informer);
+    ck_assert_uint_ge(expect(LIST), 15000);
+}
+END_TEST
+
+START_TEST(a_wait_for_a_reply_counts_as_a_pause)
+{
+    fail_for_long(0);
+    cor_loop_advance(loop, 35000);
+    reply((struct reply){0});
+    ck_assert_uint_lt(expect(LIST), 1600);
+}
+END_TEST
+
+START_TEST(a_recall_ends_the_pause_of_one_that_is_cut_off)
+{
+    fail_for_long(0);
+    reply((struct reply){0});
+    cor_informer_recall(informer);
+    ck_assert_uint_lt(expect(LIST), 1000);
+
+    reply((struct reply){429, .retry_after_ms = 9000});
+    cor_informer_recall(informer);
+    ck_assert_uint_ge(expect(LIST), 9000);
+}
+END_TEST
+
+START_TEST(where_silence_is_limited_watches_end_before_the_limit)
+{
+    script.limits_silence = true;
+    sync_one_pod();
+    reply((struct reply){429, STATUS(429, )});
+    for (int i = 0; i < 20; i++) {
+        expect(WATCH "10");
+        const struct cor_request *watch = script.pending.items[0];
+        long seconds = strtol(strrchr(watch->target, '=') + 1, NULL, 10);
+        ck_assert_int_le(seconds, COR_SILENCE_LIMIT_S - 10);
+        cor_loop_advance(loop, 20000);
+        reply((struct reply){200, ""});
+        ck_assert(!cor_informer_is_failing(informer));
+    }
+}
+END_TEST
+
 static const struct {
     struct reply reply;
     enum cor_informer_state state;
@@ -266,6 +337,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, pages_that_keep_expiring_give_way_to_one_reply);
     add_table_test(tests, how_a_watch_ends_decides_what_follows, endings);
     tcase_add_test(tests, a_server_that_went_back_in_time_is_listed_again);
+    tcase_add_test(tests, a_server_that_was_out_of_reach_is_listed_whatever_its_version);
+    tcase_add_test(tests, a_refusal_is_tried_again_within_30_s_and_no_recall_hastens_it);
+    tcase_add_test(tests, a_wait_for_a_reply_counts_as_a_pause);
+    tcase_add_test(tests, a_recall_ends_the_pause_of_one_that_is_cut_off);
+    tcase_add_test(tests, where_silence_is_limited_watches_end_before_the_limit);
     add_table_test(tests, a_failed_list_is_never_an_empty_one, first_failures);
     tcase_add_test(tests, a_watch_that_never_shows_our_write_is_replaced_by_a_list);
     tcase_add_test(tests, a_quiet_watch_that_stands_has_recovered);

@@ -45,11 +45,11 @@ START_TEST(a_key_waits_once_and_is_active_once)
     cor_queue_add(queue, "c");
     ck_assert_uint_eq(cor_queue_waiting(queue), 2);
 
-    cor_queue_finish(queue, "a", false);
+    cor_queue_finish(queue, "a", COR_TURN_DONE);
     take("b");
     take("c");
     take("a");
-    cor_queue_finish(queue, "a", false);
+    cor_queue_finish(queue, "a", COR_TURN_DONE);
     ck_assert_ptr_null(cor_queue_take(queue));
 }
 END_TEST
@@ -61,7 +61,7 @@ START_TEST(the_earliest_addition_wins)
     cor_queue_add_after(queue, "a", 900);
     ck_assert_uint_eq(take("a"), 100);
 
-    cor_queue_finish(queue, "a", true);
+    cor_queue_finish(queue, "a", COR_TURN_FAILED);
     cor_queue_add(queue, "a");
     ck_assert_uint_eq(take("a"), 0);
 }
@@ -72,14 +72,14 @@ START_TEST(retries_double_to_a_ceiling_until_a_success)
     cor_queue_add(queue, "a");
     take("a");
     for (int failures = 0; failures < 80; failures++) {
-        cor_queue_finish(queue, "a", true);
+        cor_queue_finish(queue, "a", COR_TURN_FAILED);
         ck_assert_uint_eq(take("a"), failures < 18 ? 5U << failures : 1000000);
     }
 
     cor_queue_add(queue, "a");
-    cor_queue_finish(queue, "a", false);
+    cor_queue_finish(queue, "a", COR_TURN_DONE);
     take("a");
-    cor_queue_finish(queue, "a", true);
+    cor_queue_finish(queue, "a", COR_TURN_FAILED);
     ck_assert_uint_eq(take("a"), 5);
 }
 END_TEST
@@ -89,7 +89,7 @@ START_TEST(many_failing_keys_are_retried_at_ten_a_second)
     for (int i = 0; i < 150; i++) {
         cor_auto_free char *key = cor_format("%d", i);
         cor_queue_add(queue, key);
-        cor_queue_finish(queue, cor_queue_take(queue), true);
+        cor_queue_finish(queue, cor_queue_take(queue), COR_TURN_FAILED);
     }
     cor_loop_advance(loop, 5);
     ck_assert_uint_eq(cor_queue_waiting(queue), 100);
@@ -98,10 +98,59 @@ START_TEST(many_failing_keys_are_retried_at_ten_a_second)
 }
 END_TEST
 
+START_TEST(a_hindered_key_has_a_turn_every_30_s)
+{
+    cor_queue_add(queue, "a");
+    take("a");
+    for (int failures = 0; failures < 30; failures++) {
+        cor_queue_finish(queue, "a", COR_TURN_HINDERED);
+        ck_assert_uint_eq(take("a"), failures < 13 ? 5U << failures : 30000);
+    }
+    cor_loop_advance(loop, 25000);
+    cor_queue_finish(queue, "a", COR_TURN_HINDERED);
+    ck_assert_uint_eq(take("a"), 5000);
+}
+END_TEST
+
+static void finish_all(enum cor_turn turn)
+{
+    for (const char *key; (key = cor_queue_take(queue));)
+        cor_queue_finish(queue, key, turn);
+}
+
+START_TEST(one_key_that_gets_through_recalls_the_hindered)
+{
+    for (int i = 0; i < 2000; i++) {
+        cor_auto_free char *key = cor_format("%d", i);
+        cor_queue_add(queue, key);
+    }
+    finish_all(COR_TURN_HINDERED);
+    cor_queue_add(queue, "refused");
+    finish_all(COR_TURN_FAILED);
+
+    cor_queue_add(queue, "0"); /* it has hardly waited, as after any conflict */
+    finish_all(COR_TURN_DONE);
+    cor_loop_advance(loop, 0);
+    ck_assert_uint_eq(cor_queue_waiting(queue), 0);
+
+    cor_queue_add(queue, "1999");
+    finish_all(COR_TURN_DONE);
+    cor_loop_advance(loop, 0);
+    ck_assert_uint_eq(cor_queue_waiting(queue), 1998);
+
+    finish_all(COR_TURN_HINDERED);
+    cor_queue_recall(queue);
+    cor_loop_advance(loop, 29999);
+    ck_assert_uint_lt(cor_queue_waiting(queue), 400);
+    cor_loop_advance(loop, 1);
+    ck_assert_uint_eq(cor_queue_waiting(queue), 1998);
+}
+END_TEST
+
 static void finish_at_cost(const char *key, uint64_t cost_ms, bool has_failed)
 {
     cor_queue_charge(queue, key, cost_ms);
-    cor_queue_finish(queue, key, has_failed);
+    cor_queue_finish(queue, key, has_failed ? COR_TURN_FAILED : COR_TURN_DONE);
 }
 
 START_TEST(a_key_rests_in_proportion_to_a_costly_turn)
@@ -149,6 +198,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_earliest_addition_wins);
     tcase_add_test(tests, retries_double_to_a_ceiling_until_a_success);
     tcase_add_test(tests, many_failing_keys_are_retried_at_ten_a_second);
+    tcase_add_test(tests, a_hindered_key_has_a_turn_every_30_s);
+    tcase_add_test(tests, one_key_that_gets_through_recalls_the_hindered);
     tcase_add_test(tests, a_key_rests_in_proportion_to_a_costly_turn);
     tcase_add_test(tests, a_rest_holds_up_no_other_key_and_loses_no_turn);
 }

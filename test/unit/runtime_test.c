@@ -296,6 +296,88 @@ START_TEST(a_refusal_is_reported_once_and_retried)
 }
 END_TEST
 
+static const int passing_refusals[] = {401, 403, 404, 429, 503};
+
+START_TEST(the_end_of_a_long_refusal_is_found_within_30_s)
+{
+    refusal = passing_refusals[_i];
+    put_note("'count':1");
+    cor_loop_advance(loop, 1400 * 1000);
+
+    refusal = 0;
+    cor_loop_advance(loop, 30000);
+    json_auto_t *page = stored_new("Page");
+    ck_assert_ptr_nonnull(page);
+}
+END_TEST
+
+START_TEST(the_first_to_reach_the_server_ends_the_waits_of_all)
+{
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+    for (int count = 1; count <= 10; count++) {
+        relay.unreachable = "/";
+        relay_cut(&relay);
+        cor_auto_free char *spec = cor_format("'count':%d", count);
+        put_note(spec);
+        assert_writes_within(600 * 1000, "");
+
+        relay.unreachable = NULL;
+        while (relay.transfers.len == 0)
+            ck_assert(cor_loop_step(loop, 30000));
+        assert_writes_within(1000, "create Page, status Note");
+    }
+}
+END_TEST
+
+START_TEST(nothing_is_planned_from_children_that_are_out_of_reach)
+{
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+    relay.unreachable = "/pages";
+    relay_cut(&relay);
+
+    /* As a backup would bring it back. */
+    json_auto_t *note = stored_new("Note");
+    json_auto_t *page = cor_child_new(note, &page_kind, "restored");
+    cor_set_label(page, "ours", "yes");
+    cor_server_put(server, page);
+    put_note("'count':1");
+    assert_writes_within(5000, "");
+
+    relay.unreachable = NULL;
+    assert_writes_within(30000, "status Note");
+}
+END_TEST
+
+START_TEST(a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever)
+{
+    cor_server_serve(server, &font_kind, true);
+    cor_loop_advance(loop, 0);
+    relay.unreachable = "/fonts";
+    relay_cut(&relay);
+    put_note("'count':1");
+    assert_writes_within(20000, "create Page, status Note");
+}
+END_TEST
+
+START_TEST(a_conflict_is_retried_as_soon_as_the_cache_has_caught_up)
+{
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+    put_note("'count':1");
+    assert_writes_within(0, "create Page, status Note");
+    refusal = 409;
+    put_note("'count':0");
+    cor_loop_advance(loop, 42000);
+
+    refusal = 0;
+    relay_cut(&relay);
+    cor_loop_advance(loop, 2000);
+    ck_assert_ptr_null(stored_new("Page"));
+}
+END_TEST
+
 static void fail_one_group(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
 {
     struct cor_error err;
@@ -695,6 +777,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, late_events_double_nothing);
     tcase_add_test(tests, a_lost_reply_doubles_nothing);
     tcase_add_loop_test(tests, a_refusal_is_reported_once_and_retried, 0, 2);
+    add_table_test(tests, the_end_of_a_long_refusal_is_found_within_30_s, passing_refusals);
+    tcase_add_test(tests, the_first_to_reach_the_server_ends_the_waits_of_all);
+    tcase_add_test(tests, nothing_is_planned_from_children_that_are_out_of_reach);
+    tcase_add_test(tests, a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever);
+    tcase_add_test(tests, a_conflict_is_retried_as_soon_as_the_cache_has_caught_up);
     tcase_add_test(tests, a_failure_stops_its_own_group_alone);
     tcase_add_test(tests, an_invalid_object_gets_a_status_and_no_retry);
     tcase_add_test(tests, a_conflict_is_quiet_unless_it_lasts);

@@ -209,8 +209,8 @@ START_TEST(a_queue_knows_what_waits_and_what_is_under_way)
     ck_assert_double_ge(stats.unfinished_seconds, stats.longest_seconds);
     ck_assert_double_le(stats.unfinished_seconds, 2 * stats.longest_seconds);
 
-    cor_queue_finish(queue, "a", false);
-    cor_queue_finish(queue, "b", false);
+    cor_queue_finish(queue, "a", COR_TURN_DONE);
+    cor_queue_finish(queue, "b", COR_TURN_DONE);
     ck_assert_double_eq(cor_queue_stats(queue).unfinished_seconds, 0);
     cor_queue_free(queue);
     cor_timer_stop(&ready);

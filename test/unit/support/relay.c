@@ -11,6 +11,7 @@ struct relayed {
     struct cor_transfer *transfer;
     struct cor_buf held;
     bool is_forbidden;
+    bool is_broken;
 };
 
 static void relayed_free(struct relayed *relayed)
@@ -31,6 +32,13 @@ static bool on_data(void *arg, const char *data, size_t len)
     return true;
 }
 
+static bool loses_reply(struct relay *relay, const struct cor_request *request)
+{
+    bool is_lost = strcmp(request->method, "GET") != 0 && relay->replies_to_lose > 0;
+    relay->replies_to_lose -= is_lost;
+    return is_lost;
+}
+
 static void on_done(void *arg, const struct cor_response *response)
 {
     struct relayed *relayed = arg;
@@ -38,8 +46,7 @@ static void on_done(void *arg, const struct cor_response *response)
     struct cor_response shown = *response;
     if (relayed->is_forbidden) {
         shown = (struct cor_response){.status = 403, .body = ""};
-    } else if (strcmp(request.method, "GET") != 0 && relayed->relay->replies_to_lose > 0) {
-        relayed->relay->replies_to_lose--;
+    } else if (relayed->is_broken || loses_reply(relayed->relay, &request)) {
         shown = (struct cor_response){.body = ""};
         cor_fail(&shown.error, COR_E_UNAVAILABLE, "the link broke");
     }
@@ -55,10 +62,11 @@ static struct cor_transfer *start(struct cor_transport *transport,
     relayed->relay = relay;
     relayed->request = *request;
     relayed->is_forbidden = relay->forbidden && strstr(request->target, relay->forbidden);
+    relayed->is_broken = relay->unreachable && strstr(request->target, relay->unreachable);
     cor_vec_push(&relay->transfers, relayed);
 
     struct cor_request onward = *request;
-    onward.target = relayed->is_forbidden ? "/nowhere" : request->target;
+    onward.target = relayed->is_forbidden || relayed->is_broken ? "/nowhere" : request->target;
     onward.on_data = request->on_data ? on_data : NULL;
     onward.on_done = on_done;
     onward.arg = relayed;
@@ -82,6 +90,18 @@ void relay_init(struct relay *relay, struct cor_transport *server)
 void relay_release(struct relay *relay)
 {
     cor_vec_release(&relay->transfers);
+}
+
+void relay_cut(struct relay *relay)
+{
+    for (size_t i = relay->transfers.len; i-- > 0;) {
+        struct relayed *relayed = relay->transfers.items[i];
+        if (!relayed->request.is_watch)
+            continue;
+        relay->server->cancel(relay->server, relayed->transfer);
+        relayed->is_broken = true;
+        on_done(relayed, &(struct cor_response){0});
+    }
 }
 
 void relay_flush(struct relay *relay)

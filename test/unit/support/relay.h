@@ -10,14 +10,18 @@ struct relay {
     struct cor_transport *server;
     struct cor_vec transfers;
 
-    bool holds_events;      /* until relay_flush() */
-    const char *only_holds; /* if set, those of watches whose target has this in it */
-    int replies_to_lose;    /* of writes, which the server still carries out */
-    const char *forbidden;  /* requests whose target has this in it get a 403 */
+    bool holds_events;       /* until relay_flush() */
+    const char *only_holds;  /* if set, those of watches whose target has this in it */
+    int replies_to_lose;     /* of writes, which the server still carries out */
+    const char *forbidden;   /* requests whose target has this in it get a 403 */
+    const char *unreachable; /* and with this, no answer */
 };
 
 void relay_init(struct relay *relay, struct cor_transport *server);
 void relay_release(struct relay *relay);
+
+/* Breaks off every watch. The events that were held are lost. */
+void relay_cut(struct relay *relay);
 
 /* Delivers the watch events that were held, and holds no more. */
 void relay_flush(struct relay *relay);

@@ -61,6 +61,7 @@ void script_reply(struct script *script, const char *line, struct reply reply)
         .retry_after_ms = reply.retry_after_ms,
         .etag = reply.etag,
         .has_new_credentials = reply.status == 401 && script->has_new_credentials,
+        .limits_silence = script->limits_silence,
     };
     if (!reply.status || (is_streamed && !request.on_data(request.arg, body, strlen(body))))
         cor_fail(&response.error, COR_E_UNAVAILABLE, "the exchange broke off");

@@ -9,6 +9,7 @@ struct script {
     struct cor_transport transport;
     struct cor_vec pending;   /* of struct cor_request, oldest first */
     bool has_new_credentials; /* for every 401 to report */
+    bool limits_silence;      /* for every response to report */
 };
 
 struct reply {
