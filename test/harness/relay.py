@@ -6,6 +6,7 @@ only the frame headers, which is enough to tell one request from another.
 
 import asyncio
 import json
+import logging
 import ssl
 import threading
 import time
@@ -26,6 +27,9 @@ H2_END_STREAM, H2_ACK, H2_END_HEADERS = 1, 1, 4
 # Only a watch event starts like this; objects and lists start with their kind or version.
 WATCH_EVENT = b'{"type":"'
 EXPIRY = b'"code":410'
+
+# It warns of every write to a connection that the other side has just closed.
+logging.getLogger("asyncio").setLevel(logging.ERROR)
 
 
 class Piece(NamedTuple):
@@ -112,6 +116,8 @@ class Relay:
         self.sent = bytearray()  # All that clients have sent.
 
         self._cluster = cluster
+        self._tls = ssl.create_default_context(cafile=cluster.authority.certificate)
+        self._tls.set_alpn_protocols([protocol])
         self._connections: set[_Connection] = set()
         self._refusers: set[asyncio.StreamWriter] = set()
         self._doomed_text: bytes | None = None
@@ -189,9 +195,7 @@ class Relay:
         writer.transport.abort()
 
     async def _join(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        tls = ssl.create_default_context(cafile=self._cluster.authority.certificate)
-        tls.set_alpn_protocols([self.protocol])
-        server = await asyncio.open_connection("127.0.0.1", self._cluster.port, ssl=tls)
+        server = await asyncio.open_connection("127.0.0.1", self._cluster.port, ssl=self._tls)
         connection = _Connection(self, (reader, writer), server)
         self._connections.add(connection)
         try:

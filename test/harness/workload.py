@@ -204,9 +204,9 @@ class Workload:
         )
         for kind in (kinds.APPLICATION, kinds.HYBRID_DEPLOYABLE, kinds.ASSEMBLER):
             assert not [_name(each) for each in self._list(kind) if _is_deleted(each)]
+        outcomes = {_name(each): outcomes_of(each) for each in self._list(kinds.HYBRID_DEPLOYABLE)}
         for batch in self.values:
-            deployable = self._api.find(kinds.HYBRID_DEPLOYABLE, self.namespace, f"rates-{batch}")
-            assert list(outcomes_of(deployable or {}).values()) == ["Propagated"], deployable
+            assert list(outcomes[f"rates-{batch}"].values()) == ["Propagated"], outcomes
 
     def check_assemblies(self) -> None:
         templates = [
