@@ -421,7 +421,8 @@ struct cor_informer *cor_informer_new(const struct cor_informer_options *options
 {
     struct cor_informer *informer = cor_alloc(sizeof *informer);
     informer->options = *options;
-    informer->mirror.store = cor_store_new(options->indexes, options->on_change, options->arg);
+    informer->mirror.store =
+        cor_store_new(options->kind, options->indexes, options->on_change, options->arg);
     cor_timer_init(&informer->pause, options->loop, start_phase, informer);
     cor_timer_init(&informer->lead_check, options->loop, check_leads, informer);
     cor_timer_init(&informer->acceptance, options->loop, check_acceptance, informer);

@@ -18,16 +18,18 @@ struct filing {
 };
 
 struct cor_store {
+    const char *kind;
     struct cor_map entries;
     struct cor_vec filings;
     cor_change_fn *on_change;
     void *arg;
 };
 
-struct cor_store *cor_store_new(const struct cor_vec *indexes, cor_change_fn *on_change, void *arg)
+struct cor_store *cor_store_new(const char *kind, const struct cor_vec *indexes,
+                                cor_change_fn *on_change, void *arg)
 {
     struct cor_store *store = cor_alloc(sizeof *store);
-    *store = (struct cor_store){.on_change = on_change, .arg = arg};
+    *store = (struct cor_store){.kind = kind, .on_change = on_change, .arg = arg};
     cor_vec_each (const struct cor_index, index, indexes) {
         struct filing *filing = cor_alloc(sizeof *filing);
         filing->index = index;
@@ -105,9 +107,9 @@ static void place_by_value(void *arg, const char *value)
     placement->apply(placement->filing, cor_buf_str(&name), placement->entry);
 }
 
-static void place_by_computed_values(struct placement *placement)
+static void place_by_computed_values(struct placement *placement, const char *kind)
 {
-    json_auto_t *object = cor_entry_object_new(placement->entry, "", "");
+    json_auto_t *object = cor_entry_object_new(placement->entry, "", kind);
     json_auto_t *values = cor_array_new();
     placement->filing->index->compute(object, values);
     cor_each (value, values)
@@ -128,7 +130,7 @@ static void for_each_bucket(struct cor_store *store, const struct cor_entry *ent
         if (index == &cor_index_controller)
             cor_field_visit("uid", controller, place_by_value, &placement);
         else if (index->compute)
-            place_by_computed_values(&placement);
+            place_by_computed_values(&placement, store->kind);
         else if (index->field)
             cor_field_visit(index->field, text, place_by_value, &placement);
         else

@@ -17,8 +17,12 @@ typedef void cor_change_fn(void *arg, const struct cor_entry *before,
 
 struct cor_store;
 
-/* `indexes` holds const struct cor_index. `on_change` may read the store, but not change it. */
-struct cor_store *cor_store_new(const struct cor_vec *indexes, cor_change_fn *on_change, void *arg);
+/*
+ * Borrows `kind`, the name of its objects' kind. `indexes` holds const struct cor_index.
+ * `on_change` may read the store, but not change it.
+ */
+struct cor_store *cor_store_new(const char *kind, const struct cor_vec *indexes,
+                                cor_change_fn *on_change, void *arg);
 void cor_store_free(struct cor_store *store);
 
 const struct cor_entry *cor_store_get(const struct cor_store *store, const char *key);

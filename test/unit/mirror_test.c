@@ -43,7 +43,7 @@ static void set_up(void)
     cor_vec_push(&indexes, &by_variety);
     cor_vec_push(&indexes, &cor_index_controller);
     fields = cor_fields_new(COR_STRINGS("spec"));
-    mirror = (struct cor_mirror){.store = cor_store_new(&indexes, on_change, NULL)};
+    mirror = (struct cor_mirror){.store = cor_store_new("Pod", &indexes, on_change, NULL)};
 }
 
 static void tear_down(void)
