@@ -280,7 +280,10 @@ def unreadable_objects(trial: Trial, seconds: float) -> None:
     parent = kinds.HYBRID_DEPLOYABLE.new(namespace, f"rates-{min(workload.values)}")
     spoilt = "/spec/hybridtemplates/0/template/spoilt"
     trial.api.patch(parent, [{"op": "add", "path": spoilt, "value": BEYOND_64_BITS}])
-    eventually(lambda: trial.daemon.logs("leaving an unreadable object alone", kind="Deployable"), "a complaint")
+    eventually(
+        lambda: trial.daemon.logs("leaving an unreadable object alone", kind="Deployable"),
+        "a complaint",
+    )
 
     workload.edit()
     trial.converge()

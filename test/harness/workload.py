@@ -220,6 +220,8 @@ class Workload:
             if _name(template) in live
         ]
         self._expect(parts, lambda batch, _: {f"deployable part-{batch}": {"of": str(batch)}})
+        for part in parts:
+            assert list(outcomes_of(part.stored).values()) == ["Deployed"], part.stored
         for each in self._list(kinds.ASSEMBLER):
             assert each["status"]["phase"] == "Completed", each["status"]
 
