@@ -8,6 +8,7 @@
 #include <coracle/names.h>
 #include <coracle/yaml.h>
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -77,6 +78,15 @@ static const struct cor_kind *intended_kind(const struct reader *reader, const j
             return kind;
     }
     return NULL;
+}
+
+/* A kind with other characters is nobody's, however much it looks like one that we know. */
+static bool check_kind_name(const json_t *object, struct cor_error *err)
+{
+    const char *name = cor_kind_name(object);
+    while (isalnum((unsigned char)*name) || *name == '-')
+        name++;
+    return !*name || cor_fail(err, COR_E_INVALID, "'kind' must be of ASCII letters and digits");
 }
 
 static bool check_spelling(const json_t *object, const struct cor_kind *kind, struct cor_error *err)
@@ -152,6 +162,9 @@ static bool claim_identity(struct reader *reader, const json_t *object, const ch
 static bool add_object(struct reader *reader, json_t *object, const char *source,
                        struct cor_error *err)
 {
+    if (!check_kind_name(object, err))
+        return false;
+
     /* A misspelt or outdated kind would otherwise be skipped without a word. */
     const struct cor_kind *kind = declared_kind(reader, object) ?: intended_kind(reader, object);
     if (!*cor_name(object) || strpbrk(cor_name(object), "/%"))

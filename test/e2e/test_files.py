@@ -130,6 +130,7 @@ def unused_beside(workload):
     [
         ("apps/v1", "deployment", "'kind' must be spelled Deployment"),
         ("apps/v1", "Deploymnet", "'kind' must be spelled Deployment"),
+        ("apps/v1", "\uff2a\uff4f\uff42", "'kind' must be of ASCII letters and digits"),
         ("apps.tkestack.io/v1", "Tapp", "'kind' must be spelled TApp"),
         ("extensions/v1beta1", "Deployment", "'apiVersion' must be apps/v1"),
         ("apps/v1beta2", "StatefulSet", "'apiVersion' must be apps/v1"),
