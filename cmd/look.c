@@ -83,8 +83,8 @@ static bool open_files(struct cor_look *look, const struct cor_args *args,
     look->server = cor_server_new(look->loop);
     for (; *watches; watches++)
         cor_server_serve(look->server, (*watches)->kind, true);
-    cor_each (object, objects)
-        cor_server_put(look->server, object);
+    cor_each_edit (object, objects)
+        cor_ledger_put(cor_server_ledger(look->server), json_incref(object));
     look->client = cor_client_new(look->loop, cor_server_transport(look->server));
     look->namespaces[0] = options.ns;
     return true;
