@@ -222,6 +222,7 @@ static void add_seeds(json_t *seeds)
                      "[{name: client.authentication.k8s.io/exec, extension: {a: b}}]"));
     const char *const *users = COR_STRINGS(
         "token: t, as: a, as-uid: '1', as-groups: [g], as-user-extra: {a/b: [c]}",
+        "as: a, as-groups: [\"two\\nlines\"]",
         "username: u, password: p, tokenFile: token, auth-provider: {}",
         "client-certificate-data: aGk=, client-key-data: aGk=",
         ("exec: {command: ./login, args: [a], env: [{name: A, value: b}], interactiveMode: Never, "

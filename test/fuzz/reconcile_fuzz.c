@@ -70,6 +70,20 @@ static bool is_storable(const json_t *object, const struct cor_kind *kind)
            are_strings(cor_get(object, "metadata", "finalizers"), COR_ARRAY);
 }
 
+/* The garbage collector removes an object that knows its owner's UID but not its name. */
+static bool misnames_owner(const json_t *object, const json_t *objects)
+{
+    const json_t *reference = cor_controller_of(object);
+    cor_each (owner, objects) {
+        if (cor_is(reference, cor_uid(owner), "uid") &&
+            !(cor_is(reference, cor_name(owner), "name") &&
+              cor_is(reference, cor_kind_name(owner), "kind") &&
+              cor_is(reference, cor_get_str(owner, "apiVersion"), "apiVersion")))
+            return true;
+    }
+    return false;
+}
+
 struct run {
     const json_t *scene;
     struct cor_vec kinds; /* that the controllers declare */
@@ -95,8 +109,9 @@ static void set_scene(struct run *run, struct cor_sandbox *sandbox)
         if (cor_has(run->scene, "serve", name))
             cor_server_serve(server, kind, cor_get_bool(run->scene, true, "serve", name));
     }
-    cor_each (object, cor_get(run->scene, "objects")) {
-        if (is_storable(object, kind_of(run, object)))
+    const json_t *objects = cor_get(run->scene, "objects");
+    cor_each (object, objects) {
+        if (is_storable(object, kind_of(run, object)) && !misnames_owner(object, objects))
             cor_server_put(server, object);
     }
 }
@@ -110,7 +125,10 @@ static bool is_conditional(const struct cor_server_write *write)
 static int admit(void *arg, const struct cor_server_write *write, const char **message)
 {
     struct run *run = arg;
-    if (cor_str_equal(write->kind->name, "Event"))
+
+    /* A create is how a controller finds out about a stranger that its watch does not select. */
+    bool is_create = cor_str_equal(write->verb, "create");
+    if (cor_str_equal(write->kind->name, "Event") || (is_create && write->stored))
         return 0;
     cor_auto_free char *text =
         cor_format("%s %s %s", write->verb, write->kind->name, write->key.name);
@@ -120,8 +138,7 @@ static int admit(void *arg, const struct cor_server_write *write, const char **m
             return cor_as_int(status, 0) == 422 ? 422 : 403;
     }
 
-    require(cor_str_equal(write->verb, "create") || is_conditional(write), "%s has no precondition",
-            text);
+    require(is_create || is_conditional(write), "%s has no precondition", text);
     require(++run->writes < WRITE_LIMIT, "the writes never end: %s %s", text,
             json_dumps(write->body, 0));
     require(!run->is_restarted, "after a restart: %s %s", text, json_dumps(write->body, 0));
