@@ -334,7 +334,7 @@ START_TEST(nothing_is_planned_from_children_that_are_out_of_reach)
 {
     put_note("'count':0");
     assert_writes_within(0, "status Note");
-    relay.unreachable = "/pages";
+    relay.unreachable = "/pages?labelSelector";
     relay_cut(&relay);
 
     /* As a backup would bring it back. */
