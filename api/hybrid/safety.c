@@ -12,21 +12,16 @@ static bool check_listed(const struct cor_kind *kind, struct cor_error *err)
     return kind != NULL;
 }
 
-/* The version that is watched is asked for, so that a made-up one cannot hide the scope. */
-static bool is_cluster_scoped(const struct cor_view *view, const struct cor_kind *kind)
-{
-    struct cor_served_kind served;
-    struct cor_error err;
-    if (!hyb_is_served(view, kind))
-        return false;
-    return !cor_view_discover(view, cor_view_api_version(view, kind), kind->name, &served, &err) ||
-           !served.is_namespaced;
-}
-
 static bool check_untrusted(const struct cor_view *view, const char *requester,
                             const struct cor_kind *kind, const char *ns, struct cor_error *err)
 {
-    if (cor_str_equal(kind->group, "rbac.authorization.k8s.io") || is_cluster_scoped(view, kind))
+    /* The version that is watched is asked for, so that a made-up one cannot hide the scope. */
+    struct cor_served_kind served = {.is_namespaced = true};
+    if (hyb_is_served(view, kind) &&
+        !cor_view_discover(view, cor_view_api_version(view, kind), kind->name, &served, err))
+        return cor_blame(err, HYB_UNKNOWN_KIND);
+
+    if (cor_str_equal(kind->group, "rbac.authorization.k8s.io") || !served.is_namespaced)
         return hyb_fail(err, HYB_KIND_NOT_ALLOWED, "only a trusted namespace may use kind '%s'",
                         kind->name);
     if (!cor_str_equal(ns, requester))

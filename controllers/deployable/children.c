@@ -30,9 +30,15 @@ json_t *dpl_marked_new(const struct cor_view *view, struct cor_key key)
     return list;
 }
 
+static bool belongs_to(const json_t *object, const json_t *hdpl)
+{
+    return hyb_is_marked_by(object, hdpl) && !cor_controller_of(object) &&
+           !hyb_is_from_agent(object);
+}
+
 bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t *object)
 {
-    if (!hyb_is_marked_by(object, hdpl) || cor_controller_of(object) || hyb_is_from_agent(object))
+    if (!belongs_to(object, hdpl))
         return false;
     if (hyb_wrapper_kind_of(object))
         return hyb_cluster_in(view, cor_namespace(object)) != NULL;
@@ -53,6 +59,31 @@ json_t *dpl_children_new(const struct cor_view *view, const json_t *hdpl)
             cor_list_add(cor_edit_array(children, cor_namespace(object)), object);
     }
     return children;
+}
+
+static bool can_judge(const struct cor_view *view, const json_t *hdpl, const json_t *object,
+                      struct cor_error *err)
+{
+    if (hyb_wrapper_kind_of(object))
+        return hyb_check_clusters(view, err);
+
+    struct cor_served_kind served;
+    return hyb_check_hub(view, cor_namespace(hdpl), object, cor_namespace(object), &served, err) ||
+           err->code != COR_E_UNAVAILABLE;
+}
+
+bool dpl_check_children_known(const struct cor_view *view, const json_t *hdpl,
+                              struct cor_error *err)
+{
+    json_auto_t *marked = dpl_marked_new(view, cor_key_of(hdpl));
+    cor_each (object, marked) {
+        if (!belongs_to(object, hdpl) || cor_is_deleting(object) ||
+            can_judge(view, hdpl, object, err))
+            continue;
+        cor_auto_free char *key = hyb_key_new(object);
+        return cor_wrap(err, "cannot tell whether to delete %s '%s'", cor_kind_name(object), key);
+    }
+    return true;
 }
 
 bool dpl_is_copy(const json_t *child)

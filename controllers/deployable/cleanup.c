@@ -48,8 +48,14 @@ void dpl_plan_pruning(const struct dpl_pass *pass)
 void dpl_plan_teardown(const struct dpl_pass *pass)
 {
     delete_unwanted(pass, "its Deployable is being deleted");
-    if (!cor_plan_has_steps(pass->plan))
+    if (cor_plan_has_steps(pass->plan))
+        return;
+
+    struct cor_error err;
+    if (dpl_check_children_known(pass->view, pass->hdpl, &err))
         remove_finalizer(pass->plan, pass->hdpl);
+    else
+        cor_plan_refuse(pass->plan, DPL_OTHER, &err);
 }
 
 bool dpl_check_no_orphans(const struct cor_view *view, struct cor_key key, struct cor_error *err)

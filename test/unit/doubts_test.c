@@ -1,4 +1,4 @@
-/* A Deployable is deleted while the watch has yet to show the child whose reply was lost. */
+/* A Deployable is deleted after the reply to its child's create was lost, and the watch held. */
 #include "support/relay.h"
 #include "support/test.h"
 
@@ -52,7 +52,11 @@ static void set_up(void)
     cor_server_put(cor_sandbox_server(sandbox), hdpl);
     wait_ms(0);
     ck_assert(stored(&cor_kind_config_map, prices) && relay.replies_to_lose == 0);
+}
 
+static void delete_cart(void)
+{
+    json_auto_t *hdpl = cor_copy(stored(&cor_kind_hybrid_deployable, cart));
     cor_set_str(hdpl, "2030-01-01T00:00:00Z", "metadata", "deletionTimestamp");
     cor_server_put(cor_sandbox_server(sandbox), hdpl);
 }
@@ -75,12 +79,14 @@ static void assert_both_go(void)
 
 START_TEST(the_child_goes_before_the_finalizer)
 {
+    delete_cart();
     assert_both_go();
 }
 END_TEST
 
 START_TEST(a_create_that_lands_late_is_waited_for)
 {
+    delete_cart();
     json_auto_t *child = cor_copy(stored(&cor_kind_config_map, prices));
     cor_server_remove(cor_sandbox_server(sandbox), child);
     wait_ms(5000);
@@ -92,11 +98,27 @@ END_TEST
 
 START_TEST(the_finalizer_stays_while_the_child_cannot_be_read)
 {
+    delete_cart();
     relay.forbidden = "/configmaps/prices";
     wait_ms(15000);
     ck_assert_ptr_nonnull(stored(&cor_kind_hybrid_deployable, cart));
 
     relay.forbidden = NULL;
+    assert_both_go();
+}
+END_TEST
+
+START_TEST(the_finalizer_stays_while_discovery_fails_for_the_child)
+{
+    relay_flush(&relay);
+    relay.has_stale_core = true;
+    wait_ms(31000);
+    delete_cart();
+    wait_ms(15000);
+    ck_assert_ptr_nonnull(stored(&cor_kind_hybrid_deployable, cart));
+
+    relay.has_stale_core = false;
+    wait_ms(30000);
     assert_both_go();
 }
 END_TEST
@@ -107,4 +129,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_child_goes_before_the_finalizer);
     tcase_add_test(tests, a_create_that_lands_late_is_waited_for);
     tcase_add_test(tests, the_finalizer_stays_while_the_child_cannot_be_read);
+    tcase_add_test(tests, the_finalizer_stays_while_discovery_fails_for_the_child);
 }

@@ -1,6 +1,7 @@
 #include "support/relay.h"
 
 #include <coracle/buf.h>
+#include <coracle/json.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@ struct relayed {
     struct cor_buf held;
     bool is_forbidden;
     bool is_broken;
+    bool is_stale;
 };
 
 static void relayed_free(struct relayed *relayed)
@@ -39,12 +41,28 @@ static bool loses_reply(struct relay *relay, const struct cor_request *request)
     return is_lost;
 }
 
+static void add_as_stale(struct cor_buf *out, const struct cor_response *discovery)
+{
+    json_auto_t *groups =
+        cor_json_parse(discovery->body, discovery->body_len, &(struct cor_error){0});
+    cor_each_edit (group, cor_edit(groups, "items")) {
+        cor_each_edit (version, cor_edit(group, "versions"))
+            cor_set_str(version, "Stale", "freshness");
+    }
+    cor_json_write(out, groups);
+}
+
 static void on_done(void *arg, const struct cor_response *response)
 {
     struct relayed *relayed = arg;
     struct cor_request request = relayed->request;
     struct cor_response shown = *response;
-    if (relayed->is_forbidden) {
+    cor_auto_buf body = {0};
+    if (relayed->is_stale) {
+        add_as_stale(&body, response);
+        shown.body = body.data;
+        shown.body_len = body.len;
+    } else if (relayed->is_forbidden) {
         shown = (struct cor_response){.status = 403, .body = ""};
     } else if (relayed->is_broken || loses_reply(relayed->relay, &request)) {
         shown = (struct cor_response){.body = ""};
@@ -63,6 +81,7 @@ static struct cor_transfer *start(struct cor_transport *transport,
     relayed->request = *request;
     relayed->is_forbidden = relay->forbidden && strstr(request->target, relay->forbidden);
     relayed->is_broken = relay->unreachable && strstr(request->target, relay->unreachable);
+    relayed->is_stale = relay->has_stale_core && strcmp(request->target, "/api") == 0;
     cor_vec_push(&relay->transfers, relayed);
 
     struct cor_request onward = *request;

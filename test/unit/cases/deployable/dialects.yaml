@@ -144,3 +144,15 @@ steps:
   put: [east]
   advance: 31
   writes: [create ManifestWork *, delete ConfigMap prices]
+---
+case: the finalizer stays for a wrapper while no kind of cluster is served
+given: [east, rule, ruled]
+steps:
+- serve: {ManagedCluster.cluster.open-cluster-management.io: false}
+  advance: 31
+  failures: ["*the hub serves no kind of cluster"]
+- edit: {Deployable cart: {DIED: "2026-01-01T00:00:00Z"}}
+  failures: ["*cannot tell whether to delete ManifestWork 'east/*': the hub serves no kind of cluster"]
+- serve: {ManagedCluster.cluster.open-cluster-management.io: true}
+  advance: 31
+  writes: [delete ManifestWork *, update Deployable cart]
