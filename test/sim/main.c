@@ -12,6 +12,7 @@
 #include <registry.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct cor_flag seed_flag = {
     .name = "--seed",
@@ -157,7 +158,12 @@ static void run(struct campaign *campaign, uint64_t seed)
 
 static uint64_t number_of(const struct cor_args *args, const struct cor_flag *flag)
 {
-    return strtoull(cor_args_value(args, flag), NULL, 10);
+    const char *text = cor_args_value(args, flag);
+    if (!*text || text[strspn(text, "0123456789")]) {
+        fprintf(stderr, "%s takes a whole number\n", flag->name);
+        exit(2);
+    }
+    return strtoull(text, NULL, 10);
 }
 
 static void report(const struct campaign *campaign)
@@ -180,13 +186,17 @@ int main(int argc, char **argv)
         return 2;
     }
 
+    uint64_t first_seed = number_of(args, &seed_flag);
+    uint64_t runs = number_of(args, &runs_flag);
+    uint64_t step = number_of(args, &step_flag);
+
     cor_auto(cor_lineup) all = cor_lineup_new(cor_controllers, NULL, &err);
     lineup = cor_lineup_controllers(all);
     json_auto_t *families = families_new(FAMILIES);
     struct campaign campaign = {args, families};
-    for (uint64_t i = 0; i < number_of(args, &runs_flag); i++) {
+    for (uint64_t i = 0; i < runs; i++) {
         if (campaign.failures == 0 || cor_args_value(args, &keep_going_flag))
-            run(&campaign, number_of(args, &seed_flag) + i * number_of(args, &step_flag));
+            run(&campaign, first_seed + i * step);
     }
     report(&campaign);
     json_decref(campaign.story);

@@ -4,7 +4,7 @@
 
 enum bug planted_bug;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names. */
 #define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
 
 WRAP(cor_cache_learn);
@@ -39,4 +39,4 @@ enum cor_kind_state __wrap_cor_feed_state(const struct cor_feed *feed)
     bool pretends = planted_bug == UNSYNCED_IS_EMPTY && cor_feed_served(feed) == COR_SERVED_YES;
     return pretends ? COR_KIND_SYNCED : state;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */

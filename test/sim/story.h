@@ -9,6 +9,15 @@
  *     "set": OBJECT, "path", "value"
  *     "delete": OBJECT
  *     "serve": OBJECT, "value"        its CRD comes or goes
+ *
+ * A family has "objects" that are there from the start, some that may come "later", and
+ * "strangers". With "pods" its workloads get pods, and "finalizers" says that Coracle sets some.
+ * Each of its "moves" names an object, which it puts if that is absent:
+ *
+ *     "set": NAME, "path", "to"       to one of these values
+ *     "toggle": NAME                  deletes it
+ *     "recreate": NAME                deletes it and puts it back
+ *     "crd": NAME                     its CRD comes or goes; with "onceEmpty", after it has gone
  */
 #ifndef SIM_STORY_H
 #define SIM_STORY_H

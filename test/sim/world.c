@@ -60,6 +60,12 @@ static bool is_well(const struct world *world)
     return world->verdict->len == 0;
 }
 
+/* Whether a write has landed in this round after its sender had given it up. */
+static bool has_had_straggler(const struct world *world)
+{
+    return world->link.stragglers != world->stragglers;
+}
+
 /* The process. */
 
 static void start_process(void *arg)
@@ -116,28 +122,32 @@ static void check(struct world *world)
     world->changed_ms = now_ms(world);
     check_strangers(world);
 
-    /* Nothing can fence off a create that lands late. Its twin has only to go by the round's end.
-     */
-    if (world->has_created && world->link.stragglers == world->stragglers)
+    /* Nothing can fence off a create that lands late. Its twin must go by the round's end. */
+    if (world->has_created && !has_had_straggler(world))
         check_no_twins(world);
     world->has_created = false;
 }
 
 /* A change that alters the resource version, and nothing that a controller sees. */
-static int play_rival(void *arg, const struct cor_server_write *write, const char **message)
+static void play_rival(struct world *world, const json_t *stored)
+{
+    if (cor_annotation(stored, STRANGER) || !fault_strikes(world->faults, FAULT_CONFLICT))
+        return;
+    json_t *touched = cor_copy(stored);
+    cor_set_int(touched, (int64_t)version_of(world), "metadata", "managedFields");
+    cor_ledger_put(cor_server_ledger(world->server), touched);
+}
+
+static int before_write(void *arg, const struct cor_server_write *write, const char **message)
 {
     struct world *world = arg;
     (void)message;
     world->has_created |= cor_has(write->body, "metadata", "generateName");
-    if (write->stored && cor_str_equal(write->verb, "delete") &&
-        world->link.stragglers == world->stragglers)
+    if (!write->stored)
+        return 0;
+    if (cor_str_equal(write->verb, "delete") && !has_had_straggler(world))
         essence_note(world->deleted, write->stored);
-    if (write->stored && !cor_annotation(write->stored, STRANGER) &&
-        fault_strikes(world->faults, FAULT_CONFLICT)) {
-        json_t *touched = cor_copy(write->stored);
-        cor_set_int(touched, (int64_t)version_of(world), "metadata", "managedFields");
-        cor_ledger_put(cor_server_ledger(world->server), touched);
-    }
+    play_rival(world, write->stored);
     return 0;
 }
 
@@ -260,7 +270,10 @@ void world_play(struct world *world, const json_t *round)
     advance(world, dice_roll(&world->faults->dice, TICK_MS));
     lose_a_child(world, cor_get(round, "restores"));
 
-    /* Or uninstalling a kind would leave every finalizer stuck. */
+    /*
+     * A finalizer does not wait for children of a kind that is unserved, or uninstalling the kind
+     * would leave it stuck. So a deletion at such a time rightly ends another way.
+     */
     bool takes_unserved_for_gone = cor_has(world->family, "finalizers");
     const struct cor_kind *unserved =
         takes_unserved_for_gone && cor_has(round, "deletes") ? NULL : stop_serving_a_kind(world);
@@ -357,7 +370,7 @@ struct world *world_new(const json_t *family, struct faults *faults, struct cor_
             cor_server_serve(world->server, kind->successor, false);
     }
 
-    cor_server_on_write(world->server, play_rival, world);
+    cor_server_on_write(world->server, before_write, world);
     link_init(&world->link, world->loop, cor_server_transport(world->server), faults);
     cor_timer_init(&world->restart, world->loop, start_process, world);
     cor_timer_start(&world->restart, 0);
