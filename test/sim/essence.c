@@ -89,11 +89,9 @@ static int compare_types(const json_t *a, const json_t *b)
 static bool strip(json_t *json, int64_t generation)
 {
     cor_each_member (key, value, json) {
-        if (cor_is_among(key, incidental))
-            cor_unset(json, key);
-        else if (cor_str_equal(key, "observedGeneration"))
+        if (cor_str_equal(key, "observedGeneration"))
             cor_set_bool(json, cor_as_int(value, 0) == generation, key);
-        else if (strip((json_t *)value, generation))
+        else if (cor_is_among(key, incidental) || strip((json_t *)value, generation))
             cor_unset(json, key);
     }
     cor_each_edit (item, json)
