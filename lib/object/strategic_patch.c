@@ -113,16 +113,30 @@ static json_t *literal_new(const json_t *patch, enum omission omission)
 static bool merge_object(struct patcher *patcher, json_t *object, const json_t *patch,
                          const struct cor_merge_field *field);
 
+static bool is_plain(enum cor_type type)
+{
+    return type != COR_NULL && type != COR_ARRAY && type != COR_OBJECT;
+}
+
+/* Only a plain value can name an element: merging would change any other. */
+static bool check_name(const json_t *name, const char *key, struct cor_error *err)
+{
+    if (!name)
+        return cor_fail(err, COR_E_INVALID, "lacks '%s', by which this list is merged", key);
+    return is_plain(cor_type_of(name)) ||
+           cor_fail(err, COR_E_INVALID, "'%s' must be a plain value, not %s", key,
+                    cor_type_name(cor_type_of(name)));
+}
+
 static bool check_element(const json_t *item, const char *key, struct cor_error *err)
 {
     enum cor_type type = cor_type_of(item);
     if (!*key)
-        return (type != COR_NULL && type != COR_ARRAY && type != COR_OBJECT) ||
+        return is_plain(type) ||
                cor_fail(err, COR_E_INVALID, "must be a plain value, not %s", cor_type_name(type));
     if (type != COR_OBJECT)
         return cor_fail(err, COR_E_INVALID, "must be a mapping, not %s", cor_type_name(type));
-    return cor_has(item, key) || cor_is(item, "replace", PATCH) ||
-           cor_fail(err, COR_E_INVALID, "lacks '%s', by which this list is merged", key);
+    return cor_is(item, "replace", PATCH) || check_name(cor_get(item, key), key, err);
 }
 
 static bool check_elements(struct patcher *patcher, const json_t *list, const char *key)

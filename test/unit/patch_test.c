@@ -121,6 +121,8 @@ static const struct {
     {"[]", "a patch must be a mapping, not a list"},
     {"{'spec': " CONTAINER("'env': [" A ", {}]") "}",
      "'spec.containers[0].env[1]': lacks 'name', by which this list is merged"},
+    {"{'spec': {'containers': [{'name': {'a': null}}]}}",
+     "'spec.containers[0]': 'name' must be a plain value, not a mapping"},
     {"{'spec': {'containers': ['a']}}", "'spec.containers[0]': must be a mapping, not a string"},
     {"{'new': [{'$patch': 'remove'}]}", "'new[0].$patch': must be 'replace' or 'delete'"},
     {"{'$retainKeys': 'a'}", "'$retainKeys': must be a list"},
