@@ -11,7 +11,8 @@
 #define HASH_LABEL "controller.kubernetes.io/hash"
 
 enum {
-    STEM_LIMIT = 52 /* with a dash and ten digits, a name still fits in a label value */
+    COLLISION_LIMIT = 8,
+    STEM_LIMIT = 52, /* with a dash and ten digits, a name still fits in a label value */
 };
 
 static int64_t number_of(const json_t *revision)
@@ -59,6 +60,7 @@ static void quote_value(json_t *patch, const void *unused)
 static json_t *normal_form_new(const json_t *blueprint)
 {
     json_auto_t *quoted = cor_copy(blueprint);
+    cor_unset(quoted, "$patch"); /* in a revision, and in a spec that was pasted from one */
     cor_pattern_edit(quoted, "workloadTweaks[].tweaks.patches[]", quote_value, NULL);
     return cor_workload_normal_form_new(quoted);
 }
@@ -69,7 +71,6 @@ static bool records(const struct yas_set *set, const json_t *revision, const jso
         cor_copy(cor_get_object(revision, "data", "spec", set->shape->blueprint_key));
     if (!blueprint)
         return false;
-    cor_unset(blueprint, "$patch");
     if (set->shape->complete)
         set->shape->complete(set, blueprint);
     json_auto_t *recorded = normal_form_new(blueprint);
@@ -135,12 +136,16 @@ static char *name_new(const struct yas_set *set, const char *hash)
     return cor_format("%.*s-%s", yas_stem_len(set, STEM_LIMIT), cor_name(set->object), hash);
 }
 
+static int64_t reported_collisions(const struct yas_set *set)
+{
+    return (int32_t)cor_get_int(set->object, 0, "status", "collisionCount");
+}
+
 int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
                             const json_t *target)
 {
     json_auto_t *data = data_new(set);
-    for (int64_t count = (int32_t)cor_get_int(set->object, 0, "status", "collisionCount");;
-         count++) {
+    for (int64_t count = reported_collisions(set);; count++) {
         cor_auto_free char *hash = hash_new(data, count);
         cor_auto_free char *name = name_new(set, hash);
         struct cor_key key = {cor_namespace(set->object), name};
@@ -153,9 +158,22 @@ int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *s
 void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
                        struct cor_plan *plan)
 {
+    cor_plan_group(plan, "new revision", YAS_CREATE_REVISION);
+
+    /* No hash collides this often: our revisions are not stored as sent, and would never end. */
+    int64_t collisions = yas_collision_count(view, set, NULL);
+    if (collisions - reported_collisions(set) >= COLLISION_LIMIT) {
+        struct cor_error err;
+        cor_fail(&err, COR_E_INVALID,
+                 "%d revisions have the names for this template, and none records it",
+                 COLLISION_LIMIT);
+        cor_plan_fail(plan, &err);
+        return;
+    }
+
     json_auto_t *history = history_new(view, set);
     json_auto_t *data = data_new(set);
-    cor_auto_free char *hash = hash_new(data, yas_collision_count(view, set, NULL));
+    cor_auto_free char *hash = hash_new(data, collisions);
     cor_auto_free char *name = name_new(set, hash);
 
     json_auto_t *revision = cor_child_new(set->owner, &cor_kind_controller_revision, name);
@@ -163,8 +181,6 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
     cor_set_label(revision, HASH_LABEL, hash);
     cor_set_int(revision, next_number(history), "revision");
     cor_put(revision, cor_take(&data), "data");
-
-    cor_plan_group(plan, "new revision", YAS_CREATE_REVISION);
     cor_plan_create(plan, revision, "no revision records the set's template");
 }
 

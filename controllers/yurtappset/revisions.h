@@ -22,7 +22,7 @@ const json_t *yas_newest_revision(const struct cor_view *view, const struct yas_
 int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
                             const json_t *target);
 
-/* Creates the target, when there is none. */
+/* Creates the target, when there is none. Fails if name after name for it is taken. */
 void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
                        struct cor_plan *plan);
 

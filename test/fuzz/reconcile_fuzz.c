@@ -17,7 +17,7 @@
 enum {
     START_SECONDS = 1767225600, /* as in the cases */
     RETRY_MS = 20,              /* enough to get over a conflict between two controllers */
-    WRITE_LIMIT = 2000,         /* far beyond what an input has room to ask for */
+    WRITE_LIMIT = 500,          /* far beyond what an input has room to ask for */
     CONTROLLER_LIMIT = 16,
 };
 

@@ -67,3 +67,24 @@ steps:
   events: [Warning FailedRevisionProvision *the server says no*]
   expect:
     YurtAppSet web: {status.currentRevision: "", PROVISIONED.status: "False"}
+---
+case: a spec that was pasted from a revision, directive and all, gets one revision
+steps:
+- put: [north, {from: shop, spec.workload.$patch: replace}]
+  writes: [create ControllerRevision shop-*, create Deployment *]
+---
+case: revisions that are not stored as they were sent do not pile up
+given:
+- {from: revision, metadata.name: web-6b66454bd4, data: {}}
+- {from: revision, metadata.name: web-6b66454bd5, data: {}}
+- {from: revision, metadata.name: web-6b66454bd6, data: {}}
+- {from: revision, metadata.name: web-6b66454bd7, data: {}}
+- {from: revision, metadata.name: web-6b66454bd8, data: {}}
+- {from: revision, metadata.name: web-6b66454bd9, data: {}}
+- {from: revision, metadata.name: web-6b66454bdb, data: {}}
+- {from: revision, metadata.name: web-6b66454bdc, data: {}}
+steps:
+- put: [web]
+  events: [Warning FailedRevisionProvision *8 revisions have the names for this template*]
+  expect:
+    YurtAppSet web: {PROVISIONED.status: "False"}
