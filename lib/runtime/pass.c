@@ -199,6 +199,14 @@ static void ask_for_report(struct cor_pass *pass)
         cor_view_fault(pass->view, "a report cannot ask for more objects");
 }
 
+static void note_doubts(struct cor_pass *pass)
+{
+    if (!pass->context->controller->has_finalizer)
+        return;
+    cor_vec_each (const struct cor_step, step, &pass->plan->steps)
+        cor_doubts_note(&pass->history->doubts, step, cor_loop_now_ms(pass->context->loop));
+}
+
 static void plan_anew(struct cor_pass *pass)
 {
     cor_vec_each (const struct cor_step, step, &pass->plan->steps) {
@@ -219,6 +227,7 @@ static void expose_lasting_conflict(const struct cor_pass *pass, struct cor_step
 static void report(struct cor_pass *pass)
 {
     struct cor_plan *plan = pass->plan;
+    note_doubts(pass);
     if (any_step(plan, has_met_obstacle)) {
         plan_anew(pass);
         return;
@@ -320,10 +329,6 @@ static void age_loose_ends(struct cor_pass *pass, bool needs_retry)
 {
     struct cor_history *history = pass->history;
     uint64_t now_ms = cor_loop_now_ms(pass->context->loop);
-    if (pass->context->controller->has_finalizer) {
-        cor_vec_each (const struct cor_step, step, &pass->plan->steps)
-            cor_doubts_note(&history->doubts, step, now_ms);
-    }
     if (!has_loose_ends(history))
         return;
     if (needs_retry || history->forget_ms == 0)
