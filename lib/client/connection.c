@@ -25,6 +25,7 @@
 #include "client/warnings.h"
 
 #include <assert.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 enum {
@@ -34,6 +35,7 @@ enum {
     QUIET_MS = 20000, /* so that two channels found silent in turn take under a minute */
     PROBE_TIMEOUT_MS = 15000,
     STALL_MS = 20,
+    TRIM_DELAY_MS = 5000,
 };
 
 struct cor_connection {
@@ -48,6 +50,7 @@ struct cor_connection {
     struct cor_timer admission;
     struct cor_chain spares; /* finished transfers, whose easy handles are set up already */
     bool is_http1;           /* by the latest response */
+    struct cor_timer trim;
 };
 
 enum traffic {
@@ -182,6 +185,16 @@ static bool is_left_unanswered(const struct cor_transfer *transfer)
     return !transfer->exchange.is_answered && !(was_connecting && transfer->connection->is_http1);
 }
 
+/*
+ * After an outage every kind is listed at once, each with buffers of its own. By itself the
+ * allocator returns only the top of the heap, so the largest such burst would stay resident.
+ */
+static void trim_heap(void *arg)
+{
+    (void)arg;
+    malloc_trim(0);
+}
+
 static void finish(struct cor_transfer *transfer, CURLcode result)
 {
     struct channel *channel = transfer->channel;
@@ -191,6 +204,9 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
     detach(transfer);
     if (has_met_silence && !channel->is_condemned)
         note_silence(channel, &exchange->request);
+
+    if (exchange->request.on_data && !exchange->request.is_watch)
+        cor_timer_hasten(&connection->trim, TRIM_DELAY_MS);
 
     struct cor_response response;
     cor_exchange_conclude(exchange, result, &response);
@@ -482,6 +498,7 @@ struct cor_connection *cor_connection_new(struct cor_loop *loop,
     cor_auto(cor_connection) connection = cor_alloc(sizeof *connection);
     connection->transport = (struct cor_transport){start, cancel};
     cor_timer_init(&connection->admission, loop, admit_waiting, connection);
+    cor_timer_init(&connection->trim, loop, trim_heap, NULL);
     connection->loop = loop;
     return configure(connection, options, err) ? cor_take(&connection) : NULL;
 }
@@ -492,6 +509,7 @@ void cor_connection_free(struct cor_connection *connection)
         return;
     assert(connection->waiting.len == 0);
     cor_timer_stop(&connection->admission);
+    cor_timer_stop(&connection->trim);
     cor_vec_each (struct channel, channel, &connection->channels)
         channel_free(channel);
     cor_vec_release(&connection->channels);
