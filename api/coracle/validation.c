@@ -76,6 +76,7 @@ static bool check_dependencies(const json_t *spec, const char *own_name, struct 
 bool cor_app_service_validate(const json_t *service, struct cor_error *err)
 {
     json_auto_t *stored = cor_copy(service);
+    cor_unset(stored, "status"); /* ours to replace, whatever it holds */
     cor_schema_default(&cor_app_service_schema, stored);
 
     const json_t *spec = cor_get(stored, "spec");

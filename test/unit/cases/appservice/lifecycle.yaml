@@ -107,3 +107,9 @@ steps:
   expect: {AppService db: {RECONCILED.message: "'spec.configFiles[0].mountPath' is already in use"}}
 - edit: {AppService db: {spec.configFiles: null, spec.resources.requests.cpu: 1000m}}
   writes: [delete StatefulSet db, create StatefulSet db]
+---
+case: a malformed status is replaced, and does not make the spec invalid
+steps:
+- put: [{from: web, status: running}]
+  writes: [create Deployment web, create Service web]
+  expect: {AppService web: {status.phase: starting}}
