@@ -60,6 +60,18 @@ static void set_phase(const struct cor_view *view, json_t *status)
     }
 }
 
+/* The runtime does not write a status just to drop what is empty, so that is no change. */
+static json_t *substance_new(const json_t *status)
+{
+    json_t *substance = cor_object_new();
+    cor_each_member (key, value, status) {
+        bool is_collection = cor_as_array(value) || cor_as_object(value);
+        if (!is_collection || cor_len(value) > 0)
+            cor_set(substance, cor_get(value), key);
+    }
+    return substance;
+}
+
 void asm_report(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan)
 {
     const json_t *before = cor_get(assembler, "status");
@@ -69,7 +81,9 @@ void asm_report(const struct cor_view *view, const json_t *assembler, struct cor
         list_members(view, application, status);
     set_phase(view, status);
 
-    if (cor_equal(status, before))
+    json_auto_t *now = substance_new(status);
+    json_auto_t *then = substance_new(before);
+    if (cor_equal(now, then))
         return;
 
     cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");

@@ -63,3 +63,9 @@ steps:
 - delete: [ApplicationAssembler blog]
   requests: 0
   expect: {Deployable service-press-web: {MEMBER: app-uid}}
+---
+case: an empty list in the status is no reason to look again
+given: [empty]
+steps:
+- edit: {ApplicationAssembler blog: {status.hybridDeployables: []}}
+  requests: 0
