@@ -22,6 +22,7 @@ enum {
     LONGEST_ASKED_PAUSE_MS = 60000,
     SHORTEST_PAUSE_MS = 800,
     RECALL_SPREAD_MS = 1000,
+    RECALL_GAP_MS = 10000,
     RECALL_GRACE_MS = 15000,
 };
 
@@ -480,6 +481,14 @@ size_t cor_informer_resumptions(const struct cor_informer *informer)
     return informer->resumptions;
 }
 
+/* Where watches break at once and checks succeed, informers would recall each other without end. */
+static uint64_t recall_delay_ms(const struct cor_informer *informer)
+{
+    uint64_t gap_ms = informer->phase == CHECK ? RECALL_GAP_MS : 0;
+    return gap_ms - MIN(gap_ms, lasted_ms(informer)) +
+           cor_loop_random(informer->options.loop, RECALL_SPREAD_MS);
+}
+
 void cor_informer_recall(struct cor_informer *informer)
 {
     struct cor_loop *loop = informer->options.loop;
@@ -487,7 +496,7 @@ void cor_informer_recall(struct cor_informer *informer)
         return;
     cor_timer_hasten(&informer->grace, RECALL_GRACE_MS);
     if (cor_timer_is_running(&informer->pause) && cor_loop_now_ms(loop) >= informer->asked_until_ms)
-        cor_timer_hasten(&informer->pause, cor_loop_random(loop, RECALL_SPREAD_MS));
+        cor_timer_hasten(&informer->pause, recall_delay_ms(informer));
 }
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)

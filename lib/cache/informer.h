@@ -57,7 +57,10 @@ bool cor_informer_is_cut_off(const struct cor_informer *informer);
 /* How often it has ended a list, or found that it can watch on after a break. */
 size_t cor_informer_resumptions(const struct cor_informer *informer);
 
-/* Says that the server answers. If it is cut off, it tries again within a second. */
+/*
+ * Says that the server answers. If it is cut off, it tries again within a second; but this brings
+ * no check sooner than 10 s after the start of the watch that broke.
+ */
 void cor_informer_recall(struct cor_informer *informer);
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);

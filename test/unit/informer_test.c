@@ -231,6 +231,26 @@ START_TEST(a_recall_ends_the_pause_of_one_that_is_cut_off)
 }
 END_TEST
 
+START_TEST(recalls_do_not_hurry_watches_that_keep_breaking)
+{
+    sync_one_pod();
+    uint64_t waited_ms = 0;
+    for (int i = 0; i < 10; i++) {
+        reply((struct reply){0});
+        cor_informer_recall(informer);
+        waited_ms = expect(CHECK);
+        reply((struct reply){200, PAGE("'resourceVersion':'10'", )});
+        expect(WATCH "10");
+    }
+    ck_assert_uint_ge(waited_ms, 10000);
+
+    cor_loop_advance(loop, 10000);
+    reply((struct reply){0});
+    cor_informer_recall(informer);
+    ck_assert_uint_lt(expect(CHECK), 1000);
+}
+END_TEST
+
 START_TEST(where_silence_is_limited_watches_end_before_the_limit)
 {
     script.limits_silence = true;
@@ -341,6 +361,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_refusal_is_tried_again_within_30_s_and_no_recall_hastens_it);
     tcase_add_test(tests, a_wait_for_a_reply_counts_as_a_pause);
     tcase_add_test(tests, a_recall_ends_the_pause_of_one_that_is_cut_off);
+    tcase_add_test(tests, recalls_do_not_hurry_watches_that_keep_breaking);
     tcase_add_test(tests, where_silence_is_limited_watches_end_before_the_limit);
     add_table_test(tests, a_failed_list_is_never_an_empty_one, first_failures);
     tcase_add_test(tests, a_watch_that_never_shows_our_write_is_replaced_by_a_list);
