@@ -13,8 +13,6 @@ func tune(options *ctrl.Options) {
 	options.Controller.MaxConcurrentReconciles = 16
 	options.Cache.DefaultTransform = slim
 	options.Cache.DefaultUnsafeDisableDeepCopy = new(true)
-	// A pass that ran before the cache showed the last one's writes would repeat them.
-	options.Client.Cache = &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}
 }
 
 // slim is a cache transform that drops what the reconciler never reads. An update replaces a
