@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -40,14 +39,15 @@ func run(ctx context.Context, address string, tuned bool) error {
 	if err != nil {
 		return err
 	}
-	pods := cache.ByObject{Label: selector}
+	options := cache.Options{DefaultLabelSelector: selector}
 	if tuned {
 		config.DisableCompression = true
-		pods.Transform = slimPod
+		options.DefaultTransform = slimPod
+		options.NewInformer = newPagingInformer
 	}
 
 	mgr, err := ctrl.NewManager(config, ctrl.Options{
-		Cache:   cache.Options{ByObject: map[client.Object]cache.ByObject{&corev1.Pod{}: pods}},
+		Cache:   options,
 		Metrics: metricsserver.Options{BindAddress: address},
 	})
 	if err != nil {

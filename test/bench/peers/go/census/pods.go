@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,6 +38,30 @@ func visitInPlace(informer cache.Informer) podVisitor {
 		}
 		return nil
 	}
+}
+
+const pageSize = 500
+
+// newPagingInformer is for servers that cannot stream a list. A plain informer then asks for all
+// pods at once, and transforms none until it has decoded the last. This one slims each page.
+func newPagingInformer(
+	source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers,
+) toolscache.SharedIndexInformer {
+	pods := toolscache.ToListerWatcherWithContext(source)
+	listPage := func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		// The server ignores the limit of a list that accepts any version.
+		options.ResourceVersion, options.Limit = "", pageSize
+		page, err := pods.ListWithContext(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		return page, meta.EachListItem(page, func(pod runtime.Object) error {
+			_, err := slimPod(pod)
+			return err
+		})
+	}
+	paged := &toolscache.ListWatch{ListWithContextFunc: listPage, WatchFuncWithContext: pods.WatchWithContext}
+	return toolscache.NewSharedIndexInformer(paged, example, resync, indexers)
 }
 
 // slimPod is a cache transform that keeps the fields that Coracle keeps. It works in place, so
