@@ -30,7 +30,7 @@ func main() {
 }
 
 func run(ctx context.Context, address string, tuned bool) error {
-	// Protobuf, streaming lists and no rate limit are controller-runtime's defaults.
+	// Protobuf and no rate limit are controller-runtime's defaults.
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return fmt.Errorf("loading the kubeconfig: %w", err)

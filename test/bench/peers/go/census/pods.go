@@ -42,8 +42,13 @@ func visitInPlace(informer cache.Informer) podVisitor {
 
 const pageSize = 500
 
-// newPagingInformer is for servers that cannot stream a list. A plain informer then asks for all
-// pods at once, and transforms none until it has decoded the last. This one slims each page.
+// unstreamed tells an informer not to ask for a streaming list.
+type unstreamed struct{ *toolscache.ListWatch }
+
+func (unstreamed) IsWatchListSemanticsUnSupported() bool { return true }
+
+// newPagingInformer slims each page of a list as it arrives. A streaming list takes as much memory
+// and more CPU; a plain list transforms no pod until it has decoded the last.
 func newPagingInformer(
 	source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers,
 ) toolscache.SharedIndexInformer {
@@ -61,7 +66,7 @@ func newPagingInformer(
 		})
 	}
 	paged := &toolscache.ListWatch{ListWithContextFunc: listPage, WatchFuncWithContext: pods.WatchWithContext}
-	return toolscache.NewSharedIndexInformer(paged, example, resync, indexers)
+	return toolscache.NewSharedIndexInformer(unstreamed{paged}, example, resync, indexers)
 }
 
 // slimPod is a cache transform that keeps the fields that Coracle keeps. It works in place, so
