@@ -1,5 +1,7 @@
 #include "base/span.h"
 
+#include "base/nesting.h"
+
 #include <jansson.h>
 #include <string.h>
 
@@ -17,42 +19,11 @@ static const char *skip_space(const char *at, const char *end)
     return at;
 }
 
-/* The position after the quote that closes the string we are in, or NULL. */
-static const char *scan_string(struct cor_nesting *nesting, const char *at, const char *end)
+/* A word is a number, true, false or null. */
+static bool ends_word(char c)
 {
-    if (nesting->after_backslash && at < end) {
-        nesting->after_backslash = false;
-        at++;
-    }
-    while (at < end) {
-        char c = *at++;
-        if (c == '"') {
-            nesting->in_string = false;
-            return at;
-        }
-        if (c == '\\' && at == end)
-            nesting->after_backslash = true;
-        else if (c == '\\')
-            at++;
-    }
-    nesting->in_string = true;
-    return NULL;
-}
-
-const char *cor_nesting_scan(struct cor_nesting *nesting, const char *at, const char *end)
-{
-    if (nesting->in_string)
-        at = scan_string(nesting, at, end);
-    while (at && at < end) {
-        char c = *at++;
-        if (c == '"')
-            at = scan_string(nesting, at, end);
-        else if (c == '{' || c == '[')
-            nesting->depth++;
-        else if ((c == '}' || c == ']') && --nesting->depth == 0)
-            return at;
-    }
-    return NULL;
+    return is_space(c) || c == ',' || c == ':' || c == '"' || c == '{' || c == '}' || c == '[' ||
+           c == ']' || c == '\0';
 }
 
 static struct cor_span value_at(const char *at, const char *end)
@@ -61,14 +32,13 @@ static struct cor_span value_at(const char *at, const char *end)
     if (at == end)
         return absent;
 
-    struct cor_nesting nesting = {0};
     const char *after = at;
     if (*at == '"') {
-        after = scan_string(&nesting, at + 1, end);
+        after = cor_string_scan(at + 1, end);
     } else if (*at == '{' || *at == '[') {
-        after = cor_nesting_scan(&nesting, at, end);
+        after = cor_nesting_scan(&(struct cor_nesting){0}, at, end);
     } else {
-        while (after < end && !is_space(*after) && !strchr(",:\"{}[]", *after))
+        while (after < end && !ends_word(*after))
             after++;
     }
     return after && after > at ? (struct cor_span){at, (size_t)(after - at)} : absent;
@@ -97,6 +67,11 @@ bool cor_span_is_array(struct cor_span span)
 bool cor_span_is_true(struct cor_span span)
 {
     return span.len == 4 && memcmp(span.data, "true", 4) == 0;
+}
+
+bool cor_span_equal(struct cor_span a, struct cor_span b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
 }
 
 bool cor_span_is(struct cor_span span, const char *text)

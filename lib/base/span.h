@@ -22,6 +22,9 @@ bool cor_span_is_object(struct cor_span span);
 bool cor_span_is_array(struct cor_span span);
 bool cor_span_is_true(struct cor_span span);
 
+/* Whether they have the same bytes. */
+bool cor_span_equal(struct cor_span a, struct cor_span b);
+
 /* Whether it is a string spelled exactly as `text`, which must need no escaping. */
 bool cor_span_is(struct cor_span span, const char *text);
 
@@ -51,18 +54,5 @@ struct cor_walk {
 
 struct cor_walk cor_walk_of(struct cor_span collection);
 bool cor_walk_next(struct cor_walk *walk);
-
-/*
- * Finds the end of an object or array that arrives in pieces, looking at each byte once. Zeroed,
- * it stands before the opening bracket.
- */
-struct cor_nesting {
-    size_t depth;
-    bool in_string;
-    bool after_backslash;
-};
-
-/* The position after the closing bracket, or NULL if that is not before `end`. */
-const char *cor_nesting_scan(struct cor_nesting *nesting, const char *at, const char *end);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef COR_CACHE_SCANNER_H
 #define COR_CACHE_SCANNER_H
 
+#include "base/nesting.h"
 #include "base/span.h"
 
 #include <coracle/error.h>

@@ -1,6 +1,6 @@
 #include "object/extent.h"
 
-#include "base/span.h"
+#include "base/nesting.h"
 
 #include <string.h>
 

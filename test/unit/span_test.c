@@ -60,19 +60,6 @@ START_TEST(decodes_strings)
     ck_assert_pstr_eq(content, strings[_i].content);
 }
 
-START_TEST(finds_the_end_wherever_the_pieces_are_cut)
-{
-    static const char text[] = "{\"a\\\"}\":[\"\\\\\",{}]} {}";
-    const char *end = text + strlen(text);
-    for (size_t size = 1; size <= strlen(text); size++) {
-        struct cor_nesting nesting = {0};
-        const char *found = NULL;
-        for (size_t at = 0; !found && at < strlen(text); at += size)
-            found = cor_nesting_scan(&nesting, text + at, text + at + strnlen(text + at, size));
-        ck_assert_ptr_eq(found, end - strlen(" {}"));
-    }
-}
-
 START_TEST(copes_with_any_depth)
 {
     const size_t depth = 1000000;
@@ -88,6 +75,5 @@ void add_tests(TCase *tests)
     add_table_test(tests, walks_collections, walks);
     tcase_add_test(tests, finds_only_direct_members);
     add_table_test(tests, decodes_strings, strings);
-    tcase_add_test(tests, finds_the_end_wherever_the_pieces_are_cut);
     tcase_add_test(tests, copes_with_any_depth);
 }
