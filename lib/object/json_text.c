@@ -2,6 +2,7 @@
 #include "object/json_text.h"
 
 #include "base/text.h"
+#include "object/json_quick.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -50,7 +51,8 @@ static json_t *load(const char *text, size_t len, size_t flags, json_error_t *pr
 json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err)
 {
     json_error_t problem;
-    json_t *json = load(text, len, JSON_DECODE_ANY, &problem, err);
+    json_t *json =
+        cor_json_parse_quickly(text, len) ?: load(text, len, JSON_DECODE_ANY, &problem, err);
     if (!json)
         cor_wrap(err, "%d:%d", problem.line, problem.column);
     return json;

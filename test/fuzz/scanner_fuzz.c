@@ -5,6 +5,7 @@
 #include "base/delta.h"
 #include "cache/entry.h"
 #include "cache/scanner.h"
+#include "object/json_quick.h"
 
 #include <registry.h>
 
@@ -268,6 +269,15 @@ static void check_items(const json_t *texts, const char *const *paths)
     cor_packer_release(&packer);
 }
 
+static void check_quick_parse(struct cor_span input)
+{
+    json_auto_t *quick = cor_json_parse_quickly(input.data, input.len);
+    json_auto_t *slow =
+        quick ? json_loadb(input.data, input.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
+    require(slow || !quick, "the quick parser takes what jansson refuses");
+    require_equal(quick, slow, "the quick parser finds another tree");
+}
+
 static void check(struct cor_span input)
 {
     struct dice dice = dice_for(input);
@@ -283,6 +293,7 @@ static void check(struct cor_span input)
     require_equal(walked, json, "a walk finds another tree");
     if (is_list(json))
         check_list(list, json, input);
+    check_quick_parse(input);
 }
 
 static void add_seeds(json_t *seeds)

@@ -1,0 +1,172 @@
+#include "object/json_quick.h"
+
+#include "base/lanes.h"
+#include "base/span.h"
+#include "object/json_text.h"
+
+#include <string.h>
+
+enum {
+    DEPTH_LIMIT = 100,
+    SAFE_DIGITS = 18, /* so many cannot overflow */
+};
+
+struct reader {
+    const char *at;
+    const char *end;
+    int depth;
+};
+
+static char peek(struct reader *reader)
+{
+    for (; reader->at < reader->end; reader->at++) {
+        char c = *reader->at;
+        if (c > ' ' || (c != ' ' && c != '\n' && c != '\r' && c != '\t'))
+            return c;
+    }
+    return '\0';
+}
+
+static bool take_char(struct reader *reader, char c)
+{
+    bool is_next = peek(reader) == c;
+    reader->at += is_next;
+    return is_next;
+}
+
+static bool take_word(struct reader *reader, const char *word)
+{
+    size_t len = strlen(word);
+    bool is_next = (size_t)(reader->end - reader->at) >= len && memcmp(reader->at, word, len) == 0;
+    reader->at += is_next ? len : 0;
+    return is_next;
+}
+
+/* Leaves the next scalar to jansson. */
+static json_t *rare_scalar_new(struct reader *reader)
+{
+    struct cor_span token = cor_span_of(reader->at, (size_t)(reader->end - reader->at));
+    reader->at += token.len;
+    return cor_with_whole_numbers(
+        json_loadb(token.data, token.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL));
+}
+
+/* Plain bytes are printable ASCII that stands for itself in a string. */
+static const char *skip_plain(const char *at, const char *end)
+{
+    for (; end - at >= COR_LANES; at += COR_LANES) {
+        uint32_t others = cor_lanes_match(at, '"', 0) | cor_lanes_match(at, '\\', 0) |
+                          cor_lanes_match(at, 0x00, 0x1f) | cor_lanes_match(at, 0x80, 0x7f);
+        if (others)
+            return at + __builtin_ctz(others);
+    }
+    while (at < end && *at != '"' && *at != '\\' && (signed char)*at >= ' ')
+        at++;
+    return at;
+}
+
+/* The content of the string that is next. Absent, with nothing taken, unless all of it is plain. */
+static struct cor_span take_plain_string(struct reader *reader)
+{
+    const char *content = reader->at + 1;
+    const char *stop = skip_plain(content, reader->end);
+    if (stop == reader->end || *stop != '"')
+        return (struct cor_span){0};
+    reader->at = stop + 1;
+    return (struct cor_span){content, (size_t)(stop - content)};
+}
+
+static json_t *string_new(struct reader *reader)
+{
+    struct cor_span plain = take_plain_string(reader);
+    return plain.data ? json_stringn_nocheck(plain.data, plain.len) : rare_scalar_new(reader);
+}
+
+static json_t *number_new(struct reader *reader)
+{
+    const char *at = reader->at;
+    int64_t number = 0;
+    while (at < reader->end && *at >= '0' && *at <= '9' && at - reader->at < SAFE_DIGITS)
+        number = number * 10 + (*at++ - '0');
+
+    bool is_plain = at > reader->at && (*reader->at != '0' || at == reader->at + 1) &&
+                    at < reader->end && (*at == ',' || *at == '}' || *at == ']');
+    if (!is_plain)
+        return rare_scalar_new(reader);
+    reader->at = at;
+    return json_integer(number);
+}
+
+static json_t *value_new(struct reader *reader);
+
+static bool read_element(struct reader *reader, json_t *array)
+{
+    return json_array_append_new(array, value_new(reader)) == 0;
+}
+
+static bool read_value_of(struct reader *reader, json_t *object, struct cor_span key)
+{
+    return take_char(reader, ':') &&
+           json_object_setn_new_nocheck(object, key.data, key.len, value_new(reader)) == 0;
+}
+
+static bool read_member(struct reader *reader, json_t *object)
+{
+    if (peek(reader) != '"')
+        return false;
+    struct cor_span plain = take_plain_string(reader);
+    if (plain.data)
+        return read_value_of(reader, object, plain);
+
+    json_auto_t *decoded = rare_scalar_new(reader);
+    const char *key = cor_as_str(decoded);
+    return key && read_value_of(reader, object, (struct cor_span){key, strlen(key)});
+}
+
+/* Fills `empty`, which it consumes, up to `closer`. */
+static inline json_t *collection_new(struct reader *reader, json_t *empty, char closer,
+                                     bool (*read_part)(struct reader *, json_t *))
+{
+    json_auto_t *collection = empty;
+    reader->at++;
+    if (++reader->depth > DEPTH_LIMIT)
+        return NULL;
+    if (peek(reader) != closer) {
+        do {
+            if (!read_part(reader, collection))
+                return NULL;
+        } while (take_char(reader, ','));
+    }
+    reader->depth--;
+    return take_char(reader, closer) ? cor_take(&collection) : NULL;
+}
+
+static json_t *value_new(struct reader *reader)
+{
+    switch (peek(reader)) {
+    case '{':
+        return collection_new(reader, json_object(), '}', read_member);
+    case '[':
+        return collection_new(reader, json_array(), ']', read_element);
+    case '"':
+        return string_new(reader);
+    case 't':
+        return take_word(reader, "true") ? json_true() : NULL;
+    case 'f':
+        return take_word(reader, "false") ? json_false() : NULL;
+    case 'n':
+        return take_word(reader, "null") ? json_null() : NULL;
+    default:
+        return number_new(reader);
+    }
+}
+
+json_t *cor_json_parse_quickly(const char *text, size_t len)
+{
+    if (len == 0)
+        return NULL;
+    struct reader reader = {text, text + len, 0};
+    json_auto_t *json = value_new(&reader);
+    peek(&reader);
+    return reader.at == reader.end ? cor_take(&json) : NULL;
+}
