@@ -72,9 +72,7 @@ static bool load_cluster(struct cor_endpoint *endpoint, const struct cor_kubecon
         !cor_proxy_choose(&endpoint->proxy, cor_stanza_str(cluster, "proxy-url"), &server, err))
         return false;
 
-    bool is_local = cor_address_is_loopback(&server) && !endpoint->proxy.url;
-    endpoint->wants_gzip =
-        !is_local && !cor_get_bool(cluster->fields, false, "disable-compression");
+    endpoint->wants_gzip = !cor_get_bool(cluster->fields, false, "disable-compression");
     endpoint->is_https = cor_str_equal(server.scheme, "https");
     endpoint->url = cor_format("%s://%s%s", server.scheme, server.authority, server.path);
     return set_tls_name(endpoint, &server, cor_stanza_str(cluster, "tls-server-name"), err);

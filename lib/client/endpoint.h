@@ -11,7 +11,7 @@ struct cor_endpoint {
     char *url; /* with its path prefix; without a user, a query or a final slash */
     bool is_https;
     bool is_insecure;
-    bool wants_gzip; /* not on loopback, where it costs more than it saves */
+    bool wants_gzip; /* it pays even on loopback: fewer TLS records cost less than inflating */
     struct cor_proxy proxy;
     json_t *headers; /* a list of whole lines */
 

@@ -190,10 +190,8 @@ static const struct {
     {WITH_CLUSTER("server: 'one.test:8080'"), "http://one.test:8080", true},
     {WITH_CLUSTER("server: one.test, insecure-skip-tls-verify: true"), "https://one.test", true},
     {WITH_CLUSTER(SERVER ", disable-compression: true, proxy-url: ''"), "https://one.test", false},
-    {WITH_CLUSTER("server: 'https://127.0.0.2'"), "https://127.0.0.2", false},
-    {WITH_CLUSTER("server: 'https://127.test'"), "https://127.test", true},
-    {WITH_CLUSTER("server: 'https://[::1]:6443/'"), "https://[::1]:6443", false},
-    {WITH_CLUSTER("server: 'http://localhost'"), "http://localhost", false},
+    {WITH_CLUSTER("server: 'https://[::1]:6443/'"), "https://[::1]:6443", true},
+    {WITH_CLUSTER("server: 'http://localhost'"), "http://localhost", true},
     {WITH_CLUSTER("server: localhost, proxy-url: 'socks5://p.test'"), "http://localhost", true},
 };
 
