@@ -1,50 +1,55 @@
 #include "meta/patterns.h"
 
+#include <assert.h>
 #include <string.h>
 
+enum {
+    KEY_LIMIT = 64
+};
+
 struct walk {
-    struct cor_buf path; /* of the value in hand */
-    bool (*visit)(const struct walk *walk, const json_t *value);
+    bool (*visit)(struct walk *walk, const json_t *value);
     const void *arg;
+    const json_t *culprit; /* the value whose visit returned false */
+    char *path;            /* to it; put together on the way back, since most walks find none */
 };
 
 static bool walk_on(struct walk *walk, const json_t *json, const char *pattern);
 
+static bool step_back(struct walk *walk, char *owned_step)
+{
+    cor_auto_free char *step = owned_step;
+    cor_auto_free char *rest = walk->path;
+    walk->path = cor_format("%s%s", step, rest ?: "");
+    return false;
+}
+
 static bool walk_elements(struct walk *walk, const json_t *list, const char *rest)
 {
-    size_t path_len = walk->path.len;
     cor_each (element, list) {
-        cor_buf_printf(&walk->path, "[%zu]", cor_index_of(element));
         if (!walk_on(walk, element, rest))
-            return false;
-        cor_buf_truncate(&walk->path, path_len);
+            return step_back(walk, cor_format("[%zu]", cor_index_of(element)));
     }
     return true;
 }
 
 static bool walk_members(struct walk *walk, const json_t *mapping, const char *rest)
 {
-    size_t path_len = walk->path.len;
     cor_each_member (key, value, mapping) {
-        cor_buf_printf(&walk->path, "[%s]", key);
         if (!walk_on(walk, cor_get(value), rest))
-            return false;
-        cor_buf_truncate(&walk->path, path_len);
+            return step_back(walk, cor_format("[%s]", key));
     }
     return true;
 }
 
 static bool walk_member(struct walk *walk, const json_t *mapping, const char *pattern)
 {
-    size_t path_len = walk->path.len;
+    char key[KEY_LIMIT];
     size_t key_len = strcspn(pattern, ".[");
-    cor_buf_separate(&walk->path, ".");
-    cor_buf_add(&walk->path, pattern, key_len);
-
-    const char *key = walk->path.data + walk->path.len - key_len;
-    bool goes_on = walk_on(walk, cor_get(mapping, key), pattern + key_len);
-    cor_buf_truncate(&walk->path, path_len);
-    return goes_on;
+    assert(key_len < sizeof key);
+    *(char *)mempcpy(key, pattern, key_len) = '\0';
+    return walk_on(walk, cor_get(mapping, key), pattern + key_len) ||
+           step_back(walk, cor_format(".%s", key));
 }
 
 /* Returns false as soon as a visit does. */
@@ -71,7 +76,7 @@ struct editor {
     const void *arg;
 };
 
-static bool edit_mapping(const struct walk *walk, const json_t *value)
+static bool edit_mapping(struct walk *walk, const json_t *value)
 {
     const struct editor *editor = walk->arg;
     if (cor_as_object(value))
@@ -84,38 +89,28 @@ void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, 
 {
     struct walk walk = {.visit = edit_mapping, .arg = &(struct editor){edit, arg}};
     walk_on(&walk, json, pattern);
-    cor_buf_release(&walk.path);
 }
 
-struct checker {
-    enum cor_type type;
-    struct cor_error *err;
-};
-
-static bool check_type(const struct walk *walk, const json_t *value)
+static bool check_type(struct walk *walk, const json_t *value)
 {
-    const struct checker *checker = walk->arg;
-    if (cor_type_of(value) == checker->type)
-        return true;
-    return cor_fail(checker->err, COR_E_INVALID, "'%s' must be %s, not %s",
-                    cor_buf_str(&walk->path), cor_type_name(checker->type),
-                    cor_type_name(cor_type_of(value)));
+    const struct cor_field_type *field = walk->arg;
+    walk->culprit = value;
+    return cor_type_of(value) == field->type;
 }
 
 bool cor_pattern_check(const json_t *json, const char *path, const struct cor_field_type *types,
                        struct cor_error *err)
 {
-    struct checker checker = {.err = err};
-    struct walk walk = {.visit = check_type, .arg = &checker};
-    cor_buf_add_str(&walk.path, path);
-
-    bool is_valid = true;
-    for (; is_valid && types->pattern; types++) {
-        checker.type = types->type;
-        is_valid = walk_on(&walk, json, types->pattern);
+    for (; types->pattern; types++) {
+        struct walk walk = {.visit = check_type, .arg = types};
+        if (walk_on(&walk, json, types->pattern))
+            continue;
+        cor_auto_free char *rest = walk.path ?: cor_str_copy("");
+        return cor_fail(err, COR_E_INVALID, "'%s%s' must be %s, not %s", path,
+                        rest + (!*path && *rest == '.'), cor_type_name(types->type),
+                        cor_type_name(cor_type_of(walk.culprit)));
     }
-    cor_buf_release(&walk.path);
-    return is_valid;
+    return true;
 }
 
 static void fill_in(json_t *mapping, const void *arg)

@@ -6,11 +6,13 @@ static const struct cor_index by_label_value = {.field = "metadata.labels.*"};
 
 static void file_under_own_name(const json_t *set, json_t *values)
 {
-    if (cor_yurt_is_v1beta1(set))
-        cor_push(values, cor_str_new(cor_name(set)));
+    cor_push(values, cor_str_new(cor_name(set)));
 }
 
-const struct cor_index yas_sets_using_node_pools = {.compute = file_under_own_name};
+const struct cor_index yas_sets_using_node_pools = {
+    .field = "spec.workload",
+    .compute = file_under_own_name,
+};
 
 /* The index alone gives their keys. To parse a set for each of its pools would be quadratic. */
 static void wake_sets(const struct cor_view *view, const json_t *node_pool,

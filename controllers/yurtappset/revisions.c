@@ -65,24 +65,41 @@ static json_t *normal_form_new(const json_t *blueprint)
     return cor_workload_normal_form_new(quoted);
 }
 
-static bool records(const struct yas_set *set, const json_t *revision, const json_t *normal_form)
+/* A revision that we stored ourselves has the very blueprint, and a `$patch` beside it. */
+static bool is_copy_of(const json_t *blueprint, const json_t *recorded)
 {
-    json_auto_t *blueprint =
-        cor_copy(cor_get_object(revision, "data", "spec", set->shape->blueprint_key));
-    if (!blueprint)
-        return false;
+    cor_each_member (key, value, recorded) {
+        if (!cor_str_equal(key, "$patch") && !cor_equal(value, cor_get(blueprint, key)))
+            return false;
+    }
+    cor_each_member (key, value, blueprint) {
+        if (!cor_has(recorded, key))
+            return false;
+    }
+    return true;
+}
+
+/* `*normal_form` is that of the set's blueprint, made when it is first needed. */
+static bool records(const struct yas_set *set, const json_t *revision, json_t **normal_form)
+{
+    const json_t *stored = cor_get_object(revision, "data", "spec", set->shape->blueprint_key);
+    if (!stored || is_copy_of(set->blueprint, stored))
+        return stored != NULL;
+
+    json_auto_t *blueprint = cor_copy(stored);
     if (set->shape->complete)
         set->shape->complete(set, blueprint);
     json_auto_t *recorded = normal_form_new(blueprint);
-    return cor_equal(recorded, normal_form);
+    *normal_form = *normal_form ?: normal_form_new(set->blueprint);
+    return cor_equal(recorded, *normal_form);
 }
 
 const json_t *yas_target_revision(const struct cor_view *view, const struct yas_set *set)
 {
-    json_auto_t *normal_form = normal_form_new(set->blueprint);
+    json_auto_t *normal_form = NULL;
     json_auto_t *history = history_new(view, set);
     for (size_t i = cor_len(history); i-- > 0;) {
-        if (records(set, cor_at(history, i), normal_form))
+        if (records(set, cor_at(history, i), &normal_form))
             return cor_at(history, i);
     }
     return NULL;
@@ -90,10 +107,10 @@ const json_t *yas_target_revision(const struct cor_view *view, const struct yas_
 
 json_t *yas_matching_revisions_new(const struct cor_view *view, const struct yas_set *set)
 {
-    json_auto_t *normal_form = normal_form_new(set->blueprint);
+    json_auto_t *normal_form = NULL;
     json_t *names = cor_object_new();
     cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, set->object)) {
-        if (records(set, revision, normal_form))
+        if (records(set, revision, &normal_form))
             cor_set_bool(names, true, cor_name(revision));
     }
     return names;

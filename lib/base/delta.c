@@ -21,11 +21,27 @@ struct cor_differ {
     uint16_t places[1 << SLOT_BITS]; /* by slot_of(): where the model may have those bytes */
 };
 
-static size_t slot_of(const char *bytes)
+static uint64_t word_at(const char *bytes)
 {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    return (word * 0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);
+    return word;
+}
+
+static size_t slot_of(const char *bytes)
+{
+    return (word_at(bytes) * 0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);
+}
+
+/* How many bytes, up to `most`, they start with in common; but 0 if that is less than a word. */
+static size_t common_len(const char *a, const char *b, size_t most)
+{
+    size_t len = 0;
+    while (len + SHORTEST_PIECE <= most && word_at(a + len) == word_at(b + len))
+        len += SHORTEST_PIECE;
+    while (len > 0 && len < most && a[len] == b[len])
+        len++;
+    return len;
 }
 
 struct cor_differ *cor_differ_new(struct cor_span model)
@@ -50,10 +66,8 @@ static struct step next_step(const struct cor_differ *differ, struct cor_span te
     for (size_t own = 0; own <= UINT8_MAX && own + SHORTEST_PIECE <= text.len; own++) {
         size_t at = differ->places[slot_of(text.data + own)];
         size_t most = MIN(UINT8_MAX, MIN(model.len - at, text.len - own));
-        size_t len = 0;
-        while (len < most && model.data[at + len] == text.data[own + len])
-            len++;
-        if (len >= SHORTEST_PIECE)
+        size_t len = common_len(model.data + at, text.data + own, most);
+        if (len > 0)
             return (struct step){(uint8_t)own, (uint8_t)len, (uint16_t)at};
     }
     return (struct step){.own_len = (uint8_t)MIN(text.len, UINT8_MAX)};

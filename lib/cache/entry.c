@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    TYPICAL_BYTES = 2048
+    TYPICAL_BYTES = 1024 /* the most that malloc keeps at hand */
 };
 
 struct cor_entry {
@@ -39,7 +39,9 @@ static struct cor_entry *block_new(const struct cor_buf *data, size_t text_len)
 
 static struct cor_buf roomy_buf(void)
 {
-    return (struct cor_buf){.data = cor_resize(NULL, TYPICAL_BYTES, 1), .capacity = TYPICAL_BYTES};
+    struct cor_buf buf = {.data = cor_resize(NULL, TYPICAL_BYTES, 1), .capacity = TYPICAL_BYTES};
+    buf.data[0] = '\0';
+    return buf;
 }
 
 struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span object)
@@ -131,6 +133,8 @@ struct cor_span cor_entry_text(const struct cor_entry *entry, struct cor_buf *ro
 {
     if (!entry->model)
         return held_text(entry);
+    if (!room->data)
+        *room = roomy_buf();
     cor_buf_truncate(room, 0);
     cor_delta_expand(room, held_text(entry->model), held_text(entry));
     return (struct cor_span){room->data, room->len};
@@ -168,10 +172,10 @@ bool cor_entry_is_alike(const struct cor_entry *a, const struct cor_entry *b)
 {
     cor_auto_buf a_room = {0};
     cor_auto_buf b_room = {0};
-    struct cor_span a_text = cor_entry_text(a, &a_room);
-    struct cor_span b_text = cor_entry_text(b, &b_room);
-    return a_text.len == b_text.len && memcmp(a_text.data, b_text.data, a_text.len) == 0 &&
-           strcmp(cor_entry_uid(a), cor_entry_uid(b)) == 0;
+    bool are_held_alike = a->model == b->model; /* equal texts have equal deltas */
+    struct cor_span a_text = are_held_alike ? held_text(a) : cor_entry_text(a, &a_room);
+    struct cor_span b_text = are_held_alike ? held_text(b) : cor_entry_text(b, &b_room);
+    return cor_span_equal(a_text, b_text) && strcmp(cor_entry_uid(a), cor_entry_uid(b)) == 0;
 }
 
 int cor_entry_compare(const void *a, const void *b)
@@ -234,7 +238,11 @@ struct cor_span cor_controller_in(struct cor_span metadata)
 
 char *cor_key_text_new(struct cor_key key)
 {
-    return cor_format("%s%s%s", key.ns, *key.ns ? "/" : "", key.name);
+    struct cor_buf text = {0};
+    cor_buf_add_str(&text, key.ns);
+    cor_buf_separate(&text, "/");
+    cor_buf_add_str(&text, key.name);
+    return cor_buf_take(&text);
 }
 
 static bool is_number(const char *text)

@@ -70,14 +70,18 @@ void cor_mirror_begin_list(struct cor_mirror *mirror)
         lead->precedes_list = true;
 }
 
+/* Sharing what has not changed keeps a second list from doubling the memory. */
+static struct cor_entry *storable_new(struct cor_mirror *mirror, const struct cor_entry *entry)
+{
+    const struct cor_entry *known = cor_store_get(mirror->store, cor_entry_key(entry));
+    bool is_known = known && strcmp(cor_entry_version(known), cor_entry_version(entry)) == 0 &&
+                    cor_entry_is_alike(known, entry);
+    return is_known ? cor_entry_copy(known) : cor_entry_packed_new(&mirror->packer, entry);
+}
+
 void cor_mirror_stage(struct cor_mirror *mirror, const struct cor_entry *entry)
 {
-    /* Sharing what has not changed keeps a second list from doubling the memory. */
-    const struct cor_entry *known = cor_store_get(mirror->store, cor_entry_key(entry));
-    bool is_known = known && cor_entry_is_alike(known, entry) &&
-                    strcmp(cor_entry_version(known), cor_entry_version(entry)) == 0;
-    cor_vec_push(&mirror->staged,
-                 is_known ? cor_entry_copy(known) : cor_entry_packed_new(&mirror->packer, entry));
+    cor_vec_push(&mirror->staged, storable_new(mirror, entry));
 }
 
 static int compare_key(const void *key, const void *item)
@@ -168,7 +172,7 @@ void cor_mirror_apply(struct cor_mirror *mirror, const struct cor_entry *entry, 
     if (is_deleted)
         cor_store_remove(mirror->store, cor_entry_key(entry));
     else
-        cor_store_put(mirror->store, cor_entry_packed_new(&mirror->packer, entry));
+        cor_store_put(mirror->store, storable_new(mirror, entry));
 }
 
 void cor_mirror_advance(struct cor_mirror *mirror, const char *version)

@@ -107,8 +107,12 @@ static void place_by_value(void *arg, const char *value)
     placement->apply(placement->filing, cor_buf_str(&name), placement->entry);
 }
 
-static void place_by_computed_values(struct placement *placement, const char *kind)
+static void place_by_computed_values(struct placement *placement, struct cor_span text,
+                                     const char *kind)
 {
+    const char *field = placement->filing->index->field;
+    if (field && !cor_has_any_field(COR_STRINGS(field), text))
+        return;
     json_auto_t *object = cor_entry_object_new(placement->entry, "", kind);
     json_auto_t *values = cor_array_new();
     placement->filing->index->compute(object, values);
@@ -130,7 +134,7 @@ static void for_each_bucket(struct cor_store *store, const struct cor_entry *ent
         if (index == &cor_index_controller)
             cor_field_visit("uid", controller, place_by_value, &placement);
         else if (index->compute)
-            place_by_computed_values(&placement, store->kind);
+            place_by_computed_values(&placement, text, store->kind);
         else if (index->field)
             cor_field_visit(index->field, text, place_by_value, &placement);
         else

@@ -83,8 +83,9 @@ struct cor_index {
     bool is_for_orphans;   /* it leaves out every object that has a controller */
 
     /*
-     * In place of `field`, for small kinds: adds the values to an array. `object` has the fields
-     * that the watch declares, but no `apiVersion` or `kind`. The answer may depend on no more.
+     * For small kinds: adds the values to an array, in place of those at `field`. If that is set,
+     * objects without it are left out unparsed. `object` has the fields that the watch declares,
+     * but no `apiVersion` or `kind`. The answer may depend on no more.
      */
     void (*compute)(const json_t *object, json_t *values);
 };
