@@ -55,23 +55,35 @@ static json_t *confined_new(const struct yas_set *set, const json_t *draft)
     return workload;
 }
 
-static void set_stamp(json_t *workload, const char *stamp, const json_t *part)
+static struct cor_sha256 hash_of(const json_t *part)
 {
     json_auto_t *normal = cor_workload_normal_form_new(part);
-    struct cor_sha256 hash = cor_json_sha256(normal);
-    cor_set_annotation(workload, stamp, hash.hex);
+    return cor_json_sha256(normal);
+}
+
+/* What the spec stamp is a hash of. */
+static json_t *settings_new(const json_t *workload)
+{
+    json_t *settings = cor_object_new();
+    cor_set(settings, cor_labels(workload), "labels");
+    cor_set(settings, cor_annotations(workload), "annotations");
+    cor_each_member (key, value, cor_get(workload, "spec")) {
+        if (!cor_str_equal(key, "template"))
+            cor_set(settings, value, "spec", key);
+    }
+    cor_unset(settings, "labels", COR_YURT_REVISION_LABEL);
+    cor_unset(settings, "annotations", YAS_SPEC_STAMP);
+    cor_unset(settings, "annotations", YAS_TEMPLATE_STAMP);
+    return settings;
 }
 
 static void set_stamps(json_t *workload)
 {
-    json_auto_t *rest = cor_object_new();
-    cor_set(rest, cor_labels(workload), "labels");
-    cor_set(rest, cor_annotations(workload), "annotations");
-    cor_set(rest, cor_get(workload, "spec"), "spec");
-    cor_unset(rest, "spec", "template");
-
-    set_stamp(workload, YAS_SPEC_STAMP, rest);
-    set_stamp(workload, YAS_TEMPLATE_STAMP, cor_get(workload, "spec", "template"));
+    json_auto_t *settings = settings_new(workload);
+    struct cor_sha256 spec = hash_of(settings);
+    struct cor_sha256 template = hash_of(cor_get(workload, "spec", "template"));
+    cor_set_annotation(workload, YAS_SPEC_STAMP, spec.hex);
+    cor_set_annotation(workload, YAS_TEMPLATE_STAMP, template.hex);
 }
 
 static void set_name_prefix(json_t *workload, const struct yas_set *set, const char *pool)
@@ -118,6 +130,20 @@ static bool differs_in(const char *stamp, const json_t *live, const json_t *rend
     return !cor_str_equal(cor_annotation(live, stamp), cor_annotation(rendered, stamp));
 }
 
+/* Whether `live` has the stamp that `rendered` would have with its number of replicas. */
+static bool is_only_rescaled(const json_t *live, const json_t *rendered)
+{
+    json_auto_t *settings = settings_new(rendered);
+    cor_set_int(settings, cor_workload_replicas(live), "spec", "replicas");
+    struct cor_sha256 hash = hash_of(settings);
+    return cor_str_equal(hash.hex, cor_annotation(live, YAS_SPEC_STAMP));
+}
+
+static bool has_other_settings(const json_t *live, const json_t *rendered)
+{
+    return differs_in(YAS_SPEC_STAMP, live, rendered) && !is_only_rescaled(live, rendered);
+}
+
 /* The selector is immutable, and replicas that nobody asks for are an autoscaler's to choose. */
 static void replace_all_but_template(json_t *updated, const json_t *live, const json_t *rendered)
 {
@@ -131,11 +157,13 @@ static void replace_all_but_template(json_t *updated, const json_t *live, const 
 json_t *yas_updated_new(const struct yas_set *set, const json_t *live, const json_t *rendered)
 {
     json_t *updated = cor_copy(live);
-    if (differs_in(YAS_SPEC_STAMP, live, rendered))
+    if (has_other_settings(live, rendered))
         replace_all_but_template(updated, live, rendered);
     if (differs_in(YAS_TEMPLATE_STAMP, live, rendered))
         cor_set(updated, cor_get(rendered, "spec", "template"), "spec", "template");
-    if (set->shape->undoes_scaling && cor_has(rendered, "spec", "replicas"))
+    bool imposes_replicas =
+        set->shape->undoes_scaling || differs_in(YAS_SPEC_STAMP, live, rendered);
+    if (imposes_replicas && cor_has(rendered, "spec", "replicas"))
         cor_set(updated, cor_get(rendered, "spec", "replicas"), "spec", "replicas");
     copy_labels_and_annotations(updated, rendered);
     return updated;
@@ -143,8 +171,7 @@ json_t *yas_updated_new(const struct yas_set *set, const json_t *live, const jso
 
 bool yas_update_rewrites_spec(const json_t *live, const json_t *rendered)
 {
-    return differs_in(YAS_SPEC_STAMP, live, rendered) ||
-           differs_in(YAS_TEMPLATE_STAMP, live, rendered);
+    return differs_in(YAS_TEMPLATE_STAMP, live, rendered) || has_other_settings(live, rendered);
 }
 
 bool yas_is_stamped(const json_t *workload)

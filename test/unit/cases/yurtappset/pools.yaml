@@ -39,6 +39,19 @@ steps:
   writes: [update Deployment web-north-*]
   expect: {Deployment web-north-*: {RUNS: "app:1"}}
 ---
+case: new replicas alone leave the rest of the spec unread, and as it is
+given: [web]
+steps:
+- edit: {Deployment web-north-*: {spec.minReadySeconds: 7}}
+  requests: 0
+- edit: {YurtAppSet web: {"POOLS[0].replicas": 4}}
+  writes: [update Deployment web-north-*]
+  expect: {Deployment web-north-*: {spec.replicas: 4, spec.minReadySeconds: 7}}
+- edit: {YurtAppSet web: {"POOLS[0].replicas": 5, "POOLS[0].patch.spec.paused": true}}
+  writes: [update Deployment web-north-*]
+  expect:
+    Deployment web-north-*: {spec.replicas: 5, spec.paused: true, spec.minReadySeconds: null}
+---
 case: an update keeps the live selector, and replicas that nobody asks for
 given: [web]
 steps:
