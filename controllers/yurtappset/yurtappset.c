@@ -29,6 +29,7 @@ static void converge(const struct cor_view *view, const struct yas_set *set, str
 
     yas_plan_pools(view, set, cor_name(target), plan);
     yas_plan_history(view, set, target, plan);
+    cor_plan_no_follow_up(plan);
 }
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,

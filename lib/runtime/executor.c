@@ -183,18 +183,14 @@ static void settle_name(struct cor_executor *executor, const struct cor_step *st
     cor_unset(executor->unsettled_names, slot);
 }
 
-static bool spans_equal(struct cor_span a, struct cor_span b)
-{
-    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
-}
-
 static bool is_earlier_attempt(const struct cor_step *step, struct cor_span object)
 {
     struct cor_span sent = cor_span_get(cor_span_of(step->body.data, step->body.len), "metadata");
     struct cor_span found = cor_span_get(object, "metadata");
-    return spans_equal(cor_span_get(sent, "generateName"), cor_span_get(found, "generateName")) &&
-           spans_equal(cor_span_get(cor_controller_in(sent), "uid"),
-                       cor_span_get(cor_controller_in(found), "uid"));
+    return cor_span_equal(cor_span_get(sent, "generateName"),
+                          cor_span_get(found, "generateName")) &&
+           cor_span_equal(cor_span_get(cor_controller_in(sent), "uid"),
+                          cor_span_get(cor_controller_in(found), "uid"));
 }
 
 /* Writes. */
@@ -219,9 +215,8 @@ static bool has_finalizers(struct cor_span part)
  * A delete answers with a Status, or with the object, whether that lingers or not. A patch that
  * removes the last finalizer answers with the object as it was before it went.
  */
-static bool is_gone(const struct cor_step *step, struct cor_span object)
+static bool is_gone(const struct cor_step *step, struct cor_span object, struct cor_span metadata)
 {
-    struct cor_span metadata = cor_span_get(object, "metadata");
     if (!cor_span_get(metadata, "deletionTimestamp").data)
         return step->verb == COR_VERB_DELETE;
 
@@ -234,7 +229,8 @@ static void take_in(struct cor_executor *executor, struct cor_step *step, struct
 {
     struct cor_read *read =
         cor_reads_get(executor->reads, step->source, step->api_version, cor_step_key(step));
-    if (is_gone(step, object)) {
+    struct cor_span metadata = cor_span_get(object, "metadata");
+    if (is_gone(step, object, metadata)) {
         cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
         cor_cache_learn_gone(executor->cache, step->outcome.kind, key, step->uid, step->version);
         if (read)
@@ -242,15 +238,12 @@ static void take_in(struct cor_executor *executor, struct cor_step *step, struct
         return;
     }
 
-    executor->is_storing_status = step->verb == COR_VERB_STATUS;
     learn(executor, step->source, object);
-    executor->is_storing_status = false;
     if (read)
         cor_read_succeed(read, object);
 
     free(step->version);
-    step->version =
-        cor_span_str_new(cor_span_get(cor_span_get(object, "metadata"), "resourceVersion"));
+    step->version = cor_span_str_new(cor_span_get(metadata, "resourceVersion"));
 }
 
 static void succeed(struct task *task, struct cor_span object)
@@ -333,6 +326,12 @@ static void take_refusal(struct task *task, struct cor_error *err, bool was_answ
     fail(step, err, was_answered);
 }
 
+static bool is_no_news(const struct cor_executor *executor, const struct cor_step *step)
+{
+    return step->verb == COR_VERB_STATUS ||
+           (step->verb == COR_VERB_CREATE && executor->dismisses_creates);
+}
+
 static void on_written(void *arg, const struct cor_response *response)
 {
     struct task *task = arg;
@@ -340,10 +339,13 @@ static void on_written(void *arg, const struct cor_response *response)
 
     struct cor_error err;
     struct cor_span object = object_in(response, &err);
+    bool is_foreseen = is_no_news(task->executor, task->step);
     if (object.data)
         succeed(task, object);
     else
         take_refusal(task, &err, response->status >= 300);
+    if (is_foreseen)
+        cor_news_dismiss(task->executor->news, object);
     go_on(task);
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/chain.h"
 #include "cache/cache.h"
+#include "runtime/news.h"
 #include "runtime/reads.h"
 #include "runtime/step.h"
 #include "runtime/witness.h"
@@ -27,13 +28,15 @@ struct cor_executor {
      */
     json_t *unsettled_names;
 
+    struct cor_news *news; /* from which the status that it stores is dismissed */
+    bool dismisses_creates;
+
     /* Called from the loop when all that was started has ended. It may release the executor. */
     void (*on_idle)(void *arg);
     void *arg;
 
     struct cor_chain waiting;
     struct cor_chain running;
-    bool is_storing_status; /* while the cache takes in the reply to a status write */
 };
 
 /* Cancels what is under way. */

@@ -31,6 +31,7 @@ struct cor_pass {
     enum stage stage; /* to go on with once the executor is idle */
     struct cor_executor executor;
     struct cor_reads reads;
+    struct cor_news news;
     int rounds;
     uint64_t cpu_ms; /* used before the latest wait */
 
@@ -136,6 +137,7 @@ static void reconcile(struct cor_pass *pass)
     } else {
         cor_vec_each (const struct cor_group, group, &pass->plan->groups)
             cor_executor_add_steps(&pass->executor, group->first);
+        pass->executor.dismisses_creates = pass->plan->has_no_follow_up;
         pass->stage = REPORT;
     }
 }
@@ -359,6 +361,7 @@ static void finish(struct cor_pass *pass, uint64_t cpu_ms)
     repeat_if_asked(pass, &result);
     age_loose_ends(pass, result.needs_retry);
 
+    result.has_news = !cor_news_is_empty(&pass->news);
     result.has_recheck = plan->has_recheck;
     result.recheck_ms = plan->recheck_ms;
     struct cor_witness *witness = pass->context->witness;
@@ -413,6 +416,7 @@ struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char
         .witness = context->witness,
         .reads = &pass->reads,
         .unsettled_names = history->unsettled_names,
+        .news = &pass->news,
         .on_idle = advance,
         .arg = pass,
     };
@@ -433,6 +437,7 @@ void cor_pass_free(struct cor_pass *pass)
     cor_view_free(pass->view);
     cor_entry_free(pass->planned_from);
     cor_reads_release(&pass->reads);
+    cor_news_release(&pass->news);
     free(pass);
 }
 
@@ -441,7 +446,7 @@ void cor_pass_start(struct cor_pass *pass)
     advance(pass);
 }
 
-bool cor_pass_is_storing_status(const struct cor_pass *pass)
+void cor_pass_hear(struct cor_pass *pass, const struct cor_entry *changed)
 {
-    return pass->executor.is_storing_status;
+    cor_news_add(&pass->news, changed);
 }

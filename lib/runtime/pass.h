@@ -47,6 +47,7 @@ bool cor_history_is_empty(const struct cor_history *history);
 struct cor_pass_result {
     bool needs_retry;
     bool is_hindered; /* by something that may pass with no change to any object that we watch */
+    bool has_news;    /* it has heard of a change that calls for another */
     bool has_recheck;
     uint64_t recheck_ms;
     uint64_t cpu_ms;      /* what planning and reporting cost; see cor_loop_cpu_ms() */
@@ -70,7 +71,7 @@ void cor_pass_free(struct cor_pass *pass);
 /* A pass that needs no request is done before this returns. */
 void cor_pass_start(struct cor_pass *pass);
 
-/* Whether the change that the cache is now announcing is this pass's own status write. */
-bool cor_pass_is_storing_status(const struct cor_pass *pass);
+/* Tells it of a change that concerns its key, as in cor_news_add(). */
+void cor_pass_hear(struct cor_pass *pass, const struct cor_entry *changed);
 
 #endif

@@ -116,7 +116,8 @@ static void add_generated(struct cor_plan *plan, const struct cor_source *source
     cor_auto_free char *name =
         cor_format("%.*s%0*d", (int)cor_utf8_prefix(prefix, NAME_PREFIX_LIMIT), prefix,
                    COR_NAME_SUFFIX_LEN, 0);
-    json_auto_t *named = cor_copy(want);
+    json_auto_t *named = json_copy((json_t *)want); /* it shares all but the metadata */
+    cor_set(named, cor_get(want, "metadata"), "metadata");
     cor_set_str(named, name, "metadata", "name");
 
     struct cor_step *step =
@@ -238,6 +239,11 @@ bool cor_plan_has_steps(const struct cor_plan *plan)
 void cor_plan_again(struct cor_plan *plan)
 {
     plan->is_again = true;
+}
+
+void cor_plan_no_follow_up(struct cor_plan *plan)
+{
+    plan->has_no_follow_up = true;
 }
 
 void cor_plan_hold(struct cor_plan *plan, const char *format, ...)

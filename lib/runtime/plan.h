@@ -24,6 +24,7 @@ struct cor_plan {
     int purpose;
 
     bool is_again;
+    bool has_no_follow_up;
     bool has_recheck;
     uint64_t recheck_ms;
 

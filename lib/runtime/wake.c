@@ -1,8 +1,18 @@
 #include "runtime/wake.h"
 
+#include "runtime/pass.h"
 #include "runtime/view.h"
 
 #include <string.h>
+
+void cor_wake_key(struct cor_wakeups *wakeups, const char *key)
+{
+    struct cor_pass *pass = cor_map_get(wakeups->passes, key);
+    if (pass)
+        cor_pass_hear(pass, wakeups->changed);
+    else
+        cor_queue_add(wakeups->queue, key);
+}
 
 void cor_wake(struct cor_wakeups *wakeups, struct cor_key key)
 {
@@ -10,7 +20,7 @@ void cor_wake(struct cor_wakeups *wakeups, struct cor_key key)
     if (!*key.name || strchr(key.name, '/') || strchr(key.ns, '/'))
         return;
     cor_auto_free char *text = cor_key_text_new(key);
-    cor_queue_add(wakeups->queue, text);
+    cor_wake_key(wakeups, text);
 }
 
 static void map(struct cor_wakeups *wakeups, const struct cor_source *source,
@@ -56,7 +66,7 @@ static void wake_named(void *arg, const char *name)
     cor_auto_free char *own = cor_str_copy(cor_entry_key(naming->entry));
     cor_auto_free char *key = cor_key_text_new((struct cor_key){cor_key_split(own).ns, name});
     if (cor_feed_get(naming->wakeups->sources->items[0].feed, key))
-        cor_queue_add(naming->wakeups->queue, key);
+        cor_wake_key(naming->wakeups, key);
 }
 
 static void wake_for_form(struct cor_wakeups *wakeups, const struct cor_source *source,

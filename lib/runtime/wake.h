@@ -9,7 +9,14 @@ struct cor_wakeups {
     struct cor_queue *queue;
     const struct cor_sources *sources;
     int64_t now;
+
+    /* A key that has a pass under way is left to that, which may have made the change itself. */
+    const struct cor_map *passes;    /* by key */
+    const struct cor_entry *changed; /* as it is now; NULL if it is gone, or there is no one */
 };
+
+/* As cor_wake(), for a key in the form of cor_entry_key(). */
+void cor_wake_key(struct cor_wakeups *wakeups, const char *key);
 
 /* Adds the keys that both forms of an object map to, other than a primary object's own. */
 void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,

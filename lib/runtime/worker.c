@@ -44,7 +44,7 @@ struct cor_worker {
     struct cor_timer *ready;
     struct cor_queue *queue;
     struct cor_map records;
-    size_t passes;
+    struct cor_map passes; /* those of the records, by key */
     struct cor_pass_stats stats;
     struct cor_remit remit;
     struct cor_poller *poller;
@@ -64,6 +64,7 @@ static struct cor_wakeups wakeups_of(const struct cor_worker *worker)
         .queue = worker->queue,
         .sources = &worker->context.sources,
         .now = cor_loop_unix_seconds(worker->context.loop),
+        .passes = &worker->passes,
     };
 }
 
@@ -95,12 +96,6 @@ static void resync(void *arg)
                     RESYNC_SHORTEST_MS + cor_loop_random(worker->context.loop, RESYNC_SPREAD_MS));
 }
 
-static bool is_own_status(const struct cor_worker *worker, const char *key)
-{
-    const struct record *record = cor_map_get(&worker->records, key);
-    return record && record->pass && cor_pass_is_storing_status(record->pass);
-}
-
 static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
 {
     const struct cor_source *source = arg;
@@ -111,14 +106,12 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
     if (before && after && cor_entry_is_alike(before, after) && !source->watch->wakes_on_any_write)
         return;
 
-    const char *key = cor_entry_key(after ?: before);
-    bool is_primary = source == worker->context.sources.items;
-    if (is_primary && !is_own_status(worker, key))
-        cor_queue_add(worker->queue, key);
-    if (is_primary)
-        cor_dependencies_note(worker->context.sources.dependencies, before, after);
-
     struct cor_wakeups wakeups = wakeups_of(worker);
+    wakeups.changed = after;
+    if (source == worker->context.sources.items) {
+        cor_wake_key(&wakeups, cor_entry_key(after ?: before));
+        cor_dependencies_note(worker->context.sources.dependencies, before, after);
+    }
     cor_wake_for(&wakeups, source, before, after);
 }
 
@@ -153,6 +146,7 @@ void cor_worker_free(struct cor_worker *worker)
     cor_map_each (struct record, record, &worker->records)
         record_free(record);
     cor_map_release(&worker->records);
+    cor_map_release(&worker->passes);
     cor_poller_free(worker->poller);
     cor_dependencies_free(worker->context.sources.dependencies);
     cor_sources_release(&worker->context.sources);
@@ -290,12 +284,15 @@ static void on_pass_done(void *arg, const struct cor_pass_result *result)
     struct record *record = arg;
     struct cor_worker *worker = record->worker;
     cor_pass_stats_add(&worker->stats, result, cor_stopwatch_seconds() - record->started_seconds);
+    if (result->has_news)
+        cor_queue_add(worker->queue, record->key);
     if (result->has_recheck)
         cor_queue_add_after(worker->queue, record->key, result->recheck_ms);
     cor_queue_charge(worker->queue, record->key, result->cpu_ms);
     cor_queue_finish(worker->queue, record->key, turn_of(result));
-    if (worker->passes-- == PASS_LIMIT)
+    if (worker->passes.len == PASS_LIMIT)
         cor_timer_hasten(worker->ready, 0);
+    cor_map_remove(&worker->passes, record->key);
 
     log_new_failures(record, result);
     json_decref(record->failures);
@@ -323,7 +320,7 @@ static struct record *record_make(struct cor_worker *worker, const char *key)
 
 bool cor_worker_step(struct cor_worker *worker)
 {
-    if (!worker->is_running || worker->is_cut_off || worker->passes >= PASS_LIMIT)
+    if (!worker->is_running || worker->is_cut_off || worker->passes.len >= PASS_LIMIT)
         return false;
     cor_dependencies_settle(worker->context.sources.dependencies);
     const char *key = cor_queue_take(worker->queue);
@@ -340,7 +337,7 @@ bool cor_worker_step(struct cor_worker *worker)
     record->pass =
         cor_pass_new(&worker->context, record->key, &record->history, on_pass_done, record);
     record->started_seconds = cor_stopwatch_seconds();
-    worker->passes++;
+    cor_map_put(&worker->passes, record->key, record->pass);
     cor_pass_start(record->pass);
     return true;
 }
@@ -405,7 +402,7 @@ void cor_worker_measure(const struct cor_worker *worker, struct cor_page *page)
     const char *name = worker->context.controller->name;
     struct cor_queue_stats queue = cor_queue_stats(worker->queue);
     cor_queue_stats_measure(&queue, name, page);
-    cor_pass_stats_measure(&worker->stats, name, worker->passes, PASS_LIMIT, page);
+    cor_pass_stats_measure(&worker->stats, name, worker->passes.len, PASS_LIMIT, page);
     cor_page_gauge(page, &suspended, COR_STRINGS(name), (double)worker->remit.suspended);
     measure_obstacles(worker, page);
 }

@@ -159,6 +159,37 @@ START_TEST(a_converged_object_costs_nothing_more)
 }
 END_TEST
 
+static void keep_pages_at_once(const struct cor_view *view, const json_t *note,
+                               struct cor_plan *plan)
+{
+    keep_pages(view, note, plan);
+    cor_plan_no_follow_up(plan);
+    if (reconciles == 1 && cor_has(note, "spec", "grows"))
+        put_note("'count':3");
+}
+
+START_TEST(a_plan_without_follow_up_takes_one_pass)
+{
+    rule = keep_pages_at_once;
+    relay.holds_events = _i; /* the reply is first, or the watch may be */
+    put_note("'count':2");
+    assert_writes_within(0, "create Page, create Page, status Note");
+    relay_flush(&relay);
+    assert_writes_within(0, "");
+    ck_assert_int_eq(reconciles, 1);
+}
+END_TEST
+
+START_TEST(an_edit_during_such_a_pass_gets_another)
+{
+    rule = keep_pages_at_once;
+    put_note("'count':2,'grows':true");
+    cor_loop_advance(loop, 0);
+    json_auto_t *note = stored_new("Note");
+    ck_assert_int_eq(cor_get_int(note, 0, "status", "pages"), 3);
+}
+END_TEST
+
 START_TEST(only_a_change_to_a_kept_field_wakes_the_owner)
 {
     put_note("'count':1");
@@ -773,6 +804,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_converged_object_costs_nothing_more);
+    tcase_add_loop_test(tests, a_plan_without_follow_up_takes_one_pass, 0, 2);
+    tcase_add_test(tests, an_edit_during_such_a_pass_gets_another);
     tcase_add_test(tests, only_a_change_to_a_kept_field_wakes_the_owner);
     tcase_add_test(tests, late_events_double_nothing);
     tcase_add_test(tests, a_lost_reply_doubles_nothing);

@@ -72,6 +72,12 @@ bool cor_plan_has_steps(const struct cor_plan *plan);
 void cor_plan_again(struct cor_plan *plan);
 
 /*
+ * Says that nothing waits for what this plan creates. Those objects then cost its key no other
+ * pass until they change; `report` sees them all the same.
+ */
+void cor_plan_no_follow_up(struct cor_plan *plan);
+
+/*
  * Names a write that is held back for something that no controller does, such as a pod becoming
  * ready. `coracle plan` cannot see past that, and shows these words instead.
  */
