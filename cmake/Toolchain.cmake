@@ -15,11 +15,19 @@ add_compile_options(
     -fstack-protector-strong -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections LINKER:-z,relro LINKER:-z,now)
 
+# Link-time optimisation, but not with the tests: each of them would be optimised anew.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CORACLE_TESTS
+   AND NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+endif()
+
 if(CORACLE_WERROR)
     add_compile_options(-Werror)
 endif()
 
 if(CORACLE_SANITIZE)
+    add_compile_definitions(CORACLE_SANITIZE)
     add_compile_options(-g -O1 -fno-omit-frame-pointer
                         -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)

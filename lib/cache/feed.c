@@ -22,6 +22,7 @@ struct cor_feed {
     struct cor_fields *fields;
     struct cor_vec indexes;
     struct cor_vec observers;
+    bool is_prompt;
     int wanters;
 
     bool has_asked_discovery;
@@ -148,6 +149,11 @@ void cor_feed_keep(struct cor_feed *feed, const char *field)
     cor_fields_add(feed->fields, field);
 }
 
+void cor_feed_make_prompt(struct cor_feed *feed)
+{
+    feed->is_prompt = true;
+}
+
 static void add_index(struct cor_feed *feed, const struct cor_index *index)
 {
     if (!cor_vec_has(&feed->indexes, index))
@@ -203,6 +209,7 @@ static void start_informer(struct cor_feed *feed, const char *ns)
         .only_with = feed->only_with,
         .fields = feed->fields,
         .indexes = &feed->indexes,
+        .may_lag = !feed->is_prompt,
         .on_change = tell_observers,
         .on_state = request_review,
         .arg = feed,

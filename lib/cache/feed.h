@@ -44,6 +44,9 @@ void cor_feed_subscribe(struct cor_feed *feed, const struct cor_watch *watch,
 /* Keeps one more field. Only before the feed is wanted. */
 void cor_feed_keep(struct cor_feed *feed, const char *field);
 
+/* Has its events read as they come, however many they are. Likewise. */
+void cor_feed_make_prompt(struct cor_feed *feed);
+
 /* Counts one more, or one fewer, that wants the objects. */
 void cor_feed_want(struct cor_feed *feed, bool is_wanted);
 

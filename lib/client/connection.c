@@ -1,7 +1,7 @@
 /*
  * Transfers travel on channels: multi handles, each of which holds one HTTP/2 connection as a rule.
  * Watches, urgent requests and proxied ones have channels of their own, so that they neither wait
- * for other requests nor fail with them.
+ * for other requests nor fail with them. So do watches that may lag, which are read at a pace.
  *
  * libcurl sends no HTTP/2 PING, and goes on choosing a connection that has fallen silent for as
  * long as its multi handle lives. So a busy channel that hears nothing for a while is probed with a
@@ -17,6 +17,7 @@
 #include "client/connection.h"
 
 #include "base/chain.h"
+#include "base/heap.h"
 #include "base/log.h"
 #include "base/vec.h"
 #include "client/credentials.h"
@@ -25,7 +26,6 @@
 #include "client/warnings.h"
 
 #include <assert.h>
-#include <malloc.h>
 #include <stdlib.h>
 
 enum {
@@ -36,6 +36,7 @@ enum {
     PROBE_TIMEOUT_MS = 15000,
     STALL_MS = 20,
     TRIM_DELAY_MS = 5000,
+    PACE_MS = 20,
 };
 
 struct cor_connection {
@@ -56,6 +57,7 @@ struct cor_connection {
 enum traffic {
     ORDINARY,
     WATCHES,
+    PACED_WATCHES,
     URGENT,
     PROXIED,
 };
@@ -185,14 +187,11 @@ static bool is_left_unanswered(const struct cor_transfer *transfer)
     return !transfer->exchange.is_answered && !(was_connecting && transfer->connection->is_http1);
 }
 
-/*
- * After an outage every kind is listed at once, each with buffers of its own. By itself the
- * allocator returns only the top of the heap, so the largest such burst would stay resident.
- */
+/* After an outage all kinds are listed at once, and that burst of buffers would stay resident. */
 static void trim_heap(void *arg)
 {
     (void)arg;
-    malloc_trim(0);
+    cor_heap_trim();
 }
 
 static void finish(struct cor_transfer *transfer, CURLcode result)
@@ -397,6 +396,7 @@ static struct channel *channel_for(struct cor_connection *connection, enum traff
     channel->traffic = traffic;
     cor_certificates_copy(&channel->certificates, &connection->credentials.certificates);
     cor_multi_init(&channel->multi, connection->loop, on_finished);
+    channel->multi.pace_ms = traffic == PACED_WATCHES ? PACE_MS : 0;
     cor_timer_init(&channel->checkup, connection->loop, on_checkup, channel);
     cor_vec_push(&connection->channels, channel);
     return channel;
@@ -405,7 +405,7 @@ static struct channel *channel_for(struct cor_connection *connection, enum traff
 static enum traffic traffic_of(const struct cor_request *request)
 {
     if (request->is_watch)
-        return WATCHES;
+        return request->may_lag ? PACED_WATCHES : WATCHES;
     if (request->is_urgent)
         return URGENT;
     return request->is_proxied ? PROXIED : ORDINARY;

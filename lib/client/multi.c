@@ -1,5 +1,7 @@
 #include "client/multi.h"
 
+#include "base/pacer.h"
+
 #include <stdlib.h>
 #include <uv.h>
 
@@ -7,6 +9,9 @@ struct watcher {
     uv_poll_t poll;
     struct cor_multi *multi;
     curl_socket_t socket;
+    int events; /* that libcurl waits for */
+    struct cor_pacer pacer;
+    struct cor_timer rest;
 };
 
 static void act(struct cor_multi *multi, curl_socket_t socket, int events)
@@ -24,19 +29,53 @@ static void on_timer(void *arg)
     act(arg, CURL_SOCKET_TIMEOUT, 0);
 }
 
+/*
+ * Waking up with cold caches costs more than a message does, and libcurl then visits every transfer
+ * on the connection. So a steady stream is left to gather in the socket for a while.
+ */
+static void rest_if_busy(struct watcher *watcher)
+{
+    uint64_t pace_ms = watcher->multi->pace_ms;
+    if (cor_pacer_tick(&watcher->pacer, cor_loop_now_ms(watcher->multi->loop), pace_ms)) {
+        uv_poll_stop(&watcher->poll);
+        cor_timer_start(&watcher->rest, pace_ms);
+    }
+}
+
 static void on_poll(uv_poll_t *poll, int status, int ready)
 {
-    const struct watcher *watcher = poll->data;
+    struct watcher *watcher = poll->data;
     int events =
         (ready & UV_READABLE ? CURL_CSELECT_IN : 0) | (ready & UV_WRITABLE ? CURL_CSELECT_OUT : 0);
 
     /* libuv hides the cause of an error, which libcurl learns by reading. */
     act(watcher->multi, watcher->socket, status < 0 ? CURL_CSELECT_ERR | CURL_CSELECT_IN : events);
+
+    if (watcher->events == UV_READABLE)
+        rest_if_busy(watcher);
+}
+
+static bool start_polling(struct watcher *watcher)
+{
+    cor_timer_stop(&watcher->rest);
+    return uv_poll_start(&watcher->poll, watcher->events, on_poll) == 0;
+}
+
+static void end_rest(void *watcher)
+{
+    start_polling(watcher);
 }
 
 static void watcher_free(uv_handle_t *poll)
 {
     free(poll->data);
+}
+
+static void watcher_close(struct watcher *watcher)
+{
+    watcher->events = 0;
+    cor_timer_stop(&watcher->rest);
+    uv_close((uv_handle_t *)&watcher->poll, watcher_free);
 }
 
 static struct watcher *watcher_new(struct cor_multi *multi, curl_socket_t socket)
@@ -47,6 +86,7 @@ static struct watcher *watcher_new(struct cor_multi *multi, curl_socket_t socket
         free(watcher);
         return NULL;
     }
+    cor_timer_init(&watcher->rest, multi->loop, end_rest, watcher);
     curl_multi_assign(multi->handle, socket, watcher);
     return watcher;
 }
@@ -57,13 +97,15 @@ static int watch_socket(CURL *easy, curl_socket_t socket, int wanted, void *mult
     struct watcher *watcher = assigned;
     if (wanted == CURL_POLL_REMOVE) {
         if (watcher)
-            uv_close((uv_handle_t *)&watcher->poll, watcher_free);
+            watcher_close(watcher);
         return 0;
     }
     watcher = watcher ?: watcher_new(multi, socket);
-    int events =
+    if (!watcher)
+        return -1;
+    watcher->events =
         (wanted & CURL_POLL_IN ? UV_READABLE : 0) | (wanted & CURL_POLL_OUT ? UV_WRITABLE : 0);
-    return watcher && uv_poll_start(&watcher->poll, events, on_poll) == 0 ? 0 : -1;
+    return start_polling(watcher) ? 0 : -1;
 }
 
 static int set_timer(CURLM *handle, long delay_ms, void *timer)

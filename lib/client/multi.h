@@ -11,6 +11,9 @@ struct cor_multi {
     struct cor_loop *loop;
     struct cor_timer timer;
 
+    /* After a burst of reads, a connection is read only this often. 0 at first. */
+    uint64_t pace_ms;
+
     /* Called outside libcurl, so it may add and remove easy handles, but not release the multi. */
     void (*on_finished)(CURL *easy, CURLcode result);
 };

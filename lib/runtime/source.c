@@ -26,6 +26,8 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cache *cache,
             .owner = owner,
         };
         cor_feed_subscribe(source->feed, watch, on_change, source);
+        if (watch == primary)
+            cor_feed_make_prompt(source->feed); /* someone may be waiting for their edit */
     }
 }
 

@@ -217,7 +217,7 @@ def test_connections_that_fall_silent_are_replaced(
     with Wire(cluster.port) as wire:
         daemon = start_daemon(kubeconfig(f"https://{wire.address}"))
         LiveSet.create(api, new_set(namespace, "before", {"north": 1})).converge()
-        assert wire.connections == 2, "one for watches and one for all other requests"
+        assert wire.connections == 3, "two for watches and one for all other requests"
 
         wire.forget_connections()
         after = LiveSet.create(api, new_set(namespace, "after", {"north": 1}))
@@ -306,7 +306,7 @@ def test_a_configured_proxy_carries_watches_and_writes(
 
     daemon.stop()
     assert proxy.destinations == {far}
-    assert proxy.connections == 2, "one for watches and one for all other requests"
+    assert proxy.connections == 3, "two for watches and one for all other requests"
     assert "edge:" not in daemon.output()
 
 
