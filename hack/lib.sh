@@ -211,5 +211,5 @@ need_prometheus() {
 exec_with_harness() {
     need_packages "${HARNESS_PACKAGES[@]}"
     need_control_plane
-    PYTHONPATH=$ROOT/test exec "$PYTHON" "$@"
+    PYTHONPATH=$ROOT/test:$ROOT/test/bench exec "$PYTHON" "$@"
 }

@@ -8,7 +8,6 @@ from contextlib import closing
 from functools import partial
 
 from footprint import Figure
-
 from harness import kinds
 from harness.cluster import Cluster
 from harness.daemon import Daemon
@@ -22,7 +21,7 @@ PEAK_MIB = 48
 NAMES = ("app", "proxy")
 TIME = "2026-01-01T00:00:00Z"
 
-STATUS = {
+STATUS: Object = {
     "phase": "Running",
     "conditions": [
         {"type": type_, "status": "True", "lastTransitionTime": TIME}

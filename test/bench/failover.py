@@ -9,7 +9,6 @@ import time
 from contextlib import ExitStack
 
 from footprint import Figure
-
 from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.election import election_flags

@@ -8,7 +8,6 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from footprint import Figure
-
 from harness import kinds
 from harness.cluster import Cluster
 from harness.daemon import Daemon

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from footprint import Figure, start_daemon
-
 from harness import kinds
 from harness.cluster import Cluster
 from harness.daemon import Daemon

@@ -9,7 +9,6 @@ from functools import partial
 
 from appservices import PEAK_MIB, SERVICES, create_service
 from footprint import Figure
-
 from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.monitor import MONITOR_FLAGS, Monitor

@@ -7,7 +7,6 @@ from http.client import HTTPConnection
 from typing import NamedTuple
 
 from appservices import STATUS, new_pod
-
 from harness import kinds
 from harness.api import Api
 from harness.cluster import Cluster

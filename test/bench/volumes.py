@@ -12,14 +12,13 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from footprint import Figure
-from tenancy import CLAIMS, TIMEOUT_S, Tenancy, mounting, populate
-
 from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.kinds import Object
 from harness.paths import CORACLE_RELEASE
 from harness.wait import eventually, settled
 from harness.webhook import WEBHOOK_FLAGS, Webhook, certificate_flags, new_review, post
+from tenancy import CLAIMS, TIMEOUT_S, Tenancy, mounting, populate
 
 REVIEWS = 10000
 P99_MS = 2

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,10 @@ POLICY: Object = {
 }
 
 
+def _seconds(timestamp: str) -> float:
+    return datetime.fromisoformat(timestamp.replace("Z", "+00:00")).timestamp()
+
+
 @dataclass(frozen=True)
 class Write:
     """One attempt to write, accepted or not. `resource` is such as "yurtappsets/status"."""
@@ -34,6 +39,8 @@ class Write:
     name: str
     code: int
     body: Any = field(repr=False)  # Recorded for the daemon's user only.
+    received: float = field(repr=False)  # Both are as time.time() gives them.
+    answered: float = field(repr=False)
 
     @classmethod
     def parse(cls, line: bytes) -> "Write":
@@ -47,6 +54,8 @@ class Write:
             name=target.get("name", ""),
             code=entry.get("responseStatus", {}).get("code", 0),
             body=entry.get("requestObject"),
+            received=_seconds(entry["requestReceivedTimestamp"]),
+            answered=_seconds(entry["stageTimestamp"]),
         )
 
 

@@ -92,9 +92,9 @@ class Cluster:
         path.write_text(json.dumps(config))
         return path
 
-    def token_with(self, rules: list[Object]) -> str:
+    def token_with(self, rules: list[Object], name: str = "") -> str:
         """The token of a new service account that has these RBAC rules in all namespaces."""
-        name = f"limited-{secrets.token_hex(3)}"
+        name = name or f"limited-{secrets.token_hex(3)}"
         account = self.api.create(kinds.SERVICE_ACCOUNT.new("kube-system", name))
         self.api.create(kinds.CLUSTER_ROLE.new("", name, rules=rules))
         self._bind(name, f"system:serviceaccount:kube-system:{name}")
@@ -141,10 +141,10 @@ class Cluster:
 
     def stop_apiserver(self) -> None:
         """Kills the API server. What etcd holds stays."""
-        self._apiserver.end()
+        self.apiserver.end()
 
     def start_apiserver(self) -> None:
-        self._apiserver: Process = self._start(
+        self.apiserver: Process = self._start(
             "kube-apiserver",
             f"--etcd-servers={self._etcd_url}",
             f"--secure-port={self.port}",
@@ -196,7 +196,7 @@ class Cluster:
 
     def _is_ready(self) -> bool:
         self._etcd.require_running()
-        self._apiserver.require_running()
+        self.apiserver.require_running()
         try:
             self.api.request("GET", "/readyz")
         except (OSError, ApiError):

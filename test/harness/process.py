@@ -1,9 +1,9 @@
 """Child processes that log to a file and never outlive us."""
 
-import os
 import signal
 import socket
 import subprocess
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -55,10 +55,9 @@ class Process:
         return int(dict(line.split(":", 1) for line in lines)[field].split()[0]) / 1024
 
     def cpu_seconds(self) -> float:
-        """User and system time so far."""
-        after_name = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        user, system = map(int, after_name[11:13])
-        return (user + system) / os.sysconf("SC_CLK_TCK")
+        """User and system time so far, of all its threads."""
+        # The clock that clock_getcpuclockid() names. /proc counts only hundredths of a second.
+        return time.clock_gettime(~self.pid << 3 | 2)
 
     def end(self, how: signal.Signals = signal.SIGKILL, timeout_s: float = 30) -> int:
         """Sends `how` and returns the exit status. Kills the program after `timeout_s`."""
