@@ -326,10 +326,14 @@ static void take_refusal(struct task *task, struct cor_error *err, bool was_answ
     fail(step, err, was_answered);
 }
 
-static bool is_no_news(const struct cor_executor *executor, const struct cor_step *step)
+/* A status that changed nothing comes back in the version of an earlier write, which is news. */
+static bool is_no_news(const struct cor_executor *executor, const struct cor_step *step,
+                       struct cor_span object)
 {
-    return step->verb == COR_VERB_STATUS ||
-           (step->verb == COR_VERB_CREATE && executor->dismisses_creates);
+    if (step->verb != COR_VERB_STATUS)
+        return step->verb == COR_VERB_CREATE && executor->dismisses_creates;
+    struct cor_span version = cor_span_get(cor_span_get(object, "metadata"), "resourceVersion");
+    return !cor_span_is(version, step->version);
 }
 
 static void on_written(void *arg, const struct cor_response *response)
@@ -339,13 +343,14 @@ static void on_written(void *arg, const struct cor_response *response)
 
     struct cor_error err;
     struct cor_span object = object_in(response, &err);
-    bool is_foreseen = is_no_news(task->executor, task->step);
-    if (object.data)
+    if (object.data) {
+        bool is_foreseen = is_no_news(task->executor, task->step, object);
         succeed(task, object);
-    else
+        if (is_foreseen)
+            cor_news_dismiss(task->executor->news, object);
+    } else {
         take_refusal(task, &err, response->status >= 300);
-    if (is_foreseen)
-        cor_news_dismiss(task->executor->news, object);
+    }
     go_on(task);
 }
 

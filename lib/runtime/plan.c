@@ -116,8 +116,7 @@ static void add_generated(struct cor_plan *plan, const struct cor_source *source
     cor_auto_free char *name =
         cor_format("%.*s%0*d", (int)cor_utf8_prefix(prefix, NAME_PREFIX_LIMIT), prefix,
                    COR_NAME_SUFFIX_LEN, 0);
-    json_auto_t *named = json_copy((json_t *)want); /* it shares all but the metadata */
-    cor_set(named, cor_get(want, "metadata"), "metadata");
+    json_auto_t *named = cor_copy(want);
     cor_set_str(named, name, "metadata", "name");
 
     struct cor_step *step =
