@@ -48,7 +48,7 @@ def main() -> int:
     results = Results.load(args.report) if args.report else measure(args)
     (OUT / "chart.svg").write_text(chart.svg(results))
     print(*report.tables(results), report.verdict_table(results), sep="\n\n")
-    return int(any(value > target.limit for target, value in report.verdicts(results)))
+    return int(any(report.result_of(each, results) > each.limit for each in report.TARGETS))
 
 
 if __name__ == "__main__":

@@ -137,8 +137,9 @@ def converge(name: str) -> Figures:
             cpu_s = process.cpu_seconds()
             server_cpu_s = cluster.apiserver.cpu_seconds() - server_cpu_s
             writes = cluster.audit.writes(user=USER)
+            useful = [each for each in writes if each.code < 300 and each.resource != "events"]
             figures = {
-                "seconds": max(write.answered for write in writes) - started,
+                "seconds": max(write.answered for write in useful) - started,
                 "writes": len(writes),
                 "write_us": cpu_s / len(writes) * 1e6,
                 "server_cpu_s": server_cpu_s,

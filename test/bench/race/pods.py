@@ -2,8 +2,9 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
-from appservices import PODS_PER_SERVICE, STATUS, TIME
+from appservices import NAMES, PODS_PER_SERVICE, STATUS, TIME
 from harness import kinds
 from harness.api import JSON_PATCH, Api
 from harness.kinds import Object
@@ -12,8 +13,7 @@ from tenancy import digest, service_pod
 NAMESPACE = "acme"
 THREADS = 8
 SETTINGS = 6  # in each container: it makes a pod about 7 kB
-CORES_PER_POD = 0.2
-BYTES_PER_POD = 128 << 20
+REQUESTS = [(100, 64), (250, 128), (50, 96), (500, 512), (1500, 200)]  # millicores, MiB
 
 
 def status_of(pod: Object) -> Object:
@@ -21,25 +21,50 @@ def status_of(pod: Object) -> Object:
     seed = digest(pod["metadata"]["name"])
     address = "10.{}.{}.{}".format(*bytes.fromhex(seed[:6]))
     containers = [
-        each
+        state
         | {
+            "name": each["name"],
             "started": True,
-            "image": f"example.com/{each['name']}:1",
-            "imageID": f"example.com/{each['name']}@sha256:{digest(str(each['name']))}",
-            "containerID": f"containerd://{digest(seed + str(each['name']))}",
+            "image": each["image"],
+            "imageID": f"{each['image']}@sha256:{digest(each['image'])}",
+            "containerID": f"containerd://{digest(seed + each['name'])}",
         }
-        for each in STATUS["containerStatuses"]
+        for each, state in zip(pod["spec"]["containers"], STATUS["containerStatuses"], strict=True)
     ]
     network = {"hostIP": "10.0.0.1", "podIP": address, "podIPs": [{"ip": address}]}
     return STATUS | network | {"startTime": TIME, "containerStatuses": containers}
 
 
 def new_pod(service: int, index: int) -> Object:
-    pod = service_pod(NAMESPACE, digest(str(service))[:32], index)
+    """Services differ in what is cached of them, since like pods would take Coracle less memory."""
+    seed = digest(f"service {service}")
+    pod = service_pod(NAMESPACE, seed[:32], index)
+    pod["metadata"]["labels"] |= {
+        "version": str(int(seed[32:43], 16)),
+        "pod-template-hash": seed[43:53],
+        f"team-{service % 7}": f"app-{seed[53:59]}",
+    }
+    pod["metadata"]["ownerReferences"][0] |= {"name": seed[10:50], "uid": digest(seed)[:36]}
     pod["spec"]["nodeName"] = f"node-{(service + index) % 100}"
-    for container in pod["spec"]["containers"]:
+    for number, container in enumerate(pod["spec"]["containers"]):
+        name = f"{container['name']}-{seed[number : number + 6]}"
+        millicores, mib = REQUESTS[(service + number) % len(REQUESTS)]
+        amounts = {"cpu": f"{millicores}m", "memory": f"{mib}Mi"}
+        container |= {"name": name, "image": f"example.com/{name}:1"}
+        container["resources"] = {"requests": amounts, "limits": amounts}
         del container["env"][SETTINGS:]
     return pod
+
+
+def expected_requests(services: int, shapes: int) -> tuple[float, int]:
+    """The cores and bytes of so many services, which are copies of the first `shapes`."""
+    amounts = [
+        REQUESTS[(service % shapes + number) % len(REQUESTS)]
+        for service in range(services)
+        for number in range(len(NAMES))
+    ]
+    millicores, mib = (sum(column) * PODS_PER_SERVICE for column in zip(*amounts, strict=True))
+    return millicores / 1000, mib << 20
 
 
 def create(api: Api, count: int) -> list[str]:
@@ -72,21 +97,29 @@ def restart(api: Api, paths: list[str], restarts: int, unready: int) -> None:
         list(threads.map(update, range(len(paths))))
 
 
-def check_totals(page: str, count: int, unready: int) -> None:
-    """`page` is a contender's metrics, of `count` pods."""
+class Expected(NamedTuple):
+    pods: int
+    unready: int = 0  # in each service
+    updates: int = 0  # since the list
+    are_copies: bool = False  # of the first pod
+
+
+def check_totals(page: str, expected: Expected) -> None:
+    """`page` is a contender's metrics."""
 
     def readings(metric: str) -> list[float]:
         return [float(each) for each in re.findall(rf"^{metric}{{.*}} (\S+)$", page, re.MULTILINE)]
 
-    services = count // PODS_PER_SERVICE
-    expected = {
+    services = expected.pods // PODS_PER_SERVICE
+    cores, size = expected_requests(services, 1 if expected.are_copies else services)
+    totals: dict[str, list[float]] = {
         "coracle_appservice_replicas": [PODS_PER_SERVICE] * services,
-        "coracle_appservice_ready_replicas": [PODS_PER_SERVICE - unready] * services,
-        "coracle_tenant_cpu_request_cores": [round(count * CORES_PER_POD)],
-        "coracle_tenant_cpu_limit_cores": [round(count * CORES_PER_POD)],
-        "coracle_tenant_memory_request_bytes": [count * BYTES_PER_POD],
-        "coracle_tenant_memory_limit_bytes": [count * BYTES_PER_POD],
+        "coracle_appservice_ready_replicas": [PODS_PER_SERVICE - expected.unready] * services,
+        "coracle_tenant_cpu_request_cores": [cores],
+        "coracle_tenant_cpu_limit_cores": [cores],
+        "coracle_tenant_memory_request_bytes": [size],
+        "coracle_tenant_memory_limit_bytes": [size],
     }
-    for metric, want in expected.items():
+    for metric, want in totals.items():
         have = readings(metric)
         assert have == want, f"{metric}: {len(have)} series of {set(have)}, not {set(want)}"

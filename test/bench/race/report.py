@@ -1,5 +1,6 @@
 """The results as Markdown: medians, and Coracle's ratios against their targets."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -23,6 +24,7 @@ class Table(NamedTuple):
 
 TABLES = [
     Table("Sync 10,000 pods", "sync", LISTING | SERVER),
+    Table("The same without gzip", "sync: no gzip", LISTING | SERVER),
     Table("Replay 10,000 pods", "scale: 10,000", RELISTING),
     Table("Replay 100,000 pods", "scale", RELISTING),
     Table(
@@ -58,8 +60,13 @@ class Target(NamedTuple):
 
 
 def against(peer: str, workload: str, figure: str, name: str, limit: float) -> Target:
+    """Coracle as it ships, against the peer with or without gzip, whichever suits it better."""
+
     def ratio(results: Results) -> float:
-        return results.median(workload, CORACLE, figure) / results.median(workload, peer, figure)
+        theirs = results.median(workload, peer, figure)
+        with suppress(LookupError):
+            theirs = min(theirs, results.median(f"{workload}: no gzip", peer, figure))
+        return results.median(workload, CORACLE, figure) / theirs
 
     return Target(f"{name}, against {peer}", ratio, limit)
 
@@ -130,16 +137,20 @@ def tables(results: Results) -> Iterator[str]:
             yield markdown([table.title, *table.columns.values()], rows)
 
 
-def verdicts(results: Results) -> Iterator[tuple[Target, float]]:
-    """Each target whose figures were measured, with the result."""
-    for target in TARGETS:
-        with suppress(LookupError):
-            yield target, target.measure(results)
+def result_of(target: Target, results: Results) -> float:
+    """NaN if its figures were not measured."""
+    with suppress(LookupError):
+        return target.measure(results)
+    return math.nan
 
 
 def verdict_table(results: Results) -> str:
-    rows = [
-        [target.name, number(value), f"{target.limit:g}", "yes" if value <= target.limit else "NO"]
-        for target, value in verdicts(results)
-    ]
+    def row(target: Target) -> list[str]:
+        value = result_of(target, results)
+        if math.isnan(value):
+            return [target.name, "not measured", f"{target.limit:g}", ""]
+        verdict = "yes" if value <= target.limit else "**no**"
+        return [target.name, number(value), f"{target.limit:g}", verdict]
+
+    rows = list(map(row, TARGETS))
     return markdown(["Coracle", "Result", "At most", "Holds"], rows)

@@ -1,5 +1,7 @@
 """The contenders that cache pods, and how each shows that it has seen them all."""
 
+import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,9 +21,14 @@ class Server:
     cluster: Cluster
     token: str
     url: str
+    allows_gzip: bool = True
 
     def write_kubeconfig(self) -> Path:
-        return self.cluster.write_kubeconfig(self.token, self.url)
+        path = self.cluster.write_kubeconfig(self.token, self.url)
+        config = json.loads(path.read_text())
+        config["clusters"][0]["cluster"]["disable-compression"] = not self.allows_gzip
+        path.write_text(json.dumps(config))
+        return path
 
 
 class Census:
@@ -41,8 +48,11 @@ class Census:
     def total(self) -> None:
         self._page = get(self._address, "/metrics").text
 
-    def check(self, process: Process, count: int, unready: int, updates: int) -> None:
-        pods.check_totals(self._page, count, unready)
+    def services(self) -> set[str]:
+        return set(re.findall(r'service_id="(\w+)"', self._page))
+
+    def check(self, process: Process, expected: pods.Expected) -> None:
+        pods.check_totals(self._page, expected)
 
 
 class Manager:
@@ -57,14 +67,14 @@ class Manager:
     def total(self) -> None:
         pass
 
-    def check(self, process: Process, count: int, unready: int, updates: int) -> None:
+    def check(self, process: Process, expected: pods.Expected) -> None:
         """Events come in order, so one that acts on a new pod has seen all before it."""
         claim = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
         spec = {
             "containers": [{"name": "app", "image": "app:1"}],
             "volumes": [{"name": "data", "ephemeral": {"volumeClaimTemplate": {"spec": claim}}}],
         }
-        name = f"last-{process.pid}-{updates}"
+        name = f"last-{process.pid}"
         last = self._api.create(kinds.POD.new("default", name, spec=spec))
         eventually(lambda: self._api.find(kinds.CLAIM, "default", f"{name}-data"), "a claim", 2)
         self._api.delete(last)
@@ -84,18 +94,20 @@ class Download:
         url = f"{server.url}{kinds.POD.path()}?labelSelector=service_id"
         common = ["-sSf", f"-H@{headers}", "--cacert", str(cluster.authority.certificate)]
         common += ["--output", "/dev/null"]
+        gzip = ["--compressed"] if server.allows_gzip else []
         self.command: Command = [
-            *["curl", *common, "--compressed", "--write-out", "%{stderr}listed\n", url, "--next"],
+            *["curl", *common, *gzip, "--write-out", "%{stderr}listed\n", url, "--next"],
             *[*common, f"{url}&watch=true&resourceVersion={now['resourceVersion']}"],
         ]
 
     def total(self) -> None:
         pass
 
-    def check(self, process: Process, count: int, unready: int, updates: int) -> None:
+    def check(self, process: Process, expected: pods.Expected) -> None:
         counters = Path(f"/proc/{process.pid}/io").read_text().split()
         written = int(counters[counters.index("wchar:") + 1])
-        assert written >= (count + updates) * self.LEAST_POD_BYTES, f"only {written} bytes"
+        least = (expected.pods + expected.updates) * self.LEAST_POD_BYTES
+        assert written >= least, f"only {written} bytes"
 
 
 Watcher = Census | Manager | Download

@@ -6,6 +6,8 @@ import signal
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from appservices import PODS_PER_SERVICE
@@ -15,11 +17,12 @@ from harness.wait import settled
 from race import contender, pods
 from race.contender import CORACLE, FLOOR, KUBE_RS, TUNED, running, wait_for_line
 from race.results import Figures, Race
-from race.watchers import Server, Watcher, watcher
+from race.watchers import Census, Server, Watcher, watcher
 
 PODS = 10_000
 MANY_PODS = 100_000
 UPDATES = 2 * PODS
+SLIM = (CORACLE, TUNED, KUBE_RS, FLOOR)
 
 # Without it, the updates of all turns would fill etcd.
 COMPACTION = "--etcd-compaction-interval=30s"
@@ -47,15 +50,15 @@ class RealPods:
         self._restarts = count(1)
         self._unready = 0
 
-    def sync(self, name: str) -> Figures:
-        who = watcher(name, self._server)
+    def sync(self, name: str, allows_gzip: bool = True) -> Figures:
+        who = watcher(name, replace(self._server, allows_gzip=allows_gzip))
         wait_until_idle(self._cluster.apiserver)
         server_cpu_s = self._cluster.apiserver.cpu_seconds()
         started = time.monotonic()
         with running(who.command, self._cluster.folder) as process:
             figures = sync(process, who, started)
             figures["server_cpu_s"] = self._cluster.apiserver.cpu_seconds() - server_cpu_s
-            who.check(process, PODS, self._unready, 0)
+            who.check(process, pods.Expected(PODS, self._unready))
         return figures
 
     def churn(self, names: Sequence[str]) -> dict[str, Figures]:
@@ -80,7 +83,7 @@ class RealPods:
                 figures[name] = {"event_us": event_us, "rate": rate} | contender.memory(process)
             for name, who in watchers.items():
                 who.total()
-                who.check(processes[name], PODS, self._unready, UPDATES)
+                who.check(processes[name], pods.Expected(PODS, self._unready, UPDATES))
         return figures
 
     def _update_every_pod_twice(self) -> None:
@@ -95,6 +98,7 @@ def race_on_real_pods(race: Race) -> None:
     with Cluster(COMPACTION) as cluster:
         real = RealPods(cluster)
         race.run("sync", contender.EVERYONE, real.sync)
+        race.run("sync: no gzip", SLIM, partial(real.sync, allows_gzip=False))
         race.run_together("churn", contender.EVERYONE, real.churn)
 
 
@@ -104,19 +108,21 @@ class ReplayedPods:
     def __init__(self, server: Server, replay: Process, pod_count: int) -> None:
         self._server = server
         self._replay = replay
-        self._count = pod_count
+        self._expected = pods.Expected(pod_count, are_copies=True)
 
     def sync(self, name: str) -> Figures:
         who = watcher(name, self._server)
         started = time.monotonic()
         with running(who.command, self._server.cluster.folder) as process:
             figures = sync(process, who, started)
-            who.check(process, self._count, 0, 0)
-            if name != FLOOR:
+            who.check(process, self._expected)
+            if isinstance(who, Census):
+                services = who.services()
                 self._force_relist(process)
                 figures["relist_peak_mib"] = process.memory_mib("VmHWM")
                 who.total()
-                who.check(process, self._count, 0, 0)
+                who.check(process, self._expected)
+                assert len(who.services() - services) == len(services) // 10, "the relist is lost"
         return figures
 
     def _force_relist(self, process: Process) -> None:
@@ -157,4 +163,4 @@ def race_on_replayed_pods(race: Race) -> None:
         with replaying(real, PODS) as few:
             race.run("scale: 10,000", [CORACLE], few.sync)
         with replaying(real, MANY_PODS) as many:
-            race.run("scale", [CORACLE, TUNED, KUBE_RS, FLOOR], many.sync)
+            race.run("scale", SLIM, many.sync)

@@ -41,7 +41,6 @@ func run(ctx context.Context, address string, tuned bool) error {
 	}
 	options := cache.Options{DefaultLabelSelector: selector}
 	if tuned {
-		config.DisableCompression = true
 		options.DefaultTransform = slimPod
 		options.NewInformer = newPagingInformer
 	}

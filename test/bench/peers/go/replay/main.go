@@ -1,7 +1,8 @@
 // Replay is a proxy for an API server that makes up the answers to lists and watches of all pods,
 // so that a client can sync more of them than is practical to create.
 //
-// SIGUSR1 ends every open watch of pods as expired, which makes its client list again.
+// SIGUSR1 replaces a tenth of the pods, and ends every open watch of them as expired, which makes
+// its client list again.
 package main
 
 import (
@@ -70,7 +71,7 @@ func run() error {
 	for {
 		select {
 		case <-expire:
-			pods.expireWatches()
+			pods.moveOn()
 		case err := <-failed:
 			return err
 		case <-stopped.Done():

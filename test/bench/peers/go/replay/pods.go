@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -38,6 +39,7 @@ type encoding struct {
 type podServer struct {
 	count, perService int
 	json, protobuf    encoding
+	replaced          atomic.Int64 // so many pods have come and gone
 
 	mutex   sync.Mutex
 	expired chan struct{} // closed, and replaced, to end the open watches
@@ -66,7 +68,15 @@ func newPodServer(template string, count, perService int) (*podServer, error) {
 	}, nil
 }
 
-func (s *podServer) expireWatches() {
+// write writes the pods from the first up to the end, counted among those that are there now.
+func (s *podServer) write(w io.Writer, from stencil, first, end int, separator string) {
+	replaced := int(s.replaced.Load())
+	from.write(w, replaced+first, replaced+end, s.perService, separator)
+}
+
+// moveOn replaces a tenth of the services, unseen by any watch.
+func (s *podServer) moveOn() {
+	s.replaced.Add(int64(s.count / s.perService / 10 * s.perService))
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	close(s.expired)
@@ -80,7 +90,7 @@ func (s *podServer) nextExpiry() <-chan struct{} {
 }
 
 func (s *podServer) resourceVersion() string {
-	return strconv.Itoa(firstVersion + s.count)
+	return strconv.Itoa(firstVersion + int(s.replaced.Load()) + s.count)
 }
 
 func (s *podServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -146,7 +156,7 @@ func (s *podServer) list(w http.ResponseWriter, r *http.Request, enc encoding) e
 
 	// These writers keep their first error, and finish returns it.
 	body.Write(head)
-	enc.listed.write(body, first, end, s.perService, separator)
+	s.write(body, enc.listed, first, end, separator)
 	io.WriteString(body, tail)
 	if err := finish(); err != nil {
 		return err
@@ -192,7 +202,7 @@ func (s *podServer) writeInitialEvents(w io.Writer, enc encoding) error {
 		Annotations:     map[string]string{metav1.InitialEventsAnnotationKey: "true"},
 	}}
 	buffered := bufio.NewWriterSize(w, bufferBytes)
-	enc.added.write(buffered, 0, s.count, s.perService, "")
+	s.write(buffered, enc.added, 0, s.count, "")
 	buffered.Write(enc.event(watch.Bookmark, bookmark))
 	return buffered.Flush()
 }

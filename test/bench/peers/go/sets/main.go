@@ -42,7 +42,6 @@ func run(ctx context.Context, tuned bool) error {
 	options := ctrl.Options{Metrics: metricsserver.Options{BindAddress: "0"}}
 	var setEvents, childEvents builder.Predicates
 	if tuned {
-		config.DisableCompression = true
 		tune(&options)
 		setEvents = builder.WithPredicates(specChanged)
 		childEvents = builder.WithPredicates(childChanged)
