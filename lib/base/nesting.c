@@ -49,6 +49,13 @@ static uint64_t find_quoted(struct cor_nesting *nesting, uint64_t quotes)
     return quoted;
 }
 
+/* Takes in a bracket, and returns whether it is the last. So is one that closes nothing. */
+static bool step(struct cor_nesting *nesting, bool opens)
+{
+    nesting->depth += (size_t)opens - (!opens && nesting->depth > 0);
+    return nesting->depth == 0;
+}
+
 static const char *scan_block(struct cor_nesting *nesting, const char *block)
 {
     uint64_t escaped = find_escaped(nesting, block);
@@ -56,9 +63,10 @@ static const char *scan_block(struct cor_nesting *nesting, const char *block)
     uint64_t opening = block_match(block, '{', BRACKET_SHAPE) & ~ignored;
     uint64_t closing = block_match(block, '}', BRACKET_SHAPE) & ~ignored;
 
-    for (uint64_t left = opening | closing; left; left &= left - 1) {
-        nesting->depth += opening & lowest_bit(left) ? 1 : SIZE_MAX;
-        if (nesting->depth == 0) {
+    /* Most brackets are those of a "{}" in managedFields, which leaves the depth as it is. */
+    uint64_t empty = nesting->depth > 0 ? opening & closing >> 1 : 0;
+    for (uint64_t left = (opening | closing) & ~(empty | empty << 1); left; left &= left - 1) {
+        if (step(nesting, opening & lowest_bit(left))) {
             *nesting = (struct cor_nesting){0};
             return block + __builtin_ctzll(left) + 1;
         }
@@ -74,9 +82,8 @@ static bool scan_byte(struct cor_nesting *nesting, char c)
     nesting->in_string ^= !is_escaped && c == '"';
     if (is_escaped || nesting->in_string)
         return false;
-    if (c == '{' || c == '[')
-        return ++nesting->depth == 0;
-    return (c == '}' || c == ']') && --nesting->depth == 0;
+    bool opens = c == '{' || c == '[';
+    return (opens || c == '}' || c == ']') && step(nesting, opens);
 }
 
 const char *cor_nesting_scan(struct cor_nesting *nesting, const char *at, const char *end)

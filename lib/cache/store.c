@@ -21,6 +21,7 @@ struct cor_store {
     const char *kind;
     struct cor_map entries;
     struct cor_vec filings;
+    bool files_by_controller; /* some index does, or by the lack of one */
     cor_change_fn *on_change;
     void *arg;
 };
@@ -33,6 +34,7 @@ struct cor_store *cor_store_new(const char *kind, const struct cor_vec *indexes,
     cor_vec_each (const struct cor_index, index, indexes) {
         struct filing *filing = cor_alloc(sizeof *filing);
         filing->index = index;
+        store->files_by_controller |= index == &cor_index_controller || index->is_for_orphans;
         cor_vec_push(&store->filings, filing);
     }
     return store;
@@ -125,7 +127,9 @@ static void for_each_bucket(struct cor_store *store, const struct cor_entry *ent
 {
     cor_auto_buf room = {0};
     struct cor_span text = cor_entry_text(entry, &room);
-    struct cor_span controller = cor_controller_in(cor_span_get(text, "metadata"));
+    struct cor_span controller = {0};
+    if (store->files_by_controller)
+        controller = cor_controller_in(cor_span_get(text, "metadata"));
     cor_vec_each (struct filing, filing, &store->filings) {
         const struct cor_index *index = filing->index;
         struct placement placement = {filing, entry, apply};
