@@ -1,0 +1,566 @@
+"""What docs/compatibility.md promises, against the files in test/golden.
+
+A `.txt` file has one promise on each line. A folder in `clusters` has an `input.yaml`, and the
+`dump.yaml` of what a release made of it. SHA256SUMS seals them all.
+
+To add a flag, a JSON key, a metric or a field of a CRD, run this and review the new lines:
+
+    GOLDEN=add hack/test e2e -n 0 -k test_golden
+
+To add something that is stored, write a new folder's `input.yaml` that produces it, and run the
+same. To add a file of promises, create it empty first.
+
+That only appends lines and writes missing dumps. It refuses if a promise is gone or has changed,
+or if a sealed file has been edited or deleted. Such a failure is a break: mend the code. Only to
+correct a wrong result, edit the line by hand, put the file's new `sha256sum` in SHA256SUMS and say
+why in the commit. Never edit a dump, since clusters hold it: a release that has to migrate one
+makes the upgrade tests expect exactly those writes, none of them to a pod template.
+"""
+
+import base64
+import hashlib
+import json
+import os
+import re
+import signal
+from contextlib import closing
+from functools import cache
+from graphlib import TopologicalSorter
+
+import pytest
+import yaml
+
+from harness import kinds, rbac, webhook
+from harness.cluster import Cluster
+from harness.daemon import Daemon, coracle, output_of
+from harness.hybrid import HYBRID_CRDS, MANIFEST_WORK
+from harness.monitor import MONITOR_FLAGS, Monitor, get
+from harness.paths import CRDS, INSTALL, ROOT
+from harness.wait import eventually
+
+pytestmark = pytest.mark.xdist_group("golden")
+
+GOLDEN = ROOT / "test/golden"
+SEALS = GOLDEN / "SHA256SUMS"
+IS_ADDING = os.environ.get("GOLDEN") == "add"
+
+CLUSTERS = sorted(each.name for each in (GOLDEN / "clusters").iterdir())
+FLAGS = ("--hybrid-trusted-namespaces=ops",)
+ENVIRONMENT = {"BUILD_IMAGE_REPOSTORY_DOMAIN": "registry.example"}
+
+# These cannot share a server and a daemon with the rest. Each has its own environment.
+OFFLINE_ONLY = {
+    "hybrid-older-kinds": {},
+    "mesh-images": {
+        "TCPMESH_DEFAULT_IMAGE_NAME": "mesh:1",
+        "PROBE_MESH_IMAGE_NAME": "probe:1",
+        "XDS_HOST_IP": "192.0.2.1",
+        "XDS_HOST_PORT": "7000",
+    },
+}
+
+UID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+# The golden files.
+
+
+def seals():
+    return {name: digest for digest, name in map(str.split, SEALS.read_text().splitlines())}
+
+
+def digest_of(name):
+    return hashlib.sha256((GOLDEN / name).read_bytes()).hexdigest()
+
+
+def seal(name):
+    updated = seals() | {name: digest_of(name)}
+    SEALS.write_text("".join(f"{updated[each]}  {each}\n" for each in sorted(updated)))
+
+
+def read_sealed(name):
+    if IS_ADDING and name not in seals():
+        seal(name)
+    assert digest_of(name) == seals().get(name), f"{name} is not as sealed; see the docstring"
+    return (GOLDEN / name).read_text(encoding="utf-8")
+
+
+def require_none(lines, complaint):
+    if lines:
+        pytest.fail("\n    ".join([complaint, *sorted(lines)]), pytrace=False)
+
+
+def differences(before, after):
+    return [f"{line}  ({'was' if line in before else 'now'})" for line in before ^ after]
+
+
+def check(name, lines):
+    """Fails unless the file has just these lines, in any order."""
+    pinned, actual = set(read_sealed(name).splitlines()), set(lines)
+    assert actual
+    if pinned - actual:
+        require_none(differences(pinned, actual), f"A promise in {name} is broken:")
+    if IS_ADDING:
+        with (GOLDEN / name).open("a", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in sorted(actual - pinned))
+        seal(name)
+    else:
+        require_none(actual - pinned, f"{name} lacks these. GOLDEN=add promises them for good:")
+
+
+def documents(text):
+    return list(yaml.load_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+
+
+def as_list(objects):
+    return json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
+
+
+def render(cluster, text, *flags):
+    environment = OFFLINE_ONLY.get(cluster, ENVIRONMENT)
+    result = coracle("render", "-f-", "-ojson", *FLAGS, *flags, stdin=text, env=environment)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def input_of(cluster):
+    return read_sealed(f"clusters/{cluster}/input.yaml")
+
+
+def converged(cluster):
+    """What this build makes of the input. Events expire, so they do not count as stored."""
+    state = render(cluster, input_of(cluster), "--all")["items"]
+    return [each for each in state if each["kind"] != "Event"]
+
+
+@cache
+def dump_of(cluster):
+    name = f"clusters/{cluster}/dump.yaml"
+    if IS_ADDING and name not in seals() and not (GOLDEN / name).exists():
+        text = yaml.safe_dump_all(converged(cluster), allow_unicode=True, width=100)
+        header = f"# As {output_of('version').strip()} stores input.yaml. Never edit it.\n"
+        (GOLDEN / name).write_text(header + text, encoding="utf-8")
+    return documents(read_sealed(name))
+
+
+def found_in_source(pattern):
+    folders = (ROOT / name for name in ("api", "cmd", "controllers", "lib"))
+    texts = (path.read_text() for folder in folders for path in folder.rglob("*.[ch]"))
+    found = {match for text in texts for match in re.findall(pattern, text)}
+    assert found
+    return found
+
+
+def test_no_sealed_file_is_edited_or_gone():
+    assert {name: digest_of(name) for name in seals() if (GOLDEN / name).exists()} == seals()
+
+
+# The command line.
+
+FLAG = re.compile(r"^  (?:(-\w), )?(--\S+)(?: (.+))?\n +(.*)$", re.MULTILINE)
+
+SUBJECTS = "appservices appservice asvc tenants tenant volumes volume pvc"
+INVALID = as_list([kinds.APP_SERVICE.new("shop", "web", spec={})])
+
+
+def listed_under(heading, text):
+    section = text.split(f"\n{heading}:\n")[1].split("\n\n")[0]
+    return re.findall(r"^  ([a-z-]+)", section, re.MULTILINE)
+
+
+def flag_promises(command, text):
+    for letter, name, value, prose in FLAG.findall(text.partition("\nExamples:")[0]):
+        flag = f"{command} {name}"
+        yield f"{flag}: {'takes a value' if value else 'is a switch'}"
+        if letter:
+            yield f"{flag}: letter {letter}"
+        if value.islower():
+            yield from (f"{flag}: choice {choice}" for choice in value.split("|"))
+        # Several words, or "all", are prose about a default that is not a value.
+        if default := re.search(r"\(default: (?!all\))(\S+)\)$", prose):
+            yield f"{flag}: default {default[1]}"
+
+
+def test_commands_and_flags():
+    overview = output_of("--help")
+    lines = [f"controller {name}" for name in listed_under("Controllers", overview)]
+    for command in listed_under("Commands", overview):
+        text = output_of(command, "--help")
+        operands = re.search(rf"^Usage: coracle {command}(.*)$", text, re.MULTILINE)[1]
+        lines += [f"{command}: operands {operands.replace('[FLAGS]', '').strip() or 'none'}"]
+        lines += flag_promises(command, text)
+
+    check("commands.txt", lines)
+
+
+def test_exit_codes():
+    """Standard input holds one AppService, which is invalid. There is no kubeconfig."""
+    commands = [
+        *(f"get {subject} -f -" for subject in SUBJECTS.split()),
+        "--help",
+        "help run",
+        "version",
+        "rbac",
+        "rbac --leader-elect=false --controllers=*,-volumes",
+        "describe appservice web -f -",
+        "describe appservice absent -f -",
+        "get appservices absent -f -",
+        "render -f - --controllers volumes",
+        "render -f -",
+        "render",
+        "run",
+        "plan",
+        "no-such-command",
+        "get no-such-subject -f -",
+        "run --no-such-flag",
+        "version -o no-such-format",
+    ]
+
+    codes = {each: coracle(*each.split(), stdin=INVALID).returncode for each in commands}
+
+    check("exit-codes.txt", (f"{command}: {code}" for command, code in codes.items()))
+
+
+# JSON output.
+
+TYPES = {
+    dict: "object",
+    list: "array",
+    str: "string",
+    int: "integer",
+    float: "real",
+    bool: "boolean",
+    type(None): "null",
+}
+
+# What these hold is a part of some Kubernetes object.
+ANY_VALUE = {"before", "after"}
+ANY_KEYS = {"object", "labels", "annotations"}
+
+
+def shape(path, values, key=""):
+    """The types of `values` and of all inside them. A "?" marks a key that only some have."""
+    if key in ANY_VALUE:
+        yield f"{path}: any"
+        return
+    assert values, f"no fixture fills {path}"
+    yield f"{path}: {' or '.join(sorted({TYPES[type(each)] for each in values}))}"
+
+    if lists := [each for each in values if isinstance(each, list)]:
+        yield from shape(f"{path}[]", [item for each in lists for item in each])
+    mappings = [each for each in values if isinstance(each, dict) and key not in ANY_KEYS]
+    for name in {name for each in mappings for name in each}:
+        members = [each[name] for each in mappings if name in each]
+        yield from shape(f"{path}.{name}{'?' * (len(members) < len(mappings))}", members, name)
+
+
+def test_json_of_the_commands_that_need_no_cluster():
+    dump = as_list(dump_of("appservice") + dump_of("volumes"))
+
+    def ask(question):
+        return json.loads(coracle(*question.split(), "-f-", "-ojson", stdin=dump).stdout)
+
+    def envelope(*flags):
+        listing = render("appservice", input_of("appservice"), *flags)
+        common = ("apiVersion", "kind", "metadata")
+        return listing | {
+            "items": [{key: each[key] for key in common} for each in listing["items"]]
+        }
+
+    rbac_flags = ("--leader-elect", "--workload-admission", "--volume-usage")
+    outputs = {
+        "version": json.loads(output_of("version", "-ojson")),
+        "get appservices": ask("get appservices"),
+        "get tenants": ask("get tenants"),
+        "get volumes": ask("get volumes"),
+        "describe appservice": ask("describe appservice web"),
+        "describe volume": ask("describe volume orders"),
+        "render": envelope(),
+        "render --all": envelope("--all"),
+        "rbac": json.loads(output_of("rbac", "-ojson", *rbac_flags)),
+    }
+
+    check("json.txt", (line for name in outputs for line in shape(f"{name} $", [outputs[name]])))
+
+
+def test_json_of_the_log(tmp_path):
+    result = coracle("run", "--log-format=json", f"--kubeconfig={tmp_path / 'absent'}")
+
+    (entry,) = map(json.loads, result.stderr.splitlines())
+    del entry["error"]  # It belongs to this message, and messages are not promised.
+    assert entry["level"] == "error"
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", entry["time"])
+    check("json-log.txt", shape("$", [entry]))
+
+
+# What is stored.
+
+
+def leaves(path, value):
+    if isinstance(value, dict) and value:
+        for key, member in value.items():
+            yield from leaves(f"{path}.{key}" if key.isalnum() else f"{path}[{key}]", member)
+    elif isinstance(value, list) and value:
+        for index, item in enumerate(value):
+            yield from leaves(f"{path}[{index}]", item)
+    else:
+        yield f"{path} = {json.dumps(value)}"
+
+
+def identity_of(obj):
+    metadata = obj["metadata"]
+    return f"{obj['apiVersion']} {obj['kind']} {metadata.get('namespace', '')}/{metadata['name']}"
+
+
+def require_same(frozen, actual):
+    before, after = (
+        {line for each in objects for line in leaves(f"{identity_of(each)} ", each)}
+        for objects in (frozen, actual)
+    )
+    require_none(differences(before, after), "What is stored differs:")
+
+
+def without_accidents(objects):
+    """Without what `render` makes up, and without status, which the upgrade tests cover."""
+    text = json.dumps(objects)
+    for each in objects:
+        metadata = each["metadata"]
+        if pool := metadata.get("labels", {}).get("apps.openyurt.io/pool-name"):
+            text = text.replace(f'"{metadata["name"]}"', f'"{metadata["name"][:-5]}({pool})"')
+    for each in json.loads(text):
+        text = text.replace(each["metadata"]["uid"], f"(UID of {identity_of(each)})")
+
+    plain = json.loads(text)
+    for each in plain:
+        each.pop("status", None)
+        del each["metadata"]["generation"], each["metadata"]["creationTimestamp"]
+    return plain
+
+
+@pytest.mark.parametrize("name", CLUSTERS)
+def test_the_same_input_is_stored_with_the_same_names_and_hashes(name):
+    require_same(without_accidents(dump_of(name)), without_accidents(converged(name)))
+
+
+@pytest.mark.parametrize("name", CLUSTERS)
+def test_an_upgrade_changes_nothing(name):
+    after = render(name, as_list(dump_of(name)), "--all")["items"]
+
+    # Every start repeats this Event for each suspended object.
+    require_same(dump_of(name), [each for each in after if each.get("reason") != "Suspended"])
+
+
+def test_every_key_in_the_source_is_in_a_dump():
+    domain = r"(?:coracle\.dev|\w+\.hybridapp\.io|apps\.openyurt\.io)"
+    key = rf"{domain}/(?!v\d)(?:[\w.-]*[\w-])?"
+    stored = set(re.findall(rf'"({key})"', json.dumps([dump_of(name) for name in CLUSTERS])))
+
+    def is_stored(found):
+        is_prefix = found.endswith(("/", "-"))
+        return any(each.startswith(found) for each in stored) if is_prefix else found in stored
+
+    missing = [found for found in found_in_source(key) if not is_stored(found)]
+    require_none(missing, "No cluster in test/golden has these keys:")
+
+
+def field_promises(path, schema, is_required=False):
+    is_open = schema.get("x-kubernetes-preserve-unknown-fields")
+    is_either = schema.get("x-kubernetes-int-or-string")
+    kind = schema.get("type", "integer or string" if is_either else "any")
+    yield f"{path}: {kind}{', open' * bool(is_open)}{', required' * is_required}"
+    yield from (f"{path}: choice {choice}" for choice in schema.get("enum", []))
+    if "default" in schema:
+        yield f"{path}: default {json.dumps(schema['default'])}"
+
+    for name, field in schema.get("properties", {}).items():
+        yield from field_promises(f"{path}.{name}", field, name in schema.get("required", []))
+    for key, step in (("items", "[]"), ("additionalProperties", ".*")):
+        if key in schema:
+            yield from field_promises(path + step, schema[key])
+
+
+def test_custom_resources():
+    lines = []
+    for path in CRDS.rglob("*s.yaml"):
+        (crd,) = documents(path.read_text())
+        spec, kind = crd["spec"], crd["spec"]["names"]["kind"]
+        lines += [f"{kind}: {crd['metadata']['name']}, {spec['scope']}"]
+        lines += (f"{kind}: short name {each}" for each in spec["names"].get("shortNames", []))
+        for version in filter(lambda each: each["served"], spec["versions"]):
+            served = f"{kind} {version['name']}"
+            lines += (f"{served}: subresource {each}" for each in version.get("subresources", {}))
+            lines += field_promises(f"{served} $", version["schema"]["openAPIV3Schema"])
+
+    check("custom-resources.txt", lines)
+
+
+# With a real API server.
+
+
+def restore(cluster, objects):
+    """Stores a dump, with the server's own UIDs and generations. An unknown field is an error."""
+    for namespace in {each["metadata"].get("namespace") for each in objects} - {None}:
+        cluster.api.create(kinds.NAMESPACE.new("", namespace))
+    texts = {each["metadata"]["uid"]: json.dumps(each) for each in objects}
+    mentions = {uid: set(UID.findall(text)) - {uid} for uid, text in texts.items()}
+    uids = {}
+
+    def translated(uid, generation=1):
+        text = UID.sub(lambda old: uids.get(old[0], old[0]), texts[uid])
+        return json.loads(re.sub(r'(?<="observedGeneration": )\d+', str(generation), text))
+
+    def send(method, path, body):
+        return cluster.api.request(method, f"{path}?fieldValidation=Strict", body)
+
+    for uid in TopologicalSorter(mentions).static_order():
+        obj = translated(uid)
+        metadata = obj["metadata"]
+        plural = re.sub("(?<=ss)$", "e", obj["kind"].lower()).removesuffix("s") + "s"
+        collection = kinds.Kind(obj["apiVersion"], obj["kind"], plural)
+        path = collection.path(metadata.get("namespace", ""), metadata["name"])
+        del metadata["uid"], metadata["generation"], metadata["creationTimestamp"]
+
+        stored = send("POST", path.rpartition("/")[0], obj)
+        uids[uid] = stored["metadata"]["uid"]
+        if uid in json.dumps(obj.get("spec")):  # An Application selects by its own UID.
+            stored = send("PUT", path, stored | {"spec": translated(uid)["spec"]})
+        if status := translated(uid, stored["metadata"].get("generation", 1)).get("status"):
+            send("PUT", f"{path}/status", stored | {"status": status})
+
+
+def plan(cluster, *flags, stdin=""):
+    source = f"--kubeconfig={cluster.kubeconfig}"
+    return coracle("plan", source, *FLAGS, *flags, stdin=stdin, env=ENVIRONMENT)
+
+
+@pytest.fixture(scope="module")
+def restored():
+    """A bare API server with this build's CRDs, which holds the dumps."""
+    with Cluster() as cluster:
+        cluster.install_crds()
+        idle = plan(cluster, "-ojson")
+        assert idle.returncode == 0, idle.stderr
+        cluster.plan_without_hybrid_crds = json.loads(idle.stdout)
+        for folder in (HYBRID_CRDS, MANIFEST_WORK.stand_ins):
+            cluster.kubectl("create", "-k", folder, "--validate=false")
+        cluster.install_crds(CRDS / "optional")
+        shared = (name for name in CLUSTERS if name not in OFFLINE_ONLY)
+        restore(cluster, [each for name in shared for each in dump_of(name)])
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def upgraded(restored):
+    """A leader on that server, with every port open, that has been through all its queues."""
+    flags = (*FLAGS, *MONITOR_FLAGS, *webhook.WEBHOOK_FLAGS, "--leader-elect")
+    log_path = restored.folder / "coracle.log"
+    with Daemon(restored.daemon_kubeconfig, log_path, *flags, env=ENVIRONMENT) as daemon:
+        monitor = Monitor(daemon)
+        for name in rbac.controllers():
+            eventually(
+                lambda name=name: (
+                    any(monitor.values("controller_runtime_reconcile_total", controller=name))
+                    and not any(monitor.values("workqueue_depth"))
+                    and not any(monitor.values("controller_runtime_active_workers"))
+                ),
+                f"{name} to go through its queue",
+            )
+        daemon.wait_for_log("certificate loaded")
+        yield monitor
+        daemon.stop(signal.SIGINT)
+
+
+def test_an_upgrade_on_a_real_server_plans_nothing(restored):
+    result = plan(restored)
+
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_an_upgraded_daemon_writes_only_its_lease_and_certificate(restored, upgraded):
+    restored.audit.mark_when_quiet()
+
+    writes = (each for each in restored.audit.writes() if each.body.get("reason") != "Suspended")
+    written = {(write.resource, write.name) for write in writes}
+    assert written == {("leases", "coracle"), ("secrets", "coracle-webhook-tls")}
+
+
+def test_json_of_plan(restored):
+    result = plan(restored, "-ojson", "-f-", stdin=read_sealed("changes.yaml"))
+
+    assert result.returncode == 1, result.stderr
+    printed = json.loads(result.stdout)
+    lines = list(shape("$", [printed, restored.plan_without_hybrid_crds]))
+    for verb in printed["summary"]["counts"]:
+        writes = [each for each in printed["writes"] if each["verb"] == verb]
+        lines += shape(f"$.writes[verb={verb}]", writes)
+    check("json-plan.txt", lines)
+
+
+def test_objects_of_the_installation(restored, upgraded):
+    """An upgrade finds these by name, and cannot change a selector."""
+    objects = rbac.printed("--leader-elect", "--workload-admission", "--volume-usage")
+    lines = [identity_of(each) for each in objects]
+    for each in documents((INSTALL / "operator.yaml").read_text()):
+        lines += [identity_of(each)]
+        if each["kind"] == "Deployment":
+            lines += leaves(f"{identity_of(each)} .spec.selector", each["spec"]["selector"])
+
+    lease_kind = kinds.Kind("coordination.k8s.io/v1", "Lease", "leases")
+    (lease,) = restored.api.list(lease_kind, "default")
+    (secret,) = restored.api.list(kinds.SECRET, "default")
+    for each in (lease, secret):
+        managers = (entry["manager"] for entry in each["metadata"]["managedFields"])
+        lines += (f"{identity_of(each)}: field manager {manager}" for manager in managers)
+    lines += leaves(f"{identity_of(secret)} .metadata.labels", secret["metadata"]["labels"])
+    lines += leaves(f"{identity_of(secret)} .type", secret["type"])
+    lines += (f"{identity_of(secret)}: entry {key}" for key in secret["data"])
+    check("installation.txt", lines)
+
+
+def review(restored, upgraded):
+    """The webhook's reply to a review, at the path that it says it serves."""
+    (secret,) = restored.api.list(kinds.SECRET, "default")
+    ca_file = restored.folder / "webhook-ca.crt"
+    ca_file.write_bytes(base64.b64decode(secret["data"]["ca.crt"]))
+    port = webhook.Webhook(upgraded.daemon, ca_file)
+    port.tls.check_hostname = False  # The certificate is for the Service.
+    path = upgraded.daemon.wait_for_log("serving webhook")["path"]
+    body = json.dumps(webhook.new_review(kinds.POD.new("depot", "probe"))).encode()
+    with closing(port.connect()) as connection:
+        return path, webhook.post(connection, body, path=path)
+
+
+def test_routes(restored, upgraded):
+    path, reply = review(restored, upgraded)
+    replies = {f"webhook POST {path}": reply}
+    replies["metrics GET /metrics"] = get(upgraded.metrics_address, "/metrics")
+    for probe in ("/healthz", "/readyz"):
+        checks = re.findall(r"^\[\+\](\S+)", upgraded.probe(f"{probe}?verbose")[1], re.MULTILINE)
+        for target in (probe, *(f"{probe}/{name}" for name in checks)):
+            replies[f"probes GET {target}"] = get(upgraded.probe_address, target)
+
+    lines = (f"{route}: {each.status} {each.content_type}" for route, each in replies.items())
+    check("routes.txt", lines)
+
+
+def metric_promises(page):
+    for name, kind in re.findall(r"^# TYPE (\S+) (\S+)$", page, re.MULTILINE):
+        series = name + "_count" * (kind == "histogram")
+        for labels in re.findall(rf"^{series}(\{{.*\}})? \S+$", page, re.MULTILINE):
+            names = sorted(re.findall(r'(\w+)="[^"]*"', labels))
+            yield f"{name}: {kind} {{{', '.join(names)}}}"
+
+
+def test_metrics(restored, upgraded, tmp_path):
+    review(restored, upgraded)
+    powerless = restored.write_kubeconfig(restored.token_with([]))
+    with Daemon(powerless, tmp_path / "log", "--controllers=volumes", *MONITOR_FLAGS) as daemon:
+        blocked = Monitor(daemon)
+        eventually(lambda: blocked.values("coracle_controller_blocked"), "it to be blocked")
+        lines = {*metric_promises(blocked.scrape()), *metric_promises(upgraded.scrape())}
+
+    check("metrics.txt", lines)
+    scraped = {line.partition(":")[0] for line in lines}
+    families = "|".join({name.partition("_")[0] for name in scraped})
+    declared = found_in_source(rf'(?:\.name = |\{{)"((?:{families})_\w+)"')
+    require_none(declared - scraped, "This test gets no daemon to show these metrics:")
