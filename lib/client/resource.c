@@ -60,12 +60,16 @@ bool cor_collection_path(struct cor_buf *out, const struct cor_resource *resourc
     return true;
 }
 
+bool cor_key_check(const struct cor_resource *resource, struct cor_key key, struct cor_error *err)
+{
+    return (!resource->is_namespaced || check_segment("namespace", key.ns, err)) &&
+           check_segment("name", key.name, err);
+}
+
 bool cor_object_path(struct cor_buf *out, const struct cor_resource *resource, struct cor_key key,
                      struct cor_error *err)
 {
-    if (resource->is_namespaced && !check_segment("namespace", key.ns, err))
-        return false;
-    if (!check_segment("name", key.name, err) || !cor_collection_path(out, resource, key.ns, err))
+    if (!cor_key_check(resource, key, err) || !cor_collection_path(out, resource, key.ns, err))
         return false;
     add_segment(out, key.name);
     return true;

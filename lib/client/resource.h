@@ -26,9 +26,12 @@ bool cor_collection_path(struct cor_buf *out, const struct cor_resource *resourc
                          struct cor_error *err);
 
 /*
- * Adds the path of one object. A name or a needed namespace that is empty, "." or "..", or holds
- * "/" or "%", is COR_E_INVALID, because it would address something else.
+ * A name or a needed namespace that is empty, "." or "..", or holds "/" or "%", is COR_E_INVALID,
+ * because its URL would address something else.
  */
+bool cor_key_check(const struct cor_resource *resource, struct cor_key key, struct cor_error *err);
+
+/* Adds the path of one object, if its key passes that check. */
 bool cor_object_path(struct cor_buf *out, const struct cor_resource *resource, struct cor_key key,
                      struct cor_error *err);
 

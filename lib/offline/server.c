@@ -1,6 +1,7 @@
 #include "offline/server.h"
 
 #include "base/chain.h"
+#include "object/builtin.h"
 #include "offline/pages.h"
 #include "offline/stream.h"
 #include "offline/writes.h"
@@ -42,13 +43,6 @@ struct exchange {
     struct cor_link link;
     struct cor_stream stream;
     struct cor_timer deadline;
-};
-
-static const struct cor_kind event_kind = {
-    .group = "",
-    .name = "Event",
-    .plural = "events",
-    .versions = COR_STRINGS("v1"),
 };
 
 static void stop_watching(struct exchange *exchange)
@@ -230,7 +224,7 @@ static struct cor_server *server_new(struct cor_loop *loop, uint64_t version)
     server->loop = loop;
     server->ledger = cor_ledger_new(loop, version, report_change, server);
     server->writes = (struct cor_writes){.loop = loop, .ledger = server->ledger};
-    cor_server_serve(server, &event_kind, true);
+    cor_server_serve(server, &cor_builtin_event, true);
     return server;
 }
 

@@ -5,7 +5,9 @@
 #include "runtime/elector.h"
 
 #include "base/log.h"
+#include "client/operation.h"
 #include "client/status.h"
+#include "object/builtin.h"
 #include "runtime/lease.h"
 
 #include <stdlib.h>
@@ -23,8 +25,7 @@ struct cor_elector {
     struct cor_loop *loop;
     struct cor_client *client;
     char *identity;
-    struct cor_buf collection_path;
-    struct cor_buf path;
+    struct cor_resource resource;
     enum role role;
 
     json_t *lease;       /* as last seen, or NULL */
@@ -99,22 +100,14 @@ static void on_deadline(void *arg)
 }
 
 /* A PUT carries the UID and version that were read, so it changes that very Lease or nothing. */
-static void send(struct cor_elector *elector, const char *method, const json_t *lease,
+static void send(struct cor_elector *elector, enum cor_operation operation, const json_t *lease,
                  reply_fn *on_reply)
 {
-    const struct cor_buf *path =
-        cor_str_equal(method, "POST") ? &elector->collection_path : &elector->path;
-    cor_auto_buf target = {0};
-    cor_buf_add_str(&target, path->data);
-
     cor_auto_buf body = {0};
-    if (lease) {
-        cor_query_add(&target, "fieldManager", "coracle");
+    if (lease)
         cor_json_write(&body, lease);
-    }
+
     struct cor_request request = {
-        .method = method,
-        .target = target.data,
         .body = body.data,
         .body_len = body.len,
         .is_urgent = true,
@@ -122,8 +115,10 @@ static void send(struct cor_elector *elector, const char *method, const json_t *
         .on_done = on_reply,
         .arg = elector,
     };
+    struct cor_error ignored; /* the key was checked at the start */
     elector->sent_ms = now_ms(elector);
-    elector->call = cor_client_send(elector->client, &request);
+    elector->call = cor_operation_send(elector->client, operation, &elector->resource,
+                                       elector->election.lease, request, &ignored);
 }
 
 /* Ends the call, and returns the Lease in its reply. */
@@ -229,7 +224,7 @@ static void on_claimed(void *arg, const struct cor_response *response)
         lead(elector);
         end_round(elector);
     } else if (has_skipped_read) {
-        send(elector, "GET", NULL, on_read);
+        send(elector, COR_OP_GET, NULL, on_read);
     } else {
         log_failure(elector, &err);
         end_round(elector);
@@ -245,7 +240,7 @@ static void claim(struct cor_elector *elector)
     cor_lease_claim(lease, elector->identity, election->duration_ms,
                     cor_loop_unix_ns(elector->loop));
     elector->has_claimed = true;
-    send(elector, elector->lease ? "PUT" : "POST", lease, on_claimed);
+    send(elector, elector->lease ? COR_OP_REPLACE : COR_OP_CREATE, lease, on_claimed);
 }
 
 static void on_read(void *arg, const struct cor_response *response)
@@ -280,7 +275,7 @@ static void start_round(void *arg)
     if (elector->is_current)
         claim(elector);
     else
-        send(elector, "GET", NULL, on_read);
+        send(elector, COR_OP_GET, NULL, on_read);
 }
 
 static void on_last_read(void *arg, const struct cor_response *response);
@@ -290,7 +285,7 @@ static void on_vacated(void *arg, const struct cor_response *response)
     struct cor_elector *elector = arg;
     elector->call = NULL;
     if (cor_status_is_race(&response->error)) { /* with the renewal that we cancelled */
-        send(elector, "GET", NULL, on_last_read);
+        send(elector, COR_OP_GET, NULL, on_last_read);
         return;
     }
     if (response->error.code == COR_OK)
@@ -307,7 +302,7 @@ static void on_last_read(void *arg, const struct cor_response *response)
     json_auto_t *lease = reply_new(elector, response, &err);
     if (names_us(elector, lease)) {
         cor_lease_vacate(lease, cor_loop_unix_ns(elector->loop));
-        send(elector, "PUT", lease, on_vacated);
+        send(elector, COR_OP_REPLACE, lease, on_vacated);
         return;
     }
     if (!lease && err.code != COR_E_NOT_FOUND)
@@ -328,7 +323,7 @@ void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *a
     elector->on_resigned = on_resigned;
     cor_timer_start(&elector->deadline, may_vacate ? elector->election.renew_deadline_ms / 2 : 0);
     if (may_vacate)
-        send(elector, "GET", NULL, on_last_read);
+        send(elector, COR_OP_GET, NULL, on_last_read);
 }
 
 struct cor_elector *cor_elector_new(struct cor_loop *loop, struct cor_client *client,
@@ -340,10 +335,9 @@ struct cor_elector *cor_elector_new(struct cor_loop *loop, struct cor_client *cl
         .loop = loop,
         .client = client,
         .identity = cor_lease_identity_new(loop),
+        .resource = cor_resource_of(&cor_builtin_lease),
     };
-    struct cor_key key = election->lease;
-    if (!cor_object_path(&elector->path, &cor_lease_resource, key, err) ||
-        !cor_collection_path(&elector->collection_path, &cor_lease_resource, key.ns, err)) {
+    if (!cor_key_check(&elector->resource, election->lease, err)) {
         cor_wrap(err, "cannot use the Lease");
         return NULL;
     }
@@ -361,8 +355,6 @@ void cor_elector_free(struct cor_elector *elector)
     stop(elector);
     cor_client_guard_writes(elector->client, NULL, NULL);
     json_decref(elector->lease);
-    cor_buf_release(&elector->collection_path);
-    cor_buf_release(&elector->path);
     free(elector->identity);
     free(elector);
 }

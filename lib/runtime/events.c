@@ -3,7 +3,8 @@
 #include "base/chain.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "client/resource.h"
+#include "client/operation.h"
+#include "object/builtin.h"
 #include "runtime/correlator.h"
 
 #include <coracle/names.h>
@@ -22,12 +23,6 @@ enum {
     NS_PER_SECOND = 1000000000,
 };
 
-static const struct cor_resource events = {
-    .version = "v1",
-    .plural = "events",
-    .is_namespaced = true,
-};
-
 /* An Event on its way. A repeat sends the whole of it as its patch, so one text serves both. */
 struct dispatch {
     struct cor_link link;
@@ -44,6 +39,7 @@ struct dispatch {
 struct cor_recorder {
     struct cor_loop *loop;
     struct cor_client *client;
+    struct cor_resource resource;
     struct cor_correlator *correlator;
     struct cor_chain waiting;
     struct cor_chain sending;
@@ -96,6 +92,7 @@ struct cor_recorder *cor_recorder_new(struct cor_loop *loop, struct cor_client *
     struct cor_recorder *recorder = cor_alloc(sizeof *recorder);
     recorder->loop = loop;
     recorder->client = client;
+    recorder->resource = cor_resource_of(&cor_builtin_event);
     recorder->correlator = cor_correlator_new(loop);
     return recorder;
 }
@@ -114,27 +111,25 @@ void cor_recorder_free(struct cor_recorder *recorder)
 
 static void on_reply(void *arg, const struct cor_response *response);
 
+static struct cor_key key_of(const struct dispatch *dispatch)
+{
+    return (struct cor_key){dispatch->ns, dispatch->name};
+}
+
 static void send_now(void *arg)
 {
     struct dispatch *dispatch = arg;
-    struct cor_error ignored; /* the server gave us the namespace, and we checked the name */
-    cor_auto_buf target = {0};
-    if (dispatch->is_repeat)
-        cor_object_path(&target, &events, (struct cor_key){dispatch->ns, dispatch->name}, &ignored);
-    else
-        cor_collection_path(&target, &events, dispatch->ns, &ignored);
-    cor_query_add(&target, "fieldManager", "coracle");
-
+    const struct cor_recorder *recorder = dispatch->recorder;
     struct cor_request request = {
-        .method = dispatch->is_repeat ? "PATCH" : "POST",
-        .target = target.data,
-        .content_type = dispatch->is_repeat ? "application/merge-patch+json" : "application/json",
         .body = dispatch->body,
         .body_len = strlen(dispatch->body),
         .on_done = on_reply,
         .arg = dispatch,
     };
-    dispatch->call = cor_client_send(dispatch->recorder->client, &request);
+    struct cor_error ignored; /* the key was checked before it began to wait */
+    dispatch->call =
+        cor_operation_send(recorder->client, dispatch->is_repeat ? COR_OP_MERGE : COR_OP_CREATE,
+                           &recorder->resource, key_of(dispatch), request, &ignored);
 }
 
 static bool is_being_sent(const struct cor_recorder *recorder, const char *name)
@@ -244,6 +239,11 @@ void cor_recorder_add(struct cor_recorder *recorder, const char *controller,
         .name = event_name_new(event->subject, correlation.first_unix_ns),
         .is_repeat = correlation.count > 1,
     };
+    if (!cor_key_check(&recorder->resource, key_of(dispatch), &(struct cor_error){0})) {
+        dispatch_free(dispatch);
+        return;
+    }
+
     dispatch->body = event_text_new(dispatch, controller, event, correlation);
     cor_timer_init(&dispatch->retry, recorder->loop, send_now, dispatch);
     cor_chain_append(&recorder->waiting, &dispatch->link);

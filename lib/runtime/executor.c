@@ -1,6 +1,7 @@
 #include "runtime/executor.h"
 
 #include "base/log.h"
+#include "client/operation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,16 +20,14 @@ struct task {
 };
 
 static const struct {
-    const char *method;
-    const char *content_type;
+    enum cor_operation operation;
     const char *infinitive;
     const char *past;
 } verbs[] = {
-    [COR_VERB_CREATE] = {"POST", "application/json", "create", "created"},
-    [COR_VERB_UPDATE] = {"PATCH", "application/merge-patch+json", "update", "updated"},
-    [COR_VERB_STATUS] = {"PATCH", "application/merge-patch+json", "update the status of",
-                         "updated status"},
-    [COR_VERB_DELETE] = {"DELETE", "application/json", "delete", "deleted"},
+    [COR_VERB_CREATE] = {COR_OP_CREATE, "create", "created"},
+    [COR_VERB_UPDATE] = {COR_OP_MERGE, "update", "updated"},
+    [COR_VERB_STATUS] = {COR_OP_MERGE_STATUS, "update the status of", "updated status"},
+    [COR_VERB_DELETE] = {COR_OP_DELETE, "delete", "deleted"},
 };
 
 static struct task *task_at(struct cor_link *link)
@@ -72,23 +71,21 @@ static void go_on(struct task *task)
         executor->on_idle(executor->arg);
 }
 
-static bool send_get(struct task *task, const struct cor_source *source, const char *api_version,
-                     struct cor_key key, void (*on_reply)(void *, const struct cor_response *),
-                     struct cor_error *err)
+/* Sends `request` about the object of the task's read, or of its step. */
+static bool send(struct task *task, enum cor_operation operation, struct cor_request request,
+                 struct cor_error *err)
 {
-    cor_auto_buf target = {0};
+    const struct cor_read *read = task->read;
+    const struct cor_step *step = task->step;
     struct cor_resource resource;
-    if (!cor_source_resource(source, api_version, &resource, err) ||
-        !cor_object_path(&target, &resource, key, err))
+    if (!cor_source_resource(read ? read->source : step->source,
+                             read ? read->api_version : step->api_version, &resource, err))
         return false;
-    struct cor_request request = {
-        .method = "GET",
-        .target = target.data,
-        .on_done = on_reply,
-        .arg = task,
-    };
-    task->call = cor_client_send(task->executor->client, &request);
-    return true;
+
+    request.arg = task;
+    task->call = cor_operation_send(task->executor->client, operation, &resource,
+                                    read ? cor_read_key(read) : cor_step_key(step), request, err);
+    return task->call != NULL;
 }
 
 /* The JSON object in a reply; absent, with `err` saying why, if it is a refusal or holds none. */
@@ -127,11 +124,9 @@ static void on_read(void *arg, const struct cor_response *response)
 
 static void start_read(struct task *task)
 {
-    struct cor_read *read = task->read;
     struct cor_error err;
-    if (!send_get(task, read->source, read->api_version, (struct cor_key){read->ns, read->name},
-                  on_read, &err))
-        cor_read_fail(read, err.code, err.message);
+    if (!send(task, COR_OP_GET, (struct cor_request){.on_done = on_read}, &err))
+        cor_read_fail(task->read, err.code, err.message);
 }
 
 /* Generated names. */
@@ -318,7 +313,7 @@ static void take_refusal(struct task *task, struct cor_error *err, bool was_answ
         return;
     }
     if (err->code == COR_E_ALREADY_EXISTS && step->verb == COR_VERB_CREATE &&
-        send_get(task, step->source, step->api_version, cor_step_key(step), on_obstacle, err))
+        send(task, COR_OP_GET, (struct cor_request){.on_done = on_obstacle}, err))
         return;
 
     if (err->code == COR_E_NOT_FOUND && step->verb != COR_VERB_CREATE)
@@ -354,22 +349,6 @@ static void on_written(void *arg, const struct cor_response *response)
     go_on(task);
 }
 
-static bool add_target(struct cor_buf *target, const struct cor_step *step, struct cor_error *err)
-{
-    struct cor_resource resource;
-    if (!cor_source_resource(step->source, step->api_version, &resource, err) ||
-        !cor_object_path(target, &resource, cor_step_key(step), err))
-        return false;
-
-    if (step->verb == COR_VERB_CREATE)
-        cor_buf_truncate(target, (size_t)(strrchr(target->data, '/') - target->data));
-    if (step->verb == COR_VERB_STATUS && resource.has_status)
-        cor_buf_add_str(target, "/status");
-    if (step->verb != COR_VERB_DELETE)
-        cor_query_add(target, "fieldManager", "coracle");
-    return true;
-}
-
 static void start_step(struct task *task)
 {
     struct cor_step *step = task->step;
@@ -378,22 +357,14 @@ static void start_step(struct task *task)
     if (step->suffix && !take_unsettled_name(task->executor, step))
         draw_name(task->executor, step);
 
-    struct cor_error err;
-    cor_auto_buf target = {0};
-    if (!add_target(&target, step, &err)) {
-        fail(step, &err, true);
-        return;
-    }
     struct cor_request request = {
-        .method = verbs[step->verb].method,
-        .target = target.data,
-        .content_type = verbs[step->verb].content_type,
         .body = step->body.data,
         .body_len = step->body.len,
         .on_done = on_written,
-        .arg = task,
     };
-    task->call = cor_client_send(task->executor->client, &request);
+    struct cor_error err;
+    if (!send(task, verbs[step->verb].operation, request, &err))
+        fail(step, &err, true);
 }
 
 void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first)

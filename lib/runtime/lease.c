@@ -12,13 +12,6 @@ enum {
     NS_PER_S = 1000000000,
 };
 
-const struct cor_resource cor_lease_resource = {
-    .group = "coordination.k8s.io",
-    .version = "v1",
-    .plural = "leases",
-    .is_namespaced = true,
-};
-
 char *cor_lease_identity_new(struct cor_loop *loop)
 {
     char host[HOST_NAME_MAX + 1] = "";

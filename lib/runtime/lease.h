@@ -3,9 +3,8 @@
 #define COR_RUNTIME_LEASE_H
 
 #include "base/loop.h"
-#include "client/resource.h"
 
-extern const struct cor_resource cor_lease_resource;
+#include <coracle/object.h>
 
 /* A name for a new holder: "<host name>_<random UUID>". Owned. */
 char *cor_lease_identity_new(struct cor_loop *loop);

@@ -1,9 +1,8 @@
 #include "runtime/lineup.h"
 
-#include "base/text.h"
 #include "base/vec.h"
+#include "object/builtin.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,59 +43,16 @@ const char *cor_setup_setting(const struct cor_setup *setup, const char *name)
     return value && *value ? value : NULL;
 }
 
-static char *usual_plural_new(const char *kind)
-{
-    cor_auto_buf plural = {0};
-    for (; *kind; kind++)
-        cor_buf_add_char(&plural, (char)tolower((unsigned char)*kind));
-
-    const char *word = cor_buf_str(&plural);
-    if (cor_ends_with(word, "y") && plural.len > 1 && !strchr("aeiou", word[plural.len - 2]))
-        return cor_format("%.*sies", (int)plural.len - 1, word);
-    bool hisses = cor_ends_with(word, "s") || cor_ends_with(word, "x") ||
-                  cor_ends_with(word, "ch") || cor_ends_with(word, "sh");
-    return cor_format("%s%s", word, hisses ? "es" : "s");
-}
-
-static bool is_built_in_and_cluster_scoped(const char *group, const char *name)
-{
-    const struct {
-        const char *group;
-        const char *const *names;
-    } groups[] = {
-        {"", COR_STRINGS("Namespace", "Node", "PersistentVolume")},
-        {"admissionregistration.k8s.io",
-         COR_STRINGS("MutatingWebhookConfiguration", "ValidatingAdmissionPolicy",
-                     "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration")},
-        {"apiextensions.k8s.io", COR_STRINGS("CustomResourceDefinition")},
-        {"apiregistration.k8s.io", COR_STRINGS("APIService")},
-        {"certificates.k8s.io", COR_STRINGS("CertificateSigningRequest")},
-        {"flowcontrol.apiserver.k8s.io", COR_STRINGS("FlowSchema", "PriorityLevelConfiguration")},
-        {"networking.k8s.io", COR_STRINGS("IPAddress", "IngressClass", "ServiceCIDR")},
-        {"node.k8s.io", COR_STRINGS("RuntimeClass")},
-        {"rbac.authorization.k8s.io", COR_STRINGS("ClusterRole", "ClusterRoleBinding")},
-        {"resource.k8s.io", COR_STRINGS("DeviceClass", "ResourceSlice")},
-        {"scheduling.k8s.io", COR_STRINGS("PriorityClass")},
-        {"storage.k8s.io", COR_STRINGS("CSIDriver", "CSINode", "StorageClass", "VolumeAttachment",
-                                       "VolumeAttributesClass")},
-    };
-    for (size_t i = 0; i < COR_COUNT(groups); i++) {
-        if (cor_str_equal(groups[i].group, group))
-            return cor_is_among(name, groups[i].names);
-    }
-    return false;
-}
-
 const struct cor_kind *cor_setup_kind(struct cor_setup *setup, const char *group, const char *name)
 {
     static const char *const usual_versions[] = {"v1", NULL};
     struct cor_kind kind = {
         .group = own(setup->lineup, cor_str_copy(group)),
         .name = own(setup->lineup, cor_str_copy(name)),
-        .plural = own(setup->lineup, usual_plural_new(name)),
+        .plural = own(setup->lineup, cor_usual_plural_new(name)),
         .versions = usual_versions,
         .takes_any_version = true,
-        .is_cluster_scoped = is_built_in_and_cluster_scoped(group, name),
+        .is_cluster_scoped = cor_builtin_is_cluster_scoped(group, name),
     };
     return own_copy(setup->lineup, &kind, sizeof kind);
 }

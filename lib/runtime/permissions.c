@@ -1,6 +1,7 @@
 #include "runtime/permissions.h"
 
 #include "cache/definition.h"
+#include "object/builtin.h"
 
 enum verb {
     GET = 1 << 0,
@@ -17,8 +18,7 @@ static const char *const verb_names[] = {"get",    "list",  "watch", "create",
                                          "update", "patch", "delete"};
 
 struct grant {
-    const char *group;
-    const char *plural;
+    const struct cor_kind *kind;
     const char *subresource; /* or NULL */
     const char *name;        /* NULL for every object */
     unsigned verbs;
@@ -40,15 +40,16 @@ static json_t *verbs_new(unsigned verbs)
  */
 static void add(json_t *draft, struct grant grant)
 {
-    cor_auto_free char *key = cor_format("%s %s %02x", grant.group, grant.name ?: "", grant.verbs);
+    cor_auto_free char *key =
+        cor_format("%s %s %02x", grant.kind->group, grant.name ?: "", grant.verbs);
     if (!cor_has(draft, key)) {
-        cor_push(draft, cor_str_new(grant.group), key, "apiGroups");
+        cor_push(draft, cor_str_new(grant.kind->group), key, "apiGroups");
         cor_put(draft, verbs_new(grant.verbs), key, "verbs");
         if (grant.name)
             cor_push(draft, cor_str_new(grant.name), key, "resourceNames");
     }
-    cor_auto_free char *resource =
-        cor_format("%s%s%s", grant.plural, grant.subresource ? "/" : "", grant.subresource ?: "");
+    cor_auto_free char *resource = cor_format(
+        "%s%s%s", grant.kind->plural, grant.subresource ? "/" : "", grant.subresource ?: "");
     cor_set_bool(draft, true, key, "resources", resource);
 }
 
@@ -90,9 +91,8 @@ static unsigned verbs_of(const struct cor_watch *watch)
 /* The feed selects the CRD by name, which lets a rule confine even a list and a watch to it. */
 static void add_definition(json_t *draft, const struct cor_kind *kind)
 {
-    const struct cor_kind *definitions = cor_definition_watch.kind;
     cor_auto_free char *name = cor_definition_name_new(kind);
-    add(draft, (struct grant){definitions->group, definitions->plural, .name = name,
+    add(draft, (struct grant){cor_definition_watch.kind, .name = name,
                               .verbs = verbs_of(&cor_definition_watch)});
 }
 
@@ -102,7 +102,7 @@ static void add_watch(json_t *draft, const struct cor_watch *watch, enum cor_rea
     if (kind->follows_storage_version && reach & COR_REACH_CLUSTER)
         add_definition(draft, kind);
     if (reach & reach_of(watch))
-        add(draft, (struct grant){kind->group, kind->plural, .verbs = verbs_of(watch)});
+        add(draft, (struct grant){kind, .verbs = verbs_of(watch)});
 }
 
 static bool makes_children(const struct cor_controller *controller)
@@ -126,11 +126,11 @@ static void add_for_primaries(json_t *draft, const struct cor_controller *contro
     if (!(reach & (kind->is_cluster_scoped ? COR_REACH_CLUSTER : COR_REACH_NAMESPACE)))
         return;
 
-    add(draft, (struct grant){"", "events", .verbs = CREATE | PATCH});
+    add(draft, (struct grant){&cor_builtin_event, .verbs = CREATE | PATCH});
     if (controller->primary->access & COR_UPDATE_STATUS && kind->has_status)
-        add(draft, (struct grant){kind->group, kind->plural, "status", .verbs = PATCH});
+        add(draft, (struct grant){kind, "status", .verbs = PATCH});
     if (makes_children(controller))
-        add(draft, (struct grant){kind->group, kind->plural, "finalizers", .verbs = UPDATE});
+        add(draft, (struct grant){kind, "finalizers", .verbs = UPDATE});
 }
 
 json_t *cor_controller_rules_new(const struct cor_controller *controller, enum cor_reach reach)
@@ -146,33 +146,31 @@ json_t *cor_controller_rules_new(const struct cor_controller *controller, enum c
 json_t *cor_poll_rules_new(const struct cor_poll *poll)
 {
     json_auto_t *draft = cor_object_new();
-    add(draft,
-        (struct grant){poll->kind->group, poll->kind->plural, poll->subresource, .verbs = GET});
+    add(draft, (struct grant){poll->kind, poll->subresource, .verbs = GET});
     return rules_new(draft);
 }
 
 /* RBAC cannot confine a create to a name. */
 json_t *cor_lease_rules_new(const char *name)
 {
-    static const char group[] = "coordination.k8s.io";
     json_auto_t *draft = cor_object_new();
-    add(draft, (struct grant){group, "leases", .verbs = CREATE});
-    add(draft, (struct grant){group, "leases", .name = name, .verbs = GET | UPDATE});
+    add(draft, (struct grant){&cor_builtin_lease, .verbs = CREATE});
+    add(draft, (struct grant){&cor_builtin_lease, .name = name, .verbs = GET | UPDATE});
     return rules_new(draft);
 }
 
 json_t *cor_secret_rules_new(const char *name)
 {
     json_auto_t *draft = cor_object_new();
-    add(draft, (struct grant){"", "secrets", .verbs = CREATE});
-    add(draft, (struct grant){"", "secrets", .name = name, .verbs = LIST | WATCH | UPDATE});
+    add(draft, (struct grant){&cor_builtin_secret, .verbs = CREATE});
+    add(draft, (struct grant){&cor_builtin_secret, .name = name, .verbs = LIST | WATCH | UPDATE});
     return rules_new(draft);
 }
 
 json_t *cor_bundle_rules_new(const struct cor_webhook *webhook)
 {
     json_auto_t *draft = cor_object_new();
-    add(draft, (struct grant){"admissionregistration.k8s.io", "validatingwebhookconfigurations",
-                              .name = webhook->configuration, .verbs = LIST | WATCH | PATCH});
+    add(draft, (struct grant){&cor_builtin_webhook_configuration, .name = webhook->configuration,
+                              .verbs = LIST | WATCH | PATCH});
     return rules_new(draft);
 }

@@ -60,6 +60,11 @@ bool cor_reads_are_pending(const struct cor_reads *reads)
     return reads->fetched < reads->in_order.len;
 }
 
+struct cor_key cor_read_key(const struct cor_read *read)
+{
+    return (struct cor_key){read->ns, read->name};
+}
+
 void cor_read_succeed(struct cor_read *read, struct cor_span object)
 {
     cor_auto(cor_fields) everything = cor_fields_new(COR_STRINGS("*"));

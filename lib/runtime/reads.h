@@ -37,6 +37,8 @@ struct cor_read *cor_reads_make(struct cor_reads *reads, const struct cor_source
 
 bool cor_reads_are_pending(const struct cor_reads *reads);
 
+struct cor_key cor_read_key(const struct cor_read *read);
+
 /* Sets what a read gives from now on: the object in a reply, or a failure. */
 void cor_read_succeed(struct cor_read *read, struct cor_span object);
 void cor_read_fail(struct cor_read *read, enum cor_code code, const char *message);

@@ -2,7 +2,9 @@
 
 #include "base/log.h"
 #include "cache/single.h"
+#include "client/operation.h"
 #include "client/status.h"
+#include "object/builtin.h"
 #include "webhook/secret.h"
 #include "webhook/upkeep.h"
 
@@ -19,21 +21,6 @@ enum {
 
     /* While a chore is another's, or under way. Time alone can make a pair usable. */
     BYSTANDER_REVIEW_MS = 60000,
-};
-
-static const struct cor_kind secret_kind = {
-    .group = "",
-    .name = "Secret",
-    .plural = "secrets",
-    .versions = COR_STRINGS("v1"),
-};
-
-static const struct cor_kind configuration_kind = {
-    .group = "admissionregistration.k8s.io",
-    .name = "ValidatingWebhookConfiguration",
-    .plural = "validatingwebhookconfigurations",
-    .versions = COR_STRINGS("v1"),
-    .is_cluster_scoped = true,
 };
 
 /* The Secret is kept whole, because an update sends it back. */
@@ -83,7 +70,8 @@ static struct cor_single *target_of(const struct cor_keeper *keeper)
 
 static const char *target_kind(const struct cor_keeper *keeper)
 {
-    return keeper->chore == COR_CHORE_TRUST ? configuration_kind.name : secret_kind.name;
+    return keeper->chore == COR_CHORE_TRUST ? cor_builtin_webhook_configuration.name
+                                            : cor_builtin_secret.name;
 }
 
 static struct cor_key target_key(const struct cor_keeper *keeper)
@@ -131,30 +119,21 @@ static void on_written(void *arg, const struct cor_response *response)
 }
 
 /* Each body but a new Secret's has the resource version that the chore was decided on. */
-static bool send_write(struct cor_keeper *keeper, const char *method, const char *content_type,
-                       const json_t *body, struct cor_error *err)
+static bool send_write(struct cor_keeper *keeper, enum cor_operation operation, const json_t *body,
+                       struct cor_error *err)
 {
-    const struct cor_resource *resource = cor_single_resource(target_of(keeper));
-    struct cor_key key = target_key(keeper);
-    cor_auto_buf target = {0};
-    if (!(cor_str_equal(method, "POST") ? cor_collection_path(&target, resource, key.ns, err)
-                                        : cor_object_path(&target, resource, key, err)))
-        return false;
-    cor_query_add(&target, "fieldManager", "coracle");
-
     cor_auto_buf text = {0};
     cor_json_write(&text, body);
     struct cor_request request = {
-        .method = method,
-        .target = target.data,
-        .content_type = content_type,
         .body = text.data,
         .body_len = text.len,
         .on_done = on_written,
         .arg = keeper,
     };
-    keeper->write = cor_client_send(keeper->options.client, &request);
-    return true;
+    keeper->write = cor_operation_send(keeper->options.client, operation,
+                                       cor_single_resource(target_of(keeper)), target_key(keeper),
+                                       request, err);
+    return keeper->write != NULL;
 }
 
 static bool issue_into(json_t *secret, enum cor_slot slot, const struct cor_situation *situation,
@@ -174,7 +153,7 @@ static bool start_chore(struct cor_keeper *keeper, enum cor_chore chore,
     keeper->chore = chore;
     if (chore == COR_CHORE_TRUST) {
         json_auto_t *patch = cor_upkeep_trust_patch_new(situation);
-        return send_write(keeper, "PATCH", "application/strategic-merge-patch+json", patch, err);
+        return send_write(keeper, COR_OP_STRATEGIC_MERGE, patch, err);
     }
 
     json_auto_t *secret = cor_copy(situation->secret) ?: cor_tls_secret_new(target_key(keeper));
@@ -183,7 +162,7 @@ static bool start_chore(struct cor_keeper *keeper, enum cor_chore chore,
         cor_tls_secret_promote(secret, situation->now);
     else if (!issue_into(secret, slot, situation, err))
         return false;
-    return send_write(keeper, situation->secret ? "PUT" : "POST", "application/json", secret, err);
+    return send_write(keeper, situation->secret ? COR_OP_REPLACE : COR_OP_CREATE, secret, err);
 }
 
 static uint64_t pause_ms(const struct cor_keeper *keeper)
@@ -281,7 +260,7 @@ struct cor_keeper *cor_keeper_new(const struct cor_keeper_options *options)
     keeper->secret_name = cor_site_secret_name_new(&options->site);
     cor_timer_init(&keeper->review, options->loop, review, keeper);
     struct cor_key key = {options->ns, keeper->secret_name};
-    keeper->secret = follow(keeper, &secret_kind, key, secret_fields);
+    keeper->secret = follow(keeper, &cor_builtin_secret, key, secret_fields);
     return keeper;
 }
 
@@ -301,7 +280,8 @@ void cor_keeper_lead(struct cor_keeper *keeper)
 {
     struct cor_key key = {"", keeper->options.webhook->configuration};
     if (!is_leading(keeper))
-        keeper->configuration = follow(keeper, &configuration_kind, key, configuration_fields);
+        keeper->configuration =
+            follow(keeper, &cor_builtin_webhook_configuration, key, configuration_fields);
     cor_timer_hasten(&keeper->review, 0);
 }
 

@@ -1,0 +1,78 @@
+#include "object/builtin.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+const struct cor_kind cor_builtin_event = {
+    .group = "",
+    .name = "Event",
+    .plural = "events",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind cor_builtin_lease = {
+    .group = "coordination.k8s.io",
+    .name = "Lease",
+    .plural = "leases",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind cor_builtin_secret = {
+    .group = "",
+    .name = "Secret",
+    .plural = "secrets",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind cor_builtin_webhook_configuration = {
+    .group = "admissionregistration.k8s.io",
+    .name = "ValidatingWebhookConfiguration",
+    .plural = "validatingwebhookconfigurations",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+};
+
+bool cor_builtin_is_cluster_scoped(const char *group, const char *name)
+{
+    const struct {
+        const char *group;
+        const char *const *names;
+    } groups[] = {
+        {"", COR_STRINGS("Namespace", "Node", "PersistentVolume")},
+        {"admissionregistration.k8s.io",
+         COR_STRINGS("MutatingWebhookConfiguration", "ValidatingAdmissionPolicy",
+                     "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration")},
+        {"apiextensions.k8s.io", COR_STRINGS("CustomResourceDefinition")},
+        {"apiregistration.k8s.io", COR_STRINGS("APIService")},
+        {"certificates.k8s.io", COR_STRINGS("CertificateSigningRequest")},
+        {"flowcontrol.apiserver.k8s.io", COR_STRINGS("FlowSchema", "PriorityLevelConfiguration")},
+        {"networking.k8s.io", COR_STRINGS("IPAddress", "IngressClass", "ServiceCIDR")},
+        {"node.k8s.io", COR_STRINGS("RuntimeClass")},
+        {"rbac.authorization.k8s.io", COR_STRINGS("ClusterRole", "ClusterRoleBinding")},
+        {"resource.k8s.io", COR_STRINGS("DeviceClass", "ResourceSlice")},
+        {"scheduling.k8s.io", COR_STRINGS("PriorityClass")},
+        {"storage.k8s.io", COR_STRINGS("CSIDriver", "CSINode", "StorageClass", "VolumeAttachment",
+                                       "VolumeAttributesClass")},
+    };
+    for (size_t i = 0; i < COR_COUNT(groups); i++) {
+        if (cor_str_equal(groups[i].group, group))
+            return cor_is_among(name, groups[i].names);
+    }
+    return false;
+}
+
+char *cor_usual_plural_new(const char *kind)
+{
+    cor_auto_buf plural = {0};
+    for (; *kind; kind++)
+        cor_buf_add_char(&plural, (char)tolower((unsigned char)*kind));
+
+    const char *word = cor_buf_str(&plural);
+    if (cor_ends_with(word, "y") && plural.len > 1 && !strchr("aeiou", word[plural.len - 2]))
+        return cor_format("%.*sies", (int)plural.len - 1, word);
+    bool hisses = cor_ends_with(word, "s") || cor_ends_with(word, "x") ||
+                  cor_ends_with(word, "ch") || cor_ends_with(word, "sh");
+    return cor_format("%s%s", word, hisses ? "es" : "s");
+}
