@@ -1,8 +1,8 @@
 #include "cache/fields.h"
 
 #include "base/vec.h"
+#include "cache/field_path.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,19 +21,6 @@ struct cor_fields {
     size_t key_len;
     char key[];
 };
-
-/* Takes the first key off `*path`. */
-static struct cor_span take_key(const char **path)
-{
-    bool is_bracketed = **path == '[';
-    struct cor_span key = {.data = *path + is_bracketed};
-    key.len = strcspn(key.data, is_bracketed ? "]" : ".[");
-    assert(key.len > 0 && (!is_bracketed || key.data[key.len] == ']'));
-
-    *path = key.data + key.len + is_bracketed;
-    *path += **path == '.';
-    return key;
-}
 
 static struct cor_fields *node_new(struct cor_span key, bool keeps_rest)
 {
@@ -82,7 +69,7 @@ static struct cor_fields *choose(struct cor_fields *node, const char *path)
     bool is_exception = *path == '!';
     path += is_exception;
     while (*path && strcmp(path, "*") != 0)
-        node = child_make(node, take_key(&path));
+        node = child_make(node, cor_field_take_key(&path));
     make_leaf(node, !is_exception);
     return node;
 }
@@ -281,73 +268,4 @@ bool cor_fields_prune(const struct cor_fields *fields, struct cor_span text, str
         return false;
     struct pruner pruner = {text.data, text.data + text.len, out, identity};
     return prune_object(&pruner, fields);
-}
-
-/* A search for the values at a path. */
-struct search {
-    void (*visit)(void *arg, struct cor_span value);
-    void *arg;
-};
-
-static void search_value(const struct search *search, const char *path, struct cor_span value);
-
-static void search_element(const struct search *search, const char *path, struct cor_span value)
-{
-    if (!*path) {
-        search->visit(search->arg, value);
-    } else if (cor_span_is_object(value)) {
-        struct cor_span key = take_key(&path);
-        bool is_any = *key.data == '*';
-        for (struct cor_walk member = cor_walk_of(value); cor_walk_next(&member);) {
-            bool is_named =
-                member.key.len == key.len + 2 && !memcmp(member.key.data + 1, key.data, key.len);
-            if (is_named || is_any)
-                search_value(search, path, member.value);
-            if (is_named)
-                break;
-        }
-    }
-}
-
-static void search_value(const struct search *search, const char *path, struct cor_span value)
-{
-    if (!cor_span_is_array(value)) {
-        search_element(search, path, value);
-        return;
-    }
-    for (struct cor_walk item = cor_walk_of(value); cor_walk_next(&item);)
-        search_element(search, path, item.value);
-}
-
-struct text_visitor {
-    void (*visit)(void *arg, const char *text);
-    void *arg;
-};
-
-static void visit_text(void *arg, struct cor_span value)
-{
-    const struct text_visitor *visitor = arg;
-    cor_auto_free char *text = cor_span_str_new(value);
-    if (text)
-        visitor->visit(visitor->arg, text);
-}
-
-void cor_field_visit(const char *path, struct cor_span value,
-                     void (*visit)(void *arg, const char *text), void *arg)
-{
-    search_value(&(struct search){visit_text, &(struct text_visitor){visit, arg}}, path, value);
-}
-
-static void note_presence(void *arg, struct cor_span value)
-{
-    bool *is_present = arg;
-    *is_present |= value.data && *value.data != 'n'; /* only null starts so */
-}
-
-bool cor_has_any_field(const char *const *paths, struct cor_span value)
-{
-    bool is_present = false;
-    for (; *paths && !is_present; paths++)
-        search_value(&(struct search){note_presence, &is_present}, *paths, value);
-    return is_present;
 }

@@ -41,11 +41,4 @@ bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch);
 bool cor_fields_prune(const struct cor_fields *fields, struct cor_span text, struct cor_buf *out,
                       struct cor_span identity[COR_IDENTITY_COUNT]);
 
-/* Calls `visit` with each string at `path` in `value`. A list stands for its elements. */
-void cor_field_visit(const char *path, struct cor_span value,
-                     void (*visit)(void *arg, const char *text), void *arg);
-
-/* Whether `value` has anything at one of `paths`. Null and an empty list are nothing. */
-bool cor_has_any_field(const char *const *paths, struct cor_span value);
-
 #endif

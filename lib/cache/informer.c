@@ -1,6 +1,7 @@
 #include "cache/informer.h"
 
 #include "base/log.h"
+#include "cache/field_path.h"
 #include "cache/mirror.h"
 #include "cache/scanner.h"
 #include "client/status.h"

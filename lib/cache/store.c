@@ -1,5 +1,7 @@
 #include "cache/store.h"
 
+#include "cache/field_path.h"
+
 #include <stdlib.h>
 #include <string.h>
 

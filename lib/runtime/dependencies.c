@@ -1,5 +1,7 @@
 #include "runtime/dependencies.h"
 
+#include "cache/field_path.h"
+
 #include <stdlib.h>
 
 struct cor_dependencies {

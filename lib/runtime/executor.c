@@ -2,9 +2,9 @@
 
 #include "base/log.h"
 #include "client/operation.h"
+#include "runtime/suffix.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     RUNNING_LIMIT = 16
@@ -129,65 +129,6 @@ static void start_read(struct task *task)
         cor_read_fail(task->read, err.code, err.message);
 }
 
-/* Generated names. */
-
-static char *name_slot_new(const struct cor_step *step)
-{
-    return cor_format("%s/%s/%s/%.*s", step->outcome.group, step->outcome.kind->name, step->ns,
-                      (int)strlen(step->name) - COR_NAME_SUFFIX_LEN, step->name);
-}
-
-static void set_suffix(struct cor_step *step, const char *suffix)
-{
-    memcpy(step->suffix, suffix, COR_NAME_SUFFIX_LEN);
-    memcpy(strchr(step->name, '\0') - COR_NAME_SUFFIX_LEN, suffix, COR_NAME_SUFFIX_LEN);
-}
-
-static bool is_name_cached(const struct cor_step *step)
-{
-    cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
-    return cor_feed_get(step->source->feed, key) != NULL;
-}
-
-static bool take_unsettled_name(const struct cor_executor *executor, struct cor_step *step)
-{
-    cor_auto_free char *slot = name_slot_new(step);
-    const char *suffix = cor_get_str(executor->unsettled_names, slot);
-    if (suffix)
-        set_suffix(step, suffix);
-    return suffix != NULL;
-}
-
-static void draw_name(struct cor_executor *executor, struct cor_step *step)
-{
-    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789"; /* the server's: no words */
-    char suffix[COR_NAME_SUFFIX_LEN + 1] = {0};
-    do {
-        for (size_t i = 0; i < COR_NAME_SUFFIX_LEN; i++)
-            suffix[i] = letters[cor_loop_random(executor->loop, sizeof letters - 1)];
-        set_suffix(step, suffix);
-    } while (is_name_cached(step));
-
-    cor_auto_free char *slot = name_slot_new(step);
-    cor_set_str(executor->unsettled_names, suffix, slot);
-}
-
-static void settle_name(struct cor_executor *executor, const struct cor_step *step)
-{
-    cor_auto_free char *slot = name_slot_new(step);
-    cor_unset(executor->unsettled_names, slot);
-}
-
-static bool is_earlier_attempt(const struct cor_step *step, struct cor_span object)
-{
-    struct cor_span sent = cor_span_get(cor_span_of(step->body.data, step->body.len), "metadata");
-    struct cor_span found = cor_span_get(object, "metadata");
-    return cor_span_equal(cor_span_get(sent, "generateName"),
-                          cor_span_get(found, "generateName")) &&
-           cor_span_equal(cor_span_get(cor_controller_in(sent), "uid"),
-                          cor_span_get(cor_controller_in(found), "uid"));
-}
-
 /* Writes. */
 
 static void start_step(struct task *task);
@@ -253,7 +194,7 @@ static void succeed(struct task *task, struct cor_span object)
 
     take_in(executor, step, object);
     if (step->suffix)
-        settle_name(executor, step);
+        cor_suffix_settle(executor->unsettled_names, step);
     step->suffix = NULL;
     cor_buf_release(&step->body);
     cor_step_succeed(step);
@@ -295,10 +236,10 @@ static void on_obstacle(void *arg, const struct cor_response *response)
         fail(step, &err, response->status >= 300);
     } else if (!step->suffix) {
         show_obstacle(task->executor, step, object);
-    } else if (is_earlier_attempt(step, object)) {
+    } else if (cor_suffix_is_earlier_attempt(step, object)) {
         succeed(task, object);
     } else {
-        settle_name(task->executor, step);
+        cor_suffix_settle(task->executor->unsettled_names, step);
         cor_fail(&err, COR_E_CONFLICT, "the name is taken");
         fail(step, &err, true);
     }
@@ -354,8 +295,8 @@ static void start_step(struct task *task)
     struct cor_step *step = task->step;
     if (step->verb == COR_VERB_FAIL)
         return;
-    if (step->suffix && !take_unsettled_name(task->executor, step))
-        draw_name(task->executor, step);
+    if (step->suffix)
+        cor_suffix_choose(task->executor->unsettled_names, step, task->executor->loop);
 
     struct cor_request request = {
         .body = step->body.data,
@@ -374,8 +315,8 @@ void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *firs
      * One that shows up only from here on is this very object.
      */
     for (struct cor_step *step = first; step; step = step->next) {
-        if (step->suffix && take_unsettled_name(executor, step) && is_name_cached(step))
-            settle_name(executor, step);
+        if (step->suffix)
+            cor_suffix_settle_if_cached(executor->unsettled_names, step);
     }
     if (first)
         add_task(executor, NULL, first);

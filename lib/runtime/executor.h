@@ -22,11 +22,7 @@ struct cor_executor {
     struct cor_witness *witness;             /* or NULL */
     struct cor_reads *reads;
 
-    /*
-     * The generated names of creates that may or may not have happened. The caller keeps this
-     * object from pass to pass, so that a second attempt meets the first instead of doubling it.
-     */
-    json_t *unsettled_names;
+    json_t *unsettled_names; /* see runtime/suffix.h */
 
     struct cor_news *news; /* from which the status that it stores is dismissed */
     bool dismisses_creates;

@@ -31,7 +31,7 @@ struct cor_pass_context {
 
 /* What the passes over one key hand on. Zeroed is ready. */
 struct cor_history {
-    json_t *unsettled_names; /* see struct cor_executor */
+    json_t *unsettled_names; /* see runtime/suffix.h */
     struct cor_doubts doubts;
     uint64_t forget_ms; /* those two */
     json_t *warnings;   /* those that stand, as {"<reason>": {"<message>": true}} */

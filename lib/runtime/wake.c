@@ -1,5 +1,6 @@
 #include "runtime/wake.h"
 
+#include "cache/field_path.h"
 #include "runtime/pass.h"
 #include "runtime/view.h"
 

@@ -1,0 +1,85 @@
+#include "cache/field_path.h"
+
+#include <assert.h>
+#include <string.h>
+
+struct cor_span cor_field_take_key(const char **path)
+{
+    bool is_bracketed = **path == '[';
+    struct cor_span key = {.data = *path + is_bracketed};
+    key.len = strcspn(key.data, is_bracketed ? "]" : ".[");
+    assert(key.len > 0 && (!is_bracketed || key.data[key.len] == ']'));
+
+    *path = key.data + key.len + is_bracketed;
+    *path += **path == '.';
+    return key;
+}
+
+/* A search for the values at a path. */
+struct search {
+    void (*visit)(void *arg, struct cor_span value);
+    void *arg;
+};
+
+static void search_value(const struct search *search, const char *path, struct cor_span value);
+
+static void search_element(const struct search *search, const char *path, struct cor_span value)
+{
+    if (!*path) {
+        search->visit(search->arg, value);
+    } else if (cor_span_is_object(value)) {
+        struct cor_span key = cor_field_take_key(&path);
+        bool is_any = *key.data == '*';
+        for (struct cor_walk member = cor_walk_of(value); cor_walk_next(&member);) {
+            bool is_named =
+                member.key.len == key.len + 2 && !memcmp(member.key.data + 1, key.data, key.len);
+            if (is_named || is_any)
+                search_value(search, path, member.value);
+            if (is_named)
+                break;
+        }
+    }
+}
+
+static void search_value(const struct search *search, const char *path, struct cor_span value)
+{
+    if (!cor_span_is_array(value)) {
+        search_element(search, path, value);
+        return;
+    }
+    for (struct cor_walk item = cor_walk_of(value); cor_walk_next(&item);)
+        search_element(search, path, item.value);
+}
+
+struct text_visitor {
+    void (*visit)(void *arg, const char *text);
+    void *arg;
+};
+
+static void visit_text(void *arg, struct cor_span value)
+{
+    const struct text_visitor *visitor = arg;
+    cor_auto_free char *text = cor_span_str_new(value);
+    if (text)
+        visitor->visit(visitor->arg, text);
+}
+
+void cor_field_visit(const char *path, struct cor_span value,
+                     void (*visit)(void *arg, const char *text), void *arg)
+{
+    search_value(&(struct search){visit_text, &(struct text_visitor){visit, arg}}, path, value);
+}
+
+static void note_presence(void *arg, struct cor_span value)
+{
+    bool *is_present = arg;
+    *is_present |= value.data && *value.data != 'n'; /* only null starts so */
+}
+
+bool cor_has_any_field(const char *const *paths, struct cor_span value)
+{
+    bool is_present = false;
+    for (; *paths && !is_present; paths++)
+        search_value(&(struct search){note_presence, &is_present}, *paths, value);
+    return is_present;
+}
