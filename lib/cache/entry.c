@@ -244,15 +244,6 @@ struct cor_span cor_controller_in(struct cor_span metadata)
     return (struct cor_span){0};
 }
 
-char *cor_key_text_new(struct cor_key key)
-{
-    struct cor_buf text = {0};
-    cor_buf_add_str(&text, key.ns);
-    cor_buf_separate(&text, "/");
-    cor_buf_add_str(&text, key.name);
-    return cor_buf_take(&text);
-}
-
 static bool is_number(const char *text)
 {
     return *text >= '1' && text[strspn(text, "0123456789")] == '\0';

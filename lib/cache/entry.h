@@ -67,9 +67,6 @@ json_t *cor_entry_sibling_new(const struct cor_entry *entry, const char *api_ver
 /* The same as cor_entry_controller(), in the text of any `metadata`. */
 struct cor_span cor_controller_in(struct cor_span metadata);
 
-/* A key in the form of cor_entry_key(), as cor_key_split() reads it. Owned. */
-char *cor_key_text_new(struct cor_key key);
-
 /*
  * Whether resource version `a` is known to be `b` or later. Only two plain numbers of one resource
  * have an order; any other pair is equal or unrelated.

@@ -67,7 +67,7 @@ static void follow_definition(struct cor_feed *feed)
 {
     cor_auto_free char *name = cor_definition_name_new(feed->kind);
     feed->definition_feed = cor_feed_new(feed->context, &cor_definition_watch);
-    feed->definition_feed->field_selector = cor_format("metadata.name=%s", name);
+    feed->definition_feed->field_selector = cor_name_selector_new(name);
     cor_feed_subscribe(feed->definition_feed, &cor_definition_watch, on_definition_change, feed);
     cor_feed_want(feed->definition_feed, true);
 }

@@ -1,6 +1,7 @@
 #include "cache/single.h"
 
 #include "cache/informer.h"
+#include "object/key_text.h"
 
 #include <stdlib.h>
 
@@ -45,7 +46,7 @@ struct cor_single *cor_single_new(const struct cor_single_options *options)
     struct cor_single *single = cor_alloc(sizeof *single);
     single->options = *options;
     single->resource = cor_resource_of(options->kind);
-    single->field_selector = cor_format("metadata.name=%s", options->key.name);
+    single->field_selector = cor_name_selector_new(options->key.name);
     single->fields = cor_fields_new(options->fields);
     cor_timer_init(&single->revival, options->loop, revive, single);
     single->informer = cor_informer_new(&(struct cor_informer_options){

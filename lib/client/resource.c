@@ -75,6 +75,18 @@ bool cor_object_path(struct cor_buf *out, const struct cor_resource *resource, s
     return true;
 }
 
+char *cor_name_selector_new(const char *name)
+{
+    struct cor_buf selector = {0};
+    cor_buf_add_str(&selector, "metadata.name=");
+    for (; *name; name++) {
+        if (strchr("\\,=", *name))
+            cor_buf_add_char(&selector, '\\');
+        cor_buf_add_char(&selector, *name);
+    }
+    return cor_buf_take(&selector);
+}
+
 void cor_query_add(struct cor_buf *target, const char *name, const char *value)
 {
     if (!value || !*value)

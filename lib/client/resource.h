@@ -35,6 +35,9 @@ bool cor_key_check(const struct cor_resource *resource, struct cor_key key, stru
 bool cor_object_path(struct cor_buf *out, const struct cor_resource *resource, struct cor_key key,
                      struct cor_error *err);
 
+/* The field selector that leaves only the object of that name. Owned. */
+char *cor_name_selector_new(const char *name);
+
 /* Adds "?name=value" or "&name=value", percent-encoded; nothing if `value` is NULL or empty. */
 void cor_query_add(struct cor_buf *target, const char *name, const char *value);
 

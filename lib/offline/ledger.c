@@ -2,6 +2,7 @@
 
 #include "base/chain.h"
 #include "base/map.h"
+#include "object/key_text.h"
 
 #include <coracle/timestamp.h>
 
@@ -92,10 +93,8 @@ static const struct table *find_table(const struct cor_ledger *ledger, const str
 
 static struct table *table_for(struct cor_ledger *ledger, const json_t *object)
 {
-    const char *api_version = cor_get_str_or(object, "", "apiVersion");
-    const char *slash = strchr(api_version, '/') ?: api_version;
-    cor_auto_free char *id =
-        cor_format("%.*s/%s", (int)(slash - api_version), api_version, cor_kind_name(object));
+    cor_auto_free char *group = cor_api_group_new(cor_get_str_or(object, "", "apiVersion"));
+    cor_auto_free char *id = cor_format("%s/%s", group, cor_kind_name(object));
 
     struct table *table = cor_map_get(&ledger->tables, id);
     if (!table) {

@@ -1,10 +1,10 @@
 #include "rehearsal/importer.h"
 
 #include "base/map.h"
+#include "object/key_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct served_kind {
     struct cor_kind kind;
@@ -123,16 +123,10 @@ static void on_fetched(void *arg, const struct cor_response *response)
 static bool add_list_by_name(struct cor_buf *target, const struct claim *claim,
                              struct cor_error *err)
 {
-    cor_auto_buf selector = {0};
-    cor_buf_add_str(&selector, "metadata.name=");
-    for (const char *c = claim->name; *c; c++) {
-        if (strchr("\\,=", *c))
-            cor_buf_add_char(&selector, '\\');
-        cor_buf_add_char(&selector, *c);
-    }
+    cor_auto_free char *selector = cor_name_selector_new(claim->name);
     if (!cor_collection_path(target, &claim->resource, claim->ns, err))
         return false;
-    cor_query_add(target, "fieldSelector", selector.data);
+    cor_query_add(target, "fieldSelector", selector);
     return true;
 }
 
@@ -171,9 +165,8 @@ static struct claim *claim_make(struct cor_importer *importer, const struct cor_
         .name = cor_str_copy(key.name),
         .resource = find_served(importer, kind)->resource,
     };
-    const char *slash = strchr(api_version, '/');
     snprintf(claim->resource.version, sizeof claim->resource.version, "%s",
-             slash ? slash + 1 : api_version);
+             cor_api_version_in_group(api_version));
     cor_map_put(&importer->claims, claim->id, claim);
     cor_vec_push(&importer->fetching, claim);
     fetch(claim);

@@ -1,6 +1,7 @@
 #include "rehearsal/rehearsal.h"
 
 #include "object/apply.h"
+#include "object/key_text.h"
 #include "runtime/source.h"
 
 #include <stdlib.h>
@@ -148,10 +149,11 @@ bool cor_rehearsal_sync(struct cor_rehearsal *rehearsal, struct cor_error *err)
 
 static enum cor_served is_served(const struct cor_rehearsal *rehearsal, const json_t *manifest)
 {
-    cor_auto_free char *api_version = cor_str_copy(cor_get_str_or(manifest, "", "apiVersion"));
-    struct cor_key parts = cor_key_split(api_version);
-    return cor_discovery_find(discovery_of(rehearsal), parts.ns, parts.name,
-                              cor_kind_name(manifest), &(struct cor_resource){0});
+    const char *api_version = cor_get_str_or(manifest, "", "apiVersion");
+    cor_auto_free char *group = cor_api_group_new(api_version);
+    const char *version = cor_api_version_in_group(api_version);
+    return cor_discovery_find(discovery_of(rehearsal), group, version, cor_kind_name(manifest),
+                              &(struct cor_resource){0});
 }
 
 /* kubectl would refuse it. To pass over it would make a misspelt kind look like no change. */

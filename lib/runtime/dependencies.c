@@ -1,6 +1,7 @@
 #include "runtime/dependencies.h"
 
 #include "cache/field_path.h"
+#include "object/key_text.h"
 
 #include <stdlib.h>
 
@@ -33,12 +34,6 @@ void cor_dependencies_free(struct cor_dependencies *dependencies)
     json_decref(dependencies->cycles);
     json_decref(dependencies->unsettled);
     free(dependencies);
-}
-
-static char *sibling_key_new(const char *key, const char *name)
-{
-    cor_auto_free char *text = cor_str_copy(key);
-    return cor_key_text_new((struct cor_key){cor_key_split(text).ns, name});
 }
 
 static void add_name(void *names, const char *name)
@@ -173,7 +168,7 @@ static struct node *advance(struct search *search, struct node *node)
         return node->parent;
     }
 
-    cor_auto_free char *key = sibling_key_new(cor_entry_key(node->entry), name);
+    cor_auto_free char *key = cor_sibling_key_new(cor_entry_key(node->entry), name);
     const struct node *known = cor_map_get(&search->nodes, key);
     const struct cor_entry *entry = cor_feed_get(search->dependencies->feed, key);
     if (known)
@@ -195,7 +190,7 @@ static void forget_cycle(struct cor_dependencies *dependencies, const char *key,
 {
     json_auto_t *cycle = cor_copy(cor_get(dependencies->cycles, key));
     cor_each_member (name, unused, cycle) {
-        cor_auto_free char *member = sibling_key_new(key, name);
+        cor_auto_free char *member = cor_sibling_key_new(key, name);
         cor_unset(dependencies->cycles, member);
         cor_set_bool(roots, true, member);
         cor_queue_add(dependencies->queue, member);

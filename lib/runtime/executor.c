@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "client/operation.h"
+#include "object/key_text.h"
 #include "runtime/suffix.h"
 
 #include <stdlib.h>

@@ -53,7 +53,7 @@ struct cor_gauging *cor_gauging_new(const struct cor_pass_context *context)
         .page = cor_page_new(),
         .keys = cor_object_new(),
     };
-    add_primary_keys(gauging->keys, context->sources.items[0].feed);
+    add_primary_keys(gauging->keys, cor_primary_source(&context->sources)->feed);
     cor_each_source (source, &context->sources)
         cor_feed_index_values(source->feed, context->controller->meter->index, gauging->keys);
     gauging->namespaces = cor_sorted_keys_new(gauging->keys);

@@ -64,7 +64,7 @@ bool cor_history_is_empty(const struct cor_history *history)
 
 static const struct cor_source *primary_of(const struct cor_pass *pass)
 {
-    return &pass->context->sources.items[0];
+    return cor_primary_source(&pass->context->sources);
 }
 
 static void open_view(struct cor_pass *pass)

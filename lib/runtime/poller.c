@@ -170,7 +170,7 @@ static void end_naming(struct cor_poller *poller)
 static bool name_target(struct cor_poller *poller, const char *key)
 {
     const struct cor_pass_context *context = poller->context;
-    const struct cor_feed *primaries = context->sources.items[0].feed;
+    const struct cor_feed *primaries = cor_primary_source(&context->sources)->feed;
     const struct cor_entry *entry = cor_feed_get(primaries, key);
     if (!entry || cor_remit_excludes(context, entry))
         return true;
@@ -221,7 +221,7 @@ static void start_round(void *arg)
         cor_samples_release(&target->samples);
 
     cor_auto_vec entries = {0};
-    cor_feed_list(poller->context->sources.items[0].feed, &entries);
+    cor_feed_list(cor_primary_source(&poller->context->sources)->feed, &entries);
     while (entries.len > 0)
         cor_vec_push(&poller->unnamed, cor_entry_copy(pop(&entries)));
     cor_timer_start(&poller->slice, 0);

@@ -33,7 +33,7 @@ static const struct {
 
 static struct cor_feed *primaries(const struct cor_remit *remit)
 {
-    return remit->context->sources.items[0].feed;
+    return cor_primary_source(&remit->context->sources)->feed;
 }
 
 void cor_remit_init(struct cor_remit *remit, const struct cor_pass_context *context)

@@ -1,5 +1,7 @@
 #include "runtime/samples.h"
 
+#include "object/key_text.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,7 @@
 #include "runtime/source.h"
 
+#include "object/key_text.h"
+
 #include <coracle/names.h>
 
 #include <stdio.h>
@@ -42,13 +44,13 @@ void cor_sources_release(struct cor_sources *sources)
 bool cor_source_resource(const struct cor_source *source, const char *api_version,
                          struct cor_resource *resource, struct cor_error *err)
 {
-    cor_auto_free char *text = cor_str_copy(api_version);
-    struct cor_key parts = cor_key_split(text);
+    cor_auto_free char *group = cor_api_group_new(api_version);
+    const char *version = cor_api_version_in_group(api_version);
     *resource = *cor_feed_resource(source->feed);
-    if (!cor_str_equal(parts.ns, resource->group) || !cor_is_dns_label(parts.name))
+    if (!cor_str_equal(group, resource->group) || !cor_is_dns_label(version))
         return cor_fail(err, COR_E_INVALID, "'%s' is not an apiVersion of %s", api_version,
                         source->watch->kind->name);
-    snprintf(resource->version, sizeof resource->version, "%s", parts.name);
+    snprintf(resource->version, sizeof resource->version, "%s", version);
     return true;
 }
 

@@ -31,6 +31,12 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cache *cache,
                            cor_change_fn *on_change, void *owner);
 void cor_sources_release(struct cor_sources *sources);
 
+/* The sources must have one. */
+static inline const struct cor_source *cor_primary_source(const struct cor_sources *sources)
+{
+    return &sources->items[0];
+}
+
 /* The source's resource in `api_version`. False if that is no version of its group. */
 bool cor_source_resource(const struct cor_source *source, const char *api_version,
                          struct cor_resource *resource, struct cor_error *err);

@@ -1,5 +1,7 @@
 #include "runtime/suffix.h"
 
+#include "object/key_text.h"
+
 #include <string.h>
 
 static char *name_slot_new(const struct cor_step *step)

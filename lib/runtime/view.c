@@ -1,6 +1,7 @@
 #include "runtime/view.h"
 
 #include "base/text.h"
+#include "object/key_text.h"
 #include "runtime/dependencies.h"
 #include "runtime/samples.h"
 
@@ -145,10 +146,10 @@ const char *cor_view_api_version(const struct cor_view *view, const struct cor_k
 bool cor_view_discover(const struct cor_view *view, const char *api_version, const char *kind,
                        struct cor_served_kind *served, struct cor_error *err)
 {
-    cor_auto_free char *text = cor_str_copy(api_version);
-    struct cor_key parts = cor_key_split(text);
+    cor_auto_free char *group = cor_api_group_new(api_version);
+    const char *version = cor_api_version_in_group(api_version);
     struct cor_resource resource;
-    switch (cor_discovery_find(view->sources->discovery, parts.ns, parts.name, kind, &resource)) {
+    switch (cor_discovery_find(view->sources->discovery, group, version, kind, &resource)) {
     case COR_SERVED_YES:
         memcpy(served->plural, resource.plural, sizeof served->plural);
         served->is_namespaced = resource.is_namespaced;

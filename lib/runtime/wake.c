@@ -1,6 +1,7 @@
 #include "runtime/wake.h"
 
 #include "cache/field_path.h"
+#include "object/key_text.h"
 #include "runtime/pass.h"
 #include "runtime/view.h"
 
@@ -47,7 +48,7 @@ static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entr
 {
     cor_auto_buf room = {0};
     struct cor_span reference = cor_entry_controller(entry, &room);
-    const struct cor_kind *kind = wakeups->sources->items[0].watch->kind;
+    const struct cor_kind *kind = cor_primary_source(wakeups->sources)->watch->kind;
     if (!refers_to(reference, kind))
         return;
     cor_auto_free char *key = cor_str_copy(cor_entry_key(entry));
@@ -64,9 +65,8 @@ struct naming {
 static void wake_named(void *arg, const char *name)
 {
     const struct naming *naming = arg;
-    cor_auto_free char *own = cor_str_copy(cor_entry_key(naming->entry));
-    cor_auto_free char *key = cor_key_text_new((struct cor_key){cor_key_split(own).ns, name});
-    if (cor_feed_get(naming->wakeups->sources->items[0].feed, key))
+    cor_auto_free char *key = cor_sibling_key_new(cor_entry_key(naming->entry), name);
+    if (cor_feed_get(cor_primary_source(naming->wakeups->sources)->feed, key))
         cor_wake_key(naming->wakeups, key);
 }
 
@@ -98,7 +98,7 @@ void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,
 void cor_wake_all(struct cor_wakeups *wakeups)
 {
     cor_each_source (source, wakeups->sources) {
-        bool is_primary = source == wakeups->sources->items;
+        bool is_primary = source == cor_primary_source(wakeups->sources);
         cor_auto_vec entries = {0};
         if (is_primary || source->watch->map)
             cor_feed_list(source->feed, &entries);

@@ -108,7 +108,7 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
 
     struct cor_wakeups wakeups = wakeups_of(worker);
     wakeups.changed = after;
-    if (source == worker->context.sources.items) {
+    if (source == cor_primary_source(&worker->context.sources)) {
         cor_wake_key(&wakeups, cor_entry_key(after ?: before));
         cor_dependencies_note(worker->context.sources.dependencies, before, after);
     }
@@ -127,7 +127,7 @@ struct cor_worker *cor_worker_new(const struct cor_pass_context *context, struct
     cor_remit_init(&worker->remit, &worker->context);
     worker->poller = cor_poller_new(&worker->context, worker->queue);
     worker->context.sources.dependencies =
-        cor_dependencies_new(worker->context.sources.items, worker->queue);
+        cor_dependencies_new(cor_primary_source(&worker->context.sources), worker->queue);
     return worker;
 }
 

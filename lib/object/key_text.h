@@ -1,0 +1,17 @@
+/* Keys and apiVersions as the single strings in which they are stored. */
+#ifndef COR_OBJECT_KEY_TEXT_H
+#define COR_OBJECT_KEY_TEXT_H
+
+#include <coracle/object.h>
+
+/* "namespace/name", or "name", as cor_key_split() reads it. Owned. */
+char *cor_key_text_new(struct cor_key key);
+
+/* The same, for `name` in the namespace of the key `text`. */
+char *cor_sibling_key_new(const char *text, const char *name);
+
+/* The two parts of an apiVersion. The core group is "". */
+char *cor_api_group_new(const char *api_version);
+const char *cor_api_version_in_group(const char *api_version);
+
+#endif
