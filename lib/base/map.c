@@ -91,6 +91,14 @@ void *cor_map_put(struct cor_map *map, const char *key, const void *value)
     return replaced;
 }
 
+void *cor_map_add_block(struct cor_map *map, const char *key, size_t size, size_t key_offset)
+{
+    size_t key_size = strlen(key) + 1;
+    char *block = cor_alloc(size + key_size);
+    cor_map_put(map, memcpy(block + key_offset, key, key_size), block);
+    return block;
+}
+
 void *cor_map_remove(struct cor_map *map, const char *key)
 {
     if (!map->len)

@@ -24,6 +24,14 @@ void *cor_map_get(const struct cor_map *map, const char *key);
 /* Stores `key` and `value`, which must not be NULL. Returns the value replaced, if any. */
 void *cor_map_put(struct cor_map *map, const char *key, const void *value);
 
+/*
+ * Stores and returns a new, zeroed `type` whose flexible array `member` holds a copy of `key`. The
+ * map must not have that key. One free() releases both.
+ */
+#define cor_map_add(map, key, type, member)                                                        \
+    ((type *)cor_map_add_block(map, key, sizeof(type), offsetof(type, member)))
+void *cor_map_add_block(struct cor_map *map, const char *key, size_t size, size_t key_offset);
+
 /* Returns the value removed, if any. */
 void *cor_map_remove(struct cor_map *map, const char *key);
 

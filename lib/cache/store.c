@@ -68,12 +68,8 @@ void cor_store_free(struct cor_store *store)
 static void add_to_bucket(struct filing *filing, const char *name, const struct cor_entry *entry)
 {
     struct bucket *bucket = cor_map_get(&filing->buckets, name);
-    if (!bucket) {
-        size_t size = strlen(name) + 1;
-        bucket = cor_alloc(sizeof *bucket + size);
-        memcpy(bucket->name, name, size);
-        cor_map_put(&filing->buckets, bucket->name, bucket);
-    }
+    if (!bucket)
+        bucket = cor_map_add(&filing->buckets, name, struct bucket, name);
     cor_map_put(&bucket->entries, cor_entry_key(entry), entry);
 }
 

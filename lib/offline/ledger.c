@@ -12,9 +12,9 @@
 
 /* A key's place. It outlasts its objects, so that each one made there gets another UID. */
 struct slot {
-    char *id;
     json_t *object; /* or NULL */
     unsigned creations;
+    char id[];
 };
 
 struct memory {
@@ -24,10 +24,10 @@ struct memory {
 
 /* Everything of one kind. */
 struct table {
-    char *id;
     struct cor_map slots;
     struct cor_chain history;   /* of struct memory, oldest first */
     uint64_t forgotten_version; /* of the last change dropped from the history */
+    char id[];
 };
 
 struct cor_ledger {
@@ -62,11 +62,9 @@ static void table_free(struct table *table)
         forget_oldest(table);
     cor_map_each (struct slot, slot, &table->slots) {
         json_decref(slot->object);
-        free(slot->id);
         free(slot);
     }
     cor_map_release(&table->slots);
-    free(table->id);
     free(table);
 }
 
@@ -96,13 +94,7 @@ static struct table *table_for(struct cor_ledger *ledger, const json_t *object)
     cor_auto_free char *group = cor_api_group_new(cor_get_str_or(object, "", "apiVersion"));
     cor_auto_free char *id = cor_format("%s/%s", group, cor_kind_name(object));
 
-    struct table *table = cor_map_get(&ledger->tables, id);
-    if (!table) {
-        table = cor_alloc(sizeof *table);
-        table->id = cor_take(&id);
-        cor_map_put(&ledger->tables, table->id, table);
-    }
-    return table;
+    return cor_map_get(&ledger->tables, id) ?: cor_map_add(&ledger->tables, id, struct table, id);
 }
 
 static char *slot_id_new(struct cor_key key)
@@ -113,13 +105,7 @@ static char *slot_id_new(struct cor_key key)
 static struct slot *slot_for(struct table *table, const json_t *object)
 {
     cor_auto_free char *id = slot_id_new(cor_key_of(object));
-    struct slot *slot = cor_map_get(&table->slots, id);
-    if (!slot) {
-        slot = cor_alloc(sizeof *slot);
-        slot->id = cor_take(&id);
-        cor_map_put(&table->slots, slot->id, slot);
-    }
-    return slot;
+    return cor_map_get(&table->slots, id) ?: cor_map_add(&table->slots, id, struct slot, id);
 }
 
 static struct slot *find_slot(const struct cor_ledger *ledger, const struct cor_kind *kind,

@@ -15,7 +15,6 @@ struct served_kind {
 /* An object for which the server in memory answers, or is about to. */
 struct claim {
     struct cor_importer *importer;
-    char *id;
     const struct cor_kind *kind;
     char *ns;
     char *name;
@@ -25,6 +24,7 @@ struct claim {
     json_t *found;                /* from then until it is copied in; NULL if there is none */
     bool is_copied;
     bool is_permanent; /* otherwise it was only read, and is let go soon */
+    char id[];
 };
 
 struct cor_importer {
@@ -55,7 +55,6 @@ static void claim_free(struct claim *claim)
 {
     cor_call_cancel(claim->call);
     json_decref(claim->found);
-    free(claim->id);
     free(claim->ns);
     free(claim->name);
     free(claim);
@@ -156,18 +155,14 @@ static struct claim *claim_make(struct cor_importer *importer, const struct cor_
     if (claim)
         return claim;
 
-    claim = cor_alloc(sizeof *claim);
-    *claim = (struct claim){
-        .importer = importer,
-        .id = cor_take(&id),
-        .kind = kind,
-        .ns = cor_str_copy(key.ns),
-        .name = cor_str_copy(key.name),
-        .resource = find_served(importer, kind)->resource,
-    };
+    claim = cor_map_add(&importer->claims, id, struct claim, id);
+    claim->importer = importer;
+    claim->kind = kind;
+    claim->ns = cor_str_copy(key.ns);
+    claim->name = cor_str_copy(key.name);
+    claim->resource = find_served(importer, kind)->resource;
     snprintf(claim->resource.version, sizeof claim->resource.version, "%s",
              cor_api_version_in_group(api_version));
-    cor_map_put(&importer->claims, claim->id, claim);
     cor_vec_push(&importer->fetching, claim);
     fetch(claim);
     return claim;

@@ -12,10 +12,10 @@ enum {
 
 struct page {
     struct cor_chapter chapter;
-    char *id;
     char *key_text;          /* what chapter.key borrows */
     struct cor_deed *status; /* among the deeds, or NULL */
     size_t passes;
+    char id[];
 };
 
 struct cor_journal {
@@ -50,12 +50,10 @@ static struct page *page_make(struct cor_journal *journal, const struct cor_cont
     if (page)
         return page;
 
-    page = cor_alloc(sizeof *page);
-    page->id = cor_take(&id);
+    page = cor_map_add(&journal->pages, id, struct page, id);
     page->key_text = cor_str_copy(key);
     page->chapter.controller = controller;
     page->chapter.key = cor_key_split(page->key_text);
-    cor_map_put(&journal->pages, page->id, page);
     return page;
 }
 
@@ -137,7 +135,6 @@ static void page_free(struct page *page)
     json_decref(page->chapter.failures);
     json_decref(page->chapter.holds);
     free(page->key_text);
-    free(page->id);
     free(page);
 }
 

@@ -8,17 +8,20 @@
 #ifndef COR_RUNTIME_DOUBTS_H
 #define COR_RUNTIME_DOUBTS_H
 
+#include "runtime/reads.h"
 #include "runtime/step.h"
 
 #include <coracle/view.h>
 
 /* Zeroed is ready. */
 struct cor_doubts {
-    struct cor_map by_id;
+    struct cor_reads objects; /* only says which: each pass reads them anew */
     uint64_t latest_ms;
 };
 
 void cor_doubts_release(struct cor_doubts *doubts);
+
+bool cor_doubts_are_empty(const struct cor_doubts *doubts);
 
 /* Remembers `step` if it is such a write, to an object that the controller may read by name. */
 void cor_doubts_note(struct cor_doubts *doubts, const struct cor_step *step, uint64_t now_ms);

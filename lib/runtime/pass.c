@@ -53,7 +53,7 @@ void cor_history_release(struct cor_history *history)
 
 static bool has_loose_ends(const struct cor_history *history)
 {
-    return cor_len(history->unsettled_names) > 0 || history->doubts.by_id.len > 0;
+    return cor_len(history->unsettled_names) > 0 || !cor_doubts_are_empty(&history->doubts);
 }
 
 bool cor_history_is_empty(const struct cor_history *history)

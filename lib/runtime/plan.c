@@ -75,10 +75,7 @@ void cor_plan_group(struct cor_plan *plan, const char *name, int purpose)
     if (plan->group)
         return;
 
-    size_t size = strlen(name) + 1;
-    plan->group = cor_alloc(sizeof *plan->group + size);
-    memcpy(plan->group->name, name, size);
-    cor_map_put(&plan->groups_by_name, plan->group->name, plan->group);
+    plan->group = cor_map_add(&plan->groups_by_name, name, struct cor_group, name);
     cor_vec_push(&plan->groups, plan->group);
 }
 

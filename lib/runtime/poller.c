@@ -53,11 +53,9 @@ static struct target *target_make(struct cor_poller *poller, const char *name)
     if (target)
         return target;
 
-    size_t size = strlen(name) + 1;
-    target = cor_alloc(sizeof *target + size);
+    target = cor_map_add(&poller->targets, name, struct target, name);
     target->poller = poller;
     target->samples.table = &poller->table;
-    cor_map_put(&poller->targets, memcpy(target->name, name, size), target);
     return target;
 }
 

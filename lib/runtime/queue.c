@@ -121,13 +121,10 @@ static struct item *item_make(struct cor_queue *queue, const char *key)
     if (item)
         return item;
 
-    size_t size = strlen(key) + 1;
-    item = cor_alloc(sizeof *item + size);
+    item = cor_map_add(&queue->items, key, struct item, key);
     item->queue = queue;
     cor_timer_init(&item->delay, queue->loop, want, item);
     cor_timer_init(&item->rest, queue->loop, move_on, item);
-    memcpy(item->key, key, size);
-    cor_map_put(&queue->items, item->key, item);
     return item;
 }
 

@@ -42,15 +42,12 @@ struct cor_read *cor_reads_make(struct cor_reads *reads, const struct cor_source
     if (read)
         return read;
 
-    size_t size = strlen(id) + 1;
-    read = cor_alloc(sizeof *read + size);
+    read = cor_map_add(&reads->by_id, id, struct cor_read, id);
     read->source = source;
     read->api_version = cor_str_copy(api_version);
     read->ns = cor_str_copy(key.ns);
     read->name = cor_str_copy(key.name);
     read->code = COR_E_PENDING;
-    memcpy(read->id, id, size);
-    cor_map_put(&reads->by_id, read->id, read);
     cor_vec_push(&reads->in_order, read);
     return read;
 }

@@ -87,12 +87,8 @@ static enum wish remember(struct cor_remit *remit, const char *key, enum wish wi
 {
     cor_auto_free struct request *earlier = cor_map_remove(&remit->requests, key);
     enum wish before = earlier ? earlier->wish : GO_ON;
-    if (wish != GO_ON) {
-        size_t size = strlen(key) + 1;
-        struct request *request = cor_alloc(sizeof *request + size);
-        request->wish = wish;
-        cor_map_put(&remit->requests, memcpy(request->key, key, size), request);
-    }
+    if (wish != GO_ON)
+        cor_map_add(&remit->requests, key, struct request, key)->wish = wish;
     remit->suspended += wish == SUSPEND;
     remit->suspended -= before == SUSPEND;
     return before;

@@ -71,10 +71,8 @@ static struct sample *sample_make(struct cor_sample_table *table, const char *ke
     if (sample)
         drop(table, sample);
 
-    size_t size = strlen(key) + 1;
-    sample = cor_alloc(sizeof *sample + size);
+    sample = cor_map_add(&table->by_key, key, struct sample, key);
     sample->uid = cor_str_copy(uid);
-    cor_map_put(&table->by_key, memcpy(sample->key, key, size), sample);
     return sample;
 }
 

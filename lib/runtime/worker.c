@@ -309,12 +309,8 @@ static struct record *record_make(struct cor_worker *worker, const char *key)
     if (record)
         return record;
 
-    size_t size = strlen(key) + 1;
-    record = cor_alloc(sizeof *record + size);
+    record = cor_map_add(&worker->records, key, struct record, key);
     record->worker = worker;
-
-    memcpy(record->key, key, size);
-    cor_map_put(&worker->records, record->key, record);
     return record;
 }
 
