@@ -9,7 +9,6 @@
 
 enum {
     NS_PER_MS = 1000000,
-    NS_PER_SECOND = 1000000000,
     BACKOFF_FIRST_MS = 800,
     BACKOFF_LONGEST_MS = 30000,
     BACKOFF_RESET_MS = 120000,
@@ -108,7 +107,7 @@ void cor_timer_stop(struct cor_timer *timer)
     if (!timer->position)
         return;
     struct cor_vec *heap = &timer->loop->heap;
-    struct cor_timer *last = heap->items[--heap->len];
+    struct cor_timer *last = cor_vec_pop(heap);
     if (last != timer)
         sift(last, timer->position);
     timer->position = 0;
@@ -244,7 +243,7 @@ static int64_t read_clock_ns(clockid_t clock)
 {
     struct timespec now;
     clock_gettime(clock, &now);
-    return (int64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+    return (int64_t)now.tv_sec * COR_NS_PER_SECOND + now.tv_nsec;
 }
 
 uint64_t cor_loop_now_ms(const struct cor_loop *loop)
@@ -262,14 +261,14 @@ uint64_t cor_loop_cpu_ms(const struct cor_loop *loop)
 int64_t cor_loop_unix_ns(const struct cor_loop *loop)
 {
     if (loop->is_simulated)
-        return loop->simulated_epoch_seconds * NS_PER_SECOND +
+        return loop->simulated_epoch_seconds * COR_NS_PER_SECOND +
                (int64_t)loop->simulated_ms * NS_PER_MS;
     return read_clock_ns(CLOCK_REALTIME);
 }
 
 int64_t cor_loop_unix_seconds(const struct cor_loop *loop)
 {
-    return cor_loop_unix_ns(loop) / NS_PER_SECOND;
+    return cor_loop_unix_ns(loop) / COR_NS_PER_SECOND;
 }
 
 /* The SplitMix64 generator. */

@@ -9,6 +9,10 @@
 
 #include <coracle/memory.h>
 
+enum {
+    COR_NS_PER_SECOND = 1000000000
+};
+
 struct cor_loop;
 struct uv_loop_s;
 

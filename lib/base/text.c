@@ -184,6 +184,11 @@ bool cor_has_control(const char *text, size_t len)
     return false;
 }
 
+bool cor_has_pem(const char *text)
+{
+    return strstr(text, "-----BEGIN") || strstr(text, "LS0tLS1CRUdJT");
+}
+
 bool cor_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -35,6 +35,9 @@ size_t cor_utf8_prefix(const char *text, size_t limit);
 /* Whether there is a line break, a NUL or another control character among `len` bytes. */
 bool cor_has_control(const char *text, size_t len);
 
+/* Whether there is PEM in `text`, as it is or at the start of some base64. */
+bool cor_has_pem(const char *text);
+
 bool cor_starts_with(const char *text, const char *prefix);
 bool cor_ends_with(const char *text, const char *suffix);
 

@@ -18,6 +18,12 @@ void cor_vec_release(struct cor_vec *vec);
 /* `item` must not be NULL. */
 void cor_vec_push(struct cor_vec *vec, const void *item);
 
+/* Removes and returns the last item, which must be there. */
+static inline void *cor_vec_pop(struct cor_vec *vec)
+{
+    return vec->items[--vec->len];
+}
+
 /* Removes the first occurrence of `item`, if any, keeping the order of the rest. */
 void cor_vec_remove(struct cor_vec *vec, const void *item);
 

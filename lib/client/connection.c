@@ -31,7 +31,6 @@
 enum {
     CHANNEL_CAPACITY = 90, /* the server allows 100 streams on a connection */
     MOST_SPARES = 16,
-    DEFAULT_TIMEOUT_MS = 65000,
     QUIET_MS = 20000, /* so that two channels found silent in turn take under a minute */
     PROBE_TIMEOUT_MS = 15000,
     STALL_MS = 20,
@@ -300,7 +299,7 @@ static struct cor_transfer *transfer_new(struct cor_connection *connection,
     transfer->exchange.request = *request;
 
     /* libcurl's own timeout does not fire while a request waits for a connection. */
-    cor_timer_start(&transfer->deadline, request->timeout_ms ?: DEFAULT_TIMEOUT_MS);
+    cor_timer_start(&transfer->deadline, request->timeout_ms ?: COR_DEFAULT_TIMEOUT_MS);
     return transfer;
 }
 

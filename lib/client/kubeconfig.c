@@ -346,8 +346,8 @@ char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field)
 /* PEM, PEM in base64, a JSON Web Token, or a token of EKS. */
 static bool looks_like_credential(const char *text)
 {
-    return strstr(text, "-----BEGIN") || strstr(text, "LS0tLS1CRUdJT") ||
-           cor_starts_with(text, "eyJ") || cor_starts_with(text, "k8s-aws-v1.");
+    return cor_has_pem(text) || cor_starts_with(text, "eyJ") ||
+           cor_starts_with(text, "k8s-aws-v1.");
 }
 
 bool cor_stanza_read_file(struct cor_buf *text, const struct cor_stanza *stanza, const char *field,

@@ -8,7 +8,8 @@
 #include <coracle/error.h>
 
 enum {
-    COR_SILENCE_LIMIT_S = 35 /* the server gives a write up after 34 s */
+    COR_SILENCE_LIMIT_S = 35, /* the server gives a write up after 34 s */
+    COR_DEFAULT_TIMEOUT_MS = 65000,
 };
 
 /* Borrowed until the callback returns. */
@@ -47,7 +48,7 @@ struct cor_request {
     bool is_watch;       /* long-lived, and silence is normal */
     bool may_lag;        /* in a steady stream, its events may be held up for 20 ms */
     bool is_urgent;      /* it travels on a connection of its own, and waits for no other */
-    uint64_t timeout_ms; /* for the whole exchange; 0 for 65 s */
+    uint64_t timeout_ms; /* for the whole exchange; 0 for the default */
 
     /*
      * The server passes it on, as to a kubelet. So neither silence nor a refusal says anything

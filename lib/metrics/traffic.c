@@ -1,8 +1,8 @@
 #include "metrics/traffic.h"
 
 #include "base/vec.h"
+#include "client/address.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 
 static const struct cor_metric requests = {
@@ -72,17 +72,9 @@ static void on_attempt(void *traffic, const struct cor_request *request, int sta
 
 static char *host_new(const char *server)
 {
-    CURLU *url = curl_url();
-    char *host = NULL;
-    char *port = NULL;
-    curl_url_set(url, CURLUPART_URL, server, 0);
-    curl_url_get(url, CURLUPART_HOST, &host, 0);
-    curl_url_get(url, CURLUPART_PORT, &port, 0);
-    char *both = cor_format("%s%s%s", host ?: "", port ? ":" : "", port ?: "");
-    curl_free(host);
-    curl_free(port);
-    curl_url_cleanup(url);
-    return both;
+    cor_auto_address address = {0};
+    bool is_url = cor_address_parse(&address, server, "https", &(struct cor_error){0});
+    return cor_str_copy(is_url ? address.authority : "");
 }
 
 struct cor_traffic *cor_traffic_new(struct cor_client *client, const char *server)

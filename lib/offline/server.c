@@ -11,7 +11,6 @@
 
 enum {
     CHUNK_BYTES = 16384,
-    DEFAULT_TIMEOUT_MS = 65000,
 };
 
 struct cor_server {
@@ -86,7 +85,7 @@ static void on_client_timeout(void *arg)
 /* A watch ends cleanly after its timeoutSeconds, unless the client's patience ends first. */
 static void start_deadline(struct exchange *exchange)
 {
-    uint64_t client_ms = exchange->request.timeout_ms ?: DEFAULT_TIMEOUT_MS;
+    uint64_t client_ms = exchange->request.timeout_ms ?: COR_DEFAULT_TIMEOUT_MS;
     uint64_t seconds = cor_route_number(&exchange->route, "timeoutSeconds");
     bool expires_first = seconds && seconds <= client_ms / 1000;
     cor_timer_init(&exchange->deadline, exchange->server->loop,

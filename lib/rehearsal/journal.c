@@ -86,7 +86,7 @@ static void on_write(struct cor_witness *witness, const struct cor_controller *c
     journal->writes++;
 
     if (page->status)
-        page->chapter.deeds.len--;
+        cor_vec_pop(&page->chapter.deeds);
     if (is_status)
         page->status = deed;
     else

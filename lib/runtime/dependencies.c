@@ -143,7 +143,7 @@ static void close_component(struct search *search, const struct node *root)
 {
     cor_auto_vec members = {0};
     while (search->open.len > root->place) {
-        struct node *node = search->open.items[--search->open.len];
+        struct node *node = cor_vec_pop(&search->open);
         node->is_open = false;
         cor_vec_push(&members, node->entry);
     }

@@ -20,7 +20,6 @@ enum {
     SENDING_LIMIT = 8,
     ATTEMPTS = 12,
     RETRY_MS = 10000,
-    NS_PER_SECOND = 1000000000,
 };
 
 /* An Event on its way. A repeat sends the whole of it as its patch, so one text serves both. */
@@ -214,7 +213,7 @@ static char *event_text_new(const struct dispatch *dispatch, const char *control
     cor_set_str(object, component, "source", "component");
     cor_set_str(object, component, "reportingComponent");
     cor_set_int(object, correlation.count, "count");
-    cor_set_str(object, cor_timestamp(correlation.first_unix_ns / NS_PER_SECOND).text,
+    cor_set_str(object, cor_timestamp(correlation.first_unix_ns / COR_NS_PER_SECOND).text,
                 "firstTimestamp");
     cor_set_str(object, cor_timestamp(now).text, "lastTimestamp");
 

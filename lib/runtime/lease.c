@@ -8,10 +8,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum {
-    NS_PER_S = 1000000000,
-};
-
 char *cor_lease_identity_new(struct cor_loop *loop)
 {
     char host[HOST_NAME_MAX + 1] = "";
@@ -49,9 +45,9 @@ json_t *cor_lease_new(struct cor_key key)
 /* The server refuses any other number of fractional digits than six. */
 static void set_time(json_t *lease, int64_t unix_ns, const char *field)
 {
-    struct cor_timestamp whole = cor_timestamp(unix_ns / NS_PER_S);
+    struct cor_timestamp whole = cor_timestamp(unix_ns / COR_NS_PER_SECOND);
     cor_auto_free char *text = cor_format("%.*s.%06dZ", (int)strlen(whole.text) - 1, whole.text,
-                                          (int)(unix_ns % NS_PER_S / 1000));
+                                          (int)(unix_ns % COR_NS_PER_SECOND / 1000));
     cor_set_str(lease, text, "spec", field);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/poller.h"
 
 #include "base/log.h"
+#include "base/slice.h"
 #include "runtime/inquiry.h"
 #include "runtime/remit.h"
 #include "runtime/samples.h"
@@ -15,7 +16,6 @@ enum {
     MOST_INQUIRIES = 4,
     MOST_CAUSES = 8,
     SLICE_MS = 5,
-    SLICE_OBJECTS = 256, /* a simulated clock stands still */
 };
 
 /* It lasts for as long as every round names it. */
@@ -41,11 +41,6 @@ struct cor_poller {
     struct cor_vec unasked; /* targets, likewise */
     size_t inquiries;
 };
-
-static void *pop(struct cor_vec *vec)
-{
-    return vec->items[--vec->len];
-}
 
 static struct target *target_make(struct cor_poller *poller, const char *name)
 {
@@ -140,7 +135,7 @@ static void ask(struct cor_poller *poller, struct target *target)
 static void ask_more(struct cor_poller *poller)
 {
     while (poller->unasked.len > 0 && poller->inquiries < MOST_INQUIRIES)
-        ask(poller, pop(&poller->unasked));
+        ask(poller, cor_vec_pop(&poller->unasked));
     if (poller->inquiries == 0)
         cor_timer_start_at(&poller->round, poller->due_ms);
 }
@@ -197,16 +192,16 @@ static void drop_unnamed(struct cor_poller *poller)
 static void name_slice(void *arg)
 {
     struct cor_poller *poller = arg;
-    struct cor_loop *loop = poller->context->loop;
-    uint64_t deadline_ms = cor_loop_now_ms(loop) + SLICE_MS;
-    for (int named = 0; poller->unnamed.len > 0; named++) {
-        if (named == SLICE_OBJECTS || cor_loop_now_ms(loop) >= deadline_ms) {
+    struct cor_slice slice = cor_slice_of(poller->context->loop, SLICE_MS, COR_SLICE_STEPS);
+
+    while (poller->unnamed.len > 0) {
+        cor_auto(cor_entry) entry = cor_vec_pop(&poller->unnamed);
+        if (!name_target(poller, cor_entry_key(entry)))
+            drop_unnamed(poller);
+        if (poller->unnamed.len > 0 && !cor_slice_goes_on(&slice)) {
             cor_timer_start(&poller->slice, 0);
             return;
         }
-        cor_auto(cor_entry) entry = pop(&poller->unnamed);
-        if (!name_target(poller, cor_entry_key(entry)))
-            drop_unnamed(poller);
     }
     end_naming(poller);
 }
@@ -221,7 +216,7 @@ static void start_round(void *arg)
     cor_auto_vec entries = {0};
     cor_feed_list(cor_primary_source(&poller->context->sources)->feed, &entries);
     while (entries.len > 0)
-        cor_vec_push(&poller->unnamed, cor_entry_copy(pop(&entries)));
+        cor_vec_push(&poller->unnamed, cor_entry_copy(cor_vec_pop(&entries)));
     cor_timer_start(&poller->slice, 0);
 }
 

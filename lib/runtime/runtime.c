@@ -1,5 +1,6 @@
 #include "runtime/runtime.h"
 
+#include "base/slice.h"
 #include "runtime/worker.h"
 
 #include <stdlib.h>
@@ -7,7 +8,6 @@
 
 enum {
     SLICE_MS = 10,
-    SLICE_ROUNDS = 256, /* a simulated clock stands still */
     STOP_POLL_MS = 10,
     STOP_LIMIT_MS = 20000,
 };
@@ -40,9 +40,10 @@ static bool step_each_worker(struct cor_runtime *runtime)
 static void work(void *arg)
 {
     struct cor_runtime *runtime = arg;
-    uint64_t deadline_ms = cor_loop_now_ms(runtime->loop) + SLICE_MS;
-    for (int round = 1; !runtime->on_stopped && step_each_worker(runtime); round++) {
-        if (round == runtime->slice_rounds || cor_loop_now_ms(runtime->loop) >= deadline_ms) {
+    struct cor_slice slice = cor_slice_of(runtime->loop, SLICE_MS, runtime->slice_rounds);
+
+    while (!runtime->on_stopped && step_each_worker(runtime)) {
+        if (!cor_slice_goes_on(&slice)) {
             cor_timer_start(&runtime->work, 0);
             return;
         }
@@ -75,7 +76,7 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
         .client = client,
         .cache = cor_cache_new(loop, client, options->namespaces, review, runtime),
         .recorder = cor_recorder_new(loop, client),
-        .slice_rounds = options->is_prompt ? 1 : SLICE_ROUNDS,
+        .slice_rounds = options->is_prompt ? 1 : COR_SLICE_STEPS,
         .is_standby = options->is_standby,
     };
     cor_timer_init(&runtime->work, loop, work, runtime);

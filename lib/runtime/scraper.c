@@ -1,12 +1,12 @@
 #include "runtime/scraper.h"
 
+#include "base/slice.h"
 #include "runtime/gauging.h"
 
 #include <stdlib.h>
 
 enum {
-    SLICE_MS = 5,
-    SLICE_STEPS = 256, /* a simulated clock stands still */
+    SLICE_MS = 5
 };
 
 struct cor_scraper {
@@ -52,9 +52,10 @@ static void finish(struct cor_scraper *scraper)
 static void work(void *arg)
 {
     struct cor_scraper *scraper = arg;
-    uint64_t deadline_ms = cor_loop_now_ms(scraper->loop) + SLICE_MS;
-    for (int steps = 1; step(scraper); steps++) {
-        if (steps == SLICE_STEPS || cor_loop_now_ms(scraper->loop) >= deadline_ms) {
+    struct cor_slice slice = cor_slice_of(scraper->loop, SLICE_MS, COR_SLICE_STEPS);
+
+    while (step(scraper)) {
+        if (!cor_slice_goes_on(&slice)) {
             cor_timer_start(&scraper->slice, 0);
             return;
         }

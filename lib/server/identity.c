@@ -1,18 +1,14 @@
 #include "server/identity.h"
 
+#include "server/datum.h"
+
 #include <gnutls/gnutls.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct cor_identity {
     size_t owners;
     gnutls_certificate_credentials_t credentials;
 };
-
-static gnutls_datum_t datum_of(const char *text)
-{
-    return (gnutls_datum_t){(unsigned char *)text, (unsigned)strlen(text)};
-}
 
 static const char *explain(int status)
 {
@@ -26,8 +22,8 @@ struct cor_identity *cor_identity_new(const char *chain, const char *key, struct
     cor_auto(cor_identity) identity = cor_alloc(sizeof *identity);
     identity->owners = 1;
 
-    gnutls_datum_t chain_pem = datum_of(chain);
-    gnutls_datum_t key_pem = datum_of(key);
+    gnutls_datum_t chain_pem = cor_datum_of(chain);
+    gnutls_datum_t key_pem = cor_datum_of(key);
     int status = gnutls_certificate_allocate_credentials(&identity->credentials);
     if (status >= 0)
         status = gnutls_certificate_set_x509_key_mem(identity->credentials, &chain_pem, &key_pem,

@@ -1,5 +1,7 @@
 #include "webhook/certs.h"
 
+#include "server/datum.h"
+
 #include <gnutls/gnutls.h>
 #include <gnutls/x509.h>
 #include <stdlib.h>
@@ -15,15 +17,10 @@ struct key_id {
     size_t len;
 };
 
-static gnutls_datum_t datum_of(const char *text)
-{
-    return (gnutls_datum_t){(unsigned char *)text, (unsigned)strlen(text)};
-}
-
 struct cor_certs *cor_certs_new(const char *pem)
 {
     struct cor_certs read;
-    gnutls_datum_t text = datum_of(pem);
+    gnutls_datum_t text = cor_datum_of(pem);
     if (gnutls_x509_crt_list_import2(&read.items, &read.len, &text, GNUTLS_X509_FMT_PEM, 0) < 0)
         return NULL;
     struct cor_certs *certs = cor_alloc(sizeof *certs);
@@ -78,7 +75,7 @@ static bool read_key_id(struct key_id *id, const char *key_pem)
     gnutls_x509_privkey_t key;
     if (gnutls_x509_privkey_init(&key) < 0)
         return false;
-    gnutls_datum_t text = datum_of(key_pem);
+    gnutls_datum_t text = cor_datum_of(key_pem);
     bool is_read =
         gnutls_x509_privkey_import2(key, &text, GNUTLS_X509_FMT_PEM, NULL, GNUTLS_PKCS_PLAIN) >=
             0 &&

@@ -1,6 +1,7 @@
 #include "webhook/keeper.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "cache/single.h"
 #include "client/operation.h"
 #include "client/status.h"
@@ -81,11 +82,10 @@ static struct cor_key target_key(const struct cor_keeper *keeper)
     return (struct cor_key){keeper->options.ns, keeper->secret_name};
 }
 
-/* An admission policy may quote the Secret that it refuses. The second is the first in base64. */
+/* An admission policy may quote the Secret that it refuses. */
 static const char *without_keys(const char *message)
 {
-    bool quotes_pem = strstr(message, "-----BEGIN") || strstr(message, "LS0tLS1CRUdJT");
-    return quotes_pem ? "refused, with a message that quotes the Secret" : message;
+    return cor_has_pem(message) ? "refused, with a message that quotes the Secret" : message;
 }
 
 /* The loser of a race says nothing: the watch brings it the winner's write. */
