@@ -44,7 +44,7 @@ void cor_feed_subscribe(struct cor_feed *feed, const struct cor_watch *watch,
 /* Keeps one more field. Only before the feed is wanted. */
 void cor_feed_keep(struct cor_feed *feed, const char *field);
 
-/* Has its events read as they come, however many they are. Likewise. */
+/* Has its events read as they come, however many they are. Only before it is wanted. */
 void cor_feed_make_prompt(struct cor_feed *feed);
 
 /* Counts one more, or one fewer, that wants the objects. */
@@ -78,7 +78,7 @@ struct cor_feed_usage {
     size_t informers;
     size_t failing; /* of the informers */
     size_t objects;
-    size_t bytes; /* of their pruned text */
+    size_t bytes; /* see cor_entry_size() */
 };
 
 /* Adds its own to `usage`. It visits every entry, and parses none. */

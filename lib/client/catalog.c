@@ -176,14 +176,6 @@ bool cor_catalog_load(struct cor_catalog *catalog, struct cor_span document, str
     return true;
 }
 
-struct cor_api *cor_catalog_get(const struct cor_catalog *catalog, const char *group,
-                                const char *version)
-{
-    cor_auto_buf path = {0};
-    cor_api_path(&path, group, version);
-    return cor_map_get(&catalog->apis, path.data);
-}
-
 /* In an APIResourceList a subresource is an entry of its own, named "deployments/status". */
 static void mark_statuses(const struct cor_map *kinds, struct cor_span resources)
 {

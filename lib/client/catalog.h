@@ -31,10 +31,6 @@ void cor_catalog_release(struct cor_catalog *catalog);
  */
 bool cor_catalog_load(struct cor_catalog *catalog, struct cor_span document, struct cor_error *err);
 
-/* NULL if the server has no such API. */
-struct cor_api *cor_catalog_get(const struct cor_catalog *catalog, const char *group,
-                                const char *version);
-
 /* Replaces the kinds with those of an APIResourceList. A failure changes nothing. */
 bool cor_api_load(struct cor_api *api, struct cor_span document, struct cor_error *err);
 

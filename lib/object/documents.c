@@ -37,7 +37,7 @@ static struct input input_of(const char *text, size_t len)
     return (struct input){text, len, {1, 1}};
 }
 
-static bool stop_after(struct cor_stream *stream, struct input input, size_t len)
+static bool stop_after(struct cor_document_stream *stream, struct input input, size_t len)
 {
     skip(&input, len);
     stream->error_place = input.place;
@@ -45,7 +45,7 @@ static bool stop_after(struct cor_stream *stream, struct input input, size_t len
 }
 
 /* `input` stands before an object. */
-static bool read_json(struct cor_stream *stream, struct input input, struct cor_error *err)
+static bool read_json(struct cor_document_stream *stream, struct input input, struct cor_error *err)
 {
     size_t used;
     if (!cor_check_json_extent(input.at, input.left, &used, err))
@@ -54,7 +54,7 @@ static bool read_json(struct cor_stream *stream, struct input input, struct cor_
         json_t *value = cor_json_parse_first(input.at, input.left, &used, err);
         if (!value)
             return stop_after(stream, input, used - 1);
-        cor_stream_add(stream, value, input.place);
+        cor_document_stream_add(stream, value, input.place);
         skip(&input, used);
     }
     stream->error_place = input.place;
@@ -75,8 +75,8 @@ static bool wrap_place(struct cor_error *err, const char *source, struct cor_pla
  * JSON comes first because libyaml refuses some of it, such as surrogate pairs. UTF-16 is left to
  * libyaml, which decodes it.
  */
-static bool read_stream(struct cor_stream *stream, const char *text, size_t len, const char *source,
-                        struct cor_error *err)
+static bool read_stream(struct cor_document_stream *stream, const char *text, size_t len,
+                        const char *source, struct cor_error *err)
 {
     struct input input = input_of(text, len);
     struct cor_error json_err;
@@ -85,7 +85,7 @@ static bool read_stream(struct cor_stream *stream, const char *text, size_t len,
         return true;
 
     struct cor_place json_place = stream->error_place;
-    cor_stream_release(stream);
+    cor_document_stream_release(stream);
     if (cor_yaml_read(stream, text, len, err))
         return true;
 
@@ -99,7 +99,7 @@ static bool read_stream(struct cor_stream *stream, const char *text, size_t len,
 
 json_t *cor_documents_new(const char *text, size_t len, const char *source, struct cor_error *err)
 {
-    cor_auto_stream stream = {0};
+    cor_auto_document_stream stream = {0};
     if (!read_stream(&stream, text, len, source, err))
         return NULL;
     json_t *values = cor_array_new();
@@ -159,7 +159,7 @@ static bool add_manifests(json_t *manifests, json_t *value, struct cor_error *er
 
 json_t *cor_manifests_new(const char *text, size_t len, const char *source, struct cor_error *err)
 {
-    cor_auto_stream stream = {0};
+    cor_auto_document_stream stream = {0};
     if (!read_stream(&stream, text, len, source, err))
         return NULL;
     json_auto_t *manifests = cor_array_new();

@@ -1,3 +1,4 @@
+/* The mark that cor_is_unreadable() looks for, and the cache sets. */
 #ifndef COR_OBJECT_UNREADABLE_H
 #define COR_OBJECT_UNREADABLE_H
 

@@ -48,7 +48,7 @@ void cor_place_advance(struct cor_place *place, const char *text, size_t len)
     }
 }
 
-void cor_stream_release(struct cor_stream *stream)
+void cor_document_stream_release(struct cor_document_stream *stream)
 {
     cor_vec_each (struct cor_document, document, &stream->documents) {
         json_decref(document->value);
@@ -57,7 +57,8 @@ void cor_stream_release(struct cor_stream *stream)
     cor_vec_release(&stream->documents);
 }
 
-void cor_stream_add(struct cor_stream *stream, json_t *value, struct cor_place place)
+void cor_document_stream_add(struct cor_document_stream *stream, json_t *value,
+                             struct cor_place place)
 {
     struct cor_document *document = cor_alloc(sizeof *document);
     *document = (struct cor_document){value, place};
@@ -318,7 +319,7 @@ static json_t *node_new(struct reader *reader, size_t depth)
     return value;
 }
 
-static bool read_document(struct reader *reader, struct cor_stream *stream)
+static bool read_document(struct reader *reader, struct cor_document_stream *stream)
 {
     if (!advance(reader))
         return false;
@@ -326,11 +327,11 @@ static bool read_document(struct reader *reader, struct cor_stream *stream)
     json_t *value = value_new(reader, 0);
     forget_anchors(reader);
     if (cor_has(value))
-        cor_stream_add(stream, cor_with_whole_numbers(value), start);
+        cor_document_stream_add(stream, cor_with_whole_numbers(value), start);
     return value != NULL;
 }
 
-static bool read_documents(struct reader *reader, struct cor_stream *stream)
+static bool read_documents(struct reader *reader, struct cor_document_stream *stream)
 {
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
@@ -341,7 +342,8 @@ static bool read_documents(struct reader *reader, struct cor_stream *stream)
     return false;
 }
 
-bool cor_yaml_read(struct cor_stream *stream, const char *text, size_t len, struct cor_error *err)
+bool cor_yaml_read(struct cor_document_stream *stream, const char *text, size_t len,
+                   struct cor_error *err)
 {
     struct reader reader = {.text = len ? text : "", .len = len, .err = err};
     if (!yaml_parser_initialize(&reader.parser))

@@ -21,19 +21,22 @@ struct cor_document {
 };
 
 /* Zeroed is ready. */
-struct cor_stream {
+struct cor_document_stream {
     struct cor_vec documents;
     struct cor_place error_place; /* where reading failed; the message does not say */
 };
 
-#define cor_auto_stream __attribute__((cleanup(cor_stream_release))) struct cor_stream
+#define cor_auto_document_stream                                                                   \
+    __attribute__((cleanup(cor_document_stream_release))) struct cor_document_stream
 
-void cor_stream_release(struct cor_stream *stream);
+void cor_document_stream_release(struct cor_document_stream *stream);
 
 /* Consumes `value`. */
-void cor_stream_add(struct cor_stream *stream, json_t *value, struct cor_place place);
+void cor_document_stream_add(struct cor_document_stream *stream, json_t *value,
+                             struct cor_place place);
 
 /* Adds every document of `text` that is not null. */
-bool cor_yaml_read(struct cor_stream *stream, const char *text, size_t len, struct cor_error *err);
+bool cor_yaml_read(struct cor_document_stream *stream, const char *text, size_t len,
+                   struct cor_error *err);
 
 #endif

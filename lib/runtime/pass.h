@@ -33,7 +33,7 @@ struct cor_pass_context {
 struct cor_history {
     json_t *unsettled_names; /* see runtime/suffix.h */
     struct cor_doubts doubts;
-    uint64_t forget_ms; /* those two */
+    uint64_t forget_ms; /* when those two are dropped */
     json_t *warnings;   /* those that stand, as {"<reason>": {"<message>": true}} */
     unsigned conflicts; /* passes in a row that met one */
     unsigned repeats;   /* passes in a row that asked for another at once */

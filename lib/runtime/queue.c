@@ -241,11 +241,6 @@ void cor_queue_finish(struct cor_queue *queue, const char *key, enum cor_turn tu
         move_on(item);
 }
 
-size_t cor_queue_waiting(const struct cor_queue *queue)
-{
-    return queue->line.len;
-}
-
 struct cor_queue_stats cor_queue_stats(const struct cor_queue *queue)
 {
     struct cor_queue_stats stats = queue->stats;

@@ -47,7 +47,6 @@ void cor_queue_finish(struct cor_queue *queue, const char *key, enum cor_turn tu
 /* Gives every hindered key a turn, and short waits after it. Recalls are kept 30 s apart. */
 void cor_queue_recall(struct cor_queue *queue);
 
-size_t cor_queue_waiting(const struct cor_queue *queue);
 struct cor_queue_stats cor_queue_stats(const struct cor_queue *queue);
 
 #endif

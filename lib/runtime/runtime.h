@@ -25,7 +25,7 @@ struct cor_runtime_options {
     struct cor_witness *witness; /* or NULL */
 
     bool may_poll;   /* see coracle/poll.h; what only predicts writes leaves this off */
-    bool is_standby; /* it fills its caches, but reconciles only after cor_runtime_lead() */
+    bool is_standby; /* it fills its caches, but reconciles only once it is started or leads */
     bool is_prompt;  /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
 };
 

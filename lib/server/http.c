@@ -23,7 +23,7 @@ enum {
 #define TLS_PRIORITIES "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 /* Go's clients close an idle connection after 90 s. If we were first, a POST could cross that. */
-const struct cor_http_limits cor_http_usual_limits = {
+static const struct cor_http_limits usual_limits = {
     .connections = 64,
     .transfer_ms = 10000,
     .idle_ms = 120000,
@@ -473,7 +473,7 @@ struct cor_http_server *cor_http_server_new(struct cor_loop *loop,
 
     cor_auto_free struct cor_http_server *server = cor_alloc(sizeof *server);
     server->loop = loop;
-    server->limits = *(options->limits ?: &cor_http_usual_limits);
+    server->limits = *(options->limits ?: &usual_limits);
     server->daemon = start_daemon(server, listener, options->is_secure);
     if (!server->daemon) {
         cor_fail(err, COR_E_IO, "cannot start a server on '%s'", options->address);

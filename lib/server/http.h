@@ -45,12 +45,9 @@ struct cor_http_limits {
     uint64_t idle_ms;     /* for a later request line */
 };
 
-/* 64 connections, 10 s and 120 s. */
-extern const struct cor_http_limits cor_http_usual_limits;
-
 struct cor_http_options {
     const char *address;                  /* as cor_listen() takes it */
-    const struct cor_http_limits *limits; /* NULL for the usual */
+    const struct cor_http_limits *limits; /* NULL for 64 connections, 10 s and 120 s */
     bool is_secure; /* TLS 1.2 or later; handshakes fail until cor_http_server_present() */
 };
 

@@ -28,7 +28,7 @@ static void tear_down(void)
 static uint64_t take(const char *key)
 {
     uint64_t start_ms = cor_loop_now_ms(loop);
-    while (cor_queue_waiting(queue) == 0)
+    while (cor_queue_stats(queue).depth == 0)
         ck_assert(cor_loop_step(loop, 2000000));
     ck_assert_str_eq(cor_queue_take(queue), key);
     return cor_loop_now_ms(loop) - start_ms;
@@ -43,7 +43,7 @@ START_TEST(a_key_waits_once_and_is_active_once)
     cor_queue_add(queue, "a");
     cor_queue_add(queue, "a");
     cor_queue_add(queue, "c");
-    ck_assert_uint_eq(cor_queue_waiting(queue), 2);
+    ck_assert_uint_eq(cor_queue_stats(queue).depth, 2);
 
     cor_queue_finish(queue, "a", COR_TURN_DONE);
     take("b");
@@ -92,9 +92,9 @@ START_TEST(many_failing_keys_are_retried_at_ten_a_second)
         cor_queue_finish(queue, cor_queue_take(queue), COR_TURN_FAILED);
     }
     cor_loop_advance(loop, 5);
-    ck_assert_uint_eq(cor_queue_waiting(queue), 100);
+    ck_assert_uint_eq(cor_queue_stats(queue).depth, 100);
     cor_loop_advance(loop, 2000);
-    ck_assert_uint_eq(cor_queue_waiting(queue), 120);
+    ck_assert_uint_eq(cor_queue_stats(queue).depth, 120);
 }
 END_TEST
 
@@ -131,19 +131,19 @@ START_TEST(one_key_that_gets_through_recalls_the_hindered)
     cor_queue_add(queue, "0"); /* it has hardly waited, as after any conflict */
     finish_all(COR_TURN_DONE);
     cor_loop_advance(loop, 0);
-    ck_assert_uint_eq(cor_queue_waiting(queue), 0);
+    ck_assert_uint_eq(cor_queue_stats(queue).depth, 0);
 
     cor_queue_add(queue, "1999");
     finish_all(COR_TURN_DONE);
     cor_loop_advance(loop, 0);
-    ck_assert_uint_eq(cor_queue_waiting(queue), 1998);
+    ck_assert_uint_eq(cor_queue_stats(queue).depth, 1998);
 
     finish_all(COR_TURN_HINDERED);
     cor_queue_recall(queue);
     cor_loop_advance(loop, 29999);
-    ck_assert_uint_lt(cor_queue_waiting(queue), 400);
+    ck_assert_uint_lt(cor_queue_stats(queue).depth, 400);
     cor_loop_advance(loop, 1);
-    ck_assert_uint_eq(cor_queue_waiting(queue), 1998);
+    ck_assert_uint_eq(cor_queue_stats(queue).depth, 1998);
 }
 END_TEST
 
