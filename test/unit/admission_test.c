@@ -1,6 +1,5 @@
 /* From a review's text to the reply's, under a controller that lets no Jar take another's name. */
-#include "offline/server.h"
-#include "support/relay.h"
+#include "support/rig.h"
 #include "support/test.h"
 #include "webhook/judge.h"
 
@@ -13,14 +12,6 @@
     "{'uid':'u','allowed':false,"                                                                  \
     "'status':{'status':'Failure','code':400,'reason':'BadRequest','message':'taken'}}"
 
-static const struct cor_kind jar_kind = {"test.io", "Jar", "jars", COR_STRINGS("v1")};
-static const struct cor_kind lid_kind = {"test.io", "Lid", "lids", COR_STRINGS("v1")};
-static const struct cor_kind tag_kind = {"test.io", "Tag", "tags", COR_STRINGS("v1")};
-
-static struct cor_loop *loop;
-static struct cor_server *server;
-static struct relay relay;
-static struct cor_client *client;
 static struct cor_runtime *runtime;
 static const char *const *namespaces;
 
@@ -51,12 +42,9 @@ static const struct cor_controller jars = {
 
 static void set_up(void)
 {
-    loop = cor_loop_simulated_new(1, 0);
-    server = cor_server_new(loop);
+    set_up_rig(0);
     cor_server_serve(server, &jar_kind, true);
     cor_server_serve(server, &lid_kind, true);
-    relay_init(&relay, cor_server_transport(server));
-    client = cor_client_new(loop, &relay.transport);
     runtime = NULL;
     namespaces = NULL;
 }
@@ -64,10 +52,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     cor_runtime_free(runtime);
-    cor_client_free(client);
-    relay_release(&relay);
-    cor_server_free(server);
-    cor_loop_free(loop);
+    tear_down_rig();
 }
 
 static void put_jar(const char *ns)

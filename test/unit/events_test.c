@@ -1,23 +1,15 @@
 #include "base/text.h"
-#include "offline/server.h"
 #include "runtime/events.h"
-#include "support/relay.h"
+#include "support/rig.h"
 #include "support/test.h"
 
-static struct cor_loop *loop;
-static struct cor_server *server;
-static struct relay relay;
-static struct cor_client *client;
 static struct cor_recorder *recorder;
 static json_t *subject;
 static json_t *stored;
 
 static void set_up(void)
 {
-    loop = cor_loop_simulated_new(1, 16);
-    server = cor_server_new(loop);
-    relay_init(&relay, cor_server_transport(server));
-    client = cor_client_new(loop, &relay.transport);
+    set_up_rig(16);
     recorder = cor_recorder_new(loop, client);
     subject = json_of("{'apiVersion':'v1','kind':'Pod','metadata':{'namespace':'n','name':'p',"
                       "'uid':'u','resourceVersion':'3'}}");
@@ -28,10 +20,7 @@ static void tear_down(void)
     json_decref(cor_take(&stored));
     json_decref(subject);
     cor_recorder_free(recorder);
-    cor_client_free(client);
-    relay_release(&relay);
-    cor_server_free(server);
-    cor_loop_free(loop);
+    tear_down_rig();
 }
 
 static COR_PRINTF(1, 2) void warn(const char *format, ...)

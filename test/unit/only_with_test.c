@@ -1,21 +1,15 @@
 /* Watches that cache only the objects with certain fields, on the server in memory. */
 #include "cache/cache.h"
-#include "offline/server.h"
 #include "runtime/survey.h"
-#include "support/relay.h"
+#include "support/rig.h"
 #include "support/test.h"
 
-static const struct cor_kind jar_kind = {"test.io", "Jar", "jars", COR_STRINGS("v1")};
 static const struct cor_watch filled = {&jar_kind,
                                         .only_with = COR_STRINGS("spec.layers.jam", "spec.honey")};
 
 #define JAM "'layers':[{'air':1},{'jam':{}}]"
 #define AIR "'layers':[{'air':1}]"
 
-static struct cor_loop *loop;
-static struct cor_server *server;
-static struct relay relay;
-static struct cor_client *client;
 static struct cor_cache *cache;
 static struct cor_feed *feed;
 static struct cor_buf changes;
@@ -37,11 +31,8 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
 
 static void set_up(void)
 {
-    loop = cor_loop_simulated_new(1, 0);
-    server = cor_server_new(loop);
+    set_up_rig(0);
     cor_server_serve(server, &jar_kind, true);
-    relay_init(&relay, cor_server_transport(server));
-    client = cor_client_new(loop, &relay.transport);
     cache = cor_cache_new(loop, client, NULL, ignore_review, NULL);
     feed = cor_cache_feed(cache, &filled);
     cor_feed_subscribe(feed, &filled, on_change, NULL);
@@ -51,10 +42,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     cor_cache_free(cache);
-    cor_client_free(client);
-    relay_release(&relay);
-    cor_server_free(server);
-    cor_loop_free(loop);
+    tear_down_rig();
     cor_buf_release(&changes);
 }
 

@@ -1,22 +1,14 @@
 /* A runtime's metrics and readiness, under a controller whose Jars say how their reconcile ends. */
-#include "offline/server.h"
 #include "runtime/queue.h"
 #include "runtime/scraper.h"
-#include "support/relay.h"
+#include "support/rig.h"
 #include "support/test.h"
 
-static const struct cor_kind jar_kind = {"test.io", "Jar", "jars", COR_STRINGS("v1")};
-static const struct cor_kind lid_kind = {"test.io", "Lid", "lids", COR_STRINGS("v1")};
-static const struct cor_kind tag_kind = {"test.io", "Tag", "tags", COR_STRINGS("v1")};
 static const struct cor_index by_jar = {.field = "spec.jar"};
 
 static const struct cor_metric lids = {"lids", "Lids.", COR_STRINGS("namespace", "jar")};
 static const struct cor_metric all_lids = {"all_lids", "All lids.", COR_STRINGS("namespace")};
 
-static struct cor_loop *loop;
-static struct cor_server *server;
-static struct relay relay;
-static struct cor_client *client;
 static struct cor_runtime *runtime;
 static struct cor_scraper *scraper;
 
@@ -84,12 +76,9 @@ static void start(bool is_standby)
 
 static void set_up(void)
 {
-    loop = cor_loop_simulated_new(1, 0);
-    server = cor_server_new(loop);
+    set_up_rig(0);
     cor_server_serve(server, &jar_kind, true);
     cor_server_serve(server, &lid_kind, true);
-    relay_init(&relay, cor_server_transport(server));
-    client = cor_client_new(loop, &relay.transport);
     scrapes = measurements = 0;
 }
 
@@ -97,10 +86,7 @@ static void tear_down(void)
 {
     cor_scraper_free(scraper);
     cor_runtime_free(runtime);
-    cor_client_free(client);
-    relay_release(&relay);
-    cor_server_free(server);
-    cor_loop_free(loop);
+    tear_down_rig();
     cor_buf_release(&scraped);
 }
 
