@@ -101,6 +101,19 @@ START_TEST(an_odd_name_without_a_namespace_still_gets_its_event)
 }
 END_TEST
 
+START_TEST(a_namespace_that_no_url_can_name_holds_up_no_other_event)
+{
+    cor_set_str(subject, "a/b", "metadata", "namespace");
+    for (int i = 0; i < 9; i++)
+        warn("number %d", i);
+    ck_assert_uint_eq(relay.transfers.len, 0);
+
+    cor_set_str(subject, "n", "metadata", "namespace");
+    warn("fine");
+    ck_assert_uint_eq(cor_len(events_after(0)), 1);
+}
+END_TEST
+
 START_TEST(only_a_broken_link_earns_another_try)
 {
     relay.replies_to_lose = 20;
@@ -123,5 +136,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_repeat_of_an_expired_event_creates_it_again);
     tcase_add_test(tests, many_messages_fold_into_one_and_then_are_rationed);
     tcase_add_test(tests, an_odd_name_without_a_namespace_still_gets_its_event);
+    tcase_add_test(tests, a_namespace_that_no_url_can_name_holds_up_no_other_event);
     tcase_add_test(tests, only_a_broken_link_earns_another_try);
 }

@@ -44,8 +44,15 @@ START_TEST(a_query_is_encoded_and_leaves_out_what_is_empty)
                      "/apis/apps/v1/deployments?labelSelector=a%3Db%26c&continue=x%2B%2F");
 }
 
+START_TEST(a_name_cannot_add_a_term_to_its_selector)
+{
+    cor_auto_free char *selector = cor_name_selector_new("a,b=c\\");
+    ck_assert_str_eq(selector, "metadata.name=a\\,b\\=c\\\\");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_name_cannot_add_a_term_to_its_selector);
     add_table_test(tests, an_object_path_addresses_that_object_or_is_refused, objects);
     tcase_add_test(tests, a_query_is_encoded_and_leaves_out_what_is_empty);
 }
