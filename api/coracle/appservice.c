@@ -1,6 +1,7 @@
 #include "coracle/appservice.h"
 
 #include "coracle/schema.h"
+#include "meta/values.h"
 
 #include <coracle/names.h>
 
@@ -54,14 +55,6 @@ static json_t *env_prefix_new(const char *name)
     return cor_str_new(prefix);
 }
 
-/* Consumes `owned`, which may be NULL. */
-static void put_if_absent(json_t *mapping, const char *key, json_t *owned)
-{
-    json_auto_t *value = owned;
-    if (cor_as_object(mapping) && !cor_has(mapping, key))
-        cor_put(mapping, cor_take(&value), key);
-}
-
 json_t *cor_app_service_defaulted_new(const json_t *service)
 {
     json_t *defaulted = cor_copy(service);
@@ -69,12 +62,13 @@ json_t *cor_app_service_defaulted_new(const json_t *service)
 
     json_t *spec = cor_edit(defaulted, "spec");
     const char *image = cor_get_str(spec, "image");
-    put_if_absent(spec, "alias", alias_new(cor_name(service)));
-    put_if_absent(spec, "tenantName", cor_str_new(cor_get_str(service, "metadata", "namespace")));
-    put_if_absent(spec, "version", image ? version_new(image) : NULL);
+    cor_put_if_absent(spec, alias_new(cor_name(service)), "alias");
+    cor_put_if_absent(spec, cor_str_new(cor_get_str(service, "metadata", "namespace")),
+                      "tenantName");
+    cor_put_if_absent(spec, image ? version_new(image) : NULL, "version");
     cor_each_edit (port, cor_edit(spec, "ports"))
-        put_if_absent(port, "targetPort", cor_copy(cor_get(port, "port")));
+        cor_put_if_absent(port, cor_copy(cor_get(port, "port")), "targetPort");
     cor_each_edit (dependency, cor_edit(spec, "dependencies"))
-        put_if_absent(dependency, "envPrefix", env_prefix_new(cor_get_str(dependency, "name")));
+        cor_put_if_absent(dependency, env_prefix_new(cor_get_str(dependency, "name")), "envPrefix");
     return defaulted;
 }

@@ -1,6 +1,7 @@
 #include "coracle/pod_rules.h"
 
 #include "coracle/appservice.h"
+#include "meta/values.h"
 
 #include <coracle/names.h>
 #include <coracle/quantity.h>
@@ -39,11 +40,9 @@ static bool check_mount_paths(const json_t *spec, struct cor_error *err)
     json_auto_t *used = cor_object_new();
     for (const char *const *list = COR_STRINGS("storage", "configFiles"); *list; list++) {
         cor_each (entry, cor_get(spec, *list)) {
-            const char *path = cor_get_str(entry, "mountPath");
-            if (cor_has(used, path))
+            if (!cor_add_key(used, cor_get_str(entry, "mountPath")))
                 return cor_fail(err, COR_E_INVALID, "'spec.%s[%zu].mountPath' is already in use",
                                 *list, cor_index_of(entry));
-            cor_set_bool(used, true, path);
         }
     }
     return true;

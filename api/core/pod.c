@@ -1,5 +1,7 @@
 #include "core/pod.h"
 
+#include "meta/objects.h"
+
 #include <string.h>
 
 static const char *const *const status_lists =
@@ -28,7 +30,7 @@ bool cor_pod_is_active(const json_t *pod)
 
 bool cor_pod_is_ready(const json_t *pod)
 {
-    return cor_pod_is_active(pod) && cor_is(cor_condition_of(pod, "Ready"), "True", "status");
+    return cor_pod_is_active(pod) && cor_condition_is(pod, "Ready", "True");
 }
 
 int64_t cor_pod_restarts(const json_t *pod)

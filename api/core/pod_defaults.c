@@ -1,6 +1,7 @@
 #include "core/pod_defaults.h"
 
 #include "meta/patterns.h"
+#include "meta/values.h"
 
 #include <string.h>
 
@@ -53,11 +54,6 @@ static const struct cor_field_default volume_rules[] = {
     {0},
 };
 
-static bool is_blank(const json_t *mapping, const char *key)
-{
-    return !cor_has(mapping, key) || cor_is(mapping, "", key);
-}
-
 static void default_probe(json_t *probe)
 {
     for (const struct cor_field_default *rule = probe_rules; rule->key; rule++) {
@@ -82,7 +78,7 @@ static void default_container(json_t *container, const void *unused)
     default_probe(cor_edit(container, "livenessProbe"));
     default_probe(cor_edit(container, "readinessProbe"));
     default_probe(cor_edit(container, "startupProbe"));
-    if (is_blank(container, "imagePullPolicy")) {
+    if (cor_is_blank(container, "imagePullPolicy")) {
         bool pulls = is_latest(cor_get_str_or(container, "", "image"));
         cor_set_str(container, pulls ? "Always" : "IfNotPresent", "imagePullPolicy");
     }
@@ -108,7 +104,7 @@ static void default_volume(json_t *volume, const void *unused)
 void cor_pod_default(json_t *pod)
 {
     cor_pattern_default(pod, pod_rules);
-    if (is_blank(pod, "securityContext"))
+    if (cor_is_blank(pod, "securityContext"))
         cor_put(pod, cor_object_new(), "securityContext");
     cor_pattern_edit(pod, "containers[]", default_container, NULL);
     cor_pattern_edit(pod, "initContainers[]", default_container, NULL);

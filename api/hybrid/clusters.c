@@ -3,6 +3,7 @@
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/reasons.h"
+#include "meta/values.h"
 
 void hyb_watch_clusters(struct cor_setup *setup, cor_map_fn *map)
 {
@@ -55,5 +56,5 @@ const json_t *hyb_cluster_in(const struct cor_view *view, const char *ns)
 
 const char *hyb_cluster_namespace(const json_t *cluster)
 {
-    return *cor_namespace(cluster) ? cor_namespace(cluster) : cor_name(cluster);
+    return cor_nonempty(cor_namespace(cluster)) ?: cor_name(cluster);
 }

@@ -4,10 +4,12 @@
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/settings.h"
+#include "meta/objects.h"
+#include "meta/values.h"
 
 void hyb_watch_deployers(struct cor_setup *setup, cor_map_fn *map)
 {
-    static const char *const fields[] = {"spec", HYB_ANNOTATION_FIELD(HYB_DEPLOYER_IN_CLUSTER),
+    static const char *const fields[] = {"spec", COR_ANNOTATION_FIELD(HYB_DEPLOYER_IN_CLUSTER),
                                          NULL};
     static const struct cor_index *const indexes[] = {&hyb_index_all, &cor_index_namespace, NULL};
     struct cor_watch watch = {
@@ -35,17 +37,15 @@ json_t *hyb_visible_deployers_new(const struct cor_view *view, const char *reque
     json_auto_t *namespaces = hyb_trusted_new(view);
     json_t *visible = cor_array_new();
     if (cor_has(namespaces, "*")) {
-        cor_each (deployer, hyb_find(view, &cor_kind_deployer, &hyb_index_all, "", ""))
-            cor_list_add(visible, deployer);
+        cor_list_add_all(visible, hyb_find(view, &cor_kind_deployer, &hyb_index_all, "", ""));
         return visible;
     }
 
-    cor_set_bool(namespaces, true, requester);
+    cor_add_key(namespaces, requester);
     json_auto_t *in_order = cor_sorted_keys_new(namespaces);
     cor_each (ns, in_order) {
-        cor_each (deployer,
-                  hyb_find(view, &cor_kind_deployer, &cor_index_namespace, cor_as_str(ns), ""))
-            cor_list_add(visible, deployer);
+        cor_list_add_all(
+            visible, hyb_find(view, &cor_kind_deployer, &cor_index_namespace, cor_as_str(ns), ""));
     }
     return visible;
 }
@@ -59,8 +59,7 @@ json_t *hyb_implicit_deployer_new(const char *ns)
 
 const char *hyb_deployer_type(const json_t *deployer)
 {
-    const char *type = cor_get_str_or(deployer, "", "spec", "type");
-    return *type ? type : HYB_KUBERNETES;
+    return cor_get_nonempty(deployer, "spec", "type") ?: HYB_KUBERNETES;
 }
 
 bool hyb_deployer_is_local(const json_t *deployer)

@@ -34,7 +34,4 @@
 /* The default deployer type, and the name of the implicit deployer. */
 #define HYB_KUBERNETES "kubernetes"
 
-/* An annotation as a path for cor_watch.fields or cor_index.field. */
-#define HYB_ANNOTATION_FIELD(key) ("metadata.annotations[" key "]")
-
 #endif

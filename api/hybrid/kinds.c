@@ -1,5 +1,7 @@
 #include "hybrid/kinds.h"
 
+#include "meta/values.h"
+
 #include <string.h>
 
 const struct cor_kind cor_kind_application = {
@@ -118,7 +120,7 @@ json_t *hyb_object_new(const struct cor_kind *kind, struct cor_key key)
     cor_set_str(object, api_version, "apiVersion");
     cor_set_str(object, kind->name, "kind");
     cor_set_str(object, key.name, "metadata", "name");
-    cor_set_str(object, *key.ns ? key.ns : NULL, "metadata", "namespace");
+    cor_set_str(object, cor_nonempty(key.ns), "metadata", "namespace");
     return object;
 }
 
@@ -127,15 +129,15 @@ json_t *hyb_ref_new(const json_t *object)
     json_t *ref = cor_object_new();
     cor_set(ref, cor_get(object, "apiVersion"), "apiVersion");
     cor_set(ref, cor_get(object, "kind"), "kind");
-    cor_set_str(ref, *cor_namespace(object) ? cor_namespace(object) : NULL, "namespace");
+    cor_set_str(ref, cor_nonempty(cor_namespace(object)), "namespace");
     cor_set_str(ref, cor_name(object), "name");
     return ref;
 }
 
 struct cor_key hyb_ref_key(const json_t *ref, const char *ns)
 {
-    const char *stated = cor_get_str_or(ref, "", "namespace");
-    return (struct cor_key){*stated ? stated : ns, cor_get_str_or(ref, "", "name")};
+    return (struct cor_key){cor_get_nonempty(ref, "namespace") ?: ns,
+                            cor_get_str_or(ref, "", "name")};
 }
 
 char *hyb_group_new(const json_t *object)

@@ -67,6 +67,13 @@ const struct cor_kind *hyb_rule_kind(const struct cor_view *view)
     return newest_served(view, &cor_kind_ocm_placement_rule);
 }
 
+void hyb_wake_namesake(const struct cor_view *view, const json_t *object,
+                       struct cor_wakeups *wakeups)
+{
+    if (cor_view_get(view, cor_view_kind(view, 0), cor_key_of(object)))
+        cor_wake(wakeups, cor_key_of(object));
+}
+
 void hyb_wake_each(struct cor_wakeups *wakeups, const json_t *objects)
 {
     cor_each (object, objects)

@@ -30,6 +30,9 @@ const struct cor_kind *hyb_cluster_kind(const struct cor_view *view);
 const struct cor_kind *hyb_wrapper_kind(const struct cor_view *view); /* for new wrappers */
 const struct cor_kind *hyb_rule_kind(const struct cor_view *view);    /* for new rules */
 
+/* Wakes the primary object that has the key of the changed one, if there is one. */
+cor_map_fn hyb_wake_namesake;
+
 /* Wakes each object of a list. */
 void hyb_wake_each(struct cor_wakeups *wakeups, const json_t *objects);
 

@@ -2,13 +2,14 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/names.h"
+#include "meta/objects.h"
 
 #include <coracle/names.h>
 
 #define CONTROLLER "hybriddeployable"
 
 const struct cor_index hyb_index_host = {
-    .field = HYB_ANNOTATION_FIELD(HYB_HOSTING),
+    .field = COR_ANNOTATION_FIELD(HYB_HOSTING),
     .spans_namespaces = true,
 };
 

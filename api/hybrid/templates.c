@@ -5,6 +5,7 @@
 #include "core/core.h"
 #include "hybrid/keys.h"
 #include "hybrid/reasons.h"
+#include "meta/values.h"
 
 #include <coracle/patch.h>
 
@@ -44,7 +45,7 @@ static bool check_form(const json_t *object, struct cor_error *err)
         {"annotations", COR_OBJECT},
     };
 
-    if (!*cor_get_str_or(object, "", "apiVersion") || !*cor_kind_name(object))
+    if (!cor_get_nonempty(object, "apiVersion") || !*cor_kind_name(object))
         return hyb_fail(err, HYB_INVALID_TEMPLATE, "a template needs an 'apiVersion' and a 'kind'");
     for (size_t i = 0; i < COR_COUNT(members); i++) {
         const json_t *value = cor_get(object, "metadata", members[i].name);
@@ -189,8 +190,7 @@ void hyb_keep_assigned(json_t *want, const json_t *live)
 
 const char *hyb_template_type(const json_t *entry)
 {
-    const char *type = cor_get_str_or(entry, "", "deployerType");
-    return *type ? type : HYB_KUBERNETES;
+    return cor_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES;
 }
 
 const json_t *hyb_template_entry(const json_t *hdpl, const char *type)

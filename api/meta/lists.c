@@ -1,5 +1,7 @@
 #include "meta/lists.h"
 
+#include "meta/values.h"
+
 #include <string.h>
 
 json_t *cor_items_new(const char *text)
@@ -8,7 +10,7 @@ json_t *cor_items_new(const char *text)
     while (text && *(text += strspn(text, ", "))) {
         size_t len = strcspn(text, ", ");
         cor_auto_free char *item = cor_format("%.*s", (int)len, text);
-        cor_set_bool(items, true, item);
+        cor_add_key(items, item);
         text += len;
     }
     return items;

@@ -1,5 +1,7 @@
 #include "meta/patterns.h"
 
+#include "meta/values.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -116,7 +118,7 @@ bool cor_pattern_check(const json_t *json, const char *path, const struct cor_fi
 static void fill_in(json_t *mapping, const void *arg)
 {
     const struct cor_field_default *field = arg;
-    if (!cor_has(mapping, field->key) || cor_is(mapping, "", field->key))
+    if (cor_is_blank(mapping, field->key))
         cor_put(mapping, cor_str_new(field->text) ?: cor_int_new(field->number), field->key);
 }
 

@@ -1,5 +1,7 @@
 #include "meta/schema.h"
 
+#include "meta/values.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -104,9 +106,8 @@ static bool check_unique(const char *const *keys, const json_t *element, json_t 
         cor_buf_printf(&identity, "%s ", *keys);
         cor_json_write(&identity, cor_get(element, *keys));
     }
-    if (cor_has(seen, cor_buf_str(&identity)))
+    if (!cor_add_key(seen, cor_buf_str(&identity)))
         return cor_fail(err, COR_E_INVALID, "'%s' repeats %s", path, cor_buf_str(&identity));
-    cor_set_bool(seen, true, cor_buf_str(&identity));
     return true;
 }
 

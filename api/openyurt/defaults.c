@@ -7,6 +7,7 @@
 
 #include "core/pod_defaults.h"
 #include "meta/patterns.h"
+#include "meta/values.h"
 
 static const struct cor_field_default workload_defaults[] = {
     {"template.spec.containers[]", "imagePullPolicy", .text = "Always"},
@@ -17,8 +18,7 @@ static const struct cor_field_default workload_defaults[] = {
 static void default_host_port(json_t *port, const void *unused)
 {
     (void)unused;
-    if (!cor_has(port, "hostPort") || cor_is(port, "", "hostPort") ||
-        cor_get_int(port, 1, "hostPort") == 0)
+    if (cor_is_blank(port, "hostPort") || cor_get_int(port, 1, "hostPort") == 0)
         cor_set(port, cor_get(port, "containerPort"), "hostPort");
 }
 

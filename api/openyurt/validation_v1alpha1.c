@@ -2,6 +2,7 @@
 
 #include "apps/workload.h"
 #include "meta/patterns.h"
+#include "meta/values.h"
 #include "openyurt/checks.h"
 
 #include <coracle/names.h>
@@ -80,9 +81,8 @@ static bool check_pools(const json_t *pools, struct cor_error *err)
         const char *name = cor_get_str(pool, "name");
         if (!check_pool(pool, path, err))
             return false;
-        if (cor_has(seen, name))
+        if (!cor_add_key(seen, name))
             return cor_fail(err, COR_E_INVALID, "'%s.name' repeats '%s'", path, name);
-        cor_set_bool(seen, true, name);
     }
     return true;
 }

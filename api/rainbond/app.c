@@ -1,6 +1,7 @@
 #include "rainbond/app.h"
 
 #include "apps/workload.h"
+#include "meta/values.h"
 #include "rainbond/status.h"
 
 #include <coracle/timestamp.h>
@@ -10,14 +11,9 @@
 
 const struct cor_index cor_index_service_id = {.field = COR_APP_ID_FIELD};
 
-static bool is_set(const char *text)
-{
-    return text && *text;
-}
-
 bool cor_is_app_member(const json_t *object)
 {
-    return is_set(cor_label(object, COR_LABEL_SERVICE_ID)) &&
+    return cor_nonempty(cor_label(object, COR_LABEL_SERVICE_ID)) &&
            (cor_is(cor_labels(object), COR_RAINBOND, COR_LABEL_CREATOR) ||
             cor_is(cor_labels(object), COR_RAINBOND, COR_LABEL_CREATER));
 }
@@ -91,8 +87,9 @@ static const json_t *find_replica_set(const struct cor_app *app, const struct co
 static const char *foreign_kind(const struct cor_app *app)
 {
     const char *kind = cor_get_str(cor_controller_of(cor_at(app->pods, 0)), "kind");
-    return is_set(kind) && !cor_is_among(kind, COR_STRINGS("ReplicaSet", "StatefulSet")) ? kind
-                                                                                         : NULL;
+    return cor_nonempty(kind) && !cor_is_among(kind, COR_STRINGS("ReplicaSet", "StatefulSet"))
+               ? kind
+               : NULL;
 }
 
 /* Endpoints alone prove nothing, since Kubernetes copies a Service's labels onto its own. */
@@ -143,17 +140,15 @@ static const json_t *newest_pod(const struct cor_app *app)
 
 static const char *deploy_version(const struct cor_app *app)
 {
-    const char *version = cor_get_str(cor_workload_pod_labels(app->workload), COR_LABEL_VERSION);
-    if (!is_set(version))
-        version = cor_label(app->workload, COR_LABEL_VERSION);
-    if (!is_set(version))
-        version = cor_label(newest_pod(app), COR_LABEL_VERSION);
-    return version ?: "";
+    return cor_get_nonempty(cor_workload_pod_labels(app->workload), COR_LABEL_VERSION)
+               ?: cor_nonempty(cor_label(app->workload, COR_LABEL_VERSION))
+               ?: cor_label(newest_pod(app), COR_LABEL_VERSION)
+               ?: "";
 }
 
 static bool are_set_and_differ(const char *a, const char *b)
 {
-    return is_set(a) && is_set(b) && !cor_str_equal(a, b);
+    return cor_nonempty(a) && cor_nonempty(b) && !cor_str_equal(a, b);
 }
 
 static bool is_of_another_replica_set(const struct cor_app *app, const json_t *pod)
@@ -166,7 +161,7 @@ bool cor_app_pod_is_old(const struct cor_app *app, const json_t *pod)
 {
     const char *version = cor_label(pod, COR_LABEL_VERSION);
     return cor_pod_is_live(pod) &&
-           ((is_set(version) && !cor_str_equal(version, app->version)) ||
+           ((cor_nonempty(version) && !cor_str_equal(version, app->version)) ||
             is_of_another_replica_set(app, pod) ||
             are_set_and_differ(cor_label(pod, "controller-revision-hash"),
                                cor_get_str(app->workload, "status", "updateRevision")));
@@ -201,7 +196,7 @@ static void collect_ips(json_t *ips, const struct cor_app *app, const char *list
     cor_each (endpoints, app->endpoints) {
         cor_each (subset, cor_get(endpoints, "subsets")) {
             cor_each (address, cor_get(subset, list))
-                cor_set_bool(ips, true, cor_get_str_or(address, "", "ip"));
+                cor_add_key(ips, cor_get_str_or(address, "", "ip"));
         }
     }
 }

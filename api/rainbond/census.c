@@ -1,6 +1,8 @@
 #include "rainbond/census.h"
 
 #include "coracle/appservice.h"
+#include "meta/objects.h"
+#include "meta/values.h"
 #include "networking/networking.h"
 
 #include <coracle/plan.h>
@@ -28,11 +30,6 @@ static void entry_release(struct entry *entry)
     cor_view_free(entry->scope);
 }
 
-static bool denies(const json_t *service, const char *condition)
-{
-    return cor_is(cor_condition_of(service, condition), "False", "status");
-}
-
 /* What the controller last said of the service. */
 static struct cor_app_intent stored_intent(const struct cor_view *view, struct cor_key key)
 {
@@ -42,8 +39,8 @@ static struct cor_app_intent stored_intent(const struct cor_view *view, struct c
     const json_t *service = cor_view_get(view, &cor_kind_app_service, key);
     return (struct cor_app_intent){
         .app_service = service,
-        .is_held = denies(service, "DependenciesReady"),
-        .is_unreconciled = denies(service, "Reconciled"),
+        .is_held = cor_condition_is(service, "DependenciesReady", "False"),
+        .is_unreconciled = cor_condition_is(service, "Reconciled", "False"),
     };
 }
 
@@ -142,7 +139,7 @@ json_t *cor_census_apps_new(const struct cor_view *view)
 
 static void fill_if_empty(json_t *record, const char *key, const char *value)
 {
-    if (!*cor_get_str_or(record, "", key))
+    if (!cor_get_nonempty(record, key))
         cor_set_str(record, value, key);
 }
 
@@ -162,7 +159,7 @@ static struct cor_resources resources_held(const struct cor_app *app)
 {
     struct cor_resources held = {0};
     cor_each (pod, app->pods) {
-        if (cor_pod_is_live(pod) && *cor_get_str_or(pod, "", "spec", "nodeName"))
+        if (cor_pod_is_live(pod) && cor_get_nonempty(pod, "spec", "nodeName"))
             cor_resources_add(&held, cor_pod_resources(pod));
     }
     return held;

@@ -1,6 +1,7 @@
 #include "tkestack/instances.h"
 
 #include "apps/workload.h"
+#include "meta/values.h"
 #include "tkestack/kinds.h"
 
 #include <stdlib.h>
@@ -41,8 +42,7 @@ static bool is_instance(const json_t *tapp, const char *id)
 
 static const char *default_template(const json_t *tapp)
 {
-    const char *name = cor_get_str_or(tapp, "", "spec", "defaultTemplateName");
-    return *name ? name : "default";
+    return cor_get_nonempty(tapp, "spec", "defaultTemplateName") ?: "default";
 }
 
 const json_t *vol_tapp_spec(const json_t *tapp, const char *template)

@@ -1,6 +1,7 @@
 #include "tkestack/sharing.h"
 
 #include "meta/lists.h"
+#include "meta/values.h"
 #include "tkestack/kinds.h"
 
 static const json_t *named(const struct cor_view *view, const struct cor_kind *kind,
@@ -25,11 +26,7 @@ static const char *driver_of(const struct cor_view *view, const json_t *claim, c
 
 static bool has_mode(const json_t *object, const char *wanted)
 {
-    cor_each (mode, cor_get(object, "spec", "accessModes")) {
-        if (cor_as_str_is(mode, wanted))
-            return true;
-    }
-    return false;
+    return cor_contains(cor_get(object, "spec", "accessModes"), wanted);
 }
 
 static bool attaches(const struct cor_view *view, const char *name)

@@ -1,5 +1,7 @@
 #include "tkestack/summary.h"
 
+#include "meta/objects.h"
+#include "meta/values.h"
 #include "tkestack/findings.h"
 #include "tkestack/watches.h"
 
@@ -74,14 +76,14 @@ static json_t *mounted_nodes_new(const struct cor_view *view, const json_t *clai
     json_auto_t *nodes = cor_object_new();
     cor_each_member (name, node, users->nodes) {
         if (cor_has(node, "isMounted"))
-            cor_set_bool(nodes, true, name);
+            cor_add_key(nodes, name);
     }
     const char *volume = cor_get_str(claim, "spec", "volumeName");
     cor_each (attachment, cor_view_find(view, &cor_kind_volume_attachment,
                                         &vol_attachments_by_volume, "", volume)) {
         const char *node = cor_get_str(attachment, "spec", "nodeName");
         if (node && cor_get_bool(attachment, false, "status", "attached"))
-            cor_set_bool(nodes, true, node);
+            cor_add_key(nodes, node);
     }
     return cor_sorted_keys_new(nodes);
 }
@@ -107,8 +109,8 @@ static json_t *status_new(const json_t *claim, bool has_volume, bool is_in_use)
     json_t *status = cor_array_new();
     cor_push(status, cor_str_new(state));
     if (cor_is_among(state, COR_STRINGS("InUse", "Available")) &&
-        (cor_is(cor_condition_of(claim, "Resizing"), "True", "status") ||
-         cor_is(cor_condition_of(claim, "FileSystemResizePending"), "True", "status")))
+        (cor_condition_is(claim, "Resizing", "True") ||
+         cor_condition_is(claim, "FileSystemResizePending", "True")))
         cor_push(status, cor_str_new("Expanding"));
     return status;
 }

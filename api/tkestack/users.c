@@ -1,5 +1,6 @@
 #include "tkestack/users.h"
 
+#include "meta/objects.h"
 #include "tkestack/watches.h"
 
 #include <stdlib.h>
@@ -67,7 +68,7 @@ static void add_declaration(struct search *search, const json_t *workload)
 static bool has_its_volumes(const json_t *pod)
 {
     return cor_is(pod, "Running", "status", "phase") ||
-           cor_is(cor_condition_of(pod, "PodReadyToStartContainers"), "True", "status");
+           cor_condition_is(pod, "PodReadyToStartContainers", "True");
 }
 
 /* Returns the node's name in a copy that lasts, or NULL if the pod has none. */

@@ -1,6 +1,8 @@
 #include "tkestack/uses.h"
 
 #include "apps/workload.h"
+#include "meta/objects.h"
+#include "meta/values.h"
 #include "tkestack/instances.h"
 #include "tkestack/kinds.h"
 
@@ -30,8 +32,7 @@ bool vol_pod_is_live(const json_t *pod)
 
 bool vol_job_has_ended(const json_t *job)
 {
-    return cor_is(cor_condition_of(job, "Complete"), "True", "status") ||
-           cor_is(cor_condition_of(job, "Failed"), "True", "status");
+    return cor_condition_is(job, "Complete", "True") || cor_condition_is(job, "Failed", "True");
 }
 
 static bool is_over(const json_t *workload)
@@ -88,7 +89,7 @@ static json_t *hidden_volumes_new(const json_t *workload)
 {
     json_t *names = cor_object_new();
     cor_each (template, claim_templates_of(workload))
-        cor_set_bool(names, true, cor_name(template));
+        cor_add_key(names, cor_name(template));
     return names;
 }
 

@@ -10,7 +10,9 @@
 #include "hybrid/clusters.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
 #include "hybrid/settings.h"
+#include "meta/objects.h"
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
@@ -44,7 +46,7 @@ static const struct cor_watch applications = {
 static const struct cor_watch assemblers = {
     .kind = &cor_kind_application_assembler,
     .access = COR_CREATE,
-    .map = appl_wake_for_assembler,
+    .map = hyb_wake_namesake,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -52,7 +54,7 @@ static const struct cor_watch assemblers = {
 static const struct cor_watch manifest_works = {
     .kind = &cor_kind_manifest_work,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(HYB_ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
+    .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
     .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_by_label_value,
                            &appl_manifest_works_by_payload_kind),
     .map = appl_wake_for_wrapper,
@@ -63,7 +65,7 @@ static const struct cor_watch manifest_works = {
 static const struct cor_watch ocm_deployables = {
     .kind = &cor_kind_ocm_deployable,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(HYB_ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
+    .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
     .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_by_label_value,
                            &appl_ocm_deployables_by_payload_kind),
     .map = appl_wake_for_wrapper,
@@ -74,8 +76,8 @@ static const struct cor_watch ocm_deployables = {
 /* Each kind of the kind list is watched in the same way. */
 static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
-    .fields = COR_STRINGS(HYB_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),
-                          HYB_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK)),
+    .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),
+                          COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK)),
     .indexes = COR_INDEXES(&cor_index_namespace, &appl_by_label_value),
     .map = appl_wake_for_hub_object,
     .is_optional = true,

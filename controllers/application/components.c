@@ -10,6 +10,7 @@
 #include "hybrid/reasons.h"
 #include "hybrid/settings.h"
 #include "hybrid/wrappers.h"
+#include "meta/values.h"
 
 #define INVALID_SELECTOR "InvalidSelector"
 
@@ -73,7 +74,7 @@ static void consider_local(void *arg, const json_t *object)
 static bool is_wanted_payload(const struct search *search, const json_t *payload)
 {
     cor_auto_free char *group = hyb_group_new(payload);
-    return *cor_get_str_or(payload, "", "apiVersion") &&
+    return cor_get_nonempty(payload, "apiVersion") &&
            appl_has_kind(search->kinds, group, cor_kind_name(payload)) &&
            (is_at_home(search, payload) || appl_spans_namespaces(search->view, search->app));
 }
@@ -134,15 +135,6 @@ static void search_clusters(struct search *search)
     }
 }
 
-static json_t *sorted_values_new(const json_t *mapping)
-{
-    json_t *values = cor_array_new();
-    json_auto_t *keys = cor_sorted_keys_new(mapping);
-    cor_each (key, keys)
-        cor_list_add(values, cor_get(mapping, cor_as_str(key)));
-    return values;
-}
-
 json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
 {
     const json_t *written = cor_get(app, "spec", "selector");
@@ -160,5 +152,5 @@ json_t *appl_components_new(const struct cor_view *view, const json_t *app, stru
     search_hub(&search);
     if (appl_is_discovering(app))
         search_clusters(&search);
-    return sorted_values_new(found);
+    return cor_sorted_values_new(found);
 }

@@ -13,9 +13,10 @@
 #include "hybrid/settings.h"
 #include "hybrid/templates.h"
 #include "hybrid/wrappers.h"
+#include "meta/objects.h"
 
 const struct cor_index appl_wrappers_by_source = {
-    .field = HYB_ANNOTATION_FIELD(HYB_SOURCE_OBJECT),
+    .field = COR_ANNOTATION_FIELD(HYB_SOURCE_OBJECT),
     .spans_namespaces = true,
 };
 
@@ -69,15 +70,10 @@ static json_t *copy_new(const struct cor_view *view, const json_t *app, struct c
     return copy;
 }
 
-static bool agree_on(const json_t *a, const json_t *b, const char *annotation)
-{
-    return cor_str_equal(cor_annotation(a, annotation), cor_annotation(b, annotation));
-}
-
 static bool is_same_copy(const json_t *a, const json_t *b)
 {
-    return hyb_same_payload(a, b) && agree_on(a, b, HYB_DISCOVERY) &&
-           agree_on(a, b, HYB_DISCOVERY_CLUSTER_SCOPED);
+    return hyb_same_payload(a, b) && cor_agree_on_annotation(a, b, HYB_DISCOVERY) &&
+           cor_agree_on_annotation(a, b, HYB_DISCOVERY_CLUSTER_SCOPED);
 }
 
 static void plan_update(const json_t *courier, const json_t *copy, struct cor_plan *plan)
@@ -106,7 +102,8 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     const json_t *namesake = cor_view_get(view, kind, cor_key_of(want));
     if (!namesake) {
         cor_plan_create(plan, want, "the cluster lacks the Application");
-    } else if (!cor_is_deleting(namesake) || !agree_on(namesake, want, HYB_SOURCE_OBJECT)) {
+    } else if (!cor_is_deleting(namesake) ||
+               !cor_agree_on_annotation(namesake, want, HYB_SOURCE_OBJECT)) {
         /* Nothing ties a stranger to this key, so only a retry finds that it has gone. */
         struct cor_error err;
         cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not carry this Application",

@@ -9,6 +9,7 @@
 #include "hybrid/names.h"
 #include "hybrid/reasons.h"
 #include "hybrid/wrappers.h"
+#include "meta/values.h"
 
 /* No namespace can have this name, so the group is apart from those of the clusters. */
 #define GROUP "(handover)"
@@ -46,10 +47,8 @@ static json_t *assembler_new(const struct cor_view *view, const json_t *app,
         }
     }
 
-    json_auto_t *clusters = cor_sorted_keys_new(by_cluster);
-    cor_each (cluster, clusters)
-        cor_append(assembler, cor_get(by_cluster, cor_as_str(cluster)), "spec",
-                   "managedClustersComponents");
+    json_auto_t *entries = cor_sorted_values_new(by_cluster);
+    cor_append_all(assembler, entries, "spec", "managedClustersComponents");
     return assembler;
 }
 

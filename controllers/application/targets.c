@@ -6,6 +6,7 @@
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
+#include "meta/values.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@
 
 static bool is_empty_or(const json_t *ref, const char *field, const char *text)
 {
-    return !cor_has(ref, field) || cor_is(ref, "", field) || cor_is(ref, text, field);
+    return cor_is_blank(ref, field) || cor_is(ref, text, field);
 }
 
 static bool may_refer_to(const json_t *ref, const struct cor_kind *kind)
@@ -25,7 +26,7 @@ static bool may_refer_to(const json_t *ref, const struct cor_kind *kind)
 
 static bool check_target(const json_t *ref, struct cor_error *err)
 {
-    if (!*cor_get_str_or(ref, "", "name"))
+    if (!cor_get_nonempty(ref, "name"))
         return cor_fail(err, COR_E_INVALID, "it must be an object with a 'name'");
     if (!may_refer_to(ref, &cor_kind_managed_cluster) &&
         !may_refer_to(ref, &cor_kind_registry_cluster))
@@ -56,7 +57,7 @@ static json_t *namespaces_new(const struct cor_view *view, const json_t *target)
     cor_each (cluster, clusters) {
         if (!cor_str_equal(cor_name(cluster), LOCAL_CLUSTER) &&
             (!target || is_target(cluster, target)))
-            cor_set_bool(namespaces, true, hyb_cluster_namespace(cluster));
+            cor_add_key(namespaces, hyb_cluster_namespace(cluster));
     }
     return namespaces;
 }

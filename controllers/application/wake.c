@@ -7,22 +7,21 @@
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/wrappers.h"
-
-static const struct cor_index by_demanded_value = {.field = "spec.selector.matchLabels.*"};
-static const struct cor_index by_operator = {.field = "spec.selector.matchExpressions.operator"};
+#include "meta/objects.h"
+#include "meta/selectors.h"
 
 static const struct cor_index by_discovery = {
-    .field = HYB_ANNOTATION_FIELD(HYB_DISCOVERY),
+    .field = COR_ANNOTATION_FIELD(HYB_DISCOVERY),
     .spans_namespaces = true,
 };
 
 static const struct cor_index by_scope = {
-    .field = HYB_ANNOTATION_FIELD(HYB_DISCOVERY_CLUSTER_SCOPED),
+    .field = COR_ANNOTATION_FIELD(HYB_DISCOVERY_CLUSTER_SCOPED),
     .spans_namespaces = true,
 };
 
 const struct cor_index *const appl_indexes[] = {
-    &by_demanded_value, &by_operator, &by_discovery, &by_scope, NULL,
+    &cor_index_selector_values, &cor_index_selector_operators, &by_discovery, &by_scope, NULL,
 };
 
 static const json_t *find(const struct cor_view *view, const struct cor_index *index,
@@ -39,22 +38,11 @@ static void wake_selecting(const json_t *apps, const json_t *object, struct cor_
     }
 }
 
-/* A selector that matches either demands one of the object's label values or has an expression. */
 static void wake_selecting_in(const struct cor_view *view, const char *ns, const json_t *object,
                               struct cor_wakeups *wakeups)
 {
-    static const char *const operators[] = {"In", "NotIn", "Exists", "DoesNotExist"};
-    cor_each_member (label, value, cor_labels(object))
-        wake_selecting(find(view, &by_demanded_value, ns, cor_as_str(value)), object, wakeups);
-    for (size_t i = 0; i < COR_COUNT(operators); i++)
-        wake_selecting(find(view, &by_operator, ns, operators[i]), object, wakeups);
-}
-
-void appl_wake_for_assembler(const struct cor_view *view, const json_t *object,
-                             struct cor_wakeups *wakeups)
-{
-    if (cor_view_get(view, &cor_kind_application, cor_key_of(object)))
-        cor_wake(wakeups, cor_key_of(object));
+    json_auto_t *apps = cor_may_select_new(view, &cor_kind_application, ns, object);
+    wake_selecting(apps, object, wakeups);
 }
 
 void appl_wake_for_cluster(const struct cor_view *view, const json_t *object,

@@ -9,6 +9,7 @@
 #include "appservice/workload.h"
 
 #include "coracle/appservice.h"
+#include "meta/objects.h"
 #include "networking/networking.h"
 #include "rainbond/census.h"
 
@@ -57,12 +58,12 @@ static const struct cor_watch app_services = {
 
 #define CHILD MEMBER, .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE, .is_owned = true
 
-#define ANNOTATION(key) ("metadata.annotations[" key "]")
-#define CHILD_FIELDS ANNOTATION(COR_OUTLINE_ANNOTATION), ANNOTATION(COR_CONTENT_ANNOTATION)
+#define CHILD_FIELDS                                                                               \
+    COR_ANNOTATION_FIELD(COR_OUTLINE_ANNOTATION), COR_ANNOTATION_FIELD(COR_CONTENT_ANNOTATION)
 
 /* `spec` comes last, so that no longer path narrows it. */
 #define WORKLOAD_FIELDS                                                                            \
-    CHILD_FIELDS, ANNOTATION(ASVC_TEMPLATE_HASH), ANNOTATION(ASVC_OWN_HASH),                       \
+    CHILD_FIELDS, COR_ANNOTATION_FIELD(ASVC_TEMPLATE_HASH), COR_ANNOTATION_FIELD(ASVC_OWN_HASH),   \
         "metadata.generation", "status.observedGeneration", "status.replicas",                     \
         "status.updatedReplicas", "spec"
 

@@ -1,5 +1,6 @@
 #include "appservice/files.h"
 
+#include "meta/values.h"
 #include "rainbond/app.h"
 
 #include <string.h>
@@ -64,7 +65,7 @@ static void add_mounted(json_t *names, const json_t *pod)
     cor_each (volume, cor_get(pod, "spec", "volumes")) {
         const char *name = cor_get_str(volume, "configMap", "name");
         if (name)
-            cor_set_bool(names, true, name);
+            cor_add_key(names, name);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "appservice/workload.h"
 
 #include "apps/workload.h"
+#include "meta/values.h"
 #include "rainbond/app.h"
 
 void asvc_plan_stop(const struct asvc *service, struct cor_plan *plan)
@@ -94,9 +95,9 @@ static void prune_config_maps(const struct asvc *service, const json_t *files, c
 {
     json_auto_t *kept = asvc_mounted_config_maps_new(service);
     if (files)
-        cor_set_bool(kept, true, cor_name(files));
+        cor_add_key(kept, cor_name(files));
     if (mesh)
-        cor_set_bool(kept, true, cor_name(mesh));
+        cor_add_key(kept, cor_name(mesh));
 
     cor_plan_group(plan, "surplus ConfigMaps", ASVC_CHILD);
     cor_plan_prune(plan, &cor_kind_config_map, kept, "nothing uses it");

@@ -1,5 +1,7 @@
 #include "appservice/ports.h"
 
+#include "meta/values.h"
+
 #include <inttypes.h>
 
 bool asvc_port_is_inner(const json_t *port)
@@ -44,9 +46,8 @@ json_t *asvc_target_ports_new(const json_t *spec)
         json_auto_t *target = cor_copy(port);
         cor_set(target, cor_get(port, "targetPort"), "port");
         cor_auto_free char *name = asvc_port_name_new(target);
-        if (!cor_has(seen, name))
+        if (cor_add_key(seen, name))
             cor_push(targets, cor_take(&target));
-        cor_set_bool(seen, true, name);
     }
     return targets;
 }

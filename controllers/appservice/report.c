@@ -4,6 +4,7 @@
 #include "appservice/lifecycle.h"
 
 #include "apps/workload.h"
+#include "meta/values.h"
 #include "rainbond/app.h"
 
 #define PODS_FAILING "PodsFailing"
@@ -134,7 +135,7 @@ static void report_state(const struct asvc *service, const struct cor_app *app, 
     cor_auto_free char *selector = cor_format("%s=%s", ASVC_LABEL, service->name);
     cor_set_int(status, cor_generation(service->object), "observedGeneration");
     cor_set_str(status, cor_app_status_name(app->status), "phase");
-    cor_set_str(status, *app->version ? app->version : NULL, "version");
+    cor_set_str(status, cor_nonempty(app->version), "version");
     cor_set_int(status, service->kind ? app->active_pods : app->desired, "replicas");
     cor_set_int(status, app->ready, "readyReplicas");
     cor_set_str(status, selector, "selector");

@@ -3,6 +3,7 @@
 #include "appservice/ports.h"
 #include "appservice/services.h"
 
+#include "meta/values.h"
 #include "networking/networking.h"
 
 static char *backend_name_new(const struct asvc *service, const json_t *route)
@@ -68,7 +69,7 @@ void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan)
     json_auto_t *kept = cor_object_new();
     cor_each (route, cor_get(service->spec, "routes")) {
         cor_auto_free char *name = cor_format("%s.%s", service->name, cor_get_str(route, "name"));
-        cor_set_bool(kept, true, name);
+        cor_add_key(kept, name);
         keep_route(service, name, route, plan);
     }
 

@@ -3,6 +3,7 @@
 #include "appservice/ports.h"
 
 #include "core/core.h"
+#include "meta/values.h"
 #include "rainbond/labels.h"
 
 static const struct {
@@ -128,7 +129,7 @@ static void keep_service(const struct asvc *service, enum asvc_role role, const 
                          json_t *kept, struct cor_plan *plan)
 {
     json_auto_t *want = service_new(service, role, ports);
-    cor_set_bool(kept, true, cor_name(want));
+    cor_add_key(kept, cor_name(want));
     asvc_plan_alone(&cor_kind_service, cor_name(want), plan);
     enum cor_child_state state = cor_plan_ensure(plan, want);
 

@@ -14,6 +14,7 @@
 #include "hybrid/marks.h"
 #include "hybrid/reasons.h"
 #include "hybrid/templates.h"
+#include "meta/values.h"
 
 /* Once it has a placement, the hdpl is the truth, whatever becomes of its source. */
 static bool is_out_of_our_hands(const json_t *hdpl)
@@ -33,7 +34,7 @@ static bool plan_membership(const struct asm_assembly *assembly, const json_t *h
 
 static void join(struct asm_assembly *assembly, const json_t *hdpl)
 {
-    if (!asm_claim(assembly->hdpls, cor_name(hdpl)))
+    if (!cor_add_key(assembly->hdpls, cor_name(hdpl)))
         return;
     if (cor_is_deleting(hdpl))
         assembly->is_waiting = true;
@@ -102,9 +103,9 @@ static bool plan_marks(struct cor_plan *plan, const json_t *source, const json_t
 static bool is_spoken_for(struct asm_assembly *assembly, const struct asm_component *component,
                           const char *name)
 {
-    if (component->source && !asm_claim(assembly->sources, cor_uid(component->source)))
+    if (component->source && !cor_add_key(assembly->sources, cor_uid(component->source)))
         return true;
-    return !asm_claim(assembly->hdpls, name);
+    return !cor_add_key(assembly->hdpls, name);
 }
 
 static bool adopt(struct asm_assembly *assembly, struct asm_component *component, const char *name,
@@ -150,7 +151,7 @@ bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *com
 {
     if (!asm_component_check(assembly, component, err))
         return false;
-    if (!asm_claim(assembly->origins, component->origin))
+    if (!cor_add_key(assembly->origins, component->origin))
         return true;
 
     bool is_hdpl = component->form == ASM_HDPL;

@@ -11,7 +11,9 @@
 #include "hybrid/deployers.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
 #include "hybrid/settings.h"
+#include "meta/objects.h"
 
 /* Each component has a group of its own, so that one failure does not stop the rest. */
 static void plan_components(struct asm_assembly *assembly, const char *field, const json_t *refs,
@@ -85,7 +87,7 @@ static const struct cor_watch applications = {
     .access = COR_CREATE | COR_UPDATE,
     .fields = COR_STRINGS("spec.selector", "spec.componentKinds"),
     .is_owned = true,
-    .map = asm_wake_for_application,
+    .map = hyb_wake_namesake,
     .is_cluster_wide = true,
 };
 
@@ -93,7 +95,7 @@ static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
     .access = COR_READ | COR_CREATE | COR_UPDATE,
     .fields = COR_STRINGS(
-        HYB_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), "spec.placement",
+        COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), "spec.placement",
         "spec.hybridtemplates.deployerType", "spec.hybridtemplates.template.apiVersion",
         "spec.hybridtemplates.template.kind", "spec.hybridtemplates.template.metadata.name",
         "spec.hybridtemplates.template.metadata.namespace"),
@@ -124,11 +126,11 @@ static const struct cor_watch ocm_rules = {
 
 /* What tells whether a source may be taken over. The rest is read when it is captured. */
 static const char *const source_fields[] = {
-    HYB_ANNOTATION_FIELD(HYB_HOSTING),
-    HYB_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),
-    HYB_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),
-    HYB_ANNOTATION_FIELD(HYB_DEPLOYER_TYPE),
-    HYB_ANNOTATION_FIELD(HYB_DEPENDENCY_FROM),
+    COR_ANNOTATION_FIELD(HYB_HOSTING),
+    COR_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),
+    COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),
+    COR_ANNOTATION_FIELD(HYB_DEPLOYER_TYPE),
+    COR_ANNOTATION_FIELD(HYB_DEPENDENCY_FROM),
     NULL,
 };
 

@@ -37,10 +37,3 @@ const json_t *asm_hdpl_get(const struct asm_assembly *assembly, const char *name
     return cor_view_get(assembly->view, &cor_kind_hybrid_deployable,
                         (struct cor_key){assembly->ns, name});
 }
-
-bool asm_claim(json_t *claimed, const char *key)
-{
-    bool is_new = !cor_has(claimed, key);
-    cor_set_bool(claimed, true, key);
-    return is_new;
-}

@@ -10,7 +10,7 @@ struct asm_assembly {
     const char *ns;
     const json_t *application;
 
-    /* What the components so far have accounted for, as the keys of mappings. */
+    /* What the components so far have accounted for, as sets: see cor_add_key(). */
     json_t *origins;
     json_t *sources; /* by UID */
     json_t *hdpls;   /* by name, whether they exist or are planned */
@@ -27,8 +27,5 @@ COR_DEFINE_CLEANUP(asm_assembly)
 
 /* The hdpl of that name in the assembler's namespace, or NULL. */
 const json_t *asm_hdpl_get(const struct asm_assembly *assembly, const char *name);
-
-/* Adds `key` to one of the mappings. False if it was there already. */
-bool asm_claim(json_t *claimed, const char *key);
 
 #endif

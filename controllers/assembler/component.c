@@ -8,17 +8,13 @@
 #include "hybrid/safety.h"
 #include "hybrid/templates.h"
 #include "hybrid/wrappers.h"
+#include "meta/values.h"
 
 #include <stdlib.h>
 
-static bool states(const json_t *ref, const char *field)
-{
-    return *cor_get_str_or(ref, "", field);
-}
-
 static bool is_untyped(const json_t *ref)
 {
-    return !states(ref, "apiVersion") && !states(ref, "kind");
+    return !cor_get_nonempty(ref, "apiVersion") && !cor_get_nonempty(ref, "kind");
 }
 
 static enum asm_form form_of(const json_t *ref, bool is_on_hub)
@@ -53,9 +49,10 @@ static bool check_complete(const struct asm_component *component, struct cor_err
 {
     const json_t *ref = component->ref;
     bool is_remote = component->form == ASM_WRAPPER || component->form == ASM_STUB;
-    if (!states(ref, "name"))
+    if (!cor_get_nonempty(ref, "name"))
         return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs a 'name'");
-    if (component->form != ASM_WRAPPER && (!states(ref, "apiVersion") || !states(ref, "kind")))
+    if (component->form != ASM_WRAPPER &&
+        (!cor_get_nonempty(ref, "apiVersion") || !cor_get_nonempty(ref, "kind")))
         return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs an 'apiVersion' and a 'kind'");
     if (is_remote && !*component->cluster_key.name)
         return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs a 'cluster'");
@@ -243,7 +240,7 @@ static json_t *stub_new(const json_t *ref)
     cor_set(stub, cor_get(ref, "apiVersion"), "apiVersion");
     cor_set(stub, cor_get(ref, "kind"), "kind");
     cor_set(stub, cor_get(ref, "name"), "metadata", "name");
-    if (states(ref, "namespace"))
+    if (cor_get_nonempty(ref, "namespace"))
         cor_set(stub, cor_get(ref, "namespace"), "metadata", "namespace");
     return stub;
 }

@@ -6,23 +6,19 @@
 #include "hybrid/lookup.h"
 #include "hybrid/names.h"
 #include "hybrid/reasons.h"
+#include "meta/values.h"
 
 const struct cor_index asm_hybrid_rules_by_cluster = {.field = "spec.targets.name"};
 const struct cor_index asm_ocm_rules_by_cluster = {.field = "spec.clusters.name"};
 
 static const char *stated_type(const json_t *source)
 {
-    const char *type = cor_annotation(source, HYB_DEPLOYER_TYPE);
-    return type && *type ? type : NULL;
+    return cor_nonempty(cor_annotation(source, HYB_DEPLOYER_TYPE));
 }
 
 static bool covers(const json_t *patterns, const char *text)
 {
-    cor_each (pattern, patterns) {
-        if (cor_is(pattern, "*") || cor_is(pattern, text))
-            return true;
-    }
-    return false;
+    return cor_contains(patterns, "*") || cor_contains(patterns, text);
 }
 
 static bool can_deploy(const json_t *deployer, const struct asm_component *component)
@@ -53,7 +49,7 @@ static json_t *deployer_new(const struct asm_assembly *assembly,
         if (hyb_deployer_is_cluster_scoped(deployer) && can_deploy(deployer, component))
             return cor_copy(deployer);
     }
-    return hyb_implicit_deployer_new(*ns ? ns : assembly->ns);
+    return hyb_implicit_deployer_new(cor_nonempty(ns) ?: assembly->ns);
 }
 
 char *asm_template_type_new(const struct asm_assembly *assembly,
@@ -124,7 +120,7 @@ static bool claim_rule_name(struct asm_assembly *assembly, const char *name)
     struct cor_key key = {assembly->ns, name};
     return !hyb_get(assembly->view, &cor_kind_hybrid_placement_rule, key) &&
            !hyb_get(assembly->view, &cor_kind_ocm_placement_rule, key) &&
-           asm_claim(assembly->rules, name);
+           cor_add_key(assembly->rules, name);
 }
 
 static bool plan_rule(struct asm_assembly *assembly, const json_t *cluster, const json_t *hdpl,
@@ -142,7 +138,7 @@ static bool plan_rule(struct asm_assembly *assembly, const json_t *cluster, cons
                             hashed);
     }
 
-    asm_claim(assembly->rules, cor_uid(cluster));
+    cor_add_key(assembly->rules, cor_uid(cluster));
     json_auto_t *rule = rule_new(hyb_rule_kind(assembly->view), key, cluster);
     cor_plan_create(assembly->plan, rule, "no rule names just this cluster");
     return true;

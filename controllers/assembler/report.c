@@ -4,6 +4,7 @@
 
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
+#include "meta/values.h"
 
 #include <coracle/timestamp.h>
 
@@ -23,7 +24,7 @@ static void list_members(const struct cor_view *view, const json_t *application,
 {
     json_auto_t *names = cor_object_new();
     cor_each (ref, cor_get(status, "hybridDeployables"))
-        asm_claim(names, cor_get_str_or(ref, "", "name"));
+        cor_add_key(names, cor_get_str_or(ref, "", "name"));
 
     cor_unset(status, "hybridDeployables");
     json_auto_t *in_order = cor_sorted_keys_new(names);

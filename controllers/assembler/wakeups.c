@@ -5,6 +5,7 @@
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/settings.h"
+#include "meta/values.h"
 
 static const struct cor_index by_phase = {.field = "status.phase"};
 static const struct cor_index by_hdpl = {.field = "status.hybridDeployables.name"};
@@ -40,13 +41,6 @@ static void wake_unfinished(const struct cor_view *view, const struct cor_index 
     hyb_wake_each(wakeups, find(view, index, ns, ASM_FAILED));
 }
 
-void asm_wake_for_application(const struct cor_view *view, const json_t *application,
-                              struct cor_wakeups *wakeups)
-{
-    if (cor_view_get(view, &cor_kind_application_assembler, cor_key_of(application)))
-        cor_wake(wakeups, cor_key_of(application));
-}
-
 void asm_wake_for_hdpl(const struct cor_view *view, const json_t *hdpl, struct cor_wakeups *wakeups)
 {
     hyb_wake_each(wakeups, find(view, &by_hdpl, cor_namespace(hdpl), cor_name(hdpl)));
@@ -73,7 +67,7 @@ void asm_wake_for_object(const struct cor_view *view, const json_t *object,
         hyb_wake_each(wakeups, find(view, &all_by_object, "", cor_name(object)));
         return;
     }
-    asm_claim(namespaces, cor_namespace(object));
+    cor_add_key(namespaces, cor_namespace(object));
     cor_each_member (ns, unused, namespaces)
         hyb_wake_each(wakeups, find(view, &by_object, ns, cor_name(object)));
 }

@@ -10,7 +10,6 @@
 /* What the mapping functions need of the assemblers, and then NULL. */
 extern const struct cor_index *const asm_assembler_indexes[];
 
-cor_map_fn asm_wake_for_application;
 cor_map_fn asm_wake_for_hdpl;
 cor_map_fn asm_wake_for_rule;
 cor_map_fn asm_wake_for_cluster;

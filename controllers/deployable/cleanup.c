@@ -4,13 +4,12 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/names.h"
+#include "meta/values.h"
 
 bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl)
 {
-    cor_each (finalizer, cor_get(hdpl, "metadata", "finalizers")) {
-        if (cor_is(finalizer, HYB_FINALIZER))
-            return false;
-    }
+    if (cor_contains(cor_get(hdpl, "metadata", "finalizers"), HYB_FINALIZER))
+        return false;
     json_auto_t *want = cor_copy(hdpl);
     cor_push(want, cor_str_new(HYB_FINALIZER), "metadata", "finalizers");
     return cor_plan_update(plan, hdpl, want, "it needs the finalizer");

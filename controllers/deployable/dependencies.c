@@ -11,6 +11,7 @@
 #include "hybrid/settings.h"
 #include "hybrid/templates.h"
 #include "hybrid/wrappers.h"
+#include "meta/values.h"
 
 /* The copying to one target. */
 struct errand {
@@ -61,7 +62,7 @@ static const json_t *wrapper_original(const struct errand *errand, const json_t 
     struct cor_key key = hyb_ref_key(ref, errand->requester);
     const json_t *wrapper = hyb_get(view, hyb_wrapper_kind_of(ref), key);
     const json_t *payload = hyb_payload_at(wrapper, 0);
-    const char *ns = *cor_namespace(payload) ? cor_namespace(payload) : key.ns;
+    const char *ns = cor_nonempty(cor_namespace(payload)) ?: key.ns;
     if (*cor_name(payload) && hyb_check_payload(view, errand->requester, payload, ns, err))
         return wrapper;
 
@@ -179,10 +180,9 @@ static void copy_outputs(struct errand *errand, const json_t *ref)
         note_failure(errand, &err);
     }
 
-    const json_t *entries = cor_get(other, "status", "perDeployerStatus");
-    json_auto_t *keys = cor_sorted_keys_new(entries);
-    cor_each (key, keys) {
-        cor_each (output, cor_get(entries, cor_as_str(key), "outputs"))
+    json_auto_t *entries = cor_sorted_values_new(cor_get(other, "status", "perDeployerStatus"));
+    cor_each (entry, entries) {
+        cor_each (output, cor_get(entry, "outputs"))
             try_copy(errand, output);
     }
 }

@@ -16,6 +16,7 @@
 #include "hybrid/marks.h"
 #include "hybrid/settings.h"
 #include "hybrid/templates.h"
+#include "meta/objects.h"
 
 static bool plan_main(struct dpl_pass *pass, const struct dpl_target *target,
                       struct dpl_placed *placed, struct cor_error *err)
@@ -99,22 +100,22 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
-    .fields = COR_STRINGS("metadata.finalizers", HYB_ANNOTATION_FIELD(HYB_DISCOVERY),
-                          HYB_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
+    .fields = COR_STRINGS("metadata.finalizers", COR_ANNOTATION_FIELD(HYB_DISCOVERY),
+                          COR_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
     .indexes = COR_INDEXES(&dpl_index_hdpl_interest),
     .map = dpl_wake_for_hdpl,
     .is_cluster_wide = true,
 };
 
 #define CHILD_FIELDS                                                                               \
-    HYB_ANNOTATION_FIELD(HYB_HOSTING), HYB_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),               \
-        HYB_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),                                           \
-        HYB_ANNOTATION_FIELD(HYB_DEPENDENCY_FROM), HYB_ANNOTATION_FIELD(HYB_OUTPUT_OF)
+    COR_ANNOTATION_FIELD(HYB_HOSTING), COR_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),               \
+        COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),                                           \
+        COR_ANNOTATION_FIELD(HYB_DEPENDENCY_FROM), COR_ANNOTATION_FIELD(HYB_OUTPUT_OF)
 
 /* The content of a dependency is not kept, so any write to it may be a change. */
 static const struct cor_watch hub_objects = {
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(CHILD_FIELDS, HYB_ANNOTATION_FIELD(HYB_TEMPLATE_HASH)),
+    .fields = COR_STRINGS(CHILD_FIELDS, COR_ANNOTATION_FIELD(HYB_TEMPLATE_HASH)),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output),
     .map = dpl_wake_for_object,
     .wakes_on_any_write = true,
@@ -123,7 +124,7 @@ static const struct cor_watch hub_objects = {
 static const struct cor_watch manifest_works = {
     .kind = &cor_kind_manifest_work,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(CHILD_FIELDS, HYB_ANNOTATION_FIELD(HYB_DISCOVERY),
+    .fields = COR_STRINGS(CHILD_FIELDS, COR_ANNOTATION_FIELD(HYB_DISCOVERY),
                           "spec.workload.manifests", "spec.deleteOption", "spec.manifestConfigs",
                           "status.conditions.type", "status.conditions.status",
                           "status.conditions.reason", "status.conditions.message"),
@@ -137,7 +138,7 @@ static const struct cor_watch ocm_deployables = {
     .kind = &cor_kind_ocm_deployable,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields =
-        COR_STRINGS(CHILD_FIELDS, HYB_ANNOTATION_FIELD(HYB_DISCOVERY), "spec.template",
+        COR_STRINGS(CHILD_FIELDS, COR_ANNOTATION_FIELD(HYB_DISCOVERY), "spec.template",
                     "status.phase", "status.reason", "status.message", "status.resourceStatus"),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
     .map = dpl_wake_for_object,

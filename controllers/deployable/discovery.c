@@ -6,6 +6,7 @@
 #include "hybrid/safety.h"
 #include "hybrid/templates.h"
 #include "hybrid/wrappers.h"
+#include "meta/values.h"
 
 #include <string.h>
 
@@ -58,7 +59,7 @@ static json_t *answer_new(const struct dpl_pass *pass, const json_t *wrapper, st
 {
     const char *requester = cor_namespace(pass->hdpl);
     json_auto_t *capture = hyb_captured_new(hyb_payload_at(wrapper, 0), err);
-    const char *ns = *cor_namespace(capture) ? cor_namespace(capture) : requester;
+    const char *ns = cor_nonempty(cor_namespace(capture)) ?: requester;
     if (!capture || !hyb_check_payload(pass->view, requester, capture, ns, err) ||
         !hyb_check_capture(pass->view, requester, capture, err))
         return NULL;

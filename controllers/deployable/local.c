@@ -8,21 +8,18 @@
 #include "hybrid/reasons.h"
 #include "hybrid/safety.h"
 #include "hybrid/templates.h"
+#include "meta/objects.h"
+#include "meta/values.h"
 
 /* The hash is of the template alone, which spares us a look at anything but metadata. */
 static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct cor_key key)
 {
     json_t *want = cor_copy(template);
     cor_set_str(want, key.name, "metadata", "name");
-    cor_set_str(want, *key.ns ? key.ns : NULL, "metadata", "namespace");
+    cor_set_str(want, cor_nonempty(key.ns), "metadata", "namespace");
     cor_set_annotation(want, HYB_TEMPLATE_HASH, cor_json_sha256(template).hex);
     hyb_mark(want, hdpl);
     return want;
-}
-
-static bool agree_on(const json_t *a, const json_t *b, const char *annotation)
-{
-    return cor_str_equal(cor_annotation(a, annotation), cor_annotation(b, annotation));
 }
 
 static void keep_if_silent(json_t *want, const json_t *live, const char *field)
@@ -76,7 +73,8 @@ static bool ensure(struct dpl_pass *pass, const struct cor_kind *kind, const jso
         cor_plan_create(pass->plan, want, "it is missing");
     else if (cor_is_deleting(have))
         pass->is_unsettled = true;
-    else if (!agree_on(have, want, HYB_TEMPLATE_HASH) || !agree_on(have, want, HYB_DEPENDENCY_FROM))
+    else if (!cor_agree_on_annotation(have, want, HYB_TEMPLATE_HASH) ||
+             !cor_agree_on_annotation(have, want, HYB_DEPENDENCY_FROM))
         return update(pass, kind, have, want, err);
     return true;
 }

@@ -12,6 +12,7 @@
 #include "hybrid/safety.h"
 #include "hybrid/templates.h"
 #include "hybrid/wrappers.h"
+#include "meta/values.h"
 
 static const struct cor_kind *kind_for_new_wrappers(const struct cor_view *view,
                                                     struct cor_error *err)
@@ -108,17 +109,16 @@ bool dpl_plan_remote(struct dpl_pass *pass, const struct dpl_target *target,
 {
     const char *requester = cor_namespace(pass->hdpl);
     const char *named = cor_namespace(placed->template);
-    placed->ns = *named ? named : requester;
+    placed->ns = cor_nonempty(named) ?: requester;
     if (!hyb_check_payload(pass->view, requester, placed->template, placed->ns, err))
         return false;
     if (!target->has_cluster)
         return hyb_fail(err, HYB_CLUSTER_NOT_FOUND, "there is no cluster for '%s'", target->key);
 
     placed->child = main_wrapper_in(pass, target->ns);
-    placed->is_shared = cor_has(pass->served, target->ns);
+    placed->is_shared = !cor_add_key(pass->served, target->ns);
     if (placed->is_shared)
         return true;
-    cor_set_bool(pass->served, true, target->ns);
 
     json_auto_t *payload = payload_new(pass, placed);
     return placed->child ? keep_main(pass, target->type, placed->child, payload, err)

@@ -7,6 +7,7 @@
 #include "hybrid/reasons.h"
 #include "hybrid/settings.h"
 #include "hybrid/wrappers.h"
+#include "meta/values.h"
 
 #include <coracle/timestamp.h>
 
@@ -19,8 +20,8 @@ const struct cor_index dpl_index_output = {.field = "metadata.labels[" HYB_OUTPU
 static void set_phase(json_t *entry, const char *phase, const char *reason, const char *message)
 {
     cor_set_str(entry, phase, "phase");
-    cor_set_str(entry, reason && *reason ? reason : NULL, "reason");
-    cor_set_str(entry, message && *message ? message : NULL, "message");
+    cor_set_str(entry, cor_nonempty(reason), "reason");
+    cor_set_str(entry, cor_nonempty(message), "message");
 }
 
 /* Outputs. */
@@ -80,9 +81,8 @@ static void describe_manifest_work(json_t *entry, const json_t *work)
 
 static void describe_ocm_deployable(json_t *entry, const json_t *status)
 {
-    const char *phase = cor_get_str_or(status, "", "phase");
-    set_phase(entry, *phase ? phase : "Propagated", cor_get_str(status, "reason"),
-              cor_get_str(status, "message"));
+    set_phase(entry, cor_get_nonempty(status, "phase") ?: "Propagated",
+              cor_get_str(status, "reason"), cor_get_str(status, "message"));
     cor_set(entry, cor_get_object(status, "resourceStatus"), "resourceStatus");
 }
 
@@ -143,9 +143,8 @@ void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan
 {
     json_auto_t *failed = cor_object_new();
     cor_each_outcome (outcome, view) {
-        if (outcome->result != COR_FAILED || cor_has(failed, outcome->group))
+        if (outcome->result != COR_FAILED || !cor_add_key(failed, outcome->group))
             continue;
-        cor_set_bool(failed, true, outcome->group);
         if (outcome->purpose == DPL_TARGET)
             fail_entry(plan, hdpl, outcome);
         else

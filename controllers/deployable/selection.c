@@ -7,13 +7,14 @@
 #include "hybrid/lookup.h"
 #include "hybrid/templates.h"
 #include "hybrid/wrappers.h"
+#include "meta/values.h"
 
 #include <string.h>
 
 bool dpl_names_each(const json_t *refs)
 {
     cor_each (ref, refs) {
-        if (!*cor_get_str_or(ref, "", "name"))
+        if (!cor_get_nonempty(ref, "name"))
             return false;
     }
     return cor_len(refs) > 0;
@@ -101,8 +102,7 @@ static json_t *by_preference_new(const struct dpl_search *search, const json_t *
         if (has_child_at(search, candidate))
             cor_list_add(ranked, candidate);
     }
-    cor_each (candidate, matching)
-        cor_list_add(ranked, candidate);
+    cor_list_add_all(ranked, matching);
     return ranked;
 }
 
@@ -141,7 +141,7 @@ static bool choose_implicit_deployer(struct dpl_search *search, const json_t *ru
     const json_t *entry = hyb_template_entry(search->hdpl, HYB_KUBERNETES);
     const char *ns = cor_namespace(cor_get(entry, "template"));
     json_auto_t *deployers = cor_array_new();
-    cor_push(deployers, hyb_implicit_deployer_new(*ns ? ns : cor_namespace(search->hdpl)));
+    cor_push(deployers, hyb_implicit_deployer_new(cor_nonempty(ns) ?: cor_namespace(search->hdpl)));
     return choose(search, rule, deployers);
 }
 

@@ -4,6 +4,7 @@
 #include "hybrid/deployers.h"
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
+#include "meta/values.h"
 
 #include <stdlib.h>
 
@@ -33,9 +34,8 @@ static void add_target(struct dpl_search *search, struct cor_key key, const char
 {
     struct dpl_targets *targets = search->targets;
     cor_auto_free char *text = cor_format("%s/%s", key.ns, key.name);
-    if (cor_has(targets->keys, text))
+    if (!cor_add_key(targets->keys, text))
         return;
-    cor_set_bool(targets->keys, true, text);
 
     traits.key = cor_take(&text);
     traits.ns = cor_str_copy(key.ns);
@@ -85,7 +85,7 @@ void dpl_add_decision(struct dpl_search *search, const json_t *chosen)
 
 void dpl_add_named_cluster(struct dpl_search *search, const char *ns, const char *name)
 {
-    struct cor_key key = {*ns ? ns : name, name};
+    struct cor_key key = {cor_nonempty(ns) ?: name, name};
     const json_t *cluster = hyb_cluster_get(search->view, key);
     if (cluster)
         dpl_add_decision(search, cluster);

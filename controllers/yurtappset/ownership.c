@@ -3,14 +3,12 @@
 #include "yurtappset/inventory.h"
 
 #include "apps/apps.h"
+#include "meta/selectors.h"
 #include "openyurt/yurtappset.h"
 
 const struct cor_index yas_orphans = {.is_for_orphans = true};
 const struct cor_index yas_orphans_by_label_value = {.field = "metadata.labels.*",
                                                      .is_for_orphans = true};
-const struct cor_index yas_sets_by_label_value = {.field = "spec.selector.matchLabels.*"};
-const struct cor_index yas_sets_with_expressions = {.field =
-                                                        "spec.selector.matchExpressions.operator"};
 
 static bool is_claimed(const struct yas_set *set, const json_t *child)
 {
@@ -91,18 +89,6 @@ bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
     return cor_plan_has_steps(plan);
 }
 
-static void wake_if_adopter(const struct cor_view *view, const struct cor_index *index,
-                            const char *value, const json_t *orphan, struct cor_wakeups *wakeups)
-{
-    const char *ns = cor_namespace(orphan);
-    cor_each (object, cor_view_find(view, &cor_kind_yurt_app_set, index, ns, value)) {
-        struct cor_error err;
-        cor_auto(yas_set) set = yas_set_new(view, object, &err);
-        if (set && can_adopt(set, orphan))
-            cor_wake(wakeups, cor_key_of(object));
-    }
-}
-
 void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
                        struct cor_wakeups *wakeups)
 {
@@ -114,9 +100,12 @@ void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
     const char *named = cor_label(orphan, COR_YURT_SET_LABEL);
     if (named)
         cor_wake(wakeups, (struct cor_key){cor_namespace(orphan), named});
-    cor_each_member (key, value, cor_labels(orphan))
-        wake_if_adopter(view, &yas_sets_by_label_value, cor_as_str(value), orphan, wakeups);
-    for (const char *const *word = COR_STRINGS("In", "NotIn", "Exists", "DoesNotExist"); *word;
-         word++)
-        wake_if_adopter(view, &yas_sets_with_expressions, *word, orphan, wakeups);
+    json_auto_t *sets =
+        cor_may_select_new(view, &cor_kind_yurt_app_set, cor_namespace(orphan), orphan);
+    cor_each (object, sets) {
+        struct cor_error err;
+        cor_auto(yas_set) set = yas_set_new(view, object, &err);
+        if (set && can_adopt(set, orphan))
+            cor_wake(wakeups, cor_key_of(object));
+    }
 }

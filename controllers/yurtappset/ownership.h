@@ -6,11 +6,9 @@
 
 #include <coracle/controller.h>
 
-/* With these a set and an orphan find each other without a look at the whole namespace. */
+/* With these a set finds its orphans without a look at the whole namespace. */
 extern const struct cor_index yas_orphans;
 extern const struct cor_index yas_orphans_by_label_value;
-extern const struct cor_index yas_sets_by_label_value;
-extern const struct cor_index yas_sets_with_expressions;
 
 /* These return whether they planned anything. */
 bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
@@ -18,7 +16,7 @@ bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan);
 
-/* Wakes the sets that could adopt a workload or a revision. */
+/* Wakes the sets that could adopt a workload or a revision: see cor_may_select_new(). */
 cor_map_fn yas_wake_adopters;
 
 #endif

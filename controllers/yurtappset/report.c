@@ -5,6 +5,7 @@
 #include "yurtappset/takeover.h"
 
 #include "apps/apps.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
 #include <string.h>
@@ -117,14 +118,6 @@ void yas_forget(const struct yas_report *report, const char *const *conditions,
         cor_unset(cor_plan_status(report->plan), *fields);
 }
 
-/* OpenYurt's CRDs refuse a status that lacks certain fields. */
-static void require_field(struct cor_plan *plan, const char *field, json_t *owned_zero)
-{
-    json_auto_t *zero = owned_zero;
-    if (!cor_has(cor_plan_status(plan), field))
-        cor_set(cor_plan_status(plan), zero, field);
-}
-
 /* Returns whether the pass released workloads and did nothing else. */
 static bool report_releases(const struct cor_view *view, const json_t *object,
                             struct cor_plan *plan)
@@ -183,8 +176,9 @@ void yas_report_pass(const struct cor_view *view, const json_t *object, struct c
         .leaves_updates = was_refused || keeps_evidence,
     };
 
-    require_field(plan, "currentRevision", cor_str_new(""));
-    require_field(plan, "collisionCount", cor_int_new(0));
+    /* OpenYurt's CRDs refuse a status that lacks these. */
+    cor_put_if_absent(cor_plan_status(plan), cor_str_new(""), "currentRevision");
+    cor_put_if_absent(cor_plan_status(plan), cor_int_new(0), "collisionCount");
     if (!keeps_evidence)
         report_progress(&report);
     yas_shape_of(object)->report(&report);

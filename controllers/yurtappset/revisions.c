@@ -4,6 +4,7 @@
 
 #include "apps/workload.h"
 #include "meta/patterns.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
 #include <inttypes.h>
@@ -31,8 +32,7 @@ static int compare_number_then_age(const json_t *a, const json_t *b)
 static json_t *history_new(const struct cor_view *view, const struct yas_set *set)
 {
     json_t *history = cor_array_new();
-    cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, set->object))
-        cor_list_add(history, revision);
+    cor_list_add_all(history, cor_view_owned(view, &cor_kind_controller_revision, set->object));
     cor_list_sort(history, compare_number_then_age);
     return history;
 }
@@ -111,7 +111,7 @@ json_t *yas_matching_revisions_new(const struct cor_view *view, const struct yas
     json_t *names = cor_object_new();
     cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, set->object)) {
         if (records(set, revision, &normal_form))
-            cor_set_bool(names, true, cor_name(revision));
+            cor_add_key(names, cor_name(revision));
     }
     return names;
 }
@@ -214,9 +214,9 @@ static json_t *in_use_new(const struct cor_view *view, const struct yas_set *set
 {
     json_auto_t *workloads = yas_workloads_new(view, set->object);
     json_t *in_use = cor_object_new();
-    cor_set_bool(in_use, true, cor_name(target));
+    cor_add_key(in_use, cor_name(target));
     cor_each (workload, workloads)
-        cor_set_bool(in_use, true, cor_label(workload, COR_YURT_REVISION_LABEL) ?: "");
+        cor_add_key(in_use, cor_label(workload, COR_YURT_REVISION_LABEL) ?: "");
     return in_use;
 }
 

@@ -5,6 +5,8 @@
 #include "yurtappset/revisions.h"
 
 #include "apps/apps.h"
+#include "meta/objects.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
 static json_t *unstamped_new(const struct cor_view *view, const struct yas_set *set)
@@ -20,16 +22,15 @@ static json_t *unstamped_new(const struct cor_view *view, const struct yas_set *
 
 static bool status_says_done(const struct yas_set *set)
 {
-    const json_t *updated = cor_condition_of(set->object, set->shape->update_condition);
     return cor_get_int(set->object, -1, "status", "observedGeneration") ==
                cor_generation(set->object) &&
-           !cor_is(updated, "False", "status");
+           !cor_condition_is(set->object, set->shape->update_condition, "False");
 }
 
 static void add_name(json_t *names, const char *name)
 {
-    if (name && *name)
-        cor_set_bool(names, true, name);
+    if (cor_nonempty(name))
+        cor_add_key(names, name);
 }
 
 /*

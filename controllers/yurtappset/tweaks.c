@@ -1,6 +1,7 @@
 #include "yurtappset/tweaks.h"
 
 #include "apps/apps.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
 #include <coracle/patch.h>
@@ -35,20 +36,15 @@ static void set_replicas_and_images(json_t *workload, const json_t *changes)
         set_image(workload, image);
 }
 
-static void add_if_absent(json_t *mapping, const char *key)
-{
-    if (cor_as_object(mapping) && !cor_has(mapping, key))
-        cor_put(mapping, cor_object_new(), key);
-}
-
 /* Go's types always have these, so patches that were written for OpenYurt add to them. */
 static void add_empty_parents(json_t *workload)
 {
     bool is_deployment = cor_is_kind(workload, &cor_kind_deployment);
-    add_if_absent(cor_edit(workload, "spec"), is_deployment ? "strategy" : "updateStrategy");
+    cor_put_if_absent(cor_edit(workload, "spec"), cor_object_new(),
+                      is_deployment ? "strategy" : "updateStrategy");
     for (const char *const *list = container_lists; *list; list++) {
         cor_each_edit (container, cor_edit(workload, "spec", "template", "spec", *list))
-            add_if_absent(container, "resources");
+            cor_put_if_absent(container, cor_object_new(), "resources");
     }
 }
 

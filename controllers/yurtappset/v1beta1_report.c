@@ -7,6 +7,8 @@
 #include "yurtappset/report.h"
 
 #include "apps/workload.h"
+#include "meta/objects.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
 enum {
@@ -60,7 +62,7 @@ static char *found_message_new(const struct yas_set *set)
     json_auto_t *missing = cor_object_new();
     cor_each (name, cor_get(set->object, "spec", "pools")) {
         if (cor_as_str(name) && !cor_has(set->pools, cor_as_str(name)))
-            cor_set_bool(missing, true, cor_as_str(name));
+            cor_add_key(missing, cor_as_str(name));
     }
 
     struct cor_buf message = {0};
@@ -80,7 +82,7 @@ static void report_found(const struct yas_report *report)
     struct cor_condition found = {"PoolFound", has_pools ? "True" : "False",
                                   has_pools ? "FindPools" : "NoFindPools", .message = message};
     cor_plan_set_condition(report->plan, found);
-    if (!has_pools && !cor_is(cor_condition_of(report->object, found.type), "False", "status"))
+    if (!has_pools && !cor_condition_is(report->object, found.type, "False"))
         cor_plan_announce(report->plan, COR_WARNING, found.reason, "%s", message);
 }
 
@@ -95,7 +97,7 @@ static json_t *spared_new(const struct yas_report *report)
         cor_each (workload, workloads) {
             if (workload != serving && cor_is_kind(workload, set->kind) &&
                 !cor_is_deleting(workload) && yas_is_spared(set, workload))
-                cor_set_bool(spared, true, cor_name(workload));
+                cor_add_key(spared, cor_name(workload));
         }
     }
     return spared;
@@ -142,7 +144,7 @@ static int64_t count_updated(const struct yas_report *report)
     json_auto_t *behind = cor_object_new();
     cor_each_outcome (outcome, report->view) {
         if (outcome->purpose == YAS_UPDATE && outcome->result != COR_DONE)
-            cor_set_bool(behind, true, outcome->group);
+            cor_add_key(behind, outcome->group);
     }
 
     const char *revision = cor_get_str(cor_plan_status(report->plan), "currentRevision");

@@ -8,6 +8,7 @@
 #include "yurtappset/takeover.h"
 
 #include "apps/apps.h"
+#include "meta/selectors.h"
 #include "openyurt/yurtappset.h"
 
 static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
@@ -51,7 +52,7 @@ static const struct cor_watch sets = {
     .kind = &cor_kind_yurt_app_set,
     .access = COR_READ | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.generation", "spec", "status"),
-    .indexes = COR_INDEXES(&yas_sets_by_label_value, &yas_sets_with_expressions,
+    .indexes = COR_INDEXES(&cor_index_selector_values, &cor_index_selector_operators,
                            &yas_sets_using_node_pools),
 };
 
