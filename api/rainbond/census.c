@@ -4,8 +4,7 @@
 #include "meta/objects.h"
 #include "meta/values.h"
 #include "networking/networking.h"
-
-#include <coracle/plan.h>
+#include "rainbond/details.h"
 
 /* In the order of their names. */
 static const struct cor_kind *const member_kinds[] = {
@@ -223,49 +222,6 @@ json_t *cor_census_tenants_new(const struct cor_view *view)
     return records;
 }
 
-static json_t *service_details_new(const json_t *service)
-{
-    json_t *details = cor_object_new();
-    cor_set_str(details, cor_name(service), "name");
-    cor_set_str(details, cor_label(service, COR_LABEL_SERVICE_TYPE) ?: "", "role");
-    return details;
-}
-
-/* The member `key` of each of the `items` that has one. */
-static json_t *column_new(const json_t *items, const char *key)
-{
-    json_t *column = cor_array_new();
-    cor_each (item, items) {
-        if (cor_get_str(item, key))
-            cor_append(column, cor_get(item, key));
-    }
-    return column;
-}
-
-static json_t *ingress_details_new(const json_t *ingress)
-{
-    json_t *details = cor_object_new();
-    cor_set_str(details, cor_name(ingress), "name");
-    cor_put(details, column_new(cor_get(ingress, "spec", "rules"), "host"), "hosts");
-    cor_put(details, column_new(cor_get(ingress, "spec", "tls"), "secretName"), "tls_secrets");
-    return details;
-}
-
-static json_t *pod_details_new(const struct cor_app *app, const json_t *pod)
-{
-    cor_auto_free char *cause = cor_pod_failure_new(pod);
-    json_t *details = cor_object_new();
-    cor_set_str(details, cor_name(pod), "name");
-    cor_set_str(details, cor_pod_phase(pod), "phase");
-    cor_set_bool(details, cor_is_deleting(pod), "terminating");
-    cor_set_bool(details, cor_pod_is_ready(pod), "ready");
-    cor_set_str(details, cor_label(pod, COR_LABEL_VERSION) ?: "", "version");
-    cor_set_bool(details, cor_app_pod_is_old(app, pod), "old");
-    cor_set_int(details, cor_pod_restarts(pod), "restarts");
-    cor_set_str(details, cause ?: "", "cause");
-    return details;
-}
-
 json_t *cor_census_details_new(const struct cor_view *view, struct cor_key key)
 {
     auto_entry entry = entry_of(view, key);
@@ -274,17 +230,6 @@ json_t *cor_census_details_new(const struct cor_view *view, struct cor_key key)
     cor_set_str(record, label_of(&entry, COR_LABEL_START_STAMP), "creater_id");
     cor_set_str(record, label_of(&entry, COR_LABEL_APP_ID), "app_id");
     cor_set_str(record, label_of(&entry, COR_LABEL_APP_NAME), "rainbond_app");
-
-    json_t *services = cor_edit_array(record, "services");
-    json_t *ingresses = cor_edit_array(record, "ingresses");
-    json_t *pods = cor_edit_array(record, "pods");
-    cor_each (member, entry.members) {
-        if (cor_is_kind(member, &cor_kind_service))
-            cor_push(services, service_details_new(member));
-        else if (cor_is_kind(member, &cor_kind_ingress))
-            cor_push(ingresses, ingress_details_new(member));
-        else if (cor_is_kind(member, &cor_kind_pod))
-            cor_push(pods, pod_details_new(entry.app, member));
-    }
+    cor_app_add_details(record, entry.app, entry.members);
     return record;
 }

@@ -5,7 +5,7 @@
 #include "assembler/naming.h"
 #include "assembler/placement.h"
 #include "assembler/report.h"
-#include "assembler/wakeups.h"
+#include "assembler/wake.h"
 
 #include "hybrid/clusters.h"
 #include "hybrid/deployers.h"

@@ -4,10 +4,11 @@
 #include "deployable/cleanup.h"
 #include "deployable/dependencies.h"
 #include "deployable/local.h"
+#include "deployable/outputs.h"
 #include "deployable/placement.h"
 #include "deployable/remote.h"
 #include "deployable/report.h"
-#include "deployable/wakeups.h"
+#include "deployable/wake.h"
 
 #include "hybrid/clusters.h"
 #include "hybrid/deployers.h"

@@ -4,9 +4,6 @@
 
 #include "deployable/pass.h"
 
-/* Objects by their `output-of` label. */
-extern const struct cor_index dpl_index_output;
-
 /* Starts the draft, with no entry. */
 void dpl_draft_begin(const struct dpl_pass *pass);
 

@@ -1,6 +1,7 @@
 #include "volumes/volumes.h"
 
 #include "volumes/admission.h"
+#include "volumes/claim_runtime.h"
 #include "volumes/settings.h"
 #include "volumes/usage.h"
 #include "volumes/wake.h"
@@ -13,50 +14,6 @@ static bool sees_all_workloads(const struct cor_view *view)
 {
     return cor_view_state(view, &cor_kind_tapp) != COR_KIND_UNKNOWN &&
            cor_view_state(view, &cor_kind_old_tapp) != COR_KIND_UNKNOWN;
-}
-
-static void plan_new_runtime(struct cor_plan *plan, const json_t *claim, const json_t *summary)
-{
-    json_auto_t *runtime = cor_child_new(claim, &cor_kind_claim_runtime, cor_name(claim));
-    cor_each_edit (reference, cor_edit(runtime, "metadata", "ownerReferences")) {
-        cor_unset(reference, "controller");
-        cor_unset(reference, "blockOwnerDeletion");
-    }
-    cor_set(runtime, summary, "Spec");
-    cor_plan_create(plan, runtime, "the claim has none");
-}
-
-/* Without the members that say nothing: null, [] and 0. */
-static json_t *essence_new(const json_t *summary)
-{
-    json_t *essence = cor_object_new();
-    cor_each_member (key, value, summary) {
-        if (cor_len(value) > 0 || cor_as_int(value, 0) != 0)
-            cor_set(essence, value, key);
-    }
-    return essence;
-}
-
-static bool says_the_same(const json_t *a, const json_t *b)
-{
-    json_auto_t *essence_a = essence_new(a);
-    json_auto_t *essence_b = essence_new(b);
-    return cor_equal(essence_a, essence_b);
-}
-
-/* One that was left by an earlier claim of the name passes to this one. */
-static void plan_refresh(struct cor_plan *plan, const json_t *runtime, const json_t *claim,
-                         const json_t *summary)
-{
-    if (says_the_same(vol_stored_summary(runtime, claim), summary))
-        return;
-    json_auto_t *want = cor_copy(runtime);
-    cor_each_edit (reference, cor_edit(want, "metadata", "ownerReferences")) {
-        if (reference == vol_claim_reference(want))
-            cor_set_str(reference, cor_uid(claim), "uid");
-    }
-    cor_set(want, summary, "Spec");
-    cor_plan_update(plan, runtime, want, "the claim's state or users changed");
 }
 
 static bool is_listed(const json_t *conflict, const json_t *conflicts)
@@ -103,10 +60,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     };
     json_auto_t *summary = vol_summary_new(view, claim, options);
     vol_update_usage(view, claim, summary);
-    if (runtime)
-        plan_refresh(plan, runtime, claim, summary);
-    else
-        plan_new_runtime(plan, claim, summary);
+    vol_plan_runtime(plan, runtime, claim, summary);
     warn_of_new_conflicts(view, plan, key.ns, options.stored, summary);
     return true;
 }

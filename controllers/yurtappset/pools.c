@@ -2,6 +2,8 @@
 
 #include "yurtappset/inventory.h"
 #include "yurtappset/render.h"
+#include "yurtappset/stamps.h"
+#include "yurtappset/update.h"
 
 struct pool {
     const struct cor_view *view;
@@ -29,35 +31,13 @@ static void create_workload(const struct pool *pool, struct cor_plan *plan)
         fail_pool(pool, &err, plan);
 }
 
-/* The cache holds enough of a workload to tell that it is out of date, but not to rewrite it. */
-static bool plan_update(const struct pool *pool, const json_t *cached, struct cor_plan *plan,
-                        struct cor_error *err)
-{
-    json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, err);
-    if (!rendered)
-        return false;
-
-    json_auto_t *preview = yas_updated_new(pool->set, cached, rendered);
-    if (cor_equal(preview, cached))
-        return true;
-
-    const json_t *live = yas_update_rewrites_spec(cached, rendered)
-                             ? cor_view_whole(pool->view, cached, err)
-                             : cached;
-    if (!live)
-        return false;
-
-    json_auto_t *updated = yas_updated_new(pool->set, live, rendered);
-    cor_plan_update(plan, live, updated, yas_why_update(live, rendered));
-    return true;
-}
-
 static void update_workload(const struct pool *pool, const json_t *serving, struct cor_plan *plan)
 {
     cor_plan_group(plan, pool->name, YAS_UPDATE);
 
     struct cor_error err;
-    if (!plan_update(pool, serving, plan, &err))
+    json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, &err);
+    if (!rendered || !yas_plan_update(pool->view, pool->set, serving, rendered, plan, &err))
         fail_pool(pool, &err, plan);
 }
 

@@ -3,6 +3,7 @@
 #include "yurtappset/inventory.h"
 #include "yurtappset/render.h"
 #include "yurtappset/revisions.h"
+#include "yurtappset/stamps.h"
 
 #include "apps/apps.h"
 #include "meta/objects.h"

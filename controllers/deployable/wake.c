@@ -1,4 +1,4 @@
-#include "deployable/wakeups.h"
+#include "deployable/wake.h"
 
 #include "deployable/children.h"
 #include "deployable/selection.h"

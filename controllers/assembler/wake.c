@@ -1,4 +1,4 @@
-#include "assembler/wakeups.h"
+#include "assembler/wake.h"
 
 #include "assembler/report.h"
 

@@ -1,0 +1,68 @@
+#include "yurtappset/stamps.h"
+
+#include "apps/workload.h"
+#include "meta/objects.h"
+#include "openyurt/yurtappset.h"
+
+static struct cor_sha256 hash_of(const json_t *part)
+{
+    json_auto_t *normal = cor_workload_normal_form_new(part);
+    return cor_json_sha256(normal);
+}
+
+/* What the spec stamp is a hash of. */
+static json_t *settings_new(const json_t *workload)
+{
+    json_t *settings = cor_object_new();
+    cor_set(settings, cor_labels(workload), "labels");
+    cor_set(settings, cor_annotations(workload), "annotations");
+    cor_each_member (key, value, cor_get(workload, "spec")) {
+        if (!cor_str_equal(key, "template"))
+            cor_set(settings, value, "spec", key);
+    }
+    cor_unset(settings, "labels", COR_YURT_REVISION_LABEL);
+    cor_unset(settings, "annotations", YAS_SPEC_STAMP);
+    cor_unset(settings, "annotations", YAS_TEMPLATE_STAMP);
+    return settings;
+}
+
+void yas_set_stamps(json_t *workload)
+{
+    json_auto_t *settings = settings_new(workload);
+    struct cor_sha256 spec = hash_of(settings);
+    struct cor_sha256 template = hash_of(cor_get(workload, "spec", "template"));
+    cor_set_annotation(workload, YAS_SPEC_STAMP, spec.hex);
+    cor_set_annotation(workload, YAS_TEMPLATE_STAMP, template.hex);
+}
+
+bool yas_is_stamped(const json_t *workload)
+{
+    return cor_annotation(workload, YAS_SPEC_STAMP) || cor_annotation(workload, YAS_TEMPLATE_STAMP);
+}
+
+json_t *yas_stamped_new(const json_t *live, const json_t *rendered)
+{
+    json_t *stamped = cor_copy(live);
+    cor_set_annotation(stamped, YAS_SPEC_STAMP, cor_annotation(rendered, YAS_SPEC_STAMP));
+    cor_set_annotation(stamped, YAS_TEMPLATE_STAMP, cor_annotation(rendered, YAS_TEMPLATE_STAMP));
+    return stamped;
+}
+
+/* Whether `live` has the stamp that `rendered` would have with its number of replicas. */
+static bool is_only_rescaled(const json_t *live, const json_t *rendered)
+{
+    json_auto_t *settings = settings_new(rendered);
+    cor_set_int(settings, cor_workload_replicas(live), "spec", "replicas");
+    struct cor_sha256 hash = hash_of(settings);
+    return cor_str_equal(hash.hex, cor_annotation(live, YAS_SPEC_STAMP));
+}
+
+struct yas_changes yas_changes_since(const json_t *live, const json_t *rendered)
+{
+    bool settings = !cor_agree_on_annotation(live, rendered, YAS_SPEC_STAMP);
+    return (struct yas_changes){
+        .template = !cor_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP),
+        .settings = settings,
+        .settings_but_replicas = settings && !is_only_rescaled(live, rendered),
+    };
+}
