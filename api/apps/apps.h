@@ -10,4 +10,7 @@ extern const struct cor_kind cor_kind_replica_set;
 extern const struct cor_kind cor_kind_stateful_set;
 extern const struct cor_kind cor_kind_daemon_set;
 
+/* Kubernetes numbers a Deployment's templates in this, on it and on each of its ReplicaSets. */
+#define COR_DEPLOYMENT_REVISION_ANNOTATION "deployment.kubernetes.io/revision"
+
 #endif

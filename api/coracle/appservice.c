@@ -26,6 +26,16 @@ const struct cor_kind cor_kind_app_service = {
     .fill_defaults = fill_defaults,
 };
 
+bool cor_app_service_is_stopped(const json_t *service)
+{
+    return cor_is(service, "Stopped", "spec", "state");
+}
+
+bool cor_app_service_is_third_party(const json_t *service)
+{
+    return cor_is(service, "ThirdParty", "spec", "type");
+}
+
 /* A name may be longer than an alias. */
 static json_t *alias_new(const char *name)
 {

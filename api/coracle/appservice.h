@@ -6,6 +6,13 @@
 
 extern const struct cor_kind cor_kind_app_service;
 
+/* The pod's volume for `spec.configFiles`. No entry of `spec.storage` may have its name. */
+#define COR_APP_SERVICE_FILES_VOLUME "coracle-files"
+
+/* Both are false for NULL. A third party runs outside the cluster, and so has no workload. */
+bool cor_app_service_is_stopped(const json_t *service);
+bool cor_app_service_is_third_party(const json_t *service);
+
 /*
  * A copy of `service` with every default filled in: those of the CRD, and those that derive from
  * other fields, which are `alias`, `tenantName`, `version` (if there is an image), a port's

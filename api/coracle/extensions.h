@@ -1,3 +1,4 @@
+/* The checks on `spec.extensions`. appservice.h has the values. */
 #ifndef COR_API_CORACLE_EXTENSIONS_H
 #define COR_API_CORACLE_EXTENSIONS_H
 

@@ -1,5 +1,6 @@
 #include "coracle/schema.h"
 
+#include "coracle/appservice.h"
 #include "coracle/syntax.h"
 
 #define TEXT(of) COR_STRING, .syntax = &cor_syntax_##of
@@ -41,7 +42,7 @@ static bool has_one_handler(const json_t *probe, const char *path, struct cor_er
 
 static bool is_free_volume_name(const json_t *name, const char *path, struct cor_error *err)
 {
-    if (!cor_is(name, "coracle-files"))
+    if (!cor_is(name, COR_APP_SERVICE_FILES_VOLUME))
         return true;
     return cor_fail(err, COR_E_INVALID, "'%s' is taken by the volume of the config files", path);
 }

@@ -16,11 +16,15 @@ const char *cor_pod_phase(const json_t *pod)
     return cor_get_str_or(pod, "", "status", "phase");
 }
 
+bool cor_pod_has_ended(const json_t *pod)
+{
+    return cor_is_among(cor_pod_phase(pod), COR_STRINGS("Succeeded", "Failed"));
+}
+
 bool cor_pod_is_live(const json_t *pod)
 {
-    bool has_ended = cor_is_among(cor_pod_phase(pod), COR_STRINGS("Succeeded", "Failed"));
     bool is_lost = cor_is_deleting(pod) && cor_is(pod, "NodeLost", "status", "reason");
-    return !has_ended && !is_lost;
+    return !cor_pod_has_ended(pod) && !is_lost;
 }
 
 bool cor_pod_is_active(const json_t *pod)

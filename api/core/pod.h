@@ -18,6 +18,9 @@
 /* "" if it has none yet. */
 const char *cor_pod_phase(const json_t *pod);
 
+/* Whether its phase is Succeeded or Failed. */
+bool cor_pod_has_ended(const json_t *pod);
+
 /* Live: it has neither ended nor been given up with a lost node. It may be terminating. */
 bool cor_pod_is_live(const json_t *pod);
 

@@ -23,15 +23,6 @@ void hyb_watch_deployers(struct cor_setup *setup, cor_map_fn *map)
     cor_setup_watch(setup, &watch);
 }
 
-void hyb_wake_viewers(const struct cor_view *view, const json_t *deployer,
-                      struct cor_wakeups *wakeups)
-{
-    const char *ns = cor_namespace(deployer);
-    const struct cor_index *index =
-        hyb_is_trusted(view, ns) ? &hyb_index_all : &cor_index_namespace;
-    hyb_wake_each(wakeups, cor_view_find(view, cor_view_kind(view, 0), index, ns, ""));
-}
-
 json_t *hyb_visible_deployers_new(const struct cor_view *view, const char *requester)
 {
     json_auto_t *namespaces = hyb_trusted_new(view);

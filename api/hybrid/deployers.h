@@ -7,13 +7,6 @@
 /* Declares the kind, with its spec and its `deployer-in-cluster` annotation. */
 void hyb_watch_deployers(struct cor_setup *setup, cor_map_fn *map);
 
-/*
- * A mapping function that wakes each primary object to which the Deployer is visible. The primary
- * needs cor_index_namespace and hyb_index_all.
- */
-void hyb_wake_viewers(const struct cor_view *view, const json_t *deployer,
-                      struct cor_wakeups *wakeups);
-
 /* A list of those in the namespace `requester` or a trusted one, by namespace and name. */
 json_t *hyb_visible_deployers_new(const struct cor_view *view, const char *requester);
 

@@ -7,6 +7,7 @@
 
 /* The marks of a child: see marks.h. */
 #define HYB_CONTROLLED_BY "core.hybridapp.io/controlled-by"
+#define HYB_CONTROLLER "hybriddeployable" /* its value */
 #define HYB_HOSTING "core.hybridapp.io/hosting-hybriddeployable"
 
 #define HYB_DISCOVERY "core.hybridapp.io/hybrid-discovery"

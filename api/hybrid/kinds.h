@@ -1,4 +1,12 @@
-/* The kinds that hybrid applications are made of, in both dialects. */
+/*
+ * The kinds that hybrid applications are made of, and the words that the code has for them:
+ *
+ *     hdpl       a hybrid Deployable, as opposed to Open Cluster Management's kind of that name
+ *     hub        the cluster that we run in; the others are managed clusters, each with an agent
+ *     wrapper    a ManifestWork or an OCM Deployable, which takes a payload to a managed cluster
+ *     rule       a PlacementRule of either group
+ *     dialect    which of an older kind and its successor the hub serves
+ */
 #ifndef COR_API_HYBRID_KINDS_H
 #define COR_API_HYBRID_KINDS_H
 
@@ -6,7 +14,7 @@
 
 extern const struct cor_kind cor_kind_application;
 extern const struct cor_kind cor_kind_application_assembler;
-extern const struct cor_kind cor_kind_hybrid_deployable; /* an "hdpl" */
+extern const struct cor_kind cor_kind_hybrid_deployable;
 extern const struct cor_kind cor_kind_deployer;
 extern const struct cor_kind cor_kind_deployer_set;
 

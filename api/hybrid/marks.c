@@ -6,8 +6,6 @@
 
 #include <coracle/names.h>
 
-#define CONTROLLER "hybriddeployable"
-
 const struct cor_index hyb_index_host = {
     .field = COR_ANNOTATION_FIELD(HYB_HOSTING),
     .spans_namespaces = true,
@@ -19,14 +17,14 @@ void hyb_mark(json_t *object, const json_t *hdpl)
     cor_auto_free char *label =
         cor_is_label_value(name) ? cor_str_copy(name) : hyb_hashed_name_new(name);
     cor_auto_free char *key = hyb_key_new(hdpl);
-    cor_set_label(object, HYB_CONTROLLED_BY, CONTROLLER);
+    cor_set_label(object, HYB_CONTROLLED_BY, HYB_CONTROLLER);
     cor_set_label(object, HYB_HOSTING, label);
     cor_set_annotation(object, HYB_HOSTING, key);
 }
 
 const char *hyb_host_of(const json_t *object)
 {
-    bool has_labels = cor_str_equal(cor_label(object, HYB_CONTROLLED_BY), CONTROLLER) &&
+    bool has_labels = cor_str_equal(cor_label(object, HYB_CONTROLLED_BY), HYB_CONTROLLER) &&
                       cor_label(object, HYB_HOSTING);
     return has_labels ? cor_annotation(object, HYB_HOSTING) : NULL;
 }

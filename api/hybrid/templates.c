@@ -126,7 +126,7 @@ static void drop_assigned(json_t *object)
     else if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
         drop_binding(object);
     else if (cor_is_kind(object, &cor_kind_deployment))
-        drop_keys(object, "annotations", COR_STRINGS("deployment.kubernetes.io/revision"));
+        drop_keys(object, "annotations", COR_STRINGS(COR_DEPLOYMENT_REVISION_ANNOTATION));
     else if (cor_is_kind(object, &cor_kind_daemon_set))
         drop_keys(object, "annotations", COR_STRINGS("deprecated.daemonset.template.generation"));
     else if (cor_is_kind(object, &cor_kind_service_account))
@@ -188,7 +188,7 @@ void hyb_keep_assigned(json_t *want, const json_t *live)
     fill_in(want, assigned);
 }
 
-const char *hyb_template_type(const json_t *entry)
+static const char *type_of(const json_t *entry)
 {
     return cor_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES;
 }
@@ -197,7 +197,7 @@ const json_t *hyb_template_entry(const json_t *hdpl, const char *type)
 {
     const json_t *last = NULL;
     cor_each (entry, cor_get_array(hdpl, "spec", "hybridtemplates")) {
-        if (cor_str_equal(hyb_template_type(entry), type))
+        if (cor_str_equal(type_of(entry), type))
             last = entry;
     }
     return last;

@@ -19,10 +19,7 @@ bool hyb_same_payload(const json_t *a, const json_t *b);
 /* Gives `want` each assigned value of `live` that a capture would drop and that `want` lacks. */
 void hyb_keep_assigned(json_t *want, const json_t *live);
 
-/* The type of an element of an hdpl's `spec.hybridtemplates`; "kubernetes" if it states none. */
-const char *hyb_template_type(const json_t *entry);
-
-/* The last such element of that type, or NULL. */
+/* The last of `spec.hybridtemplates` with that type, or NULL. No type means "kubernetes". */
 const json_t *hyb_template_entry(const json_t *hdpl, const char *type);
 
 #endif

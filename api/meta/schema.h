@@ -1,5 +1,4 @@
-/* The shape of a custom resource as a table, which gives the defaults and checks that a CRD does.
- */
+/* The shape of a custom resource as a table, which defaults and checks as a CRD does. */
 #ifndef COR_API_META_SCHEMA_H
 #define COR_API_META_SCHEMA_H
 

@@ -1,5 +1,4 @@
-/* What the validation of both shapes shares. `path` is that of the part checked, for the message.
- */
+/* The checks that both shapes share. `path` is that of the part checked, for the message. */
 #ifndef COR_API_OPENYURT_CHECKS_H
 #define COR_API_OPENYURT_CHECKS_H
 

@@ -1,6 +1,7 @@
 #include "rainbond/app.h"
 
 #include "apps/workload.h"
+#include "coracle/appservice.h"
 #include "meta/values.h"
 #include "rainbond/status.h"
 
@@ -11,7 +12,7 @@
 
 const struct cor_index cor_index_service_id = {.field = COR_APP_ID_FIELD};
 
-bool cor_is_app_member(const json_t *object)
+static bool is_member(const json_t *object)
 {
     return cor_nonempty(cor_label(object, COR_LABEL_SERVICE_ID)) &&
            (cor_is(cor_labels(object), COR_RAINBOND, COR_LABEL_CREATOR) ||
@@ -22,7 +23,7 @@ void cor_app_add_members(json_t *list, const struct cor_view *view, const struct
                          struct cor_key key)
 {
     cor_each (object, cor_view_find(view, kind, &cor_index_service_id, key.ns, key.name)) {
-        if (cor_is_app_member(object))
+        if (is_member(object))
             cor_list_add(list, object);
     }
 }
@@ -65,7 +66,7 @@ static const json_t *find_workload(const struct cor_view *view, struct cor_key k
 
 static const char *revision_of(const json_t *object)
 {
-    return cor_annotation(object, "deployment.kubernetes.io/revision");
+    return cor_annotation(object, COR_DEPLOYMENT_REVISION_ANNOTATION);
 }
 
 static const json_t *find_replica_set(const struct cor_app *app, const struct cor_view *view)
@@ -113,7 +114,7 @@ static char *type_new(const struct cor_app *app, const struct cor_view *view)
     const char *name = "";
     if (app->workload)
         name = cor_kind_name(app->workload);
-    else if (cor_is(service, "ThirdParty", "spec", "type"))
+    else if (cor_app_service_is_third_party(service))
         return cor_str_copy(COR_THIRD_PARTY);
     else if (service)
         name = cor_get_str_or(service, "Deployment", "spec", "type");
@@ -174,9 +175,7 @@ static int64_t desired_pods(const struct cor_app *app)
         return cor_workload_replicas(app->workload);
     if (!service)
         return app->active_pods;
-    return cor_is(service, "Stopped", "spec", "state")
-               ? 0
-               : cor_get_int(service, 1, "spec", "replicas");
+    return cor_app_service_is_stopped(service) ? 0 : cor_get_int(service, 1, "spec", "replicas");
 }
 
 static void count_pods(struct cor_app *app)

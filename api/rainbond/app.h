@@ -95,10 +95,7 @@ bool cor_app_is_third_party(const struct cor_app *app);
 /* Whether `pod` is live and of another version, ReplicaSet or revision than the workload wants. */
 bool cor_app_pod_is_old(const struct cor_app *app, const json_t *pod);
 
-/* Whether `object` has a service id and names Rainbond as its creator. */
-bool cor_is_app_member(const json_t *object);
-
-/* Adds the members of one kind to a list, by name. */
+/* Adds to a list, by name, the objects with the id at `key` that name Rainbond as their creator. */
 void cor_app_add_members(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
                          struct cor_key key);
 

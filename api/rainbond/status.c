@@ -1,5 +1,7 @@
 #include "rainbond/status.h"
 
+#include "coracle/appservice.h"
+
 const char *cor_app_status_name(enum cor_app_status status)
 {
     static const char *const names[] = {
@@ -45,7 +47,7 @@ static bool is_out_of_touch(const json_t *pod)
 static bool is_yet_to_be_deployed(const struct cor_app *app)
 {
     const json_t *service = app->intent.app_service;
-    bool should_run = service && !cor_is(service, "Stopped", "spec", "state");
+    bool should_run = service && !cor_app_service_is_stopped(service);
     bool is_deployed = app->workload || (cor_app_is_third_party(app) && cor_len(app->endpoints));
     return should_run && !is_deployed && !app->live_pods;
 }

@@ -1,12 +1,10 @@
-/* Every claim and its users, for a command that looks once. It needs neither the daemon nor a CRD.
- */
+/* Every claim and its users, for a command that looks once. It needs no daemon and no CRD. */
 #ifndef COR_API_TKESTACK_INVENTORY_H
 #define COR_API_TKESTACK_INVENTORY_H
 
 #include <coracle/controller.h>
 
-/* Ends in NULL. Whoever can list the workloads and claims of a namespace can do without the rest.
- */
+/* Ends in NULL. All but the claims, pods and built-in workloads are optional. */
 extern const struct cor_watch *const vol_inventory_watches[];
 
 /* One record for each claim, by namespace and name. */

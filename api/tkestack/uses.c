@@ -1,6 +1,7 @@
 #include "tkestack/uses.h"
 
 #include "apps/workload.h"
+#include "core/pod.h"
 #include "meta/objects.h"
 #include "meta/values.h"
 #include "tkestack/instances.h"
@@ -25,9 +26,7 @@ static bool has_running_container(const json_t *pod)
 
 bool vol_pod_is_live(const json_t *pod)
 {
-    if (cor_is(pod, "Succeeded", "status", "phase") || cor_is(pod, "Failed", "status", "phase"))
-        return false;
-    return !cor_is_deleting(pod) || has_running_container(pod);
+    return !cor_pod_has_ended(pod) && (!cor_is_deleting(pod) || has_running_container(pod));
 }
 
 bool vol_job_has_ended(const json_t *job)

@@ -39,7 +39,10 @@ bool vol_declares(const json_t *workload, const char *claim, struct vol_use *use
 json_t *vol_workload_stems_new(const json_t *workload);
 char *vol_claim_stem_new(const char *claim);
 
-/* Whether a pod may still have its volumes mounted. */
+/*
+ * Whether a pod may still have its volumes mounted. Unlike for cor_pod_is_live(), one that is being
+ * deleted counts just as long as one of its containers runs, even on a lost node.
+ */
 bool vol_pod_is_live(const json_t *pod);
 
 bool vol_job_has_ended(const json_t *job);

@@ -1,8 +1,7 @@
 #include "appservice/dependencies.h"
 
 enum {
-    /* Every member of a cycle tells of it, so a full list would grow with the square of its size.
-     */
+    /* Every member tells of its cycle, so full lists would grow with the square of its size. */
     NAMED_MEMBER_LIMIT = 16
 };
 

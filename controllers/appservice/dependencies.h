@@ -6,8 +6,7 @@
 
 bool asvc_has_dependencies(const struct asvc *service);
 
-/* The service that an entry of `spec.dependencies` names, with its defaults; NULL if it is missing.
- */
+/* The service that an entry of `spec.dependencies` names, with its defaults; or NULL. */
 const json_t *asvc_dependency(const struct asvc *service, const json_t *entry);
 
 /* The name of the first dependency that does not exist, or NULL. */

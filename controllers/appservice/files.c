@@ -1,5 +1,6 @@
 #include "appservice/files.h"
 
+#include "coracle/appservice.h"
 #include "meta/values.h"
 #include "rainbond/app.h"
 
@@ -54,7 +55,7 @@ json_t *asvc_files_volume_new(const struct asvc *service)
     if (!name)
         return NULL;
     json_t *volume = cor_object_new();
-    cor_set_str(volume, ASVC_FILES_VOLUME, "name");
+    cor_set_str(volume, COR_APP_SERVICE_FILES_VOLUME, "name");
     cor_set_str(volume, name, "configMap", "name");
     cor_set_int(volume, FILE_MODE, "configMap", "defaultMode");
     return volume;

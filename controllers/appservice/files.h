@@ -4,8 +4,6 @@
 
 #include "appservice/service.h"
 
-#define ASVC_FILES_VOLUME "coracle-files"
-
 /* The ConfigMap of the files, and the pod's volume for it. Both are NULL if there are none. */
 json_t *asvc_files_new(const struct asvc *service);
 json_t *asvc_files_volume_new(const struct asvc *service);

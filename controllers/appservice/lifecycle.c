@@ -72,16 +72,17 @@ static void write_workload(const struct asvc *service, struct cor_plan *plan)
 
 static void run(const struct asvc *service, struct cor_plan *plan)
 {
-    if (asvc_is_held(service))
+    bool is_held = asvc_is_held(service);
+    if (is_held)
         cor_plan_hold(plan, "its pods %s once AppService '%s' is ready",
                       service->workload ? "restart" : "start", asvc_awaited_dependency(service));
 
     if (!service->workload) {
-        if (!asvc_is_held(service))
+        if (!is_held)
             write_workload(service, plan);
     } else if (cor_is_deleting(service->workload)) {
         cor_plan_hold(plan, "its pods start once the old workload has gone"); /* which wakes it */
-    } else if (asvc_missing_dependency(service) || asvc_is_held(service)) {
+    } else if (asvc_missing_dependency(service) || is_held) {
         scale_only(service, plan);
     } else if (needs_replacing(service)) {
         cor_plan_delete(plan, service->workload, COR_FOREGROUND, "its pods must all go first");

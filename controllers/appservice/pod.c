@@ -77,7 +77,7 @@ static void add_mounts(const struct asvc *service, json_t *container)
     cor_each (claim, cor_get(service->spec, "storage"))
         cor_push(container, mount_new(service, cor_get_str(claim, "name"), claim), "volumeMounts");
     cor_each (file, cor_get(service->spec, "configFiles")) {
-        json_t *mount = mount_new(service, ASVC_FILES_VOLUME, file);
+        json_t *mount = mount_new(service, COR_APP_SERVICE_FILES_VOLUME, file);
         cor_set(mount, cor_get(file, "name"), "subPath");
         cor_set_bool(mount, true, "readOnly");
         cor_push(container, mount, "volumeMounts");

@@ -6,11 +6,12 @@
 
 #include <stdlib.h>
 
-static const struct cor_kind *workload_kind(const json_t *spec)
+static const struct cor_kind *workload_kind(const json_t *object)
 {
-    if (cor_is(spec, "ThirdParty", "type"))
+    if (cor_app_service_is_third_party(object))
         return NULL;
-    return cor_is(spec, "StatefulSet", "type") ? &cor_kind_stateful_set : &cor_kind_deployment;
+    return cor_is(object, "StatefulSet", "spec", "type") ? &cor_kind_stateful_set
+                                                         : &cor_kind_deployment;
 }
 
 static json_t *dependencies_new(const struct asvc *service)
@@ -37,8 +38,8 @@ struct asvc *asvc_new(const struct cor_view *view, const json_t *object)
         .name = cor_name(defaulted),
         .ns = cor_namespace(defaulted),
         .alias = cor_get_str(spec, "alias"),
-        .kind = workload_kind(spec),
-        .is_stopped = cor_is(spec, "Stopped", "state"),
+        .kind = workload_kind(defaulted),
+        .is_stopped = cor_app_service_is_stopped(defaulted),
         .cycle = cor_view_cycle(view, cor_key_of(object)),
     };
     if (service->kind)

@@ -8,8 +8,7 @@
 bool dpl_plan_remote(struct dpl_pass *pass, const struct dpl_target *target,
                      struct dpl_placed *placed, struct cor_error *err);
 
-/* Plans a wrapper at `key` for `payload`, the checked copy of the dependency whose key is `from`.
- */
+/* Plans a wrapper at `key` for `payload`, the checked copy of the dependency at `from`. */
 bool dpl_plan_remote_copy(struct dpl_pass *pass, struct cor_key key, const json_t *payload,
                           const char *from, struct cor_error *err);
 

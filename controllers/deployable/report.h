@@ -10,8 +10,7 @@ void dpl_draft_begin(const struct dpl_pass *pass);
 /* Adds the entry of a target that has no template. */
 void dpl_draft_skipped(const struct dpl_pass *pass, const struct dpl_target *target);
 
-/* Adds the entry of a target whose main child is `child`, or NULL. False if its agent has failed.
- */
+/* Adds the entry of a target with that main `child`, or NULL. False if its agent has failed. */
 bool dpl_draft_entry(const struct dpl_pass *pass, const struct dpl_target *target,
                      const json_t *child);
 

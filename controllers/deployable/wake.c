@@ -191,7 +191,7 @@ void dpl_wake_for_cluster(const struct cor_view *view, const json_t *cluster,
     const char *ns = hyb_cluster_namespace(cluster);
     wake_for_cluster_at(view, (struct cor_key){ns, cor_name(cluster)}, wakeups);
     hyb_each_wrapper_kind (kind) {
-        cor_each (wrapper, hyb_find(view, kind, &dpl_index_marked, ns, "hybriddeployable"))
+        cor_each (wrapper, hyb_find(view, kind, &dpl_index_marked, ns, HYB_CONTROLLER))
             hyb_wake_key(wakeups, hyb_host_of(wrapper));
     }
 }

@@ -1,5 +1,4 @@
-/* Keeps a PersistentVolumeClaimRuntime beside each claim, and judges workloads before they start.
- */
+/* Keeps a PersistentVolumeClaimRuntime beside each claim, and judges workloads on admission. */
 #ifndef COR_CONTROLLERS_VOLUMES_H
 #define COR_CONTROLLERS_VOLUMES_H
 

@@ -2,6 +2,7 @@
 
 #include "yurtappset/stamps.h"
 
+#include "apps/apps.h"
 #include "openyurt/yurtappset.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ enum {
  * putting the pasted values back would never end.
  */
 static const char *const *const foreign_annotations =
-    COR_STRINGS("deployment.kubernetes.io/revision", "deprecated.deployment.rollback.to",
+    COR_STRINGS(COR_DEPLOYMENT_REVISION_ANNOTATION, "deprecated.deployment.rollback.to",
                 COR_LAST_APPLIED_ANNOTATION, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP);
 
 void yas_label(json_t *workload, const char *pool, const char *revision)

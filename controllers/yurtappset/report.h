@@ -33,8 +33,7 @@ struct yas_report {
 
 /*
  * Makes the condition `type` False if anything failed for one of `purposes`, and otherwise True.
- * A refusal has its own reason in place of `reason`. Returns `purposes` if that is a change, else
- * 0.
+ * A refusal has its own reason in place of `reason`. Returns `purposes` if that is news, else 0.
  */
 unsigned yas_report_writes(const struct yas_report *report, const char *type, const char *reason,
                            unsigned purposes);

@@ -60,15 +60,13 @@ struct yas_shape {
     /* Fills in `pools`. Fails, with a reason, if the cluster's state forbids acting on the set. */
     bool (*find_pools)(const struct cor_view *view, struct yas_set *set, struct cor_error *err);
 
-    /* Optional. Fills in the defaults of a blueprint: the set's, or one that a revision recorded.
-     */
+    /* Optional. Fills in the defaults of a blueprint: the set's or a revision's. */
     void (*complete)(const struct yas_set *set, json_t *blueprint);
 
     /* Optional. Whether an owned workload stays in the set although its labels miss the claim. */
     bool (*inherits)(const json_t *workload);
 
-    /* Optional. Whether OpenYurt had given a workload that part of its pool which no revision has.
-     */
+    /* Optional. Whether OpenYurt had given a workload the part of its pool that revisions lack. */
     bool (*agrees_with_pool)(const json_t *workload, const json_t *pool);
 
     /* The workload that the user asks for in `pool`. yas_render_new() makes it safe to write. */
