@@ -8,6 +8,8 @@
 
 #include <coracle/timestamp.h>
 
+#define MEMBERS "hybridDeployables"
+
 void asm_draft_status(const struct asm_assembly *assembly)
 {
     json_t *status = cor_plan_status(assembly->plan);
@@ -15,7 +17,7 @@ void asm_draft_status(const struct asm_assembly *assembly)
     cor_each_member (name, unused, assembly->hdpls) {
         json_t *ref = cor_object_new();
         cor_set_str(ref, name, "name");
-        cor_push(status, ref, "hybridDeployables");
+        cor_push(status, ref, MEMBERS);
     }
 }
 
@@ -23,16 +25,16 @@ void asm_draft_status(const struct asm_assembly *assembly)
 static void list_members(const struct cor_view *view, const json_t *application, json_t *status)
 {
     json_auto_t *names = cor_object_new();
-    cor_each (ref, cor_get(status, "hybridDeployables"))
+    cor_each (ref, cor_get(status, MEMBERS))
         cor_add_key(names, cor_get_str_or(ref, "", "name"));
 
-    cor_unset(status, "hybridDeployables");
+    cor_unset(status, MEMBERS);
     json_auto_t *in_order = cor_sorted_keys_new(names);
     cor_each (name, in_order) {
         struct cor_key key = {cor_namespace(application), cor_as_str(name)};
         const json_t *hdpl = cor_view_get(view, &cor_kind_hybrid_deployable, key);
         if (asm_is_member(hdpl, application))
-            cor_push(status, hyb_ref_new(hdpl), "hybridDeployables");
+            cor_push(status, hyb_ref_new(hdpl), MEMBERS);
     }
 }
 
@@ -61,16 +63,18 @@ static void set_phase(const struct cor_view *view, json_t *status)
     }
 }
 
-/* The runtime does not write a status just to drop what is empty, so that is no change. */
-static json_t *substance_new(const json_t *status)
+static bool agree_on(const json_t *a, const json_t *b, const char *field)
 {
-    json_t *substance = cor_object_new();
-    cor_each_member (key, value, status) {
-        bool is_collection = cor_as_array(value) || cor_as_object(value);
-        if (!is_collection || cor_len(value) > 0)
-            cor_set(substance, cor_get(value), key);
-    }
-    return substance;
+    return cor_str_equal(cor_get_str(a, field), cor_get_str(b, field));
+}
+
+/* Whether the outcome or the members differ from those in the stored status. */
+static bool is_news(const json_t *status, const json_t *stored)
+{
+    bool has_members = cor_len(cor_get(status, MEMBERS)) || cor_len(cor_get(stored, MEMBERS));
+    return !agree_on(status, stored, "phase") || !agree_on(status, stored, "reason") ||
+           !agree_on(status, stored, "message") ||
+           (has_members && !cor_equal(cor_get(status, MEMBERS), cor_get(stored, MEMBERS)));
 }
 
 void asm_report(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan)
@@ -82,9 +86,7 @@ void asm_report(const struct cor_view *view, const json_t *assembler, struct cor
         list_members(view, application, status);
     set_phase(view, status);
 
-    json_auto_t *now = substance_new(status);
-    json_auto_t *then = substance_new(before);
-    if (cor_equal(now, then))
+    if (!is_news(status, before))
         return;
 
     cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");
