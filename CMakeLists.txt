@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(coracle VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "A Kubernetes operator, and the controller runtime under it")
 
@@ -7,6 +7,7 @@ option(CORACLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSaniti
 option(CORACLE_FUZZ "Build test/fuzz with libFuzzer, which needs Clang" OFF)
 option(CORACLE_WERROR "Treat compiler warnings as errors" OFF)
 
+include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 include(cmake/Layer.cmake)
 
@@ -18,33 +19,53 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+set(private_libraries PkgConfig::crypto PkgConfig::curl PkgConfig::gnutls PkgConfig::microhttpd
+                      PkgConfig::uv PkgConfig::yaml)
 
 # Dependencies point one way: cmd, controllers, api, lib. A layer's include path holds only itself
 # and what it links, so an include against the grain does not compile.
 coracle_layer(coracle_lib lib)
-set_target_properties(coracle_lib PROPERTIES OUTPUT_NAME coracle)
+set_target_properties(coracle_lib PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(coracle_lib PRIVATE -fno-semantic-interposition)
 target_include_directories(coracle_lib PUBLIC lib/include)
-target_compile_definitions(coracle_lib PUBLIC CORACLE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(coracle_lib
-    PUBLIC PkgConfig::jansson
-    PRIVATE PkgConfig::crypto PkgConfig::curl PkgConfig::gnutls PkgConfig::microhttpd PkgConfig::uv
-            PkgConfig::yaml)
+target_link_libraries(coracle_lib PUBLIC PkgConfig::jansson PRIVATE ${private_libraries})
 
+# A project that takes this one in with FetchContent gets the library alone, linked statically.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    add_library(coracle::coracle ALIAS coracle_lib)
+    return()
+endif()
+
+add_library(coracle_shared SHARED $<TARGET_OBJECTS:coracle_lib>)
+set_target_properties(coracle_shared PROPERTIES
+    OUTPUT_NAME coracle EXPORT_NAME coracle SOVERSION 1 VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+    LINK_DEPENDS ${PROJECT_SOURCE_DIR}/lib/coracle.map)
+target_include_directories(coracle_shared INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(coracle_shared PUBLIC PkgConfig::jansson PRIVATE ${private_libraries})
+target_link_options(coracle_shared PRIVATE
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/lib/coracle.map LINKER:--no-undefined-version)
+
+# These two are not linked to the library here, so that a test can put them on the shared one.
 coracle_layer(coracle_api api)
-target_include_directories(coracle_api INTERFACE api)
-target_link_libraries(coracle_api PUBLIC coracle_lib)
+target_include_directories(coracle_api PUBLIC api lib/include)
+target_link_libraries(coracle_api PUBLIC PkgConfig::jansson)
 
 coracle_layer(coracle_controllers controllers)
 target_include_directories(coracle_controllers INTERFACE controllers)
 target_link_libraries(coracle_controllers PUBLIC coracle_api)
 
-# The commands get their controllers from main.c, and may use the library's private headers.
+# The commands that only Coracle's own program has. They may use the library's private headers.
 coracle_layer(coracle_cmd cmd)
 target_include_directories(coracle_cmd PUBLIC cmd lib)
-target_link_libraries(coracle_cmd PUBLIC coracle_api PRIVATE PkgConfig::uv)
+target_link_libraries(coracle_cmd PUBLIC coracle_controllers coracle_api coracle_lib)
 
 add_executable(coracle cmd/main.c)
-target_link_libraries(coracle PRIVATE coracle_cmd coracle_controllers)
+target_link_libraries(coracle PRIVATE coracle_cmd)
+
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
 
 if(CORACLE_TESTS)
     enable_testing()

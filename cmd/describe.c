@@ -71,6 +71,7 @@ static enum cor_exit describe(const struct cor_invocation *invocation)
 const struct cor_command cor_command_describe = {
     .name = "describe",
     .operands = "SUBJECT NAME",
+    .first_operands = COR_STRINGS("appservice", "volume"),
     .summary = "Show one app service with its members, or one volume with its users",
     .details =
         "The subject is appservice (asvc), named by its id or its alias, or volume (pvc), named\n"

@@ -104,6 +104,7 @@ static enum cor_exit get(const struct cor_invocation *invocation)
 const struct cor_command cor_command_get = {
     .name = "get",
     .operands = "SUBJECT [NAME...]",
+    .first_operands = COR_STRINGS("appservices", "tenants", "volumes"),
     .summary = "List app services, tenants or volumes",
     .details =
         "The subjects are appservices (asvc), tenants and volumes (pvc). It only reads, and\n"

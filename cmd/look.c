@@ -1,6 +1,6 @@
 #include "look.h"
 
-#include "inputs.h"
+#include "command/inputs.h"
 
 #include "base/log.h"
 #include "offline/server.h"

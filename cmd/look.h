@@ -2,7 +2,7 @@
 #ifndef COR_CMD_LOOK_H
 #define COR_CMD_LOOK_H
 
-#include "cluster.h"
+#include "command/cluster.h"
 
 #include <coracle/controller.h>
 

@@ -1,27 +1,33 @@
 #include "question.h"
 
-#include <coracle/yaml.h>
+#include "object/yaml.h"
 
 #include <string.h>
 #include <strings.h>
+
+static const struct cor_subject *const subjects[] = {
+    &cor_subject_app_services,
+    &cor_subject_tenants,
+    &cor_subject_volumes,
+    NULL,
+};
 
 void cor_question_release(struct cor_question *question)
 {
     cor_vec_release(&question->names);
 }
 
-static bool find_subject(struct cor_question *question, const struct cor_subject *const *subjects,
-                         const char *word, struct cor_error *err)
+static bool find_subject(struct cor_question *question, const char *word, struct cor_error *err)
 {
     cor_auto_vec known = {0};
-    for (; *subjects; subjects++) {
-        for (const char *const *name = (*subjects)->names; *name; name++) {
+    for (const struct cor_subject *const *subject = subjects; *subject; subject++) {
+        for (const char *const *name = (*subject)->names; *name; name++) {
             if (strcasecmp(*name, word) == 0) {
-                question->subject = *subjects;
+                question->subject = *subject;
                 return true;
             }
         }
-        cor_vec_push(&known, (*subjects)->names[0]);
+        cor_vec_push(&known, (*subject)->names[0]);
     }
     return cor_fail_unknown(err, "subject", word, &known);
 }
@@ -30,7 +36,6 @@ bool cor_question_read(struct cor_question *question, const struct cor_invocatio
                        struct cor_error *err)
 {
     const struct cor_vec *operands = cor_args_operands(invocation->args);
-    const struct cor_subject *const *subjects = invocation->program->subjects;
     if (!operands->len)
         return cor_fail(err, COR_E_INVALID, "missing subject, such as '%s'", subjects[0]->names[0]);
 
@@ -46,8 +51,7 @@ bool cor_question_read(struct cor_question *question, const struct cor_invocatio
     }
 
     cor_auto_free char *word = cor_format("%.*s", (int)len, first);
-    return find_subject(question, subjects, word, err) &&
-           cor_look_check_flags(invocation->args, err);
+    return find_subject(question, word, err) && cor_look_check_flags(invocation->args, err);
 }
 
 json_t *cor_question_matches_new(const struct cor_question *question, const struct cor_look *look,

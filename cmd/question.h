@@ -2,9 +2,12 @@
 #ifndef COR_CMD_QUESTION_H
 #define COR_CMD_QUESTION_H
 
-#include "command.h"
+#include "command/command.h"
 #include "look.h"
 #include "subject.h"
+
+extern const struct cor_command cor_command_describe;
+extern const struct cor_command cor_command_get;
 
 struct cor_question {
     const struct cor_subject *subject;

@@ -58,14 +58,11 @@ static const struct cor_watch app_services = {
 
 #define CHILD MEMBER, .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE, .is_owned = true
 
-#define CHILD_FIELDS                                                                               \
-    COR_ANNOTATION_FIELD(COR_OUTLINE_ANNOTATION), COR_ANNOTATION_FIELD(COR_CONTENT_ANNOTATION)
-
 /* `spec` comes last, so that no longer path narrows it. */
 #define WORKLOAD_FIELDS                                                                            \
-    CHILD_FIELDS, COR_ANNOTATION_FIELD(ASVC_TEMPLATE_HASH), COR_ANNOTATION_FIELD(ASVC_OWN_HASH),   \
-        "metadata.generation", "status.observedGeneration", "status.replicas",                     \
-        "status.updatedReplicas", "spec"
+    COR_CHILD_FIELDS, COR_ANNOTATION_FIELD(ASVC_TEMPLATE_HASH),                                    \
+        COR_ANNOTATION_FIELD(ASVC_OWN_HASH), "metadata.generation", "status.observedGeneration",   \
+        "status.replicas", "status.updatedReplicas", "spec"
 
 static const struct cor_watch deployments = {
     .kind = &cor_kind_deployment,
@@ -93,20 +90,20 @@ static const struct cor_watch pods = {
 
 static const struct cor_watch services = {
     .kind = &cor_kind_service,
-    .fields = COR_STRINGS(CHILD_FIELDS, "spec"),
+    .fields = COR_STRINGS(COR_CHILD_FIELDS, "spec"),
     CHILD,
 };
 
 static const struct cor_watch endpoints = {
     .kind = &cor_kind_endpoints,
-    .fields = COR_STRINGS(CHILD_FIELDS, COR_APP_ENDPOINTS_FIELDS, "subsets.ports"),
+    .fields = COR_STRINGS(COR_CHILD_FIELDS, COR_APP_ENDPOINTS_FIELDS, "subsets.ports"),
     CHILD,
 };
 
 /* Only metadata is asked for, and no annotation that could hold a copy of the data is kept. */
 static const struct cor_watch config_maps = {
     .kind = &cor_kind_config_map,
-    .fields = COR_STRINGS(CHILD_FIELDS),
+    .fields = COR_STRINGS(COR_CHILD_FIELDS),
     CHILD,
 };
 

@@ -72,5 +72,6 @@ void asvc_report_dependencies(const struct asvc *service, struct cor_plan *plan)
     }
     cor_plan_set_condition(
         plan, (struct cor_condition){"DependenciesReady", missing || awaited ? "False" : "True",
-                                     reason, message.data, cor_generation(service->object)});
+                                     reason, message.data,
+                                     .observed_generation = cor_generation(service->object)});
 }

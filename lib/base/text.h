@@ -9,6 +9,9 @@
 
 void cor_buf_vprintf(struct cor_buf *buf, const char *format, va_list args) COR_PRINTF(2, 0);
 
+/* For all that outside input can grow. Adds nothing, and returns false, past `limit` bytes. */
+bool cor_buf_add_within(struct cor_buf *buf, const char *data, size_t len, size_t limit);
+
 /* Adds `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD. */
 void cor_buf_add_utf8(struct cor_buf *buf, const char *text, size_t len);
 

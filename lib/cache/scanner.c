@@ -1,5 +1,7 @@
 #include "cache/scanner.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum {

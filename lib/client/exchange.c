@@ -1,5 +1,8 @@
 #include "client/exchange.h"
 
+#include "base/self.h"
+#include "base/text.h"
+
 #include <fcntl.h>
 #include <string.h>
 
@@ -103,7 +106,8 @@ static void set_callbacks(CURL *easy, struct cor_exchange *exchange)
 
 static void set_network_options(CURL *easy)
 {
-    curl_easy_setopt(easy, CURLOPT_USERAGENT, "coracle/" CORACLE_VERSION);
+    cor_auto_free char *agent = cor_format("%s/%s", cor_self_name(), cor_self_version());
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, agent);
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "client/pem.h"
+#include "object/yaml.h"
 
 #include <coracle/timestamp.h>
-#include <coracle/yaml.h>
 
 #include <string.h>
 

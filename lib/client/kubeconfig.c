@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "client/incluster.h"
-
-#include <coracle/yaml.h>
+#include "object/yaml.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,7 @@
 #include "client/operation.h"
 
+#include "base/self.h"
+
 static const struct {
     const char *method;
     const char *content_type;
@@ -35,7 +37,7 @@ struct cor_call *cor_operation_send(struct cor_client *client, enum cor_operatio
     if (!add_path(&target, operation, resource, key, err))
         return NULL;
     if (operation != COR_OP_GET && operation != COR_OP_DELETE)
-        cor_query_add(&target, "fieldManager", "coracle");
+        cor_query_add(&target, "fieldManager", cor_self_name());
 
     request.method = forms[operation].method;
     request.content_type = forms[operation].content_type;

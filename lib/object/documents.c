@@ -1,5 +1,5 @@
 /* Files of YAML or JSON documents, and the Kubernetes objects in them. */
-#include <coracle/yaml.h>
+#include "object/yaml.h"
 
 #include "base/text.h"
 #include "object/extent.h"

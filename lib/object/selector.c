@@ -1,9 +1,10 @@
 #include <coracle/selector.h>
 
-#include <coracle/names.h>
-
 #include "base/text.h"
 #include "base/vec.h"
+#include "object/selector_text.h"
+
+#include <coracle/names.h>
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* libyaml quotes whatever its syntax needs quoted. We add what would read back as another type. */
-#include <coracle/yaml.h>
+#include "object/yaml.h"
 
 #include "base/text.h"
 #include "object/json_text.h"

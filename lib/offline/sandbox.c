@@ -118,6 +118,17 @@ bool cor_sandbox_settle(struct cor_sandbox *sandbox, struct cor_error *err)
     return cor_fail(err, COR_E_BUG, "the controllers keep writing and never settle");
 }
 
+bool cor_sandbox_advance(struct cor_sandbox *sandbox, uint64_t duration_ms, struct cor_error *err)
+{
+    uint64_t end_ms = cor_loop_now_ms(sandbox->loop) + duration_ms;
+    while (cor_loop_step(sandbox->loop, end_ms - cor_loop_now_ms(sandbox->loop))) {
+        if (!cor_sandbox_settle(sandbox, err))
+            return false;
+    }
+    cor_loop_advance(sandbox->loop, end_ms - cor_loop_now_ms(sandbox->loop));
+    return true;
+}
+
 void cor_sandbox_restart(struct cor_sandbox *sandbox)
 {
     cor_runtime_free(cor_take(&sandbox->runtime));

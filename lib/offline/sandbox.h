@@ -29,6 +29,9 @@ struct cor_loop *cor_sandbox_loop(struct cor_sandbox *sandbox);
  */
 bool cor_sandbox_settle(struct cor_sandbox *sandbox, struct cor_error *err);
 
+/* Lets that much time pass for controllers that have settled. Fails as settling does. */
+bool cor_sandbox_advance(struct cor_sandbox *sandbox, uint64_t duration_ms, struct cor_error *err);
+
 /* Discards the runtime with its caches and queues, as a crash would. Settling starts a new one. */
 void cor_sandbox_restart(struct cor_sandbox *sandbox);
 

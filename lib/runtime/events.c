@@ -2,6 +2,7 @@
 
 #include "base/chain.h"
 #include "base/log.h"
+#include "base/self.h"
 #include "base/text.h"
 #include "client/operation.h"
 #include "object/builtin.h"
@@ -190,13 +191,13 @@ static char *event_name_new(const json_t *subject, int64_t unix_ns)
         if (cor_is_dns_subdomain(name))
             return cor_take(&name);
     }
-    return cor_format("coracle.%" PRIx64, unix_ns);
+    return cor_format("%s.%" PRIx64, cor_self_name(), unix_ns);
 }
 
 static char *event_text_new(const struct dispatch *dispatch, const char *controller,
                             const struct cor_event *event, struct cor_correlation correlation)
 {
-    cor_auto_free char *component = cor_format("coracle-%s", controller);
+    cor_auto_free char *component = cor_format("%s-%s", cor_self_name(), controller);
     cor_auto_free char *message = cor_format(
         "%s%s", correlation.is_combined ? "(combined from similar events): " : "", event->message);
     int64_t now = cor_loop_unix_seconds(dispatch->recorder->loop);

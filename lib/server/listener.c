@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-bool cor_address_is_off(const char *address)
+bool cor_listen_address_is_off(const char *address)
 {
     return !*address || cor_str_equal(address, "0");
 }
@@ -85,7 +85,7 @@ static int listen_at(const char *host, const char *port, struct cor_error *err)
     return listener;
 }
 
-bool cor_address_check(const char *address, struct cor_error *err)
+bool cor_listen_address_check(const char *address, struct cor_error *err)
 {
     cor_auto_free char *text = cor_str_copy(address);
     const char *host;

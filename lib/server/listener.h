@@ -5,10 +5,10 @@
 #include <coracle/error.h>
 
 /* Whether `address` is "0" or "", which ask for no socket. */
-bool cor_address_is_off(const char *address);
+bool cor_listen_address_is_off(const char *address);
 
 /* Whether cor_listen() would find `address` well formed. */
-bool cor_address_check(const char *address, struct cor_error *err);
+bool cor_listen_address_check(const char *address, struct cor_error *err);
 
 /*
  * A non-blocking socket that listens at "127.0.0.1:8080", "[::1]:8080", "localhost:8080" or, for

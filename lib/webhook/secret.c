@@ -1,12 +1,12 @@
 #include "webhook/secret.h"
 
+#include "base/self.h"
 #include "base/text.h"
 #include "webhook/certs.h"
 
 #include <string.h>
 
 #define MANAGER_LABEL "app.kubernetes.io/managed-by"
-#define MANAGER "coracle"
 #define AUTHORITIES "ca.crt"
 
 enum {
@@ -29,14 +29,14 @@ json_t *cor_tls_secret_new(struct cor_key key)
     cor_set_str(secret, "Secret", "kind");
     cor_set_str(secret, key.ns, "metadata", "namespace");
     cor_set_str(secret, key.name, "metadata", "name");
-    cor_set_label(secret, MANAGER_LABEL, MANAGER);
+    cor_set_label(secret, MANAGER_LABEL, cor_self_name());
     cor_set_str(secret, "kubernetes.io/tls", "type");
     return secret;
 }
 
 bool cor_tls_secret_is_ours(const json_t *secret)
 {
-    return cor_str_equal(cor_label(secret, MANAGER_LABEL), MANAGER) &&
+    return cor_str_equal(cor_label(secret, MANAGER_LABEL), cor_self_name()) &&
            !cor_get_bool(secret, false, "immutable");
 }
 

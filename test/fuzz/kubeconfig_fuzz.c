@@ -10,8 +10,7 @@
 #include "client/endpoint.h"
 #include "client/exec.h"
 #include "client/pem.h"
-
-#include <coracle/yaml.h>
+#include "object/yaml.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

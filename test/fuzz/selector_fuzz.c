@@ -6,7 +6,7 @@
 #include "support/pattern.h"
 #include "support/target.h"
 
-#include <coracle/selector.h>
+#include "object/selector_text.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,10 +3,10 @@
 #include "support/pattern.h"
 #include "support/target.h"
 
+#include "object/yaml.h"
 #include "object/yaml_scalar.h"
 
 #include <coracle/object.h>
-#include <coracle/yaml.h>
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "essence.h"
 
-#include "plan/changes.h"
+#include "command/plan/changes.h"
 
 #include "apps/apps.h"
 

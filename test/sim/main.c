@@ -1,5 +1,5 @@
 /* Runs stories with faults, and compares each with the same story undisturbed. */
-#include "flags.h"
+#include "command/flags.h"
 #include "others.h"
 #include "planted.h"
 #include "story.h"

@@ -5,9 +5,9 @@
 #include "support/paths.h"
 
 #include "base/text.h"
+#include "object/yaml.h"
 
 #include <coracle/object.h>
-#include <coracle/yaml.h>
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,8 +1,9 @@
 /* The library's YAML and patch code as a filter, so that tests can compare it with kubectl. */
 #include <coracle/patch.h>
-#include <coracle/yaml.h>
 
 #include "base/text.h"
+
+#include "object/yaml.h"
 
 #include <stdio.h>
 #include <stdlib.h>

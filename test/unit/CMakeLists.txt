@@ -5,7 +5,7 @@ coracle_layer(test_support support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC -Wno-conversion -Wno-missing-field-initializers)
-target_link_libraries(test_support PUBLIC coracle_cmd coracle_controllers PkgConfig::check)
+target_link_libraries(test_support PUBLIC coracle_cmd PkgConfig::check)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
 foreach(source ${tests})

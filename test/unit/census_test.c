@@ -2,10 +2,10 @@
 #include "support/test.h"
 
 #include "base/text.h"
+#include "object/yaml.h"
 #include "offline/server.h"
 #include "runtime/survey.h"
 
-#include <coracle/yaml.h>
 #include <rainbond/census.h>
 
 static json_t *documents;

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <selection.h>
+#include "command/selection.h"
 
 static const struct cor_flag file_flag = {
     .name = "--file",

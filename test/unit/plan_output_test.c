@@ -1,9 +1,9 @@
 #include "support/test.h"
 
-#include "plan/changes.h"
-#include "plan/display.h"
-#include "plan/mask.h"
-#include "plan/pods.h"
+#include "command/plan/changes.h"
+#include "command/plan/display.h"
+#include "command/plan/mask.h"
+#include "pods.h"
 
 static const struct {
     const char *before, *after, *changes;

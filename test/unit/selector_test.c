@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <coracle/selector.h>
+#include "object/selector_text.h"
 
 #define EXPRESSION(members) "{'matchExpressions': [{'key': 'app', " members "}]}"
 

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include <coracle/yaml.h>
+#include "object/yaml.h"
 
 struct example {
     const char *input;

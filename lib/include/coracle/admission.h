@@ -23,6 +23,8 @@ struct cor_review {
 
 /* It allows the request unless something denies it. The first ten of each sort are sent. */
 struct cor_verdict;
+
+/* Both copy `message`, which is shown to whoever made the request. */
 void cor_verdict_deny(struct cor_verdict *verdict, const char *message);
 void cor_verdict_warn(struct cor_verdict *verdict, const char *message);
 
@@ -43,6 +45,8 @@ struct cor_webhook {
 
     /* While a cache is unsynced or has failed for a minute, all is allowed with this warning. */
     const char *blind_warning;
+
+    COR_RESERVED(4);
 };
 
 #endif

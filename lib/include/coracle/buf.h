@@ -3,8 +3,6 @@
  *
  *     cor_auto_buf text = {0};
  *     cor_buf_printf(&text, "%d pools", count);
- *
- * A buffer that outside input can grow is filled with cor_buf_add_within().
  */
 #ifndef CORACLE_BUF_H
 #define CORACLE_BUF_H
@@ -32,9 +30,6 @@ void cor_buf_printf(struct cor_buf *buf, const char *format, ...) COR_PRINTF(2, 
 
 /* Adds `separator` unless the buffer is empty: call it before each item of a list. */
 void cor_buf_separate(struct cor_buf *buf, const char *separator);
-
-/* Adds nothing, and returns false, if the content would exceed `limit` bytes. */
-bool cor_buf_add_within(struct cor_buf *buf, const char *data, size_t len, size_t limit);
 
 /* The content, "" if there is none. Valid until the buffer changes. */
 const char *cor_buf_str(const struct cor_buf *buf);

@@ -8,6 +8,11 @@
 #define COR_OUTLINE_ANNOTATION "coracle.dev/rendered-fields"
 #define COR_CONTENT_ANNOTATION "coracle.dev/content-hash"
 
+/* The watch of their kind must keep both: list this among its `fields`. */
+#define COR_CHILD_FIELDS                                                                           \
+    ("metadata.annotations[" COR_OUTLINE_ANNOTATION "]"),                                          \
+        ("metadata.annotations[" COR_CONTENT_ANNOTATION "]")
+
 enum cor_child_state {
     COR_CHILD_CURRENT,
     COR_CHILD_WRITTEN,     /* the plan now creates or updates it */
@@ -33,7 +38,7 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
 
 /*
  * Deletes each object of `kind` that the primary object controls, unless its name is a key of the
- * mapping `kept`. The kind must be declared `is_owned`.
+ * mapping `kept`, which may be NULL. The kind must be declared `is_owned`.
  */
 void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
                     const char *why);

@@ -25,6 +25,8 @@ enum cor_access {
 
 /* The keys that a change wakes. */
 struct cor_wakeups;
+
+/* Gives the primary object at `key` a pass, whether it exists or not. It copies the key. */
 void cor_wake(struct cor_wakeups *wakeups, struct cor_key key);
 
 /* Names the primary objects that `object` concerns. It sees the old and the new form in turn. */
@@ -77,6 +79,8 @@ struct cor_watch {
 
     /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
     bool is_optional;
+
+    COR_RESERVED(6);
 };
 
 #define COR_INDEXES(...) ((const struct cor_index *const[]){__VA_ARGS__, NULL})
@@ -121,10 +125,15 @@ struct cor_controller {
 
     /*
      * Optional. Adds the status and Events, and no writes, once the writes have ended. `view`
-     * shows their effects and outcomes; `primary` is the object as it was planned from. It is not
-     * called for an object that is gone, nor for one being deleted unless `has_finalizer`.
+     * shows their effects and outcomes; `primary` is the object as it was planned from. It can ask
+     * for no new read, and is not called for an object that is gone, unreadable or being deleted.
      */
     void (*report)(const struct cor_view *view, const json_t *primary, struct cor_plan *plan);
+
+    /*
+     * Says that `reconcile` adds and removes a finalizer. `report` then goes on during a deletion,
+     * and no pass over one begins while a write to a child may still land.
+     */
     bool has_finalizer;
 
     const struct cor_meter *meter; /* optional; read only while the controller runs */
@@ -132,6 +141,8 @@ struct cor_controller {
     const struct cor_webhook *webhook; /* optional */
 
     const struct cor_poll *poll; /* optional */
+
+    COR_RESERVED(8);
 };
 
 #endif

@@ -39,7 +39,7 @@ struct cor_error {
     char message[COR_ERROR_SIZE]; /* valid UTF-8; a longer text is cut and ends in "..." */
 };
 
-/* Fills `err` and returns false. The arguments may point into err->message. */
+/* Fills `err` anew and returns false. The arguments may point into err->message. */
 bool cor_fail(struct cor_error *err, enum cor_code code, const char *format, ...) COR_PRINTF(3, 4);
 
 /* Puts what was being attempted, and ": ", before the message. Returns false. */

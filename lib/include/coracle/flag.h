@@ -13,8 +13,10 @@ struct cor_flag {
     const char *value_name;
     const char *const *choices; /* see COR_STRINGS() */
 
-    const char *fallback; /* the value if it is not given, or NULL */
+    const char *fallback; /* the value if it is not given, or NULL; "{program}" is its name */
     bool is_required;
+
+    COR_RESERVED(4);
 };
 
 #define COR_FLAGS(...) ((const struct cor_flag *const[]){__VA_ARGS__, NULL})

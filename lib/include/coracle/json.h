@@ -73,7 +73,7 @@ const json_t *cor_find(const json_t *array, const char *key, const char *text);
 /* Deep equality, with numbers compared by value and members in any order. */
 bool cor_equal(const json_t *a, const json_t *b);
 
-/* Loops. They declare their variables, evaluate the collection once and accept NULL. */
+/* Loops. They declare their variables, evaluate the collection once, and do yield JSON nulls. */
 struct cor_cursor {
     const json_t *json;
     size_t index;
@@ -149,6 +149,8 @@ void cor_json_push(json_t *json, json_t *owned, struct cor_path path);
 void cor_json_append_all(json_t *json, const json_t *items, struct cor_path path);
 json_t *cor_json_edit(json_t *json, struct cor_path path);
 json_t *cor_json_make(json_t *json, enum cor_type type, struct cor_path path);
+
+/* Removes an element of an array, if it has one there. */
 void cor_remove_at(json_t *array, size_t index);
 
 /*
@@ -171,7 +173,7 @@ json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err);
 void cor_json_write(struct cor_buf *out, const json_t *json);
 
 struct cor_sha256 {
-    char hex[65];
+    char hex[65]; /* in lower case, with a NUL */
 };
 
 struct cor_sha256 cor_sha256(const char *data, size_t len);

@@ -1,7 +1,7 @@
 /*
  * Allocation and ownership.
  *
- * Running out of memory aborts the process, so nothing here returns NULL. A function whose name
+ * Running out of memory aborts the process, so no allocation needs a check. A function whose name
  * ends in _new or _copy returns an owned value, which belongs in a cleanup variable:
  *
  *     cor_auto_free char *name = cor_format("%s-%d", prefix, n);
@@ -18,6 +18,12 @@
 
 #define COR_PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
 #define COR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/*
+ * Ends each struct that a program fills in. Later releases take new members from it, and zero will
+ * mean what happens today. So name the members that you initialise.
+ */
+#define COR_RESERVED(words) const void *reserved[words]
 
 /* A NULL-terminated list of strings that lives as long as the enclosing block or file. */
 #define COR_STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})

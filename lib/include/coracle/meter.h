@@ -12,6 +12,8 @@ struct cor_metric {
     const char *name;
     const char *help;
     const char *const *labels; /* their names: see COR_STRINGS(); NULL for none */
+
+    COR_RESERVED(2);
 };
 
 /* What a scrape will answer. */
@@ -35,6 +37,8 @@ struct cor_meter {
 
     /* Optional. Follows the last key of a namespace. */
     void (*sum_up)(const char *ns, const json_t *totals, struct cor_page *page);
+
+    COR_RESERVED(4);
 };
 
 #endif

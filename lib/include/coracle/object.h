@@ -33,6 +33,8 @@ struct cor_kind {
 
     /* Optional. Fills in what the server would, so that `plan` does not take it for a change. */
     void (*fill_defaults)(json_t *object);
+
+    COR_RESERVED(4);
 };
 
 /* kubectl keeps a copy of the whole manifest here. */
@@ -74,7 +76,10 @@ const char *cor_annotation(const json_t *object, const char *key);
 void cor_set_label(json_t *object, const char *key, const char *value);
 void cor_set_annotation(json_t *object, const char *key, const char *value);
 
+/* 0 unless the watch keeps "metadata.generation". */
 int64_t cor_generation(const json_t *object);
+
+/* Whether it has a deletion time, and only waits for finalizers or its grace period. */
 bool cor_is_deleting(const json_t *object);
 
 /*
@@ -92,13 +97,16 @@ int cor_compare_age(const json_t *a, const json_t *b);
 /* The owner reference with `controller: true`, or NULL. */
 const json_t *cor_controller_of(const json_t *object);
 
-/* Whether `object` is in `owner`'s namespace and has its UID in the controller reference. */
+/* Whether its controller reference has `owner`'s UID, and it is in that one's namespace, if any. */
 bool cor_is_controlled_by(const json_t *object, const json_t *owner);
 
 /* A controller reference to `owner`, with the `apiVersion` that `owner` has. */
 json_t *cor_controller_ref_new(const json_t *owner);
 
-/* An object of `kind` in `owner`'s namespace, controlled by it. `name` may be NULL. */
+/*
+ * An object in the first of `kind`'s versions and in `owner`'s namespace, controlled by it with
+ * `blockOwnerDeletion`. `name` may be NULL.
+ */
 json_t *cor_child_new(const json_t *owner, const struct cor_kind *kind, const char *name);
 
 #endif

@@ -26,7 +26,7 @@ void cor_plan_group(struct cor_plan *plan, const char *name, int purpose);
 /* Records that the current group cannot go on, just as if a write had been refused. */
 void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err);
 
-/* Records that the primary object cannot be acted on, in the group "" and with that purpose. */
+/* Records that the primary object cannot be acted on: goes to the group "", and fails it. */
 void cor_plan_refuse(struct cor_plan *plan, int purpose, const struct cor_error *err);
 
 /*
@@ -79,7 +79,7 @@ void cor_plan_no_follow_up(struct cor_plan *plan);
 
 /*
  * Names a write that is held back for something that no controller does, such as a pod becoming
- * ready. `coracle plan` cannot see past that, and shows these words instead.
+ * ready. `plan` cannot see past that, and shows these words instead.
  */
 void cor_plan_hold(struct cor_plan *plan, const char *format, ...) COR_PRINTF(2, 3);
 
@@ -99,6 +99,8 @@ struct cor_condition {
     const char *reason;          /* left out if NULL or empty */
     const char *message;         /* likewise; cut to 32 KiB */
     int64_t observed_generation; /* left out if 0 */
+
+    COR_RESERVED(2);
 };
 
 /*
@@ -106,6 +108,8 @@ struct cor_condition {
  * moves only with `status`. Returns whether its status, reason or message changed.
  */
 bool cor_plan_set_condition(struct cor_plan *plan, struct cor_condition condition);
+
+/* Does nothing if the status has none of that type. */
 void cor_plan_remove_condition(struct cor_plan *plan, const char *type);
 
 enum cor_event_type {

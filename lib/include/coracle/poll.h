@@ -40,6 +40,8 @@ struct cor_poll {
     const char *list;
     const char *const *fields;
     void (*read)(const json_t *element, struct cor_samples *samples);
+
+    COR_RESERVED(4);
 };
 
 #endif

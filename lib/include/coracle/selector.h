@@ -24,10 +24,4 @@ bool cor_selector_is_empty(const struct cor_selector *selector);
 /* `labels` is an object of strings, or NULL for none. */
 bool cor_selector_matches(const struct cor_selector *selector, const json_t *labels);
 
-/*
- * Adds the text form, sorted by key. Returns false for a selector that matches nothing, which has
- * no text form: "" would match everything.
- */
-bool cor_selector_write(struct cor_buf *out, const struct cor_selector *selector);
-
 #endif

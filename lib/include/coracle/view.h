@@ -42,6 +42,8 @@ const char *cor_view_api_version(const struct cor_view *view, const struct cor_k
 struct cor_served_kind {
     char plural[64];
     bool is_namespaced;
+
+    COR_RESERVED(2);
 };
 
 /*
@@ -53,7 +55,7 @@ bool cor_view_discover(const struct cor_view *view, const char *api_version, con
 
 /*
  * The value of one of the controller's flags ("--name") or environment variables; NULL if it is
- * unset or empty. A switch that is given has "true".
+ * empty, or unset with no fallback. A switch that is given has "true".
  */
 const char *cor_view_setting(const struct cor_view *view, const char *name);
 
@@ -88,12 +90,14 @@ struct cor_index {
      * but no `apiVersion` or `kind`. The answer may depend on no more.
      */
     void (*compute)(const json_t *object, json_t *values);
+
+    COR_RESERVED(2);
 };
 
 /* Every object of a namespace, under the value "". */
 extern const struct cor_index cor_index_namespace;
 
-/* The objects in `ns` that a declared `index` files under `value`. */
+/* The objects in `ns` that a declared `index` files under `value`; none for NULL. */
 const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
                             const struct cor_index *index, const char *ns, const char *value);
 

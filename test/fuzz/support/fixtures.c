@@ -3,9 +3,9 @@
 #include "support/target.h"
 
 #include "base/text.h"
+#include "object/yaml.h"
 
 #include <coracle/object.h>
-#include <coracle/yaml.h>
 
 #include <glob.h>
 #include <string.h>

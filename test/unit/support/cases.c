@@ -2,12 +2,12 @@
 
 #include "support/paths.h"
 
+#include "object/yaml.h"
 #include "offline/sandbox.h"
 #include "runtime/lineup.h"
 #include "runtime/view.h"
 #include "webhook/verdict.h"
 
-#include <coracle/yaml.h>
 #include <registry.h>
 
 #include <glob.h>

@@ -1,0 +1,10 @@
+# Gives the target coracle::coracle. Its headers include jansson's.
+include(CMakeFindDependencyMacro)
+find_dependency(PkgConfig)
+pkg_check_modules(jansson QUIET IMPORTED_TARGET jansson>=2.14)
+if(jansson_FOUND)
+    include(${CMAKE_CURRENT_LIST_DIR}/coracle-targets.cmake)
+else()
+    set(coracle_FOUND FALSE)
+    set(coracle_NOT_FOUND_MESSAGE "coracle needs the headers of jansson 2.14 or later")
+endif()
