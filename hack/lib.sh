@@ -9,9 +9,9 @@ KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
 KUBERNETES_MIRROR=${KUBERNETES_MIRROR:-https://dl.k8s.io}
 HELM_VERSION=4.2.0
 
-BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config
-    libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev libmicrohttpd-dev
-    libgnutls28-dev)
+LIBRARY_PACKAGES=(libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev
+    libmicrohttpd-dev libgnutls28-dev)
+BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config "${LIBRARY_PACKAGES[@]}")
 HARNESS_PACKAGES=(python3 openssl)
 
 # The interpreter that sees the distribution's Python packages, whatever comes first in PATH.
@@ -61,7 +61,31 @@ need_packages() {
     apt_get install --no-install-recommends "${missing[@]}"
 }
 
-# Configures out/release or out/sanitize.
+# Unpacks the arm64 libraries into the cache, once. The machine's own packages stay as they are.
+need_arm64_root() {
+    ARM64_ROOT=$CACHE/arm64
+    [[ -e $ARM64_ROOT/complete ]] && return
+    local state=$ARM64_ROOT/apt package link
+    local apt=(apt-get -y -o APT::Architecture=arm64 -o APT::Architectures=arm64
+        -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state")
+    say "Unpacking the libraries for arm64 into $ARM64_ROOT"
+    rm -rf "$ARM64_ROOT"
+    mkdir -p "$state"/{lists,archives}/partial
+    touch "$state/status"
+    quietly "${apt[@]}" update
+    quietly "${apt[@]}" install --download-only --no-install-recommends \
+        "${LIBRARY_PACKAGES[@]}" libc6-dev check
+    for package in "$state"/archives/*.deb; do
+        dpkg-deb --extract "$package" "$ARM64_ROOT"
+    done
+    rm -r "$state"
+    find "$ARM64_ROOT" -type l -lname '/*' | while read -r link; do
+        ln -sfnr "$ARM64_ROOT$(readlink "$link")" "$link"
+    done
+    touch "$ARM64_ROOT/complete"
+}
+
+# Configures out/release, or one of the builds for tests.
 configure() {
     local options=(-DCMAKE_BUILD_TYPE=Release)
     need_packages "${BUILD_PACKAGES[@]}"
@@ -75,6 +99,14 @@ configure() {
     elif [[ $1 == coverage ]]; then
         need_packages check
         options=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=--coverage -DCORACLE_TESTS=ON)
+    elif [[ $1 == clang ]]; then
+        need_packages check clang-14
+        options+=(-DCMAKE_C_COMPILER=clang-14 -DCORACLE_TESTS=ON -DCORACLE_WERROR=ON)
+    elif [[ $1 == aarch64 ]]; then
+        need_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+        need_arm64_root
+        options+=(--toolchain "$ROOT/cmake/aarch64.cmake" "-DCMAKE_SYSROOT=$ARM64_ROOT"
+            -DCORACLE_TESTS=ON -DCORACLE_WERROR=ON)
     elif [[ $1 == fuzz ]]; then
         need_packages check clang-14 libclang-rt-14-dev llvm-14
         options=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-14
@@ -83,7 +115,7 @@ configure() {
     quietly cmake -S "$ROOT" -B "$ROOT/out/$1" -G Ninja "${options[@]}"
 }
 
-# build release|sanitize TARGET
+# build FOLDER TARGET
 build() {
     configure "$1"
     say "Building $2 in out/$1"

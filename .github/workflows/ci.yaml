@@ -31,6 +31,19 @@ jobs:
     - run: echo /usr/share/miniconda/condabin >>"$GITHUB_PATH"
     - run: hack/test
 
+  portable:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    container:
+      image: debian:12
+      options: --shm-size=4g --init
+    steps:
+    - run: apt-get update && apt-get install -y git ca-certificates # or the checkout has no history
+    - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0
+      with:
+        persist-credentials: false
+    - run: git config --global safe.directory '*' && hack/test clang aarch64 clone
+
   kind:
     runs-on: ubuntu-24.04
     timeout-minutes: 30

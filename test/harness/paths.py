@@ -17,6 +17,7 @@ UPSTREAM = ROOT.parent / "shared/upstream"
 
 CORACLE = Path(os.environ.get("CORACLE", ROOT / "out/sanitize/coracle")).absolute()
 CORACLE_RELEASE = Path(os.environ.get("CORACLE_RELEASE", ROOT / "out/release/coracle")).absolute()
+PACKAGES = Path(os.environ.get("CORACLE_PACKAGES", ROOT / "out/packages")).absolute()
 
 
 def asset(name: str) -> str:
