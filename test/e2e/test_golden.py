@@ -199,6 +199,8 @@ def test_exit_codes():
         *(f"get {subject} -f -" for subject in SUBJECTS.split()),
         "--help",
         "help run",
+        *(f"completion {shell}" for shell in ("bash", "zsh", "fish", "no-such-shell")),
+        "manual",
         "version",
         "rbac",
         "rbac --leader-elect=false --controllers=*,-volumes",
