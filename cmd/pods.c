@@ -38,8 +38,7 @@ static struct cor_sha256 hash_template(const json_t *workload)
     json_auto_t *holder = cor_object_new();
     cor_set(holder, cor_get(workload, "spec", "template"), "spec", "template");
     cor_deployment_default(holder);
-    json_auto_t *template = cor_workload_normal_form_new(cor_get(holder, "spec", "template"));
-    return cor_json_sha256(template);
+    return cor_workload_hash(cor_get(holder, "spec", "template"));
 }
 
 /* Whether its controller replaces any pod that has an old template. */

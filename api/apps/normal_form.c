@@ -101,3 +101,9 @@ json_t *cor_workload_normal_form_new(const json_t *json)
 {
     return normal_new("", json);
 }
+
+struct cor_sha256 cor_workload_hash(const json_t *json)
+{
+    json_auto_t *normal = cor_workload_normal_form_new(json);
+    return cor_json_sha256(normal);
+}

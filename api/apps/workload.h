@@ -34,4 +34,7 @@ const char *cor_workload_trouble(const json_t *workload);
  */
 json_t *cor_workload_normal_form_new(const json_t *json);
 
+/* The hash of that, so the same however a value is spelled. */
+struct cor_sha256 cor_workload_hash(const json_t *json);
+
 #endif

@@ -4,6 +4,8 @@
 #include "appservice/pod.h"
 #include "appservice/services.h"
 
+#include "apps/workload.h"
+
 bool asvc_upgrades_on_delete(const struct asvc *service)
 {
     return cor_is(service->spec, "OnDelete", "upgradeMethod");
@@ -12,7 +14,7 @@ bool asvc_upgrades_on_delete(const struct asvc *service)
 struct cor_sha256 asvc_template_hash(const struct asvc *service)
 {
     json_auto_t *template = asvc_pod_template_new(service);
-    return cor_json_sha256(template);
+    return cor_workload_hash(template);
 }
 
 struct cor_sha256 asvc_own_hash(const struct asvc *service)
@@ -22,7 +24,7 @@ struct cor_sha256 asvc_own_hash(const struct asvc *service)
     alone.cycle = NULL;
     json_auto_t *own = asvc_pod_template_new(&alone);
     cor_set(own, cor_get(service->spec, "dependencies"), "dependencies");
-    return cor_json_sha256(own);
+    return cor_workload_hash(own);
 }
 
 static void complete_deployment(const struct asvc *service, json_t *workload)

@@ -4,12 +4,6 @@
 #include "meta/objects.h"
 #include "openyurt/yurtappset.h"
 
-static struct cor_sha256 hash_of(const json_t *part)
-{
-    json_auto_t *normal = cor_workload_normal_form_new(part);
-    return cor_json_sha256(normal);
-}
-
 /* What the spec stamp is a hash of. */
 static json_t *settings_new(const json_t *workload)
 {
@@ -29,8 +23,8 @@ static json_t *settings_new(const json_t *workload)
 void yas_set_stamps(json_t *workload)
 {
     json_auto_t *settings = settings_new(workload);
-    struct cor_sha256 spec = hash_of(settings);
-    struct cor_sha256 template = hash_of(cor_get(workload, "spec", "template"));
+    struct cor_sha256 spec = cor_workload_hash(settings);
+    struct cor_sha256 template = cor_workload_hash(cor_get(workload, "spec", "template"));
     cor_set_annotation(workload, YAS_SPEC_STAMP, spec.hex);
     cor_set_annotation(workload, YAS_TEMPLATE_STAMP, template.hex);
 }
@@ -53,7 +47,7 @@ static bool is_only_rescaled(const json_t *live, const json_t *rendered)
 {
     json_auto_t *settings = settings_new(rendered);
     cor_set_int(settings, cor_workload_replicas(live), "spec", "replicas");
-    struct cor_sha256 hash = hash_of(settings);
+    struct cor_sha256 hash = cor_workload_hash(settings);
     return cor_str_equal(hash.hex, cor_annotation(live, YAS_SPEC_STAMP));
 }
 

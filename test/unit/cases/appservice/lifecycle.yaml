@@ -72,6 +72,13 @@ steps:
   writes: [create StatefulSet db]
   expect: {StatefulSet db: {MAIN.image: "db:2"}}
 ---
+case: the same amount, spelled another way, replaces nothing
+given: [{from: db, spec.resources.requests.memory: 1024Mi}]
+steps:
+- edit: {AppService db: {spec.resources.requests.memory: 1Gi}}
+- edit: {AppService db: {spec.resources.requests.memory: 2Gi}}
+  writes: [delete StatefulSet db, create StatefulSet db]
+---
 case: OnDelete replaces a StatefulSet whose own pod is old, once its status is current
 given: [db]
 steps:
