@@ -204,6 +204,8 @@ class Workload:
         )
         for kind in (kinds.APPLICATION, kinds.HYBRID_DEPLOYABLE, kinds.ASSEMBLER):
             assert not [_name(each) for each in self._list(kind) if _is_deleted(each)]
+        for each in self._list(kinds.APPLICATION):
+            assert each["status"]["observedGeneration"] == each["metadata"]["generation"], each
         outcomes = {_name(each): outcomes_of(each) for each in self._list(kinds.HYBRID_DEPLOYABLE)}
         for batch in self.values:
             assert list(outcomes[f"rates-{batch}"].values()) == ["Propagated"], outcomes
