@@ -1,11 +1,11 @@
 /* A Site is a page of HTML. It keeps a ConfigMap with the page, and a Deployment that serves it. */
 #include "site.h"
 
-#define V1 .versions = COR_STRINGS("v1")
-const struct cor_kind site_kind = {"example.com", "Site", "sites", V1, .has_status = true};
-const struct cor_kind config_map_kind = {"", "ConfigMap", "configmaps", V1};
-const struct cor_kind deployment_kind = {"apps", "Deployment", "deployments", V1,
-                                         .has_status = true};
+#define KIND(of, kind, kinds)                                                                      \
+    .group = (of), .name = (kind), .plural = (kinds), .versions = COR_STRINGS("v1")
+const struct cor_kind site_kind = {KIND("example.com", "Site", "sites"), .has_status = true};
+const struct cor_kind config_map_kind = {KIND("", "ConfigMap", "configmaps")};
+const struct cor_kind deployment_kind = {KIND("apps", "Deployment", "deployments")};
 
 static json_t *page_new(const json_t *site)
 {
@@ -43,6 +43,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         return true; /* The garbage collector follows the children's owner references. */
     if (!cor_get_str(site, "spec", "html"))
         return cor_fail(err, COR_E_INVALID, "'spec.html' must be a string");
+    if (cor_has(site, "spec", "replicas") && cor_get_int(site, -1, "spec", "replicas") < 0)
+        return cor_fail(err, COR_E_INVALID, "'spec.replicas' must be 0 or more");
 
     json_auto_t *page = page_new(site);
     json_auto_t *server = server_new(site);
@@ -59,15 +61,16 @@ static void report(const struct cor_view *view, const json_t *site, struct cor_p
 
     cor_auto_free char *failures = cor_view_failures_new(view, NULL, NULL);
     const char *trouble = *failures ? "Failed" : pods == 0 ? "NoPods" : NULL;
-    struct cor_condition ready = {"Ready", trouble ? "False" : "True", trouble ?: "Serving",
-                                  failures, .observed_generation = cor_generation(site)};
+    struct cor_condition ready = {.type = "Ready", .status = trouble ? "False" : "True"};
+    ready.reason = trouble ?: "Serving";
+    ready.message = failures;
     cor_plan_set_condition(plan, ready);
 }
 
 static const struct cor_watch sites = {
     .kind = &site_kind,
     .access = COR_UPDATE_STATUS,
-    .fields = COR_STRINGS("metadata.generation", "spec", "status"),
+    .fields = COR_STRINGS("spec", "status"),
 };
 
 static const struct cor_watch pages = {

@@ -18,7 +18,7 @@ static void expect(const char *have, const char *want)
     exit(1);
 }
 
-/* Stores `objects` and runs the controller. Expects these writes or, if it fails, this message. */
+/* Stores `objects` and runs the controller. Expects these writes. */
 static void step(struct cor_trial *trial, const char *objects, const char *want)
 {
     struct cor_error err;
@@ -30,10 +30,11 @@ int main(void)
 {
     struct cor_error err;
     cor_auto(cor_trial) trial = cor_trial_new(&site_controller, NULL, &err);
+    expect(trial ? "" : err.message, "");
 
     step(trial, SITE("{html: Hello}"),
          "create ConfigMap home, create Deployment home, status Site home");
-    step(trial, SITE("{html: Welcome}"), "update ConfigMap home, status Site home");
+    step(trial, SITE("{html: Welcome}"), "update ConfigMap home");
     const json_t *page = cor_trial_get(trial, &config_map_kind, home);
     expect(cor_get_str(page, "data", "index.html"), "Welcome");
 
@@ -43,6 +44,9 @@ int main(void)
     cor_trial_restart(trial);
     step(trial, "", "");
 
-    step(trial, SITE("{html: 7}"), "Site 'default/home': 'spec.html' must be a string");
+    cor_trial_put(trial, SITE("{html: 7}"), &err);
+    expect(cor_trial_run(trial, 0, &err) ? "success" : "failure", "failure");
+    const json_t *ready = cor_condition_of(cor_trial_get(trial, &site_kind, home), "Ready");
+    expect(cor_get_str(ready, "message"), "'spec.html' must be a string");
     return 0;
 }

@@ -3,6 +3,19 @@
 #include <assert.h>
 #include <string.h>
 
+bool cor_field_is_path(const char *path)
+{
+    do {
+        bool is_bracketed = *path == '[';
+        size_t len = strcspn(path + is_bracketed, is_bracketed ? "]" : ".[");
+        if (len == 0 || (is_bracketed && path[1 + len] != ']'))
+            return false;
+        path += len + 2 * (size_t)is_bracketed;
+        path += *path == '.';
+    } while (*path);
+    return true;
+}
+
 struct cor_span cor_field_take_key(const char **path)
 {
     bool is_bracketed = **path == '[';

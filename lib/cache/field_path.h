@@ -4,6 +4,9 @@
 
 #include "base/span.h"
 
+/* Whether it is well-formed, as all else here takes for granted. */
+bool cor_field_is_path(const char *path);
+
 /* Takes the first key off `*path`, which must be well formed and not empty. */
 struct cor_span cor_field_take_key(const char **path);
 

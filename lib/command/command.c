@@ -4,6 +4,7 @@
 #include "command/completion.h"
 #include "command/selection.h"
 #include "command/settings.h"
+#include "command/soundness.h"
 
 #include "runtime/lineup.h"
 
@@ -142,6 +143,10 @@ static enum cor_exit dispatch(const struct cor_suite *suite, int argc, char **ar
 
 int cor_suite_main(const struct cor_suite *suite, int argc, char **argv)
 {
+    struct cor_error err;
+    if (!cor_suite_check(suite, &err))
+        return (int)cor_complain(err.message);
+
     cor_self_set(suite->program->name, suite->program->version);
     enum cor_exit status = dispatch(suite, argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -76,8 +76,8 @@ static void complete_argument(const struct cor_suite *suite, const struct cor_co
 void cor_complete(const struct cor_suite *suite, size_t count, char **words)
 {
     for (const struct cor_command *const *command = suite->commands; count && *command; command++) {
-        if (count == 1)
-            offer((struct stub){words[0], 0}, (*command)->name, (*command)->summary);
+        if (count == 1 || (count == 2 && cor_str_equal(words[0], "help")))
+            offer((struct stub){words[count - 1], 0}, (*command)->name, (*command)->summary);
         else if (cor_str_equal(words[0], (*command)->name))
             complete_argument(suite, *command, words[count - 2], words[count - 1]);
     }
@@ -91,14 +91,16 @@ static const char *const scripts[] = {
     "    local line=${COMP_LINE:0:COMP_POINT} words\n"
     "    read -ra words <<<\"$line\"\n"
     "    if [[ $line == *[[:space:]] ]]; then words+=(\"\"); fi\n"
-    "    mapfile -t COMPREPLY < <(\"$1\" " COR_COMPLETE " \"${words[@]:1}\" | cut -f1)\n"
+    "    mapfile -t COMPREPLY < <(\"${1/#\\~/$HOME}\" " COR_COMPLETE
+    " \"${words[@]:1}\" 2>/dev/null | cut -f1)\n"
     "    COMPREPLY=(\"${COMPREPLY[@]#*=}\")\n"
     "}\n"
     "complete -o default -F _{program} {program}\n",
 
     "#compdef {program}\n"
     "_{program}() {\n"
-    "    local -a found=(${(f)\"$($words[1] " COR_COMPLETE " \"${(@)words[2,CURRENT]}\")\"})\n"
+    "    local -a found=(${(f)\"$(${~words[1]} " COR_COMPLETE
+    " \"${(@)words[2,CURRENT]}\" 2>/dev/null)\"})\n"
     "    found=(\"${(@)found/$'\\t'/:}\")\n"
     "    if (( $#found )); then _describe {program} found; else compset -P '-*='; _files; fi\n"
     "}\n"

@@ -1,8 +1,10 @@
 #include <coracle/trial.h>
 
 #include "base/log.h"
+#include "base/self.h"
 #include "object/yaml.h"
 #include "offline/sandbox.h"
+#include "runtime/declaration.h"
 #include "runtime/lineup.h"
 
 #include <stdlib.h>
@@ -24,9 +26,34 @@ static int note_write(void *writes, const struct cor_server_write *write, const 
     (void)message;
     if (*write->kind->group || !cor_str_equal(write->kind->name, "Event")) {
         cor_buf_separate(writes, ", ");
-        cor_buf_printf(writes, "%s %s %s", write->verb, write->kind->name, write->key.name);
+        bool is_implied = cor_is_among(write->key.ns, COR_STRINGS("", "default"));
+        cor_buf_printf(writes, "%s %s %s%s%s", write->verb, write->kind->name,
+                       is_implied ? "" : write->key.ns, is_implied ? "" : "/", write->key.name);
     }
     return 0;
+}
+
+/* What a command line with those settings, and no others, would give the controller. */
+static json_t *settings_new(const struct cor_controller *controller, const json_t *given,
+                            struct cor_error *err)
+{
+    json_auto_t *settings = cor_object_new();
+    for (const struct cor_flag *const *flag = controller->flags; flag && *flag; flag++) {
+        cor_auto_free char *fallback = cor_with_own_name_new((*flag)->fallback);
+        cor_set_str(settings, fallback ?: "", (*flag)->name);
+    }
+    for (const char *const *name = controller->environment; name && *name; name++)
+        cor_set_str(settings, "", *name);
+
+    cor_each_member (name, value, given) {
+        if (!cor_has(settings, name) || !cor_as_str(value)) {
+            cor_fail(err, COR_E_INVALID, "'%s' must be a setting of the controller, and a string",
+                     name);
+            return NULL;
+        }
+        cor_set(settings, value, name);
+    }
+    return cor_take(&settings);
 }
 
 struct cor_trial *cor_trial_new(const struct cor_controller *controller, const json_t *settings,
@@ -34,7 +61,9 @@ struct cor_trial *cor_trial_new(const struct cor_controller *controller, const j
 {
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
     cor_auto(cor_trial) trial = cor_alloc(sizeof *trial);
-    trial->settings = cor_copy(settings);
+    if (!cor_declaration_check(controller, err) ||
+        !(trial->settings = settings_new(controller, settings, err)))
+        return NULL;
     trial->lineup =
         cor_lineup_new((const struct cor_controller *[]){controller, NULL}, trial->settings, err);
     if (!trial->lineup)
@@ -70,7 +99,8 @@ static const struct cor_kind *declared_kind(const struct cor_trial *trial, const
 static bool complete(const struct cor_trial *trial, json_t *object, struct cor_error *err)
 {
     const struct cor_kind *kind = declared_kind(trial, object);
-    if (!kind)
+    cor_auto_free char *api_version = cor_str_copy(cor_get_str(object, "apiVersion"));
+    if (!kind || !cor_is_among(cor_key_split(api_version).name, kind->versions))
         return cor_fail(err, COR_E_INVALID, "the controller declares no kind '%s' in '%s'",
                         cor_kind_name(object), cor_get_str(object, "apiVersion"));
     if (!*cor_name(object))

@@ -2,6 +2,7 @@
 
 #include "base/vec.h"
 #include "object/builtin.h"
+#include "runtime/declaration.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,7 +85,7 @@ static const struct cor_controller *configured(struct cor_lineup *lineup,
     complete->watches = own_list(lineup, &setup.watches);
     complete->configure = NULL;
     cor_vec_release(&setup.watches);
-    return is_valid ? complete : NULL;
+    return is_valid && cor_declaration_check(complete, err) ? complete : NULL;
 }
 
 struct cor_lineup *cor_lineup_new(const struct cor_controller *const *controllers,

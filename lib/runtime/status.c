@@ -112,7 +112,9 @@ struct cor_step *cor_plan_status_step_new(const struct cor_plan *plan, const cha
     json_auto_t *patch = cor_object_new();
     cor_set(patch, change, "status");
     if (!cor_fields_cover(plan->primary_source->fields, patch))
-        cor_view_fault(plan->view, "the status reaches fields that are not kept whole");
+        cor_view_fault(
+            plan->view,
+            "the status reaches fields that are not kept whole: add \"status\" to 'fields'");
 
     /* On a custom resource's status the server ignores a wrong UID; only the version protects. */
     cor_set_str(patch, cor_uid(plan->primary), "metadata", "uid");

@@ -86,6 +86,13 @@ static const struct cor_source *declared(const struct cor_view *view, const stru
     return NULL;
 }
 
+static const char *first_access_name(unsigned access)
+{
+    static const char *const names[] = {"COR_READ", "COR_CREATE", "COR_UPDATE", "COR_DELETE",
+                                        "COR_UPDATE_STATUS"};
+    return names[__builtin_ctz(access)];
+}
+
 static const struct cor_source *usable(const struct cor_view *view, const struct cor_kind *kind,
                                        unsigned access)
 {
@@ -93,7 +100,8 @@ static const struct cor_source *usable(const struct cor_view *view, const struct
     if (!source)
         return NULL;
     if ((source->watch->access & access) != access)
-        cor_view_fault(view, "kind '%s' is not declared with that access", kind->name);
+        cor_view_fault(view, "kind '%s' is not declared with that access: %s", kind->name,
+                       first_access_name(access & ~source->watch->access));
     else if (cor_feed_state(source->feed) != COR_KIND_SYNCED)
         cor_view_fault(view, "kind '%s' is not synced", kind->name);
     else

@@ -54,13 +54,15 @@ def test_each_package_depends_on_the_libraries_that_it_loads(usr, library):
     assert dependencies("libcoracle-dev") == {"libcoracle1", "libjansson-dev", "pkg-config"}
 
 
-def test_the_tarball_has_the_same_files(usr):
+def test_the_tarball_has_the_same_files_and_runs_where_it_is_unpacked(usr, tmp_path):
     (tarball,) = PACKAGES.glob("*.tar.gz")
     run("sha256sum", "--check", f"{tarball.name}.sha256", cwd=PACKAGES)
 
     listed = [each for each in run("tar", "tf", tarball).split() if not each.endswith("/")]
     files = {each.relative_to(usr) for each in usr.rglob("*") if not each.is_dir()}
     assert {Path(*Path(each).parts[1:]) for each in listed} == files
+    run("tar", "xf", tarball, "--strip-components=1", cwd=tmp_path)
+    assert run(tmp_path / "bin/coracle", "version").startswith("coracle ")
 
 
 def exported(library):
@@ -144,6 +146,7 @@ SHELLS = {
     ("line", "offers"),
     [
         ("coracle re", {"render"}),
+        ("coracle help re", {"render"}),
         ("coracle run --log-", {"--log-format", "--log-level"}),
         ("coracle run --log-format ", {"text", "json"}),
         ("coracle get -o wi", {"wide"}),
@@ -159,7 +162,8 @@ def test_completion(usr, tmp_path, shell, line, offers):
     printed = run(shell, "-c", script, cwd=tmp_path, HOME=str(tmp_path), **env)
 
     words = {re.split("[\t:]", each)[0] for each in printed.splitlines()}
-    assert {each.rpartition("=")[2] for each in words} == offers
+    flag = "" if shell == "bash" else "".join(re.findall(r"\S+=", line))  # bash breaks words at =
+    assert words == {flag + each for each in offers}
 
 
 def test_the_guide_quotes_the_sample_as_it_is():

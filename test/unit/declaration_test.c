@@ -44,7 +44,7 @@ static const struct {
     const char *fault;
 } faults[] = {
     {write_undeclared, "kind 'Ink' is not declared"},
-    {exceed_access, "kind 'Note' is not declared with that access"},
+    {exceed_access, "kind 'Note' is not declared with that access: COR_DELETE"},
     {trust_unserved, "kind 'Font' is not synced"},
     {edit_unkept, "not kept whole"},
     {send_pruned, "perhaps pruned"},

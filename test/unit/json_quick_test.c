@@ -33,8 +33,8 @@ static bool is_taken(const char *text, size_t len)
 static const char *const valid[] = {
     "{\"b\":{},\"a\":[[],true,false,null],\"b\":\"the last of two, and longer than a vector\"}",
     " [ 0 ,\t10,\r\n-1, -0, 1.0, 1e3, 0.5, 999999999999999999,9223372036854775807] ",
-    "{\"\\u00e9\\n\":\"\\ud83d\\ude00 \\u0000\",\"é\":\"sixteen and more bytes, then "
-    "é\",\"\":\"\"}",
+    ("{\"\\u00e9\\n\":\"\\ud83d\\ude00 \\u0000\",\"é\":\"sixteen and more bytes, then "
+     "é\",\"\":\"\"}"),
     "7",
     "{\"m\":{\"l\":{\"a\":1},\"n\":2,\"o\":[[3]]}}",
     "\"\x7f\"",

@@ -13,13 +13,21 @@ static bool watch_the_chosen_kind(struct cor_setup *setup, struct cor_error *err
     return true;
 }
 
+static bool rest(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                 struct cor_error *err)
+{
+    (void)view, (void)key, (void)plan, (void)err;
+    return true;
+}
+
 static const struct cor_watch pods = {.kind = &cor_kind_pod};
 static const struct cor_watch secrets = {.kind = &cor_kind_secret};
-static const struct cor_controller fixed = {.name = "fixed", .primary = &pods};
+static const struct cor_controller fixed = {.name = "fixed", .primary = &pods, .reconcile = rest};
 static const struct cor_controller flexible = {
     .name = "flexible",
     .primary = &pods,
     .watches = COR_WATCHES(&secrets),
+    .reconcile = rest,
     .configure = watch_the_chosen_kind,
 };
 

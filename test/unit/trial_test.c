@@ -12,6 +12,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     (void)key, (void)err;
     cor_set_int(cor_plan_status(plan), cor_view_now(view) % 3600, "seconds");
     cor_set_str(cor_plan_status(plan), cor_view_setting(view, "ZONE"), "zone");
+    cor_set_str(cor_plan_status(plan), cor_view_setting(view, "--face"), "face");
     cor_plan_recheck(plan, 60000);
     return true;
 }
@@ -25,6 +26,9 @@ static const struct cor_controller controller = {
     .name = "clocks",
     .primary = &(const struct cor_watch){&clock_kind, .access = COR_UPDATE_STATUS,
                                          .fields = COR_STRINGS("status")},
+    .flags = COR_FLAGS(&(const struct cor_flag){"--face", .help = "Its look", .value_name = "NAME",
+                                                .fallback = "round"}),
+    .environment = COR_STRINGS("ZONE"),
     .configure = configure,
     .reconcile = reconcile,
 };
@@ -50,13 +54,17 @@ START_TEST(time_passes_only_when_asked)
 
     ck_assert(cor_trial_put(trial, CLOCK, &err));
     assert_json(cor_get(cor_trial_get(trial, &clock_kind, wall), "status"),
-                "{'seconds':120,'zone':'north'}");
+                "{'seconds':120,'zone':'north','face':'round'}");
 }
 
 START_TEST(refused_settings_are_an_error)
 {
     ck_assert_ptr_null(cor_trial_new(&controller, NULL, &err));
     ck_assert_str_eq(err.message, "no zone");
+
+    json_auto_t *misspelt = json_of("{'ZONE':'north','--fase':'square'}");
+    ck_assert_ptr_null(cor_trial_new(&controller, misspelt, &err));
+    assert_contains(err.message, "'--fase' must be a setting");
 }
 
 static const struct {
@@ -65,6 +73,7 @@ static const struct {
 } faults[] = {
     {CLOCK "\n---\n[", "text:"},
     {CLOCK "\n---\n{apiVersion: v1, kind: Pod}", "declares no kind 'Pod' in 'v1'"},
+    {CLOCK "\n---\n{apiVersion: test.io/v9, kind: Clock}", "no kind 'Clock' in 'test.io/v9'"},
     {CLOCK "\n---\n{apiVersion: test.io/v1, kind: Clock}", "a Clock has no 'metadata.name'"},
 };
 

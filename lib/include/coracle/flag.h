@@ -5,7 +5,7 @@
 #include <coracle/memory.h>
 
 struct cor_flag {
-    const char *name; /* with its dashes: "--output" */
+    const char *name; /* with its dashes: "--image"; no built-in flag may have it or the letter */
     char letter;      /* or 0 */
     const char *help;
 
@@ -14,7 +14,7 @@ struct cor_flag {
     const char *const *choices; /* see COR_STRINGS() */
 
     const char *fallback; /* the value if it is not given, or NULL; "{program}" is its name */
-    bool is_required;
+    bool is_required;     /* not for a controller, which checks its settings in `configure` */
 
     COR_RESERVED(4);
 };

@@ -22,7 +22,8 @@ struct cor_program {
 
 /*
  * Carries out `run`, `plan`, `render`, `rbac`, `version`, `completion` or `manual`, and returns the
- * exit status. Call it once, from main(): it takes over SIGTERM, SIGINT and SIGPIPE.
+ * exit status. Call it once, from main(): it takes over SIGTERM, SIGINT and SIGPIPE. It first
+ * checks the declarations, and returns 1 with the name of a member that is missing or malformed.
  */
 int cor_main(const struct cor_program *program, int argc, char **argv);
 

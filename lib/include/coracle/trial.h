@@ -11,7 +11,8 @@ struct cor_trial;
 
 /*
  * `settings` maps the controller's flags ("--name") and environment variables to strings, and may
- * be NULL. Fails if the controller refuses them. It turns the process's log off.
+ * be NULL; other flags have their fallbacks. Fails if the controller refuses them, or its
+ * declaration has a mistake. It turns the process's log off.
  */
 struct cor_trial *cor_trial_new(const struct cor_controller *controller, const json_t *settings,
                                 struct cor_error *err);
@@ -38,8 +39,9 @@ void cor_trial_restart(struct cor_trial *trial);
 bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_error *err);
 
 /*
- * The writes of the latest run in their order, without Events, and valid until the next: "", or
- * such as "create ConfigMap home, status Site home". The other verbs are "update" and "delete".
+ * The writes that the latest run sent, stored or not, in their order and without Events: "", or
+ * such as "create ConfigMap home, status Site shop/home". The other verbs are "update" and
+ * "delete", and the namespace "default" is left out. It is valid until the next run.
  */
 const char *cor_trial_writes(const struct cor_trial *trial);
 
