@@ -124,7 +124,7 @@ static enum cor_exit completion(const struct cor_invocation *invocation)
 {
     const struct cor_vec *operands = cor_args_operands(invocation->args);
     cor_auto_vec known = {0};
-    for (size_t i = 0; shells[i]; i++) {
+    for (size_t i = 0; i < COR_COUNT(scripts); i++) {
         if (operands->len == 1 && cor_str_equal(operands->items[0], shells[i])) {
             cor_auto_free char *script = cor_with_own_name_new(scripts[i]);
             fputs(script, stdout);

@@ -36,8 +36,8 @@ static bool check_selector(const char *text, struct cor_error *err)
 
 static bool check_watch(const struct cor_watch *watch, struct cor_error *err)
 {
-    if (!require(watch->kind && watch->kind->name, "a watch needs a 'kind' with a 'name'", err))
-        return false;
+    if (!watch->kind || !watch->kind->name)
+        return cor_fail(err, COR_E_BUG, "a watch needs a 'kind' with a 'name'");
     bool ok = check_kind(watch->kind, err) && check_selector(watch->selector, err) &&
               check_paths(watch->fields, err) && check_paths(watch->only_with, err) &&
               check_paths(COR_STRINGS(watch->names_primary), err);
