@@ -105,24 +105,30 @@ static size_t step_budget(const struct cor_server *server)
     return steps;
 }
 
-bool cor_sandbox_settle(struct cor_sandbox *sandbox, struct cor_error *err)
+static bool settle_within(struct cor_sandbox *sandbox, size_t steps, struct cor_error *err)
 {
-    if (!sandbox->runtime) {
-        sandbox->client = cor_client_new(sandbox->loop, cor_server_transport(sandbox->server));
-        sandbox->runtime = cor_runtime_new(sandbox->loop, sandbox->client, &sandbox->options);
-    }
-    for (size_t steps = step_budget(sandbox->server); steps; steps--) {
+    for (; steps; steps--) {
         if (!cor_loop_step(sandbox->loop, 0))
             return true;
     }
     return cor_fail(err, COR_E_BUG, "the controllers keep writing and never settle");
 }
 
+bool cor_sandbox_settle(struct cor_sandbox *sandbox, struct cor_error *err)
+{
+    if (!sandbox->runtime) {
+        sandbox->client = cor_client_new(sandbox->loop, cor_server_transport(sandbox->server));
+        sandbox->runtime = cor_runtime_new(sandbox->loop, sandbox->client, &sandbox->options);
+    }
+    return settle_within(sandbox, step_budget(sandbox->server), err);
+}
+
 bool cor_sandbox_advance(struct cor_sandbox *sandbox, uint64_t duration_ms, struct cor_error *err)
 {
     uint64_t end_ms = cor_loop_now_ms(sandbox->loop) + duration_ms;
+    size_t steps = step_budget(sandbox->server);
     while (cor_loop_step(sandbox->loop, end_ms - cor_loop_now_ms(sandbox->loop))) {
-        if (!cor_sandbox_settle(sandbox, err))
+        if (!settle_within(sandbox, steps, err))
             return false;
     }
     cor_loop_advance(sandbox->loop, end_ms - cor_loop_now_ms(sandbox->loop));
