@@ -2,6 +2,8 @@
 
 #include "base/log.h"
 #include "base/self.h"
+#include "object/builtin.h"
+#include "object/key_text.h"
 #include "object/yaml.h"
 #include "offline/sandbox.h"
 #include "runtime/declaration.h"
@@ -24,12 +26,13 @@ struct cor_trial {
 static int note_write(void *writes, const struct cor_server_write *write, const char **message)
 {
     (void)message;
-    if (*write->kind->group || !cor_str_equal(write->kind->name, "Event")) {
-        cor_buf_separate(writes, ", ");
-        bool is_implied = cor_is_among(write->key.ns, COR_STRINGS("", "default"));
-        cor_buf_printf(writes, "%s %s %s%s%s", write->verb, write->kind->name,
-                       is_implied ? "" : write->key.ns, is_implied ? "" : "/", write->key.name);
-    }
+    if (cor_kind_equal(write->kind, &cor_builtin_event))
+        return 0;
+
+    const char *ns = cor_str_equal(write->key.ns, "default") ? "" : write->key.ns;
+    cor_auto_free char *key = cor_key_text_new((struct cor_key){ns, write->key.name});
+    cor_buf_separate(writes, ", ");
+    cor_buf_printf(writes, "%s %s %s", write->verb, write->kind->name, key);
     return 0;
 }
 
