@@ -89,6 +89,7 @@ struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const stru
         .namespaces = namespaces_for(context, watch),
         .selector_text = selector,
         .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
+        .field_selector = cor_str_copy(watch->field_selector),
         .only_with = watch->only_with,
         .fields = cor_fields_new(watch->only_with),
     };
@@ -134,6 +135,7 @@ bool cor_feed_suits(const struct cor_feed *feed, const struct cor_watch *watch)
 {
     return cor_kind_equal(feed->kind, watch->kind) &&
            cor_str_equal(feed->selector_text, watch->selector) &&
+           cor_str_equal(feed->field_selector, watch->field_selector) &&
            includes(feed->only_with, watch->only_with) &&
            includes(watch->only_with, feed->only_with) &&
            feed->namespaces == namespaces_for(feed->context, watch);
@@ -469,6 +471,8 @@ static bool is_selected(const struct cor_feed *feed, const struct cor_entry *ent
 
 void cor_feed_learn(struct cor_feed *feed, struct cor_span object)
 {
+    if (feed->field_selector)
+        return; /* only the server can tell whether the object passes it */
     bool is_in_our_version =
         cor_span_is(cor_span_get(object, "apiVersion"), feed->api_version ?: "");
     if (feed->informers.len == 0 || !(is_in_our_version || cor_fields_are_metadata(feed->fields)))

@@ -1,5 +1,6 @@
 #include "cache/fields.h"
 
+#include "base/text.h"
 #include "base/vec.h"
 #include "cache/field_path.h"
 
@@ -74,17 +75,27 @@ static struct cor_fields *choose(struct cor_fields *node, const char *path)
     return node;
 }
 
+/* They are as large as the rest of the object, so a path such as "*" does not take them in. */
+static void choose_managed_fields(struct cor_fields *fields, const char *const *paths)
+{
+    choose(fields, "!metadata.managedFields");
+    for (; paths && *paths; paths++) {
+        if (cor_starts_with(*paths + (**paths == '!'), "metadata.managedFields"))
+            choose(fields, *paths);
+    }
+}
+
 struct cor_fields *cor_fields_new(const char *const *paths)
 {
     struct cor_fields *fields = node_new((struct cor_span){"", 0}, false);
-    for (; paths && *paths; paths++)
-        choose(fields, *paths);
+    for (const char *const *path = paths; path && *path; path++)
+        choose(fields, *path);
 
     choose(fields, "metadata.creationTimestamp");
     choose(fields, "metadata.deletionTimestamp");
     choose(fields, "metadata.labels");
     choose(fields, "metadata.ownerReferences");
-    choose(fields, "!metadata.managedFields");
+    choose_managed_fields(fields, paths);
 
     /* These are the same for every object of an informer, and are put back on parsing. */
     choose(fields, "!apiVersion");

@@ -65,20 +65,49 @@ static bool resolve_path(struct cor_route *route, const struct cor_offering *off
     return route->kind->is_cluster_scoped ? !*route->key.ns : *route->key.ns || !*route->key.name;
 }
 
+/* Reads "PATH=VALUE", "PATH==VALUE" or "PATH!=VALUE". NULL for anything else. */
+static json_t *field_term_new(char *text)
+{
+    char *value = strchr(text, '=');
+    if (!value || value == text)
+        return NULL;
+    bool is_negated = value[-1] == '!';
+    value[-is_negated] = '\0';
+
+    json_t *term = cor_object_new();
+    cor_set_bool(term, is_negated, "isNegated");
+    cor_set_str(term, value + 1 + (value[1] == '='), "value");
+    for (const char *key; (key = strsep(&text, "."));)
+        cor_push(term, cor_str_new(key), "path");
+    return term;
+}
+
+/* A real server knows some more fields of each built-in kind. Here the core kinds take any. */
+static bool parse_field_selector(struct cor_route *route, const char *selector)
+{
+    cor_auto_free char *copy = cor_str_copy(selector);
+    route->fields = cor_array_new();
+    for (char *rest = copy, *text; (text = strsep(&rest, ","));) {
+        if (*route->kind->group && !cor_starts_with(text, "metadata.name"))
+            return false;
+        json_t *term = field_term_new(text);
+        if (!term)
+            return false;
+        cor_push(route->fields, term);
+    }
+    return true;
+}
+
 static bool parse_selectors(struct cor_route *route, struct cor_answer *answer)
 {
-    static const char by_name[] = "metadata.name=";
     struct cor_error err;
     route->labels = cor_selector_parse(cor_get_str_or(route->query, "", "labelSelector"), &err);
     if (!route->labels)
         return cor_answer_refuse(answer, 400, "BadRequest", "%s", err.message);
 
     const char *fields = cor_get_str(route->query, "fieldSelector");
-    if (fields && (!cor_starts_with(fields, by_name) || strchr(fields, ',')))
-        return cor_answer_refuse(answer, 400, "BadRequest", "field selector not supported: %s",
-                                 fields);
-    route->only_name = fields ? fields + strlen(by_name) : NULL;
-    return true;
+    return parse_field_selector(route, fields) ||
+           cor_answer_refuse(answer, 400, "BadRequest", "field selector not supported: %s", fields);
 }
 
 bool cor_route_parse(struct cor_route *route, const struct cor_offering *offering,
@@ -99,6 +128,7 @@ void cor_route_release(struct cor_route *route)
 {
     free(route->api_version);
     cor_selector_free(route->labels);
+    json_decref(route->fields);
     json_decref(route->segments);
     json_decref(route->query);
     *route = (struct cor_route){0};
@@ -109,11 +139,23 @@ uint64_t cor_route_number(const struct cor_route *route, const char *parameter)
     return strtoull(cor_get_str_or(route->query, "0", parameter), NULL, 10);
 }
 
+static bool has_fields(const json_t *object, const json_t *terms)
+{
+    cor_each (term, terms) {
+        const json_t *field = object;
+        cor_each (key, cor_get(term, "path"))
+            field = cor_get(field, cor_as_str(key));
+        if (cor_is(term, cor_as_str(field) ?: "", "value") == cor_get_bool(term, false, "isNegated"))
+            return false;
+    }
+    return true;
+}
+
 bool cor_route_selects(const struct cor_route *route, const json_t *object)
 {
     return cor_is_kind(object, route->kind) &&
            (!*route->key.ns || cor_str_equal(route->key.ns, cor_namespace(object))) &&
-           (!route->only_name || cor_str_equal(route->only_name, cor_name(object))) &&
+           has_fields(object, route->fields) &&
            cor_selector_matches(route->labels, cor_labels(object));
 }
 

@@ -16,7 +16,7 @@ struct cor_route {
     bool wants_metadata;
 
     struct cor_selector *labels;
-    const char *only_name; /* from the field selector, or NULL */
+    json_t *fields; /* the terms of the field selector, each with a "path" and a "value" */
 
     json_t *segments; /* of the path, decoded */
     json_t *query;    /* decoded */

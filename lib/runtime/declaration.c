@@ -39,6 +39,10 @@ static bool check_watch(const struct cor_watch *watch, struct cor_error *err)
     if (!watch->kind || !watch->kind->name)
         return cor_fail(err, COR_E_BUG, "a watch needs a 'kind' with a 'name'");
     bool ok = check_kind(watch->kind, err) && check_selector(watch->selector, err) &&
+              require(!watch->field_selector || !(watch->access & ~(unsigned)COR_READ),
+                      "a watch with a 'field_selector' cannot write", err) &&
+              require(!watch->is_for_status || watch->is_optional,
+                      "'is_for_status' needs 'is_optional'", err) &&
               check_paths(watch->fields, err) && check_paths(watch->only_with, err) &&
               check_paths(COR_STRINGS(watch->names_primary), err);
     for (const struct cor_index *const *index = watch->indexes; ok && index && *index; index++)

@@ -4,7 +4,7 @@
 static const char pod[] =
     "{'kind':'Pod','apiVersion':'v1',"
     " 'metadata':{'name':'p','namespace':'n','uid':'u','resourceVersion':'7','generation':2,"
-    "  'annotations':{'a.io/b':'1','c':'2'},'managedFields':[{'manager':'m'}]},"
+    "  'annotations':{'a.io/b':'1','c':'2'},'managedFields':[{'manager':'m','time':'t'}]},"
     " 'spec':{'nodeName':'x','containers':[{'name':'a','image':'i'},{'image':'j'},3]},"
     " 'status':'odd'}";
 
@@ -36,6 +36,8 @@ static const struct {
      POD(, ",'spec':{'containers':[{'name':'a'},{},3]}")},
     {COR_STRINGS("metadata.annotations[a.io/b]"), NULL, POD(",'annotations':{'a.io/b':'1'}", )},
     {COR_STRINGS("spec", "!spec.containers"), NULL, POD(, ",'spec':{'nodeName':'x'}")},
+    {COR_STRINGS("metadata.managedFields.manager"), COR_STRINGS("metadata.generation"),
+     POD(",'generation':2,'managedFields':[{'manager':'m'}]", )},
     {COR_STRINGS("status.phase"), NULL, POD(, ",'status':'odd'")},
     {COR_STRINGS("*", "!spec", "!metadata.annotations"), NULL,
      POD(",'generation':2", ",'status':'odd'")},

@@ -183,6 +183,8 @@ static const struct {
     {NOTES, "a b"},
     {ALL_NOTES "?labelSelector=colour%20in%20%28red%29", "c a"},
     {ALL_NOTES "?limit=500&fieldSelector=metadata.name%3Db", "b"},
+    {ALL_NOTES "?fieldSelector=metadata.name%3D%3Db,metadata.name!%3Da", "b"},
+    {ALL_NOTES "?fieldSelector=metadata.name%3Db,metadata.name!%3Db", ""},
     {"/apis/example.com/v1/namespaces/none/notes", ""},
 };
 

@@ -48,6 +48,7 @@ struct cor_watch {
      *     "metadata.annotations[a.io/b]"    a key with dots in it
      *     "!spec.template"                  an exception to a shorter path
      *     "*"                               everything but metadata.managedFields
+     *     "metadata.managedFields.manager"  that is kept only as far as a path names it
      *
      * If every field is under `metadata`, the server is asked to send nothing else.
      */
@@ -80,7 +81,16 @@ struct cor_watch {
     /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
     bool is_optional;
 
-    COR_RESERVED(6);
+    /*
+     * As `kubectl --field-selector` takes it; NULL for every object. Such a watch is only for
+     * reading: unlike others, it shows a write of ours no sooner than the server reports it.
+     */
+    const char *field_selector;
+
+    /* For an optional kind: no write but the status depends on it, so `plan` can do without it. */
+    bool is_for_status;
+
+    COR_RESERVED(4);
 };
 
 #define COR_INDEXES(...) ((const struct cor_index *const[]){__VA_ARGS__, NULL})
