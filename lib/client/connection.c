@@ -141,11 +141,19 @@ static void condemn_all(void *arg)
         condemn(channel);
 }
 
-static void log_warnings(struct cor_connection *connection, const struct cor_exchange *exchange)
+/* NULL if there are none. */
+static json_t *warnings_new(const struct cor_exchange *exchange)
 {
+    json_t *warnings = NULL;
     const char *header;
-    for (size_t i = 0; (header = cor_exchange_header(exchange, "Warning", i)); i++)
-        cor_warnings_log(&connection->warnings, header);
+    for (size_t i = 0; (header = cor_exchange_header(exchange, "Warning", i)); i++) {
+        cor_auto_free char *text = cor_warning_text_new(header);
+        if (!text)
+            continue;
+        warnings = warnings ?: cor_array_new();
+        cor_push(warnings, cor_str_new(text));
+    }
+    return warnings;
 }
 
 static void probe(struct channel *channel);
@@ -168,7 +176,8 @@ static void note_silence(struct channel *channel, const struct cor_request *requ
 static void heed(const struct cor_transfer *transfer, bool is_probe, struct cor_response *response)
 {
     struct cor_connection *connection = transfer->connection;
-    log_warnings(connection, &transfer->exchange);
+    cor_each (warning, response->warnings)
+        cor_warnings_log(&connection->warnings, cor_as_str(warning));
     if (response->status == 0)
         cor_credentials_doubt(&connection->credentials);
     if (response->status == 401 && !is_probe)
@@ -211,6 +220,8 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
     if (exchange->is_answered)
         connection->is_http1 = cor_exchange_is_http1(exchange);
     response.limits_silence = connection->is_http1;
+    json_auto_t *warnings = warnings_new(exchange);
+    response.warnings = warnings;
     if (!exchange->request.is_proxied)
         heed(transfer, transfer == channel->probe, &response);
     exchange->request.on_done(exchange->request.arg, &response);

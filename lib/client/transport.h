@@ -5,7 +5,7 @@
 #ifndef COR_CLIENT_TRANSPORT_H
 #define COR_CLIENT_TRANSPORT_H
 
-#include <coracle/error.h>
+#include <coracle/json.h>
 
 enum {
     COR_SILENCE_LIMIT_S = 35, /* the server gives a write up after 34 s */
@@ -27,6 +27,7 @@ struct cor_response {
     uint64_t retry_after_ms;  /* 0 if the header is absent or unusable */
     const char *etag;         /* or NULL */
     bool has_new_credentials; /* after a 401: a resend would carry other ones */
+    const json_t *warnings;   /* the texts of the server's Warning headers; or NULL */
 
     /*
      * The server speaks HTTP/1, where nothing shows whether a quiet request's connection lives. So

@@ -102,10 +102,13 @@ static void print_result(const struct cor_server *server, const json_t *inputs,
     cor_listing_print(args, shown, is_whole_state ? as_state_new : as_manifest_new);
 }
 
-static enum cor_exit report_failures(const struct cor_sandbox *sandbox)
+static enum cor_exit report_trouble(const struct cor_sandbox *sandbox)
 {
+    json_auto_t *warnings = cor_sandbox_warnings_new(sandbox);
     json_auto_t *failures = cor_sandbox_failures_new(sandbox);
     fflush(stdout); /* on a terminal or in one log, the errors come last */
+    cor_each (warning, warnings)
+        cor_remark("warning: %s", cor_as_str(warning));
     cor_each (failure, failures)
         cor_complain(cor_as_str(failure));
     return cor_len(failures) ? COR_EXIT_FAILED : COR_EXIT_OK;
@@ -173,7 +176,7 @@ static enum cor_exit render(const struct cor_invocation *invocation)
     if (!cor_sandbox_settle(sandbox, &err))
         return cor_complain(err.message);
     print_result(cor_sandbox_server(sandbox), inputs, invocation->args);
-    return report_failures(sandbox);
+    return report_trouble(sandbox);
 }
 
 const struct cor_command cor_command_render = {

@@ -151,3 +151,8 @@ json_t *cor_sandbox_failures_new(const struct cor_sandbox *sandbox)
 {
     return sandbox->runtime ? cor_runtime_failures_new(sandbox->runtime) : cor_array_new();
 }
+
+json_t *cor_sandbox_warnings_new(const struct cor_sandbox *sandbox)
+{
+    return sandbox->runtime ? cor_runtime_warnings_new(sandbox->runtime) : cor_array_new();
+}

@@ -42,4 +42,7 @@ struct cor_view *cor_sandbox_view_new(const struct cor_sandbox *sandbox,
 /* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
 json_t *cor_sandbox_failures_new(const struct cor_sandbox *sandbox);
 
+/* See cor_runtime_warnings_new(). */
+json_t *cor_sandbox_warnings_new(const struct cor_sandbox *sandbox);
+
 #endif

@@ -256,3 +256,8 @@ struct cor_overlay_traffic cor_rehearsal_traffic(const struct cor_rehearsal *reh
 {
     return cor_overlay_traffic(rehearsal->overlay);
 }
+
+json_t *cor_rehearsal_warnings_new(const struct cor_rehearsal *rehearsal)
+{
+    return cor_runtime_warnings_new(rehearsal->runtime);
+}

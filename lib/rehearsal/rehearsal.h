@@ -40,4 +40,7 @@ const struct cor_kind *cor_rehearsal_missing_kind(const struct cor_rehearsal *re
 const struct cor_journal *cor_rehearsal_journal(const struct cor_rehearsal *rehearsal);
 struct cor_overlay_traffic cor_rehearsal_traffic(const struct cor_rehearsal *rehearsal);
 
+/* See cor_runtime_warnings_new(). */
+json_t *cor_rehearsal_warnings_new(const struct cor_rehearsal *rehearsal);
+
 #endif

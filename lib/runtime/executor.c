@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "client/operation.h"
+#include "client/warnings.h"
 #include "object/key_text.h"
 #include "runtime/suffix.h"
 
@@ -282,6 +283,7 @@ static void on_written(void *arg, const struct cor_response *response)
     struct cor_span object = object_in(response, &err);
     if (object.data) {
         bool is_foreseen = is_no_news(task->executor, task->step, object);
+        task->step->outcome.unknown_fields = cor_warned_fields_new(response->warnings);
         succeed(task, object);
         if (is_foreseen)
             cor_news_dismiss(task->executor->news, object);

@@ -264,6 +264,16 @@ static void record(const struct cor_pass *pass, const struct cor_vec *events)
         cor_recorder_add(pass->context->recorder, pass->context->controller->name, event);
 }
 
+static bool is_in_status(const json_t *primary, const struct cor_event *warning)
+{
+    cor_each (condition, cor_get(primary, "status", "conditions")) {
+        if (cor_is(condition, warning->reason, "reason") &&
+            cor_is(condition, warning->message, "message"))
+            return true;
+    }
+    return false;
+}
+
 /* Only a pass that was reported on in full knows which troubles are over. */
 static void record_new_warnings(struct cor_pass *pass)
 {
@@ -276,7 +286,8 @@ static void record_new_warnings(struct cor_pass *pass)
     cor_auto_vec news = {0};
     cor_vec_each (const struct cor_event, event, &plan->warnings) {
         if (!cor_has(before, event->reason, event->message) &&
-            !cor_has(standing, event->reason, event->message))
+            !cor_has(standing, event->reason, event->message) &&
+            !is_in_status(plan->primary, event))
             cor_vec_push(&news, event);
         cor_set_bool(standing, true, event->reason, event->message);
     }

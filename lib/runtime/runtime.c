@@ -194,11 +194,22 @@ static int compare_strings(const json_t *a, const json_t *b)
     return strcmp(cor_as_str(a), cor_as_str(b));
 }
 
+static json_t *lines_new(const struct cor_runtime *runtime,
+                         void (*add_lines)(const struct cor_worker *, json_t *))
+{
+    json_t *lines = cor_array_new();
+    cor_vec_each (const struct cor_worker, worker, &runtime->workers)
+        add_lines(worker, lines);
+    cor_list_sort(lines, compare_strings);
+    return lines;
+}
+
 json_t *cor_runtime_failures_new(const struct cor_runtime *runtime)
 {
-    json_t *failures = cor_array_new();
-    cor_vec_each (const struct cor_worker, worker, &runtime->workers)
-        cor_worker_add_failures(worker, failures);
-    cor_list_sort(failures, compare_strings);
-    return failures;
+    return lines_new(runtime, cor_worker_add_failures);
+}
+
+json_t *cor_runtime_warnings_new(const struct cor_runtime *runtime)
+{
+    return lines_new(runtime, cor_worker_add_warnings);
 }

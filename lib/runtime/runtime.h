@@ -71,4 +71,7 @@ void cor_runtime_start_gaugings(const struct cor_runtime *runtime, struct cor_ve
 /* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
 json_t *cor_runtime_failures_new(const struct cor_runtime *runtime);
 
+/* In the same form, the warnings that stand and are not among those: see cor_plan_warn(). */
+json_t *cor_runtime_warnings_new(const struct cor_runtime *runtime);
+
 #endif

@@ -41,6 +41,7 @@ void cor_step_free(struct cor_step *step)
     cor_buf_release(&step->body);
     free(step->why);
     free(step->message);
+    json_decref((json_t *)step->outcome.unknown_fields);
     free(step);
 }
 

@@ -409,14 +409,38 @@ struct cor_gauging *cor_worker_gauging_new(const struct cor_worker *worker)
     return has_gauges ? cor_gauging_new(&worker->context) : NULL;
 }
 
+static void add_line(json_t *lines, const struct record *record, const char *message)
+{
+    const char *kind = record->worker->context.controller->primary->kind->name;
+    cor_auto_free char *line = cor_format("%s '%s': %s", kind, record->key, message);
+    cor_push(lines, cor_str_new(line));
+}
+
 void cor_worker_add_failures(const struct cor_worker *worker, json_t *failures)
 {
-    const char *kind = worker->context.controller->primary->kind->name;
     cor_map_each (const struct record, record, &worker->records) {
-        cor_each (message, record->failures) {
-            cor_auto_free char *line =
-                cor_format("%s '%s': %s", kind, record->key, cor_as_str(message));
-            cor_push(failures, cor_str_new(line));
+        cor_each (message, record->failures)
+            add_line(failures, record, cor_as_str(message));
+    }
+}
+
+static bool has_failed_with(const struct record *record, const char *message)
+{
+    cor_each (failure, record->failures) {
+        if (cor_is(failure, message))
+            return true;
+    }
+    return false;
+}
+
+void cor_worker_add_warnings(const struct cor_worker *worker, json_t *warnings)
+{
+    cor_map_each (const struct record, record, &worker->records) {
+        cor_each_member (reason, messages, record->history.warnings) {
+            cor_each_member (message, unused, messages) {
+                if (!has_failed_with(record, message))
+                    add_line(warnings, record, message);
+            }
         }
     }
 }

@@ -33,7 +33,8 @@ void cor_worker_measure(const struct cor_worker *worker, struct cor_page *page);
 /* NULL unless the controller runs and has a meter. It must not outlive the worker. */
 struct cor_gauging *cor_worker_gauging_new(const struct cor_worker *worker);
 
-/* Adds what failed in each key's latest pass to the array `failures`. */
+/* These add to an array what failed in each key's latest pass, and what else it warned of. */
 void cor_worker_add_failures(const struct cor_worker *worker, json_t *failures);
+void cor_worker_add_warnings(const struct cor_worker *worker, json_t *warnings);
 
 #endif

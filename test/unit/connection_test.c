@@ -321,16 +321,32 @@ START_TEST(a_cancelled_watch_closes_without_a_callback)
     ck_assert(!outcome.is_done);
 }
 
+static bool log_header(struct cor_warnings *warnings, const char *header)
+{
+    cor_auto_free char *text = cor_warning_text_new(header);
+    return text && cor_warnings_log(warnings, text);
+}
+
+START_TEST(unknown_fields_are_told_from_other_warnings)
+{
+    json_auto_t *texts = json_of("['v1 is deprecated', 'unknown field \\'spec.a[0].b\\'']");
+    json_auto_t *fields = cor_warned_fields_new(texts);
+    assert_json(fields, "['spec.a[0].b']");
+
+    cor_remove_at(texts, 1);
+    ck_assert_ptr_null(cor_warned_fields_new(texts));
+}
+
 START_TEST(a_warning_is_logged_once_and_few_are_remembered)
 {
     struct cor_warnings warnings = {0};
-    ck_assert(cor_warnings_log(&warnings, "299 - \"unknown field \\\"a\\\"\""));
+    ck_assert(log_header(&warnings, "299 - \"unknown field \\\"a\\\"\""));
     ck_assert(cor_map_get(&warnings.seen, "unknown field \"a\""));
-    ck_assert(!cor_warnings_log(&warnings, "299 other \"unknown field \\\"a\\\"\""));
-    ck_assert(!cor_warnings_log(&warnings, "110 - \"a proxy's\""));
+    ck_assert(!log_header(&warnings, "299 other \"unknown field \\\"a\\\"\""));
+    ck_assert(!log_header(&warnings, "110 - \"a proxy's\""));
     for (int i = 0; i < 1000; i++) {
         cor_auto_free char *header = cor_format("299 - \"%d\\", i);
-        ck_assert(cor_warnings_log(&warnings, header));
+        ck_assert(log_header(&warnings, header));
     }
     ck_assert_uint_le(warnings.seen.len, 256);
     cor_warnings_release(&warnings);
@@ -349,4 +365,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_proxied_refusal_is_not_collected_without_end);
     tcase_add_test(tests, a_cancelled_watch_closes_without_a_callback);
     tcase_add_test(tests, a_warning_is_logged_once_and_few_are_remembered);
+    tcase_add_test(tests, unknown_fields_are_told_from_other_warnings);
 }

@@ -120,6 +120,10 @@ static enum cor_exit report(const struct cor_invocation *invocation,
 
     if (fflush(stdout) != 0 || ferror(stdout))
         return EXIT_TROUBLE;
+
+    json_auto_t *warnings = cor_rehearsal_warnings_new(rehearsal);
+    cor_each (warning, warnings)
+        cor_remark("warning: %s", cor_as_str(warning));
     return cor_journal_writes(journal) > 0 ? EXIT_CHANGES : COR_EXIT_OK;
 }
 

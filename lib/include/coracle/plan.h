@@ -129,8 +129,9 @@ void cor_plan_announce(struct cor_plan *plan, enum cor_event_type type, const ch
                        const char *format, ...) COR_PRINTF(4, 5);
 
 /*
- * Records a Warning on the primary object about trouble that its status does not show. Say it in
- * every pass while the trouble lasts: it is sent when it appears or changes, and after a restart.
+ * Records a Warning on the primary object, which `render` and `plan` print too. Say it in every
+ * pass while the trouble lasts: it is sent when it appears or changes. It is sent again after a
+ * restart, unless the stored status has a condition with that very reason and message.
  */
 void cor_plan_warn(struct cor_plan *plan, const char *reason, const char *format, ...)
     COR_PRINTF(3, 4);

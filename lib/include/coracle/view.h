@@ -167,6 +167,9 @@ struct cor_outcome {
     enum cor_code code;  /* COR_OK unless it failed */
     const char *reason;  /* of the error given to cor_plan_fail(), or NULL */
     const char *message; /* "" unless it failed; the same on every attempt */
+
+    /* The paths of the fields that the server did not know and dropped, as a list; or NULL. */
+    const json_t *unknown_fields;
 };
 
 /* Outcomes in the order planned; NULL past the last. Only a controller's `report` sees any. */
