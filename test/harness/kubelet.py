@@ -1,4 +1,13 @@
-"""A stand-in for the kubelet. It runs no container; it reports that each pod does."""
+"""A stand-in for the kubelet. It runs no container; it reports what each one would do.
+
+A container runs and is ready, unless the name of its image starts with one of these:
+
+    missing    waits in ImagePullBackOff
+    crashing   waits in CrashLoopBackOff, after 3 restarts and an exit with code 1
+    unready    runs, and never gets ready
+
+An init container with such an image holds up the containers after it.
+"""
 
 import http.client
 import threading
@@ -6,13 +15,13 @@ from contextlib import suppress
 from datetime import datetime, timezone
 
 from harness.api import Api, ApiError
-from harness.kinds import POD, Object
+from harness.kinds import POD, Object, condition
 
 POLL_S = 0.15
 
 
 class Kubelet:
-    """For the length of a `with` block, makes pods ready and finishes their deletion."""
+    """For the length of a `with` block, reports on new pods and finishes their deletion."""
 
     def __init__(self, api: Api) -> None:
         self._api = api
@@ -32,24 +41,114 @@ class Kubelet:
             # Pods vanish and the server restarts under us; the next round catches up.
             with suppress(ApiError, OSError, http.client.HTTPException):
                 for pod in self._api.list(POD, fieldSelector="status.phase=Pending"):
-                    self._report_ready(pod)
+                    # A pod that cannot start stays Pending, and must not be written every round.
+                    if not _is_reported(pod):
+                        _report(self._api, pod, *_start(pod))
                 # The server removes a pod with no node at once; the others wait for their kubelet.
                 for pod in self._api.list(POD, fieldSelector="spec.nodeName!="):
                     if pod["metadata"].get("deletionGracePeriodSeconds"):
                         self._api.delete(pod, gracePeriodSeconds=0)
 
-    def _report_ready(self, pod: Object) -> None:
-        now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
-        running = {"ready": True, "restartCount": 0, "state": {"running": {"startedAt": now}}}
-        status = {
-            "phase": "Running",
-            "conditions": [
-                {"type": type_, "status": "True", "lastTransitionTime": now}
-                for type_ in ("Initialized", "ContainersReady", "Ready")
-            ],
-            "containerStatuses": [
-                {"name": container["name"], "image": container["image"], **running}
-                for container in pod["spec"]["containers"]
-            ],
+
+def set_ready(api: Api, pod: Object, ready: bool) -> None:
+    """Makes the readiness probes of a running pod fail, or pass again. It stays that way."""
+    pod = api.refresh(pod)
+    status = pod["status"]
+    assert status["phase"] == "Running", f"{pod['metadata']['name']} is {status['phase']}"
+    containers = [
+        each | {"ready": ready and "running" in each["state"]}
+        for each in status["containerStatuses"]
+    ]
+    _report(api, pod, status.get("initContainerStatuses", []), containers)
+
+
+def _now() -> str:
+    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _is_reported(pod: Object) -> bool:
+    """Whether the pod's status is about the images that its spec has now."""
+    spec, status = pod["spec"], pod["status"]
+    wanted = spec.get("initContainers", []) + spec["containers"]
+    reported = status.get("initContainerStatuses", []) + status.get("containerStatuses", [])
+    return [each["image"] for each in wanted] == [each["image"] for each in reported]
+
+
+def _start(pod: Object) -> tuple[list[Object], list[Object]]:
+    """The statuses of the pod's init containers, and those of its other containers."""
+    inits: list[Object] = []
+
+    def status_of(container: Object, exits: bool) -> Object:
+        if all(each["ready"] for each in inits):
+            return _run_container(pod, container, exits)
+        return _container_status(container, {"waiting": {"reason": "PodInitializing"}})
+
+    for each in pod["spec"].get("initContainers", []):
+        inits.append(status_of(each, exits=each.get("restartPolicy") != "Always"))
+    return inits, [status_of(each, exits=False) for each in pod["spec"]["containers"]]
+
+
+def _run_container(pod: Object, container: Object, exits: bool) -> Object:
+    """The status of a container whose turn has come. `exits` is for one that runs to its end."""
+    image, now = container["image"], _now()
+    times = {"startedAt": now, "finishedAt": now}
+    if image.startswith("missing"):
+        waiting = {"reason": "ImagePullBackOff", "message": f'Back-off pulling image "{image}"'}
+        return _container_status(container, {"waiting": waiting})
+    if image.startswith("crashing"):
+        message = "back-off 40s restarting failed container={} pod={name}_{namespace}({uid})"
+        waiting = {
+            "reason": "CrashLoopBackOff",
+            "message": message.format(container["name"], **pod["metadata"]),
         }
-        self._api.patch(pod, {"status": status}, "status")
+        return _container_status(container, {"waiting": waiting}) | {
+            "restartCount": 3,
+            "lastState": {"terminated": {"exitCode": 1, "reason": "Error", **times}},
+        }
+    running = _container_status(container, {"running": {"startedAt": now}})
+    if image.startswith("unready"):
+        return running
+    if exits:
+        ended = {"terminated": {"exitCode": 0, "reason": "Completed", **times}}
+        return _container_status(container, ended) | {"ready": True}
+    return running | {"ready": True}
+
+
+def _container_status(container: Object, state: Object) -> Object:
+    return {
+        "name": container["name"],
+        "image": container["image"],
+        "state": state,
+        "started": "running" in state,
+        "ready": False,
+        "restartCount": 0,
+    }
+
+
+def _report(api: Api, pod: Object, inits: list[Object], containers: list[Object]) -> None:
+    """Writes these container statuses, with the phase and conditions that follow from them."""
+    all_have_run = all("running" in each["state"] or each["restartCount"] for each in containers)
+    status = {
+        "phase": "Running" if all_have_run else "Pending",
+        "startTime": pod["status"].get("startTime") or _now(),
+        "conditions": [
+            _condition(pod, "Initialized", inits, "ContainersNotInitialized", "incomplete"),
+            _condition(pod, "ContainersReady", containers, "ContainersNotReady", "unready"),
+            _condition(pod, "Ready", containers, "ContainersNotReady", "unready"),
+        ],
+        "initContainerStatuses": inits,
+        "containerStatuses": containers,
+    }
+    # A StatefulSet reuses names. With the UID, the server refuses this for the pod's successor.
+    api.patch(pod, {"metadata": {"uid": pod["metadata"]["uid"]}, "status": status}, "status")
+
+
+def _condition(pod: Object, type_: str, containers: list[Object], reason: str, word: str) -> Object:
+    """True if all of `containers` are ready. Otherwise it names the others, in kubelet's words."""
+    names = " ".join(each["name"] for each in containers if not each["ready"])
+    new = {"type": type_, "status": "False" if names else "True"}
+    if names:
+        new |= {"reason": reason, "message": f"containers with {word} status: [{names}]"}
+    old = condition(pod, type_)
+    since = old["lastTransitionTime"] if old.get("status") == new["status"] else _now()
+    return new | {"lastTransitionTime": since}
