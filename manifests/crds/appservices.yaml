@@ -246,9 +246,26 @@ spec:
                       description: An IPv4 or IPv6 address in canonical form.
                       type: string
                       maxLength: 45
+                      # Before Kubernetes 1.31, a CRD cannot use CEL's isIP() and ip.isCanonical().
+                      anyOf: [{format: ipv4}, {format: ipv6}]
                       x-kubernetes-validations:
-                      - rule: isIP(self) && ip.isCanonical(self)
-                        message: must be an IP address in canonical form
+                      - rule: self.matches('^([0-9.]+|[0-9a-f:]+)$') && !self.matches('(^|[.:])0[^.:]')
+                        message: >-
+                          must be an IP address in canonical form, in lower case, with no leading
+                          zero and not with both dots and colons
+                      - rule: "!self.matches('^::ffff:[^:]+:[^:]+$')"
+                        message: must not be an IPv4 address mapped to IPv6
+                      # With 7, 6 or 5 groups written out, "::" stands for 1, 2 or 3. With fewer,
+                      # there is no room for another run of zeros that is as long.
+                      - rule: >-
+                          !self.contains('::') ? !self.matches('(^|:)0:0(:|$)') :
+                          !self.matches('(^|:)0::|::0(:|$)') &&
+                          [size(self.findAll('[^:]+'))].all(groups, groups < 5 ||
+                          groups == 5 && !self.matches('(^|:)0:0:0:.*::|::.*:0:0:0:0(:|$)') ||
+                          groups == 6 && !self.matches('(^|:)0:0:.*::|::.*:0:0:0(:|$)'))
+                        message: >-
+                          must be an IP address in canonical form, with "::" for the first of its
+                          longest runs of two or more zero groups
                     ready:
                       description: Whether the address gets traffic.
                       type: boolean
@@ -475,7 +492,9 @@ spec:
                 x-kubernetes-list-map-keys: [name]
                 x-kubernetes-validations:
                 # Keyed lists are equal in any order, but a StatefulSet's claims cannot be reordered.
-                - rule: self == oldSelf && self.map(each, each.name) == oldSelf.map(each, each.name)
+                # Kubernetes 1.29 finds it too costly to compare the results of map().
+                - rule: >-
+                    self == oldSelf && self.all(each, self.indexOf(each) == oldSelf.indexOf(each))
                   message: cannot be changed
                 items:
                   type: object

@@ -1,6 +1,9 @@
 """The AppService CRD, and that `coracle render` accepts and refuses what it does."""
 
+import ipaddress
+import itertools
 import json
+import re
 
 import pytest
 import yaml
@@ -66,7 +69,13 @@ GOOD = [
     route(host="*.example.com"),
     volume(size=1024, storageClassName=""),
     *map(address, ["192.0.2.1", "2001:db8::1", "2001:db8:0:1:1:1:1:1", "::102:304"]),
+    *map(address, ["10.0.0.100", "::ffff:1", "1::1:0:0:1:1", "1:0:0:1::1"]),
     *map(cpu, [2, "0.5", ".5", "1.", "+1e3", "500m"]),
+]
+
+MISSPELT_ADDRESSES = [
+    *("", "192.0.2", "192.0.2.256", "192.0.2.0/24", "1:2", "1::2::3", "12345::", "fe80::1%eth0"),
+    *("2001:0db8::1", "::ffff:102:304", "1:0:0:0:0:0:0:1", "1::1:1:1:1:1:1", "1:0:0:1::1:1"),
 ]
 
 # Each has the path that render must name.
@@ -105,6 +114,7 @@ BAD = [
         ("spec.endpoints[0].ip", address(each))
         for each in ("a.example", "192.0.2.01", "2001:DB8::1", "::ffff:192.0.2.1", "::1.2.3.4")
     ),
+    *(("spec.endpoints[0].ip", address(each)) for each in MISSPELT_ADDRESSES),
     ("spec.ports", THIRD_PARTY | {"ports": []}),
     *((f"spec.{key}", THIRD_PARTY | {key: value}) for key, value in POD_FIELDS.items()),
     ("spec.args[0]", {"args": [1]}),
@@ -165,6 +175,28 @@ def test_the_server_and_render_agree(api, path, name, spec):
         assert f"'{path}'" in rendered.stderr
     else:
         assert (refused, rendered.returncode, rendered.stderr) == ("", 0, "")
+
+
+def ipv6_spellings():
+    """Every arrangement of zero groups, in full and with "::" in each place where it can stand."""
+    for groups in itertools.product(["0", "a0"], repeat=8):
+        yield ":".join(groups)
+        for start, end in itertools.combinations(range(9), 2):
+            if set(groups[start:end]) == {"0"}:
+                yield f"{':'.join(groups[:start])}::{':'.join(groups[end:])}"
+
+
+def test_the_server_takes_only_the_canonical_spelling_of_an_ipv6_address(api):
+    spellings, refused = list(ipv6_spellings()), set()
+    dry_run = kinds.APP_SERVICE.path("default") + "?dryRun=All"
+
+    for start in range(0, len(spellings), 100):
+        batch = spellings[start : start + 100]
+        spec = THIRD_PARTY | {"endpoints": [{"ip": each} for each in batch]}
+        why = refusal(api.request, "POST", dry_run, new_service("default", "web", spec))
+        refused |= {batch[int(index)] for index in re.findall(r"endpoints\[(\d+)\]", why)}
+
+    assert set(spellings) - refused == {str(ipaddress.IPv6Address(each)) for each in spellings}
 
 
 def test_type_and_storage_cannot_change(api, namespace):

@@ -95,6 +95,23 @@ def test_lint(values):
     helm("lint", "--strict", CHART, "-f", "-", stdin=json.dumps(values))
 
 
+@pytest.mark.parametrize(
+    ("version", "is_taken"),
+    [
+        ("v1.28.15", False),
+        ("v1.28.15-eks-123", False),
+        ("v1.29.0-gke.1", True),
+        ("v1.29.4-eks-123", True),
+        ("v1.34.3+k3s1", True),
+        ("v1.40.0", True),
+    ],
+)
+def test_only_a_kubernetes_that_is_too_old_is_refused(version, is_taken):
+    result = run_helm("template", CHART, f"--kube-version={version}")
+
+    assert (result.returncode == 0, "kubeVersion" in result.stderr) == (is_taken, not is_taken)
+
+
 def test_the_chart_knows_every_controller():
     schema = json.loads((CHART / "values.schema.json").read_text())
     defaults = yaml.safe_load((CHART / "values.yaml").read_text())
