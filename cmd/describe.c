@@ -71,15 +71,16 @@ static enum cor_exit describe(const struct cor_invocation *invocation)
 const struct cor_command cor_command_describe = {
     .name = "describe",
     .operands = "SUBJECT NAME",
-    .first_operands = COR_STRINGS("appservice", "volume"),
-    .summary = "Show one app service with its members, or one volume with its users",
+    .first_operands = COR_STRINGS("appservice", "volume", "yurtappset"),
+    .summary = "Show one app service, volume or YurtAppSet, with its members, users or pools",
     .details =
-        "The subject is appservice (asvc), named by its id or its alias, or volume (pvc), named\n"
-        "by its claim or its PersistentVolume. No value of an environment variable, a Secret or\n"
-        "a ConfigMap is ever shown.",
+        "The subject is appservice (asvc), named by its id or its alias; volume (pvc), named by\n"
+        "its claim or its PersistentVolume; or yurtappset (yas). No value of an environment\n"
+        "variable, a Secret or a ConfigMap is ever shown.",
     .flags = COR_FLAGS(&output_flag, COR_LOOK_FLAGS),
     .examples = COR_EXAMPLES({"See why a service is not running", "appservice web -n shop"},
                              {"Find one in any namespace", "asvc storefront -A -o yaml"},
-                             {"See who uses a claim", "volume data -n shop"}),
+                             {"See who uses a claim", "volume data -n shop"},
+                             {"See which site is failing, and why", "yurtappset pos -n shop"}),
     .perform = describe,
 };

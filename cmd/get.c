@@ -104,15 +104,17 @@ static enum cor_exit get(const struct cor_invocation *invocation)
 const struct cor_command cor_command_get = {
     .name = "get",
     .operands = "SUBJECT [NAME...]",
-    .first_operands = COR_STRINGS("appservices", "tenants", "volumes"),
-    .summary = "List app services, tenants or volumes",
+    .first_operands = COR_STRINGS("appservices", "tenants", "volumes", "yurtappsets"),
+    .summary = "List app services, tenants, volumes or YurtAppSets",
     .details =
-        "The subjects are appservices (asvc), tenants and volumes (pvc). It only reads, and\n"
-        "needs neither the daemon nor a CRD. With -f it looks at files instead of a cluster.",
+        "The subjects are appservices (asvc), tenants, volumes (pvc) and yurtappsets (yas). It\n"
+        "only reads, and needs no daemon; only yurtappsets needs a CRD. With -f it looks at files\n"
+        "instead of a cluster.",
     .flags = COR_FLAGS(&output_flag, &unused_flag, COR_LOOK_FLAGS),
     .examples = COR_EXAMPLES({"See whether a tenant's services are up", "appservices -n shop"},
                              {"See what every tenant uses", "tenants -A"},
                              {"Find the claims that nothing uses", "volumes -A --unused"},
+                             {"Find the sets that have a failing site", "yurtappsets -A"},
                              {"Ask a dump of a cluster", "appservices -f dump.yaml -o json"}),
     .perform = get,
 };

@@ -32,13 +32,11 @@ static bool keeps_pods(const json_t *object)
            cor_is_kind(object, &cor_kind_stateful_set) || cor_is_kind(object, &cor_kind_daemon_set);
 }
 
-/* What a wrapper carries has not met a server yet. Every kind's pods get the same defaults. */
+/* What a wrapper carries has not met a server yet, and lacks its defaults. */
 static struct cor_sha256 hash_template(const json_t *workload)
 {
-    json_auto_t *holder = cor_object_new();
-    cor_set(holder, cor_get(workload, "spec", "template"), "spec", "template");
-    cor_deployment_default(holder);
-    return cor_workload_hash(cor_get(holder, "spec", "template"));
+    json_auto_t *template = cor_pod_template_normal_form_new(cor_get(workload, "spec", "template"));
+    return cor_json_sha256(template);
 }
 
 /* Whether its controller replaces any pod that has an old template. */

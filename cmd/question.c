@@ -9,6 +9,7 @@ static const struct cor_subject *const subjects[] = {
     &cor_subject_app_services,
     &cor_subject_tenants,
     &cor_subject_volumes,
+    &cor_subject_yurt_app_sets,
     NULL,
 };
 

@@ -27,5 +27,6 @@ struct cor_subject {
 extern const struct cor_subject cor_subject_app_services;
 extern const struct cor_subject cor_subject_tenants;
 extern const struct cor_subject cor_subject_volumes;
+extern const struct cor_subject cor_subject_yurt_app_sets;
 
 #endif

@@ -2,12 +2,6 @@
 
 #include <rainbond/census.h>
 
-static void write_ready(struct cor_buf *cell, const json_t *record, const char *key)
-{
-    cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
-                   (long long)cor_get_int(record, 0, "replicas"));
-}
-
 static void write_tenant(struct cor_buf *cell, const json_t *record, const char *key)
 {
     const char *name = cor_get_str_or(record, "", key);
@@ -34,7 +28,7 @@ static const struct cor_column app_columns[] = {
     {"ALIAS", .key = "service_alias"},
     {"TYPE", .key = "type"},
     {"STATUS", .key = "status"},
-    {"READY", .key = "ready_replicas", .write = write_ready},
+    {"READY", .key = "ready_replicas", .write = cor_column_ready},
     {"VERSION", .key = "deploy_version"},
     {"MANAGED", .key = "managed"},
     {"TENANT", .key = "tenant_name", .write = write_tenant, .is_wide = true},
@@ -68,7 +62,7 @@ static const struct cor_column app_fields[] = {
     {"Type", .key = "type"},
     {"Status", .key = "status"},
     {"Fault", .key = "fault"},
-    {"Ready", .key = "ready_replicas", .write = write_ready},
+    {"Ready", .key = "ready_replicas", .write = cor_column_ready},
     {"Version", .key = "deploy_version"},
     {"ReplicaSet", .key = "current_replicaset"},
     {0},

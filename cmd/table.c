@@ -120,3 +120,9 @@ void cor_column_mebibytes(struct cor_buf *cell, const json_t *record, const char
 {
     cor_buf_printf(cell, "%lldMi", (long long)cor_get_int(record, 0, key) >> 20);
 }
+
+void cor_column_ready(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
+                   (long long)cor_get_int(record, 0, "replicas"));
+}

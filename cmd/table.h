@@ -20,6 +20,9 @@ struct cor_column {
 /* A `write` for a number of bytes. */
 void cor_column_mebibytes(struct cor_buf *cell, const json_t *record, const char *key);
 
+/* A `write` for a number of ready pods, as a share of the record's "replicas": "2/3". */
+void cor_column_ready(struct cor_buf *cell, const json_t *record, const char *key);
+
 struct cor_table {
     const struct cor_column *columns; /* ends in one without a title */
     bool is_wide;

@@ -1,5 +1,6 @@
 #include "apps/defaults.h"
 
+#include "apps/workload.h"
 #include "core/pod_defaults.h"
 #include "meta/patterns.h"
 
@@ -89,4 +90,11 @@ void cor_daemon_set_default(json_t *daemon_set)
     if (!cor_is(spec, "OnDelete", "updateStrategy", "type"))
         cor_edit_object(spec, "updateStrategy", "rollingUpdate");
     default_spec(spec, daemon_set_defaults);
+}
+
+json_t *cor_pod_template_normal_form_new(const json_t *template)
+{
+    json_auto_t *defaulted = cor_copy(template);
+    cor_pattern_edit(defaulted, "spec", default_pod, NULL);
+    return cor_workload_normal_form_new(defaulted);
 }

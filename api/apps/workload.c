@@ -54,14 +54,10 @@ const char *cor_workload_availability(const json_t *workload)
     return available == cor_workload_replicas(workload) ? "True" : "False";
 }
 
-const char *cor_workload_trouble(const json_t *workload)
+const char *cor_workload_stall(const json_t *workload)
 {
-    const json_t *failure = cor_condition_of(workload, "ReplicaFailure");
-    if (cor_is(failure, "True", "status"))
-        return cor_get_str_or(failure, "cannot create or delete pods", "message");
-
     const json_t *progress = cor_condition_of(workload, "Progressing");
-    if (cor_is(progress, "False", "status"))
-        return cor_get_str_or(progress, "the rollout has stalled", "message");
-    return NULL;
+    bool has_stalled = cor_is(progress, "False", "status") ||
+                       cor_is(progress, "ProgressDeadlineExceeded", "reason");
+    return has_stalled ? cor_get_str_or(progress, "the rollout has stalled", "message") : NULL;
 }

@@ -24,8 +24,8 @@ const json_t *cor_workload_pod_labels(const json_t *workload);
 /* "True", "False" or "Unknown". A StatefulSet is available when all its replicas are. */
 const char *cor_workload_availability(const json_t *workload);
 
-/* Why a Deployment cannot make pods or has stopped progressing; NULL if all is well. */
-const char *cor_workload_trouble(const json_t *workload);
+/* What a Deployment says once its rollout has passed its deadline; otherwise NULL. */
+const char *cor_workload_stall(const json_t *workload);
 
 /*
  * A workload, or any part of one, in a form that is the same for all spellings of one meaning:

@@ -14,6 +14,13 @@ const struct cor_kind cor_kind_endpoints = {
     .versions = COR_STRINGS("v1"),
 };
 
+const struct cor_kind cor_kind_event = {
+    .group = "",
+    .name = "Event",
+    .plural = "events",
+    .versions = COR_STRINGS("v1"),
+};
+
 const struct cor_kind cor_kind_node = {
     .group = "",
     .name = "Node",

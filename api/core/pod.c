@@ -7,9 +7,9 @@
 static const char *const *const status_lists =
     COR_STRINGS("initContainerStatuses", "containerStatuses");
 
-static const char *const *const stuck_reasons =
-    COR_STRINGS("CrashLoopBackOff", "ImagePullBackOff", "ErrImagePull", "InvalidImageName",
-                "CreateContainerConfigError", "CreateContainerError", "RunContainerError");
+static const char *const *const stuck_reasons = COR_STRINGS(
+    "CrashLoopBackOff", "ImagePullBackOff", "ErrImagePull", "InvalidImageName", "ErrImageNeverPull",
+    "CreateContainerConfigError", "CreateContainerError", "RunContainerError");
 
 const char *cor_pod_phase(const json_t *pod)
 {
@@ -60,38 +60,53 @@ bool cor_pod_runs_init_container(const json_t *pod, const char *name_prefix)
     return false;
 }
 
-static char *container_failure_new(const json_t *container)
+int64_t cor_container_exit_code(const json_t *container)
 {
-    if (cor_get_bool(container, false, "ready"))
-        return NULL;
+    return cor_get_int(container, 0, "state", "terminated", "exitCode")
+               ?: cor_get_int(container, 0, "lastState", "terminated", "exitCode");
+}
 
-    const char *name = cor_get_str_or(container, "", "name");
-    long long code = cor_get_int(container, 0, "state", "terminated", "exitCode")
-                         ?: cor_get_int(container, 0, "lastState", "terminated", "exitCode");
-    if (code)
-        return cor_format("container '%s' exited with code %lld", name, code);
+const char *cor_container_wait_reason(const json_t *container)
+{
+    return cor_get_str_or(container, "", "state", "waiting", "reason");
+}
 
-    const char *reason = cor_get_str_or(container, "", "state", "waiting", "reason");
-    if (cor_is_among(reason, stuck_reasons))
-        return cor_format("container '%s' is in %s", name, reason);
+static bool is_failing(const json_t *container)
+{
+    return !cor_get_bool(container, false, "ready") &&
+           (cor_container_exit_code(container) ||
+            cor_is_among(cor_container_wait_reason(container), stuck_reasons));
+}
+
+const json_t *cor_pod_failing_container(const json_t *pod)
+{
+    for (const char *const *list = status_lists; *list; list++) {
+        cor_each (container, cor_get(pod, "status", *list)) {
+            if (is_failing(container))
+                return container;
+        }
+    }
     return NULL;
+}
+
+bool cor_pod_is_unschedulable(const json_t *pod)
+{
+    const json_t *scheduled = cor_condition_of(pod, "PodScheduled");
+    return cor_is(scheduled, "False", "status") && cor_is(scheduled, "Unschedulable", "reason");
 }
 
 char *cor_pod_failure_new(const json_t *pod)
 {
     if (!cor_pod_is_active(pod) || cor_pod_is_ready(pod))
         return NULL;
-
-    const json_t *scheduled = cor_condition_of(pod, "PodScheduled");
-    if (cor_is(scheduled, "False", "status") && cor_is(scheduled, "Unschedulable", "reason"))
+    if (cor_pod_is_unschedulable(pod))
         return cor_str_copy("Unschedulable");
 
-    for (const char *const *list = status_lists; *list; list++) {
-        cor_each (container, cor_get(pod, "status", *list)) {
-            char *failure = container_failure_new(container);
-            if (failure)
-                return failure;
-        }
-    }
-    return NULL;
+    const json_t *container = cor_pod_failing_container(pod);
+    if (!container)
+        return NULL;
+    const char *name = cor_get_str_or(container, "", "name");
+    long long code = cor_container_exit_code(container);
+    return code ? cor_format("container '%s' exited with code %lld", name, code)
+                : cor_format("container '%s' is in %s", name, cor_container_wait_reason(container));
 }

@@ -35,6 +35,15 @@ int64_t cor_pod_restarts(const json_t *pod);
 
 bool cor_pod_runs_init_container(const json_t *pod, const char *name_prefix);
 
+bool cor_pod_is_unschedulable(const json_t *pod);
+
+/* The status of its first container that is not ready, and has crashed or cannot start; or NULL. */
+const json_t *cor_pod_failing_container(const json_t *pod);
+
+/* These take a container's status. The code is that of its last run; 0 if none has failed. */
+int64_t cor_container_exit_code(const json_t *container);
+const char *cor_container_wait_reason(const json_t *container); /* "" unless it waits */
+
 /*
  * Why an active pod that is not ready will not become so by waiting, as in "container 'web' exited
  * with code 1". Owned; NULL if the pod is not failing.

@@ -58,6 +58,26 @@ bool cor_yurt_check_keys(const json_t *mapping, const char *path, const char *co
     return true;
 }
 
+/* Go programs write an unused field as an empty one, but an empty selector chooses every pool. */
+static bool asks_for_something(const json_t *spec, const char *field)
+{
+    return cor_len(cor_get(spec, field)) > 0 ||
+           (cor_str_equal(field, "nodepoolSelector") && cor_has(spec, field));
+}
+
+bool cor_yurt_check_unmixed(const json_t *spec, const char *const *fields, const char *other,
+                            struct cor_error *err)
+{
+    for (; *fields; fields++) {
+        if (asks_for_something(spec, *fields))
+            return cor_fail(err, COR_E_INVALID,
+                            "'spec.%s' belongs to the %s shape, and cannot be used %s "
+                            "'spec.workload'",
+                            *fields, other, cor_has(spec, "workload") ? "with" : "without");
+    }
+    return true;
+}
+
 bool cor_yurt_check_count(const json_t *mapping, const char *path, const char *field,
                           struct cor_error *err)
 {

@@ -12,6 +12,13 @@ bool cor_yurt_refuse(struct cor_error *err, const char *path, const char *field,
 bool cor_yurt_check_keys(const json_t *mapping, const char *path, const char *const *known,
                          struct cor_error *err);
 
+/*
+ * `spec` has none of the `fields`, which belong to the shape `other`. Its own shape would ignore
+ * them, and so delete the workloads of all the pools that they name.
+ */
+bool cor_yurt_check_unmixed(const json_t *spec, const char *const *fields, const char *other,
+                            struct cor_error *err);
+
 /* The member `field`, if it is there, is from 0 to the largest number of 32 bits. */
 bool cor_yurt_check_count(const json_t *mapping, const char *path, const char *field,
                           struct cor_error *err);

@@ -91,6 +91,7 @@ bool cor_yurt_validate_v1alpha1(const json_t *set, struct cor_error *err)
 {
     const json_t *spec = cor_get(set, "spec");
     return cor_pattern_check(spec, "spec", spec_types, err) &&
+           cor_yurt_check_unmixed(spec, COR_STRINGS("pools", "nodepoolSelector"), "v1beta1", err) &&
            cor_yurt_check_count(spec, "spec", "revisionHistoryLimit", err) &&
            cor_yurt_check_selector(spec, "spec", err) && check_template(spec, err) &&
            check_pools(cor_get(spec, "topology", "pools"), err);

@@ -114,6 +114,8 @@ bool cor_yurt_validate_v1beta1(const json_t *set, struct cor_error *err)
     const json_t *spec = cor_get(set, "spec");
     const json_t *workload = cor_get(spec, "workload");
     return check_name(set, err) && cor_pattern_check(spec, "spec", spec_types, err) &&
+           cor_yurt_check_unmixed(spec, COR_STRINGS("topology", "workloadTemplate", "selector"),
+                                  "v1alpha1", err) &&
            cor_yurt_check_count(spec, "spec", "revisionHistoryLimit", err) &&
            check_pool_selector(spec, "spec", err) &&
            check_template(cor_get(workload, "workloadTemplate"), err) &&

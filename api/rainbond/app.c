@@ -209,18 +209,7 @@ static void count_addresses(struct cor_app *app)
     app->desired = (int64_t)cor_len(ips);
 }
 
-/* The condition by which a Deployment says that it has given up, or NULL. */
-static const json_t *setback_of(const json_t *workload)
-{
-
-    const json_t *failure = cor_condition_of(workload, "ReplicaFailure");
-    if (cor_is(failure, "True", "status"))
-        return failure;
-    const json_t *progress = cor_condition_of(workload, "Progressing");
-    return cor_is(progress, "ProgressDeadlineExceeded", "reason") ? progress : NULL;
-}
-
-static char *fault_new(const struct cor_app *app)
+static char *fault_new(const struct cor_app *app, const struct cor_view *view)
 {
     cor_each (pod, app->pods) {
         cor_auto_free char *failure = cor_pod_failure_new(pod);
@@ -228,12 +217,13 @@ static char *fault_new(const struct cor_app *app)
             return cor_format("pod '%s': %s", cor_name(pod), failure);
     }
 
-    const json_t *setback = setback_of(app->workload);
-    bool is_complete = app->ready >= app->desired && !app->old_pods;
-    if (!setback || is_complete)
+    const json_t *workload = app->workload;
+    if (app->ready >= app->desired && !app->old_pods)
         return NULL;
-    return cor_format("Deployment '%s': %s", cor_name(app->workload),
-                      cor_get_str_or(setback, "the rollout has stalled", "message"));
+    const char *setback = cor_workload_refusal(workload, cor_workload_events(view, workload))
+                              ?: cor_workload_stall(workload);
+    return setback ? cor_format("%s '%s': %s", cor_kind_name(workload), cor_name(workload), setback)
+                   : NULL;
 }
 
 struct cor_app *cor_app_new(const struct cor_view *view, struct cor_key key,
@@ -254,7 +244,7 @@ struct cor_app *cor_app_new(const struct cor_view *view, struct cor_key key,
     count_pods(app);
     if (cor_app_is_third_party(app))
         count_addresses(app);
-    app->fault = fault_new(app);
+    app->fault = fault_new(app, view);
     app->status = cor_app_status_of(app);
     return app;
 }

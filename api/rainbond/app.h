@@ -6,12 +6,14 @@
  *
  *     .fields = COR_STRINGS(COR_APP_POD_FIELDS, "spec.volumes.configMap.name"),
  *
+ * With COR_STATEFUL_SET_EVENTS too, a StatefulSet whose pods are refused has a fault.
  * The work is in proportion to the service's own objects.
  */
 #ifndef COR_API_RAINBOND_APP_H
 #define COR_API_RAINBOND_APP_H
 
 #include "apps/apps.h"
+#include "apps/events.h"
 #include "core/pod.h"
 #include "rainbond/labels.h"
 
@@ -30,7 +32,7 @@ extern const struct cor_index cor_index_service_id;
         "status.conditions.type", "status.conditions.status", "status.conditions.reason",          \
         "status.conditions.message"
 #define COR_APP_STATEFUL_SET_FIELDS                                                                \
-    "spec.replicas", "spec.template.metadata.labels", "spec.updateStrategy.type",                  \
+    COR_WORKLOAD_REFUSAL_FIELDS, "spec.template.metadata.labels", "spec.updateStrategy.type",      \
         "status.currentRevision", "status.updateRevision"
 #define COR_APP_POD_FIELDS COR_POD_STATE_FIELDS
 #define COR_APP_SERVICE_FIELDS "spec.selector"

@@ -21,6 +21,7 @@ const struct cor_watch *const cor_census_watches[] = {
     &(const struct cor_watch){MEMBERS(cor_kind_ingress, "spec.rules.host", "spec.tls.secretName")},
     &(const struct cor_watch){MEMBERS(cor_kind_config_map, LABELS_ONLY)},
     &(const struct cor_watch){MEMBERS(cor_kind_secret, LABELS_ONLY), .is_optional = true},
+    &(const struct cor_watch){COR_STATEFUL_SET_EVENTS},
     &(const struct cor_watch){
         .kind = &cor_kind_app_service,
         .fields = COR_STRINGS(COR_CENSUS_APP_SERVICE_FIELDS),

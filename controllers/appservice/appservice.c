@@ -7,6 +7,7 @@
 #include "appservice/routes.h"
 #include "appservice/services.h"
 #include "appservice/workload.h"
+#include "shared/health.h"
 
 #include "coracle/appservice.h"
 #include "meta/objects.h"
@@ -61,8 +62,7 @@ static const struct cor_watch app_services = {
 /* `spec` comes last, so that no longer path narrows it. */
 #define WORKLOAD_FIELDS                                                                            \
     COR_CHILD_FIELDS, COR_ANNOTATION_FIELD(ASVC_TEMPLATE_HASH),                                    \
-        COR_ANNOTATION_FIELD(ASVC_OWN_HASH), "metadata.generation", "status.observedGeneration",   \
-        "status.replicas", "status.updatedReplicas", "spec"
+        COR_ANNOTATION_FIELD(ASVC_OWN_HASH), HEALTH_WORKLOAD_FIELDS, "spec"
 
 static const struct cor_watch deployments = {
     .kind = &cor_kind_deployment,
@@ -84,7 +84,7 @@ static const struct cor_watch replica_sets = {
 
 static const struct cor_watch pods = {
     .kind = &cor_kind_pod,
-    .fields = COR_STRINGS(COR_CENSUS_POD_FIELDS, "spec.volumes.configMap.name"),
+    .fields = COR_STRINGS(COR_CENSUS_POD_FIELDS, HEALTH_POD_FIELDS, "spec.volumes.configMap.name"),
     MEMBER,
 };
 
@@ -113,11 +113,17 @@ static const struct cor_watch ingresses = {
     CHILD,
 };
 
+/* A service's StatefulSet has the service's name. */
+static const struct cor_watch events = {
+    COR_STATEFUL_SET_EVENTS,
+    .names_primary = "involvedObject.name",
+};
+
 const struct cor_controller cor_controller_appservice = {
     .name = "appservice",
     .primary = &app_services,
     .watches = COR_WATCHES(&deployments, &stateful_sets, &replica_sets, &pods, &services,
-                           &endpoints, &config_maps, &ingresses),
+                           &endpoints, &config_maps, &ingresses, &events),
     .environment = COR_STRINGS(ASVC_MESH_IMAGE, ASVC_PROBE_IMAGE, ASVC_IMAGE_DOMAIN, ASVC_XDS_HOST,
                                ASVC_XDS_PORT),
     .reconcile = reconcile,

@@ -2,12 +2,17 @@
 
 #include "appservice/dependencies.h"
 #include "appservice/lifecycle.h"
+#include "shared/kstatus.h"
 
 #include "apps/workload.h"
 #include "meta/values.h"
 #include "rainbond/app.h"
 
+/* Reasons of the condition Ready. */
+#define NO_READY_ENDPOINTS "NoReadyEndpoints"
 #define PODS_FAILING "PodsFailing"
+#define SCALED_TO_ZERO "ScaledToZero"
+#define STOPPED "Stopped"
 
 /* Why a service is not reconciled. Of several, the last here is told. */
 enum failure {
@@ -87,17 +92,17 @@ static bool is_settled(const struct asvc *service)
 static const char *why_not_ready(const struct asvc *service, const struct cor_app *app)
 {
     if (service->is_stopped)
-        return "Stopped";
+        return STOPPED;
     if (app->intent.is_unreconciled)
         return "NotReconciled";
     if (service->kind && cor_get_int(service->spec, 1, "replicas") == 0)
-        return "ScaledToZero";
+        return SCALED_TO_ZERO;
     if (app->status == COR_APP_WAITING || app->intent.is_held)
         return "WaitingForDependencies";
     if (app->status == COR_APP_RUNNING && is_settled(service))
         return NULL;
     if (!service->kind)
-        return "NoReadyEndpoints";
+        return NO_READY_ENDPOINTS;
     if (app->status == COR_APP_ABNORMAL || app->status == COR_APP_SOME_ABNORMAL)
         return PODS_FAILING;
     if (app->status == COR_APP_UPGRADE || app->status == COR_APP_STOPPING)
@@ -120,6 +125,56 @@ static char *explanation_new(const struct asvc *service, const struct cor_app *a
                       service->kind ? "pods" : "endpoints");
 }
 
+static bool write_needs_help(const struct cor_view *view)
+{
+    cor_each_outcome (outcome, view) {
+        if (health_needs_help(outcome->code))
+            return true;
+    }
+    return false;
+}
+
+static struct health workload_health(const struct asvc *service, const struct cor_app *app)
+{
+    if (!service->workload || service->is_stopped)
+        return (struct health){.state = HEALTH_PROGRESSING};
+    int64_t now = cor_view_now(service->view);
+    return health_of(service->workload,
+                     (struct health_evidence){
+                         .pods = app->pods,
+                         .events = cor_workload_events(service->view, service->workload),
+                         .now = now,
+                         .waiting_since = kstatus_waiting_since(service->object, now),
+                     });
+}
+
+/* It is not Ready, since nothing serves, but that is what its spec asks for. */
+static bool is_at_rest(const struct cor_app *app, const char *unready_reason)
+{
+    return cor_is_among(unready_reason, COR_STRINGS(STOPPED, SCALED_TO_ZERO)) &&
+           app->status == COR_APP_CLOSED && !app->intent.is_unreconciled;
+}
+
+/* `unready` says why the service is not Ready, and has no reason if it is. */
+static void report_kstatus(const struct asvc *service, const struct cor_app *app,
+                           struct kstatus_cause unready, struct cor_plan *plan)
+{
+    cor_auto_free char *failures = cor_view_failures_new(service->view, NULL, NULL);
+    struct health health = workload_health(service, app);
+    struct kstatus kstatus = {.generation = cor_generation(service->object),
+                              .deadline = health.deadline};
+
+    if (write_needs_help(service->view))
+        kstatus.stalled = (struct kstatus_cause){reasons[worst_failure(service->view)], failures};
+    else if (unready.reason && health.state == HEALTH_FAILED)
+        kstatus.stalled = (struct kstatus_cause){PODS_FAILING, health.cause};
+    else if (cor_str_equal(unready.reason, NO_READY_ENDPOINTS))
+        kstatus.stalled = unready;
+    else if (unready.reason && !is_at_rest(app, unready.reason))
+        kstatus.reconciling = unready;
+    kstatus_report(service->view, kstatus, plan);
+}
+
 static void report_ready(const struct asvc *service, const struct cor_app *app,
                          struct cor_plan *plan)
 {
@@ -128,6 +183,7 @@ static void report_ready(const struct asvc *service, const struct cor_app *app,
     struct cor_condition condition = {"Ready", reason ? "False" : "True", reason ?: "Running",
                                       .message = message};
     set_condition(service, condition, cor_str_equal(reason, PODS_FAILING), plan);
+    report_kstatus(service, app, (struct kstatus_cause){reason, message}, plan);
 }
 
 static void report_state(const struct asvc *service, const struct cor_app *app, json_t *status)

@@ -14,11 +14,24 @@ const struct cor_index yas_sets_using_node_pools = {
     .compute = file_under_own_name,
 };
 
-/* The index alone gives their keys. To parse a set for each of its pools would be quadratic. */
+const struct cor_index yas_sets_by_listed_pool = {
+    .field = "spec.topology.pools.name",
+    .spans_namespaces = true,
+};
+
+static void wake_set(void *wakeups, const json_t *set)
+{
+    cor_wake(wakeups, cor_key_of(set));
+}
+
 static void wake_sets(const struct cor_view *view, const json_t *node_pool,
                       struct cor_wakeups *wakeups)
 {
-    (void)node_pool;
+    if (cor_node_pool_is_unreachable(node_pool))
+        cor_view_visit(view, &cor_kind_yurt_app_set, &yas_sets_by_listed_pool, "",
+                       cor_name(node_pool), wake_set, wakeups);
+
+    /* The index alone gives their keys. To parse a set for each of its pools would be quadratic. */
     json_auto_t *sets = cor_object_new();
     cor_view_index_values(view, &cor_kind_yurt_app_set, &yas_sets_using_node_pools, sets);
     cor_each_member (ns, names, sets) {
@@ -29,19 +42,29 @@ static void wake_sets(const struct cor_view *view, const json_t *node_pool,
 
 const struct cor_watch yas_node_pools = {
     .kind = &cor_kind_node_pool,
+    .fields = COR_STRINGS(COR_NODE_POOL_NODE_FIELDS),
     .indexes = COR_INDEXES(&cor_index_namespace, &by_label_value),
     .map = wake_sets,
     .is_optional = true,
 };
+
+const json_t *yas_node_pool(const struct cor_view *view, const char *name)
+{
+    return cor_view_shows(view, &cor_kind_node_pool)
+               ? cor_view_get(view, &cor_kind_node_pool, (struct cor_key){"", name})
+               : NULL;
+}
 
 bool yas_check_node_pools(const struct cor_view *view, struct cor_error *err)
 {
     enum cor_kind_state state = cor_view_state(view, &cor_kind_node_pool);
     if (state == COR_KIND_SYNCED)
         return true;
-    cor_fail(err, COR_E_UNAVAILABLE, "cannot list NodePools: %s",
-             state == COR_KIND_UNSERVED ? "their CRD is not installed"
-                                        : "the server refuses or fails to; Coracle's log says why");
+    if (state == COR_KIND_UNSERVED)
+        cor_fail(err, COR_E_NOT_FOUND, "cannot list NodePools: their CRD is not installed");
+    else
+        cor_fail(err, COR_E_UNAVAILABLE,
+                 "cannot list NodePools: the server refuses or fails to; Coracle's log says why");
     return cor_blame(err, YAS_NODE_POOLS_UNAVAILABLE);
 }
 
@@ -58,7 +81,7 @@ json_t *yas_chosen_pools_new(const struct cor_view *view, const json_t *chooser)
     json_t *chosen = cor_object_new();
     cor_each (entry, cor_get(chooser, "pools")) {
         const char *name = cor_as_str(entry);
-        if (name && cor_view_get(view, &cor_kind_node_pool, (struct cor_key){"", name}))
+        if (name && yas_node_pool(view, name))
             cor_put(chosen, cor_array_new(), name);
     }
 

@@ -1,4 +1,4 @@
-/* How sets and NodePools find each other. Of a NodePool, only the name and labels count. */
+/* How sets and NodePools find each other. */
 #ifndef YAS_NODE_POOLS_H
 #define YAS_NODE_POOLS_H
 
@@ -10,6 +10,13 @@ extern const struct cor_watch yas_node_pools;
 
 /* For the watch of sets: a change to a NodePool wakes these. */
 extern const struct cor_index yas_sets_using_node_pools;
+
+/* Likewise: a v1alpha1 set is woken when a NodePool with a pool's name loses or regains its nodes.
+ */
+extern const struct cor_index yas_sets_by_listed_pool;
+
+/* The NodePool of that name; NULL if there is none, or NodePools cannot be seen. */
+const json_t *yas_node_pool(const struct cor_view *view, const char *name);
 
 /* Fails, with the reason above, unless the view has every NodePool. */
 bool yas_check_node_pools(const struct cor_view *view, struct cor_error *err);

@@ -1,9 +1,14 @@
 #include "yurtappset/pools.h"
 
 #include "yurtappset/inventory.h"
+#include "yurtappset/names.h"
 #include "yurtappset/render.h"
 #include "yurtappset/stamps.h"
 #include "yurtappset/update.h"
+
+enum {
+    NAME_RECHECK_MS = 5000 /* the deletion of a workload that no set owns wakes nobody */
+};
 
 struct pool {
     const struct cor_view *view;
@@ -15,20 +20,28 @@ struct pool {
 
 static void fail_pool(const struct pool *pool, struct cor_error *err, struct cor_plan *plan)
 {
-    cor_wrap(err, "pool '%s'", pool->name);
+    cor_fail(err, err->code, YAS_POOL_PREFIX "%s", pool->name, err->message);
     cor_plan_fail(plan, err);
 }
 
-static void create_workload(const struct pool *pool, struct cor_plan *plan)
+/* Returns false if the pool has to wait for its name. */
+static bool create_workload(const struct pool *pool, struct cor_plan *plan)
 {
     cor_plan_group(plan, pool->name, YAS_CREATE);
 
     struct cor_error err;
     json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, &err);
-    if (rendered)
-        cor_plan_create(plan, rendered, "the pool has no workload");
-    else
+    if (!rendered) {
         fail_pool(pool, &err, plan);
+    } else if (yas_name_workload(pool->view, pool->set, pool->name, rendered)) {
+        cor_plan_create(plan, rendered, "the pool has no workload");
+    } else {
+        cor_plan_hold(plan, "pool '%s' gets its workload once the old '%s' has gone", pool->name,
+                      cor_name(rendered));
+        cor_plan_recheck(plan, NAME_RECHECK_MS);
+        return false;
+    }
+    return true;
 }
 
 static void update_workload(const struct pool *pool, const json_t *serving, struct cor_plan *plan)
@@ -67,10 +80,8 @@ static void keep_pool(const struct pool *pool, struct cor_plan *plan)
     const json_t *serving = yas_serving(pool->workloads, pool->set->kind);
     if (serving)
         update_workload(pool, serving, plan);
-    else if (has_terminating_workload(pool))
+    else if (has_terminating_workload(pool) || !create_workload(pool, plan))
         return;
-    else
-        create_workload(pool, plan);
 
     /* These wait for a create, by being later in its group, but not for an update. */
     cor_auto_free char *group = cor_format("%s%s", pool->name, serving ? "/surplus" : "");

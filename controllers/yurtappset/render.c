@@ -1,26 +1,18 @@
 #include "yurtappset/render.h"
 
+#include "yurtappset/going_back.h"
 #include "yurtappset/stamps.h"
 
 #include "apps/apps.h"
 #include "openyurt/yurtappset.h"
 
-#include <string.h>
-
-enum {
-    NAME_LIMIT = 253,
-
-    /* With five random characters it leaves room for the hash in its pods' revision label. */
-    STATEFUL_SET_PREFIX_LIMIT = 47,
-};
-
 /*
  * A template that was pasted from a live Deployment brings these along. Others write them, and
  * putting the pasted values back would never end.
  */
-static const char *const *const foreign_annotations =
-    COR_STRINGS(COR_DEPLOYMENT_REVISION_ANNOTATION, "deprecated.deployment.rollback.to",
-                COR_LAST_APPLIED_ANNOTATION, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP);
+static const char *const *const foreign_annotations = COR_STRINGS(
+    COR_DEPLOYMENT_REVISION_ANNOTATION, "deprecated.deployment.rollback.to",
+    COR_LAST_APPLIED_ANNOTATION, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP, YAS_EARLIER_TEMPLATES);
 
 void yas_label(json_t *workload, const char *pool, const char *revision)
 {
@@ -57,23 +49,6 @@ static json_t *confined_new(const struct yas_set *set, const json_t *draft)
     return workload;
 }
 
-static void set_name_prefix(json_t *workload, const struct yas_set *set, const char *pool)
-{
-    const char *name = cor_name(set->object);
-    cor_auto_buf prefix = {0};
-    if (strlen(name) + strlen(pool) + strlen("--") <= NAME_LIMIT)
-        cor_buf_printf(&prefix, "%s-%s-", name, pool);
-    else
-        cor_buf_printf(&prefix, "%.*s-", yas_stem_len(set, NAME_LIMIT - 1), name);
-
-    if (cor_kind_equal(set->kind, &cor_kind_stateful_set)) {
-        cor_buf_truncate(&prefix, STATEFUL_SET_PREFIX_LIMIT);
-        for (char *dot; (dot = strchr(prefix.data, '.'));)
-            *dot = '-'; /* Its pods' names are host names. */
-    }
-    cor_set_str(workload, cor_buf_str(&prefix), "metadata", "generateName");
-}
-
 json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *revision,
                        struct cor_error *err)
 {
@@ -86,7 +61,6 @@ json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *
     yas_label(workload, pool, NULL);
     yas_set_stamps(workload);
     yas_label(workload, pool, revision);
-    set_name_prefix(workload, set, pool);
 
     /* Such a workload would be released and created again, without end. */
     if (!cor_selector_matches(set->claim, cor_labels(workload))) {

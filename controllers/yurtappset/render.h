@@ -7,7 +7,7 @@
 /* Marks a workload and its pods as those of `pool` at `revision`, which may be NULL for none. */
 void yas_label(json_t *workload, const char *pool, const char *revision);
 
-/* The workload for a wanted pool, ready to create. NULL with COR_E_INVALID if there can be none. */
+/* The workload for a wanted pool, without a name. NULL with COR_E_INVALID if there can be none. */
 json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *revision,
                        struct cor_error *err);
 

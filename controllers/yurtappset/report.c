@@ -1,8 +1,10 @@
 #include "yurtappset/report.h"
 
+#include "yurtappset/health_report.h"
 #include "yurtappset/inventory.h"
 #include "yurtappset/revisions.h"
 #include "yurtappset/takeover.h"
+#include "yurtappset/warnings.h"
 
 #include "apps/apps.h"
 #include "meta/values.h"
@@ -27,19 +29,28 @@ static bool has_failed_for(const struct cor_outcome *outcome, unsigned purposes)
     return outcome->result == COR_FAILED && is_for(outcome, purposes);
 }
 
+char *yas_pool_of_outcome_new(const struct cor_outcome *outcome)
+{
+    return cor_format("%.*s", (int)strcspn(outcome->group, "/"), outcome->group);
+}
+
+const char *yas_cause_of(const struct cor_outcome *outcome)
+{
+    cor_auto_free char *prefix = cor_format(YAS_POOL_PREFIX, outcome->group);
+    size_t len = strlen(prefix);
+    return outcome->message + (strncmp(outcome->message, prefix, len) == 0 ? len : 0);
+}
+
 /* A failure in words that name its pool, if it has one. */
 static char *failure_new(const struct cor_outcome *outcome, const void *purposes)
 {
     if (!has_failed_for(outcome, *(const unsigned *)purposes))
         return NULL;
 
-    /* What the reconciler itself fails with names its pool already. */
-    unsigned for_a_pool =
-        YAS_FOR(YAS_STAMP) | YAS_FOR(YAS_CREATE) | YAS_FOR(YAS_UPDATE) | YAS_DELETING;
-    if (outcome->kind && is_for(outcome, for_a_pool))
-        return cor_format("pool '%.*s': %s", (int)strcspn(outcome->group, "/"), outcome->group,
-                          outcome->message);
-    return cor_str_copy(outcome->message);
+    if (!is_for(outcome, YAS_FOR_A_POOL))
+        return cor_str_copy(outcome->message);
+    cor_auto_free char *pool = yas_pool_of_outcome_new(outcome);
+    return cor_format(YAS_POOL_PREFIX "%s", pool, yas_cause_of(outcome));
 }
 
 unsigned yas_report_writes(const struct yas_report *report, const char *type, const char *reason,
@@ -181,5 +192,11 @@ void yas_report_pass(const struct cor_view *view, const json_t *object, struct c
     cor_put_if_absent(cor_plan_status(plan), cor_int_new(0), "collisionCount");
     if (!keeps_evidence)
         report_progress(&report);
+
+    cor_auto(yas_state) state = yas_state_after_pass_new(&report);
+    report.state = state;
     yas_shape_of(object)->report(&report);
+    yas_report_health(&report);
+    if (set)
+        yas_report_warnings(view, set, state, plan);
 }

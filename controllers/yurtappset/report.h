@@ -2,7 +2,7 @@
 #ifndef YAS_REPORT_H
 #define YAS_REPORT_H
 
-#include "yurtappset/set.h"
+#include "yurtappset/state.h"
 
 void yas_report_pass(const struct cor_view *view, const json_t *object, struct cor_plan *plan);
 
@@ -16,6 +16,7 @@ struct yas_report {
     const struct yas_set *set;         /* NULL if it cannot */
     const struct cor_kind *kind;       /* of the template; NULL if there is not exactly one */
     const json_t *serving;             /* the workload that counts in each pool, in name order */
+    const struct yas_state *state;
 
     /* The update condition stays as it is: the set was refused, or a takeover needs it. */
     bool leaves_updates;
@@ -30,6 +31,14 @@ struct yas_report {
      YAS_FOR(YAS_STAMP) | YAS_FOR(YAS_CREATE_REVISION))
 
 #define YAS_DELETING (YAS_FOR(YAS_DELETE) | YAS_FOR(YAS_DELETE_DUPLICATE))
+
+/* An outcome for one of these is about one pool, whose name this gives. */
+#define YAS_FOR_A_POOL                                                                             \
+    (YAS_FOR(YAS_STAMP) | YAS_FOR(YAS_CREATE) | YAS_FOR(YAS_UPDATE) | YAS_DELETING)
+char *yas_pool_of_outcome_new(const struct cor_outcome *outcome);
+
+/* Its message, without the pool's name that the reconciler puts before its own failures. */
+const char *yas_cause_of(const struct cor_outcome *outcome);
 
 /*
  * Makes the condition `type` False if anything failed for one of `purposes`, and otherwise True.

@@ -32,6 +32,9 @@ enum yas_purpose {
     YAS_PURPOSE_COUNT,
 };
 
+/* How a message about one pool starts, in the log and in the shapes' own conditions. */
+#define YAS_POOL_PREFIX "pool '%s': "
+
 struct yas_report;
 
 struct yas_set {
@@ -45,6 +48,9 @@ struct yas_set {
     json_t *pools;               /* the wanted pools by name, each as the shape describes it */
     json_t *blueprint;           /* the part of the spec that revisions record, with defaults */
     json_t *revision_labels;
+
+    /* It names or selects pools and none is found, which is more likely a slip than a wish. */
+    bool has_no_targets;
 };
 
 struct yas_shape {
@@ -72,6 +78,15 @@ struct yas_shape {
     /* The workload that the user asks for in `pool`. yas_render_new() makes it safe to write. */
     json_t *(*draft_new)(const struct yas_set *set, const char *pool, const char *revision,
                          struct cor_error *err);
+
+    /* Whether a patch goes into a pool's draft, which may then hold anything. */
+    bool (*is_patched)(const struct yas_set *set, const char *pool);
+
+    /* Whether a draft still confines its pods to the pool's nodes. */
+    bool (*is_confined)(const struct yas_set *set, const char *pool, const json_t *draft);
+
+    /* Optional. Warns of names in the spec that stand for nothing: see yas_warn(). */
+    void (*check_names)(const struct cor_view *view, const struct yas_set *set, json_t *warnings);
 
     /* Adds the shape's own status fields, conditions and Events, for a valid set or not. */
     void (*report)(const struct yas_report *report);

@@ -4,6 +4,8 @@
 #include "meta/objects.h"
 #include "openyurt/yurtappset.h"
 
+#include <string.h>
+
 /* What the spec stamp is a hash of. */
 static json_t *settings_new(const json_t *workload)
 {
@@ -32,6 +34,13 @@ void yas_set_stamps(json_t *workload)
 bool yas_is_stamped(const json_t *workload)
 {
     return cor_annotation(workload, YAS_SPEC_STAMP) || cor_annotation(workload, YAS_TEMPLATE_STAMP);
+}
+
+bool yas_is_rewrite_asked(const json_t *workload)
+{
+    const char *stamp = cor_annotation(workload, YAS_TEMPLATE_STAMP);
+    const size_t len = sizeof(struct cor_sha256) - 1;
+    return stamp && (strlen(stamp) != len || strspn(stamp, "0123456789abcdef") != len);
 }
 
 json_t *yas_stamped_new(const json_t *live, const json_t *rendered)

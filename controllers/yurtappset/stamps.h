@@ -19,6 +19,10 @@ void yas_set_stamps(json_t *workload);
 /* Whether it has a stamp. One that has none was written by another controller. */
 bool yas_is_stamped(const json_t *workload);
 
+/* Whether the user has overwritten the template stamp, which asks us to write the template again.
+ */
+bool yas_is_rewrite_asked(const json_t *workload);
+
 /* `live`, with the stamps of `rendered` and no other change. */
 json_t *yas_stamped_new(const json_t *live, const json_t *rendered);
 

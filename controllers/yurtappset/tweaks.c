@@ -115,15 +115,30 @@ static bool apply_patches(json_t **workload, const struct yas_set *set, const ch
     return is_sound;
 }
 
+bool yas_has_patches(const struct yas_set *set, const char *pool)
+{
+    cor_each (index, cor_get(set->pools, pool)) {
+        if (cor_len(cor_get(changes_at(set, index), "patches")) > 0)
+            return true;
+    }
+    return false;
+}
+
+bool yas_has_container(const json_t *workload, const char *name)
+{
+    for (const char *const *list = container_lists; *list; list++) {
+        if (cor_find(cor_get(workload, "spec", "template", "spec", *list), "name", name))
+            return true;
+    }
+    return false;
+}
+
 bool yas_tweak(json_t **workload, const struct yas_set *set, const char *pool,
                struct cor_error *err)
 {
-    bool has_patches = false;
-    cor_each (index, cor_get(set->pools, pool)) {
+    cor_each (index, cor_get(set->pools, pool))
         set_replicas_and_images(*workload, changes_at(set, index));
-        has_patches |= cor_len(cor_get(changes_at(set, index), "patches")) > 0;
-    }
-    if (has_patches)
+    if (yas_has_patches(set, pool))
         add_empty_parents(*workload);
     return apply_patches(workload, set, pool, err);
 }

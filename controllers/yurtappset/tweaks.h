@@ -11,4 +11,10 @@
 bool yas_tweak(json_t **workload, const struct yas_set *set, const char *pool,
                struct cor_error *err);
 
+/* Whether any tweak of `pool` has a patch. */
+bool yas_has_patches(const struct yas_set *set, const char *pool);
+
+/* Whether a workload or its template has a container or an init container of that name. */
+bool yas_has_container(const json_t *workload, const char *name);
+
 #endif

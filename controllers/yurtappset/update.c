@@ -1,8 +1,12 @@
 #include "yurtappset/update.h"
 
+#include "yurtappset/drift.h"
+#include "yurtappset/going_back.h"
 #include "yurtappset/stamps.h"
 
 #include "apps/workload.h"
+#include "meta/objects.h"
+#include "openyurt/yurtappset.h"
 
 /* The selector is immutable, and replicas that nobody asks for are an autoscaler's to choose. */
 static void replace_all_but_template(json_t *updated, const json_t *live, const json_t *rendered)
@@ -22,7 +26,9 @@ static json_t *updated_new(const struct yas_set *set, const json_t *live, const 
     if (changes.settings_but_replicas)
         replace_all_but_template(updated, live, rendered);
     if (changes.template)
-        cor_set(updated, cor_get(rendered, "spec", "template"), "spec", "template");
+        yas_replace_template(updated, live, rendered);
+    if (!cor_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP))
+        yas_remember_template(updated, live);
     bool imposes_replicas = set->shape->undoes_scaling || changes.settings;
     if (imposes_replicas && cor_has(rendered, "spec", "replicas"))
         cor_set(updated, cor_get(rendered, "spec", "replicas"), "spec", "replicas");
@@ -46,11 +52,25 @@ static const char *why_update(const json_t *live, const json_t *rendered,
     return "its labels or annotations are out of date";
 }
 
+/*
+ * A rollback by hand leaves the workload's own revision label alone. If that is still the target,
+ * the set has not changed since. The workload then only gets its stamps back, and has drifted.
+ */
+static struct yas_changes changes_to_make(const json_t *live, const json_t *rendered)
+{
+    bool is_at_target = cor_str_equal(cor_label(live, COR_YURT_REVISION_LABEL),
+                                      cor_label(rendered, COR_YURT_REVISION_LABEL));
+    return is_at_target && yas_was_rolled_back(live) &&
+                   !cor_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP)
+               ? (struct yas_changes){0}
+               : yas_changes_since(live, rendered);
+}
+
 /* The cache holds enough of a workload to tell that it is out of date, but not to rewrite it. */
 bool yas_plan_update(const struct cor_view *view, const struct yas_set *set, const json_t *cached,
                      const json_t *rendered, struct cor_plan *plan, struct cor_error *err)
 {
-    struct yas_changes changes = yas_changes_since(cached, rendered);
+    struct yas_changes changes = changes_to_make(cached, rendered);
     bool rewrites_spec = changes.template || changes.settings_but_replicas;
     const json_t *live = rewrites_spec ? cor_view_whole(view, cached, err) : cached;
     if (!live)

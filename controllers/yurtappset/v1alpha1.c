@@ -10,6 +10,11 @@
 
 #include <string.h>
 
+/* The path in a pod's spec. */
+#define REQUIRED_TERMS                                                                             \
+    "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution",                  \
+        "nodeSelectorTerms"
+
 static const json_t *selector_of(const struct yas_set *set)
 {
     return cor_get(set->object, "spec", "selector");
@@ -97,9 +102,7 @@ static void confine_to_nodes(json_t *pod, const json_t *pool_term)
     if (cor_len(expressions) == 0 && cor_len(fields) == 0)
         return; /* No node would satisfy an empty term. */
 
-    json_t *terms =
-        cor_edit_array(pod, "affinity", "nodeAffinity",
-                       "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms");
+    json_t *terms = cor_edit_array(pod, REQUIRED_TERMS);
     if (cor_len(terms) == 0)
         cor_push(terms, cor_object_new());
     cor_each_edit (term, terms) {
@@ -153,6 +156,41 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
     return NULL;
 }
 
+static bool is_patched(const struct yas_set *set, const char *pool)
+{
+    return cor_has(set->pools, pool, "patch");
+}
+
+static bool has_equal(const json_t *list, const json_t *wanted)
+{
+    cor_each (element, list) {
+        if (cor_equal(element, wanted))
+            return true;
+    }
+    return false;
+}
+
+static bool every_term_requires(const json_t *terms, const char *list, const json_t *requirement)
+{
+    cor_each (term, terms) {
+        if (!has_equal(cor_get(term, list), requirement))
+            return false;
+    }
+    return cor_len(terms) > 0;
+}
+
+static bool is_confined(const struct yas_set *set, const char *pool, const json_t *draft)
+{
+    const json_t *terms = cor_get(draft, "spec", "template", "spec", REQUIRED_TERMS);
+    cor_each_member (list, requirements, cor_get(set->pools, pool, "nodeSelectorTerm")) {
+        cor_each (requirement, requirements) {
+            if (!every_term_requires(terms, list, requirement))
+                return false;
+        }
+    }
+    return true;
+}
+
 const struct yas_shape yas_shape_v1alpha1 = {
     .api_version = "apps.openyurt.io/v1alpha1",
     .blueprint_key = "workloadTemplate",
@@ -163,5 +201,7 @@ const struct yas_shape yas_shape_v1alpha1 = {
     .complete = complete,
     .agrees_with_pool = has_patch_of,
     .draft_new = draft_new,
+    .is_patched = is_patched,
+    .is_confined = is_confined,
     .report = yas_report_v1alpha1,
 };

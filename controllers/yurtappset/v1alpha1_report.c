@@ -7,6 +7,10 @@
 #include "apps/workload.h"
 #include "openyurt/yurtappset.h"
 
+enum {
+    SUMMARY_STEPS = 8
+};
+
 static const char *const failure_events[YAS_PURPOSE_COUNT] = {
     [YAS_RECONCILE] = "FailedUpdatePool", [YAS_STAMP] = "FailedUpdatePool",
     [YAS_CREATE] = "FailedUpdatePool",    [YAS_UPDATE] = "FailedUpdatePool",
@@ -37,26 +41,48 @@ static void count_replicas(const struct yas_report *report, json_t *status)
     cor_set_int(status, yas_sum(report, cor_workload_ready_replicas), "readyReplicas");
 }
 
-static void summarize(json_t *status, const json_t *serving)
+static json_t *summaries_new(const json_t *serving)
 {
-    cor_unset(status, "workloadSummary");
+    json_t *summaries = cor_array_new();
     cor_each (workload, serving) {
-        json_auto_t *summary = cor_object_new();
+        json_t *summary = cor_object_new();
         cor_set_str(summary, cor_name(workload), "workloadName");
         cor_set_int(summary, cor_workload_replicas(workload), "replicas");
         cor_set_int(summary, cor_workload_ready_replicas(workload), "readyReplicas");
         cor_set_str(summary, cor_workload_availability(workload), "availableCondition");
-        cor_push(status, cor_take(&summary), "workloadSummary");
+        cor_push(summaries, summary);
     }
+    return summaries;
+}
+
+static bool is_much_changed(const json_t *before, const json_t *after)
+{
+    size_t changed = 0;
+    cor_each (summary, after)
+        changed += !cor_equal(summary, cor_at(before, cor_index_of(summary)));
+    return cor_len(before) != cor_len(after) || changed * SUMMARY_STEPS >= cor_len(after);
+}
+
+/*
+ * A patch replaces a list whole, so writing it for each pool that moves would make a rollout cost
+ * the square of their number. While pools are progressing, it is brought up to date in steps.
+ */
+static void summarize(const struct yas_report *report, json_t *status)
+{
+    json_auto_t *summaries = summaries_new(report->serving);
+    bool is_at_rest = report->state->tally.in_state[HEALTH_PROGRESSING].count == 0;
+    if (is_at_rest || is_much_changed(cor_get(status, "workloadSummary"), summaries))
+        cor_put(status, cor_len(summaries) ? cor_take(&summaries) : NULL, "workloadSummary");
 }
 
 static void report_trouble(const json_t *serving, struct cor_plan *plan)
 {
     cor_each (workload, serving) {
-        const char *trouble = cor_workload_trouble(workload);
+        const char *trouble = cor_workload_refusal(workload, NULL) ?: cor_workload_stall(workload);
         if (!trouble)
             continue;
-        cor_auto_free char *message = cor_format("pool '%s': %s", yas_pool_of(workload), trouble);
+        cor_auto_free char *message =
+            cor_format(YAS_POOL_PREFIX "%s", yas_pool_of(workload), trouble);
         cor_plan_set_condition(
             plan, (struct cor_condition){"PoolFailure", "True", "Error", .message = message});
         return;
@@ -74,7 +100,7 @@ void yas_report_v1alpha1(const struct yas_report *report)
     cor_set_str(status, report->kind ? report->kind->name : "", "templateType");
     count_replicas(report, status);
     if (cor_view_keeps_status_field(report->view, &cor_kind_yurt_app_set, "workloadSummary"))
-        summarize(status, report->serving);
+        summarize(report, status);
 
     yas_report_tallies(report, success_events);
     report_failures(report);

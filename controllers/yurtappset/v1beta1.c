@@ -3,6 +3,7 @@
 #include "yurtappset/node_pools.h"
 #include "yurtappset/render.h"
 #include "yurtappset/tweaks.h"
+#include "yurtappset/warnings.h"
 
 #include "apps/apps.h"
 #include "openyurt/yurtappset.h"
@@ -30,7 +31,10 @@ static bool find_pools(const struct cor_view *view, struct yas_set *set, struct 
     if (!yas_check_node_pools(view, err))
         return false;
 
-    set->pools = yas_chosen_pools_new(view, cor_get(set->object, "spec"));
+    const json_t *spec = cor_get(set->object, "spec");
+    bool asks_for_some = cor_len(cor_get(spec, "pools")) > 0 || cor_has(spec, "nodepoolSelector");
+    set->pools = yas_chosen_pools_new(view, spec);
+    set->has_no_targets = asks_for_some && cor_len(set->pools) == 0;
     cor_each (tweak, cor_get(set->blueprint, "workloadTweaks")) {
         json_auto_t *chosen = yas_chosen_pools_new(view, tweak);
         cor_each_member (pool, unused, chosen) {
@@ -48,10 +52,14 @@ static bool was_made_as_v1alpha1(const json_t *workload)
            !cor_annotation(workload, COR_YURT_NODE_POOL_ANNOTATION);
 }
 
+static const json_t *template_of(const struct yas_set *set)
+{
+    return cor_get(set->blueprint, "workloadTemplate", cor_yurt_template_key(set->kind));
+}
+
 static json_t *untweaked_new(const struct yas_set *set, const char *pool, const char *revision)
 {
-    const json_t *template =
-        cor_get(set->blueprint, "workloadTemplate", cor_yurt_template_key(set->kind));
+    const json_t *template = template_of(set);
     json_t *workload = cor_child_new(set->owner, set->kind, NULL);
     cor_set_all(workload, cor_labels(template), "metadata", "labels");
     cor_set_label(workload, COR_YURT_SET_LABEL, cor_name(set->object));
@@ -84,6 +92,47 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
     return cor_take(&workload);
 }
 
+static bool is_confined(const struct yas_set *set, const char *pool, const json_t *draft)
+{
+    (void)set;
+    return cor_is(draft, pool, "spec", "template", "spec", "nodeSelector", COR_YURT_NODE_LABEL);
+}
+
+static void check_pool_names(const struct cor_view *view, const json_t *chooser, const char *path,
+                             json_t *warnings)
+{
+    cor_each (entry, cor_get(chooser, "pools")) {
+        const char *name = cor_as_str(entry);
+        if (name && !yas_node_pool(view, name))
+            yas_warn(warnings, "UnknownPool", "'%s.pools[%zu]' names no NodePool: '%s'", path,
+                     cor_index_of(entry), name);
+    }
+}
+
+static void check_container_names(const struct yas_set *set, const json_t *tweak, const char *path,
+                                  json_t *warnings)
+{
+    cor_each (image, cor_get(tweak, "tweaks", "containerImages")) {
+        const char *name = cor_get_str(image, "name");
+        if (!yas_has_container(template_of(set), name))
+            yas_warn(warnings, "UnknownContainer",
+                     "'%s.tweaks.containerImages[%zu]' names no container of the template: '%s'",
+                     path, cor_index_of(image), name);
+    }
+}
+
+static void check_names(const struct cor_view *view, const struct yas_set *set, json_t *warnings)
+{
+    if (!set->has_no_targets)
+        check_pool_names(view, cor_get(set->object, "spec"), "spec", warnings);
+    cor_each (tweak, cor_get(set->blueprint, "workloadTweaks")) {
+        cor_auto_free char *path =
+            cor_format("spec.workload.workloadTweaks[%zu]", cor_index_of(tweak));
+        check_pool_names(view, tweak, path, warnings);
+        check_container_names(set, tweak, path, warnings);
+    }
+}
+
 const struct yas_shape yas_shape_v1beta1 = {
     .api_version = "apps.openyurt.io/v1beta1",
     .blueprint_key = "workload",
@@ -93,5 +142,8 @@ const struct yas_shape yas_shape_v1beta1 = {
     .find_pools = find_pools,
     .inherits = was_made_as_v1alpha1,
     .draft_new = draft_new,
+    .is_patched = yas_has_patches,
+    .is_confined = is_confined,
+    .check_names = check_names,
     .report = yas_report_v1beta1,
 };

@@ -12,7 +12,8 @@
 #include "openyurt/yurtappset.h"
 
 enum {
-    LIST_LIMIT = 15 * 1024 /* two lists of names fit in a condition's message */
+    /* Any change rewrites all conditions, so none may grow with the number of pools. */
+    MOST_NAMED = 10
 };
 
 static const char *const failure_events[YAS_PURPOSE_COUNT] = {
@@ -43,13 +44,12 @@ static void report_unknown_pools(const struct yas_report *report)
     cor_plan_set_condition(report->plan, unknown);
 }
 
-/* Adds the keys of `names` in order, or as many as fit and a count of the rest. */
+/* Adds the keys of `names` in order: the first few, and a count of the rest. */
 static void add_names(struct cor_buf *message, const json_t *names)
 {
-    size_t start = message->len;
     json_auto_t *sorted = cor_sorted_keys_new(names);
     cor_each (name, sorted) {
-        if (message->len - start > LIST_LIMIT) {
+        if (cor_index_of(name) == MOST_NAMED) {
             cor_buf_printf(message, " and %zu more", cor_len(sorted) - cor_index_of(name));
             return;
         }
@@ -138,24 +138,6 @@ static void report_writes(const struct yas_report *report)
         report_duplicates(report);
 }
 
-/* The pass has just compared every pool with its rendering, so its outcomes tell what is left. */
-static int64_t count_updated(const struct yas_report *report)
-{
-    json_auto_t *behind = cor_object_new();
-    cor_each_outcome (outcome, report->view) {
-        if (outcome->purpose == YAS_UPDATE && outcome->result != COR_DONE)
-            cor_add_key(behind, outcome->group);
-    }
-
-    const char *revision = cor_get_str(cor_plan_status(report->plan), "currentRevision");
-    int64_t count = 0;
-    cor_each (workload, report->serving) {
-        count += cor_workload_is_updated(workload) && !cor_has(behind, yas_pool_of(workload)) &&
-                 cor_str_equal(cor_label(workload, COR_YURT_REVISION_LABEL), revision);
-    }
-    return count;
-}
-
 static int64_t one_if_ready(const json_t *workload)
 {
     return cor_workload_is_ready(workload);
@@ -166,7 +148,7 @@ static void count_workloads(const struct yas_report *report)
     json_t *status = cor_plan_status(report->plan);
     cor_set_int(status, (int64_t)cor_len(report->serving), "totalWorkloads");
     cor_set_int(status, yas_sum(report, one_if_ready), "readyWorkloads");
-    cor_set_int(status, count_updated(report), "updatedWorkloads");
+    cor_set_int(status, (int64_t)report->state->updated, "updatedWorkloads");
 
     /* OpenYurt's CRD has no room for counts of pods. */
     if (cor_view_keeps_status_field(report->view, &cor_kind_yurt_app_set, "replicas"))
@@ -194,6 +176,8 @@ static void report_ready(const struct yas_report *report)
                                        .reason = report->refusal ? report->refusal->reason : NULL};
     else if (is_every_pool_ready(report))
         ready = (struct cor_condition){"AppReady", "True", .reason = "AllWorkloadsReady"};
+    if (!cor_str_equal(ready.status, "True"))
+        ready.message = report->state->message;
     cor_plan_set_condition(report->plan, ready);
 }
 

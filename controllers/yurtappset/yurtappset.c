@@ -1,6 +1,9 @@
 #include "yurtappset/yurtappset.h"
 
+#include "yurtappset/drift.h"
+#include "yurtappset/evidence.h"
 #include "yurtappset/node_pools.h"
+#include "yurtappset/observe.h"
 #include "yurtappset/ownership.h"
 #include "yurtappset/pools.h"
 #include "yurtappset/report.h"
@@ -8,6 +11,7 @@
 #include "yurtappset/takeover.h"
 
 #include "apps/apps.h"
+#include "meta/objects.h"
 #include "meta/selectors.h"
 #include "openyurt/yurtappset.h"
 
@@ -28,7 +32,8 @@ static void converge(const struct cor_view *view, const struct yas_set *set, str
         return;
     }
 
-    yas_plan_pools(view, set, cor_name(target), plan);
+    if (!set->has_no_targets)
+        yas_plan_pools(view, set, cor_name(target), plan);
     yas_plan_history(view, set, target, plan);
     cor_plan_no_follow_up(plan);
 }
@@ -51,26 +56,18 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_watch sets = {
     .kind = &cor_kind_yurt_app_set,
     .access = COR_READ | COR_UPDATE_STATUS,
-    .fields = COR_STRINGS("metadata.generation", "spec", "status"),
-    .indexes = COR_INDEXES(&cor_index_selector_values, &cor_index_selector_operators,
-                           &yas_sets_using_node_pools),
+    .fields = COR_STRINGS("metadata.generation", COR_ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION),
+                          "spec", "status"),
+    .indexes =
+        COR_INDEXES(&cor_index_namespace, &cor_index_selector_values, &cor_index_selector_operators,
+                    &yas_sets_using_node_pools, &yas_sets_by_listed_pool),
 };
 
-/* No pod spec is kept: the stamps among the annotations tell whether it is up to date. */
 static const char *const workload_fields[] = {
-    "metadata.generation",
     "metadata.annotations",
     ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]"),
-    "spec.replicas",
-    "spec.template.metadata.labels",
-    "status.observedGeneration",
-    "status.replicas",
-    "status.updatedReplicas",
-    "status.readyReplicas",
-    "status.availableReplicas",
-    "status.conditions.type",
-    "status.conditions.status",
-    "status.conditions.message",
+    HEALTH_WORKLOAD_FIELDS,
+    YAS_DRIFT_FIELDS,
     NULL,
 };
 
@@ -102,10 +99,16 @@ static const struct cor_watch revisions = {
     .map_orphan = yas_wake_adopters,
 };
 
+const struct cor_watch *const yas_watches[] = {
+    &sets,           &deployments,      &stateful_sets,           &revisions,
+    &yas_node_pools, &yas_unready_pods, &yas_stateful_set_events, NULL,
+};
+
 const struct cor_controller cor_controller_yurtappset = {
     .name = "yurtappset",
     .primary = &sets,
-    .watches = COR_WATCHES(&deployments, &stateful_sets, &revisions, &yas_node_pools),
+    .watches = yas_watches + 1,
     .reconcile = reconcile,
     .report = yas_report_pass,
+    .meter = &yas_meter,
 };

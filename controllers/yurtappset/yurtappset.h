@@ -6,4 +6,7 @@
 
 extern const struct cor_controller cor_controller_yurtappset;
 
+/* All that it watches, the sets first. It ends in NULL. */
+extern const struct cor_watch *const yas_watches[];
+
 #endif

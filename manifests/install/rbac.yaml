@@ -10,6 +10,14 @@ rules:
   - ""
   resources:
   - events
+  - pods
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
   verbs:
   - create
   - patch
@@ -97,6 +105,7 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - events
   - pods
   verbs:
   - list

@@ -9,7 +9,7 @@ from harness import kinds, rbac
 from harness.daemon import Daemon
 from harness.paths import CRDS
 from harness.relay import Relay
-from harness.yurtappset import LiveSet, new_set
+from harness.yurtappset import LiveSet, new_beta_set, new_node_pool, new_set
 
 
 @pytest.fixture(scope="session")
@@ -99,6 +99,23 @@ def daemon(cluster, start_daemon):
 def web(api, namespace, daemon):
     """A converged YurtAppSet of Deployments: two replicas in pool north, one in pool south."""
     return LiveSet.create(api, new_set(namespace, "web", {"north": 2, "south": 1})).converge()
+
+
+@pytest.fixture
+def sites(api, namespace):
+    """The names of two NodePools, which have the label `test=<namespace>`."""
+    names = [f"{side}-{namespace[-6:]}" for side in ("north", "south")]
+    made = [api.create(new_node_pool(name, test=namespace)) for name in names]
+    yield names
+    for each in made:
+        api.delete(each)
+
+
+@pytest.fixture
+def shop(api, namespace, sites, daemon):
+    """A converged YurtAppSet of the v1beta1 shape, with one replica in each of `sites`."""
+    selector = {"matchLabels": {"test": namespace}}
+    return LiveSet.create(api, new_beta_set(namespace, "shop", nodepoolSelector=selector)).converge()
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -125,8 +125,30 @@ class LiveSet:
         self._api.patch(self.stored, [{"op": operation, "path": f"/spec/{path}", "value": value}])
 
     def set_image(self, image: str) -> None:
-        (key,) = self.get()["spec"]["workloadTemplate"]
-        self.edit(f"workloadTemplate/{key}/spec/template/spec/containers/0/image", image)
+        self.edit_template("spec/template/spec/containers/0/image", image)
+
+    def edit_template(self, path: str, value: Any) -> None:
+        """As `edit`, under the Deployment's or StatefulSet's template in a set of either shape."""
+        spec = self.get()["spec"]
+        (key,) = spec.get("workload", spec)["workloadTemplate"]
+        self.edit(f"{'workload/' * ('workload' in spec)}workloadTemplate/{key}/{path}", value)
+
+    def wait_for(self, type_: str, status: str = "True") -> Object:
+        """Waits until that condition has `status` for the present spec, and returns it."""
+
+        def found() -> Object | None:
+            app_set = self.get()
+            observed = app_set.get("status", {}).get("observedGeneration")
+            current = observed == app_set["metadata"]["generation"]
+            it = condition(app_set, type_)
+            return it if current and it.get("status") == status else None
+
+        return eventually(found, f"{type_}={status}")
+
+    def pod_uids(self) -> set[str]:
+        name = self.stored["metadata"]["name"]
+        pods = self._api.list(kinds.POD, self.namespace, labelSelector=f"app={name}")
+        return {each["metadata"]["uid"] for each in pods}
 
     def owned(self, kind: Kind) -> list[Object]:
         uid = self.stored["metadata"]["uid"]

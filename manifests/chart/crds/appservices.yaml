@@ -536,6 +536,8 @@ spec:
           status:
             description: What Coracle last saw of the service.
             type: object
+            # With no status at all, Flux and others would take a new object for ready.
+            default: {observedGeneration: -1}
             properties:
               observedGeneration:
                 description: The generation of the spec that this status is about.
@@ -561,7 +563,9 @@ spec:
                 description: The label selector of the pods, for autoscalers.
                 type: string
               conditions:
-                description: The conditions Reconciled, DependenciesReady and Ready.
+                description: >-
+                  The conditions Reconciled, DependenciesReady and Ready. Reconciling is present
+                  while the service is on its way, and Stalled while it needs help.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

@@ -25,6 +25,7 @@ spec:
     additionalPrinterColumns:
     - {name: Ready, type: integer, jsonPath: .status.readyReplicas}
     - {name: WorkloadTemplate, type: string, jsonPath: .status.templateType}
+    - &status {name: Status, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].reason'}
     - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
     schema: &schema
       openAPIV3Schema:
@@ -266,6 +267,8 @@ spec:
           status:
             description: What the controller last did and saw.
             type: object
+            # With no status at all, Flux and others would take a new object for ready.
+            default: {observedGeneration: -1}
             properties:
               observedGeneration:
                 description: The metadata.generation that this status is about.
@@ -280,6 +283,10 @@ spec:
                 format: int32
               conditions:
                 description: >-
+                  Ready says whether every pool is healthy. Reconciling is present while one is on
+                  its way or unreachable, Stalled while one has failed or the spec is invalid,
+                  Drifted while a pod template is edited by hand, and Validated while there are
+                  warnings about the spec.
                   In the v1alpha1 shape, PoolProvisioned says whether the set is valid and every
                   create and delete succeeded, PoolUpdated the same of updates, and PoolFailure is
                   present while a Deployment cannot make pods or has stalled. In the v1beta1 shape,
@@ -321,7 +328,9 @@ spec:
                 type: integer
                 format: int32
               workloadSummary:
-                description: One entry for each workload, in order of pool name. v1alpha1 shape.
+                description: >-
+                  One entry for each workload, in order of pool name. In a large set it follows a
+                  rollout in steps. v1alpha1 shape.
                 type: array
                 items:
                   type: object
@@ -367,5 +376,6 @@ spec:
     - {name: Ready, type: integer, jsonPath: .status.readyWorkloads}
     - {name: Updated, type: integer, jsonPath: .status.updatedWorkloads}
     - {name: Ready-Pods, type: integer, jsonPath: .status.readyReplicas}
+    - *status
     - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
     schema: *schema

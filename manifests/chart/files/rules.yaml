@@ -58,7 +58,7 @@ confined:
     cluster: []
     namespace:
     - apiGroups: ['']
-      resources: [pods]
+      resources: [events, pods]
       verbs: [list, watch]
     - apiGroups: ['']
       resources: [events]
@@ -248,6 +248,9 @@ confined:
       resources: [nodepools]
       verbs: [list, watch]
     namespace:
+    - apiGroups: ['']
+      resources: [events, pods]
+      verbs: [list, watch]
     - apiGroups: ['']
       resources: [events]
       verbs: [create, patch]
@@ -330,7 +333,7 @@ trusting:
     cluster: []
     namespace:
     - apiGroups: ['']
-      resources: [pods]
+      resources: [events, pods]
       verbs: [list, watch]
     - apiGroups: ['']
       resources: [events]
@@ -520,6 +523,9 @@ trusting:
       resources: [nodepools]
       verbs: [list, watch]
     namespace:
+    - apiGroups: ['']
+      resources: [events, pods]
+      verbs: [list, watch]
     - apiGroups: ['']
       resources: [events]
       verbs: [create, patch]

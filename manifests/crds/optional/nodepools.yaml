@@ -29,7 +29,9 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
-            description: Stored as it is given. Coracle does not read it.
+            description: >-
+              Stored as it is given. With readyNodeNum 0 and unreadyNodeNum above 0, Coracle takes
+              the pool for unreachable.
             type: object
             x-kubernetes-preserve-unknown-fields: true
   - name: v1beta1

@@ -4,6 +4,8 @@ paths:
   ENV: spec.template.spec.containers[0].env
   HASH: metadata.annotations[coracle.dev/template-hash]
   READY: status.conditions[type=Ready]
+  STALLED: status.conditions[type=Stalled]
+  RECONCILING: status.conditions[type=Reconciling]
   RECONCILED: status.conditions[type=Reconciled]
   NEEDS: status.conditions[type=DependenciesReady]
 

@@ -23,6 +23,14 @@ paths:
   APP_UPDATED: status.conditions[type=AppUpdated]
   DELETED: status.conditions[type=AppDeleted]
   READY: status.conditions[type=AppReady]
+  IS_READY: status.conditions[type=Ready]
+  STALLED: status.conditions[type=Stalled]
+  RECONCILING: status.conditions[type=Reconciling]
+  DRIFTED: status.conditions[type=Drifted]
+  VALIDATED: status.conditions[type=Validated]
+  CONTAINER: spec.template.spec.containers[0]
+  RESTARTED: spec.template.metadata.annotations[kubectl.kubernetes.io/restartedAt]
+  EARLIER: metadata.annotations[coracle.dev/earlier-templates]
 
 objects:
   web: &web
@@ -109,6 +117,43 @@ objects:
     spec:
       pools: [north]
       workload: {workloadTemplate: {statefulSetTemplate: *shop-template}}
+
+  # A pod of shop's Deployment in the north. It has not been ready since the clock started.
+  pod: &pod
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      namespace: default
+      name: pod
+      labels: &pod-labels
+        app: shop
+        apps.openyurt.io/pool-name: north
+        apps.openyurt.io/controller-revision-hash: shop-54664974cd
+      ownerReferences:
+      - {apiVersion: apps/v1, kind: ReplicaSet, name: shop-north-a6db5-7d4b9, uid: a, controller: true}
+    status:
+      phase: Pending
+      conditions:
+      - {type: Ready, status: "False", reason: ContainersNotReady,
+         lastTransitionTime: "2026-01-01T00:00:00Z"}
+
+  stateful-pod:
+    <<: *pod
+    metadata:
+      namespace: default
+      name: pod
+      labels: *pod-labels
+      ownerReferences:
+      - {apiVersion: apps/v1, kind: StatefulSet, name: shop-north-948f0, uid: a, controller: true}
+
+  refusal:
+    apiVersion: v1
+    kind: Event
+    metadata: {namespace: default, name: refusal}
+    involvedObject: {kind: StatefulSet, name: shop-north-948f0, uid: north-uid}
+    reason: FailedCreate
+    message: "create Pod a-0 in StatefulSet a failed error: exceeded quota"
+    lastTimestamp: "2026-01-01T00:00:00Z"
 
   # What OpenYurt's controllers leave. The image shows whether the pod template has been written.
   left-web:

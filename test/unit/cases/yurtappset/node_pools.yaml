@@ -4,7 +4,8 @@ steps:
 - put: [{from: shop, spec.pools: [hub, north, nowhere]}]
   writes: [create ControllerRevision shop-*, create Deployment shop-hub-*,
            create Deployment shop-north-*, create Deployment shop-south-*]
-  events: [Normal Successful CreateWorkload Create 3 Deployment]
+  events: [Normal Successful CreateWorkload Create 3 Deployment,
+           "Warning UnknownPool 'spec.pools[2]' names no NodePool: 'nowhere'"]
   expect:
     YurtAppSet shop:
       FOUND.reason: FindPools
@@ -66,12 +67,14 @@ steps:
   writes: [create Deployment shop-hub-*, delete Deployment shop-north-*]
 - edit: {NodePool hub: {metadata.labels.other: x, status.readyNodeNum: 3}}
   requests: 0
-- delete: [NodePool hub, NodePool south]
-  writes: [delete Deployment shop-hub-*, delete Deployment shop-south-*]
-  events: [Normal Successful DeleteWorkload Delete 2 Deployment, Warning NoFindPools *]
+- delete: [NodePool hub]
+  writes: [delete Deployment shop-hub-*]
+- edit: {YurtAppSet shop: {spec.nodepoolSelector: null}}
+  writes: [delete Deployment shop-south-*]
+  events: [Normal Successful DeleteWorkload Delete 1 Deployment, Warning NoFindPools *]
   expect: {YurtAppSet shop: {FOUND.status: "False", READY.reason: NoWorkloadFound}}
 - edit: {YurtAppSet shop: {spec.pools: [nowhere]}}
-  events: []
+  events: [Warning NoTargets 'spec.pools' names no NodePool that exists]
 ---
 case: an empty selector takes every NodePool, and an absent one none
 given: [north, hub]

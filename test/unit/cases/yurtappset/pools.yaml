@@ -29,7 +29,7 @@ case: hand edits stay, except to replicas, our labels and the stamps
 given: [{from: web, TEMPLATE.metadata.labels.tier: a}]
 steps:
 - edit: {Deployment web-north-*: {RUNS: mine, metadata.labels.own: x}}
-  requests: 0
+  events: [Warning TemplateEdited *north*]
 - edit: {Deployment web-north-*: {spec.replicas: 9, metadata.labels.tier: b}}
   writes: [update Deployment web-north-*]
   expect:

@@ -17,6 +17,10 @@ steps:
       status.conditions:
       - {type: PoolProvisioned, status: "True", lastTransitionTime: "2026-01-01T00:00:00Z"}
       - {type: PoolUpdated, status: "True", lastTransitionTime: "2026-01-01T00:00:00Z"}
+      - {type: Ready, status: "False", reason: PoolsProgressing, message: 3 of 3 pools are *,
+         lastTransitionTime: "2026-01-01T00:00:00Z"}
+      - {type: Reconciling, status: "True", reason: PoolsProgressing, message: 3 of 3 pools are *,
+         lastTransitionTime: "2026-01-01T00:00:00Z"}
 ---
 # These hashes are stored in clusters. A release that changes the template's restarts every pod.
 case: stamps and revision names never change

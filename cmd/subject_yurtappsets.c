@@ -1,0 +1,89 @@
+#include "subject.h"
+
+#include <yurtappset/observe.h>
+#include <yurtappset/yurtappset.h>
+
+static void write_share_of_pools(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
+                   (long long)cor_get_int(record, 0, "total_pools"));
+}
+
+/* The number is the easier to compare, but a dump need not hold the revisions. */
+static void write_revision(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    long long number = cor_get_int(record, 0, "revision_number");
+    if (number)
+        cor_buf_printf(cell, "%lld", number);
+    else
+        cor_buf_add_str(cell, cor_get_str(record, key));
+}
+
+static void write_trouble(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    if (!cor_is(record, "Healthy", "health"))
+        cor_buf_add_str(cell, cor_get_str(record, key));
+}
+
+static const struct cor_column set_columns[] = {
+    {"NAMESPACE", .key = "namespace"},
+    {"NAME", .key = "name"},
+    {"HEALTH", .key = "health"},
+    {"HEALTHY", .key = "healthy_pools", .write = write_share_of_pools},
+    {"UPDATED", .key = "updated_pools", .write = write_share_of_pools},
+    {"DRIFTED", .key = "drifted_pools"},
+    {"REVISION", .key = "revision", .write = write_revision},
+    {"SHAPE", .key = "shape", .is_wide = true},
+    {"KIND", .key = "workload_kind", .is_wide = true},
+    {"CAUSE", .key = "message", .write = write_trouble},
+    {0},
+};
+
+static const struct cor_column set_fields[] = {
+    {"Name", .key = "name"},
+    {"Namespace", .key = "namespace"},
+    {"Shape", .key = "shape"},
+    {"Workloads", .key = "workload_kind"},
+    {"Revision", .key = "revision", .write = write_revision},
+    {"Observed", .key = "observed"},
+    {"Suspended", .key = "suspended"},
+    {"Health", .key = "health"},
+    {"Reason", .key = "reason"},
+    {"Message", .key = "message"},
+    {0},
+};
+
+static const struct cor_column pool_columns[] = {
+    {"NAME", .key = "name"},
+    {"WORKLOAD", .key = "workload"},
+    {"REVISION", .key = "revision", .write = write_revision},
+    {"IMAGES", .key = "images"},
+    {"READY", .key = "ready_replicas", .write = cor_column_ready},
+    {"UPDATED", .key = "updated"},
+    {"HEALTH", .key = "health"},
+    {"DRIFT", .key = "drift"},
+    {"CAUSE", .key = "cause"},
+    {0},
+};
+
+static const struct cor_column warning_columns[] = {
+    {"REASON", .key = "reason"},
+    {"MESSAGE", .key = "message"},
+    {0},
+};
+
+static void describe_set(struct cor_buf *out, const json_t *record)
+{
+    cor_table_write_fields(out, set_fields, record);
+    cor_table_write_section(out, "Pools", pool_columns, cor_get(record, "pools"));
+    cor_table_write_section(out, "Warnings", warning_columns, cor_get(record, "warnings"));
+}
+
+const struct cor_subject cor_subject_yurt_app_sets = {
+    .names = COR_STRINGS("yurtappsets", "yurtappset", "yas"),
+    .watches = yas_watches,
+    .records_new = yas_records_new,
+    .columns = set_columns,
+    .name_keys = COR_STRINGS("name"),
+    .describe = describe_set,
+};

@@ -1,0 +1,72 @@
+/* How an object is doing: one answer, for every controller and command. */
+#ifndef SHARED_HEALTH_H
+#define SHARED_HEALTH_H
+
+#include "apps/events.h"
+#include "core/pod.h"
+
+/* From best to worst. */
+enum health_state {
+    HEALTH_HEALTHY,     /* it runs what its spec asks for, and is ready */
+    HEALTH_PROGRESSING, /* it is on its way, or its status describes an older generation */
+    HEALTH_UNKNOWN,     /* we cannot see it, because the place where it runs is unreachable */
+    HEALTH_FAILED,      /* it will not get there without help */
+    HEALTH_STATE_COUNT,
+};
+
+/* "Healthy", "Progressing", "Unknown" or "Failed". */
+const char *health_state_name(enum health_state state);
+
+enum {
+    HEALTH_CAUSE_SIZE = 320,
+    HEALTH_DEADLINE_S = 600, /* a Deployment's default, for the kinds that have none */
+};
+
+struct health {
+    enum health_state state;
+    int64_t deadline;              /* when it fails unless something changes first; or 0 */
+    char cause[HEALTH_CAUSE_SIZE]; /* "" if it is healthy; a longer text is cut and ends in "..." */
+};
+
+struct health health_make(enum health_state state, const char *format, ...) COR_PRINTF(2, 3);
+
+/* What is known about a workload besides its own status. All zero is nothing. */
+struct health_evidence {
+    const json_t *pods;   /* a list of its pods, or at least of those that are not ready */
+    const json_t *events; /* as from cor_workload_events() */
+    int64_t now;
+
+    /*
+     * Since when its owner has waited for it, or 0. This dates the trouble of a StatefulSet whose
+     * pods or Events cannot be seen: see kstatus_waiting_since().
+     */
+    int64_t waiting_since;
+};
+
+/*
+ * Knows Deployments, StatefulSets, DaemonSets, Jobs, claims and Services. Any other kind is judged
+ * by its conditions Ready, Reconciling and Stalled, and is healthy if it has none of them.
+ */
+struct health health_of(const json_t *object, struct health_evidence evidence);
+
+/* Whether a failed write or step stays failed until somebody helps, unlike one that met an outage.
+ */
+bool health_needs_help(enum cor_code failure);
+
+/* What a watch must keep for health_of(). */
+#define HEALTH_WORKLOAD_FIELDS                                                                     \
+    COR_WORKLOAD_REFUSAL_FIELDS, "metadata.generation", "spec.paused", "spec.podManagementPolicy", \
+        "spec.progressDeadlineSeconds", "spec.template.metadata.labels", "spec.updateStrategy",    \
+        "status.observedGeneration", "status.updatedReplicas", "status.availableReplicas",         \
+        "status.updateRevision"
+
+#define HEALTH_CONTAINER_FIELDS(list)                                                              \
+    list ".image", list ".state.waiting.message", list ".state.terminated.reason",                 \
+        list ".lastState.terminated.reason"
+
+#define HEALTH_POD_FIELDS                                                                          \
+    COR_POD_STATE_FIELDS, "status.conditions.message", "status.conditions.lastTransitionTime",     \
+        HEALTH_CONTAINER_FIELDS("status.containerStatuses"),                                       \
+        HEALTH_CONTAINER_FIELDS("status.initContainerStatuses")
+
+#endif

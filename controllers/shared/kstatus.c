@@ -1,0 +1,61 @@
+#include "shared/kstatus.h"
+
+#include "meta/objects.h"
+
+#include <coracle/timestamp.h>
+
+static void set_or_remove(const char *type, struct kstatus_cause cause, int64_t generation,
+                          struct cor_plan *plan)
+{
+    if (cause.reason)
+        cor_plan_set_condition(plan,
+                               (struct cor_condition){type, "True", cause.reason, cause.message,
+                                                      .observed_generation = generation});
+    else
+        cor_plan_remove_condition(plan, type);
+}
+
+/* The library goes by whichever of the two it meets first, and a failure must not be hidden. */
+static void put_stalled_first(struct cor_plan *plan)
+{
+    json_t *conditions = cor_edit(cor_plan_status(plan), "conditions");
+    const json_t *stalled = cor_find(conditions, "type", "Stalled");
+    cor_each (condition, conditions) {
+        if (!stalled || condition == stalled)
+            return;
+        if (cor_is(condition, "Reconciling", "type")) {
+            cor_append(conditions, condition);
+            cor_remove_at(conditions, cor_index_of(condition));
+            return;
+        }
+    }
+}
+
+void kstatus_report(const struct cor_view *view, struct kstatus kstatus, struct cor_plan *plan)
+{
+    set_or_remove("Stalled", kstatus.stalled, kstatus.generation, plan);
+    set_or_remove("Reconciling", kstatus.reconciling, kstatus.generation, plan);
+    put_stalled_first(plan);
+    if (kstatus.deadline > cor_view_now(view))
+        cor_plan_recheck(plan, (uint64_t)(kstatus.deadline - cor_view_now(view)) * 1000);
+}
+
+static int64_t transition_time(const json_t *object, const char *type, int64_t fallback)
+{
+    int64_t seconds;
+    const char *text = cor_get_str(cor_condition_of(object, type), "lastTransitionTime");
+    return cor_timestamp_parse(text, &seconds) ? seconds : fallback;
+}
+
+/*
+ * Reconciling goes when the wait ends in failure, and then Ready remembers that it began long ago.
+ * An edit starts a new wait, and brings Reconciling back to date it.
+ */
+int64_t kstatus_waiting_since(const json_t *object, int64_t now)
+{
+    if (cor_get_int(object, 0, "status", "observedGeneration") != cor_generation(object) ||
+        cor_condition_is(object, "Ready", "True"))
+        return now;
+    return transition_time(object,
+                           cor_condition_of(object, "Reconciling") ? "Reconciling" : "Ready", now);
+}

@@ -1,0 +1,43 @@
+/*
+ * The health of many pools or clusters, in a message whose size does not grow with their number:
+ *
+ *     4 of 60 pools are failing: a (cannot pull image "pos:2"), b (...), c (...) and 1 more
+ */
+#ifndef SHARED_TALLY_H
+#define SHARED_TALLY_H
+
+#include "shared/health.h"
+
+/* The first few of some names, and a count of all. Zeroed is ready. */
+struct shortlist {
+    size_t count;
+    struct cor_buf text;
+};
+
+#define auto_shortlist __attribute__((cleanup(shortlist_release))) struct shortlist
+void shortlist_release(struct shortlist *list);
+
+/* `detail` goes in brackets after the name, unless it is NULL or "". */
+void shortlist_add(struct shortlist *list, const char *name, const char *detail);
+
+/* Adds "a, b (detail), c and 5 more". */
+void shortlist_write(struct cor_buf *out, const struct shortlist *list);
+
+/* Zeroed is ready. */
+struct tally {
+    size_t total;
+    struct shortlist in_state[HEALTH_STATE_COUNT];
+    int64_t deadline; /* the nearest one, or 0 */
+};
+
+void tally_release(struct tally *tally);
+void tally_add(struct tally *tally, const char *name, const struct health *health);
+
+/* The worst state that any is in; healthy if there are none. */
+enum health_state tally_state(const struct tally *tally);
+
+/* Adds a clause about those in `state`, if any, after "; " if need be. `noun` is such as "pool". */
+void tally_write(struct cor_buf *out, const struct tally *tally, enum health_state state,
+                 const char *noun);
+
+#endif

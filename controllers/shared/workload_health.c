@@ -1,0 +1,249 @@
+#include "shared/workload_health.h"
+
+#include "apps/workload.h"
+
+#include <coracle/timestamp.h>
+
+#include <inttypes.h>
+
+enum {
+    CRASH_LOOP_RESTARTS = 2 /* one crash at the start is common, and often mends itself */
+};
+
+/* Containers and pods. */
+
+static bool ran_out_of_memory(const json_t *container)
+{
+    const json_t *end =
+        cor_get(container, "state", "terminated") ?: cor_get(container, "lastState", "terminated");
+    return cor_is(end, "OOMKilled", "reason");
+}
+
+/* A crash loop passes through several states. They all get the same words, so the status rests. */
+struct health health_of_container(const json_t *container)
+{
+    const char *name = cor_get_str_or(container, "", "name");
+    const char *reason = cor_container_wait_reason(container);
+    int64_t code = cor_container_exit_code(container);
+
+    if (cor_is_among(reason, COR_STRINGS("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull",
+                                         "InvalidImageName")))
+        return health_make(HEALTH_FAILED, "cannot pull image \"%s\"",
+                           cor_get_str_or(container, "", "image"));
+    if (cor_is_among(reason, COR_STRINGS("CreateContainerConfigError", "CreateContainerError")))
+        return health_make(HEALTH_FAILED, "cannot create container \"%s\": %s", name,
+                           cor_get_str_or(container, reason, "state", "waiting", "message"));
+    if (!cor_str_equal(reason, "CrashLoopBackOff") &&
+        cor_get_int(container, 0, "restartCount") < CRASH_LOOP_RESTARTS)
+        return health_make(HEALTH_PROGRESSING, "container \"%s\" has crashed", name);
+    if (ran_out_of_memory(container))
+        return health_make(HEALTH_FAILED, "container \"%s\" keeps running out of memory", name);
+    return health_make(HEALTH_FAILED, "container \"%s\" keeps crashing with exit code %" PRId64,
+                       name, code);
+}
+
+/* Of a pod that is not ready, however long that has lasted. */
+static struct health pod_trouble(const json_t *pod)
+{
+    const json_t *container = cor_pod_failing_container(pod);
+    if (cor_is_deleting(pod))
+        return health_make(HEALTH_PROGRESSING, "pod \"%s\" is terminating", cor_name(pod));
+    if (container)
+        return health_of_container(container);
+    if (cor_pod_is_unschedulable(pod))
+        return health_make(
+            HEALTH_PROGRESSING, "cannot schedule a pod: %s",
+            cor_get_str_or(cor_condition_of(pod, "PodScheduled"), "no node fits", "message"));
+    return (struct health){.state = HEALTH_PROGRESSING};
+}
+
+/* When the pod stopped being ready, or began to exist; 0 if it does not say. */
+static int64_t unready_since(const json_t *pod)
+{
+    int64_t seconds = 0;
+    cor_timestamp_parse(cor_get_str(pod, "metadata", "deletionTimestamp")
+                            ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
+                            ?: cor_get_str(pod, "metadata", "creationTimestamp"),
+                        &seconds);
+    return seconds;
+}
+
+static bool has_present_template(const json_t *pod, const json_t *workload)
+{
+    cor_each_member (key, value, cor_workload_pod_labels(workload)) {
+        if (!cor_is(value, cor_label(pod, key)))
+            return false;
+    }
+    const char *revision = cor_get_str(workload, "status", "updateRevision");
+    const char *its_revision = cor_label(pod, "controller-revision-hash");
+    return !revision || !its_revision || cor_str_equal(revision, its_revision);
+}
+
+/*
+ * A pod that is terminating or has an earlier template is on its way out, and is no trouble. Only
+ * a StatefulSet waits for such pods: for a name to be free, and for each pod in order to be ready.
+ */
+static bool holds_up(const json_t *pod, const json_t *workload)
+{
+    bool is_stateful = cor_is_kind(workload, &cor_kind_stateful_set);
+    if (cor_pod_is_ready(pod) || cor_pod_has_ended(pod))
+        return false;
+    if (cor_is_deleting(pod))
+        return is_stateful;
+    return has_present_template(pod, workload) ||
+           (is_stateful && !cor_is(workload, "Parallel", "spec", "podManagementPolicy"));
+}
+
+/* Turns Progressing into Failed once it has lasted from `since` for the workload's deadline. */
+static struct health with_deadline(struct health health, int64_t since, const json_t *workload,
+                                   int64_t now)
+{
+    int32_t patience_s =
+        (int32_t)cor_get_int(workload, HEALTH_DEADLINE_S, "spec", "progressDeadlineSeconds");
+    if (health.state != HEALTH_PROGRESSING || since == 0)
+        return health;
+    if (now < since + patience_s)
+        health.deadline = since + patience_s;
+    else
+        health.state = HEALTH_FAILED;
+    return health;
+}
+
+/* Its cause is "" for a pod that is merely starting. */
+static struct health pod_health(const json_t *pod, const json_t *workload, int64_t now)
+{
+    struct health health = with_deadline(pod_trouble(pod), unready_since(pod), workload, now);
+    if (health.state != HEALTH_FAILED)
+        return health;
+    if (!*health.cause)
+        health = health_make(HEALTH_FAILED, "pod \"%s\" does not get ready", cor_name(pod));
+    if (!cor_is_deleting(pod) && !has_present_template(pod, workload))
+        return health_make(HEALTH_FAILED,
+                           "pod \"%s\" of an earlier version blocks the rollout until you delete "
+                           "it: %s",
+                           cor_name(pod), health.cause);
+    return health;
+}
+
+/* The first failed pod; else the first cause and the nearest deadline. Healthy if none holds up. */
+static struct health worst_pod(const json_t *workload, struct health_evidence evidence)
+{
+    struct health worst = {.state = HEALTH_HEALTHY};
+    int64_t deadline = 0;
+    cor_each (pod, evidence.pods) {
+        if (!holds_up(pod, workload))
+            continue;
+        struct health health = pod_health(pod, workload, evidence.now);
+        if (health.state == HEALTH_FAILED)
+            return health;
+        if (!*worst.cause)
+            worst = health;
+        if (health.deadline && (!deadline || health.deadline < deadline))
+            deadline = health.deadline;
+    }
+    worst.deadline = deadline;
+    return worst;
+}
+
+/* Workloads. */
+
+struct counts {
+    int64_t wanted;
+    int64_t exempt; /* of those, by a StatefulSet's partition, from being updated */
+    int64_t existing;
+    int64_t updated;
+    int64_t available;
+};
+
+static struct counts counts_of(const json_t *workload)
+{
+    const json_t *status = cor_get(workload, "status");
+    if (cor_is_kind(workload, &cor_kind_daemon_set))
+        return (struct counts){
+            .wanted = cor_get_int(status, 0, "desiredNumberScheduled"),
+            .existing = cor_get_int(status, 0, "currentNumberScheduled"),
+            .updated = cor_get_int(status, 0, "updatedNumberScheduled"),
+            .available = cor_get_int(status, 0, "numberAvailable"),
+        };
+    return (struct counts){
+        .wanted = (int32_t)cor_workload_replicas(workload),
+        .exempt = (int32_t)cor_get_int(workload, 0, "spec", "updateStrategy", "rollingUpdate",
+                                       "partition"),
+        .existing = cor_get_int(status, 0, "replicas"),
+        .updated = cor_get_int(status, 0, "updatedReplicas"),
+        .available = cor_get_int(status, 0, "availableReplicas"),
+    };
+}
+
+static bool lacks_updates(struct counts pods)
+{
+    return pods.updated < pods.wanted - pods.exempt;
+}
+
+static bool is_complete(struct counts pods)
+{
+    return !lacks_updates(pods) && pods.available >= pods.wanted && pods.existing <= pods.wanted;
+}
+
+static struct health progress(const json_t *workload, struct counts pods)
+{
+    if (pods.available < pods.wanted)
+        return health_make(HEALTH_PROGRESSING, "%" PRId64 " of %" PRId64 " pods available",
+                           pods.available, pods.wanted);
+    if (cor_get_bool(workload, false, "spec", "paused"))
+        return health_make(HEALTH_PROGRESSING, "its rollout is paused");
+    if (lacks_updates(pods) && cor_is(workload, "OnDelete", "spec", "updateStrategy", "type"))
+        return health_make(HEALTH_PROGRESSING, "it waits for you to delete its old pods");
+    return health_make(HEALTH_PROGRESSING, "old pods are being replaced");
+}
+
+/*
+ * After the user goes back from a stalled rollout, the Deployment goes on saying that it has
+ * stalled until the broken pods have gone. They are then the only ones that are not ready.
+ */
+static bool is_going_back(const json_t *workload, const json_t *pods)
+{
+    bool has_broken_pod = false;
+    cor_each (pod, pods) {
+        if (holds_up(pod, workload))
+            return false;
+        has_broken_pod |=
+            cor_pod_is_live(pod) && !cor_pod_is_ready(pod) && !has_present_template(pod, workload);
+    }
+    return has_broken_pod;
+}
+
+/* A StatefulSet has no deadline. Without its pods and Events, only its owner knows the time. */
+static bool is_timed_by_owner(const json_t *workload, struct counts pods,
+                              struct health_evidence evidence)
+{
+    return cor_is_kind(workload, &cor_kind_stateful_set) && pods.available < pods.wanted &&
+           (!evidence.pods || !evidence.events);
+}
+
+struct health health_of_workload(const json_t *workload, struct health_evidence evidence)
+{
+    struct counts pods = counts_of(workload);
+    if (!cor_workload_is_observed(workload))
+        return health_make(HEALTH_PROGRESSING, HEALTH_UNOBSERVED);
+    if (is_complete(pods))
+        return (struct health){.state = HEALTH_HEALTHY};
+
+    const char *refusal = cor_workload_refusal(workload, evidence.events);
+    if (refusal)
+        return health_make(HEALTH_FAILED, "%s", refusal);
+
+    struct health pod = worst_pod(workload, evidence);
+    if (pod.state == HEALTH_FAILED)
+        return pod;
+
+    const char *stall = cor_workload_stall(workload);
+    if (stall && !is_going_back(workload, evidence.pods))
+        return health_make(HEALTH_FAILED, "%s", *pod.cause ? pod.cause : stall);
+
+    struct health health = *pod.cause ? pod : progress(workload, pods);
+    health.deadline = pod.deadline;
+    if (!health.deadline && is_timed_by_owner(workload, pods, evidence))
+        return with_deadline(health, evidence.waiting_since, workload, evidence.now);
+    return health;
+}

@@ -1,0 +1,157 @@
+#include "yurtappset/drift.h"
+
+#include "apps/defaults.h"
+#include "apps/schema.h"
+#include "openyurt/yurtappset.h"
+
+#define OUR_FIELD_MANAGER "coracle"
+
+/* Who wrote the template. */
+
+static bool has_other_annotation(const json_t *annotation_fields)
+{
+    cor_each_member (key, unused, annotation_fields) {
+        if (!cor_is_among(key, COR_STRINGS(".", "f:" COR_RESTARTED_AT_ANNOTATION)))
+            return true;
+    }
+    return false;
+}
+
+/* The selector cannot change, so its manager is the workload's creator: we, or OpenYurt. */
+static bool is_hand_edit(const json_t *entry)
+{
+    const json_t *spec = cor_get(entry, "fieldsV1", "f:spec");
+    const json_t *template = cor_get(spec, "f:template");
+    if (cor_is(entry, OUR_FIELD_MANAGER, "manager") || cor_has(spec, "f:selector"))
+        return false;
+    return cor_has(template, "f:spec") || cor_has(template, "f:metadata", "f:labels") ||
+           has_other_annotation(cor_get(template, "f:metadata", "f:annotations"));
+}
+
+/* `kubectl get -o yaml` leaves the managers out, and then anyone may have. */
+static bool may_have_hand_written_field(const json_t *live)
+{
+    const json_t *entries = cor_get(live, "metadata", "managedFields");
+    cor_each (entry, entries) {
+        if (is_hand_edit(entry))
+            return true;
+    }
+    return cor_len(entries) == 0;
+}
+
+bool yas_was_rolled_back(const json_t *live)
+{
+    cor_each (entry, cor_get(live, "metadata", "managedFields")) {
+        if (is_hand_edit(entry) &&
+            cor_has(entry, "fieldsV1", "f:metadata", "f:annotations", "f:" YAS_TEMPLATE_STAMP))
+            return !yas_is_rewrite_asked(live);
+    }
+    return false;
+}
+
+/* How it differs. These leave `path` at the first difference, and return whether there is one. */
+
+/* The server leaves these out of what it stores. */
+static bool is_zero(const json_t *value)
+{
+    switch (cor_type_of(value)) {
+    case COR_BOOL:
+        return !cor_as_bool(value, true);
+    case COR_INT:
+        return cor_as_int(value, 1) == 0;
+    case COR_STRING:
+        return cor_is(value, "");
+    default:
+        return cor_len(value) == 0;
+    }
+}
+
+/* A webhook may have put elements before ours. Two volume mounts can have one name. */
+static const json_t *counterpart(const json_t *element, size_t index, const json_t *list)
+{
+    const char *key = cor_has(element, "mountPath") ? "mountPath" : "name";
+    const char *id = cor_get_str(element, key);
+    if (!id || cor_is(cor_at(list, index), id, key))
+        return cor_at(list, index);
+    return cor_find(list, key, id);
+}
+
+/* Whether `have` lacks a part of `want`. With `by_value`, a part with another value is lacking. */
+static bool lacks(const json_t *have, const json_t *want, bool by_value, struct cor_buf *path)
+{
+    if (!cor_has(have))
+        return !is_zero(want);
+    if (!cor_as_object(want) && !cor_as_array(want))
+        return by_value && cor_has(want) && !cor_equal(have, want);
+
+    size_t len = path->len;
+    cor_each_member (key, value, want) {
+        cor_buf_printf(path, ".%s", key);
+        if (lacks(cor_get(have, key), value, by_value, path))
+            return true;
+        cor_buf_truncate(path, len);
+    }
+    cor_each (element, want) {
+        cor_buf_printf(path, "[%zu]", cor_index_of(element));
+        if (lacks(counterpart(element, cor_index_of(element), have), element, by_value, path))
+            return true;
+        cor_buf_truncate(path, len);
+    }
+    return false;
+}
+
+/* The workload's pod template, without what says nothing about how its pods run. */
+static json_t *bare_template_new(const json_t *workload)
+{
+    json_t *template = cor_workload_known_template_new(workload);
+    cor_set_label(template, COR_YURT_REVISION_LABEL, NULL);
+    cor_set_annotation(template, COR_RESTARTED_AT_ANNOTATION, NULL);
+    return template;
+}
+
+static json_t *normal_template_new(const json_t *workload)
+{
+    json_auto_t *template = bare_template_new(workload);
+    return cor_pod_template_normal_form_new(template);
+}
+
+static bool differs(const json_t *live, const json_t *rendered, struct cor_buf *path)
+{
+    json_auto_t *have = normal_template_new(live);
+    json_auto_t *want = normal_template_new(rendered);
+    if (cor_equal(have, want))
+        return false;
+
+    /* If neither lacks a part, they differ in a zero value or an order, somewhere in `path`. */
+    if (!lacks(have, want, true, path))
+        lacks(want, have, true, path);
+    return true;
+}
+
+/* Removing a field makes nobody its manager. Webhooks hardly ever remove one. */
+static bool has_lost_field(const json_t *live, const json_t *rendered, struct cor_buf *path)
+{
+    json_auto_t *want = bare_template_new(rendered);
+    return lacks(cor_get(live, "spec", "template"), want, false, path);
+}
+
+bool yas_may_have_drifted(const json_t *live)
+{
+    return cor_generation(live) > 1;
+}
+
+char *yas_drift_new(const json_t *live, const json_t *rendered)
+{
+    cor_auto_buf path = {0};
+    cor_buf_add_str(&path, "spec.template");
+    bool has_drifted = may_have_hand_written_field(live) ? differs(live, rendered, &path)
+                                                         : has_lost_field(live, rendered, &path);
+    return has_drifted ? cor_buf_take(&path) : NULL;
+}
+
+bool yas_makes_same_pods(const json_t *live, const json_t *rendered)
+{
+    json_auto_t *have = normal_template_new(live);
+    json_auto_t *want = normal_template_new(rendered);
+    return cor_equal(have, want);
+}

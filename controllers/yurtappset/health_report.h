@@ -1,0 +1,12 @@
+/* The conditions that sets of both shapes have: Ready, Reconciling, Stalled and Drifted. */
+#ifndef YAS_HEALTH_REPORT_H
+#define YAS_HEALTH_REPORT_H
+
+#include "yurtappset/report.h"
+
+/* The set's state after the pass that `report` is about. `report->state` is not read. */
+struct yas_state *yas_state_after_pass_new(const struct yas_report *report);
+
+void yas_report_health(const struct yas_report *report);
+
+#endif

@@ -1,0 +1,238 @@
+#include "yurtappset/observe.h"
+
+#include "yurtappset/node_pools.h"
+#include "yurtappset/revisions.h"
+#include "yurtappset/warnings.h"
+
+#include "apps/workload.h"
+#include "meta/objects.h"
+#include "meta/values.h"
+#include "openyurt/yurtappset.h"
+
+#include <string.h>
+
+/* A set's state now. Only its status knows which of the controller's writes were refused. */
+
+struct sighting {
+    struct cor_error refusal;
+    struct yas_set *set; /* or NULL */
+    struct yas_state *state;
+};
+
+#define auto_sighting __attribute__((cleanup(sighting_release))) struct sighting
+
+static void sighting_release(struct sighting *sighting)
+{
+    yas_state_free(sighting->state);
+    yas_set_free(sighting->set);
+}
+
+static bool is_observed(const json_t *object)
+{
+    return cor_get_int(object, 0, "status", "observedGeneration") == cor_generation(object);
+}
+
+/* `message` reads "pool 'a': <cause>; pool 'b': <cause>". */
+static void add_pool_failures(json_t *failures, const char *message)
+{
+    static const char start[] = "pool '";
+    for (const char *at = strstr(message, start); at;) {
+        const char *name = at + strlen(start);
+        const char *name_end = strstr(name, "': ");
+        if (!name_end)
+            return;
+        const char *cause = name_end + strlen("': ");
+        const char *next = strstr(cause, "; pool '");
+        cor_auto_free char *pool = cor_format("%.*s", (int)(name_end - name), name);
+        cor_put(failures, cor_strn_new(cause, next ? (size_t)(next - cause) : strlen(cause)), pool);
+        at = next ? next + strlen("; ") : NULL;
+    }
+}
+
+static json_t *stored_pool_failures_new(const json_t *object)
+{
+    json_t *failures = cor_object_new();
+    if (!is_observed(object) || !cor_condition_is(object, "Stalled", "True"))
+        return failures;
+    for (const char *const *type = COR_STRINGS("PoolProvisioned", "PoolUpdated", "AppDispatched",
+                                               "AppUpdated", "AppDeleted");
+         *type; type++)
+        add_pool_failures(failures, cor_get_str_or(cor_condition_of(object, *type), "", "message"));
+    return failures;
+}
+
+static struct kstatus_cause stored_failure(const json_t *object)
+{
+    const json_t *stalled = cor_condition_of(object, "Stalled");
+    if (!is_observed(object) || !cor_is(stalled, YAS_WRITE_REJECTED, "reason"))
+        return (struct kstatus_cause){0};
+    return (struct kstatus_cause){YAS_WRITE_REJECTED, cor_get_str_or(stalled, "", "message")};
+}
+
+static const char *target_name(const struct cor_view *view, const json_t *object,
+                               const struct yas_set *set)
+{
+    if (set && !is_observed(object))
+        return cor_nonempty(cor_name(yas_target_revision(view, set)));
+    return cor_get_nonempty(object, "status", "currentRevision");
+}
+
+/* A user may not be allowed to list NodePools, or have left them out of a dump. */
+static bool are_node_pools_hidden(const struct cor_view *view, const json_t *object)
+{
+    return is_observed(object) && cor_condition_is(object, "PoolFound", "True") &&
+           (!cor_view_shows(view, &cor_kind_node_pool) ||
+            cor_view_count(view, &cor_kind_node_pool, &cor_index_namespace, "", "") == 0);
+}
+
+static void sight(struct sighting *sighting, const struct cor_view *view, const json_t *object,
+                  bool trusts_labels)
+{
+    json_auto_t *pool_failures = stored_pool_failures_new(object);
+    struct yas_attempt attempt = {
+        .failure = stored_failure(object),
+        .pool_failures = pool_failures,
+        .trusts_labels = trusts_labels,
+    };
+    if (!are_node_pools_hidden(view, object)) {
+        struct cor_error *err = &sighting->refusal;
+        attempt.set = sighting->set = yas_set_new(view, object, err);
+        if (!attempt.set) {
+            attempt.failure = (struct kstatus_cause){err->reason, err->message};
+            attempt.failure_may_pass = !health_needs_help(err->code);
+        }
+    }
+    attempt.revision = target_name(view, object, attempt.set);
+    sighting->state = yas_state_new(view, object, &attempt);
+}
+
+/* Metrics. */
+
+#define SET_LABELS "namespace", "yurtappset"
+
+static const struct cor_metric health_metric = {
+    .name = "coracle_yurtappset_health",
+    .help = "1, for the health that the set is in, and the reason of its condition Ready.",
+    .labels = COR_STRINGS(SET_LABELS, "health", "reason"),
+};
+
+static const struct cor_metric pools_metric = {
+    .name = "coracle_yurtappset_pools",
+    .help = "Pools of the set, by their health.",
+    .labels = COR_STRINGS(SET_LABELS, "health"),
+};
+
+static const struct cor_metric drifted_metric = {
+    .name = "coracle_yurtappset_drifted_pools",
+    .help = "Pools of the set whose pod template was edited by hand.",
+    .labels = COR_STRINGS(SET_LABELS),
+};
+
+static void measure(const struct cor_view *view, struct cor_key key, json_t *totals,
+                    struct cor_page *page)
+{
+    (void)totals;
+    const json_t *object = cor_view_get(view, &cor_kind_yurt_app_set, key);
+    if (!object || cor_is_deleting(object))
+        return;
+
+    auto_sighting sighting = {0};
+    sight(&sighting, view, object, true);
+    const struct yas_state *state = sighting.state;
+    cor_page_gauge(page, &health_metric,
+                   COR_STRINGS(key.ns, key.name, health_state_name(state->health), state->reason),
+                   1);
+    for (enum health_state each = 0; each < HEALTH_STATE_COUNT; each++)
+        cor_page_gauge(page, &pools_metric, COR_STRINGS(key.ns, key.name, health_state_name(each)),
+                       (double)state->tally.in_state[each].count);
+    cor_page_gauge(page, &drifted_metric, COR_STRINGS(key.ns, key.name),
+                   (double)state->drifted.count);
+}
+
+const struct cor_meter yas_meter = {.measure = measure};
+
+/* Records. */
+
+/* The number is 0 if that revision is not in view. */
+static void set_revision(json_t *record, const struct cor_view *view, const json_t *object,
+                         const char *name)
+{
+    struct cor_key key = {cor_namespace(object), name ?: ""};
+    const json_t *revision = cor_view_get(view, &cor_kind_controller_revision, key);
+    cor_set_str(record, key.name, "revision");
+    cor_set_int(record, cor_get_int(revision, 0, "revision"), "revision_number");
+}
+
+static json_t *pool_record_new(const struct cor_view *view, const json_t *object,
+                               const struct yas_pool_state *pool)
+{
+    const json_t *workload = pool->workload;
+    json_t *record = cor_object_new();
+    cor_set_str(record, pool->name, "name");
+    cor_set_str(record, cor_name(workload), "workload");
+    set_revision(record, view, object, cor_label(workload, COR_YURT_REVISION_LABEL));
+    json_t *images = cor_edit_array(record, "images");
+    cor_each (container, cor_get(workload, "spec", "template", "spec", "containers"))
+        cor_push(images, cor_str_new(cor_get_str_or(container, "", "image")));
+    cor_set_int(record, workload ? cor_workload_replicas(workload) : 0, "replicas");
+    cor_set_int(record, cor_workload_ready_replicas(workload), "ready_replicas");
+    cor_set_bool(record, pool->is_updated, "updated");
+    cor_set_str(record, pool->drift ?: "", "drift");
+    cor_set_str(record, health_state_name(pool->health.state), "health");
+    cor_set_str(record, pool->health.cause, "cause");
+    return record;
+}
+
+static void add_counts(json_t *record, const struct yas_state *state)
+{
+    cor_set_int(record, (int64_t)state->len, "total_pools");
+    cor_set_int(record, (int64_t)state->tally.in_state[HEALTH_HEALTHY].count, "healthy_pools");
+    cor_set_int(record, (int64_t)state->updated, "updated_pools");
+    cor_set_int(record, (int64_t)state->drifted.count, "drifted_pools");
+}
+
+static json_t *record_new(const struct cor_view *view, const json_t *object)
+{
+    auto_sighting sighting = {0};
+    sight(&sighting, view, object, false);
+    const struct yas_state *state = sighting.state;
+    const struct cor_kind *kind = cor_yurt_template_kind(cor_yurt_workload_template(object));
+
+    json_t *record = cor_object_new();
+    cor_set_str(record, cor_namespace(object), "namespace");
+    cor_set_str(record, cor_name(object), "name");
+    cor_set_str(record, cor_yurt_is_v1beta1(object) ? "v1beta1" : "v1alpha1", "shape");
+    cor_set_str(record, kind ? kind->name : "", "workload_kind");
+    cor_set_bool(record, is_observed(object), "observed");
+    cor_set_bool(record, cor_is(cor_annotations(object), "true", COR_SUSPEND_ANNOTATION),
+                 "suspended");
+    set_revision(record, view, object, target_name(view, object, sighting.set));
+    cor_set_str(record, health_state_name(state->health), "health");
+    cor_set_str(record, state->reason, "reason");
+    cor_set_str(record, state->message, "message");
+    add_counts(record, state);
+    cor_put(record, sighting.set ? yas_warnings_new(view, sighting.set, state) : cor_array_new(),
+            "warnings");
+
+    json_t *pools = cor_edit_array(record, "pools");
+    yas_each_pool (pool, state)
+        cor_push(pools, pool_record_new(view, object, pool));
+    return record;
+}
+
+json_t *yas_records_new(const struct cor_view *view)
+{
+    json_auto_t *in_use = cor_object_new();
+    cor_view_index_values(view, &cor_kind_yurt_app_set, &cor_index_namespace, in_use);
+    json_auto_t *namespaces = cor_sorted_keys_new(in_use);
+
+    json_t *records = cor_array_new();
+    cor_each (ns, namespaces) {
+        cor_each (object, cor_view_find(view, &cor_kind_yurt_app_set, &cor_index_namespace,
+                                        cor_as_str(ns), "")) {
+            cor_auto(cor_view) scope = cor_view_scope_new(view);
+            cor_push(records, record_new(scope, object));
+        }
+    }
+    return records;
+}

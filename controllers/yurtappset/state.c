@@ -1,0 +1,242 @@
+#include "yurtappset/state.h"
+
+#include "yurtappset/drift.h"
+#include "yurtappset/evidence.h"
+#include "yurtappset/inventory.h"
+#include "yurtappset/node_pools.h"
+#include "yurtappset/render.h"
+
+#include "apps/schema.h"
+#include "apps/workload.h"
+#include "meta/values.h"
+#include "openyurt/yurtappset.h"
+
+#include <stdlib.h>
+
+/* One pool. */
+
+static bool is_wanted(const struct yas_attempt *attempt, const char *pool)
+{
+    return attempt->set && cor_has(attempt->set->pools, pool);
+}
+
+/* Whether the set asks for something that has not been written to the workload. */
+static bool is_outdated(const struct yas_attempt *attempt, const struct yas_pool_state *pool)
+{
+    if (!cor_str_equal(cor_label(pool->workload, COR_YURT_REVISION_LABEL), attempt->revision))
+        return true;
+    if (attempt->trusts_labels || !is_wanted(attempt, pool->name))
+        return false;
+
+    struct cor_error err;
+    json_auto_t *rendered = yas_render_new(attempt->set, pool->name, attempt->revision, &err);
+    if (!rendered)
+        return true;
+    struct yas_changes changes = yas_changes_since(pool->workload, rendered);
+    return changes.template || changes.settings;
+}
+
+/* A draft costs about as much as all the rest, so it is made only if there is something to find. */
+static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool, bool is_current)
+{
+    bool is_patched = set->shape->is_patched(set, pool->name);
+    bool may_have_drifted = is_current && yas_may_have_drifted(pool->workload);
+    struct cor_error err;
+    json_auto_t *draft =
+        is_patched || may_have_drifted ? set->shape->draft_new(set, pool->name, "", &err) : NULL;
+    if (!draft)
+        return;
+
+    yas_label(draft, pool->name, NULL);
+    if (may_have_drifted)
+        pool->drift = yas_drift_new(pool->workload, draft);
+    if (is_patched) {
+        pool->unknown_fields = cor_workload_unknown_fields_new(draft, set->kind);
+        pool->is_unconfined = !set->shape->is_confined(set, pool->name, draft);
+    }
+}
+
+static struct health pool_health(const struct cor_view *view, const json_t *object,
+                                 const struct yas_attempt *attempt,
+                                 const struct yas_pool_state *pool, bool is_current)
+{
+    const char *failure = cor_get_str(attempt->pool_failures, pool->name);
+    if (failure)
+        return health_make(HEALTH_FAILED, "%s", failure);
+    if (cor_node_pool_is_unreachable(yas_node_pool(view, pool->name)))
+        return health_make(HEALTH_UNKNOWN, "none of its nodes is ready");
+    if (!pool->workload)
+        return health_make(HEALTH_PROGRESSING, "it has no workload yet");
+
+    bool is_acted_on = attempt->set && !attempt->set->has_no_targets;
+    if (is_acted_on && !is_wanted(attempt, pool->name))
+        return health_make(HEALTH_PROGRESSING, "its workload is yet to be deleted");
+    if (is_acted_on && !is_current)
+        return health_make(HEALTH_PROGRESSING, "its workload is yet to be updated");
+    return yas_workload_health(view, object, pool->workload);
+}
+
+static void assess_pool(const struct cor_view *view, const json_t *object,
+                        const struct yas_attempt *attempt, struct yas_pool_state *pool)
+{
+    bool is_current = pool->workload && !is_outdated(attempt, pool);
+    if (is_wanted(attempt, pool->name))
+        inspect_draft(attempt->set, pool, is_current);
+    pool->is_updated = is_current && !pool->drift && cor_workload_is_updated(pool->workload) &&
+                       !cor_has(attempt->pool_failures, pool->name);
+    pool->health = pool_health(view, object, attempt, pool, is_current);
+}
+
+/* All pools. */
+
+static json_t *pool_names_new(const struct yas_attempt *attempt, const json_t *by_pool,
+                              const struct cor_kind *kind)
+{
+    json_auto_t *names = cor_object_new();
+    cor_each_member (name, unused, attempt->set ? attempt->set->pools : NULL)
+        cor_add_key(names, name);
+    cor_each_member (name, unused, attempt->pool_failures)
+        cor_add_key(names, name);
+    cor_each_member (name, workloads, by_pool) {
+        if (yas_serving(workloads, kind))
+            cor_add_key(names, name);
+    }
+    return cor_sorted_keys_new(names);
+}
+
+static void assess_pools(const struct cor_view *view, const json_t *object,
+                         const struct yas_attempt *attempt, struct yas_state *state)
+{
+    const struct cor_kind *kind = cor_yurt_template_kind(cor_yurt_workload_template(object));
+    json_auto_t *by_pool = kind ? yas_workloads_by_pool_new(view, object) : NULL;
+    state->pool_names = pool_names_new(attempt, by_pool, kind);
+    state->pools = cor_resize(NULL, cor_len(state->pool_names) + 1, sizeof *state->pools);
+
+    cor_each (name, state->pool_names) {
+        struct yas_pool_state *pool = &state->pools[state->len++];
+        *pool = (struct yas_pool_state){
+            .name = cor_as_str(name),
+            .workload = yas_serving(cor_get(by_pool, cor_as_str(name)), kind),
+        };
+        assess_pool(view, object, attempt, pool);
+        tally_add(&state->tally, pool->name, &pool->health);
+        state->updated += pool->is_updated;
+        if (pool->drift)
+            shortlist_add(&state->drifted, pool->name, pool->drift);
+    }
+}
+
+/* The set. */
+
+static void explain_no_targets(struct cor_buf *message, const json_t *object, size_t workloads)
+{
+    if (cor_len(cor_get(object, "spec", "pools")) > 0)
+        cor_buf_add_str(message, "'spec.pools' names no NodePool that exists");
+    if (cor_has(object, "spec", "nodepoolSelector")) {
+        cor_buf_separate(message, ", and ");
+        cor_buf_add_str(message, "'spec.nodepoolSelector' matches no NodePool");
+    }
+    if (workloads > 0)
+        cor_buf_add_str(message, "; what runs is left running. To remove it all, give the set "
+                                 "neither 'pools' nor 'nodepoolSelector'");
+}
+
+/* Returns the reason, or NULL if the set is not stalled. */
+static const char *explain_stall(struct yas_state *state, const json_t *object,
+                                 const struct yas_attempt *attempt)
+{
+    struct cor_buf *message = &state->stalled_message;
+    if (attempt->failure.reason && !attempt->failure_may_pass) {
+        cor_buf_add_str(message, attempt->failure.message);
+        return attempt->failure.reason;
+    }
+    if (attempt->set && attempt->set->has_no_targets) {
+        explain_no_targets(message, object, state->len);
+        return YAS_NO_TARGETS;
+    }
+    tally_write(message, &state->tally, HEALTH_FAILED, "pool");
+    return message->len > 0 ? YAS_POOLS_FAILING : NULL;
+}
+
+/* Returns the reason, or NULL if the set waits for nothing. */
+static const char *explain_wait(struct yas_state *state, const struct yas_attempt *attempt)
+{
+    struct cor_buf *message = &state->reconciling_message;
+    if (attempt->failure_may_pass)
+        cor_buf_add_str(message, attempt->failure.message);
+    tally_write(message, &state->tally, HEALTH_PROGRESSING, "pool");
+    tally_write(message, &state->tally, HEALTH_UNKNOWN, "pool");
+
+    if (attempt->failure_may_pass)
+        return attempt->failure.reason;
+    if (state->tally.in_state[HEALTH_PROGRESSING].count > 0)
+        return "PoolsProgressing";
+    return message->len > 0 ? "PoolsUnreachable" : NULL;
+}
+
+static enum health_state overall_health(const struct yas_state *state,
+                                        const struct yas_attempt *attempt)
+{
+    if (state->kstatus.stalled.reason)
+        return HEALTH_FAILED;
+    if (attempt->failure_may_pass)
+        return HEALTH_UNKNOWN;
+    bool is_progressing = state->tally.in_state[HEALTH_PROGRESSING].count > 0;
+    return is_progressing ? HEALTH_PROGRESSING : tally_state(&state->tally);
+}
+
+static char *message_new(const struct yas_state *state)
+{
+    struct cor_buf message = {0};
+    cor_buf_add_str(&message, cor_buf_str(&state->stalled_message));
+    if (!cor_str_equal(state->reason, YAS_POOLS_FAILING))
+        tally_write(&message, &state->tally, HEALTH_FAILED, "pool");
+    if (state->reconciling_message.len > 0) {
+        cor_buf_separate(&message, "; ");
+        cor_buf_add_str(&message, state->reconciling_message.data);
+    }
+    if (state->health == HEALTH_HEALTHY && state->len == 0)
+        cor_buf_add_str(&message, "the set asks for no pool");
+    else if (state->health == HEALTH_HEALTHY)
+        tally_write(&message, &state->tally, HEALTH_HEALTHY, "pool");
+    if (state->drifted.count > 0)
+        cor_buf_printf(&message, "; %zu drifted", state->drifted.count);
+    return cor_buf_take(&message);
+}
+
+struct yas_state *yas_state_new(const struct cor_view *view, const json_t *object,
+                                const struct yas_attempt *attempt)
+{
+    struct yas_state *state = cor_alloc(sizeof *state);
+    assess_pools(view, object, attempt, state);
+
+    const char *stall = explain_stall(state, object, attempt);
+    const char *wait = explain_wait(state, attempt);
+    state->kstatus = (struct kstatus){
+        .stalled = {stall, state->stalled_message.data},
+        .reconciling = {wait, state->reconciling_message.data},
+        .deadline = state->tally.deadline,
+    };
+    state->health = overall_health(state, attempt);
+    state->reason = stall ?: wait ?: "PoolsHealthy";
+    state->message = message_new(state);
+    return state;
+}
+
+void yas_state_free(struct yas_state *state)
+{
+    if (!state)
+        return;
+    yas_each_pool (pool, state) {
+        free(pool->drift);
+        json_decref(pool->unknown_fields);
+    }
+    free(state->pools);
+    tally_release(&state->tally);
+    shortlist_release(&state->drifted);
+    free(state->message);
+    json_decref(state->pool_names);
+    cor_buf_release(&state->stalled_message);
+    cor_buf_release(&state->reconciling_message);
+    free(state);
+}
