@@ -103,3 +103,10 @@ groups:
     labels: {severity: warning}
     annotations:
       summary: The app service {{ $labels.namespace }}/{{ $labels.service_id }} is failing.
+
+  - alert: CoracleYurtAppSetStalled
+    expr: max by (namespace, yurtappset) (coracle_yurtappset_health{health="Failed"})
+    for: 5m
+    labels: {severity: warning}
+    annotations:
+      summary: The YurtAppSet {{ $labels.namespace }}/{{ $labels.yurtappset }} needs help.

@@ -160,3 +160,20 @@ tests:
     exp_alerts:
     - exp_labels: {namespace: shop, service_id: web, severity: warning}
       exp_annotations: {summary: The app service shop/web is failing.}
+
+- name: a set that fails for one reason and then another, beside one that is only slow
+  interval: 1m
+  input_series:
+  - series: 'coracle_yurtappset_health{namespace="shop",yurtappset="pos",health="Failed",reason="NoTargets"}'
+    values: 1x2 stale
+  - series: 'coracle_yurtappset_health{namespace="shop",yurtappset="pos",health="Failed",reason="PoolsFailing"}'
+    values: _x3 1x10
+  - series: 'coracle_yurtappset_health{namespace="shop",yurtappset="db",health="Progressing",reason="PoolsProgressing"}'
+    values: 1x20
+  alert_rule_test:
+  - {alertname: CoracleYurtAppSetStalled, eval_time: 4m}
+  - alertname: CoracleYurtAppSetStalled
+    eval_time: 6m
+    exp_alerts:
+    - exp_labels: {namespace: shop, yurtappset: pos, severity: warning}
+      exp_annotations: {summary: The YurtAppSet shop/pos needs help.}

@@ -294,14 +294,17 @@ def test_prometheus_scrapes_a_leader_and_a_standby(
     leader = start_monitor(kubeconfig, *flags)
     leader.daemon.wait_until_started("appservice")
     standby = start_monitor(kubeconfig, *flags)
+    of_sets = start_monitor(None, "--controllers=yurtappset")
+    LiveSet.create(api, new_set(namespace, "till", {"north": 1}))
 
-    with Prometheus(tmp_path, leader.metrics_address, standby.metrics_address) as prometheus:
+    addresses = (each.metrics_address for each in (leader, standby, of_sets))
+    with Prometheus(tmp_path, *addresses) as prometheus:
 
         def value(expression):
             return [float(each["value"][1]) for each in prometheus.query(expression)]
 
         # Rates need a sample from before the work.
-        eventually_equal(lambda: value("up"), [1, 1])
+        eventually_equal(lambda: value("up"), [1, 1, 1])
         web = LiveService.create(api, namespace, "web", image="web:1").converge()
         api.patch(web.stored, {"metadata": {"annotations": {"coracle.dev/suspend": "true"}}})
         eventually_equal(lambda: value("sum(coracle_suspended_objects)"), [1])
@@ -331,7 +334,7 @@ def test_prometheus_scrapes_a_leader_and_a_standby(
     host = f"127.0.0.1:{cluster.port}"
     assert leader.values("rest_client_requests_total", code="201", method="POST", host=host)
     manual = (ROOT / "docs/metrics.md").read_text()
-    for name in re.findall(r"^# TYPE (\w+)", leader.scrape(), re.MULTILINE):
+    for name in re.findall(r"^# TYPE (\w+)", leader.scrape() + of_sets.scrape(), re.MULTILINE):
         assert f"`{name}`" in manual
 
 
