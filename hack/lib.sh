@@ -5,6 +5,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${CORACLE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/coracle}
 
 KUBERNETES_VERSION=1.34.3
+OLDEST_KUBERNETES=${OLDEST_KUBERNETES:-1.29.4}
 KUBERNETES_PROGRAMS=(kube-apiserver kube-controller-manager kubectl)
 KUBERNETES_MIRROR=${KUBERNETES_MIRROR:-https://dl.k8s.io}
 HELM_VERSION=4.2.0
@@ -159,10 +160,24 @@ need_helm() {
 }
 
 # Makes etcd and the Kubernetes programs available to the harness. Those in KUBEBUILDER_ASSETS or
-# PATH are used if none is missing; otherwise a set is fetched into the cache, once.
+# PATH are used if none is missing, with a notice if they are not of KUBERNETES_VERSION.
 need_control_plane() {
+    local found
+    if ! have_control_plane; then
+        need_exact_control_plane "$KUBERNETES_VERSION"
+        return
+    fi
+    found=$(PATH=${KUBEBUILDER_ASSETS:+$KUBEBUILDER_ASSETS:}$PATH kube-apiserver --version)
+    [[ $found =~ v"$KUBERNETES_VERSION"([^0-9]|$) ]] ||
+        say "Using $found from KUBEBUILDER_ASSETS or PATH, in place of v$KUBERNETES_VERSION"
+}
+
+# need_exact_control_plane VERSION
+# Makes that the control plane from here on, whatever KUBEBUILDER_ASSETS and PATH hold. It is
+# fetched into the cache, once.
+need_exact_control_plane() {
+    KUBERNETES_VERSION=$1
     local folder=$CACHE/kubernetes-$KUBERNETES_VERSION
-    have_control_plane && return
 
     if [[ ! -e $folder/complete ]]; then
         rm -rf "$folder"
