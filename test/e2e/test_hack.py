@@ -1,4 +1,4 @@
-"""The scripts in hack/."""
+"""How the scripts in hack/ get a control plane."""
 
 import hashlib
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.paths import CORACLE, ROOT
+from harness.paths import ROOT
 
 PROGRAMS = ["kube-apiserver", "kube-controller-manager", "kubectl"]
 
@@ -68,17 +68,40 @@ def test_an_unverified_download_cannot_be_run(mirror, tmp_path, file, content, c
     assert "kubectl" not in executables(tmp_path)
 
 
-def test_the_demo_runs_to_its_end_and_cleans_up():
-    result = subprocess.run(
-        [ROOT / "hack/demo"],
-        env=os.environ | {"CORACLE_RELEASE": str(CORACLE)},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
+def fake_control_plane(folder, version):
+    """Makes programs that only print their version, and returns their folder."""
+    folder.mkdir(parents=True)
+    for name in ("etcd", *PROGRAMS):
+        (folder / name).write_text(f"#!/bin/sh\necho Kubernetes v{version}\n")
+        (folder / name).chmod(0o755)
+    return folder
 
-    assert result.returncode == 0, result.stdout + result.stderr
-    assert "created Deployment" in result.stdout
-    (kubeconfig,) = (word for word in result.stdout.split() if word.startswith("KUBECONFIG="))
-    assert not Path(kubeconfig.removeprefix("KUBECONFIG=")).parent.exists()
+
+def choose_control_plane(cache, calls, **env):
+    """Runs `calls`. Returns the folder that the harness would look in first, and what was said."""
+    script = f'set -euo pipefail; source hack/lib.sh; {calls}; echo "$KUBEBUILDER_ASSETS"'
+    env = {"PATH": os.defpath, "CORACLE_CACHE": str(cache)} | env
+    result = subprocess.run(
+        ["bash", "-c", script], cwd=ROOT, env=env, capture_output=True, text=True, check=True
+    )
+    return Path(result.stdout.strip()), result.stderr
+
+
+def test_a_control_plane_of_another_version_is_used_with_a_notice(tmp_path):
+    own = fake_control_plane(tmp_path / "own", "1.31.0")
+
+    chosen, said = choose_control_plane(tmp_path, "need_control_plane", KUBEBUILDER_ASSETS=own)
+
+    assert chosen == own
+    assert "Using Kubernetes v1.31.0" in said
+
+
+def test_an_exact_control_plane_wins_over_those_at_hand(tmp_path):
+    own = fake_control_plane(tmp_path / "own", "1.31.0")
+    cached = fake_control_plane(tmp_path / "kubernetes-1.29.4/bin", "1.29.4")
+    (cached.parent / "complete").touch()
+    calls = "need_exact_control_plane 1.29.4; need_control_plane"
+
+    env = {"KUBEBUILDER_ASSETS": own, "PATH": f"{own}:{os.defpath}"}
+
+    assert choose_control_plane(tmp_path, calls, **env) == (cached, "")

@@ -8,5 +8,6 @@ foreach(symbol cor_cache_learn cor_cache_learn_gone cor_step_new cor_feed_state)
     target_link_options(simulate PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 
-# Several kinds of run for each family. `hack/test simulate` does thousands.
+# Several kinds of run for each family, so that the sanitizers see them. `hack/test simulate` does
+# many more, in a faster build.
 add_test(NAME simulate COMMAND simulate --runs=38 --step=12)
