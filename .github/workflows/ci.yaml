@@ -31,6 +31,33 @@ jobs:
     - run: echo /usr/share/miniconda/condabin >>"$GITHUB_PATH"
     - run: hack/test
 
+  stage:
+    name: ${{ matrix.stage }}
+    strategy:
+      fail-fast: false
+      matrix:
+        stage: [release, oldest, kstatus, node]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    container:
+      image: debian:12
+      # As for the job above. --privileged also gives node its network namespaces and /dev/net/tun.
+      options: --privileged --shm-size=4g --init
+      volumes:
+      - /usr/share/miniconda:/usr/share/miniconda
+    steps:
+    - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0
+      with:
+        persist-credentials: false
+    - run: echo /usr/share/miniconda/condabin >>"$GITHUB_PATH"
+    - name: Install Go, since that of Debian 12 is too old
+      if: matrix.stage == 'kstatus'
+      run: |
+        apt-get update && apt-get install -y ca-certificates
+        conda create -y -p /opt/go --override-channels -c conda-forge go-nocgo
+        echo /opt/go/bin >>"$GITHUB_PATH"
+    - run: hack/test ${{ matrix.stage }}
+
   portable:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
