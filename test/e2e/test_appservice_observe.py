@@ -83,13 +83,14 @@ def test_a_dump_gives_what_the_cluster_gives(ask, kubectl, namespace):
 
 def test_only_a_required_kind_that_is_forbidden_is_an_error(ask, cluster):
     def without(plural):
-        resources = {*REQUIRED.split(","), "secrets", "appservices"} - {plural}
+        resources = {*REQUIRED.split(","), "secrets", "events", "appservices"} - {plural}
         rule = {"apiGroups": ["*"], "resources": sorted(resources), "verbs": ["list", "watch"]}
         return ask("get", "asvc", kubeconfig=cluster.write_kubeconfig(cluster.token_with([rule])))
 
-    result = without("secrets")
-    assert (result.returncode, "front" in result.stdout) == (0, True)
-    assert result.stderr == "warning: listing secrets is forbidden, so they are left out\n"
+    for plural in ("secrets", "events"):
+        result = without(plural)
+        assert (result.returncode, "front" in result.stdout) == (0, True)
+        assert result.stderr == f"warning: listing {plural} is forbidden, so they are left out\n"
 
     result = without("pods")
     assert (result.returncode, result.stdout) == (1, "")

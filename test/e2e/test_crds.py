@@ -23,11 +23,13 @@ def test_kubectl_explains_a_field(kubectl, field):
 
 
 def test_kubectl_get_shows_readiness_and_kind(web, kubectl, namespace):
+    web.wait_for("Ready")
+
     table = kubectl("-n", namespace, "get", "yurtappsets.v1alpha1.apps.openyurt.io")
 
     header, row = (line.split() for line in table.splitlines())
-    assert header == ["NAME", "READY", "WORKLOADTEMPLATE", "AGE"]
-    assert row[:3] == ["web", "3", "Deployment"]
+    assert header == ["NAME", "READY", "WORKLOADTEMPLATE", "STATUS", "AGE"]
+    assert row[:4] == ["web", "3", "Deployment", "PoolsHealthy"]
 
 
 def test_both_shapes_read_back_through_both_versions(api, kubectl, namespace):
@@ -89,7 +91,7 @@ def follow_sample(cluster, kind):
 
     cluster.api.delete(app_set.workloads(kind)["cloud"])
     returned = eventually(lambda: names_of(app_set.workloads(kind))["cloud"])
-    assert returned != names["cloud"]
+    assert returned == names["cloud"]
     eventually_equal(lambda: app_set.status()["workloadSummary"][0]["workloadName"], returned)
     app_set.converge()
 

@@ -159,7 +159,7 @@ def test_no_sealed_file_is_edited_or_gone():
 
 FLAG = re.compile(r"^  (?:(-\w), )?(--\S+)(?: (.+))?\n +(.*)$", re.MULTILINE)
 
-SUBJECTS = "appservices appservice asvc tenants tenant volumes volume pvc"
+SUBJECTS = "appservices appservice asvc tenants tenant volumes volume pvc yurtappsets yurtappset yas"
 INVALID = as_list([kinds.APP_SERVICE.new("shop", "web", spec={})])
 
 
@@ -257,7 +257,7 @@ def shape(path, values, key=""):
 
 
 def test_json_of_the_commands_that_need_no_cluster():
-    dump = as_list(dump_of("appservice") + dump_of("volumes"))
+    dump = as_list(dump_of("appservice") + dump_of("volumes") + dump_of("yurtappset-edited"))
 
     def ask(question):
         return json.loads(coracle(*question.split(), "-f-", "-ojson", stdin=dump).stdout)
@@ -277,6 +277,8 @@ def test_json_of_the_commands_that_need_no_cluster():
         "get volumes": ask("get volumes"),
         "describe appservice": ask("describe appservice web"),
         "describe volume": ask("describe volume orders"),
+        "get yurtappsets": ask("get yurtappsets"),
+        "describe yurtappset": ask("describe yurtappset till"),
         "render": envelope(),
         "render --all": envelope("--all"),
         "rbac": json.loads(output_of("rbac", "-ojson", *rbac_flags)),
@@ -314,12 +316,12 @@ def identity_of(obj):
     return f"{obj['apiVersion']} {obj['kind']} {metadata.get('namespace', '')}/{metadata['name']}"
 
 
+def stored_lines(objects):
+    return {line for each in objects for line in leaves(f"{identity_of(each)} ", each)}
+
+
 def require_same(frozen, actual):
-    before, after = (
-        {line for each in objects for line in leaves(f"{identity_of(each)} ", each)}
-        for objects in (frozen, actual)
-    )
-    require_none(differences(before, after), "What is stored differs:")
+    require_none(differences(stored_lines(frozen), stored_lines(actual)), "What is stored differs:")
 
 
 def without_accidents(objects):
@@ -345,11 +347,13 @@ def test_the_same_input_is_stored_with_the_same_names_and_hashes(name):
 
 
 @pytest.mark.parametrize("name", CLUSTERS)
-def test_an_upgrade_changes_nothing(name):
-    after = render(name, as_list(dump_of(name)), "--all")["items"]
+def test_an_upgrade_only_adds_to_conditions(name):
+    state = render(name, as_list(dump_of(name)), "--all")["items"]
 
     # Every start repeats this Event for each suspended object.
-    require_same(dump_of(name), [each for each in after if each.get("reason") != "Suspended"])
+    after = stored_lines(each for each in state if each.get("reason") != "Suspended")
+    added = {line for line in after - stored_lines(dump_of(name)) if " .status.conditions[" in line}
+    require_none(differences(stored_lines(dump_of(name)), after - added), "What is stored differs:")
 
 
 def test_every_key_in_the_source_is_in_a_dump():
@@ -472,18 +476,22 @@ def upgraded(restored):
         daemon.stop(signal.SIGINT)
 
 
-def test_an_upgrade_on_a_real_server_plans_nothing(restored):
-    result = plan(restored)
+def test_an_upgrade_on_a_real_server_plans_only_conditions(restored):
+    result = plan(restored, "-ojson")
 
-    assert result.returncode == 0, result.stdout + result.stderr
+    for write in json.loads(result.stdout)["writes"]:
+        assert write["verb"] == "status"
+        assert all(each["path"].startswith("status.conditions[") for each in write["changes"])
 
 
-def test_an_upgraded_daemon_writes_only_its_lease_and_certificate(restored, upgraded):
+def test_an_upgraded_daemon_writes_only_conditions_its_lease_and_certificate(restored, upgraded):
     restored.audit.mark_when_quiet()
 
-    writes = (each for each in restored.audit.writes() if each.body.get("reason") != "Suspended")
-    written = {(write.resource, write.name) for write in writes}
+    writes = [each for each in restored.audit.writes() if each.body.get("reason") != "Suspended"]
+    others = [each for each in writes if set(each.body.get("status", {})) != {"conditions"}]
+    written = {(write.resource, write.name) for write in others}
     assert written == {("leases", "coracle"), ("secrets", "coracle-webhook-tls")}
+    assert plan(restored).returncode == 0
 
 
 def test_json_of_plan(restored):

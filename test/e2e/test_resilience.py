@@ -10,7 +10,7 @@ import pytest
 from harness import kinds
 from harness.daemon import Daemon
 from harness.wait import eventually, eventually_equal
-from harness.yurtappset import LiveSet, image_of, names_of, new_set
+from harness.yurtappset import UNOBSERVED, LiveSet, image_of, names_of, new_set
 
 POOLS = {"north": 1, "south": 1, "west": 1}
 CRD_NAME = "yurtappsets.apps.openyurt.io"
@@ -136,7 +136,7 @@ def test_a_forbidden_kind_is_not_taken_for_empty(cluster, api, namespace, start_
 
     eventually(lambda: "statefulsets.apps is forbidden" in daemon.output(), "the server's message")
     time.sleep(1)
-    assert (web.workloads(), web.revisions(), web.status()) == ({}, {}, {})
+    assert (web.workloads(), web.revisions(), web.status()) == ({}, {}, UNOBSERVED)
 
 
 def test_a_missing_permission_is_reported_once_and_stops_one_controller(

@@ -9,7 +9,7 @@ from harness import kinds
 from harness.appservice import LiveService
 from harness.daemon import coracle
 from harness.wait import eventually
-from harness.yurtappset import LiveSet, new_set
+from harness.yurtappset import UNOBSERVED, LiveSet, new_set
 
 SUSPEND = "coracle.dev/suspend"
 
@@ -29,7 +29,7 @@ def test_only_the_named_namespaces_are_looked_after(cluster, api, audit, namespa
         LiveSet.create(api, new_set(each, "web", {"north": 1})).converge()
         LiveService.create(api, each, "shop", image="shop:1").converge()
 
-    assert (stranger.status(), audit.writes(third)) == ({}, [])
+    assert (stranger.status(), audit.writes(third)) == (UNOBSERVED, [])
     for each in (second, third):
         api.delete(kinds.NAMESPACE.new("", each))
 
@@ -39,7 +39,7 @@ def test_an_object_that_changes_shard_is_handed_over_whole(api, audit, namespace
     theirs = set_in_shard(api, namespace, "theirs", "b")
     start_daemon(None, "--selector=shard=a")
     ours.converge()
-    assert theirs.status() == {}
+    assert theirs.status() == UNOBSERVED
 
     mark = audit.mark_when_quiet(namespace)
     api.patch(ours.stored, {"metadata": {"labels": {"shard": "b"}}})

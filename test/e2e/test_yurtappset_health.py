@@ -9,9 +9,9 @@ from harness.appservice import LiveService
 from harness.daemon import coracle, output_of
 from harness.kubelet import set_ready
 from harness.monitor import MONITOR_FLAGS, Monitor
-from harness.wait import eventually, eventually_equal
+from harness.wait import eventually, eventually_equal, eventually_passes
 from harness.workload_schema import TABLE, table_of
-from harness.yurtappset import LiveSet, new_set
+from harness.yurtappset import UNOBSERVED, LiveSet, new_set
 
 
 def ask(cluster, namespace, *words):
@@ -28,7 +28,7 @@ def refuse_pods(api, namespace):
 
 
 def test_a_set_that_nobody_has_looked_at_is_not_observed(api, namespace):
-    assert api.create(new_set(namespace, "web", {}))["status"] == {"observedGeneration": -1}
+    assert api.create(new_set(namespace, "web", {}))["status"] == UNOBSERVED
 
 
 def test_a_rollout_past_its_deadline_names_the_pools(shop, sites):
@@ -36,9 +36,14 @@ def test_a_rollout_past_its_deadline_names_the_pools(shop, sites):
     shop.set_image("unready:1")
 
     both = f"2 of 2 pools are failing: {sites[0]} ("
-    eventually(lambda: shop.condition("Stalled")["message"].startswith(both))
-    assert shop.condition("Ready")["status"] == "False"
-    assert shop.condition("AppReady")["message"].startswith(both)
+
+    def check():
+        app_set = shop.get()
+        assert kinds.condition(app_set, "Ready")["status"] == "False"
+        for type_ in ("Stalled", "AppReady"):
+            assert kinds.condition(app_set, type_)["message"].startswith(both)
+
+    eventually_passes(check)
     eventually(lambda: shop.events("PoolsFailing"))
 
 

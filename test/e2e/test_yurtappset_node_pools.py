@@ -138,6 +138,13 @@ def install_openyurt_crds(cluster, release, folder):
         (folder / path.name).write_text(yaml.safe_dump(crd))
     cluster.install_crds(folder)
 
+    # The server fills its cache of a kind at the first request, and turns watches away meanwhile.
+    for crd in cluster.api.list(kinds.CRD):
+        (version,) = crd["status"]["storedVersions"]
+        path = f"/apis/{crd['spec']['group']}/{version}/{crd['spec']['names']['plural']}"
+        cached = ("get", f"--raw={path}?resourceVersion=0")
+        eventually(lambda cached=cached: cluster.kubectl.run(*cached).returncode == 0, path)
+
 
 @pytest.mark.xdist_group("yurtappset-crds")
 @pytest.mark.skipif(not OPENYURT_CRDS.is_dir(), reason="OpenYurt's files are not here")

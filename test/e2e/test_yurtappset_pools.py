@@ -105,11 +105,12 @@ def test_a_patch_that_sets_replicas_wins_and_settles(web, audit, namespace):
 
 def test_a_deleted_workload_returns(web, api):
     before = names_of(web.workloads())
+    north = web.workloads()["north"]
 
-    api.delete(web.workloads()["north"])
+    api.delete(north)
 
-    eventually(lambda: names_of(web.workloads())["north"] != before["north"])
-    assert names_of(web.converge().workloads())["south"] == before["south"]
+    eventually(lambda: web.workloads()["north"]["metadata"]["uid"] != north["metadata"]["uid"])
+    assert names_of(web.converge().workloads()) == before
 
 
 def test_a_terminating_workload_is_replaced_only_once_it_is_gone(web, api, audit, namespace):
@@ -122,7 +123,7 @@ def test_a_terminating_workload_is_replaced_only_once_it_is_gone(web, api, audit
     assert audit.summary(namespace, "deployments", mark) == []
 
     api.patch(north, {"metadata": {"finalizers": None}})
-    assert names_of(web.converge().workloads())["north"] != north["metadata"]["name"]
+    assert web.converge().workloads()["north"]["metadata"]["uid"] != north["metadata"]["uid"]
 
 
 def test_pools_come_and_go(web, audit, namespace):

@@ -13,6 +13,9 @@ REVISION_LABEL = "apps.openyurt.io/controller-revision-hash"
 SET_LABEL = "apps.openyurt.io/ref-yurtappset"
 NODE_LABEL = "apps.openyurt.io/nodepool"
 
+# The status of a set that no controller has written to.
+UNOBSERVED = {"observedGeneration": -1}
+
 TEMPLATE_KEYS = {kinds.DEPLOYMENT: "deploymentTemplate", kinds.STATEFUL_SET: "statefulSetTemplate"}
 
 

@@ -20,8 +20,8 @@ static bool is_revision(const json_t *object)
     return cor_is_kind(object, &cor_kind_controller_revision);
 }
 
-/* A wrapper has a prefix too, but the rest of its name is a hash. */
-static bool has_random_name(const json_t *object)
+/* Its name ends in another hash if the first was taken. A wrapper has a prefix too, but no owner. */
+static bool is_pool_workload(const json_t *object)
 {
     return cor_has(object, "metadata", "generateName") && cor_controller_of(object) &&
            cor_is(object, "apps/v1", "apiVersion");
@@ -30,7 +30,7 @@ static bool has_random_name(const json_t *object)
 static char *plain_name_new(const json_t *object)
 {
     const char *name = cor_name(object);
-    if (!has_random_name(object) && !is_revision(object))
+    if (!is_pool_workload(object) && !is_revision(object))
         return cor_str_copy(name);
     return cor_format("%.*s", (int)(strrchr(name, '-') + 1 - name), name);
 }
@@ -112,10 +112,12 @@ static json_t *bare_new(const json_t *object, const json_t *aliases)
     if (cor_has(bare, "status", "conditions"))
         cor_list_sort(cor_edit(bare, "status", "conditions"), compare_types);
 
-    /* Pods keep the revision at which their pool's template last changed. */
-    if (has_random_name(object))
+    /* These depend on which templates a pool's workload has had on the way. */
+    if (is_pool_workload(object)) {
         cor_unset(bare, "spec", "template", "metadata", "labels",
                   "apps.openyurt.io/controller-revision-hash");
+        cor_set_annotation(bare, "coracle.dev/earlier-templates", NULL);
+    }
     cor_auto_buf text = {0};
     cor_json_write(&text, bare);
     return aliased_new(&text, aliases);

@@ -61,7 +61,7 @@ START_TEST(relabelling_one_of_many_node_pools_writes_one_workload)
     json_auto_t *objects = cor_server_objects_new(server);
     const json_t *found = cor_condition_of(cor_find(objects, "kind", "YurtAppSet"), "PoolFound");
     assert_contains(cor_get_str(found, "message"), "found 1000 NodePools: 000");
-    assert_contains(cor_get_str(found, "message"), "236 and 763 more");
+    assert_contains(cor_get_str(found, "message"), "009 and 990 more");
 }
 END_TEST
 
