@@ -137,6 +137,23 @@ def test_a_misspelt_patch_restarts_nothing_and_is_named(cluster, api, namespace,
     assert len(api.list(kinds.REPLICA_SET, namespace)) == 2
 
 
+def test_a_field_that_only_the_server_does_not_know_is_named(api, namespace, daemon):
+    """Coracle does not look into a status, so this stands for a field that an old server lacks."""
+    claim = {
+        "metadata": {"name": "data"},
+        "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}},
+        "status": {"novelty": 1},
+    }
+    manifest = new_set(namespace, "db", {"north": 0, "south": 0}, kinds.STATEFUL_SET)
+    manifest["spec"]["topology"]["pools"][1]["patch"] = {"spec": {"volumeClaimTemplates": [claim]}}
+
+    db = LiveSet.create(api, manifest)
+
+    (event,) = eventually(lambda: db.events("UnknownField"))
+    field = "spec.volumeClaimTemplates[0].status.novelty"
+    assert event["message"] == f'unknown field "{field}" has no effect in pool south'
+
+
 def test_a_pool_that_comes_back_has_the_name_that_render_gave(api, namespace, sites, daemon):
     selector = {"matchLabels": {"test": namespace}}
     manifest = new_beta_set(namespace, "db", kinds.STATEFUL_SET, nodepoolSelector=selector)

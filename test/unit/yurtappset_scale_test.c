@@ -15,6 +15,12 @@ static const char set_text[] =
     "'workloadTweaks':[{'nodepoolSelector':{'matchLabels':{'size':'large'}},"
     "'tweaks':{'replicas':9}}]}}}";
 
+static const char listing_set_text[] =
+    "{'apiVersion':'apps.openyurt.io/v1alpha1','kind':'YurtAppSet',"
+    "'metadata':{'namespace':'default','name':'shop'},'spec':{'selector':{'matchLabels':{'a':'b'}},"
+    "'workloadTemplate':{'deploymentTemplate':{'metadata':{'labels':{'a':'b'}},"
+    "'spec':{'template':{'metadata':{'labels':{'a':'b'}}}}}}}}";
+
 static int count_write(void *counts, const struct cor_server_write *write, const char **message)
 {
     (void)message;
@@ -65,7 +71,74 @@ START_TEST(relabelling_one_of_many_node_pools_writes_one_workload)
 }
 END_TEST
 
+static int count_status_bytes(void *bytes, const struct cor_server_write *write,
+                              const char **message)
+{
+    (void)message;
+    cor_auto_buf text = {0};
+    cor_json_write(&text, write->body);
+    *(size_t *)bytes += cor_str_equal(write->verb, "status") ? text.len : 0;
+    return 0;
+}
+
+static json_t *set_with_pools_new(struct cor_server *server, bool is_v1beta1, int pools)
+{
+    json_t *set = json_of(is_v1beta1 ? set_text : listing_set_text);
+    for (int i = 0; i < pools; i++) {
+        cor_auto_free char *name = cor_format("%063d", i);
+        json_auto_t *pool = json_of("{'replicas':1}");
+        cor_set_str(pool, name, "name");
+        if (is_v1beta1)
+            put_node_pool(server, i, "small");
+        else
+            cor_append(set, pool, "spec", "topology", "pools");
+    }
+    return set;
+}
+
+/* The pools get ready one at a time, and the controller sees each step. */
+static size_t status_bytes_of_rollout(bool is_v1beta1, int pools)
+{
+    const struct cor_controller *const controllers[] = {&cor_controller_yurtappset, NULL};
+    cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
+    struct cor_server *server = cor_sandbox_server(sandbox);
+    struct cor_error err;
+    size_t bytes = 0;
+    json_auto_t *set = set_with_pools_new(server, is_v1beta1, pools);
+    cor_server_put(server, set);
+    cor_server_on_write(server, count_status_bytes, &bytes);
+    ck_assert(cor_sandbox_settle(sandbox, &err));
+
+    json_auto_t *ready = json_of("{'observedGeneration':9,'replicas':1,'updatedReplicas':1,"
+                                 "'readyReplicas':1,'availableReplicas':1}");
+    json_auto_t *objects = cor_server_objects_new(server);
+    cor_each (object, objects) {
+        if (!cor_is(object, "Deployment", "kind"))
+            continue;
+        json_auto_t *workload = cor_copy(object);
+        cor_set(workload, ready, "status");
+        cor_server_put(server, workload);
+        ck_assert(cor_sandbox_settle(sandbox, &err));
+    }
+
+    json_auto_t *after = cor_server_objects_new(server);
+    const json_t *stored = cor_find(after, "kind", "YurtAppSet");
+    ck_assert(cor_is(cor_condition_of(stored, "Ready"), "True", "status"));
+    cor_each (summary, cor_get(stored, "status", "workloadSummary"))
+        ck_assert_int_eq(cor_get_int(summary, 0, "readyReplicas"), 1);
+    return bytes;
+}
+
+START_TEST(the_status_bytes_of_a_rollout_grow_in_step_with_its_pools)
+{
+    size_t few = status_bytes_of_rollout(_i, 16);
+    size_t many = status_bytes_of_rollout(_i, 64);
+    ck_assert_uint_lt(many, 5 * few);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, relabelling_one_of_many_node_pools_writes_one_workload);
+    tcase_add_loop_test(tests, the_status_bytes_of_a_rollout_grow_in_step_with_its_pools, 0, 2);
 }
