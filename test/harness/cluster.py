@@ -24,6 +24,8 @@ from harness.wait import eventually
 ADMIN_USER = "admin"
 MANAGER_USER = "controller-manager"
 
+SERVICE_RANGE = "10.96.0.0/16"
+
 START_TIMEOUT_S = 180
 ETCD_ROOM_BYTES = 1 << 30
 
@@ -41,6 +43,14 @@ class Cluster:
     `api`, `kubectl` and `kubeconfig` act as an administrator. `daemon_kubeconfig` has a user of
     its own, so that `audit` can tell Coracle's writes from all others. `flags` are the server's.
     """
+
+    # No container runs here, so nothing calls the server through its Service or needs a token.
+    _pod_flags: tuple[str, ...] = (
+        "--bind-address=127.0.0.1",
+        "--advertise-address=127.0.0.1",
+        "--endpoint-reconciler-type=none",
+        "--disable-admission-plugins=ServiceAccount",
+    )
 
     def __init__(self, *flags: str) -> None:
         self._flags = flags
@@ -122,22 +132,8 @@ class Cluster:
 
         Install CRDs first: the garbage collector takes up to 30 s to notice a later one.
         """
-        manager = self._start(
-            "kube-controller-manager",
-            f"--kubeconfig={self.write_kubeconfig(self.tokens[MANAGER_USER])}",
-            f"--flex-volume-plugin-dir={self.folder / 'flex'}",
-            "--leader-elect=false",
-            "--secure-port=0",
-            "--kube-api-qps=1000",
-            "--kube-api-burst=2000",
-        )
+        self._start_controller_manager()
         self._cleanup.enter_context(Kubelet(self.api))
-
-        def working() -> Object | None:
-            manager.require_running()
-            return self.api.find(kinds.SERVICE_ACCOUNT, "default", "default")
-
-        eventually(working, "kube-controller-manager", START_TIMEOUT_S)
 
     def stop_apiserver(self) -> None:
         """Kills the API server. What etcd holds stays."""
@@ -148,10 +144,7 @@ class Cluster:
             "kube-apiserver",
             f"--etcd-servers={self._etcd_url}",
             f"--secure-port={self.port}",
-            "--bind-address=127.0.0.1",
-            "--advertise-address=127.0.0.1",
-            "--endpoint-reconciler-type=none",
-            "--service-cluster-ip-range=10.96.0.0/16",
+            f"--service-cluster-ip-range={SERVICE_RANGE}",
             f"--tls-cert-file={self.serving.certificate}",
             f"--tls-private-key-file={self.serving.key}",
             f"--client-ca-file={self.authority.certificate}",
@@ -160,11 +153,11 @@ class Cluster:
             f"--service-account-key-file={self.serving.certificate}",
             f"--service-account-signing-key-file={self.serving.key}",
             f"--service-account-issuer={self.server}",
-            "--disable-admission-plugins=ServiceAccount",
             "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
             f"--audit-policy-file={self.folder / 'audit-policy.json'}",
             f"--audit-log-path={self.audit.path}",
             "--audit-log-maxsize=10000",
+            *self._pod_flags,
             *self._flags,
         )
         eventually(self._is_ready, "kube-apiserver", START_TIMEOUT_S)
@@ -216,6 +209,24 @@ class Cluster:
             f"--initial-advertise-peer-urls={peer_url}",
             f"--initial-cluster=default={peer_url}",
         )
+
+    def _start_controller_manager(self, *flags: str) -> None:
+        manager = self._start(
+            "kube-controller-manager",
+            f"--kubeconfig={self.write_kubeconfig(self.tokens[MANAGER_USER])}",
+            f"--flex-volume-plugin-dir={self.folder / 'flex'}",
+            "--leader-elect=false",
+            "--secure-port=0",
+            "--kube-api-qps=1000",
+            "--kube-api-burst=2000",
+            *flags,
+        )
+
+        def working() -> Object | None:
+            manager.require_running()
+            return self.api.find(kinds.SERVICE_ACCOUNT, "default", "default")
+
+        eventually(working, "kube-controller-manager", START_TIMEOUT_S)
 
     def _write_apiserver_files(self) -> None:
         (self.folder / "audit-policy.json").write_text(json.dumps(audit.POLICY))
