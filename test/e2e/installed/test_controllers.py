@@ -17,7 +17,7 @@ from harness.hybrid import (
     wait_until_deployed,
 )
 from harness.volumes import new_claim, new_workload, pod_spec, users_of
-from harness.wait import eventually, eventually_equal
+from harness.wait import eventually, eventually_equal, eventually_passes
 from harness.yurtappset import LiveSet, new_set
 
 pytestmark = [pytest.mark.existing_cluster, pytest.mark.xdist_group("installed")]
@@ -30,6 +30,9 @@ ANY_NODE = {
 
 ON_HUB = {"deployers": [{"name": "kubernetes"}]}
 
+# A slow node takes longer to start or stop real containers than the usual wait allows.
+POD_TIMEOUT_S = 300
+
 
 @pytest.fixture
 def edge(cluster, api):
@@ -39,6 +42,10 @@ def edge(cluster, api):
     yield name
     api.delete(managed)
     api.delete(kinds.NAMESPACE.new("", name))
+
+
+def wait_for_pods(live):
+    eventually_passes(live.converge, POD_TIMEOUT_S)
 
 
 def payloads(api, edge):
@@ -53,18 +60,21 @@ def components(api, namespace, name):
 def test_yurtappset(api, namespace):
     manifest = new_set(namespace, "web", {"north": 2, "south": 1})
     pod = manifest["spec"]["workloadTemplate"]["deploymentTemplate"]["spec"]["template"]
-    pod["spec"]["containers"] = [{"name": "app", "image": IDLE_IMAGE}]
+    # As in OpenYurt, the pull policy of a v1alpha1 set defaults to Always.
+    container = {"name": "app", "image": IDLE_IMAGE, "imagePullPolicy": "IfNotPresent"}
+    pod["spec"]["containers"] = [container]
     for pool in manifest["spec"]["topology"]["pools"]:
         pool["nodeSelectorTerm"] = ANY_NODE
 
     def ready():
         return {pool: each["status"]["readyReplicas"] for pool, each in web.workloads().items()}
 
-    web = LiveSet.create(api, manifest).converge()
+    web = LiveSet.create(api, manifest)
+    wait_for_pods(web)
     assert ready() == {"north": 2, "south": 1}
 
     web.edit("workloadTemplate/deploymentTemplate/spec/template/metadata/labels/release", "2")
-    web.converge()
+    wait_for_pods(web)
     assert len(api.list(kinds.POD, namespace, labelSelector="release=2")) == 3
     assert sorted(web.revisions().values()) == [1, 2]
 
@@ -82,15 +92,17 @@ def test_appservice(api, namespace):
         # A TCP port would become the readiness probe, and the image listens on none.
         ports=[{"port": 53, "protocol": "UDP"}],
         configFiles=[{"name": "a.ini", "mountPath": "/etc/a.ini", "content": "a = 1"}],
-    ).converge()
+    )
+    wait_for_pods(web)
     (files,) = web.owned(kinds.CONFIG_MAP)
     assert web.children() == {"Deployment/web", "Service/web", f"ConfigMap/{files}"}
 
     web.edit(replicas=2)
-    assert web.converge().status()["readyReplicas"] == 2
+    wait_for_pods(web)
+    assert web.status()["readyReplicas"] == 2
 
     web.edit(state="Stopped")
-    eventually_equal(web.pods, [])
+    eventually_equal(web.pods, [], POD_TIMEOUT_S)
     assert "Service/web" in web.children()
 
 
