@@ -1,0 +1,103 @@
+"""A control plane with one real node: a kubelet, containerd and kube-proxy under QEMU."""
+
+import tempfile
+from pathlib import Path
+
+from harness import kinds
+from harness.cluster import ADMIN_USER, Cluster
+from harness.guest import NODE_NAME, build_node_disk, start_guest
+from harness.network import API_SERVICE_ADDRESS, HOST_ADDRESS, set_up_network
+from harness.wait import eventually, eventually_passes
+from harness.yurtappset import is_rolled_out
+
+# Reached only by a failure. The node's one processor is emulated, and may share a core.
+NODE_TIMEOUT_S = 300.0
+
+# Built by hack/node. Its container idles, unless it is given a command.
+BUSYBOX_IMAGE = "busybox:local"
+
+CORACLE_NAMESPACE = "coracle-system"
+
+
+class NodeCluster(Cluster):
+    """A `Cluster` whose pods really run. It takes over the network namespace, so there is one."""
+
+    _pod_flags = (
+        "--bind-address=0.0.0.0",
+        f"--advertise-address={HOST_ADDRESS}",
+        "--kubelet-preferred-address-types=InternalIP",
+    )
+
+    def __init__(self) -> None:
+        set_up_network()
+        super().__init__()
+        names = f"IP:127.0.0.1,IP:{HOST_ADDRESS},IP:{API_SERVICE_ADDRESS}"
+        self.serving = self.authority.issue("/CN=kube-apiserver", names)
+        client = self.authority.issue("/CN=kube-apiserver/O=system:masters")
+        self._flags = (
+            f"--kubelet-certificate-authority={self.authority.certificate}",
+            f"--kubelet-client-certificate={client.certificate}",
+            f"--kubelet-client-key={client.key}",
+        )
+        self.console = self.folder / "console.log"
+
+    def start_node(self, boot_files: Path, image: Path) -> None:
+        """Boots the guest with that image archive loaded, and waits until the node is ready.
+
+        Install CRDs first: the garbage collector takes up to 30 s to notice a later one.
+        """
+        self._boot(boot_files, image)
+        self._start(
+            "kube-scheduler",
+            f"--kubeconfig={self.kubeconfig}",
+            "--leader-elect=false",
+            "--secure-port=0",
+        )
+        self._start_controller_manager(
+            f"--root-ca-file={self.authority.certificate}",
+            f"--service-account-private-key-file={self.serving.key}",
+        )
+        eventually(self._node_is_ready, "the node to be ready", NODE_TIMEOUT_S)
+
+    def wait_for_coracle(self) -> None:
+        """Waits until its Deployment has rolled out, and the pods that it replaced are gone."""
+
+        def check() -> None:
+            self._guest.require_running()
+            deployment = self.api.refresh(kinds.DEPLOYMENT.new(CORACLE_NAMESPACE, "coracle"))
+            assert is_rolled_out(deployment), f"not rolled out: {deployment['status']}"
+            pods = self.api.list(kinds.POD, CORACLE_NAMESPACE)
+            assert len(pods) == deployment["spec"]["replicas"], "old pods are still there"
+
+        eventually_passes(check, NODE_TIMEOUT_S)
+
+    def diagnostics(self) -> dict[str, str]:
+        """What explains a failure, by title. The cluster may be broken in any way."""
+        console = self.console.read_text(errors="replace") if self.console.exists() else ""
+        logs = ["logs", f"--namespace={CORACLE_NAMESPACE}", "-l", "app.kubernetes.io/name=coracle"]
+        logs += ["--prefix", "--tail=100", "--ignore-errors"]
+        return {
+            "The guest's console": console[-12000:],
+            "Nodes and pods": self._try_kubectl("get", "nodes,pods", "--all-namespaces"),
+            "Coracle's log": self._try_kubectl(*logs),
+            "Coracle's log before its last restart": self._try_kubectl(*logs, "--previous"),
+        }
+
+    def _try_kubectl(self, *args: str) -> str:
+        result = self.kubectl.run(*args, "--request-timeout=20s")
+        return result.stdout + result.stderr
+
+    def _boot(self, boot_files: Path, image: Path) -> None:
+        # Not in `self.folder`, which may be in memory.
+        folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="coracle-")))
+        server = f"https://{HOST_ADDRESS}:{self.port}"
+        kubeconfig = self.write_kubeconfig(self.tokens[ADMIN_USER], server)
+        images = [boot_files / "busybox.tar", image]
+        disk = build_node_disk(folder, self.authority, kubeconfig, images)
+        self._guest = start_guest(boot_files, disk, self.console)
+        self._cleanup.callback(self._guest.end)
+
+    def _node_is_ready(self) -> bool:
+        self._guest.require_running()
+        node = self.api.find(kinds.NODE, "", NODE_NAME) or {}
+        return kinds.condition(node, "Ready").get("status") == "True"
