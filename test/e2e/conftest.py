@@ -115,7 +115,9 @@ def sites(api, namespace):
 def shop(api, namespace, sites, daemon):
     """A converged YurtAppSet of the v1beta1 shape, with one replica in each of `sites`."""
     selector = {"matchLabels": {"test": namespace}}
-    return LiveSet.create(api, new_beta_set(namespace, "shop", nodepoolSelector=selector)).converge()
+    return LiveSet.create(
+        api, new_beta_set(namespace, "shop", nodepoolSelector=selector)
+    ).converge()
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -159,7 +159,9 @@ def test_no_sealed_file_is_edited_or_gone():
 
 FLAG = re.compile(r"^  (?:(-\w), )?(--\S+)(?: (.+))?\n +(.*)$", re.MULTILINE)
 
-SUBJECTS = "appservices appservice asvc tenants tenant volumes volume pvc yurtappsets yurtappset yas"
+SUBJECTS = (
+    "appservices appservice asvc tenants tenant volumes volume pvc yurtappsets yurtappset yas"
+)
 INVALID = as_list([kinds.APP_SERVICE.new("shop", "web", spec={})])
 
 

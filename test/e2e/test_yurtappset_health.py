@@ -53,7 +53,9 @@ def test_a_set_whose_pods_are_all_down_is_not_ready(api, namespace, web):
     for pod in api.list(kinds.POD, namespace):
         set_ready(api, pod, False)
 
-    want = "2 of 2 pools are progressing: north (0 of 2 pods available), south (0 of 1 pods available)"
+    want = (
+        "2 of 2 pools are progressing: north (0 of 2 pods available), south (0 of 1 pods available)"
+    )
     eventually_equal(lambda: web.condition("Reconciling")["message"], want)
     assert web.condition("Ready")["status"] == "False"
 
@@ -97,7 +99,9 @@ def test_get_and_describe_show_each_pool(cluster, kubectl, namespace, shop, site
     row = ask(cluster, namespace, "get", "yas").splitlines()[1].split()
     assert row[:7] == [namespace, "shop", "Failed", "1/2", "0/2", "1", "2"]
     lines = ask(cluster, namespace, "describe", "yas/shop").splitlines()
-    assert any(line.split()[:2] == [north, names[north]] and "cannot pull" in line for line in lines)
+    assert any(
+        line.split()[:2] == [north, names[north]] and "cannot pull" in line for line in lines
+    )
 
     def from_dump(resources):
         dump = tmp_path / "dump.yaml"
@@ -130,7 +134,9 @@ def test_metrics_follow_a_set(api, namespace, start_daemon):
 
     assert "keeps crashing with exit code 1" in web.wait_for("Stalled")["message"]
     assert monitor.values("coracle_yurtappset_pools", yurtappset="web", health="Failed") == [1]
-    assert monitor.values("coracle_yurtappset_health", health="Failed", reason="PoolsFailing") == [1]
+    assert monitor.values("coracle_yurtappset_health", health="Failed", reason="PoolsFailing") == [
+        1
+    ]
     api.delete(web.stored)
     eventually_equal(lambda: monitor.values("coracle_yurtappset_health"), [])
 

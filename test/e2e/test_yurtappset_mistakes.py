@@ -122,7 +122,9 @@ def test_a_misspelt_patch_restarts_nothing_and_is_named(cluster, api, namespace,
     tweaks = [{"pools": [sites[0]], "tweaks": {"patches": [patch]}}]
     edited = shop.get()
     edited["spec"]["workload"]["workloadTweaks"] = tweaks
-    want = f'unknown field "spec.template.spec.containers[0].imagee" has no effect in pool {sites[0]}'
+    want = (
+        f'unknown field "spec.template.spec.containers[0].imagee" has no effect in pool {sites[0]}'
+    )
     source = f"--kubeconfig={cluster.kubeconfig}"
     planned = coracle("plan", source, "-n", namespace, "-f-", stdin=json.dumps(edited))
     assert planned.stderr == f"warning: YurtAppSet '{namespace}/shop': {want}\n"
