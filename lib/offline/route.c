@@ -145,7 +145,8 @@ static bool has_fields(const json_t *object, const json_t *terms)
         const json_t *field = object;
         cor_each (key, cor_get(term, "path"))
             field = cor_get(field, cor_as_str(key));
-        if (cor_is(term, cor_as_str(field) ?: "", "value") == cor_get_bool(term, false, "isNegated"))
+        if (cor_is(term, cor_as_str(field) ?: "", "value") ==
+            cor_get_bool(term, false, "isNegated"))
             return false;
     }
     return true;
