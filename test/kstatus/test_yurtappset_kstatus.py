@@ -44,18 +44,6 @@ def create(api, namespace, shape, pools):
     return create_set
 
 
-def edit_template(web, path, value):
-    """Sets the member at `path` under the spec of the workload template."""
-    spec = web.get()["spec"]
-    (key,) = spec.get("workload", spec)["workloadTemplate"]
-    parent = "workload/" if "workload" in spec else ""
-    web.edit(f"{parent}workloadTemplate/{key}/spec/{path}", value)
-
-
-def set_image(web, image):
-    edit_template(web, "template/spec/containers/0/image", image)
-
-
 def set_image_of_first_pool(web, image):
     spec = web.get()["spec"]
     if "workload" in spec:
@@ -74,7 +62,7 @@ def test_edited_while_no_daemon_runs(cluster, create, daemon):
     web = create().converge()
     daemon.stop()
 
-    set_image(web, "app:2")
+    web.set_image("app:2")
 
     assert_verdict(cluster, web.get(), "Progressing")
 
@@ -92,7 +80,7 @@ def test_asking_for_no_pools(cluster, create, daemon):
 def test_rolling_out(cluster, api, namespace, create, daemon, kind):
     web = create(kind).converge()
 
-    set_image(web, "unready:2")
+    web.set_image("unready:2")
     new_pods = wait_for_pods(api, namespace, "unready:2", count=2)
     wait_for_verdict(cluster, web, "Progressing")
 
@@ -107,13 +95,13 @@ def test_past_the_progress_deadline(cluster, create, daemon):
 
     web = create().converge()
 
-    edit_template(web, "progressDeadlineSeconds", 2)
-    set_image(web, "unready:2")
+    web.edit_template("spec/progressDeadlineSeconds", 2)
+    web.set_image("unready:2")
 
     eventually_equal(reasons, {"ProgressDeadlineExceeded"})
     wait_for_verdict(cluster, web, "Failed")
 
-    set_image(web, "app:1")
+    web.set_image("app:1")
     wait_for_verdict(cluster, web, "Healthy")
 
 
@@ -125,7 +113,7 @@ def test_one_pool_failing_while_another_progresses(
     web = create(kind).converge()
 
     set_image_of_first_pool(web, "missing:2")
-    set_image(web, "unready:2")
+    web.set_image("unready:2")
     wait_for_pods(api, namespace, "missing:2")
     wait_for_pods(api, namespace, "unready:2")
 
@@ -150,7 +138,7 @@ def test_every_pod_down(cluster, api, namespace, create, daemon, kind):
 def test_an_invalid_spec(cluster, create, daemon):
     web = create().converge()
 
-    edit_template(web, "template", "nonsense")
+    web.edit_template("spec/template", "nonsense")
 
     eventually(lambda: web.events("InvalidSpec"), "an InvalidSpec Event")
     wait_for_verdict(cluster, web, "Failed")
