@@ -60,9 +60,12 @@ bool health_needs_help(enum cor_code failure);
         "status.observedGeneration", "status.updatedReplicas", "status.availableReplicas",         \
         "status.updateRevision"
 
+#define HEALTH_RUN_FIELDS(run) run ".reason", run ".startedAt", run ".finishedAt"
+
 #define HEALTH_CONTAINER_FIELDS(list)                                                              \
-    list ".image", list ".state.waiting.message", list ".state.terminated.reason",                 \
-        list ".lastState.terminated.reason"
+    list ".image", list ".state.waiting.message", list ".state.running.startedAt",                 \
+        HEALTH_RUN_FIELDS(list ".state.terminated"),                                               \
+        HEALTH_RUN_FIELDS(list ".lastState.terminated")
 
 #define HEALTH_POD_FIELDS                                                                          \
     COR_POD_STATE_FIELDS, "status.conditions.message", "status.conditions.lastTransitionTime",     \

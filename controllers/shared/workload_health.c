@@ -7,16 +7,47 @@
 #include <inttypes.h>
 
 enum {
-    CRASH_LOOP_RESTARTS = 2 /* one crash at the start is common, and often mends itself */
+    CRASH_LOOP_RESTARTS = 2, /* one crash at the start is common, and often mends itself */
+    LONG_RUN_S = 600,        /* after a run this long, the kubelet too forgets earlier crashes */
 };
 
 /* Containers and pods. */
 
-static bool ran_out_of_memory(const json_t *container)
+/* 0 if `text` is no timestamp. */
+static int64_t seconds_of(const char *text)
 {
-    const json_t *end =
-        cor_get(container, "state", "terminated") ?: cor_get(container, "lastState", "terminated");
-    return cor_is(end, "OOMKilled", "reason");
+    int64_t seconds = 0;
+    cor_timestamp_parse(text, &seconds);
+    return seconds;
+}
+
+static const json_t *last_run(const json_t *container)
+{
+    return cor_get(container, "state", "terminated")
+               ?: cor_get(container, "lastState", "terminated");
+}
+
+static bool was_long(const json_t *run)
+{
+    int64_t start, end;
+    return cor_timestamp_parse(cor_get_str(run, "startedAt"), &start) &&
+           cor_timestamp_parse(cor_get_str(run, "finishedAt"), &end) && end - start >= LONG_RUN_S;
+}
+
+/* The kubelet gives these reasons when it finds a container gone, as after its node's reboot. */
+static bool was_lost(const json_t *run)
+{
+    return cor_is_among(cor_get_str(run, "reason"),
+                        COR_STRINGS("Unknown", "ContainerStatusUnknown"));
+}
+
+/* The count of restarts is for the pod's whole life, so by itself it does not show a loop. */
+static bool is_crash_looping(const json_t *container)
+{
+    if (cor_str_equal(cor_container_wait_reason(container), "CrashLoopBackOff"))
+        return true;
+    return cor_get_int(container, 0, "restartCount") >= CRASH_LOOP_RESTARTS &&
+           !was_long(last_run(container)) && !was_lost(last_run(container));
 }
 
 /* A crash loop passes through several states. They all get the same words, so the status rests. */
@@ -33,13 +64,27 @@ struct health health_of_container(const json_t *container)
     if (cor_is_among(reason, COR_STRINGS("CreateContainerConfigError", "CreateContainerError")))
         return health_make(HEALTH_FAILED, "cannot create container \"%s\": %s", name,
                            cor_get_str_or(container, reason, "state", "waiting", "message"));
-    if (!cor_str_equal(reason, "CrashLoopBackOff") &&
-        cor_get_int(container, 0, "restartCount") < CRASH_LOOP_RESTARTS)
+    if (!is_crash_looping(container))
         return health_make(HEALTH_PROGRESSING, "container \"%s\" has crashed", name);
-    if (ran_out_of_memory(container))
+    if (cor_is(last_run(container), "OOMKilled", "reason"))
         return health_make(HEALTH_FAILED, "container \"%s\" keeps running out of memory", name);
     return health_make(HEALTH_FAILED, "container \"%s\" keeps crashing with exit code %" PRId64,
                        name, code);
+}
+
+/* When the pod stopped being ready, or began to exist; 0 if it does not say. */
+static int64_t unready_since(const json_t *pod)
+{
+    return seconds_of(cor_get_str(pod, "metadata", "deletionTimestamp")
+                          ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
+                          ?: cor_get_str(pod, "metadata", "creationTimestamp"));
+}
+
+/* A container that has run since the pod was last ready is not unready because of a crash. */
+static bool has_run_throughout(const json_t *container, const json_t *pod)
+{
+    int64_t start = seconds_of(cor_get_str(container, "state", "running", "startedAt"));
+    return start != 0 && start < unready_since(pod);
 }
 
 /* Of a pod that is not ready, however long that has lasted. */
@@ -48,24 +93,13 @@ static struct health pod_trouble(const json_t *pod)
     const json_t *container = cor_pod_failing_container(pod);
     if (cor_is_deleting(pod))
         return health_make(HEALTH_PROGRESSING, "pod \"%s\" is terminating", cor_name(pod));
-    if (container)
+    if (container && !has_run_throughout(container, pod))
         return health_of_container(container);
     if (cor_pod_is_unschedulable(pod))
         return health_make(
             HEALTH_PROGRESSING, "cannot schedule a pod: %s",
             cor_get_str_or(cor_condition_of(pod, "PodScheduled"), "no node fits", "message"));
     return (struct health){.state = HEALTH_PROGRESSING};
-}
-
-/* When the pod stopped being ready, or began to exist; 0 if it does not say. */
-static int64_t unready_since(const json_t *pod)
-{
-    int64_t seconds = 0;
-    cor_timestamp_parse(cor_get_str(pod, "metadata", "deletionTimestamp")
-                            ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
-                            ?: cor_get_str(pod, "metadata", "creationTimestamp"),
-                        &seconds);
-    return seconds;
 }
 
 static bool has_present_template(const json_t *pod, const json_t *workload)

@@ -24,6 +24,9 @@
 #define WAITING(reason) "'state':{'waiting':{'reason':'" reason "','message':'so'}}"
 #define CRASHED(times, reason)                                                                     \
     "'restartCount':" #times ",'lastState':{'terminated':{'exitCode':7,'reason':'" reason "'}}"
+#define RAN_UNTIL(time)                                                                            \
+    "'restartCount':9,'lastState':{'terminated':{'exitCode':255,"                                  \
+    "'startedAt':'1970-01-01T00:00:00Z','finishedAt':'1970-01-01T" time "Z'}}"
 #define UNSCHEDULABLE                                                                              \
     "'conditions':[{'type':'PodScheduled','status':'False','reason':'Unschedulable','message':'"   \
     "so'}]"
@@ -61,6 +64,12 @@ static const struct {
      POD(2, CONTAINER(CRASHED(1, "Error"))), 0, 700},
     {STARTING("Deployment"), HEALTH_FAILED, "keeps crashing with exit code 7",
      POD(2, CONTAINER(CRASHED(2, "Error")))},
+    {STARTING("Deployment"), HEALTH_FAILED, "keeps crashing",
+     POD(2, CONTAINER(RAN_UNTIL("00:09:59")))},
+    {STARTING("Deployment"), HEALTH_PROGRESSING, "has crashed",
+     POD(2, CONTAINER(RAN_UNTIL("00:10:00"))), 0, 700},
+    {STARTING("Deployment"), HEALTH_PROGRESSING, "has crashed",
+     POD(2, CONTAINER(CRASHED(9, "ContainerStatusUnknown"))), 0, 700},
     {STARTING("Deployment"), HEALTH_FAILED, "out of memory",
      POD(2, CONTAINER(CRASHED(2, "OOMKilled")))},
     {STARTING("Deployment"), HEALTH_PROGRESSING, "0 of 2", POD(2, "'phase':'Failed'"), 700},

@@ -38,6 +38,34 @@ steps:
 - delete: [Pod pod]
   expect: {YurtAppSet shop: {STALLED: null}}
 ---
+case: a container that starts again after its node's reboot is no crash loop
+given: [north, shop]
+steps:
+- edit: {Deployment shop-north-*: {status: {observedGeneration: 1, replicas: 2}}}
+  put:
+  - from: pod
+    status.containerStatuses:
+    - name: app
+      restartCount: 30
+      lastState:
+        terminated: {exitCode: 255, startedAt: "2025-12-31T08:00:00Z", finishedAt: "2025-12-31T20:00:00Z"}
+  expect: {YurtAppSet shop: {STALLED: null, RECONCILING.status: "True"}}
+---
+case: crashes before a pod was last ready are not blamed when its probe fails
+given: [north, shop]
+steps:
+- edit: {Deployment shop-north-*: {status: {observedGeneration: 1, replicas: 2}}}
+  put:
+  - from: pod
+    status.containerStatuses:
+    - name: app
+      restartCount: 2
+      state: {running: {startedAt: "2025-12-31T08:00:00Z"}}
+      lastState: {terminated: {exitCode: 1}}
+  expect: {YurtAppSet shop: {STALLED: null, RECONCILING.message: "*north (0 of 2 pods available)"}}
+- edit: {Pod pod: {"status.containerStatuses[0].state.running.startedAt": "2026-01-01T00:00:00Z"}}
+  expect: {YurtAppSet shop: {STALLED.message: "*keeps crashing with exit code 1)"}}
+---
 case: pods that are all down fail their pool at the deadline, though the rollout was complete
 given: [north, shop]
 steps:
