@@ -1,5 +1,7 @@
 #include "apps/workload.h"
 
+#include <string.h>
+
 int64_t cor_workload_replicas(const json_t *workload)
 {
     return cor_get_int(workload, 1, "spec", "replicas");
@@ -60,4 +62,13 @@ const char *cor_workload_stall(const json_t *workload)
     bool has_stalled = cor_is(progress, "False", "status") ||
                        cor_is(progress, "ProgressDeadlineExceeded", "reason");
     return has_stalled ? cor_get_str_or(progress, "the rollout has stalled", "message") : NULL;
+}
+
+/* Only a message names the new ReplicaSet, as in: ReplicaSet "web-7d4b9" is progressing. */
+bool cor_workload_rolls_away_from(const json_t *workload, const char *replica_set)
+{
+    const char *message = cor_get_str_or(cor_condition_of(workload, "Progressing"), "", "message");
+    cor_auto_free char *quoted = cor_format("\"%s\"", replica_set);
+    return !cor_workload_is_rolled_out(workload) && strchr(message, '"') &&
+           !strstr(message, quoted);
 }

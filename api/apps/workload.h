@@ -28,6 +28,12 @@ const char *cor_workload_availability(const json_t *workload);
 const char *cor_workload_stall(const json_t *workload);
 
 /*
+ * Whether a Deployment says that it is rolling out another ReplicaSet than the one of that name.
+ * It learns that the user has gone back to an earlier one only when some pod comes or goes.
+ */
+bool cor_workload_rolls_away_from(const json_t *workload, const char *replica_set);
+
+/*
  * A workload, or any part of one, in a form that is the same for all spellings of one meaning:
  * without the empty values that Go's types add or drop, and with quantities in thousandths. It is
  * for comparing and hashing. Hashes of it are stored in clusters, so it must never change.

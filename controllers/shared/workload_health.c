@@ -128,6 +128,13 @@ static bool holds_up(const json_t *pod, const json_t *workload)
            (is_stateful && !cor_is(workload, "Parallel", "spec", "podManagementPolicy"));
 }
 
+/* A template can change while its labels stay, as when a pool's patch is mended. */
+static bool is_of_old_replica_set(const json_t *pod, const json_t *workload)
+{
+    const char *replica_set = cor_get_str(cor_controller_of(pod), "name");
+    return replica_set && cor_workload_rolls_away_from(workload, replica_set);
+}
+
 /* Turns Progressing into Failed once it has lasted from `since` for the workload's deadline. */
 static struct health with_deadline(struct health health, int64_t since, const json_t *workload,
                                    int64_t now)
@@ -165,7 +172,7 @@ static struct health worst_pod(const json_t *workload, struct health_evidence ev
     struct health worst = {.state = HEALTH_HEALTHY};
     int64_t deadline = 0;
     cor_each (pod, evidence.pods) {
-        if (!holds_up(pod, workload))
+        if (!holds_up(pod, workload) || is_of_old_replica_set(pod, workload))
             continue;
         struct health health = pod_health(pod, workload, evidence.now);
         if (health.state == HEALTH_FAILED)

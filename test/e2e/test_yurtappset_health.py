@@ -47,6 +47,25 @@ def test_a_rollout_past_its_deadline_names_the_pools(shop, sites):
     eventually(lambda: shop.events("PoolsFailing"))
 
 
+def test_a_mended_patch_is_not_blamed_for_the_pod_that_it_replaces(api, namespace, daemon):
+    """A pool's patch makes no revision, so the old pod and the new one have the same labels."""
+
+    def patch(image):
+        return {"spec": {"template": {"spec": {"containers": [{"name": "app", "image": image}]}}}}
+
+    manifest = new_set(namespace, "web", {"north": 1})
+    manifest["spec"]["topology"]["pools"][0]["patch"] = patch("missing:1")
+    web = LiveSet.create(api, manifest)
+    web.wait_for("Stalled")
+
+    web.edit("topology/pools/0/patch", patch("unready:2"))
+
+    want = "1 of 1 pool is progressing: north (0 of 1 pods available)"
+    eventually_equal(lambda: len(web.pod_uids()), 2)
+    eventually_equal(lambda: web.condition("Ready")["message"], want)
+    assert not web.condition("Stalled")
+
+
 def test_a_set_whose_pods_are_all_down_is_not_ready(api, namespace, web):
     assert web.wait_for("Ready")["message"] == "2 of 2 pools are healthy"
 

@@ -38,6 +38,30 @@ steps:
 - delete: [Pod pod]
   expect: {YurtAppSet shop: {STALLED: null}}
 ---
+case: a pod with the present labels is not blamed while another ReplicaSet replaces it
+given: [north, shop]
+steps:
+- edit:
+    Deployment shop-north-*:
+      status:
+        observedGeneration: 1
+        replicas: 2
+        updatedReplicas: 1
+        conditions:
+        - {type: Progressing, status: "True", message: ReplicaSet "shop-north-a6db5-7d4b9" is progressing.}
+  put:
+  - from: pod
+    status.containerStatuses: [{name: app, image: bad, state: {waiting: {reason: ErrImagePull}}}]
+  expect: {YurtAppSet shop: {STALLED.message: '*(cannot pull image "bad")'}}
+- edit:
+    Deployment shop-north-*:
+      status.conditions[0].message: ReplicaSet "shop-north-a6db5-5f6c8" is progressing.
+  expect: {YurtAppSet shop: {STALLED: null}}
+- edit: {Deployment shop-north-*: {"status.conditions[0].status": "False"}}
+  expect: {YurtAppSet shop: {STALLED.message: '*(ReplicaSet "shop-north-a6db5-5f6c8" *'}}
+- edit: {Deployment shop-north-*: {status.updatedReplicas: 2}}
+  expect: {YurtAppSet shop: {STALLED.message: '*(cannot pull image "bad")'}}
+---
 case: a container that starts again after its node's reboot is no crash loop
 given: [north, shop]
 steps:
