@@ -1,5 +1,6 @@
 #include "yurtappset/observe.h"
 
+#include "yurtappset/inventory.h"
 #include "yurtappset/node_pools.h"
 #include "yurtappset/revisions.h"
 #include "yurtappset/warnings.h"
@@ -85,6 +86,31 @@ static bool are_node_pools_hidden(const struct cor_view *view, const json_t *obj
             cor_view_count(view, &cor_kind_node_pool, &cor_index_namespace, "", "") == 0);
 }
 
+/* Without NodePools, only the status tells how many workloads there are to judge. */
+static bool check_workloads_are_seen(const struct cor_view *view, const json_t *object,
+                                     struct cor_error *err)
+{
+    const struct cor_kind *kind = cor_yurt_template_kind(cor_yurt_workload_template(object));
+    json_auto_t *serving = yas_serving_new(view, object, kind);
+    long long seen = (long long)cor_len(serving);
+    long long total = cor_get_int(object, 0, "status", "totalWorkloads");
+    if (seen < total)
+        cor_fail(err, COR_E_UNAVAILABLE,
+                 "cannot see any NodePool, nor %lld of the set's %lld workloads", total - seen,
+                 total);
+    else if (seen == 0)
+        cor_fail(err, COR_E_UNAVAILABLE, "cannot see any NodePool, and the set has no workload");
+    else
+        return true;
+    return cor_blame(err, YAS_NODE_POOLS_UNAVAILABLE);
+}
+
+static void note_refusal(struct yas_attempt *attempt, const struct cor_error *refusal)
+{
+    attempt->failure = (struct kstatus_cause){refusal->reason, refusal->message};
+    attempt->failure_may_pass = !health_needs_help(refusal->code);
+}
+
 static void sight(struct sighting *sighting, const struct cor_view *view, const json_t *object,
                   bool trusts_labels)
 {
@@ -94,13 +120,13 @@ static void sight(struct sighting *sighting, const struct cor_view *view, const 
         .pool_failures = pool_failures,
         .trusts_labels = trusts_labels,
     };
+    struct cor_error *refusal = &sighting->refusal;
     if (!are_node_pools_hidden(view, object)) {
-        struct cor_error *err = &sighting->refusal;
-        attempt.set = sighting->set = yas_set_new(view, object, err);
-        if (!attempt.set) {
-            attempt.failure = (struct kstatus_cause){err->reason, err->message};
-            attempt.failure_may_pass = !health_needs_help(err->code);
-        }
+        attempt.set = sighting->set = yas_set_new(view, object, refusal);
+        if (!attempt.set)
+            note_refusal(&attempt, refusal);
+    } else if (!attempt.failure.reason && !check_workloads_are_seen(view, object, refusal)) {
+        note_refusal(&attempt, refusal);
     }
     attempt.revision = target_name(view, object, attempt.set);
     sighting->state = yas_state_new(view, object, &attempt);

@@ -132,6 +132,15 @@ def test_get_and_describe_show_each_pool(cluster, kubectl, namespace, shop, site
     assert (bare[north]["cause"], bare[south]["health"]) == (pools[north]["cause"], "Healthy")
 
 
+def test_a_dump_of_the_set_alone_does_not_pass_for_healthy(kubectl, namespace, shop, sites):
+    dump = kubectl("-n", namespace, "get", "yas", "-ojson")
+
+    (record,) = json.loads(coracle("get", "yas", "-f-", "-ojson", stdin=dump).stdout)["items"]
+
+    assert record["health"] == "Unknown"
+    assert record["message"] == "cannot see any NodePool, nor 2 of the set's 2 workloads"
+
+
 def test_describe_knows_which_write_the_server_refused(cluster, namespace, web):
     web.edit("topology/pools/0/patch", {"spec": {"minReadySeconds": -1}})
     web.wait_for("Stalled")
