@@ -17,12 +17,20 @@ static bool has_other_annotation(const json_t *annotation_fields)
     return false;
 }
 
-/* The selector cannot change, so its manager is the workload's creator: we, or OpenYurt. */
+/*
+ * The selector cannot change, so its manager is the workload's creator: we, or OpenYurt. Only a
+ * server-side apply, which neither of us uses, also comes to manage fields that it leaves alone.
+ */
+static bool is_creator(const json_t *entry)
+{
+    return cor_has(entry, "fieldsV1", "f:spec", "f:selector") &&
+           !cor_is(entry, "Apply", "operation");
+}
+
 static bool is_hand_edit(const json_t *entry)
 {
-    const json_t *spec = cor_get(entry, "fieldsV1", "f:spec");
-    const json_t *template = cor_get(spec, "f:template");
-    if (cor_is(entry, OUR_FIELD_MANAGER, "manager") || cor_has(spec, "f:selector"))
+    const json_t *template = cor_get(entry, "fieldsV1", "f:spec", "f:template");
+    if (cor_is(entry, OUR_FIELD_MANAGER, "manager") || is_creator(entry))
         return false;
     return cor_has(template, "f:spec") || cor_has(template, "f:metadata", "f:labels") ||
            has_other_annotation(cor_get(template, "f:metadata", "f:annotations"));

@@ -15,7 +15,7 @@
  * before it only an empty mapping stays, which is enough to show that a manager wrote there.
  */
 #define YAS_DRIFT_FIELDS                                                                           \
-    "spec.template", "metadata.managedFields.manager",                                             \
+    "spec.template", "metadata.managedFields.manager", "metadata.managedFields.operation",         \
         ("metadata.managedFields.fieldsV1.f:metadata.f:annotations[f:" YAS_TEMPLATE_STAMP "]"),    \
         "metadata.managedFields.fieldsV1.f:spec.f:selector.none",                                  \
         "metadata.managedFields.fieldsV1.f:spec.f:template.f:metadata",                            \

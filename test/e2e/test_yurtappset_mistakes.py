@@ -100,6 +100,17 @@ def test_an_edit_by_hand_is_not_counted_as_updated(api, shop, sites, edit, path)
     eventually(lambda: shop.events("TemplateEdited"))
 
 
+def test_a_server_side_apply_by_hand_is_drift(kubectl, namespace, shop, sites):
+    """It makes kubectl a manager of the selector too, like the workload's creator."""
+    live = shop.workloads()[sites[0]]
+    edited = kinds.DEPLOYMENT.new(namespace, live["metadata"]["name"], spec=live["spec"])
+    edited["spec"]["template"]["spec"]["containers"][0]["image"] = "mine:1"
+
+    kubectl("apply", "--server-side", "--force-conflicts", "-f-", stdin=json.dumps(edited))
+
+    assert shop.wait_for("Drifted")["message"].endswith("containers[0].image)")
+
+
 def test_a_restart_a_scale_and_a_servers_defaults_are_no_drift(kubectl, namespace, shop, sites):
     probe = {"httpGet": {"port": 8080}}
     shop.edit_template("spec/template/spec/containers/0/readinessProbe", probe)
