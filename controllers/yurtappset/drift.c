@@ -36,8 +36,7 @@ static bool is_hand_edit(const json_t *entry)
            has_other_annotation(cor_get(template, "f:metadata", "f:annotations"));
 }
 
-/* `kubectl get -o yaml` leaves the managers out, and then anyone may have. */
-static bool may_have_hand_written_field(const json_t *live)
+bool yas_may_be_hand_edited(const json_t *live)
 {
     const json_t *entries = cor_get(live, "metadata", "managedFields");
     cor_each (entry, entries) {
@@ -152,8 +151,8 @@ char *yas_drift_new(const json_t *live, const json_t *rendered)
 {
     cor_auto_buf path = {0};
     cor_buf_add_str(&path, "spec.template");
-    bool has_drifted = may_have_hand_written_field(live) ? differs(live, rendered, &path)
-                                                         : has_lost_field(live, rendered, &path);
+    bool has_drifted = yas_may_be_hand_edited(live) ? differs(live, rendered, &path)
+                                                    : has_lost_field(live, rendered, &path);
     return has_drifted ? cor_buf_take(&path) : NULL;
 }
 

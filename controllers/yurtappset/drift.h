@@ -25,6 +25,12 @@
 bool yas_may_have_drifted(const json_t *live);
 
 /*
+ * Whether somebody else has written a field of its pod template. `kubectl get -o yaml` leaves the
+ * managers out, and then anyone may have.
+ */
+bool yas_may_be_hand_edited(const json_t *live);
+
+/*
  * The path of the first field in which someone has edited the pod template of `live` away from
  * that of `rendered`, owned; or NULL. `kubectl rollout restart` is no such edit.
  */

@@ -13,6 +13,7 @@
 enum {
     KEY_LEN = 16,
     MOST_REMEMBERED = 10,
+    MOST_KEPT = 5, /* when a rollout is over, to leave room for the next ones */
 };
 
 static char *key_new(const char *stamp)
@@ -61,6 +62,31 @@ static const json_t *find_entry(const json_t *earlier, const char *stamp)
     return cor_get(earlier, key);
 }
 
+static void store(json_t *workload, const json_t *earlier)
+{
+    cor_auto_buf text = {0};
+    cor_json_write(&text, earlier);
+    cor_set_annotation(workload, YAS_EARLIER_TEMPLATES, cor_len(earlier) ? text.data : NULL);
+}
+
+/*
+ * Once a rollout is over, no pod runs an earlier template. But if the user rolled the workload
+ * back, its present template is one of those, and only its revision label tells which.
+ */
+static void forget_unused(json_t *updated, const json_t *live, const json_t *earlier)
+{
+    json_auto_t *present = entry_new(live);
+    json_auto_t *kept = cor_object_new();
+    if (yas_may_be_hand_edited(live)) {
+        cor_each_member (key, entry, earlier) {
+            if (cor_is(entry, cor_get_str(present, "revision"), "revision") &&
+                cor_len(kept) < MOST_KEPT)
+                cor_set(kept, present, key);
+        }
+    }
+    store(updated, kept);
+}
+
 void yas_remember_template(json_t *updated, const json_t *live)
 {
     const char *stamp = cor_annotation(live, YAS_TEMPLATE_STAMP);
@@ -69,10 +95,8 @@ void yas_remember_template(json_t *updated, const json_t *live)
         return; /* In a long run of failed rollouts, the first template is the one that runs. */
 
     cor_auto_free char *key = key_new(stamp);
-    cor_auto_buf text = {0};
     cor_put(earlier, entry_new(live), key);
-    cor_json_write(&text, earlier);
-    cor_set_annotation(updated, YAS_EARLIER_TEMPLATES, cor_buf_str(&text));
+    store(updated, earlier);
 }
 
 void yas_replace_template(json_t *updated, const json_t *live, const json_t *rendered)
@@ -92,5 +116,5 @@ void yas_replace_template(json_t *updated, const json_t *live, const json_t *ren
     restore(template, find_entry(earlier, cor_annotation(rendered, YAS_TEMPLATE_STAMP))
                           ?: find_entry(earlier, stored.hex));
     if (cor_workload_is_ready(live) && cor_workload_is_updated(live))
-        cor_set_annotation(updated, YAS_EARLIER_TEMPLATES, NULL); /* no pod runs those any more */
+        forget_unused(updated, live, earlier);
 }

@@ -7,7 +7,7 @@ import pytest
 from harness import kinds
 from harness.daemon import coracle
 from harness.wait import eventually, eventually_equal
-from harness.yurtappset import LiveSet, image_of, names_of, new_beta_set, new_set
+from harness.yurtappset import LiveSet, image_of, is_rolled_out, names_of, new_beta_set, new_set
 
 
 def name_of(workload):
@@ -79,6 +79,24 @@ def test_a_rollback_by_hand_is_drift_and_stays(request, kubectl, audit, namespac
     app_set.converge().wait_for("Ready")
     eventually_equal(app_set.pod_uids, pods)
     assert not app_set.condition("Drifted")
+
+
+def test_a_site_that_was_rolled_back_survives_a_second_bad_image(kubectl, namespace, shop, sites):
+    north, south = sites
+    shop.edit("workload/workloadTweaks", [{"pools": [north], "tweaks": {"replicas": 2}}])
+    pods = shop.converge().pod_uids()
+    shop.set_image("missing:1")
+    eventually(lambda: "2 of 2" in shop.condition("Stalled")["message"])
+    kubectl("-n", namespace, "rollout", "undo", name_of(shop.workloads()[south]))
+    eventually(lambda: is_rolled_out(shop.workloads()[south]))
+    shop.wait_for("Drifted")
+
+    shop.set_image("missing:2")
+    eventually(lambda: shop.condition("Stalled")["message"].count("missing:2") == 2)
+    shop.set_image("app:1")
+
+    shop.converge().wait_for("Ready")
+    eventually_equal(shop.pod_uids, pods)
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,28 @@ steps:
   writes: [create ControllerRevision *, update Deployment *]
   expect: {Deployment shop-north-*: {RUNS: "app:1", POD_REVISION: shop-54664974cd}}
 ---
+case: the template that a StatefulSet was rolled back to is remembered through a second failure
+given: [north, stateful-shop]
+steps:
+- edit: {YurtAppSet shop: {STORE.spec.replicas: 3}}
+  writes: [create ControllerRevision *, update StatefulSet *]
+- edit: {YurtAppSet shop: {STORE_IMAGE: "bad:1"}}
+  writes: [create ControllerRevision *, update StatefulSet *]
+- edit:
+    StatefulSet shop-north-*:
+      RUNS: "app:1"
+      POD_REVISION: shop-574d898887
+      RESTARTED: later
+      status: {observedGeneration: 9, replicas: 3, updatedReplicas: 3, readyReplicas: 3}
+      metadata.managedFields:
+      - {manager: kubectl, fieldsV1: {"f:spec": {"f:template": {"f:spec": {"f:containers": {}}}}}}
+  expect: {YurtAppSet shop: {DRIFTED.status: "True"}}
+- edit: {YurtAppSet shop: {STORE_IMAGE: "bad:2"}}
+  writes: [create ControllerRevision *, update StatefulSet *]
+- edit: {StatefulSet shop-north-*: {status.updatedReplicas: 1}, YurtAppSet shop: {STORE_IMAGE: "app:1"}}
+  writes: [update ControllerRevision *, update StatefulSet *]
+  expect: {StatefulSet shop-north-*: {RUNS: "app:1", POD_REVISION: shop-574d898887, RESTARTED: later}}
+---
 case: going back restores the very template that the pods run, after any number of failures
 given: [north, shop]
 steps:

@@ -13,6 +13,8 @@ paths:
   FAILURE: status.conditions[type=PoolFailure]
   SHOP: spec.workload.workloadTemplate.deploymentTemplate
   SHOP_IMAGE: spec.workload.workloadTemplate.deploymentTemplate.spec.template.spec.containers[0].image
+  STORE: spec.workload.workloadTemplate.statefulSetTemplate
+  STORE_IMAGE: spec.workload.workloadTemplate.statefulSetTemplate.spec.template.spec.containers[0].image
   TWEAKS: spec.workload.workloadTweaks
   SET: metadata.labels[apps.openyurt.io/ref-yurtappset]
   STAMP: metadata.annotations[coracle.dev/template-hash]
