@@ -2,6 +2,7 @@
 
 #include "apps/defaults.h"
 #include "apps/schema.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
 #define OUR_FIELD_MANAGER "coracle"
@@ -58,6 +59,15 @@ bool yas_was_rolled_back(const json_t *live)
 
 /* How it differs. These leave `path` at the first difference, and return whether there is one. */
 
+static bool has_only_nulls(const json_t *mapping)
+{
+    cor_each_member (key, value, mapping) {
+        if (cor_has(value))
+            return false;
+    }
+    return true;
+}
+
 /* The server leaves these out of what it stores. */
 static bool is_zero(const json_t *value)
 {
@@ -68,6 +78,8 @@ static bool is_zero(const json_t *value)
         return cor_as_int(value, 1) == 0;
     case COR_STRING:
         return cor_is(value, "");
+    case COR_OBJECT:
+        return has_only_nulls(value);
     default:
         return cor_len(value) == 0;
     }
@@ -77,7 +89,7 @@ static bool is_zero(const json_t *value)
 static const json_t *counterpart(const json_t *element, size_t index, const json_t *list)
 {
     const char *key = cor_has(element, "mountPath") ? "mountPath" : "name";
-    const char *id = cor_get_str(element, key);
+    const char *id = cor_get_nonempty(element, key);
     if (!id || cor_is(cor_at(list, index), id, key))
         return cor_at(list, index);
     return cor_find(list, key, id);

@@ -145,6 +145,21 @@ def test_a_restart_a_scale_and_a_servers_defaults_are_no_drift(kubectl, namespac
     assert not shop.condition("Drifted")
 
 
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("spec/containers/0/ports", [{"containerPort": 80, "name": ""}]),
+        ("metadata/annotations", {"unset": None}),
+    ],
+)
+def test_blanks_that_are_never_stored_are_no_drift(shop, path, value):
+    """Templating tools such as Helm write them for values that are not set."""
+    shop.edit_template(f"spec/template/{path}", value)
+    shop.set_image("app:2")
+
+    assert shop.converge().wait_for("Ready")["message"] == "2 of 2 pools are healthy"
+
+
 def test_a_misspelt_patch_restarts_nothing_and_is_named(cluster, api, namespace, shop, sites):
     pods = shop.pod_uids()
     patch = {"operation": "add", "path": "/spec/template/spec/containers/0/imagee", "value": "a:2"}
