@@ -67,14 +67,13 @@ static void wake_for_event(const struct cor_view *view, const json_t *event,
                 wakeups);
 }
 
-/* The scheduler and the kubelet give a reason only with a condition that is False. */
+/* A pod that no kubelet has taken up is Pending, and has no condition Ready yet. */
 const struct cor_watch yas_unready_pods = {
     .kind = &cor_kind_pod,
     .selector = COR_YURT_POOL_LABEL,
     .fields = COR_STRINGS(HEALTH_POD_FIELDS),
-    .only_with = COR_STRINGS("status.conditions.reason", "metadata.deletionTimestamp",
-                             "status.containerStatuses.state.waiting.reason",
-                             "status.initContainerStatuses.state.waiting.reason"),
+    .only_with = COR_STRINGS("status.conditions.status=False", "status.phase=Pending",
+                             "metadata.deletionTimestamp"),
     .indexes = COR_INDEXES(&by_workload),
     .map = wake_for_pod,
     .is_optional = true,

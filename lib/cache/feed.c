@@ -1,6 +1,7 @@
 #include "cache/feed.h"
 
 #include "cache/definition.h"
+#include "cache/field_path.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -78,6 +79,16 @@ static const char *const *namespaces_for(const struct cor_feed_context *context,
     return watch->is_cluster_wide ? NULL : context->namespaces;
 }
 
+static struct cor_fields *fields_of_terms_new(const char *const *terms)
+{
+    struct cor_fields *fields = cor_fields_new(NULL);
+    for (; terms && *terms; terms++) {
+        cor_auto_free char *path = cor_field_term_path_new(*terms);
+        cor_fields_add(fields, path);
+    }
+    return fields;
+}
+
 struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const struct cor_watch *watch)
 {
     const struct cor_kind *kind = watch->kind;
@@ -91,7 +102,7 @@ struct cor_feed *cor_feed_new(const struct cor_feed_context *context, const stru
         .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
         .field_selector = cor_str_copy(watch->field_selector),
         .only_with = watch->only_with,
-        .fields = cor_fields_new(watch->only_with),
+        .fields = fields_of_terms_new(watch->only_with),
     };
     assert(feed->selector || !selector);
     if (kind->follows_storage_version)

@@ -96,3 +96,47 @@ bool cor_has_any_field(const char *const *paths, struct cor_span value)
         search_value(&(struct search){note_presence, &is_present}, *paths, value);
     return is_present;
 }
+
+/* NULL if the term is only a path. A key in brackets may hold an equals sign. */
+static const char *equals_sign_of(const char *term)
+{
+    return strchr(strrchr(term, ']') ?: term, '=');
+}
+
+char *cor_field_term_path_new(const char *term)
+{
+    const char *sign = equals_sign_of(term);
+    return sign ? cor_format("%.*s", (int)(sign - term), term) : cor_str_copy(term);
+}
+
+struct text_search {
+    const char *text;
+    bool is_found;
+};
+
+static void note_text(void *arg, struct cor_span value)
+{
+    struct text_search *search = arg;
+    search->is_found |= cor_span_is(value, search->text);
+}
+
+static bool meets_term(const char *term, struct cor_span value)
+{
+    const char *sign = equals_sign_of(term);
+    if (!sign)
+        return cor_has_any_field(COR_STRINGS(term), value);
+
+    cor_auto_free char *path = cor_field_term_path_new(term);
+    struct text_search search = {.text = sign + 1};
+    search_value(&(struct search){note_text, &search}, path, value);
+    return search.is_found;
+}
+
+bool cor_meets_any_term(const char *const *terms, struct cor_span value)
+{
+    for (; *terms; terms++) {
+        if (meets_term(*terms, value))
+            return true;
+    }
+    return false;
+}

@@ -17,4 +17,10 @@ void cor_field_visit(const char *path, struct cor_span value,
 /* Whether `value` has anything at one of `paths`. Null and an empty list are nothing. */
 bool cor_has_any_field(const char *const *paths, struct cor_span value);
 
+/* A term, as in cor_watch.only_with, is "PATH" or "PATH=TEXT". This gives its path, owned. */
+char *cor_field_term_path_new(const char *term);
+
+/* Whether `value` has anything at the path of one of `terms`: its text, if the term has one. */
+bool cor_meets_any_term(const char *const *terms, struct cor_span value);
+
 #endif

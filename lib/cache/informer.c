@@ -105,7 +105,7 @@ static bool is_wanted(const struct cor_informer *informer, const struct cor_entr
 {
     const char *const *only_with = informer->options.only_with;
     cor_auto_buf room = {0};
-    return !only_with || cor_has_any_field(only_with, cor_entry_text(entry, &room));
+    return !only_with || cor_meets_any_term(only_with, cor_entry_text(entry, &room));
 }
 
 static bool take_item(void *arg, struct cor_span item, struct cor_error *err)

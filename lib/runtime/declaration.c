@@ -28,6 +28,16 @@ static bool check_paths(const char *const *paths, struct cor_error *err)
     return true;
 }
 
+static bool check_terms(const char *const *terms, struct cor_error *err)
+{
+    for (; terms && *terms; terms++) {
+        cor_auto_free char *path = cor_field_term_path_new(*terms);
+        if (!check_paths(COR_STRINGS(path), err))
+            return false;
+    }
+    return true;
+}
+
 static bool check_selector(const char *text, struct cor_error *err)
 {
     cor_auto(cor_selector) selector = text ? cor_selector_parse(text, err) : NULL;
@@ -43,7 +53,7 @@ static bool check_watch(const struct cor_watch *watch, struct cor_error *err)
                       "a watch with a 'field_selector' cannot write", err) &&
               require(!watch->is_for_status || watch->is_optional,
                       "'is_for_status' needs 'is_optional'", err) &&
-              check_paths(watch->fields, err) && check_paths(watch->only_with, err) &&
+              check_paths(watch->fields, err) && check_terms(watch->only_with, err) &&
               check_paths(COR_STRINGS(watch->names_primary), err);
     for (const struct cor_index *const *index = watch->indexes; ok && index && *index; index++)
         ok = check_paths(COR_STRINGS((*index)->field), err);

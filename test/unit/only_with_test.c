@@ -95,6 +95,23 @@ START_TEST(a_list_and_a_watch_keep_only_what_has_a_field)
 }
 END_TEST
 
+START_TEST(a_term_with_a_text_keeps_only_what_holds_that_text)
+{
+    const struct cor_watch plum = {&jar_kind,
+                                   .only_with = COR_STRINGS("spec.layers.jam=plum", "spec[a=b]")};
+    struct cor_feed *plums = cor_cache_feed(cache, &plum);
+    cor_feed_want(feed, false);
+    cor_feed_subscribe(plums, &plum, on_change, NULL);
+    cor_feed_want(plums, true);
+
+    put("a", "'layers':[{'jam':'fig'},{'jam':'plum'}]");
+    put("b", "'layers':[{'jam':'plums'},{'jam':{}},{'air':'plum'}]");
+    put("c", "'a=b':1");
+
+    assert_changes("+n/a +n/c ");
+}
+END_TEST
+
 START_TEST(an_object_comes_and_goes_with_its_field)
 {
     put("a", AIR);
@@ -155,6 +172,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     add_table_test(tests, a_list_and_a_watch_keep_only_what_has_a_field, specs);
+    tcase_add_test(tests, a_term_with_a_text_keeps_only_what_holds_that_text);
     tcase_add_test(tests, an_object_comes_and_goes_with_its_field);
     tcase_add_test(tests, late_events_do_not_undo_our_own_writes);
     tcase_add_test(tests, only_watches_with_the_same_fields_share_a_feed);

@@ -58,6 +58,7 @@ struct cor_watch {
     /*
      * A selector that the server cannot apply: an object with none of these fields is dropped as it
      * arrives, and counts as absent. They are plain paths as above, and are kept. NULL for none.
+     * With "=" and a word after it, as in "status.phase=Pending", the field must hold that string.
      */
     const char *const *only_with;
 

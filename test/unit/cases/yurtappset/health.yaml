@@ -100,6 +100,28 @@ steps:
 - advance: 1
   expect: {YurtAppSet shop: {STALLED.message: '*north (pod "pod" does not get ready)', RECONCILING: null}}
 ---
+case: a pod whose node has gone silent fails its pool at the deadline, though it gives no reason
+given: [north, shop]
+steps:
+- edit: {Deployment shop-north-*: {status: {observedGeneration: 1, replicas: 2, updatedReplicas: 2}}}
+  put: [{from: pod, status.phase: Running, "status.conditions[0].reason": null}]
+- advance: 600
+  expect: {YurtAppSet shop: {STALLED.message: '*north (pod "pod" does not get ready)'}}
+---
+case: a StatefulSet's pod that no kubelet takes up fails its pool at the deadline
+given: [north, stateful-shop]
+steps:
+- edit: {StatefulSet shop-north-*: {status: {observedGeneration: 1, replicas: 1}}}
+  put:
+  - from: stateful-pod
+    metadata.creationTimestamp: "2026-01-01T00:00:00Z"
+    metadata.labels:
+      {app: shop, part: front, apps.openyurt.io/pool-name: north,
+       apps.openyurt.io/controller-revision-hash: shop-574d898887}
+    status.conditions: [{type: PodScheduled, status: "True"}]
+- advance: 600
+  expect: {YurtAppSet shop: {STALLED.message: '*north (pod "pod" does not get ready)'}}
+---
 case: a StatefulSet whose pods are refused is failing, until one is created
 given: [north, stateful-shop]
 steps:
