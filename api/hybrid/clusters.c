@@ -5,15 +5,38 @@
 #include "hybrid/reasons.h"
 #include "meta/values.h"
 
-void hyb_watch_clusters(struct cor_setup *setup, cor_map_fn *map)
+void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields, cor_map_fn *map)
 {
     static const struct cor_index *const indexes[] = {&hyb_index_all, &cor_index_namespace, NULL};
     struct cor_watch watch = {
-        .indexes = indexes, .map = map, .is_optional = true, .is_cluster_wide = true};
+        .fields = fields,
+        .indexes = indexes,
+        .map = map,
+        .is_optional = true,
+        .is_cluster_wide = true,
+    };
     watch.kind = &cor_kind_managed_cluster;
     cor_setup_watch(setup, &watch);
     watch.kind = &cor_kind_registry_cluster;
     cor_setup_watch(setup, &watch);
+}
+
+bool hyb_cluster_is_accepted(const json_t *cluster)
+{
+    return cor_get_bool(cluster, true, "spec", "hubAcceptsClient");
+}
+
+bool hyb_cluster_is_available(const json_t *cluster)
+{
+    const json_t *condition = cor_condition_of(cluster, "ManagedClusterConditionAvailable")
+                                  ?: cor_condition_of(cluster, "OK"); /* of a registry Cluster */
+    return !condition || cor_is(condition, "True", "status");
+}
+
+bool hyb_cluster_is_schedulable(const json_t *cluster)
+{
+    return hyb_cluster_is_accepted(cluster) && hyb_cluster_is_available(cluster) &&
+           cor_len(cor_get(cluster, "spec", "taints")) == 0;
 }
 
 bool hyb_check_clusters(const struct cor_view *view, struct cor_error *err)

@@ -4,8 +4,19 @@
 
 #include <coracle/controller.h>
 
-/* Declares both cluster kinds, with their labels. */
-void hyb_watch_clusters(struct cor_setup *setup, cor_map_fn *map);
+/* Declares both cluster kinds, with their labels and `fields`, which may be NULL. */
+void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields, cor_map_fn *map);
+
+/* What a watch must keep for the three questions below. */
+#define HYB_CLUSTER_FIELDS                                                                         \
+    "spec.hubAcceptsClient", "spec.taints.key", "status.conditions.type", "status.conditions.status"
+
+/* Each is false only if the cluster says so, since a hub without OCM fills in none of this. */
+bool hyb_cluster_is_accepted(const json_t *cluster);
+bool hyb_cluster_is_available(const json_t *cluster);
+
+/* Whether it is both of those and has no taint, and so may be chosen for something new. */
+bool hyb_cluster_is_schedulable(const json_t *cluster);
 
 /* A list of all of them, by namespace and name. */
 json_t *hyb_clusters_new(const struct cor_view *view);

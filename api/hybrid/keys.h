@@ -32,6 +32,12 @@
 #define HYB_TEMPLATE_HASH "coracle.dev/template-hash"
 #define HYB_FINALIZER "coracle.dev/hybrid-children"
 
+/* The member of an hdpl's status that has an entry for each target, and the phases of an entry. */
+#define HYB_TARGETS "perDeployerStatus"
+#define HYB_DEPLOYED "Deployed"     /* healthy */
+#define HYB_PROPAGATED "Propagated" /* on its way, or out of sight */
+#define HYB_FAILED "Failed"
+
 /* The default deployer type, and the name of the implicit deployer. */
 #define HYB_KUBERNETES "kubernetes"
 

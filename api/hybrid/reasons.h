@@ -12,6 +12,7 @@
 #define HYB_APPLY_FAILED "ApplyFailed"
 #define HYB_CLUSTER_NOT_FOUND "ClusterNotFound"
 #define HYB_CLUSTER_SCOPE_IGNORED "ClusterScopeIgnored"
+#define HYB_CLUSTER_UNREACHABLE "ClusterUnreachable"
 #define HYB_COMPONENT_NOT_FOUND "ComponentNotFound"
 #define HYB_CROSS_NAMESPACE "CrossNamespace"
 #define HYB_DEPENDENCY_FAILED "DependencyFailed"

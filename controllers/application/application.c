@@ -86,7 +86,7 @@ static const struct cor_watch hdpls = {
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    hyb_watch_clusters(setup, appl_wake_for_cluster);
+    hyb_watch_clusters(setup, NULL, appl_wake_for_cluster);
     return hyb_configure(setup, &hdpls, err);
 }
 

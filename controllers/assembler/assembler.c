@@ -162,7 +162,7 @@ static const struct cor_watch listed_objects = {
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    hyb_watch_clusters(setup, asm_wake_for_cluster);
+    hyb_watch_clusters(setup, NULL, asm_wake_for_cluster);
     hyb_watch_deployers(setup, NULL); /* A choice of Deployer never fails, and is made once. */
     return hyb_configure(setup, &listed_objects, err);
 }

@@ -175,7 +175,8 @@ static const struct cor_watch deployer_sets = {
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    hyb_watch_clusters(setup, dpl_wake_for_cluster);
+    static const char *const cluster_fields[] = {HYB_CLUSTER_FIELDS, NULL};
+    hyb_watch_clusters(setup, cluster_fields, dpl_wake_for_cluster);
     hyb_watch_deployers(setup, dpl_wake_for_deployer);
     return hyb_configure(setup, &hub_objects, err);
 }

@@ -1,0 +1,48 @@
+#include "shared/hybrid_health.h"
+
+#include "hybrid/keys.h"
+#include "hybrid/reasons.h"
+#include "meta/objects.h"
+
+struct health health_of_target(const json_t *entry)
+{
+    const char *cause =
+        cor_get_str(entry, "message") ?: cor_get_str_or(entry, "it is not deployed yet", "reason");
+    if (cor_is(entry, HYB_DEPLOYED, "phase"))
+        return (struct health){.state = HEALTH_HEALTHY};
+    if (cor_is(entry, HYB_FAILED, "phase"))
+        return health_make(HEALTH_FAILED, "%s", cause);
+    if (cor_is(entry, HYB_CLUSTER_UNREACHABLE, "reason"))
+        return health_make(HEALTH_UNKNOWN, "%s", cause);
+    return health_make(HEALTH_PROGRESSING, "%s", cause);
+}
+
+/* For a CRD that keeps no conditions. */
+static struct health worst_target(const json_t *hdpl)
+{
+    struct health worst = health_of_target(NULL);
+    bool has_target = false;
+    cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
+        if (cor_is(entry, HYB_NO_TEMPLATE, "reason"))
+            continue;
+        struct health health = health_of_target(entry);
+        if (health.state != HEALTH_HEALTHY)
+            health = health_make(health.state, "%s: %s", key, health.cause);
+        if (!has_target || health.state > worst.state)
+            worst = health;
+        has_target = true;
+    }
+    return worst;
+}
+
+struct health health_of_deployable(const json_t *hdpl)
+{
+    if (!cor_is_deleting(hdpl) && !cor_condition_of(hdpl, "Ready"))
+        return worst_target(hdpl);
+
+    struct health health = health_of(hdpl, (struct health_evidence){0});
+    if (health.state == HEALTH_PROGRESSING &&
+        cor_is(cor_condition_of(hdpl, "Reconciling"), HYB_CLUSTER_UNREACHABLE, "reason"))
+        health.state = HEALTH_UNKNOWN;
+    return health;
+}

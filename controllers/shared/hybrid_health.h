@@ -1,0 +1,17 @@
+/* The health of a hybrid Deployable as its stored status tells it, under any release's CRD. */
+#ifndef SHARED_HYBRID_HEALTH_H
+#define SHARED_HYBRID_HEALTH_H
+
+#include "shared/health.h"
+
+/* Of one entry of `status.perDeployerStatus`, which may be NULL. */
+struct health health_of_target(const json_t *entry);
+
+struct health health_of_deployable(const json_t *hdpl);
+
+/* What a watch must keep for these. */
+#define HEALTH_DEPLOYABLE_FIELDS                                                                   \
+    "metadata.generation", "status.observedGeneration", "status.conditions",                       \
+        "status.perDeployerStatus"
+
+#endif
