@@ -50,6 +50,7 @@ struct cor_sandbox *cor_sandbox_new(const struct cor_controller *const *controll
 {
     struct cor_sandbox *sandbox = cor_alloc(sizeof *sandbox);
     sandbox->options.controllers = controllers;
+    sandbox->options.is_offline = true;
     sandbox->loop = cor_loop_simulated_new(SEED, unix_seconds);
     sandbox->server = cor_server_new(sandbox->loop);
     serve_kinds(sandbox, NULL);

@@ -76,7 +76,6 @@ static void keep(struct claim *claim, const json_t *object)
     claim->found = cor_copy(object);
     cor_set_str(claim->found, api_version, "apiVersion");
     cor_set_str(claim->found, claim->kind->name, "kind");
-    cor_unset(claim->found, "metadata", "managedFields");
 }
 
 static bool take_reply(struct claim *claim, const struct cor_response *response,

@@ -64,7 +64,8 @@ struct cor_key cor_read_key(const struct cor_read *read)
 
 void cor_read_succeed(struct cor_read *read, struct cor_span object)
 {
-    cor_auto(cor_fields) everything = cor_fields_new(COR_STRINGS("*"));
+    const char *extra = read->source->watch->reads_managed_fields ? "metadata.managedFields" : NULL;
+    cor_auto(cor_fields) everything = cor_fields_new(COR_STRINGS("*", extra));
     cor_auto(cor_entry) entry = cor_entry_new(everything, object);
     if (!entry) {
         cor_read_fail(read, COR_E_UNAVAILABLE, "the reply is not a named object");

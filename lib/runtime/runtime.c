@@ -93,7 +93,7 @@ struct cor_runtime *cor_runtime_new(struct cor_loop *loop, struct cor_client *cl
             .shard = options->shard,
             .witness = options->witness,
             .may_poll = options->may_poll,
-            .sources = {.settings = options->settings},
+            .sources = {.settings = options->settings, .is_offline = options->is_offline},
         };
         cor_vec_push(&runtime->workers, cor_worker_new(&context, &runtime->work));
     }

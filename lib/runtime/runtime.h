@@ -26,6 +26,7 @@ struct cor_runtime_options {
 
     bool may_poll;   /* see coracle/poll.h; what only predicts writes leaves this off */
     bool is_standby; /* it fills its caches, but reconciles only once it is started or leads */
+    bool is_offline; /* the server is in memory and has no schemas, so it keeps every field */
     bool is_prompt;  /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
 };
 

@@ -20,6 +20,7 @@ struct cor_sources {
     struct cor_dependencies *dependencies; /* among primary objects; NULL without a primary */
     struct cor_discovery *discovery;
     const struct cor_sample_table *samples; /* NULL unless a poll is on */
+    bool is_offline;                        /* as in struct cor_runtime_options */
 };
 
 /*

@@ -386,7 +386,8 @@ bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_k
                                  const char *field)
 {
     const struct cor_source *source = declared(view, kind);
-    return source && cor_feed_keeps_status_field(source->feed, field);
+    return source &&
+           (view->sources->is_offline || cor_feed_keeps_status_field(source->feed, field));
 }
 
 void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcomes)

@@ -91,6 +91,9 @@ struct cor_watch {
     /* For an optional kind: no write but the status depends on it, so `plan` can do without it. */
     bool is_for_status;
 
+    /* An object that is read whole comes with its `metadata.managedFields`. */
+    bool reads_managed_fields;
+
     COR_RESERVED(4);
 };
 

@@ -147,6 +147,7 @@ const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
 /*
  * Whether the server is known to keep `status.<field>` of a kind that follows its storage version.
  * An older CRD prunes fields that it lacks, and a status that has one would never compare equal.
+ * `render` and trials keep every field of every kind.
  */
 bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_kind *kind,
                                  const char *field);
