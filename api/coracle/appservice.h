@@ -9,6 +9,10 @@ extern const struct cor_kind cor_kind_app_service;
 /* The pod's volume for `spec.configFiles`. No entry of `spec.storage` may have its name. */
 #define COR_APP_SERVICE_FILES_VOLUME "coracle-files"
 
+/* The reasons of the condition Ready for a service whose spec asks for no pods. */
+#define COR_APP_SERVICE_STOPPED "Stopped"
+#define COR_APP_SERVICE_SCALED_TO_ZERO "ScaledToZero"
+
 /* Both are false for NULL. A third party runs outside the cluster, and so has no workload. */
 bool cor_app_service_is_stopped(const json_t *service);
 bool cor_app_service_is_third_party(const json_t *service);

@@ -21,6 +21,15 @@ const struct cor_kind cor_kind_event = {
     .versions = COR_STRINGS("v1"),
 };
 
+const struct cor_kind cor_kind_namespace = {
+    .group = "",
+    .name = "Namespace",
+    .plural = "namespaces",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};
+
 const struct cor_kind cor_kind_node = {
     .group = "",
     .name = "Node",

@@ -7,6 +7,7 @@
 extern const struct cor_kind cor_kind_config_map;
 extern const struct cor_kind cor_kind_endpoints;
 extern const struct cor_kind cor_kind_event;
+extern const struct cor_kind cor_kind_namespace;
 extern const struct cor_kind cor_kind_node;
 extern const struct cor_kind cor_kind_pod;
 extern const struct cor_kind cor_kind_secret;

@@ -2,7 +2,6 @@
 
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
-#include "hybrid/reasons.h"
 #include "meta/values.h"
 
 void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields, cor_map_fn *map)
@@ -41,8 +40,7 @@ bool hyb_cluster_is_schedulable(const json_t *cluster)
 
 bool hyb_check_clusters(const struct cor_view *view, struct cor_error *err)
 {
-    return hyb_cluster_kind(view) ||
-           hyb_fail(err, HYB_MISSING_API, "the hub serves no kind of cluster");
+    return hyb_cluster_kind(view) || hyb_fail_unserved(err, &cor_kind_managed_cluster);
 }
 
 json_t *hyb_clusters_new(const struct cor_view *view)

@@ -27,8 +27,13 @@
 #define HYB_HOSTING_DEPLOYABLE "apps.open-cluster-management.io/hosting-deployable"
 #define HYB_HOSTING_MANIFEST_WORK "apps.open-cluster-management.io/hosting-manifestwork"
 
+/* A label on a PlacementDecision: the name of its Placement. */
+#define HYB_DECISION_OF "cluster.open-cluster-management.io/placement"
+
 #define HYB_ASSEMBLED_FROM "coracle.dev/assembled-from"
 #define HYB_DISCOVERED_TYPES "coracle.dev/discovered-types"
+#define HYB_FINISHED_JOBS "coracle.dev/finished-jobs"
+#define HYB_PLACEMENT "coracle.dev/placement"
 #define HYB_TEMPLATE_HASH "coracle.dev/template-hash"
 #define HYB_FINALIZER "coracle.dev/hybrid-children"
 
@@ -37,6 +42,9 @@
 #define HYB_DEPLOYED "Deployed"     /* healthy */
 #define HYB_PROPAGATED "Propagated" /* on its way, or out of sight */
 #define HYB_FAILED "Failed"
+
+/* A member of an entry, true once the target has been healthy. */
+#define HYB_WAS_DEPLOYED "wasDeployed"
 
 /* The default deployer type, and the name of the implicit deployer. */
 #define HYB_KUBERNETES "kubernetes"

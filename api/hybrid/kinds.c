@@ -96,6 +96,22 @@ const struct cor_kind cor_kind_ocm_placement_rule = {
     .successor = &cor_kind_hybrid_placement_rule,
 };
 
+const struct cor_kind cor_kind_placement = {
+    .group = "cluster.open-cluster-management.io",
+    .name = "Placement",
+    .plural = "placements",
+    .versions = COR_STRINGS("v1beta1"),
+    .has_status = true,
+};
+
+const struct cor_kind cor_kind_placement_decision = {
+    .group = "cluster.open-cluster-management.io",
+    .name = "PlacementDecision",
+    .plural = "placementdecisions",
+    .versions = COR_STRINGS("v1beta1"),
+    .has_status = true,
+};
+
 bool hyb_is_own_kind(const struct cor_kind *kind)
 {
     static const struct cor_kind *const own[] = {
@@ -104,7 +120,8 @@ bool hyb_is_own_kind(const struct cor_kind *kind)
         &cor_kind_deployer_set,       &cor_kind_managed_cluster,
         &cor_kind_registry_cluster,   &cor_kind_manifest_work,
         &cor_kind_ocm_deployable,     &cor_kind_hybrid_placement_rule,
-        &cor_kind_ocm_placement_rule,
+        &cor_kind_ocm_placement_rule, &cor_kind_placement,
+        &cor_kind_placement_decision,
     };
     for (size_t i = 0; i < COR_COUNT(own); i++) {
         if (cor_kind_equal(own[i], kind))

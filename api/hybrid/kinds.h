@@ -4,7 +4,8 @@
  *     hdpl       a hybrid Deployable, as opposed to Open Cluster Management's kind of that name
  *     hub        the cluster that we run in; the others are managed clusters, each with an agent
  *     wrapper    a ManifestWork or an OCM Deployable, which takes a payload to a managed cluster
- *     rule       a PlacementRule of either group
+ *     work       a ManifestWork
+ *     rule       a PlacementRule of either group, or a Placement
  *     dialect    which of an older kind and its successor the hub serves
  */
 #ifndef COR_API_HYBRID_KINDS_H
@@ -27,6 +28,9 @@ extern const struct cor_kind cor_kind_ocm_deployable;
 
 extern const struct cor_kind cor_kind_hybrid_placement_rule;
 extern const struct cor_kind cor_kind_ocm_placement_rule;
+
+extern const struct cor_kind cor_kind_placement;
+extern const struct cor_kind cor_kind_placement_decision;
 
 /* Whether `kind` is one of the above. */
 bool hyb_is_own_kind(const struct cor_kind *kind);

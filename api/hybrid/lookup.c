@@ -6,9 +6,20 @@
 
 const struct cor_index hyb_index_all = {.spans_namespaces = true};
 
+const struct cor_index hyb_index_label_value = {
+    .field = "metadata.labels.*",
+    .spans_namespaces = true,
+};
+
 bool hyb_is_served(const struct cor_view *view, const struct cor_kind *kind)
 {
     return kind && cor_view_state(view, kind) != COR_KIND_UNSERVED;
+}
+
+bool hyb_fail_unserved(struct cor_error *err, const struct cor_kind *kind)
+{
+    return hyb_fail(err, HYB_MISSING_API, "the hub lacks the CRD '%s.%s'", kind->plural,
+                    kind->group);
 }
 
 const json_t *hyb_get(const struct cor_view *view, const struct cor_kind *kind, struct cor_key key)
@@ -60,6 +71,13 @@ const struct cor_kind *hyb_wrapper_kind(const struct cor_view *view)
     const struct cor_kind *kind =
         cor_str_equal(choice, "deployable") ? &cor_kind_ocm_deployable : &cor_kind_manifest_work;
     return hyb_is_served(view, kind) ? kind : NULL;
+}
+
+bool hyb_check_wrappers(const struct cor_view *view, struct cor_error *err)
+{
+    bool wants_older = cor_str_equal(cor_view_setting(view, HYB_FLAG_WRAPPER), "deployable");
+    return hyb_wrapper_kind(view) ||
+           hyb_fail_unserved(err, wants_older ? &cor_kind_ocm_deployable : &cor_kind_manifest_work);
 }
 
 const struct cor_kind *hyb_rule_kind(const struct cor_view *view)

@@ -10,8 +10,14 @@
 /* Every object of a kind, under the value "". */
 extern const struct cor_index hyb_index_all;
 
+/* Objects by the values of their labels, whatever their namespace. */
+extern const struct cor_index hyb_index_label_value;
+
 /* False only if the declared `kind` is known not to be served. */
 bool hyb_is_served(const struct cor_view *view, const struct cor_kind *kind);
+
+/* Fails with MissingAPI, and names the CRD that would serve `kind`. */
+bool hyb_fail_unserved(struct cor_error *err, const struct cor_kind *kind);
 
 /* As cor_view_get() and cor_view_find(). `kind` may be NULL, and so may the list. */
 const json_t *hyb_get(const struct cor_view *view, const struct cor_kind *kind, struct cor_key key);
@@ -29,6 +35,9 @@ const char *hyb_namespace_for(const struct cor_view *view, const json_t *object,
 const struct cor_kind *hyb_cluster_kind(const struct cor_view *view);
 const struct cor_kind *hyb_wrapper_kind(const struct cor_view *view); /* for new wrappers */
 const struct cor_kind *hyb_rule_kind(const struct cor_view *view);    /* for new rules */
+
+/* Fails with MissingAPI if there is no kind for new wrappers. */
+bool hyb_check_wrappers(const struct cor_view *view, struct cor_error *err);
 
 /* Wakes the primary object that has the key of the changed one, if there is one. */
 cor_map_fn hyb_wake_namesake;

@@ -1,7 +1,10 @@
 #include "hybrid/names.h"
 
+#include "hybrid/kinds.h"
+
 #include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 #define LABEL_BYTES LETTERS "0123456789-"
@@ -9,6 +12,8 @@
 enum {
     HASHED_STEM_LIMIT = 54,
     WRAPPER_STEM_LIMIT = 58,
+    RESERVED_STEM_LIMIT = 30,
+    RESERVED_DIGITS = 32,
 };
 
 /* The low bits of 64-bit FNV-1a. */
@@ -68,6 +73,24 @@ char *hyb_wrapper_name_new(const char *prefix, const json_t *source)
     return cor_format("%.*s%05x",
                       len_without_final(prefix, strnlen(prefix, WRAPPER_STEM_LIMIT), '.'), prefix,
                       hash_bits(key, 0xfffff));
+}
+
+char *hyb_reserved_name_new(const char *name, const json_t *source, const json_t *payload)
+{
+    cor_auto_free char *group = hyb_group_new(payload);
+    cor_auto_free char *text = cor_format(
+        "%s/%s/%s/%s/%s/%s/%s", cor_kind_name(source), cor_namespace(source), cor_name(source),
+        group, cor_kind_name(payload), cor_namespace(payload), cor_name(payload));
+    size_t len = MIN(strspn(name, LABEL_BYTES), RESERVED_STEM_LIMIT);
+    return cor_format("%.*s.%.*s", len_without_final(name, len, '-'), name, RESERVED_DIGITS,
+                      cor_sha256(text, strlen(text)).hex);
+}
+
+bool hyb_is_reserved_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && strlen(dot + 1) == RESERVED_DIGITS &&
+           strspn(dot + 1, "0123456789abcdef") == RESERVED_DIGITS;
 }
 
 char *hyb_payload_prefix_new(const char *kind, struct cor_key key)

@@ -1,5 +1,6 @@
 #include "hybrid/safety.h"
 
+#include "coracle/appservice.h"
 #include "core/core.h"
 #include "hybrid/lookup.h"
 #include "hybrid/reasons.h"
@@ -57,4 +58,15 @@ bool hyb_check_capture(const struct cor_view *view, const char *requester, const
     return !cor_is_kind(object, &cor_kind_secret) || hyb_is_trusted(view, requester) ||
            hyb_fail(err, HYB_SECRET_NOT_CAPTURED,
                     "only a trusted namespace may copy a Secret into a Deployable");
+}
+
+/* Such a service has Endpoints written for it, which a tenant could aim at anybody's pods. */
+bool hyb_check_content(const struct cor_view *view, const char *requester, const json_t *object,
+                       struct cor_error *err)
+{
+    bool is_third_party =
+        cor_is_kind(object, &cor_kind_app_service) && cor_app_service_is_third_party(object);
+    return !is_third_party || hyb_is_trusted(view, requester) ||
+           hyb_fail(err, HYB_KIND_NOT_ALLOWED,
+                    "only a trusted namespace may deploy a ThirdParty AppService");
 }

@@ -27,4 +27,8 @@ bool hyb_check_payload(const struct cor_view *view, const char *requester, const
 bool hyb_check_capture(const struct cor_view *view, const char *requester, const json_t *object,
                        struct cor_error *err);
 
+/* Whether the whole `object` may be deployed, given that its kind may. KindNotAllowed. */
+bool hyb_check_content(const struct cor_view *view, const char *requester, const json_t *object,
+                       struct cor_error *err);
+
 #endif

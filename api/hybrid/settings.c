@@ -3,6 +3,7 @@
 #include "apps/apps.h"
 #include "autoscaling/autoscaling.h"
 #include "batch/batch.h"
+#include "coracle/appservice.h"
 #include "core/core.h"
 #include "hybrid/kinds.h"
 #include "kubevirt/kubevirt.h"
@@ -51,6 +52,7 @@ static const struct cor_kind *const default_kinds[] = {
     &cor_kind_horizontal_pod_autoscaler,
     &cor_kind_pod_disruption_budget,
     &cor_kind_virtual_machine,
+    &cor_kind_app_service,
 };
 
 static bool check_trusted(const struct cor_setup *setup, struct cor_error *err)

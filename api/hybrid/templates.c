@@ -4,6 +4,7 @@
 #include "batch/batch.h"
 #include "core/core.h"
 #include "hybrid/keys.h"
+#include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
 
@@ -158,6 +159,24 @@ json_t *hyb_captured_new(const json_t *object, struct cor_error *err)
     if (cor_len(cor_get(captured, "metadata")) == 0)
         cor_unset(captured, "metadata");
     return captured;
+}
+
+bool hyb_same_identity(const json_t *a, const json_t *b)
+{
+    cor_auto_free char *group_a = hyb_group_new(a);
+    cor_auto_free char *group_b = hyb_group_new(b);
+    return cor_str_equal(group_a, group_b) && cor_str_equal(cor_kind_name(a), cor_kind_name(b)) &&
+           cor_str_equal(cor_namespace(a), cor_namespace(b)) &&
+           cor_str_equal(cor_name(a), cor_name(b));
+}
+
+bool hyb_is_bare(const json_t *template)
+{
+    cor_each_member (key, value, template) {
+        if (!cor_is_among(key, COR_STRINGS("apiVersion", "kind", "metadata")))
+            return false;
+    }
+    return true;
 }
 
 bool hyb_same_payload(const json_t *a, const json_t *b)

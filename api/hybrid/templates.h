@@ -13,6 +13,12 @@ json_t *hyb_normalised_new(const json_t *object, struct cor_error *err);
 /* The same for a live or reported object, less all that its cluster and its tools assigned. */
 json_t *hyb_captured_new(const json_t *object, struct cor_error *err);
 
+/* Whether both have the same group, kind, namespace and name. */
+bool hyb_same_identity(const json_t *a, const json_t *b);
+
+/* Whether it does no more than name an object. */
+bool hyb_is_bare(const json_t *template);
+
 /* Whether both are well formed, and equal once normalised. */
 bool hyb_same_payload(const json_t *a, const json_t *b);
 

@@ -1,6 +1,7 @@
 #include "hybrid/wrappers.h"
 
 #include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
 #include "hybrid/names.h"
 
 const struct cor_kind *const hyb_wrapper_kinds[] = {&cor_kind_manifest_work,
@@ -52,4 +53,15 @@ json_t *hyb_wrapper_new(const struct cor_kind *kind, const char *ns, const char 
     cor_set_str(wrapper, prefix, "metadata", "generateName");
     hyb_set_payload(wrapper, 0, payload);
     return wrapper;
+}
+
+void hyb_avoid_name_clash(const struct cor_view *view, json_t *wrapper, const json_t *source,
+                          bool is_taken)
+{
+    if (!is_taken && !hyb_is_reserved_name(cor_name(wrapper)) &&
+        !hyb_get(view, hyb_wrapper_kind_of(wrapper), cor_key_of(wrapper)))
+        return;
+    cor_auto_free char *name =
+        hyb_reserved_name_new(cor_name(wrapper), source, hyb_payload_at(wrapper, 0));
+    cor_set_str(wrapper, name, "metadata", "name");
 }

@@ -2,7 +2,7 @@
 #ifndef COR_API_HYBRID_WRAPPERS_H
 #define COR_API_HYBRID_WRAPPERS_H
 
-#include <coracle/object.h>
+#include <coracle/view.h>
 
 /* ManifestWork, the OCM Deployable, then NULL. */
 extern const struct cor_kind *const hyb_wrapper_kinds[];
@@ -29,5 +29,12 @@ void hyb_set_payload(json_t *wrapper, size_t index, const json_t *payload);
  */
 json_t *hyb_wrapper_new(const struct cor_kind *kind, const char *ns, const char *prefix,
                         const json_t *source, const json_t *payload);
+
+/*
+ * Gives a new `wrapper` its reserved name if it cannot have the one that it has: because another
+ * wrapper has it, the caller knows that it `is_taken`, or it has the reserved form.
+ */
+void hyb_avoid_name_clash(const struct cor_view *view, json_t *wrapper, const json_t *source,
+                          bool is_taken);
 
 #endif
