@@ -5,14 +5,13 @@
 #include "shared/kstatus.h"
 
 #include "apps/workload.h"
+#include "coracle/appservice.h"
 #include "meta/values.h"
 #include "rainbond/app.h"
 
 /* Reasons of the condition Ready. */
 #define NO_READY_ENDPOINTS "NoReadyEndpoints"
 #define PODS_FAILING "PodsFailing"
-#define SCALED_TO_ZERO "ScaledToZero"
-#define STOPPED "Stopped"
 
 /* Why a service is not reconciled. Of several, the last here is told. */
 enum failure {
@@ -92,11 +91,11 @@ static bool is_settled(const struct asvc *service)
 static const char *why_not_ready(const struct asvc *service, const struct cor_app *app)
 {
     if (service->is_stopped)
-        return STOPPED;
+        return COR_APP_SERVICE_STOPPED;
     if (app->intent.is_unreconciled)
         return "NotReconciled";
     if (service->kind && cor_get_int(service->spec, 1, "replicas") == 0)
-        return SCALED_TO_ZERO;
+        return COR_APP_SERVICE_SCALED_TO_ZERO;
     if (app->status == COR_APP_WAITING || app->intent.is_held)
         return "WaitingForDependencies";
     if (app->status == COR_APP_RUNNING && is_settled(service))
@@ -151,7 +150,8 @@ static struct health workload_health(const struct asvc *service, const struct co
 /* It is not Ready, since nothing serves, but that is what its spec asks for. */
 static bool is_at_rest(const struct cor_app *app, const char *unready_reason)
 {
-    return cor_is_among(unready_reason, COR_STRINGS(STOPPED, SCALED_TO_ZERO)) &&
+    return cor_is_among(unready_reason,
+                        COR_STRINGS(COR_APP_SERVICE_STOPPED, COR_APP_SERVICE_SCALED_TO_ZERO)) &&
            app->status == COR_APP_CLOSED && !app->intent.is_unreconciled;
 }
 

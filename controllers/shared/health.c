@@ -3,8 +3,12 @@
 #include "shared/workload_health.h"
 
 #include "apps/apps.h"
+#include "autoscaling/autoscaling.h"
 #include "batch/batch.h"
+#include "coracle/appservice.h"
 #include "meta/objects.h"
+#include "networking/networking.h"
+#include "policy/policy.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -84,10 +88,15 @@ static struct health service_health(const json_t *service)
     return (struct health){.state = HEALTH_HEALTHY};
 }
 
-static struct health health_by_conditions(const json_t *object)
+bool health_is_observed(const json_t *object)
 {
     int64_t generation = cor_generation(object);
-    if (cor_get_int(object, generation, "status", "observedGeneration") < generation)
+    return cor_get_int(object, generation, "status", "observedGeneration") >= generation;
+}
+
+static struct health health_by_conditions(const json_t *object)
+{
+    if (!health_is_observed(object))
         return health_make(HEALTH_PROGRESSING, HEALTH_UNOBSERVED);
     if (cor_condition_is(object, "Stalled", "True"))
         return from_condition(HEALTH_FAILED, object, "Stalled");
@@ -96,6 +105,21 @@ static struct health health_by_conditions(const json_t *object)
     if (cor_condition_of(object, "Ready") && !cor_condition_is(object, "Ready", "True"))
         return from_condition(HEALTH_PROGRESSING, object, "Ready");
     return (struct health){.state = HEALTH_HEALTHY};
+}
+
+/* One that is stopped is not Ready, yet it is just as its spec asks. */
+static struct health app_service_health(const json_t *service)
+{
+    const json_t *ready = cor_condition_of(service, "Ready");
+    struct health health = health_by_conditions(service);
+    if (!ready)
+        return health_make(HEALTH_PROGRESSING, HEALTH_UNOBSERVED);
+    if (cor_is_among(cor_get_str(ready, "reason"),
+                     COR_STRINGS(COR_APP_SERVICE_STOPPED, COR_APP_SERVICE_SCALED_TO_ZERO)) &&
+        health_is_observed(service) && health.state != HEALTH_FAILED &&
+        !cor_condition_of(service, "Reconciling"))
+        return (struct health){.state = HEALTH_HEALTHY};
+    return health;
 }
 
 struct health health_of(const json_t *object, struct health_evidence evidence)
@@ -113,7 +137,28 @@ struct health health_of(const json_t *object, struct health_evidence evidence)
         return claim_health(object);
     if (cor_is_kind(object, &cor_kind_service))
         return service_health(object);
+    if (cor_is_kind(object, &cor_kind_app_service))
+        return app_service_health(object);
     return health_by_conditions(object);
+}
+
+bool health_needs_status(const json_t *object)
+{
+    static const struct cor_kind *const without_conditions[] = {
+        &cor_kind_config_map,
+        &cor_kind_secret,
+        &cor_kind_service_account,
+        &cor_kind_cron_job,
+        &cor_kind_ingress,
+        &cor_kind_horizontal_pod_autoscaler,
+        &cor_kind_pod_disruption_budget,
+    };
+    for (size_t i = 0; i < COR_COUNT(without_conditions); i++) {
+        if (cor_is_kind(object, without_conditions[i]))
+            return false;
+    }
+    return !cor_is_kind(object, &cor_kind_service) ||
+           cor_is(object, "LoadBalancer", "spec", "type");
 }
 
 bool health_needs_help(enum cor_code failure)

@@ -44,13 +44,18 @@ struct health_evidence {
 };
 
 /*
- * Knows Deployments, StatefulSets, DaemonSets, Jobs, claims and Services. Any other kind is judged
- * by its conditions Ready, Reconciling and Stalled, and is healthy if it has none of them.
+ * Knows Deployments, StatefulSets, DaemonSets, Jobs, claims, Services and AppServices. Any other
+ * kind is judged by its conditions Ready, Reconciling and Stalled, and is healthy without them.
  */
 struct health health_of(const json_t *object, struct health_evidence evidence);
 
-/* Whether a failed write or step stays failed until somebody helps, unlike one that met an outage.
- */
+/* Whether its status is about its present generation, or names none. */
+bool health_is_observed(const json_t *object);
+
+/* Whether health_of() could find fault with an object like this. If not, it is enough to exist. */
+bool health_needs_status(const json_t *object);
+
+/* Whether a failed write or step stays failed until somebody helps, unlike one in an outage. */
 bool health_needs_help(enum cor_code failure);
 
 /* What a watch must keep for health_of(). */

@@ -2,7 +2,6 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/reasons.h"
-#include "meta/objects.h"
 
 struct health health_of_target(const json_t *entry)
 {
@@ -17,7 +16,7 @@ struct health health_of_target(const json_t *entry)
     return health_make(HEALTH_PROGRESSING, "%s", cause);
 }
 
-/* For a CRD that keeps no conditions. */
+/* Its cause starts with the target's key. */
 static struct health worst_target(const json_t *hdpl)
 {
     struct health worst = health_of_target(NULL);
@@ -35,14 +34,17 @@ static struct health worst_target(const json_t *hdpl)
     return worst;
 }
 
+/* The conditions say the same as the entries, but in more words than a summary has room for. */
 struct health health_of_deployable(const json_t *hdpl)
 {
-    if (!cor_is_deleting(hdpl) && !cor_condition_of(hdpl, "Ready"))
-        return worst_target(hdpl);
+    struct health worst = worst_target(hdpl);
+    bool has_conditions = cor_condition_of(hdpl, "Ready") != NULL;
+    struct health whole = health_of(hdpl, (struct health_evidence){0});
+    if (cor_is_deleting(hdpl) || !health_is_observed(hdpl))
+        return whole;
+    if (!has_conditions)
+        return worst;
 
-    struct health health = health_of(hdpl, (struct health_evidence){0});
-    if (health.state == HEALTH_PROGRESSING &&
-        cor_is(cor_condition_of(hdpl, "Reconciling"), HYB_CLUSTER_UNREACHABLE, "reason"))
-        health.state = HEALTH_UNKNOWN;
-    return health;
+    bool has_entries = cor_len(cor_get(hdpl, "status", HYB_TARGETS)) > 0;
+    return has_entries && worst.state >= whole.state ? worst : whole;
 }

@@ -4,6 +4,11 @@
 
 #include <coracle/timestamp.h>
 
+const char *kstatus_readiness(enum health_state state)
+{
+    return state == HEALTH_HEALTHY ? "True" : state == HEALTH_UNKNOWN ? "Unknown" : "False";
+}
+
 static void set_or_remove(const char *type, struct kstatus_cause cause, int64_t generation,
                           struct cor_plan *plan)
 {

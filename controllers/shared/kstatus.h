@@ -23,6 +23,9 @@ struct kstatus {
     int64_t deadline;   /* as in struct health: the object is looked at again then */
 };
 
+/* The status of the condition Ready for an object in that state. */
+const char *kstatus_readiness(enum health_state state);
+
 /* Sets or removes Stalled and Reconciling. Ready is the caller's to set. */
 void kstatus_report(const struct cor_view *view, struct kstatus kstatus, struct cor_plan *plan);
 

@@ -30,6 +30,7 @@ struct tally {
     int64_t deadline; /* the nearest one, or 0 */
 };
 
+#define auto_tally __attribute__((cleanup(tally_release))) struct tally
 void tally_release(struct tally *tally);
 void tally_add(struct tally *tally, const char *name, const struct health *health);
 

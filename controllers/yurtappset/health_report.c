@@ -34,13 +34,7 @@ struct yas_state *yas_state_after_pass_new(const struct yas_report *report)
 
 static void report_ready(const struct yas_state *state, struct cor_plan *plan)
 {
-    static const char *const statuses[] = {
-        [HEALTH_HEALTHY] = "True",
-        [HEALTH_PROGRESSING] = "False",
-        [HEALTH_UNKNOWN] = "Unknown",
-        [HEALTH_FAILED] = "False",
-    };
-    cor_plan_set_condition(plan, (struct cor_condition){"Ready", statuses[state->health],
+    cor_plan_set_condition(plan, (struct cor_condition){"Ready", kstatus_readiness(state->health),
                                                         state->reason, .message = state->message});
 }
 
