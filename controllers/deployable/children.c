@@ -1,7 +1,9 @@
 #include "deployable/children.h"
 
+#include "coracle/appservice.h"
 #include "hybrid/clusters.h"
 #include "hybrid/keys.h"
+#include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/marks.h"
 #include "hybrid/names.h"
@@ -19,14 +21,35 @@ static void add_marked(json_t *list, const struct cor_view *view, const struct c
     }
 }
 
+/*
+ * Roles from release 0.1 may not allow a look at AppServices, and looking would discard the plan.
+ * So only an hdpl that has the template of one waits until they can be seen.
+ */
+static bool can_do_without(const struct cor_view *view, const struct cor_kind *kind,
+                           struct cor_key key)
+{
+    if (kind != &cor_kind_app_service || cor_view_shows(view, kind))
+        return false;
+    const json_t *hdpl = cor_view_get(view, &cor_kind_hybrid_deployable, key);
+    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        if (cor_is_kind(cor_get(entry, "template"), kind))
+            return false;
+    }
+    return true;
+}
+
 json_t *dpl_marked_new(const struct cor_view *view, struct cor_key key)
 {
     cor_auto_free char *host = cor_format("%s/%s", key.ns, key.name);
     json_t *list = cor_array_new();
     hyb_each_wrapper_kind (kind)
         add_marked(list, view, kind, host);
-    for (size_t i = 0; hyb_listed_kind_at(view, i); i++)
-        add_marked(list, view, hyb_listed_kind_at(view, i), host);
+
+    const struct cor_kind *listed;
+    for (size_t i = 0; (listed = hyb_listed_kind_at(view, i)); i++) {
+        if (!can_do_without(view, listed, key))
+            add_marked(list, view, listed, host);
+    }
     return list;
 }
 
@@ -89,6 +112,19 @@ bool dpl_check_children_known(const struct cor_view *view, const json_t *hdpl,
 bool dpl_is_copy(const json_t *child)
 {
     return cor_annotation(child, HYB_DEPENDENCY_FROM) != NULL;
+}
+
+const json_t *dpl_object_of(const json_t *child)
+{
+    return hyb_wrapper_kind_of(child) ? hyb_payload_at(child, 0) : child;
+}
+
+char *dpl_place_new(const json_t *child)
+{
+    if (!*cor_namespace(child))
+        return cor_str_copy("the hub");
+    return cor_format("%s '%s'", hyb_wrapper_kind_of(child) ? "cluster" : "the hub's namespace",
+                      cor_namespace(child));
 }
 
 /* It is retried, since the object may go before the status that its going would wake is stored. */

@@ -26,6 +26,12 @@ bool dpl_check_children_known(const struct cor_view *view, const json_t *hdpl,
 /* Whether a child is the copy of a dependency. */
 bool dpl_is_copy(const json_t *child);
 
+/* The object that a child stands for: a wrapper's payload, or the child itself. */
+const json_t *dpl_object_of(const json_t *child);
+
+/* Where that object is, for a message, such as "cluster 'east'". Owned. */
+char *dpl_place_new(const json_t *child);
+
 /* Fails with NameConflict. The message depends on the kind and key of `object` alone. */
 bool dpl_fail_in_the_way(struct cor_error *err, const json_t *object);
 

@@ -27,26 +27,18 @@ static void remove_finalizer(struct cor_plan *plan, const json_t *hdpl)
 }
 
 /* Each in a group of its own, so that one refusal holds up no other. */
-static void delete_unwanted(const struct dpl_pass *pass, const char *why)
+void dpl_plan_deletion(const struct dpl_pass *pass, const json_t *child, const char *why)
 {
-    cor_each_member (ns, children, pass->children) {
-        cor_each (child, children) {
-            if (dpl_is_wanted(pass, child))
-                continue;
-            cor_plan_group(pass->plan, cor_uid(child), DPL_OTHER);
-            cor_plan_delete(pass->plan, child, COR_BACKGROUND, why);
-        }
-    }
-}
-
-void dpl_plan_pruning(const struct dpl_pass *pass)
-{
-    delete_unwanted(pass, "no target wants it");
+    cor_plan_group(pass->plan, cor_uid(child), DPL_OTHER);
+    cor_plan_delete(pass->plan, child, COR_BACKGROUND, why);
 }
 
 void dpl_plan_teardown(const struct dpl_pass *pass)
 {
-    delete_unwanted(pass, "its Deployable is being deleted");
+    cor_each_member (ns, children, pass->children) {
+        cor_each (child, children)
+            dpl_plan_deletion(pass, child, "its Deployable is being deleted");
+    }
     if (cor_plan_has_steps(pass->plan))
         return;
 

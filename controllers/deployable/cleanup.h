@@ -7,8 +7,7 @@
 /* Adds the finalizer. Returns whether it was missing. */
 bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl);
 
-/* Deletes the children that the pass has not asked for. */
-void dpl_plan_pruning(const struct dpl_pass *pass);
+void dpl_plan_deletion(const struct dpl_pass *pass, const json_t *child, const char *why);
 
 /* For an hdpl that is being deleted: deletes all its children, and after them the finalizer. */
 void dpl_plan_teardown(const struct dpl_pass *pass);

@@ -16,10 +16,10 @@
 /* The copying to one target. */
 struct errand {
     struct dpl_pass *pass;
-    const struct dpl_target *target;
+    struct dpl_placed *placed;
     const char *requester;
-    const char *ns; /* of the copies, on the hub or the cluster */
     json_t *copied; /* so that an original that is named twice counts once */
+    json_t *sent;   /* the kinds and names of the payloads */
     struct cor_error *first_error;
     bool has_failed;
 };
@@ -91,20 +91,31 @@ static bool copy_to_hub(const struct errand *errand, const json_t *ref, const js
                         const char *from, struct cor_error *err)
 {
     struct cor_served_kind served;
-    const struct cor_kind *kind =
-        hyb_check_hub(errand->pass->view, errand->requester, capture, errand->ns, &served, err);
+    const struct cor_kind *kind = hyb_check_hub(errand->pass->view, errand->requester, capture,
+                                                errand->placed->ns, &served, err);
     if (!kind)
         return blame(err, ref);
-    struct cor_key key = {served.is_namespaced ? errand->ns : "", cor_name(capture)};
-    return dpl_plan_local_copy(errand->pass, kind, key, capture, from, err);
+    struct cor_key key = {served.is_namespaced ? errand->placed->ns : "", cor_name(capture)};
+    return dpl_plan_local_copy(errand->pass, errand->placed, kind, key, capture, from, err);
+}
+
+static bool copy_to_cluster(const struct errand *errand, const char *name, json_t *capture,
+                            const char *from, struct cor_error *err)
+{
+    const char *ns = hyb_namespace_for(errand->pass->view, capture, errand->placed->ns);
+    cor_set_str(capture, ns, "metadata", "namespace");
+    if (!cor_add_key(cor_edit_object(errand->sent, cor_kind_name(capture)), cor_name(capture)))
+        return hyb_fail(err, HYB_NAME_CONFLICT, "two dependencies would both become %s '%s'",
+                        cor_kind_name(capture), cor_name(capture));
+    return dpl_plan_remote_copy(errand->pass, errand->placed, name, capture, from, err);
 }
 
 static bool is_at_target(const struct errand *errand, const json_t *original)
 {
     const char *ns = cor_namespace(original);
     if (hyb_wrapper_kind_of(original))
-        return errand->target->is_remote && cor_str_equal(ns, errand->target->ns);
-    return !errand->target->is_remote && (!*ns || cor_str_equal(ns, errand->ns));
+        return errand->placed->target->is_remote && cor_str_equal(ns, errand->placed->target->ns);
+    return !errand->placed->target->is_remote && (!*ns || cor_str_equal(ns, errand->placed->ns));
 }
 
 static bool is_repeat(struct errand *errand, const json_t *original, const char *key)
@@ -131,15 +142,11 @@ static bool copy(struct errand *errand, const json_t *ref, struct cor_error *err
     }
 
     json_auto_t *capture = capture_new(errand, ref, original, err);
-    if (!capture)
+    if (!capture || !hyb_check_content(errand->pass->view, errand->requester, capture, err))
         return blame(err, ref);
-    if (!errand->target->is_remote)
-        return copy_to_hub(errand, ref, capture, from, err);
-
-    const char *ns = hyb_namespace_for(errand->pass->view, capture, errand->ns);
-    cor_set_str(capture, ns, "metadata", "namespace");
-    struct cor_key key = {errand->target->ns, cor_name(original)};
-    return dpl_plan_remote_copy(errand->pass, key, capture, from, err);
+    return errand->placed->target->is_remote
+               ? copy_to_cluster(errand, cor_name(original), capture, from, err)
+               : copy_to_hub(errand, ref, capture, from, err);
 }
 
 static void note_failure(struct errand *errand, const struct cor_error *err)
@@ -187,16 +194,16 @@ static void copy_outputs(struct errand *errand, const json_t *ref)
     }
 }
 
-bool dpl_plan_dependencies(struct dpl_pass *pass, const struct dpl_target *target,
-                           const struct dpl_placed *placed, struct cor_error *err)
+bool dpl_plan_dependencies(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
 {
     json_auto_t *copied = cor_object_new();
+    json_auto_t *sent = cor_object_new();
     struct errand errand = {
         .pass = pass,
-        .target = target,
+        .placed = placed,
         .requester = cor_namespace(pass->hdpl),
-        .ns = placed->ns,
         .copied = copied,
+        .sent = sent,
         .first_error = err,
     };
     cor_each (ref, cor_get(pass->hdpl, "spec", "dependencies")) {

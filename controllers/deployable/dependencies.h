@@ -4,8 +4,7 @@
 
 #include "deployable/pass.h"
 
-/* Plans every copy for `target` that can be made. `err` is the first that cannot. */
-bool dpl_plan_dependencies(struct dpl_pass *pass, const struct dpl_target *target,
-                           const struct dpl_placed *placed, struct cor_error *err);
+/* Plans every copy for one target that can be made. `err` is the first that cannot. */
+bool dpl_plan_dependencies(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err);
 
 #endif

@@ -3,7 +3,10 @@
 #include "deployable/children.h"
 #include "deployable/cleanup.h"
 #include "deployable/dependencies.h"
+#include "deployable/discovery.h"
+#include "deployable/jobs.h"
 #include "deployable/local.h"
+#include "deployable/moves.h"
 #include "deployable/outputs.h"
 #include "deployable/placement.h"
 #include "deployable/remote.h"
@@ -14,38 +17,45 @@
 #include "hybrid/deployers.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
 #include "hybrid/marks.h"
+#include "hybrid/safety.h"
 #include "hybrid/settings.h"
 #include "hybrid/templates.h"
+#include "hybrid/works.h"
 #include "meta/objects.h"
+#include "meta/selectors.h"
 
-static bool plan_main(struct dpl_pass *pass, const struct dpl_target *target,
-                      struct dpl_placed *placed, struct cor_error *err)
+static bool plan_objects(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
 {
-    return target->is_remote ? dpl_plan_remote(pass, target, placed, err)
-                             : dpl_plan_local(pass, target, placed, err);
+    if (!hyb_check_content(pass->view, cor_namespace(pass->hdpl), placed->template, err))
+        return false;
+    placed->is_stub = dpl_is_stub(pass, placed->target->type, placed->template);
+    if (placed->is_stub && !dpl_plan_any_answer(pass, placed, err))
+        return false;
+
+    bool has_main = placed->target->is_remote ? dpl_plan_remote(pass, placed, err)
+                                              : dpl_plan_local(pass, placed, err);
+    return has_main && (placed->twin || dpl_plan_dependencies(pass, placed, err));
 }
 
-/* Returns whether the target has a template. */
-static bool deploy(struct dpl_pass *pass, const struct dpl_target *target)
+static void deploy(struct dpl_pass *pass, const struct dpl_target *target)
 {
     const json_t *entry = hyb_template_entry(pass->hdpl, target->type);
     if (!entry) {
         dpl_draft_skipped(pass, target);
-        return false;
+        return;
     }
 
     struct cor_error err;
     cor_plan_group(pass->plan, target->key, DPL_TARGET);
     json_auto_t *template = hyb_normalised_new(cor_get(entry, "template"), &err);
-    struct dpl_placed placed = {.template = template};
-    if (!template || !plan_main(pass, target, &placed, &err) ||
-        (!placed.is_shared && !dpl_plan_dependencies(pass, target, &placed, &err)))
+    struct dpl_placed placed = {.target = target, .template = template};
+    if (!template || !plan_objects(pass, &placed, &err)) {
         cor_plan_fail(pass->plan, &err);
-
-    if (!dpl_draft_entry(pass, target, placed.child))
-        pass->is_unsettled = true;
-    return true;
+        dpl_note(&placed, health_make(HEALTH_FAILED, "%s", err.message), hyb_reason_of(&err));
+    }
+    dpl_draft_entry(pass, &placed);
 }
 
 static void converge(struct dpl_pass *pass)
@@ -54,18 +64,14 @@ static void converge(struct dpl_pass *pass)
     cor_auto(dpl_targets) targets = dpl_placement_new(pass->view, pass->hdpl, pass->children, &err);
     if (!targets) {
         cor_plan_refuse(pass->plan, DPL_OTHER, &err);
+        dpl_draft_unresolved(pass, &err);
         return;
     }
 
     dpl_draft_begin(pass);
-    bool has_template = false;
     for (size_t i = 0; i < targets->len; i++)
-        has_template |= deploy(pass, &targets->items[i]);
-
-    /* Only a pass with nothing else to do deletes, so a move creates first. */
-    bool is_settled = !cor_plan_has_steps(pass->plan) && !pass->is_unsettled;
-    if (is_settled && (has_template || targets->len == 0))
-        dpl_plan_pruning(pass);
+        deploy(pass, &targets->items[i]);
+    dpl_plan_pruning(pass, targets);
 }
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
@@ -78,6 +84,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     json_auto_t *children = dpl_children_new(view, hdpl);
     json_auto_t *wanted = cor_object_new();
     json_auto_t *served = cor_object_new();
+    json_auto_t *troubled = cor_object_new();
+    json_auto_t *finished = dpl_finished_jobs_new(hdpl);
     struct dpl_pass pass = {
         .view = view,
         .plan = plan,
@@ -85,11 +93,14 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         .children = children,
         .wanted = wanted,
         .served = served,
+        .troubled = troubled,
+        .finished = finished,
     };
 
     if (cor_is_deleting(hdpl))
         dpl_plan_teardown(&pass);
-    else if (cor_has(hdpl, "spec", "placement") && !dpl_plan_finalizer(plan, hdpl))
+    else if (cor_has(hdpl, "spec", "placement") && !dpl_plan_finalizer(plan, hdpl) &&
+             !dpl_plan_job_records(&pass))
         converge(&pass);
 
     /* The status waits for the pass that sees these writes, unless one of them fails. */
@@ -101,9 +112,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
-    .fields = COR_STRINGS("metadata.finalizers", COR_ANNOTATION_FIELD(HYB_DISCOVERY),
-                          COR_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
-    .indexes = COR_INDEXES(&dpl_index_hdpl_interest),
+    .fields = COR_STRINGS(
+        "metadata.finalizers", "metadata.generation", COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM),
+        COR_ANNOTATION_FIELD(HYB_FINISHED_JOBS), COR_ANNOTATION_FIELD(HYB_DISCOVERY),
+        COR_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
+    .indexes = COR_INDEXES(&dpl_index_hdpl_interest, &cor_index_namespace, &hyb_index_label_value),
     .map = dpl_wake_for_hdpl,
     .is_cluster_wide = true,
 };
@@ -113,7 +126,7 @@ static const struct cor_watch hdpls = {
         COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),                                           \
         COR_ANNOTATION_FIELD(HYB_DEPENDENCY_FROM), COR_ANNOTATION_FIELD(HYB_OUTPUT_OF)
 
-/* The content of a dependency is not kept, so any write to it may be a change. */
+/* Neither a dependency's content nor a child's status is kept, so any write may be a change. */
 static const struct cor_watch hub_objects = {
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(CHILD_FIELDS, COR_ANNOTATION_FIELD(HYB_TEMPLATE_HASH)),
@@ -126,9 +139,7 @@ static const struct cor_watch manifest_works = {
     .kind = &cor_kind_manifest_work,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(CHILD_FIELDS, COR_ANNOTATION_FIELD(HYB_DISCOVERY),
-                          "spec.workload.manifests", "spec.deleteOption", "spec.manifestConfigs",
-                          "status.conditions.type", "status.conditions.status",
-                          "status.conditions.reason", "status.conditions.message"),
+                          COR_ANNOTATION_FIELD(HYB_TEMPLATE_HASH), HYB_WORK_FIELDS),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
     .map = dpl_wake_for_object,
     .is_optional = true,
@@ -165,6 +176,33 @@ static const struct cor_watch ocm_rules = {
     .is_cluster_wide = true,
 };
 
+static const struct cor_watch placements = {
+    .kind = &cor_kind_placement,
+    .fields = COR_STRINGS("spec.numberOfClusters", "status.numberOfSelectedClusters"),
+    .map = dpl_wake_for_rule,
+    .is_optional = true,
+    .is_cluster_wide = true,
+};
+
+static const struct cor_watch placement_decisions = {
+    .kind = &cor_kind_placement_decision,
+    .fields = COR_STRINGS("status.decisions.clusterName"),
+    .indexes = COR_INDEXES(&dpl_index_decision_of, &dpl_index_decided_cluster),
+    .map = dpl_wake_for_decision,
+    .is_optional = true,
+    .is_cluster_wide = true,
+};
+
+static const struct cor_watch applications = {
+    .kind = &cor_kind_application,
+    .fields =
+        COR_STRINGS(COR_ANNOTATION_FIELD(HYB_PLACEMENT), "spec.selector", "spec.componentKinds"),
+    .indexes = COR_INDEXES(&cor_index_selector_values, &cor_index_selector_operators),
+    .map = dpl_wake_waiting_siblings,
+    .is_optional = true,
+    .is_cluster_wide = true,
+};
+
 static const struct cor_watch deployer_sets = {
     .kind = &cor_kind_deployer_set,
     .fields = COR_STRINGS("spec.defaultDeployer", "spec.deployers.key", "spec.deployers.spec.type"),
@@ -184,8 +222,8 @@ static bool configure(struct cor_setup *setup, struct cor_error *err)
 const struct cor_controller cor_controller_deployable = {
     .name = "deployable",
     .primary = &hdpls,
-    .watches =
-        COR_WATCHES(&manifest_works, &ocm_deployables, &hybrid_rules, &ocm_rules, &deployer_sets),
+    .watches = COR_WATCHES(&manifest_works, &ocm_deployables, &hybrid_rules, &ocm_rules,
+                           &placements, &placement_decisions, &applications, &deployer_sets),
     .flags = hyb_flags,
     .configure = configure,
     .reconcile = reconcile,

@@ -1,33 +1,77 @@
 #include "deployable/discovery.h"
 
+#include "deployable/children.h"
+#include "deployable/work.h"
+
+#include "hybrid/choices.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/safety.h"
 #include "hybrid/templates.h"
+#include "hybrid/works.h"
 #include "hybrid/wrappers.h"
 #include "meta/values.h"
 
+#include <coracle/timestamp.h>
+
 #include <string.h>
 
-bool dpl_discovery_is(const json_t *object, const char *state)
+static bool discovery_is(const json_t *object, const char *state)
 {
     return cor_str_equal(cor_annotation(object, HYB_DISCOVERY), state);
 }
 
-/* The work agent would otherwise apply the stub over the real object, and later delete that. */
-static void make_read_only(json_t *work, const json_t *stub, const char *plural)
+bool dpl_is_in_discovery(const json_t *wrapper)
 {
-    cor_auto_free char *group = hyb_group_new(stub);
-    json_t *config = cor_object_new();
-    cor_set_str(config, group, "resourceIdentifier", "group");
-    cor_set_str(config, plural, "resourceIdentifier", "resource");
-    cor_set_str(config, cor_namespace(stub), "resourceIdentifier", "namespace");
-    cor_set_str(config, cor_name(stub), "resourceIdentifier", "name");
-    cor_set_str(config, "ReadOnly", "updateStrategy", "type");
-    cor_push(work, config, "spec", "manifestConfigs");
-    cor_set_str(work, "Orphan", "spec", "deleteOption", "propagationPolicy");
+    return discovery_is(wrapper, HYB_ENABLED) || discovery_is(wrapper, HYB_COMPLETED);
 }
+
+/* The types whose template an agent has supplied, between commas. Asking again forgets them. */
+static const char *discovered_types(const json_t *hdpl)
+{
+    return cor_annotation(hdpl, HYB_DISCOVERY) ? NULL : cor_annotation(hdpl, HYB_DISCOVERED_TYPES);
+}
+
+static bool is_discovered(const json_t *hdpl, const char *type)
+{
+    const char *types = discovered_types(hdpl);
+    cor_auto_free char *list = cor_format(",%s,", types ?: "");
+    cor_auto_free char *item = cor_format(",%s,", type);
+    return strstr(list, item) != NULL;
+}
+
+/* The first main wrapper, in any cluster, whose discovery is in `state` for that object. */
+static const json_t *find_wrapper(const struct dpl_pass *pass, const char *state,
+                                  const json_t *template)
+{
+    cor_each_member (ns, children, pass->children) {
+        cor_each (child, children) {
+            const json_t *payload = hyb_payload_at(child, 0);
+            if (hyb_wrapper_kind_of(child) && discovery_is(child, state) &&
+                cor_str_equal(cor_kind_name(payload), cor_kind_name(template)) &&
+                cor_str_equal(cor_name(payload), cor_name(template)))
+                return child;
+        }
+    }
+    return NULL;
+}
+
+/* A template that merely names an object is no stub unless somebody has asked for discovery. */
+bool dpl_is_stub(const struct dpl_pass *pass, const char *type, const json_t *template)
+{
+    return hyb_is_bare(template) && !is_discovered(pass->hdpl, type) &&
+           (discovery_is(pass->hdpl, HYB_ENABLED) || discovered_types(pass->hdpl) ||
+            find_wrapper(pass, HYB_ENABLED, template) ||
+            find_wrapper(pass, HYB_COMPLETED, template));
+}
+
+bool dpl_awaits_discovery(const struct dpl_pass *pass, const struct dpl_placed *placed)
+{
+    return placed->is_stub || discovery_is(pass->hdpl, HYB_ENABLED);
+}
+
+/* Asking. */
 
 /* Settings that are not those of a stub are somebody else's, and stay. */
 static void make_writable(json_t *work)
@@ -48,36 +92,57 @@ bool dpl_ask_for_discovery(const struct dpl_pass *pass, json_t *wrapper, struct 
     if (!cor_is_kind(wrapper, &cor_kind_manifest_work))
         return true;
 
+    /* The work agent would otherwise apply the stub over the real object, and later delete that. */
     struct cor_served_kind served;
     if (!hyb_discover(pass->view, stub, &served, err))
-        return false;
-    make_read_only(wrapper, stub, served.plural);
+        return false; /* With a guessed plural, the agent might miss the strategy. */
+    dpl_make_read_only(pass->view, wrapper);
+    cor_set_str(wrapper, "Orphan", "spec", "deleteOption", "propagationPolicy");
     return true;
 }
+
+void dpl_note_undiscovered(struct dpl_placed *placed)
+{
+    dpl_note(placed,
+             health_make(HEALTH_FAILED,
+                         "its template only names an object, and no agent has reported the rest; "
+                         "fill it in and remove the annotation '" HYB_DISCOVERY "'"),
+             HYB_NOT_DISCOVERED);
+}
+
+/* OCM's work agent never answers, but it does say whether the object exists. */
+static void await_answer(const struct dpl_pass *pass, struct dpl_placed *placed)
+{
+    const json_t *question = placed->child;
+    const json_t *stub = hyb_payload_at(question, 0);
+    int64_t asked = cor_view_now(pass->view);
+    cor_timestamp_parse(cor_get_str(question, "metadata", "creationTimestamp"), &asked);
+
+    struct health waiting =
+        health_make(HEALTH_PROGRESSING, "the cluster's agent has not reported the object");
+    waiting.deadline = asked + HEALTH_DEADLINE_S;
+    if (cor_is(hyb_manifest_condition(question, stub, "Available"), "False", "status"))
+        dpl_note(placed,
+                 health_make(HEALTH_FAILED, "the cluster has no %s '%s'", cor_kind_name(stub),
+                             cor_name(stub)),
+                 HYB_COMPONENT_NOT_FOUND);
+    else if (cor_view_now(pass->view) >= waiting.deadline)
+        dpl_note_undiscovered(placed);
+    else
+        dpl_note(placed, waiting, NULL);
+}
+
+/* Answers. */
 
 static json_t *answer_new(const struct dpl_pass *pass, const json_t *wrapper, struct cor_error *err)
 {
     const char *requester = cor_namespace(pass->hdpl);
-    json_auto_t *capture = hyb_captured_new(hyb_payload_at(wrapper, 0), err);
+    json_auto_t *capture = hyb_template_from_new(hyb_payload_at(wrapper, 0), err);
     const char *ns = cor_nonempty(cor_namespace(capture)) ?: requester;
     if (!capture || !hyb_check_payload(pass->view, requester, capture, ns, err) ||
         !hyb_check_capture(pass->view, requester, capture, err))
         return NULL;
     return cor_take(&capture);
-}
-
-/* The types whose template an agent has supplied, between commas. Asking again forgets them. */
-static const char *discovered_types(const json_t *hdpl)
-{
-    return cor_annotation(hdpl, HYB_DISCOVERY) ? NULL : cor_annotation(hdpl, HYB_DISCOVERED_TYPES);
-}
-
-static bool is_discovered(const json_t *hdpl, const char *type)
-{
-    const char *types = discovered_types(hdpl);
-    cor_auto_free char *list = cor_format(",%s,", types ?: "");
-    cor_auto_free char *item = cor_format(",%s,", type);
-    return strstr(list, item) != NULL;
 }
 
 /* The type is noted in the same write, so that no later answer can replace this one. */
@@ -97,27 +162,46 @@ static void store(struct dpl_pass *pass, const char *type, const json_t *capture
     pass->is_storing = cor_plan_update(pass->plan, pass->hdpl, want, "discovery has completed");
 }
 
-static void end_discovery(struct dpl_pass *pass, const json_t *wrapper, const json_t *payload)
-{
-    json_auto_t *want = cor_copy(wrapper);
-    cor_set_annotation(want, HYB_DISCOVERY, NULL);
-    make_writable(want);
-    hyb_set_payload(want, 0, payload);
-    cor_plan_update(pass->plan, wrapper, want, "discovery has completed");
-}
-
-bool dpl_plan_completion(struct dpl_pass *pass, const char *type, const json_t *wrapper,
-                         const json_t *payload, struct cor_error *err)
+static bool take_answer(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *wrapper,
+                        struct cor_error *err)
 {
     json_auto_t *capture = answer_new(pass, wrapper, err);
     if (!capture)
         return false;
+    dpl_note_progress(placed, "the agent's report is being stored");
+    if (!pass->is_storing)
+        store(pass, placed->target->type, capture);
+    return true;
+}
 
-    if (pass->is_storing)
-        return true;
-    if (is_discovered(pass->hdpl, type))
-        end_discovery(pass, wrapper, payload);
+bool dpl_plan_any_answer(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
+{
+    const json_t *answer = find_wrapper(pass, HYB_COMPLETED, placed->template);
+    return !answer || take_answer(pass, placed, answer, err);
+}
+
+static void end_discovery(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *payload)
+{
+    json_auto_t *want = cor_copy(placed->child);
+    cor_set_annotation(want, HYB_DISCOVERY, NULL);
+    make_writable(want);
+    dpl_fill_wrapper(pass->view, want, payload, true);
+    dpl_note_progress(placed, "it is being sent");
+    cor_plan_update(pass->plan, placed->child, want, "discovery has completed");
+}
+
+bool dpl_plan_discovery(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *payload,
+                        struct cor_error *err)
+{
+    const json_t *wrapper = placed->child;
+    if (discovery_is(wrapper, HYB_COMPLETED) && !is_discovered(pass->hdpl, placed->target->type))
+        return take_answer(pass, placed, wrapper, err);
+
+    if (!dpl_is_in_discovery(wrapper))
+        dpl_note_undiscovered(placed);
+    else if (dpl_awaits_discovery(pass, placed))
+        await_answer(pass, placed);
     else
-        store(pass, type, capture);
+        end_discovery(pass, placed, payload);
     return true;
 }

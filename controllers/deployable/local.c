@@ -1,6 +1,9 @@
 #include "deployable/local.h"
 
 #include "deployable/children.h"
+#include "deployable/discovery.h"
+#include "deployable/jobs.h"
+#include "deployable/observe.h"
 
 #include "hybrid/keys.h"
 #include "hybrid/lookup.h"
@@ -19,6 +22,7 @@ static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct c
     cor_set_str(want, cor_nonempty(key.ns), "metadata", "namespace");
     cor_set_annotation(want, HYB_TEMPLATE_HASH, cor_json_sha256(template).hex);
     hyb_mark(want, hdpl);
+    dpl_withhold_ttl(want);
     return want;
 }
 
@@ -60,23 +64,30 @@ static bool update(struct dpl_pass *pass, const struct cor_kind *kind, const jso
     return true;
 }
 
-static bool ensure(struct dpl_pass *pass, const struct cor_kind *kind, const json_t *want,
-                   struct cor_error *err)
+static bool check_free(const struct dpl_pass *pass, const json_t *have, struct cor_error *err)
+{
+    return !have || dpl_is_child(pass->view, pass->hdpl, have) || dpl_fail_in_the_way(err, have);
+}
+
+static bool ensure(struct dpl_pass *pass, struct dpl_placed *placed, const struct cor_kind *kind,
+                   const json_t *want, struct cor_error *err)
 {
     const json_t *have = hyb_get(pass->view, kind, cor_key_of(want));
-    if (have && !dpl_is_child(pass->view, pass->hdpl, have))
-        return dpl_fail_in_the_way(err, have);
-    if (!dpl_want(pass, want))
-        return true;
-
-    if (!have)
+    if (!have) {
+        dpl_note_progress(placed, "it is being created");
         cor_plan_create(pass->plan, want, "it is missing");
-    else if (cor_is_deleting(have))
-        pass->is_unsettled = true;
-    else if (!cor_agree_on_annotation(have, want, HYB_TEMPLATE_HASH) ||
-             !cor_agree_on_annotation(have, want, HYB_DEPENDENCY_FROM))
+        return true;
+    }
+    if (cor_is_deleting(have)) {
+        dpl_note_progress(placed, "the earlier object is being deleted");
+        return true;
+    }
+    if (!cor_agree_on_annotation(have, want, HYB_TEMPLATE_HASH) ||
+        !cor_agree_on_annotation(have, want, HYB_DEPENDENCY_FROM)) {
+        dpl_note_progress(placed, "it is being updated");
         return update(pass, kind, have, want, err);
-    return true;
+    }
+    return dpl_observe(pass, placed, have, want, err);
 }
 
 static const char *name_for(const struct dpl_pass *pass, const json_t *template,
@@ -91,9 +102,9 @@ static const char *name_for(const struct dpl_pass *pass, const json_t *template,
     return cor_name(pass->hdpl);
 }
 
-bool dpl_plan_local(struct dpl_pass *pass, const struct dpl_target *target,
-                    struct dpl_placed *placed, struct cor_error *err)
+bool dpl_plan_local(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
 {
+    const struct dpl_target *target = placed->target;
     const json_t *template = placed->template;
     const char *named = cor_namespace(template);
     placed->ns = target->is_cluster_scoped && *named ? named : target->ns;
@@ -109,17 +120,29 @@ bool dpl_plan_local(struct dpl_pass *pass, const struct dpl_target *target,
 
     const char *ns = served.is_namespaced ? placed->ns : "";
     struct cor_key key = {ns, name_for(pass, template, kind, ns)};
-    json_auto_t *want = rendered_new(pass->hdpl, template, key);
-    if (!ensure(pass, kind, want, err))
+    const json_t *have = hyb_get(pass->view, kind, key);
+    if (!check_free(pass, have, err))
         return false;
-    placed->child = hyb_get(pass->view, kind, key);
-    return true;
+    placed->child = have;
+    if (placed->is_stub) {
+        dpl_note_undiscovered(placed);
+        return true;
+    }
+
+    json_auto_t *want = rendered_new(pass->hdpl, template, key);
+    placed->twin = dpl_first_target_for(pass, placed, want);
+    if (placed->twin || !dpl_want(pass, want))
+        return true;
+    return dpl_plan_job(pass, placed, ns, cor_annotation(want, HYB_TEMPLATE_HASH)) ||
+           ensure(pass, placed, kind, want, err);
 }
 
-bool dpl_plan_local_copy(struct dpl_pass *pass, const struct cor_kind *kind, struct cor_key key,
-                         const json_t *capture, const char *from, struct cor_error *err)
+bool dpl_plan_local_copy(struct dpl_pass *pass, struct dpl_placed *placed,
+                         const struct cor_kind *kind, struct cor_key key, const json_t *capture,
+                         const char *from, struct cor_error *err)
 {
     json_auto_t *want = rendered_new(pass->hdpl, capture, key);
     cor_set_annotation(want, HYB_DEPENDENCY_FROM, from);
-    return ensure(pass, kind, want, err);
+    return check_free(pass, hyb_get(pass->view, kind, key), err) &&
+           (!dpl_want(pass, want) || ensure(pass, placed, kind, want, err));
 }

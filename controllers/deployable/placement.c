@@ -7,6 +7,15 @@
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
+#include "hybrid/settings.h"
+
+const struct cor_index dpl_index_decision_of = {.field = "metadata.labels[" HYB_DECISION_OF "]"};
+
+static bool lacks_crd(struct dpl_search *search, const struct cor_kind *kind)
+{
+    hyb_fail_unserved(search->err, kind);
+    return cor_blame(search->err, HYB_PLACEMENT_UNRESOLVED);
+}
 
 /* Deployers. */
 
@@ -103,7 +112,64 @@ static bool by_ocm_rule(struct dpl_search *search, const json_t *rule)
             cor_find(refs, "name", hyb_cluster_namespace(cluster)))
             dpl_add_decision(search, cluster);
     }
-    return clusters != NULL;
+    return clusters && (search->targets->len > 0 || cor_len(refs) == 0 ||
+                        dpl_unresolved(search, "it names no cluster that exists"));
+}
+
+/* OCM's Placements. */
+
+/* OCM spreads a choice over several decisions, and rewrites them one by one. */
+static bool by_decisions(struct dpl_search *search, const json_t *placement)
+{
+    if (!cor_view_shows(search->view, &cor_kind_placement_decision))
+        return dpl_unresolved(search, "cannot list PlacementDecisions");
+
+    cor_each (group,
+              cor_view_find(search->view, &cor_kind_placement_decision, &dpl_index_decision_of,
+                            cor_namespace(placement), cor_name(placement))) {
+        cor_each (decision, cor_get(group, "status", "decisions"))
+            dpl_add_named_cluster(search, "", cor_get_str_or(decision, "", "clusterName"));
+    }
+
+    int64_t decided = (int64_t)search->targets->len;
+    if (decided == 0 && cor_get_int(placement, 1, "spec", "numberOfClusters") != 0)
+        return dpl_unresolved(search, "it has chosen no cluster");
+    return decided == cor_get_int(placement, decided, "status", "numberOfSelectedClusters") ||
+           dpl_unresolved(search, "its decisions are incomplete");
+}
+
+static const json_t *placement_at(const struct cor_view *view, struct cor_key key)
+{
+    return cor_view_shows(view, &cor_kind_placement) ? cor_view_get(view, &cor_kind_placement, key)
+                                                     : NULL;
+}
+
+/* A Placement sees the clusters that are bound to its namespace, which are not every tenant's. */
+static bool by_placement(struct dpl_search *search, struct cor_key key)
+{
+    const char *requester = cor_namespace(search->hdpl);
+    if (!cor_str_equal(key.ns, requester) && !hyb_is_trusted(search->view, requester))
+        return dpl_unresolved(search, "only a trusted namespace may use a Placement outside '%s'",
+                              requester);
+    if (!hyb_is_served(search->view, &cor_kind_placement))
+        return lacks_crd(search, &cor_kind_placement);
+    if (!cor_view_shows(search->view, &cor_kind_placement))
+        return dpl_unresolved(search, "cannot list Placements");
+
+    const json_t *placement = placement_at(search->view, key);
+    if (!placement)
+        return dpl_unresolved(search, "there is no Placement '%s/%s'", key.ns, key.name);
+    return by_decisions(search, placement) ||
+           dpl_unresolved(search, "Placement '%s/%s': %s", key.ns, key.name, search->err->message);
+}
+
+/* References. */
+
+static bool missing_rule(struct dpl_search *search, struct cor_key key)
+{
+    if (hyb_rule_kind(search->view))
+        return dpl_unresolved(search, "there is no PlacementRule '%s/%s'", key.ns, key.name);
+    return lacks_crd(search, &cor_kind_hybrid_placement_rule);
 }
 
 static bool by_rule(struct dpl_search *search, const json_t *ref)
@@ -113,13 +179,20 @@ static bool by_rule(struct dpl_search *search, const json_t *ref)
     struct cor_key key = hyb_ref_key(ref, cor_namespace(search->hdpl));
     cor_auto_free char *group = hyb_group_new(ref);
 
+    if (cor_str_equal(cor_kind_name(ref), cor_kind_placement.name))
+        return by_placement(search, key);
+
     const json_t *rule = NULL;
     if (!cor_str_equal(group, ocm->group))
         rule = hyb_get(search->view, hybrid, key);
     if (!rule && !cor_str_equal(group, hybrid->group))
         rule = hyb_get(search->view, ocm, key);
-    if (!rule)
-        return dpl_unresolved(search, "there is no PlacementRule '%s/%s'", key.ns, key.name);
+    if (!rule) {
+        bool may_be_placement =
+            !*group && !*cor_kind_name(ref) && cor_str_equal(key.ns, cor_namespace(search->hdpl));
+        return may_be_placement && placement_at(search->view, key) ? by_placement(search, key)
+                                                                   : missing_rule(search, key);
+    }
 
     return (cor_is_kind(rule, hybrid) ? by_hybrid_rule(search, rule) : by_ocm_rule(search, rule)) ||
            dpl_unresolved(search, "PlacementRule '%s/%s': %s", key.ns, key.name,

@@ -2,7 +2,11 @@
 
 #include "deployable/children.h"
 #include "deployable/discovery.h"
+#include "deployable/jobs.h"
+#include "deployable/observe.h"
+#include "deployable/work.h"
 
+#include "core/core.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
@@ -14,50 +18,73 @@
 #include "hybrid/wrappers.h"
 #include "meta/values.h"
 
-static const struct cor_kind *kind_for_new_wrappers(const struct cor_view *view,
-                                                    struct cor_error *err)
+static const json_t *children_at(const struct dpl_pass *pass, const struct dpl_placed *placed)
 {
-    const struct cor_kind *kind = hyb_wrapper_kind(view);
-    if (!kind)
-        hyb_fail(err, HYB_MISSING_API, "the hub serves no kind of wrapper");
-    return kind;
+    return cor_get(pass->children, placed->target->ns);
 }
-
-static bool create(struct dpl_pass *pass, json_t *wrapper, struct cor_error *err)
-{
-    const json_t *have = hyb_get(pass->view, hyb_wrapper_kind_of(wrapper), cor_key_of(wrapper));
-    if (cor_is_deleting(have) && dpl_is_child(pass->view, pass->hdpl, have)) {
-        pass->is_unsettled = true;
-        return true;
-    }
-    if (have || !dpl_want(pass, wrapper))
-        return dpl_fail_in_the_way(err, wrapper);
-
-    hyb_mark(wrapper, pass->hdpl);
-    cor_plan_create(pass->plan, wrapper, "it is missing");
-    return true;
-}
-
-static void keep_payload(struct dpl_pass *pass, const json_t *wrapper, const json_t *payload)
-{
-    if (hyb_same_payload(hyb_payload_at(wrapper, 0), payload))
-        return;
-    json_auto_t *want = cor_copy(wrapper);
-    hyb_set_payload(want, 0, payload);
-    cor_plan_update(pass->plan, wrapper, want, "its payload differs");
-}
-
-/* The main wrapper. */
 
 static bool is_live_wrapper(const json_t *child)
 {
     return hyb_wrapper_kind_of(child) && !cor_is_deleting(child);
 }
 
-static const json_t *main_wrapper_in(const struct dpl_pass *pass, const char *ns)
+/* The agent would delete what a new wrapper applies while it still clears up after the old one. */
+static bool is_still_leaving(const struct dpl_pass *pass, const struct dpl_placed *placed,
+                             const json_t *payload)
 {
-    cor_each (child, cor_get(pass->children, ns)) {
-        if (is_live_wrapper(child) && !dpl_is_copy(child))
+    cor_each (child, children_at(pass, placed)) {
+        if (cor_is_deleting(child) && hyb_same_identity(hyb_payload_at(child, 0), payload))
+            return true;
+    }
+    return false;
+}
+
+static bool create(struct dpl_pass *pass, struct dpl_placed *placed, json_t *wrapper,
+                   struct cor_error *err)
+{
+    if (is_still_leaving(pass, placed, hyb_payload_at(wrapper, 0))) {
+        dpl_note_progress(placed, "the earlier object is being deleted");
+        return true;
+    }
+    hyb_avoid_name_clash(pass->view, wrapper, pass->hdpl, dpl_is_wanted(pass, wrapper));
+    if (hyb_get(pass->view, hyb_wrapper_kind_of(wrapper), cor_key_of(wrapper)) ||
+        !dpl_want(pass, wrapper))
+        return dpl_fail_in_the_way(err, wrapper);
+
+    hyb_mark(wrapper, pass->hdpl);
+    dpl_note_progress(placed, "it is being sent");
+    cor_plan_create(pass->plan, wrapper, "it is missing");
+    return true;
+}
+
+/* `want` is a copy of `wrapper`, perhaps with other annotations. */
+static bool keep(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *wrapper,
+                 json_t *want, const json_t *payload, struct cor_error *err)
+{
+    dpl_fill_wrapper(pass->view, want, payload, false);
+    if (!cor_plan_update(pass->plan, wrapper, want, "it is out of date"))
+        return dpl_observe(pass, placed, wrapper, payload, err);
+    dpl_note_progress(placed, "it is being sent");
+    return true;
+}
+
+/* The main wrapper. */
+
+/* The agent deletes what a wrapper stops carrying, so a claim's wrapper never carries another. */
+static bool holds_other_claim(const json_t *wrapper, const struct dpl_placed *placed)
+{
+    const json_t *sent = hyb_payload_at(wrapper, 0);
+    const char *name = cor_nonempty(cor_name(placed->template)) ?: cor_name(sent);
+    return cor_is_kind(sent, &cor_kind_persistent_volume_claim) &&
+           (!cor_is_kind(placed->template, &cor_kind_persistent_volume_claim) ||
+            !cor_str_equal(cor_name(sent), name) ||
+            !cor_str_equal(cor_nonempty(cor_namespace(sent)) ?: placed->ns, placed->ns));
+}
+
+static const json_t *main_wrapper(const struct dpl_pass *pass, const struct dpl_placed *placed)
+{
+    cor_each (child, children_at(pass, placed)) {
+        if (is_live_wrapper(child) && !dpl_is_copy(child) && !holds_other_claim(child, placed))
             return child;
     }
     return NULL;
@@ -78,91 +105,83 @@ static json_t *payload_new(const struct dpl_pass *pass, const struct dpl_placed 
     return payload;
 }
 
-static bool create_main(struct dpl_pass *pass, const char *ns, const json_t *payload,
+static bool create_main(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *payload,
                         struct cor_error *err)
 {
-    const struct cor_kind *kind = kind_for_new_wrappers(pass->view, err);
-    if (!kind)
+    if (!hyb_check_wrappers(pass->view, err))
         return false;
 
     cor_auto_free char *prefix =
         hyb_payload_prefix_new(cor_kind_name(payload), cor_key_of(payload));
-    json_auto_t *wrapper = hyb_wrapper_new(kind, ns, prefix, pass->hdpl, payload);
-    if (dpl_discovery_is(pass->hdpl, HYB_ENABLED) && !dpl_ask_for_discovery(pass, wrapper, err))
+    json_auto_t *wrapper = hyb_wrapper_new(hyb_wrapper_kind(pass->view), placed->target->ns, prefix,
+                                           pass->hdpl, payload);
+    if (!dpl_awaits_discovery(pass, placed))
+        dpl_fill_wrapper(pass->view, wrapper, payload, false);
+    else if (!dpl_ask_for_discovery(pass, wrapper, err))
         return false;
-    return create(pass, wrapper, err);
+    return create(pass, placed, wrapper, err);
 }
 
-static bool keep_main(struct dpl_pass *pass, const char *type, const json_t *wrapper,
-                      const json_t *payload, struct cor_error *err)
+static bool keep_main(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *payload,
+                      struct cor_error *err)
 {
-    dpl_want(pass, wrapper);
-    if (dpl_discovery_is(wrapper, HYB_COMPLETED))
-        return dpl_plan_completion(pass, type, wrapper, payload, err);
-    if (!dpl_discovery_is(wrapper, HYB_ENABLED))
-        keep_payload(pass, wrapper, payload);
-    return true;
+    if (placed->is_stub || dpl_is_in_discovery(placed->child))
+        return dpl_plan_discovery(pass, placed, payload, err);
+    json_auto_t *want = cor_copy(placed->child);
+    return keep(pass, placed, placed->child, want, payload, err);
 }
 
-bool dpl_plan_remote(struct dpl_pass *pass, const struct dpl_target *target,
-                     struct dpl_placed *placed, struct cor_error *err)
+bool dpl_plan_remote(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
 {
+    const struct dpl_target *target = placed->target;
     const char *requester = cor_namespace(pass->hdpl);
-    const char *named = cor_namespace(placed->template);
-    placed->ns = cor_nonempty(named) ?: requester;
+    placed->ns = cor_nonempty(cor_namespace(placed->template)) ?: requester;
     if (!hyb_check_payload(pass->view, requester, placed->template, placed->ns, err))
         return false;
     if (!target->has_cluster)
         return hyb_fail(err, HYB_CLUSTER_NOT_FOUND, "there is no cluster for '%s'", target->key);
 
-    placed->child = main_wrapper_in(pass, target->ns);
-    placed->is_shared = !cor_add_key(pass->served, target->ns);
-    if (placed->is_shared)
+    placed->child = main_wrapper(pass, placed);
+    placed->twin = dpl_first_target_for(pass, placed, NULL);
+    if (placed->twin)
         return true;
+    if (placed->child)
+        dpl_want(pass, placed->child);
 
     json_auto_t *payload = payload_new(pass, placed);
-    return placed->child ? keep_main(pass, target->type, placed->child, payload, err)
-                         : create_main(pass, target->ns, payload, err);
+    if (!placed->is_stub && dpl_plan_job(pass, placed, target->ns, dpl_payload_hash(payload).hex))
+        return true;
+    return placed->child ? keep_main(pass, placed, payload, err)
+                         : create_main(pass, placed, payload, err);
 }
 
 /* Copies. */
 
-static const json_t *copy_at(const struct dpl_pass *pass, struct cor_key key)
+static const json_t *copy_of(const struct dpl_pass *pass, const struct dpl_placed *placed,
+                             const json_t *payload)
 {
-    cor_each (child, cor_get(pass->children, key.ns)) {
+    cor_each (child, children_at(pass, placed)) {
         if (is_live_wrapper(child) && dpl_is_copy(child) &&
-            cor_str_equal(cor_name(child), key.name))
+            hyb_same_identity(hyb_payload_at(child, 0), payload))
             return child;
     }
     return NULL;
 }
 
-static bool keep_copy(struct dpl_pass *pass, const json_t *wrapper, const json_t *payload,
-                      const char *from, struct cor_error *err)
+bool dpl_plan_remote_copy(struct dpl_pass *pass, struct dpl_placed *placed, const char *name,
+                          const json_t *payload, const char *from, struct cor_error *err)
 {
-    if (!dpl_want(pass, wrapper))
-        return dpl_fail_in_the_way(err, wrapper);
-
-    json_auto_t *want = cor_copy(wrapper);
-    cor_set_annotation(want, HYB_DEPENDENCY_FROM, from);
-    if (!hyb_same_payload(hyb_payload_at(wrapper, 0), payload))
-        hyb_set_payload(want, 0, payload);
-    cor_plan_update(pass->plan, wrapper, want, "its original has changed");
-    return true;
-}
-
-bool dpl_plan_remote_copy(struct dpl_pass *pass, struct cor_key key, const json_t *payload,
-                          const char *from, struct cor_error *err)
-{
-    const json_t *have = copy_at(pass, key);
-    if (have)
-        return keep_copy(pass, have, payload, from, err);
-
-    const struct cor_kind *kind = kind_for_new_wrappers(pass->view, err);
-    if (!kind)
+    const json_t *have = copy_of(pass, placed, payload);
+    if (!have && !hyb_check_wrappers(pass->view, err))
         return false;
-    json_auto_t *wrapper = hyb_object_new(kind, key);
-    hyb_set_payload(wrapper, 0, payload);
-    cor_set_annotation(wrapper, HYB_DEPENDENCY_FROM, from);
-    return create(pass, wrapper, err);
+
+    struct cor_key key = {placed->target->ns, name};
+    json_auto_t *want = have ? cor_copy(have) : hyb_object_new(hyb_wrapper_kind(pass->view), key);
+    cor_set_annotation(want, HYB_DEPENDENCY_FROM, from);
+    if (have) {
+        dpl_want(pass, have);
+        return keep(pass, placed, have, want, payload, err);
+    }
+    dpl_fill_wrapper(pass->view, want, payload, false);
+    return create(pass, placed, want, err);
 }

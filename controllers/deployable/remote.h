@@ -5,11 +5,13 @@
 #include "deployable/pass.h"
 
 /* Plans the main wrapper of a remote target, and fills in the rest of `placed`. */
-bool dpl_plan_remote(struct dpl_pass *pass, const struct dpl_target *target,
-                     struct dpl_placed *placed, struct cor_error *err);
+bool dpl_plan_remote(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err);
 
-/* Plans a wrapper at `key` for `payload`, the checked copy of the dependency at `from`. */
-bool dpl_plan_remote_copy(struct dpl_pass *pass, struct cor_key key, const json_t *payload,
-                          const char *from, struct cor_error *err);
+/*
+ * Plans a wrapper for `payload`, the checked copy of the dependency at `from`. A new one is called
+ * `name` if that is free.
+ */
+bool dpl_plan_remote_copy(struct dpl_pass *pass, struct dpl_placed *placed, const char *name,
+                          const json_t *payload, const char *from, struct cor_error *err);
 
 #endif

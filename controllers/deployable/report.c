@@ -1,14 +1,20 @@
 #include "deployable/report.h"
 
 #include "deployable/outputs.h"
+#include "shared/hybrid_health.h"
+#include "shared/hybrid_status.h"
 
+#include "hybrid/applications.h"
+#include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
 
 #include <coracle/timestamp.h>
 
-#define ENTRIES "perDeployerStatus"
+enum {
+    MISSED_WAKEUP_MS = 2000
+};
 
 static void set_phase(json_t *entry, const char *phase, const char *reason, const char *message)
 {
@@ -17,34 +23,23 @@ static void set_phase(json_t *entry, const char *phase, const char *reason, cons
     cor_set_str(entry, cor_nonempty(message), "message");
 }
 
+static const json_t *stored_entry(const json_t *hdpl, const char *key)
+{
+    return cor_get(hdpl, "status", HYB_TARGETS, key);
+}
+
 /* The draft. */
-
-static void describe_manifest_work(json_t *entry, const json_t *work)
-{
-    const json_t *applied = cor_condition_of(work, "Applied");
-    if (cor_is(applied, "False", "status"))
-        set_phase(entry, "Failed", cor_get_str(applied, "reason"), cor_get_str(applied, "message"));
-    else
-        set_phase(entry, cor_is(applied, "True", "status") ? "Deployed" : "Propagated", "", "");
-}
-
-static void describe_ocm_deployable(json_t *entry, const json_t *status)
-{
-    set_phase(entry, cor_get_nonempty(status, "phase") ?: "Propagated",
-              cor_get_str(status, "reason"), cor_get_str(status, "message"));
-    cor_set(entry, cor_get_object(status, "resourceStatus"), "resourceStatus");
-}
 
 static json_t *entry_make(const struct dpl_pass *pass, const struct dpl_target *target)
 {
-    json_t *entry = cor_edit_object(cor_plan_status(pass->plan), ENTRIES, target->key);
+    json_t *entry = cor_edit_object(cor_plan_status(pass->plan), HYB_TARGETS, target->key);
     cor_put(entry, dpl_outputs_new(pass, target), "outputs");
     return entry;
 }
 
 void dpl_draft_begin(const struct dpl_pass *pass)
 {
-    cor_unset(cor_plan_status(pass->plan), ENTRIES);
+    cor_unset(cor_plan_status(pass->plan), HYB_TARGETS);
 }
 
 void dpl_draft_skipped(const struct dpl_pass *pass, const struct dpl_target *target)
@@ -53,32 +48,111 @@ void dpl_draft_skipped(const struct dpl_pass *pass, const struct dpl_target *tar
     set_phase(entry_make(pass, target), "", HYB_NO_TEMPLATE, message);
 }
 
-bool dpl_draft_entry(const struct dpl_pass *pass, const struct dpl_target *target,
-                     const json_t *child)
+static void describe(json_t *entry, const struct dpl_pass *pass, const struct dpl_placed *placed)
 {
-    json_t *entry = entry_make(pass, target);
-    if (!child || cor_is_deleting(child))
-        set_phase(entry, "", "", "");
-    else if (cor_is_kind(child, &cor_kind_manifest_work))
-        describe_manifest_work(entry, child);
-    else if (cor_is_kind(child, &cor_kind_ocm_deployable))
-        describe_ocm_deployable(entry, cor_get(child, "status"));
+    const json_t *twin = cor_get(cor_plan_status(pass->plan), HYB_TARGETS, placed->twin);
+    const struct health *health = &placed->health;
+    if (twin)
+        set_phase(entry, cor_get_str(twin, "phase"), cor_get_str(twin, "reason"),
+                  cor_get_str(twin, "message"));
+    else if (placed->target->outage) /* Whatever its agent last said may no longer be so. */
+        set_phase(entry, HYB_PROPAGATED, HYB_CLUSTER_UNREACHABLE, placed->target->outage);
+    else if (health->state == HEALTH_HEALTHY)
+        set_phase(entry, HYB_DEPLOYED, "", "");
+    else if (health->state == HEALTH_FAILED)
+        set_phase(entry, HYB_FAILED, placed->reason, health->cause);
     else
-        set_phase(entry, "Deployed", "", "");
-    return !cor_is(entry, "Failed", "phase");
+        set_phase(entry, HYB_PROPAGATED, HYB_PROGRESSING, health->cause);
+}
+
+void dpl_draft_entry(struct dpl_pass *pass, const struct dpl_placed *placed)
+{
+    const struct dpl_target *target = placed->target;
+    json_t *entry = entry_make(pass, target);
+    describe(entry, pass, placed);
+    if (cor_is_kind(placed->child, &cor_kind_ocm_deployable))
+        cor_set(entry, cor_get_object(placed->child, "status", "resourceStatus"), "resourceStatus");
+
+    bool is_healthy = cor_is(entry, HYB_DEPLOYED, "phase");
+    if (!is_healthy)
+        cor_add_key(pass->troubled, target->is_remote || !placed->ns ? target->ns : placed->ns);
+    if (hybrid_keeps_conditions(pass->view, pass->hdpl) &&
+        (is_healthy || cor_has(stored_entry(pass->hdpl, target->key), HYB_WAS_DEPLOYED)))
+        cor_set_bool(entry, true, HYB_WAS_DEPLOYED);
+
+    int64_t left_s = placed->health.deadline - cor_view_now(pass->view);
+    if (left_s > 0)
+        cor_plan_recheck(pass->plan, (uint64_t)left_s * 1000);
+}
+
+void dpl_draft_unresolved(const struct dpl_pass *pass, const struct cor_error *err)
+{
+    json_t *entries = cor_edit(cor_plan_status(pass->plan), HYB_TARGETS);
+    cor_each_member (key, entry, entries) {
+        if (cor_as_object(entry))
+            set_phase(cor_edit(entries, key), HYB_FAILED, hyb_reason_of(err), err->message);
+    }
+    dpl_draft_condition(pass, HYB_MOVING, NULL);
+}
+
+void dpl_draft_condition(const struct dpl_pass *pass, const char *type, const char *message)
+{
+    if (!message)
+        cor_plan_remove_condition(pass->plan, type);
+    else if (hybrid_keeps_conditions(pass->view, pass->hdpl))
+        cor_plan_set_condition(
+            pass->plan, (struct cor_condition){type, "True", type, message,
+                                               .observed_generation = cor_generation(pass->hdpl)});
+}
+
+void dpl_draft_waiting_for_siblings(const struct dpl_pass *pass, const char *message)
+{
+    json_t *entries = cor_edit(cor_plan_status(pass->plan), HYB_TARGETS);
+    cor_each_member (key, entry, entries) {
+        if (!cor_is(entry, HYB_DEPLOYED, "phase"))
+            continue;
+        set_phase(cor_edit(entries, key), HYB_DEPLOYED, HYB_MOVING, message);
+
+        /*
+         * A sibling wakes us through an index on this reason. If it changes before the reason is
+         * stored, nothing wakes us, so look once more.
+         */
+        if (!cor_is(stored_entry(pass->hdpl, key), HYB_MOVING, "reason"))
+            cor_plan_recheck(pass->plan, MISSED_WAKEUP_MS);
+        return;
+    }
 }
 
 /* The report. */
 
-static void fail_entry(struct cor_plan *plan, const json_t *hdpl, const struct cor_outcome *failure)
+/* Adds the failures of targets to their entries. Returns the first other failure, or NULL. */
+static const struct cor_outcome *report_failures(const struct cor_view *view, struct cor_plan *plan)
 {
-    const char *reason = hyb_reason_of(failure);
-    json_t *entry = cor_edit_object(cor_plan_status(plan), ENTRIES, failure->group);
-    set_phase(entry, "Failed", reason, failure->message);
+    const struct cor_outcome *other = NULL;
+    json_auto_t *failed = cor_object_new();
+    cor_each_outcome (outcome, view) {
+        if (outcome->result != COR_FAILED || !cor_add_key(failed, outcome->group))
+            continue;
+        if (outcome->purpose != DPL_TARGET) {
+            cor_plan_warn(plan, hyb_reason_of(outcome), "%s", outcome->message);
+            other = other ?: outcome;
+            continue;
+        }
+        json_t *entry = cor_edit_object(cor_plan_status(plan), HYB_TARGETS, outcome->group);
+        set_phase(entry, HYB_FAILED, hyb_reason_of(outcome), outcome->message);
+    }
+    return other;
+}
 
-    const json_t *stored = cor_get(hdpl, "status", ENTRIES, failure->group);
-    if (!cor_is(stored, reason, "reason") || !cor_is(stored, failure->message, "message"))
-        cor_plan_announce(plan, COR_WARNING, reason, "%s: %s", failure->group, failure->message);
+static void announce_failure(const char *key, const json_t *entry, const json_t *stored,
+                             struct cor_plan *plan)
+{
+    const char *reason = cor_get_str(entry, "reason");
+    const char *message = cor_get_str(entry, "message");
+    if (cor_is(entry, HYB_FAILED, "phase") && !cor_str_equal(reason, HYB_PLACEMENT_UNRESOLVED) &&
+        reason && message &&
+        !(cor_is(stored, reason, "reason") && cor_is(stored, message, "message")))
+        cor_plan_announce(plan, COR_WARNING, reason, "%s: %s", key, message);
 }
 
 static void stamp(json_t *entry, const json_t *stored, int64_t now)
@@ -88,22 +162,70 @@ static void stamp(json_t *entry, const json_t *stored, int64_t now)
         cor_set_str(entry, cor_timestamp(now).text, "lastUpdateTime");
 }
 
-void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan *plan)
+static void report_targets(struct hybrid_status status, const json_t *entries)
 {
-    json_auto_t *failed = cor_object_new();
-    cor_each_outcome (outcome, view) {
-        if (outcome->result != COR_FAILED || !cor_add_key(failed, outcome->group))
+    auto_tally targets = {0};
+    const char *failure = NULL;
+    const json_t *remark = NULL; /* an entry that is skipped, or that waits for siblings */
+    json_auto_t *keys = cor_sorted_keys_new(entries);
+    cor_each (key, keys) {
+        const json_t *entry = cor_get(entries, cor_as_str(key));
+        bool is_skipped = cor_is(entry, HYB_NO_TEMPLATE, "reason");
+        if (cor_is(entry, HYB_MOVING, "reason") || (is_skipped && !remark))
+            remark = entry;
+        if (is_skipped)
             continue;
-        if (outcome->purpose == DPL_TARGET)
-            fail_entry(plan, hdpl, outcome);
-        else
-            cor_plan_warn(plan, hyb_reason_of(outcome), "%s", outcome->message);
+        struct health health = health_of_target(entry);
+        tally_add(&targets, cor_as_str(key), &health);
+        if (health.state == HEALTH_FAILED && !failure)
+            failure = cor_get_str(entry, "reason");
     }
 
-    json_t *entries = cor_edit(cor_plan_status(plan), ENTRIES);
+    struct kstatus_cause cause = {cor_get_str(remark, "reason"), cor_get_str(remark, "message")};
+    if (cor_len(entries) == 0)
+        hybrid_report_cause(status, HEALTH_HEALTHY,
+                            (struct kstatus_cause){"Undeployed", "it asks for no targets"});
+    else if (targets.total == 0)
+        hybrid_report_cause(status, HEALTH_FAILED, cause);
+    else if (cor_str_equal(cause.reason, HYB_MOVING) && tally_state(&targets) == HEALTH_HEALTHY)
+        hybrid_report_cause(status, HEALTH_PROGRESSING, cause);
+    else
+        hybrid_report_parts(status, &targets, "target", failure);
+}
+
+static void report_conditions(const struct cor_view *view, const json_t *hdpl,
+                              const struct cor_outcome *failure, struct cor_plan *plan)
+{
+    struct hybrid_status status = {view, plan, cor_generation(hdpl)};
+    cor_set_int(cor_plan_status(plan), status.generation, "observedGeneration");
+    if (failure)
+        hybrid_report_cause(status,
+                            health_needs_help(failure->code) ? HEALTH_FAILED : HEALTH_PROGRESSING,
+                            (struct kstatus_cause){hyb_reason_of(failure), failure->message});
+    else if (cor_is_deleting(hdpl))
+        hybrid_report_cause(status, HEALTH_PROGRESSING,
+                            (struct kstatus_cause){HYB_PROGRESSING, "it is being deleted"});
+    else if (!cor_has(hdpl, "spec", "placement"))
+        hybrid_report_cause(status, HEALTH_PROGRESSING,
+                            (struct kstatus_cause){HYB_NOT_PLACED, "it has no placement"});
+    else
+        report_targets(status, cor_get(cor_plan_status(plan), HYB_TARGETS));
+}
+
+void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan *plan)
+{
+    const struct cor_outcome *failure = report_failures(view, plan);
+
+    json_t *entries = cor_edit(cor_plan_status(plan), HYB_TARGETS);
     cor_each_member (key, entry, entries) {
-        if (cor_as_object(entry))
-            stamp(cor_edit(entries, key), cor_get(hdpl, "status", ENTRIES, key),
-                  cor_view_now(view));
+        if (!cor_as_object(entry))
+            continue;
+        announce_failure(key, entry, stored_entry(hdpl, key), plan);
+        stamp(cor_edit(entries, key), stored_entry(hdpl, key), cor_view_now(view));
     }
+
+    /* Its assembler is about to write to it, and a status of ours would only get in the way. */
+    bool is_brand_new = hyb_is_being_assembled(hdpl) && !cor_condition_of(hdpl, "Ready");
+    if (hybrid_keeps_conditions(view, hdpl) && !is_brand_new)
+        report_conditions(view, hdpl, failure, plan);
 }

@@ -10,9 +10,17 @@ void dpl_draft_begin(const struct dpl_pass *pass);
 /* Adds the entry of a target that has no template. */
 void dpl_draft_skipped(const struct dpl_pass *pass, const struct dpl_target *target);
 
-/* Adds the entry of a target with that main `child`, or NULL. False if its agent has failed. */
-bool dpl_draft_entry(const struct dpl_pass *pass, const struct dpl_target *target,
-                     const json_t *child);
+/* Adds the entry of a target that has been planned. */
+void dpl_draft_entry(struct dpl_pass *pass, const struct dpl_placed *placed);
+
+/* Keeps the stored entries, but as failed, for a placement that cannot be resolved. */
+void dpl_draft_unresolved(const struct dpl_pass *pass, const struct cor_error *err);
+
+/* Sets a condition that is True and is its own reason. A NULL `message` removes it. */
+void dpl_draft_condition(const struct dpl_pass *pass, const char *type, const char *message);
+
+/* Says in a healthy entry that old copies are held for the rest of the Application. */
+void dpl_draft_waiting_for_siblings(const struct dpl_pass *pass, const char *message);
 
 void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan *plan);
 

@@ -1,5 +1,9 @@
 #include "deployable/selection.h"
 
+#include "deployable/children.h"
+#include "deployable/siblings.h"
+
+#include "core/core.h"
 #include "hybrid/clusters.h"
 #include "hybrid/deployers.h"
 #include "hybrid/keys.h"
@@ -71,13 +75,26 @@ static json_t *matching_new(struct dpl_search *search, const json_t *rule, const
     return matching;
 }
 
+static const char *namespace_of(const json_t *candidate)
+{
+    return dpl_is_deployer(candidate) ? cor_namespace(candidate) : hyb_cluster_namespace(candidate);
+}
+
+/* Whether it is among the `keys` of targets. */
+static bool is_listed(const json_t *keys, const json_t *candidate)
+{
+    cor_auto_free char *key = cor_format("%s/%s", namespace_of(candidate), cor_name(candidate));
+    return cor_has(keys, key);
+}
+
+/* A claim may have been left behind there, so it counts only if the status has been lost. */
 static bool has_child_at(const struct dpl_search *search, const json_t *candidate)
 {
     bool is_local = dpl_is_deployer(candidate) && hyb_deployer_is_local(candidate);
-    const char *ns =
-        dpl_is_deployer(candidate) ? cor_namespace(candidate) : hyb_cluster_namespace(candidate);
-    cor_each (child, cor_get(search->children, ns)) {
-        if (is_local == !hyb_wrapper_kind_of(child))
+    bool has_status = cor_len(cor_get(search->hdpl, "status", HYB_TARGETS)) > 0;
+    cor_each (child, cor_get(search->children, namespace_of(candidate))) {
+        bool is_claim = cor_is_kind(dpl_object_of(child), &cor_kind_persistent_volume_claim);
+        if (is_local == !hyb_wrapper_kind_of(child) && !(is_claim && has_status))
             return true;
     }
     return false;
@@ -88,22 +105,51 @@ static int compare_names(const json_t *a, const json_t *b)
     return strcmp(cor_name(a), cor_name(b)) ?: strcmp(cor_namespace(a), cor_namespace(b));
 }
 
-/* Those that are decided or in use come first, so that a new candidate moves nothing. */
-static json_t *by_preference_new(const struct dpl_search *search, const json_t *rule,
-                                 json_t *matching)
+/* Those that are decided or in use. They come first, so a new candidate or an outage moves nothing.
+ */
+static json_t *established_new(const struct dpl_search *search, const json_t *rule,
+                               const json_t *matching)
 {
-    cor_list_sort(matching, compare_names);
     json_t *ranked = cor_array_new();
     cor_each (candidate, matching) {
         if (is_among(candidate, cor_get(rule, "status", "decisions")))
             cor_list_add(ranked, candidate);
     }
     cor_each (candidate, matching) {
+        if (is_listed(cor_get(search->hdpl, "status", HYB_TARGETS), candidate))
+            cor_list_add(ranked, candidate);
+    }
+    cor_each (candidate, matching) {
         if (has_child_at(search, candidate))
             cor_list_add(ranked, candidate);
     }
-    cor_list_add_all(ranked, matching);
     return ranked;
+}
+
+/* Those where the rest of its Application is, and then those that can take something new. */
+static json_t *newcomers_new(const struct dpl_search *search, const json_t *matching)
+{
+    json_t *ranked = cor_array_new();
+    json_auto_t *of_siblings = dpl_sibling_targets_new(search->view, search->hdpl);
+    cor_each (candidate, matching) {
+        if (is_listed(of_siblings, candidate))
+            cor_list_add(ranked, candidate);
+    }
+    cor_each (candidate, matching) {
+        if (hyb_cluster_is_schedulable(candidate))
+            cor_list_add(ranked, candidate);
+    }
+    return ranked;
+}
+
+/* Returns whether there are enough then. */
+static bool add_up_to(struct dpl_search *search, const json_t *candidates, int64_t count)
+{
+    cor_each (candidate, candidates) {
+        if ((int64_t)search->targets->len < count)
+            dpl_add_decision(search, candidate);
+    }
+    return (int64_t)search->targets->len >= count;
 }
 
 static bool choose(struct dpl_search *search, const json_t *rule, json_t *matching)
@@ -111,14 +157,22 @@ static bool choose(struct dpl_search *search, const json_t *rule, json_t *matchi
     int64_t replicas = cor_get_int(rule, INT64_MAX, "spec", "replicas");
     if (replicas < 0)
         return dpl_unresolved(search, "'replicas' is negative");
-
-    json_auto_t *ranked =
-        replicas < (int64_t)cor_len(matching) ? by_preference_new(search, rule, matching) : NULL;
-    cor_each (candidate, ranked ?: matching) {
-        if ((int64_t)search->targets->len < replicas)
-            dpl_add_decision(search, candidate);
+    if (replicas > 0 && cor_len(matching) == 0)
+        return dpl_unresolved(search, "no cluster matches");
+    if (!cor_has(rule, "spec", "replicas")) {
+        add_up_to(search, matching, replicas);
+        return true;
     }
-    return true;
+
+    cor_list_sort(matching, compare_names);
+    json_auto_t *established = established_new(search, rule, matching);
+    if (add_up_to(search, established, replicas))
+        return true;
+    json_auto_t *newcomers = newcomers_new(search, matching);
+    add_up_to(search, newcomers, replicas);
+    return search->targets->len > 0 ||
+           dpl_unresolved(search,
+                          "each cluster that matches is unaccepted, unavailable or tainted");
 }
 
 static bool choose_clusters(struct dpl_search *search, const json_t *rule)

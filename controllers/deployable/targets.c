@@ -50,11 +50,20 @@ void dpl_add_local(struct dpl_search *search, const json_t *deployer)
                (struct dpl_target){.is_cluster_scoped = hyb_deployer_is_cluster_scoped(deployer)});
 }
 
+static const char *outage_of(const json_t *cluster)
+{
+    if (!hyb_cluster_is_accepted(cluster))
+        return "the hub has not accepted the cluster";
+    return hyb_cluster_is_available(cluster) ? NULL : "the cluster is not available";
+}
+
 static void add_remote(struct dpl_search *search, struct cor_key key, const char *type,
                        const json_t *cluster)
 {
     add_target(search, key, type,
-               (struct dpl_target){.is_remote = true, .has_cluster = cluster != NULL});
+               (struct dpl_target){.is_remote = true,
+                                   .has_cluster = cluster != NULL,
+                                   .outage = outage_of(cluster)});
 }
 
 static const char *type_of_cluster(const struct cor_view *view, struct cor_key key)

@@ -13,6 +13,7 @@ struct dpl_target {
     bool is_remote;
     bool is_cluster_scoped; /* a local one that leaves the namespace to the template */
     bool has_cluster;       /* a remote one whose cluster exists */
+    const char *outage;     /* why that cluster's agent cannot be heard, or NULL */
 };
 
 struct dpl_targets {

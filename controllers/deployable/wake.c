@@ -17,6 +17,7 @@
 #define DEPLOYER "(deployer)"
 #define SEARCH "(search)"     /* for Deployers, from the key's namespace; "" is any */
 #define CLUSTER "(cluster)"   /* of the key's name; "" is any */
+#define SIBLING "(sibling)"   /* any, in the key's namespace */
 #define CONFLICT "(conflict)" /* the key's name is the message in the status */
 
 static char *interest_new(const char *topic, struct cor_key key)
@@ -54,9 +55,11 @@ static void hdpl_interests(const json_t *hdpl, json_t *interests)
         add(interests, cor_kind_name(ref), key);
         add(interests, cor_kind_name(ref), (struct cor_key){"", key.name}); /* if cluster-scoped */
     }
-    cor_each_member (target, entry, cor_get(hdpl, "status", "perDeployerStatus")) {
+    cor_each_member (target, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
         if (cor_is(entry, HYB_NAME_CONFLICT, "reason"))
             add(interests, CONFLICT, (struct cor_key){"", cor_get_str_or(entry, "", "message")});
+        if (cor_is(entry, HYB_MOVING, "reason"))
+            add(interests, SIBLING, (struct cor_key){cor_namespace(hdpl), ""});
     }
 }
 
@@ -96,6 +99,11 @@ const struct cor_index dpl_index_rule_interest = {
     .spans_namespaces = true,
 };
 
+const struct cor_index dpl_index_decided_cluster = {
+    .field = "status.decisions.clusterName",
+    .spans_namespaces = true,
+};
+
 const struct cor_index dpl_index_marked = {.field = "metadata.labels[" HYB_CONTROLLED_BY "]"};
 
 static void wake_hdpls(const struct cor_view *view, const char *topic, struct cor_key key,
@@ -118,8 +126,15 @@ static void wake_through_rules(const struct cor_view *view, const char *topic, c
     }
 }
 
+void dpl_wake_waiting_siblings(const struct cor_view *view, const json_t *object,
+                               struct cor_wakeups *wakeups)
+{
+    wake_hdpls(view, SIBLING, (struct cor_key){cor_namespace(object), ""}, wakeups);
+}
+
 void dpl_wake_for_hdpl(const struct cor_view *view, const json_t *hdpl, struct cor_wakeups *wakeups)
 {
+    dpl_wake_waiting_siblings(view, hdpl, wakeups);
     wake_hdpls(view, cor_kind_name(hdpl), cor_key_of(hdpl), wakeups);
 }
 
@@ -160,6 +175,13 @@ void dpl_wake_for_rule(const struct cor_view *view, const json_t *rule, struct c
     wake_hdpls(view, RULE, cor_key_of(rule), wakeups);
 }
 
+void dpl_wake_for_decision(const struct cor_view *view, const json_t *decision,
+                           struct cor_wakeups *wakeups)
+{
+    struct cor_key key = {cor_namespace(decision), cor_label(decision, HYB_DECISION_OF) ?: ""};
+    wake_hdpls(view, RULE, key, wakeups);
+}
+
 void dpl_wake_for_deployer(const struct cor_view *view, const json_t *deployer,
                            struct cor_wakeups *wakeups)
 {
@@ -176,6 +198,11 @@ static void wake_for_cluster_at(const struct cor_view *view, struct cor_key key,
     wake_through_rules(view, CLUSTER, "", wakeups);
     wake_through_rules(view, CLUSTER, key.name, wakeups);
     wake_through_rules(view, CLUSTER, key.ns, wakeups);
+    if (!cor_view_shows(view, &cor_kind_placement_decision))
+        return;
+    cor_each (decision, cor_view_find(view, &cor_kind_placement_decision,
+                                      &dpl_index_decided_cluster, "", key.name))
+        dpl_wake_for_decision(view, decision, wakeups);
 }
 
 void dpl_wake_for_deployer_set(const struct cor_view *view, const json_t *set,

@@ -21,6 +21,12 @@ spec:
     - {name: Kind, type: string, jsonPath: ".spec.hybridtemplates[0].template.kind"}
     - {name: Rule, type: string, jsonPath: .spec.placement.placementRef.name}
     - {name: Deployer, type: string, jsonPath: ".spec.placement.deployers[0].name"}
+    - {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+    - {name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].reason'}
+    - name: Message
+      type: string
+      jsonPath: '.status.conditions[?(@.type=="Ready")].message'
+      priority: 1
     - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
     schema:
       openAPIV3Schema:
@@ -54,7 +60,9 @@ spec:
                 type: object
                 properties:
                   placementRef:
-                    description: A PlacementRule, of this group or of Open Cluster Management.
+                    description: >-
+                      A PlacementRule, of this group or of Open Cluster Management, or that
+                      project's Placement.
                     type: object
                     properties: &reference
                       apiVersion: {type: string, description: The group and version of the object.}
@@ -95,7 +103,36 @@ spec:
           status:
             description: What became of the object.
             type: object
+            # With no status at all, Flux and others would take a new object for ready.
+            default: {observedGeneration: -1}
             properties:
+              observedGeneration:
+                description: The generation of the spec that this status is about.
+                type: integer
+                format: int64
+                # By this default Coracle knows that the CRD keeps the conditions.
+                default: -1
+              conditions:
+                description: "Ready and, while they apply, Reconciling, Stalled, Moving and ClaimLeftBehind."
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [type]
+                items:
+                  type: object
+                  required: [type, status]
+                  properties:
+                    type: {type: string, description: What the condition is about.}
+                    status: {type: string, description: "True, False or Unknown."}
+                    reason: {type: string, description: The cause in one word.}
+                    message: {type: string, description: "The cause in full, for people."}
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      description: When the condition's status last changed.
+                      type: string
+                      format: date-time
               perDeployerStatus:
                 description: One entry for each target, under NAMESPACE/NAME.
                 type: object
@@ -103,9 +140,14 @@ spec:
                   type: object
                   required: [phase]
                   properties:
-                    phase: {type: string, description: "Deployed, Propagated, Failed or empty."}
-                    reason: {type: string, description: The cause of a failure in one word.}
-                    message: {type: string, description: The cause of a failure in a sentence.}
+                    phase:
+                      description: >-
+                        Deployed if it is healthy there, Propagated if it is on its way or out of
+                        sight, Failed, or empty for a target that is skipped.
+                      type: string
+                    reason: {type: string, description: Why it is not healthy in one word.}
+                    message: {type: string, description: Why it is not healthy in a sentence.}
+                    wasDeployed: {type: boolean, description: Whether it has ever been healthy there.}
                     lastUpdateTime:
                       description: When another field of this entry last changed.
                       type: string

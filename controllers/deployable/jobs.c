@@ -1,0 +1,180 @@
+#include "deployable/jobs.h"
+
+#include "deployable/children.h"
+#include "deployable/observe.h"
+#include "deployable/work.h"
+#include "shared/feedback.h"
+
+#include "batch/batch.h"
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/wrappers.h"
+#include "meta/objects.h"
+
+#include <coracle/timestamp.h>
+
+#include <string.h>
+
+#define TTL "ttlSecondsAfterFinished"
+
+enum {
+    HASH_DIGITS = 16
+};
+
+/* The runs. */
+
+json_t *dpl_finished_jobs_new(const json_t *hdpl)
+{
+    struct cor_error ignored;
+    const char *text = cor_annotation(hdpl, HYB_FINISHED_JOBS);
+    json_auto_t *runs = text ? cor_json_parse(text, strlen(text), &ignored) : NULL;
+    return cor_as_object(runs) ? cor_take(&runs) : cor_object_new();
+}
+
+static const char *side(bool is_remote)
+{
+    return is_remote ? "clusters" : "hub";
+}
+
+static bool is_run_of(const json_t *run, const char *hash)
+{
+    return hash && strncmp(cor_get_str_or(run, "", "template"), hash, HASH_DIGITS) == 0;
+}
+
+static bool holds_job(const json_t *child)
+{
+    return cor_is_kind(dpl_object_of(child), &cor_kind_job) && !dpl_is_copy(child) &&
+           !cor_is_kind(child, &cor_kind_ocm_deployable);
+}
+
+/* A failed read is reported for the target, or tried again by the pass that would delete the Job.
+ */
+static void add_run(json_t *runs, const struct dpl_pass *pass, const json_t *child)
+{
+    struct cor_error err;
+    json_auto_t *job = dpl_live_new(pass, child, &err);
+    const char *hash = cor_annotation(job, HYB_TEMPLATE_HASH);
+    const char *where = side(hyb_wrapper_kind_of(child));
+    bool has_failed = cor_condition_is(job, "Failed", "True");
+    if (!hash || !(has_failed || cor_condition_is(job, "Complete", "True")) ||
+        is_run_of(cor_get(runs, where, cor_namespace(child)), hash))
+        return;
+
+    json_t *run = cor_object_new();
+    cor_put(run, cor_strn_new(hash, strnlen(hash, HASH_DIGITS)), "template");
+    cor_set_str(run, cor_timestamp(cor_view_now(pass->view)).text, "time");
+    if (has_failed)
+        cor_set_str(run, health_of(job, (struct health_evidence){0}).cause, "failure");
+    cor_put(runs, run, where, cor_namespace(child));
+}
+
+bool dpl_plan_job_records(const struct dpl_pass *pass)
+{
+    json_auto_t *runs = cor_copy(pass->finished);
+    cor_each_member (ns, children, pass->children) {
+        cor_each (child, children) {
+            if (holds_job(child)) {
+                add_run(runs, pass, child);
+                break; /* Only the oldest is the main one. */
+            }
+        }
+    }
+    if (cor_equal(runs, pass->finished))
+        return false;
+
+    cor_auto_buf text = {0};
+    cor_json_write(&text, runs);
+    json_auto_t *want = cor_copy(pass->hdpl);
+    cor_set_annotation(want, HYB_FINISHED_JOBS, cor_buf_str(&text));
+    return cor_plan_update(pass->plan, pass->hdpl, want, "a Job has finished");
+}
+
+/* One target. */
+
+/* Seconds until the Job of `run` is to go; INT64_MAX for never. */
+static int64_t time_to_live(const struct dpl_pass *pass, const json_t *template, const json_t *run)
+{
+    int64_t finished;
+    int64_t ttl = cor_get_int(template, -1, "spec", TTL);
+    if (ttl < 0 || ttl > INT32_MAX || !cor_timestamp_parse(cor_get_str(run, "time"), &finished))
+        return INT64_MAX;
+    return finished + ttl - cor_view_now(pass->view);
+}
+
+static void keep_finished(struct dpl_pass *pass, const struct dpl_placed *placed, const json_t *run)
+{
+    const json_t *child = placed->child;
+    int64_t left_s = time_to_live(pass, placed->template, run);
+    if (left_s <= 0) {
+        cor_plan_delete(pass->plan, child, COR_BACKGROUND, "its time to live is over");
+        return;
+    }
+    if (left_s != INT64_MAX)
+        cor_plan_recheck(pass->plan, (uint64_t)left_s * 1000);
+
+    /* Or the agent would run the Job again if somebody deleted it. */
+    if (hyb_wrapper_kind_of(child)) {
+        json_auto_t *want = cor_copy(child);
+        dpl_make_read_only(pass->view, want);
+        cor_plan_update(pass->plan, child, want, "its Job has finished");
+    }
+}
+
+/* One that still has a pod at work is left to finish. */
+static bool is_idle_and_outdated(const struct dpl_pass *pass, const json_t *child, const char *hash)
+{
+    struct cor_error ignored;
+    json_auto_t *job = dpl_live_new(pass, child, &ignored);
+    return job && !cor_str_equal(cor_annotation(job, HYB_TEMPLATE_HASH), hash) &&
+           cor_get_int(job, 0, "status", "ready") == 0;
+}
+
+bool dpl_plan_job(struct dpl_pass *pass, struct dpl_placed *placed, const char *ns,
+                  const char *hash)
+{
+    if (!cor_is_kind(placed->template, &cor_kind_job))
+        return false;
+
+    const json_t *child = placed->child;
+    const json_t *run = cor_get(pass->finished, side(placed->target->is_remote), ns);
+    const char *made_from = child ? cor_annotation(child, HYB_TEMPLATE_HASH) : hash;
+    if (!made_from)
+        return false; /* It has only just been taken over. */
+
+    if (cor_str_equal(made_from, hash)) {
+        if (!is_run_of(run, hash))
+            return false;
+        if (cor_has(run, "failure"))
+            dpl_note(placed, health_make(HEALTH_FAILED, "%s", cor_get_str_or(run, "", "failure")),
+                     HYB_UNHEALTHY);
+        if (child)
+            keep_finished(pass, placed, run);
+        return true;
+    }
+
+    /* A Job's pod template cannot be changed, so a new template takes a new Job. */
+    if (!is_run_of(run, made_from) && !is_idle_and_outdated(pass, child, hash))
+        return false;
+    cor_plan_delete(pass->plan, child, COR_BACKGROUND, "its template has changed");
+    dpl_note_progress(placed, "the earlier Job is being deleted");
+    return true;
+}
+
+void dpl_withhold_ttl(json_t *object)
+{
+    if (cor_is_kind(object, &cor_kind_job) && cor_has(object, "spec", TTL))
+        cor_unset(object, "spec", TTL);
+}
+
+void dpl_note_job_template(json_t *work)
+{
+    const json_t *payload = hyb_payload_at(work, 0);
+    if (!cor_is_kind(payload, &cor_kind_job)) {
+        cor_set_annotation(work, HYB_TEMPLATE_HASH, NULL);
+        return;
+    }
+    json_auto_t *job = feedback_object_new(work);
+    if (!cor_annotation(work, HYB_TEMPLATE_HASH) ||
+        cor_agree_on_annotation(job, payload, HYB_TEMPLATE_HASH))
+        cor_set_annotation(work, HYB_TEMPLATE_HASH, cor_annotation(payload, HYB_TEMPLATE_HASH));
+}

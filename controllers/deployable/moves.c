@@ -1,0 +1,76 @@
+#include "deployable/moves.h"
+
+#include "deployable/children.h"
+#include "deployable/claims.h"
+#include "deployable/cleanup.h"
+#include "deployable/report.h"
+#include "deployable/siblings.h"
+#include "shared/tally.h"
+
+#include "hybrid/keys.h"
+#include "meta/values.h"
+
+#include <stdlib.h>
+
+/* At a target in trouble the pass may not have got as far as wanting all that it needs. */
+static json_t *surplus_new(const struct dpl_pass *pass)
+{
+    json_t *surplus = cor_array_new();
+    json_auto_t *namespaces = cor_sorted_keys_new(pass->children);
+    cor_each (ns, namespaces) {
+        if (cor_has(pass->troubled, cor_as_str(ns)))
+            continue;
+        cor_each (child, cor_get(pass->children, cor_as_str(ns))) {
+            if (!dpl_is_wanted(pass, child) && !cor_is_deleting(child))
+                cor_list_add(surplus, child);
+        }
+    }
+    return surplus;
+}
+
+/* `until` finishes the sentence. Returns it, owned. */
+static char *hold(const struct dpl_pass *pass, const json_t *surplus, const char *until)
+{
+    auto_shortlist places = {0};
+    json_auto_t *seen = cor_object_new();
+    cor_each (child, surplus) {
+        cor_auto_free char *place = dpl_place_new(child);
+        if (cor_add_key(seen, place))
+            shortlist_add(&places, place, NULL);
+    }
+
+    struct cor_buf message = {0};
+    cor_buf_add_str(&message, "the old copy stays in ");
+    shortlist_write(&message, &places);
+    cor_buf_printf(&message, " until %s", until);
+    cor_plan_hold(pass->plan, "%s", cor_buf_str(&message));
+    dpl_draft_condition(pass, HYB_MOVING, cor_buf_str(&message));
+    return cor_buf_take(&message);
+}
+
+static void prune(const struct dpl_pass *pass, const json_t *surplus)
+{
+    dpl_draft_condition(pass, HYB_MOVING, NULL);
+    cor_each (child, surplus)
+        dpl_plan_deletion(pass, child, "no target wants it");
+}
+
+void dpl_plan_pruning(struct dpl_pass *pass, const struct dpl_targets *targets)
+{
+    json_auto_t *unwanted = surplus_new(pass);
+    dpl_leave_claims_behind(pass, unwanted);
+
+    struct cor_error err;
+    json_auto_t *surplus = surplus_new(pass);
+    const json_t *entries = cor_get(cor_plan_status(pass->plan), HYB_TARGETS);
+    if (cor_len(surplus) == 0 || targets->len == 0) {
+        prune(pass, surplus);
+    } else if (cor_plan_has_steps(pass->plan) || !dpl_has_arrived(entries, targets->keys)) {
+        free(hold(pass, surplus, "the new one is healthy"));
+    } else if (!dpl_check_siblings(pass, targets, &err)) {
+        cor_auto_free char *message = hold(pass, surplus, err.message);
+        dpl_draft_waiting_for_siblings(pass, message);
+    } else {
+        prune(pass, surplus);
+    }
+}

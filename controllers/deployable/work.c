@@ -1,0 +1,177 @@
+#include "deployable/work.h"
+
+#include "deployable/jobs.h"
+#include "shared/feedback.h"
+
+#include "batch/batch.h"
+#include "core/core.h"
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/templates.h"
+#include "hybrid/works.h"
+#include "hybrid/wrappers.h"
+#include "meta/objects.h"
+
+#include <string.h>
+
+/* Apart from the agent's usual one, or it would strip a Namespace that another work carries. */
+#define NAMESPACE_MANAGER "work-agent-coracle-namespace"
+
+struct cor_sha256 dpl_payload_hash(const json_t *payload)
+{
+    return cor_json_sha256(payload);
+}
+
+/* The strategy. */
+
+/* Elements of a list that differ in one of these are merged side by side, not one over the other.
+ */
+static bool is_list_key(const char *key)
+{
+    return cor_is_among(key, COR_STRINGS("name", "port", "containerPort", "protocol", "mountPath",
+                                         "devicePath", "ip", "topologyKey"));
+}
+
+static bool removes_something(const json_t *before, const json_t *after, bool is_element)
+{
+    cor_each_member (key, value, before) {
+        const json_t *later = cor_get(after, key);
+        bool is_rekeyed = is_element && is_list_key(key) && !cor_equal(value, later);
+        if (cor_type_of(value) != COR_NULL &&
+            (!later || is_rekeyed || removes_something(value, later, false)))
+            return true;
+    }
+    cor_each (element, before) {
+        const json_t *later = cor_at(after, cor_index_of(element));
+        if (!later || removes_something(element, later, true))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * An object that was there before we applied it has fields that others manage, and an apply that
+ * leaves such a field out does not remove it. Only an update does, which Jobs and claims refuse.
+ */
+static bool needs_update(const json_t *work, const json_t *payload)
+{
+    struct cor_error ignored;
+    json_auto_t *before = hyb_captured_new(hyb_payload_at(work, 0), &ignored);
+    return !cor_is_kind(payload, &cor_kind_job) &&
+           !cor_is_kind(payload, &cor_kind_persistent_volume_claim) &&
+           hyb_same_identity(before, payload) && removes_something(before, payload, false);
+}
+
+/* Only an object that we have applied has our hash. Somebody has edited it in the cluster since. */
+static bool conflicts_over_our_own(const json_t *work)
+{
+    const json_t *applied = hyb_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
+    if (!cor_is(applied, "False", "status") ||
+        !strstr(cor_get_str_or(applied, "", "message"), "conflict"))
+        return false;
+    json_auto_t *live = feedback_object_new(work);
+    return cor_annotation(live, HYB_TEMPLATE_HASH) != NULL;
+}
+
+/* Without force, the agent refuses to change what an object of the cluster's own says. */
+static enum hyb_strategy strategy_for(const struct cor_view *view, const json_t *work,
+                                      const json_t *payload, bool is_adopted)
+{
+    const json_t *sent = hyb_payload_at(work, 0);
+    if (!hyb_same_identity(sent, payload) && !is_adopted)
+        return HYB_STRATEGY_APPLY;
+
+    enum hyb_strategy forced =
+        needs_update(work, payload) ? HYB_STRATEGY_UPDATE : HYB_STRATEGY_FORCE_APPLY;
+    enum hyb_strategy strategy = hyb_strategy_of(view, work, sent);
+    switch (strategy) {
+    case HYB_STRATEGY_UNSET: /* An agent that has seen it has updated the object. */
+        return is_adopted || cor_condition_of(work, "Applied") ? forced : HYB_STRATEGY_APPLY;
+    case HYB_STRATEGY_UPDATE:
+        return hyb_work_is_observed(work) ? forced : strategy;
+    case HYB_STRATEGY_APPLY:
+        return is_adopted || conflicts_over_our_own(work) ? forced : strategy;
+    case HYB_STRATEGY_FORCE_APPLY:
+        return forced;
+    default: /* An administrator's choice. */
+        return strategy;
+    }
+}
+
+/* The manifests. */
+
+static json_t *namespace_new(const json_t *payload)
+{
+    return hyb_object_new(&cor_kind_namespace, (struct cor_key){"", cor_namespace(payload)});
+}
+
+static void remove_manifests(const struct cor_view *view, json_t *work)
+{
+    size_t position = hyb_namespace_position(work);
+    hyb_config_remove(view, work, hyb_payload_at(work, 0));
+    if (position == hyb_payload_count(work))
+        return;
+    hyb_config_remove(view, work, hyb_payload_at(work, position));
+    cor_remove_at(cor_edit(work, "spec", "workload", "manifests"), position);
+}
+
+/*
+ * Applying a bare Namespace creates it if it is missing, and otherwise changes nothing. A work that
+ * runs as some account of the cluster gets none, since the account would hardly have that right.
+ */
+static void add_namespace(const struct cor_view *view, json_t *work, const json_t *payload)
+{
+    if (!*cor_namespace(payload) || cor_has(work, "spec", "executor") ||
+        hyb_namespace_position(work) < hyb_payload_count(work))
+        return;
+
+    json_auto_t *namespace = namespace_new(payload);
+    hyb_set_payload(work, hyb_payload_count(work), namespace);
+    hyb_orphan(view, work, namespace);
+    json_t *config = hyb_config_edit(view, work, namespace);
+    hyb_set_strategy(config, HYB_STRATEGY_APPLY);
+    cor_set_str(config, NAMESPACE_MANAGER, "updateStrategy", "serverSideApply", "fieldManager");
+}
+
+static void set_payload(json_t *wrapper, const json_t *payload)
+{
+    const json_t *sent = hyb_payload_at(wrapper, 0);
+    if (!hyb_same_payload(sent, payload) ||
+        !cor_agree_on_annotation(sent, payload, HYB_TEMPLATE_HASH))
+        hyb_set_payload(wrapper, 0, payload);
+}
+
+static void fill_work(const struct cor_view *view, json_t *work, const json_t *payload,
+                      bool is_adopted)
+{
+    json_auto_t *manifest = cor_copy(payload);
+    cor_set_annotation(manifest, HYB_TEMPLATE_HASH, dpl_payload_hash(payload).hex);
+    dpl_withhold_ttl(manifest);
+
+    enum hyb_strategy strategy = strategy_for(view, work, manifest, is_adopted);
+    const json_t *sent = hyb_payload_at(work, 0);
+    if (sent && !hyb_same_identity(sent, manifest))
+        remove_manifests(view, work);
+    set_payload(work, manifest);
+
+    json_t *config = hyb_config_edit(view, work, manifest);
+    hyb_set_strategy(config, strategy);
+    feedback_request(config, manifest);
+    add_namespace(view, work, manifest);
+    dpl_note_job_template(work);
+}
+
+void dpl_fill_wrapper(const struct cor_view *view, json_t *wrapper, const json_t *payload,
+                      bool is_adopted)
+{
+    if (cor_is_kind(wrapper, &cor_kind_manifest_work))
+        fill_work(view, wrapper, payload, is_adopted);
+    else
+        set_payload(wrapper, payload);
+}
+
+void dpl_make_read_only(const struct cor_view *view, json_t *work)
+{
+    json_auto_t *payload = cor_copy(hyb_payload_at(work, 0));
+    hyb_set_strategy(hyb_config_edit(view, work, payload), HYB_STRATEGY_READ_ONLY);
+}
