@@ -3,9 +3,12 @@
 #include "application/components.h"
 #include "application/couriers.h"
 #include "application/handover.h"
+#include "application/placement.h"
+#include "application/readiness.h"
 #include "application/report.h"
 #include "application/request.h"
 #include "application/wake.h"
+#include "shared/hybrid_health.h"
 
 #include "hybrid/clusters.h"
 #include "hybrid/keys.h"
@@ -31,6 +34,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         return true;
     }
     appl_record_components(app, components, plan);
+    appl_record_readiness(view, app, components, plan);
+    appl_plan_placement(view, app, plan);
     appl_plan_assembler(view, app, components, plan);
     return true;
 }
@@ -40,6 +45,7 @@ static const struct cor_watch applications = {
     .access = COR_UPDATE | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("*", ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]")),
     .indexes = appl_indexes,
+    .map = appl_wake_for_application,
     .is_cluster_wide = true,
 };
 
@@ -55,7 +61,7 @@ static const struct cor_watch manifest_works = {
     .kind = &cor_kind_manifest_work,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
-    .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_by_label_value,
+    .indexes = COR_INDEXES(&appl_wrappers_by_source, &hyb_index_label_value,
                            &appl_manifest_works_by_payload_kind),
     .map = appl_wake_for_wrapper,
     .is_optional = true,
@@ -66,28 +72,40 @@ static const struct cor_watch ocm_deployables = {
     .kind = &cor_kind_ocm_deployable,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
-    .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_by_label_value,
+    .indexes = COR_INDEXES(&appl_wrappers_by_source, &hyb_index_label_value,
                            &appl_ocm_deployables_by_payload_kind),
     .map = appl_wake_for_wrapper,
     .is_optional = true,
     .is_cluster_wide = true,
 };
 
-/* Each kind of the kind list is watched in the same way. */
+#define AGENT_FIELDS                                                                               \
+    COR_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE), COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK)
+
 static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
-    .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),
-                          COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK)),
-    .indexes = COR_INDEXES(&cor_index_namespace, &appl_by_label_value),
+    .access = COR_UPDATE,
+    .fields = COR_STRINGS(AGENT_FIELDS, COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), "spec.placement",
+                          HEALTH_DEPLOYABLE_FIELDS),
+    .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
     .map = appl_wake_for_hub_object,
     .is_optional = true,
     .is_cluster_wide = true,
 };
 
+/* Their status is not kept, so any write may be a change. */
+static const struct cor_watch listed_objects = {
+    .access = COR_READ,
+    .fields = COR_STRINGS(AGENT_FIELDS),
+    .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
+    .map = appl_wake_for_hub_object,
+    .wakes_on_any_write = true,
+};
+
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
     hyb_watch_clusters(setup, NULL, appl_wake_for_cluster);
-    return hyb_configure(setup, &hdpls, err);
+    return hyb_configure(setup, &listed_objects, err);
 }
 
 const struct cor_controller cor_controller_application = {

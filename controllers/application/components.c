@@ -3,6 +3,7 @@
 #include "application/couriers.h"
 #include "application/request.h"
 
+#include "hybrid/applications.h"
 #include "hybrid/clusters.h"
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
@@ -13,11 +14,6 @@
 #include "meta/values.h"
 
 #define INVALID_SELECTOR "InvalidSelector"
-
-const struct cor_index appl_by_label_value = {
-    .field = "metadata.labels.*",
-    .spans_namespaces = true,
-};
 
 const struct cor_index appl_manifest_works_by_payload_kind = {
     .field = "spec.workload.manifests.kind",
@@ -39,15 +35,7 @@ struct search {
 
 static bool matches(const struct cor_selector *selector, const json_t *object)
 {
-    return selector && !cor_selector_is_empty(selector) &&
-           cor_selector_matches(selector, cor_labels(object));
-}
-
-bool appl_selects(const json_t *app, const json_t *object)
-{
-    struct cor_error ignored;
-    cor_auto(cor_selector) selector = cor_selector_new(cor_get(app, "spec", "selector"), &ignored);
-    return matches(selector, object);
+    return cor_selector_matches(selector, cor_labels(object));
 }
 
 static void add(const struct search *search, const json_t *object)
@@ -75,7 +63,7 @@ static bool is_wanted_payload(const struct search *search, const json_t *payload
 {
     cor_auto_free char *group = hyb_group_new(payload);
     return cor_get_nonempty(payload, "apiVersion") &&
-           appl_has_kind(search->kinds, group, cor_kind_name(payload)) &&
+           cor_has(search->kinds, cor_kind_name(payload), group) &&
            (is_at_home(search, payload) || appl_spans_namespaces(search->view, search->app));
 }
 
@@ -102,9 +90,9 @@ static void walk(struct search *search, const struct cor_kind *kind, const struc
     const char *ns = cor_namespace(search->app);
     cor_each_member (label, demand, cor_get(search->app, "spec", "selector", "matchLabels")) {
         const char *text = cor_as_str(demand);
-        if (text && cor_view_count(view, kind, &appl_by_label_value, ns, text) <
+        if (text && cor_view_count(view, kind, &hyb_index_label_value, ns, text) <
                         cor_view_count(view, kind, index, ns, value)) {
-            index = &appl_by_label_value;
+            index = &hyb_index_label_value;
             value = text;
         }
     }
@@ -113,7 +101,7 @@ static void walk(struct search *search, const struct cor_kind *kind, const struc
 
 static void search_hub_for(struct search *search, const struct cor_kind *kind)
 {
-    if (appl_has_kind(search->kinds, kind->group, kind->name))
+    if (cor_has(search->kinds, kind->name, kind->group))
         walk(search, kind, &cor_index_namespace, "", consider_local);
 }
 
@@ -146,7 +134,7 @@ json_t *appl_components_new(const struct cor_view *view, const json_t *app, stru
     if (!written || cor_selector_is_empty(selector))
         return cor_array_new();
 
-    json_auto_t *kinds = appl_kinds_new(app);
+    json_auto_t *kinds = hyb_component_kinds_new(app);
     json_auto_t *found = cor_object_new();
     struct search search = {view, app, selector, kinds, found};
     search_hub(&search);

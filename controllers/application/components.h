@@ -4,13 +4,9 @@
 
 #include <coracle/view.h>
 
-/* Every kind of component needs the first. Hub kinds also need cor_index_namespace. */
-extern const struct cor_index appl_by_label_value;
+/* Every kind of component also needs hyb_index_label_value, and hub kinds cor_index_namespace. */
 extern const struct cor_index appl_manifest_works_by_payload_kind;
 extern const struct cor_index appl_ocm_deployables_by_payload_kind;
-
-/* Whether the selector of `app` is well formed, asks for something, and matches `object`. */
-bool appl_selects(const json_t *app, const json_t *object);
 
 /*
  * References to its components, sorted by group, kind, name and namespace. Those of a wrapper kind

@@ -90,6 +90,12 @@ static void plan_update(const json_t *courier, const json_t *copy, struct cor_pl
     cor_plan_update(plan, courier, want, "it differs from the Application");
 }
 
+static bool is_leaving(const json_t *wrapper, const json_t *successor)
+{
+    return cor_is_deleting(wrapper) &&
+           cor_agree_on_annotation(wrapper, successor, HYB_SOURCE_OBJECT);
+}
+
 static void plan_creation(const struct cor_view *view, const struct cor_kind *kind, const char *ns,
                           const json_t *copy, struct cor_plan *plan)
 {
@@ -99,11 +105,14 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     cor_set_all(want, cor_labels(copy), "metadata", "labels");
     cor_set_annotation(want, HYB_SOURCE_OBJECT, source);
 
+    /* One of its own that is still being deleted keeps the name, and is waited for. */
+    if (!is_leaving(cor_view_get(view, kind, cor_key_of(want)), want))
+        hyb_avoid_name_clash(view, want, copy, false);
+
     const json_t *namesake = cor_view_get(view, kind, cor_key_of(want));
     if (!namesake) {
         cor_plan_create(plan, want, "the cluster lacks the Application");
-    } else if (!cor_is_deleting(namesake) ||
-               !cor_agree_on_annotation(namesake, want, HYB_SOURCE_OBJECT)) {
+    } else if (!is_leaving(namesake, want)) {
         /* Nothing ties a stranger to this key, so only a retry finds that it has gone. */
         struct cor_error err;
         cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not carry this Application",
@@ -132,9 +141,8 @@ static void plan_missing(const struct cor_view *view, const json_t *copy, const 
                          struct cor_plan *plan)
 {
     const struct cor_kind *kind = hyb_wrapper_kind(view);
-    if (!kind) {
-        struct cor_error err;
-        hyb_fail(&err, HYB_MISSING_API, "the hub serves no kind of wrapper to send it in");
+    struct cor_error err;
+    if (!hyb_check_wrappers(view, &err)) {
         cor_plan_refuse(plan, 0, &err);
         return;
     }

@@ -7,7 +7,6 @@
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
 #include "hybrid/names.h"
-#include "hybrid/reasons.h"
 #include "hybrid/wrappers.h"
 #include "meta/values.h"
 
@@ -61,7 +60,7 @@ void appl_plan_assembler(const struct cor_view *view, const json_t *app, const j
     cor_plan_group(plan, GROUP, 0);
     if (!hyb_is_served(view, &cor_kind_application_assembler)) {
         struct cor_error err;
-        hyb_fail(&err, HYB_MISSING_API, "the hub does not serve ApplicationAssemblers");
+        hyb_fail_unserved(&err, &cor_kind_application_assembler);
         cor_plan_fail(plan, &err);
     } else if (cor_len(components) > 0) {
         json_auto_t *assembler = assembler_new(view, app, components);

@@ -1,6 +1,7 @@
 #include "application/report.h"
 
 #include "application/request.h"
+#include "shared/hybrid_status.h"
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
@@ -68,6 +69,13 @@ void appl_record_components(const json_t *app, const json_t *components, struct 
     cor_set_int(status, cor_generation(app), "observedGeneration");
 }
 
+static char *message_new(const struct cor_outcome *failure)
+{
+    return failure->purpose == APPL_FOR_CLUSTER
+               ? cor_format("namespace '%s': %s", failure->group, failure->message)
+               : cor_str_copy(failure->message);
+}
+
 /* The messages of all that is wrong, in a list for each reason. */
 static json_t *problems_new(const struct cor_view *view, const json_t *app)
 {
@@ -82,10 +90,7 @@ static json_t *problems_new(const struct cor_view *view, const json_t *app)
     cor_each_outcome (outcome, view) {
         if (outcome->result != COR_FAILED)
             continue;
-        cor_auto_free char *message =
-            outcome->purpose == APPL_FOR_CLUSTER
-                ? cor_format("namespace '%s': %s", outcome->group, outcome->message)
-                : cor_str_copy(outcome->message);
+        cor_auto_free char *message = message_new(outcome);
         cor_push(problems, cor_str_new(message), hyb_reason_of(outcome));
     }
     return problems;
@@ -109,8 +114,25 @@ static void raise_condition(const char *reason, const json_t *messages, struct c
         cor_plan_announce(plan, COR_WARNING, reason, "%s", condition.message);
 }
 
+/* A failure of its own outweighs whatever its components do. */
+static void report_stall(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
+{
+    cor_each_outcome (outcome, view) {
+        if (outcome->result != COR_FAILED || !health_needs_help(outcome->code))
+            continue;
+        cor_auto_free char *message = message_new(outcome);
+        hybrid_report_cause((struct hybrid_status){view, plan, .generation = 0}, HEALTH_FAILED,
+                            (struct kstatus_cause){hyb_reason_of(outcome), message});
+        cor_set_int(cor_plan_status(plan), cor_generation(app), "observedGeneration");
+        return;
+    }
+}
+
 void appl_report(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
 {
+    if (appl_is_ours(app))
+        report_stall(view, app, plan);
+
     json_auto_t *problems = problems_new(view, app);
     cor_each_member (reason, messages, problems)
         raise_condition(reason, messages, plan);

@@ -14,10 +14,4 @@ bool appl_spans_namespaces(const struct cor_view *view, const json_t *app);
 /* Whether its components are for us to find. Other Applications belong to other tools. */
 bool appl_is_ours(const json_t *app);
 
-/* Its component kinds, as {"<kind>": {"<group>": true}}. */
-json_t *appl_kinds_new(const json_t *app);
-
-/* Whether `group` and `kind` are among those. */
-bool appl_has_kind(const json_t *kinds, const char *group, const char *kind);
-
 #endif

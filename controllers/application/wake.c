@@ -1,8 +1,8 @@
 #include "application/wake.h"
 
-#include "application/components.h"
 #include "application/couriers.h"
 
+#include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
@@ -20,8 +20,25 @@ static const struct cor_index by_scope = {
     .spans_namespaces = true,
 };
 
+static void file_if_placing(const json_t *app, json_t *values)
+{
+    if (hyb_rule_of(app))
+        cor_push(values, cor_str_new(""));
+}
+
+/* Those with a rule, under "". When one gives its hdpls up, a younger one may get to place them. */
+static const struct cor_index by_placement = {
+    .field = COR_ANNOTATION_FIELD(HYB_PLACEMENT),
+    .compute = file_if_placing,
+};
+
 const struct cor_index *const appl_indexes[] = {
-    &cor_index_selector_values, &cor_index_selector_operators, &by_discovery, &by_scope, NULL,
+    &cor_index_selector_values,
+    &cor_index_selector_operators,
+    &by_discovery,
+    &by_scope,
+    &by_placement,
+    NULL,
 };
 
 static const json_t *find(const struct cor_view *view, const struct cor_index *index,
@@ -33,7 +50,7 @@ static const json_t *find(const struct cor_view *view, const struct cor_index *i
 static void wake_selecting(const json_t *apps, const json_t *object, struct cor_wakeups *wakeups)
 {
     cor_each (app, apps) {
-        if (appl_selects(app, object))
+        if (hyb_selects(app, object))
             cor_wake(wakeups, cor_key_of(app));
     }
 }
@@ -56,6 +73,13 @@ void appl_wake_for_hub_object(const struct cor_view *view, const json_t *object,
                               struct cor_wakeups *wakeups)
 {
     wake_selecting_in(view, cor_namespace(object), object, wakeups);
+}
+
+void appl_wake_for_application(const struct cor_view *view, const json_t *app,
+                               struct cor_wakeups *wakeups)
+{
+    if (hyb_rule_of(app))
+        hyb_wake_each(wakeups, find(view, &by_placement, cor_namespace(app), ""));
 }
 
 void appl_wake_for_wrapper(const struct cor_view *view, const json_t *object,

@@ -7,6 +7,7 @@
 /* The indexes of Applications that these functions need. */
 extern const struct cor_index *const appl_indexes[];
 
+cor_map_fn appl_wake_for_application;
 cor_map_fn appl_wake_for_cluster;
 cor_map_fn appl_wake_for_hub_object;
 cor_map_fn appl_wake_for_wrapper;
