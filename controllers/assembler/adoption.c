@@ -42,6 +42,24 @@ static void join(struct asm_assembly *assembly, const json_t *hdpl)
         plan_membership(assembly, hdpl, true);
 }
 
+/* An object in a cluster is assembled only when an agent has filled in its stub. */
+static bool await_discovery(struct asm_assembly *assembly, const json_t *hdpl,
+                            struct cor_error *err)
+{
+    static const char *const failures[] = {HYB_COMPONENT_NOT_FOUND, HYB_NOT_DISCOVERED};
+    if (!cor_str_equal(cor_annotation(hdpl, HYB_DISCOVERY), HYB_ENABLED))
+        return true;
+
+    assembly->is_waiting = true;
+    cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
+        for (size_t i = 0; i < COR_COUNT(failures); i++) {
+            if (cor_is(entry, failures[i], "reason"))
+                return hyb_fail(err, failures[i], "%s", cor_get_str_or(entry, "", "message"));
+        }
+    }
+    return true;
+}
+
 static bool add_template(const struct asm_assembly *assembly, const struct asm_component *component,
                          const char *type, json_t *hdpl, struct cor_error *err)
 {
@@ -143,7 +161,7 @@ static bool plan_source(struct asm_assembly *assembly, struct asm_component *com
     if (!is_out_of_our_hands(hdpl))
         return adopt(assembly, component, name, err);
     join(assembly, hdpl);
-    return true;
+    return await_discovery(assembly, hdpl, err);
 }
 
 bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *component,
@@ -162,7 +180,7 @@ bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *com
     if (!hdpl)
         return hyb_fail(err, HYB_COMPONENT_NOT_FOUND, "it does not exist");
     join(assembly, hdpl);
-    return true;
+    return await_discovery(assembly, hdpl, err);
 }
 
 void asm_plan_departures(const struct asm_assembly *assembly, const json_t *listed)

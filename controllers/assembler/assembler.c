@@ -6,6 +6,7 @@
 #include "assembler/placement.h"
 #include "assembler/report.h"
 #include "assembler/wake.h"
+#include "shared/hybrid_health.h"
 
 #include "hybrid/clusters.h"
 #include "hybrid/deployers.h"
@@ -60,6 +61,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (!assembler || cor_is_deleting(assembler))
         return true; /* Its hdpls stay, and with them all that is deployed. */
 
+    if (!hyb_is_served(view, &cor_kind_application))
+        return hyb_fail_unserved(err, &cor_kind_application);
+    if (!hyb_is_served(view, &cor_kind_hybrid_deployable))
+        return hyb_fail_unserved(err, &cor_kind_hybrid_deployable);
+
     const json_t *application = cor_view_get(view, &cor_kind_application, key);
     if (!application) {
         asm_plan_new_application(plan, assembler);
@@ -77,7 +83,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_watch assemblers = {
     .kind = &cor_kind_application_assembler,
     .access = COR_UPDATE_STATUS,
-    .fields = COR_STRINGS("spec", "status"),
+    .fields = COR_STRINGS("metadata.generation", "spec", "status"),
     .indexes = asm_assembler_indexes,
     .is_cluster_wide = true,
 };
@@ -88,6 +94,7 @@ static const struct cor_watch applications = {
     .fields = COR_STRINGS("spec.selector", "spec.componentKinds"),
     .is_owned = true,
     .map = hyb_wake_namesake,
+    .is_optional = true,
     .is_cluster_wide = true,
 };
 
@@ -95,12 +102,14 @@ static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
     .access = COR_READ | COR_CREATE | COR_UPDATE,
     .fields = COR_STRINGS(
-        COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), "spec.placement",
-        "spec.hybridtemplates.deployerType", "spec.hybridtemplates.template.apiVersion",
-        "spec.hybridtemplates.template.kind", "spec.hybridtemplates.template.metadata.name",
+        COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), COR_ANNOTATION_FIELD(HYB_DISCOVERY),
+        HEALTH_DEPLOYABLE_FIELDS, "spec.placement", "spec.hybridtemplates.deployerType",
+        "spec.hybridtemplates.template.apiVersion", "spec.hybridtemplates.template.kind",
+        "spec.hybridtemplates.template.metadata.name",
         "spec.hybridtemplates.template.metadata.namespace"),
     .indexes = COR_INDEXES(&asm_hdpls_by_origin),
     .map = asm_wake_for_hdpl,
+    .is_optional = true,
     .is_cluster_wide = true,
 };
 
@@ -158,6 +167,7 @@ static const struct cor_watch listed_objects = {
     .access = COR_READ | COR_UPDATE,
     .fields = source_fields,
     .map = asm_wake_for_object,
+    .reads_managed_fields = true,
 };
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)

@@ -1,5 +1,6 @@
 #include "assembler/component.h"
 
+#include "hybrid/choices.h"
 #include "hybrid/clusters.h"
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
@@ -7,6 +8,7 @@
 #include "hybrid/reasons.h"
 #include "hybrid/safety.h"
 #include "hybrid/templates.h"
+#include "hybrid/works.h"
 #include "hybrid/wrappers.h"
 #include "meta/values.h"
 
@@ -127,16 +129,14 @@ bool asm_component_check(const struct asm_assembly *assembly, struct asm_compone
 static bool find_cluster(const struct cor_view *view, struct asm_component *component,
                          struct cor_error *err)
 {
+    if (!hyb_check_clusters(view, err))
+        return false;
     component->cluster = hyb_cluster_get(view, component->cluster_key);
     if (!component->cluster)
         return hyb_fail(err, HYB_CLUSTER_NOT_FOUND, "there is no cluster '%s'",
                         component->cluster_key.name);
-    if (!hyb_wrapper_kind(view))
-        return hyb_fail(err, HYB_MISSING_API,
-                        "the hub serves no kind that carries objects to clusters");
-    if (!hyb_rule_kind(view))
-        return hyb_fail(err, HYB_MISSING_API, "the hub serves no PlacementRule");
-    return true;
+    return hyb_check_wrappers(view, err) &&
+           (hyb_rule_kind(view) || hyb_fail_unserved(err, &cor_kind_hybrid_placement_rule));
 }
 
 /* Taking over an object on its way out would bring it back. */
@@ -169,7 +169,9 @@ static bool find_wrapper(const struct cor_view *view, struct asm_component *comp
 static bool identify_payload(const struct asm_assembly *assembly, struct asm_component *component,
                              struct cor_error *err)
 {
-    if (hyb_payload_count(component->source) != 1)
+    size_t count = hyb_payload_count(component->source);
+    bool has_namespace = hyb_namespace_position(component->source) < count;
+    if (count - has_namespace != 1)
         return hyb_fail(err, HYB_NOT_ADOPTABLE, "it must hold exactly one object");
 
     const json_t *payload = hyb_payload_at(component->source, 0);
@@ -251,10 +253,10 @@ json_t *asm_component_template_new(const struct asm_assembly *assembly,
     if (component->form == ASM_STUB)
         return stub_new(component->ref);
     if (component->form == ASM_WRAPPER)
-        return hyb_captured_new(component->subject, err);
+        return hyb_template_from_new(component->subject, err);
 
     const json_t *whole =
         cor_view_read_as(assembly->view, component->kind, cor_get_str(component->ref, "apiVersion"),
                          component->key, err);
-    return whole ? hyb_captured_new(whole, err) : NULL;
+    return whole ? hyb_template_from_new(whole, err) : NULL;
 }

@@ -1,8 +1,11 @@
 #include "assembler/report.h"
 
 #include "assembler/application.h"
+#include "shared/hybrid_health.h"
+#include "shared/hybrid_status.h"
 
 #include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
 
@@ -32,7 +35,7 @@ static void list_members(const struct cor_view *view, const json_t *application,
     json_auto_t *in_order = cor_sorted_keys_new(names);
     cor_each (name, in_order) {
         struct cor_key key = {cor_namespace(application), cor_as_str(name)};
-        const json_t *hdpl = cor_view_get(view, &cor_kind_hybrid_deployable, key);
+        const json_t *hdpl = hyb_get(view, &cor_kind_hybrid_deployable, key);
         if (asm_is_member(hdpl, application))
             cor_push(status, hyb_ref_new(hdpl), MEMBERS);
     }
@@ -63,6 +66,32 @@ static void set_phase(const struct cor_view *view, json_t *status)
     }
 }
 
+/* `Completed` says only that all is assembled. These go on to say whether it runs. */
+static void report_conditions(const struct cor_view *view, const json_t *assembler,
+                              struct cor_plan *plan)
+{
+    struct hybrid_status conditions = {view, plan, cor_generation(assembler)};
+    json_t *status = cor_plan_status(plan);
+    cor_set_int(status, conditions.generation, "observedGeneration");
+
+    auto_tally components = {0};
+    cor_each (ref, cor_get(status, MEMBERS)) {
+        struct cor_key key = hyb_ref_key(ref, cor_namespace(assembler));
+        struct health health =
+            health_of_deployable(hyb_get(view, &cor_kind_hybrid_deployable, key));
+        tally_add(&components, key.name, &health);
+    }
+
+    struct kstatus_cause failure = {cor_get_str(status, "reason"), cor_get_str(status, "message")};
+    if (failure.reason)
+        hybrid_report_cause(conditions, HEALTH_FAILED, failure);
+    else if (!cor_is(status, ASM_COMPLETED, "phase") && tally_state(&components) == HEALTH_HEALTHY)
+        hybrid_report_cause(conditions, HEALTH_PROGRESSING,
+                            (struct kstatus_cause){HYB_PROGRESSING, "it is being assembled"});
+    else
+        hybrid_report_components(conditions, &components);
+}
+
 static bool agree_on(const json_t *a, const json_t *b, const char *field)
 {
     return cor_str_equal(cor_get_str(a, field), cor_get_str(b, field));
@@ -80,17 +109,24 @@ static bool is_news(const json_t *status, const json_t *stored)
 void asm_report(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan)
 {
     const json_t *before = cor_get(assembler, "status");
-    const json_t *application = cor_view_get(view, &cor_kind_application, cor_key_of(assembler));
+    const json_t *application = hyb_get(view, &cor_kind_application, cor_key_of(assembler));
     json_t *status = cor_plan_status(plan);
     if (application)
         list_members(view, application, status);
     set_phase(view, status);
+    if (hybrid_keeps_conditions(view, assembler))
+        report_conditions(view, assembler, plan);
 
     if (!is_news(status, before))
         return;
 
     cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");
-    cor_plan_recheck(plan, 0); /* Changes find us by the stored status, so some may have missed. */
+
+    /*
+     * A changed component wakes us through an index on our status. If it changed before this status
+     * was stored, nothing woke us, so look once more.
+     */
+    cor_plan_recheck(plan, 0);
     const char *message = cor_get_str(status, "message");
     if (message && !cor_is(before, message, "message"))
         cor_plan_announce(plan, COR_WARNING, cor_get_str(status, "reason"), "%s", message);

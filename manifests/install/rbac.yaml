@@ -211,6 +211,7 @@ rules:
   - serviceaccounts
   - services
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -241,6 +242,7 @@ rules:
   - deployments
   - statefulsets
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -259,6 +261,7 @@ rules:
   resources:
   - horizontalpodautoscalers
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -267,6 +270,7 @@ rules:
   - cronjobs
   - jobs
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -284,17 +288,27 @@ rules:
   - list
   - watch
 - apiGroups:
+  - coracle.dev
+  resources:
+  - appservices
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - core.hybridapp.io
   resources:
   - deployables
   verbs:
   - list
   - watch
+  - patch
 - apiGroups:
   - kubevirt.io
   resources:
   - virtualmachines
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -302,6 +316,7 @@ rules:
   resources:
   - ingresses
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -309,6 +324,7 @@ rules:
   resources:
   - poddisruptionbudgets
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -446,6 +462,15 @@ rules:
   verbs:
   - list
   - watch
+- apiGroups:
+  - coracle.dev
+  resources:
+  - appservices
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
 - apiGroups:
   - core.hybridapp.io
   resources:
@@ -573,6 +598,13 @@ rules:
   - patch
   - delete
 - apiGroups:
+  - app.k8s.io
+  resources:
+  - applications
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - apps
   resources:
   - daemonsets
@@ -630,6 +662,8 @@ rules:
   - cluster.open-cluster-management.io
   resources:
   - managedclusters
+  - placementdecisions
+  - placements
   verbs:
   - list
   - watch
@@ -640,6 +674,17 @@ rules:
   verbs:
   - list
   - watch
+- apiGroups:
+  - coracle.dev
+  resources:
+  - appservices
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
 - apiGroups:
   - core.hybridapp.io
   resources:

@@ -19,6 +19,7 @@ spec:
       status: {}
     additionalPrinterColumns:
     - {name: Phase, type: string, jsonPath: .status.phase}
+    - {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
     - {name: Reason, type: string, jsonPath: .status.reason}
     - {name: Message, type: string, jsonPath: .status.message, priority: 1}
     - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
@@ -66,7 +67,36 @@ spec:
             description: How far the assembly has come.
             type: object
             required: [phase]
+            # With no status at all, Flux and others would take a new object for ready.
+            default: {phase: "", observedGeneration: -1}
             properties:
+              observedGeneration:
+                description: The generation of the spec that this status is about.
+                type: integer
+                format: int64
+                # By this default Coracle knows that the CRD keeps the conditions.
+                default: -1
+              conditions:
+                description: "Ready and, while they apply, Reconciling and Stalled."
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [type]
+                items:
+                  type: object
+                  required: [type, status]
+                  properties:
+                    type: {type: string, description: What the condition is about.}
+                    status: {type: string, description: "True, False or Unknown."}
+                    reason: {type: string, description: The cause in one word.}
+                    message: {type: string, description: "The cause in full, for people."}
+                    observedGeneration:
+                      description: The generation of the spec that this condition is about.
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      description: When the condition's status last changed.
+                      type: string
+                      format: date-time
               phase: {type: string, description: "Completed, Failed, or empty while steps remain."}
               reason: {type: string, description: The cause of the first failure in one word.}
               message: {type: string, description: Which component failed and why.}
