@@ -9,6 +9,8 @@
 
 #include <ctype.h>
 
+#define SELECTIVELY_ORPHAN "SelectivelyOrphan"
+
 static const char *const strategy_types[] = {
     [HYB_STRATEGY_UPDATE] = "Update",
     [HYB_STRATEGY_APPLY] = "ServerSideApply",
@@ -116,20 +118,24 @@ void hyb_set_strategy(json_t *config, enum hyb_strategy strategy)
         cor_set_bool(stored, is_forced, "serverSideApply", "force");
 }
 
+bool hyb_is_orphaned(const struct cor_view *view, const json_t *work, const json_t *manifest)
+{
+    const json_t *option = cor_get(work, "spec", "deleteOption");
+    json_auto_t *identifier = identifier_new(view, work, manifest);
+    cor_each (rule, cor_get(option, "selectivelyOrphans", "orphaningRules")) {
+        if (identifies(rule, identifier) && cor_is(option, SELECTIVELY_ORPHAN, "propagationPolicy"))
+            return true;
+    }
+    return cor_is(option, "Orphan", "propagationPolicy");
+}
+
 void hyb_orphan(const struct cor_view *view, json_t *work, const json_t *manifest)
 {
-    json_t *option = cor_edit_object(work, "spec", "deleteOption");
-    if (cor_is(option, "Orphan", "propagationPolicy"))
+    if (hyb_is_orphaned(view, work, manifest))
         return;
-    cor_set_str(option, "SelectivelyOrphan", "propagationPolicy");
-
-    json_auto_t *identifier = identifier_new(view, work, manifest);
-    json_t *rules = cor_edit_array(option, "selectivelyOrphans", "orphaningRules");
-    cor_each (rule, rules) {
-        if (identifies(rule, identifier))
-            return;
-    }
-    cor_append(rules, identifier);
+    json_t *option = cor_edit_object(work, "spec", "deleteOption");
+    cor_set_str(option, SELECTIVELY_ORPHAN, "propagationPolicy");
+    cor_push(option, identifier_new(view, work, manifest), "selectivelyOrphans", "orphaningRules");
 }
 
 size_t hyb_namespace_position(const json_t *work)

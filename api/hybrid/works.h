@@ -41,6 +41,7 @@ void hyb_set_strategy(json_t *config, enum hyb_strategy strategy);
 
 /* Has the agent leave `manifest` in the cluster when the work is deleted. */
 void hyb_orphan(const struct cor_view *view, json_t *work, const json_t *manifest);
+bool hyb_is_orphaned(const struct cor_view *view, const json_t *work, const json_t *manifest);
 
 /* The position of the Namespace that the first manifest is in; past the last if there is none. */
 size_t hyb_namespace_position(const json_t *work);

@@ -120,6 +120,9 @@ static void report_stall(const struct cor_view *view, const json_t *app, struct 
     cor_each_outcome (outcome, view) {
         if (outcome->result != COR_FAILED || !health_needs_help(outcome->code))
             continue;
+
+        /* Start again from what is stored, or the draft would move the transition times. */
+        cor_set(cor_plan_status(plan), cor_get(app, "status", "conditions"), "conditions");
         cor_auto_free char *message = message_new(outcome);
         hybrid_report_cause((struct hybrid_status){view, plan, .generation = 0}, HEALTH_FAILED,
                             (struct kstatus_cause){hyb_reason_of(outcome), message});

@@ -2,13 +2,17 @@
 
 #include "deployable/children.h"
 #include "deployable/report.h"
-#include "shared/tally.h"
+#include "shared/hybrid_status.h"
 
 #include "apps/apps.h"
 #include "core/core.h"
 #include "hybrid/keys.h"
 #include "hybrid/templates.h"
 #include "hybrid/wrappers.h"
+
+enum {
+    STATUS_STORED_MS = 1000
+};
 
 enum storage {
     NO_DATA,
@@ -67,14 +71,29 @@ static char *subject_new(const json_t *child, enum storage storage)
 
 /* Once a StatefulSet has gone we no longer see its claims, so what was said stands until an edit.
  */
-static bool remembers_claims_of_set(const json_t *hdpl)
+static bool has_been_said(const json_t *hdpl)
 {
     const json_t *said = cor_condition_of(hdpl, HYB_CLAIM_LEFT_BEHIND);
+    return cor_get_int(said, -1, "observedGeneration") == cor_generation(hdpl);
+}
+
+static bool is_about_claims_of_set(const json_t *hdpl)
+{
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
         if (storage_of(cor_get(entry, "template"), false) == CLAIMS_OF_SET)
-            return cor_get_int(said, -1, "observedGeneration") == cor_generation(hdpl);
+            return true;
     }
     return false;
+}
+
+static void keep(struct dpl_pass *pass, const json_t *child, enum storage storage)
+{
+    if (storage != CLAIMS_OF_SET) {
+        dpl_want(pass, child);
+    } else if (hybrid_keeps_conditions(pass->view, pass->hdpl) && !has_been_said(pass->hdpl)) {
+        dpl_want(pass, child); /* only until the status has been stored */
+        cor_plan_recheck(pass->plan, STATUS_STORED_MS);
+    }
 }
 
 void dpl_leave_claims_behind(struct dpl_pass *pass, const json_t *surplus)
@@ -84,14 +103,13 @@ void dpl_leave_claims_behind(struct dpl_pass *pass, const json_t *surplus)
         enum storage storage = inspect(pass, child);
         if (storage == NO_DATA)
             continue;
-        if (storage != CLAIMS_OF_SET)
-            dpl_want(pass, child);
+        keep(pass, child, storage);
         cor_auto_free char *subject = subject_new(child, storage);
         shortlist_add(&left, subject, NULL);
     }
 
     if (left.count == 0) {
-        if (!remembers_claims_of_set(pass->hdpl))
+        if (!is_about_claims_of_set(pass->hdpl) || !has_been_said(pass->hdpl))
             dpl_draft_condition(pass, HYB_CLAIM_LEFT_BEHIND, NULL);
         return;
     }

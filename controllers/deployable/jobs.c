@@ -8,9 +8,11 @@
 #include "batch/batch.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
+#include "hybrid/works.h"
 #include "hybrid/wrappers.h"
 #include "meta/objects.h"
 
+#include <coracle/patch.h>
 #include <coracle/timestamp.h>
 
 #include <string.h>
@@ -120,13 +122,28 @@ static void keep_finished(struct dpl_pass *pass, const struct dpl_placed *placed
     }
 }
 
-/* One that still has a pod at work is left to finish. */
-static bool is_idle_and_outdated(const struct dpl_pass *pass, const json_t *child, const char *hash)
+/* An agent tries the change, and says so if it is refused. On the hub we must foresee that. */
+static bool refuses_change(const json_t *child, const json_t *job, const json_t *template)
+{
+    if (hyb_wrapper_kind_of(child))
+        return hyb_work_is_observed(child) && cor_condition_is(child, "Applied", "False");
+
+    struct cor_error ignored;
+    json_auto_t *change = cor_object_new();
+    cor_set(change, cor_get(template, "spec", "template"), "spec", "template");
+    json_auto_t *changed = cor_strategic_patched_new(job, change, &ignored);
+    return changed && !cor_equal(changed, job);
+}
+
+/* An unfinished Job that has a pod at work is left to finish. One that is stuck never would. */
+static bool is_stuck_on_old_template(const struct dpl_pass *pass, const struct dpl_placed *placed,
+                                     const char *hash)
 {
     struct cor_error ignored;
-    json_auto_t *job = dpl_live_new(pass, child, &ignored);
+    json_auto_t *job = dpl_live_new(pass, placed->child, &ignored);
     return job && !cor_str_equal(cor_annotation(job, HYB_TEMPLATE_HASH), hash) &&
-           cor_get_int(job, 0, "status", "ready") == 0;
+           cor_get_int(job, 0, "status", "ready") == 0 &&
+           refuses_change(placed->child, job, placed->template);
 }
 
 bool dpl_plan_job(struct dpl_pass *pass, struct dpl_placed *placed, const char *ns,
@@ -153,7 +170,7 @@ bool dpl_plan_job(struct dpl_pass *pass, struct dpl_placed *placed, const char *
     }
 
     /* A Job's pod template cannot be changed, so a new template takes a new Job. */
-    if (!is_run_of(run, made_from) && !is_idle_and_outdated(pass, child, hash))
+    if (!is_run_of(run, made_from) && !is_stuck_on_old_template(pass, placed, hash))
         return false;
     cor_plan_delete(pass->plan, child, COR_BACKGROUND, "its template has changed");
     dpl_note_progress(placed, "the earlier Job is being deleted");

@@ -63,14 +63,15 @@ static bool needs_update(const json_t *work, const json_t *payload)
 }
 
 /* Only an object that we have applied has our hash. Somebody has edited it in the cluster since. */
-static bool conflicts_over_our_own(const json_t *work)
+static bool conflicts_over_our_own(const struct cor_view *view, const json_t *work)
 {
     const json_t *applied = hyb_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
     if (!cor_is(applied, "False", "status") ||
         !strstr(cor_get_str_or(applied, "", "message"), "conflict"))
         return false;
     json_auto_t *live = feedback_object_new(work);
-    return cor_annotation(live, HYB_TEMPLATE_HASH) != NULL;
+    return cor_annotation(live, HYB_TEMPLATE_HASH) &&
+           !hyb_is_orphaned(view, work, hyb_payload_at(work, 0));
 }
 
 /* Without force, the agent refuses to change what an object of the cluster's own says. */
@@ -90,7 +91,7 @@ static enum hyb_strategy strategy_for(const struct cor_view *view, const json_t 
     case HYB_STRATEGY_UPDATE:
         return hyb_work_is_observed(work) ? forced : strategy;
     case HYB_STRATEGY_APPLY:
-        return is_adopted || conflicts_over_our_own(work) ? forced : strategy;
+        return is_adopted || conflicts_over_our_own(view, work) ? forced : strategy;
     case HYB_STRATEGY_FORCE_APPLY:
         return forced;
     default: /* An administrator's choice. */
@@ -150,6 +151,8 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
 
     enum hyb_strategy strategy = strategy_for(view, work, manifest, is_adopted);
     const json_t *sent = hyb_payload_at(work, 0);
+    if (strategy == HYB_STRATEGY_APPLY && feedback_predates_work(work))
+        hyb_orphan(view, work, sent); /* It is the cluster's own, and not ours to delete. */
     if (sent && !hyb_same_identity(sent, manifest))
         remove_manifests(view, work);
     set_payload(work, manifest);

@@ -9,8 +9,12 @@
 #include "hybrid/works.h"
 #include "hybrid/wrappers.h"
 
+#include <coracle/timestamp.h>
+
 #define HASH_NAME "templateHash"
 #define HASH_PATH ".metadata.annotations.coracle\\.dev/template-hash"
+#define CREATED "created"
+#define APPLIED "applied"
 
 /* The member `key` of the object's `parent`, or else of its condition of the type `condition`. */
 struct field {
@@ -102,6 +106,10 @@ static json_t *rule_new(const json_t *payload)
                                                     field->condition, field->key);
         add_path(rule, name, path);
     }
+    if (!health_needs_status(payload)) {
+        add_path(rule, CREATED, ".metadata.creationTimestamp");
+        add_path(rule, APPLIED, ".metadata.managedFields[?(@.manager==\"work-agent\")].time");
+    }
     for (size_t i = 0; has_address(payload) && i < COR_COUNT(address_keys); i++) {
         cor_auto_free char *path =
             cor_format(".status.loadBalancer.ingress[*].%s", address_keys[i]);
@@ -121,6 +129,11 @@ void feedback_request(json_t *config, const json_t *payload)
         }
     }
     cor_append(config, wanted, "feedbackRules");
+}
+
+static const json_t *values_of(const json_t *work)
+{
+    return cor_get(hyb_manifest_status(work, hyb_payload_at(work, 0)), "statusFeedback", "values");
 }
 
 /* A path that matches several values gives `jsonRaw`, if the agent has that feature on. */
@@ -145,7 +158,7 @@ static json_t *condition_edit(json_t *object, const char *type)
 json_t *feedback_object_new(const json_t *work)
 {
     const json_t *payload = hyb_payload_at(work, 0);
-    const json_t *values = cor_get(hyb_manifest_status(work, payload), "statusFeedback", "values");
+    const json_t *values = values_of(work);
     if (cor_len(values) == 0 || !cor_as_object(payload))
         return NULL;
 
@@ -166,4 +179,15 @@ json_t *feedback_object_new(const json_t *work)
             cor_append(object, address, "status", "loadBalancer", "ingress");
     }
     return object;
+}
+
+/* Both times are by the cluster's own server. Each later change of the payload moves the second. */
+bool feedback_predates_work(const json_t *work)
+{
+    int64_t created;
+    int64_t applied;
+    return cor_generation(work) == 1 &&
+           cor_timestamp_parse(cor_as_str(value_of(values_of(work), CREATED)), &created) &&
+           cor_timestamp_parse(cor_as_str(value_of(values_of(work), APPLIED)), &applied) &&
+           created < applied;
 }
