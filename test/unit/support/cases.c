@@ -1,5 +1,6 @@
 #include "support/cases.h"
 
+#include "support/agent.h"
 #include "support/paths.h"
 
 #include "object/yaml.h"
@@ -13,13 +14,14 @@
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     START_SECONDS = 1767225600 /* 2026-01-01T00:00:00Z */
 };
 
 static const char *const *const step_keys =
-    COR_STRINGS("serve", "refuse", "put", "edit", "delete", "advance", "writes", "events",
+    COR_STRINGS("serve", "refuse", "put", "edit", "agent", "delete", "advance", "writes", "events",
                 "failures", "requests", "expect", "review");
 
 /* Check passes a loop test nothing but its index. */
@@ -102,14 +104,16 @@ static int admit(void *arg, const struct cor_server_write *write, const char **m
     return 0;
 }
 
-/* The stored objects that `reference`, such as "Deployment web-*", matches. */
+/* The stored objects that `reference`, such as "Deployment web-*" or "Pod shop/a", matches. */
 static json_t *matching_new(const struct run *run, const char *reference)
 {
     json_auto_t *objects = cor_server_objects_new(run->server);
     json_t *matching = cor_array_new();
     cor_each (object, objects) {
         cor_auto_free char *text = cor_format("%s %s", cor_kind_name(object), cor_name(object));
-        if (text_matches(reference, text))
+        cor_auto_free char *full =
+            cor_format("%s %s/%s", cor_kind_name(object), cor_namespace(object), cor_name(object));
+        if (text_matches(reference, strchr(reference, '/') ? full : text))
             cor_append(matching, object);
     }
     return matching;
@@ -190,6 +194,16 @@ static void serve_kinds(const struct run *run, const json_t *kinds)
         cor_server_serve(run->server, declared_kind(run, name), cor_as_bool(is_served, true));
 }
 
+static void play_agent(const struct run *run, const char *reference, const json_t *script)
+{
+    json_auto_t *wrappers = matching_new(run, reference);
+    require(run, cor_len(wrappers) > 0, "'%s' matches nothing", reference);
+    cor_each_edit (wrapper, wrappers) {
+        agent_report(wrapper, script);
+        cor_server_put(run->server, wrapper);
+    }
+}
+
 static void act(struct run *run, const json_t *step)
 {
     serve_kinds(run, cor_get(step, "serve"));
@@ -201,6 +215,8 @@ static void act(struct run *run, const json_t *step)
         apply_edits(object, edits);
         cor_server_put(run->server, object);
     }
+    cor_each_member (reference, script, cor_get(step, "agent"))
+        play_agent(run, reference, script);
     cor_each (reference, cor_get(step, "delete")) {
         json_auto_t *object = stored_new(run, cor_as_str(reference));
         cor_server_remove(run->server, object);

@@ -111,7 +111,7 @@ steps:
 - delete: [Deployable part]
   expect: {Application cart: {PARTS: null}}
 ---
-case: what others put in the status stays, and so does their order
+case: what others put in the list of components stays, and so does their order
 given: [db, web]
 steps:
 - put:
@@ -119,17 +119,14 @@ steps:
     metadata.generation: 4
     status:
       observedGeneration: 4
-      componentsReady: 2/2
-      conditions: [{type: Ready, status: "True"}]
+      conditions: [{type: Error, status: "False"}]
       components: [{group: apps, kind: Deployment, name: web}, {kind: Service, name: db, link: /db, status: Ready}]
-  requests: 0
+  expect: {Application cart: {"PARTS[0].name": web}}
 - delete: [Deployment web]
   expect:
     Application cart:
-      status:
-        observedGeneration: 4
-        componentsReady: 2/2
-        conditions: [{type: Ready, status: "True"}]
-        components: [{group: "", kind: Service, name: db, link: /db, status: Ready}]
+      status.observedGeneration: 4
+      status.conditions[0]: {type: Error, status: "False"}
+      PARTS: [{group: "", kind: Service, name: db, link: /db, status: Ready}]
 - edit: {Application cart: {spec.descriptor.version: "2"}}
   expect: {Application cart: {status.observedGeneration: 5}}

@@ -100,5 +100,5 @@ given: [east, cart]
 steps:
 - serve: {ManagedCluster.cluster.open-cluster-management.io: false}
   advance: 31
-  failures: ["*the hub serves no kind of cluster"]
+  failures: ["*the hub lacks the CRD 'managedclusters.cluster.open-cluster-management.io'"]
   expect: {ManifestWork cart-04eb8: {metadata.namespace: east}}

@@ -6,6 +6,10 @@ paths:
   SOURCE: metadata.annotations[core.hybridapp.io/source-object]
   PAYLOADS: spec.workload.manifests
   PAYLOAD: spec.workload.manifests[0]
+  RULE: metadata.annotations[coracle.dev/placement]
+  READY: status.conditions[type=Ready]
+  STALLED: status.conditions[type=Stalled]
+  EAST: status.perDeployerStatus[east/east]
   PARTS: status.components
 
 objects:
@@ -20,6 +24,13 @@ objects:
     spec:
       selector: {matchLabels: {app: cart}}
       componentKinds: [{group: "", kind: Service}, {group: apps, kind: Deployment}]
+  assembled:
+    apiVersion: app.k8s.io/v1beta1
+    kind: Application
+    metadata: {namespace: shop, name: cart}
+    spec:
+      selector: {matchLabels: {app: cart}}
+      componentKinds: [{group: core.hybridapp.io, kind: Deployable}]
 
   east: &cluster
     apiVersion: cluster.open-cluster-management.io/v1

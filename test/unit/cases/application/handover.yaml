@@ -61,5 +61,5 @@ serve: {ApplicationAssembler.tools.hybridapp.io: false}
 given: [cart, db]
 steps:
 - edit: {Application cart: {ASSEMBLE: "true"}}
-  events: [Warning MissingAPI the hub does not serve ApplicationAssemblers]
+  events: [Warning MissingAPI the hub lacks the CRD 'applicationassemblers.tools.hybridapp.io']
   expect: {Application cart: {DISCOVERY: enabled}}

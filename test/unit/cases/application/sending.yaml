@@ -63,7 +63,7 @@ steps:
 - put: [{from: found, PAYLOAD.metadata.namespace: bank}]
   requests: 0
 - edit: {Application cart: {SCOPE: null}}
-  expect: {Application cart: {status.conditions: []}}
+  expect: {Application cart: {"status.conditions[0].type": Ready, "status.conditions[1]": null}}
 ---
 case: a trusted namespace can have whole clusters searched
 settings: {--hybrid-trusted-namespaces: shop}
@@ -171,17 +171,13 @@ steps:
 - put: [cart, east]
   writes: [create ManifestWork cart-*]
 ---
-case: a stranger with the wrapper's name fails that cluster alone, and is announced once
-given: [east, west, {from: found, metadata.name: cart-04eb8, metadata.labels: null}]
+case: a stranger with the wrapper's name is left alone, and is no obstacle
+given: [east, {from: found, metadata.name: cart-04eb8, metadata.labels: null}]
 steps:
 - put: [cart]
   writes: [create ManifestWork cart-*]
-  events: ["Warning NameConflict namespace 'east': ManifestWork 'cart-04eb8' exists and does not carry this Application"]
-- advance: 60
-  requests: 0
-- delete: [ManagedCluster east]
-  failures: []
-  expect: {Application cart: {status.conditions: []}}
+  expect: {ManifestWork cart-04eb8.*: {SOURCE: shop/cart}}
+- delete: [ManifestWork cart-04eb8]
 ---
 case: refused writes are reported together, and tried again
 given: [east, west]
@@ -193,4 +189,4 @@ steps:
 - refuse: {}
   advance: 60
   writes: [create ManifestWork cart-*, create ManifestWork cart-*]
-  expect: {Application cart: {status.conditions: []}}
+  expect: {Application cart: {"status.conditions[0].type": Ready, "status.conditions[1]": null}}

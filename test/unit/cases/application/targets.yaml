@@ -29,7 +29,7 @@ steps:
       PARTS[0].name: db
       status.conditions[type=coracle.dev/InvalidTarget].status: "True"
 - edit: {Application cart: {TARGET: null}}
-  expect: {Application cart: {status.conditions: []}}
+  expect: {Application cart: {"status.conditions[0].type": Ready, "status.conditions[1]": null}}
 ---
 case: a target that is no remote cluster gets nothing until it is one
 given: [cart, east, local]
@@ -52,4 +52,4 @@ steps:
 - serve: {ManifestWork.work.open-cluster-management.io: true}
   advance: 30
   writes: [create ManifestWork cart-*]
-  expect: {Application cart: {status.conditions: []}}
+  expect: {Application cart: {"status.conditions[0].type": Ready, "status.conditions[1]": null}}

@@ -159,7 +159,7 @@ given: [app, empty, web]
 steps:
 - put: [{from: blog, REMOTE: [{cluster: oslo, components: [{name: found}]}]}]
   writes: [create Deployable service-press-web, update Service web, update Deployable service-press-web]
-  expect: {ApplicationAssembler blog: {status.reason: ClusterNotFound}}
+  expect: {ApplicationAssembler blog: {status.reason: MissingAPI, status.message: "*CRD 'managedclusters.*"}}
 ---
 case: a wrapper that was once the copy of a dependency is adopted as the object itself
 given: [app, empty, oslo, rule, {from: found, ORIGINAL: press/feed}]

@@ -11,6 +11,8 @@ paths:
   DISCOVERY: metadata.annotations[core.hybridapp.io/hybrid-discovery]
   WANTS: metadata.annotations[core.hybridapp.io/deployer-type]
   ORIGINAL: metadata.annotations[core.hybridapp.io/dependency-from]
+  READY: status.conditions[type=Ready]
+  STALLED: status.conditions[type=Stalled]
   LISTED: status.hybridDeployables
 
 objects:

@@ -26,11 +26,10 @@ steps:
         core.hybridapp.io/controlled-by: hybriddeployable
         core.hybridapp.io/hosting-hybriddeployable: service-press-web
     ApplicationAssembler blog:
-      status:
-        phase: Completed
-        lastUpdateTime: "2026-01-01T00:00:00Z"
-        hybridDeployables:
-        - {apiVersion: core.hybridapp.io/v1alpha1, kind: Deployable, namespace: press, name: service-press-web}
+      status.phase: Completed
+      status.lastUpdateTime: "2026-01-01T00:00:00Z"
+      LISTED:
+      - {apiVersion: core.hybridapp.io/v1alpha1, kind: Deployable, namespace: press, name: service-press-web}
 ---
 case: each step of an adoption waits for the one before, and resumes
 given: [app, empty, web]

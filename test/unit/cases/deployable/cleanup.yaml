@@ -2,10 +2,10 @@ case: an empty placement undeploys, and a missing one does not
 given: [local]
 steps:
 - edit: {Deployable cart: {PLACEMENT: null}}
-  requests: 0
+  expect: {Deployable cart: {READY.status: "False", READY.reason: NotPlaced}}
 - edit: {Deployable cart: {PLACEMENT: {}}}
   writes: [delete ConfigMap prices]
-  expect: {Deployable cart: {HUB: null}}
+  expect: {Deployable cart: {HUB: null, READY.status: "True", READY.reason: Undeployed}}
 ---
 case: an empty list of deployers undeploys
 given: [local]
@@ -36,9 +36,9 @@ steps:
 case: nothing is deleted while an agent reports a failure
 given: [east, rule, work, ruled]
 steps:
-- edit: {ManifestWork parcel: {status.conditions: [{type: Applied, status: "False"}]}}
+- agent: {ManifestWork parcel: {error: no room}}
 - put: [child]
-- edit: {ManifestWork parcel: {status.conditions: [{type: Applied, status: "True"}]}}
+- agent: {ManifestWork parcel: {}}
   writes: [delete ConfigMap prices]
 ---
 case: a decision for a missing cluster fails and deletes nothing
@@ -49,7 +49,9 @@ steps:
   events: ["Warning ClusterNotFound west/west: *"]
   expect: {Deployable cart: {WEST.phase: Failed, EAST: null}}
 - put: [west]
-  writes: [create ManifestWork *, delete ManifestWork *]
+  writes: [create ManifestWork *]
+- agent: {ManifestWork west/*: {}}
+  writes: [delete ManifestWork *]
 ---
 case: the finalizer stays until every child is gone or terminating
 given:

@@ -8,11 +8,12 @@ steps:
       metadata.namespace: east
       HOST: shop/cart
       ORIGINAL: shop/login
-      PAYLOAD: {apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: login}, data: {word: b25l}}
+      PAYLOAD: {apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: login, annotations: {coracle.dev/template-hash: "*"}}, data: {word: b25l}}
 - edit: {Secret login: {data.word: dHdv}}
   writes: [update ManifestWork login]
   expect: {ManifestWork login: {PAYLOAD.data.word: dHdv}}
 - edit: {Deployable cart: {NEEDS: null}}
+- agent: {ManifestWork *: {}}
   writes: [delete ManifestWork login]
 ---
 case: a dependency is copied to the namespace of a local target
@@ -42,21 +43,39 @@ steps:
   writes: [create ConfigMap prices]
   expect: {Deployable cart: {HUB.phase: Deployed}, Secret login: {HOST: null}}
 ---
-case: a copy never replaces a foreign object
+case: another tenant's wrapper of the dependency's name is no obstacle
 given: [east, rule, secret, {from: work, metadata.name: login, HOST: rival/cart}]
 steps:
 - put: [{from: ruled, NEEDS: [{apiVersion: v1, kind: Secret, name: login}]}]
-  writes: [create ManifestWork configmap-*]
-  expect: {Deployable cart: {EAST.reason: NameConflict}}
+  writes: [create ManifestWork configmap-*, create ManifestWork login.61b9ac4a15162db063470ee19a016382]
+  expect: {ManifestWork login: {HOST: rival/cart, PAYLOAD.kind: ConfigMap}}
 - delete: [ManifestWork login]
-  writes: [create ManifestWork login]
+- edit: {Secret login: {data.word: dHdv}}
+  writes: [update ManifestWork login.*]
 ---
-case: two dependencies of one name cannot share a wrapper
-given: [east, rule, secret, {from: map, metadata.name: login}]
+case: a dependency cannot take the name that is reserved for another tenant's wrapper
+given: [east, rule, {from: secret, metadata.name: login.0123456789abcdef0123456789abcdef}]
+steps:
+- put: [{from: ruled, NEEDS: [{apiVersion: v1, kind: Secret, name: login.0123456789abcdef0123456789abcdef}]}]
+  writes: [create ManifestWork configmap-*, create ManifestWork login.*]
+- put: [{from: work, HOST: null, metadata.name: login.0123456789abcdef0123456789abcdef}]
+  requests: 0
+---
+case: a target is no healthier than the copies of its dependencies
+given: [east, rule, secret, {from: ruled, NEEDS: [{apiVersion: v1, kind: Secret, name: login}]}]
+steps:
+- agent: {ManifestWork configmap-*: {}, ManifestWork login: {error: over quota}}
+  expect: {Deployable cart: {EAST.phase: Failed, EAST.message: "dependency Secret 'login': over quota"}}
+---
+case: two dependencies of one name get a wrapper each, unless they would be one object
+settings: {--hybrid-trusted-namespaces: shop}
+given: [east, rule, secret, {from: map, metadata.name: login}, {from: secret, metadata.namespace: ops}]
 steps:
 - put: [{from: ruled, NEEDS: [{apiVersion: v1, kind: Secret, name: login}, {apiVersion: v1, kind: ConfigMap, name: login}]}]
-  writes: [create ManifestWork configmap-*, create ManifestWork login]
-  expect: {Deployable cart: {EAST.reason: NameConflict}, ManifestWork login: {PAYLOAD.kind: Secret}}
+  writes: [create ManifestWork configmap-*, create ManifestWork login, create ManifestWork login.*]
+  expect: {ManifestWork login: {PAYLOAD.kind: Secret}, ManifestWork login.*: {PAYLOAD.kind: ConfigMap}}
+- edit: {Deployable cart: {"NEEDS[2]": {apiVersion: v1, kind: Secret, namespace: ops, name: login}}}
+  expect: {Deployable cart: {EAST.reason: NameConflict}}
 ---
 case: a missing dependency fails the target but holds nothing up
 given: [east, rule, map]
@@ -100,4 +119,5 @@ steps:
 - edit: {Secret login: {data.word: dHdv}}
   writes: [update ManifestWork login]
 - delete: [Secret login]
+  agent: {ManifestWork *: {}}
   writes: [delete ManifestWork login]

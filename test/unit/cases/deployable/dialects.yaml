@@ -20,10 +20,14 @@ steps:
 - edit: {Deployable cart: {TEMPLATE.data.tea: "4"}}
   writes: [update Deployable configmap-*]
 - edit: {PlacementRule where: {spec.clusters: [{name: west-ns}]}}
-  writes: [create Deployable configmap-*, delete Deployable configmap-*]
+  writes: [create Deployable configmap-*]
+- agent: {Deployable west-ns/*: {}}
+  writes: [delete Deployable *]
   expect: {Deployable configmap-*: {metadata.namespace: west-ns}}
 - edit: {PlacementRule where: {status.decisions: [{clusterName: east, clusterNamespace: east-ns}]}}
-  writes: [create Deployable configmap-*, delete Deployable configmap-*]
+  writes: [create Deployable configmap-*]
+- agent: {Deployable east-ns/*: {}}
+  writes: [delete Deployable *]
 - edit: {Deployable cart: {DIED: "2026-01-01T00:00:00Z"}}
   writes: [delete Deployable configmap-*, update Deployable cart]
 ---
@@ -40,9 +44,13 @@ steps:
 - edit: {Deployable parcel: {status: {phase: Failed, reason: Denied, message: no room, resourceStatus: {ready: 0}}}}
   expect:
     Deployable cart:
-      TARGETS[east-ns/east]: {phase: Failed, reason: Denied, message: no room, resourceStatus: {ready: 0}, lastUpdateTime: "*"}
+      TARGETS[east-ns/east]: {phase: Failed, reason: ApplyFailed, message: no room, resourceStatus: {ready: 0}, lastUpdateTime: "*"}
 - edit: {Deployable parcel: {status: {phase: Deployed}}}
-  expect: {Deployable cart: {"TARGETS[east-ns/east]": {phase: Deployed, lastUpdateTime: "*"}}}
+  expect: {Deployable cart: {"TARGETS[east-ns/east]": {phase: Deployed, wasDeployed: true, lastUpdateTime: "*"}}}
+- edit: {Deployable cart: {TEMPLATE: {apiVersion: apps/v1, kind: Deployment, spec: {replicas: 1}}}}
+  writes: [update Deployable parcel]
+- edit: {Deployable parcel: {status.resourceStatus: {replicas: 1, updatedReplicas: 1}}}
+  expect: {Deployable cart: {"TARGETS[east-ns/east].message": 0 of 1 pods available}}
 ---
 case: discovery works through an OCM Deployable
 serve:
@@ -94,7 +102,7 @@ serve: {Cluster.clusterregistry.k8s.io: true}
 given: [old-east, rule]
 steps:
 - put: [ruled]
-  requests: 0
+  expect: {Deployable cart: {STALLED.reason: PlacementUnresolved}}
 ---
 case: an existing wrapper of the old kind is updated and not converted
 serve: {Deployable.apps.open-cluster-management.io: true}
@@ -117,7 +125,7 @@ serve:
 given: [east, rule]
 steps:
 - put: [ruled]
-  events: [Warning MissingAPI *]
+  events: ["Warning MissingAPI east/east: the hub lacks the CRD 'manifestworks.work.open-cluster-management.io'"]
 - serve: {ManifestWork.work.open-cluster-management.io: true}
   advance: 60
   writes: [create ManifestWork *]
@@ -138,21 +146,23 @@ serve: {ManagedCluster.cluster.open-cluster-management.io: false}
 given: [rule, local]
 steps:
 - edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
-  failures: ["*the hub serves no kind of cluster"]
+  failures: ["*the hub lacks the CRD 'managedclusters.cluster.open-cluster-management.io'"]
   expect: {ConfigMap prices: {data.tea: "3"}}
 - serve: {ManagedCluster.cluster.open-cluster-management.io: true}
   put: [east]
   advance: 31
-  writes: [create ManifestWork *, delete ConfigMap prices]
+  writes: [create ManifestWork *]
+- agent: {ManifestWork *: {}}
+  writes: [delete ConfigMap prices]
 ---
 case: the finalizer stays for a wrapper while no kind of cluster is served
 given: [east, rule, ruled]
 steps:
 - serve: {ManagedCluster.cluster.open-cluster-management.io: false}
   advance: 31
-  failures: ["*the hub serves no kind of cluster"]
+  failures: ["*the hub lacks the CRD 'managedclusters.cluster.open-cluster-management.io'"]
 - edit: {Deployable cart: {DIED: "2026-01-01T00:00:00Z"}}
-  failures: ["*cannot tell whether to delete ManifestWork 'east/*': the hub serves no kind of cluster"]
+  failures: ["*cannot tell whether to delete ManifestWork 'east/*': the hub lacks the CRD 'managedclusters.cluster.open-cluster-management.io'"]
 - serve: {ManagedCluster.cluster.open-cluster-management.io: true}
   advance: 31
   writes: [delete ManifestWork *, update Deployable cart]

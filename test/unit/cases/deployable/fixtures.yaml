@@ -16,6 +16,13 @@ paths:
   OUTPUT_NAME: metadata.labels[core.hybridapp.io/output-of]
   OUTPUT_KEY: metadata.annotations[core.hybridapp.io/output-of]
   IN_CLUSTER: metadata.annotations[core.hybridapp.io/deployer-in-cluster]
+  READY: status.conditions[type=Ready]
+  STALLED: status.conditions[type=Stalled]
+  RECONCILING: status.conditions[type=Reconciling]
+  MOVING: status.conditions[type=Moving]
+  LEFT: status.conditions[type=ClaimLeftBehind]
+  STRATEGY: spec.manifestConfigs[0].updateStrategy
+  JOBS: metadata.annotations[coracle.dev/finished-jobs]
   BORN: metadata.creationTimestamp
   DIED: metadata.deletionTimestamp
 objects:
@@ -37,6 +44,48 @@ objects:
       hybridtemplates:
       - template: {apiVersion: v1, kind: ConfigMap, metadata: {name: prices}, data: {tea: "3"}}
       placement: {placementRef: {name: where}}
+  # Three more on the hub, and the Application that holds all with their label.
+  web:
+    apiVersion: core.hybridapp.io/v1alpha1
+    kind: Deployable
+    metadata: {namespace: shop, name: web, labels: {app: shop}, finalizers: [coracle.dev/hybrid-children]}
+    spec:
+      hybridtemplates:
+      - template: {apiVersion: apps/v1, kind: Deployment, spec: {replicas: 1}}
+      placement: {deployers: [{name: kubernetes}]}
+  disk:
+    apiVersion: core.hybridapp.io/v1alpha1
+    kind: Deployable
+    metadata: {namespace: shop, name: disk, finalizers: [coracle.dev/hybrid-children]}
+    spec:
+      hybridtemplates:
+      - template: {apiVersion: v1, kind: PersistentVolumeClaim, spec: {accessModes: [ReadWriteOnce]}}
+      placement: {deployers: [{name: kubernetes}]}
+  task:
+    apiVersion: core.hybridapp.io/v1alpha1
+    kind: Deployable
+    metadata: {namespace: shop, name: task, finalizers: [coracle.dev/hybrid-children]}
+    spec:
+      hybridtemplates:
+      - template: {apiVersion: batch/v1, kind: Job, spec: {template: {spec: {containers: [{name: a, image: "a:1"}]}}}}
+      placement: {deployers: [{name: kubernetes}]}
+  app:
+    apiVersion: app.k8s.io/v1beta1
+    kind: Application
+    metadata: {namespace: shop, name: shop}
+    spec:
+      selector: {matchLabels: {app: shop}}
+      componentKinds: [{group: core.hybridapp.io, kind: Deployable}]
+  placement:
+    apiVersion: cluster.open-cluster-management.io/v1beta1
+    kind: Placement
+    metadata: {namespace: shop, name: where}
+    status: {numberOfSelectedClusters: 1}
+  decision:
+    apiVersion: cluster.open-cluster-management.io/v1beta1
+    kind: PlacementDecision
+    metadata: {namespace: shop, name: first, labels: {cluster.open-cluster-management.io/placement: where}}
+    status: {decisions: [{clusterName: east}]}
   rule:
     apiVersion: core.hybridapp.io/v1alpha1
     kind: PlacementRule

@@ -116,7 +116,7 @@ case: a terminating child is waited for
 given: [local]
 steps:
 - edit: {ConfigMap prices: {DIED: "2026-01-01T00:00:00Z", HASH: stale}}
-  expect: {Deployable cart: {HUB.phase: ""}}
+  expect: {Deployable cart: {HUB.phase: Propagated}}
 - delete: [ConfigMap prices]
   writes: [create ConfigMap prices]
 ---

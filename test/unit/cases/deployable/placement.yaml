@@ -2,7 +2,7 @@ case: without a placement nothing is done
 given: [child]
 steps:
 - put: [{from: local, PLACEMENT: null, metadata.finalizers: null}]
-  requests: 0
+  expect: {Deployable cart: {READY.reason: NotPlaced}}
 ---
 case: the first key of a placement wins
 given: [east, rule, deployer]
@@ -26,10 +26,14 @@ given: [local]
 steps:
 - edit: {Deployable cart: {"PLACEMENT.deployers[1]": {name: main}, TEMPLATE.data.tea: "4"}}
   events: [Warning PlacementUnresolved there is no Deployer 'shop/main']
-  requests: 1
-  expect: {Deployable cart: {HUB.phase: Deployed}}
+  expect:
+    Deployable cart:
+      HUB.reason: PlacementUnresolved
+      STALLED.reason: PlacementUnresolved
+      STALLED.message: there is no Deployer 'shop/main'
+      READY.status: "False"
 - edit: {Deployable cart: {TEMPLATE.data.tea: "5"}}
-  requests: 0
+  events: []
 - put: [deployer]
   writes: [update ConfigMap prices]
 ---
@@ -66,9 +70,11 @@ given: [east, west, rule, ruled]
 steps:
 - delete: [PlacementRule where]
   events: [Warning PlacementUnresolved there is no PlacementRule 'shop/where']
-  expect: {Deployable cart: {EAST.phase: Propagated}}
+  expect: {Deployable cart: {EAST.reason: PlacementUnresolved}}
 - put: [{from: rule, spec.targets: [{name: west}]}]
-  writes: [create ManifestWork *, delete ManifestWork *]
+  writes: [create ManifestWork *]
+- agent: {ManifestWork west/*: {}}
+  writes: [delete ManifestWork *]
   expect: {ManifestWork *: {metadata.namespace: west}}
 ---
 case: the hybrid rule comes first unless the reference names a group
@@ -79,7 +85,9 @@ steps:
   writes: [create ManifestWork *]
   expect: {ManifestWork *: {metadata.namespace: east}}
 - edit: {Deployable cart: {PLACEMENT.placementRef.apiVersion: apps.open-cluster-management.io/v1}}
-  writes: [create ManifestWork *, delete ManifestWork *]
+  writes: [create ManifestWork *]
+- agent: {ManifestWork west/*: {}}
+  writes: [delete ManifestWork *]
   expect: {ManifestWork *: {metadata.namespace: west}}
 ---
 case: a reference to a hybrid rule never means an OCM rule
@@ -98,8 +106,11 @@ steps:
   writes: [create ManifestWork *]
   expect: {ManifestWork *: {metadata.namespace: east}}
 - edit: {ManagedCluster east: {metadata.labels: null}}
+  events: ["Warning PlacementUnresolved PlacementRule 'shop/where': no cluster matches"]
+- edit: {ManagedCluster west: {metadata.labels.tier: gold}}
+  writes: [create ManifestWork *]
+- agent: {ManifestWork west/*: {}}
   writes: [delete ManifestWork *]
-  events: []
 ---
 case: targets and labels must both match, and a ManagedCluster has no namespace
 given:
@@ -131,11 +142,13 @@ steps:
 - put: [east]
   requests: 0
 - edit: {PlacementRule where: {status.decisions: [{name: west}]}}
-  writes: [create ManifestWork *, delete ManifestWork *]
+  writes: [create ManifestWork *]
+- agent: {ManifestWork west/*: {}}
+  writes: [delete ManifestWork *]
   expect: {ManifestWork *: {metadata.namespace: west}}
 - edit: {PlacementRule where: {spec.replicas: 2}}
   writes: [create ManifestWork *]
-  expect: {Deployable cart: {EAST.phase: Propagated, WEST.phase: Propagated}}
+  expect: {Deployable cart: {EAST.phase: Propagated, WEST.phase: Deployed}}
 - edit: {PlacementRule where: {spec.replicas: 0}}
   writes: [delete ManifestWork *, delete ManifestWork *]
 ---
@@ -161,7 +174,7 @@ steps:
 - put: [{from: deployer, spec.type: edge, metadata.labels: null}]
 - edit: {Deployer main: {metadata.labels.role: main}}
   writes: [create ConfigMap prices]
-  expect: {Deployable cart: {TARGETS: {shop/main: {phase: Deployed, lastUpdateTime: "*"}}}}
+  expect: {Deployable cart: {TARGETS: {shop/main: {phase: Deployed, wasDeployed: true, lastUpdateTime: "*"}}}}
 ---
 case: with no Deployer the type kubernetes is the implicit one, in the template's namespace
 settings: {--hybrid-trusted-namespaces: shop}
@@ -223,5 +236,86 @@ steps:
   writes: [create ManifestWork *]
   expect: {ManifestWork *: {metadata.namespace: east}}
 - edit: {PlacementRule where: {status.decisions: [{clusterName: west, clusterNamespace: west}]}}
-  writes: [create ManifestWork *, delete ManifestWork *]
+  writes: [create ManifestWork *]
+- agent: {ManifestWork west/*: {}}
+  writes: [delete ManifestWork *]
   expect: {ManifestWork *: {metadata.namespace: west}}
+---
+case: a rule of either kind that names no existing cluster deletes nothing
+serve: {PlacementRule.apps.open-cluster-management.io: true}
+given: [east, local, {from: rule, spec.targets: [{name: eats}]}]
+steps:
+- edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
+  events: [Warning PlacementUnresolved *no cluster matches]
+- delete: [PlacementRule where]
+  put: [{from: old-rule, metadata.name: older, spec.clusters: [{name: eats}]}]
+  edit: {Deployable cart: {PLACEMENT.placementRef.name: older}}
+  events: [Warning PlacementUnresolved *it names no cluster that exists]
+- edit: {PlacementRule older: {spec.clusters: []}}
+  writes: [delete ConfigMap prices]
+---
+case: replicas does not choose a cluster that is unaccepted, unavailable or tainted
+given:
+- {from: west, metadata.name: a, spec.hubAcceptsClient: false}
+- {from: west, metadata.name: b, status.conditions: [{type: ManagedClusterConditionAvailable, status: Unknown}]}
+- {from: west, metadata.name: c, spec.taints: [{key: maintenance, effect: NoSelect}]}
+- {from: rule, spec: {replicas: 1}}
+steps:
+- put: [ruled]
+  events: ["Warning PlacementUnresolved *unaccepted, unavailable or tainted"]
+- edit: {ManagedCluster c: {spec.taints: []}}
+  writes: [create ManifestWork *]
+  expect: {ManifestWork *: {metadata.namespace: c}}
+---
+case: replicas does not leave a cluster because of an outage, and a new component joins the rest
+given: [west, app, {from: rule, spec: {replicas: 1}}, {from: ruled, metadata.labels.app: shop}]
+steps:
+- put: [east]
+  edit: {ManagedCluster west: {spec.taints: [{key: unreachable}], status.conditions: [{type: ManagedClusterConditionAvailable, status: Unknown}]}}
+  expect: {Deployable cart: {WEST.reason: ClusterUnreachable, EAST: null}}
+- put: [{from: web, PLACEMENT: {placementRef: {name: where}}}]
+  writes: [create ManifestWork deployment-*]
+  expect: {ManifestWork deployment-*: {metadata.namespace: west}}
+---
+case: a Placement is followed through all its decisions, once they are complete
+given: [east, west]
+steps:
+- put: [{from: ruled, PLACEMENT.placementRef.kind: Placement}]
+  events: [Warning PlacementUnresolved there is no Placement 'shop/where']
+- put: [placement]
+  events: ["Warning PlacementUnresolved Placement 'shop/where': it has chosen no cluster"]
+- put: [decision]
+  writes: [create ManifestWork *]
+- put: [{from: decision, metadata.name: second, status.decisions: [{clusterName: west}]}]
+  events: [Warning PlacementUnresolved *its decisions are incomplete]
+- edit: {Placement where: {status.numberOfSelectedClusters: 2}}
+  writes: [create ManifestWork *]
+- edit: {ManagedCluster west: {spec.hubAcceptsClient: false}}
+  expect: {Deployable cart: {WEST.reason: ClusterUnreachable}}
+- delete: [PlacementDecision first, PlacementDecision second]
+  edit: {Placement where: {status.numberOfSelectedClusters: 0}}
+  expect: {Deployable cart: {STALLED.reason: PlacementUnresolved}}
+- edit: {Placement where: {spec.numberOfClusters: 0}}
+  writes: [delete ManifestWork *, delete ManifestWork *]
+---
+case: a name alone finds a Placement if no PlacementRule has it
+given: [east, placement, decision]
+steps:
+- put: [ruled]
+  writes: [create ManifestWork *]
+---
+case: a tenant cannot use another namespace's Placement
+given: [east, {from: placement, metadata.namespace: rival}, {from: decision, metadata.namespace: rival}]
+steps:
+- put: [{from: ruled, PLACEMENT.placementRef: {kind: Placement, namespace: rival, name: where}}]
+  events: [Warning PlacementUnresolved only a trusted namespace may use a Placement outside 'shop']
+- edit: {Deployable cart: {PLACEMENT.placementRef.kind: null}}
+  events: [Warning PlacementUnresolved there is no PlacementRule 'rival/where']
+---
+case: a reference to a kind that is not served names the CRD
+serve: {Placement.cluster.open-cluster-management.io: false, PlacementRule.core.hybridapp.io: false}
+steps:
+- put: [ruled]
+  events: [Warning PlacementUnresolved the hub lacks the CRD 'placementrules.core.hybridapp.io']
+- edit: {Deployable cart: {PLACEMENT.placementRef.kind: Placement}}
+  events: [Warning PlacementUnresolved the hub lacks the CRD 'placements.cluster.open-cluster-management.io']

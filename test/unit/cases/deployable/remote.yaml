@@ -10,8 +10,22 @@ steps:
       CONTROLLED: hybriddeployable
       HOST_NAME: cart
       HOST: shop/cart
-      PAYLOAD: {apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: prices}, data: {tea: "3"}}
-      spec.manifestConfigs: null
+      PAYLOAD: {apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: prices, annotations: {coracle.dev/template-hash: "*"}}, data: {tea: "3"}}
+      spec.workload.manifests[1]: {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+      spec.deleteOption:
+        propagationPolicy: SelectivelyOrphan
+        selectivelyOrphans: {orphaningRules: [{group: "", resource: namespaces, namespace: "", name: shop}]}
+      spec.manifestConfigs:
+      - resourceIdentifier: {group: "", resource: configmaps, namespace: shop, name: prices}
+        updateStrategy: {type: ServerSideApply}
+        feedbackRules:
+        - type: JSONPaths
+          jsonPaths:
+          - {name: templateHash, path: '.metadata.annotations.coracle\.dev/template-hash'}
+          - {name: created, path: .metadata.creationTimestamp}
+          - {name: applied, path: '.metadata.managedFields[?(@.manager=="work-agent")].time'}
+      - resourceIdentifier: {group: "", resource: namespaces, namespace: "", name: shop}
+        updateStrategy: {type: ServerSideApply, serverSideApply: {fieldManager: work-agent-coracle-namespace}}
     Deployable cart: {EAST.phase: Propagated, WEST: null}
 ---
 case: only the first payload of a wrapper is kept up to date
@@ -21,6 +35,7 @@ given:
 - {from: work, "spec.workload.manifests[1]": {kind: Extra}, spec.deleteOption: {propagationPolicy: Orphan}}
 steps:
 - put: [ruled]
+  writes: [update ManifestWork parcel]
 - edit: {Deployable cart: {TEMPLATE.data: {rum: "7"}}}
   writes: [update ManifestWork parcel]
   expect:
@@ -47,24 +62,26 @@ given:
 - {from: work, metadata.name: newer, BORN: "2025-03-01T00:00:00Z"}
 steps:
 - put: [{from: ruled, TEMPLATE.metadata: null}]
+  writes: [update ManifestWork older]
+- agent: {ManifestWork older: {}}
   writes: [delete ManifestWork newer, delete ManifestWork copied]
 - delete: [ManifestWork older]
   writes: [create ManifestWork configmap-shop-cart-*]
 ---
-case: a foreign wrapper of that name is left alone until it goes
+case: a foreign wrapper of that name is left alone, and is no obstacle
 given: [east, rule, {from: work, metadata.name: configmap-shop-prices-04eb8, HOST: null}]
 steps:
 - put: [ruled]
-  expect: {Deployable cart: {EAST.reason: NameConflict}}
-- delete: [ManifestWork *]
   writes: [create ManifestWork configmap-shop-prices-*]
+  expect: {ManifestWork configmap-shop-prices-04eb8.*: {HOST: shop/cart}}
+- delete: [ManifestWork configmap-shop-prices-04eb8]
 ---
 case: a terminating wrapper is waited for
 given: [east, rule, ruled]
 steps:
 - edit: {ManifestWork *: {DIED: "2026-01-01T00:00:00Z"}}
   events: []
-  expect: {Deployable cart: {EAST.phase: ""}}
+  expect: {Deployable cart: {EAST.message: the earlier object is being deleted}}
 - delete: [ManifestWork *]
   writes: [create ManifestWork configmap-shop-prices-*]
 ---
@@ -111,8 +128,8 @@ steps:
     ManifestWork *:
       DISCOVERY: null
       PAYLOAD.spec.replicas: 2
-      spec.deleteOption: null
-      spec.manifestConfigs: null
+      spec.deleteOption.propagationPolicy: SelectivelyOrphan
+      STRATEGY: {type: ServerSideApply, serverSideApply: {force: true}}
 ---
 case: of several completed wrappers the first supplies the template
 given:
@@ -192,5 +209,5 @@ steps:
     NEEDS: [{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, name: low}]
   writes: [create ManifestWork priorityclass-*, create ManifestWork low]
   expect:
-    ManifestWork priorityclass-*: {PAYLOAD.metadata: {name: cart}}
-    ManifestWork low: {PAYLOAD.metadata: {name: low}}
+    ManifestWork priorityclass-*: {PAYLOAD.metadata.namespace: null, "spec.workload.manifests[1]": null}
+    ManifestWork low: {PAYLOAD.metadata.name: low, PAYLOAD.metadata.namespace: null}

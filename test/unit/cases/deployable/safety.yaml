@@ -76,7 +76,8 @@ steps:
 - edit: {Deployable cart: {NEEDS: [{apiVersion: core.hybridapp.io/v1alpha1, kind: Deployable, namespace: rival, name: till}]}}
   events: ["Warning DependencyFailed *may not use namespace 'rival'"]
 - put: [{from: local, metadata: {namespace: rival, name: till}, PLACEMENT: null}]
-  requests: 0
+  requests: 1 # its own status
+  events: []
 ---
 case: a wrapper with another tenant's payload is as good as missing
 given: [east, local]
@@ -112,3 +113,19 @@ steps:
 - put: [{from: local, TEMPLATE: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 1}}]
   writes: [create PriorityClass cart]
   expect: {PriorityClass cart: {metadata.namespace: null}}
+---
+case: an AppService can be deployed, but only a trusted namespace's may have Endpoints written
+given: [east, rule]
+steps:
+- put: [{from: ruled, TEMPLATE: {apiVersion: coracle.dev/v1alpha1, kind: AppService, spec: {type: ThirdParty}}}]
+  expect: {Deployable cart: {EAST.reason: KindNotAllowed}}
+- edit: {Deployable cart: {TEMPLATE.spec: {image: "a:1"}}}
+  writes: [create ManifestWork appservice-*]
+- agent: {ManifestWork *: {}}
+  expect: {Deployable cart: {EAST.phase: Propagated}}
+- agent: {ManifestWork *: {feedback: {Ready.status: "True"}}}
+  expect: {Deployable cart: {EAST.phase: Deployed}}
+- agent: {ManifestWork *: {feedback: {Ready.status: "False", Ready.reason: Stopped}}}
+  expect: {Deployable cart: {EAST.phase: Deployed}}
+- agent: {ManifestWork *: {feedback: {Ready.status: "False", Stalled.status: "True", Stalled.message: no image}}}
+  expect: {Deployable cart: {EAST.phase: Failed, EAST.message: no image}}

@@ -1,15 +1,73 @@
-case: the status follows the Applied condition of a ManifestWork
+case: the status gives the agent's own error, and announces it once
 given: [east, rule, work, ruled]
 steps:
 - advance: 10
 - edit: {ManifestWork parcel: {status.conditions: [{type: Available, status: "True"}]}}
   requests: 0
-- edit: {ManifestWork parcel: {status.conditions: [{type: Applied, status: "False", reason: Denied, message: no room}]}}
+- agent: {ManifestWork parcel: {error: no room}}
+  events: ["Warning ApplyFailed east/east: no room"]
   expect:
     Deployable cart:
-      EAST: {phase: Failed, reason: Denied, message: no room, lastUpdateTime: "2026-01-01T00:00:10Z"}
-- edit: {ManifestWork parcel: {status.conditions: [{type: Applied, status: "True", reason: Done}]}}
-  expect: {Deployable cart: {EAST.phase: Deployed, EAST.reason: null, EAST.message: null}}
+      EAST: {phase: Failed, reason: ApplyFailed, message: no room, lastUpdateTime: "2026-01-01T00:00:10Z"}
+      STALLED.message: "1 of 1 target is failing: east/east (no room)"
+      RECONCILING: null
+- agent: {ManifestWork parcel: {}}
+  expect:
+    Deployable cart: {EAST.phase: Deployed, EAST.reason: null, EAST.message: null, READY.status: "True", STALLED: null}
+---
+case: an edit is not deployed until the agent has applied that generation
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {}}
+- edit: {Deployable cart: {TEMPLATE.data.tea: "4"}}
+  writes: [update ManifestWork *]
+  advance: 3600
+  expect: {Deployable cart: {EAST.phase: Propagated, READY.status: "False", RECONCILING.reason: Progressing, status.observedGeneration: 2}}
+- agent: {ManifestWork *: {}}
+  expect: {Deployable cart: {EAST.phase: Deployed, RECONCILING: null}}
+- agent: {ManifestWork *: {missing: true}}
+  expect: {Deployable cart: {EAST.message: it is missing from the cluster}}
+---
+case: nothing is known of a cluster that is not available
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {}}
+- edit: {ManagedCluster east: {status.conditions: [{type: ManagedClusterConditionAvailable, status: Unknown}]}}
+  expect:
+    Deployable cart: {EAST.phase: Propagated, READY.status: Unknown, RECONCILING.reason: ClusterUnreachable, STALLED: null}
+---
+case: a Deployment in a cluster is judged by feedback about the present template
+given: [east, rule, {from: web, PLACEMENT: {placementRef: {name: where}}}]
+steps:
+- agent: {ManifestWork *: {feedback: {status.replicas: 1, status.updatedReplicas: 1}}}
+  expect: {Deployable web: {EAST.message: 0 of 1 pods available}}
+- agent: {ManifestWork *: {feedback: {status.updatedReplicas: 1, status.availableReplicas: 1, templateHash: earlier}}}
+  expect: {Deployable web: {EAST.message: the cluster's agent has not reported its status}}
+- agent: {ManifestWork *: {feedback: {status.updatedReplicas: 1, status.availableReplicas: 1, metadata.generation: 2, status.observedGeneration: 1}}}
+  expect: {Deployable web: {EAST.phase: Propagated}}
+- agent: {ManifestWork *: {feedback: {Progressing.status: "False", Progressing.message: timed out}}}
+  expect: {Deployable web: {EAST.phase: Failed, STALLED.reason: Unhealthy, EAST.message: timed out}}
+- agent: {ManifestWork *: {feedback: {status.updatedReplicas: 1, status.availableReplicas: 1}}}
+  expect: {Deployable web: {EAST.phase: Deployed}}
+---
+case: a load balancer in a cluster needs its address
+given: [east, rule, {from: ruled, TEMPLATE: {apiVersion: v1, kind: Service, spec: {type: LoadBalancer}}}]
+steps:
+- agent: {ManifestWork *: {}}
+  expect: {Deployable cart: {EAST.phase: Propagated}}
+- agent: {ManifestWork *: {feedback: {hostname: lb.example}}}
+  expect: {Deployable cart: {EAST.phase: Deployed}}
+---
+case: a StatefulSet on the hub that makes no progress fails in the end
+given: [{from: web, TEMPLATE.kind: StatefulSet}]
+steps:
+- edit: {StatefulSet web: {status: {observedGeneration: 1}}}
+- advance: 599
+  expect: {Deployable web: {HUB.phase: Propagated}}
+- advance: 2
+  expect: {Deployable web: {HUB.phase: Failed, HUB.reason: Unhealthy}}
+- edit: {StatefulSet web: {status: {observedGeneration: 1, updatedReplicas: 1, availableReplicas: 1}}}
+  expect: {Deployable web: {HUB.phase: Deployed}}
 ---
 case: the time of an entry moves only with that entry
 given: [east, west, rule, ruled]

@@ -1,0 +1,62 @@
+case: a wrapper of release 0.1 is applied by force, with its payload as it was
+given: [east, rule, {from: work, status.conditions: [{type: Applied, status: "True"}]}]
+steps:
+- put: [ruled]
+  writes: [update ManifestWork parcel]
+  expect: {ManifestWork parcel: {PAYLOAD.data: {tea: "3"}, STRATEGY: {type: ServerSideApply, serverSideApply: {force: true}}}}
+---
+case: a conflict is forced only on an object that we have applied
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {error: Apply failed with 1 conflict}}
+  expect: {Deployable cart: {EAST.message: Apply failed with 1 conflict}}
+- agent: {ManifestWork *: {error: Apply failed with 1 conflict, feedback: {templateHash: ours}}}
+  writes: [update ManifestWork *]
+  expect: {ManifestWork *: {STRATEGY.serverSideApply.force: true}}
+- edit: {Deployable cart: {TEMPLATE.metadata.name: costs}}
+  writes: [update ManifestWork *]
+  expect:
+    ManifestWork *:
+      spec.manifestConfigs[0].resourceIdentifier.name: costs
+      spec.manifestConfigs[2]: null
+      STRATEGY: {type: ServerSideApply}
+---
+case: a field that others manage is removed by one update
+given: [east, rule, {from: work, status.conditions: [{type: Applied, status: "True"}]}, ruled]
+steps:
+- edit: {Deployable cart: {TEMPLATE.data: {tea: "4", rum: "7"}}}
+  writes: [update ManifestWork parcel]
+  expect: {ManifestWork parcel: {STRATEGY.type: ServerSideApply}}
+- edit: {Deployable cart: {TEMPLATE.data.tea: null}}
+  writes: [update ManifestWork parcel]
+  expect: {ManifestWork parcel: {STRATEGY: {type: Update}}}
+- agent: {ManifestWork parcel: {}}
+  writes: [update ManifestWork parcel]
+  expect: {ManifestWork parcel: {STRATEGY.serverSideApply.force: true}}
+---
+case: the server's defaults and other people's settings cause no write
+given: [east, rule, ruled]
+steps:
+- edit:
+    ManifestWork *:
+      STRATEGY.serverSideApply: {fieldManager: work-agent}
+      spec.manifestConfigs[0].feedbackScrapeType: Poll
+      spec.manifestConfigs[0].resourceIdentifier.group: null
+      spec.manifestConfigs[0].feedbackRules[1]: {type: WellKnownStatus}
+- edit: {ManifestWork *: {STRATEGY: {type: CreateOnly}}}
+---
+case: a work that runs as an account of the cluster is not asked to create the namespace
+given: [east, rule, {from: work, spec.executor: {subject: {type: ServiceAccount}}}]
+steps:
+- put: [ruled]
+  writes: [update ManifestWork parcel]
+  expect: {ManifestWork parcel: {"spec.workload.manifests[1]": null}}
+---
+case: an object that the cluster had before is never deleted, nor forced later
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {feedback: {created: "2026-01-01T00:00:00Z", applied: "2026-01-01T00:00:00Z"}}}
+- agent: {ManifestWork *: {feedback: {created: "2025-01-01T00:00:00Z", applied: "2026-01-01T00:00:00Z"}}}
+  writes: [update ManifestWork *]
+  expect: {ManifestWork *: {"spec.deleteOption.selectivelyOrphans.orphaningRules[1].name": prices}}
+- agent: {ManifestWork *: {error: Apply failed with 1 conflict, feedback: {templateHash: ours}}}
