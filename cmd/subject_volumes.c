@@ -2,29 +2,20 @@
 
 #include <tkestack/inventory.h>
 
-enum {
-    MOST_IN_A_CELL = 3,
-};
-
 static bool is_unused(const json_t *record)
 {
     return cor_len(cor_get(record, "workloads")) == 0 && cor_len(cor_get(record, "nodes")) == 0;
 }
 
-/* Of strings, or of workloads. */
-static void write_first_few(struct cor_buf *cell, const json_t *record, const char *key)
+static void write_workloads(struct cor_buf *cell, const json_t *record, const char *key)
 {
-    const json_t *items = cor_get(record, key);
-    for (size_t i = 0; i < cor_len(items) && i < MOST_IN_A_CELL; i++) {
-        const json_t *item = cor_at(items, i);
-        cor_buf_separate(cell, ",");
-        if (cor_as_str(item))
-            cor_buf_add_str(cell, cor_as_str(item));
-        else
-            cor_buf_printf(cell, "%s/%s", cor_get_str(item, "kind"), cor_get_str(item, "name"));
+    json_auto_t *names = cor_array_new();
+    cor_each (workload, cor_get(record, key)) {
+        cor_auto_free char *name =
+            cor_format("%s/%s", cor_get_str(workload, "kind"), cor_get_str(workload, "name"));
+        cor_push(names, cor_str_new(name));
     }
-    if (cor_len(items) > MOST_IN_A_CELL)
-        cor_buf_printf(cell, ",+%zu", cor_len(items) - MOST_IN_A_CELL);
+    cor_cell_add_first_few(cell, names);
 }
 
 static void write_count(struct cor_buf *cell, const json_t *record, const char *key)
@@ -45,8 +36,8 @@ static const struct cor_column volume_columns[] = {
     {"NAME", .key = "name"},
     {"STATUS", .key = "status"},
     {"CAPACITY", .key = "capacity"},
-    {"WORKLOADS", .key = "workloads", .write = write_first_few},
-    {"NODES", .key = "nodes", .write = write_first_few},
+    {"WORKLOADS", .key = "workloads", .write = write_workloads},
+    {"NODES", .key = "nodes", .write = cor_column_first_few},
     {"CONFLICTS", .key = "conflicts", .write = write_count},
     {"USED", .key = "usage_bytes", .write = write_usage, .is_wide = true},
     {"MODES", .key = "access_modes", .is_wide = true},

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    GAP = 3
+    GAP = 3,
+    MOST_IN_A_CELL = 3,
 };
 
 static void write_value(struct cor_buf *cell, const json_t *value)
@@ -125,4 +126,19 @@ void cor_column_ready(struct cor_buf *cell, const json_t *record, const char *ke
 {
     cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
                    (long long)cor_get_int(record, 0, "replicas"));
+}
+
+void cor_cell_add_first_few(struct cor_buf *cell, const json_t *items)
+{
+    for (size_t i = 0; i < cor_len(items) && i < MOST_IN_A_CELL; i++) {
+        cor_buf_separate(cell, ",");
+        write_value(cell, cor_at(items, i));
+    }
+    if (cor_len(items) > MOST_IN_A_CELL)
+        cor_buf_printf(cell, ",+%zu", cor_len(items) - MOST_IN_A_CELL);
+}
+
+void cor_column_first_few(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    cor_cell_add_first_few(cell, cor_get(record, key));
 }

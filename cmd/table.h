@@ -23,6 +23,12 @@ void cor_column_mebibytes(struct cor_buf *cell, const json_t *record, const char
 /* A `write` for a number of ready pods, as a share of the record's "replicas": "2/3". */
 void cor_column_ready(struct cor_buf *cell, const json_t *record, const char *key);
 
+/* Adds the start of a list and a count of the rest: "a,b,c,+5". */
+void cor_cell_add_first_few(struct cor_buf *cell, const json_t *items);
+
+/* A `write` that does so. */
+void cor_column_first_few(struct cor_buf *cell, const json_t *record, const char *key);
+
 struct cor_table {
     const struct cor_column *columns; /* ends in one without a title */
     bool is_wide;
