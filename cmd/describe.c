@@ -62,7 +62,7 @@ static enum cor_exit describe(const struct cor_invocation *invocation)
     if (!cor_question_read(&question, invocation, &err) || !check(&question, &err))
         return cor_usage_error(invocation, &err);
 
-    cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject->watches, &err);
+    cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject, &err);
     if (!look)
         return cor_complain(err.message);
     return answer(&question, look, cor_args_value(invocation->args, &output_flag));
@@ -71,16 +71,19 @@ static enum cor_exit describe(const struct cor_invocation *invocation)
 const struct cor_command cor_command_describe = {
     .name = "describe",
     .operands = "SUBJECT NAME",
-    .first_operands = COR_STRINGS("appservice", "volume", "yurtappset"),
-    .summary = "Show one app service, volume or YurtAppSet, with its members, users or pools",
+    .first_operands = COR_STRINGS("application", "appservice", "assembler", "cluster", "deployable",
+                                  "volume", "yurtappset"),
+    .summary = "Show one object in full, with its parts and what is wrong",
     .details =
         "The subject is appservice (asvc), named by its id or its alias; volume (pvc), named by\n"
-        "its claim or its PersistentVolume; or yurtappset (yas). No value of an environment\n"
-        "variable, a Secret or a ConfigMap is ever shown.",
+        "its claim or its PersistentVolume; yurtappset (yas); or on a hub, application (app),\n"
+        "assembler (appasm), deployable (hdpl) or cluster. No value of an environment variable, a\n"
+        "Secret or a ConfigMap is ever shown.",
     .flags = COR_FLAGS(&output_flag, COR_LOOK_FLAGS),
     .examples = COR_EXAMPLES({"See why a service is not running", "appservice web -n shop"},
                              {"Find one in any namespace", "asvc storefront -A -o yaml"},
                              {"See who uses a claim", "volume data -n shop"},
-                             {"See which site is failing, and why", "yurtappset pos -n shop"}),
+                             {"See which site is failing, and why", "yurtappset pos -n shop"},
+                             {"See how far a move has come", "application wiki -n shop"}),
     .perform = describe,
 };

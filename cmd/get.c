@@ -91,7 +91,7 @@ static enum cor_exit get(const struct cor_invocation *invocation)
         !check_unused(&question, invocation->args, &err))
         return cor_usage_error(invocation, &err);
 
-    cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject->watches, &err);
+    cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject, &err);
     if (!look)
         return cor_complain(err.message);
 
@@ -104,17 +104,22 @@ static enum cor_exit get(const struct cor_invocation *invocation)
 const struct cor_command cor_command_get = {
     .name = "get",
     .operands = "SUBJECT [NAME...]",
-    .first_operands = COR_STRINGS("appservices", "tenants", "volumes", "yurtappsets"),
-    .summary = "List app services, tenants, volumes or YurtAppSets",
+    .first_operands = COR_STRINGS("applications", "appservices", "assemblers", "clusters",
+                                  "deployables", "tenants", "volumes", "yurtappsets"),
+    .summary = "List app services, volumes, YurtAppSets, hybrid applications and more",
     .details =
-        "The subjects are appservices (asvc), tenants, volumes (pvc) and yurtappsets (yas). It\n"
-        "only reads, and needs no daemon; only yurtappsets needs a CRD. With -f it looks at files\n"
-        "instead of a cluster.",
+        "The subjects are appservices (asvc), tenants, volumes (pvc) and yurtappsets (yas); and "
+        "on\n"
+        "a hub, applications (app), assemblers (appasm), deployables (hdpl) and clusters. It only\n"
+        "reads. The first four need no daemon, and the first three no CRD. With -f it looks at\n"
+        "files instead of a cluster.",
     .flags = COR_FLAGS(&output_flag, &unused_flag, COR_LOOK_FLAGS),
     .examples = COR_EXAMPLES({"See whether a tenant's services are up", "appservices -n shop"},
                              {"See what every tenant uses", "tenants -A"},
                              {"Find the claims that nothing uses", "volumes -A --unused"},
                              {"Find the sets that have a failing site", "yurtappsets -A"},
+                             {"See where hybrid applications run", "applications -A"},
+                             {"Find a cluster that is down", "clusters"},
                              {"Ask a dump of a cluster", "appservices -f dump.yaml -o json"}),
     .perform = get,
 };

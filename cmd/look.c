@@ -28,6 +28,7 @@ const struct cor_flag cor_look_flag_all_namespaces = {
 const struct cor_flag cor_look_flag_filename = {COR_INPUTS_FLAG};
 
 struct cor_look {
+    const struct cor_subject *subject;
     struct cor_loop *loop;
     struct cor_connection *connection; /* one of these two */
     struct cor_server *server;
@@ -61,19 +62,41 @@ static bool open_cluster(struct cor_look *look, const struct cor_args *args, str
     if (!look->connection)
         return false;
     look->client = cor_client_new(look->loop, cor_connection_transport(look->connection));
-    look->namespaces[0] = given_namespace(args) ?: cor_connection_namespace(look->connection);
+    look->namespaces[0] = given_namespace(args);
+    if (!look->namespaces[0] && !look->subject->is_cluster_wide)
+        look->namespaces[0] = cor_connection_namespace(look->connection);
     return true;
 }
 
-static bool open_files(struct cor_look *look, const struct cor_args *args,
-                       const struct cor_watch *const *watches, struct cor_error *err)
+static bool has_kind(const json_t *objects, const struct cor_kind *kind)
+{
+    cor_each (object, objects) {
+        if (cor_is_kind(object, kind))
+            return true;
+    }
+    return false;
+}
+
+/* Files that hold an outdated kind, and not its successor, stand for a server of that age. */
+static void serve_kinds(const struct cor_look *look, const json_t *objects)
+{
+    for (const struct cor_watch *const *watch = look->subject->watches; *watch; watch++)
+        cor_server_serve(look->server, (*watch)->kind, true);
+    for (const struct cor_watch *const *watch = look->subject->watches; *watch; watch++) {
+        const struct cor_kind *kind = (*watch)->kind;
+        if (kind->successor && has_kind(objects, kind) && !has_kind(objects, kind->successor))
+            cor_server_serve(look->server, kind->successor, false);
+    }
+}
+
+static bool open_files(struct cor_look *look, const struct cor_args *args, struct cor_error *err)
 {
     struct cor_input_options options = {
         .paths = cor_args_values(args, &cor_look_flag_filename),
         .ns = given_namespace(args),
         .allows_other_namespaces = true,
         .controllers = (const struct cor_controller *const[]){NULL},
-        .watches = watches,
+        .watches = look->subject->watches,
     };
     json_auto_t *objects = cor_inputs_new(&options, err);
     if (!objects)
@@ -81,8 +104,7 @@ static bool open_files(struct cor_look *look, const struct cor_args *args,
 
     look->loop = cor_loop_simulated_new(1, 0);
     look->server = cor_server_new(look->loop);
-    for (; *watches; watches++)
-        cor_server_serve(look->server, (*watches)->kind, true);
+    serve_kinds(look, objects);
     cor_each_edit (object, objects)
         cor_ledger_put(cor_server_ledger(look->server), json_incref(object));
     look->client = cor_client_new(look->loop, cor_server_transport(look->server));
@@ -90,11 +112,10 @@ static bool open_files(struct cor_look *look, const struct cor_args *args,
     return true;
 }
 
-static bool survey(struct cor_look *look, const struct cor_watch *const *watches,
-                   struct cor_error *err)
+static bool survey(struct cor_look *look, struct cor_error *err)
 {
     struct cor_survey_options options = {
-        .watches = watches,
+        .watches = look->subject->watches,
         .namespaces = look->namespaces[0] ? look->namespaces : NULL,
     };
 
@@ -108,25 +129,29 @@ static bool survey(struct cor_look *look, const struct cor_watch *const *watches
 static void warn_of_gaps(const struct cor_view *view, const struct cor_watch *const *watches)
 {
     for (; *watches; watches++) {
-        if (cor_view_state(view, (*watches)->kind) == COR_KIND_UNKNOWN)
+        const struct cor_kind *kind = (*watches)->kind;
+        bool is_superseded = kind->successor && cor_view_shows(view, kind->successor);
+        if (cor_view_state(view, kind) == COR_KIND_UNKNOWN && !is_superseded)
             fprintf(stderr, "warning: listing %s is forbidden, so they are left out\n",
-                    (*watches)->kind->plural);
+                    kind->plural);
     }
 }
 
-struct cor_look *cor_look_new(const struct cor_args *args, const struct cor_watch *const *watches,
+struct cor_look *cor_look_new(const struct cor_args *args, const struct cor_subject *subject,
                               struct cor_error *err)
 {
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
     cor_auto(cor_look) look = cor_alloc(sizeof *look);
-    bool is_open = cor_args_value(args, &cor_look_flag_filename)
-                       ? open_files(look, args, watches, err)
-                       : open_cluster(look, args, err);
+    look->subject = subject;
+    bool is_open = cor_args_value(args, &cor_look_flag_filename) ? open_files(look, args, err)
+                                                                 : open_cluster(look, args, err);
     if (cor_args_value(args, &cor_look_flag_all_namespaces))
         look->namespaces[0] = NULL;
-    if (!is_open || !survey(look, watches, err))
+    if (!is_open || !survey(look, err))
         return NULL;
-    warn_of_gaps(cor_look_view(look), watches);
+    if (subject->check_view && !subject->check_view(cor_look_view(look), err))
+        return NULL;
+    warn_of_gaps(cor_look_view(look), subject->watches);
     return cor_take(&look);
 }
 
@@ -149,5 +174,5 @@ const struct cor_view *cor_look_view(const struct cor_look *look)
 
 const char *cor_look_namespace(const struct cor_look *look)
 {
-    return look->namespaces[0];
+    return look->subject->is_cluster_wide ? NULL : look->namespaces[0];
 }

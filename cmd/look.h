@@ -3,8 +3,7 @@
 #define COR_CMD_LOOK_H
 
 #include "command/cluster.h"
-
-#include <coracle/controller.h>
+#include "subject.h"
 
 extern const struct cor_flag cor_look_flag_namespace;
 extern const struct cor_flag cor_look_flag_all_namespaces;
@@ -20,14 +19,14 @@ bool cor_look_check_flags(const struct cor_args *args, struct cor_error *err);
 struct cor_look;
 
 /* Warns on stderr of each optional kind that is forbidden. Borrows what it is given. */
-struct cor_look *cor_look_new(const struct cor_args *args, const struct cor_watch *const *watches,
+struct cor_look *cor_look_new(const struct cor_args *args, const struct cor_subject *subject,
                               struct cor_error *err);
 void cor_look_free(struct cor_look *look);
 COR_DEFINE_CLEANUP(cor_look)
 
 const struct cor_view *cor_look_view(const struct cor_look *look);
 
-/* The one namespace that it covers, or NULL for all. */
+/* The one namespace whose objects it lists, or NULL for all. */
 const char *cor_look_namespace(const struct cor_look *look);
 
 #endif

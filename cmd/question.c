@@ -6,11 +6,9 @@
 #include <strings.h>
 
 static const struct cor_subject *const subjects[] = {
-    &cor_subject_app_services,
-    &cor_subject_tenants,
-    &cor_subject_volumes,
-    &cor_subject_yurt_app_sets,
-    NULL,
+    &cor_subject_app_services, &cor_subject_applications,  &cor_subject_assemblers,
+    &cor_subject_clusters,     &cor_subject_deployables,   &cor_subject_tenants,
+    &cor_subject_volumes,      &cor_subject_yurt_app_sets, NULL,
 };
 
 void cor_question_release(struct cor_question *question)

@@ -10,6 +10,12 @@ struct cor_subject {
     const char *const *names;               /* the plural, the singular, then any short ones */
     const struct cor_watch *const *watches; /* ends in NULL */
 
+    /* Its objects belong to no tenant, so it looks in every namespace unless -n is given. */
+    bool is_cluster_wide;
+
+    /* Optional. Fails if the view lacks so much that an answer would mislead. */
+    bool (*check_view)(const struct cor_view *view, struct cor_error *err);
+
     /* Sorted mappings, each with a "namespace". */
     json_t *(*records_new)(const struct cor_view *view);
     const struct cor_column *columns;
@@ -25,6 +31,10 @@ struct cor_subject {
 };
 
 extern const struct cor_subject cor_subject_app_services;
+extern const struct cor_subject cor_subject_applications;
+extern const struct cor_subject cor_subject_assemblers;
+extern const struct cor_subject cor_subject_clusters;
+extern const struct cor_subject cor_subject_deployables;
 extern const struct cor_subject cor_subject_tenants;
 extern const struct cor_subject cor_subject_volumes;
 extern const struct cor_subject cor_subject_yurt_app_sets;

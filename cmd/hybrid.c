@@ -1,0 +1,225 @@
+#include "hybrid.h"
+
+#include <core/core.h>
+#include <hybrid/keys.h>
+#include <hybrid/kinds.h>
+#include <hybrid/lookup.h>
+#include <hybrid/reasons.h>
+#include <hybrid/templates.h>
+#include <meta/values.h>
+
+#include <string.h>
+
+#define HDPL_WATCH                                                                                 \
+    .kind = &cor_kind_hybrid_deployable,                                                           \
+    .fields =                                                                                      \
+        COR_STRINGS(HEALTH_DEPLOYABLE_FIELDS, COR_SUSPEND_FIELD, "spec.placement",                 \
+                    "spec.hybridtemplates.deployerType", "spec.hybridtemplates.template.kind",     \
+                    "spec.hybridtemplates.template.metadata.name",                                 \
+                    "spec.hybridtemplates.template.spec.volumeClaimTemplates.metadata.name"),      \
+    .indexes = COR_INDEXES(&hyb_index_all, &cor_index_namespace, &hyb_index_label_value)
+
+const struct cor_watch cor_hybrid_hdpls = {HDPL_WATCH};
+const struct cor_watch cor_hybrid_optional_hdpls = {HDPL_WATCH, .is_optional = true};
+
+json_t *cor_hybrid_records_new(const struct cor_view *view, const struct cor_kind *kind,
+                               json_t *(*record_new)(const struct cor_view *, const json_t *))
+{
+    json_t *records = cor_array_new();
+    cor_each (object, cor_view_find(view, kind, &hyb_index_all, "", "")) {
+        cor_auto(cor_view) scope = cor_view_scope_new(view);
+        cor_push(records, record_new(scope, object));
+    }
+    return records;
+}
+
+json_t *cor_hybrid_record_new(const json_t *object)
+{
+    json_t *record = cor_object_new();
+    cor_set_str(record, cor_namespace(object), "namespace");
+    cor_set_str(record, cor_name(object), "name");
+    cor_set_bool(record, cor_is(cor_annotations(object), "true", COR_SUSPEND_ANNOTATION),
+                 "suspended");
+    cor_edit_array(record, "warnings");
+    cor_edit_array(record, "claims_left_behind");
+    return record;
+}
+
+void cor_hybrid_set_health(json_t *record, const struct health *health, const char *cause_key)
+{
+    cor_set_str(record, health_state_name(health->state), "health");
+    cor_set_str(record, health->cause, cause_key);
+}
+
+void cor_hybrid_count(json_t *record, const char *things)
+{
+    int64_t healthy = 0;
+    cor_each (thing, cor_get(record, things))
+        healthy += cor_is(thing, health_state_name(HEALTH_HEALTHY), "health");
+
+    cor_auto_free char *healthy_key = cor_format("healthy_%s", things);
+    cor_auto_free char *total_key = cor_format("total_%s", things);
+    cor_set_int(record, healthy, healthy_key);
+    cor_set_int(record, (int64_t)cor_len(cor_get(record, things)), total_key);
+}
+
+void cor_hybrid_warn(json_t *record, const char *reason, const char *message)
+{
+    json_t *warning = cor_object_new();
+    cor_set_str(warning, reason, "reason");
+    cor_set_str(warning, message, "message");
+    cor_push(record, warning, "warnings");
+}
+
+/* Targets. */
+
+bool cor_hybrid_is_skipped(const json_t *entry)
+{
+    return cor_is(entry, HYB_NO_TEMPLATE, "reason");
+}
+
+struct health cor_hybrid_target_health(const json_t *hdpl, const json_t *entry)
+{
+    struct health health = health_of_target(entry);
+    bool is_stale = cor_is_deleting(hdpl) || !health_is_observed(hdpl);
+    return is_stale && health.state == HEALTH_HEALTHY ? health_of_deployable(hdpl) : health;
+}
+
+static const json_t *main_template(const json_t *hdpl)
+{
+    const json_t *entry = hyb_template_entry(hdpl, HYB_KUBERNETES)
+                              ?: cor_at(cor_get(hdpl, "spec", "hybridtemplates"), 0);
+    return cor_get(entry, "template");
+}
+
+char *cor_hybrid_object_new(const json_t *hdpl)
+{
+    const json_t *template = main_template(hdpl);
+    if (!*cor_kind_name(template))
+        return cor_str_copy("");
+    return cor_format("%s/%s", cor_kind_name(template),
+                      cor_nonempty(cor_name(template)) ?: cor_name(hdpl));
+}
+
+static json_t *target_new(const json_t *hdpl, const char *key, const json_t *entry)
+{
+    struct health health = cor_hybrid_target_health(hdpl, entry);
+    json_t *target = cor_object_new();
+    cor_set_str(target, key, "name");
+    cor_set_str(target, cor_get_str_or(entry, "", "reason"), "reason");
+    cor_hybrid_set_health(target, &health, "cause");
+    return target;
+}
+
+json_t *cor_hybrid_targets_new(const json_t *hdpl)
+{
+    json_auto_t *targets = cor_object_new();
+    cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
+        if (!cor_hybrid_is_skipped(entry))
+            cor_put(targets, target_new(hdpl, key, entry), key);
+    }
+    return cor_sorted_values_new(targets);
+}
+
+/* Notes. */
+
+static void warn_of_skipped_targets(json_t *record, const json_t *hdpl)
+{
+    const json_t *entries = cor_get(hdpl, "status", HYB_TARGETS);
+    json_auto_t *keys = cor_sorted_keys_new(entries);
+    cor_each (key, keys) {
+        const json_t *entry = cor_get(entries, cor_as_str(key));
+        if (!cor_hybrid_is_skipped(entry))
+            continue;
+        cor_auto_free char *message = cor_format("%s skips %s: %s", cor_name(hdpl), cor_as_str(key),
+                                                 health_of_target(entry).cause);
+        cor_hybrid_warn(record, HYB_NO_TEMPLATE, message);
+    }
+}
+
+static void note_claim_left_behind(json_t *record, const json_t *hdpl)
+{
+    if (!cor_condition_is(hdpl, HYB_CLAIM_LEFT_BEHIND, "True"))
+        return;
+    json_t *claim = cor_object_new();
+    cor_set_str(claim, cor_name(hdpl), "deployable");
+    cor_set_str(claim, cor_get_str_or(cor_condition_of(hdpl, HYB_CLAIM_LEFT_BEHIND), "", "message"),
+                "message");
+    cor_push(record, claim, "claims_left_behind");
+}
+
+static bool has_claims(const json_t *template)
+{
+    return cor_is(template, cor_kind_persistent_volume_claim.name, "kind") ||
+           cor_len(cor_get(template, "spec", "volumeClaimTemplates")) > 0;
+}
+
+/* Otherwise an empty "claims_left_behind" would read as a promise that there are none. */
+static void warn_of_unseen_claims(json_t *record, const json_t *hdpl)
+{
+    bool has_old_crd = cor_has(hdpl, "status") && !cor_has(hdpl, "status", "observedGeneration");
+    if (!has_old_crd || !has_claims(main_template(hdpl)))
+        return;
+    cor_auto_free char *message = cor_format(
+        "%s cannot say whether a claim was left behind; update the hybrid CRDs", cor_name(hdpl));
+    cor_hybrid_warn(record, "NoConditions", message);
+}
+
+void cor_hybrid_add_notes(json_t *record, const json_t *hdpl)
+{
+    warn_of_skipped_targets(record, hdpl);
+    note_claim_left_behind(record, hdpl);
+    warn_of_unseen_claims(record, hdpl);
+}
+
+/* Text. */
+
+void cor_hybrid_write_notes(struct cor_buf *out, const json_t *record)
+{
+    static const struct cor_column claim_columns[] = {
+        {"DEPLOYABLE", .key = "deployable"},
+        {"MESSAGE", .key = "message"},
+        {0},
+    };
+    static const struct cor_column warning_columns[] = {
+        {"REASON", .key = "reason"},
+        {"MESSAGE", .key = "message"},
+        {0},
+    };
+    cor_table_write_section(out, "Claims left behind", claim_columns,
+                            cor_get(record, "claims_left_behind"));
+    cor_table_write_section(out, "Warnings", warning_columns, cor_get(record, "warnings"));
+}
+
+const char *cor_hybrid_place_name(const char *target, const char *ns)
+{
+    const char *slash = strchr(target, '/');
+    if (!slash)
+        return target;
+    cor_auto_free char *target_ns = cor_format("%.*s", (int)(slash - target), target);
+    const char *name = slash + 1;
+    if (cor_str_equal(target_ns, ns) && cor_str_equal(name, HYB_KUBERNETES))
+        return "(hub)";
+    return cor_str_equal(target_ns, name) ? name : target;
+}
+
+void cor_column_places(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    json_auto_t *places = cor_array_new();
+    cor_each (target, cor_get(record, key)) {
+        const char *name = cor_as_str(target) ?: cor_get_str(target, "name");
+        cor_push(places,
+                 cor_str_new(cor_hybrid_place_name(name, cor_get_str(record, "namespace"))));
+    }
+    cor_cell_add_first_few(cell, places);
+}
+
+void cor_column_healthy(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    cor_auto_free char *total = cor_format("total%s", strchr(key, '_'));
+    if (cor_has(record, key))
+        cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
+                       (long long)cor_get_int(record, 0, total));
+    else
+        cor_buf_add_str(cell, "unknown");
+}

@@ -1,0 +1,208 @@
+#include "hybrid.h"
+
+#include <hybrid/clusters.h>
+#include <hybrid/deployers.h>
+#include <hybrid/keys.h>
+#include <hybrid/kinds.h>
+#include <hybrid/lookup.h>
+#include <meta/values.h>
+
+#define CLUSTER_WATCH                                                                              \
+    .fields = COR_STRINGS(HYB_CLUSTER_FIELDS, "status.conditions.message"),                        \
+    .indexes = COR_INDEXES(&hyb_index_all, &cor_index_namespace), .is_optional = true,             \
+    .is_cluster_wide = true
+
+static const struct cor_watch managed_clusters = {.kind = &cor_kind_managed_cluster, CLUSTER_WATCH};
+static const struct cor_watch registry_clusters = {.kind = &cor_kind_registry_cluster,
+                                                   CLUSTER_WATCH};
+
+static const struct cor_watch deployers = {
+    .kind = &cor_kind_deployer,
+    .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_DEPLOYER_IN_CLUSTER)),
+    .is_optional = true,
+    .is_cluster_wide = true,
+};
+
+static bool check_view(const struct cor_view *view, struct cor_error *err)
+{
+    if (!hyb_check_clusters(view, err))
+        return false;
+    const struct cor_kind *kind = hyb_cluster_kind(view);
+    return cor_view_shows(view, kind) ||
+           cor_fail(err, COR_E_FORBIDDEN,
+                    "listing %s is forbidden; 'get applications' shows where your own run",
+                    kind->plural);
+}
+
+/* What runs where. */
+
+/* A target is a cluster, or a Deployer on the hub or in a cluster. Gives NULL for the hub. */
+static const json_t *cluster_of_target(const struct cor_view *view, const char *target)
+{
+    cor_auto_free char *text = cor_str_copy(target);
+    struct cor_key key = cor_key_split(text);
+    const struct cor_kind *kind = hyb_cluster_kind(view);
+    const json_t *cluster =
+        cor_view_get(view, kind, (struct cor_key){kind->is_cluster_scoped ? "" : key.ns, key.name});
+    if (cluster && cor_str_equal(hyb_cluster_namespace(cluster), key.ns))
+        return cluster;
+
+    const json_t *deployer =
+        cor_view_shows(view, deployers.kind) ? cor_view_get(view, deployers.kind, key) : NULL;
+    return deployer && !hyb_deployer_is_local(deployer) ? hyb_cluster_in(view, key.ns) : NULL;
+}
+
+/* The worst counts, of an hdpl that has several Deployers in the cluster. */
+static void add_resident(json_t *residents, const json_t *cluster, const json_t *hdpl,
+                         const struct health *health)
+{
+    cor_auto_free char *key = cor_format("%s %s", cor_namespace(hdpl), cor_name(hdpl));
+    json_t *resident =
+        cor_edit_object(residents, hyb_cluster_namespace(cluster), cor_name(cluster), key);
+    if (cor_get_int(resident, -1, "state") >= (int64_t)health->state)
+        return;
+    cor_set_int(resident, health->state, "state");
+    cor_set_str(resident, cor_namespace(hdpl), "record", "namespace");
+    cor_set_str(resident, cor_name(hdpl), "record", "name");
+    cor_hybrid_set_health(cor_edit(resident, "record"), health, "cause");
+}
+
+/* For each cluster, by its namespace and name, the hdpls that have a target there. */
+static json_t *residents_new(const struct cor_view *view)
+{
+    json_t *residents = cor_object_new();
+    cor_each (hdpl, hyb_find(view, &cor_kind_hybrid_deployable, &hyb_index_all, "", "")) {
+        cor_each_member (target, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
+            const json_t *cluster = cluster_of_target(view, target);
+            struct health health = cor_hybrid_target_health(hdpl, entry);
+            if (cluster && !cor_hybrid_is_skipped(entry))
+                add_resident(residents, cluster, hdpl, &health);
+        }
+    }
+    return residents;
+}
+
+static void add_deployables(json_t *record, const json_t *residents)
+{
+    json_auto_t *in_order = cor_sorted_values_new(residents);
+    json_t *deployables = cor_edit_array(record, "deployables");
+    cor_each (resident, in_order)
+        cor_append(deployables, cor_get(resident, "record"));
+    cor_hybrid_count(record, "deployables");
+}
+
+static void mark_deployables_unseen(json_t *record)
+{
+    cor_set_null(record, "deployables");
+    cor_set_null(record, "healthy_deployables");
+    cor_set_null(record, "total_deployables");
+}
+
+/* Records. */
+
+/* The controllers take silence for availability, but a person wants to tell the two apart. */
+static void add_availability(json_t *record, const json_t *cluster)
+{
+    const json_t *condition = cor_condition_of(cluster, "ManagedClusterConditionAvailable")
+                                  ?: cor_condition_of(cluster, "OK");
+    bool is_available = hyb_cluster_is_available(cluster);
+    if (condition)
+        cor_set_bool(record, is_available, "available");
+    else
+        cor_set_null(record, "available");
+    cor_set_str(record, is_available ? "" : cor_get_str_or(condition, "", "message"), "message");
+}
+
+static json_t *record_new(const struct cor_view *view, const json_t *cluster)
+{
+    (void)view;
+    json_t *record = cor_object_new();
+    cor_set_str(record, cor_name(cluster), "name");
+    cor_set_str(record, hyb_cluster_namespace(cluster), "namespace");
+    cor_set_str(record, cor_kind_name(cluster), "kind");
+    cor_set_bool(record, hyb_cluster_is_accepted(cluster), "accepted");
+    cor_set_bool(record, cor_is_deleting(cluster), "terminating");
+    cor_set_bool(record, hyb_cluster_is_schedulable(cluster) && !cor_is_deleting(cluster),
+                 "schedulable");
+    add_availability(record, cluster);
+    json_t *taints = cor_edit_array(record, "taints");
+    cor_each (taint, cor_get(cluster, "spec", "taints"))
+        cor_push(taints, cor_str_new(cor_get_str_or(taint, "", "key")));
+    return record;
+}
+
+static json_t *records_new(const struct cor_view *view)
+{
+    bool is_forbidden = cor_view_state(view, &cor_kind_hybrid_deployable) == COR_KIND_UNKNOWN;
+    json_auto_t *residents = is_forbidden ? NULL : residents_new(view);
+    json_t *records = cor_hybrid_records_new(view, hyb_cluster_kind(view), record_new);
+    cor_each_edit (record, records) {
+        if (is_forbidden)
+            mark_deployables_unseen(record);
+        else
+            add_deployables(record, cor_get(residents, cor_get_str(record, "namespace"),
+                                            cor_get_str(record, "name")));
+    }
+    return records;
+}
+
+/* Text. */
+
+static void write_available(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    if (!cor_has(record, key))
+        cor_buf_add_str(cell, "unknown");
+    else
+        cor_buf_add_str(cell, cor_get_bool(record, false, key) ? "yes" : "no");
+}
+
+static const struct cor_column cluster_columns[] = {
+    {"NAME", .key = "name"},
+    {"NAMESPACE", .key = "namespace", .is_wide = true},
+    {"ACCEPTED", .key = "accepted"},
+    {"AVAILABLE", .key = "available", .write = write_available},
+    {"SCHEDULABLE", .key = "schedulable", .is_wide = true},
+    {"HEALTHY", .key = "healthy_deployables", .write = cor_column_healthy},
+    {"TAINTS", .key = "taints", .write = cor_column_first_few},
+    {0},
+};
+
+static const struct cor_column cluster_fields[] = {
+    {"Name", .key = "name"},
+    {"Namespace", .key = "namespace"},
+    {"Kind", .key = "kind"},
+    {"Accepted", .key = "accepted"},
+    {"Available", .key = "available", .write = write_available},
+    {"Message", .key = "message"},
+    {"Taints", .key = "taints"},
+    {"Terminating", .key = "terminating"},
+    {"Schedulable", .key = "schedulable"},
+    {"Healthy", .key = "healthy_deployables", .write = cor_column_healthy},
+    {0},
+};
+
+static const struct cor_column deployable_columns[] = {
+    {"NAMESPACE", .key = "namespace"},
+    {"NAME", .key = "name"},
+    {"HEALTH", .key = "health"},
+    {"CAUSE", .key = "cause"},
+    {0},
+};
+
+static void describe_cluster(struct cor_buf *out, const json_t *record)
+{
+    cor_table_write_fields(out, cluster_fields, record);
+    cor_table_write_section(out, "Deployables", deployable_columns, cor_get(record, "deployables"));
+}
+
+const struct cor_subject cor_subject_clusters = {
+    .names = COR_STRINGS("clusters", "cluster", "managedclusters", "managedcluster", "mcl"),
+    .watches =
+        COR_WATCHES(&managed_clusters, &registry_clusters, &cor_hybrid_optional_hdpls, &deployers),
+    .is_cluster_wide = true,
+    .check_view = check_view,
+    .records_new = records_new,
+    .columns = cluster_columns,
+    .name_keys = COR_STRINGS("name"),
+    .describe = describe_cluster,
+};
