@@ -124,6 +124,8 @@ def test_the_man_page_is_sound_and_has_every_flag(usr):
             assert line.strip() in text
 
 
+SUBJECTS = "applications appservices assemblers clusters deployables tenants volumes yurtappsets"
+
 # Each prints what completes the line in $LINE. zsh's own functions need a terminal.
 SHELLS = {
     "bash": (
@@ -152,7 +154,7 @@ SHELLS = {
         ("coracle get -o wi", {"wide"}),
         ("coracle version --output=j", {"json"}),
         ("coracle plan --controllers volumes,yu", {"volumes,yurtappset"}),
-        ("coracle get ", {"appservices", "tenants", "volumes"}),
+        ("coracle get ", set(SUBJECTS.split())),
     ],
 )
 def test_completion(usr, tmp_path, shell, line, offers):
