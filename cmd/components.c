@@ -61,22 +61,14 @@ static struct health health_of_unseen_hdpl(const struct cor_view *view)
     }
 }
 
-static struct health health_of_member(const struct sum *sum, const json_t *hdpl)
-{
-    if (!hdpl)
-        return health_of_unseen_hdpl(sum->view);
-    if (sum->rule && !hyb_is_placed_by(hdpl, sum->rule))
-        return health_make(HEALTH_PROGRESSING, "it is not yet placed by rule '%s'", sum->rule);
-    return health_of_deployable(hdpl);
-}
-
 static void add_hdpl(struct sum *sum, const char *name)
 {
     const struct cor_kind *kind = &cor_kind_hybrid_deployable;
     const json_t *hdpl = cor_view_shows(sum->view, kind)
                              ? cor_view_get(sum->view, kind, (struct cor_key){sum->ns, name})
                              : NULL;
-    struct health health = health_of_member(sum, hdpl);
+    struct health health =
+        hdpl ? health_of_member(hdpl, sum->rule) : health_of_unseen_hdpl(sum->view);
     tally_add(&sum->tally, name, &health);
     json_t *component = add_component(sum, kind->group, kind->name, name, &health);
 

@@ -137,6 +137,16 @@ static void warn_of_skipped_targets(json_t *record, const json_t *hdpl)
     }
 }
 
+/* The targets do not show where it still runs. */
+static void warn_of_old_copies(json_t *record, const json_t *hdpl)
+{
+    const char *held = cor_get_str(cor_condition_of(hdpl, HYB_MOVING), "message");
+    if (!held)
+        return;
+    cor_auto_free char *message = cor_format("%s: %s", cor_name(hdpl), held);
+    cor_hybrid_warn(record, HYB_MOVING, message);
+}
+
 static void note_claim_left_behind(json_t *record, const json_t *hdpl)
 {
     if (!cor_condition_is(hdpl, HYB_CLAIM_LEFT_BEHIND, "True"))
@@ -168,6 +178,7 @@ static void warn_of_unseen_claims(json_t *record, const json_t *hdpl)
 void cor_hybrid_add_notes(json_t *record, const json_t *hdpl)
 {
     warn_of_skipped_targets(record, hdpl);
+    warn_of_old_copies(record, hdpl);
     note_claim_left_behind(record, hdpl);
     warn_of_unseen_claims(record, hdpl);
 }

@@ -103,8 +103,7 @@ static void mark_deployables_unseen(json_t *record)
 /* The controllers take silence for availability, but a person wants to tell the two apart. */
 static void add_availability(json_t *record, const json_t *cluster)
 {
-    const json_t *condition = cor_condition_of(cluster, "ManagedClusterConditionAvailable")
-                                  ?: cor_condition_of(cluster, "OK");
+    const json_t *condition = hyb_cluster_availability(cluster);
     bool is_available = hyb_cluster_is_available(cluster);
     if (condition)
         cor_set_bool(record, is_available, "available");

@@ -25,10 +25,15 @@ bool hyb_cluster_is_accepted(const json_t *cluster)
     return cor_get_bool(cluster, true, "spec", "hubAcceptsClient");
 }
 
+const json_t *hyb_cluster_availability(const json_t *cluster)
+{
+    return cor_condition_of(cluster, "ManagedClusterConditionAvailable")
+               ?: cor_condition_of(cluster, "OK"); /* of a registry Cluster */
+}
+
 bool hyb_cluster_is_available(const json_t *cluster)
 {
-    const json_t *condition = cor_condition_of(cluster, "ManagedClusterConditionAvailable")
-                                  ?: cor_condition_of(cluster, "OK"); /* of a registry Cluster */
+    const json_t *condition = hyb_cluster_availability(cluster);
     return !condition || cor_is(condition, "True", "status");
 }
 

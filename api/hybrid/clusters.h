@@ -7,7 +7,7 @@
 /* Declares both cluster kinds, with their labels and `fields`, which may be NULL. */
 void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields, cor_map_fn *map);
 
-/* What a watch must keep for the three questions below. */
+/* What a watch must keep for the questions below. */
 #define HYB_CLUSTER_FIELDS                                                                         \
     "spec.hubAcceptsClient", "spec.taints.key", "status.conditions.type", "status.conditions.status"
 
@@ -15,7 +15,10 @@ void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields, cor_
 bool hyb_cluster_is_accepted(const json_t *cluster);
 bool hyb_cluster_is_available(const json_t *cluster);
 
-/* Whether it is both of those and has no taint, and so may be chosen for something new. */
+/* The condition that says whether it is available, or NULL. */
+const json_t *hyb_cluster_availability(const json_t *cluster);
+
+/* Whether it is accepted and available and has no taint, and so may be chosen for something new. */
 bool hyb_cluster_is_schedulable(const json_t *cluster);
 
 /* A list of all of them, by namespace and name. */

@@ -13,15 +13,6 @@ enum {
     RETRY_MS = 10000
 };
 
-static struct health hdpl_health(const struct cor_view *view, const json_t *app, struct cor_key key)
-{
-    const json_t *hdpl = cor_view_get(view, &cor_kind_hybrid_deployable, key);
-    const char *rule = hyb_rule_of(app);
-    if (rule && !hyb_is_placed_by(hdpl, rule))
-        return health_make(HEALTH_PROGRESSING, "it is not yet placed by rule '%s'", rule);
-    return health_of_deployable(hdpl);
-}
-
 /* Only its metadata is cached. Whether a Service has a load balancer is not in that either. */
 static struct health hub_object_health(const struct cor_view *view, const json_t *ref,
                                        struct cor_key key, struct cor_plan *plan)
@@ -44,7 +35,8 @@ static struct health component_health(const struct cor_view *view, const json_t 
     if (hyb_wrapper_kind_of(ref))
         return health_make(HEALTH_PROGRESSING, "it is found in '%s', but not assembled", key.ns);
     if (cor_is_kind(ref, &cor_kind_hybrid_deployable))
-        return hdpl_health(view, app, key);
+        return health_of_member(cor_view_get(view, &cor_kind_hybrid_deployable, key),
+                                hyb_rule_of(app));
     return hub_object_health(view, ref, key, plan);
 }
 

@@ -1,5 +1,6 @@
 #include "shared/hybrid_health.h"
 
+#include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/reasons.h"
 
@@ -47,4 +48,11 @@ struct health health_of_deployable(const json_t *hdpl)
 
     bool has_entries = cor_len(cor_get(hdpl, "status", HYB_TARGETS)) > 0;
     return has_entries && worst.state >= whole.state ? worst : whole;
+}
+
+struct health health_of_member(const json_t *hdpl, const char *rule)
+{
+    if (rule && !hyb_is_placed_by(hdpl, rule))
+        return health_make(HEALTH_PROGRESSING, "it is not yet placed by rule '%s'", rule);
+    return health_of_deployable(hdpl);
 }

@@ -9,6 +9,9 @@ struct health health_of_target(const json_t *entry);
 
 struct health health_of_deployable(const json_t *hdpl);
 
+/* The same as a member of an Application that places all by `rule`, which may be NULL. */
+struct health health_of_member(const json_t *hdpl, const char *rule);
+
 /* What a watch must keep for these. */
 #define HEALTH_DEPLOYABLE_FIELDS                                                                   \
     "metadata.generation", "status.observedGeneration", "status.conditions",                       \
