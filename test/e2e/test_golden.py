@@ -18,6 +18,7 @@ makes the upgrade tests expect exactly those writes, none of them to a pod templ
 """
 
 import base64
+import copy
 import hashlib
 import json
 import os
@@ -50,6 +51,7 @@ ENVIRONMENT = {"BUILD_IMAGE_REPOSTORY_DOMAIN": "registry.example"}
 
 # These cannot share a server and a daemon with the rest. Each has its own environment.
 OFFLINE_ONLY = {
+    "hybrid-moving": {},
     "hybrid-older-kinds": {},
     "mesh-images": {
         "TCPMESH_DEFAULT_IMAGE_NAME": "mesh:1",
@@ -161,6 +163,8 @@ FLAG = re.compile(r"^  (?:(-\w), )?(--\S+)(?: (.+))?\n +(.*)$", re.MULTILINE)
 
 SUBJECTS = (
     "appservices appservice asvc tenants tenant volumes volume pvc yurtappsets yurtappset yas"
+    " applications application app assemblers assembler appasm deployables deployable hdpl"
+    " clusters cluster mcl"
 )
 INVALID = as_list([kinds.APP_SERVICE.new("shop", "web", spec={})])
 
@@ -259,7 +263,8 @@ def shape(path, values, key=""):
 
 
 def test_json_of_the_commands_that_need_no_cluster():
-    dump = as_list(dump_of("appservice") + dump_of("volumes") + dump_of("yurtappset-edited"))
+    names = ("appservice", "volumes", "yurtappset-edited", "hybrid-moving")
+    dump = as_list([each for name in names for each in dump_of(name)])
 
     def ask(question):
         return json.loads(coracle(*question.split(), "-f-", "-ojson", stdin=dump).stdout)
@@ -281,6 +286,12 @@ def test_json_of_the_commands_that_need_no_cluster():
         "describe volume": ask("describe volume orders"),
         "get yurtappsets": ask("get yurtappsets"),
         "describe yurtappset": ask("describe yurtappset till"),
+        "get applications": ask("get applications"),
+        "describe application": ask("describe application diary"),
+        "get assemblers": ask("get assemblers"),
+        "get deployables": ask("get deployables"),
+        "get clusters": ask("get clusters"),
+        "describe cluster": ask("describe cluster north"),
         "render": envelope(),
         "render --all": envelope("--all"),
         "rbac": json.loads(output_of("rbac", "-ojson", *rbac_flags)),
@@ -343,19 +354,59 @@ def without_accidents(objects):
     return plain
 
 
+def before_migration(objects, frozen):
+    """Without all that a ManifestWork of 0.1 gains: nothing that could touch a pod is among it."""
+    bare = {
+        identity_of(each): each["metadata"]["generation"]
+        for each in frozen
+        if each["kind"] == "ManifestWork" and "manifestConfigs" not in each["spec"]
+    }
+    objects = copy.deepcopy(objects)
+    for work in objects:
+        if identity_of(work) not in bare or "manifestConfigs" not in work["spec"]:
+            continue
+        work["metadata"]["generation"] = bare[identity_of(work)]
+        del work["spec"]["manifestConfigs"], work["spec"]["deleteOption"]
+        payload, namespace = work["spec"]["workload"]["manifests"]
+        assert namespace == kinds.NAMESPACE.new("", payload["metadata"]["namespace"])
+        work["spec"]["workload"]["manifests"] = [payload]
+        del payload["metadata"]["annotations"]["coracle.dev/template-hash"]
+        if not payload["metadata"]["annotations"]:
+            del payload["metadata"]["annotations"]
+    return objects
+
+
+# What an upgrade may write in a status, besides conditions. An assembler is no longer Completed
+# while a stub is unanswered.
+HYBRID_STATUS = re.compile(
+    r" \.status\.(componentsReady|observedGeneration|lastUpdateTime|phase"
+    r"|perDeployerStatus\[.*?\]\.(lastUpdateTime|reason|message|wasDeployed)) = "
+)
+
+
+def is_hybrid_status(line):
+    is_hybrid = re.match(r"(app\.k8s|\w+\.hybridapp)\.io/", line)
+    return bool(is_hybrid and HYBRID_STATUS.search(line))
+
+
 @pytest.mark.parametrize("name", CLUSTERS)
 def test_the_same_input_is_stored_with_the_same_names_and_hashes(name):
-    require_same(without_accidents(dump_of(name)), without_accidents(converged(name)))
+    actual = before_migration(converged(name), dump_of(name))
+
+    require_same(without_accidents(dump_of(name)), without_accidents(actual))
 
 
 @pytest.mark.parametrize("name", CLUSTERS)
-def test_an_upgrade_only_adds_to_conditions(name):
+def test_an_upgrade_only_reports_health_and_migrates_wrappers(name):
     state = render(name, as_list(dump_of(name)), "--all")["items"]
 
     # Every start repeats this Event for each suspended object.
-    after = stored_lines(each for each in state if each.get("reason") != "Suspended")
-    added = {line for line in after - stored_lines(dump_of(name)) if " .status.conditions[" in line}
-    require_none(differences(stored_lines(dump_of(name)), after - added), "What is stored differs:")
+    kept = [each for each in state if each.get("reason") != "Suspended"]
+    before = stored_lines(dump_of(name))
+    after = stored_lines(before_migration(kept, dump_of(name)))
+    allowed = {line for line in after - before if " .status.conditions[" in line}
+    allowed |= {line for line in after ^ before if is_hybrid_status(line)}
+    require_none(differences(before - allowed, after - allowed), "What is stored differs:")
 
 
 def test_every_key_in_the_source_is_in_a_dump():
@@ -478,20 +529,36 @@ def upgraded(restored):
         daemon.stop(signal.SIGINT)
 
 
-def test_an_upgrade_on_a_real_server_plans_only_conditions(restored):
-    result = plan(restored, "-ojson")
-
-    for write in json.loads(result.stdout)["writes"]:
-        assert write["verb"] == "status"
-        assert all(each["path"].startswith("status.conditions[") for each in write["changes"])
+HYBRID_KINDS = {"Application", "ApplicationAssembler", "Deployable"}
+MIGRATED = ["spec.deleteOption", "spec.manifestConfigs", "spec.workload.manifests"]
 
 
-def test_an_upgraded_daemon_writes_only_conditions_its_lease_and_certificate(restored, upgraded):
+def test_an_upgrade_on_a_real_server_plans_only_health_and_wrappers(restored):
+    printed = json.loads(plan(restored, "-ojson").stdout)
+
+    assert printed["summary"]["restarts"] == printed["summary"]["stops"] == []
+    for write in printed["writes"]:
+        paths = [each["path"] for each in write["changes"]]
+        if write["kind"] == "ManifestWork":
+            assert write["verb"] == "update"
+            assert paths == MIGRATED
+        else:
+            assert write["verb"] == "status"
+            is_conditions = all(path.startswith("status.conditions[") for path in paths)
+            assert is_conditions or write["kind"] in HYBRID_KINDS
+
+
+def test_an_upgraded_daemon_writes_only_those_its_lease_and_certificate(restored, upgraded):
     restored.audit.mark_when_quiet()
 
     writes = [each for each in restored.audit.writes() if each.body.get("reason") != "Suspended"]
+    wrappers = [each for each in writes if each.resource == "manifestworks"]
+    assert {each.verb for each in wrappers} == {"patch"}
+    assert len(wrappers) == len({(each.namespace, each.name) for each in wrappers})
+
+    hybrid = {f"{kind.lower()}s/status" for kind in HYBRID_KINDS} | {"manifestworks"}
     others = [each for each in writes if set(each.body.get("status", {})) != {"conditions"}]
-    written = {(write.resource, write.name) for write in others}
+    written = {(write.resource, write.name) for write in others if write.resource not in hybrid}
     assert written == {("leases", "coracle"), ("secrets", "coracle-webhook-tls")}
     assert plan(restored).returncode == 0
 
@@ -501,7 +568,10 @@ def test_json_of_plan(restored):
 
     assert result.returncode == 1, result.stderr
     printed = json.loads(result.stdout)
-    lines = list(shape("$", [printed, restored.plan_without_hybrid_crds]))
+    # A move stops nothing before its target is healthy, but undeploying does.
+    undeploy = kinds.HYBRID_DEPLOYABLE.new("hub", "kiosk", spec={"placement": {"placementRef": None}})
+    stopping = json.loads(plan(restored, "-ojson", "-f-", stdin=json.dumps(undeploy)).stdout)
+    lines = list(shape("$", [printed, stopping, restored.plan_without_hybrid_crds]))
     for verb in printed["summary"]["counts"]:
         writes = [each for each in printed["writes"] if each["verb"] == verb]
         lines += shape(f"$.writes[verb={verb}]", writes)
