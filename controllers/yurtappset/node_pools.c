@@ -61,7 +61,8 @@ bool yas_check_node_pools(const struct cor_view *view, struct cor_error *err)
     if (state == COR_KIND_SYNCED)
         return true;
     if (state == COR_KIND_UNSERVED)
-        cor_fail(err, COR_E_NOT_FOUND, "cannot list NodePools: their CRD is not installed");
+        cor_fail(err, COR_E_NOT_FOUND, "cannot list NodePools: the CRD '%s.%s' is not installed",
+                 cor_kind_node_pool.plural, cor_kind_node_pool.group);
     else
         cor_fail(err, COR_E_UNAVAILABLE,
                  "cannot list NodePools: the server refuses or fails to; Coracle's log says why");

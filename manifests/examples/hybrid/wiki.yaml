@@ -1,5 +1,5 @@
 # An ordinary Service and Deployment, and an assembler that takes them into an Application.
-# Each gets a hybrid Deployable, whose placement you can then point at the rule below.
+# To move it, give the Application the annotation coracle.dev/placement: wiki, the rule below.
 apiVersion: v1
 kind: Service
 metadata:

@@ -93,7 +93,7 @@ given: [north, shop]
 steps:
 - serve: {NodePool.apps.openyurt.io: false}
   advance: 60
-  events: ["Warning NodePoolsUnavailable cannot list NodePools: their CRD is not installed"]
+  events: ["Warning NodePoolsUnavailable cannot list NodePools: the CRD 'nodepools.apps.openyurt.io' is not installed"]
   expect:
     YurtAppSet shop: {FOUND.status: Unknown, FOUND.reason: NodePoolsUnavailable, status.totalWorkloads: 1}
 - put: [web]
