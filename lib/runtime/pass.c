@@ -33,7 +33,8 @@ struct cor_pass {
     struct cor_reads reads;
     struct cor_news news;
     int rounds;
-    uint64_t cpu_ms; /* used before the latest wait */
+    uint64_t began_ms; /* no read of this pass is older */
+    uint64_t cpu_ms;   /* used before the latest wait */
 
     struct cor_entry *planned_from;
     struct cor_view *view; /* only between two waits */
@@ -93,12 +94,39 @@ static bool is_synced(const struct cor_pass *pass)
     return true;
 }
 
-static bool is_sure_enough(const struct cor_pass *pass, const json_t *primary,
+static bool any_step(const struct cor_plan *plan, bool (*test)(const struct cor_step *))
+{
+    cor_vec_each (const struct cor_step, step, &plan->steps) {
+        if (test(step))
+            return true;
+    }
+    return false;
+}
+
+static bool is_delete(const struct cor_step *step)
+{
+    return step->verb == COR_VERB_DELETE;
+}
+
+/*
+ * Runs the reconciler on a view that shows what became of this key's unanswered writes. While one
+ * of those may yet land, it could undo the reason for a delete, or bring back what is deleted.
+ */
+static bool plan_with_care(struct cor_pass *pass, struct cor_key key, const json_t *primary,
                            struct cor_error *err)
 {
-    return !cor_is_deleting(primary) ||
-           cor_doubts_settle(&pass->history->doubts, pass->view,
-                             cor_loop_now_ms(pass->context->loop), err);
+    struct cor_doubts *doubts = &pass->history->doubts;
+    bool may_land = cor_doubts_may_land(doubts, pass->began_ms);
+    bool is_deleting = cor_is_deleting(primary);
+    if (primary && !cor_doubts_settle(doubts, pass->view, may_land && is_deleting, err))
+        return false;
+    if (!may_land)
+        cor_doubts_release(doubts);
+
+    if (!pass->context->controller->reconcile(pass->view, key, pass->plan, err))
+        return false;
+    return !may_land || is_deleting || !any_step(pass->plan, is_delete) ||
+           cor_fail(err, COR_E_CONFLICT, "an unanswered write may yet land");
 }
 
 static void make_plan(struct cor_pass *pass)
@@ -115,9 +143,7 @@ static void make_plan(struct cor_pass *pass)
     pass->plan = cor_plan_new(pass->view, source, primary);
 
     struct cor_error err = {0};
-    if (!cor_is_unreadable(primary) &&
-        !(is_sure_enough(pass, primary, &err) &&
-          pass->context->controller->reconcile(pass->view, key, pass->plan, &err)))
+    if (!cor_is_unreadable(primary) && !plan_with_care(pass, key, primary, &err))
         cor_plan_abandon(pass->plan, &err);
 }
 
@@ -140,15 +166,6 @@ static void reconcile(struct cor_pass *pass)
         pass->executor.dismisses_creates = pass->plan->has_no_follow_up;
         pass->stage = REPORT;
     }
-}
-
-static bool any_step(const struct cor_plan *plan, bool (*test)(const struct cor_step *))
-{
-    cor_vec_each (const struct cor_step, step, &plan->steps) {
-        if (test(step))
-            return true;
-    }
-    return false;
 }
 
 static bool has_met_obstacle(const struct cor_step *step)
@@ -417,6 +434,7 @@ struct cor_pass *cor_pass_new(const struct cor_pass_context *context, const char
         .history = history,
         .on_done = on_done,
         .arg = arg,
+        .began_ms = cor_loop_now_ms(context->loop),
     };
     pass->executor = (struct cor_executor){
         .loop = context->loop,

@@ -382,6 +382,15 @@ bool cor_view_is_whole(const struct cor_view *view, const struct cor_source *sou
     return read && read->object == object;
 }
 
+bool cor_view_is_forbidden(const struct cor_view *view, const struct cor_kind *kind)
+{
+    if (cor_view_state(view, kind) != COR_KIND_UNKNOWN)
+        return false;
+    const struct cor_source *source = declared(view, kind);
+    const struct cor_error *failure = source ? cor_feed_failure(source->feed) : NULL;
+    return failure && failure->code == COR_E_FORBIDDEN;
+}
+
 bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_kind *kind,
                                  const char *field)
 {

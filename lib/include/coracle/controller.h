@@ -146,7 +146,8 @@ struct cor_controller {
 
     /*
      * Says that `reconcile` adds and removes a finalizer. `report` then goes on during a deletion,
-     * and no pass over one begins while a write to a child may still land.
+     * and no pass over one begins while a write to a child may still land. Nor is a child deleted
+     * at such a time.
      */
     bool has_finalizer;
 

@@ -29,6 +29,9 @@ enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor
 /* Whether the kind is declared and synced. Code that several views share asks this instead. */
 bool cor_view_shows(const struct cor_view *view, const struct cor_kind *kind);
 
+/* Whether its state is unknown because the server forbids the list. A change wakes nobody. */
+bool cor_view_is_forbidden(const struct cor_view *view, const struct cor_kind *kind);
+
 /* Seconds since the Unix epoch. */
 int64_t cor_view_now(const struct cor_view *view);
 
