@@ -19,7 +19,7 @@ json_t *hyb_members_new(const struct cor_view *view, const json_t *app);
 /* The Applications that hold `hdpl`, oldest first. It needs the indexes of meta/selectors.h. */
 json_t *hyb_applications_of_new(const struct cor_view *view, const json_t *hdpl);
 
-/* The name of the rule by which it places all its hdpls, or NULL. */
+/* The name of the rule by which it places all its hdpls, or NULL. Each of them gets a copy. */
 const char *hyb_rule_of(const json_t *app);
 
 /* Whether `hdpl` is placed by the rule of that name in its own namespace. */

@@ -85,7 +85,8 @@ static const struct cor_watch ocm_deployables = {
 static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
     .access = COR_UPDATE,
-    .fields = COR_STRINGS(AGENT_FIELDS, COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), "spec.placement",
+    .fields = COR_STRINGS(AGENT_FIELDS, COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM),
+                          COR_ANNOTATION_FIELD(HYB_PLACEMENT), "spec.placement",
                           HEALTH_DEPLOYABLE_FIELDS),
     .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
     .map = appl_wake_for_hub_object,

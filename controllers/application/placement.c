@@ -1,6 +1,7 @@
 #include "application/placement.h"
 
 #include "hybrid/applications.h"
+#include "hybrid/keys.h"
 #include "hybrid/reasons.h"
 
 /* Of the Applications that hold `hdpl` and name a rule, the oldest decides. */
@@ -29,8 +30,11 @@ static void place(const struct cor_view *view, const json_t *app, const json_t *
         cor_plan_fail(plan, &err);
     } else if (cor_str_equal(cor_name(first), cor_name(app))) {
         json_auto_t *want = cor_copy(hdpl);
-        cor_unset(want, "spec", "placement");
-        cor_set_str(want, hyb_rule_of(app), "spec", "placement", "placementRef", "name");
+        cor_set_annotation(want, HYB_PLACEMENT, hyb_rule_of(app));
+        if (!hyb_is_placed_by(hdpl, hyb_rule_of(app))) {
+            cor_unset(want, "spec", "placement");
+            cor_set_str(want, hyb_rule_of(app), "spec", "placement", "placementRef", "name");
+        }
         cor_plan_update(plan, hdpl, want, "its Application names a rule");
     }
 }
@@ -40,7 +44,8 @@ void appl_plan_placement(const struct cor_view *view, const json_t *app, struct 
     const char *rule = hyb_rule_of(app);
     json_auto_t *members = rule ? hyb_members_new(view, app) : NULL;
     cor_each (hdpl, members) {
-        if (!hyb_is_placed_by(hdpl, rule) && !hyb_is_being_assembled(hdpl))
+        bool is_done = hyb_is_placed_by(hdpl, rule) && cor_str_equal(hyb_rule_of(hdpl), rule);
+        if (!is_done && !hyb_is_being_assembled(hdpl))
             place(view, app, hdpl, plan);
     }
 }

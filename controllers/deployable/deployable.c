@@ -112,10 +112,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_watch hdpls = {
     .kind = &cor_kind_hybrid_deployable,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
-    .fields = COR_STRINGS(
-        "metadata.finalizers", "metadata.generation", COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM),
-        COR_ANNOTATION_FIELD(HYB_FINISHED_JOBS), COR_ANNOTATION_FIELD(HYB_DISCOVERY),
-        COR_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
+    .fields = COR_STRINGS("metadata.finalizers", "metadata.generation",
+                          COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM),
+                          COR_ANNOTATION_FIELD(HYB_FINISHED_JOBS),
+                          COR_ANNOTATION_FIELD(HYB_PLACEMENT), COR_ANNOTATION_FIELD(HYB_DISCOVERY),
+                          COR_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
     .indexes = COR_INDEXES(&dpl_index_hdpl_interest, &cor_index_namespace, &hyb_index_label_value),
     .map = dpl_wake_for_hdpl,
     .is_cluster_wide = true,

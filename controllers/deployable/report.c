@@ -37,8 +37,15 @@ static json_t *entry_make(const struct dpl_pass *pass, const struct dpl_target *
     return entry;
 }
 
+static void note_generation(const struct dpl_pass *pass)
+{
+    if (hybrid_keeps_conditions(pass->view, pass->hdpl))
+        cor_set_int(cor_plan_status(pass->plan), cor_generation(pass->hdpl), "observedGeneration");
+}
+
 void dpl_draft_begin(const struct dpl_pass *pass)
 {
+    note_generation(pass);
     cor_unset(cor_plan_status(pass->plan), HYB_TARGETS);
 }
 
@@ -155,6 +162,16 @@ static void announce_failure(const char *key, const json_t *entry, const json_t 
         cor_plan_announce(plan, COR_WARNING, reason, "%s: %s", key, message);
 }
 
+/* A pass that did not get as far as the targets must not vouch for entries about an earlier spec.
+ */
+static void doubt_if_outdated(json_t *entry, const json_t *hdpl, const json_t *status)
+{
+    int64_t generation = cor_generation(hdpl);
+    if (cor_is(entry, HYB_DEPLOYED, "phase") &&
+        cor_get_int(status, generation, "observedGeneration") != generation)
+        set_phase(entry, HYB_PROPAGATED, HYB_PROGRESSING, "this version has not been looked at");
+}
+
 static void stamp(json_t *entry, const json_t *stored, int64_t now)
 {
     cor_set(entry, cor_get(stored, "lastUpdateTime"), "lastUpdateTime");
@@ -220,6 +237,7 @@ void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan
     cor_each_member (key, entry, entries) {
         if (!cor_as_object(entry))
             continue;
+        doubt_if_outdated(cor_edit(entries, key), hdpl, cor_plan_status(plan));
         announce_failure(key, entry, stored_entry(hdpl, key), plan);
         stamp(cor_edit(entries, key), stored_entry(hdpl, key), cor_view_now(view));
     }

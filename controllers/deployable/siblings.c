@@ -6,9 +6,12 @@
 #include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
+#include "hybrid/lookup.h"
 #include "meta/values.h"
 
-#include <string.h>
+enum {
+    RECHECK_MS = 30000
+};
 
 bool dpl_has_arrived(const json_t *entries, const json_t *keys)
 {
@@ -51,22 +54,27 @@ static bool is_lagging(const struct cor_view *view, const json_t *sibling, const
                                  !dpl_has_arrived(cor_get(sibling, "status", HYB_TARGETS), keys));
 }
 
-static bool is_assembled(const json_t *hdpl)
+/*
+ * The role of release 0.1 forbids a look at Applications, and an hdpl must still move under it. One
+ * that an Application has placed bears its annotation, and knows better than to move alone.
+ */
+static bool check_without_applications(const struct dpl_pass *pass, struct cor_error *err)
 {
-    cor_each_member (label, value, cor_labels(hdpl)) {
-        if (strncmp(label, HYB_APPLICATION_PREFIX, strlen(HYB_APPLICATION_PREFIX)) == 0)
-            return true;
-    }
-    return false;
+    const char *rule = hyb_rule_of(pass->hdpl);
+    bool is_lasting = !hyb_is_served(pass->view, &cor_kind_application) ||
+                      cor_view_is_forbidden(pass->view, &cor_kind_application);
+    if (is_lasting && !(rule && hyb_is_placed_by(pass->hdpl, rule)))
+        return true;
+    if (!is_lasting)
+        cor_plan_recheck(pass->plan, RECHECK_MS);
+    return cor_fail(err, COR_E_UNAVAILABLE, "Coracle can list Applications");
 }
 
 bool dpl_check_siblings(const struct dpl_pass *pass, const struct dpl_targets *targets,
                         struct cor_error *err)
 {
-    /* Under the role of release 0.1, an hdpl that shows no sign of an Application still moves. */
-    if (cor_view_state(pass->view, &cor_kind_application) == COR_KIND_UNKNOWN)
-        return !is_assembled(pass->hdpl) ||
-               cor_fail(err, COR_E_UNAVAILABLE, "Coracle may list Applications");
+    if (!cor_view_shows(pass->view, &cor_kind_application))
+        return check_without_applications(pass, err);
 
     json_auto_t *apps = hyb_applications_of_new(pass->view, pass->hdpl);
     cor_each (app, apps) {

@@ -162,6 +162,8 @@ metadata:
 apiVersion: core.hybridapp.io/v1alpha1
 kind: Deployable
 metadata:
+  annotations:
+    coracle.dev/placement: to-north
   creationTimestamp: '2020-01-01T00:00:00Z'
   finalizers:
   - coracle.dev/hybrid-children
@@ -226,6 +228,7 @@ kind: Deployable
 metadata:
   annotations:
     coracle.dev/finished-jobs: '{"hub":{"desk":{"template":"0123456789abcdef","time":"2020-01-01T00:00:00Z"}}}'
+    coracle.dev/placement: to-north
   creationTimestamp: '2020-01-01T00:00:00Z'
   finalizers:
   - coracle.dev/hybrid-children

@@ -78,3 +78,16 @@ steps:
 # Now it is the cluster's own Job that is in the way.
 - agent: {ManifestWork *: {error: immutable, feedback: {status.ready: 0}}}
   expect: {Deployable task: {EAST.phase: Failed}}
+---
+case: a refused record does not leave a new template reported as deployed
+given: [task]
+steps:
+- edit: {Job task: {status.conditions: [{type: Complete, status: "True"}]}}
+  writes: [update Deployable task]
+- refuse: {update Deployable task: 403}
+  edit: {Deployable task: {JOBS: null, TEMPLATE.spec.parallelism: 2}}
+  writes: [refused update Deployable task]
+  expect: {Deployable task: {HUB.phase: Propagated, STALLED.reason: ApplyFailed}}
+- refuse: {}
+  advance: 60
+  writes: [update Deployable task, delete Job task, create Job task]

@@ -119,3 +119,27 @@ steps:
   expect:
     Deployable web: {LEFT.message: "*the claims of StatefulSet 'web' in *"}
     Deployable tied: {LEFT.message: "*the claims and the pods of StatefulSet 'tied' in *"}
+---
+case: nothing is pruned while an unanswered write may yet land
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {}}
+- refuse: {delete ManifestWork *: 504}
+  edit: {Deployable cart: {PLACEMENT: {deployers: [{name: kubernetes}]}}}
+  writes: [create ConfigMap prices, refused delete ManifestWork *]
+- edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
+  advance: 5
+- advance: 60
+  writes: [delete ConfigMap prices]
+---
+case: an hdpl that an Application has placed does not move while Applications cannot be seen
+serve: {Application.app.k8s.io: false}
+given: [east, rule, local]
+steps:
+- edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}, "metadata.annotations[coracle.dev/placement]": where}}
+  writes: [create ManifestWork *]
+- agent: {ManifestWork *: {}}
+  expect: {Deployable cart: {READY.message: "*until Coracle can list Applications"}}
+- serve: {Application.app.k8s.io: true}
+  advance: 31
+  writes: [delete ConfigMap prices]
