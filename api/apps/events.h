@@ -12,7 +12,7 @@ extern const struct cor_index cor_index_involved_uid;
 #define COR_STATEFUL_SET_EVENTS                                                                    \
     .kind = &cor_kind_event, .field_selector = "involvedObject.kind=StatefulSet",                  \
     .fields = COR_STRINGS("involvedObject.name", "reason", "message", "lastTimestamp"),            \
-    .indexes = COR_INDEXES(&cor_index_involved_uid), .is_optional = true, .is_for_status = true
+    .indexes = COR_INDEXES(&cor_index_involved_uid), .is_optional = true, .is_dispensable = true
 
 /* The Events of `workload`, as a list; NULL unless it is a StatefulSet and the view shows them. */
 const json_t *cor_workload_events(const struct cor_view *view, const json_t *workload);

@@ -93,6 +93,7 @@ static void list_kind(struct cor_setup *setup, struct cor_watch watch, const str
 {
     watch.kind = kind;
     watch.is_optional = true;
+    watch.is_dispensable = kind == &cor_kind_app_service; /* The roles of 0.1 leave it out. */
     watch.is_cluster_wide = cor_setup_setting(setup, HYB_FLAG_TRUSTED);
     if (!hyb_is_own_kind(kind))
         cor_setup_watch(setup, &watch);

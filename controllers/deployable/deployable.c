@@ -182,6 +182,7 @@ static const struct cor_watch placements = {
     .fields = COR_STRINGS("spec.numberOfClusters", "status.numberOfSelectedClusters"),
     .map = dpl_wake_for_rule,
     .is_optional = true,
+    .is_dispensable = true,
     .is_cluster_wide = true,
 };
 
@@ -191,6 +192,7 @@ static const struct cor_watch placement_decisions = {
     .indexes = COR_INDEXES(&dpl_index_decision_of, &dpl_index_decided_cluster),
     .map = dpl_wake_for_decision,
     .is_optional = true,
+    .is_dispensable = true,
     .is_cluster_wide = true,
 };
 
@@ -201,6 +203,7 @@ static const struct cor_watch applications = {
     .indexes = COR_INDEXES(&cor_index_selector_values, &cor_index_selector_operators),
     .map = dpl_wake_waiting_siblings,
     .is_optional = true,
+    .is_dispensable = true,
     .is_cluster_wide = true,
 };
 

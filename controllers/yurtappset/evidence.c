@@ -77,7 +77,7 @@ const struct cor_watch yas_unready_pods = {
     .indexes = COR_INDEXES(&by_workload),
     .map = wake_for_pod,
     .is_optional = true,
-    .is_for_status = true,
+    .is_dispensable = true,
 };
 
 const struct cor_watch yas_stateful_set_events = {

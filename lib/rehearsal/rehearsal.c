@@ -109,7 +109,7 @@ static bool take_on_kinds(struct cor_rehearsal *rehearsal, const struct cor_cont
                           struct cor_error *err)
 {
     cor_each_source (source, cor_runtime_sources(rehearsal->runtime, controller)) {
-        if (source->watch->is_for_status)
+        if (source->watch->is_dispensable)
             continue;
         if (cor_feed_state(source->feed) == COR_KIND_UNKNOWN)
             return cor_source_explain(source, err);

@@ -51,8 +51,8 @@ static bool check_watch(const struct cor_watch *watch, struct cor_error *err)
     bool ok = check_kind(watch->kind, err) && check_selector(watch->selector, err) &&
               require(!watch->field_selector || !(watch->access & ~(unsigned)COR_READ),
                       "a watch with a 'field_selector' cannot write", err) &&
-              require(!watch->is_for_status || watch->is_optional,
-                      "'is_for_status' needs 'is_optional'", err) &&
+              require(!watch->is_dispensable || watch->is_optional,
+                      "'is_dispensable' needs 'is_optional'", err) &&
               check_paths(watch->fields, err) && check_terms(watch->only_with, err) &&
               check_paths(COR_STRINGS(watch->names_primary), err);
     for (const struct cor_index *const *index = watch->indexes; ok && index && *index; index++)

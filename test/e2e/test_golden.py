@@ -569,7 +569,9 @@ def test_json_of_plan(restored):
     assert result.returncode == 1, result.stderr
     printed = json.loads(result.stdout)
     # A move stops nothing before its target is healthy, but undeploying does.
-    undeploy = kinds.HYBRID_DEPLOYABLE.new("hub", "kiosk", spec={"placement": {"placementRef": None}})
+    undeploy = kinds.HYBRID_DEPLOYABLE.new(
+        "hub", "kiosk", spec={"placement": {"placementRef": None}}
+    )
     stopping = json.loads(plan(restored, "-ojson", "-f-", stdin=json.dumps(undeploy)).stdout)
     lines = list(shape("$", [printed, stopping, restored.plan_without_hybrid_crds]))
     for verb in printed["summary"]["counts"]:

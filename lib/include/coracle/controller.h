@@ -88,8 +88,9 @@ struct cor_watch {
      */
     const char *field_selector;
 
-    /* For an optional kind: no write but the status depends on it, so `plan` can do without it. */
-    bool is_for_status;
+    /* For an optional kind that the reconciler does without, or says that it lacks. So does `plan`.
+     */
+    bool is_dispensable;
 
     /* An object that is read whole comes with its `metadata.managedFields`. */
     bool reads_managed_fields;
