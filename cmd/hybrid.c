@@ -1,10 +1,10 @@
 #include "hybrid.h"
 
-#include <core/core.h>
 #include <hybrid/keys.h>
 #include <hybrid/kinds.h>
 #include <hybrid/lookup.h>
 #include <hybrid/reasons.h>
+#include <hybrid/storage.h>
 #include <hybrid/templates.h>
 #include <meta/values.h>
 
@@ -12,11 +12,10 @@
 
 #define HDPL_WATCH                                                                                 \
     .kind = &cor_kind_hybrid_deployable,                                                           \
-    .fields =                                                                                      \
-        COR_STRINGS(HEALTH_DEPLOYABLE_FIELDS, COR_SUSPEND_FIELD, "spec.placement",                 \
-                    "spec.hybridtemplates.deployerType", "spec.hybridtemplates.template.kind",     \
-                    "spec.hybridtemplates.template.metadata.name",                                 \
-                    "spec.hybridtemplates.template.spec.volumeClaimTemplates.metadata.name"),      \
+    .fields = COR_STRINGS(HEALTH_DEPLOYABLE_FIELDS, COR_SUSPEND_FIELD, "spec.placement",           \
+                          "spec.hybridtemplates.deployerType",                                     \
+                          "spec.hybridtemplates.template.metadata.name",                           \
+                          HYB_STORAGE_FIELDS("spec.hybridtemplates.template")),                    \
     .indexes = COR_INDEXES(&hyb_index_all, &cor_index_namespace, &hyb_index_label_value)
 
 const struct cor_watch cor_hybrid_hdpls = {HDPL_WATCH};
@@ -158,17 +157,11 @@ static void note_claim_left_behind(json_t *record, const json_t *hdpl)
     cor_push(record, claim, "claims_left_behind");
 }
 
-static bool has_claims(const json_t *template)
-{
-    return cor_is(template, cor_kind_persistent_volume_claim.name, "kind") ||
-           cor_len(cor_get(template, "spec", "volumeClaimTemplates")) > 0;
-}
-
 /* Otherwise an empty "claims_left_behind" would read as a promise that there are none. */
 static void warn_of_unseen_claims(json_t *record, const json_t *hdpl)
 {
     bool has_old_crd = cor_has(hdpl, "status") && !cor_has(hdpl, "status", "observedGeneration");
-    if (!has_old_crd || !has_claims(main_template(hdpl)))
+    if (!has_old_crd || hyb_storage_of(main_template(hdpl)) == HYB_NO_CLAIMS)
         return;
     cor_auto_free char *message = cor_format(
         "%s cannot say whether a claim was left behind; update the hybrid CRDs", cor_name(hdpl));

@@ -120,6 +120,29 @@ steps:
     Deployable web: {LEFT.message: "*the claims of StatefulSet 'web' in *"}
     Deployable tied: {LEFT.message: "*the claims and the pods of StatefulSet 'tied' in *"}
 ---
+case: an AppService's claims are left behind
+given: [east, rule, {from: ruled, TEMPLATE: {apiVersion: coracle.dev/v1alpha1, kind: AppService, spec: {storage: [{name: data}]}}}]
+steps:
+- edit: {Deployable cart: {PLACEMENT: {}}}
+  events: ["Warning ClaimLeftBehind *the claims of AppService 'cart' in cluster 'east'"]
+- advance: 1
+  writes: [delete ManifestWork *]
+  expect: {Deployable cart: {LEFT.status: "True"}}
+---
+case: a virtual machine or a namespace stays, since its claims would go with it
+settings: {--hybrid-trusted-namespaces: shop}
+given:
+- east
+- rule
+- {from: ruled, TEMPLATE: {apiVersion: kubevirt.io/v1, kind: VirtualMachine, spec: {dataVolumeTemplates: [{metadata: {name: root}}]}}}
+- {from: ruled, metadata.name: home, TEMPLATE: {apiVersion: v1, kind: Namespace}}
+steps:
+- edit: {Deployable cart: {PLACEMENT: {}}, Deployable home: {PLACEMENT: {}}}
+- advance: 60
+  expect:
+    Deployable cart: {LEFT.message: "*the claims and the pods of VirtualMachine 'cart' in *"}
+    Deployable home: {LEFT.message: "*the claims and the pods of Namespace 'home' in *"}
+---
 case: nothing is pruned while an unanswered write may yet land
 given: [east, rule, ruled]
 steps:
