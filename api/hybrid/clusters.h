@@ -4,6 +4,9 @@
 
 #include <coracle/controller.h>
 
+/* The name under which a hub manages itself. */
+#define HYB_LOCAL_CLUSTER "local-cluster"
+
 /* Declares both cluster kinds, with their labels and `fields`, which may be NULL. */
 void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields, cor_map_fn *map);
 

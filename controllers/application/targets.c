@@ -10,9 +10,6 @@
 
 #include <string.h>
 
-/* The name under which a hub manages itself. Its objects are found without an agent. */
-#define LOCAL_CLUSTER "local-cluster"
-
 static bool is_empty_or(const json_t *ref, const char *field, const char *text)
 {
     return cor_is_blank(ref, field) || cor_is(ref, text, field);
@@ -55,7 +52,8 @@ static json_t *namespaces_new(const struct cor_view *view, const json_t *target)
     json_t *namespaces = cor_object_new();
     json_auto_t *clusters = hyb_clusters_new(view);
     cor_each (cluster, clusters) {
-        if (!cor_str_equal(cor_name(cluster), LOCAL_CLUSTER) &&
+        /* The hub's own objects are found without an agent. */
+        if (!cor_str_equal(cor_name(cluster), HYB_LOCAL_CLUSTER) &&
             (!target || is_target(cluster, target)))
             cor_add_key(namespaces, hyb_cluster_namespace(cluster));
     }

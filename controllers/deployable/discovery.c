@@ -22,9 +22,14 @@ static bool discovery_is(const json_t *object, const char *state)
     return cor_str_equal(cor_annotation(object, HYB_DISCOVERY), state);
 }
 
+bool dpl_is_answer(const json_t *wrapper)
+{
+    return discovery_is(wrapper, HYB_COMPLETED);
+}
+
 bool dpl_is_in_discovery(const json_t *wrapper)
 {
-    return discovery_is(wrapper, HYB_ENABLED) || discovery_is(wrapper, HYB_COMPLETED);
+    return discovery_is(wrapper, HYB_ENABLED) || dpl_is_answer(wrapper);
 }
 
 /* The types whose template an agent has supplied, between commas. Asking again forgets them. */
@@ -194,7 +199,7 @@ bool dpl_plan_discovery(struct dpl_pass *pass, struct dpl_placed *placed, const 
                         struct cor_error *err)
 {
     const json_t *wrapper = placed->child;
-    if (discovery_is(wrapper, HYB_COMPLETED) && !is_discovered(pass->hdpl, placed->target->type))
+    if (dpl_is_answer(wrapper) && !is_discovered(pass->hdpl, placed->target->type))
         return take_answer(pass, placed, wrapper, err);
 
     if (!dpl_is_in_discovery(wrapper))

@@ -13,6 +13,9 @@ bool dpl_awaits_discovery(const struct dpl_pass *pass, const struct dpl_placed *
 /* Whether a wrapper is such a question, or an agent's answer to one. */
 bool dpl_is_in_discovery(const json_t *wrapper);
 
+/* Whether it is an answer. Its payload is then the agent's word, and has yet to be checked. */
+bool dpl_is_answer(const json_t *wrapper);
+
 /* Makes a new `wrapper` a question to the agent, rather than something for it to apply. */
 bool dpl_ask_for_discovery(const struct dpl_pass *pass, json_t *wrapper, struct cor_error *err);
 

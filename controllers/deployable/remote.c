@@ -6,7 +6,7 @@
 #include "deployable/observe.h"
 #include "deployable/work.h"
 
-#include "core/core.h"
+#include "hybrid/clusters.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/lookup.h"
@@ -70,13 +70,16 @@ static bool keep(struct dpl_pass *pass, struct dpl_placed *placed, const json_t 
 
 /* The main wrapper. */
 
-/* The agent deletes what a wrapper stops carrying, so a claim's wrapper never carries another. */
-static bool holds_other_claim(const json_t *wrapper, const struct dpl_placed *placed)
+/*
+ * The agent at once deletes what a wrapper stops carrying. So a template that names another object
+ * gets another wrapper, and the old one is pruned as after a move.
+ */
+static bool holds_other_object(const json_t *wrapper, const struct dpl_placed *placed)
 {
     const json_t *sent = hyb_payload_at(wrapper, 0);
     const char *name = cor_nonempty(cor_name(placed->template)) ?: cor_name(sent);
-    return cor_is_kind(sent, &cor_kind_persistent_volume_claim) &&
-           (!cor_is_kind(placed->template, &cor_kind_persistent_volume_claim) ||
+    return *cor_name(sent) &&
+           (!cor_str_equal(cor_kind_name(sent), cor_kind_name(placed->template)) ||
             !cor_str_equal(cor_name(sent), name) ||
             !cor_str_equal(cor_nonempty(cor_namespace(sent)) ?: placed->ns, placed->ns));
 }
@@ -84,7 +87,8 @@ static bool holds_other_claim(const json_t *wrapper, const struct dpl_placed *pl
 static const json_t *main_wrapper(const struct dpl_pass *pass, const struct dpl_placed *placed)
 {
     cor_each (child, children_at(pass, placed)) {
-        if (is_live_wrapper(child) && !dpl_is_copy(child) && !holds_other_claim(child, placed))
+        if (is_live_wrapper(child) && !dpl_is_copy(child) &&
+            (dpl_is_answer(child) || !holds_other_object(child, placed)))
             return child;
     }
     return NULL;
@@ -96,19 +100,34 @@ static json_t *payload_new(const struct dpl_pass *pass, const struct dpl_placed 
     json_t *payload = cor_copy(placed->template);
     cor_set_str(payload, hyb_namespace_for(pass->view, payload, placed->ns), "metadata",
                 "namespace");
-    if (*cor_name(payload))
-        return payload;
-
-    const json_t *sent = hyb_payload_at(placed->child, 0);
-    bool has_name = *cor_name(sent) && cor_str_equal(cor_kind_name(sent), cor_kind_name(payload));
-    cor_set_str(payload, cor_name(has_name ? sent : pass->hdpl), "metadata", "name");
+    if (!*cor_name(payload))
+        cor_set_str(payload,
+                    cor_nonempty(cor_name(hyb_payload_at(placed->child, 0)))
+                        ?: cor_name(pass->hdpl),
+                    "metadata", "name");
     return payload;
+}
+
+/* The hub's own agent would find our object there, call it healthy, and so have us delete it. */
+static bool check_not_onto_itself(const struct dpl_pass *pass, const struct dpl_placed *placed,
+                                  const json_t *payload, struct cor_error *err)
+{
+    if (!cor_str_equal(placed->target->ns, HYB_LOCAL_CLUSTER))
+        return true;
+    cor_each (child, cor_get(pass->children, cor_namespace(payload))) {
+        if (hyb_same_identity(child, payload))
+            return hyb_fail(err, HYB_NAME_CONFLICT,
+                            "cluster '" HYB_LOCAL_CLUSTER
+                            "' is the hub itself, which has %s '%s' already",
+                            cor_kind_name(child), cor_name(child));
+    }
+    return true;
 }
 
 static bool create_main(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *payload,
                         struct cor_error *err)
 {
-    if (!hyb_check_wrappers(pass->view, err))
+    if (!hyb_check_wrappers(pass->view, err) || !check_not_onto_itself(pass, placed, payload, err))
         return false;
 
     cor_auto_free char *prefix =

@@ -48,8 +48,8 @@ steps:
 - edit: {Deployable parcel: {status: {phase: Deployed}}}
   expect: {Deployable cart: {"TARGETS[east-ns/east]": {phase: Deployed, wasDeployed: true, lastUpdateTime: "*"}}}
 - edit: {Deployable cart: {TEMPLATE: {apiVersion: apps/v1, kind: Deployment, spec: {replicas: 1}}}}
-  writes: [update Deployable parcel]
-- edit: {Deployable parcel: {status.resourceStatus: {replicas: 1, updatedReplicas: 1}}}
+  writes: [create Deployable deployment-*]
+- edit: {Deployable deployment-*: {status: {phase: Deployed, resourceStatus: {replicas: 1, updatedReplicas: 1}}}}
   expect: {Deployable cart: {"TARGETS[east-ns/east].message": 0 of 1 pods available}}
 ---
 case: discovery works through an OCM Deployable

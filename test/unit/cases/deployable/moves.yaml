@@ -143,6 +143,22 @@ steps:
     Deployable cart: {LEFT.message: "*the claims and the pods of VirtualMachine 'cart' in *"}
     Deployable home: {LEFT.message: "*the claims and the pods of Namespace 'home' in *"}
 ---
+case: a workload that is renamed stays in its cluster until the new one is healthy
+given: [east, rule, {from: web, PLACEMENT: {placementRef: {name: where}}}]
+steps:
+- agent: {ManifestWork *: {feedback: {status.updatedReplicas: 1, status.availableReplicas: 1}}}
+- edit: {Deployable web: {TEMPLATE.metadata.name: wbe}}
+  writes: [create ManifestWork deployment-shop-wbe-*]
+- agent: {ManifestWork deployment-shop-wbe-*: {}}
+- agent: {ManifestWork deployment-shop-wbe-*: {feedback: {status.updatedReplicas: 1, status.availableReplicas: 1}}}
+  writes: [delete ManifestWork deployment-shop-web-*]
+---
+case: an object on the hub is not moved onto itself through the hub's own agent
+given: [{from: west, metadata.name: local-cluster}, {from: rule, spec.targets: [{name: local-cluster}]}, local]
+steps:
+- edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
+  expect: {Deployable cart: {STALLED.reason: NameConflict, STALLED.message: "*is the hub itself*"}}
+---
 case: nothing is pruned while an unanswered write may yet land
 given: [east, rule, ruled]
 steps:

@@ -220,10 +220,14 @@ given:
   spec.hybridtemplates[1]: {deployerType: kubevirt, template: {apiVersion: kubevirt.io/v1, kind: VirtualMachine}}
 steps:
 - put: [set]
-  writes: [update ManifestWork *]
+  writes: [create ManifestWork virtualmachine-*]
+- agent: {ManifestWork *: {}}
+  writes: [delete ManifestWork configmap-*]
   expect: {ManifestWork *: {metadata.namespace: east, PAYLOAD.kind: VirtualMachine}}
 - edit: {DeployerSet east: {spec.defaultDeployer: ops/pods}}
-  writes: [update ManifestWork *]
+  writes: [create ManifestWork configmap-*]
+- agent: {ManifestWork *: {}}
+  writes: [delete ManifestWork virtualmachine-*]
   expect: {ManifestWork *: {PAYLOAD.kind: ConfigMap}}
 ---
 case: an OCM rule is evaluated only if it does nothing but name clusters

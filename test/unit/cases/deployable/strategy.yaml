@@ -14,9 +14,9 @@ steps:
   writes: [update ManifestWork *]
   expect: {ManifestWork *: {STRATEGY.serverSideApply.force: true}}
 - edit: {Deployable cart: {TEMPLATE.metadata.name: costs}}
-  writes: [update ManifestWork *]
+  writes: [create ManifestWork configmap-shop-costs-*]
   expect:
-    ManifestWork *:
+    ManifestWork configmap-shop-costs-*:
       spec.manifestConfigs[0].resourceIdentifier.name: costs
       spec.manifestConfigs[2]: null
       STRATEGY: {type: ServerSideApply}

@@ -31,3 +31,10 @@ given: [east, rule, ruled]
 steps:
 - edit: {Deployable cart: {DISCOVERY: enabled, TEMPLATE.data: null}}
   expect: {Deployable cart: {EAST.reason: NotDiscovered}}
+---
+case: a stub whose name is corrected asks for the right object
+given: [east, rule, {from: ruled, DISCOVERY: enabled, TEMPLATE.data: null, TEMPLATE.metadata.name: pirces}]
+steps:
+- edit: {Deployable cart: {TEMPLATE.metadata.name: prices}}
+  writes: [create ManifestWork configmap-shop-prices-*]
+  expect: {ManifestWork configmap-shop-prices-*: {DISCOVERY: enabled, STRATEGY: {type: ReadOnly}}}
