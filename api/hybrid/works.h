@@ -17,6 +17,7 @@
         "status.resourceStatus.manifests.conditions.type",                                         \
         "status.resourceStatus.manifests.conditions.status",                                       \
         "status.resourceStatus.manifests.conditions.message",                                      \
+        "status.resourceStatus.manifests.conditions.lastTransitionTime",                           \
         "status.resourceStatus.manifests.statusFeedback",                                          \
         "!status.resourceStatus.manifests.statusFeedback.values.fieldValue.type"
 

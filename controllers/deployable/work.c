@@ -24,8 +24,7 @@ struct cor_sha256 dpl_payload_hash(const json_t *payload)
 
 /* The strategy. */
 
-/* Elements of a list that differ in one of these are merged side by side, not one over the other.
- */
+/* List elements that differ in one of these are merged side by side, not one over the other. */
 static bool is_list_key(const char *key)
 {
     return cor_is_among(key, COR_STRINGS("name", "port", "containerPort", "protocol", "mountPath",
@@ -62,16 +61,30 @@ static bool needs_update(const json_t *work, const json_t *payload)
            hyb_same_identity(before, payload) && removes_something(before, payload, false);
 }
 
-/* Only an object that we have applied has our hash. Somebody has edited it in the cluster since. */
-static bool conflicts_over_our_own(const struct cor_view *view, const json_t *work)
+static bool is_our_own(const struct cor_view *view, const json_t *work)
+{
+    return feedback_shows_our_apply(work) && !hyb_is_orphaned(view, work, hyb_payload_at(work, 0));
+}
+
+static bool has_met_conflict(const json_t *work)
 {
     const json_t *applied = hyb_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
-    if (!cor_is(applied, "False", "status") ||
-        !strstr(cor_get_str_or(applied, "", "message"), "conflict"))
-        return false;
-    json_auto_t *live = feedback_object_new(work);
-    return cor_annotation(live, HYB_TEMPLATE_HASH) &&
-           !hyb_is_orphaned(view, work, hyb_payload_at(work, 0));
+    return cor_is(applied, "False", "status") &&
+           strstr(cor_get_str_or(applied, "", "message"), "conflict");
+}
+
+/* The server moves these keys to `data`, where the agent does not manage them. */
+static bool drops_string_data(const json_t *work, const json_t *payload)
+{
+    return cor_is_kind(payload, &cor_kind_secret) &&
+           removes_something(cor_get(hyb_payload_at(work, 0), "stringData"),
+                             cor_get(payload, "stringData"), false);
+}
+
+/* Whether an object of ours has fields that we do not manage, and must now change or remove. */
+static bool needs_force(const struct cor_view *view, const json_t *work, const json_t *payload)
+{
+    return (has_met_conflict(work) || drops_string_data(work, payload)) && is_our_own(view, work);
 }
 
 /* Without force, the agent refuses to change what an object of the cluster's own says. */
@@ -91,7 +104,7 @@ static enum hyb_strategy strategy_for(const struct cor_view *view, const json_t 
     case HYB_STRATEGY_UPDATE:
         return hyb_work_is_observed(work) ? forced : strategy;
     case HYB_STRATEGY_APPLY:
-        return is_adopted || conflicts_over_our_own(view, work) ? forced : strategy;
+        return is_adopted || needs_force(view, work, payload) ? forced : strategy;
     case HYB_STRATEGY_FORCE_APPLY:
         return forced;
     default: /* An administrator's choice. */
@@ -149,10 +162,11 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
     cor_set_annotation(manifest, HYB_TEMPLATE_HASH, dpl_payload_hash(payload).hex);
     dpl_withhold_ttl(manifest);
 
-    enum hyb_strategy strategy = strategy_for(view, work, manifest, is_adopted);
     const json_t *sent = hyb_payload_at(work, 0);
-    if (strategy == HYB_STRATEGY_APPLY && feedback_predates_work(work))
+    if (feedback_predates_work(work) && hyb_strategy_of(view, work, sent) == HYB_STRATEGY_APPLY)
         hyb_orphan(view, work, sent); /* It is the cluster's own, and not ours to delete. */
+
+    enum hyb_strategy strategy = strategy_for(view, work, manifest, is_adopted);
     if (sent && !hyb_same_identity(sent, manifest))
         remove_manifests(view, work);
     set_payload(work, manifest);

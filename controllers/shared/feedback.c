@@ -11,10 +11,17 @@
 
 #include <coracle/timestamp.h>
 
+#include <string.h>
+
 #define HASH_NAME "templateHash"
 #define HASH_PATH ".metadata.annotations.coracle\\.dev/template-hash"
 #define CREATED "created"
 #define APPLIED "applied"
+#define OWNER "owner"
+
+enum {
+    FIRST_APPLY_S = 60 /* well above the skew of clocks, and below the agent's resync period */
+};
 
 /* The member `key` of the object's `parent`, or else of its condition of the type `condition`. */
 struct field {
@@ -106,10 +113,9 @@ static json_t *rule_new(const json_t *payload)
                                                     field->condition, field->key);
         add_path(rule, name, path);
     }
-    if (!health_needs_status(payload)) {
-        add_path(rule, CREATED, ".metadata.creationTimestamp");
-        add_path(rule, APPLIED, ".metadata.managedFields[?(@.manager==\"work-agent\")].time");
-    }
+    add_path(rule, CREATED, ".metadata.creationTimestamp");
+    add_path(rule, APPLIED, ".metadata.managedFields[?(@.manager==\"work-agent\")].time");
+    add_path(rule, OWNER, ".metadata.ownerReferences[?(@.kind==\"AppliedManifestWork\")].name");
     for (size_t i = 0; has_address(payload) && i < COR_COUNT(address_keys); i++) {
         cor_auto_free char *path =
             cor_format(".status.loadBalancer.ingress[*].%s", address_keys[i]);
@@ -181,13 +187,35 @@ json_t *feedback_object_new(const json_t *work)
     return object;
 }
 
-/* Both times are by the cluster's own server. Each later change of the payload moves the second. */
+/* Whose object it is. */
+
+bool feedback_shows_our_apply(const json_t *work)
+{
+    return value_of(values_of(work), HASH_NAME) && value_of(values_of(work), APPLIED);
+}
+
+/* The agent names an object's owners after their works, and reports the first. */
+static bool came_with_other_work(const json_t *work)
+{
+    const char *owner = cor_as_str(value_of(values_of(work), OWNER));
+    return owner && !strstr(owner, cor_name(work));
+}
+
+/* The time of the agent's apply moves on with each edit of the payload, and with each repair. */
+static bool is_first_apply(const json_t *work, int64_t applied)
+{
+    const json_t *condition = hyb_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
+    int64_t succeeded = applied;
+    cor_timestamp_parse(cor_get_str(condition, "lastTransitionTime"), &succeeded);
+    return cor_generation(work) == 1 && applied <= succeeded + FIRST_APPLY_S;
+}
+
+/* Both times are by the cluster's own server. */
 bool feedback_predates_work(const json_t *work)
 {
     int64_t created;
     int64_t applied;
-    return cor_generation(work) == 1 &&
-           cor_timestamp_parse(cor_as_str(value_of(values_of(work), CREATED)), &created) &&
+    return cor_timestamp_parse(cor_as_str(value_of(values_of(work), CREATED)), &created) &&
            cor_timestamp_parse(cor_as_str(value_of(values_of(work), APPLIED)), &applied) &&
-           created < applied;
+           created < applied && is_first_apply(work, applied) && !came_with_other_work(work);
 }

@@ -16,11 +16,10 @@ void feedback_request(json_t *config, const json_t *payload);
  */
 json_t *feedback_object_new(const json_t *work);
 
-/*
- * Whether the cluster is known to have had the object before the agent first applied it. That is
- * asked only of kinds without health, such as ConfigMaps, of which two can merge without a
- * conflict.
- */
+/* Whether the agent has at some time applied one of our templates to the object. */
+bool feedback_shows_our_apply(const json_t *work);
+
+/* Whether the cluster is known to have had the object before the agent first applied it. */
 bool feedback_predates_work(const json_t *work);
 
 #endif

@@ -10,6 +10,7 @@ static json_t *condition_new(const char *type, bool is_true, const char *message
     cor_set_str(condition, type, "type");
     cor_set_str(condition, is_true ? "True" : "False", "status");
     cor_set_str(condition, message, "message");
+    cor_set_str(condition, "2026-01-01T00:00:00Z", "lastTransitionTime"); /* when a case starts */
     return condition;
 }
 

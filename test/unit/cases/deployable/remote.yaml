@@ -24,6 +24,7 @@ steps:
           - {name: templateHash, path: '.metadata.annotations.coracle\.dev/template-hash'}
           - {name: created, path: .metadata.creationTimestamp}
           - {name: applied, path: '.metadata.managedFields[?(@.manager=="work-agent")].time'}
+          - {name: owner, path: '.metadata.ownerReferences[?(@.kind=="AppliedManifestWork")].name'}
       - resourceIdentifier: {group: "", resource: namespaces, namespace: "", name: shop}
         updateStrategy: {type: ServerSideApply, serverSideApply: {fieldManager: work-agent-coracle-namespace}}
     Deployable cart: {EAST.phase: Propagated, WEST: null}

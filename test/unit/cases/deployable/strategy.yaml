@@ -10,7 +10,9 @@ given: [east, rule, ruled]
 steps:
 - agent: {ManifestWork *: {error: Apply failed with 1 conflict}}
   expect: {Deployable cart: {EAST.message: Apply failed with 1 conflict}}
-- agent: {ManifestWork *: {error: Apply failed with 1 conflict, feedback: {templateHash: ours}}}
+# A Coracle in that cluster puts such a hash on what it makes there.
+- agent: {ManifestWork *: {error: Apply failed with 1 conflict, feedback: {templateHash: theirs}}}
+- agent: {ManifestWork *: {error: Apply failed with 1 conflict, feedback: {templateHash: ours, applied: "2026-01-01T00:00:00Z"}}}
   writes: [update ManifestWork *]
   expect: {ManifestWork *: {STRATEGY.serverSideApply.force: true}}
 - edit: {Deployable cart: {TEMPLATE.metadata.name: costs}}
@@ -20,6 +22,17 @@ steps:
       spec.manifestConfigs[0].resourceIdentifier.name: costs
       spec.manifestConfigs[2]: null
       STRATEGY: {type: ServerSideApply}
+---
+case: a key that leaves a Secret's stringData is removed by one update
+given: [east, rule, {from: ruled, TEMPLATE: {apiVersion: v1, kind: Secret, stringData: {old: a}}}]
+steps:
+- agent: {ManifestWork *: {feedback: {applied: "2026-01-01T00:00:00Z"}}}
+- edit: {Deployable cart: {TEMPLATE.stringData.new: b}}
+  writes: [update ManifestWork *]
+  expect: {ManifestWork *: {STRATEGY: {type: ServerSideApply}}}
+- edit: {Deployable cart: {TEMPLATE.stringData.old: null}}
+  writes: [update ManifestWork *]
+  expect: {ManifestWork *: {STRATEGY: {type: Update}}}
 ---
 case: a field that others manage is removed by one update
 given: [east, rule, {from: work, status.conditions: [{type: Applied, status: "True"}]}, ruled]
@@ -59,4 +72,19 @@ steps:
 - agent: {ManifestWork *: {feedback: {created: "2025-01-01T00:00:00Z", applied: "2026-01-01T00:00:00Z"}}}
   writes: [update ManifestWork *]
   expect: {ManifestWork *: {"spec.deleteOption.selectivelyOrphans.orphaningRules[1].name": prices}}
-- agent: {ManifestWork *: {error: Apply failed with 1 conflict, feedback: {templateHash: ours}}}
+- agent: {ManifestWork *: {error: Apply failed with 1 conflict, feedback: {templateHash: ours, applied: "2026-01-01T00:00:00Z"}}}
+---
+case: the agent is asked for the age of a claim too, which the cluster may have had before
+given: [east, rule, {from: disk, PLACEMENT: {placementRef: {name: where}}}]
+steps:
+- expect: {ManifestWork *: {"spec.manifestConfigs[0].feedbackRules[0].jsonPaths[name=created].path": .metadata.creationTimestamp}}
+---
+case: an object is not taken for the cluster's own because the agent has since repaired it
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {feedback: {created: "2026-01-01T00:00:00Z", applied: "2026-01-01T00:05:00Z"}}}
+---
+case: an object is not taken for the cluster's own because another wrapper brought it first
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {feedback: {created: "2025-01-01T00:00:00Z", applied: "2025-06-01T00:00:00Z", owner: hub-another}}}
