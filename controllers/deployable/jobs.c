@@ -49,8 +49,7 @@ static bool holds_job(const json_t *child)
            !cor_is_kind(child, &cor_kind_ocm_deployable);
 }
 
-/* A failed read is reported for the target, or tried again by the pass that would delete the Job.
- */
+/* A failed read is reported for the target, or else by dpl_check_job_seen(). */
 static void add_run(json_t *runs, const struct dpl_pass *pass, const json_t *child)
 {
     struct cor_error err;
@@ -89,6 +88,11 @@ bool dpl_plan_job_records(const struct dpl_pass *pass)
     json_auto_t *want = cor_copy(pass->hdpl);
     cor_set_annotation(want, HYB_FINISHED_JOBS, cor_buf_str(&text));
     return cor_plan_update(pass->plan, pass->hdpl, want, "a Job has finished");
+}
+
+bool dpl_check_job_seen(const struct dpl_pass *pass, const json_t *child, struct cor_error *err)
+{
+    return !cor_is_kind(child, &cor_kind_job) || cor_view_whole(pass->view, child, err);
 }
 
 /* One target. */

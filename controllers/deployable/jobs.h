@@ -13,6 +13,9 @@ json_t *dpl_finished_jobs_new(const json_t *hdpl);
 /* Adds the Jobs that have finished since. Returns whether it plans anything. */
 bool dpl_plan_job_records(const struct dpl_pass *pass);
 
+/* Fails for a Job on the hub that cannot be read. Deleting that could lose the record of a run. */
+bool dpl_check_job_seen(const struct dpl_pass *pass, const json_t *child, struct cor_error *err);
+
 /*
  * Deals with a main object that is a Job in the hub's namespace or cluster `ns`, if it has finished
  * or must be replaced. `hash` is that of the template. False if it is to be written as usual.

@@ -3,6 +3,7 @@
 #include "deployable/children.h"
 #include "deployable/claims.h"
 #include "deployable/cleanup.h"
+#include "deployable/jobs.h"
 #include "deployable/report.h"
 #include "deployable/siblings.h"
 #include "shared/tally.h"
@@ -51,8 +52,13 @@ static char *hold(const struct dpl_pass *pass, const json_t *surplus, const char
 static void prune(const struct dpl_pass *pass, const json_t *surplus)
 {
     dpl_draft_condition(pass, HYB_MOVING, NULL);
-    cor_each (child, surplus)
-        dpl_plan_deletion(pass, child, "no target wants it");
+    cor_each (child, surplus) {
+        struct cor_error err;
+        if (dpl_check_job_seen(pass, child, &err))
+            dpl_plan_deletion(pass, child, "no target wants it");
+        else
+            cor_plan_refuse(pass->plan, DPL_OTHER, &err);
+    }
 }
 
 void dpl_plan_pruning(struct dpl_pass *pass, const struct dpl_targets *targets)
