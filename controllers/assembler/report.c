@@ -52,23 +52,25 @@ static void set_failure(json_t *status, const struct cor_outcome *failure)
     cor_set_str(status, message, "message");
 }
 
-static void set_phase(const struct cor_view *view, json_t *status)
+/* Returns the first failure, or NULL. */
+static const struct cor_outcome *set_phase(const struct cor_view *view, json_t *status)
 {
     cor_unset(status, "reason");
     cor_unset(status, "message");
     cor_each_outcome (outcome, view) {
         if (outcome->result == COR_FAILED) {
             set_failure(status, outcome);
-            return;
+            return outcome;
         }
         if (outcome->result == COR_SKIPPED)
             cor_set_str(status, "", "phase");
     }
+    return NULL;
 }
 
 /* `Completed` says only that all is assembled. These go on to say whether it runs. */
 static void report_conditions(const struct cor_view *view, const json_t *assembler,
-                              struct cor_plan *plan)
+                              const struct cor_outcome *failure, struct cor_plan *plan)
 {
     struct hybrid_status conditions = {view, plan, cor_generation(assembler)};
     json_t *status = cor_plan_status(plan);
@@ -82,9 +84,9 @@ static void report_conditions(const struct cor_view *view, const json_t *assembl
         tally_add(&components, key.name, &health);
     }
 
-    struct kstatus_cause failure = {cor_get_str(status, "reason"), cor_get_str(status, "message")};
-    if (failure.reason)
-        hybrid_report_cause(conditions, HEALTH_FAILED, failure);
+    struct kstatus_cause cause = {cor_get_str(status, "reason"), cor_get_str(status, "message")};
+    if (failure)
+        hybrid_report_failure(conditions, failure->code, cause);
     else if (!cor_is(status, ASM_COMPLETED, "phase") && tally_state(&components) == HEALTH_HEALTHY)
         hybrid_report_cause(conditions, HEALTH_PROGRESSING,
                             (struct kstatus_cause){HYB_PROGRESSING, "it is being assembled"});
@@ -111,11 +113,11 @@ void asm_report(const struct cor_view *view, const json_t *assembler, struct cor
     const json_t *before = cor_get(assembler, "status");
     const json_t *application = hyb_get(view, &cor_kind_application, cor_key_of(assembler));
     json_t *status = cor_plan_status(plan);
-    if (application)
+    if (application && hyb_is_served(view, &cor_kind_hybrid_deployable))
         list_members(view, application, status);
-    set_phase(view, status);
+    const struct cor_outcome *failure = set_phase(view, status);
     if (hybrid_keeps_conditions(view, assembler))
-        report_conditions(view, assembler, plan);
+        report_conditions(view, assembler, failure, plan);
 
     if (!is_news(status, before))
         return;

@@ -162,8 +162,7 @@ static void announce_failure(const char *key, const json_t *entry, const json_t 
         cor_plan_announce(plan, COR_WARNING, reason, "%s: %s", key, message);
 }
 
-/* A pass that did not get as far as the targets must not vouch for entries about an earlier spec.
- */
+/* A pass that did not reach the targets must not vouch for entries about an earlier spec. */
 static void doubt_if_outdated(json_t *entry, const json_t *hdpl, const json_t *status)
 {
     int64_t generation = cor_generation(hdpl);
@@ -216,9 +215,8 @@ static void report_conditions(const struct cor_view *view, const json_t *hdpl,
     struct hybrid_status status = {view, plan, cor_generation(hdpl)};
     cor_set_int(cor_plan_status(plan), status.generation, "observedGeneration");
     if (failure)
-        hybrid_report_cause(status,
-                            health_needs_help(failure->code) ? HEALTH_FAILED : HEALTH_PROGRESSING,
-                            (struct kstatus_cause){hyb_reason_of(failure), failure->message});
+        hybrid_report_failure(status, failure->code,
+                              (struct kstatus_cause){hyb_reason_of(failure), failure->message});
     else if (cor_is_deleting(hdpl))
         hybrid_report_cause(status, HEALTH_PROGRESSING,
                             (struct kstatus_cause){HYB_PROGRESSING, "it is being deleted"});

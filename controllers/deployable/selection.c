@@ -105,8 +105,7 @@ static int compare_names(const json_t *a, const json_t *b)
     return strcmp(cor_name(a), cor_name(b)) ?: strcmp(cor_namespace(a), cor_namespace(b));
 }
 
-/* Those that are decided or in use. They come first, so a new candidate or an outage moves nothing.
- */
+/* Those that are decided or in use come first, so a new candidate or an outage moves nothing. */
 static json_t *established_new(const struct dpl_search *search, const json_t *rule,
                                const json_t *matching)
 {

@@ -30,6 +30,13 @@ void hybrid_report_cause(struct hybrid_status status, enum health_state state,
     report(status, state, cause, kstatus);
 }
 
+void hybrid_report_failure(struct hybrid_status status, enum cor_code code,
+                           struct kstatus_cause cause)
+{
+    hybrid_report_cause(status, health_needs_help(code) ? HEALTH_FAILED : HEALTH_PROGRESSING,
+                        cause);
+}
+
 /* The clauses about the parts from the state `worst` to the state `best`. */
 static char *message_new(const struct tally *parts, const char *noun, enum health_state worst,
                          enum health_state best)

@@ -22,6 +22,10 @@ struct hybrid_status {
 void hybrid_report_cause(struct hybrid_status status, enum health_state state,
                          struct kstatus_cause cause);
 
+/* For one whose pass has failed with `code`. It is Stalled unless a retry may mend that. */
+void hybrid_report_failure(struct hybrid_status status, enum cor_code code,
+                           struct kstatus_cause cause);
+
 /* For one that is as well as its parts, each a `noun`. `failure` is the reason if some fail. */
 void hybrid_report_parts(struct hybrid_status status, const struct tally *parts, const char *noun,
                          const char *failure);

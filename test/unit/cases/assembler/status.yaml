@@ -39,3 +39,18 @@ given: [app, empty, oslo, rule, {from: found, "spec.workload.manifests[1]": {api
 steps:
 - put: [remote]
   writes: [create Deployable oslo-*, update ManifestWork found, update Deployable oslo-*]
+---
+case: an assembler remembers its members while Deployables are not served
+given: [app, oslo, rule, found, remote]
+steps:
+- serve: {Deployable.core.hybridapp.io: false}
+  advance: 31
+  expect: {ApplicationAssembler blog: {STALLED.reason: MissingAPI, "LISTED[0].name": oslo-service-press-feed}}
+---
+case: an assembler is not Stalled by a write that met an outage
+given: [app, empty, oslo, rule, found]
+steps:
+- refuse: {create Deployable *: 503}
+  put: [remote]
+  writes: [refused create Deployable oslo-*]
+  expect: {ApplicationAssembler blog: {READY.status: "False", STALLED: null}}
