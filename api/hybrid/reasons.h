@@ -28,6 +28,7 @@
 #define HYB_NOT_ADOPTABLE "NotAdoptable"
 #define HYB_NOT_DISCOVERED "NotDiscovered"
 #define HYB_NOT_PLACED "NotPlaced"
+#define HYB_PLACEMENT_IGNORED "PlacementIgnored"
 #define HYB_PLACEMENT_UNRESOLVED "PlacementUnresolved"
 #define HYB_PROGRESSING "Progressing"
 #define HYB_SECRET_NOT_CAPTURED "SecretNotCaptured"

@@ -125,6 +125,11 @@ static void search_clusters(struct search *search)
 
 json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
 {
+    if (hyb_holds_hdpls(app) && !hyb_is_served(view, &cor_kind_hybrid_deployable)) {
+        hyb_fail_unserved(err, &cor_kind_hybrid_deployable);
+        return NULL;
+    }
+
     const json_t *written = cor_get(app, "spec", "selector");
     cor_auto(cor_selector) selector = cor_selector_new(written, err);
     if (!selector) {

@@ -10,7 +10,7 @@ extern const struct cor_index appl_ocm_deployables_by_payload_kind;
 
 /*
  * References to its components, sorted by group, kind, name and namespace. Those of a wrapper kind
- * are remote. NULL, with `err` filled, if the selector is malformed.
+ * are remote. NULL, with `err` filled, if the selector is malformed or a CRD is missing.
  */
 json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err);
 

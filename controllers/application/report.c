@@ -3,6 +3,7 @@
 #include "application/request.h"
 #include "shared/hybrid_status.h"
 
+#include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
@@ -86,6 +87,12 @@ static json_t *problems_new(const struct cor_view *view, const json_t *app)
                  cor_str_new("annotation '" HYB_DISCOVERY_CLUSTER_SCOPED
                              "' counts only in a trusted namespace"),
                  HYB_CLUSTER_SCOPE_IGNORED);
+    if (hyb_rule_of(app) && !hyb_holds_hdpls(app) && !appl_is_discovering(app))
+        cor_push(
+            problems,
+            cor_str_new("annotation '" HYB_PLACEMENT
+                        "' places only hybrid Deployables; make them with an ApplicationAssembler"),
+            HYB_PLACEMENT_IGNORED);
 
     cor_each_outcome (outcome, view) {
         if (outcome->result != COR_FAILED)

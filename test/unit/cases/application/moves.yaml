@@ -48,3 +48,20 @@ steps:
 - put: [east, found]
   writes: [create ManifestWork cart-*]
   expect: {Application cart: {READY.message: "*found (it is found in 'east', but not assembled)"}}
+---
+case: an Application that waits for the CRD of Deployables names it
+serve: {Deployable.core.hybridapp.io: false}
+steps:
+- put: [assembled]
+  expect: {Application cart: {STALLED.message: the hub lacks the CRD 'deployables.core.hybridapp.io'}}
+- serve: {Deployable.core.hybridapp.io: true}
+  advance: 31
+  expect: {Application cart: {STALLED: null, READY.reason: NoComponents}}
+---
+case: a rule on an Application of plain objects is said to place nothing
+given: [{from: cart, DISCOVERY: null}, db]
+steps:
+- edit: {Application cart: {RULE: edge}}
+  events: [Warning PlacementIgnored *]
+- edit: {Application cart: {RULE: null}}
+  expect: {Application cart: {"status.conditions[type=coracle.dev/PlacementIgnored]": null}}
