@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+/* A status that is there already tells for itself which release's CRD the hub has. */
+static void fill_in_status(json_t *object)
+{
+    if (!cor_has(object, "status"))
+        cor_set_int(object, -1, "status", "observedGeneration");
+}
+
 const struct cor_kind cor_kind_application = {
     .group = "app.k8s.io",
     .name = "Application",
@@ -18,6 +25,7 @@ const struct cor_kind cor_kind_application_assembler = {
     .plural = "applicationassemblers",
     .versions = COR_STRINGS("v1alpha1"),
     .has_status = true,
+    .fill_defaults = fill_in_status,
 };
 
 const struct cor_kind cor_kind_hybrid_deployable = {
@@ -26,6 +34,7 @@ const struct cor_kind cor_kind_hybrid_deployable = {
     .plural = "deployables",
     .versions = COR_STRINGS("v1alpha1"),
     .has_status = true,
+    .fill_defaults = fill_in_status,
 };
 
 const struct cor_kind cor_kind_deployer = {
