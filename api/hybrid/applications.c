@@ -97,6 +97,15 @@ const char *hyb_rule_of(const json_t *app)
     return cor_nonempty(cor_annotation(app, HYB_PLACEMENT));
 }
 
+const json_t *hyb_deciding_application(const json_t *apps)
+{
+    cor_each (app, apps) {
+        if (hyb_rule_of(app))
+            return app;
+    }
+    return NULL;
+}
+
 bool hyb_is_placed_by(const json_t *hdpl, const char *rule)
 {
     const char *ns = cor_namespace(hdpl);

@@ -22,6 +22,9 @@ json_t *hyb_applications_of_new(const struct cor_view *view, const json_t *hdpl)
 /* The name of the rule by which it places all its hdpls, or NULL. Each of them gets a copy. */
 const char *hyb_rule_of(const json_t *app);
 
+/* Of the `apps` of one hdpl, the one that places it: the oldest that names a rule. Or NULL. */
+const json_t *hyb_deciding_application(const json_t *apps);
+
 /* Whether `hdpl` is placed by the rule of that name in its own namespace. */
 bool hyb_is_placed_by(const json_t *hdpl, const char *rule);
 

@@ -4,16 +4,6 @@
 #include "hybrid/keys.h"
 #include "hybrid/reasons.h"
 
-/* Of the Applications that hold `hdpl` and name a rule, the oldest decides. */
-static const json_t *decider(const json_t *apps)
-{
-    cor_each (app, apps) {
-        if (hyb_rule_of(app))
-            return app;
-    }
-    return NULL;
-}
-
 static void place(const struct cor_view *view, const json_t *app, const json_t *hdpl,
                   struct cor_plan *plan)
 {
@@ -22,7 +12,7 @@ static void place(const struct cor_view *view, const json_t *app, const json_t *
     cor_plan_group(plan, group, 0);
 
     json_auto_t *apps = hyb_applications_of_new(view, hdpl);
-    const json_t *first = decider(apps);
+    const json_t *first = hyb_deciding_application(apps);
     if (!cor_str_equal(hyb_rule_of(first), hyb_rule_of(app))) {
         struct cor_error err;
         hyb_fail(&err, HYB_APPLICATION_CONFLICT, "Application '%s' places %s by another rule",

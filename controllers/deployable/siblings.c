@@ -70,6 +70,14 @@ static bool check_without_applications(const struct dpl_pass *pass, struct cor_e
     return cor_fail(err, COR_E_UNAVAILABLE, "Coracle can list Applications");
 }
 
+/* An Application places its hdpls one by one, and its new rule may name our old copy's place. */
+static bool check_placed(const json_t *hdpl, const json_t *app, struct cor_error *err)
+{
+    return !app || hyb_is_placed_by(hdpl, hyb_rule_of(app)) ||
+           cor_fail(err, COR_E_UNAVAILABLE, "Application '%s' has placed it by rule '%s'",
+                    cor_name(app), hyb_rule_of(app));
+}
+
 bool dpl_check_siblings(const struct dpl_pass *pass, const struct dpl_targets *targets,
                         struct cor_error *err)
 {
@@ -77,6 +85,8 @@ bool dpl_check_siblings(const struct dpl_pass *pass, const struct dpl_targets *t
         return check_without_applications(pass, err);
 
     json_auto_t *apps = hyb_applications_of_new(pass->view, pass->hdpl);
+    if (!check_placed(pass->hdpl, hyb_deciding_application(apps), err))
+        return false;
     cor_each (app, apps) {
         json_auto_t *members = hyb_members_new(pass->view, app);
         cor_each (member, members) {

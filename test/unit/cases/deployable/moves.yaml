@@ -182,3 +182,14 @@ steps:
 - serve: {Application.app.k8s.io: true}
   advance: 31
   writes: [delete ConfigMap prices]
+---
+case: an hdpl removes nothing while its Application has yet to place it
+given: [east, rule, {from: app, "metadata.annotations[coracle.dev/placement]": home}, {from: local, metadata.labels.app: shop}]
+steps:
+- edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
+  writes: [create ManifestWork *]
+- agent: {ManifestWork *: {}}
+  expect: {Deployable cart: {READY.message: "*until Application 'shop' has placed it by rule 'home'"}}
+# Of two Applications, only the older one places it.
+- put: [{from: app, metadata.name: older, BORN: "2025-01-01T00:00:00Z", "metadata.annotations[coracle.dev/placement]": where}]
+  writes: [delete ConfigMap prices]
