@@ -11,8 +11,6 @@
 #include "hybrid/keys.h"
 #include "meta/values.h"
 
-#include <stdlib.h>
-
 /* At a target in trouble the pass may not have got as far as wanting all that it needs. */
 static json_t *surplus_new(const struct dpl_pass *pass)
 {
@@ -29,8 +27,8 @@ static json_t *surplus_new(const struct dpl_pass *pass)
     return surplus;
 }
 
-/* `until` finishes the sentence. Returns it, owned. */
-static char *hold(const struct dpl_pass *pass, const json_t *surplus, const char *until)
+/* `until` finishes the sentence. */
+static char *hold_message_new(const json_t *surplus, const char *until)
 {
     auto_shortlist places = {0};
     json_auto_t *seen = cor_object_new();
@@ -44,8 +42,6 @@ static char *hold(const struct dpl_pass *pass, const json_t *surplus, const char
     cor_buf_add_str(&message, "the old copy stays in ");
     shortlist_write(&message, &places);
     cor_buf_printf(&message, " until %s", until);
-    cor_plan_hold(pass->plan, "%s", cor_buf_str(&message));
-    dpl_draft_condition(pass, HYB_MOVING, cor_buf_str(&message));
     return cor_buf_take(&message);
 }
 
@@ -61,22 +57,32 @@ static void prune(const struct dpl_pass *pass, const json_t *surplus)
     }
 }
 
+/* Returns whether the old copies must stay, and if so says what they wait for. */
+static bool hold_if_early(const struct dpl_pass *pass, const struct dpl_targets *targets,
+                          const json_t *surplus)
+{
+    const json_t *entries = cor_get(cor_plan_status(pass->plan), HYB_TARGETS);
+    bool is_healthy = !cor_plan_has_steps(pass->plan) && dpl_has_arrived(entries, targets->keys);
+    struct cor_error err;
+    if (is_healthy && dpl_check_siblings(pass, targets, &err))
+        return false;
+
+    cor_auto_free char *message =
+        hold_message_new(surplus, is_healthy ? err.message : "the new one is healthy");
+    cor_plan_hold(pass->plan, "%s", message);
+    dpl_draft_condition(pass, HYB_MOVING, message);
+    if (is_healthy)
+        dpl_draft_waiting_for_siblings(pass, message);
+    return true;
+}
+
 void dpl_plan_pruning(struct dpl_pass *pass, const struct dpl_targets *targets)
 {
     json_auto_t *unwanted = surplus_new(pass);
     dpl_leave_claims_behind(pass, unwanted);
 
-    struct cor_error err;
     json_auto_t *surplus = surplus_new(pass);
-    const json_t *entries = cor_get(cor_plan_status(pass->plan), HYB_TARGETS);
-    if (cor_len(surplus) == 0 || targets->len == 0) {
+    bool is_move = cor_len(surplus) > 0 && targets->len > 0;
+    if (!is_move || !hold_if_early(pass, targets, surplus))
         prune(pass, surplus);
-    } else if (cor_plan_has_steps(pass->plan) || !dpl_has_arrived(entries, targets->keys)) {
-        free(hold(pass, surplus, "the new one is healthy"));
-    } else if (!dpl_check_siblings(pass, targets, &err)) {
-        cor_auto_free char *message = hold(pass, surplus, err.message);
-        dpl_draft_waiting_for_siblings(pass, message);
-    } else {
-        prune(pass, surplus);
-    }
 }
