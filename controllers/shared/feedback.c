@@ -11,6 +11,7 @@
 
 #include <coracle/timestamp.h>
 
+#include <inttypes.h>
 #include <string.h>
 
 #define HASH_NAME "templateHash"
@@ -201,13 +202,16 @@ static bool came_with_other_work(const json_t *work)
     return owner && !strstr(owner, cor_name(work));
 }
 
-/* The time of the agent's apply moves on with each edit of the payload, and with each repair. */
+/*
+ * The time of the agent's apply moves on with each edit of the payload, and with each repair. It is
+ * long past if the work has come back from a backup, and has found its own object.
+ */
 static bool is_first_apply(const json_t *work, int64_t applied)
 {
     const json_t *condition = hyb_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
     int64_t succeeded = applied;
     cor_timestamp_parse(cor_get_str(condition, "lastTransitionTime"), &succeeded);
-    return cor_generation(work) == 1 && applied <= succeeded + FIRST_APPLY_S;
+    return cor_generation(work) == 1 && imaxabs(applied - succeeded) <= FIRST_APPLY_S;
 }
 
 /* Both times are by the cluster's own server. */

@@ -88,3 +88,8 @@ case: an object is not taken for the cluster's own because another wrapper broug
 given: [east, rule, ruled]
 steps:
 - agent: {ManifestWork *: {feedback: {created: "2025-01-01T00:00:00Z", applied: "2025-06-01T00:00:00Z", owner: hub-another}}}
+---
+case: an object is not taken for the cluster's own because the hub was restored from a backup
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {feedback: {created: "2025-01-01T00:00:00Z", applied: "2025-06-01T00:00:00Z"}}}
