@@ -413,6 +413,8 @@ spec:
         path: .metadata.creationTimestamp
       - name: applied
         path: .metadata.managedFields[?(@.manager=="work-agent")].time
+      - name: owner
+        path: .metadata.ownerReferences[?(@.kind=="AppliedManifestWork")].name
       type: JSONPaths
     resourceIdentifier:
       group: ''
@@ -478,6 +480,8 @@ spec:
         path: .metadata.creationTimestamp
       - name: applied
         path: .metadata.managedFields[?(@.manager=="work-agent")].time
+      - name: owner
+        path: .metadata.ownerReferences[?(@.kind=="AppliedManifestWork")].name
       type: JSONPaths
     resourceIdentifier:
       group: ''
@@ -551,6 +555,12 @@ spec:
         path: .status.conditions[?(@.type=="Failed")].status
       - name: Failed.message
         path: .status.conditions[?(@.type=="Failed")].message
+      - name: created
+        path: .metadata.creationTimestamp
+      - name: applied
+        path: .metadata.managedFields[?(@.manager=="work-agent")].time
+      - name: owner
+        path: .metadata.ownerReferences[?(@.kind=="AppliedManifestWork")].name
       type: JSONPaths
     resourceIdentifier:
       group: batch
@@ -619,6 +629,12 @@ spec:
         path: .metadata.annotations.coracle\.dev/template-hash
       - name: status.phase
         path: .status.phase
+      - name: created
+        path: .metadata.creationTimestamp
+      - name: applied
+        path: .metadata.managedFields[?(@.manager=="work-agent")].time
+      - name: owner
+        path: .metadata.ownerReferences[?(@.kind=="AppliedManifestWork")].name
       type: JSONPaths
     resourceIdentifier:
       group: ''
