@@ -194,8 +194,14 @@ void dpl_note_job_template(json_t *work)
         cor_set_annotation(work, HYB_TEMPLATE_HASH, NULL);
         return;
     }
+
+    /* A Job that would outlast the work does not count, or we would replace the work without end.
+     */
     json_auto_t *job = feedback_object_new(work);
-    if (!cor_annotation(work, HYB_TEMPLATE_HASH) ||
-        cor_agree_on_annotation(job, payload, HYB_TEMPLATE_HASH))
-        cor_set_annotation(work, HYB_TEMPLATE_HASH, cor_annotation(payload, HYB_TEMPLATE_HASH));
+    const char *seen = cor_annotation(job, HYB_TEMPLATE_HASH);
+    const char *sent = cor_annotation(payload, HYB_TEMPLATE_HASH);
+    if (seen && (cor_str_equal(seen, sent) || feedback_shows_work_as_owner(work)))
+        cor_set_annotation(work, HYB_TEMPLATE_HASH, seen);
+    else if (!cor_annotation(work, HYB_TEMPLATE_HASH))
+        cor_set_annotation(work, HYB_TEMPLATE_HASH, sent);
 }

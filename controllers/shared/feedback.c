@@ -196,10 +196,15 @@ bool feedback_shows_our_apply(const json_t *work)
 }
 
 /* The agent names an object's owners after their works, and reports the first. */
-static bool came_with_other_work(const json_t *work)
+bool feedback_shows_work_as_owner(const json_t *work)
 {
     const char *owner = cor_as_str(value_of(values_of(work), OWNER));
-    return owner && !strstr(owner, cor_name(work));
+    return owner && strstr(owner, cor_name(work));
+}
+
+static bool came_with_other_work(const json_t *work)
+{
+    return value_of(values_of(work), OWNER) && !feedback_shows_work_as_owner(work);
 }
 
 /*

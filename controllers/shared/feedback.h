@@ -19,6 +19,9 @@ json_t *feedback_object_new(const json_t *work);
 /* Whether the agent has at some time applied one of our templates to the object. */
 bool feedback_shows_our_apply(const json_t *work);
 
+/* Whether the object is known to go when `work` is deleted. */
+bool feedback_shows_work_as_owner(const json_t *work);
+
 /* Whether the cluster is known to have had the object before the agent first applied it. */
 bool feedback_predates_work(const json_t *work);
 

@@ -91,3 +91,11 @@ steps:
 - refuse: {}
   advance: 60
   writes: [update Deployable task, delete Job task, create Job task]
+---
+case: a Job that was made from a template in between is replaced when the first comes back
+given: [east, rule, {from: task, PLACEMENT: {placementRef: {name: where}}}]
+steps:
+# Deleting the wrapper would not delete one that it does not own.
+- agent: {ManifestWork *: {error: immutable, feedback: {templateHash: between, status.ready: 0}}}
+- agent: {ManifestWork *: {error: immutable, feedback: {templateHash: between, status.ready: 0, owner: hub-job-shop-task-087ff}}}
+  writes: [update ManifestWork *, delete ManifestWork *, create ManifestWork *]
