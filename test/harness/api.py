@@ -8,7 +8,8 @@ import json
 import select
 import ssl
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -26,6 +27,13 @@ class ApiError(Exception):
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+    @property
+    def server_message(self) -> str:
+        """The message of the Status that the server sent, or else the whole error."""
+        with suppress(ValueError, KeyError):
+            return str(json.loads("{" + str(self).partition("{")[2])["message"])
+        return str(self)
 
 
 def _is_open(connection: http.client.HTTPConnection) -> bool:
@@ -106,6 +114,39 @@ class Api:
     def list(self, kind: Kind, namespace: str = "", **query: str) -> builtins.list[Object]:
         items = self.request("GET", f"{kind.path(namespace)}?{urlencode(query)}")["items"]
         return [{"apiVersion": kind.api_version, "kind": kind.name, **item} for item in items]
+
+    def watch(
+        self, kind: Kind, namespace: str, since: str, **query: str
+    ) -> Iterator[tuple[str, Object]]:
+        """The type and object of each change after that resource version, as they come."""
+        query |= {"watch": "true", "resourceVersion": since}
+        path = f"{kind.path(namespace)}?{urlencode(query)}"
+        with closing(self.connect()) as connection:
+            connection.request("GET", path, headers=self._headers)
+            reply = connection.getresponse()
+            if reply.status >= 300:
+                raise ApiError(reply.status, f"GET {path}: {reply.status} {reply.read().decode()}")
+            for line in reply:
+                if not line.endswith(b"\n"):
+                    return
+                event = json.loads(line)
+                if event["type"] == "ERROR":
+                    raise ApiError(event["object"]["code"], f"GET {path}: {line.decode()}")
+                yield event["type"], event["object"]
+
+    def history(self, obj: Object) -> builtins.list[Object]:
+        """`obj`, and every version of it that has been stored since."""
+        metadata, versions = obj["metadata"], [obj]
+        last = self.refresh(obj)["metadata"]["resourceVersion"]
+        changes = self.watch(
+            kind_of(obj),
+            metadata.get("namespace", ""),
+            metadata["resourceVersion"],
+            fieldSelector=f"metadata.name={metadata['name']}",
+        )
+        while versions[-1]["metadata"]["resourceVersion"] != last:
+            versions.append(next(changes)[1])
+        return versions
 
     def create(self, obj: Object) -> Object:
         collection = kind_of(obj).path(obj["metadata"].get("namespace", ""))

@@ -133,7 +133,7 @@ class Cluster:
         Install CRDs first: the garbage collector takes up to 30 s to notice a later one.
         """
         self._start_controller_manager()
-        self._cleanup.enter_context(Kubelet(self.api))
+        self.kubelet = self._cleanup.enter_context(Kubelet(self.api))
 
     def stop_apiserver(self) -> None:
         """Kills the API server. What etcd holds stays."""

@@ -50,6 +50,7 @@ NAMESPACE = Kind("v1", "Namespace", "namespaces")
 NODE = Kind("v1", "Node", "nodes")
 NODE_POOL = Kind("apps.openyurt.io/v1beta2", "NodePool", "nodepools")
 POD = Kind("v1", "Pod", "pods")
+QUOTA = Kind("v1", "ResourceQuota", "resourcequotas")
 REPLICA_SET = Kind("apps/v1", "ReplicaSet", "replicasets")
 ROLE = Kind("rbac.authorization.k8s.io/v1", "Role", "roles")
 ROLE_BINDING = Kind("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings")
@@ -59,6 +60,7 @@ SERVICE_ACCOUNT = Kind("v1", "ServiceAccount", "serviceaccounts")
 STATEFUL_SET = Kind("apps/v1", "StatefulSet", "statefulsets")
 STORAGE_CLASS = Kind("storage.k8s.io/v1", "StorageClass", "storageclasses")
 TAPP = Kind("apps.tkestack.io/v1", "TApp", "tapps")
+VOLUME = Kind("v1", "PersistentVolume", "persistentvolumes")
 WEBHOOK_CONFIGURATION = Kind(
     "admissionregistration.k8s.io/v1",
     "ValidatingWebhookConfiguration",
@@ -67,7 +69,13 @@ WEBHOOK_CONFIGURATION = Kind(
 YURT_APP_SET = Kind("apps.openyurt.io/v1alpha1", "YurtAppSet", "yurtappsets")
 
 APPLICATION = Kind("app.k8s.io/v1beta1", "Application", "applications")
+APPLIED_WORK = Kind(
+    "work.open-cluster-management.io/v1", "AppliedManifestWork", "appliedmanifestworks"
+)
 ASSEMBLER = Kind("tools.hybridapp.io/v1alpha1", "ApplicationAssembler", "applicationassemblers")
+DECISION = Kind(
+    "cluster.open-cluster-management.io/v1beta1", "PlacementDecision", "placementdecisions"
+)
 DEPLOYER = Kind("core.hybridapp.io/v1alpha1", "Deployer", "deployers")
 HYBRID_DEPLOYABLE = Kind("core.hybridapp.io/v1alpha1", "Deployable", "deployables")
 HYBRID_RULE = Kind("core.hybridapp.io/v1alpha1", "PlacementRule", "placementrules")
@@ -75,6 +83,7 @@ MANAGED_CLUSTER = Kind("cluster.open-cluster-management.io/v1", "ManagedCluster"
 MANIFEST_WORK = Kind("work.open-cluster-management.io/v1", "ManifestWork", "manifestworks")
 OCM_DEPLOYABLE = Kind("apps.open-cluster-management.io/v1", "Deployable", "deployables")
 OCM_RULE = Kind("apps.open-cluster-management.io/v1", "PlacementRule", "placementrules")
+PLACEMENT = Kind("cluster.open-cluster-management.io/v1beta1", "Placement", "placements")
 REGISTRY_CLUSTER = Kind("clusterregistry.k8s.io/v1alpha1", "Cluster", "clusters")
 
 _KNOWN = {kind.name: kind for kind in list(globals().values()) if isinstance(kind, Kind)}

@@ -5,13 +5,15 @@ A container runs and is ready, unless the name of its image starts with one of t
     missing    waits in ImagePullBackOff
     crashing   waits in CrashLoopBackOff, after 3 restarts and an exit with code 1
     unready    runs, and never gets ready
+    finishing  exits with code 0, so that a Job completes
 
 An init container with such an image holds up the containers after it.
 """
 
 import http.client
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timezone
 
 from harness.api import Api, ApiError
@@ -26,6 +28,7 @@ class Kubelet:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._stopping = threading.Event()
+        self._held = ""
         self._thread = threading.Thread(target=self._run, name="kubelet", daemon=True)
 
     def __enter__(self) -> "Kubelet":
@@ -36,13 +39,25 @@ class Kubelet:
         self._stopping.set()
         self._thread.join()
 
+    @contextmanager
+    def holding(self, prefix: str) -> Iterator[None]:
+        """New pods whose names start with `prefix` stay Pending until the block ends."""
+        self._held = prefix
+        try:
+            yield
+        finally:
+            self._held = ""
+
+    def _is_held(self, pod: Object) -> bool:
+        return bool(self._held and pod["metadata"]["name"].startswith(self._held))
+
     def _run(self) -> None:
         while not self._stopping.wait(POLL_S):
             # Pods vanish and the server restarts under us; the next round catches up.
             with suppress(ApiError, OSError, http.client.HTTPException):
                 for pod in self._api.list(POD, fieldSelector="status.phase=Pending"):
                     # A pod that cannot start stays Pending, and must not be written every round.
-                    if not _is_reported(pod):
+                    if not _is_reported(pod) and not self._is_held(pod):
                         _report(self._api, pod, *_start(pod))
                 # The server removes a pod with no node at once; the others wait for their kubelet.
                 for pod in self._api.list(POD, fieldSelector="spec.nodeName!="):
@@ -108,9 +123,9 @@ def _run_container(pod: Object, container: Object, exits: bool) -> Object:
     running = _container_status(container, {"running": {"startedAt": now}})
     if image.startswith("unready"):
         return running
-    if exits:
+    if exits or image.startswith("finishing"):
         ended = {"terminated": {"exitCode": 0, "reason": "Completed", **times}}
-        return _container_status(container, ended) | {"ready": True}
+        return _container_status(container, ended) | {"ready": exits}
     return running | {"ready": True}
 
 
@@ -127,9 +142,12 @@ def _container_status(container: Object, state: Object) -> Object:
 
 def _report(api: Api, pod: Object, inits: list[Object], containers: list[Object]) -> None:
     """Writes these container statuses, with the phase and conditions that follow from them."""
-    all_have_run = all("running" in each["state"] or each["restartCount"] for each in containers)
+    all_have_run = all(
+        "waiting" not in each["state"] or each["restartCount"] for each in containers
+    )
+    all_have_ended = all("terminated" in each["state"] for each in containers)
     status = {
-        "phase": "Running" if all_have_run else "Pending",
+        "phase": "Succeeded" if all_have_ended else "Running" if all_have_run else "Pending",
         "startTime": pod["status"].get("startTime") or _now(),
         "conditions": [
             _condition(pod, "Initialized", inits, "ContainersNotInitialized", "incomplete"),

@@ -19,6 +19,18 @@ CORACLE = Path(os.environ.get("CORACLE", ROOT / "out/sanitize/coracle")).absolut
 CORACLE_RELEASE = Path(os.environ.get("CORACLE_RELEASE", ROOT / "out/release/coracle")).absolute()
 PACKAGES = Path(os.environ.get("CORACLE_PACKAGES", ROOT / "out/packages")).absolute()
 
+# The program that cmd/work of open-cluster-management-io/ocm builds, or "".
+OCM_WORK_AGENT = os.environ.get("OCM_WORK_AGENT", "")
+
+
+def ocm_crd(plural: str) -> Path:
+    """The file of one of OCM's CRDs, in the checkout that $OCM_SOURCE names."""
+    source = os.environ.get("OCM_SOURCE")
+    found = sorted(Path(source, "manifests").rglob(f"*_{plural}.crd.yaml")) if source else []
+    if not found:
+        raise FileNotFoundError(f"$OCM_SOURCE names no checkout of OCM with the CRD of {plural}")
+    return found[0]
+
 
 def asset(name: str) -> str:
     """The path of a control plane program: from $KUBEBUILDER_ASSETS, else from $PATH."""

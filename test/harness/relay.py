@@ -127,7 +127,7 @@ class Relay:
     def __enter__(self) -> "Relay":
         self._thread.start()
         assert self._listening.wait(30), "the relay did not start"
-        self.kubeconfig = self._cluster.write_kubeconfig(server=f"https://127.0.0.1:{self._port}")
+        self.kubeconfig = self._cluster.write_kubeconfig(server=f"https://127.0.0.1:{self.port}")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -179,7 +179,7 @@ class Relay:
         self._loop = asyncio.get_running_loop()
         self._stopping = asyncio.Event()
         server = await asyncio.start_server(self._accept, "127.0.0.1", 0, ssl=tls)
-        self._port = server.sockets[0].getsockname()[1]
+        self.port = server.sockets[0].getsockname()[1]
         self._listening.set()
         await self._stopping.wait()
         server.close()
