@@ -51,6 +51,7 @@ def dialect(request):
 def hub(dialect):
     with rbac.confined_cluster() as cluster:
         install_dialect(cluster, dialect)
+        cluster.start_workload_controllers()
         for name in CLUSTERS:
             cluster.api.create(kinds.NAMESPACE.new("", name))
             cluster.api.create(dialect.new_cluster(name))
@@ -267,7 +268,10 @@ def test_parts_found_in_a_cluster_are_assembled_and_brought_home(tenant):
     assert [each["metadata"]["name"] for each in rules] == ["east"]
 
     tenant.place_all(ON_HUB, f"{tenant.name}/kubernetes")
-    assert [each["data"] for each in tenant.api.list(kinds.CONFIG_MAP, tenant.name)] == data
+    home = tenant.api.list(
+        kinds.CONFIG_MAP, tenant.name, fieldSelector="metadata.name!=kube-root-ca.crt"
+    )
+    assert [each["data"] for each in home] == data
     assert tenant.payloads() == []
     tenant.assert_at_rest()
 

@@ -12,7 +12,7 @@ import yaml
 
 from harness import kinds, rbac
 from harness.api import ApiError
-from harness.hybrid import annotations_of, new_deployable, wait_until_deployed
+from harness.hybrid import annotations_of, new_deployable, report_healthy, wait_until_deployed
 from harness.paths import CRDS, ROOT, asset
 from harness.volumes import new_claim, new_workload, pod_spec, summary_of
 from harness.wait import eventually, eventually_equal
@@ -151,8 +151,9 @@ def test_from_hybridapp_and_back(old, start_daemon):
 
     follow(old, "manifests/crds/hybrid")
     daemon = start_daemon(old.daemon_kubeconfig, "--controllers=deployable")
-    wait_until_deployed(api, [deployable], "default/kubernetes")
     eventually(lambda: annotations_of(api.refresh(child))["coracle.dev/template-hash"])
+    report_healthy(api, child)
+    wait_until_deployed(api, [deployable], "default/kubernetes")
     daemon.stop()
     assert api.refresh(deployable)["metadata"]["finalizers"]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import kinds
+from harness import kinds, works
 from harness.api import Api, ApiError
 from harness.cluster import Cluster
 from harness.kinds import Kind, Object
@@ -108,16 +108,18 @@ def wait_until_deployed(api: Api, deployables: list[Object], *targets: str) -> N
 
 
 class Agents:
-    """For the length of a `with` block, answers the wrappers of every managed cluster.
+    """For the length of a `with` block, answers the wrappers of `cluster`, or of every cluster.
 
-    No cluster stands behind it. It reports each wrapper as applied, and answers an Application or
-    a stub from the objects that were given to `plant`.
+    No cluster stands behind it. It reports each version of a wrapper as applied and healthy, and
+    answers an Application or a stub from the objects that were given to `plant`.
     """
 
-    def __init__(self, api: Api, dialect: Dialect) -> None:
+    def __init__(self, api: Api, dialect: Dialect, cluster: str = "") -> None:
         self._api = api
+        self._cluster = cluster
         self._dialect = dialect
         self._planted: list[tuple[str, Object]] = []
+        self._answered: dict[str, int] = {}  # The generation, by UID.
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="agents", daemon=True)
 
@@ -133,13 +135,18 @@ class Agents:
         """Makes `obj` something that was already running in that cluster."""
         self._planted.append((cluster, obj))
 
+    def answer_once(self) -> None:
+        """Answers what has changed since the last time. It needs no `with` block."""
+        for wrapper in self._api.list(self._dialect.wrapper, self._cluster):
+            metadata = wrapper["metadata"]
+            if self._answered.get(metadata["uid"]) != metadata["generation"]:
+                self._answer(wrapper)
+
     def _run(self) -> None:
         while not self._stopping.wait(POLL_S):
             # Wrappers change and vanish under us; the next round catches up.
             with suppress(ApiError, OSError, http.client.HTTPException):
-                for wrapper in self._api.list(self._dialect.wrapper):
-                    if not wrapper.get("status"):
-                        self._answer(wrapper)
+                self.answer_once()
 
     def _answer(self, wrapper: Object) -> None:
         cluster, payload = wrapper["metadata"]["namespace"], payload_of(wrapper)
@@ -148,8 +155,11 @@ class Agents:
             if payload["kind"] == "Application" and self._is_part_of(obj, payload):
                 self._report(cluster, obj)
             elif is_stub and identity_of(obj) == identity_of(payload):
-                self._api.patch(wrapper, self._found(cluster, wrapper["metadata"]["name"], obj))
-        self._api.patch(wrapper, {"status": self._applied()}, "status")
+                found = self._found(cluster, wrapper["metadata"]["name"], obj)
+                found["metadata"]["resourceVersion"] = wrapper["metadata"]["resourceVersion"]
+                wrapper = self._api.patch(wrapper, found)
+        self._write_status(wrapper)
+        self._answered[wrapper["metadata"]["uid"]] = wrapper["metadata"]["generation"]
 
     @staticmethod
     def _is_part_of(obj: Object, application: Object) -> bool:
@@ -171,8 +181,53 @@ class Agents:
             wrapper["metadata"]["labels"] = obj["metadata"]["labels"]
             self._api.create(wrapper)
 
-    def _applied(self) -> Object:
+    def _write_status(self, wrapper: Object) -> None:
         if self._dialect.wrapper == kinds.OCM_DEPLOYABLE:
-            return {"phase": "Deployed"}
-        applied = {"type": "Applied", "status": "True", "reason": "Applied", "message": ""}
-        return {"conditions": [applied | {"lastTransitionTime": "2020-01-01T00:00:00Z"}]}
+            status = _healthy(payload_of(wrapper))["status"]
+            wrapper["status"] = {"phase": "Deployed", "resourceStatus": status}
+        else:
+            manifests = wrapper["spec"]["workload"]["manifests"]
+            metas = [
+                works.resource_meta(at, each, _plural(each["kind"]))
+                for at, each in enumerate(manifests)
+            ]
+            works.report_applied(wrapper, [(meta, "") for meta in metas])
+            works.report_seen(wrapper, [self._seen(wrapper, meta) for meta in metas])
+        self._api.request("PUT", f"{kinds.path_of(wrapper)}/status", wrapper)
+
+    def _seen(self, work: Object, meta: Object) -> Object | None:
+        """What the cluster would hold for one manifest."""
+        manifest = work["spec"]["workload"]["manifests"][meta["ordinal"]]
+        if annotations_of(work).get(DISCOVERY) == "enabled" and meta["kind"] != "Application":
+            here = (work["metadata"]["namespace"], identity_of(manifest))
+            found = (obj for home, obj in self._planted if (home, identity_of(obj)) == here)
+            return next(found, None)
+        return _healthy(manifest)
+
+
+def _plural(kind: str) -> str:
+    return kind.lower() + ("es" if kind.endswith("s") else "s")
+
+
+def report_healthy(api: Api, obj: Object) -> None:
+    """Writes the status of a workload that runs well, on a server that has no controllers."""
+    stored = api.refresh(obj)
+    status = _healthy(stored)["status"] | {"observedGeneration": stored["metadata"]["generation"]}
+    api.patch(stored, {"status": status}, "status")
+
+
+def _healthy(manifest: Object) -> Object:
+    """`manifest` as a cluster would hold it once all is well."""
+    spec = dict(manifest.get("spec", {}))
+    status: Object = {}
+    if manifest["kind"] in ("Deployment", "StatefulSet"):
+        counts = ("replicas", "updatedReplicas", "readyReplicas", "availableReplicas")
+        status = dict.fromkeys(counts, spec.setdefault("replicas", 1)) | {"observedGeneration": 1}
+    elif manifest["kind"] == "Job":
+        status = {"succeeded": 1, "conditions": [{"type": "Complete", "status": "True"}]}
+    elif manifest["kind"] == "PersistentVolumeClaim":
+        status = {"phase": "Bound"}
+    elif spec.get("type") == "LoadBalancer":
+        status = {"loadBalancer": {"ingress": [{"ip": "192.0.2.1"}]}}
+    metadata = manifest.get("metadata", {}) | {"generation": 1}
+    return manifest | {"metadata": metadata, "spec": spec, "status": status}

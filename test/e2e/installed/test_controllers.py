@@ -10,6 +10,7 @@ from harness.appservice import LiveService
 from harness.hybrid import (
     DISCOVERY,
     MANIFEST_WORK,
+    Agents,
     new_deployable,
     outcomes_of,
     payload_of,
@@ -161,6 +162,9 @@ def test_deployable(api, namespace, edge):
     api.patch(deployable, {"spec": {"placement": {"placementRef": {"name": "edge"}}}})
     eventually_equal(lambda: outcomes_of(api.refresh(deployable)), {f"{edge}/{edge}": "Propagated"})
     assert [each["data"] for each in payloads(api, edge)] == [{"adult": "13"}]
+    assert on_hub() == {"adult": "13"}
+    with Agents(api, MANIFEST_WORK, edge):
+        wait_until_deployed(api, [deployable], f"{edge}/{edge}")
     eventually_equal(on_hub, None)
 
     api.delete(deployable)
