@@ -128,16 +128,17 @@ def hybrid(tour: Tour) -> None:
     tour.do("wait", "--for=jsonpath={.status.phase}=Completed", "appasm/wiki", "--timeout=60s")
     settle("default/kubernetes")
 
-    tour.say("Move it to the cluster east. Each new copy is written before the old one goes.")
-    placement = '{"spec":{"placement":{"placementRef":{"name":"wiki"}}}}'
-    names = ("service-default-wiki", "deployment-default-wiki")
-    tour.do("patch", "hdpl", *names, "--type=merge", "-p", placement)
+    tour.say(
+        "Move it to the cluster east. Nothing leaves the hub until all of it is healthy there."
+    )
+    tour.do("annotate", "application", "wiki", "coracle.dev/placement=wiki")
     settle("east/east")
 
     tour.say("Add the cluster west to the rule. Nothing in east is touched.")
     targets = '{"spec":{"targets":[{"name":"east"},{"name":"west"}]}}'
     tour.do("patch", "hpr", "wiki", "--type=merge", "-p", targets)
     settle("east/east", "west/west")
+    tour.show("get", "hdpl")
     tour.show("get", "manifestworks", "--all-namespaces")
 
 
