@@ -1,4 +1,4 @@
-"""Measures the Release build while it sends Applications to a fleet of managed clusters."""
+"""Measures the Release build while it sends Applications and Deployables to many clusters."""
 
 import argparse
 import json
@@ -11,9 +11,10 @@ from footprint import Figure
 from harness import kinds
 from harness.cluster import Cluster
 from harness.daemon import Daemon
-from harness.hybrid import MANIFEST_WORK, install_dialect
+from harness.hybrid import MANIFEST_WORK, Agents, install_dialect, new_deployable
 from harness.kinds import Object
 from harness.paths import CORACLE_RELEASE
+from harness.volumes import new_workload
 from harness.wait import eventually, settled
 
 CONTROLLERS = ("assembler", "application", "deployable")
@@ -101,6 +102,58 @@ def grow(hub: Cluster, daemon: Daemon, applications: int) -> list[Figure]:
     ]
 
 
+def answer(hub: Cluster) -> None:
+    """Every cluster's agent reports all of its wrappers as healthy."""
+    names = [each["metadata"]["name"] for each in hub.api.list(MANIFEST_WORK.cluster)]
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda name: Agents(hub.api, MANIFEST_WORK, name).answer_once(), names))
+
+
+def hear_agents(hub: Cluster, daemon: Daemon) -> list[Figure]:
+    mark, cpu_s = hub.audit.mark(), daemon.cpu_seconds()
+    answer(hub)
+    cpu_s = settled(daemon.cpu_seconds, QUIET_S, TIMEOUT_S) - cpu_s
+    return [
+        Figure("CPU while agents answer every wrapper", cpu_s, "s"),
+        Figure("Writes meanwhile", len(hub.audit.writes(since=mark)), "", 0),
+        Figure("Peak RSS with their answers", daemon.memory_mib("VmHWM"), "MiB", PEAK_MIB),
+    ]
+
+
+def deploy(hub: Cluster, daemon: Daemon, namespace: str, deployables: int) -> list[Figure]:
+    """Sends Deployments to every cluster, and waits until the daemon calls them ready."""
+    names = [each["metadata"]["name"] for each in hub.api.list(MANIFEST_WORK.cluster)]
+    mark, cpu_s, count = hub.audit.mark(), daemon.cpu_seconds(), deployables * len(names)
+    hub.api.create(MANIFEST_WORK.new_rule(namespace, "all", names))
+    pod = {"containers": [{"name": "app", "image": "app:1"}]}
+    for name in (f"web-{index}" for index in range(deployables)):
+        template = new_workload(kinds.DEPLOYMENT, namespace, name, pod)
+        placement = {"placementRef": {"name": "all"}}
+        hub.api.create(new_deployable(namespace, name, template, placement=placement))
+
+    def wrapper_writes() -> int:
+        daemon.require_running()
+        return len(hub.audit.writes(resource=WRAPPERS.plural, since=mark))
+
+    def are_ready() -> bool:
+        stored = hub.api.list(kinds.HYBRID_DEPLOYABLE, namespace)
+        return all(kinds.condition(each, "Ready").get("status") == "True" for each in stored)
+
+    eventually(lambda: wrapper_writes() >= count, f"{count} wrappers", TIMEOUT_S)
+    answer(hub)
+    eventually(are_ready, "the Deployables to be ready", TIMEOUT_S)
+    cpu_s = settled(daemon.cpu_seconds, QUIET_S, TIMEOUT_S) - cpu_s
+
+    statuses = hub.audit.writes(resource="deployables/status", since=mark)
+    sent = sum(len(json.dumps(each.body, separators=(",", ":"))) for each in statuses)
+    return [
+        Figure(f"CPU until {count} Deployments are ready", cpu_s, "s"),
+        Figure("Writes of wrappers besides those", wrapper_writes() - count, "", 0),
+        Figure("Status sent for each Deployment", sent / count, "B"),
+        Figure("Peak RSS with their feedback", daemon.memory_mib("VmHWM"), "MiB", PEAK_MIB),
+    ]
+
+
 def restart(hub: Cluster) -> list[Figure]:
     mark = hub.audit.mark()
     with start_daemon(hub, "second.log") as daemon:
@@ -114,7 +167,7 @@ def restart(hub: Cluster) -> list[Figure]:
         ]
 
 
-def measure(hub: Cluster, applications: int, clusters: int) -> list[Figure]:
+def measure(hub: Cluster, applications: int, deployables: int, clusters: int) -> list[Figure]:
     namespace = hub.create_namespace()
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda index: add_cluster(hub, f"cluster-{index}"), range(clusters)))
@@ -123,20 +176,22 @@ def measure(hub: Cluster, applications: int, clusters: int) -> list[Figure]:
 
     with start_daemon(hub, "first.log") as daemon:
         figures = converge(hub, daemon, applications, clusters) + grow(hub, daemon, applications)
+        figures += hear_agents(hub, daemon) + deploy(hub, daemon, namespace, deployables)
     return figures + restart(hub)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="hack/test bench fleet", description=__doc__)
     parser.add_argument("--applications", type=int, default=100, help="(default: 100)")
+    parser.add_argument("--deployables", type=int, default=5, help="(default: 5)")
     parser.add_argument("--clusters", type=int, default=200, help="(default: 200)")
     args = parser.parse_args()
-    if min(args.applications, args.clusters) < 1:
-        parser.error("--applications and --clusters must be at least 1")
+    if min(args.applications, args.deployables, args.clusters) < 1:
+        parser.error("--applications, --deployables and --clusters must be at least 1")
 
     with Cluster() as hub:
         install_dialect(hub, MANIFEST_WORK)
-        figures = measure(hub, args.applications, args.clusters)
+        figures = measure(hub, args.applications, args.deployables, args.clusters)
     print(*figures, sep="\n")
     return int(any(figure.missed for figure in figures))
 
