@@ -763,7 +763,7 @@ def answers_in(work):
         entry["resourceMeta"]["name"]: (
             *(condition({"status": entry}, each)["status"] for each in ("Applied", "Available")),
             {
-                each["name"]: each["value"][each["value"]["type"].lower()]
+                each["name"]: each["fieldValue"][each["fieldValue"]["type"].lower()]
                 for each in entry["statusFeedback"].get("values", [])
             },
         )

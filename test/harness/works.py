@@ -150,7 +150,7 @@ def _report_feedback(entry: Object, obj: Object, rules: list[Object]) -> None:
             value = next(select(obj, path["path"]), None)
             if type_ := _VALUE_TYPES.get(type(value)):
                 values.append(
-                    {"name": path["name"], "value": {"type": type_, type_.lower(): value}}
+                    {"name": path["name"], "fieldValue": {"type": type_, type_.lower(): value}}
                 )
             elif value is not None:
                 errors.append(f"{path['name']} is no scalar: {json.dumps(value)}")
