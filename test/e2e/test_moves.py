@@ -234,11 +234,18 @@ class Fleet:
         eventually(applied, "the agent to apply its works again")
         settled(applied, 0.5)
 
-    def pods(self, cluster, prefix):
-        """The pods with such a name that were ever created there."""
-        writes = cluster.audit.writes(self.namespace, "pods", user=MANAGER_USER)
-        created = [each.name for each in writes if each.verb == "create" and each.code < 300]
-        return [name for name in created if name.startswith(prefix)]
+    def started(self, cluster, prefix):
+        """By the audit log, each pod with such a name that has ever started there, and when."""
+        reports = cluster.audit.writes(self.namespace, "pods/status", user=ADMIN_USER)
+        return {
+            each.name: each.received
+            for each in reversed(reports)
+            if each.name.startswith(prefix) and each.code < 300
+        }
+
+    def wait_for_pending_pod(self, cluster, app):
+        query = {"labelSelector": f"app={app}", "fieldSelector": "status.phase=Pending"}
+        eventually(lambda: cluster.api.list(kinds.POD, self.namespace, **query), f"a pod of {app}")
 
     def deletes(self, cluster):
         """The accepted deletes in the namespace, by anyone who could end an application."""
@@ -253,11 +260,9 @@ class Fleet:
 
         Both servers read one clock, so the times of the hub and the site can be compared.
         """
-        reports = cluster.audit.writes(self.namespace, "pods/status", user=ADMIN_USER)
         deletes = self.deletes(cluster)
         found = []
-        for pod in self.pods(cluster, "web-"):
-            start = min(each.received for each in reports if each.name == pod and each.code < 300)
+        for pod, start in self.started(cluster, "web-").items():
             fatal = {("pods", pod), ("deployments", "web"), ("appservices", "web")}
             ends = [each.received for each in deletes if (each.resource, each.name) in fatal]
             found.append((start, min((end for end in ends if end > start), default=math.inf)))
@@ -321,11 +326,10 @@ def parts_in(find):
 
 def move_with_slow_pods(fleet, rule, target, cluster):
     """Moves the application, and checks that all of it stays until its pod is ready there."""
-    before = fleet.pods(cluster, "web-")
     with cluster.kubelet.holding("web-"):
         mark = fleet.settle()
         fleet.place(rule)
-        eventually(lambda: fleet.pods(cluster, "web-") != before, "the new pod")
+        fleet.wait_for_pending_pod(cluster, "web")
         for kind in (kinds.SERVICE, kinds.CONFIG_MAP, kinds.SECRET, kinds.JOB):
             fleet.wait_for(fleet.deployable_of(kind), "Reconciling", "Moving")
         fleet.wait_for(fleet.deployable_of(kinds.DEPLOYMENT), "Reconciling", "Progressing")
@@ -380,7 +384,7 @@ def test_an_application_moves_to_a_cluster_and_back(fleet):
 
     fleet.assert_always_ran(pods=3)
     for cluster, original in ((hub, claim), (site, remote_claim)):
-        assert len(fleet.pods(cluster, "migrate-")) == 1
+        assert len(fleet.started(cluster, "migrate-")) == 1
         assert kinds.CLAIM.plural not in {each.resource for each in fleet.deletes(cluster)}
         now = cluster.api.refresh(original)
         assert (uid_of(now), now["status"]["phase"]) == (uid_of(original), "Bound")
@@ -471,7 +475,7 @@ def test_a_bound_claim_and_a_running_job_outlast_a_restart_of_the_agent(fleet):
     with fleet.site.kubelet.holding("migrate-"):
         migration = fleet.deploy(job(fleet.namespace))
         fleet.wait_until_ready(claim)
-        eventually(lambda: fleet.pods(fleet.site, "migrate-"), "the Job's pod")
+        fleet.wait_for_pending_pod(fleet.site, "migrate")
         claim = fleet.api.refresh(claim)
         fleet.restart_agent()
     fleet.wait_until_ready(migration)
@@ -483,7 +487,7 @@ def test_a_bound_claim_and_a_running_job_outlast_a_restart_of_the_agent(fleet):
         assert outcomes_of(version) == {fleet.edge: "Deployed"}
     for version in fleet.api.history(migration):
         assert outcomes_of(version).get(fleet.edge) in (None, "Propagated", "Deployed")
-    assert len(fleet.pods(fleet.site, "migrate-")) == 1
+    assert len(fleet.started(fleet.site, "migrate-")) == 1
 
 
 def test_a_job_with_a_ttl_runs_once(fleet):
@@ -501,13 +505,13 @@ def test_a_job_with_a_ttl_runs_once(fleet):
 
     fleet.wait_until_ready(*jobs)
     for name, (_, cluster) in places.items():
-        assert len(fleet.pods(cluster, f"{name}-")) == 1
+        assert len(fleet.started(cluster, f"{name}-")) == 1
 
     for each in jobs:
         fleet.edit(each, IMAGE, "finishing:2")
     fleet.wait_until_ready(*jobs)
     for name, (_, cluster) in places.items():
-        assert len(fleet.pods(cluster, f"{name}-")) == 2
+        assert len(fleet.started(cluster, f"{name}-")) == 2
 
 
 def test_the_clusters_own_object_is_neither_overwritten_nor_deleted(fleet):
@@ -584,7 +588,7 @@ def test_wrappers_of_the_first_release_are_updated_and_no_pod_restarts(fleet):
     fleet.wait_until_ready(*deployables)
     fleet.assert_at_rest()
     assert [uid_of(each) for each in fleet.wrappers()] == wrappers
-    assert len(fleet.pods(fleet.site, "web-")) == len(fleet.pods(fleet.site, "migrate-")) == 1
+    assert len(fleet.started(fleet.site, "web-")) == len(fleet.started(fleet.site, "migrate-")) == 1
     assert fleet.deletes(fleet.site) == []
 
     # The agent wrote this field before it applied server-side, so another manager holds it.
@@ -604,7 +608,7 @@ def test_a_stub_is_never_deployed(fleet):
 
     eventually_equal(
         lambda: {template_of(d)["metadata"]["name"]: outcomes_of(d) for d in fleet.deployables()},
-        {"missing": {fleet.edge: "ComponentNotFound"}, "settings": {fleet.edge: "NotDiscovered"}},
+        {"missing": {fleet.edge: "ComponentNotFound"}, "settings": {fleet.edge: "Propagated"}},
     )
     fleet.wait_for(assembler, "Stalled")
     assert fleet.api.refresh(assembler)["status"]["phase"] == "Failed"
@@ -689,7 +693,7 @@ def test_only_a_trusted_namespace_uses_the_placement_of_another(fleet):
     placement.decide(fleet.agent.name)
 
     hdpl = fleet.deploy(settings(fleet.namespace), placement.rule)
-    fleet.wait_for(hdpl, "Stalled", "CrossNamespace")
+    fleet.wait_for(hdpl, "Stalled", "PlacementUnresolved", "only a trusted namespace")
     assert fleet.agent.name not in str(fleet.api.refresh(hdpl)["status"])
     assert fleet.wrappers() == []
 

@@ -150,10 +150,9 @@ class StandInAgent(WorkAgent):
     @staticmethod
     def install_crds(hub: Cluster, site: Cluster) -> None:
         site.api.create(_lax_crd(kinds.APPLIED_WORK, "Cluster"))
-        hub.install_crds(MANIFEST_WORK.stand_ins)
         for kind in (kinds.PLACEMENT, kinds.DECISION):
-            if not hub.api.find(kinds.CRD, "", _lax_crd(kind, "")["metadata"]["name"]):
-                hub.api.create(_lax_crd(kind, "Namespaced"))
+            hub.api.create(_lax_crd(kind, "Namespaced"))
+        hub.install_crds(MANIFEST_WORK.stand_ins)
         hub.install_crds(HYBRID_CRDS)
 
     def _start(self) -> None:
