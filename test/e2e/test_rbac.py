@@ -88,7 +88,7 @@ def test_an_added_kind_adds_its_permissions():
     after = rbac.permissions(rbac.printed(flag, "--hybrid-kinds=Policy.example.com"))
 
     assert after - before == {
-        Permission("", "example.com", "policies", "", verb) for verb in ("list", "watch")
+        Permission("", "example.com", "policies", "", verb) for verb in ("get", "list", "watch")
     }
 
 
