@@ -7,6 +7,7 @@ its own, and has its own namespace, agent and daemon.
 
 import base64
 import math
+import time
 from itertools import pairwise
 
 import pytest
@@ -527,6 +528,26 @@ def test_the_clusters_own_object_is_neither_overwritten_nor_deleted(fleet):
 
     eventually_equal(lambda: fleet.deployables() + fleet.wrappers(), [])
     assert fleet.site.api.refresh(theirs) == theirs
+
+
+def test_the_clusters_own_object_is_not_deleted_though_nothing_conflicts(fleet):
+    namespace = fleet.namespace
+    fleet.create_site_namespace()
+    fleet.add_volume(fleet.site)
+    alike = [new_claim(namespace, "data"), web(namespace)]
+    theirs = [fleet.site.api.create(each) for each in (settings(namespace, owner="them"), *alike)]
+    # Their age is what gives them away, and the server keeps times in whole seconds.
+    time.sleep(1)
+
+    deployables = [fleet.deploy(each) for each in (settings(namespace, theme="ours"), *alike)]
+    fleet.wait_until_ready(*deployables)
+    fleet.wait_until_reported()
+    for each in deployables:
+        fleet.api.delete(each)
+
+    eventually_equal(lambda: fleet.deployables() + fleet.wrappers(), [])
+    assert fleet.deletes(fleet.site) == []
+    assert fleet.site.api.refresh(theirs[0])["data"]["owner"] == "them"
 
 
 def test_an_edit_removes_a_field_and_overrules_a_change_by_hand(fleet):
