@@ -17,7 +17,7 @@ from harness.applier import Applier
 from harness.cluster import Cluster
 from harness.hybrid import HYBRID_CRDS, MANIFEST_WORK
 from harness.kinds import Kind, Object
-from harness.paths import OCM_WORK_AGENT, ROOT, ocm_crd
+from harness.paths import OCM_WORK_AGENT, ROOT, UPSTREAM, ocm_crd
 from harness.process import Process, free_port
 from harness.relay import Relay
 
@@ -111,7 +111,8 @@ class OcmAgent(WorkAgent):
     def install_crds(hub: Cluster, site: Cluster) -> None:
         theirs = (kinds.MANAGED_CLUSTER, kinds.MANIFEST_WORK, kinds.PLACEMENT, kinds.DECISION)
         hub.kubectl("create", *(f"--filename={ocm_crd(kind.plural)}" for kind in theirs))
-        hub.install_crds(ROOT / "manifests/stand-ins/application")
+        real = UPSTREAM / "hybrid/crds/app.k8s.io_applications.yaml"
+        hub.install_crds(real if real.exists() else ROOT / "manifests/stand-ins/application")
         hub.install_crds(HYBRID_CRDS)
         site.install_crds(ocm_crd(kinds.APPLIED_WORK.plural))
 
