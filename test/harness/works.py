@@ -104,7 +104,14 @@ def report_applied(work: Object, results: list[tuple[Object, str]]) -> None:
     before = {identifier(each["resourceMeta"]): each for each in entries_of(work)}
     entries = []
     for meta, error in results:
-        entry = before.get(identifier(meta), {"statusFeedback": {}}) | {"resourceMeta": meta}
+        entry: Object = before.get(identifier(meta), {"statusFeedback": {}})
+        entry["resourceMeta"] = meta
+        # Unlike the work's own, this condition gets a new time with each generation.
+        entry["conditions"] = [
+            each
+            for each in entry.get("conditions", [])
+            if each["type"] != "Applied" or seen.items() <= each.items()
+        ]
         reason = "AppliedManifestFailed" if error else "AppliedManifestComplete"
         set_condition(entry, "Applied", not error, reason, error, **seen)
         entries.append(entry)
