@@ -566,6 +566,19 @@ def test_an_edit_removes_a_field_and_overrules_a_change_by_hand(fleet):
     assert uid_of(fleet.site.api.refresh(original)) == uid_of(original)
 
 
+def test_a_secret_loses_a_key_of_its_string_data_and_then_its_name(fleet):
+    keys = {"password": "correct horse", "spare": "battery"}
+    hdpl = fleet.deploy(kinds.SECRET.new(fleet.namespace, "key", stringData=keys))
+    fleet.wait_until_ready(hdpl)
+
+    fleet.wait_until_ready(fleet.edit(hdpl, "stringData/spare", None))
+    assert fleet.at_site(kinds.SECRET, "key")["data"] == {"password": PASSWORD}
+
+    fleet.wait_until_ready(fleet.edit(hdpl, "metadata/name", "login"))
+    assert fleet.at_site(kinds.SECRET, "login")["data"] == {"password": PASSWORD}
+    eventually_equal(lambda: fleet.at_site(kinds.SECRET, "key"), {})
+
+
 def as_first_release_left_it(fleet, template):
     """Creates a Deployable and its wrapper as release 0.1 wrote them. Returns the Deployable."""
     name = template["metadata"]["name"]
