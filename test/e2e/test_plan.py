@@ -282,7 +282,10 @@ def test_hybrid_examples(step):
     template["spec"]["template"]["spec"]["containers"][0]["image"] = "httpd:2.6"
     objects["PlacementRule", "branches"]["spec"]["targets"].pop()
     summary = step(objects)
-    assert (names(summary["restarts"]), names(summary["stops"])) == (["kiosk@east"], ["kiosk@west"])
+    # No agent reports that east is healthy, so the copies in west stay.
+    assert (names(summary["restarts"]), names(summary["stops"])) == (["kiosk@east"], [])
+    held = [each["for"]["name"] for each in summary["held"] if "'west'" in each["message"]]
+    assert held == ["kiosk-deployment", "kiosk-service"]
 
 
 def test_the_defaults_of_a_replaced_workload_are_no_change(hub, start_daemon):
