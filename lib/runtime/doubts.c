@@ -7,6 +7,7 @@ enum {
 void cor_doubts_release(struct cor_doubts *doubts)
 {
     cor_reads_release(&doubts->objects);
+    doubts->has_delete = false;
 }
 
 bool cor_doubts_are_empty(const struct cor_doubts *doubts)
@@ -25,6 +26,7 @@ void cor_doubts_note(struct cor_doubts *doubts, const struct cor_step *step, uin
 
     cor_reads_make(&doubts->objects, step->source, step->api_version, cor_step_key(step));
     doubts->latest_ms = now_ms;
+    doubts->has_delete |= step->verb == COR_VERB_DELETE;
 }
 
 static bool settle(const struct cor_read *doubt, const struct cor_view *view, bool awaits_missing,

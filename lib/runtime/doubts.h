@@ -18,6 +18,7 @@
 struct cor_doubts {
     struct cor_reads objects; /* only says which: each pass reads them anew */
     uint64_t latest_ms;
+    bool has_delete;
 };
 
 void cor_doubts_release(struct cor_doubts *doubts);

@@ -110,7 +110,8 @@ static bool is_delete(const struct cor_step *step)
 
 /*
  * Runs the reconciler on a view that shows what became of this key's unanswered writes. While one
- * of those may yet land, it could undo the reason for a delete, or bring back what is deleted.
+ * of those may yet land, it could undo the reason for a delete, or bring back what is deleted. If
+ * it is itself a delete, the reconciler would report a child as healthy that is about to go.
  */
 static bool plan_with_care(struct cor_pass *pass, struct cor_key key, const json_t *primary,
                            struct cor_error *err)
@@ -118,6 +119,8 @@ static bool plan_with_care(struct cor_pass *pass, struct cor_key key, const json
     struct cor_doubts *doubts = &pass->history->doubts;
     bool may_land = cor_doubts_may_land(doubts, pass->began_ms);
     bool is_deleting = cor_is_deleting(primary);
+    if (may_land && doubts->has_delete && primary && !is_deleting)
+        return cor_fail(err, COR_E_CONFLICT, "an unanswered delete may yet land");
     if (primary && !cor_doubts_settle(doubts, pass->view, may_land && is_deleting, err))
         return false;
     if (!may_land)

@@ -168,6 +168,7 @@ steps:
   writes: [create ConfigMap prices, refused delete ManifestWork *]
 - edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
   advance: 5
+  expect: {Deployable cart: {EAST: null}} # or a sibling would count on that wrapper
 - advance: 60
   writes: [delete ConfigMap prices]
 ---
