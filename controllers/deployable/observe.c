@@ -66,16 +66,19 @@ static struct health work_delivery(const json_t *work, const json_t *live)
 {
     const json_t *payload = hyb_payload_at(work, 0);
     const json_t *applied = applied_condition(work);
+    const json_t *available = hyb_manifest_condition(work, payload, "Available");
     if (hyb_work_is_observed(work) && cor_is(applied, "False", "status"))
         return health_make(HEALTH_FAILED, "%s",
                            cor_get_nonempty(applied, "message") ?: "the agent cannot apply it");
     if (!hyb_work_is_observed(work) || !cor_is(applied, "True", "status"))
         return health_make(HEALTH_PROGRESSING, UNAPPLIED);
-    if (cor_is(hyb_manifest_condition(work, payload, "Available"), "False", "status"))
+    if (cor_is(available, "False", "status"))
         return health_make(HEALTH_PROGRESSING, "it is missing from the cluster");
 
-    /* The agent applies and reads in two loops, so its feedback may be about an earlier version. */
-    if (health_needs_status(payload) && !cor_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH))
+    /* The agent applies and reads in two loops, so its feedback may be missing or out of date. */
+    bool is_unread = hyb_manifest_status(work, payload) && !available;
+    if (is_unread || (health_needs_status(payload) &&
+                      !cor_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH)))
         return health_make(HEALTH_PROGRESSING, "the cluster's agent has not reported its status");
     return (struct health){.state = HEALTH_HEALTHY};
 }

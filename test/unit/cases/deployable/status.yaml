@@ -126,3 +126,10 @@ steps:
   expect:
     Deployable cart:
       EAST.outputs: [{apiVersion: work.open-cluster-management.io/v1, kind: ManifestWork, namespace: east, name: ours}]
+---
+case: an object without health is not deployed until the agent has also looked at it
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {}}
+- edit: {ManifestWork *: {"status.resourceStatus.manifests[0].conditions": [{type: Applied, status: "True"}]}}
+  expect: {Deployable cart: {EAST.phase: Propagated}}
