@@ -168,7 +168,6 @@ steps:
   writes: [create ConfigMap prices, refused delete ManifestWork *]
 - edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
   advance: 5
-  expect: {Deployable cart: {EAST: null}} # or a sibling would count on that wrapper
 - advance: 60
   writes: [delete ConfigMap prices]
 ---
@@ -194,3 +193,16 @@ steps:
 # Of two Applications, only the older one places it.
 - put: [{from: app, metadata.name: older, BORN: "2025-01-01T00:00:00Z", "metadata.annotations[coracle.dev/placement]": where}]
   writes: [delete ConfigMap prices]
+---
+case: a wrapper whose delete may yet land is not reported as deployed, for siblings to count on
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {}}
+- refuse: {delete ManifestWork *: 504}
+  edit: {Deployable cart: {PLACEMENT: {}}}
+  writes: [refused delete ManifestWork *]
+- edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}}
+  advance: 5
+  expect: {Deployable cart: {EAST: null}}
+- advance: 60
+  expect: {Deployable cart: {EAST.phase: Deployed}}
