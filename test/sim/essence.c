@@ -20,7 +20,7 @@ static bool is_revision(const json_t *object)
     return cor_is_kind(object, &cor_kind_controller_revision);
 }
 
-/* Its name ends in another hash if the first was taken. A wrapper has a prefix too, but no owner. */
+/* Its name ends in another hash if the first was taken. A wrapper has a prefix, but no owner. */
 static bool is_pool_workload(const json_t *object)
 {
     return cor_has(object, "metadata", "generateName") && cor_controller_of(object) &&
