@@ -118,6 +118,11 @@ static json_t *bare_new(const json_t *object, const json_t *aliases)
                   "apps.openyurt.io/controller-revision-hash");
         cor_set_annotation(bare, "coracle.dev/earlier-templates", NULL);
     }
+
+    /* The agent's feedback counts the generations of the cluster's objects. */
+    cor_each_edit (entry, cor_edit(bare, "status", "resourceStatus", "manifests"))
+        cor_unset(entry, "statusFeedback");
+
     cor_auto_buf text = {0};
     cor_json_write(&text, bare);
     return aliased_new(&text, aliases);

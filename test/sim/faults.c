@@ -16,14 +16,19 @@ const char *const fault_names[FAULT_COUNT] = {
     [FAULT_EXPIRED_WATCH] = "expired watches",
     [FAULT_LOST_CHILD] = "lost children",
     [FAULT_UNSERVED_KIND] = "unserved kinds",
+    [FAULT_LATE_AGENT] = "late agents",
+    [FAULT_OUTAGE] = "outages",
+    [FAULT_REFUSED_MANIFEST] = "refused manifests",
+    [FAULT_SLOW_WORKLOAD] = "slow workloads",
 };
 
-/* The shortest odds. Occasions differ: a list, a write, a batch of events, a round. */
+/* The shortest odds. Occasions differ: a list, a write, a batch of events, a turn, a round. */
 static const unsigned shortest_odds[FAULT_COUNT] = {
-    [FAULT_CRASH] = 6,         [FAULT_LOST_REPLY] = 3,    [FAULT_LATE_WRITE] = 4,
-    [FAULT_REFUSAL] = 8,       [FAULT_CONFLICT] = 3,      [FAULT_SLOW_LIST] = 3,
-    [FAULT_DELAYED_WATCH] = 1, [FAULT_CUT_WATCH] = 4,     [FAULT_EXPIRED_WATCH] = 4,
-    [FAULT_LOST_CHILD] = 1,    [FAULT_UNSERVED_KIND] = 2,
+    [FAULT_CRASH] = 6,         [FAULT_LOST_REPLY] = 3,       [FAULT_LATE_WRITE] = 4,
+    [FAULT_REFUSAL] = 8,       [FAULT_CONFLICT] = 3,         [FAULT_SLOW_LIST] = 3,
+    [FAULT_DELAYED_WATCH] = 1, [FAULT_CUT_WATCH] = 4,        [FAULT_EXPIRED_WATCH] = 4,
+    [FAULT_LOST_CHILD] = 1,    [FAULT_UNSERVED_KIND] = 2,    [FAULT_LATE_AGENT] = 1,
+    [FAULT_OUTAGE] = 12,       [FAULT_REFUSED_MANIFEST] = 2, [FAULT_SLOW_WORKLOAD] = 1,
 };
 
 struct faults faults_of(uint64_t seed)

@@ -12,10 +12,14 @@ enum fault {
     FAULT_CONFLICT,   /* a rival writes first */
     FAULT_SLOW_LIST,
     FAULT_DELAYED_WATCH,
-    FAULT_CUT_WATCH,     /* in the middle of a line, or silently */
-    FAULT_EXPIRED_WATCH, /* so a list skips the events that were under way */
-    FAULT_LOST_CHILD,    /* somebody deletes it */
-    FAULT_UNSERVED_KIND, /* its CRD stops serving it for a while */
+    FAULT_CUT_WATCH,        /* in the middle of a line, or silently */
+    FAULT_EXPIRED_WATCH,    /* so a list skips the events that were under way */
+    FAULT_LOST_CHILD,       /* somebody deletes it */
+    FAULT_UNSERVED_KIND,    /* its CRD stops serving it for a while */
+    FAULT_LATE_AGENT,       /* it puts off one step, or the hub is slow to see it come or go */
+    FAULT_OUTAGE,           /* a cluster is offline for a moment */
+    FAULT_REFUSED_MANIFEST, /* by a cluster, once */
+    FAULT_SLOW_WORKLOAD,    /* a Deployment, a Job or a claim puts off one step */
     FAULT_COUNT,
 };
 

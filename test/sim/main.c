@@ -115,10 +115,10 @@ static void run_disturbed(struct campaign *campaign, uint64_t seed, enum bug bug
     cor_each (round, cor_get(campaign->story, "rounds")) {
         if (verdict->len > 0)
             break;
-        expected = cor_at(campaign->essences, cor_index_of(round));
+        expected = cor_has(round, "races") ? NULL : cor_at(campaign->essences, cor_index_of(round));
         world_play(world, round);
         world_reach(world, expected);
-        if (cor_len(cor_get(round, "acts")) == 1)
+        if (expected && cor_len(cor_get(round, "acts")) == 1)
             check_deletions(world, cor_at(campaign->deletions, cor_index_of(round)), verdict);
     }
     world_end(world, expected);
@@ -154,6 +154,10 @@ static void run(struct campaign *campaign, uint64_t seed)
     printf("seed %" PRIu64 " (%s%s): %s\n", seed, cor_get_str(campaign->story, "family", "family"),
            which, verdict.data);
     fflush(stdout);
+
+    /* A story that has failed undisturbed leaves nothing to compare its next seed with. */
+    if (*which)
+        json_decref(cor_take(&campaign->story));
 }
 
 static uint64_t number_of(const struct cor_args *args, const struct cor_flag *flag)

@@ -4,6 +4,7 @@
 
 #include "apps/workload.h"
 #include "core/core.h"
+#include "hybrid/keys.h"
 
 #include <stdlib.h>
 
@@ -142,7 +143,7 @@ void do_chores(struct cor_server *server, bool with_pods)
                 delete_politely(server, object);
         } else if (cor_is_kind(object, &cor_kind_deployment) ||
                    cor_is_kind(object, &cor_kind_stateful_set)) {
-            if (!cor_has(object, "metadata", "annotations", STRANGER))
+            if (!cor_annotation(object, STRANGER) && !cor_annotation(object, HYB_HOSTING))
                 roll_out(server, object, with_pods);
         }
     }

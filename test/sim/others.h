@@ -24,7 +24,10 @@ void delete_politely(struct cor_server *server, const json_t *stored);
 /* Carries out one act of story.h. False if it has to wait, for a name to come free. */
 bool perform(struct cor_server *server, const json_t *act);
 
-/* Collects garbage and has every workload rolled out, `with_pods` one ready pod for each. */
+/*
+ * Collects garbage and has every workload rolled out, `with_pods` one ready pod for each. Those of
+ * Deployables are left to nodes.h.
+ */
 void do_chores(struct cor_server *server, bool with_pods);
 
 #endif

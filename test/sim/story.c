@@ -18,6 +18,8 @@ enum {
     ROUNDS = 4, /* after the one that creates the objects */
     MOST_MOVES = 4,
     LONGEST_PAUSE_MS = 400,
+    LONGEST_RACING_PAUSE_MS = 1500, /* about as long as a move between clusters takes */
+    MOST_ORDERLY_ROUNDS = 2,
 };
 
 struct teller {
@@ -160,6 +162,18 @@ static void tell_round(struct teller *teller)
         cor_set(teller->round, cor_get(teller->family, "restores"), "restores");
 }
 
+/* Each move comes while Coracle and the agents may be anywhere in the work of the last. */
+static void tell_race(struct teller *teller)
+{
+    teller->is_wary = false;
+    for (uint64_t left = 2 + dice_roll(&teller->dice, MOST_MOVES - 1); left; left--) {
+        make_move(teller, dice_pick(&teller->dice, cor_get(teller->family, "moves")));
+        teller->now_ms += (int64_t)dice_roll(&teller->dice, LONGEST_RACING_PAUSE_MS);
+    }
+    cor_set_bool(teller->round, true, "races");
+    cor_set(teller->round, cor_get(teller->family, "restores"), "restores");
+}
+
 static void begin_round(struct teller *teller, json_t *story)
 {
     teller->round = cor_object_new();
@@ -186,9 +200,16 @@ json_t *story_new(const json_t *families, uint64_t seed)
         if (dice_one_in(&teller.dice, 3))
             put(&teller, name);
     }
-    for (int i = 0; i < ROUNDS; i++) {
+
+    bool races = cor_has(family, "races");
+    uint64_t orderly_rounds = races ? dice_roll(&teller.dice, MOST_ORDERLY_ROUNDS + 1) : ROUNDS;
+    teller.is_wary = races;
+    for (uint64_t i = 0; i < ROUNDS; i++) {
         begin_round(&teller, story);
-        tell_round(&teller);
+        if (i < orderly_rounds)
+            tell_round(&teller);
+        else
+            tell_race(&teller);
     }
     return story;
 }

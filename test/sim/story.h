@@ -18,6 +18,10 @@
  *     "toggle": NAME                  deletes it
  *     "recreate": NAME                deletes it and puts it back
  *     "crd": NAME                     its CRD comes or goes; with "onceEmpty", after it has gone
+ *
+ * What a move between sites leaves behind rightly depends on how far the last one had come. So a
+ * family with "races" starts with a few rounds of one move each, and its other rounds have "races"
+ * too. Those need not end as in the undisturbed run, but as arrival.h says.
  */
 #ifndef SIM_STORY_H
 #define SIM_STORY_H

@@ -1,12 +1,17 @@
 #include "world.h"
 
+#include "arrival.h"
 #include "essence.h"
+#include "fleet.h"
 #include "link.h"
 #include "others.h"
+#include "safety.h"
 
 #include "base/log.h"
 #include "offline/sandbox.h"
 #include "runtime/runtime.h"
+
+#include "batch/batch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +40,8 @@ struct world {
     struct cor_client *client;   /* NULL while the process is down */
     struct cor_runtime *runtime; /* likewise */
     struct cor_timer restart;
+    struct fleet *fleet;
+    struct safety *safety;
 
     json_t *strangers; /* as stored, by kind and key */
     json_t *deleted;   /* what Coracle has asked to delete in this round, by plain name */
@@ -52,7 +59,7 @@ static uint64_t now_ms(const struct world *world)
 
 static uint64_t version_of(const struct world *world)
 {
-    return cor_ledger_version(cor_server_ledger(world->server));
+    return cor_ledger_version(cor_server_ledger(world->server)) + fleet_version(world->fleet);
 }
 
 static bool is_well(const struct world *world)
@@ -121,6 +128,8 @@ static void check(struct world *world)
     world->checked_version = version_of(world);
     world->changed_ms = now_ms(world);
     check_strangers(world);
+    fleet_wake(world->fleet);
+    safety_check(world->safety);
 
     /* Nothing can fence off a create that lands late. Its twin must go by the round's end. */
     if (world->has_created && !has_had_straggler(world))
@@ -141,13 +150,17 @@ static void play_rival(struct world *world, const json_t *stored)
 static int before_write(void *arg, const struct cor_server_write *write, const char **message)
 {
     struct world *world = arg;
-    (void)message;
     world->has_created |= cor_has(write->body, "metadata", "generateName");
     if (!write->stored)
         return 0;
     if (cor_str_equal(write->verb, "delete") && !has_had_straggler(world))
         essence_note(world->deleted, write->stored);
     play_rival(world, write->stored);
+
+    if (cor_kind_equal(write->kind, &cor_kind_job) && cor_has(write->body, "spec", "template")) {
+        *message = "spec.template: Invalid value: field is immutable";
+        return 422;
+    }
     return 0;
 }
 
@@ -179,7 +192,7 @@ static void tick(struct world *world)
 
 static bool is_quiet_for(const struct world *world, uint64_t duration_ms)
 {
-    return world->runtime && world->link.strays == 0 &&
+    return world->runtime && world->link.strays == 0 && !fleet_is_busy(world->fleet) &&
            now_ms(world) - world->changed_ms >= duration_ms;
 }
 
@@ -201,6 +214,19 @@ static char *id_new(const json_t *object)
     return cor_format("%s %s/%s", cor_kind_name(object), cor_namespace(object), cor_name(object));
 }
 
+static void note_act(struct world *world)
+{
+    fleet_wake(world->fleet);
+    safety_note_act(world->safety);
+}
+
+static bool try_act(struct world *world, const json_t *act)
+{
+    bool is_done = perform(world->server, act);
+    note_act(world);
+    return is_done;
+}
+
 static void play_act(struct world *world, const json_t *act)
 {
     const json_t *object =
@@ -214,7 +240,7 @@ static void play_act(struct world *world, const json_t *act)
                  "object", id, "path", cor_get_str_or(act, "its CRD", "path"), "value", text.data);
 
     cor_unset(world->strangers, id);
-    for (int ticks = 0; is_well(world) && !perform(world->server, act); ticks++) {
+    for (int ticks = 0; is_well(world) && !try_act(world, act); ticks++) {
         world->faults->are_on &= ticks < FAULTY_MS / TICK_MS;
         tick(world);
         if (ticks > PATIENCE_MS / TICK_MS)
@@ -239,6 +265,7 @@ static void lose_a_child(struct world *world, const json_t *kinds)
     const json_t *child = dice_pick(&world->faults->dice, children);
     cor_log_info("lost child", "kind", cor_kind_name(child), "name", cor_name(child));
     delete_politely(world->server, child);
+    note_act(world);
 }
 
 static const struct cor_kind *stop_serving_a_kind(struct world *world)
@@ -259,6 +286,7 @@ void world_play(struct world *world, const json_t *round)
     world->stragglers = world->link.stragglers;
     world->faults->are_on = true;
     json_object_clear(world->deleted);
+    safety_begin_round(world->safety);
     int64_t played_ms = 0;
     cor_each (act, cor_get(round, "acts")) {
         if (cor_get_int(act, 0, "at") > played_ms)
@@ -286,19 +314,44 @@ void world_play(struct world *world, const json_t *round)
     }
 }
 
+static json_t *whole_essence_new(const struct world *world)
+{
+    json_t *essence = essence_new(world->server);
+    fleet_add_essence(world->fleet, essence);
+    return essence;
+}
+
+static bool has_arrived(const struct world *world, struct cor_buf *why)
+{
+    return !cor_has(world->family, "races") || have_all_arrived(world->fleet, why);
+}
+
 json_t *world_rest(struct world *world)
 {
     wait_for_quiet(world, WATCH_RETRY_MS);
     json_auto_t *failures = is_well(world) ? cor_runtime_failures_new(world->runtime) : NULL;
     if (cor_len(failures) > 0)
         wait_for_quiet(world, KEY_RETRY_MS);
-    return essence_new(world->server);
+    if (is_well(world))
+        has_arrived(world, world->verdict);
+    return whole_essence_new(world);
 }
 
 /* Or the next round could meet a view of this one, and rightly end another way. */
 static bool has_caught_up(const struct world *world)
 {
     return is_quiet_for(world, link_is_calm(&world->link) ? RESEND_MS : 2 * WATCH_RETRY_MS);
+}
+
+/* If not, it adds the reason to `why`. */
+static bool is_as_expected(const struct world *world, const json_t *expected, struct cor_buf *why)
+{
+    json_auto_t *actual = expected ? whole_essence_new(world) : NULL;
+    if (cor_equal(actual, expected))
+        return has_arrived(world, why);
+    cor_buf_add_str(why, "it does not end as an undisturbed run does:");
+    essence_explain(why, expected, actual);
+    return false;
 }
 
 void world_reach(struct world *world, const json_t *expected)
@@ -310,13 +363,11 @@ void world_reach(struct world *world, const json_t *expected)
         if (!is_late && (!has_caught_up(world) || compared_version == version_of(world)))
             continue;
         compared_version = version_of(world);
-        json_auto_t *actual = essence_new(world->server);
-        if (cor_equal(actual, expected))
+        cor_auto_buf why = {0};
+        if (is_as_expected(world, expected, &why))
             return;
-        if (is_late) {
-            cor_buf_add_str(world->verdict, "it does not end as an undisturbed run does:");
-            essence_explain(world->verdict, expected, actual);
-        }
+        if (is_late)
+            cor_buf_add_str(world->verdict, why.data);
     }
 }
 
@@ -370,6 +421,9 @@ struct world *world_new(const json_t *family, struct faults *faults, struct cor_
             cor_server_serve(world->server, kind->successor, false);
     }
 
+    world->fleet = fleet_new(family, world->loop, cor_server_ledger(world->server), faults);
+    world->safety = safety_new(world->fleet, verdict);
+
     cor_server_on_write(world->server, before_write, world);
     link_init(&world->link, world->loop, cor_server_transport(world->server), faults);
     cor_timer_init(&world->restart, world->loop, start_process, world);
@@ -381,6 +435,8 @@ void world_free(struct world *world)
 {
     kill_process(world);
     link_release(&world->link);
+    safety_free(world->safety);
+    fleet_free(world->fleet);
     cor_sandbox_free(world->sandbox);
     json_decref(world->strangers);
     json_decref(world->deleted);

@@ -17,7 +17,7 @@ void world_play(struct world *world, const json_t *round);
 /* Goes on until nothing has been written for longer than any retry waits. Returns the essence. */
 json_t *world_rest(struct world *world);
 
-/* Goes on until the essence is `expected`. */
+/* Goes on until the essence is `expected`, if that is not NULL, and Deployables have arrived. */
 void world_reach(struct world *world, const json_t *expected);
 
 /* Checks that writes stop at `expected`, and that a new process finds nothing to write. */

@@ -1,0 +1,87 @@
+#include "arrival.h"
+
+#include "census.h"
+#include "nodes.h"
+
+#include "batch/batch.h"
+#include "core/core.h"
+#include "hybrid/kinds.h"
+#include "meta/objects.h"
+#include "meta/values.h"
+
+/* An Application's rule comes before its Deployable's. */
+static const json_t *rule_of(const struct cor_ledger *hub, const json_t *hdpl)
+{
+    const char *name = cor_get_str_or(hdpl, "", "spec", "placement", "placementRef", "name");
+    json_auto_t *applications = cor_ledger_list_new(hub, &cor_kind_application);
+    cor_each (application, applications) {
+        if (is_member(application, hdpl))
+            name = cor_annotation(application, "coracle.dev/placement") ?: name;
+    }
+    return cor_ledger_get(hub, &cor_kind_hybrid_placement_rule,
+                          (struct cor_key){cor_namespace(hdpl), name});
+}
+
+/* The names of sites, as keys. NULL if the rule cannot be followed. */
+static json_t *targets_new(struct fleet *fleet, const json_t *hdpl)
+{
+    const json_t *rule = rule_of(fleet_site(fleet, HUB)->ledger, hdpl);
+    json_auto_t *targets = cor_object_new();
+    if (cor_has(rule, "spec", "deployerType"))
+        cor_add_key(targets, HUB);
+    cor_each (target, cor_get(rule, "spec", "targets")) {
+        const struct site *site = fleet_site(fleet, cor_get_str(target, "name"));
+        if (!site || site->trouble != NO_TROUBLE)
+            return NULL;
+        cor_add_key(targets, site->name);
+    }
+    return cor_len(targets) > 0 ? cor_take(&targets) : NULL;
+}
+
+static bool has_arrived_in(const json_t *entry, const char *site)
+{
+    const json_t *template = template_of(cor_get(entry, "hdpl"));
+    const json_t *copy = cor_get(entry, "copies", site);
+
+    /* A Job may have finished and gone. The Deployable is not Ready before it has finished. */
+    if (!copy)
+        return cor_is_kind(template, &cor_kind_job);
+    return cor_has(entry, "healthy", site) && is_same_version(template, copy);
+}
+
+static bool has_arrived(const char *key, const json_t *entry, const json_t *targets,
+                        struct cor_buf *why)
+{
+    cor_each_member (site, unused, targets) {
+        if (!has_arrived_in(entry, site)) {
+            cor_buf_printf(why, "Deployable %s never arrives in %s", key, site);
+            return false;
+        }
+    }
+    cor_each_member (site, copy, cor_get(entry, "copies")) {
+        if (!cor_has(targets, site) && !cor_is_kind(copy, &cor_kind_persistent_volume_claim)) {
+            cor_buf_printf(why, "Deployable %s never leaves %s", key, site);
+            return false;
+        }
+    }
+    if (cor_condition_is(cor_get(entry, "hdpl"), "Ready", "True"))
+        return true;
+    cor_buf_printf(why, "Deployable %s never gets Ready: ", key);
+    cor_json_write(why, cor_get(entry, "hdpl", "status") ?: json_null());
+    return false;
+}
+
+bool have_all_arrived(struct fleet *fleet, struct cor_buf *why)
+{
+    json_auto_t *census = census_new(fleet);
+    cor_each_member (key, entry, census) {
+        if (has_broken_image(template_of(cor_get(entry, "hdpl"))))
+            return true;
+    }
+    cor_each_member (key, entry, census) {
+        json_auto_t *targets = targets_new(fleet, cor_get(entry, "hdpl"));
+        if (targets && !has_arrived(key, entry, targets, why))
+            return false;
+    }
+    return true;
+}

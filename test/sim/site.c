@@ -1,0 +1,103 @@
+#include "site.h"
+
+#include "apps/apps.h"
+#include "batch/batch.h"
+#include "core/core.h"
+#include "hybrid/clusters.h"
+#include "hybrid/kinds.h"
+#include "meta/values.h"
+
+static const char *const trouble_names[] = {
+    [NO_TROUBLE] = "",       [OFFLINE] = "offline", [SILENT] = "silent",
+    [REFUSING] = "refusing", [DOWN] = "down",       [DISKLESS] = "diskless",
+};
+
+static const struct cor_kind *const deployed_kinds[] = {
+    &cor_kind_config_map, &cor_kind_deployment, &cor_kind_job, &cor_kind_persistent_volume_claim,
+    &cor_kind_service,
+};
+
+void site_init_hub(struct site *site, struct cor_ledger *hub)
+{
+    *site = (struct site){.name = HUB, .ledger = hub, .hub = hub};
+}
+
+static void count_removal(void *arg, const struct cor_revision *revision)
+{
+    struct site *site = arg;
+    site->removals += !revision->after;
+}
+
+void site_init_cluster(struct site *site, struct cor_ledger *hub, struct cor_loop *loop,
+                       const json_t *cluster)
+{
+    *site = (struct site){
+        .name = hyb_cluster_namespace(cluster),
+        .ledger = cor_ledger_new(loop, 0, count_removal, site),
+        .hub = hub,
+        .cluster = cluster,
+        .reported = cor_object_new(),
+    };
+}
+
+void site_release(struct site *site)
+{
+    if (site->cluster)
+        cor_ledger_free(site->ledger);
+    json_decref(site->reported);
+    json_decref(site->objects);
+}
+
+static const json_t *stored_in(const struct cor_ledger *ledger, const json_t *object)
+{
+    cor_auto_free char *group = hyb_group_new(object);
+    struct cor_kind kind = {.group = group, .name = cor_kind_name(object)};
+    return cor_ledger_get(ledger, &kind, cor_key_of(object));
+}
+
+const json_t *site_registration(const struct site *site)
+{
+    return site->cluster ? stored_in(site->hub, site->cluster) : NULL;
+}
+
+void site_read_trouble(struct site *site)
+{
+    const char *name = cor_annotation(site_registration(site), TROUBLE) ?: "";
+    for (size_t i = 0; i < COR_COUNT(trouble_names); i++) {
+        if (cor_str_equal(name, trouble_names[i]))
+            site->trouble = (enum trouble)i;
+    }
+}
+
+static json_t *deployed_on_hub_new(const struct cor_ledger *hub)
+{
+    json_t *objects = cor_array_new();
+    for (size_t i = 0; i < COR_COUNT(deployed_kinds); i++) {
+        json_auto_t *of_kind = cor_ledger_list_new(hub, deployed_kinds[i]);
+        cor_list_add_all(objects, of_kind);
+    }
+    return objects;
+}
+
+const json_t *site_objects(struct site *site)
+{
+    if (site->listed_version != cor_ledger_version(site->ledger)) {
+        site->listed_version = cor_ledger_version(site->ledger);
+        json_decref(site->objects);
+        site->objects = site->cluster ? cor_ledger_list_new(site->ledger, NULL)
+                                      : deployed_on_hub_new(site->hub);
+    }
+    return site->objects;
+}
+
+const json_t *site_get(const struct site *site, const json_t *object)
+{
+    return stored_in(site->ledger, object);
+}
+
+const json_t *site_wrapper(const struct site *site, const char *name)
+{
+    struct cor_key key = {site->name, name};
+    return cor_ledger_get(site->hub, &cor_kind_manifest_work, key)
+               ?: cor_ledger_get(site->hub, &cor_kind_ocm_deployable, key);
+}
