@@ -27,8 +27,8 @@ static const unsigned shortest_odds[FAULT_COUNT] = {
     [FAULT_CRASH] = 6,         [FAULT_LOST_REPLY] = 3,       [FAULT_LATE_WRITE] = 4,
     [FAULT_REFUSAL] = 8,       [FAULT_CONFLICT] = 3,         [FAULT_SLOW_LIST] = 3,
     [FAULT_DELAYED_WATCH] = 1, [FAULT_CUT_WATCH] = 4,        [FAULT_EXPIRED_WATCH] = 4,
-    [FAULT_LOST_CHILD] = 1,    [FAULT_UNSERVED_KIND] = 2,    [FAULT_LATE_AGENT] = 1,
-    [FAULT_OUTAGE] = 12,       [FAULT_REFUSED_MANIFEST] = 2, [FAULT_SLOW_WORKLOAD] = 1,
+    [FAULT_LOST_CHILD] = 1,    [FAULT_UNSERVED_KIND] = 2,    [FAULT_LATE_AGENT] = 2,
+    [FAULT_OUTAGE] = 12,       [FAULT_REFUSED_MANIFEST] = 2, [FAULT_SLOW_WORKLOAD] = 2,
 };
 
 struct faults faults_of(uint64_t seed)
