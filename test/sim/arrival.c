@@ -10,7 +10,7 @@
 #include "meta/values.h"
 
 /* An Application's rule comes before its Deployable's. */
-static const json_t *rule_of(const struct cor_ledger *hub, const json_t *hdpl)
+static struct cor_key rule_of(const struct cor_ledger *hub, const json_t *hdpl)
 {
     const char *name = cor_get_str_or(hdpl, "", "spec", "placement", "placementRef", "name");
     json_auto_t *applications = cor_ledger_list_new(hub, &cor_kind_application);
@@ -18,24 +18,37 @@ static const json_t *rule_of(const struct cor_ledger *hub, const json_t *hdpl)
         if (is_member(application, hdpl))
             name = cor_annotation(application, "coracle.dev/placement") ?: name;
     }
-    return cor_ledger_get(hub, &cor_kind_hybrid_placement_rule,
-                          (struct cor_key){cor_namespace(hdpl), name});
+    return (struct cor_key){cor_namespace(hdpl), name};
 }
 
-/* The names of sites, as keys. NULL if the rule cannot be followed. */
-static json_t *targets_new(struct fleet *fleet, const json_t *hdpl)
+/*
+ * The names of sites, as keys; none if the rule leaves Coracle a choice. In the stories a Placement
+ * has one decision, of the same name.
+ */
+static json_t *targets_new(const struct cor_ledger *hub, const json_t *hdpl)
 {
-    const json_t *rule = rule_of(fleet_site(fleet, HUB)->ledger, hdpl);
-    json_auto_t *targets = cor_object_new();
-    if (cor_has(rule, "spec", "deployerType"))
+    struct cor_key key = rule_of(hub, hdpl);
+    const json_t *rule = cor_get(cor_ledger_get(hub, &cor_kind_hybrid_placement_rule, key), "spec");
+    const json_t *decided = cor_ledger_get(hub, &cor_kind_placement_decision, key);
+
+    json_t *targets = cor_object_new();
+    if (cor_has(rule, "deployerType"))
         cor_add_key(targets, HUB);
-    cor_each (target, cor_get(rule, "spec", "targets")) {
-        const struct site *site = fleet_site(fleet, cor_get_str(target, "name"));
+    cor_each (target, cor_has(rule, "replicas") ? NULL : cor_get(rule, "targets"))
+        cor_add_key(targets, cor_get_str(target, "name"));
+    cor_each (decision, cor_get(decided, "status", "decisions"))
+        cor_add_key(targets, cor_get_str(decision, "clusterName"));
+    return targets;
+}
+
+static bool are_well(struct fleet *fleet, const json_t *targets)
+{
+    cor_each_member (name, unused, targets) {
+        const struct site *site = fleet_site(fleet, name);
         if (!site || site->trouble != NO_TROUBLE)
-            return NULL;
-        cor_add_key(targets, site->name);
+            return false;
     }
-    return cor_len(targets) > 0 ? cor_take(&targets) : NULL;
+    return cor_len(targets) > 0;
 }
 
 static bool has_arrived_in(const json_t *entry, const char *site)
@@ -79,8 +92,8 @@ bool have_all_arrived(struct fleet *fleet, struct cor_buf *why)
             return true;
     }
     cor_each_member (key, entry, census) {
-        json_auto_t *targets = targets_new(fleet, cor_get(entry, "hdpl"));
-        if (targets && !has_arrived(key, entry, targets, why))
+        json_auto_t *targets = targets_new(fleet_site(fleet, HUB)->ledger, cor_get(entry, "hdpl"));
+        if (are_well(fleet, targets) && !has_arrived(key, entry, targets, why))
             return false;
     }
     return true;

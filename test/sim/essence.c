@@ -3,6 +3,7 @@
 #include "command/plan/changes.h"
 
 #include "apps/apps.h"
+#include "hybrid/keys.h"
 
 #include <string.h>
 
@@ -11,9 +12,10 @@ enum {
     UID_LEN = 36,
 };
 
-static const char *const *const incidental = COR_STRINGS(
-    "resourceVersion", "generation", "creationTimestamp", "managedFields", "lastTransitionTime",
-    "lastUpdateTime", "timestamp", "revision", "collisionCount", "controller.kubernetes.io/hash");
+static const char *const *const incidental =
+    COR_STRINGS("resourceVersion", "generation", "creationTimestamp", "managedFields",
+                "lastTransitionTime", "lastUpdateTime", "timestamp", "time", "revision",
+                "collisionCount", "controller.kubernetes.io/hash");
 
 static bool is_revision(const json_t *object)
 {
@@ -105,9 +107,20 @@ static bool is_kept(const json_t *object, const json_t *current_revisions)
            (!is_revision(object) || cor_has(current_revisions, cor_name(object)));
 }
 
+/* The annotation is JSON, with times inside. */
+static void unpack_finished_jobs(json_t *object)
+{
+    struct cor_error ignored;
+    const char *text = cor_annotation(object, HYB_FINISHED_JOBS);
+    if (text)
+        cor_put(object, cor_json_parse(text, strlen(text), &ignored), "metadata", "annotations",
+                HYB_FINISHED_JOBS);
+}
+
 static json_t *bare_new(const json_t *object, const json_t *aliases)
 {
     json_auto_t *bare = cor_copy(object);
+    unpack_finished_jobs(bare);
     strip(bare, cor_generation(object));
     if (cor_has(bare, "status", "conditions"))
         cor_list_sort(cor_edit(bare, "status", "conditions"), compare_types);

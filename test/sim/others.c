@@ -5,6 +5,7 @@
 #include "apps/workload.h"
 #include "core/core.h"
 #include "hybrid/keys.h"
+#include "hybrid/kinds.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,24 @@ const struct cor_kind *kind_of(const json_t *object)
 const json_t *stored_as(struct cor_server *server, const json_t *object)
 {
     return cor_ledger_get(cor_server_ledger(server), kind_of(object), cor_key_of(object));
+}
+
+static void default_statuses_of(struct cor_ledger *ledger, const struct cor_kind *kind)
+{
+    json_auto_t *objects = cor_ledger_list_new(ledger, kind);
+    cor_each (object, objects) {
+        if (cor_has(object, "status", "observedGeneration") || cor_annotation(object, STRANGER))
+            continue;
+        json_t *defaulted = cor_copy(object);
+        cor_set_int(defaulted, -1, "status", "observedGeneration");
+        cor_ledger_put(ledger, defaulted);
+    }
+}
+
+void default_statuses(struct cor_server *server)
+{
+    default_statuses_of(cor_server_ledger(server), &cor_kind_application_assembler);
+    default_statuses_of(cor_server_ledger(server), &cor_kind_hybrid_deployable);
 }
 
 void delete_politely(struct cor_server *server, const json_t *stored)

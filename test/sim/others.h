@@ -18,6 +18,9 @@ const struct cor_kind *kind_of(const json_t *object);
 /* What is stored under the name of `object`, or NULL. */
 const json_t *stored_as(struct cor_server *server, const json_t *object);
 
+/* Gives new Deployables and assemblers the status that their CRDs have as a default. */
+void default_statuses(struct cor_server *server);
+
 /* Deletes as a user does: finalizers are waited for. */
 void delete_politely(struct cor_server *server, const json_t *stored);
 

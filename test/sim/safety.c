@@ -44,10 +44,19 @@ static bool is_job(const json_t *entry)
 
 /* Excuses. */
 
+static bool asks_for_no_target(const struct safety *safety, const json_t *hdpl)
+{
+    const json_t *placement = cor_get(hdpl, "spec", "placement");
+    const json_t *rule =
+        cor_ledger_get(fleet_site(safety->fleet, HUB)->ledger, &cor_kind_ocm_placement_rule,
+                       hyb_ref_key(cor_get(placement, "placementRef"), cor_namespace(hdpl)));
+    return cor_len(placement) == 0 || (rule && cor_len(cor_get(rule, "spec", "clusters")) == 0);
+}
+
 static void note_intent(struct safety *safety, const char *key, const json_t *hdpl)
 {
     const json_t *before = hdpl_of(cor_get(safety->last, key));
-    if (cor_is_deleting(hdpl) || cor_len(cor_get(hdpl, "spec", "placement")) == 0)
+    if (cor_is_deleting(hdpl) || asks_for_no_target(safety, hdpl))
         cor_add_key(safety->withdrawn, key);
     if (cor_is_deleting(hdpl) ||
         (before && before != hdpl && !is_same_version(template_of(before), template_of(hdpl))))

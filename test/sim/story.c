@@ -165,9 +165,11 @@ static void tell_round(struct teller *teller)
 /* Each move comes while Coracle and the agents may be anywhere in the work of the last. */
 static void tell_race(struct teller *teller)
 {
+    json_auto_t *moves = cor_copy(cor_get(teller->family, "moves"));
+    cor_append_all(moves, cor_get(teller->family, "racingMoves"));
     teller->is_wary = false;
     for (uint64_t left = 2 + dice_roll(&teller->dice, MOST_MOVES - 1); left; left--) {
-        make_move(teller, dice_pick(&teller->dice, cor_get(teller->family, "moves")));
+        make_move(teller, dice_pick(&teller->dice, moves));
         teller->now_ms += (int64_t)dice_roll(&teller->dice, LONGEST_RACING_PAUSE_MS);
     }
     cor_set_bool(teller->round, true, "races");

@@ -12,6 +12,7 @@
  *
  * A family has "objects" that are there from the start, some that may come "later", and
  * "strangers". With "pods" its workloads get pods, and "finalizers" says that Coracle sets some.
+ * With "conditions" the hybrid CRDs keep those, and otherwise they count as those of release 0.1.
  * Each of its "moves" names an object, which it puts if that is absent:
  *
  *     "set": NAME, "path", "to"       to one of these values
@@ -21,7 +22,8 @@
  *
  * What a move between sites leaves behind rightly depends on how far the last one had come. So a
  * family with "races" starts with a few rounds of one move each, and its other rounds have "races"
- * too. Those need not end as in the undisturbed run, but as arrival.h says.
+ * too. Those need not end as in the undisturbed run, but as arrival.h says. They draw on
+ * "racingMoves" as well, whose outcome depends on timing even when they come alone.
  */
 #ifndef SIM_STORY_H
 #define SIM_STORY_H

@@ -125,6 +125,8 @@ static void check(struct world *world)
 {
     if (world->checked_version == version_of(world))
         return;
+    if (cor_has(world->family, "conditions"))
+        default_statuses(world->server);
     world->checked_version = version_of(world);
     world->changed_ms = now_ms(world);
     check_strangers(world);
@@ -224,6 +226,7 @@ static bool try_act(struct world *world, const json_t *act)
 {
     bool is_done = perform(world->server, act);
     note_act(world);
+    check(world);
     return is_done;
 }
 

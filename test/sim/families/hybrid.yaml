@@ -1,4 +1,5 @@
 family: a Deployable that moves
+conditions: true
 finalizers: true
 restores: [ManifestWork]
 objects:
@@ -85,6 +86,7 @@ moves:
 - {toggle: cart}
 ---
 family: an Application in discovery
+conditions: true
 restores: [ManifestWork]
 objects:
   east: &cluster
@@ -122,6 +124,7 @@ moves:
 ---
 # What an assembler has once taken in stays, so all its moves are alone.
 family: an assembler
+conditions: true
 finalizers: true
 objects:
   east:

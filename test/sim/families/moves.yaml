@@ -1,4 +1,5 @@
 family: Deployables that move between the hub and clusters
+conditions: true
 finalizers: true
 races: true
 restores: [ManifestWork, Job]
@@ -62,11 +63,14 @@ moves:
 - {set: west, path: *trouble, to: *troubles}
 - {set: disk, path: spec.placement, to: [*ruled, {}]}
 - {recreate: disk}
+racingMoves:
+- {set: rule, path: spec, to: [{targets: [{name: east}, {name: west}], replicas: 1}]}
 ---
 family: an Application that moves as one
+conditions: true
 finalizers: true
 races: true
-restores: [ManifestWork]
+restores: [ManifestWork, Job]
 objects:
   east: &cluster
     apiVersion: cluster.open-cluster-management.io/v1
@@ -79,6 +83,19 @@ objects:
     metadata: {namespace: press, name: home}
     spec: {deployerType: kubernetes}
   away: {<<: *rule, metadata: {namespace: press, name: away}, spec: {targets: [{name: west}]}}
+  placement:
+    apiVersion: cluster.open-cluster-management.io/v1beta1
+    kind: Placement
+    metadata: {namespace: press, name: chosen}
+    status: {numberOfSelectedClusters: 1}
+  decision:
+    apiVersion: cluster.open-cluster-management.io/v1beta1
+    kind: PlacementDecision
+    metadata:
+      namespace: press
+      name: chosen
+      labels: {cluster.open-cluster-management.io/placement: chosen}
+    status: {decisions: [{clusterName: east}]}
   blog:
     apiVersion: app.k8s.io/v1beta1
     kind: Application
@@ -121,10 +138,22 @@ objects:
       placement: *home
       hybridtemplates:
       - template: {apiVersion: v1, kind: ConfigMap, metadata: {name: pages}, data: {index: one}}
+  setup:
+    <<: *deployable
+    metadata: {namespace: press, name: setup, labels: *labels}
+    spec:
+      placement: *home
+      hybridtemplates:
+      - template:
+          apiVersion: batch/v1
+          kind: Job
+          metadata: {name: setup}
+          spec: {template: {spec: {containers: [{name: c, image: one}]}}}
 moves:
-- {set: blog, path: &placement "metadata.annotations[coracle.dev/placement]", to: [away]}
+- {set: blog, path: &placement "metadata.annotations[coracle.dev/placement]", to: [away, chosen]}
 - {set: blog, path: *placement, to: [home, away]}
-- {set: blog, path: *placement, to: [home, away, awya]}
+- {set: blog, path: *placement, to: [home, chosen, awya]}
+- {set: decision, path: status.decisions, to: [[{clusterName: east}], [{clusterName: west}], []]}
 - set: away
   path: spec.targets
   to: [[{name: east}], [{name: west}], [{name: east}, {name: west}], [{name: wets}]]
