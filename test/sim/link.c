@@ -115,6 +115,18 @@ static void add_stray(const struct flight *flight)
     cor_timer_start(&stray->timer, roll(flight, LONG_DELAY_MS));
 }
 
+/* The strays are chosen here, since a process that is freed cancels its requests in any order. */
+static void crash(struct link *link)
+{
+    link->is_down = true;
+    for (struct cor_link *node = link->flights.first; node; node = node->next) {
+        const struct flight *flight = cor_container_of(node, struct flight, node);
+        if (flight->request.on_done && flight->phase == OUTBOUND && is_write(flight) &&
+            strikes(flight, FAULT_LATE_WRITE))
+            add_stray(flight);
+    }
+}
+
 static bool on_data(void *arg, const char *data, size_t len)
 {
     struct flight *flight = arg;
@@ -145,7 +157,7 @@ static void on_done(void *arg, const struct cor_response *response)
     bool is_slow = flight->request.on_data && strikes(flight, FAULT_SLOW_LIST);
     cor_timer_start(&flight->timer, roll(flight, is_slow ? LONG_DELAY_MS : LATENCY_MS));
     if (has_written && strikes(flight, FAULT_CRASH))
-        link->is_down = true;
+        crash(link);
     else if (has_written && strikes(flight, FAULT_LOST_REPLY))
         spoil(flight, roll(flight, 2) ? 500 : 0, roll(flight, LATENCY_MS));
 }
@@ -235,11 +247,8 @@ static struct cor_transfer *start(struct cor_transport *transport,
 
 static void cancel(struct cor_transport *transport, struct cor_transfer *transfer)
 {
-    struct flight *flight = (struct flight *)transfer;
-    if (((struct link *)transport)->is_down && flight->phase == OUTBOUND && is_write(flight) &&
-        strikes(flight, FAULT_LATE_WRITE))
-        add_stray(flight);
-    flight_free(flight);
+    (void)transport;
+    flight_free((struct flight *)transfer);
 }
 
 void link_init(struct link *link, struct cor_loop *loop, struct cor_transport *server,
