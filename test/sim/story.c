@@ -19,7 +19,7 @@ enum {
     MOST_MOVES = 4,
     LONGEST_PAUSE_MS = 400,
     LONGEST_RACING_PAUSE_MS = 1500, /* about as long as a move between clusters takes */
-    MOST_ORDERLY_ROUNDS = 2,
+    RACING_ROUNDS = 3,              /* in place of ROUNDS, since each has many more writes */
 };
 
 struct teller {
@@ -86,6 +86,9 @@ static void set(struct teller *teller, const char *name, const json_t *move)
 {
     const char *path = cor_get_str(move, "path");
     const json_t *value = dice_pick(&teller->dice, cor_get(move, "to"));
+    const json_t *present = path_get(cor_get(teller->objects, name), path) ?: json_null();
+    while (cor_has(teller->family, "races") && cor_equal(value, present))
+        value = dice_pick(&teller->dice, cor_get(move, "to"));
     path_set(cor_edit(teller->objects, name), path, value);
     json_t *act = add_act(teller, "set", name);
     cor_set_str(act, path, "path");
@@ -165,12 +168,11 @@ static void tell_round(struct teller *teller)
 /* Each move comes while Coracle and the agents may be anywhere in the work of the last. */
 static void tell_race(struct teller *teller)
 {
-    json_auto_t *moves = cor_copy(cor_get(teller->family, "moves"));
-    cor_append_all(moves, cor_get(teller->family, "racingMoves"));
     teller->is_wary = false;
-    for (uint64_t left = 2 + dice_roll(&teller->dice, MOST_MOVES - 1); left; left--) {
-        make_move(teller, dice_pick(&teller->dice, moves));
+    make_move(teller, dice_pick(&teller->dice, cor_get(teller->family, "races")));
+    for (uint64_t more = 1 + dice_roll(&teller->dice, MOST_MOVES - 1); more; more--) {
         teller->now_ms += (int64_t)dice_roll(&teller->dice, LONGEST_RACING_PAUSE_MS);
+        make_move(teller, dice_pick(&teller->dice, cor_get(teller->family, "moves")));
     }
     cor_set_bool(teller->round, true, "races");
     cor_set(teller->round, cor_get(teller->family, "restores"), "restores");
@@ -204,9 +206,10 @@ json_t *story_new(const json_t *families, uint64_t seed)
     }
 
     bool races = cor_has(family, "races");
-    uint64_t orderly_rounds = races ? dice_roll(&teller.dice, MOST_ORDERLY_ROUNDS + 1) : ROUNDS;
+    uint64_t rounds = races ? RACING_ROUNDS : ROUNDS;
+    uint64_t orderly_rounds = races ? dice_roll(&teller.dice, rounds) : rounds;
     teller.is_wary = races;
-    for (uint64_t i = 0; i < ROUNDS; i++) {
+    for (uint64_t i = 0; i < rounds; i++) {
         begin_round(&teller, story);
         if (i < orderly_rounds)
             tell_round(&teller);

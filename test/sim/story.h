@@ -21,9 +21,10 @@
  *     "crd": NAME                     its CRD comes or goes; with "onceEmpty", after it has gone
  *
  * What a move between sites leaves behind rightly depends on how far the last one had come. So a
- * family with "races" starts with a few rounds of one move each, and its other rounds have "races"
- * too. Those need not end as in the undisturbed run, but as arrival.h says. They draw on
- * "racingMoves" as well, whose outcome depends on timing even when they come alone.
+ * family with "races" starts with up to two rounds of one move each, and marks its other rounds
+ * with "races". Each of those opens with one of the moves in the family's "races", and need not end
+ * as in the undisturbed run, only as arrival.h says. In such a family "set" always changes the
+ * value, so "to" must have at least two.
  */
 #ifndef SIM_STORY_H
 #define SIM_STORY_H

@@ -1,7 +1,6 @@
 family: Deployables that move between the hub and clusters
 conditions: true
 finalizers: true
-races: true
 restores: [ManifestWork, Job]
 objects:
   east: &cluster
@@ -55,21 +54,21 @@ moves:
 - {set: rule, path: spec, to: [*hub, *east, {targets: [{name: wets}]}]}
 - set: web
   path: &image "spec.hybridtemplates[0].template.spec.template.spec.containers[0].image"
-  to: [one, two, broken]
-- {set: setup, path: *image, to: [one, two, broken]}
+  to: [one, two, three, four, broken]
+- {set: setup, path: *image, to: [one, two, three, four, broken]}
 - set: east
   path: &trouble "metadata.annotations[test.coracle.dev/trouble]"
   to: &troubles [offline, silent, refusing, down, diskless, null, null]
 - {set: west, path: *trouble, to: *troubles}
 - {set: disk, path: spec.placement, to: [*ruled, {}]}
 - {recreate: disk}
-racingMoves:
-- {set: rule, path: spec, to: [{targets: [{name: east}, {name: west}], replicas: 1}]}
+races:
+- {set: rule, path: spec, to: [*hub, *east, *west]}
+- {set: rule, path: spec, to: [*hub, *west, {targets: [{name: east}, {name: west}], replicas: 1}]}
 ---
 family: an Application that moves as one
 conditions: true
 finalizers: true
-races: true
 restores: [ManifestWork, Job]
 objects:
   east: &cluster
@@ -150,7 +149,7 @@ objects:
           metadata: {name: setup}
           spec: {template: {spec: {containers: [{name: c, image: one}]}}}
 moves:
-- {set: blog, path: &placement "metadata.annotations[coracle.dev/placement]", to: [away, chosen]}
+- &departure {set: blog, path: &placement "metadata.annotations[coracle.dev/placement]", to: [away, chosen]}
 - {set: blog, path: *placement, to: [home, away]}
 - {set: blog, path: *placement, to: [home, chosen, awya]}
 - {set: decision, path: status.decisions, to: [[{clusterName: east}], [{clusterName: west}], []]}
@@ -160,9 +159,12 @@ moves:
 - {set: home, path: spec, to: [{deployerType: kubernetes}, {targets: [{name: east}]}]}
 - set: web
   path: spec.hybridtemplates[0].template.spec.template.spec.containers[0].image
-  to: [one, two, broken]
+  to: [one, two, three, four, broken]
 - {set: pages, path: "spec.hybridtemplates[0].template.data.index", to: [one, two]}
 - set: east
   path: &trouble "metadata.annotations[test.coracle.dev/trouble]"
   to: &troubles [offline, silent, refusing, down, diskless, null, null]
 - {set: west, path: *trouble, to: *troubles}
+races:
+- *departure
+- {set: blog, path: *placement, to: [home, away, chosen]}
