@@ -45,7 +45,7 @@ static const struct cor_flag plant_flag = {
 
 static const struct cor_flag trace_flag = {
     .name = "--trace",
-    .help = "Log each act, fault and write of the disturbed runs",
+    .help = "Log each act, fault and write of the disturbed runs, and of others that fail",
 };
 
 static const struct cor_flag keep_going_flag = {
@@ -72,7 +72,13 @@ struct campaign {
     uint64_t struck[FAULT_COUNT];
 };
 
-static void run_undisturbed(struct campaign *campaign, uint64_t number, struct cor_buf *verdict)
+static enum cor_log_level log_level(const struct campaign *campaign)
+{
+    return cor_args_value(campaign->args, &trace_flag) ? COR_LOG_INFO : COR_LOG_NONE;
+}
+
+static void run_undisturbed(struct campaign *campaign, uint64_t number, enum cor_log_level level,
+                            struct cor_buf *verdict)
 {
     json_decref(campaign->story);
     json_decref(campaign->essences);
@@ -83,7 +89,7 @@ static void run_undisturbed(struct campaign *campaign, uint64_t number, struct c
     campaign->deletions = cor_array_new();
 
     planted_bug = NO_BUG;
-    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
+    cor_log_configure(level, COR_LOG_TEXT);
     struct faults none = {0};
     cor_auto(world) world = world_new(cor_get(campaign->story, "family"), &none, verdict);
     cor_each (round, cor_get(campaign->story, "rounds")) {
@@ -107,8 +113,7 @@ static void run_disturbed(struct campaign *campaign, uint64_t seed, enum bug bug
                           struct cor_buf *verdict)
 {
     planted_bug = bug;
-    cor_log_configure(cor_args_value(campaign->args, &trace_flag) ? COR_LOG_INFO : COR_LOG_NONE,
-                      COR_LOG_TEXT);
+    cor_log_configure(log_level(campaign), COR_LOG_TEXT);
     struct faults faults = faults_of(seed);
     cor_auto(world) world = world_new(cor_get(campaign->story, "family"), &faults, verdict);
     const json_t *expected = NULL;
@@ -139,12 +144,15 @@ static void run(struct campaign *campaign, uint64_t seed)
 {
     cor_auto_buf verdict = {0};
     if (!campaign->story || campaign->story_number != seed / VARIANTS)
-        run_undisturbed(campaign, seed / VARIANTS, &verdict);
+        run_undisturbed(campaign, seed / VARIANTS, COR_LOG_NONE, &verdict);
     const char *which = verdict.len > 0 ? ", undisturbed" : "";
     enum bug bug = (enum bug)cor_args_choice(campaign->args, &plant_flag);
     if (verdict.len == 0) {
         run_disturbed(campaign, seed, bug, &verdict);
         campaign->has_caught_bug |= bug != NO_BUG && verdict.len > 0 && passes(campaign, seed);
+    } else if (log_level(campaign) != COR_LOG_NONE) {
+        cor_auto_buf again = {0};
+        run_undisturbed(campaign, seed / VARIANTS, log_level(campaign), &again);
     }
 
     campaign->runs++;
