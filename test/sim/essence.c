@@ -93,6 +93,8 @@ static bool strip(json_t *json, int64_t generation)
     cor_each_member (key, value, json) {
         if (cor_str_equal(key, "observedGeneration"))
             cor_set_bool(json, cor_as_int(value, 0) == generation, key);
+        else if (cor_str_equal(key, "deletionTimestamp"))
+            cor_set_bool(json, true, key);
         else if (cor_is_among(key, incidental) || strip((json_t *)value, generation))
             cor_unset(json, key);
     }
