@@ -59,7 +59,8 @@ static void finalize(const struct agent *agent, const json_t *work)
 /* Applying. */
 
 /* It is merged into the last entry for that object, whose feedback stays until the next poll. */
-static json_t *entry_new(const json_t *work, size_t ordinal, const char *error)
+static json_t *entry_new(const struct site *site, const json_t *work, size_t ordinal,
+                         const char *error)
 {
     json_auto_t *meta = manifest_meta_new(hyb_payload_at(work, ordinal), ordinal);
     const json_t *last = cor_at(cor_get(work, "status", "resourceStatus", "manifests"), ordinal);
@@ -68,8 +69,14 @@ static json_t *entry_new(const json_t *work, size_t ordinal, const char *error)
     cor_set(entry, meta, "resourceMeta");
 
     cor_auto_free char *message = error ? cor_format("Failed to apply manifest: %s", error) : NULL;
-    json_t *applied = condition_set(entry, "Applied", error ? "False" : "True",
+    const char *status = error ? "False" : "True";
+    const json_t *before = cor_find(cor_get(entry, "conditions"), "type", "Applied");
+    json_t *since = cor_is(before, status, "status")
+                        ? cor_copy(cor_get(before, "lastTransitionTime"))
+                        : cor_str_new(site_now(site).text);
+    json_t *applied = condition_set(entry, "Applied", status,
                                     error ? "AppliedManifestFailed" : "AppliedManifestComplete");
+    cor_put(applied, since, "lastTransitionTime");
     cor_set_str(applied, message ?: "Apply manifest complete", "message");
     cor_set_int(applied, cor_generation(work), "observedGeneration");
     return entry;
@@ -86,7 +93,7 @@ static void apply_work(const struct agent *agent, const json_t *work, bool is_re
     json_t *entries = cor_array_new();
     for (size_t i = 0; i < hyb_payload_count(work); i++) {
         const char *error = manifest_apply(agent->site, work, hyb_payload_at(work, i), is_refused);
-        cor_push(entries, entry_new(work, i, error));
+        cor_push(entries, entry_new(agent->site, work, i, error));
         has_failed |= error != NULL;
     }
     manifests_release(agent->site, cor_name(work), work);

@@ -54,12 +54,11 @@ static bool are_well(struct fleet *fleet, const json_t *targets)
 static bool has_arrived_in(const json_t *entry, const char *site)
 {
     const json_t *template = template_of(cor_get(entry, "hdpl"));
-    const json_t *copy = cor_get(entry, "copies", site);
 
     /* A Job may have finished and gone. The Deployable is not Ready before it has finished. */
-    if (!copy)
+    if (!cor_has(entry, "all", site))
         return cor_is_kind(template, &cor_kind_job);
-    return cor_has(entry, "healthy", site) && is_same_version(template, copy);
+    return is_healthy_in(entry, site, template) && cor_len(cor_get(entry, "all", site)) == 1;
 }
 
 static bool has_arrived(const char *key, const json_t *entry, const json_t *targets,

@@ -54,16 +54,24 @@ static const char *host_of(const struct site *site, const json_t *object)
 
 static void count(json_t *entry, const struct site *site, const json_t *object)
 {
-    /* After a template is renamed, a site has two objects for a while. */
-    if (cor_has(entry, "copies", site->name) &&
-        !is_same_version(template_of(cor_get(entry, "hdpl")), object))
-        return;
-
-    json_object_set(cor_edit_object(entry, "copies"), site->name, (json_t *)object);
     if (is_running(site, object))
         cor_set_bool(entry, true, "running", site->name);
     if (is_healthy(site, object))
-        cor_set_bool(entry, true, "healthy", site->name);
+        cor_list_add(cor_edit_array(entry, "healthy", site->name), object);
+    cor_list_add(cor_edit_array(entry, "all", site->name), object);
+
+    if (!cor_has(entry, "copies", site->name) ||
+        is_same_version(template_of(cor_get(entry, "hdpl")), object))
+        json_object_set(cor_edit_object(entry, "copies"), site->name, (json_t *)object);
+}
+
+bool is_healthy_in(const json_t *entry, const char *site, const json_t *template)
+{
+    cor_each (object, cor_get(entry, "healthy", site)) {
+        if (is_same_version(template, object))
+            return true;
+    }
+    return false;
 }
 
 json_t *census_new(struct fleet *fleet)

@@ -8,11 +8,16 @@
  * A mapping from the key of each Deployable on the hub to:
  *
  *     "hdpl"      the Deployable
- *     "copies"    by site, its object there; not one that the agent has been told to delete
- *     "running"   as keys, the sites where that is running
- *     "healthy"   likewise
+ *     "all"       by site, its objects there, but for those that the agent has been told to delete.
+ *                 There are two for a while after its template is renamed
+ *     "healthy"   likewise, those that are healthy
+ *     "copies"    by site, one of them: the one in the present version, if there is one
+ *     "running"   as keys, the sites where one is running
  */
 json_t *census_new(struct fleet *fleet);
+
+/* Whether an entry of a census has a healthy object in that site, in that version. */
+bool is_healthy_in(const json_t *entry, const char *site, const json_t *template);
 
 /* The one template that a Deployable has in the stories. */
 const json_t *template_of(const json_t *hdpl);

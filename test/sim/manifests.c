@@ -100,6 +100,34 @@ static const char *objection_to_change(const json_t *have, const json_t *manifes
     return NULL;
 }
 
+/* The server dates a manager's entry by the last write with which it changed something. */
+static void note_manager(const struct site *site, json_t *object, const json_t *have)
+{
+    cor_set(object, cor_get(have, "metadata", "managedFields"), "metadata", "managedFields");
+    if (have && !differ(have, object, "spec") && !differ(have, object, "data") &&
+        cor_equal(cor_annotations(have), cor_annotations(object)))
+        return;
+    json_t *entry = cor_object_new();
+    cor_set_str(entry, "work-agent", "manager");
+    cor_set_str(entry, site_now(site).text, "time");
+    cor_unset(object, "metadata", "managedFields");
+    cor_push(object, entry, "metadata", "managedFields");
+}
+
+static void name_owners(json_t *object)
+{
+    cor_unset(object, "metadata", "ownerReferences");
+    cor_each_member (name, owns, cor_get(object, NOTES, "wrappers")) {
+        if (!cor_as_bool(owns, false))
+            continue;
+        cor_auto_free char *its_name = cor_format("hub-%s", name);
+        json_t *owner = cor_object_new();
+        cor_set_str(owner, "AppliedManifestWork", "kind");
+        cor_set_str(owner, its_name, "name");
+        cor_push(object, owner, "metadata", "ownerReferences");
+    }
+}
+
 static void store(struct site *site, const json_t *wrapper, const json_t *manifest,
                   const json_t *strategy)
 {
@@ -108,7 +136,10 @@ static void store(struct site *site, const json_t *wrapper, const json_t *manife
     cor_set(object, cor_get(have, "status"), "status");
     cor_set(object, cor_get(have, NOTES), NOTES);
     cor_set_bool(object, is_to_be_owned(wrapper, manifest), NOTES, "wrappers", cor_name(wrapper));
-    if (!cor_is(strategy, "ServerSideApply", "type"))
+    name_owners(object);
+    if (cor_is(strategy, "ServerSideApply", "type"))
+        note_manager(site, object, have);
+    else
         cor_set_bool(object, true, NOTES, "wasUpdated");
     cor_ledger_put(site->ledger, object);
 }
@@ -146,11 +177,7 @@ static bool lists(const struct site *site, const json_t *wrapper, const json_t *
 
 static bool has_owner(const json_t *object)
 {
-    cor_each_member (name, owns, cor_get(object, NOTES, "wrappers")) {
-        if (cor_as_bool(owns, false))
-            return true;
-    }
-    return false;
+    return cor_has(object, "metadata", "ownerReferences");
 }
 
 static void delete_with_contents(struct site *site, const json_t *objects, const json_t *object)
@@ -173,6 +200,7 @@ void manifests_release(struct site *site, const char *name, const json_t *wrappe
             continue;
         json_auto_t *released = cor_copy(object);
         cor_unset(released, NOTES, "wrappers", name);
+        name_owners(released);
         if (has_owner(object) && !has_owner(released))
             delete_with_contents(site, objects, object);
         else

@@ -216,7 +216,7 @@ static const json_t *note_versions(struct safety *safety, const json_t *entry)
     cor_each_edit (generation, generations) {
         cor_each_member (site, unused, cor_get(entry, "healthy")) {
             if (!cor_has(generation, "healthy", site) &&
-                is_same_version(cor_get(generation, "template"), cor_get(entry, "copies", site)))
+                is_healthy_in(entry, site, cor_get(generation, "template")))
                 cor_set_bool(generation, true, "healthy", site);
         }
     }

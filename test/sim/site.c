@@ -35,6 +35,7 @@ void site_init_cluster(struct site *site, struct cor_ledger *hub, struct cor_loo
         .name = hyb_cluster_namespace(cluster),
         .ledger = cor_ledger_new(loop, 0, count_removal, site),
         .hub = hub,
+        .loop = loop,
         .cluster = cluster,
         .reported = cor_object_new(),
     };
@@ -46,6 +47,11 @@ void site_release(struct site *site)
         cor_ledger_free(site->ledger);
     json_decref(site->reported);
     json_decref(site->objects);
+}
+
+struct cor_timestamp site_now(const struct site *site)
+{
+    return cor_timestamp(cor_loop_unix_seconds(site->loop));
 }
 
 static const json_t *stored_in(const struct cor_ledger *ledger, const json_t *object)

@@ -4,6 +4,8 @@
 
 #include "offline/ledger.h"
 
+#include <coracle/timestamp.h>
+
 #define HUB "hub"
 
 /* Stories set this annotation on a cluster, to one of the troubles below in lower case. */
@@ -25,6 +27,7 @@ struct site {
     const char *name; /* of a cluster's namespace on the hub, or HUB */
     struct cor_ledger *ledger;
     struct cor_ledger *hub;
+    struct cor_loop *loop;
     const json_t *cluster; /* as the family has it; NULL for the hub */
     enum trouble trouble;
 
@@ -39,6 +42,9 @@ void site_init_hub(struct site *site, struct cor_ledger *hub);
 void site_init_cluster(struct site *site, struct cor_ledger *hub, struct cor_loop *loop,
                        const json_t *cluster);
 void site_release(struct site *site);
+
+/* The time of day in a cluster. */
+struct cor_timestamp site_now(const struct site *site);
 
 /* The hub's object for a cluster, or NULL. */
 const json_t *site_registration(const struct site *site);

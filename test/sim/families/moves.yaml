@@ -55,6 +55,7 @@ moves:
 - set: web
   path: &image "spec.hybridtemplates[0].template.spec.template.spec.containers[0].image"
   to: [one, two, three, four, broken]
+- {set: web, path: "spec.hybridtemplates[0].template.metadata.name", to: [web, www]}
 - {set: setup, path: *image, to: [one, two, three, four, broken]}
 - set: east
   path: &trouble "metadata.annotations[test.coracle.dev/trouble]"
