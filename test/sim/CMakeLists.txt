@@ -10,4 +10,4 @@ endforeach()
 
 # Several kinds of run for each family, so that the sanitizers see them. `hack/test simulate` does
 # many more, in a faster build.
-add_test(NAME simulate COMMAND simulate --runs=38 --step=12)
+add_test(NAME simulate COMMAND simulate --runs=46 --step=12)
