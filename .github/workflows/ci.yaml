@@ -36,7 +36,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [release, oldest, kstatus, node]
+        stage: [slow, release, oldest, kstatus, node]
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     container:

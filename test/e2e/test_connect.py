@@ -211,6 +211,7 @@ def test_a_key_must_belong_to_its_certificate(cluster, kubeconfig):
     assert_fails_at_once(keyless, "holds no unencrypted PEM key")
 
 
+@pytest.mark.slow
 def test_connections_that_fall_silent_are_replaced(
     cluster, api, namespace, kubeconfig, start_daemon
 ):

@@ -92,6 +92,7 @@ def test_a_leader_whose_lease_is_taken_exits(api, namespace, candidate):
     assert lease_spec(api, namespace)["holderIdentity"] == "another"
 
 
+@pytest.mark.slow
 def test_coracle_and_client_go_take_turns(cluster, api, namespace, candidate, tmp_path):
     def holder():
         return lease_spec(api, namespace)["holderIdentity"]

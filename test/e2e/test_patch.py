@@ -233,7 +233,9 @@ def kubectl_result(case):
     return cleaned(result)
 
 
-@pytest.mark.parametrize("batch", range(BATCHES))
+@pytest.mark.parametrize(
+    "batch", [0, *(pytest.param(each, marks=pytest.mark.slow) for each in range(1, BATCHES))]
+)
 def test_random_patches_agree_with_kubectl(batch):
     seeds = range(batch * CASES_PER_BATCH, (batch + 1) * CASES_PER_BATCH)
     cases = [Generator(seed).case() for seed in seeds]
@@ -331,6 +333,7 @@ def check_kubectl_refuses(case, error):
     return True
 
 
+@pytest.mark.slow
 def test_random_json_patches_agree_with_kubectl():
     cases = [JsonGenerator(seed).case(f"seed-{seed}") for seed in range(JSON_CASES)]
 
