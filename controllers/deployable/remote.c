@@ -6,6 +6,7 @@
 #include "deployable/observe.h"
 #include "deployable/work.h"
 
+#include "batch/batch.h"
 #include "hybrid/clusters.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
@@ -168,7 +169,8 @@ bool dpl_plan_remote(struct dpl_pass *pass, struct dpl_placed *placed, struct co
         dpl_want(pass, placed->child);
 
     json_auto_t *payload = payload_new(pass, placed);
-    if (!placed->is_stub && dpl_plan_job(pass, placed, target->ns, dpl_payload_hash(payload).hex))
+    bool is_job = !placed->is_stub && cor_is_kind(payload, &cor_kind_job);
+    if (is_job && dpl_plan_job(pass, placed, target->ns, cor_json_sha256(payload).hex))
         return true;
     return placed->child ? keep_main(pass, placed, payload, err)
                          : create_main(pass, placed, payload, err);

@@ -17,11 +17,6 @@
 /* Apart from the agent's usual one, or it would strip a Namespace that another work carries. */
 #define NAMESPACE_MANAGER "work-agent-coracle-namespace"
 
-struct cor_sha256 dpl_payload_hash(const json_t *payload)
-{
-    return cor_json_sha256(payload);
-}
-
 /* The strategy. */
 
 /* List elements that differ in one of these are merged side by side, not one over the other. */
@@ -61,6 +56,11 @@ static bool needs_update(const json_t *work, const json_t *payload)
            hyb_same_identity(before, payload) && removes_something(before, payload, false);
 }
 
+static enum hyb_strategy forced(const json_t *work, const json_t *payload)
+{
+    return needs_update(work, payload) ? HYB_STRATEGY_UPDATE : HYB_STRATEGY_FORCE_APPLY;
+}
+
 static bool is_our_own(const struct cor_view *view, const json_t *work)
 {
     return feedback_shows_our_apply(work) && !hyb_is_orphaned(view, work, hyb_payload_at(work, 0));
@@ -95,18 +95,17 @@ static enum hyb_strategy strategy_for(const struct cor_view *view, const json_t 
     if (!hyb_same_identity(sent, payload) && !is_adopted)
         return HYB_STRATEGY_APPLY;
 
-    enum hyb_strategy forced =
-        needs_update(work, payload) ? HYB_STRATEGY_UPDATE : HYB_STRATEGY_FORCE_APPLY;
     enum hyb_strategy strategy = hyb_strategy_of(view, work, sent);
     switch (strategy) {
     case HYB_STRATEGY_UNSET: /* An agent that has seen it has updated the object. */
-        return is_adopted || cor_condition_of(work, "Applied") ? forced : HYB_STRATEGY_APPLY;
+        return is_adopted || cor_condition_of(work, "Applied") ? forced(work, payload)
+                                                               : HYB_STRATEGY_APPLY;
     case HYB_STRATEGY_UPDATE:
-        return hyb_work_is_observed(work) ? forced : strategy;
+        return hyb_work_is_observed(work) ? forced(work, payload) : strategy;
     case HYB_STRATEGY_APPLY:
-        return is_adopted || needs_force(view, work, payload) ? forced : strategy;
+        return is_adopted || needs_force(view, work, payload) ? forced(work, payload) : strategy;
     case HYB_STRATEGY_FORCE_APPLY:
-        return forced;
+        return forced(work, payload);
     default: /* An administrator's choice. */
         return strategy;
     }
@@ -159,7 +158,7 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
                       bool is_adopted)
 {
     json_auto_t *manifest = cor_copy(payload);
-    cor_set_annotation(manifest, HYB_TEMPLATE_HASH, dpl_payload_hash(payload).hex);
+    cor_set_annotation(manifest, HYB_TEMPLATE_HASH, cor_json_sha256(payload).hex);
     dpl_withhold_ttl(manifest);
 
     const json_t *sent = hyb_payload_at(work, 0);
@@ -189,6 +188,5 @@ void dpl_fill_wrapper(const struct cor_view *view, json_t *wrapper, const json_t
 
 void dpl_make_read_only(const struct cor_view *view, json_t *work)
 {
-    json_auto_t *payload = cor_copy(hyb_payload_at(work, 0));
-    hyb_set_strategy(hyb_config_edit(view, work, payload), HYB_STRATEGY_READ_ONLY);
+    hyb_set_strategy(hyb_config_edit(view, work, hyb_payload_at(work, 0)), HYB_STRATEGY_READ_ONLY);
 }

@@ -4,9 +4,6 @@
 
 #include <coracle/view.h>
 
-/* The hash by which the agent's feedback will refer to `payload`. */
-struct cor_sha256 dpl_payload_hash(const json_t *payload);
-
 /*
  * Makes `wrapper`, which is new or a copy of a stored one, deliver `payload`. `is_adopted` says
  * that the user has asked for an object that the cluster already has to be taken over.
