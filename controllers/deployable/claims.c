@@ -55,7 +55,10 @@ static char *subject_new(const json_t *child, enum hyb_storage storage)
                       cor_name(object), place);
 }
 
-/* Once a workload has gone we no longer see its claims, so what was said stands until an edit. */
+/*
+ * Whether ClaimLeftBehind is stored for the present spec. Once a workload is deleted we no longer
+ * see its claims, so that condition is kept until the next edit.
+ */
 static bool has_been_said(const json_t *hdpl)
 {
     const json_t *said = cor_condition_of(hdpl, HYB_CLAIM_LEFT_BEHIND);

@@ -195,7 +195,9 @@ void dpl_note_job_template(json_t *work)
         return;
     }
 
-    /* A Job that would outlast the work does not count, or we would replace the work without end.
+    /*
+     * Believe another hash only if deleting the work deletes that Job. Otherwise each new work
+     * would find the same old Job, and we would replace the work without end.
      */
     json_auto_t *job = feedback_object_new(work);
     const char *seen = cor_annotation(job, HYB_TEMPLATE_HASH);

@@ -11,7 +11,10 @@
 #include "hybrid/keys.h"
 #include "meta/values.h"
 
-/* At a target in trouble the pass may not have got as far as wanting all that it needs. */
+/*
+ * The children that no target wants. Those at an unhealthy target are left out: planning for it may
+ * have stopped before it named all the children that it needs.
+ */
 static json_t *surplus_new(const struct dpl_pass *pass)
 {
     json_t *surplus = cor_array_new();

@@ -14,7 +14,10 @@
 
 #include <string.h>
 
-/* Apart from the agent's usual one, or it would strip a Namespace that another work carries. */
+/*
+ * The field manager for a bare Namespace. Under the agent's usual manager, applying it would remove
+ * the labels that another work has put on that Namespace.
+ */
 #define NAMESPACE_MANAGER "work-agent-coracle-namespace"
 
 /* The strategy. */

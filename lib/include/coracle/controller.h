@@ -88,7 +88,9 @@ struct cor_watch {
      */
     const char *field_selector;
 
-    /* For an optional kind that the reconciler does without, or says that it lacks. So does `plan`.
+    /*
+     * For an optional kind: `plan` goes on even if it may not list the kind. The reconciler must
+     * then manage without it, or report that it cannot.
      */
     bool is_dispensable;
 
