@@ -1,10 +1,10 @@
 #include "look.h"
 
-#include "command/inputs.h"
+#include "cli/inputs.h"
 
 #include "base/log.h"
-#include "offline/server.h"
-#include "runtime/survey.h"
+#include "controller/snapshot.h"
+#include "fake/apiserver.h"
 
 #include <coracle/names.h>
 
@@ -31,9 +31,9 @@ struct cor_look {
     const struct cor_subject *subject;
     struct cor_loop *loop;
     struct cor_connection *connection; /* one of these two */
-    struct cor_server *server;
+    struct cor_fake_server *server;
     struct cor_client *client;
-    struct cor_survey *survey;
+    struct cor_snapshot *snapshot;
     const char *namespaces[2]; /* one or none, then NULL */
 };
 
@@ -81,11 +81,11 @@ static bool has_kind(const json_t *objects, const struct cor_kind *kind)
 static void serve_kinds(const struct cor_look *look, const json_t *objects)
 {
     for (const struct cor_watch *const *watch = look->subject->watches; *watch; watch++)
-        cor_server_serve(look->server, (*watch)->kind, true);
+        cor_fake_server_serve(look->server, (*watch)->kind, true);
     for (const struct cor_watch *const *watch = look->subject->watches; *watch; watch++) {
         const struct cor_kind *kind = (*watch)->kind;
         if (kind->successor && has_kind(objects, kind) && !has_kind(objects, kind->successor))
-            cor_server_serve(look->server, kind->successor, false);
+            cor_fake_server_serve(look->server, kind->successor, false);
     }
 }
 
@@ -103,27 +103,27 @@ static bool open_files(struct cor_look *look, const struct cor_args *args, struc
         return false;
 
     look->loop = cor_loop_simulated_new(1, 0);
-    look->server = cor_server_new(look->loop);
+    look->server = cor_fake_server_new(look->loop);
     serve_kinds(look, objects);
     cor_each_edit (object, objects)
-        cor_ledger_put(cor_server_ledger(look->server), json_incref(object));
-    look->client = cor_client_new(look->loop, cor_server_transport(look->server));
+        cor_storage_put(cor_fake_server_storage(look->server), json_incref(object));
+    look->client = cor_client_new(look->loop, cor_fake_server_transport(look->server));
     look->namespaces[0] = options.ns;
     return true;
 }
 
-static bool survey(struct cor_look *look, struct cor_error *err)
+static bool snapshot(struct cor_look *look, struct cor_error *err)
 {
-    struct cor_survey_options options = {
+    struct cor_snapshot_options options = {
         .watches = look->subject->watches,
         .namespaces = look->namespaces[0] ? look->namespaces : NULL,
     };
 
     /* A server that hangs up is an error to report, but a reader that does ends us quietly. */
     void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
-    look->survey = cor_survey_new(look->loop, look->client, &options, err);
+    look->snapshot = cor_snapshot_new(look->loop, look->client, &options, err);
     signal(SIGPIPE, on_broken_pipe);
-    return look->survey != NULL;
+    return look->snapshot != NULL;
 }
 
 static void warn_of_gaps(const struct cor_view *view, const struct cor_watch *const *watches)
@@ -147,7 +147,7 @@ struct cor_look *cor_look_new(const struct cor_args *args, const struct cor_subj
                                                                  : open_cluster(look, args, err);
     if (cor_args_value(args, &cor_look_flag_all_namespaces))
         look->namespaces[0] = NULL;
-    if (!is_open || !survey(look, err))
+    if (!is_open || !snapshot(look, err))
         return NULL;
     if (subject->check_view && !subject->check_view(cor_look_view(look), err))
         return NULL;
@@ -159,9 +159,9 @@ void cor_look_free(struct cor_look *look)
 {
     if (!look)
         return;
-    cor_survey_free(look->survey);
+    cor_snapshot_free(look->snapshot);
     cor_client_free(look->client);
-    cor_server_free(look->server);
+    cor_fake_server_free(look->server);
     cor_connection_free(look->connection);
     cor_loop_free(look->loop);
     free(look);
@@ -169,7 +169,7 @@ void cor_look_free(struct cor_look *look)
 
 const struct cor_view *cor_look_view(const struct cor_look *look)
 {
-    return cor_survey_view(look->survey);
+    return cor_snapshot_view(look->snapshot);
 }
 
 const char *cor_look_namespace(const struct cor_look *look)

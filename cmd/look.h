@@ -2,7 +2,7 @@
 #ifndef COR_CMD_LOOK_H
 #define COR_CMD_LOOK_H
 
-#include "command/cluster.h"
+#include "cli/cluster.h"
 #include "subject.h"
 
 extern const struct cor_flag cor_look_flag_namespace;

@@ -1,7 +1,7 @@
 #include "pods.h"
 #include "question.h"
 
-#include "command/command.h"
+#include "cli/command.h"
 
 #include <registry.h>
 

@@ -2,8 +2,8 @@
 
 #include "apps/defaults.h"
 #include "apps/workload.h"
+#include "dryrun/journal.h"
 #include "hybrid/wrappers.h"
-#include "rehearsal/journal.h"
 
 #include <stdlib.h>
 
@@ -143,8 +143,8 @@ json_t *cor_pod_effects_list_new(const struct cor_pod_effects *effects, enum cor
 void cor_summarize_pods(json_t *summary, const struct cor_vec *chapters)
 {
     cor_auto(cor_pod_effects) effects = cor_pod_effects_new();
-    cor_vec_each (const struct cor_chapter, chapter, chapters) {
-        cor_vec_each (const struct cor_deed, deed, &chapter->deeds) {
+    cor_vec_each (const struct cor_key_result, chapter, chapters) {
+        cor_vec_each (const struct cor_planned_write, deed, &chapter->deeds) {
             if (deed->verb != COR_VERB_STATUS)
                 cor_pod_effects_note(effects, deed->before,
                                      deed->verb == COR_VERB_DELETE ? NULL : deed->after);

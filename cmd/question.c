@@ -1,6 +1,6 @@
 #include "question.h"
 
-#include "object/yaml.h"
+#include "json/yaml.h"
 
 #include <string.h>
 #include <strings.h>

@@ -2,7 +2,7 @@
 #ifndef COR_CMD_QUESTION_H
 #define COR_CMD_QUESTION_H
 
-#include "command/command.h"
+#include "cli/command.h"
 #include "look.h"
 #include "subject.h"
 

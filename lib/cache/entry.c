@@ -1,7 +1,7 @@
 #include "cache/entry.h"
 
-#include "base/delta.h"
 #include "base/log.h"
+#include "cache/delta.h"
 #include "object/unreadable.h"
 
 #include <stdlib.h>

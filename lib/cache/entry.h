@@ -3,7 +3,7 @@
 #define COR_CACHE_ENTRY_H
 
 #include "cache/fields.h"
-#include "object/json_quick.h"
+#include "json/parser.h"
 
 #include <coracle/object.h>
 

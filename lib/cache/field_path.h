@@ -2,7 +2,7 @@
 #ifndef COR_CACHE_FIELD_PATH_H
 #define COR_CACHE_FIELD_PATH_H
 
-#include "base/span.h"
+#include "json/span.h"
 
 /* Whether it is well-formed, as all else here takes for granted. */
 bool cor_field_is_path(const char *path);

@@ -2,7 +2,7 @@
 #ifndef COR_CACHE_FIELDS_H
 #define COR_CACHE_FIELDS_H
 
-#include "base/span.h"
+#include "json/span.h"
 
 #include <coracle/json.h>
 

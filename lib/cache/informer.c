@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "cache/field_path.h"
-#include "cache/mirror.h"
+#include "cache/mutation_cache.h"
 #include "cache/scanner.h"
 #include "client/status.h"
 
@@ -45,7 +45,7 @@ enum phase {
 struct cor_informer {
     struct cor_informer_options options;
     enum cor_informer_state state;
-    struct cor_mirror mirror;
+    struct cor_mutation_cache cache;
 
     enum phase phase;       /* under way, or next */
     struct cor_timer pause; /* before the next */
@@ -117,7 +117,7 @@ static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
     if (!entry)
         return cor_fail(err, COR_E_INVALID, "a list has an item that is not a named object");
     if (is_wanted(informer, entry))
-        cor_mirror_stage(&informer->mirror, entry);
+        cor_mutation_cache_stage(&informer->cache, entry);
     return true;
 }
 
@@ -127,7 +127,7 @@ static bool take_bookmark(struct cor_informer *informer, struct cor_span object)
         cor_span_str_new(cor_span_get(cor_span_get(object, "metadata"), "resourceVersion"));
     if (!version || !*version)
         return false;
-    cor_mirror_advance(&informer->mirror, version);
+    cor_mutation_cache_advance(&informer->cache, version);
     return true;
 }
 
@@ -139,7 +139,7 @@ static bool take_change(struct cor_informer *informer, struct cor_span type, str
     cor_auto(cor_entry) entry = cor_entry_new(informer->options.fields, object);
     if (!entry || !*cor_entry_version(entry))
         return false;
-    cor_mirror_apply(&informer->mirror, entry, is_deleted || !is_wanted(informer, entry));
+    cor_mutation_cache_apply(&informer->cache, entry, is_deleted || !is_wanted(informer, entry));
     return true;
 }
 
@@ -231,7 +231,7 @@ static void ask_for_events(struct cor_informer *informer)
         cor_timer_start(&informer->acceptance, ACCEPTED_WATCH_MS);
     ask(informer,
         COR_STRINGS("watch", "true", "allowWatchBookmarks", "true", "resourceVersion",
-                    cor_buf_str(&informer->mirror.cursor), "timeoutSeconds", timeout),
+                    cor_buf_str(&informer->cache.cursor), "timeoutSeconds", timeout),
         (seconds + WATCH_GRACE_S) * 1000);
 }
 
@@ -240,7 +240,7 @@ static void start_phase(void *arg)
     struct cor_informer *informer = arg;
     switch (informer->phase) {
     case LIST:
-        cor_mirror_begin_list(&informer->mirror);
+        cor_mutation_cache_begin_list(&informer->cache);
         ask_for_page(informer, NULL);
         break;
     case WATCH:
@@ -346,7 +346,7 @@ static void end_page(struct cor_informer *informer, struct cor_span metadata, co
         ask_for_page(informer, token);
         return;
     }
-    cor_mirror_commit_list(&informer->mirror, version);
+    cor_mutation_cache_commit_list(&informer->cache, version);
     enter(informer, COR_INFORMER_SYNCED);
     resume(informer);
 }
@@ -365,7 +365,7 @@ static void end_list(struct cor_informer *informer, const struct cor_response *r
         log_recovery(informer); /* being allowed to list says nothing about watching */
     if (informer->phase == LIST)
         end_page(informer, metadata, version);
-    else if (cor_version_reaches(version, cor_buf_str(&informer->mirror.cursor)))
+    else if (cor_version_reaches(version, cor_buf_str(&informer->cache.cursor)))
         resume(informer);
     else
         go_on(informer, LIST, 0);
@@ -404,7 +404,7 @@ static void check_leads(void *arg)
 {
     struct cor_informer *informer = arg;
     uint64_t since_ms;
-    if (!cor_mirror_is_ahead(&informer->mirror, &since_ms))
+    if (!cor_mutation_cache_is_ahead(&informer->cache, &since_ms))
         return;
 
     uint64_t age_ms = cor_loop_now_ms(informer->options.loop) - since_ms;
@@ -424,7 +424,7 @@ struct cor_informer *cor_informer_new(const struct cor_informer_options *options
 {
     struct cor_informer *informer = cor_alloc(sizeof *informer);
     informer->options = *options;
-    informer->mirror.store =
+    informer->cache.store =
         cor_store_new(options->kind, options->indexes, options->on_change, options->arg);
     cor_timer_init(&informer->pause, options->loop, start_phase, informer);
     cor_timer_init(&informer->lead_check, options->loop, check_leads, informer);
@@ -444,8 +444,8 @@ void cor_informer_free(struct cor_informer *informer)
     cor_timer_stop(&informer->acceptance);
     cor_timer_stop(&informer->grace);
     cor_scanner_release(&informer->scanner);
-    cor_mirror_release(&informer->mirror);
-    cor_store_free(informer->mirror.store);
+    cor_mutation_cache_release(&informer->cache);
+    cor_store_free(informer->cache.store);
 
     free(informer);
 }
@@ -503,7 +503,7 @@ void cor_informer_recall(struct cor_informer *informer)
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)
 {
-    return informer->mirror.store;
+    return informer->cache.store;
 }
 
 void cor_informer_relist(struct cor_informer *informer)
@@ -520,14 +520,14 @@ void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *e
                                 cor_entry_version(entry));
         return;
     }
-    cor_mirror_learn(&informer->mirror, entry, cor_loop_now_ms(informer->options.loop));
+    cor_mutation_cache_learn(&informer->cache, entry, cor_loop_now_ms(informer->options.loop));
     cor_timer_hasten(&informer->lead_check, LONGEST_LEAD_MS);
 }
 
 void cor_informer_learn_gone(struct cor_informer *informer, const char *key, const char *uid,
                              const char *version)
 {
-    cor_mirror_learn_gone(&informer->mirror, key, uid, version,
-                          cor_loop_now_ms(informer->options.loop));
+    cor_mutation_cache_learn_gone(&informer->cache, key, uid, version,
+                                  cor_loop_now_ms(informer->options.loop));
     cor_timer_hasten(&informer->lead_check, LONGEST_LEAD_MS);
 }

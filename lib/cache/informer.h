@@ -69,7 +69,7 @@ const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 /* Starts over, as if no list had succeeded. The store stays as it is until one does. */
 void cor_informer_relist(struct cor_informer *informer);
 
-/* Takes in the reply to one of our own requests, ahead of the watch: see cache/mirror.h. */
+/* Takes in the reply to one of our own requests, ahead of the watch: see cache/mutation_cache.h. */
 void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry);
 void cor_informer_learn_gone(struct cor_informer *informer, const char *key, const char *uid,
                              const char *version);

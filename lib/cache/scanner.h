@@ -5,8 +5,8 @@
 #ifndef COR_CACHE_SCANNER_H
 #define COR_CACHE_SCANNER_H
 
-#include "base/nesting.h"
-#include "base/span.h"
+#include "json/nesting.h"
+#include "json/span.h"
 
 #include <coracle/error.h>
 

@@ -3,8 +3,8 @@
 #define COR_CLIENT_CATALOG_H
 
 #include "base/map.h"
-#include "base/span.h"
 #include "client/resource.h"
+#include "json/span.h"
 
 /* One version of one group. */
 struct cor_api {

@@ -1,6 +1,6 @@
 #include "client/client.h"
 
-#include "base/chain.h"
+#include "base/dlist.h"
 #include "client/status.h"
 
 #include <coracle/buf.h>
@@ -18,7 +18,7 @@ enum {
 
 /* Calls of one sort, and how many of them may be in flight. */
 struct lane {
-    struct cor_chain waiting;
+    struct cor_dlist waiting;
     size_t in_flight;
     size_t width;
 };
@@ -122,7 +122,7 @@ static void fill(struct lane *lane)
         struct cor_call *call = cor_container_of(lane->waiting.first, struct cor_call, link);
         if (!may_send(call))
             return;
-        cor_chain_remove(&lane->waiting, &call->link);
+        cor_dlist_remove(&lane->waiting, &call->link);
         start(call);
     }
 }
@@ -130,7 +130,7 @@ static void fill(struct lane *lane)
 static void enqueue(void *arg)
 {
     struct cor_call *call = arg;
-    cor_chain_append(&call->lane->waiting, &call->link);
+    cor_dlist_append(&call->lane->waiting, &call->link);
     fill(call->lane);
 }
 
@@ -230,7 +230,7 @@ void cor_call_cancel(struct cor_call *call)
     } else if (cor_timer_is_running(&call->pause)) {
         cor_timer_stop(&call->pause);
     } else {
-        cor_chain_remove(&call->lane->waiting, &call->link);
+        cor_dlist_remove(&call->lane->waiting, &call->link);
     }
     call->client->calls--;
     call_free(call);

@@ -16,7 +16,7 @@
  */
 #include "client/connection.h"
 
-#include "base/chain.h"
+#include "base/dlist.h"
 #include "base/heap.h"
 #include "base/log.h"
 #include "base/vec.h"
@@ -46,9 +46,9 @@ struct cor_connection {
     struct cor_credentials credentials;
     struct cor_warnings warnings;
     struct cor_vec channels;
-    struct cor_chain waiting; /* transfers, for credentials */
+    struct cor_dlist waiting; /* transfers, for credentials */
     struct cor_timer admission;
-    struct cor_chain spares; /* finished transfers, whose easy handles are set up already */
+    struct cor_dlist spares; /* finished transfers, whose easy handles are set up already */
     bool is_http1;           /* by the latest response */
     struct cor_timer trim;
 };
@@ -65,7 +65,7 @@ struct channel {
     struct cor_connection *connection;
     struct cor_certificates certificates;
     struct cor_multi multi;
-    struct cor_chain transfers;
+    struct cor_dlist transfers;
     enum traffic traffic;
     bool is_condemned;
     struct cor_timer checkup;
@@ -101,10 +101,10 @@ static void detach(struct cor_transfer *transfer)
     cor_timer_stop(&transfer->silence);
     cor_timer_stop(&transfer->stall);
     if (!transfer->channel) {
-        cor_chain_remove(&transfer->connection->waiting, &transfer->link);
+        cor_dlist_remove(&transfer->connection->waiting, &transfer->link);
         return;
     }
-    cor_chain_remove(&transfer->channel->transfers, &transfer->link);
+    cor_dlist_remove(&transfer->channel->transfers, &transfer->link);
     curl_multi_remove_handle(transfer->channel->multi.handle, transfer->exchange.easy);
     transfer->channel = NULL;
 }
@@ -228,7 +228,7 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
 
     if (result == CURLE_OK && connection->spares.len < MOST_SPARES) {
         cor_exchange_reset(exchange);
-        cor_chain_append(&connection->spares, &transfer->link);
+        cor_dlist_append(&connection->spares, &transfer->link);
     } else {
         transfer_free(transfer);
     }
@@ -298,7 +298,7 @@ static void on_stall(void *arg)
 static struct cor_transfer *transfer_new(struct cor_connection *connection,
                                          const struct cor_request *request)
 {
-    struct cor_transfer *transfer = transfer_at(cor_chain_shift(&connection->spares));
+    struct cor_transfer *transfer = transfer_at(cor_dlist_shift(&connection->spares));
     if (!transfer) {
         transfer = cor_alloc(sizeof *transfer);
         transfer->connection = connection;
@@ -319,7 +319,7 @@ static void send_on(struct channel *channel, struct cor_transfer *transfer)
     const struct cor_credentials *credentials = &channel->connection->credentials;
     transfer->channel = channel;
     transfer->credentials_version = cor_credentials_version(credentials);
-    cor_chain_append(&channel->transfers, &transfer->link);
+    cor_dlist_append(&channel->transfers, &transfer->link);
     limit_silence(transfer);
     cor_exchange_prepare(&transfer->exchange, credentials->header, &channel->certificates);
     curl_multi_add_handle(channel->multi.handle, transfer->exchange.easy);
@@ -441,14 +441,14 @@ static void admit(struct cor_transfer *transfer)
         turn_away(transfer, "the request was withdrawn while it waited for credentials");
         return;
     }
-    cor_chain_remove(&transfer->connection->waiting, &transfer->link);
+    cor_dlist_remove(&transfer->connection->waiting, &transfer->link);
     dispatch(transfer);
 }
 
 static void admit_waiting(void *arg)
 {
     struct cor_connection *connection = arg;
-    struct cor_chain *waiting = &connection->waiting;
+    struct cor_dlist *waiting = &connection->waiting;
     if (waiting->len == 0)
         return;
     struct cor_error err;
@@ -475,7 +475,7 @@ static struct cor_transfer *start(struct cor_transport *transport,
     if (connection->waiting.len == 0 && cor_credentials_prepare(&connection->credentials, &err)) {
         dispatch(transfer);
     } else {
-        cor_chain_append(&connection->waiting, &transfer->link);
+        cor_dlist_append(&connection->waiting, &transfer->link);
         cor_timer_start(&connection->admission, 0);
     }
     return transfer;
@@ -524,7 +524,7 @@ void cor_connection_free(struct cor_connection *connection)
         channel_free(channel);
     cor_vec_release(&connection->channels);
     while (connection->spares.len > 0)
-        transfer_free(transfer_at(cor_chain_shift(&connection->spares)));
+        transfer_free(transfer_at(cor_dlist_shift(&connection->spares)));
 
     cor_warnings_release(&connection->warnings);
     cor_credentials_release(&connection->credentials);

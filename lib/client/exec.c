@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "client/pem.h"
-#include "object/yaml.h"
+#include "json/yaml.h"
 
 #include <coracle/timestamp.h>
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "client/incluster.h"
-#include "object/yaml.h"
+#include "json/yaml.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "client/status.h"
 
-#include "base/span.h"
 #include "base/text.h"
+#include "json/span.h"
 
 #include <ctype.h>
 #include <stdlib.h>

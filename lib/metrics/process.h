@@ -2,7 +2,7 @@
 #ifndef COR_METRICS_PROCESS_H
 #define COR_METRICS_PROCESS_H
 
-#include "metrics/page.h"
+#include "metrics/exposition.h"
 
 /* Memory and descriptors are read from /proc, and are left out if that fails. */
 void cor_process_measure(struct cor_page *page, int64_t started_unix_seconds);

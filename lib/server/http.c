@@ -1,6 +1,6 @@
 #include "server/http.h"
 
-#include "base/chain.h"
+#include "base/dlist.h"
 #include "base/text.h"
 #include "base/vec.h"
 #include "metrics/histogram.h"
@@ -41,14 +41,14 @@ struct cor_http_server {
     uv_poll_t poll; /* of the daemon's own epoll descriptor */
     struct cor_timer turn;
 
-    struct cor_chain awaited; /* peers that we wait for, longest first */
-    struct cor_chain held;    /* peers that wait for a handler */
+    struct cor_dlist awaited; /* peers that we wait for, longest first */
+    struct cor_dlist held;    /* peers that wait for a handler */
 };
 
 /* A connection. It is in one of the server's chains until it is cut off. */
 struct peer {
     struct cor_link link;
-    struct cor_chain *chain;
+    struct cor_dlist *chain;
     struct cor_http_server *server;
     struct MHD_Connection *connection;
     struct cor_identity *identity;
@@ -70,13 +70,13 @@ struct cor_http_reply {
     struct MHD_Response *response;
 };
 
-static void move(struct peer *peer, struct cor_chain *chain)
+static void move(struct peer *peer, struct cor_dlist *chain)
 {
     cor_timer_stop(&peer->deadline);
     if (peer->chain)
-        cor_chain_remove(peer->chain, &peer->link);
+        cor_dlist_remove(peer->chain, &peer->link);
     if (chain)
-        cor_chain_append(chain, &peer->link);
+        cor_dlist_append(chain, &peer->link);
     peer->chain = chain;
 }
 

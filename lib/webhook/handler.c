@@ -33,22 +33,22 @@ static const struct cor_buckets latency_buckets = {
 static const unsigned statuses[] = {200, 400, 411, 413, 415, 503};
 
 struct cor_handler {
-    struct cor_judge judge;
+    struct cor_validator validator;
     uint64_t in_flight;
     uint64_t replies[COR_COUNT(statuses)];
     struct cor_histogram latency;
 };
 
 static void answer(const struct cor_handler *handler, struct cor_http_request *request,
-                   struct cor_envelope *envelope)
+                   struct cor_admission_review *envelope)
 {
-    cor_auto(cor_verdict) verdict = cor_judge_verdict_new(&handler->judge, envelope);
+    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&handler->validator, envelope);
     cor_auto_buf text = {0};
-    cor_verdict_write(&text, verdict, cor_envelope_uid(envelope));
+    cor_verdict_write(&text, verdict, cor_admission_review_uid(envelope));
 
     /* The API server would stay on its connection to us until our exit broke a request. */
     cor_auto(cor_http_reply) reply = cor_http_reply_new(200, MEDIA_TYPE, &text);
-    if (cor_runtime_is_stopping(handler->judge.runtime))
+    if (cor_manager_is_stopping(handler->validator.manager))
         cor_http_reply_hang_up(reply);
     cor_http_answer(request, reply);
 }
@@ -56,7 +56,8 @@ static void answer(const struct cor_handler *handler, struct cor_http_request *r
 static void on_request(void *handler, struct cor_http_request *request)
 {
     struct cor_error err;
-    cor_auto(cor_envelope) envelope = cor_envelope_new(cor_http_body(request), &err);
+    cor_auto(cor_admission_review) envelope =
+        cor_admission_review_new(cor_http_body(request), &err);
     if (envelope) {
         answer(handler, request, envelope);
         return;
@@ -81,13 +82,14 @@ static void on_end(void *arg, unsigned status, double seconds)
         cor_histogram_observe(&handler->latency, &latency_buckets, seconds);
 }
 
-struct cor_handler *cor_handler_new(struct cor_http_server *server, const struct cor_judge *judge)
+struct cor_handler *cor_handler_new(struct cor_http_server *server,
+                                    const struct cor_validator *validator)
 {
     struct cor_handler *handler = cor_alloc(sizeof *handler);
-    handler->judge = *judge;
+    handler->validator = *validator;
     struct cor_http_route route = {
         .method = "POST",
-        .path = judge->controller->webhook->path,
+        .path = validator->controller->webhook->path,
         .body_limit = BODY_LIMIT,
         .media_type = MEDIA_TYPE,
         .handle = on_request,
@@ -106,7 +108,7 @@ void cor_handler_free(struct cor_handler *handler)
 
 void cor_handler_measure(const struct cor_handler *handler, struct cor_page *page)
 {
-    const char *path = handler->judge.controller->webhook->path;
+    const char *path = handler->validator.controller->webhook->path;
     for (size_t i = 0; i < COR_COUNT(statuses); i++) {
         cor_auto_free char *code = cor_format("%u", statuses[i]);
         cor_page_counter(page, &requests, COR_STRINGS(code, path), (double)handler->replies[i]);

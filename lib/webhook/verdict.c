@@ -1,7 +1,7 @@
 #include "webhook/verdict.h"
 
 #include "base/text.h"
-#include "webhook/envelope.h"
+#include "webhook/admission_review.h"
 
 #include <stdlib.h>
 

@@ -4,9 +4,9 @@
 #include "support/target.h"
 
 #include "base/text.h"
-#include "offline/sandbox.h"
-#include "runtime/view.h"
-#include "webhook/envelope.h"
+#include "controller/view.h"
+#include "fake/sandbox.h"
+#include "webhook/admission_review.h"
 #include "webhook/verdict.h"
 
 #include <volumes/volumes.h>
@@ -116,7 +116,7 @@ static void check(struct cor_span input)
     cor_auto_buf body = {0};
     cor_buf_add(&body, input.data, input.len);
     struct cor_error err;
-    cor_auto(cor_envelope) envelope = cor_envelope_new(&body, &err);
+    cor_auto(cor_admission_review) envelope = cor_admission_review_new(&body, &err);
 
     /* Keys are compared as they are spelled, and the API server escapes none of these. */
     json_auto_t *sent =
@@ -128,13 +128,13 @@ static void check(struct cor_span input)
         return;
     }
 
-    struct cor_review review = cor_envelope_open(envelope);
+    struct cor_review review = cor_admission_review_open(envelope);
     if (sent) {
-        check_text(cor_envelope_uid(envelope), cor_get(sent, "request", "uid"), "uid");
+        check_text(cor_admission_review_uid(envelope), cor_get(sent, "request", "uid"), "uid");
         check_reading(&review, cor_get(sent, "request"));
     }
     cor_auto(cor_verdict) verdict = verdict_new(&review);
-    check_reply(verdict, cor_envelope_uid(envelope));
+    check_reply(verdict, cor_admission_review_uid(envelope));
     check_leniency(review);
 }
 

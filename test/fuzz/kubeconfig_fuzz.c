@@ -10,7 +10,7 @@
 #include "client/endpoint.h"
 #include "client/exec.h"
 #include "client/pem.h"
-#include "object/yaml.h"
+#include "json/yaml.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -7,9 +7,9 @@
 #include "support/paths.h"
 #include "support/target.h"
 
-#include "offline/sandbox.h"
-#include "runtime/lineup.h"
-#include "runtime/plan.h"
+#include "controller/plan.h"
+#include "controller/setup.h"
+#include "fake/sandbox.h"
 
 #include <coracle/names.h>
 #include <registry.h>
@@ -102,27 +102,27 @@ static const struct cor_kind *kind_of(const struct run *run, const json_t *objec
 
 static void set_scene(struct run *run, struct cor_sandbox *sandbox)
 {
-    struct cor_server *server = cor_sandbox_server(sandbox);
+    struct cor_fake_server *server = cor_sandbox_server(sandbox);
     cor_sandbox_configure(sandbox, cor_get(run->scene, "settings"));
     cor_vec_each (const struct cor_kind, kind, &run->kinds) {
         cor_auto_free char *name = cor_format("%s.%s", kind->name, kind->group);
         if (cor_has(run->scene, "serve", name))
-            cor_server_serve(server, kind, cor_get_bool(run->scene, true, "serve", name));
+            cor_fake_server_serve(server, kind, cor_get_bool(run->scene, true, "serve", name));
     }
     const json_t *objects = cor_get(run->scene, "objects");
     cor_each (object, objects) {
         if (is_storable(object, kind_of(run, object)) && !misnames_owner(object, objects))
-            cor_server_put(server, object);
+            cor_fake_server_put(server, object);
     }
 }
 
-static bool is_conditional(const struct cor_server_write *write)
+static bool is_conditional(const struct cor_fake_server_write *write)
 {
     const char *holder = cor_str_equal(write->verb, "delete") ? "preconditions" : "metadata";
     return *cor_get_str_or(write->body, "", holder, "resourceVersion");
 }
 
-static int admit(void *arg, const struct cor_server_write *write, const char **message)
+static int admit(void *arg, const struct cor_fake_server_write *write, const char **message)
 {
     struct run *run = arg;
 
@@ -169,7 +169,7 @@ static void play(const json_t *scene, const struct cor_controller *const *contro
     }
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, START_SECONDS);
     set_scene(&run, sandbox);
-    cor_server_on_write(cor_sandbox_server(sandbox), admit, &run);
+    cor_fake_server_on_write(cor_sandbox_server(sandbox), admit, &run);
     settle(sandbox);
     cor_loop_advance(cor_sandbox_loop(sandbox), RETRY_MS);
     check_failures(sandbox);
@@ -205,9 +205,10 @@ static void check(struct cor_span input)
     if (count == 0 || !are_strings(cor_get(scene, "settings"), COR_OBJECT))
         return;
 
-    cor_auto(cor_lineup) lineup = cor_lineup_new(chosen, cor_get(scene, "settings"), &err);
-    if (lineup)
-        play(scene, cor_lineup_controllers(lineup));
+    cor_auto(cor_controller_set) controller_set =
+        cor_controller_set_new(chosen, cor_get(scene, "settings"), &err);
+    if (controller_set)
+        play(scene, cor_controller_set_controllers(controller_set));
     else
         require_refusal(&err);
 }

@@ -2,10 +2,10 @@
 #include "support/fixtures.h"
 #include "support/target.h"
 
-#include "base/delta.h"
+#include "cache/delta.h"
 #include "cache/entry.h"
 #include "cache/scanner.h"
-#include "object/json_quick.h"
+#include "json/parser.h"
 
 #include <registry.h>
 

@@ -3,8 +3,8 @@
 #include "support/pattern.h"
 #include "support/target.h"
 
-#include "object/yaml.h"
-#include "object/yaml_scalar.h"
+#include "json/yaml.h"
+#include "json/yaml_scalar.h"
 
 #include <coracle/object.h>
 

@@ -31,7 +31,7 @@ void agent_release(struct agent *agent)
 static void write_back(const struct agent *agent, json_t *wrapper, const char *what)
 {
     cor_log_info(what, "site", agent->site->name, "wrapper", cor_name(wrapper));
-    cor_ledger_put(agent->site->hub, wrapper);
+    cor_storage_put(agent->site->hub, wrapper);
 }
 
 /* Finalizers. */
@@ -53,7 +53,7 @@ static void finalize(const struct agent *agent, const json_t *work)
 {
     cor_log_info("agent lets go", "site", agent->site->name, "wrapper", cor_name(work));
     manifests_release(agent->site, cor_name(work), NULL);
-    cor_ledger_remove(agent->site->hub, work);
+    cor_storage_remove(agent->site->hub, work);
 }
 
 /* Applying. */
@@ -129,7 +129,7 @@ static const json_t *object_of(const struct site *site, const json_t *entry)
 {
     const json_t *meta = cor_get(entry, "resourceMeta");
     struct cor_kind kind = {.group = cor_get_str(meta, "group"), .name = cor_get_str(meta, "kind")};
-    return cor_ledger_get(site->ledger, &kind, hyb_ref_key(meta, ""));
+    return cor_storage_get(site->ledger, &kind, hyb_ref_key(meta, ""));
 }
 
 /* The feedback of an object that has gone stays as it was. */
@@ -180,7 +180,7 @@ static char *apply_inputs_new(const struct site *site, const json_t *wrapper)
 static char *poll_inputs_new(const struct site *site, const json_t *work)
 {
     return cor_format("%" PRId64 " %" PRIu64, cor_generation(work),
-                      cor_ledger_version(site->ledger));
+                      cor_storage_version(site->ledger));
 }
 
 static bool is_late(const struct agent *agent)

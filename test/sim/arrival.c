@@ -10,10 +10,10 @@
 #include "meta/values.h"
 
 /* An Application's rule comes before its Deployable's. */
-static struct cor_key rule_of(const struct cor_ledger *hub, const json_t *hdpl)
+static struct cor_key rule_of(const struct cor_storage *hub, const json_t *hdpl)
 {
     const char *name = cor_get_str_or(hdpl, "", "spec", "placement", "placementRef", "name");
-    json_auto_t *applications = cor_ledger_list_new(hub, &cor_kind_application);
+    json_auto_t *applications = cor_storage_list_new(hub, &cor_kind_application);
     cor_each (application, applications) {
         if (is_member(application, hdpl))
             name = cor_annotation(application, "coracle.dev/placement") ?: name;
@@ -25,11 +25,12 @@ static struct cor_key rule_of(const struct cor_ledger *hub, const json_t *hdpl)
  * The names of sites, as keys; none if the rule leaves Coracle a choice. In the stories a Placement
  * has one decision, of the same name.
  */
-static json_t *targets_new(const struct cor_ledger *hub, const json_t *hdpl)
+static json_t *targets_new(const struct cor_storage *hub, const json_t *hdpl)
 {
     struct cor_key key = rule_of(hub, hdpl);
-    const json_t *rule = cor_get(cor_ledger_get(hub, &cor_kind_hybrid_placement_rule, key), "spec");
-    const json_t *decided = cor_ledger_get(hub, &cor_kind_placement_decision, key);
+    const json_t *rule =
+        cor_get(cor_storage_get(hub, &cor_kind_hybrid_placement_rule, key), "spec");
+    const json_t *decided = cor_storage_get(hub, &cor_kind_placement_decision, key);
 
     json_t *targets = cor_object_new();
     if (cor_has(rule, "deployerType"))

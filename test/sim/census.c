@@ -78,7 +78,7 @@ json_t *census_new(struct fleet *fleet)
 {
     json_t *census = cor_object_new();
     struct site *site = fleet_site(fleet, HUB);
-    json_auto_t *hdpls = cor_ledger_list_new(site->ledger, &cor_kind_hybrid_deployable);
+    json_auto_t *hdpls = cor_storage_list_new(site->ledger, &cor_kind_hybrid_deployable);
     cor_each (hdpl, hdpls) {
         cor_auto_free char *key = hyb_key_new(hdpl);
         json_object_set(cor_edit_object(census, key), "hdpl", (json_t *)hdpl);

@@ -1,6 +1,6 @@
 #include "essence.h"
 
-#include "command/plan/changes.h"
+#include "cli/plan/changes.h"
 
 #include "apps/apps.h"
 #include "hybrid/keys.h"
@@ -143,9 +143,9 @@ static json_t *bare_new(const json_t *object, const json_t *aliases)
     return aliased_new(&text, aliases);
 }
 
-json_t *essence_new(const struct cor_server *server)
+json_t *essence_new(const struct cor_fake_server *server)
 {
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     json_auto_t *aliases = aliases_new(objects);
     json_auto_t *current_revisions = cor_object_new();
     cor_each (object, objects)

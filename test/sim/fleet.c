@@ -49,7 +49,7 @@ static bool keep_availability(struct fleet *fleet, const struct site *site, bool
     cor_log_info(is_available ? "is available" : "is unavailable", "site", site->name);
     json_t *marked = cor_copy(stored);
     condition_set(cor_edit_object(marked, "status"), type, status, "Heartbeat");
-    cor_ledger_put(site->hub, marked);
+    cor_storage_put(site->hub, marked);
     return false;
 }
 
@@ -71,8 +71,8 @@ static bool run_cluster(struct fleet *fleet, struct cluster *cluster, const json
 static void take_turn(void *arg)
 {
     struct fleet *fleet = arg;
-    json_auto_t *wrappers = cor_ledger_list_new(fleet->hub.ledger, &cor_kind_manifest_work);
-    json_auto_t *older = cor_ledger_list_new(fleet->hub.ledger, &cor_kind_ocm_deployable);
+    json_auto_t *wrappers = cor_storage_list_new(fleet->hub.ledger, &cor_kind_manifest_work);
+    json_auto_t *older = cor_storage_list_new(fleet->hub.ledger, &cor_kind_ocm_deployable);
     cor_list_add_all(wrappers, older);
 
     bool is_busy = nodes_take_turn(&fleet->hub, fleet->faults);
@@ -99,7 +99,7 @@ uint64_t fleet_version(const struct fleet *fleet)
 {
     uint64_t version = 0;
     for (size_t i = 0; i < fleet->cluster_count; i++)
-        version += cor_ledger_version(fleet->clusters[i].site.ledger);
+        version += cor_storage_version(fleet->clusters[i].site.ledger);
     return version;
 }
 
@@ -150,7 +150,7 @@ static void add_clusters(struct fleet *fleet, const json_t *objects)
     }
 }
 
-struct fleet *fleet_new(const json_t *family, struct cor_loop *loop, struct cor_ledger *hub,
+struct fleet *fleet_new(const json_t *family, struct cor_loop *loop, struct cor_storage *hub,
                         struct faults *faults)
 {
     struct fleet *fleet = cor_alloc(sizeof *fleet);

@@ -8,7 +8,7 @@
 struct fleet;
 
 /* Has a site for each cluster of `family`, whether the hub knows it yet or not. Borrows all. */
-struct fleet *fleet_new(const json_t *family, struct cor_loop *loop, struct cor_ledger *hub,
+struct fleet *fleet_new(const json_t *family, struct cor_loop *loop, struct cor_storage *hub,
                         struct faults *faults);
 void fleet_free(struct fleet *fleet);
 

@@ -58,7 +58,7 @@ static void flight_free(struct flight *flight)
 {
     leave_server(flight);
     flight->link->strays -= !flight->request.on_done;
-    cor_chain_remove(&flight->link->flights, &flight->node);
+    cor_dlist_remove(&flight->link->flights, &flight->node);
     cor_timer_stop(&flight->timer);
     cor_buf_release(&flight->held);
     free(flight->target);
@@ -103,7 +103,7 @@ static struct flight *flight_new(struct link *link, const struct cor_request *re
     flight->request.target = flight->target = cor_str_copy(request->target);
     flight->request.body = flight->body = cor_str_copy(request->body);
     cor_timer_init(&flight->timer, link->loop, take_turn, flight);
-    cor_chain_append(&link->flights, &flight->node);
+    cor_dlist_append(&link->flights, &flight->node);
     return flight;
 }
 

@@ -4,7 +4,7 @@
 
 #include "faults.h"
 
-#include "base/chain.h"
+#include "base/dlist.h"
 #include "base/loop.h"
 #include "client/transport.h"
 
@@ -13,7 +13,7 @@ struct link {
     struct cor_loop *loop;
     struct cor_transport *server;
     struct faults *faults;
-    struct cor_chain flights;
+    struct cor_dlist flights;
     json_t *broken; /* as keys, the collections that have not been watched again since a fault */
 
     size_t writes;     /* that the server has accepted, Events aside */

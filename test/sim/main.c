@@ -1,12 +1,12 @@
 /* Runs stories with faults, and compares each with the same story undisturbed. */
-#include "command/flags.h"
+#include "cli/flags.h"
 #include "others.h"
 #include "planted.h"
 #include "story.h"
 #include "world.h"
 
 #include "base/log.h"
-#include "runtime/lineup.h"
+#include "controller/setup.h"
 
 #include <inttypes.h>
 #include <registry.h>
@@ -202,8 +202,8 @@ int main(int argc, char **argv)
     uint64_t runs = number_of(args, &runs_flag);
     uint64_t step = number_of(args, &step_flag);
 
-    cor_auto(cor_lineup) all = cor_lineup_new(cor_controllers, NULL, &err);
-    lineup = cor_lineup_controllers(all);
+    cor_auto(cor_controller_set) all = cor_controller_set_new(cor_controllers, NULL, &err);
+    controller_set = cor_controller_set_controllers(all);
     json_auto_t *families = families_new(FAMILIES);
     struct campaign campaign = {args, families};
     for (uint64_t i = 0; i < runs; i++) {

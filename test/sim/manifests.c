@@ -75,7 +75,7 @@ static bool is_to_be_owned(const json_t *wrapper, const json_t *manifest)
 static bool has_namespace(const struct site *site, const char *ns)
 {
     return !*ns || !cor_annotation(site->cluster, BARE) ||
-           cor_ledger_get(site->ledger, &namespace_kind, (struct cor_key){"", ns});
+           cor_storage_get(site->ledger, &namespace_kind, (struct cor_key){"", ns});
 }
 
 static bool differ(const json_t *a, const json_t *b, const char *member)
@@ -141,7 +141,7 @@ static void store(struct site *site, const json_t *wrapper, const json_t *manife
         note_manager(site, object, have);
     else
         cor_set_bool(object, true, NOTES, "wasUpdated");
-    cor_ledger_put(site->ledger, object);
+    cor_storage_put(site->ledger, object);
 }
 
 const char *manifest_apply(struct site *site, const json_t *wrapper, const json_t *manifest,
@@ -184,10 +184,10 @@ static void delete_with_contents(struct site *site, const json_t *objects, const
 {
     cor_log_info("agent deletes", "site", site->name, "kind", cor_kind_name(object), "name",
                  cor_name(object));
-    cor_ledger_remove(site->ledger, object);
+    cor_storage_remove(site->ledger, object);
     cor_each (other, cor_is_kind(object, &namespace_kind) ? objects : NULL) {
         if (cor_str_equal(cor_namespace(other), cor_name(object)))
-            cor_ledger_remove(site->ledger, other);
+            cor_storage_remove(site->ledger, other);
     }
 }
 
@@ -204,6 +204,6 @@ void manifests_release(struct site *site, const char *name, const json_t *wrappe
         if (has_owner(object) && !has_owner(released))
             delete_with_contents(site, objects, object);
         else
-            cor_ledger_put(site->ledger, cor_take(&released));
+            cor_storage_put(site->ledger, cor_take(&released));
     }
 }

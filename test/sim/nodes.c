@@ -81,7 +81,7 @@ static bool has_its_claims(const struct site *site, const json_t *workload)
 {
     cor_each (volume, cor_get(pod_spec_of(workload), "volumes")) {
         struct cor_key key = {cor_namespace(workload), claim_name_of(volume)};
-        if (!claim_is_bound(cor_ledger_get(site->ledger, &cor_kind_persistent_volume_claim, key)))
+        if (!claim_is_bound(cor_storage_get(site->ledger, &cor_kind_persistent_volume_claim, key)))
             return false;
     }
     return true;
@@ -166,7 +166,7 @@ static bool advance(struct site *site, const json_t *objects, const json_t *obje
                     struct faults *faults)
 {
     if (has_expired(object)) {
-        cor_ledger_remove(site->ledger, object);
+        cor_storage_remove(site->ledger, object);
         return true;
     }
 
@@ -178,7 +178,7 @@ static bool advance(struct site *site, const json_t *objects, const json_t *obje
 
     json_t *advanced = cor_copy(object);
     cor_put(advanced, cor_take(&status), "status");
-    const json_t *stored = cor_ledger_put(site->ledger, advanced);
+    const json_t *stored = cor_storage_put(site->ledger, advanced);
     cor_log_info(is_healthy(site, stored) ? "is healthy" : "is not healthy", "site", site->name,
                  "kind", cor_kind_name(stored), "name", cor_name(stored));
     return true;

@@ -9,11 +9,11 @@
 
 #include <stdlib.h>
 
-const struct cor_controller *const *lineup;
+const struct cor_controller *const *controller_set;
 
 const struct cor_kind *kind_of(const json_t *object)
 {
-    for (const struct cor_controller *const *each = lineup; *each; each++) {
+    for (const struct cor_controller *const *each = controller_set; *each; each++) {
         if (cor_is_kind(object, (*each)->primary->kind))
             return (*each)->primary->kind;
         for (const struct cor_watch *const *watch = (*each)->watches; *watch; watch++) {
@@ -24,66 +24,66 @@ const struct cor_kind *kind_of(const json_t *object)
     abort();
 }
 
-const json_t *stored_as(struct cor_server *server, const json_t *object)
+const json_t *stored_as(struct cor_fake_server *server, const json_t *object)
 {
-    return cor_ledger_get(cor_server_ledger(server), kind_of(object), cor_key_of(object));
+    return cor_storage_get(cor_fake_server_storage(server), kind_of(object), cor_key_of(object));
 }
 
-static void default_statuses_of(struct cor_ledger *ledger, const struct cor_kind *kind)
+static void default_statuses_of(struct cor_storage *ledger, const struct cor_kind *kind)
 {
-    json_auto_t *objects = cor_ledger_list_new(ledger, kind);
+    json_auto_t *objects = cor_storage_list_new(ledger, kind);
     cor_each (object, objects) {
         if (cor_has(object, "status", "observedGeneration") || cor_annotation(object, STRANGER))
             continue;
         json_t *defaulted = cor_copy(object);
         cor_set_int(defaulted, -1, "status", "observedGeneration");
-        cor_ledger_put(ledger, defaulted);
+        cor_storage_put(ledger, defaulted);
     }
 }
 
-void default_statuses(struct cor_server *server)
+void default_statuses(struct cor_fake_server *server)
 {
-    default_statuses_of(cor_server_ledger(server), &cor_kind_application_assembler);
-    default_statuses_of(cor_server_ledger(server), &cor_kind_hybrid_deployable);
+    default_statuses_of(cor_fake_server_storage(server), &cor_kind_application_assembler);
+    default_statuses_of(cor_fake_server_storage(server), &cor_kind_hybrid_deployable);
 }
 
-void delete_politely(struct cor_server *server, const json_t *stored)
+void delete_politely(struct cor_fake_server *server, const json_t *stored)
 {
     if (!stored || cor_is_deleting(stored))
         return;
     if (cor_len(cor_get(stored, "metadata", "finalizers")) == 0) {
-        cor_server_remove(server, stored);
+        cor_fake_server_remove(server, stored);
         return;
     }
     json_t *marked = cor_copy(stored);
     cor_set_str(marked, "2030-01-01T00:00:00Z", "metadata", "deletionTimestamp");
-    cor_ledger_put(cor_server_ledger(server), marked);
+    cor_storage_put(cor_fake_server_storage(server), marked);
 }
 
-static bool put(struct cor_server *server, const json_t *object)
+static bool put(struct cor_fake_server *server, const json_t *object)
 {
     delete_politely(server, stored_as(server, object));
     if (stored_as(server, object))
         return false;
-    cor_server_put(server, object);
+    cor_fake_server_put(server, object);
     return true;
 }
 
-static void set(struct cor_server *server, const json_t *act)
+static void set(struct cor_fake_server *server, const json_t *act)
 {
     json_t *edited = cor_copy(stored_as(server, cor_get(act, "set")));
     if (!edited)
         return;
     path_set(edited, cor_get_str(act, "path"), cor_get(act, "value"));
-    cor_ledger_put(cor_server_ledger(server), edited);
+    cor_storage_put(cor_fake_server_storage(server), edited);
 }
 
 /* A CRD that is deleted goes only after its objects have. */
-static bool serve(struct cor_server *server, const struct cor_kind *kind, bool is_served)
+static bool serve(struct cor_fake_server *server, const struct cor_kind *kind, bool is_served)
 {
-    json_auto_t *objects = cor_ledger_list_new(cor_server_ledger(server), kind);
+    json_auto_t *objects = cor_storage_list_new(cor_fake_server_storage(server), kind);
     if (is_served || cor_len(objects) == 0) {
-        cor_server_serve(server, kind, is_served);
+        cor_fake_server_serve(server, kind, is_served);
         return true;
     }
     cor_each (object, objects)
@@ -91,7 +91,7 @@ static bool serve(struct cor_server *server, const struct cor_kind *kind, bool i
     return false;
 }
 
-bool perform(struct cor_server *server, const json_t *act)
+bool perform(struct cor_fake_server *server, const json_t *act)
 {
     if (cor_has(act, "put"))
         return put(server, cor_get(act, "put"));
@@ -104,7 +104,7 @@ bool perform(struct cor_server *server, const json_t *act)
     return true;
 }
 
-static void keep_pod(struct cor_server *server, const json_t *workload)
+static void keep_pod(struct cor_fake_server *server, const json_t *workload)
 {
     cor_auto_free char *name = cor_format("%s-0", cor_name(workload));
     json_auto_t *pod = cor_child_new(workload, &cor_kind_pod, name);
@@ -118,12 +118,12 @@ static void keep_pod(struct cor_server *server, const json_t *workload)
     cor_append(pod, ready, "status", "conditions");
 
     if (cor_workload_replicas(workload) > 0)
-        cor_server_put(server, pod);
+        cor_fake_server_put(server, pod);
     else
-        cor_server_remove(server, pod);
+        cor_fake_server_remove(server, pod);
 }
 
-static void roll_out(struct cor_server *server, const json_t *workload, bool with_pods)
+static void roll_out(struct cor_fake_server *server, const json_t *workload, bool with_pods)
 {
     if (cor_workload_is_observed(workload))
         return;
@@ -133,7 +133,7 @@ static void roll_out(struct cor_server *server, const json_t *workload, bool wit
              COR_STRINGS("replicas", "readyReplicas", "updatedReplicas", "availableReplicas");
          *count; count++)
         cor_set_int(rolled, cor_workload_replicas(workload), "status", *count);
-    cor_ledger_put(cor_server_ledger(server), rolled);
+    cor_storage_put(cor_fake_server_storage(server), rolled);
     if (with_pods)
         keep_pod(server, workload);
 }
@@ -148,9 +148,9 @@ static bool is_garbage(const json_t *object, const json_t *uids)
     return cor_len(owners) > 0;
 }
 
-void do_chores(struct cor_server *server, bool with_pods)
+void do_chores(struct cor_fake_server *server, bool with_pods)
 {
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     json_auto_t *uids = cor_object_new();
     cor_each (object, objects)
         cor_set_bool(uids, true, cor_uid(object));

@@ -2,7 +2,7 @@
 #ifndef SIM_OTHERS_H
 #define SIM_OTHERS_H
 
-#include "offline/server.h"
+#include "fake/apiserver.h"
 
 #include <coracle/controller.h>
 
@@ -10,27 +10,27 @@
 #define STRANGER "test.coracle.dev/stranger"
 
 /* All controllers, with their settings applied. */
-extern const struct cor_controller *const *lineup;
+extern const struct cor_controller *const *controller_set;
 
 /* The kind that some controller declares for `object`. It must be there. */
 const struct cor_kind *kind_of(const json_t *object);
 
 /* What is stored under the name of `object`, or NULL. */
-const json_t *stored_as(struct cor_server *server, const json_t *object);
+const json_t *stored_as(struct cor_fake_server *server, const json_t *object);
 
 /* Gives new Deployables and assemblers the status that their CRDs have as a default. */
-void default_statuses(struct cor_server *server);
+void default_statuses(struct cor_fake_server *server);
 
 /* Deletes as a user does: finalizers are waited for. */
-void delete_politely(struct cor_server *server, const json_t *stored);
+void delete_politely(struct cor_fake_server *server, const json_t *stored);
 
 /* Carries out one act of story.h. False if it has to wait, for a name to come free. */
-bool perform(struct cor_server *server, const json_t *act);
+bool perform(struct cor_fake_server *server, const json_t *act);
 
 /*
  * Collects garbage and has every workload rolled out, `with_pods` one ready pod for each. Those of
  * Deployables are left to nodes.h.
  */
-void do_chores(struct cor_server *server, bool with_pods);
+void do_chores(struct cor_fake_server *server, bool with_pods);
 
 #endif

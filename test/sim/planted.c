@@ -1,29 +1,29 @@
 #include "planted.h"
 
-#include "runtime/step.h"
+#include "controller/step.h"
 
 enum bug planted_bug;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names. */
 #define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
 
-WRAP(cor_cache_learn);
-WRAP(cor_cache_learn_gone);
+WRAP(cor_cluster_learn);
+WRAP(cor_cluster_learn_gone);
 WRAP(cor_step_new);
-WRAP(cor_feed_state);
+WRAP(cor_shared_informer_state);
 
-void __wrap_cor_cache_learn(struct cor_cache *cache, const struct cor_kind *kind,
-                            struct cor_span object)
+void __wrap_cor_cluster_learn(struct cor_cluster *cluster, const struct cor_kind *kind,
+                              struct cor_span object)
 {
     if (planted_bug != NO_WRITE_OVERLAY)
-        __real_cor_cache_learn(cache, kind, object);
+        __real_cor_cluster_learn(cluster, kind, object);
 }
 
-void __wrap_cor_cache_learn_gone(struct cor_cache *cache, const struct cor_kind *kind,
-                                 const char *key, const char *uid, const char *version)
+void __wrap_cor_cluster_learn_gone(struct cor_cluster *cluster, const struct cor_kind *kind,
+                                   const char *key, const char *uid, const char *version)
 {
     if (planted_bug != NO_WRITE_OVERLAY)
-        __real_cor_cache_learn_gone(cache, kind, key, uid, version);
+        __real_cor_cluster_learn_gone(cluster, kind, key, uid, version);
 }
 
 struct cor_step *__wrap_cor_step_new(enum cor_verb verb, const struct cor_source *source,
@@ -33,10 +33,11 @@ struct cor_step *__wrap_cor_step_new(enum cor_verb verb, const struct cor_source
     return __real_cor_step_new(verb, source, object, drops_body ? NULL : body, why);
 }
 
-enum cor_kind_state __wrap_cor_feed_state(const struct cor_feed *feed)
+enum cor_kind_state __wrap_cor_shared_informer_state(const struct cor_shared_informer *informer)
 {
-    enum cor_kind_state state = __real_cor_feed_state(feed);
-    bool pretends = planted_bug == UNSYNCED_IS_EMPTY && cor_feed_served(feed) == COR_SERVED_YES;
+    enum cor_kind_state state = __real_cor_shared_informer_state(informer);
+    bool pretends =
+        planted_bug == UNSYNCED_IS_EMPTY && cor_shared_informer_served(informer) == COR_SERVED_YES;
     return pretends ? COR_KIND_SYNCED : state;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -48,8 +48,8 @@ static bool asks_for_no_target(const struct safety *safety, const json_t *hdpl)
 {
     const json_t *placement = cor_get(hdpl, "spec", "placement");
     const json_t *rule =
-        cor_ledger_get(fleet_site(safety->fleet, HUB)->ledger, &cor_kind_ocm_placement_rule,
-                       hyb_ref_key(cor_get(placement, "placementRef"), cor_namespace(hdpl)));
+        cor_storage_get(fleet_site(safety->fleet, HUB)->ledger, &cor_kind_ocm_placement_rule,
+                        hyb_ref_key(cor_get(placement, "placementRef"), cor_namespace(hdpl)));
     return cor_len(placement) == 0 || (rule && cor_len(cor_get(rule, "spec", "clusters")) == 0);
 }
 
@@ -131,7 +131,7 @@ static void check_runs_whole(struct safety *safety, const json_t *census, const 
 static void check_applications(struct safety *safety, const json_t *census)
 {
     json_auto_t *applications =
-        cor_ledger_list_new(fleet_site(safety->fleet, HUB)->ledger, &cor_kind_application);
+        cor_storage_list_new(fleet_site(safety->fleet, HUB)->ledger, &cor_kind_application);
     cor_each (application, applications)
         check_runs_whole(safety, census, application);
 }

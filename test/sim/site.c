@@ -17,7 +17,7 @@ static const struct cor_kind *const deployed_kinds[] = {
     &cor_kind_service,
 };
 
-void site_init_hub(struct site *site, struct cor_ledger *hub)
+void site_init_hub(struct site *site, struct cor_storage *hub)
 {
     *site = (struct site){.name = HUB, .ledger = hub, .hub = hub};
 }
@@ -28,12 +28,12 @@ static void count_removal(void *arg, const struct cor_revision *revision)
     site->removals += !revision->after;
 }
 
-void site_init_cluster(struct site *site, struct cor_ledger *hub, struct cor_loop *loop,
+void site_init_cluster(struct site *site, struct cor_storage *hub, struct cor_loop *loop,
                        const json_t *cluster)
 {
     *site = (struct site){
         .name = hyb_cluster_namespace(cluster),
-        .ledger = cor_ledger_new(loop, 0, count_removal, site),
+        .ledger = cor_storage_new(loop, 0, count_removal, site),
         .hub = hub,
         .loop = loop,
         .cluster = cluster,
@@ -44,7 +44,7 @@ void site_init_cluster(struct site *site, struct cor_ledger *hub, struct cor_loo
 void site_release(struct site *site)
 {
     if (site->cluster)
-        cor_ledger_free(site->ledger);
+        cor_storage_free(site->ledger);
     json_decref(site->reported);
     json_decref(site->objects);
 }
@@ -54,11 +54,11 @@ struct cor_timestamp site_now(const struct site *site)
     return cor_timestamp(cor_loop_unix_seconds(site->loop));
 }
 
-static const json_t *stored_in(const struct cor_ledger *ledger, const json_t *object)
+static const json_t *stored_in(const struct cor_storage *ledger, const json_t *object)
 {
     cor_auto_free char *group = hyb_group_new(object);
     struct cor_kind kind = {.group = group, .name = cor_kind_name(object)};
-    return cor_ledger_get(ledger, &kind, cor_key_of(object));
+    return cor_storage_get(ledger, &kind, cor_key_of(object));
 }
 
 const json_t *site_registration(const struct site *site)
@@ -75,11 +75,11 @@ void site_read_trouble(struct site *site)
     }
 }
 
-static json_t *deployed_on_hub_new(const struct cor_ledger *hub)
+static json_t *deployed_on_hub_new(const struct cor_storage *hub)
 {
     json_t *objects = cor_array_new();
     for (size_t i = 0; i < COR_COUNT(deployed_kinds); i++) {
-        json_auto_t *of_kind = cor_ledger_list_new(hub, deployed_kinds[i]);
+        json_auto_t *of_kind = cor_storage_list_new(hub, deployed_kinds[i]);
         cor_list_add_all(objects, of_kind);
     }
     return objects;
@@ -87,10 +87,10 @@ static json_t *deployed_on_hub_new(const struct cor_ledger *hub)
 
 const json_t *site_objects(struct site *site)
 {
-    if (site->listed_version != cor_ledger_version(site->ledger)) {
-        site->listed_version = cor_ledger_version(site->ledger);
+    if (site->listed_version != cor_storage_version(site->ledger)) {
+        site->listed_version = cor_storage_version(site->ledger);
         json_decref(site->objects);
-        site->objects = site->cluster ? cor_ledger_list_new(site->ledger, NULL)
+        site->objects = site->cluster ? cor_storage_list_new(site->ledger, NULL)
                                       : deployed_on_hub_new(site->hub);
     }
     return site->objects;
@@ -104,6 +104,6 @@ const json_t *site_get(const struct site *site, const json_t *object)
 const json_t *site_wrapper(const struct site *site, const char *name)
 {
     struct cor_key key = {site->name, name};
-    return cor_ledger_get(site->hub, &cor_kind_manifest_work, key)
-               ?: cor_ledger_get(site->hub, &cor_kind_ocm_deployable, key);
+    return cor_storage_get(site->hub, &cor_kind_manifest_work, key)
+               ?: cor_storage_get(site->hub, &cor_kind_ocm_deployable, key);
 }

@@ -2,7 +2,7 @@
 #ifndef SIM_SITE_H
 #define SIM_SITE_H
 
-#include "offline/ledger.h"
+#include "fake/storage.h"
 
 #include <coracle/timestamp.h>
 
@@ -25,8 +25,8 @@ enum trouble {
 
 struct site {
     const char *name; /* of a cluster's namespace on the hub, or HUB */
-    struct cor_ledger *ledger;
-    struct cor_ledger *hub;
+    struct cor_storage *ledger;
+    struct cor_storage *hub;
     struct cor_loop *loop;
     const json_t *cluster; /* as the family has it; NULL for the hub */
     enum trouble trouble;
@@ -38,8 +38,8 @@ struct site {
 };
 
 /* Both borrow their arguments, and `site` must stay where it is. */
-void site_init_hub(struct site *site, struct cor_ledger *hub);
-void site_init_cluster(struct site *site, struct cor_ledger *hub, struct cor_loop *loop,
+void site_init_hub(struct site *site, struct cor_storage *hub);
+void site_init_cluster(struct site *site, struct cor_storage *hub, struct cor_loop *loop,
                        const json_t *cluster);
 void site_release(struct site *site);
 

@@ -5,7 +5,7 @@
 #include "support/paths.h"
 
 #include "base/text.h"
-#include "object/yaml.h"
+#include "json/yaml.h"
 
 #include <coracle/object.h>
 

@@ -8,8 +8,8 @@
 #include "safety.h"
 
 #include "base/log.h"
-#include "offline/sandbox.h"
-#include "runtime/runtime.h"
+#include "controller/manager.h"
+#include "fake/sandbox.h"
 
 #include "batch/batch.h"
 
@@ -28,17 +28,17 @@ enum {
 };
 
 struct world {
-    struct cor_runtime_options options;
+    struct cor_manager_options options;
     const json_t *family;
     struct faults *faults;
     struct cor_buf *verdict;
 
     struct cor_sandbox *sandbox; /* for its loop and its server */
     struct cor_loop *loop;
-    struct cor_server *server;
+    struct cor_fake_server *server;
     struct link link;
     struct cor_client *client;   /* NULL while the process is down */
-    struct cor_runtime *runtime; /* likewise */
+    struct cor_manager *manager; /* likewise */
     struct cor_timer restart;
     struct fleet *fleet;
     struct safety *safety;
@@ -59,7 +59,8 @@ static uint64_t now_ms(const struct world *world)
 
 static uint64_t version_of(const struct world *world)
 {
-    return cor_ledger_version(cor_server_ledger(world->server)) + fleet_version(world->fleet);
+    return cor_storage_version(cor_fake_server_storage(world->server)) +
+           fleet_version(world->fleet);
 }
 
 static bool is_well(const struct world *world)
@@ -85,13 +86,13 @@ static void start_process(void *arg)
         return;
     }
     world->client = cor_client_new(world->loop, &world->link.transport);
-    world->runtime = cor_runtime_new(world->loop, world->client, &world->options);
+    world->manager = cor_manager_new(world->loop, world->client, &world->options);
 }
 
 static void kill_process(struct world *world)
 {
     cor_timer_stop(&world->restart);
-    cor_runtime_free(cor_take(&world->runtime));
+    cor_manager_free(cor_take(&world->manager));
     cor_client_free(cor_take(&world->client));
     world->link.is_down = false;
 }
@@ -108,7 +109,7 @@ static void check_strangers(struct world *world)
 
 static void check_no_twins(struct world *world)
 {
-    json_auto_t *objects = cor_server_objects_new(world->server);
+    json_auto_t *objects = cor_fake_server_objects_new(world->server);
     json_auto_t *seen = cor_object_new();
     cor_each (object, objects) {
         const char *prefix = cor_get_str(object, "metadata", "generateName");
@@ -146,10 +147,10 @@ static void play_rival(struct world *world, const json_t *stored)
         return;
     json_t *touched = cor_copy(stored);
     cor_set_int(touched, (int64_t)version_of(world), "metadata", "managedFields");
-    cor_ledger_put(cor_server_ledger(world->server), touched);
+    cor_storage_put(cor_fake_server_storage(world->server), touched);
 }
 
-static int before_write(void *arg, const struct cor_server_write *write, const char **message)
+static int before_write(void *arg, const struct cor_fake_server_write *write, const char **message)
 {
     struct world *world = arg;
     world->has_created |= cor_has(write->body, "metadata", "generateName");
@@ -194,7 +195,7 @@ static void tick(struct world *world)
 
 static bool is_quiet_for(const struct world *world, uint64_t duration_ms)
 {
-    return world->runtime && world->link.strays == 0 && !fleet_is_busy(world->fleet) &&
+    return world->manager && world->link.strays == 0 && !fleet_is_busy(world->fleet) &&
            now_ms(world) - world->changed_ms >= duration_ms;
 }
 
@@ -255,7 +256,7 @@ static void play_act(struct world *world, const json_t *act)
 
 static void lose_a_child(struct world *world, const json_t *kinds)
 {
-    json_auto_t *objects = cor_server_objects_new(world->server);
+    json_auto_t *objects = cor_fake_server_objects_new(world->server);
     json_auto_t *children = cor_array_new();
     cor_each (object, objects) {
         cor_each (kind, kinds) {
@@ -273,13 +274,13 @@ static void lose_a_child(struct world *world, const json_t *kinds)
 
 static const struct cor_kind *stop_serving_a_kind(struct world *world)
 {
-    json_auto_t *objects = cor_server_objects_new(world->server);
+    json_auto_t *objects = cor_fake_server_objects_new(world->server);
     const json_t *object = cor_len(objects) ? dice_pick(&world->faults->dice, objects) : NULL;
     if (!strchr(cor_get_str_or(object, "", "apiVersion"), '.') ||
         !fault_strikes(world->faults, FAULT_UNSERVED_KIND))
         return NULL;
     cor_log_info("unserved", "kind", cor_kind_name(object));
-    cor_server_serve(world->server, kind_of(object), false);
+    cor_fake_server_serve(world->server, kind_of(object), false);
     return kind_of(object);
 }
 
@@ -312,7 +313,7 @@ void world_play(struct world *world, const json_t *round)
         tick(world);
     world->faults->are_on = false;
     if (unserved) {
-        cor_server_serve(world->server, unserved, true);
+        cor_fake_server_serve(world->server, unserved, true);
         wait_for_quiet(world, WATCH_RETRY_MS);
     }
 }
@@ -332,7 +333,7 @@ static bool has_arrived(const struct world *world, struct cor_buf *why)
 json_t *world_rest(struct world *world)
 {
     wait_for_quiet(world, WATCH_RETRY_MS);
-    json_auto_t *failures = is_well(world) ? cor_runtime_failures_new(world->runtime) : NULL;
+    json_auto_t *failures = is_well(world) ? cor_manager_failures_new(world->manager) : NULL;
     if (cor_len(failures) > 0)
         wait_for_quiet(world, KEY_RETRY_MS);
     if (is_well(world))
@@ -407,11 +408,11 @@ struct world *world_new(const json_t *family, struct faults *faults, struct cor_
 {
     struct world *world = cor_alloc(sizeof *world);
     *world = (struct world){
-        .options.controllers = lineup,
+        .options.controllers = controller_set,
         .family = family,
         .faults = faults,
         .verdict = verdict,
-        .sandbox = cor_sandbox_new(lineup, START_SECONDS),
+        .sandbox = cor_sandbox_new(controller_set, START_SECONDS),
         .strangers = cor_object_new(),
         .deleted = cor_object_new(),
     };
@@ -419,16 +420,16 @@ struct world *world_new(const json_t *family, struct faults *faults, struct cor_
     world->server = cor_sandbox_server(world->sandbox);
     cor_each_member (name, object, cor_get(family, "objects")) {
         const struct cor_kind *kind = kind_of(object);
-        cor_server_serve(world->server, kind, true);
+        cor_fake_server_serve(world->server, kind, true);
         if (kind->successor)
-            cor_server_serve(world->server, kind->successor, false);
+            cor_fake_server_serve(world->server, kind->successor, false);
     }
 
-    world->fleet = fleet_new(family, world->loop, cor_server_ledger(world->server), faults);
+    world->fleet = fleet_new(family, world->loop, cor_fake_server_storage(world->server), faults);
     world->safety = safety_new(world->fleet, verdict);
 
-    cor_server_on_write(world->server, before_write, world);
-    link_init(&world->link, world->loop, cor_server_transport(world->server), faults);
+    cor_fake_server_on_write(world->server, before_write, world);
+    link_init(&world->link, world->loop, cor_fake_server_transport(world->server), faults);
     cor_timer_init(&world->restart, world->loop, start_process, world);
     cor_timer_start(&world->restart, 0);
     return world;

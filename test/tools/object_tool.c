@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-#include "object/yaml.h"
+#include "json/yaml.h"
 
 #include <stdio.h>
 #include <stdlib.h>

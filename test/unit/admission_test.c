@@ -1,7 +1,7 @@
 /* From a review's text to the reply's, under a controller that lets no Jar take another's name. */
 #include "support/rig.h"
 #include "support/test.h"
-#include "webhook/judge.h"
+#include "webhook/validator.h"
 
 #define HEAD "{'apiVersion':'admission.k8s.io/v1','kind':'AdmissionReview',"
 #define REQUEST(members) HEAD "'request':{'uid':'u'," members "}}"
@@ -12,7 +12,7 @@
     "{'uid':'u','allowed':false,"                                                                  \
     "'status':{'status':'Failure','code':400,'reason':'BadRequest','message':'taken'}}"
 
-static struct cor_runtime *runtime;
+static struct cor_manager *manager;
 static const char *const *namespaces;
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
@@ -43,15 +43,15 @@ static const struct cor_controller jars = {
 static void set_up(void)
 {
     set_up_rig(0);
-    cor_server_serve(server, &jar_kind, true);
-    cor_server_serve(server, &lid_kind, true);
-    runtime = NULL;
+    cor_fake_server_serve(server, &jar_kind, true);
+    cor_fake_server_serve(server, &lid_kind, true);
+    manager = NULL;
     namespaces = NULL;
 }
 
 static void tear_down(void)
 {
-    cor_runtime_free(runtime);
+    cor_manager_free(manager);
     tear_down_rig();
 }
 
@@ -59,15 +59,15 @@ static void put_jar(const char *ns)
 {
     json_auto_t *jar = json_of("{'apiVersion':'test.io/v1','kind':'Jar','metadata':{'name':'a'}}");
     cor_set_str(jar, ns, "metadata", "namespace");
-    cor_server_put(server, jar);
+    cor_fake_server_put(server, jar);
 }
 
 static void start(bool is_standby)
 {
     static const struct cor_controller *const controllers[] = {&jars, NULL};
     put_jar("shop");
-    struct cor_runtime_options options = {controllers, namespaces, .is_standby = is_standby};
-    runtime = cor_runtime_new(loop, client, &options);
+    struct cor_manager_options options = {controllers, namespaces, .is_standby = is_standby};
+    manager = cor_manager_new(loop, client, &options);
 }
 
 static void set_body(struct cor_buf *body, const char *text)
@@ -92,9 +92,10 @@ static json_t *ask(const char *ns, const char *name, const char *subresource)
         REQUEST("'namespace':'%s','name':'%s','subResource':'%s'"), ns, name, subresource);
     cor_auto_buf body = {0};
     set_body(&body, text);
-    cor_auto(cor_envelope) envelope = cor_envelope_new(&body, &(struct cor_error){0});
-    struct cor_judge judge = {runtime, &jars, "home", namespaces};
-    cor_auto(cor_verdict) verdict = cor_judge_verdict_new(&judge, envelope);
+    cor_auto(cor_admission_review) envelope =
+        cor_admission_review_new(&body, &(struct cor_error){0});
+    struct cor_validator validator = {manager, &jars, "home", namespaces};
+    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&validator, envelope);
     return response_new(verdict);
 }
 
@@ -118,7 +119,7 @@ START_TEST(a_new_leader_is_blind_while_it_lists_again)
 {
     start(true);
     cor_loop_advance(loop, 0);
-    cor_runtime_lead(runtime);
+    cor_manager_lead(manager);
     assert_answer("shop", "a", "", BLIND);
     cor_loop_advance(loop, 0);
     assert_answer("shop", "a", "", DENIED);
@@ -127,7 +128,7 @@ END_TEST
 
 START_TEST(a_required_kind_that_is_unserved_blinds_it)
 {
-    cor_server_serve(server, &lid_kind, false);
+    cor_fake_server_serve(server, &lid_kind, false);
     start(false);
     cor_loop_advance(loop, 0);
     assert_answer("shop", "a", "", BLIND);
@@ -136,7 +137,7 @@ END_TEST
 
 START_TEST(an_optional_kind_that_is_forbidden_blinds_it)
 {
-    cor_server_serve(server, &tag_kind, true);
+    cor_fake_server_serve(server, &tag_kind, true);
     relay.forbidden = "/tags";
     start(false);
     cor_loop_advance(loop, 0);
@@ -157,7 +158,7 @@ START_TEST(a_watch_that_has_failed_for_a_minute_blinds_it)
     cor_loop_advance(loop, 60000);
     json_auto_t *lid = json_of(
         "{'apiVersion':'test.io/v1','kind':'Lid','metadata':{'namespace':'shop','name':'a'}}");
-    cor_server_put(server, lid);
+    cor_fake_server_put(server, lid);
     cor_loop_advance(loop, 0);
     assert_answer("shop", "a", "", DENIED);
 }
@@ -191,7 +192,7 @@ START_TEST(a_namespace_that_is_not_watched_is_not_judged)
     cor_loop_advance(loop, 0);
     assert_answer("shop", "a", "", DENIED);
     assert_answer("elsewhere", "a", "", ALLOWED);
-    cor_runtime_free(cor_take(&runtime));
+    cor_manager_free(cor_take(&manager));
 }
 END_TEST
 
@@ -218,7 +219,7 @@ START_TEST(a_malformed_review_is_refused)
     struct cor_error err;
     cor_auto_buf body = {0};
     set_body(&body, malformed[_i].body);
-    ck_assert_ptr_null(cor_envelope_new(&body, &err));
+    ck_assert_ptr_null(cor_admission_review_new(&body, &err));
     assert_contains(err.message, malformed[_i].error);
 }
 END_TEST
@@ -230,8 +231,9 @@ START_TEST(a_request_is_read_without_its_managed_fields)
                             "'resource':{'group':'apps','resource':'deployments'},"
                             "'object':{'metadata':{'managedFields':[1e999],'name':'a'},'n':2},"
                             "'oldObject':{'n':1}") "\n");
-    cor_auto(cor_envelope) envelope = cor_envelope_new(&body, &(struct cor_error){0});
-    struct cor_review review = cor_envelope_open(envelope);
+    cor_auto(cor_admission_review) envelope =
+        cor_admission_review_new(&body, &(struct cor_error){0});
+    struct cor_review review = cor_admission_review_open(envelope);
     cor_auto_free char *text =
         cor_format("%s %s/%s/%s %s/%s", review.operation, review.group, review.plural,
                    review.subresource, review.key.ns, review.key.name);
@@ -246,9 +248,10 @@ static bool is_readable(const char *object)
     cor_auto_free char *text = cor_format(REQUEST("'object':%s"), object);
     cor_auto_buf body = {0};
     set_body(&body, text);
-    cor_auto(cor_envelope) envelope = cor_envelope_new(&body, &(struct cor_error){0});
+    cor_auto(cor_admission_review) envelope =
+        cor_admission_review_new(&body, &(struct cor_error){0});
     ck_assert(envelope);
-    return cor_envelope_open(envelope).object;
+    return cor_admission_review_open(envelope).object;
 }
 
 static const char *const unreadable[] = {"null", "[]", "{'n':99999999999999999999}",

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "base/chain.h"
+#include "base/dlist.h"
 #include "base/loop.h"
 #include "base/map.h"
 #include "base/vec.h"
@@ -72,16 +72,16 @@ static const char *const after_removal[] = {"bca", "acb", "abc"};
 START_TEST(a_chain_gives_up_any_link)
 {
     struct letter letters[] = {{.name = 'a'}, {.name = 'b'}, {.name = 'c'}};
-    struct cor_chain chain = {0};
+    struct cor_dlist chain = {0};
     for (size_t i = 0; i < COR_COUNT(letters); i++)
-        cor_chain_append(&chain, &letters[i].link);
-    cor_chain_remove(&chain, &letters[_i].link);
+        cor_dlist_append(&chain, &letters[i].link);
+    cor_dlist_remove(&chain, &letters[_i].link);
     ck_assert_uint_eq(chain.len, 2);
-    cor_chain_append(&chain, &letters[_i].link);
+    cor_dlist_append(&chain, &letters[_i].link);
 
     cor_auto_buf seen = {0};
     for (struct letter *next;
-         (next = cor_container_of(cor_chain_shift(&chain), struct letter, link));)
+         (next = cor_container_of(cor_dlist_shift(&chain), struct letter, link));)
         cor_buf_add_char(&seen, next->name);
     ck_assert_str_eq(seen.data, after_removal[_i]);
     ck_assert(!chain.len && !chain.first && !chain.last);

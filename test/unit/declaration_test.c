@@ -82,7 +82,7 @@ static rule_fn *const glances[] = {look_next_door, count_next_door, visit_next_d
 
 START_TEST(a_namespace_that_is_not_watched_is_not_empty)
 {
-    restart_with((struct cor_runtime_options){.namespaces = COR_STRINGS("m", "n")});
+    restart_with((struct cor_manager_options){.namespaces = COR_STRINGS("m", "n")});
     put_note("'count':1");
     assert_writes_within(0, "create Page, status Note");
 

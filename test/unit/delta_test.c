@@ -1,5 +1,5 @@
-#include "base/delta.h"
 #include "base/loop.h"
+#include "cache/delta.h"
 #include "support/test.h"
 
 static struct cor_span span_of(const struct cor_buf *buf)

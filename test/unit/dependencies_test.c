@@ -1,4 +1,4 @@
-#include "offline/sandbox.h"
+#include "fake/sandbox.h"
 #include "support/test.h"
 
 static const struct cor_kind kind = {"example.test", "Task", "tasks",
@@ -35,7 +35,7 @@ static void put_task(struct cor_sandbox *sandbox, int number, int first_need, in
                    "'metadata':{'namespace':'default','name':'t%d'}}",
                    first_need, second_need, number);
     json_auto_t *task = json_of(text);
-    cor_server_put(cor_sandbox_server(sandbox), task);
+    cor_fake_server_put(cor_sandbox_server(sandbox), task);
 }
 
 static void settle(struct cor_sandbox *sandbox)

@@ -1,5 +1,5 @@
 #include "base/log.h"
-#include "runtime/elector.h"
+#include "leaderelection/elector.h"
 #include "support/script.h"
 #include "support/test.h"
 

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "runtime/events.h"
+#include "events/recorder.h"
 #include "support/rig.h"
 #include "support/test.h"
 
@@ -39,7 +39,7 @@ static const json_t *events_after(uint64_t delay_ms)
 {
     cor_loop_advance(loop, delay_ms);
     json_decref(stored);
-    return stored = cor_server_objects_new(server);
+    return stored = cor_fake_server_objects_new(server);
 }
 
 START_TEST(a_repeat_raises_the_count)
@@ -65,7 +65,7 @@ END_TEST
 START_TEST(a_repeat_of_an_expired_event_creates_it_again)
 {
     warn("one");
-    cor_server_remove(server, cor_at(events_after(0), 0));
+    cor_fake_server_remove(server, cor_at(events_after(0), 0));
     warn("one");
     ck_assert_int_eq(cor_get_int(cor_at(events_after(0), 0), 0, "count"), 2);
 }

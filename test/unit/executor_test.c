@@ -28,7 +28,7 @@ START_TEST(a_lost_reply_doubles_nothing)
     put_note("'count':2");
     cor_loop_advance(loop, 5000);
 
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     ck_assert_int_eq(relay.replies_to_lose, 0);
     ck_assert_uint_eq(cor_len(objects), 3);
     ck_assert_int_eq(cor_get_int(cor_find(objects, "kind", "Note"), 0, "status", "pages"), 2);
@@ -63,7 +63,7 @@ START_TEST(a_first_attempt_that_shows_up_in_mid_plan_is_not_doubled)
     relay_flush(&relay);
     cor_loop_advance(loop, 5000);
 
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     ck_assert_uint_eq(cor_len(objects), 1 + 20);
 }
 END_TEST
@@ -82,7 +82,7 @@ START_TEST(a_name_outlives_a_pass_that_does_not_need_it)
     put_note("'count':1");
     cor_loop_advance(loop, 5000);
 
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     ck_assert_uint_eq(cor_len(objects), 1 + 1);
 }
 END_TEST
@@ -157,7 +157,7 @@ START_TEST(a_conflict_is_quiet_unless_it_lasts)
     put_note("'count':0");
     assert_writes_within(5, "delete Page, delete Page");
 
-    json_auto_t *failures = cor_runtime_failures_new(runtime);
+    json_auto_t *failures = cor_manager_failures_new(manager);
     ck_assert_uint_eq(cor_len(failures), 0);
 
     cor_loop_advance(loop, 30000);
@@ -229,7 +229,7 @@ START_TEST(an_owner_that_is_gone_adopts_nothing)
     json_auto_t *note = stored_new("Note");
     relay_flush(&relay);
     relay.holds_events = true;
-    cor_server_remove(server, note);
+    cor_fake_server_remove(server, note);
     assert_writes_within(1000, "");
     ck_assert_int_gt(reconciles, 2);
 }

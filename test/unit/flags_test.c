@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "command/selection.h"
+#include "cli/selection.h"
 
 static const struct cor_flag file_flag = {
     .name = "--file",

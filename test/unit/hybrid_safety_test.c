@@ -1,8 +1,8 @@
 /* The hybrid flags, and what they let the namespace "press" do. */
 #include "support/test.h"
 
-#include "offline/sandbox.h"
-#include "runtime/lineup.h"
+#include "controller/setup.h"
+#include "fake/sandbox.h"
 
 #include "hybrid/kinds.h"
 #include "hybrid/safety.h"
@@ -94,13 +94,13 @@ START_TEST(a_namespace_gets_what_the_flags_allow)
     cor_set_str(settings, expected->trusted, HYB_FLAG_TRUSTED);
 
     struct cor_error err;
-    cor_auto(cor_lineup) lineup = cor_lineup_new(controllers, settings, &err);
+    cor_auto(cor_controller_set) lineup = cor_controller_set_new(controllers, settings, &err);
     ck_assert_msg(lineup, "%s", err.message);
-    cor_auto(cor_sandbox) sandbox = cor_sandbox_new(cor_lineup_controllers(lineup), 0);
+    cor_auto(cor_sandbox) sandbox = cor_sandbox_new(cor_controller_set_controllers(lineup), 0);
     cor_sandbox_configure(sandbox, settings);
     json_auto_t *requester =
         hyb_object_new(&cor_kind_application_assembler, (struct cor_key){"press", "blog"});
-    cor_server_put(cor_sandbox_server(sandbox), requester);
+    cor_fake_server_put(cor_sandbox_server(sandbox), requester);
 
     ck_assert(cor_sandbox_settle(sandbox, &err));
     ck_assert(was_asked);
@@ -122,7 +122,7 @@ START_TEST(a_bad_flag_is_named_with_the_item)
     json_auto_t *settings = cor_object_new();
     cor_set_str(settings, bad_flags[_i].value, bad_flags[_i].flag);
     struct cor_error err;
-    ck_assert_ptr_null(cor_lineup_new(controllers, settings, &err));
+    ck_assert_ptr_null(cor_controller_set_new(controllers, settings, &err));
     assert_contains(err.message, bad_flags[_i].flag);
     assert_contains(err.message, bad_flags[_i].message);
 }

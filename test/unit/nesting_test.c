@@ -1,7 +1,7 @@
 #include "support/test.h"
 
-#include "base/lanes.h"
-#include "base/nesting.h"
+#include "base/simd.h"
+#include "json/nesting.h"
 
 #include <stdlib.h>
 
@@ -13,10 +13,10 @@ START_TEST(vector_lanes_match_as_single_bytes_do)
         for (int i = 0; i < COR_LANES; i++)
             bytes[i] = (char)(first + i * 0x20 + i / 8);
         for (size_t i = 0; i < COR_COUNT(patterns); i++)
-            ck_assert_uint_eq(cor_lanes_match(bytes, patterns[i][0], patterns[i][1]),
-                              cor_lanes_match_singly(bytes, patterns[i][0], patterns[i][1]));
+            ck_assert_uint_eq(cor_simd_match(bytes, patterns[i][0], patterns[i][1]),
+                              cor_simd_match_singly(bytes, patterns[i][0], patterns[i][1]));
     }
-    ck_assert_uint_eq(cor_lanes_match("{a[;}{..........", '{', 0x20), 0x25);
+    ck_assert_uint_eq(cor_simd_match("{a[;}{..........", '{', 0x20), 0x25);
 }
 
 START_TEST(finds_the_end_wherever_the_pieces_are_cut)

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "runtime/news.h"
+#include "controller/news.h"
 
 /* "+a1" is a change that leaves object a at version 1, "-a1" a reply that says so, "x" a removal.
  */

@@ -1,6 +1,6 @@
 /* Watches that cache only the objects with certain fields, on the server in memory. */
-#include "cache/cache.h"
-#include "runtime/survey.h"
+#include "cluster/cluster.h"
+#include "controller/snapshot.h"
 #include "support/rig.h"
 #include "support/test.h"
 
@@ -10,8 +10,8 @@ static const struct cor_watch filled = {&jar_kind,
 #define JAM "'layers':[{'air':1},{'jam':{}}]"
 #define AIR "'layers':[{'air':1}]"
 
-static struct cor_cache *cache;
-static struct cor_feed *feed;
+static struct cor_cluster *cache;
+static struct cor_shared_informer *informer;
 static struct cor_buf changes;
 
 static void ignore_review(void *arg)
@@ -32,16 +32,16 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
 static void set_up(void)
 {
     set_up_rig(0);
-    cor_server_serve(server, &jar_kind, true);
-    cache = cor_cache_new(loop, client, NULL, ignore_review, NULL);
-    feed = cor_cache_feed(cache, &filled);
-    cor_feed_subscribe(feed, &filled, on_change, NULL);
-    cor_feed_want(feed, true);
+    cor_fake_server_serve(server, &jar_kind, true);
+    cache = cor_cluster_new(loop, client, NULL, ignore_review, NULL);
+    informer = cor_cluster_feed(cache, &filled);
+    cor_shared_informer_subscribe(informer, &filled, on_change, NULL);
+    cor_shared_informer_want(informer, true);
 }
 
 static void tear_down(void)
 {
-    cor_cache_free(cache);
+    cor_cluster_free(cache);
     tear_down_rig();
     cor_buf_release(&changes);
 }
@@ -52,17 +52,17 @@ static void put(const char *name, const char *spec)
                                           "'metadata':{'namespace':'n','name':'%s'}}",
                                           spec, name);
     json_auto_t *jar = json_of(text);
-    cor_server_put(server, jar);
+    cor_fake_server_put(server, jar);
 }
 
 /* As if we had written the only Jar, and this were the reply. */
 static void write_jar(const char *spec)
 {
     put("a", spec);
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     cor_auto_buf reply = {0};
     cor_json_write(&reply, cor_at(objects, 0));
-    cor_cache_learn(cache, &jar_kind, (struct cor_span){reply.data, reply.len});
+    cor_cluster_learn(cache, &jar_kind, (struct cor_span){reply.data, reply.len});
 }
 
 static void assert_changes(const char *expected)
@@ -88,10 +88,10 @@ START_TEST(a_list_and_a_watch_keep_only_what_has_a_field)
     put("watched", specs[_i].spec);
     assert_changes(specs[_i].is_cached ? "+n/watched " : "");
 
-    struct cor_feed_usage usage = {0};
-    cor_feed_add_usage(feed, &usage);
+    struct cor_shared_informer_usage usage = {0};
+    cor_shared_informer_add_usage(informer, &usage);
     ck_assert_uint_eq(usage.objects, specs[_i].is_cached ? 2 : 0);
-    ck_assert_int_eq(cor_feed_state(feed), COR_KIND_SYNCED);
+    ck_assert_int_eq(cor_shared_informer_state(informer), COR_KIND_SYNCED);
 }
 END_TEST
 
@@ -99,10 +99,10 @@ START_TEST(a_term_with_a_text_keeps_only_what_holds_that_text)
 {
     const struct cor_watch plum = {&jar_kind,
                                    .only_with = COR_STRINGS("spec.layers.jam=plum", "spec[a=b]")};
-    struct cor_feed *plums = cor_cache_feed(cache, &plum);
-    cor_feed_want(feed, false);
-    cor_feed_subscribe(plums, &plum, on_change, NULL);
-    cor_feed_want(plums, true);
+    struct cor_shared_informer *plums = cor_cluster_feed(cache, &plum);
+    cor_shared_informer_want(informer, false);
+    cor_shared_informer_subscribe(plums, &plum, on_change, NULL);
+    cor_shared_informer_want(plums, true);
 
     put("a", "'layers':[{'jam':'fig'},{'jam':'plum'}]");
     put("b", "'layers':[{'jam':'plums'},{'jam':{}},{'air':'plum'}]");
@@ -149,10 +149,10 @@ START_TEST(only_watches_with_the_same_fields_share_a_feed)
                                         .only_with = COR_STRINGS("spec.honey", "spec.layers.jam")};
     const struct cor_watch fewer = {&jar_kind, .only_with = COR_STRINGS("spec.honey")};
     const struct cor_watch all = {&jar_kind};
-    ck_assert(cor_feed_suits(feed, &reordered));
-    ck_assert(!cor_feed_suits(feed, &fewer));
-    ck_assert(!cor_feed_suits(feed, &all));
-    ck_assert(!cor_feed_suits(cor_cache_feed(cache, &all), &filled));
+    ck_assert(cor_shared_informer_suits(informer, &reordered));
+    ck_assert(!cor_shared_informer_suits(informer, &fewer));
+    ck_assert(!cor_shared_informer_suits(informer, &all));
+    ck_assert(!cor_shared_informer_suits(cor_cluster_feed(cache, &all), &filled));
 }
 END_TEST
 
@@ -161,10 +161,10 @@ START_TEST(a_survey_selects_alike)
     put("a", JAM);
     put("b", AIR);
     struct cor_error err;
-    struct cor_survey_options options = {.watches = COR_WATCHES(&filled)};
-    cor_auto(cor_survey) survey = cor_survey_new(loop, client, &options, &err);
-    ck_assert(cor_view_get(cor_survey_view(survey), &jar_kind, (struct cor_key){"n", "a"}));
-    ck_assert(!cor_view_get(cor_survey_view(survey), &jar_kind, (struct cor_key){"n", "b"}));
+    struct cor_snapshot_options options = {.watches = COR_WATCHES(&filled)};
+    cor_auto(cor_snapshot) snapshot = cor_snapshot_new(loop, client, &options, &err);
+    ck_assert(cor_view_get(cor_snapshot_view(snapshot), &jar_kind, (struct cor_key){"n", "a"}));
+    ck_assert(!cor_view_get(cor_snapshot_view(snapshot), &jar_kind, (struct cor_key){"n", "b"}));
 }
 END_TEST
 

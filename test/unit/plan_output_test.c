@@ -1,8 +1,8 @@
 #include "support/test.h"
 
-#include "command/plan/changes.h"
-#include "command/plan/display.h"
-#include "command/plan/mask.h"
+#include "cli/plan/changes.h"
+#include "cli/plan/display.h"
+#include "cli/plan/mask.h"
 #include "pods.h"
 
 static const struct {

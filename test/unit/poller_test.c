@@ -1,7 +1,7 @@
 /* A poll on the simulated clock: Jars stand on Shelves, which say how much each of them holds. */
 #include "base/log.h"
-#include "offline/server.h"
-#include "runtime/runtime.h"
+#include "controller/manager.h"
+#include "fake/apiserver.h"
 #include "support/script.h"
 #include "support/test.h"
 
@@ -21,10 +21,10 @@ enum {
 #define JARS(jars) "{'shelf':{'rows':[1]},'jars':[" jars "]}"
 
 static struct cor_loop *loop;
-static struct cor_server *server;
+static struct cor_fake_server *server;
 static struct script shelves;
 static struct cor_client *client;
-static struct cor_runtime *runtime;
+static struct cor_manager *manager;
 static json_t *settings;
 static FILE *log_file;
 static int saved_stderr;
@@ -81,14 +81,14 @@ static const struct cor_controller jars = {
 static struct cor_transfer *route(struct cor_transport *transport,
                                   const struct cor_request *request)
 {
-    transport = request->is_proxied ? &shelves.transport : cor_server_transport(server);
+    transport = request->is_proxied ? &shelves.transport : cor_fake_server_transport(server);
     return transport->start(transport, request);
 }
 
 static void cancel(struct cor_transport *transport, struct cor_transfer *transfer)
 {
-    transport =
-        cor_vec_has(&shelves.pending, transfer) ? &shelves.transport : cor_server_transport(server);
+    transport = cor_vec_has(&shelves.pending, transfer) ? &shelves.transport
+                                                        : cor_fake_server_transport(server);
     transport->cancel(transport, transfer);
 }
 
@@ -96,8 +96,8 @@ static void set_up(void)
 {
     static struct cor_transport router = {route, cancel};
     loop = cor_loop_simulated_new(1, 0);
-    server = cor_server_new(loop);
-    cor_server_serve(server, &jar_kind, true);
+    server = cor_fake_server_new(loop);
+    cor_fake_server_serve(server, &jar_kind, true);
     script_init(&shelves);
     client = cor_client_new(loop, &router);
     settings = json_of("{'--weigh':'true'}");
@@ -107,26 +107,26 @@ static void set_up(void)
 
 static void tear_down(void)
 {
-    cor_runtime_free(cor_take(&runtime));
+    cor_manager_free(cor_take(&manager));
     cor_client_free(client);
     script_release(&shelves);
-    cor_server_free(server);
+    cor_fake_server_free(server);
     cor_loop_free(loop);
     json_decref(settings);
     json_decref(seen);
 }
 
-static void create_runtime(struct cor_runtime_options options)
+static void create_runtime(struct cor_manager_options options)
 {
     static const struct cor_controller *const controllers[] = {&jars, NULL};
     options.controllers = controllers;
     options.settings = settings;
-    runtime = cor_runtime_new(loop, client, &options);
+    manager = cor_manager_new(loop, client, &options);
 }
 
 static void start(void)
 {
-    create_runtime((struct cor_runtime_options){.may_poll = true});
+    create_runtime((struct cor_manager_options){.may_poll = true});
     cor_loop_advance(loop, 0);
 }
 
@@ -141,7 +141,7 @@ static json_t *jar_new(const char *name, const char *shelf)
 static void put(const char *name, const char *shelf)
 {
     json_auto_t *jar = jar_new(name, shelf);
-    cor_server_put(server, jar);
+    cor_fake_server_put(server, jar);
 }
 
 static void reply(const char *shelf, struct reply with)
@@ -242,8 +242,8 @@ START_TEST(a_new_object_of_the_same_name_inherits_nothing)
     weigh_one_jar();
     cor_loop_advance(loop, MINUTE_MS);
     json_auto_t *jar = jar_new("a", "top");
-    cor_server_remove(server, jar);
-    cor_server_put(server, jar);
+    cor_fake_server_remove(server, jar);
+    cor_fake_server_put(server, jar);
     answer("top", JARS(JAR("a", 6)));
     assert_json(seen, "{'a':-1}");
 
@@ -366,7 +366,7 @@ START_TEST(naming_targets_gives_the_loop_turns)
         cor_auto_free char *name = cor_format("j%d", i);
         put(name, "top");
     }
-    create_runtime((struct cor_runtime_options){.may_poll = true});
+    create_runtime((struct cor_manager_options){.may_poll = true});
     for (int before = 0; cor_loop_step(loop, 0); before = namings)
         ck_assert_int_le(namings - before, 256);
     ck_assert_int_eq(namings, 600);
@@ -384,16 +384,16 @@ START_TEST(only_objects_that_we_look_after_are_asked_about)
     json_auto_t *other = jar_new("b", "low");
     json_auto_t *metadata = json_of(others[_i]);
     cor_set_all(other, metadata, "metadata");
-    cor_server_put(server, other);
+    cor_fake_server_put(server, other);
     put("a", "top");
 
     cor_auto(cor_selector) shard = cor_selector_parse("!theirs", &(struct cor_error){0});
-    create_runtime((struct cor_runtime_options){
+    create_runtime((struct cor_manager_options){
         .may_poll = true, .shard = shard, .namespaces = COR_STRINGS("n")});
     cor_loop_advance(loop, 0);
     answer("top", JARS());
     ck_assert_uint_eq(shelves.pending.len, 0);
-    cor_runtime_free(cor_take(&runtime));
+    cor_manager_free(cor_take(&manager));
 }
 END_TEST
 
@@ -402,10 +402,10 @@ START_TEST(it_takes_the_flag_a_daemon_and_the_lead)
     put("a", "top");
     if (_i == 0)
         cor_unset(settings, "--weigh");
-    create_runtime((struct cor_runtime_options){.may_poll = _i != 1, .is_standby = true});
+    create_runtime((struct cor_manager_options){.may_poll = _i != 1, .is_standby = true});
     cor_loop_advance(loop, MINUTE_MS);
     ck_assert_uint_eq(shelves.pending.len, 0);
-    cor_runtime_lead(runtime);
+    cor_manager_lead(manager);
     cor_loop_advance(loop, 0);
     ck_assert_uint_eq(shelves.pending.len, _i == 2);
 }
@@ -415,11 +415,11 @@ START_TEST(a_controller_that_stops_asks_no_more_and_forgets)
 {
     weigh_one_jar();
     cor_loop_advance(loop, MINUTE_MS);
-    cor_server_serve(server, &jar_kind, false);
+    cor_fake_server_serve(server, &jar_kind, false);
     cor_loop_advance(loop, MINUTE_MS);
     ck_assert_uint_eq(shelves.pending.len, 0);
 
-    cor_server_serve(server, &jar_kind, true);
+    cor_fake_server_serve(server, &jar_kind, true);
     cor_loop_advance(loop, MINUTE_MS);
     assert_json(seen, "{'a':-1}");
     answer("top", JARS(JAR("a", 5)));
@@ -431,7 +431,7 @@ START_TEST(a_target_named_from_a_broken_view_is_not_asked)
 {
     json_auto_t *jar = jar_new("a", "top");
     cor_set_bool(jar, true, "spec", "peeks");
-    cor_server_put(server, jar);
+    cor_fake_server_put(server, jar);
     start();
     ck_assert_int_eq(namings, 1);
     ck_assert_uint_eq(shelves.pending.len, 0);

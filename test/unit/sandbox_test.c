@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "offline/sandbox.h"
+#include "fake/sandbox.h"
 
 static const struct cor_kind counter_kind = {
     .group = "example.com",
@@ -43,7 +43,7 @@ static struct cor_sandbox *sandbox_with_new(const char *spec)
                                   "'metadata':{'namespace':'shop','name':'a'}}");
     cor_put(object, json_of(spec), "spec");
     struct cor_sandbox *sandbox = cor_sandbox_new(controllers, 0);
-    cor_server_put(cor_sandbox_server(sandbox), object);
+    cor_fake_server_put(cor_sandbox_server(sandbox), object);
     return sandbox;
 }
 
@@ -54,7 +54,7 @@ START_TEST(settling_runs_to_the_end_while_the_clock_stands_still)
 
     ck_assert(cor_sandbox_settle(sandbox, &err));
 
-    json_auto_t *objects = cor_server_objects_new(cor_sandbox_server(sandbox));
+    json_auto_t *objects = cor_fake_server_objects_new(cor_sandbox_server(sandbox));
     assert_json(cor_get(cor_at(objects, 0), "spec"), "{'at':20,'to':20}");
     ck_assert_uint_eq(cor_loop_now_ms(cor_sandbox_loop(sandbox)), 0);
 }

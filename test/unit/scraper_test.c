@@ -1,6 +1,6 @@
 /* A runtime's metrics and readiness, under a controller whose Jars say how their reconcile ends. */
-#include "runtime/queue.h"
-#include "runtime/scraper.h"
+#include "controller/scraper.h"
+#include "controller/workqueue.h"
 #include "support/rig.h"
 #include "support/test.h"
 
@@ -9,7 +9,7 @@ static const struct cor_index by_jar = {.field = "spec.jar"};
 static const struct cor_metric lids = {"lids", "Lids.", COR_STRINGS("namespace", "jar")};
 static const struct cor_metric all_lids = {"all_lids", "All lids.", COR_STRINGS("namespace")};
 
-static struct cor_runtime *runtime;
+static struct cor_manager *manager;
 static struct cor_scraper *scraper;
 
 static struct cor_buf scraped;
@@ -69,23 +69,23 @@ static void on_scraped(void *arg, struct cor_buf *text)
 static void start(bool is_standby)
 {
     static const struct cor_controller *const controllers[] = {&jars, &red_jars, NULL};
-    struct cor_runtime_options options = {.controllers = controllers, .is_standby = is_standby};
-    runtime = cor_runtime_new(loop, client, &options);
-    scraper = cor_scraper_new(loop, runtime, on_scraped, NULL);
+    struct cor_manager_options options = {.controllers = controllers, .is_standby = is_standby};
+    manager = cor_manager_new(loop, client, &options);
+    scraper = cor_scraper_new(loop, manager, on_scraped, NULL);
 }
 
 static void set_up(void)
 {
     set_up_rig(0);
-    cor_server_serve(server, &jar_kind, true);
-    cor_server_serve(server, &lid_kind, true);
+    cor_fake_server_serve(server, &jar_kind, true);
+    cor_fake_server_serve(server, &lid_kind, true);
     scrapes = measurements = 0;
 }
 
 static void tear_down(void)
 {
     cor_scraper_free(scraper);
-    cor_runtime_free(runtime);
+    cor_manager_free(manager);
     tear_down_rig();
     cor_buf_release(&scraped);
 }
@@ -101,7 +101,7 @@ static json_t *object_new(const char *kind, const char *ns, const char *name, co
 static void put(const char *kind, const char *ns, const char *name, const char *spec)
 {
     json_auto_t *object = object_new(kind, ns, name, spec);
-    cor_server_put(server, object);
+    cor_fake_server_put(server, object);
 }
 
 static void scrape_after(uint64_t delay_ms)
@@ -132,16 +132,16 @@ START_TEST(a_standby_has_zeros_and_caches_but_no_gauges)
 {
     put("Lid", "n", "a", "'jar':'jam'");
     start(true);
-    ck_assert(!cor_runtime_has_settled(runtime));
+    ck_assert(!cor_manager_has_settled(manager));
     scrape_after(0);
-    ck_assert(cor_runtime_has_settled(runtime));
+    ck_assert(cor_manager_has_settled(manager));
     assert_line(RESULT("success") "0");
     assert_line("coracle_cache_objects" OF_LIDS "1");
     assert_none("coracle_controller_blocked");
     assert_none("lids");
 
-    cor_runtime_lead(runtime);
-    ck_assert(cor_runtime_has_settled(runtime));
+    cor_manager_lead(manager);
+    ck_assert(cor_manager_has_settled(manager));
     scrape_after(0);
     assert_line("lids{namespace='n',jar='jam'} 1");
 }
@@ -182,23 +182,23 @@ START_TEST(a_queue_knows_what_waits_and_what_is_under_way)
     struct cor_timer ready;
     start(false);
     cor_timer_init(&ready, loop, NULL, NULL);
-    struct cor_queue *queue = cor_queue_new(loop, &ready);
+    struct cor_workqueue *queue = cor_workqueue_new(loop, &ready);
     for (const char *const *key = COR_STRINGS("a", "b", "c", "c"); *key; key++)
-        cor_queue_add(queue, *key);
-    cor_queue_take(queue);
-    cor_queue_take(queue);
+        cor_workqueue_add(queue, *key);
+    cor_workqueue_take(queue);
+    cor_workqueue_take(queue);
 
-    struct cor_queue_stats stats = cor_queue_stats(queue);
+    struct cor_workqueue_stats stats = cor_workqueue_stats(queue);
     ck_assert_uint_eq(stats.adds, 3);
     ck_assert_uint_eq(stats.depth, 1);
     ck_assert_double_gt(stats.longest_seconds, 0);
     ck_assert_double_ge(stats.unfinished_seconds, stats.longest_seconds);
     ck_assert_double_le(stats.unfinished_seconds, 2 * stats.longest_seconds);
 
-    cor_queue_finish(queue, "a", COR_TURN_DONE);
-    cor_queue_finish(queue, "b", COR_TURN_DONE);
-    ck_assert_double_eq(cor_queue_stats(queue).unfinished_seconds, 0);
-    cor_queue_free(queue);
+    cor_workqueue_finish(queue, "a", COR_TURN_DONE);
+    cor_workqueue_finish(queue, "b", COR_TURN_DONE);
+    ck_assert_double_eq(cor_workqueue_stats(queue).unfinished_seconds, 0);
+    cor_workqueue_free(queue);
     cor_timer_stop(&ready);
 }
 END_TEST
@@ -207,7 +207,7 @@ START_TEST(the_feeds_of_one_kind_are_one_series)
 {
     json_auto_t *jar = object_new("Jar", "n", "red", "");
     cor_set_label(jar, "red", "yes");
-    cor_server_put(server, jar);
+    cor_fake_server_put(server, jar);
     put("Jar", "n", "plain", "");
     start(false);
     scrape_after(0);
@@ -225,7 +225,7 @@ START_TEST(a_forbidden_kind_shows_and_does_not_keep_it_unready)
     relay.forbidden = "lids";
     start(false);
     scrape_after(0);
-    ck_assert(cor_runtime_has_settled(runtime));
+    ck_assert(cor_manager_has_settled(manager));
     assert_line(BLOCKED_BY_LIDS "reason='forbidden'} 1");
     assert_line("coracle_watch_failing" OF_LIDS "1");
 
@@ -238,10 +238,10 @@ END_TEST
 
 START_TEST(an_unserved_kind_shows_and_does_not_keep_it_unready)
 {
-    cor_server_serve(server, &lid_kind, false);
+    cor_fake_server_serve(server, &lid_kind, false);
     start(false);
     scrape_after(0);
-    ck_assert(cor_runtime_has_settled(runtime));
+    ck_assert(cor_manager_has_settled(manager));
     assert_line(BLOCKED_BY_LIDS "reason='unserved'} 1");
 }
 END_TEST
@@ -261,12 +261,12 @@ START_TEST(it_is_unready_while_discovery_fails)
     relay.forbidden = "/api";
     start(false);
     scrape_after(10000);
-    ck_assert(!cor_runtime_has_settled(runtime));
+    ck_assert(!cor_manager_has_settled(manager));
     assert_contains(scraped.data, "kind=\"Jar\",reason=\"unavailable\"} 1");
 
     relay.forbidden = NULL;
     cor_loop_advance(loop, 60000);
-    ck_assert(cor_runtime_has_settled(runtime));
+    ck_assert(cor_manager_has_settled(manager));
 }
 END_TEST
 

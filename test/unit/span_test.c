@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "base/span.h"
+#include "json/span.h"
 
 static struct cor_span span_of(const char *text)
 {

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "object/yaml.h"
+#include "json/yaml.h"
 
 struct example {
     const char *input;

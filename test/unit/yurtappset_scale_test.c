@@ -1,7 +1,7 @@
 /* One set over more NodePools than a case can list. */
 #include "support/test.h"
 
-#include "offline/sandbox.h"
+#include "fake/sandbox.h"
 #include "yurtappset/yurtappset.h"
 
 enum {
@@ -21,7 +21,8 @@ static const char listing_set_text[] =
     "'workloadTemplate':{'deploymentTemplate':{'metadata':{'labels':{'a':'b'}},"
     "'spec':{'template':{'metadata':{'labels':{'a':'b'}}}}}}}}";
 
-static int count_write(void *counts, const struct cor_server_write *write, const char **message)
+static int count_write(void *counts, const struct cor_fake_server_write *write,
+                       const char **message)
 {
     (void)message;
     int64_t count = cor_get_int(counts, 0, write->verb, write->kind->name);
@@ -30,20 +31,20 @@ static int count_write(void *counts, const struct cor_server_write *write, const
 }
 
 /* The names are as long as they can be, so that no message has room for all. */
-static void put_node_pool(struct cor_server *server, int number, const char *size)
+static void put_node_pool(struct cor_fake_server *server, int number, const char *size)
 {
     json_auto_t *pool = json_of("{'apiVersion':'apps.openyurt.io/v1beta2','kind':'NodePool'}");
     cor_auto_free char *name = cor_format("%063d", number);
     cor_set_str(pool, name, "metadata", "name");
     cor_set_label(pool, "size", size);
-    cor_server_put(server, pool);
+    cor_fake_server_put(server, pool);
 }
 
 static void assert_writes(struct cor_sandbox *sandbox, const char *expected)
 {
     struct cor_error err = {0};
     json_auto_t *counts = cor_object_new();
-    cor_server_on_write(cor_sandbox_server(sandbox), count_write, counts);
+    cor_fake_server_on_write(cor_sandbox_server(sandbox), count_write, counts);
     ck_assert_msg(cor_sandbox_settle(sandbox, &err), "%s", err.message);
     assert_json(counts, expected);
 }
@@ -52,9 +53,9 @@ START_TEST(relabelling_one_of_many_node_pools_writes_one_workload)
 {
     const struct cor_controller *const controllers[] = {&cor_controller_yurtappset, NULL};
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
-    struct cor_server *server = cor_sandbox_server(sandbox);
+    struct cor_fake_server *server = cor_sandbox_server(sandbox);
     json_auto_t *set = json_of(set_text);
-    cor_server_put(server, set);
+    cor_fake_server_put(server, set);
     for (int i = 0; i < POOLS; i++)
         put_node_pool(server, i, "small");
     assert_writes(sandbox, "{'create':{'ControllerRevision':1,'Deployment':1000,'Event':1},"
@@ -64,14 +65,14 @@ START_TEST(relabelling_one_of_many_node_pools_writes_one_workload)
     assert_writes(sandbox,
                   "{'update':{'Deployment':1},'create':{'Event':1},'status':{'YurtAppSet':1}}");
 
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     const json_t *found = cor_condition_of(cor_find(objects, "kind", "YurtAppSet"), "PoolFound");
     assert_contains(cor_get_str(found, "message"), "found 1000 NodePools: 000");
     assert_contains(cor_get_str(found, "message"), "009 and 990 more");
 }
 END_TEST
 
-static int count_status_bytes(void *bytes, const struct cor_server_write *write,
+static int count_status_bytes(void *bytes, const struct cor_fake_server_write *write,
                               const char **message)
 {
     (void)message;
@@ -81,7 +82,7 @@ static int count_status_bytes(void *bytes, const struct cor_server_write *write,
     return 0;
 }
 
-static json_t *set_with_pools_new(struct cor_server *server, bool is_v1beta1, int pools)
+static json_t *set_with_pools_new(struct cor_fake_server *server, bool is_v1beta1, int pools)
 {
     json_t *set = json_of(is_v1beta1 ? set_text : listing_set_text);
     for (int i = 0; i < pools; i++) {
@@ -101,27 +102,27 @@ static size_t status_bytes_of_rollout(bool is_v1beta1, int pools)
 {
     const struct cor_controller *const controllers[] = {&cor_controller_yurtappset, NULL};
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
-    struct cor_server *server = cor_sandbox_server(sandbox);
+    struct cor_fake_server *server = cor_sandbox_server(sandbox);
     struct cor_error err;
     size_t bytes = 0;
     json_auto_t *set = set_with_pools_new(server, is_v1beta1, pools);
-    cor_server_put(server, set);
-    cor_server_on_write(server, count_status_bytes, &bytes);
+    cor_fake_server_put(server, set);
+    cor_fake_server_on_write(server, count_status_bytes, &bytes);
     ck_assert(cor_sandbox_settle(sandbox, &err));
 
     json_auto_t *ready = json_of("{'observedGeneration':9,'replicas':1,'updatedReplicas':1,"
                                  "'readyReplicas':1,'availableReplicas':1}");
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     cor_each (object, objects) {
         if (!cor_is(object, "Deployment", "kind"))
             continue;
         json_auto_t *workload = cor_copy(object);
         cor_set(workload, ready, "status");
-        cor_server_put(server, workload);
+        cor_fake_server_put(server, workload);
         ck_assert(cor_sandbox_settle(sandbox, &err));
     }
 
-    json_auto_t *after = cor_server_objects_new(server);
+    json_auto_t *after = cor_fake_server_objects_new(server);
     const json_t *stored = cor_find(after, "kind", "YurtAppSet");
     ck_assert(cor_is(cor_condition_of(stored, "Ready"), "True", "status"));
     cor_each (summary, cor_get(stored, "status", "workloadSummary"))

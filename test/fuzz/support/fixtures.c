@@ -3,7 +3,7 @@
 #include "support/target.h"
 
 #include "base/text.h"
-#include "object/yaml.h"
+#include "json/yaml.h"
 
 #include <coracle/object.h>
 

@@ -84,7 +84,7 @@ struct place {
     char topic[64];
 };
 
-static void survey(struct cor_vec *places, struct place here)
+static void snapshot(struct cor_vec *places, struct place here)
 {
     struct place *place = cor_alloc(sizeof *place);
     *place = here;
@@ -93,12 +93,12 @@ static void survey(struct cor_vec *places, struct place here)
     cor_each_edit (item, here.value) {
         struct place inner = {here.value, NULL, cor_index_of(item), item};
         snprintf(inner.topic, sizeof inner.topic, "%.60s[]", here.topic);
-        survey(places, inner);
+        snapshot(places, inner);
     }
     cor_each_member (key, value, here.value) {
         struct place inner = {here.value, key, 0, (json_t *)value};
         snprintf(inner.topic, sizeof inner.topic, "%s", key);
-        survey(places, inner);
+        snapshot(places, inner);
     }
 }
 
@@ -228,7 +228,7 @@ void mutate_tree(const struct mutator *mutator, json_t *tree, struct dice *dice)
         add_element, add_element,  add_element,
     };
     cor_auto_vec places = {0};
-    survey(&places, (struct place){.value = tree});
+    snapshot(&places, (struct place){.value = tree});
     for (int tries = 0; tries < 100; tries++) {
         struct edit edit = {mutator, &places, places.items[roll(dice, places.len)], dice};
         if (edits[roll(dice, COR_COUNT(edits))](&edit))

@@ -4,7 +4,7 @@
 #ifndef FUZZ_SUPPORT_TARGET_H
 #define FUZZ_SUPPORT_TARGET_H
 
-#include "base/span.h"
+#include "json/span.h"
 
 #include <coracle/json.h>
 

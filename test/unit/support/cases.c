@@ -3,11 +3,11 @@
 #include "support/agent.h"
 #include "support/paths.h"
 
-#include "object/yaml.h"
-#include "offline/sandbox.h"
-#include "runtime/lineup.h"
-#include "runtime/view.h"
+#include "controller/setup.h"
+#include "controller/view.h"
+#include "fake/sandbox.h"
 #include "webhook/verdict.h"
+#include "json/yaml.h"
 
 #include <registry.h>
 
@@ -35,7 +35,7 @@ struct run {
     char place[32]; /* "step 2" */
     const struct cor_controller *const *controllers;
     struct cor_sandbox *sandbox;
-    struct cor_server *server;
+    struct cor_fake_server *server;
     const json_t *refusals;
 
     /* What the controller has sent during this step. */
@@ -63,7 +63,7 @@ static const json_t *first_match(const json_t *patterns, const char *text)
     return NULL;
 }
 
-static void record_event(struct run *run, const struct cor_server_write *write)
+static void record_event(struct run *run, const struct cor_fake_server_write *write)
 {
     const json_t *event = write->stored ?: write->body;
     cor_auto_free char *text =
@@ -83,7 +83,7 @@ static void record_refusal(struct run *run, const char *pattern)
     cor_push(run->writes, cor_str_new(text));
 }
 
-static int admit(void *arg, const struct cor_server_write *write, const char **message)
+static int admit(void *arg, const struct cor_fake_server_write *write, const char **message)
 {
     struct run *run = arg;
     const char *prefix = cor_get_str(write->body, "metadata", "generateName");
@@ -107,7 +107,7 @@ static int admit(void *arg, const struct cor_server_write *write, const char **m
 /* The stored objects that `reference`, such as "Deployment web-*" or "Pod shop/a", matches. */
 static json_t *matching_new(const struct run *run, const char *reference)
 {
-    json_auto_t *objects = cor_server_objects_new(run->server);
+    json_auto_t *objects = cor_fake_server_objects_new(run->server);
     json_t *matching = cor_array_new();
     cor_each (object, objects) {
         cor_auto_free char *text = cor_format("%s %s", cor_kind_name(object), cor_name(object));
@@ -170,7 +170,7 @@ static void put_objects(const struct run *run, const json_t *entries)
 {
     cor_each (entry, entries) {
         json_auto_t *object = object_new(run, entry);
-        cor_server_put(run->server, object);
+        cor_fake_server_put(run->server, object);
     }
 }
 
@@ -191,7 +191,7 @@ static const struct cor_kind *declared_kind(const struct run *run, const char *n
 static void serve_kinds(const struct run *run, const json_t *kinds)
 {
     cor_each_member (name, is_served, kinds)
-        cor_server_serve(run->server, declared_kind(run, name), cor_as_bool(is_served, true));
+        cor_fake_server_serve(run->server, declared_kind(run, name), cor_as_bool(is_served, true));
 }
 
 static void play_agent(const struct run *run, const char *reference, const json_t *script)
@@ -200,7 +200,7 @@ static void play_agent(const struct run *run, const char *reference, const json_
     require(run, cor_len(wrappers) > 0, "'%s' matches nothing", reference);
     cor_each_edit (wrapper, wrappers) {
         agent_report(wrapper, script);
-        cor_server_put(run->server, wrapper);
+        cor_fake_server_put(run->server, wrapper);
     }
 }
 
@@ -213,13 +213,13 @@ static void act(struct run *run, const json_t *step)
         json_auto_t *object = stored_new(run, reference);
         cor_unset(object, "metadata", "generation");
         apply_edits(object, edits);
-        cor_server_put(run->server, object);
+        cor_fake_server_put(run->server, object);
     }
     cor_each_member (reference, script, cor_get(step, "agent"))
         play_agent(run, reference, script);
     cor_each (reference, cor_get(step, "delete")) {
         json_auto_t *object = stored_new(run, cor_as_str(reference));
-        cor_server_remove(run->server, object);
+        cor_fake_server_remove(run->server, object);
     }
     if (cor_has(step, "advance"))
         cor_loop_advance(cor_sandbox_loop(run->sandbox), cor_get_int(step, 0, "advance") * 1000);
@@ -337,7 +337,7 @@ static void record_scene(const struct run *run, const json_t *script)
     for (const char *const *key = COR_STRINGS("also", "settings", "serve"); *key; key++)
         cor_set(scene, cor_get(script, *key), *key);
     cor_set(scene, run->refusals, "refuse");
-    cor_put(scene, cor_server_objects_new(run->server), "objects");
+    cor_put(scene, cor_fake_server_objects_new(run->server), "objects");
     cor_push(scenes, scene);
 }
 
@@ -369,7 +369,7 @@ static void run_case(struct run *run, const json_t *script)
     require(run, run->requests == 0, "%d writes", (int)run->requests);
 }
 
-static struct cor_lineup *lineup_new(const json_t *script)
+static struct cor_controller_set *lineup_new(const json_t *script)
 {
     cor_auto_free const struct cor_controller **chosen =
         cor_alloc((cor_len(cor_get(script, "also")) + 2) * sizeof(void *));
@@ -383,16 +383,18 @@ static struct cor_lineup *lineup_new(const json_t *script)
     }
 
     struct cor_error err;
-    struct cor_lineup *lineup = cor_lineup_new(chosen, cor_get(script, "settings"), &err);
-    ck_assert_msg(lineup, "%s", err.message);
-    return lineup;
+    struct cor_controller_set *controller_set =
+        cor_controller_set_new(chosen, cor_get(script, "settings"), &err);
+    ck_assert_msg(controller_set, "%s", err.message);
+    return controller_set;
 }
 
 START_TEST(controller_case)
 {
     const json_t *script = cor_at(cases, _i);
-    cor_auto(cor_lineup) lineup = lineup_new(script);
-    const struct cor_controller *const *controllers = cor_lineup_controllers(lineup);
+    cor_auto(cor_controller_set) controller_set = lineup_new(script);
+    const struct cor_controller *const *controllers =
+        cor_controller_set_controllers(controller_set);
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, START_SECONDS);
     json_auto_t *writes = cor_array_new();
     json_auto_t *events = cor_array_new();
@@ -404,7 +406,7 @@ START_TEST(controller_case)
         .writes = writes,
         .events = events,
     };
-    cor_server_on_write(run.server, admit, &run);
+    cor_fake_server_on_write(run.server, admit, &run);
     run_case(&run, script);
 }
 END_TEST

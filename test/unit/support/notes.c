@@ -7,7 +7,7 @@ const struct cor_kind font_kind = {"test.io", "Font", "fonts", COR_STRINGS("v1")
 
 const struct cor_index orphans = {.is_for_orphans = true};
 
-struct cor_runtime *runtime;
+struct cor_manager *manager;
 
 rule_fn *rule;
 int reconciles;
@@ -67,7 +67,7 @@ static const struct cor_controller controller = {
 
 static const struct cor_controller *const controllers[] = {&controller, NULL};
 
-static int admit(void *arg, const struct cor_server_write *write, const char **message)
+static int admit(void *arg, const struct cor_fake_server_write *write, const char **message)
 {
     (void)arg;
     cor_buf_separate(&writes, ", ");
@@ -78,19 +78,19 @@ static int admit(void *arg, const struct cor_server_write *write, const char **m
 
 void set_up_notes(void)
 {
-    static const struct cor_runtime_options options = {.controllers = controllers};
+    static const struct cor_manager_options options = {.controllers = controllers};
     set_up_rig(0);
-    cor_server_serve(server, &note_kind, true);
-    cor_server_serve(server, &page_kind, true);
-    cor_server_on_write(server, admit, NULL);
-    runtime = cor_runtime_new(loop, client, &options);
+    cor_fake_server_serve(server, &note_kind, true);
+    cor_fake_server_serve(server, &page_kind, true);
+    cor_fake_server_on_write(server, admit, NULL);
+    manager = cor_manager_new(loop, client, &options);
     rule = keep_pages;
     reconciles = refusal = 0;
 }
 
 void tear_down_notes(void)
 {
-    cor_runtime_free(runtime);
+    cor_manager_free(manager);
     tear_down_rig();
     cor_buf_release(&writes);
 }
@@ -101,7 +101,7 @@ void put(const char *kind, const char *metadata, const char *spec)
         "{'apiVersion':'test.io/v1','kind':'%s','metadata':{'namespace':'n',%s},'spec':{%s}}", kind,
         metadata, spec);
     json_auto_t *object = json_of(text);
-    cor_server_put(server, object);
+    cor_fake_server_put(server, object);
 }
 
 void put_note(const char *spec)
@@ -111,29 +111,29 @@ void put_note(const char *spec)
 
 json_t *stored_new(const char *kind)
 {
-    json_auto_t *objects = cor_server_objects_new(server);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
     return cor_copy(cor_find(objects, "kind", kind));
 }
 
 void assert_failure(const char *part)
 {
-    json_auto_t *failures = cor_runtime_failures_new(runtime);
+    json_auto_t *failures = cor_manager_failures_new(manager);
     ck_assert_uint_eq(cor_len(failures), 1);
     assert_contains(cor_as_str(cor_at(failures, 0)), part);
 }
 
-void restart_with(struct cor_runtime_options options)
+void restart_with(struct cor_manager_options options)
 {
     options.controllers = controllers;
-    cor_runtime_free(runtime);
-    runtime = cor_runtime_new(loop, client, &options);
+    cor_manager_free(manager);
+    manager = cor_manager_new(loop, client, &options);
 }
 
 void assert_metric(const char *line)
 {
     cor_auto(cor_page) page = cor_page_new();
     cor_auto_buf text = {0};
-    cor_runtime_measure(runtime, page);
+    cor_manager_measure(manager, page);
     cor_page_print(page, &text);
     ck_assert_msg(strstr(text.data, line), "the metrics lack %s", line);
 }

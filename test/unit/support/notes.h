@@ -2,7 +2,7 @@
 #ifndef TEST_SUPPORT_NOTES_H
 #define TEST_SUPPORT_NOTES_H
 
-#include "runtime/runtime.h"
+#include "controller/manager.h"
 #include "support/rig.h"
 #include "support/test.h"
 
@@ -16,7 +16,7 @@ typedef void rule_fn(const struct cor_view *view, const json_t *note, struct cor
 extern rule_fn *rule;
 rule_fn keep_pages;
 
-extern struct cor_runtime *runtime;
+extern struct cor_manager *manager;
 extern int reconciles;
 extern struct cor_buf writes; /* "create Page, status Note", refused ones included */
 extern int refusal;           /* the HTTP status for writes to Pages, or 0 */
@@ -25,7 +25,7 @@ void set_up_notes(void);
 void tear_down_notes(void);
 
 /* Fills in the controllers. */
-void restart_with(struct cor_runtime_options options);
+void restart_with(struct cor_manager_options options);
 
 /* Stores an object in namespace "n". Both texts are members, with ' for ". */
 void put(const char *kind, const char *metadata, const char *spec);

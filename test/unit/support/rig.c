@@ -1,7 +1,7 @@
 #include "support/rig.h"
 
 struct cor_loop *loop;
-struct cor_server *server;
+struct cor_fake_server *server;
 struct relay relay;
 struct cor_client *client;
 
@@ -12,8 +12,8 @@ const struct cor_kind tag_kind = {"test.io", "Tag", "tags", COR_STRINGS("v1")};
 void set_up_rig(int64_t unix_seconds)
 {
     loop = cor_loop_simulated_new(1, unix_seconds);
-    server = cor_server_new(loop);
-    relay_init(&relay, cor_server_transport(server));
+    server = cor_fake_server_new(loop);
+    relay_init(&relay, cor_fake_server_transport(server));
     client = cor_client_new(loop, &relay.transport);
 }
 
@@ -21,6 +21,6 @@ void tear_down_rig(void)
 {
     cor_client_free(client);
     relay_release(&relay);
-    cor_server_free(server);
+    cor_fake_server_free(server);
     cor_loop_free(loop);
 }

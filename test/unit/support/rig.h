@@ -3,11 +3,11 @@
 #define TEST_SUPPORT_RIG_H
 
 #include "client/client.h"
-#include "offline/server.h"
+#include "fake/apiserver.h"
 #include "support/relay.h"
 
 extern struct cor_loop *loop;
-extern struct cor_server *server;
+extern struct cor_fake_server *server;
 extern struct relay relay;
 extern struct cor_client *client;
 

@@ -1,0 +1,57 @@
+/* A doubly linked queue whose links live inside its items. Zeroed chains and links are ready. */
+#ifndef COR_BASE_DLIST_H
+#define COR_BASE_DLIST_H
+
+#include <stddef.h>
+
+struct cor_link {
+    struct cor_link *prev;
+    struct cor_link *next;
+};
+
+struct cor_dlist {
+    struct cor_link *first;
+    struct cor_link *last;
+    size_t len;
+};
+
+/* The `type` that has `pointer` as its `member`; NULL for NULL. */
+#define cor_container_of(pointer, type, member)                                                    \
+    ((type *)cor_rewind(pointer, offsetof(type, member)))
+
+static inline void *cor_rewind(void *pointer, size_t offset)
+{
+    return pointer ? (char *)pointer - offset : NULL;
+}
+
+static inline void cor_dlist_append(struct cor_dlist *chain, struct cor_link *link)
+{
+    *link = (struct cor_link){.prev = chain->last};
+    *(chain->last ? &chain->last->next : &chain->first) = link;
+    chain->last = link;
+    chain->len++;
+}
+
+/* `link` must be in `chain`. */
+static inline void cor_dlist_remove(struct cor_dlist *chain, struct cor_link *link)
+{
+    *(link->prev ? &link->prev->next : &chain->first) = link->next;
+    *(link->next ? &link->next->prev : &chain->last) = link->prev;
+    *link = (struct cor_link){0};
+    chain->len--;
+}
+
+/* Removes and returns the first link, or NULL. */
+static inline struct cor_link *cor_dlist_shift(struct cor_dlist *chain)
+{
+    struct cor_link *link = chain->first;
+    if (link) {
+        chain->first = link->next;
+        *(link->next ? &link->next->prev : &chain->last) = NULL;
+        *link = (struct cor_link){0};
+        chain->len--;
+    }
+    return link;
+}
+
+#endif

@@ -1,0 +1,222 @@
+#include "cache/mutation_cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What a reply told us about one key, and the watch has yet to. */
+struct pending_write {
+    struct cor_link link;
+    char *key;
+    char *version;  /* of the reply; for a deletion, the object's last */
+    char *gone_uid; /* NULL if the object is there */
+    uint64_t since_ms;
+    bool precedes_list; /* so the list under way has all that the reply had */
+};
+
+static void pending_end(struct cor_mutation_cache *cache, struct pending_write *write)
+{
+    if (!write)
+        return;
+    cor_map_remove(&cache->pending, write->key);
+    cor_dlist_remove(&cache->order, &write->link);
+    free(write->key);
+    free(write->version);
+    free(write->gone_uid);
+    free(write);
+    if (cache->pending.len == 0)
+        cor_map_release(&cache->pending);
+}
+
+static void pending_start(struct cor_mutation_cache *cache, const char *key, const char *version,
+                          const char *gone_uid, uint64_t now_ms)
+{
+    struct pending_write *write = cor_alloc(sizeof *write);
+    *write = (struct pending_write){
+        .key = cor_str_copy(key),
+        .version = cor_str_copy(version),
+        .gone_uid = cor_str_copy(gone_uid),
+        .since_ms = now_ms,
+    };
+    pending_end(cache, cor_map_get(&cache->pending, key));
+    cor_map_put(&cache->pending, write->key, write);
+    cor_dlist_append(&cache->order, &write->link);
+}
+
+static struct pending_write *pending_at(struct cor_link *link)
+{
+    return cor_container_of(link, struct pending_write, link);
+}
+
+static void discard_staged(struct cor_mutation_cache *cache)
+{
+    cor_vec_each (struct cor_entry, entry, &cache->staged)
+        cor_entry_free(entry);
+    cor_vec_release(&cache->staged);
+}
+
+void cor_mutation_cache_release(struct cor_mutation_cache *cache)
+{
+    discard_staged(cache);
+    while (cache->order.first)
+        pending_end(cache, pending_at(cache->order.first));
+    cor_buf_release(&cache->cursor);
+    cor_packer_release(&cache->packer);
+}
+
+void cor_mutation_cache_begin_list(struct cor_mutation_cache *cache)
+{
+    discard_staged(cache);
+    cor_map_each (struct pending_write, write, &cache->pending)
+        write->precedes_list = true;
+}
+
+/* Sharing what has not changed keeps a second list from doubling the memory. */
+static struct cor_entry *storable_new(struct cor_mutation_cache *cache,
+                                      const struct cor_entry *entry)
+{
+    const struct cor_entry *known = cor_store_get(cache->store, cor_entry_key(entry));
+    bool is_known = known && strcmp(cor_entry_version(known), cor_entry_version(entry)) == 0 &&
+                    cor_entry_is_alike(known, entry);
+    return is_known ? cor_entry_copy(known) : cor_entry_packed_new(&cache->packer, entry);
+}
+
+void cor_mutation_cache_stage(struct cor_mutation_cache *cache, const struct cor_entry *entry)
+{
+    cor_vec_push(&cache->staged, storable_new(cache, entry));
+}
+
+static int compare_key(const void *key, const void *item)
+{
+    return strcmp(key, cor_entry_key(*(const struct cor_entry *const *)item));
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(cor_entry_key(a), cor_entry_key(b));
+}
+
+/* The staged entries must be sorted. */
+static const struct cor_entry *staged_get(const struct cor_mutation_cache *cache, const char *key)
+{
+    const struct cor_vec *staged = &cache->staged;
+    void **found =
+        staged->len ? bsearch(key, staged->items, staged->len, sizeof(void *), compare_key) : NULL;
+    return found ? *found : NULL;
+}
+
+static bool is_ahead_of_list(const struct cor_mutation_cache *cache,
+                             const struct pending_write *write, const char *list_version)
+{
+    if (write->precedes_list)
+        return false;
+    if (!cor_version_reaches(list_version, write->version))
+        return true;
+
+    /* A deletion has no version of its own. The list is older if it still has the object. */
+    const struct cor_entry *listed = staged_get(cache, write->key);
+    return listed && cor_str_equal(write->gone_uid, cor_entry_uid(listed)) &&
+           cor_version_reaches(write->version, cor_entry_version(listed));
+}
+
+static void remove_unlisted(struct cor_mutation_cache *cache)
+{
+    cor_auto_vec unlisted = {0};
+    cor_map_each (const struct cor_entry, entry, cor_store_entries(cache->store)) {
+        const char *key = cor_entry_key(entry);
+        if (!staged_get(cache, key) && !cor_map_get(&cache->pending, key))
+            cor_vec_push(&unlisted, entry);
+    }
+    cor_vec_sort(&unlisted, compare_keys);
+    cor_vec_each (const struct cor_entry, entry, &unlisted)
+        cor_store_remove(cache->store, cor_entry_key(entry));
+}
+
+void cor_mutation_cache_commit_list(struct cor_mutation_cache *cache, const char *version)
+{
+    cor_vec_sort(&cache->staged, compare_keys);
+    for (struct cor_link *link = cache->order.first, *next; link; link = next) {
+        next = link->next;
+        if (!is_ahead_of_list(cache, pending_at(link), version))
+            pending_end(cache, pending_at(link));
+    }
+
+    remove_unlisted(cache);
+    cor_vec_each (const struct cor_entry, entry, &cache->staged) {
+        if (!cor_map_get(&cache->pending, cor_entry_key(entry)))
+            cor_store_put(cache->store, cor_entry_copy(entry));
+    }
+    discard_staged(cache);
+    cor_mutation_cache_advance(cache, version);
+}
+
+static bool catches_up(const struct pending_write *write, const struct cor_entry *entry,
+                       bool is_deleted)
+{
+    const char *version = cor_entry_version(entry);
+    bool reaches = cor_version_reaches(version, write->version);
+    if (!write->gone_uid)
+        return reaches;
+
+    /* An object can leave a selection more than once, and an earlier exit is not ours. */
+    bool is_earlier = !reaches && cor_version_reaches(write->version, version);
+    return is_deleted && !is_earlier && strcmp(write->gone_uid, cor_entry_uid(entry)) == 0;
+}
+
+void cor_mutation_cache_apply(struct cor_mutation_cache *cache, const struct cor_entry *entry,
+                              bool is_deleted)
+{
+    cor_mutation_cache_advance(cache, cor_entry_version(entry));
+
+    struct pending_write *write = cor_map_get(&cache->pending, cor_entry_key(entry));
+    if (write && !catches_up(write, entry, is_deleted))
+        return;
+    pending_end(cache, write);
+
+    if (is_deleted)
+        cor_store_remove(cache->store, cor_entry_key(entry));
+    else
+        cor_store_put(cache->store, storable_new(cache, entry));
+}
+
+void cor_mutation_cache_advance(struct cor_mutation_cache *cache, const char *version)
+{
+    cor_buf_truncate(&cache->cursor, 0);
+    cor_buf_add_str(&cache->cursor, version);
+}
+
+void cor_mutation_cache_learn(struct cor_mutation_cache *cache, const struct cor_entry *entry,
+                              uint64_t now_ms)
+{
+    const char *key = cor_entry_key(entry);
+    const char *version = cor_entry_version(entry);
+    const struct cor_entry *known = cor_store_get(cache->store, key);
+    const struct pending_write *write = cor_map_get(&cache->pending, key);
+    if (cor_version_reaches(cor_buf_str(&cache->cursor), version) ||
+        (known && cor_version_reaches(cor_entry_version(known), version)) ||
+        (write && cor_version_reaches(write->version, version)))
+        return;
+
+    pending_start(cache, key, version, NULL, now_ms);
+    cor_store_put(cache->store, cor_entry_packed_new(&cache->packer, entry));
+}
+
+void cor_mutation_cache_learn_gone(struct cor_mutation_cache *cache, const char *key,
+                                   const char *uid, const char *version, uint64_t now_ms)
+{
+    /* For an object that the store lacks, no event may ever come to end a write. */
+    const struct cor_entry *known = cor_store_get(cache->store, key);
+    if (!known || strcmp(cor_entry_uid(known), uid) != 0 ||
+        !cor_version_reaches(version, cor_entry_version(known)))
+        return;
+
+    pending_start(cache, key, version, uid, now_ms);
+    cor_store_remove(cache->store, key);
+}
+
+bool cor_mutation_cache_is_ahead(const struct cor_mutation_cache *cache, uint64_t *since_ms)
+{
+    const struct pending_write *oldest = pending_at(cache->order.first);
+    if (oldest)
+        *since_ms = oldest->since_ms;
+    return oldest != NULL;
+}

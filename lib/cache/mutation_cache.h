@@ -1,0 +1,45 @@
+/*
+ * Keeps a store in step with three sources that overtake each other: lists, watch events, and the
+ * replies to this process's own requests.
+ *
+ * A reply goes into the store at once, so that no reconciler acts on what it has already changed.
+ * That key is then ahead of the watch, and its events are ignored until the watch has caught up.
+ */
+#ifndef COR_CACHE_MUTATION_CACHE_H
+#define COR_CACHE_MUTATION_CACHE_H
+
+#include "base/dlist.h"
+#include "cache/store.h"
+
+/* Zeroed but for `store`, which it borrows, it is ready. */
+struct cor_mutation_cache {
+    struct cor_store *store;
+    struct cor_packer packer;
+    struct cor_buf cursor;  /* the resource version that lists and events have reached */
+    struct cor_vec staged;  /* the entries of a list under way */
+    struct cor_map pending; /* by key */
+    struct cor_dlist order; /* of the leads, oldest first */
+};
+
+void cor_mutation_cache_release(struct cor_mutation_cache *cache);
+
+/* A list. Beginning one discards any other; nothing shows in the store until it is committed. */
+void cor_mutation_cache_begin_list(struct cor_mutation_cache *cache);
+void cor_mutation_cache_stage(struct cor_mutation_cache *cache, const struct cor_entry *entry);
+void cor_mutation_cache_commit_list(struct cor_mutation_cache *cache, const char *version);
+
+/* Watch events. */
+void cor_mutation_cache_apply(struct cor_mutation_cache *cache, const struct cor_entry *entry,
+                              bool is_deleted);
+void cor_mutation_cache_advance(struct cor_mutation_cache *cache, const char *version);
+
+/* Replies: the server has `entry`; or it has not, or no longer within the informer's selector. */
+void cor_mutation_cache_learn(struct cor_mutation_cache *cache, const struct cor_entry *entry,
+                              uint64_t now_ms);
+void cor_mutation_cache_learn_gone(struct cor_mutation_cache *cache, const char *key,
+                                   const char *uid, const char *version, uint64_t now_ms);
+
+/* Whether any key is ahead of the watch; then `since_ms` is when the first of them got there. */
+bool cor_mutation_cache_is_ahead(const struct cor_mutation_cache *cache, uint64_t *since_ms);
+
+#endif

@@ -1,0 +1,522 @@
+#include "cache/shared_informer.h"
+
+#include "cache/crd.h"
+#include "cache/field_path.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct observer {
+    cor_change_fn *on_change;
+    void *arg;
+};
+
+struct cor_shared_informer {
+    const struct cor_shared_informer_context *context;
+    const struct cor_kind *kind;
+    const char *const *namespaces; /* NULL for all */
+    const char *selector_text;
+    struct cor_selector *selector; /* NULL for every object */
+    char *field_selector;
+    const char *const *only_with;
+    struct cor_fields *fields;
+    struct cor_vec indexes;
+    struct cor_vec observers;
+    bool is_prompt;
+    int wanters;
+
+    bool has_asked_discovery;
+    bool has_vanished; /* the collection answered 404 since discovery last spoke */
+    enum cor_served served;
+    struct cor_resource resource;
+    char *api_version;
+    struct cor_vec informers; /* one for each namespace, or one for all; or none */
+
+    /* For a kind that follows its storage version: a feed of its CRD alone, and what that holds. */
+    struct cor_shared_informer *crd_informer;
+    json_t *crd;
+};
+
+static void stop_informers(struct cor_shared_informer *shared)
+{
+    cor_vec_each (struct cor_informer, informer, &shared->informers)
+        cor_informer_free(informer);
+    cor_vec_release(&shared->informers);
+}
+
+static void request_review(void *arg)
+{
+    const struct cor_shared_informer *shared = arg;
+    cor_timer_hasten(shared->context->review, 0);
+}
+
+static void on_definition_change(void *arg, const struct cor_entry *before,
+                                 const struct cor_entry *after)
+{
+    struct cor_shared_informer *shared = arg;
+    if (before && after && cor_entry_is_alike(before, after))
+        return;
+    json_decref(shared->crd);
+    shared->crd = after ? cor_shared_informer_object_new(shared->crd_informer, after) : NULL;
+    if (cor_shared_informer_state(shared->crd_informer) == COR_KIND_SYNCED)
+        cor_discovery_refresh(shared->context->discovery);
+    request_review(shared);
+}
+
+static void follow_definition(struct cor_shared_informer *shared)
+{
+    cor_auto_free char *name = cor_crd_name_new(shared->kind);
+    shared->crd_informer = cor_shared_informer_new(shared->context, &cor_crd_watch);
+    shared->crd_informer->field_selector = cor_name_selector_new(name);
+    cor_shared_informer_subscribe(shared->crd_informer, &cor_crd_watch, on_definition_change,
+                                  shared);
+    cor_shared_informer_want(shared->crd_informer, true);
+}
+
+static const char *const *namespaces_for(const struct cor_shared_informer_context *context,
+                                         const struct cor_watch *watch)
+{
+    return watch->is_cluster_wide ? NULL : context->namespaces;
+}
+
+static struct cor_fields *fields_of_terms_new(const char *const *terms)
+{
+    struct cor_fields *fields = cor_fields_new(NULL);
+    for (; terms && *terms; terms++) {
+        cor_auto_free char *path = cor_field_term_path_new(*terms);
+        cor_fields_add(fields, path);
+    }
+    return fields;
+}
+
+struct cor_shared_informer *
+cor_shared_informer_new(const struct cor_shared_informer_context *context,
+                        const struct cor_watch *watch)
+{
+    const struct cor_kind *kind = watch->kind;
+    const char *selector = watch->selector;
+    struct cor_shared_informer *shared = cor_alloc(sizeof *shared);
+    *shared = (struct cor_shared_informer){
+        .context = context,
+        .kind = kind,
+        .namespaces = namespaces_for(context, watch),
+        .selector_text = selector,
+        .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
+        .field_selector = cor_str_copy(watch->field_selector),
+        .only_with = watch->only_with,
+        .fields = fields_of_terms_new(watch->only_with),
+    };
+    assert(shared->selector || !selector);
+    if (kind->follows_storage_version)
+        follow_definition(shared);
+    return shared;
+}
+
+void cor_shared_informer_free(struct cor_shared_informer *shared)
+{
+    if (!shared)
+        return;
+    stop_informers(shared);
+    cor_shared_informer_free(shared->crd_informer);
+    json_decref(shared->crd);
+    cor_vec_each (struct observer, observer, &shared->observers)
+        free(observer);
+    cor_vec_release(&shared->observers);
+    cor_vec_release(&shared->indexes);
+    cor_fields_free(shared->fields);
+    cor_selector_free(shared->selector);
+    free(shared->field_selector);
+    free(shared->api_version);
+    free(shared);
+}
+
+const struct cor_kind *cor_shared_informer_kind(const struct cor_shared_informer *shared)
+{
+    return shared->kind;
+}
+
+static bool includes(const char *const *all, const char *const *some)
+{
+    for (; some && *some; some++) {
+        if (!all || !cor_is_among(*some, all))
+            return false;
+    }
+    return true;
+}
+
+bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
+                               const struct cor_watch *watch)
+{
+    return cor_kind_equal(shared->kind, watch->kind) &&
+           cor_str_equal(shared->selector_text, watch->selector) &&
+           cor_str_equal(shared->field_selector, watch->field_selector) &&
+           includes(shared->only_with, watch->only_with) &&
+           includes(watch->only_with, shared->only_with) &&
+           shared->namespaces == namespaces_for(shared->context, watch);
+}
+
+bool cor_shared_informer_reaches(const struct cor_shared_informer *shared, const char *ns)
+{
+    return !shared->namespaces || !shared->resource.is_namespaced ||
+           cor_is_among(ns, shared->namespaces);
+}
+
+void cor_shared_informer_keep(struct cor_shared_informer *shared, const char *field)
+{
+    cor_fields_add(shared->fields, field);
+}
+
+void cor_shared_informer_make_prompt(struct cor_shared_informer *shared)
+{
+    shared->is_prompt = true;
+}
+
+static void add_index(struct cor_shared_informer *shared, const struct cor_index *index)
+{
+    if (!cor_vec_has(&shared->indexes, index))
+        cor_vec_push(&shared->indexes, index);
+    if (index->field)
+        cor_fields_add(shared->fields, index->field);
+}
+
+void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
+                                   const struct cor_watch *watch, cor_change_fn *on_change,
+                                   void *arg)
+{
+    assert(shared->informers.len == 0);
+    cor_auto(cor_fields) fields = cor_fields_new(watch->fields);
+    cor_fields_merge(shared->fields, fields);
+    for (const struct cor_index *const *index = watch->indexes; index && *index; index++)
+        add_index(shared, *index);
+    if (watch->is_owned)
+        add_index(shared, &cor_index_controller);
+
+    if (watch->names_primary)
+        cor_fields_add(shared->fields, watch->names_primary);
+    if (!on_change)
+        return;
+
+    struct observer *observer = cor_alloc(sizeof *observer);
+    *observer = (struct observer){on_change, arg};
+    cor_vec_push(&shared->observers, observer);
+}
+
+static void tell_observers(void *arg, const struct cor_entry *before, const struct cor_entry *after)
+{
+    const struct cor_shared_informer *shared = arg;
+    cor_vec_each (const struct observer, observer, &shared->observers)
+        observer->on_change(observer->arg, before, after);
+}
+
+static const char *const *namespaces_of(const struct cor_shared_informer *shared)
+{
+    static const char *const all[] = {"", NULL};
+    return shared->resource.is_namespaced && shared->namespaces ? shared->namespaces : all;
+}
+
+static void start_informer(struct cor_shared_informer *shared, const char *ns)
+{
+    struct cor_informer_options options = {
+        .loop = shared->context->loop,
+        .client = shared->context->client,
+        .kind = shared->kind->name,
+        .resource = shared->resource,
+        .ns = ns,
+        .label_selector = shared->selector_text,
+        .field_selector = shared->field_selector,
+        .only_with = shared->only_with,
+        .fields = shared->fields,
+        .indexes = &shared->indexes,
+        .may_lag = !shared->is_prompt,
+        .on_change = tell_observers,
+        .on_state = request_review,
+        .arg = shared,
+    };
+    cor_vec_push(&shared->informers, cor_informer_new(&options));
+}
+
+static void start_or_stop(struct cor_shared_informer *shared)
+{
+    if (shared->wanters == 0 || shared->served != COR_SERVED_YES) {
+        stop_informers(shared);
+    } else if (shared->informers.len == 0) {
+        for (const char *const *ns = namespaces_of(shared); *ns; ns++)
+            start_informer(shared, *ns);
+    }
+}
+
+/* The informer that would hold `key`, or NULL. */
+static struct cor_informer *informer_for(const struct cor_shared_informer *shared, const char *key)
+{
+    const char *const *namespaces = namespaces_of(shared);
+    for (size_t i = 0; i < shared->informers.len; i++) {
+        size_t len = strlen(namespaces[i]);
+        if (len == 0 || (strncmp(key, namespaces[i], len) == 0 && key[len] == '/'))
+            return shared->informers.items[i];
+    }
+    return NULL;
+}
+
+void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted)
+{
+    shared->wanters += is_wanted ? 1 : -1;
+    start_or_stop(shared);
+}
+
+static size_t count_informers(const struct cor_shared_informer *shared,
+                              enum cor_informer_state state)
+{
+    size_t count = 0;
+    cor_vec_each (const struct cor_informer, informer, &shared->informers)
+        count += cor_informer_state(informer) == state;
+    return count;
+}
+
+/* Without permission to read the CRD, the newest served version has to do. */
+static bool awaits_definition(const struct cor_shared_informer *shared)
+{
+    const struct cor_shared_informer *crds = shared->crd_informer;
+    return crds && cor_shared_informer_state(crds) == COR_KIND_UNKNOWN &&
+           !count_informers(crds, COR_INFORMER_FORBIDDEN);
+}
+
+static enum cor_served find_version(const struct cor_shared_informer *shared, const char *version,
+                                    struct cor_resource *resource)
+{
+    return cor_discovery_find(shared->context->discovery, shared->kind->group, version,
+                              shared->kind->name, resource);
+}
+
+static enum cor_served find_resource(const struct cor_shared_informer *shared,
+                                     struct cor_resource *resource)
+{
+    if (shared->has_vanished)
+        return COR_SERVED_NO;
+    if (awaits_definition(shared))
+        return COR_SERVED_UNKNOWN;
+
+    enum cor_served served = COR_SERVED_NO;
+    const char *stored = cor_crd_storage_version(shared->crd);
+    for (const char *const *version = shared->kind->versions; *version; version++) {
+        if (cor_str_equal(*version, stored))
+            served = find_version(shared, stored, resource);
+    }
+    for (const char *const *version = shared->kind->versions; *version; version++) {
+        if (served == COR_SERVED_NO)
+            served = find_version(shared, *version, resource);
+    }
+    if (served == COR_SERVED_NO && shared->kind->takes_any_version)
+        served = find_version(shared, NULL, resource);
+    return served;
+}
+
+void cor_shared_informer_review(struct cor_shared_informer *shared, bool has_news)
+{
+    if (shared->crd_informer)
+        cor_shared_informer_review(shared->crd_informer, has_news);
+    if (has_news) {
+        shared->has_asked_discovery = true;
+        shared->has_vanished = false;
+    }
+    if (count_informers(shared, COR_INFORMER_UNSERVED)) {
+        shared->has_vanished = true;
+        cor_discovery_refresh(shared->context->discovery);
+    }
+
+    struct cor_resource resource;
+    enum cor_served served = find_resource(shared, &resource);
+    if (served == COR_SERVED_YES && !cor_resource_equal(&resource, &shared->resource)) {
+        stop_informers(shared);
+        shared->resource = resource;
+        free(shared->api_version);
+        shared->api_version = cor_api_version_new(resource.group, resource.version);
+    }
+    if (served != COR_SERVED_UNKNOWN)
+        shared->served = served;
+    start_or_stop(shared);
+}
+
+enum cor_served cor_shared_informer_served(const struct cor_shared_informer *shared)
+{
+    return shared->served;
+}
+
+enum cor_kind_state cor_shared_informer_state(const struct cor_shared_informer *shared)
+{
+    if (shared->served == COR_SERVED_NO)
+        return COR_KIND_UNSERVED;
+    size_t synced = count_informers(shared, COR_INFORMER_SYNCED);
+    return synced > 0 && synced == shared->informers.len ? COR_KIND_SYNCED : COR_KIND_UNKNOWN;
+}
+
+bool cor_shared_informer_is_starting(const struct cor_shared_informer *shared)
+{
+    return !shared->has_asked_discovery || count_informers(shared, COR_INFORMER_STARTING) ||
+           (shared->crd_informer && cor_shared_informer_is_starting(shared->crd_informer));
+}
+
+void cor_shared_informer_relist(struct cor_shared_informer *shared)
+{
+    cor_vec_each (struct cor_informer, informer, &shared->informers)
+        cor_informer_relist(informer);
+}
+
+const struct cor_error *cor_shared_informer_failure(const struct cor_shared_informer *shared)
+{
+    cor_vec_each (const struct cor_informer, informer, &shared->informers) {
+        if (cor_informer_failure(informer))
+            return cor_informer_failure(informer);
+    }
+    return NULL;
+}
+
+bool cor_shared_informer_has_failed_for(const struct cor_shared_informer *shared,
+                                        uint64_t duration_ms)
+{
+    cor_vec_each (const struct cor_informer, informer, &shared->informers) {
+        if (cor_informer_has_failed_for(informer, duration_ms))
+            return true;
+    }
+    return false;
+}
+
+bool cor_shared_informer_is_cut_off(const struct cor_shared_informer *shared)
+{
+    cor_vec_each (const struct cor_informer, informer, &shared->informers) {
+        if (cor_informer_is_cut_off(informer))
+            return true;
+    }
+    return false;
+}
+
+size_t cor_shared_informer_resumptions(const struct cor_shared_informer *shared)
+{
+    size_t count = 0;
+    cor_vec_each (const struct cor_informer, informer, &shared->informers)
+        count += cor_informer_resumptions(informer);
+    return count;
+}
+
+void cor_shared_informer_recall(struct cor_shared_informer *shared)
+{
+    if (shared->crd_informer)
+        cor_shared_informer_recall(shared->crd_informer);
+    cor_vec_each (struct cor_informer, informer, &shared->informers)
+        cor_informer_recall(informer);
+}
+
+void cor_shared_informer_add_usage(const struct cor_shared_informer *shared,
+                                   struct cor_shared_informer_usage *usage)
+{
+    cor_vec_each (const struct cor_informer, informer, &shared->informers) {
+        const struct cor_map *entries = cor_store_entries(cor_informer_store(informer));
+        usage->informers++;
+        usage->failing += cor_informer_is_failing(informer);
+        usage->objects += entries->len;
+        cor_map_each (const struct cor_entry, entry, entries)
+            usage->bytes += cor_entry_size(entry);
+    }
+}
+
+const struct cor_resource *cor_shared_informer_resource(const struct cor_shared_informer *shared)
+{
+    return &shared->resource;
+}
+
+bool cor_shared_informer_keeps_status_field(const struct cor_shared_informer *shared,
+                                            const char *field)
+{
+    if (shared->crd)
+        return cor_crd_keeps_status_field(shared->crd, shared->resource.version, field);
+    /* A kind that is served with no CRD behind it has no schema to prune by. */
+    return shared->crd_informer &&
+           cor_shared_informer_state(shared->crd_informer) != COR_KIND_UNKNOWN;
+}
+
+const struct cor_entry *cor_shared_informer_get(const struct cor_shared_informer *shared,
+                                                const char *key)
+{
+    const struct cor_informer *informer = informer_for(shared, key);
+    return informer ? cor_store_get(cor_informer_store(informer), key) : NULL;
+}
+
+void cor_shared_informer_list(const struct cor_shared_informer *shared, struct cor_vec *found)
+{
+    cor_vec_each (const struct cor_informer, informer, &shared->informers) {
+        const struct cor_map *entries = cor_store_entries(cor_informer_store(informer));
+        cor_map_each (const struct cor_entry, entry, entries)
+            cor_vec_push(found, entry);
+    }
+    cor_vec_sort(found, cor_entry_compare);
+}
+
+void cor_shared_informer_find(const struct cor_shared_informer *shared,
+                              const struct cor_index *index, const char *ns, const char *value,
+                              struct cor_vec *found)
+{
+    cor_vec_each (const struct cor_informer, informer, &shared->informers)
+        cor_store_find(cor_informer_store(informer), index, ns, value, found);
+    cor_vec_sort(found, cor_entry_compare);
+}
+
+size_t cor_shared_informer_count(const struct cor_shared_informer *shared,
+                                 const struct cor_index *index, const char *ns, const char *value)
+{
+    size_t count = 0;
+    cor_vec_each (const struct cor_informer, informer, &shared->informers)
+        count += cor_store_count(cor_informer_store(informer), index, ns, value);
+    return count;
+}
+
+void cor_shared_informer_index_values(const struct cor_shared_informer *shared,
+                                      const struct cor_index *index, json_t *values)
+{
+    cor_vec_each (const struct cor_informer, informer, &shared->informers)
+        cor_store_index_values(cor_informer_store(informer), index, values);
+}
+
+const char *cor_shared_informer_api_version(const struct cor_shared_informer *shared)
+{
+    return shared->api_version;
+}
+
+json_t *cor_shared_informer_object_new(const struct cor_shared_informer *shared,
+                                       const struct cor_entry *entry)
+{
+    return cor_entry_object_new(entry, shared->api_version, shared->kind->name);
+}
+
+static bool is_selected(const struct cor_shared_informer *shared, const struct cor_entry *entry)
+{
+    if (!shared->selector)
+        return true;
+    json_auto_t *labels = cor_entry_labels_new(entry);
+    return cor_selector_matches(shared->selector, labels);
+}
+
+void cor_shared_informer_learn(struct cor_shared_informer *shared, struct cor_span object)
+{
+    if (shared->field_selector)
+        return; /* only the server can tell whether the object passes it */
+    bool is_in_our_version =
+        cor_span_is(cor_span_get(object, "apiVersion"), shared->api_version ?: "");
+    if (shared->informers.len == 0 ||
+        !(is_in_our_version || cor_fields_are_metadata(shared->fields)))
+        return;
+    cor_auto(cor_entry) entry = cor_entry_new(shared->fields, object);
+    struct cor_informer *informer = entry ? informer_for(shared, cor_entry_key(entry)) : NULL;
+    if (informer && is_selected(shared, entry))
+        cor_informer_learn(informer, entry);
+    else if (informer)
+        cor_shared_informer_learn_gone(shared, cor_entry_key(entry), cor_entry_uid(entry),
+                                       cor_entry_version(entry));
+}
+
+void cor_shared_informer_learn_gone(struct cor_shared_informer *shared, const char *key,
+                                    const char *uid, const char *version)
+{
+    struct cor_informer *informer = informer_for(shared, key);
+    if (informer)
+        cor_informer_learn_gone(informer, key, uid, version);
+}

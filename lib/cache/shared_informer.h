@@ -1,0 +1,120 @@
+/*
+ * The objects of one kind and selector, shared by every controller that watches them.
+ *
+ * A feed works out which version of its kind to use, and has informers only while the server
+ * serves that and some controller wants it.
+ */
+#ifndef COR_CACHE_SHARED_INFORMER_H
+#define COR_CACHE_SHARED_INFORMER_H
+
+#include "cache/informer.h"
+#include "client/discovery.h"
+
+#include <coracle/controller.h>
+
+/* What feeds share. */
+struct cor_shared_informer_context {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    struct cor_discovery *discovery;
+    const char *const *namespaces; /* ends in NULL; NULL for all */
+    struct cor_timer
+        *review; /* started when cor_shared_informer_review() may have something to do */
+};
+
+struct cor_shared_informer;
+
+/* For the kind, selection and reach of `watch`. Borrows both. */
+struct cor_shared_informer *
+cor_shared_informer_new(const struct cor_shared_informer_context *context,
+                        const struct cor_watch *watch);
+void cor_shared_informer_free(struct cor_shared_informer *shared);
+
+const struct cor_kind *cor_shared_informer_kind(const struct cor_shared_informer *shared);
+
+/* Whether it has the objects that `watch` asks for. */
+bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
+                               const struct cor_watch *watch);
+
+/* Whether it watches `ns`. */
+bool cor_shared_informer_reaches(const struct cor_shared_informer *shared, const char *ns);
+
+/* Adds the fields and indexes of `watch`, and an observer if there is one. Only before the feed is
+ * wanted. */
+void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
+                                   const struct cor_watch *watch, cor_change_fn *on_change,
+                                   void *arg);
+
+/* Keeps one more field. Only before the feed is wanted. */
+void cor_shared_informer_keep(struct cor_shared_informer *shared, const char *field);
+
+/* Has its events read as they come, however many they are. Only before it is wanted. */
+void cor_shared_informer_make_prompt(struct cor_shared_informer *shared);
+
+/* Counts one more, or one fewer, that wants the objects. */
+void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted);
+
+/* Follows discovery and the informer. `has_news` says that discovery has finished a round. */
+void cor_shared_informer_review(struct cor_shared_informer *shared, bool has_news);
+
+/* The last definite answer. */
+enum cor_served cor_shared_informer_served(const struct cor_shared_informer *shared);
+enum cor_kind_state cor_shared_informer_state(const struct cor_shared_informer *shared);
+
+/* Whether the state is COR_KIND_UNKNOWN only because the first attempt has not ended. */
+bool cor_shared_informer_is_starting(const struct cor_shared_informer *shared);
+
+/* See cor_informer_relist(). */
+void cor_shared_informer_relist(struct cor_shared_informer *shared);
+
+/* Why it is not synced, if a list has failed; else NULL. */
+const struct cor_error *cor_shared_informer_failure(const struct cor_shared_informer *shared);
+
+/* Whether a list or watch has been failing for longer than that, synced or not. */
+bool cor_shared_informer_has_failed_for(const struct cor_shared_informer *shared,
+                                        uint64_t duration_ms);
+
+/* See cor_informer_is_cut_off() and what follows it. These are for all its informers. */
+bool cor_shared_informer_is_cut_off(const struct cor_shared_informer *shared);
+size_t cor_shared_informer_resumptions(const struct cor_shared_informer *shared);
+void cor_shared_informer_recall(struct cor_shared_informer *shared);
+
+struct cor_shared_informer_usage {
+    size_t informers;
+    size_t failing; /* of the informers */
+    size_t objects;
+    size_t bytes; /* see cor_entry_size() */
+};
+
+/* Adds its own to `usage`. It visits every entry, and parses none. */
+void cor_shared_informer_add_usage(const struct cor_shared_informer *shared,
+                                   struct cor_shared_informer_usage *usage);
+
+/* As it was last served. */
+const struct cor_resource *cor_shared_informer_resource(const struct cor_shared_informer *shared);
+const char *cor_shared_informer_api_version(const struct cor_shared_informer *shared);
+bool cor_shared_informer_keeps_status_field(const struct cor_shared_informer *shared,
+                                            const char *field);
+
+/* These find nothing without an informer. Lists come by namespace and name. */
+const struct cor_entry *cor_shared_informer_get(const struct cor_shared_informer *shared,
+                                                const char *key);
+void cor_shared_informer_list(const struct cor_shared_informer *shared, struct cor_vec *found);
+void cor_shared_informer_find(const struct cor_shared_informer *shared,
+                              const struct cor_index *index, const char *ns, const char *value,
+                              struct cor_vec *found);
+size_t cor_shared_informer_count(const struct cor_shared_informer *shared,
+                                 const struct cor_index *index, const char *ns, const char *value);
+
+void cor_shared_informer_index_values(const struct cor_shared_informer *shared,
+                                      const struct cor_index *index, json_t *values);
+
+json_t *cor_shared_informer_object_new(const struct cor_shared_informer *shared,
+                                       const struct cor_entry *entry);
+
+/* Takes in the reply to one of our own requests: see cache/mutation_cache.h. */
+void cor_shared_informer_learn(struct cor_shared_informer *shared, struct cor_span object);
+void cor_shared_informer_learn_gone(struct cor_shared_informer *shared, const char *key,
+                                    const char *uid, const char *version);
+
+#endif

@@ -1,0 +1,66 @@
+/* A program made of subcommands. Results go to stdout; logs and errors go to stderr. */
+#ifndef COR_CLI_COMMAND_H
+#define COR_CLI_COMMAND_H
+
+#include "cli/flags.h"
+#include "cli/usage.h"
+
+#include <coracle/program.h>
+
+/* Adds to the summary of a plan. `chapters` holds struct cor_key_result. */
+typedef void cor_summary_fn(json_t *summary, const struct cor_vec *chapters);
+
+/* A program with its commands. Coracle's own has more than cor_main() gives. */
+struct cor_suite {
+    const struct cor_program *program;
+    const struct cor_command *const *commands; /* ends in NULL */
+    cor_summary_fn *summarize;                 /* or NULL */
+};
+
+/* A command line that has been checked. */
+struct cor_invocation {
+    const struct cor_suite *suite;
+    const struct cor_program *program;
+    const struct cor_command *command;
+    const struct cor_args *args;
+    const struct cor_controller *const *controllers; /* those that --controllers selects */
+    const json_t *settings;                          /* theirs, by name */
+};
+
+struct cor_example {
+    const char *purpose;
+    const char *arguments; /* what follows the command's name; see cor_with_own_name_new() */
+};
+
+struct cor_command {
+    const char *name;
+    const char *operands;              /* as help shows them; NULL if it takes none */
+    const char *const *first_operands; /* for completion; or NULL */
+    const char *summary;
+    const char *details;                 /* a paragraph, with its line breaks; or NULL */
+    const struct cor_flag *const *flags; /* see COR_FLAGS(); or NULL */
+    const struct cor_example *examples;  /* see COR_EXAMPLES() */
+    enum cor_exit (*perform)(const struct cor_invocation *invocation);
+};
+
+#define COR_EXAMPLES(...) ((const struct cor_example[]){__VA_ARGS__, {0}})
+
+extern const struct cor_command cor_command_completion;
+extern const struct cor_command cor_command_manual;
+extern const struct cor_command cor_command_plan;
+extern const struct cor_command cor_command_rbac;
+extern const struct cor_command cor_command_render;
+extern const struct cor_command cor_command_run;
+extern const struct cor_command cor_command_version;
+
+/* Adds what `COMMAND --help` prints. */
+void cor_command_add_help(struct cor_buf *out, const struct cor_program *program,
+                          const struct cor_command *command);
+
+/* Prints a mistake in the command line, and where to find help. Returns COR_EXIT_USAGE. */
+enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const struct cor_error *err);
+
+/* Does what the command line says, and returns the exit status. */
+int cor_suite_main(const struct cor_suite *suite, int argc, char **argv);
+
+#endif

@@ -1,0 +1,38 @@
+/* The objects that -f names. */
+#ifndef COR_CLI_INPUTS_H
+#define COR_CLI_INPUTS_H
+
+#include <coracle/controller.h>
+
+/* For all files together. A macro, so that help texts can spell it. */
+#define COR_INPUTS_MAX_MIB 64
+
+/* The members of a struct cor_flag. */
+#define COR_INPUTS_FLAG                                                                            \
+    .name = "--filename", .letter = 'f', .value_name = "PATH",                                     \
+    .help = "A file, a folder of .yaml, .yml and .json files, or - for stdin; repeatable"
+
+struct cor_input_options {
+    /*
+     * Ends in NULL. Each is a file, "-" for standard input, or a folder, which stands for the
+     * .yaml, .yml and .json files directly in it, by name, other than hidden ones and a
+     * kustomization.
+     */
+    const char *const *paths;
+
+    /* As kubectl's -n: an object may have this namespace or none. NULL allows any. */
+    const char *ns;
+    bool allows_other_namespaces; /* `ns` is only for those that have none */
+
+    /* Objects of the kinds that these declare get their spelling, version and scope checked. */
+    const struct cor_controller *const *controllers;
+    const struct cor_watch *const *watches; /* or NULL */
+};
+
+/*
+ * An array of the objects, in the order read. A namespaced one that names no namespace gets `ns`,
+ * or "default". One without a name, and two with one identity, are errors that name their files.
+ */
+json_t *cor_inputs_new(const struct cor_input_options *options, struct cor_error *err);
+
+#endif

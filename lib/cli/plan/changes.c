@@ -1,0 +1,157 @@
+#include "cli/plan/changes.h"
+
+#include "base/text.h"
+#include "object/converge.h"
+#include "object/keyed_list.h"
+
+#include <string.h>
+
+struct walk {
+    struct cor_buf path;
+    json_t *changes;
+};
+
+static void compare(struct walk *walk, const char *key, const json_t *before, const json_t *after);
+
+static bool is_plain(const char *word)
+{
+    return *word &&
+           !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_")];
+}
+
+static void add_word(struct cor_buf *path, const char *word)
+{
+    if (is_plain(word))
+        cor_buf_add_str(path, word);
+    else
+        cor_buf_add_json_string(path, word, strlen(word));
+}
+
+static void add_key(struct cor_buf *path, const char *key)
+{
+    if (is_plain(key)) {
+        cor_buf_separate(path, ".");
+        cor_buf_add_str(path, key);
+    } else {
+        cor_buf_add_char(path, '[');
+        add_word(path, key);
+        cor_buf_add_char(path, ']');
+    }
+}
+
+static void compare_mappings(struct walk *walk, const char *parent, const json_t *before,
+                             const json_t *after)
+{
+    json_auto_t *both = cor_object_new();
+    cor_each_member (key, value, before)
+        cor_set_bool(both, true, key);
+    cor_each_member (key, value, after)
+        cor_set_bool(both, true, key);
+
+    size_t len = walk->path.len;
+    json_auto_t *keys = cor_sorted_keys_new(both);
+    cor_each (each, keys) {
+        const char *key = cor_as_str(each);
+        if (cor_are_one_quantity(parent, cor_get(before, key), cor_get(after, key)))
+            continue;
+        add_key(&walk->path, key);
+        compare(walk, key, cor_get(before, key), cor_get(after, key));
+        cor_buf_truncate(&walk->path, len);
+    }
+}
+
+/* Whether `key` tells the elements apart, and those that `other` has too come in its order. */
+static bool lines_up(const json_t *list, const json_t *other, const char *key)
+{
+    cor_auto_keyed_index own = cor_keyed_index_of(list, key);
+    cor_auto_keyed_index others = cor_keyed_index_of(other, key);
+    int64_t last = -1;
+    cor_each (item, list) {
+        int64_t position = cor_keyed_index_find(&others, item);
+        if (!cor_get_str(item, key) ||
+            cor_keyed_index_find(&own, item) != (int64_t)cor_index_of(item) ||
+            (position >= 0 && position < last))
+            return false;
+        last = position >= 0 ? position : last;
+    }
+    return true;
+}
+
+static const char *key_of_lists(const json_t *before, const json_t *after)
+{
+    for (const char *const *key = COR_STRINGS("name", "type"); *key; key++) {
+        if (lines_up(before, after, *key) && lines_up(after, before, *key))
+            return *key;
+    }
+    return NULL;
+}
+
+static void compare_named(struct walk *walk, const char *key, const json_t *before,
+                          const json_t *after)
+{
+    size_t len = walk->path.len;
+    cor_buf_printf(&walk->path, "[%s=", key);
+    add_word(&walk->path, cor_get_str(before ?: after, key));
+    cor_buf_add_char(&walk->path, ']');
+    compare(walk, "", before, after);
+    cor_buf_truncate(&walk->path, len);
+}
+
+static void compare_by_name(struct walk *walk, const char *key, const json_t *before,
+                            const json_t *after)
+{
+    cor_auto_keyed_index old = cor_keyed_index_of(before, key);
+    cor_auto_keyed_index new = cor_keyed_index_of(after, key);
+    cor_each (item, before) {
+        if (cor_keyed_index_find(&new, item) < 0)
+            compare_named(walk, key, item, NULL);
+    }
+    cor_each (item, after) {
+        int64_t position = cor_keyed_index_find(&old, item);
+        compare_named(walk, key, position < 0 ? NULL : cor_at(before, (size_t)position), item);
+    }
+}
+
+static void compare_by_position(struct walk *walk, const json_t *before, const json_t *after)
+{
+    size_t len = walk->path.len;
+    cor_each (item, after) {
+        cor_buf_printf(&walk->path, "[%zu]", cor_index_of(item));
+        compare(walk, "", cor_at(before, cor_index_of(item)), item);
+        cor_buf_truncate(&walk->path, len);
+    }
+}
+
+static void add_change(struct walk *walk, const json_t *before, const json_t *after)
+{
+    json_t *change = cor_object_new();
+    cor_set_str(change, cor_buf_str(&walk->path), "path");
+    cor_set(change, before, "before");
+    cor_set(change, after, "after");
+    cor_push(walk->changes, change);
+}
+
+/* `key` is the one that both are found under. */
+static void compare(struct walk *walk, const char *key, const json_t *before, const json_t *after)
+{
+    if (cor_equal(before, after))
+        return;
+    bool are_lists = cor_as_array(before) && cor_as_array(after);
+    const char *naming = are_lists ? key_of_lists(before, after) : NULL;
+    if (cor_as_object(before) && cor_as_object(after))
+        compare_mappings(walk, key, before, after);
+    else if (naming)
+        compare_by_name(walk, naming, before, after);
+    else if (are_lists && cor_len(before) == cor_len(after))
+        compare_by_position(walk, before, after);
+    else
+        add_change(walk, before, after);
+}
+
+json_t *cor_changes_new(const json_t *before, const json_t *after)
+{
+    struct walk walk = {.changes = cor_array_new()};
+    compare(&walk, "", before, after);
+    cor_buf_release(&walk.path);
+    return walk.changes;
+}

@@ -1,0 +1,199 @@
+#include "cli/command.h"
+#include "cli/election.h"
+#include "cli/listing.h"
+#include "cli/scope.h"
+#include "cli/selection.h"
+#include "cli/webhook.h"
+
+#include "controller/rbac.h"
+#include "webhook/client_config.h"
+
+#include <coracle/names.h>
+
+#include <string.h>
+
+#define RBAC_GROUP "rbac.authorization.k8s.io"
+
+static const struct cor_flag account_flag = {
+    .name = "--serviceaccount",
+    .value_name = "NAMESPACE:NAME",
+    .fallback = "{program}-system:{program}",
+    .help = "Whom the roles are bound to",
+};
+
+static const struct cor_flag prefix_flag = {
+    .name = "--role-prefix",
+    .value_name = "NAME",
+    .fallback = "{program}",
+    .help = "What the names of roles and bindings start with",
+};
+
+/* The roles so far, and what all of them share. */
+struct policy {
+    const char *program;
+    const char *prefix;
+    struct cor_key account;
+    json_t *objects;
+};
+
+static json_t *object_new(const struct policy *policy, const char *kind, struct cor_key key)
+{
+    json_t *object = cor_object_new();
+    cor_set_str(object, RBAC_GROUP "/v1", "apiVersion");
+    cor_set_str(object, kind, "kind");
+    cor_set_str(object, key.name, "metadata", "name");
+    cor_set_str(object, *key.ns ? key.ns : NULL, "metadata", "namespace");
+    cor_set_label(object, "app.kubernetes.io/name", policy->program);
+    return object;
+}
+
+static json_t *binding_new(const struct policy *policy, const json_t *role)
+{
+    json_t *subject = cor_object_new();
+    cor_set_str(subject, "ServiceAccount", "kind");
+    cor_set_str(subject, policy->account.ns, "namespace");
+    cor_set_str(subject, policy->account.name, "name");
+
+    cor_auto_free char *kind = cor_format("%sBinding", cor_kind_name(role));
+    json_t *binding = object_new(policy, kind, cor_key_of(role));
+    cor_set_str(binding, RBAC_GROUP, "roleRef", "apiGroup");
+    cor_set_str(binding, cor_kind_name(role), "roleRef", "kind");
+    cor_set_str(binding, cor_name(role), "roleRef", "name");
+    cor_push(binding, subject, "subjects");
+    return binding;
+}
+
+/* Adds a role and its binding, unless there are no rules. `ns` is "" for the whole cluster. */
+static void grant(struct policy *policy, const char *ns, const char *purpose, const json_t *rules)
+{
+    if (cor_len(rules) == 0)
+        return;
+    cor_auto_free char *name = cor_format("%s-%s", policy->prefix, purpose);
+    json_auto_t *role =
+        object_new(policy, *ns ? "Role" : "ClusterRole", (struct cor_key){ns, name});
+    cor_set(role, rules, "rules");
+    cor_append(policy->objects, role);
+    cor_push(policy->objects, binding_new(policy, role));
+}
+
+static void grant_controller(struct policy *policy, const struct cor_controller *controller,
+                             const json_t *namespaces)
+{
+    enum cor_reach wide_reach = cor_len(namespaces) ? COR_REACH_CLUSTER : COR_REACH_ANY;
+    json_auto_t *wide = cor_controller_rules_new(controller, wide_reach);
+    grant(policy, "", controller->name, wide);
+
+    json_auto_t *local = cor_controller_rules_new(controller, COR_REACH_NAMESPACE);
+    cor_each (ns, namespaces)
+        grant(policy, cor_as_str(ns), controller->name, local);
+}
+
+/* Whoever reviews either the role or its binding is told what else it allows. */
+static void grant_poll(struct policy *policy, const struct cor_controller *controller)
+{
+    json_auto_t *rules = cor_poll_rules_new(controller->poll);
+    cor_auto_free char *purpose = cor_format("%s-%s", controller->name, controller->poll->name);
+    json_auto_t *objects = cor_array_new();
+    struct policy apart = *policy;
+    apart.objects = objects;
+    grant(&apart, "", purpose, rules);
+    cor_each_edit (object, objects)
+        cor_set_str(object, controller->poll->caution, "metadata", "annotations",
+                    "kubernetes.io/description");
+    cor_append_all(policy->objects, objects);
+}
+
+static void grant_certificate(struct policy *policy, const struct cor_controller *controller,
+                              const char *service)
+{
+    struct cor_webhook_client_config site = {.service = {policy->account.ns, service}};
+    cor_auto_free char *secret = cor_webhook_client_config_secret_name_new(&site);
+    cor_auto_free char *purpose = cor_format("%s-webhook", controller->name);
+    json_auto_t *wide = cor_bundle_rules_new(controller->webhook);
+    json_auto_t *local = cor_secret_rules_new(secret);
+    grant(policy, "", purpose, wide);
+    grant(policy, policy->account.ns, purpose, local);
+}
+
+static void grant_lease(struct policy *policy, struct cor_key lease)
+{
+    json_auto_t *rules = cor_lease_rules_new(lease.name);
+    grant(policy, lease.ns ?: policy->account.ns, "leader-election", rules);
+}
+
+static json_t *sorted_new(const char *const *names)
+{
+    json_auto_t *set = cor_object_new();
+    for (; names && *names; names++)
+        cor_set_bool(set, true, *names);
+    return cor_sorted_keys_new(set);
+}
+
+/* Cuts `copy`, which is of `text`, in place and lends its halves to `account`. */
+static bool split_account(const char *text, char *copy, struct cor_key *account,
+                          struct cor_error *err)
+{
+    account->ns = strsep(&copy, ":");
+    account->name = copy;
+    return (cor_is_dns_label(account->ns) && cor_is_dns_subdomain(account->name)) ||
+           cor_fail_value(err, &account_flag, text, "a namespace and a name with a colon between");
+}
+
+static bool check_prefix(const char *prefix, struct cor_error *err)
+{
+    return cor_is_dns_subdomain(prefix) || cor_fail_value(err, &prefix_flag, prefix, "a name");
+}
+
+static enum cor_exit rbac(const struct cor_invocation *invocation)
+{
+    const struct cor_args *args = invocation->args;
+    const char *account = cor_args_value(args, &account_flag);
+    cor_auto_free char *halves = cor_str_copy(account);
+    json_auto_t *objects = cor_array_new();
+    struct policy policy = {
+        .program = invocation->program->name,
+        .prefix = cor_args_value(args, &prefix_flag),
+        .objects = objects,
+    };
+    struct cor_error err;
+    struct cor_election election = {0};
+    struct cor_webhook_flags serving;
+    cor_auto(cor_scope) scope = cor_scope_new(args, &err);
+    if (!scope || !cor_election_read(&election, args, &err) ||
+        !cor_webhook_flags_read(&serving, args, &err) || !check_prefix(policy.prefix, &err) ||
+        !split_account(account, halves, &policy.account, &err))
+        return cor_usage_error(invocation, &err);
+
+    json_auto_t *namespaces = sorted_new(scope->namespaces);
+    for (const struct cor_controller *const *each = invocation->controllers; *each; each++) {
+        grant_controller(&policy, *each, namespaces);
+        if ((*each)->poll && cor_args_value(args, (*each)->poll->flag))
+            grant_poll(&policy, *each);
+        if ((*each)->webhook && cor_args_value(args, (*each)->webhook->flag) && !serving.cert_file)
+            grant_certificate(&policy, *each, serving.service_name);
+    }
+    if (cor_args_value(args, &cor_flag_leader_elect))
+        grant_lease(&policy, election.lease);
+    cor_listing_print(args, objects, cor_copy);
+    return COR_EXIT_OK;
+}
+
+const struct cor_command cor_command_rbac = {
+    .name = "rbac",
+    .summary = "Print the least RBAC that the controllers need",
+    .details =
+        "Prints a role and a binding for each controller. Set the flags that it shares with\n"
+        "'run' to the same values. With --namespace it prints Roles, and a ClusterRole only\n"
+        "for what a controller needs in the whole cluster. With --leader-elect it adds a\n"
+        "Role for the Lease, taking the pod's namespace to be the ServiceAccount's. For a\n"
+        "webhook that is turned on it adds the roles for its certificate, unless files supply\n"
+        "that. It needs no cluster.",
+    .flags = COR_FLAGS(&cor_flag_controllers, &cor_flag_namespaces, &account_flag, &prefix_flag,
+                       &cor_flag_leader_elect, &cor_flag_lease_namespace, &cor_flag_lease_name,
+                       &cor_flag_webhook_service, &cor_flag_webhook_url, &cor_flag_tls_cert_file,
+                       &cor_flag_tls_key_file, &cor_listing_flag_output),
+    .examples = COR_EXAMPLES(
+        {"Grant what the standard install needs", "--leader-elect | kubectl apply -f -"},
+        {"See what two namespaces need", "-n shop -n blog"}),
+    .perform = rbac,
+};

@@ -1,0 +1,76 @@
+#include "cli/usage.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_TYPOS = 2
+};
+
+bool cor_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) && !cor_str_equal(cor_env("TERM"), "dumb");
+}
+
+void cor_remark(const char *format, ...)
+{
+    cor_auto_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    cor_buf_vprintf(&text, format, args);
+    va_end(args);
+
+    cor_auto_buf line = {0};
+    cor_buf_add_printable(&line, cor_buf_str(&text));
+    fprintf(stderr, "%s\n", cor_buf_str(&line));
+}
+
+enum cor_exit cor_complain(const char *message)
+{
+    cor_remark("error: %s", message);
+    return COR_EXIT_FAILED;
+}
+
+/* Whether `typos` letters added, dropped or changed turn `a` into `b`, whatever their case. */
+static bool is_within(const char *a, const char *b, size_t typos)
+{
+    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
+        b++;
+    if (!*a || !*b)
+        return strlen(a) + strlen(b) <= typos;
+    return typos && (is_within(a + 1, b, typos - 1) || is_within(a, b + 1, typos - 1) ||
+                     is_within(a + 1, b + 1, typos - 1));
+}
+
+const char *cor_nearest(const char *word, const struct cor_vec *known)
+{
+    for (size_t typos = 0; typos <= MAX_TYPOS; typos++) {
+        cor_vec_each (const char, candidate, known) {
+            /* With half its letters changed, a short word is near anything. */
+            if (2 * typos < strlen(candidate) && is_within(word, candidate, typos))
+                return candidate;
+        }
+    }
+    return NULL;
+}
+
+bool cor_fail_unknown(struct cor_error *err, const char *what, const char *word,
+                      const struct cor_vec *known)
+{
+    const char *guess = cor_nearest(word, known);
+    if (guess)
+        return cor_fail(err, COR_E_INVALID, "unknown %s '%s'; did you mean '%s'?", what, word,
+                        guess);
+
+    cor_auto_buf all = {0};
+    cor_vec_each (const char, candidate, known) {
+        cor_buf_separate(&all, ", ");
+        cor_buf_add_str(&all, candidate);
+    }
+    return cor_fail(err, COR_E_INVALID, "unknown %s '%s'; choose from %s", what, word,
+                    cor_buf_str(&all));
+}

@@ -1,0 +1,55 @@
+#include "cli/validation.h"
+
+#include "cli/settings.h"
+#include "controller/declaration.h"
+
+#include <coracle/names.h>
+
+static bool clash(const struct cor_flag *a, const struct cor_flag *b)
+{
+    return cor_str_equal(a->name, b->name) || (a->letter && a->letter == b->letter);
+}
+
+static bool check_flags(const struct cor_command *command, const struct cor_program *program,
+                        struct cor_error *err)
+{
+    cor_auto_free const struct cor_flag **flags =
+        cor_all_flags_new(command->flags, program->controllers);
+    for (const struct cor_flag **flag = flags; *flag; flag++) {
+        const struct cor_flag *taken = clash(*flag, &cor_flag_help) ? &cor_flag_help : NULL;
+        for (const struct cor_flag **other = flags; other < flag; other++)
+            taken = clash(*flag, *other) ? *other : taken;
+        if (taken)
+            return cor_fail(err, COR_E_BUG, "flag '%s' has the name or letter of '%s' in '%s'",
+                            (*flag)->name, taken->name, command->name);
+    }
+    return true;
+}
+
+static bool check_controllers(const struct cor_controller *const *all, struct cor_error *err)
+{
+    for (const struct cor_controller *const *each = all; *each; each++) {
+        if (!cor_declaration_check(*each, err))
+            return false;
+        for (const struct cor_controller *const *other = all; other < each; other++) {
+            if (cor_str_equal((*each)->name, (*other)->name))
+                return cor_fail(err, COR_E_BUG, "two controllers are named '%s'", (*each)->name);
+        }
+    }
+    return true;
+}
+
+bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err)
+{
+    const struct cor_program *program = suite->program;
+    if (!cor_is_dns_label(program->name))
+        return cor_fail(err, COR_E_BUG, "the program's 'name' must be a DNS label");
+    if (!program->version || !program->summary || !program->controllers || !*program->controllers)
+        return cor_fail(err, COR_E_BUG,
+                        "the program needs a 'version', a 'summary' and a controller");
+
+    bool ok = check_controllers(program->controllers, err);
+    for (const struct cor_command *const *command = suite->commands; ok && *command; command++)
+        ok = check_flags(*command, program, err);
+    return ok;
+}

@@ -1,0 +1,159 @@
+#include <coracle/children.h>
+
+#include "controller/plan.h"
+#include "controller/view.h"
+#include "object/converge.h"
+
+#include <coracle/patch.h>
+
+#include <string.h>
+
+/* `object` as the cache would hold it. */
+static json_t *pruned_new(const struct cor_fields *fields, const json_t *object)
+{
+    cor_auto_buf text = {0};
+    cor_auto_buf kept = {0};
+    struct cor_span identity[COR_IDENTITY_COUNT] = {0};
+    cor_json_write(&text, object);
+    cor_fields_prune(fields, (struct cor_span){text.data, text.len}, &kept, identity);
+    return cor_json_parse(cor_buf_str(&kept), kept.len, &(struct cor_error){0});
+}
+
+/* The top-level members of `want` that set something whose live value the cache does not hold. */
+static json_t *unseen_new(const struct cor_source *source, const json_t *want)
+{
+    json_t *unseen = cor_object_new();
+    cor_each_member (key, value, want) {
+        if (!cor_is_among(key, COR_STRINGS("apiVersion", "kind", "metadata")) &&
+            !cor_fields_keep_whole(source->fields, key))
+            cor_set(unseen, value, key);
+    }
+
+    json_auto_t *kept = cor_len(unseen) > 0 ? pruned_new(source->fields, unseen) : NULL;
+    cor_each_member (key, value, kept) {
+        if (cor_equal(cor_get(value), cor_get(unseen, key)))
+            cor_unset(unseen, key);
+    }
+    return unseen;
+}
+
+static json_t *annotated_new(const json_t *want, const json_t *unseen)
+{
+    json_t *annotated = cor_copy(want);
+    if (cor_len(unseen) > 0)
+        cor_set_annotation(annotated, COR_CONTENT_ANNOTATION, cor_json_sha256(unseen).hex);
+
+    json_auto_t *outline = cor_outline_new(annotated);
+    cor_unset(outline, "apiVersion");
+    cor_unset(outline, "kind");
+    for (const char *const *key = COR_STRINGS("name", "namespace", "ownerReferences"); *key; key++)
+        cor_unset(outline, "metadata", *key);
+
+    cor_auto_buf text = {0};
+    cor_json_write(&text, outline);
+    cor_set_annotation(annotated, COR_OUTLINE_ANNOTATION, text.data);
+    return annotated;
+}
+
+/* The child's identity and owners stay as they are. */
+static json_t *updated_new(const json_t *live, const json_t *want, const json_t *left_out)
+{
+    const char *text = cor_annotation(live, COR_OUTLINE_ANNOTATION) ?: "";
+    json_auto_t *outline = cor_json_parse(text, strlen(text), &(struct cor_error){0});
+    json_auto_t *rendered = cor_copy(want);
+    cor_set(rendered, cor_get(live, "metadata", "ownerReferences"), "metadata", "ownerReferences");
+    cor_set(rendered, cor_get(live, "apiVersion"), "apiVersion");
+    cor_each_member (key, value, left_out)
+        cor_unset(rendered, key);
+
+    /* Whoever can edit the child can edit the outline, so it gets no say in other metadata. */
+    cor_each_member (key, value, cor_get(outline, "metadata")) {
+        if (!cor_is_among(key, COR_STRINGS("labels", "annotations")))
+            cor_unset(outline, "metadata", key);
+    }
+    return cor_converged_new(live, rendered, outline);
+}
+
+/* Names the first field that differs, but not its value. */
+static char *difference_new(const json_t *live, const json_t *updated)
+{
+    json_auto_t *patch = cor_merge_diff_new(live, updated);
+    cor_unset(patch, "metadata", "annotations", COR_OUTLINE_ANNOTATION);
+    const json_t *part = patch;
+    if (cor_len(patch) > 1)
+        cor_unset(patch, "metadata");
+
+    struct cor_buf path = {0};
+    while (cor_len(cor_as_object(part)) > 0) {
+        const char *key;
+        cor_cursor_next(&(struct cor_cursor){.json = part}, &key, &part);
+        cor_buf_separate(&path, ".");
+        cor_buf_add_str(&path, key);
+    }
+    cor_buf_add_str(&path, " is out of date");
+    return cor_buf_take(&path);
+}
+
+static enum cor_child_state fail(struct cor_plan *plan, const struct cor_error *err)
+{
+    cor_plan_fail(plan, err);
+    return COR_CHILD_FAILED;
+}
+
+static enum cor_child_state update(struct cor_plan *plan, const json_t *have, const json_t *want,
+                                   const json_t *unseen)
+{
+    json_auto_t *preview = updated_new(have, want, unseen);
+    if (cor_equal(preview, have))
+        return COR_CHILD_CURRENT;
+
+    struct cor_error err;
+    const json_t *live = cor_view_whole(plan->view, have, &err);
+    if (!live)
+        return fail(plan, &err);
+
+    json_auto_t *updated = updated_new(live, want, NULL);
+    cor_auto_free char *why = difference_new(live, updated);
+    return cor_plan_update(plan, live, updated, why) ? COR_CHILD_WRITTEN : COR_CHILD_CURRENT;
+}
+
+enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
+{
+    const struct cor_source *source =
+        cor_view_source_of(plan->view, want, COR_READ | COR_CREATE | COR_UPDATE);
+    if (!source)
+        return COR_CHILD_FAILED;
+
+    json_auto_t *unseen = unseen_new(source, want);
+    json_auto_t *annotated = annotated_new(want, unseen);
+    const json_t *have = cor_view_get(plan->view, source->watch->kind, cor_key_of(want));
+    if (!have) {
+        json_auto_t *fresh = cor_converged_new(NULL, annotated, NULL);
+        cor_plan_create(plan, fresh, "it is missing");
+        return COR_CHILD_WRITTEN;
+    }
+
+    if (!cor_is_controlled_by(have, plan->primary)) {
+        struct cor_error err;
+        cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not belong to this %s",
+                 cor_kind_name(have), cor_name(have), plan->primary_source->watch->kind->name);
+        return fail(plan, &err);
+    }
+    return cor_is_deleting(have) ? COR_CHILD_TERMINATING : update(plan, have, annotated, unseen);
+}
+
+void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
+                    const char *why)
+{
+    cor_each (child, cor_view_owned(plan->view, kind, plan->primary)) {
+        if (!cor_has(kept, cor_name(child)))
+            cor_plan_delete(plan, child, COR_BACKGROUND, why);
+    }
+}
+
+const json_t *cor_view_child(const struct cor_view *view, const struct cor_kind *kind,
+                             const json_t *owner, const char *name)
+{
+    const json_t *child = cor_view_get(view, kind, (struct cor_key){cor_namespace(owner), name});
+    return child && cor_is_controlled_by(child, owner) ? child : NULL;
+}

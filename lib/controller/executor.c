@@ -1,0 +1,346 @@
+#include "controller/executor.h"
+
+#include "base/log.h"
+#include "client/operation.h"
+#include "client/warnings.h"
+#include "controller/suffix.h"
+#include "object/key_text.h"
+
+#include <stdlib.h>
+
+enum {
+    RUNNING_LIMIT = 16
+};
+
+/* One read, or one group of steps: a line of requests, each waiting for the one before. */
+struct task {
+    struct cor_link link;
+    struct cor_executor *executor;
+    struct cor_live_read *read;
+    struct cor_step *step;
+    struct cor_call *call;
+};
+
+static const struct {
+    enum cor_operation operation;
+    const char *infinitive;
+    const char *past;
+} verbs[] = {
+    [COR_VERB_CREATE] = {COR_OP_CREATE, "create", "created"},
+    [COR_VERB_UPDATE] = {COR_OP_MERGE, "update", "updated"},
+    [COR_VERB_STATUS] = {COR_OP_MERGE_STATUS, "update the status of", "updated status"},
+    [COR_VERB_DELETE] = {COR_OP_DELETE, "delete", "deleted"},
+};
+
+static struct task *task_at(struct cor_link *link)
+{
+    return cor_container_of(link, struct task, link);
+}
+
+void cor_executor_release(struct cor_executor *executor)
+{
+    for (struct task *task; (task = task_at(cor_dlist_shift(&executor->running)));) {
+        cor_call_cancel(task->call);
+        free(task);
+    }
+    while (executor->waiting.len > 0)
+        free(task_at(cor_dlist_shift(&executor->waiting)));
+}
+
+static void add_task(struct cor_executor *executor, struct cor_live_read *read,
+                     struct cor_step *step)
+{
+    struct task *task = cor_alloc(sizeof *task);
+    *task = (struct task){.executor = executor, .read = read, .step = step};
+    cor_dlist_append(&executor->waiting, &task->link);
+}
+
+void cor_executor_add_reads(struct cor_executor *executor)
+{
+    struct cor_live_reads *reads = executor->reads;
+    while (cor_live_reads_are_pending(reads))
+        add_task(executor, reads->in_order.items[reads->fetched++], NULL);
+}
+
+/* Each reply ends here: a task that has no further request under way is over. */
+static void go_on(struct task *task)
+{
+    struct cor_executor *executor = task->executor;
+    if (task->call)
+        return;
+    cor_dlist_remove(&executor->running, &task->link);
+    free(task);
+    if (!cor_executor_start(executor))
+        executor->on_idle(executor->arg);
+}
+
+/* Sends `request` about the object of the task's read, or of its step. */
+static bool send(struct task *task, enum cor_operation operation, struct cor_request request,
+                 struct cor_error *err)
+{
+    const struct cor_live_read *read = task->read;
+    const struct cor_step *step = task->step;
+    struct cor_resource resource;
+    if (!cor_source_resource(read ? read->source : step->source,
+                             read ? read->api_version : step->api_version, &resource, err))
+        return false;
+
+    request.arg = task;
+    task->call =
+        cor_operation_send(task->executor->client, operation, &resource,
+                           read ? cor_live_read_key(read) : cor_step_key(step), request, err);
+    return task->call != NULL;
+}
+
+/* The JSON object in a reply; absent, with `err` saying why, if it is a refusal or holds none. */
+static struct cor_span object_in(const struct cor_response *response, struct cor_error *err)
+{
+    struct cor_span object = cor_span_of(response->body, response->body_len);
+    *err = response->error;
+    if (err->code == COR_OK && !cor_span_is_object(object))
+        cor_fail(err, COR_E_UNAVAILABLE, "the reply is not a JSON object");
+    return err->code == COR_OK ? object : (struct cor_span){0};
+}
+
+static void learn(struct cor_executor *executor, const struct cor_source *source,
+                  struct cor_span object)
+{
+    cor_cluster_learn(executor->cluster, source->watch->kind, object);
+}
+
+/* Reads. */
+
+static void on_read(void *arg, const struct cor_response *response)
+{
+    struct task *task = arg;
+    task->call = NULL;
+
+    struct cor_error err;
+    struct cor_span object = object_in(response, &err);
+    if (object.data) {
+        learn(task->executor, task->read->source, object);
+        cor_live_read_succeed(task->read, object);
+    } else {
+        cor_live_read_fail(task->read, err.code, err.message);
+    }
+    go_on(task);
+}
+
+static void start_read(struct task *task)
+{
+    struct cor_error err;
+    if (!send(task, COR_OP_GET, (struct cor_request){.on_done = on_read}, &err))
+        cor_live_read_fail(task->read, err.code, err.message);
+}
+
+/* Writes. */
+
+static void start_step(struct task *task);
+
+static void fail(struct cor_step *step, struct cor_error *err, bool was_answered)
+{
+    cor_wrap(err, "cannot %s %s '%s'", verbs[step->verb].infinitive, step->outcome.kind->name,
+             step->name);
+    cor_step_fail(step, err, was_answered);
+}
+
+/* A Namespace has them in its spec, as well as in its metadata. */
+static bool has_finalizers(struct cor_span part)
+{
+    struct cor_walk finalizer = cor_walk_of(cor_span_get(part, "finalizers"));
+    return cor_walk_next(&finalizer);
+}
+
+/*
+ * A delete answers with a Status, or with the object, whether that lingers or not. A patch that
+ * removes the last finalizer answers with the object as it was before it went.
+ */
+static bool is_gone(const struct cor_step *step, struct cor_span object, struct cor_span metadata)
+{
+    if (!cor_span_get(metadata, "deletionTimestamp").data)
+        return step->verb == COR_VERB_DELETE;
+
+    struct cor_span grace = cor_span_get(metadata, "deletionGracePeriodSeconds");
+    return !has_finalizers(metadata) && !has_finalizers(cor_span_get(object, "spec")) &&
+           (!grace.data || *grace.data == '0');
+}
+
+static void take_in(struct cor_executor *executor, struct cor_step *step, struct cor_span object)
+{
+    struct cor_live_read *read =
+        cor_live_reads_get(executor->reads, step->source, step->api_version, cor_step_key(step));
+    struct cor_span metadata = cor_span_get(object, "metadata");
+    if (is_gone(step, object, metadata)) {
+        cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
+        cor_cluster_learn_gone(executor->cluster, step->outcome.kind, key, step->uid,
+                               step->version);
+        if (read)
+            cor_live_read_fail(read, COR_E_NOT_FOUND, "it is gone");
+        return;
+    }
+
+    learn(executor, step->source, object);
+    if (read)
+        cor_live_read_succeed(read, object);
+
+    free(step->version);
+    step->version = cor_span_str_new(cor_span_get(metadata, "resourceVersion"));
+}
+
+static void succeed(struct task *task, struct cor_span object)
+{
+    struct cor_executor *executor = task->executor;
+    struct cor_step *step = task->step;
+    cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
+    cor_log_info(verbs[step->verb].past, "controller", executor->controller->name, "key",
+                 executor->key, "kind", step->outcome.kind->name, "object", key, "why", step->why);
+    if (executor->observer)
+        executor->observer->on_write(executor->observer, executor->controller, executor->key, step);
+
+    take_in(executor, step, object);
+    if (step->suffix)
+        cor_suffix_settle(executor->unsettled_names, step);
+    step->suffix = NULL;
+    cor_buf_release(&step->body);
+    cor_step_succeed(step);
+
+    task->step = step->next;
+    if (task->step)
+        start_step(task);
+}
+
+/* The reconciler planned without this object. It gets one more look, now with it in view. */
+static void show_obstacle(struct cor_executor *executor, struct cor_step *step,
+                          struct cor_span object)
+{
+    struct cor_live_read *read =
+        cor_live_reads_make(executor->reads, step->source, step->api_version, cor_step_key(step));
+    executor->reads->fetched = executor->reads->in_order.len;
+    learn(executor, step->source, object);
+    cor_live_read_succeed(read, object);
+
+    struct cor_error err;
+    bool was_shown = cor_vec_has(&executor->reads->obstacles, read);
+    if (!was_shown)
+        cor_vec_push(&executor->reads->obstacles, read);
+    cor_fail(&err, was_shown ? COR_E_ALREADY_EXISTS : COR_E_PENDING, "it exists");
+    fail(step, &err, true);
+}
+
+static void on_obstacle(void *arg, const struct cor_response *response)
+{
+    struct task *task = arg;
+    struct cor_step *step = task->step;
+    task->call = NULL;
+
+    struct cor_error err;
+    struct cor_span object = object_in(response, &err);
+    if (!object.data) {
+        if (err.code == COR_E_NOT_FOUND)
+            err.code = COR_E_CONFLICT;
+        fail(step, &err, response->status >= 300);
+    } else if (!step->suffix) {
+        show_obstacle(task->executor, step, object);
+    } else if (cor_suffix_is_earlier_attempt(step, object)) {
+        succeed(task, object);
+    } else {
+        cor_suffix_settle(task->executor->unsettled_names, step);
+        cor_fail(&err, COR_E_CONFLICT, "the name is taken");
+        fail(step, &err, true);
+    }
+    go_on(task);
+}
+
+static void take_refusal(struct task *task, struct cor_error *err, bool was_answered)
+{
+    struct cor_step *step = task->step;
+    if (err->code == COR_E_NOT_FOUND && step->verb == COR_VERB_DELETE) {
+        succeed(task, (struct cor_span){0});
+        return;
+    }
+    if (err->code == COR_E_ALREADY_EXISTS && step->verb == COR_VERB_CREATE &&
+        send(task, COR_OP_GET, (struct cor_request){.on_done = on_obstacle}, err))
+        return;
+
+    if (err->code == COR_E_NOT_FOUND && step->verb != COR_VERB_CREATE)
+        err->code = COR_E_CONFLICT;
+    fail(step, err, was_answered);
+}
+
+/* A status that changed nothing comes back in the version of an earlier write, which is news. */
+static bool is_no_news(const struct cor_executor *executor, const struct cor_step *step,
+                       struct cor_span object)
+{
+    if (step->verb != COR_VERB_STATUS)
+        return step->verb == COR_VERB_CREATE && executor->dismisses_creates;
+    struct cor_span version = cor_span_get(cor_span_get(object, "metadata"), "resourceVersion");
+    return !cor_span_is(version, step->version);
+}
+
+static void on_written(void *arg, const struct cor_response *response)
+{
+    struct task *task = arg;
+    task->call = NULL;
+
+    struct cor_error err;
+    struct cor_span object = object_in(response, &err);
+    if (object.data) {
+        bool is_foreseen = is_no_news(task->executor, task->step, object);
+        task->step->outcome.unknown_fields = cor_warned_fields_new(response->warnings);
+        succeed(task, object);
+        if (is_foreseen)
+            cor_news_dismiss(task->executor->news, object);
+    } else {
+        take_refusal(task, &err, response->status >= 300);
+    }
+    go_on(task);
+}
+
+static void start_step(struct task *task)
+{
+    struct cor_step *step = task->step;
+    if (step->verb == COR_VERB_FAIL)
+        return;
+    if (step->suffix)
+        cor_suffix_choose(task->executor->unsettled_names, step, task->executor->loop);
+
+    struct cor_request request = {
+        .body = step->body.data,
+        .body_len = step->body.len,
+        .on_done = on_written,
+    };
+    struct cor_error err;
+    if (!send(task, verbs[step->verb].operation, request, &err))
+        fail(step, &err, true);
+}
+
+void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first)
+{
+    /*
+     * An earlier attempt that the reconciler saw is settled, and this create is for another object.
+     * One that shows up only from here on is this very object.
+     */
+    for (struct cor_step *step = first; step; step = step->next) {
+        if (step->suffix)
+            cor_suffix_settle_if_cached(executor->unsettled_names, step);
+    }
+    if (first)
+        add_task(executor, NULL, first);
+}
+
+bool cor_executor_start(struct cor_executor *executor)
+{
+    while (executor->running.len < RUNNING_LIMIT && executor->waiting.len > 0) {
+        struct task *task = task_at(cor_dlist_shift(&executor->waiting));
+        if (task->read)
+            start_read(task);
+        else
+            start_step(task);
+
+        if (task->call)
+            cor_dlist_append(&executor->running, &task->link);
+        else
+            free(task);
+    }
+    return executor->running.len > 0;
+}

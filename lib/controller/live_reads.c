@@ -1,0 +1,87 @@
+#include "controller/live_reads.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void cor_live_reads_release(struct cor_live_reads *reads)
+{
+    cor_vec_each (struct cor_live_read, read, &reads->in_order) {
+        json_decref(read->object);
+        free(read->api_version);
+        free(read->ns);
+        free(read->name);
+        free(read->message);
+        free(read);
+    }
+    cor_vec_release(&reads->in_order);
+    cor_vec_release(&reads->obstacles);
+    cor_map_release(&reads->by_id);
+    reads->fetched = 0;
+}
+
+static char *id_new(const struct cor_source *source, const char *api_version, struct cor_key key)
+{
+    return cor_format("%s %s %zu %s%s", api_version, source->watch->kind->name, strlen(key.ns),
+                      key.ns, key.name);
+}
+
+struct cor_live_read *cor_live_reads_get(const struct cor_live_reads *reads,
+                                         const struct cor_source *source, const char *api_version,
+                                         struct cor_key key)
+{
+    if (reads->by_id.len == 0)
+        return NULL;
+    cor_auto_free char *id = id_new(source, api_version, key);
+    return cor_map_get(&reads->by_id, id);
+}
+
+struct cor_live_read *cor_live_reads_make(struct cor_live_reads *reads,
+                                          const struct cor_source *source, const char *api_version,
+                                          struct cor_key key)
+{
+    cor_auto_free char *id = id_new(source, api_version, key);
+    struct cor_live_read *read = cor_map_get(&reads->by_id, id);
+    if (read)
+        return read;
+
+    read = cor_map_add(&reads->by_id, id, struct cor_live_read, id);
+    read->source = source;
+    read->api_version = cor_str_copy(api_version);
+    read->ns = cor_str_copy(key.ns);
+    read->name = cor_str_copy(key.name);
+    read->code = COR_E_PENDING;
+    cor_vec_push(&reads->in_order, read);
+    return read;
+}
+
+bool cor_live_reads_are_pending(const struct cor_live_reads *reads)
+{
+    return reads->fetched < reads->in_order.len;
+}
+
+struct cor_key cor_live_read_key(const struct cor_live_read *read)
+{
+    return (struct cor_key){read->ns, read->name};
+}
+
+void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
+{
+    const char *extra = read->source->watch->reads_managed_fields ? "metadata.managedFields" : NULL;
+    cor_auto(cor_fields) everything = cor_fields_new(COR_STRINGS("*", extra));
+    cor_auto(cor_entry) entry = cor_entry_new(everything, object);
+    if (!entry) {
+        cor_live_read_fail(read, COR_E_UNAVAILABLE, "the reply is not a named object");
+        return;
+    }
+    json_decref(read->object);
+    read->object = cor_entry_object_new(entry, read->api_version, read->source->watch->kind->name);
+    read->code = COR_OK;
+}
+
+void cor_live_read_fail(struct cor_live_read *read, enum cor_code code, const char *message)
+{
+    json_decref(cor_take(&read->object));
+    free(read->message);
+    read->code = code;
+    read->message = cor_str_copy(message);
+}

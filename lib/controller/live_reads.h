@@ -1,0 +1,48 @@
+/* The whole objects that one pass over a key has asked the server for. */
+#ifndef COR_CONTROLLER_LIVE_READS_H
+#define COR_CONTROLLER_LIVE_READS_H
+
+#include "controller/source.h"
+
+struct cor_live_read {
+    const struct cor_source *source;
+    char *api_version;
+    char *ns;
+    char *name;
+    json_t *object;     /* or NULL, and then: */
+    enum cor_code code; /* COR_E_PENDING until the server has answered */
+    char *message;      /* of any other failure */
+
+    char id[];
+};
+
+/* Zeroed, it is ready. */
+struct cor_live_reads {
+    struct cor_map by_id;
+    struct cor_vec in_order;
+    size_t fetched; /* how many of those have been asked for */
+
+    /* Those that a create met. The view shows them even if no feed has them. */
+    struct cor_vec obstacles;
+};
+
+void cor_live_reads_release(struct cor_live_reads *reads);
+
+struct cor_live_read *cor_live_reads_get(const struct cor_live_reads *reads,
+                                         const struct cor_source *source, const char *api_version,
+                                         struct cor_key key);
+
+/* The same, but adds a pending read if there is none. */
+struct cor_live_read *cor_live_reads_make(struct cor_live_reads *reads,
+                                          const struct cor_source *source, const char *api_version,
+                                          struct cor_key key);
+
+bool cor_live_reads_are_pending(const struct cor_live_reads *reads);
+
+struct cor_key cor_live_read_key(const struct cor_live_read *read);
+
+/* Sets what a read gives from now on: the object in a reply, or a failure. */
+void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object);
+void cor_live_read_fail(struct cor_live_read *read, enum cor_code code, const char *message);
+
+#endif

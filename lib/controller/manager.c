@@ -1,0 +1,215 @@
+#include "controller/manager.h"
+
+#include "base/slice.h"
+#include "controller/controller.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SLICE_MS = 10,
+    STOP_POLL_MS = 10,
+    STOP_LIMIT_MS = 20000,
+};
+
+struct cor_manager {
+    struct cor_loop *loop;
+    struct cor_client *client;
+    struct cor_cluster *cluster;
+    struct cor_recorder *recorder;
+    struct cor_vec instances;
+    struct cor_timer work;
+    int slice_rounds;
+    bool is_standby;
+
+    struct cor_timer stop_poll;
+    uint64_t stop_deadline_ms;
+    void (*on_stopped)(void *arg); /* set while stopping */
+    void *stop_arg;
+};
+
+static bool step_each_controller(struct cor_manager *manager)
+{
+    bool has_worked = false;
+    cor_vec_each (struct cor_controller_instance, instance, &manager->instances)
+        has_worked |= cor_controller_step(instance);
+    return has_worked;
+}
+
+/* Controllers take turns, and I/O gets one between slices, however many keys wait. */
+static void work(void *arg)
+{
+    struct cor_manager *manager = arg;
+    struct cor_slice slice = cor_slice_of(manager->loop, SLICE_MS, manager->slice_rounds);
+
+    while (!manager->on_stopped && step_each_controller(manager)) {
+        if (!cor_slice_goes_on(&slice)) {
+            cor_timer_start(&manager->work, 0);
+            return;
+        }
+    }
+}
+
+static void review(void *arg)
+{
+    struct cor_manager *manager = arg;
+    cor_vec_each (struct cor_controller_instance, instance, &manager->instances)
+        cor_controller_review(instance, !manager->is_standby);
+}
+
+static void poll_stop(void *arg)
+{
+    struct cor_manager *manager = arg;
+    if (cor_client_writes_in_flight(manager->client) > 0 &&
+        cor_loop_now_ms(manager->loop) < manager->stop_deadline_ms)
+        cor_timer_start(&manager->stop_poll, STOP_POLL_MS);
+    else
+        manager->on_stopped(manager->stop_arg);
+}
+
+struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *client,
+                                    const struct cor_manager_options *options)
+{
+    struct cor_manager *manager = cor_alloc(sizeof *manager);
+    *manager = (struct cor_manager){
+        .loop = loop,
+        .client = client,
+        .cluster = cor_cluster_new(loop, client, options->namespaces, review, manager),
+        .recorder = cor_recorder_new(loop, client),
+        .slice_rounds = options->is_prompt ? 1 : COR_SLICE_STEPS,
+        .is_standby = options->is_standby,
+    };
+    cor_timer_init(&manager->work, loop, work, manager);
+    cor_timer_init(&manager->stop_poll, loop, poll_stop, manager);
+
+    for (const struct cor_controller *const *each = options->controllers; *each; each++) {
+        struct cor_controller_context context = {
+            .loop = loop,
+            .client = client,
+            .cluster = manager->cluster,
+            .recorder = manager->recorder,
+            .controller = *each,
+            .namespaces = options->namespaces,
+            .shard = options->shard,
+            .observer = options->observer,
+            .may_poll = options->may_poll,
+            .sources = {.settings = options->settings, .is_offline = options->is_offline},
+        };
+        cor_vec_push(&manager->instances, cor_controller_new(&context, &manager->work));
+    }
+    return manager;
+}
+
+void cor_manager_free(struct cor_manager *manager)
+{
+    if (!manager)
+        return;
+    cor_vec_each (struct cor_controller_instance, instance, &manager->instances)
+        cor_controller_free(instance);
+    cor_vec_release(&manager->instances);
+    cor_recorder_free(manager->recorder);
+    cor_cluster_free(manager->cluster);
+    cor_timer_stop(&manager->work);
+    cor_timer_stop(&manager->stop_poll);
+    free(manager);
+}
+
+void cor_manager_start(struct cor_manager *manager)
+{
+    manager->is_standby = false;
+    review(manager);
+}
+
+void cor_manager_lead(struct cor_manager *manager)
+{
+    /* The last leader's final writes may not have reached our watches yet. */
+    manager->is_standby = false;
+    cor_cluster_relist(manager->cluster);
+}
+
+void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg), void *arg)
+{
+    manager->on_stopped = on_stopped;
+    manager->stop_arg = arg;
+    manager->stop_deadline_ms = cor_loop_now_ms(manager->loop) + STOP_LIMIT_MS;
+    cor_client_hold_writes(manager->client);
+    cor_timer_start(&manager->stop_poll, 0);
+}
+
+bool cor_manager_is_stopping(const struct cor_manager *manager)
+{
+    return manager->on_stopped;
+}
+
+bool cor_manager_has_settled(const struct cor_manager *manager)
+{
+    cor_vec_each (const struct cor_controller_instance, instance, &manager->instances) {
+        if (!cor_controller_has_settled(instance))
+            return false;
+    }
+    return true;
+}
+
+static const struct cor_controller_instance *instance_of(const struct cor_manager *manager,
+                                                         const struct cor_controller *controller)
+{
+    cor_vec_each (const struct cor_controller_instance, instance, &manager->instances) {
+        if (cor_controller_context(instance)->controller == controller)
+            return instance;
+    }
+    return NULL;
+}
+
+struct cor_view *cor_manager_view_new(const struct cor_manager *manager,
+                                      const struct cor_controller *controller)
+{
+    const struct cor_controller_instance *instance = instance_of(manager, controller);
+    return instance ? cor_controller_view_new(instance) : NULL;
+}
+
+const struct cor_sources *cor_manager_sources(const struct cor_manager *manager,
+                                              const struct cor_controller *controller)
+{
+    return &cor_controller_context(instance_of(manager, controller))->sources;
+}
+
+void cor_manager_measure(const struct cor_manager *manager, struct cor_page *page)
+{
+    cor_vec_each (const struct cor_controller_instance, instance, &manager->instances)
+        cor_controller_measure(instance, page);
+    cor_cluster_measure(manager->cluster, page);
+}
+
+void cor_manager_start_collectors(const struct cor_manager *manager, struct cor_vec *collectors)
+{
+    cor_vec_each (const struct cor_controller_instance, instance, &manager->instances) {
+        struct cor_collector *collector = cor_controller_collector_new(instance);
+        if (collector)
+            cor_vec_push(collectors, collector);
+    }
+}
+
+static int compare_strings(const json_t *a, const json_t *b)
+{
+    return strcmp(cor_as_str(a), cor_as_str(b));
+}
+
+static json_t *lines_new(const struct cor_manager *manager,
+                         void (*add_lines)(const struct cor_controller_instance *, json_t *))
+{
+    json_t *lines = cor_array_new();
+    cor_vec_each (const struct cor_controller_instance, instance, &manager->instances)
+        add_lines(instance, lines);
+    cor_list_sort(lines, compare_strings);
+    return lines;
+}
+
+json_t *cor_manager_failures_new(const struct cor_manager *manager)
+{
+    return lines_new(manager, cor_controller_add_failures);
+}
+
+json_t *cor_manager_warnings_new(const struct cor_manager *manager)
+{
+    return lines_new(manager, cor_controller_add_warnings);
+}

@@ -1,0 +1,78 @@
+/* Controllers at work: their informers, queues and writes, on one loop and one client. */
+#ifndef COR_CONTROLLER_MANAGER_H
+#define COR_CONTROLLER_MANAGER_H
+
+#include "base/vec.h"
+#include "client/client.h"
+#include "controller/observer.h"
+#include "metrics/exposition.h"
+
+#include <coracle/controller.h>
+
+struct cor_manager;
+
+struct cor_manager_options {
+    const struct cor_controller *const *controllers; /* ends in NULL */
+    const char *const *namespaces;                   /* likewise; NULL for all */
+    const json_t *settings;                          /* strings by name; or NULL */
+
+    /*
+     * The primary objects to look after; NULL for all. The others are still cached, so one that
+     * leaves the shard is not taken for deleted, and can still be depended on.
+     */
+    const struct cor_selector *shard;
+
+    struct cor_observer *observer; /* or NULL */
+
+    bool may_poll;   /* see coracle/poll.h; what only predicts writes leaves this off */
+    bool is_standby; /* it fills its caches, but reconciles only once it is started or leads */
+    bool is_offline; /* the server is in memory and has no schemas, so it keeps every field */
+    bool is_prompt;  /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
+};
+
+/* Starts at the loop's next turn. Borrows the loop, the client and all that `options` points to. */
+struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *client,
+                                    const struct cor_manager_options *options);
+
+/* Cancels whatever is under way, as a crash would. */
+void cor_manager_free(struct cor_manager *manager);
+COR_DEFINE_CLEANUP(cor_manager)
+
+/* Starts a standby's controllers on what its caches hold. */
+void cor_manager_start(struct cor_manager *manager);
+
+/* Starts a standby's controllers, each once its kinds have been listed afresh. */
+void cor_manager_lead(struct cor_manager *manager);
+
+/* Sends no further write, and calls back once those in flight have ended, or after 20 s. */
+void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg), void *arg);
+bool cor_manager_is_stopping(const struct cor_manager *manager);
+
+/*
+ * Whether each controller has listed its kinds once, or found that one is unserved or forbidden.
+ * Waiting would not mend those, and the other controllers go on. Once true, it stays so.
+ */
+bool cor_manager_has_settled(const struct cor_manager *manager);
+
+/*
+ * What `controller` sees now, on a standby too: see cor_view_new(). NULL while one of its kinds is
+ * not synced, or has been failing for over a minute. An optional kind may be unserved.
+ */
+struct cor_view *cor_manager_view_new(const struct cor_manager *manager,
+                                      const struct cor_controller *controller);
+
+/* See controller/source.h. `controller` is one of its own. */
+const struct cor_sources *cor_manager_sources(const struct cor_manager *manager,
+                                              const struct cor_controller *controller);
+
+/* For controller/scraper.h: adds its own metrics; adds an owned gauging for each meter in use. */
+void cor_manager_measure(const struct cor_manager *manager, struct cor_page *page);
+void cor_manager_start_collectors(const struct cor_manager *manager, struct cor_vec *collectors);
+
+/* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
+json_t *cor_manager_failures_new(const struct cor_manager *manager);
+
+/* In the same form, the warnings that stand and are not among those: see cor_plan_warn(). */
+json_t *cor_manager_warnings_new(const struct cor_manager *manager);
+
+#endif

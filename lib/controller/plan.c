@@ -1,0 +1,296 @@
+/* The writes and Events of a plan. Its status is in status.c. */
+#include "controller/plan.h"
+
+#include "base/text.h"
+#include "controller/view.h"
+
+#include <coracle/patch.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NAME_PREFIX_LIMIT = 63 - COR_NAME_SUFFIX_LEN
+};
+
+struct cor_plan *cor_plan_new(const struct cor_view *view, const struct cor_source *primary_source,
+                              const json_t *primary)
+{
+    struct cor_plan *plan = cor_alloc(sizeof *plan);
+    plan->view = view;
+    plan->primary_source = primary_source;
+    plan->primary = json_incref((json_t *)primary);
+    cor_plan_group(plan, "", 0);
+    return plan;
+}
+
+static void drop_steps(struct cor_plan *plan)
+{
+    cor_vec_each (struct cor_step, step, &plan->steps)
+        cor_step_free(step);
+    cor_vec_each (struct cor_group, group, &plan->groups)
+        free(group);
+    cor_vec_release(&plan->steps);
+    cor_vec_release(&plan->groups);
+    cor_map_release(&plan->groups_by_name);
+}
+
+static void drop_events(struct cor_vec *events)
+{
+    cor_vec_each (struct cor_event, event, events)
+        cor_event_free(event);
+    cor_vec_release(events);
+}
+
+void cor_plan_silence(struct cor_plan *plan)
+{
+    drop_events(&plan->events);
+    drop_events(&plan->announcements);
+    drop_events(&plan->warnings);
+}
+
+void cor_plan_free(struct cor_plan *plan)
+{
+    if (!plan)
+        return;
+    drop_steps(plan);
+    cor_plan_silence(plan);
+    json_decref(plan->primary);
+    json_decref(plan->holds);
+    json_decref(plan->status);
+    free(plan);
+}
+
+void cor_plan_abandon(struct cor_plan *plan, const struct cor_error *err)
+{
+    drop_steps(plan);
+    plan->is_again = false;
+    cor_plan_refuse(plan, 0, err);
+}
+
+void cor_plan_group(struct cor_plan *plan, const char *name, int purpose)
+{
+    plan->purpose = purpose;
+    plan->group = cor_map_get(&plan->groups_by_name, name);
+    if (plan->group)
+        return;
+
+    plan->group = cor_map_add(&plan->groups_by_name, name, struct cor_group, name);
+    cor_vec_push(&plan->groups, plan->group);
+}
+
+static struct cor_step *add_step(struct cor_plan *plan, struct cor_step *step)
+{
+    if (plan->is_reporting)
+        cor_view_fault(plan->view, "a report cannot add writes");
+
+    struct cor_group *group = plan->group;
+    step->outcome.group = group->name;
+    step->outcome.purpose = plan->purpose;
+    *(group->last ? &group->last->next : &group->first) = step;
+    group->last = step;
+    cor_vec_push(&plan->steps, step);
+    return step;
+}
+
+/* The failure takes effect in its turn, after the writes before it in the group. */
+void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err)
+{
+    struct cor_step *step = add_step(plan, cor_step_new(COR_VERB_FAIL, NULL, NULL, NULL, NULL));
+    cor_step_fail(step, err, true);
+    step->outcome.reason = err->reason;
+}
+
+void cor_plan_refuse(struct cor_plan *plan, int purpose, const struct cor_error *err)
+{
+    cor_plan_group(plan, "", purpose);
+    cor_plan_fail(plan, err);
+}
+
+static void add_generated(struct cor_plan *plan, const struct cor_source *source,
+                          const json_t *want, const char *prefix, const char *why)
+{
+    cor_auto_free char *name =
+        cor_format("%.*s%0*d", (int)cor_utf8_prefix(prefix, NAME_PREFIX_LIMIT), prefix,
+                   COR_NAME_SUFFIX_LEN, 0);
+    json_auto_t *named = cor_copy(want);
+    cor_set_str(named, name, "metadata", "name");
+
+    struct cor_step *step =
+        add_step(plan, cor_step_new(COR_VERB_CREATE, source, named, named, why));
+    struct cor_span body = {step->body.data, step->body.len};
+    struct cor_span quoted = cor_span_get(cor_span_get(body, "metadata"), "name");
+    step->suffix = (char *)quoted.data + quoted.len - 1 - COR_NAME_SUFFIX_LEN;
+}
+
+void cor_plan_create(struct cor_plan *plan, const json_t *want, const char *why)
+{
+    const struct cor_source *source = cor_view_source_of(plan->view, want, COR_CREATE);
+    const char *prefix = cor_get_str(want, "metadata", "generateName");
+    if (!source)
+        return;
+
+    if (*cor_uid(want) || *cor_resource_version(want))
+        cor_view_fault(plan->view, "%s '%s' is a stored object, perhaps pruned, not a new one",
+                       cor_kind_name(want), cor_name(want));
+    else if (prefix && !*cor_name(want))
+        add_generated(plan, source, want, prefix, why);
+    else
+        add_step(plan, cor_step_new(COR_VERB_CREATE, source, want, want, why));
+}
+
+static void add_change(struct cor_plan *plan, enum cor_verb verb, const struct cor_source *source,
+                       const json_t *have, const json_t *body, const char *why)
+{
+    struct cor_error err;
+    if (cor_is_unreadable(have)) {
+        cor_fail(&err, COR_E_INVALID, "%s '%s' holds JSON that cannot be read, and is left alone",
+                 cor_kind_name(have), cor_name(have));
+        cor_plan_fail(plan, &err);
+    } else if (!*cor_uid(have) || !*cor_resource_version(have)) {
+        cor_view_fault(plan->view, "%s '%s' is not from the view", cor_kind_name(have),
+                       cor_name(have));
+    } else {
+        add_step(plan, cor_step_new(verb, source, have, body, why));
+    }
+}
+
+bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *want, const char *why)
+{
+    json_auto_t *patch = cor_merge_diff_new(have, want);
+    const struct cor_source *source =
+        patch ? cor_view_source_of(plan->view, have, COR_UPDATE) : NULL;
+    if (!source)
+        return patch != NULL;
+
+    if (!cor_view_is_whole(plan->view, source, have) && !cor_fields_cover(source->fields, patch))
+        cor_view_fault(plan->view, "a change to %s '%s' reaches fields that are not kept whole",
+                       cor_kind_name(have), cor_name(have));
+    cor_set_str(patch, cor_uid(have), "metadata", "uid");
+    cor_set_str(patch, cor_resource_version(have), "metadata", "resourceVersion");
+    add_change(plan, COR_VERB_UPDATE, source, have, patch, why);
+    return true;
+}
+
+void cor_plan_delete(struct cor_plan *plan, const json_t *have, enum cor_propagation propagation,
+                     const char *why)
+{
+    const struct cor_source *source = cor_view_source_of(plan->view, have, COR_DELETE);
+    if (!source || cor_is_deleting(have))
+        return;
+
+    /* The policy is never left to the kind: a Job's default orphans its pods. */
+    json_auto_t *options = cor_object_new();
+    cor_set_str(options, propagation == COR_FOREGROUND ? "Foreground" : "Background",
+                "propagationPolicy");
+    cor_set_str(options, cor_uid(have), "preconditions", "uid");
+    cor_set_str(options, cor_resource_version(have), "preconditions", "resourceVersion");
+    add_change(plan, COR_VERB_DELETE, source, have, options, why);
+}
+
+/* A cached owner may be long gone, and the garbage collector would then take the orphan too. */
+static bool is_still_there(const struct cor_view *view, const json_t *owner, struct cor_error *err)
+{
+    const json_t *fresh = cor_view_whole(view, owner, err);
+    if (fresh && cor_is_deleting(fresh))
+        return cor_fail(err, COR_E_CONFLICT, "'%s' is being deleted", cor_name(owner));
+    return fresh != NULL;
+}
+
+void cor_plan_adopt(struct cor_plan *plan, const json_t *orphan, const json_t *owner)
+{
+    struct cor_error err;
+    if (!is_still_there(plan->view, owner, &err)) {
+        cor_plan_fail(plan, &err);
+        return;
+    }
+
+    json_auto_t *want = cor_copy(orphan);
+    cor_unset(want, "metadata", "ownerReferences");
+    cor_each (reference, cor_get(orphan, "metadata", "ownerReferences")) {
+        if (!cor_is(reference, cor_uid(owner), "uid"))
+            cor_append(want, reference, "metadata", "ownerReferences");
+    }
+    cor_push(want, cor_controller_ref_new(owner), "metadata", "ownerReferences");
+    cor_plan_update(plan, orphan, want, "adopting an orphan");
+}
+
+void cor_plan_release(struct cor_plan *plan, const json_t *have, const char *why)
+{
+    const json_t *controller = cor_controller_of(have);
+    json_auto_t *want = cor_copy(have);
+    cor_unset(want, "metadata", "ownerReferences");
+    cor_each (reference, cor_get(have, "metadata", "ownerReferences")) {
+        if (reference != controller)
+            cor_append(want, reference, "metadata", "ownerReferences");
+    }
+    cor_plan_update(plan, have, want, why);
+}
+
+bool cor_plan_has_steps(const struct cor_plan *plan)
+{
+    return plan->steps.len > 0;
+}
+
+void cor_plan_again(struct cor_plan *plan)
+{
+    plan->is_again = true;
+}
+
+void cor_plan_no_follow_up(struct cor_plan *plan)
+{
+    plan->has_no_follow_up = true;
+}
+
+void cor_plan_hold(struct cor_plan *plan, const char *format, ...)
+{
+    cor_auto_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    cor_buf_vprintf(&text, format, args);
+    va_end(args);
+    plan->holds = plan->holds ?: cor_array_new();
+    cor_push(plan->holds, cor_str_new(cor_buf_str(&text)));
+}
+
+void cor_plan_recheck(struct cor_plan *plan, uint64_t delay_ms)
+{
+    if (!plan->has_recheck || delay_ms < plan->recheck_ms)
+        plan->recheck_ms = delay_ms;
+    plan->has_recheck = true;
+}
+
+static COR_PRINTF(5, 0) void add_event(struct cor_vec *events, const json_t *object,
+                                       enum cor_event_type type, const char *reason,
+                                       const char *format, va_list args)
+{
+    cor_auto_buf message = {0};
+    cor_buf_vprintf(&message, format, args);
+    cor_vec_push(events, cor_event_new(object, type, reason, cor_buf_str(&message)));
+}
+
+void cor_plan_event(struct cor_plan *plan, const json_t *object, enum cor_event_type type,
+                    const char *reason, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_event(&plan->events, object, type, reason, format, args);
+    va_end(args);
+}
+
+void cor_plan_announce(struct cor_plan *plan, enum cor_event_type type, const char *reason,
+                       const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_event(&plan->announcements, plan->primary, type, reason, format, args);
+    va_end(args);
+}
+
+void cor_plan_warn(struct cor_plan *plan, const char *reason, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_event(&plan->warnings, plan->primary, COR_WARNING, reason, format, args);
+    va_end(args);
+}

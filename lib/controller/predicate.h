@@ -1,0 +1,31 @@
+/* Which keys a controller leaves alone: other namespaces, other shards, and suspended objects. */
+#ifndef COR_CONTROLLER_PREDICATE_H
+#define COR_CONTROLLER_PREDICATE_H
+
+#include "controller/reconcile.h"
+
+struct cor_predicate {
+    const struct cor_controller_context *context;
+    struct cor_map requests; /* by key, for each object that asks anything but "go on" */
+    size_t suspended;
+};
+
+/* Borrows `context`, whose feeds must not be wanted yet. */
+void cor_predicate_init(struct cor_predicate *predicate,
+                        const struct cor_controller_context *context);
+void cor_predicate_release(struct cor_predicate *predicate);
+
+/*
+ * Whether `key` is ours to reconcile. An object that is gone is every shard's to clean up after.
+ * Suspending and resuming are logged, and recorded as Events.
+ */
+bool cor_predicate_covers(struct cor_predicate *predicate, const char *key);
+
+/* Whether `primary`, which may be NULL, is not ours or is suspended. It announces nothing. */
+bool cor_predicate_excludes(const struct cor_controller_context *context,
+                            const struct cor_entry *primary);
+
+/* Adds the keys that it remembers something about, borrowed and in no order. */
+void cor_predicate_add_keys(const struct cor_predicate *predicate, struct cor_vec *keys);
+
+#endif

@@ -1,0 +1,29 @@
+/* One look at a cluster, for a command that prints what it sees and ends. It never writes. */
+#ifndef COR_CONTROLLER_SNAPSHOT_H
+#define COR_CONTROLLER_SNAPSHOT_H
+
+#include "client/client.h"
+
+#include <coracle/controller.h>
+
+struct cor_snapshot;
+
+struct cor_snapshot_options {
+    const struct cor_watch *const *watches; /* ends in NULL */
+    const char *const *namespaces;          /* likewise; NULL for all */
+};
+
+/*
+ * Runs `loop` until every kind has been listed. The first failure ends it, unless that is an
+ * optional kind being unserved or forbidden. Borrows all that it is given.
+ */
+struct cor_snapshot *cor_snapshot_new(struct cor_loop *loop, struct cor_client *client,
+                                      const struct cor_snapshot_options *options,
+                                      struct cor_error *err);
+void cor_snapshot_free(struct cor_snapshot *snapshot);
+COR_DEFINE_CLEANUP(cor_snapshot)
+
+/* What it saw. Valid until the survey is freed, provided that the loop does not run again. */
+const struct cor_view *cor_snapshot_view(const struct cor_snapshot *snapshot);
+
+#endif

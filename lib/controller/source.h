@@ -1,0 +1,54 @@
+/* A controller's declarations, each joined to the feed that serves it. */
+#ifndef COR_CONTROLLER_SOURCE_H
+#define COR_CONTROLLER_SOURCE_H
+
+#include "cluster/cluster.h"
+
+struct cor_source {
+    const struct cor_watch *watch;
+    struct cor_shared_informer *informer;
+    struct cor_fields *fields; /* those of this watch alone; the feed may hold more */
+    void *owner;
+    enum cor_kind_state state; /* when the owner last looked */
+};
+
+struct cor_sources {
+    struct cor_source *items; /* the primary first, if there is one */
+    size_t len;
+
+    const json_t *settings;                /* by name; or NULL */
+    struct cor_dependencies *dependencies; /* among primary objects; NULL without a primary */
+    struct cor_discovery *discovery;
+    const struct cor_sample_table *samples; /* NULL unless a poll is on */
+    bool is_offline;                        /* as in struct cor_manager_options */
+};
+
+/*
+ * Subscribes to `primary`, unless that is NULL, and to `watches`. `on_change` may be NULL, and gets
+ * the source as its argument.
+ */
+void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *cluster,
+                           const struct cor_watch *primary, const struct cor_watch *const *watches,
+                           cor_change_fn *on_change, void *owner);
+void cor_sources_release(struct cor_sources *sources);
+
+/* The sources must have one. */
+static inline const struct cor_source *cor_primary_source(const struct cor_sources *sources)
+{
+    return &sources->items[0];
+}
+
+/* The source's resource in `api_version`. False if that is no version of its group. */
+bool cor_source_resource(const struct cor_source *source, const char *api_version,
+                         struct cor_resource *resource, struct cor_error *err);
+
+/* Fails with why the source is not synced. */
+bool cor_source_explain(const struct cor_source *source, struct cor_error *err);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
+#define cor_each_source(source, sources)                                                           \
+    for (struct cor_source *source = (sources)->items; source < (sources)->items + (sources)->len; \
+         source++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#endif

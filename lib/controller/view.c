@@ -1,0 +1,426 @@
+#include "controller/view.h"
+
+#include "base/text.h"
+#include "controller/dependencies.h"
+#include "object/key_text.h"
+#include "poll/samples.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What looking into a view changes. Reconcilers hold the view as const, and to them it is. */
+struct memo {
+    struct cor_buf fault;
+    struct cor_vec lent;      /* trees to free with the view */
+    struct cor_map objects[]; /* for each source, those parsed so far, by key */
+};
+
+struct cor_view {
+    const struct cor_sources *sources;
+    struct cor_live_reads *reads;
+    const struct cor_vec *outcomes;
+    int64_t now;
+    struct memo *memo;
+    const struct cor_view *outer; /* of a scope */
+};
+
+struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live_reads *reads,
+                              int64_t now)
+{
+    struct cor_view *view = cor_alloc(sizeof *view);
+    *view = (struct cor_view){
+        .sources = sources,
+        .reads = reads,
+        .now = now,
+        .memo = cor_alloc(sizeof(struct memo) + sources->len * sizeof(struct cor_map)),
+    };
+    return view;
+}
+
+struct cor_view *cor_view_scope_new(const struct cor_view *view)
+{
+    struct cor_view *scope = cor_view_new(view->sources, view->reads, view->now);
+    scope->outcomes = view->outcomes;
+    scope->outer = view->outer ?: view;
+    return scope;
+}
+
+void cor_view_free(struct cor_view *view)
+{
+    if (!view)
+        return;
+    struct memo *memo = view->memo;
+    for (size_t i = 0; i < view->sources->len; i++)
+        cor_map_release(&memo->objects[i]);
+    cor_vec_each (json_t, json, &memo->lent)
+        json_decref(json);
+    cor_vec_release(&memo->lent);
+    cor_buf_release(&memo->fault);
+    free(memo);
+    free(view);
+}
+
+void cor_view_fault(const struct cor_view *view, const char *format, ...)
+{
+    view = view->outer ?: view;
+    if (view->memo->fault.len > 0)
+        return;
+    va_list args;
+    va_start(args, format);
+    cor_buf_vprintf(&view->memo->fault, format, args);
+    va_end(args);
+}
+
+const char *cor_view_first_fault(const struct cor_view *view)
+{
+    return (view->outer ?: view)->memo->fault.data;
+}
+
+static const struct cor_source *declared(const struct cor_view *view, const struct cor_kind *kind)
+{
+    cor_each_source (source, view->sources) {
+        if (cor_kind_equal(source->watch->kind, kind))
+            return source;
+    }
+    cor_view_fault(view, "kind '%s' is not declared", kind->name);
+    return NULL;
+}
+
+static const char *first_access_name(unsigned access)
+{
+    static const char *const names[] = {"COR_READ", "COR_CREATE", "COR_UPDATE", "COR_DELETE",
+                                        "COR_UPDATE_STATUS"};
+    return names[__builtin_ctz(access)];
+}
+
+static const struct cor_source *usable(const struct cor_view *view, const struct cor_kind *kind,
+                                       unsigned access)
+{
+    const struct cor_source *source = declared(view, kind);
+    if (!source)
+        return NULL;
+    if ((source->watch->access & access) != access)
+        cor_view_fault(view, "kind '%s' is not declared with that access: %s", kind->name,
+                       first_access_name(access & ~source->watch->access));
+    else if (cor_shared_informer_state(source->informer) != COR_KIND_SYNCED)
+        cor_view_fault(view, "kind '%s' is not synced", kind->name);
+    else
+        return source;
+    return NULL;
+}
+
+const struct cor_source *cor_view_source_of(const struct cor_view *view, const json_t *object,
+                                            unsigned access)
+{
+    cor_each_source (source, view->sources) {
+        if (cor_is_kind(object, source->watch->kind))
+            return usable(view, source->watch->kind, access);
+    }
+    cor_view_fault(view, "kind '%s' is not declared", cor_kind_name(object));
+    return NULL;
+}
+
+enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor_kind *kind)
+{
+    const struct cor_source *source = declared(view, kind);
+    return source ? cor_shared_informer_state(source->informer) : COR_KIND_UNKNOWN;
+}
+
+bool cor_view_shows(const struct cor_view *view, const struct cor_kind *kind)
+{
+    cor_each_source (source, view->sources) {
+        if (cor_kind_equal(source->watch->kind, kind))
+            return cor_shared_informer_state(source->informer) == COR_KIND_SYNCED;
+    }
+    return false;
+}
+
+int64_t cor_view_now(const struct cor_view *view)
+{
+    return view->now;
+}
+
+const struct cor_kind *cor_view_kind(const struct cor_view *view, size_t index)
+{
+    return index < view->sources->len ? view->sources->items[index].watch->kind : NULL;
+}
+
+const char *cor_view_api_version(const struct cor_view *view, const struct cor_kind *kind)
+{
+    const struct cor_source *source = usable(view, kind, 0);
+    return source ? cor_shared_informer_api_version(source->informer) : "";
+}
+
+bool cor_view_discover(const struct cor_view *view, const char *api_version, const char *kind,
+                       struct cor_served_kind *served, struct cor_error *err)
+{
+    cor_auto_free char *group = cor_api_group_new(api_version);
+    const char *version = cor_api_version_in_group(api_version);
+    struct cor_resource resource;
+    switch (cor_discovery_find(view->sources->discovery, group, version, kind, &resource)) {
+    case COR_SERVED_YES:
+        memcpy(served->plural, resource.plural, sizeof served->plural);
+        served->is_namespaced = resource.is_namespaced;
+        return true;
+    case COR_SERVED_NO:
+        return cor_fail(err, COR_E_NOT_FOUND, "the server has no kind '%s' in '%s'", kind,
+                        api_version);
+    default:
+        return cor_fail(err, COR_E_UNAVAILABLE, "the server cannot say what '%s' has", api_version);
+    }
+}
+
+const char *cor_view_setting(const struct cor_view *view, const char *name)
+{
+    const char *value = cor_get_str(view->sources->settings, name);
+    return value && *value ? value : NULL;
+}
+
+static json_t *lend(const struct cor_view *view, json_t *json)
+{
+    cor_vec_push(&view->memo->lent, json);
+    return json;
+}
+
+static const json_t *parse(const struct cor_view *view, const struct cor_source *source,
+                           const struct cor_entry *entry, struct cor_repeats *repeats)
+{
+    struct cor_map *objects = &view->memo->objects[source - view->sources->items];
+    const json_t *object = cor_map_get(objects, cor_entry_key(entry));
+    if (!object) {
+        object = lend(view, cor_entry_sibling_new(entry,
+                                                  cor_shared_informer_api_version(source->informer),
+                                                  source->watch->kind->name, repeats));
+        cor_map_put(objects, cor_entry_key(entry), object);
+    }
+    return object;
+}
+
+static const json_t *obstacle_at(const struct cor_view *view, const struct cor_source *source,
+                                 struct cor_key key)
+{
+    if (!view->reads)
+        return NULL;
+    cor_vec_each (const struct cor_live_read, read, &view->reads->obstacles) {
+        if (read->source == source && cor_str_equal(read->name, key.name) &&
+            cor_str_equal(read->ns, key.ns))
+            return read->object;
+    }
+    return NULL;
+}
+
+static bool reaches(const struct cor_view *view, const struct cor_source *source, const char *ns)
+{
+    bool is_watched = cor_shared_informer_reaches(source->informer, ns);
+    if (!is_watched)
+        cor_view_fault(view, "kind '%s' is not watched in namespace '%s'",
+                       source->watch->kind->name, ns);
+    return is_watched;
+}
+
+const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
+                           struct cor_key key)
+{
+    const struct cor_source *source = usable(view, kind, 0);
+    /* Joined, "" and "a/b" would be the key of "a" and "b". */
+    if (!source || !reaches(view, source, key.ns) || strchr(key.name, '/'))
+        return NULL;
+
+    cor_auto_free char *text = cor_key_text_new(key);
+    const struct cor_entry *entry = cor_shared_informer_get(source->informer, text);
+    return entry ? parse(view, source, entry, NULL) : obstacle_at(view, source, key);
+}
+
+static bool has_index(const struct cor_watch *watch, const struct cor_index *wanted)
+{
+    for (const struct cor_index *const *index = watch->indexes; index && *index; index++) {
+        if (*index == wanted)
+            return true;
+    }
+    return wanted == &cor_index_controller && watch->is_owned;
+}
+
+static const struct cor_source *indexed(const struct cor_view *view, const struct cor_kind *kind,
+                                        const struct cor_index *index)
+{
+    const struct cor_source *source = usable(view, kind, 0);
+    if (!source || has_index(source->watch, index))
+        return source;
+    cor_view_fault(view, "kind '%s' is not declared with that index", kind->name);
+    return NULL;
+}
+
+/* The source in which `index` can say what `ns` has under `value`; or NULL. */
+static const struct cor_source *searchable(const struct cor_view *view, const struct cor_kind *kind,
+                                           const struct cor_index *index, const char *ns,
+                                           const char *value)
+{
+    const struct cor_source *source = indexed(view, kind, index);
+    return source && value && (index->spans_namespaces || reaches(view, source, ns)) ? source
+                                                                                     : NULL;
+}
+
+const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
+                            const struct cor_index *index, const char *ns, const char *value)
+{
+    const struct cor_source *source = searchable(view, kind, index, ns, value);
+    cor_auto_vec found = {0};
+    if (source)
+        cor_shared_informer_find(source->informer, index, ns, value, &found);
+
+    json_t *list = lend(view, cor_array_new());
+    struct cor_repeats repeats = {0};
+    cor_vec_each (const struct cor_entry, entry, &found)
+        cor_list_add(list, parse(view, source, entry, found.len > 1 ? &repeats : NULL));
+    cor_repeats_release(&repeats);
+    return list;
+}
+
+size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
+                      const struct cor_index *index, const char *ns, const char *value)
+{
+    const struct cor_source *source = searchable(view, kind, index, ns, value);
+    return source ? cor_shared_informer_count(source->informer, index, ns, value) : 0;
+}
+
+void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
+                    const struct cor_index *index, const char *ns, const char *value,
+                    void (*visit)(void *arg, const json_t *object), void *arg)
+{
+    const struct cor_source *source = searchable(view, kind, index, ns, value);
+    cor_auto_vec found = {0};
+    if (source)
+        cor_shared_informer_find(source->informer, index, ns, value, &found);
+
+    cor_vec_each (const struct cor_entry, entry, &found) {
+        json_auto_t *object = cor_shared_informer_object_new(source->informer, entry);
+        visit(arg, object);
+    }
+}
+
+void cor_view_index_values(const struct cor_view *view, const struct cor_kind *kind,
+                           const struct cor_index *index, json_t *values)
+{
+    const struct cor_source *source = indexed(view, kind, index);
+    if (source)
+        cor_shared_informer_index_values(source->informer, index, values);
+}
+
+const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
+                             const json_t *owner)
+{
+    json_t *list = lend(view, cor_array_new());
+    cor_each (object, cor_view_find(view, kind, &cor_index_controller, "", cor_uid(owner))) {
+        if (cor_is_controlled_by(object, owner))
+            cor_list_add(list, object);
+    }
+    return list;
+}
+
+const json_t *cor_view_cycle(const struct cor_view *view, struct cor_key key)
+{
+    const struct cor_dependencies *dependencies = view->sources->dependencies;
+    return dependencies ? cor_dependencies_cycle(dependencies, key) : NULL;
+}
+
+bool cor_view_sample(const struct cor_view *view, const json_t *primary, int64_t *value)
+{
+    const struct cor_sample_table *samples = view->sources->samples;
+    return samples && cor_sample_table_get(samples, primary, value);
+}
+
+const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,
+                            struct cor_key key, struct cor_error *err)
+{
+    return cor_view_read_as(view, kind, NULL, key, err);
+}
+
+const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kind *kind,
+                               const char *api_version, struct cor_key key, struct cor_error *err)
+{
+    const struct cor_source *source = usable(view, kind, COR_READ);
+    if (!view->reads)
+        cor_view_fault(view, "a mapping function cannot read '%s' whole", kind->name);
+    if (!source || !view->reads) {
+        cor_fail(err, COR_E_BUG, "%s", cor_view_first_fault(view));
+        return NULL;
+    }
+
+    const struct cor_live_read *read = cor_live_reads_make(
+        view->reads, source, api_version ?: cor_shared_informer_api_version(source->informer), key);
+    if (!read->object)
+        cor_fail(err, read->code, "cannot read %s '%s': %s", kind->name, key.name,
+                 read->message ?: "no answer yet");
+    return read->object;
+}
+
+const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
+                             struct cor_error *err)
+{
+    const struct cor_source *source = cor_view_source_of(view, cached, COR_READ);
+    if (!source) {
+        cor_fail(err, COR_E_BUG, "%s", cor_view_first_fault(view));
+        return NULL;
+    }
+
+    const json_t *whole = cor_view_read_as(
+        view, source->watch->kind, cor_get_str(cached, "apiVersion"), cor_key_of(cached), err);
+    if (!whole && err->code != COR_E_NOT_FOUND)
+        return NULL;
+    if (!cor_str_equal(cor_resource_version(whole), cor_resource_version(cached))) {
+        cor_fail(err, COR_E_CONFLICT, "%s '%s' has changed", cor_kind_name(cached),
+                 cor_name(cached));
+        return NULL;
+    }
+    return whole;
+}
+
+bool cor_view_is_whole(const struct cor_view *view, const struct cor_source *source,
+                       const json_t *object)
+{
+    const struct cor_live_read *read = cor_live_reads_get(
+        view->reads, source, cor_get_str_or(object, "", "apiVersion"), cor_key_of(object));
+    return read && read->object == object;
+}
+
+bool cor_view_is_forbidden(const struct cor_view *view, const struct cor_kind *kind)
+{
+    if (cor_view_state(view, kind) != COR_KIND_UNKNOWN)
+        return false;
+    const struct cor_source *source = declared(view, kind);
+    const struct cor_error *failure = source ? cor_shared_informer_failure(source->informer) : NULL;
+    return failure && failure->code == COR_E_FORBIDDEN;
+}
+
+bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_kind *kind,
+                                 const char *field)
+{
+    const struct cor_source *source = declared(view, kind);
+    return source && (view->sources->is_offline ||
+                      cor_shared_informer_keeps_status_field(source->informer, field));
+}
+
+void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcomes)
+{
+    view->outcomes = outcomes;
+}
+
+const struct cor_outcome *cor_view_outcome(const struct cor_view *view, size_t index)
+{
+    return view->outcomes && index < view->outcomes->len ? view->outcomes->items[index] : NULL;
+}
+
+char *cor_view_failures_new(const struct cor_view *view, cor_wording_fn *word, const void *arg)
+{
+    struct cor_buf message = {0};
+    cor_each_outcome (outcome, view) {
+        if (outcome->result != COR_FAILED)
+            continue;
+        cor_auto_free char *failure = word ? word(outcome, arg) : cor_str_copy(outcome->message);
+        if (failure) {
+            cor_buf_separate(&message, "; ");
+            cor_buf_add_str(&message, failure);
+        }
+    }
+    return cor_buf_take(&message);
+}

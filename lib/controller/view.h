@@ -1,0 +1,31 @@
+/* The runtime's side of a view. */
+#ifndef COR_CONTROLLER_VIEW_H
+#define COR_CONTROLLER_VIEW_H
+
+#include "controller/live_reads.h"
+
+/*
+ * It borrows its arguments, and must not be kept across a turn of the loop. Without `reads`, as in
+ * a mapping function, nothing can be read whole.
+ */
+struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live_reads *reads,
+                              int64_t now);
+
+/* `outcomes` holds struct cor_outcome, and is borrowed. */
+void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcomes);
+
+/* Records that the controller broke its declaration. The first such fault is the one kept. */
+void cor_view_fault(const struct cor_view *view, const char *format, ...) COR_PRINTF(2, 3);
+
+/* What was recorded, or NULL. A plan made from such a view must be discarded. */
+const char *cor_view_first_fault(const struct cor_view *view);
+
+/* The source of an object's kind, if it is declared with `access` and synced; else a fault. */
+const struct cor_source *cor_view_source_of(const struct cor_view *view, const json_t *object,
+                                            unsigned access);
+
+/* Whether `object` came whole from the server, rather than pruned from a feed. */
+bool cor_view_is_whole(const struct cor_view *view, const struct cor_source *source,
+                       const json_t *object);
+
+#endif

@@ -1,0 +1,266 @@
+#include "dryrun/dry_run.h"
+
+#include "controller/source.h"
+#include "object/apply.h"
+#include "object/key_text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Both are of simulated time, and short of the first repeat of discovery. */
+enum {
+    SYNC_PATIENCE_MS = 20000, /* for lists that expire and start over */
+    RUN_PATIENCE_MS = 5000,   /* for passes that meet an object newer than the list */
+};
+
+enum {
+    SEED = 1
+};
+
+struct cor_dry_run {
+    struct cor_manager_options options;
+    struct cor_loop *loop;
+    struct cor_overlay *overlay;
+    struct cor_journal *journal;
+    struct cor_client *client;
+    struct cor_manager *manager;
+};
+
+struct cor_dry_run *cor_dry_run_new(struct cor_loop *real_loop, struct cor_transport *cluster,
+                                    const struct cor_manager_options *options)
+{
+    struct cor_dry_run *dry_run = cor_alloc(sizeof *dry_run);
+    struct cor_loop *loop = cor_loop_simulated_new(SEED, cor_loop_unix_seconds(real_loop));
+    dry_run->loop = loop;
+    dry_run->overlay = cor_overlay_new(loop, real_loop, cluster);
+    dry_run->journal = cor_journal_new(cor_overlay_server(dry_run->overlay));
+    dry_run->client = cor_client_new(loop, cor_overlay_transport(dry_run->overlay));
+
+    dry_run->options = *options;
+    dry_run->options.is_standby = true;
+    dry_run->options.observer = cor_journal_observer(dry_run->journal);
+    dry_run->manager = cor_manager_new(loop, dry_run->client, &dry_run->options);
+    return dry_run;
+}
+
+void cor_dry_run_free(struct cor_dry_run *dry_run)
+{
+    if (!dry_run)
+        return;
+    cor_manager_free(dry_run->manager);
+    cor_client_free(dry_run->client);
+    cor_journal_free(dry_run->journal);
+    cor_overlay_free(dry_run->overlay);
+    cor_loop_free(dry_run->loop);
+    free(dry_run);
+}
+
+/* Goes on until nothing is due. While `is_unfinished`, the clock may move by `patience_ms`. */
+static bool turn(struct cor_dry_run *dry_run, uint64_t patience_ms,
+                 bool (*is_unfinished)(const struct cor_dry_run *), struct cor_error *err)
+{
+    struct cor_loop *loop = dry_run->loop;
+    uint64_t end_ms = cor_loop_now_ms(loop) + patience_ms;
+    while (!cor_journal_restless(dry_run->journal)) {
+        if (cor_loop_step(loop, 0) || cor_overlay_exchange(dry_run->overlay))
+            continue;
+        if (cor_overlay_failure(dry_run->overlay)) {
+            *err = *cor_overlay_failure(dry_run->overlay);
+            return false;
+        }
+        if (!is_unfinished || !is_unfinished(dry_run) ||
+            !cor_loop_step(loop, end_ms - cor_loop_now_ms(loop)))
+            return true;
+    }
+    const struct cor_key_result *restless = cor_journal_restless(dry_run->journal);
+    return cor_fail(err, COR_E_BUG, "%s '%s' never settles",
+                    restless->controller->primary->kind->name, restless->key.name);
+}
+
+/* Syncing. */
+
+static struct cor_discovery *discovery_of(const struct cor_dry_run *dry_run)
+{
+    return cor_manager_sources(dry_run->manager, *dry_run->options.controllers)->discovery;
+}
+
+static bool is_syncing(const struct cor_dry_run *dry_run)
+{
+    for (const struct cor_controller *const *each = dry_run->options.controllers; *each; each++) {
+        cor_each_source (source, cor_manager_sources(dry_run->manager, *each)) {
+            if (cor_shared_informer_is_starting(source->informer))
+                return !cor_discovery_failure(discovery_of(dry_run));
+        }
+    }
+    return false;
+}
+
+const struct cor_kind *cor_dry_run_missing_kind(const struct cor_dry_run *dry_run,
+                                                const struct cor_controller *controller)
+{
+    cor_each_source (source, cor_manager_sources(dry_run->manager, controller)) {
+        if (!source->watch->is_optional &&
+            cor_shared_informer_served(source->informer) == COR_SERVED_NO)
+            return source->watch->kind;
+    }
+    return NULL;
+}
+
+static bool take_on_kinds(struct cor_dry_run *dry_run, const struct cor_controller *controller,
+                          struct cor_error *err)
+{
+    cor_each_source (source, cor_manager_sources(dry_run->manager, controller)) {
+        if (source->watch->is_dispensable)
+            continue;
+        if (cor_shared_informer_state(source->informer) == COR_KIND_UNKNOWN)
+            return cor_source_explain(source, err);
+        if (cor_shared_informer_state(source->informer) == COR_KIND_SYNCED)
+            cor_overlay_serve(dry_run->overlay, source->watch->kind,
+                              cor_shared_informer_resource(source->informer));
+    }
+    return true;
+}
+
+bool cor_dry_run_sync(struct cor_dry_run *dry_run, struct cor_error *err)
+{
+    if (!turn(dry_run, SYNC_PATIENCE_MS, is_syncing, err))
+        return false;
+    const char *failure = cor_discovery_failure(discovery_of(dry_run));
+    if (failure)
+        return cor_fail(err, COR_E_UNAVAILABLE, "%s", failure);
+
+    bool can_run = false;
+    cor_auto_buf missing = {0};
+    for (const struct cor_controller *const *each = dry_run->options.controllers; *each; each++) {
+        const struct cor_kind *kind = cor_dry_run_missing_kind(dry_run, *each);
+        if (!kind && !take_on_kinds(dry_run, *each, err))
+            return cor_wrap(err, "controller '%s'", (*each)->name);
+        can_run |= !kind;
+        if (kind) {
+            cor_buf_separate(&missing, ", ");
+            cor_buf_add_str(&missing, kind->plural);
+        }
+    }
+    if (!can_run)
+        return cor_fail(err, COR_E_NOT_FOUND,
+                        "no controller can run, because the server does not serve %s",
+                        cor_buf_str(&missing));
+    return turn(dry_run, 0, NULL, err);
+}
+
+/* Applying. */
+
+static enum cor_served is_served(const struct cor_dry_run *dry_run, const json_t *manifest)
+{
+    const char *api_version = cor_get_str_or(manifest, "", "apiVersion");
+    cor_auto_free char *group = cor_api_group_new(api_version);
+    const char *version = cor_api_version_in_group(api_version);
+    return cor_discovery_find(discovery_of(dry_run), group, version, cor_kind_name(manifest),
+                              &(struct cor_resource){0});
+}
+
+/* kubectl would refuse it. To pass over it would make a misspelt kind look like no change. */
+static bool check_served(const struct cor_dry_run *dry_run, const json_t *manifest,
+                         struct cor_error *err)
+{
+    return is_served(dry_run, manifest) != COR_SERVED_NO ||
+           cor_fail(err, COR_E_NOT_FOUND,
+                    "cannot apply %s '%s': the server does not serve that kind in '%s'; if it has "
+                    "a CRD, apply that first",
+                    cor_kind_name(manifest), cor_name(manifest),
+                    cor_get_str_or(manifest, "", "apiVersion"));
+}
+
+static void apply(struct cor_fake_server *server, const struct cor_kind *kind,
+                  const json_t *manifest)
+{
+    const json_t *live =
+        cor_storage_get(cor_fake_server_storage(server), kind, cor_key_of(manifest));
+    json_t *applied = cor_applied_new(live, manifest);
+    if (kind->has_status)
+        cor_set(applied, cor_get(live, "status"), "status");
+    if (kind->fill_defaults)
+        kind->fill_defaults(applied);
+    cor_storage_put(cor_fake_server_storage(server), applied);
+}
+
+/* An object of a kind that no controller watches changes nothing that they do. */
+bool cor_dry_run_apply(struct cor_dry_run *dry_run, const json_t *manifests, struct cor_error *err)
+{
+    struct cor_overlay *overlay = dry_run->overlay;
+    cor_each (manifest, manifests) {
+        if (!check_served(dry_run, manifest, err))
+            return false;
+        if (cor_overlay_kind_of(overlay, manifest))
+            cor_overlay_claim(overlay, cor_overlay_kind_of(overlay, manifest), manifest);
+    }
+    if (!turn(dry_run, 0, NULL, err))
+        return false;
+
+    cor_each (manifest, manifests) {
+        if (cor_overlay_kind_of(overlay, manifest))
+            apply(cor_overlay_server(overlay), cor_overlay_kind_of(overlay, manifest), manifest);
+    }
+    return turn(dry_run, 0, NULL, err);
+}
+
+static bool is_primary(const struct cor_dry_run *dry_run, const json_t *object)
+{
+    const struct cor_controller *const *controller = dry_run->options.controllers;
+    while (*controller && !cor_is_kind(object, (*controller)->primary->kind))
+        controller++;
+    return *controller != NULL;
+}
+
+/* The labels that count are the applied object's: it keeps those that were added in the cluster. */
+bool cor_dry_run_is_outside_shard(const struct cor_dry_run *dry_run, const json_t *manifest)
+{
+    const struct cor_kind *kind = cor_overlay_kind_of(dry_run->overlay, manifest);
+    if (!dry_run->options.shard || !kind || !is_primary(dry_run, manifest))
+        return false;
+    const struct cor_storage *storage =
+        cor_fake_server_storage(cor_overlay_server(dry_run->overlay));
+    const json_t *applied = cor_storage_get(storage, kind, cor_key_of(manifest));
+    return applied &&
+           !cor_selector_matches(dry_run->options.shard, cor_get(applied, "metadata", "labels"));
+}
+
+/* Running. */
+
+static bool is_inconclusive(const struct cor_dry_run *dry_run)
+{
+    return cor_journal_is_inconclusive(dry_run->journal);
+}
+
+bool cor_dry_run_run(struct cor_dry_run *dry_run, struct cor_error *err)
+{
+    cor_manager_start(dry_run->manager);
+    if (!turn(dry_run, RUN_PATIENCE_MS, is_inconclusive, err))
+        return false;
+
+    cor_auto_vec chapters = {0};
+    cor_journal_list(dry_run->journal, &chapters);
+    cor_vec_each (const struct cor_key_result, chapter, &chapters) {
+        if (chapter->is_inconclusive)
+            return cor_fail(err, COR_E_CONFLICT, "cannot plan for %s '%s': %s",
+                            chapter->controller->primary->kind->name, chapter->key.name,
+                            cor_as_str(cor_at(chapter->failures, 0))
+                                ?: "its objects changed while they were read; try again");
+    }
+    return true;
+}
+
+const struct cor_journal *cor_dry_run_journal(const struct cor_dry_run *dry_run)
+{
+    return dry_run->journal;
+}
+
+struct cor_overlay_traffic cor_dry_run_traffic(const struct cor_dry_run *dry_run)
+{
+    return cor_overlay_traffic(dry_run->overlay);
+}
+
+json_t *cor_dry_run_warnings_new(const struct cor_dry_run *dry_run)
+{
+    return cor_manager_warnings_new(dry_run->manager);
+}

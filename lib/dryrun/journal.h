@@ -1,0 +1,49 @@
+/* What the controllers did in a rehearsal, key by key. */
+#ifndef COR_DRYRUN_JOURNAL_H
+#define COR_DRYRUN_JOURNAL_H
+
+#include "base/vec.h"
+#include "controller/observer.h"
+#include "controller/step.h"
+#include "fake/apiserver.h"
+
+struct cor_planned_write {
+    enum cor_verb verb;
+    char *why;
+    bool has_generated_name;
+    json_t *before; /* NULL for a create */
+    json_t *after;  /* for a create, the object as sent; NULL if it has gone */
+};
+
+/* One controller's work on one key. */
+struct cor_key_result {
+    const struct cor_controller *controller;
+    struct cor_key key;
+    struct cor_vec deeds; /* in order, but with all changes of status as one, at the end */
+
+    /* Of the latest pass: see struct cor_reconcile_result. */
+    json_t *failures;
+    json_t *holds;
+    bool is_inconclusive;
+};
+
+struct cor_journal;
+
+/* Borrows `server`, on which the writes land, and becomes the one that is shown them. */
+struct cor_journal *cor_journal_new(struct cor_fake_server *server);
+void cor_journal_free(struct cor_journal *journal);
+
+struct cor_observer *cor_journal_observer(struct cor_journal *journal);
+
+size_t cor_journal_writes(const struct cor_journal *journal);
+
+/* A key that has had more passes than any that settles would, or NULL. */
+const struct cor_key_result *cor_journal_restless(const struct cor_journal *journal);
+
+/* Whether any key's latest pass was inconclusive. */
+bool cor_journal_is_inconclusive(const struct cor_journal *journal);
+
+/* Adds the chapters to `found`, by namespace, kind and name. */
+void cor_journal_list(const struct cor_journal *journal, struct cor_vec *found);
+
+#endif

@@ -1,0 +1,179 @@
+/* JSON values to and from text, and their hashes. */
+#include "json/text.h"
+
+#include "base/text.h"
+#include "json/parser.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <openssl/sha.h>
+#include <stdlib.h>
+#include <string.h>
+
+static json_t *whole_number_new(const json_t *json)
+{
+    double number = json_real_value(json);
+    bool is_whole =
+        json_is_real(json) && fabs(number) < 0x1p63 && number == (double)(int64_t)number;
+    return is_whole ? json_integer((int64_t)number) : NULL;
+}
+
+json_t *cor_with_whole_numbers(json_t *json)
+{
+    cor_each_edit (item, json)
+        json_array_set_new(json, cor_index_of(item), cor_with_whole_numbers(json_incref(item)));
+    for (void *member = json_object_iter(json); member;
+         member = json_object_iter_next(json, member))
+        json_object_iter_set_new(
+            json, member, cor_with_whole_numbers(json_incref(json_object_iter_value(member))));
+
+    json_t *whole = whole_number_new(json);
+    if (!whole)
+        return json;
+    json_decref(json);
+    return whole;
+}
+
+static json_t *load(const char *text, size_t len, size_t flags, json_error_t *problem,
+                    struct cor_error *err)
+{
+    json_t *json = json_loadb(len ? text : "", len, flags | JSON_ALLOW_NUL, problem);
+    if (json)
+        return cor_with_whole_numbers(json);
+
+    /* What follows " near " quotes the input, which may be a secret. */
+    const char *quote = strstr(problem->text, " near ");
+    int cause_len = (int)(quote ? (size_t)(quote - problem->text) : strlen(problem->text));
+    cor_fail(err, COR_E_INVALID, "%.*s", cause_len, problem->text);
+    return NULL;
+}
+
+json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err)
+{
+    json_error_t problem;
+    json_t *json =
+        cor_json_parse_quickly(text, len, NULL) ?: load(text, len, JSON_DECODE_ANY, &problem, err);
+    if (!json)
+        cor_wrap(err, "%d:%d", problem.line, problem.column);
+    return json;
+}
+
+json_t *cor_json_parse_first(const char *text, size_t len, size_t *used, struct cor_error *err)
+{
+    json_error_t problem;
+    json_t *json = load(text, len, JSON_DISABLE_EOF_CHECK, &problem, err);
+    *used = (size_t)problem.position;
+    return json;
+}
+
+/* The shortest digits that read back as `number`, laid out as Go does. */
+static void write_real(struct cor_buf *out, double number)
+{
+    char text[32];
+    int decimals = 0;
+    do
+        snprintf(text, sizeof text, "%.*e", decimals, number);
+    while (strtod(text, NULL) != number && ++decimals < 17);
+
+    char *e = strchr(text, 'e');
+    long exponent = strtol(e + 1, NULL, 10);
+    *e = '\0';
+    if (exponent < -6 || exponent >= 21) {
+        cor_buf_printf(out, "%se%+ld", text, exponent);
+    } else if (exponent < decimals) {
+        cor_buf_printf(out, "%.*f", (int)(decimals - exponent), number);
+    } else {
+        for (const char *c = text; *c; c++)
+            cor_buf_add(out, c, *c != '.');
+        for (long zeros = exponent - decimals; zeros > 0; zeros--)
+            cor_buf_add_char(out, '0');
+    }
+}
+
+static void write_array(struct cor_buf *out, const json_t *array)
+{
+    cor_buf_add_char(out, '[');
+    cor_each (item, array) {
+        if (cor_index_of(item) > 0)
+            cor_buf_add_char(out, ',');
+        cor_json_write(out, item);
+    }
+    cor_buf_add_char(out, ']');
+}
+
+static int compare_members(const void *a, const void *b)
+{
+    return strcmp(((const struct cor_member *)a)->key, ((const struct cor_member *)b)->key);
+}
+
+struct cor_member *cor_sorted_members_new(const json_t *object)
+{
+    struct cor_member *members = cor_resize(NULL, cor_len(object), sizeof *members);
+    size_t count = 0;
+    cor_each_member (key, value, object)
+        members[count++] = (struct cor_member){key, value};
+    qsort(members, count, sizeof *members, compare_members);
+    return members;
+}
+
+static void write_object(struct cor_buf *out, const json_t *object)
+{
+    cor_auto_free struct cor_member *members = cor_sorted_members_new(object);
+    cor_buf_add_char(out, '{');
+    for (size_t i = 0; i < cor_len(object); i++) {
+        if (i > 0)
+            cor_buf_add_char(out, ',');
+        cor_buf_add_json_string(out, members[i].key, strlen(members[i].key));
+        cor_buf_add_char(out, ':');
+        cor_json_write(out, members[i].value);
+    }
+    cor_buf_add_char(out, '}');
+}
+
+void cor_json_write(struct cor_buf *out, const json_t *json)
+{
+    switch (cor_type_of(json)) {
+    case COR_NULL:
+        cor_buf_add_str(out, "null");
+        break;
+    case COR_BOOL:
+        cor_buf_add_str(out, json_is_true(json) ? "true" : "false");
+        break;
+    case COR_INT:
+        cor_buf_printf(out, "%" PRId64, cor_as_int(json, 0));
+        break;
+    case COR_REAL:
+        write_real(out, json_real_value(json));
+        break;
+    case COR_STRING:
+        cor_buf_add_json_string(out, json_string_value(json), json_string_length(json));
+        break;
+    case COR_ARRAY:
+        write_array(out, json);
+        break;
+    case COR_OBJECT:
+        write_object(out, json);
+        break;
+    }
+}
+
+struct cor_sha256 cor_sha256(const char *data, size_t len)
+{
+    static const char digits[] = "0123456789abcdef";
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    SHA256((const unsigned char *)data, len, digest);
+
+    struct cor_sha256 hash = {0};
+    for (size_t i = 0; i < sizeof digest; i++) {
+        hash.hex[2 * i] = digits[digest[i] >> 4];
+        hash.hex[2 * i + 1] = digits[digest[i] & 0xf];
+    }
+    return hash;
+}
+
+struct cor_sha256 cor_json_sha256(const json_t *json)
+{
+    cor_auto_buf text = {0};
+    cor_json_write(&text, json);
+    return cor_sha256(text.data, text.len);
+}

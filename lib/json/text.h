@@ -1,0 +1,24 @@
+/* What reading and writing YAML shares with reading and writing JSON. */
+#ifndef COR_JSON_TEXT_H
+#define COR_JSON_TEXT_H
+
+#include <coracle/json.h>
+
+/* Consumes `json` and returns it, or its replacement, with whole reals turned into integers. */
+json_t *cor_with_whole_numbers(json_t *json);
+
+/*
+ * Parses the object that `text` starts with. `*used` is where it ends, or where the error is: the
+ * message names no place.
+ */
+json_t *cor_json_parse_first(const char *text, size_t len, size_t *used, struct cor_error *err);
+
+struct cor_member {
+    const char *key;
+    const json_t *value;
+};
+
+/* The cor_len() members of `object`, sorted by key. Released with free(). */
+struct cor_member *cor_sorted_members_new(const json_t *object);
+
+#endif

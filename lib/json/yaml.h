@@ -1,0 +1,24 @@
+/* YAML and JSON files, read as kubectl reads them. */
+#ifndef COR_JSON_YAML_H
+#define COR_JSON_YAML_H
+
+#include <coracle/json.h>
+
+/*
+ * Every document in `text`, as an array; empty and null ones are left out. `text` is YAML, or one
+ * or more JSON objects. An error reads "<source>:<line>:<column>: <cause>" and quotes no value.
+ * It may nest 200 deep and hold four million values, and aliases may stand for a million values or
+ * 64 MiB in all. It is UTF-8 or, after a byte order mark, UTF-16, which is always read as YAML.
+ */
+json_t *cor_documents_new(const char *text, size_t len, const char *source, struct cor_error *err);
+
+/*
+ * Every Kubernetes object in `text`, as an array: the documents, with each List replaced by its
+ * items. One that is no mapping, or lacks a `kind` or an `apiVersion`, is an error with its place.
+ */
+json_t *cor_manifests_new(const char *text, size_t len, const char *source, struct cor_error *err);
+
+/* Adds `json` as one block-style document with sorted keys, without a "---" line. */
+void cor_yaml_write(struct cor_buf *out, const json_t *json);
+
+#endif

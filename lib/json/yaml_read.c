@@ -1,0 +1,358 @@
+/*
+ * Built on libyaml's events. Its loader cannot tell 1 from '1', accepts an alias inside its own
+ * anchor, and sets no limit on nesting or on what aliases stand for.
+ */
+#include "json/yaml_read.h"
+
+#include "base/map.h"
+#include "json/extent.h"
+#include "json/text.h"
+#include "json/yaml_scalar.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+enum {
+    MAX_ALIASED_NODES = 1000000,
+    MAX_ALIASED_MIB = 64,
+};
+
+struct anchor {
+    char *name;
+    json_t *value; /* NULL until its node ends */
+};
+
+struct reader {
+    const char *text;
+    size_t len;
+    yaml_parser_t parser;
+    yaml_event_t event;
+    struct cor_place place; /* of the event, or of an error */
+    struct cor_error *err;
+
+    size_t values; /* like `aliased`, of the whole text */
+
+    struct cor_vec anchors; /* all of this document's, also those redefined since */
+    struct cor_map anchors_by_name;
+    struct cor_extent aliased;
+};
+
+void cor_place_advance(struct cor_place *place, const char *text, size_t len)
+{
+    for (size_t i = 0; i < len; i++) {
+        if (text[i] == '\n')
+            *place = (struct cor_place){place->line + 1, 1};
+        else if ((text[i] & 0xc0) != 0x80)
+            place->column++;
+    }
+}
+
+void cor_document_stream_release(struct cor_document_stream *stream)
+{
+    cor_vec_each (struct cor_document, document, &stream->documents) {
+        json_decref(document->value);
+        free(document);
+    }
+    cor_vec_release(&stream->documents);
+}
+
+void cor_document_stream_add(struct cor_document_stream *stream, json_t *value,
+                             struct cor_place place)
+{
+    struct cor_document *document = cor_alloc(sizeof *document);
+    *document = (struct cor_document){value, place};
+    cor_vec_push(&stream->documents, document);
+}
+
+static struct cor_place place_of(yaml_mark_t mark)
+{
+    return (struct cor_place){mark.line + 1, mark.column + 1};
+}
+
+static bool is_utf16(const struct reader *reader)
+{
+    return reader->parser.encoding != YAML_UTF8_ENCODING;
+}
+
+/* For bytes that are not text, libyaml gives only an offset. */
+static struct cor_place place_of_offset(const struct reader *reader, size_t offset)
+{
+    struct cor_place place = {1, 1};
+    if (!is_utf16(reader)) {
+        cor_place_advance(&place, reader->text, offset);
+        return place;
+    }
+    const char *newline = reader->parser.encoding == YAML_UTF16LE_ENCODING ? "\n\0" : "\0\n";
+    for (size_t at = 2; at + 2 <= offset; at += 2)
+        cor_place_advance(&place, memcmp(reader->text + at, newline, 2) == 0 ? "\n" : " ", 1);
+    return place;
+}
+
+static bool fail_to_decode(struct reader *reader, const char *problem)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    reader->place = place_of_offset(reader, parser->problem_offset);
+    if (!strstr(problem, "control characters"))
+        return cor_fail(reader->err, COR_E_INVALID, "%s; save the file as UTF-8", problem);
+    if (parser->problem_value == 0)
+        return cor_fail(reader->err, COR_E_INVALID, "found a NUL; save the file as UTF-8 text");
+    return cor_fail(reader->err, COR_E_INVALID, "found the control character U+%04X",
+                    parser->problem_value);
+}
+
+/* libyaml skips a byte order mark inside the text, but its line then counts as indented. */
+static bool go_back_to_stray_mark(struct reader *reader)
+{
+    const char *found = memmem(reader->text, reader->len, "\n\xef\xbb\xbf", 4);
+    if (!found)
+        return false;
+    struct cor_place place = place_of_offset(reader, (size_t)(found + 1 - reader->text));
+    if (place.line > reader->place.line)
+        return false;
+    reader->place = place;
+    return true;
+}
+
+static bool fail_as_parser_did(struct reader *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    const char *problem = parser->problem ?: "out of memory";
+    if (parser->error == YAML_READER_ERROR)
+        return fail_to_decode(reader, problem);
+
+    reader->place = place_of(parser->problem_mark);
+    if (go_back_to_stray_mark(reader))
+        return cor_fail(reader->err, COR_E_INVALID,
+                        "found a byte order mark, as where files were joined; remove it");
+    if (strstr(problem, "cannot start any token"))
+        return cor_fail(reader->err, COR_E_INVALID,
+                        "found a tab or a reserved character; indent with spaces, and quote text "
+                        "that starts with '@', '`' or '%%'");
+
+    /* JSON allows both: an escaped surrogate, and one object straight after another. */
+    if (is_utf16(reader) && (strstr(problem, "Unicode") || strstr(problem, "<document start>")))
+        return cor_fail(reader->err, COR_E_INVALID, "%s; if this is JSON, save it as UTF-8",
+                        problem);
+
+    size_t context_line = place_of(parser->context_mark).line;
+    if (!parser->context || context_line == reader->place.line)
+        return cor_fail(reader->err, COR_E_INVALID, "%s", problem);
+    return cor_fail(reader->err, COR_E_INVALID, "%s %s from line %zu", problem, parser->context,
+                    context_line);
+}
+
+static bool advance(struct reader *reader)
+{
+    yaml_event_delete(&reader->event);
+    if (!yaml_parser_parse(&reader->parser, &reader->event))
+        return fail_as_parser_did(reader);
+    reader->place = place_of(reader->event.start_mark);
+    return true;
+}
+
+/* Anchors and aliases. No error quotes a name: it may be an unquoted password. */
+
+static struct anchor *open_anchor(struct reader *reader)
+{
+    const yaml_event_t *event = &reader->event;
+    const yaml_char_t *name = event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
+                              : event->type == YAML_MAPPING_START_EVENT
+                                  ? event->data.mapping_start.anchor
+                                  : event->data.sequence_start.anchor;
+    if (!name)
+        return NULL;
+    struct anchor *anchor = cor_alloc(sizeof *anchor);
+    anchor->name = cor_str_copy((const char *)name);
+    cor_vec_push(&reader->anchors, anchor);
+    cor_map_put(&reader->anchors_by_name, anchor->name, anchor);
+    return anchor;
+}
+
+static void forget_anchors(struct reader *reader)
+{
+    cor_map_release(&reader->anchors_by_name);
+    cor_vec_each (struct anchor, anchor, &reader->anchors) {
+        json_decref(anchor->value);
+        free(anchor->name);
+        free(anchor);
+    }
+    cor_vec_release(&reader->anchors);
+}
+
+/* Counts a copy of `value` against the limits. */
+static bool charge_for(struct reader *reader, const json_t *value, size_t depth)
+{
+    struct cor_extent *aliased = &reader->aliased;
+    aliased->depth = 0;
+    cor_extent_add(aliased, value);
+    if (aliased->values > MAX_ALIASED_NODES || aliased->bytes > (size_t)MAX_ALIASED_MIB << 20)
+        return cor_fail(reader->err, COR_E_INVALID,
+                        "aliases expand to more than %d values or %d MiB", MAX_ALIASED_NODES,
+                        MAX_ALIASED_MIB);
+    return cor_check_extent(reader->values, depth + aliased->depth, reader->err);
+}
+
+static json_t *alias_new(struct reader *reader, size_t depth)
+{
+    const char *name = (const char *)reader->event.data.alias.anchor;
+    const struct anchor *anchor = cor_map_get(&reader->anchors_by_name, name);
+    if (!anchor)
+        cor_fail(reader->err, COR_E_INVALID,
+                 "alias without an anchor; quote text that starts with '*'");
+    else if (!anchor->value)
+        cor_fail(reader->err, COR_E_INVALID, "alias inside its own anchor");
+    else if (charge_for(reader, anchor->value, depth))
+        return cor_copy(anchor->value);
+    return NULL;
+}
+
+/* Nodes. Each function starts on its node's first event and stops on the last. */
+
+static json_t *node_new(struct reader *reader, size_t depth);
+
+/* A node that is not a key. */
+static json_t *value_new(struct reader *reader, size_t depth)
+{
+    reader->values++;
+    return node_new(reader, depth);
+}
+
+static json_t *scalar_new(struct reader *reader)
+{
+    const char *tag = (const char *)reader->event.data.scalar.tag;
+    const char *text = (const char *)reader->event.data.scalar.value;
+    size_t len = reader->event.data.scalar.length;
+    if (tag)
+        return cor_yaml_tagged_new(tag, text, len, reader->err);
+    if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        return cor_yaml_plain_new(text, len, reader->err);
+    return cor_strn_new(text, len);
+}
+
+static json_t *sequence_new(struct reader *reader, size_t depth)
+{
+    json_auto_t *array = cor_array_new();
+    while (advance(reader)) {
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT)
+            return cor_take(&array);
+        json_t *item = value_new(reader, depth + 1);
+        if (!item)
+            break;
+        cor_push(array, item);
+    }
+    return NULL;
+}
+
+static bool is_merge_key(const yaml_event_t *event)
+{
+    return event->type == YAML_SCALAR_EVENT &&
+           strcmp((const char *)event->data.scalar.value, "<<") == 0 &&
+           (event->data.scalar.plain_implicit ||
+            cor_str_equal((const char *)event->data.scalar.tag, "tag:yaml.org,2002:merge"));
+}
+
+/* Of several mappings the first wins. All override the keys before them, as in kubectl. */
+static bool merge(json_t *object, const json_t *value, struct cor_error *err)
+{
+    for (size_t left = cor_as_array(value) ? cor_len(value) : 1; left > 0; left--) {
+        const json_t *source = cor_at(value, left - 1) ?: value;
+        if (!cor_as_object(source))
+            return cor_fail(err, COR_E_INVALID, "'<<' takes a mapping or a list of mappings");
+        json_object_update(object, (json_t *)source);
+    }
+    return true;
+}
+
+static bool read_member(struct reader *reader, json_t *object, size_t depth)
+{
+    struct cor_place start = reader->place;
+    bool is_merge = is_merge_key(&reader->event);
+    json_auto_t *key = node_new(reader, depth);
+    if (!key)
+        return false;
+
+    cor_auto_buf name = {0};
+    reader->place = start;
+    if (cor_as_object(key))
+        return cor_fail(reader->err, COR_E_INVALID,
+                        "a key cannot be a mapping; render a template first, or quote its '{{'");
+    if (!cor_yaml_add_key(&name, key, reader->err) || !advance(reader))
+        return false;
+    json_auto_t *value = value_new(reader, depth);
+    if (!value)
+        return false;
+
+    reader->place = start;
+    if (is_merge)
+        return merge(object, value, reader->err);
+    cor_put(object, cor_take(&value), name.data);
+    return true;
+}
+
+static json_t *mapping_new(struct reader *reader, size_t depth)
+{
+    json_auto_t *object = cor_object_new();
+    while (advance(reader)) {
+        if (reader->event.type == YAML_MAPPING_END_EVENT)
+            return cor_take(&object);
+        if (!read_member(reader, object, depth + 1))
+            break;
+    }
+    return NULL;
+}
+
+static json_t *node_new(struct reader *reader, size_t depth)
+{
+    yaml_event_type_t type = reader->event.type;
+    if (type == YAML_ALIAS_EVENT)
+        return alias_new(reader, depth);
+    if (!cor_check_extent(reader->values, depth + (type != YAML_SCALAR_EVENT), reader->err))
+        return NULL;
+
+    struct anchor *anchor = open_anchor(reader);
+    json_t *value = type == YAML_SCALAR_EVENT          ? scalar_new(reader)
+                    : type == YAML_MAPPING_START_EVENT ? mapping_new(reader, depth)
+                                                       : sequence_new(reader, depth);
+    if (anchor)
+        anchor->value = json_incref(value);
+    return value;
+}
+
+static bool read_document(struct reader *reader, struct cor_document_stream *stream)
+{
+    if (!advance(reader))
+        return false;
+    struct cor_place start = reader->place;
+    json_t *value = value_new(reader, 0);
+    forget_anchors(reader);
+    if (cor_has(value))
+        cor_document_stream_add(stream, cor_with_whole_numbers(value), start);
+    return value != NULL;
+}
+
+static bool read_documents(struct reader *reader, struct cor_document_stream *stream)
+{
+    while (advance(reader)) {
+        if (reader->event.type == YAML_STREAM_END_EVENT)
+            return true;
+        if (reader->event.type == YAML_DOCUMENT_START_EVENT && !read_document(reader, stream))
+            break;
+    }
+    return false;
+}
+
+bool cor_yaml_read(struct cor_document_stream *stream, const char *text, size_t len,
+                   struct cor_error *err)
+{
+    struct reader reader = {.text = len ? text : "", .len = len, .err = err};
+    if (!yaml_parser_initialize(&reader.parser))
+        abort();
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text, len);
+
+    bool ok = read_documents(&reader, stream);
+    stream->error_place = reader.place;
+    yaml_event_delete(&reader.event);
+    yaml_parser_delete(&reader.parser);
+    return ok;
+}

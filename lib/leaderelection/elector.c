@@ -1,0 +1,365 @@
+/*
+ * The election goes in rounds, one per retry period. A round reads the Lease, decides, and perhaps
+ * writes it. The leader skips the read for as long as its last write tells it what is stored.
+ */
+#include "leaderelection/elector.h"
+
+#include "base/log.h"
+#include "client/operation.h"
+#include "client/status.h"
+#include "leaderelection/lease.h"
+#include "object/builtin.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum role {
+    CANDIDATE,
+    LEADER,
+    RESIGNING,
+    OUT,
+};
+
+struct cor_elector {
+    struct cor_election election;
+    struct cor_loop *loop;
+    struct cor_client *client;
+    char *identity;
+    struct cor_resource resource;
+    enum role role;
+
+    json_t *lease;       /* as last seen, or NULL */
+    uint64_t expires_ms; /* when others may take that one */
+    bool is_current;     /* we stored it, and nothing has failed since */
+    bool has_claimed;    /* ever, whatever came of it */
+
+    struct cor_timer next_round;
+    uint64_t round_ms;
+    struct cor_call *call;
+    uint64_t sent_ms;
+    struct cor_error failure; /* as last logged, until a round succeeds */
+
+    struct cor_timer deadline;
+    uint64_t leads_until_ms;
+    void (*on_resigned)(void *arg);
+};
+
+typedef void reply_fn(void *arg, const struct cor_response *response);
+
+bool cor_election_check(const struct cor_election *election, struct cor_error *err)
+{
+    if (election->retry_ms == 0)
+        return cor_fail(err, COR_E_INVALID, "the retry period must be more than 0");
+    if (election->renew_deadline_ms * 5 <= election->retry_ms * 6)
+        return cor_fail(err, COR_E_INVALID,
+                        "the renew deadline must be more than 1.2 times the retry period");
+    if (election->duration_ms <= election->renew_deadline_ms)
+        return cor_fail(err, COR_E_INVALID,
+                        "the lease duration must be more than the renew deadline");
+    return true;
+}
+
+static uint64_t now_ms(const struct cor_elector *elector)
+{
+    return cor_loop_now_ms(elector->loop);
+}
+
+bool cor_elector_leads(const struct cor_elector *elector)
+{
+    return elector->role == LEADER && now_ms(elector) < elector->leads_until_ms;
+}
+
+static bool may_write(void *elector)
+{
+    return cor_elector_leads(elector);
+}
+
+static void stop(struct cor_elector *elector)
+{
+    elector->role = OUT;
+    cor_call_cancel(cor_take(&elector->call));
+    cor_timer_stop(&elector->next_round);
+    cor_timer_stop(&elector->deadline);
+}
+
+static void lose(struct cor_elector *elector, const char *why)
+{
+    stop(elector);
+    elector->election.on_lost(elector->election.arg, why);
+}
+
+static void on_deadline(void *arg)
+{
+    struct cor_elector *elector = arg;
+    if (elector->role == RESIGNING) {
+        stop(elector);
+        elector->on_resigned(elector->election.arg);
+    } else {
+        lose(elector, "the Lease was not renewed in time");
+    }
+}
+
+/* A PUT carries the UID and version that were read, so it changes that very Lease or nothing. */
+static void send(struct cor_elector *elector, enum cor_operation operation, const json_t *lease,
+                 reply_fn *on_reply)
+{
+    cor_auto_buf body = {0};
+    if (lease)
+        cor_json_write(&body, lease);
+
+    struct cor_request request = {
+        .body = body.data,
+        .body_len = body.len,
+        .is_urgent = true,
+        .timeout_ms = howmany(elector->election.renew_deadline_ms, 2),
+        .on_done = on_reply,
+        .arg = elector,
+    };
+    struct cor_error ignored; /* the key was checked at the start */
+    elector->sent_ms = now_ms(elector);
+    elector->call = cor_operation_send(elector->client, operation, &elector->resource,
+                                       elector->election.lease, request, &ignored);
+}
+
+/* Ends the call, and returns the Lease in its reply. */
+static json_t *reply_new(struct cor_elector *elector, const struct cor_response *response,
+                         struct cor_error *err)
+{
+    elector->call = NULL;
+    *err = response->error;
+    if (err->code != COR_OK)
+        return NULL;
+    json_auto_t *lease = cor_json_parse(response->body, response->body_len, err);
+    if (cor_has(lease, "metadata", "resourceVersion"))
+        return cor_take(&lease);
+    cor_fail(err, COR_E_UNAVAILABLE, "the reply is not a Lease");
+    return NULL;
+}
+
+static void log_failure(struct cor_elector *elector, const struct cor_error *err)
+{
+    if (cor_status_is_race(err) || cor_str_equal(elector->failure.message, err->message))
+        return;
+    cor_log_warn("cannot use the Lease", "lease", cor_elector_name(elector), "error", err->message);
+    elector->failure = *err;
+}
+
+static bool names_us(const struct cor_elector *elector, const json_t *lease)
+{
+    return cor_str_equal(cor_lease_holder(lease), elector->identity);
+}
+
+/* Candidates spread out a little, but none sleeps through the Lease's end. */
+static void end_round(struct cor_elector *elector)
+{
+    uint64_t retry_ms = elector->election.retry_ms;
+    uint64_t due_ms = elector->round_ms + retry_ms;
+    if (elector->role == CANDIDATE) {
+        due_ms += cor_loop_random(elector->loop, retry_ms / 5 + 1);
+        if (elector->expires_ms > elector->round_ms)
+            due_ms = MIN(due_ms, elector->expires_ms);
+    }
+    cor_timer_start_at(&elector->next_round, due_ms);
+}
+
+/* Consumes `lease`. Any change to its spec starts its time afresh. */
+static void observe(struct cor_elector *elector, json_t *lease)
+{
+    const char *holder = cor_lease_holder(lease);
+    if (elector->role == CANDIDATE && *holder && !names_us(elector, lease) &&
+        !cor_str_equal(holder, cor_lease_holder(elector->lease)))
+        cor_log_info("standing by", "lease", cor_elector_name(elector), "leader", holder);
+
+    if (!cor_equal(cor_get(lease, "spec"), cor_get(elector->lease, "spec")))
+        elector->expires_ms = *holder ? now_ms(elector) + cor_lease_duration_ms(lease) : 0;
+    json_decref(elector->lease);
+    elector->lease = lease;
+}
+
+/* Deleting a Lease does not stop its holder, who gets the usual time to create it again. */
+static void observe_absence(struct cor_elector *elector)
+{
+    if (*cor_lease_holder(elector->lease) && !names_us(elector, elector->lease))
+        elector->expires_ms = now_ms(elector) + cor_lease_duration_ms(elector->lease);
+    else if (elector->lease)
+        elector->expires_ms = 0;
+    json_decref(cor_take(&elector->lease));
+}
+
+/* The deadline's timer is late if the process was frozen, so each step looks for itself. */
+static bool has_overrun(struct cor_elector *elector)
+{
+    if (elector->role != LEADER || cor_elector_leads(elector))
+        return false;
+    on_deadline(elector);
+    return true;
+}
+
+static void lead(struct cor_elector *elector)
+{
+    elector->failure = (struct cor_error){0};
+    elector->leads_until_ms = elector->sent_ms + elector->election.renew_deadline_ms;
+    cor_timer_start_at(&elector->deadline, elector->leads_until_ms);
+    if (elector->role == LEADER)
+        return;
+    elector->role = LEADER;
+    cor_log_info("leading", "lease", cor_elector_name(elector), "identity", elector->identity);
+    elector->election.on_won(elector->election.arg);
+}
+
+static void on_read(void *arg, const struct cor_response *response);
+
+static void on_claimed(void *arg, const struct cor_response *response)
+{
+    struct cor_elector *elector = arg;
+    struct cor_error err;
+    json_auto_t *lease = reply_new(elector, response, &err);
+    if (has_overrun(elector))
+        return;
+
+    bool has_skipped_read = elector->is_current;
+    elector->is_current = lease;
+    if (lease) {
+        observe(elector, cor_take(&lease));
+        lead(elector);
+        end_round(elector);
+    } else if (has_skipped_read) {
+        send(elector, COR_OP_GET, NULL, on_read);
+    } else {
+        log_failure(elector, &err);
+        end_round(elector);
+    }
+}
+
+static void claim(struct cor_elector *elector)
+{
+    if (has_overrun(elector))
+        return;
+    const struct cor_election *election = &elector->election;
+    json_auto_t *lease = cor_copy(elector->lease) ?: cor_lease_new(election->lease);
+    cor_lease_claim(lease, elector->identity, election->duration_ms,
+                    cor_loop_unix_ns(elector->loop));
+    elector->has_claimed = true;
+    send(elector, elector->lease ? COR_OP_REPLACE : COR_OP_CREATE, lease, on_claimed);
+}
+
+static void on_read(void *arg, const struct cor_response *response)
+{
+    struct cor_elector *elector = arg;
+    struct cor_error err;
+    json_t *lease = reply_new(elector, response, &err);
+    if (lease) {
+        observe(elector, lease);
+    } else if (err.code == COR_E_NOT_FOUND) {
+        observe_absence(elector);
+    } else {
+        log_failure(elector, &err);
+        end_round(elector);
+        return;
+    }
+
+    if (elector->role == LEADER && lease && !names_us(elector, lease)) {
+        lose(elector, "the Lease has another holder");
+    } else if (names_us(elector, lease) || now_ms(elector) >= elector->expires_ms) {
+        claim(elector);
+    } else {
+        elector->failure = (struct cor_error){0};
+        end_round(elector);
+    }
+}
+
+static void start_round(void *arg)
+{
+    struct cor_elector *elector = arg;
+    elector->round_ms = now_ms(elector);
+    if (elector->is_current)
+        claim(elector);
+    else
+        send(elector, COR_OP_GET, NULL, on_read);
+}
+
+static void on_last_read(void *arg, const struct cor_response *response);
+
+static void on_vacated(void *arg, const struct cor_response *response)
+{
+    struct cor_elector *elector = arg;
+    elector->call = NULL;
+    if (cor_status_is_race(&response->error)) { /* with the renewal that we cancelled */
+        send(elector, COR_OP_GET, NULL, on_last_read);
+        return;
+    }
+    if (response->error.code == COR_OK)
+        cor_log_info("released the Lease", "lease", cor_elector_name(elector));
+    else
+        log_failure(elector, &response->error);
+    on_deadline(elector);
+}
+
+static void on_last_read(void *arg, const struct cor_response *response)
+{
+    struct cor_elector *elector = arg;
+    struct cor_error err;
+    json_auto_t *lease = reply_new(elector, response, &err);
+    if (names_us(elector, lease)) {
+        cor_lease_vacate(lease, cor_loop_unix_ns(elector->loop));
+        send(elector, COR_OP_REPLACE, lease, on_vacated);
+        return;
+    }
+    if (!lease && err.code != COR_E_NOT_FOUND)
+        log_failure(elector, &err);
+    on_deadline(elector);
+}
+
+void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *arg))
+{
+    bool may_vacate = elector->has_claimed && elector->role != OUT;
+    if (may_vacate && cor_client_has_loose_writes(elector->client)) {
+        cor_log_warn("leaving the Lease to expire, since a write may still land", "lease",
+                     cor_elector_name(elector));
+        may_vacate = false;
+    }
+    stop(elector);
+    elector->role = RESIGNING;
+    elector->on_resigned = on_resigned;
+    cor_timer_start(&elector->deadline, may_vacate ? elector->election.renew_deadline_ms / 2 : 0);
+    if (may_vacate)
+        send(elector, COR_OP_GET, NULL, on_last_read);
+}
+
+struct cor_elector *cor_elector_new(struct cor_loop *loop, struct cor_client *client,
+                                    const struct cor_election *election, struct cor_error *err)
+{
+    cor_auto(cor_elector) elector = cor_alloc(sizeof *elector);
+    *elector = (struct cor_elector){
+        .election = *election,
+        .loop = loop,
+        .client = client,
+        .identity = cor_lease_identity_new(loop),
+        .resource = cor_resource_of(&cor_builtin_lease),
+    };
+    if (!cor_key_check(&elector->resource, election->lease, err)) {
+        cor_wrap(err, "cannot use the Lease");
+        return NULL;
+    }
+    cor_timer_init(&elector->next_round, loop, start_round, elector);
+    cor_timer_init(&elector->deadline, loop, on_deadline, elector);
+    cor_timer_start(&elector->next_round, 0);
+    cor_client_guard_writes(client, may_write, elector);
+    return cor_take(&elector);
+}
+
+void cor_elector_free(struct cor_elector *elector)
+{
+    if (!elector)
+        return;
+    stop(elector);
+    cor_client_guard_writes(elector->client, NULL, NULL);
+    json_decref(elector->lease);
+    free(elector->identity);
+    free(elector);
+}
+
+const char *cor_elector_name(const struct cor_elector *elector)
+{
+    return elector->election.lease.name;
+}

@@ -1,0 +1,122 @@
+#include "metrics/client_metrics.h"
+
+#include "base/vec.h"
+#include "client/address.h"
+
+#include <stdlib.h>
+
+static const struct cor_metric requests = {
+    .name = "rest_client_requests_total",
+    .help = "Requests to the API server that have ended, resends included.",
+    .labels = COR_STRINGS("code", "host", "method"),
+};
+
+static const struct cor_metric durations = {
+    .name = "rest_client_request_duration_seconds",
+    .help = "How long requests other than watches took.",
+    .labels = COR_STRINGS("host", "verb"),
+};
+
+static const struct cor_buckets duration_buckets = {
+    {0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60}};
+
+struct tally {
+    int status;
+    uint64_t count;
+};
+
+struct method {
+    char *name;
+    struct cor_vec tallies;
+    struct cor_histogram durations;
+};
+
+struct cor_client_metrics {
+    struct cor_client *client;
+    char *host;
+    struct cor_vec methods;
+};
+
+static struct method *method_make(struct cor_client_metrics *traffic, const char *name)
+{
+    cor_vec_each (struct method, method, &traffic->methods) {
+        if (cor_str_equal(method->name, name))
+            return method;
+    }
+    struct method *method = cor_alloc(sizeof *method);
+    method->name = cor_str_copy(name);
+    cor_vec_push(&traffic->methods, method);
+    return method;
+}
+
+static struct tally *tally_make(struct method *method, int status)
+{
+    cor_vec_each (struct tally, tally, &method->tallies) {
+        if (tally->status == status)
+            return tally;
+    }
+    struct tally *tally = cor_alloc(sizeof *tally);
+    tally->status = status;
+    cor_vec_push(&method->tallies, tally);
+    return tally;
+}
+
+static void on_attempt(void *traffic, const struct cor_request *request, int status,
+                       uint64_t duration_ms)
+{
+    struct method *method = method_make(traffic, request->method);
+    tally_make(method, status)->count++;
+    if (!request->is_watch)
+        cor_histogram_observe(&method->durations, &duration_buckets, (double)duration_ms / 1000);
+}
+
+static char *host_new(const char *server)
+{
+    cor_auto_address address = {0};
+    bool is_url = cor_address_parse(&address, server, "https", &(struct cor_error){0});
+    return cor_str_copy(is_url ? address.authority : "");
+}
+
+struct cor_client_metrics *cor_client_metrics_new(struct cor_client *client, const char *server)
+{
+    struct cor_client_metrics *traffic = cor_alloc(sizeof *traffic);
+    *traffic = (struct cor_client_metrics){.client = client, .host = host_new(server)};
+    cor_client_observe(client, on_attempt, traffic);
+    return traffic;
+}
+
+static void method_free(struct method *method)
+{
+    cor_vec_each (struct tally, tally, &method->tallies)
+        free(tally);
+    cor_vec_release(&method->tallies);
+    free(method->name);
+    free(method);
+}
+
+void cor_client_metrics_free(struct cor_client_metrics *traffic)
+{
+    if (!traffic)
+        return;
+    cor_client_observe(traffic->client, NULL, NULL);
+    cor_vec_each (struct method, method, &traffic->methods)
+        method_free(method);
+    cor_vec_release(&traffic->methods);
+    free(traffic->host);
+    free(traffic);
+}
+
+void cor_client_metrics_measure(const struct cor_client_metrics *traffic, struct cor_page *page)
+{
+    cor_vec_each (const struct method, method, &traffic->methods) {
+        cor_page_histogram(page, &durations, COR_STRINGS(traffic->host, method->name),
+                           &duration_buckets, &method->durations);
+        cor_vec_each (const struct tally, tally, &method->tallies) {
+            cor_auto_free char *code = cor_format("%d", tally->status);
+            cor_page_counter(
+                page, &requests,
+                COR_STRINGS(tally->status ? code : "<error>", traffic->host, method->name),
+                (double)tally->count);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+#include "metrics/exposition.h"
+
+#include "base/text.h"
+#include "base/vec.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The lines of one metric. */
+struct family {
+    const struct cor_metric *metric;
+    struct cor_buf text;
+};
+
+struct cor_page {
+    struct cor_vec families;
+};
+
+struct cor_page *cor_page_new(void)
+{
+    return cor_alloc(sizeof(struct cor_page));
+}
+
+void cor_page_free(struct cor_page *page)
+{
+    if (!page)
+        return;
+    cor_vec_each (struct family, family, &page->families) {
+        cor_buf_release(&family->text);
+        free(family);
+    }
+    cor_vec_release(&page->families);
+    free(page);
+}
+
+/* `special` lists the characters to escape. One bad byte would cost the whole scrape. */
+static void add_escaped(struct cor_buf *out, const char *text, const char *special)
+{
+    for (;; text++) {
+        size_t plain = strcspn(text, special);
+        cor_buf_add_utf8(out, text, plain);
+        text += plain;
+        if (!*text)
+            return;
+        cor_buf_add(out, (char[]){'\\', *text == '\n' ? 'n' : *text}, 2);
+    }
+}
+
+/* As few digits as read back the same: "0.55", not "0.55000000000000004". */
+static void add_number(struct cor_buf *out, double number)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", number);
+    if (strtod(text, NULL) != number)
+        snprintf(text, sizeof text, "%.17g", number);
+    cor_buf_add_str(out, text);
+}
+
+static struct family *family_make(struct cor_page *page, const struct cor_metric *metric,
+                                  const char *type)
+{
+    cor_vec_each (struct family, family, &page->families) {
+        if (family->metric == metric)
+            return family;
+    }
+    struct family *family = cor_alloc(sizeof *family);
+    family->metric = metric;
+    cor_buf_printf(&family->text, "# HELP %s ", metric->name);
+    add_escaped(&family->text, metric->help, "\\\n");
+    cor_buf_printf(&family->text, "\n# TYPE %s %s\n", metric->name, type);
+    cor_vec_push(&page->families, family);
+    return family;
+}
+
+static void add_label(struct cor_buf *labels, const char *name, const char *value)
+{
+    cor_buf_separate(labels, ",");
+    cor_buf_add_str(labels, name);
+    cor_buf_add_str(labels, "=\"");
+    add_escaped(labels, value, "\\\n\"");
+    cor_buf_add_char(labels, '"');
+}
+
+static struct cor_buf labels_of(const struct cor_metric *metric, const char *const *values)
+{
+    struct cor_buf labels = {0};
+    for (size_t i = 0; metric->labels && metric->labels[i]; i++) {
+        assert(values[i]);
+        add_label(&labels, metric->labels[i], values[i]);
+    }
+    return labels;
+}
+
+static void add_line(struct family *family, const char *suffix, const struct cor_buf *labels,
+                     double number)
+{
+    cor_buf_printf(&family->text, labels->len ? "%s%s{%s} " : "%s%s%s ", family->metric->name,
+                   suffix, cor_buf_str(labels));
+    add_number(&family->text, number);
+    cor_buf_add_char(&family->text, '\n');
+}
+
+void cor_page_gauge(struct cor_page *page, const struct cor_metric *metric,
+                    const char *const *values, double reading)
+{
+    cor_auto_buf labels = labels_of(metric, values);
+    add_line(family_make(page, metric, "gauge"), "", &labels, reading);
+}
+
+void cor_page_counter(struct cor_page *page, const struct cor_metric *metric,
+                      const char *const *values, double total)
+{
+    cor_auto_buf labels = labels_of(metric, values);
+    add_line(family_make(page, metric, "counter"), "", &labels, total);
+}
+
+/* A bound of 0 is the one past the last. */
+static void add_bucket(struct family *family, struct cor_buf *labels, double bound, uint64_t count)
+{
+    cor_auto_buf text = {0};
+    if (bound > 0)
+        add_number(&text, bound);
+    size_t len = labels->len;
+    add_label(labels, "le", text.data ?: "+Inf");
+    add_line(family, "_bucket", labels, (double)count);
+    cor_buf_truncate(labels, len);
+}
+
+void cor_page_histogram(struct cor_page *page, const struct cor_metric *metric,
+                        const char *const *values, const struct cor_buckets *buckets,
+                        const struct cor_histogram *histogram)
+{
+    struct family *family = family_make(page, metric, "histogram");
+    cor_auto_buf labels = labels_of(metric, values);
+    uint64_t count = 0;
+    for (size_t i = 0; i == 0 || buckets->bounds[i - 1] > 0; i++) {
+        count += histogram->counts[i];
+        add_bucket(family, &labels, buckets->bounds[i], count);
+    }
+    add_line(family, "_sum", &labels, histogram->sum_seconds);
+    add_line(family, "_count", &labels, (double)count);
+}
+
+static int compare_families(const void *a, const void *b)
+{
+    return strcmp(((const struct family *)a)->metric->name,
+                  ((const struct family *)b)->metric->name);
+}
+
+void cor_page_print(struct cor_page *page, struct cor_buf *out)
+{
+    cor_vec_sort(&page->families, compare_families);
+    cor_vec_each (struct family, family, &page->families) {
+        cor_buf_add(out, family->text.data, family->text.len);
+        cor_buf_release(&family->text);
+        free(family);
+    }
+    cor_vec_release(&page->families);
+}

@@ -1,0 +1,31 @@
+/*
+ * A page of metrics in Prometheus' text format.
+ *
+ * There is no registry. Each part of the program keeps plain counters of its own, and adds them to
+ * a page when it is asked to. Samples may come in any order: the page groups them by metric.
+ */
+#ifndef COR_METRICS_EXPOSITION_H
+#define COR_METRICS_EXPOSITION_H
+
+#include "metrics/histogram.h"
+
+#include <coracle/buf.h>
+#include <coracle/meter.h>
+
+#define COR_PAGE_CONTENT_TYPE "text/plain; version=0.0.4; charset=utf-8"
+
+struct cor_page *cor_page_new(void);
+void cor_page_free(struct cor_page *page);
+COR_DEFINE_CLEANUP(cor_page)
+
+/* As cor_page_gauge(). A metric is of one type, and must outlive the page. */
+void cor_page_counter(struct cor_page *page, const struct cor_metric *metric,
+                      const char *const *values, double total);
+void cor_page_histogram(struct cor_page *page, const struct cor_metric *metric,
+                        const char *const *values, const struct cor_buckets *buckets,
+                        const struct cor_histogram *histogram);
+
+/* Moves all that the page holds to the end of `out`, by the metrics' names. */
+void cor_page_print(struct cor_page *page, struct cor_buf *out);
+
+#endif

@@ -1,0 +1,267 @@
+#include "poll/poller.h"
+
+#include "base/log.h"
+#include "base/slice.h"
+#include "controller/predicate.h"
+#include "controller/view.h"
+#include "poll/poll_request.h"
+#include "poll/samples.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PERIOD_MS = 60000,
+    MOST_INQUIRIES = 4,
+    MOST_CAUSES = 8,
+    SLICE_MS = 5,
+};
+
+/* It lasts for as long as every round names it. */
+struct target {
+    struct cor_poller *poller;
+    struct cor_samples samples;
+    struct cor_poll_request *inquiry;
+    json_t *causes; /* logged since it last answered, as the keys of a mapping */
+    char name[];
+};
+
+struct cor_poller {
+    const struct cor_controller_context *context;
+    const struct cor_poll *poll;
+    struct cor_sample_table table;
+    struct cor_map targets;
+    bool is_running;
+
+    uint64_t due_ms; /* of the next round */
+    struct cor_timer round;
+    struct cor_timer slice;
+    struct cor_vec unnamed; /* copies of entries, the next one last */
+    struct cor_vec unasked; /* targets, likewise */
+    size_t inquiries;
+};
+
+static struct target *target_make(struct cor_poller *poller, const char *name)
+{
+    struct target *target = cor_map_get(&poller->targets, name);
+    if (target)
+        return target;
+
+    target = cor_map_add(&poller->targets, name, struct target, name);
+    target->poller = poller;
+    target->samples.table = &poller->table;
+    return target;
+}
+
+static void target_free(struct target *target)
+{
+    cor_poll_request_free(target->inquiry);
+    cor_samples_release(&target->samples);
+    json_decref(target->causes);
+    free(target);
+}
+
+/* Ports and durations differ from one attempt to the next, so numbers do not make a new cause. */
+static char *cause_new(const struct cor_error *failure)
+{
+    struct cor_buf cause = {0};
+    cor_buf_printf(&cause, "%d ", failure->code);
+    for (const char *at = failure->message; *at; at++) {
+        if (!isdigit((unsigned char)*at))
+            cor_buf_add_char(&cause, *at);
+    }
+    return cor_buf_take(&cause);
+}
+
+static void log_failure(struct target *target, const struct cor_error *failure)
+{
+    cor_auto_free char *cause = cause_new(failure);
+    if (cor_has(target->causes, cause) || cor_len(target->causes) == MOST_CAUSES)
+        return;
+    target->causes = target->causes ?: cor_object_new();
+    cor_set_bool(target->causes, true, cause);
+    cor_log_warn("cannot poll; retrying", "controller", target->poller->context->controller->name,
+                 "kind", target->poller->poll->kind->name, "object", target->name, "error",
+                 failure->message);
+}
+
+static void log_recovery(struct target *target)
+{
+    if (target->causes)
+        cor_log_info("polling again", "controller", target->poller->context->controller->name,
+                     "kind", target->poller->poll->kind->name, "object", target->name);
+    json_decref(cor_take(&target->causes));
+}
+
+static void conclude(struct target *target, const struct cor_error *failure)
+{
+    cor_samples_settle(&target->samples, !failure);
+    if (failure)
+        log_failure(target, failure);
+    else
+        log_recovery(target);
+}
+
+static void ask_more(struct cor_poller *poller);
+
+static void on_inquired(void *arg, const struct cor_error *failure)
+{
+    struct target *target = arg;
+    conclude(target, failure);
+    cor_poll_request_free(cor_take(&target->inquiry));
+    target->poller->inquiries--;
+    ask_more(target->poller);
+}
+
+static void ask(struct cor_poller *poller, struct target *target)
+{
+    struct cor_poll_request_options options = {
+        .client = poller->context->client,
+        .poll = poller->poll,
+        .target = target->name,
+        .samples = &target->samples,
+        .on_done = on_inquired,
+        .arg = target,
+    };
+    struct cor_error err;
+    target->inquiry = cor_poll_request_new(&options, &err);
+    if (target->inquiry)
+        poller->inquiries++;
+    else
+        conclude(target, &err);
+}
+
+static void ask_more(struct cor_poller *poller)
+{
+    while (poller->unasked.len > 0 && poller->inquiries < MOST_INQUIRIES)
+        ask(poller, cor_vec_pop(&poller->unasked));
+    if (poller->inquiries == 0)
+        cor_timer_start_at(&poller->round, poller->due_ms);
+}
+
+static int compare_backwards(const void *a, const void *b)
+{
+    return strcmp(((const struct target *)b)->name, ((const struct target *)a)->name);
+}
+
+static void end_naming(struct cor_poller *poller)
+{
+    cor_vec_release(&poller->unnamed);
+    cor_sample_table_sweep(&poller->table);
+
+    cor_auto_vec idle = {0};
+    cor_map_each (const struct target, target, &poller->targets)
+        cor_vec_push(target->samples.members.len > 0 ? &poller->unasked : &idle, target);
+    cor_vec_each (struct target, target, &idle)
+        target_free(cor_map_remove(&poller->targets, target->name));
+    cor_vec_sort(&poller->unasked, compare_backwards);
+    ask_more(poller);
+}
+
+/* Each object has a view of its own, so that what was parsed for it is freed before the next. */
+static bool name_target(struct cor_poller *poller, const char *key)
+{
+    const struct cor_controller_context *context = poller->context;
+    const struct cor_shared_informer *primaries = cor_primary_source(&context->sources)->informer;
+    const struct cor_entry *entry = cor_shared_informer_get(primaries, key);
+    if (!entry || cor_predicate_excludes(context, entry))
+        return true;
+
+    json_auto_t *primary = cor_shared_informer_object_new(primaries, entry);
+    cor_auto(cor_view) view =
+        cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+    cor_auto_free char *name = poller->poll->target_new(view, primary);
+    if (cor_view_first_fault(view)) {
+        cor_log_warn("cutting a poll short", "controller", context->controller->name, "error",
+                     cor_view_first_fault(view));
+        return false;
+    }
+    if (name)
+        cor_samples_add(&target_make(poller, name)->samples, entry);
+    return true;
+}
+
+static void drop_unnamed(struct cor_poller *poller)
+{
+    cor_vec_each (struct cor_entry, entry, &poller->unnamed)
+        cor_entry_free(entry);
+    cor_vec_release(&poller->unnamed);
+}
+
+static void name_slice(void *arg)
+{
+    struct cor_poller *poller = arg;
+    struct cor_slice slice = cor_slice_of(poller->context->loop, SLICE_MS, COR_SLICE_STEPS);
+
+    while (poller->unnamed.len > 0) {
+        cor_auto(cor_entry) entry = cor_vec_pop(&poller->unnamed);
+        if (!name_target(poller, cor_entry_key(entry)))
+            drop_unnamed(poller);
+        if (poller->unnamed.len > 0 && !cor_slice_goes_on(&slice)) {
+            cor_timer_start(&poller->slice, 0);
+            return;
+        }
+    }
+    end_naming(poller);
+}
+
+static void start_round(void *arg)
+{
+    struct cor_poller *poller = arg;
+    poller->due_ms = cor_loop_now_ms(poller->context->loop) + PERIOD_MS;
+    cor_map_each (struct target, target, &poller->targets)
+        cor_samples_release(&target->samples);
+
+    cor_auto_vec entries = {0};
+    cor_shared_informer_list(cor_primary_source(&poller->context->sources)->informer, &entries);
+    while (entries.len > 0)
+        cor_vec_push(&poller->unnamed, cor_entry_copy(cor_vec_pop(&entries)));
+    cor_timer_start(&poller->slice, 0);
+}
+
+static void stop(struct cor_poller *poller)
+{
+    cor_timer_stop(&poller->round);
+    cor_timer_stop(&poller->slice);
+    drop_unnamed(poller);
+    cor_vec_release(&poller->unasked);
+    cor_map_each (struct target, target, &poller->targets)
+        target_free(target);
+    cor_map_release(&poller->targets);
+    poller->inquiries = 0;
+    cor_sample_table_sweep(&poller->table);
+}
+
+struct cor_poller *cor_poller_new(struct cor_controller_context *context,
+                                  struct cor_workqueue *queue)
+{
+    const struct cor_poll *poll = context->controller->poll;
+    if (!poll || !context->may_poll || !cor_has(context->sources.settings, poll->flag->name))
+        return NULL;
+
+    struct cor_poller *poller = cor_alloc(sizeof *poller);
+    *poller = (struct cor_poller){.context = context, .poll = poll, .table.queue = queue};
+    cor_timer_init(&poller->round, context->loop, start_round, poller);
+    cor_timer_init(&poller->slice, context->loop, name_slice, poller);
+    context->sources.samples = &poller->table;
+    return poller;
+}
+
+void cor_poller_free(struct cor_poller *poller)
+{
+    if (poller)
+        stop(poller);
+    free(poller);
+}
+
+void cor_poller_run(struct cor_poller *poller, bool is_wanted)
+{
+    if (!poller || poller->is_running == is_wanted)
+        return;
+    poller->is_running = is_wanted;
+    if (is_wanted)
+        cor_timer_start(&poller->round, 0);
+    else
+        stop(poller);
+}

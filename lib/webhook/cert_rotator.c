@@ -1,0 +1,292 @@
+#include "webhook/cert_rotator.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "cache/object_informer.h"
+#include "client/operation.h"
+#include "client/status.h"
+#include "object/builtin.h"
+#include "webhook/rotation_policy.h"
+#include "webhook/secret.h"
+
+#include <coracle/timestamp.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    /* If something undoes every write, a burst of them is followed by one in each interval. */
+    WRITE_BURST = 20,
+    WRITE_INTERVAL_MS = 30000,
+
+    /* While a chore is another's, or under way. Time alone can make a pair usable. */
+    BYSTANDER_REVIEW_MS = 60000,
+};
+
+/* The Secret is kept whole, because an update sends it back. */
+static const char *const secret_fields[] = {"*", NULL};
+static const char *const configuration_fields[] = {
+    "metadata.annotations[" COR_INJECTION_ANNOTATION "]",
+    "webhooks.name",
+    "webhooks.clientConfig",
+    NULL,
+};
+
+static const char *const achievements[] = {
+    [COR_CHORE_ISSUE] = "issued a certificate",
+    [COR_CHORE_PREPARE] = "issued the next certificate",
+    [COR_CHORE_TRUST] = "updated the caBundle",
+    [COR_CHORE_PROMOTE] = "moved on to the next certificate",
+};
+
+struct cor_cert_rotator {
+    struct cor_cert_rotator_options options;
+    char *secret_name;
+    struct cor_object_informer *secret;
+    struct cor_object_informer *configuration; /* NULL until we lead */
+    struct cor_timer review;
+
+    struct cor_sha256 offered; /* of the certificate last handed over */
+    const char *logged_fault;
+    bool is_overdue;
+
+    struct cor_call *write;
+    enum cor_rotation_action chore; /* of the latest write */
+    uint64_t spent_ms; /* when the writes so far would have ended, at one in each interval */
+    uint64_t retry_ms; /* no write starts before this */
+    struct cor_backoff backoff;
+    struct cor_error failure; /* of the latest write */
+};
+
+static bool is_leading(const struct cor_cert_rotator *rotator)
+{
+    return rotator->configuration;
+}
+
+static struct cor_object_informer *target_of(const struct cor_cert_rotator *rotator)
+{
+    return rotator->chore == COR_CHORE_TRUST ? rotator->configuration : rotator->secret;
+}
+
+static const char *target_kind(const struct cor_cert_rotator *rotator)
+{
+    return rotator->chore == COR_CHORE_TRUST ? cor_builtin_webhook_configuration.name
+                                             : cor_builtin_secret.name;
+}
+
+static struct cor_key target_key(const struct cor_cert_rotator *rotator)
+{
+    if (rotator->chore == COR_CHORE_TRUST)
+        return (struct cor_key){"", rotator->options.webhook->configuration};
+    return (struct cor_key){rotator->options.ns, rotator->secret_name};
+}
+
+/* An admission policy may quote the Secret that it refuses. */
+static const char *without_keys(const char *message)
+{
+    return cor_has_pem(message) ? "refused, with a message that quotes the Secret" : message;
+}
+
+/* The loser of a race says nothing: the watch brings it the winner's write. */
+static void fail(struct cor_cert_rotator *rotator, const struct cor_error *err)
+{
+    struct cor_loop *loop = rotator->options.loop;
+    const char *message = without_keys(err->message);
+    if (!cor_status_is_race(err) && !cor_str_equal(message, rotator->failure.message))
+        cor_log_warn("cannot keep the webhook's certificate; retrying", "kind",
+                     target_kind(rotator), "name", target_key(rotator).name, "error", message);
+    cor_fail(&rotator->failure, err->code, "%s", message);
+    rotator->retry_ms = cor_loop_now_ms(loop) + cor_backoff_next_ms(&rotator->backoff, loop);
+    cor_timer_start(&rotator->review, 0);
+}
+
+static void on_written(void *arg, const struct cor_response *response)
+{
+    struct cor_cert_rotator *rotator = arg;
+    rotator->write = NULL;
+    if (response->error.code != COR_OK) {
+        fail(rotator, &response->error);
+        return;
+    }
+    cor_log_info(achievements[rotator->chore], "kind", target_kind(rotator), "name",
+                 target_key(rotator).name);
+    rotator->failure = (struct cor_error){0};
+    rotator->spent_ms =
+        MAX(rotator->spent_ms, cor_loop_now_ms(rotator->options.loop)) + WRITE_INTERVAL_MS;
+    cor_object_informer_learn(target_of(rotator), response);
+    cor_timer_start(&rotator->review, 0);
+}
+
+/* Each body but a new Secret's has the resource version that the chore was decided on. */
+static bool send_write(struct cor_cert_rotator *rotator, enum cor_operation operation,
+                       const json_t *body, struct cor_error *err)
+{
+    cor_auto_buf text = {0};
+    cor_json_write(&text, body);
+    struct cor_request request = {
+        .body = text.data,
+        .body_len = text.len,
+        .on_done = on_written,
+        .arg = rotator,
+    };
+    rotator->write = cor_operation_send(rotator->options.client, operation,
+                                        cor_object_informer_resource(target_of(rotator)),
+                                        target_key(rotator), request, err);
+    return rotator->write != NULL;
+}
+
+static bool issue_into(json_t *secret, enum cor_slot slot, const struct cor_situation *situation,
+                       struct cor_error *err)
+{
+    json_auto_t *hosts = cor_webhook_client_config_hosts_new(situation->site);
+    cor_auto_issued issued = {0};
+    if (!cor_issue(&issued, hosts, situation->now, err))
+        return false;
+    cor_tls_secret_store(secret, slot, &issued, situation->now);
+    return true;
+}
+
+static bool start_chore(struct cor_cert_rotator *rotator, enum cor_rotation_action chore,
+                        const struct cor_situation *situation, struct cor_error *err)
+{
+    rotator->chore = chore;
+    if (chore == COR_CHORE_TRUST) {
+        json_auto_t *patch = cor_rotation_trust_patch_new(situation);
+        return send_write(rotator, COR_OP_STRATEGIC_MERGE, patch, err);
+    }
+
+    json_auto_t *secret = cor_copy(situation->secret) ?: cor_tls_secret_new(target_key(rotator));
+    enum cor_slot slot = chore == COR_CHORE_PREPARE ? COR_SLOT_NEXT : COR_SLOT_SERVED;
+    if (chore == COR_CHORE_PROMOTE)
+        cor_tls_secret_promote(secret, situation->now);
+    else if (!issue_into(secret, slot, situation, err))
+        return false;
+    return send_write(rotator, situation->secret ? COR_OP_REPLACE : COR_OP_CREATE, secret, err);
+}
+
+static uint64_t pause_ms(const struct cor_cert_rotator *rotator)
+{
+    uint64_t now_ms = cor_loop_now_ms(rotator->options.loop);
+    uint64_t paced_ms = rotator->spent_ms - MIN(rotator->spent_ms, WRITE_BURST * WRITE_INTERVAL_MS);
+    return MAX(MAX(paced_ms, rotator->retry_ms), now_ms) - now_ms;
+}
+
+static void act(struct cor_cert_rotator *rotator, const struct cor_rotation *upkeep,
+                const struct cor_situation *situation)
+{
+    if (upkeep->chore == COR_CHORE_NONE) {
+        cor_timer_start(&rotator->review, (uint64_t)upkeep->wait_s * 1000);
+        return;
+    }
+    uint64_t wait_ms =
+        is_leading(rotator) && !rotator->write ? pause_ms(rotator) : BYSTANDER_REVIEW_MS;
+    struct cor_error err;
+    if (wait_ms > 0)
+        cor_timer_start(&rotator->review, wait_ms);
+    else if (!start_chore(rotator, upkeep->chore, situation, &err))
+        fail(rotator, &err);
+}
+
+static void offer(struct cor_cert_rotator *rotator, const json_t *secret, int64_t expiry)
+{
+    cor_auto_free char *certificate = cor_tls_secret_certificate_new(secret, COR_SLOT_SERVED);
+    struct cor_sha256 digest = cor_sha256(certificate, strlen(certificate));
+    if (cor_str_equal(digest.hex, rotator->offered.hex))
+        return;
+    rotator->offered = digest;
+    cor_log_info("found a certificate to serve", "secret", rotator->secret_name, "expires",
+                 cor_timestamp(expiry).text);
+    cor_auto_free char *key = cor_tls_secret_key_new(secret, COR_SLOT_SERVED);
+    rotator->options.on_pair(rotator->options.arg, certificate, key);
+}
+
+/* No Secret is how every installation starts. */
+static void log_fault(struct cor_cert_rotator *rotator, const json_t *secret, const char *fault)
+{
+    if (fault && fault != rotator->logged_fault)
+        cor_log(secret ? COR_LOG_WARN : COR_LOG_INFO,
+                COR_STRINGS("waiting for a usable certificate", "secret", rotator->secret_name,
+                            "reason", fault, "hint",
+                            secret && !cor_tls_secret_is_ours(secret)
+                                ? "the Secret is not ours to write: mend it, or delete it"
+                                : NULL));
+    rotator->logged_fault = fault;
+}
+
+static void review(void *arg)
+{
+    struct cor_cert_rotator *rotator = arg;
+    if (!cor_object_informer_is_known(rotator->secret))
+        return;
+
+    const struct cor_object_informer *called = rotator->configuration;
+    json_auto_t *secret = cor_object_informer_object_new(rotator->secret);
+    json_auto_t *configuration = called ? cor_object_informer_object_new(called) : NULL;
+    struct cor_situation situation = {
+        .site = &rotator->options.site,
+        .webhook = rotator->options.webhook->name,
+        .now = cor_loop_unix_seconds(rotator->options.loop),
+        .secret = secret,
+        .knows_configuration = called && cor_object_informer_is_known(called),
+        .configuration = configuration,
+        .configuration_age_s = called ? (int64_t)(cor_object_informer_age_ms(called) / 1000) : 0,
+    };
+    struct cor_rotation upkeep = cor_rotation_decide(&situation);
+    rotator->is_overdue = upkeep.is_overdue;
+    log_fault(rotator, secret, upkeep.fault);
+    if (!upkeep.fault)
+        offer(rotator, secret, upkeep.expiry);
+    act(rotator, &upkeep, &situation);
+}
+
+static struct cor_object_informer *follow(struct cor_cert_rotator *rotator,
+                                          const struct cor_kind *kind, struct cor_key key,
+                                          const char *const *fields)
+{
+    return cor_object_informer_new(&(struct cor_object_informer_options){
+        .loop = rotator->options.loop,
+        .client = rotator->options.client,
+        .kind = kind,
+        .key = key,
+        .fields = fields,
+        .review = &rotator->review,
+    });
+}
+
+struct cor_cert_rotator *cor_cert_rotator_new(const struct cor_cert_rotator_options *options)
+{
+    struct cor_cert_rotator *rotator = cor_alloc(sizeof *rotator);
+    rotator->options = *options;
+    rotator->secret_name = cor_webhook_client_config_secret_name_new(&options->site);
+    cor_timer_init(&rotator->review, options->loop, review, rotator);
+    struct cor_key key = {options->ns, rotator->secret_name};
+    rotator->secret = follow(rotator, &cor_builtin_secret, key, secret_fields);
+    return rotator;
+}
+
+void cor_cert_rotator_free(struct cor_cert_rotator *rotator)
+{
+    if (!rotator)
+        return;
+    cor_call_cancel(rotator->write);
+    cor_object_informer_free(rotator->configuration);
+    cor_object_informer_free(rotator->secret);
+    cor_timer_stop(&rotator->review);
+    free(rotator->secret_name);
+    free(rotator);
+}
+
+void cor_cert_rotator_lead(struct cor_cert_rotator *rotator)
+{
+    struct cor_key key = {"", rotator->options.webhook->configuration};
+    if (!is_leading(rotator))
+        rotator->configuration =
+            follow(rotator, &cor_builtin_webhook_configuration, key, configuration_fields);
+    cor_timer_hasten(&rotator->review, 0);
+}
+
+bool cor_cert_rotator_awaits_leader(const struct cor_cert_rotator *rotator)
+{
+    return rotator->is_overdue && !is_leading(rotator);
+}

@@ -1,0 +1,84 @@
+#include "webhook/cert_watcher.h"
+
+#include "base/log.h"
+#include "base/text.h"
+
+#include <coracle/json.h>
+
+#include <stdlib.h>
+
+enum {
+    PERIOD_MS = 10000,
+    FILE_LIMIT = 1 << 20,
+};
+
+struct cor_cert_watcher {
+    struct cor_cert_watcher_options options;
+    struct cor_timer timer;
+    struct cor_read_counts counts;
+    struct cor_sha256 chain_hash; /* of the pair that was last taken */
+    struct cor_sha256 key_hash;
+    char *failure; /* as last logged; or NULL */
+};
+
+static bool read_pair(struct cor_cert_watcher *watcher, struct cor_error *err)
+{
+    const struct cor_cert_watcher_options *options = &watcher->options;
+    cor_auto_buf chain = {0};
+    cor_auto_buf key = {0};
+    watcher->counts.reads++;
+    if (!cor_buf_add_file(&chain, options->cert_file, FILE_LIMIT, err) ||
+        !cor_buf_add_file(&key, options->key_file, FILE_LIMIT, err))
+        return false;
+
+    struct cor_sha256 chain_hash = cor_sha256(cor_buf_str(&chain), chain.len);
+    struct cor_sha256 key_hash = cor_sha256(cor_buf_str(&key), key.len);
+    if (cor_str_equal(chain_hash.hex, watcher->chain_hash.hex) &&
+        cor_str_equal(key_hash.hex, watcher->key_hash.hex))
+        return true;
+
+    if (!options->take(options->arg, cor_buf_str(&chain), cor_buf_str(&key), err))
+        return cor_wrap(err, "cannot use '%s' and '%s'", options->cert_file, options->key_file);
+    watcher->chain_hash = chain_hash;
+    watcher->key_hash = key_hash;
+    return true;
+}
+
+static void read_again(void *arg)
+{
+    struct cor_cert_watcher *watcher = arg;
+    cor_timer_start(&watcher->timer, PERIOD_MS);
+
+    struct cor_error err;
+    cor_auto_free char *previous = cor_take(&watcher->failure);
+    if (read_pair(watcher, &err))
+        return;
+    watcher->counts.failures++;
+    watcher->failure = cor_str_copy(err.message);
+    if (!cor_str_equal(previous, err.message))
+        cor_log_warn("keeping the last good certificate", "error", err.message);
+}
+
+struct cor_cert_watcher *cor_cert_watcher_new(const struct cor_cert_watcher_options *options,
+                                              struct cor_error *err)
+{
+    cor_auto(cor_cert_watcher) watcher = cor_alloc(sizeof *watcher);
+    watcher->options = *options;
+    cor_timer_init(&watcher->timer, options->loop, read_again, watcher);
+    cor_timer_start(&watcher->timer, PERIOD_MS);
+    return read_pair(watcher, err) ? cor_take(&watcher) : NULL;
+}
+
+void cor_cert_watcher_free(struct cor_cert_watcher *watcher)
+{
+    if (!watcher)
+        return;
+    cor_timer_stop(&watcher->timer);
+    free(watcher->failure);
+    free(watcher);
+}
+
+struct cor_read_counts cor_cert_watcher_counts(const struct cor_cert_watcher *watcher)
+{
+    return watcher->counts;
+}

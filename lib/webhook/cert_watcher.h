@@ -1,0 +1,35 @@
+/* A certificate that is supplied in files. They are read again every 10 s. */
+#ifndef COR_WEBHOOK_CERT_WATCHER_H
+#define COR_WEBHOOK_CERT_WATCHER_H
+
+#include "base/loop.h"
+
+#include <coracle/error.h>
+
+/* Its strings are borrowed for the supplier's life. */
+struct cor_cert_watcher_options {
+    struct cor_loop *loop;
+    const char *cert_file;
+    const char *key_file;
+
+    /* Is offered the files' content until it takes that, and again when it changes. */
+    bool (*take)(void *arg, const char *chain, const char *key, struct cor_error *err);
+    void *arg;
+};
+
+struct cor_cert_watcher;
+
+/* Fails unless a first pair is taken at once. Later failures are logged. */
+struct cor_cert_watcher *cor_cert_watcher_new(const struct cor_cert_watcher_options *options,
+                                              struct cor_error *err);
+void cor_cert_watcher_free(struct cor_cert_watcher *watcher);
+COR_DEFINE_CLEANUP(cor_cert_watcher)
+
+struct cor_read_counts {
+    uint64_t reads;
+    uint64_t failures; /* among them */
+};
+
+struct cor_read_counts cor_cert_watcher_counts(const struct cor_cert_watcher *watcher);
+
+#endif

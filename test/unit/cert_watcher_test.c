@@ -1,0 +1,85 @@
+/* Supplied certificate files, on a simulated clock. */
+#include "server/identity.h"
+#include "support/folder.h"
+#include "support/pki.h"
+#include "support/test.h"
+#include "webhook/cert_watcher.h"
+
+#include <unistd.h>
+
+static char *folder;
+static struct cor_loop *loop;
+static int pairs_taken;
+
+static bool take(void *arg, const char *chain, const char *key, struct cor_error *err)
+{
+    (void)arg;
+    cor_auto(cor_identity) identity = cor_identity_new(chain, key, err);
+    pairs_taken += identity != NULL;
+    return identity;
+}
+
+static struct cor_cert_watcher *supplier_new(struct cor_error *err)
+{
+    return cor_cert_watcher_new(
+        &(struct cor_cert_watcher_options){loop, "tls.crt", "tls.key", take}, err);
+}
+
+static void set_up(void)
+{
+    folder = enter_new_folder();
+    loop = cor_loop_simulated_new(1, 0);
+    pairs_taken = 0;
+    write_key_pair("tls.crt", "tls.key");
+}
+
+static void tear_down(void)
+{
+    cor_loop_free(loop);
+    remove_folder(folder);
+}
+
+START_TEST(only_a_new_and_whole_pair_is_taken)
+{
+    cor_auto(cor_cert_watcher) watcher = supplier_new(&(struct cor_error){0});
+    cor_loop_advance(loop, 10000);
+    ck_assert_int_eq(pairs_taken, 1);
+
+    write_key_pair("tls.crt", "next.key");
+    cor_loop_advance(loop, 10000);
+    unlink("tls.key");
+    cor_loop_advance(loop, 10000);
+    rename("next.key", "tls.key");
+    cor_loop_advance(loop, 9999);
+    ck_assert_int_eq(pairs_taken, 1);
+    cor_loop_advance(loop, 1);
+    ck_assert_int_eq(pairs_taken, 2);
+
+    ck_assert_uint_eq(cor_cert_watcher_counts(watcher).reads, 5);
+    ck_assert_uint_eq(cor_cert_watcher_counts(watcher).failures, 2);
+}
+END_TEST
+
+START_TEST(an_unusable_first_pair_is_an_error)
+{
+    struct cor_error err;
+    write_key_pair("other.crt", "tls.key");
+    ck_assert_ptr_null(supplier_new(&err));
+    assert_contains(err.message, "cannot use 'tls.crt' and 'tls.key': the key is not that of");
+
+    write_file("tls.key", "");
+    ck_assert_ptr_null(supplier_new(&err));
+    assert_contains(err.message, "not a certificate and an unencrypted key");
+
+    unlink("tls.crt");
+    ck_assert_ptr_null(supplier_new(&err));
+    assert_contains(err.message, "'tls.crt'");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, only_a_new_and_whole_pair_is_taken);
+    tcase_add_test(tests, an_unusable_first_pair_is_an_error);
+}

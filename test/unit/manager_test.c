@@ -1,0 +1,258 @@
+/* When the runtime reconciles: changes, outages, kinds that come and go, leading and stopping. */
+#include "support/notes.h"
+
+START_TEST(a_converged_object_costs_nothing_more)
+{
+    put_note("'count':2");
+    assert_writes_within(0, "create Page, create Page, status Note");
+    ck_assert_int_eq(reconciles, 2);
+
+    assert_writes_within(8 * 3600 * 1000, "");
+    ck_assert_int_eq(reconciles, 2);
+    assert_writes_within(3 * 3600 * 1000, "");
+    ck_assert_int_eq(reconciles, 3);
+}
+END_TEST
+
+static void keep_pages_at_once(const struct cor_view *view, const json_t *note,
+                               struct cor_plan *plan)
+{
+    keep_pages(view, note, plan);
+    cor_plan_no_follow_up(plan);
+    if (reconciles == 1 && cor_has(note, "spec", "grows"))
+        put_note("'count':3");
+}
+
+START_TEST(a_plan_without_follow_up_takes_one_pass)
+{
+    rule = keep_pages_at_once;
+    relay.holds_events = _i; /* the reply is first, or the watch may be */
+    put_note("'count':2");
+    assert_writes_within(0, "create Page, create Page, status Note");
+    relay_flush(&relay);
+    assert_writes_within(0, "");
+    ck_assert_int_eq(reconciles, 1);
+}
+END_TEST
+
+START_TEST(an_edit_during_such_a_pass_gets_another)
+{
+    rule = keep_pages_at_once;
+    put_note("'count':2,'grows':true");
+    cor_loop_advance(loop, 0);
+    json_auto_t *note = stored_new("Note");
+    ck_assert_int_eq(cor_get_int(note, 0, "status", "pages"), 3);
+}
+END_TEST
+
+START_TEST(only_a_change_to_a_kept_field_wakes_the_owner)
+{
+    put_note("'count':1");
+    assert_writes_within(0, "create Page, status Note");
+    json_auto_t *page = stored_new("Page");
+
+    cor_set_str(page, "unwatched", "spec", "body");
+    cor_fake_server_put(server, page);
+    cor_loop_advance(loop, 0);
+    ck_assert_int_eq(reconciles, 2);
+
+    cor_set_str(page, "watched", "spec", "title");
+    cor_fake_server_put(server, page);
+    cor_loop_advance(loop, 0);
+    ck_assert_int_eq(reconciles, 3);
+}
+END_TEST
+
+static const int passing_refusals[] = {401, 403, 404, 429, 503};
+
+START_TEST(the_end_of_a_long_refusal_is_found_within_30_s)
+{
+    refusal = passing_refusals[_i];
+    put_note("'count':1");
+    cor_loop_advance(loop, 1400 * 1000);
+
+    refusal = 0;
+    cor_loop_advance(loop, 30000);
+    json_auto_t *page = stored_new("Page");
+    ck_assert_ptr_nonnull(page);
+}
+END_TEST
+
+START_TEST(the_first_to_reach_the_server_ends_the_waits_of_all)
+{
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+    for (int count = 1; count <= 10; count++) {
+        relay.unreachable = "/";
+        relay_cut(&relay);
+        cor_auto_free char *spec = cor_format("'count':%d", count);
+        put_note(spec);
+        assert_writes_within(600 * 1000, "");
+
+        relay.unreachable = NULL;
+        while (relay.transfers.len == 0)
+            ck_assert(cor_loop_step(loop, 30000));
+        assert_writes_within(1000, "create Page, status Note");
+    }
+}
+END_TEST
+
+START_TEST(nothing_is_planned_from_children_that_are_out_of_reach)
+{
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+    relay.unreachable = "/pages?labelSelector";
+    relay_cut(&relay);
+
+    /* As a backup would bring it back. */
+    json_auto_t *note = stored_new("Note");
+    json_auto_t *page = cor_child_new(note, &page_kind, "restored");
+    cor_set_label(page, "ours", "yes");
+    cor_fake_server_put(server, page);
+    put_note("'count':1");
+    assert_writes_within(5000, "");
+
+    relay.unreachable = NULL;
+    assert_writes_within(30000, "status Note");
+}
+END_TEST
+
+START_TEST(a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever)
+{
+    cor_fake_server_serve(server, &font_kind, true);
+    cor_loop_advance(loop, 0);
+    relay.unreachable = "/fonts";
+    relay_cut(&relay);
+    put_note("'count':1");
+    assert_writes_within(20000, "create Page, status Note");
+}
+END_TEST
+
+START_TEST(a_conflict_is_retried_as_soon_as_the_cache_has_caught_up)
+{
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+    put_note("'count':1");
+    assert_writes_within(0, "create Page, status Note");
+    refusal = 409;
+    put_note("'count':0");
+    cor_loop_advance(loop, 42000);
+
+    refusal = 0;
+    relay_cut(&relay);
+    cor_loop_advance(loop, 2000);
+    ck_assert_ptr_null(stored_new("Page"));
+}
+END_TEST
+
+START_TEST(a_forbidden_kind_holds_the_controller_back)
+{
+    relay.forbidden = "/pages";
+    put_note("'count':1");
+    assert_writes_within(100000, "");
+    relay.forbidden = NULL;
+    assert_writes_within(60000, "create Page, status Note");
+}
+END_TEST
+
+START_TEST(kinds_may_come_and_go)
+{
+    cor_fake_server_serve(server, &page_kind, false);
+    put_note("'count':1");
+    assert_writes_within(100000, "");
+    ck_assert_uint_eq(relay.transfers.len, 0);
+
+    cor_fake_server_serve(server, &page_kind, true);
+    assert_writes_within(30000, "create Page, status Note");
+
+    reconciles = 0;
+    cor_fake_server_serve(server, &font_kind, true);
+    assert_writes_within(30000, "");
+    ck_assert_int_gt(reconciles, 0);
+
+    cor_fake_server_serve(server, &page_kind, false);
+    assert_writes_within(100000, "");
+    ck_assert_uint_eq(relay.transfers.len, 0);
+}
+END_TEST
+
+START_TEST(a_new_leader_lists_before_it_writes)
+{
+    restart_with((struct cor_manager_options){.is_standby = true});
+    put_note("'count':2");
+    assert_writes_within(10000, "");
+
+    relay.holds_events = true;
+    put_note("'count':1");
+    cor_manager_lead(manager);
+    assert_writes_within(0, "create Page, status Note");
+}
+END_TEST
+
+START_TEST(a_new_leader_goes_on_without_an_optional_kind_that_it_can_no_longer_list)
+{
+    cor_fake_server_serve(server, &font_kind, true);
+    restart_with((struct cor_manager_options){.is_standby = true});
+    put_note("'count':1");
+    assert_writes_within(10000, "");
+
+    relay.forbidden = "/fonts";
+    cor_manager_lead(manager);
+    assert_writes_within(0, "create Page, status Note");
+}
+END_TEST
+
+START_TEST(a_new_leader_shows_the_kind_that_holds_it_back)
+{
+    restart_with((struct cor_manager_options){.is_standby = true});
+    put_note("'count':1");
+    assert_writes_within(10000, "");
+
+    relay.forbidden = "/pages";
+    cor_manager_lead(manager);
+    assert_writes_within(10000, "");
+    assert_metric("kind=\"Page\",reason=\"forbidden\"} 1");
+    ck_assert(cor_manager_has_settled(manager));
+
+    relay.forbidden = NULL;
+    assert_writes_within(60000, "create Page, status Note");
+}
+END_TEST
+
+static void set_flag(void *arg)
+{
+    *(bool *)arg = true;
+}
+
+START_TEST(stopping_waits_for_the_write_in_flight_and_sends_no_other)
+{
+    put_note("'count':3");
+    while (cor_client_writes_in_flight(client) == 0)
+        ck_assert(cor_loop_step(loop, 0));
+
+    bool has_stopped = false;
+    cor_manager_stop(manager, set_flag, &has_stopped);
+    assert_writes_within(100, "create Page");
+    ck_assert(has_stopped);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up_notes, tear_down_notes);
+    tcase_add_test(tests, a_converged_object_costs_nothing_more);
+    tcase_add_loop_test(tests, a_plan_without_follow_up_takes_one_pass, 0, 2);
+    tcase_add_test(tests, an_edit_during_such_a_pass_gets_another);
+    tcase_add_test(tests, only_a_change_to_a_kept_field_wakes_the_owner);
+    add_table_test(tests, the_end_of_a_long_refusal_is_found_within_30_s, passing_refusals);
+    tcase_add_test(tests, the_first_to_reach_the_server_ends_the_waits_of_all);
+    tcase_add_test(tests, nothing_is_planned_from_children_that_are_out_of_reach);
+    tcase_add_test(tests, a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever);
+    tcase_add_test(tests, a_conflict_is_retried_as_soon_as_the_cache_has_caught_up);
+    tcase_add_test(tests, a_forbidden_kind_holds_the_controller_back);
+    tcase_add_test(tests, kinds_may_come_and_go);
+    tcase_add_test(tests, a_new_leader_lists_before_it_writes);
+    tcase_add_test(tests, a_new_leader_goes_on_without_an_optional_kind_that_it_can_no_longer_list);
+    tcase_add_test(tests, a_new_leader_shows_the_kind_that_holds_it_back);
+    tcase_add_test(tests, stopping_waits_for_the_write_in_flight_and_sends_no_other);
+}

@@ -1,0 +1,185 @@
+#include "cache/mutation_cache.h"
+#include "support/test.h"
+
+#include <stdio.h>
+
+static const struct cor_index by_colour = {.field = "spec.colours"};
+
+static const struct cor_index orphans = {.is_for_orphans = true};
+
+static void count_colours(const json_t *object, json_t *values)
+{
+    cor_push(values, cor_str_new(cor_len(cor_get(object, "spec", "colours")) > 1 ? "many" : "few"));
+}
+
+static const struct cor_index by_variety = {.compute = count_colours};
+
+static struct cor_fields *fields;
+static struct cor_mutation_cache cache;
+static struct cor_buf changes;
+
+/* An entry is written as its name, its UID and the digit of its version: "aX3". */
+static void add_entry(struct cor_buf *out, const struct cor_entry *entry)
+{
+    cor_buf_printf(out, "%s%s%s", strchr(cor_entry_key(entry), '/') + 1, cor_entry_uid(entry),
+                   cor_entry_version(entry));
+}
+
+static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
+{
+    (void)arg;
+    if (before && after && cor_entry_is_alike(before, after))
+        return;
+    cor_buf_separate(&changes, " ");
+    cor_buf_add_char(&changes, !before ? '+' : after ? '~' : '-');
+    add_entry(&changes, after ?: before);
+}
+
+static void set_up(void)
+{
+    cor_auto_vec indexes = {0};
+    cor_vec_push(&indexes, &by_colour);
+    cor_vec_push(&indexes, &orphans);
+    cor_vec_push(&indexes, &by_variety);
+    cor_vec_push(&indexes, &cor_index_controller);
+    fields = cor_fields_new(COR_STRINGS("spec"));
+    cache = (struct cor_mutation_cache){.store = cor_store_new("Pod", &indexes, on_change, NULL)};
+}
+
+static void tear_down(void)
+{
+    cor_mutation_cache_release(&cache);
+    cor_store_free(cache.store);
+    cor_fields_free(fields);
+    cor_buf_release(&changes);
+}
+
+static struct cor_entry *entry_new(const char *word, const char *metadata, const char *spec)
+{
+    cor_auto_free char *text = cor_format(
+        "{'metadata':{'namespace':'n','name':'%c','uid':'%c','resourceVersion':'%c'%s},'spec':%s}",
+        word[0], word[1], word[2], metadata, spec);
+    cor_auto_free char *quoted = quoted_new(text);
+    return cor_entry_new(fields, (struct cor_span){quoted, strlen(quoted)});
+}
+
+static void play(const char *verb, const char *word)
+{
+    if (cor_str_equal(verb, "list")) {
+        cor_mutation_cache_begin_list(&cache);
+        return;
+    }
+    if (cor_str_equal(verb, "commit")) {
+        cor_mutation_cache_commit_list(&cache, word);
+        return;
+    }
+
+    cor_auto(cor_entry) entry = entry_new(word, "", cor_str_equal(verb, "touch") ? "1" : word + 2);
+    if (cor_str_equal(verb, "item"))
+        cor_mutation_cache_stage(&cache, entry);
+    else if (cor_str_equal(verb, "wrote"))
+        cor_mutation_cache_learn(&cache, entry, 0);
+    else if (cor_str_equal(verb, "removed"))
+        cor_mutation_cache_learn_gone(&cache, cor_entry_key(entry), cor_entry_uid(entry), word + 2,
+                                      0);
+    else
+        cor_mutation_cache_apply(&cache, entry, cor_str_equal(verb, "deleted"));
+}
+
+/* Each starts from a list of "aX1" at version 1. */
+static const struct {
+    const char *script;
+    const char *changes;
+    bool ends_ahead;
+} stories[] = {
+    {"event:aX2 event:bY3 deleted:aX4 deleted:cZ5", "~aX2 +bY3 -aX2"},
+    {"touch:aX2", ""},
+    {"event:aY2", "-aX1 +aY2"},
+
+    /* Lists. */
+    {"list:- item:aX1 commit:5", ""},
+    {"list:- item:bY2 commit:5", "-aX1 +bY2"},
+    {"list:- item:aY2 commit:5", "-aX1 +aY2"},
+    {"list:- item:bY2 list:- item:aX3 commit:5", "~aX3"},
+
+    /* Our writes, against the watch. */
+    {"wrote:aX4 event:aX2 event:aX3", "~aX4", true},
+    {"wrote:aX4 event:aX2 event:aX4 event:aX5", "~aX4 ~aX5"},
+    {"event:aX5 wrote:aX4", "~aX5"},
+    {"event:bY2 deleted:bY3 wrote:bY2", "+bY2 -bY2"},
+    {"wrote:aX4 wrote:aX3", "~aX4", true},
+    {"wrote:aX2 removed:aX2 event:aX2", "~aX2 -aX2", true},
+    {"removed:aX1 deleted:aX2 event:aY3", "-aX1 +aY3"},
+    {"wrote:aX2 removed:aX2 wrote:aX2", "~aX2 -aX2", true},
+    {"removed:aX1 wrote:aY3 deleted:aX2 event:aY3", "-aX1 +aY3"},
+    {"event:aY3 removed:aX1 removed:bZ1", "-aX1 +aY3"},
+
+    /* Our writes, against a list. */
+    {"list:- item:aX1 wrote:bY3 commit:2", "+bY3", true},
+    {"list:- wrote:aX3 item:aX4 commit:4", "~aX3 ~aX4"},
+    {"wrote:bY9 list:- item:aX1 commit:2", "+bY9 -bY9"},
+    {"list:- item:aX1 removed:aX1 commit:2", "-aX1", true},
+    {"list:- removed:aX1 commit:2", "-aX1"},
+};
+
+START_TEST(the_store_never_goes_back_in_time)
+{
+    play("item", "aX1");
+    play("commit", "1");
+    cor_buf_truncate(&changes, 0);
+
+    char verb[16];
+    char word[4];
+    int len;
+    for (const char *at = stories[_i].script; sscanf(at, " %15[a-z]:%3s%n", verb, word, &len) == 2;
+         at += len)
+        play(verb, word);
+
+    uint64_t since_ms;
+    ck_assert_str_eq(cor_buf_str(&changes), stories[_i].changes);
+    ck_assert_int_eq(cor_mutation_cache_is_ahead(&cache, &since_ms), stories[_i].ends_ahead);
+}
+END_TEST
+
+static void assert_found(const struct cor_index *index, const char *ns, const char *value,
+                         const char *expected)
+{
+    cor_auto_vec found = {0};
+    cor_store_find(cache.store, index, ns, value, &found);
+    cor_vec_sort(&found, cor_entry_compare);
+    cor_auto_buf text = {0};
+    cor_vec_each (const struct cor_entry, entry, &found)
+        add_entry(&text, entry);
+    ck_assert_str_eq(cor_buf_str(&text), expected);
+}
+
+START_TEST(indexes_follow_their_objects)
+{
+    const char *owned = ",'ownerReferences':[{'uid':'other'},{'uid':'boss','controller':true}]";
+    cor_store_put(cache.store, entry_new("aX1", owned, "{'colours':['red','red','blue',7]}"));
+    cor_store_put(cache.store, entry_new("bY2", "", "{'colours':'red'}"));
+    assert_found(&by_colour, "n", "red", "aX1bY2");
+    assert_found(&by_colour, "elsewhere", "red", "");
+    assert_found(&cor_index_controller, "", "boss", "aX1");
+    assert_found(&orphans, "n", "", "bY2");
+    assert_found(&by_variety, "n", "many", "aX1");
+
+    cor_store_put(cache.store, entry_new("bY3", "", "{'colours':'red'}"));
+    cor_store_put(cache.store, entry_new("aX4", "", "{'colours':['blue']}"));
+    assert_found(&by_colour, "n", "red", "bY3");
+    assert_found(&by_colour, "n", "blue", "aX4");
+    assert_found(&cor_index_controller, "", "boss", "");
+    assert_found(&by_variety, "n", "many", "");
+    assert_found(&by_variety, "n", "few", "aX4bY3");
+
+    cor_store_remove(cache.store, "n/b");
+    assert_found(&orphans, "n", "", "aX4");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    add_table_test(tests, the_store_never_goes_back_in_time, stories);
+    tcase_add_test(tests, indexes_follow_their_objects);
+}

@@ -1,0 +1,205 @@
+#include "controller/workqueue.h"
+#include "support/test.h"
+
+static struct cor_loop *loop;
+static struct cor_timer ready;
+static struct cor_workqueue *queue;
+
+static void ignore(void *arg)
+{
+    (void)arg;
+}
+
+static void set_up(void)
+{
+    loop = cor_loop_simulated_new(1, 0);
+    cor_timer_init(&ready, loop, ignore, NULL);
+    queue = cor_workqueue_new(loop, &ready);
+}
+
+static void tear_down(void)
+{
+    cor_workqueue_free(queue);
+    cor_timer_stop(&ready);
+    cor_loop_free(loop);
+}
+
+/* Takes `key` as soon as it is there, and returns how long that took. */
+static uint64_t take(const char *key)
+{
+    uint64_t start_ms = cor_loop_now_ms(loop);
+    while (cor_workqueue_stats(queue).depth == 0)
+        ck_assert(cor_loop_step(loop, 2000000));
+    ck_assert_str_eq(cor_workqueue_take(queue), key);
+    return cor_loop_now_ms(loop) - start_ms;
+}
+
+START_TEST(a_key_waits_once_and_is_active_once)
+{
+    for (const char *const *key = COR_STRINGS("a", "b", "a"); *key; key++)
+        cor_workqueue_add(queue, *key);
+    ck_assert(cor_timer_is_running(&ready));
+    take("a");
+    cor_workqueue_add(queue, "a");
+    cor_workqueue_add(queue, "a");
+    cor_workqueue_add(queue, "c");
+    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 2);
+
+    cor_workqueue_finish(queue, "a", COR_TURN_DONE);
+    take("b");
+    take("c");
+    take("a");
+    cor_workqueue_finish(queue, "a", COR_TURN_DONE);
+    ck_assert_ptr_null(cor_workqueue_take(queue));
+}
+END_TEST
+
+START_TEST(the_earliest_addition_wins)
+{
+    cor_workqueue_add_after(queue, "a", 500);
+    cor_workqueue_add_after(queue, "a", 100);
+    cor_workqueue_add_after(queue, "a", 900);
+    ck_assert_uint_eq(take("a"), 100);
+
+    cor_workqueue_finish(queue, "a", COR_TURN_FAILED);
+    cor_workqueue_add(queue, "a");
+    ck_assert_uint_eq(take("a"), 0);
+}
+END_TEST
+
+START_TEST(retries_double_to_a_ceiling_until_a_success)
+{
+    cor_workqueue_add(queue, "a");
+    take("a");
+    for (int failures = 0; failures < 80; failures++) {
+        cor_workqueue_finish(queue, "a", COR_TURN_FAILED);
+        ck_assert_uint_eq(take("a"), failures < 18 ? 5U << failures : 1000000);
+    }
+
+    cor_workqueue_add(queue, "a");
+    cor_workqueue_finish(queue, "a", COR_TURN_DONE);
+    take("a");
+    cor_workqueue_finish(queue, "a", COR_TURN_FAILED);
+    ck_assert_uint_eq(take("a"), 5);
+}
+END_TEST
+
+START_TEST(many_failing_keys_are_retried_at_ten_a_second)
+{
+    for (int i = 0; i < 150; i++) {
+        cor_auto_free char *key = cor_format("%d", i);
+        cor_workqueue_add(queue, key);
+        cor_workqueue_finish(queue, cor_workqueue_take(queue), COR_TURN_FAILED);
+    }
+    cor_loop_advance(loop, 5);
+    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 100);
+    cor_loop_advance(loop, 2000);
+    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 120);
+}
+END_TEST
+
+START_TEST(a_hindered_key_has_a_turn_every_30_s)
+{
+    cor_workqueue_add(queue, "a");
+    take("a");
+    for (int failures = 0; failures < 30; failures++) {
+        cor_workqueue_finish(queue, "a", COR_TURN_HINDERED);
+        ck_assert_uint_eq(take("a"), failures < 13 ? 5U << failures : 30000);
+    }
+    cor_loop_advance(loop, 25000);
+    cor_workqueue_finish(queue, "a", COR_TURN_HINDERED);
+    ck_assert_uint_eq(take("a"), 5000);
+}
+END_TEST
+
+static void finish_all(enum cor_turn turn)
+{
+    for (const char *key; (key = cor_workqueue_take(queue));)
+        cor_workqueue_finish(queue, key, turn);
+}
+
+START_TEST(one_key_that_gets_through_recalls_the_hindered)
+{
+    for (int i = 0; i < 2000; i++) {
+        cor_auto_free char *key = cor_format("%d", i);
+        cor_workqueue_add(queue, key);
+    }
+    finish_all(COR_TURN_HINDERED);
+    cor_workqueue_add(queue, "refused");
+    finish_all(COR_TURN_FAILED);
+
+    cor_workqueue_add(queue, "0"); /* it has hardly waited, as after any conflict */
+    finish_all(COR_TURN_DONE);
+    cor_loop_advance(loop, 0);
+    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 0);
+
+    cor_workqueue_add(queue, "1999");
+    finish_all(COR_TURN_DONE);
+    cor_loop_advance(loop, 0);
+    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 1998);
+
+    finish_all(COR_TURN_HINDERED);
+    cor_workqueue_recall(queue);
+    cor_loop_advance(loop, 29999);
+    ck_assert_uint_lt(cor_workqueue_stats(queue).depth, 400);
+    cor_loop_advance(loop, 1);
+    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 1998);
+}
+END_TEST
+
+static void finish_at_cost(const char *key, uint64_t cost_ms, bool has_failed)
+{
+    cor_workqueue_charge(queue, key, cost_ms);
+    cor_workqueue_finish(queue, key, has_failed ? COR_TURN_FAILED : COR_TURN_DONE);
+}
+
+START_TEST(a_key_rests_in_proportion_to_a_costly_turn)
+{
+    const uint64_t rests_ms[][2] = {{49, 0}, {50, 200}, {300, 1200}, {3600000, 5000}, {0, 0}};
+    cor_workqueue_add(queue, "a");
+    take("a");
+    for (size_t i = 0; i < COR_COUNT(rests_ms); i++) {
+        finish_at_cost("a", rests_ms[i][0], false);
+        cor_workqueue_add(queue, "a");
+        ck_assert_uint_eq(take("a"), rests_ms[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(a_rest_holds_up_no_other_key_and_loses_no_turn)
+{
+    cor_workqueue_add(queue, "a");
+    take("a");
+    cor_workqueue_add(queue, "a");
+    finish_at_cost("a", 100, false);
+    cor_workqueue_add(queue, "b");
+    ck_assert_uint_eq(take("b"), 0);
+    ck_assert_uint_eq(take("a"), 400);
+
+    finish_at_cost("a", 100, true);
+    ck_assert_uint_eq(take("a"), 400);
+
+    cor_workqueue_add_after(queue, "a", 900);
+    finish_at_cost("a", 100, false);
+    ck_assert_uint_eq(take("a"), 900);
+
+    finish_at_cost("a", 100, false);
+    cor_loop_advance(loop, 1000);
+    ck_assert_ptr_null(cor_workqueue_take(queue));
+
+    finish_at_cost("b", 100, false); /* the queue is freed during this rest */
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_key_waits_once_and_is_active_once);
+    tcase_add_test(tests, the_earliest_addition_wins);
+    tcase_add_test(tests, retries_double_to_a_ceiling_until_a_success);
+    tcase_add_test(tests, many_failing_keys_are_retried_at_ten_a_second);
+    tcase_add_test(tests, a_hindered_key_has_a_turn_every_30_s);
+    tcase_add_test(tests, one_key_that_gets_through_recalls_the_hindered);
+    tcase_add_test(tests, a_key_rests_in_proportion_to_a_costly_turn);
+    tcase_add_test(tests, a_rest_holds_up_no_other_key_and_loses_no_turn);
+}
