@@ -3,10 +3,10 @@
 #include "base/text.h"
 #include "hybrid.h"
 
-#include <hybrid/applications.h>
-#include <hybrid/kinds.h>
-#include <meta/values.h>
-#include <shared/tally.h>
+#include "hybrid/kinds.h"
+#include "meta/values.h"
+#include "shared/hybrid/applications.h"
+#include "shared/tally.h"
 
 /* The record of an Application or an assembler, while its components are added. */
 struct sum {
@@ -29,7 +29,7 @@ static void sum_release(struct sum *sum)
 
 static struct sum sum_make(const struct cor_view *view, const json_t *owner)
 {
-    json_t *record = cor_hybrid_record_new(owner);
+    json_t *record = hybrid_record_new(owner);
     cor_edit_array(record, "components");
     return (struct sum){view, cor_namespace(owner), .record = record, .targets = cor_object_new()};
 }
@@ -43,7 +43,7 @@ static json_t *add_component(struct sum *sum, const char *group, const char *kin
     cor_set_str(component, kind, "kind");
     cor_set_str(component, name, "name");
     cor_set_str(component, "", "object");
-    cor_hybrid_set_health(component, health, "cause");
+    hybrid_set_health(component, health, "cause");
     cor_edit_array(component, "targets");
     cor_push(sum->record, component, "components");
     return component;
@@ -51,7 +51,7 @@ static json_t *add_component(struct sum *sum, const char *group, const char *kin
 
 static struct health health_of_unseen_hdpl(const struct cor_view *view)
 {
-    switch (cor_view_state(view, &cor_kind_hybrid_deployable)) {
+    switch (cor_view_state(view, &kind_hybrid_deployable)) {
     case COR_KIND_UNKNOWN:
         return health_make(HEALTH_UNKNOWN, "listing deployables is forbidden");
     case COR_KIND_UNSERVED:
@@ -63,7 +63,7 @@ static struct health health_of_unseen_hdpl(const struct cor_view *view)
 
 static void add_hdpl(struct sum *sum, const char *name)
 {
-    const struct cor_kind *kind = &cor_kind_hybrid_deployable;
+    const struct cor_kind *kind = &kind_hybrid_deployable;
     const json_t *hdpl = cor_view_shows(sum->view, kind)
                              ? cor_view_get(sum->view, kind, (struct cor_key){sum->ns, name})
                              : NULL;
@@ -72,12 +72,12 @@ static void add_hdpl(struct sum *sum, const char *name)
     tally_add(&sum->tally, name, &health);
     json_t *component = add_component(sum, kind->group, kind->name, name, &health);
 
-    cor_auto_free char *object = cor_hybrid_object_new(hdpl);
+    cor_auto_free char *object = hybrid_object_new(hdpl);
     cor_set_str(component, object, "object");
-    cor_put(component, cor_hybrid_targets_new(hdpl), "targets");
+    cor_put(component, hybrid_targets_new(hdpl), "targets");
     cor_each (target, cor_get(component, "targets"))
-        cor_add_key(sum->targets, cor_get_str(target, "name"));
-    cor_hybrid_add_notes(sum->record, hdpl);
+        meta_add_key(sum->targets, cor_get_str(target, "name"));
+    hybrid_add_notes(sum->record, hdpl);
 }
 
 static void add_hdpls(struct sum *sum, const json_t *names)
@@ -96,8 +96,8 @@ static json_t *finish(struct sum *sum, const struct health *own)
     struct health health =
         own->state >= state ? *own : health_make(state, "%s", cor_buf_str(&message));
 
-    cor_hybrid_set_health(sum->record, &health, "message");
-    cor_hybrid_count(sum->record, "components");
+    hybrid_set_health(sum->record, &health, "message");
+    hybrid_count(sum->record, "components");
     cor_put(sum->record, cor_sorted_keys_new(sum->targets), "targets");
     return cor_take(&sum->record);
 }
@@ -106,8 +106,8 @@ static json_t *finish(struct sum *sum, const struct health *own)
 
 static bool is_hdpl(const json_t *entry)
 {
-    return cor_is(entry, cor_kind_hybrid_deployable.group, "group") &&
-           cor_is(entry, cor_kind_hybrid_deployable.name, "kind");
+    return cor_is(entry, kind_hybrid_deployable.group, "group") &&
+           cor_is(entry, kind_hybrid_deployable.name, "kind");
 }
 
 /* A set of those that it lists, and of those that it selects but has yet to list. */
@@ -116,12 +116,12 @@ static json_t *hdpl_names_new(const struct cor_view *view, const json_t *app)
     json_t *names = cor_object_new();
     cor_each (entry, cor_get(app, "status", "components")) {
         if (is_hdpl(entry))
-            cor_add_key(names, cor_get_str_or(entry, "", "name"));
+            meta_add_key(names, cor_get_str_or(entry, "", "name"));
     }
     json_auto_t *members =
-        cor_view_shows(view, &cor_kind_hybrid_deployable) ? hyb_members_new(view, app) : NULL;
+        cor_view_shows(view, &kind_hybrid_deployable) ? hyb_members_new(view, app) : NULL;
     cor_each (hdpl, members)
-        cor_add_key(names, cor_name(hdpl));
+        meta_add_key(names, cor_name(hdpl));
     return names;
 }
 
@@ -158,12 +158,12 @@ static void warn_of_problems(json_t *record, const json_t *app)
     cor_each (condition, cor_get(app, "status", "conditions")) {
         if (cor_starts_with(cor_get_str_or(condition, "", "type"), "coracle.dev/") &&
             cor_is(condition, "True", "status"))
-            cor_hybrid_warn(record, cor_get_str_or(condition, "", "reason"),
-                            cor_get_str_or(condition, "", "message"));
+            hybrid_warn(record, cor_get_str_or(condition, "", "reason"),
+                        cor_get_str_or(condition, "", "message"));
     }
 }
 
-json_t *cor_application_record_new(const struct cor_view *view, const json_t *app)
+json_t *application_record_new(const struct cor_view *view, const json_t *app)
 {
     auto_sum sum = sum_make(view, app);
     sum.rule = hyb_rule_of(app);
@@ -190,21 +190,21 @@ static struct health health_of_assembly(const json_t *assembler)
     if (health.state != HEALTH_HEALTHY || cor_is(status, "Completed", "phase"))
         return health;
     return health_make(cor_is(status, "Failed", "phase") ? HEALTH_FAILED : HEALTH_PROGRESSING, "%s",
-                       cor_get_nonempty(status, "message") ?: "it is not assembled yet");
+                       meta_get_nonempty(status, "message") ?: "it is not assembled yet");
 }
 
-json_t *cor_assembler_record_new(const struct cor_view *view, const json_t *assembler)
+json_t *assembler_record_new(const struct cor_view *view, const json_t *assembler)
 {
     auto_sum sum = sum_make(view, assembler);
     const json_t *status = cor_get(assembler, "status");
     cor_set_str(sum.record, cor_get_str_or(status, "", "phase"), "phase");
-    if (cor_get_nonempty(status, "reason"))
-        cor_hybrid_warn(sum.record, cor_get_str(status, "reason"),
-                        cor_get_str_or(status, "", "message"));
+    if (meta_get_nonempty(status, "reason"))
+        hybrid_warn(sum.record, cor_get_str(status, "reason"),
+                    cor_get_str_or(status, "", "message"));
 
     json_auto_t *names = cor_object_new();
     cor_each (ref, cor_get(status, "hybridDeployables"))
-        cor_add_key(names, cor_get_str_or(ref, "", "name"));
+        meta_add_key(names, cor_get_str_or(ref, "", "name"));
     add_hdpls(&sum, names);
 
     struct health own = health_of_assembly(assembler);

@@ -10,9 +10,9 @@ static const struct cor_flag output_flag = {
     .help = "Text for people, or one record",
 };
 
-static bool check(const struct cor_question *question, struct cor_error *err)
+static bool check(const struct question *question, struct cor_error *err)
 {
-    const struct cor_subject *subject = question->subject;
+    const struct subject *subject = question->subject;
     if (!subject->describe)
         return cor_fail(err, COR_E_INVALID, "%s cannot be described; 'get %s' shows all there is",
                         subject->names[0], subject->names[0]);
@@ -21,9 +21,9 @@ static bool check(const struct cor_question *question, struct cor_error *err)
     return true;
 }
 
-static enum cor_exit complain_of_several(const struct cor_question *question, const json_t *matches)
+static enum cor_exit complain_of_several(const struct question *question, const json_t *matches)
 {
-    const struct cor_subject *subject = question->subject;
+    const struct subject *subject = question->subject;
     cor_remark("error: '%s' matches %zu %s; narrow it with -n, or give one of these names:",
                (const char *)question->names.items[0], cor_len(matches), subject->names[0]);
     cor_each (record, matches)
@@ -32,14 +32,14 @@ static enum cor_exit complain_of_several(const struct cor_question *question, co
     return COR_EXIT_FAILED;
 }
 
-static enum cor_exit answer(const struct cor_question *question, const struct cor_look *look,
+static enum cor_exit answer(const struct question *question, const struct look *look,
                             const char *format)
 {
     struct cor_error err;
-    const struct cor_subject *subject = question->subject;
-    json_auto_t *records = subject->records_new(cor_look_view(look));
+    const struct subject *subject = question->subject;
+    json_auto_t *records = subject->records_new(look_view(look));
     json_auto_t *matches =
-        cor_question_matches_new(question, look, records, question->names.items[0], &err);
+        question_matches_new(question, look, records, question->names.items[0], &err);
     if (!matches)
         return cor_complain(err.message);
     if (cor_len(matches) > 1)
@@ -47,9 +47,9 @@ static enum cor_exit answer(const struct cor_question *question, const struct co
 
     const json_t *record = cor_at(matches, 0);
     json_auto_t *details =
-        subject->details_new ? subject->details_new(cor_look_view(look), record) : cor_copy(record);
+        subject->details_new ? subject->details_new(look_view(look), record) : cor_copy(record);
     cor_auto_buf text = {0};
-    if (!cor_answer_write(&text, details, format))
+    if (!question_write_answer(&text, details, format))
         subject->describe(&text, details);
     fputs(cor_buf_str(&text), stdout);
     return COR_EXIT_OK;
@@ -58,17 +58,17 @@ static enum cor_exit answer(const struct cor_question *question, const struct co
 static enum cor_exit describe(const struct cor_invocation *invocation)
 {
     struct cor_error err;
-    cor_auto_question question = {0};
-    if (!cor_question_read(&question, invocation, &err) || !check(&question, &err))
+    auto_question question = {0};
+    if (!question_read(&question, invocation, &err) || !check(&question, &err))
         return cor_usage_error(invocation, &err);
 
-    cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject, &err);
+    cor_auto(look) look = look_new(invocation->args, question.subject, &err);
     if (!look)
         return cor_complain(err.message);
     return answer(&question, look, cor_args_value(invocation->args, &output_flag));
 }
 
-const struct cor_command cor_command_describe = {
+const struct cor_command command_describe = {
     .name = "describe",
     .operands = "SUBJECT NAME",
     .first_operands = COR_STRINGS("application", "appservice", "assembler", "cluster", "deployable",
@@ -79,7 +79,7 @@ const struct cor_command cor_command_describe = {
         "its claim or its PersistentVolume; yurtappset (yas); or on a hub, application (app),\n"
         "assembler (appasm), deployable (hdpl) or cluster. No value of an environment variable, a\n"
         "Secret or a ConfigMap is ever shown.",
-    .flags = COR_FLAGS(&output_flag, COR_LOOK_FLAGS),
+    .flags = COR_FLAGS(&output_flag, LOOK_FLAGS),
     .examples = COR_EXAMPLES({"See why a service is not running", "appservice web -n shop"},
                              {"Find one in any namespace", "asvc storefront -A -o yaml"},
                              {"See who uses a claim", "volume data -n shop"},

@@ -15,7 +15,7 @@ static const struct cor_flag unused_flag = {
     .help = "Only volumes that no workload or node has now; a CronJob may still want one",
 };
 
-static bool check_unused(const struct cor_question *question, const struct cor_args *args,
+static bool check_unused(const struct question *question, const struct cor_args *args,
                          struct cor_error *err)
 {
     return !cor_args_value(args, &unused_flag) ||
@@ -23,10 +23,10 @@ static bool check_unused(const struct cor_question *question, const struct cor_a
            cor_fail(err, COR_E_INVALID, "--unused is for volumes, and takes no names");
 }
 
-static json_t *records_new(const struct cor_subject *subject, const struct cor_look *look,
+static json_t *records_new(const struct subject *subject, const struct look *look,
                            const struct cor_args *args)
 {
-    json_auto_t *records = subject->records_new(cor_look_view(look));
+    json_auto_t *records = subject->records_new(look_view(look));
     if (!cor_args_value(args, &unused_flag))
         return cor_take(&records);
     json_t *unused = cor_array_new();
@@ -37,7 +37,7 @@ static json_t *records_new(const struct cor_subject *subject, const struct cor_l
     return unused;
 }
 
-static void print(const struct cor_subject *subject, const json_t *records, const char *format)
+static void print(const struct subject *subject, const json_t *records, const char *format)
 {
     json_auto_t *answer = cor_object_new();
     json_t *items = cor_edit_array(answer, "items");
@@ -45,35 +45,35 @@ static void print(const struct cor_subject *subject, const json_t *records, cons
         cor_list_add(items, record);
 
     cor_auto_buf text = {0};
-    struct cor_table table = {subject->columns, .is_wide = cor_str_equal(format, "wide")};
-    if (!cor_answer_write(&text, answer, format) && cor_len(records))
-        cor_table_write(&text, table, records);
+    struct table table = {subject->columns, .is_wide = cor_str_equal(format, "wide")};
+    if (!question_write_answer(&text, answer, format) && cor_len(records))
+        table_write(&text, table, records);
     fputs(cor_buf_str(&text), stdout);
 }
 
-static enum cor_exit print_all(const struct cor_subject *subject, const struct cor_look *look,
+static enum cor_exit print_all(const struct subject *subject, const struct look *look,
                                const json_t *records, const char *format)
 {
     print(subject, records, format);
     if (cor_len(records) || cor_is_among(format, COR_STRINGS("json", "yaml")))
         return COR_EXIT_OK;
 
-    if (cor_look_namespace(look))
-        cor_remark("No resources found in %s namespace.", cor_look_namespace(look));
+    if (look_namespace(look))
+        cor_remark("No resources found in %s namespace.", look_namespace(look));
     else
         cor_remark("No resources found");
     return COR_EXIT_OK;
 }
 
 /* A name that matches nothing does not hide the others. */
-static enum cor_exit print_named(const struct cor_question *question, const struct cor_look *look,
+static enum cor_exit print_named(const struct question *question, const struct look *look,
                                  const json_t *records, const char *format)
 {
     enum cor_exit status = COR_EXIT_OK;
     json_auto_t *named = cor_array_new();
     cor_vec_each (const char, name, &question->names) {
         struct cor_error err;
-        json_auto_t *matches = cor_question_matches_new(question, look, records, name, &err);
+        json_auto_t *matches = question_matches_new(question, look, records, name, &err);
         if (!matches)
             status = cor_complain(err.message);
         cor_each (record, matches)
@@ -86,12 +86,12 @@ static enum cor_exit print_named(const struct cor_question *question, const stru
 static enum cor_exit get(const struct cor_invocation *invocation)
 {
     struct cor_error err;
-    cor_auto_question question = {0};
-    if (!cor_question_read(&question, invocation, &err) ||
+    auto_question question = {0};
+    if (!question_read(&question, invocation, &err) ||
         !check_unused(&question, invocation->args, &err))
         return cor_usage_error(invocation, &err);
 
-    cor_auto(cor_look) look = cor_look_new(invocation->args, question.subject, &err);
+    cor_auto(look) look = look_new(invocation->args, question.subject, &err);
     if (!look)
         return cor_complain(err.message);
 
@@ -101,7 +101,7 @@ static enum cor_exit get(const struct cor_invocation *invocation)
                               : print_all(question.subject, look, records, format);
 }
 
-const struct cor_command cor_command_get = {
+const struct cor_command command_get = {
     .name = "get",
     .operands = "SUBJECT [NAME...]",
     .first_operands = COR_STRINGS("applications", "appservices", "assemblers", "clusters",
@@ -113,7 +113,7 @@ const struct cor_command cor_command_get = {
         "a hub, applications (app), assemblers (appasm), deployables (hdpl) and clusters. It only\n"
         "reads. The first four need no daemon, and the first three no CRD. With -f it looks at\n"
         "files instead of a cluster.",
-    .flags = COR_FLAGS(&output_flag, &unused_flag, COR_LOOK_FLAGS),
+    .flags = COR_FLAGS(&output_flag, &unused_flag, LOOK_FLAGS),
     .examples = COR_EXAMPLES({"See whether a tenant's services are up", "appservices -n shop"},
                              {"See what every tenant uses", "tenants -A"},
                              {"Find the claims that nothing uses", "volumes -A --unused"},

@@ -1,28 +1,28 @@
 #include "hybrid.h"
 
-#include <hybrid/keys.h>
-#include <hybrid/kinds.h>
-#include <hybrid/lookup.h>
-#include <hybrid/reasons.h>
-#include <hybrid/storage.h>
-#include <hybrid/templates.h>
-#include <meta/values.h>
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/reasons.h"
+#include "meta/values.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/storage.h"
+#include "shared/hybrid/templates.h"
 
 #include <string.h>
 
 #define HDPL_WATCH                                                                                 \
-    .kind = &cor_kind_hybrid_deployable,                                                           \
-    .fields = COR_STRINGS(HEALTH_DEPLOYABLE_FIELDS, COR_SUSPEND_FIELD, "spec.placement",           \
+    .kind = &kind_hybrid_deployable,                                                               \
+    .fields = COR_STRINGS(HEALTH_DEPLOYABLE_FIELDS, SUSPEND_FIELD, "spec.placement",               \
                           "spec.hybridtemplates.deployerType",                                     \
                           "spec.hybridtemplates.template.metadata.name",                           \
                           HYB_STORAGE_FIELDS("spec.hybridtemplates.template")),                    \
     .indexes = COR_INDEXES(&hyb_index_all, &cor_index_namespace, &hyb_index_label_value)
 
-const struct cor_watch cor_hybrid_hdpls = {HDPL_WATCH};
-const struct cor_watch cor_hybrid_optional_hdpls = {HDPL_WATCH, .is_optional = true};
+const struct cor_watch hybrid_hdpls = {HDPL_WATCH};
+const struct cor_watch hybrid_optional_hdpls = {HDPL_WATCH, .is_optional = true};
 
-json_t *cor_hybrid_records_new(const struct cor_view *view, const struct cor_kind *kind,
-                               json_t *(*record_new)(const struct cor_view *, const json_t *))
+json_t *hybrid_records_new(const struct cor_view *view, const struct cor_kind *kind,
+                           json_t *(*record_new)(const struct cor_view *, const json_t *))
 {
     json_t *records = cor_array_new();
     cor_each (object, cor_view_find(view, kind, &hyb_index_all, "", "")) {
@@ -32,7 +32,7 @@ json_t *cor_hybrid_records_new(const struct cor_view *view, const struct cor_kin
     return records;
 }
 
-json_t *cor_hybrid_record_new(const json_t *object)
+json_t *hybrid_record_new(const json_t *object)
 {
     json_t *record = cor_object_new();
     cor_set_str(record, cor_namespace(object), "namespace");
@@ -44,13 +44,13 @@ json_t *cor_hybrid_record_new(const json_t *object)
     return record;
 }
 
-void cor_hybrid_set_health(json_t *record, const struct health *health, const char *cause_key)
+void hybrid_set_health(json_t *record, const struct health *health, const char *cause_key)
 {
     cor_set_str(record, health_state_name(health->state), "health");
     cor_set_str(record, health->cause, cause_key);
 }
 
-void cor_hybrid_count(json_t *record, const char *things)
+void hybrid_count(json_t *record, const char *things)
 {
     int64_t healthy = 0;
     cor_each (thing, cor_get(record, things))
@@ -62,7 +62,7 @@ void cor_hybrid_count(json_t *record, const char *things)
     cor_set_int(record, (int64_t)cor_len(cor_get(record, things)), total_key);
 }
 
-void cor_hybrid_warn(json_t *record, const char *reason, const char *message)
+void hybrid_warn(json_t *record, const char *reason, const char *message)
 {
     json_t *warning = cor_object_new();
     cor_set_str(warning, reason, "reason");
@@ -72,12 +72,12 @@ void cor_hybrid_warn(json_t *record, const char *reason, const char *message)
 
 /* Targets. */
 
-bool cor_hybrid_is_skipped(const json_t *entry)
+bool hybrid_is_skipped(const json_t *entry)
 {
     return cor_is(entry, HYB_NO_TEMPLATE, "reason");
 }
 
-struct health cor_hybrid_target_health(const json_t *hdpl, const json_t *entry)
+struct health hybrid_target_health(const json_t *hdpl, const json_t *entry)
 {
     struct health health = health_of_target(entry);
     bool is_stale = cor_is_deleting(hdpl) || !health_is_observed(hdpl);
@@ -91,33 +91,33 @@ static const json_t *main_template(const json_t *hdpl)
     return cor_get(entry, "template");
 }
 
-char *cor_hybrid_object_new(const json_t *hdpl)
+char *hybrid_object_new(const json_t *hdpl)
 {
     const json_t *template = main_template(hdpl);
     if (!*cor_kind_name(template))
         return cor_str_copy("");
     return cor_format("%s/%s", cor_kind_name(template),
-                      cor_nonempty(cor_name(template)) ?: cor_name(hdpl));
+                      meta_nonempty(cor_name(template)) ?: cor_name(hdpl));
 }
 
 static json_t *target_new(const json_t *hdpl, const char *key, const json_t *entry)
 {
-    struct health health = cor_hybrid_target_health(hdpl, entry);
+    struct health health = hybrid_target_health(hdpl, entry);
     json_t *target = cor_object_new();
     cor_set_str(target, key, "name");
     cor_set_str(target, cor_get_str_or(entry, "", "reason"), "reason");
-    cor_hybrid_set_health(target, &health, "cause");
+    hybrid_set_health(target, &health, "cause");
     return target;
 }
 
-json_t *cor_hybrid_targets_new(const json_t *hdpl)
+json_t *hybrid_targets_new(const json_t *hdpl)
 {
     json_auto_t *targets = cor_object_new();
     cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
-        if (!cor_hybrid_is_skipped(entry))
+        if (!hybrid_is_skipped(entry))
             cor_put(targets, target_new(hdpl, key, entry), key);
     }
-    return cor_sorted_values_new(targets);
+    return meta_sorted_values_new(targets);
 }
 
 /* Notes. */
@@ -128,11 +128,11 @@ static void warn_of_skipped_targets(json_t *record, const json_t *hdpl)
     json_auto_t *keys = cor_sorted_keys_new(entries);
     cor_each (key, keys) {
         const json_t *entry = cor_get(entries, cor_as_str(key));
-        if (!cor_hybrid_is_skipped(entry))
+        if (!hybrid_is_skipped(entry))
             continue;
         cor_auto_free char *message = cor_format("%s skips %s: %s", cor_name(hdpl), cor_as_str(key),
                                                  health_of_target(entry).cause);
-        cor_hybrid_warn(record, HYB_NO_TEMPLATE, message);
+        hybrid_warn(record, HYB_NO_TEMPLATE, message);
     }
 }
 
@@ -143,12 +143,12 @@ static void warn_of_old_copies(json_t *record, const json_t *hdpl)
     if (!held)
         return;
     cor_auto_free char *message = cor_format("%s: %s", cor_name(hdpl), held);
-    cor_hybrid_warn(record, HYB_MOVING, message);
+    hybrid_warn(record, HYB_MOVING, message);
 }
 
 static void note_claim_left_behind(json_t *record, const json_t *hdpl)
 {
-    if (!cor_condition_is(hdpl, HYB_CLAIM_LEFT_BEHIND, "True"))
+    if (!meta_condition_is(hdpl, HYB_CLAIM_LEFT_BEHIND, "True"))
         return;
     json_t *claim = cor_object_new();
     cor_set_str(claim, cor_name(hdpl), "deployable");
@@ -165,10 +165,10 @@ static void warn_of_unseen_claims(json_t *record, const json_t *hdpl)
         return;
     cor_auto_free char *message = cor_format(
         "%s cannot say whether a claim was left behind; update the hybrid CRDs", cor_name(hdpl));
-    cor_hybrid_warn(record, "NoConditions", message);
+    hybrid_warn(record, "NoConditions", message);
 }
 
-void cor_hybrid_add_notes(json_t *record, const json_t *hdpl)
+void hybrid_add_notes(json_t *record, const json_t *hdpl)
 {
     warn_of_skipped_targets(record, hdpl);
     warn_of_old_copies(record, hdpl);
@@ -178,24 +178,24 @@ void cor_hybrid_add_notes(json_t *record, const json_t *hdpl)
 
 /* Text. */
 
-void cor_hybrid_write_notes(struct cor_buf *out, const json_t *record)
+void hybrid_write_notes(struct cor_buf *out, const json_t *record)
 {
-    static const struct cor_column claim_columns[] = {
+    static const struct column claim_columns[] = {
         {"DEPLOYABLE", .key = "deployable"},
         {"MESSAGE", .key = "message"},
         {0},
     };
-    static const struct cor_column warning_columns[] = {
+    static const struct column warning_columns[] = {
         {"REASON", .key = "reason"},
         {"MESSAGE", .key = "message"},
         {0},
     };
-    cor_table_write_section(out, "Claims left behind", claim_columns,
-                            cor_get(record, "claims_left_behind"));
-    cor_table_write_section(out, "Warnings", warning_columns, cor_get(record, "warnings"));
+    table_write_section(out, "Claims left behind", claim_columns,
+                        cor_get(record, "claims_left_behind"));
+    table_write_section(out, "Warnings", warning_columns, cor_get(record, "warnings"));
 }
 
-const char *cor_hybrid_place_name(const char *target, const char *ns)
+const char *hybrid_place_name(const char *target, const char *ns)
 {
     const char *slash = strchr(target, '/');
     if (!slash)
@@ -207,18 +207,17 @@ const char *cor_hybrid_place_name(const char *target, const char *ns)
     return cor_str_equal(target_ns, name) ? name : target;
 }
 
-void cor_column_places(struct cor_buf *cell, const json_t *record, const char *key)
+void column_places(struct cor_buf *cell, const json_t *record, const char *key)
 {
     json_auto_t *places = cor_array_new();
     cor_each (target, cor_get(record, key)) {
         const char *name = cor_as_str(target) ?: cor_get_str(target, "name");
-        cor_push(places,
-                 cor_str_new(cor_hybrid_place_name(name, cor_get_str(record, "namespace"))));
+        cor_push(places, cor_str_new(hybrid_place_name(name, cor_get_str(record, "namespace"))));
     }
-    cor_cell_add_first_few(cell, places);
+    cell_add_first_few(cell, places);
 }
 
-void cor_column_healthy(struct cor_buf *cell, const json_t *record, const char *key)
+void column_healthy(struct cor_buf *cell, const json_t *record, const char *key)
 {
     cor_auto_free char *total = cor_format("total%s", strchr(key, '_'));
     if (cor_has(record, key))

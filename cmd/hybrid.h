@@ -2,60 +2,60 @@
  * What the subjects for hybrid applications share. Health is read from stored status, and never
  * from wrappers, so a tenant sees the same as an administrator.
  */
-#ifndef COR_CMD_HYBRID_H
-#define COR_CMD_HYBRID_H
+#ifndef CMD_HYBRID_H
+#define CMD_HYBRID_H
 
 #include "subject.h"
 
-#include <meta/objects.h>
-#include <shared/hybrid_health.h>
+#include "meta/values.h"
+#include "shared/hybrid/health.h"
 
-#define COR_SUSPEND_FIELD COR_ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION)
+#define SUSPEND_FIELD ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION)
 
 /* Of a template, both keep only the kind and names, so no Secret's data is ever in view. */
-extern const struct cor_watch cor_hybrid_hdpls;
-extern const struct cor_watch cor_hybrid_optional_hdpls;
+extern const struct cor_watch hybrid_hdpls;
+extern const struct cor_watch hybrid_optional_hdpls;
 
 /* A record of each object of `kind`, whose watch needs hyb_index_all. */
-json_t *cor_hybrid_records_new(const struct cor_view *view, const struct cor_kind *kind,
-                               json_t *(*record_new)(const struct cor_view *, const json_t *));
+json_t *hybrid_records_new(const struct cor_view *view, const struct cor_kind *kind,
+                           json_t *(*record_new)(const struct cor_view *, const json_t *));
 
 /* The start of a record: its identity, "suspended", and no "warnings" or "claims_left_behind". */
-json_t *cor_hybrid_record_new(const json_t *object);
+json_t *hybrid_record_new(const json_t *object);
 
 /* Sets "health", and the cause under `cause_key`. */
-void cor_hybrid_set_health(json_t *record, const struct health *health, const char *cause_key);
+void hybrid_set_health(json_t *record, const struct health *health, const char *cause_key);
 
 /* Sets "healthy_THINGS" and "total_THINGS", from the "health" of each record in the list THINGS. */
-void cor_hybrid_count(json_t *record, const char *things);
+void hybrid_count(json_t *record, const char *things);
 
-void cor_hybrid_warn(json_t *record, const char *reason, const char *message);
+void hybrid_warn(json_t *record, const char *reason, const char *message);
 
 /* Whether an entry of an hdpl's status is for a target that gets nothing. */
-bool cor_hybrid_is_skipped(const json_t *entry);
+bool hybrid_is_skipped(const json_t *entry);
 
 /* As health_of_target(), but an entry from before an edit or a deletion is not healthy. */
-struct health cor_hybrid_target_health(const json_t *hdpl, const json_t *entry);
+struct health hybrid_target_health(const json_t *hdpl, const json_t *entry);
 
 /* What its template is of, as "Deployment/web"; "" if there is none. Owned. */
-char *cor_hybrid_object_new(const json_t *hdpl);
+char *hybrid_object_new(const json_t *hdpl);
 
 /* A record with "name", "reason", "health" and "cause" for each target. */
-json_t *cor_hybrid_targets_new(const json_t *hdpl);
+json_t *hybrid_targets_new(const json_t *hdpl);
 
 /* Adds to the "warnings" and "claims_left_behind" of `record`. */
-void cor_hybrid_add_notes(json_t *record, const json_t *hdpl);
+void hybrid_add_notes(json_t *record, const json_t *hdpl);
 
 /* Adds those two as sections. */
-void cor_hybrid_write_notes(struct cor_buf *out, const json_t *record);
+void hybrid_write_notes(struct cor_buf *out, const json_t *record);
 
 /* A target of an hdpl in `ns` as people call it: "east", "(hub)", or else its key. Borrowed. */
-const char *cor_hybrid_place_name(const char *target, const char *ns);
+const char *hybrid_place_name(const char *target, const char *ns);
 
 /* A `write` for a list of targets, or of their keys. */
-void cor_column_places(struct cor_buf *cell, const json_t *record, const char *key);
+void column_places(struct cor_buf *cell, const json_t *record, const char *key);
 
 /* A `write` for "healthy_THINGS" as a share of "total_THINGS": "2/3", or "unknown" for null. */
-void cor_column_healthy(struct cor_buf *cell, const json_t *record, const char *key);
+void column_healthy(struct cor_buf *cell, const json_t *record, const char *key);
 
 #endif

@@ -12,23 +12,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const struct cor_flag cor_look_flag_namespace = {
+const struct cor_flag look_flag_namespace = {
     .name = "--namespace",
     .letter = 'n',
     .value_name = "NAME",
     .help = "The namespace to look in (default: the context's; with -f, all)",
 };
 
-const struct cor_flag cor_look_flag_all_namespaces = {
+const struct cor_flag look_flag_all_namespaces = {
     .name = "--all-namespaces",
     .letter = 'A',
     .help = "Look in every namespace",
 };
 
-const struct cor_flag cor_look_flag_filename = {COR_INPUTS_FLAG};
+const struct cor_flag look_flag_filename = {COR_INPUTS_FLAG};
 
-struct cor_look {
-    const struct cor_subject *subject;
+struct look {
+    const struct subject *subject;
     struct cor_loop *loop;
     struct cor_connection *connection; /* one of these two */
     struct cor_fake_server *server;
@@ -39,13 +39,13 @@ struct cor_look {
 
 static const char *given_namespace(const struct cor_args *args)
 {
-    const char *ns = cor_args_value(args, &cor_look_flag_namespace);
+    const char *ns = cor_args_value(args, &look_flag_namespace);
     return ns && *ns ? ns : NULL;
 }
 
-bool cor_look_check_flags(const struct cor_args *args, struct cor_error *err)
+bool look_check_flags(const struct cor_args *args, struct cor_error *err)
 {
-    if (cor_args_value(args, &cor_look_flag_filename) &&
+    if (cor_args_value(args, &look_flag_filename) &&
         (cor_args_value(args, &cor_flag_kubeconfig) || cor_args_value(args, &cor_flag_context)))
         return cor_fail(err, COR_E_INVALID,
                         "-f stands in for a cluster, so it excludes --kubeconfig and --context");
@@ -55,7 +55,7 @@ bool cor_look_check_flags(const struct cor_args *args, struct cor_error *err)
     return true;
 }
 
-static bool open_cluster(struct cor_look *look, const struct cor_args *args, struct cor_error *err)
+static bool open_cluster(struct look *look, const struct cor_args *args, struct cor_error *err)
 {
     look->loop = cor_loop_new();
     look->connection = cor_cluster_connection_new(look->loop, args, err);
@@ -78,7 +78,7 @@ static bool has_kind(const json_t *objects, const struct cor_kind *kind)
 }
 
 /* Files that hold an outdated kind, and not its successor, stand for a server of that age. */
-static void serve_kinds(const struct cor_look *look, const json_t *objects)
+static void serve_kinds(const struct look *look, const json_t *objects)
 {
     for (const struct cor_watch *const *watch = look->subject->watches; *watch; watch++)
         cor_fake_server_serve(look->server, (*watch)->kind, true);
@@ -89,10 +89,10 @@ static void serve_kinds(const struct cor_look *look, const json_t *objects)
     }
 }
 
-static bool open_files(struct cor_look *look, const struct cor_args *args, struct cor_error *err)
+static bool open_files(struct look *look, const struct cor_args *args, struct cor_error *err)
 {
     struct cor_input_options options = {
-        .paths = cor_args_values(args, &cor_look_flag_filename),
+        .paths = cor_args_values(args, &look_flag_filename),
         .ns = given_namespace(args),
         .allows_other_namespaces = true,
         .controllers = (const struct cor_controller *const[]){NULL},
@@ -112,7 +112,7 @@ static bool open_files(struct cor_look *look, const struct cor_args *args, struc
     return true;
 }
 
-static bool snapshot(struct cor_look *look, struct cor_error *err)
+static bool snapshot(struct look *look, struct cor_error *err)
 {
     struct cor_snapshot_options options = {
         .watches = look->subject->watches,
@@ -137,25 +137,25 @@ static void warn_of_gaps(const struct cor_view *view, const struct cor_watch *co
     }
 }
 
-struct cor_look *cor_look_new(const struct cor_args *args, const struct cor_subject *subject,
-                              struct cor_error *err)
+struct look *look_new(const struct cor_args *args, const struct subject *subject,
+                      struct cor_error *err)
 {
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
-    cor_auto(cor_look) look = cor_alloc(sizeof *look);
+    cor_auto(look) look = cor_alloc(sizeof *look);
     look->subject = subject;
-    bool is_open = cor_args_value(args, &cor_look_flag_filename) ? open_files(look, args, err)
-                                                                 : open_cluster(look, args, err);
-    if (cor_args_value(args, &cor_look_flag_all_namespaces))
+    bool is_open = cor_args_value(args, &look_flag_filename) ? open_files(look, args, err)
+                                                             : open_cluster(look, args, err);
+    if (cor_args_value(args, &look_flag_all_namespaces))
         look->namespaces[0] = NULL;
     if (!is_open || !snapshot(look, err))
         return NULL;
-    if (subject->check_view && !subject->check_view(cor_look_view(look), err))
+    if (subject->check_view && !subject->check_view(look_view(look), err))
         return NULL;
-    warn_of_gaps(cor_look_view(look), subject->watches);
+    warn_of_gaps(look_view(look), subject->watches);
     return cor_take(&look);
 }
 
-void cor_look_free(struct cor_look *look)
+void look_free(struct look *look)
 {
     if (!look)
         return;
@@ -167,12 +167,12 @@ void cor_look_free(struct cor_look *look)
     free(look);
 }
 
-const struct cor_view *cor_look_view(const struct cor_look *look)
+const struct cor_view *look_view(const struct look *look)
 {
     return cor_snapshot_view(look->snapshot);
 }
 
-const char *cor_look_namespace(const struct cor_look *look)
+const char *look_namespace(const struct look *look)
 {
     return look->subject->is_cluster_wide ? NULL : look->namespaces[0];
 }

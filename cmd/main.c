@@ -9,18 +9,18 @@ static const struct cor_program coracle = {
     .name = "coracle",
     .version = CORACLE_VERSION,
     .summary = "Coracle is a small Kubernetes operator.",
-    .controllers = cor_controllers,
+    .controllers = builtin_controllers,
 };
 
 static const struct cor_command *const commands[] = {
-    &cor_command_run,      &cor_command_plan,
-    &cor_command_render,   &cor_command_get,
-    &cor_command_describe, &cor_command_rbac,
-    &cor_command_version,  &cor_command_completion,
-    &cor_command_manual,   NULL,
+    &cor_command_run,     &cor_command_plan,
+    &cor_command_render,  &command_get,
+    &command_describe,    &cor_command_rbac,
+    &cor_command_version, &cor_command_completion,
+    &cor_command_manual,  NULL,
 };
 
 int main(int argc, char **argv)
 {
-    return cor_suite_main(&(struct cor_suite){&coracle, commands, cor_summarize_pods}, argc, argv);
+    return cor_suite_main(&(struct cor_suite){&coracle, commands, summarize_pods}, argc, argv);
 }

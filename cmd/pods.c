@@ -1,25 +1,25 @@
 #include "pods.h"
 
-#include "apps/defaults.h"
-#include "apps/workload.h"
+#include "builtin/defaults.h"
 #include "dryrun/journal.h"
-#include "hybrid/wrappers.h"
+#include "shared/hybrid/wrappers.h"
+#include "shared/workload.h"
 
 #include <stdlib.h>
 
 /* For each workload: its "place", and its "first" and "last" form, where it has them. */
-struct cor_pod_effects {
+struct pod_effects {
     json_t *workloads;
 };
 
-struct cor_pod_effects *cor_pod_effects_new(void)
+struct pod_effects *pod_effects_new(void)
 {
-    struct cor_pod_effects *effects = cor_alloc(sizeof *effects);
+    struct pod_effects *effects = cor_alloc(sizeof *effects);
     effects->workloads = cor_object_new();
     return effects;
 }
 
-void cor_pod_effects_free(struct cor_pod_effects *effects)
+void pod_effects_free(struct pod_effects *effects)
 {
     if (effects)
         json_decref(effects->workloads);
@@ -28,14 +28,14 @@ void cor_pod_effects_free(struct cor_pod_effects *effects)
 
 static bool keeps_pods(const json_t *object)
 {
-    return cor_is_kind(object, &cor_kind_deployment) ||
-           cor_is_kind(object, &cor_kind_stateful_set) || cor_is_kind(object, &cor_kind_daemon_set);
+    return cor_is_kind(object, &kind_deployment) || cor_is_kind(object, &kind_stateful_set) ||
+           cor_is_kind(object, &kind_daemon_set);
 }
 
 /* What a wrapper carries has not met a server yet, and lacks its defaults. */
 static struct cor_sha256 hash_template(const json_t *workload)
 {
-    json_auto_t *template = cor_pod_template_normal_form_new(cor_get(workload, "spec", "template"));
+    json_auto_t *template = pod_template_normal_form_new(cor_get(workload, "spec", "template"));
     return cor_json_sha256(template);
 }
 
@@ -45,7 +45,7 @@ static bool rolls(const json_t *workload)
     const json_t *strategy = cor_get(workload, "spec", "updateStrategy");
     return !cor_get_bool(workload, false, "spec", "paused") &&
            !cor_is(strategy, "OnDelete", "type") &&
-           cor_get_int(strategy, 0, "rollingUpdate", "partition") < cor_workload_replicas(workload);
+           cor_get_int(strategy, 0, "rollingUpdate", "partition") < workload_replicas(workload);
 }
 
 static bool has_old_pods(const json_t *workload)
@@ -59,15 +59,15 @@ static json_t *form_new(const json_t *workload)
 {
     json_t *form = cor_object_new();
     cor_set_str(form, hash_template(workload).hex, "template");
-    cor_set_bool(form, cor_workload_replicas(workload) > 0, "hasPods");
+    cor_set_bool(form, workload_replicas(workload) > 0, "hasPods");
     cor_set_bool(form, rolls(workload), "rolls");
     cor_set_bool(form, !rolls(workload) && has_old_pods(workload), "holdsRollout");
     return form;
 }
 
 /* `cluster` is NULL for this one. */
-static json_t *record_make(struct cor_pod_effects *effects, const json_t *workload,
-                           const char *cluster, bool exists)
+static json_t *record_make(struct pod_effects *effects, const json_t *workload, const char *cluster,
+                           bool exists)
 {
     cor_auto_free char *id = cor_format("%s/%s/%s/%s", cluster ?: "", cor_namespace(workload),
                                         cor_kind_name(workload), cor_name(workload));
@@ -83,7 +83,7 @@ static json_t *record_make(struct cor_pod_effects *effects, const json_t *worklo
     return record;
 }
 
-static void note_old(struct cor_pod_effects *effects, const json_t *workload, const char *cluster,
+static void note_old(struct pod_effects *effects, const json_t *workload, const char *cluster,
                      bool is_deleted)
 {
     if (!keeps_pods(workload))
@@ -94,14 +94,13 @@ static void note_old(struct cor_pod_effects *effects, const json_t *workload, co
         cor_set_bool(record, true, "wasDeleted");
 }
 
-static void note_new(struct cor_pod_effects *effects, const json_t *workload, const char *cluster)
+static void note_new(struct pod_effects *effects, const json_t *workload, const char *cluster)
 {
     if (keeps_pods(workload))
         cor_put(record_make(effects, workload, cluster, false), form_new(workload), "last");
 }
 
-void cor_pod_effects_note(struct cor_pod_effects *effects, const json_t *before,
-                          const json_t *after)
+void pod_effects_note(struct pod_effects *effects, const json_t *before, const json_t *after)
 {
     if (!hyb_wrapper_kind_of(before ?: after)) {
         note_old(effects, before, NULL, !after);
@@ -114,21 +113,21 @@ void cor_pod_effects_note(struct cor_pod_effects *effects, const json_t *before,
         note_new(effects, hyb_payload_at(after, i), cor_namespace(after));
 }
 
-static enum cor_pod_effect effect_on(const json_t *record)
+static enum pod_effect effect_on(const json_t *record)
 {
     if (!cor_get_bool(record, false, "first", "hasPods"))
-        return COR_PODS_STAY;
+        return PODS_STAY;
     if (!cor_get_bool(record, false, "last", "hasPods"))
-        return COR_PODS_STOP;
+        return PODS_STOP;
 
     bool has_new_template =
         !cor_equal(cor_get(record, "first", "template"), cor_get(record, "last", "template"));
     bool is_behind = has_new_template || cor_get_bool(record, false, "first", "holdsRollout");
     bool is_rolled = is_behind && cor_get_bool(record, false, "last", "rolls");
-    return is_rolled || cor_has(record, "wasDeleted") ? COR_PODS_RESTART : COR_PODS_STAY;
+    return is_rolled || cor_has(record, "wasDeleted") ? PODS_RESTART : PODS_STAY;
 }
 
-json_t *cor_pod_effects_list_new(const struct cor_pod_effects *effects, enum cor_pod_effect which)
+json_t *pod_effects_list_new(const struct pod_effects *effects, enum pod_effect which)
 {
     json_auto_t *ids = cor_sorted_keys_new(effects->workloads);
     json_t *places = cor_array_new();
@@ -140,16 +139,16 @@ json_t *cor_pod_effects_list_new(const struct cor_pod_effects *effects, enum cor
     return places;
 }
 
-void cor_summarize_pods(json_t *summary, const struct cor_vec *chapters)
+void summarize_pods(json_t *summary, const struct cor_vec *chapters)
 {
-    cor_auto(cor_pod_effects) effects = cor_pod_effects_new();
+    cor_auto(pod_effects) effects = pod_effects_new();
     cor_vec_each (const struct cor_key_result, chapter, chapters) {
         cor_vec_each (const struct cor_planned_write, deed, &chapter->deeds) {
             if (deed->verb != COR_VERB_STATUS)
-                cor_pod_effects_note(effects, deed->before,
-                                     deed->verb == COR_VERB_DELETE ? NULL : deed->after);
+                pod_effects_note(effects, deed->before,
+                                 deed->verb == COR_VERB_DELETE ? NULL : deed->after);
         }
     }
-    cor_put(summary, cor_pod_effects_list_new(effects, COR_PODS_RESTART), "restarts");
-    cor_put(summary, cor_pod_effects_list_new(effects, COR_PODS_STOP), "stops");
+    cor_put(summary, pod_effects_list_new(effects, PODS_RESTART), "restarts");
+    cor_put(summary, pod_effects_list_new(effects, PODS_STOP), "stops");
 }

@@ -5,21 +5,21 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct cor_subject *const subjects[] = {
-    &cor_subject_app_services, &cor_subject_applications,  &cor_subject_assemblers,
-    &cor_subject_clusters,     &cor_subject_deployables,   &cor_subject_tenants,
-    &cor_subject_volumes,      &cor_subject_yurt_app_sets, NULL,
+static const struct subject *const subjects[] = {
+    &subject_app_services, &subject_applications,  &subject_assemblers,
+    &subject_clusters,     &subject_deployables,   &subject_tenants,
+    &subject_volumes,      &subject_yurt_app_sets, NULL,
 };
 
-void cor_question_release(struct cor_question *question)
+void question_release(struct question *question)
 {
     cor_vec_release(&question->names);
 }
 
-static bool find_subject(struct cor_question *question, const char *word, struct cor_error *err)
+static bool find_subject(struct question *question, const char *word, struct cor_error *err)
 {
     cor_auto_vec known = {0};
-    for (const struct cor_subject *const *subject = subjects; *subject; subject++) {
+    for (const struct subject *const *subject = subjects; *subject; subject++) {
         for (const char *const *name = (*subject)->names; *name; name++) {
             if (strcasecmp(*name, word) == 0) {
                 question->subject = *subject;
@@ -31,8 +31,8 @@ static bool find_subject(struct cor_question *question, const char *word, struct
     return cor_fail_unknown(err, "subject", word, &known);
 }
 
-bool cor_question_read(struct cor_question *question, const struct cor_invocation *invocation,
-                       struct cor_error *err)
+bool question_read(struct question *question, const struct cor_invocation *invocation,
+                   struct cor_error *err)
 {
     const struct cor_vec *operands = cor_args_operands(invocation->args);
     if (!operands->len)
@@ -50,11 +50,11 @@ bool cor_question_read(struct cor_question *question, const struct cor_invocatio
     }
 
     cor_auto_free char *word = cor_format("%.*s", (int)len, first);
-    return find_subject(question, word, err) && cor_look_check_flags(invocation->args, err);
+    return find_subject(question, word, err) && look_check_flags(invocation->args, err);
 }
 
-json_t *cor_question_matches_new(const struct cor_question *question, const struct cor_look *look,
-                                 const json_t *records, const char *name, struct cor_error *err)
+json_t *question_matches_new(const struct question *question, const struct look *look,
+                             const json_t *records, const char *name, struct cor_error *err)
 {
     json_auto_t *matches = cor_array_new();
     for (const char *const *key = question->subject->name_keys; *key; key++) {
@@ -67,15 +67,15 @@ json_t *cor_question_matches_new(const struct cor_question *question, const stru
     }
 
     const char *singular = question->subject->names[1];
-    if (cor_look_namespace(look))
+    if (look_namespace(look))
         cor_fail(err, COR_E_NOT_FOUND, "%s '%s' not found in namespace '%s'; -A looks in all",
-                 singular, name, cor_look_namespace(look));
+                 singular, name, look_namespace(look));
     else
         cor_fail(err, COR_E_NOT_FOUND, "%s '%s' not found", singular, name);
     return NULL;
 }
 
-bool cor_answer_write(struct cor_buf *out, const json_t *answer, const char *format)
+bool question_write_answer(struct cor_buf *out, const json_t *answer, const char *format)
 {
     if (cor_str_equal(format, "yaml")) {
         cor_yaml_write(out, answer);

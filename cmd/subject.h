@@ -1,12 +1,12 @@
 /* What `get` and `describe` can be asked about. A subject turns a view into records. */
-#ifndef COR_CMD_SUBJECT_H
-#define COR_CMD_SUBJECT_H
+#ifndef CMD_SUBJECT_H
+#define CMD_SUBJECT_H
 
 #include "table.h"
 
 #include <coracle/controller.h>
 
-struct cor_subject {
+struct subject {
     const char *const *names;               /* the plural, the singular, then any short ones */
     const struct cor_watch *const *watches; /* ends in NULL */
 
@@ -18,7 +18,7 @@ struct cor_subject {
 
     /* Sorted mappings, each with a "namespace". */
     json_t *(*records_new)(const struct cor_view *view);
-    const struct cor_column *columns;
+    const struct column *columns;
 
     /* The members that a NAME is compared with, each only if the one before matches nothing. */
     const char *const *name_keys;
@@ -30,13 +30,13 @@ struct cor_subject {
     void (*describe)(struct cor_buf *out, const json_t *details);
 };
 
-extern const struct cor_subject cor_subject_app_services;
-extern const struct cor_subject cor_subject_applications;
-extern const struct cor_subject cor_subject_assemblers;
-extern const struct cor_subject cor_subject_clusters;
-extern const struct cor_subject cor_subject_deployables;
-extern const struct cor_subject cor_subject_tenants;
-extern const struct cor_subject cor_subject_volumes;
-extern const struct cor_subject cor_subject_yurt_app_sets;
+extern const struct subject subject_app_services;
+extern const struct subject subject_applications;
+extern const struct subject subject_assemblers;
+extern const struct subject subject_clusters;
+extern const struct subject subject_deployables;
+extern const struct subject subject_tenants;
+extern const struct subject subject_volumes;
+extern const struct subject subject_yurt_app_sets;
 
 #endif

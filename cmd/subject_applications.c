@@ -1,39 +1,38 @@
 #include "components.h"
 #include "hybrid.h"
 
-#include <hybrid/keys.h>
-#include <hybrid/kinds.h>
-#include <hybrid/lookup.h>
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "shared/hybrid/lookup.h"
 
 #include <string.h>
 
 static const struct cor_watch applications = {
-    .kind = &cor_kind_application,
-    .fields =
-        COR_STRINGS("metadata.generation", COR_SUSPEND_FIELD, COR_ANNOTATION_FIELD(HYB_PLACEMENT),
-                    "spec.selector", "spec.componentKinds", "status"),
+    .kind = &kind_application,
+    .fields = COR_STRINGS("metadata.generation", SUSPEND_FIELD, ANNOTATION_FIELD(HYB_PLACEMENT),
+                          "spec.selector", "spec.componentKinds", "status"),
     .indexes = COR_INDEXES(&hyb_index_all),
 };
 
 static const struct cor_watch assemblers = {
-    .kind = &cor_kind_application_assembler,
-    .fields = COR_STRINGS("metadata.generation", COR_SUSPEND_FIELD, "status"),
+    .kind = &kind_application_assembler,
+    .fields = COR_STRINGS("metadata.generation", SUSPEND_FIELD, "status"),
     .indexes = COR_INDEXES(&hyb_index_all),
 };
 
 static json_t *applications_new(const struct cor_view *view)
 {
-    return cor_hybrid_records_new(view, applications.kind, cor_application_record_new);
+    return hybrid_records_new(view, applications.kind, application_record_new);
 }
 
 static json_t *assemblers_new(const struct cor_view *view)
 {
-    return cor_hybrid_records_new(view, assemblers.kind, cor_assembler_record_new);
+    return hybrid_records_new(view, assemblers.kind, assembler_record_new);
 }
 
 /* The tree. */
 
-static const struct cor_column tree_columns[] = {
+static const struct column tree_columns[] = {
     {"NAME", .key = "name"},
     {"OBJECT", .key = "object"},
     {"HEALTH", .key = "health"},
@@ -55,7 +54,7 @@ static bool is_explained_by_targets(const json_t *component)
 static json_t *component_row_new(const json_t *component)
 {
     json_t *row = cor_copy(component);
-    if (!cor_is(component, cor_kind_hybrid_deployable.group, "group")) {
+    if (!cor_is(component, kind_hybrid_deployable.group, "group")) {
         cor_auto_free char *object =
             cor_format("%s/%s", cor_get_str(component, "kind"), cor_get_str(component, "name"));
         cor_set_str(row, object, "object");
@@ -68,7 +67,7 @@ static json_t *component_row_new(const json_t *component)
 static json_t *target_row_new(const json_t *target, const char *ns, bool is_last)
 {
     cor_auto_free char *name = cor_format("%s %s", is_last ? "└─" : "├─",
-                                          cor_hybrid_place_name(cor_get_str(target, "name"), ns));
+                                          hybrid_place_name(cor_get_str(target, "name"), ns));
     json_t *row = cor_copy(target);
     cor_set_str(row, name, "name");
     return row;
@@ -85,24 +84,24 @@ static void describe_components(struct cor_buf *out, const json_t *record)
                                           cor_index_of(target) + 1 == cor_len(targets)));
         }
     }
-    cor_table_write_section(out, "Components", tree_columns, rows);
-    cor_hybrid_write_notes(out, record);
+    table_write_section(out, "Components", tree_columns, rows);
+    hybrid_write_notes(out, record);
 }
 
 /* Applications. */
 
-static const struct cor_column application_columns[] = {
+static const struct column application_columns[] = {
     {"NAMESPACE", .key = "namespace"},
     {"NAME", .key = "name"},
     {"PLACEMENT", .key = "placement", .is_wide = true},
     {"HEALTH", .key = "health"},
-    {"HEALTHY", .key = "healthy_components", .write = cor_column_healthy},
-    {"TARGETS", .key = "targets", .write = cor_column_places},
+    {"HEALTHY", .key = "healthy_components", .write = column_healthy},
+    {"TARGETS", .key = "targets", .write = column_places},
     {"CAUSE", .key = "message"},
     {0},
 };
 
-static const struct cor_column application_fields[] = {
+static const struct column application_fields[] = {
     {"Name", .key = "name"},
     {"Namespace", .key = "namespace"},
     {"Placement", .key = "placement"},
@@ -114,13 +113,13 @@ static const struct cor_column application_fields[] = {
 
 static void describe_application(struct cor_buf *out, const json_t *record)
 {
-    cor_table_write_fields(out, application_fields, record);
+    table_write_fields(out, application_fields, record);
     describe_components(out, record);
 }
 
-const struct cor_subject cor_subject_applications = {
+const struct subject subject_applications = {
     .names = COR_STRINGS("applications", "application", "app"),
-    .watches = COR_WATCHES(&applications, &cor_hybrid_optional_hdpls),
+    .watches = COR_WATCHES(&applications, &hybrid_optional_hdpls),
     .records_new = applications_new,
     .columns = application_columns,
     .name_keys = COR_STRINGS("name"),
@@ -129,18 +128,18 @@ const struct cor_subject cor_subject_applications = {
 
 /* Assemblers. */
 
-static const struct cor_column assembler_columns[] = {
+static const struct column assembler_columns[] = {
     {"NAMESPACE", .key = "namespace"},
     {"NAME", .key = "name"},
     {"PHASE", .key = "phase"},
     {"HEALTH", .key = "health"},
-    {"HEALTHY", .key = "healthy_components", .write = cor_column_healthy},
-    {"TARGETS", .key = "targets", .write = cor_column_places},
+    {"HEALTHY", .key = "healthy_components", .write = column_healthy},
+    {"TARGETS", .key = "targets", .write = column_places},
     {"CAUSE", .key = "message"},
     {0},
 };
 
-static const struct cor_column assembler_fields[] = {
+static const struct column assembler_fields[] = {
     {"Name", .key = "name"},
     {"Namespace", .key = "namespace"},
     {"Phase", .key = "phase"},
@@ -152,14 +151,14 @@ static const struct cor_column assembler_fields[] = {
 
 static void describe_assembler(struct cor_buf *out, const json_t *record)
 {
-    cor_table_write_fields(out, assembler_fields, record);
+    table_write_fields(out, assembler_fields, record);
     describe_components(out, record);
 }
 
-const struct cor_subject cor_subject_assemblers = {
+const struct subject subject_assemblers = {
     .names = COR_STRINGS("assemblers", "assembler", "appasm", "applicationassemblers",
                          "applicationassembler"),
-    .watches = COR_WATCHES(&assemblers, &cor_hybrid_optional_hdpls),
+    .watches = COR_WATCHES(&assemblers, &hybrid_optional_hdpls),
     .records_new = assemblers_new,
     .columns = assembler_columns,
     .name_keys = COR_STRINGS("name"),

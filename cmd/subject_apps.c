@@ -1,6 +1,6 @@
 #include "subject.h"
 
-#include <rainbond/census.h>
+#include "shared/apps/inventory.h"
 
 static void write_tenant(struct cor_buf *cell, const json_t *record, const char *key)
 {
@@ -22,13 +22,13 @@ static void write_phase(struct cor_buf *cell, const json_t *pod, const char *key
     }
 }
 
-static const struct cor_column app_columns[] = {
+static const struct column app_columns[] = {
     {"NAMESPACE", .key = "namespace"},
     {"ID", .key = "service_id"},
     {"ALIAS", .key = "service_alias"},
     {"TYPE", .key = "type"},
     {"STATUS", .key = "status"},
-    {"READY", .key = "ready_replicas", .write = cor_column_ready},
+    {"READY", .key = "ready_replicas", .write = column_ready},
     {"VERSION", .key = "deploy_version"},
     {"MANAGED", .key = "managed"},
     {"TENANT", .key = "tenant_name", .write = write_tenant, .is_wide = true},
@@ -36,20 +36,20 @@ static const struct cor_column app_columns[] = {
     {0},
 };
 
-static const struct cor_column tenant_columns[] = {
+static const struct column tenant_columns[] = {
     {"NAMESPACE", .key = "namespace"},
     {"TENANT", .key = "tenant_name", .write = write_tenant},
     {"SERVICES", .key = "service_num"},
     {"RUNNING", .key = "running_app_num"},
     {"CPU-REQ", .key = "cpu_request", .write = write_millicores},
     {"CPU-LIM", .key = "cpu_limit", .write = write_millicores},
-    {"MEM-REQ", .key = "memory_request", .write = cor_column_mebibytes},
-    {"MEM-LIM", .key = "memory_limit", .write = cor_column_mebibytes},
+    {"MEM-REQ", .key = "memory_request", .write = column_mebibytes},
+    {"MEM-LIM", .key = "memory_limit", .write = column_mebibytes},
     {"TENANT-ID", .key = "tenant_id", .is_wide = true},
     {0},
 };
 
-static const struct cor_column app_fields[] = {
+static const struct column app_fields[] = {
     {"ID", .key = "service_id"},
     {"Namespace", .key = "namespace"},
     {"Alias", .key = "service_alias"},
@@ -62,32 +62,32 @@ static const struct cor_column app_fields[] = {
     {"Type", .key = "type"},
     {"Status", .key = "status"},
     {"Fault", .key = "fault"},
-    {"Ready", .key = "ready_replicas", .write = cor_column_ready},
+    {"Ready", .key = "ready_replicas", .write = column_ready},
     {"Version", .key = "deploy_version"},
     {"ReplicaSet", .key = "current_replicaset"},
     {0},
 };
 
-static const struct cor_column member_columns[] = {
+static const struct column member_columns[] = {
     {"KIND", .key = "kind"},
     {"NAME", .key = "name"},
     {0},
 };
 
-static const struct cor_column service_columns[] = {
+static const struct column service_columns[] = {
     {"NAME", .key = "name"},
     {"ROLE", .key = "role"},
     {0},
 };
 
-static const struct cor_column ingress_columns[] = {
+static const struct column ingress_columns[] = {
     {"NAME", .key = "name"},
     {"HOSTS", .key = "hosts"},
     {"TLS-SECRETS", .key = "tls_secrets"},
     {0},
 };
 
-static const struct cor_column pod_columns[] = {
+static const struct column pod_columns[] = {
     {"NAME", .key = "name"},   {"PHASE", .key = "phase", .write = write_phase},
     {"READY", .key = "ready"}, {"VERSION", .key = "version"},
     {"OLD", .key = "old"},     {"RESTARTS", .key = "restarts"},
@@ -114,33 +114,33 @@ static json_t *other_members_new(const json_t *details)
 static void describe_app(struct cor_buf *out, const json_t *details)
 {
     json_auto_t *others = other_members_new(details);
-    cor_table_write_fields(out, app_fields, details);
-    cor_table_write_section(out, "Pods", pod_columns, cor_get(details, "pods"));
-    cor_table_write_section(out, "Services", service_columns, cor_get(details, "services"));
-    cor_table_write_section(out, "Ingresses", ingress_columns, cor_get(details, "ingresses"));
-    cor_table_write_section(out, "Other members", member_columns, others);
+    table_write_fields(out, app_fields, details);
+    table_write_section(out, "Pods", pod_columns, cor_get(details, "pods"));
+    table_write_section(out, "Services", service_columns, cor_get(details, "services"));
+    table_write_section(out, "Ingresses", ingress_columns, cor_get(details, "ingresses"));
+    table_write_section(out, "Other members", member_columns, others);
 }
 
 static json_t *app_details_new(const struct cor_view *view, const json_t *record)
 {
     struct cor_key key = {cor_get_str(record, "namespace"), cor_get_str(record, "service_id")};
-    return cor_census_details_new(view, key);
+    return app_inventory_details_new(view, key);
 }
 
-const struct cor_subject cor_subject_app_services = {
+const struct subject subject_app_services = {
     .names = COR_STRINGS("appservices", "appservice", "asvc"),
-    .watches = cor_census_watches,
-    .records_new = cor_census_apps_new,
+    .watches = app_inventory_watches,
+    .records_new = app_inventory_apps_new,
     .columns = app_columns,
     .name_keys = COR_STRINGS("service_id", "service_alias"),
     .details_new = app_details_new,
     .describe = describe_app,
 };
 
-const struct cor_subject cor_subject_tenants = {
+const struct subject subject_tenants = {
     .names = COR_STRINGS("tenants", "tenant"),
-    .watches = cor_census_watches,
-    .records_new = cor_census_tenants_new,
+    .watches = app_inventory_watches,
+    .records_new = app_inventory_tenants_new,
     .columns = tenant_columns,
     .name_keys = COR_STRINGS("namespace", "tenant_id", "tenant_name"),
 };

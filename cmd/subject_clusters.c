@@ -1,24 +1,23 @@
 #include "hybrid.h"
 
-#include <hybrid/clusters.h>
-#include <hybrid/deployers.h>
-#include <hybrid/keys.h>
-#include <hybrid/kinds.h>
-#include <hybrid/lookup.h>
-#include <meta/values.h>
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "meta/values.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/deployers.h"
+#include "shared/hybrid/lookup.h"
 
 #define CLUSTER_WATCH                                                                              \
     .fields = COR_STRINGS(HYB_CLUSTER_FIELDS, "status.conditions.message"),                        \
     .indexes = COR_INDEXES(&hyb_index_all, &cor_index_namespace), .is_optional = true,             \
     .is_cluster_wide = true
 
-static const struct cor_watch managed_clusters = {.kind = &cor_kind_managed_cluster, CLUSTER_WATCH};
-static const struct cor_watch registry_clusters = {.kind = &cor_kind_registry_cluster,
-                                                   CLUSTER_WATCH};
+static const struct cor_watch managed_clusters = {.kind = &kind_managed_cluster, CLUSTER_WATCH};
+static const struct cor_watch registry_clusters = {.kind = &kind_registry_cluster, CLUSTER_WATCH};
 
 static const struct cor_watch deployers = {
-    .kind = &cor_kind_deployer,
-    .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_DEPLOYER_IN_CLUSTER)),
+    .kind = &kind_deployer,
+    .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_DEPLOYER_IN_CLUSTER)),
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -64,18 +63,18 @@ static void add_resident(json_t *residents, const json_t *cluster, const json_t 
     cor_set_int(resident, health->state, "state");
     cor_set_str(resident, cor_namespace(hdpl), "record", "namespace");
     cor_set_str(resident, cor_name(hdpl), "record", "name");
-    cor_hybrid_set_health(cor_edit(resident, "record"), health, "cause");
+    hybrid_set_health(cor_edit(resident, "record"), health, "cause");
 }
 
 /* For each cluster, by its namespace and name, the hdpls that have a target there. */
 static json_t *residents_new(const struct cor_view *view)
 {
     json_t *residents = cor_object_new();
-    cor_each (hdpl, hyb_find(view, &cor_kind_hybrid_deployable, &hyb_index_all, "", "")) {
+    cor_each (hdpl, hyb_find(view, &kind_hybrid_deployable, &hyb_index_all, "", "")) {
         cor_each_member (target, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
             const json_t *cluster = cluster_of_target(view, target);
-            struct health health = cor_hybrid_target_health(hdpl, entry);
-            if (cluster && !cor_hybrid_is_skipped(entry))
+            struct health health = hybrid_target_health(hdpl, entry);
+            if (cluster && !hybrid_is_skipped(entry))
                 add_resident(residents, cluster, hdpl, &health);
         }
     }
@@ -84,11 +83,11 @@ static json_t *residents_new(const struct cor_view *view)
 
 static void add_deployables(json_t *record, const json_t *residents)
 {
-    json_auto_t *in_order = cor_sorted_values_new(residents);
+    json_auto_t *in_order = meta_sorted_values_new(residents);
     json_t *deployables = cor_edit_array(record, "deployables");
     cor_each (resident, in_order)
         cor_append(deployables, cor_get(resident, "record"));
-    cor_hybrid_count(record, "deployables");
+    hybrid_count(record, "deployables");
 }
 
 static void mark_deployables_unseen(json_t *record)
@@ -132,9 +131,9 @@ static json_t *record_new(const struct cor_view *view, const json_t *cluster)
 
 static json_t *records_new(const struct cor_view *view)
 {
-    bool is_forbidden = cor_view_state(view, &cor_kind_hybrid_deployable) == COR_KIND_UNKNOWN;
+    bool is_forbidden = cor_view_state(view, &kind_hybrid_deployable) == COR_KIND_UNKNOWN;
     json_auto_t *residents = is_forbidden ? NULL : residents_new(view);
-    json_t *records = cor_hybrid_records_new(view, hyb_cluster_kind(view), record_new);
+    json_t *records = hybrid_records_new(view, hyb_cluster_kind(view), record_new);
     cor_each_edit (record, records) {
         if (is_forbidden)
             mark_deployables_unseen(record);
@@ -155,18 +154,18 @@ static void write_available(struct cor_buf *cell, const json_t *record, const ch
         cor_buf_add_str(cell, cor_get_bool(record, false, key) ? "yes" : "no");
 }
 
-static const struct cor_column cluster_columns[] = {
+static const struct column cluster_columns[] = {
     {"NAME", .key = "name"},
     {"NAMESPACE", .key = "namespace", .is_wide = true},
     {"ACCEPTED", .key = "accepted"},
     {"AVAILABLE", .key = "available", .write = write_available},
     {"SCHEDULABLE", .key = "schedulable", .is_wide = true},
-    {"HEALTHY", .key = "healthy_deployables", .write = cor_column_healthy},
-    {"TAINTS", .key = "taints", .write = cor_column_first_few},
+    {"HEALTHY", .key = "healthy_deployables", .write = column_healthy},
+    {"TAINTS", .key = "taints", .write = column_first_few},
     {0},
 };
 
-static const struct cor_column cluster_fields[] = {
+static const struct column cluster_fields[] = {
     {"Name", .key = "name"},
     {"Namespace", .key = "namespace"},
     {"Kind", .key = "kind"},
@@ -176,11 +175,11 @@ static const struct cor_column cluster_fields[] = {
     {"Taints", .key = "taints"},
     {"Terminating", .key = "terminating"},
     {"Schedulable", .key = "schedulable"},
-    {"Healthy", .key = "healthy_deployables", .write = cor_column_healthy},
+    {"Healthy", .key = "healthy_deployables", .write = column_healthy},
     {0},
 };
 
-static const struct cor_column deployable_columns[] = {
+static const struct column deployable_columns[] = {
     {"NAMESPACE", .key = "namespace"},
     {"NAME", .key = "name"},
     {"HEALTH", .key = "health"},
@@ -190,14 +189,14 @@ static const struct cor_column deployable_columns[] = {
 
 static void describe_cluster(struct cor_buf *out, const json_t *record)
 {
-    cor_table_write_fields(out, cluster_fields, record);
-    cor_table_write_section(out, "Deployables", deployable_columns, cor_get(record, "deployables"));
+    table_write_fields(out, cluster_fields, record);
+    table_write_section(out, "Deployables", deployable_columns, cor_get(record, "deployables"));
 }
 
-const struct cor_subject cor_subject_clusters = {
+const struct subject subject_clusters = {
     .names = COR_STRINGS("clusters", "cluster", "managedclusters", "managedcluster", "mcl"),
     .watches =
-        COR_WATCHES(&managed_clusters, &registry_clusters, &cor_hybrid_optional_hdpls, &deployers),
+        COR_WATCHES(&managed_clusters, &registry_clusters, &hybrid_optional_hdpls, &deployers),
     .is_cluster_wide = true,
     .check_view = check_view,
     .records_new = records_new,

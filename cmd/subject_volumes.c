@@ -1,6 +1,6 @@
 #include "subject.h"
 
-#include <tkestack/inventory.h>
+#include "shared/claims/inventory.h"
 
 static bool is_unused(const json_t *record)
 {
@@ -15,7 +15,7 @@ static void write_workloads(struct cor_buf *cell, const json_t *record, const ch
             cor_format("%s/%s", cor_get_str(workload, "kind"), cor_get_str(workload, "name"));
         cor_push(names, cor_str_new(name));
     }
-    cor_cell_add_first_few(cell, names);
+    cell_add_first_few(cell, names);
 }
 
 static void write_count(struct cor_buf *cell, const json_t *record, const char *key)
@@ -28,16 +28,16 @@ static void write_count(struct cor_buf *cell, const json_t *record, const char *
 static void write_usage(struct cor_buf *cell, const json_t *record, const char *key)
 {
     if (cor_get_int(record, 0, key) > 0)
-        cor_column_mebibytes(cell, record, key);
+        column_mebibytes(cell, record, key);
 }
 
-static const struct cor_column volume_columns[] = {
+static const struct column volume_columns[] = {
     {"NAMESPACE", .key = "namespace"},
     {"NAME", .key = "name"},
     {"STATUS", .key = "status"},
     {"CAPACITY", .key = "capacity"},
     {"WORKLOADS", .key = "workloads", .write = write_workloads},
-    {"NODES", .key = "nodes", .write = cor_column_first_few},
+    {"NODES", .key = "nodes", .write = column_first_few},
     {"CONFLICTS", .key = "conflicts", .write = write_count},
     {"USED", .key = "usage_bytes", .write = write_usage, .is_wide = true},
     {"MODES", .key = "access_modes", .is_wide = true},
@@ -46,7 +46,7 @@ static const struct cor_column volume_columns[] = {
     {0},
 };
 
-static const struct cor_column volume_fields[] = {
+static const struct column volume_fields[] = {
     {"Name", .key = "name"},           {"Namespace", .key = "namespace"},
     {"Status", .key = "status"},       {"Volume", .key = "volume"},
     {"Class", .key = "storage_class"}, {"Access modes", .key = "access_modes"},
@@ -54,7 +54,7 @@ static const struct cor_column volume_fields[] = {
     {"Nodes", .key = "nodes"},         {0},
 };
 
-static const struct cor_column workload_columns[] = {
+static const struct column workload_columns[] = {
     {"KIND", .key = "kind"},
     {"NAME", .key = "name"},
     {"PODS", .key = "pods"},
@@ -62,7 +62,7 @@ static const struct cor_column workload_columns[] = {
     {0},
 };
 
-static const struct cor_column conflict_columns[] = {
+static const struct column conflict_columns[] = {
     {"KIND", .key = "kind"},
     {"NAME", .key = "name"},
     {"MESSAGE", .key = "message"},
@@ -71,12 +71,12 @@ static const struct cor_column conflict_columns[] = {
 
 static void describe_volume(struct cor_buf *out, const json_t *record)
 {
-    cor_table_write_fields(out, volume_fields, record);
-    cor_table_write_section(out, "Workloads", workload_columns, cor_get(record, "workloads"));
-    cor_table_write_section(out, "Conflicts", conflict_columns, cor_get(record, "conflicts"));
+    table_write_fields(out, volume_fields, record);
+    table_write_section(out, "Workloads", workload_columns, cor_get(record, "workloads"));
+    table_write_section(out, "Conflicts", conflict_columns, cor_get(record, "conflicts"));
 }
 
-const struct cor_subject cor_subject_volumes = {
+const struct subject subject_volumes = {
     .names = COR_STRINGS("volumes", "volume", "pvc"),
     .watches = vol_inventory_watches,
     .records_new = vol_inventory_new,

@@ -1,7 +1,7 @@
 #include "subject.h"
 
-#include <yurtappset/observe.h>
-#include <yurtappset/yurtappset.h>
+#include "yurtappset/observe.h"
+#include "yurtappset/yurtappset.h"
 
 static void write_share_of_pools(struct cor_buf *cell, const json_t *record, const char *key)
 {
@@ -25,7 +25,7 @@ static void write_trouble(struct cor_buf *cell, const json_t *record, const char
         cor_buf_add_str(cell, cor_get_str(record, key));
 }
 
-static const struct cor_column set_columns[] = {
+static const struct column set_columns[] = {
     {"NAMESPACE", .key = "namespace"},
     {"NAME", .key = "name"},
     {"HEALTH", .key = "health"},
@@ -39,7 +39,7 @@ static const struct cor_column set_columns[] = {
     {0},
 };
 
-static const struct cor_column set_fields[] = {
+static const struct column set_fields[] = {
     {"Name", .key = "name"},
     {"Namespace", .key = "namespace"},
     {"Shape", .key = "shape"},
@@ -53,12 +53,12 @@ static const struct cor_column set_fields[] = {
     {0},
 };
 
-static const struct cor_column pool_columns[] = {
+static const struct column pool_columns[] = {
     {"NAME", .key = "name"},
     {"WORKLOAD", .key = "workload"},
     {"REVISION", .key = "revision", .write = write_revision},
     {"IMAGES", .key = "images"},
-    {"READY", .key = "ready_replicas", .write = cor_column_ready},
+    {"READY", .key = "ready_replicas", .write = column_ready},
     {"UPDATED", .key = "updated"},
     {"HEALTH", .key = "health"},
     {"DRIFT", .key = "drift"},
@@ -66,7 +66,7 @@ static const struct cor_column pool_columns[] = {
     {0},
 };
 
-static const struct cor_column warning_columns[] = {
+static const struct column warning_columns[] = {
     {"REASON", .key = "reason"},
     {"MESSAGE", .key = "message"},
     {0},
@@ -74,12 +74,12 @@ static const struct cor_column warning_columns[] = {
 
 static void describe_set(struct cor_buf *out, const json_t *record)
 {
-    cor_table_write_fields(out, set_fields, record);
-    cor_table_write_section(out, "Pools", pool_columns, cor_get(record, "pools"));
-    cor_table_write_section(out, "Warnings", warning_columns, cor_get(record, "warnings"));
+    table_write_fields(out, set_fields, record);
+    table_write_section(out, "Pools", pool_columns, cor_get(record, "pools"));
+    table_write_section(out, "Warnings", warning_columns, cor_get(record, "warnings"));
 }
 
-const struct cor_subject cor_subject_yurt_app_sets = {
+const struct subject subject_yurt_app_sets = {
     .names = COR_STRINGS("yurtappsets", "yurtappset", "yas"),
     .watches = yas_watches,
     .records_new = yas_records_new,

@@ -30,7 +30,7 @@ static void write_value(struct cor_buf *cell, const json_t *value)
 }
 
 /* A NULL record stands for the line of titles. */
-static char *cell_new(const struct cor_column *column, const json_t *record)
+static char *cell_new(const struct column *column, const json_t *record)
 {
     cor_auto_buf raw = {0};
     if (!record)
@@ -54,7 +54,7 @@ static size_t width_of(const char *text)
     return width;
 }
 
-static size_t column_width(const struct cor_column *column, const json_t *records)
+static size_t column_width(const struct column *column, const json_t *records)
 {
     size_t widest = width_of(column->title);
     cor_each (record, records) {
@@ -65,7 +65,7 @@ static size_t column_width(const struct cor_column *column, const json_t *record
     return widest;
 }
 
-static void write_line(struct cor_buf *out, struct cor_table table, const size_t *widths,
+static void write_line(struct cor_buf *out, struct table table, const size_t *widths,
                        const json_t *record)
 {
     size_t padding = table.is_indented ? 2 : 0;
@@ -79,7 +79,7 @@ static void write_line(struct cor_buf *out, struct cor_table table, const size_t
     cor_buf_add_char(out, '\n');
 }
 
-void cor_table_write(struct cor_buf *out, struct cor_table table, const json_t *records)
+void table_write(struct cor_buf *out, struct table table, const json_t *records)
 {
     size_t count = 0;
     while (table.columns[count].title)
@@ -93,42 +93,41 @@ void cor_table_write(struct cor_buf *out, struct cor_table table, const json_t *
         write_line(out, table, widths, record);
 }
 
-void cor_table_write_fields(struct cor_buf *out, const struct cor_column *columns,
-                            const json_t *record)
+void table_write_fields(struct cor_buf *out, const struct column *columns, const json_t *record)
 {
     size_t widest = 0;
-    for (const struct cor_column *column = columns; column->title; column++) {
+    for (const struct column *column = columns; column->title; column++) {
         if (strlen(column->title) > widest)
             widest = strlen(column->title);
     }
-    for (const struct cor_column *column = columns; column->title; column++) {
+    for (const struct column *column = columns; column->title; column++) {
         cor_auto_free char *cell = cell_new(column, record);
         cor_buf_printf(out, "%s:  %*s%s\n", column->title, (int)(widest - strlen(column->title)),
                        "", cell);
     }
 }
 
-void cor_table_write_section(struct cor_buf *out, const char *title,
-                             const struct cor_column *columns, const json_t *records)
+void table_write_section(struct cor_buf *out, const char *title, const struct column *columns,
+                         const json_t *records)
 {
     if (!cor_len(records))
         return;
     cor_buf_printf(out, "%s:\n", title);
-    cor_table_write(out, (struct cor_table){.columns = columns, .is_indented = true}, records);
+    table_write(out, (struct table){.columns = columns, .is_indented = true}, records);
 }
 
-void cor_column_mebibytes(struct cor_buf *cell, const json_t *record, const char *key)
+void column_mebibytes(struct cor_buf *cell, const json_t *record, const char *key)
 {
     cor_buf_printf(cell, "%lldMi", (long long)cor_get_int(record, 0, key) >> 20);
 }
 
-void cor_column_ready(struct cor_buf *cell, const json_t *record, const char *key)
+void column_ready(struct cor_buf *cell, const json_t *record, const char *key)
 {
     cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
                    (long long)cor_get_int(record, 0, "replicas"));
 }
 
-void cor_cell_add_first_few(struct cor_buf *cell, const json_t *items)
+void cell_add_first_few(struct cor_buf *cell, const json_t *items)
 {
     for (size_t i = 0; i < cor_len(items) && i < MOST_IN_A_CELL; i++) {
         cor_buf_separate(cell, ",");
@@ -138,7 +137,7 @@ void cor_cell_add_first_few(struct cor_buf *cell, const json_t *items)
         cor_buf_printf(cell, ",+%zu", cor_len(items) - MOST_IN_A_CELL);
 }
 
-void cor_column_first_few(struct cor_buf *cell, const json_t *record, const char *key)
+void column_first_few(struct cor_buf *cell, const json_t *record, const char *key)
 {
-    cor_cell_add_first_few(cell, cor_get(record, key));
+    cell_add_first_few(cell, cor_get(record, key));
 }

@@ -7,12 +7,12 @@
 #include "volumes/volumes.h"
 #include "yurtappset/yurtappset.h"
 
-const struct cor_controller *const cor_controllers[] = {
-    &cor_controller_yurtappset,
-    &cor_controller_appservice,
-    &cor_controller_application,
-    &cor_controller_assembler,
-    &cor_controller_deployable,
-    &cor_controller_volumes,
+const struct cor_controller *const builtin_controllers[] = {
+    &yurtappset_controller,
+    &appservice_controller,
+    &application_controller,
+    &assembler_controller,
+    &deployable_controller,
+    &volumes_controller,
     NULL,
 };

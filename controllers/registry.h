@@ -1,9 +1,9 @@
-#ifndef COR_CONTROLLERS_REGISTRY_H
-#define COR_CONTROLLERS_REGISTRY_H
+#ifndef CONTROLLERS_REGISTRY_H
+#define CONTROLLERS_REGISTRY_H
 
 #include <coracle/controller.h>
 
 /* Every built-in controller, then NULL. */
-extern const struct cor_controller *const cor_controllers[];
+extern const struct cor_controller *const builtin_controllers[];
 
 #endif

@@ -14,10 +14,10 @@ enum {
 
 static void fill_defaults(json_t *service)
 {
-    cor_schema_default(&cor_app_service_schema, service);
+    schema_default(&app_service_schema, service);
 }
 
-const struct cor_kind cor_kind_app_service = {
+const struct cor_kind kind_app_service = {
     .group = "coracle.dev",
     .name = "AppService",
     .plural = "appservices",
@@ -26,12 +26,12 @@ const struct cor_kind cor_kind_app_service = {
     .fill_defaults = fill_defaults,
 };
 
-bool cor_app_service_is_stopped(const json_t *service)
+bool app_service_is_stopped(const json_t *service)
 {
     return cor_is(service, "Stopped", "spec", "state");
 }
 
-bool cor_app_service_is_third_party(const json_t *service)
+bool app_service_is_third_party(const json_t *service)
 {
     return cor_is(service, "ThirdParty", "spec", "type");
 }
@@ -39,7 +39,7 @@ bool cor_app_service_is_third_party(const json_t *service)
 /* A name may be longer than an alias. */
 static json_t *alias_new(const char *name)
 {
-    size_t len = strnlen(name, COR_APP_SERVICE_MAX_ALIAS_LEN);
+    size_t len = strnlen(name, APP_SERVICE_MAX_ALIAS_LEN);
     while (len && name[len - 1] == '-')
         len--;
     return cor_strn_new(name, len);
@@ -65,20 +65,21 @@ static json_t *env_prefix_new(const char *name)
     return cor_str_new(prefix);
 }
 
-json_t *cor_app_service_defaulted_new(const json_t *service)
+json_t *app_service_defaulted_new(const json_t *service)
 {
     json_t *defaulted = cor_copy(service);
     fill_defaults(defaulted);
 
     json_t *spec = cor_edit(defaulted, "spec");
     const char *image = cor_get_str(spec, "image");
-    cor_put_if_absent(spec, alias_new(cor_name(service)), "alias");
-    cor_put_if_absent(spec, cor_str_new(cor_get_str(service, "metadata", "namespace")),
-                      "tenantName");
-    cor_put_if_absent(spec, image ? version_new(image) : NULL, "version");
+    meta_put_if_absent(spec, alias_new(cor_name(service)), "alias");
+    meta_put_if_absent(spec, cor_str_new(cor_get_str(service, "metadata", "namespace")),
+                       "tenantName");
+    meta_put_if_absent(spec, image ? version_new(image) : NULL, "version");
     cor_each_edit (port, cor_edit(spec, "ports"))
-        cor_put_if_absent(port, cor_copy(cor_get(port, "port")), "targetPort");
+        meta_put_if_absent(port, cor_copy(cor_get(port, "port")), "targetPort");
     cor_each_edit (dependency, cor_edit(spec, "dependencies"))
-        cor_put_if_absent(dependency, env_prefix_new(cor_get_str(dependency, "name")), "envPrefix");
+        meta_put_if_absent(dependency, env_prefix_new(cor_get_str(dependency, "name")),
+                           "envPrefix");
     return defaulted;
 }

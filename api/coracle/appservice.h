@@ -1,21 +1,21 @@
 /* The AppService kind: its defaults, what makes one valid, and its extensions. */
-#ifndef COR_API_CORACLE_APPSERVICE_H
-#define COR_API_CORACLE_APPSERVICE_H
+#ifndef API_CORACLE_APPSERVICE_H
+#define API_CORACLE_APPSERVICE_H
 
 #include <coracle/object.h>
 
-extern const struct cor_kind cor_kind_app_service;
+extern const struct cor_kind kind_app_service;
 
 /* The pod's volume for `spec.configFiles`. No entry of `spec.storage` may have its name. */
-#define COR_APP_SERVICE_FILES_VOLUME "coracle-files"
+#define APP_SERVICE_FILES_VOLUME "coracle-files"
 
 /* The reasons of the condition Ready for a service whose spec asks for no pods. */
-#define COR_APP_SERVICE_STOPPED "Stopped"
-#define COR_APP_SERVICE_SCALED_TO_ZERO "ScaledToZero"
+#define APP_SERVICE_STOPPED "Stopped"
+#define APP_SERVICE_SCALED_TO_ZERO "ScaledToZero"
 
 /* Both are false for NULL. A third party runs outside the cluster, and so has no workload. */
-bool cor_app_service_is_stopped(const json_t *service);
-bool cor_app_service_is_third_party(const json_t *service);
+bool app_service_is_stopped(const json_t *service);
+bool app_service_is_third_party(const json_t *service);
 
 /*
  * A copy of `service` with every default filled in: those of the CRD, and those that derive from
@@ -23,17 +23,17 @@ bool cor_app_service_is_third_party(const json_t *service);
  * `targetPort` and a dependency's `envPrefix`. A name too long for an alias is cut. It accepts an
  * invalid service.
  */
-json_t *cor_app_service_defaulted_new(const json_t *service);
+json_t *app_service_defaulted_new(const json_t *service);
 
 /*
  * Fails with COR_E_INVALID, naming the field, on anything that the CRD refuses, on an unknown field
  * of the spec, on a malformed extension and on what pod_rules.h refuses. `service` may be defaulted
  * or not.
  */
-bool cor_app_service_validate(const json_t *service, struct cor_error *err);
+bool app_service_validate(const json_t *service, struct cor_error *err);
 
 /* `spec.extensions`. Strings are borrowed from the service. What is not set is NULL, false or 0. */
-struct cor_app_service_extensions {
+struct app_service_extensions {
     const char *hostname;
     const char *node_name;
     const char *scheduler_name;
@@ -43,7 +43,7 @@ struct cor_app_service_extensions {
     bool startup_sequence;
 };
 
-/* Of a service that cor_app_service_validate() accepts. */
-struct cor_app_service_extensions cor_app_service_extensions(const json_t *service);
+/* Of a service that app_service_validate() accepts. */
+struct app_service_extensions app_service_extensions(const json_t *service);
 
 #endif

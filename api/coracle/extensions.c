@@ -31,21 +31,21 @@ static bool is_boolean(const char *text)
     return is_true(text) || strcasecmp(text, "false") == 0;
 }
 
-static const struct cor_syntax *syntax_of(const char *key)
+static const struct syntax *syntax_of(const char *key)
 {
-    static const struct cor_syntax millis = {is_millis, "a positive whole number of millicores"};
-    static const struct cor_syntax boolean = {is_boolean, "true or false"};
+    static const struct syntax millis = {is_millis, "a positive whole number of millicores"};
+    static const struct syntax boolean = {is_boolean, "true or false"};
     static const struct {
         const char *key;
-        const struct cor_syntax *syntax;
+        const struct syntax *syntax;
     } known[] = {
         {"cpulimit", &millis},
         {"cpurequest", &millis},
-        {"hostname", &cor_syntax_dns_label},
+        {"hostname", &syntax_dns_label},
         {"hostnetwork", &boolean},
-        {"schedulername", &cor_syntax_dns_subdomain},
-        {"selectnode", &cor_syntax_dns_subdomain},
-        {"shcedulername", &cor_syntax_dns_subdomain}, /* as Rainbond spells it */
+        {"schedulername", &syntax_dns_subdomain},
+        {"selectnode", &syntax_dns_subdomain},
+        {"shcedulername", &syntax_dns_subdomain}, /* as Rainbond spells it */
         {"startup_sequence", &boolean},
     };
     for (size_t i = 0; i < COR_COUNT(known); i++) {
@@ -55,10 +55,10 @@ static const struct cor_syntax *syntax_of(const char *key)
     return NULL;
 }
 
-bool cor_app_service_check_extensions(const json_t *extensions, struct cor_error *err)
+bool app_service_check_extensions(const json_t *extensions, struct cor_error *err)
 {
     cor_each_member (key, value, extensions) {
-        const struct cor_syntax *syntax = syntax_of(key);
+        const struct syntax *syntax = syntax_of(key);
         if (!syntax)
             return cor_fail(err, COR_E_INVALID, "'spec.extensions[%s]' is not a known extension",
                             key);
@@ -69,10 +69,10 @@ bool cor_app_service_check_extensions(const json_t *extensions, struct cor_error
     return true;
 }
 
-struct cor_app_service_extensions cor_app_service_extensions(const json_t *service)
+struct app_service_extensions app_service_extensions(const json_t *service)
 {
     const json_t *set = cor_get(service, "spec", "extensions");
-    return (struct cor_app_service_extensions){
+    return (struct app_service_extensions){
         .hostname = cor_get_str(set, "hostname"),
         .node_name = cor_get_str(set, "selectnode"),
         .scheduler_name = cor_get_str(set, "schedulername") ?: cor_get_str(set, "shcedulername"),

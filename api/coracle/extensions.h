@@ -1,10 +1,10 @@
 /* The checks on `spec.extensions`. appservice.h has the values. */
-#ifndef COR_API_CORACLE_EXTENSIONS_H
-#define COR_API_CORACLE_EXTENSIONS_H
+#ifndef API_CORACLE_EXTENSIONS_H
+#define API_CORACLE_EXTENSIONS_H
 
 #include <coracle/json.h>
 
 /* Fails with COR_E_INVALID on an unknown key or malformed value in a mapping of strings. */
-bool cor_app_service_check_extensions(const json_t *extensions, struct cor_error *err);
+bool app_service_check_extensions(const json_t *extensions, struct cor_error *err);
 
 #endif

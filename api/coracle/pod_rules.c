@@ -26,7 +26,7 @@ static bool exceeds_limit(const json_t *resources, const char *name, int64_t req
 static bool check_resources(const json_t *service, struct cor_error *err)
 {
     const json_t *resources = cor_get(service, "spec", "resources");
-    struct cor_app_service_extensions set = cor_app_service_extensions(service);
+    struct app_service_extensions set = app_service_extensions(service);
     const char *field = NULL;
     if (exceeds_limit(resources, "cpu", set.cpu_request_millis, set.cpu_limit_millis))
         field = set.cpu_request_millis ? "extensions[cpurequest]" : "resources.requests.cpu";
@@ -40,7 +40,7 @@ static bool check_mount_paths(const json_t *spec, struct cor_error *err)
     json_auto_t *used = cor_object_new();
     for (const char *const *list = COR_STRINGS("storage", "configFiles"); *list; list++) {
         cor_each (entry, cor_get(spec, *list)) {
-            if (!cor_add_key(used, cor_get_str(entry, "mountPath")))
+            if (!meta_add_key(used, cor_get_str(entry, "mountPath")))
                 return cor_fail(err, COR_E_INVALID, "'spec.%s[%zu].mountPath' is already in use",
                                 *list, cor_index_of(entry));
         }
@@ -58,7 +58,7 @@ static bool check_node_selector(const json_t *spec, struct cor_error *err)
     return true;
 }
 
-bool cor_app_service_check_pod(const json_t *service, struct cor_error *err)
+bool app_service_check_pod(const json_t *service, struct cor_error *err)
 {
     const json_t *spec = cor_get(service, "spec");
     return check_resources(service, err) && check_mount_paths(spec, err) &&

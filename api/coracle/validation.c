@@ -73,15 +73,15 @@ static bool check_dependencies(const json_t *spec, const char *own_name, struct 
     return true;
 }
 
-bool cor_app_service_validate(const json_t *service, struct cor_error *err)
+bool app_service_validate(const json_t *service, struct cor_error *err)
 {
     json_auto_t *stored = cor_copy(service);
     cor_unset(stored, "status"); /* ours to replace, whatever it holds */
-    cor_schema_default(&cor_app_service_schema, stored);
+    schema_default(&app_service_schema, stored);
 
     const json_t *spec = cor_get(stored, "spec");
-    return cor_schema_check(&cor_app_service_schema, stored, err) && check_type(spec, err) &&
+    return schema_check(&app_service_schema, stored, err) && check_type(spec, err) &&
            check_routes(spec, err) && check_dependencies(spec, cor_name(stored), err) &&
-           cor_app_service_check_extensions(cor_get(spec, "extensions"), err) &&
-           cor_app_service_check_pod(stored, err);
+           app_service_check_extensions(cor_get(spec, "extensions"), err) &&
+           app_service_check_pod(stored, err);
 }

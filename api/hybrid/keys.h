@@ -1,6 +1,6 @@
 /* Labels, annotations and their values. */
-#ifndef COR_API_HYBRID_KEYS_H
-#define COR_API_HYBRID_KEYS_H
+#ifndef API_HYBRID_KEYS_H
+#define API_HYBRID_KEYS_H
 
 /* A label on an hdpl: this, then the UID of an Application, which is also the value. */
 #define HYB_APPLICATION_PREFIX "tools.hybridapp.io/application-"

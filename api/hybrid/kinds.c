@@ -11,7 +11,7 @@ static void fill_in_status(json_t *object)
         cor_set_int(object, -1, "status", "observedGeneration");
 }
 
-const struct cor_kind cor_kind_application = {
+const struct cor_kind kind_application = {
     .group = "app.k8s.io",
     .name = "Application",
     .plural = "applications",
@@ -19,7 +19,7 @@ const struct cor_kind cor_kind_application = {
     .has_status = true,
 };
 
-const struct cor_kind cor_kind_application_assembler = {
+const struct cor_kind kind_application_assembler = {
     .group = "tools.hybridapp.io",
     .name = "ApplicationAssembler",
     .plural = "applicationassemblers",
@@ -28,7 +28,7 @@ const struct cor_kind cor_kind_application_assembler = {
     .fill_defaults = fill_in_status,
 };
 
-const struct cor_kind cor_kind_hybrid_deployable = {
+const struct cor_kind kind_hybrid_deployable = {
     .group = "core.hybridapp.io",
     .name = "Deployable",
     .plural = "deployables",
@@ -37,7 +37,7 @@ const struct cor_kind cor_kind_hybrid_deployable = {
     .fill_defaults = fill_in_status,
 };
 
-const struct cor_kind cor_kind_deployer = {
+const struct cor_kind kind_deployer = {
     .group = "core.hybridapp.io",
     .name = "Deployer",
     .plural = "deployers",
@@ -45,7 +45,7 @@ const struct cor_kind cor_kind_deployer = {
     .has_status = true,
 };
 
-const struct cor_kind cor_kind_deployer_set = {
+const struct cor_kind kind_deployer_set = {
     .group = "core.hybridapp.io",
     .name = "DeployerSet",
     .plural = "deployersets",
@@ -53,7 +53,7 @@ const struct cor_kind cor_kind_deployer_set = {
     .has_status = true,
 };
 
-const struct cor_kind cor_kind_managed_cluster = {
+const struct cor_kind kind_managed_cluster = {
     .group = "cluster.open-cluster-management.io",
     .name = "ManagedCluster",
     .plural = "managedclusters",
@@ -62,16 +62,16 @@ const struct cor_kind cor_kind_managed_cluster = {
     .is_cluster_scoped = true,
 };
 
-const struct cor_kind cor_kind_registry_cluster = {
+const struct cor_kind kind_registry_cluster = {
     .group = "clusterregistry.k8s.io",
     .name = "Cluster",
     .plural = "clusters",
     .versions = COR_STRINGS("v1alpha1"),
     .has_status = true,
-    .successor = &cor_kind_managed_cluster,
+    .successor = &kind_managed_cluster,
 };
 
-const struct cor_kind cor_kind_manifest_work = {
+const struct cor_kind kind_manifest_work = {
     .group = "work.open-cluster-management.io",
     .name = "ManifestWork",
     .plural = "manifestworks",
@@ -79,16 +79,16 @@ const struct cor_kind cor_kind_manifest_work = {
     .has_status = true,
 };
 
-const struct cor_kind cor_kind_ocm_deployable = {
+const struct cor_kind kind_ocm_deployable = {
     .group = "apps.open-cluster-management.io",
     .name = "Deployable",
     .plural = "deployables",
     .versions = COR_STRINGS("v1"),
     .has_status = true,
-    .successor = &cor_kind_manifest_work,
+    .successor = &kind_manifest_work,
 };
 
-const struct cor_kind cor_kind_hybrid_placement_rule = {
+const struct cor_kind kind_hybrid_placement_rule = {
     .group = "core.hybridapp.io",
     .name = "PlacementRule",
     .plural = "placementrules",
@@ -96,16 +96,16 @@ const struct cor_kind cor_kind_hybrid_placement_rule = {
     .has_status = true,
 };
 
-const struct cor_kind cor_kind_ocm_placement_rule = {
+const struct cor_kind kind_ocm_placement_rule = {
     .group = "apps.open-cluster-management.io",
     .name = "PlacementRule",
     .plural = "placementrules",
     .versions = COR_STRINGS("v1"),
     .has_status = true,
-    .successor = &cor_kind_hybrid_placement_rule,
+    .successor = &kind_hybrid_placement_rule,
 };
 
-const struct cor_kind cor_kind_placement = {
+const struct cor_kind kind_placement = {
     .group = "cluster.open-cluster-management.io",
     .name = "Placement",
     .plural = "placements",
@@ -113,7 +113,7 @@ const struct cor_kind cor_kind_placement = {
     .has_status = true,
 };
 
-const struct cor_kind cor_kind_placement_decision = {
+const struct cor_kind kind_placement_decision = {
     .group = "cluster.open-cluster-management.io",
     .name = "PlacementDecision",
     .plural = "placementdecisions",
@@ -124,13 +124,13 @@ const struct cor_kind cor_kind_placement_decision = {
 bool hyb_is_own_kind(const struct cor_kind *kind)
 {
     static const struct cor_kind *const own[] = {
-        &cor_kind_application,        &cor_kind_application_assembler,
-        &cor_kind_hybrid_deployable,  &cor_kind_deployer,
-        &cor_kind_deployer_set,       &cor_kind_managed_cluster,
-        &cor_kind_registry_cluster,   &cor_kind_manifest_work,
-        &cor_kind_ocm_deployable,     &cor_kind_hybrid_placement_rule,
-        &cor_kind_ocm_placement_rule, &cor_kind_placement,
-        &cor_kind_placement_decision,
+        &kind_application,        &kind_application_assembler,
+        &kind_hybrid_deployable,  &kind_deployer,
+        &kind_deployer_set,       &kind_managed_cluster,
+        &kind_registry_cluster,   &kind_manifest_work,
+        &kind_ocm_deployable,     &kind_hybrid_placement_rule,
+        &kind_ocm_placement_rule, &kind_placement,
+        &kind_placement_decision,
     };
     for (size_t i = 0; i < COR_COUNT(own); i++) {
         if (cor_kind_equal(own[i], kind))
@@ -146,7 +146,7 @@ json_t *hyb_object_new(const struct cor_kind *kind, struct cor_key key)
     cor_set_str(object, api_version, "apiVersion");
     cor_set_str(object, kind->name, "kind");
     cor_set_str(object, key.name, "metadata", "name");
-    cor_set_str(object, cor_nonempty(key.ns), "metadata", "namespace");
+    cor_set_str(object, meta_nonempty(key.ns), "metadata", "namespace");
     return object;
 }
 
@@ -155,14 +155,14 @@ json_t *hyb_ref_new(const json_t *object)
     json_t *ref = cor_object_new();
     cor_set(ref, cor_get(object, "apiVersion"), "apiVersion");
     cor_set(ref, cor_get(object, "kind"), "kind");
-    cor_set_str(ref, cor_nonempty(cor_namespace(object)), "namespace");
+    cor_set_str(ref, meta_nonempty(cor_namespace(object)), "namespace");
     cor_set_str(ref, cor_name(object), "name");
     return ref;
 }
 
 struct cor_key hyb_ref_key(const json_t *ref, const char *ns)
 {
-    return (struct cor_key){cor_get_nonempty(ref, "namespace") ?: ns,
+    return (struct cor_key){meta_get_nonempty(ref, "namespace") ?: ns,
                             cor_get_str_or(ref, "", "name")};
 }
 
@@ -172,3 +172,12 @@ char *hyb_group_new(const json_t *object)
     const char *slash = strchr(api_version, '/');
     return cor_format("%.*s", slash ? (int)(slash - api_version) : 0, api_version);
 }
+
+const struct cor_kind kind_virtual_machine = {
+    .group = "kubevirt.io",
+    .name = "VirtualMachine",
+    .plural = "virtualmachines",
+    .versions = COR_STRINGS("v1", "v1alpha3"),
+    .has_status = true,
+    .takes_any_version = true,
+};

@@ -8,29 +8,29 @@
  *     rule       a PlacementRule of either group, or a Placement
  *     dialect    which of an older kind and its successor the hub serves
  */
-#ifndef COR_API_HYBRID_KINDS_H
-#define COR_API_HYBRID_KINDS_H
+#ifndef API_HYBRID_KINDS_H
+#define API_HYBRID_KINDS_H
 
 #include <coracle/object.h>
 
-extern const struct cor_kind cor_kind_application;
-extern const struct cor_kind cor_kind_application_assembler;
-extern const struct cor_kind cor_kind_hybrid_deployable;
-extern const struct cor_kind cor_kind_deployer;
-extern const struct cor_kind cor_kind_deployer_set;
+extern const struct cor_kind kind_application;
+extern const struct cor_kind kind_application_assembler;
+extern const struct cor_kind kind_hybrid_deployable;
+extern const struct cor_kind kind_deployer;
+extern const struct cor_kind kind_deployer_set;
 
 /* In each pair, the first is the successor of the second. */
-extern const struct cor_kind cor_kind_managed_cluster;
-extern const struct cor_kind cor_kind_registry_cluster;
+extern const struct cor_kind kind_managed_cluster;
+extern const struct cor_kind kind_registry_cluster;
 
-extern const struct cor_kind cor_kind_manifest_work;
-extern const struct cor_kind cor_kind_ocm_deployable;
+extern const struct cor_kind kind_manifest_work;
+extern const struct cor_kind kind_ocm_deployable;
 
-extern const struct cor_kind cor_kind_hybrid_placement_rule;
-extern const struct cor_kind cor_kind_ocm_placement_rule;
+extern const struct cor_kind kind_hybrid_placement_rule;
+extern const struct cor_kind kind_ocm_placement_rule;
 
-extern const struct cor_kind cor_kind_placement;
-extern const struct cor_kind cor_kind_placement_decision;
+extern const struct cor_kind kind_placement;
+extern const struct cor_kind kind_placement_decision;
 
 /* Whether `kind` is one of the above. */
 bool hyb_is_own_kind(const struct cor_kind *kind);
@@ -46,5 +46,7 @@ struct cor_key hyb_ref_key(const json_t *ref, const char *ns);
 
 /* The group in the `apiVersion` of an object or a reference; "" for the core group. Owned. */
 char *hyb_group_new(const json_t *object);
+
+extern const struct cor_kind kind_virtual_machine;
 
 #endif

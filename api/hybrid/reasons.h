@@ -2,8 +2,8 @@
  * Why an item failed, for its status and Events. A reason travels in cor_error.reason, and through
  * cor_plan_fail() into cor_outcome.reason. A refused write or read has none.
  */
-#ifndef COR_API_HYBRID_REASONS_H
-#define COR_API_HYBRID_REASONS_H
+#ifndef API_HYBRID_REASONS_H
+#define API_HYBRID_REASONS_H
 
 #include <coracle/error.h>
 

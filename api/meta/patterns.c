@@ -86,8 +86,8 @@ static bool edit_mapping(struct walk *walk, const json_t *value)
     return true;
 }
 
-void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
-                      const void *arg)
+void pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
+                  const void *arg)
 {
     struct walk walk = {.visit = edit_mapping, .arg = &(struct editor){edit, arg}};
     walk_on(&walk, json, pattern);
@@ -95,13 +95,13 @@ void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, 
 
 static bool check_type(struct walk *walk, const json_t *value)
 {
-    const struct cor_field_type *field = walk->arg;
+    const struct field_type *field = walk->arg;
     walk->culprit = value;
     return cor_type_of(value) == field->type;
 }
 
-bool cor_pattern_check(const json_t *json, const char *path, const struct cor_field_type *types,
-                       struct cor_error *err)
+bool pattern_check(const json_t *json, const char *path, const struct field_type *types,
+                   struct cor_error *err)
 {
     for (; types->pattern; types++) {
         struct walk walk = {.visit = check_type, .arg = types};
@@ -117,13 +117,13 @@ bool cor_pattern_check(const json_t *json, const char *path, const struct cor_fi
 
 static void fill_in(json_t *mapping, const void *arg)
 {
-    const struct cor_field_default *field = arg;
-    if (cor_is_blank(mapping, field->key))
+    const struct field_default *field = arg;
+    if (meta_is_blank(mapping, field->key))
         cor_put(mapping, cor_str_new(field->text) ?: cor_int_new(field->number), field->key);
 }
 
-void cor_pattern_default(json_t *json, const struct cor_field_default *defaults)
+void pattern_default(json_t *json, const struct field_default *defaults)
 {
     for (; defaults->pattern; defaults++)
-        cor_pattern_edit(json, defaults->pattern, fill_in, defaults);
+        pattern_edit(json, defaults->pattern, fill_in, defaults);
 }

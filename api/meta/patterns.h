@@ -8,17 +8,17 @@
  *
  * A pattern does not reach what is absent, or what lies below a value of another type.
  */
-#ifndef COR_API_META_PATTERNS_H
-#define COR_API_META_PATTERNS_H
+#ifndef API_META_PATTERNS_H
+#define API_META_PATTERNS_H
 
 #include <coracle/json.h>
 
 /* Calls `edit` on each mapping that `pattern` reaches in `json`, which may be NULL. */
-void cor_pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
-                      const void *arg);
+void pattern_edit(json_t *json, const char *pattern, void (*edit)(json_t *, const void *arg),
+                  const void *arg);
 
 /* In each mapping at `pattern`, an absent or "" `key` becomes `text` or, without one, `number`. */
-struct cor_field_default {
+struct field_default {
     const char *pattern;
     const char *key;
     const char *text;
@@ -26,9 +26,9 @@ struct cor_field_default {
 };
 
 /* `defaults` ends in a NULL pattern. */
-void cor_pattern_default(json_t *json, const struct cor_field_default *defaults);
+void pattern_default(json_t *json, const struct field_default *defaults);
 
-struct cor_field_type {
+struct field_type {
     const char *pattern;
     enum cor_type type;
 };
@@ -37,7 +37,7 @@ struct cor_field_type {
  * Fails with COR_E_INVALID at the first field that is there with another type. `types` ends in a
  * NULL pattern. The message gives the field's path, starting from `path`, which is that of `json`.
  */
-bool cor_pattern_check(const json_t *json, const char *path, const struct cor_field_type *types,
-                       struct cor_error *err);
+bool pattern_check(const json_t *json, const char *path, const struct field_type *types,
+                   struct cor_error *err);
 
 #endif

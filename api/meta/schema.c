@@ -5,16 +5,16 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const struct cor_schema *field_named(const struct cor_schema *schema, const char *name)
+static const struct schema *field_named(const struct schema *schema, const char *name)
 {
-    for (const struct cor_schema *field = schema->fields; field && field->name; field++) {
+    for (const struct schema *field = schema->fields; field && field->name; field++) {
         if (cor_str_equal(field->name, name))
             return field;
     }
     return NULL;
 }
 
-static json_t *fallback_new(const struct cor_schema *field)
+static json_t *fallback_new(const struct schema *field)
 {
     struct cor_error ignored;
     if (field->type == COR_STRING)
@@ -22,36 +22,36 @@ static json_t *fallback_new(const struct cor_schema *field)
     return cor_json_parse(field->fallback, strlen(field->fallback), &ignored);
 }
 
-static void default_members(const struct cor_schema *schema, json_t *mapping)
+static void default_members(const struct schema *schema, json_t *mapping)
 {
     cor_each_member (key, value, mapping) {
-        const struct cor_schema *member = field_named(schema, key) ?: schema->each;
+        const struct schema *member = field_named(schema, key) ?: schema->each;
         if (member && cor_type_of(value) == COR_NULL)
             cor_unset(mapping, key);
         else if (member)
-            cor_schema_default(member, cor_edit(mapping, key));
+            schema_default(member, cor_edit(mapping, key));
     }
-    for (const struct cor_schema *field = schema->fields; field && field->name; field++) {
+    for (const struct schema *field = schema->fields; field && field->name; field++) {
         if (field->fallback && !cor_has(mapping, field->name))
             cor_put(mapping, fallback_new(field), field->name);
     }
 }
 
-void cor_schema_default(const struct cor_schema *schema, json_t *json)
+void schema_default(const struct schema *schema, json_t *json)
 {
     if (cor_type_of(json) != schema->type)
         return;
     if (schema->type == COR_OBJECT)
         default_members(schema, json);
     cor_each_edit (element, cor_as_array(json))
-        cor_schema_default(schema->each, element);
+        schema_default(schema->each, element);
 }
 
-static bool check(const struct cor_schema *schema, const json_t *json, const char *path,
+static bool check(const struct schema *schema, const json_t *json, const char *path,
                   struct cor_error *err);
 
 /* `unit` is what is counted, or NULL if `number` is the value itself. */
-static bool check_bounds(const struct cor_schema *schema, int64_t number, const char *unit,
+static bool check_bounds(const struct schema *schema, int64_t number, const char *unit,
                          const char *path, struct cor_error *err)
 {
     bool is_low = number < schema->min;
@@ -84,7 +84,7 @@ static bool fail_choice(const char *const *choices, const char *path, struct cor
 }
 
 /* No message quotes the text, which may be a password. */
-static bool check_string(const struct cor_schema *schema, const char *text, const char *path,
+static bool check_string(const struct schema *schema, const char *text, const char *path,
                          struct cor_error *err)
 {
     if (!text)
@@ -106,12 +106,12 @@ static bool check_unique(const char *const *keys, const json_t *element, json_t 
         cor_buf_printf(&identity, "%s ", *keys);
         cor_json_write(&identity, cor_get(element, *keys));
     }
-    if (!cor_add_key(seen, cor_buf_str(&identity)))
+    if (!meta_add_key(seen, cor_buf_str(&identity)))
         return cor_fail(err, COR_E_INVALID, "'%s' repeats %s", path, cor_buf_str(&identity));
     return true;
 }
 
-static bool check_elements(const struct cor_schema *schema, const json_t *list, const char *path,
+static bool check_elements(const struct schema *schema, const json_t *list, const char *path,
                            struct cor_error *err)
 {
     json_auto_t *seen = cor_object_new();
@@ -129,7 +129,7 @@ static char *field_path_new(const char *path, const char *name)
     return cor_format("%s%s%s", path, *path ? "." : "", name);
 }
 
-static bool check_other_members(const struct cor_schema *schema, const json_t *mapping,
+static bool check_other_members(const struct schema *schema, const json_t *mapping,
                                 const char *path, struct cor_error *err)
 {
     cor_each_member (key, value, mapping) {
@@ -145,10 +145,10 @@ static bool check_other_members(const struct cor_schema *schema, const json_t *m
     return true;
 }
 
-static bool check_fields(const struct cor_schema *schema, const json_t *mapping, const char *path,
+static bool check_fields(const struct schema *schema, const json_t *mapping, const char *path,
                          struct cor_error *err)
 {
-    for (const struct cor_schema *field = schema->fields; field && field->name; field++) {
+    for (const struct schema *field = schema->fields; field && field->name; field++) {
         const json_t *value = cor_get(mapping, field->name);
         if (!value && !field->is_required)
             continue;
@@ -161,7 +161,7 @@ static bool check_fields(const struct cor_schema *schema, const json_t *mapping,
     return true;
 }
 
-static bool check_content(const struct cor_schema *schema, const json_t *json, const char *path,
+static bool check_content(const struct schema *schema, const json_t *json, const char *path,
                           struct cor_error *err)
 {
     switch (schema->type) {
@@ -181,12 +181,12 @@ static bool check_content(const struct cor_schema *schema, const json_t *json, c
     }
 }
 
-static bool check(const struct cor_schema *schema, const json_t *json, const char *path,
+static bool check(const struct schema *schema, const json_t *json, const char *path,
                   struct cor_error *err)
 {
     enum cor_type type = cor_type_of(json);
     if (type == COR_INT && schema->may_be_int)
-        return check(COR_SCHEMA(COR_INT), json, path, err);
+        return check(SCHEMA(COR_INT), json, path, err);
     if (type != schema->type)
         return cor_fail(err, COR_E_INVALID, "'%s' must be %s%s, not %s", path,
                         cor_type_name(schema->type), schema->may_be_int ? " or an integer" : "",
@@ -195,7 +195,7 @@ static bool check(const struct cor_schema *schema, const json_t *json, const cha
            (!schema->rule || schema->rule(json, path, err));
 }
 
-bool cor_schema_check(const struct cor_schema *schema, const json_t *json, struct cor_error *err)
+bool schema_check(const struct schema *schema, const json_t *json, struct cor_error *err)
 {
     return check(schema, json, "", err);
 }

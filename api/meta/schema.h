@@ -1,16 +1,16 @@
 /* The shape of a custom resource as a table, which defaults and checks as a CRD does. */
-#ifndef COR_API_META_SCHEMA_H
-#define COR_API_META_SCHEMA_H
+#ifndef API_META_SCHEMA_H
+#define API_META_SCHEMA_H
 
 #include <coracle/json.h>
 
 /* A syntax of strings. `name` completes the sentence "it must be". */
-struct cor_syntax {
+struct syntax {
     bool (*accepts)(const char *text);
     const char *name;
 };
 
-struct cor_schema {
+struct schema {
     const char *name; /* of the field; NULL for an element, and at the end of a list of fields */
     enum cor_type type;
     bool is_required;
@@ -23,13 +23,13 @@ struct cor_schema {
 
     /* Of a string. */
     const char *const *choices;
-    const struct cor_syntax *syntax;
+    const struct syntax *syntax;
 
     /* Of a mapping. It may have other members only if it is open or has `each`. */
-    const struct cor_schema *fields;
+    const struct schema *fields;
 
     /* Of a list's elements, or a mapping's other members. */
-    const struct cor_schema *each;
+    const struct schema *each;
 
     /* Of a list: the fields that together tell its elements apart. */
     const char *const *keys;
@@ -38,12 +38,12 @@ struct cor_schema {
     bool (*rule)(const json_t *value, const char *path, struct cor_error *err);
 };
 
-#define COR_SCHEMA(...) (&(const struct cor_schema){.type = __VA_ARGS__})
+#define SCHEMA(...) (&(const struct schema){.type = __VA_ARGS__})
 
 /* Drops null members and fills in defaults, as the API server does. `json` need not fit. */
-void cor_schema_default(const struct cor_schema *schema, json_t *json);
+void schema_default(const struct schema *schema, json_t *json);
 
 /* Fails with COR_E_INVALID, giving the path, at the first part of defaulted `json` that misfits. */
-bool cor_schema_check(const struct cor_schema *schema, const json_t *json, struct cor_error *err);
+bool schema_check(const struct schema *schema, const json_t *json, struct cor_error *err);
 
 #endif

@@ -1,23 +1,25 @@
 #include "meta/values.h"
 
-const char *cor_nonempty(const char *text)
+#include <string.h>
+
+const char *meta_nonempty(const char *text)
 {
     return text && *text ? text : NULL;
 }
 
-bool cor_is_blank(const json_t *mapping, const char *key)
+bool meta_is_blank(const json_t *mapping, const char *key)
 {
     return !cor_has(mapping, key) || cor_is(mapping, "", key);
 }
 
-void cor_put_if_absent(json_t *mapping, json_t *owned, const char *key)
+void meta_put_if_absent(json_t *mapping, json_t *owned, const char *key)
 {
     json_auto_t *value = owned;
     if (cor_as_object(mapping) && !cor_has(mapping, key))
         cor_put(mapping, cor_take(&value), key);
 }
 
-bool cor_add_key(json_t *set, const char *key)
+bool meta_add_key(json_t *set, const char *key)
 {
     if (cor_has(set, key))
         return false;
@@ -25,7 +27,7 @@ bool cor_add_key(json_t *set, const char *key)
     return true;
 }
 
-bool cor_contains(const json_t *list, const char *text)
+bool meta_contains(const json_t *list, const char *text)
 {
     cor_each (element, list) {
         if (cor_is(element, text))
@@ -34,17 +36,39 @@ bool cor_contains(const json_t *list, const char *text)
     return false;
 }
 
-void cor_list_add_all(json_t *list, const json_t *items)
+void meta_list_add_all(json_t *list, const json_t *items)
 {
     cor_each (item, items)
         cor_list_add(list, item);
 }
 
-json_t *cor_sorted_values_new(const json_t *mapping)
+json_t *meta_sorted_values_new(const json_t *mapping)
 {
     json_t *values = cor_array_new();
     json_auto_t *keys = cor_sorted_keys_new(mapping);
     cor_each (key, keys)
         cor_list_add(values, cor_get(mapping, cor_as_str(key)));
     return values;
+}
+
+json_t *meta_items_new(const char *text)
+{
+    json_t *items = cor_object_new();
+    while (text && *(text += strspn(text, ", "))) {
+        size_t len = strcspn(text, ", ");
+        cor_auto_free char *item = cor_format("%.*s", (int)len, text);
+        meta_add_key(items, item);
+        text += len;
+    }
+    return items;
+}
+
+bool meta_agree_on_annotation(const json_t *a, const json_t *b, const char *key)
+{
+    return cor_str_equal(cor_annotation(a, key), cor_annotation(b, key));
+}
+
+bool meta_condition_is(const json_t *object, const char *type, const char *status)
+{
+    return cor_is(cor_condition_of(object, type), status, "status");
 }

@@ -1,32 +1,49 @@
 /* What <coracle/json.h> leaves to its users: empty strings, sets, and more on lists. */
-#ifndef COR_API_META_VALUES_H
-#define COR_API_META_VALUES_H
+#ifndef API_META_VALUES_H
+#define API_META_VALUES_H
 
 #include <coracle/json.h>
+#include <coracle/object.h>
 
 /*
  * Kubernetes' Go types cannot tell an empty string from an absent one. These give NULL for both,
  * so that `?:` can supply a default.
  */
-const char *cor_nonempty(const char *text);
-#define cor_get_nonempty(json, ...) cor_nonempty(cor_get_str(json, __VA_ARGS__))
+const char *meta_nonempty(const char *text);
+#define meta_get_nonempty(json, ...) meta_nonempty(cor_get_str(json, __VA_ARGS__))
 
 /* Whether the member is absent or "". One of another type is neither. */
-bool cor_is_blank(const json_t *mapping, const char *key);
+bool meta_is_blank(const json_t *mapping, const char *key);
 
 /* As cor_put(), if `mapping` is a mapping that lacks `key`. It consumes `owned` either way. */
-void cor_put_if_absent(json_t *mapping, json_t *owned, const char *key);
+void meta_put_if_absent(json_t *mapping, json_t *owned, const char *key);
 
 /* A set of strings is the keys of a mapping. This adds one, and is false if it was there. */
-bool cor_add_key(json_t *set, const char *key);
+bool meta_add_key(json_t *set, const char *key);
 
 /* Whether the string `text` is an element of `list`. */
-bool cor_contains(const json_t *list, const char *text);
+bool meta_contains(const json_t *list, const char *text);
 
 /* cor_list_add() for each of `items`. */
-void cor_list_add_all(json_t *list, const json_t *items);
+void meta_list_add_all(json_t *list, const json_t *items);
 
 /* A list that shares the values of `mapping`, in the byte order of their keys. */
-json_t *cor_sorted_values_new(const json_t *mapping);
+json_t *meta_sorted_values_new(const json_t *mapping);
+
+/* Lists in the values of flags. */
+
+/* The items between commas or spaces, as the keys of a mapping. `text` may be NULL. */
+json_t *meta_items_new(const char *text);
+
+/* Questions about an object of any kind, which may be NULL. */
+
+/* An annotation as a path for cor_watch.fields or cor_index.field. */
+#define ANNOTATION_FIELD(key) ("metadata.annotations[" key "]")
+
+/* Whether both have that annotation with one value, or neither has it. */
+bool meta_agree_on_annotation(const json_t *a, const json_t *b, const char *key);
+
+/* Whether it has the condition `type`, with that `status`. */
+bool meta_condition_is(const json_t *object, const char *type, const char *status);
 
 #endif

@@ -9,7 +9,7 @@
 #define REQUIRED POD ".affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution"
 
 /* The parts that rendering reads or adds to. */
-static const struct cor_field_type template_types[] = {
+static const struct field_type template_types[] = {
     {"", COR_OBJECT},
     {"metadata", COR_OBJECT},
     {"metadata.labels", COR_OBJECT},
@@ -42,18 +42,17 @@ static const struct cor_field_type template_types[] = {
     {0},
 };
 
-bool cor_yurt_refuse(struct cor_error *err, const char *path, const char *field,
-                     const char *problem)
+bool yurt_refuse(struct cor_error *err, const char *path, const char *field, const char *problem)
 {
     return cor_fail(err, COR_E_INVALID, "'%s.%s' %s", path, field, problem);
 }
 
-bool cor_yurt_check_keys(const json_t *mapping, const char *path, const char *const *known,
-                         struct cor_error *err)
+bool yurt_check_keys(const json_t *mapping, const char *path, const char *const *known,
+                     struct cor_error *err)
 {
     cor_each_member (key, value, mapping) {
         if (!cor_is_among(key, known))
-            return cor_yurt_refuse(err, path, key, "is not a known field");
+            return yurt_refuse(err, path, key, "is not a known field");
     }
     return true;
 }
@@ -65,8 +64,8 @@ static bool asks_for_something(const json_t *spec, const char *field)
            (cor_str_equal(field, "nodepoolSelector") && cor_has(spec, field));
 }
 
-bool cor_yurt_check_unmixed(const json_t *spec, const char *const *fields, const char *other,
-                            struct cor_error *err)
+bool yurt_check_unmixed(const json_t *spec, const char *const *fields, const char *other,
+                        struct cor_error *err)
 {
     for (; *fields; fields++) {
         if (asks_for_something(spec, *fields))
@@ -78,50 +77,49 @@ bool cor_yurt_check_unmixed(const json_t *spec, const char *const *fields, const
     return true;
 }
 
-bool cor_yurt_check_count(const json_t *mapping, const char *path, const char *field,
-                          struct cor_error *err)
+bool yurt_check_count(const json_t *mapping, const char *path, const char *field,
+                      struct cor_error *err)
 {
     int64_t count = cor_get_int(mapping, 0, field);
     if (count < 0)
-        return cor_yurt_refuse(err, path, field, "must not be negative");
-    return count <= INT32_MAX || cor_yurt_refuse(err, path, field, "must fit 32 bits");
+        return yurt_refuse(err, path, field, "must not be negative");
+    return count <= INT32_MAX || yurt_refuse(err, path, field, "must fit 32 bits");
 }
 
-bool cor_yurt_check_selector(const json_t *spec, const char *path, struct cor_error *err)
+bool yurt_check_selector(const json_t *spec, const char *path, struct cor_error *err)
 {
     cor_auto(cor_selector) selector = cor_selector_new(cor_get(spec, "selector"), err);
     if (!selector)
         return cor_wrap(err, "'%s.selector' is malformed", path);
     if (!cor_has(spec, "selector"))
-        return cor_yurt_refuse(err, path, "selector", "is required");
+        return yurt_refuse(err, path, "selector", "is required");
     if (cor_selector_is_empty(selector))
-        return cor_yurt_refuse(err, path, "selector", "must not be empty");
+        return yurt_refuse(err, path, "selector", "must not be empty");
     return true;
 }
 
-bool cor_yurt_check_templates(const json_t *workload_template, const char *path,
-                              struct cor_error *err)
+bool yurt_check_templates(const json_t *workload_template, const char *path, struct cor_error *err)
 {
-    const struct cor_kind *kind = cor_yurt_template_kind(workload_template);
+    const struct cor_kind *kind = yurt_template_kind(workload_template);
     if (!kind)
         return cor_fail(err, COR_E_INVALID,
                         "'%s' must have exactly one of deploymentTemplate and statefulSetTemplate",
                         path);
 
-    const char *key = cor_yurt_template_key(kind);
+    const char *key = yurt_template_key(kind);
     cor_auto_free char *template_path = cor_format("%s.%s", path, key);
-    return cor_pattern_check(cor_get(workload_template, key), template_path, template_types, err);
+    return pattern_check(cor_get(workload_template, key), template_path, template_types, err);
 }
 
-bool cor_yurt_validate_patched(const json_t *workload, const char *root, struct cor_error *err)
+bool yurt_validate_patched(const json_t *workload, const char *root, struct cor_error *err)
 {
     const char *const *members = COR_STRINGS("apiVersion", "kind", "metadata", "spec", "status");
-    if (!cor_yurt_check_keys(workload, root, members, err) ||
-        !cor_pattern_check(workload, root, template_types, err))
+    if (!yurt_check_keys(workload, root, members, err) ||
+        !pattern_check(workload, root, template_types, err))
         return false;
     if (!cor_has(workload, "spec", "template"))
-        return cor_yurt_refuse(err, root, "spec", "must leave a pod template");
+        return yurt_refuse(err, root, "spec", "must leave a pod template");
     if (cor_get_int(workload, 0, "spec", "replicas") < 0)
-        return cor_yurt_refuse(err, root, "spec.replicas", "must not be negative");
+        return yurt_refuse(err, root, "spec.replicas", "must not be negative");
     return true;
 }

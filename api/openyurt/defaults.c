@@ -5,11 +5,11 @@
  */
 #include "openyurt/yurtappset.h"
 
-#include "core/pod_defaults.h"
+#include "builtin/defaults.h"
 #include "meta/patterns.h"
 #include "meta/values.h"
 
-static const struct cor_field_default workload_defaults[] = {
+static const struct field_default workload_defaults[] = {
     {"template.spec.containers[]", "imagePullPolicy", .text = "Always"},
     {"volumeClaimTemplates[].spec", "volumeMode", .text = "Filesystem"},
     {0},
@@ -18,28 +18,28 @@ static const struct cor_field_default workload_defaults[] = {
 static void default_host_port(json_t *port, const void *unused)
 {
     (void)unused;
-    if (cor_is_blank(port, "hostPort") || cor_get_int(port, 1, "hostPort") == 0)
+    if (meta_is_blank(port, "hostPort") || cor_get_int(port, 1, "hostPort") == 0)
         cor_set(port, cor_get(port, "containerPort"), "hostPort");
 }
 
 static void default_pod(json_t *pod, const void *unused)
 {
     (void)unused;
-    cor_pod_default(pod);
+    pod_default(pod);
     if (!cor_get_bool(pod, false, "hostNetwork"))
         return;
-    cor_pattern_edit(pod, "containers[].ports[]", default_host_port, NULL);
-    cor_pattern_edit(pod, "initContainers[].ports[]", default_host_port, NULL);
+    pattern_edit(pod, "containers[].ports[]", default_host_port, NULL);
+    pattern_edit(pod, "initContainers[].ports[]", default_host_port, NULL);
 }
 
 static void default_workload_spec(json_t *spec, const void *selector)
 {
     cor_set(spec, selector, "selector");
-    cor_pattern_default(spec, workload_defaults);
-    cor_pattern_edit(spec, "template.spec", default_pod, NULL);
+    pattern_default(spec, workload_defaults);
+    pattern_edit(spec, "template.spec", default_pod, NULL);
 }
 
-void cor_yurt_default_v1alpha1(json_t *workload_template, const json_t *selector)
+void yurt_default_v1alpha1(json_t *workload_template, const json_t *selector)
 {
-    cor_pattern_edit(workload_template, "*.spec", default_workload_spec, selector);
+    pattern_edit(workload_template, "*.spec", default_workload_spec, selector);
 }

@@ -1,6 +1,5 @@
 #include "openyurt/yurtappset.h"
 
-#include "apps/workload.h"
 #include "meta/patterns.h"
 #include "meta/values.h"
 #include "openyurt/checks.h"
@@ -9,7 +8,7 @@
 #include <coracle/selector.h>
 
 /* A CRD checks most of these, but not every CRD, and nothing does for a file. */
-static const struct cor_field_type spec_types[] = {
+static const struct field_type spec_types[] = {
     {"", COR_OBJECT},
     {"selector", COR_OBJECT},
     {"revisionHistoryLimit", COR_INT},
@@ -37,40 +36,39 @@ static bool has_partition(const json_t *template)
 static bool check_template(const json_t *spec, struct cor_error *err)
 {
     const json_t *templates = cor_get(spec, "workloadTemplate");
-    if (!cor_yurt_check_templates(templates, "spec.workloadTemplate", err))
+    if (!yurt_check_templates(templates, "spec.workloadTemplate", err))
         return false;
 
-    const char *key = cor_yurt_template_key(cor_yurt_template_kind(templates));
+    const char *key = yurt_template_key(yurt_template_kind(templates));
     const json_t *template = cor_get(templates, key);
     cor_auto_free char *path = cor_format("spec.workloadTemplate.%s", key);
     cor_auto(cor_selector) selector = cor_selector_new(cor_get(spec, "selector"), err);
     if (!cor_selector_matches(selector, cor_labels(template)))
-        return cor_yurt_refuse(err, path, "metadata.labels", "must match 'spec.selector'");
-    if (!cor_selector_matches(selector, cor_workload_pod_labels(template)))
-        return cor_yurt_refuse(err, path, "spec.template.metadata.labels",
-                               "must match 'spec.selector'");
+        return yurt_refuse(err, path, "metadata.labels", "must match 'spec.selector'");
+    if (!cor_selector_matches(selector, cor_labels(cor_get(template, "spec", "template"))))
+        return yurt_refuse(err, path, "spec.template.metadata.labels",
+                           "must match 'spec.selector'");
     if (cor_has(template, "spec", "replicas"))
-        return cor_yurt_refuse(err, path, "spec.replicas",
-                               "must not be set: each pool has its own");
+        return yurt_refuse(err, path, "spec.replicas", "must not be set: each pool has its own");
     if (has_partition(template))
-        return cor_yurt_refuse(err, path, "spec.updateStrategy.rollingUpdate.partition",
-                               "must not be set: use a pool's patch");
+        return yurt_refuse(err, path, "spec.updateStrategy.rollingUpdate.partition",
+                           "must not be set: use a pool's patch");
     return true;
 }
 
 static bool check_pool(const json_t *pool, const char *path, struct cor_error *err)
 {
     if (!cor_is_dns_label(cor_get_str(pool, "name")))
-        return cor_yurt_refuse(err, path, "name",
-                               "must be 1 to 63 of a-z, 0-9 and '-', with no '-' at either end");
+        return yurt_refuse(err, path, "name",
+                           "must be 1 to 63 of a-z, 0-9 and '-', with no '-' at either end");
 
     cor_auto_free char *term_path = cor_format("%s.nodeSelectorTerm", path);
-    return cor_yurt_check_count(pool, path, "replicas", err) &&
-           cor_yurt_check_keys(
+    return yurt_check_count(pool, path, "replicas", err) &&
+           yurt_check_keys(
                pool, path,
                COR_STRINGS("name", "replicas", "nodeSelectorTerm", "tolerations", "patch"), err) &&
-           cor_yurt_check_keys(cor_get(pool, "nodeSelectorTerm"), term_path,
-                               COR_STRINGS("matchExpressions", "matchFields"), err);
+           yurt_check_keys(cor_get(pool, "nodeSelectorTerm"), term_path,
+                           COR_STRINGS("matchExpressions", "matchFields"), err);
 }
 
 static bool check_pools(const json_t *pools, struct cor_error *err)
@@ -81,18 +79,18 @@ static bool check_pools(const json_t *pools, struct cor_error *err)
         const char *name = cor_get_str(pool, "name");
         if (!check_pool(pool, path, err))
             return false;
-        if (!cor_add_key(seen, name))
+        if (!meta_add_key(seen, name))
             return cor_fail(err, COR_E_INVALID, "'%s.name' repeats '%s'", path, name);
     }
     return true;
 }
 
-bool cor_yurt_validate_v1alpha1(const json_t *set, struct cor_error *err)
+bool yurt_validate_v1alpha1(const json_t *set, struct cor_error *err)
 {
     const json_t *spec = cor_get(set, "spec");
-    return cor_pattern_check(spec, "spec", spec_types, err) &&
-           cor_yurt_check_unmixed(spec, COR_STRINGS("pools", "nodepoolSelector"), "v1beta1", err) &&
-           cor_yurt_check_count(spec, "spec", "revisionHistoryLimit", err) &&
-           cor_yurt_check_selector(spec, "spec", err) && check_template(spec, err) &&
+    return pattern_check(spec, "spec", spec_types, err) &&
+           yurt_check_unmixed(spec, COR_STRINGS("pools", "nodepoolSelector"), "v1beta1", err) &&
+           yurt_check_count(spec, "spec", "revisionHistoryLimit", err) &&
+           yurt_check_selector(spec, "spec", err) && check_template(spec, err) &&
            check_pools(cor_get(spec, "topology", "pools"), err);
 }

@@ -14,7 +14,7 @@ enum {
 #define TWEAK "workload.workloadTweaks[]"
 
 /* A CRD checks most of these, but not every CRD, and nothing does for a file. */
-static const struct cor_field_type spec_types[] = {
+static const struct field_type spec_types[] = {
     {"revisionHistoryLimit", COR_INT},
     {"pools", COR_ARRAY},
     {"pools[]", COR_STRING},
@@ -49,20 +49,19 @@ static bool check_pool_selector(const json_t *chooser, const char *path, struct 
 
 static bool check_template(const json_t *templates, struct cor_error *err)
 {
-    if (!cor_yurt_check_templates(templates, "spec.workload.workloadTemplate", err))
+    if (!yurt_check_templates(templates, "spec.workload.workloadTemplate", err))
         return false;
 
-    const char *key = cor_yurt_template_key(cor_yurt_template_kind(templates));
+    const char *key = yurt_template_key(yurt_template_kind(templates));
     const json_t *spec = cor_get(templates, key, "spec");
     cor_auto_free char *path = cor_format("spec.workload.workloadTemplate.%s.spec", key);
-    return cor_yurt_check_selector(spec, path, err) &&
-           cor_yurt_check_count(spec, path, "replicas", err);
+    return yurt_check_selector(spec, path, err) && yurt_check_count(spec, path, "replicas", err);
 }
 
 static bool check_text(const json_t *mapping, const char *path, const char *field,
                        struct cor_error *err)
 {
-    return cor_get_str(mapping, field) || cor_yurt_refuse(err, path, field, "must be a string");
+    return cor_get_str(mapping, field) || yurt_refuse(err, path, field, "must be a string");
 }
 
 static bool check_image(const json_t *image, const char *path, struct cor_error *err)
@@ -74,9 +73,9 @@ static bool check_patch(const json_t *patch, const char *path, struct cor_error 
 {
     if (!cor_is_among(cor_get_str_or(patch, "", "operation"),
                       COR_STRINGS("add", "remove", "replace")))
-        return cor_yurt_refuse(err, path, "operation", "must be add, remove or replace");
+        return yurt_refuse(err, path, "operation", "must be add, remove or replace");
     return check_text(patch, path, "path", err) &&
-           cor_yurt_check_keys(patch, path, COR_STRINGS("operation", "path", "value"), err);
+           yurt_check_keys(patch, path, COR_STRINGS("operation", "path", "value"), err);
 }
 
 typedef bool check_fn(const json_t *item, const char *path, struct cor_error *err);
@@ -95,8 +94,8 @@ static bool check_each(const json_t *mapping, const char *path, const char *list
 static bool check_changes(const json_t *changes, const char *path, struct cor_error *err)
 {
     const char *const *known = COR_STRINGS("replicas", "containerImages", "patches");
-    return cor_yurt_check_keys(changes, path, known, err) &&
-           cor_yurt_check_count(changes, path, "replicas", err) &&
+    return yurt_check_keys(changes, path, known, err) &&
+           yurt_check_count(changes, path, "replicas", err) &&
            check_each(changes, path, "containerImages", check_image, err) &&
            check_each(changes, path, "patches", check_patch, err);
 }
@@ -105,18 +104,18 @@ static bool check_tweak(const json_t *tweak, const char *path, struct cor_error 
 {
     const char *const *known = COR_STRINGS("pools", "nodepoolSelector", "tweaks");
     cor_auto_free char *changes_path = cor_format("%s.tweaks", path);
-    return cor_yurt_check_keys(tweak, path, known, err) && check_pool_selector(tweak, path, err) &&
+    return yurt_check_keys(tweak, path, known, err) && check_pool_selector(tweak, path, err) &&
            check_changes(cor_get(tweak, "tweaks"), changes_path, err);
 }
 
-bool cor_yurt_validate_v1beta1(const json_t *set, struct cor_error *err)
+bool yurt_validate_v1beta1(const json_t *set, struct cor_error *err)
 {
     const json_t *spec = cor_get(set, "spec");
     const json_t *workload = cor_get(spec, "workload");
-    return check_name(set, err) && cor_pattern_check(spec, "spec", spec_types, err) &&
-           cor_yurt_check_unmixed(spec, COR_STRINGS("topology", "workloadTemplate", "selector"),
-                                  "v1alpha1", err) &&
-           cor_yurt_check_count(spec, "spec", "revisionHistoryLimit", err) &&
+    return check_name(set, err) && pattern_check(spec, "spec", spec_types, err) &&
+           yurt_check_unmixed(spec, COR_STRINGS("topology", "workloadTemplate", "selector"),
+                              "v1alpha1", err) &&
+           yurt_check_count(spec, "spec", "revisionHistoryLimit", err) &&
            check_pool_selector(spec, "spec", err) &&
            check_template(cor_get(workload, "workloadTemplate"), err) &&
            check_each(workload, "spec.workload", "workloadTweaks", check_tweak, err);

@@ -1,12 +1,12 @@
 #include "openyurt/yurtappset.h"
 
-#include "apps/apps.h"
+#include "builtin/kinds.h"
 
 enum {
     DEFAULT_HISTORY_LIMIT = 10
 };
 
-const struct cor_kind cor_kind_yurt_app_set = {
+const struct cor_kind kind_yurt_app_set = {
     .group = "apps.openyurt.io",
     .name = "YurtAppSet",
     .plural = "yurtappsets",
@@ -15,7 +15,7 @@ const struct cor_kind cor_kind_yurt_app_set = {
     .follows_storage_version = true,
 };
 
-const struct cor_kind cor_kind_node_pool = {
+const struct cor_kind kind_node_pool = {
     .group = "apps.openyurt.io",
     .name = "NodePool",
     .plural = "nodepools",
@@ -24,38 +24,37 @@ const struct cor_kind cor_kind_node_pool = {
     .follows_storage_version = true,
 };
 
-bool cor_node_pool_is_unreachable(const json_t *node_pool)
+bool node_pool_is_unreachable(const json_t *node_pool)
 {
     return cor_get_int(node_pool, 0, "status", "readyNodeNum") == 0 &&
            cor_get_int(node_pool, 0, "status", "unreadyNodeNum") > 0;
 }
 
-bool cor_yurt_is_v1beta1(const json_t *set)
+bool yurt_is_v1beta1(const json_t *set)
 {
     return cor_has(set, "spec", "workload");
 }
 
-int64_t cor_yurt_history_limit(const json_t *set)
+int64_t yurt_history_limit(const json_t *set)
 {
     return cor_get_int(set, DEFAULT_HISTORY_LIMIT, "spec", "revisionHistoryLimit");
 }
 
-const json_t *cor_yurt_workload_template(const json_t *set)
+const json_t *yurt_workload_template(const json_t *set)
 {
     return cor_get(cor_get(set, "spec", "workload") ?: cor_get(set, "spec"), "workloadTemplate");
 }
 
-const char *cor_yurt_template_key(const struct cor_kind *kind)
+const char *yurt_template_key(const struct cor_kind *kind)
 {
-    return cor_kind_equal(kind, &cor_kind_deployment) ? "deploymentTemplate"
-                                                      : "statefulSetTemplate";
+    return cor_kind_equal(kind, &kind_deployment) ? "deploymentTemplate" : "statefulSetTemplate";
 }
 
-const struct cor_kind *cor_yurt_template_kind(const json_t *workload_template)
+const struct cor_kind *yurt_template_kind(const json_t *workload_template)
 {
-    bool is_deployment = cor_has(workload_template, cor_yurt_template_key(&cor_kind_deployment));
-    bool is_stateful = cor_has(workload_template, cor_yurt_template_key(&cor_kind_stateful_set));
+    bool is_deployment = cor_has(workload_template, yurt_template_key(&kind_deployment));
+    bool is_stateful = cor_has(workload_template, yurt_template_key(&kind_stateful_set));
     if (is_deployment == is_stateful)
         return NULL;
-    return is_deployment ? &cor_kind_deployment : &cor_kind_stateful_set;
+    return is_deployment ? &kind_deployment : &kind_stateful_set;
 }

@@ -5,59 +5,59 @@
  * pools; a v1beta1 set has `spec.workload` and takes its pools from NodePools. Either can be read
  * through either version, so an object's `apiVersion` says nothing about its shape.
  */
-#ifndef COR_API_OPENYURT_YURTAPPSET_H
-#define COR_API_OPENYURT_YURTAPPSET_H
+#ifndef API_OPENYURT_YURTAPPSET_H
+#define API_OPENYURT_YURTAPPSET_H
 
 #include <coracle/object.h>
 
-extern const struct cor_kind cor_kind_yurt_app_set;
-extern const struct cor_kind cor_kind_node_pool;
+extern const struct cor_kind kind_yurt_app_set;
+extern const struct cor_kind kind_node_pool;
 
-#define COR_YURT_POOL_LABEL "apps.openyurt.io/pool-name"
+#define YURT_POOL_LABEL "apps.openyurt.io/pool-name"
 
 /* On the workloads of a v1alpha1 set. */
-#define COR_YURT_PATCH_ANNOTATION "apps.openyurt.io/patch"
+#define YURT_PATCH_ANNOTATION "apps.openyurt.io/patch"
 
 /* On the workloads of a v1beta1 set. */
-#define COR_YURT_SET_LABEL "apps.openyurt.io/ref-yurtappset"
-#define COR_YURT_NODE_POOL_ANNOTATION "apps.openyurt.io/ref-nodepool"
+#define YURT_SET_LABEL "apps.openyurt.io/ref-yurtappset"
+#define YURT_NODE_POOL_ANNOTATION "apps.openyurt.io/ref-nodepool"
 
 /* On a Node: the NodePool that it is in. */
-#define COR_YURT_NODE_LABEL "apps.openyurt.io/nodepool"
+#define YURT_NODE_LABEL "apps.openyurt.io/nodepool"
 
 /* Despite the key, the value is the whole name of a ControllerRevision. */
-#define COR_YURT_REVISION_LABEL "apps.openyurt.io/controller-revision-hash"
+#define YURT_REVISION_LABEL "apps.openyurt.io/controller-revision-hash"
 
 /* Whether a NodePool, which may be NULL, has nodes and none of them is ready. */
-bool cor_node_pool_is_unreachable(const json_t *node_pool);
-#define COR_NODE_POOL_NODE_FIELDS "status.readyNodeNum", "status.unreadyNodeNum"
+bool node_pool_is_unreachable(const json_t *node_pool);
+#define NODE_POOL_NODE_FIELDS "status.readyNodeNum", "status.unreadyNodeNum"
 
-bool cor_yurt_is_v1beta1(const json_t *set);
-int64_t cor_yurt_history_limit(const json_t *set);
+bool yurt_is_v1beta1(const json_t *set);
+int64_t yurt_history_limit(const json_t *set);
 
 /* The `workloadTemplate` of a set of either shape, or NULL. */
-const json_t *cor_yurt_workload_template(const json_t *set);
+const json_t *yurt_workload_template(const json_t *set);
 
 /* The kind that a `workloadTemplate` makes; NULL unless it holds exactly one template. */
-const struct cor_kind *cor_yurt_template_kind(const json_t *workload_template);
+const struct cor_kind *yurt_template_kind(const json_t *workload_template);
 
 /* The member of a `workloadTemplate` that holds the template for `kind`. */
-const char *cor_yurt_template_key(const struct cor_kind *kind);
+const char *yurt_template_key(const struct cor_kind *kind);
 
 /*
  * These check a set, as OpenYurt's webhook would have. The error is COR_E_INVALID and names the
  * first bad field. Whether the pods are valid is left to the server.
  */
-bool cor_yurt_validate_v1alpha1(const json_t *set, struct cor_error *err);
-bool cor_yurt_validate_v1beta1(const json_t *set, struct cor_error *err);
+bool yurt_validate_v1alpha1(const json_t *set, struct cor_error *err);
+bool yurt_validate_v1beta1(const json_t *set, struct cor_error *err);
 
 /* The same for a workload that has been patched. Paths in the message start with `root`. */
-bool cor_yurt_validate_patched(const json_t *workload, const char *root, struct cor_error *err);
+bool yurt_validate_patched(const json_t *workload, const char *root, struct cor_error *err);
 
 /*
  * Gives a v1alpha1 `workloadTemplate` the set's `selector` and the defaults that OpenYurt's webhook
  * would have stored in it. Parts of the wrong type are passed over.
  */
-void cor_yurt_default_v1alpha1(json_t *workload_template, const json_t *selector);
+void yurt_default_v1alpha1(json_t *workload_template, const json_t *selector);
 
 #endif

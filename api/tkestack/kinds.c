@@ -1,13 +1,13 @@
 #include "tkestack/kinds.h"
 
-const struct cor_kind cor_kind_claim_runtime = {
+const struct cor_kind kind_claim_runtime = {
     .group = "storage.tkestack.io",
     .name = "PersistentVolumeClaimRuntime",
     .plural = "persistentvolumeclaimruntimes",
     .versions = COR_STRINGS("v1"),
 };
 
-const struct cor_kind cor_kind_tapp = {
+const struct cor_kind kind_tapp = {
     .group = "apps.tkestack.io",
     .name = "TApp",
     .plural = "tapps",
@@ -15,7 +15,7 @@ const struct cor_kind cor_kind_tapp = {
     .has_status = true,
 };
 
-const struct cor_kind cor_kind_old_tapp = {
+const struct cor_kind kind_old_tapp = {
     .group = "tkestack.io",
     .name = "TApp",
     .plural = "tapps",
@@ -24,9 +24,9 @@ const struct cor_kind cor_kind_old_tapp = {
 };
 
 const struct cor_kind *const vol_workload_kinds[] = {
-    &cor_kind_pod,          &cor_kind_deployment, &cor_kind_replica_set,
-    &cor_kind_stateful_set, &cor_kind_daemon_set, &cor_kind_job,
-    &cor_kind_tapp,         &cor_kind_old_tapp,   NULL,
+    &kind_pod,          &kind_deployment, &kind_replica_set,
+    &kind_stateful_set, &kind_daemon_set, &kind_job,
+    &kind_tapp,         &kind_old_tapp,   NULL,
 };
 
 const struct cor_kind *vol_workload_kind(const json_t *object)
@@ -39,5 +39,5 @@ const struct cor_kind *vol_workload_kind(const json_t *object)
 
 bool vol_is_tapp(const json_t *object)
 {
-    return cor_is_kind(object, &cor_kind_tapp) || cor_is_kind(object, &cor_kind_old_tapp);
+    return cor_is_kind(object, &kind_tapp) || cor_is_kind(object, &kind_old_tapp);
 }

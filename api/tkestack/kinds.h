@@ -1,18 +1,15 @@
 /* TKEStack's kinds, and the kinds of workload that can use a claim. */
-#ifndef COR_API_TKESTACK_KINDS_H
-#define COR_API_TKESTACK_KINDS_H
+#ifndef API_TKESTACK_KINDS_H
+#define API_TKESTACK_KINDS_H
 
-#include "apps/apps.h"
-#include "batch/batch.h"
-#include "core/core.h"
-#include "storage/storage.h"
+#include "builtin/kinds.h"
 
 /* With the value "disabled" on a claim, its denials become warnings. */
 #define VOL_ADMISSION_LABEL "storage.tkestack.io/admission"
 
-extern const struct cor_kind cor_kind_claim_runtime;
-extern const struct cor_kind cor_kind_tapp;
-extern const struct cor_kind cor_kind_old_tapp;
+extern const struct cor_kind kind_claim_runtime;
+extern const struct cor_kind kind_tapp;
+extern const struct cor_kind kind_old_tapp;
 
 /* Ends in NULL. */
 extern const struct cor_kind *const vol_workload_kinds[];

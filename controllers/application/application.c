@@ -8,19 +8,19 @@
 #include "application/report.h"
 #include "application/request.h"
 #include "application/wake.h"
-#include "shared/hybrid_health.h"
+#include "shared/hybrid/health.h"
 
-#include "hybrid/clusters.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/settings.h"
-#include "meta/objects.h"
+#include "meta/values.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/settings.h"
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
 {
-    const json_t *app = cor_view_get(view, &cor_kind_application, key);
+    const json_t *app = cor_view_get(view, &kind_application, key);
     if (appl_plan_completion(view, app, plan))
         return true; /* That change wakes it again, with discovery off. */
 
@@ -41,7 +41,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 }
 
 static const struct cor_watch applications = {
-    .kind = &cor_kind_application,
+    .kind = &kind_application,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("*", ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]")),
     .indexes = appl_indexes,
@@ -50,7 +50,7 @@ static const struct cor_watch applications = {
 };
 
 static const struct cor_watch assemblers = {
-    .kind = &cor_kind_application_assembler,
+    .kind = &kind_application_assembler,
     .access = COR_CREATE,
     .map = hyb_wake_namesake,
     .is_optional = true,
@@ -58,9 +58,9 @@ static const struct cor_watch assemblers = {
 };
 
 static const struct cor_watch manifest_works = {
-    .kind = &cor_kind_manifest_work,
+    .kind = &kind_manifest_work,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
+    .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
     .indexes = COR_INDEXES(&appl_wrappers_by_source, &hyb_index_label_value,
                            &appl_manifest_works_by_payload_kind),
     .map = appl_wake_for_wrapper,
@@ -69,9 +69,9 @@ static const struct cor_watch manifest_works = {
 };
 
 static const struct cor_watch ocm_deployables = {
-    .kind = &cor_kind_ocm_deployable,
+    .kind = &kind_ocm_deployable,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(COR_ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
+    .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
     .indexes = COR_INDEXES(&appl_wrappers_by_source, &hyb_index_label_value,
                            &appl_ocm_deployables_by_payload_kind),
     .map = appl_wake_for_wrapper,
@@ -80,14 +80,14 @@ static const struct cor_watch ocm_deployables = {
 };
 
 #define AGENT_FIELDS                                                                               \
-    COR_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE), COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK)
+    ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE), ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK)
 
 static const struct cor_watch hdpls = {
-    .kind = &cor_kind_hybrid_deployable,
+    .kind = &kind_hybrid_deployable,
     .access = COR_UPDATE,
-    .fields = COR_STRINGS(AGENT_FIELDS, COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM),
-                          COR_ANNOTATION_FIELD(HYB_PLACEMENT), "spec.placement",
-                          HEALTH_DEPLOYABLE_FIELDS),
+    .fields =
+        COR_STRINGS(AGENT_FIELDS, ANNOTATION_FIELD(HYB_ASSEMBLED_FROM),
+                    ANNOTATION_FIELD(HYB_PLACEMENT), "spec.placement", HEALTH_DEPLOYABLE_FIELDS),
     .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
     .map = appl_wake_for_hub_object,
     .is_optional = true,
@@ -109,7 +109,7 @@ static bool configure(struct cor_setup *setup, struct cor_error *err)
     return hyb_configure(setup, &listed_objects, err);
 }
 
-const struct cor_controller cor_controller_application = {
+const struct cor_controller application_controller = {
     .name = "application",
     .primary = &applications,
     .watches = COR_WATCHES(&assemblers, &manifest_works, &ocm_deployables, &hdpls),

@@ -1,9 +1,9 @@
 /* The application controller: it sends Applications to managed clusters and reads the answers. */
-#ifndef COR_CONTROLLERS_APPLICATION_APPLICATION_H
-#define COR_CONTROLLERS_APPLICATION_APPLICATION_H
+#ifndef CONTROLLERS_APPLICATION_APPLICATION_H
+#define CONTROLLERS_APPLICATION_APPLICATION_H
 
 #include <coracle/controller.h>
 
-extern const struct cor_controller cor_controller_application;
+extern const struct cor_controller application_controller;
 
 #endif

@@ -3,15 +3,15 @@
 #include "application/couriers.h"
 #include "application/request.h"
 
-#include "hybrid/applications.h"
-#include "hybrid/clusters.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/marks.h"
 #include "hybrid/reasons.h"
-#include "hybrid/settings.h"
-#include "hybrid/wrappers.h"
 #include "meta/values.h"
+#include "shared/hybrid/applications.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/settings.h"
+#include "shared/hybrid/wrappers.h"
 
 #define INVALID_SELECTOR "InvalidSelector"
 
@@ -62,7 +62,7 @@ static void consider_local(void *arg, const json_t *object)
 static bool is_wanted_payload(const struct search *search, const json_t *payload)
 {
     cor_auto_free char *group = hyb_group_new(payload);
-    return cor_get_nonempty(payload, "apiVersion") &&
+    return meta_get_nonempty(payload, "apiVersion") &&
            cor_has(search->kinds, cor_kind_name(payload), group) &&
            (is_at_home(search, payload) || appl_spans_namespaces(search->view, search->app));
 }
@@ -107,7 +107,7 @@ static void search_hub_for(struct search *search, const struct cor_kind *kind)
 
 static void search_hub(struct search *search)
 {
-    search_hub_for(search, &cor_kind_hybrid_deployable);
+    search_hub_for(search, &kind_hybrid_deployable);
     const struct cor_kind *kind;
     for (size_t i = 0; (kind = hyb_listed_kind_at(search->view, i)); i++)
         search_hub_for(search, kind);
@@ -116,17 +116,17 @@ static void search_hub(struct search *search)
 static void search_clusters(struct search *search)
 {
     cor_each_member (name, groups, search->kinds) {
-        walk(search, &cor_kind_manifest_work, &appl_manifest_works_by_payload_kind, name,
+        walk(search, &kind_manifest_work, &appl_manifest_works_by_payload_kind, name,
              consider_remote);
-        walk(search, &cor_kind_ocm_deployable, &appl_ocm_deployables_by_payload_kind, name,
+        walk(search, &kind_ocm_deployable, &appl_ocm_deployables_by_payload_kind, name,
              consider_remote);
     }
 }
 
 json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
 {
-    if (hyb_holds_hdpls(app) && !hyb_is_served(view, &cor_kind_hybrid_deployable)) {
-        hyb_fail_unserved(err, &cor_kind_hybrid_deployable);
+    if (hyb_holds_hdpls(app) && !hyb_is_served(view, &kind_hybrid_deployable)) {
+        hyb_fail_unserved(err, &kind_hybrid_deployable);
         return NULL;
     }
 
@@ -145,5 +145,5 @@ json_t *appl_components_new(const struct cor_view *view, const json_t *app, stru
     search_hub(&search);
     if (appl_is_discovering(app))
         search_clusters(&search);
-    return cor_sorted_values_new(found);
+    return meta_sorted_values_new(found);
 }

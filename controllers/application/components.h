@@ -1,6 +1,6 @@
 /* The parts of an Application: objects on the hub, and wrappers that report remote ones. */
-#ifndef COR_CONTROLLERS_APPLICATION_COMPONENTS_H
-#define COR_CONTROLLERS_APPLICATION_COMPONENTS_H
+#ifndef CONTROLLERS_APPLICATION_COMPONENTS_H
+#define CONTROLLERS_APPLICATION_COMPONENTS_H
 
 #include <coracle/view.h>
 

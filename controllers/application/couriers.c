@@ -6,17 +6,17 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/marks.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
-#include "hybrid/settings.h"
-#include "hybrid/templates.h"
-#include "hybrid/wrappers.h"
-#include "meta/objects.h"
+#include "meta/values.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/names.h"
+#include "shared/hybrid/settings.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/wrappers.h"
 
 const struct cor_index appl_wrappers_by_source = {
-    .field = COR_ANNOTATION_FIELD(HYB_SOURCE_OBJECT),
+    .field = ANNOTATION_FIELD(HYB_SOURCE_OBJECT),
     .spans_namespaces = true,
 };
 
@@ -28,7 +28,7 @@ static size_t position_of_copy(const json_t *wrapper)
     for (; position < hyb_payload_count(wrapper); position++) {
         const json_t *payload = hyb_payload_at(wrapper, position);
         cor_auto_free char *key = hyb_key_new(payload);
-        if (cor_is_kind(payload, &cor_kind_application) && cor_str_equal(key, source))
+        if (cor_is_kind(payload, &kind_application) && cor_str_equal(key, source))
             break;
     }
     return position;
@@ -72,8 +72,8 @@ static json_t *copy_new(const struct cor_view *view, const json_t *app, struct c
 
 static bool is_same_copy(const json_t *a, const json_t *b)
 {
-    return hyb_same_payload(a, b) && cor_agree_on_annotation(a, b, HYB_DISCOVERY) &&
-           cor_agree_on_annotation(a, b, HYB_DISCOVERY_CLUSTER_SCOPED);
+    return hyb_same_payload(a, b) && meta_agree_on_annotation(a, b, HYB_DISCOVERY) &&
+           meta_agree_on_annotation(a, b, HYB_DISCOVERY_CLUSTER_SCOPED);
 }
 
 static void plan_update(const json_t *courier, const json_t *copy, struct cor_plan *plan)
@@ -93,7 +93,7 @@ static void plan_update(const json_t *courier, const json_t *copy, struct cor_pl
 static bool is_leaving(const json_t *wrapper, const json_t *successor)
 {
     return cor_is_deleting(wrapper) &&
-           cor_agree_on_annotation(wrapper, successor, HYB_SOURCE_OBJECT);
+           meta_agree_on_annotation(wrapper, successor, HYB_SOURCE_OBJECT);
 }
 
 static void plan_creation(const struct cor_view *view, const struct cor_kind *kind, const char *ns,

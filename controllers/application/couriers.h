@@ -1,6 +1,6 @@
 /* Couriers: the wrappers that each carry a copy of an Application to one cluster. */
-#ifndef COR_CONTROLLERS_APPLICATION_COURIERS_H
-#define COR_CONTROLLERS_APPLICATION_COURIERS_H
+#ifndef CONTROLLERS_APPLICATION_COURIERS_H
+#define CONTROLLERS_APPLICATION_COURIERS_H
 
 #include <coracle/plan.h>
 

@@ -2,13 +2,13 @@
 
 #include "application/request.h"
 
-#include "hybrid/clusters.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/names.h"
-#include "hybrid/wrappers.h"
 #include "meta/values.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/names.h"
+#include "shared/hybrid/wrappers.h"
 
 /* No namespace can have this name, so the group is apart from those of the clusters. */
 #define GROUP "(handover)"
@@ -21,7 +21,7 @@ static bool asks_for_assembler(const json_t *app)
 
 static bool has_assembler(const struct cor_view *view, const json_t *app)
 {
-    return hyb_get(view, &cor_kind_application_assembler, cor_key_of(app)) != NULL;
+    return hyb_get(view, &kind_application_assembler, cor_key_of(app)) != NULL;
 }
 
 /* The cluster that a wrapper is for, as an assembler names it. */
@@ -34,7 +34,7 @@ static char *cluster_name_new(const struct cor_view *view, const json_t *ref)
 static json_t *assembler_new(const struct cor_view *view, const json_t *app,
                              const json_t *components)
 {
-    json_t *assembler = hyb_object_new(&cor_kind_application_assembler, cor_key_of(app));
+    json_t *assembler = hyb_object_new(&kind_application_assembler, cor_key_of(app));
     json_auto_t *by_cluster = cor_object_new();
     cor_each (ref, components) {
         if (hyb_wrapper_kind_of(ref)) {
@@ -46,7 +46,7 @@ static json_t *assembler_new(const struct cor_view *view, const json_t *app,
         }
     }
 
-    json_auto_t *entries = cor_sorted_values_new(by_cluster);
+    json_auto_t *entries = meta_sorted_values_new(by_cluster);
     cor_append_all(assembler, entries, "spec", "managedClustersComponents");
     return assembler;
 }
@@ -58,9 +58,9 @@ void appl_plan_assembler(const struct cor_view *view, const json_t *app, const j
         return;
 
     cor_plan_group(plan, GROUP, 0);
-    if (!hyb_is_served(view, &cor_kind_application_assembler)) {
+    if (!hyb_is_served(view, &kind_application_assembler)) {
         struct cor_error err;
-        hyb_fail_unserved(&err, &cor_kind_application_assembler);
+        hyb_fail_unserved(&err, &kind_application_assembler);
         cor_plan_fail(plan, &err);
     } else if (cor_len(components) > 0) {
         json_auto_t *assembler = assembler_new(view, app, components);

@@ -1,6 +1,6 @@
 /* The end of discovery: an Application hands what it has found to an assembler. */
-#ifndef COR_CONTROLLERS_APPLICATION_HANDOVER_H
-#define COR_CONTROLLERS_APPLICATION_HANDOVER_H
+#ifndef CONTROLLERS_APPLICATION_HANDOVER_H
+#define CONTROLLERS_APPLICATION_HANDOVER_H
 
 #include <coracle/plan.h>
 

@@ -1,8 +1,8 @@
 #include "application/placement.h"
 
-#include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/reasons.h"
+#include "shared/hybrid/applications.h"
 
 static void place(const struct cor_view *view, const json_t *app, const json_t *hdpl,
                   struct cor_plan *plan)

@@ -1,6 +1,6 @@
 /* The annotation `coracle.dev/placement`, by which an Application places all its hdpls. */
-#ifndef COR_CONTROLLERS_APPLICATION_PLACEMENT_H
-#define COR_CONTROLLERS_APPLICATION_PLACEMENT_H
+#ifndef CONTROLLERS_APPLICATION_PLACEMENT_H
+#define CONTROLLERS_APPLICATION_PLACEMENT_H
 
 #include <coracle/plan.h>
 

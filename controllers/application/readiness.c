@@ -1,13 +1,13 @@
 #include "application/readiness.h"
 
-#include "shared/hybrid_health.h"
-#include "shared/hybrid_status.h"
+#include "shared/hybrid/health.h"
+#include "shared/hybrid/status.h"
 
-#include "core/core.h"
-#include "hybrid/applications.h"
+#include "builtin/kinds.h"
 #include "hybrid/kinds.h"
-#include "hybrid/settings.h"
-#include "hybrid/wrappers.h"
+#include "shared/hybrid/applications.h"
+#include "shared/hybrid/settings.h"
+#include "shared/hybrid/wrappers.h"
 
 enum {
     RETRY_MS = 10000
@@ -17,7 +17,7 @@ enum {
 static struct health hub_object_health(const struct cor_view *view, const json_t *ref,
                                        struct cor_key key, struct cor_plan *plan)
 {
-    if (!health_needs_status(ref) && !cor_is_kind(ref, &cor_kind_service))
+    if (!health_needs_status(ref) && !cor_is_kind(ref, &kind_service))
         return (struct health){.state = HEALTH_HEALTHY};
 
     struct cor_error err;
@@ -34,9 +34,8 @@ static struct health component_health(const struct cor_view *view, const json_t 
     struct cor_key key = hyb_ref_key(ref, "");
     if (hyb_wrapper_kind_of(ref))
         return health_make(HEALTH_PROGRESSING, "it is found in '%s', but not assembled", key.ns);
-    if (cor_is_kind(ref, &cor_kind_hybrid_deployable))
-        return health_of_member(cor_view_get(view, &cor_kind_hybrid_deployable, key),
-                                hyb_rule_of(app));
+    if (cor_is_kind(ref, &kind_hybrid_deployable))
+        return health_of_member(cor_view_get(view, &kind_hybrid_deployable, key), hyb_rule_of(app));
     return hub_object_health(view, ref, key, plan);
 }
 

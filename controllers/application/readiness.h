@@ -1,6 +1,6 @@
 /* The health of an Application, which is that of its components. */
-#ifndef COR_CONTROLLERS_APPLICATION_READINESS_H
-#define COR_CONTROLLERS_APPLICATION_READINESS_H
+#ifndef CONTROLLERS_APPLICATION_READINESS_H
+#define CONTROLLERS_APPLICATION_READINESS_H
 
 #include <coracle/plan.h>
 

@@ -1,12 +1,12 @@
 #include "application/report.h"
 
 #include "application/request.h"
-#include "shared/hybrid_status.h"
+#include "shared/hybrid/status.h"
 
-#include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
+#include "shared/hybrid/applications.h"
 
 #include <string.h>
 

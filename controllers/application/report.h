@@ -1,6 +1,6 @@
 /* The status and the Events of an Application. */
-#ifndef COR_CONTROLLERS_APPLICATION_REPORT_H
-#define COR_CONTROLLERS_APPLICATION_REPORT_H
+#ifndef CONTROLLERS_APPLICATION_REPORT_H
+#define CONTROLLERS_APPLICATION_REPORT_H
 
 #include <coracle/plan.h>
 

@@ -1,8 +1,8 @@
 #include "application/request.h"
 
-#include "hybrid/applications.h"
 #include "hybrid/keys.h"
-#include "hybrid/settings.h"
+#include "shared/hybrid/applications.h"
+#include "shared/hybrid/settings.h"
 
 bool appl_is_discovering(const json_t *app)
 {

@@ -1,6 +1,6 @@
 /* What an Application asks for. Each function accepts NULL, for one that is gone. */
-#ifndef COR_CONTROLLERS_APPLICATION_REQUEST_H
-#define COR_CONTROLLERS_APPLICATION_REQUEST_H
+#ifndef CONTROLLERS_APPLICATION_REQUEST_H
+#define CONTROLLERS_APPLICATION_REQUEST_H
 
 #include <coracle/view.h>
 

@@ -2,17 +2,17 @@
 
 #include "application/request.h"
 
-#include "hybrid/clusters.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
+#include "shared/hybrid/clusters.h"
 
 #include <string.h>
 
 static bool is_empty_or(const json_t *ref, const char *field, const char *text)
 {
-    return cor_is_blank(ref, field) || cor_is(ref, text, field);
+    return meta_is_blank(ref, field) || cor_is(ref, text, field);
 }
 
 static bool may_refer_to(const json_t *ref, const struct cor_kind *kind)
@@ -23,10 +23,9 @@ static bool may_refer_to(const json_t *ref, const struct cor_kind *kind)
 
 static bool check_target(const json_t *ref, struct cor_error *err)
 {
-    if (!cor_get_nonempty(ref, "name"))
+    if (!meta_get_nonempty(ref, "name"))
         return cor_fail(err, COR_E_INVALID, "it must be an object with a 'name'");
-    if (!may_refer_to(ref, &cor_kind_managed_cluster) &&
-        !may_refer_to(ref, &cor_kind_registry_cluster))
+    if (!may_refer_to(ref, &kind_managed_cluster) && !may_refer_to(ref, &kind_registry_cluster))
         return cor_fail(err, COR_E_INVALID, "it must refer to a ManagedCluster or a Cluster");
     return true;
 }
@@ -55,7 +54,7 @@ static json_t *namespaces_new(const struct cor_view *view, const json_t *target)
         /* The hub's own objects are found without an agent. */
         if (!cor_str_equal(cor_name(cluster), HYB_LOCAL_CLUSTER) &&
             (!target || is_target(cluster, target)))
-            cor_add_key(namespaces, hyb_cluster_namespace(cluster));
+            meta_add_key(namespaces, hyb_cluster_namespace(cluster));
     }
     return namespaces;
 }

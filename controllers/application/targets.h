@@ -1,6 +1,6 @@
 /* The clusters that an Application is sent to. */
-#ifndef COR_CONTROLLERS_APPLICATION_TARGETS_H
-#define COR_CONTROLLERS_APPLICATION_TARGETS_H
+#ifndef CONTROLLERS_APPLICATION_TARGETS_H
+#define CONTROLLERS_APPLICATION_TARGETS_H
 
 #include <coracle/plan.h>
 

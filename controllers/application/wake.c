@@ -2,21 +2,21 @@
 
 #include "application/couriers.h"
 
-#include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/wrappers.h"
-#include "meta/objects.h"
-#include "meta/selectors.h"
+#include "meta/values.h"
+#include "shared/hybrid/applications.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/wrappers.h"
+#include "shared/selectors.h"
 
 static const struct cor_index by_discovery = {
-    .field = COR_ANNOTATION_FIELD(HYB_DISCOVERY),
+    .field = ANNOTATION_FIELD(HYB_DISCOVERY),
     .spans_namespaces = true,
 };
 
 static const struct cor_index by_scope = {
-    .field = COR_ANNOTATION_FIELD(HYB_DISCOVERY_CLUSTER_SCOPED),
+    .field = ANNOTATION_FIELD(HYB_DISCOVERY_CLUSTER_SCOPED),
     .spans_namespaces = true,
 };
 
@@ -28,23 +28,20 @@ static void file_if_placing(const json_t *app, json_t *values)
 
 /* Those with a rule, under "". When one gives its hdpls up, a younger one may get to place them. */
 static const struct cor_index by_placement = {
-    .field = COR_ANNOTATION_FIELD(HYB_PLACEMENT),
+    .field = ANNOTATION_FIELD(HYB_PLACEMENT),
     .compute = file_if_placing,
 };
 
 const struct cor_index *const appl_indexes[] = {
-    &cor_index_selector_values,
-    &cor_index_selector_operators,
-    &by_discovery,
-    &by_scope,
-    &by_placement,
-    NULL,
+    &index_selector_values, &index_selector_operators,
+    &by_discovery,          &by_scope,
+    &by_placement,          NULL,
 };
 
 static const json_t *find(const struct cor_view *view, const struct cor_index *index,
                           const char *ns, const char *value)
 {
-    return cor_view_find(view, &cor_kind_application, index, ns, value);
+    return cor_view_find(view, &kind_application, index, ns, value);
 }
 
 static void wake_selecting(const json_t *apps, const json_t *object, struct cor_wakeups *wakeups)
@@ -58,7 +55,7 @@ static void wake_selecting(const json_t *apps, const json_t *object, struct cor_
 static void wake_selecting_in(const struct cor_view *view, const char *ns, const json_t *object,
                               struct cor_wakeups *wakeups)
 {
-    json_auto_t *apps = cor_may_select_new(view, &cor_kind_application, ns, object);
+    json_auto_t *apps = meta_may_select_new(view, &kind_application, ns, object);
     wake_selecting(apps, object, wakeups);
 }
 

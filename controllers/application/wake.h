@@ -1,6 +1,6 @@
 /* Which Applications a change concerns. */
-#ifndef COR_CONTROLLERS_APPLICATION_WAKE_H
-#define COR_CONTROLLERS_APPLICATION_WAKE_H
+#ifndef CONTROLLERS_APPLICATION_WAKE_H
+#define CONTROLLERS_APPLICATION_WAKE_H
 
 #include <coracle/controller.h>
 

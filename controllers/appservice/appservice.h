@@ -1,9 +1,9 @@
 /* Runs the workload, Services and routes that an AppService declares: see docs/appservice.md. */
-#ifndef COR_CONTROLLERS_APPSERVICE_H
-#define COR_CONTROLLERS_APPSERVICE_H
+#ifndef CONTROLLERS_APPSERVICE_APPSERVICE_H
+#define CONTROLLERS_APPSERVICE_APPSERVICE_H
 
 #include <coracle/controller.h>
 
-extern const struct cor_controller cor_controller_appservice;
+extern const struct cor_controller appservice_controller;
 
 #endif

@@ -1,6 +1,6 @@
 /* The services that a service needs, and whether it must wait for them. */
-#ifndef ASVC_DEPENDENCIES_H
-#define ASVC_DEPENDENCIES_H
+#ifndef CONTROLLERS_APPSERVICE_DEPENDENCIES_H
+#define CONTROLLERS_APPSERVICE_DEPENDENCIES_H
 
 #include "appservice/service.h"
 

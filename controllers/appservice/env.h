@@ -1,6 +1,6 @@
 /* The environment variables of a service's containers. */
-#ifndef ASVC_ENV_H
-#define ASVC_ENV_H
+#ifndef CONTROLLERS_APPSERVICE_ENV_H
+#define CONTROLLERS_APPSERVICE_ENV_H
 
 #include "appservice/service.h"
 

@@ -2,7 +2,7 @@
 
 #include "coracle/appservice.h"
 #include "meta/values.h"
-#include "rainbond/app.h"
+#include "shared/apps/app.h"
 
 #include <string.h>
 
@@ -42,7 +42,7 @@ json_t *asvc_files_new(const struct asvc *service)
     cor_auto_free char *name = name_new(service, contents);
     if (!name)
         return NULL;
-    json_t *config_map = asvc_child_new(service, &cor_kind_config_map, name);
+    json_t *config_map = asvc_child_new(service, &kind_config_map, name);
     cor_set_bool(config_map, true, "immutable");
     cor_put(config_map, cor_take(&contents), "data");
     return config_map;
@@ -55,7 +55,7 @@ json_t *asvc_files_volume_new(const struct asvc *service)
     if (!name)
         return NULL;
     json_t *volume = cor_object_new();
-    cor_set_str(volume, COR_APP_SERVICE_FILES_VOLUME, "name");
+    cor_set_str(volume, APP_SERVICE_FILES_VOLUME, "name");
     cor_set_str(volume, name, "configMap", "name");
     cor_set_int(volume, FILE_MODE, "configMap", "defaultMode");
     return volume;
@@ -66,7 +66,7 @@ static void add_mounted(json_t *names, const json_t *pod)
     cor_each (volume, cor_get(pod, "spec", "volumes")) {
         const char *name = cor_get_str(volume, "configMap", "name");
         if (name)
-            cor_add_key(names, name);
+            meta_add_key(names, name);
     }
 }
 
@@ -76,9 +76,9 @@ json_t *asvc_mounted_config_maps_new(const struct asvc *service)
     add_mounted(names, cor_get(service->workload, "spec", "template"));
 
     json_auto_t *pods = cor_array_new();
-    cor_app_add_members(pods, service->view, &cor_kind_pod, cor_key_of(service->object));
+    app_add_members(pods, service->view, &kind_pod, cor_key_of(service->object));
     cor_each (pod, pods) {
-        if (cor_pod_is_live(pod))
+        if (pod_is_live(pod))
             add_mounted(names, pod);
     }
     return names;

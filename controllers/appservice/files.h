@@ -1,6 +1,6 @@
 /* A service's config files. New content gets a new ConfigMap, so old pods keep the old. */
-#ifndef ASVC_FILES_H
-#define ASVC_FILES_H
+#ifndef CONTROLLERS_APPSERVICE_FILES_H
+#define CONTROLLERS_APPSERVICE_FILES_H
 
 #include "appservice/service.h"
 

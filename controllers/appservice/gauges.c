@@ -1,6 +1,6 @@
 #include "appservice/gauges.h"
 
-#include "rainbond/census.h"
+#include "shared/apps/inventory.h"
 
 #define SERVICE_LABELS "namespace", "service_id"
 #define TENANT_LABELS COR_STRINGS("namespace", "tenant_id")
@@ -53,7 +53,7 @@ static const struct {
 static void measure(const struct cor_view *view, struct cor_key key, json_t *totals,
                     struct cor_page *page)
 {
-    struct cor_census_line line = cor_census_count(view, key, totals);
+    struct app_inventory_line line = app_inventory_count(view, key, totals);
     if (!line.status)
         return;
     cor_page_gauge(page, &replicas, COR_STRINGS(key.ns, key.name), (double)line.desired);
@@ -63,7 +63,7 @@ static void measure(const struct cor_view *view, struct cor_key key, json_t *tot
 
 static void sum_up(const char *ns, const json_t *totals, struct cor_page *page)
 {
-    json_auto_t *tenant = cor_census_tenant_new(ns, totals);
+    json_auto_t *tenant = app_inventory_tenant_new(ns, totals);
     for (size_t i = 0; tenant && i < COR_COUNT(tenant_gauges); i++) {
         double total = (double)cor_get_int(tenant, 0, tenant_gauges[i].key);
         cor_page_gauge(page, &tenant_gauges[i].metric,
@@ -73,7 +73,7 @@ static void sum_up(const char *ns, const json_t *totals, struct cor_page *page)
 }
 
 const struct cor_meter asvc_meter = {
-    .index = &cor_index_service_id,
+    .index = &index_service_id,
     .measure = measure,
     .sum_up = sum_up,
 };

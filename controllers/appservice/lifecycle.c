@@ -5,9 +5,9 @@
 #include "appservice/mesh.h"
 #include "appservice/workload.h"
 
-#include "apps/workload.h"
 #include "meta/values.h"
-#include "rainbond/app.h"
+#include "shared/apps/app.h"
+#include "shared/workload.h"
 
 void asvc_plan_stop(const struct asvc *service, struct cor_plan *plan)
 {
@@ -15,7 +15,7 @@ void asvc_plan_stop(const struct asvc *service, struct cor_plan *plan)
     cor_plan_group(plan, "stop", ASVC_WORKLOAD);
     if (service->workload)
         cor_plan_delete(plan, service->workload, COR_FOREGROUND, why);
-    cor_plan_prune(plan, &cor_kind_endpoints, NULL, why);
+    cor_plan_prune(plan, &kind_endpoints, NULL, why);
 }
 
 static bool has_hash(const json_t *workload, const char *annotation, struct cor_sha256 hash)
@@ -25,10 +25,9 @@ static bool has_hash(const json_t *workload, const char *annotation, struct cor_
 
 static bool has_old_pod(const struct asvc *service)
 {
-    cor_auto(cor_app) app =
-        cor_app_new(service->view, cor_key_of(service->object), (struct cor_app_intent){0});
+    cor_auto(app) app = app_new(service->view, cor_key_of(service->object), (struct app_intent){0});
     cor_each (pod, app->pods) {
-        if (cor_is_controlled_by(pod, service->workload) && cor_app_pod_is_old(app, pod))
+        if (cor_is_controlled_by(pod, service->workload) && app_pod_is_old(app, pod))
             return true;
     }
     return false;
@@ -43,7 +42,7 @@ static bool needs_replacing(const struct asvc *service)
     if (!asvc_is_stateful(service) || !asvc_upgrades_on_delete(service))
         return false;
     return !has_hash(service->workload, ASVC_TEMPLATE_HASH, asvc_template_hash(service)) ||
-           (cor_workload_is_observed(service->workload) && has_old_pod(service));
+           (workload_is_observed(service->workload) && has_old_pod(service));
 }
 
 bool asvc_is_held(const struct asvc *service)
@@ -96,12 +95,12 @@ static void prune_config_maps(const struct asvc *service, const json_t *files, c
 {
     json_auto_t *kept = asvc_mounted_config_maps_new(service);
     if (files)
-        cor_add_key(kept, cor_name(files));
+        meta_add_key(kept, cor_name(files));
     if (mesh)
-        cor_add_key(kept, cor_name(mesh));
+        meta_add_key(kept, cor_name(mesh));
 
     cor_plan_group(plan, "surplus ConfigMaps", ASVC_CHILD);
-    cor_plan_prune(plan, &cor_kind_config_map, kept, "nothing uses it");
+    cor_plan_prune(plan, &kind_config_map, kept, "nothing uses it");
 }
 
 /* They share a group, so that the workload never refers to a ConfigMap that is not ours. */

@@ -1,6 +1,6 @@
 /* Starting, upgrading and stopping the workload, with the ConfigMaps that it needs. */
-#ifndef ASVC_LIFECYCLE_H
-#define ASVC_LIFECYCLE_H
+#ifndef CONTROLLERS_APPSERVICE_LIFECYCLE_H
+#define CONTROLLERS_APPSERVICE_LIFECYCLE_H
 
 #include "appservice/service.h"
 

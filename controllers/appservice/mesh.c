@@ -4,8 +4,8 @@
 #include "appservice/env.h"
 #include "appservice/ports.h"
 
+#include "builtin/kinds.h"
 #include "coracle/appservice.h"
-#include "core/core.h"
 #include "rainbond/labels.h"
 
 #include <string.h>
@@ -21,7 +21,7 @@ struct container {
 };
 
 static const struct container sidecar = {"default-tcpmesh-", ASVC_MESH_IMAGE, "mesh_plugin"};
-static const struct container probe = {COR_MESH_PROBE_PREFIX, ASVC_PROBE_IMAGE, "rbd-init-probe"};
+static const struct container probe = {MESH_PROBE_PREFIX, ASVC_PROBE_IMAGE, "rbd-init-probe"};
 
 bool asvc_has_mesh(const struct asvc *service)
 {
@@ -32,7 +32,7 @@ bool asvc_has_mesh(const struct asvc *service)
 static bool has_probe(const struct asvc *service)
 {
     return asvc_has_mesh(service) && !service->cycle &&
-           cor_app_service_extensions(service->object).startup_sequence;
+           app_service_extensions(service->object).startup_sequence;
 }
 
 static bool is_forwarded(const json_t *port)
@@ -145,7 +145,7 @@ json_t *asvc_mesh_config_new(const struct asvc *service)
     cor_auto_free char *name = cor_format("config-%s-%s", service->name, plugin);
     cor_auto_free char *config = plugin_config_new(service);
 
-    json_t *config_map = asvc_child_new(service, &cor_kind_config_map, name);
+    json_t *config_map = asvc_child_new(service, &kind_config_map, name);
     cor_set_label(config_map, "plugin_id", plugin);
     cor_set_str(config_map, "net-plugin:down", "data", "plugin-model");
     cor_set_str(config_map, config, "data", "plugin-config");

@@ -1,6 +1,6 @@
 /* The sidecar through which a service can reach its dependencies on its own loopback. */
-#ifndef ASVC_MESH_H
-#define ASVC_MESH_H
+#ifndef CONTROLLERS_APPSERVICE_MESH_H
+#define CONTROLLERS_APPSERVICE_MESH_H
 
 #include "appservice/service.h"
 

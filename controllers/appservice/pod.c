@@ -77,7 +77,7 @@ static void add_mounts(const struct asvc *service, json_t *container)
     cor_each (claim, cor_get(service->spec, "storage"))
         cor_push(container, mount_new(service, cor_get_str(claim, "name"), claim), "volumeMounts");
     cor_each (file, cor_get(service->spec, "configFiles")) {
-        json_t *mount = mount_new(service, COR_APP_SERVICE_FILES_VOLUME, file);
+        json_t *mount = mount_new(service, APP_SERVICE_FILES_VOLUME, file);
         cor_set(mount, cor_get(file, "name"), "subPath");
         cor_set_bool(mount, true, "readOnly");
         cor_push(container, mount, "volumeMounts");
@@ -96,7 +96,7 @@ static json_t *container_new(const struct asvc *service)
     add_default_probe(service, container);
     add_mounts(service, container);
 
-    struct cor_app_service_extensions extensions = cor_app_service_extensions(service->object);
+    struct app_service_extensions extensions = app_service_extensions(service->object);
     override_cpu(container, "requests", extensions.cpu_request_millis);
     override_cpu(container, "limits", extensions.cpu_limit_millis);
     return container;
@@ -118,7 +118,7 @@ static void require_node(json_t *pod, const char *node)
 
 static void apply_extensions(const struct asvc *service, json_t *pod)
 {
-    struct cor_app_service_extensions extensions = cor_app_service_extensions(service->object);
+    struct app_service_extensions extensions = app_service_extensions(service->object);
     cor_set_str(pod, extensions.hostname, "hostname");
     cor_set_str(pod, extensions.scheduler_name, "schedulerName");
     if (extensions.node_name)
@@ -152,7 +152,7 @@ static json_t *pod_spec_new(const struct asvc *service)
 void asvc_label_version(const struct asvc *service, json_t *object)
 {
     cor_set_label(object, ASVC_NAME_LABEL, service->alias);
-    cor_set_label(object, COR_LABEL_VERSION, cor_get_str(service->spec, "version"));
+    cor_set_label(object, LABEL_VERSION, cor_get_str(service->spec, "version"));
 }
 
 json_t *asvc_pod_template_new(const struct asvc *service)

@@ -1,6 +1,6 @@
 /* A service's pod template. It depends on neither its replicas, its state nor any status. */
-#ifndef ASVC_POD_H
-#define ASVC_POD_H
+#ifndef CONTROLLERS_APPSERVICE_POD_H
+#define CONTROLLERS_APPSERVICE_POD_H
 
 #include "appservice/service.h"
 

@@ -46,7 +46,7 @@ json_t *asvc_target_ports_new(const json_t *spec)
         json_auto_t *target = cor_copy(port);
         cor_set(target, cor_get(port, "targetPort"), "port");
         cor_auto_free char *name = asvc_port_name_new(target);
-        if (cor_add_key(seen, name))
+        if (meta_add_key(seen, name))
             cor_push(targets, cor_take(&target));
     }
     return targets;

@@ -1,6 +1,6 @@
 /* The entries of `spec.ports`. */
-#ifndef ASVC_PORTS_H
-#define ASVC_PORTS_H
+#ifndef CONTROLLERS_APPSERVICE_PORTS_H
+#define CONTROLLERS_APPSERVICE_PORTS_H
 
 #include "appservice/service.h"
 

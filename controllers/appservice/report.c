@@ -4,10 +4,10 @@
 #include "appservice/lifecycle.h"
 #include "shared/kstatus.h"
 
-#include "apps/workload.h"
 #include "coracle/appservice.h"
 #include "meta/values.h"
-#include "rainbond/app.h"
+#include "shared/apps/app.h"
+#include "shared/workload.h"
 
 /* Reasons of the condition Ready. */
 #define NO_READY_ENDPOINTS "NoReadyEndpoints"
@@ -83,33 +83,33 @@ static void report_reconciled(const struct asvc *service, enum failure failure,
 /* Until a Deployment has its new ReplicaSet, only its own counts tell that the pods are old. */
 static bool is_settled(const struct asvc *service)
 {
-    return !service->kind || (service->workload && cor_workload_is_rolled_out(service->workload) &&
+    return !service->kind || (service->workload && workload_is_rolled_out(service->workload) &&
                               !has_written_workload(service->view));
 }
 
 /* NULL if it is ready. */
-static const char *why_not_ready(const struct asvc *service, const struct cor_app *app)
+static const char *why_not_ready(const struct asvc *service, const struct app *app)
 {
     if (service->is_stopped)
-        return COR_APP_SERVICE_STOPPED;
+        return APP_SERVICE_STOPPED;
     if (app->intent.is_unreconciled)
         return "NotReconciled";
     if (service->kind && cor_get_int(service->spec, 1, "replicas") == 0)
-        return COR_APP_SERVICE_SCALED_TO_ZERO;
-    if (app->status == COR_APP_WAITING || app->intent.is_held)
+        return APP_SERVICE_SCALED_TO_ZERO;
+    if (app->status == APP_WAITING || app->intent.is_held)
         return "WaitingForDependencies";
-    if (app->status == COR_APP_RUNNING && is_settled(service))
+    if (app->status == APP_RUNNING && is_settled(service))
         return NULL;
     if (!service->kind)
         return NO_READY_ENDPOINTS;
-    if (app->status == COR_APP_ABNORMAL || app->status == COR_APP_SOME_ABNORMAL)
+    if (app->status == APP_ABNORMAL || app->status == APP_SOME_ABNORMAL)
         return PODS_FAILING;
-    if (app->status == COR_APP_UPGRADE || app->status == COR_APP_STOPPING)
+    if (app->status == APP_UPGRADE || app->status == APP_STOPPING)
         return "Upgrading";
     return "Starting";
 }
 
-static char *explanation_new(const struct asvc *service, const struct cor_app *app)
+static char *explanation_new(const struct asvc *service, const struct app *app)
 {
     if (service->is_stopped)
         return cor_str_copy("'spec.state' is Stopped");
@@ -133,7 +133,7 @@ static bool write_needs_help(const struct cor_view *view)
     return false;
 }
 
-static struct health workload_health(const struct asvc *service, const struct cor_app *app)
+static struct health workload_health(const struct asvc *service, const struct app *app)
 {
     if (!service->workload || service->is_stopped)
         return (struct health){.state = HEALTH_PROGRESSING};
@@ -141,22 +141,22 @@ static struct health workload_health(const struct asvc *service, const struct co
     return health_of(service->workload,
                      (struct health_evidence){
                          .pods = app->pods,
-                         .events = cor_workload_events(service->view, service->workload),
+                         .events = workload_events(service->view, service->workload),
                          .now = now,
                          .waiting_since = kstatus_waiting_since(service->object, now),
                      });
 }
 
 /* It is not Ready, since nothing serves, but that is what its spec asks for. */
-static bool is_at_rest(const struct cor_app *app, const char *unready_reason)
+static bool is_at_rest(const struct app *app, const char *unready_reason)
 {
     return cor_is_among(unready_reason,
-                        COR_STRINGS(COR_APP_SERVICE_STOPPED, COR_APP_SERVICE_SCALED_TO_ZERO)) &&
-           app->status == COR_APP_CLOSED && !app->intent.is_unreconciled;
+                        COR_STRINGS(APP_SERVICE_STOPPED, APP_SERVICE_SCALED_TO_ZERO)) &&
+           app->status == APP_CLOSED && !app->intent.is_unreconciled;
 }
 
 /* `unready` says why the service is not Ready, and has no reason if it is. */
-static void report_kstatus(const struct asvc *service, const struct cor_app *app,
+static void report_kstatus(const struct asvc *service, const struct app *app,
                            struct kstatus_cause unready, struct cor_plan *plan)
 {
     cor_auto_free char *failures = cor_view_failures_new(service->view, NULL, NULL);
@@ -175,8 +175,7 @@ static void report_kstatus(const struct asvc *service, const struct cor_app *app
     kstatus_report(service->view, kstatus, plan);
 }
 
-static void report_ready(const struct asvc *service, const struct cor_app *app,
-                         struct cor_plan *plan)
+static void report_ready(const struct asvc *service, const struct app *app, struct cor_plan *plan)
 {
     const char *reason = why_not_ready(service, app);
     cor_auto_free char *message = explanation_new(service, app);
@@ -186,12 +185,12 @@ static void report_ready(const struct asvc *service, const struct cor_app *app,
     report_kstatus(service, app, (struct kstatus_cause){reason, message}, plan);
 }
 
-static void report_state(const struct asvc *service, const struct cor_app *app, json_t *status)
+static void report_state(const struct asvc *service, const struct app *app, json_t *status)
 {
     cor_auto_free char *selector = cor_format("%s=%s", ASVC_LABEL, service->name);
     cor_set_int(status, cor_generation(service->object), "observedGeneration");
-    cor_set_str(status, cor_app_status_name(app->status), "phase");
-    cor_set_str(status, cor_nonempty(app->version), "version");
+    cor_set_str(status, app_status_name(app->status), "phase");
+    cor_set_str(status, meta_nonempty(app->version), "version");
     cor_set_int(status, service->kind ? app->active_pods : app->desired, "replicas");
     cor_set_int(status, app->ready, "readyReplicas");
     cor_set_str(status, selector, "selector");
@@ -201,12 +200,12 @@ void asvc_report(const struct cor_view *view, const json_t *object, struct cor_p
 {
     cor_auto(asvc) service = asvc_new(view, object);
     enum failure failure = worst_failure(view);
-    struct cor_app_intent intent = {
+    struct app_intent intent = {
         .app_service = service->object,
         .is_held = failure != INVALID_SPEC && asvc_is_held(service),
         .is_unreconciled = failure != NONE,
     };
-    cor_auto(cor_app) app = cor_app_new(view, cor_key_of(object), intent);
+    cor_auto(app) app = app_new(view, cor_key_of(object), intent);
 
     report_state(service, app, cor_plan_status(plan));
     report_reconciled(service, failure, plan);

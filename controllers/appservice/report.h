@@ -1,6 +1,6 @@
 /* The status, conditions and Events of an AppService. */
-#ifndef ASVC_REPORT_H
-#define ASVC_REPORT_H
+#ifndef CONTROLLERS_APPSERVICE_REPORT_H
+#define CONTROLLERS_APPSERVICE_REPORT_H
 
 #include "appservice/service.h"
 

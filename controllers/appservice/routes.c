@@ -3,8 +3,8 @@
 #include "appservice/ports.h"
 #include "appservice/services.h"
 
+#include "builtin/kinds.h"
 #include "meta/values.h"
-#include "networking/networking.h"
 
 static char *backend_name_new(const struct asvc *service, const json_t *route)
 {
@@ -41,7 +41,7 @@ static json_t *tls_new(const json_t *route)
 static json_t *ingress_new(const struct asvc *service, const char *name, const json_t *route,
                            const char *backend)
 {
-    json_t *ingress = asvc_child_new(service, &cor_kind_ingress, name);
+    json_t *ingress = asvc_child_new(service, &kind_ingress, name);
     cor_set_all(ingress, cor_get(route, "annotations"), "metadata", "annotations");
     cor_set(ingress, cor_get(route, "ingressClassName"), "spec", "ingressClassName");
     cor_push(ingress, rule_new(route, backend), "spec", "rules");
@@ -57,7 +57,7 @@ static void keep_route(const struct asvc *service, const char *name, const json_
     cor_auto_free char *backend = backend_name_new(service, route);
     if (asvc_owns_service(service, backend)) {
         json_auto_t *ingress = ingress_new(service, name, route, backend);
-        asvc_plan_alone(&cor_kind_ingress, name, plan);
+        asvc_plan_alone(&kind_ingress, name, plan);
         cor_plan_ensure(plan, ingress);
     } else {
         cor_plan_again(plan);
@@ -69,10 +69,10 @@ void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan)
     json_auto_t *kept = cor_object_new();
     cor_each (route, cor_get(service->spec, "routes")) {
         cor_auto_free char *name = cor_format("%s.%s", service->name, cor_get_str(route, "name"));
-        cor_add_key(kept, name);
+        meta_add_key(kept, name);
         keep_route(service, name, route, plan);
     }
 
     cor_plan_group(plan, "surplus Ingresses", ASVC_CHILD);
-    cor_plan_prune(plan, &cor_kind_ingress, kept, "its route is gone");
+    cor_plan_prune(plan, &kind_ingress, kept, "its route is gone");
 }

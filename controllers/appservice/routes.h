@@ -1,6 +1,6 @@
 /* One Ingress for each of a service's routes. */
-#ifndef ASVC_ROUTES_H
-#define ASVC_ROUTES_H
+#ifndef CONTROLLERS_APPSERVICE_ROUTES_H
+#define CONTROLLERS_APPSERVICE_ROUTES_H
 
 #include "appservice/service.h"
 

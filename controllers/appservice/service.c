@@ -1,6 +1,6 @@
 #include "appservice/service.h"
 
-#include "apps/apps.h"
+#include "builtin/kinds.h"
 #include "coracle/appservice.h"
 #include "rainbond/labels.h"
 
@@ -8,10 +8,9 @@
 
 static const struct cor_kind *workload_kind(const json_t *object)
 {
-    if (cor_app_service_is_third_party(object))
+    if (app_service_is_third_party(object))
         return NULL;
-    return cor_is(object, "StatefulSet", "spec", "type") ? &cor_kind_stateful_set
-                                                         : &cor_kind_deployment;
+    return cor_is(object, "StatefulSet", "spec", "type") ? &kind_stateful_set : &kind_deployment;
 }
 
 static json_t *dependencies_new(const struct asvc *service)
@@ -19,16 +18,16 @@ static json_t *dependencies_new(const struct asvc *service)
     json_t *found = cor_object_new();
     cor_each (entry, cor_get(service->spec, "dependencies")) {
         struct cor_key key = {service->ns, cor_get_str_or(entry, "", "name")};
-        const json_t *dependency = cor_view_get(service->view, &cor_kind_app_service, key);
+        const json_t *dependency = cor_view_get(service->view, &kind_app_service, key);
         if (dependency && !cor_is_unreadable(dependency))
-            cor_put(found, cor_app_service_defaulted_new(dependency), key.name);
+            cor_put(found, app_service_defaulted_new(dependency), key.name);
     }
     return found;
 }
 
 struct asvc *asvc_new(const struct cor_view *view, const json_t *object)
 {
-    json_t *defaulted = cor_app_service_defaulted_new(object);
+    json_t *defaulted = app_service_defaulted_new(object);
     const json_t *spec = cor_get(defaulted, "spec");
     struct asvc *service = cor_alloc(sizeof *service);
     *service = (struct asvc){
@@ -39,7 +38,7 @@ struct asvc *asvc_new(const struct cor_view *view, const json_t *object)
         .ns = cor_namespace(defaulted),
         .alias = cor_get_str(spec, "alias"),
         .kind = workload_kind(defaulted),
-        .is_stopped = cor_app_service_is_stopped(defaulted),
+        .is_stopped = app_service_is_stopped(defaulted),
         .cycle = cor_view_cycle(view, cor_key_of(object)),
     };
     if (service->kind)
@@ -59,18 +58,18 @@ void asvc_free(struct asvc *service)
 
 bool asvc_is_stateful(const struct asvc *service)
 {
-    return service->kind == &cor_kind_stateful_set;
+    return service->kind == &kind_stateful_set;
 }
 
 /* Never `creater_id`: Rainbond deletes objects that have it and are not in its database. */
 void asvc_label(const struct asvc *service, json_t *object)
 {
-    cor_set_label(object, COR_LABEL_CREATER, COR_RAINBOND);
-    cor_set_label(object, COR_LABEL_CREATOR, COR_RAINBOND);
-    cor_set_label(object, COR_LABEL_SERVICE_ID, service->name);
-    cor_set_label(object, COR_LABEL_SERVICE_ALIAS, service->alias);
-    cor_set_label(object, COR_LABEL_TENANT_ID, service->ns);
-    cor_set_label(object, COR_LABEL_TENANT_NAME, cor_get_str(service->spec, "tenantName"));
+    cor_set_label(object, LABEL_CREATER, RAINBOND);
+    cor_set_label(object, LABEL_CREATOR, RAINBOND);
+    cor_set_label(object, LABEL_SERVICE_ID, service->name);
+    cor_set_label(object, LABEL_SERVICE_ALIAS, service->alias);
+    cor_set_label(object, LABEL_TENANT_ID, service->ns);
+    cor_set_label(object, LABEL_TENANT_NAME, cor_get_str(service->spec, "tenantName"));
     cor_set_label(object, ASVC_LABEL, service->name);
     cor_set_label(object, "app.kubernetes.io/managed-by", "coracle");
 }

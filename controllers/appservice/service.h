@@ -1,6 +1,6 @@
 /* An AppService as the reconciler works on it, and what all its children have in common. */
-#ifndef ASVC_SERVICE_H
-#define ASVC_SERVICE_H
+#ifndef CONTROLLERS_APPSERVICE_SERVICE_H
+#define CONTROLLERS_APPSERVICE_SERVICE_H
 
 #include <coracle/children.h>
 

@@ -2,7 +2,7 @@
 
 #include "appservice/ports.h"
 
-#include "core/core.h"
+#include "builtin/kinds.h"
 #include "meta/values.h"
 #include "rainbond/labels.h"
 
@@ -23,7 +23,7 @@ char *asvc_service_name_new(const struct asvc *service, enum asvc_role role)
 
 bool asvc_owns_service(const struct asvc *service, const char *name)
 {
-    return cor_view_child(service->view, &cor_kind_service, service->object, name) != NULL;
+    return cor_view_child(service->view, &kind_service, service->object, name) != NULL;
 }
 
 /* The entries of `spec.ports` that the Service carries; NULL if there is to be no such Service. */
@@ -42,7 +42,7 @@ static json_t *child_new(const struct asvc *service, const struct cor_kind *kind
     cor_auto_free char *name = asvc_service_name_new(service, role);
     cor_auto_free char *label = cor_format("%s%s", service->alias, roles[role].alias_suffix);
     json_t *child = asvc_child_new(service, kind, name);
-    cor_set_label(child, COR_LABEL_SERVICE_TYPE, roles[role].type_label);
+    cor_set_label(child, LABEL_SERVICE_TYPE, roles[role].type_label);
     cor_set_label(child, ASVC_NAME_LABEL, label);
     return child;
 }
@@ -60,7 +60,7 @@ static json_t *named_port_new(const json_t *port, const json_t *number)
 /* Unlike a label, a key that somebody adds to a selector takes pods away, so it is not kept. */
 static void select_pods(const struct asvc *service, json_t *want)
 {
-    const json_t *have = cor_view_get(service->view, &cor_kind_service, cor_key_of(want));
+    const json_t *have = cor_view_get(service->view, &kind_service, cor_key_of(want));
     cor_each_member (key, value, cor_get(have, "spec", "selector"))
         cor_set_null(want, "spec", "selector", key);
     cor_set_str(want, service->name, "spec", "selector", ASVC_LABEL);
@@ -68,7 +68,7 @@ static void select_pods(const struct asvc *service, json_t *want)
 
 static json_t *service_new(const struct asvc *service, enum asvc_role role, const json_t *ports)
 {
-    json_t *want = child_new(service, &cor_kind_service, role);
+    json_t *want = child_new(service, &kind_service, role);
     json_t *spec = cor_edit_object(want, "spec");
     const char *outer_type = cor_get_str(service->spec, "outerServiceType");
     cor_set_str(spec, role == ASVC_OUTER ? outer_type : "ClusterIP", "type");
@@ -113,8 +113,8 @@ static json_t *subset_new(const json_t *endpoints, const json_t *ports)
 
 static json_t *endpoints_new(const struct asvc *service, enum asvc_role role, const json_t *ports)
 {
-    json_t *want = child_new(service, &cor_kind_endpoints, role);
-    cor_set_label(want, COR_LABEL_SERVICE_KIND, COR_THIRD_PARTY);
+    json_t *want = child_new(service, &kind_endpoints, role);
+    cor_set_label(want, LABEL_SERVICE_KIND, THIRD_PARTY);
 
     const json_t *endpoints = cor_get(service->spec, "endpoints");
     if (cor_len(endpoints) > 0)
@@ -129,8 +129,8 @@ static void keep_service(const struct asvc *service, enum asvc_role role, const 
                          json_t *kept, struct cor_plan *plan)
 {
     json_auto_t *want = service_new(service, role, ports);
-    cor_add_key(kept, cor_name(want));
-    asvc_plan_alone(&cor_kind_service, cor_name(want), plan);
+    meta_add_key(kept, cor_name(want));
+    asvc_plan_alone(&kind_service, cor_name(want), plan);
     enum cor_child_state state = cor_plan_ensure(plan, want);
 
     if (!service->kind && !service->is_stopped && state != COR_CHILD_FAILED) {
@@ -150,6 +150,6 @@ void asvc_plan_services(const struct asvc *service, struct cor_plan *plan)
 
     cor_plan_group(plan, "surplus Services", ASVC_CHILD);
     if (!service->is_stopped) /* Stopping deletes them all. */
-        cor_plan_prune(plan, &cor_kind_endpoints, kept, "no port needs it");
-    cor_plan_prune(plan, &cor_kind_service, kept, "no port needs it");
+        cor_plan_prune(plan, &kind_endpoints, kept, "no port needs it");
+    cor_plan_prune(plan, &kind_service, kept, "no port needs it");
 }

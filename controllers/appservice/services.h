@@ -1,6 +1,6 @@
 /* A service's Services, and the Endpoints of a third party. */
-#ifndef ASVC_SERVICES_H
-#define ASVC_SERVICES_H
+#ifndef CONTROLLERS_APPSERVICE_SERVICES_H
+#define CONTROLLERS_APPSERVICE_SERVICES_H
 
 #include "appservice/service.h"
 

@@ -4,7 +4,8 @@
 #include "appservice/pod.h"
 #include "appservice/services.h"
 
-#include "apps/workload.h"
+#include "builtin/defaults.h"
+#include "shared/workload.h"
 
 bool asvc_upgrades_on_delete(const struct asvc *service)
 {
@@ -14,7 +15,7 @@ bool asvc_upgrades_on_delete(const struct asvc *service)
 struct cor_sha256 asvc_template_hash(const struct asvc *service)
 {
     json_auto_t *template = asvc_pod_template_new(service);
-    return cor_workload_hash(template);
+    return workload_hash(template);
 }
 
 struct cor_sha256 asvc_own_hash(const struct asvc *service)
@@ -24,7 +25,7 @@ struct cor_sha256 asvc_own_hash(const struct asvc *service)
     alone.cycle = NULL;
     json_auto_t *own = asvc_pod_template_new(&alone);
     cor_set(own, cor_get(service->spec, "dependencies"), "dependencies");
-    return cor_workload_hash(own);
+    return workload_hash(own);
 }
 
 static void complete_deployment(const struct asvc *service, json_t *workload)

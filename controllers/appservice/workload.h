@@ -1,6 +1,6 @@
 /* A service's Deployment or StatefulSet, as it should be. */
-#ifndef ASVC_WORKLOAD_H
-#define ASVC_WORKLOAD_H
+#ifndef CONTROLLERS_APPSERVICE_WORKLOAD_H
+#define CONTROLLERS_APPSERVICE_WORKLOAD_H
 
 #include "appservice/service.h"
 

@@ -11,10 +11,10 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/marks.h"
 #include "hybrid/reasons.h"
-#include "hybrid/templates.h"
 #include "meta/values.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/templates.h"
 
 /* Once it has a placement, the hdpl is the truth, whatever becomes of its source. */
 static bool is_out_of_our_hands(const json_t *hdpl)
@@ -34,7 +34,7 @@ static bool plan_membership(const struct asm_assembly *assembly, const json_t *h
 
 static void join(struct asm_assembly *assembly, const json_t *hdpl)
 {
-    if (!cor_add_key(assembly->hdpls, cor_name(hdpl)))
+    if (!meta_add_key(assembly->hdpls, cor_name(hdpl)))
         return;
     if (cor_is_deleting(hdpl))
         assembly->is_waiting = true;
@@ -86,7 +86,7 @@ static bool plan_new_hdpl(const struct asm_assembly *assembly,
                           struct cor_error *err)
 {
     json_auto_t *hdpl =
-        hyb_object_new(&cor_kind_hybrid_deployable, (struct cor_key){assembly->ns, name});
+        hyb_object_new(&kind_hybrid_deployable, (struct cor_key){assembly->ns, name});
     cor_set_annotation(hdpl, HYB_ASSEMBLED_FROM, component->origin);
     if (!add_template(assembly, component, type, hdpl, err))
         return false;
@@ -121,9 +121,9 @@ static bool plan_marks(struct cor_plan *plan, const json_t *source, const json_t
 static bool is_spoken_for(struct asm_assembly *assembly, const struct asm_component *component,
                           const char *name)
 {
-    if (component->source && !cor_add_key(assembly->sources, cor_uid(component->source)))
+    if (component->source && !meta_add_key(assembly->sources, cor_uid(component->source)))
         return true;
-    return !cor_add_key(assembly->hdpls, name);
+    return !meta_add_key(assembly->hdpls, name);
 }
 
 static bool adopt(struct asm_assembly *assembly, struct asm_component *component, const char *name,
@@ -169,7 +169,7 @@ bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *com
 {
     if (!asm_component_check(assembly, component, err))
         return false;
-    if (!cor_add_key(assembly->origins, component->origin))
+    if (!meta_add_key(assembly->origins, component->origin))
         return true;
 
     bool is_hdpl = component->form == ASM_HDPL;

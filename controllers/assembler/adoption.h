@@ -1,6 +1,6 @@
 /* Bringing components into an application, and letting go of them. */
-#ifndef COR_ASSEMBLER_ADOPTION_H
-#define COR_ASSEMBLER_ADOPTION_H
+#ifndef CONTROLLERS_ASSEMBLER_ADOPTION_H
+#define CONTROLLERS_ASSEMBLER_ADOPTION_H
 
 #include "assembler/component.h"
 

@@ -11,7 +11,7 @@ static char *label_new(const json_t *application)
 
 static void include_hdpls(json_t *application)
 {
-    const struct cor_kind *kind = &cor_kind_hybrid_deployable;
+    const struct cor_kind *kind = &kind_hybrid_deployable;
     cor_each (entry, cor_get(application, "spec", "componentKinds")) {
         if (cor_is(entry, kind->group, "group") && cor_is(entry, kind->name, "kind"))
             return;
@@ -24,7 +24,7 @@ static void include_hdpls(json_t *application)
 
 void asm_plan_new_application(struct cor_plan *plan, const json_t *assembler)
 {
-    json_auto_t *application = cor_child_new(assembler, &cor_kind_application, cor_name(assembler));
+    json_auto_t *application = cor_child_new(assembler, &kind_application, cor_name(assembler));
     include_hdpls(application);
     cor_plan_create(plan, application, "the assembler has none");
 }

@@ -1,6 +1,6 @@
 /* The Application of an assembler, and the label by which it selects its hdpls. */
-#ifndef COR_ASSEMBLER_APPLICATION_H
-#define COR_ASSEMBLER_APPLICATION_H
+#ifndef CONTROLLERS_ASSEMBLER_APPLICATION_H
+#define CONTROLLERS_ASSEMBLER_APPLICATION_H
 
 #include <coracle/plan.h>
 

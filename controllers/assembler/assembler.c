@@ -6,15 +6,15 @@
 #include "assembler/placement.h"
 #include "assembler/report.h"
 #include "assembler/wake.h"
-#include "shared/hybrid_health.h"
+#include "shared/hybrid/health.h"
 
-#include "hybrid/clusters.h"
-#include "hybrid/deployers.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/settings.h"
-#include "meta/objects.h"
+#include "meta/values.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/deployers.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/settings.h"
 
 /* Each component has a group of its own, so that one failure does not stop the rest. */
 static void plan_components(struct asm_assembly *assembly, const char *field, const json_t *refs,
@@ -57,16 +57,16 @@ static void assemble(struct asm_assembly *assembly, const json_t *assembler)
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
 {
-    const json_t *assembler = cor_view_get(view, &cor_kind_application_assembler, key);
+    const json_t *assembler = cor_view_get(view, &kind_application_assembler, key);
     if (!assembler || cor_is_deleting(assembler))
         return true; /* Its hdpls stay, and with them all that is deployed. */
 
-    if (!hyb_is_served(view, &cor_kind_application))
-        return hyb_fail_unserved(err, &cor_kind_application);
-    if (!hyb_is_served(view, &cor_kind_hybrid_deployable))
-        return hyb_fail_unserved(err, &cor_kind_hybrid_deployable);
+    if (!hyb_is_served(view, &kind_application))
+        return hyb_fail_unserved(err, &kind_application);
+    if (!hyb_is_served(view, &kind_hybrid_deployable))
+        return hyb_fail_unserved(err, &kind_hybrid_deployable);
 
-    const json_t *application = cor_view_get(view, &cor_kind_application, key);
+    const json_t *application = cor_view_get(view, &kind_application, key);
     if (!application) {
         asm_plan_new_application(plan, assembler);
         cor_plan_again(plan); /* Its UID is in the label of every hdpl. */
@@ -81,7 +81,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 }
 
 static const struct cor_watch assemblers = {
-    .kind = &cor_kind_application_assembler,
+    .kind = &kind_application_assembler,
     .access = COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.generation", "spec", "status"),
     .indexes = asm_assembler_indexes,
@@ -89,7 +89,7 @@ static const struct cor_watch assemblers = {
 };
 
 static const struct cor_watch applications = {
-    .kind = &cor_kind_application,
+    .kind = &kind_application,
     .access = COR_CREATE | COR_UPDATE,
     .fields = COR_STRINGS("spec.selector", "spec.componentKinds"),
     .is_owned = true,
@@ -99,10 +99,10 @@ static const struct cor_watch applications = {
 };
 
 static const struct cor_watch hdpls = {
-    .kind = &cor_kind_hybrid_deployable,
+    .kind = &kind_hybrid_deployable,
     .access = COR_READ | COR_CREATE | COR_UPDATE,
     .fields = COR_STRINGS(
-        COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), COR_ANNOTATION_FIELD(HYB_DISCOVERY),
+        ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), ANNOTATION_FIELD(HYB_DISCOVERY),
         HEALTH_DEPLOYABLE_FIELDS, "spec.placement", "spec.hybridtemplates.deployerType",
         "spec.hybridtemplates.template.apiVersion", "spec.hybridtemplates.template.kind",
         "spec.hybridtemplates.template.metadata.name",
@@ -114,7 +114,7 @@ static const struct cor_watch hdpls = {
 };
 
 static const struct cor_watch hybrid_rules = {
-    .kind = &cor_kind_hybrid_placement_rule,
+    .kind = &kind_hybrid_placement_rule,
     .access = COR_CREATE,
     .fields = COR_STRINGS("spec"),
     .indexes = COR_INDEXES(&asm_hybrid_rules_by_cluster),
@@ -124,7 +124,7 @@ static const struct cor_watch hybrid_rules = {
 };
 
 static const struct cor_watch ocm_rules = {
-    .kind = &cor_kind_ocm_placement_rule,
+    .kind = &kind_ocm_placement_rule,
     .access = COR_CREATE,
     .fields = COR_STRINGS("spec"),
     .indexes = COR_INDEXES(&asm_ocm_rules_by_cluster),
@@ -135,16 +135,16 @@ static const struct cor_watch ocm_rules = {
 
 /* What tells whether a source may be taken over. The rest is read when it is captured. */
 static const char *const source_fields[] = {
-    COR_ANNOTATION_FIELD(HYB_HOSTING),
-    COR_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),
-    COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),
-    COR_ANNOTATION_FIELD(HYB_DEPLOYER_TYPE),
-    COR_ANNOTATION_FIELD(HYB_DEPENDENCY_FROM),
+    ANNOTATION_FIELD(HYB_HOSTING),
+    ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),
+    ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),
+    ANNOTATION_FIELD(HYB_DEPLOYER_TYPE),
+    ANNOTATION_FIELD(HYB_DEPENDENCY_FROM),
     NULL,
 };
 
 static const struct cor_watch manifest_works = {
-    .kind = &cor_kind_manifest_work,
+    .kind = &kind_manifest_work,
     .access = COR_READ | COR_UPDATE,
     .fields = source_fields,
     .map = asm_wake_for_wrapper,
@@ -154,7 +154,7 @@ static const struct cor_watch manifest_works = {
 };
 
 static const struct cor_watch ocm_deployables = {
-    .kind = &cor_kind_ocm_deployable,
+    .kind = &kind_ocm_deployable,
     .access = COR_READ | COR_UPDATE,
     .fields = source_fields,
     .map = asm_wake_for_wrapper,
@@ -177,7 +177,7 @@ static bool configure(struct cor_setup *setup, struct cor_error *err)
     return hyb_configure(setup, &listed_objects, err);
 }
 
-const struct cor_controller cor_controller_assembler = {
+const struct cor_controller assembler_controller = {
     .name = "assembler",
     .primary = &assemblers,
     .watches = COR_WATCHES(&applications, &hdpls, &hybrid_rules, &ocm_rules, &manifest_works,

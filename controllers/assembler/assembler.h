@@ -1,9 +1,9 @@
 /* Turns an ApplicationAssembler into an Application and a hybrid Deployable for each component. */
-#ifndef COR_ASSEMBLER_ASSEMBLER_H
-#define COR_ASSEMBLER_ASSEMBLER_H
+#ifndef CONTROLLERS_ASSEMBLER_ASSEMBLER_H
+#define CONTROLLERS_ASSEMBLER_ASSEMBLER_H
 
 #include <coracle/controller.h>
 
-extern const struct cor_controller cor_controller_assembler;
+extern const struct cor_controller assembler_controller;
 
 #endif

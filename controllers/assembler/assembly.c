@@ -34,6 +34,6 @@ void asm_assembly_free(struct asm_assembly *assembly)
 
 const json_t *asm_hdpl_get(const struct asm_assembly *assembly, const char *name)
 {
-    return cor_view_get(assembly->view, &cor_kind_hybrid_deployable,
+    return cor_view_get(assembly->view, &kind_hybrid_deployable,
                         (struct cor_key){assembly->ns, name});
 }

@@ -1,6 +1,6 @@
 /* One pass over an assembler whose Application exists. */
-#ifndef COR_ASSEMBLER_ASSEMBLY_H
-#define COR_ASSEMBLER_ASSEMBLY_H
+#ifndef CONTROLLERS_ASSEMBLER_ASSEMBLY_H
+#define CONTROLLERS_ASSEMBLER_ASSEMBLY_H
 
 #include <coracle/plan.h>
 
@@ -10,7 +10,7 @@ struct asm_assembly {
     const char *ns;
     const json_t *application;
 
-    /* What the components so far have accounted for, as sets: see cor_add_key(). */
+    /* What the components so far have accounted for, as sets: see meta_add_key(). */
     json_t *origins;
     json_t *sources; /* by UID */
     json_t *hdpls;   /* by name, whether they exist or are planned */

@@ -1,28 +1,28 @@
 #include "assembler/component.h"
 
-#include "hybrid/choices.h"
-#include "hybrid/clusters.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/marks.h"
 #include "hybrid/reasons.h"
-#include "hybrid/safety.h"
-#include "hybrid/templates.h"
-#include "hybrid/works.h"
-#include "hybrid/wrappers.h"
 #include "meta/values.h"
+#include "shared/hybrid/choices.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/safety.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/works.h"
+#include "shared/hybrid/wrappers.h"
 
 #include <stdlib.h>
 
 static bool is_untyped(const json_t *ref)
 {
-    return !cor_get_nonempty(ref, "apiVersion") && !cor_get_nonempty(ref, "kind");
+    return !meta_get_nonempty(ref, "apiVersion") && !meta_get_nonempty(ref, "kind");
 }
 
 static enum asm_form form_of(const json_t *ref, bool is_on_hub)
 {
     if (is_on_hub)
-        return cor_is_kind(ref, &cor_kind_hybrid_deployable) ? ASM_HDPL : ASM_OBJECT;
+        return cor_is_kind(ref, &kind_hybrid_deployable) ? ASM_HDPL : ASM_OBJECT;
     return is_untyped(ref) || hyb_wrapper_kind_of(ref) ? ASM_WRAPPER : ASM_STUB;
 }
 
@@ -51,10 +51,10 @@ static bool check_complete(const struct asm_component *component, struct cor_err
 {
     const json_t *ref = component->ref;
     bool is_remote = component->form == ASM_WRAPPER || component->form == ASM_STUB;
-    if (!cor_get_nonempty(ref, "name"))
+    if (!meta_get_nonempty(ref, "name"))
         return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs a 'name'");
     if (component->form != ASM_WRAPPER &&
-        (!cor_get_nonempty(ref, "apiVersion") || !cor_get_nonempty(ref, "kind")))
+        (!meta_get_nonempty(ref, "apiVersion") || !meta_get_nonempty(ref, "kind")))
         return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs an 'apiVersion' and a 'kind'");
     if (is_remote && !*component->cluster_key.name)
         return hyb_fail(err, HYB_INVALID_COMPONENT, "it needs a 'cluster'");
@@ -85,7 +85,7 @@ static bool check_object(const struct asm_assembly *assembly, struct asm_compone
 static bool check_wrapper(const struct asm_assembly *assembly, struct asm_component *component,
                           struct cor_error *err)
 {
-    bool has_namespace = hyb_cluster_kind(assembly->view) == &cor_kind_registry_cluster;
+    bool has_namespace = hyb_cluster_kind(assembly->view) == &kind_registry_cluster;
     const char *ns = has_namespace ? component->cluster_key.ns : component->cluster_key.name;
     component->key = hyb_ref_key(component->ref, ns);
     return cor_str_equal(component->key.ns, ns) ||
@@ -136,7 +136,7 @@ static bool find_cluster(const struct cor_view *view, struct asm_component *comp
         return hyb_fail(err, HYB_CLUSTER_NOT_FOUND, "there is no cluster '%s'",
                         component->cluster_key.name);
     return hyb_check_wrappers(view, err) &&
-           (hyb_rule_kind(view) || hyb_fail_unserved(err, &cor_kind_hybrid_placement_rule));
+           (hyb_rule_kind(view) || hyb_fail_unserved(err, &kind_hybrid_placement_rule));
 }
 
 /* Taking over an object on its way out would bring it back. */
@@ -210,8 +210,7 @@ static bool is_hosted_elsewhere(const struct asm_assembly *assembly, const json_
                                 const char *hdpl_name)
 {
     cor_auto_free char *text = cor_str_copy(hyb_host_of(source) ?: "");
-    const json_t *host =
-        cor_view_get(assembly->view, &cor_kind_hybrid_deployable, cor_key_split(text));
+    const json_t *host = cor_view_get(assembly->view, &kind_hybrid_deployable, cor_key_split(text));
     return host && host != asm_hdpl_get(assembly, hdpl_name);
 }
 
@@ -242,7 +241,7 @@ static json_t *stub_new(const json_t *ref)
     cor_set(stub, cor_get(ref, "apiVersion"), "apiVersion");
     cor_set(stub, cor_get(ref, "kind"), "kind");
     cor_set(stub, cor_get(ref, "name"), "metadata", "name");
-    if (cor_get_nonempty(ref, "namespace"))
+    if (meta_get_nonempty(ref, "namespace"))
         cor_set(stub, cor_get(ref, "namespace"), "metadata", "namespace");
     return stub;
 }

@@ -2,8 +2,8 @@
  * One reference in the spec of an assembler, and what it stands for. It is learnt in three stages,
  * each of which needs the one before: a component that is assembled already needs only the first.
  */
-#ifndef COR_ASSEMBLER_COMPONENT_H
-#define COR_ASSEMBLER_COMPONENT_H
+#ifndef CONTROLLERS_ASSEMBLER_COMPONENT_H
+#define CONTROLLERS_ASSEMBLER_COMPONENT_H
 
 #include "assembler/assembly.h"
 

@@ -2,10 +2,9 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
-#include "meta/objects.h"
 #include "meta/values.h"
+#include "shared/hybrid/names.h"
 
 #include <coracle/names.h>
 
@@ -13,12 +12,12 @@ enum {
     NAME_LIMIT = 63
 };
 
-const struct cor_index asm_hdpls_by_origin = {.field = COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM)};
+const struct cor_index asm_hdpls_by_origin = {.field = ANNOTATION_FIELD(HYB_ASSEMBLED_FROM)};
 
 const json_t *asm_assembled_hdpl(const struct asm_assembly *assembly,
                                  const struct asm_component *component)
 {
-    return cor_at(cor_view_find(assembly->view, &cor_kind_hybrid_deployable, &asm_hdpls_by_origin,
+    return cor_at(cor_view_find(assembly->view, &kind_hybrid_deployable, &asm_hdpls_by_origin,
                                 assembly->ns, component->origin),
                   0);
 }
@@ -36,7 +35,7 @@ static bool is_template_of(const json_t *template, const json_t *hdpl,
     cor_auto_free char *group = hyb_group_new(component->subject);
     struct cor_kind kind = {.group = group, .name = cor_kind_name(component->subject)};
     struct cor_key key = component->subject_key;
-    const char *ns = cor_nonempty(cor_namespace(template)) ?: cor_namespace(hdpl);
+    const char *ns = meta_nonempty(cor_namespace(template)) ?: cor_namespace(hdpl);
     return cor_is_kind(template, &kind) && cor_str_equal(cor_name(template), key.name) &&
            (!*key.ns || cor_str_equal(ns, key.ns));
 }

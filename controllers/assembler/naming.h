@@ -1,6 +1,6 @@
 /* Which hdpl stands for a component. */
-#ifndef COR_ASSEMBLER_NAMING_H
-#define COR_ASSEMBLER_NAMING_H
+#ifndef CONTROLLERS_ASSEMBLER_NAMING_H
+#define CONTROLLERS_ASSEMBLER_NAMING_H
 
 #include "assembler/component.h"
 

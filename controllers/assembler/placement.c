@@ -1,24 +1,24 @@
 #include "assembler/placement.h"
 
-#include "hybrid/deployers.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
+#include "shared/hybrid/deployers.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/names.h"
 
 const struct cor_index asm_hybrid_rules_by_cluster = {.field = "spec.targets.name"};
 const struct cor_index asm_ocm_rules_by_cluster = {.field = "spec.clusters.name"};
 
 static const char *stated_type(const json_t *source)
 {
-    return cor_nonempty(cor_annotation(source, HYB_DEPLOYER_TYPE));
+    return meta_nonempty(cor_annotation(source, HYB_DEPLOYER_TYPE));
 }
 
 static bool covers(const json_t *patterns, const char *text)
 {
-    return cor_contains(patterns, "*") || cor_contains(patterns, text);
+    return meta_contains(patterns, "*") || meta_contains(patterns, text);
 }
 
 static bool can_deploy(const json_t *deployer, const struct asm_component *component)
@@ -49,7 +49,7 @@ static json_t *deployer_new(const struct asm_assembly *assembly,
         if (hyb_deployer_is_cluster_scoped(deployer) && can_deploy(deployer, component))
             return cor_copy(deployer);
     }
-    return hyb_implicit_deployer_new(cor_nonempty(ns) ?: assembly->ns);
+    return hyb_implicit_deployer_new(meta_nonempty(ns) ?: assembly->ns);
 }
 
 char *asm_template_type_new(const struct asm_assembly *assembly,
@@ -74,7 +74,7 @@ static void place_on_hub(const struct asm_assembly *assembly, const struct asm_c
 
 static bool is_hybrid(const struct cor_kind *rule_kind)
 {
-    return rule_kind == &cor_kind_hybrid_placement_rule;
+    return rule_kind == &kind_hybrid_placement_rule;
 }
 
 static const char *cluster_list_of(const struct cor_kind *rule_kind)
@@ -118,9 +118,9 @@ static json_t *rule_new(const struct cor_kind *kind, struct cor_key key, const j
 static bool claim_rule_name(struct asm_assembly *assembly, const char *name)
 {
     struct cor_key key = {assembly->ns, name};
-    return !hyb_get(assembly->view, &cor_kind_hybrid_placement_rule, key) &&
-           !hyb_get(assembly->view, &cor_kind_ocm_placement_rule, key) &&
-           cor_add_key(assembly->rules, name);
+    return !hyb_get(assembly->view, &kind_hybrid_placement_rule, key) &&
+           !hyb_get(assembly->view, &kind_ocm_placement_rule, key) &&
+           meta_add_key(assembly->rules, name);
 }
 
 static bool plan_rule(struct asm_assembly *assembly, const json_t *cluster, const json_t *hdpl,
@@ -138,7 +138,7 @@ static bool plan_rule(struct asm_assembly *assembly, const json_t *cluster, cons
                             hashed);
     }
 
-    cor_add_key(assembly->rules, cor_uid(cluster));
+    meta_add_key(assembly->rules, cor_uid(cluster));
     json_auto_t *rule = rule_new(hyb_rule_kind(assembly->view), key, cluster);
     cor_plan_create(assembly->plan, rule, "no rule names just this cluster");
     return true;

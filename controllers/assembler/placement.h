@@ -1,6 +1,6 @@
 /* Placing a new hdpl where its component already is. */
-#ifndef COR_ASSEMBLER_PLACEMENT_H
-#define COR_ASSEMBLER_PLACEMENT_H
+#ifndef CONTROLLERS_ASSEMBLER_PLACEMENT_H
+#define CONTROLLERS_ASSEMBLER_PLACEMENT_H
 
 #include "assembler/component.h"
 

@@ -1,13 +1,13 @@
 #include "assembler/report.h"
 
 #include "assembler/application.h"
-#include "shared/hybrid_health.h"
-#include "shared/hybrid_status.h"
+#include "shared/hybrid/health.h"
+#include "shared/hybrid/status.h"
 
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
+#include "shared/hybrid/lookup.h"
 
 #include <coracle/timestamp.h>
 
@@ -29,13 +29,13 @@ static void list_members(const struct cor_view *view, const json_t *application,
 {
     json_auto_t *names = cor_object_new();
     cor_each (ref, cor_get(status, MEMBERS))
-        cor_add_key(names, cor_get_str_or(ref, "", "name"));
+        meta_add_key(names, cor_get_str_or(ref, "", "name"));
 
     cor_unset(status, MEMBERS);
     json_auto_t *in_order = cor_sorted_keys_new(names);
     cor_each (name, in_order) {
         struct cor_key key = {cor_namespace(application), cor_as_str(name)};
-        const json_t *hdpl = hyb_get(view, &cor_kind_hybrid_deployable, key);
+        const json_t *hdpl = hyb_get(view, &kind_hybrid_deployable, key);
         if (asm_is_member(hdpl, application))
             cor_push(status, hyb_ref_new(hdpl), MEMBERS);
     }
@@ -79,8 +79,7 @@ static void report_conditions(const struct cor_view *view, const json_t *assembl
     auto_tally components = {0};
     cor_each (ref, cor_get(status, MEMBERS)) {
         struct cor_key key = hyb_ref_key(ref, cor_namespace(assembler));
-        struct health health =
-            health_of_deployable(hyb_get(view, &cor_kind_hybrid_deployable, key));
+        struct health health = health_of_deployable(hyb_get(view, &kind_hybrid_deployable, key));
         tally_add(&components, key.name, &health);
     }
 
@@ -111,9 +110,9 @@ static bool is_news(const json_t *status, const json_t *stored)
 void asm_report(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan)
 {
     const json_t *before = cor_get(assembler, "status");
-    const json_t *application = hyb_get(view, &cor_kind_application, cor_key_of(assembler));
+    const json_t *application = hyb_get(view, &kind_application, cor_key_of(assembler));
     json_t *status = cor_plan_status(plan);
-    if (application && hyb_is_served(view, &cor_kind_hybrid_deployable))
+    if (application && hyb_is_served(view, &kind_hybrid_deployable))
         list_members(view, application, status);
     const struct cor_outcome *failure = set_phase(view, status);
     if (hybrid_keeps_conditions(view, assembler))

@@ -1,6 +1,6 @@
 /* The status of an assembler. */
-#ifndef COR_ASSEMBLER_REPORT_H
-#define COR_ASSEMBLER_REPORT_H
+#ifndef CONTROLLERS_ASSEMBLER_REPORT_H
+#define CONTROLLERS_ASSEMBLER_REPORT_H
 
 #include "assembler/assembly.h"
 

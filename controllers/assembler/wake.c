@@ -3,9 +3,9 @@
 #include "assembler/report.h"
 
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/settings.h"
 #include "meta/values.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/settings.h"
 
 static const struct cor_index by_phase = {.field = "status.phase"};
 static const struct cor_index by_hdpl = {.field = "status.hybridDeployables.name"};
@@ -30,7 +30,7 @@ const struct cor_index *const asm_assembler_indexes[] = {
 static const json_t *find(const struct cor_view *view, const struct cor_index *index,
                           const char *ns, const char *value)
 {
-    return cor_view_find(view, &cor_kind_application_assembler, index, ns, value);
+    return cor_view_find(view, &kind_application_assembler, index, ns, value);
 }
 
 /* One whose new status is still being written is missed here, and looks again by itself. */
@@ -67,7 +67,7 @@ void asm_wake_for_object(const struct cor_view *view, const json_t *object,
         hyb_wake_each(wakeups, find(view, &all_by_object, "", cor_name(object)));
         return;
     }
-    cor_add_key(namespaces, cor_namespace(object));
+    meta_add_key(namespaces, cor_namespace(object));
     cor_each_member (ns, unused, namespaces)
         hyb_wake_each(wakeups, find(view, &by_object, ns, cor_name(object)));
 }

@@ -2,8 +2,8 @@
  * Which assemblers a change concerns. One that is complete depends on nothing but its Application
  * and its hdpls, so most changes wake only those that are unfinished.
  */
-#ifndef COR_ASSEMBLER_WAKE_H
-#define COR_ASSEMBLER_WAKE_H
+#ifndef CONTROLLERS_ASSEMBLER_WAKE_H
+#define CONTROLLERS_ASSEMBLER_WAKE_H
 
 #include <coracle/controller.h>
 

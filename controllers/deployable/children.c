@@ -1,16 +1,16 @@
 #include "deployable/children.h"
 
 #include "coracle/appservice.h"
-#include "hybrid/clusters.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/marks.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
-#include "hybrid/safety.h"
-#include "hybrid/settings.h"
-#include "hybrid/wrappers.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/names.h"
+#include "shared/hybrid/safety.h"
+#include "shared/hybrid/settings.h"
+#include "shared/hybrid/wrappers.h"
 
 static void add_marked(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
                        const char *host)
@@ -28,9 +28,9 @@ static void add_marked(json_t *list, const struct cor_view *view, const struct c
 static bool can_do_without(const struct cor_view *view, const struct cor_kind *kind,
                            struct cor_key key)
 {
-    if (kind != &cor_kind_app_service || cor_view_shows(view, kind))
+    if (kind != &kind_app_service || cor_view_shows(view, kind))
         return false;
-    const json_t *hdpl = cor_view_get(view, &cor_kind_hybrid_deployable, key);
+    const json_t *hdpl = cor_view_get(view, &kind_hybrid_deployable, key);
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
         if (cor_is_kind(cor_get(entry, "template"), kind))
             return false;

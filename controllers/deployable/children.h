@@ -1,6 +1,6 @@
 /* The objects that an hdpl may change and delete. Nothing else is ever written to. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_CHILDREN_H
-#define COR_CONTROLLERS_DEPLOYABLE_CHILDREN_H
+#ifndef CONTROLLERS_DEPLOYABLE_CHILDREN_H
+#define CONTROLLERS_DEPLOYABLE_CHILDREN_H
 
 #include <coracle/view.h>
 

@@ -2,12 +2,12 @@
 
 #include "deployable/children.h"
 #include "deployable/report.h"
-#include "shared/hybrid_status.h"
+#include "shared/hybrid/status.h"
 
 #include "hybrid/keys.h"
-#include "hybrid/storage.h"
-#include "hybrid/templates.h"
-#include "hybrid/wrappers.h"
+#include "shared/hybrid/storage.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/wrappers.h"
 
 enum {
     STATUS_STORED_MS = 1000

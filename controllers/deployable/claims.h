@@ -1,6 +1,6 @@
 /* Claims, whose data we cannot move, and so never delete because a placement has changed. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_CLAIMS_H
-#define COR_CONTROLLERS_DEPLOYABLE_CLAIMS_H
+#ifndef CONTROLLERS_DEPLOYABLE_CLAIMS_H
+#define CONTROLLERS_DEPLOYABLE_CLAIMS_H
 
 #include "deployable/pass.h"
 

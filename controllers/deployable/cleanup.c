@@ -3,12 +3,12 @@
 #include "deployable/children.h"
 
 #include "hybrid/keys.h"
-#include "hybrid/names.h"
 #include "meta/values.h"
+#include "shared/hybrid/names.h"
 
 bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl)
 {
-    if (cor_contains(cor_get(hdpl, "metadata", "finalizers"), HYB_FINALIZER))
+    if (meta_contains(cor_get(hdpl, "metadata", "finalizers"), HYB_FINALIZER))
         return false;
     json_auto_t *want = cor_copy(hdpl);
     cor_push(want, cor_str_new(HYB_FINALIZER), "metadata", "finalizers");

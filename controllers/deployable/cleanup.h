@@ -1,6 +1,6 @@
 /* Deleting children, and the finalizer that leaves time for it. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_CLEANUP_H
-#define COR_CONTROLLERS_DEPLOYABLE_CLEANUP_H
+#ifndef CONTROLLERS_DEPLOYABLE_CLEANUP_H
+#define CONTROLLERS_DEPLOYABLE_CLEANUP_H
 
 #include "deployable/pass.h"
 

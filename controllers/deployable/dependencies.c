@@ -4,14 +4,14 @@
 #include "deployable/remote.h"
 
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
-#include "hybrid/safety.h"
-#include "hybrid/settings.h"
-#include "hybrid/templates.h"
-#include "hybrid/wrappers.h"
 #include "meta/values.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/names.h"
+#include "shared/hybrid/safety.h"
+#include "shared/hybrid/settings.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/wrappers.h"
 
 /* The copying to one target. */
 struct errand {
@@ -62,7 +62,7 @@ static const json_t *wrapper_original(const struct errand *errand, const json_t 
     struct cor_key key = hyb_ref_key(ref, errand->requester);
     const json_t *wrapper = hyb_get(view, hyb_wrapper_kind_of(ref), key);
     const json_t *payload = hyb_payload_at(wrapper, 0);
-    const char *ns = cor_nonempty(cor_namespace(payload)) ?: key.ns;
+    const char *ns = meta_nonempty(cor_namespace(payload)) ?: key.ns;
     if (*cor_name(payload) && hyb_check_payload(view, errand->requester, payload, ns, err))
         return wrapper;
 
@@ -104,7 +104,7 @@ static bool copy_to_cluster(const struct errand *errand, const char *name, json_
 {
     const char *ns = hyb_namespace_for(errand->pass->view, capture, errand->placed->ns);
     cor_set_str(capture, ns, "metadata", "namespace");
-    if (!cor_add_key(cor_edit_object(errand->sent, cor_kind_name(capture)), cor_name(capture)))
+    if (!meta_add_key(cor_edit_object(errand->sent, cor_kind_name(capture)), cor_name(capture)))
         return hyb_fail(err, HYB_NAME_CONFLICT, "two dependencies would both become %s '%s'",
                         cor_kind_name(capture), cor_name(capture));
     return dpl_plan_remote_copy(errand->pass, errand->placed, name, capture, from, err);
@@ -171,7 +171,7 @@ static const json_t *hdpl_original(const struct errand *errand, const json_t *re
     const struct cor_view *view = errand->pass->view;
     struct cor_key key = hyb_ref_key(ref, errand->requester);
     if (cor_str_equal(key.ns, errand->requester) || hyb_is_trusted(view, errand->requester))
-        return hyb_get(view, &cor_kind_hybrid_deployable, key) ?: missing(err, key.ns);
+        return hyb_get(view, &kind_hybrid_deployable, key) ?: missing(err, key.ns);
     cor_fail(err, COR_E_INVALID, "namespace '%s' may not use namespace '%s'", errand->requester,
              key.ns);
     return NULL;
@@ -187,7 +187,7 @@ static void copy_outputs(struct errand *errand, const json_t *ref)
         note_failure(errand, &err);
     }
 
-    json_auto_t *entries = cor_sorted_values_new(cor_get(other, "status", "perDeployerStatus"));
+    json_auto_t *entries = meta_sorted_values_new(cor_get(other, "status", "perDeployerStatus"));
     cor_each (entry, entries) {
         cor_each (output, cor_get(entry, "outputs"))
             try_copy(errand, output);
@@ -207,7 +207,7 @@ bool dpl_plan_dependencies(struct dpl_pass *pass, struct dpl_placed *placed, str
         .first_error = err,
     };
     cor_each (ref, cor_get(pass->hdpl, "spec", "dependencies")) {
-        if (cor_is_kind(ref, &cor_kind_hybrid_deployable))
+        if (cor_is_kind(ref, &kind_hybrid_deployable))
             copy_outputs(&errand, ref);
         else
             try_copy(&errand, ref);

@@ -1,6 +1,6 @@
 /* Dependencies: objects that are copied to wherever an hdpl goes. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_DEPENDENCIES_H
-#define COR_CONTROLLERS_DEPLOYABLE_DEPENDENCIES_H
+#ifndef CONTROLLERS_DEPLOYABLE_DEPENDENCIES_H
+#define CONTROLLERS_DEPLOYABLE_DEPENDENCIES_H
 
 #include "deployable/pass.h"
 

@@ -13,18 +13,18 @@
 #include "deployable/report.h"
 #include "deployable/wake.h"
 
-#include "hybrid/clusters.h"
-#include "hybrid/deployers.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/marks.h"
-#include "hybrid/safety.h"
-#include "hybrid/settings.h"
-#include "hybrid/templates.h"
-#include "hybrid/works.h"
-#include "meta/objects.h"
-#include "meta/selectors.h"
+#include "meta/values.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/deployers.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/safety.h"
+#include "shared/hybrid/settings.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/works.h"
+#include "shared/selectors.h"
 
 static bool plan_objects(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
 {
@@ -77,7 +77,7 @@ static void converge(struct dpl_pass *pass)
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
 {
-    const json_t *hdpl = cor_view_get(view, &cor_kind_hybrid_deployable, key);
+    const json_t *hdpl = cor_view_get(view, &kind_hybrid_deployable, key);
     if (!hdpl)
         return dpl_check_no_orphans(view, key, err);
 
@@ -110,37 +110,36 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 }
 
 static const struct cor_watch hdpls = {
-    .kind = &cor_kind_hybrid_deployable,
+    .kind = &kind_hybrid_deployable,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.finalizers", "metadata.generation",
-                          COR_ANNOTATION_FIELD(HYB_ASSEMBLED_FROM),
-                          COR_ANNOTATION_FIELD(HYB_FINISHED_JOBS),
-                          COR_ANNOTATION_FIELD(HYB_PLACEMENT), COR_ANNOTATION_FIELD(HYB_DISCOVERY),
-                          COR_ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
+                          ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), ANNOTATION_FIELD(HYB_FINISHED_JOBS),
+                          ANNOTATION_FIELD(HYB_PLACEMENT), ANNOTATION_FIELD(HYB_DISCOVERY),
+                          ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
     .indexes = COR_INDEXES(&dpl_index_hdpl_interest, &cor_index_namespace, &hyb_index_label_value),
     .map = dpl_wake_for_hdpl,
     .is_cluster_wide = true,
 };
 
 #define CHILD_FIELDS                                                                               \
-    COR_ANNOTATION_FIELD(HYB_HOSTING), COR_ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),               \
-        COR_ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK),                                           \
-        COR_ANNOTATION_FIELD(HYB_DEPENDENCY_FROM), COR_ANNOTATION_FIELD(HYB_OUTPUT_OF)
+    ANNOTATION_FIELD(HYB_HOSTING), ANNOTATION_FIELD(HYB_HOSTING_DEPLOYABLE),                       \
+        ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK), ANNOTATION_FIELD(HYB_DEPENDENCY_FROM),        \
+        ANNOTATION_FIELD(HYB_OUTPUT_OF)
 
 /* Neither a dependency's content nor a child's status is kept, so any write may be a change. */
 static const struct cor_watch hub_objects = {
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(CHILD_FIELDS, COR_ANNOTATION_FIELD(HYB_TEMPLATE_HASH)),
+    .fields = COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_TEMPLATE_HASH)),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output),
     .map = dpl_wake_for_object,
     .wakes_on_any_write = true,
 };
 
 static const struct cor_watch manifest_works = {
-    .kind = &cor_kind_manifest_work,
+    .kind = &kind_manifest_work,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(CHILD_FIELDS, COR_ANNOTATION_FIELD(HYB_DISCOVERY),
-                          COR_ANNOTATION_FIELD(HYB_TEMPLATE_HASH), HYB_WORK_FIELDS),
+    .fields = COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_DISCOVERY),
+                          ANNOTATION_FIELD(HYB_TEMPLATE_HASH), HYB_WORK_FIELDS),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
     .map = dpl_wake_for_object,
     .is_optional = true,
@@ -148,11 +147,11 @@ static const struct cor_watch manifest_works = {
 };
 
 static const struct cor_watch ocm_deployables = {
-    .kind = &cor_kind_ocm_deployable,
+    .kind = &kind_ocm_deployable,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields =
-        COR_STRINGS(CHILD_FIELDS, COR_ANNOTATION_FIELD(HYB_DISCOVERY), "spec.template",
-                    "status.phase", "status.reason", "status.message", "status.resourceStatus"),
+        COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_DISCOVERY), "spec.template", "status.phase",
+                    "status.reason", "status.message", "status.resourceStatus"),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
     .map = dpl_wake_for_object,
     .is_optional = true,
@@ -160,7 +159,7 @@ static const struct cor_watch ocm_deployables = {
 };
 
 static const struct cor_watch hybrid_rules = {
-    .kind = &cor_kind_hybrid_placement_rule,
+    .kind = &kind_hybrid_placement_rule,
     .fields = COR_STRINGS("spec", "status.decisions"),
     .indexes = COR_INDEXES(&dpl_index_rule_interest),
     .map = dpl_wake_for_rule,
@@ -169,7 +168,7 @@ static const struct cor_watch hybrid_rules = {
 };
 
 static const struct cor_watch ocm_rules = {
-    .kind = &cor_kind_ocm_placement_rule,
+    .kind = &kind_ocm_placement_rule,
     .fields = COR_STRINGS("spec", "status.decisions"),
     .indexes = COR_INDEXES(&dpl_index_rule_interest),
     .map = dpl_wake_for_rule,
@@ -178,7 +177,7 @@ static const struct cor_watch ocm_rules = {
 };
 
 static const struct cor_watch placements = {
-    .kind = &cor_kind_placement,
+    .kind = &kind_placement,
     .fields = COR_STRINGS("spec.numberOfClusters", "status.numberOfSelectedClusters"),
     .map = dpl_wake_for_rule,
     .is_optional = true,
@@ -187,7 +186,7 @@ static const struct cor_watch placements = {
 };
 
 static const struct cor_watch placement_decisions = {
-    .kind = &cor_kind_placement_decision,
+    .kind = &kind_placement_decision,
     .fields = COR_STRINGS("status.decisions.clusterName"),
     .indexes = COR_INDEXES(&dpl_index_decision_of, &dpl_index_decided_cluster),
     .map = dpl_wake_for_decision,
@@ -197,10 +196,9 @@ static const struct cor_watch placement_decisions = {
 };
 
 static const struct cor_watch applications = {
-    .kind = &cor_kind_application,
-    .fields =
-        COR_STRINGS(COR_ANNOTATION_FIELD(HYB_PLACEMENT), "spec.selector", "spec.componentKinds"),
-    .indexes = COR_INDEXES(&cor_index_selector_values, &cor_index_selector_operators),
+    .kind = &kind_application,
+    .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_PLACEMENT), "spec.selector", "spec.componentKinds"),
+    .indexes = COR_INDEXES(&index_selector_values, &index_selector_operators),
     .map = dpl_wake_waiting_siblings,
     .is_optional = true,
     .is_dispensable = true,
@@ -208,7 +206,7 @@ static const struct cor_watch applications = {
 };
 
 static const struct cor_watch deployer_sets = {
-    .kind = &cor_kind_deployer_set,
+    .kind = &kind_deployer_set,
     .fields = COR_STRINGS("spec.defaultDeployer", "spec.deployers.key", "spec.deployers.spec.type"),
     .map = dpl_wake_for_deployer_set,
     .is_optional = true,
@@ -223,7 +221,7 @@ static bool configure(struct cor_setup *setup, struct cor_error *err)
     return hyb_configure(setup, &hub_objects, err);
 }
 
-const struct cor_controller cor_controller_deployable = {
+const struct cor_controller deployable_controller = {
     .name = "deployable",
     .primary = &hdpls,
     .watches = COR_WATCHES(&manifest_works, &ocm_deployables, &hybrid_rules, &ocm_rules,

@@ -3,15 +3,15 @@
 #include "deployable/children.h"
 #include "deployable/work.h"
 
-#include "hybrid/choices.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/safety.h"
-#include "hybrid/templates.h"
-#include "hybrid/works.h"
-#include "hybrid/wrappers.h"
 #include "meta/values.h"
+#include "shared/hybrid/choices.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/safety.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/works.h"
+#include "shared/hybrid/wrappers.h"
 
 #include <coracle/timestamp.h>
 
@@ -94,7 +94,7 @@ bool dpl_ask_for_discovery(const struct dpl_pass *pass, json_t *wrapper, struct 
     if (!hyb_check_capture(pass->view, cor_namespace(pass->hdpl), stub, err))
         return false;
     cor_set_annotation(wrapper, HYB_DISCOVERY, HYB_ENABLED);
-    if (!cor_is_kind(wrapper, &cor_kind_manifest_work))
+    if (!cor_is_kind(wrapper, &kind_manifest_work))
         return true;
 
     /* The work agent would otherwise apply the stub over the real object, and later delete that. */
@@ -143,7 +143,7 @@ static json_t *answer_new(const struct dpl_pass *pass, const json_t *wrapper, st
 {
     const char *requester = cor_namespace(pass->hdpl);
     json_auto_t *capture = hyb_template_from_new(hyb_payload_at(wrapper, 0), err);
-    const char *ns = cor_nonempty(cor_namespace(capture)) ?: requester;
+    const char *ns = meta_nonempty(cor_namespace(capture)) ?: requester;
     if (!capture || !hyb_check_payload(pass->view, requester, capture, ns, err) ||
         !hyb_check_capture(pass->view, requester, capture, err))
         return NULL;

@@ -1,6 +1,6 @@
 /* Stubs: templates that only name an object, until the agent of its cluster reports the rest. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_DISCOVERY_H
-#define COR_CONTROLLERS_DEPLOYABLE_DISCOVERY_H
+#ifndef CONTROLLERS_DEPLOYABLE_DISCOVERY_H
+#define CONTROLLERS_DEPLOYABLE_DISCOVERY_H
 
 #include "deployable/pass.h"
 

@@ -3,14 +3,14 @@
 #include "deployable/children.h"
 #include "deployable/observe.h"
 #include "deployable/work.h"
-#include "shared/feedback.h"
+#include "shared/hybrid/feedback.h"
 
-#include "batch/batch.h"
+#include "builtin/kinds.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/works.h"
-#include "hybrid/wrappers.h"
-#include "meta/objects.h"
+#include "meta/values.h"
+#include "shared/hybrid/works.h"
+#include "shared/hybrid/wrappers.h"
 
 #include <coracle/patch.h>
 #include <coracle/timestamp.h>
@@ -45,8 +45,8 @@ static bool is_run_of(const json_t *run, const char *hash)
 
 static bool holds_job(const json_t *child)
 {
-    return cor_is_kind(dpl_object_of(child), &cor_kind_job) && !dpl_is_copy(child) &&
-           !cor_is_kind(child, &cor_kind_ocm_deployable);
+    return cor_is_kind(dpl_object_of(child), &kind_job) && !dpl_is_copy(child) &&
+           !cor_is_kind(child, &kind_ocm_deployable);
 }
 
 /* A failed read is reported for the target, or else by dpl_check_job_seen(). */
@@ -56,8 +56,8 @@ static void add_run(json_t *runs, const struct dpl_pass *pass, const json_t *chi
     json_auto_t *job = dpl_live_new(pass, child, &err);
     const char *hash = cor_annotation(job, HYB_TEMPLATE_HASH);
     const char *where = side(hyb_wrapper_kind_of(child));
-    bool has_failed = cor_condition_is(job, "Failed", "True");
-    if (!hash || !(has_failed || cor_condition_is(job, "Complete", "True")) ||
+    bool has_failed = meta_condition_is(job, "Failed", "True");
+    if (!hash || !(has_failed || meta_condition_is(job, "Complete", "True")) ||
         is_run_of(cor_get(runs, where, cor_namespace(child)), hash))
         return;
 
@@ -92,7 +92,7 @@ bool dpl_plan_job_records(const struct dpl_pass *pass)
 
 bool dpl_check_job_seen(const struct dpl_pass *pass, const json_t *child, struct cor_error *err)
 {
-    return !cor_is_kind(child, &cor_kind_job) || cor_view_whole(pass->view, child, err);
+    return !cor_is_kind(child, &kind_job) || cor_view_whole(pass->view, child, err);
 }
 
 /* One target. */
@@ -130,7 +130,7 @@ static void keep_finished(struct dpl_pass *pass, const struct dpl_placed *placed
 static bool refuses_change(const json_t *child, const json_t *job, const json_t *template)
 {
     if (hyb_wrapper_kind_of(child))
-        return hyb_work_is_observed(child) && cor_condition_is(child, "Applied", "False");
+        return hyb_work_is_observed(child) && meta_condition_is(child, "Applied", "False");
 
     struct cor_error ignored;
     json_auto_t *change = cor_object_new();
@@ -153,7 +153,7 @@ static bool is_stuck_on_old_template(const struct dpl_pass *pass, const struct d
 bool dpl_plan_job(struct dpl_pass *pass, struct dpl_placed *placed, const char *ns,
                   const char *hash)
 {
-    if (!cor_is_kind(placed->template, &cor_kind_job))
+    if (!cor_is_kind(placed->template, &kind_job))
         return false;
 
     const json_t *child = placed->child;
@@ -183,14 +183,14 @@ bool dpl_plan_job(struct dpl_pass *pass, struct dpl_placed *placed, const char *
 
 void dpl_withhold_ttl(json_t *object)
 {
-    if (cor_is_kind(object, &cor_kind_job) && cor_has(object, "spec", TTL))
+    if (cor_is_kind(object, &kind_job) && cor_has(object, "spec", TTL))
         cor_unset(object, "spec", TTL);
 }
 
 void dpl_note_job_template(json_t *work)
 {
     const json_t *payload = hyb_payload_at(work, 0);
-    if (!cor_is_kind(payload, &cor_kind_job)) {
+    if (!cor_is_kind(payload, &kind_job)) {
         cor_set_annotation(work, HYB_TEMPLATE_HASH, NULL);
         return;
     }

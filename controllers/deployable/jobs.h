@@ -2,8 +2,8 @@
  * Jobs, which run once in each place for each template. The hdpl's annotation `finished-jobs`
  * remembers the runs, since a Job and its wrapper may go while the hdpl stays.
  */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_JOBS_H
-#define COR_CONTROLLERS_DEPLOYABLE_JOBS_H
+#ifndef CONTROLLERS_DEPLOYABLE_JOBS_H
+#define CONTROLLERS_DEPLOYABLE_JOBS_H
 
 #include "deployable/pass.h"
 

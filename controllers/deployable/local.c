@@ -6,20 +6,19 @@
 #include "deployable/observe.h"
 
 #include "hybrid/keys.h"
-#include "hybrid/lookup.h"
-#include "hybrid/marks.h"
 #include "hybrid/reasons.h"
-#include "hybrid/safety.h"
-#include "hybrid/templates.h"
-#include "meta/objects.h"
 #include "meta/values.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/safety.h"
+#include "shared/hybrid/templates.h"
 
 /* The hash is of the template alone, which spares us a look at anything but metadata. */
 static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct cor_key key)
 {
     json_t *want = cor_copy(template);
     cor_set_str(want, key.name, "metadata", "name");
-    cor_set_str(want, cor_nonempty(key.ns), "metadata", "namespace");
+    cor_set_str(want, meta_nonempty(key.ns), "metadata", "namespace");
     cor_set_annotation(want, HYB_TEMPLATE_HASH, cor_json_sha256(template).hex);
     hyb_mark(want, hdpl);
     dpl_withhold_ttl(want);
@@ -82,8 +81,8 @@ static bool ensure(struct dpl_pass *pass, struct dpl_placed *placed, const struc
         dpl_note_progress(placed, "the earlier object is being deleted");
         return true;
     }
-    if (!cor_agree_on_annotation(have, want, HYB_TEMPLATE_HASH) ||
-        !cor_agree_on_annotation(have, want, HYB_DEPENDENCY_FROM)) {
+    if (!meta_agree_on_annotation(have, want, HYB_TEMPLATE_HASH) ||
+        !meta_agree_on_annotation(have, want, HYB_DEPENDENCY_FROM)) {
         dpl_note_progress(placed, "it is being updated");
         return update(pass, kind, have, want, err);
     }

@@ -1,6 +1,6 @@
 /* Local targets: objects on the hub. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_LOCAL_H
-#define COR_CONTROLLERS_DEPLOYABLE_LOCAL_H
+#ifndef CONTROLLERS_DEPLOYABLE_LOCAL_H
+#define CONTROLLERS_DEPLOYABLE_LOCAL_H
 
 #include "deployable/pass.h"
 

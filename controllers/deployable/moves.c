@@ -37,7 +37,7 @@ static char *hold_message_new(const json_t *surplus, const char *until)
     json_auto_t *seen = cor_object_new();
     cor_each (child, surplus) {
         cor_auto_free char *place = dpl_place_new(child);
-        if (cor_add_key(seen, place))
+        if (meta_add_key(seen, place))
             shortlist_add(&places, place, NULL);
     }
 

@@ -1,6 +1,6 @@
 /* The end of a move: old copies go only when the new ones are healthy, and claims never do. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_MOVES_H
-#define COR_CONTROLLERS_DEPLOYABLE_MOVES_H
+#ifndef CONTROLLERS_DEPLOYABLE_MOVES_H
+#define CONTROLLERS_DEPLOYABLE_MOVES_H
 
 #include "deployable/pass.h"
 

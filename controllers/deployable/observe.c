@@ -1,14 +1,13 @@
 #include "deployable/observe.h"
 
 #include "deployable/children.h"
-#include "shared/feedback.h"
+#include "shared/hybrid/feedback.h"
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/works.h"
-#include "hybrid/wrappers.h"
-#include "meta/objects.h"
 #include "meta/values.h"
+#include "shared/hybrid/works.h"
+#include "shared/hybrid/wrappers.h"
 
 #include <coracle/timestamp.h>
 
@@ -27,9 +26,9 @@ static json_t *reported_new(const json_t *wrapper)
 json_t *dpl_live_new(const struct dpl_pass *pass, const json_t *child, struct cor_error *err)
 {
     *err = (struct cor_error){0};
-    if (cor_is_kind(child, &cor_kind_manifest_work))
+    if (cor_is_kind(child, &kind_manifest_work))
         return feedback_object_new(child);
-    if (cor_is_kind(child, &cor_kind_ocm_deployable))
+    if (cor_is_kind(child, &kind_ocm_deployable))
         return reported_new(child);
     return cor_copy(cor_view_whole(pass->view, child, err));
 }
@@ -69,7 +68,7 @@ static struct health work_delivery(const json_t *work, const json_t *live)
     const json_t *available = hyb_manifest_condition(work, payload, "Available");
     if (hyb_work_is_observed(work) && cor_is(applied, "False", "status"))
         return health_make(HEALTH_FAILED, "%s",
-                           cor_get_nonempty(applied, "message") ?: "the agent cannot apply it");
+                           meta_get_nonempty(applied, "message") ?: "the agent cannot apply it");
     if (!hyb_work_is_observed(work) || !cor_is(applied, "True", "status"))
         return health_make(HEALTH_PROGRESSING, UNAPPLIED);
     if (cor_is(available, "False", "status"))
@@ -78,7 +77,7 @@ static struct health work_delivery(const json_t *work, const json_t *live)
     /* The agent applies and reads in two loops, so its feedback may be missing or out of date. */
     bool is_unread = hyb_manifest_status(work, payload) && !available;
     if (is_unread || (health_needs_status(payload) &&
-                      !cor_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH)))
+                      !meta_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH)))
         return health_make(HEALTH_PROGRESSING, "the cluster's agent has not reported its status");
     return (struct health){.state = HEALTH_HEALTHY};
 }
@@ -88,7 +87,7 @@ static struct health ocm_deployable_delivery(const json_t *wrapper)
     const json_t *status = cor_get(wrapper, "status");
     if (cor_is(status, HYB_FAILED, "phase"))
         return health_make(HEALTH_FAILED, "%s",
-                           cor_get_nonempty(status, "message")
+                           meta_get_nonempty(status, "message")
                                ?: cor_get_str_or(status, "the agent cannot apply it", "reason"));
     if (!cor_is(status, HYB_DEPLOYED, "phase"))
         return health_make(HEALTH_PROGRESSING, UNAPPLIED);
@@ -98,9 +97,9 @@ static struct health ocm_deployable_delivery(const json_t *wrapper)
 /* Whether the object that `child` stands for is there, in the version that was asked for. */
 static struct health delivery(const json_t *child, const json_t *live)
 {
-    if (cor_is_kind(child, &cor_kind_manifest_work))
+    if (cor_is_kind(child, &kind_manifest_work))
         return work_delivery(child, live);
-    if (cor_is_kind(child, &cor_kind_ocm_deployable))
+    if (cor_is_kind(child, &kind_ocm_deployable))
         return ocm_deployable_delivery(child);
     return (struct health){.state = HEALTH_HEALTHY};
 }

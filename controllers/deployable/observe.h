@@ -1,6 +1,6 @@
 /* How the object that a child stands for is doing, on the hub or in a managed cluster. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_OBSERVE_H
-#define COR_CONTROLLERS_DEPLOYABLE_OBSERVE_H
+#ifndef CONTROLLERS_DEPLOYABLE_OBSERVE_H
+#define CONTROLLERS_DEPLOYABLE_OBSERVE_H
 
 #include "deployable/pass.h"
 

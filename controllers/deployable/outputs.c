@@ -2,10 +2,10 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/names.h"
-#include "hybrid/settings.h"
-#include "hybrid/wrappers.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/names.h"
+#include "shared/hybrid/settings.h"
+#include "shared/hybrid/wrappers.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Outputs: objects that others make for an hdpl at a target, and label as its `output-of`. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_OUTPUTS_H
-#define COR_CONTROLLERS_DEPLOYABLE_OUTPUTS_H
+#ifndef CONTROLLERS_DEPLOYABLE_OUTPUTS_H
+#define CONTROLLERS_DEPLOYABLE_OUTPUTS_H
 
 #include "deployable/pass.h"
 

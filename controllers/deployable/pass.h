@@ -1,6 +1,6 @@
 /* What the steps of one pass over an hdpl share. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_PASS_H
-#define COR_CONTROLLERS_DEPLOYABLE_PASS_H
+#ifndef CONTROLLERS_DEPLOYABLE_PASS_H
+#define CONTROLLERS_DEPLOYABLE_PASS_H
 
 #include "deployable/targets.h"
 #include "shared/health.h"

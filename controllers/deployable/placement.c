@@ -2,12 +2,12 @@
 
 #include "deployable/selection.h"
 
-#include "hybrid/clusters.h"
-#include "hybrid/deployers.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/settings.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/deployers.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/settings.h"
 
 const struct cor_index dpl_index_decision_of = {.field = "metadata.labels[" HYB_DECISION_OF "]"};
 
@@ -22,7 +22,7 @@ static bool lacks_crd(struct dpl_search *search, const struct cor_kind *kind)
 static json_t *named_deployer_new(struct dpl_search *search, const json_t *ref)
 {
     struct cor_key key = hyb_ref_key(ref, cor_namespace(search->hdpl));
-    const json_t *deployer = hyb_get(search->view, &cor_kind_deployer, key);
+    const json_t *deployer = hyb_get(search->view, &kind_deployer, key);
     if (deployer)
         return cor_copy(deployer);
     if (!*key.name || cor_str_equal(key.name, HYB_KUBERNETES))
@@ -70,7 +70,7 @@ static bool follow_decision(struct dpl_search *search, const json_t *ref)
 
     struct cor_key key = hyb_ref_key(ref, "");
     const char *const *kinds =
-        COR_STRINGS("", cor_kind_managed_cluster.name, cor_kind_registry_cluster.name);
+        COR_STRINGS("", kind_managed_cluster.name, kind_registry_cluster.name);
     if (!*key.name || !cor_is_among(cor_kind_name(ref), kinds))
         return dpl_unresolved(search, "a decision names neither a cluster nor a Deployer");
     dpl_add_named_cluster(search, key.ns, key.name);
@@ -121,12 +121,11 @@ static bool by_ocm_rule(struct dpl_search *search, const json_t *rule)
 /* OCM spreads a choice over several decisions, and rewrites them one by one. */
 static bool by_decisions(struct dpl_search *search, const json_t *placement)
 {
-    if (!cor_view_shows(search->view, &cor_kind_placement_decision))
+    if (!cor_view_shows(search->view, &kind_placement_decision))
         return dpl_unresolved(search, "cannot list PlacementDecisions");
 
-    cor_each (group,
-              cor_view_find(search->view, &cor_kind_placement_decision, &dpl_index_decision_of,
-                            cor_namespace(placement), cor_name(placement))) {
+    cor_each (group, cor_view_find(search->view, &kind_placement_decision, &dpl_index_decision_of,
+                                   cor_namespace(placement), cor_name(placement))) {
         cor_each (decision, cor_get(group, "status", "decisions"))
             dpl_add_named_cluster(search, "", cor_get_str_or(decision, "", "clusterName"));
     }
@@ -140,8 +139,7 @@ static bool by_decisions(struct dpl_search *search, const json_t *placement)
 
 static const json_t *placement_at(const struct cor_view *view, struct cor_key key)
 {
-    return cor_view_shows(view, &cor_kind_placement) ? cor_view_get(view, &cor_kind_placement, key)
-                                                     : NULL;
+    return cor_view_shows(view, &kind_placement) ? cor_view_get(view, &kind_placement, key) : NULL;
 }
 
 /* A Placement sees the clusters that are bound to its namespace, which are not every tenant's. */
@@ -151,9 +149,9 @@ static bool by_placement(struct dpl_search *search, struct cor_key key)
     if (!cor_str_equal(key.ns, requester) && !hyb_is_trusted(search->view, requester))
         return dpl_unresolved(search, "only a trusted namespace may use a Placement outside '%s'",
                               requester);
-    if (!hyb_is_served(search->view, &cor_kind_placement))
-        return lacks_crd(search, &cor_kind_placement);
-    if (!cor_view_shows(search->view, &cor_kind_placement))
+    if (!hyb_is_served(search->view, &kind_placement))
+        return lacks_crd(search, &kind_placement);
+    if (!cor_view_shows(search->view, &kind_placement))
         return dpl_unresolved(search, "cannot list Placements");
 
     const json_t *placement = placement_at(search->view, key);
@@ -169,17 +167,17 @@ static bool missing_rule(struct dpl_search *search, struct cor_key key)
 {
     if (hyb_rule_kind(search->view))
         return dpl_unresolved(search, "there is no PlacementRule '%s/%s'", key.ns, key.name);
-    return lacks_crd(search, &cor_kind_hybrid_placement_rule);
+    return lacks_crd(search, &kind_hybrid_placement_rule);
 }
 
 static bool by_rule(struct dpl_search *search, const json_t *ref)
 {
-    const struct cor_kind *hybrid = &cor_kind_hybrid_placement_rule;
-    const struct cor_kind *ocm = &cor_kind_ocm_placement_rule;
+    const struct cor_kind *hybrid = &kind_hybrid_placement_rule;
+    const struct cor_kind *ocm = &kind_ocm_placement_rule;
     struct cor_key key = hyb_ref_key(ref, cor_namespace(search->hdpl));
     cor_auto_free char *group = hyb_group_new(ref);
 
-    if (cor_str_equal(cor_kind_name(ref), cor_kind_placement.name))
+    if (cor_str_equal(cor_kind_name(ref), kind_placement.name))
         return by_placement(search, key);
 
     const json_t *rule = NULL;

@@ -1,6 +1,6 @@
 /* Where an hdpl is to be deployed. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_PLACEMENT_H
-#define COR_CONTROLLERS_DEPLOYABLE_PLACEMENT_H
+#ifndef CONTROLLERS_DEPLOYABLE_PLACEMENT_H
+#define CONTROLLERS_DEPLOYABLE_PLACEMENT_H
 
 #include "deployable/targets.h"
 

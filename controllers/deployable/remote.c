@@ -6,18 +6,18 @@
 #include "deployable/observe.h"
 #include "deployable/work.h"
 
-#include "batch/batch.h"
-#include "hybrid/clusters.h"
+#include "builtin/kinds.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/marks.h"
-#include "hybrid/names.h"
 #include "hybrid/reasons.h"
-#include "hybrid/safety.h"
-#include "hybrid/templates.h"
-#include "hybrid/wrappers.h"
 #include "meta/values.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/names.h"
+#include "shared/hybrid/safety.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/wrappers.h"
 
 static const json_t *children_at(const struct dpl_pass *pass, const struct dpl_placed *placed)
 {
@@ -78,11 +78,11 @@ static bool keep(struct dpl_pass *pass, struct dpl_placed *placed, const json_t 
 static bool holds_other_object(const json_t *wrapper, const struct dpl_placed *placed)
 {
     const json_t *sent = hyb_payload_at(wrapper, 0);
-    const char *name = cor_nonempty(cor_name(placed->template)) ?: cor_name(sent);
+    const char *name = meta_nonempty(cor_name(placed->template)) ?: cor_name(sent);
     return *cor_name(sent) &&
            (!cor_str_equal(cor_kind_name(sent), cor_kind_name(placed->template)) ||
             !cor_str_equal(cor_name(sent), name) ||
-            !cor_str_equal(cor_nonempty(cor_namespace(sent)) ?: placed->ns, placed->ns));
+            !cor_str_equal(meta_nonempty(cor_namespace(sent)) ?: placed->ns, placed->ns));
 }
 
 static const json_t *main_wrapper(const struct dpl_pass *pass, const struct dpl_placed *placed)
@@ -103,7 +103,7 @@ static json_t *payload_new(const struct dpl_pass *pass, const struct dpl_placed 
                 "namespace");
     if (!*cor_name(payload))
         cor_set_str(payload,
-                    cor_nonempty(cor_name(hyb_payload_at(placed->child, 0)))
+                    meta_nonempty(cor_name(hyb_payload_at(placed->child, 0)))
                         ?: cor_name(pass->hdpl),
                     "metadata", "name");
     return payload;
@@ -155,7 +155,7 @@ bool dpl_plan_remote(struct dpl_pass *pass, struct dpl_placed *placed, struct co
 {
     const struct dpl_target *target = placed->target;
     const char *requester = cor_namespace(pass->hdpl);
-    placed->ns = cor_nonempty(cor_namespace(placed->template)) ?: requester;
+    placed->ns = meta_nonempty(cor_namespace(placed->template)) ?: requester;
     if (!hyb_check_payload(pass->view, requester, placed->template, placed->ns, err))
         return false;
     if (!target->has_cluster)
@@ -169,7 +169,7 @@ bool dpl_plan_remote(struct dpl_pass *pass, struct dpl_placed *placed, struct co
         dpl_want(pass, placed->child);
 
     json_auto_t *payload = payload_new(pass, placed);
-    bool is_job = !placed->is_stub && cor_is_kind(payload, &cor_kind_job);
+    bool is_job = !placed->is_stub && cor_is_kind(payload, &kind_job);
     if (is_job && dpl_plan_job(pass, placed, target->ns, cor_json_sha256(payload).hex))
         return true;
     return placed->child ? keep_main(pass, placed, payload, err)

@@ -1,6 +1,6 @@
 /* Remote targets: wrappers in the namespaces of clusters. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_REMOTE_H
-#define COR_CONTROLLERS_DEPLOYABLE_REMOTE_H
+#ifndef CONTROLLERS_DEPLOYABLE_REMOTE_H
+#define CONTROLLERS_DEPLOYABLE_REMOTE_H
 
 #include "deployable/pass.h"
 

@@ -1,14 +1,14 @@
 #include "deployable/report.h"
 
 #include "deployable/outputs.h"
-#include "shared/hybrid_health.h"
-#include "shared/hybrid_status.h"
+#include "shared/hybrid/health.h"
+#include "shared/hybrid/status.h"
 
-#include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
+#include "shared/hybrid/applications.h"
 
 #include <coracle/timestamp.h>
 
@@ -19,8 +19,8 @@ enum {
 static void set_phase(json_t *entry, const char *phase, const char *reason, const char *message)
 {
     cor_set_str(entry, phase, "phase");
-    cor_set_str(entry, cor_nonempty(reason), "reason");
-    cor_set_str(entry, cor_nonempty(message), "message");
+    cor_set_str(entry, meta_nonempty(reason), "reason");
+    cor_set_str(entry, meta_nonempty(message), "message");
 }
 
 static const json_t *stored_entry(const json_t *hdpl, const char *key)
@@ -77,12 +77,12 @@ void dpl_draft_entry(struct dpl_pass *pass, const struct dpl_placed *placed)
     const struct dpl_target *target = placed->target;
     json_t *entry = entry_make(pass, target);
     describe(entry, pass, placed);
-    if (cor_is_kind(placed->child, &cor_kind_ocm_deployable))
+    if (cor_is_kind(placed->child, &kind_ocm_deployable))
         cor_set(entry, cor_get_object(placed->child, "status", "resourceStatus"), "resourceStatus");
 
     bool is_healthy = cor_is(entry, HYB_DEPLOYED, "phase");
     if (!is_healthy)
-        cor_add_key(pass->troubled, target->is_remote || !placed->ns ? target->ns : placed->ns);
+        meta_add_key(pass->troubled, target->is_remote || !placed->ns ? target->ns : placed->ns);
     if (hybrid_keeps_conditions(pass->view, pass->hdpl) &&
         (is_healthy || cor_has(stored_entry(pass->hdpl, target->key), HYB_WAS_DEPLOYED)))
         cor_set_bool(entry, true, HYB_WAS_DEPLOYED);
@@ -138,7 +138,7 @@ static const struct cor_outcome *report_failures(const struct cor_view *view, st
     const struct cor_outcome *other = NULL;
     json_auto_t *failed = cor_object_new();
     cor_each_outcome (outcome, view) {
-        if (outcome->result != COR_FAILED || !cor_add_key(failed, outcome->group))
+        if (outcome->result != COR_FAILED || !meta_add_key(failed, outcome->group))
             continue;
         if (outcome->purpose != DPL_TARGET) {
             cor_plan_warn(plan, hyb_reason_of(outcome), "%s", outcome->message);

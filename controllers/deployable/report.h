@@ -1,6 +1,6 @@
 /* The status of an hdpl. `reconcile` drafts it from the view, and `report` adds what failed. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_REPORT_H
-#define COR_CONTROLLERS_DEPLOYABLE_REPORT_H
+#ifndef CONTROLLERS_DEPLOYABLE_REPORT_H
+#define CONTROLLERS_DEPLOYABLE_REPORT_H
 
 #include "deployable/pass.h"
 

@@ -3,22 +3,22 @@
 #include "deployable/children.h"
 #include "deployable/siblings.h"
 
-#include "core/core.h"
-#include "hybrid/clusters.h"
-#include "hybrid/deployers.h"
+#include "builtin/kinds.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/templates.h"
-#include "hybrid/wrappers.h"
 #include "meta/values.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/deployers.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/wrappers.h"
 
 #include <string.h>
 
 bool dpl_names_each(const json_t *refs)
 {
     cor_each (ref, refs) {
-        if (!cor_get_nonempty(ref, "name"))
+        if (!meta_get_nonempty(ref, "name"))
             return false;
     }
     return cor_len(refs) > 0;
@@ -31,7 +31,7 @@ json_t *dpl_clusters_for_new(struct dpl_search *search, const json_t *refs)
         dpl_unresolved(search, "%s", search->err->message);
         return NULL;
     }
-    if (hyb_cluster_kind(view) != &cor_kind_managed_cluster || !dpl_names_each(refs))
+    if (hyb_cluster_kind(view) != &kind_managed_cluster || !dpl_names_each(refs))
         return hyb_clusters_new(view);
 
     json_t *clusters = cor_array_new();
@@ -93,7 +93,7 @@ static bool has_child_at(const struct dpl_search *search, const json_t *candidat
     bool is_local = dpl_is_deployer(candidate) && hyb_deployer_is_local(candidate);
     bool has_status = cor_len(cor_get(search->hdpl, "status", HYB_TARGETS)) > 0;
     cor_each (child, cor_get(search->children, namespace_of(candidate))) {
-        bool is_claim = cor_is_kind(dpl_object_of(child), &cor_kind_persistent_volume_claim);
+        bool is_claim = cor_is_kind(dpl_object_of(child), &kind_persistent_volume_claim);
         if (is_local == !hyb_wrapper_kind_of(child) && !(is_claim && has_status))
             return true;
     }
@@ -194,7 +194,8 @@ static bool choose_implicit_deployer(struct dpl_search *search, const json_t *ru
     const json_t *entry = hyb_template_entry(search->hdpl, HYB_KUBERNETES);
     const char *ns = cor_namespace(cor_get(entry, "template"));
     json_auto_t *deployers = cor_array_new();
-    cor_push(deployers, hyb_implicit_deployer_new(cor_nonempty(ns) ?: cor_namespace(search->hdpl)));
+    cor_push(deployers,
+             hyb_implicit_deployer_new(meta_nonempty(ns) ?: cor_namespace(search->hdpl)));
     return choose(search, rule, deployers);
 }
 
@@ -221,10 +222,9 @@ static bool by_deployer_type(struct dpl_search *search, const json_t *rule, cons
         return choose_implicit_deployer(search, rule);
 
     const json_t *aim = cor_get(cor_at(deployers, 0), "spec", "placementTarget");
-    if (is_resource_of(aim, &cor_kind_managed_cluster) ||
-        is_resource_of(aim, &cor_kind_registry_cluster))
+    if (is_resource_of(aim, &kind_managed_cluster) || is_resource_of(aim, &kind_registry_cluster))
         return choose_clusters(search, rule);
-    if (cor_len(aim) > 0 && !cor_is(aim, cor_kind_deployer.plural, "resource"))
+    if (cor_len(aim) > 0 && !cor_is(aim, kind_deployer.plural, "resource"))
         return dpl_unresolved(search, "its Deployer places on neither clusters nor Deployers");
     return choose_deployers(search, rule, deployers);
 }

@@ -1,6 +1,6 @@
 /* Hybrid rules without advisors. We evaluate them, so that no placement operator is needed. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_SELECTION_H
-#define COR_CONTROLLERS_DEPLOYABLE_SELECTION_H
+#ifndef CONTROLLERS_DEPLOYABLE_SELECTION_H
+#define CONTROLLERS_DEPLOYABLE_SELECTION_H
 
 #include "deployable/targets.h"
 

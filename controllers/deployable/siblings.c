@@ -3,11 +3,11 @@
 #include "deployable/children.h"
 #include "deployable/placement.h"
 
-#include "hybrid/applications.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
 #include "meta/values.h"
+#include "shared/hybrid/applications.h"
+#include "shared/hybrid/lookup.h"
 
 enum {
     RECHECK_MS = 30000
@@ -48,7 +48,7 @@ static bool is_lagging(const struct cor_view *view, const json_t *sibling, const
     json_auto_t *keys = cor_object_new();
     cor_each_member (key, unused, its_own->keys) {
         if (rule || cor_has(targets->keys, key))
-            cor_add_key(keys, key);
+            meta_add_key(keys, key);
     }
     return cor_len(keys) > 0 && (!health_is_observed(sibling) ||
                                  !dpl_has_arrived(cor_get(sibling, "status", HYB_TARGETS), keys));
@@ -61,8 +61,8 @@ static bool is_lagging(const struct cor_view *view, const json_t *sibling, const
 static bool check_without_applications(const struct dpl_pass *pass, struct cor_error *err)
 {
     const char *rule = hyb_rule_of(pass->hdpl);
-    bool is_lasting = !hyb_is_served(pass->view, &cor_kind_application) ||
-                      cor_view_is_forbidden(pass->view, &cor_kind_application);
+    bool is_lasting = !hyb_is_served(pass->view, &kind_application) ||
+                      cor_view_is_forbidden(pass->view, &kind_application);
     if (is_lasting && !(rule && hyb_is_placed_by(pass->hdpl, rule)))
         return true;
     if (!is_lasting)
@@ -81,7 +81,7 @@ static bool check_placed(const json_t *hdpl, const json_t *app, struct cor_error
 bool dpl_check_siblings(const struct dpl_pass *pass, const struct dpl_targets *targets,
                         struct cor_error *err)
 {
-    if (!cor_view_shows(pass->view, &cor_kind_application))
+    if (!cor_view_shows(pass->view, &kind_application))
         return check_without_applications(pass, err);
 
     json_auto_t *apps = hyb_applications_of_new(pass->view, pass->hdpl);
@@ -103,7 +103,7 @@ bool dpl_check_siblings(const struct dpl_pass *pass, const struct dpl_targets *t
 json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl)
 {
     json_t *keys = cor_object_new();
-    if (!cor_view_shows(view, &cor_kind_application))
+    if (!cor_view_shows(view, &kind_application))
         return keys;
 
     json_auto_t *apps = hyb_applications_of_new(view, hdpl);
@@ -112,7 +112,7 @@ json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl)
         if (!cor_equal(cor_get(member, "spec", "placement"), cor_get(hdpl, "spec", "placement")))
             continue;
         cor_each_member (key, entry, cor_get(member, "status", HYB_TARGETS))
-            cor_add_key(keys, key);
+            meta_add_key(keys, key);
     }
     return keys;
 }

@@ -1,6 +1,6 @@
 /* The other hdpls of an hdpl's Applications, with which it moves as one. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_SIBLINGS_H
-#define COR_CONTROLLERS_DEPLOYABLE_SIBLINGS_H
+#ifndef CONTROLLERS_DEPLOYABLE_SIBLINGS_H
+#define CONTROLLERS_DEPLOYABLE_SIBLINGS_H
 
 #include "deployable/pass.h"
 

@@ -1,10 +1,10 @@
 #include "deployable/targets.h"
 
-#include "hybrid/clusters.h"
-#include "hybrid/deployers.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
 #include "meta/values.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/deployers.h"
+#include "shared/hybrid/lookup.h"
 
 #include <stdlib.h>
 
@@ -34,7 +34,7 @@ static void add_target(struct dpl_search *search, struct cor_key key, const char
 {
     struct dpl_targets *targets = search->targets;
     cor_auto_free char *text = cor_format("%s/%s", key.ns, key.name);
-    if (!cor_add_key(targets->keys, text))
+    if (!meta_add_key(targets->keys, text))
         return;
 
     traits.key = cor_take(&text);
@@ -68,7 +68,7 @@ static void add_remote(struct dpl_search *search, struct cor_key key, const char
 
 static const char *type_of_cluster(const struct cor_view *view, struct cor_key key)
 {
-    const json_t *set = cor_get(hyb_get(view, &cor_kind_deployer_set, key), "spec");
+    const json_t *set = cor_get(hyb_get(view, &kind_deployer_set, key), "spec");
     const json_t *entries = cor_get(set, "deployers");
     const json_t *chosen = cor_find(entries, "key", cor_get_str(set, "defaultDeployer"));
     return hyb_deployer_type(chosen ?: cor_at(entries, 0));
@@ -76,7 +76,7 @@ static const char *type_of_cluster(const struct cor_view *view, struct cor_key k
 
 bool dpl_is_deployer(const json_t *object)
 {
-    return cor_str_equal(cor_kind_name(object), cor_kind_deployer.name);
+    return cor_str_equal(cor_kind_name(object), kind_deployer.name);
 }
 
 void dpl_add_decision(struct dpl_search *search, const json_t *chosen)
@@ -94,7 +94,7 @@ void dpl_add_decision(struct dpl_search *search, const json_t *chosen)
 
 void dpl_add_named_cluster(struct dpl_search *search, const char *ns, const char *name)
 {
-    struct cor_key key = {cor_nonempty(ns) ?: name, name};
+    struct cor_key key = {meta_nonempty(ns) ?: name, name};
     const json_t *cluster = hyb_cluster_get(search->view, key);
     if (cluster)
         dpl_add_decision(search, cluster);

@@ -1,6 +1,6 @@
 /* Targets: the Deployers and clusters that a placement comes to. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_TARGETS_H
-#define COR_CONTROLLERS_DEPLOYABLE_TARGETS_H
+#ifndef CONTROLLERS_DEPLOYABLE_TARGETS_H
+#define CONTROLLERS_DEPLOYABLE_TARGETS_H
 
 #include "hybrid/reasons.h"
 

@@ -3,14 +3,14 @@
 #include "deployable/children.h"
 #include "deployable/selection.h"
 
-#include "hybrid/clusters.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/lookup.h"
-#include "hybrid/marks.h"
 #include "hybrid/reasons.h"
-#include "hybrid/settings.h"
-#include "hybrid/wrappers.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/marks.h"
+#include "shared/hybrid/settings.h"
+#include "shared/hybrid/wrappers.h"
 
 /* An interest is a topic and a key. The topic of a dependency is the name of its kind. */
 #define RULE "(rule)"
@@ -110,15 +110,14 @@ static void wake_hdpls(const struct cor_view *view, const char *topic, struct co
                        struct cor_wakeups *wakeups)
 {
     cor_auto_free char *interest = interest_new(topic, key);
-    hyb_wake_each(wakeups, cor_view_find(view, &cor_kind_hybrid_deployable,
-                                         &dpl_index_hdpl_interest, "", interest));
+    hyb_wake_each(wakeups, cor_view_find(view, &kind_hybrid_deployable, &dpl_index_hdpl_interest,
+                                         "", interest));
 }
 
 static void wake_through_rules(const struct cor_view *view, const char *topic, const char *name,
                                struct cor_wakeups *wakeups)
 {
-    const struct cor_kind *kinds[] = {&cor_kind_hybrid_placement_rule,
-                                      &cor_kind_ocm_placement_rule};
+    const struct cor_kind *kinds[] = {&kind_hybrid_placement_rule, &kind_ocm_placement_rule};
     cor_auto_free char *interest = interest_new(topic, (struct cor_key){"", name});
     for (size_t i = 0; i < COR_COUNT(kinds); i++) {
         cor_each (rule, hyb_find(view, kinds[i], &dpl_index_rule_interest, "", interest))
@@ -143,7 +142,7 @@ static void wake_for_output_of(const struct cor_view *view, struct cor_key key,
                                struct cor_wakeups *wakeups)
 {
     cor_wake(wakeups, key);
-    wake_hdpls(view, cor_kind_hybrid_deployable.name, key, wakeups);
+    wake_hdpls(view, kind_hybrid_deployable.name, key, wakeups);
 }
 
 static void wake_for_output(const struct cor_view *view, const json_t *object,
@@ -198,10 +197,10 @@ static void wake_for_cluster_at(const struct cor_view *view, struct cor_key key,
     wake_through_rules(view, CLUSTER, "", wakeups);
     wake_through_rules(view, CLUSTER, key.name, wakeups);
     wake_through_rules(view, CLUSTER, key.ns, wakeups);
-    if (!cor_view_shows(view, &cor_kind_placement_decision))
+    if (!cor_view_shows(view, &kind_placement_decision))
         return;
-    cor_each (decision, cor_view_find(view, &cor_kind_placement_decision,
-                                      &dpl_index_decided_cluster, "", key.name))
+    cor_each (decision, cor_view_find(view, &kind_placement_decision, &dpl_index_decided_cluster,
+                                      "", key.name))
         dpl_wake_for_decision(view, decision, wakeups);
 }
 

@@ -1,6 +1,6 @@
 /* Which hdpls a change concerns. Each answer is a few look-ups, however large the hub is. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_WAKE_H
-#define COR_CONTROLLERS_DEPLOYABLE_WAKE_H
+#ifndef CONTROLLERS_DEPLOYABLE_WAKE_H
+#define CONTROLLERS_DEPLOYABLE_WAKE_H
 
 #include <coracle/controller.h>
 

@@ -1,16 +1,15 @@
 #include "deployable/work.h"
 
 #include "deployable/jobs.h"
-#include "shared/feedback.h"
+#include "shared/hybrid/feedback.h"
 
-#include "batch/batch.h"
-#include "core/core.h"
+#include "builtin/kinds.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/templates.h"
-#include "hybrid/works.h"
-#include "hybrid/wrappers.h"
-#include "meta/objects.h"
+#include "meta/values.h"
+#include "shared/hybrid/templates.h"
+#include "shared/hybrid/works.h"
+#include "shared/hybrid/wrappers.h"
 
 #include <string.h>
 
@@ -54,8 +53,8 @@ static bool needs_update(const json_t *work, const json_t *payload)
 {
     struct cor_error ignored;
     json_auto_t *before = hyb_captured_new(hyb_payload_at(work, 0), &ignored);
-    return !cor_is_kind(payload, &cor_kind_job) &&
-           !cor_is_kind(payload, &cor_kind_persistent_volume_claim) &&
+    return !cor_is_kind(payload, &kind_job) &&
+           !cor_is_kind(payload, &kind_persistent_volume_claim) &&
            hyb_same_identity(before, payload) && removes_something(before, payload, false);
 }
 
@@ -79,7 +78,7 @@ static bool has_met_conflict(const json_t *work)
 /* The server moves these keys to `data`, where the agent does not manage them. */
 static bool drops_string_data(const json_t *work, const json_t *payload)
 {
-    return cor_is_kind(payload, &cor_kind_secret) &&
+    return cor_is_kind(payload, &kind_secret) &&
            removes_something(cor_get(hyb_payload_at(work, 0), "stringData"),
                              cor_get(payload, "stringData"), false);
 }
@@ -118,7 +117,7 @@ static enum hyb_strategy strategy_for(const struct cor_view *view, const json_t 
 
 static json_t *namespace_new(const json_t *payload)
 {
-    return hyb_object_new(&cor_kind_namespace, (struct cor_key){"", cor_namespace(payload)});
+    return hyb_object_new(&kind_namespace, (struct cor_key){"", cor_namespace(payload)});
 }
 
 static void remove_manifests(const struct cor_view *view, json_t *work)
@@ -153,7 +152,7 @@ static void set_payload(json_t *wrapper, const json_t *payload)
 {
     const json_t *sent = hyb_payload_at(wrapper, 0);
     if (!hyb_same_payload(sent, payload) ||
-        !cor_agree_on_annotation(sent, payload, HYB_TEMPLATE_HASH))
+        !meta_agree_on_annotation(sent, payload, HYB_TEMPLATE_HASH))
         hyb_set_payload(wrapper, 0, payload);
 }
 
@@ -183,7 +182,7 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
 void dpl_fill_wrapper(const struct cor_view *view, json_t *wrapper, const json_t *payload,
                       bool is_adopted)
 {
-    if (cor_is_kind(wrapper, &cor_kind_manifest_work))
+    if (cor_is_kind(wrapper, &kind_manifest_work))
         fill_work(view, wrapper, payload, is_adopted);
     else
         set_payload(wrapper, payload);

@@ -1,6 +1,6 @@
 /* What goes into a wrapper: its payload and, in a ManifestWork, all that the agent is to do. */
-#ifndef COR_CONTROLLERS_DEPLOYABLE_WORK_H
-#define COR_CONTROLLERS_DEPLOYABLE_WORK_H
+#ifndef CONTROLLERS_DEPLOYABLE_WORK_H
+#define CONTROLLERS_DEPLOYABLE_WORK_H
 
 #include <coracle/view.h>
 

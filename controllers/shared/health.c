@@ -2,13 +2,9 @@
 
 #include "shared/workload_health.h"
 
-#include "apps/apps.h"
-#include "autoscaling/autoscaling.h"
-#include "batch/batch.h"
+#include "builtin/kinds.h"
 #include "coracle/appservice.h"
-#include "meta/objects.h"
-#include "networking/networking.h"
-#include "policy/policy.h"
+#include "meta/values.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -54,17 +50,17 @@ static struct health from_condition(enum health_state state, const json_t *objec
 
 static struct health job_health(const json_t *job, struct health_evidence evidence)
 {
-    if (cor_condition_is(job, "Complete", "True"))
+    if (meta_condition_is(job, "Complete", "True"))
         return (struct health){.state = HEALTH_HEALTHY};
-    if (cor_condition_is(job, "Failed", "True"))
+    if (meta_condition_is(job, "Failed", "True"))
         return from_condition(HEALTH_FAILED, job, "Failed");
-    if (cor_condition_is(job, "Suspended", "True"))
+    if (meta_condition_is(job, "Suspended", "True"))
         return health_make(HEALTH_PROGRESSING, "it is suspended");
 
     /* A Job retries what crashes, and gives up by itself. It waits for ever for an image. */
     cor_each (pod, evidence.pods) {
-        const json_t *container = cor_pod_failing_container(pod);
-        if (container && cor_pod_is_active(pod) && !cor_container_exit_code(container))
+        const json_t *container = pod_failing_container(pod);
+        if (container && pod_is_active(pod) && !container_exit_code(container))
             return health_of_container(container);
     }
     return health_make(HEALTH_PROGRESSING, "it has not finished");
@@ -98,11 +94,11 @@ static struct health health_by_conditions(const json_t *object)
 {
     if (!health_is_observed(object))
         return health_make(HEALTH_PROGRESSING, HEALTH_UNOBSERVED);
-    if (cor_condition_is(object, "Stalled", "True"))
+    if (meta_condition_is(object, "Stalled", "True"))
         return from_condition(HEALTH_FAILED, object, "Stalled");
-    if (cor_condition_is(object, "Reconciling", "True"))
+    if (meta_condition_is(object, "Reconciling", "True"))
         return from_condition(HEALTH_PROGRESSING, object, "Reconciling");
-    if (cor_condition_of(object, "Ready") && !cor_condition_is(object, "Ready", "True"))
+    if (cor_condition_of(object, "Ready") && !meta_condition_is(object, "Ready", "True"))
         return from_condition(HEALTH_PROGRESSING, object, "Ready");
     return (struct health){.state = HEALTH_HEALTHY};
 }
@@ -115,7 +111,7 @@ static struct health app_service_health(const json_t *service)
     if (!ready)
         return health_make(HEALTH_PROGRESSING, HEALTH_UNOBSERVED);
     if (cor_is_among(cor_get_str(ready, "reason"),
-                     COR_STRINGS(COR_APP_SERVICE_STOPPED, COR_APP_SERVICE_SCALED_TO_ZERO)) &&
+                     COR_STRINGS(APP_SERVICE_STOPPED, APP_SERVICE_SCALED_TO_ZERO)) &&
         health_is_observed(service) && health.state != HEALTH_FAILED &&
         !cor_condition_of(service, "Reconciling"))
         return (struct health){.state = HEALTH_HEALTHY};
@@ -128,16 +124,16 @@ struct health health_of(const json_t *object, struct health_evidence evidence)
         return health_make(HEALTH_PROGRESSING, "it is being deleted");
     if (cor_is_unreadable(object))
         return health_make(HEALTH_FAILED, "it holds JSON that cannot be read");
-    if (cor_is_kind(object, &cor_kind_deployment) || cor_is_kind(object, &cor_kind_stateful_set) ||
-        cor_is_kind(object, &cor_kind_daemon_set))
+    if (cor_is_kind(object, &kind_deployment) || cor_is_kind(object, &kind_stateful_set) ||
+        cor_is_kind(object, &kind_daemon_set))
         return health_of_workload(object, evidence);
-    if (cor_is_kind(object, &cor_kind_job))
+    if (cor_is_kind(object, &kind_job))
         return job_health(object, evidence);
-    if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
+    if (cor_is_kind(object, &kind_persistent_volume_claim))
         return claim_health(object);
-    if (cor_is_kind(object, &cor_kind_service))
+    if (cor_is_kind(object, &kind_service))
         return service_health(object);
-    if (cor_is_kind(object, &cor_kind_app_service))
+    if (cor_is_kind(object, &kind_app_service))
         return app_service_health(object);
     return health_by_conditions(object);
 }
@@ -145,20 +141,19 @@ struct health health_of(const json_t *object, struct health_evidence evidence)
 bool health_needs_status(const json_t *object)
 {
     static const struct cor_kind *const without_conditions[] = {
-        &cor_kind_config_map,
-        &cor_kind_secret,
-        &cor_kind_service_account,
-        &cor_kind_cron_job,
-        &cor_kind_ingress,
-        &cor_kind_horizontal_pod_autoscaler,
-        &cor_kind_pod_disruption_budget,
+        &kind_config_map,
+        &kind_secret,
+        &kind_service_account,
+        &kind_cron_job,
+        &kind_ingress,
+        &kind_horizontal_pod_autoscaler,
+        &kind_pod_disruption_budget,
     };
     for (size_t i = 0; i < COR_COUNT(without_conditions); i++) {
         if (cor_is_kind(object, without_conditions[i]))
             return false;
     }
-    return !cor_is_kind(object, &cor_kind_service) ||
-           cor_is(object, "LoadBalancer", "spec", "type");
+    return !cor_is_kind(object, &kind_service) || cor_is(object, "LoadBalancer", "spec", "type");
 }
 
 bool health_needs_help(enum cor_code failure)

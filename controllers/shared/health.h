@@ -1,9 +1,9 @@
 /* How an object is doing: one answer, for every controller and command. */
-#ifndef SHARED_HEALTH_H
-#define SHARED_HEALTH_H
+#ifndef CONTROLLERS_SHARED_HEALTH_H
+#define CONTROLLERS_SHARED_HEALTH_H
 
-#include "apps/events.h"
-#include "core/pod.h"
+#include "shared/pod.h"
+#include "shared/workload.h"
 
 /* From best to worst. */
 enum health_state {
@@ -33,7 +33,7 @@ struct health health_make(enum health_state state, const char *format, ...) COR_
 /* What is known about a workload besides its own status. All zero is nothing. */
 struct health_evidence {
     const json_t *pods;   /* a list of its pods, or at least of those that are not ready */
-    const json_t *events; /* as from cor_workload_events() */
+    const json_t *events; /* as from workload_events() */
     int64_t now;
 
     /*
@@ -60,7 +60,7 @@ bool health_needs_help(enum cor_code failure);
 
 /* What a watch must keep for health_of(). */
 #define HEALTH_WORKLOAD_FIELDS                                                                     \
-    COR_WORKLOAD_REFUSAL_FIELDS, "metadata.generation", "spec.paused", "spec.podManagementPolicy", \
+    WORKLOAD_REFUSAL_FIELDS, "metadata.generation", "spec.paused", "spec.podManagementPolicy",     \
         "spec.progressDeadlineSeconds", "spec.template.metadata.labels", "spec.updateStrategy",    \
         "status.observedGeneration", "status.updatedReplicas", "status.availableReplicas",         \
         "status.updateRevision"
@@ -73,7 +73,7 @@ bool health_needs_help(enum cor_code failure);
         HEALTH_RUN_FIELDS(list ".lastState.terminated")
 
 #define HEALTH_POD_FIELDS                                                                          \
-    COR_POD_STATE_FIELDS, "status.conditions.message", "status.conditions.lastTransitionTime",     \
+    POD_STATE_FIELDS, "status.conditions.message", "status.conditions.lastTransitionTime",         \
         HEALTH_CONTAINER_FIELDS("status.containerStatuses"),                                       \
         HEALTH_CONTAINER_FIELDS("status.initContainerStatuses")
 

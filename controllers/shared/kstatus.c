@@ -1,6 +1,6 @@
 #include "shared/kstatus.h"
 
-#include "meta/objects.h"
+#include "meta/values.h"
 
 #include <coracle/timestamp.h>
 
@@ -59,7 +59,7 @@ static int64_t transition_time(const json_t *object, const char *type, int64_t f
 int64_t kstatus_waiting_since(const json_t *object, int64_t now)
 {
     if (cor_get_int(object, 0, "status", "observedGeneration") != cor_generation(object) ||
-        cor_condition_is(object, "Ready", "True"))
+        meta_condition_is(object, "Ready", "True"))
         return now;
     return transition_time(object,
                            cor_condition_of(object, "Reconciling") ? "Reconciling" : "Ready", now);

@@ -3,8 +3,8 @@
  * Stalled while something has failed and Reconciling while something is under way or out of sight.
  * The convention is called kstatus, after the package of sigs.k8s.io/cli-utils that reads it.
  */
-#ifndef SHARED_KSTATUS_H
-#define SHARED_KSTATUS_H
+#ifndef CONTROLLERS_SHARED_KSTATUS_H
+#define CONTROLLERS_SHARED_KSTATUS_H
 
 #include "shared/health.h"
 

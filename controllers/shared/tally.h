@@ -3,8 +3,8 @@
  *
  *     4 of 60 pools are failing: a (cannot pull image "pos:2"), b (...), c (...) and 1 more
  */
-#ifndef SHARED_TALLY_H
-#define SHARED_TALLY_H
+#ifndef CONTROLLERS_SHARED_TALLY_H
+#define CONTROLLERS_SHARED_TALLY_H
 
 #include "shared/health.h"
 

@@ -1,6 +1,6 @@
 #include "shared/workload_health.h"
 
-#include "apps/workload.h"
+#include "shared/workload.h"
 
 #include <coracle/timestamp.h>
 
@@ -44,7 +44,7 @@ static bool was_lost(const json_t *run)
 /* The count of restarts is for the pod's whole life, so by itself it does not show a loop. */
 static bool is_crash_looping(const json_t *container)
 {
-    if (cor_str_equal(cor_container_wait_reason(container), "CrashLoopBackOff"))
+    if (cor_str_equal(container_wait_reason(container), "CrashLoopBackOff"))
         return true;
     return cor_get_int(container, 0, "restartCount") >= CRASH_LOOP_RESTARTS &&
            !was_long(last_run(container)) && !was_lost(last_run(container));
@@ -54,8 +54,8 @@ static bool is_crash_looping(const json_t *container)
 struct health health_of_container(const json_t *container)
 {
     const char *name = cor_get_str_or(container, "", "name");
-    const char *reason = cor_container_wait_reason(container);
-    int64_t code = cor_container_exit_code(container);
+    const char *reason = container_wait_reason(container);
+    int64_t code = container_exit_code(container);
 
     if (cor_is_among(reason, COR_STRINGS("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull",
                                          "InvalidImageName")))
@@ -90,12 +90,12 @@ static bool has_run_throughout(const json_t *container, const json_t *pod)
 /* Of a pod that is not ready, however long that has lasted. */
 static struct health pod_trouble(const json_t *pod)
 {
-    const json_t *container = cor_pod_failing_container(pod);
+    const json_t *container = pod_failing_container(pod);
     if (cor_is_deleting(pod))
         return health_make(HEALTH_PROGRESSING, "pod \"%s\" is terminating", cor_name(pod));
     if (container && !has_run_throughout(container, pod))
         return health_of_container(container);
-    if (cor_pod_is_unschedulable(pod))
+    if (pod_is_unschedulable(pod))
         return health_make(
             HEALTH_PROGRESSING, "cannot schedule a pod: %s",
             cor_get_str_or(cor_condition_of(pod, "PodScheduled"), "no node fits", "message"));
@@ -104,7 +104,7 @@ static struct health pod_trouble(const json_t *pod)
 
 static bool has_present_template(const json_t *pod, const json_t *workload)
 {
-    cor_each_member (key, value, cor_workload_pod_labels(workload)) {
+    cor_each_member (key, value, workload_pod_labels(workload)) {
         if (!cor_is(value, cor_label(pod, key)))
             return false;
     }
@@ -119,8 +119,8 @@ static bool has_present_template(const json_t *pod, const json_t *workload)
  */
 static bool holds_up(const json_t *pod, const json_t *workload)
 {
-    bool is_stateful = cor_is_kind(workload, &cor_kind_stateful_set);
-    if (cor_pod_is_ready(pod) || cor_pod_has_ended(pod))
+    bool is_stateful = cor_is_kind(workload, &kind_stateful_set);
+    if (pod_is_ready(pod) || pod_has_ended(pod))
         return false;
     if (cor_is_deleting(pod))
         return is_stateful;
@@ -132,7 +132,7 @@ static bool holds_up(const json_t *pod, const json_t *workload)
 static bool is_of_old_replica_set(const json_t *pod, const json_t *workload)
 {
     const char *replica_set = cor_get_str(cor_controller_of(pod), "name");
-    return replica_set && cor_workload_rolls_away_from(workload, replica_set);
+    return replica_set && workload_rolls_away_from(workload, replica_set);
 }
 
 /* Turns Progressing into Failed once it has lasted from `since` for the workload's deadline. */
@@ -199,7 +199,7 @@ struct counts {
 static struct counts counts_of(const json_t *workload)
 {
     const json_t *status = cor_get(workload, "status");
-    if (cor_is_kind(workload, &cor_kind_daemon_set))
+    if (cor_is_kind(workload, &kind_daemon_set))
         return (struct counts){
             .wanted = cor_get_int(status, 0, "desiredNumberScheduled"),
             .existing = cor_get_int(status, 0, "currentNumberScheduled"),
@@ -207,7 +207,7 @@ static struct counts counts_of(const json_t *workload)
             .available = cor_get_int(status, 0, "numberAvailable"),
         };
     return (struct counts){
-        .wanted = (int32_t)cor_workload_replicas(workload),
+        .wanted = (int32_t)workload_replicas(workload),
         .exempt = (int32_t)cor_get_int(workload, 0, "spec", "updateStrategy", "rollingUpdate",
                                        "partition"),
         .existing = cor_get_int(status, 0, "replicas"),
@@ -249,7 +249,7 @@ static bool is_going_back(const json_t *workload, const json_t *pods)
         if (holds_up(pod, workload))
             return false;
         has_broken_pod |=
-            cor_pod_is_live(pod) && !cor_pod_is_ready(pod) && !has_present_template(pod, workload);
+            pod_is_live(pod) && !pod_is_ready(pod) && !has_present_template(pod, workload);
     }
     return has_broken_pod;
 }
@@ -258,19 +258,19 @@ static bool is_going_back(const json_t *workload, const json_t *pods)
 static bool is_timed_by_owner(const json_t *workload, struct counts pods,
                               struct health_evidence evidence)
 {
-    return cor_is_kind(workload, &cor_kind_stateful_set) && pods.available < pods.wanted &&
+    return cor_is_kind(workload, &kind_stateful_set) && pods.available < pods.wanted &&
            (!evidence.pods || !evidence.events);
 }
 
 struct health health_of_workload(const json_t *workload, struct health_evidence evidence)
 {
     struct counts pods = counts_of(workload);
-    if (!cor_workload_is_observed(workload))
+    if (!workload_is_observed(workload))
         return health_make(HEALTH_PROGRESSING, HEALTH_UNOBSERVED);
     if (is_complete(pods))
         return (struct health){.state = HEALTH_HEALTHY};
 
-    const char *refusal = cor_workload_refusal(workload, evidence.events);
+    const char *refusal = workload_refusal(workload, evidence.events);
     if (refusal)
         return health_make(HEALTH_FAILED, "%s", refusal);
 
@@ -278,7 +278,7 @@ struct health health_of_workload(const json_t *workload, struct health_evidence 
     if (pod.state == HEALTH_FAILED)
         return pod;
 
-    const char *stall = cor_workload_stall(workload);
+    const char *stall = workload_stall(workload);
     if (stall && !is_going_back(workload, evidence.pods))
         return health_make(HEALTH_FAILED, "%s", *pod.cause ? pod.cause : stall);
 

@@ -1,6 +1,6 @@
 /* The part of health_of() that looks at workloads and their pods. */
-#ifndef SHARED_WORKLOAD_HEALTH_H
-#define SHARED_WORKLOAD_HEALTH_H
+#ifndef CONTROLLERS_SHARED_WORKLOAD_HEALTH_H
+#define CONTROLLERS_SHARED_WORKLOAD_HEALTH_H
 
 #include "shared/health.h"
 
@@ -9,7 +9,7 @@
 /* Of a Deployment, a StatefulSet or a DaemonSet. */
 struct health health_of_workload(const json_t *workload, struct health_evidence evidence);
 
-/* Of the container that cor_pod_failing_container() gives. */
+/* Of the container that pod_failing_container() gives. */
 struct health health_of_container(const json_t *container);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "volumes/settings.h"
 
-#include "tkestack/findings.h"
+#include "shared/claims/findings.h"
 #include "tkestack/kinds.h"
 
 /* A workload as a request would leave it, and as it is now. */
@@ -36,8 +36,8 @@ static void judge_use(const struct change *change, const struct vol_use *use,
                       const struct vol_use *old_use)
 {
     const struct cor_view *view = change->view;
-    const json_t *claim = cor_view_get(view, &cor_kind_persistent_volume_claim,
-                                       (struct cor_key){change->ns, use->claim});
+    const json_t *claim =
+        cor_view_get(view, &kind_persistent_volume_claim, (struct cor_key){change->ns, use->claim});
     struct vol_sharing sharing = vol_sharing_of(view, claim, vol_exclusive_drivers(view));
     if (sharing.limit == VOL_SHARED)
         return;
@@ -65,7 +65,7 @@ static void judge_use(const struct change *change, const struct vol_use *use,
 /* Denying what a controller makes would hide the cause from the user. Jobs and TApps show it. */
 static bool is_ours_to_judge(const json_t *workload)
 {
-    bool stands_alone = cor_is_kind(workload, &cor_kind_job) || vol_is_tapp(workload);
+    bool stands_alone = cor_is_kind(workload, &kind_job) || vol_is_tapp(workload);
     return vol_workload_kind(workload) && (stands_alone || !cor_controller_of(workload));
 }
 
@@ -116,7 +116,7 @@ static void judge(const struct cor_view *view, const struct cor_review *review,
 {
     /* A pod's volumes cannot change, and an update is judged only against what it replaces. */
     bool is_update = cor_str_equal(review->operation, "UPDATE") && review->old_object &&
-                     !cor_is_kind(review->object, &cor_kind_pod);
+                     !cor_is_kind(review->object, &kind_pod);
     if (!is_update && !cor_str_equal(review->operation, "CREATE"))
         return;
 

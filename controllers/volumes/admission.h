@@ -1,6 +1,6 @@
 /* The verdict on a workload that is being created, changed or scaled. */
-#ifndef COR_CONTROLLERS_VOLUMES_ADMISSION_H
-#define COR_CONTROLLERS_VOLUMES_ADMISSION_H
+#ifndef CONTROLLERS_VOLUMES_ADMISSION_H
+#define CONTROLLERS_VOLUMES_ADMISSION_H
 
 #include <coracle/admission.h>
 

@@ -1,11 +1,11 @@
 #include "volumes/claim_runtime.h"
 
+#include "shared/claims/summary.h"
 #include "tkestack/kinds.h"
-#include "tkestack/summary.h"
 
 static void plan_creation(struct cor_plan *plan, const json_t *claim, const json_t *summary)
 {
-    json_auto_t *runtime = cor_child_new(claim, &cor_kind_claim_runtime, cor_name(claim));
+    json_auto_t *runtime = cor_child_new(claim, &kind_claim_runtime, cor_name(claim));
     cor_each_edit (reference, cor_edit(runtime, "metadata", "ownerReferences")) {
         cor_unset(reference, "controller");
         cor_unset(reference, "blockOwnerDeletion");

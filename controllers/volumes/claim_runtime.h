@@ -1,6 +1,6 @@
 /* The PersistentVolumeClaimRuntime beside a claim, which owns it without controlling it. */
-#ifndef COR_CONTROLLERS_VOLUMES_CLAIM_RUNTIME_H
-#define COR_CONTROLLERS_VOLUMES_CLAIM_RUNTIME_H
+#ifndef CONTROLLERS_VOLUMES_CLAIM_RUNTIME_H
+#define CONTROLLERS_VOLUMES_CLAIM_RUNTIME_H
 
 #include <coracle/plan.h>
 

@@ -1,6 +1,6 @@
 #include "volumes/settings.h"
 
-#include "tkestack/sharing.h"
+#include "shared/claims/sharing.h"
 
 const struct cor_flag vol_flag_admission = {
     .name = "--workload-admission",

@@ -1,6 +1,6 @@
 /* The flags of the volumes controller. */
-#ifndef COR_CONTROLLERS_VOLUMES_SETTINGS_H
-#define COR_CONTROLLERS_VOLUMES_SETTINGS_H
+#ifndef CONTROLLERS_VOLUMES_SETTINGS_H
+#define CONTROLLERS_VOLUMES_SETTINGS_H
 
 #include <coracle/controller.h>
 

@@ -2,8 +2,8 @@
 
 #include "volumes/settings.h"
 
+#include "shared/claims/users.h"
 #include "tkestack/kinds.h"
-#include "tkestack/users.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +48,7 @@ const struct cor_poll vol_usage_poll = {
     .name = "usage",
     .caution = "Lets --volume-usage read the kubelets' statistics. This permission also allows "
                "running commands in any container.",
-    .kind = &cor_kind_node,
+    .kind = &kind_node,
     .subresource = "proxy",
     .path = "stats/summary",
     .target_new = node_new,

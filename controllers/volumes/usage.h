@@ -1,6 +1,6 @@
 /* How full each mounted claim is, as its kubelet reports it. */
-#ifndef COR_CONTROLLERS_VOLUMES_USAGE_H
-#define COR_CONTROLLERS_VOLUMES_USAGE_H
+#ifndef CONTROLLERS_VOLUMES_USAGE_H
+#define CONTROLLERS_VOLUMES_USAGE_H
 
 #include <coracle/poll.h>
 

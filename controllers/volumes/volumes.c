@@ -6,14 +6,14 @@
 #include "volumes/usage.h"
 #include "volumes/wake.h"
 
-#include "tkestack/summary.h"
-#include "tkestack/watches.h"
+#include "shared/claims/summary.h"
+#include "shared/claims/watches.h"
 
 /* The server may serve neither kind of TApp, but one that it serves must be in view. */
 static bool sees_all_workloads(const struct cor_view *view)
 {
-    return cor_view_state(view, &cor_kind_tapp) != COR_KIND_UNKNOWN &&
-           cor_view_state(view, &cor_kind_old_tapp) != COR_KIND_UNKNOWN;
+    return cor_view_state(view, &kind_tapp) != COR_KIND_UNKNOWN &&
+           cor_view_state(view, &kind_old_tapp) != COR_KIND_UNKNOWN;
 }
 
 static bool is_listed(const json_t *conflict, const json_t *conflicts)
@@ -43,8 +43,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
                       struct cor_error *err)
 {
     (void)err;
-    const json_t *claim = cor_view_get(view, &cor_kind_persistent_volume_claim, key);
-    const json_t *runtime = cor_view_get(view, &cor_kind_claim_runtime, key);
+    const json_t *claim = cor_view_get(view, &kind_persistent_volume_claim, key);
+    const json_t *runtime = cor_view_get(view, &kind_claim_runtime, key);
     if (!claim || (!runtime && cor_is_deleting(claim)) || !sees_all_workloads(view))
         return true; /* The garbage collector follows the owner reference. */
     if (runtime && !vol_claim_reference(runtime)) {
@@ -65,12 +65,12 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     return true;
 }
 
-const struct cor_controller cor_controller_volumes = {
+const struct cor_controller volumes_controller = {
     .name = "volumes",
-    .primary = VOL_WATCH(.kind = &cor_kind_persistent_volume_claim,
-                         .fields = COR_STRINGS(VOL_CLAIM_FIELDS),
-                         .indexes = COR_INDEXES(&vol_claims_by_stem, &vol_claims_by_volume,
-                                                &vol_claims_by_class)),
+    .primary =
+        VOL_WATCH(.kind = &kind_persistent_volume_claim, .fields = COR_STRINGS(VOL_CLAIM_FIELDS),
+                  .indexes = COR_INDEXES(&vol_claims_by_stem, &vol_claims_by_volume,
+                                         &vol_claims_by_class)),
     .watches = COR_WATCHES(
         /* It deletes none, but some servers let only those who may do so change an owner. */
         VOL_WATCH(VOL_RUNTIMES, .access = COR_CREATE | COR_UPDATE | COR_DELETE,
@@ -81,8 +81,8 @@ const struct cor_controller cor_controller_volumes = {
         VOL_WATCH(VOL_STATEFUL_SETS, .map = vol_wake_for_workload),
         VOL_WATCH(VOL_DAEMON_SETS, .map = vol_wake_for_workload),
         VOL_WATCH(VOL_JOBS, .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_TAPPS(cor_kind_tapp), .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_TAPPS(cor_kind_old_tapp), .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_TAPPS(kind_tapp), .map = vol_wake_for_workload),
+        VOL_WATCH(VOL_TAPPS(kind_old_tapp), .map = vol_wake_for_workload),
         VOL_WATCH(VOL_VOLUMES, .indexes = COR_INDEXES(&vol_volumes_by_driver),
                   .map = vol_wake_for_volume),
         VOL_WATCH(VOL_ATTACHMENTS, .map = vol_wake_for_attachment),

@@ -1,7 +1,7 @@
 #include "volumes/wake.h"
 
-#include "tkestack/users.h"
-#include "tkestack/watches.h"
+#include "shared/claims/users.h"
+#include "shared/claims/watches.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -51,7 +51,7 @@ void vol_wake_namesake(const struct cor_view *view, const json_t *object,
 static void wake_claims(const struct cor_view *view, const struct cor_index *index,
                         struct cor_key key, struct cor_wakeups *wakeups)
 {
-    wake_through(view, &cor_kind_persistent_volume_claim, index, key, vol_wake_namesake, wakeups);
+    wake_through(view, &kind_persistent_volume_claim, index, key, vol_wake_namesake, wakeups);
 }
 
 void vol_wake_for_pod(const struct cor_view *view, const json_t *pod, struct cor_wakeups *wakeups)
@@ -67,10 +67,10 @@ static void wake_for_members(const struct cor_view *view, const json_t *workload
                              struct cor_wakeups *wakeups)
 {
     struct cor_key owner = {cor_namespace(workload), cor_uid(workload)};
-    if (cor_is_kind(workload, &cor_kind_deployment))
-        wake_through(view, &cor_kind_replica_set, &vol_by_owner, owner, wake_for_members, wakeups);
+    if (cor_is_kind(workload, &kind_deployment))
+        wake_through(view, &kind_replica_set, &vol_by_owner, owner, wake_for_members, wakeups);
     else
-        wake_through(view, &cor_kind_pod, &vol_by_owner, owner, vol_wake_for_pod, wakeups);
+        wake_through(view, &kind_pod, &vol_by_owner, owner, vol_wake_for_pod, wakeups);
 }
 
 void vol_wake_for_workload(const struct cor_view *view, const json_t *workload,
@@ -111,8 +111,8 @@ void vol_wake_for_driver(const struct cor_view *view, const json_t *driver,
                          struct cor_wakeups *wakeups)
 {
     struct cor_key key = cor_key_of(driver);
-    wake_through(view, &cor_kind_persistent_volume, &vol_volumes_by_driver, key,
-                 vol_wake_for_volume, wakeups);
-    wake_through(view, &cor_kind_storage_class, &vol_classes_by_driver, key, vol_wake_for_class,
+    wake_through(view, &kind_persistent_volume, &vol_volumes_by_driver, key, vol_wake_for_volume,
+                 wakeups);
+    wake_through(view, &kind_storage_class, &vol_classes_by_driver, key, vol_wake_for_class,
                  wakeups);
 }

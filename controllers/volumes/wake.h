@@ -1,6 +1,6 @@
 /* The claims that a change to each kind of object concerns. */
-#ifndef COR_CONTROLLERS_VOLUMES_WAKE_H
-#define COR_CONTROLLERS_VOLUMES_WAKE_H
+#ifndef CONTROLLERS_VOLUMES_WAKE_H
+#define CONTROLLERS_VOLUMES_WAKE_H
 
 #include <coracle/controller.h>
 

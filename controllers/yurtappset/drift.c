@@ -1,7 +1,7 @@
 #include "yurtappset/drift.h"
 
-#include "apps/defaults.h"
-#include "apps/schema.h"
+#include "builtin/defaults.h"
+#include "builtin/schema.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
@@ -12,7 +12,7 @@
 static bool has_other_annotation(const json_t *annotation_fields)
 {
     cor_each_member (key, unused, annotation_fields) {
-        if (!cor_is_among(key, COR_STRINGS(".", "f:" COR_RESTARTED_AT_ANNOTATION)))
+        if (!cor_is_among(key, COR_STRINGS(".", "f:" RESTARTED_AT_ANNOTATION)))
             return true;
     }
     return false;
@@ -89,7 +89,7 @@ static bool is_zero(const json_t *value)
 static const json_t *counterpart(const json_t *element, size_t index, const json_t *list)
 {
     const char *key = cor_has(element, "mountPath") ? "mountPath" : "name";
-    const char *id = cor_get_nonempty(element, key);
+    const char *id = meta_get_nonempty(element, key);
     if (!id || cor_is(cor_at(list, index), id, key))
         return cor_at(list, index);
     return cor_find(list, key, id);
@@ -122,16 +122,16 @@ static bool lacks(const json_t *have, const json_t *want, bool by_value, struct 
 /* The workload's pod template, without what says nothing about how its pods run. */
 static json_t *bare_template_new(const json_t *workload)
 {
-    json_t *template = cor_workload_known_template_new(workload);
-    cor_set_label(template, COR_YURT_REVISION_LABEL, NULL);
-    cor_set_annotation(template, COR_RESTARTED_AT_ANNOTATION, NULL);
+    json_t *template = workload_known_template_new(workload);
+    cor_set_label(template, YURT_REVISION_LABEL, NULL);
+    cor_set_annotation(template, RESTARTED_AT_ANNOTATION, NULL);
     return template;
 }
 
 static json_t *normal_template_new(const json_t *workload)
 {
     json_auto_t *template = bare_template_new(workload);
-    return cor_pod_template_normal_form_new(template);
+    return pod_template_normal_form_new(template);
 }
 
 static bool differs(const json_t *live, const json_t *rendered, struct cor_buf *path)

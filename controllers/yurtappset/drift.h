@@ -5,8 +5,8 @@
  * live template with its rendering. Admission webhooks add to templates and change them too, and
  * `metadata.managedFields` tells their work from a person's: it credits whoever sent the request.
  */
-#ifndef YAS_DRIFT_H
-#define YAS_DRIFT_H
+#ifndef CONTROLLERS_YURTAPPSET_DRIFT_H
+#define CONTROLLERS_YURTAPPSET_DRIFT_H
 
 #include "yurtappset/stamps.h"
 

@@ -1,6 +1,6 @@
 /* The pods and Events that say why a pool's workload is not healthy. */
-#ifndef YAS_EVIDENCE_H
-#define YAS_EVIDENCE_H
+#ifndef CONTROLLERS_YURTAPPSET_EVIDENCE_H
+#define CONTROLLERS_YURTAPPSET_EVIDENCE_H
 
 #include "shared/health.h"
 

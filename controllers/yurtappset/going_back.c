@@ -2,9 +2,10 @@
 
 #include "yurtappset/drift.h"
 
-#include "apps/schema.h"
-#include "apps/workload.h"
+#include "builtin/defaults.h"
+#include "builtin/schema.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 #include <coracle/names.h>
 
@@ -34,26 +35,25 @@ static json_t *entry_new(const json_t *live)
 {
     const json_t *template = cor_get(live, "spec", "template");
     json_t *entry = cor_object_new();
-    cor_set_str(entry, cor_label(template, COR_YURT_REVISION_LABEL), "revision");
-    cor_set_str(entry, cor_annotation(template, COR_RESTARTED_AT_ANNOTATION), "restartedAt");
+    cor_set_str(entry, cor_label(template, YURT_REVISION_LABEL), "revision");
+    cor_set_str(entry, cor_annotation(template, RESTARTED_AT_ANNOTATION), "restartedAt");
     return entry;
 }
 
 static void restore(json_t *template, const json_t *entry)
 {
     if (cor_is_label_value(cor_get_str(entry, "revision")))
-        cor_set_label(template, COR_YURT_REVISION_LABEL, cor_get_str(entry, "revision"));
-    if (!cor_annotation(template, COR_RESTARTED_AT_ANNOTATION))
-        cor_set_annotation(template, COR_RESTARTED_AT_ANNOTATION,
-                           cor_get_str(entry, "restartedAt"));
+        cor_set_label(template, YURT_REVISION_LABEL, cor_get_str(entry, "revision"));
+    if (!cor_annotation(template, RESTARTED_AT_ANNOTATION))
+        cor_set_annotation(template, RESTARTED_AT_ANNOTATION, cor_get_str(entry, "restartedAt"));
 }
 
 /* The stamp that it would have without its misspelt fields, which the server is going to drop. */
 static struct cor_sha256 stamp_as_stored(const json_t *rendered)
 {
-    json_auto_t *template = cor_workload_known_template_new(rendered);
-    cor_set_label(template, COR_YURT_REVISION_LABEL, NULL);
-    return cor_workload_hash(template);
+    json_auto_t *template = workload_known_template_new(rendered);
+    cor_set_label(template, YURT_REVISION_LABEL, NULL);
+    return workload_hash(template);
 }
 
 static const json_t *find_entry(const json_t *earlier, const char *stamp)
@@ -115,6 +115,6 @@ void yas_replace_template(json_t *updated, const json_t *live, const json_t *ren
     json_auto_t *earlier = earlier_templates_new(live);
     restore(template, find_entry(earlier, cor_annotation(rendered, YAS_TEMPLATE_STAMP))
                           ?: find_entry(earlier, stored.hex));
-    if (cor_workload_is_ready(live) && cor_workload_is_updated(live))
+    if (workload_is_ready(live) && workload_is_updated(live))
         forget_unused(updated, live, earlier);
 }

@@ -6,8 +6,8 @@
  * annotation of `kubectl rollout restart`. So when a workload's template is replaced, both are
  * noted on the workload, and they are put back if that template returns.
  */
-#ifndef YAS_GOING_BACK_H
-#define YAS_GOING_BACK_H
+#ifndef CONTROLLERS_YURTAPPSET_GOING_BACK_H
+#define CONTROLLERS_YURTAPPSET_GOING_BACK_H
 
 #include <coracle/object.h>
 

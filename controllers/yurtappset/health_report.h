@@ -1,6 +1,6 @@
 /* The conditions that sets of both shapes have: Ready, Reconciling, Stalled and Drifted. */
-#ifndef YAS_HEALTH_REPORT_H
-#define YAS_HEALTH_REPORT_H
+#ifndef CONTROLLERS_YURTAPPSET_HEALTH_REPORT_H
+#define CONTROLLERS_YURTAPPSET_HEALTH_REPORT_H
 
 #include "yurtappset/report.h"
 

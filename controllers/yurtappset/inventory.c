@@ -1,6 +1,6 @@
 #include "yurtappset/inventory.h"
 
-#include "apps/apps.h"
+#include "builtin/kinds.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
@@ -8,7 +8,7 @@
 
 const char *yas_pool_of(const json_t *workload)
 {
-    return cor_nonempty(cor_label(workload, COR_YURT_POOL_LABEL));
+    return meta_nonempty(cor_label(workload, YURT_POOL_LABEL));
 }
 
 static int compare_pool_then_age(const json_t *a, const json_t *b)
@@ -19,8 +19,8 @@ static int compare_pool_then_age(const json_t *a, const json_t *b)
 json_t *yas_workloads_new(const struct cor_view *view, const json_t *set)
 {
     json_t *workloads = cor_array_new();
-    cor_list_add_all(workloads, cor_view_owned(view, &cor_kind_deployment, set));
-    cor_list_add_all(workloads, cor_view_owned(view, &cor_kind_stateful_set, set));
+    meta_list_add_all(workloads, cor_view_owned(view, &kind_deployment, set));
+    meta_list_add_all(workloads, cor_view_owned(view, &kind_stateful_set, set));
     cor_list_sort(workloads, compare_pool_then_age);
     return workloads;
 }

@@ -1,6 +1,6 @@
 /* The workloads that a set controls. The lists share the view's objects. */
-#ifndef YAS_INVENTORY_H
-#define YAS_INVENTORY_H
+#ifndef CONTROLLERS_YURTAPPSET_INVENTORY_H
+#define CONTROLLERS_YURTAPPSET_INVENTORY_H
 
 #include <coracle/view.h>
 

@@ -1,6 +1,6 @@
 #include "yurtappset/names.h"
 
-#include "apps/apps.h"
+#include "builtin/kinds.h"
 #include "openyurt/yurtappset.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ static char *prefix_new(const struct yas_set *set, const char *pool)
     else
         cor_buf_printf(&prefix, "%.*s-", yas_stem_len(set, NAME_LIMIT - 1), name);
 
-    if (cor_kind_equal(set->kind, &cor_kind_stateful_set)) {
+    if (cor_kind_equal(set->kind, &kind_stateful_set)) {
         cor_buf_truncate(&prefix, STATEFUL_SET_PREFIX_LIMIT);
         for (char *dot; (dot = strchr(prefix.data, '.'));)
             *dot = '-'; /* Its pods' names are host names. */
@@ -44,7 +44,7 @@ static struct cor_sha256 hash_of(const struct yas_set *set, const char *pool, un
 static bool is_about_to_go(const json_t *holder, const struct yas_set *set)
 {
     const json_t *owner = cor_controller_of(holder);
-    return cor_is_deleting(holder) || (cor_is_kind(owner, &cor_kind_yurt_app_set) &&
+    return cor_is_deleting(holder) || (cor_is_kind(owner, &kind_yurt_app_set) &&
                                        cor_is(owner, cor_name(set->object), "name") &&
                                        !cor_is_controlled_by(holder, set->object));
 }

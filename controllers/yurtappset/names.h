@@ -5,8 +5,8 @@
  *
  * Existing workloads are found by owner and label, and keep whatever name they have.
  */
-#ifndef YAS_NAMES_H
-#define YAS_NAMES_H
+#ifndef CONTROLLERS_YURTAPPSET_NAMES_H
+#define CONTROLLERS_YURTAPPSET_NAMES_H
 
 #include "yurtappset/set.h"
 

@@ -27,13 +27,13 @@ static void wake_set(void *wakeups, const json_t *set)
 static void wake_sets(const struct cor_view *view, const json_t *node_pool,
                       struct cor_wakeups *wakeups)
 {
-    if (cor_node_pool_is_unreachable(node_pool))
-        cor_view_visit(view, &cor_kind_yurt_app_set, &yas_sets_by_listed_pool, "",
-                       cor_name(node_pool), wake_set, wakeups);
+    if (node_pool_is_unreachable(node_pool))
+        cor_view_visit(view, &kind_yurt_app_set, &yas_sets_by_listed_pool, "", cor_name(node_pool),
+                       wake_set, wakeups);
 
     /* The index alone gives their keys. To parse a set for each of its pools would be quadratic. */
     json_auto_t *sets = cor_object_new();
-    cor_view_index_values(view, &cor_kind_yurt_app_set, &yas_sets_using_node_pools, sets);
+    cor_view_index_values(view, &kind_yurt_app_set, &yas_sets_using_node_pools, sets);
     cor_each_member (ns, names, sets) {
         cor_each_member (name, unused, names)
             cor_wake(wakeups, (struct cor_key){ns, name});
@@ -41,8 +41,8 @@ static void wake_sets(const struct cor_view *view, const json_t *node_pool,
 }
 
 const struct cor_watch yas_node_pools = {
-    .kind = &cor_kind_node_pool,
-    .fields = COR_STRINGS(COR_NODE_POOL_NODE_FIELDS),
+    .kind = &kind_node_pool,
+    .fields = COR_STRINGS(NODE_POOL_NODE_FIELDS),
     .indexes = COR_INDEXES(&cor_index_namespace, &by_label_value),
     .map = wake_sets,
     .is_optional = true,
@@ -50,19 +50,19 @@ const struct cor_watch yas_node_pools = {
 
 const json_t *yas_node_pool(const struct cor_view *view, const char *name)
 {
-    return cor_view_shows(view, &cor_kind_node_pool)
-               ? cor_view_get(view, &cor_kind_node_pool, (struct cor_key){"", name})
+    return cor_view_shows(view, &kind_node_pool)
+               ? cor_view_get(view, &kind_node_pool, (struct cor_key){"", name})
                : NULL;
 }
 
 bool yas_check_node_pools(const struct cor_view *view, struct cor_error *err)
 {
-    enum cor_kind_state state = cor_view_state(view, &cor_kind_node_pool);
+    enum cor_kind_state state = cor_view_state(view, &kind_node_pool);
     if (state == COR_KIND_SYNCED)
         return true;
     if (state == COR_KIND_UNSERVED)
         cor_fail(err, COR_E_NOT_FOUND, "cannot list NodePools: the CRD '%s.%s' is not installed",
-                 cor_kind_node_pool.plural, cor_kind_node_pool.group);
+                 kind_node_pool.plural, kind_node_pool.group);
     else
         cor_fail(err, COR_E_UNAVAILABLE,
                  "cannot list NodePools: the server refuses or fails to; Coracle's log says why");
@@ -73,8 +73,8 @@ bool yas_check_node_pools(const struct cor_view *view, struct cor_error *err)
 static const json_t *candidates(const struct cor_view *view, const json_t *selector)
 {
     cor_each_member (key, value, cor_get(selector, "matchLabels"))
-        return cor_view_find(view, &cor_kind_node_pool, &by_label_value, "", cor_as_str(value));
-    return selector ? cor_view_find(view, &cor_kind_node_pool, &cor_index_namespace, "", "") : NULL;
+        return cor_view_find(view, &kind_node_pool, &by_label_value, "", cor_as_str(value));
+    return selector ? cor_view_find(view, &kind_node_pool, &cor_index_namespace, "", "") : NULL;
 }
 
 json_t *yas_chosen_pools_new(const struct cor_view *view, const json_t *chooser)

@@ -1,6 +1,6 @@
 /* How sets and NodePools find each other. */
-#ifndef YAS_NODE_POOLS_H
-#define YAS_NODE_POOLS_H
+#ifndef CONTROLLERS_YURTAPPSET_NODE_POOLS_H
+#define CONTROLLERS_YURTAPPSET_NODE_POOLS_H
 
 #include <coracle/controller.h>
 

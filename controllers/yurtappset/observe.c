@@ -5,10 +5,9 @@
 #include "yurtappset/revisions.h"
 #include "yurtappset/warnings.h"
 
-#include "apps/workload.h"
-#include "meta/objects.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 #include <string.h>
 
@@ -53,7 +52,7 @@ static void add_pool_failures(json_t *failures, const char *message)
 static json_t *stored_pool_failures_new(const json_t *object)
 {
     json_t *failures = cor_object_new();
-    if (!is_observed(object) || !cor_condition_is(object, "Stalled", "True"))
+    if (!is_observed(object) || !meta_condition_is(object, "Stalled", "True"))
         return failures;
     for (const char *const *type = COR_STRINGS("PoolProvisioned", "PoolUpdated", "AppDispatched",
                                                "AppUpdated", "AppDeleted");
@@ -74,23 +73,23 @@ static const char *target_name(const struct cor_view *view, const json_t *object
                                const struct yas_set *set)
 {
     if (set && !is_observed(object))
-        return cor_nonempty(cor_name(yas_target_revision(view, set)));
-    return cor_get_nonempty(object, "status", "currentRevision");
+        return meta_nonempty(cor_name(yas_target_revision(view, set)));
+    return meta_get_nonempty(object, "status", "currentRevision");
 }
 
 /* A user may not be allowed to list NodePools, or have left them out of a dump. */
 static bool are_node_pools_hidden(const struct cor_view *view, const json_t *object)
 {
-    return is_observed(object) && cor_condition_is(object, "PoolFound", "True") &&
-           (!cor_view_shows(view, &cor_kind_node_pool) ||
-            cor_view_count(view, &cor_kind_node_pool, &cor_index_namespace, "", "") == 0);
+    return is_observed(object) && meta_condition_is(object, "PoolFound", "True") &&
+           (!cor_view_shows(view, &kind_node_pool) ||
+            cor_view_count(view, &kind_node_pool, &cor_index_namespace, "", "") == 0);
 }
 
 /* Without NodePools, only the status tells how many workloads there are to judge. */
 static bool check_workloads_are_seen(const struct cor_view *view, const json_t *object,
                                      struct cor_error *err)
 {
-    const struct cor_kind *kind = cor_yurt_template_kind(cor_yurt_workload_template(object));
+    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
     json_auto_t *serving = yas_serving_new(view, object, kind);
     long long seen = (long long)cor_len(serving);
     long long total = cor_get_int(object, 0, "status", "totalWorkloads");
@@ -158,7 +157,7 @@ static void measure(const struct cor_view *view, struct cor_key key, json_t *tot
                     struct cor_page *page)
 {
     (void)totals;
-    const json_t *object = cor_view_get(view, &cor_kind_yurt_app_set, key);
+    const json_t *object = cor_view_get(view, &kind_yurt_app_set, key);
     if (!object || cor_is_deleting(object))
         return;
 
@@ -184,7 +183,7 @@ static void set_revision(json_t *record, const struct cor_view *view, const json
                          const char *name)
 {
     struct cor_key key = {cor_namespace(object), name ?: ""};
-    const json_t *revision = cor_view_get(view, &cor_kind_controller_revision, key);
+    const json_t *revision = cor_view_get(view, &kind_controller_revision, key);
     cor_set_str(record, key.name, "revision");
     cor_set_int(record, cor_get_int(revision, 0, "revision"), "revision_number");
 }
@@ -196,12 +195,12 @@ static json_t *pool_record_new(const struct cor_view *view, const json_t *object
     json_t *record = cor_object_new();
     cor_set_str(record, pool->name, "name");
     cor_set_str(record, cor_name(workload), "workload");
-    set_revision(record, view, object, cor_label(workload, COR_YURT_REVISION_LABEL));
+    set_revision(record, view, object, cor_label(workload, YURT_REVISION_LABEL));
     json_t *images = cor_edit_array(record, "images");
     cor_each (container, cor_get(workload, "spec", "template", "spec", "containers"))
         cor_push(images, cor_str_new(cor_get_str_or(container, "", "image")));
-    cor_set_int(record, workload ? cor_workload_replicas(workload) : 0, "replicas");
-    cor_set_int(record, cor_workload_ready_replicas(workload), "ready_replicas");
+    cor_set_int(record, workload ? workload_replicas(workload) : 0, "replicas");
+    cor_set_int(record, workload_ready_replicas(workload), "ready_replicas");
     cor_set_bool(record, pool->is_updated, "updated");
     cor_set_str(record, pool->drift ?: "", "drift");
     cor_set_str(record, health_state_name(pool->health.state), "health");
@@ -222,12 +221,12 @@ static json_t *record_new(const struct cor_view *view, const json_t *object)
     auto_sighting sighting = {0};
     sight(&sighting, view, object, false);
     const struct yas_state *state = sighting.state;
-    const struct cor_kind *kind = cor_yurt_template_kind(cor_yurt_workload_template(object));
+    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
 
     json_t *record = cor_object_new();
     cor_set_str(record, cor_namespace(object), "namespace");
     cor_set_str(record, cor_name(object), "name");
-    cor_set_str(record, cor_yurt_is_v1beta1(object) ? "v1beta1" : "v1alpha1", "shape");
+    cor_set_str(record, yurt_is_v1beta1(object) ? "v1beta1" : "v1alpha1", "shape");
     cor_set_str(record, kind ? kind->name : "", "workload_kind");
     cor_set_bool(record, is_observed(object), "observed");
     cor_set_bool(record, cor_is(cor_annotations(object), "true", COR_SUSPEND_ANNOTATION),
@@ -249,12 +248,12 @@ static json_t *record_new(const struct cor_view *view, const json_t *object)
 json_t *yas_records_new(const struct cor_view *view)
 {
     json_auto_t *in_use = cor_object_new();
-    cor_view_index_values(view, &cor_kind_yurt_app_set, &cor_index_namespace, in_use);
+    cor_view_index_values(view, &kind_yurt_app_set, &cor_index_namespace, in_use);
     json_auto_t *namespaces = cor_sorted_keys_new(in_use);
 
     json_t *records = cor_array_new();
     cor_each (ns, namespaces) {
-        cor_each (object, cor_view_find(view, &cor_kind_yurt_app_set, &cor_index_namespace,
+        cor_each (object, cor_view_find(view, &kind_yurt_app_set, &cor_index_namespace,
                                         cor_as_str(ns), "")) {
             cor_auto(cor_view) scope = cor_view_scope_new(view);
             cor_push(records, record_new(scope, object));

@@ -1,6 +1,6 @@
 /* Sets as they are seen between two reconciles: by a scrape, and by `get` and `describe`. */
-#ifndef YAS_OBSERVE_H
-#define YAS_OBSERVE_H
+#ifndef CONTROLLERS_YURTAPPSET_OBSERVE_H
+#define CONTROLLERS_YURTAPPSET_OBSERVE_H
 
 #include <coracle/meter.h>
 

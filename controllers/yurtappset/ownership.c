@@ -2,9 +2,9 @@
 
 #include "yurtappset/inventory.h"
 
-#include "apps/apps.h"
-#include "meta/selectors.h"
+#include "builtin/kinds.h"
 #include "openyurt/yurtappset.h"
+#include "shared/selectors.h"
 
 const struct cor_index yas_orphans = {.is_for_orphans = true};
 const struct cor_index yas_orphans_by_label_value = {.field = "metadata.labels.*",
@@ -37,14 +37,14 @@ bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
 /* A matching selector alone is no proof that a set made it. */
 static bool looks_like_pool_workload(const json_t *orphan)
 {
-    return yas_pool_of(orphan) && cor_label(orphan, COR_YURT_REVISION_LABEL);
+    return yas_pool_of(orphan) && cor_label(orphan, YURT_REVISION_LABEL);
 }
 
 static bool can_adopt(const struct yas_set *set, const json_t *orphan)
 {
     if (cor_is_deleting(orphan) || !is_claimed(set, orphan))
         return false;
-    if (cor_is_kind(orphan, &cor_kind_controller_revision))
+    if (cor_is_kind(orphan, &kind_controller_revision))
         return cor_has(orphan, "data", "spec", set->shape->blueprint_key);
     return cor_is_kind(orphan, set->kind) && looks_like_pool_workload(orphan) &&
            cor_has(set->pools, yas_pool_of(orphan));
@@ -74,7 +74,7 @@ static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_pl
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
-    json_auto_t *revisions = adoptable_new(view, set, &cor_kind_controller_revision);
+    json_auto_t *revisions = adoptable_new(view, set, &kind_controller_revision);
     cor_each (revision, revisions)
         adopt(set, revision, plan);
 
@@ -93,15 +93,15 @@ void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
                        struct cor_wakeups *wakeups)
 {
     /* Most Deployments of a cluster are orphans. They must not cost a look at every set. */
-    if (!looks_like_pool_workload(orphan) && !cor_is_kind(orphan, &cor_kind_controller_revision))
+    if (!looks_like_pool_workload(orphan) && !cor_is_kind(orphan, &kind_controller_revision))
         return;
 
     /* A v1beta1 set is named by a label. A v1alpha1 set is found by its selector. */
-    const char *named = cor_label(orphan, COR_YURT_SET_LABEL);
+    const char *named = cor_label(orphan, YURT_SET_LABEL);
     if (named)
         cor_wake(wakeups, (struct cor_key){cor_namespace(orphan), named});
     json_auto_t *sets =
-        cor_may_select_new(view, &cor_kind_yurt_app_set, cor_namespace(orphan), orphan);
+        meta_may_select_new(view, &kind_yurt_app_set, cor_namespace(orphan), orphan);
     cor_each (object, sets) {
         struct cor_error err;
         cor_auto(yas_set) set = yas_set_new(view, object, &err);

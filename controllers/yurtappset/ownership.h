@@ -1,6 +1,6 @@
 /* Which workloads and revisions a set takes on, and which it lets go. */
-#ifndef YAS_OWNERSHIP_H
-#define YAS_OWNERSHIP_H
+#ifndef CONTROLLERS_YURTAPPSET_OWNERSHIP_H
+#define CONTROLLERS_YURTAPPSET_OWNERSHIP_H
 
 #include "yurtappset/set.h"
 
@@ -16,7 +16,7 @@ bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan);
 
-/* Wakes the sets that could adopt a workload or a revision: see cor_may_select_new(). */
+/* Wakes the sets that could adopt a workload or a revision: see meta_may_select_new(). */
 cor_map_fn yas_wake_adopters;
 
 #endif

@@ -1,6 +1,6 @@
 /* Gives each wanted pool one workload that is up to date, and every other pool none. */
-#ifndef YAS_POOLS_H
-#define YAS_POOLS_H
+#ifndef CONTROLLERS_YURTAPPSET_POOLS_H
+#define CONTROLLERS_YURTAPPSET_POOLS_H
 
 #include "yurtappset/set.h"
 

@@ -3,7 +3,7 @@
 #include "yurtappset/going_back.h"
 #include "yurtappset/stamps.h"
 
-#include "apps/apps.h"
+#include "builtin/kinds.h"
 #include "openyurt/yurtappset.h"
 
 /*
@@ -11,17 +11,17 @@
  * putting the pasted values back would never end.
  */
 static const char *const *const foreign_annotations = COR_STRINGS(
-    COR_DEPLOYMENT_REVISION_ANNOTATION, "deprecated.deployment.rollback.to",
+    DEPLOYMENT_REVISION_ANNOTATION, "deprecated.deployment.rollback.to",
     COR_LAST_APPLIED_ANNOTATION, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP, YAS_EARLIER_TEMPLATES);
 
 void yas_label(json_t *workload, const char *pool, const char *revision)
 {
     json_t *pod = cor_edit_object(workload, "spec", "template");
-    cor_set_label(workload, COR_YURT_POOL_LABEL, pool);
-    cor_set_label(workload, COR_YURT_REVISION_LABEL, revision);
-    cor_set_label(pod, COR_YURT_POOL_LABEL, pool);
-    cor_set_label(pod, COR_YURT_REVISION_LABEL, revision);
-    cor_set_str(workload, pool, "spec", "selector", "matchLabels", COR_YURT_POOL_LABEL);
+    cor_set_label(workload, YURT_POOL_LABEL, pool);
+    cor_set_label(workload, YURT_REVISION_LABEL, revision);
+    cor_set_label(pod, YURT_POOL_LABEL, pool);
+    cor_set_label(pod, YURT_REVISION_LABEL, revision);
+    cor_set_str(workload, pool, "spec", "selector", "matchLabels", YURT_POOL_LABEL);
 }
 
 /* Leaves out nulls, which the server would store as "". */

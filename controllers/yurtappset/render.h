@@ -1,6 +1,6 @@
 /* The workload that a pool should have. */
-#ifndef YAS_RENDER_H
-#define YAS_RENDER_H
+#ifndef CONTROLLERS_YURTAPPSET_RENDER_H
+#define CONTROLLERS_YURTAPPSET_RENDER_H
 
 #include "yurtappset/set.h"
 

@@ -6,7 +6,7 @@
 #include "yurtappset/takeover.h"
 #include "yurtappset/warnings.h"
 
-#include "apps/apps.h"
+#include "builtin/kinds.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
@@ -104,8 +104,8 @@ static void report_tally(const struct yas_report *report, const struct yas_tally
 void yas_report_tallies(const struct yas_report *report, const struct yas_tally *tallies)
 {
     for (; tallies->purposes; tallies++) {
-        report_tally(report, tallies, &cor_kind_deployment);
-        report_tally(report, tallies, &cor_kind_stateful_set);
+        report_tally(report, tallies, &kind_deployment);
+        report_tally(report, tallies, &kind_stateful_set);
     }
 }
 
@@ -174,7 +174,7 @@ void yas_report_pass(const struct cor_view *view, const json_t *object, struct c
 
     struct cor_error err;
     cor_auto(yas_set) set = was_refused ? NULL : yas_set_new(view, object, &err);
-    const struct cor_kind *kind = cor_yurt_template_kind(cor_yurt_workload_template(object));
+    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
     json_auto_t *serving = yas_serving_new(view, object, kind);
     struct yas_report report = {
         .view = view,
@@ -188,8 +188,8 @@ void yas_report_pass(const struct cor_view *view, const json_t *object, struct c
     };
 
     /* OpenYurt's CRDs refuse a status that lacks these. */
-    cor_put_if_absent(cor_plan_status(plan), cor_str_new(""), "currentRevision");
-    cor_put_if_absent(cor_plan_status(plan), cor_int_new(0), "collisionCount");
+    meta_put_if_absent(cor_plan_status(plan), cor_str_new(""), "currentRevision");
+    meta_put_if_absent(cor_plan_status(plan), cor_int_new(0), "collisionCount");
     if (!keeps_evidence)
         report_progress(&report);
 

@@ -1,6 +1,6 @@
 /* What every shape's status and Events have in common. */
-#ifndef YAS_REPORT_H
-#define YAS_REPORT_H
+#ifndef CONTROLLERS_YURTAPPSET_REPORT_H
+#define CONTROLLERS_YURTAPPSET_REPORT_H
 
 #include "yurtappset/state.h"
 

@@ -2,10 +2,11 @@
 
 #include "yurtappset/inventory.h"
 
-#include "apps/workload.h"
+#include "builtin/defaults.h"
 #include "meta/patterns.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 #include <inttypes.h>
 
@@ -32,7 +33,7 @@ static int compare_number_then_age(const json_t *a, const json_t *b)
 static json_t *history_new(const struct cor_view *view, const struct yas_set *set)
 {
     json_t *history = cor_array_new();
-    cor_list_add_all(history, cor_view_owned(view, &cor_kind_controller_revision, set->object));
+    meta_list_add_all(history, cor_view_owned(view, &kind_controller_revision, set->object));
     cor_list_sort(history, compare_number_then_age);
     return history;
 }
@@ -61,8 +62,8 @@ static json_t *normal_form_new(const json_t *blueprint)
 {
     json_auto_t *quoted = cor_copy(blueprint);
     cor_unset(quoted, "$patch"); /* in a revision, and in a spec that was pasted from one */
-    cor_pattern_edit(quoted, "workloadTweaks[].tweaks.patches[]", quote_value, NULL);
-    return cor_workload_normal_form_new(quoted);
+    pattern_edit(quoted, "workloadTweaks[].tweaks.patches[]", quote_value, NULL);
+    return workload_normal_form_new(quoted);
 }
 
 /* A revision that we stored ourselves has the very blueprint, and a `$patch` beside it. */
@@ -109,9 +110,9 @@ json_t *yas_matching_revisions_new(const struct cor_view *view, const struct yas
 {
     json_auto_t *normal_form = NULL;
     json_t *names = cor_object_new();
-    cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, set->object)) {
+    cor_each (revision, cor_view_owned(view, &kind_controller_revision, set->object)) {
         if (records(set, revision, &normal_form))
-            cor_add_key(names, cor_name(revision));
+            meta_add_key(names, cor_name(revision));
     }
     return names;
 }
@@ -167,7 +168,7 @@ int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *s
         cor_auto_free char *name = name_new(set, hash);
         struct cor_key key = {cor_namespace(set->object), name};
         if (cor_str_equal(name, cor_name(target)) ||
-            !cor_view_get(view, &cor_kind_controller_revision, key))
+            !cor_view_get(view, &kind_controller_revision, key))
             return count;
     }
 }
@@ -193,7 +194,7 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
     cor_auto_free char *hash = hash_new(data, collisions);
     cor_auto_free char *name = name_new(set, hash);
 
-    json_auto_t *revision = cor_child_new(set->owner, &cor_kind_controller_revision, name);
+    json_auto_t *revision = cor_child_new(set->owner, &kind_controller_revision, name);
     cor_set(revision, set->revision_labels, "metadata", "labels");
     cor_set_label(revision, HASH_LABEL, hash);
     cor_set_int(revision, next_number(history), "revision");
@@ -214,9 +215,9 @@ static json_t *in_use_new(const struct cor_view *view, const struct yas_set *set
 {
     json_auto_t *workloads = yas_workloads_new(view, set->object);
     json_t *in_use = cor_object_new();
-    cor_add_key(in_use, cor_name(target));
+    meta_add_key(in_use, cor_name(target));
     cor_each (workload, workloads)
-        cor_add_key(in_use, cor_label(workload, COR_YURT_REVISION_LABEL) ?: "");
+        meta_add_key(in_use, cor_label(workload, YURT_REVISION_LABEL) ?: "");
     return in_use;
 }
 
@@ -229,7 +230,7 @@ void yas_plan_history(const struct cor_view *view, const struct yas_set *set, co
         renumber(target, next_number(history), plan);
 
     json_auto_t *in_use = in_use_new(view, set, target);
-    int64_t surplus = (int64_t)cor_len(history) - cor_yurt_history_limit(set->object);
+    int64_t surplus = (int64_t)cor_len(history) - yurt_history_limit(set->object);
     cor_each (revision, history) {
         if (surplus > 0 && !cor_has(in_use, cor_name(revision))) {
             cor_plan_delete(plan, revision, COR_BACKGROUND, "it is beyond the history limit");

@@ -4,8 +4,8 @@
  * A revision is found by what it records, never by its name. The name is in the pods' labels, so
  * one that another program or release chose has to stay in use.
  */
-#ifndef YAS_REVISIONS_H
-#define YAS_REVISIONS_H
+#ifndef CONTROLLERS_YURTAPPSET_REVISIONS_H
+#define CONTROLLERS_YURTAPPSET_REVISIONS_H
 
 #include "yurtappset/set.h"
 

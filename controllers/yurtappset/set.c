@@ -10,14 +10,14 @@
 
 const struct yas_shape *yas_shape_of(const json_t *object)
 {
-    return cor_yurt_is_v1beta1(object) ? &yas_shape_v1beta1 : &yas_shape_v1alpha1;
+    return yurt_is_v1beta1(object) ? &yas_shape_v1beta1 : &yas_shape_v1alpha1;
 }
 
 static json_t *owner_new(const json_t *object, const char *api_version)
 {
     json_t *owner = cor_object_new();
     cor_set_str(owner, api_version, "apiVersion");
-    cor_set_str(owner, cor_kind_yurt_app_set.name, "kind");
+    cor_set_str(owner, kind_yurt_app_set.name, "kind");
     cor_set(owner, cor_get(object, "metadata"), "metadata");
     return owner;
 }
@@ -29,7 +29,7 @@ static bool read_set(struct yas_set *set, struct cor_error *err)
     if (!set->shape->read(set, err))
         return false;
 
-    set->kind = cor_yurt_template_kind(cor_yurt_workload_template(set->object));
+    set->kind = yurt_template_kind(yurt_workload_template(set->object));
     set->owner = owner_new(set->object, set->shape->api_version);
     set->blueprint = cor_copy(cor_get(set->object, "spec", set->shape->blueprint_key));
     if (set->shape->complete)

@@ -4,8 +4,8 @@
  * A shape says which pools a set wants, drafts each pool's workload and words the status.
  * Ownership, revisions and the life of a workload are the same for every shape.
  */
-#ifndef YAS_SET_H
-#define YAS_SET_H
+#ifndef CONTROLLERS_YURTAPPSET_SET_H
+#define CONTROLLERS_YURTAPPSET_SET_H
 
 #include <coracle/plan.h>
 

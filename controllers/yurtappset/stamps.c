@@ -1,8 +1,9 @@
 #include "yurtappset/stamps.h"
 
-#include "apps/workload.h"
-#include "meta/objects.h"
+#include "builtin/defaults.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 #include <string.h>
 
@@ -16,7 +17,7 @@ static json_t *settings_new(const json_t *workload)
         if (!cor_str_equal(key, "template"))
             cor_set(settings, value, "spec", key);
     }
-    cor_unset(settings, "labels", COR_YURT_REVISION_LABEL);
+    cor_unset(settings, "labels", YURT_REVISION_LABEL);
     cor_unset(settings, "annotations", YAS_SPEC_STAMP);
     cor_unset(settings, "annotations", YAS_TEMPLATE_STAMP);
     return settings;
@@ -25,8 +26,8 @@ static json_t *settings_new(const json_t *workload)
 void yas_set_stamps(json_t *workload)
 {
     json_auto_t *settings = settings_new(workload);
-    struct cor_sha256 spec = cor_workload_hash(settings);
-    struct cor_sha256 template = cor_workload_hash(cor_get(workload, "spec", "template"));
+    struct cor_sha256 spec = workload_hash(settings);
+    struct cor_sha256 template = workload_hash(cor_get(workload, "spec", "template"));
     cor_set_annotation(workload, YAS_SPEC_STAMP, spec.hex);
     cor_set_annotation(workload, YAS_TEMPLATE_STAMP, template.hex);
 }
@@ -55,16 +56,16 @@ json_t *yas_stamped_new(const json_t *live, const json_t *rendered)
 static bool is_only_rescaled(const json_t *live, const json_t *rendered)
 {
     json_auto_t *settings = settings_new(rendered);
-    cor_set_int(settings, cor_workload_replicas(live), "spec", "replicas");
-    struct cor_sha256 hash = cor_workload_hash(settings);
+    cor_set_int(settings, workload_replicas(live), "spec", "replicas");
+    struct cor_sha256 hash = workload_hash(settings);
     return cor_str_equal(hash.hex, cor_annotation(live, YAS_SPEC_STAMP));
 }
 
 struct yas_changes yas_changes_since(const json_t *live, const json_t *rendered)
 {
-    bool settings = !cor_agree_on_annotation(live, rendered, YAS_SPEC_STAMP);
+    bool settings = !meta_agree_on_annotation(live, rendered, YAS_SPEC_STAMP);
     return (struct yas_changes){
-        .template = !cor_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP),
+        .template = !meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP),
         .settings = settings,
         .settings_but_replicas = settings && !is_only_rescaled(live, rendered),
     };

@@ -5,8 +5,8 @@
  * two stamps instead, hashes of what was rendered for it: one of the pod template and one of the
  * rest, its settings. Pods restart only when the first changes.
  */
-#ifndef YAS_STAMPS_H
-#define YAS_STAMPS_H
+#ifndef CONTROLLERS_YURTAPPSET_STAMPS_H
+#define CONTROLLERS_YURTAPPSET_STAMPS_H
 
 #include <coracle/object.h>
 

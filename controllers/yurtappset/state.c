@@ -6,10 +6,10 @@
 #include "yurtappset/node_pools.h"
 #include "yurtappset/render.h"
 
-#include "apps/schema.h"
-#include "apps/workload.h"
+#include "builtin/schema.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 #include <stdlib.h>
 
@@ -23,7 +23,7 @@ static bool is_wanted(const struct yas_attempt *attempt, const char *pool)
 /* Whether the set asks for something that has not been written to the workload. */
 static bool is_outdated(const struct yas_attempt *attempt, const struct yas_pool_state *pool)
 {
-    if (!cor_str_equal(cor_label(pool->workload, COR_YURT_REVISION_LABEL), attempt->revision))
+    if (!cor_str_equal(cor_label(pool->workload, YURT_REVISION_LABEL), attempt->revision))
         return true;
     if (attempt->trusts_labels || !is_wanted(attempt, pool->name))
         return false;
@@ -51,7 +51,7 @@ static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool
     if (may_have_drifted)
         pool->drift = yas_drift_new(pool->workload, draft);
     if (is_patched) {
-        pool->unknown_fields = cor_workload_unknown_fields_new(draft, set->kind);
+        pool->unknown_fields = workload_unknown_fields_new(draft, set->kind);
         pool->is_unconfined = !set->shape->is_confined(set, pool->name, draft);
     }
 }
@@ -63,7 +63,7 @@ static struct health pool_health(const struct cor_view *view, const json_t *obje
     const char *failure = cor_get_str(attempt->pool_failures, pool->name);
     if (failure)
         return health_make(HEALTH_FAILED, "%s", failure);
-    if (cor_node_pool_is_unreachable(yas_node_pool(view, pool->name)))
+    if (node_pool_is_unreachable(yas_node_pool(view, pool->name)))
         return health_make(HEALTH_UNKNOWN, "none of its nodes is ready");
     if (!pool->workload)
         return health_make(HEALTH_PROGRESSING, "it has no workload yet");
@@ -82,7 +82,7 @@ static void assess_pool(const struct cor_view *view, const json_t *object,
     bool is_current = pool->workload && !is_outdated(attempt, pool);
     if (is_wanted(attempt, pool->name))
         inspect_draft(attempt->set, pool, is_current);
-    pool->is_updated = is_current && !pool->drift && cor_workload_is_updated(pool->workload) &&
+    pool->is_updated = is_current && !pool->drift && workload_is_updated(pool->workload) &&
                        !cor_has(attempt->pool_failures, pool->name);
     pool->health = pool_health(view, object, attempt, pool, is_current);
 }
@@ -94,12 +94,12 @@ static json_t *pool_names_new(const struct yas_attempt *attempt, const json_t *b
 {
     json_auto_t *names = cor_object_new();
     cor_each_member (name, unused, attempt->set ? attempt->set->pools : NULL)
-        cor_add_key(names, name);
+        meta_add_key(names, name);
     cor_each_member (name, unused, attempt->pool_failures)
-        cor_add_key(names, name);
+        meta_add_key(names, name);
     cor_each_member (name, workloads, by_pool) {
         if (yas_serving(workloads, kind))
-            cor_add_key(names, name);
+            meta_add_key(names, name);
     }
     return cor_sorted_keys_new(names);
 }
@@ -107,7 +107,7 @@ static json_t *pool_names_new(const struct yas_attempt *attempt, const json_t *b
 static void assess_pools(const struct cor_view *view, const json_t *object,
                          const struct yas_attempt *attempt, struct yas_state *state)
 {
-    const struct cor_kind *kind = cor_yurt_template_kind(cor_yurt_workload_template(object));
+    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
     json_auto_t *by_pool = kind ? yas_workloads_by_pool_new(view, object) : NULL;
     state->pool_names = pool_names_new(attempt, by_pool, kind);
     state->pools = cor_resize(NULL, cor_len(state->pool_names) + 1, sizeof *state->pools);

@@ -1,6 +1,6 @@
 /* How a set and each of its pools are doing: for its status, its metrics, `get` and `describe`. */
-#ifndef YAS_STATE_H
-#define YAS_STATE_H
+#ifndef CONTROLLERS_YURTAPPSET_STATE_H
+#define CONTROLLERS_YURTAPPSET_STATE_H
 
 #include "shared/kstatus.h"
 #include "shared/tally.h"

@@ -5,8 +5,7 @@
 #include "yurtappset/revisions.h"
 #include "yurtappset/stamps.h"
 
-#include "apps/apps.h"
-#include "meta/objects.h"
+#include "builtin/kinds.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
@@ -25,13 +24,13 @@ static bool status_says_done(const struct yas_set *set)
 {
     return cor_get_int(set->object, -1, "status", "observedGeneration") ==
                cor_generation(set->object) &&
-           !cor_condition_is(set->object, set->shape->update_condition, "False");
+           !meta_condition_is(set->object, set->shape->update_condition, "False");
 }
 
 static void add_name(json_t *names, const char *name)
 {
-    if (cor_nonempty(name))
-        cor_add_key(names, name);
+    if (meta_nonempty(name))
+        meta_add_key(names, name);
 }
 
 /*
@@ -52,7 +51,7 @@ static json_t *current_revisions_new(const struct cor_view *view, const struct y
 static bool is_current(const struct yas_set *set, const json_t *workload, const json_t *revisions)
 {
     const json_t *pool = cor_get(set->pools, yas_pool_of(workload));
-    return cor_has(revisions, cor_label(workload, COR_YURT_REVISION_LABEL)) &&
+    return cor_has(revisions, cor_label(workload, YURT_REVISION_LABEL)) &&
            (!set->shape->agrees_with_pool || set->shape->agrees_with_pool(workload, pool));
 }
 
@@ -61,7 +60,7 @@ static void stamp(const struct yas_set *set, const json_t *workload, struct cor_
     struct cor_error err;
     const char *pool = yas_pool_of(workload);
     json_auto_t *rendered =
-        yas_render_new(set, pool, cor_label(workload, COR_YURT_REVISION_LABEL), &err);
+        yas_render_new(set, pool, cor_label(workload, YURT_REVISION_LABEL), &err);
     if (!rendered)
         return; /* The pool fails in its turn, and holds up no other. */
 
@@ -94,6 +93,6 @@ static bool has_unstamped(const struct cor_view *view, const json_t *object,
 
 bool yas_awaits_takeover(const struct cor_view *view, const json_t *object)
 {
-    return has_unstamped(view, object, &cor_kind_deployment) ||
-           has_unstamped(view, object, &cor_kind_stateful_set);
+    return has_unstamped(view, object, &kind_deployment) ||
+           has_unstamped(view, object, &kind_stateful_set);
 }

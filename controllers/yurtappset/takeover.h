@@ -5,8 +5,8 @@
  * had brought up to date is believed to be, and gets the stamps of today's rendering and nothing
  * else. Any other had a rollout pending, and is updated like a workload with the wrong stamps.
  */
-#ifndef YAS_TAKEOVER_H
-#define YAS_TAKEOVER_H
+#ifndef CONTROLLERS_YURTAPPSET_TAKEOVER_H
+#define CONTROLLERS_YURTAPPSET_TAKEOVER_H
 
 #include "yurtappset/set.h"
 

@@ -1,6 +1,6 @@
 #include "yurtappset/tweaks.h"
 
-#include "apps/apps.h"
+#include "builtin/kinds.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
@@ -39,12 +39,12 @@ static void set_replicas_and_images(json_t *workload, const json_t *changes)
 /* Go's types always have these, so patches that were written for OpenYurt add to them. */
 static void add_empty_parents(json_t *workload)
 {
-    bool is_deployment = cor_is_kind(workload, &cor_kind_deployment);
-    cor_put_if_absent(cor_edit(workload, "spec"), cor_object_new(),
-                      is_deployment ? "strategy" : "updateStrategy");
+    bool is_deployment = cor_is_kind(workload, &kind_deployment);
+    meta_put_if_absent(cor_edit(workload, "spec"), cor_object_new(),
+                       is_deployment ? "strategy" : "updateStrategy");
     for (const char *const *list = container_lists; *list; list++) {
         cor_each_edit (container, cor_edit(workload, "spec", "template", "spec", *list))
-            cor_put_if_absent(container, cor_object_new(), "resources");
+            meta_put_if_absent(container, cor_object_new(), "resources");
     }
 }
 
@@ -104,7 +104,7 @@ static bool apply_patches(json_t **workload, const struct yas_set *set, const ch
 
             struct cor_error flaw;
             bool was_sound = is_sound;
-            is_sound = cor_yurt_validate_patched(*workload, "workload", &flaw);
+            is_sound = yurt_validate_patched(*workload, "workload", &flaw);
             if (was_sound && !is_sound) {
                 cor_fail(err, COR_E_INVALID, "after %s '%s', %s", cor_get_str(patch, "operation"),
                          cor_get_str(patch, "path"), flaw.message);

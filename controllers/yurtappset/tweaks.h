@@ -1,6 +1,6 @@
 /* The `workloadTweaks` of a v1beta1 set. */
-#ifndef YAS_TWEAKS_H
-#define YAS_TWEAKS_H
+#ifndef CONTROLLERS_YURTAPPSET_TWEAKS_H
+#define CONTROLLERS_YURTAPPSET_TWEAKS_H
 
 #include "yurtappset/set.h"
 

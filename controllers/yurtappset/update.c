@@ -4,9 +4,9 @@
 #include "yurtappset/going_back.h"
 #include "yurtappset/stamps.h"
 
-#include "apps/workload.h"
-#include "meta/objects.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 /* The selector is immutable, and replicas that nobody asks for are an autoscaler's to choose. */
 static void replace_all_but_template(json_t *updated, const json_t *live, const json_t *rendered)
@@ -27,7 +27,7 @@ static json_t *updated_new(const struct yas_set *set, const json_t *live, const 
         replace_all_but_template(updated, live, rendered);
     if (changes.template)
         yas_replace_template(updated, live, rendered);
-    if (!cor_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP))
+    if (!meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP))
         yas_remember_template(updated, live);
     bool imposes_replicas = set->shape->undoes_scaling || changes.settings;
     if (imposes_replicas && cor_has(rendered, "spec", "replicas"))
@@ -45,7 +45,7 @@ static const char *why_update(const json_t *live, const json_t *rendered,
     if (changes.template)
         return "the pool's pod template changed";
     if (cor_has(rendered, "spec", "replicas") &&
-        cor_workload_replicas(live) != cor_workload_replicas(rendered))
+        workload_replicas(live) != workload_replicas(rendered))
         return "the pool asks for another number of replicas";
     if (changes.settings)
         return "the pool's workload settings changed";
@@ -58,10 +58,10 @@ static const char *why_update(const json_t *live, const json_t *rendered,
  */
 static struct yas_changes changes_to_make(const json_t *live, const json_t *rendered)
 {
-    bool is_at_target = cor_str_equal(cor_label(live, COR_YURT_REVISION_LABEL),
-                                      cor_label(rendered, COR_YURT_REVISION_LABEL));
+    bool is_at_target = cor_str_equal(cor_label(live, YURT_REVISION_LABEL),
+                                      cor_label(rendered, YURT_REVISION_LABEL));
     return is_at_target && yas_was_rolled_back(live) &&
-                   !cor_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP)
+                   !meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP)
                ? (struct yas_changes){0}
                : yas_changes_since(live, rendered);
 }

@@ -1,6 +1,6 @@
 /* Bringing a live workload to its rendering, without undoing what others have added to it. */
-#ifndef YAS_UPDATE_H
-#define YAS_UPDATE_H
+#ifndef CONTROLLERS_YURTAPPSET_UPDATE_H
+#define CONTROLLERS_YURTAPPSET_UPDATE_H
 
 #include "yurtappset/set.h"
 

@@ -3,8 +3,8 @@
 #include "yurtappset/inventory.h"
 #include "yurtappset/render.h"
 
-#include "apps/workload.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 #include <coracle/patch.h>
 
@@ -22,11 +22,11 @@ static const json_t *selector_of(const struct yas_set *set)
 
 static bool read_spec(struct yas_set *set, struct cor_error *err)
 {
-    if (!cor_yurt_validate_v1alpha1(set->object, err))
+    if (!yurt_validate_v1alpha1(set->object, err))
         return false;
 
-    const json_t *templates = cor_yurt_workload_template(set->object);
-    const char *template_key = cor_yurt_template_key(cor_yurt_template_kind(templates));
+    const json_t *templates = yurt_workload_template(set->object);
+    const char *template_key = yurt_template_key(yurt_template_kind(templates));
     set->revision_labels = cor_copy(cor_labels(cor_get(templates, template_key)));
     cor_each_member (key, value, cor_get(selector_of(set), "matchLabels"))
         set->claim_value = set->claim_value ?: cor_as_str(value);
@@ -57,7 +57,7 @@ static bool check_selector(const struct cor_view *view, const struct yas_set *se
     json_auto_t *workloads = yas_workloads_new(view, set->object);
     cor_each (workload, workloads) {
         if (cor_is_deleting(workload) || cor_selector_matches(set->claim, cor_labels(workload)) ||
-            cor_selector_matches(set->claim, cor_workload_pod_labels(workload)))
+            cor_selector_matches(set->claim, workload_pod_labels(workload)))
             continue;
         cor_fail(err, COR_E_INVALID,
                  "'spec.selector' no longer matches %s '%s': put the selector back, or delete the "
@@ -78,19 +78,19 @@ static bool find_pools(const struct cor_view *view, struct yas_set *set, struct 
 
 static void complete(const struct yas_set *set, json_t *blueprint)
 {
-    cor_yurt_default_v1alpha1(blueprint, selector_of(set));
+    yurt_default_v1alpha1(blueprint, selector_of(set));
 }
 
 /* The workload as it is in every pool. */
 static json_t *common_part_new(const struct yas_set *set)
 {
-    const json_t *template = cor_get(set->blueprint, cor_yurt_template_key(set->kind));
+    const json_t *template = cor_get(set->blueprint, yurt_template_key(set->kind));
     json_t *workload = cor_child_new(set->owner, set->kind, NULL);
     cor_set_all(workload, cor_labels(template), "metadata", "labels");
     cor_set_all(workload, cor_get(selector_of(set), "matchLabels"), "metadata", "labels");
     cor_set_all(workload, cor_annotations(template), "metadata", "annotations");
     cor_set(workload, cor_get(template, "spec"), "spec");
-    cor_set_int(workload, cor_yurt_history_limit(set->object), "spec", "revisionHistoryLimit");
+    cor_set_int(workload, yurt_history_limit(set->object), "spec", "revisionHistoryLimit");
     return workload;
 }
 
@@ -124,12 +124,12 @@ static void note_patch(json_t *workload, const json_t *patch)
     cor_auto_buf text = {0};
     if (patch)
         cor_json_write(&text, patch);
-    cor_set_annotation(workload, COR_YURT_PATCH_ANNOTATION, cor_buf_str(&text));
+    cor_set_annotation(workload, YURT_PATCH_ANNOTATION, cor_buf_str(&text));
 }
 
 static bool has_patch_of(const json_t *workload, const json_t *pool)
 {
-    const char *text = cor_annotation(workload, COR_YURT_PATCH_ANNOTATION) ?: "";
+    const char *text = cor_annotation(workload, YURT_PATCH_ANNOTATION) ?: "";
     if (!*text)
         return !cor_has(pool, "patch");
 
@@ -150,7 +150,7 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
         return cor_take(&workload);
 
     json_auto_t *patched = cor_strategic_patched_new(workload, patch, err);
-    if (patched && cor_yurt_validate_patched(patched, "patch", err))
+    if (patched && yurt_validate_patched(patched, "patch", err))
         return cor_take(&patched);
     cor_wrap(err, "cannot apply the patch");
     return NULL;

@@ -1,6 +1,6 @@
 /* The v1alpha1 shape: pools are written in the set, each with its placement, replicas and patch. */
-#ifndef YAS_V1ALPHA1_H
-#define YAS_V1ALPHA1_H
+#ifndef CONTROLLERS_YURTAPPSET_V1ALPHA1_H
+#define CONTROLLERS_YURTAPPSET_V1ALPHA1_H
 
 #include "yurtappset/set.h"
 

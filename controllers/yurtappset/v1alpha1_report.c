@@ -4,8 +4,8 @@
 #include "yurtappset/inventory.h"
 #include "yurtappset/report.h"
 
-#include "apps/workload.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 enum {
     SUMMARY_STEPS = 8
@@ -36,9 +36,9 @@ static void count_replicas(const struct yas_report *report, json_t *status)
 {
     cor_unset(status, "poolReplicas");
     cor_each (workload, report->serving)
-        cor_set_int(status, cor_workload_replicas(workload), "poolReplicas", yas_pool_of(workload));
-    cor_set_int(status, yas_sum(report, cor_workload_replicas), "replicas");
-    cor_set_int(status, yas_sum(report, cor_workload_ready_replicas), "readyReplicas");
+        cor_set_int(status, workload_replicas(workload), "poolReplicas", yas_pool_of(workload));
+    cor_set_int(status, yas_sum(report, workload_replicas), "replicas");
+    cor_set_int(status, yas_sum(report, workload_ready_replicas), "readyReplicas");
 }
 
 static json_t *summaries_new(const json_t *serving)
@@ -47,9 +47,9 @@ static json_t *summaries_new(const json_t *serving)
     cor_each (workload, serving) {
         json_t *summary = cor_object_new();
         cor_set_str(summary, cor_name(workload), "workloadName");
-        cor_set_int(summary, cor_workload_replicas(workload), "replicas");
-        cor_set_int(summary, cor_workload_ready_replicas(workload), "readyReplicas");
-        cor_set_str(summary, cor_workload_availability(workload), "availableCondition");
+        cor_set_int(summary, workload_replicas(workload), "replicas");
+        cor_set_int(summary, workload_ready_replicas(workload), "readyReplicas");
+        cor_set_str(summary, workload_availability(workload), "availableCondition");
         cor_push(summaries, summary);
     }
     return summaries;
@@ -78,7 +78,7 @@ static void summarize(const struct yas_report *report, json_t *status)
 static void report_trouble(const json_t *serving, struct cor_plan *plan)
 {
     cor_each (workload, serving) {
-        const char *trouble = cor_workload_refusal(workload, NULL) ?: cor_workload_stall(workload);
+        const char *trouble = workload_refusal(workload, NULL) ?: workload_stall(workload);
         if (!trouble)
             continue;
         cor_auto_free char *message =
@@ -99,7 +99,7 @@ void yas_report_v1alpha1(const struct yas_report *report)
     json_t *status = cor_plan_status(report->plan);
     cor_set_str(status, report->kind ? report->kind->name : "", "templateType");
     count_replicas(report, status);
-    if (cor_view_keeps_status_field(report->view, &cor_kind_yurt_app_set, "workloadSummary"))
+    if (cor_view_keeps_status_field(report->view, &kind_yurt_app_set, "workloadSummary"))
         summarize(report, status);
 
     yas_report_tallies(report, success_events);

@@ -5,22 +5,22 @@
 #include "yurtappset/tweaks.h"
 #include "yurtappset/warnings.h"
 
-#include "apps/apps.h"
+#include "builtin/kinds.h"
 #include "openyurt/yurtappset.h"
 
 #include <coracle/names.h>
 
 static bool read_spec(struct yas_set *set, struct cor_error *err)
 {
-    if (!cor_yurt_validate_v1beta1(set->object, err))
+    if (!yurt_validate_v1beta1(set->object, err))
         return false;
 
     set->claim_value = cor_name(set->object);
     set->revision_labels = cor_copy(cor_labels(set->object)) ?: cor_object_new();
-    cor_set_str(set->revision_labels, set->claim_value, COR_YURT_SET_LABEL);
+    cor_set_str(set->revision_labels, set->claim_value, YURT_SET_LABEL);
 
     json_auto_t *selector = cor_object_new();
-    cor_set_str(selector, set->claim_value, "matchLabels", COR_YURT_SET_LABEL);
+    cor_set_str(selector, set->claim_value, "matchLabels", YURT_SET_LABEL);
     set->claim = cor_selector_new(selector, err);
     return set->claim || cor_wrap(err, "'metadata.name' cannot be the value of a label");
 }
@@ -48,13 +48,13 @@ static bool find_pools(const struct cor_view *view, struct yas_set *set, struct 
 /* It dates from when the set had the other shape, and gets the set's label with its next update. */
 static bool was_made_as_v1alpha1(const json_t *workload)
 {
-    return cor_annotation(workload, COR_YURT_PATCH_ANNOTATION) &&
-           !cor_annotation(workload, COR_YURT_NODE_POOL_ANNOTATION);
+    return cor_annotation(workload, YURT_PATCH_ANNOTATION) &&
+           !cor_annotation(workload, YURT_NODE_POOL_ANNOTATION);
 }
 
 static const json_t *template_of(const struct yas_set *set)
 {
-    return cor_get(set->blueprint, "workloadTemplate", cor_yurt_template_key(set->kind));
+    return cor_get(set->blueprint, "workloadTemplate", yurt_template_key(set->kind));
 }
 
 static json_t *untweaked_new(const struct yas_set *set, const char *pool, const char *revision)
@@ -62,16 +62,16 @@ static json_t *untweaked_new(const struct yas_set *set, const char *pool, const 
     const json_t *template = template_of(set);
     json_t *workload = cor_child_new(set->owner, set->kind, NULL);
     cor_set_all(workload, cor_labels(template), "metadata", "labels");
-    cor_set_label(workload, COR_YURT_SET_LABEL, cor_name(set->object));
+    cor_set_label(workload, YURT_SET_LABEL, cor_name(set->object));
     cor_set_all(workload, cor_annotations(template), "metadata", "annotations");
-    cor_set_annotation(workload, COR_YURT_NODE_POOL_ANNOTATION, pool);
+    cor_set_annotation(workload, YURT_NODE_POOL_ANNOTATION, pool);
     cor_set(workload, cor_get(template, "spec"), "spec");
 
     json_t *pod = cor_edit_object(workload, "spec", "template");
-    cor_set_str(pod, pool, "spec", "nodeSelector", COR_YURT_NODE_LABEL);
+    cor_set_str(pod, pool, "spec", "nodeSelector", YURT_NODE_LABEL);
 
     /* OpenYurt does this for the one kind, and existing selectors may rely on it. */
-    if (cor_kind_equal(set->kind, &cor_kind_stateful_set))
+    if (cor_kind_equal(set->kind, &kind_stateful_set))
         cor_set_all(pod, cor_labels(template), "metadata", "labels");
     yas_label(workload, pool, revision);
     return workload;
@@ -88,14 +88,14 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
     json_auto_t *workload = untweaked_new(set, pool, revision);
     if (!yas_tweak(&workload, set, pool, err))
         return NULL;
-    cor_set_label(workload, COR_YURT_SET_LABEL, cor_name(set->object));
+    cor_set_label(workload, YURT_SET_LABEL, cor_name(set->object));
     return cor_take(&workload);
 }
 
 static bool is_confined(const struct yas_set *set, const char *pool, const json_t *draft)
 {
     (void)set;
-    return cor_is(draft, pool, "spec", "template", "spec", "nodeSelector", COR_YURT_NODE_LABEL);
+    return cor_is(draft, pool, "spec", "template", "spec", "nodeSelector", YURT_NODE_LABEL);
 }
 
 static void check_pool_names(const struct cor_view *view, const json_t *chooser, const char *path,

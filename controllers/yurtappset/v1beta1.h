@@ -1,6 +1,6 @@
 /* The v1beta1 shape: pools are NodePools, and tweaks vary the template between them. */
-#ifndef YAS_V1BETA1_H
-#define YAS_V1BETA1_H
+#ifndef CONTROLLERS_YURTAPPSET_V1BETA1_H
+#define CONTROLLERS_YURTAPPSET_V1BETA1_H
 
 #include "yurtappset/set.h"
 

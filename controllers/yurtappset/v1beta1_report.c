@@ -6,10 +6,9 @@
 #include "yurtappset/pools.h"
 #include "yurtappset/report.h"
 
-#include "apps/workload.h"
-#include "meta/objects.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 enum {
     /* Any change rewrites all conditions, so none may grow with the number of pools. */
@@ -62,7 +61,7 @@ static char *found_message_new(const struct yas_set *set)
     json_auto_t *missing = cor_object_new();
     cor_each (name, cor_get(set->object, "spec", "pools")) {
         if (cor_as_str(name) && !cor_has(set->pools, cor_as_str(name)))
-            cor_add_key(missing, cor_as_str(name));
+            meta_add_key(missing, cor_as_str(name));
     }
 
     struct cor_buf message = {0};
@@ -82,7 +81,7 @@ static void report_found(const struct yas_report *report)
     struct cor_condition found = {"PoolFound", has_pools ? "True" : "False",
                                   has_pools ? "FindPools" : "NoFindPools", .message = message};
     cor_plan_set_condition(report->plan, found);
-    if (!has_pools && !cor_condition_is(report->object, found.type, "False"))
+    if (!has_pools && !meta_condition_is(report->object, found.type, "False"))
         cor_plan_announce(report->plan, COR_WARNING, found.reason, "%s", message);
 }
 
@@ -97,7 +96,7 @@ static json_t *spared_new(const struct yas_report *report)
         cor_each (workload, workloads) {
             if (workload != serving && cor_is_kind(workload, set->kind) &&
                 !cor_is_deleting(workload) && yas_is_spared(set, workload))
-                cor_add_key(spared, cor_name(workload));
+                meta_add_key(spared, cor_name(workload));
         }
     }
     return spared;
@@ -140,7 +139,7 @@ static void report_writes(const struct yas_report *report)
 
 static int64_t one_if_ready(const json_t *workload)
 {
-    return cor_workload_is_ready(workload);
+    return workload_is_ready(workload);
 }
 
 static void count_workloads(const struct yas_report *report)
@@ -151,18 +150,17 @@ static void count_workloads(const struct yas_report *report)
     cor_set_int(status, (int64_t)report->state->updated, "updatedWorkloads");
 
     /* OpenYurt's CRD has no room for counts of pods. */
-    if (cor_view_keeps_status_field(report->view, &cor_kind_yurt_app_set, "replicas"))
-        cor_set_int(status, yas_sum(report, cor_workload_replicas), "replicas");
-    if (cor_view_keeps_status_field(report->view, &cor_kind_yurt_app_set, "readyReplicas"))
-        cor_set_int(status, yas_sum(report, cor_workload_ready_replicas), "readyReplicas");
+    if (cor_view_keeps_status_field(report->view, &kind_yurt_app_set, "replicas"))
+        cor_set_int(status, yas_sum(report, workload_replicas), "replicas");
+    if (cor_view_keeps_status_field(report->view, &kind_yurt_app_set, "readyReplicas"))
+        cor_set_int(status, yas_sum(report, workload_ready_replicas), "readyReplicas");
 }
 
 static bool is_every_pool_ready(const struct yas_report *report)
 {
     size_t ready = 0;
     cor_each (workload, report->serving)
-        ready +=
-            cor_has(report->set->pools, yas_pool_of(workload)) && cor_workload_is_ready(workload);
+        ready += cor_has(report->set->pools, yas_pool_of(workload)) && workload_is_ready(workload);
     return ready == cor_len(report->set->pools);
 }
 

@@ -1,6 +1,6 @@
 #include "yurtappset/warnings.h"
 
-#include "apps/schema.h"
+#include "builtin/schema.h"
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
 
@@ -44,14 +44,14 @@ static char *pools_phrase_new(const json_t *pools)
 static void note_fields(json_t *pools_by_field, const json_t *fields, const char *pool)
 {
     cor_each (field, fields)
-        cor_add_key(cor_edit_object(pools_by_field, cor_as_str(field)), pool);
+        meta_add_key(cor_edit_object(pools_by_field, cor_as_str(field)), pool);
 }
 
 static json_t *pools_by_unknown_field_new(const struct yas_set *set, const struct yas_state *state)
 {
     const json_t *template =
-        cor_get(cor_yurt_workload_template(set->object), cor_yurt_template_key(set->kind));
-    json_auto_t *in_template = cor_workload_unknown_fields_new(template, set->kind);
+        cor_get(yurt_workload_template(set->object), yurt_template_key(set->kind));
+    json_auto_t *in_template = workload_unknown_fields_new(template, set->kind);
     json_t *pools_by_field = cor_object_new();
     yas_each_pool (pool, state) {
         note_fields(pools_by_field, in_template, pool->name);
@@ -75,7 +75,7 @@ static void warn_of_unconfined(json_t *warnings, const struct yas_state *state)
     json_auto_t *unconfined = cor_object_new();
     yas_each_pool (pool, state) {
         if (pool->is_unconfined)
-            cor_add_key(unconfined, pool->name);
+            meta_add_key(unconfined, pool->name);
     }
     if (cor_len(unconfined) == 0)
         return;

@@ -1,6 +1,6 @@
 /* Slips in a set that stop nothing, but keep it from doing what its author meant. */
-#ifndef YAS_WARNINGS_H
-#define YAS_WARNINGS_H
+#ifndef CONTROLLERS_YURTAPPSET_WARNINGS_H
+#define CONTROLLERS_YURTAPPSET_WARNINGS_H
 
 #include "yurtappset/state.h"
 

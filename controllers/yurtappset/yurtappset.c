@@ -10,10 +10,10 @@
 #include "yurtappset/revisions.h"
 #include "yurtappset/takeover.h"
 
-#include "apps/apps.h"
-#include "meta/objects.h"
-#include "meta/selectors.h"
+#include "builtin/kinds.h"
+#include "meta/values.h"
 #include "openyurt/yurtappset.h"
+#include "shared/selectors.h"
 
 static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
 {
@@ -41,7 +41,7 @@ static void converge(const struct cor_view *view, const struct yas_set *set, str
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
 {
-    const json_t *object = cor_view_get(view, &cor_kind_yurt_app_set, key);
+    const json_t *object = cor_view_get(view, &kind_yurt_app_set, key);
     if (!object || cor_is_deleting(object))
         return true; /* The garbage collector follows the children's owner references. */
 
@@ -54,13 +54,12 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 }
 
 static const struct cor_watch sets = {
-    .kind = &cor_kind_yurt_app_set,
+    .kind = &kind_yurt_app_set,
     .access = COR_READ | COR_UPDATE_STATUS,
-    .fields = COR_STRINGS("metadata.generation", COR_ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION),
-                          "spec", "status"),
-    .indexes =
-        COR_INDEXES(&cor_index_namespace, &cor_index_selector_values, &cor_index_selector_operators,
-                    &yas_sets_using_node_pools, &yas_sets_by_listed_pool),
+    .fields = COR_STRINGS("metadata.generation", ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION), "spec",
+                          "status"),
+    .indexes = COR_INDEXES(&cor_index_namespace, &index_selector_values, &index_selector_operators,
+                           &yas_sets_using_node_pools, &yas_sets_by_listed_pool),
 };
 
 static const char *const workload_fields[] = {
@@ -72,7 +71,7 @@ static const char *const workload_fields[] = {
 };
 
 static const struct cor_watch deployments = {
-    .kind = &cor_kind_deployment,
+    .kind = &kind_deployment,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
     .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
@@ -81,7 +80,7 @@ static const struct cor_watch deployments = {
 };
 
 static const struct cor_watch stateful_sets = {
-    .kind = &cor_kind_stateful_set,
+    .kind = &kind_stateful_set,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
     .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
@@ -91,7 +90,7 @@ static const struct cor_watch stateful_sets = {
 
 /* The revisions of StatefulSets and DaemonSets have no such data, and so take little room. */
 static const struct cor_watch revisions = {
-    .kind = &cor_kind_controller_revision,
+    .kind = &kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS("revision", "data.spec.workloadTemplate", "data.spec.workload"),
     .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
@@ -104,7 +103,7 @@ const struct cor_watch *const yas_watches[] = {
     &yas_node_pools, &yas_unready_pods, &yas_stateful_set_events, NULL,
 };
 
-const struct cor_controller cor_controller_yurtappset = {
+const struct cor_controller yurtappset_controller = {
     .name = "yurtappset",
     .primary = &sets,
     .watches = yas_watches + 1,

@@ -9,11 +9,11 @@
 #include "webhook/admission_review.h"
 #include "webhook/verdict.h"
 
-#include <volumes/volumes.h>
+#include "volumes/volumes.h"
 
 #include <string.h>
 
-static const struct cor_controller *const controllers[] = {&cor_controller_volumes, NULL};
+static const struct cor_controller *const controllers[] = {&volumes_controller, NULL};
 
 /* Beside the fixtures, a claim of each sort that is judged in its own way. */
 static void add_claim(json_t *objects, const char *name, const char *mode, const char *driver)

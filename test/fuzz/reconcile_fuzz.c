@@ -198,7 +198,7 @@ static void check(struct cor_span input)
     json_auto_t *scene = cor_json_parse(input.data, input.len, &err);
     const struct cor_controller *chosen[CONTROLLER_LIMIT] = {0};
     size_t count = 0;
-    for (const struct cor_controller *const *each = cor_controllers; *each; each++) {
+    for (const struct cor_controller *const *each = builtin_controllers; *each; each++) {
         if (takes_part(scene, (*each)->name))
             chosen[count++] = *each;
     }
@@ -230,7 +230,7 @@ static json_t *seed_new(const json_t *scene)
 static void add_seeds(json_t *seeds)
 {
     json_auto_t *scenes = cor_array_new();
-    for (const struct cor_controller *const *each = cor_controllers; *each; each++)
+    for (const struct cor_controller *const *each = builtin_controllers; *each; each++)
         add_scenes(scenes, *each);
     cor_each (scene, scenes)
         cor_push(seeds, seed_new(scene));

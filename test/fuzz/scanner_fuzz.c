@@ -246,9 +246,9 @@ static void check_delta(struct cor_span input, size_t cut)
 /* The fields of one of the controllers' own watches. */
 static const char *const *draw_paths(struct dice *dice)
 {
-    const struct cor_watch *chosen = cor_controllers[0]->primary;
+    const struct cor_watch *chosen = builtin_controllers[0]->primary;
     size_t count = 0;
-    for (const struct cor_controller *const *each = cor_controllers; *each; each++) {
+    for (const struct cor_controller *const *each = builtin_controllers; *each; each++) {
         chosen = roll(dice, ++count) ? chosen : (*each)->primary;
         for (const struct cor_watch *const *watch = (*each)->watches; watch && *watch; watch++)
             chosen = roll(dice, ++count) ? chosen : *watch;

@@ -9,8 +9,8 @@
 #include "base/log.h"
 
 #include "hybrid/kinds.h"
-#include "hybrid/wrappers.h"
 #include "meta/values.h"
+#include "shared/hybrid/wrappers.h"
 
 #include <inttypes.h>
 
@@ -38,7 +38,7 @@ static void write_back(const struct agent *agent, json_t *wrapper, const char *w
 
 static bool has_finalizer(const json_t *work)
 {
-    return cor_contains(cor_get(work, "metadata", "finalizers"), FINALIZER);
+    return meta_contains(cor_get(work, "metadata", "finalizers"), FINALIZER);
 }
 
 static void add_finalizer(const struct agent *agent, const json_t *work)
@@ -144,7 +144,7 @@ static bool poll_entry(struct site *site, const json_t *work, json_t *entry)
     const json_t *rules = cor_get(manifest_config(work, object), "feedbackRules");
     cor_put(entry, feedback_new(rules, object), "statusFeedback", "values");
     if (job_has_finished(object))
-        cor_add_key(site->reported, cor_uid(object));
+        meta_add_key(site->reported, cor_uid(object));
     return true;
 }
 
@@ -194,7 +194,7 @@ static void apply(const struct agent *agent, const json_t *wrapper, const char *
     bool is_refused = will_retry || agent->site->trouble == REFUSING;
     cor_set_str(agent->applied, will_retry ? "" : inputs, cor_name(wrapper));
     cor_unset(agent->polled, cor_name(wrapper));
-    if (cor_is_kind(wrapper, &cor_kind_manifest_work))
+    if (cor_is_kind(wrapper, &kind_manifest_work))
         apply_work(agent, wrapper, is_refused);
     else
         apply_older(agent, wrapper, is_refused);
@@ -221,7 +221,7 @@ static bool apply_or_poll(const struct agent *agent, const json_t *wrapper)
 
 static bool serve(const struct agent *agent, const json_t *wrapper)
 {
-    bool lacks_finalizer = cor_is_kind(wrapper, &cor_kind_manifest_work) && !has_finalizer(wrapper);
+    bool lacks_finalizer = cor_is_kind(wrapper, &kind_manifest_work) && !has_finalizer(wrapper);
     if (!cor_is_deleting(wrapper) && !lacks_finalizer)
         return apply_or_poll(agent, wrapper);
     if (is_late(agent))

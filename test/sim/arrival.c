@@ -3,17 +3,15 @@
 #include "census.h"
 #include "nodes.h"
 
-#include "batch/batch.h"
-#include "core/core.h"
+#include "builtin/kinds.h"
 #include "hybrid/kinds.h"
-#include "meta/objects.h"
 #include "meta/values.h"
 
 /* An Application's rule comes before its Deployable's. */
 static struct cor_key rule_of(const struct cor_storage *hub, const json_t *hdpl)
 {
     const char *name = cor_get_str_or(hdpl, "", "spec", "placement", "placementRef", "name");
-    json_auto_t *applications = cor_storage_list_new(hub, &cor_kind_application);
+    json_auto_t *applications = cor_storage_list_new(hub, &kind_application);
     cor_each (application, applications) {
         if (is_member(application, hdpl))
             name = cor_annotation(application, "coracle.dev/placement") ?: name;
@@ -28,17 +26,16 @@ static struct cor_key rule_of(const struct cor_storage *hub, const json_t *hdpl)
 static json_t *targets_new(const struct cor_storage *hub, const json_t *hdpl)
 {
     struct cor_key key = rule_of(hub, hdpl);
-    const json_t *rule =
-        cor_get(cor_storage_get(hub, &cor_kind_hybrid_placement_rule, key), "spec");
-    const json_t *decided = cor_storage_get(hub, &cor_kind_placement_decision, key);
+    const json_t *rule = cor_get(cor_storage_get(hub, &kind_hybrid_placement_rule, key), "spec");
+    const json_t *decided = cor_storage_get(hub, &kind_placement_decision, key);
 
     json_t *targets = cor_object_new();
     if (cor_has(rule, "deployerType"))
-        cor_add_key(targets, HUB);
+        meta_add_key(targets, HUB);
     cor_each (target, cor_has(rule, "replicas") ? NULL : cor_get(rule, "targets"))
-        cor_add_key(targets, cor_get_str(target, "name"));
+        meta_add_key(targets, cor_get_str(target, "name"));
     cor_each (decision, cor_get(decided, "status", "decisions"))
-        cor_add_key(targets, cor_get_str(decision, "clusterName"));
+        meta_add_key(targets, cor_get_str(decision, "clusterName"));
     return targets;
 }
 
@@ -58,7 +55,7 @@ static bool has_arrived_in(const json_t *entry, const char *site)
 
     /* A Job may have finished and gone. The Deployable is not Ready before it has finished. */
     if (!cor_has(entry, "all", site))
-        return cor_is_kind(template, &cor_kind_job);
+        return cor_is_kind(template, &kind_job);
     return is_healthy_in(entry, site, template) && cor_len(cor_get(entry, "all", site)) == 1;
 }
 
@@ -72,12 +69,12 @@ static bool has_arrived(const char *key, const json_t *entry, const json_t *targ
         }
     }
     cor_each_member (site, copy, cor_get(entry, "copies")) {
-        if (!cor_has(targets, site) && !cor_is_kind(copy, &cor_kind_persistent_volume_claim)) {
+        if (!cor_has(targets, site) && !cor_is_kind(copy, &kind_persistent_volume_claim)) {
             cor_buf_printf(why, "Deployable %s never leaves %s", key, site);
             return false;
         }
     }
-    if (cor_condition_is(cor_get(entry, "hdpl"), "Ready", "True"))
+    if (meta_condition_is(cor_get(entry, "hdpl"), "Ready", "True"))
         return true;
     cor_buf_printf(why, "Deployable %s never gets Ready: ", key);
     cor_json_write(why, cor_get(entry, "hdpl", "status") ?: json_null());

@@ -5,8 +5,8 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/names.h"
 #include "meta/values.h"
+#include "shared/hybrid/names.h"
 
 const json_t *template_of(const json_t *hdpl)
 {
@@ -78,7 +78,7 @@ json_t *census_new(struct fleet *fleet)
 {
     json_t *census = cor_object_new();
     struct site *site = fleet_site(fleet, HUB);
-    json_auto_t *hdpls = cor_storage_list_new(site->ledger, &cor_kind_hybrid_deployable);
+    json_auto_t *hdpls = cor_storage_list_new(site->ledger, &kind_hybrid_deployable);
     cor_each (hdpl, hdpls) {
         cor_auto_free char *key = hyb_key_new(hdpl);
         json_object_set(cor_edit_object(census, key), "hdpl", (json_t *)hdpl);

@@ -7,7 +7,6 @@
 #include "base/log.h"
 
 #include "hybrid/kinds.h"
-#include "meta/objects.h"
 #include "meta/values.h"
 
 #include <assert.h>
@@ -39,9 +38,9 @@ static bool keep_availability(struct fleet *fleet, const struct site *site, bool
 {
     const json_t *stored = site_registration(site);
     const char *type =
-        cor_is_kind(stored, &cor_kind_managed_cluster) ? "ManagedClusterConditionAvailable" : "OK";
+        cor_is_kind(stored, &kind_managed_cluster) ? "ManagedClusterConditionAvailable" : "OK";
     const char *status = is_available ? "True" : "Unknown";
-    if (!stored || cor_condition_is(stored, type, status))
+    if (!stored || meta_condition_is(stored, type, status))
         return false;
     if (fault_strikes(fleet->faults, FAULT_LATE_AGENT))
         return true;
@@ -71,9 +70,9 @@ static bool run_cluster(struct fleet *fleet, struct cluster *cluster, const json
 static void take_turn(void *arg)
 {
     struct fleet *fleet = arg;
-    json_auto_t *wrappers = cor_storage_list_new(fleet->hub.ledger, &cor_kind_manifest_work);
-    json_auto_t *older = cor_storage_list_new(fleet->hub.ledger, &cor_kind_ocm_deployable);
-    cor_list_add_all(wrappers, older);
+    json_auto_t *wrappers = cor_storage_list_new(fleet->hub.ledger, &kind_manifest_work);
+    json_auto_t *older = cor_storage_list_new(fleet->hub.ledger, &kind_ocm_deployable);
+    meta_list_add_all(wrappers, older);
 
     bool is_busy = nodes_take_turn(&fleet->hub, fleet->faults);
     for (size_t i = 0; i < fleet->cluster_count; i++)
@@ -140,8 +139,8 @@ void fleet_add_essence(struct fleet *fleet, json_t *essence)
 static void add_clusters(struct fleet *fleet, const json_t *objects)
 {
     cor_each_member (name, object, objects) {
-        if (!cor_is_kind(object, &cor_kind_managed_cluster) &&
-            !cor_is_kind(object, &cor_kind_registry_cluster))
+        if (!cor_is_kind(object, &kind_managed_cluster) &&
+            !cor_is_kind(object, &kind_registry_cluster))
             continue;
         assert(fleet->cluster_count < MOST_CLUSTERS);
         struct cluster *cluster = &fleet->clusters[fleet->cluster_count++];

@@ -202,7 +202,7 @@ int main(int argc, char **argv)
     uint64_t runs = number_of(args, &runs_flag);
     uint64_t step = number_of(args, &step_flag);
 
-    cor_auto(cor_controller_set) all = cor_controller_set_new(cor_controllers, NULL, &err);
+    cor_auto(cor_controller_set) all = cor_controller_set_new(builtin_controllers, NULL, &err);
     controller_set = cor_controller_set_controllers(all);
     json_auto_t *families = families_new(FAMILIES);
     struct campaign campaign = {args, families};

@@ -4,12 +4,10 @@
 
 #include "base/log.h"
 
-#include "apps/workload.h"
-#include "batch/batch.h"
-#include "core/core.h"
+#include "builtin/kinds.h"
 #include "hybrid/keys.h"
-#include "meta/objects.h"
 #include "meta/values.h"
+#include "shared/workload.h"
 
 static const json_t *pod_spec_of(const json_t *workload)
 {
@@ -23,7 +21,7 @@ bool has_broken_image(const json_t *workload)
 
 bool job_has_finished(const json_t *job)
 {
-    return cor_condition_is(job, "Complete", "True") || cor_condition_is(job, "Failed", "True");
+    return meta_condition_is(job, "Complete", "True") || meta_condition_is(job, "Failed", "True");
 }
 
 bool claim_is_bound(const json_t *claim)
@@ -33,17 +31,17 @@ bool claim_is_bound(const json_t *claim)
 
 bool is_running(const struct site *site, const json_t *object)
 {
-    if (cor_is_kind(object, &cor_kind_deployment))
-        return site->trouble != DOWN && cor_workload_ready_replicas(object) > 0;
-    return !cor_is_kind(object, &cor_kind_persistent_volume_claim) || claim_is_bound(object);
+    if (cor_is_kind(object, &kind_deployment))
+        return site->trouble != DOWN && workload_ready_replicas(object) > 0;
+    return !cor_is_kind(object, &kind_persistent_volume_claim) || claim_is_bound(object);
 }
 
 bool is_healthy(const struct site *site, const json_t *object)
 {
-    if (cor_is_kind(object, &cor_kind_job))
-        return cor_condition_is(object, "Complete", "True");
-    if (cor_is_kind(object, &cor_kind_deployment) &&
-        !(cor_workload_is_ready(object) && cor_workload_is_updated(object)))
+    if (cor_is_kind(object, &kind_job))
+        return meta_condition_is(object, "Complete", "True");
+    if (cor_is_kind(object, &kind_deployment) &&
+        !(workload_is_ready(object) && workload_is_updated(object)))
         return false;
     return is_running(site, object);
 }
@@ -81,7 +79,7 @@ static bool has_its_claims(const struct site *site, const json_t *workload)
 {
     cor_each (volume, cor_get(pod_spec_of(workload), "volumes")) {
         struct cor_key key = {cor_namespace(workload), claim_name_of(volume)};
-        if (!claim_is_bound(cor_storage_get(site->ledger, &cor_kind_persistent_volume_claim, key)))
+        if (!claim_is_bound(cor_storage_get(site->ledger, &kind_persistent_volume_claim, key)))
             return false;
     }
     return true;
@@ -105,9 +103,9 @@ static void count_pods(json_t *status, int64_t all, int64_t updated, int64_t rea
 /* It is a rolling update: the old pods stay until the new ones are ready. */
 static void advance_deployment(const struct site *site, const json_t *deployment, json_t *status)
 {
-    int64_t wanted = cor_workload_replicas(deployment);
-    int64_t ready = site->trouble == DOWN ? 0 : cor_workload_ready_replicas(deployment);
-    if (!cor_workload_is_observed(deployment)) {
+    int64_t wanted = workload_replicas(deployment);
+    int64_t ready = site->trouble == DOWN ? 0 : workload_ready_replicas(deployment);
+    if (!workload_is_observed(deployment)) {
         cor_set_int(status, cor_generation(deployment), "observedGeneration");
         count_pods(status, ready + wanted, wanted, ready);
         condition_set(status, "Progressing", "True", "ReplicaSetUpdated");
@@ -153,11 +151,11 @@ static bool has_expired(const json_t *object)
 static json_t *next_status_new(const struct site *site, const json_t *objects, const json_t *object)
 {
     json_t *status = cor_copy(cor_get(object, "status")) ?: cor_object_new();
-    if (cor_is_kind(object, &cor_kind_deployment))
+    if (cor_is_kind(object, &kind_deployment))
         advance_deployment(site, object, status);
-    else if (cor_is_kind(object, &cor_kind_job))
+    else if (cor_is_kind(object, &kind_job))
         advance_job(site, object, status);
-    else if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
+    else if (cor_is_kind(object, &kind_persistent_volume_claim))
         advance_claim(site, objects, object, status);
     return status;
 }

@@ -2,10 +2,10 @@
 
 #include "support/paths.h"
 
-#include "apps/workload.h"
-#include "core/core.h"
+#include "builtin/kinds.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
+#include "shared/workload.h"
 
 #include <stdlib.h>
 
@@ -43,8 +43,8 @@ static void default_statuses_of(struct cor_storage *ledger, const struct cor_kin
 
 void default_statuses(struct cor_fake_server *server)
 {
-    default_statuses_of(cor_fake_server_storage(server), &cor_kind_application_assembler);
-    default_statuses_of(cor_fake_server_storage(server), &cor_kind_hybrid_deployable);
+    default_statuses_of(cor_fake_server_storage(server), &kind_application_assembler);
+    default_statuses_of(cor_fake_server_storage(server), &kind_hybrid_deployable);
 }
 
 void delete_politely(struct cor_fake_server *server, const json_t *stored)
@@ -107,9 +107,9 @@ bool perform(struct cor_fake_server *server, const json_t *act)
 static void keep_pod(struct cor_fake_server *server, const json_t *workload)
 {
     cor_auto_free char *name = cor_format("%s-0", cor_name(workload));
-    json_auto_t *pod = cor_child_new(workload, &cor_kind_pod, name);
+    json_auto_t *pod = cor_child_new(workload, &kind_pod, name);
     json_auto_t *ready = cor_object_new();
-    cor_set(pod, cor_workload_pod_labels(workload), "metadata", "labels");
+    cor_set(pod, workload_pod_labels(workload), "metadata", "labels");
     cor_set(pod, cor_get(workload, "spec", "template", "spec", "volumes"), "spec", "volumes");
     cor_set_str(pod, "node", "spec", "nodeName");
     cor_set_str(pod, "Running", "status", "phase");
@@ -117,7 +117,7 @@ static void keep_pod(struct cor_fake_server *server, const json_t *workload)
     cor_set_str(ready, "True", "status");
     cor_append(pod, ready, "status", "conditions");
 
-    if (cor_workload_replicas(workload) > 0)
+    if (workload_replicas(workload) > 0)
         cor_fake_server_put(server, pod);
     else
         cor_fake_server_remove(server, pod);
@@ -125,14 +125,14 @@ static void keep_pod(struct cor_fake_server *server, const json_t *workload)
 
 static void roll_out(struct cor_fake_server *server, const json_t *workload, bool with_pods)
 {
-    if (cor_workload_is_observed(workload))
+    if (workload_is_observed(workload))
         return;
     json_t *rolled = cor_copy(workload);
     cor_set_int(rolled, cor_generation(workload), "status", "observedGeneration");
     for (const char *const *count =
              COR_STRINGS("replicas", "readyReplicas", "updatedReplicas", "availableReplicas");
          *count; count++)
-        cor_set_int(rolled, cor_workload_replicas(workload), "status", *count);
+        cor_set_int(rolled, workload_replicas(workload), "status", *count);
     cor_storage_put(cor_fake_server_storage(server), rolled);
     if (with_pods)
         keep_pod(server, workload);
@@ -160,8 +160,8 @@ void do_chores(struct cor_fake_server *server, bool with_pods)
             /* An earlier chore may have replaced it. */
             if (stored_as(server, object) == object)
                 delete_politely(server, object);
-        } else if (cor_is_kind(object, &cor_kind_deployment) ||
-                   cor_is_kind(object, &cor_kind_stateful_set)) {
+        } else if (cor_is_kind(object, &kind_deployment) ||
+                   cor_is_kind(object, &kind_stateful_set)) {
             if (!cor_annotation(object, STRANGER) && !cor_annotation(object, HYB_HOSTING))
                 roll_out(server, object, with_pods);
         }

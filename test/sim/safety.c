@@ -3,7 +3,7 @@
 #include "census.h"
 #include "nodes.h"
 
-#include "batch/batch.h"
+#include "builtin/kinds.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "meta/values.h"
@@ -39,7 +39,7 @@ static const json_t *hdpl_of(const json_t *entry)
 
 static bool is_job(const json_t *entry)
 {
-    return cor_is_kind(template_of(hdpl_of(entry)), &cor_kind_job);
+    return cor_is_kind(template_of(hdpl_of(entry)), &kind_job);
 }
 
 /* Excuses. */
@@ -48,7 +48,7 @@ static bool asks_for_no_target(const struct safety *safety, const json_t *hdpl)
 {
     const json_t *placement = cor_get(hdpl, "spec", "placement");
     const json_t *rule =
-        cor_storage_get(fleet_site(safety->fleet, HUB)->ledger, &cor_kind_ocm_placement_rule,
+        cor_storage_get(fleet_site(safety->fleet, HUB)->ledger, &kind_ocm_placement_rule,
                         hyb_ref_key(cor_get(placement, "placementRef"), cor_namespace(hdpl)));
     return cor_len(placement) == 0 || (rule && cor_len(cor_get(rule, "spec", "clusters")) == 0);
 }
@@ -57,10 +57,10 @@ static void note_intent(struct safety *safety, const char *key, const json_t *hd
 {
     const json_t *before = hdpl_of(cor_get(safety->last, key));
     if (cor_is_deleting(hdpl) || asks_for_no_target(safety, hdpl))
-        cor_add_key(safety->withdrawn, key);
+        meta_add_key(safety->withdrawn, key);
     if (cor_is_deleting(hdpl) ||
         (before && before != hdpl && !is_same_version(template_of(before), template_of(hdpl))))
-        cor_add_key(safety->edited, key);
+        meta_add_key(safety->edited, key);
 }
 
 static void note_harm(struct safety *safety, const json_t *census)
@@ -69,7 +69,7 @@ static void note_harm(struct safety *safety, const json_t *census)
         cor_each_member (site, unused, cor_get(before, "running")) {
             if (cor_has(census, key, "running", site))
                 continue;
-            cor_add_key(safety->harmed, key);
+            meta_add_key(safety->harmed, key);
             if (cor_has(safety->fresh, key, site))
                 cor_unset(safety->finished, cor_uid(hdpl_of(before)), site);
         }
@@ -119,7 +119,7 @@ static void check_runs_whole(struct safety *safety, const json_t *census, const 
             continue;
         if (may_stop(safety, key))
             return;
-        cor_add_key(members, key);
+        meta_add_key(members, key);
     }
 
     const char *home = home_of(safety, safety->last, members);
@@ -131,7 +131,7 @@ static void check_runs_whole(struct safety *safety, const json_t *census, const 
 static void check_applications(struct safety *safety, const json_t *census)
 {
     json_auto_t *applications =
-        cor_storage_list_new(fleet_site(safety->fleet, HUB)->ledger, &cor_kind_application);
+        cor_storage_list_new(fleet_site(safety->fleet, HUB)->ledger, &kind_application);
     cor_each (application, applications)
         check_runs_whole(safety, census, application);
 }
@@ -244,7 +244,7 @@ static void check_reports(struct safety *safety, const char *key, const json_t *
 
         /* An agent of the older dialect does not say which version it has applied. */
         if (cor_is(report, HYB_DEPLOYED, "phase") && !cor_has(generation, "healthy", site->name) &&
-            !cor_is_kind(site->cluster, &cor_kind_registry_cluster))
+            !cor_is_kind(site->cluster, &kind_registry_cluster))
             fail(safety, "Deployable %s is Deployed in %s, where that version has not been healthy",
                  key, site->name);
     }

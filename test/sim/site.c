@@ -1,11 +1,9 @@
 #include "site.h"
 
-#include "apps/apps.h"
-#include "batch/batch.h"
-#include "core/core.h"
-#include "hybrid/clusters.h"
+#include "builtin/kinds.h"
 #include "hybrid/kinds.h"
 #include "meta/values.h"
+#include "shared/hybrid/clusters.h"
 
 static const char *const trouble_names[] = {
     [NO_TROUBLE] = "",       [OFFLINE] = "offline", [SILENT] = "silent",
@@ -13,8 +11,7 @@ static const char *const trouble_names[] = {
 };
 
 static const struct cor_kind *const deployed_kinds[] = {
-    &cor_kind_config_map, &cor_kind_deployment, &cor_kind_job, &cor_kind_persistent_volume_claim,
-    &cor_kind_service,
+    &kind_config_map, &kind_deployment, &kind_job, &kind_persistent_volume_claim, &kind_service,
 };
 
 void site_init_hub(struct site *site, struct cor_storage *hub)
@@ -80,7 +77,7 @@ static json_t *deployed_on_hub_new(const struct cor_storage *hub)
     json_t *objects = cor_array_new();
     for (size_t i = 0; i < COR_COUNT(deployed_kinds); i++) {
         json_auto_t *of_kind = cor_storage_list_new(hub, deployed_kinds[i]);
-        cor_list_add_all(objects, of_kind);
+        meta_list_add_all(objects, of_kind);
     }
     return objects;
 }
@@ -104,6 +101,6 @@ const json_t *site_get(const struct site *site, const json_t *object)
 const json_t *site_wrapper(const struct site *site, const char *name)
 {
     struct cor_key key = {site->name, name};
-    return cor_storage_get(site->hub, &cor_kind_manifest_work, key)
-               ?: cor_storage_get(site->hub, &cor_kind_ocm_deployable, key);
+    return cor_storage_get(site->hub, &kind_manifest_work, key)
+               ?: cor_storage_get(site->hub, &kind_ocm_deployable, key);
 }

@@ -11,7 +11,7 @@
 #include "controller/manager.h"
 #include "fake/sandbox.h"
 
-#include "batch/batch.h"
+#include "builtin/kinds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -160,7 +160,7 @@ static int before_write(void *arg, const struct cor_fake_server_write *write, co
         essence_note(world->deleted, write->stored);
     play_rival(world, write->stored);
 
-    if (cor_kind_equal(write->kind, &cor_kind_job) && cor_has(write->body, "spec", "template")) {
+    if (cor_kind_equal(write->kind, &kind_job) && cor_has(write->body, "spec", "template")) {
         *message = "spec.template: Invalid value: field is immutable";
         return 422;
     }

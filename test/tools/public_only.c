@@ -4,6 +4,7 @@
 
 int main(int argc, char **argv)
 {
-    const struct cor_program program = {"coracle", "0", "A test.", .controllers = cor_controllers};
+    const struct cor_program program = {"coracle", "0", "A test.",
+                                        .controllers = builtin_controllers};
     return cor_main(&program, argc, argv);
 }

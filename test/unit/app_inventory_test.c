@@ -6,7 +6,7 @@
 #include "fake/apiserver.h"
 #include "json/yaml.h"
 
-#include <rainbond/census.h>
+#include "shared/apps/inventory.h"
 
 static json_t *documents;
 
@@ -18,8 +18,8 @@ static void put(struct cor_fake_server *server, const json_t *fixture, const jso
     if (!*cor_name(object))
         cor_set_str(object, name, "metadata", "name");
     cor_set_str(object, "shop", "metadata", "namespace");
-    cor_set_label(object, COR_LABEL_SERVICE_ID, "web");
-    cor_set_label(object, COR_LABEL_CREATOR, COR_RAINBOND);
+    cor_set_label(object, LABEL_SERVICE_ID, "web");
+    cor_set_label(object, LABEL_CREATOR, RAINBOND);
     cor_each_member (path, value, changes)
         path_set(object, path, value);
     cor_fake_server_put(server, object);
@@ -38,7 +38,7 @@ static void check_case(const char *name, const json_t *test)
 {
     cor_auto(cor_loop) loop = cor_loop_simulated_new(1, 0);
     cor_auto(cor_fake_server) server = cor_fake_server_new(loop);
-    for (const struct cor_watch *const *watch = cor_census_watches; *watch; watch++)
+    for (const struct cor_watch *const *watch = app_inventory_watches; *watch; watch++)
         cor_fake_server_serve(server, (*watch)->kind, true);
     cor_each (given, cor_get(test, "given")) {
         cor_each_member (fixture, changes, given)
@@ -47,14 +47,14 @@ static void check_case(const char *name, const json_t *test)
     }
 
     struct cor_error err;
-    struct cor_snapshot_options options = {.watches = cor_census_watches};
+    struct cor_snapshot_options options = {.watches = app_inventory_watches};
     cor_auto(cor_client) client = cor_client_new(loop, cor_fake_server_transport(server));
     cor_auto(cor_snapshot) survey = cor_snapshot_new(loop, client, &options, &err);
     ck_assert_msg(survey, "%s", err.message);
 
     const struct cor_view *view = cor_snapshot_view(survey);
-    json_auto_t *app = cor_census_details_new(view, (struct cor_key){"shop", "web"});
-    json_auto_t *tenants = cor_census_tenants_new(view);
+    json_auto_t *app = app_inventory_details_new(view, (struct cor_key){"shop", "web"});
+    json_auto_t *tenants = app_inventory_tenants_new(view);
     expect(name, app, cor_get(test, "app"));
     expect(name, cor_at(tenants, 0), cor_get(test, "tenant"));
 }

@@ -4,5 +4,5 @@
 
 void add_tests(TCase *tests)
 {
-    add_cases(tests, &cor_controller_application);
+    add_cases(tests, &application_controller);
 }

@@ -53,11 +53,11 @@ static const struct {
 START_TEST(an_invalid_service_names_its_field_defaulted_or_not)
 {
     json_auto_t *service = service_new(invalid[_i].path, invalid[_i].value);
-    json_auto_t *defaulted = cor_app_service_defaulted_new(service);
+    json_auto_t *defaulted = app_service_defaulted_new(service);
     const json_t *forms[] = {service, defaulted};
     for (size_t i = 0; i < COR_COUNT(forms); i++) {
         struct cor_error err;
-        ck_assert(!cor_app_service_validate(forms[i], &err));
+        ck_assert(!app_service_validate(forms[i], &err));
         ck_assert_int_eq(err.code, COR_E_INVALID);
         assert_contains(err.message, invalid[_i].message);
     }
@@ -70,7 +70,7 @@ START_TEST(every_default_is_filled_in_and_nulls_are_dropped)
         "{'metadata':{'name':'web','namespace':'shop'},'spec':{'image':'web:1','state':null,"
         "'nodeSelector':{'a':null},'ports':[{'port':80}],'routes':[{}],'endpoints':[{}],"
         "'dependencies':[{'name':'main-db'}]}}");
-    json_auto_t *defaulted = cor_app_service_defaulted_new(service);
+    json_auto_t *defaulted = app_service_defaulted_new(service);
     assert_json(cor_get(defaulted, "spec"),
                 "{'type':'Deployment','state':'Running','replicas':1,'alias':'web',"
                 "'tenantName':'shop','version':'1','upgradeMethod':'Rolling','os':'Linux',"
@@ -97,10 +97,10 @@ static const struct {
 START_TEST(a_defaulted_service_is_valid)
 {
     json_auto_t *service = service_new(derived[_i].path, derived[_i].value);
-    json_auto_t *defaulted = cor_app_service_defaulted_new(service);
+    json_auto_t *defaulted = app_service_defaulted_new(service);
     struct cor_error err;
     assert_json(cor_get(defaulted, "spec", derived[_i].field), derived[_i].expected);
-    ck_assert_msg(cor_app_service_validate(defaulted, &err), "%s", err.message);
+    ck_assert_msg(app_service_validate(defaulted, &err), "%s", err.message);
 }
 END_TEST
 
@@ -110,7 +110,7 @@ START_TEST(extensions_are_read_by_type)
         service_new("spec.extensions",
                     "{'hostname':'h','selectnode':'n','shcedulername':'old','cpulimit':'500',"
                     "'hostnetwork':'False','startup_sequence':'TRUE'}");
-    struct cor_app_service_extensions extensions = cor_app_service_extensions(service);
+    struct app_service_extensions extensions = app_service_extensions(service);
     ck_assert_str_eq(extensions.hostname, "h");
     ck_assert_str_eq(extensions.node_name, "n");
     ck_assert_str_eq(extensions.scheduler_name, "old");
@@ -119,7 +119,7 @@ START_TEST(extensions_are_read_by_type)
     ck_assert(!extensions.host_network && extensions.startup_sequence);
 
     cor_set_str(service, "new", "spec", "extensions", "schedulername");
-    ck_assert_str_eq(cor_app_service_extensions(service).scheduler_name, "new");
+    ck_assert_str_eq(app_service_extensions(service).scheduler_name, "new");
 }
 END_TEST
 

@@ -4,5 +4,5 @@
 
 void add_tests(TCase *tests)
 {
-    add_cases(tests, &cor_controller_appservice);
+    add_cases(tests, &appservice_controller);
 }

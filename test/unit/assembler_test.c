@@ -4,5 +4,5 @@
 
 void add_tests(TCase *tests)
 {
-    add_cases(tests, &cor_controller_assembler);
+    add_cases(tests, &assembler_controller);
 }

@@ -6,11 +6,11 @@
 #include "controller/setup.h"
 #include "fake/sandbox.h"
 
-#include "core/core.h"
+#include "builtin/kinds.h"
 #include "deployable/deployable.h"
 #include "hybrid/kinds.h"
 
-static const struct cor_controller *const controllers[] = {&cor_controller_deployable, NULL};
+static const struct cor_controller *const controllers[] = {&deployable_controller, NULL};
 static const struct cor_key cart = {"shop", "cart"};
 static const struct cor_key prices = {"shop", "prices"};
 
@@ -51,12 +51,12 @@ static void set_up(void)
         "'kind':'ConfigMap','metadata':{'name':'prices'}}}]}}");
     cor_fake_server_put(cor_sandbox_server(sandbox), hdpl);
     wait_ms(0);
-    ck_assert(stored(&cor_kind_config_map, prices) && relay.replies_to_lose == 0);
+    ck_assert(stored(&kind_config_map, prices) && relay.replies_to_lose == 0);
 }
 
 static void delete_cart(void)
 {
-    json_auto_t *hdpl = cor_copy(stored(&cor_kind_hybrid_deployable, cart));
+    json_auto_t *hdpl = cor_copy(stored(&kind_hybrid_deployable, cart));
     cor_set_str(hdpl, "2030-01-01T00:00:00Z", "metadata", "deletionTimestamp");
     cor_fake_server_put(cor_sandbox_server(sandbox), hdpl);
 }
@@ -73,8 +73,8 @@ static void tear_down(void)
 static void assert_both_go(void)
 {
     wait_ms(30000);
-    ck_assert_ptr_null(stored(&cor_kind_hybrid_deployable, cart));
-    ck_assert_ptr_null(stored(&cor_kind_config_map, prices));
+    ck_assert_ptr_null(stored(&kind_hybrid_deployable, cart));
+    ck_assert_ptr_null(stored(&kind_config_map, prices));
 }
 
 START_TEST(the_child_goes_before_the_finalizer)
@@ -87,7 +87,7 @@ END_TEST
 START_TEST(a_create_that_lands_late_is_waited_for)
 {
     delete_cart();
-    json_auto_t *child = cor_copy(stored(&cor_kind_config_map, prices));
+    json_auto_t *child = cor_copy(stored(&kind_config_map, prices));
     cor_fake_server_remove(cor_sandbox_server(sandbox), child);
     wait_ms(5000);
     cor_fake_server_put(cor_sandbox_server(sandbox), child);
@@ -101,7 +101,7 @@ START_TEST(the_finalizer_stays_while_the_child_cannot_be_read)
     delete_cart();
     relay.forbidden = "/configmaps/prices";
     wait_ms(15000);
-    ck_assert_ptr_nonnull(stored(&cor_kind_hybrid_deployable, cart));
+    ck_assert_ptr_nonnull(stored(&kind_hybrid_deployable, cart));
 
     relay.forbidden = NULL;
     assert_both_go();
@@ -115,7 +115,7 @@ START_TEST(the_finalizer_stays_while_discovery_fails_for_the_child)
     wait_ms(31000);
     delete_cart();
     wait_ms(15000);
-    ck_assert_ptr_nonnull(stored(&cor_kind_hybrid_deployable, cart));
+    ck_assert_ptr_nonnull(stored(&kind_hybrid_deployable, cart));
 
     relay.has_stale_core = false;
     wait_ms(30000);

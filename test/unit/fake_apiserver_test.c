@@ -3,7 +3,7 @@
 #include "fake/apiserver.h"
 #include "fake/storage.h"
 
-#include <apps/apps.h>
+#include "builtin/kinds.h"
 
 #define NOTES "/apis/example.com/v2/namespaces/shop/notes"
 #define ALL_NOTES "/apis/example.com/v2/notes"
@@ -221,7 +221,7 @@ END_TEST
 
 START_TEST(items_of_a_built_in_kind_do_not_name_it)
 {
-    cor_fake_server_serve(server, &cor_kind_deployment, true);
+    cor_fake_server_serve(server, &kind_deployment, true);
     ask("POST", "/apis/apps/v1/namespaces/shop/deployments", "{'metadata':{'name':'a'}}");
 
     ask("GET", "/apis/apps/v1/deployments", NULL);

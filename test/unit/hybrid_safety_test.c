@@ -5,8 +5,8 @@
 #include "fake/sandbox.h"
 
 #include "hybrid/kinds.h"
-#include "hybrid/safety.h"
-#include "hybrid/settings.h"
+#include "shared/hybrid/safety.h"
+#include "shared/hybrid/settings.h"
 
 #define OK ""
 #define KIND "KindNotAllowed"
@@ -76,7 +76,7 @@ static const struct cor_kind planet = {
 
 static const struct cor_controller asker = {
     .name = "asker",
-    .primary = &(const struct cor_watch){.kind = &cor_kind_application_assembler},
+    .primary = &(const struct cor_watch){.kind = &kind_application_assembler},
     .watches = COR_WATCHES(&(const struct cor_watch){.kind = &planet}),
     .flags = hyb_flags,
     .configure = configure,
@@ -99,7 +99,7 @@ START_TEST(a_namespace_gets_what_the_flags_allow)
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(cor_controller_set_controllers(lineup), 0);
     cor_sandbox_configure(sandbox, settings);
     json_auto_t *requester =
-        hyb_object_new(&cor_kind_application_assembler, (struct cor_key){"press", "blog"});
+        hyb_object_new(&kind_application_assembler, (struct cor_key){"press", "blog"});
     cor_fake_server_put(cor_sandbox_server(sandbox), requester);
 
     ck_assert(cor_sandbox_settle(sandbox, &err));

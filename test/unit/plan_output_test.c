@@ -59,22 +59,21 @@ END_TEST
 /* Each is a workload's spec in turn; "-" is none. */
 static const struct {
     const char *const *specs;
-    enum cor_pod_effect effect;
+    enum pod_effect effect;
 } effect_cases[] = {
-    {COR_STRINGS("{'template':{'a':1}}", "{'template':{'a':2}}"), COR_PODS_RESTART},
-    {COR_STRINGS("{'template':{'a':1}}", "{'template':{'a':1,'env':[]},'replicas':5}"),
-     COR_PODS_STAY},
-    {COR_STRINGS("{'template':{'a':1}}", "{'template':{'a':2},'paused':true}"), COR_PODS_STAY},
-    {COR_STRINGS("{'template':{'a':1}}", "{'updateStrategy':{'type':'OnDelete'}}"), COR_PODS_STAY},
-    {COR_STRINGS("{'template':{'a':1},'replicas':0}", "{'template':{'a':2}}"), COR_PODS_STAY},
-    {COR_STRINGS("-", "{'template':{'a':1}}", "{'template':{'a':2}}"), COR_PODS_STAY},
+    {COR_STRINGS("{'template':{'a':1}}", "{'template':{'a':2}}"), PODS_RESTART},
+    {COR_STRINGS("{'template':{'a':1}}", "{'template':{'a':1,'env':[]},'replicas':5}"), PODS_STAY},
+    {COR_STRINGS("{'template':{'a':1}}", "{'template':{'a':2},'paused':true}"), PODS_STAY},
+    {COR_STRINGS("{'template':{'a':1}}", "{'updateStrategy':{'type':'OnDelete'}}"), PODS_STAY},
+    {COR_STRINGS("{'template':{'a':1},'replicas':0}", "{'template':{'a':2}}"), PODS_STAY},
+    {COR_STRINGS("-", "{'template':{'a':1}}", "{'template':{'a':2}}"), PODS_STAY},
     {COR_STRINGS("{'template':{'a':1}}", "{'updateStrategy':{'rollingUpdate':{'partition':1}}}"),
-     COR_PODS_STAY},
+     PODS_STAY},
     {COR_STRINGS("{'template':{'spec':{}}}", "{'template':{'spec':{'dnsPolicy':'ClusterFirst'}}}"),
-     COR_PODS_STAY},
-    {COR_STRINGS("{}", "{'replicas':0}"), COR_PODS_STOP},
-    {COR_STRINGS("{}", "-"), COR_PODS_STOP},
-    {COR_STRINGS("{}", "-", "{}"), COR_PODS_RESTART},
+     PODS_STAY},
+    {COR_STRINGS("{}", "{'replicas':0}"), PODS_STOP},
+    {COR_STRINGS("{}", "-"), PODS_STOP},
+    {COR_STRINGS("{}", "-", "{}"), PODS_RESTART},
 };
 
 static json_t *workload_new(const char *spec)
@@ -88,13 +87,13 @@ static json_t *workload_new(const char *spec)
 
 START_TEST(pods_restart_only_if_they_run_and_are_replaced)
 {
-    cor_auto(cor_pod_effects) effects = cor_pod_effects_new();
+    cor_auto(pod_effects) effects = pod_effects_new();
     for (const char *const *spec = effect_cases[_i].specs; spec[1]; spec++) {
         json_auto_t *before = workload_new(spec[0]);
         json_auto_t *after = workload_new(spec[1]);
-        cor_pod_effects_note(effects, before, after);
+        pod_effects_note(effects, before, after);
     }
-    json_auto_t *listed = cor_pod_effects_list_new(effects, effect_cases[_i].effect);
+    json_auto_t *listed = pod_effects_list_new(effects, effect_cases[_i].effect);
     ck_assert_uint_eq(cor_len(listed), 1);
 }
 END_TEST
@@ -106,11 +105,11 @@ START_TEST(resuming_restarts_pods_only_if_some_are_old)
     int64_t old_pods = _i;
     cor_set_int(paused, 1, "status", "replicas");
     cor_set_int(paused, 1 - old_pods, "status", "updatedReplicas");
-    cor_auto(cor_pod_effects) effects = cor_pod_effects_new();
+    cor_auto(pod_effects) effects = pod_effects_new();
 
-    cor_pod_effects_note(effects, paused, resumed);
+    pod_effects_note(effects, paused, resumed);
 
-    json_auto_t *restarts = cor_pod_effects_list_new(effects, COR_PODS_RESTART);
+    json_auto_t *restarts = pod_effects_list_new(effects, PODS_RESTART);
     ck_assert_uint_eq(cor_len(restarts), old_pods);
 }
 END_TEST

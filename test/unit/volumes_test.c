@@ -2,8 +2,8 @@
 
 #include "volumes/volumes.h"
 
-#include "tkestack/findings.h"
-#include "tkestack/watches.h"
+#include "shared/claims/findings.h"
+#include "shared/claims/watches.h"
 
 static const struct vol_placement placements[] = {
     {0}, {.pin = "a"}, {.pin = "b"}, {.pin = "b", .is_by_label = true}, {.follows = true},
@@ -75,7 +75,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    add_cases(tests, &cor_controller_volumes);
+    add_cases(tests, &volumes_controller);
     tcase_add_loop_test(tests, the_suspects_are_those_that_a_full_trial_denies, 0,
                         COR_COUNT(sharings));
     tcase_add_test(tests, a_finished_job_is_not_filed_under_its_claim);

@@ -2,8 +2,9 @@
 #include "support/paths.h"
 #include "support/test.h"
 
-#include "apps/workload.h"
+#include "builtin/defaults.h"
 #include "openyurt/yurtappset.h"
+#include "shared/workload.h"
 
 #define TEMPLATE "spec.workloadTemplate.deploymentTemplate"
 #define POOL "spec.topology.pools[1]"
@@ -39,12 +40,12 @@ START_TEST(an_invalid_set_names_its_field)
         "{'name':'s'}]},'workloadTemplate':{'deploymentTemplate':{'metadata':{'labels':{'a':'b'}},"
         "'spec':{'template':{'metadata':{'labels':{'a':'b'}}}}}}}}");
     struct cor_error err;
-    ck_assert(cor_yurt_validate_v1alpha1(set, &err));
+    ck_assert(yurt_validate_v1alpha1(set, &err));
 
     json_auto_t *value = json_of(invalid[_i].value);
     path_set(set, invalid[_i].path, value);
 
-    ck_assert(!cor_yurt_validate_v1alpha1(set, &err));
+    ck_assert(!yurt_validate_v1alpha1(set, &err));
     ck_assert_int_eq(err.code, COR_E_INVALID);
     assert_contains(err.message, invalid[_i].message);
 }
@@ -83,12 +84,12 @@ START_TEST(an_invalid_v1beta1_set_names_its_field)
         json_of("{'spec':{'workload':{'workloadTweaks':[{}],'workloadTemplate':{"
                 "'deploymentTemplate':{'spec':{'selector':{'matchLabels':{'a':'b'}}}}}}}}");
     struct cor_error err;
-    ck_assert(cor_yurt_validate_v1beta1(set, &err));
+    ck_assert(yurt_validate_v1beta1(set, &err));
 
     json_auto_t *value = json_of(invalid_v1beta1[_i].value);
     path_set(set, invalid_v1beta1[_i].path, value);
 
-    ck_assert(!cor_yurt_validate_v1beta1(set, &err));
+    ck_assert(!yurt_validate_v1beta1(set, &err));
     ck_assert_int_eq(err.code, COR_E_INVALID);
     assert_contains(err.message, invalid_v1beta1[_i].message);
 }
@@ -133,7 +134,7 @@ START_TEST(defaults_fill_only_what_is_blank)
     json_auto_t *templates = cor_object_new();
     cor_put(templates, json_of(defaults[_i].pod), "deploymentTemplate", "spec", "template", "spec");
 
-    cor_yurt_default_v1alpha1(templates, NULL);
+    yurt_default_v1alpha1(templates, NULL);
 
     const json_t *pod = path_get(templates, "deploymentTemplate.spec.template.spec");
     assert_json(path_get(pod, defaults[_i].path), defaults[_i].expected);
@@ -157,7 +158,7 @@ static const struct {
 START_TEST(the_normal_form_drops_only_what_means_nothing)
 {
     json_auto_t *json = json_of(forms[_i].json);
-    json_auto_t *normal = cor_workload_normal_form_new(json);
+    json_auto_t *normal = workload_normal_form_new(json);
     assert_json(normal, forms[_i].normal ?: forms[_i].json);
 }
 END_TEST

@@ -51,7 +51,7 @@ static void assert_writes(struct cor_sandbox *sandbox, const char *expected)
 
 START_TEST(relabelling_one_of_many_node_pools_writes_one_workload)
 {
-    const struct cor_controller *const controllers[] = {&cor_controller_yurtappset, NULL};
+    const struct cor_controller *const controllers[] = {&yurtappset_controller, NULL};
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
     struct cor_fake_server *server = cor_sandbox_server(sandbox);
     json_auto_t *set = json_of(set_text);
@@ -100,7 +100,7 @@ static json_t *set_with_pools_new(struct cor_fake_server *server, bool is_v1beta
 /* The pools get ready one at a time, and the controller sees each step. */
 static size_t status_bytes_of_rollout(bool is_v1beta1, int pools)
 {
-    const struct cor_controller *const controllers[] = {&cor_controller_yurtappset, NULL};
+    const struct cor_controller *const controllers[] = {&yurtappset_controller, NULL};
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
     struct cor_fake_server *server = cor_sandbox_server(sandbox);
     struct cor_error err;

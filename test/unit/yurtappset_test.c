@@ -4,5 +4,5 @@
 
 void add_tests(TCase *tests)
 {
-    add_cases(tests, &cor_controller_yurtappset);
+    add_cases(tests, &yurtappset_controller);
 }

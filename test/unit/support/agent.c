@@ -2,7 +2,7 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "hybrid/wrappers.h"
+#include "shared/hybrid/wrappers.h"
 
 static json_t *condition_new(const char *type, bool is_true, const char *message)
 {
@@ -41,7 +41,7 @@ void agent_report(json_t *wrapper, const json_t *script)
 {
     bool is_applied = !cor_has(script, "error");
     cor_unset(wrapper, "status");
-    if (!cor_is_kind(wrapper, &cor_kind_manifest_work)) {
+    if (!cor_is_kind(wrapper, &kind_manifest_work)) {
         cor_set_str(wrapper, is_applied ? HYB_DEPLOYED : HYB_FAILED, "status", "phase");
         return;
     }

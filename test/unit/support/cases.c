@@ -375,7 +375,7 @@ static struct cor_controller_set *lineup_new(const json_t *script)
         cor_alloc((cor_len(cor_get(script, "also")) + 2) * sizeof(void *));
     chosen[0] = tested;
     cor_each (name, cor_get(script, "also")) {
-        const struct cor_controller *const *each = cor_controllers;
+        const struct cor_controller *const *each = builtin_controllers;
         while (*each && !cor_is(name, (*each)->name))
             each++;
         ck_assert_msg(*each, "there is no controller '%s'", cor_as_str(name));

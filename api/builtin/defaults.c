@@ -1,0 +1,208 @@
+#include "builtin/defaults.h"
+
+#include "builtin/kinds.h"
+#include "meta/patterns.h"
+#include "meta/values.h"
+
+#include <string.h>
+
+static const struct field_default pod_rules[] = {
+    {"", "dnsPolicy", .text = "ClusterFirst"},
+    {"", "restartPolicy", .text = "Always"},
+    {"", "schedulerName", .text = "default-scheduler"},
+    {"", "terminationGracePeriodSeconds", .number = 30},
+    {0},
+};
+
+static const struct field_default container_rules[] = {
+    {"", "terminationMessagePath", .text = "/dev/termination-log"},
+    {"", "terminationMessagePolicy", .text = "File"},
+    {"ports[]", "protocol", .text = "TCP"},
+    {"env[].valueFrom.fieldRef", "apiVersion", .text = "v1"},
+    {"lifecycle.*.httpGet", "path", .text = "/"},
+    {"lifecycle.*.httpGet", "scheme", .text = "HTTP"},
+    {0},
+};
+
+static const struct field_default probe_rules[] = {
+    {"", "timeoutSeconds", .number = 1},
+    {"", "periodSeconds", .number = 10},
+    {"", "successThreshold", .number = 1},
+    {"", "failureThreshold", .number = 3},
+    {"httpGet", "path", .text = "/"},
+    {"httpGet", "scheme", .text = "HTTP"},
+    {0},
+};
+
+static const struct field_default volume_rules[] = {
+    {"secret", "defaultMode", .number = 0644},
+    {"configMap", "defaultMode", .number = 0644},
+    {"downwardAPI", "defaultMode", .number = 0644},
+    {"downwardAPI.items[].fieldRef", "apiVersion", .text = "v1"},
+    {"projected", "defaultMode", .number = 0644},
+    {"projected.sources[].downwardAPI.items[].fieldRef", "apiVersion", .text = "v1"},
+    {"projected.sources[].serviceAccountToken", "expirationSeconds", .number = 3600},
+    {"iscsi", "iscsiInterface", .text = "default"},
+    {"rbd", "pool", .text = "rbd"},
+    {"rbd", "user", .text = "admin"},
+    {"rbd", "keyring", .text = "/etc/ceph/keyring"},
+    {"azureDisk", "cachingMode", .text = "ReadWrite"},
+    {"azureDisk", "fsType", .text = "ext4"},
+    {"azureDisk", "kind", .text = "Shared"},
+    {"scaleIO", "storageMode", .text = "ThinProvisioned"},
+    {"scaleIO", "fsType", .text = "xfs"},
+    {"ephemeral.volumeClaimTemplate.spec", "volumeMode", .text = "Filesystem"},
+    {0},
+};
+
+static void default_probe(json_t *probe)
+{
+    for (const struct field_default *rule = probe_rules; rule->key; rule++) {
+        if (cor_get_int(probe, 1, rule->key) == 0)
+            cor_unset(probe, rule->key);
+    }
+    pattern_default(probe, probe_rules);
+}
+
+/* Whether `image` is tagged "latest", or has neither a tag nor a digest. */
+static bool is_latest(const char *image)
+{
+    cor_auto_free char *name = cor_format("%.*s", (int)strcspn(image, "@"), image);
+    const char *tag = strchr(strrchr(name, '/') ?: name, ':'); /* not a registry's port */
+    return tag ? cor_str_equal(tag, ":latest") : !strchr(image, '@');
+}
+
+static void default_container(json_t *container, const void *unused)
+{
+    (void)unused;
+    pattern_default(container, container_rules);
+    default_probe(cor_edit(container, "livenessProbe"));
+    default_probe(cor_edit(container, "readinessProbe"));
+    default_probe(cor_edit(container, "startupProbe"));
+    if (meta_is_blank(container, "imagePullPolicy")) {
+        bool pulls = is_latest(cor_get_str_or(container, "", "image"));
+        cor_set_str(container, pulls ? "Always" : "IfNotPresent", "imagePullPolicy");
+    }
+}
+
+static bool has_source(const json_t *volume)
+{
+    cor_each_member (key, value, volume) {
+        if (cor_has(value) && !cor_str_equal(key, "name"))
+            return true;
+    }
+    return false;
+}
+
+static void default_volume(json_t *volume, const void *unused)
+{
+    (void)unused;
+    if (!has_source(volume))
+        cor_put(volume, cor_object_new(), "emptyDir");
+    pattern_default(volume, volume_rules);
+}
+
+void pod_default(json_t *pod)
+{
+    pattern_default(pod, pod_rules);
+    if (meta_is_blank(pod, "securityContext"))
+        cor_put(pod, cor_object_new(), "securityContext");
+    pattern_edit(pod, "containers[]", default_container, NULL);
+    pattern_edit(pod, "initContainers[]", default_container, NULL);
+    pattern_edit(pod, "volumes[]", default_volume, NULL);
+}
+
+static const struct field_default common_defaults[] = {
+    {"", "revisionHistoryLimit", .number = 10},
+    {0},
+};
+
+static const struct field_default deployment_defaults[] = {
+    {"", "replicas", .number = 1},
+    {"", "progressDeadlineSeconds", .number = 600},
+    {"strategy", "type", .text = "RollingUpdate"},
+    {"strategy.rollingUpdate", "maxSurge", .text = "25%"},
+    {"strategy.rollingUpdate", "maxUnavailable", .text = "25%"},
+    {0},
+};
+
+static const struct field_default stateful_set_defaults[] = {
+    {"", "replicas", .number = 1},
+    {"", "serviceName", .text = ""},
+    {"", "podManagementPolicy", .text = "OrderedReady"},
+    {"updateStrategy", "type", .text = "RollingUpdate"},
+    {"updateStrategy.rollingUpdate", "partition", .number = 0},
+    {"persistentVolumeClaimRetentionPolicy", "whenDeleted", .text = "Retain"},
+    {"persistentVolumeClaimRetentionPolicy", "whenScaled", .text = "Retain"},
+    {"volumeClaimTemplates[]", "apiVersion", .text = "v1"},
+    {"volumeClaimTemplates[]", "kind", .text = "PersistentVolumeClaim"},
+    {"volumeClaimTemplates[].spec", "volumeMode", .text = "Filesystem"},
+    {"volumeClaimTemplates[].status", "phase", .text = "Pending"},
+    {0},
+};
+
+static const struct field_default daemon_set_defaults[] = {
+    {"updateStrategy", "type", .text = "RollingUpdate"},
+    {"updateStrategy.rollingUpdate", "maxSurge", .number = 0},
+    {"updateStrategy.rollingUpdate", "maxUnavailable", .number = 1},
+    {0},
+};
+
+static void add_mapping(json_t *mapping, const void *key)
+{
+    cor_edit_object(mapping, key);
+}
+
+static void default_pod(json_t *pod, const void *unused)
+{
+    (void)unused;
+    pod_default(pod);
+    pattern_edit(pod, "containers[]", add_mapping, "resources");
+    pattern_edit(pod, "initContainers[]", add_mapping, "resources");
+
+    /* These are two spellings of one field. */
+    json_auto_t *account =
+        cor_copy(cor_get(pod, "serviceAccountName") ?: cor_get(pod, "serviceAccount"));
+    cor_set(pod, account, "serviceAccountName");
+    cor_set(pod, account, "serviceAccount");
+}
+
+static void default_spec(json_t *spec, const struct field_default *own)
+{
+    pattern_default(spec, common_defaults);
+    pattern_default(spec, own);
+    pattern_edit(spec, "template.spec", default_pod, NULL);
+}
+
+void deployment_default(json_t *deployment)
+{
+    json_t *spec = cor_edit_object(deployment, "spec");
+    if (!cor_is(spec, "Recreate", "strategy", "type"))
+        cor_edit_object(spec, "strategy", "rollingUpdate");
+    default_spec(spec, deployment_defaults);
+}
+
+void stateful_set_default(json_t *stateful_set)
+{
+    json_t *spec = cor_edit_object(stateful_set, "spec");
+    if (!cor_has(spec, "updateStrategy", "type"))
+        cor_edit_object(spec, "updateStrategy", "rollingUpdate");
+    cor_edit_object(spec, "persistentVolumeClaimRetentionPolicy");
+    pattern_edit(spec, "volumeClaimTemplates[]", add_mapping, "status");
+    default_spec(spec, stateful_set_defaults);
+}
+
+void daemon_set_default(json_t *daemon_set)
+{
+    json_t *spec = cor_edit_object(daemon_set, "spec");
+    if (!cor_is(spec, "OnDelete", "updateStrategy", "type"))
+        cor_edit_object(spec, "updateStrategy", "rollingUpdate");
+    default_spec(spec, daemon_set_defaults);
+}
+
+json_t *pod_template_normal_form_new(const json_t *template)
+{
+    json_auto_t *defaulted = cor_copy(template);
+    pattern_edit(defaulted, "spec", default_pod, NULL);
+    return workload_normal_form_new(defaulted);
+}

@@ -1,0 +1,200 @@
+#include "builtin/kinds.h"
+
+#include "builtin/defaults.h"
+
+const struct cor_kind kind_config_map = {
+    .group = "",
+    .name = "ConfigMap",
+    .plural = "configmaps",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind kind_endpoints = {
+    .group = "",
+    .name = "Endpoints",
+    .plural = "endpoints",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind kind_event = {
+    .group = "",
+    .name = "Event",
+    .plural = "events",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind kind_namespace = {
+    .group = "",
+    .name = "Namespace",
+    .plural = "namespaces",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};
+
+const struct cor_kind kind_node = {
+    .group = "",
+    .name = "Node",
+    .plural = "nodes",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};
+
+const struct cor_kind kind_pod = {
+    .group = "",
+    .name = "Pod",
+    .plural = "pods",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
+
+const struct cor_kind kind_secret = {
+    .group = "",
+    .name = "Secret",
+    .plural = "secrets",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind kind_service = {
+    .group = "",
+    .name = "Service",
+    .plural = "services",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
+
+const struct cor_kind kind_service_account = {
+    .group = "",
+    .name = "ServiceAccount",
+    .plural = "serviceaccounts",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind kind_persistent_volume_claim = {
+    .group = "",
+    .name = "PersistentVolumeClaim",
+    .plural = "persistentvolumeclaims",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
+
+const struct cor_kind kind_persistent_volume = {
+    .group = "",
+    .name = "PersistentVolume",
+    .plural = "persistentvolumes",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};
+
+const struct cor_kind kind_controller_revision = {
+    .group = "apps",
+    .name = "ControllerRevision",
+    .plural = "controllerrevisions",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind kind_deployment = {
+    .group = "apps",
+    .name = "Deployment",
+    .plural = "deployments",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .fill_defaults = deployment_default,
+};
+
+const struct cor_kind kind_stateful_set = {
+    .group = "apps",
+    .name = "StatefulSet",
+    .plural = "statefulsets",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .fill_defaults = stateful_set_default,
+};
+
+const struct cor_kind kind_replica_set = {
+    .group = "apps",
+    .name = "ReplicaSet",
+    .plural = "replicasets",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
+
+const struct cor_kind kind_daemon_set = {
+    .group = "apps",
+    .name = "DaemonSet",
+    .plural = "daemonsets",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .fill_defaults = daemon_set_default,
+};
+
+const struct cor_kind kind_cron_job = {
+    .group = "batch",
+    .name = "CronJob",
+    .plural = "cronjobs",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .takes_any_version = true,
+};
+
+const struct cor_kind kind_job = {
+    .group = "batch",
+    .name = "Job",
+    .plural = "jobs",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+};
+
+const struct cor_kind kind_horizontal_pod_autoscaler = {
+    .group = "autoscaling",
+    .name = "HorizontalPodAutoscaler",
+    .plural = "horizontalpodautoscalers",
+    .versions = COR_STRINGS("v2", "v1"),
+    .has_status = true,
+    .takes_any_version = true,
+};
+
+const struct cor_kind kind_ingress = {
+    .group = "networking.k8s.io",
+    .name = "Ingress",
+    .plural = "ingresses",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .takes_any_version = true,
+};
+
+const struct cor_kind kind_pod_disruption_budget = {
+    .group = "policy",
+    .name = "PodDisruptionBudget",
+    .plural = "poddisruptionbudgets",
+    .versions = COR_STRINGS("v1"),
+    .has_status = true,
+    .takes_any_version = true,
+};
+
+const struct cor_kind kind_csi_driver = {
+    .group = "storage.k8s.io",
+    .name = "CSIDriver",
+    .plural = "csidrivers",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+};
+
+const struct cor_kind kind_storage_class = {
+    .group = "storage.k8s.io",
+    .name = "StorageClass",
+    .plural = "storageclasses",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+};
+
+const struct cor_kind kind_volume_attachment = {
+    .group = "storage.k8s.io",
+    .name = "VolumeAttachment",
+    .plural = "volumeattachments",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};

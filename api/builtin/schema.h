@@ -1,0 +1,27 @@
+/* The fields that Kubernetes knows in a Deployment and a StatefulSet. A server drops all others. */
+#ifndef API_BUILTIN_SCHEMA_H
+#define API_BUILTIN_SCHEMA_H
+
+#include "builtin/kinds.h"
+
+struct known_field {
+    const char *name; /* NULL after the last */
+
+    /* Those of its value, or of each element of its list. NULL if anything goes there. */
+    const struct known_field *fields;
+};
+
+/* As of the newest release that Coracle supports, so a later server may know more. */
+extern const struct known_field deployment_fields[];
+extern const struct known_field stateful_set_fields[];
+
+/*
+ * The paths of the first ten unknown fields in a workload of `kind`, as a list. They are written
+ * as the server writes them: "spec.template.spec.containers[0].imagee".
+ */
+json_t *workload_unknown_fields_new(const json_t *workload, const struct cor_kind *kind);
+
+/* A copy of the workload's pod template without its unknown fields. */
+json_t *workload_known_template_new(const json_t *workload);
+
+#endif

@@ -1,0 +1,265 @@
+#include "shared/apps/app.h"
+
+#include "coracle/appservice.h"
+#include "meta/values.h"
+#include "shared/apps/status.h"
+#include "shared/workload.h"
+
+#include <coracle/timestamp.h>
+
+#include <ctype.h>
+#include <stdlib.h>
+
+const struct cor_index index_service_id = {.field = APP_ID_FIELD};
+
+static bool is_member(const json_t *object)
+{
+    return meta_nonempty(cor_label(object, LABEL_SERVICE_ID)) &&
+           (cor_is(cor_labels(object), RAINBOND, LABEL_CREATOR) ||
+            cor_is(cor_labels(object), RAINBOND, LABEL_CREATER));
+}
+
+void app_add_members(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
+                     struct cor_key key)
+{
+    cor_each (object, cor_view_find(view, kind, &index_service_id, key.ns, key.name)) {
+        if (is_member(object))
+            cor_list_add(list, object);
+    }
+}
+
+static json_t *members_new(const struct cor_view *view, const struct cor_kind *kind,
+                           struct cor_key key)
+{
+    json_t *members = cor_array_new();
+    app_add_members(members, view, kind, key);
+    return members;
+}
+
+static int64_t created_at(const json_t *object)
+{
+    int64_t seconds = 0;
+    cor_timestamp_parse(cor_get_str(object, "metadata", "creationTimestamp"), &seconds);
+    return seconds;
+}
+
+static bool supersedes(const json_t *workload, const json_t *other)
+{
+    if (cor_is_deleting(workload) != cor_is_deleting(other))
+        return cor_is_deleting(other);
+    return created_at(workload) > created_at(other);
+}
+
+/* Of equals, the first by kind and name. */
+static const json_t *find_workload(const struct cor_view *view, struct cor_key key)
+{
+    json_auto_t *candidates = members_new(view, &kind_deployment, key);
+    app_add_members(candidates, view, &kind_stateful_set, key);
+
+    const json_t *workload = NULL;
+    cor_each (candidate, candidates) {
+        if (!workload || supersedes(candidate, workload))
+            workload = candidate;
+    }
+    return workload;
+}
+
+static const char *revision_of(const json_t *object)
+{
+    return cor_annotation(object, DEPLOYMENT_REVISION_ANNOTATION);
+}
+
+static const json_t *find_replica_set(const struct app *app, const struct cor_view *view)
+{
+    const char *revision = revision_of(app->workload);
+    if (!revision)
+        return NULL;
+
+    json_auto_t *candidates = members_new(view, &kind_replica_set, app->key);
+    cor_each (candidate, candidates) {
+        if (cor_is_controlled_by(candidate, app->workload) &&
+            cor_str_equal(revision_of(candidate), revision))
+            return candidate;
+    }
+    return NULL;
+}
+
+/* The kind that runs the pods, unless it is one that a workload would account for. */
+static const char *foreign_kind(const struct app *app)
+{
+    const char *kind = cor_get_str(cor_controller_of(cor_at(app->pods, 0)), "kind");
+    return meta_nonempty(kind) && !cor_is_among(kind, COR_STRINGS("ReplicaSet", "StatefulSet"))
+               ? kind
+               : NULL;
+}
+
+/* Endpoints alone prove nothing, since Kubernetes copies a Service's labels onto its own. */
+static bool leads_outside(const struct app *app, const struct cor_view *view)
+{
+    cor_each (endpoints, app->endpoints) {
+        if (cor_is(cor_labels(endpoints), THIRD_PARTY, LABEL_SERVICE_KIND))
+            return true;
+    }
+    json_auto_t *services = members_new(view, &kind_service, app->key);
+    cor_each (service, services) {
+        if (!cor_len(cor_get(service, "spec", "selector")))
+            return true;
+    }
+    return false;
+}
+
+static char *type_new(const struct app *app, const struct cor_view *view)
+{
+    const json_t *service = app->intent.app_service;
+    const char *name = "";
+    if (app->workload)
+        name = cor_kind_name(app->workload);
+    else if (app_service_is_third_party(service))
+        return cor_str_copy(THIRD_PARTY);
+    else if (service)
+        name = cor_get_str_or(service, "Deployment", "spec", "type");
+    else if (app->is_foreign)
+        name = foreign_kind(app);
+    else if (!cor_len(app->pods) && leads_outside(app, view))
+        name = THIRD_PARTY;
+
+    char *type = cor_str_copy(name);
+    for (char *c = type; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return type;
+}
+
+static const json_t *newest_pod(const struct app *app)
+{
+    const json_t *newest = NULL;
+    cor_each (pod, app->pods) {
+        if (!newest || cor_compare_age(pod, newest) > 0)
+            newest = pod;
+    }
+    return newest;
+}
+
+static const char *deploy_version(const struct app *app)
+{
+    return meta_get_nonempty(workload_pod_labels(app->workload), LABEL_VERSION)
+               ?: meta_nonempty(cor_label(app->workload, LABEL_VERSION))
+               ?: cor_label(newest_pod(app), LABEL_VERSION)
+               ?: "";
+}
+
+static bool are_set_and_differ(const char *a, const char *b)
+{
+    return meta_nonempty(a) && meta_nonempty(b) && !cor_str_equal(a, b);
+}
+
+static bool is_of_another_replica_set(const struct app *app, const json_t *pod)
+{
+    return app->replica_set && cor_is_kind(cor_controller_of(pod), &kind_replica_set) &&
+           !cor_is_controlled_by(pod, app->replica_set);
+}
+
+bool app_pod_is_old(const struct app *app, const json_t *pod)
+{
+    const char *version = cor_label(pod, LABEL_VERSION);
+    return pod_is_live(pod) &&
+           ((meta_nonempty(version) && !cor_str_equal(version, app->version)) ||
+            is_of_another_replica_set(app, pod) ||
+            are_set_and_differ(cor_label(pod, "controller-revision-hash"),
+                               cor_get_str(app->workload, "status", "updateRevision")));
+}
+
+static int64_t desired_pods(const struct app *app)
+{
+    const json_t *service = app->intent.app_service;
+    if (app->workload)
+        return workload_replicas(app->workload);
+    if (!service)
+        return app->active_pods;
+    return app_service_is_stopped(service) ? 0 : cor_get_int(service, 1, "spec", "replicas");
+}
+
+static void count_pods(struct app *app)
+{
+    cor_each (pod, app->pods) {
+        app->live_pods += pod_is_live(pod);
+        app->active_pods += pod_is_active(pod);
+        app->ready += pod_is_ready(pod);
+        app->old_pods += app_pod_is_old(app, pod);
+    }
+    app->desired = desired_pods(app);
+}
+
+/* Adds the IPs in one list of each subset to the set `ips`. */
+static void collect_ips(json_t *ips, const struct app *app, const char *list)
+{
+    cor_each (endpoints, app->endpoints) {
+        cor_each (subset, cor_get(endpoints, "subsets")) {
+            cor_each (address, cor_get(subset, list))
+                meta_add_key(ips, cor_get_str_or(address, "", "ip"));
+        }
+    }
+}
+
+static void count_addresses(struct app *app)
+{
+    json_auto_t *ips = cor_object_new();
+    collect_ips(ips, app, "addresses");
+    app->ready = (int64_t)cor_len(ips);
+    collect_ips(ips, app, "notReadyAddresses");
+    app->desired = (int64_t)cor_len(ips);
+}
+
+static char *fault_new(const struct app *app, const struct cor_view *view)
+{
+    cor_each (pod, app->pods) {
+        cor_auto_free char *failure = pod_failure_new(pod);
+        if (failure)
+            return cor_format("pod '%s': %s", cor_name(pod), failure);
+    }
+
+    const json_t *workload = app->workload;
+    if (app->ready >= app->desired && !app->old_pods)
+        return NULL;
+    const char *setback =
+        workload_refusal(workload, workload_events(view, workload)) ?: workload_stall(workload);
+    return setback ? cor_format("%s '%s': %s", cor_kind_name(workload), cor_name(workload), setback)
+                   : NULL;
+}
+
+struct app *app_new(const struct cor_view *view, struct cor_key key, struct app_intent intent)
+{
+    struct app *app = cor_alloc(sizeof *app);
+    *app = (struct app){
+        .key = key,
+        .intent = intent,
+        .workload = find_workload(view, key),
+        .pods = members_new(view, &kind_pod, key),
+        .endpoints = members_new(view, &kind_endpoints, key),
+    };
+    app->replica_set = find_replica_set(app, view);
+    app->is_foreign = !app->workload && !intent.app_service && foreign_kind(app);
+    app->type = type_new(app, view);
+    app->version = deploy_version(app);
+    count_pods(app);
+    if (app_is_third_party(app))
+        count_addresses(app);
+    app->fault = fault_new(app, view);
+    app->status = app_status_of(app);
+    return app;
+}
+
+void app_free(struct app *app)
+{
+    if (!app)
+        return;
+    json_decref(app->pods);
+    json_decref(app->endpoints);
+    free(app->type);
+    free(app->fault);
+    free(app);
+}
+
+bool app_is_third_party(const struct app *app)
+{
+    return cor_str_equal(app->type, THIRD_PARTY);
+}

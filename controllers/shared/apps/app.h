@@ -1,0 +1,103 @@
+/*
+ * The state of one app service, worked out from the objects that carry its labels.
+ *
+ * The view must watch Deployments, StatefulSets, ReplicaSets, Pods, Services and Endpoints, each
+ * with APP_SELECTOR, index_service_id and at least the fields given here:
+ *
+ *     .fields = COR_STRINGS(APP_POD_FIELDS, "spec.volumes.configMap.name"),
+ *
+ * With STATEFUL_SET_EVENTS too, a StatefulSet whose pods are refused has a fault.
+ * The work is in proportion to the service's own objects.
+ */
+#ifndef CONTROLLERS_SHARED_APPS_APP_H
+#define CONTROLLERS_SHARED_APPS_APP_H
+
+#include "builtin/kinds.h"
+#include "rainbond/labels.h"
+#include "shared/pod.h"
+#include "shared/workload.h"
+
+#include <coracle/view.h>
+
+#define APP_SELECTOR LABEL_SERVICE_ID
+
+/* For cor_watch.names_primary. */
+#define APP_ID_FIELD "metadata.labels." LABEL_SERVICE_ID
+
+extern const struct cor_index index_service_id;
+
+#define APP_REPLICA_SET_FIELDS "metadata.annotations[deployment.kubernetes.io/revision]"
+#define APP_DEPLOYMENT_FIELDS                                                                      \
+    APP_REPLICA_SET_FIELDS, "spec.replicas", "spec.template.metadata.labels",                      \
+        "status.conditions.type", "status.conditions.status", "status.conditions.reason",          \
+        "status.conditions.message"
+#define APP_STATEFUL_SET_FIELDS                                                                    \
+    WORKLOAD_REFUSAL_FIELDS, "spec.template.metadata.labels", "spec.updateStrategy.type",          \
+        "status.currentRevision", "status.updateRevision"
+#define APP_POD_FIELDS POD_STATE_FIELDS
+#define APP_SERVICE_FIELDS "spec.selector"
+#define APP_ENDPOINTS_FIELDS "subsets.addresses.ip", "subsets.notReadyAddresses.ip"
+
+enum app_status {
+    APP_CLOSED,
+    APP_UNDEPLOY,
+    APP_WAITING,
+    APP_STARTING,
+    APP_RUNNING,
+    APP_UPGRADE,
+    APP_SOME_ABNORMAL,
+    APP_ABNORMAL,
+    APP_STOPPING,
+    APP_SUCCEEDED,
+    APP_UNKNOWN,
+};
+
+/* As Rainbond spells it: "some_abnormal", "unknow". */
+const char *app_status_name(enum app_status status);
+
+/* What an AppService adds to the picture. All zero for a service that has none. */
+struct app_intent {
+    const json_t *app_service; /* its spec's `type`, `state` and `replicas` are read */
+    bool is_held;              /* by a dependency that is missing or not ready */
+    bool is_unreconciled;      /* its condition Reconciled is False */
+};
+
+/* Read-only. It borrows from the view, the key and the intent that it was made from. */
+struct app {
+    struct cor_key key; /* the namespace and the service id */
+    struct app_intent intent;
+
+    const json_t *workload;    /* the Deployment or StatefulSet, or NULL */
+    const json_t *replica_set; /* the Deployment's current one, or NULL */
+    json_t *pods;              /* a list, by name, of all members: live or not */
+    json_t *endpoints;         /* likewise */
+
+    char *type;          /* "deployment", "statefulset", "third_party", "job"..., or "" */
+    bool is_foreign;     /* its pods are run by something that is no workload of ours */
+    const char *version; /* the deploy version, or "" */
+
+    int64_t ready;   /* pods; for a third party, addresses */
+    int64_t desired; /* likewise */
+    int64_t live_pods;
+    int64_t active_pods;
+    int64_t old_pods;
+
+    char *fault; /* the first, as in "pod 'web-0': Unschedulable"; NULL if there is none */
+    enum app_status status;
+};
+
+/* Never NULL: a service of which there is no trace is closed. */
+struct app *app_new(const struct cor_view *view, struct cor_key key, struct app_intent intent);
+void app_free(struct app *app);
+COR_DEFINE_CLEANUP(app)
+
+bool app_is_third_party(const struct app *app);
+
+/* Whether `pod` is live and of another version, ReplicaSet or revision than the workload wants. */
+bool app_pod_is_old(const struct app *app, const json_t *pod);
+
+/* Adds to a list, by name, the objects with the id at `key` that name Rainbond as their creator. */
+void app_add_members(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
+                     struct cor_key key);
+
+#endif

@@ -1,0 +1,223 @@
+#include "shared/claims/uses.h"
+
+#include "meta/values.h"
+#include "shared/claims/instances.h"
+#include "shared/pod.h"
+#include "shared/workload.h"
+#include "tkestack/kinds.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static bool has_running_container(const json_t *pod)
+{
+    for (const char *const *list = COR_STRINGS("containerStatuses", "initContainerStatuses",
+                                               "ephemeralContainerStatuses");
+         *list; list++) {
+        cor_each (container, cor_get(pod, "status", *list)) {
+            if (cor_has(container, "state", "running"))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool vol_pod_is_live(const json_t *pod)
+{
+    return !pod_has_ended(pod) && (!cor_is_deleting(pod) || has_running_container(pod));
+}
+
+bool vol_job_has_ended(const json_t *job)
+{
+    return meta_condition_is(job, "Complete", "True") || meta_condition_is(job, "Failed", "True");
+}
+
+static bool is_over(const json_t *workload)
+{
+    if (cor_is_deleting(workload))
+        return true;
+    if (cor_is_kind(workload, &kind_pod))
+        return !vol_pod_is_live(workload);
+    if (cor_is_kind(workload, &kind_job))
+        return vol_job_has_ended(workload);
+    return vol_is_tapp(workload) && vol_tapp_is_completed(workload);
+}
+
+static int64_t pods_of_job(const json_t *job)
+{
+    if (cor_get_bool(job, false, "spec", "suspend"))
+        return 0;
+    int64_t parallelism = cor_get_int(job, 1, "spec", "parallelism");
+    int64_t completions = cor_get_int(job, parallelism, "spec", "completions");
+    return MIN(parallelism, completions);
+}
+
+/* Of any workload but a TApp. */
+static int64_t pods_of(const json_t *workload)
+{
+    if (cor_is_kind(workload, &kind_pod) || cor_is_kind(workload, &kind_daemon_set))
+        return 1;
+    int64_t pods =
+        cor_is_kind(workload, &kind_job) ? pods_of_job(workload) : workload_replicas(workload);
+    return MAX(pods, 0);
+}
+
+/* What that many pods of `spec` make of whichever claim they mount writable. */
+static struct vol_use use_by(const json_t *workload, const json_t *spec, int64_t pods)
+{
+    bool restarts = cor_str_equal(cor_get_str_or(spec, "Always", "restartPolicy"), "Always");
+    return (struct vol_use){
+        .pods = pods,
+        .writers = pods,
+        .is_writable = true,
+        .is_per_node = cor_is_kind(workload, &kind_daemon_set),
+        .is_endless = restarts && !cor_is_kind(workload, &kind_job),
+        .placement = vol_placement_of(spec),
+    };
+}
+
+static const json_t *claim_templates_of(const json_t *workload)
+{
+    return cor_get(workload, "spec", "volumeClaimTemplates");
+}
+
+/* A claim template takes the place of a volume with its name. */
+static json_t *hidden_volumes_new(const json_t *workload)
+{
+    json_t *names = cor_object_new();
+    cor_each (template, claim_templates_of(workload))
+        meta_add_key(names, cor_name(template));
+    return names;
+}
+
+/* For each claim that `spec` names, the position of its volume: a writable one, if there is any. */
+static json_t *mounts_new(const json_t *spec, const json_t *hidden)
+{
+    json_t *mounts = cor_object_new();
+    cor_each (volume, cor_get(spec, "volumes")) {
+        const json_t *source = cor_get(volume, "persistentVolumeClaim");
+        const char *claim = cor_get_str_or(source, "", "claimName");
+        if (!*claim || cor_has(hidden, cor_get_str(volume, "name")))
+            continue;
+        if (!cor_has(mounts, claim) || !cor_get_bool(source, false, "readOnly"))
+            cor_set_int(mounts, (int64_t)cor_index_of(volume), claim);
+    }
+    return mounts;
+}
+
+static void add_uses(struct vol_uses **uses, const json_t *spec, const json_t *hidden,
+                     struct vol_use writable)
+{
+    json_auto_t *mounts = mounts_new(spec, hidden);
+    *uses =
+        cor_resize(*uses, 1, sizeof **uses + ((*uses)->len + cor_len(mounts)) * sizeof writable);
+    cor_each_member (unused, position, mounts) {
+        const json_t *volume = cor_at(cor_get(spec, "volumes"), (size_t)cor_as_int(position, 0));
+        const json_t *source = cor_get(volume, "persistentVolumeClaim");
+        struct vol_use *use = &(*uses)->items[(*uses)->len++];
+        *use = writable;
+        use->claim = cor_get_str(source, "claimName");
+        use->is_writable = !cor_get_bool(source, false, "readOnly");
+        use->writers = use->is_writable ? use->pods : 0;
+    }
+}
+
+static int compare_uses(const void *a, const void *b)
+{
+    return strcmp(((const struct vol_use *)a)->claim, ((const struct vol_use *)b)->claim);
+}
+
+/* Several templates of a TApp may name one claim. */
+static void sort_and_merge(struct vol_uses *uses)
+{
+    qsort(uses->items, uses->len, sizeof *uses->items, compare_uses);
+    size_t len = 0;
+    for (const struct vol_use *next = uses->items; next < uses->items + uses->len; next++) {
+        if (len == 0 || compare_uses(&uses->items[len - 1], next) != 0) {
+            uses->items[len++] = *next;
+            continue;
+        }
+        struct vol_use *use = &uses->items[len - 1];
+        use->pods += next->pods;
+        use->writers += next->writers;
+        use->is_writable |= next->is_writable;
+        use->is_endless |= next->is_endless;
+        use->placement = vol_placement_in_common(use->placement, next->placement);
+    }
+    uses->len = len;
+}
+
+struct vol_uses *vol_named_uses_new(const json_t *workload)
+{
+    struct vol_uses *uses = cor_alloc(sizeof *uses);
+    if (is_over(workload))
+        return uses;
+
+    json_auto_t *hidden = hidden_volumes_new(workload);
+    if (vol_is_tapp(workload)) {
+        json_auto_t *counts = vol_tapp_counts_new(workload);
+        cor_each_member (template, count, counts) {
+            const json_t *spec = vol_tapp_spec(workload, template);
+            add_uses(&uses, spec, hidden, use_by(workload, spec, cor_as_int(count, 0)));
+        }
+    } else {
+        const json_t *spec = cor_is_kind(workload, &kind_pod)
+                                 ? cor_get(workload, "spec")
+                                 : cor_get(workload, "spec", "template", "spec");
+        add_uses(&uses, spec, hidden, use_by(workload, spec, pods_of(workload)));
+    }
+    sort_and_merge(uses);
+    return uses;
+}
+
+const struct vol_use *vol_uses_find(const struct vol_uses *uses, const char *claim)
+{
+    struct vol_use wanted = {.claim = claim};
+    return bsearch(&wanted, uses->items, uses->len, sizeof wanted, compare_uses);
+}
+
+json_t *vol_workload_stems_new(const json_t *workload)
+{
+    json_t *stems = cor_array_new();
+    cor_each (template, claim_templates_of(workload)) {
+        cor_auto_free char *stem = cor_format("%s-%s-", cor_name(template), cor_name(workload));
+        cor_push(stems, cor_str_new(stem));
+    }
+    return stems;
+}
+
+char *vol_claim_stem_new(const char *claim)
+{
+    const char *dash = strrchr(claim, '-');
+    return cor_format("%.*s", dash ? (int)(dash - claim) + 1 : 0, claim);
+}
+
+/* The pod spec of the instance that gets `claim` from a claim template, or NULL. */
+static const json_t *instance_with(const json_t *workload, const char *claim)
+{
+    cor_auto_free char *wanted = vol_claim_stem_new(claim);
+    json_auto_t *stems = vol_workload_stems_new(workload);
+    cor_each (stem, stems) {
+        if (cor_as_str_is(stem, wanted) && !is_over(workload))
+            return vol_instance_spec(workload, claim + strlen(wanted));
+    }
+    return NULL;
+}
+
+bool vol_declares(const json_t *workload, const char *claim, struct vol_use *use)
+{
+    cor_auto_free struct vol_uses *uses = vol_named_uses_new(workload);
+    const struct vol_use *named = vol_uses_find(uses, claim);
+    const json_t *instance = instance_with(workload, claim);
+    if (!named && !instance)
+        return false;
+
+    *use = named ? *named : use_by(workload, instance, 1);
+    use->claim = claim;
+    if (instance) {
+        use->is_writable = true;
+        use->writers = MAX(use->writers, 1);
+    }
+    return true;
+}

@@ -1,0 +1,67 @@
+#include "shared/hybrid/wrappers.h"
+
+#include "hybrid/kinds.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/names.h"
+
+const struct cor_kind *const hyb_wrapper_kinds[] = {&kind_manifest_work, &kind_ocm_deployable,
+                                                    NULL};
+
+const struct cor_kind *hyb_wrapper_kind_of(const json_t *object)
+{
+    hyb_each_wrapper_kind (kind) {
+        if (cor_is_kind(object, kind))
+            return kind;
+    }
+    return NULL;
+}
+
+size_t hyb_payload_count(const json_t *wrapper)
+{
+    if (cor_is_kind(wrapper, &kind_manifest_work))
+        return cor_len(cor_get_array(wrapper, "spec", "workload", "manifests"));
+    return cor_has(wrapper, "spec", "template") ? 1 : 0;
+}
+
+const json_t *hyb_payload_at(const json_t *wrapper, size_t index)
+{
+    if (cor_is_kind(wrapper, &kind_manifest_work))
+        return cor_at(cor_get_array(wrapper, "spec", "workload", "manifests"), index);
+    return index == 0 ? cor_get(wrapper, "spec", "template") : NULL;
+}
+
+void hyb_set_payload(json_t *wrapper, size_t index, const json_t *payload)
+{
+    if (!cor_is_kind(wrapper, &kind_manifest_work)) {
+        cor_set(wrapper, payload, "spec", "template");
+        return;
+    }
+
+    json_t *manifests = cor_array_new();
+    cor_each (old, cor_get_array(wrapper, "spec", "workload", "manifests"))
+        cor_append(manifests, cor_index_of(old) == index ? payload : old);
+    if (index >= cor_len(manifests))
+        cor_append(manifests, payload);
+    cor_put(wrapper, manifests, "spec", "workload", "manifests");
+}
+
+json_t *hyb_wrapper_new(const struct cor_kind *kind, const char *ns, const char *prefix,
+                        const json_t *source, const json_t *payload)
+{
+    cor_auto_free char *name = hyb_wrapper_name_new(prefix, source);
+    json_t *wrapper = hyb_object_new(kind, (struct cor_key){ns, name});
+    cor_set_str(wrapper, prefix, "metadata", "generateName");
+    hyb_set_payload(wrapper, 0, payload);
+    return wrapper;
+}
+
+void hyb_avoid_name_clash(const struct cor_view *view, json_t *wrapper, const json_t *source,
+                          bool is_taken)
+{
+    if (!is_taken && !hyb_is_reserved_name(cor_name(wrapper)) &&
+        !hyb_get(view, hyb_wrapper_kind_of(wrapper), cor_key_of(wrapper)))
+        return;
+    cor_auto_free char *name =
+        hyb_reserved_name_new(cor_name(wrapper), source, hyb_payload_at(wrapper, 0));
+    cor_set_str(wrapper, name, "metadata", "name");
+}

@@ -1,0 +1,59 @@
+/* What Deployments and StatefulSets have in common. */
+#ifndef CONTROLLERS_SHARED_WORKLOAD_H
+#define CONTROLLERS_SHARED_WORKLOAD_H
+
+#include "builtin/kinds.h"
+
+#include <coracle/controller.h>
+
+/* The pods that it asks for, and those that are ready. */
+int64_t workload_replicas(const json_t *workload);
+int64_t workload_ready_replicas(const json_t *workload);
+
+/* Whether its status speaks of its present spec. */
+bool workload_is_observed(const json_t *workload);
+
+/* Whether it is observed, and counts no pod of an earlier template. */
+bool workload_is_rolled_out(const json_t *workload);
+
+/* Whether it is observed and has just the pods it asks for: all ready, or all of its template. */
+bool workload_is_ready(const json_t *workload);
+bool workload_is_updated(const json_t *workload);
+
+/* The labels of its pod template, or NULL. */
+const json_t *workload_pod_labels(const json_t *workload);
+
+/* "True", "False" or "Unknown". A StatefulSet is available when all its replicas are. */
+const char *workload_availability(const json_t *workload);
+
+/* What a Deployment says once its rollout has passed its deadline; otherwise NULL. */
+const char *workload_stall(const json_t *workload);
+
+/*
+ * Whether a Deployment says that it is rolling out another ReplicaSet than the one of that name.
+ * It learns that the user has gone back to an earlier one only when some pod comes or goes.
+ */
+bool workload_rolls_away_from(const json_t *workload, const char *replica_set);
+
+/* The Events of StatefulSets: the only place where one says that its pods are refused. */
+
+extern const struct cor_index index_involved_uid;
+
+/* The members of a watch of them. It is optional, since the roles of release 0.1 forbid it. */
+#define STATEFUL_SET_EVENTS                                                                        \
+    .kind = &kind_event, .field_selector = "involvedObject.kind=StatefulSet",                      \
+    .fields = COR_STRINGS("involvedObject.name", "reason", "message", "lastTimestamp"),            \
+    .indexes = COR_INDEXES(&index_involved_uid), .is_optional = true, .is_dispensable = true
+
+/* The Events of `workload`, as a list; NULL unless it is a StatefulSet and the view shows them. */
+const json_t *workload_events(const struct cor_view *view, const json_t *workload);
+
+/* What the function below reads of the workload. */
+#define WORKLOAD_REFUSAL_FIELDS                                                                    \
+    "spec.replicas", "status.replicas", "status.readyReplicas", "status.conditions.type",          \
+        "status.conditions.status", "status.conditions.message"
+
+/* The server's reason for refusing a workload's pods, or NULL. `events` may be NULL. */
+const char *workload_refusal(const json_t *workload, const json_t *events);
+
+#endif
