@@ -207,19 +207,11 @@ static json_t *unreadable_new(const struct cor_entry *entry, const char *kind, c
 json_t *cor_entry_object_new(const struct cor_entry *entry, const char *api_version,
                              const char *kind)
 {
-    return cor_entry_sibling_new(entry, api_version, kind, NULL);
-}
-
-json_t *cor_entry_sibling_new(const struct cor_entry *entry, const char *api_version,
-                              const char *kind, struct cor_repeats *repeats)
-{
     struct cor_error err;
     cor_auto_buf room = {0};
     struct cor_span text = cor_entry_text(entry, &room);
-    json_t *object = repeats ? cor_json_parse_quickly(text.data, text.len, repeats) : NULL;
-    if (!object)
-        object =
-            cor_json_parse(text.data, text.len, &err) ?: unreadable_new(entry, kind, err.message);
+    json_t *object =
+        cor_json_parse(text.data, text.len, &err) ?: unreadable_new(entry, kind, err.message);
     cor_set_str(object, api_version, "apiVersion");
     cor_set_str(object, kind, "kind");
 

@@ -3,7 +3,6 @@
 #define COR_CACHE_ENTRY_H
 
 #include "cache/fields.h"
-#include "json/parser.h"
 
 #include <coracle/object.h>
 
@@ -59,10 +58,6 @@ int cor_entry_compare(const void *a, const void *b);
 /* The object as a tree. If jansson refuses it, it is logged and comes as cor_is_unreadable(). */
 json_t *cor_entry_object_new(const struct cor_entry *entry, const char *api_version,
                              const char *kind);
-
-/* The same, but read-only: it shares what it repeats of the one before. `repeats` may be NULL. */
-json_t *cor_entry_sibling_new(const struct cor_entry *entry, const char *api_version,
-                              const char *kind, struct cor_repeats *repeats);
 
 /* The same as cor_entry_controller(), in the text of any `metadata`. */
 struct cor_span cor_controller_in(struct cor_span metadata);

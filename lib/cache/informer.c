@@ -187,7 +187,6 @@ static void ask(struct cor_informer *informer, const char *const *query, uint64_
         .method = "GET",
         .target = target.data,
         .is_watch = is_watch,
-        .may_lag = is_watch && options->may_lag,
         .timeout_ms = timeout_ms,
         .on_data = on_data,
         .on_done = on_done,

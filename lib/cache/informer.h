@@ -26,7 +26,6 @@ struct cor_informer_options {
     const char *const *only_with; /* as in struct cor_watch; `fields` must keep them */
     const struct cor_fields *fields;
     const struct cor_vec *indexes;
-    bool may_lag; /* see struct cor_request */
 
     /* Neither may free the informer, or start or cancel a request. */
     cor_change_fn *on_change;

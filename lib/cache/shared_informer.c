@@ -23,7 +23,6 @@ struct cor_shared_informer {
     struct cor_fields *fields;
     struct cor_vec indexes;
     struct cor_vec observers;
-    bool is_prompt;
     int wanters;
 
     bool has_asked_discovery;
@@ -167,11 +166,6 @@ void cor_shared_informer_keep(struct cor_shared_informer *shared, const char *fi
     cor_fields_add(shared->fields, field);
 }
 
-void cor_shared_informer_make_prompt(struct cor_shared_informer *shared)
-{
-    shared->is_prompt = true;
-}
-
 static void add_index(struct cor_shared_informer *shared, const struct cor_index *index)
 {
     if (!cor_vec_has(&shared->indexes, index))
@@ -228,7 +222,6 @@ static void start_informer(struct cor_shared_informer *shared, const char *ns)
         .only_with = shared->only_with,
         .fields = shared->fields,
         .indexes = &shared->indexes,
-        .may_lag = !shared->is_prompt,
         .on_change = tell_observers,
         .on_state = request_review,
         .arg = shared,

@@ -48,9 +48,6 @@ void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
 /* Keeps one more field. Only before the feed is wanted. */
 void cor_shared_informer_keep(struct cor_shared_informer *shared, const char *field);
 
-/* Has its events read as they come, however many they are. Only before it is wanted. */
-void cor_shared_informer_make_prompt(struct cor_shared_informer *shared);
-
 /* Counts one more, or one fewer, that wants the objects. */
 void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted);
 

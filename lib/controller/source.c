@@ -28,9 +28,6 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
             .owner = owner,
         };
         cor_shared_informer_subscribe(source->informer, watch, on_change, source);
-        if (watch == primary)
-            cor_shared_informer_make_prompt(
-                source->informer); /* someone may be waiting for their edit */
     }
 }
 

@@ -183,14 +183,12 @@ static json_t *lend(const struct cor_view *view, json_t *json)
 }
 
 static const json_t *parse(const struct cor_view *view, const struct cor_source *source,
-                           const struct cor_entry *entry, struct cor_repeats *repeats)
+                           const struct cor_entry *entry)
 {
     struct cor_map *objects = &view->memo->objects[source - view->sources->items];
     const json_t *object = cor_map_get(objects, cor_entry_key(entry));
     if (!object) {
-        object = lend(view, cor_entry_sibling_new(entry,
-                                                  cor_shared_informer_api_version(source->informer),
-                                                  source->watch->kind->name, repeats));
+        object = lend(view, cor_shared_informer_object_new(source->informer, entry));
         cor_map_put(objects, cor_entry_key(entry), object);
     }
     return object;
@@ -228,7 +226,7 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
 
     cor_auto_free char *text = cor_key_text_new(key);
     const struct cor_entry *entry = cor_shared_informer_get(source->informer, text);
-    return entry ? parse(view, source, entry, NULL) : obstacle_at(view, source, key);
+    return entry ? parse(view, source, entry) : obstacle_at(view, source, key);
 }
 
 static bool has_index(const struct cor_watch *watch, const struct cor_index *wanted)
@@ -269,10 +267,8 @@ const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *
         cor_shared_informer_find(source->informer, index, ns, value, &found);
 
     json_t *list = lend(view, cor_array_new());
-    struct cor_repeats repeats = {0};
     cor_vec_each (const struct cor_entry, entry, &found)
-        cor_list_add(list, parse(view, source, entry, found.len > 1 ? &repeats : NULL));
-    cor_repeats_release(&repeats);
+        cor_list_add(list, parse(view, source, entry));
     return list;
 }
 

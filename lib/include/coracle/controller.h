@@ -160,7 +160,17 @@ struct cor_controller {
 
     const struct cor_poll *poll; /* optional */
 
-    COR_RESERVED(8);
+    /*
+     * The runtime records what `reconcile` and `report` look up in the view, also when they find
+     * nothing, and wakes the key when an answer would change. A `map` function is then needed only
+     * for keys whose primary object is gone, since nothing is recorded for those.
+     *
+     * Such a controller sees, and is woken by, only the fields that its own watches declare,
+     * whichever other controllers run beside it.
+     */
+    bool tracks_reads;
+
+    COR_RESERVED(7);
 };
 
 #endif
