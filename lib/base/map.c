@@ -28,18 +28,28 @@ static uint64_t fold_product(uint64_t a, uint64_t b)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static uint32_t hash_of(const char *key)
+uint64_t cor_hash_word(uint64_t hash, uint64_t word)
 {
-    size_t len = strlen(key);
-    uint64_t hash = seeds[0] + len;
+    return fold_product(hash ^ word, seeds[1] | 1);
+}
+
+uint64_t cor_hash_str(uint64_t hash, const char *text)
+{
+    size_t len = strlen(text);
     uint64_t word;
-    for (; len >= sizeof word; key += sizeof word, len -= sizeof word) {
-        memcpy(&word, key, sizeof word);
-        hash = fold_product(hash ^ word, seeds[1] | 1);
+    hash += seeds[0] + len;
+    for (; len >= sizeof word; text += sizeof word, len -= sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = cor_hash_word(hash, word);
     }
     word = 0;
-    memcpy(&word, key, len);
-    return (uint32_t)fold_product(fold_product(hash ^ word, seeds[1] | 1), 0x9e3779b97f4a7c15);
+    memcpy(&word, text, len);
+    return fold_product(cor_hash_word(hash, word), 0x9e3779b97f4a7c15);
+}
+
+static uint32_t hash_of(const char *key)
+{
+    return (uint32_t)cor_hash_str(0, key);
 }
 
 /* The slot that holds `key`, or the free one where it would go. */

@@ -8,6 +8,10 @@
 
 #include <coracle/memory.h>
 
+/* These mix more into `hash`. Their seed is secret, so the result differs from run to run. */
+uint64_t cor_hash_word(uint64_t hash, uint64_t word);
+uint64_t cor_hash_str(uint64_t hash, const char *text);
+
 struct cor_map {
     struct cor_map_slot *slots;
     uint32_t len;

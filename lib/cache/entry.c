@@ -178,6 +178,30 @@ bool cor_entry_is_alike(const struct cor_entry *a, const struct cor_entry *b)
     return cor_span_equal(a_text, b_text) && strcmp(cor_entry_uid(a), cor_entry_uid(b)) == 0;
 }
 
+/* The text, cut down to `fields` unless that is NULL. */
+static struct cor_span text_within(const struct cor_entry *entry, const struct cor_fields *fields,
+                                   struct cor_buf *room)
+{
+    if (!fields)
+        return cor_entry_text(entry, room);
+    cor_auto_buf whole = {0};
+    struct cor_span identity[COR_IDENTITY_COUNT] = {0};
+    *room = roomy_buf();
+    cor_fields_prune(fields, cor_entry_text(entry, &whole), room, identity);
+    return (struct cor_span){room->data, room->len};
+}
+
+bool cor_entry_is_alike_within(const struct cor_entry *a, const struct cor_entry *b,
+                               const struct cor_fields *fields)
+{
+    if (cor_entry_is_alike(a, b))
+        return true;
+    cor_auto_buf a_room = {0};
+    cor_auto_buf b_room = {0};
+    return fields && strcmp(cor_entry_uid(a), cor_entry_uid(b)) == 0 &&
+           cor_span_equal(text_within(a, fields, &a_room), text_within(b, fields, &b_room));
+}
+
 int cor_entry_compare(const void *a, const void *b)
 {
     const unsigned char *left = (const unsigned char *)cor_entry_key(a);
@@ -204,12 +228,12 @@ static json_t *unreadable_new(const struct cor_entry *entry, const char *kind, c
     return object;
 }
 
-json_t *cor_entry_object_new(const struct cor_entry *entry, const char *api_version,
-                             const char *kind)
+json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fields *fields,
+                             const char *api_version, const char *kind)
 {
     struct cor_error err;
     cor_auto_buf room = {0};
-    struct cor_span text = cor_entry_text(entry, &room);
+    struct cor_span text = text_within(entry, fields, &room);
     json_t *object =
         cor_json_parse(text.data, text.len, &err) ?: unreadable_new(entry, kind, err.message);
     cor_set_str(object, api_version, "apiVersion");

@@ -52,12 +52,19 @@ json_t *cor_entry_labels_new(const struct cor_entry *entry);
 /* Whether they are the same object, and differ in nothing but the resource version. */
 bool cor_entry_is_alike(const struct cor_entry *a, const struct cor_entry *b);
 
+/* The same, but only `fields` count. NULL means all that the entries hold. */
+bool cor_entry_is_alike_within(const struct cor_entry *a, const struct cor_entry *b,
+                               const struct cor_fields *fields);
+
 /* Orders entries by namespace, then name. */
 int cor_entry_compare(const void *a, const void *b);
 
-/* The object as a tree. If jansson refuses it, it is logged and comes as cor_is_unreadable(). */
-json_t *cor_entry_object_new(const struct cor_entry *entry, const char *api_version,
-                             const char *kind);
+/*
+ * The object as a tree, cut down to `fields` unless that is NULL. If jansson refuses it, it is
+ * logged and comes as cor_is_unreadable().
+ */
+json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fields *fields,
+                             const char *api_version, const char *kind);
 
 /* The same as cor_entry_controller(), in the text of any `metadata`. */
 struct cor_span cor_controller_in(struct cor_span metadata);

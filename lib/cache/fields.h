@@ -22,7 +22,7 @@ struct cor_fields *cor_fields_new(const char *const *paths);
 void cor_fields_free(struct cor_fields *fields);
 COR_DEFINE_CLEANUP(cor_fields)
 
-/* Widens `fields` by one path, or by all of `other`. */
+/* Widens `fields` by one path, which may be NULL, or by all of `other`. */
 void cor_fields_add(struct cor_fields *fields, const char *path);
 void cor_fields_merge(struct cor_fields *fields, const struct cor_fields *other);
 

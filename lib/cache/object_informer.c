@@ -95,7 +95,7 @@ json_t *cor_object_informer_object_new(const struct cor_object_informer *watched
         return NULL;
     cor_auto_free char *api_version =
         cor_api_version_new(watched->resource.group, watched->resource.version);
-    return cor_entry_object_new(entry, api_version, watched->options.kind->name);
+    return cor_entry_object_new(entry, NULL, api_version, watched->options.kind->name);
 }
 
 uint64_t cor_object_informer_age_ms(const struct cor_object_informer *watched)

@@ -1,13 +1,12 @@
 #include "cache/shared_informer.h"
 
 #include "cache/crd.h"
-#include "cache/field_path.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct observer {
+struct subscriber {
     cor_change_fn *on_change;
     void *arg;
 };
@@ -22,7 +21,7 @@ struct cor_shared_informer {
     const char *const *only_with;
     struct cor_fields *fields;
     struct cor_vec indexes;
-    struct cor_vec observers;
+    struct cor_vec subscribers;
     int wanters;
 
     bool has_asked_discovery;
@@ -68,8 +67,9 @@ static void follow_definition(struct cor_shared_informer *shared)
     cor_auto_free char *name = cor_crd_name_new(shared->kind);
     shared->crd_informer = cor_shared_informer_new(shared->context, &cor_crd_watch);
     shared->crd_informer->field_selector = cor_name_selector_new(name);
-    cor_shared_informer_subscribe(shared->crd_informer, &cor_crd_watch, on_definition_change,
-                                  shared);
+    cor_auto(cor_fields) fields = cor_fields_new(cor_crd_watch.fields);
+    cor_shared_informer_subscribe(shared->crd_informer, fields, &(struct cor_vec){0},
+                                  on_definition_change, shared);
     cor_shared_informer_want(shared->crd_informer, true);
 }
 
@@ -77,16 +77,6 @@ static const char *const *namespaces_for(const struct cor_shared_informer_contex
                                          const struct cor_watch *watch)
 {
     return watch->is_cluster_wide ? NULL : context->namespaces;
-}
-
-static struct cor_fields *fields_of_terms_new(const char *const *terms)
-{
-    struct cor_fields *fields = cor_fields_new(NULL);
-    for (; terms && *terms; terms++) {
-        cor_auto_free char *path = cor_field_term_path_new(*terms);
-        cor_fields_add(fields, path);
-    }
-    return fields;
 }
 
 struct cor_shared_informer *
@@ -104,7 +94,7 @@ cor_shared_informer_new(const struct cor_shared_informer_context *context,
         .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
         .field_selector = cor_str_copy(watch->field_selector),
         .only_with = watch->only_with,
-        .fields = fields_of_terms_new(watch->only_with),
+        .fields = cor_fields_new(NULL),
     };
     assert(shared->selector || !selector);
     if (kind->follows_storage_version)
@@ -119,9 +109,9 @@ void cor_shared_informer_free(struct cor_shared_informer *shared)
     stop_informers(shared);
     cor_shared_informer_free(shared->crd_informer);
     json_decref(shared->crd);
-    cor_vec_each (struct observer, observer, &shared->observers)
-        free(observer);
-    cor_vec_release(&shared->observers);
+    cor_vec_each (struct subscriber, subscriber, &shared->subscribers)
+        free(subscriber);
+    cor_vec_release(&shared->subscribers);
     cor_vec_release(&shared->indexes);
     cor_fields_free(shared->fields);
     cor_selector_free(shared->selector);
@@ -161,46 +151,32 @@ bool cor_shared_informer_reaches(const struct cor_shared_informer *shared, const
            cor_is_among(ns, shared->namespaces);
 }
 
-void cor_shared_informer_keep(struct cor_shared_informer *shared, const char *field)
-{
-    cor_fields_add(shared->fields, field);
-}
-
-static void add_index(struct cor_shared_informer *shared, const struct cor_index *index)
-{
-    if (!cor_vec_has(&shared->indexes, index))
-        cor_vec_push(&shared->indexes, index);
-    if (index->field)
-        cor_fields_add(shared->fields, index->field);
-}
-
 void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
-                                   const struct cor_watch *watch, cor_change_fn *on_change,
-                                   void *arg)
+                                   const struct cor_fields *fields, const struct cor_vec *indexes,
+                                   cor_change_fn *on_change, void *arg)
 {
     assert(shared->informers.len == 0);
-    cor_auto(cor_fields) fields = cor_fields_new(watch->fields);
     cor_fields_merge(shared->fields, fields);
-    for (const struct cor_index *const *index = watch->indexes; index && *index; index++)
-        add_index(shared, *index);
-    if (watch->is_owned)
-        add_index(shared, &cor_index_controller);
-
-    if (watch->names_primary)
-        cor_fields_add(shared->fields, watch->names_primary);
-    if (!on_change)
-        return;
-
-    struct observer *observer = cor_alloc(sizeof *observer);
-    *observer = (struct observer){on_change, arg};
-    cor_vec_push(&shared->observers, observer);
+    cor_vec_each (const struct cor_index, index, indexes) {
+        if (!cor_vec_has(&shared->indexes, index))
+            cor_vec_push(&shared->indexes, index);
+    }
+    struct subscriber *subscriber = cor_alloc(sizeof *subscriber);
+    *subscriber = (struct subscriber){on_change, arg};
+    cor_vec_push(&shared->subscribers, subscriber);
 }
 
-static void tell_observers(void *arg, const struct cor_entry *before, const struct cor_entry *after)
+size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *shared)
+{
+    return shared->subscribers.len;
+}
+
+static void tell_subscribers(void *arg, const struct cor_entry *before,
+                             const struct cor_entry *after)
 {
     const struct cor_shared_informer *shared = arg;
-    cor_vec_each (const struct observer, observer, &shared->observers)
-        observer->on_change(observer->arg, before, after);
+    cor_vec_each (const struct subscriber, subscriber, &shared->subscribers)
+        subscriber->on_change(subscriber->arg, before, after);
 }
 
 static const char *const *namespaces_of(const struct cor_shared_informer *shared)
@@ -222,7 +198,7 @@ static void start_informer(struct cor_shared_informer *shared, const char *ns)
         .only_with = shared->only_with,
         .fields = shared->fields,
         .indexes = &shared->indexes,
-        .on_change = tell_observers,
+        .on_change = tell_subscribers,
         .on_state = request_review,
         .arg = shared,
     };
@@ -477,7 +453,7 @@ const char *cor_shared_informer_api_version(const struct cor_shared_informer *sh
 json_t *cor_shared_informer_object_new(const struct cor_shared_informer *shared,
                                        const struct cor_entry *entry)
 {
-    return cor_entry_object_new(entry, shared->api_version, shared->kind->name);
+    return cor_entry_object_new(entry, NULL, shared->api_version, shared->kind->name);
 }
 
 static bool is_selected(const struct cor_shared_informer *shared, const struct cor_entry *entry)

@@ -39,14 +39,12 @@ bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
 /* Whether it watches `ns`. */
 bool cor_shared_informer_reaches(const struct cor_shared_informer *shared, const char *ns);
 
-/* Adds the fields and indexes of `watch`, and an observer if there is one. Only before the feed is
- * wanted. */
+/* Adds to the fields and indexes that it keeps, and has each change reported. Only before it runs.
+ */
 void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
-                                   const struct cor_watch *watch, cor_change_fn *on_change,
-                                   void *arg);
-
-/* Keeps one more field. Only before the feed is wanted. */
-void cor_shared_informer_keep(struct cor_shared_informer *shared, const char *field);
+                                   const struct cor_fields *fields, const struct cor_vec *indexes,
+                                   cor_change_fn *on_change, void *arg);
+size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *shared);
 
 /* Counts one more, or one fewer, that wants the objects. */
 void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted);

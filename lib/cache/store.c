@@ -13,8 +13,8 @@ struct bucket {
     char name[];
 };
 
-/* An index keeps nothing in the entries: where one is filed is read from its text again. */
-struct filing {
+/* Entries do not remember their buckets, to save memory. Those are found from the text again. */
+struct indexer {
     const struct cor_index *index;
     struct cor_map buckets;
 };
@@ -22,8 +22,7 @@ struct filing {
 struct cor_store {
     const char *kind;
     struct cor_map entries;
-    struct cor_vec filings;
-    bool files_by_controller; /* some index does, or by the lack of one */
+    struct cor_vec indexers;
     cor_change_fn *on_change;
     void *arg;
 };
@@ -34,10 +33,9 @@ struct cor_store *cor_store_new(const char *kind, const struct cor_vec *indexes,
     struct cor_store *store = cor_alloc(sizeof *store);
     *store = (struct cor_store){.kind = kind, .on_change = on_change, .arg = arg};
     cor_vec_each (const struct cor_index, index, indexes) {
-        struct filing *filing = cor_alloc(sizeof *filing);
-        filing->index = index;
-        store->files_by_controller |= index == &cor_index_controller || index->is_for_orphans;
-        cor_vec_push(&store->filings, filing);
+        struct indexer *indexer = cor_alloc(sizeof *indexer);
+        indexer->index = index;
+        cor_vec_push(&store->indexers, indexer);
     }
     return store;
 }
@@ -52,95 +50,124 @@ void cor_store_free(struct cor_store *store)
 {
     if (!store)
         return;
-    cor_vec_each (struct filing, filing, &store->filings) {
-        cor_map_each (struct bucket, bucket, &filing->buckets)
+    cor_vec_each (struct indexer, indexer, &store->indexers) {
+        cor_map_each (struct bucket, bucket, &indexer->buckets)
             bucket_free(bucket);
-        cor_map_release(&filing->buckets);
-        free(filing);
+        cor_map_release(&indexer->buckets);
+        free(indexer);
     }
-    cor_vec_release(&store->filings);
+    cor_vec_release(&store->indexers);
     cor_map_each (struct cor_entry, entry, &store->entries)
         cor_entry_free(entry);
     cor_map_release(&store->entries);
     free(store);
 }
 
-static void add_to_bucket(struct filing *filing, const char *name, const struct cor_entry *entry)
-{
-    struct bucket *bucket = cor_map_get(&filing->buckets, name);
-    if (!bucket)
-        bucket = cor_map_add(&filing->buckets, name, struct bucket, name);
-    cor_map_put(&bucket->entries, cor_entry_key(entry), entry);
-}
-
-/* Leaves a successor of `entry` where it is. */
-static void remove_from_bucket(struct filing *filing, const char *name,
-                               const struct cor_entry *entry)
-{
-    struct bucket *bucket = cor_map_get(&filing->buckets, name);
-    if (!bucket || cor_map_get(&bucket->entries, cor_entry_key(entry)) != entry)
-        return;
-    cor_map_remove(&bucket->entries, cor_entry_key(entry));
-    if (bucket->entries.len == 0)
-        bucket_free(cor_map_remove(&filing->buckets, name));
-}
-
-typedef void bucket_fn(struct filing *filing, const char *name, const struct cor_entry *entry);
-
-struct placement {
-    struct filing *filing;
+struct membership {
+    struct indexer *indexer;
     const struct cor_entry *entry;
-    bucket_fn *apply;
 };
 
-static void place_by_value(void *arg, const char *value)
+static void add_to_bucket(void *arg, const char *name)
 {
-    const struct placement *placement = arg;
+    const struct membership *membership = arg;
+    struct cor_map *buckets = &membership->indexer->buckets;
+    struct bucket *bucket = cor_map_get(buckets, name);
+    if (!bucket)
+        bucket = cor_map_add(buckets, name, struct bucket, name);
+    cor_map_put(&bucket->entries, cor_entry_key(membership->entry), membership->entry);
+}
+
+/* If a newer entry for the same key has taken its place in the bucket, that one stays. */
+static void remove_from_bucket(void *arg, const char *name)
+{
+    const struct membership *membership = arg;
+    struct cor_map *buckets = &membership->indexer->buckets;
+    struct bucket *bucket = cor_map_get(buckets, name);
+    const char *key = cor_entry_key(membership->entry);
+    if (!bucket || cor_map_get(&bucket->entries, key) != membership->entry)
+        return;
+    cor_map_remove(&bucket->entries, key);
+    if (bucket->entries.len == 0)
+        bucket_free(cor_map_remove(buckets, name));
+}
+
+char *cor_bucket_name_new(const struct cor_index *index, const char *ns, const char *value)
+{
+    return index->spans_namespaces ? cor_str_copy(value) : cor_format("%s/%s", ns, value);
+}
+
+/* A walk over the buckets of one index that hold one entry. */
+struct bucket_walk {
+    const struct cor_index *index;
+    const struct cor_entry *entry;
+    cor_bucket_fn *visit;
+    void *arg;
+};
+
+/* Builds the name as cor_bucket_name_new() does, from a namespace that is not a string of its own.
+ */
+static void visit_value(void *arg, const char *value)
+{
+    const struct bucket_walk *walk = arg;
     cor_auto_buf name = {0};
-    if (!placement->filing->index->spans_namespaces) {
-        const char *key = cor_entry_key(placement->entry);
+    if (!walk->index->spans_namespaces) {
+        const char *key = cor_entry_key(walk->entry);
         const char *slash = strchr(key, '/');
         cor_buf_add(&name, key, slash ? (size_t)(slash - key) : 0);
         cor_buf_add_char(&name, '/');
     }
     cor_buf_add_str(&name, value);
-    placement->apply(placement->filing, cor_buf_str(&name), placement->entry);
+    walk->visit(walk->arg, cor_buf_str(&name));
 }
 
-static void place_by_computed_values(struct placement *placement, struct cor_span text,
-                                     const char *kind)
+static void visit_computed_values(struct bucket_walk *walk, const char *kind, struct cor_span text)
 {
-    const char *field = placement->filing->index->field;
+    const char *field = walk->index->field;
     if (field && !cor_has_any_field(COR_STRINGS(field), text))
         return;
-    json_auto_t *object = cor_entry_object_new(placement->entry, "", kind);
+    json_auto_t *object = cor_entry_object_new(walk->entry, NULL, "", kind);
     json_auto_t *values = cor_array_new();
-    placement->filing->index->compute(object, values);
+    walk->index->compute(object, values);
     cor_each (value, values)
-        place_by_value(placement, cor_as_str(value));
+        visit_value(walk, cor_as_str(value));
 }
 
-static void for_each_bucket(struct cor_store *store, const struct cor_entry *entry,
-                            bucket_fn *apply)
+static void visit_buckets(struct bucket_walk *walk, const char *kind, struct cor_span text)
+{
+    const struct cor_index *index = walk->index;
+    if (index->is_for_orphans && cor_controller_in(cor_span_get(text, "metadata")).data)
+        return;
+    if (index == &cor_index_controller)
+        cor_field_visit("uid", cor_controller_in(cor_span_get(text, "metadata")), visit_value,
+                        walk);
+    else if (index->compute)
+        visit_computed_values(walk, kind, text);
+    else if (index->field)
+        cor_field_visit(index->field, text, visit_value, walk);
+    else
+        visit_value(walk, "");
+}
+
+void cor_index_visit(const struct cor_index *index, const char *kind, const struct cor_entry *entry,
+                     cor_bucket_fn *visit, void *arg)
+{
+    cor_auto_buf room = {0};
+    struct bucket_walk walk = {index, entry, visit, arg};
+    visit_buckets(&walk, kind, cor_entry_text(entry, &room));
+}
+
+/* Calls add_to_bucket() or remove_from_bucket() for each bucket of each index that holds `entry`.
+ */
+static void update_indexes(struct cor_store *store, const struct cor_entry *entry,
+                           cor_bucket_fn *update)
 {
     cor_auto_buf room = {0};
     struct cor_span text = cor_entry_text(entry, &room);
-    struct cor_span controller = {0};
-    if (store->files_by_controller)
-        controller = cor_controller_in(cor_span_get(text, "metadata"));
-    cor_vec_each (struct filing, filing, &store->filings) {
-        const struct cor_index *index = filing->index;
-        struct placement placement = {filing, entry, apply};
-        if (index->is_for_orphans && controller.data)
-            continue;
-        if (index == &cor_index_controller)
-            cor_field_visit("uid", controller, place_by_value, &placement);
-        else if (index->compute)
-            place_by_computed_values(&placement, text, store->kind);
-        else if (index->field)
-            cor_field_visit(index->field, text, place_by_value, &placement);
-        else
-            place_by_value(&placement, "");
+    cor_vec_each (struct indexer, indexer, &store->indexers) {
+        struct membership membership = {indexer, entry};
+        struct bucket_walk walk = {indexer->index, entry, update, &membership};
+        visit_buckets(&walk, store->kind, text);
     }
 }
 
@@ -155,9 +182,9 @@ void cor_store_put(struct cor_store *store, struct cor_entry *entry)
     if (before == entry)
         return;
 
-    for_each_bucket(store, entry, add_to_bucket);
+    update_indexes(store, entry, add_to_bucket);
     if (before && !cor_entry_is_alike(before, entry))
-        for_each_bucket(store, before, remove_from_bucket);
+        update_indexes(store, before, remove_from_bucket);
 
     bool is_replaced = before && strcmp(cor_entry_uid(before), cor_entry_uid(entry)) != 0;
     if (is_replaced)
@@ -170,7 +197,7 @@ void cor_store_remove(struct cor_store *store, const char *key)
     cor_auto(cor_entry) before = cor_map_remove(&store->entries, key);
     if (!before)
         return;
-    for_each_bucket(store, before, remove_from_bucket);
+    update_indexes(store, before, remove_from_bucket);
     store->on_change(store->arg, before, NULL);
 }
 
@@ -182,10 +209,10 @@ const struct cor_map *cor_store_entries(const struct cor_store *store)
 static const struct bucket *bucket_get(const struct cor_store *store, const struct cor_index *index,
                                        const char *ns, const char *value)
 {
-    cor_auto_free char *name = index->spans_namespaces ? NULL : cor_format("%s/%s", ns, value);
-    cor_vec_each (const struct filing, filing, &store->filings) {
-        if (filing->index == index)
-            return cor_map_get(&filing->buckets, name ?: value);
+    cor_auto_free char *name = cor_bucket_name_new(index, ns, value);
+    cor_vec_each (const struct indexer, indexer, &store->indexers) {
+        if (indexer->index == index)
+            return cor_map_get(&indexer->buckets, name);
     }
     return NULL;
 }
@@ -210,10 +237,10 @@ size_t cor_store_count(const struct cor_store *store, const struct cor_index *in
 void cor_store_index_values(const struct cor_store *store, const struct cor_index *index,
                             json_t *values)
 {
-    cor_vec_each (const struct filing, filing, &store->filings) {
-        if (filing->index != index)
+    cor_vec_each (const struct indexer, indexer, &store->indexers) {
+        if (indexer->index != index)
             continue;
-        cor_map_each (const struct bucket, bucket, &filing->buckets) {
+        cor_map_each (const struct bucket, bucket, &indexer->buckets) {
             cor_auto_free char *name = cor_str_copy(bucket->name);
             struct cor_key key =
                 index->spans_namespaces ? (struct cor_key){"", name} : cor_key_split(name);

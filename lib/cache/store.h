@@ -11,6 +11,14 @@
 /* Objects by the UID of their controller. */
 extern const struct cor_index cor_index_controller;
 
+/* An index has a bucket for each value, in each namespace unless it spans them. Owned. */
+char *cor_bucket_name_new(const struct cor_index *index, const char *ns, const char *value);
+
+/* Calls `visit` with the name of each bucket that `entry`, an object of `kind`, belongs in. */
+typedef void cor_bucket_fn(void *arg, const char *name);
+void cor_index_visit(const struct cor_index *index, const char *kind, const struct cor_entry *entry,
+                     cor_bucket_fn *visit, void *arg);
+
 /* Either side may be NULL; if neither is, they have one UID, and may be alike. */
 typedef void cor_change_fn(void *arg, const struct cor_entry *before,
                            const struct cor_entry *after);

@@ -95,8 +95,8 @@ struct cor_discovery *cor_cluster_discovery(struct cor_cluster *cluster)
     return cluster->context.discovery;
 }
 
-struct cor_shared_informer *cor_cluster_feed(struct cor_cluster *cluster,
-                                             const struct cor_watch *watch)
+struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
+                                                 const struct cor_watch *watch)
 {
     cor_vec_each (struct cor_shared_informer, shared, &cluster->informers) {
         if (cor_shared_informer_suits(shared, watch))

@@ -16,8 +16,8 @@ void cor_cluster_free(struct cor_cluster *cluster);
 struct cor_discovery *cor_cluster_discovery(struct cor_cluster *cluster);
 
 /* The one feed that suits `watch`, which is borrowed. It lives as long as the cache. */
-struct cor_shared_informer *cor_cluster_feed(struct cor_cluster *cluster,
-                                             const struct cor_watch *watch);
+struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
+                                                 const struct cor_watch *watch);
 
 /* Has every feed list again. None is synced until it has. */
 void cor_cluster_relist(struct cor_cluster *cluster);

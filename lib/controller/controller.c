@@ -47,6 +47,7 @@ struct cor_controller_instance {
     struct cor_map running; /* those of the records, by key */
     struct cor_reconcile_stats stats;
     struct cor_predicate predicate;
+    struct cor_read_set read_set;
     struct cor_poller *poller;
 
     const struct cor_kind *missing; /* as last logged */
@@ -88,6 +89,7 @@ static void wake_remembered(struct cor_controller_instance *instance)
 static void resync(void *arg)
 {
     struct cor_controller_instance *instance = arg;
+    cor_read_set_release(&instance->read_set);
     wake_remembered(instance);
     cor_dependencies_reset(instance->context.sources.dependencies);
     struct cor_wakeups wakeups = wakeups_of(instance);
@@ -103,7 +105,7 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
     if (!instance->is_running || source->state != COR_KIND_SYNCED)
         return; /* the review that changes either wakes every key */
 
-    if (before && after && cor_entry_is_alike(before, after) && !source->watch->wakes_on_any_write)
+    if (cor_source_sees_no_change(source, before, after) && !source->watch->wakes_on_any_write)
         return;
 
     struct cor_wakeups wakeups = wakeups_of(instance);
@@ -113,6 +115,12 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
         cor_dependencies_note(instance->context.sources.dependencies, before, after);
     }
     cor_wake_for(&wakeups, source, before, after);
+
+    cor_auto_vec readers = {0};
+    cor_read_set_find_readers(&instance->read_set, source, before, after, &readers);
+    cor_vec_sort(&readers, compare_keys);
+    cor_vec_each (const char, key, &readers)
+        cor_wake_key(&wakeups, key);
 }
 
 struct cor_controller_instance *cor_controller_new(const struct cor_controller_context *context,
@@ -120,6 +128,8 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
 {
     struct cor_controller_instance *instance = cor_alloc(sizeof *instance);
     instance->context = *context;
+    instance->context.read_set = &instance->read_set;
+    instance->context.sources.tracks_reads = context->controller->tracks_reads;
     instance->ready = ready;
     instance->queue = cor_workqueue_new(context->loop, ready);
     cor_timer_init(&instance->resync, context->loop, resync, instance);
@@ -152,6 +162,7 @@ void cor_controller_free(struct cor_controller_instance *instance)
     cor_poller_free(instance->poller);
     cor_dependencies_free(instance->context.sources.dependencies);
     cor_sources_release(&instance->context.sources);
+    cor_read_set_release(&instance->read_set);
     cor_predicate_release(&instance->predicate);
     cor_workqueue_free(instance->queue);
     cor_timer_stop(&instance->resync);
@@ -330,6 +341,7 @@ bool cor_controller_step(struct cor_controller_instance *instance)
 
     if (!cor_predicate_covers(&instance->predicate, key)) {
         forget(instance, key);
+        cor_read_set_forget(&instance->read_set, key);
         cor_workqueue_finish(instance->queue, key, COR_TURN_DONE);
         return true;
     }

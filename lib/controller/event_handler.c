@@ -30,7 +30,7 @@ static void map(struct cor_wakeups *wakeups, const struct cor_source *source,
 {
     if (!map_object)
         return;
-    json_auto_t *object = cor_shared_informer_object_new(source->informer, entry);
+    json_auto_t *object = cor_source_object_new(source, entry);
     cor_auto(cor_view) view = cor_view_new(wakeups->sources, NULL, wakeups->now);
     map_object(view, object, wakeups);
 }

@@ -74,7 +74,8 @@ void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
         return;
     }
     json_decref(read->object);
-    read->object = cor_entry_object_new(entry, read->api_version, read->source->watch->kind->name);
+    read->object =
+        cor_entry_object_new(entry, NULL, read->api_version, read->source->watch->kind->name);
     read->code = COR_OK;
 }
 

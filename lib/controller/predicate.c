@@ -40,8 +40,6 @@ void cor_predicate_init(struct cor_predicate *predicate,
                         const struct cor_controller_context *context)
 {
     *predicate = (struct cor_predicate){.context = context};
-    cor_shared_informer_keep(primaries(predicate),
-                             "metadata.annotations[" COR_SUSPEND_ANNOTATION "]");
 }
 
 void cor_predicate_release(struct cor_predicate *predicate)

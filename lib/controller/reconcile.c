@@ -31,6 +31,7 @@ struct cor_reconcile {
     enum stage stage; /* to go on with once the executor is idle */
     struct cor_executor executor;
     struct cor_live_reads reads;
+    struct cor_lookups lookups; /* of all its views so far */
     struct cor_news news;
     int rounds;
     uint64_t began_ms; /* no read of this pass is older */
@@ -70,9 +71,26 @@ static const struct cor_source *primary_of(const struct cor_reconcile *run)
 
 static void open_view(struct cor_reconcile *run)
 {
-    if (!run->view)
-        run->view = cor_view_new(&run->context->sources, &run->reads,
-                                 cor_loop_unix_seconds(run->context->loop));
+    if (run->view)
+        return;
+    const struct cor_controller_context *context = run->context;
+    run->view = cor_view_new(&context->sources, &run->reads, cor_loop_unix_seconds(context->loop));
+    if (context->controller->tracks_reads)
+        cor_view_record_lookups(run->view, &run->lookups);
+}
+
+/*
+ * Called before the loop gets a turn, since that is when the cache changes: a change that comes
+ * while our writes are under way must find this key among the readers.
+ *
+ * Nothing is kept for a key whose object is gone, or the read set would grow with every deletion.
+ */
+static void publish_lookups(struct cor_reconcile *run)
+{
+    if (run->planned_from)
+        cor_read_set_replace(run->context->read_set, run->key, &run->lookups);
+    else
+        cor_read_set_forget(run->context->read_set, run->key);
 }
 
 static void abandon(struct cor_reconcile *run, enum cor_code code, const char *message)
@@ -200,7 +218,7 @@ static const char *version_for_status(const struct cor_reconcile *run)
         if (step->source == source && !is_unfinished(step) && cor_str_equal(step->version, version))
             return version;
     }
-    return cor_entry_is_alike(current, run->planned_from) ? version : NULL;
+    return cor_source_sees_no_change(source, run->planned_from, current) ? version : NULL;
 }
 
 static void ask_for_report(struct cor_reconcile *run)
@@ -417,6 +435,7 @@ static void advance(void *arg)
             report(run);
             break;
         case FINISH:
+            publish_lookups(run);
             finish(run, run->cpu_ms + cor_loop_cpu_ms(loop) - resumed_ms);
             return;
         }
@@ -424,6 +443,7 @@ static void advance(void *arg)
 
     /* The cache moves on while we wait. A pass without requests parses each object only once. */
     cor_view_free(cor_take(&run->view));
+    publish_lookups(run);
     run->cpu_ms += cor_loop_cpu_ms(loop) - resumed_ms;
 }
 
@@ -472,6 +492,7 @@ void cor_reconcile_free(struct cor_reconcile *run)
     cor_view_free(run->view);
     cor_entry_free(run->planned_from);
     cor_live_reads_release(&run->reads);
+    cor_lookups_release(&run->lookups);
     cor_news_release(&run->news);
     free(run);
 }

@@ -12,7 +12,7 @@
 #include "cluster/cluster.h"
 #include "controller/expectations.h"
 #include "controller/observer.h"
-#include "controller/source.h"
+#include "controller/read_set.h"
 #include "events/recorder.h"
 
 /* What the passes of one controller share. */
@@ -27,6 +27,7 @@ struct cor_controller_context {
     struct cor_observer *observer;    /* or NULL */
     bool may_poll;
     struct cor_sources sources;
+    struct cor_read_set *read_set;
 };
 
 /* What the passes over one key hand on. Zeroed is ready. */

@@ -43,6 +43,13 @@ static bool has_ended(struct cor_snapshot *snapshot)
     return !is_waiting;
 }
 
+static void ignore_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
+{
+    (void)arg;
+    (void)before;
+    (void)after;
+}
+
 static void review(void *arg)
 {
     struct cor_snapshot *snapshot = arg;
@@ -57,8 +64,8 @@ struct cor_snapshot *cor_snapshot_new(struct cor_loop *loop, struct cor_client *
     cor_auto(cor_snapshot) snapshot = cor_alloc(sizeof *snapshot);
     snapshot->loop = loop;
     snapshot->cluster = cor_cluster_new(loop, client, options->namespaces, review, snapshot);
-    cor_sources_subscribe(&snapshot->sources, snapshot->cluster, NULL, options->watches, NULL,
-                          NULL);
+    cor_sources_subscribe(&snapshot->sources, snapshot->cluster, NULL, options->watches,
+                          ignore_change, NULL);
     cor_each_source (source, &snapshot->sources)
         cor_shared_informer_want(source->informer, true);
 

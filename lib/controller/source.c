@@ -1,11 +1,37 @@
 #include "controller/source.h"
 
+#include "cache/field_path.h"
 #include "object/key_text.h"
 
 #include <coracle/names.h>
 
 #include <stdio.h>
 #include <stdlib.h>
+
+static void collect_indexes(struct cor_source *source)
+{
+    const struct cor_watch *watch = source->watch;
+    for (const struct cor_index *const *index = watch->indexes; index && *index; index++)
+        cor_vec_push(&source->indexes, *index);
+    if (watch->is_owned)
+        cor_vec_push(&source->indexes, &cor_index_controller);
+}
+
+static struct cor_fields *needed_fields_new(const struct cor_source *source, bool is_primary)
+{
+    const struct cor_watch *watch = source->watch;
+    struct cor_fields *fields = cor_fields_new(watch->fields);
+    cor_vec_each (const struct cor_index, index, &source->indexes)
+        cor_fields_add(fields, index->field);
+    for (const char *const *term = watch->only_with; term && *term; term++) {
+        cor_auto_free char *path = cor_field_term_path_new(*term);
+        cor_fields_add(fields, path);
+    }
+    cor_fields_add(fields, watch->names_primary);
+    if (is_primary)
+        cor_fields_add(fields, "metadata.annotations[" COR_SUSPEND_ANNOTATION "]");
+    return fields;
+}
 
 void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *cluster,
                            const struct cor_watch *primary, const struct cor_watch *const *watches,
@@ -23,20 +49,47 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
         struct cor_source *source = &sources->items[sources->len++];
         *source = (struct cor_source){
             .watch = watch,
-            .informer = cor_cluster_feed(cluster, watch),
+            .informer = cor_cluster_informer(cluster, watch),
             .fields = cor_fields_new(watch->fields),
+            .is_isolated = sources->tracks_reads,
             .owner = owner,
         };
-        cor_shared_informer_subscribe(source->informer, watch, on_change, source);
+        collect_indexes(source);
+        source->needed_fields = needed_fields_new(source, watch == primary);
+        cor_shared_informer_subscribe(source->informer, source->needed_fields, &source->indexes,
+                                      on_change, source);
     }
 }
 
 void cor_sources_release(struct cor_sources *sources)
 {
-    cor_each_source (source, sources)
+    cor_each_source (source, sources) {
         cor_fields_free(source->fields);
+        cor_fields_free(source->needed_fields);
+        cor_vec_release(&source->indexes);
+    }
     free(sources->items);
     *sources = (struct cor_sources){0};
+}
+
+/* NULL if the controller may see all that the cache holds, or the cache holds no more. */
+static const struct cor_fields *visible_fields(const struct cor_source *source)
+{
+    bool may_hold_more = cor_shared_informer_subscriber_count(source->informer) > 1;
+    return source->is_isolated && may_hold_more ? source->needed_fields : NULL;
+}
+
+json_t *cor_source_object_new(const struct cor_source *source, const struct cor_entry *entry)
+{
+    return cor_entry_object_new(entry, visible_fields(source),
+                                cor_shared_informer_api_version(source->informer),
+                                source->watch->kind->name);
+}
+
+bool cor_source_sees_no_change(const struct cor_source *source, const struct cor_entry *before,
+                               const struct cor_entry *after)
+{
+    return before && after && cor_entry_is_alike_within(before, after, visible_fields(source));
 }
 
 bool cor_source_resource(const struct cor_source *source, const char *api_version,

@@ -7,7 +7,10 @@
 struct cor_source {
     const struct cor_watch *watch;
     struct cor_shared_informer *informer;
-    struct cor_fields *fields; /* those of this watch alone; the feed may hold more */
+    struct cor_vec indexes;           /* those that the watch declares or implies */
+    struct cor_fields *fields;        /* those that it lists */
+    struct cor_fields *needed_fields; /* those, and all that its other members refer to */
+    bool is_isolated; /* the controller must not see what other controllers have the cache keep */
     void *owner;
     enum cor_kind_state state; /* when the owner last looked */
 };
@@ -21,11 +24,12 @@ struct cor_sources {
     struct cor_discovery *discovery;
     const struct cor_sample_table *samples; /* NULL unless a poll is on */
     bool is_offline;                        /* as in struct cor_manager_options */
+    bool tracks_reads;                      /* as in struct cor_controller */
 };
 
 /*
- * Subscribes to `primary`, unless that is NULL, and to `watches`. `on_change` may be NULL, and gets
- * the source as its argument.
+ * Subscribes to `primary`, unless that is NULL, and to `watches`. `on_change` gets the source as
+ * its argument.
  */
 void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *cluster,
                            const struct cor_watch *primary, const struct cor_watch *const *watches,
@@ -37,6 +41,13 @@ static inline const struct cor_source *cor_primary_source(const struct cor_sourc
 {
     return &sources->items[0];
 }
+
+/* One of the source's entries as a tree, with the fields that the controller may see. */
+json_t *cor_source_object_new(const struct cor_source *source, const struct cor_entry *entry);
+
+/* Whether those fields are the same in two entries of one object. False if either is NULL. */
+bool cor_source_sees_no_change(const struct cor_source *source, const struct cor_entry *before,
+                               const struct cor_entry *after);
 
 /* The source's resource in `api_version`. False if that is no version of its group. */
 bool cor_source_resource(const struct cor_source *source, const char *api_version,

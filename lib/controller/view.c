@@ -18,6 +18,7 @@ struct memo {
 struct cor_view {
     const struct cor_sources *sources;
     struct cor_live_reads *reads;
+    struct cor_lookups *lookups; /* NULL unless they are recorded */
     const struct cor_vec *outcomes;
     int64_t now;
     struct memo *memo;
@@ -40,6 +41,7 @@ struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live
 struct cor_view *cor_view_scope_new(const struct cor_view *view)
 {
     struct cor_view *scope = cor_view_new(view->sources, view->reads, view->now);
+    scope->lookups = view->lookups;
     scope->outcomes = view->outcomes;
     scope->outer = view->outer ?: view;
     return scope;
@@ -74,6 +76,17 @@ void cor_view_fault(const struct cor_view *view, const char *format, ...)
 const char *cor_view_first_fault(const struct cor_view *view)
 {
     return (view->outer ?: view)->memo->fault.data;
+}
+
+void cor_view_record_lookups(struct cor_view *view, struct cor_lookups *lookups)
+{
+    view->lookups = lookups;
+}
+
+static void record(const struct cor_view *view, struct cor_lookup lookup)
+{
+    if (view->lookups)
+        cor_lookups_add(view->lookups, lookup);
 }
 
 static const struct cor_source *declared(const struct cor_view *view, const struct cor_kind *kind)
@@ -159,8 +172,8 @@ bool cor_view_discover(const struct cor_view *view, const char *api_version, con
     struct cor_resource resource;
     switch (cor_discovery_find(view->sources->discovery, group, version, kind, &resource)) {
     case COR_SERVED_YES:
+        *served = (struct cor_served_kind){.is_namespaced = resource.is_namespaced};
         memcpy(served->plural, resource.plural, sizeof served->plural);
-        served->is_namespaced = resource.is_namespaced;
         return true;
     case COR_SERVED_NO:
         return cor_fail(err, COR_E_NOT_FOUND, "the server has no kind '%s' in '%s'", kind,
@@ -188,7 +201,7 @@ static const json_t *parse(const struct cor_view *view, const struct cor_source 
     struct cor_map *objects = &view->memo->objects[source - view->sources->items];
     const json_t *object = cor_map_get(objects, cor_entry_key(entry));
     if (!object) {
-        object = lend(view, cor_shared_informer_object_new(source->informer, entry));
+        object = lend(view, cor_source_object_new(source, entry));
         cor_map_put(objects, cor_entry_key(entry), object);
     }
     return object;
@@ -225,43 +238,38 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
         return NULL;
 
     cor_auto_free char *text = cor_key_text_new(key);
+    record(view, (struct cor_lookup){COR_LOOKUP_OBJECT, source, .name = text});
     const struct cor_entry *entry = cor_shared_informer_get(source->informer, text);
     return entry ? parse(view, source, entry) : obstacle_at(view, source, key);
-}
-
-static bool has_index(const struct cor_watch *watch, const struct cor_index *wanted)
-{
-    for (const struct cor_index *const *index = watch->indexes; index && *index; index++) {
-        if (*index == wanted)
-            return true;
-    }
-    return wanted == &cor_index_controller && watch->is_owned;
 }
 
 static const struct cor_source *indexed(const struct cor_view *view, const struct cor_kind *kind,
                                         const struct cor_index *index)
 {
     const struct cor_source *source = usable(view, kind, 0);
-    if (!source || has_index(source->watch, index))
+    if (!source || cor_vec_has(&source->indexes, index))
         return source;
     cor_view_fault(view, "kind '%s' is not declared with that index", kind->name);
     return NULL;
 }
 
-/* The source in which `index` can say what `ns` has under `value`; or NULL. */
-static const struct cor_source *searchable(const struct cor_view *view, const struct cor_kind *kind,
-                                           const struct cor_index *index, const char *ns,
-                                           const char *value)
+/* Records a look-up of what `ns` has under `value`. Returns the source to ask, or NULL if none. */
+static const struct cor_source *look_up(const struct cor_view *view, enum cor_lookup_type type,
+                                        const struct cor_kind *kind, const struct cor_index *index,
+                                        const char *ns, const char *value)
 {
     const struct cor_source *source = indexed(view, kind, index);
-    return source && value && (index->spans_namespaces || reaches(view, source, ns)) ? source
-                                                                                     : NULL;
+    if (!source || !value || !(index->spans_namespaces || reaches(view, source, ns)))
+        return NULL;
+    cor_auto_free char *bucket = cor_bucket_name_new(index, ns, value);
+    record(view, (struct cor_lookup){type, source, index, bucket});
+    return source;
 }
 
 const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
                             const struct cor_index *index, const char *ns, const char *value)
 {
-    const struct cor_source *source = searchable(view, kind, index, ns, value);
+    const struct cor_source *source = look_up(view, COR_LOOKUP_BUCKET, kind, index, ns, value);
     cor_auto_vec found = {0};
     if (source)
         cor_shared_informer_find(source->informer, index, ns, value, &found);
@@ -275,7 +283,7 @@ const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *
 size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
                       const struct cor_index *index, const char *ns, const char *value)
 {
-    const struct cor_source *source = searchable(view, kind, index, ns, value);
+    const struct cor_source *source = look_up(view, COR_LOOKUP_COUNT, kind, index, ns, value);
     return source ? cor_shared_informer_count(source->informer, index, ns, value) : 0;
 }
 
@@ -283,13 +291,13 @@ void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
                     const struct cor_index *index, const char *ns, const char *value,
                     void (*visit)(void *arg, const json_t *object), void *arg)
 {
-    const struct cor_source *source = searchable(view, kind, index, ns, value);
+    const struct cor_source *source = look_up(view, COR_LOOKUP_BUCKET, kind, index, ns, value);
     cor_auto_vec found = {0};
     if (source)
         cor_shared_informer_find(source->informer, index, ns, value, &found);
 
     cor_vec_each (const struct cor_entry, entry, &found) {
-        json_auto_t *object = cor_shared_informer_object_new(source->informer, entry);
+        json_auto_t *object = cor_source_object_new(source, entry);
         visit(arg, object);
     }
 }
@@ -298,8 +306,10 @@ void cor_view_index_values(const struct cor_view *view, const struct cor_kind *k
                            const struct cor_index *index, json_t *values)
 {
     const struct cor_source *source = indexed(view, kind, index);
-    if (source)
-        cor_shared_informer_index_values(source->informer, index, values);
+    if (!source)
+        return;
+    record(view, (struct cor_lookup){COR_LOOKUP_BUCKETS, source, index, ""});
+    cor_shared_informer_index_values(source->informer, index, values);
 }
 
 const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
@@ -342,6 +352,8 @@ const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kin
         return NULL;
     }
 
+    cor_auto_free char *text = cor_key_text_new(key);
+    record(view, (struct cor_lookup){COR_LOOKUP_OBJECT, source, .name = text});
     const struct cor_live_read *read = cor_live_reads_make(
         view->reads, source, api_version ?: cor_shared_informer_api_version(source->informer), key);
     if (!read->object)

@@ -3,6 +3,7 @@
 #define COR_CONTROLLER_VIEW_H
 
 #include "controller/live_reads.h"
+#include "controller/read_set.h"
 
 /*
  * It borrows its arguments, and must not be kept across a turn of the loop. Without `reads`, as in
@@ -10,6 +11,9 @@
  */
 struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live_reads *reads,
                               int64_t now);
+
+/* Has each look-up from now on added to `lookups`, which is borrowed. */
+void cor_view_record_lookups(struct cor_view *view, struct cor_lookups *lookups);
 
 /* `outcomes` holds struct cor_outcome, and is borrowed. */
 void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcomes);

@@ -168,7 +168,7 @@ static bool name_target(struct cor_poller *poller, const char *key)
     if (!entry || cor_predicate_excludes(context, entry))
         return true;
 
-    json_auto_t *primary = cor_shared_informer_object_new(primaries, entry);
+    json_auto_t *primary = cor_source_object_new(cor_primary_source(&context->sources), entry);
     cor_auto(cor_view) view =
         cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
     cor_auto_free char *name = poller->poll->target_new(view, primary);

@@ -208,7 +208,7 @@ static json_t *reference_object_new(const json_t *item, const char *const *paths
 static void check_entry(const struct cor_entry *entry, struct cor_span text,
                         const char *const *paths)
 {
-    json_auto_t *got = entry ? cor_entry_object_new(entry, "v1", "Item") : NULL;
+    json_auto_t *got = entry ? cor_entry_object_new(entry, NULL, "v1", "Item") : NULL;
     json_auto_t *item = strict_json_new(text);
 
     /* The API server vouches for the form of metadata, and allows no slash in a name. */

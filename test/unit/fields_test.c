@@ -22,7 +22,7 @@ static json_t *pruned_new(const struct cor_fields *fields, const char *text)
 {
     cor_auto(cor_entry) entry = entry_of(fields, text);
     ck_assert_ptr_nonnull(entry);
-    return cor_entry_object_new(entry, "v1", "Pod");
+    return cor_entry_object_new(entry, NULL, "v1", "Pod");
 }
 
 static const struct {

@@ -1,17 +1,21 @@
 /* Watches that cache only the objects with certain fields, on the server in memory. */
-#include "cluster/cluster.h"
 #include "controller/snapshot.h"
+#include "controller/source.h"
 #include "support/rig.h"
 #include "support/test.h"
 
 static const struct cor_watch filled = {&jar_kind,
                                         .only_with = COR_STRINGS("spec.layers.jam", "spec.honey")};
 
+static const struct cor_watch plum = {
+    &jar_kind, .only_with = COR_STRINGS("spec.layers.jam=plum", "spec[a=b]")};
+
 #define JAM "'layers':[{'air':1},{'jam':{}}]"
 #define AIR "'layers':[{'air':1}]"
 
-static struct cor_cluster *cache;
+static struct cor_cluster *cluster;
 static struct cor_shared_informer *informer;
+static struct cor_sources sources;
 static struct cor_buf changes;
 
 static void ignore_review(void *arg)
@@ -33,15 +37,16 @@ static void set_up(void)
 {
     set_up_rig(0);
     cor_fake_server_serve(server, &jar_kind, true);
-    cache = cor_cluster_new(loop, client, NULL, ignore_review, NULL);
-    informer = cor_cluster_feed(cache, &filled);
-    cor_shared_informer_subscribe(informer, &filled, on_change, NULL);
+    cluster = cor_cluster_new(loop, client, NULL, ignore_review, NULL);
+    cor_sources_subscribe(&sources, cluster, NULL, COR_WATCHES(&filled, &plum), on_change, NULL);
+    informer = sources.items[0].informer;
     cor_shared_informer_want(informer, true);
 }
 
 static void tear_down(void)
 {
-    cor_cluster_free(cache);
+    cor_sources_release(&sources);
+    cor_cluster_free(cluster);
     tear_down_rig();
     cor_buf_release(&changes);
 }
@@ -62,7 +67,7 @@ static void write_jar(const char *spec)
     json_auto_t *objects = cor_fake_server_objects_new(server);
     cor_auto_buf reply = {0};
     cor_json_write(&reply, cor_at(objects, 0));
-    cor_cluster_learn(cache, &jar_kind, (struct cor_span){reply.data, reply.len});
+    cor_cluster_learn(cluster, &jar_kind, (struct cor_span){reply.data, reply.len});
 }
 
 static void assert_changes(const char *expected)
@@ -97,11 +102,8 @@ END_TEST
 
 START_TEST(a_term_with_a_text_keeps_only_what_holds_that_text)
 {
-    const struct cor_watch plum = {&jar_kind,
-                                   .only_with = COR_STRINGS("spec.layers.jam=plum", "spec[a=b]")};
-    struct cor_shared_informer *plums = cor_cluster_feed(cache, &plum);
+    struct cor_shared_informer *plums = cor_cluster_informer(cluster, &plum);
     cor_shared_informer_want(informer, false);
-    cor_shared_informer_subscribe(plums, &plum, on_change, NULL);
     cor_shared_informer_want(plums, true);
 
     put("a", "'layers':[{'jam':'fig'},{'jam':'plum'}]");
@@ -152,7 +154,7 @@ START_TEST(only_watches_with_the_same_fields_share_a_feed)
     ck_assert(cor_shared_informer_suits(informer, &reordered));
     ck_assert(!cor_shared_informer_suits(informer, &fewer));
     ck_assert(!cor_shared_informer_suits(informer, &all));
-    ck_assert(!cor_shared_informer_suits(cor_cluster_feed(cache, &all), &filled));
+    ck_assert(!cor_shared_informer_suits(cor_cluster_informer(cluster, &all), &filled));
 }
 END_TEST
 
