@@ -1,7 +1,7 @@
 #include "cache/informer.h"
 
 #include "base/log.h"
-#include "cache/field_path.h"
+#include "cache/fields.h"
 #include "cache/mutation_cache.h"
 #include "cache/scanner.h"
 #include "client/status.h"

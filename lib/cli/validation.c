@@ -1,7 +1,7 @@
 #include "cli/validation.h"
 
 #include "cli/settings.h"
-#include "controller/declaration.h"
+#include "controller/setup.h"
 
 #include <coracle/names.h>
 

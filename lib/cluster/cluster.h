@@ -2,7 +2,7 @@
 #ifndef COR_CLUSTER_CLUSTER_H
 #define COR_CLUSTER_CLUSTER_H
 
-#include "cache/shared_informer.h"
+#include "cluster/shared_informer.h"
 
 struct cor_cluster;
 

@@ -1,6 +1,6 @@
 #include "controller/event_handler.h"
 
-#include "cache/field_path.h"
+#include "cache/fields.h"
 #include "controller/reconcile.h"
 #include "controller/view.h"
 #include "object/key_text.h"

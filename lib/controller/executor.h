@@ -10,7 +10,7 @@
 #include "controller/live_reads.h"
 #include "controller/news.h"
 #include "controller/observer.h"
-#include "controller/step.h"
+#include "controller/plan.h"
 
 /* Fill the first part and zero the rest. Everything is borrowed. */
 struct cor_executor {

@@ -10,7 +10,7 @@
 #define COR_CONTROLLER_EXPECTATIONS_H
 
 #include "controller/live_reads.h"
-#include "controller/step.h"
+#include "controller/plan.h"
 
 #include <coracle/view.h>
 

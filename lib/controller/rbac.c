@@ -1,6 +1,6 @@
 #include "controller/rbac.h"
 
-#include "cache/crd.h"
+#include "cluster/crd.h"
 #include "object/builtin.h"
 
 enum verb {

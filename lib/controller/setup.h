@@ -1,8 +1,11 @@
-/* Controllers with their settings applied, so that each declaration is complete. */
+/* Controllers with their settings applied, so that each declaration is complete and checked. */
 #ifndef COR_CONTROLLER_SETUP_H
 #define COR_CONTROLLER_SETUP_H
 
 #include <coracle/controller.h>
+
+/* Fails with COR_E_BUG, and names the controller and the member. */
+bool cor_declaration_check(const struct cor_controller *controller, struct cor_error *err);
 
 struct cor_controller_set;
 

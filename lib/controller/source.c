@@ -1,6 +1,6 @@
 #include "controller/source.h"
 
-#include "cache/field_path.h"
+#include "cache/fields.h"
 #include "object/key_text.h"
 
 #include <coracle/names.h>

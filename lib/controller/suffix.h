@@ -7,7 +7,7 @@
 #ifndef COR_CONTROLLER_SUFFIX_H
 #define COR_CONTROLLER_SUFFIX_H
 
-#include "controller/step.h"
+#include "controller/plan.h"
 
 /* Gives `step` the suffix of its earlier attempt, or else a new one that no cached object has. */
 void cor_suffix_choose(json_t *unsettled, struct cor_step *step, struct cor_loop *loop);

@@ -4,7 +4,7 @@
 
 #include "base/vec.h"
 #include "controller/observer.h"
-#include "controller/step.h"
+#include "controller/plan.h"
 #include "fake/apiserver.h"
 
 struct cor_planned_write {

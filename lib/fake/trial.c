@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "base/self.h"
-#include "controller/declaration.h"
 #include "controller/setup.h"
 #include "fake/sandbox.h"
 #include "object/builtin.h"

@@ -1,6 +1,6 @@
 #include "planted.h"
 
-#include "controller/step.h"
+#include "controller/plan.h"
 
 enum bug planted_bug;
 

@@ -1,6 +1,6 @@
-#include "cache/shared_informer.h"
+#include "cluster/shared_informer.h"
 
-#include "cache/crd.h"
+#include "cluster/crd.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
  * A feed works out which version of its kind to use, and has informers only while the server
  * serves that and some controller wants it.
  */
-#ifndef COR_CACHE_SHARED_INFORMER_H
-#define COR_CACHE_SHARED_INFORMER_H
+#ifndef COR_CLUSTER_SHARED_INFORMER_H
+#define COR_CLUSTER_SHARED_INFORMER_H
 
 #include "cache/informer.h"
 #include "client/discovery.h"

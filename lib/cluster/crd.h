@@ -1,6 +1,6 @@
 /* What the runtime reads in a CustomResourceDefinition. */
-#ifndef COR_CACHE_CRD_H
-#define COR_CACHE_CRD_H
+#ifndef COR_CLUSTER_CRD_H
+#define COR_CLUSTER_CRD_H
 
 #include <coracle/controller.h>
 

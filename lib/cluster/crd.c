@@ -1,4 +1,4 @@
-#include "cache/crd.h"
+#include "cluster/crd.h"
 
 #define PRESERVES "x-kubernetes-preserve-unknown-fields"
 
