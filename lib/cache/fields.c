@@ -18,7 +18,7 @@ enum {
 struct cor_fields {
     struct cor_vec children;
     bool keeps_rest; /* the members that have no node */
-    int identity;    /* an enum cor_identity, or NOT_IDENTITY */
+    int identity;    /* an enum cor_identity_field, or NOT_IDENTITY */
     size_t key_len;
     char key[];
 };

@@ -9,7 +9,7 @@
 struct cor_fields;
 
 /* The members that say which object this is. They are lifted out of the text, not left in it. */
-enum cor_identity {
+enum cor_identity_field {
     COR_IDENTITY_NAMESPACE,
     COR_IDENTITY_NAME,
     COR_IDENTITY_UID,

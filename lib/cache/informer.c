@@ -11,20 +11,19 @@
 #include <sys/param.h>
 
 enum {
+    /* A watch asks to last between this and twice this, so that watches do not all end together. */
     WATCH_SHORTEST_S = 300,
-    WATCH_GRACE_S = 30,
-    BRIEF_WATCH_SHORTEST_S = COR_SILENCE_LIMIT_S / 2,
-    BRIEF_WATCH_SPREAD_S = COR_SILENCE_LIMIT_S / 4,
-    HEALTHY_WATCH_MS = 1000,
+    WATCH_OVERRUN_S = 30,      /* after which we end one that the server has not */
+    HEALTHY_WATCH_MS = 1000,   /* one that ends sooner with no event is retried with backoff */
     ACCEPTED_WATCH_MS = 30000, /* a busy server can take 15 s to refuse one */
-    LONGEST_LEAD_MS = 60000,
-    PAGED_ATTEMPTS = 2,
-    LONGEST_BACKOFF_MS = 30000,
-    LONGEST_ASKED_PAUSE_MS = 60000,
+    LONGEST_WATCH_LAG_MS = 60000,
+
     SHORTEST_PAUSE_MS = 800,
-    RECALL_SPREAD_MS = 1000,
-    RECALL_GAP_MS = 10000,
-    RECALL_GRACE_MS = 15000,
+    LONGEST_BACKOFF_MS = 30000,
+    LONGEST_RETRY_AFTER_MS = 60000,
+
+    PAGED_ATTEMPTS = 2,
+    STALE_ATTEMPTS = 4,
 };
 
 #define PAGE_SIZE "500"
@@ -35,9 +34,12 @@ enum phase {
     WATCH,
 
     /*
-     * A server restored from a backup accepts a watch from a version that it has not reached, and
-     * stays silent. So after a broken connection, ask where it stands before watching again. If it
-     * is out of reach even for that, it may be past our version by the time it is back: list.
+     * Asks which resource version the server has reached, after a watch has lost its connection.
+     *
+     * A server that was restored from a backup has gone back to an earlier version. It accepts a
+     * watch from our later one and sends nothing, so the cache would stay wrong for good. The check
+     * shows this only while the server is still behind us. So if the check fails too, or the server
+     * was down, it may have passed our version meanwhile, and only a list is safe.
      */
     CHECK,
 };
@@ -55,20 +57,22 @@ struct cor_informer {
 
     uint64_t started_ms; /* of the latest request */
     bool limits_silence; /* see struct cor_response */
-    bool has_seen_event;
-    unsigned expiries; /* in a row, of lists or watches */
+    bool has_seen_event; /* in the latest watch */
+    unsigned expiries;   /* in a row, of lists or watches */
     struct cor_backoff backoff;
-    struct cor_timer lead_check;
-    struct cor_error failure; /* as last logged */
-    enum phase failed_phase;
-    bool is_adrift; /* it has failed, and nothing but a check has succeeded since */
-    uint64_t adrift_since_ms;
-    struct cor_timer acceptance; /* of the latest watch */
+    uint64_t retry_after_ms; /* the time before which the server asked us not to try again */
+    struct cor_timer lag_check;
 
-    bool is_cut_off;
-    uint64_t asked_until_ms; /* the end of a pause that the server asked for */
-    struct cor_timer grace;  /* from the first recall */
-    size_t resumptions;
+    bool is_server_down;
+    bool is_stale;
+    unsigned stale_failures; /* since it became stale, while the server was up */
+
+    /* For the log and the metrics. None of these decides what is sent. */
+    struct cor_error failure; /* COR_OK once it has recovered */
+    enum phase failed_phase;
+    bool is_troubled; /* it has failed, and nothing but a check has succeeded since */
+    uint64_t troubled_since_ms;
+    struct cor_timer acceptance; /* of the latest watch */
 };
 
 static void on_done(void *arg, const struct cor_response *response);
@@ -78,9 +82,9 @@ static void log_failure(struct cor_informer *informer, const struct cor_error *e
     if (informer->failure.code == COR_OK || !cor_str_equal(informer->failure.message, err->message))
         cor_log_warn("cannot watch; retrying", "kind", informer->options.kind, "error",
                      err->message);
-    if (!informer->is_adrift)
-        informer->adrift_since_ms = cor_loop_now_ms(informer->options.loop);
-    informer->is_adrift = true;
+    if (!informer->is_troubled)
+        informer->troubled_since_ms = cor_loop_now_ms(informer->options.loop);
+    informer->is_troubled = true;
     informer->failure = *err;
     informer->failed_phase = informer->phase;
 }
@@ -90,10 +94,13 @@ static void log_recovery(struct cor_informer *informer)
     if (informer->failure.code != COR_OK)
         cor_log_info("watching again", "kind", informer->options.kind);
     informer->failure.code = COR_OK;
-    informer->is_adrift &= informer->phase == CHECK;
+    informer->is_troubled &= informer->phase == CHECK;
 }
 
-/* A quiet kind may send no event or bookmark for hours, so a watch that stands must do. */
+/*
+ * A kind that is not changing may send no event or bookmark for hours. So a watch that has stayed
+ * open for longer than a refusal takes also counts as a recovery.
+ */
 static void check_acceptance(void *arg)
 {
     struct cor_informer *informer = arg;
@@ -202,22 +209,29 @@ static void ask(struct cor_informer *informer, const char *const *query, uint64_
     informer->call = cor_client_send(options->client, &request);
 }
 
-/* No list names a resource version: only that is a consistent read. */
+/* A list that named a resource version could be answered from an old copy in the server. */
 static void ask_for_page(struct cor_informer *informer, const char *token)
 {
-    /* Over a slow link, pages may always expire before the last has come. One reply cannot. */
+    /*
+     * The server forgets a list after some minutes. Over a slow link, that may happen every time
+     * before the last page has come. So then we ask for everything in one reply, which cannot
+     * expire.
+     */
     const char *limit = informer->expiries < PAGED_ATTEMPTS ? PAGE_SIZE : NULL;
     if (!limit)
         informer->expiries = PAGED_ATTEMPTS - 1;
     ask(informer, COR_STRINGS("limit", limit, "continue", token), 0);
 }
 
-/* Where a quiet watch cannot be told from a dead one, its end is the sign of life. */
+/*
+ * Over HTTP/1.1 nothing tells a quiet watch from a dead connection, so the transport gives up on
+ * any long silence. There a watch asks the server to end it well before that.
+ */
 static uint64_t watch_seconds(const struct cor_informer *informer)
 {
     struct cor_loop *loop = informer->options.loop;
     if (informer->limits_silence)
-        return BRIEF_WATCH_SHORTEST_S + cor_loop_random(loop, BRIEF_WATCH_SPREAD_S + 1);
+        return COR_SILENCE_LIMIT_S / 2 + cor_loop_random(loop, COR_SILENCE_LIMIT_S / 4 + 1);
     return WATCH_SHORTEST_S + cor_loop_random(loop, WATCH_SHORTEST_S + 1);
 }
 
@@ -226,17 +240,20 @@ static void ask_for_events(struct cor_informer *informer)
     uint64_t seconds = watch_seconds(informer);
     cor_auto_free char *timeout = cor_format("%" PRIu64, seconds);
     informer->has_seen_event = false;
-    if (informer->is_adrift)
+    if (informer->is_troubled)
         cor_timer_start(&informer->acceptance, ACCEPTED_WATCH_MS);
     ask(informer,
         COR_STRINGS("watch", "true", "allowWatchBookmarks", "true", "resourceVersion",
                     cor_buf_str(&informer->cache.cursor), "timeoutSeconds", timeout),
-        (seconds + WATCH_GRACE_S) * 1000);
+        (seconds + WATCH_OVERRUN_S) * 1000);
 }
 
 static void start_phase(void *arg)
 {
     struct cor_informer *informer = arg;
+    if (informer->is_server_down)
+        return; /* cor_informer_set_server_down() starts it again */
+
     switch (informer->phase) {
     case LIST:
         cor_mutation_cache_begin_list(&informer->cache);
@@ -257,7 +274,7 @@ static void go_on(struct cor_informer *informer, enum phase phase, uint64_t paus
     cor_timer_start(&informer->pause, pause_ms);
 }
 
-/* Nothing but a retry shows that a refusal is over, so this bounds how late we learn of it. */
+/* Only a retry shows that a refusal is over, so the ceiling is how late we can learn of that. */
 static uint64_t backoff_ms(struct cor_informer *informer)
 {
     uint64_t delay_ms = cor_backoff_next_ms(&informer->backoff, informer->options.loop);
@@ -269,7 +286,7 @@ static uint64_t lasted_ms(const struct cor_informer *informer)
     return cor_loop_now_ms(informer->options.loop) - informer->started_ms;
 }
 
-/* Waiting for a reply that never came was a pause too. */
+/* The time spent waiting for a reply that never came counts towards the pause. */
 static uint64_t rest_of_backoff_ms(struct cor_informer *informer)
 {
     uint64_t delay_ms = backoff_ms(informer);
@@ -277,64 +294,65 @@ static uint64_t rest_of_backoff_ms(struct cor_informer *informer)
     return MAX(least_ms, delay_ms - MIN(delay_ms, lasted_ms(informer)));
 }
 
-static void set_cut_off(struct cor_informer *informer, bool is_cut_off)
+static void set_state(struct cor_informer *informer, enum cor_informer_state state, bool is_stale)
 {
-    informer->is_cut_off = is_cut_off;
+    if (informer->state == state && informer->is_stale == is_stale)
+        return;
+    informer->state = state;
+    informer->is_stale = is_stale;
+    informer->stale_failures = 0;
     informer->options.on_state(informer->options.arg);
 }
 
-/* The server answers others, so the trouble is this kind's own, and need hold nobody up. */
-static void end_grace(void *arg)
+static void watch_from_here(struct cor_informer *informer)
 {
-    set_cut_off(arg, false);
-}
-
-static void resume(struct cor_informer *informer)
-{
-    informer->resumptions++;
-    cor_timer_stop(&informer->grace);
-    set_cut_off(informer, false);
+    set_state(informer, COR_INFORMER_SYNCED, false);
     go_on(informer, WATCH, 0);
 }
 
-static void enter(struct cor_informer *informer, enum cor_informer_state state)
+/*
+ * A stale cache holds up every controller that reads it. If the server is up and this kind alone
+ * keeps failing, as behind a broken aggregated API, that could last for ever. So the kind then
+ * counts as not synced, and controllers for which it is optional go on without it.
+ */
+static void note_failure(struct cor_informer *informer, enum cor_code code, bool is_link_lost)
 {
-    if (informer->state == state)
-        return;
-    informer->state = state;
-    informer->options.on_state(informer->options.arg);
+    if (informer->state == COR_INFORMER_SYNCED && is_link_lost)
+        set_state(informer, COR_INFORMER_SYNCED, true);
+    if (informer->is_stale && !informer->is_server_down)
+        informer->stale_failures++;
+
+    if (informer->state != COR_INFORMER_SYNCED || informer->stale_failures == STALE_ATTEMPTS)
+        set_state(informer, code == COR_E_FORBIDDEN ? COR_INFORMER_FORBIDDEN : COR_INFORMER_FAILING,
+                  false);
 }
 
 static void recover(struct cor_informer *informer, const struct cor_error *err,
                     const struct cor_response *response)
 {
     if (err->code == COR_E_NOT_FOUND) {
-        enter(informer, COR_INFORMER_UNSERVED);
+        set_state(informer, COR_INFORMER_UNSERVED, false);
         return;
     }
     if (err->code == COR_E_EXPIRED) {
-        /* Routine: every restart of the server causes it. */
+        /* This is not logged, because every restart of the server causes it. */
         go_on(informer, LIST, informer->expiries++ ? backoff_ms(informer) : 0);
         return;
     }
 
+    bool is_link_lost = err != &informer->stream_error && response->status < 300;
     log_failure(informer, err);
-    if (informer->state != COR_INFORMER_SYNCED)
-        enter(informer,
-              err->code == COR_E_FORBIDDEN ? COR_INFORMER_FORBIDDEN : COR_INFORMER_FAILING);
+    note_failure(informer, err->code, is_link_lost);
 
     enum phase next = LIST;
-    bool is_link_down = err != &informer->stream_error && response->status < 300;
     if (err->code == COR_E_THROTTLED)
         next = informer->phase;
-    else if (is_link_down && informer->phase == WATCH)
+    else if (is_link_lost && informer->phase == WATCH)
         next = CHECK;
-    if (is_link_down && informer->state == COR_INFORMER_SYNCED)
-        set_cut_off(informer, true);
 
-    uint64_t asked_ms = MIN(response->retry_after_ms, LONGEST_ASKED_PAUSE_MS);
-    uint64_t pause_ms = is_link_down ? rest_of_backoff_ms(informer) : backoff_ms(informer);
-    informer->asked_until_ms = cor_loop_now_ms(informer->options.loop) + asked_ms;
+    uint64_t asked_ms = MIN(response->retry_after_ms, LONGEST_RETRY_AFTER_MS);
+    uint64_t pause_ms = is_link_lost ? rest_of_backoff_ms(informer) : backoff_ms(informer);
+    informer->retry_after_ms = cor_loop_now_ms(informer->options.loop) + asked_ms;
     go_on(informer, next, MAX(pause_ms, asked_ms));
 }
 
@@ -346,8 +364,7 @@ static void end_page(struct cor_informer *informer, struct cor_span metadata, co
         return;
     }
     cor_mutation_cache_commit_list(&informer->cache, version);
-    enter(informer, COR_INFORMER_SYNCED);
-    resume(informer);
+    watch_from_here(informer);
 }
 
 static void end_list(struct cor_informer *informer, const struct cor_response *response)
@@ -365,7 +382,7 @@ static void end_list(struct cor_informer *informer, const struct cor_response *r
     if (informer->phase == LIST)
         end_page(informer, metadata, version);
     else if (cor_version_reaches(version, cor_buf_str(&informer->cache.cursor)))
-        resume(informer);
+        watch_from_here(informer);
     else
         go_on(informer, LIST, 0);
 }
@@ -373,6 +390,7 @@ static void end_list(struct cor_informer *informer, const struct cor_response *r
 static void end_watch(struct cor_informer *informer)
 {
     if (informer->scanner.partial.len > 0) {
+        /* It ended in mid-line, so something between us and the server cut it short. */
         go_on(informer, CHECK, backoff_ms(informer));
     } else if (informer->has_seen_event || lasted_ms(informer) >= HEALTHY_WATCH_MS) {
         log_recovery(informer);
@@ -398,8 +416,11 @@ static void on_done(void *arg, const struct cor_response *response)
         end_list(informer, response);
 }
 
-/* A watch that has not shown our own write within a minute is not showing anything. */
-static void check_leads(void *arg)
+/*
+ * Each of our own writes must come back through the watch. If one has not after a minute, the watch
+ * is open but stuck, and is hiding other people's changes too.
+ */
+static void check_lag(void *arg)
 {
     struct cor_informer *informer = arg;
     uint64_t since_ms;
@@ -407,11 +428,11 @@ static void check_leads(void *arg)
         return;
 
     uint64_t age_ms = cor_loop_now_ms(informer->options.loop) - since_ms;
-    if (age_ms < LONGEST_LEAD_MS) {
-        cor_timer_start(&informer->lead_check, LONGEST_LEAD_MS - age_ms);
+    if (age_ms < LONGEST_WATCH_LAG_MS) {
+        cor_timer_start(&informer->lag_check, LONGEST_WATCH_LAG_MS - age_ms);
         return;
     }
-    cor_timer_start(&informer->lead_check, LONGEST_LEAD_MS);
+    cor_timer_start(&informer->lag_check, LONGEST_WATCH_LAG_MS);
     if (informer->phase != LIST) {
         cor_log_warn("the watch lags behind our writes; listing", "kind", informer->options.kind);
         cor_call_cancel(cor_take(&informer->call));
@@ -426,9 +447,8 @@ struct cor_informer *cor_informer_new(const struct cor_informer_options *options
     informer->cache.store =
         cor_store_new(options->kind, options->indexes, options->on_change, options->arg);
     cor_timer_init(&informer->pause, options->loop, start_phase, informer);
-    cor_timer_init(&informer->lead_check, options->loop, check_leads, informer);
+    cor_timer_init(&informer->lag_check, options->loop, check_lag, informer);
     cor_timer_init(&informer->acceptance, options->loop, check_acceptance, informer);
-    cor_timer_init(&informer->grace, options->loop, end_grace, informer);
     go_on(informer, LIST, 0);
     return informer;
 }
@@ -439,9 +459,8 @@ void cor_informer_free(struct cor_informer *informer)
         return;
     cor_call_cancel(informer->call);
     cor_timer_stop(&informer->pause);
-    cor_timer_stop(&informer->lead_check);
+    cor_timer_stop(&informer->lag_check);
     cor_timer_stop(&informer->acceptance);
-    cor_timer_stop(&informer->grace);
     cor_scanner_release(&informer->scanner);
     cor_mutation_cache_release(&informer->cache);
     cor_store_free(informer->cache.store);
@@ -469,35 +488,29 @@ bool cor_informer_is_failing(const struct cor_informer *informer)
 bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t duration_ms)
 {
     return cor_informer_is_failing(informer) &&
-           cor_loop_now_ms(informer->options.loop) - informer->adrift_since_ms > duration_ms;
+           cor_loop_now_ms(informer->options.loop) - informer->troubled_since_ms > duration_ms;
 }
 
-bool cor_informer_is_cut_off(const struct cor_informer *informer)
+bool cor_informer_is_stale(const struct cor_informer *informer)
 {
-    return informer->is_cut_off;
+    return informer->is_stale;
 }
 
-size_t cor_informer_resumptions(const struct cor_informer *informer)
+/* A request that is still open has outlived the outage, or will fail by itself. */
+void cor_informer_set_server_down(struct cor_informer *informer, bool is_down)
 {
-    return informer->resumptions;
-}
-
-/* Where watches break at once and checks succeed, informers would recall each other without end. */
-static uint64_t recall_delay_ms(const struct cor_informer *informer)
-{
-    uint64_t gap_ms = informer->phase == CHECK ? RECALL_GAP_MS : 0;
-    return gap_ms - MIN(gap_ms, lasted_ms(informer)) +
-           cor_loop_random(informer->options.loop, RECALL_SPREAD_MS);
-}
-
-void cor_informer_recall(struct cor_informer *informer)
-{
-    struct cor_loop *loop = informer->options.loop;
-    if (!informer->is_cut_off)
+    bool is_back = informer->is_server_down && !is_down;
+    informer->is_server_down = is_down;
+    if (!is_back || informer->call || informer->state == COR_INFORMER_UNSERVED)
         return;
-    cor_timer_hasten(&informer->grace, RECALL_GRACE_MS);
-    if (cor_timer_is_running(&informer->pause) && cor_loop_now_ms(loop) >= informer->asked_until_ms)
-        cor_timer_hasten(&informer->pause, recall_delay_ms(informer));
+
+    /* The random pause keeps the informers of a whole fleet from listing in the same instant. */
+    struct cor_loop *loop = informer->options.loop;
+    uint64_t due_ms = cor_loop_now_ms(loop) + cor_loop_random(loop, SHORTEST_PAUSE_MS);
+    set_state(informer, informer->state, informer->state == COR_INFORMER_SYNCED);
+    informer->stale_failures = 0;
+    informer->phase = LIST;
+    cor_timer_start_at(&informer->pause, MAX(due_ms, informer->retry_after_ms));
 }
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)
@@ -508,7 +521,7 @@ const struct cor_store *cor_informer_store(const struct cor_informer *informer)
 void cor_informer_relist(struct cor_informer *informer)
 {
     cor_call_cancel(cor_take(&informer->call));
-    enter(informer, COR_INFORMER_STARTING);
+    set_state(informer, COR_INFORMER_STARTING, false);
     go_on(informer, LIST, 0);
 }
 
@@ -520,7 +533,7 @@ void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *e
         return;
     }
     cor_mutation_cache_learn(&informer->cache, entry, cor_loop_now_ms(informer->options.loop));
-    cor_timer_hasten(&informer->lead_check, LONGEST_LEAD_MS);
+    cor_timer_hasten(&informer->lag_check, LONGEST_WATCH_LAG_MS);
 }
 
 void cor_informer_learn_gone(struct cor_informer *informer, const char *key, const char *uid,
@@ -528,5 +541,5 @@ void cor_informer_learn_gone(struct cor_informer *informer, const char *key, con
 {
     cor_mutation_cache_learn_gone(&informer->cache, key, uid, version,
                                   cor_loop_now_ms(informer->options.loop));
-    cor_timer_hasten(&informer->lead_check, LONGEST_LEAD_MS);
+    cor_timer_hasten(&informer->lag_check, LONGEST_WATCH_LAG_MS);
 }

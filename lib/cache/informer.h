@@ -1,4 +1,7 @@
-/* Lists and watches one collection into a store, through every failure, until it is freed. */
+/*
+ * The informer: lists and watches one collection into a store, through every failure, until it is
+ * freed. cluster/cluster.h tells what happens when the link drops.
+ */
 #ifndef COR_CACHE_INFORMER_H
 #define COR_CACHE_INFORMER_H
 
@@ -8,9 +11,9 @@
 
 enum cor_informer_state {
     COR_INFORMER_STARTING,
-    COR_INFORMER_FAILING,   /* no list has succeeded, and one has failed */
+    COR_INFORMER_FAILING,   /* it cannot list: the store is empty, or too old to use */
     COR_INFORMER_FORBIDDEN, /* likewise, for want of permission */
-    COR_INFORMER_SYNCED,    /* a list has succeeded; later failures leave the store as it is */
+    COR_INFORMER_SYNCED,    /* a list has succeeded; a later refusal leaves the store in use */
     COR_INFORMER_UNSERVED,  /* the collection is gone, and the informer has stopped */
 };
 
@@ -29,7 +32,7 @@ struct cor_informer_options {
 
     /* Neither may free the informer, or start or cancel a request. */
     cor_change_fn *on_change;
-    void (*on_state)(void *arg); /* also when it is cut off, and when that ends or it resumes */
+    void (*on_state)(void *arg); /* also when it becomes stale or fresh */
     void *arg;
 };
 
@@ -49,19 +52,13 @@ bool cor_informer_is_failing(const struct cor_informer *informer);
 bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t duration_ms);
 
 /*
- * Whether it is synced but has lost the server, which may come back from a backup with objects that
- * the store lacks. It ends when the informer resumes, or 15 s after cor_informer_recall().
+ * Whether it is synced, but has lost its connection and not yet caught up. Nothing should be
+ * planned from its store meanwhile.
  */
-bool cor_informer_is_cut_off(const struct cor_informer *informer);
+bool cor_informer_is_stale(const struct cor_informer *informer);
 
-/* How often it has ended a list, or found that it can watch on after a break. */
-size_t cor_informer_resumptions(const struct cor_informer *informer);
-
-/*
- * Says that the server answers. If it is cut off, it tries again within a second; but this brings
- * no check sooner than 10 s after the start of the watch that broke.
- */
-void cor_informer_recall(struct cor_informer *informer);
+/* While the server is down it starts no request. When it is up again, it lists within a second. */
+void cor_informer_set_server_down(struct cor_informer *informer, bool is_down);
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 

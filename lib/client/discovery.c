@@ -25,7 +25,7 @@ struct root {
 struct cor_discovery {
     struct cor_loop *loop;
     struct cor_client *client;
-    void (*on_refresh)(void *arg, bool has_news);
+    void (*on_refresh)(void *arg, bool has_result);
     void *arg;
     struct root roots[2]; /* the core group, then all others */
 
@@ -33,6 +33,7 @@ struct cor_discovery {
     struct cor_backoff backoff;
     bool is_refresh_wanted;
     bool owes_answer;
+    bool finds_server_down;
     uint64_t refresh_allowed_ms;
     char *logged_failure;
 
@@ -162,7 +163,9 @@ static void on_root(void *arg, const struct cor_response *response)
     discovery->call = NULL;
 
     struct cor_error err;
-    if (!load_root(&discovery->roots[discovery->roots_done], response, &err)) {
+    bool is_loaded = load_root(&discovery->roots[discovery->roots_done], response, &err);
+    discovery->finds_server_down = !is_loaded && err.code == COR_E_UNAVAILABLE;
+    if (!is_loaded) {
         end_round(discovery, &err);
         discovery->on_refresh(discovery->arg, false);
     } else if (++discovery->roots_done < COR_COUNT(discovery->roots)) {
@@ -200,7 +203,7 @@ static void start_round(void *arg)
 }
 
 struct cor_discovery *cor_discovery_new(struct cor_loop *loop, struct cor_client *client,
-                                        void (*on_refresh)(void *arg, bool has_news), void *arg)
+                                        void (*on_refresh)(void *arg, bool has_result), void *arg)
 {
     struct cor_discovery *discovery = cor_alloc(sizeof *discovery);
     *discovery = (struct cor_discovery){
@@ -233,6 +236,11 @@ void cor_discovery_free(struct cor_discovery *discovery)
 const char *cor_discovery_failure(const struct cor_discovery *discovery)
 {
     return discovery->logged_failure;
+}
+
+bool cor_discovery_finds_server_down(const struct cor_discovery *discovery)
+{
+    return discovery->finds_server_down;
 }
 
 void cor_discovery_refresh(struct cor_discovery *discovery)

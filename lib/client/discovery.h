@@ -10,10 +10,12 @@
 
 struct cor_discovery;
 
-/* `on_refresh` is called from the loop after each round. `has_news` is false if it learnt nothing.
+/*
+ * `on_refresh` is called from the loop after each round. `has_result` is false if the round failed
+ * before it learnt anything.
  */
 struct cor_discovery *cor_discovery_new(struct cor_loop *loop, struct cor_client *client,
-                                        void (*on_refresh)(void *arg, bool has_news), void *arg);
+                                        void (*on_refresh)(void *arg, bool has_result), void *arg);
 void cor_discovery_free(struct cor_discovery *discovery);
 
 /* Asks again soon: at once, but no more than every 5 s. A round under way does not count. */
@@ -21,6 +23,12 @@ void cor_discovery_refresh(struct cor_discovery *discovery);
 
 /* Why the latest round failed, or NULL. */
 const char *cor_discovery_failure(const struct cor_discovery *discovery);
+
+/*
+ * Whether the latest request for /api or /apis got no answer, a 5xx, or a page from something that
+ * is no API server. A refusal such as 401 or 429 shows that the server is up.
+ */
+bool cor_discovery_finds_server_down(const struct cor_discovery *discovery);
 
 enum cor_served {
     COR_SERVED_UNKNOWN, /* not asked yet, or the API of that group and version is broken */

@@ -1,5 +1,6 @@
 #include "cluster/shared_informer.h"
 
+#include "cluster/cluster.h"
 #include "cluster/crd.h"
 
 #include <assert.h>
@@ -12,7 +13,7 @@ struct subscriber {
 };
 
 struct cor_shared_informer {
-    const struct cor_shared_informer_context *context;
+    struct cor_cluster *cluster;
     const struct cor_kind *kind;
     const char *const *namespaces; /* NULL for all */
     const char *selector_text;
@@ -22,7 +23,7 @@ struct cor_shared_informer {
     struct cor_fields *fields;
     struct cor_vec indexes;
     struct cor_vec subscribers;
-    int wanters;
+    int users; /* the controllers that want it to run */
 
     bool has_asked_discovery;
     bool has_vanished; /* the collection answered 404 since discovery last spoke */
@@ -31,7 +32,8 @@ struct cor_shared_informer {
     char *api_version;
     struct cor_vec informers; /* one for each namespace, or one for all; or none */
 
-    /* For a kind that follows its storage version: a feed of its CRD alone, and what that holds. */
+    /* For a kind that follows its storage version: an informer of its CRD alone, and what that
+     * holds. */
     struct cor_shared_informer *crd_informer;
     json_t *crd;
 };
@@ -43,14 +45,13 @@ static void stop_informers(struct cor_shared_informer *shared)
     cor_vec_release(&shared->informers);
 }
 
-static void request_review(void *arg)
+static void request_update(void *arg)
 {
     const struct cor_shared_informer *shared = arg;
-    cor_timer_hasten(shared->context->review, 0);
+    cor_cluster_update_soon(shared->cluster);
 }
 
-static void on_definition_change(void *arg, const struct cor_entry *before,
-                                 const struct cor_entry *after)
+static void on_crd_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
 {
     struct cor_shared_informer *shared = arg;
     if (before && after && cor_entry_is_alike(before, after))
@@ -58,38 +59,37 @@ static void on_definition_change(void *arg, const struct cor_entry *before,
     json_decref(shared->crd);
     shared->crd = after ? cor_shared_informer_object_new(shared->crd_informer, after) : NULL;
     if (cor_shared_informer_state(shared->crd_informer) == COR_KIND_SYNCED)
-        cor_discovery_refresh(shared->context->discovery);
-    request_review(shared);
+        cor_discovery_refresh(shared->cluster->discovery);
+    request_update(shared);
 }
 
-static void follow_definition(struct cor_shared_informer *shared)
+static void follow_crd(struct cor_shared_informer *shared)
 {
     cor_auto_free char *name = cor_crd_name_new(shared->kind);
-    shared->crd_informer = cor_shared_informer_new(shared->context, &cor_crd_watch);
+    shared->crd_informer = cor_shared_informer_new(shared->cluster, &cor_crd_watch);
     shared->crd_informer->field_selector = cor_name_selector_new(name);
     cor_auto(cor_fields) fields = cor_fields_new(cor_crd_watch.fields);
-    cor_shared_informer_subscribe(shared->crd_informer, fields, &(struct cor_vec){0},
-                                  on_definition_change, shared);
+    cor_shared_informer_subscribe(shared->crd_informer, fields, &(struct cor_vec){0}, on_crd_change,
+                                  shared);
     cor_shared_informer_want(shared->crd_informer, true);
 }
 
-static const char *const *namespaces_for(const struct cor_shared_informer_context *context,
+static const char *const *namespaces_for(const struct cor_cluster *cluster,
                                          const struct cor_watch *watch)
 {
-    return watch->is_cluster_wide ? NULL : context->namespaces;
+    return watch->is_cluster_wide ? NULL : cluster->namespaces;
 }
 
-struct cor_shared_informer *
-cor_shared_informer_new(const struct cor_shared_informer_context *context,
-                        const struct cor_watch *watch)
+struct cor_shared_informer *cor_shared_informer_new(struct cor_cluster *cluster,
+                                                    const struct cor_watch *watch)
 {
     const struct cor_kind *kind = watch->kind;
     const char *selector = watch->selector;
     struct cor_shared_informer *shared = cor_alloc(sizeof *shared);
     *shared = (struct cor_shared_informer){
-        .context = context,
+        .cluster = cluster,
         .kind = kind,
-        .namespaces = namespaces_for(context, watch),
+        .namespaces = namespaces_for(cluster, watch),
         .selector_text = selector,
         .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
         .field_selector = cor_str_copy(watch->field_selector),
@@ -98,7 +98,7 @@ cor_shared_informer_new(const struct cor_shared_informer_context *context,
     };
     assert(shared->selector || !selector);
     if (kind->follows_storage_version)
-        follow_definition(shared);
+        follow_crd(shared);
     return shared;
 }
 
@@ -142,7 +142,7 @@ bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
            cor_str_equal(shared->field_selector, watch->field_selector) &&
            includes(shared->only_with, watch->only_with) &&
            includes(watch->only_with, shared->only_with) &&
-           shared->namespaces == namespaces_for(shared->context, watch);
+           shared->namespaces == namespaces_for(shared->cluster, watch);
 }
 
 bool cor_shared_informer_reaches(const struct cor_shared_informer *shared, const char *ns)
@@ -188,8 +188,8 @@ static const char *const *namespaces_of(const struct cor_shared_informer *shared
 static void start_informer(struct cor_shared_informer *shared, const char *ns)
 {
     struct cor_informer_options options = {
-        .loop = shared->context->loop,
-        .client = shared->context->client,
+        .loop = shared->cluster->loop,
+        .client = shared->cluster->client,
         .kind = shared->kind->name,
         .resource = shared->resource,
         .ns = ns,
@@ -199,7 +199,7 @@ static void start_informer(struct cor_shared_informer *shared, const char *ns)
         .fields = shared->fields,
         .indexes = &shared->indexes,
         .on_change = tell_subscribers,
-        .on_state = request_review,
+        .on_state = request_update,
         .arg = shared,
     };
     cor_vec_push(&shared->informers, cor_informer_new(&options));
@@ -207,7 +207,7 @@ static void start_informer(struct cor_shared_informer *shared, const char *ns)
 
 static void start_or_stop(struct cor_shared_informer *shared)
 {
-    if (shared->wanters == 0 || shared->served != COR_SERVED_YES) {
+    if (shared->users == 0 || shared->served != COR_SERVED_YES) {
         stop_informers(shared);
     } else if (shared->informers.len == 0) {
         for (const char *const *ns = namespaces_of(shared); *ns; ns++)
@@ -229,7 +229,7 @@ static struct cor_informer *informer_for(const struct cor_shared_informer *share
 
 void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted)
 {
-    shared->wanters += is_wanted ? 1 : -1;
+    shared->users += is_wanted ? 1 : -1;
     start_or_stop(shared);
 }
 
@@ -242,8 +242,8 @@ static size_t count_informers(const struct cor_shared_informer *shared,
     return count;
 }
 
-/* Without permission to read the CRD, the newest served version has to do. */
-static bool awaits_definition(const struct cor_shared_informer *shared)
+/* If we may not read the CRD, we do not wait for it, and take the first version that is served. */
+static bool awaits_crd(const struct cor_shared_informer *shared)
 {
     const struct cor_shared_informer *crds = shared->crd_informer;
     return crds && cor_shared_informer_state(crds) == COR_KIND_UNKNOWN &&
@@ -253,7 +253,7 @@ static bool awaits_definition(const struct cor_shared_informer *shared)
 static enum cor_served find_version(const struct cor_shared_informer *shared, const char *version,
                                     struct cor_resource *resource)
 {
-    return cor_discovery_find(shared->context->discovery, shared->kind->group, version,
+    return cor_discovery_find(shared->cluster->discovery, shared->kind->group, version,
                               shared->kind->name, resource);
 }
 
@@ -262,7 +262,7 @@ static enum cor_served find_resource(const struct cor_shared_informer *shared,
 {
     if (shared->has_vanished)
         return COR_SERVED_NO;
-    if (awaits_definition(shared))
+    if (awaits_crd(shared))
         return COR_SERVED_UNKNOWN;
 
     enum cor_served served = COR_SERVED_NO;
@@ -280,17 +280,18 @@ static enum cor_served find_resource(const struct cor_shared_informer *shared,
     return served;
 }
 
-void cor_shared_informer_review(struct cor_shared_informer *shared, bool has_news)
+void cor_shared_informer_update(struct cor_shared_informer *shared)
 {
     if (shared->crd_informer)
-        cor_shared_informer_review(shared->crd_informer, has_news);
-    if (has_news) {
+        cor_shared_informer_update(shared->crd_informer);
+    if (shared->cluster->has_discovery_result) {
         shared->has_asked_discovery = true;
         shared->has_vanished = false;
     }
+    /* A 404 is newer than what discovery says, so believe it until discovery has asked again. */
     if (count_informers(shared, COR_INFORMER_UNSERVED)) {
         shared->has_vanished = true;
-        cor_discovery_refresh(shared->context->discovery);
+        cor_discovery_refresh(shared->cluster->discovery);
     }
 
     struct cor_resource resource;
@@ -304,6 +305,8 @@ void cor_shared_informer_review(struct cor_shared_informer *shared, bool has_new
     if (served != COR_SERVED_UNKNOWN)
         shared->served = served;
     start_or_stop(shared);
+    cor_vec_each (struct cor_informer, informer, &shared->informers)
+        cor_informer_set_server_down(informer, shared->cluster->is_down);
 }
 
 enum cor_served cor_shared_informer_served(const struct cor_shared_informer *shared)
@@ -350,29 +353,13 @@ bool cor_shared_informer_has_failed_for(const struct cor_shared_informer *shared
     return false;
 }
 
-bool cor_shared_informer_is_cut_off(const struct cor_shared_informer *shared)
+bool cor_shared_informer_is_stale(const struct cor_shared_informer *shared)
 {
     cor_vec_each (const struct cor_informer, informer, &shared->informers) {
-        if (cor_informer_is_cut_off(informer))
+        if (cor_informer_is_stale(informer))
             return true;
     }
     return false;
-}
-
-size_t cor_shared_informer_resumptions(const struct cor_shared_informer *shared)
-{
-    size_t count = 0;
-    cor_vec_each (const struct cor_informer, informer, &shared->informers)
-        count += cor_informer_resumptions(informer);
-    return count;
-}
-
-void cor_shared_informer_recall(struct cor_shared_informer *shared)
-{
-    if (shared->crd_informer)
-        cor_shared_informer_recall(shared->crd_informer);
-    cor_vec_each (struct cor_informer, informer, &shared->informers)
-        cor_informer_recall(informer);
 }
 
 void cor_shared_informer_add_usage(const struct cor_shared_informer *shared,

@@ -1,8 +1,9 @@
 /*
- * The objects of one kind and selector, shared by every controller that watches them.
+ * The cached objects of one kind and selector, shared by every controller that watches them.
  *
- * A feed works out which version of its kind to use, and has informers only while the server
- * serves that and some controller wants it.
+ * It finds out from discovery which version of the kind to use. Then it runs one informer
+ * (cache/informer.h) for each watched namespace, or one for all, but only while the server serves
+ * the kind and some controller wants it.
  */
 #ifndef COR_CLUSTER_SHARED_INFORMER_H
 #define COR_CLUSTER_SHARED_INFORMER_H
@@ -12,22 +13,12 @@
 
 #include <coracle/controller.h>
 
-/* What feeds share. */
-struct cor_shared_informer_context {
-    struct cor_loop *loop;
-    struct cor_client *client;
-    struct cor_discovery *discovery;
-    const char *const *namespaces; /* ends in NULL; NULL for all */
-    struct cor_timer
-        *review; /* started when cor_shared_informer_review() may have something to do */
-};
-
+struct cor_cluster;
 struct cor_shared_informer;
 
 /* For the kind, selection and reach of `watch`. Borrows both. */
-struct cor_shared_informer *
-cor_shared_informer_new(const struct cor_shared_informer_context *context,
-                        const struct cor_watch *watch);
+struct cor_shared_informer *cor_shared_informer_new(struct cor_cluster *cluster,
+                                                    const struct cor_watch *watch);
 void cor_shared_informer_free(struct cor_shared_informer *shared);
 
 const struct cor_kind *cor_shared_informer_kind(const struct cor_shared_informer *shared);
@@ -49,10 +40,10 @@ size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *sh
 /* Counts one more, or one fewer, that wants the objects. */
 void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted);
 
-/* Follows discovery and the informer. `has_news` says that discovery has finished a round. */
-void cor_shared_informer_review(struct cor_shared_informer *shared, bool has_news);
+/* Starts, stops or pauses its informers, to match discovery and the state of the cluster. */
+void cor_shared_informer_update(struct cor_shared_informer *shared);
 
-/* The last definite answer. */
+/* Discovery's last definite answer. */
 enum cor_served cor_shared_informer_served(const struct cor_shared_informer *shared);
 enum cor_kind_state cor_shared_informer_state(const struct cor_shared_informer *shared);
 
@@ -69,10 +60,8 @@ const struct cor_error *cor_shared_informer_failure(const struct cor_shared_info
 bool cor_shared_informer_has_failed_for(const struct cor_shared_informer *shared,
                                         uint64_t duration_ms);
 
-/* See cor_informer_is_cut_off() and what follows it. These are for all its informers. */
-bool cor_shared_informer_is_cut_off(const struct cor_shared_informer *shared);
-size_t cor_shared_informer_resumptions(const struct cor_shared_informer *shared);
-void cor_shared_informer_recall(struct cor_shared_informer *shared);
+/* See cor_informer_is_stale(). */
+bool cor_shared_informer_is_stale(const struct cor_shared_informer *shared);
 
 struct cor_shared_informer_usage {
     size_t informers;

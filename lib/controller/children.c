@@ -117,12 +117,36 @@ static enum cor_child_state update(struct cor_plan *plan, const json_t *have, co
     return cor_plan_update(plan, live, updated, why) ? COR_CHILD_WRITTEN : COR_CHILD_CURRENT;
 }
 
+/*
+ * Without a reference, the child would look like a stranger's as soon as it was created. With one
+ * that crosses namespaces, the garbage collector would delete it, or never collect it.
+ */
+static bool check_owner(const struct cor_source *source, const json_t *want, const json_t *primary,
+                        struct cor_error *err)
+{
+    if (!primary || !cor_is(cor_controller_of(want), cor_uid(primary), "uid"))
+        return cor_fail(err, COR_E_INVALID,
+                        "%s '%s' does not name the primary object as its controller",
+                        cor_kind_name(want), cor_name(want));
+
+    const char *ns = cor_namespace(primary);
+    bool is_namespaced = cor_shared_informer_resource(source->informer)->is_namespaced;
+    if (*ns && !(is_namespaced && cor_str_equal(cor_namespace(want), ns)))
+        return cor_fail(
+            err, COR_E_INVALID, "%s '%s' is outside namespace '%s', so %s '%s' cannot own it",
+            cor_kind_name(want), cor_name(want), ns, cor_kind_name(primary), cor_name(primary));
+    return true;
+}
+
 enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
 {
     const struct cor_source *source =
         cor_view_source_of(plan->view, want, COR_READ | COR_CREATE | COR_UPDATE);
     if (!source)
         return COR_CHILD_FAILED;
+    struct cor_error err;
+    if (!check_owner(source, want, plan->primary, &err))
+        return fail(plan, &err);
 
     json_auto_t *unseen = unseen_new(source, want);
     json_auto_t *annotated = annotated_new(want, unseen);
@@ -134,7 +158,6 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
     }
 
     if (!cor_is_controlled_by(have, plan->primary)) {
-        struct cor_error err;
         cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not belong to this %s",
                  cor_kind_name(have), cor_name(have), plan->primary_source->watch->kind->name);
         return fail(plan, &err);

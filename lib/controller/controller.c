@@ -8,11 +8,10 @@
 #include "poll/poller.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    PASS_LIMIT = 16,
-    STALE_AFTER_MS = 60000,
+    MAX_CONCURRENT_RECONCILES = 16,
+    UNUSABLE_AFTER_MS = 60000, /* see cor_manager_view_new() */
     RESYNC_SHORTEST_MS = 9 * 3600 * 1000,
     RESYNC_SPREAD_MS = 2 * 3600 * 1000,
 };
@@ -29,11 +28,12 @@ static const struct cor_metric suspended = {
     .labels = COR_STRINGS("controller"),
 };
 
-/* What is known about a key that is in a pass, or whose last pass left something undone. */
-struct record {
+/* A key has one while it is being reconciled, or if its last reconcile left something to remember.
+ */
+struct key_state {
     struct cor_controller_instance *instance;
-    struct cor_reconcile *run;
-    double started_seconds; /* of `pass` */
+    struct cor_reconcile *run; /* or NULL */
+    double started_seconds;    /* of `run` */
     json_t *failures;
     struct cor_history history;
     char key[];
@@ -43,127 +43,100 @@ struct cor_controller_instance {
     struct cor_controller_context context;
     struct cor_timer *ready;
     struct cor_workqueue *queue;
-    struct cor_map records;
-    struct cor_map running; /* those of the records, by key */
+    struct cor_wakeups wakeups;
+    struct cor_read_set read_set;
+    struct cor_map key_states;
+    struct cor_map running; /* the reconciles under way, by key */
     struct cor_reconcile_stats stats;
     struct cor_predicate predicate;
-    struct cor_read_set read_set;
     struct cor_poller *poller;
-
-    const struct cor_kind *missing; /* as last logged */
-    bool wants_informers;
-    bool is_running;
-    bool is_cut_off;    /* one of its feeds is, so no pass begins */
-    size_t resumptions; /* of its feeds, at the last review */
-    bool has_settled;
     struct cor_timer resync;
+
+    const struct cor_kind *missing; /* the unserved kind that it waits for, as last logged */
+    bool wants_informers;           /* every kind that it requires is served */
+    bool is_running;                /* those are synced too, and we may write */
+    bool is_paused;                 /* the cluster is down, or one of its caches is stale */
+    bool has_settled;
 };
 
-static struct cor_wakeups wakeups_of(const struct cor_controller_instance *instance)
-{
-    return (struct cor_wakeups){
-        .queue = instance->queue,
-        .sources = &instance->context.sources,
-        .now = cor_loop_unix_seconds(instance->context.loop),
-        .running = &instance->running,
-    };
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
-/* Their objects may have gone while the controller could not run. */
-static void wake_remembered(struct cor_controller_instance *instance)
-{
-    cor_auto_vec keys = {0};
-    cor_map_each (const struct record, record, &instance->records)
-        cor_vec_push(&keys, record->key);
-    cor_predicate_add_keys(&instance->predicate, &keys);
-    cor_vec_sort(&keys, compare_keys);
-    cor_vec_each (const char, key, &keys)
-        cor_workqueue_add(instance->queue, key);
-}
-
+/*
+ * Queues every key. This happens when the controller starts, when one of its kinds comes or goes,
+ * and about every ten hours in case a wake-up was missed.
+ */
 static void resync(void *arg)
 {
     struct cor_controller_instance *instance = arg;
     cor_read_set_release(&instance->read_set);
-    wake_remembered(instance);
     cor_dependencies_reset(instance->context.sources.dependencies);
-    struct cor_wakeups wakeups = wakeups_of(instance);
-    cor_wake_all(&wakeups);
+
+    /* A key that we remember may have lost its object while we were not looking. */
+    cor_auto_vec keys = {0};
+    cor_map_each (const struct key_state, state, &instance->key_states)
+        cor_vec_push(&keys, state->key);
+    cor_predicate_add_keys(&instance->predicate, &keys);
+    cor_wake_keys(&instance->wakeups, &keys);
+
+    cor_wake_all(&instance->wakeups);
     cor_timer_start(&instance->resync,
                     RESYNC_SHORTEST_MS + cor_loop_random(instance->context.loop, RESYNC_SPREAD_MS));
 }
 
+/* A change that is dropped here is not lost: a resync follows when either condition changes. */
 static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
 {
     const struct cor_source *source = arg;
     struct cor_controller_instance *instance = source->owner;
-    if (!instance->is_running || source->state != COR_KIND_SYNCED)
-        return; /* the review that changes either wakes every key */
-
-    if (cor_source_sees_no_change(source, before, after) && !source->watch->wakes_on_any_write)
-        return;
-
-    struct cor_wakeups wakeups = wakeups_of(instance);
-    wakeups.changed = after;
-    if (source == cor_primary_source(&instance->context.sources)) {
-        cor_wake_key(&wakeups, cor_entry_key(after ?: before));
-        cor_dependencies_note(instance->context.sources.dependencies, before, after);
-    }
-    cor_wake_for(&wakeups, source, before, after);
-
-    cor_auto_vec readers = {0};
-    cor_read_set_find_readers(&instance->read_set, source, before, after, &readers);
-    cor_vec_sort(&readers, compare_keys);
-    cor_vec_each (const char, key, &readers)
-        cor_wake_key(&wakeups, key);
+    if (instance->is_running && source->state == COR_KIND_SYNCED)
+        cor_wake_for_change(&instance->wakeups, source, before, after);
 }
 
 struct cor_controller_instance *cor_controller_new(const struct cor_controller_context *context,
                                                    struct cor_timer *ready)
 {
     struct cor_controller_instance *instance = cor_alloc(sizeof *instance);
-    instance->context = *context;
+    struct cor_workqueue *queue = cor_workqueue_new(context->loop, ready);
+    *instance = (struct cor_controller_instance){
+        .context = *context,
+        .ready = ready,
+        .queue = queue,
+        .wakeups = {.context = &instance->context, .queue = queue, .running = &instance->running},
+        .predicate = {.context = &instance->context},
+    };
     instance->context.read_set = &instance->read_set;
-    instance->context.sources.tracks_reads = context->controller->tracks_reads;
-    instance->ready = ready;
-    instance->queue = cor_workqueue_new(context->loop, ready);
     cor_timer_init(&instance->resync, context->loop, resync, instance);
-    cor_sources_subscribe(&instance->context.sources, context->cluster,
-                          context->controller->primary, context->controller->watches, on_change,
-                          instance);
-    cor_predicate_init(&instance->predicate, &instance->context);
-    instance->poller = cor_poller_new(&instance->context, instance->queue);
-    instance->context.sources.dependencies =
-        cor_dependencies_new(cor_primary_source(&instance->context.sources), instance->queue);
+
+    const struct cor_controller *controller = context->controller;
+    struct cor_sources *sources = &instance->context.sources;
+    sources->tracks_reads = controller->tracks_reads;
+    cor_sources_subscribe(sources, context->cluster, controller->primary, controller->watches,
+                          on_change, instance);
+    sources->dependencies = cor_dependencies_new(cor_primary_source(sources), queue);
+    instance->poller = cor_poller_new(&instance->context, queue);
     return instance;
 }
 
-static void record_free(struct record *record)
+static void key_state_free(struct key_state *state)
 {
-    cor_reconcile_free(record->run);
-    json_decref(record->failures);
-    cor_history_release(&record->history);
-    free(record);
+    cor_reconcile_free(state->run);
+    json_decref(state->failures);
+    cor_history_release(&state->history);
+    free(state);
 }
 
 void cor_controller_free(struct cor_controller_instance *instance)
 {
     if (!instance)
         return;
-    cor_map_each (struct record, record, &instance->records)
-        record_free(record);
-    cor_map_release(&instance->records);
+    cor_map_each (struct key_state, state, &instance->key_states)
+        key_state_free(state);
+    cor_map_release(&instance->key_states);
     cor_map_release(&instance->running);
     cor_poller_free(instance->poller);
     cor_dependencies_free(instance->context.sources.dependencies);
     cor_sources_release(&instance->context.sources);
     cor_read_set_release(&instance->read_set);
     cor_predicate_release(&instance->predicate);
+    free(instance->wakeups.fault);
     cor_workqueue_free(instance->queue);
     cor_timer_stop(&instance->resync);
     free(instance);
@@ -180,7 +153,7 @@ static const struct cor_source *first_unserved(const struct cor_controller_insta
 }
 
 /* A controller whose CRD is missing costs no memory: none of its kinds is cached for it. */
-static void review_informers(struct cor_controller_instance *instance)
+static void update_informers(struct cor_controller_instance *instance)
 {
     const struct cor_source *unserved = first_unserved(instance);
     const struct cor_kind *missing =
@@ -222,35 +195,34 @@ static bool is_settled(const struct cor_controller_instance *instance)
 }
 
 /*
- * Feeds come back from an outage one by one. A plan from an owner as it is now and its children as
- * they were before a restore would make a second of each child that the backup brought back.
+ * After an outage the caches catch up one by one, and reconciles wait for the last. Suppose that
+ * the server was restored from a backup, and we planned from a fresh owner and a stale cache of its
+ * children: we would create a second of each child that the backup had brought back.
  */
-static void review_contact(struct cor_controller_instance *instance)
+static void update_pause(struct cor_controller_instance *instance)
 {
-    bool is_cut_off = false;
-    size_t resumptions = 0;
-    cor_each_source (source, &instance->context.sources) {
-        is_cut_off |= cor_shared_informer_is_cut_off(source->informer);
-        resumptions += cor_shared_informer_resumptions(source->informer);
-    }
-    if (instance->is_cut_off && !is_cut_off)
+    bool is_paused = instance->context.cluster->is_down;
+    cor_each_source (source, &instance->context.sources)
+        is_paused |= cor_shared_informer_is_stale(source->informer);
+
+    /* Whatever failed before the pause probably failed because of the link, so try it again now. */
+    if (instance->is_paused && !is_paused) {
+        cor_workqueue_reset_backoff(instance->queue);
         cor_timer_hasten(instance->ready, 0);
-    if (resumptions > instance->resumptions)
-        cor_workqueue_recall(instance->queue);
-    instance->is_cut_off = is_cut_off;
-    instance->resumptions = resumptions;
+    }
+    instance->is_paused = is_paused;
 }
 
-void cor_controller_review(struct cor_controller_instance *instance, bool may_write)
+void cor_controller_update(struct cor_controller_instance *instance, bool may_write)
 {
-    review_informers(instance);
-    review_contact(instance);
+    update_informers(instance);
+    update_pause(instance);
 
     bool can_run = may_write && instance->wants_informers;
-    bool has_news = false;
+    bool has_changed = false;
     cor_each_source (source, &instance->context.sources) {
         enum cor_kind_state state = cor_shared_informer_state(source->informer);
-        has_news |= state != source->state;
+        has_changed |= state != source->state;
         source->state = state;
         can_run &= source->watch->is_optional ? !cor_shared_informer_is_starting(source->informer)
                                               : state == COR_KIND_SYNCED;
@@ -258,7 +230,7 @@ void cor_controller_review(struct cor_controller_instance *instance, bool may_wr
 
     if (can_run && !instance->is_running)
         cor_log_info("controller started", "controller", instance->context.controller->name);
-    if (can_run && (has_news || !instance->is_running)) {
+    if (can_run && (has_changed || !instance->is_running)) {
         resync(instance);
         cor_timer_hasten(instance->ready, 0);
     }
@@ -267,91 +239,88 @@ void cor_controller_review(struct cor_controller_instance *instance, bool may_wr
     instance->has_settled |= is_settled(instance);
 }
 
-static void log_new_failures(const struct record *record, const struct cor_reconcile_result *result)
+static void log_new_failures(const struct key_state *state,
+                             const struct cor_reconcile_result *result)
 {
     cor_auto_map known = {0};
-    cor_each (message, record->failures)
+    cor_each (message, state->failures)
         cor_map_put(&known, cor_as_str(message), message);
     cor_each (message, result->failures) {
         if (!cor_map_get(&known, cor_as_str(message)))
-            cor_log_warn(result->needs_retry ? "failed; retrying" : "invalid", "controller",
-                         record->instance->context.controller->name, "key", record->key, "error",
+            cor_log_warn(result->retry ? "failed; retrying" : "invalid", "controller",
+                         state->instance->context.controller->name, "key", state->key, "error",
                          cor_as_str(message));
     }
 }
 
 static void forget(struct cor_controller_instance *instance, const char *key)
 {
-    struct record *record = cor_map_remove(&instance->records, key);
-    if (record)
-        record_free(record);
+    struct key_state *state = cor_map_remove(&instance->key_states, key);
+    if (state)
+        key_state_free(state);
 }
 
-static enum cor_turn turn_of(const struct cor_reconcile_result *result)
+static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
 {
-    if (!result->needs_retry)
-        return COR_TURN_DONE;
-    return result->is_hindered ? COR_TURN_HINDERED : COR_TURN_FAILED;
-}
-
-static void on_pass_done(void *arg, const struct cor_reconcile_result *result)
-{
-    struct record *record = arg;
-    struct cor_controller_instance *instance = record->instance;
+    struct key_state *state = arg;
+    struct cor_controller_instance *instance = state->instance;
     cor_reconcile_stats_add(&instance->stats, result,
-                            cor_stopwatch_seconds() - record->started_seconds);
-    if (result->has_news)
-        cor_workqueue_add(instance->queue, record->key);
-    if (result->has_recheck)
-        cor_workqueue_add_after(instance->queue, record->key, result->recheck_ms);
-    cor_workqueue_charge(instance->queue, record->key, result->cpu_ms);
-    cor_workqueue_finish(instance->queue, record->key, turn_of(result));
-    if (instance->running.len == PASS_LIMIT)
+                            cor_stopwatch_seconds() - state->started_seconds);
+    if (result->is_dirty)
+        cor_workqueue_add(instance->queue, state->key);
+
+    /* A key that fails and asks for a recheck at once would spin, so that waits for the backoff. */
+    if (result->has_recheck && (result->recheck_ms > 0 || result->retry == COR_RETRY_NONE))
+        cor_workqueue_add_after(instance->queue, state->key, result->recheck_ms);
+    cor_workqueue_debounce(instance->queue, state->key, result->cpu_ms);
+    cor_workqueue_done(instance->queue, state->key, result->retry);
+    if (instance->running.len == MAX_CONCURRENT_RECONCILES)
         cor_timer_hasten(instance->ready, 0);
-    cor_map_remove(&instance->running, record->key);
+    cor_map_remove(&instance->running, state->key);
 
-    log_new_failures(record, result);
-    json_decref(record->failures);
-    record->failures = json_incref(result->failures);
-    cor_reconcile_free(cor_take(&record->run));
+    log_new_failures(state, result);
+    json_decref(state->failures);
+    state->failures = json_incref(result->failures);
+    cor_reconcile_free(cor_take(&state->run));
 
-    if (cor_len(record->failures) == 0 && cor_history_is_empty(&record->history))
-        forget(instance, record->key);
+    if (cor_len(state->failures) == 0 && cor_history_is_empty(&state->history))
+        forget(instance, state->key);
 }
 
-static struct record *record_make(struct cor_controller_instance *instance, const char *key)
+static struct key_state *key_state_make(struct cor_controller_instance *instance, const char *key)
 {
-    struct record *record = cor_map_get(&instance->records, key);
-    if (record)
-        return record;
+    struct key_state *state = cor_map_get(&instance->key_states, key);
+    if (state)
+        return state;
 
-    record = cor_map_add(&instance->records, key, struct record, key);
-    record->instance = instance;
-    return record;
+    state = cor_map_add(&instance->key_states, key, struct key_state, key);
+    state->instance = instance;
+    return state;
 }
 
-bool cor_controller_step(struct cor_controller_instance *instance)
+bool cor_controller_process_next(struct cor_controller_instance *instance)
 {
-    if (!instance->is_running || instance->is_cut_off || instance->running.len >= PASS_LIMIT)
+    if (!instance->is_running || instance->is_paused ||
+        instance->running.len >= MAX_CONCURRENT_RECONCILES)
         return false;
     cor_dependencies_settle(instance->context.sources.dependencies);
-    const char *key = cor_workqueue_take(instance->queue);
+    const char *key = cor_workqueue_get(instance->queue);
     if (!key)
         return false;
 
     if (!cor_predicate_covers(&instance->predicate, key)) {
         forget(instance, key);
         cor_read_set_forget(&instance->read_set, key);
-        cor_workqueue_finish(instance->queue, key, COR_TURN_DONE);
+        cor_workqueue_done(instance->queue, key, COR_RETRY_NONE);
         return true;
     }
 
-    struct record *record = record_make(instance, key);
-    record->run =
-        cor_reconcile_new(&instance->context, record->key, &record->history, on_pass_done, record);
-    record->started_seconds = cor_stopwatch_seconds();
-    cor_map_put(&instance->running, record->key, record->run);
-    cor_reconcile_start(record->run);
+    struct key_state *state = key_state_make(instance, key);
+    state->run =
+        cor_reconcile_new(&instance->context, state->key, &state->history, on_reconciled, state);
+    state->started_seconds = cor_stopwatch_seconds();
+    cor_map_put(&instance->running, state->key, state->run);
+    cor_reconcile_start(state->run);
     return true;
 }
 
@@ -366,7 +335,7 @@ static bool is_current(const struct cor_source *source)
     if (state == COR_KIND_UNSERVED)
         return source->watch->is_optional;
     return state == COR_KIND_SYNCED &&
-           !cor_shared_informer_has_failed_for(source->informer, STALE_AFTER_MS);
+           !cor_shared_informer_has_failed_for(source->informer, UNUSABLE_AFTER_MS);
 }
 
 struct cor_view *cor_controller_view_new(const struct cor_controller_instance *instance)
@@ -397,7 +366,7 @@ static void add_obstacle(const struct cor_controller_instance *instance,
                    1);
 }
 
-/* A first attempt that has not ended is no obstacle. */
+/* A kind whose first list is still under way does not count as blocking. */
 static void measure_obstacles(const struct cor_controller_instance *instance, struct cor_page *page)
 {
     const struct cor_source *unserved = first_unserved(instance);
@@ -417,35 +386,37 @@ void cor_controller_measure(const struct cor_controller_instance *instance, stru
     const char *name = instance->context.controller->name;
     struct cor_workqueue_stats queue = cor_workqueue_stats(instance->queue);
     cor_workqueue_stats_measure(&queue, name, page);
-    cor_reconcile_stats_measure(&instance->stats, name, instance->running.len, PASS_LIMIT, page);
+    cor_reconcile_stats_measure(&instance->stats, name, instance->running.len,
+                                MAX_CONCURRENT_RECONCILES, page);
     cor_page_gauge(page, &suspended, COR_STRINGS(name), (double)instance->predicate.suspended);
     measure_obstacles(instance, page);
 }
 
-struct cor_collector *cor_controller_collector_new(const struct cor_controller_instance *instance)
+bool cor_controller_is_running(const struct cor_controller_instance *instance)
 {
-    bool has_gauges = instance->is_running && instance->context.controller->meter;
-    return has_gauges ? cor_collector_new(&instance->context) : NULL;
+    return instance->is_running;
 }
 
-static void add_line(json_t *lines, const struct record *record, const char *message)
+static void add_line(json_t *lines, const struct key_state *state, const char *message)
 {
-    const char *kind = record->instance->context.controller->primary->kind->name;
-    cor_auto_free char *line = cor_format("%s '%s': %s", kind, record->key, message);
+    const char *kind = state->instance->context.controller->primary->kind->name;
+    cor_auto_free char *line = cor_format("%s '%s': %s", kind, state->key, message);
     cor_push(lines, cor_str_new(line));
 }
 
 void cor_controller_add_failures(const struct cor_controller_instance *instance, json_t *failures)
 {
-    cor_map_each (const struct record, record, &instance->records) {
-        cor_each (message, record->failures)
-            add_line(failures, record, cor_as_str(message));
+    if (instance->wakeups.fault)
+        cor_push(failures, cor_str_new(instance->wakeups.fault));
+    cor_map_each (const struct key_state, state, &instance->key_states) {
+        cor_each (message, state->failures)
+            add_line(failures, state, cor_as_str(message));
     }
 }
 
-static bool has_failed_with(const struct record *record, const char *message)
+static bool has_failed_with(const struct key_state *state, const char *message)
 {
-    cor_each (failure, record->failures) {
+    cor_each (failure, state->failures) {
         if (cor_is(failure, message))
             return true;
     }
@@ -454,11 +425,11 @@ static bool has_failed_with(const struct record *record, const char *message)
 
 void cor_controller_add_warnings(const struct cor_controller_instance *instance, json_t *warnings)
 {
-    cor_map_each (const struct record, record, &instance->records) {
-        cor_each_member (reason, messages, record->history.warnings) {
+    cor_map_each (const struct key_state, state, &instance->key_states) {
+        cor_each_member (reason, messages, state->history.warnings) {
             cor_each_member (message, unused, messages) {
-                if (!has_failed_with(record, message))
-                    add_line(warnings, record, message);
+                if (!has_failed_with(state, message))
+                    add_line(warnings, state, message);
             }
         }
     }

@@ -1,19 +1,38 @@
 #include "controller/event_handler.h"
 
-#include "cache/fields.h"
-#include "controller/reconcile.h"
+#include "base/log.h"
+#include "controller/dependencies.h"
 #include "controller/view.h"
 #include "object/key_text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-void cor_wake_key(struct cor_wakeups *wakeups, const char *key)
+static const struct cor_source *primary_of(const struct cor_wakeups *wakeups)
+{
+    return cor_primary_source(&wakeups->context->sources);
+}
+
+/* A reconcile that is under way may have made the change itself, so it decides what follows. */
+static void wake_key(struct cor_wakeups *wakeups, const char *key)
 {
     struct cor_reconcile *run = cor_map_get(wakeups->running, key);
     if (run)
-        cor_reconcile_hear(run, wakeups->changed);
+        cor_reconcile_note_change(run, wakeups->changed);
     else
         cor_workqueue_add(wakeups->queue, key);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+void cor_wake_keys(struct cor_wakeups *wakeups, struct cor_vec *keys)
+{
+    cor_vec_sort(keys, compare_keys);
+    cor_vec_each (const char, key, keys)
+        wake_key(wakeups, key);
 }
 
 void cor_wake(struct cor_wakeups *wakeups, struct cor_key key)
@@ -22,7 +41,17 @@ void cor_wake(struct cor_wakeups *wakeups, struct cor_key key)
     if (!*key.name || strchr(key.name, '/') || strchr(key.ns, '/'))
         return;
     cor_auto_free char *text = cor_key_text_new(key);
-    cor_wake_key(wakeups, text);
+    wake_key(wakeups, text);
+}
+
+/* A map function that breaks the declaration gets empty answers, and so silently wakes too few. */
+static void report_fault(struct cor_wakeups *wakeups, const json_t *object, const char *key,
+                         const char *fault)
+{
+    cor_log_error("a map function is faulty; changes may be missed", "controller",
+                  wakeups->context->controller->name, "kind", cor_kind_name(object), "object", key,
+                  "error", fault);
+    wakeups->fault = cor_format("%s '%s': cannot map it: %s", cor_kind_name(object), key, fault);
 }
 
 static void map(struct cor_wakeups *wakeups, const struct cor_source *source,
@@ -30,12 +59,16 @@ static void map(struct cor_wakeups *wakeups, const struct cor_source *source,
 {
     if (!map_object)
         return;
+    const struct cor_controller_context *context = wakeups->context;
     json_auto_t *object = cor_source_object_new(source, entry);
-    cor_auto(cor_view) view = cor_view_new(wakeups->sources, NULL, wakeups->now);
+    cor_auto(cor_view) view =
+        cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
     map_object(view, object, wakeups);
+    if (cor_view_first_fault(view) && !wakeups->fault)
+        report_fault(wakeups, object, cor_entry_key(entry), cor_view_first_fault(view));
 }
 
-/* The version is not compared: a reference keeps the one that it was written with. */
+/* Only the group is compared, because a reference keeps the version that it was written with. */
 static bool refers_to(struct cor_span reference, const struct cor_kind *kind)
 {
     if (!cor_span_is(cor_span_get(reference, "kind"), kind->name))
@@ -48,7 +81,7 @@ static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entr
 {
     cor_auto_buf room = {0};
     struct cor_span reference = cor_entry_controller(entry, &room);
-    const struct cor_kind *kind = cor_primary_source(wakeups->sources)->watch->kind;
+    const struct cor_kind *kind = primary_of(wakeups)->watch->kind;
     if (!refers_to(reference, kind))
         return;
     cor_auto_free char *key = cor_str_copy(cor_entry_key(entry));
@@ -66,12 +99,12 @@ static void wake_named(void *arg, const char *name)
 {
     const struct naming *naming = arg;
     cor_auto_free char *key = cor_sibling_key_new(cor_entry_key(naming->entry), name);
-    if (cor_shared_informer_get(cor_primary_source(naming->wakeups->sources)->informer, key))
-        cor_wake_key(naming->wakeups, key);
+    if (cor_shared_informer_get(primary_of(naming->wakeups)->informer, key))
+        wake_key(naming->wakeups, key);
 }
 
-static void wake_for_form(struct cor_wakeups *wakeups, const struct cor_source *source,
-                          const struct cor_entry *entry)
+static void wake_as_declared(struct cor_wakeups *wakeups, const struct cor_source *source,
+                             const struct cor_entry *entry)
 {
     cor_auto_buf room = {0};
     map(wakeups, source, entry, source->watch->map);
@@ -82,31 +115,43 @@ static void wake_for_form(struct cor_wakeups *wakeups, const struct cor_source *
         wake_owner(wakeups, entry);
 }
 
-void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,
-                  const struct cor_entry *before, const struct cor_entry *after)
+void cor_wake_for_change(struct cor_wakeups *wakeups, const struct cor_source *source,
+                         const struct cor_entry *before, const struct cor_entry *after)
 {
+    if (cor_source_sees_no_change(source, before, after) && !source->watch->wakes_on_any_write)
+        return;
+
+    wakeups->changed = after;
+    if (source == primary_of(wakeups)) {
+        wake_key(wakeups, cor_entry_key(after ?: before));
+        cor_dependencies_note(wakeups->context->sources.dependencies, before, after);
+    }
     if (before)
-        wake_for_form(wakeups, source, before);
+        wake_as_declared(wakeups, source, before);
     if (after)
-        wake_for_form(wakeups, source, after);
+        wake_as_declared(wakeups, source, after);
 
     cor_auto_buf room = {0};
     if (after && source->watch->map_orphan && !cor_entry_controller(after, &room).data)
         map(wakeups, source, after, source->watch->map_orphan);
+
+    cor_auto_vec readers = {0};
+    cor_read_set_find_readers(wakeups->context->read_set, source, before, after, &readers);
+    cor_wake_keys(wakeups, &readers);
+    wakeups->changed = NULL;
 }
 
 void cor_wake_all(struct cor_wakeups *wakeups)
 {
-    cor_each_source (source, wakeups->sources) {
-        bool is_primary = source == cor_primary_source(wakeups->sources);
+    free(cor_take(&wakeups->fault));
+    cor_each_source (source, &wakeups->context->sources) {
         cor_auto_vec entries = {0};
-        if (is_primary || source->watch->map)
+        if (source == primary_of(wakeups) || source->watch->map)
             cor_shared_informer_list(source->informer, &entries);
         cor_vec_each (const struct cor_entry, entry, &entries) {
-            if (is_primary)
-                cor_workqueue_add(wakeups->queue, cor_entry_key(entry));
-            else
-                map(wakeups, source, entry, source->watch->map);
+            if (source == primary_of(wakeups))
+                wake_key(wakeups, cor_entry_key(entry));
+            map(wakeups, source, entry, source->watch->map);
         }
     }
 }

@@ -1,28 +1,27 @@
-/* Which keys a change to a watched object concerns, as its declaration has it. */
+/* Turns a change to a watched object into the keys that must be reconciled. */
 #ifndef COR_CONTROLLER_EVENT_HANDLER_H
 #define COR_CONTROLLER_EVENT_HANDLER_H
 
-#include "controller/source.h"
-#include "controller/workqueue.h"
+#include "controller/reconcile.h"
 
+/* The event handler of one controller. Map functions know it by this name, and call cor_wake(). */
 struct cor_wakeups {
+    const struct cor_controller_context *context;
     struct cor_workqueue *queue;
-    const struct cor_sources *sources;
-    int64_t now;
+    const struct cor_map *running; /* the reconciles under way, by key */
 
-    /* A key that has a pass under way is left to that, which may have made the change itself. */
-    const struct cor_map *running;   /* by key */
-    const struct cor_entry *changed; /* as it is now; NULL if it is gone, or there is no one */
+    const struct cor_entry *changed; /* the object being handled; NULL if it is gone */
+    char *fault; /* owned: the first mistake of a map function since cor_wake_all(); or NULL */
 };
 
-/* As cor_wake(), for a key in the form of cor_entry_key(). */
-void cor_wake_key(struct cor_wakeups *wakeups, const char *key);
+/* Wakes every key that the change concerns. Either entry may be NULL. */
+void cor_wake_for_change(struct cor_wakeups *wakeups, const struct cor_source *source,
+                         const struct cor_entry *before, const struct cor_entry *after);
 
-/* Adds the keys that both forms of an object map to, other than a primary object's own. */
-void cor_wake_for(struct cor_wakeups *wakeups, const struct cor_source *source,
-                  const struct cor_entry *before, const struct cor_entry *after);
-
-/* Adds every primary object, and the keys that `map` functions name, whose objects may be gone. */
+/* Wakes every primary object, and the keys that `map` functions name, whose objects may be gone. */
 void cor_wake_all(struct cor_wakeups *wakeups);
+
+/* Wakes `keys`, which are in the form of cor_entry_key(). It sorts them, so that runs replay. */
+void cor_wake_keys(struct cor_wakeups *wakeups, struct cor_vec *keys);
 
 #endif

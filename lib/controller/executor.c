@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "client/operation.h"
 #include "client/warnings.h"
-#include "controller/suffix.h"
 #include "object/key_text.h"
 
 #include <stdlib.h>
@@ -87,7 +86,7 @@ static bool send(struct task *task, enum cor_operation operation, struct cor_req
 
     request.arg = task;
     task->call =
-        cor_operation_send(task->executor->client, operation, &resource,
+        cor_operation_send(task->executor->context->client, operation, &resource,
                            read ? cor_live_read_key(read) : cor_step_key(step), request, err);
     return task->call != NULL;
 }
@@ -105,7 +104,7 @@ static struct cor_span object_in(const struct cor_response *response, struct cor
 static void learn(struct cor_executor *executor, const struct cor_source *source,
                   struct cor_span object)
 {
-    cor_cluster_learn(executor->cluster, source->watch->kind, object);
+    cor_cluster_learn(executor->context->cluster, source->watch->kind, object);
 }
 
 /* Reads. */
@@ -144,7 +143,7 @@ static void fail(struct cor_step *step, struct cor_error *err, bool was_answered
     cor_step_fail(step, err, was_answered);
 }
 
-/* A Namespace has them in its spec, as well as in its metadata. */
+/* `part` is the metadata, or the spec: a Namespace has finalizers in both. */
 static bool has_finalizers(struct cor_span part)
 {
     struct cor_walk finalizer = cor_walk_of(cor_span_get(part, "finalizers"));
@@ -152,8 +151,9 @@ static bool has_finalizers(struct cor_span part)
 }
 
 /*
- * A delete answers with a Status, or with the object, whether that lingers or not. A patch that
- * removes the last finalizer answers with the object as it was before it went.
+ * Whether the write has removed the object. The reply does not say so plainly. A delete answers
+ * with a Status or with the object, whether or not a finalizer keeps it. A patch that removes the
+ * last finalizer answers with the object too, though it has just gone.
  */
 static bool is_gone(const struct cor_step *step, struct cor_span object, struct cor_span metadata)
 {
@@ -165,14 +165,15 @@ static bool is_gone(const struct cor_step *step, struct cor_span object, struct 
            (!grace.data || *grace.data == '0');
 }
 
-static void take_in(struct cor_executor *executor, struct cor_step *step, struct cor_span object)
+static void update_cache(struct cor_executor *executor, struct cor_step *step,
+                         struct cor_span object)
 {
     struct cor_live_read *read =
         cor_live_reads_get(executor->reads, step->source, step->api_version, cor_step_key(step));
     struct cor_span metadata = cor_span_get(object, "metadata");
     if (is_gone(step, object, metadata)) {
         cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
-        cor_cluster_learn_gone(executor->cluster, step->outcome.kind, key, step->uid,
+        cor_cluster_learn_gone(executor->context->cluster, step->outcome.kind, key, step->uid,
                                step->version);
         if (read)
             cor_live_read_fail(read, COR_E_NOT_FOUND, "it is gone");
@@ -190,16 +191,17 @@ static void take_in(struct cor_executor *executor, struct cor_step *step, struct
 static void succeed(struct task *task, struct cor_span object)
 {
     struct cor_executor *executor = task->executor;
+    const struct cor_controller_context *context = executor->context;
     struct cor_step *step = task->step;
     cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
-    cor_log_info(verbs[step->verb].past, "controller", executor->controller->name, "key",
+    cor_log_info(verbs[step->verb].past, "controller", context->controller->name, "key",
                  executor->key, "kind", step->outcome.kind->name, "object", key, "why", step->why);
-    if (executor->observer)
-        executor->observer->on_write(executor->observer, executor->controller, executor->key, step);
+    if (context->observer)
+        context->observer->on_write(context->observer, context->controller, executor->key, step);
 
-    take_in(executor, step, object);
+    update_cache(executor, step, object);
     if (step->suffix)
-        cor_suffix_settle(executor->unsettled_names, step);
+        cor_expectations_settle(executor->expectations, step);
     step->suffix = NULL;
     cor_buf_release(&step->body);
     cor_step_succeed(step);
@@ -209,7 +211,10 @@ static void succeed(struct task *task, struct cor_span object)
         start_step(task);
 }
 
-/* The reconciler planned without this object. It gets one more look, now with it in view. */
+/*
+ * The reconciler planned without this object, perhaps because it is outside the watch's selector.
+ * It runs once more with the object in its view. If it plans the same create again, that fails.
+ */
 static void show_obstacle(struct cor_executor *executor, struct cor_step *step,
                           struct cor_span object)
 {
@@ -227,6 +232,19 @@ static void show_obstacle(struct cor_executor *executor, struct cor_step *step,
     fail(step, &err, true);
 }
 
+/* Whether `object`, which has the step's generated name, was made by us and not by somebody else.
+ */
+static bool is_earlier_attempt(const struct cor_step *step, struct cor_span object)
+{
+    struct cor_span sent = cor_span_get(cor_span_of(step->body.data, step->body.len), "metadata");
+    struct cor_span found = cor_span_get(object, "metadata");
+    return cor_span_equal(cor_span_get(sent, "generateName"),
+                          cor_span_get(found, "generateName")) &&
+           cor_span_equal(cor_span_get(cor_controller_in(sent), "uid"),
+                          cor_span_get(cor_controller_in(found), "uid"));
+}
+
+/* A create found its name taken, and this is the reply to our GET of what has that name. */
 static void on_obstacle(void *arg, const struct cor_response *response)
 {
     struct task *task = arg;
@@ -241,10 +259,10 @@ static void on_obstacle(void *arg, const struct cor_response *response)
         fail(step, &err, response->status >= 300);
     } else if (!step->suffix) {
         show_obstacle(task->executor, step, object);
-    } else if (cor_suffix_is_earlier_attempt(step, object)) {
+    } else if (is_earlier_attempt(step, object)) {
         succeed(task, object);
     } else {
-        cor_suffix_settle(task->executor->unsettled_names, step);
+        cor_expectations_settle(task->executor->expectations, step);
         cor_fail(&err, COR_E_CONFLICT, "the name is taken");
         fail(step, &err, true);
     }
@@ -267,14 +285,14 @@ static void take_refusal(struct task *task, struct cor_error *err, bool was_answ
     fail(step, err, was_answered);
 }
 
-/* A status that changed nothing comes back in the version of an earlier write, which is news. */
-static bool is_no_news(const struct cor_executor *executor, const struct cor_step *step,
-                       struct cor_span object)
+/* A patch that changes nothing is answered with the version that the object already had. */
+static void note_new_version(struct cor_step *step, struct cor_span metadata)
 {
-    if (step->verb != COR_VERB_STATUS)
-        return step->verb == COR_VERB_CREATE && executor->dismisses_creates;
-    struct cor_span version = cor_span_get(cor_span_get(object, "metadata"), "resourceVersion");
-    return !cor_span_is(version, step->version);
+    step->made_version = !cor_span_is(cor_span_get(metadata, "resourceVersion"), step->version);
+    if (step->verb == COR_VERB_CREATE) {
+        free(step->uid);
+        step->uid = cor_span_str_new(cor_span_get(metadata, "uid"));
+    }
 }
 
 static void on_written(void *arg, const struct cor_response *response)
@@ -285,11 +303,9 @@ static void on_written(void *arg, const struct cor_response *response)
     struct cor_error err;
     struct cor_span object = object_in(response, &err);
     if (object.data) {
-        bool is_foreseen = is_no_news(task->executor, task->step, object);
         task->step->outcome.unknown_fields = cor_warned_fields_new(response->warnings);
+        note_new_version(task->step, cor_span_get(object, "metadata"));
         succeed(task, object);
-        if (is_foreseen)
-            cor_news_dismiss(task->executor->news, object);
     } else {
         take_refusal(task, &err, response->status >= 300);
     }
@@ -302,7 +318,7 @@ static void start_step(struct task *task)
     if (step->verb == COR_VERB_FAIL)
         return;
     if (step->suffix)
-        cor_suffix_choose(task->executor->unsettled_names, step, task->executor->loop);
+        cor_expectations_name(task->executor->expectations, step, task->executor->context->loop);
 
     struct cor_request request = {
         .body = step->body.data,
@@ -317,12 +333,13 @@ static void start_step(struct task *task)
 void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first)
 {
     /*
-     * An earlier attempt that the reconciler saw is settled, and this create is for another object.
-     * One that shows up only from here on is this very object.
+     * If the cache has the object of an earlier attempt now, the reconciler saw it and still wants
+     * a create: that is for another object, and needs a new name. If the object reaches the cache
+     * only later, while the step waits its turn, the step is a retry and must keep the name.
      */
     for (struct cor_step *step = first; step; step = step->next) {
         if (step->suffix)
-            cor_suffix_settle_if_cached(executor->unsettled_names, step);
+            cor_expectations_settle_if_cached(executor->expectations, step);
     }
     if (first)
         add_task(executor, NULL, first);

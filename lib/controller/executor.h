@@ -1,31 +1,19 @@
 /*
- * Every request of one pass over a key: its reads, and the steps of its plan. What each reply says
- * goes into the cache before anything else runs.
+ * Sends every request of one reconcile: its live reads, and the steps of its plan. What each reply
+ * says goes into the cache before anything else runs.
  */
 #ifndef COR_CONTROLLER_EXECUTOR_H
 #define COR_CONTROLLER_EXECUTOR_H
 
-#include "base/dlist.h"
-#include "cluster/cluster.h"
 #include "controller/live_reads.h"
-#include "controller/news.h"
-#include "controller/observer.h"
-#include "controller/plan.h"
+#include "controller/reconcile.h"
 
 /* Fill the first part and zero the rest. Everything is borrowed. */
 struct cor_executor {
-    struct cor_loop *loop;
-    struct cor_client *client;
-    struct cor_cluster *cluster;
-    const struct cor_controller *controller; /* for the log and the witness */
-    const char *key;                         /* likewise */
-    struct cor_observer *observer;           /* or NULL */
+    const struct cor_controller_context *context;
+    const char *key;
     struct cor_live_reads *reads;
-
-    json_t *unsettled_names; /* see controller/suffix.h */
-
-    struct cor_news *news; /* from which the status that it stores is dismissed */
-    bool dismisses_creates;
+    struct cor_expectations *expectations;
 
     /* Called from the loop when all that was started has ended. It may release the executor. */
     void (*on_idle)(void *arg);
@@ -38,13 +26,14 @@ struct cor_executor {
 /* Cancels what is under way. */
 void cor_executor_release(struct cor_executor *executor);
 
-/* Adds the pending reads, or a group's steps from `first` on, to what will be started. Steps are
- * added in the turn of the loop in which they were planned. */
+/*
+ * These add the pending reads, or a group's steps from `first` on, to what will be started. Steps
+ * must be added before the loop gets a turn, while the cache is as the reconciler saw it.
+ */
 void cor_executor_add_reads(struct cor_executor *executor);
 void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first);
 
-/* Starts them, 16 at a time. Returns false if all have ended already, so `on_idle` will not come.
- */
+/* Starts them, 16 at a time. False if all have ended already: `on_idle` will then not come. */
 bool cor_executor_start(struct cor_executor *executor);
 
 #endif

@@ -1,59 +1,221 @@
 #include "controller/expectations.h"
 
+#include "object/key_text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 enum {
-    STRAGGLE_MS = 10000 /* for a write to land after its sender has given up on it */
+    LANDING_MS = 10000, /* how long after we gave up on a write it may still reach the server */
+    EXPIRY_MS = 5 * 60 * 1000,
 };
 
-void cor_doubts_release(struct cor_doubts *doubts)
+struct write {
+    struct cor_link link;
+    enum cor_verb verb;
+    const struct cor_source *source;
+    char *api_version;
+    char *ns;
+    char *name;
+    bool is_generated; /* the name is */
+    uint64_t failed_ms;
+    char id[];
+};
+
+static struct write *write_at(struct cor_link *link)
 {
-    cor_live_reads_release(&doubts->objects);
-    doubts->has_delete = false;
+    return cor_container_of(link, struct write, link);
 }
 
-bool cor_doubts_are_empty(const struct cor_doubts *doubts)
+/* The attempts at one generated create share their group, and the name without its random end. */
+static char *id_new(const struct cor_step *step)
 {
-    return doubts->objects.in_order.len == 0;
+    const char *group = step->suffix ? step->outcome.group : "";
+    int name_len = (int)strlen(step->name) - (step->suffix ? COR_NAME_SUFFIX_LEN : 0);
+    return cor_format("%s/%s/%s/%.*s%s", group, step->outcome.kind->name, step->ns, name_len,
+                      step->name, step->suffix ? "*" : "");
 }
 
-/* A generated name is the executor's business, and its object has an owner to be collected with. */
-void cor_doubts_note(struct cor_doubts *doubts, const struct cor_step *step, uint64_t now_ms)
+static struct write *find(const struct cor_expectations *expectations, const struct cor_step *step)
 {
-    bool is_write = step->verb == COR_VERB_CREATE || step->verb == COR_VERB_UPDATE ||
-                    step->verb == COR_VERB_DELETE;
-    if (step->code != COR_E_UNAVAILABLE || !is_write || step->suffix ||
+    cor_auto_free char *id = id_new(step);
+    return cor_map_get(&expectations->by_id, id);
+}
+
+static void drop(struct cor_expectations *expectations, struct write *write)
+{
+    if (!write)
+        return;
+    cor_dlist_remove(&expectations->writes, &write->link);
+    cor_map_remove(&expectations->by_id, write->id);
+    free(write->api_version);
+    free(write->ns);
+    free(write->name);
+    free(write);
+}
+
+static struct write *expect(struct cor_expectations *expectations, const struct cor_step *step)
+{
+    cor_auto_free char *id = id_new(step);
+    struct write *write = cor_map_add(&expectations->by_id, id, struct write, id);
+    write->verb = step->verb;
+    write->source = step->source;
+    write->api_version = cor_str_copy(step->api_version);
+    write->ns = cor_str_copy(step->ns);
+    write->name = cor_str_copy(step->name);
+    write->is_generated = step->suffix != NULL;
+    cor_dlist_append(&expectations->writes, &write->link);
+    return write;
+}
+
+void cor_expectations_release(struct cor_expectations *expectations)
+{
+    while (expectations->writes.len > 0)
+        drop(expectations, write_at(expectations->writes.first));
+    cor_map_release(&expectations->by_id);
+    expectations->expiry_ms = 0;
+}
+
+/* Creates with a generated name. */
+
+static char *suffix_of(const char *name)
+{
+    return strchr(name, '\0') - COR_NAME_SUFFIX_LEN;
+}
+
+static bool is_cached(const struct cor_source *source, struct cor_key key)
+{
+    cor_auto_free char *text = cor_key_text_new(key);
+    return cor_shared_informer_get(source->informer, text) != NULL;
+}
+
+static void draw_name(struct cor_step *step, struct cor_loop *loop)
+{
+    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789"; /* the server's: no vowels */
+    do {
+        for (char *letter = suffix_of(step->name); *letter; letter++)
+            *letter = letters[cor_loop_random(loop, sizeof letters - 1)];
+    } while (is_cached(step->source, cor_step_key(step)));
+}
+
+void cor_expectations_name(struct cor_expectations *expectations, struct cor_step *step,
+                           struct cor_loop *loop)
+{
+    const struct write *write = find(expectations, step);
+    if (!write) {
+        draw_name(step, loop);
+        write = expect(expectations, step);
+    }
+    memcpy(suffix_of(step->name), suffix_of(write->name), COR_NAME_SUFFIX_LEN);
+    memcpy(step->suffix, suffix_of(write->name), COR_NAME_SUFFIX_LEN);
+}
+
+void cor_expectations_settle(struct cor_expectations *expectations, const struct cor_step *step)
+{
+    drop(expectations, find(expectations, step));
+}
+
+void cor_expectations_settle_if_cached(struct cor_expectations *expectations,
+                                       const struct cor_step *step)
+{
+    struct write *write = find(expectations, step);
+    if (write && is_cached(write->source, (struct cor_key){write->ns, write->name}))
+        drop(expectations, write);
+}
+
+/* Writes by a controller with a finalizer. */
+
+/* An object with a generated name has an owner, so the garbage collector will see to it. */
+void cor_expectations_add(struct cor_expectations *expectations, const struct cor_step *step,
+                          uint64_t now_ms)
+{
+    if (step->code != COR_E_UNAVAILABLE || step->verb == COR_VERB_FAIL || step->suffix ||
         !(step->source->watch->access & COR_READ))
         return;
-
-    cor_live_reads_make(&doubts->objects, step->source, step->api_version, cor_step_key(step));
-    doubts->latest_ms = now_ms;
-    doubts->has_delete |= step->verb == COR_VERB_DELETE;
+    struct write *write = find(expectations, step) ?: expect(expectations, step);
+    write->failed_ms = now_ms;
+    if (step->verb == COR_VERB_DELETE)
+        write->verb = COR_VERB_DELETE;
 }
 
-static bool settle(const struct cor_live_read *doubt, const struct cor_view *view,
-                   bool awaits_missing, struct cor_error *err)
+static bool check_write(const struct write *write, bool may_land, const struct cor_view *view,
+                        const json_t *primary, struct cor_error *err)
 {
-    const struct cor_kind *kind = doubt->source->watch->kind;
-    struct cor_key key = cor_live_read_key(doubt);
-    if (!cor_view_shows(view, kind) || cor_view_read_as(view, kind, doubt->api_version, key, err))
+    /* The reconciler would report a child as healthy that is about to go. */
+    bool is_deleting = cor_is_deleting(primary);
+    if (may_land && write->verb == COR_VERB_DELETE && !is_deleting)
+        return cor_fail(err, COR_E_CONFLICT, "an unanswered delete may yet land");
+
+    /* The reply goes into the cache, where the reconciler finds it. */
+    const struct cor_kind *kind = write->source->watch->kind;
+    struct cor_key key = {write->ns, write->name};
+    if (!cor_view_shows(view, kind) || cor_view_read_as(view, kind, write->api_version, key, err))
         return true;
-    if (err->code == COR_E_NOT_FOUND && awaits_missing)
+    if (err->code != COR_E_NOT_FOUND)
+        return false;
+
+    /* The reconciler would remove its finalizer, and a child that appeared after that would leak.
+     */
+    if (may_land && is_deleting)
         return cor_fail(err, COR_E_CONFLICT, "%s '%s' may yet appear", kind->name, key.name);
-    return err->code == COR_E_NOT_FOUND;
+    return true;
 }
 
-bool cor_doubts_may_land(const struct cor_doubts *doubts, uint64_t now_ms)
+bool cor_expectations_check_view(struct cor_expectations *expectations, const struct cor_view *view,
+                                 const json_t *primary, uint64_t began_ms, struct cor_error *err)
 {
-    return !cor_doubts_are_empty(doubts) && now_ms < doubts->latest_ms + STRAGGLE_MS;
-}
-
-bool cor_doubts_settle(const struct cor_doubts *doubts, const struct cor_view *view,
-                       bool awaits_missing, struct cor_error *err)
-{
-    /* It goes on after a failure, so that all the reads are asked for together. */
-    bool is_settled = true;
-    cor_vec_each (const struct cor_live_read, doubt, &doubts->objects.in_order) {
+    /* It goes on after a failure, so that all the reads are sent together. */
+    bool is_safe = true;
+    cor_auto_vec settled = {0};
+    for (struct cor_link *link = expectations->writes.first; link; link = link->next) {
+        const struct write *write = write_at(link);
+        bool may_land = began_ms < write->failed_ms + LANDING_MS;
         struct cor_error later;
-        is_settled &= settle(doubt, view, awaits_missing, is_settled ? err : &later);
+        if (write->is_generated)
+            continue;
+        if (primary)
+            is_safe &= check_write(write, may_land, view, primary, is_safe ? err : &later);
+        if (!may_land)
+            cor_vec_push(&settled, write);
     }
-    return is_settled;
+    if (!is_safe)
+        return false;
+
+    cor_vec_each (struct write, write, &settled)
+        drop(expectations, write);
+    return true;
+}
+
+/* Of the writes with fixed names, cor_expectations_check_view() has left those that may land. */
+static bool may_one_land(const struct cor_expectations *expectations)
+{
+    cor_map_each (const struct write, write, &expectations->by_id) {
+        if (!write->is_generated)
+            return true;
+    }
+    return false;
+}
+
+/* A write that landed late could bring back what is deleted, or undo the reason for deleting it. */
+bool cor_expectations_check_plan(const struct cor_expectations *expectations,
+                                 const struct cor_plan *plan, struct cor_error *err)
+{
+    if (cor_is_deleting(plan->primary) || !may_one_land(expectations))
+        return true;
+    cor_vec_each (const struct cor_step, step, &plan->steps) {
+        if (step->verb == COR_VERB_DELETE)
+            return cor_fail(err, COR_E_CONFLICT, "an unanswered write may yet land");
+    }
+    return true;
+}
+
+uint64_t cor_expectations_expire(struct cor_expectations *expectations, bool has_failed,
+                                 uint64_t now_ms)
+{
+    if (has_failed || expectations->expiry_ms == 0)
+        expectations->expiry_ms = now_ms + EXPIRY_MS;
+    if (expectations->writes.len > 0 && now_ms < expectations->expiry_ms)
+        return expectations->expiry_ms - now_ms;
+    cor_expectations_release(expectations);
+    return 0;
 }

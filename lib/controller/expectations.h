@@ -1,41 +1,66 @@
 /*
- * Writes of one key that got no definite answer, and so may or may not have happened.
+ * The writes of one key that got no definite answer, and so may or may not have happened.
  *
- * Mostly that mends itself: if one did happen, its event wakes the key. But until then the cache
- * may be behind, and the write may even land late. A controller with a finalizer can afford
- * neither: it deletes one child because another exists, and gets no pass after its finalizer has
- * gone.
+ * Usually that needs no care. If the write happened, its watch event wakes the key, and if a retry
+ * comes first, a precondition or the object's name stops it from happening twice. Two cases do:
+ *
+ * - A create with a generated name. A retry under a new name would make a second object. So we
+ *   choose the name, not the server, and retry under the same one until we know the result.
+ *
+ * - A write by a controller with a finalizer. Such a controller deletes one child because another
+ *   exists, and never runs again once it has removed its finalizer. So before it plans, each of
+ *   these objects is read from the server, and nothing is deleted while a write may still land.
  */
 #ifndef COR_CONTROLLER_EXPECTATIONS_H
 #define COR_CONTROLLER_EXPECTATIONS_H
 
-#include "controller/live_reads.h"
+#include "base/dlist.h"
 #include "controller/plan.h"
 
-#include <coracle/view.h>
-
 /* Zeroed is ready. */
-struct cor_doubts {
-    struct cor_live_reads objects; /* only says which: each pass reads them anew */
-    uint64_t latest_ms;
-    bool has_delete;
+struct cor_expectations {
+    struct cor_dlist writes; /* oldest first */
+    struct cor_map by_id;
+    uint64_t expiry_ms; /* when all are forgotten */
 };
 
-void cor_doubts_release(struct cor_doubts *doubts);
-
-bool cor_doubts_are_empty(const struct cor_doubts *doubts);
-
-/* Remembers `step` if it is such a write, to an object that the controller may read by name. */
-void cor_doubts_note(struct cor_doubts *doubts, const struct cor_step *step, uint64_t now_ms);
-
-/* Whether one of the writes is so recent that it may not have reached the server yet. */
-bool cor_doubts_may_land(const struct cor_doubts *doubts, uint64_t now_ms);
+void cor_expectations_release(struct cor_expectations *expectations);
 
 /*
- * Reads each of those objects, as cor_view_read() does, so that the cache learns of it. Fails until
- * every one has been read. One that is missing counts as read unless `awaits_missing`.
+ * Call before sending a create with a generated name. Gives `step` the name of its earlier attempt,
+ * or else a new one, and expects it.
  */
-bool cor_doubts_settle(const struct cor_doubts *doubts, const struct cor_view *view,
-                       bool awaits_missing, struct cor_error *err);
+void cor_expectations_name(struct cor_expectations *expectations, struct cor_step *step,
+                           struct cor_loop *loop);
+
+/* Stops expecting such a create, because its result is known. */
+void cor_expectations_settle(struct cor_expectations *expectations, const struct cor_step *step);
+
+/* The same, but only if the cache has the object that the earlier attempt made. */
+void cor_expectations_settle_if_cached(struct cor_expectations *expectations,
+                                       const struct cor_step *step);
+
+/* For a controller with a finalizer: expects `step` if it got no definite answer. */
+void cor_expectations_add(struct cor_expectations *expectations, const struct cor_step *step,
+                          uint64_t now_ms);
+
+/*
+ * Call before the reconciler. Reads the objects that cor_expectations_add() noted, as
+ * cor_view_read() does, and fails while it is not safe to plan. `began_ms` is a time before any of
+ * the view's reads was sent.
+ */
+bool cor_expectations_check_view(struct cor_expectations *expectations, const struct cor_view *view,
+                                 const json_t *primary, uint64_t began_ms, struct cor_error *err);
+
+/* Call after the reconciler. Fails if the plan deletes something while a write may still land. */
+bool cor_expectations_check_plan(const struct cor_expectations *expectations,
+                                 const struct cor_plan *plan, struct cor_error *err);
+
+/*
+ * Call as a reconcile ends. Forgets everything once the key has not failed for five minutes, by
+ * when the watch has shown whatever happened. Returns the time left until then, or 0 for none.
+ */
+uint64_t cor_expectations_expire(struct cor_expectations *expectations, bool has_failed,
+                                 uint64_t now_ms);
 
 #endif

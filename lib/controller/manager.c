@@ -14,10 +14,8 @@ enum {
 
 struct cor_manager {
     struct cor_loop *loop;
-    struct cor_client *client;
-    struct cor_cluster *cluster;
-    struct cor_recorder *recorder;
-    struct cor_vec instances;
+    struct cor_vec clusters;
+    struct cor_vec instances; /* of the controllers of all clusters */
     struct cor_timer work;
     int slice_rounds;
     bool is_standby;
@@ -32,11 +30,11 @@ static bool step_each_controller(struct cor_manager *manager)
 {
     bool has_worked = false;
     cor_vec_each (struct cor_controller_instance, instance, &manager->instances)
-        has_worked |= cor_controller_step(instance);
+        has_worked |= cor_controller_process_next(instance);
     return has_worked;
 }
 
-/* Controllers take turns, and I/O gets one between slices, however many keys wait. */
+/* Controllers take one key each in turn. However many keys wait, I/O is served between slices. */
 static void work(void *arg)
 {
     struct cor_manager *manager = arg;
@@ -50,21 +48,45 @@ static void work(void *arg)
     }
 }
 
-static void review(void *arg)
+static void update_controllers(void *arg)
 {
     struct cor_manager *manager = arg;
     cor_vec_each (struct cor_controller_instance, instance, &manager->instances)
-        cor_controller_review(instance, !manager->is_standby);
+        cor_controller_update(instance, !manager->is_standby);
 }
 
 static void poll_stop(void *arg)
 {
     struct cor_manager *manager = arg;
-    if (cor_client_writes_in_flight(manager->client) > 0 &&
-        cor_loop_now_ms(manager->loop) < manager->stop_deadline_ms)
+    size_t writes = 0;
+    cor_vec_each (const struct cor_cluster, cluster, &manager->clusters)
+        writes += cor_client_writes_in_flight(cluster->client);
+    if (writes > 0 && cor_loop_now_ms(manager->loop) < manager->stop_deadline_ms)
         cor_timer_start(&manager->stop_poll, STOP_POLL_MS);
     else
         manager->on_stopped(manager->stop_arg);
+}
+
+void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *client,
+                             const struct cor_manager_options *options)
+{
+    struct cor_cluster *cluster =
+        cor_cluster_new(manager->loop, client, options->namespaces, update_controllers, manager);
+    cor_vec_push(&manager->clusters, cluster);
+
+    for (const struct cor_controller *const *each = options->controllers; *each; each++) {
+        struct cor_controller_context context = {
+            .loop = manager->loop,
+            .client = client,
+            .cluster = cluster,
+            .controller = *each,
+            .shard = options->shard,
+            .observer = options->observer,
+            .may_poll = options->may_poll,
+            .sources = {.settings = options->settings, .is_offline = options->is_offline},
+        };
+        cor_vec_push(&manager->instances, cor_controller_new(&context, &manager->work));
+    }
 }
 
 struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *client,
@@ -73,30 +95,12 @@ struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *cl
     struct cor_manager *manager = cor_alloc(sizeof *manager);
     *manager = (struct cor_manager){
         .loop = loop,
-        .client = client,
-        .cluster = cor_cluster_new(loop, client, options->namespaces, review, manager),
-        .recorder = cor_recorder_new(loop, client),
         .slice_rounds = options->is_prompt ? 1 : COR_SLICE_STEPS,
         .is_standby = options->is_standby,
     };
     cor_timer_init(&manager->work, loop, work, manager);
     cor_timer_init(&manager->stop_poll, loop, poll_stop, manager);
-
-    for (const struct cor_controller *const *each = options->controllers; *each; each++) {
-        struct cor_controller_context context = {
-            .loop = loop,
-            .client = client,
-            .cluster = manager->cluster,
-            .recorder = manager->recorder,
-            .controller = *each,
-            .namespaces = options->namespaces,
-            .shard = options->shard,
-            .observer = options->observer,
-            .may_poll = options->may_poll,
-            .sources = {.settings = options->settings, .is_offline = options->is_offline},
-        };
-        cor_vec_push(&manager->instances, cor_controller_new(&context, &manager->work));
-    }
+    cor_manager_add_cluster(manager, client, options);
     return manager;
 }
 
@@ -107,8 +111,9 @@ void cor_manager_free(struct cor_manager *manager)
     cor_vec_each (struct cor_controller_instance, instance, &manager->instances)
         cor_controller_free(instance);
     cor_vec_release(&manager->instances);
-    cor_recorder_free(manager->recorder);
-    cor_cluster_free(manager->cluster);
+    cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
+        cor_cluster_free(cluster);
+    cor_vec_release(&manager->clusters);
     cor_timer_stop(&manager->work);
     cor_timer_stop(&manager->stop_poll);
     free(manager);
@@ -117,14 +122,15 @@ void cor_manager_free(struct cor_manager *manager)
 void cor_manager_start(struct cor_manager *manager)
 {
     manager->is_standby = false;
-    review(manager);
+    update_controllers(manager);
 }
 
 void cor_manager_lead(struct cor_manager *manager)
 {
     /* The last leader's final writes may not have reached our watches yet. */
     manager->is_standby = false;
-    cor_cluster_relist(manager->cluster);
+    cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
+        cor_cluster_relist(cluster);
 }
 
 void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg), void *arg)
@@ -132,7 +138,8 @@ void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg)
     manager->on_stopped = on_stopped;
     manager->stop_arg = arg;
     manager->stop_deadline_ms = cor_loop_now_ms(manager->loop) + STOP_LIMIT_MS;
-    cor_client_hold_writes(manager->client);
+    cor_vec_each (const struct cor_cluster, cluster, &manager->clusters)
+        cor_client_hold_writes(cluster->client);
     cor_timer_start(&manager->stop_poll, 0);
 }
 
@@ -177,16 +184,12 @@ void cor_manager_measure(const struct cor_manager *manager, struct cor_page *pag
 {
     cor_vec_each (const struct cor_controller_instance, instance, &manager->instances)
         cor_controller_measure(instance, page);
-    cor_cluster_measure(manager->cluster, page);
+    cor_caches_measure(&manager->clusters, page);
 }
 
-void cor_manager_start_collectors(const struct cor_manager *manager, struct cor_vec *collectors)
+const struct cor_vec *cor_manager_controllers(const struct cor_manager *manager)
 {
-    cor_vec_each (const struct cor_controller_instance, instance, &manager->instances) {
-        struct cor_collector *collector = cor_controller_collector_new(instance);
-        if (collector)
-            cor_vec_push(collectors, collector);
-    }
+    return &manager->instances;
 }
 
 static int compare_strings(const json_t *a, const json_t *b)

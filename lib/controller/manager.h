@@ -1,13 +1,8 @@
-/* Controllers at work: their informers, queues and writes, on one loop and one client. */
+/* The manager: runs controllers on one loop, against one cluster or several. */
 #ifndef COR_CONTROLLER_MANAGER_H
 #define COR_CONTROLLER_MANAGER_H
 
-#include "base/vec.h"
-#include "client/client.h"
-#include "controller/observer.h"
-#include "metrics/exposition.h"
-
-#include <coracle/controller.h>
+#include "controller/reconcile.h"
 
 struct cor_manager;
 
@@ -33,6 +28,13 @@ struct cor_manager_options {
 /* Starts at the loop's next turn. Borrows the loop, the client and all that `options` points to. */
 struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *client,
                                     const struct cor_manager_options *options);
+
+/*
+ * Runs more controllers, against the cluster that `client` leads to. They must not be among those
+ * that it runs already. `is_standby` and `is_prompt` belong to the manager, and are ignored here.
+ */
+void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *client,
+                             const struct cor_manager_options *options);
 
 /* Cancels whatever is under way, as a crash would. */
 void cor_manager_free(struct cor_manager *manager);
@@ -65,11 +67,13 @@ struct cor_view *cor_manager_view_new(const struct cor_manager *manager,
 const struct cor_sources *cor_manager_sources(const struct cor_manager *manager,
                                               const struct cor_controller *controller);
 
-/* For controller/scraper.h: adds its own metrics; adds an owned gauging for each meter in use. */
-void cor_manager_measure(const struct cor_manager *manager, struct cor_page *page);
-void cor_manager_start_collectors(const struct cor_manager *manager, struct cor_vec *collectors);
+/* Every struct cor_controller_instance. */
+const struct cor_vec *cor_manager_controllers(const struct cor_manager *manager);
 
-/* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
+/* Adds the metrics of its controllers and caches, but not the controllers' own gauges. */
+void cor_manager_measure(const struct cor_manager *manager, struct cor_page *page);
+
+/* What failed in each key's latest reconcile, as sorted strings: "<Kind> '<key>': <message>". */
 json_t *cor_manager_failures_new(const struct cor_manager *manager);
 
 /* In the same form, the warnings that stand and are not among those: see cor_plan_warn(). */

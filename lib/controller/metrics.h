@@ -2,6 +2,7 @@
 #ifndef COR_CONTROLLER_METRICS_H
 #define COR_CONTROLLER_METRICS_H
 
+#include "base/vec.h"
 #include "metrics/exposition.h"
 
 struct cor_reconcile_result;
@@ -11,8 +12,8 @@ extern const struct cor_buckets cor_workqueue_buckets;
 struct cor_workqueue_stats {
     uint64_t adds;
     uint64_t retries;
-    struct cor_histogram waits; /* these two with cor_workqueue_buckets */
-    struct cor_histogram turns;
+    struct cor_histogram queue_durations; /* these two with cor_workqueue_buckets */
+    struct cor_histogram work_durations;
 
     /* As of now. */
     size_t depth;
@@ -35,8 +36,11 @@ struct cor_reconcile_stats {
 void cor_reconcile_stats_add(struct cor_reconcile_stats *stats,
                              const struct cor_reconcile_result *result, double seconds);
 
-/* `active` passes are under way, of at most `limit`. */
+/* `active` reconciles are under way, of at most `limit`. */
 void cor_reconcile_stats_measure(const struct cor_reconcile_stats *stats, const char *controller,
                                  size_t active, size_t limit, struct cor_page *page);
+
+/* Adds the size and health of the caches, summed for each kind over all `clusters`. */
+void cor_caches_measure(const struct cor_vec *clusters, struct cor_page *page);
 
 #endif

@@ -182,6 +182,8 @@ static struct cor_step *add_step(struct cor_plan *plan, struct cor_step *step)
 /* The failure takes effect in its turn, after the writes before it in the group. */
 void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err)
 {
+    if (err->code == COR_OK)
+        cor_view_fault(plan->view, "the reconciler failed without setting an error");
     struct cor_step *step = add_step(plan, cor_step_new(COR_VERB_FAIL, NULL, NULL, NULL, NULL));
     cor_step_fail(step, err, true);
     step->outcome.reason = err->reason;

@@ -26,13 +26,14 @@ struct cor_step {
     char *api_version;
     char *ns;
     char *name;
-    char *uid;     /* of the object planned from */
-    char *version; /* likewise; once the step is done, of the reply */
+    char *uid;         /* of the object planned from; once a create is done, of the new one */
+    char *version;     /* of the object planned from; once the step is done, of the reply */
+    bool made_version; /* that version is new, and this very write made it */
     struct cor_buf body;
     char *suffix; /* within `body`, if the executor is to choose the end of the name */
     char *why;
 
-    /* Why it did not succeed. The outcome hides the causes that are no news to a user. */
+    /* Why it did not succeed. The outcome hides a conflict or a lost reply, which a retry mends. */
     enum cor_code code;
     char *message;
 };
@@ -53,7 +54,8 @@ void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_
 /* Shows a failure in the outcome, even one that would be put off. */
 void cor_step_expose(struct cor_step *step);
 
-/* Whether it failed in a way that says nothing about the object, and is left to the next pass. */
+/* Whether it failed in a way that says nothing about the object, and is left to the next reconcile.
+ */
 bool cor_step_is_put_off(const struct cor_step *step);
 
 struct cor_group {

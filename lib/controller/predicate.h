@@ -4,15 +4,13 @@
 
 #include "controller/reconcile.h"
 
+/* Zeroed but for `context`, which it borrows, it is ready. */
 struct cor_predicate {
     const struct cor_controller_context *context;
-    struct cor_map requests; /* by key, for each object that asks anything but "go on" */
+    struct cor_map annotated; /* by key, for each object whose suspend annotation is not "false" */
     size_t suspended;
 };
 
-/* Borrows `context`, whose feeds must not be wanted yet. */
-void cor_predicate_init(struct cor_predicate *predicate,
-                        const struct cor_controller_context *context);
 void cor_predicate_release(struct cor_predicate *predicate);
 
 /*

@@ -8,10 +8,9 @@
 #include <stdlib.h>
 
 enum {
-    ROUND_LIMIT = 32,
-    REPEAT_LIMIT = 16,
-    QUIET_CONFLICTS = 12, /* 20 s of backoff */
-    LOOSE_END_MEMORY_MS = 5 * 60 * 1000,
+    ROUND_LIMIT = 32,     /* runs of the reconciler in one reconcile */
+    REPEAT_LIMIT = 16,    /* reconciles in a row with cor_plan_again() */
+    QUIET_CONFLICTS = 12, /* reconciles in a row with a conflict: 20 s of backoff */
     TERMINATING_RECHECK_MS = 30000,
 };
 
@@ -32,10 +31,13 @@ struct cor_reconcile {
     struct cor_executor executor;
     struct cor_live_reads reads;
     struct cor_lookups lookups; /* of all its views so far */
-    struct cor_news news;
     int rounds;
-    uint64_t began_ms; /* no read of this pass is older */
+    uint64_t began_ms; /* none of its live reads is older */
     uint64_t cpu_ms;   /* used before the latest wait */
+
+    /* See cor_reconcile_note_change(). */
+    json_t *changes; /* {"<uid>": "<resource version>"}, each of which may be our own write */
+    bool is_dirty;   /* there was one that cannot be */
 
     struct cor_entry *planned_from;
     struct cor_view *view; /* only between two waits */
@@ -48,20 +50,14 @@ struct cor_reconcile {
 
 void cor_history_release(struct cor_history *history)
 {
-    json_decref(cor_take(&history->unsettled_names));
-    cor_doubts_release(&history->doubts);
+    cor_expectations_release(&history->expectations);
     json_decref(cor_take(&history->warnings));
-}
-
-static bool has_loose_ends(const struct cor_history *history)
-{
-    return cor_len(history->unsettled_names) > 0 || !cor_doubts_are_empty(&history->doubts);
 }
 
 bool cor_history_is_empty(const struct cor_history *history)
 {
-    return !has_loose_ends(history) && cor_len(history->warnings) == 0 && history->conflicts == 0 &&
-           history->repeats == 0;
+    return history->expectations.writes.len == 0 && cor_len(history->warnings) == 0 &&
+           history->conflicts == 0 && history->repeats == 0;
 }
 
 static const struct cor_source *primary_of(const struct cor_reconcile *run)
@@ -122,33 +118,17 @@ static bool any_step(const struct cor_plan *plan, bool (*test)(const struct cor_
     return false;
 }
 
-static bool is_delete(const struct cor_step *step)
+static bool call_reconciler(struct cor_reconcile *run, struct cor_key key, struct cor_error *err)
 {
-    return step->verb == COR_VERB_DELETE;
-}
-
-/*
- * Runs the reconciler on a view that shows what became of this key's unanswered writes. While one
- * of those may yet land, it could undo the reason for a delete, or bring back what is deleted. If
- * it is itself a delete, the reconciler would report a child as healthy that is about to go.
- */
-static bool plan_with_care(struct cor_reconcile *run, struct cor_key key, const json_t *primary,
-                           struct cor_error *err)
-{
-    struct cor_doubts *doubts = &run->history->doubts;
-    bool may_land = cor_doubts_may_land(doubts, run->began_ms);
-    bool is_deleting = cor_is_deleting(primary);
-    if (may_land && doubts->has_delete && primary && !is_deleting)
-        return cor_fail(err, COR_E_CONFLICT, "an unanswered delete may yet land");
-    if (primary && !cor_doubts_settle(doubts, run->view, may_land && is_deleting, err))
+    struct cor_expectations *expectations = &run->history->expectations;
+    struct cor_plan *plan = run->plan;
+    if (!cor_expectations_check_view(expectations, run->view, plan->primary, run->began_ms, err))
         return false;
-    if (!may_land)
-        cor_doubts_release(doubts);
 
-    if (!run->context->controller->reconcile(run->view, key, run->plan, err))
-        return false;
-    return !may_land || is_deleting || !any_step(run->plan, is_delete) ||
-           cor_fail(err, COR_E_CONFLICT, "an unanswered write may yet land");
+    /* If the reconciler fails and leaves this as it is, cor_plan_fail() reports the bug. */
+    *err = (struct cor_error){0};
+    return run->context->controller->reconcile(run->view, key, plan, err) &&
+           cor_expectations_check_plan(expectations, plan, err);
 }
 
 static void make_plan(struct cor_reconcile *run)
@@ -164,8 +144,8 @@ static void make_plan(struct cor_reconcile *run)
     cor_plan_free(run->plan);
     run->plan = cor_plan_new(run->view, source, primary);
 
-    struct cor_error err = {0};
-    if (!cor_is_unreadable(primary) && !plan_with_care(run, key, primary, &err))
+    struct cor_error err;
+    if (!cor_is_unreadable(primary) && !call_reconciler(run, key, &err))
         cor_plan_abandon(run->plan, &err);
 }
 
@@ -185,7 +165,6 @@ static void reconcile(struct cor_reconcile *run)
     } else {
         cor_vec_each (const struct cor_group, group, &run->plan->groups)
             cor_executor_add_steps(&run->executor, group->first);
-        run->executor.dismisses_creates = run->plan->has_no_follow_up;
         run->stage = REPORT;
     }
 }
@@ -205,7 +184,11 @@ static bool is_unfinished(const struct cor_step *step)
     return step->outcome.result != COR_DONE;
 }
 
-/* The primary object's version, if nothing that we see of it has changed but by this plan. */
+/*
+ * The version of the primary object to write the status against. NULL if somebody else has changed
+ * a field that we see since we planned: the status would describe an object that is no longer
+ * there.
+ */
 static const char *version_for_status(const struct cor_reconcile *run)
 {
     const struct cor_source *source = primary_of(run);
@@ -240,12 +223,13 @@ static void ask_for_report(struct cor_reconcile *run)
         cor_view_fault(run->view, "a report cannot ask for more objects");
 }
 
-static void note_doubts(struct cor_reconcile *run)
+static void expect_unanswered_writes(struct cor_reconcile *run)
 {
     if (!run->context->controller->has_finalizer)
         return;
     cor_vec_each (const struct cor_step, step, &run->plan->steps)
-        cor_doubts_note(&run->history->doubts, step, cor_loop_now_ms(run->context->loop));
+        cor_expectations_add(&run->history->expectations, step,
+                             cor_loop_now_ms(run->context->loop));
 }
 
 static void plan_anew(struct cor_reconcile *run)
@@ -258,7 +242,10 @@ static void plan_anew(struct cor_reconcile *run)
     run->stage = RECONCILE;
 }
 
-/* A conflict that outlasts every stale cache is a refusal, such as a webhook's. */
+/*
+ * A conflict normally means that our cache was behind, and users do not hear of it. One that goes
+ * on for longer than a cache can lag is really a refusal, perhaps by a webhook, and they should.
+ */
 static void expose_lasting_conflict(const struct cor_reconcile *run, struct cor_step *step)
 {
     if (step && has_met_conflict(step) && run->history->conflicts >= QUIET_CONFLICTS)
@@ -268,7 +255,7 @@ static void expose_lasting_conflict(const struct cor_reconcile *run, struct cor_
 static void report(struct cor_reconcile *run)
 {
     struct cor_plan *plan = run->plan;
-    note_doubts(run);
+    expect_unanswered_writes(run);
     if (any_step(plan, has_met_obstacle)) {
         plan_anew(run);
         return;
@@ -298,9 +285,9 @@ static bool has_met_closed_namespace(const struct cor_step *step)
 static void record(const struct cor_reconcile *run, const struct cor_vec *events)
 {
     if (any_step(run->plan, has_met_closed_namespace))
-        return; /* it would take no Event either */
+        return; /* a terminating namespace would refuse the Events too */
     cor_vec_each (const struct cor_event, event, events)
-        cor_recorder_add(run->context->recorder, run->context->controller->name, event);
+        cor_recorder_add(run->context->cluster->recorder, run->context->controller->name, event);
 }
 
 static bool is_in_status(const json_t *primary, const struct cor_event *warning)
@@ -313,7 +300,10 @@ static bool is_in_status(const json_t *primary, const struct cor_event *warning)
     return false;
 }
 
-/* Only a pass that was reported on in full knows which troubles are over. */
+/*
+ * A warning is sent when it first appears. If this reconcile was cut short, a warning that it did
+ * not repeat may still hold, so it is remembered: otherwise the next reconcile would send it again.
+ */
 static void record_new_warnings(struct cor_reconcile *run)
 {
     const struct cor_plan *plan = run->plan;
@@ -322,26 +312,27 @@ static void record_new_warnings(struct cor_reconcile *run)
     json_t *standing = (is_complete ? NULL : cor_copy(before)) ?: cor_object_new();
     run->history->warnings = standing;
 
-    cor_auto_vec news = {0};
+    cor_auto_vec fresh = {0};
     cor_vec_each (const struct cor_event, event, &plan->warnings) {
         if (!cor_has(before, event->reason, event->message) &&
             !cor_has(standing, event->reason, event->message) &&
             !is_in_status(plan->primary, event))
-            cor_vec_push(&news, event);
+            cor_vec_push(&fresh, event);
         cor_set_bool(standing, true, event->reason, event->message);
     }
-    record(run, &news);
+    record(run, &fresh);
 }
 
-static bool is_hindered(const struct cor_step *step)
+/* Whether the cause can go away without a change to any object that we watch. */
+static bool is_transient(const struct cor_step *step)
 {
     return step->code == COR_E_UNAVAILABLE || step->code == COR_E_THROTTLED ||
            step->code == COR_E_UNAUTHORIZED || step->code == COR_E_FORBIDDEN ||
            step->code == COR_E_NOT_FOUND || has_met_conflict(step);
 }
 
-static void weigh(struct cor_reconcile *run, const struct cor_step *step,
-                  struct cor_reconcile_result *result)
+static void add_to_result(struct cor_reconcile *run, const struct cor_step *step,
+                          struct cor_reconcile_result *result)
 {
     if (!step || step->code == COR_OK)
         return;
@@ -349,8 +340,10 @@ static void weigh(struct cor_reconcile *run, const struct cor_step *step,
         cor_plan_recheck(run->plan, TERMINATING_RECHECK_MS);
         return;
     }
-    result->needs_retry |= step->code != COR_E_INVALID;
-    result->is_hindered |= is_hindered(step);
+    if (is_transient(step))
+        result->retry = COR_RETRY_TRANSIENT;
+    else if (step->code != COR_E_INVALID)
+        result->retry = result->retry ?: COR_RETRY_BACKOFF;
     result->is_inconclusive |= cor_step_is_put_off(step) || step->code == COR_E_BUG;
     if (!has_met_conflict(step) || !cor_step_is_put_off(step))
         cor_push(result->failures, cor_str_new(step->message));
@@ -363,7 +356,10 @@ static void count_conflicts(struct cor_reconcile *run)
     run->history->conflicts = has_met_one ? run->history->conflicts + 1 : 0;
 }
 
-/* A webhook can turn a write into one that the reconciler does not recognise, and so repeats. */
+/*
+ * Honours cor_plan_again(), but not for ever. A mutating webhook can undo each write, so that the
+ * reconciler finds it missing and plans it again.
+ */
 static void repeat_if_asked(struct cor_reconcile *run, struct cor_reconcile_result *result)
 {
     if (!run->plan->is_again || any_step(run->plan, is_unfinished)) {
@@ -371,26 +367,50 @@ static void repeat_if_asked(struct cor_reconcile *run, struct cor_reconcile_resu
     } else if (++run->history->repeats <= REPEAT_LIMIT) {
         cor_plan_recheck(run->plan, 0);
     } else {
-        result->needs_retry = true;
+        result->retry = result->retry ?: COR_RETRY_BACKOFF;
         cor_push(result->failures, cor_str_new("its writes succeed, but do not have their effect"));
     }
 }
 
-/* A write whose reply was lost matters for as long as the watch can lag. */
-static void age_loose_ends(struct cor_reconcile *run, bool needs_retry)
+/* A key that has failed comes back by itself. Any other must be brought back to forget them. */
+static void expire_expectations(struct cor_reconcile *run, bool has_failed)
 {
-    struct cor_history *history = run->history;
-    uint64_t now_ms = cor_loop_now_ms(run->context->loop);
-    if (!has_loose_ends(history))
+    uint64_t left_ms = cor_expectations_expire(&run->history->expectations, has_failed,
+                                               cor_loop_now_ms(run->context->loop));
+    if (left_ms > 0 && !has_failed)
+        cor_plan_recheck(run->plan, left_ms);
+}
+
+/*
+ * A change during a reconcile calls for another, unless it is a write of our own that needs no
+ * follow-up. We cannot tell yet, because the watch may show a write before its reply does. So the
+ * version is kept, and is compared with the replies at the end.
+ */
+void cor_reconcile_note_change(struct cor_reconcile *run, const struct cor_entry *changed)
+{
+    const char *earlier = changed ? cor_get_str(run->changes, cor_entry_uid(changed)) : NULL;
+    bool is_second_change = earlier && !cor_str_equal(earlier, cor_entry_version(changed));
+    run->is_dirty |= !changed || is_second_change;
+    if (run->is_dirty)
         return;
-    if (needs_retry || history->forget_ms == 0)
-        history->forget_ms = now_ms + LOOSE_END_MEMORY_MS;
-    if (now_ms < history->forget_ms) {
-        cor_plan_recheck(run->plan, history->forget_ms - now_ms);
-    } else {
-        json_decref(cor_take(&history->unsettled_names));
-        cor_doubts_release(&history->doubts);
+    run->changes = run->changes ?: cor_object_new();
+    cor_set_str(run->changes, cor_entry_version(changed), cor_entry_uid(changed));
+}
+
+static void dismiss_own_change(struct cor_reconcile *run, const struct cor_step *step)
+{
+    if (step && step->made_version && cor_is(run->changes, step->version, step->uid))
+        cor_unset(run->changes, step->uid);
+}
+
+static bool needs_follow_up(struct cor_reconcile *run)
+{
+    dismiss_own_change(run, run->status);
+    cor_vec_each (const struct cor_step, step, &run->plan->steps) {
+        if (step->verb == COR_VERB_CREATE && run->plan->has_no_follow_up)
+            dismiss_own_change(run, step);
     }
+    return run->is_dirty || cor_len(run->changes) > 0;
 }
 
 static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
@@ -405,14 +425,14 @@ static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
     struct cor_reconcile_result result = {
         .failures = failures, .holds = plan->holds, .cpu_ms = cpu_ms};
     cor_vec_each (const struct cor_step, step, &plan->steps)
-        weigh(run, step, &result);
+        add_to_result(run, step, &result);
     expose_lasting_conflict(run, run->status);
-    weigh(run, run->status, &result);
+    add_to_result(run, run->status, &result);
     count_conflicts(run);
     repeat_if_asked(run, &result);
-    age_loose_ends(run, result.needs_retry);
+    expire_expectations(run, result.retry != COR_RETRY_NONE);
 
-    result.has_news = !cor_news_is_empty(&run->news);
+    result.is_dirty = needs_follow_up(run);
     result.has_recheck = plan->has_recheck;
     result.recheck_ms = plan->recheck_ms;
     struct cor_observer *observer = run->context->observer;
@@ -441,7 +461,8 @@ static void advance(void *arg)
         }
     } while (!cor_executor_start(&run->executor));
 
-    /* The cache moves on while we wait. A pass without requests parses each object only once. */
+    /* The cache moves on while we wait. So the view goes, and only a reconcile without requests
+     * reports from the objects that it has already parsed. */
     cor_view_free(cor_take(&run->view));
     publish_lookups(run);
     run->cpu_ms += cor_loop_cpu_ms(loop) - resumed_ms;
@@ -451,8 +472,6 @@ struct cor_reconcile *cor_reconcile_new(const struct cor_controller_context *con
                                         const char *key, struct cor_history *history,
                                         cor_reconcile_fn *on_done, void *arg)
 {
-    if (!history->unsettled_names)
-        history->unsettled_names = cor_object_new();
     struct cor_reconcile *run = cor_alloc(sizeof *run);
     *run = (struct cor_reconcile){
         .context = context,
@@ -463,15 +482,10 @@ struct cor_reconcile *cor_reconcile_new(const struct cor_controller_context *con
         .began_ms = cor_loop_now_ms(context->loop),
     };
     run->executor = (struct cor_executor){
-        .loop = context->loop,
-        .client = context->client,
-        .cluster = context->cluster,
-        .controller = context->controller,
+        .context = context,
         .key = key,
-        .observer = context->observer,
         .reads = &run->reads,
-        .unsettled_names = history->unsettled_names,
-        .news = &run->news,
+        .expectations = &history->expectations,
         .on_idle = advance,
         .arg = run,
     };
@@ -493,16 +507,11 @@ void cor_reconcile_free(struct cor_reconcile *run)
     cor_entry_free(run->planned_from);
     cor_live_reads_release(&run->reads);
     cor_lookups_release(&run->lookups);
-    cor_news_release(&run->news);
+    json_decref(run->changes);
     free(run);
 }
 
 void cor_reconcile_start(struct cor_reconcile *run)
 {
     advance(run);
-}
-
-void cor_reconcile_hear(struct cor_reconcile *run, const struct cor_entry *changed)
-{
-    cor_news_add(&run->news, changed);
 }

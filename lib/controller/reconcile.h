@@ -1,65 +1,69 @@
 /*
- * One turn of one key, from the reconciler to the last Event:
+ * One reconcile of one key, from the reconciler to the last Event:
  *
- *     reconcile --> writes --> report --> status --> Events
- *       ^   |         |
- *       |  reads   a name is taken
- *       +---+---------+
+ *     reconciler --> writes --> report --> status --> Events
+ *       ^    |         |
+ *       |  live     a name
+ *       |  reads   is taken
+ *       +----+---------+
  */
 #ifndef COR_CONTROLLER_RECONCILE_H
 #define COR_CONTROLLER_RECONCILE_H
 
-#include "cluster/cluster.h"
 #include "controller/expectations.h"
-#include "controller/observer.h"
 #include "controller/read_set.h"
-#include "events/recorder.h"
+#include "controller/workqueue.h"
 
-/* What the passes of one controller share. */
+struct cor_reconcile_result {
+    enum cor_retry retry;
+    bool is_dirty; /* something that concerns the key changed meanwhile, and not by its own doing */
+    bool has_recheck;
+    uint64_t recheck_ms;
+    uint64_t cpu_ms;      /* what planning and reporting cost; see cor_loop_cpu_ms() */
+    json_t *failures;     /* messages, without the conflicts that a retry will mend */
+    const json_t *holds;  /* see cor_plan_hold() */
+    bool is_inconclusive; /* by a conflict, a lost reply or a bug: it says little of the object */
+};
+
+/* Is told all that the controllers do, as a dry run needs. What it is shown is borrowed. */
+struct cor_observer {
+    /* A write for `key` has succeeded. */
+    void (*on_write)(struct cor_observer *observer, const struct cor_controller *controller,
+                     const char *key, const struct cor_step *step);
+
+    void (*on_pass)(struct cor_observer *observer, const struct cor_controller *controller,
+                    const char *key, const struct cor_reconcile_result *result);
+};
+
+/* What the reconciles of one controller share. */
 struct cor_controller_context {
     struct cor_loop *loop;
     struct cor_client *client;
     struct cor_cluster *cluster;
-    struct cor_recorder *recorder;
     const struct cor_controller *controller;
-    const char *const *namespaces;    /* NULL for all */
-    const struct cor_selector *shard; /* likewise */
+    const struct cor_selector *shard; /* NULL for all */
     struct cor_observer *observer;    /* or NULL */
     bool may_poll;
     struct cor_sources sources;
     struct cor_read_set *read_set;
 };
 
-/* What the passes over one key hand on. Zeroed is ready. */
+/* What one reconcile of a key hands on to the next. Zeroed is ready. */
 struct cor_history {
-    json_t *unsettled_names; /* see controller/suffix.h */
-    struct cor_doubts doubts;
-    uint64_t forget_ms; /* when those two are dropped */
+    struct cor_expectations expectations;
     json_t *warnings;   /* those that stand, as {"<reason>": {"<message>": true}} */
-    unsigned conflicts; /* passes in a row that met one */
-    unsigned repeats;   /* passes in a row that asked for another at once */
+    unsigned conflicts; /* reconciles in a row that met one */
+    unsigned repeats;   /* reconciles in a row that asked for another at once */
 };
 
 void cor_history_release(struct cor_history *history);
 
-/* Whether the next pass could as well start without it. */
+/* Whether the next reconcile could as well start without it. */
 bool cor_history_is_empty(const struct cor_history *history);
-
-struct cor_reconcile_result {
-    bool needs_retry;
-    bool is_hindered; /* by something that may pass with no change to any object that we watch */
-    bool has_news;    /* it has heard of a change that calls for another */
-    bool has_recheck;
-    uint64_t recheck_ms;
-    uint64_t cpu_ms;      /* what planning and reporting cost; see cor_loop_cpu_ms() */
-    json_t *failures;     /* messages, without those that are no news to a user */
-    const json_t *holds;  /* see cor_plan_hold() */
-    bool is_inconclusive; /* by a conflict, a lost reply or a bug: it says little of the object */
-};
 
 struct cor_reconcile;
 
-/* `result` is borrowed. The callback may free the pass. */
+/* `result` is borrowed. The callback may free the reconcile. */
 typedef void cor_reconcile_fn(void *arg, const struct cor_reconcile_result *result);
 
 /* Borrows all its arguments. */
@@ -70,10 +74,10 @@ struct cor_reconcile *cor_reconcile_new(const struct cor_controller_context *con
 /* Cancels what is under way. */
 void cor_reconcile_free(struct cor_reconcile *run);
 
-/* A pass that needs no request is done before this returns. */
+/* One that needs no request is done before this returns. */
 void cor_reconcile_start(struct cor_reconcile *run);
 
-/* Tells it of a change that concerns its key, as in cor_news_add(). */
-void cor_reconcile_hear(struct cor_reconcile *run, const struct cor_entry *changed);
+/* Tells it of a change that concerns its key. `changed` is the object as it is now, or NULL. */
+void cor_reconcile_note_change(struct cor_reconcile *run, const struct cor_entry *changed);
 
 #endif

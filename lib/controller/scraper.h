@@ -1,4 +1,4 @@
-/* Gathers a runtime's metrics in short slices, so that the loop goes on however large the cache. */
+/* Gathers a manager's metrics in short slices, so that the loop goes on however large the cache. */
 #ifndef COR_CONTROLLER_SCRAPER_H
 #define COR_CONTROLLER_SCRAPER_H
 
@@ -6,10 +6,10 @@
 
 struct cor_scraper;
 
-/* Called from the loop with the runtime's metrics, which it may add to and take. */
+/* Called from the loop with the manager's metrics, which it may add to and take. */
 typedef void cor_scraped_fn(void *arg, struct cor_buf *text);
 
-/* Borrows `loop` and `runtime`. */
+/* Borrows `loop` and `manager`. */
 struct cor_scraper *cor_scraper_new(struct cor_loop *loop, const struct cor_manager *manager,
                                     cor_scraped_fn *on_scraped, void *arg);
 

@@ -173,7 +173,11 @@ static const struct cor_controller *configured(struct cor_controller_set *set,
     cor_vec_push(&setup.watches, controller->primary);
     for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++)
         cor_vec_push(&setup.watches, *watch);
+    *err = (struct cor_error){0};
     bool is_valid = controller->configure(&setup, err);
+    if (!is_valid && err->code == COR_OK)
+        cor_fail(err, COR_E_BUG, "controller '%s': 'configure' failed without setting an error",
+                 controller->name);
 
     struct cor_controller *complete = own_copy(set, controller, sizeof *controller);
     cor_vec_remove(&setup.watches, controller->primary);

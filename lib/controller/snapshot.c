@@ -25,7 +25,7 @@ static bool can_do_without(const struct cor_source *source, struct cor_error *er
 
 static bool has_ended(struct cor_snapshot *snapshot)
 {
-    const struct cor_discovery *discovery = cor_cluster_discovery(snapshot->cluster);
+    const struct cor_discovery *discovery = snapshot->cluster->discovery;
     const char *failure = cor_discovery_failure(discovery);
     if (failure)
         return !cor_fail(&snapshot->error, COR_E_UNAVAILABLE, "%s", failure);
@@ -50,7 +50,7 @@ static void ignore_change(void *arg, const struct cor_entry *before, const struc
     (void)after;
 }
 
-static void review(void *arg)
+static void stop_if_ended(void *arg)
 {
     struct cor_snapshot *snapshot = arg;
     if (has_ended(snapshot))
@@ -63,7 +63,7 @@ struct cor_snapshot *cor_snapshot_new(struct cor_loop *loop, struct cor_client *
 {
     cor_auto(cor_snapshot) snapshot = cor_alloc(sizeof *snapshot);
     snapshot->loop = loop;
-    snapshot->cluster = cor_cluster_new(loop, client, options->namespaces, review, snapshot);
+    snapshot->cluster = cor_cluster_new(loop, client, options->namespaces, stop_if_ended, snapshot);
     cor_sources_subscribe(&snapshot->sources, snapshot->cluster, NULL, options->watches,
                           ignore_change, NULL);
     cor_each_source (source, &snapshot->sources)

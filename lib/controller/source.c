@@ -43,7 +43,7 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
     for (; watches && *watches; watches++)
         cor_vec_push(&all, *watches);
 
-    sources->discovery = cor_cluster_discovery(cluster);
+    sources->discovery = cluster->discovery;
     sources->items = cor_alloc(all.len * sizeof *sources->items);
     cor_vec_each (const struct cor_watch, watch, &all) {
         struct cor_source *source = &sources->items[sources->len++];

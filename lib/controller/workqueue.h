@@ -1,8 +1,8 @@
 /*
- * The keys that one controller has yet to look at, first in, first out.
+ * The work queue: the keys that one controller has yet to reconcile, first in, first out.
  *
- * A key waits at most once, and is active, from cor_workqueue_take() to cor_workqueue_finish(), at
- * most once. Any number of additions while it is active or resting give one more turn.
+ * A key is in the queue at most once. From cor_workqueue_get() to cor_workqueue_done() it is being
+ * processed, and is not handed out again: any number of additions in that time queue it once more.
  */
 #ifndef COR_CONTROLLER_WORKQUEUE_H
 #define COR_CONTROLLER_WORKQUEUE_H
@@ -12,40 +12,46 @@
 
 struct cor_workqueue;
 
-/* `ready` is borrowed, and started whenever a key begins to wait. */
+/* `ready` is borrowed, and started whenever a key is queued. */
 struct cor_workqueue *cor_workqueue_new(struct cor_loop *loop, struct cor_timer *ready);
 void cor_workqueue_free(struct cor_workqueue *queue);
 
-/* At once, whatever delay or backoff the key is in. Only a rest comes first. */
+/* Queues the key now, even if it is backing off. Only debouncing can delay it. */
 void cor_workqueue_add(struct cor_workqueue *queue, const char *key);
 
-/* After `delay_ms`, unless the key is due, or has its turn, sooner. */
+/* Queues it after `delay_ms`, unless it is handed out before that. A failure does not delay this.
+ */
 void cor_workqueue_add_after(struct cor_workqueue *queue, const char *key, uint64_t delay_ms);
 
-/* The key that has waited longest, or NULL. It is valid until it is finished. */
-const char *cor_workqueue_take(struct cor_workqueue *queue);
+/* The key that has waited longest, or NULL. It is valid until it is done. */
+const char *cor_workqueue_get(struct cor_workqueue *queue);
 
 /*
- * Call just before cor_workqueue_finish(), with the processor time that the turn took. From 50 ms,
- * the key rests four times as long, up to 5 s, so that it cannot fill the loop by changing often.
+ * Call just before cor_workqueue_done(), with the processor time that the reconcile took. From
+ * 50 ms, the key is held back for four times as long, up to 5 s. Its changes then come in batches,
+ * and one large object that changes often cannot fill the loop.
  */
-void cor_workqueue_charge(struct cor_workqueue *queue, const char *key, uint64_t cost_ms);
+void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms);
 
-enum cor_turn {
-    COR_TURN_DONE,
-    COR_TURN_FAILED,
-    COR_TURN_HINDERED, /* it failed by something that may pass unannounced, such as an outage */
+enum cor_retry {
+    COR_RETRY_NONE,
+
+    /* After 5 ms, doubling with each failure in a row, up to 1000 s. */
+    COR_RETRY_BACKOFF,
+
+    /* Likewise, but at least every 30 s: the cause can end with no change that would wake the key.
+     */
+    COR_RETRY_TRANSIENT,
 };
 
 /*
- * A key that failed returns after 5 ms, doubling with each failure in a row to 1000 s; or later,
- * if the queue has had over 100 retries and goes on having over 10 a second. For a hindered key the
- * doubling stops at 30 s from the start of its turn, and its success after a long wait is a recall.
+ * Retries are also rate limited, to 10 a second after a burst of 100. Only those that fail again
+ * count, so when their common cause has gone, thousands of keys are retried without delay.
  */
-void cor_workqueue_finish(struct cor_workqueue *queue, const char *key, enum cor_turn turn);
+void cor_workqueue_done(struct cor_workqueue *queue, const char *key, enum cor_retry retry);
 
-/* Gives every hindered key a turn, and short waits after it. Recalls are kept 30 s apart. */
-void cor_workqueue_recall(struct cor_workqueue *queue);
+/* Ends the backoff of every key that has failed, and starts its next one at 5 ms again. */
+void cor_workqueue_reset_backoff(struct cor_workqueue *queue);
 
 struct cor_workqueue_stats cor_workqueue_stats(const struct cor_workqueue *queue);
 

@@ -3,8 +3,8 @@
 #define COR_DRYRUN_JOURNAL_H
 
 #include "base/vec.h"
-#include "controller/observer.h"
 #include "controller/plan.h"
+#include "controller/reconcile.h"
 #include "fake/apiserver.h"
 
 struct cor_planned_write {

@@ -182,9 +182,9 @@ START_TEST(a_server_that_was_out_of_reach_is_listed_whatever_its_version)
     sync_one_pod();
     reply((struct reply){0});
     exchange(CHECK, 0, NULL);
-    ck_assert(cor_informer_is_cut_off(informer));
+    ck_assert(cor_informer_is_stale(informer));
     exchange(LIST, 200, PAGE("'resourceVersion':'99'", ));
-    ck_assert(!has("a") && !cor_informer_is_cut_off(informer));
+    ck_assert(!has("a") && !cor_informer_is_stale(informer));
 }
 END_TEST
 
@@ -200,11 +200,10 @@ static void fail_for_long(int status)
     ck_assert_uint_ge(expect(LIST), 15000);
 }
 
-START_TEST(a_refusal_is_tried_again_within_30_s_and_no_recall_hastens_it)
+START_TEST(a_refusal_is_tried_again_within_30_s)
 {
     fail_for_long(403);
     reply((struct reply){403});
-    cor_informer_recall(informer);
     ck_assert_uint_ge(expect(LIST), 15000);
 }
 END_TEST
@@ -218,36 +217,50 @@ START_TEST(a_wait_for_a_reply_counts_as_a_pause)
 }
 END_TEST
 
-START_TEST(a_recall_ends_the_pause_of_one_that_is_cut_off)
+START_TEST(it_waits_while_the_server_is_down_and_lists_when_it_is_up)
 {
-    fail_for_long(0);
+    sync_one_pod();
     reply((struct reply){0});
-    cor_informer_recall(informer);
+    cor_informer_set_server_down(informer, true);
+    cor_loop_advance(loop, 600000);
+    ck_assert_uint_eq(script.pending.len, 0);
+    ck_assert(has("a") && cor_informer_is_stale(informer));
+
+    cor_informer_set_server_down(informer, false);
     ck_assert_uint_lt(expect(LIST), 1000);
 
     reply((struct reply){429, .retry_after_ms = 9000});
-    cor_informer_recall(informer);
+    cor_informer_set_server_down(informer, true);
+    cor_informer_set_server_down(informer, false);
     ck_assert_uint_ge(expect(LIST), 9000);
 }
 END_TEST
 
-START_TEST(recalls_do_not_hurry_watches_that_keep_breaking)
+START_TEST(a_watch_that_outlives_an_outage_goes_on)
 {
     sync_one_pod();
-    uint64_t waited_ms = 0;
-    for (int i = 0; i < 10; i++) {
-        reply((struct reply){0});
-        cor_informer_recall(informer);
-        waited_ms = expect(CHECK);
-        reply((struct reply){200, PAGE("'resourceVersion':'10'", )});
-        expect(WATCH "10");
-    }
-    ck_assert_uint_ge(waited_ms, 10000);
+    cor_informer_set_server_down(informer, true);
+    cor_informer_set_server_down(informer, false);
+    cor_loop_advance(loop, 5000);
+    ck_assert_uint_eq(script.pending.len, 1);
+    ck_assert(!cor_informer_is_stale(informer));
+    expect(WATCH "10");
+}
+END_TEST
 
-    cor_loop_advance(loop, 10000);
+START_TEST(a_cache_that_stays_stale_while_the_server_is_up_stops_counting_as_synced)
+{
+    sync_one_pod();
     reply((struct reply){0});
-    cor_informer_recall(informer);
-    ck_assert_uint_lt(expect(CHECK), 1000);
+    exchange(CHECK, 0, NULL);
+    exchange(LIST, 0, NULL);
+    ck_assert(cor_informer_is_stale(informer));
+    exchange(LIST, 0, NULL);
+    ck_assert(!cor_informer_is_stale(informer));
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_FAILING);
+
+    exchange(LIST, 200, PAGE("'resourceVersion':'99'", ));
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_SYNCED);
 }
 END_TEST
 
@@ -358,10 +371,11 @@ void add_tests(TCase *tests)
     add_table_test(tests, how_a_watch_ends_decides_what_follows, endings);
     tcase_add_test(tests, a_server_that_went_back_in_time_is_listed_again);
     tcase_add_test(tests, a_server_that_was_out_of_reach_is_listed_whatever_its_version);
-    tcase_add_test(tests, a_refusal_is_tried_again_within_30_s_and_no_recall_hastens_it);
+    tcase_add_test(tests, a_refusal_is_tried_again_within_30_s);
     tcase_add_test(tests, a_wait_for_a_reply_counts_as_a_pause);
-    tcase_add_test(tests, a_recall_ends_the_pause_of_one_that_is_cut_off);
-    tcase_add_test(tests, recalls_do_not_hurry_watches_that_keep_breaking);
+    tcase_add_test(tests, it_waits_while_the_server_is_down_and_lists_when_it_is_up);
+    tcase_add_test(tests, a_cache_that_stays_stale_while_the_server_is_up_stops_counting_as_synced);
+    tcase_add_test(tests, a_watch_that_outlives_an_outage_goes_on);
     tcase_add_test(tests, where_silence_is_limited_watches_end_before_the_limit);
     add_table_test(tests, a_failed_list_is_never_an_empty_one, first_failures);
     tcase_add_test(tests, a_watch_that_never_shows_our_write_is_replaced_by_a_list);

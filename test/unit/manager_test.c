@@ -23,7 +23,7 @@ static void keep_pages_at_once(const struct cor_view *view, const json_t *note,
         put_note("'count':3");
 }
 
-START_TEST(a_plan_without_follow_up_takes_one_pass)
+START_TEST(a_plan_without_follow_up_takes_one_reconcile)
 {
     rule = keep_pages_at_once;
     relay.holds_events = _i; /* the reply is first, or the watch may be */
@@ -35,7 +35,7 @@ START_TEST(a_plan_without_follow_up_takes_one_pass)
 }
 END_TEST
 
-START_TEST(an_edit_during_such_a_pass_gets_another)
+START_TEST(an_edit_during_such_a_reconcile_gets_another)
 {
     rule = keep_pages_at_once;
     put_note("'count':2,'grows':true");
@@ -78,7 +78,7 @@ START_TEST(the_end_of_a_long_refusal_is_found_within_30_s)
 }
 END_TEST
 
-START_TEST(the_first_to_reach_the_server_ends_the_waits_of_all)
+START_TEST(work_goes_on_within_a_second_of_the_probe_getting_through)
 {
     put_note("'count':0");
     assert_writes_within(0, "status Note");
@@ -94,6 +94,71 @@ START_TEST(the_first_to_reach_the_server_ends_the_waits_of_all)
             ck_assert(cor_loop_step(loop, 30000));
         assert_writes_within(1000, "create Page, status Note");
     }
+}
+END_TEST
+
+static size_t attempts;
+
+static void count_attempt(void *arg, const struct cor_request *request, int status,
+                          uint64_t duration_ms)
+{
+    (void)arg, (void)status, (void)duration_ms;
+    ck_assert_str_eq(request->target, "/api");
+    attempts++;
+}
+
+START_TEST(while_the_cluster_is_down_one_probe_is_all_that_is_sent)
+{
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+    relay.unreachable = "/";
+    relay_cut(&relay);
+    cor_loop_advance(loop, 60000);
+
+    attempts = 0;
+    cor_client_observe(client, count_attempt, NULL);
+    cor_loop_advance(loop, 100000);
+    ck_assert_uint_eq(attempts, 20);
+}
+END_TEST
+
+static int jar_reconciles;
+
+static bool count_jar(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                      struct cor_error *err)
+{
+    (void)view, (void)key, (void)plan, (void)err;
+    jar_reconciles++;
+    return true;
+}
+
+START_TEST(one_cluster_being_down_does_not_stop_work_on_another)
+{
+    static const struct cor_watch jar_watch = {&jar_kind};
+    static const struct cor_controller jars = {"jars", &jar_watch, .reconcile = count_jar};
+    static const struct cor_controller *const controllers[] = {&jars, NULL};
+    struct cor_fake_server *other = cor_fake_server_new(loop);
+    struct cor_client *other_client = cor_client_new(loop, cor_fake_server_transport(other));
+    cor_fake_server_serve(other, &jar_kind, true);
+    cor_manager_add_cluster(manager, other_client, &(struct cor_manager_options){controllers});
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+
+    relay.unreachable = "/";
+    relay_cut(&relay);
+    put_note("'count':1");
+    assert_writes_within(60000, "");
+    json_auto_t *jar = json_of("{'apiVersion':'test.io/v1','kind':'Jar',"
+                               "'metadata':{'namespace':'n','name':'a'}}");
+    cor_fake_server_put(other, jar);
+    cor_loop_advance(loop, 0);
+    ck_assert_int_eq(jar_reconciles, 1);
+
+    relay.unreachable = NULL;
+    assert_writes_within(6000, "create Page, status Note");
+    cor_manager_free(cor_take(&manager));
+    cor_client_free(other_client);
+    cor_fake_server_free(other);
 }
 END_TEST
 
@@ -241,11 +306,13 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up_notes, tear_down_notes);
     tcase_add_test(tests, a_converged_object_costs_nothing_more);
-    tcase_add_loop_test(tests, a_plan_without_follow_up_takes_one_pass, 0, 2);
-    tcase_add_test(tests, an_edit_during_such_a_pass_gets_another);
+    tcase_add_loop_test(tests, a_plan_without_follow_up_takes_one_reconcile, 0, 2);
+    tcase_add_test(tests, an_edit_during_such_a_reconcile_gets_another);
     tcase_add_test(tests, only_a_change_to_a_kept_field_wakes_the_owner);
     add_table_test(tests, the_end_of_a_long_refusal_is_found_within_30_s, passing_refusals);
-    tcase_add_test(tests, the_first_to_reach_the_server_ends_the_waits_of_all);
+    tcase_add_test(tests, work_goes_on_within_a_second_of_the_probe_getting_through);
+    tcase_add_test(tests, while_the_cluster_is_down_one_probe_is_all_that_is_sent);
+    tcase_add_test(tests, one_cluster_being_down_does_not_stop_work_on_another);
     tcase_add_test(tests, nothing_is_planned_from_children_that_are_out_of_reach);
     tcase_add_test(tests, a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever);
     tcase_add_test(tests, a_conflict_is_retried_as_soon_as_the_cache_has_caught_up);

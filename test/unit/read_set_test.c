@@ -9,6 +9,27 @@ static struct cor_manager *manager;
 static struct cor_buf reconciled; /* the names of the Jars, in order */
 static char *seen_size;           /* `spec.size` of the Lid that was last got */
 
+static json_t *object_new(const char *kind, const char *name, const char *spec)
+{
+    cor_auto_free char *text = cor_format(
+        "{'apiVersion':'test.io/v1','kind':'%s','metadata':{'namespace':'n','name':'%s'},"
+        "'spec':{%s}}",
+        kind, name, spec);
+    return json_of(text);
+}
+
+static void put(const char *kind, const char *name, const char *spec)
+{
+    json_auto_t *object = object_new(kind, name, spec);
+    cor_fake_server_put(server, object);
+}
+
+static void delete_object(const char *kind, const char *name)
+{
+    json_auto_t *object = object_new(kind, name, "");
+    cor_fake_server_remove(server, object);
+}
+
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
 {
@@ -31,6 +52,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         cor_view_index_values(view, &lid_kind, &by_color, values);
     }
     if (cor_has(spec, "label")) {
+        put("Lid", "x", ""); /* its event comes before the reply to the write */
         json_auto_t *want = cor_copy(jar);
         cor_set_label(want, "seen", "yes");
         cor_plan_update(plan, jar, want, "labelling");
@@ -68,27 +90,6 @@ static const struct cor_controller lids = {
 };
 
 static const struct cor_controller *const controllers[] = {&jars, &lids, NULL};
-
-static json_t *object_new(const char *kind, const char *name, const char *spec)
-{
-    cor_auto_free char *text = cor_format(
-        "{'apiVersion':'test.io/v1','kind':'%s','metadata':{'namespace':'n','name':'%s'},"
-        "'spec':{%s}}",
-        kind, name, spec);
-    return json_of(text);
-}
-
-static void put(const char *kind, const char *name, const char *spec)
-{
-    json_auto_t *object = object_new(kind, name, spec);
-    cor_fake_server_put(server, object);
-}
-
-static void delete_object(const char *kind, const char *name)
-{
-    json_auto_t *object = object_new(kind, name, "");
-    cor_fake_server_remove(server, object);
-}
 
 #define assert_reconciled(expected)                                                                \
     do {                                                                                           \
@@ -170,19 +171,17 @@ START_TEST(a_field_of_another_controller_is_unseen_and_wakes_nobody)
 }
 END_TEST
 
-static int add_lid_and_refuse(void *arg, const struct cor_fake_server_write *write,
-                              const char **message)
+static int refuse(void *arg, const struct cor_fake_server_write *write, const char **message)
 {
     (void)arg;
     *message = write->key.name;
-    put("Lid", "x", "");
     return 422;
 }
 
 /* The retry is 5 ms away, so nothing but the Lid can cause the second reconcile. */
 START_TEST(a_change_while_the_first_write_is_under_way_is_not_missed)
 {
-    cor_fake_server_on_write(server, add_lid_and_refuse, NULL);
+    cor_fake_server_on_write(server, refuse, NULL);
     put("Jar", "a", "'get':'x','label':true");
     assert_reconciled("a a");
 }

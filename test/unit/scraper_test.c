@@ -185,8 +185,8 @@ START_TEST(a_queue_knows_what_waits_and_what_is_under_way)
     struct cor_workqueue *queue = cor_workqueue_new(loop, &ready);
     for (const char *const *key = COR_STRINGS("a", "b", "c", "c"); *key; key++)
         cor_workqueue_add(queue, *key);
-    cor_workqueue_take(queue);
-    cor_workqueue_take(queue);
+    cor_workqueue_get(queue);
+    cor_workqueue_get(queue);
 
     struct cor_workqueue_stats stats = cor_workqueue_stats(queue);
     ck_assert_uint_eq(stats.adds, 3);
@@ -195,8 +195,8 @@ START_TEST(a_queue_knows_what_waits_and_what_is_under_way)
     ck_assert_double_ge(stats.unfinished_seconds, stats.longest_seconds);
     ck_assert_double_le(stats.unfinished_seconds, 2 * stats.longest_seconds);
 
-    cor_workqueue_finish(queue, "a", COR_TURN_DONE);
-    cor_workqueue_finish(queue, "b", COR_TURN_DONE);
+    cor_workqueue_done(queue, "a", COR_RETRY_NONE);
+    cor_workqueue_done(queue, "b", COR_RETRY_NONE);
     ck_assert_double_eq(cor_workqueue_stats(queue).unfinished_seconds, 0);
     cor_workqueue_free(queue);
     cor_timer_stop(&ready);

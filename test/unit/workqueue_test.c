@@ -30,7 +30,7 @@ static uint64_t take(const char *key)
     uint64_t start_ms = cor_loop_now_ms(loop);
     while (cor_workqueue_stats(queue).depth == 0)
         ck_assert(cor_loop_step(loop, 2000000));
-    ck_assert_str_eq(cor_workqueue_take(queue), key);
+    ck_assert_str_eq(cor_workqueue_get(queue), key);
     return cor_loop_now_ms(loop) - start_ms;
 }
 
@@ -45,12 +45,12 @@ START_TEST(a_key_waits_once_and_is_active_once)
     cor_workqueue_add(queue, "c");
     ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 2);
 
-    cor_workqueue_finish(queue, "a", COR_TURN_DONE);
+    cor_workqueue_done(queue, "a", COR_RETRY_NONE);
     take("b");
     take("c");
     take("a");
-    cor_workqueue_finish(queue, "a", COR_TURN_DONE);
-    ck_assert_ptr_null(cor_workqueue_take(queue));
+    cor_workqueue_done(queue, "a", COR_RETRY_NONE);
+    ck_assert_ptr_null(cor_workqueue_get(queue));
 }
 END_TEST
 
@@ -61,7 +61,7 @@ START_TEST(the_earliest_addition_wins)
     cor_workqueue_add_after(queue, "a", 900);
     ck_assert_uint_eq(take("a"), 100);
 
-    cor_workqueue_finish(queue, "a", COR_TURN_FAILED);
+    cor_workqueue_done(queue, "a", COR_RETRY_BACKOFF);
     cor_workqueue_add(queue, "a");
     ck_assert_uint_eq(take("a"), 0);
 }
@@ -72,14 +72,14 @@ START_TEST(retries_double_to_a_ceiling_until_a_success)
     cor_workqueue_add(queue, "a");
     take("a");
     for (int failures = 0; failures < 80; failures++) {
-        cor_workqueue_finish(queue, "a", COR_TURN_FAILED);
+        cor_workqueue_done(queue, "a", COR_RETRY_BACKOFF);
         ck_assert_uint_eq(take("a"), failures < 18 ? 5U << failures : 1000000);
     }
 
     cor_workqueue_add(queue, "a");
-    cor_workqueue_finish(queue, "a", COR_TURN_DONE);
+    cor_workqueue_done(queue, "a", COR_RETRY_NONE);
     take("a");
-    cor_workqueue_finish(queue, "a", COR_TURN_FAILED);
+    cor_workqueue_done(queue, "a", COR_RETRY_BACKOFF);
     ck_assert_uint_eq(take("a"), 5);
 }
 END_TEST
@@ -89,7 +89,7 @@ START_TEST(many_failing_keys_are_retried_at_ten_a_second)
     for (int i = 0; i < 150; i++) {
         cor_auto_free char *key = cor_format("%d", i);
         cor_workqueue_add(queue, key);
-        cor_workqueue_finish(queue, cor_workqueue_take(queue), COR_TURN_FAILED);
+        cor_workqueue_done(queue, cor_workqueue_get(queue), COR_RETRY_BACKOFF);
     }
     cor_loop_advance(loop, 5);
     ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 100);
@@ -98,75 +98,82 @@ START_TEST(many_failing_keys_are_retried_at_ten_a_second)
 }
 END_TEST
 
-START_TEST(a_hindered_key_has_a_turn_every_30_s)
+START_TEST(a_transient_failure_is_retried_at_least_every_30_s)
 {
     cor_workqueue_add(queue, "a");
     take("a");
     for (int failures = 0; failures < 30; failures++) {
-        cor_workqueue_finish(queue, "a", COR_TURN_HINDERED);
+        cor_workqueue_done(queue, "a", COR_RETRY_TRANSIENT);
         ck_assert_uint_eq(take("a"), failures < 13 ? 5U << failures : 30000);
     }
     cor_loop_advance(loop, 25000);
-    cor_workqueue_finish(queue, "a", COR_TURN_HINDERED);
+    cor_workqueue_done(queue, "a", COR_RETRY_TRANSIENT);
     ck_assert_uint_eq(take("a"), 5000);
 }
 END_TEST
 
-static void finish_all(enum cor_turn turn)
+static void finish_all(enum cor_retry turn)
 {
-    for (const char *key; (key = cor_workqueue_take(queue));)
-        cor_workqueue_finish(queue, key, turn);
+    for (const char *key; (key = cor_workqueue_get(queue));)
+        cor_workqueue_done(queue, key, turn);
 }
 
-START_TEST(one_key_that_gets_through_recalls_the_hindered)
+static void fail_keys(int count)
 {
-    for (int i = 0; i < 2000; i++) {
+    for (int i = 0; i < count; i++) {
         cor_auto_free char *key = cor_format("%d", i);
         cor_workqueue_add(queue, key);
     }
-    finish_all(COR_TURN_HINDERED);
-    cor_workqueue_add(queue, "refused");
-    finish_all(COR_TURN_FAILED);
+    finish_all(COR_RETRY_TRANSIENT);
+}
 
-    cor_workqueue_add(queue, "0"); /* it has hardly waited, as after any conflict */
-    finish_all(COR_TURN_DONE);
-    cor_loop_advance(loop, 0);
-    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 0);
+START_TEST(retries_that_succeed_are_not_rate_limited)
+{
+    fail_keys(2000);
+    cor_loop_advance(loop, 5);
+    finish_all(COR_RETRY_TRANSIENT);
+    ck_assert_uint_eq(cor_workqueue_stats(queue).adds, 2000 + 100);
 
-    cor_workqueue_add(queue, "1999");
-    finish_all(COR_TURN_DONE);
-    cor_loop_advance(loop, 0);
-    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 1998);
+    cor_loop_advance(loop, 100);
+    finish_all(COR_RETRY_NONE);
+    ck_assert_uint_eq(cor_workqueue_stats(queue).adds, 2000 + 100 + 2000);
+}
+END_TEST
 
-    finish_all(COR_TURN_HINDERED);
-    cor_workqueue_recall(queue);
-    cor_loop_advance(loop, 29999);
-    ck_assert_uint_lt(cor_workqueue_stats(queue).depth, 400);
-    cor_loop_advance(loop, 1);
-    ck_assert_uint_eq(cor_workqueue_stats(queue).depth, 1998);
+START_TEST(a_reset_ends_the_backoff_and_starts_it_anew)
+{
+    cor_workqueue_add(queue, "a");
+    for (int failures = 0; failures < 20; failures++) {
+        take("a");
+        cor_workqueue_done(queue, "a", COR_RETRY_BACKOFF);
+    }
+    cor_workqueue_reset_backoff(queue);
+    ck_assert_uint_eq(take("a"), 0);
+    cor_workqueue_done(queue, "a", COR_RETRY_BACKOFF);
+    ck_assert_uint_eq(take("a"), 5);
 }
 END_TEST
 
 static void finish_at_cost(const char *key, uint64_t cost_ms, bool has_failed)
 {
-    cor_workqueue_charge(queue, key, cost_ms);
-    cor_workqueue_finish(queue, key, has_failed ? COR_TURN_FAILED : COR_TURN_DONE);
+    cor_workqueue_debounce(queue, key, cost_ms);
+    cor_workqueue_done(queue, key, has_failed ? COR_RETRY_BACKOFF : COR_RETRY_NONE);
 }
 
-START_TEST(a_key_rests_in_proportion_to_a_costly_turn)
+START_TEST(a_key_is_debounced_in_proportion_to_its_cost)
 {
-    const uint64_t rests_ms[][2] = {{49, 0}, {50, 200}, {300, 1200}, {3600000, 5000}, {0, 0}};
+    const uint64_t delays_ms[][2] = {{49, 0}, {50, 200}, {300, 1200}, {3600000, 5000}, {0, 0}};
     cor_workqueue_add(queue, "a");
     take("a");
-    for (size_t i = 0; i < COR_COUNT(rests_ms); i++) {
-        finish_at_cost("a", rests_ms[i][0], false);
+    for (size_t i = 0; i < COR_COUNT(delays_ms); i++) {
+        finish_at_cost("a", delays_ms[i][0], false);
         cor_workqueue_add(queue, "a");
-        ck_assert_uint_eq(take("a"), rests_ms[i][1]);
+        ck_assert_uint_eq(take("a"), delays_ms[i][1]);
     }
 }
 END_TEST
 
-START_TEST(a_rest_holds_up_no_other_key_and_loses_no_turn)
+START_TEST(debouncing_holds_up_no_other_key_and_loses_no_addition)
 {
     cor_workqueue_add(queue, "a");
     take("a");
@@ -185,9 +192,9 @@ START_TEST(a_rest_holds_up_no_other_key_and_loses_no_turn)
 
     finish_at_cost("a", 100, false);
     cor_loop_advance(loop, 1000);
-    ck_assert_ptr_null(cor_workqueue_take(queue));
+    ck_assert_ptr_null(cor_workqueue_get(queue));
 
-    finish_at_cost("b", 100, false); /* the queue is freed during this rest */
+    finish_at_cost("b", 100, false); /* the queue is freed while this one is debounced */
 }
 END_TEST
 
@@ -198,8 +205,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_earliest_addition_wins);
     tcase_add_test(tests, retries_double_to_a_ceiling_until_a_success);
     tcase_add_test(tests, many_failing_keys_are_retried_at_ten_a_second);
-    tcase_add_test(tests, a_hindered_key_has_a_turn_every_30_s);
-    tcase_add_test(tests, one_key_that_gets_through_recalls_the_hindered);
-    tcase_add_test(tests, a_key_rests_in_proportion_to_a_costly_turn);
-    tcase_add_test(tests, a_rest_holds_up_no_other_key_and_loses_no_turn);
+    tcase_add_test(tests, a_transient_failure_is_retried_at_least_every_30_s);
+    tcase_add_test(tests, retries_that_succeed_are_not_rate_limited);
+    tcase_add_test(tests, a_reset_ends_the_backoff_and_starts_it_anew);
+    tcase_add_test(tests, a_key_is_debounced_in_proportion_to_its_cost);
+    tcase_add_test(tests, debouncing_holds_up_no_other_key_and_loses_no_addition);
 }
