@@ -9,7 +9,10 @@ enum {
     SLOT_BITS = 11,
 };
 
-/* A delta is a series of these, each followed by its own bytes. Those come before its piece. */
+/*
+ * A delta is a series of these steps. Each is followed by some literal bytes, and stands for those
+ * bytes and then a piece of the model.
+ */
 struct step {
     uint8_t own_len;
     uint8_t piece_len;

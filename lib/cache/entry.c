@@ -8,12 +8,12 @@
 #include <string.h>
 
 enum {
-    TYPICAL_BYTES = 1024 /* the most that malloc keeps at hand */
+    TYPICAL_BYTES = 1024 /* the largest block that glibc's per-thread cache serves */
 };
 
 struct cor_entry {
     struct cor_entry *model; /* if set, the text is held as a delta from this one's */
-    uint32_t text_len;       /* as it is held */
+    uint32_t text_len;       /* of the delta, if it is held as one */
     uint32_t copies : 31;
     uint32_t is_logged : 1;
     char data[]; /* the text; then the key, the UID and the resource version, each with a NUL */
@@ -210,7 +210,7 @@ int cor_entry_compare(const void *a, const void *b)
         left++;
         right++;
     }
-    /* The slash ends the namespace, so it sorts before "-", which plain bytes would not. */
+    /* By bytes, "a-b/x" would come before "a/x". Namespace "a" must come first. */
     return (*left == '/' ? 1 : *left) - (*right == '/' ? 1 : *right);
 }
 

@@ -75,7 +75,8 @@ static struct cor_fields *choose(struct cor_fields *node, const char *path)
     return node;
 }
 
-/* They are as large as the rest of the object, so a path such as "*" does not take them in. */
+/* managedFields are as large as the rest of the object, so they are kept only if a path names them.
+ */
 static void choose_managed_fields(struct cor_fields *fields, const char *const *paths)
 {
     choose(fields, "!metadata.managedFields");
@@ -173,7 +174,8 @@ bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch)
     return true;
 }
 
-/* Pruning recurses along the tree of fields, never along the text, which may nest to any depth. */
+/* Pruning recurses only as deep as the tree of fields, so deeply nested text cannot overflow the
+ * stack. */
 struct pruner {
     const char *at;
     const char *end;
@@ -364,7 +366,7 @@ void cor_field_visit(const char *path, struct cor_span value,
 static void note_presence(void *arg, struct cor_span value)
 {
     bool *is_present = arg;
-    *is_present |= value.data && *value.data != 'n'; /* only null starts so */
+    *is_present |= value.data && *value.data != 'n'; /* no value but null starts with "n" */
 }
 
 bool cor_has_any_field(const char *const *paths, struct cor_span value)

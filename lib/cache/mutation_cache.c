@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a reply told us about one key, and the watch has yet to. */
+/* A write whose reply is in the store, and whose event has not come yet. */
 struct pending_write {
     struct cor_link link;
     char *key;
     char *version;  /* of the reply; for a deletion, the object's last */
     char *gone_uid; /* NULL if the object is there */
     uint64_t since_ms;
-    bool precedes_list; /* so the list under way has all that the reply had */
+    bool precedes_list; /* the list under way began after the reply, and so includes the write */
 };
 
 static void pending_end(struct cor_mutation_cache *cache, struct pending_write *write)
@@ -70,7 +70,7 @@ void cor_mutation_cache_begin_list(struct cor_mutation_cache *cache)
         write->precedes_list = true;
 }
 
-/* Sharing what has not changed keeps a second list from doubling the memory. */
+/* During a relist both the old and the new entries are held. Unchanged ones are shared. */
 static struct cor_entry *storable_new(struct cor_mutation_cache *cache,
                                       const struct cor_entry *entry)
 {
@@ -112,7 +112,10 @@ static bool is_ahead_of_list(const struct cor_mutation_cache *cache,
     if (!cor_version_reaches(list_version, write->version))
         return true;
 
-    /* A deletion has no version of its own. The list is older if it still has the object. */
+    /*
+     * For a delete we know only the object's last version, not that of the deletion. If the list
+     * still has the object at that version, the list was taken before our delete.
+     */
     const struct cor_entry *listed = staged_get(cache, write->key);
     return listed && cor_str_equal(write->gone_uid, cor_entry_uid(listed)) &&
            cor_version_reaches(write->version, cor_entry_version(listed));
@@ -157,7 +160,10 @@ static bool catches_up(const struct pending_write *write, const struct cor_entry
     if (!write->gone_uid)
         return reaches;
 
-    /* An object can leave a selection more than once, and an earlier exit is not ours. */
+    /*
+     * A watch with a selector also says DELETED when an object stops matching. If that happened
+     * before our write, and the object came back, this event is not the one we are waiting for.
+     */
     bool is_earlier = !reaches && cor_version_reaches(write->version, version);
     return is_deleted && !is_earlier && strcmp(write->gone_uid, cor_entry_uid(entry)) == 0;
 }
@@ -203,7 +209,10 @@ void cor_mutation_cache_learn(struct cor_mutation_cache *cache, const struct cor
 void cor_mutation_cache_learn_gone(struct cor_mutation_cache *cache, const char *key,
                                    const char *uid, const char *version, uint64_t now_ms)
 {
-    /* For an object that the store lacks, no event may ever come to end a write. */
+    /*
+     * If the store lacks the object, the watch has already shown its deletion, or never will.
+     * Either way no event would come to end the pending write.
+     */
     const struct cor_entry *known = cor_store_get(cache->store, key);
     if (!known || strcmp(cor_entry_uid(known), uid) != 0 ||
         !cor_version_reaches(version, cor_entry_version(known)))

@@ -1,9 +1,11 @@
 /*
- * Keeps a store in step with three sources that overtake each other: lists, watch events, and the
- * replies to this process's own requests.
+ * The mutation cache: keeps a store in step with three sources that overtake each other. Those are
+ * lists, watch events, and the replies to this process's own requests.
  *
- * A reply goes into the store at once, so that no reconciler acts on what it has already changed.
- * That key is then ahead of the watch, and its events are ignored until the watch has caught up.
+ * A reply goes into the store at once. Otherwise the next reconcile would see the object as it was
+ * before our write, and repeat the write. The watch may then still deliver older versions of that
+ * object, which would undo the reply. So the write counts as pending, and the object's events are
+ * ignored, until the watch reaches the version of the reply.
  */
 #ifndef COR_CACHE_MUTATION_CACHE_H
 #define COR_CACHE_MUTATION_CACHE_H
@@ -17,8 +19,8 @@ struct cor_mutation_cache {
     struct cor_packer packer;
     struct cor_buf cursor;  /* the resource version that lists and events have reached */
     struct cor_vec staged;  /* the entries of a list under way */
-    struct cor_map pending; /* by key */
-    struct cor_dlist order; /* of the leads, oldest first */
+    struct cor_map pending; /* the writes that the watch has yet to show, by key */
+    struct cor_dlist order; /* of the pending writes, oldest first */
 };
 
 void cor_mutation_cache_release(struct cor_mutation_cache *cache);

@@ -25,7 +25,7 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
     cor_timer_hasten(watched->options.review, 0);
 }
 
-/* A built-in kind never goes away, so the 404 that stopped the informer was a passing fault. */
+/* A built-in kind never goes away, so the 404 that stopped the informer was a temporary fault. */
 static void on_state(void *arg)
 {
     struct cor_object_informer *watched = arg;

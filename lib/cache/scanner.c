@@ -23,7 +23,7 @@ static bool hold(struct cor_scanner *scanner, const char *at, const char *end,
            cor_fail(err, COR_E_INVALID, "an object is over %d MiB", COR_SCANNER_LIMIT >> 20);
 }
 
-/* Hands over what was held, together with its last piece. */
+/* An item can span several reads. This joins its last piece to those before, and passes it on. */
 static bool deliver(struct cor_scanner *scanner, const char *at, const char *end,
                     cor_scanned_fn *on_text, void *arg, struct cor_error *err)
 {

@@ -14,7 +14,7 @@ const struct cor_watch cor_crd_watch = {
     .kind = &kind_definition,
     .fields = COR_STRINGS("spec.versions.name", "spec.versions.served", "spec.versions.storage",
                           "spec.versions.schema.openAPIV3Schema.properties.status",
-                          "status.conditions.status"), /* becoming established is news */
+                          "status.conditions.status"), /* to see it become Established */
 };
 
 char *cor_crd_name_new(const struct cor_kind *kind)

@@ -16,7 +16,7 @@
 struct cor_cluster;
 struct cor_shared_informer;
 
-/* For the kind, selection and reach of `watch`. Borrows both. */
+/* For the kind, selectors and namespaces of `watch`. Borrows both. */
 struct cor_shared_informer *cor_shared_informer_new(struct cor_cluster *cluster,
                                                     const struct cor_watch *watch);
 void cor_shared_informer_free(struct cor_shared_informer *shared);
@@ -30,14 +30,13 @@ bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
 /* Whether it watches `ns`. */
 bool cor_shared_informer_reaches(const struct cor_shared_informer *shared, const char *ns);
 
-/* Adds to the fields and indexes that it keeps, and has each change reported. Only before it runs.
- */
+/* Adds to the fields and indexes that it keeps, and reports each change. Only before it runs. */
 void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
                                    const struct cor_fields *fields, const struct cor_vec *indexes,
                                    cor_change_fn *on_change, void *arg);
 size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *shared);
 
-/* Counts one more, or one fewer, that wants the objects. */
+/* Counts one more, or one fewer, controller that wants it to run. */
 void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted);
 
 /* Starts, stops or pauses its informers, to match discovery and the state of the cluster. */

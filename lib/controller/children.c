@@ -66,7 +66,10 @@ static json_t *updated_new(const json_t *live, const json_t *want, const json_t 
     cor_each_member (key, value, left_out)
         cor_unset(rendered, key);
 
-    /* Whoever can edit the child can edit the outline, so it gets no say in other metadata. */
+    /*
+     * What the outline lists and `want` lacks is removed. Anyone who can edit the child can edit
+     * its outline, and must not be able to make us remove finalizers or owners that way.
+     */
     cor_each_member (key, value, cor_get(outline, "metadata")) {
         if (!cor_is_among(key, COR_STRINGS("labels", "annotations")))
             cor_unset(outline, "metadata", key);

@@ -72,7 +72,7 @@ void cor_dependencies_note(struct cor_dependencies *dependencies, const struct c
     cor_vec_each (const struct cor_entry, dependant, &dependants)
         cor_workqueue_add(dependencies->queue, cor_entry_key(dependant));
 
-    /* What nobody depends on closes no cycle, but may have been in one until just now. */
+    /* An object that nobody depends on is in no cycle. Search only if it was in one until now. */
     if (dependants.len == 0 && !cor_has(dependencies->cycles, key))
         return;
     json_auto_t *old_needs = needs_new(dependencies, before);
@@ -126,7 +126,10 @@ static struct node *reach(struct search *search, const struct cor_entry *entry, 
 
 static void record_cycle(struct cor_dependencies *dependencies, struct cor_vec *members)
 {
-    /* Those that may have broken are forgotten by now, and any other can only have grown. */
+    /*
+     * forget_cycle() has dropped every cycle that may have lost a member. One that is still
+     * recorded can only have grown, so if it has the same size, it is the same.
+     */
     if (cor_len(cor_get(dependencies->cycles, cor_entry_key(members->items[0]))) == members->len)
         return;
 
@@ -186,7 +189,7 @@ static void search_from(struct search *search, const char *key)
         node = advance(search, node);
 }
 
-/* Its members may still be in smaller cycles, so each is a place to search from. */
+/* Drops the cycle that `key` was in. Its members may be in smaller ones, so search from each. */
 static void forget_cycle(struct cor_dependencies *dependencies, const char *key, json_t *roots)
 {
     json_auto_t *cycle = cor_copy(cor_get(dependencies->cycles, key));

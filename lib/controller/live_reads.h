@@ -1,4 +1,4 @@
-/* The whole objects that one pass over a key has asked the server for. */
+/* The whole objects that one reconcile has asked the server for, past the cache. */
 #ifndef COR_CONTROLLER_LIVE_READS_H
 #define COR_CONTROLLER_LIVE_READS_H
 
@@ -22,7 +22,8 @@ struct cor_live_reads {
     struct cor_vec in_order;
     size_t fetched; /* how many of those have been asked for */
 
-    /* Those that a create met. The view shows them even if no feed has them. */
+    /* Those that had the name that a create wanted. The view shows them even if no cache has them.
+     */
     struct cor_vec obstacles;
 };
 

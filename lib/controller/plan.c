@@ -60,7 +60,10 @@ void cor_step_succeed(struct cor_step *step)
     step->outcome.result = COR_DONE;
 }
 
-/* A status that quoted each attempt's random name would change, and be written, every time. */
+/*
+ * Hides the random end of a generated name in a failure. The message goes into the status, which
+ * would otherwise differ, and be written, after every attempt.
+ */
 static void mask_suffix(char *message, const char *name)
 {
     size_t len = strlen(name);
@@ -93,7 +96,7 @@ bool cor_step_is_put_off(const struct cor_step *step)
     return step->code != COR_OK && step->outcome.result != COR_FAILED;
 }
 
-/* The writes and Events of a plan. Its status is in status.c. */
+/* The writes and Events of a plan. Its status is in status.c, its children in children.c. */
 
 enum {
     NAME_PREFIX_LIMIT = 63 - COR_NAME_SUFFIX_LEN
@@ -267,7 +270,7 @@ void cor_plan_delete(struct cor_plan *plan, const json_t *have, enum cor_propaga
     if (!source || cor_is_deleting(have))
         return;
 
-    /* The policy is never left to the kind: a Job's default orphans its pods. */
+    /* Always name a policy, because the default for a Job leaves its pods running. */
     json_auto_t *options = cor_object_new();
     cor_set_str(options, propagation == COR_FOREGROUND ? "Foreground" : "Background",
                 "propagationPolicy");
@@ -276,7 +279,10 @@ void cor_plan_delete(struct cor_plan *plan, const json_t *have, enum cor_propaga
     add_change(plan, COR_VERB_DELETE, source, have, options, why);
 }
 
-/* A cached owner may be long gone, and the garbage collector would then take the orphan too. */
+/*
+ * The cache may still show an owner that has been deleted. If that adopted the orphan, the garbage
+ * collector would delete the orphan. So ask the server first.
+ */
 static bool is_still_there(const struct cor_view *view, const json_t *owner, struct cor_error *err)
 {
     const json_t *fresh = cor_view_whole(view, owner, err);

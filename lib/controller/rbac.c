@@ -88,7 +88,7 @@ static unsigned verbs_of(const struct cor_watch *watch)
     return verbs;
 }
 
-/* The feed selects the CRD by name, which lets a rule confine even a list and a watch to it. */
+/* The informer selects the CRD by name, so the rule can confine even a list and a watch to it. */
 static void add_definition(json_t *draft, const struct cor_kind *kind)
 {
     cor_auto_free char *name = cor_crd_name_new(kind);

@@ -12,7 +12,7 @@ enum cor_reach {
 };
 
 /*
- * The rules of that reach for a controller from a lineup; perhaps none. They have no wildcard, and
+ * The rules of that reach for a configured controller; perhaps none. They have no wildcard, and
  * neither their content nor their order depends on the order of its declarations.
  */
 json_t *cor_controller_rules_new(const struct cor_controller *controller, enum cor_reach reach);

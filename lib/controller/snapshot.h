@@ -23,7 +23,7 @@ struct cor_snapshot *cor_snapshot_new(struct cor_loop *loop, struct cor_client *
 void cor_snapshot_free(struct cor_snapshot *snapshot);
 COR_DEFINE_CLEANUP(cor_snapshot)
 
-/* What it saw. Valid until the survey is freed, provided that the loop does not run again. */
+/* What it saw. Valid until the snapshot is freed, provided that the loop does not run again. */
 const struct cor_view *cor_snapshot_view(const struct cor_snapshot *snapshot);
 
 #endif

@@ -116,7 +116,8 @@ struct cor_step *cor_plan_status_step_new(const struct cor_plan *plan, const cha
             plan->view,
             "the status reaches fields that are not kept whole: add \"status\" to 'fields'");
 
-    /* On a custom resource's status the server ignores a wrong UID; only the version protects. */
+    /* The server ignores a wrong UID in a custom resource's status, so the version must guard it.
+     */
     cor_set_str(patch, cor_uid(plan->primary), "metadata", "uid");
     cor_set_str(patch, version, "metadata", "resourceVersion");
     cor_auto_free char *why = changed_members_new(change);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What looking into a view changes. Reconcilers hold the view as const, and to them it is. */
+/* The part of a view that a look-up changes. It is apart, so that the view itself can be const. */
 struct memo {
     struct cor_buf fault;
     struct cor_vec lent;      /* trees to free with the view */
@@ -233,7 +233,7 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
                            struct cor_key key)
 {
     const struct cor_source *source = usable(view, kind, 0);
-    /* Joined, "" and "a/b" would be the key of "a" and "b". */
+    /* The name "a/b" with no namespace must not find the object "b" in namespace "a". */
     if (!source || !reaches(view, source, key.ns) || strchr(key.name, '/'))
         return NULL;
 

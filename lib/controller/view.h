@@ -28,7 +28,7 @@ const char *cor_view_first_fault(const struct cor_view *view);
 const struct cor_source *cor_view_source_of(const struct cor_view *view, const json_t *object,
                                             unsigned access);
 
-/* Whether `object` came whole from the server, rather than pruned from a feed. */
+/* Whether `object` came whole from the server, rather than pruned from the cache. */
 bool cor_view_is_whole(const struct cor_view *view, const struct cor_source *source,
                        const json_t *object);
 

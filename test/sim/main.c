@@ -38,7 +38,7 @@ static const struct cor_flag step_flag = {
 static const struct cor_flag plant_flag = {
     .name = "--plant",
     .choices = COR_STRINGS("nothing", "no-write-overlay", "no-delete-precondition",
-                           "unsynced-is-empty"), /* in the order of enum bug */
+                           "unsynced-is-empty", "missed-wake-up"), /* in the order of enum bug */
     .fallback = "nothing",
     .help = "Put in a bug, and succeed at the first run that fails with it and not without",
 };

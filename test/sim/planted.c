@@ -1,6 +1,6 @@
 #include "planted.h"
 
-#include "controller/plan.h"
+#include "controller/reconcile.h"
 
 enum bug planted_bug;
 
@@ -10,6 +10,7 @@ enum bug planted_bug;
 WRAP(cor_cluster_learn);
 WRAP(cor_cluster_learn_gone);
 WRAP(cor_step_new);
+WRAP(cor_read_set_find_readers);
 WRAP(cor_shared_informer_state);
 
 void __wrap_cor_cluster_learn(struct cor_cluster *cluster, const struct cor_kind *kind,
@@ -39,5 +40,14 @@ enum cor_kind_state __wrap_cor_shared_informer_state(const struct cor_shared_inf
     bool pretends =
         planted_bug == UNSYNCED_IS_EMPTY && cor_shared_informer_served(informer) == COR_SERVED_YES;
     return pretends ? COR_KIND_SYNCED : state;
+}
+
+void __wrap_cor_read_set_find_readers(const struct cor_read_set *set,
+                                      const struct cor_source *source,
+                                      const struct cor_entry *before, const struct cor_entry *after,
+                                      struct cor_vec *keys)
+{
+    if (planted_bug != MISSED_WAKE_UP || before)
+        __real_cor_read_set_find_readers(set, source, before, after, keys);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -7,6 +7,7 @@ enum bug {
     NO_WRITE_OVERLAY,       /* the replies to writes do not go into the cache */
     NO_DELETE_PRECONDITION, /* a delete takes whatever has the name */
     UNSYNCED_IS_EMPTY,      /* a kind that has not been listed counts as synced */
+    MISSED_WAKE_UP,         /* an object that appears does not wake those that looked for it */
 };
 
 extern enum bug planted_bug;

@@ -23,6 +23,8 @@ enum cor_child_state {
 /*
  * Creates `want`, which comes from cor_child_new(), or brings the object of that name to it if the
  * primary object controls it. The kind must be declared with COR_READ, COR_CREATE and COR_UPDATE.
+ * The group fails with COR_E_INVALID if `want` does not name the primary object as its controller,
+ * or is outside the namespace of a primary object that has one.
  *
  * - What `want` sets is restored, what it used to set is removed, and all else is kept: the
  *   server's defaults and other people's labels, annotations and list elements.

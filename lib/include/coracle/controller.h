@@ -26,10 +26,14 @@ enum cor_access {
 /* The keys that a change wakes. */
 struct cor_wakeups;
 
-/* Gives the primary object at `key` a pass, whether it exists or not. It copies the key. */
+/* Has the primary object at `key` reconciled, whether it exists or not. It copies the key. */
 void cor_wake(struct cor_wakeups *wakeups, struct cor_key key);
 
-/* Names the primary objects that `object` concerns. It sees the old and the new form in turn. */
+/*
+ * Names the primary objects that `object` concerns. It is called with the old and the new form of a
+ * changed object, and with every object at the start. A look-up that the declaration does not allow
+ * is logged, and fails a trial.
+ */
 typedef void cor_map_fn(const struct cor_view *view, const json_t *object,
                         struct cor_wakeups *wakeups);
 
@@ -135,7 +139,7 @@ struct cor_controller {
     /*
      * Plans the writes for `key`, whose object may be gone. It does no I/O and reads no clock.
      * Returning false drops the writes planned so far, and leaves `err` as the only outcome, in
-     * the group "" with purpose 0.
+     * the group "" with purpose 0. Doing so without setting `err` is reported as a bug.
      */
     bool (*reconcile)(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err);
@@ -149,8 +153,8 @@ struct cor_controller {
 
     /*
      * Says that `reconcile` adds and removes a finalizer. `report` then goes on during a deletion,
-     * and no pass over one begins while a write to a child may still land. Nor is a child deleted
-     * at such a time.
+     * and an object that is being deleted is not reconciled while a write to a child may still
+     * land. Nor is a child deleted at such a time.
      */
     bool has_finalizer;
 

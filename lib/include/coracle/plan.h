@@ -73,7 +73,7 @@ void cor_plan_again(struct cor_plan *plan);
 
 /*
  * Says that nothing waits for what this plan creates. Those objects then cost its key no other
- * pass until they change; `report` sees them all the same.
+ * reconcile until they change; `report` sees them all the same.
  */
 void cor_plan_no_follow_up(struct cor_plan *plan);
 
@@ -83,13 +83,16 @@ void cor_plan_no_follow_up(struct cor_plan *plan);
  */
 void cor_plan_hold(struct cor_plan *plan, const char *format, ...) COR_PRINTF(2, 3);
 
-/* Looks at the key again after `delay_ms`, even if nothing changes. The earliest request wins. */
+/*
+ * Reconciles the key again after `delay_ms`, even if nothing changes. The earliest request wins. A
+ * failure in the plan does not delay it, unless `delay_ms` is 0: then the key backs off as usual.
+ */
 void cor_plan_recheck(struct cor_plan *plan, uint64_t delay_ms);
 
 /*
  * The primary object's status, lent for editing by `reconcile` and `report` alike. It starts as
  * the stored one, and is written last, if it then differs. An absent list or map equals an empty
- * one. It is dropped if a write met a conflict, since the next pass knows better.
+ * one. It is dropped if a write met a conflict, since the next reconcile knows better.
  */
 json_t *cor_plan_status(struct cor_plan *plan);
 
@@ -130,8 +133,8 @@ void cor_plan_announce(struct cor_plan *plan, enum cor_event_type type, const ch
 
 /*
  * Records a Warning on the primary object, which `render` and `plan` print too. Say it in every
- * pass while the trouble lasts: it is sent when it appears or changes. It is sent again after a
- * restart, unless the stored status has a condition with that very reason and message.
+ * reconcile while the trouble lasts: it is sent when it appears or changes. It is sent again after
+ * a restart, unless the stored status has a condition with that very reason and message.
  */
 void cor_plan_warn(struct cor_plan *plan, const char *reason, const char *format, ...)
     COR_PRINTF(3, 4);

@@ -34,7 +34,8 @@ void cor_trial_restart(struct cor_trial *trial);
 
 /*
  * Runs the controller until it only waits, and then for `duration_ms` of its clock. Fails if it
- * never stops writing, or with the first failure of any key's latest pass.
+ * never stops writing, or with the first failure of any key's latest reconcile, or of a map
+ * function.
  */
 bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_error *err);
 

@@ -3,7 +3,8 @@
  *
  * A view never changes while a reconciler looks at it, and is never older than the writes that
  * this process has completed. Objects hold their identity, their owner references and the fields
- * that some controller declared. Everything is borrowed until the reconciler returns. Lists are
+ * that the controller declared. Without `tracks_reads` (coracle/controller.h), they also hold those
+ * that other controllers declared. Everything is borrowed until the reconciler returns. Lists are
  * arrays, sorted by namespace and name.
  *
  * Looking into a kind that the controller did not declare or that is not synced, or into a
@@ -158,7 +159,7 @@ bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_k
 enum cor_result {
     COR_DONE,
     COR_FAILED,
-    COR_SKIPPED, /* behind a failure in its group, or put off to another pass */
+    COR_SKIPPED, /* behind a failure in its group, or put off to another reconcile */
 };
 
 /* What became of one write, or one cor_plan_fail(), of the plan that is being reported on. */
