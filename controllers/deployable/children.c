@@ -127,7 +127,6 @@ char *dpl_place_new(const json_t *child)
                       cor_namespace(child));
 }
 
-/* It is retried, since the object may go before the status that its going would wake is stored. */
 bool dpl_fail_in_the_way(struct cor_error *err, const json_t *object)
 {
     cor_auto_free char *key = hyb_key_new(object);

@@ -32,7 +32,7 @@ const json_t *dpl_object_of(const json_t *child);
 /* Where that object is, for a message, such as "cluster 'east'". Owned. */
 char *dpl_place_new(const json_t *child);
 
-/* Fails with NameConflict. The message depends on the kind and key of `object` alone. */
+/* Fails with NameConflict, because somebody else's `object` has the name that a child needs. */
 bool dpl_fail_in_the_way(struct cor_error *err, const json_t *object);
 
 #endif

@@ -11,7 +11,6 @@
 #include "deployable/placement.h"
 #include "deployable/remote.h"
 #include "deployable/report.h"
-#include "deployable/wake.h"
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
@@ -109,6 +108,14 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     return true;
 }
 
+/* An hdpl that is gone has no recorded reads, so the objects that it left behind must name it. */
+static void wake_host(const struct cor_view *view, const json_t *object,
+                      struct cor_wakeups *wakeups)
+{
+    (void)view;
+    hyb_wake_key(wakeups, hyb_host_of(object));
+}
+
 static const struct cor_watch hdpls = {
     .kind = &kind_hybrid_deployable,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
@@ -116,8 +123,7 @@ static const struct cor_watch hdpls = {
                           ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), ANNOTATION_FIELD(HYB_FINISHED_JOBS),
                           ANNOTATION_FIELD(HYB_PLACEMENT), ANNOTATION_FIELD(HYB_DISCOVERY),
                           ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
-    .indexes = COR_INDEXES(&dpl_index_hdpl_interest, &cor_index_namespace, &hyb_index_label_value),
-    .map = dpl_wake_for_hdpl,
+    .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
     .is_cluster_wide = true,
 };
 
@@ -131,7 +137,7 @@ static const struct cor_watch hub_objects = {
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_TEMPLATE_HASH)),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output),
-    .map = dpl_wake_for_object,
+    .map = wake_host,
     .wakes_on_any_write = true,
 };
 
@@ -140,8 +146,8 @@ static const struct cor_watch manifest_works = {
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_DISCOVERY),
                           ANNOTATION_FIELD(HYB_TEMPLATE_HASH), HYB_WORK_FIELDS),
-    .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
-    .map = dpl_wake_for_object,
+    .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output),
+    .map = wake_host,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -152,8 +158,8 @@ static const struct cor_watch ocm_deployables = {
     .fields =
         COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_DISCOVERY), "spec.template", "status.phase",
                     "status.reason", "status.message", "status.resourceStatus"),
-    .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output, &dpl_index_marked),
-    .map = dpl_wake_for_object,
+    .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output),
+    .map = wake_host,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -161,8 +167,6 @@ static const struct cor_watch ocm_deployables = {
 static const struct cor_watch hybrid_rules = {
     .kind = &kind_hybrid_placement_rule,
     .fields = COR_STRINGS("spec", "status.decisions"),
-    .indexes = COR_INDEXES(&dpl_index_rule_interest),
-    .map = dpl_wake_for_rule,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -170,8 +174,6 @@ static const struct cor_watch hybrid_rules = {
 static const struct cor_watch ocm_rules = {
     .kind = &kind_ocm_placement_rule,
     .fields = COR_STRINGS("spec", "status.decisions"),
-    .indexes = COR_INDEXES(&dpl_index_rule_interest),
-    .map = dpl_wake_for_rule,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -179,7 +181,6 @@ static const struct cor_watch ocm_rules = {
 static const struct cor_watch placements = {
     .kind = &kind_placement,
     .fields = COR_STRINGS("spec.numberOfClusters", "status.numberOfSelectedClusters"),
-    .map = dpl_wake_for_rule,
     .is_optional = true,
     .is_dispensable = true,
     .is_cluster_wide = true,
@@ -188,8 +189,7 @@ static const struct cor_watch placements = {
 static const struct cor_watch placement_decisions = {
     .kind = &kind_placement_decision,
     .fields = COR_STRINGS("status.decisions.clusterName"),
-    .indexes = COR_INDEXES(&dpl_index_decision_of, &dpl_index_decided_cluster),
-    .map = dpl_wake_for_decision,
+    .indexes = COR_INDEXES(&dpl_index_decision_of),
     .is_optional = true,
     .is_dispensable = true,
     .is_cluster_wide = true,
@@ -199,7 +199,6 @@ static const struct cor_watch applications = {
     .kind = &kind_application,
     .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_PLACEMENT), "spec.selector", "spec.componentKinds"),
     .indexes = COR_INDEXES(&index_selector_values, &index_selector_operators),
-    .map = dpl_wake_waiting_siblings,
     .is_optional = true,
     .is_dispensable = true,
     .is_cluster_wide = true,
@@ -208,7 +207,6 @@ static const struct cor_watch applications = {
 static const struct cor_watch deployer_sets = {
     .kind = &kind_deployer_set,
     .fields = COR_STRINGS("spec.defaultDeployer", "spec.deployers.key", "spec.deployers.spec.type"),
-    .map = dpl_wake_for_deployer_set,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -216,8 +214,8 @@ static const struct cor_watch deployer_sets = {
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
     static const char *const cluster_fields[] = {HYB_CLUSTER_FIELDS, NULL};
-    hyb_watch_clusters(setup, cluster_fields, dpl_wake_for_cluster);
-    hyb_watch_deployers(setup, dpl_wake_for_deployer);
+    hyb_watch_clusters(setup, cluster_fields, NULL);
+    hyb_watch_deployers(setup, NULL);
     return hyb_configure(setup, &hub_objects, err);
 }
 
@@ -231,4 +229,5 @@ const struct cor_controller deployable_controller = {
     .reconcile = reconcile,
     .report = dpl_report,
     .has_finalizer = true,
+    .tracks_reads = true,
 };

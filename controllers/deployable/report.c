@@ -12,10 +12,6 @@
 
 #include <coracle/timestamp.h>
 
-enum {
-    MISSED_WAKEUP_MS = 2000
-};
-
 static void set_phase(json_t *entry, const char *phase, const char *reason, const char *message)
 {
     cor_set_str(entry, phase, "phase");
@@ -116,17 +112,10 @@ void dpl_draft_waiting_for_siblings(const struct dpl_pass *pass, const char *mes
 {
     json_t *entries = cor_edit(cor_plan_status(pass->plan), HYB_TARGETS);
     cor_each_member (key, entry, entries) {
-        if (!cor_is(entry, HYB_DEPLOYED, "phase"))
-            continue;
-        set_phase(cor_edit(entries, key), HYB_DEPLOYED, HYB_MOVING, message);
-
-        /*
-         * A sibling wakes us through an index on this reason. If it changes before the reason is
-         * stored, nothing wakes us, so look once more.
-         */
-        if (!cor_is(stored_entry(pass->hdpl, key), HYB_MOVING, "reason"))
-            cor_plan_recheck(pass->plan, MISSED_WAKEUP_MS);
-        return;
+        if (cor_is(entry, HYB_DEPLOYED, "phase")) {
+            set_phase(cor_edit(entries, key), HYB_DEPLOYED, HYB_MOVING, message);
+            return;
+        }
     }
 }
 

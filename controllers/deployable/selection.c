@@ -15,7 +15,7 @@
 
 #include <string.h>
 
-bool dpl_names_each(const json_t *refs)
+static bool names_each(const json_t *refs)
 {
     cor_each (ref, refs) {
         if (!meta_get_nonempty(ref, "name"))
@@ -31,7 +31,7 @@ json_t *dpl_clusters_for_new(struct dpl_search *search, const json_t *refs)
         dpl_unresolved(search, "%s", search->err->message);
         return NULL;
     }
-    if (hyb_cluster_kind(view) != &kind_managed_cluster || !dpl_names_each(refs))
+    if (hyb_cluster_kind(view) != &kind_managed_cluster || !names_each(refs))
         return hyb_clusters_new(view);
 
     json_t *clusters = cor_array_new();

@@ -7,9 +7,6 @@
 /* Adds the clusters or Deployers that `rule` selects. False if it cannot be said which. */
 bool dpl_select(struct dpl_search *search, const json_t *rule);
 
-/* Whether `refs` is a list of references that all have a name, and is not empty. */
-bool dpl_names_each(const json_t *refs);
-
 /* The clusters that `refs` can match. Most rules name one, and need not look at the others. */
 json_t *dpl_clusters_for_new(struct dpl_search *search, const json_t *refs);
 

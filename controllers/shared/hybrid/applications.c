@@ -55,7 +55,7 @@ static const json_t *candidates(const struct cor_view *view, const json_t *app)
 {
     const struct cor_kind *kind = &kind_hybrid_deployable;
     cor_each_member (key, value, cor_get(app, "spec", "selector", "matchLabels"))
-        return hyb_find(view, kind, &hyb_index_label_value, "", cor_as_str(value));
+        return hyb_find(view, kind, &hyb_index_label_value, cor_namespace(app), cor_as_str(value));
     return hyb_find(view, kind, &cor_index_namespace, cor_namespace(app), "");
 }
 
