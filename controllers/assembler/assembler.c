@@ -5,7 +5,6 @@
 #include "assembler/naming.h"
 #include "assembler/placement.h"
 #include "assembler/report.h"
-#include "assembler/wake.h"
 #include "shared/hybrid/health.h"
 
 #include "hybrid/keys.h"
@@ -84,7 +83,6 @@ static const struct cor_watch assemblers = {
     .kind = &kind_application_assembler,
     .access = COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.generation", "spec", "status"),
-    .indexes = asm_assembler_indexes,
     .is_cluster_wide = true,
 };
 
@@ -93,7 +91,6 @@ static const struct cor_watch applications = {
     .access = COR_CREATE | COR_UPDATE,
     .fields = COR_STRINGS("spec.selector", "spec.componentKinds"),
     .is_owned = true,
-    .map = hyb_wake_namesake,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -108,7 +105,6 @@ static const struct cor_watch hdpls = {
         "spec.hybridtemplates.template.metadata.name",
         "spec.hybridtemplates.template.metadata.namespace"),
     .indexes = COR_INDEXES(&asm_hdpls_by_origin),
-    .map = asm_wake_for_hdpl,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -118,7 +114,6 @@ static const struct cor_watch hybrid_rules = {
     .access = COR_CREATE,
     .fields = COR_STRINGS("spec"),
     .indexes = COR_INDEXES(&asm_hybrid_rules_by_cluster),
-    .map = asm_wake_for_rule,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -128,7 +123,6 @@ static const struct cor_watch ocm_rules = {
     .access = COR_CREATE,
     .fields = COR_STRINGS("spec"),
     .indexes = COR_INDEXES(&asm_ocm_rules_by_cluster),
-    .map = asm_wake_for_rule,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -147,7 +141,6 @@ static const struct cor_watch manifest_works = {
     .kind = &kind_manifest_work,
     .access = COR_READ | COR_UPDATE,
     .fields = source_fields,
-    .map = asm_wake_for_wrapper,
     .wakes_on_any_write = true,
     .is_optional = true,
     .is_cluster_wide = true,
@@ -157,7 +150,6 @@ static const struct cor_watch ocm_deployables = {
     .kind = &kind_ocm_deployable,
     .access = COR_READ | COR_UPDATE,
     .fields = source_fields,
-    .map = asm_wake_for_wrapper,
     .wakes_on_any_write = true,
     .is_optional = true,
     .is_cluster_wide = true,
@@ -166,14 +158,13 @@ static const struct cor_watch ocm_deployables = {
 static const struct cor_watch listed_objects = {
     .access = COR_READ | COR_UPDATE,
     .fields = source_fields,
-    .map = asm_wake_for_object,
     .reads_managed_fields = true,
 };
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    hyb_watch_clusters(setup, NULL, asm_wake_for_cluster);
-    hyb_watch_deployers(setup, NULL); /* A choice of Deployer never fails, and is made once. */
+    hyb_watch_clusters(setup, NULL, NULL);
+    hyb_watch_deployers(setup, NULL);
     return hyb_configure(setup, &listed_objects, err);
 }
 
@@ -186,4 +177,5 @@ const struct cor_controller assembler_controller = {
     .configure = configure,
     .reconcile = reconcile,
     .report = asm_report,
+    .tracks_reads = true,
 };

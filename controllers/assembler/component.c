@@ -230,7 +230,6 @@ bool asm_component_check_source(const struct asm_assembly *assembly,
     if (!is_hosted_elsewhere(assembly, component->source, hdpl_name))
         return true;
 
-    /* It is tried again, because a host in another namespace does not wake us when it goes. */
     cor_fail(err, COR_E_NOT_OURS, "another Deployable hosts it");
     return cor_blame(err, HYB_ALREADY_HOSTED);
 }

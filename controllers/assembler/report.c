@@ -122,12 +122,6 @@ void asm_report(const struct cor_view *view, const json_t *assembler, struct cor
         return;
 
     cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");
-
-    /*
-     * A changed component wakes us through an index on our status. If it changed before this status
-     * was stored, nothing woke us, so look once more.
-     */
-    cor_plan_recheck(plan, 0);
     const char *message = cor_get_str(status, "message");
     if (message && !cor_is(before, message, "message"))
         cor_plan_announce(plan, COR_WARNING, cor_get_str(status, "reason"), "%s", message);
