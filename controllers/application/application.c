@@ -7,7 +7,6 @@
 #include "application/readiness.h"
 #include "application/report.h"
 #include "application/request.h"
-#include "application/wake.h"
 #include "shared/hybrid/health.h"
 
 #include "hybrid/keys.h"
@@ -16,6 +15,7 @@
 #include "shared/hybrid/clusters.h"
 #include "shared/hybrid/lookup.h"
 #include "shared/hybrid/settings.h"
+#include "shared/selectors.h"
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
@@ -40,19 +40,28 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     return true;
 }
 
+/*
+ * An Application that is gone has no recorded reads, so its wrappers must name it. The first list
+ * comes this way too, which cleans up after Applications that were deleted while we were down.
+ */
+static void wake_source(const struct cor_view *view, const json_t *wrapper,
+                        struct cor_wakeups *wakeups)
+{
+    (void)view;
+    hyb_wake_key(wakeups, cor_annotation(wrapper, HYB_SOURCE_OBJECT));
+}
+
 static const struct cor_watch applications = {
     .kind = &kind_application,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("*", ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]")),
-    .indexes = appl_indexes,
-    .map = appl_wake_for_application,
+    .indexes = COR_INDEXES(&index_selector_values, &index_selector_operators),
     .is_cluster_wide = true,
 };
 
 static const struct cor_watch assemblers = {
     .kind = &kind_application_assembler,
     .access = COR_CREATE,
-    .map = hyb_wake_namesake,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -61,9 +70,8 @@ static const struct cor_watch manifest_works = {
     .kind = &kind_manifest_work,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
-    .indexes = COR_INDEXES(&appl_wrappers_by_source, &hyb_index_label_value,
-                           &appl_manifest_works_by_payload_kind),
-    .map = appl_wake_for_wrapper,
+    .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_index_discovered),
+    .map = wake_source,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -72,9 +80,8 @@ static const struct cor_watch ocm_deployables = {
     .kind = &kind_ocm_deployable,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
-    .indexes = COR_INDEXES(&appl_wrappers_by_source, &hyb_index_label_value,
-                           &appl_ocm_deployables_by_payload_kind),
-    .map = appl_wake_for_wrapper,
+    .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_index_discovered),
+    .map = wake_source,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -89,7 +96,6 @@ static const struct cor_watch hdpls = {
         COR_STRINGS(AGENT_FIELDS, ANNOTATION_FIELD(HYB_ASSEMBLED_FROM),
                     ANNOTATION_FIELD(HYB_PLACEMENT), "spec.placement", HEALTH_DEPLOYABLE_FIELDS),
     .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
-    .map = appl_wake_for_hub_object,
     .is_optional = true,
     .is_cluster_wide = true,
 };
@@ -99,13 +105,12 @@ static const struct cor_watch listed_objects = {
     .access = COR_READ,
     .fields = COR_STRINGS(AGENT_FIELDS),
     .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
-    .map = appl_wake_for_hub_object,
     .wakes_on_any_write = true,
 };
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    hyb_watch_clusters(setup, NULL, appl_wake_for_cluster);
+    hyb_watch_clusters(setup, NULL);
     return hyb_configure(setup, &listed_objects, err);
 }
 
@@ -117,4 +122,5 @@ const struct cor_controller application_controller = {
     .configure = configure,
     .reconcile = reconcile,
     .report = appl_report,
+    .tracks_reads = true,
 };

@@ -15,13 +15,24 @@
 
 #define INVALID_SELECTOR "InvalidSelector"
 
-const struct cor_index appl_manifest_works_by_payload_kind = {
-    .field = "spec.workload.manifests.kind",
-    .spans_namespaces = true,
-};
+/*
+ * The wrappers that carry an Application are left out. They have its labels, which often match its
+ * selector, and there is one for each cluster. An index function is not told the wrapper's kind.
+ */
+static void index_discovered(const json_t *wrapper, json_t *values)
+{
+    const json_t *payload = cor_at(cor_get(wrapper, "spec", "workload", "manifests"), 0)
+                                ?: cor_get(wrapper, "spec", "template");
+    if (!hyb_host_of(wrapper) && appl_is_source_of(payload, wrapper))
+        return;
 
-const struct cor_index appl_ocm_deployables_by_payload_kind = {
-    .field = "spec.template.kind",
+    cor_push(values, cor_str_new(""));
+    cor_each_member (label, value, cor_labels(wrapper))
+        cor_append(values, value);
+}
+
+const struct cor_index appl_index_discovered = {
+    .compute = index_discovered,
     .spans_namespaces = true,
 };
 
@@ -77,50 +88,43 @@ static void consider_remote(void *arg, const json_t *wrapper)
 }
 
 /*
- * All that is sought is filed in `index` under `value`, and also under each label value that the
- * selector demands. Whichever of these holds the fewest objects is walked.
+ * Of the label values that the selector demands, the one under which `index` has the fewest objects
+ * of `kind`. NULL if it demands none. A change to any object that we walk wakes the Application, so
+ * a short walk also means few reconciles.
  */
-static void walk(struct search *search, const struct cor_kind *kind, const struct cor_index *index,
-                 const char *value, void (*consider)(void *search, const json_t *object))
+static const char *rarest_value(const struct search *search, const struct cor_kind *kind,
+                                const struct cor_index *index)
 {
-    const struct cor_view *view = search->view;
-    if (!hyb_is_served(view, kind))
-        return;
-
-    const char *ns = cor_namespace(search->app);
-    cor_each_member (label, demand, cor_get(search->app, "spec", "selector", "matchLabels")) {
-        const char *text = cor_as_str(demand);
-        if (text && cor_view_count(view, kind, &hyb_index_label_value, ns, text) <
-                        cor_view_count(view, kind, index, ns, value)) {
-            index = &hyb_index_label_value;
-            value = text;
+    const char *rarest = NULL;
+    size_t fewest = SIZE_MAX;
+    cor_each_member (label, value, cor_get(search->app, "spec", "selector", "matchLabels")) {
+        const char *text = cor_as_str(value);
+        size_t count = cor_view_count(search->view, kind, index, cor_namespace(search->app), text);
+        if (text && count < fewest) {
+            rarest = text;
+            fewest = count;
         }
     }
-    cor_view_visit(view, kind, index, ns, value, consider, search);
+    return rarest;
 }
 
-static void search_hub_for(struct search *search, const struct cor_kind *kind)
+static void search_hub(struct search *search, const struct cor_kind *kind)
 {
-    if (cor_has(search->kinds, kind->name, kind->group))
-        walk(search, kind, &cor_index_namespace, "", consider_local);
+    if (!cor_has(search->kinds, kind->name, kind->group) || !hyb_is_served(search->view, kind))
+        return;
+    const char *value = rarest_value(search, kind, &hyb_index_label_value);
+    const struct cor_index *index = value ? &hyb_index_label_value : &cor_index_namespace;
+    cor_view_visit(search->view, kind, index, cor_namespace(search->app), value ?: "",
+                   consider_local, search);
 }
 
-static void search_hub(struct search *search)
+static void search_clusters(struct search *search, const struct cor_kind *kind)
 {
-    search_hub_for(search, &kind_hybrid_deployable);
-    const struct cor_kind *kind;
-    for (size_t i = 0; (kind = hyb_listed_kind_at(search->view, i)); i++)
-        search_hub_for(search, kind);
-}
-
-static void search_clusters(struct search *search)
-{
-    cor_each_member (name, groups, search->kinds) {
-        walk(search, &kind_manifest_work, &appl_manifest_works_by_payload_kind, name,
-             consider_remote);
-        walk(search, &kind_ocm_deployable, &appl_ocm_deployables_by_payload_kind, name,
-             consider_remote);
-    }
+    if (!appl_is_discovering(search->app) || !hyb_is_served(search->view, kind))
+        return;
+    const char *value = rarest_value(search, kind, &appl_index_discovered);
+    cor_view_visit(search->view, kind, &appl_index_discovered, "", value ?: "", consider_remote,
+                   search);
 }
 
 json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
@@ -142,8 +146,11 @@ json_t *appl_components_new(const struct cor_view *view, const json_t *app, stru
     json_auto_t *kinds = hyb_component_kinds_new(app);
     json_auto_t *found = cor_object_new();
     struct search search = {view, app, selector, kinds, found};
-    search_hub(&search);
-    if (appl_is_discovering(app))
-        search_clusters(&search);
+    search_hub(&search, &kind_hybrid_deployable);
+    const struct cor_kind *listed;
+    for (size_t i = 0; (listed = hyb_listed_kind_at(view, i)); i++)
+        search_hub(&search, listed);
+    hyb_each_wrapper_kind (kind)
+        search_clusters(&search, kind);
     return meta_sorted_values_new(found);
 }

@@ -4,9 +4,8 @@
 
 #include <coracle/view.h>
 
-/* Every kind of component also needs hyb_index_label_value, and hub kinds cor_index_namespace. */
-extern const struct cor_index appl_manifest_works_by_payload_kind;
-extern const struct cor_index appl_ocm_deployables_by_payload_kind;
+/* Wrappers that may report a component, under "" and under the value of each of their labels. */
+extern const struct cor_index appl_index_discovered;
 
 /*
  * References to its components, sorted by group, kind, name and namespace. Those of a wrapper kind

@@ -20,17 +20,20 @@ const struct cor_index appl_wrappers_by_source = {
     .spans_namespaces = true,
 };
 
+bool appl_is_source_of(const json_t *payload, const json_t *wrapper)
+{
+    cor_auto_free char *key = hyb_key_new(payload);
+    return cor_is_kind(payload, &kind_application) &&
+           cor_str_equal(key, cor_annotation(wrapper, HYB_SOURCE_OBJECT));
+}
+
 /* Where a wrapper has the Application that it names; past its last payload if it has not. */
 static size_t position_of_copy(const json_t *wrapper)
 {
-    const char *source = cor_annotation(wrapper, HYB_SOURCE_OBJECT);
     size_t position = 0;
-    for (; position < hyb_payload_count(wrapper); position++) {
-        const json_t *payload = hyb_payload_at(wrapper, position);
-        cor_auto_free char *key = hyb_key_new(payload);
-        if (cor_is_kind(payload, &kind_application) && cor_str_equal(key, source))
-            break;
-    }
+    while (position < hyb_payload_count(wrapper) &&
+           !appl_is_source_of(hyb_payload_at(wrapper, position), wrapper))
+        position++;
     return position;
 }
 
@@ -113,7 +116,6 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     if (!namesake) {
         cor_plan_create(plan, want, "the cluster lacks the Application");
     } else if (!is_leaving(namesake, want)) {
-        /* Nothing ties a stranger to this key, so only a retry finds that it has gone. */
         struct cor_error err;
         cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not carry this Application",
                  kind->name, cor_name(want));

@@ -7,6 +7,9 @@
 /* Wrappers by the key of the Application that they claim to carry, whatever their namespace. */
 extern const struct cor_index appl_wrappers_by_source;
 
+/* Whether `payload` is the Application that the annotation of `wrapper` names. */
+bool appl_is_source_of(const json_t *payload, const json_t *wrapper);
+
 bool appl_is_courier(const json_t *wrapper);
 
 /*

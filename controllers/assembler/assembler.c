@@ -163,8 +163,8 @@ static const struct cor_watch listed_objects = {
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    hyb_watch_clusters(setup, NULL, NULL);
-    hyb_watch_deployers(setup, NULL);
+    hyb_watch_clusters(setup, NULL);
+    hyb_watch_deployers(setup);
     return hyb_configure(setup, &listed_objects, err);
 }
 

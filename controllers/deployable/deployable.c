@@ -214,8 +214,8 @@ static const struct cor_watch deployer_sets = {
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
     static const char *const cluster_fields[] = {HYB_CLUSTER_FIELDS, NULL};
-    hyb_watch_clusters(setup, cluster_fields, NULL);
-    hyb_watch_deployers(setup, NULL);
+    hyb_watch_clusters(setup, cluster_fields);
+    hyb_watch_deployers(setup);
     return hyb_configure(setup, &hub_objects, err);
 }
 

@@ -4,13 +4,12 @@
 #include "meta/values.h"
 #include "shared/hybrid/lookup.h"
 
-void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields, cor_map_fn *map)
+void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields)
 {
     static const struct cor_index *const indexes[] = {&hyb_index_all, &cor_index_namespace, NULL};
     struct cor_watch watch = {
         .fields = fields,
         .indexes = indexes,
-        .map = map,
         .is_optional = true,
         .is_cluster_wide = true,
     };

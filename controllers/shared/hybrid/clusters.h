@@ -8,7 +8,7 @@
 #define HYB_LOCAL_CLUSTER "local-cluster"
 
 /* Declares both cluster kinds, with their labels and `fields`, which may be NULL. */
-void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields, cor_map_fn *map);
+void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields);
 
 /* What a watch must keep for the questions below. */
 #define HYB_CLUSTER_FIELDS                                                                         \

@@ -6,7 +6,7 @@
 #include "shared/hybrid/lookup.h"
 #include "shared/hybrid/settings.h"
 
-void hyb_watch_deployers(struct cor_setup *setup, cor_map_fn *map)
+void hyb_watch_deployers(struct cor_setup *setup)
 {
     static const char *const fields[] = {"spec", ANNOTATION_FIELD(HYB_DEPLOYER_IN_CLUSTER), NULL};
     static const struct cor_index *const indexes[] = {&hyb_index_all, &cor_index_namespace, NULL};
@@ -14,7 +14,6 @@ void hyb_watch_deployers(struct cor_setup *setup, cor_map_fn *map)
         .kind = &kind_deployer,
         .fields = fields,
         .indexes = indexes,
-        .map = map,
         .is_optional = true,
         .is_cluster_wide = true,
     };

@@ -5,7 +5,7 @@
 #include <coracle/controller.h>
 
 /* Declares the kind, with its spec and its `deployer-in-cluster` annotation. */
-void hyb_watch_deployers(struct cor_setup *setup, cor_map_fn *map);
+void hyb_watch_deployers(struct cor_setup *setup);
 
 /* A list of those in the namespace `requester` or a trusted one, by namespace and name. */
 json_t *hyb_visible_deployers_new(const struct cor_view *view, const char *requester);

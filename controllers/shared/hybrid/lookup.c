@@ -6,10 +6,7 @@
 
 const struct cor_index hyb_index_all = {.spans_namespaces = true};
 
-const struct cor_index hyb_index_label_value = {
-    .field = "metadata.labels.*",
-    .spans_namespaces = true,
-};
+const struct cor_index hyb_index_label_value = {.field = "metadata.labels.*"};
 
 bool hyb_is_served(const struct cor_view *view, const struct cor_kind *kind)
 {
@@ -83,19 +80,6 @@ bool hyb_check_wrappers(const struct cor_view *view, struct cor_error *err)
 const struct cor_kind *hyb_rule_kind(const struct cor_view *view)
 {
     return newest_served(view, &kind_ocm_placement_rule);
-}
-
-void hyb_wake_namesake(const struct cor_view *view, const json_t *object,
-                       struct cor_wakeups *wakeups)
-{
-    if (cor_view_get(view, cor_view_kind(view, 0), cor_key_of(object)))
-        cor_wake(wakeups, cor_key_of(object));
-}
-
-void hyb_wake_each(struct cor_wakeups *wakeups, const json_t *objects)
-{
-    cor_each (object, objects)
-        cor_wake(wakeups, cor_key_of(object));
 }
 
 void hyb_wake_key(struct cor_wakeups *wakeups, const char *key)

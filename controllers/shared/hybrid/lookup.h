@@ -10,7 +10,7 @@
 /* Every object of a kind, under the value "". */
 extern const struct cor_index hyb_index_all;
 
-/* Objects by the values of their labels, whatever their namespace. */
+/* The objects of a namespace by the values of their labels. */
 extern const struct cor_index hyb_index_label_value;
 
 /* False only if the declared `kind` is known not to be served. */
@@ -38,12 +38,6 @@ const struct cor_kind *hyb_rule_kind(const struct cor_view *view);    /* for new
 
 /* Fails with MissingAPI if there is no kind for new wrappers. */
 bool hyb_check_wrappers(const struct cor_view *view, struct cor_error *err);
-
-/* Wakes the primary object that has the key of the changed one, if there is one. */
-cor_map_fn hyb_wake_namesake;
-
-/* Wakes each object of a list. */
-void hyb_wake_each(struct cor_wakeups *wakeups, const json_t *objects);
 
 /* Wakes the key "<namespace>/<name>". NULL, or any other text, wakes nobody. */
 void hyb_wake_key(struct cor_wakeups *wakeups, const char *key);
