@@ -5,7 +5,7 @@
 
 #include "hybrid/kinds.h"
 #include "meta/values.h"
-#include "shared/hybrid/applications.h"
+#include "shared/hybrid/hybrid.h"
 #include "shared/tally.h"
 
 /* The record of an Application or an assembler, while its components are added. */

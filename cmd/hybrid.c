@@ -4,9 +4,7 @@
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/storage.h"
-#include "shared/hybrid/templates.h"
+#include "shared/hybrid/hybrid.h"
 
 #include <string.h>
 

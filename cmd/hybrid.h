@@ -8,7 +8,7 @@
 #include "subject.h"
 
 #include "meta/values.h"
-#include "shared/hybrid/health.h"
+#include "shared/hybrid/hybrid.h"
 
 #define SUSPEND_FIELD ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION)
 

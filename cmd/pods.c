@@ -2,7 +2,7 @@
 
 #include "builtin/defaults.h"
 #include "dryrun/journal.h"
-#include "shared/hybrid/wrappers.h"
+#include "shared/hybrid/hybrid.h"
 #include "shared/workload.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/hybrid.h"
 
 #include <string.h>
 

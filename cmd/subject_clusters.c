@@ -3,9 +3,7 @@
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "meta/values.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/deployers.h"
-#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/hybrid.h"
 
 #define CLUSTER_WATCH                                                                              \
     .fields = COR_STRINGS(HYB_CLUSTER_FIELDS, "status.conditions.message"),                        \

@@ -1,21 +1,44 @@
 #include "application/application.h"
 
-#include "application/components.h"
-#include "application/couriers.h"
-#include "application/handover.h"
-#include "application/placement.h"
-#include "application/readiness.h"
-#include "application/report.h"
-#include "application/request.h"
-#include "shared/hybrid/health.h"
-
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "meta/values.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/settings.h"
+#include "application/internal.h"
 #include "shared/selectors.h"
+
+static void place(const struct cor_view *view, const json_t *app, const json_t *hdpl,
+                  struct cor_plan *plan)
+{
+    /* No namespace can have such a name, so the group is apart from those of the clusters. */
+    cor_auto_free char *group = cor_format("Deployable '%s'", cor_name(hdpl));
+    cor_plan_group(plan, group, 0);
+
+    json_auto_t *apps = hyb_applications_of_new(view, hdpl);
+    const json_t *first = hyb_deciding_application(apps);
+    if (!cor_str_equal(hyb_rule_of(first), hyb_rule_of(app))) {
+        struct cor_error err;
+        hyb_fail(&err, HYB_APPLICATION_CONFLICT, "Application '%s' places %s by another rule",
+                 cor_name(first), group);
+        cor_plan_fail(plan, &err);
+    } else if (cor_str_equal(cor_name(first), cor_name(app))) {
+        json_auto_t *want = cor_copy(hdpl);
+        cor_set_annotation(want, HYB_PLACEMENT, hyb_rule_of(app));
+        if (!hyb_is_placed_by(hdpl, hyb_rule_of(app))) {
+            cor_unset(want, "spec", "placement");
+            cor_set_str(want, hyb_rule_of(app), "spec", "placement", "placementRef", "name");
+        }
+        cor_plan_update(plan, hdpl, want, "its Application names a rule");
+    }
+}
+
+/* Points each hdpl of `app` at the rule that it names, if it names one. */
+static void plan_placement(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
+{
+    const char *rule = hyb_rule_of(app);
+    json_auto_t *members = rule ? hyb_members_new(view, app) : NULL;
+    cor_each (hdpl, members) {
+        bool is_done = hyb_is_placed_by(hdpl, rule) && cor_str_equal(hyb_rule_of(hdpl), rule);
+        if (!is_done && !hyb_is_being_assembled(hdpl))
+            place(view, app, hdpl, plan);
+    }
+}
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
@@ -35,7 +58,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     }
     appl_record_components(app, components, plan);
     appl_record_readiness(view, app, components, plan);
-    appl_plan_placement(view, app, plan);
+    plan_placement(view, app, plan);
     appl_plan_assembler(view, app, components, plan);
     return true;
 }

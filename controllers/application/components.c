@@ -1,17 +1,4 @@
-#include "application/components.h"
-
-#include "application/couriers.h"
-#include "application/request.h"
-
-#include "hybrid/kinds.h"
-#include "hybrid/reasons.h"
-#include "meta/values.h"
-#include "shared/hybrid/applications.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/marks.h"
-#include "shared/hybrid/settings.h"
-#include "shared/hybrid/wrappers.h"
+#include "application/internal.h"
 
 #define INVALID_SELECTOR "InvalidSelector"
 

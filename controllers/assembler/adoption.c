@@ -1,20 +1,82 @@
+#include "assembler/internal.h"
+
+#include <coracle/names.h>
+
+enum {
+    NAME_LIMIT = 63
+};
+
+const struct cor_index asm_hdpls_by_origin = {.field = ANNOTATION_FIELD(HYB_ASSEMBLED_FROM)};
+
+/* The hdpl that was assembled from this very reference, or NULL. */
+static const json_t *assembled_hdpl(const struct asm_assembly *assembly,
+                                    const struct asm_component *component)
+{
+    return cor_at(cor_view_find(assembly->view, &kind_hybrid_deployable, &asm_hdpls_by_origin,
+                                assembly->ns, component->origin),
+                  0);
+}
+
+/* Names that are cut short can hide that two like objects are on different clusters. */
+static bool is_from_another_cluster(const json_t *hdpl, const struct asm_component *component)
+{
+    cor_auto_free char *origin = cor_str_copy(cor_annotation(hdpl, HYB_ASSEMBLED_FROM));
+    return origin && !cor_str_equal(cor_key_split(origin).ns, component->cluster_key.name);
+}
+
+static bool is_template_of(const json_t *template, const json_t *hdpl,
+                           const struct asm_component *component)
+{
+    cor_auto_free char *group = hyb_group_new(component->subject);
+    struct cor_kind kind = {.group = group, .name = cor_kind_name(component->subject)};
+    struct cor_key key = component->subject_key;
+    const char *ns = meta_nonempty(cor_namespace(template)) ?: cor_namespace(hdpl);
+    return cor_is_kind(template, &kind) && cor_str_equal(cor_name(template), key.name) &&
+           (!*key.ns || cor_str_equal(ns, key.ns));
+}
+
+static bool stands_for(const json_t *hdpl, const struct asm_component *component)
+{
+    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        if (is_template_of(cor_get(entry, "template"), hdpl, component))
+            return !is_from_another_cluster(hdpl, component);
+    }
+    return false;
+}
+
+static bool is_free(const struct asm_assembly *assembly, const char *name)
+{
+    return cor_is_dns_subdomain(name) && !asm_hdpl_get(assembly, name) &&
+           !cor_has(assembly->hdpls, name);
+}
+
+/* For an identified component without one: the name of an hdpl that has its template anyway, else a
+ * free name. NULL with NameConflict if there is neither. */
+static char *hdpl_name_new(const struct asm_assembly *assembly,
+                           const struct asm_component *component, struct cor_error *err)
+{
+    cor_auto_free char *raw = hyb_raw_name_new(
+        component->cluster_key.name, cor_kind_name(component->subject), component->subject_key);
+    cor_auto_free char *plain = hyb_cut_name_new(raw, NAME_LIMIT);
+    cor_auto_free char *hashed = hyb_hashed_name_new(raw);
+
+    if (stands_for(asm_hdpl_get(assembly, plain), component))
+        return cor_take(&plain);
+    if (stands_for(asm_hdpl_get(assembly, hashed), component))
+        return cor_take(&hashed);
+    if (is_free(assembly, plain))
+        return cor_take(&plain);
+    if (is_free(assembly, hashed))
+        return cor_take(&hashed);
+    hyb_fail(err, HYB_NAME_CONFLICT, "Deployable '%s' stands for something else", hashed);
+    return NULL;
+}
+
 /*
  * An hdpl is created, then its source is marked, and then it is placed, one step in each pass. So
  * no marked object lacks its hdpl, and nothing is deployed while the source looks like a
  * stranger's.
  */
-#include "assembler/adoption.h"
-
-#include "assembler/application.h"
-#include "assembler/naming.h"
-#include "assembler/placement.h"
-
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "hybrid/reasons.h"
-#include "meta/values.h"
-#include "shared/hybrid/marks.h"
-#include "shared/hybrid/templates.h"
 
 /* Once it has a placement, the hdpl is the truth, whatever becomes of its source. */
 static bool is_out_of_our_hands(const json_t *hdpl)
@@ -153,7 +215,7 @@ static bool plan_source(struct asm_assembly *assembly, struct asm_component *com
     if (!asm_component_identify(assembly, component, err))
         return false;
     cor_auto_free char *name =
-        assembled ? cor_str_copy(cor_name(assembled)) : asm_hdpl_name_new(assembly, component, err);
+        assembled ? cor_str_copy(cor_name(assembled)) : hdpl_name_new(assembly, component, err);
     if (!name)
         return false;
 
@@ -173,8 +235,8 @@ bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *com
         return true;
 
     bool is_hdpl = component->form == ASM_HDPL;
-    const json_t *hdpl = is_hdpl ? asm_hdpl_get(assembly, component->key.name)
-                                 : asm_assembled_hdpl(assembly, component);
+    const json_t *hdpl =
+        is_hdpl ? asm_hdpl_get(assembly, component->key.name) : assembled_hdpl(assembly, component);
     if (!is_hdpl && !is_out_of_our_hands(hdpl))
         return plan_source(assembly, component, hdpl, err);
     if (!hdpl)

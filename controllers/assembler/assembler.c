@@ -1,19 +1,103 @@
 #include "assembler/assembler.h"
 
-#include "assembler/adoption.h"
-#include "assembler/application.h"
-#include "assembler/naming.h"
-#include "assembler/placement.h"
-#include "assembler/report.h"
-#include "shared/hybrid/health.h"
+#include "assembler/internal.h"
 
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "meta/values.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/deployers.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/settings.h"
+#include <stdlib.h>
+
+static struct asm_assembly *assembly_new(const struct cor_view *view, struct cor_plan *plan,
+                                         const json_t *application)
+{
+    struct asm_assembly *assembly = cor_alloc(sizeof *assembly);
+    *assembly = (struct asm_assembly){
+        .view = view,
+        .plan = plan,
+        .ns = cor_namespace(application),
+        .application = application,
+        .origins = cor_object_new(),
+        .sources = cor_object_new(),
+        .hdpls = cor_object_new(),
+        .rules = cor_object_new(),
+    };
+    return assembly;
+}
+
+void asm_assembly_free(struct asm_assembly *assembly)
+{
+    if (!assembly)
+        return;
+    json_decref(assembly->origins);
+    json_decref(assembly->sources);
+    json_decref(assembly->hdpls);
+    json_decref(assembly->rules);
+    free(assembly);
+}
+
+const json_t *asm_hdpl_get(const struct asm_assembly *assembly, const char *name)
+{
+    return cor_view_get(assembly->view, &kind_hybrid_deployable,
+                        (struct cor_key){assembly->ns, name});
+}
+
+static char *label_new(const json_t *application)
+{
+    return cor_format(HYB_APPLICATION_PREFIX "%s", cor_uid(application));
+}
+
+static void include_hdpls(json_t *application)
+{
+    const struct cor_kind *kind = &kind_hybrid_deployable;
+    cor_each (entry, cor_get(application, "spec", "componentKinds")) {
+        if (cor_is(entry, kind->group, "group") && cor_is(entry, kind->name, "kind"))
+            return;
+    }
+    json_t *entry = cor_object_new();
+    cor_set_str(entry, kind->group, "group");
+    cor_set_str(entry, kind->name, "kind");
+    cor_push(application, entry, "spec", "componentKinds");
+}
+
+static void plan_new_application(struct cor_plan *plan, const json_t *assembler)
+{
+    json_auto_t *application = cor_child_new(assembler, &kind_application, cor_name(assembler));
+    include_hdpls(application);
+    cor_plan_create(plan, application, "the assembler has none");
+}
+
+/* ApplicationConflict if it is somebody else's or being deleted. */
+static bool check_application(const json_t *application, const json_t *assembler,
+                              struct cor_error *err)
+{
+    if (cor_is_deleting(application))
+        return hyb_fail(err, HYB_APPLICATION_CONFLICT, "Application '%s' is being deleted",
+                        cor_name(application));
+    if (cor_controller_of(application) && !cor_is_controlled_by(application, assembler))
+        return hyb_fail(err, HYB_APPLICATION_CONFLICT, "Application '%s' has another controller",
+                        cor_name(application));
+    return true;
+}
+
+/* Makes it select the hdpls that have its label, and nothing else. */
+static void plan_selector(struct cor_plan *plan, const json_t *application)
+{
+    cor_auto_free char *label = label_new(application);
+    json_auto_t *want = cor_copy(application);
+    cor_unset(want, "spec", "selector");
+    cor_set_str(want, cor_uid(application), "spec", "selector", "matchLabels", label);
+    include_hdpls(want);
+    cor_plan_update(plan, application, want, "it must select its Deployables");
+}
+
+void asm_set_member(json_t *hdpl, const json_t *application, bool is_member)
+{
+    cor_auto_free char *label = label_new(application);
+    cor_set_label(hdpl, label, is_member ? cor_uid(application) : NULL);
+}
+
+bool asm_is_member(const json_t *hdpl, const json_t *application)
+{
+    cor_auto_free char *label = label_new(application);
+    return cor_str_equal(cor_label(hdpl, label), cor_uid(application));
+}
 
 /* Each component has a group of its own, so that one failure does not stop the rest. */
 static void plan_components(struct asm_assembly *assembly, const char *field, const json_t *refs,
@@ -38,7 +122,7 @@ static void plan_components(struct asm_assembly *assembly, const char *field, co
 
 static void assemble(struct asm_assembly *assembly, const json_t *assembler)
 {
-    asm_plan_selector(assembly->plan, assembly->application);
+    plan_selector(assembly->plan, assembly->application);
     plan_components(assembly, "hubComponents", cor_get(assembler, "spec", "hubComponents"), NULL);
     cor_each (entry, cor_get(assembler, "spec", "managedClustersComponents")) {
         cor_auto_free char *field =
@@ -67,14 +151,14 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     const json_t *application = cor_view_get(view, &kind_application, key);
     if (!application) {
-        asm_plan_new_application(plan, assembler);
+        plan_new_application(plan, assembler);
         cor_plan_again(plan); /* Its UID is in the label of every hdpl. */
         return true;
     }
-    if (!asm_check_application(application, assembler, err))
+    if (!check_application(application, assembler, err))
         return false;
 
-    cor_auto(asm_assembly) assembly = asm_assembly_new(view, plan, application);
+    cor_auto(asm_assembly) assembly = assembly_new(view, plan, application);
     assemble(assembly, assembler);
     return true;
 }

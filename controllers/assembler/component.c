@@ -1,16 +1,4 @@
-#include "assembler/component.h"
-
-#include "hybrid/kinds.h"
-#include "hybrid/reasons.h"
-#include "meta/values.h"
-#include "shared/hybrid/choices.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/marks.h"
-#include "shared/hybrid/safety.h"
-#include "shared/hybrid/templates.h"
-#include "shared/hybrid/works.h"
-#include "shared/hybrid/wrappers.h"
+#include "assembler/internal.h"
 
 #include <stdlib.h>
 

@@ -1,12 +1,4 @@
-#include "assembler/placement.h"
-
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "hybrid/reasons.h"
-#include "meta/values.h"
-#include "shared/hybrid/deployers.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/names.h"
+#include "assembler/internal.h"
 
 const struct cor_index asm_hybrid_rules_by_cluster = {.field = "spec.targets.name"};
 const struct cor_index asm_ocm_rules_by_cluster = {.field = "spec.clusters.name"};

@@ -1,16 +1,5 @@
-#include "deployable/children.h"
-
 #include "coracle/appservice.h"
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "hybrid/reasons.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/marks.h"
-#include "shared/hybrid/names.h"
-#include "shared/hybrid/safety.h"
-#include "shared/hybrid/settings.h"
-#include "shared/hybrid/wrappers.h"
+#include "deployable/internal.h"
 
 static void add_marked(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
                        const char *host)

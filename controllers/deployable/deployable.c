@@ -1,29 +1,109 @@
 #include "deployable/deployable.h"
 
-#include "deployable/children.h"
-#include "deployable/cleanup.h"
-#include "deployable/dependencies.h"
-#include "deployable/discovery.h"
-#include "deployable/jobs.h"
-#include "deployable/local.h"
-#include "deployable/moves.h"
-#include "deployable/outputs.h"
-#include "deployable/placement.h"
-#include "deployable/remote.h"
-#include "deployable/report.h"
-
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "meta/values.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/deployers.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/marks.h"
-#include "shared/hybrid/safety.h"
-#include "shared/hybrid/settings.h"
-#include "shared/hybrid/templates.h"
-#include "shared/hybrid/works.h"
+#include "deployable/internal.h"
 #include "shared/selectors.h"
+
+void dpl_note(struct dpl_placed *placed, struct health health, const char *reason)
+{
+    if (health.state <= placed->health.state)
+        return;
+    placed->health = health;
+    placed->reason = reason;
+}
+
+void dpl_note_progress(struct dpl_placed *placed, const char *cause)
+{
+    dpl_note(placed, health_make(HEALTH_PROGRESSING, "%s", cause), NULL);
+}
+
+const char *dpl_first_target_for(struct dpl_pass *pass, const struct dpl_placed *placed,
+                                 const json_t *object)
+{
+    const char *ns = object ? cor_namespace(object) : placed->target->ns;
+    const char *earlier = cor_get_str(pass->served, ns, cor_kind_name(object), cor_name(object));
+    if (!earlier)
+        cor_set_str(pass->served, placed->target->key, ns, cor_kind_name(object), cor_name(object));
+    return earlier;
+}
+
+bool dpl_want(struct dpl_pass *pass, const json_t *object)
+{
+    if (dpl_is_wanted(pass, object))
+        return false;
+    cor_auto_free char *group = hyb_group_new(object);
+    cor_set_bool(pass->wanted, true, group, cor_kind_name(object), cor_namespace(object),
+                 cor_name(object));
+    return true;
+}
+
+bool dpl_is_wanted(const struct dpl_pass *pass, const json_t *object)
+{
+    cor_auto_free char *group = hyb_group_new(object);
+    return cor_has(pass->wanted, group, cor_kind_name(object), cor_namespace(object),
+                   cor_name(object));
+}
+
+/* Adds the finalizer. Returns whether it was missing. */
+static bool plan_finalizer(struct cor_plan *plan, const json_t *hdpl)
+{
+    if (meta_contains(cor_get(hdpl, "metadata", "finalizers"), HYB_FINALIZER))
+        return false;
+    json_auto_t *want = cor_copy(hdpl);
+    cor_push(want, cor_str_new(HYB_FINALIZER), "metadata", "finalizers");
+    return cor_plan_update(plan, hdpl, want, "it needs the finalizer");
+}
+
+static void remove_finalizer(struct cor_plan *plan, const json_t *hdpl)
+{
+    json_auto_t *want = cor_copy(hdpl);
+    cor_unset(want, "metadata", "finalizers");
+    cor_each (finalizer, cor_get(hdpl, "metadata", "finalizers")) {
+        if (!cor_is(finalizer, HYB_FINALIZER))
+            cor_append(want, finalizer, "metadata", "finalizers");
+    }
+    cor_plan_update(plan, hdpl, want, "its children have gone");
+}
+
+/* Each in a group of its own, so that one refusal holds up no other. */
+void dpl_plan_deletion(const struct dpl_pass *pass, const json_t *child, const char *why)
+{
+    cor_plan_group(pass->plan, cor_uid(child), DPL_OTHER);
+    cor_plan_delete(pass->plan, child, COR_BACKGROUND, why);
+}
+
+/* For an hdpl that is being deleted: deletes all its children, and after them the finalizer. */
+static void plan_teardown(const struct dpl_pass *pass)
+{
+    cor_each_member (ns, children, pass->children) {
+        cor_each (child, children)
+            dpl_plan_deletion(pass, child, "its Deployable is being deleted");
+    }
+    if (cor_plan_has_steps(pass->plan))
+        return;
+
+    struct cor_error err;
+    if (dpl_check_children_known(pass->view, pass->hdpl, &err))
+        remove_finalizer(pass->plan, pass->hdpl);
+    else
+        cor_plan_refuse(pass->plan, DPL_OTHER, &err);
+}
+
+/* For an hdpl that does not exist: fails if objects still bear its marks, so that the runtime logs
+ * it once. They are left alone, since a restore may be about to bring the hdpl back. */
+static bool check_no_orphans(const struct cor_view *view, struct cor_key key, struct cor_error *err)
+{
+    json_auto_t *marked = dpl_marked_new(view, key);
+    cor_each (object, marked) {
+        if (cor_is_deleting(object) || cor_controller_of(object))
+            continue;
+        cor_auto_free char *its_key = hyb_key_new(object);
+        return cor_fail(
+            err, COR_E_INVALID,
+            "it does not exist; objects with its marks, such as %s '%s', are left alone",
+            cor_kind_name(object), its_key);
+    }
+    return true;
+}
 
 static bool plan_objects(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
 {
@@ -78,7 +158,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 {
     const json_t *hdpl = cor_view_get(view, &kind_hybrid_deployable, key);
     if (!hdpl)
-        return dpl_check_no_orphans(view, key, err);
+        return check_no_orphans(view, key, err);
 
     json_auto_t *children = dpl_children_new(view, hdpl);
     json_auto_t *wanted = cor_object_new();
@@ -97,8 +177,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     };
 
     if (cor_is_deleting(hdpl))
-        dpl_plan_teardown(&pass);
-    else if (cor_has(hdpl, "spec", "placement") && !dpl_plan_finalizer(plan, hdpl) &&
+        plan_teardown(&pass);
+    else if (cor_has(hdpl, "spec", "placement") && !plan_finalizer(plan, hdpl) &&
              !dpl_plan_job_records(&pass))
         converge(&pass);
 

@@ -1,17 +1,4 @@
-#include "deployable/discovery.h"
-
-#include "deployable/children.h"
-#include "deployable/work.h"
-
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "meta/values.h"
-#include "shared/hybrid/choices.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/safety.h"
-#include "shared/hybrid/templates.h"
-#include "shared/hybrid/works.h"
-#include "shared/hybrid/wrappers.h"
+#include "deployable/internal.h"
 
 #include <coracle/timestamp.h>
 

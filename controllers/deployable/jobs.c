@@ -1,16 +1,4 @@
-#include "deployable/jobs.h"
-
-#include "deployable/children.h"
-#include "deployable/observe.h"
-#include "deployable/work.h"
-#include "shared/hybrid/feedback.h"
-
-#include "builtin/kinds.h"
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "meta/values.h"
-#include "shared/hybrid/works.h"
-#include "shared/hybrid/wrappers.h"
+#include "deployable/internal.h"
 
 #include <coracle/patch.h>
 #include <coracle/timestamp.h>

@@ -1,17 +1,4 @@
-#include "deployable/local.h"
-
-#include "deployable/children.h"
-#include "deployable/discovery.h"
-#include "deployable/jobs.h"
-#include "deployable/observe.h"
-
-#include "hybrid/keys.h"
-#include "hybrid/reasons.h"
-#include "meta/values.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/marks.h"
-#include "shared/hybrid/safety.h"
-#include "shared/hybrid/templates.h"
+#include "deployable/internal.h"
 
 /* The hash is of the template alone, which spares us a look at anything but metadata. */
 static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct cor_key key)

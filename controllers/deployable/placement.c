@@ -1,13 +1,327 @@
-#include "deployable/placement.h"
+#include "deployable/internal.h"
 
-#include "deployable/selection.h"
+#include <stdlib.h>
+#include <string.h>
 
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/deployers.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/settings.h"
+static struct dpl_targets *targets_new(void)
+{
+    struct dpl_targets *targets = cor_alloc(sizeof *targets);
+    targets->keys = cor_object_new();
+    return targets;
+}
+
+void dpl_targets_free(struct dpl_targets *targets)
+{
+    if (!targets)
+        return;
+    for (size_t i = 0; i < targets->len; i++) {
+        free(targets->items[i].key);
+        free(targets->items[i].ns);
+        free(targets->items[i].type);
+    }
+    free(targets->items);
+    json_decref(targets->keys);
+    free(targets);
+}
+
+static void add_target(struct dpl_search *search, struct cor_key key, const char *type,
+                       struct dpl_target traits)
+{
+    struct dpl_targets *targets = search->targets;
+    cor_auto_free char *text = cor_format("%s/%s", key.ns, key.name);
+    if (!meta_add_key(targets->keys, text))
+        return;
+
+    traits.key = cor_take(&text);
+    traits.ns = cor_str_copy(key.ns);
+    traits.type = cor_str_copy(type);
+    targets->items = cor_resize(targets->items, targets->len + 1, sizeof traits);
+    targets->items[targets->len++] = traits;
+}
+
+/* Adds a Deployer as a local target, even if it says that it is remote. */
+static void add_local(struct dpl_search *search, const json_t *deployer)
+{
+    add_target(search, cor_key_of(deployer), hyb_deployer_type(deployer),
+               (struct dpl_target){.is_cluster_scoped = hyb_deployer_is_cluster_scoped(deployer)});
+}
+
+static const char *outage_of(const json_t *cluster)
+{
+    if (!hyb_cluster_is_accepted(cluster))
+        return "the hub has not accepted the cluster";
+    return hyb_cluster_is_available(cluster) ? NULL : "the cluster is not available";
+}
+
+static void add_remote(struct dpl_search *search, struct cor_key key, const char *type,
+                       const json_t *cluster)
+{
+    add_target(search, key, type,
+               (struct dpl_target){.is_remote = true,
+                                   .has_cluster = cluster != NULL,
+                                   .outage = outage_of(cluster)});
+}
+
+static const char *type_of_cluster(const struct cor_view *view, struct cor_key key)
+{
+    const json_t *set = cor_get(hyb_get(view, &kind_deployer_set, key), "spec");
+    const json_t *entries = cor_get(set, "deployers");
+    const json_t *chosen = cor_find(entries, "key", cor_get_str(set, "defaultDeployer"));
+    return hyb_deployer_type(chosen ?: cor_at(entries, 0));
+}
+
+/* Whether an object or a reference is a Deployer. */
+static bool is_deployer(const json_t *object)
+{
+    return cor_str_equal(cor_kind_name(object), kind_deployer.name);
+}
+
+/* Adds what a rule has chosen: a Deployer, local or remote, or a cluster. */
+static void add_decision(struct dpl_search *search, const json_t *chosen)
+{
+    if (!is_deployer(chosen)) {
+        struct cor_key key = {hyb_cluster_namespace(chosen), cor_name(chosen)};
+        add_remote(search, key, type_of_cluster(search->view, key), chosen);
+    } else if (hyb_deployer_is_local(chosen)) {
+        add_local(search, chosen);
+    } else {
+        add_remote(search, cor_key_of(chosen), hyb_deployer_type(chosen),
+                   hyb_cluster_in(search->view, cor_namespace(chosen)));
+    }
+}
+
+/* A cluster that is missing is a target all the same: it fails, and so nothing is deleted. */
+static void add_named_cluster(struct dpl_search *search, const char *ns, const char *name)
+{
+    struct cor_key key = {meta_nonempty(ns) ?: name, name};
+    const json_t *cluster = hyb_cluster_get(search->view, key);
+    if (cluster)
+        add_decision(search, cluster);
+    else
+        add_remote(search, key, type_of_cluster(search->view, key), NULL);
+}
+
+static bool names_each(const json_t *refs)
+{
+    cor_each (ref, refs) {
+        if (!meta_get_nonempty(ref, "name"))
+            return false;
+    }
+    return cor_len(refs) > 0;
+}
+
+/* The clusters that `refs` can match. Most rules name one, and need not look at the others. */
+static json_t *clusters_for_new(struct dpl_search *search, const json_t *refs)
+{
+    const struct cor_view *view = search->view;
+    if (!hyb_check_clusters(view, search->err)) {
+        dpl_unresolved(search, "%s", search->err->message);
+        return NULL;
+    }
+    if (hyb_cluster_kind(view) != &kind_managed_cluster || !names_each(refs))
+        return hyb_clusters_new(view);
+
+    json_t *clusters = cor_array_new();
+    cor_each (ref, refs) {
+        const json_t *cluster = hyb_cluster_get(view, hyb_ref_key(ref, ""));
+        if (cluster)
+            cor_list_add(clusters, cluster);
+    }
+    return clusters;
+}
+
+/* What a reference leaves empty matches anything. A ManagedCluster has no namespace to match. */
+static bool is_among(const json_t *candidate, const json_t *refs)
+{
+    struct cor_key own = cor_key_of(candidate);
+    cor_each (ref, refs) {
+        struct cor_key key = hyb_ref_key(ref, own.ns);
+        if ((!*key.name || cor_str_equal(key.name, own.name)) &&
+            (!*own.ns || cor_str_equal(key.ns, own.ns)))
+            return true;
+    }
+    return false;
+}
+
+static json_t *matching_new(struct dpl_search *search, const json_t *rule, const json_t *candidates)
+{
+    const json_t *labels = cor_get(rule, "spec", "targetLabels");
+    const json_t *refs = cor_get(rule, "spec", "targets");
+    cor_auto(cor_selector) selector = cor_selector_new(labels, search->err);
+    if (!selector) {
+        dpl_unresolved(search, "'targetLabels' is invalid: %s", search->err->message);
+        return NULL;
+    }
+
+    json_t *matching = cor_array_new();
+    cor_each (candidate, candidates) {
+        if ((!labels || cor_selector_matches(selector, cor_labels(candidate))) &&
+            (cor_len(refs) == 0 || is_among(candidate, refs)))
+            cor_list_add(matching, candidate);
+    }
+    return matching;
+}
+
+static const char *namespace_of(const json_t *candidate)
+{
+    return is_deployer(candidate) ? cor_namespace(candidate) : hyb_cluster_namespace(candidate);
+}
+
+/* Whether it is among the `keys` of targets. */
+static bool is_listed(const json_t *keys, const json_t *candidate)
+{
+    cor_auto_free char *key = cor_format("%s/%s", namespace_of(candidate), cor_name(candidate));
+    return cor_has(keys, key);
+}
+
+/* A claim may have been left behind there, so it counts only if the status has been lost. */
+static bool has_child_at(const struct dpl_search *search, const json_t *candidate)
+{
+    bool is_local = is_deployer(candidate) && hyb_deployer_is_local(candidate);
+    bool has_status = cor_len(cor_get(search->hdpl, "status", HYB_TARGETS)) > 0;
+    cor_each (child, cor_get(search->children, namespace_of(candidate))) {
+        bool is_claim = cor_is_kind(dpl_object_of(child), &kind_persistent_volume_claim);
+        if (is_local == !hyb_wrapper_kind_of(child) && !(is_claim && has_status))
+            return true;
+    }
+    return false;
+}
+
+static int compare_names(const json_t *a, const json_t *b)
+{
+    return strcmp(cor_name(a), cor_name(b)) ?: strcmp(cor_namespace(a), cor_namespace(b));
+}
+
+/* Those that are decided or in use come first, so a new candidate or an outage moves nothing. */
+static json_t *established_new(const struct dpl_search *search, const json_t *rule,
+                               const json_t *matching)
+{
+    json_t *ranked = cor_array_new();
+    cor_each (candidate, matching) {
+        if (is_among(candidate, cor_get(rule, "status", "decisions")))
+            cor_list_add(ranked, candidate);
+    }
+    cor_each (candidate, matching) {
+        if (is_listed(cor_get(search->hdpl, "status", HYB_TARGETS), candidate))
+            cor_list_add(ranked, candidate);
+    }
+    cor_each (candidate, matching) {
+        if (has_child_at(search, candidate))
+            cor_list_add(ranked, candidate);
+    }
+    return ranked;
+}
+
+/* Those where the rest of its Application is, and then those that can take something new. */
+static json_t *newcomers_new(const struct dpl_search *search, const json_t *matching)
+{
+    json_t *ranked = cor_array_new();
+    json_auto_t *of_siblings = dpl_sibling_targets_new(search->view, search->hdpl);
+    cor_each (candidate, matching) {
+        if (is_listed(of_siblings, candidate))
+            cor_list_add(ranked, candidate);
+    }
+    cor_each (candidate, matching) {
+        if (hyb_cluster_is_schedulable(candidate))
+            cor_list_add(ranked, candidate);
+    }
+    return ranked;
+}
+
+/* Returns whether there are enough then. */
+static bool add_up_to(struct dpl_search *search, const json_t *candidates, int64_t count)
+{
+    cor_each (candidate, candidates) {
+        if ((int64_t)search->targets->len < count)
+            add_decision(search, candidate);
+    }
+    return (int64_t)search->targets->len >= count;
+}
+
+static bool choose(struct dpl_search *search, const json_t *rule, json_t *matching)
+{
+    int64_t replicas = cor_get_int(rule, INT64_MAX, "spec", "replicas");
+    if (replicas < 0)
+        return dpl_unresolved(search, "'replicas' is negative");
+    if (replicas > 0 && cor_len(matching) == 0)
+        return dpl_unresolved(search, "no cluster matches");
+    if (!cor_has(rule, "spec", "replicas")) {
+        add_up_to(search, matching, replicas);
+        return true;
+    }
+
+    cor_list_sort(matching, compare_names);
+    json_auto_t *established = established_new(search, rule, matching);
+    if (add_up_to(search, established, replicas))
+        return true;
+    json_auto_t *newcomers = newcomers_new(search, matching);
+    add_up_to(search, newcomers, replicas);
+    return search->targets->len > 0 ||
+           dpl_unresolved(search,
+                          "each cluster that matches is unaccepted, unavailable or tainted");
+}
+
+static bool choose_clusters(struct dpl_search *search, const json_t *rule)
+{
+    json_auto_t *clusters = clusters_for_new(search, cor_get(rule, "spec", "targets"));
+    json_auto_t *matching = clusters ? matching_new(search, rule, clusters) : NULL;
+    return matching && choose(search, rule, matching);
+}
+
+static bool choose_deployers(struct dpl_search *search, const json_t *rule, const json_t *deployers)
+{
+    json_auto_t *matching = matching_new(search, rule, deployers);
+    if (matching && cor_len(matching) == 0)
+        return dpl_unresolved(search, "no Deployer matches");
+    return matching && choose(search, rule, matching);
+}
+
+static bool choose_implicit_deployer(struct dpl_search *search, const json_t *rule)
+{
+    const json_t *entry = hyb_template_entry(search->hdpl, HYB_KUBERNETES);
+    const char *ns = cor_namespace(cor_get(entry, "template"));
+    json_auto_t *deployers = cor_array_new();
+    cor_push(deployers,
+             hyb_implicit_deployer_new(meta_nonempty(ns) ?: cor_namespace(search->hdpl)));
+    return choose(search, rule, deployers);
+}
+
+static json_t *deployers_of_type_new(const struct dpl_search *search, const char *type)
+{
+    json_auto_t *visible = hyb_visible_deployers_new(search->view, cor_namespace(search->hdpl));
+    json_t *deployers = cor_array_new();
+    cor_each (deployer, visible) {
+        if (cor_str_equal(hyb_deployer_type(deployer), type))
+            cor_list_add(deployers, deployer);
+    }
+    return deployers;
+}
+
+static bool is_resource_of(const json_t *resource, const struct cor_kind *kind)
+{
+    return cor_is(resource, kind->group, "group") && cor_is(resource, kind->plural, "resource");
+}
+
+static bool by_deployer_type(struct dpl_search *search, const json_t *rule, const char *type)
+{
+    json_auto_t *deployers = deployers_of_type_new(search, type);
+    if (cor_len(deployers) == 0 && cor_str_equal(type, HYB_KUBERNETES))
+        return choose_implicit_deployer(search, rule);
+
+    const json_t *aim = cor_get(cor_at(deployers, 0), "spec", "placementTarget");
+    if (is_resource_of(aim, &kind_managed_cluster) || is_resource_of(aim, &kind_registry_cluster))
+        return choose_clusters(search, rule);
+    if (cor_len(aim) > 0 && !cor_is(aim, kind_deployer.plural, "resource"))
+        return dpl_unresolved(search, "its Deployer places on neither clusters nor Deployers");
+    return choose_deployers(search, rule, deployers);
+}
+
+/* Adds the clusters or Deployers that `rule` selects. False if it cannot be said which. */
+static bool by_selection(struct dpl_search *search, const json_t *rule)
+{
+    const char *type = cor_get_str_or(rule, "", "spec", "deployerType");
+    return *type ? by_deployer_type(search, rule, type) : choose_clusters(search, rule);
+}
 
 const struct cor_index dpl_index_decision_of = {.field = "metadata.labels[" HYB_DECISION_OF "]"};
 
@@ -37,7 +351,7 @@ static bool by_deployers(struct dpl_search *search, const json_t *refs)
         json_auto_t *deployer = named_deployer_new(search, ref);
         if (!deployer)
             return false;
-        dpl_add_local(search, deployer);
+        add_local(search, deployer);
     }
     return true;
 }
@@ -51,7 +365,7 @@ static bool by_deployer_labels(struct dpl_search *search, const json_t *labels)
     json_auto_t *deployers = hyb_visible_deployers_new(search->view, cor_namespace(search->hdpl));
     cor_each (deployer, deployers) {
         if (cor_selector_matches(selector, cor_labels(deployer)))
-            dpl_add_local(search, deployer);
+            add_local(search, deployer);
     }
     return search->targets->len > 0 ||
            dpl_unresolved(search, "no Deployer matches 'deployerLabels'");
@@ -61,10 +375,10 @@ static bool by_deployer_labels(struct dpl_search *search, const json_t *labels)
 
 static bool follow_decision(struct dpl_search *search, const json_t *ref)
 {
-    if (dpl_is_deployer(ref)) {
+    if (is_deployer(ref)) {
         json_auto_t *deployer = named_deployer_new(search, ref);
         if (deployer)
-            dpl_add_decision(search, deployer);
+            add_decision(search, deployer);
         return deployer != NULL;
     }
 
@@ -73,7 +387,7 @@ static bool follow_decision(struct dpl_search *search, const json_t *ref)
         COR_STRINGS("", kind_managed_cluster.name, kind_registry_cluster.name);
     if (!*key.name || !cor_is_among(cor_kind_name(ref), kinds))
         return dpl_unresolved(search, "a decision names neither a cluster nor a Deployer");
-    dpl_add_named_cluster(search, key.ns, key.name);
+    add_named_cluster(search, key.ns, key.name);
     return true;
 }
 
@@ -90,15 +404,15 @@ static bool by_hybrid_rule(struct dpl_search *search, const json_t *rule)
 {
     if (cor_len(cor_get(rule, "spec", "advisors")) > 0)
         return by_advice(search, cor_get(rule, "status", "decisions"));
-    return dpl_select(search, rule);
+    return by_selection(search, rule);
 }
 
 static bool by_ocm_rule(struct dpl_search *search, const json_t *rule)
 {
     const json_t *decisions = cor_get(rule, "status", "decisions");
     cor_each (decision, decisions)
-        dpl_add_named_cluster(search, cor_get_str_or(decision, "", "clusterNamespace"),
-                              cor_get_str_or(decision, "", "clusterName"));
+        add_named_cluster(search, cor_get_str_or(decision, "", "clusterNamespace"),
+                          cor_get_str_or(decision, "", "clusterName"));
     if (cor_len(decisions) > 0)
         return true;
 
@@ -106,11 +420,11 @@ static bool by_ocm_rule(struct dpl_search *search, const json_t *rule)
     if (!refs || cor_len(cor_get(rule, "spec")) > 1)
         return dpl_unresolved(search, "it has no decisions");
 
-    json_auto_t *clusters = dpl_clusters_for_new(search, refs);
+    json_auto_t *clusters = clusters_for_new(search, refs);
     cor_each (cluster, clusters) {
         if (cor_find(refs, "name", cor_name(cluster)) ||
             cor_find(refs, "name", hyb_cluster_namespace(cluster)))
-            dpl_add_decision(search, cluster);
+            add_decision(search, cluster);
     }
     return clusters && (search->targets->len > 0 || cor_len(refs) == 0 ||
                         dpl_unresolved(search, "it names no cluster that exists"));
@@ -127,7 +441,7 @@ static bool by_decisions(struct dpl_search *search, const json_t *placement)
     cor_each (group, cor_view_find(search->view, &kind_placement_decision, &dpl_index_decision_of,
                                    cor_namespace(placement), cor_name(placement))) {
         cor_each (decision, cor_get(group, "status", "decisions"))
-            dpl_add_named_cluster(search, "", cor_get_str_or(decision, "", "clusterName"));
+            add_named_cluster(search, "", cor_get_str_or(decision, "", "clusterName"));
     }
 
     int64_t decided = (int64_t)search->targets->len;
@@ -211,7 +525,7 @@ static bool resolve(struct dpl_search *search, const json_t *placement)
 struct dpl_targets *dpl_placement_new(const struct cor_view *view, const json_t *hdpl,
                                       const json_t *children, struct cor_error *err)
 {
-    cor_auto(dpl_targets) targets = dpl_targets_new();
+    cor_auto(dpl_targets) targets = targets_new();
     struct dpl_search search = {view, hdpl, children, targets, err};
     return resolve(&search, cor_get(hdpl, "spec", "placement")) ? cor_take(&targets) : NULL;
 }

@@ -1,23 +1,4 @@
-#include "deployable/remote.h"
-
-#include "deployable/children.h"
-#include "deployable/discovery.h"
-#include "deployable/jobs.h"
-#include "deployable/observe.h"
-#include "deployable/work.h"
-
-#include "builtin/kinds.h"
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "hybrid/reasons.h"
-#include "meta/values.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/marks.h"
-#include "shared/hybrid/names.h"
-#include "shared/hybrid/safety.h"
-#include "shared/hybrid/templates.h"
-#include "shared/hybrid/wrappers.h"
+#include "deployable/internal.h"
 
 static const json_t *children_at(const struct dpl_pass *pass, const struct dpl_placed *placed)
 {

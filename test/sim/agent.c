@@ -10,7 +10,7 @@
 
 #include "hybrid/kinds.h"
 #include "meta/values.h"
-#include "shared/hybrid/wrappers.h"
+#include "shared/hybrid/hybrid.h"
 
 #include <inttypes.h>
 

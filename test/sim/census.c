@@ -6,7 +6,7 @@
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "meta/values.h"
-#include "shared/hybrid/names.h"
+#include "shared/hybrid/hybrid.h"
 
 const json_t *template_of(const json_t *hdpl)
 {

@@ -6,7 +6,7 @@
 
 #include "builtin/kinds.h"
 #include "hybrid/kinds.h"
-#include "shared/hybrid/wrappers.h"
+#include "shared/hybrid/hybrid.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "builtin/kinds.h"
 #include "hybrid/kinds.h"
 #include "meta/values.h"
-#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/hybrid.h"
 
 static const char *const trouble_names[] = {
     [NO_TROUBLE] = "",       [OFFLINE] = "offline", [SILENT] = "silent",

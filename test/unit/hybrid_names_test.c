@@ -1,7 +1,7 @@
 /* The hashes here were worked out apart from the code under test. */
 #include "support/test.h"
 
-#include "shared/hybrid/names.h"
+#include "shared/hybrid/hybrid.h"
 
 #define TEN "xxxxxxxxxx"
 #define FIFTY TEN TEN TEN TEN TEN

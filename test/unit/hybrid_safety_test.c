@@ -5,8 +5,7 @@
 #include "fake/sandbox.h"
 
 #include "hybrid/kinds.h"
-#include "shared/hybrid/safety.h"
-#include "shared/hybrid/settings.h"
+#include "shared/hybrid/hybrid.h"
 
 #define OK ""
 #define KIND "KindNotAllowed"

@@ -1,7 +1,7 @@
 #include "support/test.h"
 
 #include "hybrid/reasons.h"
-#include "shared/hybrid/templates.h"
+#include "shared/hybrid/hybrid.h"
 
 #define OF(version, kind, members) "{'apiVersion':'" version "','kind':'" kind "'," members "}"
 #define CORE(kind, members) OF("v1", kind, members)

@@ -1,13 +1,9 @@
-#include "shared/hybrid/templates.h"
-
-#include "builtin/kinds.h"
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "hybrid/reasons.h"
-#include "meta/values.h"
+#include "coracle/appservice.h"
+#include "shared/hybrid/hybrid.h"
 
 #include <coracle/patch.h>
 
+#include <inttypes.h>
 #include <string.h>
 
 /* A pattern is a key, or a prefix and then "*". */
@@ -218,4 +214,133 @@ const json_t *hyb_template_entry(const json_t *hdpl, const char *type)
             last = entry;
     }
     return last;
+}
+
+/* The server fills these fields in after it has noted who wrote what, so they get no manager. */
+struct authorship {
+    const json_t *managed_fields;
+    const json_t *last_applied; /* for a dump, which leaves the managed fields out */
+};
+
+static json_t *last_applied_new(const json_t *object)
+{
+    struct cor_error ignored;
+    const char *text = cor_annotation(object, COR_LAST_APPLIED_ANNOTATION);
+    return text ? cor_json_parse(text, strlen(text), &ignored) : NULL;
+}
+
+static bool is_known(struct authorship authorship)
+{
+    return authorship.managed_fields || authorship.last_applied;
+}
+
+static bool was_written(struct authorship authorship, const char *field)
+{
+    cor_auto_free char *key = cor_format("f:%s", field);
+    cor_each (entry, authorship.managed_fields) {
+        if (cor_has(entry, "fieldsV1", "f:spec", key))
+            return true;
+    }
+    return cor_has(authorship.last_applied, "spec", field);
+}
+
+static bool was_node_port_written(struct authorship authorship, const json_t *port)
+{
+    cor_auto_free char *key =
+        cor_format("k:{\"port\":%" PRId64 ",\"protocol\":\"%s\"}", cor_get_int(port, 0, "port"),
+                   cor_get_str_or(port, "TCP", "protocol"));
+    cor_each (entry, authorship.managed_fields) {
+        if (cor_has(entry, "fieldsV1", "f:spec", "f:ports", key, "f:nodePort"))
+            return true;
+    }
+    cor_each (applied, cor_get(authorship.last_applied, "spec", "ports")) {
+        if (cor_equal(cor_get(applied, "nodePort"), cor_get(port, "nodePort")))
+            return true;
+    }
+    return false;
+}
+
+static void keep(json_t *template, const json_t *object, const char *field)
+{
+    cor_set(template, cor_get(object, "spec", field), "spec", field);
+}
+
+static void keep_chosen_addresses(json_t *template, const json_t *service,
+                                  struct authorship authorship)
+{
+    static const char *const fields[] = {"clusterIP", "clusterIPs", "ipFamilies",
+                                         "healthCheckNodePort"};
+
+    /* Every Service that a server has stored has a cluster IP. Without one, this is a manifest. */
+    bool is_manifest = !cor_has(service, "spec", "clusterIP");
+    for (size_t i = 0; i < COR_COUNT(fields); i++) {
+        if (is_manifest || was_written(authorship, fields[i]))
+            keep(template, service, fields[i]);
+    }
+    cor_each_edit (port, cor_edit(template, "spec", "ports")) {
+        const json_t *live = cor_at(cor_get(service, "spec", "ports"), cor_index_of(port));
+        if (cor_has(live, "nodePort") && (is_manifest || was_node_port_written(authorship, live)))
+            cor_set(port, cor_get(live, "nodePort"), "nodePort");
+    }
+}
+
+static void keep_chosen_storage(json_t *template, const json_t *claim, struct authorship authorship)
+{
+    if (!cor_annotation(claim, "pv.kubernetes.io/bound-by-controller") &&
+        was_written(authorship, "volumeName"))
+        keep(template, claim, "volumeName");
+    if (is_known(authorship) && !was_written(authorship, "storageClassName"))
+        cor_unset(template, "spec", "storageClassName");
+}
+
+json_t *hyb_template_from_new(const json_t *object, struct cor_error *err)
+{
+    json_t *template = hyb_captured_new(object, err);
+    if (!template)
+        return NULL;
+
+    json_auto_t *last_applied = last_applied_new(object);
+    struct authorship authorship = {cor_get(object, "metadata", "managedFields"), last_applied};
+    if (cor_is_kind(object, &kind_service))
+        keep_chosen_addresses(template, object, authorship);
+    else if (cor_is_kind(object, &kind_persistent_volume_claim))
+        keep_chosen_storage(template, object, authorship);
+    return template;
+}
+
+struct holder {
+    const struct cor_kind *kind;
+    const char *list; /* in the spec, of the claims that it makes; NULL if it needs none */
+    enum hyb_storage storage;
+};
+
+static const struct holder *holder_of(const json_t *object)
+{
+    static const struct holder holders[] = {
+        {&kind_persistent_volume_claim, NULL, HYB_IS_CLAIM},
+        {&kind_stateful_set, "volumeClaimTemplates", HYB_LEAVES_CLAIMS},
+        {&kind_app_service, "storage", HYB_LEAVES_CLAIMS},
+        {&kind_virtual_machine, "dataVolumeTemplates", HYB_TAKES_CLAIMS},
+        {&kind_namespace, NULL, HYB_TAKES_CLAIMS},
+    };
+    for (size_t i = 0; i < COR_COUNT(holders); i++) {
+        if (cor_is_kind(object, holders[i].kind))
+            return &holders[i];
+    }
+    return NULL;
+}
+
+bool hyb_may_have_claims(const json_t *object)
+{
+    return holder_of(object) != NULL;
+}
+
+enum hyb_storage hyb_storage_of(const json_t *object)
+{
+    const struct holder *holder = holder_of(object);
+    if (!holder || (holder->list && cor_len(cor_get(object, "spec", holder->list)) == 0))
+        return HYB_NO_CLAIMS;
+    if (cor_is(object, "Delete", "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"))
+        return HYB_TAKES_CLAIMS;
+    return holder->storage;
 }

@@ -1,8 +1,4 @@
-#include "shared/hybrid/wrappers.h"
-
-#include "hybrid/kinds.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/names.h"
+#include "shared/hybrid/hybrid.h"
 
 const struct cor_kind *const hyb_wrapper_kinds[] = {&kind_manifest_work, &kind_ocm_deployable,
                                                     NULL};
@@ -43,6 +39,18 @@ void hyb_set_payload(json_t *wrapper, size_t index, const json_t *payload)
     if (index >= cor_len(manifests))
         cor_append(manifests, payload);
     cor_put(wrapper, manifests, "spec", "workload", "manifests");
+}
+
+size_t hyb_namespace_position(const json_t *work)
+{
+    const char *ns = cor_namespace(hyb_payload_at(work, 0));
+    size_t position = 1;
+    for (; position < hyb_payload_count(work); position++) {
+        const json_t *manifest = hyb_payload_at(work, position);
+        if (cor_is_kind(manifest, &kind_namespace) && cor_str_equal(cor_name(manifest), ns))
+            break;
+    }
+    return position;
 }
 
 json_t *hyb_wrapper_new(const struct cor_kind *kind, const char *ns, const char *prefix,

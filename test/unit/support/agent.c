@@ -2,7 +2,7 @@
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
-#include "shared/hybrid/wrappers.h"
+#include "shared/hybrid/hybrid.h"
 
 static json_t *condition_new(const char *type, bool is_true, const char *message)
 {

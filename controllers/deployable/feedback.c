@@ -1,11 +1,4 @@
-#include "shared/hybrid/feedback.h"
-
-#include "shared/health.h"
-
-#include "builtin/kinds.h"
-#include "hybrid/keys.h"
-#include "shared/hybrid/works.h"
-#include "shared/hybrid/wrappers.h"
+#include "deployable/internal.h"
 
 #include <coracle/timestamp.h>
 

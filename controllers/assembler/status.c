@@ -1,13 +1,4 @@
-#include "assembler/report.h"
-
-#include "assembler/application.h"
-#include "shared/hybrid/health.h"
-#include "shared/hybrid/status.h"
-
-#include "hybrid/kinds.h"
-#include "hybrid/reasons.h"
-#include "meta/values.h"
-#include "shared/hybrid/lookup.h"
+#include "assembler/internal.h"
 
 #include <coracle/timestamp.h>
 

@@ -1,0 +1,331 @@
+#include "application/internal.h"
+
+#include <string.h>
+
+bool appl_is_discovering(const json_t *app)
+{
+    return cor_str_equal(cor_annotation(app, HYB_DISCOVERY), HYB_ENABLED) && !cor_is_deleting(app);
+}
+
+bool appl_asks_for_all_namespaces(const json_t *app)
+{
+    return cor_str_equal(cor_annotation(app, HYB_DISCOVERY_CLUSTER_SCOPED), "true");
+}
+
+bool appl_spans_namespaces(const struct cor_view *view, const json_t *app)
+{
+    return appl_asks_for_all_namespaces(app) && hyb_is_trusted(view, cor_namespace(app));
+}
+
+bool appl_is_ours(const json_t *app)
+{
+    return cor_annotation(app, HYB_DISCOVERY) || hyb_holds_hdpls(app);
+}
+
+static bool is_empty_or(const json_t *ref, const char *field, const char *text)
+{
+    return meta_is_blank(ref, field) || cor_is(ref, text, field);
+}
+
+static bool may_refer_to(const json_t *ref, const struct cor_kind *kind)
+{
+    cor_auto_free char *api_version = cor_api_version_new(kind->group, kind->versions[0]);
+    return is_empty_or(ref, "kind", kind->name) && is_empty_or(ref, "apiVersion", api_version);
+}
+
+static bool check_target(const json_t *ref, struct cor_error *err)
+{
+    if (!meta_get_nonempty(ref, "name"))
+        return cor_fail(err, COR_E_INVALID, "it must be an object with a 'name'");
+    if (!may_refer_to(ref, &kind_managed_cluster) && !may_refer_to(ref, &kind_registry_cluster))
+        return cor_fail(err, COR_E_INVALID, "it must refer to a ManagedCluster or a Cluster");
+    return true;
+}
+
+static json_t *target_new(const char *text, struct cor_error *err)
+{
+    json_auto_t *ref = cor_json_parse(text, strlen(text), err);
+    if (ref && check_target(ref, err))
+        return cor_take(&ref);
+    hyb_fail(err, HYB_INVALID_TARGET, "annotation '%s': %s", HYB_DISCOVERY_TARGET, err->message);
+    return NULL;
+}
+
+static bool is_target(const json_t *cluster, const json_t *ref)
+{
+    const char *ns = cor_namespace(cluster);
+    return cor_is(ref, cor_name(cluster), "name") && (!*ns || is_empty_or(ref, "namespace", ns));
+}
+
+/* A NULL `target` stands for every cluster. */
+static json_t *namespaces_new(const struct cor_view *view, const json_t *target)
+{
+    json_t *namespaces = cor_object_new();
+    json_auto_t *clusters = hyb_clusters_new(view);
+    cor_each (cluster, clusters) {
+        /* The hub's own objects are found without an agent. */
+        if (!cor_str_equal(cor_name(cluster), HYB_LOCAL_CLUSTER) &&
+            (!target || is_target(cluster, target)))
+            meta_add_key(namespaces, hyb_cluster_namespace(cluster));
+    }
+    return namespaces;
+}
+
+static json_t *narrowed_new(const struct cor_view *view, const char *text, struct cor_plan *plan)
+{
+    struct cor_error err;
+    json_auto_t *target = target_new(text, &err);
+    json_t *namespaces = target ? namespaces_new(view, target) : NULL;
+    if (cor_len(namespaces) > 0)
+        return namespaces;
+
+    if (target)
+        hyb_fail(&err, HYB_CLUSTER_NOT_FOUND, "there is no remote cluster '%s'",
+                 cor_get_str(target, "name"));
+    cor_plan_refuse(plan, 0, &err);
+    return namespaces;
+}
+
+/* Their namespaces, as the keys of a mapping; none unless `app`, which may be NULL, is discovering.
+ * A target that is no cluster is a failure in the plan. So is a malformed one, which gives NULL. */
+static json_t *targets_new(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
+{
+    if (!appl_is_discovering(app))
+        return cor_object_new();
+
+    struct cor_error err;
+    if (!hyb_check_clusters(view, &err)) {
+        cor_plan_refuse(plan, 0, &err);
+        return NULL;
+    }
+    const char *text = cor_annotation(app, HYB_DISCOVERY_TARGET);
+    return text && *text ? narrowed_new(view, text, plan) : namespaces_new(view, NULL);
+}
+
+const struct cor_index appl_wrappers_by_source = {
+    .field = ANNOTATION_FIELD(HYB_SOURCE_OBJECT),
+    .spans_namespaces = true,
+};
+
+bool appl_is_source_of(const json_t *payload, const json_t *wrapper)
+{
+    cor_auto_free char *key = hyb_key_new(payload);
+    return cor_is_kind(payload, &kind_application) &&
+           cor_str_equal(key, cor_annotation(wrapper, HYB_SOURCE_OBJECT));
+}
+
+/* Where a wrapper has the Application that it names; past its last payload if it has not. */
+static size_t position_of_copy(const json_t *wrapper)
+{
+    size_t position = 0;
+    while (position < hyb_payload_count(wrapper) &&
+           !appl_is_source_of(hyb_payload_at(wrapper, position), wrapper))
+        position++;
+    return position;
+}
+
+bool appl_is_courier(const json_t *wrapper)
+{
+    return !hyb_host_of(wrapper) && position_of_copy(wrapper) < hyb_payload_count(wrapper);
+}
+
+/* The couriers of the Application at `key`, of both kinds, oldest first. */
+static json_t *couriers_new(const struct cor_view *view, struct cor_key key)
+{
+    cor_auto_free char *source = cor_format("%s/%s", key.ns, key.name);
+    json_t *couriers = cor_array_new();
+    hyb_each_wrapper_kind (kind) {
+        cor_each (wrapper, hyb_find(view, kind, &appl_wrappers_by_source, "", source)) {
+            if (appl_is_courier(wrapper) && !cor_is_deleting(wrapper))
+                cor_list_add(couriers, wrapper);
+        }
+    }
+    cor_list_sort(couriers, cor_compare_age);
+    return couriers;
+}
+
+static json_t *copy_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
+{
+    json_t *copy = hyb_captured_new(app, err);
+    if (!copy)
+        return NULL;
+
+    cor_set_annotation(copy, HYB_DISCOVERY, HYB_ENABLED);
+    if (hyb_is_trusted(view, cor_namespace(app)))
+        cor_set_annotation(copy, HYB_DISCOVERY_CLUSTER_SCOPED,
+                           cor_annotation(app, HYB_DISCOVERY_CLUSTER_SCOPED));
+
+    /* Or the components would be collected with the copy when discovery ends. */
+    cor_unset(copy, "spec", "addOwnerRef");
+    return copy;
+}
+
+static bool is_same_copy(const json_t *a, const json_t *b)
+{
+    return hyb_same_payload(a, b) && meta_agree_on_annotation(a, b, HYB_DISCOVERY) &&
+           meta_agree_on_annotation(a, b, HYB_DISCOVERY_CLUSTER_SCOPED);
+}
+
+static void plan_update(const json_t *courier, const json_t *copy, struct cor_plan *plan)
+{
+    size_t position = position_of_copy(courier);
+    const json_t *old_copy = hyb_payload_at(courier, position);
+    json_auto_t *want = cor_copy(courier);
+    if (!is_same_copy(old_copy, copy)) {
+        hyb_set_payload(want, position, copy);
+        cor_each_member (label, value, cor_labels(old_copy))
+            cor_set_label(want, label, NULL);
+    }
+    cor_set_all(want, cor_labels(copy), "metadata", "labels");
+    cor_plan_update(plan, courier, want, "it differs from the Application");
+}
+
+static bool is_leaving(const json_t *wrapper, const json_t *successor)
+{
+    return cor_is_deleting(wrapper) &&
+           meta_agree_on_annotation(wrapper, successor, HYB_SOURCE_OBJECT);
+}
+
+static void plan_creation(const struct cor_view *view, const struct cor_kind *kind, const char *ns,
+                          const json_t *copy, struct cor_plan *plan)
+{
+    cor_auto_free char *prefix = cor_format("%s-", cor_name(copy));
+    cor_auto_free char *source = hyb_key_new(copy);
+    json_auto_t *want = hyb_wrapper_new(kind, ns, prefix, copy, copy);
+    cor_set_all(want, cor_labels(copy), "metadata", "labels");
+    cor_set_annotation(want, HYB_SOURCE_OBJECT, source);
+
+    /* One of its own that is still being deleted keeps the name, and is waited for. */
+    if (!is_leaving(cor_view_get(view, kind, cor_key_of(want)), want))
+        hyb_avoid_name_clash(view, want, copy, false);
+
+    const json_t *namesake = cor_view_get(view, kind, cor_key_of(want));
+    if (!namesake) {
+        cor_plan_create(plan, want, "the cluster lacks the Application");
+    } else if (!is_leaving(namesake, want)) {
+        struct cor_error err;
+        cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not carry this Application",
+                 kind->name, cor_name(want));
+        cor_blame(&err, HYB_NAME_CONFLICT);
+        cor_plan_fail(plan, &err);
+    }
+}
+
+/* Keeps the oldest courier in each of the `lacking` namespaces, and strikes that one off. */
+static void plan_existing(const json_t *couriers, const json_t *copy, json_t *lacking,
+                          struct cor_plan *plan)
+{
+    cor_each (courier, couriers) {
+        const char *ns = cor_namespace(courier);
+        cor_plan_group(plan, ns, APPL_FOR_CLUSTER);
+        if (cor_has(lacking, ns))
+            plan_update(courier, copy, plan);
+        else
+            cor_plan_delete(plan, courier, COR_BACKGROUND, "the cluster has no need of it");
+        cor_unset(lacking, ns);
+    }
+}
+
+static void plan_missing(const struct cor_view *view, const json_t *copy, const json_t *lacking,
+                         struct cor_plan *plan)
+{
+    const struct cor_kind *kind = hyb_wrapper_kind(view);
+    struct cor_error err;
+    if (!hyb_check_wrappers(view, &err)) {
+        cor_plan_refuse(plan, 0, &err);
+        return;
+    }
+    cor_each_member (ns, value, lacking) {
+        cor_plan_group(plan, ns, APPL_FOR_CLUSTER);
+        plan_creation(view, kind, ns, copy, plan);
+    }
+}
+
+void appl_plan_couriers(const struct cor_view *view, struct cor_key key, const json_t *app,
+                        struct cor_plan *plan)
+{
+    json_auto_t *lacking = targets_new(view, app, plan);
+    if (!lacking)
+        return; /* A slip in the target must not withdraw the Application from every cluster. */
+
+    struct cor_error err;
+    json_auto_t *copy = app ? copy_new(view, app, &err) : NULL;
+    if (app && !copy) {
+        cor_plan_refuse(plan, 0, &err);
+        return;
+    }
+
+    json_auto_t *couriers = couriers_new(view, key);
+    plan_existing(couriers, copy, lacking, plan);
+    if (appl_is_discovering(app))
+        plan_missing(view, copy, lacking, plan);
+}
+
+/* No namespace can have this name, so the group is apart from those of the clusters. */
+#define GROUP "(handover)"
+
+static bool asks_for_assembler(const json_t *app)
+{
+    return appl_is_discovering(app) &&
+           cor_str_equal(cor_annotation(app, HYB_CREATE_ASSEMBLER), "true");
+}
+
+static bool has_assembler(const struct cor_view *view, const json_t *app)
+{
+    return hyb_get(view, &kind_application_assembler, cor_key_of(app)) != NULL;
+}
+
+/* The cluster that a wrapper is for, as an assembler names it. */
+static char *cluster_name_new(const struct cor_view *view, const json_t *ref)
+{
+    const json_t *cluster = hyb_cluster_in(view, cor_get_str(ref, "namespace"));
+    return *cor_namespace(cluster) ? hyb_key_new(cluster) : cor_str_copy(cor_name(cluster));
+}
+
+static json_t *assembler_new(const struct cor_view *view, const json_t *app,
+                             const json_t *components)
+{
+    json_t *assembler = hyb_object_new(&kind_application_assembler, cor_key_of(app));
+    json_auto_t *by_cluster = cor_object_new();
+    cor_each (ref, components) {
+        if (hyb_wrapper_kind_of(ref)) {
+            cor_auto_free char *cluster = cluster_name_new(view, ref);
+            cor_set_str(by_cluster, cluster, cluster, "cluster");
+            cor_append(by_cluster, ref, cluster, "components");
+        } else {
+            cor_append(assembler, ref, "spec", "hubComponents");
+        }
+    }
+
+    json_auto_t *entries = meta_sorted_values_new(by_cluster);
+    cor_append_all(assembler, entries, "spec", "managedClustersComponents");
+    return assembler;
+}
+
+void appl_plan_assembler(const struct cor_view *view, const json_t *app, const json_t *components,
+                         struct cor_plan *plan)
+{
+    if (!asks_for_assembler(app) || has_assembler(view, app))
+        return;
+
+    cor_plan_group(plan, GROUP, 0);
+    if (!hyb_is_served(view, &kind_application_assembler)) {
+        struct cor_error err;
+        hyb_fail_unserved(&err, &kind_application_assembler);
+        cor_plan_fail(plan, &err);
+    } else if (cor_len(components) > 0) {
+        json_auto_t *assembler = assembler_new(view, app, components);
+        cor_plan_create(plan, assembler, "the Application asks for one");
+    }
+}
+
+bool appl_plan_completion(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
+{
+    if (!asks_for_assembler(app) || !has_assembler(view, app))
+        return false;
+
+    json_auto_t *want = cor_copy(app);
+    cor_set_annotation(want, HYB_DISCOVERY, HYB_COMPLETED);
+    cor_set_annotation(want, HYB_CREATE_ASSEMBLER, HYB_COMPLETED);
+    return cor_plan_update(plan, app, want, "its assembler exists");
+}

@@ -1,0 +1,82 @@
+/* What the files of the application controller share. */
+#ifndef CONTROLLERS_APPLICATION_INTERNAL_H
+#define CONTROLLERS_APPLICATION_INTERNAL_H
+
+#include "shared/hybrid/hybrid.h"
+
+/* What an Application asks for. Each function accepts NULL, for one that is gone. */
+
+/* Whether the agents of managed clusters are to report its parts. */
+bool appl_is_discovering(const json_t *app);
+
+/* Whether it asks them to look in every namespace, and whether it also has the right to. */
+bool appl_asks_for_all_namespaces(const json_t *app);
+bool appl_spans_namespaces(const struct cor_view *view, const json_t *app);
+
+/* Whether its components are for us to find. Other Applications belong to other tools. */
+bool appl_is_ours(const json_t *app);
+
+/* The clusters that an Application is sent to. */
+
+/* Couriers: the wrappers that each carry a copy of an Application to one cluster. */
+
+/* Wrappers by the key of the Application that they claim to carry, whatever their namespace. */
+extern const struct cor_index appl_wrappers_by_source;
+
+/* Whether `payload` is the Application that the annotation of `wrapper` names. */
+bool appl_is_source_of(const json_t *payload, const json_t *wrapper);
+
+bool appl_is_courier(const json_t *wrapper);
+
+/*
+ * Leaves one current courier for the Application at `key` in each cluster that it targets, and none
+ * anywhere else. Each cluster namespace is a group of the plan. `app` is NULL if it is gone.
+ */
+void appl_plan_couriers(const struct cor_view *view, struct cor_key key, const json_t *app,
+                        struct cor_plan *plan);
+
+/* The end of discovery: an Application hands what it has found to an assembler. */
+
+/* Creates the assembler that `app` asks for, once there are `components` to put in it. */
+void appl_plan_assembler(const struct cor_view *view, const json_t *app, const json_t *components,
+                         struct cor_plan *plan);
+
+/* Ends discovery if that assembler exists, whoever made it. Returns whether it does so. */
+bool appl_plan_completion(const struct cor_view *view, const json_t *app, struct cor_plan *plan);
+
+/* The parts of an Application: objects on the hub, and wrappers that report remote ones. */
+
+/* Wrappers that may report a component, under "" and under the value of each of their labels. */
+extern const struct cor_index appl_index_discovered;
+
+/*
+ * References to its components, sorted by group, kind, name and namespace. Those of a wrapper kind
+ * are remote. NULL, with `err` filled, if the selector is malformed or a CRD is missing.
+ */
+json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err);
+
+/* The annotation `coracle.dev/placement`, by which an Application places all its hdpls. */
+
+/* The health of an Application, which is that of its components. */
+
+/* Sets the kstatus conditions and `componentsReady`. `components` is from appl_components_new(). */
+void appl_record_readiness(const struct cor_view *view, const json_t *app, const json_t *components,
+                           struct cor_plan *plan);
+
+/* The status and the Events of an Application. */
+
+/* The purpose of a group of writes that is named after the namespace of a cluster. */
+enum {
+    APPL_FOR_CLUSTER = 1
+};
+
+/* Lists `components` in the status, unless it has the same ones, in whatever order. */
+void appl_record_components(const json_t *app, const json_t *components, struct cor_plan *plan);
+
+/*
+ * Keeps a condition "coracle.dev/<reason>" for as long as something fails for that reason. It is
+ * what tells a new failure, which gets an Event, from one that was announced before a restart.
+ */
+void appl_report(const struct cor_view *view, const json_t *app, struct cor_plan *plan);
+
+#endif

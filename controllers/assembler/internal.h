@@ -1,0 +1,127 @@
+/* What the files of the assembler controller share. */
+#ifndef CONTROLLERS_ASSEMBLER_INTERNAL_H
+#define CONTROLLERS_ASSEMBLER_INTERNAL_H
+
+#include "shared/hybrid/hybrid.h"
+
+/* One pass over an assembler whose Application exists. */
+
+struct asm_assembly {
+    const struct cor_view *view;
+    struct cor_plan *plan;
+    const char *ns;
+    const json_t *application;
+
+    /* What the components so far have accounted for, as sets: see meta_add_key(). */
+    json_t *origins;
+    json_t *sources; /* by UID */
+    json_t *hdpls;   /* by name, whether they exist or are planned */
+    json_t *rules;   /* the names of those planned, and the UIDs of their clusters */
+
+    bool has_failed;
+    bool is_waiting;
+};
+
+void asm_assembly_free(struct asm_assembly *assembly);
+COR_DEFINE_CLEANUP(asm_assembly)
+
+/* The hdpl of that name in the assembler's namespace, or NULL. */
+const json_t *asm_hdpl_get(const struct asm_assembly *assembly, const char *name);
+
+/* The Application of an assembler, and the label by which it selects its hdpls. */
+
+void asm_set_member(json_t *hdpl, const json_t *application, bool is_member);
+bool asm_is_member(const json_t *hdpl, const json_t *application);
+
+/*
+ * One reference in the spec of an assembler, and what it stands for. It is learnt in three stages,
+ * each of which needs the one before: a component that is assembled already needs only the first.
+ */
+
+enum asm_form {
+    ASM_HDPL,    /* an hdpl, which only joins the application */
+    ASM_OBJECT,  /* an object on the hub */
+    ASM_WRAPPER, /* the payload of a wrapper */
+    ASM_STUB,    /* an object on a managed cluster, known by name alone */
+};
+
+struct asm_component {
+    const json_t *ref;
+    enum asm_form form;
+    char *cluster_text;
+    struct cor_key cluster_key; /* empty on the hub */
+
+    /* From asm_component_check(). */
+    struct cor_key key;            /* of what `ref` points at */
+    char *origin;                  /* for `assembled-from` */
+    const struct cor_kind *kind;   /* of a hub object */
+    struct cor_served_kind served; /* likewise */
+
+    /* From asm_component_identify(). */
+    const json_t *cluster;      /* NULL on the hub */
+    const json_t *subject;      /* has the `apiVersion` and `kind` of the template */
+    struct cor_key subject_key; /* the template's */
+
+    /* From asm_component_check_source(), at the latest. */
+    const json_t *source; /* the hub object or the wrapper; NULL for a stub */
+};
+
+/* `cluster` is as the spec has it, and NULL for the hub. */
+struct asm_component *asm_component_new(const json_t *ref, const char *cluster);
+void asm_component_free(struct asm_component *component);
+COR_DEFINE_CLEANUP(asm_component)
+
+/* All that can be checked of the reference without looking anything up. */
+bool asm_component_check(const struct asm_assembly *assembly, struct asm_component *component,
+                         struct cor_error *err);
+
+/* Finds its cluster, and which object its template will be of. */
+bool asm_component_identify(const struct asm_assembly *assembly, struct asm_component *component,
+                            struct cor_error *err);
+
+/* Finds its source, and checks that the hdpl of that name may take it over. */
+bool asm_component_check_source(const struct asm_assembly *assembly,
+                                struct asm_component *component, const char *hdpl_name,
+                                struct cor_error *err);
+
+json_t *asm_component_template_new(const struct asm_assembly *assembly,
+                                   const struct asm_component *component, struct cor_error *err);
+
+/* Which hdpl stands for a component. */
+
+extern const struct cor_index asm_hdpls_by_origin;
+
+/* Placing a new hdpl where its component already is. */
+
+extern const struct cor_index asm_hybrid_rules_by_cluster;
+extern const struct cor_index asm_ocm_rules_by_cluster;
+
+/* The deployer type of the template of a component whose source has been checked. Owned. */
+char *asm_template_type_new(const struct asm_assembly *assembly,
+                            const struct asm_component *component);
+
+/* Gives `hdpl` its placement, or first creates the rule that this will refer to. */
+bool asm_plan_placement(struct asm_assembly *assembly, const struct asm_component *component,
+                        const json_t *hdpl, struct cor_error *err);
+
+/* Bringing components into an application, and letting go of them. */
+
+/* Plans the next step for one component, if any is left. */
+bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *component,
+                        struct cor_error *err);
+
+/* Takes the label off each hdpl among the references `listed` that no component has claimed. */
+void asm_plan_departures(const struct asm_assembly *assembly, const json_t *listed);
+
+/* The status of an assembler. */
+
+/* The phase is "" while steps remain. */
+#define ASM_COMPLETED "Completed"
+#define ASM_FAILED "Failed"
+
+/* Leaves in the status what only the pass knows, for asm_report() to finish. */
+void asm_draft_status(const struct asm_assembly *assembly);
+
+void asm_report(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan);
+
+#endif

@@ -1,0 +1,293 @@
+#include "deployable/internal.h"
+
+enum {
+    RECHECK_MS = 30000
+};
+
+/* Whether the status `entries` show an object to have arrived at the targets that are the keys of
+ * `keys`: it is healthy at one at least, and each of the others has seen it healthy before. */
+static bool has_arrived(const json_t *entries, const json_t *keys)
+{
+    bool is_healthy_somewhere = false;
+    cor_each_member (key, unused, keys) {
+        const json_t *entry = cor_get(entries, key);
+        if (cor_is(entry, HYB_DEPLOYED, "phase"))
+            is_healthy_somewhere = true;
+        else if (!cor_get_bool(entry, false, HYB_WAS_DEPLOYED) &&
+                 !cor_is(entry, HYB_NO_TEMPLATE, "reason"))
+            return false;
+    }
+    return is_healthy_somewhere;
+}
+
+/*
+ * The sibling's status may not yet show a change of its rule, so its targets are worked out afresh.
+ * Unless the Application places all of them, only the `targets` that both have count.
+ */
+static bool is_lagging(const struct cor_view *view, const json_t *sibling, const char *rule,
+                       const struct dpl_targets *targets)
+{
+    if (rule && !hyb_is_placed_by(sibling, rule))
+        return true;
+    if (!cor_has(sibling, "spec", "placement"))
+        return false;
+
+    struct cor_error err;
+    json_auto_t *children = dpl_children_new(view, sibling);
+    cor_auto(dpl_targets) its_own = dpl_placement_new(view, sibling, children, &err);
+    if (!its_own)
+        return true;
+
+    json_auto_t *keys = cor_object_new();
+    cor_each_member (key, unused, its_own->keys) {
+        if (rule || cor_has(targets->keys, key))
+            meta_add_key(keys, key);
+    }
+    return cor_len(keys) > 0 && (!health_is_observed(sibling) ||
+                                 !has_arrived(cor_get(sibling, "status", HYB_TARGETS), keys));
+}
+
+/*
+ * The role of release 0.1 forbids a look at Applications, and an hdpl must still move under it. One
+ * that an Application has placed bears its annotation, and knows better than to move alone.
+ */
+static bool check_without_applications(const struct dpl_pass *pass, struct cor_error *err)
+{
+    const char *rule = hyb_rule_of(pass->hdpl);
+    bool is_lasting = !hyb_is_served(pass->view, &kind_application) ||
+                      cor_view_is_forbidden(pass->view, &kind_application);
+    if (is_lasting && !(rule && hyb_is_placed_by(pass->hdpl, rule)))
+        return true;
+    if (!is_lasting)
+        cor_plan_recheck(pass->plan, RECHECK_MS);
+    return cor_fail(err, COR_E_UNAVAILABLE, "Coracle can list Applications");
+}
+
+/* An Application places its hdpls one by one, and its new rule may name our old copy's place. */
+static bool check_placed(const json_t *hdpl, const json_t *app, struct cor_error *err)
+{
+    return !app || hyb_is_placed_by(hdpl, hyb_rule_of(app)) ||
+           cor_fail(err, COR_E_UNAVAILABLE, "Application '%s' has placed it by rule '%s'",
+                    cor_name(app), hyb_rule_of(app));
+}
+
+/* Fails, and says what for, if the hdpl must wait for a sibling before it leaves for `targets`. */
+static bool check_siblings(const struct dpl_pass *pass, const struct dpl_targets *targets,
+                           struct cor_error *err)
+{
+    if (!cor_view_shows(pass->view, &kind_application))
+        return check_without_applications(pass, err);
+
+    json_auto_t *apps = hyb_applications_of_new(pass->view, pass->hdpl);
+    if (!check_placed(pass->hdpl, hyb_deciding_application(apps), err))
+        return false;
+    cor_each (app, apps) {
+        json_auto_t *members = hyb_members_new(pass->view, app);
+        cor_each (member, members) {
+            if (!cor_str_equal(cor_name(member), cor_name(pass->hdpl)) &&
+                is_lagging(pass->view, member, hyb_rule_of(app), targets))
+                return cor_fail(err, COR_E_UNAVAILABLE,
+                                "Deployable '%s' of Application '%s' has arrived too",
+                                cor_name(member), cor_name(app));
+        }
+    }
+    return true;
+}
+
+json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl)
+{
+    json_t *keys = cor_object_new();
+    if (!cor_view_shows(view, &kind_application))
+        return keys;
+
+    json_auto_t *apps = hyb_applications_of_new(view, hdpl);
+    json_auto_t *members = hyb_members_new(view, cor_at(apps, 0));
+    cor_each (member, members) {
+        if (!cor_equal(cor_get(member, "spec", "placement"), cor_get(hdpl, "spec", "placement")))
+            continue;
+        cor_each_member (key, entry, cor_get(member, "status", HYB_TARGETS))
+            meta_add_key(keys, key);
+    }
+    return keys;
+}
+
+enum {
+    STATUS_STORED_MS = 1000
+};
+
+static bool is_bound(const json_t *claim)
+{
+    return cor_has(claim, "spec", "volumeName") || cor_is(claim, "Bound", "status", "phase");
+}
+
+/* A claim in a cluster may have been bound since its agent last spoke, so each counts as bound. */
+static enum hyb_storage storage_in_cluster(const json_t *wrapper)
+{
+    const json_t *payload = hyb_payload_at(wrapper, 0);
+    bool is_stub = cor_annotation(wrapper, HYB_DISCOVERY) && hyb_is_bare(payload);
+    return is_stub ? HYB_NO_CLAIMS : hyb_storage_of(payload);
+}
+
+/* A claim that is bound after this read has a new resource version, and so escapes the delete. */
+static enum hyb_storage storage_on_hub(struct dpl_pass *pass, const json_t *child)
+{
+    if (!hyb_may_have_claims(child))
+        return HYB_NO_CLAIMS;
+
+    struct cor_error err;
+    const json_t *whole = cor_view_whole(pass->view, child, &err);
+    if (!whole) {
+        dpl_want(pass, child);
+        cor_plan_group(pass->plan, cor_uid(child), DPL_OTHER);
+        cor_plan_fail(pass->plan, &err);
+        return HYB_NO_CLAIMS;
+    }
+    enum hyb_storage storage = hyb_storage_of(whole);
+    return storage == HYB_IS_CLAIM && !is_bound(whole) ? HYB_NO_CLAIMS : storage;
+}
+
+static char *subject_new(const json_t *child, enum hyb_storage storage)
+{
+    const json_t *object = dpl_object_of(child);
+    cor_auto_free char *place = dpl_place_new(child);
+    if (storage == HYB_IS_CLAIM)
+        return cor_format("claim '%s' in %s", cor_name(object), place);
+    return cor_format("the claims %sof %s '%s' in %s",
+                      storage == HYB_TAKES_CLAIMS ? "and the pods " : "", cor_kind_name(object),
+                      cor_name(object), place);
+}
+
+/*
+ * Whether ClaimLeftBehind is stored for the present spec. Once a workload is deleted we no longer
+ * see its claims, so that condition is kept until the next edit.
+ */
+static bool has_been_said(const json_t *hdpl)
+{
+    const json_t *said = cor_condition_of(hdpl, HYB_CLAIM_LEFT_BEHIND);
+    return cor_get_int(said, -1, "observedGeneration") == cor_generation(hdpl);
+}
+
+static bool leaves_claims(const json_t *hdpl)
+{
+    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        if (hyb_storage_of(cor_get(entry, "template")) == HYB_LEAVES_CLAIMS)
+            return true;
+    }
+    return false;
+}
+
+static void keep(struct dpl_pass *pass, const json_t *child, enum hyb_storage storage)
+{
+    if (storage != HYB_LEAVES_CLAIMS) {
+        dpl_want(pass, child);
+    } else if (hybrid_keeps_conditions(pass->view, pass->hdpl) && !has_been_said(pass->hdpl)) {
+        dpl_want(pass, child); /* only until the status has been stored */
+        cor_plan_recheck(pass->plan, STATUS_STORED_MS);
+    }
+}
+
+/* Of the children that no target wants, the `surplus`, wants each that could take data with it
+ * after all. The status and a Warning say what is left behind. */
+static void leave_claims_behind(struct dpl_pass *pass, const json_t *surplus)
+{
+    auto_shortlist left = {0};
+    cor_each (child, surplus) {
+        enum hyb_storage storage =
+            hyb_wrapper_kind_of(child) ? storage_in_cluster(child) : storage_on_hub(pass, child);
+        if (storage == HYB_NO_CLAIMS)
+            continue;
+        keep(pass, child, storage);
+        cor_auto_free char *subject = subject_new(child, storage);
+        shortlist_add(&left, subject, NULL);
+    }
+
+    if (left.count == 0) {
+        if (!leaves_claims(pass->hdpl) || !has_been_said(pass->hdpl))
+            dpl_draft_condition(pass, HYB_CLAIM_LEFT_BEHIND, NULL);
+        return;
+    }
+    cor_auto_buf message = {0};
+    cor_buf_add_str(&message, "Coracle moves no data, and leaves behind ");
+    shortlist_write(&message, &left);
+    dpl_draft_condition(pass, HYB_CLAIM_LEFT_BEHIND, cor_buf_str(&message));
+    cor_plan_warn(pass->plan, HYB_CLAIM_LEFT_BEHIND, "%s", cor_buf_str(&message));
+}
+
+/*
+ * The children that no target wants. Those at an unhealthy target are left out: planning for it may
+ * have stopped before it named all the children that it needs.
+ */
+static json_t *surplus_new(const struct dpl_pass *pass)
+{
+    json_t *surplus = cor_array_new();
+    json_auto_t *namespaces = cor_sorted_keys_new(pass->children);
+    cor_each (ns, namespaces) {
+        if (cor_has(pass->troubled, cor_as_str(ns)))
+            continue;
+        cor_each (child, cor_get(pass->children, cor_as_str(ns))) {
+            if (!dpl_is_wanted(pass, child) && !cor_is_deleting(child))
+                cor_list_add(surplus, child);
+        }
+    }
+    return surplus;
+}
+
+/* `until` finishes the sentence. */
+static char *hold_message_new(const json_t *surplus, const char *until)
+{
+    auto_shortlist places = {0};
+    json_auto_t *seen = cor_object_new();
+    cor_each (child, surplus) {
+        cor_auto_free char *place = dpl_place_new(child);
+        if (meta_add_key(seen, place))
+            shortlist_add(&places, place, NULL);
+    }
+
+    struct cor_buf message = {0};
+    cor_buf_add_str(&message, "the old copy stays in ");
+    shortlist_write(&message, &places);
+    cor_buf_printf(&message, " until %s", until);
+    return cor_buf_take(&message);
+}
+
+static void prune(const struct dpl_pass *pass, const json_t *surplus)
+{
+    dpl_draft_condition(pass, HYB_MOVING, NULL);
+    cor_each (child, surplus) {
+        struct cor_error err;
+        if (dpl_check_job_seen(pass, child, &err))
+            dpl_plan_deletion(pass, child, "no target wants it");
+        else
+            cor_plan_refuse(pass->plan, DPL_OTHER, &err);
+    }
+}
+
+/* Returns whether the old copies must stay, and if so says what they wait for. */
+static bool hold_if_early(const struct dpl_pass *pass, const struct dpl_targets *targets,
+                          const json_t *surplus)
+{
+    const json_t *entries = cor_get(cor_plan_status(pass->plan), HYB_TARGETS);
+    bool is_healthy = !cor_plan_has_steps(pass->plan) && has_arrived(entries, targets->keys);
+    struct cor_error err;
+    if (is_healthy && check_siblings(pass, targets, &err))
+        return false;
+
+    cor_auto_free char *message =
+        hold_message_new(surplus, is_healthy ? err.message : "the new one is healthy");
+    cor_plan_hold(pass->plan, "%s", message);
+    dpl_draft_condition(pass, HYB_MOVING, message);
+    if (is_healthy)
+        dpl_draft_waiting_for_siblings(pass, message);
+    return true;
+}
+
+void dpl_plan_pruning(struct dpl_pass *pass, const struct dpl_targets *targets)
+{
+    json_auto_t *unwanted = surplus_new(pass);
+    leave_claims_behind(pass, unwanted);
+
+    json_auto_t *surplus = surplus_new(pass);
+    bool is_move = cor_len(surplus) > 0 && targets->len > 0;
+    if (!is_move || !hold_if_early(pass, targets, surplus))
+        prune(pass, surplus);
+}
