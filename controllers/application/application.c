@@ -47,7 +47,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (appl_plan_completion(view, app, plan))
         return true; /* That change wakes it again, with discovery off. */
 
-    appl_plan_couriers(view, key, app, plan);
+    appl_plan_wrappers(view, key, app, plan);
     if (!appl_is_ours(app) || cor_is_deleting(app))
         return true;
 
@@ -93,7 +93,7 @@ static const struct cor_watch manifest_works = {
     .kind = &kind_manifest_work,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
-    .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_index_discovered),
+    .indexes = COR_INDEXES(&appl_index_source, &appl_index_discovered),
     .map = wake_source,
     .is_optional = true,
     .is_cluster_wide = true,
@@ -103,7 +103,7 @@ static const struct cor_watch ocm_deployables = {
     .kind = &kind_ocm_deployable,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
-    .indexes = COR_INDEXES(&appl_wrappers_by_source, &appl_index_discovered),
+    .indexes = COR_INDEXES(&appl_index_source, &appl_index_discovered),
     .map = wake_source,
     .is_optional = true,
     .is_cluster_wide = true,

@@ -44,7 +44,7 @@ static void add(const struct search *search, const json_t *object)
     cor_put(search->found, hyb_ref_new(object), key);
 }
 
-static bool is_at_home(const struct search *search, const json_t *object)
+static bool is_in_same_namespace(const struct search *search, const json_t *object)
 {
     return cor_str_equal(cor_namespace(object), cor_namespace(search->app));
 }
@@ -52,7 +52,7 @@ static bool is_at_home(const struct search *search, const json_t *object)
 static void consider_local(void *arg, const json_t *object)
 {
     const struct search *search = arg;
-    if (is_at_home(search, object) && matches(search->selector, object) &&
+    if (is_in_same_namespace(search, object) && matches(search->selector, object) &&
         !hyb_is_from_agent(object))
         add(search, object);
 }
@@ -62,13 +62,14 @@ static bool is_wanted_payload(const struct search *search, const json_t *payload
     cor_auto_free char *group = hyb_group_new(payload);
     return meta_get_nonempty(payload, "apiVersion") &&
            cor_has(search->kinds, cor_kind_name(payload), group) &&
-           (is_at_home(search, payload) || appl_spans_namespaces(search->view, search->app));
+           (is_in_same_namespace(search, payload) ||
+            appl_spans_namespaces(search->view, search->app));
 }
 
 static void consider_remote(void *arg, const json_t *wrapper)
 {
     const struct search *search = arg;
-    if (matches(search->selector, wrapper) && !appl_is_courier(wrapper) &&
+    if (matches(search->selector, wrapper) && !appl_carries_application(wrapper) &&
         is_wanted_payload(search, hyb_payload_at(wrapper, 0)) &&
         hyb_cluster_in(search->view, cor_namespace(wrapper)))
         add(search, wrapper);

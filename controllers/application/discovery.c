@@ -71,7 +71,8 @@ static json_t *namespaces_new(const struct cor_view *view, const json_t *target)
     return namespaces;
 }
 
-static json_t *narrowed_new(const struct cor_view *view, const char *text, struct cor_plan *plan)
+static json_t *single_target_new(const struct cor_view *view, const char *text,
+                                 struct cor_plan *plan)
 {
     struct cor_error err;
     json_auto_t *target = target_new(text, &err);
@@ -99,10 +100,10 @@ static json_t *targets_new(const struct cor_view *view, const json_t *app, struc
         return NULL;
     }
     const char *text = cor_annotation(app, HYB_DISCOVERY_TARGET);
-    return text && *text ? narrowed_new(view, text, plan) : namespaces_new(view, NULL);
+    return text && *text ? single_target_new(view, text, plan) : namespaces_new(view, NULL);
 }
 
-const struct cor_index appl_wrappers_by_source = {
+const struct cor_index appl_index_source = {
     .field = ANNOTATION_FIELD(HYB_SOURCE_OBJECT),
     .spans_namespaces = true,
 };
@@ -124,24 +125,24 @@ static size_t position_of_copy(const json_t *wrapper)
     return position;
 }
 
-bool appl_is_courier(const json_t *wrapper)
+bool appl_carries_application(const json_t *wrapper)
 {
     return !hyb_host_of(wrapper) && position_of_copy(wrapper) < hyb_payload_count(wrapper);
 }
 
 /* The couriers of the Application at `key`, of both kinds, oldest first. */
-static json_t *couriers_new(const struct cor_view *view, struct cor_key key)
+static json_t *wrappers_new(const struct cor_view *view, struct cor_key key)
 {
     cor_auto_free char *source = cor_format("%s/%s", key.ns, key.name);
-    json_t *couriers = cor_array_new();
+    json_t *wrappers = cor_array_new();
     hyb_each_wrapper_kind (kind) {
-        cor_each (wrapper, hyb_find(view, kind, &appl_wrappers_by_source, "", source)) {
-            if (appl_is_courier(wrapper) && !cor_is_deleting(wrapper))
-                cor_list_add(couriers, wrapper);
+        cor_each (wrapper, hyb_find(view, kind, &appl_index_source, "", source)) {
+            if (appl_carries_application(wrapper) && !cor_is_deleting(wrapper))
+                cor_list_add(wrappers, wrapper);
         }
     }
-    cor_list_sort(couriers, cor_compare_age);
-    return couriers;
+    cor_list_sort(wrappers, cor_compare_age);
+    return wrappers;
 }
 
 static json_t *copy_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
@@ -166,21 +167,21 @@ static bool is_same_copy(const json_t *a, const json_t *b)
            meta_agree_on_annotation(a, b, HYB_DISCOVERY_CLUSTER_SCOPED);
 }
 
-static void plan_update(const json_t *courier, const json_t *copy, struct cor_plan *plan)
+static void plan_update(const json_t *wrapper, const json_t *copy, struct cor_plan *plan)
 {
-    size_t position = position_of_copy(courier);
-    const json_t *old_copy = hyb_payload_at(courier, position);
-    json_auto_t *want = cor_copy(courier);
+    size_t position = position_of_copy(wrapper);
+    const json_t *old_copy = hyb_payload_at(wrapper, position);
+    json_auto_t *want = cor_copy(wrapper);
     if (!is_same_copy(old_copy, copy)) {
         hyb_set_payload(want, position, copy);
         cor_each_member (label, value, cor_labels(old_copy))
             cor_set_label(want, label, NULL);
     }
     cor_set_all(want, cor_labels(copy), "metadata", "labels");
-    cor_plan_update(plan, courier, want, "it differs from the Application");
+    cor_plan_update(plan, wrapper, want, "it differs from the Application");
 }
 
-static bool is_leaving(const json_t *wrapper, const json_t *successor)
+static bool is_being_deleted(const json_t *wrapper, const json_t *successor)
 {
     return cor_is_deleting(wrapper) &&
            meta_agree_on_annotation(wrapper, successor, HYB_SOURCE_OBJECT);
@@ -196,13 +197,13 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     cor_set_annotation(want, HYB_SOURCE_OBJECT, source);
 
     /* One of its own that is still being deleted keeps the name, and is waited for. */
-    if (!is_leaving(cor_view_get(view, kind, cor_key_of(want)), want))
+    if (!is_being_deleted(cor_view_get(view, kind, cor_key_of(want)), want))
         hyb_avoid_name_clash(view, want, copy, false);
 
-    const json_t *namesake = cor_view_get(view, kind, cor_key_of(want));
-    if (!namesake) {
+    const json_t *existing = cor_view_get(view, kind, cor_key_of(want));
+    if (!existing) {
         cor_plan_create(plan, want, "the cluster lacks the Application");
-    } else if (!is_leaving(namesake, want)) {
+    } else if (!is_being_deleted(existing, want)) {
         struct cor_error err;
         cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not carry this Application",
                  kind->name, cor_name(want));
@@ -212,21 +213,21 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
 }
 
 /* Keeps the oldest courier in each of the `lacking` namespaces, and strikes that one off. */
-static void plan_existing(const json_t *couriers, const json_t *copy, json_t *lacking,
+static void plan_existing(const json_t *wrappers, const json_t *copy, json_t *missing,
                           struct cor_plan *plan)
 {
-    cor_each (courier, couriers) {
-        const char *ns = cor_namespace(courier);
+    cor_each (wrapper, wrappers) {
+        const char *ns = cor_namespace(wrapper);
         cor_plan_group(plan, ns, APPL_FOR_CLUSTER);
-        if (cor_has(lacking, ns))
-            plan_update(courier, copy, plan);
+        if (cor_has(missing, ns))
+            plan_update(wrapper, copy, plan);
         else
-            cor_plan_delete(plan, courier, COR_BACKGROUND, "the cluster has no need of it");
-        cor_unset(lacking, ns);
+            cor_plan_delete(plan, wrapper, COR_BACKGROUND, "the cluster has no need of it");
+        cor_unset(missing, ns);
     }
 }
 
-static void plan_missing(const struct cor_view *view, const json_t *copy, const json_t *lacking,
+static void plan_missing(const struct cor_view *view, const json_t *copy, const json_t *missing,
                          struct cor_plan *plan)
 {
     const struct cor_kind *kind = hyb_wrapper_kind(view);
@@ -235,17 +236,17 @@ static void plan_missing(const struct cor_view *view, const json_t *copy, const 
         cor_plan_refuse(plan, 0, &err);
         return;
     }
-    cor_each_member (ns, value, lacking) {
+    cor_each_member (ns, value, missing) {
         cor_plan_group(plan, ns, APPL_FOR_CLUSTER);
         plan_creation(view, kind, ns, copy, plan);
     }
 }
 
-void appl_plan_couriers(const struct cor_view *view, struct cor_key key, const json_t *app,
+void appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
                         struct cor_plan *plan)
 {
-    json_auto_t *lacking = targets_new(view, app, plan);
-    if (!lacking)
+    json_auto_t *missing = targets_new(view, app, plan);
+    if (!missing)
         return; /* A slip in the target must not withdraw the Application from every cluster. */
 
     struct cor_error err;
@@ -255,10 +256,10 @@ void appl_plan_couriers(const struct cor_view *view, struct cor_key key, const j
         return;
     }
 
-    json_auto_t *couriers = couriers_new(view, key);
-    plan_existing(couriers, copy, lacking, plan);
+    json_auto_t *wrappers = wrappers_new(view, key);
+    plan_existing(wrappers, copy, missing, plan);
     if (appl_is_discovering(app))
-        plan_missing(view, copy, lacking, plan);
+        plan_missing(view, copy, missing, plan);
 }
 
 /* No namespace can have this name, so the group is apart from those of the clusters. */

@@ -43,7 +43,7 @@ void appl_record_readiness(const struct cor_view *view, const json_t *app, const
     }
 
     /* The conditions of an Application have no observedGeneration. */
-    hybrid_report_components((struct hybrid_status){view, plan, .generation = 0}, &tally);
+    hyb_report_components((struct hyb_status){view, plan, .generation = 0}, &tally);
     cor_auto_free char *ready =
         cor_format("%zu/%zu", tally.in_state[HEALTH_HEALTHY].count, tally.total);
     cor_set_str(cor_plan_status(plan), ready, "componentsReady");
@@ -82,11 +82,11 @@ static json_t *by_identity_new(const json_t *entries)
 static bool inherit(json_t *entry, json_t *stored)
 {
     cor_auto_free char *identity = identity_new(entry);
-    const json_t *forerunner = cor_at(cor_get(stored, identity), 0);
-    if (!forerunner)
+    const json_t *previous = cor_at(cor_get(stored, identity), 0);
+    if (!previous)
         return false;
-    cor_set(entry, cor_get(forerunner, "link"), "link");
-    cor_set(entry, cor_get(forerunner, "status"), "status");
+    cor_set(entry, cor_get(previous, "link"), "link");
+    cor_set(entry, cor_get(previous, "status"), "status");
     cor_remove_at(cor_edit(stored, identity), 0);
     return true;
 }
@@ -170,8 +170,8 @@ static void report_stall(const struct cor_view *view, const json_t *app, struct 
         /* Start again from what is stored, or the draft would move the transition times. */
         cor_set(cor_plan_status(plan), cor_get(app, "status", "conditions"), "conditions");
         cor_auto_free char *message = message_new(outcome);
-        hybrid_report_cause((struct hybrid_status){view, plan, .generation = 0}, HEALTH_FAILED,
-                            (struct kstatus_cause){hyb_reason_of(outcome), message});
+        hyb_report_cause((struct hyb_status){view, plan, .generation = 0}, HEALTH_FAILED,
+                         (struct kstatus_cause){hyb_reason_of(outcome), message});
         cor_set_int(cor_plan_status(plan), cor_generation(app), "observedGeneration");
         return;
     }

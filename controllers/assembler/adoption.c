@@ -6,14 +6,14 @@ enum {
     NAME_LIMIT = 63
 };
 
-const struct cor_index asm_hdpls_by_origin = {.field = ANNOTATION_FIELD(HYB_ASSEMBLED_FROM)};
+const struct cor_index asm_index_origin = {.field = ANNOTATION_FIELD(HYB_ASSEMBLED_FROM)};
 
 /* The hdpl that was assembled from this very reference, or NULL. */
-static const json_t *assembled_hdpl(const struct asm_assembly *assembly,
+static const json_t *assembled_hdpl(const struct asm_context *ctx,
                                     const struct asm_component *component)
 {
-    return cor_at(cor_view_find(assembly->view, &kind_hybrid_deployable, &asm_hdpls_by_origin,
-                                assembly->ns, component->origin),
+    return cor_at(cor_view_find(ctx->view, &kind_hybrid_deployable, &asm_index_origin, ctx->ns,
+                                component->origin),
                   0);
 }
 
@@ -35,7 +35,7 @@ static bool is_template_of(const json_t *template, const json_t *hdpl,
            (!*key.ns || cor_str_equal(ns, key.ns));
 }
 
-static bool stands_for(const json_t *hdpl, const struct asm_component *component)
+static bool has_template_of(const json_t *hdpl, const struct asm_component *component)
 {
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
         if (is_template_of(cor_get(entry, "template"), hdpl, component))
@@ -44,29 +44,28 @@ static bool stands_for(const json_t *hdpl, const struct asm_component *component
     return false;
 }
 
-static bool is_free(const struct asm_assembly *assembly, const char *name)
+static bool is_free(const struct asm_context *ctx, const char *name)
 {
-    return cor_is_dns_subdomain(name) && !asm_hdpl_get(assembly, name) &&
-           !cor_has(assembly->hdpls, name);
+    return cor_is_dns_subdomain(name) && !asm_hdpl_get(ctx, name) && !cor_has(ctx->hdpls, name);
 }
 
 /* For an identified component without one: the name of an hdpl that has its template anyway, else a
  * free name. NULL with NameConflict if there is neither. */
-static char *hdpl_name_new(const struct asm_assembly *assembly,
-                           const struct asm_component *component, struct cor_error *err)
+static char *hdpl_name_new(const struct asm_context *ctx, const struct asm_component *component,
+                           struct cor_error *err)
 {
     cor_auto_free char *raw = hyb_raw_name_new(
         component->cluster_key.name, cor_kind_name(component->subject), component->subject_key);
     cor_auto_free char *plain = hyb_cut_name_new(raw, NAME_LIMIT);
     cor_auto_free char *hashed = hyb_hashed_name_new(raw);
 
-    if (stands_for(asm_hdpl_get(assembly, plain), component))
+    if (has_template_of(asm_hdpl_get(ctx, plain), component))
         return cor_take(&plain);
-    if (stands_for(asm_hdpl_get(assembly, hashed), component))
+    if (has_template_of(asm_hdpl_get(ctx, hashed), component))
         return cor_take(&hashed);
-    if (is_free(assembly, plain))
+    if (is_free(ctx, plain))
         return cor_take(&plain);
-    if (is_free(assembly, hashed))
+    if (is_free(ctx, hashed))
         return cor_take(&hashed);
     hyb_fail(err, HYB_NAME_CONFLICT, "Deployable '%s' stands for something else", hashed);
     return NULL;
@@ -79,40 +78,39 @@ static char *hdpl_name_new(const struct asm_assembly *assembly,
  */
 
 /* Once it has a placement, the hdpl is the truth, whatever becomes of its source. */
-static bool is_out_of_our_hands(const json_t *hdpl)
+static bool is_placed_or_deleting(const json_t *hdpl)
 {
     return cor_has(hdpl, "spec", "placement") || cor_is_deleting(hdpl);
 }
 
-static bool plan_membership(const struct asm_assembly *assembly, const json_t *hdpl, bool is_member)
+static bool plan_membership(const struct asm_context *ctx, const json_t *hdpl, bool is_member)
 {
-    if (asm_is_member(hdpl, assembly->application) == is_member)
+    if (asm_is_member(hdpl, ctx->application) == is_member)
         return false;
     json_auto_t *want = cor_copy(hdpl);
-    asm_set_member(want, assembly->application, is_member);
-    return cor_plan_update(assembly->plan, hdpl, want,
+    asm_set_member(want, ctx->application, is_member);
+    return cor_plan_update(ctx->plan, hdpl, want,
                            is_member ? "it is a component" : "it is no longer a component");
 }
 
-static void join(struct asm_assembly *assembly, const json_t *hdpl)
+static void join(struct asm_context *ctx, const json_t *hdpl)
 {
-    if (!meta_add_key(assembly->hdpls, cor_name(hdpl)))
+    if (!meta_add_key(ctx->hdpls, cor_name(hdpl)))
         return;
     if (cor_is_deleting(hdpl))
-        assembly->is_waiting = true;
+        ctx->is_waiting = true;
     else
-        plan_membership(assembly, hdpl, true);
+        plan_membership(ctx, hdpl, true);
 }
 
 /* An object in a cluster is assembled only when an agent has filled in its stub. */
-static bool await_discovery(struct asm_assembly *assembly, const json_t *hdpl,
-                            struct cor_error *err)
+static bool await_discovery(struct asm_context *ctx, const json_t *hdpl, struct cor_error *err)
 {
     static const char *const failures[] = {HYB_COMPONENT_NOT_FOUND, HYB_NOT_DISCOVERED};
     if (!cor_str_equal(cor_annotation(hdpl, HYB_DISCOVERY), HYB_ENABLED))
         return true;
 
-    assembly->is_waiting = true;
+    ctx->is_waiting = true;
     cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
         for (size_t i = 0; i < COR_COUNT(failures); i++) {
             if (cor_is(entry, failures[i], "reason"))
@@ -122,10 +120,10 @@ static bool await_discovery(struct asm_assembly *assembly, const json_t *hdpl,
     return true;
 }
 
-static bool add_template(const struct asm_assembly *assembly, const struct asm_component *component,
+static bool add_template(const struct asm_context *ctx, const struct asm_component *component,
                          const char *type, json_t *hdpl, struct cor_error *err)
 {
-    json_t *template = asm_component_template_new(assembly, component, err);
+    json_t *template = asm_component_template_new(ctx, component, err);
     if (!template)
         return false;
 
@@ -137,122 +135,118 @@ static bool add_template(const struct asm_assembly *assembly, const struct asm_c
     cor_append_all(entries, cor_get(hdpl, "spec", "hybridtemplates"));
     cor_put(hdpl, entries, "spec", "hybridtemplates");
 
-    asm_set_member(hdpl, assembly->application, true);
+    asm_set_member(hdpl, ctx->application, true);
     if (component->form == ASM_STUB)
         cor_set_annotation(hdpl, HYB_DISCOVERY, HYB_ENABLED);
     return true;
 }
 
-static bool plan_new_hdpl(const struct asm_assembly *assembly,
-                          const struct asm_component *component, const char *type, const char *name,
-                          struct cor_error *err)
+static bool plan_new_hdpl(const struct asm_context *ctx, const struct asm_component *component,
+                          const char *type, const char *name, struct cor_error *err)
 {
-    json_auto_t *hdpl =
-        hyb_object_new(&kind_hybrid_deployable, (struct cor_key){assembly->ns, name});
+    json_auto_t *hdpl = hyb_object_new(&kind_hybrid_deployable, (struct cor_key){ctx->ns, name});
     cor_set_annotation(hdpl, HYB_ASSEMBLED_FROM, component->origin);
-    if (!add_template(assembly, component, type, hdpl, err))
+    if (!add_template(ctx, component, type, hdpl, err))
         return false;
-    cor_plan_create(assembly->plan, hdpl, "it is a new component");
+    cor_plan_create(ctx->plan, hdpl, "it is a new component");
     return true;
 }
 
-static bool plan_template(const struct asm_assembly *assembly,
-                          const struct asm_component *component, const char *type,
-                          const json_t *hdpl, struct cor_error *err)
+static bool plan_template(const struct asm_context *ctx, const struct asm_component *component,
+                          const char *type, const json_t *hdpl, struct cor_error *err)
 {
-    const json_t *whole = cor_view_whole(assembly->view, hdpl, err);
+    const json_t *whole = cor_view_whole(ctx->view, hdpl, err);
     json_auto_t *want = cor_copy(whole);
-    if (!whole || !add_template(assembly, component, type, want, err))
+    if (!whole || !add_template(ctx, component, type, want, err))
         return false;
-    cor_plan_update(assembly->plan, whole, want, "it lacks the component's template");
+    cor_plan_update(ctx->plan, whole, want, "it lacks the component's template");
     return true;
 }
 
-static bool plan_marks(struct cor_plan *plan, const json_t *source, const json_t *hdpl)
+static bool plan_host_labels(struct cor_plan *plan, const json_t *source, const json_t *hdpl)
 {
-    if (!source || hyb_is_marked_by(source, hdpl))
+    if (!source || hyb_is_hosted_by(source, hdpl))
         return false;
     json_auto_t *want = cor_copy(source);
-    hyb_mark(want, hdpl);
+    hyb_set_host(want, hdpl);
     /* Or the hdpl would take it for the copy of a dependency that it lacks, and delete it. */
     cor_set_annotation(want, HYB_DEPENDENCY_FROM, NULL);
     return cor_plan_update(plan, source, want, "a Deployable takes it over");
 }
 
 /* Two references that differ can still lead to one source, or to one hdpl. */
-static bool is_spoken_for(struct asm_assembly *assembly, const struct asm_component *component,
-                          const char *name)
+static bool is_duplicate(struct asm_context *ctx, const struct asm_component *component,
+                         const char *name)
 {
-    if (component->source && !meta_add_key(assembly->sources, cor_uid(component->source)))
+    if (component->source && !meta_add_key(ctx->sources, cor_uid(component->source)))
         return true;
-    return !meta_add_key(assembly->hdpls, name);
+    return !meta_add_key(ctx->hdpls, name);
 }
 
-static bool adopt(struct asm_assembly *assembly, struct asm_component *component, const char *name,
+static bool adopt(struct asm_context *ctx, struct asm_component *component, const char *name,
                   struct cor_error *err)
 {
-    if (!asm_component_check_source(assembly, component, name, err))
+    if (!asm_component_check_source(ctx, component, name, err))
         return false;
-    if (is_spoken_for(assembly, component, name))
+    if (is_duplicate(ctx, component, name))
         return true;
 
-    assembly->is_waiting = true;
-    const json_t *hdpl = asm_hdpl_get(assembly, name);
-    cor_auto_free char *type = asm_template_type_new(assembly, component);
+    ctx->is_waiting = true;
+    const json_t *hdpl = asm_hdpl_get(ctx, name);
+    cor_auto_free char *type = asm_template_type_new(ctx, component);
     if (!hdpl)
-        return plan_new_hdpl(assembly, component, type, name, err);
+        return plan_new_hdpl(ctx, component, type, name, err);
     if (!hyb_template_entry(hdpl, type))
-        return plan_template(assembly, component, type, hdpl, err);
-    if (plan_membership(assembly, hdpl, true) ||
-        plan_marks(assembly->plan, component->source, hdpl))
+        return plan_template(ctx, component, type, hdpl, err);
+    if (plan_membership(ctx, hdpl, true) || plan_host_labels(ctx->plan, component->source, hdpl))
         return true;
-    return asm_plan_placement(assembly, component, hdpl, err);
+    return asm_plan_placement(ctx, component, hdpl, err);
 }
 
-static bool plan_source(struct asm_assembly *assembly, struct asm_component *component,
+static bool plan_source(struct asm_context *ctx, struct asm_component *component,
                         const json_t *assembled, struct cor_error *err)
 {
-    if (!asm_component_identify(assembly, component, err))
+    if (!asm_component_identify(ctx, component, err))
         return false;
     cor_auto_free char *name =
-        assembled ? cor_str_copy(cor_name(assembled)) : hdpl_name_new(assembly, component, err);
+        assembled ? cor_str_copy(cor_name(assembled)) : hdpl_name_new(ctx, component, err);
     if (!name)
         return false;
 
-    const json_t *hdpl = asm_hdpl_get(assembly, name);
-    if (!is_out_of_our_hands(hdpl))
-        return adopt(assembly, component, name, err);
-    join(assembly, hdpl);
-    return await_discovery(assembly, hdpl, err);
+    const json_t *hdpl = asm_hdpl_get(ctx, name);
+    if (!is_placed_or_deleting(hdpl))
+        return adopt(ctx, component, name, err);
+    join(ctx, hdpl);
+    return await_discovery(ctx, hdpl, err);
 }
 
-bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *component,
+bool asm_plan_component(struct asm_context *ctx, struct asm_component *component,
                         struct cor_error *err)
 {
-    if (!asm_component_check(assembly, component, err))
+    if (!asm_component_check(ctx, component, err))
         return false;
-    if (!meta_add_key(assembly->origins, component->origin))
+    if (!meta_add_key(ctx->origins, component->origin))
         return true;
 
     bool is_hdpl = component->form == ASM_HDPL;
     const json_t *hdpl =
-        is_hdpl ? asm_hdpl_get(assembly, component->key.name) : assembled_hdpl(assembly, component);
-    if (!is_hdpl && !is_out_of_our_hands(hdpl))
-        return plan_source(assembly, component, hdpl, err);
+        is_hdpl ? asm_hdpl_get(ctx, component->key.name) : assembled_hdpl(ctx, component);
+    if (!is_hdpl && !is_placed_or_deleting(hdpl))
+        return plan_source(ctx, component, hdpl, err);
     if (!hdpl)
         return hyb_fail(err, HYB_COMPONENT_NOT_FOUND, "it does not exist");
-    join(assembly, hdpl);
-    return await_discovery(assembly, hdpl, err);
+    join(ctx, hdpl);
+    return await_discovery(ctx, hdpl, err);
 }
 
-void asm_plan_departures(const struct asm_assembly *assembly, const json_t *listed)
+void asm_plan_removals(const struct asm_context *ctx, const json_t *listed)
 {
     cor_each (ref, listed) {
-        const json_t *hdpl = asm_hdpl_get(assembly, cor_get_str_or(ref, "", "name"));
-        if (!hdpl || cor_has(assembly->hdpls, cor_name(hdpl)))
+        const json_t *hdpl = asm_hdpl_get(ctx, cor_get_str_or(ref, "", "name"));
+        if (!hdpl || cor_has(ctx->hdpls, cor_name(hdpl)))
             continue;
         cor_auto_free char *group = cor_format("former component '%s'", cor_name(hdpl));
-        cor_plan_group(assembly->plan, group, 0);
-        plan_membership(assembly, hdpl, false);
+        cor_plan_group(ctx->plan, group, 0);
+        plan_membership(ctx, hdpl, false);
     }
 }

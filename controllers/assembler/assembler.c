@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-static struct asm_assembly *assembly_new(const struct cor_view *view, struct cor_plan *plan,
-                                         const json_t *application)
+static struct asm_context *assembly_new(const struct cor_view *view, struct cor_plan *plan,
+                                        const json_t *application)
 {
-    struct asm_assembly *assembly = cor_alloc(sizeof *assembly);
-    *assembly = (struct asm_assembly){
+    struct asm_context *ctx = cor_alloc(sizeof *ctx);
+    *ctx = (struct asm_context){
         .view = view,
         .plan = plan,
         .ns = cor_namespace(application),
@@ -18,24 +18,23 @@ static struct asm_assembly *assembly_new(const struct cor_view *view, struct cor
         .hdpls = cor_object_new(),
         .rules = cor_object_new(),
     };
-    return assembly;
+    return ctx;
 }
 
-void asm_assembly_free(struct asm_assembly *assembly)
+void asm_context_free(struct asm_context *ctx)
 {
-    if (!assembly)
+    if (!ctx)
         return;
-    json_decref(assembly->origins);
-    json_decref(assembly->sources);
-    json_decref(assembly->hdpls);
-    json_decref(assembly->rules);
-    free(assembly);
+    json_decref(ctx->origins);
+    json_decref(ctx->sources);
+    json_decref(ctx->hdpls);
+    json_decref(ctx->rules);
+    free(ctx);
 }
 
-const json_t *asm_hdpl_get(const struct asm_assembly *assembly, const char *name)
+const json_t *asm_hdpl_get(const struct asm_context *ctx, const char *name)
 {
-    return cor_view_get(assembly->view, &kind_hybrid_deployable,
-                        (struct cor_key){assembly->ns, name});
+    return cor_view_get(ctx->view, &kind_hybrid_deployable, (struct cor_key){ctx->ns, name});
 }
 
 static char *label_new(const json_t *application)
@@ -100,7 +99,7 @@ bool asm_is_member(const json_t *hdpl, const json_t *application)
 }
 
 /* Each component has a group of its own, so that one failure does not stop the rest. */
-static void plan_components(struct asm_assembly *assembly, const char *field, const json_t *refs,
+static void plan_components(struct asm_context *ctx, const char *field, const json_t *refs,
                             const char *cluster)
 {
     cor_each (ref, refs) {
@@ -108,33 +107,33 @@ static void plan_components(struct asm_assembly *assembly, const char *field, co
         cor_auto_free char *subject =
             cor_format("%s[%zu] (%.63s%s'%.253s')", field, cor_index_of(ref), kind,
                        *kind ? " " : "", cor_get_str_or(ref, "", "name"));
-        cor_plan_group(assembly->plan, subject, 0);
+        cor_plan_group(ctx->plan, subject, 0);
 
         struct cor_error err;
         cor_auto(asm_component) component = asm_component_new(ref, cluster);
-        if (!asm_plan_component(assembly, component, &err)) {
+        if (!asm_plan_component(ctx, component, &err)) {
             cor_wrap(&err, "%s", subject);
-            cor_plan_fail(assembly->plan, &err);
-            assembly->has_failed = true;
+            cor_plan_fail(ctx->plan, &err);
+            ctx->has_failed = true;
         }
     }
 }
 
-static void assemble(struct asm_assembly *assembly, const json_t *assembler)
+static void assemble(struct asm_context *ctx, const json_t *assembler)
 {
-    plan_selector(assembly->plan, assembly->application);
-    plan_components(assembly, "hubComponents", cor_get(assembler, "spec", "hubComponents"), NULL);
+    plan_selector(ctx->plan, ctx->application);
+    plan_components(ctx, "hubComponents", cor_get(assembler, "spec", "hubComponents"), NULL);
     cor_each (entry, cor_get(assembler, "spec", "managedClustersComponents")) {
         cor_auto_free char *field =
             cor_format("managedClustersComponents[%zu].components", cor_index_of(entry));
-        plan_components(assembly, field, cor_get(entry, "components"),
+        plan_components(ctx, field, cor_get(entry, "components"),
                         cor_get_str_or(entry, "", "cluster"));
     }
 
     /* A component that has failed may not have said which hdpl is its own. */
-    if (!assembly->has_failed)
-        asm_plan_departures(assembly, cor_get(assembler, "status", "hybridDeployables"));
-    asm_draft_status(assembly);
+    if (!ctx->has_failed)
+        asm_plan_removals(ctx, cor_get(assembler, "status", "hybridDeployables"));
+    asm_status_begin(ctx);
 }
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
@@ -158,8 +157,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (!check_application(application, assembler, err))
         return false;
 
-    cor_auto(asm_assembly) assembly = assembly_new(view, plan, application);
-    assemble(assembly, assembler);
+    cor_auto(asm_context) ctx = assembly_new(view, plan, application);
+    assemble(ctx, assembler);
     return true;
 }
 
@@ -188,7 +187,7 @@ static const struct cor_watch hdpls = {
         "spec.hybridtemplates.template.apiVersion", "spec.hybridtemplates.template.kind",
         "spec.hybridtemplates.template.metadata.name",
         "spec.hybridtemplates.template.metadata.namespace"),
-    .indexes = COR_INDEXES(&asm_hdpls_by_origin),
+    .indexes = COR_INDEXES(&asm_index_origin),
     .is_optional = true,
     .is_cluster_wide = true,
 };

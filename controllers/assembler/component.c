@@ -49,53 +49,53 @@ static bool check_complete(const struct asm_component *component, struct cor_err
     return true;
 }
 
-static bool check_hdpl(const struct asm_assembly *assembly, struct asm_component *component,
+static bool check_hdpl(const struct asm_context *ctx, struct asm_component *component,
                        struct cor_error *err)
 {
-    component->key = hyb_ref_key(component->ref, assembly->ns);
-    return cor_str_equal(component->key.ns, assembly->ns) ||
-           hyb_fail(err, HYB_CROSS_NAMESPACE, "a Deployable must be in '%s'", assembly->ns);
+    component->key = hyb_ref_key(component->ref, ctx->ns);
+    return cor_str_equal(component->key.ns, ctx->ns) ||
+           hyb_fail(err, HYB_CROSS_NAMESPACE, "a Deployable must be in '%s'", ctx->ns);
 }
 
-static bool check_object(const struct asm_assembly *assembly, struct asm_component *component,
+static bool check_object(const struct asm_context *ctx, struct asm_component *component,
                          struct cor_error *err)
 {
-    component->key = hyb_ref_key(component->ref, assembly->ns);
-    component->kind = hyb_check_hub(assembly->view, assembly->ns, component->ref, component->key.ns,
+    component->key = hyb_ref_key(component->ref, ctx->ns);
+    component->kind = hyb_check_hub(ctx->view, ctx->ns, component->ref, component->key.ns,
                                     &component->served, err);
     if (!component->kind)
         return false;
     if (!component->served.is_namespaced)
         component->key.ns = "";
-    return hyb_check_capture(assembly->view, assembly->ns, component->ref, err);
+    return hyb_check_capture(ctx->view, ctx->ns, component->ref, err);
 }
 
-static bool check_wrapper(const struct asm_assembly *assembly, struct asm_component *component,
+static bool check_wrapper(const struct asm_context *ctx, struct asm_component *component,
                           struct cor_error *err)
 {
-    bool has_namespace = hyb_cluster_kind(assembly->view) == &kind_registry_cluster;
+    bool has_namespace = hyb_cluster_kind(ctx->view) == &kind_registry_cluster;
     const char *ns = has_namespace ? component->cluster_key.ns : component->cluster_key.name;
     component->key = hyb_ref_key(component->ref, ns);
     return cor_str_equal(component->key.ns, ns) ||
            hyb_fail(err, HYB_CROSS_NAMESPACE, "it must be in its cluster's namespace, '%s'", ns);
 }
 
-static bool check_payload(const struct asm_assembly *assembly, const json_t *payload,
-                          const char *ns, struct cor_error *err)
+static bool check_payload(const struct asm_context *ctx, const json_t *payload, const char *ns,
+                          struct cor_error *err)
 {
-    return hyb_check_payload(assembly->view, assembly->ns, payload, ns, err) &&
-           hyb_check_capture(assembly->view, assembly->ns, payload, err);
+    return hyb_check_payload(ctx->view, ctx->ns, payload, ns, err) &&
+           hyb_check_capture(ctx->view, ctx->ns, payload, err);
 }
 
-static bool check_stub(const struct asm_assembly *assembly, struct asm_component *component,
+static bool check_stub(const struct asm_context *ctx, struct asm_component *component,
                        struct cor_error *err)
 {
-    const char *ns = hyb_namespace_for(assembly->view, component->ref, assembly->ns);
+    const char *ns = hyb_namespace_for(ctx->view, component->ref, ctx->ns);
     component->key = hyb_ref_key(component->ref, ns ?: "");
-    return check_payload(assembly, component->ref, component->key.ns, err);
+    return check_payload(ctx, component->ref, component->key.ns, err);
 }
 
-bool asm_component_check(const struct asm_assembly *assembly, struct asm_component *component,
+bool asm_component_check(const struct asm_context *ctx, struct asm_component *component,
                          struct cor_error *err)
 {
     static __typeof__(asm_component_check) *const checks[] = {
@@ -104,7 +104,7 @@ bool asm_component_check(const struct asm_assembly *assembly, struct asm_compone
         [ASM_WRAPPER] = check_wrapper,
         [ASM_STUB] = check_stub,
     };
-    if (!check_complete(component, err) || !checks[component->form](assembly, component, err))
+    if (!check_complete(component, err) || !checks[component->form](ctx, component, err))
         return false;
 
     cor_auto_free char *group = hyb_group_new(component->ref);
@@ -154,7 +154,7 @@ static bool find_wrapper(const struct cor_view *view, struct asm_component *comp
     return component->source != NULL;
 }
 
-static bool identify_payload(const struct asm_assembly *assembly, struct asm_component *component,
+static bool identify_payload(const struct asm_context *ctx, struct asm_component *component,
                              struct cor_error *err)
 {
     size_t count = hyb_payload_count(component->source);
@@ -168,7 +168,7 @@ static bool identify_payload(const struct asm_assembly *assembly, struct asm_com
         return false;
 
     /* Anybody may have written the wrapper, so a payload without a namespace is no tenant's. */
-    if (!check_payload(assembly, payload, cor_namespace(payload), err))
+    if (!check_payload(ctx, payload, cor_namespace(payload), err))
         return cor_wrap(err, "the object in it");
     if (!*cor_name(payload))
         return hyb_fail(err, HYB_NOT_ADOPTABLE, "the object in it has no name");
@@ -176,46 +176,44 @@ static bool identify_payload(const struct asm_assembly *assembly, struct asm_com
     component->subject = payload;
     component->subject_key = cor_key_of(payload);
     if (!*component->subject_key.ns)
-        component->subject_key.ns = hyb_namespace_for(assembly->view, payload, assembly->ns) ?: "";
+        component->subject_key.ns = hyb_namespace_for(ctx->view, payload, ctx->ns) ?: "";
     return true;
 }
 
-bool asm_component_identify(const struct asm_assembly *assembly, struct asm_component *component,
+bool asm_component_identify(const struct asm_context *ctx, struct asm_component *component,
                             struct cor_error *err)
 {
-    if (component->form != ASM_OBJECT && !find_cluster(assembly->view, component, err))
+    if (component->form != ASM_OBJECT && !find_cluster(ctx->view, component, err))
         return false;
     if (component->form == ASM_WRAPPER)
-        return find_wrapper(assembly->view, component, err) &&
-               identify_payload(assembly, component, err);
+        return find_wrapper(ctx->view, component, err) && identify_payload(ctx, component, err);
 
     component->subject = component->ref;
     component->subject_key = component->key;
     return true;
 }
 
-static bool is_hosted_elsewhere(const struct asm_assembly *assembly, const json_t *source,
+static bool is_hosted_elsewhere(const struct asm_context *ctx, const json_t *source,
                                 const char *hdpl_name)
 {
     cor_auto_free char *text = cor_str_copy(hyb_host_of(source) ?: "");
-    const json_t *host = cor_view_get(assembly->view, &kind_hybrid_deployable, cor_key_split(text));
-    return host && host != asm_hdpl_get(assembly, hdpl_name);
+    const json_t *host = cor_view_get(ctx->view, &kind_hybrid_deployable, cor_key_split(text));
+    return host && host != asm_hdpl_get(ctx, hdpl_name);
 }
 
-bool asm_component_check_source(const struct asm_assembly *assembly,
-                                struct asm_component *component, const char *hdpl_name,
-                                struct cor_error *err)
+bool asm_component_check_source(const struct asm_context *ctx, struct asm_component *component,
+                                const char *hdpl_name, struct cor_error *err)
 {
     if (component->form == ASM_STUB)
         return true;
     if (component->form == ASM_OBJECT)
-        component->source = hyb_get(assembly->view, component->kind, component->key);
+        component->source = hyb_get(ctx->view, component->kind, component->key);
 
     if (!check_present(component->source, err))
         return false;
     if (cor_controller_of(component->source) || hyb_is_from_agent(component->source))
         return hyb_fail(err, HYB_NOT_ADOPTABLE, "another controller manages it");
-    if (!is_hosted_elsewhere(assembly, component->source, hdpl_name))
+    if (!is_hosted_elsewhere(ctx, component->source, hdpl_name))
         return true;
 
     cor_fail(err, COR_E_NOT_OURS, "another Deployable hosts it");
@@ -233,7 +231,7 @@ static json_t *stub_new(const json_t *ref)
     return stub;
 }
 
-json_t *asm_component_template_new(const struct asm_assembly *assembly,
+json_t *asm_component_template_new(const struct asm_context *ctx,
                                    const struct asm_component *component, struct cor_error *err)
 {
     if (component->form == ASM_STUB)
@@ -241,8 +239,7 @@ json_t *asm_component_template_new(const struct asm_assembly *assembly,
     if (component->form == ASM_WRAPPER)
         return hyb_template_from_new(component->subject, err);
 
-    const json_t *whole =
-        cor_view_read_as(assembly->view, component->kind, cor_get_str(component->ref, "apiVersion"),
-                         component->key, err);
+    const json_t *whole = cor_view_read_as(
+        ctx->view, component->kind, cor_get_str(component->ref, "apiVersion"), component->key, err);
     return whole ? hyb_template_from_new(whole, err) : NULL;
 }

@@ -6,7 +6,7 @@
 
 /* One pass over an assembler whose Application exists. */
 
-struct asm_assembly {
+struct asm_context {
     const struct cor_view *view;
     struct cor_plan *plan;
     const char *ns;
@@ -22,11 +22,11 @@ struct asm_assembly {
     bool is_waiting;
 };
 
-void asm_assembly_free(struct asm_assembly *assembly);
-COR_DEFINE_CLEANUP(asm_assembly)
+void asm_context_free(struct asm_context *ctx);
+COR_DEFINE_CLEANUP(asm_context)
 
 /* The hdpl of that name in the assembler's namespace, or NULL. */
-const json_t *asm_hdpl_get(const struct asm_assembly *assembly, const char *name);
+const json_t *asm_hdpl_get(const struct asm_context *ctx, const char *name);
 
 /* The Application of an assembler, and the label by which it selects its hdpls. */
 
@@ -72,24 +72,23 @@ void asm_component_free(struct asm_component *component);
 COR_DEFINE_CLEANUP(asm_component)
 
 /* All that can be checked of the reference without looking anything up. */
-bool asm_component_check(const struct asm_assembly *assembly, struct asm_component *component,
+bool asm_component_check(const struct asm_context *ctx, struct asm_component *component,
                          struct cor_error *err);
 
 /* Finds its cluster, and which object its template will be of. */
-bool asm_component_identify(const struct asm_assembly *assembly, struct asm_component *component,
+bool asm_component_identify(const struct asm_context *ctx, struct asm_component *component,
                             struct cor_error *err);
 
 /* Finds its source, and checks that the hdpl of that name may take it over. */
-bool asm_component_check_source(const struct asm_assembly *assembly,
-                                struct asm_component *component, const char *hdpl_name,
-                                struct cor_error *err);
+bool asm_component_check_source(const struct asm_context *ctx, struct asm_component *component,
+                                const char *hdpl_name, struct cor_error *err);
 
-json_t *asm_component_template_new(const struct asm_assembly *assembly,
+json_t *asm_component_template_new(const struct asm_context *ctx,
                                    const struct asm_component *component, struct cor_error *err);
 
 /* Which hdpl stands for a component. */
 
-extern const struct cor_index asm_hdpls_by_origin;
+extern const struct cor_index asm_index_origin;
 
 /* Placing a new hdpl where its component already is. */
 
@@ -97,21 +96,20 @@ extern const struct cor_index asm_hybrid_rules_by_cluster;
 extern const struct cor_index asm_ocm_rules_by_cluster;
 
 /* The deployer type of the template of a component whose source has been checked. Owned. */
-char *asm_template_type_new(const struct asm_assembly *assembly,
-                            const struct asm_component *component);
+char *asm_template_type_new(const struct asm_context *ctx, const struct asm_component *component);
 
 /* Gives `hdpl` its placement, or first creates the rule that this will refer to. */
-bool asm_plan_placement(struct asm_assembly *assembly, const struct asm_component *component,
+bool asm_plan_placement(struct asm_context *ctx, const struct asm_component *component,
                         const json_t *hdpl, struct cor_error *err);
 
 /* Bringing components into an application, and letting go of them. */
 
 /* Plans the next step for one component, if any is left. */
-bool asm_plan_component(struct asm_assembly *assembly, struct asm_component *component,
+bool asm_plan_component(struct asm_context *ctx, struct asm_component *component,
                         struct cor_error *err);
 
 /* Takes the label off each hdpl among the references `listed` that no component has claimed. */
-void asm_plan_departures(const struct asm_assembly *assembly, const json_t *listed);
+void asm_plan_removals(const struct asm_context *ctx, const json_t *listed);
 
 /* The status of an assembler. */
 
@@ -120,7 +118,7 @@ void asm_plan_departures(const struct asm_assembly *assembly, const json_t *list
 #define ASM_FAILED "Failed"
 
 /* Leaves in the status what only the pass knows, for asm_report() to finish. */
-void asm_draft_status(const struct asm_assembly *assembly);
+void asm_status_begin(const struct asm_context *ctx);
 
 void asm_report(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan);
 

@@ -4,11 +4,11 @@
 
 #define MEMBERS "hybridDeployables"
 
-void asm_draft_status(const struct asm_assembly *assembly)
+void asm_status_begin(const struct asm_context *ctx)
 {
-    json_t *status = cor_plan_status(assembly->plan);
-    cor_set_str(status, assembly->is_waiting ? "" : ASM_COMPLETED, "phase");
-    cor_each_member (name, unused, assembly->hdpls) {
+    json_t *status = cor_plan_status(ctx->plan);
+    cor_set_str(status, ctx->is_waiting ? "" : ASM_COMPLETED, "phase");
+    cor_each_member (name, unused, ctx->hdpls) {
         json_t *ref = cor_object_new();
         cor_set_str(ref, name, "name");
         cor_push(status, ref, MEMBERS);
@@ -63,7 +63,7 @@ static const struct cor_outcome *set_phase(const struct cor_view *view, json_t *
 static void report_conditions(const struct cor_view *view, const json_t *assembler,
                               const struct cor_outcome *failure, struct cor_plan *plan)
 {
-    struct hybrid_status conditions = {view, plan, cor_generation(assembler)};
+    struct hyb_status conditions = {view, plan, cor_generation(assembler)};
     json_t *status = cor_plan_status(plan);
     cor_set_int(status, conditions.generation, "observedGeneration");
 
@@ -76,12 +76,12 @@ static void report_conditions(const struct cor_view *view, const json_t *assembl
 
     struct kstatus_cause cause = {cor_get_str(status, "reason"), cor_get_str(status, "message")};
     if (failure)
-        hybrid_report_failure(conditions, failure->code, cause);
+        hyb_report_failure(conditions, failure->code, cause);
     else if (!cor_is(status, ASM_COMPLETED, "phase") && tally_state(&components) == HEALTH_HEALTHY)
-        hybrid_report_cause(conditions, HEALTH_PROGRESSING,
-                            (struct kstatus_cause){HYB_PROGRESSING, "it is being assembled"});
+        hyb_report_cause(conditions, HEALTH_PROGRESSING,
+                         (struct kstatus_cause){HYB_PROGRESSING, "it is being assembled"});
     else
-        hybrid_report_components(conditions, &components);
+        hyb_report_components(conditions, &components);
 }
 
 static bool agree_on(const json_t *a, const json_t *b, const char *field)
@@ -90,7 +90,7 @@ static bool agree_on(const json_t *a, const json_t *b, const char *field)
 }
 
 /* Whether the outcome or the members differ from those in the stored status. */
-static bool is_news(const json_t *status, const json_t *stored)
+static bool has_changed(const json_t *status, const json_t *stored)
 {
     bool has_members = cor_len(cor_get(status, MEMBERS)) || cor_len(cor_get(stored, MEMBERS));
     return !agree_on(status, stored, "phase") || !agree_on(status, stored, "reason") ||
@@ -106,10 +106,10 @@ void asm_report(const struct cor_view *view, const json_t *assembler, struct cor
     if (application && hyb_is_served(view, &kind_hybrid_deployable))
         list_members(view, application, status);
     const struct cor_outcome *failure = set_phase(view, status);
-    if (hybrid_keeps_conditions(view, assembler))
+    if (hyb_keeps_conditions(view, assembler))
         report_conditions(view, assembler, failure, plan);
 
-    if (!is_news(status, before))
+    if (!has_changed(status, before))
         return;
 
     cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");

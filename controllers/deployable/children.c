@@ -1,7 +1,7 @@
 #include "coracle/appservice.h"
 #include "deployable/internal.h"
 
-static void add_marked(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
+static void add_hosted(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
                        const char *host)
 {
     cor_each (object, hyb_find(view, kind, &hyb_index_host, "", host)) {
@@ -14,8 +14,8 @@ static void add_marked(json_t *list, const struct cor_view *view, const struct c
  * Roles from release 0.1 may not allow a look at AppServices, and looking would discard the plan.
  * So only an hdpl that has the template of one waits until they can be seen.
  */
-static bool can_do_without(const struct cor_view *view, const struct cor_kind *kind,
-                           struct cor_key key)
+static bool can_skip_kind(const struct cor_view *view, const struct cor_kind *kind,
+                          struct cor_key key)
 {
     if (kind != &kind_app_service || cor_view_shows(view, kind))
         return false;
@@ -27,24 +27,24 @@ static bool can_do_without(const struct cor_view *view, const struct cor_kind *k
     return true;
 }
 
-json_t *dpl_marked_new(const struct cor_view *view, struct cor_key key)
+json_t *dpl_hosted_new(const struct cor_view *view, struct cor_key key)
 {
     cor_auto_free char *host = cor_format("%s/%s", key.ns, key.name);
     json_t *list = cor_array_new();
     hyb_each_wrapper_kind (kind)
-        add_marked(list, view, kind, host);
+        add_hosted(list, view, kind, host);
 
     const struct cor_kind *listed;
     for (size_t i = 0; (listed = hyb_listed_kind_at(view, i)); i++) {
-        if (!can_do_without(view, listed, key))
-            add_marked(list, view, listed, host);
+        if (!can_skip_kind(view, listed, key))
+            add_hosted(list, view, listed, host);
     }
     return list;
 }
 
 static bool belongs_to(const json_t *object, const json_t *hdpl)
 {
-    return hyb_is_marked_by(object, hdpl) && !cor_controller_of(object) &&
+    return hyb_is_hosted_by(object, hdpl) && !cor_controller_of(object) &&
            !hyb_is_from_agent(object);
 }
 
@@ -62,19 +62,19 @@ bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t 
 
 json_t *dpl_children_new(const struct cor_view *view, const json_t *hdpl)
 {
-    json_auto_t *marked = dpl_marked_new(view, cor_key_of(hdpl));
-    cor_list_sort(marked, cor_compare_age);
+    json_auto_t *hosted = dpl_hosted_new(view, cor_key_of(hdpl));
+    cor_list_sort(hosted, cor_compare_age);
 
     json_t *children = cor_object_new();
-    cor_each (object, marked) {
+    cor_each (object, hosted) {
         if (dpl_is_child(view, hdpl, object))
             cor_list_add(cor_edit_array(children, cor_namespace(object)), object);
     }
     return children;
 }
 
-static bool can_judge(const struct cor_view *view, const json_t *hdpl, const json_t *object,
-                      struct cor_error *err)
+static bool can_tell_if_child(const struct cor_view *view, const json_t *hdpl, const json_t *object,
+                              struct cor_error *err)
 {
     if (hyb_wrapper_kind_of(object))
         return hyb_check_clusters(view, err);
@@ -87,10 +87,10 @@ static bool can_judge(const struct cor_view *view, const json_t *hdpl, const jso
 bool dpl_check_children_known(const struct cor_view *view, const json_t *hdpl,
                               struct cor_error *err)
 {
-    json_auto_t *marked = dpl_marked_new(view, cor_key_of(hdpl));
-    cor_each (object, marked) {
+    json_auto_t *hosted = dpl_hosted_new(view, cor_key_of(hdpl));
+    cor_each (object, hosted) {
         if (!belongs_to(object, hdpl) || cor_is_deleting(object) ||
-            can_judge(view, hdpl, object, err))
+            can_tell_if_child(view, hdpl, object, err))
             continue;
         cor_auto_free char *key = hyb_key_new(object);
         return cor_wrap(err, "cannot tell whether to delete %s '%s'", cor_kind_name(object), key);
@@ -116,7 +116,7 @@ char *dpl_place_new(const json_t *child)
                       cor_namespace(child));
 }
 
-bool dpl_fail_in_the_way(struct cor_error *err, const json_t *object)
+bool dpl_fail_name_taken(struct cor_error *err, const json_t *object)
 {
     cor_auto_free char *key = hyb_key_new(object);
     cor_fail(err, COR_E_NOT_OURS, "the name of %s '%s' is taken", cor_kind_name(object), key);

@@ -3,43 +3,45 @@
 #include "deployable/internal.h"
 #include "shared/selectors.h"
 
-void dpl_note(struct dpl_placed *placed, struct health health, const char *reason)
+void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason)
 {
-    if (health.state <= placed->health.state)
+    if (health.state <= instance->health.state)
         return;
-    placed->health = health;
-    placed->reason = reason;
+    instance->health = health;
+    instance->reason = reason;
 }
 
-void dpl_note_progress(struct dpl_placed *placed, const char *cause)
+void dpl_add_progress(struct dpl_instance *instance, const char *cause)
 {
-    dpl_note(placed, health_make(HEALTH_PROGRESSING, "%s", cause), NULL);
+    dpl_add_health(instance, health_make(HEALTH_PROGRESSING, "%s", cause), NULL);
 }
 
-const char *dpl_first_target_for(struct dpl_pass *pass, const struct dpl_placed *placed,
+const char *dpl_first_target_for(struct dpl_context *ctx, const struct dpl_instance *instance,
                                  const json_t *object)
 {
-    const char *ns = object ? cor_namespace(object) : placed->target->ns;
-    const char *earlier = cor_get_str(pass->served, ns, cor_kind_name(object), cor_name(object));
+    const char *ns = object ? cor_namespace(object) : instance->target->ns;
+    const char *earlier =
+        cor_get_str(ctx->first_targets, ns, cor_kind_name(object), cor_name(object));
     if (!earlier)
-        cor_set_str(pass->served, placed->target->key, ns, cor_kind_name(object), cor_name(object));
+        cor_set_str(ctx->first_targets, instance->target->key, ns, cor_kind_name(object),
+                    cor_name(object));
     return earlier;
 }
 
-bool dpl_want(struct dpl_pass *pass, const json_t *object)
+bool dpl_want(struct dpl_context *ctx, const json_t *object)
 {
-    if (dpl_is_wanted(pass, object))
+    if (dpl_is_wanted(ctx, object))
         return false;
     cor_auto_free char *group = hyb_group_new(object);
-    cor_set_bool(pass->wanted, true, group, cor_kind_name(object), cor_namespace(object),
+    cor_set_bool(ctx->wanted, true, group, cor_kind_name(object), cor_namespace(object),
                  cor_name(object));
     return true;
 }
 
-bool dpl_is_wanted(const struct dpl_pass *pass, const json_t *object)
+bool dpl_is_wanted(const struct dpl_context *ctx, const json_t *object)
 {
     cor_auto_free char *group = hyb_group_new(object);
-    return cor_has(pass->wanted, group, cor_kind_name(object), cor_namespace(object),
+    return cor_has(ctx->wanted, group, cor_kind_name(object), cor_namespace(object),
                    cor_name(object));
 }
 
@@ -65,35 +67,35 @@ static void remove_finalizer(struct cor_plan *plan, const json_t *hdpl)
 }
 
 /* Each in a group of its own, so that one refusal holds up no other. */
-void dpl_plan_deletion(const struct dpl_pass *pass, const json_t *child, const char *why)
+void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why)
 {
-    cor_plan_group(pass->plan, cor_uid(child), DPL_OTHER);
-    cor_plan_delete(pass->plan, child, COR_BACKGROUND, why);
+    cor_plan_group(ctx->plan, cor_uid(child), DPL_OTHER);
+    cor_plan_delete(ctx->plan, child, COR_BACKGROUND, why);
 }
 
 /* For an hdpl that is being deleted: deletes all its children, and after them the finalizer. */
-static void plan_teardown(const struct dpl_pass *pass)
+static void plan_teardown(const struct dpl_context *ctx)
 {
-    cor_each_member (ns, children, pass->children) {
+    cor_each_member (ns, children, ctx->children) {
         cor_each (child, children)
-            dpl_plan_deletion(pass, child, "its Deployable is being deleted");
+            dpl_plan_deletion(ctx, child, "its Deployable is being deleted");
     }
-    if (cor_plan_has_steps(pass->plan))
+    if (cor_plan_has_steps(ctx->plan))
         return;
 
     struct cor_error err;
-    if (dpl_check_children_known(pass->view, pass->hdpl, &err))
-        remove_finalizer(pass->plan, pass->hdpl);
+    if (dpl_check_children_known(ctx->view, ctx->hdpl, &err))
+        remove_finalizer(ctx->plan, ctx->hdpl);
     else
-        cor_plan_refuse(pass->plan, DPL_OTHER, &err);
+        cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
 }
 
 /* For an hdpl that does not exist: fails if objects still bear its marks, so that the runtime logs
  * it once. They are left alone, since a restore may be about to bring the hdpl back. */
 static bool check_no_orphans(const struct cor_view *view, struct cor_key key, struct cor_error *err)
 {
-    json_auto_t *marked = dpl_marked_new(view, key);
-    cor_each (object, marked) {
+    json_auto_t *hosted = dpl_hosted_new(view, key);
+    cor_each (object, hosted) {
         if (cor_is_deleting(object) || cor_controller_of(object))
             continue;
         cor_auto_free char *its_key = hyb_key_new(object);
@@ -105,52 +107,54 @@ static bool check_no_orphans(const struct cor_view *view, struct cor_key key, st
     return true;
 }
 
-static bool plan_objects(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
+static bool plan_objects(struct dpl_context *ctx, struct dpl_instance *instance,
+                         struct cor_error *err)
 {
-    if (!hyb_check_content(pass->view, cor_namespace(pass->hdpl), placed->template, err))
+    if (!hyb_check_content(ctx->view, cor_namespace(ctx->hdpl), instance->template, err))
         return false;
-    placed->is_stub = dpl_is_stub(pass, placed->target->type, placed->template);
-    if (placed->is_stub && !dpl_plan_any_answer(pass, placed, err))
+    instance->is_stub = dpl_is_stub(ctx, instance->target->type, instance->template);
+    if (instance->is_stub && !dpl_plan_any_answer(ctx, instance, err))
         return false;
 
-    bool has_main = placed->target->is_remote ? dpl_plan_remote(pass, placed, err)
-                                              : dpl_plan_local(pass, placed, err);
-    return has_main && (placed->twin || dpl_plan_dependencies(pass, placed, err));
+    bool has_main = instance->target->is_remote ? dpl_plan_in_cluster(ctx, instance, err)
+                                                : dpl_plan_on_hub(ctx, instance, err);
+    return has_main && (instance->same_as || dpl_plan_dependencies(ctx, instance, err));
 }
 
-static void deploy(struct dpl_pass *pass, const struct dpl_target *target)
+static void deploy(struct dpl_context *ctx, const struct dpl_target *target)
 {
-    const json_t *entry = hyb_template_entry(pass->hdpl, target->type);
+    const json_t *entry = hyb_template_entry(ctx->hdpl, target->type);
     if (!entry) {
-        dpl_draft_skipped(pass, target);
+        dpl_status_skipped(ctx, target);
         return;
     }
 
     struct cor_error err;
-    cor_plan_group(pass->plan, target->key, DPL_TARGET);
+    cor_plan_group(ctx->plan, target->key, DPL_TARGET);
     json_auto_t *template = hyb_normalised_new(cor_get(entry, "template"), &err);
-    struct dpl_placed placed = {.target = target, .template = template};
-    if (!template || !plan_objects(pass, &placed, &err)) {
-        cor_plan_fail(pass->plan, &err);
-        dpl_note(&placed, health_make(HEALTH_FAILED, "%s", err.message), hyb_reason_of(&err));
+    struct dpl_instance instance = {.target = target, .template = template};
+    if (!template || !plan_objects(ctx, &instance, &err)) {
+        cor_plan_fail(ctx->plan, &err);
+        dpl_add_health(&instance, health_make(HEALTH_FAILED, "%s", err.message),
+                       hyb_reason_of(&err));
     }
-    dpl_draft_entry(pass, &placed);
+    dpl_status_entry(ctx, &instance);
 }
 
-static void converge(struct dpl_pass *pass)
+static void converge(struct dpl_context *ctx)
 {
     struct cor_error err;
-    cor_auto(dpl_targets) targets = dpl_placement_new(pass->view, pass->hdpl, pass->children, &err);
+    cor_auto(dpl_targets) targets = dpl_placement_new(ctx->view, ctx->hdpl, ctx->children, &err);
     if (!targets) {
-        cor_plan_refuse(pass->plan, DPL_OTHER, &err);
-        dpl_draft_unresolved(pass, &err);
+        cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
+        dpl_status_unresolved(ctx, &err);
         return;
     }
 
-    dpl_draft_begin(pass);
+    dpl_status_begin(ctx);
     for (size_t i = 0; i < targets->len; i++)
-        deploy(pass, &targets->items[i]);
-    dpl_plan_pruning(pass, targets);
+        deploy(ctx, &targets->items[i]);
+    dpl_plan_pruning(ctx, targets);
 }
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
@@ -162,25 +166,25 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     json_auto_t *children = dpl_children_new(view, hdpl);
     json_auto_t *wanted = cor_object_new();
-    json_auto_t *served = cor_object_new();
-    json_auto_t *troubled = cor_object_new();
+    json_auto_t *first_targets = cor_object_new();
+    json_auto_t *unhealthy = cor_object_new();
     json_auto_t *finished = dpl_finished_jobs_new(hdpl);
-    struct dpl_pass pass = {
+    struct dpl_context ctx = {
         .view = view,
         .plan = plan,
         .hdpl = hdpl,
         .children = children,
         .wanted = wanted,
-        .served = served,
-        .troubled = troubled,
+        .first_targets = first_targets,
+        .unhealthy = unhealthy,
         .finished = finished,
     };
 
     if (cor_is_deleting(hdpl))
-        plan_teardown(&pass);
+        plan_teardown(&ctx);
     else if (cor_has(hdpl, "spec", "placement") && !plan_finalizer(plan, hdpl) &&
-             !dpl_plan_job_records(&pass))
-        converge(&pass);
+             !dpl_plan_job_records(&ctx))
+        converge(&ctx);
 
     /* The status waits for the pass that sees these writes, unless one of them fails. */
     if (cor_plan_has_steps(plan))
@@ -225,7 +229,7 @@ static const struct cor_watch manifest_works = {
     .kind = &kind_manifest_work,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_DISCOVERY),
-                          ANNOTATION_FIELD(HYB_TEMPLATE_HASH), HYB_WORK_FIELDS),
+                          ANNOTATION_FIELD(HYB_TEMPLATE_HASH), DPL_WORK_FIELDS),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output),
     .map = wake_host,
     .is_optional = true,

@@ -34,10 +34,10 @@ static bool is_discovered(const json_t *hdpl, const char *type)
 }
 
 /* The first main wrapper, in any cluster, whose discovery is in `state` for that object. */
-static const json_t *find_wrapper(const struct dpl_pass *pass, const char *state,
+static const json_t *find_wrapper(const struct dpl_context *ctx, const char *state,
                                   const json_t *template)
 {
-    cor_each_member (ns, children, pass->children) {
+    cor_each_member (ns, children, ctx->children) {
         cor_each (child, children) {
             const json_t *payload = hyb_payload_at(child, 0);
             if (hyb_wrapper_kind_of(child) && discovery_is(child, state) &&
@@ -50,17 +50,16 @@ static const json_t *find_wrapper(const struct dpl_pass *pass, const char *state
 }
 
 /* A template that merely names an object is no stub unless somebody has asked for discovery. */
-bool dpl_is_stub(const struct dpl_pass *pass, const char *type, const json_t *template)
+bool dpl_is_stub(const struct dpl_context *ctx, const char *type, const json_t *template)
 {
-    return hyb_is_bare(template) && !is_discovered(pass->hdpl, type) &&
-           (discovery_is(pass->hdpl, HYB_ENABLED) || discovered_types(pass->hdpl) ||
-            find_wrapper(pass, HYB_ENABLED, template) ||
-            find_wrapper(pass, HYB_COMPLETED, template));
+    return hyb_is_bare(template) && !is_discovered(ctx->hdpl, type) &&
+           (discovery_is(ctx->hdpl, HYB_ENABLED) || discovered_types(ctx->hdpl) ||
+            find_wrapper(ctx, HYB_ENABLED, template) || find_wrapper(ctx, HYB_COMPLETED, template));
 }
 
-bool dpl_awaits_discovery(const struct dpl_pass *pass, const struct dpl_placed *placed)
+bool dpl_awaits_discovery(const struct dpl_context *ctx, const struct dpl_instance *instance)
 {
-    return placed->is_stub || discovery_is(pass->hdpl, HYB_ENABLED);
+    return instance->is_stub || discovery_is(ctx->hdpl, HYB_ENABLED);
 }
 
 /* Asking. */
@@ -75,10 +74,10 @@ static void make_writable(json_t *work)
     cor_unset(work, "spec", "deleteOption");
 }
 
-bool dpl_ask_for_discovery(const struct dpl_pass *pass, json_t *wrapper, struct cor_error *err)
+bool dpl_ask_for_discovery(const struct dpl_context *ctx, json_t *wrapper, struct cor_error *err)
 {
     const json_t *stub = hyb_payload_at(wrapper, 0);
-    if (!hyb_check_capture(pass->view, cor_namespace(pass->hdpl), stub, err))
+    if (!hyb_check_capture(ctx->view, cor_namespace(ctx->hdpl), stub, err))
         return false;
     cor_set_annotation(wrapper, HYB_DISCOVERY, HYB_ENABLED);
     if (!cor_is_kind(wrapper, &kind_manifest_work))
@@ -86,114 +85,119 @@ bool dpl_ask_for_discovery(const struct dpl_pass *pass, json_t *wrapper, struct 
 
     /* The work agent would otherwise apply the stub over the real object, and later delete that. */
     struct cor_served_kind served;
-    if (!hyb_discover(pass->view, stub, &served, err))
+    if (!hyb_discover(ctx->view, stub, &served, err))
         return false; /* With a guessed plural, the agent might miss the strategy. */
-    dpl_make_read_only(pass->view, wrapper);
+    dpl_make_read_only(ctx->view, wrapper);
     cor_set_str(wrapper, "Orphan", "spec", "deleteOption", "propagationPolicy");
     return true;
 }
 
-void dpl_note_undiscovered(struct dpl_placed *placed)
+void dpl_fail_undiscovered(struct dpl_instance *instance)
 {
-    dpl_note(placed,
-             health_make(HEALTH_FAILED,
-                         "its template only names an object, and no agent has reported the rest; "
-                         "fill it in and remove the annotation '" HYB_DISCOVERY "'"),
-             HYB_NOT_DISCOVERED);
+    dpl_add_health(
+        instance,
+        health_make(HEALTH_FAILED,
+                    "its template only names an object, and no agent has reported the rest; "
+                    "fill it in and remove the annotation '" HYB_DISCOVERY "'"),
+        HYB_NOT_DISCOVERED);
 }
 
 /* OCM's work agent never answers, but it does say whether the object exists. */
-static void await_answer(const struct dpl_pass *pass, struct dpl_placed *placed)
+static void await_answer(const struct dpl_context *ctx, struct dpl_instance *instance)
 {
-    const json_t *question = placed->child;
+    const json_t *question = instance->child;
     const json_t *stub = hyb_payload_at(question, 0);
-    int64_t asked = cor_view_now(pass->view);
+    int64_t asked = cor_view_now(ctx->view);
     cor_timestamp_parse(cor_get_str(question, "metadata", "creationTimestamp"), &asked);
 
     struct health waiting =
         health_make(HEALTH_PROGRESSING, "the cluster's agent has not reported the object");
     waiting.deadline = asked + HEALTH_DEADLINE_S;
-    if (cor_is(hyb_manifest_condition(question, stub, "Available"), "False", "status"))
-        dpl_note(placed,
-                 health_make(HEALTH_FAILED, "the cluster has no %s '%s'", cor_kind_name(stub),
-                             cor_name(stub)),
-                 HYB_COMPONENT_NOT_FOUND);
-    else if (cor_view_now(pass->view) >= waiting.deadline)
-        dpl_note_undiscovered(placed);
+    if (cor_is(dpl_manifest_condition(question, stub, "Available"), "False", "status"))
+        dpl_add_health(instance,
+                       health_make(HEALTH_FAILED, "the cluster has no %s '%s'", cor_kind_name(stub),
+                                   cor_name(stub)),
+                       HYB_COMPONENT_NOT_FOUND);
+    else if (cor_view_now(ctx->view) >= waiting.deadline)
+        dpl_fail_undiscovered(instance);
     else
-        dpl_note(placed, waiting, NULL);
+        dpl_add_health(instance, waiting, NULL);
 }
 
 /* Answers. */
 
-static json_t *answer_new(const struct dpl_pass *pass, const json_t *wrapper, struct cor_error *err)
+static json_t *answer_new(const struct dpl_context *ctx, const json_t *wrapper,
+                          struct cor_error *err)
 {
-    const char *requester = cor_namespace(pass->hdpl);
+    const char *requester = cor_namespace(ctx->hdpl);
     json_auto_t *capture = hyb_template_from_new(hyb_payload_at(wrapper, 0), err);
     const char *ns = meta_nonempty(cor_namespace(capture)) ?: requester;
-    if (!capture || !hyb_check_payload(pass->view, requester, capture, ns, err) ||
-        !hyb_check_capture(pass->view, requester, capture, err))
+    if (!capture || !hyb_check_payload(ctx->view, requester, capture, ns, err) ||
+        !hyb_check_capture(ctx->view, requester, capture, err))
         return NULL;
     return cor_take(&capture);
 }
 
 /* The type is noted in the same write, so that no later answer can replace this one. */
-static void store(struct dpl_pass *pass, const char *type, const json_t *capture)
+static void store(struct dpl_context *ctx, const char *type, const json_t *capture)
 {
-    json_auto_t *want = cor_copy(pass->hdpl);
+    json_auto_t *want = cor_copy(ctx->hdpl);
     const json_t *used = hyb_template_entry(want, type);
     cor_each_edit (entry, cor_edit(want, "spec", "hybridtemplates")) {
         if (entry == used && !hyb_same_payload(cor_get(entry, "template"), capture))
             cor_set(entry, capture, "template");
     }
 
-    const char *earlier = discovered_types(pass->hdpl);
+    const char *earlier = discovered_types(ctx->hdpl);
     cor_auto_free char *types = earlier ? cor_format("%s,%s", earlier, type) : cor_str_copy(type);
     cor_set_annotation(want, HYB_DISCOVERED_TYPES, types);
     cor_set_annotation(want, HYB_DISCOVERY, NULL);
-    pass->is_storing = cor_plan_update(pass->plan, pass->hdpl, want, "discovery has completed");
+    ctx->is_storing_template =
+        cor_plan_update(ctx->plan, ctx->hdpl, want, "discovery has completed");
 }
 
-static bool take_answer(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *wrapper,
-                        struct cor_error *err)
+static bool take_answer(struct dpl_context *ctx, struct dpl_instance *instance,
+                        const json_t *wrapper, struct cor_error *err)
 {
-    json_auto_t *capture = answer_new(pass, wrapper, err);
+    json_auto_t *capture = answer_new(ctx, wrapper, err);
     if (!capture)
         return false;
-    dpl_note_progress(placed, "the agent's report is being stored");
-    if (!pass->is_storing)
-        store(pass, placed->target->type, capture);
+    dpl_add_progress(instance, "the agent's report is being stored");
+    if (!ctx->is_storing_template)
+        store(ctx, instance->target->type, capture);
     return true;
 }
 
-bool dpl_plan_any_answer(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err)
+bool dpl_plan_any_answer(struct dpl_context *ctx, struct dpl_instance *instance,
+                         struct cor_error *err)
 {
-    const json_t *answer = find_wrapper(pass, HYB_COMPLETED, placed->template);
-    return !answer || take_answer(pass, placed, answer, err);
+    const json_t *answer = find_wrapper(ctx, HYB_COMPLETED, instance->template);
+    return !answer || take_answer(ctx, instance, answer, err);
 }
 
-static void end_discovery(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *payload)
+static void end_discovery(struct dpl_context *ctx, struct dpl_instance *instance,
+                          const json_t *payload)
 {
-    json_auto_t *want = cor_copy(placed->child);
+    json_auto_t *want = cor_copy(instance->child);
     cor_set_annotation(want, HYB_DISCOVERY, NULL);
     make_writable(want);
-    dpl_fill_wrapper(pass->view, want, payload, true);
-    dpl_note_progress(placed, "it is being sent");
-    cor_plan_update(pass->plan, placed->child, want, "discovery has completed");
+    dpl_fill_wrapper(ctx->view, want, payload, true);
+    dpl_add_progress(instance, "it is being sent");
+    cor_plan_update(ctx->plan, instance->child, want, "discovery has completed");
 }
 
-bool dpl_plan_discovery(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *payload,
-                        struct cor_error *err)
+bool dpl_plan_discovery(struct dpl_context *ctx, struct dpl_instance *instance,
+                        const json_t *payload, struct cor_error *err)
 {
-    const json_t *wrapper = placed->child;
-    if (dpl_is_answer(wrapper) && !is_discovered(pass->hdpl, placed->target->type))
-        return take_answer(pass, placed, wrapper, err);
+    const json_t *wrapper = instance->child;
+    if (dpl_is_answer(wrapper) && !is_discovered(ctx->hdpl, instance->target->type))
+        return take_answer(ctx, instance, wrapper, err);
 
     if (!dpl_is_in_discovery(wrapper))
-        dpl_note_undiscovered(placed);
-    else if (dpl_awaits_discovery(pass, placed))
-        await_answer(pass, placed);
+        dpl_fail_undiscovered(instance);
+    else if (dpl_awaits_discovery(ctx, instance))
+        await_answer(ctx, instance);
     else
-        end_discovery(pass, placed, payload);
+        end_discovery(ctx, instance, payload);
     return true;
 }

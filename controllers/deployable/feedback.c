@@ -131,7 +131,7 @@ void feedback_request(json_t *config, const json_t *payload)
 
 static const json_t *values_of(const json_t *work)
 {
-    return cor_get(hyb_manifest_status(work, hyb_payload_at(work, 0)), "statusFeedback", "values");
+    return cor_get(dpl_manifest_status(work, hyb_payload_at(work, 0)), "statusFeedback", "values");
 }
 
 /* A path that matches several values gives `jsonRaw`, if the agent has that feature on. */
@@ -204,7 +204,7 @@ static bool came_with_other_work(const json_t *work)
  */
 static bool is_first_apply(const json_t *work, int64_t applied)
 {
-    const json_t *condition = hyb_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
+    const json_t *condition = dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
     int64_t succeeded = applied;
     cor_timestamp_parse(cor_get_str(condition, "lastTransitionTime"), &succeeded);
     return cor_generation(work) == 1 && imaxabs(applied - succeeded) <= FIRST_APPLY_S;

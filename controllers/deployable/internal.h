@@ -11,9 +11,9 @@ struct dpl_target {
     char *ns;
     char *type;
     bool is_remote;
-    bool is_cluster_scoped; /* a local one that leaves the namespace to the template */
-    bool has_cluster;       /* a remote one whose cluster exists */
-    const char *outage;     /* why that cluster's agent cannot be heard, or NULL */
+    bool is_cluster_scoped;  /* a local one that leaves the namespace to the template */
+    bool has_cluster;        /* a remote one whose cluster exists */
+    const char *unreachable; /* why that cluster's agent cannot be heard, or NULL */
 };
 
 struct dpl_targets {
@@ -60,55 +60,55 @@ enum dpl_purpose {
     DPL_TARGET, /* the group is named by the target's key */
 };
 
-struct dpl_pass {
+struct dpl_context {
     const struct cor_view *view;
     struct cor_plan *plan;
     const json_t *hdpl;
     const json_t *children; /* from dpl_children_new() */
 
-    json_t *wanted;   /* see dpl_want() */
-    json_t *served;   /* see dpl_first_target_for() */
-    json_t *troubled; /* the namespaces of the children of targets that are not healthy, as keys */
-    json_t *finished; /* see jobs.h */
-    bool is_storing;  /* the plan writes a discovered template to the hdpl */
+    json_t *wanted;        /* see dpl_want() */
+    json_t *first_targets; /* see dpl_first_target_for() */
+    json_t *unhealthy; /* the namespaces of the children of targets that are not healthy, as keys */
+    json_t *finished;  /* see jobs.h */
+    bool is_storing_template; /* the plan writes a discovered template to the hdpl */
 };
 
 /* What one target gets, and how that is doing. */
-struct dpl_placed {
+struct dpl_instance {
     const struct dpl_target *target;
     const json_t *template; /* normalised */
     bool is_stub;           /* the template only names an object that an agent has yet to report */
 
     const char *ns;      /* where it goes, on the hub or the cluster, and its dependencies too */
     const json_t *child; /* the main one; NULL unless it is in the view */
-    const char *twin;    /* the key of an earlier target that has the same main child, or NULL */
+    const char *same_as; /* the key of an earlier target that has the same main child, or NULL */
 
-    struct health health; /* the worst of the main object and the copies: see dpl_note() */
+    struct health health; /* the worst of the main object and the copies: see dpl_add_health() */
     const char *reason;   /* for that, if it has failed */
 };
 
 /* Notes the health of one of the target's objects. `reason` counts only for a failure. */
-void dpl_note(struct dpl_placed *placed, struct health health, const char *reason);
-void dpl_note_progress(struct dpl_placed *placed, const char *cause);
+void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason);
+void dpl_add_progress(struct dpl_instance *instance, const char *cause);
 
 /*
  * Two Deployers can lead to one object on the hub, or to one cluster. This gives the key of the
  * earlier target, or NULL if `placed` is the first. `object` is NULL for a remote target.
  */
-const char *dpl_first_target_for(struct dpl_pass *pass, const struct dpl_placed *placed,
+const char *dpl_first_target_for(struct dpl_context *ctx, const struct dpl_instance *instance,
                                  const json_t *object);
 
 /*
  * Notes that an object of this kind and key must be kept. False if it is wanted already: whoever
  * came first decides what it holds.
  */
-bool dpl_want(struct dpl_pass *pass, const json_t *object);
-bool dpl_is_wanted(const struct dpl_pass *pass, const json_t *object);
+bool dpl_want(struct dpl_context *ctx, const json_t *object);
+bool dpl_is_wanted(const struct dpl_context *ctx, const json_t *object);
 
 /* The objects that an hdpl may change and delete. Nothing else is ever written to. */
 
 /* A list of the wrappers and listed objects whose marks name the hdpl at `key`, child or not. */
-json_t *dpl_marked_new(const struct cor_view *view, struct cor_key key);
+json_t *dpl_hosted_new(const struct cor_view *view, struct cor_key key);
 
 /*
  * Whether `object` is marked by `hdpl`, is nobody else's, and is a wrapper in the namespace of a
@@ -136,36 +136,38 @@ const json_t *dpl_object_of(const json_t *child);
 char *dpl_place_new(const json_t *child);
 
 /* Fails with NameConflict, because somebody else's `object` has the name that a child needs. */
-bool dpl_fail_in_the_way(struct cor_error *err, const json_t *object);
+bool dpl_fail_name_taken(struct cor_error *err, const json_t *object);
 
 /* Deleting children, and the finalizer that leaves time for it. */
 
-void dpl_plan_deletion(const struct dpl_pass *pass, const json_t *child, const char *why);
+void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why);
 
 /* Local targets: objects on the hub. */
 
 /* Plans the main object of a local target, and fills in the rest of `placed`. */
-bool dpl_plan_local(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err);
+bool dpl_plan_on_hub(struct dpl_context *ctx, struct dpl_instance *instance, struct cor_error *err);
 
 /*
  * Plans `capture`, of the dependency whose key is `from`, as an object of `kind` at `key`. The
  * caller has checked that it may go there.
  */
-bool dpl_plan_local_copy(struct dpl_pass *pass, struct dpl_placed *placed,
-                         const struct cor_kind *kind, struct cor_key key, const json_t *capture,
-                         const char *from, struct cor_error *err);
+bool dpl_plan_copy_on_hub(struct dpl_context *ctx, struct dpl_instance *instance,
+                          const struct cor_kind *kind, struct cor_key key, const json_t *capture,
+                          const char *from, struct cor_error *err);
 
 /* Remote targets: wrappers in the namespaces of clusters. */
 
 /* Plans the main wrapper of a remote target, and fills in the rest of `placed`. */
-bool dpl_plan_remote(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err);
+bool dpl_plan_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
+                         struct cor_error *err);
 
 /*
  * Plans a wrapper for `payload`, the checked copy of the dependency at `from`. A new one is called
  * `name` if that is free.
  */
-bool dpl_plan_remote_copy(struct dpl_pass *pass, struct dpl_placed *placed, const char *name,
-                          const json_t *payload, const char *from, struct cor_error *err);
+bool dpl_plan_copy_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
+                              const char *name, const json_t *payload, const char *from,
+                              struct cor_error *err);
 
 /* What goes into a wrapper: its payload and, in a ManifestWork, all that the agent is to do. */
 
@@ -185,7 +187,7 @@ void dpl_make_read_only(const struct cor_view *view, json_t *work);
  */
 
 /* What a watch must keep for these. */
-#define HYB_WORK_FIELDS                                                                            \
+#define DPL_WORK_FIELDS                                                                            \
     "metadata.generation", "spec", "status.conditions.type", "status.conditions.status",           \
         "status.conditions.message", "status.conditions.observedGeneration",                       \
         "status.resourceStatus.manifests.resourceMeta.kind",                                       \
@@ -198,21 +200,21 @@ void dpl_make_read_only(const struct cor_view *view, json_t *work);
         "status.resourceStatus.manifests.statusFeedback",                                          \
         "!status.resourceStatus.manifests.statusFeedback.values.fieldValue.type"
 
-enum hyb_strategy {
-    HYB_STRATEGY_UNSET, /* the agent then updates */
-    HYB_STRATEGY_UPDATE,
-    HYB_STRATEGY_APPLY,       /* server-side, and a conflict with another manager is an error */
-    HYB_STRATEGY_FORCE_APPLY, /* server-side, whoever else manages the fields */
-    HYB_STRATEGY_CREATE_ONLY,
-    HYB_STRATEGY_READ_ONLY,
+enum strategy {
+    STRATEGY_UNSET, /* the agent then updates */
+    STRATEGY_UPDATE,
+    STRATEGY_APPLY,       /* server-side, and a conflict with another manager is an error */
+    STRATEGY_FORCE_APPLY, /* server-side, whoever else manages the fields */
+    STRATEGY_CREATE_ONLY,
+    STRATEGY_READ_ONLY,
 };
 
 /* Whether the agent has tried to apply the present spec. */
-bool hyb_work_is_observed(const json_t *work);
+bool dpl_work_is_observed(const json_t *work);
 
 /* What the agent has reported about `manifest`, and one condition of that. Either may be NULL. */
-const json_t *hyb_manifest_status(const json_t *work, const json_t *manifest);
-const json_t *hyb_manifest_condition(const json_t *work, const json_t *manifest, const char *type);
+const json_t *dpl_manifest_status(const json_t *work, const json_t *manifest);
+const json_t *dpl_manifest_condition(const json_t *work, const json_t *manifest, const char *type);
 
 /*
  * Status feedback: the few fields of an object in a managed cluster that its agent copies into the
@@ -240,7 +242,8 @@ bool feedback_predates_work(const json_t *work);
 /* Dependencies: objects that are copied to wherever an hdpl goes. */
 
 /* Plans every copy for one target that can be made. `err` is the first that cannot. */
-bool dpl_plan_dependencies(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err);
+bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instance,
+                           struct cor_error *err);
 
 /* Outputs: objects that others make for an hdpl at a target, and label as its `output-of`. */
 
@@ -248,15 +251,15 @@ bool dpl_plan_dependencies(struct dpl_pass *pass, struct dpl_placed *placed, str
 extern const struct cor_index dpl_index_output;
 
 /* References to those at `target`, by name and kind; NULL if there are none. */
-json_t *dpl_outputs_new(const struct dpl_pass *pass, const struct dpl_target *target);
+json_t *dpl_outputs_new(const struct dpl_context *ctx, const struct dpl_target *target);
 
 /* Stubs: templates that only name an object, until the agent of its cluster reports the rest. */
 
 /* Whether `template`, the hdpl's of that `type`, is a stub. A stub is never deployed. */
-bool dpl_is_stub(const struct dpl_pass *pass, const char *type, const json_t *template);
+bool dpl_is_stub(const struct dpl_context *ctx, const char *type, const json_t *template);
 
 /* Whether a new wrapper for the target is to ask for the object. */
-bool dpl_awaits_discovery(const struct dpl_pass *pass, const struct dpl_placed *placed);
+bool dpl_awaits_discovery(const struct dpl_context *ctx, const struct dpl_instance *instance);
 
 /* Whether a wrapper is such a question, or an agent's answer to one. */
 bool dpl_is_in_discovery(const json_t *wrapper);
@@ -265,52 +268,53 @@ bool dpl_is_in_discovery(const json_t *wrapper);
 bool dpl_is_answer(const json_t *wrapper);
 
 /* Makes a new `wrapper` a question to the agent, rather than something for it to apply. */
-bool dpl_ask_for_discovery(const struct dpl_pass *pass, json_t *wrapper, struct cor_error *err);
+bool dpl_ask_for_discovery(const struct dpl_context *ctx, json_t *wrapper, struct cor_error *err);
 
 /*
  * Takes the next step for a target that has a wrapper. The first answer becomes the hdpl's
  * template, and a later pass makes each wrapper an ordinary one of `payload`, that template.
  */
-bool dpl_plan_discovery(struct dpl_pass *pass, struct dpl_placed *placed, const json_t *payload,
-                        struct cor_error *err);
+bool dpl_plan_discovery(struct dpl_context *ctx, struct dpl_instance *instance,
+                        const json_t *payload, struct cor_error *err);
 
 /* For a stub: takes an answer from any cluster, even one that is no longer a target. */
-bool dpl_plan_any_answer(struct dpl_pass *pass, struct dpl_placed *placed, struct cor_error *err);
+bool dpl_plan_any_answer(struct dpl_context *ctx, struct dpl_instance *instance,
+                         struct cor_error *err);
 
 /* Notes that the target has failed, because nobody there can fill in its stub. */
-void dpl_note_undiscovered(struct dpl_placed *placed);
+void dpl_fail_undiscovered(struct dpl_instance *instance);
 
 /*
  * Jobs, which run once in each place for each template. The hdpl's annotation `finished-jobs`
  * remembers the runs, since a Job and its wrapper may go while the hdpl stays.
  */
 
-/* The runs that `hdpl` remembers, for dpl_pass.finished. */
+/* The runs that `hdpl` remembers, for dpl_context.finished. */
 json_t *dpl_finished_jobs_new(const json_t *hdpl);
 
 /* Adds the Jobs that have finished since. Returns whether it plans anything. */
-bool dpl_plan_job_records(const struct dpl_pass *pass);
+bool dpl_plan_job_records(const struct dpl_context *ctx);
 
 /* Fails for a Job on the hub that cannot be read. Deleting that could lose the record of a run. */
-bool dpl_check_job_seen(const struct dpl_pass *pass, const json_t *child, struct cor_error *err);
+bool dpl_check_job_seen(const struct dpl_context *ctx, const json_t *child, struct cor_error *err);
 
 /*
  * Deals with a main object that is a Job in the hub's namespace or cluster `ns`, if it has finished
  * or must be replaced. `hash` is that of the template. False if it is to be written as usual.
  */
-bool dpl_plan_job(struct dpl_pass *pass, struct dpl_placed *placed, const char *ns,
+bool dpl_plan_job(struct dpl_context *ctx, struct dpl_instance *instance, const char *ns,
                   const char *hash);
 
 /* Removes the TTL if `object` is a Job, which could otherwise go before we see that it has run. */
-void dpl_withhold_ttl(json_t *object);
+void dpl_remove_ttl(json_t *object);
 
 /* Keeps on a `work` for a Job the hash of the template that the cluster's Job was made from. */
-void dpl_note_job_template(json_t *work);
+void dpl_record_job_template(json_t *work);
 
 /* The end of a move: old copies go only when the new ones are healthy, and claims never do. */
 
 /* Deletes the children that none of the planned `targets` wants, or says what that waits for. */
-void dpl_plan_pruning(struct dpl_pass *pass, const struct dpl_targets *targets);
+void dpl_plan_pruning(struct dpl_context *ctx, const struct dpl_targets *targets);
 
 /* The other hdpls of an hdpl's Applications, with which it moves as one. */
 
@@ -325,31 +329,31 @@ json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl)
  * That object with its status: read whole from the hub, or as far as an agent has reported it. NULL
  * with COR_OK if the agent has not.
  */
-json_t *dpl_live_new(const struct dpl_pass *pass, const json_t *child, struct cor_error *err);
+json_t *dpl_live_new(const struct dpl_context *ctx, const json_t *child, struct cor_error *err);
 
 /* Notes the health of a `child` that is up to date, and was made from `template`. */
-bool dpl_observe(const struct dpl_pass *pass, struct dpl_placed *placed, const json_t *child,
+bool dpl_observe(const struct dpl_context *ctx, struct dpl_instance *instance, const json_t *child,
                  const json_t *template, struct cor_error *err);
 
 /* The status of an hdpl. `reconcile` drafts it from the view, and `report` adds what failed. */
 
 /* Starts the draft, with no entry. */
-void dpl_draft_begin(const struct dpl_pass *pass);
+void dpl_status_begin(const struct dpl_context *ctx);
 
 /* Adds the entry of a target that has no template. */
-void dpl_draft_skipped(const struct dpl_pass *pass, const struct dpl_target *target);
+void dpl_status_skipped(const struct dpl_context *ctx, const struct dpl_target *target);
 
 /* Adds the entry of a target that has been planned. */
-void dpl_draft_entry(struct dpl_pass *pass, const struct dpl_placed *placed);
+void dpl_status_entry(struct dpl_context *ctx, const struct dpl_instance *instance);
 
 /* Keeps the stored entries, but as failed, for a placement that cannot be resolved. */
-void dpl_draft_unresolved(const struct dpl_pass *pass, const struct cor_error *err);
+void dpl_status_unresolved(const struct dpl_context *ctx, const struct cor_error *err);
 
 /* Sets a condition that is True and is its own reason. A NULL `message` removes it. */
-void dpl_draft_condition(const struct dpl_pass *pass, const char *type, const char *message);
+void dpl_status_condition(const struct dpl_context *ctx, const char *type, const char *message);
 
 /* Says in a healthy entry that old copies are held for the rest of the Application. */
-void dpl_draft_waiting_for_siblings(const struct dpl_pass *pass, const char *message);
+void dpl_status_waiting_for_siblings(const struct dpl_context *ctx, const char *message);
 
 void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan *plan);
 

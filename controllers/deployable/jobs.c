@@ -38,10 +38,10 @@ static bool holds_job(const json_t *child)
 }
 
 /* A failed read is reported for the target, or else by dpl_check_job_seen(). */
-static void add_run(json_t *runs, const struct dpl_pass *pass, const json_t *child)
+static void add_run(json_t *runs, const struct dpl_context *ctx, const json_t *child)
 {
     struct cor_error err;
-    json_auto_t *job = dpl_live_new(pass, child, &err);
+    json_auto_t *job = dpl_live_new(ctx, child, &err);
     const char *hash = cor_annotation(job, HYB_TEMPLATE_HASH);
     const char *where = side(hyb_wrapper_kind_of(child));
     bool has_failed = meta_condition_is(job, "Failed", "True");
@@ -51,66 +51,68 @@ static void add_run(json_t *runs, const struct dpl_pass *pass, const json_t *chi
 
     json_t *run = cor_object_new();
     cor_put(run, cor_strn_new(hash, strnlen(hash, HASH_DIGITS)), "template");
-    cor_set_str(run, cor_timestamp(cor_view_now(pass->view)).text, "time");
+    cor_set_str(run, cor_timestamp(cor_view_now(ctx->view)).text, "time");
     if (has_failed)
         cor_set_str(run, health_of(job, (struct health_evidence){0}).cause, "failure");
     cor_put(runs, run, where, cor_namespace(child));
 }
 
-bool dpl_plan_job_records(const struct dpl_pass *pass)
+bool dpl_plan_job_records(const struct dpl_context *ctx)
 {
-    json_auto_t *runs = cor_copy(pass->finished);
-    cor_each_member (ns, children, pass->children) {
+    json_auto_t *runs = cor_copy(ctx->finished);
+    cor_each_member (ns, children, ctx->children) {
         cor_each (child, children) {
             if (holds_job(child)) {
-                add_run(runs, pass, child);
+                add_run(runs, ctx, child);
                 break; /* Only the oldest is the main one. */
             }
         }
     }
-    if (cor_equal(runs, pass->finished))
+    if (cor_equal(runs, ctx->finished))
         return false;
 
     cor_auto_buf text = {0};
     cor_json_write(&text, runs);
-    json_auto_t *want = cor_copy(pass->hdpl);
+    json_auto_t *want = cor_copy(ctx->hdpl);
     cor_set_annotation(want, HYB_FINISHED_JOBS, cor_buf_str(&text));
-    return cor_plan_update(pass->plan, pass->hdpl, want, "a Job has finished");
+    return cor_plan_update(ctx->plan, ctx->hdpl, want, "a Job has finished");
 }
 
-bool dpl_check_job_seen(const struct dpl_pass *pass, const json_t *child, struct cor_error *err)
+bool dpl_check_job_seen(const struct dpl_context *ctx, const json_t *child, struct cor_error *err)
 {
-    return !cor_is_kind(child, &kind_job) || cor_view_whole(pass->view, child, err);
+    return !cor_is_kind(child, &kind_job) || cor_view_whole(ctx->view, child, err);
 }
 
 /* One target. */
 
 /* Seconds until the Job of `run` is to go; INT64_MAX for never. */
-static int64_t time_to_live(const struct dpl_pass *pass, const json_t *template, const json_t *run)
+static int64_t time_to_live(const struct dpl_context *ctx, const json_t *template,
+                            const json_t *run)
 {
     int64_t finished;
     int64_t ttl = cor_get_int(template, -1, "spec", TTL);
     if (ttl < 0 || ttl > INT32_MAX || !cor_timestamp_parse(cor_get_str(run, "time"), &finished))
         return INT64_MAX;
-    return finished + ttl - cor_view_now(pass->view);
+    return finished + ttl - cor_view_now(ctx->view);
 }
 
-static void keep_finished(struct dpl_pass *pass, const struct dpl_placed *placed, const json_t *run)
+static void keep_finished(struct dpl_context *ctx, const struct dpl_instance *instance,
+                          const json_t *run)
 {
-    const json_t *child = placed->child;
-    int64_t left_s = time_to_live(pass, placed->template, run);
+    const json_t *child = instance->child;
+    int64_t left_s = time_to_live(ctx, instance->template, run);
     if (left_s <= 0) {
-        cor_plan_delete(pass->plan, child, COR_BACKGROUND, "its time to live is over");
+        cor_plan_delete(ctx->plan, child, COR_BACKGROUND, "its time to live is over");
         return;
     }
     if (left_s != INT64_MAX)
-        cor_plan_recheck(pass->plan, (uint64_t)left_s * 1000);
+        cor_plan_recheck(ctx->plan, (uint64_t)left_s * 1000);
 
     /* Or the agent would run the Job again if somebody deleted it. */
     if (hyb_wrapper_kind_of(child)) {
         json_auto_t *want = cor_copy(child);
-        dpl_make_read_only(pass->view, want);
-        cor_plan_update(pass->plan, child, want, "its Job has finished");
+        dpl_make_read_only(ctx->view, want);
+        cor_plan_update(ctx->plan, child, want, "its Job has finished");
     }
 }
 
@@ -118,7 +120,7 @@ static void keep_finished(struct dpl_pass *pass, const struct dpl_placed *placed
 static bool refuses_change(const json_t *child, const json_t *job, const json_t *template)
 {
     if (hyb_wrapper_kind_of(child))
-        return hyb_work_is_observed(child) && meta_condition_is(child, "Applied", "False");
+        return dpl_work_is_observed(child) && meta_condition_is(child, "Applied", "False");
 
     struct cor_error ignored;
     json_auto_t *change = cor_object_new();
@@ -128,24 +130,24 @@ static bool refuses_change(const json_t *child, const json_t *job, const json_t 
 }
 
 /* An unfinished Job that has a pod at work is left to finish. One that is stuck never would. */
-static bool is_stuck_on_old_template(const struct dpl_pass *pass, const struct dpl_placed *placed,
-                                     const char *hash)
+static bool is_stuck_on_old_template(const struct dpl_context *ctx,
+                                     const struct dpl_instance *instance, const char *hash)
 {
     struct cor_error ignored;
-    json_auto_t *job = dpl_live_new(pass, placed->child, &ignored);
+    json_auto_t *job = dpl_live_new(ctx, instance->child, &ignored);
     return job && !cor_str_equal(cor_annotation(job, HYB_TEMPLATE_HASH), hash) &&
            cor_get_int(job, 0, "status", "ready") == 0 &&
-           refuses_change(placed->child, job, placed->template);
+           refuses_change(instance->child, job, instance->template);
 }
 
-bool dpl_plan_job(struct dpl_pass *pass, struct dpl_placed *placed, const char *ns,
+bool dpl_plan_job(struct dpl_context *ctx, struct dpl_instance *instance, const char *ns,
                   const char *hash)
 {
-    if (!cor_is_kind(placed->template, &kind_job))
+    if (!cor_is_kind(instance->template, &kind_job))
         return false;
 
-    const json_t *child = placed->child;
-    const json_t *run = cor_get(pass->finished, side(placed->target->is_remote), ns);
+    const json_t *child = instance->child;
+    const json_t *run = cor_get(ctx->finished, side(instance->target->is_remote), ns);
     const char *made_from = child ? cor_annotation(child, HYB_TEMPLATE_HASH) : hash;
     if (!made_from)
         return false; /* It has only just been taken over. */
@@ -154,28 +156,29 @@ bool dpl_plan_job(struct dpl_pass *pass, struct dpl_placed *placed, const char *
         if (!is_run_of(run, hash))
             return false;
         if (cor_has(run, "failure"))
-            dpl_note(placed, health_make(HEALTH_FAILED, "%s", cor_get_str_or(run, "", "failure")),
-                     HYB_UNHEALTHY);
+            dpl_add_health(instance,
+                           health_make(HEALTH_FAILED, "%s", cor_get_str_or(run, "", "failure")),
+                           HYB_UNHEALTHY);
         if (child)
-            keep_finished(pass, placed, run);
+            keep_finished(ctx, instance, run);
         return true;
     }
 
     /* A Job's pod template cannot be changed, so a new template takes a new Job. */
-    if (!is_run_of(run, made_from) && !is_stuck_on_old_template(pass, placed, hash))
+    if (!is_run_of(run, made_from) && !is_stuck_on_old_template(ctx, instance, hash))
         return false;
-    cor_plan_delete(pass->plan, child, COR_BACKGROUND, "its template has changed");
-    dpl_note_progress(placed, "the earlier Job is being deleted");
+    cor_plan_delete(ctx->plan, child, COR_BACKGROUND, "its template has changed");
+    dpl_add_progress(instance, "the earlier Job is being deleted");
     return true;
 }
 
-void dpl_withhold_ttl(json_t *object)
+void dpl_remove_ttl(json_t *object)
 {
     if (cor_is_kind(object, &kind_job) && cor_has(object, "spec", TTL))
         cor_unset(object, "spec", TTL);
 }
 
-void dpl_note_job_template(json_t *work)
+void dpl_record_job_template(json_t *work)
 {
     const json_t *payload = hyb_payload_at(work, 0);
     if (!cor_is_kind(payload, &kind_job)) {

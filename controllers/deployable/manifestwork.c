@@ -6,17 +6,17 @@
 #define SELECTIVELY_ORPHAN "SelectivelyOrphan"
 
 static const char *const strategy_types[] = {
-    [HYB_STRATEGY_UPDATE] = "Update",
-    [HYB_STRATEGY_APPLY] = "ServerSideApply",
-    [HYB_STRATEGY_FORCE_APPLY] = "ServerSideApply",
-    [HYB_STRATEGY_CREATE_ONLY] = "CreateOnly",
-    [HYB_STRATEGY_READ_ONLY] = "ReadOnly",
+    [STRATEGY_UPDATE] = "Update",
+    [STRATEGY_APPLY] = "ServerSideApply",
+    [STRATEGY_FORCE_APPLY] = "ServerSideApply",
+    [STRATEGY_CREATE_ONLY] = "CreateOnly",
+    [STRATEGY_READ_ONLY] = "ReadOnly",
 };
 
 /* A kind that only the cluster serves gets a guess, until the agent reports its true plural. */
 static char *plural_new(const struct cor_view *view, const json_t *work, const json_t *manifest)
 {
-    const json_t *reported = cor_get(hyb_manifest_status(work, manifest), "resourceMeta");
+    const json_t *reported = cor_get(dpl_manifest_status(work, manifest), "resourceMeta");
     struct cor_served_kind served;
     struct cor_error ignored;
     if (meta_get_nonempty(reported, "resource"))
@@ -66,19 +66,19 @@ static size_t config_position(const json_t *work, const json_t *identifier)
     return cor_len(configs);
 }
 
-static enum hyb_strategy strategy_of(const struct cor_view *view, const json_t *work,
-                                     const json_t *manifest)
+static enum strategy strategy_of(const struct cor_view *view, const json_t *work,
+                                 const json_t *manifest)
 {
     json_auto_t *identifier = identifier_new(view, work, manifest);
     const json_t *configs = cor_get(work, "spec", "manifestConfigs");
     const json_t *stored =
         cor_get(cor_at(configs, config_position(work, identifier)), "updateStrategy");
 
-    enum hyb_strategy strategy = HYB_STRATEGY_READ_ONLY;
-    while (strategy != HYB_STRATEGY_UNSET && !cor_is(stored, strategy_types[strategy], "type"))
+    enum strategy strategy = STRATEGY_READ_ONLY;
+    while (strategy != STRATEGY_UNSET && !cor_is(stored, strategy_types[strategy], "type"))
         strategy--;
     bool is_forced = cor_get_bool(stored, false, "serverSideApply", "force");
-    return strategy == HYB_STRATEGY_FORCE_APPLY && !is_forced ? HYB_STRATEGY_APPLY : strategy;
+    return strategy == STRATEGY_FORCE_APPLY && !is_forced ? STRATEGY_APPLY : strategy;
 }
 
 /* The entry of `spec.manifestConfigs` for `manifest`, lent for editing. It is added if missing. */
@@ -103,12 +103,12 @@ static void config_remove(const struct cor_view *view, json_t *work, const json_
 }
 
 /* It changes no more than it must, so that the server's defaults make no difference. */
-static void set_strategy(json_t *config, enum hyb_strategy strategy)
+static void set_strategy(json_t *config, enum strategy strategy)
 {
     json_t *stored = cor_edit_object(config, "updateStrategy");
-    bool is_forced = strategy == HYB_STRATEGY_FORCE_APPLY;
+    bool is_forced = strategy == STRATEGY_FORCE_APPLY;
     cor_set_str(stored, strategy_types[strategy], "type");
-    if (strategy != HYB_STRATEGY_APPLY && !is_forced)
+    if (strategy != STRATEGY_APPLY && !is_forced)
         cor_unset(stored, "serverSideApply");
     else if (cor_get_bool(stored, false, "serverSideApply", "force") != is_forced)
         cor_set_bool(stored, is_forced, "serverSideApply", "force");
@@ -136,13 +136,13 @@ static void orphan(const struct cor_view *view, json_t *work, const json_t *mani
 }
 
 /* A condition that names no generation can be trusted only while there has been just one. */
-bool hyb_work_is_observed(const json_t *work)
+bool dpl_work_is_observed(const json_t *work)
 {
     const json_t *applied = cor_condition_of(work, "Applied");
     return applied && cor_get_int(applied, 1, "observedGeneration") == cor_generation(work);
 }
 
-const json_t *hyb_manifest_status(const json_t *work, const json_t *manifest)
+const json_t *dpl_manifest_status(const json_t *work, const json_t *manifest)
 {
     cor_each (status, cor_get(work, "status", "resourceStatus", "manifests")) {
         if (cor_is(status, cor_kind_name(manifest), "resourceMeta", "kind") &&
@@ -152,9 +152,9 @@ const json_t *hyb_manifest_status(const json_t *work, const json_t *manifest)
     return NULL;
 }
 
-const json_t *hyb_manifest_condition(const json_t *work, const json_t *manifest, const char *type)
+const json_t *dpl_manifest_condition(const json_t *work, const json_t *manifest, const char *type)
 {
-    return cor_find(cor_get(hyb_manifest_status(work, manifest), "conditions"), "type", type);
+    return cor_find(cor_get(dpl_manifest_status(work, manifest), "conditions"), "type", type);
 }
 
 /*
@@ -202,9 +202,9 @@ static bool needs_update(const json_t *work, const json_t *payload)
            hyb_same_identity(before, payload) && removes_something(before, payload, false);
 }
 
-static enum hyb_strategy forced(const json_t *work, const json_t *payload)
+static enum strategy forced(const json_t *work, const json_t *payload)
 {
-    return needs_update(work, payload) ? HYB_STRATEGY_UPDATE : HYB_STRATEGY_FORCE_APPLY;
+    return needs_update(work, payload) ? STRATEGY_UPDATE : STRATEGY_FORCE_APPLY;
 }
 
 static bool is_our_own(const struct cor_view *view, const json_t *work)
@@ -214,7 +214,7 @@ static bool is_our_own(const struct cor_view *view, const json_t *work)
 
 static bool has_met_conflict(const json_t *work)
 {
-    const json_t *applied = hyb_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
+    const json_t *applied = dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
     return cor_is(applied, "False", "status") &&
            strstr(cor_get_str_or(applied, "", "message"), "conflict");
 }
@@ -234,23 +234,23 @@ static bool needs_force(const struct cor_view *view, const json_t *work, const j
 }
 
 /* Without force, the agent refuses to change what an object of the cluster's own says. */
-static enum hyb_strategy strategy_for(const struct cor_view *view, const json_t *work,
-                                      const json_t *payload, bool is_adopted)
+static enum strategy strategy_for(const struct cor_view *view, const json_t *work,
+                                  const json_t *payload, bool is_adopted)
 {
     const json_t *sent = hyb_payload_at(work, 0);
     if (!hyb_same_identity(sent, payload) && !is_adopted)
-        return HYB_STRATEGY_APPLY;
+        return STRATEGY_APPLY;
 
-    enum hyb_strategy strategy = strategy_of(view, work, sent);
+    enum strategy strategy = strategy_of(view, work, sent);
     switch (strategy) {
-    case HYB_STRATEGY_UNSET: /* An agent that has seen it has updated the object. */
+    case STRATEGY_UNSET: /* An agent that has seen it has updated the object. */
         return is_adopted || cor_condition_of(work, "Applied") ? forced(work, payload)
-                                                               : HYB_STRATEGY_APPLY;
-    case HYB_STRATEGY_UPDATE:
-        return hyb_work_is_observed(work) ? forced(work, payload) : strategy;
-    case HYB_STRATEGY_APPLY:
+                                                               : STRATEGY_APPLY;
+    case STRATEGY_UPDATE:
+        return dpl_work_is_observed(work) ? forced(work, payload) : strategy;
+    case STRATEGY_APPLY:
         return is_adopted || needs_force(view, work, payload) ? forced(work, payload) : strategy;
-    case HYB_STRATEGY_FORCE_APPLY:
+    case STRATEGY_FORCE_APPLY:
         return forced(work, payload);
     default: /* An administrator's choice. */
         return strategy;
@@ -288,7 +288,7 @@ static void add_namespace(const struct cor_view *view, json_t *work, const json_
     hyb_set_payload(work, hyb_payload_count(work), namespace);
     orphan(view, work, namespace);
     json_t *config = config_edit(view, work, namespace);
-    set_strategy(config, HYB_STRATEGY_APPLY);
+    set_strategy(config, STRATEGY_APPLY);
     cor_set_str(config, NAMESPACE_MANAGER, "updateStrategy", "serverSideApply", "fieldManager");
 }
 
@@ -305,13 +305,13 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
 {
     json_auto_t *manifest = cor_copy(payload);
     cor_set_annotation(manifest, HYB_TEMPLATE_HASH, cor_json_sha256(payload).hex);
-    dpl_withhold_ttl(manifest);
+    dpl_remove_ttl(manifest);
 
     const json_t *sent = hyb_payload_at(work, 0);
-    if (feedback_predates_work(work) && strategy_of(view, work, sent) == HYB_STRATEGY_APPLY)
+    if (feedback_predates_work(work) && strategy_of(view, work, sent) == STRATEGY_APPLY)
         orphan(view, work, sent); /* It is the cluster's own, and not ours to delete. */
 
-    enum hyb_strategy strategy = strategy_for(view, work, manifest, is_adopted);
+    enum strategy strategy = strategy_for(view, work, manifest, is_adopted);
     if (sent && !hyb_same_identity(sent, manifest))
         remove_manifests(view, work);
     set_payload(work, manifest);
@@ -320,7 +320,7 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
     set_strategy(config, strategy);
     feedback_request(config, manifest);
     add_namespace(view, work, manifest);
-    dpl_note_job_template(work);
+    dpl_record_job_template(work);
 }
 
 void dpl_fill_wrapper(const struct cor_view *view, json_t *wrapper, const json_t *payload,
@@ -334,5 +334,5 @@ void dpl_fill_wrapper(const struct cor_view *view, json_t *wrapper, const json_t
 
 void dpl_make_read_only(const struct cor_view *view, json_t *work)
 {
-    set_strategy(config_edit(view, work, hyb_payload_at(work, 0)), HYB_STRATEGY_READ_ONLY);
+    set_strategy(config_edit(view, work, hyb_payload_at(work, 0)), STRATEGY_READ_ONLY);
 }

@@ -25,18 +25,18 @@ void dpl_targets_free(struct dpl_targets *targets)
 }
 
 static void add_target(struct dpl_search *search, struct cor_key key, const char *type,
-                       struct dpl_target traits)
+                       struct dpl_target target)
 {
     struct dpl_targets *targets = search->targets;
     cor_auto_free char *text = cor_format("%s/%s", key.ns, key.name);
     if (!meta_add_key(targets->keys, text))
         return;
 
-    traits.key = cor_take(&text);
-    traits.ns = cor_str_copy(key.ns);
-    traits.type = cor_str_copy(type);
-    targets->items = cor_resize(targets->items, targets->len + 1, sizeof traits);
-    targets->items[targets->len++] = traits;
+    target.key = cor_take(&text);
+    target.ns = cor_str_copy(key.ns);
+    target.type = cor_str_copy(type);
+    targets->items = cor_resize(targets->items, targets->len + 1, sizeof target);
+    targets->items[targets->len++] = target;
 }
 
 /* Adds a Deployer as a local target, even if it says that it is remote. */
@@ -46,7 +46,7 @@ static void add_local(struct dpl_search *search, const json_t *deployer)
                (struct dpl_target){.is_cluster_scoped = hyb_deployer_is_cluster_scoped(deployer)});
 }
 
-static const char *outage_of(const json_t *cluster)
+static const char *why_unreachable(const json_t *cluster)
 {
     if (!hyb_cluster_is_accepted(cluster))
         return "the hub has not accepted the cluster";
@@ -59,7 +59,7 @@ static void add_remote(struct dpl_search *search, struct cor_key key, const char
     add_target(search, key, type,
                (struct dpl_target){.is_remote = true,
                                    .has_cluster = cluster != NULL,
-                                   .outage = outage_of(cluster)});
+                                   .unreachable = why_unreachable(cluster)});
 }
 
 static const char *type_of_cluster(const struct cor_view *view, struct cor_key key)
@@ -193,8 +193,8 @@ static int compare_names(const json_t *a, const json_t *b)
 }
 
 /* Those that are decided or in use come first, so a new candidate or an outage moves nothing. */
-static json_t *established_new(const struct dpl_search *search, const json_t *rule,
-                               const json_t *matching)
+static json_t *in_use_new(const struct dpl_search *search, const json_t *rule,
+                          const json_t *matching)
 {
     json_t *ranked = cor_array_new();
     cor_each (candidate, matching) {
@@ -213,7 +213,7 @@ static json_t *established_new(const struct dpl_search *search, const json_t *ru
 }
 
 /* Those where the rest of its Application is, and then those that can take something new. */
-static json_t *newcomers_new(const struct dpl_search *search, const json_t *matching)
+static json_t *preferred_new(const struct dpl_search *search, const json_t *matching)
 {
     json_t *ranked = cor_array_new();
     json_auto_t *of_siblings = dpl_sibling_targets_new(search->view, search->hdpl);
@@ -251,11 +251,11 @@ static bool choose(struct dpl_search *search, const json_t *rule, json_t *matchi
     }
 
     cor_list_sort(matching, compare_names);
-    json_auto_t *established = established_new(search, rule, matching);
-    if (add_up_to(search, established, replicas))
+    json_auto_t *in_use = in_use_new(search, rule, matching);
+    if (add_up_to(search, in_use, replicas))
         return true;
-    json_auto_t *newcomers = newcomers_new(search, matching);
-    add_up_to(search, newcomers, replicas);
+    json_auto_t *preferred = preferred_new(search, matching);
+    add_up_to(search, preferred, replicas);
     return search->targets->len > 0 ||
            dpl_unresolved(search,
                           "each cluster that matches is unaccepted, unavailable or tainted");
@@ -308,10 +308,12 @@ static bool by_deployer_type(struct dpl_search *search, const json_t *rule, cons
     if (cor_len(deployers) == 0 && cor_str_equal(type, HYB_KUBERNETES))
         return choose_implicit_deployer(search, rule);
 
-    const json_t *aim = cor_get(cor_at(deployers, 0), "spec", "placementTarget");
-    if (is_resource_of(aim, &kind_managed_cluster) || is_resource_of(aim, &kind_registry_cluster))
+    const json_t *placement_target = cor_get(cor_at(deployers, 0), "spec", "placementTarget");
+    if (is_resource_of(placement_target, &kind_managed_cluster) ||
+        is_resource_of(placement_target, &kind_registry_cluster))
         return choose_clusters(search, rule);
-    if (cor_len(aim) > 0 && !cor_is(aim, kind_deployer.plural, "resource"))
+    if (cor_len(placement_target) > 0 &&
+        !cor_is(placement_target, kind_deployer.plural, "resource"))
         return dpl_unresolved(search, "its Deployer places on neither clusters nor Deployers");
     return choose_deployers(search, rule, deployers);
 }
@@ -391,7 +393,7 @@ static bool follow_decision(struct dpl_search *search, const json_t *ref)
     return true;
 }
 
-static bool by_advice(struct dpl_search *search, const json_t *decisions)
+static bool by_advisors(struct dpl_search *search, const json_t *decisions)
 {
     cor_each (ref, decisions) {
         if (!follow_decision(search, ref))
@@ -403,7 +405,7 @@ static bool by_advice(struct dpl_search *search, const json_t *decisions)
 static bool by_hybrid_rule(struct dpl_search *search, const json_t *rule)
 {
     if (cor_len(cor_get(rule, "spec", "advisors")) > 0)
-        return by_advice(search, cor_get(rule, "status", "decisions"));
+        return by_advisors(search, cor_get(rule, "status", "decisions"));
     return by_selection(search, rule);
 }
 

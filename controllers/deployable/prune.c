@@ -51,15 +51,15 @@ static bool is_lagging(const struct cor_view *view, const json_t *sibling, const
  * The role of release 0.1 forbids a look at Applications, and an hdpl must still move under it. One
  * that an Application has placed bears its annotation, and knows better than to move alone.
  */
-static bool check_without_applications(const struct dpl_pass *pass, struct cor_error *err)
+static bool check_without_applications(const struct dpl_context *ctx, struct cor_error *err)
 {
-    const char *rule = hyb_rule_of(pass->hdpl);
-    bool is_lasting = !hyb_is_served(pass->view, &kind_application) ||
-                      cor_view_is_forbidden(pass->view, &kind_application);
-    if (is_lasting && !(rule && hyb_is_placed_by(pass->hdpl, rule)))
+    const char *rule = hyb_rule_of(ctx->hdpl);
+    bool is_permanent = !hyb_is_served(ctx->view, &kind_application) ||
+                        cor_view_is_forbidden(ctx->view, &kind_application);
+    if (is_permanent && !(rule && hyb_is_placed_by(ctx->hdpl, rule)))
         return true;
-    if (!is_lasting)
-        cor_plan_recheck(pass->plan, RECHECK_MS);
+    if (!is_permanent)
+        cor_plan_recheck(ctx->plan, RECHECK_MS);
     return cor_fail(err, COR_E_UNAVAILABLE, "Coracle can list Applications");
 }
 
@@ -72,20 +72,20 @@ static bool check_placed(const json_t *hdpl, const json_t *app, struct cor_error
 }
 
 /* Fails, and says what for, if the hdpl must wait for a sibling before it leaves for `targets`. */
-static bool check_siblings(const struct dpl_pass *pass, const struct dpl_targets *targets,
+static bool check_siblings(const struct dpl_context *ctx, const struct dpl_targets *targets,
                            struct cor_error *err)
 {
-    if (!cor_view_shows(pass->view, &kind_application))
-        return check_without_applications(pass, err);
+    if (!cor_view_shows(ctx->view, &kind_application))
+        return check_without_applications(ctx, err);
 
-    json_auto_t *apps = hyb_applications_of_new(pass->view, pass->hdpl);
-    if (!check_placed(pass->hdpl, hyb_deciding_application(apps), err))
+    json_auto_t *apps = hyb_applications_of_new(ctx->view, ctx->hdpl);
+    if (!check_placed(ctx->hdpl, hyb_deciding_application(apps), err))
         return false;
     cor_each (app, apps) {
-        json_auto_t *members = hyb_members_new(pass->view, app);
+        json_auto_t *members = hyb_members_new(ctx->view, app);
         cor_each (member, members) {
-            if (!cor_str_equal(cor_name(member), cor_name(pass->hdpl)) &&
-                is_lagging(pass->view, member, hyb_rule_of(app), targets))
+            if (!cor_str_equal(cor_name(member), cor_name(ctx->hdpl)) &&
+                is_lagging(ctx->view, member, hyb_rule_of(app), targets))
                 return cor_fail(err, COR_E_UNAVAILABLE,
                                 "Deployable '%s' of Application '%s' has arrived too",
                                 cor_name(member), cor_name(app));
@@ -129,17 +129,17 @@ static enum hyb_storage storage_in_cluster(const json_t *wrapper)
 }
 
 /* A claim that is bound after this read has a new resource version, and so escapes the delete. */
-static enum hyb_storage storage_on_hub(struct dpl_pass *pass, const json_t *child)
+static enum hyb_storage storage_on_hub(struct dpl_context *ctx, const json_t *child)
 {
     if (!hyb_may_have_claims(child))
         return HYB_NO_CLAIMS;
 
     struct cor_error err;
-    const json_t *whole = cor_view_whole(pass->view, child, &err);
+    const json_t *whole = cor_view_whole(ctx->view, child, &err);
     if (!whole) {
-        dpl_want(pass, child);
-        cor_plan_group(pass->plan, cor_uid(child), DPL_OTHER);
-        cor_plan_fail(pass->plan, &err);
+        dpl_want(ctx, child);
+        cor_plan_group(ctx->plan, cor_uid(child), DPL_OTHER);
+        cor_plan_fail(ctx->plan, &err);
         return HYB_NO_CLAIMS;
     }
     enum hyb_storage storage = hyb_storage_of(whole);
@@ -161,10 +161,10 @@ static char *subject_new(const json_t *child, enum hyb_storage storage)
  * Whether ClaimLeftBehind is stored for the present spec. Once a workload is deleted we no longer
  * see its claims, so that condition is kept until the next edit.
  */
-static bool has_been_said(const json_t *hdpl)
+static bool is_in_status(const json_t *hdpl)
 {
-    const json_t *said = cor_condition_of(hdpl, HYB_CLAIM_LEFT_BEHIND);
-    return cor_get_int(said, -1, "observedGeneration") == cor_generation(hdpl);
+    const json_t *condition = cor_condition_of(hdpl, HYB_CLAIM_LEFT_BEHIND);
+    return cor_get_int(condition, -1, "observedGeneration") == cor_generation(hdpl);
 }
 
 static bool leaves_claims(const json_t *hdpl)
@@ -176,68 +176,68 @@ static bool leaves_claims(const json_t *hdpl)
     return false;
 }
 
-static void keep(struct dpl_pass *pass, const json_t *child, enum hyb_storage storage)
+static void keep(struct dpl_context *ctx, const json_t *child, enum hyb_storage storage)
 {
     if (storage != HYB_LEAVES_CLAIMS) {
-        dpl_want(pass, child);
-    } else if (hybrid_keeps_conditions(pass->view, pass->hdpl) && !has_been_said(pass->hdpl)) {
-        dpl_want(pass, child); /* only until the status has been stored */
-        cor_plan_recheck(pass->plan, STATUS_STORED_MS);
+        dpl_want(ctx, child);
+    } else if (hyb_keeps_conditions(ctx->view, ctx->hdpl) && !is_in_status(ctx->hdpl)) {
+        dpl_want(ctx, child); /* only until the status has been stored */
+        cor_plan_recheck(ctx->plan, STATUS_STORED_MS);
     }
 }
 
 /* Of the children that no target wants, the `surplus`, wants each that could take data with it
  * after all. The status and a Warning say what is left behind. */
-static void leave_claims_behind(struct dpl_pass *pass, const json_t *surplus)
+static void leave_claims_behind(struct dpl_context *ctx, const json_t *unwanted)
 {
     auto_shortlist left = {0};
-    cor_each (child, surplus) {
+    cor_each (child, unwanted) {
         enum hyb_storage storage =
-            hyb_wrapper_kind_of(child) ? storage_in_cluster(child) : storage_on_hub(pass, child);
+            hyb_wrapper_kind_of(child) ? storage_in_cluster(child) : storage_on_hub(ctx, child);
         if (storage == HYB_NO_CLAIMS)
             continue;
-        keep(pass, child, storage);
+        keep(ctx, child, storage);
         cor_auto_free char *subject = subject_new(child, storage);
         shortlist_add(&left, subject, NULL);
     }
 
     if (left.count == 0) {
-        if (!leaves_claims(pass->hdpl) || !has_been_said(pass->hdpl))
-            dpl_draft_condition(pass, HYB_CLAIM_LEFT_BEHIND, NULL);
+        if (!leaves_claims(ctx->hdpl) || !is_in_status(ctx->hdpl))
+            dpl_status_condition(ctx, HYB_CLAIM_LEFT_BEHIND, NULL);
         return;
     }
     cor_auto_buf message = {0};
     cor_buf_add_str(&message, "Coracle moves no data, and leaves behind ");
     shortlist_write(&message, &left);
-    dpl_draft_condition(pass, HYB_CLAIM_LEFT_BEHIND, cor_buf_str(&message));
-    cor_plan_warn(pass->plan, HYB_CLAIM_LEFT_BEHIND, "%s", cor_buf_str(&message));
+    dpl_status_condition(ctx, HYB_CLAIM_LEFT_BEHIND, cor_buf_str(&message));
+    cor_plan_warn(ctx->plan, HYB_CLAIM_LEFT_BEHIND, "%s", cor_buf_str(&message));
 }
 
 /*
  * The children that no target wants. Those at an unhealthy target are left out: planning for it may
  * have stopped before it named all the children that it needs.
  */
-static json_t *surplus_new(const struct dpl_pass *pass)
+static json_t *unwanted_new(const struct dpl_context *ctx)
 {
-    json_t *surplus = cor_array_new();
-    json_auto_t *namespaces = cor_sorted_keys_new(pass->children);
+    json_t *unwanted = cor_array_new();
+    json_auto_t *namespaces = cor_sorted_keys_new(ctx->children);
     cor_each (ns, namespaces) {
-        if (cor_has(pass->troubled, cor_as_str(ns)))
+        if (cor_has(ctx->unhealthy, cor_as_str(ns)))
             continue;
-        cor_each (child, cor_get(pass->children, cor_as_str(ns))) {
-            if (!dpl_is_wanted(pass, child) && !cor_is_deleting(child))
-                cor_list_add(surplus, child);
+        cor_each (child, cor_get(ctx->children, cor_as_str(ns))) {
+            if (!dpl_is_wanted(ctx, child) && !cor_is_deleting(child))
+                cor_list_add(unwanted, child);
         }
     }
-    return surplus;
+    return unwanted;
 }
 
 /* `until` finishes the sentence. */
-static char *hold_message_new(const json_t *surplus, const char *until)
+static char *hold_message_new(const json_t *unwanted, const char *until)
 {
     auto_shortlist places = {0};
     json_auto_t *seen = cor_object_new();
-    cor_each (child, surplus) {
+    cor_each (child, unwanted) {
         cor_auto_free char *place = dpl_place_new(child);
         if (meta_add_key(seen, place))
             shortlist_add(&places, place, NULL);
@@ -250,44 +250,44 @@ static char *hold_message_new(const json_t *surplus, const char *until)
     return cor_buf_take(&message);
 }
 
-static void prune(const struct dpl_pass *pass, const json_t *surplus)
+static void prune(const struct dpl_context *ctx, const json_t *unwanted)
 {
-    dpl_draft_condition(pass, HYB_MOVING, NULL);
-    cor_each (child, surplus) {
+    dpl_status_condition(ctx, HYB_MOVING, NULL);
+    cor_each (child, unwanted) {
         struct cor_error err;
-        if (dpl_check_job_seen(pass, child, &err))
-            dpl_plan_deletion(pass, child, "no target wants it");
+        if (dpl_check_job_seen(ctx, child, &err))
+            dpl_plan_deletion(ctx, child, "no target wants it");
         else
-            cor_plan_refuse(pass->plan, DPL_OTHER, &err);
+            cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
     }
 }
 
 /* Returns whether the old copies must stay, and if so says what they wait for. */
-static bool hold_if_early(const struct dpl_pass *pass, const struct dpl_targets *targets,
-                          const json_t *surplus)
+static bool hold_if_early(const struct dpl_context *ctx, const struct dpl_targets *targets,
+                          const json_t *unwanted)
 {
-    const json_t *entries = cor_get(cor_plan_status(pass->plan), HYB_TARGETS);
-    bool is_healthy = !cor_plan_has_steps(pass->plan) && has_arrived(entries, targets->keys);
+    const json_t *entries = cor_get(cor_plan_status(ctx->plan), HYB_TARGETS);
+    bool is_healthy = !cor_plan_has_steps(ctx->plan) && has_arrived(entries, targets->keys);
     struct cor_error err;
-    if (is_healthy && check_siblings(pass, targets, &err))
+    if (is_healthy && check_siblings(ctx, targets, &err))
         return false;
 
     cor_auto_free char *message =
-        hold_message_new(surplus, is_healthy ? err.message : "the new one is healthy");
-    cor_plan_hold(pass->plan, "%s", message);
-    dpl_draft_condition(pass, HYB_MOVING, message);
+        hold_message_new(unwanted, is_healthy ? err.message : "the new one is healthy");
+    cor_plan_hold(ctx->plan, "%s", message);
+    dpl_status_condition(ctx, HYB_MOVING, message);
     if (is_healthy)
-        dpl_draft_waiting_for_siblings(pass, message);
+        dpl_status_waiting_for_siblings(ctx, message);
     return true;
 }
 
-void dpl_plan_pruning(struct dpl_pass *pass, const struct dpl_targets *targets)
+void dpl_plan_pruning(struct dpl_context *ctx, const struct dpl_targets *targets)
 {
-    json_auto_t *unwanted = surplus_new(pass);
-    leave_claims_behind(pass, unwanted);
+    json_auto_t *candidates = unwanted_new(ctx);
+    leave_claims_behind(ctx, candidates);
 
-    json_auto_t *surplus = surplus_new(pass);
-    bool is_move = cor_len(surplus) > 0 && targets->len > 0;
-    if (!is_move || !hold_if_early(pass, targets, surplus))
-        prune(pass, surplus);
+    json_auto_t *unwanted = unwanted_new(ctx);
+    bool is_move = cor_len(unwanted) > 0 && targets->len > 0;
+    if (!is_move || !hold_if_early(ctx, targets, unwanted))
+        prune(ctx, unwanted);
 }

@@ -14,22 +14,22 @@ static json_t *reported_new(const json_t *wrapper)
     return object;
 }
 
-json_t *dpl_live_new(const struct dpl_pass *pass, const json_t *child, struct cor_error *err)
+json_t *dpl_live_new(const struct dpl_context *ctx, const json_t *child, struct cor_error *err)
 {
     *err = (struct cor_error){0};
     if (cor_is_kind(child, &kind_manifest_work))
         return feedback_object_new(child);
     if (cor_is_kind(child, &kind_ocm_deployable))
         return reported_new(child);
-    return cor_copy(cor_view_whole(pass->view, child, err));
+    return cor_copy(cor_view_whole(ctx->view, child, err));
 }
 
 /* A target's entry changes whenever it makes progress, so the entry's time dates the wait. */
-static int64_t waiting_since(const struct dpl_pass *pass, const struct dpl_target *target)
+static int64_t waiting_since(const struct dpl_context *ctx, const struct dpl_target *target)
 {
-    const json_t *entry = cor_get(pass->hdpl, "status", HYB_TARGETS, target->key);
-    int64_t since = cor_view_now(pass->view);
-    if (!health_is_observed(pass->hdpl))
+    const json_t *entry = cor_get(ctx->hdpl, "status", HYB_TARGETS, target->key);
+    int64_t since = cor_view_now(ctx->view);
+    if (!health_is_observed(ctx->hdpl))
         return since;
     if (cor_is(entry, HYB_UNHEALTHY, "reason"))
         return 1; /* It has run out of time already. */
@@ -38,17 +38,17 @@ static int64_t waiting_since(const struct dpl_pass *pass, const struct dpl_targe
     return since;
 }
 
-static struct health live_health(const struct dpl_pass *pass, const struct dpl_target *target,
+static struct health live_health(const struct dpl_context *ctx, const struct dpl_target *target,
                                  const json_t *live)
 {
-    return health_of(live, (struct health_evidence){.now = cor_view_now(pass->view),
-                                                    .waiting_since = waiting_since(pass, target)});
+    return health_of(live, (struct health_evidence){.now = cor_view_now(ctx->view),
+                                                    .waiting_since = waiting_since(ctx, target)});
 }
 
 /* The message of a whole work says only that some manifest has failed. */
 static const json_t *applied_condition(const json_t *work)
 {
-    return hyb_manifest_condition(work, hyb_payload_at(work, 0), "Applied")
+    return dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied")
                ?: cor_condition_of(work, "Applied");
 }
 
@@ -56,17 +56,17 @@ static struct health work_delivery(const json_t *work, const json_t *live)
 {
     const json_t *payload = hyb_payload_at(work, 0);
     const json_t *applied = applied_condition(work);
-    const json_t *available = hyb_manifest_condition(work, payload, "Available");
-    if (hyb_work_is_observed(work) && cor_is(applied, "False", "status"))
+    const json_t *available = dpl_manifest_condition(work, payload, "Available");
+    if (dpl_work_is_observed(work) && cor_is(applied, "False", "status"))
         return health_make(HEALTH_FAILED, "%s",
                            meta_get_nonempty(applied, "message") ?: "the agent cannot apply it");
-    if (!hyb_work_is_observed(work) || !cor_is(applied, "True", "status"))
+    if (!dpl_work_is_observed(work) || !cor_is(applied, "True", "status"))
         return health_make(HEALTH_PROGRESSING, UNAPPLIED);
     if (cor_is(available, "False", "status"))
         return health_make(HEALTH_PROGRESSING, "it is missing from the cluster");
 
     /* The agent applies and reads in two loops, so its feedback may be missing or out of date. */
-    bool is_unread = hyb_manifest_status(work, payload) && !available;
+    bool is_unread = dpl_manifest_status(work, payload) && !available;
     if (is_unread || (health_needs_status(payload) &&
                       !meta_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH)))
         return health_make(HEALTH_PROGRESSING, "the cluster's agent has not reported its status");
@@ -95,8 +95,8 @@ static struct health delivery(const json_t *child, const json_t *live)
     return (struct health){.state = HEALTH_HEALTHY};
 }
 
-static void note(struct dpl_placed *placed, const json_t *child, struct health health,
-                 const char *reason)
+static void add_child_health(struct dpl_instance *instance, const json_t *child,
+                             struct health health, const char *reason)
 {
     const json_t *object = dpl_object_of(child);
     int64_t deadline = health.deadline;
@@ -104,22 +104,22 @@ static void note(struct dpl_placed *placed, const json_t *child, struct health h
         health = health_make(health.state, "dependency %s '%s': %s", cor_kind_name(object),
                              cor_name(object), health.cause);
     health.deadline = deadline;
-    dpl_note(placed, health, reason);
+    dpl_add_health(instance, health, reason);
 }
 
-bool dpl_observe(const struct dpl_pass *pass, struct dpl_placed *placed, const json_t *child,
+bool dpl_observe(const struct dpl_context *ctx, struct dpl_instance *instance, const json_t *child,
                  const json_t *template, struct cor_error *err)
 {
     json_auto_t *live = NULL;
-    if (health_needs_status(template) && !(live = dpl_live_new(pass, child, err)) &&
+    if (health_needs_status(template) && !(live = dpl_live_new(ctx, child, err)) &&
         err->code != COR_OK)
         return false;
 
     struct health health = delivery(child, live);
     if (health.state != HEALTH_HEALTHY)
-        note(placed, child, health, HYB_APPLY_FAILED);
+        add_child_health(instance, child, health, HYB_APPLY_FAILED);
     else if (live)
-        note(placed, child, live_health(pass, placed->target, live), HYB_UNHEALTHY);
+        add_child_health(instance, child, live_health(ctx, instance->target, live), HYB_UNHEALTHY);
     return true;
 }
 
@@ -137,91 +137,94 @@ static const json_t *stored_entry(const json_t *hdpl, const char *key)
 
 /* The draft. */
 
-static json_t *entry_make(const struct dpl_pass *pass, const struct dpl_target *target)
+static json_t *entry_edit(const struct dpl_context *ctx, const struct dpl_target *target)
 {
-    json_t *entry = cor_edit_object(cor_plan_status(pass->plan), HYB_TARGETS, target->key);
-    cor_put(entry, dpl_outputs_new(pass, target), "outputs");
+    json_t *entry = cor_edit_object(cor_plan_status(ctx->plan), HYB_TARGETS, target->key);
+    cor_put(entry, dpl_outputs_new(ctx, target), "outputs");
     return entry;
 }
 
-static void note_generation(const struct dpl_pass *pass)
+static void set_observed_generation(const struct dpl_context *ctx)
 {
-    if (hybrid_keeps_conditions(pass->view, pass->hdpl))
-        cor_set_int(cor_plan_status(pass->plan), cor_generation(pass->hdpl), "observedGeneration");
+    if (hyb_keeps_conditions(ctx->view, ctx->hdpl))
+        cor_set_int(cor_plan_status(ctx->plan), cor_generation(ctx->hdpl), "observedGeneration");
 }
 
-void dpl_draft_begin(const struct dpl_pass *pass)
+void dpl_status_begin(const struct dpl_context *ctx)
 {
-    note_generation(pass);
-    cor_unset(cor_plan_status(pass->plan), HYB_TARGETS);
+    set_observed_generation(ctx);
+    cor_unset(cor_plan_status(ctx->plan), HYB_TARGETS);
 }
 
-void dpl_draft_skipped(const struct dpl_pass *pass, const struct dpl_target *target)
+void dpl_status_skipped(const struct dpl_context *ctx, const struct dpl_target *target)
 {
     cor_auto_free char *message = cor_format("there is no template of type '%s'", target->type);
-    set_phase(entry_make(pass, target), "", HYB_NO_TEMPLATE, message);
+    set_phase(entry_edit(ctx, target), "", HYB_NO_TEMPLATE, message);
 }
 
-static void describe(json_t *entry, const struct dpl_pass *pass, const struct dpl_placed *placed)
+static void describe(json_t *entry, const struct dpl_context *ctx,
+                     const struct dpl_instance *instance)
 {
-    const json_t *twin = cor_get(cor_plan_status(pass->plan), HYB_TARGETS, placed->twin);
-    const struct health *health = &placed->health;
-    if (twin)
-        set_phase(entry, cor_get_str(twin, "phase"), cor_get_str(twin, "reason"),
-                  cor_get_str(twin, "message"));
-    else if (placed->target->outage) /* Whatever its agent last said may no longer be so. */
-        set_phase(entry, HYB_PROPAGATED, HYB_CLUSTER_UNREACHABLE, placed->target->outage);
+    const json_t *same_as = cor_get(cor_plan_status(ctx->plan), HYB_TARGETS, instance->same_as);
+    const struct health *health = &instance->health;
+    if (same_as)
+        set_phase(entry, cor_get_str(same_as, "phase"), cor_get_str(same_as, "reason"),
+                  cor_get_str(same_as, "message"));
+    else if (instance->target->unreachable) /* Whatever its agent last said may no longer be so. */
+        set_phase(entry, HYB_PROPAGATED, HYB_CLUSTER_UNREACHABLE, instance->target->unreachable);
     else if (health->state == HEALTH_HEALTHY)
         set_phase(entry, HYB_DEPLOYED, "", "");
     else if (health->state == HEALTH_FAILED)
-        set_phase(entry, HYB_FAILED, placed->reason, health->cause);
+        set_phase(entry, HYB_FAILED, instance->reason, health->cause);
     else
         set_phase(entry, HYB_PROPAGATED, HYB_PROGRESSING, health->cause);
 }
 
-void dpl_draft_entry(struct dpl_pass *pass, const struct dpl_placed *placed)
+void dpl_status_entry(struct dpl_context *ctx, const struct dpl_instance *instance)
 {
-    const struct dpl_target *target = placed->target;
-    json_t *entry = entry_make(pass, target);
-    describe(entry, pass, placed);
-    if (cor_is_kind(placed->child, &kind_ocm_deployable))
-        cor_set(entry, cor_get_object(placed->child, "status", "resourceStatus"), "resourceStatus");
+    const struct dpl_target *target = instance->target;
+    json_t *entry = entry_edit(ctx, target);
+    describe(entry, ctx, instance);
+    if (cor_is_kind(instance->child, &kind_ocm_deployable))
+        cor_set(entry, cor_get_object(instance->child, "status", "resourceStatus"),
+                "resourceStatus");
 
     bool is_healthy = cor_is(entry, HYB_DEPLOYED, "phase");
     if (!is_healthy)
-        meta_add_key(pass->troubled, target->is_remote || !placed->ns ? target->ns : placed->ns);
-    if (hybrid_keeps_conditions(pass->view, pass->hdpl) &&
-        (is_healthy || cor_has(stored_entry(pass->hdpl, target->key), HYB_WAS_DEPLOYED)))
+        meta_add_key(ctx->unhealthy,
+                     target->is_remote || !instance->ns ? target->ns : instance->ns);
+    if (hyb_keeps_conditions(ctx->view, ctx->hdpl) &&
+        (is_healthy || cor_has(stored_entry(ctx->hdpl, target->key), HYB_WAS_DEPLOYED)))
         cor_set_bool(entry, true, HYB_WAS_DEPLOYED);
 
-    int64_t left_s = placed->health.deadline - cor_view_now(pass->view);
+    int64_t left_s = instance->health.deadline - cor_view_now(ctx->view);
     if (left_s > 0)
-        cor_plan_recheck(pass->plan, (uint64_t)left_s * 1000);
+        cor_plan_recheck(ctx->plan, (uint64_t)left_s * 1000);
 }
 
-void dpl_draft_unresolved(const struct dpl_pass *pass, const struct cor_error *err)
+void dpl_status_unresolved(const struct dpl_context *ctx, const struct cor_error *err)
 {
-    json_t *entries = cor_edit(cor_plan_status(pass->plan), HYB_TARGETS);
+    json_t *entries = cor_edit(cor_plan_status(ctx->plan), HYB_TARGETS);
     cor_each_member (key, entry, entries) {
         if (cor_as_object(entry))
             set_phase(cor_edit(entries, key), HYB_FAILED, hyb_reason_of(err), err->message);
     }
-    dpl_draft_condition(pass, HYB_MOVING, NULL);
+    dpl_status_condition(ctx, HYB_MOVING, NULL);
 }
 
-void dpl_draft_condition(const struct dpl_pass *pass, const char *type, const char *message)
+void dpl_status_condition(const struct dpl_context *ctx, const char *type, const char *message)
 {
     if (!message)
-        cor_plan_remove_condition(pass->plan, type);
-    else if (hybrid_keeps_conditions(pass->view, pass->hdpl))
+        cor_plan_remove_condition(ctx->plan, type);
+    else if (hyb_keeps_conditions(ctx->view, ctx->hdpl))
         cor_plan_set_condition(
-            pass->plan, (struct cor_condition){type, "True", type, message,
-                                               .observed_generation = cor_generation(pass->hdpl)});
+            ctx->plan, (struct cor_condition){type, "True", type, message,
+                                              .observed_generation = cor_generation(ctx->hdpl)});
 }
 
-void dpl_draft_waiting_for_siblings(const struct dpl_pass *pass, const char *message)
+void dpl_status_waiting_for_siblings(const struct dpl_context *ctx, const char *message)
 {
-    json_t *entries = cor_edit(cor_plan_status(pass->plan), HYB_TARGETS);
+    json_t *entries = cor_edit(cor_plan_status(ctx->plan), HYB_TARGETS);
     cor_each_member (key, entry, entries) {
         if (cor_is(entry, HYB_DEPLOYED, "phase")) {
             set_phase(cor_edit(entries, key), HYB_DEPLOYED, HYB_MOVING, message);
@@ -263,7 +266,7 @@ static void announce_failure(const char *key, const json_t *entry, const json_t 
 }
 
 /* A pass that did not reach the targets must not vouch for entries about an earlier spec. */
-static void doubt_if_outdated(json_t *entry, const json_t *hdpl, const json_t *status)
+static void unset_deployed_if_outdated(json_t *entry, const json_t *hdpl, const json_t *status)
 {
     int64_t generation = cor_generation(hdpl);
     if (cor_is(entry, HYB_DEPLOYED, "phase") &&
@@ -271,14 +274,14 @@ static void doubt_if_outdated(json_t *entry, const json_t *hdpl, const json_t *s
         set_phase(entry, HYB_PROPAGATED, HYB_PROGRESSING, "this version has not been looked at");
 }
 
-static void stamp(json_t *entry, const json_t *stored, int64_t now)
+static void set_update_time(json_t *entry, const json_t *stored, int64_t now)
 {
     cor_set(entry, cor_get(stored, "lastUpdateTime"), "lastUpdateTime");
     if (!cor_equal(entry, stored))
         cor_set_str(entry, cor_timestamp(now).text, "lastUpdateTime");
 }
 
-static void report_targets(struct hybrid_status status, const json_t *entries)
+static void report_targets(struct hyb_status status, const json_t *entries)
 {
     auto_tally targets = {0};
     const char *failure = NULL;
@@ -299,30 +302,30 @@ static void report_targets(struct hybrid_status status, const json_t *entries)
 
     struct kstatus_cause cause = {cor_get_str(remark, "reason"), cor_get_str(remark, "message")};
     if (cor_len(entries) == 0)
-        hybrid_report_cause(status, HEALTH_HEALTHY,
-                            (struct kstatus_cause){"Undeployed", "it asks for no targets"});
+        hyb_report_cause(status, HEALTH_HEALTHY,
+                         (struct kstatus_cause){"Undeployed", "it asks for no targets"});
     else if (targets.total == 0)
-        hybrid_report_cause(status, HEALTH_FAILED, cause);
+        hyb_report_cause(status, HEALTH_FAILED, cause);
     else if (cor_str_equal(cause.reason, HYB_MOVING) && tally_state(&targets) == HEALTH_HEALTHY)
-        hybrid_report_cause(status, HEALTH_PROGRESSING, cause);
+        hyb_report_cause(status, HEALTH_PROGRESSING, cause);
     else
-        hybrid_report_parts(status, &targets, "target", failure);
+        hyb_report_parts(status, &targets, "target", failure);
 }
 
 static void report_conditions(const struct cor_view *view, const json_t *hdpl,
                               const struct cor_outcome *failure, struct cor_plan *plan)
 {
-    struct hybrid_status status = {view, plan, cor_generation(hdpl)};
+    struct hyb_status status = {view, plan, cor_generation(hdpl)};
     cor_set_int(cor_plan_status(plan), status.generation, "observedGeneration");
     if (failure)
-        hybrid_report_failure(status, failure->code,
-                              (struct kstatus_cause){hyb_reason_of(failure), failure->message});
+        hyb_report_failure(status, failure->code,
+                           (struct kstatus_cause){hyb_reason_of(failure), failure->message});
     else if (cor_is_deleting(hdpl))
-        hybrid_report_cause(status, HEALTH_PROGRESSING,
-                            (struct kstatus_cause){HYB_PROGRESSING, "it is being deleted"});
+        hyb_report_cause(status, HEALTH_PROGRESSING,
+                         (struct kstatus_cause){HYB_PROGRESSING, "it is being deleted"});
     else if (!cor_has(hdpl, "spec", "placement"))
-        hybrid_report_cause(status, HEALTH_PROGRESSING,
-                            (struct kstatus_cause){HYB_NOT_PLACED, "it has no placement"});
+        hyb_report_cause(status, HEALTH_PROGRESSING,
+                         (struct kstatus_cause){HYB_NOT_PLACED, "it has no placement"});
     else
         report_targets(status, cor_get(cor_plan_status(plan), HYB_TARGETS));
 }
@@ -335,13 +338,13 @@ void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan
     cor_each_member (key, entry, entries) {
         if (!cor_as_object(entry))
             continue;
-        doubt_if_outdated(cor_edit(entries, key), hdpl, cor_plan_status(plan));
+        unset_deployed_if_outdated(cor_edit(entries, key), hdpl, cor_plan_status(plan));
         announce_failure(key, entry, stored_entry(hdpl, key), plan);
-        stamp(cor_edit(entries, key), stored_entry(hdpl, key), cor_view_now(view));
+        set_update_time(cor_edit(entries, key), stored_entry(hdpl, key), cor_view_now(view));
     }
 
     /* Its assembler is about to write to it, and a status of ours would only get in the way. */
     bool is_brand_new = hyb_is_being_assembled(hdpl) && !cor_condition_of(hdpl, "Ready");
-    if (hybrid_keeps_conditions(view, hdpl) && !is_brand_new)
+    if (hyb_keeps_conditions(view, hdpl) && !is_brand_new)
         report_conditions(view, hdpl, failure, plan);
 }

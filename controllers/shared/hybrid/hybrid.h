@@ -199,13 +199,13 @@ char *hyb_payload_prefix_new(const char *kind, struct cor_key key);
 /* Objects by the key in their hosting annotation, whatever their namespace. */
 extern const struct cor_index hyb_index_host;
 
-void hyb_mark(json_t *object, const json_t *hdpl);
+void hyb_set_host(json_t *object, const json_t *hdpl);
 
 /* The key of the hdpl that `object` names, if it has all three marks; else NULL. */
 const char *hyb_host_of(const json_t *object);
 
 /* Whether it has all three marks, and they name `hdpl`. */
-bool hyb_is_marked_by(const json_t *object, const json_t *hdpl);
+bool hyb_is_hosted_by(const json_t *object, const json_t *hdpl);
 
 /* Whether a cluster's agent made it from a wrapper, by its annotations or its owners. */
 bool hyb_is_from_agent(const json_t *object);
@@ -348,28 +348,27 @@ struct health health_of_member(const json_t *hdpl, const char *rule);
  * Whether the CRD of `primary`, a Deployable or an assembler, keeps what release 0.1 did not write.
  * Such a CRD gives `status.observedGeneration` a default, and so every object shows it.
  */
-bool hybrid_keeps_conditions(const struct cor_view *view, const json_t *primary);
+bool hyb_keeps_conditions(const struct cor_view *view, const json_t *primary);
 
 /* Where the conditions go. */
-struct hybrid_status {
+struct hyb_status {
     const struct cor_view *view;
     struct cor_plan *plan;
     int64_t generation; /* as in struct kstatus */
 };
 
 /* For an object that is in `state` for one cause. */
-void hybrid_report_cause(struct hybrid_status status, enum health_state state,
-                         struct kstatus_cause cause);
+void hyb_report_cause(struct hyb_status status, enum health_state state,
+                      struct kstatus_cause cause);
 
 /* For one whose pass has failed with `code`. It is Stalled unless a retry may mend that. */
-void hybrid_report_failure(struct hybrid_status status, enum cor_code code,
-                           struct kstatus_cause cause);
+void hyb_report_failure(struct hyb_status status, enum cor_code code, struct kstatus_cause cause);
 
 /* For one that is as well as its parts, each a `noun`. `failure` is the reason if some fail. */
-void hybrid_report_parts(struct hybrid_status status, const struct tally *parts, const char *noun,
-                         const char *failure);
+void hyb_report_parts(struct hyb_status status, const struct tally *parts, const char *noun,
+                      const char *failure);
 
 /* The same for an assembler or an Application. */
-void hybrid_report_components(struct hybrid_status status, const struct tally *components);
+void hyb_report_components(struct hyb_status status, const struct tally *components);
 
 #endif

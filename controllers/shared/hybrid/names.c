@@ -105,7 +105,7 @@ const struct cor_index hyb_index_host = {
     .spans_namespaces = true,
 };
 
-void hyb_mark(json_t *object, const json_t *hdpl)
+void hyb_set_host(json_t *object, const json_t *hdpl)
 {
     const char *name = cor_name(hdpl);
     cor_auto_free char *label =
@@ -123,7 +123,7 @@ const char *hyb_host_of(const json_t *object)
     return has_labels ? cor_annotation(object, HYB_HOSTING) : NULL;
 }
 
-bool hyb_is_marked_by(const json_t *object, const json_t *hdpl)
+bool hyb_is_hosted_by(const json_t *object, const json_t *hdpl)
 {
     cor_auto_free char *key = hyb_key_new(hdpl);
     return cor_str_equal(hyb_host_of(object), key);

@@ -53,13 +53,13 @@ struct health health_of_member(const json_t *hdpl, const char *rule)
     return health_of_deployable(hdpl);
 }
 
-bool hybrid_keeps_conditions(const struct cor_view *view, const json_t *primary)
+bool hyb_keeps_conditions(const struct cor_view *view, const json_t *primary)
 {
     return cor_has(primary, "status", "observedGeneration") ||
            cor_view_keeps_status_field(view, cor_view_kind(view, 0), "conditions");
 }
 
-static void report(struct hybrid_status status, enum health_state state, struct kstatus_cause cause,
+static void report(struct hyb_status status, enum health_state state, struct kstatus_cause cause,
                    struct kstatus kstatus)
 {
     cor_plan_set_condition(status.plan,
@@ -70,8 +70,7 @@ static void report(struct hybrid_status status, enum health_state state, struct 
     kstatus_report(status.view, kstatus, status.plan);
 }
 
-void hybrid_report_cause(struct hybrid_status status, enum health_state state,
-                         struct kstatus_cause cause)
+void hyb_report_cause(struct hyb_status status, enum health_state state, struct kstatus_cause cause)
 {
     struct kstatus kstatus = {0};
     if (state == HEALTH_FAILED)
@@ -81,11 +80,9 @@ void hybrid_report_cause(struct hybrid_status status, enum health_state state,
     report(status, state, cause, kstatus);
 }
 
-void hybrid_report_failure(struct hybrid_status status, enum cor_code code,
-                           struct kstatus_cause cause)
+void hyb_report_failure(struct hyb_status status, enum cor_code code, struct kstatus_cause cause)
 {
-    hybrid_report_cause(status, health_needs_help(code) ? HEALTH_FAILED : HEALTH_PROGRESSING,
-                        cause);
+    hyb_report_cause(status, health_needs_help(code) ? HEALTH_FAILED : HEALTH_PROGRESSING, cause);
 }
 
 /* The clauses about the parts from the state `worst` to the state `best`. */
@@ -98,8 +95,8 @@ static char *message_new(const struct tally *parts, const char *noun, enum healt
     return cor_buf_take(&message);
 }
 
-void hybrid_report_parts(struct hybrid_status status, const struct tally *parts, const char *noun,
-                         const char *failure)
+void hyb_report_parts(struct hyb_status status, const struct tally *parts, const char *noun,
+                      const char *failure)
 {
     enum health_state state = tally_state(parts);
     bool is_unreachable = parts->in_state[HEALTH_UNKNOWN].count > 0;
@@ -119,10 +116,10 @@ void hybrid_report_parts(struct hybrid_status status, const struct tally *parts,
     report(status, state, (struct kstatus_cause){reason, all}, kstatus);
 }
 
-void hybrid_report_components(struct hybrid_status status, const struct tally *components)
+void hyb_report_components(struct hyb_status status, const struct tally *components)
 {
     if (components->total > 0)
-        hybrid_report_parts(status, components, "component", "ComponentsFailing");
+        hyb_report_parts(status, components, "component", "ComponentsFailing");
     else
         report(status, HEALTH_PROGRESSING,
                (struct kstatus_cause){"NoComponents", "it has no components"}, (struct kstatus){0});

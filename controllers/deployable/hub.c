@@ -1,0 +1,134 @@
+#include "deployable/internal.h"
+
+/* The hash is of the template alone, which spares us a look at anything but metadata. */
+static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct cor_key key)
+{
+    json_t *want = cor_copy(template);
+    cor_set_str(want, key.name, "metadata", "name");
+    cor_set_str(want, meta_nonempty(key.ns), "metadata", "namespace");
+    cor_set_annotation(want, HYB_TEMPLATE_HASH, cor_json_sha256(template).hex);
+    hyb_set_host(want, hdpl);
+    dpl_remove_ttl(want);
+    return want;
+}
+
+static void keep_if_unset(json_t *want, const json_t *live, const char *field)
+{
+    if (!cor_has(want, "spec", field))
+        cor_set(want, cor_get(live, "spec", field), "spec", field);
+}
+
+/* The members of `want`, with the metadata and status of `live` and what was assigned to it. */
+static json_t *updated_new(const json_t *live, const json_t *want)
+{
+    json_t *updated = cor_copy(want);
+    hyb_keep_assigned(updated, live);
+    keep_if_unset(updated, live, "replicas");
+    keep_if_unset(updated, live, "storageClassName");
+
+    cor_set(updated, cor_get(live, "status"), "status");
+    cor_set(updated, cor_get(live, "metadata"), "metadata");
+    cor_set_annotation(updated, HYB_DEPENDENCY_FROM, NULL);
+    cor_set_all(updated, cor_labels(want), "metadata", "labels");
+    cor_set_all(updated, cor_annotations(want), "metadata", "annotations");
+    return updated;
+}
+
+/* It is read in the template's version, since the two are to be merged. */
+static bool update(struct dpl_context *ctx, const struct cor_kind *kind, const json_t *child,
+                   const json_t *want, struct cor_error *err)
+{
+    const json_t *live =
+        cor_view_read_as(ctx->view, kind, cor_get_str(want, "apiVersion"), cor_key_of(child), err);
+    if (!live && err->code != COR_E_NOT_FOUND)
+        return false;
+    if (!live || !dpl_is_child(ctx->view, ctx->hdpl, live))
+        return cor_fail(err, COR_E_CONFLICT, "%s '%s' has changed", kind->name, cor_name(child));
+
+    json_auto_t *updated = updated_new(live, want);
+    cor_plan_update(ctx->plan, live, updated, "its template has changed");
+    return true;
+}
+
+static bool check_free(const struct dpl_context *ctx, const json_t *have, struct cor_error *err)
+{
+    return !have || dpl_is_child(ctx->view, ctx->hdpl, have) || dpl_fail_name_taken(err, have);
+}
+
+static bool ensure(struct dpl_context *ctx, struct dpl_instance *instance,
+                   const struct cor_kind *kind, const json_t *want, struct cor_error *err)
+{
+    const json_t *have = hyb_get(ctx->view, kind, cor_key_of(want));
+    if (!have) {
+        dpl_add_progress(instance, "it is being created");
+        cor_plan_create(ctx->plan, want, "it is missing");
+        return true;
+    }
+    if (cor_is_deleting(have)) {
+        dpl_add_progress(instance, "the earlier object is being deleted");
+        return true;
+    }
+    if (!meta_agree_on_annotation(have, want, HYB_TEMPLATE_HASH) ||
+        !meta_agree_on_annotation(have, want, HYB_DEPENDENCY_FROM)) {
+        dpl_add_progress(instance, "it is being updated");
+        return update(ctx, kind, have, want, err);
+    }
+    return dpl_observe(ctx, instance, have, want, err);
+}
+
+static const char *name_for(const struct dpl_context *ctx, const json_t *template,
+                            const struct cor_kind *kind, const char *ns)
+{
+    if (*cor_name(template))
+        return cor_name(template);
+    cor_each (child, cor_get(ctx->children, ns)) {
+        if (cor_is_kind(child, kind) && !dpl_is_copy(child))
+            return cor_name(child);
+    }
+    return cor_name(ctx->hdpl);
+}
+
+bool dpl_plan_on_hub(struct dpl_context *ctx, struct dpl_instance *instance, struct cor_error *err)
+{
+    const struct dpl_target *target = instance->target;
+    const json_t *template = instance->template;
+    const char *named = cor_namespace(template);
+    instance->ns = target->is_cluster_scoped && *named ? named : target->ns;
+
+    struct cor_served_kind served;
+    const struct cor_kind *kind =
+        hyb_check_hub(ctx->view, cor_namespace(ctx->hdpl), template, instance->ns, &served, err);
+    if (!kind)
+        return false;
+    /* Such an object would not count as a child, and so could never be changed or deleted. */
+    if (hyb_is_from_agent(template))
+        return hyb_fail(err, HYB_INVALID_TEMPLATE, "the template has an agent's annotations");
+
+    const char *ns = served.is_namespaced ? instance->ns : "";
+    struct cor_key key = {ns, name_for(ctx, template, kind, ns)};
+    const json_t *have = hyb_get(ctx->view, kind, key);
+    if (!check_free(ctx, have, err))
+        return false;
+    instance->child = have;
+    if (instance->is_stub) {
+        dpl_fail_undiscovered(instance);
+        return true;
+    }
+
+    json_auto_t *want = rendered_new(ctx->hdpl, template, key);
+    instance->same_as = dpl_first_target_for(ctx, instance, want);
+    if (instance->same_as || !dpl_want(ctx, want))
+        return true;
+    return dpl_plan_job(ctx, instance, ns, cor_annotation(want, HYB_TEMPLATE_HASH)) ||
+           ensure(ctx, instance, kind, want, err);
+}
+
+bool dpl_plan_copy_on_hub(struct dpl_context *ctx, struct dpl_instance *instance,
+                          const struct cor_kind *kind, struct cor_key key, const json_t *capture,
+                          const char *from, struct cor_error *err)
+{
+    json_auto_t *want = rendered_new(ctx->hdpl, capture, key);
+    cor_set_annotation(want, HYB_DEPENDENCY_FROM, from);
+    return check_free(ctx, hyb_get(ctx->view, kind, key), err) &&
+           (!dpl_want(ctx, want) || ensure(ctx, instance, kind, want, err));
+}
