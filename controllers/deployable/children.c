@@ -27,7 +27,8 @@ static bool can_skip_kind(const struct cor_view *view, const struct cor_kind *ki
     return true;
 }
 
-json_t *dpl_hosted_new(const struct cor_view *view, struct cor_key key)
+/* The wrappers and listed objects that name the hdpl at `key` as their host, children or not. */
+static json_t *hosted_new(const struct cor_view *view, struct cor_key key)
 {
     cor_auto_free char *host = cor_format("%s/%s", key.ns, key.name);
     json_t *list = cor_array_new();
@@ -62,7 +63,7 @@ bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t 
 
 json_t *dpl_children_new(const struct cor_view *view, const json_t *hdpl)
 {
-    json_auto_t *hosted = dpl_hosted_new(view, cor_key_of(hdpl));
+    json_auto_t *hosted = hosted_new(view, cor_key_of(hdpl));
     cor_list_sort(hosted, cor_compare_age);
 
     json_t *children = cor_object_new();
@@ -84,10 +85,15 @@ static bool can_tell_if_child(const struct cor_view *view, const json_t *hdpl, c
            err->code != COR_E_UNAVAILABLE;
 }
 
-bool dpl_check_children_known(const struct cor_view *view, const json_t *hdpl,
-                              struct cor_error *err)
+/*
+ * Fails if an object is left out of the children only because the hub cannot say enough: it serves
+ * no kind of cluster, or discovery fails for the object's kind. Removing the finalizer then would
+ * abandon that object.
+ */
+static bool check_children_known(const struct cor_view *view, const json_t *hdpl,
+                                 struct cor_error *err)
 {
-    json_auto_t *hosted = dpl_hosted_new(view, cor_key_of(hdpl));
+    json_auto_t *hosted = hosted_new(view, cor_key_of(hdpl));
     cor_each (object, hosted) {
         if (!belongs_to(object, hdpl) || cor_is_deleting(object) ||
             can_tell_if_child(view, hdpl, object, err))
@@ -121,4 +127,91 @@ bool dpl_fail_name_taken(struct cor_error *err, const json_t *object)
     cor_auto_free char *key = hyb_key_new(object);
     cor_fail(err, COR_E_NOT_OURS, "the name of %s '%s' is taken", cor_kind_name(object), key);
     return cor_blame(err, HYB_NAME_CONFLICT);
+}
+
+const char *dpl_first_target_for(struct dpl_context *ctx, const struct dpl_instance *instance,
+                                 const json_t *object)
+{
+    const char *ns = object ? cor_namespace(object) : instance->target->ns;
+    const char *earlier =
+        cor_get_str(ctx->first_targets, ns, cor_kind_name(object), cor_name(object));
+    if (!earlier)
+        cor_set_str(ctx->first_targets, instance->target->key, ns, cor_kind_name(object),
+                    cor_name(object));
+    return earlier;
+}
+
+bool dpl_want(struct dpl_context *ctx, const json_t *object)
+{
+    if (dpl_is_wanted(ctx, object))
+        return false;
+    cor_auto_free char *group = hyb_group_new(object);
+    cor_set_bool(ctx->wanted, true, group, cor_kind_name(object), cor_namespace(object),
+                 cor_name(object));
+    return true;
+}
+
+bool dpl_is_wanted(const struct dpl_context *ctx, const json_t *object)
+{
+    cor_auto_free char *group = hyb_group_new(object);
+    return cor_has(ctx->wanted, group, cor_kind_name(object), cor_namespace(object),
+                   cor_name(object));
+}
+
+bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl)
+{
+    if (meta_contains(cor_get(hdpl, "metadata", "finalizers"), HYB_FINALIZER))
+        return false;
+    json_auto_t *want = cor_copy(hdpl);
+    cor_push(want, cor_str_new(HYB_FINALIZER), "metadata", "finalizers");
+    return cor_plan_update(plan, hdpl, want, "it needs the finalizer");
+}
+
+static void remove_finalizer(struct cor_plan *plan, const json_t *hdpl)
+{
+    json_auto_t *want = cor_copy(hdpl);
+    cor_unset(want, "metadata", "finalizers");
+    cor_each (finalizer, cor_get(hdpl, "metadata", "finalizers")) {
+        if (!cor_is(finalizer, HYB_FINALIZER))
+            cor_append(want, finalizer, "metadata", "finalizers");
+    }
+    cor_plan_update(plan, hdpl, want, "its children have gone");
+}
+
+/* Each in a group of its own, so that one refusal holds up no other. */
+void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why)
+{
+    cor_plan_group(ctx->plan, cor_uid(child), DPL_OTHER);
+    cor_plan_delete(ctx->plan, child, COR_BACKGROUND, why);
+}
+
+void dpl_plan_teardown(const struct dpl_context *ctx)
+{
+    cor_each_member (ns, children, ctx->children) {
+        cor_each (child, children)
+            dpl_plan_deletion(ctx, child, "its Deployable is being deleted");
+    }
+    if (cor_plan_has_steps(ctx->plan))
+        return;
+
+    struct cor_error err;
+    if (check_children_known(ctx->view, ctx->hdpl, &err))
+        remove_finalizer(ctx->plan, ctx->hdpl);
+    else
+        cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
+}
+
+bool dpl_check_no_orphans(const struct cor_view *view, struct cor_key key, struct cor_error *err)
+{
+    json_auto_t *hosted = hosted_new(view, key);
+    cor_each (object, hosted) {
+        if (cor_is_deleting(object) || cor_controller_of(object))
+            continue;
+        cor_auto_free char *its_key = hyb_key_new(object);
+        return cor_fail(
+            err, COR_E_INVALID,
+            "it does not exist; objects with its marks, such as %s '%s', are left alone",
+            cor_kind_name(object), its_key);
+    }
+    return true;
 }

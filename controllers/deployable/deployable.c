@@ -3,110 +3,6 @@
 #include "deployable/internal.h"
 #include "shared/selectors.h"
 
-void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason)
-{
-    if (health.state <= instance->health.state)
-        return;
-    instance->health = health;
-    instance->reason = reason;
-}
-
-void dpl_add_progress(struct dpl_instance *instance, const char *cause)
-{
-    dpl_add_health(instance, health_make(HEALTH_PROGRESSING, "%s", cause), NULL);
-}
-
-const char *dpl_first_target_for(struct dpl_context *ctx, const struct dpl_instance *instance,
-                                 const json_t *object)
-{
-    const char *ns = object ? cor_namespace(object) : instance->target->ns;
-    const char *earlier =
-        cor_get_str(ctx->first_targets, ns, cor_kind_name(object), cor_name(object));
-    if (!earlier)
-        cor_set_str(ctx->first_targets, instance->target->key, ns, cor_kind_name(object),
-                    cor_name(object));
-    return earlier;
-}
-
-bool dpl_want(struct dpl_context *ctx, const json_t *object)
-{
-    if (dpl_is_wanted(ctx, object))
-        return false;
-    cor_auto_free char *group = hyb_group_new(object);
-    cor_set_bool(ctx->wanted, true, group, cor_kind_name(object), cor_namespace(object),
-                 cor_name(object));
-    return true;
-}
-
-bool dpl_is_wanted(const struct dpl_context *ctx, const json_t *object)
-{
-    cor_auto_free char *group = hyb_group_new(object);
-    return cor_has(ctx->wanted, group, cor_kind_name(object), cor_namespace(object),
-                   cor_name(object));
-}
-
-/* Adds the finalizer. Returns whether it was missing. */
-static bool plan_finalizer(struct cor_plan *plan, const json_t *hdpl)
-{
-    if (meta_contains(cor_get(hdpl, "metadata", "finalizers"), HYB_FINALIZER))
-        return false;
-    json_auto_t *want = cor_copy(hdpl);
-    cor_push(want, cor_str_new(HYB_FINALIZER), "metadata", "finalizers");
-    return cor_plan_update(plan, hdpl, want, "it needs the finalizer");
-}
-
-static void remove_finalizer(struct cor_plan *plan, const json_t *hdpl)
-{
-    json_auto_t *want = cor_copy(hdpl);
-    cor_unset(want, "metadata", "finalizers");
-    cor_each (finalizer, cor_get(hdpl, "metadata", "finalizers")) {
-        if (!cor_is(finalizer, HYB_FINALIZER))
-            cor_append(want, finalizer, "metadata", "finalizers");
-    }
-    cor_plan_update(plan, hdpl, want, "its children have gone");
-}
-
-/* Each in a group of its own, so that one refusal holds up no other. */
-void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why)
-{
-    cor_plan_group(ctx->plan, cor_uid(child), DPL_OTHER);
-    cor_plan_delete(ctx->plan, child, COR_BACKGROUND, why);
-}
-
-/* For an hdpl that is being deleted: deletes all its children, and after them the finalizer. */
-static void plan_teardown(const struct dpl_context *ctx)
-{
-    cor_each_member (ns, children, ctx->children) {
-        cor_each (child, children)
-            dpl_plan_deletion(ctx, child, "its Deployable is being deleted");
-    }
-    if (cor_plan_has_steps(ctx->plan))
-        return;
-
-    struct cor_error err;
-    if (dpl_check_children_known(ctx->view, ctx->hdpl, &err))
-        remove_finalizer(ctx->plan, ctx->hdpl);
-    else
-        cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
-}
-
-/* For an hdpl that does not exist: fails if objects still bear its marks, so that the runtime logs
- * it once. They are left alone, since a restore may be about to bring the hdpl back. */
-static bool check_no_orphans(const struct cor_view *view, struct cor_key key, struct cor_error *err)
-{
-    json_auto_t *hosted = dpl_hosted_new(view, key);
-    cor_each (object, hosted) {
-        if (cor_is_deleting(object) || cor_controller_of(object))
-            continue;
-        cor_auto_free char *its_key = hyb_key_new(object);
-        return cor_fail(
-            err, COR_E_INVALID,
-            "it does not exist; objects with its marks, such as %s '%s', are left alone",
-            cor_kind_name(object), its_key);
-    }
-    return true;
-}
-
 static bool plan_objects(struct dpl_context *ctx, struct dpl_instance *instance,
                          struct cor_error *err)
 {
@@ -162,7 +58,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 {
     const json_t *hdpl = cor_view_get(view, &kind_hybrid_deployable, key);
     if (!hdpl)
-        return check_no_orphans(view, key, err);
+        return dpl_check_no_orphans(view, key, err);
 
     json_auto_t *children = dpl_children_new(view, hdpl);
     json_auto_t *wanted = cor_object_new();
@@ -181,8 +77,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     };
 
     if (cor_is_deleting(hdpl))
-        plan_teardown(&ctx);
-    else if (cor_has(hdpl, "spec", "placement") && !plan_finalizer(plan, hdpl) &&
+        dpl_plan_teardown(&ctx);
+    else if (cor_has(hdpl, "spec", "placement") && !dpl_plan_finalizer(plan, hdpl) &&
              !dpl_plan_job_records(&ctx))
         converge(&ctx);
 

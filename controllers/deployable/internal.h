@@ -25,18 +25,6 @@ struct dpl_targets {
 void dpl_targets_free(struct dpl_targets *targets);
 COR_DEFINE_CLEANUP(dpl_targets)
 
-/* The search for the targets of one hdpl. */
-struct dpl_search {
-    const struct cor_view *view;
-    const json_t *hdpl;
-    const json_t *children; /* from dpl_children_new() */
-    struct dpl_targets *targets;
-    struct cor_error *err;
-};
-
-/* Gives up, with PlacementUnresolved. It is false. */
-#define dpl_unresolved(search, ...) hyb_fail((search)->err, HYB_PLACEMENT_UNRESOLVED, __VA_ARGS__)
-
 /* Where an hdpl is to be deployed. */
 
 /* PlacementDecisions by the name of their Placement. */
@@ -87,9 +75,28 @@ struct dpl_instance {
     const char *reason;   /* for that, if it has failed */
 };
 
-/* Notes the health of one of the target's objects. `reason` counts only for a failure. */
-void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason);
-void dpl_add_progress(struct dpl_instance *instance, const char *cause);
+/* The objects that an hdpl may change and delete. Nothing else is ever written to. */
+
+/*
+ * Whether `object` is marked by `hdpl`, is nobody else's, and is a wrapper in the namespace of a
+ * cluster or a hub object that the hdpl's namespace may touch.
+ */
+bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t *object);
+
+/* The children of `hdpl`: a mapping from each namespace to a list, oldest first. */
+json_t *dpl_children_new(const struct cor_view *view, const json_t *hdpl);
+
+/* Whether a child is the copy of a dependency. */
+bool dpl_is_copy(const json_t *child);
+
+/* The object that a child stands for: a wrapper's payload, or the child itself. */
+const json_t *dpl_object_of(const json_t *child);
+
+/* Where that object is, for a message, such as "cluster 'east'". Owned. */
+char *dpl_place_new(const json_t *child);
+
+/* Fails with NameConflict, because somebody else's `object` has the name that a child needs. */
+bool dpl_fail_name_taken(struct cor_error *err, const json_t *object);
 
 /*
  * Two Deployers can lead to one object on the hub, or to one cluster. This gives the key of the
@@ -105,40 +112,17 @@ const char *dpl_first_target_for(struct dpl_context *ctx, const struct dpl_insta
 bool dpl_want(struct dpl_context *ctx, const json_t *object);
 bool dpl_is_wanted(const struct dpl_context *ctx, const json_t *object);
 
-/* The objects that an hdpl may change and delete. Nothing else is ever written to. */
+/* Adds the finalizer. Returns whether it was missing. */
+bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl);
 
-/* A list of the wrappers and listed objects whose marks name the hdpl at `key`, child or not. */
-json_t *dpl_hosted_new(const struct cor_view *view, struct cor_key key);
-
-/*
- * Whether `object` is marked by `hdpl`, is nobody else's, and is a wrapper in the namespace of a
- * cluster or a hub object that the hdpl's namespace may touch.
- */
-bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t *object);
-
-/* The children of `hdpl`: a mapping from each namespace to a list, oldest first. */
-json_t *dpl_children_new(const struct cor_view *view, const json_t *hdpl);
+/* For an hdpl that is being deleted: deletes all its children, and after them the finalizer. */
+void dpl_plan_teardown(const struct dpl_context *ctx);
 
 /*
- * Fails if an object is left out of the children only because the hub cannot say enough: it serves
- * no kind of cluster, or discovery fails for the object's kind.
+ * For an hdpl that does not exist: fails if objects still name it as their host, so that this is
+ * logged once. They are left alone, since a restore may be about to bring the hdpl back.
  */
-bool dpl_check_children_known(const struct cor_view *view, const json_t *hdpl,
-                              struct cor_error *err);
-
-/* Whether a child is the copy of a dependency. */
-bool dpl_is_copy(const json_t *child);
-
-/* The object that a child stands for: a wrapper's payload, or the child itself. */
-const json_t *dpl_object_of(const json_t *child);
-
-/* Where that object is, for a message, such as "cluster 'east'". Owned. */
-char *dpl_place_new(const json_t *child);
-
-/* Fails with NameConflict, because somebody else's `object` has the name that a child needs. */
-bool dpl_fail_name_taken(struct cor_error *err, const json_t *object);
-
-/* Deleting children, and the finalizer that leaves time for it. */
+bool dpl_check_no_orphans(const struct cor_view *view, struct cor_key key, struct cor_error *err);
 
 void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why);
 
@@ -199,15 +183,6 @@ void dpl_make_read_only(const struct cor_view *view, json_t *work);
         "status.resourceStatus.manifests.conditions.lastTransitionTime",                           \
         "status.resourceStatus.manifests.statusFeedback",                                          \
         "!status.resourceStatus.manifests.statusFeedback.values.fieldValue.type"
-
-enum strategy {
-    STRATEGY_UNSET, /* the agent then updates */
-    STRATEGY_UPDATE,
-    STRATEGY_APPLY,       /* server-side, and a conflict with another manager is an error */
-    STRATEGY_FORCE_APPLY, /* server-side, whoever else manages the fields */
-    STRATEGY_CREATE_ONLY,
-    STRATEGY_READ_ONLY,
-};
 
 /* Whether the agent has tried to apply the present spec. */
 bool dpl_work_is_observed(const json_t *work);
@@ -324,6 +299,10 @@ json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl)
 /* Claims, whose data we cannot move, and so never delete because a placement has changed. */
 
 /* How the object that a child stands for is doing, on the hub or in a managed cluster. */
+
+/* Notes the health of one of the target's objects. `reason` counts only for a failure. */
+void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason);
+void dpl_add_progress(struct dpl_instance *instance, const char *cause);
 
 /*
  * That object with its status: read whole from the hub, or as far as an agent has reported it. NULL

@@ -5,6 +5,16 @@
 
 #define SELECTIVELY_ORPHAN "SelectivelyOrphan"
 
+/* How the agent writes a manifest: the `updateStrategy` in its entry of `spec.manifestConfigs`. */
+enum strategy {
+    STRATEGY_UNSET, /* the agent then updates */
+    STRATEGY_UPDATE,
+    STRATEGY_APPLY,       /* server-side, and a conflict with another manager is an error */
+    STRATEGY_FORCE_APPLY, /* server-side, whoever else manages the fields */
+    STRATEGY_CREATE_ONLY,
+    STRATEGY_READ_ONLY,
+};
+
 static const char *const strategy_types[] = {
     [STRATEGY_UPDATE] = "Update",
     [STRATEGY_APPLY] = "ServerSideApply",

@@ -3,6 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The search for the targets of one hdpl. */
+struct search {
+    const struct cor_view *view;
+    const json_t *hdpl;
+    const json_t *children; /* from dpl_children_new() */
+    struct dpl_targets *targets;
+    struct cor_error *err;
+};
+
+/* Gives up, with PlacementUnresolved. It is false. */
+#define unresolved(search, ...) hyb_fail((search)->err, HYB_PLACEMENT_UNRESOLVED, __VA_ARGS__)
+
 static struct dpl_targets *targets_new(void)
 {
     struct dpl_targets *targets = cor_alloc(sizeof *targets);
@@ -24,7 +36,7 @@ void dpl_targets_free(struct dpl_targets *targets)
     free(targets);
 }
 
-static void add_target(struct dpl_search *search, struct cor_key key, const char *type,
+static void add_target(struct search *search, struct cor_key key, const char *type,
                        struct dpl_target target)
 {
     struct dpl_targets *targets = search->targets;
@@ -40,7 +52,7 @@ static void add_target(struct dpl_search *search, struct cor_key key, const char
 }
 
 /* Adds a Deployer as a local target, even if it says that it is remote. */
-static void add_local(struct dpl_search *search, const json_t *deployer)
+static void add_local(struct search *search, const json_t *deployer)
 {
     add_target(search, cor_key_of(deployer), hyb_deployer_type(deployer),
                (struct dpl_target){.is_cluster_scoped = hyb_deployer_is_cluster_scoped(deployer)});
@@ -53,7 +65,7 @@ static const char *why_unreachable(const json_t *cluster)
     return hyb_cluster_is_available(cluster) ? NULL : "the cluster is not available";
 }
 
-static void add_remote(struct dpl_search *search, struct cor_key key, const char *type,
+static void add_remote(struct search *search, struct cor_key key, const char *type,
                        const json_t *cluster)
 {
     add_target(search, key, type,
@@ -77,7 +89,7 @@ static bool is_deployer(const json_t *object)
 }
 
 /* Adds what a rule has chosen: a Deployer, local or remote, or a cluster. */
-static void add_decision(struct dpl_search *search, const json_t *chosen)
+static void add_decision(struct search *search, const json_t *chosen)
 {
     if (!is_deployer(chosen)) {
         struct cor_key key = {hyb_cluster_namespace(chosen), cor_name(chosen)};
@@ -91,7 +103,7 @@ static void add_decision(struct dpl_search *search, const json_t *chosen)
 }
 
 /* A cluster that is missing is a target all the same: it fails, and so nothing is deleted. */
-static void add_named_cluster(struct dpl_search *search, const char *ns, const char *name)
+static void add_named_cluster(struct search *search, const char *ns, const char *name)
 {
     struct cor_key key = {meta_nonempty(ns) ?: name, name};
     const json_t *cluster = hyb_cluster_get(search->view, key);
@@ -111,11 +123,11 @@ static bool names_each(const json_t *refs)
 }
 
 /* The clusters that `refs` can match. Most rules name one, and need not look at the others. */
-static json_t *clusters_for_new(struct dpl_search *search, const json_t *refs)
+static json_t *clusters_for_new(struct search *search, const json_t *refs)
 {
     const struct cor_view *view = search->view;
     if (!hyb_check_clusters(view, search->err)) {
-        dpl_unresolved(search, "%s", search->err->message);
+        unresolved(search, "%s", search->err->message);
         return NULL;
     }
     if (hyb_cluster_kind(view) != &kind_managed_cluster || !names_each(refs))
@@ -143,13 +155,13 @@ static bool is_among(const json_t *candidate, const json_t *refs)
     return false;
 }
 
-static json_t *matching_new(struct dpl_search *search, const json_t *rule, const json_t *candidates)
+static json_t *matching_new(struct search *search, const json_t *rule, const json_t *candidates)
 {
     const json_t *labels = cor_get(rule, "spec", "targetLabels");
     const json_t *refs = cor_get(rule, "spec", "targets");
     cor_auto(cor_selector) selector = cor_selector_new(labels, search->err);
     if (!selector) {
-        dpl_unresolved(search, "'targetLabels' is invalid: %s", search->err->message);
+        unresolved(search, "'targetLabels' is invalid: %s", search->err->message);
         return NULL;
     }
 
@@ -175,7 +187,7 @@ static bool is_listed(const json_t *keys, const json_t *candidate)
 }
 
 /* A claim may have been left behind there, so it counts only if the status has been lost. */
-static bool has_child_at(const struct dpl_search *search, const json_t *candidate)
+static bool has_child_at(const struct search *search, const json_t *candidate)
 {
     bool is_local = is_deployer(candidate) && hyb_deployer_is_local(candidate);
     bool has_status = cor_len(cor_get(search->hdpl, "status", HYB_TARGETS)) > 0;
@@ -193,8 +205,7 @@ static int compare_names(const json_t *a, const json_t *b)
 }
 
 /* Those that are decided or in use come first, so a new candidate or an outage moves nothing. */
-static json_t *in_use_new(const struct dpl_search *search, const json_t *rule,
-                          const json_t *matching)
+static json_t *in_use_new(const struct search *search, const json_t *rule, const json_t *matching)
 {
     json_t *ranked = cor_array_new();
     cor_each (candidate, matching) {
@@ -213,7 +224,7 @@ static json_t *in_use_new(const struct dpl_search *search, const json_t *rule,
 }
 
 /* Those where the rest of its Application is, and then those that can take something new. */
-static json_t *preferred_new(const struct dpl_search *search, const json_t *matching)
+static json_t *preferred_new(const struct search *search, const json_t *matching)
 {
     json_t *ranked = cor_array_new();
     json_auto_t *of_siblings = dpl_sibling_targets_new(search->view, search->hdpl);
@@ -229,7 +240,7 @@ static json_t *preferred_new(const struct dpl_search *search, const json_t *matc
 }
 
 /* Returns whether there are enough then. */
-static bool add_up_to(struct dpl_search *search, const json_t *candidates, int64_t count)
+static bool add_up_to(struct search *search, const json_t *candidates, int64_t count)
 {
     cor_each (candidate, candidates) {
         if ((int64_t)search->targets->len < count)
@@ -238,13 +249,13 @@ static bool add_up_to(struct dpl_search *search, const json_t *candidates, int64
     return (int64_t)search->targets->len >= count;
 }
 
-static bool choose(struct dpl_search *search, const json_t *rule, json_t *matching)
+static bool choose(struct search *search, const json_t *rule, json_t *matching)
 {
     int64_t replicas = cor_get_int(rule, INT64_MAX, "spec", "replicas");
     if (replicas < 0)
-        return dpl_unresolved(search, "'replicas' is negative");
+        return unresolved(search, "'replicas' is negative");
     if (replicas > 0 && cor_len(matching) == 0)
-        return dpl_unresolved(search, "no cluster matches");
+        return unresolved(search, "no cluster matches");
     if (!cor_has(rule, "spec", "replicas")) {
         add_up_to(search, matching, replicas);
         return true;
@@ -257,26 +268,25 @@ static bool choose(struct dpl_search *search, const json_t *rule, json_t *matchi
     json_auto_t *preferred = preferred_new(search, matching);
     add_up_to(search, preferred, replicas);
     return search->targets->len > 0 ||
-           dpl_unresolved(search,
-                          "each cluster that matches is unaccepted, unavailable or tainted");
+           unresolved(search, "each cluster that matches is unaccepted, unavailable or tainted");
 }
 
-static bool choose_clusters(struct dpl_search *search, const json_t *rule)
+static bool choose_clusters(struct search *search, const json_t *rule)
 {
     json_auto_t *clusters = clusters_for_new(search, cor_get(rule, "spec", "targets"));
     json_auto_t *matching = clusters ? matching_new(search, rule, clusters) : NULL;
     return matching && choose(search, rule, matching);
 }
 
-static bool choose_deployers(struct dpl_search *search, const json_t *rule, const json_t *deployers)
+static bool choose_deployers(struct search *search, const json_t *rule, const json_t *deployers)
 {
     json_auto_t *matching = matching_new(search, rule, deployers);
     if (matching && cor_len(matching) == 0)
-        return dpl_unresolved(search, "no Deployer matches");
+        return unresolved(search, "no Deployer matches");
     return matching && choose(search, rule, matching);
 }
 
-static bool choose_implicit_deployer(struct dpl_search *search, const json_t *rule)
+static bool choose_implicit_deployer(struct search *search, const json_t *rule)
 {
     const json_t *entry = hyb_template_entry(search->hdpl, HYB_KUBERNETES);
     const char *ns = cor_namespace(cor_get(entry, "template"));
@@ -286,7 +296,7 @@ static bool choose_implicit_deployer(struct dpl_search *search, const json_t *ru
     return choose(search, rule, deployers);
 }
 
-static json_t *deployers_of_type_new(const struct dpl_search *search, const char *type)
+static json_t *deployers_of_type_new(const struct search *search, const char *type)
 {
     json_auto_t *visible = hyb_visible_deployers_new(search->view, cor_namespace(search->hdpl));
     json_t *deployers = cor_array_new();
@@ -302,7 +312,7 @@ static bool is_resource_of(const json_t *resource, const struct cor_kind *kind)
     return cor_is(resource, kind->group, "group") && cor_is(resource, kind->plural, "resource");
 }
 
-static bool by_deployer_type(struct dpl_search *search, const json_t *rule, const char *type)
+static bool by_deployer_type(struct search *search, const json_t *rule, const char *type)
 {
     json_auto_t *deployers = deployers_of_type_new(search, type);
     if (cor_len(deployers) == 0 && cor_str_equal(type, HYB_KUBERNETES))
@@ -314,12 +324,12 @@ static bool by_deployer_type(struct dpl_search *search, const json_t *rule, cons
         return choose_clusters(search, rule);
     if (cor_len(placement_target) > 0 &&
         !cor_is(placement_target, kind_deployer.plural, "resource"))
-        return dpl_unresolved(search, "its Deployer places on neither clusters nor Deployers");
+        return unresolved(search, "its Deployer places on neither clusters nor Deployers");
     return choose_deployers(search, rule, deployers);
 }
 
 /* Adds the clusters or Deployers that `rule` selects. False if it cannot be said which. */
-static bool by_selection(struct dpl_search *search, const json_t *rule)
+static bool by_selection(struct search *search, const json_t *rule)
 {
     const char *type = cor_get_str_or(rule, "", "spec", "deployerType");
     return *type ? by_deployer_type(search, rule, type) : choose_clusters(search, rule);
@@ -327,7 +337,7 @@ static bool by_selection(struct dpl_search *search, const json_t *rule)
 
 const struct cor_index dpl_index_decision_of = {.field = "metadata.labels[" HYB_DECISION_OF "]"};
 
-static bool lacks_crd(struct dpl_search *search, const struct cor_kind *kind)
+static bool lacks_crd(struct search *search, const struct cor_kind *kind)
 {
     hyb_fail_unserved(search->err, kind);
     return cor_blame(search->err, HYB_PLACEMENT_UNRESOLVED);
@@ -335,7 +345,7 @@ static bool lacks_crd(struct dpl_search *search, const struct cor_kind *kind)
 
 /* Deployers. */
 
-static json_t *named_deployer_new(struct dpl_search *search, const json_t *ref)
+static json_t *named_deployer_new(struct search *search, const json_t *ref)
 {
     struct cor_key key = hyb_ref_key(ref, cor_namespace(search->hdpl));
     const json_t *deployer = hyb_get(search->view, &kind_deployer, key);
@@ -343,11 +353,11 @@ static json_t *named_deployer_new(struct dpl_search *search, const json_t *ref)
         return cor_copy(deployer);
     if (!*key.name || cor_str_equal(key.name, HYB_KUBERNETES))
         return hyb_implicit_deployer_new(key.ns);
-    dpl_unresolved(search, "there is no Deployer '%s/%s'", key.ns, key.name);
+    unresolved(search, "there is no Deployer '%s/%s'", key.ns, key.name);
     return NULL;
 }
 
-static bool by_deployers(struct dpl_search *search, const json_t *refs)
+static bool by_deployers(struct search *search, const json_t *refs)
 {
     cor_each (ref, refs) {
         json_auto_t *deployer = named_deployer_new(search, ref);
@@ -358,24 +368,23 @@ static bool by_deployers(struct dpl_search *search, const json_t *refs)
     return true;
 }
 
-static bool by_deployer_labels(struct dpl_search *search, const json_t *labels)
+static bool by_deployer_labels(struct search *search, const json_t *labels)
 {
     cor_auto(cor_selector) selector = cor_selector_new(labels, search->err);
     if (!selector)
-        return dpl_unresolved(search, "'deployerLabels' is invalid: %s", search->err->message);
+        return unresolved(search, "'deployerLabels' is invalid: %s", search->err->message);
 
     json_auto_t *deployers = hyb_visible_deployers_new(search->view, cor_namespace(search->hdpl));
     cor_each (deployer, deployers) {
         if (cor_selector_matches(selector, cor_labels(deployer)))
             add_local(search, deployer);
     }
-    return search->targets->len > 0 ||
-           dpl_unresolved(search, "no Deployer matches 'deployerLabels'");
+    return search->targets->len > 0 || unresolved(search, "no Deployer matches 'deployerLabels'");
 }
 
 /* Rules. */
 
-static bool follow_decision(struct dpl_search *search, const json_t *ref)
+static bool follow_decision(struct search *search, const json_t *ref)
 {
     if (is_deployer(ref)) {
         json_auto_t *deployer = named_deployer_new(search, ref);
@@ -388,28 +397,28 @@ static bool follow_decision(struct dpl_search *search, const json_t *ref)
     const char *const *kinds =
         COR_STRINGS("", kind_managed_cluster.name, kind_registry_cluster.name);
     if (!*key.name || !cor_is_among(cor_kind_name(ref), kinds))
-        return dpl_unresolved(search, "a decision names neither a cluster nor a Deployer");
+        return unresolved(search, "a decision names neither a cluster nor a Deployer");
     add_named_cluster(search, key.ns, key.name);
     return true;
 }
 
-static bool by_advisors(struct dpl_search *search, const json_t *decisions)
+static bool by_advisors(struct search *search, const json_t *decisions)
 {
     cor_each (ref, decisions) {
         if (!follow_decision(search, ref))
             return false;
     }
-    return cor_len(decisions) > 0 || dpl_unresolved(search, "it has no decisions");
+    return cor_len(decisions) > 0 || unresolved(search, "it has no decisions");
 }
 
-static bool by_hybrid_rule(struct dpl_search *search, const json_t *rule)
+static bool by_hybrid_rule(struct search *search, const json_t *rule)
 {
     if (cor_len(cor_get(rule, "spec", "advisors")) > 0)
         return by_advisors(search, cor_get(rule, "status", "decisions"));
     return by_selection(search, rule);
 }
 
-static bool by_ocm_rule(struct dpl_search *search, const json_t *rule)
+static bool by_ocm_rule(struct search *search, const json_t *rule)
 {
     const json_t *decisions = cor_get(rule, "status", "decisions");
     cor_each (decision, decisions)
@@ -420,7 +429,7 @@ static bool by_ocm_rule(struct dpl_search *search, const json_t *rule)
 
     const json_t *refs = cor_get(rule, "spec", "clusters");
     if (!refs || cor_len(cor_get(rule, "spec")) > 1)
-        return dpl_unresolved(search, "it has no decisions");
+        return unresolved(search, "it has no decisions");
 
     json_auto_t *clusters = clusters_for_new(search, refs);
     cor_each (cluster, clusters) {
@@ -429,16 +438,16 @@ static bool by_ocm_rule(struct dpl_search *search, const json_t *rule)
             add_decision(search, cluster);
     }
     return clusters && (search->targets->len > 0 || cor_len(refs) == 0 ||
-                        dpl_unresolved(search, "it names no cluster that exists"));
+                        unresolved(search, "it names no cluster that exists"));
 }
 
 /* OCM's Placements. */
 
 /* OCM spreads a choice over several decisions, and rewrites them one by one. */
-static bool by_decisions(struct dpl_search *search, const json_t *placement)
+static bool by_decisions(struct search *search, const json_t *placement)
 {
     if (!cor_view_shows(search->view, &kind_placement_decision))
-        return dpl_unresolved(search, "cannot list PlacementDecisions");
+        return unresolved(search, "cannot list PlacementDecisions");
 
     cor_each (group, cor_view_find(search->view, &kind_placement_decision, &dpl_index_decision_of,
                                    cor_namespace(placement), cor_name(placement))) {
@@ -448,9 +457,9 @@ static bool by_decisions(struct dpl_search *search, const json_t *placement)
 
     int64_t decided = (int64_t)search->targets->len;
     if (decided == 0 && cor_get_int(placement, 1, "spec", "numberOfClusters") != 0)
-        return dpl_unresolved(search, "it has chosen no cluster");
+        return unresolved(search, "it has chosen no cluster");
     return decided == cor_get_int(placement, decided, "status", "numberOfSelectedClusters") ||
-           dpl_unresolved(search, "its decisions are incomplete");
+           unresolved(search, "its decisions are incomplete");
 }
 
 static const json_t *placement_at(const struct cor_view *view, struct cor_key key)
@@ -459,34 +468,34 @@ static const json_t *placement_at(const struct cor_view *view, struct cor_key ke
 }
 
 /* A Placement sees the clusters that are bound to its namespace, which are not every tenant's. */
-static bool by_placement(struct dpl_search *search, struct cor_key key)
+static bool by_placement(struct search *search, struct cor_key key)
 {
     const char *requester = cor_namespace(search->hdpl);
     if (!cor_str_equal(key.ns, requester) && !hyb_is_trusted(search->view, requester))
-        return dpl_unresolved(search, "only a trusted namespace may use a Placement outside '%s'",
-                              requester);
+        return unresolved(search, "only a trusted namespace may use a Placement outside '%s'",
+                          requester);
     if (!hyb_is_served(search->view, &kind_placement))
         return lacks_crd(search, &kind_placement);
     if (!cor_view_shows(search->view, &kind_placement))
-        return dpl_unresolved(search, "cannot list Placements");
+        return unresolved(search, "cannot list Placements");
 
     const json_t *placement = placement_at(search->view, key);
     if (!placement)
-        return dpl_unresolved(search, "there is no Placement '%s/%s'", key.ns, key.name);
+        return unresolved(search, "there is no Placement '%s/%s'", key.ns, key.name);
     return by_decisions(search, placement) ||
-           dpl_unresolved(search, "Placement '%s/%s': %s", key.ns, key.name, search->err->message);
+           unresolved(search, "Placement '%s/%s': %s", key.ns, key.name, search->err->message);
 }
 
 /* References. */
 
-static bool missing_rule(struct dpl_search *search, struct cor_key key)
+static bool missing_rule(struct search *search, struct cor_key key)
 {
     if (hyb_rule_kind(search->view))
-        return dpl_unresolved(search, "there is no PlacementRule '%s/%s'", key.ns, key.name);
+        return unresolved(search, "there is no PlacementRule '%s/%s'", key.ns, key.name);
     return lacks_crd(search, &kind_hybrid_placement_rule);
 }
 
-static bool by_rule(struct dpl_search *search, const json_t *ref)
+static bool by_rule(struct search *search, const json_t *ref)
 {
     const struct cor_kind *hybrid = &kind_hybrid_placement_rule;
     const struct cor_kind *ocm = &kind_ocm_placement_rule;
@@ -509,11 +518,10 @@ static bool by_rule(struct dpl_search *search, const json_t *ref)
     }
 
     return (cor_is_kind(rule, hybrid) ? by_hybrid_rule(search, rule) : by_ocm_rule(search, rule)) ||
-           dpl_unresolved(search, "PlacementRule '%s/%s': %s", key.ns, key.name,
-                          search->err->message);
+           unresolved(search, "PlacementRule '%s/%s': %s", key.ns, key.name, search->err->message);
 }
 
-static bool resolve(struct dpl_search *search, const json_t *placement)
+static bool resolve(struct search *search, const json_t *placement)
 {
     if (cor_has(placement, "placementRef"))
         return by_rule(search, cor_get(placement, "placementRef"));
@@ -528,6 +536,6 @@ struct dpl_targets *dpl_placement_new(const struct cor_view *view, const json_t 
                                       const json_t *children, struct cor_error *err)
 {
     cor_auto(dpl_targets) targets = targets_new();
-    struct dpl_search search = {view, hdpl, children, targets, err};
+    struct search search = {view, hdpl, children, targets, err};
     return resolve(&search, cor_get(hdpl, "spec", "placement")) ? cor_take(&targets) : NULL;
 }

@@ -4,6 +4,19 @@
 
 #define UNAPPLIED "the cluster's agent has not applied this version"
 
+void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason)
+{
+    if (health.state <= instance->health.state)
+        return;
+    instance->health = health;
+    instance->reason = reason;
+}
+
+void dpl_add_progress(struct dpl_instance *instance, const char *cause)
+{
+    dpl_add_health(instance, health_make(HEALTH_PROGRESSING, "%s", cause), NULL);
+}
+
 /* The older kind of wrapper has the whole status, but nothing that dates it. */
 static json_t *reported_new(const json_t *wrapper)
 {
