@@ -1,4 +1,5 @@
 #include "application/internal.h"
+#include "shared/failure.h"
 
 #include <string.h>
 
@@ -142,7 +143,8 @@ static json_t *problems_new(const struct cor_view *view, const json_t *app)
     return problems;
 }
 
-static void raise_condition(const char *reason, const json_t *messages, struct cor_plan *plan)
+static void raise_condition(const json_t *app, const char *reason, const json_t *messages,
+                            struct cor_plan *plan)
 {
     cor_auto_buf message = {0};
     cor_buf_add_str(&message, cor_as_str(cor_at(messages, 0)));
@@ -150,14 +152,10 @@ static void raise_condition(const char *reason, const json_t *messages, struct c
         cor_buf_printf(&message, " (and %zu more)", cor_len(messages) - 1);
 
     cor_auto_free char *type = cor_format(CONDITION_PREFIX "%s", reason);
-    struct cor_condition condition = {
-        .type = type,
-        .status = "True",
-        .reason = reason,
-        .message = cor_buf_str(&message),
-    };
-    if (cor_plan_set_condition(plan, condition))
-        cor_plan_announce(plan, COR_WARNING, reason, "%s", condition.message);
+    struct failure_warning warning = {reason, .message = cor_buf_str(&message)};
+    failure_warn_if_new(plan, cor_condition_of(app, type), warning);
+    cor_plan_set_condition(
+        plan, (struct cor_condition){type, "True", reason, .message = warning.message});
 }
 
 /* A failure of its own outweighs whatever its components do. */
@@ -184,7 +182,7 @@ void appl_report(const struct cor_view *view, const json_t *app, struct cor_plan
 
     json_auto_t *problems = problems_new(view, app);
     cor_each_member (reason, messages, problems)
-        raise_condition(reason, messages, plan);
+        raise_condition(app, reason, messages, plan);
 
     size_t len = strlen(CONDITION_PREFIX);
     cor_each (condition, cor_get_array(app, "status", "conditions")) {

@@ -2,6 +2,7 @@
 
 #include "appservice/dependencies.h"
 #include "appservice/lifecycle.h"
+#include "shared/failure.h"
 #include "shared/kstatus.h"
 
 #include "coracle/appservice.h"
@@ -65,8 +66,10 @@ static void set_condition(const struct asvc *service, struct cor_condition condi
                           bool is_alarming, struct cor_plan *plan)
 {
     const json_t *before = cor_condition_of(service->object, condition.type);
-    if (is_alarming && !cor_is(before, condition.reason, "reason"))
-        cor_plan_announce(plan, COR_WARNING, condition.reason, "%s", condition.message);
+    struct failure_warning warning = {condition.reason, condition.message,
+                                      .is_once_per_reason = true};
+    if (is_alarming)
+        failure_warn_if_new(plan, before, warning);
     condition.observed_generation = cor_generation(service->object);
     cor_plan_set_condition(plan, condition);
 }

@@ -1,4 +1,5 @@
 #include "assembler/internal.h"
+#include "shared/failure.h"
 
 #include <coracle/timestamp.h>
 
@@ -109,11 +110,10 @@ void asm_report(const struct cor_view *view, const json_t *assembler, struct cor
     if (hyb_keeps_conditions(view, assembler))
         report_conditions(view, assembler, failure, plan);
 
-    if (!has_changed(status, before))
-        return;
-
-    cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");
-    const char *message = cor_get_str(status, "message");
-    if (message && !cor_is(before, message, "message"))
-        cor_plan_announce(plan, COR_WARNING, cor_get_str(status, "reason"), "%s", message);
+    if (has_changed(status, before))
+        cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "lastUpdateTime");
+    if (failure)
+        failure_warn_if_new(plan, before,
+                            (struct failure_warning){hyb_reason_of(failure),
+                                                     .message = cor_get_str(status, "message")});
 }

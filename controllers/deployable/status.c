@@ -1,4 +1,5 @@
 #include "deployable/internal.h"
+#include "shared/failure.h"
 
 #include <coracle/timestamp.h>
 
@@ -267,15 +268,16 @@ static const struct cor_outcome *report_failures(const struct cor_view *view, st
     return other;
 }
 
-static void announce_failure(const char *key, const json_t *entry, const json_t *stored,
-                             struct cor_plan *plan)
+/* An unresolved placement fails every entry alike, and report_failures() has warned of it once. */
+static void warn_if_failed(const char *key, const json_t *entry, const json_t *stored,
+                           struct cor_plan *plan)
 {
     const char *reason = cor_get_str(entry, "reason");
     const char *message = cor_get_str(entry, "message");
-    if (cor_is(entry, HYB_FAILED, "phase") && !cor_str_equal(reason, HYB_PLACEMENT_UNRESOLVED) &&
-        reason && message &&
-        !(cor_is(stored, reason, "reason") && cor_is(stored, message, "message")))
-        cor_plan_announce(plan, COR_WARNING, reason, "%s: %s", key, message);
+    if (cor_is(entry, HYB_FAILED, "phase") && reason && message &&
+        !cor_str_equal(reason, HYB_PLACEMENT_UNRESOLVED))
+        failure_warn_if_new(plan, stored,
+                            (struct failure_warning){reason, message, .subject = key});
 }
 
 /* A pass that did not reach the targets must not vouch for entries about an earlier spec. */
@@ -352,7 +354,7 @@ void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan
         if (!cor_as_object(entry))
             continue;
         unset_deployed_if_outdated(cor_edit(entries, key), hdpl, cor_plan_status(plan));
-        announce_failure(key, entry, stored_entry(hdpl, key), plan);
+        warn_if_failed(key, entry, stored_entry(hdpl, key), plan);
         set_update_time(cor_edit(entries, key), stored_entry(hdpl, key), cor_view_now(view));
     }
 
