@@ -47,7 +47,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (appl_plan_completion(view, app, plan))
         return true; /* That change wakes it again, with discovery off. */
 
-    appl_plan_wrappers(view, key, app, plan);
+    if (!appl_plan_wrappers(view, key, app, plan, err))
+        cor_plan_refuse(plan, 0, err);
     if (!appl_is_ours(app) || cor_is_deleting(app))
         return true;
 

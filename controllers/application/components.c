@@ -31,11 +31,6 @@ struct search {
     json_t *found; /* references, under keys that sort as they should */
 };
 
-static bool matches(const struct cor_selector *selector, const json_t *object)
-{
-    return cor_selector_matches(selector, cor_labels(object));
-}
-
 static void add(const struct search *search, const json_t *object)
 {
     cor_auto_free char *group = hyb_group_new(object);
@@ -52,8 +47,8 @@ static bool is_in_same_namespace(const struct search *search, const json_t *obje
 static void consider_local(void *arg, const json_t *object)
 {
     const struct search *search = arg;
-    if (is_in_same_namespace(search, object) && matches(search->selector, object) &&
-        !hyb_is_from_agent(object))
+    if (is_in_same_namespace(search, object) &&
+        cor_selector_matches(search->selector, cor_labels(object)) && !hyb_is_from_agent(object))
         add(search, object);
 }
 
@@ -69,7 +64,8 @@ static bool is_wanted_payload(const struct search *search, const json_t *payload
 static void consider_remote(void *arg, const json_t *wrapper)
 {
     const struct search *search = arg;
-    if (matches(search->selector, wrapper) && !appl_carries_application(wrapper) &&
+    if (cor_selector_matches(search->selector, cor_labels(wrapper)) &&
+        !appl_carries_application(wrapper) &&
         is_wanted_payload(search, hyb_payload_at(wrapper, 0)) &&
         hyb_cluster_in(search->view, cor_namespace(wrapper)))
         add(search, wrapper);

@@ -33,24 +33,6 @@ static bool may_refer_to(const json_t *ref, const struct cor_kind *kind)
     return is_empty_or(ref, "kind", kind->name) && is_empty_or(ref, "apiVersion", api_version);
 }
 
-static bool check_target(const json_t *ref, struct cor_error *err)
-{
-    if (!meta_get_nonempty(ref, "name"))
-        return cor_fail(err, COR_E_INVALID, "it must be an object with a 'name'");
-    if (!may_refer_to(ref, &kind_managed_cluster) && !may_refer_to(ref, &kind_registry_cluster))
-        return cor_fail(err, COR_E_INVALID, "it must refer to a ManagedCluster or a Cluster");
-    return true;
-}
-
-static json_t *target_new(const char *text, struct cor_error *err)
-{
-    json_auto_t *ref = cor_json_parse(text, strlen(text), err);
-    if (ref && check_target(ref, err))
-        return cor_take(&ref);
-    hyb_fail(err, HYB_INVALID_TARGET, "annotation '%s': %s", HYB_DISCOVERY_TARGET, err->message);
-    return NULL;
-}
-
 static bool is_target(const json_t *cluster, const json_t *ref)
 {
     const char *ns = cor_namespace(cluster);
@@ -71,36 +53,46 @@ static json_t *namespaces_new(const struct cor_view *view, const json_t *target)
     return namespaces;
 }
 
-static json_t *single_target_new(const struct cor_view *view, const char *text,
-                                 struct cor_plan *plan)
+/* Parses the annotation by which an Application limits discovery to one cluster. */
+static json_t *target_new(const char *text, struct cor_error *err)
 {
-    struct cor_error err;
-    json_auto_t *target = target_new(text, &err);
-    json_t *namespaces = target ? namespaces_new(view, target) : NULL;
-    if (cor_len(namespaces) > 0)
-        return namespaces;
-
-    if (target)
-        hyb_fail(&err, HYB_CLUSTER_NOT_FOUND, "there is no remote cluster '%s'",
-                 cor_get_str(target, "name"));
-    cor_plan_refuse(plan, 0, &err);
-    return namespaces;
+    json_auto_t *ref = cor_json_parse(text, strlen(text), err);
+    if (ref && !meta_get_nonempty(ref, "name"))
+        cor_fail(err, COR_E_INVALID, "it must be an object with a 'name'");
+    else if (ref && !may_refer_to(ref, &kind_managed_cluster) &&
+             !may_refer_to(ref, &kind_registry_cluster))
+        cor_fail(err, COR_E_INVALID, "it must refer to a ManagedCluster or a Cluster");
+    else if (ref)
+        return cor_take(&ref);
+    hyb_fail(err, HYB_INVALID_TARGET, "annotation '%s': %s", HYB_DISCOVERY_TARGET, err->message);
+    return NULL;
 }
 
-/* Their namespaces, as the keys of a mapping; none unless `app`, which may be NULL, is discovering.
- * A target that is no cluster is a failure in the plan. So is a malformed one, which gives NULL. */
-static json_t *targets_new(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
+/*
+ * The namespaces of the clusters that `app` is sent to, as the keys of a mapping. A target that is
+ * no cluster gives none, and a failure in the plan. NULL, with `err`, if they cannot be told.
+ */
+static json_t *targets_new(const struct cor_view *view, const json_t *app, struct cor_plan *plan,
+                           struct cor_error *err)
 {
     if (!appl_is_discovering(app))
         return cor_object_new();
-
-    struct cor_error err;
-    if (!hyb_check_clusters(view, &err)) {
-        cor_plan_refuse(plan, 0, &err);
+    if (!hyb_check_clusters(view, err))
         return NULL;
+    const char *text = meta_nonempty(cor_annotation(app, HYB_DISCOVERY_TARGET));
+    if (!text)
+        return namespaces_new(view, NULL);
+
+    json_auto_t *target = target_new(text, err);
+    if (!target)
+        return NULL;
+    json_t *namespaces = namespaces_new(view, target);
+    if (cor_len(namespaces) == 0) {
+        hyb_fail(err, HYB_CLUSTER_NOT_FOUND, "there is no remote cluster '%s'",
+                 cor_get_str(target, "name"));
+        cor_plan_refuse(plan, 0, err);
     }
-    const char *text = cor_annotation(app, HYB_DISCOVERY_TARGET);
-    return text && *text ? single_target_new(view, text, plan) : namespaces_new(view, NULL);
+    return namespaces;
 }
 
 const struct cor_index appl_index_source = {
@@ -212,10 +204,19 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     }
 }
 
-/* Keeps the oldest courier in each of the `lacking` namespaces, and strikes that one off. */
-static void plan_existing(const json_t *wrappers, const json_t *copy, json_t *missing,
-                          struct cor_plan *plan)
+bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
+                        struct cor_plan *plan, struct cor_error *err)
 {
+    /* A typing error in the target must not withdraw the Application from every cluster. */
+    json_auto_t *missing = targets_new(view, app, plan, err);
+    if (!missing)
+        return false;
+    json_auto_t *copy = app ? copy_new(view, app, err) : NULL;
+    if (app && !copy)
+        return false;
+
+    /* The oldest wrapper in each target's namespace stays. */
+    json_auto_t *wrappers = wrappers_new(view, key);
     cor_each (wrapper, wrappers) {
         const char *ns = cor_namespace(wrapper);
         cor_plan_group(plan, ns, APPL_FOR_CLUSTER);
@@ -225,41 +226,14 @@ static void plan_existing(const json_t *wrappers, const json_t *copy, json_t *mi
             cor_plan_delete(plan, wrapper, COR_BACKGROUND, "the cluster has no need of it");
         cor_unset(missing, ns);
     }
-}
 
-static void plan_missing(const struct cor_view *view, const json_t *copy, const json_t *missing,
-                         struct cor_plan *plan)
-{
-    const struct cor_kind *kind = hyb_wrapper_kind(view);
-    struct cor_error err;
-    if (!hyb_check_wrappers(view, &err)) {
-        cor_plan_refuse(plan, 0, &err);
-        return;
-    }
-    cor_each_member (ns, value, missing) {
+    if (appl_is_discovering(app) && !hyb_check_wrappers(view, err))
+        return false;
+    cor_each_member (ns, unused, missing) {
         cor_plan_group(plan, ns, APPL_FOR_CLUSTER);
-        plan_creation(view, kind, ns, copy, plan);
+        plan_creation(view, hyb_wrapper_kind(view), ns, copy, plan);
     }
-}
-
-void appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
-                        struct cor_plan *plan)
-{
-    json_auto_t *missing = targets_new(view, app, plan);
-    if (!missing)
-        return; /* A slip in the target must not withdraw the Application from every cluster. */
-
-    struct cor_error err;
-    json_auto_t *copy = app ? copy_new(view, app, &err) : NULL;
-    if (app && !copy) {
-        cor_plan_refuse(plan, 0, &err);
-        return;
-    }
-
-    json_auto_t *wrappers = wrappers_new(view, key);
-    plan_existing(wrappers, copy, missing, plan);
-    if (appl_is_discovering(app))
-        plan_missing(view, copy, missing, plan);
+    return true;
 }
 
 /* No namespace can have this name, so the group is apart from those of the clusters. */
@@ -269,11 +243,6 @@ static bool asks_for_assembler(const json_t *app)
 {
     return appl_is_discovering(app) &&
            cor_str_equal(cor_annotation(app, HYB_CREATE_ASSEMBLER), "true");
-}
-
-static bool has_assembler(const struct cor_view *view, const json_t *app)
-{
-    return hyb_get(view, &kind_application_assembler, cor_key_of(app)) != NULL;
 }
 
 /* The cluster that a wrapper is for, as an assembler names it. */
@@ -306,7 +275,7 @@ static json_t *assembler_new(const struct cor_view *view, const json_t *app,
 void appl_plan_assembler(const struct cor_view *view, const json_t *app, const json_t *components,
                          struct cor_plan *plan)
 {
-    if (!asks_for_assembler(app) || has_assembler(view, app))
+    if (!asks_for_assembler(app) || hyb_get(view, &kind_application_assembler, cor_key_of(app)))
         return;
 
     cor_plan_group(plan, GROUP, 0);
@@ -322,7 +291,7 @@ void appl_plan_assembler(const struct cor_view *view, const json_t *app, const j
 
 bool appl_plan_completion(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
 {
-    if (!asks_for_assembler(app) || !has_assembler(view, app))
+    if (!asks_for_assembler(app) || !hyb_get(view, &kind_application_assembler, cor_key_of(app)))
         return false;
 
     json_auto_t *want = cor_copy(app);

@@ -32,8 +32,8 @@ bool appl_carries_application(const json_t *wrapper);
  * Leaves one current courier for the Application at `key` in each cluster that it targets, and none
  * anywhere else. Each cluster namespace is a group of the plan. `app` is NULL if it is gone.
  */
-void appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
-                        struct cor_plan *plan);
+bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
+                        struct cor_plan *plan, struct cor_error *err);
 
 /* The end of discovery: an Application hands what it has found to an assembler. */
 

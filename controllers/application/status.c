@@ -52,31 +52,10 @@ void appl_record_readiness(const struct cor_view *view, const json_t *app, const
 
 #define CONDITION_PREFIX "coracle.dev/"
 
-static json_t *entry_new(const json_t *ref)
-{
-    cor_auto_free char *group = hyb_group_new(ref);
-    json_t *entry = cor_object_new();
-    cor_set_str(entry, group, "group");
-    cor_set(entry, cor_get(ref, "kind"), "kind");
-    cor_set(entry, cor_get(ref, "name"), "name");
-    return entry;
-}
-
 static char *identity_new(const json_t *entry)
 {
     return cor_format("%s/%s/%s", cor_get_str_or(entry, "", "group"),
                       cor_get_str_or(entry, "", "kind"), cor_get_str_or(entry, "", "name"));
-}
-
-/* Lists of entries, since wrappers for several clusters can have the same name. */
-static json_t *by_identity_new(const json_t *entries)
-{
-    json_t *by_identity = cor_object_new();
-    cor_each (entry, entries) {
-        cor_auto_free char *identity = identity_new(entry);
-        cor_append(by_identity, entry, identity);
-    }
-    return by_identity;
 }
 
 /* Moves what others wrote in a like entry among the `stored` to `entry`, if there is one. */
@@ -95,11 +74,22 @@ static bool inherit(json_t *entry, json_t *stored)
 void appl_record_components(const json_t *app, const json_t *components, struct cor_plan *plan)
 {
     const json_t *listed = cor_get_array(app, "status", "components");
-    json_auto_t *stored = by_identity_new(listed);
+
+    /* Each identity has a list, since wrappers for several clusters can have the same name. */
+    json_auto_t *stored = cor_object_new();
+    cor_each (entry, listed) {
+        cor_auto_free char *identity = identity_new(entry);
+        cor_append(stored, entry, identity);
+    }
+
     json_auto_t *entries = cor_array_new();
     bool is_same = cor_len(listed) == cor_len(components);
     cor_each (ref, components) {
-        json_t *entry = entry_new(ref);
+        cor_auto_free char *group = hyb_group_new(ref);
+        json_t *entry = cor_object_new();
+        cor_set_str(entry, group, "group");
+        cor_set(entry, cor_get(ref, "kind"), "kind");
+        cor_set(entry, cor_get(ref, "name"), "name");
         is_same &= inherit(entry, stored);
         cor_push(entries, entry);
     }

@@ -8,22 +8,6 @@ enum {
 
 const struct cor_index asm_index_origin = {.field = ANNOTATION_FIELD(HYB_ASSEMBLED_FROM)};
 
-/* The hdpl that was assembled from this very reference, or NULL. */
-static const json_t *assembled_hdpl(const struct asm_context *ctx,
-                                    const struct asm_component *component)
-{
-    return cor_at(cor_view_find(ctx->view, &kind_hybrid_deployable, &asm_index_origin, ctx->ns,
-                                component->origin),
-                  0);
-}
-
-/* Names that are cut short can hide that two like objects are on different clusters. */
-static bool is_from_another_cluster(const json_t *hdpl, const struct asm_component *component)
-{
-    cor_auto_free char *origin = cor_str_copy(cor_annotation(hdpl, HYB_ASSEMBLED_FROM));
-    return origin && !cor_str_equal(cor_key_split(origin).ns, component->cluster_key.name);
-}
-
 static bool is_template_of(const json_t *template, const json_t *hdpl,
                            const struct asm_component *component)
 {
@@ -37,9 +21,14 @@ static bool is_template_of(const json_t *template, const json_t *hdpl,
 
 static bool has_template_of(const json_t *hdpl, const struct asm_component *component)
 {
+    /* A name that was cut short can be the same for like objects in different clusters. */
+    cor_auto_free char *origin = cor_str_copy(cor_annotation(hdpl, HYB_ASSEMBLED_FROM));
+    if (origin && !cor_str_equal(cor_key_split(origin).ns, component->cluster_key.name))
+        return false;
+
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
         if (is_template_of(cor_get(entry, "template"), hdpl, component))
-            return !is_from_another_cluster(hdpl, component);
+            return true;
     }
     return false;
 }
@@ -93,29 +82,27 @@ static bool plan_membership(const struct asm_context *ctx, const json_t *hdpl, b
                            is_member ? "it is a component" : "it is no longer a component");
 }
 
-static void join(struct asm_context *ctx, const json_t *hdpl)
+/*
+ * Adds an hdpl that needs no assembling to the Application. One whose template is a stub counts as
+ * assembled only when an agent has filled that in, and fails the component if no agent does.
+ */
+static bool join(struct asm_context *ctx, const json_t *hdpl, struct cor_error *err)
 {
-    if (!meta_add_key(ctx->hdpls, cor_name(hdpl)))
-        return;
-    if (cor_is_deleting(hdpl))
-        ctx->is_waiting = true;
-    else
+    if (meta_add_key(ctx->hdpls, cor_name(hdpl)) && !cor_is_deleting(hdpl))
         plan_membership(ctx, hdpl, true);
-}
 
-/* An object in a cluster is assembled only when an agent has filled in its stub. */
-static bool await_discovery(struct asm_context *ctx, const json_t *hdpl, struct cor_error *err)
-{
-    static const char *const failures[] = {HYB_COMPONENT_NOT_FOUND, HYB_NOT_DISCOVERED};
-    if (!cor_str_equal(cor_annotation(hdpl, HYB_DISCOVERY), HYB_ENABLED))
+    bool is_stub = cor_str_equal(cor_annotation(hdpl, HYB_DISCOVERY), HYB_ENABLED);
+    if (is_stub || cor_is_deleting(hdpl))
+        ctx->is_waiting = true;
+    if (!is_stub)
         return true;
 
-    ctx->is_waiting = true;
     cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
-        for (size_t i = 0; i < COR_COUNT(failures); i++) {
-            if (cor_is(entry, failures[i], "reason"))
-                return hyb_fail(err, failures[i], "%s", cor_get_str_or(entry, "", "message"));
-        }
+        const char *message = cor_get_str_or(entry, "", "message");
+        if (cor_is(entry, HYB_COMPONENT_NOT_FOUND, "reason"))
+            return hyb_fail(err, HYB_COMPONENT_NOT_FOUND, "%s", message);
+        if (cor_is(entry, HYB_NOT_DISCOVERED, "reason"))
+            return hyb_fail(err, HYB_NOT_DISCOVERED, "%s", message);
     }
     return true;
 }
@@ -214,29 +201,34 @@ static bool plan_source(struct asm_context *ctx, struct asm_component *component
         return false;
 
     const json_t *hdpl = asm_hdpl_get(ctx, name);
-    if (!is_placed_or_deleting(hdpl))
-        return adopt(ctx, component, name, err);
-    join(ctx, hdpl);
-    return await_discovery(ctx, hdpl, err);
+    return is_placed_or_deleting(hdpl) ? join(ctx, hdpl, err) : adopt(ctx, component, name, err);
 }
 
-bool asm_plan_component(struct asm_context *ctx, struct asm_component *component,
+bool asm_plan_component(struct asm_context *ctx, const json_t *ref, const char *cluster,
                         struct cor_error *err)
 {
-    if (!asm_component_check(ctx, component, err))
+    cor_auto_free char *cluster_copy = cor_str_copy(cluster);
+    struct asm_component component = asm_component_of(ref, cluster_copy);
+    if (!asm_component_check(ctx, &component, err))
         return false;
-    if (!meta_add_key(ctx->origins, component->origin))
+
+    cor_auto_free char *group = hyb_group_new(ref);
+    cor_auto_free char *origin =
+        cor_format("%s/%s/%s/%s/%s", component.cluster_key.name, group, cor_kind_name(ref),
+                   component.key.ns, component.key.name);
+    component.origin = origin;
+    if (!meta_add_key(ctx->origins, origin))
         return true;
 
-    bool is_hdpl = component->form == ASM_HDPL;
-    const json_t *hdpl =
-        is_hdpl ? asm_hdpl_get(ctx, component->key.name) : assembled_hdpl(ctx, component);
-    if (!is_hdpl && !is_placed_or_deleting(hdpl))
-        return plan_source(ctx, component, hdpl, err);
-    if (!hdpl)
-        return hyb_fail(err, HYB_COMPONENT_NOT_FOUND, "it does not exist");
-    join(ctx, hdpl);
-    return await_discovery(ctx, hdpl, err);
+    if (component.form == ASM_HDPL) {
+        const json_t *hdpl = asm_hdpl_get(ctx, component.key.name);
+        return hdpl ? join(ctx, hdpl, err)
+                    : hyb_fail(err, HYB_COMPONENT_NOT_FOUND, "it does not exist");
+    }
+    const json_t *hdpl = cor_at(
+        cor_view_find(ctx->view, &kind_hybrid_deployable, &asm_index_origin, ctx->ns, origin), 0);
+    return is_placed_or_deleting(hdpl) ? join(ctx, hdpl, err)
+                                       : plan_source(ctx, &component, hdpl, err);
 }
 
 void asm_plan_removals(const struct asm_context *ctx, const json_t *listed)

@@ -2,36 +2,6 @@
 
 #include "assembler/internal.h"
 
-#include <stdlib.h>
-
-static struct asm_context *assembly_new(const struct cor_view *view, struct cor_plan *plan,
-                                        const json_t *application)
-{
-    struct asm_context *ctx = cor_alloc(sizeof *ctx);
-    *ctx = (struct asm_context){
-        .view = view,
-        .plan = plan,
-        .ns = cor_namespace(application),
-        .application = application,
-        .origins = cor_object_new(),
-        .sources = cor_object_new(),
-        .hdpls = cor_object_new(),
-        .rules = cor_object_new(),
-    };
-    return ctx;
-}
-
-void asm_context_free(struct asm_context *ctx)
-{
-    if (!ctx)
-        return;
-    json_decref(ctx->origins);
-    json_decref(ctx->sources);
-    json_decref(ctx->hdpls);
-    json_decref(ctx->rules);
-    free(ctx);
-}
-
 const json_t *asm_hdpl_get(const struct asm_context *ctx, const char *name)
 {
     return cor_view_get(ctx->view, &kind_hybrid_deployable, (struct cor_key){ctx->ns, name});
@@ -53,26 +23,6 @@ static void include_hdpls(json_t *application)
     cor_set_str(entry, kind->group, "group");
     cor_set_str(entry, kind->name, "kind");
     cor_push(application, entry, "spec", "componentKinds");
-}
-
-static void plan_new_application(struct cor_plan *plan, const json_t *assembler)
-{
-    json_auto_t *application = cor_child_new(assembler, &kind_application, cor_name(assembler));
-    include_hdpls(application);
-    cor_plan_create(plan, application, "the assembler has none");
-}
-
-/* ApplicationConflict if it is somebody else's or being deleted. */
-static bool check_application(const json_t *application, const json_t *assembler,
-                              struct cor_error *err)
-{
-    if (cor_is_deleting(application))
-        return hyb_fail(err, HYB_APPLICATION_CONFLICT, "Application '%s' is being deleted",
-                        cor_name(application));
-    if (cor_controller_of(application) && !cor_is_controlled_by(application, assembler))
-        return hyb_fail(err, HYB_APPLICATION_CONFLICT, "Application '%s' has another controller",
-                        cor_name(application));
-    return true;
 }
 
 /* Makes it select the hdpls that have its label, and nothing else. */
@@ -110,8 +60,7 @@ static void plan_components(struct asm_context *ctx, const char *field, const js
         cor_plan_group(ctx->plan, subject, 0);
 
         struct cor_error err;
-        cor_auto(asm_component) component = asm_component_new(ref, cluster);
-        if (!asm_plan_component(ctx, component, &err)) {
+        if (!asm_plan_component(ctx, ref, cluster, &err)) {
             cor_wrap(&err, "%s", subject);
             cor_plan_fail(ctx->plan, &err);
             ctx->has_failed = true;
@@ -150,15 +99,31 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     const json_t *application = cor_view_get(view, &kind_application, key);
     if (!application) {
-        plan_new_application(plan, assembler);
+        json_auto_t *want = cor_child_new(assembler, &kind_application, key.name);
+        include_hdpls(want);
+        cor_plan_create(plan, want, "the assembler has none");
         cor_plan_again(plan); /* Its UID is in the label of every hdpl. */
         return true;
     }
-    if (!check_application(application, assembler, err))
-        return false;
+    if (cor_is_deleting(application))
+        return hyb_fail(err, HYB_APPLICATION_CONFLICT, "Application '%s' is being deleted",
+                        key.name);
+    if (cor_controller_of(application) && !cor_is_controlled_by(application, assembler))
+        return hyb_fail(err, HYB_APPLICATION_CONFLICT, "Application '%s' has another controller",
+                        key.name);
 
-    cor_auto(asm_context) ctx = assembly_new(view, plan, application);
-    assemble(ctx, assembler);
+    json_auto_t *seen = cor_object_new();
+    struct asm_context ctx = {
+        .view = view,
+        .plan = plan,
+        .ns = key.ns,
+        .application = application,
+        .origins = cor_edit_object(seen, "origins"),
+        .sources = cor_edit_object(seen, "sources"),
+        .hdpls = cor_edit_object(seen, "hdpls"),
+        .rules = cor_edit_object(seen, "rules"),
+    };
+    assemble(&ctx, assembler);
     return true;
 }
 

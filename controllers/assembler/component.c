@@ -1,38 +1,17 @@
 #include "assembler/internal.h"
 
-#include <stdlib.h>
-
-static bool is_untyped(const json_t *ref)
+struct asm_component asm_component_of(const json_t *ref, char *cluster)
 {
-    return !meta_get_nonempty(ref, "apiVersion") && !meta_get_nonempty(ref, "kind");
-}
+    if (!cluster) {
+        enum asm_form form = cor_is_kind(ref, &kind_hybrid_deployable) ? ASM_HDPL : ASM_OBJECT;
+        return (struct asm_component){ref, form, .cluster_key = {"", ""}};
+    }
 
-static enum asm_form form_of(const json_t *ref, bool is_on_hub)
-{
-    if (is_on_hub)
-        return cor_is_kind(ref, &kind_hybrid_deployable) ? ASM_HDPL : ASM_OBJECT;
-    return is_untyped(ref) || hyb_wrapper_kind_of(ref) ? ASM_WRAPPER : ASM_STUB;
-}
-
-struct asm_component *asm_component_new(const json_t *ref, const char *cluster)
-{
-    struct asm_component *component = cor_alloc(sizeof *component);
-    component->ref = ref;
-    component->form = form_of(ref, !cluster);
-    component->cluster_text = cor_str_copy(cluster ?: "");
-    component->cluster_key = cor_key_split(component->cluster_text);
-    if (!*component->cluster_key.ns)
-        component->cluster_key.ns = component->cluster_key.name;
-    return component;
-}
-
-void asm_component_free(struct asm_component *component)
-{
-    if (!component)
-        return;
-    free(component->cluster_text);
-    free(component->origin);
-    free(component);
+    struct cor_key key = cor_key_split(cluster);
+    key.ns = meta_nonempty(key.ns) ?: key.name;
+    bool is_untyped = !meta_get_nonempty(ref, "apiVersion") && !meta_get_nonempty(ref, "kind");
+    enum asm_form form = is_untyped || hyb_wrapper_kind_of(ref) ? ASM_WRAPPER : ASM_STUB;
+    return (struct asm_component){ref, form, .cluster_key = key};
 }
 
 static bool check_complete(const struct asm_component *component, struct cor_error *err)
@@ -104,14 +83,7 @@ bool asm_component_check(const struct asm_context *ctx, struct asm_component *co
         [ASM_WRAPPER] = check_wrapper,
         [ASM_STUB] = check_stub,
     };
-    if (!check_complete(component, err) || !checks[component->form](ctx, component, err))
-        return false;
-
-    cor_auto_free char *group = hyb_group_new(component->ref);
-    component->origin =
-        cor_format("%s/%s/%s/%s/%s", component->cluster_key.name, group,
-                   cor_kind_name(component->ref), component->key.ns, component->key.name);
-    return true;
+    return check_complete(component, err) && checks[component->form](ctx, component, err);
 }
 
 static bool find_cluster(const struct cor_view *view, struct asm_component *component,

@@ -22,9 +22,6 @@ struct asm_context {
     bool is_waiting;
 };
 
-void asm_context_free(struct asm_context *ctx);
-COR_DEFINE_CLEANUP(asm_context)
-
 /* The hdpl of that name in the assembler's namespace, or NULL. */
 const json_t *asm_hdpl_get(const struct asm_context *ctx, const char *name);
 
@@ -48,12 +45,11 @@ enum asm_form {
 struct asm_component {
     const json_t *ref;
     enum asm_form form;
-    char *cluster_text;
     struct cor_key cluster_key; /* empty on the hub */
+    const char *origin;         /* what its hdpl has in the annotation `assembled-from` */
 
     /* From asm_component_check(). */
     struct cor_key key;            /* of what `ref` points at */
-    char *origin;                  /* for `assembled-from` */
     const struct cor_kind *kind;   /* of a hub object */
     struct cor_served_kind served; /* likewise */
 
@@ -66,10 +62,8 @@ struct asm_component {
     const json_t *source; /* the hub object or the wrapper; NULL for a stub */
 };
 
-/* `cluster` is as the spec has it, and NULL for the hub. */
-struct asm_component *asm_component_new(const json_t *ref, const char *cluster);
-void asm_component_free(struct asm_component *component);
-COR_DEFINE_CLEANUP(asm_component)
+/* `cluster` is as the spec has it, and NULL for the hub. It is cut in place, and borrowed. */
+struct asm_component asm_component_of(const json_t *ref, char *cluster);
 
 /* All that can be checked of the reference without looking anything up. */
 bool asm_component_check(const struct asm_context *ctx, struct asm_component *component,
@@ -104,8 +98,8 @@ bool asm_plan_placement(struct asm_context *ctx, const struct asm_component *com
 
 /* Bringing components into an application, and letting go of them. */
 
-/* Plans the next step for one component, if any is left. */
-bool asm_plan_component(struct asm_context *ctx, struct asm_component *component,
+/* Plans the next step for one component, if any is left. `cluster` is NULL for the hub. */
+bool asm_plan_component(struct asm_context *ctx, const json_t *ref, const char *cluster,
                         struct cor_error *err);
 
 /* Takes the label off each hdpl among the references `listed` that no component has claimed. */

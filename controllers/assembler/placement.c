@@ -49,19 +49,6 @@ char *asm_template_type_new(const struct asm_context *ctx, const struct asm_comp
     return cor_str_copy(stated_type(component->source) ?: hyb_deployer_type(deployer));
 }
 
-static void place_on_hub(const struct asm_context *ctx, const struct asm_component *component,
-                         const json_t *hdpl)
-{
-    json_auto_t *deployer = deployer_new(ctx, component);
-    json_t *ref = cor_object_new();
-    cor_set_str(ref, cor_name(deployer), "name");
-    cor_set_str(ref, cor_namespace(deployer), "namespace");
-
-    json_auto_t *want = cor_copy(hdpl);
-    cor_push(want, ref, "spec", "placement", "deployers");
-    cor_plan_update(ctx->plan, hdpl, want, "placing it on the hub");
-}
-
 static bool is_hybrid(const struct cor_kind *rule_kind)
 {
     return rule_kind == &kind_hybrid_placement_rule;
@@ -136,16 +123,20 @@ static bool plan_rule(struct asm_context *ctx, const json_t *cluster, const json
 bool asm_plan_placement(struct asm_context *ctx, const struct asm_component *component,
                         const json_t *hdpl, struct cor_error *err)
 {
+    json_auto_t *want = cor_copy(hdpl);
     if (!component->cluster) {
-        place_on_hub(ctx, component, hdpl);
+        json_auto_t *deployer = deployer_new(ctx, component);
+        json_t *ref = cor_object_new();
+        cor_set_str(ref, cor_name(deployer), "name");
+        cor_set_str(ref, cor_namespace(deployer), "namespace");
+        cor_push(want, ref, "spec", "placement", "deployers");
+        cor_plan_update(ctx->plan, hdpl, want, "placing it on the hub");
         return true;
     }
 
     const json_t *rule = find_rule(ctx, component->cluster);
     if (!rule)
         return plan_rule(ctx, component->cluster, hdpl, err);
-
-    json_auto_t *want = cor_copy(hdpl);
     cor_set_str(want, cor_name(rule), "spec", "placement", "placementRef", "name");
     cor_plan_update(ctx->plan, hdpl, want, "placing it on its cluster");
     return true;

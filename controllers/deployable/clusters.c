@@ -1,10 +1,5 @@
 #include "deployable/internal.h"
 
-static const json_t *children_at(const struct dpl_context *ctx, const struct dpl_instance *instance)
-{
-    return cor_get(ctx->children, instance->target->ns);
-}
-
 static bool is_live_wrapper(const json_t *child)
 {
     return hyb_wrapper_kind_of(child) && !cor_is_deleting(child);
@@ -14,7 +9,7 @@ static bool is_live_wrapper(const json_t *child)
 static bool is_being_deleted(const struct dpl_context *ctx, const struct dpl_instance *instance,
                              const json_t *payload)
 {
-    cor_each (child, children_at(ctx, instance)) {
+    cor_each (child, cor_get(ctx->children, instance->target->ns)) {
         if (cor_is_deleting(child) && hyb_same_identity(hyb_payload_at(child, 0), payload))
             return true;
     }
@@ -69,7 +64,7 @@ static bool holds_other_object(const json_t *wrapper, const struct dpl_instance 
 static const json_t *main_wrapper(const struct dpl_context *ctx,
                                   const struct dpl_instance *instance)
 {
-    cor_each (child, children_at(ctx, instance)) {
+    cor_each (child, cor_get(ctx->children, instance->target->ns)) {
         if (is_live_wrapper(child) && !dpl_is_copy(child) &&
             (dpl_is_answer(child) || !holds_other_object(child, instance)))
             return child;
@@ -125,15 +120,6 @@ static bool create_main(struct dpl_context *ctx, struct dpl_instance *instance,
     return create(ctx, instance, wrapper, err);
 }
 
-static bool keep_main(struct dpl_context *ctx, struct dpl_instance *instance, const json_t *payload,
-                      struct cor_error *err)
-{
-    if (instance->is_stub || dpl_is_in_discovery(instance->child))
-        return dpl_plan_discovery(ctx, instance, payload, err);
-    json_auto_t *want = cor_copy(instance->child);
-    return keep(ctx, instance, instance->child, want, payload, err);
-}
-
 bool dpl_plan_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
                          struct cor_error *err)
 {
@@ -156,8 +142,12 @@ bool dpl_plan_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
     bool is_job = !instance->is_stub && cor_is_kind(payload, &kind_job);
     if (is_job && dpl_plan_job(ctx, instance, target->ns, cor_json_sha256(payload).hex))
         return true;
-    return instance->child ? keep_main(ctx, instance, payload, err)
-                           : create_main(ctx, instance, payload, err);
+    if (!instance->child)
+        return create_main(ctx, instance, payload, err);
+    if (instance->is_stub || dpl_is_in_discovery(instance->child))
+        return dpl_plan_discovery(ctx, instance, payload, err);
+    json_auto_t *want = cor_copy(instance->child);
+    return keep(ctx, instance, instance->child, want, payload, err);
 }
 
 /* Copies. */
@@ -165,7 +155,7 @@ bool dpl_plan_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
 static const json_t *copy_of(const struct dpl_context *ctx, const struct dpl_instance *instance,
                              const json_t *payload)
 {
-    cor_each (child, children_at(ctx, instance)) {
+    cor_each (child, cor_get(ctx->children, instance->target->ns)) {
         if (is_live_wrapper(child) && dpl_is_copy(child) &&
             hyb_same_identity(hyb_payload_at(child, 0), payload))
             return child;

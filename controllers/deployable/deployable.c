@@ -40,17 +40,17 @@ static void deploy(struct dpl_context *ctx, const struct dpl_target *target)
 static void converge(struct dpl_context *ctx)
 {
     struct cor_error err;
-    cor_auto(dpl_targets) targets = dpl_placement_new(ctx->view, ctx->hdpl, ctx->children, &err);
-    if (!targets) {
+    dpl_auto_targets targets = {0};
+    if (!dpl_find_targets(ctx->view, ctx->hdpl, ctx->children, &targets, &err)) {
         cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
         dpl_status_unresolved(ctx, &err);
         return;
     }
 
     dpl_status_begin(ctx);
-    for (size_t i = 0; i < targets->len; i++)
-        deploy(ctx, &targets->items[i]);
-    dpl_plan_pruning(ctx, targets);
+    for (size_t i = 0; i < targets.len; i++)
+        deploy(ctx, &targets.items[i]);
+    dpl_plan_pruning(ctx, &targets);
 }
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,

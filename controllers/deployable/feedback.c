@@ -193,11 +193,6 @@ bool feedback_shows_work_as_owner(const json_t *work)
     return owner && strstr(owner, cor_name(work));
 }
 
-static bool came_with_other_work(const json_t *work)
-{
-    return value_of(values_of(work), OWNER) && !feedback_shows_work_as_owner(work);
-}
-
 /*
  * The time of the agent's apply moves on with each edit of the payload, and with each repair. It is
  * long past if the work has come back from a backup, and has found its own object.
@@ -215,7 +210,8 @@ bool feedback_predates_work(const json_t *work)
 {
     int64_t created;
     int64_t applied;
+    bool is_of_other_work = value_of(values_of(work), OWNER) && !feedback_shows_work_as_owner(work);
     return cor_timestamp_parse(cor_as_str(value_of(values_of(work), CREATED)), &created) &&
            cor_timestamp_parse(cor_as_str(value_of(values_of(work), APPLIED)), &applied) &&
-           created < applied && is_first_apply(work, applied) && !came_with_other_work(work);
+           created < applied && is_first_apply(work, applied) && !is_of_other_work;
 }

@@ -22,8 +22,8 @@ struct dpl_targets {
     json_t *keys; /* of the items, so that each is added once */
 };
 
-void dpl_targets_free(struct dpl_targets *targets);
-COR_DEFINE_CLEANUP(dpl_targets)
+#define dpl_auto_targets __attribute__((cleanup(dpl_targets_release))) struct dpl_targets
+void dpl_targets_release(struct dpl_targets *targets);
 
 /* Where an hdpl is to be deployed. */
 
@@ -31,12 +31,11 @@ COR_DEFINE_CLEANUP(dpl_targets)
 extern const struct cor_index dpl_index_decision_of;
 
 /*
- * The targets of `hdpl`, each once. There are none only if it asks for none. NULL, with
- * PlacementUnresolved, if it cannot be said where it belongs. `children` is from
- * dpl_children_new().
+ * Fills the zeroed `targets` with those of `hdpl`, each once. There are none only if it asks for
+ * none. Fails with PlacementUnresolved. `children` is from dpl_children_new().
  */
-struct dpl_targets *dpl_placement_new(const struct cor_view *view, const json_t *hdpl,
-                                      const json_t *children, struct cor_error *err);
+bool dpl_find_targets(const struct cor_view *view, const json_t *hdpl, const json_t *children,
+                      struct dpl_targets *targets, struct cor_error *err);
 
 /* Hybrid rules without advisors. We evaluate them, so that no placement operator is needed. */
 

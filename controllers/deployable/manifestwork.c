@@ -200,47 +200,35 @@ static bool removes_something(const json_t *before, const json_t *after, bool is
 }
 
 /*
+ * The strategy that makes the object match `payload`, whoever manages its fields.
+ *
  * An object that was there before we applied it has fields that others manage, and an apply that
  * leaves such a field out does not remove it. Only an update does, which Jobs and claims refuse.
  */
-static bool needs_update(const json_t *work, const json_t *payload)
-{
-    struct cor_error ignored;
-    json_auto_t *before = hyb_captured_new(hyb_payload_at(work, 0), &ignored);
-    return !cor_is_kind(payload, &kind_job) &&
-           !cor_is_kind(payload, &kind_persistent_volume_claim) &&
-           hyb_same_identity(before, payload) && removes_something(before, payload, false);
-}
-
 static enum strategy forced(const json_t *work, const json_t *payload)
 {
-    return needs_update(work, payload) ? STRATEGY_UPDATE : STRATEGY_FORCE_APPLY;
-}
-
-static bool is_our_own(const struct cor_view *view, const json_t *work)
-{
-    return feedback_shows_our_apply(work) && !is_orphaned(view, work, hyb_payload_at(work, 0));
-}
-
-static bool has_met_conflict(const json_t *work)
-{
-    const json_t *applied = dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
-    return cor_is(applied, "False", "status") &&
-           strstr(cor_get_str_or(applied, "", "message"), "conflict");
-}
-
-/* The server moves these keys to `data`, where the agent does not manage them. */
-static bool drops_string_data(const json_t *work, const json_t *payload)
-{
-    return cor_is_kind(payload, &kind_secret) &&
-           removes_something(cor_get(hyb_payload_at(work, 0), "stringData"),
-                             cor_get(payload, "stringData"), false);
+    if (cor_is_kind(payload, &kind_job) || cor_is_kind(payload, &kind_persistent_volume_claim))
+        return STRATEGY_FORCE_APPLY;
+    struct cor_error ignored;
+    json_auto_t *before = hyb_captured_new(hyb_payload_at(work, 0), &ignored);
+    bool removes = hyb_same_identity(before, payload) && removes_something(before, payload, false);
+    return removes ? STRATEGY_UPDATE : STRATEGY_FORCE_APPLY;
 }
 
 /* Whether an object of ours has fields that we do not manage, and must now change or remove. */
 static bool needs_force(const struct cor_view *view, const json_t *work, const json_t *payload)
 {
-    return (has_met_conflict(work) || drops_string_data(work, payload)) && is_our_own(view, work);
+    const json_t *sent = hyb_payload_at(work, 0);
+    const json_t *applied = dpl_manifest_condition(work, sent, "Applied");
+    bool has_conflict = cor_is(applied, "False", "status") &&
+                        strstr(cor_get_str_or(applied, "", "message"), "conflict");
+
+    /* The server moves these keys to `data`, where the agent does not manage them. */
+    bool drops_string_data =
+        cor_is_kind(payload, &kind_secret) &&
+        removes_something(cor_get(sent, "stringData"), cor_get(payload, "stringData"), false);
+    return (has_conflict || drops_string_data) && feedback_shows_our_apply(work) &&
+           !is_orphaned(view, work, sent);
 }
 
 /* Without force, the agent refuses to change what an object of the cluster's own says. */
@@ -269,11 +257,6 @@ static enum strategy strategy_for(const struct cor_view *view, const json_t *wor
 
 /* The manifests. */
 
-static json_t *namespace_new(const json_t *payload)
-{
-    return hyb_object_new(&kind_namespace, (struct cor_key){"", cor_namespace(payload)});
-}
-
 static void remove_manifests(const struct cor_view *view, json_t *work)
 {
     size_t position = hyb_namespace_position(work);
@@ -294,7 +277,8 @@ static void add_namespace(const struct cor_view *view, json_t *work, const json_
         hyb_namespace_position(work) < hyb_payload_count(work))
         return;
 
-    json_auto_t *namespace = namespace_new(payload);
+    json_auto_t *namespace =
+        hyb_object_new(&kind_namespace, (struct cor_key){"", cor_namespace(payload)});
     hyb_set_payload(work, hyb_payload_count(work), namespace);
     orphan(view, work, namespace);
     json_t *config = config_edit(view, work, namespace);

@@ -15,17 +15,8 @@ struct search {
 /* Gives up, with PlacementUnresolved. It is false. */
 #define unresolved(search, ...) hyb_fail((search)->err, HYB_PLACEMENT_UNRESOLVED, __VA_ARGS__)
 
-static struct dpl_targets *targets_new(void)
+void dpl_targets_release(struct dpl_targets *targets)
 {
-    struct dpl_targets *targets = cor_alloc(sizeof *targets);
-    targets->keys = cor_object_new();
-    return targets;
-}
-
-void dpl_targets_free(struct dpl_targets *targets)
-{
-    if (!targets)
-        return;
     for (size_t i = 0; i < targets->len; i++) {
         free(targets->items[i].key);
         free(targets->items[i].ns);
@@ -33,7 +24,6 @@ void dpl_targets_free(struct dpl_targets *targets)
     }
     free(targets->items);
     json_decref(targets->keys);
-    free(targets);
 }
 
 static void add_target(struct search *search, struct cor_key key, const char *type,
@@ -278,35 +268,6 @@ static bool choose_clusters(struct search *search, const json_t *rule)
     return matching && choose(search, rule, matching);
 }
 
-static bool choose_deployers(struct search *search, const json_t *rule, const json_t *deployers)
-{
-    json_auto_t *matching = matching_new(search, rule, deployers);
-    if (matching && cor_len(matching) == 0)
-        return unresolved(search, "no Deployer matches");
-    return matching && choose(search, rule, matching);
-}
-
-static bool choose_implicit_deployer(struct search *search, const json_t *rule)
-{
-    const json_t *entry = hyb_template_entry(search->hdpl, HYB_KUBERNETES);
-    const char *ns = cor_namespace(cor_get(entry, "template"));
-    json_auto_t *deployers = cor_array_new();
-    cor_push(deployers,
-             hyb_implicit_deployer_new(meta_nonempty(ns) ?: cor_namespace(search->hdpl)));
-    return choose(search, rule, deployers);
-}
-
-static json_t *deployers_of_type_new(const struct search *search, const char *type)
-{
-    json_auto_t *visible = hyb_visible_deployers_new(search->view, cor_namespace(search->hdpl));
-    json_t *deployers = cor_array_new();
-    cor_each (deployer, visible) {
-        if (cor_str_equal(hyb_deployer_type(deployer), type))
-            cor_list_add(deployers, deployer);
-    }
-    return deployers;
-}
-
 static bool is_resource_of(const json_t *resource, const struct cor_kind *kind)
 {
     return cor_is(resource, kind->group, "group") && cor_is(resource, kind->plural, "resource");
@@ -314,9 +275,18 @@ static bool is_resource_of(const json_t *resource, const struct cor_kind *kind)
 
 static bool by_deployer_type(struct search *search, const json_t *rule, const char *type)
 {
-    json_auto_t *deployers = deployers_of_type_new(search, type);
-    if (cor_len(deployers) == 0 && cor_str_equal(type, HYB_KUBERNETES))
-        return choose_implicit_deployer(search, rule);
+    json_auto_t *visible = hyb_visible_deployers_new(search->view, cor_namespace(search->hdpl));
+    json_auto_t *deployers = cor_array_new();
+    cor_each (deployer, visible) {
+        if (cor_str_equal(hyb_deployer_type(deployer), type))
+            cor_list_add(deployers, deployer);
+    }
+    if (cor_len(deployers) == 0 && cor_str_equal(type, HYB_KUBERNETES)) {
+        const char *ns = cor_namespace(cor_get(hyb_template_entry(search->hdpl, type), "template"));
+        cor_push(deployers,
+                 hyb_implicit_deployer_new(meta_nonempty(ns) ?: cor_namespace(search->hdpl)));
+        return choose(search, rule, deployers);
+    }
 
     const json_t *placement_target = cor_get(cor_at(deployers, 0), "spec", "placementTarget");
     if (is_resource_of(placement_target, &kind_managed_cluster) ||
@@ -325,14 +295,11 @@ static bool by_deployer_type(struct search *search, const json_t *rule, const ch
     if (cor_len(placement_target) > 0 &&
         !cor_is(placement_target, kind_deployer.plural, "resource"))
         return unresolved(search, "its Deployer places on neither clusters nor Deployers");
-    return choose_deployers(search, rule, deployers);
-}
 
-/* Adds the clusters or Deployers that `rule` selects. False if it cannot be said which. */
-static bool by_selection(struct search *search, const json_t *rule)
-{
-    const char *type = cor_get_str_or(rule, "", "spec", "deployerType");
-    return *type ? by_deployer_type(search, rule, type) : choose_clusters(search, rule);
+    json_auto_t *matching = matching_new(search, rule, deployers);
+    if (matching && cor_len(matching) == 0)
+        return unresolved(search, "no Deployer matches");
+    return matching && choose(search, rule, matching);
 }
 
 const struct cor_index dpl_index_decision_of = {.field = "metadata.labels[" HYB_DECISION_OF "]"};
@@ -402,20 +369,20 @@ static bool follow_decision(struct search *search, const json_t *ref)
     return true;
 }
 
-static bool by_advisors(struct search *search, const json_t *decisions)
+/* A rule with advisors is decided by others. We evaluate the rest, so they need no operator. */
+static bool by_hybrid_rule(struct search *search, const json_t *rule)
 {
+    if (cor_len(cor_get(rule, "spec", "advisors")) == 0) {
+        const char *type = meta_get_nonempty(rule, "spec", "deployerType");
+        return type ? by_deployer_type(search, rule, type) : choose_clusters(search, rule);
+    }
+
+    const json_t *decisions = cor_get(rule, "status", "decisions");
     cor_each (ref, decisions) {
         if (!follow_decision(search, ref))
             return false;
     }
     return cor_len(decisions) > 0 || unresolved(search, "it has no decisions");
-}
-
-static bool by_hybrid_rule(struct search *search, const json_t *rule)
-{
-    if (cor_len(cor_get(rule, "spec", "advisors")) > 0)
-        return by_advisors(search, cor_get(rule, "status", "decisions"));
-    return by_selection(search, rule);
 }
 
 static bool by_ocm_rule(struct search *search, const json_t *rule)
@@ -462,11 +429,6 @@ static bool by_decisions(struct search *search, const json_t *placement)
            unresolved(search, "its decisions are incomplete");
 }
 
-static const json_t *placement_at(const struct cor_view *view, struct cor_key key)
-{
-    return cor_view_shows(view, &kind_placement) ? cor_view_get(view, &kind_placement, key) : NULL;
-}
-
 /* A Placement sees the clusters that are bound to its namespace, which are not every tenant's. */
 static bool by_placement(struct search *search, struct cor_key key)
 {
@@ -479,7 +441,7 @@ static bool by_placement(struct search *search, struct cor_key key)
     if (!cor_view_shows(search->view, &kind_placement))
         return unresolved(search, "cannot list Placements");
 
-    const json_t *placement = placement_at(search->view, key);
+    const json_t *placement = cor_view_get(search->view, &kind_placement, key);
     if (!placement)
         return unresolved(search, "there is no Placement '%s/%s'", key.ns, key.name);
     return by_decisions(search, placement) ||
@@ -487,13 +449,6 @@ static bool by_placement(struct search *search, struct cor_key key)
 }
 
 /* References. */
-
-static bool missing_rule(struct search *search, struct cor_key key)
-{
-    if (hyb_rule_kind(search->view))
-        return unresolved(search, "there is no PlacementRule '%s/%s'", key.ns, key.name);
-    return lacks_crd(search, &kind_hybrid_placement_rule);
-}
 
 static bool by_rule(struct search *search, const json_t *ref)
 {
@@ -510,32 +465,34 @@ static bool by_rule(struct search *search, const json_t *ref)
         rule = hyb_get(search->view, hybrid, key);
     if (!rule && !cor_str_equal(group, hybrid->group))
         rule = hyb_get(search->view, ocm, key);
-    if (!rule) {
-        bool may_be_placement =
-            !*group && !*cor_kind_name(ref) && cor_str_equal(key.ns, cor_namespace(search->hdpl));
-        return may_be_placement && placement_at(search->view, key) ? by_placement(search, key)
-                                                                   : missing_rule(search, key);
+    if (rule) {
+        bool is_resolved =
+            cor_is_kind(rule, hybrid) ? by_hybrid_rule(search, rule) : by_ocm_rule(search, rule);
+        return is_resolved || unresolved(search, "PlacementRule '%s/%s': %s", key.ns, key.name,
+                                         search->err->message);
     }
 
-    return (cor_is_kind(rule, hybrid) ? by_hybrid_rule(search, rule) : by_ocm_rule(search, rule)) ||
-           unresolved(search, "PlacementRule '%s/%s': %s", key.ns, key.name, search->err->message);
+    /* A reference by name alone may also mean a Placement in the hdpl's own namespace. */
+    if (!*group && !*cor_kind_name(ref) && cor_str_equal(key.ns, cor_namespace(search->hdpl)) &&
+        cor_view_shows(search->view, &kind_placement) &&
+        cor_view_get(search->view, &kind_placement, key))
+        return by_placement(search, key);
+    if (!hyb_rule_kind(search->view))
+        return lacks_crd(search, hybrid);
+    return unresolved(search, "there is no PlacementRule '%s/%s'", key.ns, key.name);
 }
 
-static bool resolve(struct search *search, const json_t *placement)
+bool dpl_find_targets(const struct cor_view *view, const json_t *hdpl, const json_t *children,
+                      struct dpl_targets *targets, struct cor_error *err)
 {
-    if (cor_has(placement, "placementRef"))
-        return by_rule(search, cor_get(placement, "placementRef"));
-    if (cor_has(placement, "deployers"))
-        return by_deployers(search, cor_get(placement, "deployers"));
-    if (cor_has(placement, "deployerLabels"))
-        return by_deployer_labels(search, cor_get(placement, "deployerLabels"));
-    return true;
-}
-
-struct dpl_targets *dpl_placement_new(const struct cor_view *view, const json_t *hdpl,
-                                      const json_t *children, struct cor_error *err)
-{
-    cor_auto(dpl_targets) targets = targets_new();
+    targets->keys = cor_object_new();
     struct search search = {view, hdpl, children, targets, err};
-    return resolve(&search, cor_get(hdpl, "spec", "placement")) ? cor_take(&targets) : NULL;
+    const json_t *placement = cor_get(hdpl, "spec", "placement");
+    if (cor_has(placement, "placementRef"))
+        return by_rule(&search, cor_get(placement, "placementRef"));
+    if (cor_has(placement, "deployers"))
+        return by_deployers(&search, cor_get(placement, "deployers"));
+    if (cor_has(placement, "deployerLabels"))
+        return by_deployer_labels(&search, cor_get(placement, "deployerLabels"));
+    return true;
 }

@@ -34,12 +34,12 @@ static bool is_lagging(const struct cor_view *view, const json_t *sibling, const
 
     struct cor_error err;
     json_auto_t *children = dpl_children_new(view, sibling);
-    cor_auto(dpl_targets) its_own = dpl_placement_new(view, sibling, children, &err);
-    if (!its_own)
+    dpl_auto_targets its_own = {0};
+    if (!dpl_find_targets(view, sibling, children, &its_own, &err))
         return true;
 
     json_auto_t *keys = cor_object_new();
-    cor_each_member (key, unused, its_own->keys) {
+    cor_each_member (key, unused, its_own.keys) {
         if (rule || cor_has(targets->keys, key))
             meta_add_key(keys, key);
     }
@@ -63,14 +63,6 @@ static bool check_without_applications(const struct dpl_context *ctx, struct cor
     return cor_fail(err, COR_E_UNAVAILABLE, "Coracle can list Applications");
 }
 
-/* An Application places its hdpls one by one, and its new rule may name our old copy's place. */
-static bool check_placed(const json_t *hdpl, const json_t *app, struct cor_error *err)
-{
-    return !app || hyb_is_placed_by(hdpl, hyb_rule_of(app)) ||
-           cor_fail(err, COR_E_UNAVAILABLE, "Application '%s' has placed it by rule '%s'",
-                    cor_name(app), hyb_rule_of(app));
-}
-
 /* Fails, and says what for, if the hdpl must wait for a sibling before it leaves for `targets`. */
 static bool check_siblings(const struct dpl_context *ctx, const struct dpl_targets *targets,
                            struct cor_error *err)
@@ -79,8 +71,16 @@ static bool check_siblings(const struct dpl_context *ctx, const struct dpl_targe
         return check_without_applications(ctx, err);
 
     json_auto_t *apps = hyb_applications_of_new(ctx->view, ctx->hdpl);
-    if (!check_placed(ctx->hdpl, hyb_deciding_application(apps), err))
-        return false;
+
+    /*
+     * An Application gives its new rule to its hdpls one by one. Until it has reached this one, we
+     * cannot tell which copies are old: the new rule may name the very place that we would empty.
+     */
+    const json_t *deciding = hyb_deciding_application(apps);
+    if (deciding && !hyb_is_placed_by(ctx->hdpl, hyb_rule_of(deciding)))
+        return cor_fail(err, COR_E_UNAVAILABLE, "Application '%s' has placed it by rule '%s'",
+                        cor_name(deciding), hyb_rule_of(deciding));
+
     cor_each (app, apps) {
         json_auto_t *members = hyb_members_new(ctx->view, app);
         cor_each (member, members) {
@@ -115,11 +115,6 @@ enum {
     STATUS_STORED_MS = 1000
 };
 
-static bool is_bound(const json_t *claim)
-{
-    return cor_has(claim, "spec", "volumeName") || cor_is(claim, "Bound", "status", "phase");
-}
-
 /* A claim in a cluster may have been bound since its agent last spoke, so each counts as bound. */
 static enum hyb_storage storage_in_cluster(const json_t *wrapper)
 {
@@ -143,7 +138,9 @@ static enum hyb_storage storage_on_hub(struct dpl_context *ctx, const json_t *ch
         return HYB_NO_CLAIMS;
     }
     enum hyb_storage storage = hyb_storage_of(whole);
-    return storage == HYB_IS_CLAIM && !is_bound(whole) ? HYB_NO_CLAIMS : storage;
+    bool is_bound =
+        cor_has(whole, "spec", "volumeName") || cor_is(whole, "Bound", "status", "phase");
+    return storage == HYB_IS_CLAIM && !is_bound ? HYB_NO_CLAIMS : storage;
 }
 
 static char *subject_new(const json_t *child, enum hyb_storage storage)

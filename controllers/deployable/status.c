@@ -52,24 +52,13 @@ static int64_t waiting_since(const struct dpl_context *ctx, const struct dpl_tar
     return since;
 }
 
-static struct health live_health(const struct dpl_context *ctx, const struct dpl_target *target,
-                                 const json_t *live)
-{
-    return health_of(live, (struct health_evidence){.now = cor_view_now(ctx->view),
-                                                    .waiting_since = waiting_since(ctx, target)});
-}
-
-/* The message of a whole work says only that some manifest has failed. */
-static const json_t *applied_condition(const json_t *work)
-{
-    return dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied")
-               ?: cor_condition_of(work, "Applied");
-}
-
 static struct health work_delivery(const json_t *work, const json_t *live)
 {
     const json_t *payload = hyb_payload_at(work, 0);
-    const json_t *applied = applied_condition(work);
+
+    /* The message for the whole work says only that some manifest has failed. */
+    const json_t *applied =
+        dpl_manifest_condition(work, payload, "Applied") ?: cor_condition_of(work, "Applied");
     const json_t *available = dpl_manifest_condition(work, payload, "Available");
     if (dpl_work_is_observed(work) && cor_is(applied, "False", "status"))
         return health_make(HEALTH_FAILED, "%s",
@@ -99,16 +88,6 @@ static struct health ocm_deployable_delivery(const json_t *wrapper)
     return (struct health){.state = HEALTH_HEALTHY};
 }
 
-/* Whether the object that `child` stands for is there, in the version that was asked for. */
-static struct health delivery(const json_t *child, const json_t *live)
-{
-    if (cor_is_kind(child, &kind_manifest_work))
-        return work_delivery(child, live);
-    if (cor_is_kind(child, &kind_ocm_deployable))
-        return ocm_deployable_delivery(child);
-    return (struct health){.state = HEALTH_HEALTHY};
-}
-
 static void add_child_health(struct dpl_instance *instance, const json_t *child,
                              struct health health, const char *reason)
 {
@@ -129,11 +108,20 @@ bool dpl_observe(const struct dpl_context *ctx, struct dpl_instance *instance, c
         err->code != COR_OK)
         return false;
 
-    struct health health = delivery(child, live);
-    if (health.state != HEALTH_HEALTHY)
+    /* First, whether the object is there in the version that we sent. Then, how it is doing. */
+    struct health health = {.state = HEALTH_HEALTHY};
+    if (cor_is_kind(child, &kind_manifest_work))
+        health = work_delivery(child, live);
+    else if (cor_is_kind(child, &kind_ocm_deployable))
+        health = ocm_deployable_delivery(child);
+
+    if (health.state != HEALTH_HEALTHY) {
         add_child_health(instance, child, health, HYB_APPLY_FAILED);
-    else if (live)
-        add_child_health(instance, child, live_health(ctx, instance->target, live), HYB_UNHEALTHY);
+    } else if (live) {
+        struct health_evidence evidence = {.now = cor_view_now(ctx->view),
+                                           .waiting_since = waiting_since(ctx, instance->target)};
+        add_child_health(instance, child, health_of(live, evidence), HYB_UNHEALTHY);
+    }
     return true;
 }
 
@@ -158,15 +146,10 @@ static json_t *entry_edit(const struct dpl_context *ctx, const struct dpl_target
     return entry;
 }
 
-static void set_observed_generation(const struct dpl_context *ctx)
+void dpl_status_begin(const struct dpl_context *ctx)
 {
     if (hyb_keeps_conditions(ctx->view, ctx->hdpl))
         cor_set_int(cor_plan_status(ctx->plan), cor_generation(ctx->hdpl), "observedGeneration");
-}
-
-void dpl_status_begin(const struct dpl_context *ctx)
-{
-    set_observed_generation(ctx);
     cor_unset(cor_plan_status(ctx->plan), HYB_TARGETS);
 }
 

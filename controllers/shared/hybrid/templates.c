@@ -201,16 +201,11 @@ void hyb_keep_assigned(json_t *want, const json_t *live)
     fill_in(want, assigned);
 }
 
-static const char *type_of(const json_t *entry)
-{
-    return meta_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES;
-}
-
 const json_t *hyb_template_entry(const json_t *hdpl, const char *type)
 {
     const json_t *last = NULL;
     cor_each (entry, cor_get_array(hdpl, "spec", "hybridtemplates")) {
-        if (cor_str_equal(type_of(entry), type))
+        if (cor_str_equal(meta_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES, type))
             last = entry;
     }
     return last;
@@ -227,11 +222,6 @@ static json_t *last_applied_new(const json_t *object)
     struct cor_error ignored;
     const char *text = cor_annotation(object, COR_LAST_APPLIED_ANNOTATION);
     return text ? cor_json_parse(text, strlen(text), &ignored) : NULL;
-}
-
-static bool is_known(struct authorship authorship)
-{
-    return authorship.managed_fields || authorship.last_applied;
 }
 
 static bool was_written(struct authorship authorship, const char *field)
@@ -289,7 +279,8 @@ static void keep_chosen_storage(json_t *template, const json_t *claim, struct au
     if (!cor_annotation(claim, "pv.kubernetes.io/bound-by-controller") &&
         was_written(authorship, "volumeName"))
         keep(template, claim, "volumeName");
-    if (is_known(authorship) && !was_written(authorship, "storageClassName"))
+    bool is_known = authorship.managed_fields || authorship.last_applied;
+    if (is_known && !was_written(authorship, "storageClassName"))
         cor_unset(template, "spec", "storageClassName");
 }
 
