@@ -5,7 +5,7 @@
 /* A label on an hdpl: this, then the UID of an Application, which is also the value. */
 #define HYB_APPLICATION_PREFIX "tools.hybridapp.io/application-"
 
-/* The marks of a child: see marks.h. */
+/* How a child names its hdpl: both are labels, and HYB_HOSTING is also an annotation. */
 #define HYB_CONTROLLED_BY "core.hybridapp.io/controlled-by"
 #define HYB_CONTROLLER "hybriddeployable" /* its value */
 #define HYB_HOSTING "core.hybridapp.io/hosting-hybriddeployable"

@@ -3,6 +3,10 @@
 #include "application/internal.h"
 #include "shared/selectors.h"
 
+/*
+ * Several Applications can hold one hdpl. The oldest that names a rule places it, and each that
+ * names another rule fails.
+ */
 static void place(const struct cor_view *view, const json_t *app, const json_t *hdpl,
                   struct cor_plan *plan)
 {
@@ -124,7 +128,7 @@ static const struct cor_watch hdpls = {
     .is_cluster_wide = true,
 };
 
-/* Their status is not kept, so any write may be a change. */
+/* We cache only their metadata, so any new resource version may be a change of health. */
 static const struct cor_watch listed_objects = {
     .access = COR_READ,
     .fields = COR_STRINGS(AGENT_FIELDS),

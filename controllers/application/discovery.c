@@ -22,6 +22,8 @@ bool appl_is_ours(const json_t *app)
     return cor_annotation(app, HYB_DISCOVERY) || hyb_holds_hdpls(app);
 }
 
+/* The clusters that an Application is sent to. */
+
 static bool is_empty_or(const json_t *ref, const char *field, const char *text)
 {
     return meta_is_blank(ref, field) || cor_is(ref, text, field);
@@ -95,6 +97,8 @@ static json_t *targets_new(const struct cor_view *view, const json_t *app, struc
     return namespaces;
 }
 
+/* The wrappers that take it there. */
+
 const struct cor_index appl_index_source = {
     .field = ANNOTATION_FIELD(HYB_SOURCE_OBJECT),
     .spans_namespaces = true,
@@ -122,7 +126,7 @@ bool appl_carries_application(const json_t *wrapper)
     return !hyb_host_of(wrapper) && position_of_copy(wrapper) < hyb_payload_count(wrapper);
 }
 
-/* The couriers of the Application at `key`, of both kinds, oldest first. */
+/* The wrappers that carry the Application at `key`, of both kinds, oldest first. */
 static json_t *wrappers_new(const struct cor_view *view, struct cor_key key)
 {
     cor_auto_free char *source = cor_format("%s/%s", key.ns, key.name);
@@ -148,7 +152,10 @@ static json_t *copy_new(const struct cor_view *view, const json_t *app, struct c
         cor_set_annotation(copy, HYB_DISCOVERY_CLUSTER_SCOPED,
                            cor_annotation(app, HYB_DISCOVERY_CLUSTER_SCOPED));
 
-    /* Or the components would be collected with the copy when discovery ends. */
+    /*
+     * With this set, the copy would own the components in the cluster. When discovery ends and the
+     * copy is deleted, the garbage collector would delete them too.
+     */
     cor_unset(copy, "spec", "addOwnerRef");
     return copy;
 }
@@ -188,7 +195,9 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     cor_set_all(want, cor_labels(copy), "metadata", "labels");
     cor_set_annotation(want, HYB_SOURCE_OBJECT, source);
 
-    /* One of its own that is still being deleted keeps the name, and is waited for. */
+    /*
+     * If our earlier wrapper is still being deleted, wait for its name instead of taking another.
+     */
     if (!is_being_deleted(cor_view_get(view, kind, cor_key_of(want)), want))
         hyb_avoid_name_clash(view, want, copy, false);
 
@@ -235,6 +244,8 @@ bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const j
     }
     return true;
 }
+
+/* Handing the components to an assembler. */
 
 /* No namespace can have this name, so the group is apart from those of the clusters. */
 #define GROUP "(handover)"

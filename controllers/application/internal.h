@@ -1,10 +1,16 @@
-/* What the files of the application controller share. */
+/*
+ * The application controller lists an Application's components and their health in its status.
+ *
+ * For discovery, it sends a copy of the Application to managed clusters in wrappers. Their agents
+ * report each object that the selector matches in a wrapper of its own. If the Application asks for
+ * that, an assembler is then made from the components, and discovery ends.
+ */
 #ifndef CONTROLLERS_APPLICATION_INTERNAL_H
 #define CONTROLLERS_APPLICATION_INTERNAL_H
 
 #include "shared/hybrid/hybrid.h"
 
-/* What an Application asks for. Each function accepts NULL, for one that is gone. */
+/* discovery.c. Each `app` may be NULL, for an Application that is gone. */
 
 /* Whether the agents of managed clusters are to report its parts. */
 bool appl_is_discovering(const json_t *app);
@@ -13,12 +19,8 @@ bool appl_is_discovering(const json_t *app);
 bool appl_asks_for_all_namespaces(const json_t *app);
 bool appl_spans_namespaces(const struct cor_view *view, const json_t *app);
 
-/* Whether its components are for us to find. Other Applications belong to other tools. */
+/* Whether its components are for us to list. Other Applications belong to other tools. */
 bool appl_is_ours(const json_t *app);
-
-/* The clusters that an Application is sent to. */
-
-/* Couriers: the wrappers that each carry a copy of an Application to one cluster. */
 
 /* Wrappers by the key of the Application that they claim to carry, whatever their namespace. */
 extern const struct cor_index appl_index_source;
@@ -26,16 +28,16 @@ extern const struct cor_index appl_index_source;
 /* Whether `payload` is the Application that the annotation of `wrapper` names. */
 bool appl_is_source_of(const json_t *payload, const json_t *wrapper);
 
+/* Whether it takes an Application to a cluster, rather than reporting a component. */
 bool appl_carries_application(const json_t *wrapper);
 
 /*
- * Leaves one current courier for the Application at `key` in each cluster that it targets, and none
- * anywhere else. Each cluster namespace is a group of the plan. `app` is NULL if it is gone.
+ * Leaves one up-to-date wrapper with the Application at `key` in each cluster that it targets, and
+ * none anywhere else. Each cluster namespace is a group of the plan. What was planned before a
+ * failure stands.
  */
 bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
                         struct cor_plan *plan, struct cor_error *err);
-
-/* The end of discovery: an Application hands what it has found to an assembler. */
 
 /* Creates the assembler that `app` asks for, once there are `components` to put in it. */
 void appl_plan_assembler(const struct cor_view *view, const json_t *app, const json_t *components,
@@ -44,7 +46,7 @@ void appl_plan_assembler(const struct cor_view *view, const json_t *app, const j
 /* Ends discovery if that assembler exists, whoever made it. Returns whether it does so. */
 bool appl_plan_completion(const struct cor_view *view, const json_t *app, struct cor_plan *plan);
 
-/* The parts of an Application: objects on the hub, and wrappers that report remote ones. */
+/* components.c: objects on the hub, and wrappers that report objects in clusters. */
 
 /* Wrappers that may report a component, under "" and under the value of each of their labels. */
 extern const struct cor_index appl_index_discovered;
@@ -55,15 +57,11 @@ extern const struct cor_index appl_index_discovered;
  */
 json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err);
 
-/* The annotation `coracle.dev/placement`, by which an Application places all its hdpls. */
-
-/* The health of an Application, which is that of its components. */
+/* status.c: the status and the Events of an Application. */
 
 /* Sets the kstatus conditions and `componentsReady`. `components` is from appl_components_new(). */
 void appl_record_readiness(const struct cor_view *view, const json_t *app, const json_t *components,
                            struct cor_plan *plan);
-
-/* The status and the Events of an Application. */
 
 /* The purpose of a group of writes that is named after the namespace of a cluster. */
 enum {

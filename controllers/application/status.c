@@ -7,7 +7,10 @@ enum {
     RETRY_MS = 10000
 };
 
-/* Only its metadata is cached. Whether a Service has a load balancer is not in that either. */
+/*
+ * Only metadata is cached, so an object whose health can vary is read whole. That includes every
+ * Service, since its metadata does not show whether it waits for a load balancer.
+ */
 static struct health hub_object_health(const struct cor_view *view, const json_t *ref,
                                        struct cor_key key, struct cor_plan *plan)
 {
@@ -155,7 +158,10 @@ static void report_stall(const struct cor_view *view, const json_t *app, struct 
         if (outcome->result != COR_FAILED || !health_needs_help(outcome->code))
             continue;
 
-        /* Start again from what is stored, or the draft would move the transition times. */
+        /*
+         * `reconcile` has drafted conditions from the components. Going from those to Stalled would
+         * move their transition times in every reconcile, so start again from the stored ones.
+         */
         cor_set(cor_plan_status(plan), cor_get(app, "status", "conditions"), "conditions");
         cor_auto_free char *message = message_new(outcome);
         hyb_report_cause((struct hyb_status){view, plan, .generation = 0}, HEALTH_FAILED,

@@ -38,8 +38,10 @@ static bool is_free(const struct asm_context *ctx, const char *name)
     return cor_is_dns_subdomain(name) && !asm_hdpl_get(ctx, name) && !cor_has(ctx->hdpls, name);
 }
 
-/* For an identified component without one: the name of an hdpl that has its template anyway, else a
- * free name. NULL with NameConflict if there is neither. */
+/*
+ * A name for the hdpl of a component that has not been assembled: that of an hdpl which has its
+ * template anyway, else a free one. NULL with NameConflict if there is neither.
+ */
 static char *hdpl_name_new(const struct asm_context *ctx, const struct asm_component *component,
                            struct cor_error *err)
 {
@@ -61,9 +63,10 @@ static char *hdpl_name_new(const struct asm_context *ctx, const struct asm_compo
 }
 
 /*
- * An hdpl is created, then its source is marked, and then it is placed, one step in each pass. So
- * no marked object lacks its hdpl, and nothing is deployed while the source looks like a
- * stranger's.
+ * Taking an object over has three steps, one in each reconcile: create the hdpl without a
+ * placement, label the object as hosted by it, and give the hdpl its placement. The order matters
+ * if we stop half way. An object labelled first would name an hdpl that does not exist. An hdpl
+ * placed first would find an unlabelled object in its way, and report a name conflict.
  */
 
 /* Once it has a placement, the hdpl is the truth, whatever becomes of its source. */
@@ -156,7 +159,10 @@ static bool plan_host_labels(struct cor_plan *plan, const json_t *source, const 
         return false;
     json_auto_t *want = cor_copy(source);
     hyb_set_host(want, hdpl);
-    /* Or the hdpl would take it for the copy of a dependency that it lacks, and delete it. */
+    /*
+     * With this annotation, the hdpl would take the object for a copy of a dependency that it does
+     * not have, and delete it.
+     */
     cor_set_annotation(want, HYB_DEPENDENCY_FROM, NULL);
     return cor_plan_update(plan, source, want, "a Deployable takes it over");
 }

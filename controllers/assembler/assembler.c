@@ -79,7 +79,7 @@ static void assemble(struct asm_context *ctx, const json_t *assembler)
                         cor_get_str_or(entry, "", "cluster"));
     }
 
-    /* A component that has failed may not have said which hdpl is its own. */
+    /* A component that failed early has not named its hdpl, which would look like one to remove. */
     if (!ctx->has_failed)
         asm_plan_removals(ctx, cor_get(assembler, "status", "hybridDeployables"));
     asm_status_begin(ctx);

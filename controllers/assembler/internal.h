@@ -1,10 +1,13 @@
-/* What the files of the assembler controller share. */
+/*
+ * The assembler controller gives an ApplicationAssembler an Application, and makes a hybrid
+ * Deployable, an "hdpl", for each component. The hdpl takes the existing object over where it is.
+ */
 #ifndef CONTROLLERS_ASSEMBLER_INTERNAL_H
 #define CONTROLLERS_ASSEMBLER_INTERNAL_H
 
 #include "shared/hybrid/hybrid.h"
 
-/* One pass over an assembler whose Application exists. */
+/* assembler.c: the state of one reconcile, once the Application exists. */
 
 struct asm_context {
     const struct cor_view *view;
@@ -25,14 +28,14 @@ struct asm_context {
 /* The hdpl of that name in the assembler's namespace, or NULL. */
 const json_t *asm_hdpl_get(const struct asm_context *ctx, const char *name);
 
-/* The Application of an assembler, and the label by which it selects its hdpls. */
-
+/* The Application selects its hdpls by a label that holds its UID. */
 void asm_set_member(json_t *hdpl, const json_t *application, bool is_member);
 bool asm_is_member(const json_t *hdpl, const json_t *application);
 
 /*
- * One reference in the spec of an assembler, and what it stands for. It is learnt in three stages,
- * each of which needs the one before: a component that is assembled already needs only the first.
+ * component.c: one reference in the spec of an assembler, and what it stands for. That is worked
+ * out in three stages, each of which needs the one before. An assembled component needs only the
+ * first.
  */
 
 enum asm_form {
@@ -80,11 +83,7 @@ bool asm_component_check_source(const struct asm_context *ctx, struct asm_compon
 json_t *asm_component_template_new(const struct asm_context *ctx,
                                    const struct asm_component *component, struct cor_error *err);
 
-/* Which hdpl stands for a component. */
-
-extern const struct cor_index asm_index_origin;
-
-/* Placing a new hdpl where its component already is. */
+/* placement.c: placing a new hdpl where its component already is. */
 
 extern const struct cor_index asm_hybrid_rules_by_cluster;
 extern const struct cor_index asm_ocm_rules_by_cluster;
@@ -96,7 +95,10 @@ char *asm_template_type_new(const struct asm_context *ctx, const struct asm_comp
 bool asm_plan_placement(struct asm_context *ctx, const struct asm_component *component,
                         const json_t *hdpl, struct cor_error *err);
 
-/* Bringing components into an application, and letting go of them. */
+/* adoption.c: bringing components into the Application, and letting go of them. */
+
+/* Hdpls by their annotation `assembled-from`. */
+extern const struct cor_index asm_index_origin;
 
 /* Plans the next step for one component, if any is left. `cluster` is NULL for the hub. */
 bool asm_plan_component(struct asm_context *ctx, const json_t *ref, const char *cluster,
@@ -105,13 +107,13 @@ bool asm_plan_component(struct asm_context *ctx, const json_t *ref, const char *
 /* Takes the label off each hdpl among the references `listed` that no component has claimed. */
 void asm_plan_removals(const struct asm_context *ctx, const json_t *listed);
 
-/* The status of an assembler. */
+/* status.c: the status of an assembler. */
 
 /* The phase is "" while steps remain. */
 #define ASM_COMPLETED "Completed"
 #define ASM_FAILED "Failed"
 
-/* Leaves in the status what only the pass knows, for asm_report() to finish. */
+/* Puts into the status what only `reconcile` knows, for asm_report() to finish. */
 void asm_status_begin(const struct asm_context *ctx);
 
 void asm_report(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan);

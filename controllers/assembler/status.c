@@ -16,7 +16,10 @@ void asm_status_begin(const struct asm_context *ctx)
     }
 }
 
-/* Of those listed before and those claimed now, the ones that have the label. */
+/*
+ * The status lists the stored members and then those of this reconcile. Keeps each that has the
+ * Application's label, once and in order.
+ */
 static void list_members(const struct cor_view *view, const json_t *application, json_t *status)
 {
     json_auto_t *names = cor_object_new();

@@ -11,8 +11,9 @@ static void add_hosted(json_t *list, const struct cor_view *view, const struct c
 }
 
 /*
- * Roles from release 0.1 may not allow a look at AppServices, and looking would discard the plan.
- * So only an hdpl that has the template of one waits until they can be seen.
+ * Whether to leave `kind` out of the search for children. The RBAC of release 0.1 does not let us
+ * list AppServices, and a look into a kind that is not synced discards the plan. So while they
+ * cannot be listed, only an hdpl with an AppService template looks, and waits.
  */
 static bool can_skip_kind(const struct cor_view *view, const struct cor_kind *kind,
                           struct cor_key key)
@@ -178,7 +179,7 @@ static void remove_finalizer(struct cor_plan *plan, const json_t *hdpl)
     cor_plan_update(plan, hdpl, want, "its children have gone");
 }
 
-/* Each in a group of its own, so that one refusal holds up no other. */
+/* Each deletion has a group of its own, so that one refusal holds up no other. */
 void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why)
 {
     cor_plan_group(ctx->plan, cor_uid(child), DPL_OTHER);

@@ -5,7 +5,11 @@ static bool is_live_wrapper(const json_t *child)
     return hyb_wrapper_kind_of(child) && !cor_is_deleting(child);
 }
 
-/* The agent would delete what a new wrapper applies while it still clears up after the old one. */
+/*
+ * Whether an older wrapper for the same object is still being deleted. If we created the new one
+ * now, the agent could apply it first, and then delete the object as it cleans up after the old
+ * one.
+ */
 static bool is_being_deleted(const struct dpl_context *ctx, const struct dpl_instance *instance,
                              const json_t *payload)
 {
@@ -86,7 +90,11 @@ static json_t *payload_new(const struct dpl_context *ctx, const struct dpl_insta
     return payload;
 }
 
-/* The hub's own agent would find our object there, call it healthy, and so have us delete it. */
+/*
+ * A move from the hub to "local-cluster", which is the hub itself, would destroy the object: the
+ * agent finds our old copy in place and reports it healthy, and we then delete that copy as
+ * unwanted.
+ */
 static bool check_not_onto_itself(const struct dpl_context *ctx,
                                   const struct dpl_instance *instance, const json_t *payload,
                                   struct cor_error *err)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* The copying to one target. */
+/* The copying of an hdpl's dependencies to one target. It goes on after a failure. */
 struct copier {
     struct dpl_context *ctx;
     struct dpl_instance *instance;
@@ -41,8 +41,9 @@ static const json_t *hub_original(const struct copier *copier, const json_t *ref
 }
 
 /*
- * Only its payload can say whose a wrapper is, so one answer serves for missing and refused. A
- * payload that names no namespace is taken to be of the wrapper's, lest it be every tenant's.
+ * A wrapper belongs to the namespace of its payload. A missing wrapper and another tenant's give
+ * the same error, so that nobody can probe for names. A payload that names no namespace counts as
+ * being in the wrapper's, since every tenant could otherwise copy it.
  */
 static const json_t *wrapper_original(const struct copier *copier, const json_t *ref,
                                       struct cor_error *err)
@@ -60,7 +61,7 @@ static const json_t *wrapper_original(const struct copier *copier, const json_t 
     return NULL;
 }
 
-/* A hub object is read whole on every pass: its metadata does not show what has changed. */
+/* A hub object is read whole in every reconcile: its metadata does not show what has changed. */
 static json_t *capture_new(const struct copier *copier, const json_t *ref, const json_t *original,
                            struct cor_error *err)
 {
@@ -128,7 +129,7 @@ static bool copy(struct copier *copier, const json_t *ref, struct cor_error *err
     if (is_repeat(copier, original, from))
         return true;
     if (is_at_target(copier, original)) {
-        dpl_want(copier->ctx, original); /* it may be a former child */
+        dpl_want(copier->ctx, original); /* If it is a copy that we made earlier, it must stay. */
         return true;
     }
 

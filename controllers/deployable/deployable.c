@@ -82,7 +82,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
              !dpl_plan_job_records(&ctx))
         converge(&ctx);
 
-    /* The status waits for the pass that sees these writes, unless one of them fails. */
+    /*
+     * A status written now would describe the children as they were before these writes. So
+     * reconcile again when they have landed, and report then. If one fails, the status says so at
+     * once.
+     */
     if (cor_plan_has_steps(plan))
         cor_plan_again(plan);
     return true;
@@ -112,7 +116,10 @@ static const struct cor_watch hdpls = {
         ANNOTATION_FIELD(HYB_HOSTING_MANIFEST_WORK), ANNOTATION_FIELD(HYB_DEPENDENCY_FROM),        \
         ANNOTATION_FIELD(HYB_OUTPUT_OF)
 
-/* Neither a dependency's content nor a child's status is kept, so any write may be a change. */
+/*
+ * We cache only the metadata of these, and read an object whole when we need a dependency's content
+ * or a child's status. A new resource version is all that shows that either may have changed.
+ */
 static const struct cor_watch hub_objects = {
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_TEMPLATE_HASH)),

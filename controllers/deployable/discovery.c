@@ -19,7 +19,10 @@ bool dpl_is_in_discovery(const json_t *wrapper)
     return discovery_is(wrapper, HYB_ENABLED) || dpl_is_answer(wrapper);
 }
 
-/* The types whose template an agent has supplied, between commas. Asking again forgets them. */
+/*
+ * The deployer types whose template an agent has supplied, between commas. When the user sets the
+ * discovery annotation again, none counts as supplied.
+ */
 static const char *discovered_types(const json_t *hdpl)
 {
     return cor_annotation(hdpl, HYB_DISCOVERY) ? NULL : cor_annotation(hdpl, HYB_DISCOVERED_TYPES);
@@ -64,7 +67,10 @@ bool dpl_awaits_discovery(const struct dpl_context *ctx, const struct dpl_instan
 
 /* Asking. */
 
-/* Settings that are not those of a stub are somebody else's, and stay. */
+/*
+ * Undoes the read-only settings of dpl_ask_for_discovery(). If somebody has changed them, they
+ * stay.
+ */
 static void make_writable(json_t *work)
 {
     const json_t *configs = cor_get(work, "spec", "manifestConfigs");
@@ -138,7 +144,10 @@ static json_t *answer_new(const struct dpl_context *ctx, const json_t *wrapper,
     return cor_take(&capture);
 }
 
-/* The type is noted in the same write, so that no later answer can replace this one. */
+/*
+ * Makes `capture` the hdpl's template. The same write records the type as discovered, so an answer
+ * from another cluster that arrives later cannot replace this one.
+ */
 static void store(struct dpl_context *ctx, const char *type, const json_t *capture)
 {
     json_auto_t *want = cor_copy(ctx->hdpl);

@@ -194,8 +194,10 @@ bool feedback_shows_work_as_owner(const json_t *work)
 }
 
 /*
- * The time of the agent's apply moves on with each edit of the payload, and with each repair. It is
- * long past if the work has come back from a backup, and has found its own object.
+ * Whether `applied`, the time in the object's managed fields, is when this work first applied it.
+ * That time moves on whenever the payload is edited or the agent repairs the object. And a work
+ * that was restored from a backup finds its own object with a time from long ago. In each case the
+ * object would look older than the apply, although we created it.
  */
 static bool is_first_apply(const json_t *work, int64_t applied)
 {

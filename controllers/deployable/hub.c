@@ -1,6 +1,9 @@
 #include "deployable/internal.h"
 
-/* The hash is of the template alone, which spares us a look at anything but metadata. */
+/*
+ * The object carries the hash of its template, so its cached metadata shows whether it is up to
+ * date.
+ */
 static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct cor_key key)
 {
     json_t *want = cor_copy(template);
@@ -18,7 +21,10 @@ static void keep_if_unset(json_t *want, const json_t *live, const char *field)
         cor_set(want, cor_get(live, "spec", field), "spec", field);
 }
 
-/* The members of `want`, with the metadata and status of `live` and what was assigned to it. */
+/*
+ * What to turn `live` into: `want`, with the metadata and status of `live`, and with the values
+ * that the server or an autoscaler assigned to it.
+ */
 static json_t *updated_new(const json_t *live, const json_t *want)
 {
     json_t *updated = cor_copy(want);

@@ -1,10 +1,16 @@
-/* What the files of the deployable controller share. */
+/*
+ * The deployable controller puts a hybrid Deployable, an "hdpl", wherever its placement says.
+ *
+ * A reconcile resolves the placement to targets. For each target it plans the main object and
+ * copies of the dependencies, as objects on the hub or in wrappers for a managed cluster, and notes
+ * how healthy they are. Then it deletes the children that no target wants, once that is safe.
+ */
 #ifndef CONTROLLERS_DEPLOYABLE_INTERNAL_H
 #define CONTROLLERS_DEPLOYABLE_INTERNAL_H
 
 #include "shared/hybrid/hybrid.h"
 
-/* Targets: the Deployers and clusters that a placement comes to. */
+/* placement.c: the targets, which are the Deployers and clusters that a placement comes to. */
 
 struct dpl_target {
     char *key; /* "<namespace>/<name>" of the Deployer or cluster, as in the status */
@@ -25,8 +31,6 @@ struct dpl_targets {
 #define dpl_auto_targets __attribute__((cleanup(dpl_targets_release))) struct dpl_targets
 void dpl_targets_release(struct dpl_targets *targets);
 
-/* Where an hdpl is to be deployed. */
-
 /* PlacementDecisions by the name of their Placement. */
 extern const struct cor_index dpl_index_decision_of;
 
@@ -37,9 +41,7 @@ extern const struct cor_index dpl_index_decision_of;
 bool dpl_find_targets(const struct cor_view *view, const json_t *hdpl, const json_t *children,
                       struct dpl_targets *targets, struct cor_error *err);
 
-/* Hybrid rules without advisors. We evaluate them, so that no placement operator is needed. */
-
-/* What the steps of one pass over an hdpl share. */
+/* deployable.c: the state of one reconcile. */
 
 /* Of a plan's group. */
 enum dpl_purpose {
@@ -56,11 +58,11 @@ struct dpl_context {
     json_t *wanted;        /* see dpl_want() */
     json_t *first_targets; /* see dpl_first_target_for() */
     json_t *unhealthy; /* the namespaces of the children of targets that are not healthy, as keys */
-    json_t *finished;  /* see jobs.h */
+    json_t *finished;  /* from dpl_finished_jobs_new() */
     bool is_storing_template; /* the plan writes a discovered template to the hdpl */
 };
 
-/* What one target gets, and how that is doing. */
+/* The hdpl at one target: what it gets there, and how that is doing. */
 struct dpl_instance {
     const struct dpl_target *target;
     const json_t *template; /* normalised */
@@ -74,11 +76,11 @@ struct dpl_instance {
     const char *reason;   /* for that, if it has failed */
 };
 
-/* The objects that an hdpl may change and delete. Nothing else is ever written to. */
+/* children.c: the objects that an hdpl may change and delete. Nothing else is written to. */
 
 /*
- * Whether `object` is marked by `hdpl`, is nobody else's, and is a wrapper in the namespace of a
- * cluster or a hub object that the hdpl's namespace may touch.
+ * Whether `object` names `hdpl` as its host, is nobody else's, and is a wrapper in the namespace of
+ * a cluster or a hub object that the hdpl's namespace may touch.
  */
 bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t *object);
 
@@ -99,7 +101,7 @@ bool dpl_fail_name_taken(struct cor_error *err, const json_t *object);
 
 /*
  * Two Deployers can lead to one object on the hub, or to one cluster. This gives the key of the
- * earlier target, or NULL if `placed` is the first. `object` is NULL for a remote target.
+ * earlier target, or NULL if `instance` is the first. `object` is NULL for a remote target.
  */
 const char *dpl_first_target_for(struct dpl_context *ctx, const struct dpl_instance *instance,
                                  const json_t *object);
@@ -125,9 +127,9 @@ bool dpl_check_no_orphans(const struct cor_view *view, struct cor_key key, struc
 
 void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why);
 
-/* Local targets: objects on the hub. */
+/* hub.c: local targets, whose objects are on the hub. */
 
-/* Plans the main object of a local target, and fills in the rest of `placed`. */
+/* Plans the main object of a local target, and fills in the rest of `instance`. */
 bool dpl_plan_on_hub(struct dpl_context *ctx, struct dpl_instance *instance, struct cor_error *err);
 
 /*
@@ -138,9 +140,9 @@ bool dpl_plan_copy_on_hub(struct dpl_context *ctx, struct dpl_instance *instance
                           const struct cor_kind *kind, struct cor_key key, const json_t *capture,
                           const char *from, struct cor_error *err);
 
-/* Remote targets: wrappers in the namespaces of clusters. */
+/* clusters.c: remote targets, which get wrappers in the namespaces of their clusters. */
 
-/* Plans the main wrapper of a remote target, and fills in the rest of `placed`. */
+/* Plans the main wrapper of a remote target, and fills in the rest of `instance`. */
 bool dpl_plan_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
                          struct cor_error *err);
 
@@ -152,24 +154,9 @@ bool dpl_plan_copy_in_cluster(struct dpl_context *ctx, struct dpl_instance *inst
                               const char *name, const json_t *payload, const char *from,
                               struct cor_error *err);
 
-/* What goes into a wrapper: its payload and, in a ManifestWork, all that the agent is to do. */
+/* manifestwork.c: what a ManifestWork tells the agent to do, and what the agent says of it. */
 
-/*
- * Makes `wrapper`, which is new or a copy of a stored one, deliver `payload`. `is_adopted` says
- * that the user has asked for an object that the cluster already has to be taken over.
- */
-void dpl_fill_wrapper(const struct cor_view *view, json_t *wrapper, const json_t *payload,
-                      bool is_adopted);
-
-/* Has the agent only look at the payload of `work`, and never write it. */
-void dpl_make_read_only(const struct cor_view *view, json_t *work);
-
-/*
- * What a ManifestWork says about each of its manifests: how the agent is to apply it, and what the
- * agent has reported. A `manifest` is one of the work's objects.
- */
-
-/* What a watch must keep for these. */
+/* What the watch of ManifestWorks must keep for manifestwork.c and feedback.c. */
 #define DPL_WORK_FIELDS                                                                            \
     "metadata.generation", "spec", "status.conditions.type", "status.conditions.status",           \
         "status.conditions.message", "status.conditions.observedGeneration",                       \
@@ -183,6 +170,16 @@ void dpl_make_read_only(const struct cor_view *view, json_t *work);
         "status.resourceStatus.manifests.statusFeedback",                                          \
         "!status.resourceStatus.manifests.statusFeedback.values.fieldValue.type"
 
+/*
+ * Makes `wrapper`, which is new or a copy of a stored one, deliver `payload`. `is_adopted` says
+ * that the user has asked for an object that the cluster already has to be taken over.
+ */
+void dpl_fill_wrapper(const struct cor_view *view, json_t *wrapper, const json_t *payload,
+                      bool is_adopted);
+
+/* Has the agent only look at the payload of `work`, and never write it. */
+void dpl_make_read_only(const struct cor_view *view, json_t *work);
+
 /* Whether the agent has tried to apply the present spec. */
 bool dpl_work_is_observed(const json_t *work);
 
@@ -191,7 +188,7 @@ const json_t *dpl_manifest_status(const json_t *work, const json_t *manifest);
 const json_t *dpl_manifest_condition(const json_t *work, const json_t *manifest, const char *type);
 
 /*
- * Status feedback: the few fields of an object in a managed cluster that its agent copies into the
+ * feedback.c: the few fields of an object in a managed cluster that its agent copies into the
  * ManifestWork. We ask for those that health_of() reads, and put them back together.
  */
 
@@ -213,21 +210,22 @@ bool feedback_shows_work_as_owner(const json_t *work);
 /* Whether the cluster is known to have had the object before the agent first applied it. */
 bool feedback_predates_work(const json_t *work);
 
-/* Dependencies: objects that are copied to wherever an hdpl goes. */
+/* dependencies.c: objects that are copied to wherever an hdpl goes. */
 
 /* Plans every copy for one target that can be made. `err` is the first that cannot. */
 bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instance,
                            struct cor_error *err);
 
-/* Outputs: objects that others make for an hdpl at a target, and label as its `output-of`. */
-
-/* Objects by their `output-of` label. */
+/* Outputs are objects that others make for an hdpl at a target, and label as its `output-of`. */
 extern const struct cor_index dpl_index_output;
 
-/* References to those at `target`, by name and kind; NULL if there are none. */
+/* References to the outputs at `target`, by name and kind; NULL if there are none. */
 json_t *dpl_outputs_new(const struct dpl_context *ctx, const struct dpl_target *target);
 
-/* Stubs: templates that only name an object, until the agent of its cluster reports the rest. */
+/*
+ * discovery.c: stubs, which are templates that only name an object in a cluster. We send a wrapper
+ * that asks for the object, and the cluster's agent answers by writing the whole object into it.
+ */
 
 /* Whether `template`, the hdpl's of that `type`, is a stub. A stub is never deployed. */
 bool dpl_is_stub(const struct dpl_context *ctx, const char *type, const json_t *template);
@@ -246,7 +244,7 @@ bool dpl_ask_for_discovery(const struct dpl_context *ctx, json_t *wrapper, struc
 
 /*
  * Takes the next step for a target that has a wrapper. The first answer becomes the hdpl's
- * template, and a later pass makes each wrapper an ordinary one of `payload`, that template.
+ * template, and a later reconcile makes each wrapper an ordinary one of `payload`, that template.
  */
 bool dpl_plan_discovery(struct dpl_context *ctx, struct dpl_instance *instance,
                         const json_t *payload, struct cor_error *err);
@@ -259,8 +257,9 @@ bool dpl_plan_any_answer(struct dpl_context *ctx, struct dpl_instance *instance,
 void dpl_fail_undiscovered(struct dpl_instance *instance);
 
 /*
- * Jobs, which run once in each place for each template. The hdpl's annotation `finished-jobs`
- * remembers the runs, since a Job and its wrapper may go while the hdpl stays.
+ * jobs.c: Kubernetes Jobs, which must run once in each place for each template. The hdpl's
+ * annotation `finished-jobs` remembers the runs, since a Job and its wrapper may go while the hdpl
+ * stays.
  */
 
 /* The runs that `hdpl` remembers, for dpl_context.finished. */
@@ -285,19 +284,18 @@ void dpl_remove_ttl(json_t *object);
 /* Keeps on a `work` for a Job the hash of the template that the cluster's Job was made from. */
 void dpl_record_job_template(json_t *work);
 
-/* The end of a move: old copies go only when the new ones are healthy, and claims never do. */
+/*
+ * prune.c: the end of a move. Old copies go only when the new ones are healthy, and so are those of
+ * the siblings, the other hdpls of the same Application. Claims never go: we cannot move data.
+ */
 
 /* Deletes the children that none of the planned `targets` wants, or says what that waits for. */
 void dpl_plan_pruning(struct dpl_context *ctx, const struct dpl_targets *targets);
 
-/* The other hdpls of an hdpl's Applications, with which it moves as one. */
-
 /* The keys of the targets in the status of siblings that have the very placement of `hdpl`. */
 json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl);
 
-/* Claims, whose data we cannot move, and so never delete because a placement has changed. */
-
-/* How the object that a child stands for is doing, on the hub or in a managed cluster. */
+/* status.c: health and status. `reconcile` drafts the status, and `report` adds what failed. */
 
 /* Notes the health of one of the target's objects. `reason` counts only for a failure. */
 void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason);
@@ -312,8 +310,6 @@ json_t *dpl_live_new(const struct dpl_context *ctx, const json_t *child, struct 
 /* Notes the health of a `child` that is up to date, and was made from `template`. */
 bool dpl_observe(const struct dpl_context *ctx, struct dpl_instance *instance, const json_t *child,
                  const json_t *template, struct cor_error *err);
-
-/* The status of an hdpl. `reconcile` drafts it from the view, and `report` adds what failed. */
 
 /* Starts the draft, with no entry. */
 void dpl_status_begin(const struct dpl_context *ctx);

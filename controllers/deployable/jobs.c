@@ -37,7 +37,10 @@ static bool holds_job(const json_t *child)
            !cor_is_kind(child, &kind_ocm_deployable);
 }
 
-/* A failed read is reported for the target, or else by dpl_check_job_seen(). */
+/*
+ * Adds the Job of `child` to `runs` if it has finished. A failed read is ignored here: planning its
+ * target reports it, or dpl_check_job_seen() does if it has no target.
+ */
 static void add_run(json_t *runs, const struct dpl_context *ctx, const json_t *child)
 {
     struct cor_error err;
@@ -108,7 +111,7 @@ static void keep_finished(struct dpl_context *ctx, const struct dpl_instance *in
     if (left_s != INT64_MAX)
         cor_plan_recheck(ctx->plan, (uint64_t)left_s * 1000);
 
-    /* Or the agent would run the Job again if somebody deleted it. */
+    /* Make the work read-only. Otherwise, if somebody deleted the Job, the agent would rerun it. */
     if (hyb_wrapper_kind_of(child)) {
         json_auto_t *want = cor_copy(child);
         dpl_make_read_only(ctx->view, want);
@@ -116,7 +119,10 @@ static void keep_finished(struct dpl_context *ctx, const struct dpl_instance *in
     }
 }
 
-/* An agent tries the change, and says so if it is refused. On the hub we must foresee that. */
+/*
+ * Whether the Job cannot be changed to match `template`. In a cluster, the agent tries, and reports
+ * the refusal. On the hub we work it out: a change to the pod template would be refused.
+ */
 static bool refuses_change(const json_t *child, const json_t *job, const json_t *template)
 {
     if (hyb_wrapper_kind_of(child))
@@ -187,8 +193,9 @@ void dpl_record_job_template(json_t *work)
     }
 
     /*
-     * Believe another hash only if deleting the work deletes that Job. Otherwise each new work
-     * would find the same old Job, and we would replace the work without end.
+     * The cluster's Job may have the hash of another template, and we then delete the work to
+     * replace that Job. This helps only if the work owns the Job. Otherwise the Job would stay, the
+     * new work would find it again, and we would replace works without end.
      */
     json_auto_t *job = feedback_object_new(work);
     const char *seen = cor_annotation(job, HYB_TEMPLATE_HASH);

@@ -231,7 +231,10 @@ static bool needs_force(const struct cor_view *view, const json_t *work, const j
            !is_orphaned(view, work, sent);
 }
 
-/* Without force, the agent refuses to change what an object of the cluster's own says. */
+/*
+ * We apply without force at first, so that the agent refuses to change an object that the cluster
+ * already had. We force once the object is known to be ours, or if the user has asked to adopt it.
+ */
 static enum strategy strategy_for(const struct cor_view *view, const json_t *work,
                                   const json_t *payload, bool is_adopted)
 {
@@ -241,7 +244,7 @@ static enum strategy strategy_for(const struct cor_view *view, const json_t *wor
 
     enum strategy strategy = strategy_of(view, work, sent);
     switch (strategy) {
-    case STRATEGY_UNSET: /* An agent that has seen it has updated the object. */
+    case STRATEGY_UNSET: /* If an agent has seen such a work, it has overwritten the object. */
         return is_adopted || cor_condition_of(work, "Applied") ? forced(work, payload)
                                                                : STRATEGY_APPLY;
     case STRATEGY_UPDATE:

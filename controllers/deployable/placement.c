@@ -103,6 +103,8 @@ static void add_named_cluster(struct search *search, const char *ns, const char 
         add_remote(search, key, type_of_cluster(search->view, key), NULL);
 }
 
+/* Choosing among clusters or Deployers, for a hybrid rule without advisors. */
+
 static bool names_each(const json_t *refs)
 {
     cor_each (ref, refs) {
@@ -176,7 +178,10 @@ static bool is_listed(const json_t *keys, const json_t *candidate)
     return cor_has(keys, key);
 }
 
-/* A claim may have been left behind there, so it counts only if the status has been lost. */
+/*
+ * A move leaves claims behind, and they must not draw the hdpl back. So a claim shows that a
+ * candidate is in use only if the hdpl has lost its status, as after a restore.
+ */
 static bool has_child_at(const struct search *search, const json_t *candidate)
 {
     bool is_local = is_deployer(candidate) && hyb_deployer_is_local(candidate);
@@ -410,7 +415,11 @@ static bool by_ocm_rule(struct search *search, const json_t *rule)
 
 /* OCM's Placements. */
 
-/* OCM spreads a choice over several decisions, and rewrites them one by one. */
+/*
+ * OCM spreads a Placement's clusters over several PlacementDecisions, and rewrites them one by one.
+ * In between, a cluster can be in none of them, and we would withdraw from it. So we act only when
+ * they add up to the number in the Placement's status.
+ */
 static bool by_decisions(struct search *search, const json_t *placement)
 {
     if (!cor_view_shows(search->view, &kind_placement_decision))

@@ -4,8 +4,12 @@ enum {
     RECHECK_MS = 30000
 };
 
-/* Whether the status `entries` show an object to have arrived at the targets that are the keys of
- * `keys`: it is healthy at one at least, and each of the others has seen it healthy before. */
+/* Waiting for siblings. */
+
+/*
+ * Whether the status `entries` show an object to have arrived at the targets that are the keys of
+ * `keys`: it is healthy at one at least, and has been healthy before at each of the others.
+ */
 static bool has_arrived(const json_t *entries, const json_t *keys)
 {
     bool is_healthy_somewhere = false;
@@ -21,8 +25,8 @@ static bool has_arrived(const json_t *entries, const json_t *keys)
 }
 
 /*
- * The sibling's status may not yet show a change of its rule, so its targets are worked out afresh.
- * Unless the Application places all of them, only the `targets` that both have count.
+ * Whether `sibling` has yet to arrive. Its status may predate a change of its rule, so we work out
+ * its targets afresh. Unless the Application's `rule` places all, only the shared `targets` count.
  */
 static bool is_lagging(const struct cor_view *view, const json_t *sibling, const char *rule,
                        const struct dpl_targets *targets)
@@ -48,8 +52,9 @@ static bool is_lagging(const struct cor_view *view, const json_t *sibling, const
 }
 
 /*
- * The role of release 0.1 forbids a look at Applications, and an hdpl must still move under it. One
- * that an Application has placed bears its annotation, and knows better than to move alone.
+ * The RBAC of release 0.1 does not let us list Applications, and hdpls must still move under it, so
+ * they move alone. But one that an Application has placed, as its annotation shows, has siblings
+ * for certain, and waits. So does any hdpl while the list has merely not arrived yet.
  */
 static bool check_without_applications(const struct dpl_context *ctx, struct cor_error *err)
 {
@@ -115,6 +120,8 @@ enum {
     STATUS_STORED_MS = 1000
 };
 
+/* Claims. */
+
 /* A claim in a cluster may have been bound since its agent last spoke, so each counts as bound. */
 static enum hyb_storage storage_in_cluster(const json_t *wrapper)
 {
@@ -123,7 +130,10 @@ static enum hyb_storage storage_in_cluster(const json_t *wrapper)
     return is_stub ? HYB_NO_CLAIMS : hyb_storage_of(payload);
 }
 
-/* A claim that is bound after this read has a new resource version, and so escapes the delete. */
+/*
+ * A claim that is not bound has no data, and may go. If it is bound between this read and our
+ * delete, its resource version changes, and the delete's precondition fails.
+ */
 static enum hyb_storage storage_on_hub(struct dpl_context *ctx, const json_t *child)
 {
     if (!hyb_may_have_claims(child))
@@ -173,18 +183,24 @@ static bool leaves_claims(const json_t *hdpl)
     return false;
 }
 
+/*
+ * A workload whose claims outlive it may be deleted, but afterwards nothing shows us those claims.
+ * So it stays until ClaimLeftBehind has been stored; otherwise a crash could lose that message.
+ */
 static void keep(struct dpl_context *ctx, const json_t *child, enum hyb_storage storage)
 {
     if (storage != HYB_LEAVES_CLAIMS) {
         dpl_want(ctx, child);
     } else if (hyb_keeps_conditions(ctx->view, ctx->hdpl) && !is_in_status(ctx->hdpl)) {
-        dpl_want(ctx, child); /* only until the status has been stored */
+        dpl_want(ctx, child);
         cor_plan_recheck(ctx->plan, STATUS_STORED_MS);
     }
 }
 
-/* Of the children that no target wants, the `surplus`, wants each that could take data with it
- * after all. The status and a Warning say what is left behind. */
+/*
+ * Marks as wanted each of the `unwanted` children whose deletion could destroy data. The status and
+ * a Warning say what is left behind.
+ */
 static void leave_claims_behind(struct dpl_context *ctx, const json_t *unwanted)
 {
     auto_shortlist left = {0};
@@ -209,6 +225,8 @@ static void leave_claims_behind(struct dpl_context *ctx, const json_t *unwanted)
     dpl_status_condition(ctx, HYB_CLAIM_LEFT_BEHIND, cor_buf_str(&message));
     cor_plan_warn(ctx->plan, HYB_CLAIM_LEFT_BEHIND, "%s", cor_buf_str(&message));
 }
+
+/* Deleting. */
 
 /*
  * The children that no target wants. Those at an unhealthy target are left out: planning for it may

@@ -137,7 +137,7 @@ static const json_t *stored_entry(const json_t *hdpl, const char *key)
     return cor_get(hdpl, "status", HYB_TARGETS, key);
 }
 
-/* The draft. */
+/* The status that `reconcile` drafts. */
 
 static json_t *entry_edit(const struct dpl_context *ctx, const struct dpl_target *target)
 {
@@ -167,7 +167,7 @@ static void describe(json_t *entry, const struct dpl_context *ctx,
     if (same_as)
         set_phase(entry, cor_get_str(same_as, "phase"), cor_get_str(same_as, "reason"),
                   cor_get_str(same_as, "message"));
-    else if (instance->target->unreachable) /* Whatever its agent last said may no longer be so. */
+    else if (instance->target->unreachable) /* Its agent's last report may be out of date. */
         set_phase(entry, HYB_PROPAGATED, HYB_CLUSTER_UNREACHABLE, instance->target->unreachable);
     else if (health->state == HEALTH_HEALTHY)
         set_phase(entry, HYB_DEPLOYED, "", "");
@@ -230,7 +230,7 @@ void dpl_status_waiting_for_siblings(const struct dpl_context *ctx, const char *
     }
 }
 
-/* The report. */
+/* What `report` adds to it. */
 
 /* Adds the failures of targets to their entries. Returns the first other failure, or NULL. */
 static const struct cor_outcome *report_failures(const struct cor_view *view, struct cor_plan *plan)
@@ -263,7 +263,10 @@ static void warn_if_failed(const char *key, const json_t *entry, const json_t *s
                             (struct failure_warning){reason, message, .subject = key});
 }
 
-/* A pass that did not reach the targets must not vouch for entries about an earlier spec. */
+/*
+ * A reconcile that stopped before the targets has left the stored entries as they were. If those
+ * are about an earlier spec, they must not claim that the present one is deployed.
+ */
 static void unset_deployed_if_outdated(json_t *entry, const json_t *hdpl, const json_t *status)
 {
     int64_t generation = cor_generation(hdpl);

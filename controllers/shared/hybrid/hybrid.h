@@ -1,4 +1,7 @@
-/* What the controllers of hybrid applications share with each other and with the commands. */
+/*
+ * What the controllers of hybrid applications share with each other and with the commands. The
+ * words hdpl, hub, wrapper, rule and dialect are explained in api/hybrid/kinds.h.
+ */
 #ifndef CONTROLLERS_SHARED_HYBRID_HYBRID_H
 #define CONTROLLERS_SHARED_HYBRID_HYBRID_H
 
@@ -12,7 +15,7 @@
 
 #include <coracle/controller.h>
 
-/* The flags that the hybrid controllers share, and the kind list. */
+/* safety.c: the flags, and the kind list: the kinds that a hybrid application may hold. */
 
 #define HYB_FLAG_KINDS "--hybrid-kinds"
 #define HYB_FLAG_TRUSTED "--hybrid-trusted-namespaces"
@@ -69,8 +72,8 @@ bool hyb_check_content(const struct cor_view *view, const char *requester, const
                        struct cor_error *err);
 
 /*
- * Look-ups in which a kind that is not served reads as empty. One that is served but not synced
- * discards the plan, as ever.
+ * lookup.c: look-ups in which a kind that is not served reads as empty. One that is served but not
+ * synced still discards the plan.
  */
 
 /* Every object of a kind, under the value "". */
@@ -161,7 +164,7 @@ const char *hyb_deployer_type(const json_t *deployer);
 bool hyb_deployer_is_local(const json_t *deployer);
 bool hyb_deployer_is_cluster_scoped(const json_t *deployer);
 
-/* The names of hdpls, rules and wrappers. Every result is owned. */
+/* names.c: the names of hdpls, rules and wrappers. Every result is owned. */
 
 /* "<namespace>/<name>", as cor_key_split() reads it. */
 char *hyb_key_new(const json_t *object);
@@ -194,23 +197,23 @@ bool hyb_is_reserved_name(const char *name);
 /* The prefix for a wrapper that takes a payload of this kind and key to a cluster for an hdpl. */
 char *hyb_payload_prefix_new(const char *kind, struct cor_key key);
 
-/* The two labels and the annotation that tie a child to its hdpl. */
+/* A child names its hdpl, its host, in two labels and an annotation. */
 
 /* Objects by the key in their hosting annotation, whatever their namespace. */
 extern const struct cor_index hyb_index_host;
 
 void hyb_set_host(json_t *object, const json_t *hdpl);
 
-/* The key of the hdpl that `object` names, if it has all three marks; else NULL. */
+/* The key of the hdpl that `object` names, if it has all three; else NULL. */
 const char *hyb_host_of(const json_t *object);
 
-/* Whether it has all three marks, and they name `hdpl`. */
+/* Whether it has all three, and they name `hdpl`. */
 bool hyb_is_hosted_by(const json_t *object, const json_t *hdpl);
 
 /* Whether a cluster's agent made it from a wrapper, by its annotations or its owners. */
 bool hyb_is_from_agent(const json_t *object);
 
-/* Wrappers: hub objects in the namespace of a cluster that carry payloads for its agent. */
+/* wrappers.c: hub objects in the namespace of a cluster that carry payloads for its agent. */
 
 /* ManifestWork, the OCM Deployable, then NULL. */
 extern const struct cor_kind *const hyb_wrapper_kinds[];
@@ -248,7 +251,7 @@ json_t *hyb_wrapper_new(const struct cor_kind *kind, const char *ns, const char 
 void hyb_avoid_name_clash(const struct cor_view *view, json_t *wrapper, const json_t *source,
                           bool is_taken);
 
-/* Templates and payloads: objects without what a server or a controller gave them. */
+/* templates.c: objects without what a server or a controller gave them. */
 
 /*
  * `object` without status, with only name, namespace, labels and annotations as metadata, and
@@ -273,8 +276,6 @@ void hyb_keep_assigned(json_t *want, const json_t *live);
 
 /* The last of `spec.hybridtemplates` with that type, or NULL. No type means "kubernetes". */
 const json_t *hyb_template_entry(const json_t *hdpl, const char *type);
-
-/* Telling what a user chose for a live object from what its cluster assigned in the same fields. */
 
 /*
  * The template for an object that a Deployable takes over. It is hyb_captured_new(), but keeps the
@@ -301,7 +302,7 @@ enum hyb_storage hyb_storage_of(const json_t *object);
     template ".apiVersion", template ".kind", template ".spec.volumeClaimTemplates.metadata.name", \
         template ".spec.storage.name", template ".spec.dataVolumeTemplates.metadata.name"
 
-/* What an Application selects. It may be NULL, and then selects nothing. */
+/* applications.c: what an Application selects. It may be NULL, and then selects nothing. */
 
 /* Its component kinds, as {"<kind>": {"<group>": true}}. */
 json_t *hyb_component_kinds_new(const json_t *app);
@@ -312,7 +313,7 @@ bool hyb_holds_hdpls(const json_t *app);
 /* Its hdpls that are not being deleted. It needs cor_index_namespace and hyb_index_label_value. */
 json_t *hyb_members_new(const struct cor_view *view, const json_t *app);
 
-/* The Applications that hold `hdpl`, oldest first. It needs the indexes of meta/selectors.h. */
+/* The Applications that hold `hdpl`, oldest first. It needs the indexes of shared/selectors.h. */
 json_t *hyb_applications_of_new(const struct cor_view *view, const json_t *hdpl);
 
 /* The name of the rule by which it places all its hdpls, or NULL. Each of them gets a copy. */
@@ -327,7 +328,7 @@ bool hyb_is_placed_by(const json_t *hdpl, const char *rule);
 /* Whether an assembler has made `hdpl`, and has yet to place it where its object is. */
 bool hyb_is_being_assembled(const json_t *hdpl);
 
-/* The health of a hybrid Deployable as its stored status tells it, under any release's CRD. */
+/* status.c: the health of an hdpl as its stored status tells it, under any release's CRD. */
 
 /* Of one entry of `status.perDeployerStatus`, which may be NULL. */
 struct health health_of_target(const json_t *entry);
@@ -361,7 +362,7 @@ struct hyb_status {
 void hyb_report_cause(struct hyb_status status, enum health_state state,
                       struct kstatus_cause cause);
 
-/* For one whose pass has failed with `code`. It is Stalled unless a retry may mend that. */
+/* For one whose reconcile has failed with `code`. It is Stalled unless a retry may mend that. */
 void hyb_report_failure(struct hyb_status status, enum cor_code code, struct kstatus_cause cause);
 
 /* For one that is as well as its parts, each a `noun`. `failure` is the reason if some fail. */

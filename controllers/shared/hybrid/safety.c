@@ -145,7 +145,10 @@ static bool check_listed(const struct cor_kind *kind, struct cor_error *err)
 static bool check_untrusted(const struct cor_view *view, const char *requester,
                             const struct cor_kind *kind, const char *ns, struct cor_error *err)
 {
-    /* The version that is watched is asked for, so that a made-up one cannot hide the scope. */
+    /*
+     * Ask discovery about the version that we watch. With the object's own, a tenant could make a
+     * version up, and so hide that the kind is cluster-scoped.
+     */
     struct cor_served_kind served = {.is_namespaced = true};
     if (hyb_is_served(view, kind) &&
         !cor_view_discover(view, cor_view_api_version(view, kind), kind->name, &served, err))
@@ -189,7 +192,9 @@ bool hyb_check_capture(const struct cor_view *view, const char *requester, const
                     "only a trusted namespace may copy a Secret into a Deployable");
 }
 
-/* Such a service has Endpoints written for it, which a tenant could aim at anybody's pods. */
+/*
+ * Coracle writes Endpoints for a ThirdParty AppService, which a tenant could aim at anybody's pods.
+ */
 bool hyb_check_content(const struct cor_view *view, const char *requester, const json_t *object,
                        struct cor_error *err)
 {

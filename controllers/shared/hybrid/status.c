@@ -31,7 +31,10 @@ static struct health worst_target(const json_t *hdpl)
     return worst;
 }
 
-/* The conditions say the same as the entries, but in more words than a summary has room for. */
+/*
+ * The worst entry is preferred to the conditions, which say the same at too great a length for a
+ * summary. The conditions win if they know of something worse.
+ */
 struct health health_of_deployable(const json_t *hdpl)
 {
     struct health worst = worst_target(hdpl);

@@ -211,7 +211,11 @@ const json_t *hyb_template_entry(const json_t *hdpl, const char *type)
     return last;
 }
 
-/* The server fills these fields in after it has noted who wrote what, so they get no manager. */
+/*
+ * Who wrote which fields of a live object. The server records the managers of a write before it
+ * assigns addresses, node ports and default classes. So a field with a manager was chosen by a
+ * user, and one without was assigned.
+ */
 struct authorship {
     const json_t *managed_fields;
     const json_t *last_applied; /* for a dump, which leaves the managed fields out */
@@ -299,6 +303,7 @@ json_t *hyb_template_from_new(const json_t *object, struct cor_error *err)
     return template;
 }
 
+/* A kind whose objects are claims, or can have some. */
 struct holder {
     const struct cor_kind *kind;
     const char *list; /* in the spec, of the claims that it makes; NULL if it needs none */
