@@ -1,6 +1,6 @@
 #include "look.h"
 
-#include "cli/inputs.h"
+#include "cli/manifests.h"
 
 #include "base/log.h"
 #include "controller/snapshot.h"

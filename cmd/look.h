@@ -2,7 +2,7 @@
 #ifndef CMD_LOOK_H
 #define CMD_LOOK_H
 
-#include "cli/cluster.h"
+#include "cli/options.h"
 #include "subject.h"
 
 extern const struct cor_flag look_flag_namespace;

@@ -139,14 +139,14 @@ json_t *pod_effects_list_new(const struct pod_effects *effects, enum pod_effect 
     return places;
 }
 
-void summarize_pods(json_t *summary, const struct cor_vec *chapters)
+void summarize_pods(json_t *summary, const struct cor_vec *results)
 {
     cor_auto(pod_effects) effects = pod_effects_new();
-    cor_vec_each (const struct cor_key_result, chapter, chapters) {
-        cor_vec_each (const struct cor_planned_write, deed, &chapter->deeds) {
-            if (deed->verb != COR_VERB_STATUS)
-                pod_effects_note(effects, deed->before,
-                                 deed->verb == COR_VERB_DELETE ? NULL : deed->after);
+    cor_vec_each (const struct cor_key_result, result, results) {
+        cor_vec_each (const struct cor_planned_write, write, &result->writes) {
+            if (write->verb != COR_VERB_STATUS)
+                pod_effects_note(effects, write->before,
+                                 write->verb == COR_VERB_DELETE ? NULL : write->after);
         }
     }
     cor_put(summary, pod_effects_list_new(effects, PODS_RESTART), "restarts");

@@ -28,6 +28,6 @@ enum pod_effect {
 json_t *pod_effects_list_new(const struct pod_effects *effects, enum pod_effect which);
 
 /* Adds "restarts" and "stops" to the summary of a plan. */
-void summarize_pods(json_t *summary, const struct cor_vec *chapters);
+void summarize_pods(json_t *summary, const struct cor_vec *results);
 
 #endif

@@ -1,10 +1,7 @@
 #include "cli/command.h"
 
 #include "base/self.h"
-#include "cli/completion.h"
-#include "cli/selection.h"
-#include "cli/settings.h"
-#include "cli/validation.h"
+#include "cli/controller_flags.h"
 
 #include "controller/setup.h"
 

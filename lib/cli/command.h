@@ -8,7 +8,7 @@
 #include <coracle/program.h>
 
 /* Adds to the summary of a plan. `chapters` holds struct cor_key_result. */
-typedef void cor_summary_fn(json_t *summary, const struct cor_vec *chapters);
+typedef void cor_summary_fn(json_t *summary, const struct cor_vec *results);
 
 /* A program with its commands. Coracle's own has more than cor_main() gives. */
 struct cor_suite {
@@ -62,5 +62,22 @@ enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const str
 
 /* Does what the command line says, and returns the exit status. */
 int cor_suite_main(const struct cor_suite *suite, int argc, char **argv);
+
+/* The mistakes that a program's author can make, found before any command runs. */
+
+/* Fails with COR_E_BUG, and names the member. */
+bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err);
+
+/* Completion in shells. Their scripts know no flag: they ask the program, so they never go stale.
+ */
+
+/* The command by which they ask. Help does not show it. */
+#define COR_COMPLETE "__complete"
+
+/*
+ * Prints what the last of `words`, which follow the program's name, could become: a line for each,
+ * with a tab before its description. After none, shells offer files.
+ */
+void cor_complete(const struct cor_suite *suite, size_t count, char **words);
 
 #endif

@@ -1,42 +1,41 @@
-#include "cli/completion.h"
+#include "cli/command.h"
 
 #include "base/self.h"
 #include "base/text.h"
-#include "cli/selection.h"
-#include "cli/settings.h"
+#include "cli/controller_flags.h"
 
 #include <stdio.h>
 #include <string.h>
 
 /* The word under the cursor. Its first `kept` bytes, such as "--output=", are complete. */
-struct stub {
+struct partial {
     const char *text;
     size_t kept;
 };
 
-static void offer(struct stub stub, const char *word, const char *description)
+static void offer(struct partial partial, const char *word, const char *description)
 {
-    if (cor_starts_with(word, stub.text + stub.kept))
-        printf("%.*s%s%s%s\n", (int)stub.kept, stub.text, word, description ? "\t" : "",
+    if (cor_starts_with(word, partial.text + partial.kept))
+        printf("%.*s%s%s%s\n", (int)partial.kept, partial.text, word, description ? "\t" : "",
                description ?: "");
 }
 
-static void offer_words(struct stub stub, const char *const *words)
+static void offer_words(struct partial partial, const char *const *words)
 {
     for (; words && *words; words++)
-        offer(stub, *words, NULL);
+        offer(partial, *words, NULL);
 }
 
 static void offer_values(const struct cor_suite *suite, const struct cor_flag *flag,
-                         struct stub stub)
+                         struct partial partial)
 {
-    offer_words(stub, flag->choices);
+    offer_words(partial, flag->choices);
     if (flag != &cor_flag_controllers)
         return;
-    const char *comma = strrchr(stub.text, ',');
-    stub.kept = comma ? (size_t)(comma + 1 - stub.text) : stub.kept;
+    const char *comma = strrchr(partial.text, ',');
+    partial.kept = comma ? (size_t)(comma + 1 - partial.text) : partial.kept;
     for (const struct cor_controller *const *each = suite->program->controllers; *each; each++)
-        offer(stub, (*each)->name, NULL);
+        offer(partial, (*each)->name, NULL);
 }
 
 /* The flag that the first `len` bytes of `word` spell, if it takes a value. */
@@ -60,16 +59,16 @@ static void complete_argument(const struct cor_suite *suite, const struct cor_co
     size_t name_len = strcspn(word, "=");
     const struct cor_flag *earlier = find_valued(flags, before, strlen(before));
     const struct cor_flag *own = word[name_len] ? find_valued(flags, word, name_len) : NULL;
-    struct stub stub = {word, own && !earlier ? name_len + 1 : 0};
+    struct partial partial = {word, own && !earlier ? name_len + 1 : 0};
 
     if (earlier || own) {
-        offer_values(suite, earlier ?: own, stub);
+        offer_values(suite, earlier ?: own, partial);
     } else if (*word != '-' && command->first_operands) {
-        offer_words(stub, cor_str_equal(before, command->name) ? command->first_operands : NULL);
+        offer_words(partial, cor_str_equal(before, command->name) ? command->first_operands : NULL);
     } else {
         for (const struct cor_flag **flag = flags; *flag; flag++)
-            offer(stub, (*flag)->name, (*flag)->help);
-        offer(stub, cor_flag_help.name, cor_flag_help.help);
+            offer(partial, (*flag)->name, (*flag)->help);
+        offer(partial, cor_flag_help.name, cor_flag_help.help);
     }
 }
 
@@ -77,7 +76,7 @@ void cor_complete(const struct cor_suite *suite, size_t count, char **words)
 {
     for (const struct cor_command *const *command = suite->commands; count && *command; command++) {
         if (count == 1 || (count == 2 && cor_str_equal(words[0], "help")))
-            offer((struct stub){words[count - 1], 0}, (*command)->name, (*command)->summary);
+            offer((struct partial){words[count - 1], 0}, (*command)->name, (*command)->summary);
         else if (cor_str_equal(words[0], (*command)->name))
             complete_argument(suite, *command, words[count - 2], words[count - 1]);
     }

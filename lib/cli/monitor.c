@@ -1,11 +1,11 @@
-#include "cli/monitor.h"
+#include "cli/daemon.h"
 
 #include "base/log.h"
 #include "controller/scraper.h"
 #include "metrics/client_metrics.h"
 #include "metrics/process.h"
+#include "server/healthz.h"
 #include "server/listener.h"
-#include "server/probe.h"
 
 #include <stdlib.h>
 
@@ -82,7 +82,7 @@ static bool is_staying(void *arg)
     return !cor_manager_is_stopping(monitored->manager);
 }
 
-static bool is_admitter_ready(void *arg)
+static bool has_certificate(void *arg)
 {
     const struct cor_monitored *monitored = arg;
     return cor_webhook_server_is_ready(monitored->webhook_server);
@@ -91,7 +91,7 @@ static bool is_admitter_ready(void *arg)
 static void serve_probes(struct cor_monitor *monitor)
 {
     static const struct cor_check live[] = {{"ping", is_alive}, {0}};
-    static const struct cor_check ready_to_admit[] = {{"webhook-certificate", is_admitter_ready},
+    static const struct cor_check ready_to_admit[] = {{"webhook-certificate", has_certificate},
                                                       {"informer-sync", has_settled},
                                                       {"shutdown", is_staying},
                                                       {0}};
@@ -126,7 +126,7 @@ static void on_scraped(void *arg, struct cor_buf *text)
     add_own_metrics(monitor, text);
     cor_auto(cor_http_reply) reply = cor_http_reply_new(200, COR_PAGE_CONTENT_TYPE, text);
     cor_vec_each (struct cor_http_request, request, &monitor->scrapes)
-        cor_http_answer(request, reply);
+        cor_http_respond(request, reply);
     cor_vec_release(&monitor->scrapes);
 }
 

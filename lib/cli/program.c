@@ -1,7 +1,93 @@
-/* The commands that every program has. */
+#include "cli/command.h"
+#include "cli/controller_flags.h"
+#include "controller/setup.h"
+
+#include <coracle/names.h>
 #include <coracle/program.h>
 
-#include "cli/command.h"
+#include <stdio.h>
+
+static bool clash(const struct cor_flag *a, const struct cor_flag *b)
+{
+    return cor_str_equal(a->name, b->name) || (a->letter && a->letter == b->letter);
+}
+
+static bool check_flags(const struct cor_command *command, const struct cor_program *program,
+                        struct cor_error *err)
+{
+    cor_auto_free const struct cor_flag **flags =
+        cor_all_flags_new(command->flags, program->controllers);
+    for (const struct cor_flag **flag = flags; *flag; flag++) {
+        const struct cor_flag *taken = clash(*flag, &cor_flag_help) ? &cor_flag_help : NULL;
+        for (const struct cor_flag **other = flags; other < flag; other++)
+            taken = clash(*flag, *other) ? *other : taken;
+        if (taken)
+            return cor_fail(err, COR_E_BUG, "flag '%s' has the name or letter of '%s' in '%s'",
+                            (*flag)->name, taken->name, command->name);
+    }
+    return true;
+}
+
+static bool check_controllers(const struct cor_controller *const *all, struct cor_error *err)
+{
+    for (const struct cor_controller *const *each = all; *each; each++) {
+        if (!cor_declaration_check(*each, err))
+            return false;
+        for (const struct cor_controller *const *other = all; other < each; other++) {
+            if (cor_str_equal((*each)->name, (*other)->name))
+                return cor_fail(err, COR_E_BUG, "two controllers are named '%s'", (*each)->name);
+        }
+    }
+    return true;
+}
+
+bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err)
+{
+    const struct cor_program *program = suite->program;
+    if (!cor_is_dns_label(program->name))
+        return cor_fail(err, COR_E_BUG, "the program's 'name' must be a DNS label");
+    if (!program->version || !program->summary || !program->controllers || !*program->controllers)
+        return cor_fail(err, COR_E_BUG,
+                        "the program needs a 'version', a 'summary' and a controller");
+
+    bool ok = check_controllers(program->controllers, err);
+    for (const struct cor_command *const *command = suite->commands; ok && *command; command++)
+        ok = check_flags(*command, program, err);
+    return ok;
+}
+
+static const struct cor_flag output_flag = {
+    .name = "--output",
+    .letter = 'o',
+    .choices = COR_STRINGS("text", "json"),
+    .fallback = "text",
+    .help = "The output's format",
+};
+
+static enum cor_exit version(const struct cor_invocation *invocation)
+{
+    const struct cor_program *program = invocation->program;
+    cor_auto_buf text = {0};
+    if (cor_str_equal(cor_args_value(invocation->args, &output_flag), "json")) {
+        json_auto_t *report = cor_object_new();
+        cor_set_str(report, program->version, "version");
+        cor_json_write(&text, report);
+    } else {
+        cor_buf_printf(&text, "%s %s", program->name, program->version);
+    }
+    puts(cor_buf_str(&text));
+    return COR_EXIT_OK;
+}
+
+const struct cor_command cor_command_version = {
+    .name = "version",
+    .summary = "Print the version",
+    .flags = COR_FLAGS(&output_flag),
+    .examples = COR_EXAMPLES({"For people", ""}, {"For scripts", "-o json"}),
+    .perform = version,
+};
+
+/* The commands that every program has. */
 
 int cor_main(const struct cor_program *program, int argc, char **argv)
 {

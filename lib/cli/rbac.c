@@ -1,12 +1,10 @@
 #include "cli/command.h"
-#include "cli/election.h"
-#include "cli/listing.h"
-#include "cli/scope.h"
-#include "cli/selection.h"
-#include "cli/webhook.h"
+#include "cli/controller_flags.h"
+#include "cli/manifests.h"
+#include "cli/options.h"
 
 #include "controller/rbac.h"
-#include "webhook/client_config.h"
+#include "webhook/rotation_policy.h"
 
 #include <coracle/names.h>
 
@@ -106,8 +104,8 @@ static void grant_poll(struct policy *policy, const struct cor_controller *contr
 static void grant_certificate(struct policy *policy, const struct cor_controller *controller,
                               const char *service)
 {
-    struct cor_webhook_client_config site = {.service = {policy->account.ns, service}};
-    cor_auto_free char *secret = cor_webhook_client_config_secret_name_new(&site);
+    struct cor_webhook_client_config client_config = {.service = {policy->account.ns, service}};
+    cor_auto_free char *secret = cor_webhook_secret_name_new(&client_config);
     cor_auto_free char *purpose = cor_format("%s-webhook", controller->name);
     json_auto_t *wide = cor_bundle_rules_new(controller->webhook);
     json_auto_t *local = cor_secret_rules_new(secret);
@@ -174,7 +172,7 @@ static enum cor_exit rbac(const struct cor_invocation *invocation)
     }
     if (cor_args_value(args, &cor_flag_leader_elect))
         grant_lease(&policy, election.lease);
-    cor_listing_print(args, objects, cor_copy);
+    cor_manifests_print(args, objects, cor_copy);
     return COR_EXIT_OK;
 }
 
@@ -191,7 +189,7 @@ const struct cor_command cor_command_rbac = {
     .flags = COR_FLAGS(&cor_flag_controllers, &cor_flag_namespaces, &account_flag, &prefix_flag,
                        &cor_flag_leader_elect, &cor_flag_lease_namespace, &cor_flag_lease_name,
                        &cor_flag_webhook_service, &cor_flag_webhook_url, &cor_flag_tls_cert_file,
-                       &cor_flag_tls_key_file, &cor_listing_flag_output),
+                       &cor_flag_tls_key_file, &cor_flag_manifest_output),
     .examples = COR_EXAMPLES(
         {"Grant what the standard install needs", "--leader-elect | kubectl apply -f -"},
         {"See what two namespaces need", "-n shop -n blog"}),

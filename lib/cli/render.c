@@ -1,7 +1,6 @@
 #include "cli/command.h"
-#include "cli/inputs.h"
-#include "cli/listing.h"
-#include "cli/selection.h"
+#include "cli/controller_flags.h"
+#include "cli/manifests.h"
 
 #include "base/log.h"
 #include "base/text.h"
@@ -99,7 +98,7 @@ static void print_result(const struct cor_fake_server *server, const json_t *inp
         if (is_whole_state || is_their_work(object, inputs))
             cor_list_add(shown, object);
     }
-    cor_listing_print(args, shown, is_whole_state ? as_state_new : as_manifest_new);
+    cor_manifests_print(args, shown, is_whole_state ? as_state_new : as_manifest_new);
 }
 
 static enum cor_exit report_trouble(const struct cor_sandbox *sandbox)
@@ -186,7 +185,7 @@ const struct cor_command cor_command_render = {
                "same bytes, so UIDs, times and the random ends of names are made up. If an object\n"
                "is invalid, the rest is still printed and the exit status is 1. The files may\n"
                "hold " SPELLED(COR_INPUTS_MAX_MIB) " MiB in all.",
-    .flags = COR_FLAGS(&filename_flag, &namespace_flag, &cor_listing_flag_output, &all_flag,
+    .flags = COR_FLAGS(&filename_flag, &namespace_flag, &cor_flag_manifest_output, &all_flag,
                        &cor_flag_controllers),
     .examples = COR_EXAMPLES({"See the objects that a file leads to", "-f web.yaml"},
                              {"Check a folder, as in CI", "-f deploy/ -n shop >/dev/null"},

@@ -9,8 +9,8 @@
 
 /* Both are of simulated time, and short of the first repeat of discovery. */
 enum {
-    SYNC_PATIENCE_MS = 20000, /* for lists that expire and start over */
-    RUN_PATIENCE_MS = 5000,   /* for passes that meet an object newer than the list */
+    SYNC_LIMIT_MS = 20000, /* for lists that expire and start over */
+    RUN_LIMIT_MS = 5000,   /* for passes that meet an object newer than the list */
 };
 
 enum {
@@ -56,12 +56,12 @@ void cor_dry_run_free(struct cor_dry_run *dry_run)
 }
 
 /* Goes on until nothing is due. While `is_unfinished`, the clock may move by `patience_ms`. */
-static bool turn(struct cor_dry_run *dry_run, uint64_t patience_ms,
-                 bool (*is_unfinished)(const struct cor_dry_run *), struct cor_error *err)
+static bool run_until_idle(struct cor_dry_run *dry_run, uint64_t limit_ms,
+                           bool (*is_unfinished)(const struct cor_dry_run *), struct cor_error *err)
 {
     struct cor_loop *loop = dry_run->loop;
-    uint64_t end_ms = cor_loop_now_ms(loop) + patience_ms;
-    while (!cor_journal_restless(dry_run->journal)) {
+    uint64_t end_ms = cor_loop_now_ms(loop) + limit_ms;
+    while (!cor_journal_unsettled(dry_run->journal)) {
         if (cor_loop_step(loop, 0) || cor_overlay_exchange(dry_run->overlay))
             continue;
         if (cor_overlay_failure(dry_run->overlay)) {
@@ -72,9 +72,9 @@ static bool turn(struct cor_dry_run *dry_run, uint64_t patience_ms,
             !cor_loop_step(loop, end_ms - cor_loop_now_ms(loop)))
             return true;
     }
-    const struct cor_key_result *restless = cor_journal_restless(dry_run->journal);
+    const struct cor_key_result *unsettled = cor_journal_unsettled(dry_run->journal);
     return cor_fail(err, COR_E_BUG, "%s '%s' never settles",
-                    restless->controller->primary->kind->name, restless->key.name);
+                    unsettled->controller->primary->kind->name, unsettled->key.name);
 }
 
 /* Syncing. */
@@ -106,8 +106,8 @@ const struct cor_kind *cor_dry_run_missing_kind(const struct cor_dry_run *dry_ru
     return NULL;
 }
 
-static bool take_on_kinds(struct cor_dry_run *dry_run, const struct cor_controller *controller,
-                          struct cor_error *err)
+static bool serve_kinds(struct cor_dry_run *dry_run, const struct cor_controller *controller,
+                        struct cor_error *err)
 {
     cor_each_source (source, cor_manager_sources(dry_run->manager, controller)) {
         if (source->watch->is_dispensable)
@@ -123,7 +123,7 @@ static bool take_on_kinds(struct cor_dry_run *dry_run, const struct cor_controll
 
 bool cor_dry_run_sync(struct cor_dry_run *dry_run, struct cor_error *err)
 {
-    if (!turn(dry_run, SYNC_PATIENCE_MS, is_syncing, err))
+    if (!run_until_idle(dry_run, SYNC_LIMIT_MS, is_syncing, err))
         return false;
     const char *failure = cor_discovery_failure(discovery_of(dry_run));
     if (failure)
@@ -133,7 +133,7 @@ bool cor_dry_run_sync(struct cor_dry_run *dry_run, struct cor_error *err)
     cor_auto_buf missing = {0};
     for (const struct cor_controller *const *each = dry_run->options.controllers; *each; each++) {
         const struct cor_kind *kind = cor_dry_run_missing_kind(dry_run, *each);
-        if (!kind && !take_on_kinds(dry_run, *each, err))
+        if (!kind && !serve_kinds(dry_run, *each, err))
             return cor_wrap(err, "controller '%s'", (*each)->name);
         can_run |= !kind;
         if (kind) {
@@ -145,7 +145,7 @@ bool cor_dry_run_sync(struct cor_dry_run *dry_run, struct cor_error *err)
         return cor_fail(err, COR_E_NOT_FOUND,
                         "no controller can run, because the server does not serve %s",
                         cor_buf_str(&missing));
-    return turn(dry_run, 0, NULL, err);
+    return run_until_idle(dry_run, 0, NULL, err);
 }
 
 /* Applying. */
@@ -194,14 +194,14 @@ bool cor_dry_run_apply(struct cor_dry_run *dry_run, const json_t *manifests, str
         if (cor_overlay_kind_of(overlay, manifest))
             cor_overlay_claim(overlay, cor_overlay_kind_of(overlay, manifest), manifest);
     }
-    if (!turn(dry_run, 0, NULL, err))
+    if (!run_until_idle(dry_run, 0, NULL, err))
         return false;
 
     cor_each (manifest, manifests) {
         if (cor_overlay_kind_of(overlay, manifest))
             apply(cor_overlay_server(overlay), cor_overlay_kind_of(overlay, manifest), manifest);
     }
-    return turn(dry_run, 0, NULL, err);
+    return run_until_idle(dry_run, 0, NULL, err);
 }
 
 static bool is_primary(const struct cor_dry_run *dry_run, const json_t *object)
@@ -235,16 +235,16 @@ static bool is_inconclusive(const struct cor_dry_run *dry_run)
 bool cor_dry_run_run(struct cor_dry_run *dry_run, struct cor_error *err)
 {
     cor_manager_start(dry_run->manager);
-    if (!turn(dry_run, RUN_PATIENCE_MS, is_inconclusive, err))
+    if (!run_until_idle(dry_run, RUN_LIMIT_MS, is_inconclusive, err))
         return false;
 
-    cor_auto_vec chapters = {0};
-    cor_journal_list(dry_run->journal, &chapters);
-    cor_vec_each (const struct cor_key_result, chapter, &chapters) {
-        if (chapter->is_inconclusive)
+    cor_auto_vec results = {0};
+    cor_journal_list(dry_run->journal, &results);
+    cor_vec_each (const struct cor_key_result, result, &results) {
+        if (result->is_inconclusive)
             return cor_fail(err, COR_E_CONFLICT, "cannot plan for %s '%s': %s",
-                            chapter->controller->primary->kind->name, chapter->key.name,
-                            cor_as_str(cor_at(chapter->failures, 0))
+                            result->controller->primary->kind->name, result->key.name,
+                            cor_as_str(cor_at(result->failures, 0))
                                 ?: "its objects changed while they were read; try again");
     }
     return true;

@@ -7,14 +7,14 @@
 #include <string.h>
 
 enum {
-    SPARE_PASSES = 1000
+    BASE_RECONCILES = 1000
 };
 
 struct page {
-    struct cor_key_result chapter;
+    struct cor_key_result result;
     char *key_text;                   /* what chapter.key borrows */
     struct cor_planned_write *status; /* among the deeds, or NULL */
-    size_t passes;
+    size_t reconciles;
     char id[];
 };
 
@@ -24,7 +24,7 @@ struct cor_journal {
     struct cor_map pages; /* by id */
     size_t writes;
     size_t inconclusive;
-    const struct page *restless;
+    const struct page *unsettled;
 
     /* Of the latest write. The server answers in the turn in which it shows us one. */
     json_t *stored;
@@ -52,22 +52,22 @@ static struct page *page_make(struct cor_journal *journal, const struct cor_cont
 
     page = cor_map_add(&journal->pages, id, struct page, id);
     page->key_text = cor_str_copy(key);
-    page->chapter.controller = controller;
-    page->chapter.key = cor_key_split(page->key_text);
+    page->result.controller = controller;
+    page->result.key = cor_key_split(page->key_text);
     return page;
 }
 
-static struct cor_planned_write *deed_new(const struct cor_journal *journal,
-                                          const struct cor_step *step)
+static struct cor_planned_write *planned_write_new(const struct cor_journal *journal,
+                                                   const struct cor_step *step)
 {
-    struct cor_planned_write *deed = cor_alloc(sizeof *deed);
-    *deed = (struct cor_planned_write){
+    struct cor_planned_write *write = cor_alloc(sizeof *write);
+    *write = (struct cor_planned_write){
         .verb = step->verb,
         .why = cor_str_copy(step->why),
         .has_generated_name = step->suffix != NULL,
         .before = json_incref(journal->stored),
     };
-    return deed;
+    return write;
 }
 
 static void on_write(struct cor_observer *observer, const struct cor_controller *controller,
@@ -79,41 +79,41 @@ static void on_write(struct cor_observer *observer, const struct cor_controller 
 
     struct page *page = page_make(journal, controller, key);
     bool is_status = step->verb == COR_VERB_STATUS;
-    struct cor_planned_write *deed =
-        is_status && page->status ? page->status : deed_new(journal, step);
+    struct cor_planned_write *write =
+        is_status && page->status ? page->status : planned_write_new(journal, step);
     const json_t *now = cor_storage_get(cor_fake_server_storage(journal->server),
                                         step->outcome.kind, cor_step_key(step));
-    json_decref(deed->after);
-    deed->after = json_incref(step->verb == COR_VERB_CREATE ? journal->body : (json_t *)now);
+    json_decref(write->after);
+    write->after = json_incref(step->verb == COR_VERB_CREATE ? journal->body : (json_t *)now);
     journal->writes++;
 
     if (page->status)
-        cor_vec_pop(&page->chapter.deeds);
+        cor_vec_pop(&page->result.writes);
     if (is_status)
-        page->status = deed;
+        page->status = write;
     else
-        cor_vec_push(&page->chapter.deeds, deed);
+        cor_vec_push(&page->result.writes, write);
     if (page->status)
-        cor_vec_push(&page->chapter.deeds, page->status);
+        cor_vec_push(&page->result.writes, page->status);
 }
 
 static void on_pass(struct cor_observer *observer, const struct cor_controller *controller,
-                    const char *key, const struct cor_reconcile_result *result)
+                    const char *key, const struct cor_reconcile_result *outcome)
 {
     struct cor_journal *journal = (struct cor_journal *)observer;
     struct page *page = page_make(journal, controller, key);
-    struct cor_key_result *chapter = &page->chapter;
-    json_decref(chapter->failures);
-    json_decref(chapter->holds);
-    chapter->failures = json_incref(result->failures);
-    chapter->holds = json_incref((json_t *)result->holds);
-    journal->inconclusive += result->is_inconclusive;
-    journal->inconclusive -= chapter->is_inconclusive;
-    chapter->is_inconclusive = result->is_inconclusive;
+    struct cor_key_result *result = &page->result;
+    json_decref(result->failures);
+    json_decref(result->holds);
+    result->failures = json_incref(outcome->failures);
+    result->holds = json_incref((json_t *)outcome->holds);
+    journal->inconclusive += outcome->is_inconclusive;
+    journal->inconclusive -= result->is_inconclusive;
+    result->is_inconclusive = outcome->is_inconclusive;
 
     /* One key may well be woken a few times by each of the others. */
-    if (++page->passes > SPARE_PASSES + 8 * (size_t)journal->pages.len)
-        journal->restless = page;
+    if (++page->reconciles > BASE_RECONCILES + 8 * (size_t)journal->pages.len)
+        journal->unsettled = page;
 }
 
 struct cor_journal *cor_journal_new(struct cor_fake_server *server)
@@ -127,15 +127,15 @@ struct cor_journal *cor_journal_new(struct cor_fake_server *server)
 
 static void page_free(struct page *page)
 {
-    cor_vec_each (struct cor_planned_write, deed, &page->chapter.deeds) {
-        free(deed->why);
-        json_decref(deed->before);
-        json_decref(deed->after);
-        free(deed);
+    cor_vec_each (struct cor_planned_write, write, &page->result.writes) {
+        free(write->why);
+        json_decref(write->before);
+        json_decref(write->after);
+        free(write);
     }
-    cor_vec_release(&page->chapter.deeds);
-    json_decref(page->chapter.failures);
-    json_decref(page->chapter.holds);
+    cor_vec_release(&page->result.writes);
+    json_decref(page->result.failures);
+    json_decref(page->result.holds);
     free(page->key_text);
     free(page);
 }
@@ -163,9 +163,9 @@ size_t cor_journal_writes(const struct cor_journal *journal)
     return journal->writes;
 }
 
-const struct cor_key_result *cor_journal_restless(const struct cor_journal *journal)
+const struct cor_key_result *cor_journal_unsettled(const struct cor_journal *journal)
 {
-    return journal->restless ? &journal->restless->chapter : NULL;
+    return journal->unsettled ? &journal->unsettled->result : NULL;
 }
 
 bool cor_journal_is_inconclusive(const struct cor_journal *journal)
@@ -173,7 +173,7 @@ bool cor_journal_is_inconclusive(const struct cor_journal *journal)
     return journal->inconclusive > 0;
 }
 
-static int compare_chapters(const void *left, const void *right)
+static int compare_results(const void *left, const void *right)
 {
     const struct cor_key_result *a = left;
     const struct cor_key_result *b = right;
@@ -186,6 +186,6 @@ static int compare_chapters(const void *left, const void *right)
 void cor_journal_list(const struct cor_journal *journal, struct cor_vec *found)
 {
     cor_map_each (const struct page, page, &journal->pages)
-        cor_vec_push(found, &page->chapter);
-    cor_vec_sort(found, compare_chapters);
+        cor_vec_push(found, &page->result);
+    cor_vec_sort(found, compare_results);
 }

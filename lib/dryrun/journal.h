@@ -19,7 +19,7 @@ struct cor_planned_write {
 struct cor_key_result {
     const struct cor_controller *controller;
     struct cor_key key;
-    struct cor_vec deeds; /* in order, but with all changes of status as one, at the end */
+    struct cor_vec writes; /* in order, but with all changes of status as one, at the end */
 
     /* Of the latest pass: see struct cor_reconcile_result. */
     json_t *failures;
@@ -38,7 +38,7 @@ struct cor_observer *cor_journal_observer(struct cor_journal *journal);
 size_t cor_journal_writes(const struct cor_journal *journal);
 
 /* A key that has had more passes than any that settles would, or NULL. */
-const struct cor_key_result *cor_journal_restless(const struct cor_journal *journal);
+const struct cor_key_result *cor_journal_unsettled(const struct cor_journal *journal);
 
 /* Whether any key's latest pass was inconclusive. */
 bool cor_journal_is_inconclusive(const struct cor_journal *journal);

@@ -2,10 +2,10 @@
 
 #include "base/dlist.h"
 #include "base/log.h"
+#include "base/map.h"
 #include "base/self.h"
 #include "base/text.h"
 #include "client/operation.h"
-#include "events/correlator.h"
 #include "object/builtin.h"
 
 #include <coracle/names.h>
@@ -24,7 +24,7 @@ enum {
 };
 
 /* An Event on its way. A repeat sends the whole of it as its patch, so one text serves both. */
-struct dispatch {
+struct queued_event {
     struct cor_link link;
     struct cor_recorder *recorder;
     char *ns;
@@ -72,19 +72,19 @@ void cor_event_free(struct cor_event *event)
     free(event);
 }
 
-static struct dispatch *dispatch_at(struct cor_link *link)
+static struct queued_event *queued_at(struct cor_link *link)
 {
-    return cor_container_of(link, struct dispatch, link);
+    return cor_container_of(link, struct queued_event, link);
 }
 
-static void dispatch_free(struct dispatch *dispatch)
+static void queued_free(struct queued_event *queued)
 {
-    cor_call_cancel(dispatch->call);
-    cor_timer_stop(&dispatch->retry);
-    free(dispatch->ns);
-    free(dispatch->name);
-    free(dispatch->body);
-    free(dispatch);
+    cor_call_cancel(queued->call);
+    cor_timer_stop(&queued->retry);
+    free(queued->ns);
+    free(queued->name);
+    free(queued->body);
+    free(queued);
 }
 
 struct cor_recorder *cor_recorder_new(struct cor_loop *loop, struct cor_client *client)
@@ -102,40 +102,40 @@ void cor_recorder_free(struct cor_recorder *recorder)
     if (!recorder)
         return;
     while (recorder->waiting.len > 0)
-        dispatch_free(dispatch_at(cor_dlist_shift(&recorder->waiting)));
+        queued_free(queued_at(cor_dlist_shift(&recorder->waiting)));
     while (recorder->sending.len > 0)
-        dispatch_free(dispatch_at(cor_dlist_shift(&recorder->sending)));
+        queued_free(queued_at(cor_dlist_shift(&recorder->sending)));
     cor_correlator_free(recorder->correlator);
     free(recorder);
 }
 
 static void on_reply(void *arg, const struct cor_response *response);
 
-static struct cor_key key_of(const struct dispatch *dispatch)
+static struct cor_key key_of(const struct queued_event *queued)
 {
-    return (struct cor_key){dispatch->ns, dispatch->name};
+    return (struct cor_key){queued->ns, queued->name};
 }
 
 static void send_now(void *arg)
 {
-    struct dispatch *dispatch = arg;
-    const struct cor_recorder *recorder = dispatch->recorder;
+    struct queued_event *queued = arg;
+    const struct cor_recorder *recorder = queued->recorder;
     struct cor_request request = {
-        .body = dispatch->body,
-        .body_len = strlen(dispatch->body),
+        .body = queued->body,
+        .body_len = strlen(queued->body),
         .on_done = on_reply,
-        .arg = dispatch,
+        .arg = queued,
     };
     struct cor_error ignored; /* the key was checked before it began to wait */
-    dispatch->call =
-        cor_operation_send(recorder->client, dispatch->is_repeat ? COR_OP_MERGE : COR_OP_CREATE,
-                           &recorder->resource, key_of(dispatch), request, &ignored);
+    queued->call =
+        cor_operation_send(recorder->client, queued->is_repeat ? COR_OP_MERGE : COR_OP_CREATE,
+                           &recorder->resource, key_of(queued), request, &ignored);
 }
 
 static bool is_being_sent(const struct cor_recorder *recorder, const char *name)
 {
     for (struct cor_link *link = recorder->sending.first; link; link = link->next) {
-        if (strcmp(dispatch_at(link)->name, name) == 0)
+        if (strcmp(queued_at(link)->name, name) == 0)
             return true;
     }
     return false;
@@ -144,8 +144,8 @@ static bool is_being_sent(const struct cor_recorder *recorder, const char *name)
 /* A repeat must not overtake what it repeats. */
 static void send_waiting(struct cor_recorder *recorder)
 {
-    struct dispatch *next;
-    while ((next = dispatch_at(recorder->waiting.first)) && recorder->sending.len < SENDING_LIMIT &&
+    struct queued_event *next;
+    while ((next = queued_at(recorder->waiting.first)) && recorder->sending.len < SENDING_LIMIT &&
            !is_being_sent(recorder, next->name)) {
         cor_dlist_append(&recorder->sending, cor_dlist_shift(&recorder->waiting));
         send_now(next);
@@ -165,19 +165,19 @@ static void log_refusal(struct cor_recorder *recorder, const struct cor_error *e
 
 static void on_reply(void *arg, const struct cor_response *response)
 {
-    struct dispatch *dispatch = arg;
-    struct cor_recorder *recorder = dispatch->recorder;
-    dispatch->call = NULL;
+    struct queued_event *queued = arg;
+    struct cor_recorder *recorder = queued->recorder;
+    queued->call = NULL;
 
-    if (dispatch->is_repeat && response->error.code == COR_E_NOT_FOUND) {
-        dispatch->is_repeat = false;
-        send_now(dispatch);
-    } else if (response->status == 0 && ++dispatch->attempts < ATTEMPTS) {
-        cor_timer_start(&dispatch->retry, RETRY_MS);
+    if (queued->is_repeat && response->error.code == COR_E_NOT_FOUND) {
+        queued->is_repeat = false;
+        send_now(queued);
+    } else if (response->status == 0 && ++queued->attempts < ATTEMPTS) {
+        cor_timer_start(&queued->retry, RETRY_MS);
     } else {
         log_refusal(recorder, &response->error);
-        cor_dlist_remove(&recorder->sending, &dispatch->link);
-        dispatch_free(dispatch);
+        cor_dlist_remove(&recorder->sending, &queued->link);
+        queued_free(queued);
         send_waiting(recorder);
     }
 }
@@ -194,19 +194,19 @@ static char *event_name_new(const json_t *subject, int64_t unix_ns)
     return cor_format("%s.%" PRIx64, cor_self_name(), unix_ns);
 }
 
-static char *event_text_new(const struct dispatch *dispatch, const char *controller,
+static char *event_text_new(const struct queued_event *queued, const char *controller,
                             const struct cor_event *event, struct cor_correlation correlation)
 {
     cor_auto_free char *component = cor_format("%s-%s", cor_self_name(), controller);
     cor_auto_free char *message = cor_format(
         "%s%s", correlation.is_combined ? "(combined from similar events): " : "", event->message);
-    int64_t now = cor_loop_unix_seconds(dispatch->recorder->loop);
+    int64_t now = cor_loop_unix_seconds(queued->recorder->loop);
 
     json_auto_t *object = cor_object_new();
     cor_set_str(object, "v1", "apiVersion");
     cor_set_str(object, "Event", "kind");
-    cor_set_str(object, dispatch->ns, "metadata", "namespace");
-    cor_set_str(object, dispatch->name, "metadata", "name");
+    cor_set_str(object, queued->ns, "metadata", "namespace");
+    cor_set_str(object, queued->name, "metadata", "name");
     cor_set(object, event->subject, "involvedObject");
     cor_set_str(object, event->type == COR_WARNING ? "Warning" : "Normal", "type");
     cor_set_str(object, event->reason, "reason");
@@ -232,20 +232,155 @@ void cor_recorder_add(struct cor_recorder *recorder, const char *controller,
     if (correlation.is_dropped)
         return;
 
-    struct dispatch *dispatch = cor_alloc(sizeof *dispatch);
-    *dispatch = (struct dispatch){
+    struct queued_event *queued = cor_alloc(sizeof *queued);
+    *queued = (struct queued_event){
         .recorder = recorder,
         .ns = cor_str_copy(cor_get_str_or(event->subject, "default", "namespace")),
         .name = event_name_new(event->subject, correlation.first_unix_ns),
         .is_repeat = correlation.count > 1,
     };
-    if (!cor_key_check(&recorder->resource, key_of(dispatch), &(struct cor_error){0})) {
-        dispatch_free(dispatch);
+    if (!cor_key_check(&recorder->resource, key_of(queued), &(struct cor_error){0})) {
+        queued_free(queued);
         return;
     }
 
-    dispatch->body = event_text_new(dispatch, controller, event, correlation);
-    cor_timer_init(&dispatch->retry, recorder->loop, send_now, dispatch);
-    cor_dlist_append(&recorder->waiting, &dispatch->link);
+    queued->body = event_text_new(queued, controller, event, correlation);
+    cor_timer_init(&queued->retry, recorder->loop, send_now, queued);
+    cor_dlist_append(&recorder->waiting, &queued->link);
     send_waiting(recorder);
+}
+
+enum {
+    TABLE_ROWS = 4096,
+    ID_LEN = 23, /* hex digits of a hash, so that a row's size does not depend on a message's */
+    COMBINE_FROM = 10,
+    COMBINE_GAP_MS = 600 * 1000,
+    BURST = 25,
+    REFILL_MS = 300 * 1000,
+};
+
+struct row {
+    struct cor_link link;
+    int64_t count;
+    int64_t time;
+    char id[ID_LEN + 1];
+};
+
+struct table {
+    struct cor_map rows;
+    struct cor_dlist by_use;
+};
+
+struct cor_correlator {
+    struct cor_loop *loop;
+    struct table budgets;  /* by object and type; `time` is when the budget is full again */
+    struct table reasons;  /* and reason; how many messages, and when the last came */
+    struct table messages; /* and message; how many repeats, and when the first came */
+    int64_t latest_unix_ns;
+};
+
+struct cor_correlator *cor_correlator_new(struct cor_loop *loop)
+{
+    struct cor_correlator *correlator = cor_alloc(sizeof *correlator);
+    correlator->loop = loop;
+    return correlator;
+}
+
+static void drop_oldest(struct table *table)
+{
+    struct row *row = cor_container_of(cor_dlist_shift(&table->by_use), struct row, link);
+    free(cor_map_remove(&table->rows, row->id));
+}
+
+static void table_release(struct table *table)
+{
+    while (table->by_use.len > 0)
+        drop_oldest(table);
+    cor_map_release(&table->rows);
+}
+
+void cor_correlator_free(struct cor_correlator *correlator)
+{
+    if (!correlator)
+        return;
+    table_release(&correlator->budgets);
+    table_release(&correlator->reasons);
+    table_release(&correlator->messages);
+    free(correlator);
+}
+
+/* A new row is zeroed. */
+static struct row *row_make(struct table *table, const struct cor_buf *identity)
+{
+    struct cor_sha256 hash = cor_sha256(identity->data, identity->len);
+    hash.hex[ID_LEN] = '\0';
+
+    struct row *row = cor_map_get(&table->rows, hash.hex);
+    if (row) {
+        cor_dlist_remove(&table->by_use, &row->link);
+    } else {
+        if (table->by_use.len == TABLE_ROWS)
+            drop_oldest(table);
+        row = cor_alloc(sizeof *row);
+        memcpy(row->id, hash.hex, sizeof row->id);
+        cor_map_put(&table->rows, row->id, row);
+    }
+    cor_dlist_append(&table->by_use, &row->link);
+    return row;
+}
+
+static bool spend(struct row *budget, int64_t now_ms)
+{
+    int64_t full_ms = (budget->time > now_ms ? budget->time : now_ms) + REFILL_MS;
+    if (full_ms - now_ms > (int64_t)BURST * REFILL_MS)
+        return false;
+    budget->time = full_ms;
+    return true;
+}
+
+static bool is_one_of_many(struct row *reason, bool is_new_message, int64_t now_ms)
+{
+    if (now_ms - reason->time > COMBINE_GAP_MS)
+        reason->count = 0;
+    reason->time = now_ms;
+    reason->count += is_new_message;
+    return reason->count >= COMBINE_FROM;
+}
+
+static int64_t unique_unix_ns(struct cor_correlator *correlator)
+{
+    int64_t now_ns = cor_loop_unix_ns(correlator->loop);
+    if (now_ns <= correlator->latest_unix_ns)
+        now_ns = correlator->latest_unix_ns + 1;
+    return correlator->latest_unix_ns = now_ns;
+}
+
+struct cor_correlation cor_correlate(struct cor_correlator *correlator, const char *controller,
+                                     const struct cor_event *event)
+{
+    int64_t now_ms = (int64_t)cor_loop_now_ms(correlator->loop);
+    cor_auto_buf identity = {0};
+    cor_buf_printf(&identity, "%s %s %d", controller, cor_get_str_or(event->subject, "", "uid"),
+                   event->type);
+    if (!spend(row_make(&correlator->budgets, &identity), now_ms))
+        return (struct cor_correlation){.is_dropped = true};
+
+    cor_buf_printf(&identity, " %s", event->reason);
+    size_t without_message = identity.len;
+    struct row *reason = row_make(&correlator->reasons, &identity);
+    cor_buf_printf(&identity, "\n%s", event->message);
+    struct row *message = row_make(&correlator->messages, &identity);
+
+    bool is_combined = is_one_of_many(reason, message->count == 0, now_ms);
+    if (is_combined) {
+        cor_buf_truncate(&identity, without_message);
+        message = row_make(&correlator->messages, &identity);
+    }
+    if (message->count++ == 0)
+        message->time = unique_unix_ns(correlator);
+    return (struct cor_correlation){
+        .is_combined = is_combined,
+        .count = message->count,
+        .first_unix_ns = message->time,
+    };
 }

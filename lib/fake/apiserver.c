@@ -1,8 +1,7 @@
 #include "fake/apiserver.h"
 
 #include "base/dlist.h"
-#include "fake/list.h"
-#include "fake/watch.h"
+#include "fake/reads.h"
 #include "fake/writes.h"
 #include "object/builtin.h"
 

@@ -17,7 +17,7 @@ struct slot {
     char id[];
 };
 
-struct memory {
+struct change {
     struct cor_link link;
     struct cor_revision revision;
 };
@@ -49,7 +49,7 @@ struct cor_storage *cor_storage_new(struct cor_loop *loop, uint64_t version,
 
 static void forget_oldest(struct table *table)
 {
-    struct memory *oldest = cor_container_of(cor_dlist_shift(&table->history), struct memory, link);
+    struct change *oldest = cor_container_of(cor_dlist_shift(&table->history), struct change, link);
     table->forgotten_version = oldest->revision.number;
     json_decref((json_t *)oldest->revision.before);
     json_decref((json_t *)oldest->revision.after);
@@ -159,14 +159,14 @@ void cor_storage_stamp(json_t *object, uint64_t version)
 static void commit(struct cor_storage *storage, struct table *table, struct slot *slot,
                    json_t *object)
 {
-    struct memory *memory = cor_alloc(sizeof *memory);
-    memory->revision = (struct cor_revision){++storage->version, slot->object, object};
+    struct change *change = cor_alloc(sizeof *change);
+    change->revision = (struct cor_revision){++storage->version, slot->object, object};
     slot->object = json_incref(object);
 
-    cor_dlist_append(&table->history, &memory->link);
-    if (table->history.len > COR_LEDGER_HISTORY)
+    cor_dlist_append(&table->history, &change->link);
+    if (table->history.len > COR_STORAGE_HISTORY)
         forget_oldest(table);
-    storage->on_change(storage->arg, &memory->revision);
+    storage->on_change(storage->arg, &change->revision);
 }
 
 static void fill_in(json_t *object, const char *field, const char *value)
@@ -258,9 +258,9 @@ bool cor_storage_replay(const struct cor_storage *storage, const struct cor_kind
         return false;
 
     for (struct cor_link *link = table->history.first; link; link = link->next) {
-        const struct memory *memory = cor_container_of(link, struct memory, link);
-        if (memory->revision.number > version)
-            visit(arg, &memory->revision);
+        const struct change *change = cor_container_of(link, struct change, link);
+        if (change->revision.number > version)
+            visit(arg, &change->revision);
     }
     return true;
 }

@@ -10,7 +10,7 @@
 #include <coracle/object.h>
 
 enum {
-    COR_LEDGER_HISTORY = 1000 /* changes remembered for each kind */
+    COR_STORAGE_HISTORY = 1000 /* changes remembered for each kind */
 };
 
 struct cor_storage;

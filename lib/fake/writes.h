@@ -3,7 +3,7 @@
 #define COR_FAKE_WRITES_H
 
 #include "fake/apiserver.h"
-#include "fake/route.h"
+#include "fake/request.h"
 #include "fake/storage.h"
 
 /* What a write acts on. */

@@ -7,7 +7,6 @@
 #include "base/log.h"
 #include "client/operation.h"
 #include "client/status.h"
-#include "leaderelection/lease.h"
 #include "object/builtin.h"
 
 #include <stdlib.h>

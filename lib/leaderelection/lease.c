@@ -1,4 +1,4 @@
-#include "leaderelection/lease.h"
+#include "leaderelection/elector.h"
 
 #include <coracle/timestamp.h>
 

@@ -2,10 +2,14 @@
 
 #include "base/log.h"
 #include "base/slice.h"
+#include "cache/fields.h"
+#include "cache/scanner.h"
+#include "client/resource.h"
 #include "controller/predicate.h"
 #include "controller/view.h"
-#include "poll/poll_request.h"
 #include "poll/samples.h"
+
+#include <coracle/names.h>
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -13,7 +17,7 @@
 
 enum {
     PERIOD_MS = 60000,
-    MOST_INQUIRIES = 4,
+    MOST_REQUESTS = 4,
     MOST_CAUSES = 8,
     SLICE_MS = 5,
 };
@@ -22,7 +26,7 @@ enum {
 struct target {
     struct cor_poller *poller;
     struct cor_samples samples;
-    struct cor_poll_request *inquiry;
+    struct cor_poll_request *fetch;
     json_t *causes; /* logged since it last answered, as the keys of a mapping */
     char name[];
 };
@@ -39,7 +43,7 @@ struct cor_poller {
     struct cor_timer slice;
     struct cor_vec unnamed; /* copies of entries, the next one last */
     struct cor_vec unasked; /* targets, likewise */
-    size_t inquiries;
+    size_t requests;
 };
 
 static struct target *target_make(struct cor_poller *poller, const char *name)
@@ -56,7 +60,7 @@ static struct target *target_make(struct cor_poller *poller, const char *name)
 
 static void target_free(struct target *target)
 {
-    cor_poll_request_free(target->inquiry);
+    cor_poll_request_free(target->fetch);
     cor_samples_release(&target->samples);
     json_decref(target->causes);
     free(target);
@@ -105,12 +109,12 @@ static void conclude(struct target *target, const struct cor_error *failure)
 
 static void ask_more(struct cor_poller *poller);
 
-static void on_inquired(void *arg, const struct cor_error *failure)
+static void on_polled(void *arg, const struct cor_error *failure)
 {
     struct target *target = arg;
     conclude(target, failure);
-    cor_poll_request_free(cor_take(&target->inquiry));
-    target->poller->inquiries--;
+    cor_poll_request_free(cor_take(&target->fetch));
+    target->poller->requests--;
     ask_more(target->poller);
 }
 
@@ -121,22 +125,22 @@ static void ask(struct cor_poller *poller, struct target *target)
         .poll = poller->poll,
         .target = target->name,
         .samples = &target->samples,
-        .on_done = on_inquired,
+        .on_done = on_polled,
         .arg = target,
     };
     struct cor_error err;
-    target->inquiry = cor_poll_request_new(&options, &err);
-    if (target->inquiry)
-        poller->inquiries++;
+    target->fetch = cor_poll_request_new(&options, &err);
+    if (target->fetch)
+        poller->requests++;
     else
         conclude(target, &err);
 }
 
 static void ask_more(struct cor_poller *poller)
 {
-    while (poller->unasked.len > 0 && poller->inquiries < MOST_INQUIRIES)
+    while (poller->unasked.len > 0 && poller->requests < MOST_REQUESTS)
         ask(poller, cor_vec_pop(&poller->unasked));
-    if (poller->inquiries == 0)
+    if (poller->requests == 0)
         cor_timer_start_at(&poller->round, poller->due_ms);
 }
 
@@ -229,7 +233,7 @@ static void stop(struct cor_poller *poller)
     cor_map_each (struct target, target, &poller->targets)
         target_free(target);
     cor_map_release(&poller->targets);
-    poller->inquiries = 0;
+    poller->requests = 0;
     cor_sample_table_sweep(&poller->table);
 }
 
@@ -264,4 +268,116 @@ void cor_poller_run(struct cor_poller *poller, bool is_wanted)
         cor_timer_start(&poller->round, 0);
     else
         stop(poller);
+}
+
+enum {
+    TIMEOUT_MS = 10000,
+    REPLY_LIMIT = 16 << 20,
+    ELEMENT_LIMIT = 256 << 10, /* after pruning; its tree takes ten times that */
+};
+
+struct cor_poll_request {
+    struct cor_poll_request_options options;
+    struct cor_fields *fields;
+    struct cor_call *call;
+    struct cor_scanner scanner;
+    size_t received;
+    struct cor_error stream_error; /* found in the body */
+};
+
+static bool take_element(void *arg, struct cor_span text, struct cor_error *err)
+{
+    const struct cor_poll_request *fetch = arg;
+    const struct cor_poll *poll = fetch->options.poll;
+    cor_auto_buf kept = {0};
+    if (!cor_fields_prune(fetch->fields, text, &kept, (struct cor_span[COR_IDENTITY_COUNT]){0}))
+        return cor_fail(err, COR_E_INVALID, "an element of '%s' is malformed", poll->list);
+    if (kept.len > ELEMENT_LIMIT)
+        return cor_fail(err, COR_E_INVALID, "an element of '%s' has over %d KiB to read",
+                        poll->list, ELEMENT_LIMIT >> 10);
+
+    json_auto_t *element = cor_json_parse(kept.data, kept.len, err);
+    if (!element)
+        return cor_wrap(err, "cannot read an element of '%s'", poll->list);
+    poll->read(element, fetch->options.samples);
+    return true;
+}
+
+static bool on_data(void *arg, const char *data, size_t len)
+{
+    struct cor_poll_request *fetch = arg;
+    struct cor_error *err = &fetch->stream_error;
+    fetch->received += len;
+    if (fetch->received > REPLY_LIMIT)
+        return cor_fail(err, COR_E_INVALID, "the reply is over %d MiB", REPLY_LIMIT >> 20);
+    return cor_scan_list(&fetch->scanner, data, len, take_element, fetch, err);
+}
+
+static const struct cor_error *failure_of(struct cor_poll_request *fetch,
+                                          const struct cor_response *response)
+{
+    const char *list = fetch->options.poll->list;
+    if (fetch->stream_error.code != COR_OK)
+        return &fetch->stream_error;
+    if (response->error.code != COR_OK)
+        return &response->error;
+    if (cor_span_get(cor_scanned_envelope(&fetch->scanner), list).data)
+        return NULL;
+    cor_fail(&fetch->stream_error, COR_E_INVALID, "the reply has no complete '%s'", list);
+    return &fetch->stream_error;
+}
+
+static void on_response(void *arg, const struct cor_response *response)
+{
+    struct cor_poll_request *fetch = arg;
+    fetch->call = NULL;
+    fetch->options.on_done(fetch->options.arg, failure_of(fetch, response));
+}
+
+static bool add_path(struct cor_buf *out, const struct cor_poll *poll, const char *target,
+                     struct cor_error *err)
+{
+    struct cor_resource resource = cor_resource_of(poll->kind);
+    if (!cor_object_path(out, &resource, (struct cor_key){"", target}, err))
+        return false;
+    cor_buf_printf(out, "/%s/%s", poll->subresource, poll->path);
+    return true;
+}
+
+struct cor_poll_request *cor_poll_request_new(const struct cor_poll_request_options *options,
+                                              struct cor_error *err)
+{
+    /* In a proxy's path, "https:name:22" would choose a scheme and a port. */
+    if (!cor_is_dns_subdomain(options->target)) {
+        cor_fail(err, COR_E_INVALID, "no %s can have that name", options->poll->kind->name);
+        return NULL;
+    }
+    cor_auto_buf path = {0};
+    if (!add_path(&path, options->poll, options->target, err))
+        return NULL;
+
+    struct cor_poll_request *fetch = cor_alloc(sizeof *fetch);
+    fetch->options = *options;
+    fetch->fields = cor_fields_new(options->poll->fields);
+    struct cor_request request = {
+        .method = "GET",
+        .target = path.data,
+        .is_proxied = true,
+        .timeout_ms = TIMEOUT_MS,
+        .on_data = on_data,
+        .on_done = on_response,
+        .arg = fetch,
+    };
+    fetch->call = cor_client_send(options->client, &request);
+    return fetch;
+}
+
+void cor_poll_request_free(struct cor_poll_request *fetch)
+{
+    if (!fetch)
+        return;
+    cor_call_cancel(fetch->call);
+    cor_scanner_release(&fetch->scanner);
+    cor_fields_free(fetch->fields);
+    free(fetch);
 }

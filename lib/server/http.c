@@ -34,7 +34,7 @@ struct cor_http_server {
     struct cor_http_limits limits;
     char *address;
     struct cor_vec routes;
-    struct cor_identity *identity; /* for new connections; or NULL */
+    struct cor_tls_cert *cert; /* for new connections; or NULL */
     size_t body_bytes;
 
     struct MHD_Daemon *daemon;
@@ -48,10 +48,10 @@ struct cor_http_server {
 /* A connection. It is in one of the server's chains until it is cut off. */
 struct peer {
     struct cor_link link;
-    struct cor_dlist *chain;
+    struct cor_dlist *list;
     struct cor_http_server *server;
     struct MHD_Connection *connection;
-    struct cor_identity *identity;
+    struct cor_tls_cert *cert;
     struct cor_timer deadline;
 };
 
@@ -70,20 +70,20 @@ struct cor_http_reply {
     struct MHD_Response *response;
 };
 
-static void move(struct peer *peer, struct cor_dlist *chain)
+static void move(struct peer *peer, struct cor_dlist *list)
 {
     cor_timer_stop(&peer->deadline);
-    if (peer->chain)
-        cor_dlist_remove(peer->chain, &peer->link);
-    if (chain)
-        cor_dlist_append(chain, &peer->link);
-    peer->chain = chain;
+    if (peer->list)
+        cor_dlist_remove(peer->list, &peer->link);
+    if (list)
+        cor_dlist_append(list, &peer->link);
+    peer->list = list;
 }
 
 /* libmicrohttpd's own timeout starts over with every byte, so it would never end a trickle. */
 static void await(struct peer *peer, uint64_t limit_ms)
 {
-    if (!peer->chain)
+    if (!peer->list)
         return;
     move(peer, &peer->server->awaited);
     cor_timer_start(&peer->deadline, limit_ms);
@@ -99,11 +99,11 @@ static void cut_off(void *arg)
         SHUT_RDWR);
 }
 
-static void secure(struct peer *peer, struct cor_identity *identity)
+static void attach_cert(struct peer *peer, struct cor_tls_cert *cert)
 {
-    peer->identity = cor_identity_share(identity);
-    cor_identity_attach(
-        identity,
+    peer->cert = cor_tls_cert_share(cert);
+    cor_tls_cert_attach(
+        cert,
         MHD_get_connection_info(peer->connection, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session);
 }
 
@@ -113,8 +113,8 @@ static struct peer *admit(struct cor_http_server *server, struct MHD_Connection 
     struct peer *peer = cor_alloc(sizeof *peer);
     *peer = (struct peer){.server = server, .connection = connection};
     cor_timer_init(&peer->deadline, server->loop, cut_off, peer);
-    if (server->identity)
-        secure(peer, server->identity);
+    if (server->cert)
+        attach_cert(peer, server->cert);
     move(peer, &server->awaited);
     await(peer, server->limits.transfer_ms);
     if (server->awaited.len + server->held.len > server->limits.connections)
@@ -125,7 +125,7 @@ static struct peer *admit(struct cor_http_server *server, struct MHD_Connection 
 static void dismiss(struct peer *peer)
 {
     move(peer, NULL);
-    cor_identity_free(peer->identity);
+    cor_tls_cert_free(peer->cert);
     free(peer);
 }
 
@@ -208,23 +208,23 @@ static struct cor_http_reply *text_reply_new(unsigned status, const char *text)
     return cor_http_reply_new(status, "text/plain; charset=utf-8", &body);
 }
 
-void cor_http_answer(struct cor_http_request *request, const struct cor_http_reply *reply)
+void cor_http_respond(struct cor_http_request *request, const struct cor_http_reply *reply)
 {
     struct peer *peer = request->peer;
     struct cor_http_server *server = peer->server;
     request->status = reply->status;
     MHD_queue_response(peer->connection, reply->status, reply->response);
-    if (peer->chain == &server->held) {
+    if (peer->list == &server->held) {
         MHD_resume_connection(peer->connection);
         cor_timer_hasten(&server->turn, 0);
     }
     await(peer, server->limits.transfer_ms);
 }
 
-void cor_http_answer_text(struct cor_http_request *request, unsigned status, const char *text)
+void cor_http_respond_text(struct cor_http_request *request, unsigned status, const char *text)
 {
     cor_auto(cor_http_reply) reply = text_reply_new(status, text);
-    cor_http_answer(request, reply);
+    cor_http_respond(request, reply);
 }
 
 /* NULL if `route` is not for `path`. */
@@ -248,7 +248,7 @@ static void refuse_method(struct cor_http_request *request, const char *allowed)
     cor_auto(cor_http_reply) reply =
         text_reply_new(MHD_HTTP_METHOD_NOT_ALLOWED, "method not allowed\n");
     MHD_add_response_header(reply->response, MHD_HTTP_HEADER_ALLOW, allowed);
-    cor_http_answer(request, reply);
+    cor_http_respond(request, reply);
 }
 
 static char *complaint_new(const struct cor_http_route *route, unsigned status)
@@ -268,7 +268,7 @@ static char *complaint_new(const struct cor_http_route *route, unsigned status)
 static void refuse_body(struct cor_http_request *request, unsigned status)
 {
     cor_auto_free char *text = complaint_new(request->route, status);
-    cor_http_answer_text(request, status, text);
+    cor_http_respond_text(request, status, text);
 }
 
 static const char *header(const struct cor_http_request *request, const char *name)
@@ -318,7 +318,7 @@ static void take_headers(struct cor_http_request *request, const char *method, c
     if (allowed.len)
         refuse_method(request, allowed.data);
     else
-        cor_http_answer_text(request, MHD_HTTP_NOT_FOUND, "not found\n");
+        cor_http_respond_text(request, MHD_HTTP_NOT_FOUND, "not found\n");
 }
 
 /* No reply can be queued in the middle of a body, so the rest of a refused one is dropped. */
@@ -356,7 +356,7 @@ static enum MHD_Result on_progress(void *arg, struct MHD_Connection *connection,
 {
     (void)arg, (void)connection, (void)version;
     struct cor_http_request *request = *state;
-    if (!request->peer->chain || request->status)
+    if (!request->peer->list || request->status)
         return MHD_NO;
 
     if (!request->route)
@@ -428,12 +428,12 @@ static void on_readable(uv_poll_t *poll, int status, int events)
 /* libmicrohttpd insists on a certificate of its own. Only a peer without an identity gets here. */
 static int refuse_handshake(gnutls_session_t session, const gnutls_datum_t *authorities,
                             int authority_count, const gnutls_pk_algorithm_t *algorithms,
-                            int algorithm_count, gnutls_pcert_st **chain, unsigned *chain_len,
+                            int algorithm_count, gnutls_pcert_st **list, unsigned *chain_len,
                             gnutls_privkey_t *key)
 {
     (void)session, (void)authorities, (void)authority_count, (void)algorithms;
     (void)algorithm_count;
-    *chain = NULL;
+    *list = NULL;
     *chain_len = 0;
     *key = NULL;
     return -1;
@@ -504,7 +504,7 @@ void cor_http_server_free(struct cor_http_server *server)
         MHD_resume_connection(cor_container_of(link, struct peer, link)->connection);
     MHD_stop_daemon(server->daemon);
     cor_timer_stop(&server->turn);
-    cor_identity_free(server->identity);
+    cor_tls_cert_free(server->cert);
 
     cor_vec_each (struct cor_http_route, route, &server->routes)
         free(route);
@@ -517,11 +517,11 @@ const char *cor_http_server_address(const struct cor_http_server *server)
     return server->address;
 }
 
-void cor_http_server_present(struct cor_http_server *server, struct cor_identity *identity)
+void cor_http_server_set_cert(struct cor_http_server *server, struct cor_tls_cert *cert)
 {
-    struct cor_identity *previous = server->identity;
-    server->identity = cor_identity_share(identity);
-    cor_identity_free(previous);
+    struct cor_tls_cert *previous = server->cert;
+    server->cert = cor_tls_cert_share(cert);
+    cor_tls_cert_free(previous);
 }
 
 void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route)

@@ -10,7 +10,7 @@
 #define COR_SERVER_HTTP_H
 
 #include "base/loop.h"
-#include "server/identity.h"
+#include "server/tls.h"
 
 #include <coracle/buf.h>
 #include <coracle/error.h>
@@ -26,7 +26,7 @@ struct cor_http_route {
     size_t body_limit;
     const char *media_type; /* if set, a request must state this one, and its length */
 
-    /* Must see to one cor_http_answer(), before it returns or later. */
+    /* Must see to one cor_http_respond(), before it returns or later. */
     void (*handle)(void *arg, struct cor_http_request *request);
     void *arg;
 
@@ -48,7 +48,7 @@ struct cor_http_limits {
 struct cor_http_options {
     const char *address;                  /* as cor_listen() takes it */
     const struct cor_http_limits *limits; /* NULL for 64 connections, 10 s and 120 s */
-    bool is_secure; /* TLS 1.2 or later; handshakes fail until cor_http_server_present() */
+    bool is_secure; /* TLS 1.2 or later; handshakes fail until cor_http_server_set_cert() */
 };
 
 /* Listens from now on, and serves while `loop` runs. That must be a real one. */
@@ -64,7 +64,7 @@ COR_DEFINE_CLEANUP(cor_http_server)
 const char *cor_http_server_address(const struct cor_http_server *server);
 
 /* Has a secure server show `identity` to new connections. Open ones keep what they began with. */
-void cor_http_server_present(struct cor_http_server *server, struct cor_identity *identity);
+void cor_http_server_set_cert(struct cor_http_server *server, struct cor_tls_cert *cert);
 
 /* Copies `route` and borrows its strings. */
 void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route);
@@ -86,7 +86,7 @@ COR_DEFINE_CLEANUP(cor_http_reply)
 /* Has `reply` end its connection, so that the client's next request can go to another server. */
 void cor_http_reply_hang_up(struct cor_http_reply *reply);
 
-void cor_http_answer(struct cor_http_request *request, const struct cor_http_reply *reply);
-void cor_http_answer_text(struct cor_http_request *request, unsigned status, const char *text);
+void cor_http_respond(struct cor_http_request *request, const struct cor_http_reply *reply);
+void cor_http_respond_text(struct cor_http_request *request, unsigned status, const char *text);
 
 #endif

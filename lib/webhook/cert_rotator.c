@@ -33,11 +33,11 @@ static const char *const configuration_fields[] = {
     NULL,
 };
 
-static const char *const achievements[] = {
-    [COR_CHORE_ISSUE] = "issued a certificate",
-    [COR_CHORE_PREPARE] = "issued the next certificate",
-    [COR_CHORE_TRUST] = "updated the caBundle",
-    [COR_CHORE_PROMOTE] = "moved on to the next certificate",
+static const char *const done_messages[] = {
+    [COR_ROTATION_ISSUE] = "issued a certificate",
+    [COR_ROTATION_PREPARE] = "issued the next certificate",
+    [COR_ROTATION_TRUST] = "updated the caBundle",
+    [COR_ROTATION_PROMOTE] = "moved on to the next certificate",
 };
 
 struct cor_cert_rotator {
@@ -52,7 +52,7 @@ struct cor_cert_rotator {
     bool is_overdue;
 
     struct cor_call *write;
-    enum cor_rotation_action chore; /* of the latest write */
+    enum cor_rotation_action action; /* of the latest write */
     uint64_t spent_ms; /* when the writes so far would have ended, at one in each interval */
     uint64_t retry_ms; /* no write starts before this */
     struct cor_backoff backoff;
@@ -66,18 +66,18 @@ static bool is_leading(const struct cor_cert_rotator *rotator)
 
 static struct cor_object_informer *target_of(const struct cor_cert_rotator *rotator)
 {
-    return rotator->chore == COR_CHORE_TRUST ? rotator->configuration : rotator->secret;
+    return rotator->action == COR_ROTATION_TRUST ? rotator->configuration : rotator->secret;
 }
 
 static const char *target_kind(const struct cor_cert_rotator *rotator)
 {
-    return rotator->chore == COR_CHORE_TRUST ? cor_builtin_webhook_configuration.name
-                                             : cor_builtin_secret.name;
+    return rotator->action == COR_ROTATION_TRUST ? cor_builtin_webhook_configuration.name
+                                                 : cor_builtin_secret.name;
 }
 
 static struct cor_key target_key(const struct cor_cert_rotator *rotator)
 {
-    if (rotator->chore == COR_CHORE_TRUST)
+    if (rotator->action == COR_ROTATION_TRUST)
         return (struct cor_key){"", rotator->options.webhook->configuration};
     return (struct cor_key){rotator->options.ns, rotator->secret_name};
 }
@@ -109,7 +109,7 @@ static void on_written(void *arg, const struct cor_response *response)
         fail(rotator, &response->error);
         return;
     }
-    cor_log_info(achievements[rotator->chore], "kind", target_kind(rotator), "name",
+    cor_log_info(done_messages[rotator->action], "kind", target_kind(rotator), "name",
                  target_key(rotator).name);
     rotator->failure = (struct cor_error){0};
     rotator->spent_ms =
@@ -136,33 +136,33 @@ static bool send_write(struct cor_cert_rotator *rotator, enum cor_operation oper
     return rotator->write != NULL;
 }
 
-static bool issue_into(json_t *secret, enum cor_slot slot, const struct cor_situation *situation,
+static bool issue_into(json_t *secret, enum cor_slot slot, const struct cor_rotation_input *input,
                        struct cor_error *err)
 {
-    json_auto_t *hosts = cor_webhook_client_config_hosts_new(situation->site);
+    json_auto_t *hosts = cor_webhook_hosts_new(input->client_config);
     cor_auto_issued issued = {0};
-    if (!cor_issue(&issued, hosts, situation->now, err))
+    if (!cor_issue(&issued, hosts, input->now, err))
         return false;
-    cor_tls_secret_store(secret, slot, &issued, situation->now);
+    cor_tls_secret_store(secret, slot, &issued, input->now);
     return true;
 }
 
-static bool start_chore(struct cor_cert_rotator *rotator, enum cor_rotation_action chore,
-                        const struct cor_situation *situation, struct cor_error *err)
+static bool start_action(struct cor_cert_rotator *rotator, enum cor_rotation_action action,
+                         const struct cor_rotation_input *input, struct cor_error *err)
 {
-    rotator->chore = chore;
-    if (chore == COR_CHORE_TRUST) {
-        json_auto_t *patch = cor_rotation_trust_patch_new(situation);
+    rotator->action = action;
+    if (action == COR_ROTATION_TRUST) {
+        json_auto_t *patch = cor_rotation_trust_patch_new(input);
         return send_write(rotator, COR_OP_STRATEGIC_MERGE, patch, err);
     }
 
-    json_auto_t *secret = cor_copy(situation->secret) ?: cor_tls_secret_new(target_key(rotator));
-    enum cor_slot slot = chore == COR_CHORE_PREPARE ? COR_SLOT_NEXT : COR_SLOT_SERVED;
-    if (chore == COR_CHORE_PROMOTE)
-        cor_tls_secret_promote(secret, situation->now);
-    else if (!issue_into(secret, slot, situation, err))
+    json_auto_t *secret = cor_copy(input->secret) ?: cor_tls_secret_new(target_key(rotator));
+    enum cor_slot slot = action == COR_ROTATION_PREPARE ? COR_SLOT_NEXT : COR_SLOT_SERVED;
+    if (action == COR_ROTATION_PROMOTE)
+        cor_tls_secret_promote(secret, input->now);
+    else if (!issue_into(secret, slot, input, err))
         return false;
-    return send_write(rotator, situation->secret ? COR_OP_REPLACE : COR_OP_CREATE, secret, err);
+    return send_write(rotator, input->secret ? COR_OP_REPLACE : COR_OP_CREATE, secret, err);
 }
 
 static uint64_t pause_ms(const struct cor_cert_rotator *rotator)
@@ -172,11 +172,11 @@ static uint64_t pause_ms(const struct cor_cert_rotator *rotator)
     return MAX(MAX(paced_ms, rotator->retry_ms), now_ms) - now_ms;
 }
 
-static void act(struct cor_cert_rotator *rotator, const struct cor_rotation *upkeep,
-                const struct cor_situation *situation)
+static void act(struct cor_cert_rotator *rotator, const struct cor_rotation *rotation,
+                const struct cor_rotation_input *input)
 {
-    if (upkeep->chore == COR_CHORE_NONE) {
-        cor_timer_start(&rotator->review, (uint64_t)upkeep->wait_s * 1000);
+    if (rotation->action == COR_ROTATION_NONE) {
+        cor_timer_start(&rotator->review, (uint64_t)rotation->wait_s * 1000);
         return;
     }
     uint64_t wait_ms =
@@ -184,7 +184,7 @@ static void act(struct cor_cert_rotator *rotator, const struct cor_rotation *upk
     struct cor_error err;
     if (wait_ms > 0)
         cor_timer_start(&rotator->review, wait_ms);
-    else if (!start_chore(rotator, upkeep->chore, situation, &err))
+    else if (!start_action(rotator, rotation->action, input, &err))
         fail(rotator, &err);
 }
 
@@ -223,8 +223,8 @@ static void review(void *arg)
     const struct cor_object_informer *called = rotator->configuration;
     json_auto_t *secret = cor_object_informer_object_new(rotator->secret);
     json_auto_t *configuration = called ? cor_object_informer_object_new(called) : NULL;
-    struct cor_situation situation = {
-        .site = &rotator->options.site,
+    struct cor_rotation_input input = {
+        .client_config = &rotator->options.client_config,
         .webhook = rotator->options.webhook->name,
         .now = cor_loop_unix_seconds(rotator->options.loop),
         .secret = secret,
@@ -232,12 +232,12 @@ static void review(void *arg)
         .configuration = configuration,
         .configuration_age_s = called ? (int64_t)(cor_object_informer_age_ms(called) / 1000) : 0,
     };
-    struct cor_rotation upkeep = cor_rotation_decide(&situation);
-    rotator->is_overdue = upkeep.is_overdue;
-    log_fault(rotator, secret, upkeep.fault);
-    if (!upkeep.fault)
-        offer(rotator, secret, upkeep.expiry);
-    act(rotator, &upkeep, &situation);
+    struct cor_rotation rotation = cor_rotation_decide(&input);
+    rotator->is_overdue = rotation.is_overdue;
+    log_fault(rotator, secret, rotation.fault);
+    if (!rotation.fault)
+        offer(rotator, secret, rotation.expiry);
+    act(rotator, &rotation, &input);
 }
 
 static struct cor_object_informer *follow(struct cor_cert_rotator *rotator,
@@ -258,7 +258,7 @@ struct cor_cert_rotator *cor_cert_rotator_new(const struct cor_cert_rotator_opti
 {
     struct cor_cert_rotator *rotator = cor_alloc(sizeof *rotator);
     rotator->options = *options;
-    rotator->secret_name = cor_webhook_client_config_secret_name_new(&options->site);
+    rotator->secret_name = cor_webhook_secret_name_new(&options->client_config);
     cor_timer_init(&rotator->review, options->loop, review, rotator);
     struct cor_key key = {options->ns, rotator->secret_name};
     rotator->secret = follow(rotator, &cor_builtin_secret, key, secret_fields);

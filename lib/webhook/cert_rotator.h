@@ -7,7 +7,7 @@
 #define COR_WEBHOOK_CERT_ROTATOR_H
 
 #include "client/client.h"
-#include "webhook/client_config.h"
+#include "webhook/rotation_policy.h"
 
 #include <coracle/admission.h>
 
@@ -20,7 +20,7 @@ struct cor_cert_rotator_options {
     struct cor_client *client;
     const char *ns; /* ours, where the Secret is */
     const struct cor_webhook *webhook;
-    struct cor_webhook_client_config site;
+    struct cor_webhook_client_config client_config;
 
     /* Hears of each new usable pair, never inside cor_cert_rotator_new(). It may not free the
      * keeper. */

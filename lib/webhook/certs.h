@@ -1,8 +1,9 @@
-/* The certificates in a PEM text, and what can be asked of them. Nothing here reads a clock. */
+/* Reading, checking and issuing X.509 certificates. Nothing here reads a clock. */
 #ifndef COR_WEBHOOK_CERTS_H
 #define COR_WEBHOOK_CERTS_H
 
 #include <coracle/buf.h>
+#include <coracle/json.h>
 
 struct cor_certs;
 
@@ -23,5 +24,26 @@ bool cor_certs_lead_to(const struct cor_certs *certs, const struct cor_certs *au
 /* Adds as PEM the last `limit` of those that have not ended by `now`. `certs` may be NULL. */
 void cor_certs_add_unexpired(struct cor_buf *pem, const struct cor_certs *certs, int64_t now,
                              size_t limit);
+
+enum {
+    COR_CERTIFICATE_BACKDATING_S = 3600, /* for a client whose clock is behind ours */
+    COR_CERTIFICATE_LIFE_S = 365 * 86400,
+};
+
+/* Each is PEM. */
+struct cor_issued {
+    struct cor_buf authority;
+    struct cor_buf certificate;
+    struct cor_buf key;
+};
+
+#define cor_auto_issued __attribute__((cleanup(cor_issued_release))) struct cor_issued
+
+/*
+ * Fills a zeroed `issued` with a new authority and the one certificate that it will ever sign: its
+ * key is thrown away. `hosts` lists DNS names and IP addresses. Both keys are ECDSA P-256.
+ */
+bool cor_issue(struct cor_issued *issued, const json_t *hosts, int64_t now, struct cor_error *err);
+void cor_issued_release(struct cor_issued *issued);
 
 #endif

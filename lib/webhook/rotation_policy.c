@@ -1,10 +1,78 @@
 #include "webhook/rotation_policy.h"
 
 #include "base/text.h"
+#include "client/address.h"
 #include "webhook/certs.h"
 #include "webhook/secret.h"
 
+#include <string.h>
+#include <strings.h>
 #include <sys/param.h>
+
+static bool parse(struct cor_address *address, const char *url)
+{
+    return url && cor_address_parse(address, url, "https", &(struct cor_error){0});
+}
+
+/* Without the brackets of an IPv6 address. NULL if there is no usable URL. */
+static char *url_host_new(const char *url)
+{
+    cor_auto_address address = {0};
+    if (!parse(&address, url))
+        return NULL;
+    const char *host = address.host + (*address.host == '[');
+    return cor_format("%.*s", (int)strcspn(host, "]"), host);
+}
+
+static char *service_host_new(struct cor_key service)
+{
+    return cor_format("%s.%s.svc", service.name, service.ns);
+}
+
+static struct cor_key called_service(const json_t *stored)
+{
+    return (struct cor_key){cor_get_str_or(stored, "", "service", "namespace"),
+                            cor_get_str_or(stored, "", "service", "name")};
+}
+
+char *cor_webhook_secret_name_new(const struct cor_webhook_client_config *client_config)
+{
+    return cor_format("%s-tls", client_config->service.name);
+}
+
+json_t *cor_webhook_hosts_new(const struct cor_webhook_client_config *client_config)
+{
+    json_t *hosts = cor_array_new();
+    cor_auto_free char *host =
+        url_host_new(client_config->url) ?: service_host_new(client_config->service);
+    cor_push(hosts, cor_str_new(host));
+    if (!client_config->url) {
+        cor_auto_free char *full = cor_format("%s.cluster.local", host);
+        cor_push(hosts, cor_str_new(full));
+    }
+    return hosts;
+}
+
+char *cor_called_host_new(const json_t *stored)
+{
+    if (cor_has(stored, "service"))
+        return service_host_new(called_service(stored));
+    return url_host_new(cor_get_str(stored, "url"));
+}
+
+bool cor_webhook_client_config_is_called_by(const struct cor_webhook_client_config *client_config,
+                                            const json_t *stored)
+{
+    if (!client_config->url) {
+        struct cor_key called = called_service(stored);
+        return cor_str_equal(called.ns, client_config->service.ns) &&
+               cor_str_equal(called.name, client_config->service.name);
+    }
+    cor_auto_address ours = {0};
+    cor_auto_address called = {0};
+    return parse(&ours, client_config->url) && parse(&called, cor_get_str(stored, "url")) &&
+           strcasecmp(ours.host, called.host) == 0 && cor_str_equal(ours.port, called.port);
+}
 
 enum {
     RENEWAL_S = 120 * 86400,
@@ -24,31 +92,31 @@ struct pair {
     int64_t end;
 };
 
-static bool is_trusted(const struct cor_situation *situation, const struct cor_certs *certs)
+static bool is_trusted(const struct cor_rotation_input *input, const struct cor_certs *certs)
 {
-    cor_auto_free char *stored = cor_tls_secret_authorities_new(situation->secret);
+    cor_auto_free char *stored = cor_tls_secret_authorities_new(input->secret);
     cor_auto(cor_certs) all = cor_certs_new(stored);
     cor_auto_buf pem = {0};
-    cor_certs_add_unexpired(&pem, all, situation->now, SIZE_MAX);
+    cor_certs_add_unexpired(&pem, all, input->now, SIZE_MAX);
     cor_auto(cor_certs) unexpired = cor_certs_new(cor_buf_str(&pem));
     return unexpired && cor_certs_lead_to(certs, unexpired);
 }
 
 /* Of a pair that is somebody else's we ask only what no API server could do without. */
-static const char *find_fault(const struct cor_situation *situation, const struct pair *pair,
+static const char *find_fault(const struct cor_rotation_input *input, const struct pair *pair,
                               const struct cor_certs *certs, const char *key)
 {
-    bool is_ours = cor_tls_secret_is_ours(situation->secret);
+    bool is_ours = cor_tls_secret_is_ours(input->secret);
     if (!cor_certs_have_key(certs, key))
         return "the key is unreadable, or is not the certificate's";
-    if (situation->now >= pair->end)
+    if (input->now >= pair->end)
         return "the certificate has expired";
-    if (is_ours && situation->now < pair->start)
+    if (is_ours && input->now < pair->start)
         return "the certificate is not valid yet";
     if (is_ours && !pair->is_trusted)
         return "no authority in 'ca.crt' signed the certificate";
 
-    json_auto_t *hosts = cor_webhook_client_config_hosts_new(situation->site);
+    json_auto_t *hosts = cor_webhook_hosts_new(input->client_config);
     cor_each (host, hosts) {
         if ((is_ours || cor_index_of(host) == 0) && !cor_certs_are_for(certs, cor_as_str(host)))
             return "the certificate is for another host";
@@ -56,58 +124,58 @@ static const char *find_fault(const struct cor_situation *situation, const struc
     return NULL;
 }
 
-static struct pair examine(const struct cor_situation *situation, enum cor_slot slot)
+static struct pair examine(const struct cor_rotation_input *input, enum cor_slot slot)
 {
-    if (!situation->secret)
+    if (!input->secret)
         return (struct pair){.fault = "there is no Secret"};
-    cor_auto_free char *pem = cor_tls_secret_certificate_new(situation->secret, slot);
-    cor_auto_free char *key = cor_tls_secret_key_new(situation->secret, slot);
+    cor_auto_free char *pem = cor_tls_secret_certificate_new(input->secret, slot);
+    cor_auto_free char *key = cor_tls_secret_key_new(input->secret, slot);
     cor_auto(cor_certs) certs = cor_certs_new(pem);
     if (!certs)
         return (struct pair){.fault = "the certificate is unreadable"};
 
     struct pair pair = {
-        .is_trusted = is_trusted(situation, certs),
+        .is_trusted = is_trusted(input, certs),
         .start = cor_certs_start(certs),
         .end = cor_certs_end(certs),
     };
-    pair.fault = find_fault(situation, &pair, certs, key);
+    pair.fault = find_fault(input, &pair, certs, key);
     return pair;
 }
 
-static const json_t *client_config_of(const struct cor_situation *situation)
+static const json_t *client_config_of(const struct cor_rotation_input *input)
 {
-    const json_t *webhooks = cor_get(situation->configuration, "webhooks");
-    return cor_get(cor_find(webhooks, "name", situation->webhook), "clientConfig");
+    const json_t *webhooks = cor_get(input->configuration, "webhooks");
+    return cor_get(cor_find(webhooks, "name", input->webhook), "clientConfig");
 }
 
 /*
  * Whether a pair that is for another host may be serving the configuration well. Then another
  * Coracle shares the Secret, and each would replace the other's pair for ever.
  */
-static bool may_serve_another(const struct cor_situation *situation, const struct pair *served)
+static bool may_serve_another(const struct cor_rotation_input *input, const struct pair *served)
 {
-    if (!served->is_trusted || situation->now >= served->end)
+    if (!served->is_trusted || input->now >= served->end)
         return false;
-    cor_auto_free char *pem = cor_tls_secret_certificate_new(situation->secret, COR_SLOT_SERVED);
+    cor_auto_free char *pem = cor_tls_secret_certificate_new(input->secret, COR_SLOT_SERVED);
     cor_auto(cor_certs) certs = cor_certs_new(pem);
-    json_auto_t *hosts = cor_webhook_client_config_hosts_new(situation->site);
+    json_auto_t *hosts = cor_webhook_hosts_new(input->client_config);
     if (cor_certs_are_for(certs, cor_as_str(cor_at(hosts, 0))))
         return false;
-    cor_auto_free char *called = cor_called_host_new(client_config_of(situation));
-    return !situation->knows_configuration || (called && cor_certs_are_for(certs, called));
+    cor_auto_free char *called = cor_called_host_new(client_config_of(input));
+    return !input->knows_configuration || (called && cor_certs_are_for(certs, called));
 }
 
-static bool is_ours_to_patch(const struct cor_situation *situation)
+static bool is_ours_to_patch(const struct cor_rotation_input *input)
 {
-    return cor_webhook_client_config_is_called_by(situation->site, client_config_of(situation)) &&
-           !cor_annotation(situation->configuration, COR_INJECTION_ANNOTATION);
+    return cor_webhook_client_config_is_called_by(input->client_config, client_config_of(input)) &&
+           !cor_annotation(input->configuration, COR_INJECTION_ANNOTATION);
 }
 
 /* Written afresh, so that a key which somebody put in 'ca.crt' stays in the Secret. */
-static char *bundle_new(const struct cor_situation *situation)
+static char *bundle_new(const struct cor_rotation_input *input)
 {
-    cor_auto_free char *stored = cor_tls_secret_authorities_new(situation->secret);
+    cor_auto_free char *stored = cor_tls_secret_authorities_new(input->secret);
     cor_auto(cor_certs) authorities = cor_certs_new(stored);
     cor_auto_buf pem = {0};
     cor_certs_add_unexpired(&pem, authorities, INT64_MIN, SIZE_MAX);
@@ -116,78 +184,77 @@ static char *bundle_new(const struct cor_situation *situation)
     return cor_buf_take(&encoded);
 }
 
-static bool lacks_bundle(const struct cor_situation *situation)
+static bool lacks_bundle(const struct cor_rotation_input *input)
 {
-    cor_auto_free char *bundle = bundle_new(situation);
-    return is_ours_to_patch(situation) && !cor_is(client_config_of(situation), bundle, "caBundle");
+    cor_auto_free char *bundle = bundle_new(input);
+    return is_ours_to_patch(input) && !cor_is(client_config_of(input), bundle, "caBundle");
 }
 
-static struct cor_rotation now(enum cor_rotation_action chore)
+static struct cor_rotation now(enum cor_rotation_action action)
 {
-    return (struct cor_rotation){.chore = chore};
+    return (struct cor_rotation){.action = action};
 }
 
-static struct cor_rotation after(int64_t wait_s, enum cor_rotation_action chore)
+static struct cor_rotation after(int64_t wait_s, enum cor_rotation_action action)
 {
-    return wait_s > 0 ? (struct cor_rotation){.wait_s = MIN(wait_s, LONGEST_WAIT_S)} : now(chore);
+    return wait_s > 0 ? (struct cor_rotation){.wait_s = MIN(wait_s, LONGEST_WAIT_S)} : now(action);
 }
 
 static struct cor_rotation idle(void)
 {
-    return after(LONGEST_WAIT_S, COR_CHORE_NONE);
+    return after(LONGEST_WAIT_S, COR_ROTATION_NONE);
 }
 
-static struct cor_rotation rotate(const struct cor_situation *situation, const struct pair *served)
+static struct cor_rotation rotate(const struct cor_rotation_input *input, const struct pair *served)
 {
-    struct pair next = examine(situation, COR_SLOT_NEXT);
+    struct pair next = examine(input, COR_SLOT_NEXT);
     if (next.fault)
-        return after(served->end - RENEWAL_S - situation->now, COR_CHORE_PREPARE);
-    if (!situation->knows_configuration)
+        return after(served->end - RENEWAL_S - input->now, COR_ROTATION_PREPARE);
+    if (!input->knows_configuration)
         return idle();
 
-    int64_t wait_s = next.start + COR_CERTIFICATE_BACKDATING_S + NEXT_AGE_S - situation->now;
-    if (is_ours_to_patch(situation))
-        wait_s = MAX(wait_s, SETTLING_S - situation->configuration_age_s);
-    return after(wait_s, COR_CHORE_PROMOTE);
+    int64_t wait_s = next.start + COR_CERTIFICATE_BACKDATING_S + NEXT_AGE_S - input->now;
+    if (is_ours_to_patch(input))
+        wait_s = MAX(wait_s, SETTLING_S - input->configuration_age_s);
+    return after(wait_s, COR_ROTATION_PROMOTE);
 }
 
-static bool is_writable(const struct cor_situation *situation)
+static bool is_writable(const struct cor_rotation_input *input)
 {
-    return !situation->secret || cor_tls_secret_is_ours(situation->secret);
+    return !input->secret || cor_tls_secret_is_ours(input->secret);
 }
 
-static struct cor_rotation choose(const struct cor_situation *situation, const struct pair *served)
+static struct cor_rotation choose(const struct cor_rotation_input *input, const struct pair *served)
 {
-    bool may_write = is_writable(situation);
+    bool may_write = is_writable(input);
     if (served->fault)
-        return may_write && !may_serve_another(situation, served) ? now(COR_CHORE_ISSUE) : idle();
-    if (served->is_trusted && lacks_bundle(situation))
-        return now(COR_CHORE_TRUST);
-    return may_write ? rotate(situation, served) : idle();
+        return may_write && !may_serve_another(input, served) ? now(COR_ROTATION_ISSUE) : idle();
+    if (served->is_trusted && lacks_bundle(input))
+        return now(COR_ROTATION_TRUST);
+    return may_write ? rotate(input, served) : idle();
 }
 
-struct cor_rotation cor_rotation_decide(const struct cor_situation *situation)
+struct cor_rotation cor_rotation_decide(const struct cor_rotation_input *input)
 {
-    struct pair served = examine(situation, COR_SLOT_SERVED);
-    struct cor_rotation upkeep = choose(situation, &served);
-    upkeep.fault = served.fault;
-    upkeep.expiry = served.end;
-    upkeep.is_overdue = served.fault && is_writable(situation) && situation->now >= served.start;
-    if (served.end > situation->now)
-        upkeep.wait_s = MIN(upkeep.wait_s, served.end - situation->now);
-    return upkeep;
+    struct pair served = examine(input, COR_SLOT_SERVED);
+    struct cor_rotation rotation = choose(input, &served);
+    rotation.fault = served.fault;
+    rotation.expiry = served.end;
+    rotation.is_overdue = served.fault && is_writable(input) && input->now >= served.start;
+    if (served.end > input->now)
+        rotation.wait_s = MIN(rotation.wait_s, served.end - input->now);
+    return rotation;
 }
 
-json_t *cor_rotation_trust_patch_new(const struct cor_situation *situation)
+json_t *cor_rotation_trust_patch_new(const struct cor_rotation_input *input)
 {
-    cor_auto_free char *bundle = bundle_new(situation);
+    cor_auto_free char *bundle = bundle_new(input);
     json_t *webhook = cor_object_new();
-    cor_set_str(webhook, situation->webhook, "name");
+    cor_set_str(webhook, input->webhook, "name");
     cor_set_str(webhook, bundle, "clientConfig", "caBundle");
 
     json_t *patch = cor_object_new();
-    cor_set_str(patch, cor_resource_version(situation->configuration), "metadata",
-                "resourceVersion");
+    cor_set_str(patch, cor_resource_version(input->configuration), "metadata", "resourceVersion");
     cor_push(patch, webhook, "webhooks");
     return patch;
 }

@@ -1,19 +1,39 @@
 /*
- * What a self-managed certificate needs now: a pure function of the Secret, the configuration and
- * the time. A rotation never leaves the API server without the authority of the served pair:
+ * What a self-managed certificate needs now: a pure function of the Secret, the webhook
+ * configuration and the time. A rotation has three steps, in an order that never leaves the API
+ * server without the authority of the pair that is being served:
  *
  *     PREPARE with 120 days left, then TRUST, then PROMOTE 5 minutes later.
  */
 #ifndef COR_WEBHOOK_ROTATION_POLICY_H
 #define COR_WEBHOOK_ROTATION_POLICY_H
 
-#include "webhook/client_config.h"
+#include <coracle/object.h>
+
+/* Its strings are borrowed. */
+struct cor_webhook_client_config {
+    struct cor_key service; /* always set: it also names the Secret */
+    const char *url; /* "host:port" or "[::1]:port", called instead of the Service; or NULL */
+};
+
+/* The Secret that holds its certificate: "SERVICE-tls", so that two Services never share one. */
+char *cor_webhook_secret_name_new(const struct cor_webhook_client_config *client_config);
+
+/* The names or the address that its certificate is for. The API server checks the first. */
+json_t *cor_webhook_hosts_new(const struct cor_webhook_client_config *client_config);
+
+/* The host that the API server checks when it follows a webhook's `clientConfig`, or NULL. */
+char *cor_called_host_new(const json_t *stored);
+
+/* Whether a webhook's `clientConfig` leads to the site. */
+bool cor_webhook_client_config_is_called_by(const struct cor_webhook_client_config *client_config,
+                                            const json_t *stored);
 
 /* A configuration with this annotation gets its caBundle from cert-manager. */
 #define COR_INJECTION_ANNOTATION "cert-manager.io/inject-ca-from"
 
-struct cor_situation {
-    const struct cor_webhook_client_config *site;
+struct cor_rotation_input {
+    const struct cor_webhook_client_config *client_config;
     const char *webhook; /* its name in the configuration */
     int64_t now;
 
@@ -25,15 +45,15 @@ struct cor_situation {
 };
 
 enum cor_rotation_action {
-    COR_CHORE_NONE,
-    COR_CHORE_ISSUE,   /* a new pair, to be served at once */
-    COR_CHORE_PREPARE, /* a new pair, to be served next */
-    COR_CHORE_TRUST,   /* patch the configuration's caBundle */
-    COR_CHORE_PROMOTE, /* serve the next pair */
+    COR_ROTATION_NONE,
+    COR_ROTATION_ISSUE,   /* a new pair, to be served at once */
+    COR_ROTATION_PREPARE, /* a new pair, to be served next */
+    COR_ROTATION_TRUST,   /* patch the configuration's caBundle */
+    COR_ROTATION_PROMOTE, /* serve the next pair */
 };
 
 struct cor_rotation {
-    enum cor_rotation_action chore;
+    enum cor_rotation_action action;
     int64_t wait_s; /* with no chore: until time alone may bring one. At least 1 */
 
     /* Why the Secret's pair cannot be served, as a static text; NULL if it can. */
@@ -42,9 +62,9 @@ struct cor_rotation {
     bool is_overdue; /* there is a fault, which only a leader's new pair would mend */
 };
 
-struct cor_rotation cor_rotation_decide(const struct cor_situation *situation);
+struct cor_rotation cor_rotation_decide(const struct cor_rotation_input *input);
 
-/* The strategic merge patch for COR_CHORE_TRUST. It holds certificates and never a key. */
-json_t *cor_rotation_trust_patch_new(const struct cor_situation *situation);
+/* The strategic merge patch for COR_ROTATION_TRUST. It holds certificates and never a key. */
+json_t *cor_rotation_trust_patch_new(const struct cor_rotation_input *input);
 
 #endif

@@ -10,7 +10,7 @@
 #ifndef COR_WEBHOOK_SECRET_H
 #define COR_WEBHOOK_SECRET_H
 
-#include "webhook/issuer.h"
+#include "webhook/certs.h"
 
 #include <coracle/object.h>
 

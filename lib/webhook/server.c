@@ -3,9 +3,123 @@
 #include "base/log.h"
 #include "webhook/cert_rotator.h"
 #include "webhook/cert_watcher.h"
-#include "webhook/handler.h"
 
 #include <stdlib.h>
+
+enum {
+    BODY_LIMIT = 8 << 20, /* an update carries two objects, of up to 3 MiB each */
+};
+
+#define MEDIA_TYPE "application/json"
+
+static const struct cor_metric requests = {
+    .name = "controller_runtime_webhook_requests_total",
+    .help = "Admission requests, by the HTTP status of the reply.",
+    .labels = COR_STRINGS("code", "webhook"),
+};
+
+static const struct cor_metric in_flight = {
+    .name = "controller_runtime_webhook_requests_in_flight",
+    .help = "Admission requests that are being received or answered.",
+    .labels = COR_STRINGS("webhook"),
+};
+
+static const struct cor_metric latency = {
+    .name = "controller_runtime_webhook_latency_seconds",
+    .help = "The time from an admission request's headers to the end of its reply.",
+    .labels = COR_STRINGS("webhook"),
+};
+
+/* Prometheus' default buckets, after three of our own: a review would always be in their first. */
+static const struct cor_buckets latency_buckets = {
+    {0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10}};
+
+static const unsigned statuses[] = {200, 400, 411, 413, 415, 503};
+
+struct cor_handler {
+    struct cor_validator validator;
+    uint64_t in_flight;
+    uint64_t replies[COR_COUNT(statuses)];
+    struct cor_histogram latency;
+};
+
+static void answer(const struct cor_handler *handler, struct cor_http_request *request,
+                   struct cor_admission_review *admission)
+{
+    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&handler->validator, admission);
+    cor_auto_buf text = {0};
+    cor_verdict_write(&text, verdict, cor_admission_review_uid(admission));
+
+    /* The API server would stay on its connection to us until our exit broke a request. */
+    cor_auto(cor_http_reply) reply = cor_http_reply_new(200, MEDIA_TYPE, &text);
+    if (cor_manager_is_stopping(handler->validator.manager))
+        cor_http_reply_hang_up(reply);
+    cor_http_respond(request, reply);
+}
+
+static void on_request(void *handler, struct cor_http_request *request)
+{
+    struct cor_error err;
+    cor_auto(cor_admission_review) admission =
+        cor_admission_review_new(cor_http_body(request), &err);
+    if (admission) {
+        answer(handler, request, admission);
+        return;
+    }
+    cor_auto_free char *text = cor_format("%s\n", err.message);
+    cor_http_respond_text(request, 400, text);
+}
+
+static void on_begin(void *arg)
+{
+    struct cor_handler *handler = arg;
+    handler->in_flight++;
+}
+
+static void on_end(void *arg, unsigned status, double seconds)
+{
+    struct cor_handler *handler = arg;
+    handler->in_flight--;
+    for (size_t i = 0; i < COR_COUNT(statuses); i++)
+        handler->replies[i] += statuses[i] == status;
+    if (status)
+        cor_histogram_observe(&handler->latency, &latency_buckets, seconds);
+}
+
+struct cor_handler *cor_handler_new(struct cor_http_server *server,
+                                    const struct cor_validator *validator)
+{
+    struct cor_handler *handler = cor_alloc(sizeof *handler);
+    handler->validator = *validator;
+    struct cor_http_route route = {
+        .method = "POST",
+        .path = validator->controller->webhook->path,
+        .body_limit = BODY_LIMIT,
+        .media_type = MEDIA_TYPE,
+        .handle = on_request,
+        .arg = handler,
+        .on_begin = on_begin,
+        .on_end = on_end,
+    };
+    cor_http_server_route(server, &route);
+    return handler;
+}
+
+void cor_handler_free(struct cor_handler *handler)
+{
+    free(handler);
+}
+
+void cor_handler_measure(const struct cor_handler *handler, struct cor_page *page)
+{
+    const char *path = handler->validator.controller->webhook->path;
+    for (size_t i = 0; i < COR_COUNT(statuses); i++) {
+        cor_auto_free char *code = cor_format("%u", statuses[i]);
+        cor_page_counter(page, &requests, COR_STRINGS(code, path), (double)handler->replies[i]);
+    }
+    cor_page_gauge(page, &in_flight, COR_STRINGS(path), (double)handler->in_flight);
+    cor_page_histogram(page, &latency, COR_STRINGS(path), &latency_buckets, &handler->latency);
+}
 
 /* The API server closes an idle connection after 90 s. If we were first, a review could cross that.
  */
@@ -32,7 +146,7 @@ struct cor_webhook_server {
 
     /* The certificate comes from the one or the others. */
     struct cor_cert_watcher *watcher;
-    struct cor_vec keepers;
+    struct cor_vec rotators;
     struct cor_read_counts kept; /* the pairs that keepers have handed over */
 };
 
@@ -53,16 +167,16 @@ bool cor_webhook_server_is_needed(const struct cor_manager_options *running)
 static bool present(void *arg, const char *chain, const char *key, struct cor_error *err)
 {
     struct cor_webhook_server *webhook_server = arg;
-    cor_auto(cor_identity) identity = cor_identity_new(chain, key, err);
-    if (!identity)
+    cor_auto(cor_tls_cert) cert = cor_tls_cert_new(chain, key, err);
+    if (!cert)
         return false;
-    cor_http_server_present(webhook_server->server, identity);
+    cor_http_server_set_cert(webhook_server->server, cert);
     webhook_server->has_certificate = true;
     cor_log_info("certificate loaded");
     return true;
 }
 
-static void on_kept_pair(void *arg, const char *chain, const char *key)
+static void on_rotated_pair(void *arg, const char *chain, const char *key)
 {
     struct cor_webhook_server *webhook_server = arg;
     struct cor_error err;
@@ -73,20 +187,20 @@ static void on_kept_pair(void *arg, const char *chain, const char *key)
     cor_log_warn("cannot use the Secret's certificate", "error", err.message);
 }
 
-static void add_keeper(struct cor_webhook_server *webhook_server,
-                       const struct cor_webhook_server_options *options,
-                       const struct cor_webhook *webhook)
+static void add_rotator(struct cor_webhook_server *webhook_server,
+                        const struct cor_webhook_server_options *options,
+                        const struct cor_webhook *webhook)
 {
-    struct cor_cert_rotator_options keeping = {
+    struct cor_cert_rotator_options rotating = {
         .loop = options->loop,
         .client = options->client,
         .ns = options->secret_ns,
         .webhook = webhook,
-        .site = options->site,
-        .on_pair = on_kept_pair,
+        .client_config = options->client_config,
+        .on_pair = on_rotated_pair,
         .arg = webhook_server,
     };
-    cor_vec_push(&webhook_server->keepers, cor_cert_rotator_new(&keeping));
+    cor_vec_push(&webhook_server->rotators, cor_cert_rotator_new(&rotating));
 }
 
 static void add_webhook(struct cor_webhook_server *webhook_server,
@@ -101,7 +215,7 @@ static void add_webhook(struct cor_webhook_server *webhook_server,
     };
     cor_vec_push(&webhook_server->handlers, cor_handler_new(webhook_server->server, &validator));
     if (!webhook_server->watcher)
-        add_keeper(webhook_server, options, controller->webhook);
+        add_rotator(webhook_server, options, controller->webhook);
     cor_log_info("serving webhook", "address", cor_http_server_address(webhook_server->server),
                  "path", controller->webhook->path);
 }
@@ -109,14 +223,14 @@ static void add_webhook(struct cor_webhook_server *webhook_server,
 static bool follow_files(struct cor_webhook_server *webhook_server,
                          const struct cor_webhook_server_options *options, struct cor_error *err)
 {
-    struct cor_cert_watcher_options supplying = {
+    struct cor_cert_watcher_options watching = {
         .loop = options->loop,
         .cert_file = options->cert_file,
         .key_file = options->key_file,
         .take = present,
         .arg = webhook_server,
     };
-    webhook_server->watcher = cor_cert_watcher_new(&supplying, err);
+    webhook_server->watcher = cor_cert_watcher_new(&watching, err);
     return webhook_server->watcher;
 }
 
@@ -147,9 +261,9 @@ void cor_webhook_server_free(struct cor_webhook_server *webhook_server)
     if (!webhook_server)
         return;
     cor_cert_watcher_free(webhook_server->watcher);
-    cor_vec_each (struct cor_cert_rotator, rotator, &webhook_server->keepers)
+    cor_vec_each (struct cor_cert_rotator, rotator, &webhook_server->rotators)
         cor_cert_rotator_free(rotator);
-    cor_vec_release(&webhook_server->keepers);
+    cor_vec_release(&webhook_server->rotators);
 
     cor_http_server_free(webhook_server->server);
     cor_vec_each (struct cor_handler, handler, &webhook_server->handlers)
@@ -160,13 +274,13 @@ void cor_webhook_server_free(struct cor_webhook_server *webhook_server)
 
 void cor_webhook_server_lead(struct cor_webhook_server *webhook_server)
 {
-    cor_vec_each (struct cor_cert_rotator, rotator, &webhook_server->keepers)
+    cor_vec_each (struct cor_cert_rotator, rotator, &webhook_server->rotators)
         cor_cert_rotator_lead(rotator);
 }
 
 bool cor_webhook_server_is_ready(const struct cor_webhook_server *webhook_server)
 {
-    cor_vec_each (const struct cor_cert_rotator, rotator, &webhook_server->keepers) {
+    cor_vec_each (const struct cor_cert_rotator, rotator, &webhook_server->rotators) {
         if (cor_cert_rotator_awaits_leader(rotator))
             return true;
     }

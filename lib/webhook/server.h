@@ -1,9 +1,21 @@
-/* The port on which the controllers' webhooks are served, with its certificate. */
+/* The webhook server: the port on which the controllers' webhooks are served, and its certificate.
+ */
 #ifndef COR_WEBHOOK_SERVER_H
 #define COR_WEBHOOK_SERVER_H
 
 #include "controller/manager.h"
-#include "webhook/client_config.h"
+#include "server/http.h"
+#include "webhook/admission.h"
+#include "webhook/rotation_policy.h"
+
+struct cor_handler;
+
+/* Copies `judge`. It must outlive `server`. */
+struct cor_handler *cor_handler_new(struct cor_http_server *server,
+                                    const struct cor_validator *validator);
+void cor_handler_free(struct cor_handler *handler);
+
+void cor_handler_measure(const struct cor_handler *handler, struct cor_page *page);
 
 /* Whether any controller has a webhook that the settings turn on. */
 bool cor_webhook_server_is_needed(const struct cor_manager_options *running);
@@ -22,7 +34,7 @@ struct cor_webhook_server_options {
     const char *key_file;
 
     /* What a self-managed one is for, and where its Secret is. */
-    struct cor_webhook_client_config site;
+    struct cor_webhook_client_config client_config;
     const char *secret_ns;
 };
 

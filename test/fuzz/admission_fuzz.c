@@ -6,8 +6,7 @@
 #include "base/text.h"
 #include "controller/view.h"
 #include "fake/sandbox.h"
-#include "webhook/admission_review.h"
-#include "webhook/verdict.h"
+#include "webhook/admission.h"
 
 #include "volumes/volumes.h"
 
@@ -116,25 +115,25 @@ static void check(struct cor_span input)
     cor_auto_buf body = {0};
     cor_buf_add(&body, input.data, input.len);
     struct cor_error err;
-    cor_auto(cor_admission_review) envelope = cor_admission_review_new(&body, &err);
+    cor_auto(cor_admission_review) admission = cor_admission_review_new(&body, &err);
 
     /* Keys are compared as they are spelled, and the API server escapes none of these. */
     json_auto_t *sent =
         strstr(body.data, "\\u006") || strstr(body.data, "\\u007") ? NULL : strict_json_new(input);
     if (sent)
-        require(is_review(sent) == (envelope != NULL), "%s", envelope ? "taken" : err.message);
-    if (!envelope) {
+        require(is_review(sent) == (admission != NULL), "%s", admission ? "taken" : err.message);
+    if (!admission) {
         require_refusal(&err);
         return;
     }
 
-    struct cor_review review = cor_admission_review_open(envelope);
+    struct cor_review review = cor_admission_review_open(admission);
     if (sent) {
-        check_text(cor_admission_review_uid(envelope), cor_get(sent, "request", "uid"), "uid");
+        check_text(cor_admission_review_uid(admission), cor_get(sent, "request", "uid"), "uid");
         check_reading(&review, cor_get(sent, "request"));
     }
     cor_auto(cor_verdict) verdict = verdict_new(&review);
-    check_reply(verdict, cor_admission_review_uid(envelope));
+    check_reply(verdict, cor_admission_review_uid(admission));
     check_leniency(review);
 }
 

@@ -1,6 +1,6 @@
 #include "essence.h"
 
-#include "cli/plan/changes.h"
+#include "cli/plan/output.h"
 
 #include "builtin/kinds.h"
 #include "hybrid/keys.h"

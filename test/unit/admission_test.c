@@ -1,7 +1,7 @@
 /* From a review's text to the reply's, under a controller that lets no Jar take another's name. */
 #include "support/rig.h"
 #include "support/test.h"
-#include "webhook/validator.h"
+#include "webhook/admission.h"
 
 #define HEAD "{'apiVersion':'admission.k8s.io/v1','kind':'AdmissionReview',"
 #define REQUEST(members) HEAD "'request':{'uid':'u'," members "}}"
@@ -92,10 +92,10 @@ static json_t *ask(const char *ns, const char *name, const char *subresource)
         REQUEST("'namespace':'%s','name':'%s','subResource':'%s'"), ns, name, subresource);
     cor_auto_buf body = {0};
     set_body(&body, text);
-    cor_auto(cor_admission_review) envelope =
+    cor_auto(cor_admission_review) admission =
         cor_admission_review_new(&body, &(struct cor_error){0});
     struct cor_validator validator = {manager, &jars, "home", namespaces};
-    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&validator, envelope);
+    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&validator, admission);
     return response_new(verdict);
 }
 
@@ -231,9 +231,9 @@ START_TEST(a_request_is_read_without_its_managed_fields)
                             "'resource':{'group':'apps','resource':'deployments'},"
                             "'object':{'metadata':{'managedFields':[1e999],'name':'a'},'n':2},"
                             "'oldObject':{'n':1}") "\n");
-    cor_auto(cor_admission_review) envelope =
+    cor_auto(cor_admission_review) admission =
         cor_admission_review_new(&body, &(struct cor_error){0});
-    struct cor_review review = cor_admission_review_open(envelope);
+    struct cor_review review = cor_admission_review_open(admission);
     cor_auto_free char *text =
         cor_format("%s %s/%s/%s %s/%s", review.operation, review.group, review.plural,
                    review.subresource, review.key.ns, review.key.name);
@@ -248,10 +248,10 @@ static bool is_readable(const char *object)
     cor_auto_free char *text = cor_format(REQUEST("'object':%s"), object);
     cor_auto_buf body = {0};
     set_body(&body, text);
-    cor_auto(cor_admission_review) envelope =
+    cor_auto(cor_admission_review) admission =
         cor_admission_review_new(&body, &(struct cor_error){0});
-    ck_assert(envelope);
-    return cor_admission_review_open(envelope).object;
+    ck_assert(admission);
+    return cor_admission_review_open(admission).object;
 }
 
 static const char *const unreadable[] = {"null", "[]", "{'n':99999999999999999999}",

@@ -23,7 +23,7 @@
 #define DAY_MS INT64_C(86400000)
 #define START 1800000000
 
-static const struct cor_webhook_client_config site = {{"n", "s"}};
+static const struct cor_webhook_client_config client_config = {{"n", "s"}};
 static struct cor_loop *loop;
 static struct script script;
 static struct cor_client *client;
@@ -47,7 +47,7 @@ static void set_up(void)
     script_init(&script);
     client = cor_client_new(loop, &script.transport);
     rotator = cor_cert_rotator_new(
-        &(struct cor_cert_rotator_options){loop, client, "n", &webhook, site, on_pair});
+        &(struct cor_cert_rotator_options){loop, client, "n", &webhook, client_config, on_pair});
     pairs = 0;
     version = 1;
     cor_loop_advance(loop, 0);
@@ -120,7 +120,7 @@ static void accept_patch(void)
 
 static void plant(int64_t issued_at)
 {
-    json_auto_t *hosts = cor_webhook_client_config_hosts_new(&site);
+    json_auto_t *hosts = cor_webhook_hosts_new(&client_config);
     cor_auto_issued issued = {0};
     ck_assert(cor_issue(&issued, hosts, issued_at, &(struct cor_error){0}));
     secret = cor_tls_secret_new((struct cor_key){"n", "s-tls"});

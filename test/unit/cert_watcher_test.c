@@ -1,5 +1,5 @@
 /* Supplied certificate files, on a simulated clock. */
-#include "server/identity.h"
+#include "server/tls.h"
 #include "support/folder.h"
 #include "support/pki.h"
 #include "support/test.h"
@@ -14,12 +14,12 @@ static int pairs_taken;
 static bool take(void *arg, const char *chain, const char *key, struct cor_error *err)
 {
     (void)arg;
-    cor_auto(cor_identity) identity = cor_identity_new(chain, key, err);
-    pairs_taken += identity != NULL;
-    return identity;
+    cor_auto(cor_tls_cert) cert = cor_tls_cert_new(chain, key, err);
+    pairs_taken += cert != NULL;
+    return cert;
 }
 
-static struct cor_cert_watcher *supplier_new(struct cor_error *err)
+static struct cor_cert_watcher *watcher_new(struct cor_error *err)
 {
     return cor_cert_watcher_new(
         &(struct cor_cert_watcher_options){loop, "tls.crt", "tls.key", take}, err);
@@ -41,7 +41,7 @@ static void tear_down(void)
 
 START_TEST(only_a_new_and_whole_pair_is_taken)
 {
-    cor_auto(cor_cert_watcher) watcher = supplier_new(&(struct cor_error){0});
+    cor_auto(cor_cert_watcher) watcher = watcher_new(&(struct cor_error){0});
     cor_loop_advance(loop, 10000);
     ck_assert_int_eq(pairs_taken, 1);
 
@@ -64,15 +64,15 @@ START_TEST(an_unusable_first_pair_is_an_error)
 {
     struct cor_error err;
     write_key_pair("other.crt", "tls.key");
-    ck_assert_ptr_null(supplier_new(&err));
+    ck_assert_ptr_null(watcher_new(&err));
     assert_contains(err.message, "cannot use 'tls.crt' and 'tls.key': the key is not that of");
 
     write_file("tls.key", "");
-    ck_assert_ptr_null(supplier_new(&err));
+    ck_assert_ptr_null(watcher_new(&err));
     assert_contains(err.message, "not a certificate and an unencrypted key");
 
     unlink("tls.crt");
-    ck_assert_ptr_null(supplier_new(&err));
+    ck_assert_ptr_null(watcher_new(&err));
     assert_contains(err.message, "'tls.crt'");
 }
 END_TEST

@@ -1,7 +1,7 @@
 /* What an author can get wrong in a declaration is named, where it would crash or go unnoticed. */
 #include "support/test.h"
 
-#include "cli/validation.h"
+#include "cli/command.h"
 
 #define KIND(...) (&(const struct cor_kind){.name = "Ink", __VA_ARGS__})
 #define INK KIND(.group = "", .plural = "inks", .versions = COR_STRINGS("v1"))

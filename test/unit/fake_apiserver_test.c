@@ -270,7 +270,7 @@ END_TEST
 
 START_TEST(a_watch_from_a_forgotten_version_gets_an_error_event)
 {
-    for (int i = 0; i < COR_LEDGER_HISTORY + 1; i++)
+    for (int i = 0; i < COR_STORAGE_HISTORY + 1; i++)
         put_note("shop", "a", i % 2 ? "red" : "blue");
 
     start_watch(NOTES "?watch=true&resourceVersion=2");

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "cli/selection.h"
+#include "cli/controller_flags.h"
 
 static const struct cor_flag file_flag = {
     .name = "--file",

@@ -2,8 +2,8 @@
 #include "support/test.h"
 
 #include "base/text.h"
+#include "server/healthz.h"
 #include "server/listener.h"
-#include "server/probe.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -31,7 +31,7 @@ static void echo(void *arg, struct cor_http_request *request)
 {
     cor_auto_free char *text =
         cor_format("%s<%s>", (const char *)arg, cor_buf_str(cor_http_body(request)));
-    cor_http_answer_text(request, 200, text);
+    cor_http_respond_text(request, 200, text);
 }
 
 static void hold(void *arg, struct cor_http_request *request)
@@ -309,7 +309,7 @@ START_TEST(a_reply_that_is_not_taken_is_dropped)
     start((struct cor_http_limits){4, AMPLE_MS, LONG_MS});
     int client = dial_and_be_held();
     cor_auto_free char *body = filler_new(32 << 20); /* more than the kernel will buffer */
-    cor_http_answer_text(held, 200, body);
+    cor_http_respond_text(held, 200, body);
     run_for(AMPLE_MS + SHORT_MS);
     ck_assert_uint_lt(strlen(hear_out(client)), strlen(body));
     stop();
@@ -326,7 +326,7 @@ START_TEST(a_newcomer_displaces_the_longest_silence)
     hear_out(silent[0]);
     say(silent[1], "GET /echo" KEEP "\r\n");
     hear(silent[1], "got<>");
-    cor_http_answer_text(held, 200, "late");
+    cor_http_respond_text(held, 200, "late");
     assert_reply(hear_out(waiting), 200, "late");
     stop();
 }
@@ -347,7 +347,7 @@ START_TEST(a_handler_may_take_longer_than_a_client)
     start((struct cor_http_limits){4, AMPLE_MS, LONG_MS});
     int client = dial_and_be_held();
     run_for(AMPLE_MS + SHORT_MS);
-    cor_http_answer_text(held, 200, "late");
+    cor_http_respond_text(held, 200, "late");
     assert_reply(hear_out(client), 200, "late");
     stop();
 }
@@ -358,7 +358,7 @@ START_TEST(a_request_outlives_its_client_and_ends_with_the_server)
     start_patient();
     close(dial_and_be_held());
     assert_serves();
-    cor_http_answer_text(held, 200, "late");
+    cor_http_respond_text(held, 200, "late");
 
     int client = dial_and_be_held();
     stop();

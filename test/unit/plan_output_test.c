@@ -1,8 +1,6 @@
 #include "support/test.h"
 
-#include "cli/plan/changes.h"
-#include "cli/plan/display.h"
-#include "cli/plan/mask.h"
+#include "cli/plan/output.h"
 #include "pods.h"
 
 static const struct {

@@ -16,7 +16,7 @@
 static const struct cor_webhook_client_config by_service = {{"n", "s"}, NULL};
 static const struct cor_webhook_client_config by_url = {{"n", "s"}, "127.0.0.1:9443"};
 
-static struct cor_situation world;
+static struct cor_rotation_input world;
 static json_t *secret;
 static json_t *configuration;
 
@@ -32,7 +32,7 @@ static void configure(const char *client_config)
 
 static void set_up(void)
 {
-    world = (struct cor_situation){&by_service, "w", START, .knows_configuration = true};
+    world = (struct cor_rotation_input){&by_service, "w", START, .knows_configuration = true};
     configure(OUR_SERVICE);
 }
 
@@ -60,9 +60,10 @@ static json_t *client_config(void)
     return cor_edit(json_array_get(cor_edit(configuration, "webhooks"), 1), "clientConfig");
 }
 
-static void issue_at(enum cor_slot slot, const struct cor_webhook_client_config *site, int64_t time)
+static void issue_at(enum cor_slot slot, const struct cor_webhook_client_config *client_config,
+                     int64_t time)
 {
-    json_auto_t *hosts = cor_webhook_client_config_hosts_new(site);
+    json_auto_t *hosts = cor_webhook_hosts_new(client_config);
     cor_auto_issued issued = {0};
     ck_assert(cor_issue(&issued, hosts, time, &(struct cor_error){0}));
     secret = secret ?: cor_tls_secret_new((struct cor_key){"n", "s-tls"});
@@ -80,21 +81,22 @@ static void trust(void)
 /* Does what is due, and returns what that was. */
 static enum cor_rotation_action step(void)
 {
-    enum cor_rotation_action chore = decide().chore;
-    if (chore == COR_CHORE_ISSUE || chore == COR_CHORE_PREPARE)
-        issue_at(chore == COR_CHORE_ISSUE ? COR_SLOT_SERVED : COR_SLOT_NEXT, world.site, world.now);
-    if (chore == COR_CHORE_TRUST)
+    enum cor_rotation_action action = decide().action;
+    if (action == COR_ROTATION_ISSUE || action == COR_ROTATION_PREPARE)
+        issue_at(action == COR_ROTATION_ISSUE ? COR_SLOT_SERVED : COR_SLOT_NEXT,
+                 world.client_config, world.now);
+    if (action == COR_ROTATION_TRUST)
         trust();
-    if (chore == COR_CHORE_PROMOTE)
+    if (action == COR_ROTATION_PROMOTE)
         cor_tls_secret_promote(secret, world.now);
-    return chore;
+    return action;
 }
 
 static void install(void)
 {
-    ck_assert_int_eq(step(), COR_CHORE_ISSUE);
-    ck_assert_int_eq(step(), COR_CHORE_TRUST);
-    ck_assert_int_eq(step(), COR_CHORE_NONE);
+    ck_assert_int_eq(step(), COR_ROTATION_ISSUE);
+    ck_assert_int_eq(step(), COR_ROTATION_TRUST);
+    ck_assert_int_eq(step(), COR_ROTATION_NONE);
 }
 
 static char *decoded_new(const char *base64)
@@ -131,10 +133,10 @@ static void assert_a_call_would_succeed(void)
 }
 
 /* As long as told, but a week at a time through the quiet months. */
-static int64_t sleep_s(struct cor_rotation upkeep)
+static int64_t sleep_s(struct cor_rotation rotation)
 {
-    int64_t quiet_s = upkeep.expiry - 120 * DAY - 10000 - world.now;
-    return MAX(upkeep.wait_s, MIN(quiet_s, 7 * DAY));
+    int64_t quiet_s = rotation.expiry - 120 * DAY - 10000 - world.now;
+    return MAX(rotation.wait_s, MIN(quiet_s, 7 * DAY));
 }
 
 START_TEST(three_years_pass_without_a_gap)
@@ -142,14 +144,14 @@ START_TEST(three_years_pass_without_a_gap)
     install();
     cor_auto_buf diary = {0};
     while (world.now < START + 3 * 365 * DAY) {
-        enum cor_rotation_action chore = step();
+        enum cor_rotation_action action = step();
         assert_a_call_would_succeed();
-        if (chore == COR_CHORE_NONE) {
+        if (action == COR_ROTATION_NONE) {
             pass(sleep_s(decide()));
             continue;
         }
         int64_t age_s = world.now - START;
-        cor_buf_printf(&diary, "%c%" PRId64 "d%" PRId64 " ", "-IPTM"[chore], age_s / DAY,
+        cor_buf_printf(&diary, "%c%" PRId64 "d%" PRId64 " ", "-IPTM"[action], age_s / DAY,
                        age_s % DAY);
         ck_assert_int_le(count_authorities(), 2);
     }
@@ -164,19 +166,19 @@ static void prepare(void)
 {
     install();
     pass(250 * DAY);
-    ck_assert_int_eq(step(), COR_CHORE_PREPARE);
+    ck_assert_int_eq(step(), COR_ROTATION_PREPARE);
 }
 
 START_TEST(the_next_pair_waits_until_the_bundle_has_been_out_a_while)
 {
     prepare();
     pass(30 * DAY);
-    ck_assert_int_eq(decide().chore, COR_CHORE_TRUST);
+    ck_assert_int_eq(decide().action, COR_ROTATION_TRUST);
     trust();
-    ck_assert_int_eq(decide().chore, COR_CHORE_NONE);
+    ck_assert_int_eq(decide().action, COR_ROTATION_NONE);
     ck_assert_int_eq(decide().wait_s, 5);
     pass(5);
-    ck_assert_int_eq(step(), COR_CHORE_PROMOTE);
+    ck_assert_int_eq(step(), COR_ROTATION_PROMOTE);
     ck_assert(!cor_has(secret, "data", "next.crt") && !cor_has(secret, "data", "next.key"));
 }
 
@@ -186,18 +188,18 @@ START_TEST(a_configuration_that_cannot_be_read_holds_a_rotation_up)
     json_decref(cor_take(&configuration));
     pass(DAY);
     world.knows_configuration = false;
-    ck_assert_int_eq(decide().chore, COR_CHORE_NONE);
+    ck_assert_int_eq(decide().action, COR_ROTATION_NONE);
     world.knows_configuration = true;
-    ck_assert_int_eq(decide().chore, COR_CHORE_PROMOTE);
+    ck_assert_int_eq(decide().action, COR_ROTATION_PROMOTE);
 }
 
 START_TEST(a_spoiled_next_pair_is_made_again)
 {
     prepare();
     cor_set(secret, cor_get(secret, "data", "tls.key"), "data", "next.key");
-    ck_assert_int_eq(step(), COR_CHORE_TRUST);
+    ck_assert_int_eq(step(), COR_ROTATION_TRUST);
     pass(DAY);
-    ck_assert_int_eq(step(), COR_CHORE_PREPARE);
+    ck_assert_int_eq(step(), COR_ROTATION_PREPARE);
 }
 
 START_TEST(a_cluster_that_was_off_until_after_the_expiry_starts_afresh)
@@ -272,12 +274,12 @@ START_TEST(a_foreign_or_immutable_secret_is_served_and_never_written)
     else
         cor_set_label(secret, "app.kubernetes.io/managed-by", "Helm");
 
-    ck_assert_int_eq(step(), COR_CHORE_TRUST);
+    ck_assert_int_eq(step(), COR_ROTATION_TRUST);
     pass(364 * DAY);
-    ck_assert_int_eq(decide().chore, COR_CHORE_NONE);
+    ck_assert_int_eq(decide().action, COR_ROTATION_NONE);
     ck_assert_ptr_null(decide().fault);
     pass(DAY);
-    ck_assert_int_eq(decide().chore, COR_CHORE_NONE);
+    ck_assert_int_eq(decide().action, COR_ROTATION_NONE);
     ck_assert_str_eq(decide().fault, "the certificate has expired");
 }
 
@@ -287,7 +289,7 @@ START_TEST(a_foreign_secret_without_its_authority_leaves_the_bundle_alone)
     cor_unset(secret, "metadata", "labels");
     cor_unset(secret, "data", "ca.crt");
     ck_assert_ptr_null(decide().fault);
-    ck_assert_int_eq(decide().chore, COR_CHORE_NONE);
+    ck_assert_int_eq(decide().action, COR_ROTATION_NONE);
 }
 
 START_TEST(the_patch_sets_one_field_and_leaves_keys_out)
@@ -302,7 +304,7 @@ START_TEST(the_patch_sets_one_field_and_leaves_keys_out)
     cor_auto_free char *both = cor_format("%s%s", key, authority);
     set_entry("ca.crt", both);
 
-    ck_assert_int_eq(decide().chore, COR_CHORE_TRUST);
+    ck_assert_int_eq(decide().action, COR_ROTATION_TRUST);
     json_auto_t *patch = cor_rotation_trust_patch_new(&world);
     assert_json(patch, expected);
 }
@@ -325,11 +327,11 @@ static const struct {
 
 START_TEST(only_a_webhook_that_calls_us_is_patched)
 {
-    struct cor_webhook_client_config site = {{"n", "s"}, callers[_i].url};
-    world.site = &site;
+    struct cor_webhook_client_config client_config = {{"n", "s"}, callers[_i].url};
+    world.client_config = &client_config;
     configure(callers[_i].client_config);
-    ck_assert_int_eq(step(), COR_CHORE_ISSUE);
-    ck_assert_int_eq(step(), callers[_i].is_ours ? COR_CHORE_TRUST : COR_CHORE_NONE);
+    ck_assert_int_eq(step(), COR_ROTATION_ISSUE);
+    ck_assert_int_eq(step(), callers[_i].is_ours ? COR_ROTATION_TRUST : COR_ROTATION_NONE);
 }
 
 START_TEST(a_bundle_that_cert_manager_injects_is_left_alone)
@@ -338,20 +340,20 @@ START_TEST(a_bundle_that_cert_manager_injects_is_left_alone)
     cor_set_annotation(configuration, "cert-manager.io/inject-ca-from", "n/c");
     ck_assert_int_eq(decide().wait_s, 300);
     pass(300);
-    ck_assert_int_eq(step(), COR_CHORE_PROMOTE);
-    ck_assert_int_eq(step(), COR_CHORE_NONE);
+    ck_assert_int_eq(step(), COR_ROTATION_PROMOTE);
+    ck_assert_int_eq(step(), COR_ROTATION_NONE);
 }
 
 START_TEST(a_pair_for_another_host_stays_while_the_configuration_calls_that_host)
 {
     install();
-    world.site = &by_url;
+    world.client_config = &by_url;
     ck_assert_str_eq(decide().fault, "the certificate is for another host");
-    ck_assert_int_eq(decide().chore, COR_CHORE_NONE);
+    ck_assert_int_eq(decide().action, COR_ROTATION_NONE);
 
     json_decref(cor_take(&configuration));
     world.knows_configuration = false;
-    ck_assert_int_eq(decide().chore, COR_CHORE_NONE);
+    ck_assert_int_eq(decide().action, COR_ROTATION_NONE);
 
     world.knows_configuration = true;
     configure("{'url':'https://127.0.0.1:9443/x'}");

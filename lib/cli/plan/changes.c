@@ -1,4 +1,4 @@
-#include "cli/plan/changes.h"
+#include "cli/plan/output.h"
 
 #include "base/text.h"
 #include "object/converge.h"

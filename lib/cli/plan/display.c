@@ -1,4 +1,4 @@
-#include "cli/plan/display.h"
+#include "cli/plan/output.h"
 
 #include "base/text.h"
 #include "base/vec.h"

@@ -1,4 +1,4 @@
-#include "cli/plan/mask.h"
+#include "cli/plan/output.h"
 
 #include "base/text.h"
 #include "base/vec.h"
@@ -8,32 +8,33 @@
 #include <stdlib.h>
 
 /* A member to hide. */
-struct spot {
+struct member {
     json_t *mapping;
     char *key;
     struct cor_sha256 identity; /* of the Secret's name, the key and the value */
 };
 
-static void add_spot(struct cor_vec *spots, const json_t *object, json_t *mapping, const char *key)
+static void add_member(struct cor_vec *members, const json_t *object, json_t *mapping,
+                       const char *key)
 {
     cor_auto_buf text = {0};
     cor_buf_printf(&text, "%s/%s/%s/", cor_namespace(object), cor_name(object), key);
     cor_json_write(&text, cor_get(mapping, key));
 
-    struct spot *spot = cor_alloc(sizeof *spot);
-    *spot = (struct spot){mapping, cor_str_copy(key), cor_sha256(text.data, text.len)};
-    cor_vec_push(spots, spot);
+    struct member *member = cor_alloc(sizeof *member);
+    *member = (struct member){mapping, cor_str_copy(key), cor_sha256(text.data, text.len)};
+    cor_vec_push(members, member);
 }
 
 /* A template is not validated, so its data may have any type. */
-static void add_data(struct cor_vec *spots, json_t *secret, const char *field)
+static void add_data(struct cor_vec *members, json_t *secret, const char *field)
 {
     json_t *data = cor_edit(secret, field);
     if (data && !cor_as_object(data))
-        add_spot(spots, secret, secret, field);
+        add_member(members, secret, secret, field);
     cor_each_member (key, value, data) {
         if (cor_has(value))
-            add_spot(spots, secret, data, key);
+            add_member(members, secret, data, key);
     }
 }
 
@@ -45,41 +46,41 @@ static bool is_revealing(const char *annotation, bool is_on_secret)
                              cor_ends_with(annotation, "token-secret.value")));
 }
 
-static void find_spots(struct cor_vec *spots, json_t *json)
+static void find_members(struct cor_vec *members, json_t *json)
 {
     bool is_secret = cor_is(json, "Secret", "kind");
     json_t *annotations = cor_edit(json, "metadata", "annotations");
     cor_each_member (key, value, annotations) {
         if (cor_as_str(value) && is_revealing(key, is_secret))
-            add_spot(spots, json, annotations, key);
+            add_member(members, json, annotations, key);
     }
 
     cor_each_member (key, value, json) {
         if (is_secret && cor_is_among(key, COR_STRINGS("data", "stringData")))
-            add_data(spots, json, key);
+            add_data(members, json, key);
         else
-            find_spots(spots, cor_edit(json, key));
+            find_members(members, cor_edit(json, key));
     }
     cor_each_edit (item, json)
-        find_spots(spots, item);
+        find_members(members, item);
 }
 
-static json_t *identities_new(const struct cor_vec *spots)
+static json_t *identities_new(const struct cor_vec *members)
 {
     json_t *identities = cor_object_new();
-    cor_vec_each (const struct spot, spot, spots)
-        cor_set_bool(identities, true, spot->identity.hex);
+    cor_vec_each (const struct member, member, members)
+        cor_set_bool(identities, true, member->identity.hex);
     return identities;
 }
 
 /* Consumes the spots. */
-static void cover(struct cor_vec *spots, const json_t *unchanged, const char *changed_mask)
+static void mask_members(struct cor_vec *members, const json_t *unchanged, const char *changed_mask)
 {
-    cor_vec_each (struct spot, spot, spots) {
-        const char *mask = cor_has(unchanged, spot->identity.hex) ? "***" : changed_mask;
-        cor_set_str(spot->mapping, mask, spot->key);
-        free(spot->key);
-        free(spot);
+    cor_vec_each (struct member, member, members) {
+        const char *mask = cor_has(unchanged, member->identity.hex) ? "***" : changed_mask;
+        cor_set_str(member->mapping, mask, member->key);
+        free(member->key);
+        free(member);
     }
 }
 
@@ -87,10 +88,10 @@ void cor_mask_secrets(json_t *before, json_t *after)
 {
     cor_auto_vec old = {0};
     cor_auto_vec new = {0};
-    find_spots(&old, before);
-    find_spots(&new, after);
+    find_members(&old, before);
+    find_members(&new, after);
     json_auto_t *in_old = identities_new(&old);
     json_auto_t *in_new = identities_new(&new);
-    cover(&old, in_new, after ? "*** (before)" : "***");
-    cover(&new, in_old, before ? "*** (after)" : "***");
+    mask_members(&old, in_new, after ? "*** (before)" : "***");
+    mask_members(&new, in_old, before ? "*** (after)" : "***");
 }

@@ -1,8 +1,5 @@
 #include "cli/plan/output.h"
 
-#include "cli/plan/changes.h"
-#include "cli/plan/mask.h"
-
 static const char *const verbs[] = {
     [COR_VERB_CREATE] = "create",
     [COR_VERB_UPDATE] = "update",
@@ -11,13 +8,13 @@ static const char *const verbs[] = {
 };
 
 /* A record that says whose work it is about. */
-static json_t *record_new(const struct cor_key_result *chapter)
+static json_t *record_new(const struct cor_key_result *result)
 {
     json_t *record = cor_object_new();
-    cor_set_str(record, chapter->controller->name, "controller");
-    cor_set_str(record, chapter->controller->primary->kind->name, "for", "kind");
-    cor_set_str(record, chapter->key.ns, "for", "namespace");
-    cor_set_str(record, chapter->key.name, "for", "name");
+    cor_set_str(record, result->controller->name, "controller");
+    cor_set_str(record, result->controller->primary->kind->name, "for", "kind");
+    cor_set_str(record, result->key.ns, "for", "namespace");
+    cor_set_str(record, result->key.name, "for", "name");
     return record;
 }
 
@@ -37,12 +34,12 @@ static json_t *part_new(const json_t *object, enum cor_verb verb)
     return part;
 }
 
-static void add_content(json_t *record, const struct cor_planned_write *deed)
+static void add_content(json_t *record, const struct cor_planned_write *write)
 {
-    json_auto_t *before = part_new(deed->before, deed->verb);
-    json_auto_t *after = part_new(deed->after, deed->verb);
+    json_auto_t *before = part_new(write->before, write->verb);
+    json_auto_t *after = part_new(write->after, write->verb);
     cor_mask_secrets(before, after);
-    if (deed->verb == COR_VERB_CREATE)
+    if (write->verb == COR_VERB_CREATE)
         cor_put(record, cor_take(&after), "object");
     else if (after)
         cor_put(record, cor_changes_new(before, after), "changes");
@@ -50,39 +47,39 @@ static void add_content(json_t *record, const struct cor_planned_write *deed)
         cor_edit_array(record, "changes"); /* it took the last finalizer away */
 }
 
-json_t *cor_plan_output_write_new(const struct cor_key_result *chapter,
-                                  const struct cor_planned_write *deed)
+json_t *cor_plan_output_write_new(const struct cor_key_result *result,
+                                  const struct cor_planned_write *write)
 {
-    const json_t *object = deed->before ?: deed->after;
-    json_t *record = record_new(chapter);
-    cor_set_str(record, verbs[deed->verb], "verb");
+    const json_t *object = write->before ?: write->after;
+    json_t *record = record_new(result);
+    cor_set_str(record, verbs[write->verb], "verb");
     cor_set(record, cor_get(object, "apiVersion"), "apiVersion");
     cor_set_str(record, cor_kind_name(object), "kind");
     cor_set_str(record, cor_namespace(object), "namespace");
     cor_set_str(record, cor_name(object), "name");
-    cor_set_bool(record, deed->has_generated_name, "generatedName");
-    cor_set_str(record, deed->why ?: "", "reason");
-    if (deed->verb != COR_VERB_DELETE)
-        add_content(record, deed);
+    cor_set_bool(record, write->has_generated_name, "generatedName");
+    cor_set_str(record, write->why ?: "", "reason");
+    if (write->verb != COR_VERB_DELETE)
+        add_content(record, write);
     return record;
 }
 
-static void add_messages(json_t *records, const struct cor_key_result *chapter,
+static void add_messages(json_t *records, const struct cor_key_result *result,
                          const json_t *messages)
 {
     cor_each (message, messages) {
-        json_t *record = record_new(chapter);
+        json_t *record = record_new(result);
         cor_set(record, message, "message");
         cor_push(records, record);
     }
 }
 
-static void add_counts(json_t *summary, const struct cor_vec *chapters)
+static void add_counts(json_t *summary, const struct cor_vec *results)
 {
     int64_t counts[COR_COUNT(verbs)] = {0};
-    cor_vec_each (const struct cor_key_result, chapter, chapters) {
-        cor_vec_each (const struct cor_planned_write, deed, &chapter->deeds)
-            counts[deed->verb]++;
+    cor_vec_each (const struct cor_key_result, result, results) {
+        cor_vec_each (const struct cor_planned_write, write, &result->writes)
+            counts[write->verb]++;
     }
     for (size_t verb = COR_VERB_CREATE; verb < COR_COUNT(verbs); verb++)
         cor_set_int(summary, counts[verb], "counts", verbs[verb]);
@@ -103,16 +100,16 @@ static void add_idle(json_t *records, const struct cor_dry_run *dry_run,
 
 json_t *cor_plan_output_summary_new(const struct cor_dry_run *dry_run,
                                     const struct cor_controller *const *controllers,
-                                    const struct cor_vec *chapters)
+                                    const struct cor_vec *results)
 {
     json_t *summary = cor_object_new();
-    add_counts(summary, chapters);
+    add_counts(summary, results);
 
     json_t *problems = cor_edit_array(summary, "problems");
     json_t *held = cor_edit_array(summary, "held");
-    cor_vec_each (const struct cor_key_result, chapter, chapters) {
-        add_messages(problems, chapter, chapter->failures);
-        add_messages(held, chapter, chapter->holds);
+    cor_vec_each (const struct cor_key_result, result, results) {
+        add_messages(problems, result, result->failures);
+        add_messages(held, result, result->holds);
     }
     for (json_t *idle = cor_edit_array(summary, "idle"); *controllers; controllers++)
         add_idle(idle, dry_run, *controllers);

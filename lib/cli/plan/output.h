@@ -4,13 +4,46 @@
 
 #include "dryrun/dry_run.h"
 
+#include <coracle/json.h>
+
 /* One write, with Secret data masked. */
-json_t *cor_plan_output_write_new(const struct cor_key_result *chapter,
-                                  const struct cor_planned_write *deed);
+json_t *cor_plan_output_write_new(const struct cor_key_result *result,
+                                  const struct cor_planned_write *write);
 
 /* All but the writes. `chapters` are those of the rehearsal's journal. */
 json_t *cor_plan_output_summary_new(const struct cor_dry_run *dry_run,
                                     const struct cor_controller *const *controllers,
-                                    const struct cor_vec *chapters);
+                                    const struct cor_vec *results);
+
+/*
+ * A list of {"path", "before", "after"}, in the order of the keys; a side that lacks the field is
+ * left out. Paths look like `spec.containers[name=web].args[0]` and `labels["a.io/b"]`. Two
+ * spellings of one resource quantity are no change.
+ */
+json_t *cor_changes_new(const json_t *before, const json_t *after);
+
+/*
+ * Replaces each such value in two forms of an object, of which either may be NULL. It becomes "***"
+ * and, if the other form has another, "*** (before)" or "*** (after)", so that a change still
+ * shows. The same goes for annotations that copy or hash the data.
+ */
+void cor_mask_secrets(json_t *before, json_t *after);
+
+struct cor_display {
+    struct cor_buf *out;
+    bool has_colour;
+};
+
+void cor_display_write(struct cor_display display, const json_t *write);
+void cor_display_summary(struct cor_display display, const json_t *summary);
+
+struct cor_progress;
+
+/* Borrows both. On a terminal it keeps one line up to date; elsewhere it adds a line every 5 s. */
+struct cor_progress *cor_progress_new(struct cor_loop *real_loop,
+                                      const struct cor_dry_run *dry_run);
+
+/* Clears that line. */
+void cor_progress_free(struct cor_progress *progress);
 
 #endif

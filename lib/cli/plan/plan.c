@@ -1,16 +1,68 @@
-#include "cli/cluster.h"
-#include "cli/command.h"
-#include "cli/inputs.h"
-#include "cli/plan/display.h"
-#include "cli/plan/output.h"
-#include "cli/plan/progress.h"
-#include "cli/scope.h"
-#include "cli/selection.h"
-
 #include "base/log.h"
 #include "base/text.h"
+#include "cli/command.h"
+#include "cli/controller_flags.h"
+#include "cli/manifests.h"
+#include "cli/options.h"
+#include "cli/plan/output.h"
+#include "cli/usage.h"
 
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    FIRST_MS = 1000,
+    TERMINAL_PERIOD_MS = 200,
+    LOG_PERIOD_MS = 5000,
+};
+
+#define CLEAR_LINE "\r\033[K"
+
+struct cor_progress {
+    const struct cor_dry_run *dry_run;
+    struct cor_timer timer;
+    bool is_on_terminal;
+    bool has_shown;
+};
+
+static void show(void *arg)
+{
+    struct cor_progress *progress = arg;
+    struct cor_overlay_traffic traffic = cor_dry_run_traffic(progress->dry_run);
+    size_t writes = cor_journal_writes(cor_dry_run_journal(progress->dry_run));
+
+    fputs(progress->is_on_terminal ? CLEAR_LINE : "", stderr);
+    if (traffic.copied_objects == 0)
+        fprintf(stderr, "Reading the cluster: %.1f MiB", (double)traffic.listed_bytes / (1 << 20));
+    else
+        fprintf(stderr, "Planning: %zu objects read, %zu writes", traffic.copied_objects, writes);
+    fputs(progress->is_on_terminal ? "" : "\n", stderr);
+
+    progress->has_shown = true;
+    cor_timer_start(&progress->timer,
+                    progress->is_on_terminal ? TERMINAL_PERIOD_MS : LOG_PERIOD_MS);
+}
+
+struct cor_progress *cor_progress_new(struct cor_loop *real_loop, const struct cor_dry_run *dry_run)
+{
+    struct cor_progress *progress = cor_alloc(sizeof *progress);
+    progress->dry_run = dry_run;
+    progress->is_on_terminal = cor_is_terminal(stderr);
+    cor_timer_init(&progress->timer, real_loop, show, progress);
+    cor_timer_start(&progress->timer, FIRST_MS);
+    return progress;
+}
+
+void cor_progress_free(struct cor_progress *progress)
+{
+    if (!progress)
+        return;
+    if (progress->is_on_terminal && progress->has_shown)
+        fputs(CLEAR_LINE, stderr);
+    cor_timer_stop(&progress->timer);
+    free(progress);
+}
 
 /* As diff(1) has them. */
 #define EXIT_CHANGES COR_EXIT_FAILED
@@ -26,8 +78,8 @@ static const struct cor_flag output_flag = {
     .help = "A diff for people, or JSON for programs",
 };
 
-static void warn_of_strays(const struct cor_dry_run *dry_run, const json_t *manifests,
-                           const char *const *namespaces)
+static void warn_if_out_of_scope(const struct cor_dry_run *dry_run, const json_t *manifests,
+                                 const char *const *namespaces)
 {
     cor_each (manifest, manifests) {
         const char *ns = cor_namespace(manifest);
@@ -56,8 +108,8 @@ static json_t *manifests_new(const struct cor_invocation *invocation, const stru
     return manifests;
 }
 
-static bool rehearse(struct cor_loop *loop, struct cor_dry_run *dry_run, const json_t *manifests,
-                     struct cor_error *err)
+static bool run_dry(struct cor_loop *loop, struct cor_dry_run *dry_run, const json_t *manifests,
+                    struct cor_error *err)
 {
     struct cor_progress *progress = cor_progress_new(loop, dry_run);
 
@@ -77,21 +129,21 @@ static void flush(struct cor_buf *text)
 }
 
 /* One write at a time, so that a plan for a whole fleet is never held as text. */
-static void print(const struct cor_vec *chapters, const json_t *summary, bool as_json)
+static void print(const struct cor_vec *results, const json_t *summary, bool as_json)
 {
     cor_auto_buf text = {0};
     struct cor_display display = {&text, cor_is_terminal(stdout) && !cor_env("NO_COLOR")};
     const char *separator = "\n";
     cor_buf_add_str(&text, as_json ? "{\"writes\":[" : "");
-    cor_vec_each (const struct cor_key_result, chapter, chapters) {
-        cor_vec_each (const struct cor_planned_write, deed, &chapter->deeds) {
-            json_auto_t *write = cor_plan_output_write_new(chapter, deed);
+    cor_vec_each (const struct cor_key_result, result, results) {
+        cor_vec_each (const struct cor_planned_write, write, &result->writes) {
+            json_auto_t *record = cor_plan_output_write_new(result, write);
             if (as_json) {
                 cor_buf_add_str(&text, separator);
-                cor_json_write(&text, write);
+                cor_json_write(&text, record);
                 separator = ",\n";
             } else {
-                cor_display_write(display, write);
+                cor_display_write(display, record);
             }
             flush(&text);
         }
@@ -110,13 +162,12 @@ static enum cor_exit report(const struct cor_invocation *invocation,
                             const struct cor_dry_run *dry_run)
 {
     const struct cor_journal *journal = cor_dry_run_journal(dry_run);
-    cor_auto_vec chapters = {0};
-    cor_journal_list(journal, &chapters);
-    json_auto_t *summary = cor_plan_output_summary_new(dry_run, invocation->controllers, &chapters);
+    cor_auto_vec results = {0};
+    cor_journal_list(journal, &results);
+    json_auto_t *summary = cor_plan_output_summary_new(dry_run, invocation->controllers, &results);
     if (invocation->suite->summarize)
-        invocation->suite->summarize(summary, &chapters);
-    print(&chapters, summary,
-          cor_str_equal(cor_args_value(invocation->args, &output_flag), "json"));
+        invocation->suite->summarize(summary, &results);
+    print(&results, summary, cor_str_equal(cor_args_value(invocation->args, &output_flag), "json"));
 
     if (fflush(stdout) != 0 || ferror(stdout))
         return EXIT_TROUBLE;
@@ -155,9 +206,9 @@ static enum cor_exit plan(const struct cor_invocation *invocation)
     };
     cor_auto(cor_dry_run) dry_run =
         cor_dry_run_new(loop, cor_connection_transport(connection), &options);
-    if (!rehearse(loop, dry_run, manifests, &err))
+    if (!run_dry(loop, dry_run, manifests, &err))
         return give_up(&err);
-    warn_of_strays(dry_run, manifests, scope->namespaces);
+    warn_if_out_of_scope(dry_run, manifests, scope->namespaces);
     return report(invocation, dry_run);
 }
 

@@ -6,7 +6,7 @@
 #include "controller/setup.h"
 #include "controller/view.h"
 #include "fake/sandbox.h"
-#include "webhook/verdict.h"
+#include "webhook/admission.h"
 #include "json/yaml.h"
 
 #include <registry.h>

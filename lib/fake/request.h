@@ -1,12 +1,33 @@
-/* What a request to the offline server addresses, and in which form it wants objects. */
-#ifndef COR_FAKE_ROUTE_H
-#define COR_FAKE_ROUTE_H
+/* What the offline server sends back. */
+#ifndef COR_FAKE_REQUEST_H
+#define COR_FAKE_REQUEST_H
 
 #include "client/transport.h"
 #include "fake/discovery.h"
-#include "fake/response.h"
 
+#include <coracle/json.h>
 #include <coracle/selector.h>
+
+struct cor_answer {
+    int status;
+    struct cor_buf body; /* what has not been delivered yet */
+};
+
+void cor_answer_json(struct cor_answer *answer, int status, const json_t *body);
+
+/* The Status object of a failure. */
+json_t *cor_refusal_new(int status, const char *reason, const char *message);
+
+/* Answers with such a Status, and returns false. */
+bool cor_answer_refuse(struct cor_answer *answer, int status, const char *reason,
+                       const char *format, ...) COR_PRINTF(4, 5);
+
+/* Answers that a field of the object `name` is invalid, and returns false. */
+bool cor_answer_invalid(struct cor_answer *answer, const char *name, const char *field,
+                        const char *cause);
+
+/* The reason that usually goes with an HTTP status; "" if there is none. */
+const char *cor_usual_reason(int status);
 
 struct cor_route {
     const struct cor_kind *kind;

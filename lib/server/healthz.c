@@ -1,20 +1,20 @@
-#include "server/probe.h"
+#include "server/healthz.h"
 
-static void answer_one(const struct cor_probe *probe, struct cor_http_request *request)
+static void respond_one(const struct cor_probe *probe, struct cor_http_request *request)
 {
     const struct cor_check *check = probe->checks;
     while (check->name && !cor_str_equal(check->name, cor_http_subpath(request)))
         check++;
 
     if (!check->name)
-        cor_http_answer_text(request, 404, "no such check\n");
+        cor_http_respond_text(request, 404, "no such check\n");
     else if (check->passes(probe->arg))
-        cor_http_answer_text(request, 200, "ok");
+        cor_http_respond_text(request, 200, "ok");
     else
-        cor_http_answer_text(request, 500, "failed: reason withheld\n");
+        cor_http_respond_text(request, 500, "failed: reason withheld\n");
 }
 
-static void answer_all(const struct cor_probe *probe, struct cor_http_request *request)
+static void respond_all(const struct cor_probe *probe, struct cor_http_request *request)
 {
     cor_auto_buf lines = {0};
     bool has_failed = false;
@@ -31,15 +31,15 @@ static void answer_all(const struct cor_probe *probe, struct cor_http_request *r
     cor_buf_printf(&lines, "%s check %s\n", probe->path + 1, has_failed ? "failed" : "passed");
 
     bool is_verbose = has_failed || cor_http_query_has(request, "verbose", NULL);
-    cor_http_answer_text(request, has_failed ? 500 : 200, is_verbose ? lines.data : "ok");
+    cor_http_respond_text(request, has_failed ? 500 : 200, is_verbose ? lines.data : "ok");
 }
 
 static void handle(void *probe, struct cor_http_request *request)
 {
     if (*cor_http_subpath(request))
-        answer_one(probe, request);
+        respond_one(probe, request);
     else
-        answer_all(probe, request);
+        respond_all(probe, request);
 }
 
 void cor_probe_serve(struct cor_probe *probe, struct cor_http_server *server)

@@ -1,6 +1,6 @@
-/* The --controllers flag. */
-#ifndef COR_CLI_SELECTION_H
-#define COR_CLI_SELECTION_H
+/* The --controllers flag, and the flags and environment variables that controllers declare. */
+#ifndef COR_CLI_CONTROLLER_FLAGS_H
+#define COR_CLI_CONTROLLER_FLAGS_H
 
 #include "cli/flags.h"
 
@@ -20,5 +20,16 @@ const struct cor_controller **cor_selection_new(const struct cor_controller *con
 bool cor_selection_check(const struct cor_controller *const *all,
                          const struct cor_controller *const *selection, const struct cor_args *args,
                          struct cor_error *err);
+
+/*
+ * A command's `own` flags and, if --controllers is among them, those of all `controllers`. It ends
+ * in NULL, and is released with free().
+ */
+const struct cor_flag **cor_all_flags_new(const struct cor_flag *const *own,
+                                          const struct cor_controller *const *controllers);
+
+/* The values that `controllers` will see, by name. */
+json_t *cor_settings_new(const struct cor_controller *const *controllers,
+                         const struct cor_args *args);
 
 #endif

@@ -1,8 +1,11 @@
-/* The objects that -f names. */
-#ifndef COR_CLI_INPUTS_H
-#define COR_CLI_INPUTS_H
+/* Reading the objects that -f names, and printing objects in a form that kubectl takes. */
+#ifndef COR_CLI_MANIFESTS_H
+#define COR_CLI_MANIFESTS_H
+
+#include "cli/flags.h"
 
 #include <coracle/controller.h>
+#include <coracle/json.h>
 
 /* For all files together. A macro, so that help texts can spell it. */
 #define COR_INPUTS_MAX_MIB 64
@@ -34,5 +37,14 @@ struct cor_input_options {
  * or "default". One without a name, and two with one identity, are errors that name their files.
  */
 json_t *cor_inputs_new(const struct cor_input_options *options, struct cor_error *err);
+
+extern const struct cor_flag cor_flag_manifest_output;
+
+/*
+ * Prints `objects` as that flag says. Each is shown as `shown_new` makes it, one at a time, so that
+ * the output is never held whole.
+ */
+void cor_manifests_print(const struct cor_args *args, const json_t *objects,
+                         json_t *(*shown_new)(const json_t *object));
 
 #endif

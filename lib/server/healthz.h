@@ -6,8 +6,8 @@
  *     /readyz?exclude=NAME    without that check; it may be repeated
  *     /readyz/NAME            that check alone; 404 if there is none
  */
-#ifndef COR_SERVER_PROBE_H
-#define COR_SERVER_PROBE_H
+#ifndef COR_SERVER_HEALTHZ_H
+#define COR_SERVER_HEALTHZ_H
 
 #include "server/http.h"
 

@@ -1,0 +1,151 @@
+#include "cli/controller_flags.h"
+
+#include "base/vec.h"
+#include "cli/usage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const struct cor_flag cor_flag_controllers = {
+    .name = "--controllers",
+    .value_name = "LIST",
+    .fallback = "*",
+    .help = "Names with commas between; * is all, and -name leaves one out",
+};
+
+struct selection_terms {
+    bool has_star;
+    struct cor_vec included;
+    struct cor_vec excluded;
+};
+
+static void selection_terms_release(struct selection_terms *selection_terms)
+{
+    cor_vec_release(&selection_terms->included);
+    cor_vec_release(&selection_terms->excluded);
+}
+
+static bool add_named(struct cor_vec *to, const struct cor_controller *const *all, const char *name,
+                      struct cor_error *err)
+{
+    cor_auto_vec known = {0};
+    for (; *all; all++) {
+        if (cor_str_equal((*all)->name, name)) {
+            cor_vec_push(to, *all);
+            return true;
+        }
+        cor_vec_push(&known, (*all)->name);
+    }
+    return cor_fail_unknown(err, "controller", name, &known);
+}
+
+static bool parse(struct selection_terms *selection_terms, const struct cor_controller *const *all,
+                  const char *list, struct cor_error *err)
+{
+    cor_auto_free char *copy = cor_str_copy(list);
+    for (char *rest = copy, *word; (word = strtok_r(rest, ", ", &rest));) {
+        bool is_excluded = *word == '-';
+        struct cor_vec *to = is_excluded ? &selection_terms->excluded : &selection_terms->included;
+        if (cor_str_equal(word, "*"))
+            selection_terms->has_star = true;
+        else if (!add_named(to, all, word + is_excluded, err))
+            return false;
+    }
+    return true;
+}
+
+static bool is_wanted(const struct selection_terms *selection_terms,
+                      const struct cor_controller *controller)
+{
+    bool starts_from_all = selection_terms->has_star ||
+                           (selection_terms->excluded.len && !selection_terms->included.len);
+    return (starts_from_all || cor_vec_has(&selection_terms->included, controller)) &&
+           !cor_vec_has(&selection_terms->excluded, controller);
+}
+
+const struct cor_controller **cor_selection_new(const struct cor_controller *const *all,
+                                                const char *list, struct cor_error *err)
+{
+    __attribute__((cleanup(selection_terms_release))) struct selection_terms selection_terms = {0};
+    if (!parse(&selection_terms, all, list, err))
+        return NULL;
+
+    size_t total = 0;
+    while (all[total])
+        total++;
+    cor_auto_free const struct cor_controller **selection = cor_alloc((total + 1) * sizeof(void *));
+    for (size_t len = 0; *all; all++) {
+        if (is_wanted(&selection_terms, *all))
+            selection[len++] = *all;
+    }
+    if (selection[0])
+        return cor_take(&selection);
+    cor_fail(err, COR_E_INVALID, "--controllers '%s' selects no controller", list);
+    return NULL;
+}
+
+static const struct cor_flag *switch_given(const struct cor_controller *controller,
+                                           const struct cor_args *args)
+{
+    if (controller->webhook && cor_args_value(args, controller->webhook->flag))
+        return controller->webhook->flag;
+    if (controller->poll && cor_args_value(args, controller->poll->flag))
+        return controller->poll->flag;
+    return NULL;
+}
+
+bool cor_selection_check(const struct cor_controller *const *all,
+                         const struct cor_controller *const *selection, const struct cor_args *args,
+                         struct cor_error *err)
+{
+    for (; *all; all++) {
+        const struct cor_flag *flag = switch_given(*all, args);
+        if (*all == *selection)
+            selection++;
+        else if (flag)
+            return cor_fail(err, COR_E_INVALID, "%s needs the controller '%s'", flag->name,
+                            (*all)->name);
+    }
+    return true;
+}
+
+static void add_flags(struct cor_vec *all, const struct cor_flag *const *flags)
+{
+    for (; flags && *flags; flags++) {
+        if (!cor_vec_has(all, *flags))
+            cor_vec_push(all, *flags);
+    }
+}
+
+const struct cor_flag **cor_all_flags_new(const struct cor_flag *const *own,
+                                          const struct cor_controller *const *controllers)
+{
+    cor_auto_vec all = {0};
+    add_flags(&all, own);
+    for (; *controllers && cor_vec_has(&all, &cor_flag_controllers); controllers++)
+        add_flags(&all, (*controllers)->flags);
+
+    const struct cor_flag **list = cor_alloc((all.len + 1) * sizeof(void *));
+    for (size_t i = 0; i < all.len; i++)
+        list[i] = all.items[i];
+    return list;
+}
+
+static const char *value_of(const struct cor_args *args, const struct cor_flag *flag)
+{
+    const char *value = cor_args_value(args, flag);
+    return value && !flag->value_name && !flag->choices ? "true" : value;
+}
+
+json_t *cor_settings_new(const struct cor_controller *const *controllers,
+                         const struct cor_args *args)
+{
+    json_t *settings = cor_object_new();
+    for (; *controllers; controllers++) {
+        for (const struct cor_flag *const *flag = (*controllers)->flags; flag && *flag; flag++)
+            cor_set_str(settings, value_of(args, *flag), (*flag)->name);
+        for (const char *const *name = (*controllers)->environment; name && *name; name++)
+            cor_set_str(settings, getenv(*name), *name);
+    }
+    return settings;
+}
