@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Both are of simulated time, and short of the first repeat of discovery. */
+/* How far the simulated clock may move. Together they end before discovery is first repeated. */
 enum {
     SYNC_LIMIT_MS = 20000, /* for lists that expire and start over */
-    RUN_LIMIT_MS = 5000,   /* for passes that meet an object newer than the list */
+    RUN_LIMIT_MS = 5000,   /* for reconciles that meet an object newer than the list */
 };
 
 enum {
@@ -55,14 +55,17 @@ void cor_dry_run_free(struct cor_dry_run *dry_run)
     free(dry_run);
 }
 
-/* Goes on until nothing is due. While `is_unfinished`, the clock may move by `patience_ms`. */
+/*
+ * Runs the simulated loop and the real one in turn, until neither has anything to do at this
+ * instant. While `is_unfinished`, it goes on to later timers, up to `limit_ms` ahead.
+ */
 static bool run_until_idle(struct cor_dry_run *dry_run, uint64_t limit_ms,
                            bool (*is_unfinished)(const struct cor_dry_run *), struct cor_error *err)
 {
     struct cor_loop *loop = dry_run->loop;
     uint64_t end_ms = cor_loop_now_ms(loop) + limit_ms;
     while (!cor_journal_unsettled(dry_run->journal)) {
-        if (cor_loop_step(loop, 0) || cor_overlay_exchange(dry_run->overlay))
+        if (cor_loop_step(loop, 0) || cor_overlay_wait(dry_run->overlay))
             continue;
         if (cor_overlay_failure(dry_run->overlay)) {
             *err = *cor_overlay_failure(dry_run->overlay);
@@ -159,7 +162,7 @@ static enum cor_served is_served(const struct cor_dry_run *dry_run, const json_t
                               &(struct cor_resource){0});
 }
 
-/* kubectl would refuse it. To pass over it would make a misspelt kind look like no change. */
+/* kubectl would refuse it. Skipping it would make a misspelt kind look like no change. */
 static bool check_served(const struct cor_dry_run *dry_run, const json_t *manifest,
                          struct cor_error *err)
 {
@@ -191,8 +194,7 @@ bool cor_dry_run_apply(struct cor_dry_run *dry_run, const json_t *manifests, str
     cor_each (manifest, manifests) {
         if (!check_served(dry_run, manifest, err))
             return false;
-        if (cor_overlay_kind_of(overlay, manifest))
-            cor_overlay_claim(overlay, cor_overlay_kind_of(overlay, manifest), manifest);
+        cor_overlay_import(overlay, manifest);
     }
     if (!run_until_idle(dry_run, 0, NULL, err))
         return false;

@@ -1,8 +1,9 @@
 /*
- * What controllers would do to a real cluster, found by running them on an overlay of it.
+ * The dry run behind `plan`: what controllers would do to a real cluster, found by running them on
+ * an overlay of it (dryrun/overlay.h) and keeping a journal of their writes (dryrun/journal.h).
  *
- * They run on the real runtime and a clock that stands still. Call the steps in the order below,
- * and stop at the first that fails: a rehearsal that missed anything has no result.
+ * They run under the real manager, with a clock that stands still. Call the steps in the order
+ * below, and stop at the first that fails: a dry run that missed anything has no result.
  */
 #ifndef COR_DRYRUN_DRY_RUN_H
 #define COR_DRYRUN_DRY_RUN_H

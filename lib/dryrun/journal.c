@@ -10,23 +10,18 @@ enum {
     BASE_RECONCILES = 1000
 };
 
-struct page {
-    struct cor_key_result result;
-    char *key_text;                   /* what chapter.key borrows */
-    struct cor_planned_write *status; /* among the deeds, or NULL */
-    size_t reconciles;
-    char id[];
-};
-
 struct cor_journal {
     struct cor_observer observer;
     struct cor_fake_server *server;
-    struct cor_map pages; /* by id */
+    struct cor_map results; /* by id */
     size_t writes;
     size_t inconclusive;
-    const struct page *unsettled;
+    const struct cor_key_result *unsettled;
 
-    /* Of the latest write. The server answers in the turn in which it shows us one. */
+    /*
+     * From note_write(), for on_write(). The fake server responds to a write in the same turn in
+     * which it shows it to us, so no other write can come between the two calls.
+     */
     json_t *stored;
     json_t *body;
 };
@@ -42,19 +37,19 @@ static int note_write(void *arg, const struct cor_fake_server_write *write, cons
     return 0;
 }
 
-static struct page *page_make(struct cor_journal *journal, const struct cor_controller *controller,
-                              const char *key)
+static struct cor_key_result *result_make(struct cor_journal *journal,
+                                          const struct cor_controller *controller, const char *key)
 {
     cor_auto_free char *id = cor_format("%s/%s", controller->name, key);
-    struct page *page = cor_map_get(&journal->pages, id);
-    if (page)
-        return page;
+    struct cor_key_result *result = cor_map_get(&journal->results, id);
+    if (result)
+        return result;
 
-    page = cor_map_add(&journal->pages, id, struct page, id);
-    page->key_text = cor_str_copy(key);
-    page->result.controller = controller;
-    page->result.key = cor_key_split(page->key_text);
-    return page;
+    result = cor_map_add(&journal->results, id, struct cor_key_result, id);
+    result->key_text = cor_str_copy(key);
+    result->controller = controller;
+    result->key = cor_key_split(result->key_text);
+    return result;
 }
 
 static struct cor_planned_write *planned_write_new(const struct cor_journal *journal,
@@ -75,34 +70,34 @@ static void on_write(struct cor_observer *observer, const struct cor_controller 
 {
     struct cor_journal *journal = (struct cor_journal *)observer;
     if (step->verb == COR_VERB_DELETE && !journal->stored)
-        return; /* somebody else was faster */
+        return; /* it was gone already */
 
-    struct page *page = page_make(journal, controller, key);
+    struct cor_key_result *result = result_make(journal, controller, key);
     bool is_status = step->verb == COR_VERB_STATUS;
     struct cor_planned_write *write =
-        is_status && page->status ? page->status : planned_write_new(journal, step);
+        is_status && result->status ? result->status : planned_write_new(journal, step);
     const json_t *now = cor_storage_get(cor_fake_server_storage(journal->server),
                                         step->outcome.kind, cor_step_key(step));
     json_decref(write->after);
     write->after = json_incref(step->verb == COR_VERB_CREATE ? journal->body : (json_t *)now);
     journal->writes++;
 
-    if (page->status)
-        cor_vec_pop(&page->result.writes);
+    /* The status stays last: take it off, add the write, and put it back. */
+    if (result->status)
+        cor_vec_pop(&result->writes);
     if (is_status)
-        page->status = write;
+        result->status = write;
     else
-        cor_vec_push(&page->result.writes, write);
-    if (page->status)
-        cor_vec_push(&page->result.writes, page->status);
+        cor_vec_push(&result->writes, write);
+    if (result->status)
+        cor_vec_push(&result->writes, result->status);
 }
 
 static void on_pass(struct cor_observer *observer, const struct cor_controller *controller,
                     const char *key, const struct cor_reconcile_result *outcome)
 {
     struct cor_journal *journal = (struct cor_journal *)observer;
-    struct page *page = page_make(journal, controller, key);
-    struct cor_key_result *result = &page->result;
+    struct cor_key_result *result = result_make(journal, controller, key);
     json_decref(result->failures);
     json_decref(result->holds);
     result->failures = json_incref(outcome->failures);
@@ -112,8 +107,8 @@ static void on_pass(struct cor_observer *observer, const struct cor_controller *
     result->is_inconclusive = outcome->is_inconclusive;
 
     /* One key may well be woken a few times by each of the others. */
-    if (++page->reconciles > BASE_RECONCILES + 8 * (size_t)journal->pages.len)
-        journal->unsettled = page;
+    if (++result->reconciles > BASE_RECONCILES + 8 * (size_t)journal->results.len)
+        journal->unsettled = result;
 }
 
 struct cor_journal *cor_journal_new(struct cor_fake_server *server)
@@ -125,19 +120,19 @@ struct cor_journal *cor_journal_new(struct cor_fake_server *server)
     return journal;
 }
 
-static void page_free(struct page *page)
+static void result_free(struct cor_key_result *result)
 {
-    cor_vec_each (struct cor_planned_write, write, &page->result.writes) {
+    cor_vec_each (struct cor_planned_write, write, &result->writes) {
         free(write->why);
         json_decref(write->before);
         json_decref(write->after);
         free(write);
     }
-    cor_vec_release(&page->result.writes);
-    json_decref(page->result.failures);
-    json_decref(page->result.holds);
-    free(page->key_text);
-    free(page);
+    cor_vec_release(&result->writes);
+    json_decref(result->failures);
+    json_decref(result->holds);
+    free(result->key_text);
+    free(result);
 }
 
 void cor_journal_free(struct cor_journal *journal)
@@ -145,9 +140,9 @@ void cor_journal_free(struct cor_journal *journal)
     if (!journal)
         return;
     cor_fake_server_on_write(journal->server, NULL, NULL);
-    cor_map_each (struct page, page, &journal->pages)
-        page_free(page);
-    cor_map_release(&journal->pages);
+    cor_map_each (struct cor_key_result, result, &journal->results)
+        result_free(result);
+    cor_map_release(&journal->results);
     json_decref(journal->stored);
     json_decref(journal->body);
     free(journal);
@@ -165,7 +160,7 @@ size_t cor_journal_writes(const struct cor_journal *journal)
 
 const struct cor_key_result *cor_journal_unsettled(const struct cor_journal *journal)
 {
-    return journal->unsettled ? &journal->unsettled->result : NULL;
+    return journal->unsettled;
 }
 
 bool cor_journal_is_inconclusive(const struct cor_journal *journal)
@@ -185,7 +180,7 @@ static int compare_results(const void *left, const void *right)
 
 void cor_journal_list(const struct cor_journal *journal, struct cor_vec *found)
 {
-    cor_map_each (const struct page, page, &journal->pages)
-        cor_vec_push(found, &page->result);
+    cor_map_each (const struct cor_key_result, result, &journal->results)
+        cor_vec_push(found, result);
     cor_vec_sort(found, compare_results);
 }

@@ -1,12 +1,13 @@
 /*
  * A transport that shows a real cluster as it would be after writes that never leave this process.
  *
- * Discovery and lists go to the cluster. All else goes to a server in memory, into which each
- * object is copied when a request first names it. Watches report that server's changes alone, so
- * the cluster seems to stand still. Every request to the cluster is a GET, and permission to list
- * will do.
+ * Discovery and lists go to the cluster. Everything else goes to a fake API server. When a request
+ * first names an object, it is held until that object has been fetched from the cluster and copied
+ * into the fake server. Watches report only the fake server's changes, so the cluster seems to
+ * stand still. Every request to the cluster is a GET, and permission to list will do.
  *
- * Its users run on a simulated loop, and get replies from the cluster in cor_overlay_exchange().
+ * The overlay's users run on a simulated loop, and the cluster's transport on a real one. Whenever
+ * the simulated loop is idle, cor_overlay_wait() runs the real one.
  */
 #ifndef COR_DRYRUN_OVERLAY_H
 #define COR_DRYRUN_OVERLAY_H
@@ -27,21 +28,20 @@ void cor_overlay_free(struct cor_overlay *overlay);
 struct cor_transport *cor_overlay_transport(struct cor_overlay *overlay);
 struct cor_fake_server *cor_overlay_server(struct cor_overlay *overlay);
 
-/* Takes on a kind, as the cluster serves it. Until then its watches are silent. */
+/* Has the fake server serve a kind as the cluster does. Until then, watches of it are held. */
 void cor_overlay_serve(struct cor_overlay *overlay, const struct cor_kind *kind,
                        const struct cor_resource *resource);
 
-/* The kind of `object`, with the cluster's scope and subresources; NULL if it was not taken on. */
+/* The kind of `object`, with the cluster's scope and subresources; NULL if it is not served. */
 const struct cor_kind *cor_overlay_kind_of(const struct cor_overlay *overlay, const json_t *object);
 
-/* Has the next exchange copy in the cluster's form of `object`, for good. */
-void cor_overlay_claim(struct cor_overlay *overlay, const struct cor_kind *kind,
-                       const json_t *object);
+/* Has the next wait copy in the cluster's form of `object`, if its kind is served, and keep it. */
+void cor_overlay_import(struct cor_overlay *overlay, const json_t *object);
 
-/* Runs the real loop until the cluster has answered all that waits. False if nothing did. */
-bool cor_overlay_exchange(struct cor_overlay *overlay);
+/* Runs the real loop until all requests to the cluster have ended. False if there were none. */
+bool cor_overlay_wait(struct cor_overlay *overlay);
 
-/* The first object that could not be copied in, or NULL. No request goes on after that. */
+/* Why an object could not be fetched, or NULL. After a failure, held requests stay held. */
 const struct cor_error *cor_overlay_failure(const struct cor_overlay *overlay);
 
 struct cor_overlay_traffic {
@@ -50,44 +50,5 @@ struct cor_overlay_traffic {
 };
 
 struct cor_overlay_traffic cor_overlay_traffic(const struct cor_overlay *overlay);
-
-/* Copies single objects from a real cluster into a server in memory, in batches. */
-
-struct cor_importer;
-
-/* Borrows all three. Stops `real_loop`, which `cluster` runs on, when the last fetch has ended. */
-struct cor_importer *cor_importer_new(struct cor_loop *real_loop, struct cor_client *cluster,
-                                      struct cor_fake_server *server);
-
-/* The kinds that it gave the server go with it, so the server must take no more requests. */
-void cor_importer_free(struct cor_importer *importer);
-
-/* Has the server serve a kind as the cluster does, unless it does already. */
-void cor_importer_add_kind(struct cor_importer *importer, const struct cor_kind *kind,
-                           const struct cor_resource *resource);
-bool cor_importer_has_kind(const struct cor_importer *importer, const struct cor_kind *kind);
-
-/* The kind of `object`, as the cluster serves it; NULL if it was not added. */
-const struct cor_kind *cor_importer_kind_of(const struct cor_importer *importer,
-                                            const json_t *object);
-
-/*
- * Whether the server can answer for an object of an added kind. If not, it is being fetched.
- * `is_permanent` is for one that will be written, and so must never be fetched again.
- */
-bool cor_importer_claim(struct cor_importer *importer, const struct cor_kind *kind,
-                        struct cor_key key, const char *api_version, bool is_permanent);
-
-bool cor_importer_is_fetching(const struct cor_importer *importer);
-
-/* Gives the server all that was claimed. Every fetch must have ended, and none failed. */
-void cor_importer_copy_in(struct cor_importer *importer);
-
-/* Drops what is not permanent: a controller may read a whole fleet, which must not stay parsed. */
-void cor_importer_let_go_of_reads(struct cor_importer *importer);
-
-/* How many fetches have succeeded; and the first that failed, or NULL. */
-size_t cor_importer_replies(const struct cor_importer *importer);
-const struct cor_error *cor_importer_failure(const struct cor_importer *importer);
 
 #endif

@@ -1,8 +1,11 @@
+/*
+ * The fake API server as a transport. A request is handled in a later turn of the loop than the one
+ * that sent it, and a watch's events are delivered in a later turn than their change, as they would
+ * be over a network.
+ */
 #include "fake/apiserver.h"
 
-#include "base/dlist.h"
-#include "fake/reads.h"
-#include "fake/writes.h"
+#include "fake/request.h"
 #include "object/builtin.h"
 
 #include <assert.h>
@@ -12,207 +15,162 @@ enum {
     CHUNK_BYTES = 16384,
 };
 
-struct cor_fake_server {
-    struct cor_transport transport;
-    struct cor_loop *loop;
-    struct cor_storage *storage;
-    struct cor_fake_discovery offering;
-    struct cor_pages pages;
-    struct cor_writes writes;
-    struct cor_dlist watches; /* of exchanges in the phase WATCHING */
-    size_t exchanges;
-};
-
-/* A request and its answer: what the transport hands out as a transfer. */
-struct exchange {
-    struct cor_fake_server *server;
-    struct cor_request request;
+/* What the transport hands out as a struct cor_transfer. */
+struct transfer {
+    struct cor_fake_request request;
     enum {
-        UNANSWERED,
+        RECEIVED,
         WATCHING,
         ENDING
     } phase;
     struct cor_timer turn;
-
-    struct cor_route route;
-    struct cor_answer answer;
     struct cor_error error;
 
+    /* While it is watching. */
     struct cor_link link;
-    struct cor_stream stream;
     struct cor_timer deadline;
 };
 
-static void stop_watching(struct exchange *exchange)
+static void stop_watching(struct transfer *transfer)
 {
-    if (exchange->phase == WATCHING)
-        cor_dlist_remove(&exchange->server->watches, &exchange->link);
-    cor_timer_stop(&exchange->deadline);
-    exchange->phase = ENDING;
+    if (transfer->phase == WATCHING)
+        cor_dlist_remove(&transfer->request.server->watches, &transfer->link);
+    cor_timer_stop(&transfer->deadline);
+    transfer->phase = ENDING;
 }
 
-static void exchange_free(struct exchange *exchange)
+static void transfer_free(struct transfer *transfer)
 {
-    stop_watching(exchange);
-    cor_timer_stop(&exchange->turn);
-    cor_route_release(&exchange->route);
-    cor_buf_release(&exchange->answer.body);
-    exchange->server->exchanges--;
-    free(exchange);
+    stop_watching(transfer);
+    cor_timer_stop(&transfer->turn);
+    transfer->request.server->open_transfers--;
+    cor_fake_request_release(&transfer->request);
+    free(transfer);
 }
 
-static void end_watch(struct exchange *exchange)
+static void end_watch(struct transfer *transfer)
 {
-    stop_watching(exchange);
-    cor_timer_hasten(&exchange->turn, 0);
+    stop_watching(transfer);
+    cor_timer_hasten(&transfer->turn, 0);
 }
 
 static void on_watch_expired(void *arg)
 {
-    struct exchange *exchange = arg;
-    cor_stream_bookmark(&exchange->stream, exchange->server->storage);
-    end_watch(exchange);
+    struct transfer *transfer = arg;
+    cor_fake_watch_bookmark(&transfer->request);
+    end_watch(transfer);
 }
 
 static void on_client_timeout(void *arg)
 {
-    struct exchange *exchange = arg;
-    cor_fail(&exchange->error, COR_E_UNAVAILABLE, "the request timed out");
-    end_watch(exchange);
+    struct transfer *transfer = arg;
+    cor_fail(&transfer->error, COR_E_UNAVAILABLE, "the request timed out");
+    end_watch(transfer);
 }
 
-/* A watch ends cleanly after its timeoutSeconds, unless the client's patience ends first. */
-static void start_deadline(struct exchange *exchange)
+/* A watch ends cleanly after its timeoutSeconds, unless the client's own timeout comes first. */
+static void keep_watching(struct transfer *transfer)
 {
-    uint64_t client_ms = exchange->request.timeout_ms ?: COR_DEFAULT_TIMEOUT_MS;
-    uint64_t seconds = cor_route_number(&exchange->route, "timeoutSeconds");
+    struct cor_fake_request *request = &transfer->request;
+    transfer->phase = WATCHING;
+    cor_dlist_append(&request->server->watches, &transfer->link);
+
+    uint64_t client_ms = request->http.timeout_ms ?: COR_DEFAULT_TIMEOUT_MS;
+    uint64_t seconds = cor_fake_query_number(request, "timeoutSeconds");
     bool expires_first = seconds && seconds <= client_ms / 1000;
-    cor_timer_init(&exchange->deadline, exchange->server->loop,
-                   expires_first ? on_watch_expired : on_client_timeout, exchange);
-    cor_timer_start(&exchange->deadline, expires_first ? seconds * 1000 : client_ms);
-}
-
-static void start_watch(struct exchange *exchange)
-{
-    exchange->answer.status = 200;
-    exchange->stream =
-        (struct cor_stream){.route = &exchange->route, .out = &exchange->answer.body};
-    if (!cor_stream_start(&exchange->stream, exchange->server->storage))
-        return;
-    exchange->phase = WATCHING;
-    cor_dlist_append(&exchange->server->watches, &exchange->link);
-    start_deadline(exchange);
+    cor_timer_init(&transfer->deadline, request->server->loop,
+                   expires_first ? on_watch_expired : on_client_timeout, transfer);
+    cor_timer_start(&transfer->deadline, expires_first ? seconds * 1000 : client_ms);
 }
 
 static void report_change(void *arg, const struct cor_revision *revision)
 {
     struct cor_fake_server *server = arg;
     for (struct cor_link *link = server->watches.first; link; link = link->next) {
-        struct exchange *watch = cor_container_of(link, struct exchange, link);
-        cor_stream_report(&watch->stream, revision);
-        if (watch->answer.body.len)
+        struct transfer *watch = cor_container_of(link, struct transfer, link);
+        cor_fake_watch_report(&watch->request, revision);
+        if (watch->request.response.len)
             cor_timer_hasten(&watch->turn, 0);
     }
 }
 
-static bool answer_discovery(struct exchange *exchange)
+static void handle(struct transfer *transfer)
 {
-    bool is_core = cor_str_equal(exchange->request.target, "/api");
-    if (!is_core && !cor_str_equal(exchange->request.target, "/apis"))
-        return false;
-    json_auto_t *document = cor_fake_discovery_document_new(&exchange->server->offering, is_core);
-    cor_answer_json(&exchange->answer, 200, document);
-    return true;
-}
-
-static void answer_get(const struct cor_storage *storage, const struct cor_route *route,
-                       struct cor_answer *answer)
-{
-    const json_t *object = cor_storage_get(storage, route->kind, route->key);
-    if (object)
-        cor_route_answer(route, 200, object, answer);
-    else
-        cor_route_not_found(route, answer);
-}
-
-static void answer_request(struct exchange *exchange)
-{
-    struct cor_fake_server *server = exchange->server;
-    struct cor_route *route = &exchange->route;
-    struct cor_answer *answer = &exchange->answer;
-    exchange->phase = ENDING;
-    if (answer_discovery(exchange) ||
-        !cor_route_parse(route, &server->offering, &exchange->request, answer))
+    struct cor_fake_request *request = &transfer->request;
+    transfer->phase = ENDING;
+    if (cor_fake_discovery(request) || !cor_fake_parse(request))
         return;
 
-    if (!cor_str_equal(exchange->request.method, "GET"))
-        cor_writes_answer(&server->writes, route, &exchange->request, answer);
-    else if (*route->key.name)
-        answer_get(server->storage, route, answer);
-    else if (cor_is(route->query, "true", "watch"))
-        start_watch(exchange);
-    else
-        cor_pages_answer(&server->pages, server->storage, route, answer);
+    if (!cor_str_equal(request->http.method, "GET"))
+        cor_fake_write(request);
+    else if (*request->key.name)
+        cor_fake_get(request);
+    else if (!cor_is(request->query, "true", "watch"))
+        cor_fake_list(request);
+    else if (cor_fake_watch_start(request))
+        keep_watching(transfer);
 }
 
-/* Hands over what has gathered in pieces, cut anywhere, as a network would. */
-static void stream(struct exchange *exchange)
+/* Delivers the response so far in chunks that are cut anywhere, as a network would. */
+static void deliver(struct transfer *transfer)
 {
-    cor_auto_buf ready = exchange->answer.body;
-    exchange->answer.body = (struct cor_buf){0};
+    const struct cor_request *http = &transfer->request.http;
+    cor_auto_buf ready = transfer->request.response;
+    transfer->request.response = (struct cor_buf){0};
+
     for (size_t at = 0; at < ready.len; at += CHUNK_BYTES) {
         size_t len = ready.len - at < CHUNK_BYTES ? ready.len - at : CHUNK_BYTES;
-        if (!exchange->request.on_data(exchange->request.arg, ready.data + at, len)) {
-            cor_fail(&exchange->error, COR_E_UNAVAILABLE, "the receiver broke off");
-            stop_watching(exchange);
+        if (!http->on_data(http->arg, ready.data + at, len)) {
+            cor_fail(&transfer->error, COR_E_UNAVAILABLE, "the receiver broke off");
+            stop_watching(transfer);
             return;
         }
     }
 }
 
-/* Frees the exchange first, because `on_done` may go on to free the server. */
-static void finish(struct exchange *exchange)
+/* Frees the transfer first, because `on_done` may go on to free the server. */
+static void finish(struct transfer *transfer)
 {
-    struct cor_request request = exchange->request;
-    cor_auto_buf body = exchange->answer.body;
+    struct cor_request http = transfer->request.http;
+    cor_auto_buf body = transfer->request.response;
     struct cor_response response = {
-        .status = exchange->answer.status,
-        .error = exchange->error,
+        .status = transfer->request.status,
+        .error = transfer->error,
         .body = cor_buf_str(&body),
         .body_len = body.len,
     };
-    exchange->answer.body = (struct cor_buf){0};
-    exchange_free(exchange);
-    request.on_done(request.arg, &response);
+    transfer->request.response = (struct cor_buf){0};
+    transfer_free(transfer);
+    http.on_done(http.arg, &response);
 }
 
 static void take_turn(void *arg)
 {
-    struct exchange *exchange = arg;
-    if (exchange->phase == UNANSWERED)
-        answer_request(exchange);
-    if (exchange->request.on_data && exchange->answer.status / 100 == 2)
-        stream(exchange);
-    if (exchange->phase == ENDING)
-        finish(exchange);
+    struct transfer *transfer = arg;
+    if (transfer->phase == RECEIVED)
+        handle(transfer);
+    if (transfer->request.http.on_data && transfer->request.status / 100 == 2)
+        deliver(transfer);
+    if (transfer->phase == ENDING)
+        finish(transfer);
 }
 
 static struct cor_transfer *start(struct cor_transport *transport,
                                   const struct cor_request *request)
 {
-    struct exchange *exchange = cor_alloc(sizeof *exchange);
-    exchange->server = cor_container_of(transport, struct cor_fake_server, transport);
-    exchange->request = *request;
-    exchange->server->exchanges++;
-    cor_timer_init(&exchange->turn, exchange->server->loop, take_turn, exchange);
-    cor_timer_start(&exchange->turn, 0);
-    return (struct cor_transfer *)exchange;
+    struct cor_fake_server *server = cor_container_of(transport, struct cor_fake_server, transport);
+    struct transfer *transfer = cor_alloc(sizeof *transfer);
+    transfer->request = (struct cor_fake_request){.server = server, .http = *request};
+    server->open_transfers++;
+    cor_timer_init(&transfer->turn, server->loop, take_turn, transfer);
+    cor_timer_start(&transfer->turn, 0);
+    return (struct cor_transfer *)transfer;
 }
 
 static void cancel(struct cor_transport *transport, struct cor_transfer *transfer)
 {
     (void)transport;
-    exchange_free((struct exchange *)transfer);
+    transfer_free((struct transfer *)transfer);
 }
 
 static struct cor_fake_server *server_new(struct cor_loop *loop, uint64_t version)
@@ -221,20 +179,20 @@ static struct cor_fake_server *server_new(struct cor_loop *loop, uint64_t versio
     server->transport = (struct cor_transport){.start = start, .cancel = cancel};
     server->loop = loop;
     server->storage = cor_storage_new(loop, version, report_change, server);
-    server->writes = (struct cor_writes){.loop = loop, .storage = server->storage};
     cor_fake_server_serve(server, &cor_builtin_event, true);
     return server;
 }
 
 struct cor_fake_server *cor_fake_server_new(struct cor_loop *loop)
 {
-    return server_new(loop, 1); /* a client reads 0 as "any", so not even an empty list has that */
+    /* To a client, resource version 0 means "any", so not even an empty list may have it. */
+    return server_new(loop, 1);
 }
 
 struct cor_fake_server *cor_fake_server_layer_new(struct cor_loop *loop)
 {
-    struct cor_fake_server *server = server_new(loop, INT64_MAX); /* etcd's are signed */
-    server->writes.fills_defaults = true;
+    struct cor_fake_server *server = server_new(loop, INT64_MAX); /* etcd's highest revision */
+    server->fills_defaults = true;
     return server;
 }
 
@@ -242,9 +200,9 @@ void cor_fake_server_free(struct cor_fake_server *server)
 {
     if (!server)
         return;
-    assert(server->exchanges == 0);
-    cor_pages_release(&server->pages);
-    cor_fake_discovery_release(&server->offering);
+    assert(server->open_transfers == 0);
+    cor_fake_drop_snapshots(server);
+    cor_vec_release(&server->kinds);
     cor_storage_free(server->storage);
     free(server);
 }
@@ -259,21 +217,21 @@ struct cor_storage *cor_fake_server_storage(struct cor_fake_server *server)
     return server->storage;
 }
 
-const struct cor_fake_discovery *cor_fake_server_discovery(const struct cor_fake_server *server)
-{
-    return &server->offering;
-}
-
 void cor_fake_server_serve(struct cor_fake_server *server, const struct cor_kind *kind,
                            bool is_served)
 {
-    cor_fake_discovery_set(&server->offering, kind, is_served);
-    if (is_served)
+    cor_vec_each (const struct cor_kind, known, &server->kinds) {
+        if (cor_kind_equal(known, kind))
+            cor_vec_remove(&server->kinds, known);
+    }
+    if (is_served) {
+        cor_vec_push(&server->kinds, kind);
         return;
+    }
     for (struct cor_link *link = server->watches.first, *next; link; link = next) {
-        struct exchange *watch = cor_container_of(link, struct exchange, link);
+        struct transfer *watch = cor_container_of(link, struct transfer, link);
         next = link->next;
-        if (cor_kind_equal(watch->route.kind, kind))
+        if (cor_kind_equal(watch->request.kind, kind))
             end_watch(watch);
     }
 }
@@ -295,6 +253,6 @@ json_t *cor_fake_server_objects_new(const struct cor_fake_server *server)
 
 void cor_fake_server_on_write(struct cor_fake_server *server, cor_admit_fn *admit, void *arg)
 {
-    server->writes.admit = admit;
-    server->writes.admit_arg = arg;
+    server->admit = admit;
+    server->admit_arg = arg;
 }

@@ -1,15 +1,15 @@
 /*
- * An API server in memory, behind the transport interface: discovery, list, watch, get, create,
- * merge patch and delete, with UIDs, resource versions, generations, preconditions, finalizers and
- * the status subresource. It validates and defaults nothing, collects no garbage, and converts
- * between versions as a CRD without a webhook does.
+ * The fake API server, for `render`, `plan` and tests. It lives in memory behind the transport
+ * interface, and has discovery, list, watch, get, create, merge patch and delete, with UIDs,
+ * resource versions, generations, preconditions, finalizers and the status subresource. It
+ * validates and defaults nothing, collects no garbage, and converts between versions as a CRD
+ * without a webhook does.
  */
 #ifndef COR_FAKE_APISERVER_H
 #define COR_FAKE_APISERVER_H
 
 #include "base/loop.h"
 #include "client/transport.h"
-#include "fake/discovery.h"
 #include "fake/storage.h"
 
 #include <coracle/object.h>
@@ -20,8 +20,8 @@ struct cor_fake_server;
 struct cor_fake_server *cor_fake_server_new(struct cor_loop *loop);
 
 /*
- * The same, to lie over a real server: its resource versions are above any that one reaches, and
- * what is written gets its kind's defaults.
+ * The same, for the dry run, which copies a real server's objects into it. Its resource versions
+ * are above any that a real one reaches, and what is written gets its kind's defaults.
  */
 struct cor_fake_server *cor_fake_server_layer_new(struct cor_loop *loop);
 
@@ -31,7 +31,6 @@ COR_DEFINE_CLEANUP(cor_fake_server)
 
 struct cor_transport *cor_fake_server_transport(struct cor_fake_server *server);
 struct cor_storage *cor_fake_server_storage(struct cor_fake_server *server);
-const struct cor_fake_discovery *cor_fake_server_discovery(const struct cor_fake_server *server);
 
 /* Starts or stops serving every version of `kind`, which is borrowed. Objects stay either way. */
 void cor_fake_server_serve(struct cor_fake_server *server, const struct cor_kind *kind,

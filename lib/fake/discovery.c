@@ -1,34 +1,5 @@
-#include "fake/discovery.h"
-
-void cor_fake_discovery_release(struct cor_fake_discovery *offering)
-{
-    cor_vec_release(&offering->kinds);
-}
-
-void cor_fake_discovery_set(struct cor_fake_discovery *offering, const struct cor_kind *kind,
-                            bool is_served)
-{
-    cor_vec_each (const struct cor_kind, known, &offering->kinds) {
-        if (cor_kind_equal(known, kind)) {
-            cor_vec_remove(&offering->kinds, known);
-            break;
-        }
-    }
-    if (is_served)
-        cor_vec_push(&offering->kinds, kind);
-}
-
-const struct cor_kind *cor_fake_discovery_find(const struct cor_fake_discovery *offering,
-                                               const char *group, const char *version,
-                                               const char *plural)
-{
-    cor_vec_each (const struct cor_kind, kind, &offering->kinds) {
-        if (cor_str_equal(kind->group, group) && cor_str_equal(kind->plural, plural) &&
-            (kind->takes_any_version || cor_is_among(version, kind->versions)))
-            return kind;
-    }
-    return NULL;
-}
+/* The fake API server's aggregated discovery documents. */
+#include "fake/request.h"
 
 /* The element of `list` that has `name` at `path`, added if need be. */
 static json_t *entry_for(json_t *list, struct cor_path path, const char *name)
@@ -75,15 +46,20 @@ static void describe(json_t *groups, const struct cor_kind *kind)
     }
 }
 
-json_t *cor_fake_discovery_document_new(const struct cor_fake_discovery *offering, bool is_core)
+bool cor_fake_discovery(struct cor_fake_request *request)
 {
-    json_t *document = cor_object_new();
+    bool is_core = cor_str_equal(request->http.target, "/api");
+    if (!is_core && !cor_str_equal(request->http.target, "/apis"))
+        return false;
+
+    json_auto_t *document = cor_object_new();
     cor_set_str(document, "apidiscovery.k8s.io/v2", "apiVersion");
     cor_set_str(document, "APIGroupDiscoveryList", "kind");
     json_t *groups = cor_edit_array(document, "items");
-    cor_vec_each (const struct cor_kind, kind, &offering->kinds) {
+    cor_vec_each (const struct cor_kind, kind, &request->server->kinds) {
         if (is_core == !*kind->group)
             describe(groups, kind);
     }
-    return document;
+    cor_fake_respond(request, 200, document);
+    return true;
 }

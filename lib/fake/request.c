@@ -1,3 +1,4 @@
+/* How the fake API server parses a request, and the responses that all verbs share. */
 #include "fake/request.h"
 
 #include "base/text.h"
@@ -6,26 +7,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-void cor_answer_json(struct cor_answer *answer, int status, const json_t *body)
+void cor_fake_respond(struct cor_fake_request *request, int status, const json_t *body)
 {
-    answer->status = status;
-    cor_json_write(&answer->body, body);
+    request->status = status;
+    cor_json_write(&request->response, body);
 }
 
-json_t *cor_refusal_new(int status, const char *reason, const char *message)
+json_t *cor_fake_failure_new(int status, const char *reason, const char *message)
 {
-    json_t *refusal = cor_object_new();
-    cor_set_str(refusal, "v1", "apiVersion");
-    cor_set_str(refusal, "Status", "kind");
-    cor_set_str(refusal, "Failure", "status");
-    cor_set_int(refusal, status, "code");
-    cor_set_str(refusal, reason, "reason");
-    cor_set_str(refusal, message, "message");
-    return refusal;
+    json_t *failure = cor_object_new();
+    cor_set_str(failure, "v1", "apiVersion");
+    cor_set_str(failure, "Status", "kind");
+    cor_set_str(failure, "Failure", "status");
+    cor_set_int(failure, status, "code");
+    cor_set_str(failure, reason, "reason");
+    cor_set_str(failure, message, "message");
+    return failure;
 }
 
-bool cor_answer_refuse(struct cor_answer *answer, int status, const char *reason,
-                       const char *format, ...)
+bool cor_fake_refuse(struct cor_fake_request *request, int status, const char *reason,
+                     const char *format, ...)
 {
     cor_auto_buf message = {0};
     va_list args;
@@ -33,42 +34,9 @@ bool cor_answer_refuse(struct cor_answer *answer, int status, const char *reason
     cor_buf_vprintf(&message, format, args);
     va_end(args);
 
-    json_auto_t *refusal = cor_refusal_new(status, reason, cor_buf_str(&message));
-    cor_answer_json(answer, status, refusal);
+    json_auto_t *failure = cor_fake_failure_new(status, reason, cor_buf_str(&message));
+    cor_fake_respond(request, status, failure);
     return false;
-}
-
-bool cor_answer_invalid(struct cor_answer *answer, const char *name, const char *field,
-                        const char *cause)
-{
-    json_t *entry = cor_object_new();
-    cor_set_str(entry, "FieldValueInvalid", "reason");
-    cor_set_str(entry, field, "field");
-    cor_set_str(entry, cause, "message");
-
-    cor_auto_free char *message = cor_format("\"%s\" is invalid: %s: %s", name, field, cause);
-    json_auto_t *refusal = cor_refusal_new(422, "Invalid", message);
-    cor_push(refusal, entry, "details", "causes");
-    cor_answer_json(answer, 422, refusal);
-    return false;
-}
-
-const char *cor_usual_reason(int status)
-{
-    static const struct {
-        int status;
-        const char *reason;
-    } reasons[] = {
-        {400, "BadRequest"},      {401, "Unauthorized"},  {403, "Forbidden"},
-        {404, "NotFound"},        {409, "Conflict"},      {422, "Invalid"},
-        {429, "TooManyRequests"}, {500, "InternalError"}, {503, "ServiceUnavailable"},
-        {504, "Timeout"},
-    };
-    for (size_t i = 0; i < COR_COUNT(reasons); i++) {
-        if (reasons[i].status == status)
-            return reasons[i].reason;
-    }
-    return "";
 }
 
 static json_t *decoded_new(const char *text)
@@ -79,55 +47,67 @@ static json_t *decoded_new(const char *text)
     return decoded;
 }
 
-static void split_target(struct cor_route *route, const char *target)
+static void split_target(struct cor_fake_request *request, const char *target)
 {
     cor_auto_free char *copy = cor_str_copy(target);
     char *query = copy;
     char *path = strsep(&query, "?");
 
-    route->segments = cor_array_new();
+    request->segments = cor_array_new();
     for (char *segment; (segment = strtok_r(path, "/", &path));)
-        cor_push(route->segments, decoded_new(segment));
+        cor_push(request->segments, decoded_new(segment));
 
-    route->query = cor_object_new();
+    request->query = cor_object_new();
     for (char *value; (value = strsep(&query, "&"));) {
         const char *name = strsep(&value, "=");
         if (value && *value)
-            cor_put(route->query, decoded_new(value), name);
+            cor_put(request->query, decoded_new(value), name);
     }
 }
 
-static const char *segment(const struct cor_route *route, size_t index)
+static const char *segment(const struct cor_fake_request *request, size_t index)
 {
-    return cor_as_str(cor_at(route->segments, index)) ?: "";
+    return cor_as_str(cor_at(request->segments, index)) ?: "";
+}
+
+static const struct cor_kind *served_kind(const struct cor_fake_request *request, const char *group,
+                                          const char *version, const char *plural)
+{
+    cor_vec_each (const struct cor_kind, kind, &request->server->kinds) {
+        if (cor_str_equal(kind->group, group) && cor_str_equal(kind->plural, plural) &&
+            (kind->takes_any_version || cor_is_among(version, kind->versions)))
+            return kind;
+    }
+    return NULL;
 }
 
 /* Reads (/api | /apis/GROUP) /VERSION [/namespaces/NS] /PLURAL [/NAME [/status]]. */
-static bool resolve_path(struct cor_route *route, const struct cor_fake_discovery *offering)
+static bool resolve_path(struct cor_fake_request *request)
 {
     size_t at = 0;
-    const char *root = segment(route, at++);
-    const char *group = cor_str_equal(root, "apis") ? segment(route, at++) : "";
-    const char *version = segment(route, at++);
+    const char *root = segment(request, at++);
+    const char *group = cor_str_equal(root, "apis") ? segment(request, at++) : "";
+    const char *version = segment(request, at++);
     if (!*group && !cor_str_equal(root, "api"))
         return false;
 
-    route->key.ns = "";
-    if (cor_str_equal(segment(route, at), "namespaces") &&
-        cor_fake_discovery_find(offering, group, version, segment(route, at + 2))) {
-        route->key.ns = segment(route, at + 1);
+    request->key.ns = "";
+    if (cor_str_equal(segment(request, at), "namespaces") &&
+        served_kind(request, group, version, segment(request, at + 2))) {
+        request->key.ns = segment(request, at + 1);
         at += 2;
     }
-    route->kind = cor_fake_discovery_find(offering, group, version, segment(route, at++));
-    route->key.name = segment(route, at++);
-    route->api_version = cor_api_version_new(group, version);
-    if (!route->kind)
+    request->kind = served_kind(request, group, version, segment(request, at++));
+    request->key.name = segment(request, at++);
+    request->api_version = cor_api_version_new(group, version);
+    if (!request->kind)
         return false;
 
-    route->is_status = route->kind->has_status && cor_str_equal(segment(route, at), "status");
-    if (cor_len(route->segments) > at + route->is_status)
+    request->is_status = request->kind->has_status && cor_str_equal(segment(request, at), "status");
+    if (cor_len(request->segments) > at + request->is_status)
         return false;
-    return route->kind->is_cluster_scoped ? !*route->key.ns : *route->key.ns || !*route->key.name;
+    return request->kind->is_cluster_scoped ? !*request->key.ns
+                                            : *request->key.ns || !*request->key.name;
 }
 
 /* Reads "PATH=VALUE", "PATH==VALUE" or "PATH!=VALUE". NULL for anything else. */
@@ -148,60 +128,60 @@ static json_t *field_term_new(char *text)
 }
 
 /* A real server knows some more fields of each built-in kind. Here the core kinds take any. */
-static bool parse_field_selector(struct cor_route *route, const char *selector)
+static bool parse_field_selector(struct cor_fake_request *request, const char *selector)
 {
     cor_auto_free char *copy = cor_str_copy(selector);
-    route->fields = cor_array_new();
+    request->fields = cor_array_new();
     for (char *rest = copy, *text; (text = strsep(&rest, ","));) {
-        if (*route->kind->group && !cor_starts_with(text, "metadata.name"))
+        if (*request->kind->group && !cor_starts_with(text, "metadata.name"))
             return false;
         json_t *term = field_term_new(text);
         if (!term)
             return false;
-        cor_push(route->fields, term);
+        cor_push(request->fields, term);
     }
     return true;
 }
 
-static bool parse_selectors(struct cor_route *route, struct cor_answer *answer)
+static bool parse_selectors(struct cor_fake_request *request)
 {
     struct cor_error err;
-    route->labels = cor_selector_parse(cor_get_str_or(route->query, "", "labelSelector"), &err);
-    if (!route->labels)
-        return cor_answer_refuse(answer, 400, "BadRequest", "%s", err.message);
+    request->labels = cor_selector_parse(cor_get_str_or(request->query, "", "labelSelector"), &err);
+    if (!request->labels)
+        return cor_fake_refuse(request, 400, "BadRequest", "%s", err.message);
 
-    const char *fields = cor_get_str(route->query, "fieldSelector");
-    return parse_field_selector(route, fields) ||
-           cor_answer_refuse(answer, 400, "BadRequest", "field selector not supported: %s", fields);
+    const char *fields = cor_get_str(request->query, "fieldSelector");
+    return parse_field_selector(request, fields) ||
+           cor_fake_refuse(request, 400, "BadRequest", "field selector not supported: %s", fields);
 }
 
-bool cor_route_parse(struct cor_route *route, const struct cor_fake_discovery *offering,
-                     const struct cor_request *request, struct cor_answer *answer)
+bool cor_fake_parse(struct cor_fake_request *request)
 {
-    split_target(route, request->target);
-    if (!resolve_path(route, offering)) {
+    split_target(request, request->http.target);
+    if (!resolve_path(request)) {
         /* No Status: that is how a real server tells an unknown path from a missing object. */
-        answer->status = 404;
-        cor_buf_add_str(&answer->body, "404 page not found\n");
+        request->status = 404;
+        cor_buf_add_str(&request->response, "404 page not found\n");
         return false;
     }
-    route->wants_metadata = request->accept && strstr(request->accept, "as=PartialObjectMetadata");
-    return parse_selectors(route, answer);
+    request->wants_metadata =
+        request->http.accept && strstr(request->http.accept, "as=PartialObjectMetadata");
+    return parse_selectors(request);
 }
 
-void cor_route_release(struct cor_route *route)
+void cor_fake_request_release(struct cor_fake_request *request)
 {
-    free(route->api_version);
-    cor_selector_free(route->labels);
-    json_decref(route->fields);
-    json_decref(route->segments);
-    json_decref(route->query);
-    *route = (struct cor_route){0};
+    free(request->api_version);
+    cor_selector_free(request->labels);
+    json_decref(request->fields);
+    json_decref(request->segments);
+    json_decref(request->query);
+    cor_buf_release(&request->response);
 }
 
-uint64_t cor_route_number(const struct cor_route *route, const char *parameter)
+uint64_t cor_fake_query_number(const struct cor_fake_request *request, const char *parameter)
 {
-    return strtoull(cor_get_str_or(route->query, "0", parameter), NULL, 10);
+    return strtoull(cor_get_str_or(request->query, "0", parameter), NULL, 10);
 }
 
 static bool has_fields(const json_t *object, const json_t *terms)
@@ -217,37 +197,36 @@ static bool has_fields(const json_t *object, const json_t *terms)
     return true;
 }
 
-bool cor_route_selects(const struct cor_route *route, const json_t *object)
+bool cor_fake_selects(const struct cor_fake_request *request, const json_t *object)
 {
-    return cor_is_kind(object, route->kind) &&
-           (!*route->key.ns || cor_str_equal(route->key.ns, cor_namespace(object))) &&
-           has_fields(object, route->fields) &&
-           cor_selector_matches(route->labels, cor_labels(object));
+    return cor_is_kind(object, request->kind) &&
+           (!*request->key.ns || cor_str_equal(request->key.ns, cor_namespace(object))) &&
+           has_fields(object, request->fields) &&
+           cor_selector_matches(request->labels, cor_labels(object));
 }
 
-json_t *cor_route_shown_new(const struct cor_route *route, const json_t *object)
+json_t *cor_fake_converted_new(const struct cor_fake_request *request, const json_t *object)
 {
-    if (route->wants_metadata) {
+    if (request->wants_metadata) {
         json_t *partial = cor_object_new();
         cor_set_str(partial, "meta.k8s.io/v1", "apiVersion");
         cor_set_str(partial, "PartialObjectMetadata", "kind");
         cor_set(partial, cor_get(object, "metadata"), "metadata");
         return partial;
     }
-    json_t *shown = json_copy((json_t *)object);
-    cor_set_str(shown, route->api_version, "apiVersion");
-    return shown;
+    json_t *converted = json_copy((json_t *)object);
+    cor_set_str(converted, request->api_version, "apiVersion");
+    return converted;
 }
 
-void cor_route_answer(const struct cor_route *route, int status, const json_t *object,
-                      struct cor_answer *answer)
+void cor_fake_respond_object(struct cor_fake_request *request, int status, const json_t *object)
 {
-    json_auto_t *shown = cor_route_shown_new(route, object);
-    cor_answer_json(answer, status, shown);
+    json_auto_t *converted = cor_fake_converted_new(request, object);
+    cor_fake_respond(request, status, converted);
 }
 
-bool cor_route_not_found(const struct cor_route *route, struct cor_answer *answer)
+bool cor_fake_not_found(struct cor_fake_request *request)
 {
-    return cor_answer_refuse(answer, 404, "NotFound", "%s \"%s\" not found", route->kind->plural,
-                             route->key.name);
+    return cor_fake_refuse(request, 404, "NotFound", "%s \"%s\" not found", request->kind->plural,
+                           request->key.name);
 }

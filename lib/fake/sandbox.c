@@ -91,7 +91,8 @@ struct cor_loop *cor_sandbox_loop(struct cor_sandbox *sandbox)
 
 /*
  * How many timers may fire before we give up. One object can ask for any number of children, but
- * it has to spell each of them out, so honest work is bounded by the size of what is stored.
+ * it has to spell each of them out, so the work of controllers that do settle is bounded by the
+ * size of what is stored.
  */
 static size_t step_budget(const struct cor_fake_server *server)
 {

@@ -1,4 +1,4 @@
-/* Controllers on the real runtime, with a server in memory and a simulated clock. */
+/* Controllers under the real manager, with the fake API server and a simulated clock. */
 #ifndef COR_FAKE_SANDBOX_H
 #define COR_FAKE_SANDBOX_H
 
@@ -8,7 +8,7 @@
 
 struct cor_sandbox;
 
-/* `controllers` ends in NULL and is borrowed. Their kinds are served, unless outdated. */
+/* Borrows `controllers`, which ends in NULL. Serves their kinds, but none that has a successor. */
 struct cor_sandbox *cor_sandbox_new(const struct cor_controller *const *controllers,
                                     int64_t unix_seconds);
 void cor_sandbox_free(struct cor_sandbox *sandbox);
@@ -17,7 +17,10 @@ COR_DEFINE_CLEANUP(cor_sandbox)
 /* Replaces the settings, which are borrowed, from the next start of the controllers on. */
 void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings);
 
-/* Stores `objects`, and serves an outdated kind in place of its successor if only it is there. */
+/*
+ * Stores `objects`. A kind that has a successor is served if it is among them, and the successor
+ * is then served only if it is among them too.
+ */
 void cor_sandbox_load(struct cor_sandbox *sandbox, const json_t *objects);
 
 struct cor_fake_server *cor_sandbox_server(struct cor_sandbox *sandbox);
@@ -32,14 +35,14 @@ bool cor_sandbox_settle(struct cor_sandbox *sandbox, struct cor_error *err);
 /* Lets that much time pass for controllers that have settled. Fails as settling does. */
 bool cor_sandbox_advance(struct cor_sandbox *sandbox, uint64_t duration_ms, struct cor_error *err);
 
-/* Discards the runtime with its caches and queues, as a crash would. Settling starts a new one. */
+/* Discards the manager with its caches and queues, as a crash would. Settling starts a new one. */
 void cor_sandbox_restart(struct cor_sandbox *sandbox);
 
 /* As cor_manager_view_new(), once it has settled. */
 struct cor_view *cor_sandbox_view_new(const struct cor_sandbox *sandbox,
                                       const struct cor_controller *controller);
 
-/* What failed in each key's latest pass, as sorted strings: "<Kind> '<key>': <message>". */
+/* What failed in each key's latest reconcile, sorted: "<Kind> '<key>': <message>". */
 json_t *cor_sandbox_failures_new(const struct cor_sandbox *sandbox);
 
 /* See cor_manager_warnings_new(). */

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A key's place. It outlasts its objects, so that each one made there gets another UID. */
+/* One key. It stays when its object is deleted, so that the next one there gets another UID. */
 struct slot {
     json_t *object; /* or NULL */
     unsigned creations;
@@ -25,7 +25,7 @@ struct change {
 /* Everything of one kind. */
 struct table {
     struct cor_map slots;
-    struct cor_dlist history;   /* of struct memory, oldest first */
+    struct cor_dlist history;   /* of struct change, oldest first */
     uint64_t forgotten_version; /* of the last change dropped from the history */
     char id[];
 };

@@ -1,5 +1,5 @@
 /*
- * The offline server's storage: objects by kind and key, numbered changes, and recent history.
+ * The fake API server's storage: objects by kind and key, numbered changes, and recent history.
  * A stored object never changes, so whoever holds a reference to it holds a snapshot.
  */
 #ifndef COR_FAKE_STORAGE_H
@@ -23,8 +23,7 @@ struct cor_revision {
 
 typedef void cor_revision_fn(void *arg, const struct cor_revision *revision);
 
-/* Changes are numbered from after `version`. `on_change` sees each as it is made, and makes none.
- */
+/* The first change gets `version` + 1. `on_change` sees each one, and must not make another. */
 struct cor_storage *cor_storage_new(struct cor_loop *loop, uint64_t version,
                                     cor_revision_fn *on_change, void *arg);
 void cor_storage_free(struct cor_storage *storage);
@@ -48,14 +47,16 @@ const json_t *cor_storage_put(struct cor_storage *storage, json_t *object);
 /* Consumes and stores `object`, which another server holds, with the resource version it has. */
 void cor_storage_import(struct cor_storage *storage, json_t *object);
 
-/* Drops what is stored at `key`, without that being a change. */
+/* Drops what is stored at `key`, and tells no watch of it. */
 void cor_storage_forget(struct cor_storage *storage, const struct cor_kind *kind,
                         struct cor_key key);
 
 /* Removes the object with the kind and key of `object`, if there is one. */
 void cor_storage_remove(struct cor_storage *storage, const json_t *object);
 
-/* Shows `visit` the changes to `kind` after `version`. False, showing none, if some are forgotten.
+/*
+ * Shows `visit` the changes to `kind` after `version`. If the history does not reach back that
+ * far, it shows none and returns false.
  */
 bool cor_storage_replay(const struct cor_storage *storage, const struct cor_kind *kind,
                         uint64_t version, cor_revision_fn *visit, void *arg);

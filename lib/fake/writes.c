@@ -1,4 +1,5 @@
-#include "fake/writes.h"
+/* The fake API server's create, merge patch and delete. */
+#include "fake/request.h"
 
 #include <coracle/patch.h>
 #include <coracle/timestamp.h>
@@ -7,14 +8,20 @@ enum {
     MAX_BODY_BYTES = 3 << 20
 };
 
-/* One write on its way through. Each step returns false once it has refused it. */
-struct attempt {
-    const struct cor_writes *writes;
-    const struct cor_route *route;
-    struct cor_answer *answer;
-    const json_t *body;
-    const json_t *stored; /* or NULL */
-};
+static bool refuse_invalid(struct cor_fake_request *request, const char *name, const char *field,
+                           const char *cause)
+{
+    json_t *entry = cor_object_new();
+    cor_set_str(entry, "FieldValueInvalid", "reason");
+    cor_set_str(entry, field, "field");
+    cor_set_str(entry, cause, "message");
+
+    cor_auto_free char *message = cor_format("\"%s\" is invalid: %s: %s", name, field, cause);
+    json_auto_t *failure = cor_fake_failure_new(422, "Invalid", message);
+    cor_push(failure, entry, "details", "causes");
+    cor_fake_respond(request, 422, failure);
+    return false;
+}
 
 static void copy_metadata(json_t *to, const json_t *from, const char *const *fields)
 {
@@ -22,7 +29,7 @@ static void copy_metadata(json_t *to, const json_t *from, const char *const *fie
         cor_set(to, cor_get(from, "metadata", *fields), "metadata", *fields);
 }
 
-/* Clients have no say in these: they come from `stored`, or are left for the ledger to make up. */
+/* Clients have no say in these: they come from `stored`, or are left for the storage to make up. */
 static void keep_system_fields(json_t *object, const json_t *stored)
 {
     copy_metadata(object, stored,
@@ -35,53 +42,51 @@ static const json_t *finalizers(const json_t *object)
     return cor_get_array(object, "metadata", "finalizers");
 }
 
-/* Stores `object`, which is consumed, and answers with the result. */
-static bool store(const struct attempt *attempt, int status, json_t *object)
+/* Stores `object`, which is consumed, and responds with the result. */
+static bool store(struct cor_fake_request *request, int status, json_t *object)
 {
-    const struct cor_route *route = attempt->route;
-    if (attempt->writes->fills_defaults && route->kind->fill_defaults && !route->is_status)
-        route->kind->fill_defaults(object);
-    const json_t *stored = cor_storage_put(attempt->writes->storage, object);
-    cor_route_answer(route, status, stored, attempt->answer);
+    if (request->server->fills_defaults && request->kind->fill_defaults && !request->is_status)
+        request->kind->fill_defaults(object);
+    const json_t *stored = cor_storage_put(request->server->storage, object);
+    cor_fake_respond_object(request, status, stored);
     return true;
 }
 
-static bool create(const struct attempt *attempt)
+static bool create(struct cor_fake_request *request, const json_t *body, const json_t *stored)
 {
-    const struct cor_route *route = attempt->route;
-    const char *name = cor_name(attempt->body);
-    const char *ns = cor_namespace(attempt->body);
+    const char *name = cor_name(body);
+    const char *ns = cor_namespace(body);
     if (!*name)
-        return cor_answer_invalid(attempt->answer, name, "metadata.name", "name is required");
-    if (*ns && *route->key.ns && !cor_str_equal(ns, route->key.ns))
-        return cor_answer_refuse(attempt->answer, 400, "BadRequest",
-                                 "the namespace of the object is not that of the request");
-    if (attempt->stored)
-        return cor_answer_refuse(attempt->answer, 409, "AlreadyExists", "%s \"%s\" already exists",
-                                 route->kind->plural, name);
+        return refuse_invalid(request, name, "metadata.name", "name is required");
+    if (*ns && *request->key.ns && !cor_str_equal(ns, request->key.ns))
+        return cor_fake_refuse(request, 400, "BadRequest",
+                               "the namespace of the object is not that of the request");
+    if (stored)
+        return cor_fake_refuse(request, 409, "AlreadyExists", "%s \"%s\" already exists",
+                               request->kind->plural, name);
 
-    json_t *object = cor_copy(attempt->body);
+    json_t *object = cor_copy(body);
     keep_system_fields(object, NULL);
-    cor_set_str(object, route->api_version, "apiVersion");
-    cor_set_str(object, route->kind->name, "kind");
-    cor_set_str(object, *route->key.ns ? route->key.ns : NULL, "metadata", "namespace");
-    if (route->kind->has_status)
+    cor_set_str(object, request->api_version, "apiVersion");
+    cor_set_str(object, request->kind->name, "kind");
+    cor_set_str(object, *request->key.ns ? request->key.ns : NULL, "metadata", "namespace");
+    if (request->kind->has_status)
         cor_unset(object, "status");
-    return store(attempt, 201, object);
+    return store(request, 201, object);
 }
 
 /* Whether `expected` names a value for that metadata field, and the stored object has another. */
-static bool differs(const struct attempt *attempt, const json_t *expected, const char *field)
+static bool differs(const json_t *stored, const json_t *expected, const char *field)
 {
     const char *value = cor_get_str(expected, field);
-    return value && !cor_is(attempt->stored, value, "metadata", field);
+    return value && !cor_is(stored, value, "metadata", field);
 }
 
-static bool refuse_conflict(const struct attempt *attempt)
+static bool refuse_conflict(struct cor_fake_request *request)
 {
-    return cor_answer_refuse(attempt->answer, 409, "Conflict",
-                             "%s \"%s\" has been modified since it was read",
-                             attempt->route->kind->plural, cor_name(attempt->stored));
+    return cor_fake_refuse(request, 409, "Conflict",
+                           "%s \"%s\" has been modified since it was read", request->kind->plural,
+                           request->key.name);
 }
 
 static bool adds_finalizer(const json_t *object, const json_t *stored)
@@ -97,160 +102,176 @@ static bool adds_finalizer(const json_t *object, const json_t *stored)
 }
 
 /* As for a real custom resource, a wrong UID goes unnoticed here. */
-static bool patch_status(const struct attempt *attempt, const json_t *patched)
+static bool patch_status(struct cor_fake_request *request, const json_t *stored,
+                         const json_t *patched)
 {
-    json_t *object = cor_copy(attempt->stored);
+    json_t *object = cor_copy(stored);
     cor_set(object, cor_get(patched, "status"), "status");
-    return store(attempt, 200, object);
+    return store(request, 200, object);
 }
 
-static bool patch_object(const struct attempt *attempt, json_t *patched)
+static bool patch_object(struct cor_fake_request *request, const json_t *body, const json_t *stored,
+                         json_t *patched)
 {
-    const json_t *stored = attempt->stored;
-    if (differs(attempt, cor_get(attempt->body, "metadata"), "uid"))
-        return cor_answer_invalid(attempt->answer, cor_name(stored), "metadata.uid",
-                                  "field is immutable");
+    if (differs(stored, cor_get(body, "metadata"), "uid"))
+        return refuse_invalid(request, cor_name(stored), "metadata.uid", "field is immutable");
     if (cor_is_deleting(stored) && adds_finalizer(patched, stored))
-        return cor_answer_invalid(attempt->answer, cor_name(stored), "metadata.finalizers",
-                                  "none can be added to an object that is being deleted");
+        return refuse_invalid(request, cor_name(stored), "metadata.finalizers",
+                              "none can be added to an object that is being deleted");
 
     keep_system_fields(patched, stored);
     copy_metadata(patched, stored, COR_STRINGS("name", "namespace"));
     cor_set(patched, cor_get(stored, "apiVersion"), "apiVersion");
     cor_set(patched, cor_get(stored, "kind"), "kind");
-    if (attempt->route->kind->has_status)
+    if (request->kind->has_status)
         cor_set(patched, cor_get(stored, "status"), "status");
 
     if (!cor_is_deleting(patched) || cor_len(finalizers(patched)))
-        return store(attempt, 200, json_incref(patched));
+        return store(request, 200, json_incref(patched));
 
-    /* The last finalizer takes the object with it, and the answer keeps the old version. */
-    cor_route_answer(attempt->route, 200, patched, attempt->answer);
-    cor_storage_remove(attempt->writes->storage, patched);
+    /* Removing the last finalizer deletes the object. The response keeps the old version. */
+    cor_fake_respond_object(request, 200, patched);
+    cor_storage_remove(request->server->storage, patched);
     return true;
 }
 
-static bool patch(const struct attempt *attempt)
+static bool patch(struct cor_fake_request *request, const json_t *body, const json_t *stored)
 {
-    if (!attempt->stored)
-        return cor_route_not_found(attempt->route, attempt->answer);
-    if (differs(attempt, cor_get(attempt->body, "metadata"), "resourceVersion"))
-        return refuse_conflict(attempt);
+    if (differs(stored, cor_get(body, "metadata"), "resourceVersion"))
+        return refuse_conflict(request);
 
-    json_auto_t *patched = cor_merge_patched_new(attempt->stored, attempt->body);
-    return attempt->route->is_status ? patch_status(attempt, patched)
-                                     : patch_object(attempt, patched);
+    json_auto_t *patched = cor_merge_patched_new(stored, body);
+    return request->is_status ? patch_status(request, stored, patched)
+                              : patch_object(request, body, stored, patched);
 }
 
-static bool mark_as_deleting(const struct attempt *attempt)
+static bool mark_as_deleting(struct cor_fake_request *request, const json_t *stored)
 {
-    json_t *object = cor_copy(attempt->stored);
+    json_t *object = cor_copy(stored);
     if (!cor_is_deleting(object)) {
-        struct cor_timestamp now = cor_timestamp(cor_loop_unix_seconds(attempt->writes->loop));
+        struct cor_timestamp now = cor_timestamp(cor_loop_unix_seconds(request->server->loop));
         int64_t generation = cor_generation(object);
         cor_set_str(object, now.text, "metadata", "deletionTimestamp");
         cor_set_int(object, 0, "metadata", "deletionGracePeriodSeconds");
         cor_set_int(object, generation + (generation < INT64_MAX), "metadata", "generation");
     }
-    return store(attempt, 200, object);
+    return store(request, 200, object);
 }
 
 /* With no garbage collector, every propagation policy comes to the same. */
-static bool erase(const struct attempt *attempt)
+static bool erase(struct cor_fake_request *request, const json_t *body, const json_t *stored)
 {
-    const json_t *preconditions = cor_get(attempt->body, "preconditions");
-    if (!attempt->stored)
-        return cor_route_not_found(attempt->route, attempt->answer);
-    if (differs(attempt, preconditions, "uid") ||
-        differs(attempt, preconditions, "resourceVersion"))
-        return refuse_conflict(attempt);
-    if (cor_len(finalizers(attempt->stored)))
-        return mark_as_deleting(attempt);
+    const json_t *preconditions = cor_get(body, "preconditions");
+    if (differs(stored, preconditions, "uid") || differs(stored, preconditions, "resourceVersion"))
+        return refuse_conflict(request);
+    if (cor_len(finalizers(stored)))
+        return mark_as_deleting(request, stored);
 
     json_auto_t *success = cor_object_new();
     cor_set_str(success, "v1", "apiVersion");
     cor_set_str(success, "Status", "kind");
     cor_set_str(success, "Success", "status");
-    cor_set_str(success, cor_name(attempt->stored), "details", "name");
-    cor_set_str(success, cor_uid(attempt->stored), "details", "uid");
-    cor_answer_json(attempt->answer, 200, success);
-    cor_storage_remove(attempt->writes->storage, attempt->stored);
+    cor_set_str(success, cor_name(stored), "details", "name");
+    cor_set_str(success, cor_uid(stored), "details", "uid");
+    cor_fake_respond(request, 200, success);
+    cor_storage_remove(request->server->storage, stored);
     return true;
 }
 
-struct verb {
-    const char *name;
-    bool (*carry_out)(const struct attempt *attempt);
-};
-
-/* Has no name if the method does not apply to the route. */
-static struct verb verb_of(const char *method, const struct cor_route *route)
+/* As struct cor_fake_server_write has it. NULL if the method does not apply to the path. */
+static const char *verb_of(const struct cor_fake_request *request)
 {
-    bool is_object = *route->key.name;
-    bool has_scope = *route->key.ns || route->kind->is_cluster_scoped;
+    const char *method = request->http.method;
+    bool is_object = *request->key.name;
+    bool has_scope = *request->key.ns || request->kind->is_cluster_scoped;
     if (cor_str_equal(method, "POST") && !is_object && has_scope)
-        return (struct verb){"create", create};
+        return "create";
     if (cor_str_equal(method, "PATCH") && is_object)
-        return (struct verb){route->is_status ? "status" : "update", patch};
-    if (cor_str_equal(method, "DELETE") && is_object && !route->is_status)
-        return (struct verb){"delete", erase};
-    return (struct verb){0};
-}
-
-static bool check_request(const struct cor_request *request, struct verb verb,
-                          struct cor_answer *answer)
-{
-    if (!verb.name)
-        return cor_answer_refuse(answer, 405, "MethodNotAllowed", "%s is not supported here",
-                                 request->method);
-    if (verb.carry_out == patch &&
-        !cor_str_equal(request->content_type, "application/merge-patch+json"))
-        return cor_answer_refuse(answer, 415, "UnsupportedMediaType",
-                                 "only merge patches are supported");
-    if (request->body_len > MAX_BODY_BYTES)
-        return cor_answer_refuse(answer, 413, "RequestEntityTooLarge",
-                                 "the request is larger than %d bytes", MAX_BODY_BYTES);
-    return true;
-}
-
-static json_t *body_new(const struct cor_request *request, struct cor_answer *answer)
-{
-    if (!request->body_len)
-        return cor_object_new();
-
-    struct cor_error err;
-    json_auto_t *body = cor_json_parse(request->body, request->body_len, &err);
-    if (cor_as_object(body))
-        return cor_take(&body);
-    cor_answer_refuse(answer, 400, "BadRequest", "%s",
-                      body ? "the body is not an object" : err.message);
+        return request->is_status ? "status" : "update";
+    if (cor_str_equal(method, "DELETE") && is_object && !request->is_status)
+        return "delete";
     return NULL;
 }
 
-static bool is_admitted(const struct cor_writes *writes, const struct cor_fake_server_write *write,
-                        struct cor_answer *answer)
+static bool check_request(struct cor_fake_request *request)
 {
-    const char *message = NULL;
-    int status = writes->admit ? writes->admit(writes->admit_arg, write, &message) : 0;
-    return !status ||
-           cor_answer_refuse(answer, status, cor_usual_reason(status), "%s", message ?: "refused");
+    if (!verb_of(request))
+        return cor_fake_refuse(request, 405, "MethodNotAllowed", "%s is not supported here",
+                               request->http.method);
+    if (cor_str_equal(request->http.method, "PATCH") &&
+        !cor_str_equal(request->http.content_type, "application/merge-patch+json"))
+        return cor_fake_refuse(request, 415, "UnsupportedMediaType",
+                               "only merge patches are supported");
+    if (request->http.body_len > MAX_BODY_BYTES)
+        return cor_fake_refuse(request, 413, "RequestEntityTooLarge",
+                               "the request is larger than %d bytes", MAX_BODY_BYTES);
+    return true;
 }
 
-void cor_writes_answer(const struct cor_writes *writes, const struct cor_route *route,
-                       const struct cor_request *request, struct cor_answer *answer)
+static json_t *body_new(struct cor_fake_request *request)
 {
-    struct verb verb = verb_of(request->method, route);
-    json_auto_t *body = check_request(request, verb, answer) ? body_new(request, answer) : NULL;
+    if (!request->http.body_len)
+        return cor_object_new();
+
+    struct cor_error err;
+    json_auto_t *body = cor_json_parse(request->http.body, request->http.body_len, &err);
+    if (cor_as_object(body))
+        return cor_take(&body);
+    cor_fake_refuse(request, 400, "BadRequest", "%s",
+                    body ? "the body is not an object" : err.message);
+    return NULL;
+}
+
+static const char *usual_reason(int status)
+{
+    static const struct {
+        int status;
+        const char *reason;
+    } reasons[] = {
+        {400, "BadRequest"},      {401, "Unauthorized"},  {403, "Forbidden"},
+        {404, "NotFound"},        {409, "Conflict"},      {422, "Invalid"},
+        {429, "TooManyRequests"}, {500, "InternalError"}, {503, "ServiceUnavailable"},
+        {504, "Timeout"},
+    };
+    for (size_t i = 0; i < COR_COUNT(reasons); i++) {
+        if (reasons[i].status == status)
+            return reasons[i].reason;
+    }
+    return "";
+}
+
+static bool is_admitted(struct cor_fake_request *request, struct cor_key key, const json_t *body)
+{
+    const struct cor_fake_server *server = request->server;
+    if (!server->admit)
+        return true;
+
+    json_auto_t *stored =
+        json_incref((json_t *)cor_storage_get(server->storage, request->kind, key));
+    struct cor_fake_server_write write = {verb_of(request), request->kind, key, body, stored};
+    const char *message = NULL;
+    int status = server->admit(server->admit_arg, &write, &message);
+    return !status ||
+           cor_fake_refuse(request, status, usual_reason(status), "%s", message ?: "refused");
+}
+
+void cor_fake_write(struct cor_fake_request *request)
+{
+    json_auto_t *body = check_request(request) ? body_new(request) : NULL;
     if (!body)
         return;
-
-    struct cor_key key = {route->key.ns, *route->key.name ? route->key.name : cor_name(body)};
-    json_auto_t *seen = json_incref((json_t *)cor_storage_get(writes->storage, route->kind, key));
-    struct cor_fake_server_write write = {verb.name, route->kind, key, body, seen};
-    if (!is_admitted(writes, &write, answer))
+    struct cor_key key = {request->key.ns, *request->key.name ? request->key.name : cor_name(body)};
+    if (!is_admitted(request, key, body))
         return;
 
-    /* Admission may have changed the object, to play a rival writer. */
-    const json_t *stored = cor_storage_get(writes->storage, route->kind, key);
-    verb.carry_out(&(struct attempt){writes, route, answer, body, stored});
+    /* Look only after admission, where a test may change the object to play a rival writer. */
+    const json_t *stored = cor_storage_get(request->server->storage, request->kind, key);
+    if (cor_str_equal(request->http.method, "POST"))
+        create(request, body, stored);
+    else if (!stored)
+        cor_fake_not_found(request);
+    else if (cor_str_equal(request->http.method, "PATCH"))
+        patch(request, body, stored);
+    else
+        erase(request, body, stored);
 }

@@ -1,4 +1,4 @@
-/* A server in memory stands for the cluster, so that it can change between a rehearsal's steps. */
+/* A fake server stands for the cluster, so that it can change between a dry run's steps. */
 #include "support/test.h"
 
 #include "dryrun/dry_run.h"
