@@ -10,62 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_overview(FILE *out, const struct cor_suite *suite)
-{
-    const struct cor_program *program = suite->program;
-    fprintf(out, "%s\n\nUsage: %s COMMAND [FLAGS]\n\nCommands:\n", program->summary, program->name);
-    for (const struct cor_command *const *command = suite->commands; *command; command++)
-        fprintf(out, "  %-12s%s\n", (*command)->name, (*command)->summary);
-
-    fputs("\nControllers:\n", out);
-    for (const struct cor_controller *const *each = program->controllers; *each; each++)
-        fprintf(out, "  %s\n", (*each)->name);
-    fprintf(out, "\nSee '%s COMMAND --help' for flags and examples.\n", program->name);
-}
-
-void cor_command_add_help(struct cor_buf *out, const struct cor_program *program,
-                          const struct cor_command *command)
-{
-    cor_buf_printf(out, "%s\n\n", command->summary);
-    if (command->details)
-        cor_buf_printf(out, "%s\n\n", command->details);
-    cor_buf_printf(out, "Usage: %s %s %s%s[FLAGS]\n\nFlags:\n", program->name, command->name,
-                   command->operands ?: "", command->operands ? " " : "");
-
-    cor_auto_free const struct cor_flag **flags =
-        cor_all_flags_new(command->flags, program->controllers);
-    cor_flags_describe(out, flags);
-
-    cor_buf_add_str(out, "\nExamples:");
-    for (const struct cor_example *example = command->examples; example->purpose; example++) {
-        cor_auto_free char *arguments = cor_with_own_name_new(example->arguments);
-        cor_buf_printf(out, "\n  # %s\n  %s %s%s%s\n", example->purpose, program->name,
-                       command->name, *arguments ? " " : "", arguments);
-    }
-}
-
-static enum cor_exit print_help(const struct cor_program *program,
-                                const struct cor_command *command)
-{
-    cor_auto_buf help = {0};
-    cor_command_add_help(&help, program, command);
-    fputs(help.data, stdout);
-    return COR_EXIT_OK;
-}
-
-/* `command` is NULL if the mistake is in its name. */
-static enum cor_exit usage_error(const struct cor_program *program,
-                                 const struct cor_command *command, const struct cor_error *err)
-{
-    cor_complain(err->message);
-    fprintf(stderr, "See '%s %s%s--help'.\n", program->name, command ? command->name : "",
-            command ? " " : "");
-    return COR_EXIT_USAGE;
-}
-
 enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const struct cor_error *err)
 {
-    return usage_error(invocation->program, invocation->command, err);
+    const struct cor_command *command = invocation->command; /* NULL if its name is the mistake */
+    cor_complain(err->message);
+    fprintf(stderr, "See '%s %s%s--help'.\n", invocation->program->name,
+            command ? command->name : "", command ? " " : "");
+    return COR_EXIT_USAGE;
 }
 
 static bool check_operands(const struct cor_command *command, const struct cor_args *args,
@@ -90,30 +41,33 @@ static const struct cor_command *find_command(const struct cor_suite *suite, con
     return NULL;
 }
 
-static enum cor_exit invoke(const struct cor_suite *suite, const struct cor_command *command,
-                            int argc, char **argv)
+/* Completes `invocation` from the command's arguments, and performs it. */
+static enum cor_exit invoke(struct cor_invocation invocation, int argc, char **argv)
 {
-    const struct cor_program *program = suite->program;
+    const struct cor_command *command = invocation.command;
+    const struct cor_controller *const *all = invocation.program->controllers;
     struct cor_error err;
-    cor_auto_free const struct cor_flag **flags =
-        cor_all_flags_new(command->flags, program->controllers);
+    cor_auto_free const struct cor_flag **flags = cor_all_flags_new(command->flags, all);
     cor_auto(cor_args) args = cor_args_new(flags, argc, argv, &err);
     if (!args || !check_operands(command, args, &err))
-        return usage_error(program, command, &err);
+        return cor_usage_error(&invocation, &err);
     if (cor_args_value(args, &cor_flag_help))
-        return print_help(program, command);
+        return cor_print_help(invocation.program, command);
 
-    cor_auto_free const struct cor_controller **controllers =
-        cor_selection_new(program->controllers, cor_args_value(args, &cor_flag_controllers), &err);
-    if (!controllers || !cor_selection_check(program->controllers, controllers, args, &err))
-        return usage_error(program, command, &err);
-    json_auto_t *settings = cor_settings_new(controllers, args);
-    cor_auto(cor_controller_set) controller_set =
-        cor_controller_set_new(controllers, settings, &err);
+    cor_auto_free const struct cor_controller **selected =
+        cor_selection_new(all, cor_args_value(args, &cor_flag_controllers), &err);
+    if (!selected || !cor_selection_check(all, selected, args, &err))
+        return cor_usage_error(&invocation, &err);
+
+    json_auto_t *settings = cor_settings_new(selected, args);
+    cor_auto(cor_controller_set) controller_set = cor_controller_set_new(selected, settings, &err);
     if (!controller_set)
-        return usage_error(program, command, &err);
-    return command->perform(&(struct cor_invocation){
-        suite, program, command, args, cor_controller_set_controllers(controller_set), settings});
+        return cor_usage_error(&invocation, &err);
+
+    invocation.args = args;
+    invocation.controllers = cor_controller_set_controllers(controller_set);
+    invocation.settings = settings;
+    return command->perform(&invocation);
 }
 
 static enum cor_exit dispatch(const struct cor_suite *suite, int argc, char **argv)
@@ -127,16 +81,17 @@ static enum cor_exit dispatch(const struct cor_suite *suite, int argc, char **ar
     bool wants_help =
         cor_str_equal(word, "help") || cor_str_equal(word, "--help") || cor_str_equal(word, "-h");
     if (!word || (wants_help && argc == 2)) {
-        print_overview(word ? stdout : stderr, suite);
+        cor_print_overview(word ? stdout : stderr, suite);
         return word ? COR_EXIT_OK : COR_EXIT_USAGE;
     }
 
     struct cor_error err;
-    const struct cor_command *command = find_command(suite, wants_help ? argv[2] : word, &err);
-    if (!command)
-        return usage_error(suite->program, NULL, &err);
-    return wants_help ? print_help(suite->program, command)
-                      : invoke(suite, command, argc - 1, argv + 1);
+    struct cor_invocation invocation = {.suite = suite, .program = suite->program};
+    invocation.command = find_command(suite, wants_help ? argv[2] : word, &err);
+    if (!invocation.command)
+        return cor_usage_error(&invocation, &err);
+    return wants_help ? cor_print_help(suite->program, invocation.command)
+                      : invoke(invocation, argc - 1, argv + 1);
 }
 
 int cor_suite_main(const struct cor_suite *suite, int argc, char **argv)

@@ -7,7 +7,7 @@
 
 #include <coracle/program.h>
 
-/* Adds to the summary of a plan. `chapters` holds struct cor_key_result. */
+/* Adds to the summary of a plan. `results` holds struct cor_key_result. */
 typedef void cor_summary_fn(json_t *summary, const struct cor_vec *results);
 
 /* A program with its commands. Coracle's own has more than cor_main() gives. */
@@ -53,9 +53,9 @@ extern const struct cor_command cor_command_render;
 extern const struct cor_command cor_command_run;
 extern const struct cor_command cor_command_version;
 
-/* Adds what `COMMAND --help` prints. */
-void cor_command_add_help(struct cor_buf *out, const struct cor_program *program,
-                          const struct cor_command *command);
+/* What `--help` and `COMMAND --help` print. The second returns COR_EXIT_OK. */
+void cor_print_overview(FILE *out, const struct cor_suite *suite);
+enum cor_exit cor_print_help(const struct cor_program *program, const struct cor_command *command);
 
 /* Prints a mistake in the command line, and where to find help. Returns COR_EXIT_USAGE. */
 enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const struct cor_error *err);
@@ -63,20 +63,18 @@ enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const str
 /* Does what the command line says, and returns the exit status. */
 int cor_suite_main(const struct cor_suite *suite, int argc, char **argv);
 
-/* The mistakes that a program's author can make, found before any command runs. */
-
-/* Fails with COR_E_BUG, and names the member. */
+/* Finds the mistakes that a program's author can make. Fails with COR_E_BUG, naming the member. */
 bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err);
 
-/* Completion in shells. Their scripts know no flag: they ask the program, so they never go stale.
+/*
+ * The hidden command that completion scripts run. The scripts know no flags themselves, so they
+ * never go stale.
  */
-
-/* The command by which they ask. Help does not show it. */
 #define COR_COMPLETE "__complete"
 
 /*
  * Prints what the last of `words`, which follow the program's name, could become: a line for each,
- * with a tab before its description. After none, shells offer files.
+ * with a tab before its description. If there is none, shells offer files.
  */
 void cor_complete(const struct cor_suite *suite, size_t count, char **words);
 

@@ -13,18 +13,6 @@ const struct cor_flag cor_flag_controllers = {
     .help = "Names with commas between; * is all, and -name leaves one out",
 };
 
-struct selection_terms {
-    bool has_star;
-    struct cor_vec included;
-    struct cor_vec excluded;
-};
-
-static void selection_terms_release(struct selection_terms *selection_terms)
-{
-    cor_vec_release(&selection_terms->included);
-    cor_vec_release(&selection_terms->excluded);
-}
-
 static bool add_named(struct cor_vec *to, const struct cor_controller *const *all, const char *name,
                       struct cor_error *err)
 {
@@ -39,43 +27,32 @@ static bool add_named(struct cor_vec *to, const struct cor_controller *const *al
     return cor_fail_unknown(err, "controller", name, &known);
 }
 
-static bool parse(struct selection_terms *selection_terms, const struct cor_controller *const *all,
-                  const char *list, struct cor_error *err)
+static void add_all(struct cor_vec *to, const struct cor_controller *const *all)
 {
-    cor_auto_free char *copy = cor_str_copy(list);
-    for (char *rest = copy, *word; (word = strtok_r(rest, ", ", &rest));) {
-        bool is_excluded = *word == '-';
-        struct cor_vec *to = is_excluded ? &selection_terms->excluded : &selection_terms->included;
-        if (cor_str_equal(word, "*"))
-            selection_terms->has_star = true;
-        else if (!add_named(to, all, word + is_excluded, err))
-            return false;
-    }
-    return true;
-}
-
-static bool is_wanted(const struct selection_terms *selection_terms,
-                      const struct cor_controller *controller)
-{
-    bool starts_from_all = selection_terms->has_star ||
-                           (selection_terms->excluded.len && !selection_terms->included.len);
-    return (starts_from_all || cor_vec_has(&selection_terms->included, controller)) &&
-           !cor_vec_has(&selection_terms->excluded, controller);
+    for (; *all; all++)
+        cor_vec_push(to, *all);
 }
 
 const struct cor_controller **cor_selection_new(const struct cor_controller *const *all,
                                                 const char *list, struct cor_error *err)
 {
-    __attribute__((cleanup(selection_terms_release))) struct selection_terms selection_terms = {0};
-    if (!parse(&selection_terms, all, list, err))
-        return NULL;
+    cor_auto_vec included = {0};
+    cor_auto_vec excluded = {0};
+    cor_auto_free char *copy = cor_str_copy(list);
+    for (char *rest = copy, *word; (word = strtok_r(rest, ", ", &rest));) {
+        bool is_excluded = *word == '-';
+        if (cor_str_equal(word, "*"))
+            add_all(&included, all);
+        else if (!add_named(is_excluded ? &excluded : &included, all, word + is_excluded, err))
+            return NULL;
+    }
+    if (excluded.len > 0 && included.len == 0)
+        add_all(&included, all);
 
-    size_t total = 0;
-    while (all[total])
-        total++;
-    cor_auto_free const struct cor_controller **selection = cor_alloc((total + 1) * sizeof(void *));
+    cor_auto_free const struct cor_controller **selection =
+        cor_alloc((included.len + 1) * sizeof(void *));
     for (size_t len = 0; *all; all++) {
-        if (is_wanted(&selection_terms, *all))
+        if (cor_vec_has(&included, *all) && !cor_vec_has(&excluded, *all))
             selection[len++] = *all;
     }
     if (selection[0])
@@ -98,6 +75,7 @@ bool cor_selection_check(const struct cor_controller *const *all,
                          const struct cor_controller *const *selection, const struct cor_args *args,
                          struct cor_error *err)
 {
+    /* The selection is in the order of `all`, so one walk goes through both. */
     for (; *all; all++) {
         const struct cor_flag *flag = switch_given(*all, args);
         if (*all == *selection)
@@ -134,7 +112,7 @@ const struct cor_flag **cor_all_flags_new(const struct cor_flag *const *own,
 static const char *value_of(const struct cor_args *args, const struct cor_flag *flag)
 {
     const char *value = cor_args_value(args, flag);
-    return value && !flag->value_name && !flag->choices ? "true" : value;
+    return value && !cor_flag_takes_value(flag) ? "true" : value;
 }
 
 json_t *cor_settings_new(const struct cor_controller *const *controllers,

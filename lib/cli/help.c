@@ -1,9 +1,54 @@
-/* The help of every command, as a page for man(1). */
+/* --help, and the `manual` command, which prints the help of all commands as a page for man(1). */
 #include "cli/command.h"
+
+#include "base/self.h"
+#include "cli/controller_flags.h"
 
 #include <stdio.h>
 
-/* Nothing in `text` is taken for a request or an escape, and its hyphens can be pasted. */
+void cor_print_overview(FILE *out, const struct cor_suite *suite)
+{
+    const struct cor_program *program = suite->program;
+    fprintf(out, "%s\n\nUsage: %s COMMAND [FLAGS]\n\nCommands:\n", program->summary, program->name);
+    for (const struct cor_command *const *command = suite->commands; *command; command++)
+        fprintf(out, "  %-12s%s\n", (*command)->name, (*command)->summary);
+
+    fputs("\nControllers:\n", out);
+    for (const struct cor_controller *const *each = program->controllers; *each; each++)
+        fprintf(out, "  %s\n", (*each)->name);
+    fprintf(out, "\nSee '%s COMMAND --help' for flags and examples.\n", program->name);
+}
+
+static void add_help(struct cor_buf *out, const struct cor_program *program,
+                     const struct cor_command *command)
+{
+    cor_buf_printf(out, "%s\n\n", command->summary);
+    if (command->details)
+        cor_buf_printf(out, "%s\n\n", command->details);
+    cor_buf_printf(out, "Usage: %s %s %s%s[FLAGS]\n\nFlags:\n", program->name, command->name,
+                   command->operands ?: "", command->operands ? " " : "");
+
+    cor_auto_free const struct cor_flag **flags =
+        cor_all_flags_new(command->flags, program->controllers);
+    cor_flags_describe(out, flags);
+
+    cor_buf_add_str(out, "\nExamples:");
+    for (const struct cor_example *example = command->examples; example->purpose; example++) {
+        cor_auto_free char *arguments = cor_with_own_name_new(example->arguments);
+        cor_buf_printf(out, "\n  # %s\n  %s %s%s%s\n", example->purpose, program->name,
+                       command->name, *arguments ? " " : "", arguments);
+    }
+}
+
+enum cor_exit cor_print_help(const struct cor_program *program, const struct cor_command *command)
+{
+    cor_auto_buf help = {0};
+    add_help(&help, program, command);
+    fputs(help.data, stdout);
+    return COR_EXIT_OK;
+}
+
+/* Escapes `text`, so that roff finds no command in it and prints hyphens that can be pasted. */
 static void print_text(const char *text)
 {
     for (const char *c = text; *c; c++) {
@@ -21,7 +66,7 @@ static void print_commands(const struct cor_suite *suite)
     puts(".SH COMMANDS");
     for (const struct cor_command *const *command = suite->commands; *command; command++) {
         cor_auto_buf help = {0};
-        cor_command_add_help(&help, suite->program, *command);
+        add_help(&help, suite->program, *command);
         cor_buf_truncate(&help, help.len - 1);
         printf(".SS %s\n.nf\n", (*command)->name);
         print_text(help.data);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/usage.h"
+#include "object/key_text.h"
 #include "json/extent.h"
 #include "json/yaml.h"
 
@@ -50,20 +51,13 @@ static const struct cor_kind *declared_kind(const struct reader *reader, const j
     return NULL;
 }
 
-static char *group_new(const json_t *object)
-{
-    const char *api_version = cor_get_str_or(object, "", "apiVersion");
-    const char *slash = strchr(api_version, '/') ?: api_version;
-    return cor_format("%.*s", (int)(slash - api_version), api_version);
-}
-
 /*
- * The declared kind that an object of no such kind was meant to be, or NULL. Another project may
- * have a Service or a Job of its own, but only in a group with a dot in its name.
+ * The declared kind that `object` is probably a misspelling of, or NULL. An object in another group
+ * with a dot in its name is left alone, since another project may have its own Service or Job.
  */
 static const struct cor_kind *intended_kind(const struct reader *reader, const json_t *object)
 {
-    cor_auto_free char *group = group_new(object);
+    cor_auto_free char *group = cor_api_group_new(cor_get_str_or(object, "", "apiVersion"));
     cor_auto_vec names = {0};
     cor_auto_vec kinds = {0};
     cor_vec_each (const struct cor_kind, kind, reader->kinds) {
@@ -80,7 +74,7 @@ static const struct cor_kind *intended_kind(const struct reader *reader, const j
     return NULL;
 }
 
-/* A kind with other characters is nobody's, however much it looks like one that we know. */
+/* With a look-alike letter, a kind would match none that we know, and be skipped in silence. */
 static bool check_kind_name(const json_t *object, struct cor_error *err)
 {
     const char *name = cor_kind_name(object);
@@ -108,8 +102,8 @@ static bool check_version(const json_t *object, const struct cor_kind *kind, str
     return cor_fail(err, COR_E_INVALID, "'apiVersion' must be %s", cor_buf_str(&supported));
 }
 
-static bool settle_namespace(json_t *object, const struct cor_kind *kind,
-                             const struct cor_input_options *options, struct cor_error *err)
+static bool default_namespace(json_t *object, const struct cor_kind *kind,
+                              const struct cor_input_options *options, struct cor_error *err)
 {
     const char *given = options->ns;
     if (kind->is_cluster_scoped) {
@@ -131,7 +125,7 @@ static bool settle_namespace(json_t *object, const struct cor_kind *kind,
     return true;
 }
 
-/* Children are named after their parent. Other kinds, such as Roles, have looser rules. */
+/* Children are named after their primary object. Other kinds, such as Roles, have looser rules. */
 static bool check_parent_name(const struct cor_controller *const *controllers, const json_t *object,
                               struct cor_error *err)
 {
@@ -145,10 +139,10 @@ static bool check_parent_name(const struct cor_controller *const *controllers, c
     return true;
 }
 
-static bool claim_identity(struct reader *reader, const json_t *object, const char *source,
-                           struct cor_error *err)
+static bool check_unique(struct reader *reader, const json_t *object, const char *source,
+                         struct cor_error *err)
 {
-    cor_auto_free char *group = group_new(object);
+    cor_auto_free char *group = cor_api_group_new(cor_get_str_or(object, "", "apiVersion"));
     cor_auto_free char *identity = cor_format("%s/%s/%s/%s", group, cor_kind_name(object),
                                               cor_namespace(object), cor_name(object));
 
@@ -171,18 +165,18 @@ static bool add_object(struct reader *reader, json_t *object, const char *source
         return cor_fail(err, COR_E_INVALID,
                         "'metadata.name' must be a non-empty string without '/' or '%%'");
     if (kind && !(check_spelling(object, kind, err) && check_version(object, kind, err) &&
-                  settle_namespace(object, kind, reader->options, err)))
+                  default_namespace(object, kind, reader->options, err)))
         return false;
     if (!check_parent_name(reader->options->controllers, object, err) ||
-        !claim_identity(reader, object, source, err))
+        !check_unique(reader, object, source, err))
         return false;
     cor_list_add(reader->objects, object);
     return true;
 }
 
-/* Each file keeps to limits of its own, but a folder may hold any number. */
-static bool charge_for(struct reader *reader, const json_t *objects, const char *source,
-                       struct cor_error *err)
+/* The parser limits each file, but a folder may hold any number of files. */
+static bool check_total_size(struct reader *reader, const json_t *objects, const char *source,
+                             struct cor_error *err)
 {
     cor_each (object, objects)
         cor_extent_add(&reader->extent, object);
@@ -204,7 +198,7 @@ static bool read_file(struct reader *reader, const char *path, struct cor_error 
                         COR_INPUTS_MAX_MIB);
 
     json_auto_t *objects = cor_manifests_new(cor_buf_str(&text), text.len, source, err);
-    if (!objects || !charge_for(reader, objects, source, err))
+    if (!objects || !check_total_size(reader, objects, source, err))
         return false;
     cor_each_edit (object, objects) {
         if (add_object(reader, object, source, err))

@@ -1,4 +1,4 @@
-#include "cli/daemon.h"
+#include "cli/monitor.h"
 
 #include "base/log.h"
 #include "controller/scraper.h"
@@ -36,7 +36,7 @@ static const struct cor_metric leadership = {
 };
 
 struct cor_monitor {
-    struct cor_monitored monitored;
+    struct cor_operator *parts;
 
     struct cor_http_server *probe_server;
     struct cor_probe liveness;
@@ -63,7 +63,7 @@ bool cor_monitor_check(const struct cor_args *args, struct cor_error *err)
            check_address(args, &cor_flag_metrics_address, err);
 }
 
-/* That it is asked at all shows that the one loop turns. */
+/* The probe is served by the only loop, so if that were stuck there would be no reply. */
 static bool is_alive(void *arg)
 {
     (void)arg;
@@ -72,34 +72,34 @@ static bool is_alive(void *arg)
 
 static bool has_settled(void *arg)
 {
-    const struct cor_monitored *monitored = arg;
-    return cor_manager_has_settled(monitored->manager);
+    const struct cor_operator *parts = arg;
+    return cor_manager_has_settled(parts->manager);
 }
 
-static bool is_staying(void *arg)
+static bool is_not_stopping(void *arg)
 {
-    const struct cor_monitored *monitored = arg;
-    return !cor_manager_is_stopping(monitored->manager);
+    const struct cor_operator *parts = arg;
+    return !cor_manager_is_stopping(parts->manager);
 }
 
 static bool has_certificate(void *arg)
 {
-    const struct cor_monitored *monitored = arg;
-    return cor_webhook_server_is_ready(monitored->webhook_server);
+    const struct cor_operator *parts = arg;
+    return cor_webhook_server_is_ready(parts->webhook_server);
 }
 
 static void serve_probes(struct cor_monitor *monitor)
 {
     static const struct cor_check live[] = {{"ping", is_alive}, {0}};
-    static const struct cor_check ready_to_admit[] = {{"webhook-certificate", has_certificate},
-                                                      {"informer-sync", has_settled},
-                                                      {"shutdown", is_staying},
-                                                      {0}};
-    const struct cor_check *ready =
-        monitor->monitored.webhook_server ? ready_to_admit : ready_to_admit + 1;
+    static const struct cor_check all_ready[] = {{"webhook-certificate", has_certificate},
+                                                 {"informer-sync", has_settled},
+                                                 {"shutdown", is_not_stopping},
+                                                 {0}};
 
-    monitor->liveness = (struct cor_probe){"/healthz", live, &monitor->monitored};
-    monitor->readiness = (struct cor_probe){"/readyz", ready, &monitor->monitored};
+    /* Without a webhook, the first check is left out. */
+    const struct cor_check *ready = monitor->parts->webhook_server ? all_ready : all_ready + 1;
+    monitor->liveness = (struct cor_probe){"/healthz", live, monitor->parts};
+    monitor->readiness = (struct cor_probe){"/readyz", ready, monitor->parts};
     cor_probe_serve(&monitor->liveness, monitor->probe_server);
     cor_probe_serve(&monitor->readiness, monitor->probe_server);
     cor_log_info("serving probes", "address", cor_http_server_address(monitor->probe_server));
@@ -107,14 +107,14 @@ static void serve_probes(struct cor_monitor *monitor)
 
 static void add_own_metrics(const struct cor_monitor *monitor, struct cor_buf *text)
 {
-    const struct cor_elector *elector = monitor->monitored.elector;
+    const struct cor_elector *elector = monitor->parts->elector;
     cor_auto(cor_page) page = cor_page_new();
-    cor_page_gauge(page, &build_info, COR_STRINGS(monitor->monitored.version), 1);
+    cor_page_gauge(page, &build_info, COR_STRINGS(monitor->parts->version), 1);
     if (elector)
         cor_page_gauge(page, &leadership, COR_STRINGS(cor_elector_name(elector)),
                        cor_elector_leads(elector));
-    if (monitor->monitored.webhook_server)
-        cor_webhook_server_measure(monitor->monitored.webhook_server, page);
+    if (monitor->parts->webhook_server)
+        cor_webhook_server_measure(monitor->parts->webhook_server, page);
     cor_client_metrics_measure(monitor->traffic, page);
     cor_process_measure(page, monitor->started_unix_seconds);
     cor_page_print(page, text);
@@ -139,10 +139,10 @@ static void on_scrape(void *arg, struct cor_http_request *request)
 
 static void serve_metrics(struct cor_monitor *monitor)
 {
-    const struct cor_monitored *monitored = &monitor->monitored;
-    monitor->started_unix_seconds = cor_loop_unix_seconds(monitored->loop);
-    monitor->traffic = cor_client_metrics_new(monitored->client, monitored->server);
-    monitor->scraper = cor_scraper_new(monitored->loop, monitored->manager, on_scraped, monitor);
+    const struct cor_operator *parts = monitor->parts;
+    monitor->started_unix_seconds = cor_loop_unix_seconds(parts->loop);
+    monitor->traffic = cor_client_metrics_new(parts->client, parts->server);
+    monitor->scraper = cor_scraper_new(parts->loop, parts->manager, on_scraped, monitor);
 
     struct cor_http_route route = {"GET", "/metrics", .handle = on_scrape, .arg = monitor};
     cor_http_server_route(monitor->metrics_server, &route);
@@ -161,13 +161,13 @@ static bool open_port(struct cor_http_server **server, struct cor_loop *loop,
     return *server || cor_wrap(err, "%s", flag->name);
 }
 
-struct cor_monitor *cor_monitor_new(const struct cor_args *args,
-                                    const struct cor_monitored *monitored, struct cor_error *err)
+struct cor_monitor *cor_monitor_new(const struct cor_args *args, struct cor_operator *parts,
+                                    struct cor_error *err)
 {
     cor_auto(cor_monitor) monitor = cor_alloc(sizeof *monitor);
-    monitor->monitored = *monitored;
-    if (!open_port(&monitor->probe_server, monitored->loop, args, &cor_flag_probe_address, err) ||
-        !open_port(&monitor->metrics_server, monitored->loop, args, &cor_flag_metrics_address, err))
+    monitor->parts = parts;
+    if (!open_port(&monitor->probe_server, parts->loop, args, &cor_flag_probe_address, err) ||
+        !open_port(&monitor->metrics_server, parts->loop, args, &cor_flag_metrics_address, err))
         return NULL;
 
     if (monitor->probe_server)

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The cluster. */
+
 const struct cor_flag cor_flag_kubeconfig = {
     .name = "--kubeconfig",
     .value_name = "FILE",
@@ -30,6 +32,8 @@ struct cor_connection *cor_cluster_connection_new(struct cor_loop *loop,
     };
     return cor_connection_new(loop, &where, err);
 }
+
+/* The scope. */
 
 const struct cor_flag cor_flag_namespaces = {
     .name = "--namespace",
@@ -69,7 +73,7 @@ static bool add_namespaces(struct cor_scope *scope, const char *list, struct cor
     return true;
 }
 
-/* So is an empty selector, with which this shard would write to the objects of all others. */
+/* An empty selector is refused too: this shard would write to the objects of all the others. */
 static bool set_shard(struct cor_scope *scope, const char *selector, struct cor_error *err)
 {
     scope->shard = cor_selector_parse(selector, err);
@@ -101,6 +105,8 @@ void cor_scope_free(struct cor_scope *scope)
     cor_selector_free(scope->shard);
     free(scope);
 }
+
+/* Leader election. */
 
 const struct cor_flag cor_flag_leader_elect = {
     .name = "--leader-elect",
@@ -157,6 +163,8 @@ bool cor_election_read(struct cor_election *election, const struct cor_args *arg
            cor_args_duration(args, &cor_flag_retry_period, &election->retry_ms, err) &&
            cor_election_check(election, err);
 }
+
+/* Webhooks. */
 
 const struct cor_flag cor_flag_webhook_address = {
     .name = "--webhook-bind-address",

@@ -1,3 +1,4 @@
+/* cor_main(), the check of a program's declaration, and the `version` command. */
 #include "cli/command.h"
 #include "cli/controller_flags.h"
 #include "controller/setup.h"
@@ -86,8 +87,6 @@ const struct cor_command cor_command_version = {
     .examples = COR_EXAMPLES({"For people", ""}, {"For scripts", "-o json"}),
     .perform = version,
 };
-
-/* The commands that every program has. */
 
 int cor_main(const struct cor_program *program, int argc, char **argv)
 {

@@ -1,3 +1,4 @@
+/* The `rbac` command. */
 #include "cli/command.h"
 #include "cli/controller_flags.h"
 #include "cli/manifests.h"
@@ -86,7 +87,7 @@ static void grant_controller(struct policy *policy, const struct cor_controller 
         grant(policy, cor_as_str(ns), controller->name, local);
 }
 
-/* Whoever reviews either the role or its binding is told what else it allows. */
+/* A poll's role allows more than the poll needs. An annotation on it and its binding says what. */
 static void grant_poll(struct policy *policy, const struct cor_controller *controller)
 {
     json_auto_t *rules = cor_poll_rules_new(controller->poll);

@@ -1,3 +1,4 @@
+/* The `render` command. */
 #include "cli/command.h"
 #include "cli/controller_flags.h"
 #include "cli/manifests.h"
@@ -59,7 +60,7 @@ static bool is_event(const json_t *object)
     return cor_is(object, "v1", "apiVersion") && cor_is(object, "Event", "kind");
 }
 
-/* The whole state keeps the identities that tie it together. */
+/* With --all, UIDs stay, because owner references and Events refer to them. */
 static json_t *as_state_new(const json_t *stored)
 {
     json_t *object = cor_copy(stored);
@@ -101,7 +102,7 @@ static void print_result(const struct cor_fake_server *server, const json_t *inp
     cor_manifests_print(args, shown, is_whole_state ? as_state_new : as_manifest_new);
 }
 
-static enum cor_exit report_trouble(const struct cor_sandbox *sandbox)
+static enum cor_exit report_failures(const struct cor_sandbox *sandbox)
 {
     json_auto_t *warnings = cor_sandbox_warnings_new(sandbox);
     json_auto_t *failures = cor_sandbox_failures_new(sandbox);
@@ -132,13 +133,8 @@ static void warn_if_idle(const struct cor_controller *const *controllers, const 
 static void warn_of_suspensions(const json_t *inputs)
 {
     cor_each (object, inputs) {
-        if (!cor_is(object, "true", "metadata", "annotations", COR_SUSPEND_ANNOTATION))
-            continue;
-        cor_auto_free char *subject =
-            cor_format("%s '%s'", cor_kind_name(object), cor_name(object));
-        cor_auto_buf printable = {0};
-        cor_buf_add_printable(&printable, subject);
-        fprintf(stderr, "warning: %s is suspended\n", printable.data);
+        if (cor_is(object, "true", "metadata", "annotations", COR_SUSPEND_ANNOTATION))
+            cor_remark("warning: %s '%s' is suspended", cor_kind_name(object), cor_name(object));
     }
 }
 
@@ -175,7 +171,7 @@ static enum cor_exit render(const struct cor_invocation *invocation)
     if (!cor_sandbox_settle(sandbox, &err))
         return cor_complain(err.message);
     print_result(cor_sandbox_server(sandbox), inputs, invocation->args);
-    return report_trouble(sandbox);
+    return report_failures(sandbox);
 }
 
 const struct cor_command cor_command_render = {

@@ -21,6 +21,34 @@ enum {
     SENDING_LIMIT = 8,
     ATTEMPTS = 12,
     RETRY_MS = 10000,
+
+    /* For correlation. */
+    TABLE_ROWS = 4096,
+    ID_LEN = 23, /* hex digits of a hash, so that a row's size does not depend on a message's */
+    COMBINE_FROM = 10,
+    COMBINE_GAP_MS = 600 * 1000,
+    BURST = 25,
+    REFILL_MS = 300 * 1000,
+};
+
+struct row {
+    struct cor_link link;
+    int64_t count;
+    int64_t time;
+    char id[ID_LEN + 1];
+};
+
+/* It keeps the rows that were used last. */
+struct table {
+    struct cor_map rows;
+    struct cor_dlist by_use;
+};
+
+struct correlation {
+    bool is_dropped;
+    bool is_combined;
+    int64_t count;         /* 1 for a new Event */
+    int64_t first_unix_ns; /* unique to the Event, and the same for its repeats */
 };
 
 /* An Event on its way. A repeat sends the whole of it as its patch, so one text serves both. */
@@ -40,10 +68,14 @@ struct cor_recorder {
     struct cor_loop *loop;
     struct cor_client *client;
     struct cor_resource resource;
-    struct cor_correlator *correlator;
     struct cor_dlist waiting;
     struct cor_dlist sending;
     enum cor_code logged_code;
+
+    struct table budgets;  /* by object and type; `time` is when the budget is full again */
+    struct table reasons;  /* and reason; how many messages, and when the last came */
+    struct table messages; /* and message; how many repeats, and when the first came */
+    int64_t latest_unix_ns;
 };
 
 struct cor_event *cor_event_new(const json_t *object, enum cor_event_type type, const char *reason,
@@ -72,6 +104,101 @@ void cor_event_free(struct cor_event *event)
     free(event);
 }
 
+/* Correlating. */
+
+static void drop_oldest(struct table *table)
+{
+    struct row *row = cor_container_of(cor_dlist_shift(&table->by_use), struct row, link);
+    free(cor_map_remove(&table->rows, row->id));
+}
+
+static void table_release(struct table *table)
+{
+    while (table->by_use.len > 0)
+        drop_oldest(table);
+    cor_map_release(&table->rows);
+}
+
+/* A new row is zeroed. */
+static struct row *row_make(struct table *table, const struct cor_buf *identity)
+{
+    struct cor_sha256 hash = cor_sha256(identity->data, identity->len);
+    hash.hex[ID_LEN] = '\0';
+
+    struct row *row = cor_map_get(&table->rows, hash.hex);
+    if (row) {
+        cor_dlist_remove(&table->by_use, &row->link);
+    } else {
+        if (table->by_use.len == TABLE_ROWS)
+            drop_oldest(table);
+        row = cor_alloc(sizeof *row);
+        memcpy(row->id, hash.hex, sizeof row->id);
+        cor_map_put(&table->rows, row->id, row);
+    }
+    cor_dlist_append(&table->by_use, &row->link);
+    return row;
+}
+
+/* A token bucket. Each Event puts off the time at which the bucket is full again. */
+static bool spend(struct row *budget, int64_t now_ms)
+{
+    int64_t full_ms = (budget->time > now_ms ? budget->time : now_ms) + REFILL_MS;
+    if (full_ms - now_ms > (int64_t)BURST * REFILL_MS)
+        return false;
+    budget->time = full_ms;
+    return true;
+}
+
+static bool is_one_of_many(struct row *reason, bool is_new_message, int64_t now_ms)
+{
+    if (now_ms - reason->time > COMBINE_GAP_MS)
+        reason->count = 0;
+    reason->time = now_ms;
+    reason->count += is_new_message;
+    return reason->count >= COMBINE_FROM;
+}
+
+/* The time becomes part of the Event's name, so no two may have the same. */
+static int64_t unique_unix_ns(struct cor_recorder *recorder)
+{
+    int64_t now_ns = cor_loop_unix_ns(recorder->loop);
+    if (now_ns <= recorder->latest_unix_ns)
+        now_ns = recorder->latest_unix_ns + 1;
+    return recorder->latest_unix_ns = now_ns;
+}
+
+static struct correlation correlate(struct cor_recorder *recorder, const char *controller,
+                                    const struct cor_event *event)
+{
+    int64_t now_ms = (int64_t)cor_loop_now_ms(recorder->loop);
+    cor_auto_buf identity = {0};
+    cor_buf_printf(&identity, "%s %s %d", controller, cor_get_str_or(event->subject, "", "uid"),
+                   event->type);
+    if (!spend(row_make(&recorder->budgets, &identity), now_ms))
+        return (struct correlation){.is_dropped = true};
+
+    cor_buf_printf(&identity, " %s", event->reason);
+    size_t without_message = identity.len;
+    struct row *reason = row_make(&recorder->reasons, &identity);
+    cor_buf_printf(&identity, "\n%s", event->message);
+    struct row *message = row_make(&recorder->messages, &identity);
+
+    bool is_combined = is_one_of_many(reason, message->count == 0, now_ms);
+    if (is_combined) {
+        cor_buf_truncate(&identity, without_message);
+        message = row_make(&recorder->messages, &identity);
+    }
+    if (message->count++ == 0)
+        message->time = unique_unix_ns(recorder);
+    return (struct correlation){
+        .is_combined = is_combined,
+        .count = message->count,
+        .first_unix_ns = message->time,
+    };
+}
+
+/* Sending. */
+
 static struct queued_event *queued_at(struct cor_link *link)
 {
     return cor_container_of(link, struct queued_event, link);
@@ -93,7 +220,6 @@ struct cor_recorder *cor_recorder_new(struct cor_loop *loop, struct cor_client *
     recorder->loop = loop;
     recorder->client = client;
     recorder->resource = cor_resource_of(&cor_builtin_event);
-    recorder->correlator = cor_correlator_new(loop);
     return recorder;
 }
 
@@ -105,7 +231,9 @@ void cor_recorder_free(struct cor_recorder *recorder)
         queued_free(queued_at(cor_dlist_shift(&recorder->waiting)));
     while (recorder->sending.len > 0)
         queued_free(queued_at(cor_dlist_shift(&recorder->sending)));
-    cor_correlator_free(recorder->correlator);
+    table_release(&recorder->budgets);
+    table_release(&recorder->reasons);
+    table_release(&recorder->messages);
     free(recorder);
 }
 
@@ -141,7 +269,7 @@ static bool is_being_sent(const struct cor_recorder *recorder, const char *name)
     return false;
 }
 
-/* A repeat must not overtake what it repeats. */
+/* A repeat waits while its Event is being sent. Otherwise a lower count could land last. */
 static void send_waiting(struct cor_recorder *recorder)
 {
     struct queued_event *next;
@@ -170,7 +298,7 @@ static void on_reply(void *arg, const struct cor_response *response)
     queued->call = NULL;
 
     if (queued->is_repeat && response->error.code == COR_E_NOT_FOUND) {
-        queued->is_repeat = false;
+        queued->is_repeat = false; /* the server has expired the first Event: create it again */
         send_now(queued);
     } else if (response->status == 0 && ++queued->attempts < ATTEMPTS) {
         cor_timer_start(&queued->retry, RETRY_MS);
@@ -182,7 +310,7 @@ static void on_reply(void *arg, const struct cor_response *response)
     }
 }
 
-/* An object's name need not be valid in an Event's, or leave room for the time. Its UID does. */
+/* "<name>.<time>". If the object's name makes that invalid or too long, its UID stands in. */
 static char *event_name_new(const json_t *subject, int64_t unix_ns)
 {
     for (const char *const *key = COR_STRINGS("name", "uid"); *key; key++) {
@@ -195,7 +323,7 @@ static char *event_name_new(const json_t *subject, int64_t unix_ns)
 }
 
 static char *event_text_new(const struct queued_event *queued, const char *controller,
-                            const struct cor_event *event, struct cor_correlation correlation)
+                            const struct cor_event *event, struct correlation correlation)
 {
     cor_auto_free char *component = cor_format("%s-%s", cor_self_name(), controller);
     cor_auto_free char *message = cor_format(
@@ -228,7 +356,7 @@ void cor_recorder_add(struct cor_recorder *recorder, const char *controller,
 {
     if (recorder->waiting.len >= WAITING_LIMIT)
         return;
-    struct cor_correlation correlation = cor_correlate(recorder->correlator, controller, event);
+    struct correlation correlation = correlate(recorder, controller, event);
     if (correlation.is_dropped)
         return;
 
@@ -248,139 +376,4 @@ void cor_recorder_add(struct cor_recorder *recorder, const char *controller,
     cor_timer_init(&queued->retry, recorder->loop, send_now, queued);
     cor_dlist_append(&recorder->waiting, &queued->link);
     send_waiting(recorder);
-}
-
-enum {
-    TABLE_ROWS = 4096,
-    ID_LEN = 23, /* hex digits of a hash, so that a row's size does not depend on a message's */
-    COMBINE_FROM = 10,
-    COMBINE_GAP_MS = 600 * 1000,
-    BURST = 25,
-    REFILL_MS = 300 * 1000,
-};
-
-struct row {
-    struct cor_link link;
-    int64_t count;
-    int64_t time;
-    char id[ID_LEN + 1];
-};
-
-struct table {
-    struct cor_map rows;
-    struct cor_dlist by_use;
-};
-
-struct cor_correlator {
-    struct cor_loop *loop;
-    struct table budgets;  /* by object and type; `time` is when the budget is full again */
-    struct table reasons;  /* and reason; how many messages, and when the last came */
-    struct table messages; /* and message; how many repeats, and when the first came */
-    int64_t latest_unix_ns;
-};
-
-struct cor_correlator *cor_correlator_new(struct cor_loop *loop)
-{
-    struct cor_correlator *correlator = cor_alloc(sizeof *correlator);
-    correlator->loop = loop;
-    return correlator;
-}
-
-static void drop_oldest(struct table *table)
-{
-    struct row *row = cor_container_of(cor_dlist_shift(&table->by_use), struct row, link);
-    free(cor_map_remove(&table->rows, row->id));
-}
-
-static void table_release(struct table *table)
-{
-    while (table->by_use.len > 0)
-        drop_oldest(table);
-    cor_map_release(&table->rows);
-}
-
-void cor_correlator_free(struct cor_correlator *correlator)
-{
-    if (!correlator)
-        return;
-    table_release(&correlator->budgets);
-    table_release(&correlator->reasons);
-    table_release(&correlator->messages);
-    free(correlator);
-}
-
-/* A new row is zeroed. */
-static struct row *row_make(struct table *table, const struct cor_buf *identity)
-{
-    struct cor_sha256 hash = cor_sha256(identity->data, identity->len);
-    hash.hex[ID_LEN] = '\0';
-
-    struct row *row = cor_map_get(&table->rows, hash.hex);
-    if (row) {
-        cor_dlist_remove(&table->by_use, &row->link);
-    } else {
-        if (table->by_use.len == TABLE_ROWS)
-            drop_oldest(table);
-        row = cor_alloc(sizeof *row);
-        memcpy(row->id, hash.hex, sizeof row->id);
-        cor_map_put(&table->rows, row->id, row);
-    }
-    cor_dlist_append(&table->by_use, &row->link);
-    return row;
-}
-
-static bool spend(struct row *budget, int64_t now_ms)
-{
-    int64_t full_ms = (budget->time > now_ms ? budget->time : now_ms) + REFILL_MS;
-    if (full_ms - now_ms > (int64_t)BURST * REFILL_MS)
-        return false;
-    budget->time = full_ms;
-    return true;
-}
-
-static bool is_one_of_many(struct row *reason, bool is_new_message, int64_t now_ms)
-{
-    if (now_ms - reason->time > COMBINE_GAP_MS)
-        reason->count = 0;
-    reason->time = now_ms;
-    reason->count += is_new_message;
-    return reason->count >= COMBINE_FROM;
-}
-
-static int64_t unique_unix_ns(struct cor_correlator *correlator)
-{
-    int64_t now_ns = cor_loop_unix_ns(correlator->loop);
-    if (now_ns <= correlator->latest_unix_ns)
-        now_ns = correlator->latest_unix_ns + 1;
-    return correlator->latest_unix_ns = now_ns;
-}
-
-struct cor_correlation cor_correlate(struct cor_correlator *correlator, const char *controller,
-                                     const struct cor_event *event)
-{
-    int64_t now_ms = (int64_t)cor_loop_now_ms(correlator->loop);
-    cor_auto_buf identity = {0};
-    cor_buf_printf(&identity, "%s %s %d", controller, cor_get_str_or(event->subject, "", "uid"),
-                   event->type);
-    if (!spend(row_make(&correlator->budgets, &identity), now_ms))
-        return (struct cor_correlation){.is_dropped = true};
-
-    cor_buf_printf(&identity, " %s", event->reason);
-    size_t without_message = identity.len;
-    struct row *reason = row_make(&correlator->reasons, &identity);
-    cor_buf_printf(&identity, "\n%s", event->message);
-    struct row *message = row_make(&correlator->messages, &identity);
-
-    bool is_combined = is_one_of_many(reason, message->count == 0, now_ms);
-    if (is_combined) {
-        cor_buf_truncate(&identity, without_message);
-        message = row_make(&correlator->messages, &identity);
-    }
-    if (message->count++ == 0)
-        message->time = unique_unix_ns(correlator);
-    return (struct cor_correlation){
-        .is_combined = is_combined,
-        .count = message->count,
-        .first_unix_ns = message->time,
-    };
 }

@@ -9,8 +9,14 @@
 #include "client/status.h"
 #include "object/builtin.h"
 
+#include <coracle/timestamp.h>
+
+#include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 enum role {
     CANDIDATE,
@@ -30,7 +36,7 @@ struct cor_elector {
     json_t *lease;       /* as last seen, or NULL */
     uint64_t expires_ms; /* when others may take that one */
     bool is_current;     /* we stored it, and nothing has failed since */
-    bool has_claimed;    /* ever, whatever came of it */
+    bool has_claimed;    /* we have sent a claim, which may have landed unanswered */
 
     struct cor_timer next_round;
     uint64_t round_ms;
@@ -44,6 +50,86 @@ struct cor_elector {
 };
 
 typedef void reply_fn(void *arg, const struct cor_response *response);
+
+/* The Lease object, written as client-go writes it. */
+
+/* "<host name>_<random UUID>" */
+static char *identity_new(struct cor_loop *loop)
+{
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host);
+    struct cor_buf identity = {0};
+    cor_buf_printf(&identity, "%s_%08" PRIx64, host, cor_loop_random(loop, 1ULL << 32));
+    cor_buf_printf(&identity, "-%04" PRIx64, cor_loop_random(loop, 1 << 16));
+    cor_buf_printf(&identity, "-4%03" PRIx64, cor_loop_random(loop, 1 << 12));
+    cor_buf_printf(&identity, "-%04" PRIx64, 0x8000 | cor_loop_random(loop, 1 << 14));
+    cor_buf_printf(&identity, "-%012" PRIx64, cor_loop_random(loop, 1ULL << 48));
+    return cor_buf_take(&identity);
+}
+
+/* "" if nobody holds it. */
+static const char *lease_holder(const json_t *lease)
+{
+    return cor_get_str_or(lease, "", "spec", "holderIdentity");
+}
+
+static uint64_t lease_duration_ms(const json_t *lease)
+{
+    int64_t seconds = cor_get_int(lease, 0, "spec", "leaseDurationSeconds");
+    return (uint64_t)MAX(seconds, 0) * 1000;
+}
+
+static json_t *lease_new(struct cor_key key)
+{
+    json_t *lease = cor_object_new();
+    cor_set_str(lease, "coordination.k8s.io/v1", "apiVersion");
+    cor_set_str(lease, "Lease", "kind");
+    cor_set_str(lease, key.ns, "metadata", "namespace");
+    cor_set_str(lease, key.name, "metadata", "name");
+    return lease;
+}
+
+/* The server refuses any other number of fractional digits than six. */
+static void set_time(json_t *lease, int64_t unix_ns, const char *field)
+{
+    struct cor_timestamp whole = cor_timestamp(unix_ns / COR_NS_PER_SECOND);
+    cor_auto_free char *text = cor_format("%.*s.%06dZ", (int)strlen(whole.text) - 1, whole.text,
+                                          (int)(unix_ns % COR_NS_PER_SECOND / 1000));
+    cor_set_str(lease, text, "spec", field);
+}
+
+static void hand_over(json_t *lease, const char *holder, int64_t unix_ns)
+{
+    cor_set_str(lease, holder, "spec", "holderIdentity");
+    set_time(lease, unix_ns, "acquireTime");
+}
+
+static void extend(json_t *lease, uint64_t duration_ms, int64_t unix_ns)
+{
+    cor_set_int(lease, (int64_t)howmany(duration_ms, 1000), "spec", "leaseDurationSeconds");
+    set_time(lease, unix_ns, "renewTime");
+}
+
+/* Takes the Lease over, or renews it if `identity` holds it. */
+static void lease_claim(json_t *lease, const char *identity, uint64_t duration_ms, int64_t unix_ns)
+{
+    if (!cor_str_equal(lease_holder(lease), identity)) {
+        int64_t transitions = cor_get_int(lease, 0, "spec", "leaseTransitions");
+        bool counts = cor_has(lease, "spec") && transitions < INT32_MAX;
+        cor_set_int(lease, transitions + counts, "spec", "leaseTransitions");
+        hand_over(lease, identity, unix_ns);
+    }
+    extend(lease, duration_ms, unix_ns);
+}
+
+/* Leaves the Lease for anybody to take at once. */
+static void lease_vacate(json_t *lease, int64_t unix_ns)
+{
+    hand_over(lease, "", unix_ns);
+    extend(lease, 1000, unix_ns);
+}
+
+/* The election. */
 
 bool cor_election_check(const struct cor_election *election, struct cor_error *err)
 {
@@ -145,10 +231,10 @@ static void log_failure(struct cor_elector *elector, const struct cor_error *err
 
 static bool names_us(const struct cor_elector *elector, const json_t *lease)
 {
-    return cor_str_equal(cor_lease_holder(lease), elector->identity);
+    return cor_str_equal(lease_holder(lease), elector->identity);
 }
 
-/* Candidates spread out a little, but none sleeps through the Lease's end. */
+/* Candidates add jitter, so as not to collide, but wake no later than the Lease expires. */
 static void end_round(struct cor_elector *elector)
 {
     uint64_t retry_ms = elector->election.retry_ms;
@@ -164,28 +250,34 @@ static void end_round(struct cor_elector *elector)
 /* Consumes `lease`. Any change to its spec starts its time afresh. */
 static void observe(struct cor_elector *elector, json_t *lease)
 {
-    const char *holder = cor_lease_holder(lease);
+    const char *holder = lease_holder(lease);
     if (elector->role == CANDIDATE && *holder && !names_us(elector, lease) &&
-        !cor_str_equal(holder, cor_lease_holder(elector->lease)))
+        !cor_str_equal(holder, lease_holder(elector->lease)))
         cor_log_info("standing by", "lease", cor_elector_name(elector), "leader", holder);
 
     if (!cor_equal(cor_get(lease, "spec"), cor_get(elector->lease, "spec")))
-        elector->expires_ms = *holder ? now_ms(elector) + cor_lease_duration_ms(lease) : 0;
+        elector->expires_ms = *holder ? now_ms(elector) + lease_duration_ms(lease) : 0;
     json_decref(elector->lease);
     elector->lease = lease;
 }
 
-/* Deleting a Lease does not stop its holder, who gets the usual time to create it again. */
+/*
+ * Somebody deleted the Lease. Its holder does not know that yet, and goes on writing until its
+ * renew deadline. So a candidate waits one whole duration before it creates a new Lease.
+ */
 static void observe_absence(struct cor_elector *elector)
 {
-    if (*cor_lease_holder(elector->lease) && !names_us(elector, elector->lease))
-        elector->expires_ms = now_ms(elector) + cor_lease_duration_ms(elector->lease);
+    if (*lease_holder(elector->lease) && !names_us(elector, elector->lease))
+        elector->expires_ms = now_ms(elector) + lease_duration_ms(elector->lease);
     else if (elector->lease)
         elector->expires_ms = 0;
     json_decref(cor_take(&elector->lease));
 }
 
-/* The deadline's timer is late if the process was frozen, so each step looks for itself. */
+/*
+ * If the process was frozen past the deadline, a reply or the next round can run before the
+ * deadline's timer does. Renewing then would hide that we had lost the Lease, so both check first.
+ */
 static bool has_overrun(struct cor_elector *elector)
 {
     if (elector->role != LEADER || cor_elector_leads(elector))
@@ -223,6 +315,7 @@ static void on_claimed(void *arg, const struct cor_response *response)
         lead(elector);
         end_round(elector);
     } else if (has_skipped_read) {
+        /* Our copy may be stale. Read the Lease and try again, within this round. */
         send(elector, COR_OP_GET, NULL, on_read);
     } else {
         log_failure(elector, &err);
@@ -235,9 +328,8 @@ static void claim(struct cor_elector *elector)
     if (has_overrun(elector))
         return;
     const struct cor_election *election = &elector->election;
-    json_auto_t *lease = cor_copy(elector->lease) ?: cor_lease_new(election->lease);
-    cor_lease_claim(lease, elector->identity, election->duration_ms,
-                    cor_loop_unix_ns(elector->loop));
+    json_auto_t *lease = cor_copy(elector->lease) ?: lease_new(election->lease);
+    lease_claim(lease, elector->identity, election->duration_ms, cor_loop_unix_ns(elector->loop));
     elector->has_claimed = true;
     send(elector, elector->lease ? COR_OP_REPLACE : COR_OP_CREATE, lease, on_claimed);
 }
@@ -283,7 +375,8 @@ static void on_vacated(void *arg, const struct cor_response *response)
 {
     struct cor_elector *elector = arg;
     elector->call = NULL;
-    if (cor_status_is_race(&response->error)) { /* with the renewal that we cancelled */
+    if (cor_status_is_race(&response->error)) {
+        /* The renewal that we cancelled on resigning landed after our read. Read again. */
         send(elector, COR_OP_GET, NULL, on_last_read);
         return;
     }
@@ -300,7 +393,7 @@ static void on_last_read(void *arg, const struct cor_response *response)
     struct cor_error err;
     json_auto_t *lease = reply_new(elector, response, &err);
     if (names_us(elector, lease)) {
-        cor_lease_vacate(lease, cor_loop_unix_ns(elector->loop));
+        lease_vacate(lease, cor_loop_unix_ns(elector->loop));
         send(elector, COR_OP_REPLACE, lease, on_vacated);
         return;
     }
@@ -311,6 +404,8 @@ static void on_last_read(void *arg, const struct cor_response *response)
 
 void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *arg))
 {
+    /* Once the Lease is vacated, a new leader starts at once. A write of ours that landed after
+     * that would make two writers, so in that case the others must wait for it to expire. */
     bool may_vacate = elector->has_claimed && elector->role != OUT;
     if (may_vacate && cor_client_has_loose_writes(elector->client)) {
         cor_log_warn("leaving the Lease to expire, since a write may still land", "lease",
@@ -333,7 +428,7 @@ struct cor_elector *cor_elector_new(struct cor_loop *loop, struct cor_client *cl
         .election = *election,
         .loop = loop,
         .client = client,
-        .identity = cor_lease_identity_new(loop),
+        .identity = identity_new(loop),
         .resource = cor_resource_of(&cor_builtin_lease),
     };
     if (!cor_key_check(&elector->resource, election->lease, err)) {

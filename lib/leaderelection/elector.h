@@ -2,13 +2,13 @@
  * Leader election on a Lease, by rules that client-go's candidates share.
  *
  * No two machines' clocks are compared. A candidate takes the Lease once it has seen it unchanged
- * for the Lease's duration. The leader writes only within the shorter renew deadline of sending a
- * renewal that succeeded, so it has stopped before anybody else can start.
+ * for the Lease's duration. The leader may write until the renew deadline, counted from when it
+ * sent its last successful renewal. That is shorter than the duration and starts earlier, so the
+ * leader has stopped before any candidate can start.
  */
 #ifndef COR_LEADERELECTION_ELECTOR_H
 #define COR_LEADERELECTION_ELECTOR_H
 
-#include "base/loop.h"
 #include "client/client.h"
 
 #include <coracle/object.h>
@@ -52,21 +52,5 @@ bool cor_elector_leads(const struct cor_elector *elector);
  * The Lease is vacated if it is ours, unless one of our writes might still land.
  */
 void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *arg));
-
-/* A name for a new holder: "<host name>_<random UUID>". Owned. */
-char *cor_lease_identity_new(struct cor_loop *loop);
-
-/* "" if nobody holds it. */
-const char *cor_lease_holder(const json_t *lease);
-uint64_t cor_lease_duration_ms(const json_t *lease);
-
-/* One that has never been stored or held. */
-json_t *cor_lease_new(struct cor_key key);
-
-/* Takes it over, or renews it if `identity` holds it. */
-void cor_lease_claim(json_t *lease, const char *identity, uint64_t duration_ms, int64_t unix_ns);
-
-/* Leaves it for anybody to take at once. */
-void cor_lease_vacate(json_t *lease, int64_t unix_ns);
 
 #endif

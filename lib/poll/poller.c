@@ -20,20 +20,32 @@ enum {
     MOST_REQUESTS = 4,
     MOST_CAUSES = 8,
     SLICE_MS = 5,
+    TIMEOUT_MS = 10000,
+    REPLY_LIMIT = 16 << 20,
+    ELEMENT_LIMIT = 256 << 10, /* after pruning; its tree takes ten times that */
 };
 
-/* It lasts for as long as every round names it. */
+/* A request under way, and what has been read of its reply. */
+struct request {
+    struct cor_call *call;
+    struct cor_scanner scanner;
+    size_t received;
+    struct cor_error stream_error; /* found in the body */
+};
+
+/* It is dropped in the first round in which no primary object names it. */
 struct target {
     struct cor_poller *poller;
     struct cor_samples samples;
-    struct cor_poll_request *fetch;
-    json_t *causes; /* logged since it last answered, as the keys of a mapping */
+    struct request request;
+    json_t *causes; /* logged since it last succeeded, as the keys of a mapping */
     char name[];
 };
 
 struct cor_poller {
     const struct cor_controller_context *context;
     const struct cor_poll *poll;
+    struct cor_fields *fields; /* of the poll */
     struct cor_sample_table table;
     struct cor_map targets;
     bool is_running;
@@ -58,9 +70,16 @@ static struct target *target_make(struct cor_poller *poller, const char *name)
     return target;
 }
 
+static void request_release(struct request *request)
+{
+    cor_call_cancel(request->call);
+    cor_scanner_release(&request->scanner);
+    *request = (struct request){0};
+}
+
 static void target_free(struct target *target)
 {
-    cor_poll_request_free(target->fetch);
+    request_release(&target->request);
     cor_samples_release(&target->samples);
     json_decref(target->causes);
     free(target);
@@ -107,33 +126,96 @@ static void conclude(struct target *target, const struct cor_error *failure)
         log_recovery(target);
 }
 
-static void ask_more(struct cor_poller *poller);
-
-static void on_polled(void *arg, const struct cor_error *failure)
+static bool take_element(void *arg, struct cor_span text, struct cor_error *err)
 {
     struct target *target = arg;
-    conclude(target, failure);
-    cor_poll_request_free(cor_take(&target->fetch));
-    target->poller->requests--;
-    ask_more(target->poller);
+    const struct cor_poll *poll = target->poller->poll;
+    cor_auto_buf kept = {0};
+    if (!cor_fields_prune(target->poller->fields, text, &kept,
+                          (struct cor_span[COR_IDENTITY_COUNT]){0}))
+        return cor_fail(err, COR_E_INVALID, "an element of '%s' is malformed", poll->list);
+    if (kept.len > ELEMENT_LIMIT)
+        return cor_fail(err, COR_E_INVALID, "an element of '%s' has over %d KiB to read",
+                        poll->list, ELEMENT_LIMIT >> 10);
+
+    json_auto_t *element = cor_json_parse(kept.data, kept.len, err);
+    if (!element)
+        return cor_wrap(err, "cannot read an element of '%s'", poll->list);
+    poll->read(element, &target->samples);
+    return true;
+}
+
+static bool on_data(void *arg, const char *data, size_t len)
+{
+    struct target *target = arg;
+    struct request *request = &target->request;
+    struct cor_error *err = &request->stream_error;
+    request->received += len;
+    if (request->received > REPLY_LIMIT)
+        return cor_fail(err, COR_E_INVALID, "the reply is over %d MiB", REPLY_LIMIT >> 20);
+    return cor_scan_list(&request->scanner, data, len, take_element, target, err);
+}
+
+static const struct cor_error *failure_of(struct request *request, const char *list,
+                                          const struct cor_response *response)
+{
+    if (request->stream_error.code != COR_OK)
+        return &request->stream_error;
+    if (response->error.code != COR_OK)
+        return &response->error;
+    if (cor_span_get(cor_scanned_envelope(&request->scanner), list).data)
+        return NULL;
+    cor_fail(&request->stream_error, COR_E_INVALID, "the reply has no complete '%s'", list);
+    return &request->stream_error;
+}
+
+static void ask_more(struct cor_poller *poller);
+
+static void on_response(void *arg, const struct cor_response *response)
+{
+    struct target *target = arg;
+    struct cor_poller *poller = target->poller;
+    target->request.call = NULL;
+    conclude(target, failure_of(&target->request, poller->poll->list, response));
+    request_release(&target->request);
+    poller->requests--;
+    ask_more(poller);
+}
+
+static bool add_path(struct cor_buf *out, const struct cor_poll *poll, const char *target,
+                     struct cor_error *err)
+{
+    /* In a proxy's path, "https:name:22" would choose a scheme and a port. */
+    if (!cor_is_dns_subdomain(target))
+        return cor_fail(err, COR_E_INVALID, "no %s can have that name", poll->kind->name);
+
+    struct cor_resource resource = cor_resource_of(poll->kind);
+    if (!cor_object_path(out, &resource, (struct cor_key){"", target}, err))
+        return false;
+    cor_buf_printf(out, "/%s/%s", poll->subresource, poll->path);
+    return true;
 }
 
 static void ask(struct cor_poller *poller, struct target *target)
 {
-    struct cor_poll_request_options options = {
-        .client = poller->context->client,
-        .poll = poller->poll,
-        .target = target->name,
-        .samples = &target->samples,
-        .on_done = on_polled,
+    struct cor_error err;
+    cor_auto_buf path = {0};
+    if (!add_path(&path, poller->poll, target->name, &err)) {
+        conclude(target, &err);
+        return;
+    }
+
+    struct cor_request request = {
+        .method = "GET",
+        .target = path.data,
+        .is_proxied = true,
+        .timeout_ms = TIMEOUT_MS,
+        .on_data = on_data,
+        .on_done = on_response,
         .arg = target,
     };
-    struct cor_error err;
-    target->fetch = cor_poll_request_new(&options, &err);
-    if (target->fetch)
-        poller->requests++;
-    else
-        conclude(target, &err);
+    target->request.call = cor_client_send(poller->context->client, &request);
+    poller->requests++;
 }
 
 static void ask_more(struct cor_poller *poller)
@@ -246,6 +328,7 @@ struct cor_poller *cor_poller_new(struct cor_controller_context *context,
 
     struct cor_poller *poller = cor_alloc(sizeof *poller);
     *poller = (struct cor_poller){.context = context, .poll = poll, .table.queue = queue};
+    poller->fields = cor_fields_new(poll->fields);
     cor_timer_init(&poller->round, context->loop, start_round, poller);
     cor_timer_init(&poller->slice, context->loop, name_slice, poller);
     context->sources.samples = &poller->table;
@@ -254,8 +337,11 @@ struct cor_poller *cor_poller_new(struct cor_controller_context *context,
 
 void cor_poller_free(struct cor_poller *poller)
 {
-    if (poller)
-        stop(poller);
+    if (!poller)
+        return;
+
+    stop(poller);
+    cor_fields_free(poller->fields);
     free(poller);
 }
 
@@ -268,116 +354,4 @@ void cor_poller_run(struct cor_poller *poller, bool is_wanted)
         cor_timer_start(&poller->round, 0);
     else
         stop(poller);
-}
-
-enum {
-    TIMEOUT_MS = 10000,
-    REPLY_LIMIT = 16 << 20,
-    ELEMENT_LIMIT = 256 << 10, /* after pruning; its tree takes ten times that */
-};
-
-struct cor_poll_request {
-    struct cor_poll_request_options options;
-    struct cor_fields *fields;
-    struct cor_call *call;
-    struct cor_scanner scanner;
-    size_t received;
-    struct cor_error stream_error; /* found in the body */
-};
-
-static bool take_element(void *arg, struct cor_span text, struct cor_error *err)
-{
-    const struct cor_poll_request *fetch = arg;
-    const struct cor_poll *poll = fetch->options.poll;
-    cor_auto_buf kept = {0};
-    if (!cor_fields_prune(fetch->fields, text, &kept, (struct cor_span[COR_IDENTITY_COUNT]){0}))
-        return cor_fail(err, COR_E_INVALID, "an element of '%s' is malformed", poll->list);
-    if (kept.len > ELEMENT_LIMIT)
-        return cor_fail(err, COR_E_INVALID, "an element of '%s' has over %d KiB to read",
-                        poll->list, ELEMENT_LIMIT >> 10);
-
-    json_auto_t *element = cor_json_parse(kept.data, kept.len, err);
-    if (!element)
-        return cor_wrap(err, "cannot read an element of '%s'", poll->list);
-    poll->read(element, fetch->options.samples);
-    return true;
-}
-
-static bool on_data(void *arg, const char *data, size_t len)
-{
-    struct cor_poll_request *fetch = arg;
-    struct cor_error *err = &fetch->stream_error;
-    fetch->received += len;
-    if (fetch->received > REPLY_LIMIT)
-        return cor_fail(err, COR_E_INVALID, "the reply is over %d MiB", REPLY_LIMIT >> 20);
-    return cor_scan_list(&fetch->scanner, data, len, take_element, fetch, err);
-}
-
-static const struct cor_error *failure_of(struct cor_poll_request *fetch,
-                                          const struct cor_response *response)
-{
-    const char *list = fetch->options.poll->list;
-    if (fetch->stream_error.code != COR_OK)
-        return &fetch->stream_error;
-    if (response->error.code != COR_OK)
-        return &response->error;
-    if (cor_span_get(cor_scanned_envelope(&fetch->scanner), list).data)
-        return NULL;
-    cor_fail(&fetch->stream_error, COR_E_INVALID, "the reply has no complete '%s'", list);
-    return &fetch->stream_error;
-}
-
-static void on_response(void *arg, const struct cor_response *response)
-{
-    struct cor_poll_request *fetch = arg;
-    fetch->call = NULL;
-    fetch->options.on_done(fetch->options.arg, failure_of(fetch, response));
-}
-
-static bool add_path(struct cor_buf *out, const struct cor_poll *poll, const char *target,
-                     struct cor_error *err)
-{
-    struct cor_resource resource = cor_resource_of(poll->kind);
-    if (!cor_object_path(out, &resource, (struct cor_key){"", target}, err))
-        return false;
-    cor_buf_printf(out, "/%s/%s", poll->subresource, poll->path);
-    return true;
-}
-
-struct cor_poll_request *cor_poll_request_new(const struct cor_poll_request_options *options,
-                                              struct cor_error *err)
-{
-    /* In a proxy's path, "https:name:22" would choose a scheme and a port. */
-    if (!cor_is_dns_subdomain(options->target)) {
-        cor_fail(err, COR_E_INVALID, "no %s can have that name", options->poll->kind->name);
-        return NULL;
-    }
-    cor_auto_buf path = {0};
-    if (!add_path(&path, options->poll, options->target, err))
-        return NULL;
-
-    struct cor_poll_request *fetch = cor_alloc(sizeof *fetch);
-    fetch->options = *options;
-    fetch->fields = cor_fields_new(options->poll->fields);
-    struct cor_request request = {
-        .method = "GET",
-        .target = path.data,
-        .is_proxied = true,
-        .timeout_ms = TIMEOUT_MS,
-        .on_data = on_data,
-        .on_done = on_response,
-        .arg = fetch,
-    };
-    fetch->call = cor_client_send(options->client, &request);
-    return fetch;
-}
-
-void cor_poll_request_free(struct cor_poll_request *fetch)
-{
-    if (!fetch)
-        return;
-    cor_call_cancel(fetch->call);
-    cor_scanner_release(&fetch->scanner);
-    cor_fields_free(fetch->fields);
-    free(fetch);
 }

@@ -9,32 +9,32 @@
 
 #include <coracle/poll.h>
 
-/* Zeroed but for `queue`, in which it wakes the key of each sample that changes, it is ready. */
+/* Set `queue`, and zero the rest. When a sample changes, its key is added to that queue. */
 struct cor_sample_table {
     struct cor_workqueue *queue;
     struct cor_map by_key;
 };
 
-/* The share of a table that one target is asked about. Zeroed but for `table`, it is empty. */
+/* The samples that one target reports on. Set `table`, and zero the rest. */
 struct cor_samples {
     struct cor_sample_table *table;
     struct cor_vec members;
 };
 
-/* Removes the samples that are in no share. */
+/* Removes the samples that no target reports on. */
 void cor_sample_table_sweep(struct cor_sample_table *table);
 
 /* See cor_view_sample(). */
 bool cor_sample_table_get(const struct cor_sample_table *table, const json_t *primary,
                           int64_t *value);
 
-/* `primary` must be in no share. What is known of it stands until this one is settled. */
+/* `primary` must not have another target. Its old value shows until cor_samples_settle(). */
 void cor_samples_add(struct cor_samples *samples, const struct cor_entry *primary);
 
-/* Empties the share. Its samples stay in the table until the next sweep. */
+/* Empties `samples`. Its members stay in the table until the next sweep. */
 void cor_samples_release(struct cor_samples *samples);
 
-/* Replaces the share's samples with what cor_sample() was given; with none, unless `is_whole`. */
+/* Shows the values that cor_sample() was given if the reply `is_whole`, and otherwise none. */
 void cor_samples_settle(struct cor_samples *samples, bool is_whole);
 
 #endif

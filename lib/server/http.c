@@ -22,7 +22,10 @@ enum {
 
 #define TLS_PRIORITIES "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
-/* Go's clients close an idle connection after 90 s. If we were first, a POST could cross that. */
+/*
+ * Go's clients close an idle connection after 90 s. If we closed it first, one could send a POST
+ * just as we did so, and that POST would fail.
+ */
 static const struct cor_http_limits usual_limits = {
     .connections = 64,
     .transfer_ms = 10000,
@@ -45,7 +48,7 @@ struct cor_http_server {
     struct cor_dlist held;    /* peers that wait for a handler */
 };
 
-/* A connection. It is in one of the server's chains until it is cut off. */
+/* A connection. It is in one of the server's two lists until it is cut off. */
 struct peer {
     struct cor_link link;
     struct cor_dlist *list;
@@ -62,7 +65,7 @@ struct cor_http_request {
     struct cor_buf body;
     double began_seconds;
     unsigned refusal; /* the status that awaits the end of the body; or 0 */
-    unsigned status;  /* once it is answered */
+    unsigned status;  /* once it has a response */
 };
 
 struct cor_http_reply {
@@ -89,7 +92,7 @@ static void await(struct peer *peer, uint64_t limit_ms)
     cor_timer_start(&peer->deadline, limit_ms);
 }
 
-/* The socket is libmicrohttpd's to close, which it does on finding it shut. */
+/* Only libmicrohttpd may close the socket. It does so when it finds it shut down. */
 static void cut_off(void *arg)
 {
     struct peer *peer = arg;
@@ -107,8 +110,11 @@ static void attach_cert(struct peer *peer, struct cor_tls_cert *cert)
         MHD_get_connection_info(peer->connection, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session);
 }
 
-/* Turning newcomers away instead would let a few silent clients fail the liveness probe. */
-static struct peer *admit(struct cor_http_server *server, struct MHD_Connection *connection)
+/*
+ * At the limit, the client that we have waited for longest makes room. If the new one were turned
+ * away instead, a few silent clients could lock out the kubelet and fail the liveness probe.
+ */
+static struct peer *peer_new(struct cor_http_server *server, struct MHD_Connection *connection)
 {
     struct peer *peer = cor_alloc(sizeof *peer);
     *peer = (struct peer){.server = server, .connection = connection};
@@ -122,7 +128,7 @@ static struct peer *admit(struct cor_http_server *server, struct MHD_Connection 
     return peer;
 }
 
-static void dismiss(struct peer *peer)
+static void peer_free(struct peer *peer)
 {
     move(peer, NULL);
     cor_tls_cert_free(peer->cert);
@@ -134,11 +140,11 @@ static void on_connection(void *arg, struct MHD_Connection *connection, void **p
 {
     struct cor_http_server *server = arg;
     if (what == MHD_CONNECTION_NOTIFY_STARTED) {
-        *peer = admit(server, connection);
+        *peer = peer_new(server, connection);
         return;
     }
-    dismiss(*peer);
-    cor_timer_hasten(&server->turn, 0); /* a daemon that was full listens again only in a turn */
+    peer_free(*peer);
+    cor_timer_hasten(&server->turn, 0); /* a full daemon accepts again only once it is run */
 }
 
 static void *on_request_line(void *arg, const char *target, struct MHD_Connection *connection)
@@ -283,7 +289,10 @@ static bool has_media_type(const struct cor_http_request *request, const char *w
     return len == strlen(wanted) && strncasecmp(type, wanted, len) == 0;
 }
 
-/* Where it can, a refusal waits for the body: a client that is cut off in mid-send may miss it. */
+/*
+ * A client that is cut off while it is sending may never read our refusal. So the refusal waits for
+ * the end of the body, unless that is too long to wait for.
+ */
 static void begin(struct cor_http_request *request, const struct cor_http_route *route)
 {
     request->route = route;
@@ -404,8 +413,9 @@ bool cor_http_query_has(const struct cor_http_request *request, const char *name
 }
 
 /*
- * A run does a bounded amount of work, and what it leaves is not announced by the descriptor. One
- * request takes several, which would each wait behind the loop's other work if a turn had just one.
+ * MHD_run() does a bounded amount of work. If more is left, the descriptor does not become readable
+ * again; only MHD_get_timeout() tells. One request takes several runs, so we do a few at once.
+ * Otherwise each would wait behind all of the loop's other work.
  */
 static void take_turn(void *arg)
 {
@@ -425,7 +435,8 @@ static void on_readable(uv_poll_t *poll, int status, int events)
     take_turn(poll->data);
 }
 
-/* libmicrohttpd insists on a certificate of its own. Only a peer without an identity gets here. */
+/* libmicrohttpd insists on a certificate of its own. Only a peer that got none of ours gets here.
+ */
 static int refuse_handshake(gnutls_session_t session, const gnutls_datum_t *authorities,
                             int authority_count, const gnutls_pk_algorithm_t *algorithms,
                             int algorithm_count, gnutls_pcert_st **list, unsigned *chain_len,
@@ -439,7 +450,7 @@ static int refuse_handshake(gnutls_session_t session, const gnutls_datum_t *auth
     return -1;
 }
 
-/* Its own limit of connections leaves room for those that are cut off and not yet closed. */
+/* libmicrohttpd's own limit leaves room for those that are cut off and not yet closed. */
 static struct MHD_Daemon *start_daemon(struct cor_http_server *server, int listener, bool is_secure)
 {
     struct MHD_OptionItem none[] = {{MHD_OPTION_END, 0, NULL}};

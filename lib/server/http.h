@@ -1,7 +1,7 @@
 /*
  * A small HTTP/1.1 server, plain or over TLS: libmicrohttpd on the loop, with no thread of its own.
  *
- * A handler sees only whole requests that are within the limits. The server itself answers 404 for
+ * A handler sees only whole requests that are within the limits. The server itself sends 404 for
  * an unknown path, 405 for another method, 411, 413 or 415 for a body that the route does not take,
  * 414 or 431 for a request line and headers that do not fit in 32 KiB, and 503 for a body of over
  * 64 KiB while it holds 16 MiB of bodies. A client that is too slow is disconnected.
@@ -26,13 +26,13 @@ struct cor_http_route {
     size_t body_limit;
     const char *media_type; /* if set, a request must state this one, and its length */
 
-    /* Must see to one cor_http_respond(), before it returns or later. */
+    /* Must call cor_http_respond() once, before it returns or later. */
     void (*handle)(void *arg, struct cor_http_request *request);
     void *arg;
 
     /*
      * Both or neither. They bracket each request that has this path and method, from its headers
-     * to the end of its reply. `status` is 0 if it ended before it was answered.
+     * to the end of its reply. `status` is 0 if it ended without a reply.
      */
     void (*on_begin)(void *arg);
     void (*on_end)(void *arg, unsigned status, double seconds);
@@ -56,20 +56,20 @@ struct cor_http_server *cor_http_server_new(struct cor_loop *loop,
                                             const struct cor_http_options *options,
                                             struct cor_error *err);
 
-/* Closes every connection. Requests that await their answer go too. Not from inside a handler. */
+/* Closes every connection. Requests that await their reply go too. Not from inside a handler. */
 void cor_http_server_free(struct cor_http_server *server);
 COR_DEFINE_CLEANUP(cor_http_server)
 
 /* Where it listens, with the port that it got. */
 const char *cor_http_server_address(const struct cor_http_server *server);
 
-/* Has a secure server show `identity` to new connections. Open ones keep what they began with. */
+/* Has a secure server show `cert` to new connections. Open ones keep what they began with. */
 void cor_http_server_set_cert(struct cor_http_server *server, struct cor_tls_cert *cert);
 
 /* Copies `route` and borrows its strings. */
 void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route);
 
-/* A request is valid until it is answered, even if its client leaves. Its text is decoded. */
+/* A request is valid until it has a reply, even if its client leaves. Its text is decoded. */
 const char *cor_http_subpath(const struct cor_http_request *request); /* after "<path>/", or "" */
 const struct cor_buf *cor_http_body(const struct cor_http_request *request);
 
@@ -77,7 +77,7 @@ const struct cor_buf *cor_http_body(const struct cor_http_request *request);
 bool cor_http_query_has(const struct cor_http_request *request, const char *name,
                         const char *value);
 
-/* Takes the content of `body`. One reply can answer many requests, which then share its memory. */
+/* Takes the content of `body`. One reply can serve many requests, which then share its memory. */
 struct cor_http_reply *cor_http_reply_new(unsigned status, const char *content_type,
                                           struct cor_buf *body);
 void cor_http_reply_free(struct cor_http_reply *reply);

@@ -48,7 +48,7 @@ void cor_tls_cert_free(struct cor_tls_cert *cert)
     free(cert);
 }
 
-void cor_tls_cert_attach(const struct cor_tls_cert *cert, struct gnutls_session_int *session)
+void cor_tls_cert_attach(const struct cor_tls_cert *cert, gnutls_session_t session)
 {
     gnutls_credentials_set(session, GNUTLS_CRD_CERTIFICATE, cert->credentials);
 }

@@ -10,21 +10,15 @@
 enum {
     UID_LIMIT = 256,
     VALUE_LIMIT = 200000,
+    MESSAGE_LIMIT = 10,
+    DENIAL_BYTES = 4096,
+    WARNING_BYTES = 256, /* the API server may cut a longer one */
 };
 
-struct cor_admission_review {
-    char *uid;
-    char *operation;
-    char *group;
-    char *plural;
-    char *subresource;
-    char *ns;
-    char *name;
-    struct cor_span object_text;
-    struct cor_span old_object_text;
-    json_t *object;
-    json_t *old_object;
-};
+#define API_VERSION "admission.k8s.io/v1"
+#define KIND "AdmissionReview"
+
+/* The request. */
 
 struct wanted {
     const char *key;
@@ -64,15 +58,17 @@ static bool find_request(const struct cor_buf *body, struct cor_span *request,
 
     /* Some encoders escape the slash. */
     cor_auto_free char *version = cor_span_str_new(api_version);
-    if (!cor_str_equal(version, COR_REVIEW_API_VERSION) || !cor_span_is(kind, COR_REVIEW_KIND))
-        return cor_fail(err, COR_E_INVALID,
-                        "the body is not an " COR_REVIEW_KIND " of " COR_REVIEW_API_VERSION);
+    if (!cor_str_equal(version, API_VERSION) || !cor_span_is(kind, KIND))
+        return cor_fail(err, COR_E_INVALID, "the body is not an " KIND " of " API_VERSION);
     return true;
 }
 
-static char *text_new(struct cor_span span)
+/* "" unless `span` is a string. */
+static const char *keep_string(struct cor_admission_review *admission, struct cor_span span)
 {
-    return cor_span_str_new(span) ?: cor_str_copy("");
+    char *text = cor_span_str_new(span) ?: cor_str_copy("");
+    cor_vec_push(&admission->strings, text);
+    return text;
 }
 
 static bool read_request(struct cor_admission_review *admission, struct cor_span request,
@@ -94,17 +90,18 @@ static bool read_request(struct cor_admission_review *admission, struct cor_span
     if (!pick(request, wanted, COR_COUNT(wanted)))
         return cor_fail(err, COR_E_INVALID, "'request' is not a JSON object");
 
-    admission->uid = text_new(found.uid);
+    admission->uid = keep_string(admission, found.uid);
     if (!*admission->uid || strlen(admission->uid) > UID_LIMIT)
         return cor_fail(err, COR_E_INVALID, "'request.uid' must be a string of 1 to %d bytes",
                         UID_LIMIT);
 
-    admission->operation = text_new(found.operation);
-    admission->group = text_new(cor_span_get(found.resource, "group"));
-    admission->plural = text_new(cor_span_get(found.resource, "resource"));
-    admission->subresource = text_new(found.subresource);
-    admission->ns = text_new(found.ns);
-    admission->name = text_new(found.name);
+    admission->request = (struct cor_review){
+        .operation = keep_string(admission, found.operation),
+        .group = keep_string(admission, cor_span_get(found.resource, "group")),
+        .plural = keep_string(admission, cor_span_get(found.resource, "resource")),
+        .subresource = keep_string(admission, found.subresource),
+        .key = {keep_string(admission, found.ns), keep_string(admission, found.name)},
+    };
     return true;
 }
 
@@ -122,29 +119,15 @@ void cor_admission_review_free(struct cor_admission_review *admission)
 {
     if (!admission)
         return;
-    free(admission->uid);
-    free(admission->operation);
-    free(admission->group);
-    free(admission->plural);
-    free(admission->subresource);
-    free(admission->ns);
-    free(admission->name);
-    json_decref(admission->object);
-    json_decref(admission->old_object);
+    cor_vec_each (char, text, &admission->strings)
+        free(text);
+    cor_vec_release(&admission->strings);
+    json_decref((json_t *)admission->request.object);
+    json_decref((json_t *)admission->request.old_object);
     free(admission);
 }
 
-const char *cor_admission_review_uid(const struct cor_admission_review *admission)
-{
-    return admission->uid;
-}
-
-const char *cor_admission_review_namespace(const struct cor_admission_review *admission)
-{
-    return admission->ns;
-}
-
-/* Each value but the outermost follows one of these. Those inside strings make it an estimate. */
+/* Every value follows a comma or an opening bracket. Those in strings make this an overestimate. */
 static bool has_too_many_values(const struct cor_buf *text)
 {
     size_t count = 0;
@@ -165,7 +148,7 @@ static void add_without(struct cor_buf *out, struct cor_span whole, struct cor_s
     cor_buf_add(out, rest, (size_t)(whole.data + whole.len - rest));
 }
 
-/* managedFields is often half of the text, and most of the tree. */
+/* managedFields is cut out before parsing: it is often half of the text, and most of the tree. */
 static json_t *object_new(struct cor_span whole)
 {
     if (!cor_span_is_object(whole))
@@ -184,24 +167,13 @@ static json_t *object_new(struct cor_span whole)
 
 struct cor_review cor_admission_review_open(struct cor_admission_review *admission)
 {
-    admission->object = admission->object ?: object_new(admission->object_text);
-    admission->old_object = admission->old_object ?: object_new(admission->old_object_text);
-    return (struct cor_review){
-        .operation = admission->operation,
-        .group = admission->group,
-        .plural = admission->plural,
-        .subresource = admission->subresource,
-        .key = {admission->ns, admission->name},
-        .object = admission->object,
-        .old_object = admission->old_object,
-    };
+    struct cor_review *request = &admission->request;
+    request->object = request->object ?: object_new(admission->object_text);
+    request->old_object = request->old_object ?: object_new(admission->old_object_text);
+    return *request;
 }
 
-enum {
-    MESSAGE_LIMIT = 10,
-    DENIAL_BYTES = 4096,
-    WARNING_BYTES = 256, /* the API server may cut a longer one */
-};
+/* The verdict. */
 
 struct cor_verdict *cor_verdict_new(void)
 {
@@ -219,7 +191,7 @@ void cor_verdict_free(struct cor_verdict *verdict)
     free(verdict);
 }
 
-/* Both sorts end up on a terminal, and the API server drops a warning with a control character. */
+/* Messages end up on a terminal, and the API server drops a warning with a control character. */
 static void add(json_t *messages, const char *message, size_t limit)
 {
     if (cor_len(messages) == MESSAGE_LIMIT)
@@ -259,8 +231,8 @@ void cor_verdict_write(struct cor_buf *out, const struct cor_verdict *verdict, c
 {
     bool is_allowed = cor_len(verdict->denials) == 0;
     json_auto_t *review = cor_object_new();
-    cor_set_str(review, COR_REVIEW_API_VERSION, "apiVersion");
-    cor_set_str(review, COR_REVIEW_KIND, "kind");
+    cor_set_str(review, API_VERSION, "apiVersion");
+    cor_set_str(review, KIND, "kind");
     cor_set_str(review, uid, "response", "uid");
     cor_set_bool(review, is_allowed, "response", "allowed");
     if (!is_allowed)
@@ -269,6 +241,8 @@ void cor_verdict_write(struct cor_buf *out, const struct cor_verdict *verdict, c
         cor_set(review, verdict->warnings, "response", "warnings");
     cor_json_write(out, review);
 }
+
+/* The validator. */
 
 static bool is_exempt(const struct cor_validator *validator, const char *ns)
 {
@@ -288,7 +262,7 @@ struct cor_verdict *cor_validator_verdict_new(const struct cor_validator *valida
                                               struct cor_admission_review *admission)
 {
     const struct cor_webhook *webhook = validator->controller->webhook;
-    if (is_exempt(validator, cor_admission_review_namespace(admission)))
+    if (is_exempt(validator, admission->request.key.ns))
         return cor_verdict_new();
 
     cor_auto(cor_view) view = cor_manager_view_new(validator->manager, validator->controller);

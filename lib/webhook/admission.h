@@ -1,4 +1,4 @@
-/* An AdmissionReview as it arrives. Its objects are parsed only if somebody wants to see them. */
+/* One admission review: the AdmissionReview that arrives, the verdict on it, and the response. */
 #ifndef COR_WEBHOOK_ADMISSION_H
 #define COR_WEBHOOK_ADMISSION_H
 
@@ -7,10 +7,14 @@
 
 #include <coracle/admission.h>
 
-#define COR_REVIEW_API_VERSION "admission.k8s.io/v1"
-#define COR_REVIEW_KIND "AdmissionReview"
-
-struct cor_admission_review;
+/* Its objects stay text until a webhook needs them. */
+struct cor_admission_review {
+    const char *uid;
+    struct cor_review request; /* without its objects, until cor_admission_review_open() */
+    struct cor_span object_text;
+    struct cor_span old_object_text;
+    struct cor_vec strings; /* owns all of those above */
+};
 
 /*
  * Borrows `body`. Fails, without quoting it, unless it is an AdmissionReview with a request and its
@@ -21,12 +25,9 @@ struct cor_admission_review *cor_admission_review_new(const struct cor_buf *body
 void cor_admission_review_free(struct cor_admission_review *admission);
 COR_DEFINE_CLEANUP(cor_admission_review)
 
-const char *cor_admission_review_uid(const struct cor_admission_review *admission);
-const char *cor_admission_review_namespace(const struct cor_admission_review *admission);
-
 /*
- * Parses the objects, and lends the request for the envelope's life. An object of over 200,000
- * values is unreadable, since its tree could take a hundred times the memory of its text.
+ * Parses the objects, and lends the request. An object of over 200,000 values is left NULL, since
+ * its tree could take a hundred times the memory of its text.
  */
 struct cor_review cor_admission_review_open(struct cor_admission_review *admission);
 
@@ -41,10 +42,10 @@ struct cor_verdict *cor_verdict_new(void);
 void cor_verdict_free(struct cor_verdict *verdict);
 COR_DEFINE_CLEANUP(cor_verdict)
 
-/* Adds the reply to the request that had `uid`. */
+/* Adds the AdmissionReview that responds to the request with that `uid`. */
 void cor_verdict_write(struct cor_buf *out, const struct cor_verdict *verdict, const char *uid);
 
-/* All of it is borrowed. */
+/* One controller's webhook, and the namespaces that it is asked about. All of it is borrowed. */
 struct cor_validator {
     const struct cor_manager *manager;
     const struct cor_controller *controller;
@@ -53,8 +54,9 @@ struct cor_validator {
 };
 
 /*
- * Allows silently in our own namespace, in Kubernetes' own, and in one that is not watched. Allows
- * with the webhook's `blind_warning` unless the view is current and could answer all it was asked.
+ * Calls the webhook's `judge`, with two exceptions. In our own namespace, in Kubernetes' own, and
+ * in one that is not watched, it allows silently. If the caches are not current, or a look-up in
+ * them fails, it allows with the webhook's `blind_warning`.
  */
 struct cor_verdict *cor_validator_verdict_new(const struct cor_validator *validator,
                                               struct cor_admission_review *admission);

@@ -16,12 +16,15 @@
 #include <sys/param.h>
 
 enum {
-    /* If something undoes every write, a burst of them is followed by one in each interval. */
+    /* A rate limit, in case another controller undoes each of our writes. */
     WRITE_BURST = 20,
     WRITE_INTERVAL_MS = 30000,
 
-    /* While a chore is another's, or under way. Time alone can make a pair usable. */
-    BYSTANDER_REVIEW_MS = 60000,
+    /*
+     * How soon to look again while we wait for the leader's write, or our own. No event may come:
+     * a certificate that is not valid yet becomes usable by time alone.
+     */
+    RECHECK_MS = 60000,
 };
 
 /* The Secret is kept whole, because an update sends it back. */
@@ -45,15 +48,15 @@ struct cor_cert_rotator {
     char *secret_name;
     struct cor_object_informer *secret;
     struct cor_object_informer *configuration; /* NULL until we lead */
-    struct cor_timer review;
+    struct cor_timer timer;                    /* for reconcile() */
 
-    struct cor_sha256 offered; /* of the certificate last handed over */
+    struct cor_sha256 served; /* of the certificate last handed over */
     const char *logged_fault;
     bool is_overdue;
 
     struct cor_call *write;
     enum cor_rotation_action action; /* of the latest write */
-    uint64_t spent_ms; /* when the writes so far would have ended, at one in each interval */
+    uint64_t spent_ms; /* for the rate limit: each write moves it on by one interval */
     uint64_t retry_ms; /* no write starts before this */
     struct cor_backoff backoff;
     struct cor_error failure; /* of the latest write */
@@ -88,7 +91,7 @@ static const char *without_keys(const char *message)
     return cor_has_pem(message) ? "refused, with a message that quotes the Secret" : message;
 }
 
-/* The loser of a race says nothing: the watch brings it the winner's write. */
+/* A conflict is not logged. Somebody else wrote first, and the watch will bring us their write. */
 static void fail(struct cor_cert_rotator *rotator, const struct cor_error *err)
 {
     struct cor_loop *loop = rotator->options.loop;
@@ -98,7 +101,7 @@ static void fail(struct cor_cert_rotator *rotator, const struct cor_error *err)
                      target_kind(rotator), "name", target_key(rotator).name, "error", message);
     cor_fail(&rotator->failure, err->code, "%s", message);
     rotator->retry_ms = cor_loop_now_ms(loop) + cor_backoff_next_ms(&rotator->backoff, loop);
-    cor_timer_start(&rotator->review, 0);
+    cor_timer_start(&rotator->timer, 0);
 }
 
 static void on_written(void *arg, const struct cor_response *response)
@@ -115,10 +118,13 @@ static void on_written(void *arg, const struct cor_response *response)
     rotator->spent_ms =
         MAX(rotator->spent_ms, cor_loop_now_ms(rotator->options.loop)) + WRITE_INTERVAL_MS;
     cor_object_informer_learn(target_of(rotator), response);
-    cor_timer_start(&rotator->review, 0);
+    cor_timer_start(&rotator->timer, 0);
 }
 
-/* Each body but a new Secret's has the resource version that the chore was decided on. */
+/*
+ * Unless it creates the Secret, `body` has the resource version on which the action was decided. If
+ * the object has changed since, the write fails with a conflict and we decide again.
+ */
 static bool send_write(struct cor_cert_rotator *rotator, enum cor_operation operation,
                        const json_t *body, struct cor_error *err)
 {
@@ -176,32 +182,31 @@ static void act(struct cor_cert_rotator *rotator, const struct cor_rotation *rot
                 const struct cor_rotation_input *input)
 {
     if (rotation->action == COR_ROTATION_NONE) {
-        cor_timer_start(&rotator->review, (uint64_t)rotation->wait_s * 1000);
+        cor_timer_start(&rotator->timer, (uint64_t)rotation->wait_s * 1000);
         return;
     }
-    uint64_t wait_ms =
-        is_leading(rotator) && !rotator->write ? pause_ms(rotator) : BYSTANDER_REVIEW_MS;
+    uint64_t wait_ms = is_leading(rotator) && !rotator->write ? pause_ms(rotator) : RECHECK_MS;
     struct cor_error err;
     if (wait_ms > 0)
-        cor_timer_start(&rotator->review, wait_ms);
+        cor_timer_start(&rotator->timer, wait_ms);
     else if (!start_action(rotator, rotation->action, input, &err))
         fail(rotator, &err);
 }
 
-static void offer(struct cor_cert_rotator *rotator, const json_t *secret, int64_t expiry)
+static void hand_over(struct cor_cert_rotator *rotator, const json_t *secret, int64_t expiry)
 {
     cor_auto_free char *certificate = cor_tls_secret_certificate_new(secret, COR_SLOT_SERVED);
     struct cor_sha256 digest = cor_sha256(certificate, strlen(certificate));
-    if (cor_str_equal(digest.hex, rotator->offered.hex))
+    if (cor_str_equal(digest.hex, rotator->served.hex))
         return;
-    rotator->offered = digest;
+    rotator->served = digest;
     cor_log_info("found a certificate to serve", "secret", rotator->secret_name, "expires",
                  cor_timestamp(expiry).text);
     cor_auto_free char *key = cor_tls_secret_key_new(secret, COR_SLOT_SERVED);
     rotator->options.on_pair(rotator->options.arg, certificate, key);
 }
 
-/* No Secret is how every installation starts. */
+/* Every installation starts without a Secret, so that alone is no warning. */
 static void log_fault(struct cor_cert_rotator *rotator, const json_t *secret, const char *fault)
 {
     if (fault && fault != rotator->logged_fault)
@@ -214,35 +219,36 @@ static void log_fault(struct cor_cert_rotator *rotator, const json_t *secret, co
     rotator->logged_fault = fault;
 }
 
-static void review(void *arg)
+static void reconcile(void *arg)
 {
     struct cor_cert_rotator *rotator = arg;
     if (!cor_object_informer_is_known(rotator->secret))
         return;
 
-    const struct cor_object_informer *called = rotator->configuration;
+    const struct cor_object_informer *informer = rotator->configuration;
     json_auto_t *secret = cor_object_informer_object_new(rotator->secret);
-    json_auto_t *configuration = called ? cor_object_informer_object_new(called) : NULL;
+    json_auto_t *configuration = informer ? cor_object_informer_object_new(informer) : NULL;
     struct cor_rotation_input input = {
         .client_config = &rotator->options.client_config,
         .webhook = rotator->options.webhook->name,
         .now = cor_loop_unix_seconds(rotator->options.loop),
         .secret = secret,
-        .knows_configuration = called && cor_object_informer_is_known(called),
+        .knows_configuration = informer && cor_object_informer_is_known(informer),
         .configuration = configuration,
-        .configuration_age_s = called ? (int64_t)(cor_object_informer_age_ms(called) / 1000) : 0,
+        .configuration_age_s =
+            informer ? (int64_t)(cor_object_informer_age_ms(informer) / 1000) : 0,
     };
     struct cor_rotation rotation = cor_rotation_decide(&input);
     rotator->is_overdue = rotation.is_overdue;
     log_fault(rotator, secret, rotation.fault);
     if (!rotation.fault)
-        offer(rotator, secret, rotation.expiry);
+        hand_over(rotator, secret, rotation.expiry);
     act(rotator, &rotation, &input);
 }
 
-static struct cor_object_informer *follow(struct cor_cert_rotator *rotator,
-                                          const struct cor_kind *kind, struct cor_key key,
-                                          const char *const *fields)
+static struct cor_object_informer *informer_new(struct cor_cert_rotator *rotator,
+                                                const struct cor_kind *kind, struct cor_key key,
+                                                const char *const *fields)
 {
     return cor_object_informer_new(&(struct cor_object_informer_options){
         .loop = rotator->options.loop,
@@ -250,7 +256,7 @@ static struct cor_object_informer *follow(struct cor_cert_rotator *rotator,
         .kind = kind,
         .key = key,
         .fields = fields,
-        .review = &rotator->review,
+        .review = &rotator->timer,
     });
 }
 
@@ -259,9 +265,9 @@ struct cor_cert_rotator *cor_cert_rotator_new(const struct cor_cert_rotator_opti
     struct cor_cert_rotator *rotator = cor_alloc(sizeof *rotator);
     rotator->options = *options;
     rotator->secret_name = cor_webhook_secret_name_new(&options->client_config);
-    cor_timer_init(&rotator->review, options->loop, review, rotator);
+    cor_timer_init(&rotator->timer, options->loop, reconcile, rotator);
     struct cor_key key = {options->ns, rotator->secret_name};
-    rotator->secret = follow(rotator, &cor_builtin_secret, key, secret_fields);
+    rotator->secret = informer_new(rotator, &cor_builtin_secret, key, secret_fields);
     return rotator;
 }
 
@@ -272,7 +278,7 @@ void cor_cert_rotator_free(struct cor_cert_rotator *rotator)
     cor_call_cancel(rotator->write);
     cor_object_informer_free(rotator->configuration);
     cor_object_informer_free(rotator->secret);
-    cor_timer_stop(&rotator->review);
+    cor_timer_stop(&rotator->timer);
     free(rotator->secret_name);
     free(rotator);
 }
@@ -282,8 +288,8 @@ void cor_cert_rotator_lead(struct cor_cert_rotator *rotator)
     struct cor_key key = {"", rotator->options.webhook->configuration};
     if (!is_leading(rotator))
         rotator->configuration =
-            follow(rotator, &cor_builtin_webhook_configuration, key, configuration_fields);
-    cor_timer_hasten(&rotator->review, 0);
+            informer_new(rotator, &cor_builtin_webhook_configuration, key, configuration_fields);
+    cor_timer_hasten(&rotator->timer, 0);
 }
 
 bool cor_cert_rotator_awaits_leader(const struct cor_cert_rotator *rotator)

@@ -1,7 +1,9 @@
 /*
- * A webhook's self-managed certificate. Every replica watches its Secret and serves what is in
- * there. The leader also issues and rotates it, and keeps the configuration's caBundle in step.
- * What to do when is decided in webhook/rotation_policy.h.
+ * The cert rotator, which keeps a webhook's self-managed certificate in a Secret. Every replica
+ * watches that Secret and serves what is in it. The leader also issues and rotates the certificate,
+ * and keeps the webhook configuration's caBundle in step.
+ *
+ * This file does the watching and writing. webhook/rotation_policy.h decides what to do when.
  */
 #ifndef COR_WEBHOOK_CERT_ROTATOR_H
 #define COR_WEBHOOK_CERT_ROTATOR_H
@@ -14,7 +16,7 @@
 /* Both are PEM, and borrowed for the call. The key is the certificate's. */
 typedef void cor_pair_fn(void *arg, const char *certificate, const char *key);
 
-/* What it points to is borrowed for the keeper's life. */
+/* What it points to is borrowed for the rotator's life. */
 struct cor_cert_rotator_options {
     struct cor_loop *loop;
     struct cor_client *client;
@@ -22,8 +24,7 @@ struct cor_cert_rotator_options {
     const struct cor_webhook *webhook;
     struct cor_webhook_client_config client_config;
 
-    /* Hears of each new usable pair, never inside cor_cert_rotator_new(). It may not free the
-     * keeper. */
+    /* Gets each new usable pair, in a later turn of the loop. It must not free the rotator. */
     cor_pair_fn *on_pair;
     void *arg;
 };

@@ -18,7 +18,7 @@ struct cor_cert_watcher {
     struct cor_read_counts counts;
     struct cor_sha256 chain_hash; /* of the pair that was last taken */
     struct cor_sha256 key_hash;
-    char *failure; /* as last logged; or NULL */
+    struct cor_error failure; /* of the last read */
 };
 
 static bool read_pair(struct cor_cert_watcher *watcher, struct cor_error *err)
@@ -50,13 +50,15 @@ static void read_again(void *arg)
     cor_timer_start(&watcher->timer, PERIOD_MS);
 
     struct cor_error err;
-    cor_auto_free char *previous = cor_take(&watcher->failure);
-    if (read_pair(watcher, &err))
+    if (read_pair(watcher, &err)) {
+        watcher->failure = (struct cor_error){0};
         return;
+    }
+
     watcher->counts.failures++;
-    watcher->failure = cor_str_copy(err.message);
-    if (!cor_str_equal(previous, err.message))
+    if (!cor_str_equal(watcher->failure.message, err.message))
         cor_log_warn("keeping the last good certificate", "error", err.message);
+    watcher->failure = err;
 }
 
 struct cor_cert_watcher *cor_cert_watcher_new(const struct cor_cert_watcher_options *options,
@@ -74,7 +76,6 @@ void cor_cert_watcher_free(struct cor_cert_watcher *watcher)
     if (!watcher)
         return;
     cor_timer_stop(&watcher->timer);
-    free(watcher->failure);
     free(watcher);
 }
 

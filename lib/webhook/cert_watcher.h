@@ -1,4 +1,4 @@
-/* A certificate that is supplied in files. They are read again every 10 s. */
+/* The cert watcher, for a certificate that comes from files. It reads them again every 10 s. */
 #ifndef COR_WEBHOOK_CERT_WATCHER_H
 #define COR_WEBHOOK_CERT_WATCHER_H
 
@@ -6,13 +6,13 @@
 
 #include <coracle/error.h>
 
-/* Its strings are borrowed for the supplier's life. */
+/* Its strings are borrowed for the watcher's life. */
 struct cor_cert_watcher_options {
     struct cor_loop *loop;
     const char *cert_file;
     const char *key_file;
 
-    /* Is offered the files' content until it takes that, and again when it changes. */
+    /* Gets the files' content whenever that differs from the last for which it returned true. */
     bool (*take)(void *arg, const char *chain, const char *key, struct cor_error *err);
     void *arg;
 };

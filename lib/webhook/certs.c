@@ -9,6 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    SERIAL_SIZE = 16,
+    KEY_ID_SIZE = 20,
+};
+
 struct cor_certs {
     gnutls_x509_crt_t *items;
     unsigned len;
@@ -96,7 +101,7 @@ bool cor_certs_have_key(const struct cor_certs *certs, const char *key_pem)
            memcmp(given.bytes, own.bytes, sizeof own.bytes) == 0;
 }
 
-/* One at a time, since among several of one name GnuTLS may try only the first. */
+/* Tries each authority by itself, since among several of one name GnuTLS may try only the first. */
 bool cor_certs_lead_to(const struct cor_certs *certs, const struct cor_certs *authorities)
 {
     unsigned flags = GNUTLS_VERIFY_DISABLE_TIME_CHECKS | GNUTLS_VERIFY_DISABLE_TRUSTED_TIME_CHECKS;
@@ -134,10 +139,7 @@ void cor_certs_add_unexpired(struct cor_buf *pem, const struct cor_certs *certs,
     }
 }
 
-enum {
-    SERIAL_SIZE = 16,
-    KEY_ID_SIZE = 20,
-};
+/* Issuing. */
 
 /* An authority or a server, under construction. */
 struct party {

@@ -53,15 +53,16 @@ json_t *cor_webhook_hosts_new(const struct cor_webhook_client_config *client_con
     return hosts;
 }
 
-char *cor_called_host_new(const json_t *stored)
+/* The host that the API server checks when it follows a stored `clientConfig`, or NULL. */
+static char *called_host_new(const json_t *stored)
 {
     if (cor_has(stored, "service"))
         return service_host_new(called_service(stored));
     return url_host_new(cor_get_str(stored, "url"));
 }
 
-bool cor_webhook_client_config_is_called_by(const struct cor_webhook_client_config *client_config,
-                                            const json_t *stored)
+/* Whether a stored `clientConfig` leads to us. */
+static bool leads_to_us(const struct cor_webhook_client_config *client_config, const json_t *stored)
 {
     if (!client_config->url) {
         struct cor_key called = called_service(stored);
@@ -81,7 +82,7 @@ enum {
     /* Each API server learns of a new caBundle through a watch of its own, a little after us. */
     SETTLING_S = 5,
 
-    /* Timers do not follow the time of day when it is set. */
+    /* Timers are monotonic, so after the system's clock is set, a long one would fire too late. */
     LONGEST_WAIT_S = 3600,
 };
 
@@ -102,7 +103,7 @@ static bool is_trusted(const struct cor_rotation_input *input, const struct cor_
     return unexpired && cor_certs_lead_to(certs, unexpired);
 }
 
-/* Of a pair that is somebody else's we ask only what no API server could do without. */
+/* If the Secret is somebody else's, only what every API server would refuse counts as a fault. */
 static const char *find_fault(const struct cor_rotation_input *input, const struct pair *pair,
                               const struct cor_certs *certs, const char *key)
 {
@@ -150,8 +151,9 @@ static const json_t *client_config_of(const struct cor_rotation_input *input)
 }
 
 /*
- * Whether a pair that is for another host may be serving the configuration well. Then another
- * Coracle shares the Secret, and each would replace the other's pair for ever.
+ * Whether the Secret's pair is for another host, which may be the one that the configuration calls.
+ * Then a second operator with other flags shares the Secret. If we replaced its pair, it would
+ * replace ours, and so on for ever.
  */
 static bool may_serve_another(const struct cor_rotation_input *input, const struct pair *served)
 {
@@ -162,17 +164,17 @@ static bool may_serve_another(const struct cor_rotation_input *input, const stru
     json_auto_t *hosts = cor_webhook_hosts_new(input->client_config);
     if (cor_certs_are_for(certs, cor_as_str(cor_at(hosts, 0))))
         return false;
-    cor_auto_free char *called = cor_called_host_new(client_config_of(input));
+    cor_auto_free char *called = called_host_new(client_config_of(input));
     return !input->knows_configuration || (called && cor_certs_are_for(certs, called));
 }
 
 static bool is_ours_to_patch(const struct cor_rotation_input *input)
 {
-    return cor_webhook_client_config_is_called_by(input->client_config, client_config_of(input)) &&
+    return leads_to_us(input->client_config, client_config_of(input)) &&
            !cor_annotation(input->configuration, COR_INJECTION_ANNOTATION);
 }
 
-/* Written afresh, so that a key which somebody put in 'ca.crt' stays in the Secret. */
+/* Only the certificates are copied, so a private key that somebody put in 'ca.crt' cannot leak. */
 static char *bundle_new(const struct cor_rotation_input *input)
 {
     cor_auto_free char *stored = cor_tls_secret_authorities_new(input->secret);

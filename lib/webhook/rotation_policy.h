@@ -10,7 +10,7 @@
 
 #include <coracle/object.h>
 
-/* Its strings are borrowed. */
+/* How the API server reaches our webhooks. Its strings are borrowed. */
 struct cor_webhook_client_config {
     struct cor_key service; /* always set: it also names the Secret */
     const char *url; /* "host:port" or "[::1]:port", called instead of the Service; or NULL */
@@ -21,13 +21,6 @@ char *cor_webhook_secret_name_new(const struct cor_webhook_client_config *client
 
 /* The names or the address that its certificate is for. The API server checks the first. */
 json_t *cor_webhook_hosts_new(const struct cor_webhook_client_config *client_config);
-
-/* The host that the API server checks when it follows a webhook's `clientConfig`, or NULL. */
-char *cor_called_host_new(const json_t *stored);
-
-/* Whether a webhook's `clientConfig` leads to the site. */
-bool cor_webhook_client_config_is_called_by(const struct cor_webhook_client_config *client_config,
-                                            const json_t *stored);
 
 /* A configuration with this annotation gets its caBundle from cert-manager. */
 #define COR_INJECTION_ANNOTATION "cert-manager.io/inject-ca-from"
@@ -54,7 +47,7 @@ enum cor_rotation_action {
 
 struct cor_rotation {
     enum cor_rotation_action action;
-    int64_t wait_s; /* with no chore: until time alone may bring one. At least 1 */
+    int64_t wait_s; /* with no action: until one may fall due. At least 1 */
 
     /* Why the Secret's pair cannot be served, as a static text; NULL if it can. */
     const char *fault;

@@ -1,6 +1,8 @@
 #include "webhook/server.h"
 
 #include "base/log.h"
+#include "server/http.h"
+#include "webhook/admission.h"
 #include "webhook/cert_rotator.h"
 #include "webhook/cert_watcher.h"
 
@@ -30,98 +32,13 @@ static const struct cor_metric latency = {
     .labels = COR_STRINGS("webhook"),
 };
 
-/* Prometheus' default buckets, after three of our own: a review would always be in their first. */
+/* Prometheus' default buckets, after three of our own: every review would fall in their first. */
 static const struct cor_buckets latency_buckets = {
     {0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10}};
 
-static const unsigned statuses[] = {200, 400, 411, 413, 415, 503};
-
-struct cor_handler {
-    struct cor_validator validator;
-    uint64_t in_flight;
-    uint64_t replies[COR_COUNT(statuses)];
-    struct cor_histogram latency;
-};
-
-static void answer(const struct cor_handler *handler, struct cor_http_request *request,
-                   struct cor_admission_review *admission)
-{
-    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&handler->validator, admission);
-    cor_auto_buf text = {0};
-    cor_verdict_write(&text, verdict, cor_admission_review_uid(admission));
-
-    /* The API server would stay on its connection to us until our exit broke a request. */
-    cor_auto(cor_http_reply) reply = cor_http_reply_new(200, MEDIA_TYPE, &text);
-    if (cor_manager_is_stopping(handler->validator.manager))
-        cor_http_reply_hang_up(reply);
-    cor_http_respond(request, reply);
-}
-
-static void on_request(void *handler, struct cor_http_request *request)
-{
-    struct cor_error err;
-    cor_auto(cor_admission_review) admission =
-        cor_admission_review_new(cor_http_body(request), &err);
-    if (admission) {
-        answer(handler, request, admission);
-        return;
-    }
-    cor_auto_free char *text = cor_format("%s\n", err.message);
-    cor_http_respond_text(request, 400, text);
-}
-
-static void on_begin(void *arg)
-{
-    struct cor_handler *handler = arg;
-    handler->in_flight++;
-}
-
-static void on_end(void *arg, unsigned status, double seconds)
-{
-    struct cor_handler *handler = arg;
-    handler->in_flight--;
-    for (size_t i = 0; i < COR_COUNT(statuses); i++)
-        handler->replies[i] += statuses[i] == status;
-    if (status)
-        cor_histogram_observe(&handler->latency, &latency_buckets, seconds);
-}
-
-struct cor_handler *cor_handler_new(struct cor_http_server *server,
-                                    const struct cor_validator *validator)
-{
-    struct cor_handler *handler = cor_alloc(sizeof *handler);
-    handler->validator = *validator;
-    struct cor_http_route route = {
-        .method = "POST",
-        .path = validator->controller->webhook->path,
-        .body_limit = BODY_LIMIT,
-        .media_type = MEDIA_TYPE,
-        .handle = on_request,
-        .arg = handler,
-        .on_begin = on_begin,
-        .on_end = on_end,
-    };
-    cor_http_server_route(server, &route);
-    return handler;
-}
-
-void cor_handler_free(struct cor_handler *handler)
-{
-    free(handler);
-}
-
-void cor_handler_measure(const struct cor_handler *handler, struct cor_page *page)
-{
-    const char *path = handler->validator.controller->webhook->path;
-    for (size_t i = 0; i < COR_COUNT(statuses); i++) {
-        cor_auto_free char *code = cor_format("%u", statuses[i]);
-        cor_page_counter(page, &requests, COR_STRINGS(code, path), (double)handler->replies[i]);
-    }
-    cor_page_gauge(page, &in_flight, COR_STRINGS(path), (double)handler->in_flight);
-    cor_page_histogram(page, &latency, COR_STRINGS(path), &latency_buckets, &handler->latency);
-}
-
-/* The API server closes an idle connection after 90 s. If we were first, a review could cross that.
+/*
+ * The API server closes an idle connection after 90 s. If we closed it first, it could send a
+ * review just as we did so, and that review would fail.
  */
 static const struct cor_http_limits limits = {
     .connections = 128,
@@ -139,16 +56,64 @@ static const struct cor_metric certificate_failures = {
     .help = "Those attempts that gave no usable certificate.",
 };
 
+static const unsigned statuses[] = {200, 400, 411, 413, 415, 503};
+
+/* One webhook's path. */
+struct handler {
+    struct cor_validator validator;
+    struct cor_cert_rotator *rotator; /* NULL if the certificate comes from files */
+    uint64_t in_flight;
+    uint64_t replies[COR_COUNT(statuses)];
+    struct cor_histogram latency;
+};
+
 struct cor_webhook_server {
-    struct cor_http_server *server;
+    struct cor_http_server *http;
     struct cor_vec handlers;
     bool has_certificate;
-
-    /* The certificate comes from the one or the others. */
-    struct cor_cert_watcher *watcher;
-    struct cor_vec rotators;
-    struct cor_read_counts kept; /* the pairs that keepers have handed over */
+    struct cor_cert_watcher *watcher; /* NULL if the certificate comes from a rotator */
+    struct cor_read_counts rotated;   /* the pairs that rotators have handed over */
 };
+
+static void on_request(void *arg, struct cor_http_request *request)
+{
+    const struct handler *handler = arg;
+    struct cor_error err;
+    cor_auto_buf text = {0};
+    cor_auto(cor_admission_review) admission =
+        cor_admission_review_new(cor_http_body(request), &err);
+    if (!admission) {
+        cor_buf_printf(&text, "%s\n", err.message);
+        cor_http_respond_text(request, 400, text.data);
+        return;
+    }
+
+    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&handler->validator, admission);
+    cor_verdict_write(&text, verdict, admission->uid);
+    cor_auto(cor_http_reply) reply = cor_http_reply_new(200, MEDIA_TYPE, &text);
+
+    /* While we shut down, make the API server connect afresh, to another replica. Otherwise it
+     * would keep using this connection until our exit broke one of its requests. */
+    if (cor_manager_is_stopping(handler->validator.manager))
+        cor_http_reply_hang_up(reply);
+    cor_http_respond(request, reply);
+}
+
+static void on_begin(void *arg)
+{
+    struct handler *handler = arg;
+    handler->in_flight++;
+}
+
+static void on_end(void *arg, unsigned status, double seconds)
+{
+    struct handler *handler = arg;
+    handler->in_flight--;
+    for (size_t i = 0; i < COR_COUNT(statuses); i++)
+        handler->replies[i] += statuses[i] == status;
+    if (status)
+        cor_histogram_observe(&handler->latency, &latency_buckets, seconds);
+}
 
 static bool is_on(const struct cor_controller *controller, const json_t *settings)
 {
@@ -164,84 +129,89 @@ bool cor_webhook_server_is_needed(const struct cor_manager_options *running)
     return false;
 }
 
-static bool present(void *arg, const char *chain, const char *key, struct cor_error *err)
+static bool load_pair(void *arg, const char *chain, const char *key, struct cor_error *err)
 {
-    struct cor_webhook_server *webhook_server = arg;
+    struct cor_webhook_server *server = arg;
     cor_auto(cor_tls_cert) cert = cor_tls_cert_new(chain, key, err);
     if (!cert)
         return false;
-    cor_http_server_set_cert(webhook_server->server, cert);
-    webhook_server->has_certificate = true;
+    cor_http_server_set_cert(server->http, cert);
+    server->has_certificate = true;
     cor_log_info("certificate loaded");
     return true;
 }
 
 static void on_rotated_pair(void *arg, const char *chain, const char *key)
 {
-    struct cor_webhook_server *webhook_server = arg;
+    struct cor_webhook_server *server = arg;
     struct cor_error err;
-    webhook_server->kept.reads++;
-    if (present(webhook_server, chain, key, &err))
+    server->rotated.reads++;
+    if (load_pair(server, chain, key, &err))
         return;
-    webhook_server->kept.failures++;
+    server->rotated.failures++;
     cor_log_warn("cannot use the Secret's certificate", "error", err.message);
 }
 
-static void add_rotator(struct cor_webhook_server *webhook_server,
-                        const struct cor_webhook_server_options *options,
-                        const struct cor_webhook *webhook)
-{
-    struct cor_cert_rotator_options rotating = {
-        .loop = options->loop,
-        .client = options->client,
-        .ns = options->secret_ns,
-        .webhook = webhook,
-        .client_config = options->client_config,
-        .on_pair = on_rotated_pair,
-        .arg = webhook_server,
-    };
-    cor_vec_push(&webhook_server->rotators, cor_cert_rotator_new(&rotating));
-}
-
-static void add_webhook(struct cor_webhook_server *webhook_server,
+static void add_webhook(struct cor_webhook_server *server,
                         const struct cor_webhook_server_options *options,
                         const struct cor_controller *controller)
 {
-    struct cor_validator validator = {
+    struct handler *handler = cor_alloc(sizeof *handler);
+    handler->validator = (struct cor_validator){
         .manager = options->manager,
         .controller = controller,
         .own_ns = options->exempt_ns,
         .namespaces = options->running->namespaces,
     };
-    cor_vec_push(&webhook_server->handlers, cor_handler_new(webhook_server->server, &validator));
-    if (!webhook_server->watcher)
-        add_rotator(webhook_server, options, controller->webhook);
-    cor_log_info("serving webhook", "address", cor_http_server_address(webhook_server->server),
-                 "path", controller->webhook->path);
+    cor_vec_push(&server->handlers, handler);
+
+    struct cor_http_route route = {
+        .method = "POST",
+        .path = controller->webhook->path,
+        .body_limit = BODY_LIMIT,
+        .media_type = MEDIA_TYPE,
+        .handle = on_request,
+        .arg = handler,
+        .on_begin = on_begin,
+        .on_end = on_end,
+    };
+    cor_http_server_route(server->http, &route);
+
+    if (!server->watcher)
+        handler->rotator = cor_cert_rotator_new(&(struct cor_cert_rotator_options){
+            .loop = options->loop,
+            .client = options->client,
+            .ns = options->secret_ns,
+            .webhook = controller->webhook,
+            .client_config = options->client_config,
+            .on_pair = on_rotated_pair,
+            .arg = server,
+        });
+    cor_log_info("serving webhook", "address", cor_http_server_address(server->http), "path",
+                 route.path);
 }
 
-static bool follow_files(struct cor_webhook_server *webhook_server,
-                         const struct cor_webhook_server_options *options, struct cor_error *err)
+static bool watch_files(struct cor_webhook_server *server,
+                        const struct cor_webhook_server_options *options, struct cor_error *err)
 {
     struct cor_cert_watcher_options watching = {
         .loop = options->loop,
         .cert_file = options->cert_file,
         .key_file = options->key_file,
-        .take = present,
-        .arg = webhook_server,
+        .take = load_pair,
+        .arg = server,
     };
-    webhook_server->watcher = cor_cert_watcher_new(&watching, err);
-    return webhook_server->watcher;
+    server->watcher = cor_cert_watcher_new(&watching, err);
+    return server->watcher;
 }
 
 struct cor_webhook_server *cor_webhook_server_new(const struct cor_webhook_server_options *options,
                                                   struct cor_error *err)
 {
-    cor_auto(cor_webhook_server) webhook_server = cor_alloc(sizeof *webhook_server);
+    cor_auto(cor_webhook_server) server = cor_alloc(sizeof *server);
     struct cor_http_options serving = {options->address, &limits, .is_secure = true};
-    webhook_server->server = cor_http_server_new(options->loop, &serving, err);
-    if (!webhook_server->server ||
-        (options->cert_file && !follow_files(webhook_server, options, err))) {
+    server->http = cor_http_server_new(options->loop, &serving, err);
+    if (!server->http || (options->cert_file && !watch_files(server, options, err))) {
         cor_wrap(err, "cannot serve webhooks");
         return NULL;
     }
@@ -249,53 +219,62 @@ struct cor_webhook_server *cor_webhook_server_new(const struct cor_webhook_serve
     const struct cor_manager_options *running = options->running;
     for (const struct cor_controller *const *each = running->controllers; *each; each++) {
         if (is_on(*each, running->settings))
-            add_webhook(webhook_server, options, *each);
+            add_webhook(server, options, *each);
     }
     if (!running->is_standby)
-        cor_webhook_server_lead(webhook_server);
-    return cor_take(&webhook_server);
+        cor_webhook_server_lead(server);
+    return cor_take(&server);
 }
 
-void cor_webhook_server_free(struct cor_webhook_server *webhook_server)
+void cor_webhook_server_free(struct cor_webhook_server *server)
 {
-    if (!webhook_server)
+    if (!server)
         return;
-    cor_cert_watcher_free(webhook_server->watcher);
-    cor_vec_each (struct cor_cert_rotator, rotator, &webhook_server->rotators)
-        cor_cert_rotator_free(rotator);
-    cor_vec_release(&webhook_server->rotators);
-
-    cor_http_server_free(webhook_server->server);
-    cor_vec_each (struct cor_handler, handler, &webhook_server->handlers)
-        cor_handler_free(handler);
-    cor_vec_release(&webhook_server->handlers);
-    free(webhook_server);
+    cor_cert_watcher_free(server->watcher);
+    cor_http_server_free(server->http); /* which calls the handlers' on_end() */
+    cor_vec_each (struct handler, handler, &server->handlers) {
+        cor_cert_rotator_free(handler->rotator);
+        free(handler);
+    }
+    cor_vec_release(&server->handlers);
+    free(server);
 }
 
-void cor_webhook_server_lead(struct cor_webhook_server *webhook_server)
+void cor_webhook_server_lead(struct cor_webhook_server *server)
 {
-    cor_vec_each (struct cor_cert_rotator, rotator, &webhook_server->rotators)
-        cor_cert_rotator_lead(rotator);
+    cor_vec_each (struct handler, handler, &server->handlers) {
+        if (handler->rotator)
+            cor_cert_rotator_lead(handler->rotator);
+    }
 }
 
-bool cor_webhook_server_is_ready(const struct cor_webhook_server *webhook_server)
+bool cor_webhook_server_is_ready(const struct cor_webhook_server *server)
 {
-    cor_vec_each (const struct cor_cert_rotator, rotator, &webhook_server->rotators) {
-        if (cor_cert_rotator_awaits_leader(rotator))
+    cor_vec_each (const struct handler, handler, &server->handlers) {
+        if (handler->rotator && cor_cert_rotator_awaits_leader(handler->rotator))
             return true;
     }
-    return webhook_server->has_certificate;
+    return server->has_certificate;
 }
 
-void cor_webhook_server_measure(const struct cor_webhook_server *webhook_server,
-                                struct cor_page *page)
+static void measure(const struct handler *handler, struct cor_page *page)
 {
-    cor_vec_each (const struct cor_handler, handler, &webhook_server->handlers)
-        cor_handler_measure(handler, page);
+    const char *path = handler->validator.controller->webhook->path;
+    for (size_t i = 0; i < COR_COUNT(statuses); i++) {
+        cor_auto_free char *code = cor_format("%u", statuses[i]);
+        cor_page_counter(page, &requests, COR_STRINGS(code, path), (double)handler->replies[i]);
+    }
+    cor_page_gauge(page, &in_flight, COR_STRINGS(path), (double)handler->in_flight);
+    cor_page_histogram(page, &latency, COR_STRINGS(path), &latency_buckets, &handler->latency);
+}
 
-    struct cor_read_counts counts = webhook_server->watcher
-                                        ? cor_cert_watcher_counts(webhook_server->watcher)
-                                        : webhook_server->kept;
+void cor_webhook_server_measure(const struct cor_webhook_server *server, struct cor_page *page)
+{
+    cor_vec_each (const struct handler, handler, &server->handlers)
+        measure(handler, page);
+
+    struct cor_read_counts counts =
+        server->watcher ? cor_cert_watcher_counts(server->watcher) : server->rotated;
     cor_page_counter(page, &certificate_reads, NULL, (double)counts.reads);
     cor_page_counter(page, &certificate_failures, NULL, (double)counts.failures);
 }

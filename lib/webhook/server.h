@@ -4,28 +4,17 @@
 #define COR_WEBHOOK_SERVER_H
 
 #include "controller/manager.h"
-#include "server/http.h"
-#include "webhook/admission.h"
 #include "webhook/rotation_policy.h"
-
-struct cor_handler;
-
-/* Copies `judge`. It must outlive `server`. */
-struct cor_handler *cor_handler_new(struct cor_http_server *server,
-                                    const struct cor_validator *validator);
-void cor_handler_free(struct cor_handler *handler);
-
-void cor_handler_measure(const struct cor_handler *handler, struct cor_page *page);
 
 /* Whether any controller has a webhook that the settings turn on. */
 bool cor_webhook_server_is_needed(const struct cor_manager_options *running);
 
-/* What it points to is borrowed for the admitter's life. */
+/* What it points to is borrowed for the server's life. */
 struct cor_webhook_server_options {
     struct cor_loop *loop;
     struct cor_client *client;
     const struct cor_manager *manager;
-    const struct cor_manager_options *running; /* what `runtime` was made with */
+    const struct cor_manager_options *running; /* what `manager` was made with */
     const char *address;                       /* as cor_listen() takes it */
     const char *exempt_ns;                     /* the one that we run in; or NULL */
 
@@ -43,19 +32,19 @@ struct cor_webhook_server;
 /* Listens from now on. Fails if the address cannot be had, or supplied files are unusable. */
 struct cor_webhook_server *cor_webhook_server_new(const struct cor_webhook_server_options *options,
                                                   struct cor_error *err);
-void cor_webhook_server_free(struct cor_webhook_server *webhook_server);
+void cor_webhook_server_free(struct cor_webhook_server *server);
 COR_DEFINE_CLEANUP(cor_webhook_server)
 
 /* Lets a standby issue and rotate a self-managed certificate. */
-void cor_webhook_server_lead(struct cor_webhook_server *webhook_server);
+void cor_webhook_server_lead(struct cor_webhook_server *server);
 
 /*
- * Whether it has a certificate, or as a standby waits for a leader to issue one. In a rollout that
- * turns a webhook on, the leader is an old pod: it issues none, and stays until a new one is ready.
+ * Whether it has a certificate, or is a standby that waits for a leader to issue one. The second
+ * case avoids a deadlock. In the rollout that first turns a webhook on, the leader is an old pod,
+ * which issues no certificate, and Kubernetes does not stop it until a new pod is ready.
  */
-bool cor_webhook_server_is_ready(const struct cor_webhook_server *webhook_server);
+bool cor_webhook_server_is_ready(const struct cor_webhook_server *server);
 
-void cor_webhook_server_measure(const struct cor_webhook_server *webhook_server,
-                                struct cor_page *page);
+void cor_webhook_server_measure(const struct cor_webhook_server *server, struct cor_page *page);
 
 #endif

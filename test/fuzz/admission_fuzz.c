@@ -129,11 +129,11 @@ static void check(struct cor_span input)
 
     struct cor_review review = cor_admission_review_open(admission);
     if (sent) {
-        check_text(cor_admission_review_uid(admission), cor_get(sent, "request", "uid"), "uid");
+        check_text(admission->uid, cor_get(sent, "request", "uid"), "uid");
         check_reading(&review, cor_get(sent, "request"));
     }
     cor_auto(cor_verdict) verdict = verdict_new(&review);
-    check_reply(verdict, cor_admission_review_uid(admission));
+    check_reply(verdict, admission->uid);
     check_leniency(review);
 }
 

@@ -1,3 +1,4 @@
+/* The differences between two forms of an object, field by field. */
 #include "cli/plan/output.h"
 
 #include "base/text.h"

@@ -1,3 +1,4 @@
+/* `plan`'s records as a diff for people. */
 #include "cli/plan/output.h"
 
 #include "base/text.h"

@@ -1,3 +1,4 @@
+/* Hides Secret data in what `plan` prints. */
 #include "cli/plan/output.h"
 
 #include "base/text.h"
@@ -73,7 +74,7 @@ static json_t *identities_new(const struct cor_vec *members)
     return identities;
 }
 
-/* Consumes the spots. */
+/* Frees the members too. */
 static void mask_members(struct cor_vec *members, const json_t *unchanged, const char *changed_mask)
 {
     cor_vec_each (struct member, member, members) {

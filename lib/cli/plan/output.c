@@ -1,3 +1,4 @@
+/* The records that `plan -o json` prints, and from which its diff is made. */
 #include "cli/plan/output.h"
 
 static const char *const verbs[] = {

@@ -1,19 +1,21 @@
-/* A rehearsal as the records that `plan` prints. docs/plan.md lists their members. */
+/* The result of a dry run, as `plan` prints it. */
 #ifndef COR_CLI_PLAN_OUTPUT_H
 #define COR_CLI_PLAN_OUTPUT_H
 
 #include "dryrun/dry_run.h"
 
-#include <coracle/json.h>
+/* output.c: the records of `-o json`. docs/plan.md lists their members. */
 
 /* One write, with Secret data masked. */
 json_t *cor_plan_output_write_new(const struct cor_key_result *result,
                                   const struct cor_planned_write *write);
 
-/* All but the writes. `chapters` are those of the rehearsal's journal. */
+/* All but the writes. `results` come from cor_journal_list(). */
 json_t *cor_plan_output_summary_new(const struct cor_dry_run *dry_run,
                                     const struct cor_controller *const *controllers,
                                     const struct cor_vec *results);
+
+/* changes.c: the differences between two forms of an object, field by field. */
 
 /*
  * A list of {"path", "before", "after"}, in the order of the keys; a side that lacks the field is
@@ -22,12 +24,16 @@ json_t *cor_plan_output_summary_new(const struct cor_dry_run *dry_run,
  */
 json_t *cor_changes_new(const json_t *before, const json_t *after);
 
+/* mask.c: hiding Secret data, wherever in an object a Secret stands. */
+
 /*
  * Replaces each such value in two forms of an object, of which either may be NULL. It becomes "***"
- * and, if the other form has another, "*** (before)" or "*** (after)", so that a change still
- * shows. The same goes for annotations that copy or hash the data.
+ * or, if the other form has another, "*** (before)" or "*** (after)", so that a change still shows.
+ * The same goes for annotations that copy or hash the data.
  */
 void cor_mask_secrets(json_t *before, json_t *after);
+
+/* display.c: the records as a diff for people. No value in them can steer a terminal. */
 
 struct cor_display {
     struct cor_buf *out;
@@ -36,14 +42,5 @@ struct cor_display {
 
 void cor_display_write(struct cor_display display, const json_t *write);
 void cor_display_summary(struct cor_display display, const json_t *summary);
-
-struct cor_progress;
-
-/* Borrows both. On a terminal it keeps one line up to date; elsewhere it adds a line every 5 s. */
-struct cor_progress *cor_progress_new(struct cor_loop *real_loop,
-                                      const struct cor_dry_run *dry_run);
-
-/* Clears that line. */
-void cor_progress_free(struct cor_progress *progress);
 
 #endif

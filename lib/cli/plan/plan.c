@@ -1,3 +1,4 @@
+/* The `plan` command: a dry run (dryrun/dry_run.h), and the printing of its result. */
 #include "base/log.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -9,60 +10,6 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-enum {
-    FIRST_MS = 1000,
-    TERMINAL_PERIOD_MS = 200,
-    LOG_PERIOD_MS = 5000,
-};
-
-#define CLEAR_LINE "\r\033[K"
-
-struct cor_progress {
-    const struct cor_dry_run *dry_run;
-    struct cor_timer timer;
-    bool is_on_terminal;
-    bool has_shown;
-};
-
-static void show(void *arg)
-{
-    struct cor_progress *progress = arg;
-    struct cor_overlay_traffic traffic = cor_dry_run_traffic(progress->dry_run);
-    size_t writes = cor_journal_writes(cor_dry_run_journal(progress->dry_run));
-
-    fputs(progress->is_on_terminal ? CLEAR_LINE : "", stderr);
-    if (traffic.copied_objects == 0)
-        fprintf(stderr, "Reading the cluster: %.1f MiB", (double)traffic.listed_bytes / (1 << 20));
-    else
-        fprintf(stderr, "Planning: %zu objects read, %zu writes", traffic.copied_objects, writes);
-    fputs(progress->is_on_terminal ? "" : "\n", stderr);
-
-    progress->has_shown = true;
-    cor_timer_start(&progress->timer,
-                    progress->is_on_terminal ? TERMINAL_PERIOD_MS : LOG_PERIOD_MS);
-}
-
-struct cor_progress *cor_progress_new(struct cor_loop *real_loop, const struct cor_dry_run *dry_run)
-{
-    struct cor_progress *progress = cor_alloc(sizeof *progress);
-    progress->dry_run = dry_run;
-    progress->is_on_terminal = cor_is_terminal(stderr);
-    cor_timer_init(&progress->timer, real_loop, show, progress);
-    cor_timer_start(&progress->timer, FIRST_MS);
-    return progress;
-}
-
-void cor_progress_free(struct cor_progress *progress)
-{
-    if (!progress)
-        return;
-    if (progress->is_on_terminal && progress->has_shown)
-        fputs(CLEAR_LINE, stderr);
-    cor_timer_stop(&progress->timer);
-    free(progress);
-}
 
 /* As diff(1) has them. */
 #define EXIT_CHANGES COR_EXIT_FAILED
@@ -108,17 +55,60 @@ static json_t *manifests_new(const struct cor_invocation *invocation, const stru
     return manifests;
 }
 
+enum {
+    FIRST_MS = 1000,
+    TERMINAL_PERIOD_MS = 200,
+    LOG_PERIOD_MS = 5000,
+};
+
+#define CLEAR_LINE "\r\033[K"
+
+/*
+ * Signs of life on stderr, for a dry run that takes over a second. On a terminal one line is kept
+ * up to date. Elsewhere a line is added every 5 s.
+ */
+struct progress {
+    const struct cor_dry_run *dry_run;
+    struct cor_timer timer;
+    bool is_on_terminal;
+    bool has_shown;
+};
+
+static void show_progress(void *arg)
+{
+    struct progress *progress = arg;
+    struct cor_overlay_traffic traffic = cor_dry_run_traffic(progress->dry_run);
+    size_t writes = cor_journal_writes(cor_dry_run_journal(progress->dry_run));
+
+    fputs(progress->is_on_terminal ? CLEAR_LINE : "", stderr);
+    if (traffic.copied_objects == 0)
+        fprintf(stderr, "Reading the cluster: %.1f MiB", (double)traffic.listed_bytes / (1 << 20));
+    else
+        fprintf(stderr, "Planning: %zu objects read, %zu writes", traffic.copied_objects, writes);
+    fputs(progress->is_on_terminal ? "" : "\n", stderr);
+
+    progress->has_shown = true;
+    cor_timer_start(&progress->timer,
+                    progress->is_on_terminal ? TERMINAL_PERIOD_MS : LOG_PERIOD_MS);
+}
+
 static bool run_dry(struct cor_loop *loop, struct cor_dry_run *dry_run, const json_t *manifests,
                     struct cor_error *err)
 {
-    struct cor_progress *progress = cor_progress_new(loop, dry_run);
+    struct progress progress = {.dry_run = dry_run, .is_on_terminal = cor_is_terminal(stderr)};
+    cor_timer_init(&progress.timer, loop, show_progress, &progress);
+    cor_timer_start(&progress.timer, FIRST_MS);
 
-    /* A server that hangs up is an error to report, but a reader that does ends us quietly. */
+    /* If the API server hangs up, we want an error to report. If the reader of our output does
+     * so later, as head(1) would, SIGPIPE should end us quietly. */
     void (*on_broken_pipe)(int) = signal(SIGPIPE, SIG_IGN);
     bool ok = cor_dry_run_sync(dry_run, err) && cor_dry_run_apply(dry_run, manifests, err) &&
               cor_dry_run_run(dry_run, err);
     signal(SIGPIPE, on_broken_pipe);
-    cor_progress_free(progress);
+
+    cor_timer_stop(&progress.timer);
+    if (progress.is_on_terminal && progress.has_shown)
+        fputs(CLEAR_LINE, stderr);
     return ok;
 }
 
