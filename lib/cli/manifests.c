@@ -30,14 +30,14 @@ struct reader {
 static void add_watched_kinds(struct cor_vec *kinds, const struct cor_watch *const *watches)
 {
     for (; watches && *watches; watches++)
-        cor_vec_push(kinds, (void *)(*watches)->kind);
+        cor_vec_push(kinds, (*watches)->kind);
 }
 
 static void add_declared_kinds(struct cor_vec *kinds, const struct cor_input_options *options)
 {
     add_watched_kinds(kinds, options->watches);
     for (const struct cor_controller *const *each = options->controllers; *each; each++) {
-        cor_vec_push(kinds, (void *)(*each)->primary->kind);
+        cor_vec_push(kinds, (*each)->primary->kind);
         add_watched_kinds(kinds, (*each)->watches);
     }
 }
@@ -62,8 +62,8 @@ static const struct cor_kind *intended_kind(const struct reader *reader, const j
     cor_auto_vec kinds = {0};
     cor_vec_each (const struct cor_kind, kind, reader->kinds) {
         if (!strchr(group, '.') || cor_str_equal(group, kind->group)) {
-            cor_vec_push(&names, (void *)kind->name);
-            cor_vec_push(&kinds, (void *)kind);
+            cor_vec_push(&names, kind->name);
+            cor_vec_push(&kinds, kind);
         }
     }
     const char *name = cor_nearest(cor_kind_name(object), &names);

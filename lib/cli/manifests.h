@@ -5,7 +5,6 @@
 #include "cli/flags.h"
 
 #include <coracle/controller.h>
-#include <coracle/json.h>
 
 /* For all files together. A macro, so that help texts can spell it. */
 #define COR_INPUTS_MAX_MIB 64

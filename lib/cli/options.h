@@ -6,7 +6,6 @@
 #include "client/connection.h"
 #include "leaderelection/elector.h"
 
-#include <coracle/controller.h>
 #include <coracle/selector.h>
 
 /* The flags that say which cluster a command is about. */

@@ -92,14 +92,13 @@ static void grant_poll(struct policy *policy, const struct cor_controller *contr
 {
     json_auto_t *rules = cor_poll_rules_new(controller->poll);
     cor_auto_free char *purpose = cor_format("%s-%s", controller->name, controller->poll->name);
-    json_auto_t *objects = cor_array_new();
-    struct policy apart = *policy;
-    apart.objects = objects;
-    grant(&apart, "", purpose, rules);
-    cor_each_edit (object, objects)
-        cor_set_str(object, controller->poll->caution, "metadata", "annotations",
-                    "kubernetes.io/description");
-    cor_append_all(policy->objects, objects);
+    size_t first = cor_len(policy->objects);
+    grant(policy, "", purpose, rules);
+    cor_each_edit (object, policy->objects) {
+        if (cor_index_of(object) >= first)
+            cor_set_str(object, controller->poll->caution, "metadata", "annotations",
+                        "kubernetes.io/description");
+    }
 }
 
 static void grant_certificate(struct policy *policy, const struct cor_controller *controller,

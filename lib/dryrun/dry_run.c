@@ -21,7 +21,7 @@ struct cor_dry_run {
     struct cor_manager_options options;
     struct cor_loop *loop;
     struct cor_overlay *overlay;
-    struct cor_journal *journal;
+    struct cor_journal journal;
     struct cor_client *client;
     struct cor_manager *manager;
 };
@@ -33,12 +33,12 @@ struct cor_dry_run *cor_dry_run_new(struct cor_loop *real_loop, struct cor_trans
     struct cor_loop *loop = cor_loop_simulated_new(SEED, cor_loop_unix_seconds(real_loop));
     dry_run->loop = loop;
     dry_run->overlay = cor_overlay_new(loop, real_loop, cluster);
-    dry_run->journal = cor_journal_new(cor_overlay_server(dry_run->overlay));
+    cor_journal_init(&dry_run->journal, cor_overlay_server(dry_run->overlay));
     dry_run->client = cor_client_new(loop, cor_overlay_transport(dry_run->overlay));
 
     dry_run->options = *options;
     dry_run->options.is_standby = true;
-    dry_run->options.observer = cor_journal_observer(dry_run->journal);
+    dry_run->options.observer = &dry_run->journal.observer;
     dry_run->manager = cor_manager_new(loop, dry_run->client, &dry_run->options);
     return dry_run;
 }
@@ -49,7 +49,7 @@ void cor_dry_run_free(struct cor_dry_run *dry_run)
         return;
     cor_manager_free(dry_run->manager);
     cor_client_free(dry_run->client);
-    cor_journal_free(dry_run->journal);
+    cor_journal_release(&dry_run->journal);
     cor_overlay_free(dry_run->overlay);
     cor_loop_free(dry_run->loop);
     free(dry_run);
@@ -64,7 +64,7 @@ static bool run_until_idle(struct cor_dry_run *dry_run, uint64_t limit_ms,
 {
     struct cor_loop *loop = dry_run->loop;
     uint64_t end_ms = cor_loop_now_ms(loop) + limit_ms;
-    while (!cor_journal_unsettled(dry_run->journal)) {
+    while (!dry_run->journal.unsettled) {
         if (cor_loop_step(loop, 0) || cor_overlay_wait(dry_run->overlay))
             continue;
         if (cor_overlay_failure(dry_run->overlay)) {
@@ -75,7 +75,7 @@ static bool run_until_idle(struct cor_dry_run *dry_run, uint64_t limit_ms,
             !cor_loop_step(loop, end_ms - cor_loop_now_ms(loop)))
             return true;
     }
-    const struct cor_key_result *unsettled = cor_journal_unsettled(dry_run->journal);
+    const struct cor_key_result *unsettled = dry_run->journal.unsettled;
     return cor_fail(err, COR_E_BUG, "%s '%s' never settles",
                     unsettled->controller->primary->kind->name, unsettled->key.name);
 }
@@ -153,25 +153,20 @@ bool cor_dry_run_sync(struct cor_dry_run *dry_run, struct cor_error *err)
 
 /* Applying. */
 
-static enum cor_served is_served(const struct cor_dry_run *dry_run, const json_t *manifest)
-{
-    const char *api_version = cor_get_str_or(manifest, "", "apiVersion");
-    cor_auto_free char *group = cor_api_group_new(api_version);
-    const char *version = cor_api_version_in_group(api_version);
-    return cor_discovery_find(discovery_of(dry_run), group, version, cor_kind_name(manifest),
-                              &(struct cor_resource){0});
-}
-
 /* kubectl would refuse it. Skipping it would make a misspelt kind look like no change. */
 static bool check_served(const struct cor_dry_run *dry_run, const json_t *manifest,
                          struct cor_error *err)
 {
-    return is_served(dry_run, manifest) != COR_SERVED_NO ||
+    const char *api_version = cor_get_str_or(manifest, "", "apiVersion");
+    cor_auto_free char *group = cor_api_group_new(api_version);
+    enum cor_served served =
+        cor_discovery_find(discovery_of(dry_run), group, cor_api_version_in_group(api_version),
+                           cor_kind_name(manifest), &(struct cor_resource){0});
+    return served != COR_SERVED_NO ||
            cor_fail(err, COR_E_NOT_FOUND,
                     "cannot apply %s '%s': the server does not serve that kind in '%s'; if it has "
                     "a CRD, apply that first",
-                    cor_kind_name(manifest), cor_name(manifest),
-                    cor_get_str_or(manifest, "", "apiVersion"));
+                    cor_kind_name(manifest), cor_name(manifest), api_version);
 }
 
 static void apply(struct cor_fake_server *server, const struct cor_kind *kind,
@@ -231,7 +226,7 @@ bool cor_dry_run_is_outside_shard(const struct cor_dry_run *dry_run, const json_
 
 static bool is_inconclusive(const struct cor_dry_run *dry_run)
 {
-    return cor_journal_is_inconclusive(dry_run->journal);
+    return dry_run->journal.inconclusive > 0;
 }
 
 bool cor_dry_run_run(struct cor_dry_run *dry_run, struct cor_error *err)
@@ -241,7 +236,7 @@ bool cor_dry_run_run(struct cor_dry_run *dry_run, struct cor_error *err)
         return false;
 
     cor_auto_vec results = {0};
-    cor_journal_list(dry_run->journal, &results);
+    cor_journal_list(&dry_run->journal, &results);
     cor_vec_each (const struct cor_key_result, result, &results) {
         if (result->is_inconclusive)
             return cor_fail(err, COR_E_CONFLICT, "cannot plan for %s '%s': %s",
@@ -254,7 +249,7 @@ bool cor_dry_run_run(struct cor_dry_run *dry_run, struct cor_error *err)
 
 const struct cor_journal *cor_dry_run_journal(const struct cor_dry_run *dry_run)
 {
-    return dry_run->journal;
+    return &dry_run->journal;
 }
 
 struct cor_overlay_traffic cor_dry_run_traffic(const struct cor_dry_run *dry_run)

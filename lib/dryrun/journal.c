@@ -1,6 +1,5 @@
 #include "dryrun/journal.h"
 
-#include "base/map.h"
 #include "controller/reconcile.h"
 
 #include <stdlib.h>
@@ -8,22 +7,6 @@
 
 enum {
     BASE_RECONCILES = 1000
-};
-
-struct cor_journal {
-    struct cor_observer observer;
-    struct cor_fake_server *server;
-    struct cor_map results; /* by id */
-    size_t writes;
-    size_t inconclusive;
-    const struct cor_key_result *unsettled;
-
-    /*
-     * From note_write(), for on_write(). The fake server responds to a write in the same turn in
-     * which it shows it to us, so no other write can come between the two calls.
-     */
-    json_t *stored;
-    json_t *body;
 };
 
 static int note_write(void *arg, const struct cor_fake_server_write *write, const char **message)
@@ -93,8 +76,8 @@ static void on_write(struct cor_observer *observer, const struct cor_controller 
         cor_vec_push(&result->writes, result->status);
 }
 
-static void on_pass(struct cor_observer *observer, const struct cor_controller *controller,
-                    const char *key, const struct cor_reconcile_result *outcome)
+static void on_reconcile(struct cor_observer *observer, const struct cor_controller *controller,
+                         const char *key, const struct cor_reconcile_result *outcome)
 {
     struct cor_journal *journal = (struct cor_journal *)observer;
     struct cor_key_result *result = result_make(journal, controller, key);
@@ -111,13 +94,10 @@ static void on_pass(struct cor_observer *observer, const struct cor_controller *
         journal->unsettled = result;
 }
 
-struct cor_journal *cor_journal_new(struct cor_fake_server *server)
+void cor_journal_init(struct cor_journal *journal, struct cor_fake_server *server)
 {
-    struct cor_journal *journal = cor_alloc(sizeof *journal);
-    journal->observer = (struct cor_observer){on_write, on_pass};
-    journal->server = server;
+    *journal = (struct cor_journal){.observer = {on_write, on_reconcile}, .server = server};
     cor_fake_server_on_write(server, note_write, journal);
-    return journal;
 }
 
 static void result_free(struct cor_key_result *result)
@@ -135,37 +115,14 @@ static void result_free(struct cor_key_result *result)
     free(result);
 }
 
-void cor_journal_free(struct cor_journal *journal)
+void cor_journal_release(struct cor_journal *journal)
 {
-    if (!journal)
-        return;
     cor_fake_server_on_write(journal->server, NULL, NULL);
     cor_map_each (struct cor_key_result, result, &journal->results)
         result_free(result);
     cor_map_release(&journal->results);
     json_decref(journal->stored);
     json_decref(journal->body);
-    free(journal);
-}
-
-struct cor_observer *cor_journal_observer(struct cor_journal *journal)
-{
-    return &journal->observer;
-}
-
-size_t cor_journal_writes(const struct cor_journal *journal)
-{
-    return journal->writes;
-}
-
-const struct cor_key_result *cor_journal_unsettled(const struct cor_journal *journal)
-{
-    return journal->unsettled;
-}
-
-bool cor_journal_is_inconclusive(const struct cor_journal *journal)
-{
-    return journal->inconclusive > 0;
 }
 
 static int compare_results(const void *left, const void *right)

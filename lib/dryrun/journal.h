@@ -2,6 +2,7 @@
 #ifndef COR_DRYRUN_JOURNAL_H
 #define COR_DRYRUN_JOURNAL_H
 
+#include "base/map.h"
 #include "base/vec.h"
 #include "controller/plan.h"
 #include "controller/reconcile.h"
@@ -33,21 +34,27 @@ struct cor_key_result {
     char id[];
 };
 
-struct cor_journal;
+struct cor_journal {
+    struct cor_observer observer; /* for the manager */
+    struct cor_fake_server *server;
+    struct cor_map results; /* by id */
+    size_t writes;
+    size_t inconclusive; /* how many keys' latest reconcile was */
+
+    /* A key that has had more reconciles than any that settles would, or NULL. */
+    const struct cor_key_result *unsettled;
+
+    /*
+     * Of the latest write that the server received. It responds in the same turn, so no other write
+     * can arrive before the observer hears of this one.
+     */
+    json_t *stored;
+    json_t *body;
+};
 
 /* Borrows `server`, on which the writes land, and takes over its cor_fake_server_on_write(). */
-struct cor_journal *cor_journal_new(struct cor_fake_server *server);
-void cor_journal_free(struct cor_journal *journal);
-
-struct cor_observer *cor_journal_observer(struct cor_journal *journal);
-
-size_t cor_journal_writes(const struct cor_journal *journal);
-
-/* A key that has had more reconciles than any that settles would, or NULL. */
-const struct cor_key_result *cor_journal_unsettled(const struct cor_journal *journal);
-
-/* Whether any key's latest reconcile was inconclusive. */
-bool cor_journal_is_inconclusive(const struct cor_journal *journal);
+void cor_journal_init(struct cor_journal *journal, struct cor_fake_server *server);
+void cor_journal_release(struct cor_journal *journal);
 
 /* Adds the struct cor_key_result of each key to `found`, by namespace, kind and name. */
 void cor_journal_list(const struct cor_journal *journal, struct cor_vec *found);

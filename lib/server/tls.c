@@ -1,6 +1,5 @@
 #include "server/tls.h"
 
-#include <gnutls/gnutls.h>
 #include <stdlib.h>
 
 struct cor_tls_cert {

@@ -6,7 +6,6 @@
 #include "client/operation.h"
 #include "client/status.h"
 #include "object/builtin.h"
-#include "webhook/rotation_policy.h"
 #include "webhook/secret.h"
 
 #include <coracle/timestamp.h>
@@ -43,12 +42,18 @@ static const char *const done_messages[] = {
     [COR_ROTATION_PROMOTE] = "moved on to the next certificate",
 };
 
+struct watched {
+    const struct cor_kind *kind;
+    struct cor_key key;
+    struct cor_object_informer *informer;
+};
+
 struct cor_cert_rotator {
     struct cor_cert_rotator_options options;
     char *secret_name;
-    struct cor_object_informer *secret;
-    struct cor_object_informer *configuration; /* NULL until we lead */
-    struct cor_timer timer;                    /* for reconcile() */
+    struct watched secret;
+    struct watched configuration; /* without an informer until we lead */
+    struct cor_timer timer;       /* for reconcile() */
 
     struct cor_sha256 served; /* of the certificate last handed over */
     const char *logged_fault;
@@ -64,25 +69,13 @@ struct cor_cert_rotator {
 
 static bool is_leading(const struct cor_cert_rotator *rotator)
 {
-    return rotator->configuration;
+    return rotator->configuration.informer;
 }
 
-static struct cor_object_informer *target_of(const struct cor_cert_rotator *rotator)
+/* What the latest write was sent to. */
+static const struct watched *target_of(const struct cor_cert_rotator *rotator)
 {
-    return rotator->action == COR_ROTATION_TRUST ? rotator->configuration : rotator->secret;
-}
-
-static const char *target_kind(const struct cor_cert_rotator *rotator)
-{
-    return rotator->action == COR_ROTATION_TRUST ? cor_builtin_webhook_configuration.name
-                                                 : cor_builtin_secret.name;
-}
-
-static struct cor_key target_key(const struct cor_cert_rotator *rotator)
-{
-    if (rotator->action == COR_ROTATION_TRUST)
-        return (struct cor_key){"", rotator->options.webhook->configuration};
-    return (struct cor_key){rotator->options.ns, rotator->secret_name};
+    return rotator->action == COR_ROTATION_TRUST ? &rotator->configuration : &rotator->secret;
 }
 
 /* An admission policy may quote the Secret that it refuses. */
@@ -98,7 +91,8 @@ static void fail(struct cor_cert_rotator *rotator, const struct cor_error *err)
     const char *message = without_keys(err->message);
     if (!cor_status_is_race(err) && !cor_str_equal(message, rotator->failure.message))
         cor_log_warn("cannot keep the webhook's certificate; retrying", "kind",
-                     target_kind(rotator), "name", target_key(rotator).name, "error", message);
+                     target_of(rotator)->kind->name, "name", target_of(rotator)->key.name, "error",
+                     message);
     cor_fail(&rotator->failure, err->code, "%s", message);
     rotator->retry_ms = cor_loop_now_ms(loop) + cor_backoff_next_ms(&rotator->backoff, loop);
     cor_timer_start(&rotator->timer, 0);
@@ -112,12 +106,12 @@ static void on_written(void *arg, const struct cor_response *response)
         fail(rotator, &response->error);
         return;
     }
-    cor_log_info(done_messages[rotator->action], "kind", target_kind(rotator), "name",
-                 target_key(rotator).name);
+    cor_log_info(done_messages[rotator->action], "kind", target_of(rotator)->kind->name, "name",
+                 target_of(rotator)->key.name);
     rotator->failure = (struct cor_error){0};
     rotator->spent_ms =
         MAX(rotator->spent_ms, cor_loop_now_ms(rotator->options.loop)) + WRITE_INTERVAL_MS;
-    cor_object_informer_learn(target_of(rotator), response);
+    cor_object_informer_learn(target_of(rotator)->informer, response);
     cor_timer_start(&rotator->timer, 0);
 }
 
@@ -137,8 +131,8 @@ static bool send_write(struct cor_cert_rotator *rotator, enum cor_operation oper
         .arg = rotator,
     };
     rotator->write = cor_operation_send(rotator->options.client, operation,
-                                        cor_object_informer_resource(target_of(rotator)),
-                                        target_key(rotator), request, err);
+                                        cor_object_informer_resource(target_of(rotator)->informer),
+                                        target_of(rotator)->key, request, err);
     return rotator->write != NULL;
 }
 
@@ -162,7 +156,7 @@ static bool start_action(struct cor_cert_rotator *rotator, enum cor_rotation_act
         return send_write(rotator, COR_OP_STRATEGIC_MERGE, patch, err);
     }
 
-    json_auto_t *secret = cor_copy(input->secret) ?: cor_tls_secret_new(target_key(rotator));
+    json_auto_t *secret = cor_copy(input->secret) ?: cor_tls_secret_new(rotator->secret.key);
     enum cor_slot slot = action == COR_ROTATION_PREPARE ? COR_SLOT_NEXT : COR_SLOT_SERVED;
     if (action == COR_ROTATION_PROMOTE)
         cor_tls_secret_promote(secret, input->now);
@@ -222,11 +216,11 @@ static void log_fault(struct cor_cert_rotator *rotator, const json_t *secret, co
 static void reconcile(void *arg)
 {
     struct cor_cert_rotator *rotator = arg;
-    if (!cor_object_informer_is_known(rotator->secret))
+    if (!cor_object_informer_is_known(rotator->secret.informer))
         return;
 
-    const struct cor_object_informer *informer = rotator->configuration;
-    json_auto_t *secret = cor_object_informer_object_new(rotator->secret);
+    const struct cor_object_informer *informer = rotator->configuration.informer;
+    json_auto_t *secret = cor_object_informer_object_new(rotator->secret.informer);
     json_auto_t *configuration = informer ? cor_object_informer_object_new(informer) : NULL;
     struct cor_rotation_input input = {
         .client_config = &rotator->options.client_config,
@@ -246,18 +240,18 @@ static void reconcile(void *arg)
     act(rotator, &rotation, &input);
 }
 
-static struct cor_object_informer *informer_new(struct cor_cert_rotator *rotator,
-                                                const struct cor_kind *kind, struct cor_key key,
-                                                const char *const *fields)
+static struct watched watch(struct cor_cert_rotator *rotator, const struct cor_kind *kind,
+                            struct cor_key key, const char *const *fields)
 {
-    return cor_object_informer_new(&(struct cor_object_informer_options){
+    struct cor_object_informer_options options = {
         .loop = rotator->options.loop,
         .client = rotator->options.client,
         .kind = kind,
         .key = key,
         .fields = fields,
         .review = &rotator->timer,
-    });
+    };
+    return (struct watched){kind, key, cor_object_informer_new(&options)};
 }
 
 struct cor_cert_rotator *cor_cert_rotator_new(const struct cor_cert_rotator_options *options)
@@ -267,7 +261,7 @@ struct cor_cert_rotator *cor_cert_rotator_new(const struct cor_cert_rotator_opti
     rotator->secret_name = cor_webhook_secret_name_new(&options->client_config);
     cor_timer_init(&rotator->timer, options->loop, reconcile, rotator);
     struct cor_key key = {options->ns, rotator->secret_name};
-    rotator->secret = informer_new(rotator, &cor_builtin_secret, key, secret_fields);
+    rotator->secret = watch(rotator, &cor_builtin_secret, key, secret_fields);
     return rotator;
 }
 
@@ -276,8 +270,8 @@ void cor_cert_rotator_free(struct cor_cert_rotator *rotator)
     if (!rotator)
         return;
     cor_call_cancel(rotator->write);
-    cor_object_informer_free(rotator->configuration);
-    cor_object_informer_free(rotator->secret);
+    cor_object_informer_free(rotator->configuration.informer);
+    cor_object_informer_free(rotator->secret.informer);
     cor_timer_stop(&rotator->timer);
     free(rotator->secret_name);
     free(rotator);
@@ -288,7 +282,7 @@ void cor_cert_rotator_lead(struct cor_cert_rotator *rotator)
     struct cor_key key = {"", rotator->options.webhook->configuration};
     if (!is_leading(rotator))
         rotator->configuration =
-            informer_new(rotator, &cor_builtin_webhook_configuration, key, configuration_fields);
+            watch(rotator, &cor_builtin_webhook_configuration, key, configuration_fields);
     cor_timer_hasten(&rotator->timer, 0);
 }
 

@@ -15,7 +15,6 @@ enum {
 struct cor_cert_watcher {
     struct cor_cert_watcher_options options;
     struct cor_timer timer;
-    struct cor_read_counts counts;
     struct cor_sha256 chain_hash; /* of the pair that was last taken */
     struct cor_sha256 key_hash;
     struct cor_error failure; /* of the last read */
@@ -26,7 +25,7 @@ static bool read_pair(struct cor_cert_watcher *watcher, struct cor_error *err)
     const struct cor_cert_watcher_options *options = &watcher->options;
     cor_auto_buf chain = {0};
     cor_auto_buf key = {0};
-    watcher->counts.reads++;
+    options->counts->reads++;
     if (!cor_buf_add_file(&chain, options->cert_file, FILE_LIMIT, err) ||
         !cor_buf_add_file(&key, options->key_file, FILE_LIMIT, err))
         return false;
@@ -55,7 +54,7 @@ static void read_again(void *arg)
         return;
     }
 
-    watcher->counts.failures++;
+    watcher->options.counts->failures++;
     if (!cor_str_equal(watcher->failure.message, err.message))
         cor_log_warn("keeping the last good certificate", "error", err.message);
     watcher->failure = err;
@@ -77,9 +76,4 @@ void cor_cert_watcher_free(struct cor_cert_watcher *watcher)
         return;
     cor_timer_stop(&watcher->timer);
     free(watcher);
-}
-
-struct cor_read_counts cor_cert_watcher_counts(const struct cor_cert_watcher *watcher)
-{
-    return watcher->counts;
 }

@@ -6,7 +6,12 @@
 
 #include <coracle/error.h>
 
-/* Its strings are borrowed for the watcher's life. */
+struct cor_read_counts {
+    uint64_t reads;
+    uint64_t failures; /* among them */
+};
+
+/* What it points to is borrowed for the watcher's life. */
 struct cor_cert_watcher_options {
     struct cor_loop *loop;
     const char *cert_file;
@@ -15,6 +20,8 @@ struct cor_cert_watcher_options {
     /* Gets the files' content whenever that differs from the last for which it returned true. */
     bool (*take)(void *arg, const char *chain, const char *key, struct cor_error *err);
     void *arg;
+
+    struct cor_read_counts *counts; /* which it adds to */
 };
 
 struct cor_cert_watcher;
@@ -24,12 +31,5 @@ struct cor_cert_watcher *cor_cert_watcher_new(const struct cor_cert_watcher_opti
                                               struct cor_error *err);
 void cor_cert_watcher_free(struct cor_cert_watcher *watcher);
 COR_DEFINE_CLEANUP(cor_cert_watcher)
-
-struct cor_read_counts {
-    uint64_t reads;
-    uint64_t failures; /* among them */
-};
-
-struct cor_read_counts cor_cert_watcher_counts(const struct cor_cert_watcher *watcher);
 
 #endif

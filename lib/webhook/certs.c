@@ -55,7 +55,7 @@ int64_t cor_certs_end(const struct cor_certs *certs)
     return gnutls_x509_crt_get_expiration_time(certs->items[0]);
 }
 
-static bool has_name_of_type(gnutls_x509_crt_t certificate, unsigned wanted)
+static bool has_alternative_name(gnutls_x509_crt_t certificate)
 {
     for (unsigned i = 0;; i++) {
         unsigned type = 0;
@@ -63,7 +63,7 @@ static bool has_name_of_type(gnutls_x509_crt_t certificate, unsigned wanted)
         if (gnutls_x509_crt_get_subject_alt_name2(certificate, i, NULL, &size, &type, NULL) !=
             GNUTLS_E_SHORT_MEMORY_BUFFER)
             return false;
-        if (type == wanted)
+        if (type == GNUTLS_SAN_DNSNAME || type == GNUTLS_SAN_IPADDRESS)
             return true;
     }
 }
@@ -72,9 +72,7 @@ static bool has_name_of_type(gnutls_x509_crt_t certificate, unsigned wanted)
 bool cor_certs_are_for(const struct cor_certs *certs, const char *host)
 {
     gnutls_x509_crt_t first = certs->items[0];
-    return (has_name_of_type(first, GNUTLS_SAN_DNSNAME) ||
-            has_name_of_type(first, GNUTLS_SAN_IPADDRESS)) &&
-           gnutls_x509_crt_check_hostname(first, host);
+    return has_alternative_name(first) && gnutls_x509_crt_check_hostname(first, host);
 }
 
 static bool read_key_id(struct key_id *id, const char *key_pem)
@@ -115,6 +113,27 @@ bool cor_certs_lead_to(const struct cor_certs *certs, const struct cor_certs *au
     return false;
 }
 
+static bool ok(int status, struct cor_error *err)
+{
+    return status >= 0 || cor_fail(err, COR_E_IO, "%s", gnutls_strerror(status));
+}
+
+/* Consumes `text`. */
+static bool take(struct cor_buf *pem, gnutls_datum_t *text)
+{
+    cor_buf_add(pem, (const char *)text->data, text->size);
+    gnutls_free(text->data);
+    return true;
+}
+
+static bool add_certificate(struct cor_buf *pem, gnutls_x509_crt_t certificate,
+                            struct cor_error *err)
+{
+    gnutls_datum_t text;
+    return ok(gnutls_x509_crt_export2(certificate, GNUTLS_X509_FMT_PEM, &text), err) &&
+           take(pem, &text);
+}
+
 static bool is_unexpired(gnutls_x509_crt_t certificate, int64_t now)
 {
     return gnutls_x509_crt_get_expiration_time(certificate) > now;
@@ -130,12 +149,8 @@ void cor_certs_add_unexpired(struct cor_buf *pem, const struct cor_certs *certs,
         count += is_unexpired(certs->items[--first], now);
 
     for (unsigned i = first; i < certs->len; i++) {
-        gnutls_datum_t text;
-        if (is_unexpired(certs->items[i], now) &&
-            gnutls_x509_crt_export2(certs->items[i], GNUTLS_X509_FMT_PEM, &text) >= 0) {
-            cor_buf_add(pem, (const char *)text.data, text.size);
-            gnutls_free(text.data);
-        }
+        if (is_unexpired(certs->items[i], now))
+            add_certificate(pem, certs->items[i], &(struct cor_error){0});
     }
 }
 
@@ -154,11 +169,6 @@ static void party_release(struct party *party)
 {
     gnutls_x509_crt_deinit(party->certificate);
     gnutls_x509_privkey_deinit(party->key);
-}
-
-static bool ok(int status, struct cor_error *err)
-{
-    return status >= 0 || cor_fail(err, COR_E_IO, "%s", gnutls_strerror(status));
 }
 
 static bool make_key(struct party *party, struct cor_error *err)
@@ -249,28 +259,12 @@ static bool make_server(struct party *server, const struct party *authority, con
            sign(server, authority, err);
 }
 
-/* Consumes `text`. */
-static bool take(struct cor_buf *pem, gnutls_datum_t *text)
-{
-    cor_buf_add(pem, (const char *)text->data, text->size);
-    gnutls_free(text->data);
-    return true;
-}
-
-static bool add_certificate(struct cor_buf *pem, const struct party *party, struct cor_error *err)
+static bool add_key(struct cor_buf *pem, gnutls_x509_privkey_t key, struct cor_error *err)
 {
     gnutls_datum_t text;
-    return ok(gnutls_x509_crt_export2(party->certificate, GNUTLS_X509_FMT_PEM, &text), err) &&
-           take(pem, &text);
-}
-
-static bool add_key(struct cor_buf *pem, const struct party *party, struct cor_error *err)
-{
-    gnutls_datum_t text;
-    return ok(gnutls_x509_privkey_export2_pkcs8(party->key, GNUTLS_X509_FMT_PEM, NULL,
-                                                GNUTLS_PKCS_PLAIN, &text),
-              err) &&
-           take(pem, &text);
+    int status =
+        gnutls_x509_privkey_export2_pkcs8(key, GNUTLS_X509_FMT_PEM, NULL, GNUTLS_PKCS_PLAIN, &text);
+    return ok(status, err) && take(pem, &text);
 }
 
 bool cor_issue(struct cor_issued *issued, const json_t *hosts, int64_t now, struct cor_error *err)
@@ -279,9 +273,9 @@ bool cor_issue(struct cor_issued *issued, const json_t *hosts, int64_t now, stru
     auto_party server = {0};
     return (make_authority(&authority, now, err) &&
             make_server(&server, &authority, hosts, now, err) &&
-            add_certificate(&issued->authority, &authority, err) &&
-            add_certificate(&issued->certificate, &server, err) &&
-            add_key(&issued->key, &server, err)) ||
+            add_certificate(&issued->authority, authority.certificate, err) &&
+            add_certificate(&issued->certificate, server.certificate, err) &&
+            add_key(&issued->key, server.key, err)) ||
            cor_wrap(err, "cannot issue a certificate");
 }
 

@@ -2,7 +2,6 @@
 #ifndef COR_WEBHOOK_CERTS_H
 #define COR_WEBHOOK_CERTS_H
 
-#include <coracle/buf.h>
 #include <coracle/json.h>
 
 struct cor_certs;

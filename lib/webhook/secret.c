@@ -2,7 +2,6 @@
 
 #include "base/self.h"
 #include "base/text.h"
-#include "webhook/certs.h"
 
 #include <string.h>
 

@@ -72,7 +72,7 @@ struct cor_webhook_server {
     struct cor_vec handlers;
     bool has_certificate;
     struct cor_cert_watcher *watcher; /* NULL if the certificate comes from a rotator */
-    struct cor_read_counts rotated;   /* the pairs that rotators have handed over */
+    struct cor_read_counts counts;    /* of the files, or of the pairs from rotators */
 };
 
 static void on_request(void *arg, struct cor_http_request *request)
@@ -145,10 +145,10 @@ static void on_rotated_pair(void *arg, const char *chain, const char *key)
 {
     struct cor_webhook_server *server = arg;
     struct cor_error err;
-    server->rotated.reads++;
+    server->counts.reads++;
     if (load_pair(server, chain, key, &err))
         return;
-    server->rotated.failures++;
+    server->counts.failures++;
     cor_log_warn("cannot use the Secret's certificate", "error", err.message);
 }
 
@@ -200,6 +200,7 @@ static bool watch_files(struct cor_webhook_server *server,
         .key_file = options->key_file,
         .take = load_pair,
         .arg = server,
+        .counts = &server->counts,
     };
     server->watcher = cor_cert_watcher_new(&watching, err);
     return server->watcher;
@@ -273,8 +274,6 @@ void cor_webhook_server_measure(const struct cor_webhook_server *server, struct 
     cor_vec_each (const struct handler, handler, &server->handlers)
         measure(handler, page);
 
-    struct cor_read_counts counts =
-        server->watcher ? cor_cert_watcher_counts(server->watcher) : server->rotated;
-    cor_page_counter(page, &certificate_reads, NULL, (double)counts.reads);
-    cor_page_counter(page, &certificate_failures, NULL, (double)counts.failures);
+    cor_page_counter(page, &certificate_reads, NULL, (double)server->counts.reads);
+    cor_page_counter(page, &certificate_failures, NULL, (double)server->counts.failures);
 }

@@ -1,5 +1,4 @@
-/* The webhook server: the port on which the controllers' webhooks are served, and its certificate.
- */
+/* The webhook server: the port that serves the controllers' webhooks, and its certificate. */
 #ifndef COR_WEBHOOK_SERVER_H
 #define COR_WEBHOOK_SERVER_H
 

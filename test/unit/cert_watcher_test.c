@@ -10,6 +10,7 @@
 static char *folder;
 static struct cor_loop *loop;
 static int pairs_taken;
+static struct cor_read_counts counts;
 
 static bool take(void *arg, const char *chain, const char *key, struct cor_error *err)
 {
@@ -22,7 +23,8 @@ static bool take(void *arg, const char *chain, const char *key, struct cor_error
 static struct cor_cert_watcher *watcher_new(struct cor_error *err)
 {
     return cor_cert_watcher_new(
-        &(struct cor_cert_watcher_options){loop, "tls.crt", "tls.key", take}, err);
+        &(struct cor_cert_watcher_options){loop, "tls.crt", "tls.key", take, .counts = &counts},
+        err);
 }
 
 static void set_up(void)
@@ -30,6 +32,7 @@ static void set_up(void)
     folder = enter_new_folder();
     loop = cor_loop_simulated_new(1, 0);
     pairs_taken = 0;
+    counts = (struct cor_read_counts){0};
     write_key_pair("tls.crt", "tls.key");
 }
 
@@ -55,8 +58,8 @@ START_TEST(only_a_new_and_whole_pair_is_taken)
     cor_loop_advance(loop, 1);
     ck_assert_int_eq(pairs_taken, 2);
 
-    ck_assert_uint_eq(cor_cert_watcher_counts(watcher).reads, 5);
-    ck_assert_uint_eq(cor_cert_watcher_counts(watcher).failures, 2);
+    ck_assert_uint_eq(counts.reads, 5);
+    ck_assert_uint_eq(counts.failures, 2);
 }
 END_TEST
 

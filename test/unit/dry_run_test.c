@@ -78,7 +78,7 @@ static const char *only_copy_written(void)
     cor_auto_vec results = {0};
     cor_journal_list(cor_dry_run_journal(dry_run), &results);
     const struct cor_key_result *result = results.items[0];
-    ck_assert_uint_eq(cor_journal_writes(cor_dry_run_journal(dry_run)), 1);
+    ck_assert_uint_eq(cor_dry_run_journal(dry_run)->writes, 1);
     return cor_get_str(((const struct cor_planned_write *)result->writes.items[0])->after, "copy");
 }
 

@@ -6,7 +6,6 @@
 #include "cli/manifests.h"
 #include "cli/options.h"
 #include "cli/plan/output.h"
-#include "cli/usage.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -78,7 +77,7 @@ static void show_progress(void *arg)
 {
     struct progress *progress = arg;
     struct cor_overlay_traffic traffic = cor_dry_run_traffic(progress->dry_run);
-    size_t writes = cor_journal_writes(cor_dry_run_journal(progress->dry_run));
+    size_t writes = cor_dry_run_journal(progress->dry_run)->writes;
 
     fputs(progress->is_on_terminal ? CLEAR_LINE : "", stderr);
     if (traffic.copied_objects == 0)
@@ -165,7 +164,7 @@ static enum cor_exit report(const struct cor_invocation *invocation,
     json_auto_t *warnings = cor_dry_run_warnings_new(dry_run);
     cor_each (warning, warnings)
         cor_remark("warning: %s", cor_as_str(warning));
-    return cor_journal_writes(journal) > 0 ? EXIT_CHANGES : COR_EXIT_OK;
+    return journal->writes > 0 ? EXIT_CHANGES : COR_EXIT_OK;
 }
 
 static enum cor_exit give_up(const struct cor_error *err)
