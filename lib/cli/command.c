@@ -1,14 +1,39 @@
 #include "cli/command.h"
 
 #include "base/self.h"
+#include "base/text.h"
 #include "cli/controller_flags.h"
 
 #include "controller/setup.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+bool cor_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) && !cor_str_equal(cor_env("TERM"), "dumb");
+}
+
+void cor_remark(const char *format, ...)
+{
+    cor_auto_buf text = {0};
+    va_list args;
+    va_start(args, format);
+    cor_buf_vprintf(&text, format, args);
+    va_end(args);
+
+    cor_auto_buf line = {0};
+    cor_buf_add_printable(&line, cor_buf_str(&text));
+    fprintf(stderr, "%s\n", cor_buf_str(&line));
+}
+
+enum cor_exit cor_complain(const char *message)
+{
+    cor_remark("error: %s", message);
+    return COR_EXIT_FAILED;
+}
 
 enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const struct cor_error *err)
 {

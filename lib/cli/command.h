@@ -3,9 +3,25 @@
 #define COR_CLI_COMMAND_H
 
 #include "cli/flags.h"
-#include "cli/usage.h"
 
 #include <coracle/program.h>
+
+#include <stdio.h>
+
+enum cor_exit {
+    COR_EXIT_OK = 0,
+    COR_EXIT_FAILED = 1,
+    COR_EXIT_USAGE = 2,
+};
+
+/* Whether `stream` is a terminal that understands escape sequences. */
+bool cor_is_terminal(FILE *stream);
+
+/* Prints one line that cannot steer a terminal. */
+void cor_remark(const char *format, ...) COR_PRINTF(1, 2);
+
+/* Prints "error: <message>" in the same way. Returns COR_EXIT_FAILED. */
+enum cor_exit cor_complain(const char *message);
 
 /* Adds to the summary of a plan. `results` holds struct cor_key_result. */
 typedef void cor_summary_fn(json_t *summary, const struct cor_vec *results);

@@ -1,8 +1,5 @@
 #include "cli/controller_flags.h"
 
-#include "base/vec.h"
-#include "cli/usage.h"
-
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,6 @@
 #include "cli/manifests.h"
 
 #include "base/text.h"
-#include "cli/usage.h"
 #include "object/key_text.h"
 #include "json/extent.h"
 #include "json/yaml.h"

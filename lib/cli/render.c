@@ -4,8 +4,8 @@
 #include "cli/manifests.h"
 
 #include "base/log.h"
-#include "base/text.h"
 #include "fake/sandbox.h"
+#include "object/builtin.h"
 
 #include <coracle/timestamp.h>
 
@@ -55,11 +55,6 @@ static json_t *snapshot_new(const struct cor_fake_server *server)
     return snapshot;
 }
 
-static bool is_event(const json_t *object)
-{
-    return cor_is(object, "v1", "apiVersion") && cor_is(object, "Event", "kind");
-}
-
 /* With --all, UIDs stay, because owner references and Events refer to them. */
 static json_t *as_state_new(const json_t *stored)
 {
@@ -83,7 +78,7 @@ static bool is_their_work(const json_t *object, const json_t *inputs)
 {
     const json_t *input = cor_at(cor_get(inputs, cor_uid(object)), 0);
     if (!input)
-        return !is_event(object);
+        return !cor_is_kind(object, &cor_builtin_event);
     json_auto_t *before = as_manifest_new(input);
     json_auto_t *after = as_manifest_new(object);
     return !cor_equal(before, after);

@@ -130,7 +130,7 @@ static enum cor_exit fail_to_start(const struct cor_error *err)
 static struct cor_webhook_server *webhook_server_new(const struct daemon *daemon,
                                                      const char *own_ns, struct cor_error *err)
 {
-    /* With --webhook-url we are outside the cluster. There "default" is only what a kubeconfig
+    /* With --webhook-url we may be outside the cluster. There "default" is only what a kubeconfig
      * falls back on, and exempting it would turn the webhook off for much of a user's work. */
     const struct cor_webhook_flags *flags = &daemon->webhooks;
     bool has_own_ns = !flags->url || !cor_str_equal(own_ns, "default");

@@ -435,16 +435,15 @@ static void on_readable(uv_poll_t *poll, int status, int events)
     take_turn(poll->data);
 }
 
-/* libmicrohttpd insists on a certificate of its own. Only a peer that got none of ours gets here.
- */
+/* libmicrohttpd insists on a certificate callback. Only a peer without a `cert` gets here. */
 static int refuse_handshake(gnutls_session_t session, const gnutls_datum_t *authorities,
                             int authority_count, const gnutls_pk_algorithm_t *algorithms,
-                            int algorithm_count, gnutls_pcert_st **list, unsigned *chain_len,
+                            int algorithm_count, gnutls_pcert_st **chain, unsigned *chain_len,
                             gnutls_privkey_t *key)
 {
     (void)session, (void)authorities, (void)authority_count, (void)algorithms;
     (void)algorithm_count;
-    *list = NULL;
+    *chain = NULL;
     *chain_len = 0;
     *key = NULL;
     return -1;

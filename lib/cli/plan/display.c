@@ -2,7 +2,6 @@
 #include "cli/plan/output.h"
 
 #include "base/text.h"
-#include "base/vec.h"
 #include "json/yaml.h"
 
 #include <coracle/children.h>

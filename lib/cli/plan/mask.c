@@ -2,9 +2,6 @@
 #include "cli/plan/output.h"
 
 #include "base/text.h"
-#include "base/vec.h"
-
-#include <coracle/object.h>
 
 #include <stdlib.h>
 
