@@ -15,9 +15,6 @@ enum {
     WARNING_BYTES = 256, /* the API server may cut a longer one */
 };
 
-#define API_VERSION "admission.k8s.io/v1"
-#define KIND "AdmissionReview"
-
 /* The request. */
 
 struct wanted {
@@ -58,8 +55,9 @@ static bool find_request(const struct cor_buf *body, struct cor_span *request,
 
     /* Some encoders escape the slash. */
     cor_auto_free char *version = cor_span_str_new(api_version);
-    if (!cor_str_equal(version, API_VERSION) || !cor_span_is(kind, KIND))
-        return cor_fail(err, COR_E_INVALID, "the body is not an " KIND " of " API_VERSION);
+    if (!cor_str_equal(version, COR_REVIEW_API_VERSION) || !cor_span_is(kind, COR_REVIEW_KIND))
+        return cor_fail(err, COR_E_INVALID,
+                        "the body is not an " COR_REVIEW_KIND " of " COR_REVIEW_API_VERSION);
     return true;
 }
 
@@ -231,8 +229,8 @@ void cor_verdict_write(struct cor_buf *out, const struct cor_verdict *verdict, c
 {
     bool is_allowed = cor_len(verdict->denials) == 0;
     json_auto_t *review = cor_object_new();
-    cor_set_str(review, API_VERSION, "apiVersion");
-    cor_set_str(review, KIND, "kind");
+    cor_set_str(review, COR_REVIEW_API_VERSION, "apiVersion");
+    cor_set_str(review, COR_REVIEW_KIND, "kind");
     cor_set_str(review, uid, "response", "uid");
     cor_set_bool(review, is_allowed, "response", "allowed");
     if (!is_allowed)

@@ -7,6 +7,9 @@
 
 #include <coracle/admission.h>
 
+#define COR_REVIEW_API_VERSION "admission.k8s.io/v1"
+#define COR_REVIEW_KIND "AdmissionReview"
+
 /* Its objects stay text until a webhook needs them. */
 struct cor_admission_review {
     const char *uid;
