@@ -95,8 +95,8 @@ void cor_fake_drop_snapshots(struct cor_fake_server *server);
  */
 bool cor_fake_watch_start(struct cor_fake_request *watch);
 
-/* Adds the event, if any, that `revision` is to `watch`, a struct cor_fake_request. */
-void cor_fake_watch_report(void *watch, const struct cor_revision *revision);
+/* Adds the event, if any, that `revision` is to the watch `arg`, a struct cor_fake_request. */
+void cor_fake_watch_report(void *arg, const struct cor_revision *revision);
 
 /* Adds a BOOKMARK at the storage's version, if the watch allows them. */
 void cor_fake_watch_bookmark(struct cor_fake_request *watch);
