@@ -93,4 +93,5 @@ const struct cor_controller site_controller = {
     .watches = COR_WATCHES(&pages, &servers),
     .reconcile = reconcile,
     .report = report,
+    .tracks_reads = true,
 };

@@ -20,6 +20,7 @@ enum {
 
     SHORTEST_PAUSE_MS = 800,
     LONGEST_BACKOFF_MS = 30000,
+    LONGEST_CHECK_PAUSE_MS = 10000, /* shorter, because controllers wait for the check */
     LONGEST_RETRY_AFTER_MS = 60000,
 
     PAGED_ATTEMPTS = 2,
@@ -352,6 +353,8 @@ static void recover(struct cor_informer *informer, const struct cor_error *err,
 
     uint64_t asked_ms = MIN(response->retry_after_ms, LONGEST_RETRY_AFTER_MS);
     uint64_t pause_ms = is_link_lost ? rest_of_backoff_ms(informer) : backoff_ms(informer);
+    if (next == CHECK)
+        pause_ms = MIN(pause_ms, LONGEST_CHECK_PAUSE_MS);
     informer->retry_after_ms = cor_loop_now_ms(informer->options.loop) + asked_ms;
     go_on(informer, next, MAX(pause_ms, asked_ms));
 }

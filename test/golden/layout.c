@@ -65,6 +65,7 @@ AT(cor_controller, has_finalizer, 64);
 AT(cor_controller, meter, 72);
 AT(cor_controller, webhook, 80);
 AT(cor_controller, poll, 88);
+AT(cor_controller, tracks_reads, 96);
 SIZE(cor_controller, 160);
 
 VALUE(COR_READ, 1);

@@ -236,6 +236,20 @@ START_TEST(it_waits_while_the_server_is_down_and_lists_when_it_is_up)
 }
 END_TEST
 
+START_TEST(watches_that_keep_breaking_are_checked_every_10_s)
+{
+    sync_one_pod();
+    uint64_t waited_ms = 0;
+    for (int i = 0; i < 10; i++) {
+        reply((struct reply){0});
+        waited_ms = expect(CHECK);
+        reply((struct reply){200, PAGE("'resourceVersion':'10'", )});
+        expect(WATCH "10");
+    }
+    ck_assert_uint_eq(waited_ms, 10000);
+}
+END_TEST
+
 START_TEST(a_watch_that_outlives_an_outage_goes_on)
 {
     sync_one_pod();
@@ -375,6 +389,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wait_for_a_reply_counts_as_a_pause);
     tcase_add_test(tests, it_waits_while_the_server_is_down_and_lists_when_it_is_up);
     tcase_add_test(tests, a_cache_that_stays_stale_while_the_server_is_up_stops_counting_as_synced);
+    tcase_add_test(tests, watches_that_keep_breaking_are_checked_every_10_s);
     tcase_add_test(tests, a_watch_that_outlives_an_outage_goes_on);
     tcase_add_test(tests, where_silence_is_limited_watches_end_before_the_limit);
     add_table_test(tests, a_failed_list_is_never_an_empty_one, first_failures);
