@@ -5,8 +5,8 @@
 
 #include "hybrid/kinds.h"
 #include "meta/values.h"
-#include "shared/hybrid/hybrid.h"
-#include "shared/tally.h"
+#include "shared/conditions.h"
+#include "shared/hybrid/applications.h"
 
 /* The record of an Application or an assembler, while its components are added. */
 struct sum {

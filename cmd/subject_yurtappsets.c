@@ -1,6 +1,5 @@
 #include "subject.h"
 
-#include "yurtappset/observe.h"
 #include "yurtappset/yurtappset.h"
 
 static void write_share_of_pools(struct cor_buf *cell, const json_t *record, const char *key)

@@ -153,9 +153,11 @@ static void add_mapping(json_t *mapping, const void *key)
     cor_edit_object(mapping, key);
 }
 
-static void default_pod(json_t *pod, const void *unused)
+void pod_template_default(json_t *template)
 {
-    (void)unused;
+    json_t *pod = cor_edit(template, "spec");
+    if (!cor_as_object(pod))
+        return;
     pod_default(pod);
     pattern_edit(pod, "containers[]", add_mapping, "resources");
     pattern_edit(pod, "initContainers[]", add_mapping, "resources");
@@ -171,7 +173,7 @@ static void default_spec(json_t *spec, const struct field_default *own)
 {
     pattern_default(spec, common_defaults);
     pattern_default(spec, own);
-    pattern_edit(spec, "template.spec", default_pod, NULL);
+    pod_template_default(cor_edit(spec, "template"));
 }
 
 void deployment_default(json_t *deployment)
@@ -198,11 +200,4 @@ void daemon_set_default(json_t *daemon_set)
     if (!cor_is(spec, "OnDelete", "updateStrategy", "type"))
         cor_edit_object(spec, "updateStrategy", "rollingUpdate");
     default_spec(spec, daemon_set_defaults);
-}
-
-json_t *pod_template_normal_form_new(const json_t *template)
-{
-    json_auto_t *defaulted = cor_copy(template);
-    pattern_edit(defaulted, "spec", default_pod, NULL);
-    return workload_normal_form_new(defaulted);
 }

@@ -2,8 +2,7 @@
 
 #include "appservice/dependencies.h"
 #include "appservice/lifecycle.h"
-#include "shared/failure.h"
-#include "shared/kstatus.h"
+#include "shared/conditions.h"
 
 #include "coracle/appservice.h"
 #include "meta/values.h"

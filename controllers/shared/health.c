@@ -1,14 +1,21 @@
 #include "shared/health.h"
 
-#include "shared/workload_health.h"
-
-#include "builtin/kinds.h"
 #include "coracle/appservice.h"
 #include "meta/values.h"
 
+#include <coracle/timestamp.h>
+
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+enum {
+    CRASH_LOOP_RESTARTS = 2, /* one crash at the start is common, and often mends itself */
+    LONG_RUN_S = 600,        /* after a run this long, the kubelet too forgets earlier crashes */
+};
+
+#define NOT_OBSERVED "its controller has not seen the latest change yet"
 
 const char *health_state_name(enum health_state state)
 {
@@ -39,6 +46,286 @@ struct health health_make(enum health_state state, const char *format, ...)
     va_end(args);
     return health;
 }
+
+/* Containers and pods. */
+
+/* 0 if `text` is no timestamp. */
+static int64_t seconds_of(const char *text)
+{
+    int64_t seconds = 0;
+    cor_timestamp_parse(text, &seconds);
+    return seconds;
+}
+
+static const json_t *last_run(const json_t *container)
+{
+    return cor_get(container, "state", "terminated")
+               ?: cor_get(container, "lastState", "terminated");
+}
+
+static bool was_long(const json_t *run)
+{
+    int64_t start, end;
+    return cor_timestamp_parse(cor_get_str(run, "startedAt"), &start) &&
+           cor_timestamp_parse(cor_get_str(run, "finishedAt"), &end) && end - start >= LONG_RUN_S;
+}
+
+/* The kubelet gives these reasons when it finds a container gone, as after its node's reboot. */
+static bool was_lost(const json_t *run)
+{
+    return cor_is_among(cor_get_str(run, "reason"),
+                        COR_STRINGS("Unknown", "ContainerStatusUnknown"));
+}
+
+/* The count of restarts is for the pod's whole life, so by itself it does not show a loop. */
+static bool is_crash_looping(const json_t *container)
+{
+    if (cor_str_equal(container_wait_reason(container), "CrashLoopBackOff"))
+        return true;
+    return cor_get_int(container, 0, "restartCount") >= CRASH_LOOP_RESTARTS &&
+           !was_long(last_run(container)) && !was_lost(last_run(container));
+}
+
+/* A crash loop passes through several states. They all get the same words, so the status rests. */
+static struct health health_of_container(const json_t *container)
+{
+    const char *name = cor_get_str_or(container, "", "name");
+    const char *reason = container_wait_reason(container);
+    int64_t code = container_exit_code(container);
+
+    if (cor_is_among(reason, COR_STRINGS("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull",
+                                         "InvalidImageName")))
+        return health_make(HEALTH_FAILED, "cannot pull image \"%s\"",
+                           cor_get_str_or(container, "", "image"));
+    if (cor_is_among(reason, COR_STRINGS("CreateContainerConfigError", "CreateContainerError")))
+        return health_make(HEALTH_FAILED, "cannot create container \"%s\": %s", name,
+                           cor_get_str_or(container, reason, "state", "waiting", "message"));
+    if (!is_crash_looping(container))
+        return health_make(HEALTH_PROGRESSING, "container \"%s\" has crashed", name);
+    if (cor_is(last_run(container), "OOMKilled", "reason"))
+        return health_make(HEALTH_FAILED, "container \"%s\" keeps running out of memory", name);
+    return health_make(HEALTH_FAILED, "container \"%s\" keeps crashing with exit code %" PRId64,
+                       name, code);
+}
+
+/* When the pod stopped being ready, or began to exist; 0 if it does not say. */
+static int64_t unready_since(const json_t *pod)
+{
+    return seconds_of(cor_get_str(pod, "metadata", "deletionTimestamp")
+                          ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
+                          ?: cor_get_str(pod, "metadata", "creationTimestamp"));
+}
+
+/* A container that has run since the pod was last ready is not unready because of a crash. */
+static bool has_run_throughout(const json_t *container, const json_t *pod)
+{
+    int64_t start = seconds_of(cor_get_str(container, "state", "running", "startedAt"));
+    return start != 0 && start < unready_since(pod);
+}
+
+/* Of a pod that is not ready, however long that has lasted. */
+static struct health pod_trouble(const json_t *pod)
+{
+    const json_t *container = pod_failing_container(pod);
+    if (cor_is_deleting(pod))
+        return health_make(HEALTH_PROGRESSING, "pod \"%s\" is terminating", cor_name(pod));
+    if (container && !has_run_throughout(container, pod))
+        return health_of_container(container);
+    if (pod_is_unschedulable(pod))
+        return health_make(
+            HEALTH_PROGRESSING, "cannot schedule a pod: %s",
+            cor_get_str_or(cor_condition_of(pod, "PodScheduled"), "no node fits", "message"));
+    return (struct health){.state = HEALTH_PROGRESSING};
+}
+
+static bool has_present_template(const json_t *pod, const json_t *workload)
+{
+    cor_each_member (key, value, workload_pod_labels(workload)) {
+        if (!cor_is(value, cor_label(pod, key)))
+            return false;
+    }
+    const char *revision = cor_get_str(workload, "status", "updateRevision");
+    const char *its_revision = cor_label(pod, "controller-revision-hash");
+    return !revision || !its_revision || cor_str_equal(revision, its_revision);
+}
+
+/*
+ * A pod that is terminating or has an earlier template is on its way out, and is no trouble. Only
+ * a StatefulSet waits for such pods: for a name to be free, and for each pod in order to be ready.
+ */
+static bool holds_up(const json_t *pod, const json_t *workload)
+{
+    bool is_stateful = cor_is_kind(workload, &kind_stateful_set);
+    if (pod_is_ready(pod) || pod_has_ended(pod))
+        return false;
+    if (cor_is_deleting(pod))
+        return is_stateful;
+    return has_present_template(pod, workload) ||
+           (is_stateful && !cor_is(workload, "Parallel", "spec", "podManagementPolicy"));
+}
+
+/* A template can change while its labels stay, as when a pool's patch is mended. */
+static bool is_of_old_replica_set(const json_t *pod, const json_t *workload)
+{
+    const char *replica_set = cor_get_str(cor_controller_of(pod), "name");
+    return replica_set && workload_rolls_away_from(workload, replica_set);
+}
+
+/* Turns Progressing into Failed once it has lasted from `since` for the workload's deadline. */
+static struct health with_deadline(struct health health, int64_t since, const json_t *workload,
+                                   int64_t now)
+{
+    int32_t patience_s =
+        (int32_t)cor_get_int(workload, HEALTH_DEADLINE_S, "spec", "progressDeadlineSeconds");
+    if (health.state != HEALTH_PROGRESSING || since == 0)
+        return health;
+    if (now < since + patience_s)
+        health.deadline = since + patience_s;
+    else
+        health.state = HEALTH_FAILED;
+    return health;
+}
+
+/* Its cause is "" for a pod that is merely starting. */
+static struct health pod_health(const json_t *pod, const json_t *workload, int64_t now)
+{
+    struct health health = with_deadline(pod_trouble(pod), unready_since(pod), workload, now);
+    if (health.state != HEALTH_FAILED)
+        return health;
+    if (!*health.cause)
+        health = health_make(HEALTH_FAILED, "pod \"%s\" does not get ready", cor_name(pod));
+    if (!cor_is_deleting(pod) && !has_present_template(pod, workload))
+        return health_make(HEALTH_FAILED,
+                           "pod \"%s\" of an earlier version blocks the rollout until you delete "
+                           "it: %s",
+                           cor_name(pod), health.cause);
+    return health;
+}
+
+/* The first failed pod; else the first cause and the nearest deadline. Healthy if none holds up. */
+static struct health worst_pod(const json_t *workload, struct health_evidence evidence)
+{
+    struct health worst = {.state = HEALTH_HEALTHY};
+    int64_t deadline = 0;
+    cor_each (pod, evidence.pods) {
+        if (!holds_up(pod, workload) || is_of_old_replica_set(pod, workload))
+            continue;
+        struct health health = pod_health(pod, workload, evidence.now);
+        if (health.state == HEALTH_FAILED)
+            return health;
+        if (!*worst.cause)
+            worst = health;
+        if (health.deadline && (!deadline || health.deadline < deadline))
+            deadline = health.deadline;
+    }
+    worst.deadline = deadline;
+    return worst;
+}
+
+/* Workloads. */
+
+struct counts {
+    int64_t wanted;
+    int64_t exempt; /* of those, by a StatefulSet's partition, from being updated */
+    int64_t existing;
+    int64_t updated;
+    int64_t available;
+};
+
+static struct counts counts_of(const json_t *workload)
+{
+    const json_t *status = cor_get(workload, "status");
+    if (cor_is_kind(workload, &kind_daemon_set))
+        return (struct counts){
+            .wanted = cor_get_int(status, 0, "desiredNumberScheduled"),
+            .existing = cor_get_int(status, 0, "currentNumberScheduled"),
+            .updated = cor_get_int(status, 0, "updatedNumberScheduled"),
+            .available = cor_get_int(status, 0, "numberAvailable"),
+        };
+    return (struct counts){
+        .wanted = (int32_t)workload_replicas(workload),
+        .exempt = (int32_t)cor_get_int(workload, 0, "spec", "updateStrategy", "rollingUpdate",
+                                       "partition"),
+        .existing = cor_get_int(status, 0, "replicas"),
+        .updated = cor_get_int(status, 0, "updatedReplicas"),
+        .available = cor_get_int(status, 0, "availableReplicas"),
+    };
+}
+
+static bool lacks_updates(struct counts pods)
+{
+    return pods.updated < pods.wanted - pods.exempt;
+}
+
+static bool is_complete(struct counts pods)
+{
+    return !lacks_updates(pods) && pods.available >= pods.wanted && pods.existing <= pods.wanted;
+}
+
+static struct health progress(const json_t *workload, struct counts pods)
+{
+    if (pods.available < pods.wanted)
+        return health_make(HEALTH_PROGRESSING, "%" PRId64 " of %" PRId64 " pods available",
+                           pods.available, pods.wanted);
+    if (cor_get_bool(workload, false, "spec", "paused"))
+        return health_make(HEALTH_PROGRESSING, "its rollout is paused");
+    if (lacks_updates(pods) && cor_is(workload, "OnDelete", "spec", "updateStrategy", "type"))
+        return health_make(HEALTH_PROGRESSING, "it waits for you to delete its old pods");
+    return health_make(HEALTH_PROGRESSING, "old pods are being replaced");
+}
+
+/*
+ * After the user goes back from a stalled rollout, the Deployment goes on saying that it has
+ * stalled until the broken pods have gone. They are then the only ones that are not ready.
+ */
+static bool is_going_back(const json_t *workload, const json_t *pods)
+{
+    bool has_broken_pod = false;
+    cor_each (pod, pods) {
+        if (holds_up(pod, workload))
+            return false;
+        has_broken_pod |=
+            pod_is_live(pod) && !pod_is_ready(pod) && !has_present_template(pod, workload);
+    }
+    return has_broken_pod;
+}
+
+/* A StatefulSet has no deadline. Without its pods and Events, only its owner knows the time. */
+static bool is_timed_by_owner(const json_t *workload, struct counts pods,
+                              struct health_evidence evidence)
+{
+    return cor_is_kind(workload, &kind_stateful_set) && pods.available < pods.wanted &&
+           (!evidence.pods || !evidence.events);
+}
+
+static struct health health_of_workload(const json_t *workload, struct health_evidence evidence)
+{
+    struct counts pods = counts_of(workload);
+    if (!workload_is_observed(workload))
+        return health_make(HEALTH_PROGRESSING, NOT_OBSERVED);
+    if (is_complete(pods))
+        return (struct health){.state = HEALTH_HEALTHY};
+
+    const char *refusal = workload_refusal(workload, evidence.events);
+    if (refusal)
+        return health_make(HEALTH_FAILED, "%s", refusal);
+
+    struct health pod = worst_pod(workload, evidence);
+    if (pod.state == HEALTH_FAILED)
+        return pod;
+
+    const char *stall = workload_stall(workload);
+    if (stall && !is_going_back(workload, evidence.pods))
+        return health_make(HEALTH_FAILED, "%s", *pod.cause ? pod.cause : stall);
+
+    struct health health = *pod.cause ? pod : progress(workload, pods);
+    health.deadline = pod.deadline;
+    if (!health.deadline && is_timed_by_owner(workload, pods, evidence))
+        return with_deadline(health, evidence.waiting_since, workload, evidence.now);
+    return health;
+}
+
+/* Other kinds. */
 
 static struct health from_condition(enum health_state state, const json_t *object, const char *type)
 {
@@ -93,7 +380,7 @@ bool health_is_observed(const json_t *object)
 static struct health health_by_conditions(const json_t *object)
 {
     if (!health_is_observed(object))
-        return health_make(HEALTH_PROGRESSING, HEALTH_UNOBSERVED);
+        return health_make(HEALTH_PROGRESSING, NOT_OBSERVED);
     if (meta_condition_is(object, "Stalled", "True"))
         return from_condition(HEALTH_FAILED, object, "Stalled");
     if (meta_condition_is(object, "Reconciling", "True"))
@@ -109,7 +396,7 @@ static struct health app_service_health(const json_t *service)
     const json_t *ready = cor_condition_of(service, "Ready");
     struct health health = health_by_conditions(service);
     if (!ready)
-        return health_make(HEALTH_PROGRESSING, HEALTH_UNOBSERVED);
+        return health_make(HEALTH_PROGRESSING, NOT_OBSERVED);
     if (cor_is_among(cor_get_str(ready, "reason"),
                      COR_STRINGS(APP_SERVICE_STOPPED, APP_SERVICE_SCALED_TO_ZERO)) &&
         health_is_observed(service) && health.state != HEALTH_FAILED &&

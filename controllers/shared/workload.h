@@ -56,4 +56,19 @@ const json_t *workload_events(const struct cor_view *view, const json_t *workloa
 /* The server's reason for refusing a workload's pods, or NULL. `events` may be NULL. */
 const char *workload_refusal(const json_t *workload, const json_t *events);
 
+/* Comparing and hashing: normal_form.c. */
+
+/*
+ * A workload, or any part of one, in a form that is the same for all spellings of one meaning:
+ * without the empty values that Go's types add or drop, and with quantities in thousandths. It is
+ * for comparing and hashing. Hashes of it are stored in clusters, so it must never change.
+ */
+json_t *workload_normal_form_new(const json_t *json);
+
+/* The hash of that, so the same however a value is spelled. */
+struct cor_sha256 workload_hash(const json_t *json);
+
+/* A pod template with its defaults, in normal form. Storing the template does not change this. */
+json_t *pod_template_normal_form_new(const json_t *template);
+
 #endif

@@ -1,9 +1,7 @@
-#include "yurtappset/drift.h"
+#include "yurtappset/internal.h"
 
 #include "builtin/defaults.h"
 #include "builtin/schema.h"
-#include "meta/values.h"
-#include "openyurt/yurtappset.h"
 
 #define OUR_FIELD_MANAGER "coracle"
 

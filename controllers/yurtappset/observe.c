@@ -1,13 +1,4 @@
-#include "yurtappset/observe.h"
-
-#include "yurtappset/inventory.h"
-#include "yurtappset/node_pools.h"
-#include "yurtappset/revisions.h"
-#include "yurtappset/warnings.h"
-
-#include "meta/values.h"
-#include "openyurt/yurtappset.h"
-#include "shared/workload.h"
+#include "yurtappset/internal.h"
 
 #include <string.h>
 

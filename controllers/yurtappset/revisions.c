@@ -1,12 +1,7 @@
-#include "yurtappset/revisions.h"
-
-#include "yurtappset/inventory.h"
+#include "yurtappset/internal.h"
 
 #include "builtin/defaults.h"
 #include "meta/patterns.h"
-#include "meta/values.h"
-#include "openyurt/yurtappset.h"
-#include "shared/workload.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,4 @@
-#include "yurtappset/tweaks.h"
-
-#include "builtin/kinds.h"
-#include "meta/values.h"
-#include "openyurt/yurtappset.h"
+#include "yurtappset/internal.h"
 
 #include <coracle/patch.h>
 

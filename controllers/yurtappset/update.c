@@ -1,12 +1,119 @@
-#include "yurtappset/update.h"
+#include "yurtappset/internal.h"
 
-#include "yurtappset/drift.h"
-#include "yurtappset/going_back.h"
-#include "yurtappset/stamps.h"
+#include "builtin/defaults.h"
+#include "builtin/schema.h"
 
-#include "meta/values.h"
-#include "openyurt/yurtappset.h"
-#include "shared/workload.h"
+#include <coracle/names.h>
+
+#include <string.h>
+
+enum {
+    KEY_LEN = 16,
+    MOST_REMEMBERED = 10,
+    MOST_KEPT = 5, /* when a rollout is over, to leave room for the next ones */
+};
+
+static char *key_new(const char *stamp)
+{
+    return cor_format("%.*s", KEY_LEN, stamp);
+}
+
+/* Anyone can edit an annotation, and one that is not ours any more counts as empty. */
+static json_t *earlier_templates_new(const json_t *workload)
+{
+    const char *text = cor_annotation(workload, YAS_EARLIER_TEMPLATES) ?: "{}";
+    struct cor_error ignored;
+    json_auto_t *earlier = cor_json_parse(text, strlen(text), &ignored);
+    return cor_as_object(earlier) ? cor_take(&earlier) : cor_object_new();
+}
+
+static json_t *entry_new(const json_t *live)
+{
+    const json_t *template = cor_get(live, "spec", "template");
+    json_t *entry = cor_object_new();
+    cor_set_str(entry, cor_label(template, YURT_REVISION_LABEL), "revision");
+    cor_set_str(entry, cor_annotation(template, RESTARTED_AT_ANNOTATION), "restartedAt");
+    return entry;
+}
+
+static void restore(json_t *template, const json_t *entry)
+{
+    if (cor_is_label_value(cor_get_str(entry, "revision")))
+        cor_set_label(template, YURT_REVISION_LABEL, cor_get_str(entry, "revision"));
+    if (!cor_annotation(template, RESTARTED_AT_ANNOTATION))
+        cor_set_annotation(template, RESTARTED_AT_ANNOTATION, cor_get_str(entry, "restartedAt"));
+}
+
+/* The stamp that it would have without its misspelt fields, which the server is going to drop. */
+static struct cor_sha256 stamp_as_stored(const json_t *rendered)
+{
+    json_auto_t *template = workload_known_template_new(rendered);
+    cor_set_label(template, YURT_REVISION_LABEL, NULL);
+    return workload_hash(template);
+}
+
+static const json_t *find_entry(const json_t *earlier, const char *stamp)
+{
+    cor_auto_free char *key = key_new(stamp);
+    return cor_get(earlier, key);
+}
+
+static void store(json_t *workload, const json_t *earlier)
+{
+    cor_auto_buf text = {0};
+    cor_json_write(&text, earlier);
+    cor_set_annotation(workload, YAS_EARLIER_TEMPLATES, cor_len(earlier) ? text.data : NULL);
+}
+
+/*
+ * Once a rollout is over, no pod runs an earlier template. But if the user rolled the workload
+ * back, its present template is one of those, and only its revision label tells which.
+ */
+static void forget_unused(json_t *updated, const json_t *live, const json_t *earlier)
+{
+    json_auto_t *present = entry_new(live);
+    json_auto_t *kept = cor_object_new();
+    if (yas_may_be_hand_edited(live)) {
+        cor_each_member (key, entry, earlier) {
+            if (cor_is(entry, cor_get_str(present, "revision"), "revision") &&
+                cor_len(kept) < MOST_KEPT)
+                cor_set(kept, present, key);
+        }
+    }
+    store(updated, kept);
+}
+
+void yas_remember_template(json_t *updated, const json_t *live)
+{
+    const char *stamp = cor_annotation(live, YAS_TEMPLATE_STAMP);
+    json_auto_t *earlier = earlier_templates_new(updated);
+    if (!stamp || yas_is_rewrite_asked(live) || cor_len(earlier) >= MOST_REMEMBERED)
+        return; /* In a long run of failed rollouts, the first template is the one that runs. */
+
+    cor_auto_free char *key = key_new(stamp);
+    cor_put(earlier, entry_new(live), key);
+    store(updated, earlier);
+}
+
+void yas_replace_template(json_t *updated, const json_t *live, const json_t *rendered)
+{
+    cor_set(updated, cor_get(rendered, "spec", "template"), "spec", "template");
+    json_t *template = cor_edit(updated, "spec", "template");
+
+    struct cor_sha256 stored = stamp_as_stored(rendered);
+    if (yas_is_rewrite_asked(live) || yas_makes_same_pods(live, rendered) ||
+        cor_str_equal(stored.hex, cor_annotation(live, YAS_TEMPLATE_STAMP))) {
+        json_auto_t *present = entry_new(live);
+        restore(template, present);
+        return;
+    }
+
+    json_auto_t *earlier = earlier_templates_new(live);
+    restore(template, find_entry(earlier, cor_annotation(rendered, YAS_TEMPLATE_STAMP))
+                          ?: find_entry(earlier, stored.hex));
+    if (workload_is_ready(live) && workload_is_updated(live))
+        forget_unused(updated, live, earlier);
+}
 
 /* The selector is immutable, and replicas that nobody asks for are an autoscaler's to choose. */
 static void replace_all_but_template(json_t *updated, const json_t *live, const json_t *rendered)

@@ -2,7 +2,6 @@
 #include "support/paths.h"
 #include "support/test.h"
 
-#include "builtin/defaults.h"
 #include "openyurt/yurtappset.h"
 #include "shared/workload.h"
 

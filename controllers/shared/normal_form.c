@@ -2,6 +2,8 @@
  * An empty value goes only where it is known to mean nothing. `emptyDir: {}`, `runAsUser: 0`,
  * `automountServiceAccountToken: false` and `storageClassName: ""` all mean something.
  */
+#include "shared/workload.h"
+
 #include "builtin/defaults.h"
 
 #include <coracle/quantity.h>
@@ -106,4 +108,11 @@ struct cor_sha256 workload_hash(const json_t *json)
 {
     json_auto_t *normal = workload_normal_form_new(json);
     return cor_json_sha256(normal);
+}
+
+json_t *pod_template_normal_form_new(const json_t *template)
+{
+    json_auto_t *defaulted = cor_copy(template);
+    pod_template_default(defaulted);
+    return workload_normal_form_new(defaulted);
 }

@@ -1,4 +1,4 @@
-#include "shared/kstatus.h"
+#include "shared/conditions.h"
 
 #include "meta/values.h"
 
@@ -63,4 +63,75 @@ int64_t kstatus_waiting_since(const json_t *object, int64_t now)
         return now;
     return transition_time(object,
                            cor_condition_of(object, "Reconciling") ? "Reconciling" : "Ready", now);
+}
+
+enum {
+    NAMES_SHOWN = 3
+};
+
+void shortlist_release(struct shortlist *list)
+{
+    cor_buf_release(&list->text);
+}
+
+void shortlist_add(struct shortlist *list, const char *name, const char *detail)
+{
+    if (++list->count > NAMES_SHOWN)
+        return;
+    cor_buf_separate(&list->text, ", ");
+    cor_buf_add_str(&list->text, name);
+    if (detail && *detail)
+        cor_buf_printf(&list->text, " (%s)", detail);
+}
+
+void shortlist_write(struct cor_buf *out, const struct shortlist *list)
+{
+    cor_buf_add_str(out, cor_buf_str(&list->text));
+    if (list->count > NAMES_SHOWN)
+        cor_buf_printf(out, " and %zu more", list->count - NAMES_SHOWN);
+}
+
+void tally_release(struct tally *tally)
+{
+    for (size_t state = 0; state < HEALTH_STATE_COUNT; state++)
+        shortlist_release(&tally->in_state[state]);
+}
+
+void tally_add(struct tally *tally, const char *name, const struct health *health)
+{
+    tally->total++;
+    shortlist_add(&tally->in_state[health->state], name, health->cause);
+    if (health->deadline && (!tally->deadline || health->deadline < tally->deadline))
+        tally->deadline = health->deadline;
+}
+
+enum health_state tally_state(const struct tally *tally)
+{
+    enum health_state state = HEALTH_FAILED;
+    while (state != HEALTH_HEALTHY && tally->in_state[state].count == 0)
+        state--;
+    return state;
+}
+
+void tally_write(struct cor_buf *out, const struct tally *tally, enum health_state state,
+                 const char *noun)
+{
+    static const char *const predicates[] = {
+        [HEALTH_HEALTHY] = "healthy",
+        [HEALTH_PROGRESSING] = "progressing",
+        [HEALTH_UNKNOWN] = "unreachable",
+        [HEALTH_FAILED] = "failing",
+    };
+    const struct shortlist *list = &tally->in_state[state];
+    if (list->count == 0)
+        return;
+
+    cor_buf_separate(out, "; ");
+    cor_buf_printf(out, "%zu of %zu %s%s %s %s", list->count, tally->total, noun,
+                   tally->total == 1 ? "" : "s", list->count == 1 ? "is" : "are",
+                   predicates[state]);
+    if (state != HEALTH_HEALTHY) {
+        cor_buf_add_str(out, ": ");
+        shortlist_write(out, list);
+    }
 }

@@ -1,12 +1,46 @@
+/* Ready, Reconciling and Stalled: the conditions that tell an object's health, and their messages.
+ */
+#ifndef CONTROLLERS_SHARED_CONDITIONS_H
+#define CONTROLLERS_SHARED_CONDITIONS_H
+
+#include "shared/health.h"
+
+#include <coracle/plan.h>
+
+/*
+ * The conditions by which Flux and other tools tell how any object is doing. Beside Ready, it has
+ * Stalled while something has failed and Reconciling while something is under way or out of sight.
+ * The convention is called kstatus, after the package of sigs.k8s.io/cli-utils that reads it.
+ */
+
+/* Why a condition is True. With a NULL reason it is absent. */
+struct kstatus_cause {
+    const char *reason;
+    const char *message;
+};
+
+struct kstatus {
+    struct kstatus_cause stalled;
+    struct kstatus_cause reconciling;
+    int64_t generation; /* for the conditions' observedGeneration; 0 if the CRD has no such field */
+    int64_t deadline;   /* as in struct health: the object is looked at again then */
+};
+
+/* The status of the condition Ready for an object in that state. */
+const char *kstatus_readiness(enum health_state state);
+
+/* Sets or removes Stalled and Reconciling. Ready is the caller's to set. */
+void kstatus_report(const struct cor_view *view, struct kstatus kstatus, struct cor_plan *plan);
+
+/* Since when `object` has been waiting to be ready, by its stored conditions; `now` if it is new.
+ */
+int64_t kstatus_waiting_since(const json_t *object, int64_t now);
+
 /*
  * The health of many pools or clusters, in a message whose size does not grow with their number:
  *
  *     4 of 60 pools are failing: a (cannot pull image "pos:2"), b (...), c (...) and 1 more
  */
-#ifndef CONTROLLERS_SHARED_TALLY_H
-#define CONTROLLERS_SHARED_TALLY_H
-
-#include "shared/health.h"
 
 /* The first few of some names, and a count of all. Zeroed is ready. */
 struct shortlist {

@@ -1,0 +1,412 @@
+#include "yurtappset/internal.h"
+
+#include "builtin/schema.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void note_pool_failure(json_t *failures, const struct cor_outcome *outcome)
+{
+    cor_auto_free char *pool = yas_pool_of_outcome_new(outcome);
+    if (!cor_has(failures, pool))
+        cor_set_str(failures, yas_cause_of(outcome), pool);
+}
+
+struct yas_state *yas_state_after_pass_new(const struct yas_report *report)
+{
+    json_auto_t *pool_failures = cor_object_new();
+    struct yas_attempt attempt = {
+        .set = report->set,
+        .revision = cor_get_str(cor_plan_status(report->plan), "currentRevision"),
+        .pool_failures = pool_failures,
+        .trusts_labels = true,
+    };
+    cor_each_outcome (outcome, report->view) {
+        attempt.trusts_labels &= outcome->result == COR_DONE;
+        if (outcome->result != COR_FAILED)
+            continue;
+        if (YAS_FOR(outcome->purpose) & YAS_FOR_A_POOL) {
+            if (health_needs_help(outcome->code))
+                note_pool_failure(pool_failures, outcome);
+        } else if (!attempt.failure.reason) {
+            attempt.failure =
+                (struct kstatus_cause){outcome->reason ?: YAS_WRITE_REJECTED, outcome->message};
+            attempt.failure_may_pass = !health_needs_help(outcome->code);
+        }
+    }
+    return yas_state_new(report->view, report->object, &attempt);
+}
+
+static void report_ready(const struct yas_state *state, struct cor_plan *plan)
+{
+    cor_plan_set_condition(plan, (struct cor_condition){"Ready", kstatus_readiness(state->health),
+                                                        state->reason, .message = state->message});
+}
+
+/* A refused spec or write has an Event of its own. Pools that go on failing get only the first. */
+static void announce_stall(const struct yas_report *report)
+{
+    struct kstatus_cause stall = report->state->kstatus.stalled;
+    bool is_new = !cor_is(cor_condition_of(report->object, "Stalled"), stall.reason, "reason");
+    if (cor_str_equal(stall.reason, YAS_NO_TARGETS))
+        cor_plan_warn(report->plan, stall.reason, "%s", stall.message);
+    else if (cor_str_equal(stall.reason, YAS_POOLS_FAILING) && is_new &&
+             !yas_has_failed(report, YAS_FOR_A_POOL))
+        cor_plan_announce(report->plan, COR_WARNING, stall.reason, "%s", stall.message);
+}
+
+static void report_drift(const struct yas_state *state, struct cor_plan *plan)
+{
+    if (state->drifted.count == 0) {
+        cor_plan_remove_condition(plan, "Drifted");
+        return;
+    }
+    cor_auto_buf message = {0};
+    cor_buf_printf(&message, "the pod template was edited by hand in %zu of %zu pools: ",
+                   state->drifted.count, state->len);
+    shortlist_write(&message, &state->drifted);
+
+    struct cor_condition drifted = {"Drifted", "True", "TemplateEdited", .message = message.data};
+    cor_plan_set_condition(plan, drifted);
+    cor_plan_warn(plan, drifted.reason, "%s", drifted.message);
+}
+
+void yas_report_health(const struct yas_report *report)
+{
+    report_ready(report->state, report->plan);
+    kstatus_report(report->view, report->state->kstatus, report->plan);
+    announce_stall(report);
+
+    /* Without a valid spec there is nothing to compare with, and what was said last stands. */
+    if (report->set && !report->set->has_no_targets)
+        report_drift(report->state, report->plan);
+}
+
+#define UNKNOWN_FIELD "UnknownField"
+
+enum {
+    MOST_TOLD = 5
+};
+
+void yas_warn(json_t *warnings, const char *reason, const char *format, ...)
+{
+    char message[COR_ERROR_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+
+    json_t *warning = cor_object_new();
+    cor_set_str(warning, reason, "reason");
+    cor_set_str(warning, message, "message");
+    cor_push(warnings, warning);
+}
+
+/* "pool a", or "pools a, b, c and 5 more", for the keys of a mapping. */
+static char *pools_phrase_new(const json_t *pools)
+{
+    auto_shortlist list = {0};
+    cor_each_member (name, unused, pools)
+        shortlist_add(&list, name, NULL);
+
+    struct cor_buf phrase = {0};
+    cor_buf_add_str(&phrase, list.count == 1 ? "pool " : "pools ");
+    shortlist_write(&phrase, &list);
+    return cor_buf_take(&phrase);
+}
+
+/* `pools_by_field` is {"<path>": {"<pool>": true}}. */
+static void note_fields(json_t *pools_by_field, const json_t *fields, const char *pool)
+{
+    cor_each (field, fields)
+        meta_add_key(cor_edit_object(pools_by_field, cor_as_str(field)), pool);
+}
+
+static json_t *pools_by_unknown_field_new(const struct yas_set *set, const struct yas_state *state)
+{
+    const json_t *template =
+        cor_get(yurt_workload_template(set->object), yurt_template_key(set->kind));
+    json_auto_t *in_template = workload_unknown_fields_new(template, set->kind);
+    json_t *pools_by_field = cor_object_new();
+    yas_each_pool (pool, state) {
+        note_fields(pools_by_field, in_template, pool->name);
+        note_fields(pools_by_field, pool->unknown_fields, pool->name);
+    }
+    return pools_by_field;
+}
+
+static void warn_of_fields(json_t *warnings, const json_t *pools_by_field)
+{
+    json_auto_t *fields = cor_sorted_keys_new(pools_by_field);
+    cor_each (field, fields) {
+        cor_auto_free char *pools = pools_phrase_new(cor_get(pools_by_field, cor_as_str(field)));
+        yas_warn(warnings, UNKNOWN_FIELD, "unknown field \"%s\" has no effect in %s",
+                 cor_as_str(field), pools);
+    }
+}
+
+static void warn_of_unconfined(json_t *warnings, const struct yas_state *state)
+{
+    json_auto_t *unconfined = cor_object_new();
+    yas_each_pool (pool, state) {
+        if (pool->is_unconfined)
+            meta_add_key(unconfined, pool->name);
+    }
+    if (cor_len(unconfined) == 0)
+        return;
+    cor_auto_free char *pools = pools_phrase_new(unconfined);
+    yas_warn(warnings, "PoolNotConfined",
+             "the pods of %s may run anywhere: a patch takes away the nodeSelector or nodeAffinity "
+             "that keeps them on the pool's nodes",
+             pools);
+}
+
+json_t *yas_warnings_new(const struct cor_view *view, const struct yas_set *set,
+                         const struct yas_state *state)
+{
+    json_t *warnings = cor_array_new();
+    json_auto_t *pools_by_field = pools_by_unknown_field_new(set, state);
+    warn_of_fields(warnings, pools_by_field);
+    warn_of_unconfined(warnings, state);
+    if (set->shape->check_names)
+        set->shape->check_names(view, set, warnings);
+    return warnings;
+}
+
+static char *message_new(const json_t *warnings)
+{
+    struct cor_buf message = {0};
+    for (size_t i = 0; i < cor_len(warnings) && i < MOST_TOLD; i++) {
+        cor_buf_separate(&message, "; ");
+        cor_buf_add_str(&message, cor_get_str(cor_at(warnings, i), "message"));
+    }
+    if (cor_len(warnings) > MOST_TOLD)
+        cor_buf_printf(&message, "; and %zu more", cor_len(warnings) - MOST_TOLD);
+    return cor_buf_take(&message);
+}
+
+static void report_dropped_fields(const struct cor_view *view, const struct yas_set *set,
+                                  const struct yas_state *state, struct cor_plan *plan)
+{
+    json_auto_t *dropped = cor_object_new();
+    cor_each_outcome (outcome, view)
+        note_fields(dropped, outcome->unknown_fields, outcome->group);
+    if (cor_len(dropped) == 0)
+        return;
+
+    json_auto_t *foreseen = pools_by_unknown_field_new(set, state);
+    cor_each_member (field, unused, foreseen)
+        cor_unset(dropped, field);
+    json_auto_t *warnings = cor_array_new();
+    warn_of_fields(warnings, dropped);
+    cor_auto_free char *message = message_new(warnings);
+    if (*message)
+        cor_plan_event(plan, set->object, COR_WARNING, UNKNOWN_FIELD, "%s", message);
+}
+
+void yas_report_warnings(const struct cor_view *view, const struct yas_set *set,
+                         const struct yas_state *state, struct cor_plan *plan)
+{
+    report_dropped_fields(view, set, state, plan);
+
+    json_auto_t *warnings = yas_warnings_new(view, set, state);
+    if (cor_len(warnings) == 0) {
+        cor_plan_remove_condition(plan, "Validated");
+        return;
+    }
+    const char *reason = cor_get_str(cor_at(warnings, 0), "reason");
+    cor_auto_free char *message = message_new(warnings);
+    cor_plan_set_condition(
+        plan, (struct cor_condition){"Validated", "False", reason, .message = message});
+    cor_plan_warn(plan, reason, "%s", message);
+}
+
+static const char *const common_events[YAS_PURPOSE_COUNT] = {
+    [YAS_RELEASE] = "FailedFindPools",
+    [YAS_ADOPT] = "FailedFindPools",
+    [YAS_CREATE_REVISION] = "FailedRevisionProvision",
+    [YAS_KEEP_HISTORY] = "FailedRevisionProvision",
+};
+
+static bool is_for(const struct cor_outcome *outcome, unsigned purposes)
+{
+    return YAS_FOR(outcome->purpose) & purposes;
+}
+
+static bool has_failed_for(const struct cor_outcome *outcome, unsigned purposes)
+{
+    return outcome->result == COR_FAILED && is_for(outcome, purposes);
+}
+
+char *yas_pool_of_outcome_new(const struct cor_outcome *outcome)
+{
+    return cor_format("%.*s", (int)strcspn(outcome->group, "/"), outcome->group);
+}
+
+const char *yas_cause_of(const struct cor_outcome *outcome)
+{
+    cor_auto_free char *prefix = cor_format(YAS_POOL_PREFIX, outcome->group);
+    size_t len = strlen(prefix);
+    return outcome->message + (strncmp(outcome->message, prefix, len) == 0 ? len : 0);
+}
+
+/* A failure in words that name its pool, if it has one. */
+static char *failure_new(const struct cor_outcome *outcome, const void *purposes)
+{
+    if (!has_failed_for(outcome, *(const unsigned *)purposes))
+        return NULL;
+
+    if (!is_for(outcome, YAS_FOR_A_POOL))
+        return cor_str_copy(outcome->message);
+    cor_auto_free char *pool = yas_pool_of_outcome_new(outcome);
+    return cor_format(YAS_POOL_PREFIX "%s", pool, yas_cause_of(outcome));
+}
+
+unsigned yas_report_writes(const struct yas_report *report, const char *type, const char *reason,
+                           unsigned purposes)
+{
+    cor_auto_free char *message = cor_view_failures_new(report->view, failure_new, &purposes);
+    struct cor_condition condition = {type, .status = "True"};
+    if (*message)
+        condition = (struct cor_condition){
+            type, "False", report->refusal ? report->refusal->reason : reason, .message = message};
+    return cor_plan_set_condition(report->plan, condition) ? purposes : 0;
+}
+
+void yas_announce_failures(const struct yas_report *report, unsigned purposes,
+                           const char *const events[YAS_PURPOSE_COUNT])
+{
+    cor_each_outcome (outcome, report->view) {
+        cor_auto_free char *failure = failure_new(outcome, &purposes);
+        const char *event = events[outcome->purpose] ?: common_events[outcome->purpose];
+        if (failure)
+            cor_plan_announce(report->plan, COR_WARNING, event ?: outcome->reason, "%s", failure);
+    }
+}
+
+bool yas_has_failed(const struct yas_report *report, unsigned purposes)
+{
+    cor_each_outcome (outcome, report->view) {
+        if (has_failed_for(outcome, purposes))
+            return true;
+    }
+    return false;
+}
+
+static void report_tally(const struct yas_report *report, const struct yas_tally *tally,
+                         const struct cor_kind *kind)
+{
+    size_t count = 0;
+    cor_each_outcome (outcome, report->view) {
+        count += is_for(outcome, tally->purposes) && outcome->result == COR_DONE &&
+                 cor_kind_equal(outcome->kind, kind);
+    }
+    if (count == 0)
+        return;
+
+    cor_auto_free char *what =
+        tally->unit ? cor_format("%s (%s)", tally->unit, kind->name) : cor_str_copy(kind->name);
+    cor_plan_event(report->plan, report->object, COR_NORMAL, tally->reason, "%s %zu %s",
+                   tally->verb, count, what);
+}
+
+void yas_report_tallies(const struct yas_report *report, const struct yas_tally *tallies)
+{
+    for (; tallies->purposes; tallies++) {
+        report_tally(report, tallies, &kind_deployment);
+        report_tally(report, tallies, &kind_stateful_set);
+    }
+}
+
+/* A sum that outgrew its field would get the whole status refused. */
+int64_t yas_sum(const struct yas_report *report, int64_t (*count)(const json_t *workload))
+{
+    int64_t sum = 0;
+    cor_each (workload, report->serving) {
+        int64_t more = count(workload) > 0 ? count(workload) : 0;
+        sum = more < INT32_MAX - sum ? sum + more : INT32_MAX;
+    }
+    return sum;
+}
+
+void yas_forget(const struct yas_report *report, const char *const *conditions,
+                const char *const *fields)
+{
+    for (; *conditions; conditions++)
+        cor_plan_remove_condition(report->plan, *conditions);
+    for (; *fields; fields++)
+        cor_unset(cor_plan_status(report->plan), *fields);
+}
+
+/* Returns whether the pass released workloads and did nothing else. */
+static bool report_releases(const struct cor_view *view, const json_t *object,
+                            struct cor_plan *plan)
+{
+    bool only_released = cor_view_outcome(view, 0) != NULL;
+    cor_each_outcome (outcome, view) {
+        if (outcome->purpose == YAS_RELEASE && outcome->result == COR_DONE)
+            cor_plan_event(plan, object, COR_WARNING, "ReleasedWorkload",
+                           "Released %s '%s': its labels no longer place it in the set",
+                           outcome->kind->name, outcome->name);
+        else
+            only_released = false;
+    }
+    return only_released;
+}
+
+static void report_progress(const struct yas_report *report)
+{
+    json_t *status = cor_plan_status(report->plan);
+    cor_set_int(status, cor_generation(report->object), "observedGeneration");
+
+    const json_t *target = report->set ? yas_target_revision(report->view, report->set) : NULL;
+    if (!target)
+        return;
+    cor_set_str(status, cor_name(target), "currentRevision");
+    cor_set_int(status, yas_collision_count(report->view, report->set, target), "collisionCount");
+}
+
+/* A pass that stops short of the pools has no outcomes but those of the step it stopped at. */
+static bool stopped_at(const struct cor_view *view, unsigned purposes)
+{
+    const struct cor_outcome *first = cor_view_outcome(view, 0);
+    return first && is_for(first, purposes);
+}
+
+void yas_report_pass(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
+{
+    if (report_releases(view, object, plan))
+        return; /* The pools are still to do, in the pass that those writes have asked for. */
+
+    bool was_refused = stopped_at(view, YAS_FOR(YAS_REFUSE));
+    bool keeps_evidence = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(view, object);
+
+    struct cor_error err;
+    cor_auto(yas_set) set = was_refused ? NULL : yas_set_new(view, object, &err);
+    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
+    json_auto_t *serving = yas_serving_new(view, object, kind);
+    struct yas_report report = {
+        .view = view,
+        .object = object,
+        .plan = plan,
+        .refusal = was_refused ? cor_view_outcome(view, 0) : NULL,
+        .set = set,
+        .kind = kind,
+        .serving = serving,
+        .leaves_updates = was_refused || keeps_evidence,
+    };
+
+    /* OpenYurt's CRDs refuse a status that lacks these. */
+    meta_put_if_absent(cor_plan_status(plan), cor_str_new(""), "currentRevision");
+    meta_put_if_absent(cor_plan_status(plan), cor_int_new(0), "collisionCount");
+    if (!keeps_evidence)
+        report_progress(&report);
+
+    cor_auto(yas_state) state = yas_state_after_pass_new(&report);
+    report.state = state;
+    yas_shape_of(object)->report(&report);
+    yas_report_health(&report);
+    if (set)
+        yas_report_warnings(view, set, state, plan);
+}
