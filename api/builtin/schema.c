@@ -1,7 +1,7 @@
 #include "builtin/schema.h"
 
 enum {
-    MOST_LISTED = 10
+    MAX_LISTED = 10
 };
 
 static const struct known_field *find(const struct known_field *fields, const char *name)
@@ -26,7 +26,7 @@ static void list_unknown(const json_t *json, const struct known_field *fields, s
         const struct known_field *field = find(fields, name);
         cor_buf_separate(path, ".");
         cor_buf_add_str(path, name);
-        if (!field && cor_len(found) < MOST_LISTED)
+        if (!field && cor_len(found) < MAX_LISTED)
             cor_push(found, cor_str_new(cor_buf_str(path)));
         else if (field && field->fields)
             list_unknown(value, field->fields, path, found);

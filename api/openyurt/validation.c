@@ -264,9 +264,11 @@ static bool check_name(const json_t *set, struct cor_error *err)
            cor_fail(err, COR_E_INVALID, "'metadata.name' must be at most %d bytes", NAME_LIMIT);
 }
 
-static bool check_pool_selector(const json_t *chooser, const char *path, struct cor_error *err)
+static bool check_pool_selector(const json_t *spec_or_tweak, const char *path,
+                                struct cor_error *err)
 {
-    cor_auto(cor_selector) selector = cor_selector_new(cor_get(chooser, "nodepoolSelector"), err);
+    cor_auto(cor_selector) selector =
+        cor_selector_new(cor_get(spec_or_tweak, "nodepoolSelector"), err);
     return selector || cor_wrap(err, "'%s.nodepoolSelector' is malformed", path);
 }
 

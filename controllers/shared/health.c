@@ -153,7 +153,7 @@ static bool has_present_template(const json_t *pod, const json_t *workload)
  * A pod that is terminating or has an earlier template is on its way out, and is no trouble. Only
  * a StatefulSet waits for such pods: for a name to be free, and for each pod in order to be ready.
  */
-static bool holds_up(const json_t *pod, const json_t *workload)
+static bool blocks_rollout(const json_t *pod, const json_t *workload)
 {
     bool is_stateful = cor_is_kind(workload, &kind_stateful_set);
     if (pod_is_ready(pod) || pod_has_ended(pod))
@@ -175,12 +175,12 @@ static bool is_of_old_replica_set(const json_t *pod, const json_t *workload)
 static struct health with_deadline(struct health health, int64_t since, const json_t *workload,
                                    int64_t now)
 {
-    int32_t patience_s =
+    int32_t deadline_s =
         (int32_t)cor_get_int(workload, HEALTH_DEADLINE_S, "spec", "progressDeadlineSeconds");
     if (health.state != HEALTH_PROGRESSING || since == 0)
         return health;
-    if (now < since + patience_s)
-        health.deadline = since + patience_s;
+    if (now < since + deadline_s)
+        health.deadline = since + deadline_s;
     else
         health.state = HEALTH_FAILED;
     return health;
@@ -208,7 +208,7 @@ static struct health worst_pod(const json_t *workload, struct health_evidence ev
     struct health worst = {.state = HEALTH_HEALTHY};
     int64_t deadline = 0;
     cor_each (pod, evidence.pods) {
-        if (!holds_up(pod, workload) || is_of_old_replica_set(pod, workload))
+        if (!blocks_rollout(pod, workload) || is_of_old_replica_set(pod, workload))
             continue;
         struct health health = pod_health(pod, workload, evidence.now);
         if (health.state == HEALTH_FAILED)
@@ -278,11 +278,11 @@ static struct health progress(const json_t *workload, struct counts pods)
  * After the user goes back from a stalled rollout, the Deployment goes on saying that it has
  * stalled until the broken pods have gone. They are then the only ones that are not ready.
  */
-static bool is_going_back(const json_t *workload, const json_t *pods)
+static bool is_rolling_back(const json_t *workload, const json_t *pods)
 {
     bool has_broken_pod = false;
     cor_each (pod, pods) {
-        if (holds_up(pod, workload))
+        if (blocks_rollout(pod, workload))
             return false;
         has_broken_pod |=
             pod_is_live(pod) && !pod_is_ready(pod) && !has_present_template(pod, workload);
@@ -315,7 +315,7 @@ static struct health health_of_workload(const json_t *workload, struct health_ev
         return pod;
 
     const char *stall = workload_stall(workload);
-    if (stall && !is_going_back(workload, evidence.pods))
+    if (stall && !is_rolling_back(workload, evidence.pods))
         return health_make(HEALTH_FAILED, "%s", *pod.cause ? pod.cause : stall);
 
     struct health health = *pod.cause ? pod : progress(workload, pods);

@@ -8,14 +8,14 @@
 
 #include <coracle/quantity.h>
 
-static const char *const *const idle_when_empty =
+static const char *const *const omitted_if_empty =
     COR_STRINGS("metadata", "labels", "annotations", "matchLabels", "nodeSelector", "resources",
                 "limits", "requests", "strategy", "updateStrategy");
-static const char *const *const idle_when_false = COR_STRINGS(
+static const char *const *const omitted_if_false = COR_STRINGS(
     "paused", "hostNetwork", "hostPID", "hostIPC", "stdin", "stdinOnce", "tty", "readOnly");
-static const char *const *const idle_when_zero =
+static const char *const *const omitted_if_zero =
     COR_STRINGS("minReadySeconds", "initialDelaySeconds", "hostPort");
-static const char *const *const idle_in_claims = COR_STRINGS("status", "apiVersion", "kind");
+static const char *const *const omitted_in_claims = COR_STRINGS("status", "apiVersion", "kind");
 
 /* Users choose the keys of these, so no rule about a key applies inside. */
 static const char *const *const text_maps = COR_STRINGS(
@@ -25,11 +25,11 @@ static const char *const *const quantity_maps = COR_STRINGS("limits", "requests"
 static const char *const *const quantities = COR_STRINGS("sizeLimit", "divisor");
 
 /* `value` is in normal form already. */
-static bool is_idle(const char *parent, const char *key, const json_t *value)
+static bool is_omitted(const char *parent, const char *key, const json_t *value)
 {
     if (cor_is_among(parent, text_maps))
         return cor_type_of(value) == COR_NULL;
-    if (cor_str_equal(parent, "volumeClaimTemplates") && cor_is_among(key, idle_in_claims))
+    if (cor_str_equal(parent, "volumeClaimTemplates") && cor_is_among(key, omitted_in_claims))
         return true;
 
     switch (cor_type_of(value)) {
@@ -38,11 +38,11 @@ static bool is_idle(const char *parent, const char *key, const json_t *value)
     case COR_ARRAY:
         return cor_len(value) == 0;
     case COR_OBJECT:
-        return cor_len(value) == 0 && cor_is_among(key, idle_when_empty);
+        return cor_len(value) == 0 && cor_is_among(key, omitted_if_empty);
     case COR_BOOL:
-        return !cor_as_bool(value, true) && cor_is_among(key, idle_when_false);
+        return !cor_as_bool(value, true) && cor_is_among(key, omitted_if_false);
     case COR_INT:
-        return cor_as_int(value, 1) == 0 && cor_is_among(key, idle_when_zero);
+        return cor_as_int(value, 1) == 0 && cor_is_among(key, omitted_if_zero);
     case COR_STRING:
         if (cor_str_equal(key, "divisor") && cor_is(value, "0m"))
             return true;
@@ -79,7 +79,7 @@ static json_t *normal_mapping_new(const char *parent, const json_t *mapping)
     cor_each_member (key, value, mapping) {
         json_auto_t *member =
             holds_quantity(parent, key) ? millis_new(value) : normal_new(key, value);
-        if (!is_idle(parent, key, member))
+        if (!is_omitted(parent, key, member))
             cor_put(normal, cor_take(&member), key);
     }
     return normal;

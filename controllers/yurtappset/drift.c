@@ -49,8 +49,8 @@ bool yas_was_rolled_back(const json_t *live)
 {
     cor_each (entry, cor_get(live, "metadata", "managedFields")) {
         if (is_hand_edit(entry) &&
-            cor_has(entry, "fieldsV1", "f:metadata", "f:annotations", ("f:" YAS_TEMPLATE_STAMP)))
-            return !yas_is_rewrite_asked(live);
+            cor_has(entry, "fieldsV1", "f:metadata", "f:annotations", ("f:" YAS_TEMPLATE_HASH)))
+            return !yas_is_rewrite_requested(live);
     }
     return false;
 }

@@ -106,21 +106,21 @@ struct health yas_workload_health(const struct cor_view *view, const json_t *obj
 
 /* One pool. */
 
-static bool is_wanted(const struct yas_attempt *attempt, const char *pool)
+static bool is_wanted(const struct yas_result *result, const char *pool)
 {
-    return attempt->set && cor_has(attempt->set->pools, pool);
+    return result->set && cor_has(result->set->pools, pool);
 }
 
 /* Whether the set asks for something that has not been written to the workload. */
-static bool is_outdated(const struct yas_attempt *attempt, const struct yas_pool_state *pool)
+static bool is_outdated(const struct yas_result *result, const struct yas_pool_state *pool)
 {
-    if (!cor_str_equal(cor_label(pool->workload, YURT_REVISION_LABEL), attempt->revision))
+    if (!cor_str_equal(cor_label(pool->workload, YURT_REVISION_LABEL), result->revision))
         return true;
-    if (attempt->trusts_labels || !is_wanted(attempt, pool->name))
+    if (result->trusts_labels || !is_wanted(result, pool->name))
         return false;
 
     struct cor_error err;
-    json_auto_t *rendered = yas_render_new(attempt->set, pool->name, attempt->revision, &err);
+    json_auto_t *rendered = yas_render_new(result->set, pool->name, result->revision, &err);
     if (!rendered)
         return true;
     struct yas_changes changes = yas_changes_since(pool->workload, rendered);
@@ -138,7 +138,7 @@ static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool
     if (!draft)
         return;
 
-    yas_label(draft, pool->name, NULL);
+    yas_set_labels(draft, pool->name, NULL);
     if (may_have_drifted)
         pool->drift = yas_drift_new(pool->workload, draft);
     if (is_patched) {
@@ -148,10 +148,10 @@ static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool
 }
 
 static struct health pool_health(const struct cor_view *view, const json_t *object,
-                                 const struct yas_attempt *attempt,
-                                 const struct yas_pool_state *pool, bool is_current)
+                                 const struct yas_result *result, const struct yas_pool_state *pool,
+                                 bool is_current)
 {
-    const char *failure = cor_get_str(attempt->pool_failures, pool->name);
+    const char *failure = cor_get_str(result->pool_failures, pool->name);
     if (failure)
         return health_make(HEALTH_FAILED, "%s", failure);
     if (node_pool_is_unreachable(yas_node_pool(view, pool->name)))
@@ -159,8 +159,8 @@ static struct health pool_health(const struct cor_view *view, const json_t *obje
     if (!pool->workload)
         return health_make(HEALTH_PROGRESSING, "it has no workload yet");
 
-    bool is_acted_on = attempt->set && !attempt->set->has_no_targets;
-    if (is_acted_on && !is_wanted(attempt, pool->name))
+    bool is_acted_on = result->set && !result->set->has_no_targets;
+    if (is_acted_on && !is_wanted(result, pool->name))
         return health_make(HEALTH_PROGRESSING, "its workload is yet to be deleted");
     if (is_acted_on && !is_current)
         return health_make(HEALTH_PROGRESSING, "its workload is yet to be updated");
@@ -168,48 +168,48 @@ static struct health pool_health(const struct cor_view *view, const json_t *obje
 }
 
 static void assess_pool(const struct cor_view *view, const json_t *object,
-                        const struct yas_attempt *attempt, struct yas_pool_state *pool)
+                        const struct yas_result *result, struct yas_pool_state *pool)
 {
-    bool is_current = pool->workload && !is_outdated(attempt, pool);
-    if (is_wanted(attempt, pool->name))
-        inspect_draft(attempt->set, pool, is_current);
+    bool is_current = pool->workload && !is_outdated(result, pool);
+    if (is_wanted(result, pool->name))
+        inspect_draft(result->set, pool, is_current);
     pool->is_updated = is_current && !pool->drift && workload_is_updated(pool->workload) &&
-                       !cor_has(attempt->pool_failures, pool->name);
-    pool->health = pool_health(view, object, attempt, pool, is_current);
+                       !cor_has(result->pool_failures, pool->name);
+    pool->health = pool_health(view, object, result, pool, is_current);
 }
 
 /* All pools. */
 
-static json_t *pool_names_new(const struct yas_attempt *attempt, const json_t *by_pool,
+static json_t *pool_names_new(const struct yas_result *result, const json_t *by_pool,
                               const struct cor_kind *kind)
 {
     json_auto_t *names = cor_object_new();
-    cor_each_member (name, unused, attempt->set ? attempt->set->pools : NULL)
+    cor_each_member (name, unused, result->set ? result->set->pools : NULL)
         meta_add_key(names, name);
-    cor_each_member (name, unused, attempt->pool_failures)
+    cor_each_member (name, unused, result->pool_failures)
         meta_add_key(names, name);
     cor_each_member (name, workloads, by_pool) {
-        if (yas_serving(workloads, kind))
+        if (yas_active_workload(workloads, kind))
             meta_add_key(names, name);
     }
     return cor_sorted_keys_new(names);
 }
 
 static void assess_pools(const struct cor_view *view, const json_t *object,
-                         const struct yas_attempt *attempt, struct yas_state *state)
+                         const struct yas_result *result, struct yas_state *state)
 {
     const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
     json_auto_t *by_pool = kind ? yas_workloads_by_pool_new(view, object) : NULL;
-    state->pool_names = pool_names_new(attempt, by_pool, kind);
+    state->pool_names = pool_names_new(result, by_pool, kind);
     state->pools = cor_resize(NULL, cor_len(state->pool_names) + 1, sizeof *state->pools);
 
     cor_each (name, state->pool_names) {
         struct yas_pool_state *pool = &state->pools[state->len++];
         *pool = (struct yas_pool_state){
             .name = cor_as_str(name),
-            .workload = yas_serving(cor_get(by_pool, cor_as_str(name)), kind),
+            .workload = yas_active_workload(cor_get(by_pool, cor_as_str(name)), kind),
         };
-        assess_pool(view, object, attempt, pool);
+        assess_pool(view, object, result, pool);
         tally_add(&state->tally, pool->name, &pool->health);
         state->updated += pool->is_updated;
         if (pool->drift)
@@ -234,14 +234,14 @@ static void explain_no_targets(struct cor_buf *message, const json_t *object, si
 
 /* Returns the reason, or NULL if the set is not stalled. */
 static const char *explain_stall(struct yas_state *state, const json_t *object,
-                                 const struct yas_attempt *attempt)
+                                 const struct yas_result *result)
 {
     struct cor_buf *message = &state->stalled_message;
-    if (attempt->failure.reason && !attempt->failure_may_pass) {
-        cor_buf_add_str(message, attempt->failure.message);
-        return attempt->failure.reason;
+    if (result->failure.reason && !result->failure_is_transient) {
+        cor_buf_add_str(message, result->failure.message);
+        return result->failure.reason;
     }
-    if (attempt->set && attempt->set->has_no_targets) {
+    if (result->set && result->set->has_no_targets) {
         explain_no_targets(message, object, state->len);
         return YAS_NO_TARGETS;
     }
@@ -250,27 +250,27 @@ static const char *explain_stall(struct yas_state *state, const json_t *object,
 }
 
 /* Returns the reason, or NULL if the set waits for nothing. */
-static const char *explain_wait(struct yas_state *state, const struct yas_attempt *attempt)
+static const char *explain_wait(struct yas_state *state, const struct yas_result *result)
 {
     struct cor_buf *message = &state->reconciling_message;
-    if (attempt->failure_may_pass)
-        cor_buf_add_str(message, attempt->failure.message);
+    if (result->failure_is_transient)
+        cor_buf_add_str(message, result->failure.message);
     tally_write(message, &state->tally, HEALTH_PROGRESSING, "pool");
     tally_write(message, &state->tally, HEALTH_UNKNOWN, "pool");
 
-    if (attempt->failure_may_pass)
-        return attempt->failure.reason;
+    if (result->failure_is_transient)
+        return result->failure.reason;
     if (state->tally.in_state[HEALTH_PROGRESSING].count > 0)
         return "PoolsProgressing";
     return message->len > 0 ? "PoolsUnreachable" : NULL;
 }
 
 static enum health_state overall_health(const struct yas_state *state,
-                                        const struct yas_attempt *attempt)
+                                        const struct yas_result *result)
 {
     if (state->kstatus.stalled.reason)
         return HEALTH_FAILED;
-    if (attempt->failure_may_pass)
+    if (result->failure_is_transient)
         return HEALTH_UNKNOWN;
     bool is_progressing = state->tally.in_state[HEALTH_PROGRESSING].count > 0;
     return is_progressing ? HEALTH_PROGRESSING : tally_state(&state->tally);
@@ -296,19 +296,19 @@ static char *message_new(const struct yas_state *state)
 }
 
 struct yas_state *yas_state_new(const struct cor_view *view, const json_t *object,
-                                const struct yas_attempt *attempt)
+                                const struct yas_result *result)
 {
     struct yas_state *state = cor_alloc(sizeof *state);
-    assess_pools(view, object, attempt, state);
+    assess_pools(view, object, result, state);
 
-    const char *stall = explain_stall(state, object, attempt);
-    const char *wait = explain_wait(state, attempt);
+    const char *stall = explain_stall(state, object, result);
+    const char *wait = explain_wait(state, result);
     state->kstatus = (struct kstatus){
         .stalled = {stall, state->stalled_message.data},
         .reconciling = {wait, state->reconciling_message.data},
         .deadline = state->tally.deadline,
     };
-    state->health = overall_health(state, attempt);
+    state->health = overall_health(state, result);
     state->reason = stall ?: wait ?: "PoolsHealthy";
     state->message = message_new(state);
     return state;

@@ -26,7 +26,7 @@ enum yas_purpose {
     /* These come in a pass of their own, before any pool is looked at. */
     YAS_RELEASE,
     YAS_ADOPT,
-    YAS_STAMP,
+    YAS_TAKE_OVER,
     YAS_CREATE_REVISION,
 
     /* These are in a group named "<pool>" or "<pool>/surplus". */
@@ -49,11 +49,11 @@ struct yas_set {
     const struct yas_shape *shape;
     json_t *owner; /* the set as its children refer to it: by its shape's own version */
 
-    const struct cor_kind *kind; /* of its workloads */
-    struct cor_selector *claim;  /* what the labels of its children match */
-    const char *claim_value;     /* the value of a label that all of them have, or NULL */
-    json_t *pools;               /* the wanted pools by name, each as the shape describes it */
-    json_t *blueprint;           /* the part of the spec that revisions record, with defaults */
+    const struct cor_kind *kind;   /* of its workloads */
+    struct cor_selector *selector; /* what the labels of its children match */
+    const char *selector_value;    /* the value of a label that all of them have, or NULL */
+    json_t *pools;                 /* the wanted pools by name, each as the shape describes it */
+    json_t *revision_spec;         /* the part of the spec that revisions record, with defaults */
     json_t *revision_labels;
 
     /* It names or selects pools and none is found, which is more likely a slip than a wish. */
@@ -62,10 +62,10 @@ struct yas_set {
 
 struct yas_shape {
     const char *api_version;
-    const char *blueprint_key;    /* under `spec`, in the set and in a revision's data */
+    const char *revision_key;     /* under `spec`, in the set and in a revision's data */
     const char *update_condition; /* the one that is False while an update is failing */
     bool undoes_scaling;          /* replicas set by hand or by an autoscaler are put back */
-    bool spares_old_duplicates;   /* a pool's second workload stays if we never wrote to it */
+    bool keeps_old_duplicates;    /* a pool's second workload stays if we never wrote to it */
 
     /* Validates `set->object`, and fills in the claim and `revision_labels`. */
     bool (*read)(struct yas_set *set, struct cor_error *err);
@@ -74,13 +74,13 @@ struct yas_shape {
     bool (*find_pools)(const struct cor_view *view, struct yas_set *set, struct cor_error *err);
 
     /* Optional. Fills in the defaults of a blueprint: the set's or a revision's. */
-    void (*complete)(const struct yas_set *set, json_t *blueprint);
+    void (*fill_defaults)(const struct yas_set *set, json_t *revision_spec);
 
     /* Optional. Whether an owned workload stays in the set although its labels miss the claim. */
     bool (*inherits)(const json_t *workload);
 
     /* Optional. Whether OpenYurt had given a workload the part of its pool that revisions lack. */
-    bool (*agrees_with_pool)(const json_t *workload, const json_t *pool);
+    bool (*has_pool_patch)(const json_t *workload, const json_t *pool);
 
     /* The workload that the user asks for in `pool`. yas_render_new() makes it safe to write. */
     json_t *(*draft_new)(const struct yas_set *set, const char *pool, const char *revision,
@@ -108,7 +108,7 @@ void yas_set_free(struct yas_set *set);
 COR_DEFINE_CLEANUP(yas_set)
 
 /* How much of the set's name, at most `limit` bytes, can start another name before a dash. */
-int yas_stem_len(const struct yas_set *set, size_t limit);
+int yas_name_prefix_len(const struct yas_set *set, size_t limit);
 
 /* The workloads that a set controls. The lists share the view's objects. */
 
@@ -122,11 +122,11 @@ json_t *yas_workloads_new(const struct cor_view *view, const json_t *set);
 json_t *yas_workloads_by_pool_new(const struct cor_view *view, const json_t *set);
 
 /* The one in a pool's list that counts: the oldest of `kind` that is not terminating, or NULL. */
-const json_t *yas_serving(const json_t *workloads, const struct cor_kind *kind);
+const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind *kind);
 
 /* That one of each pool, as a list in the order of their names. `kind` may be NULL, for none. */
-json_t *yas_serving_new(const struct cor_view *view, const json_t *set,
-                        const struct cor_kind *kind);
+json_t *yas_active_workloads_new(const struct cor_view *view, const json_t *set,
+                                 const struct cor_kind *kind);
 
 /* Which workloads and revisions a set takes on, and which it lets go. */
 
@@ -152,7 +152,8 @@ cor_map_fn yas_wake_adopters;
  */
 
 /* Returns whether it planned anything. */
-bool yas_plan_stamps(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan);
+bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
+                        struct cor_plan *plan);
 
 /*
  * Whether a pool's workload is still to be judged. Until then `observedGeneration`,
@@ -195,7 +196,7 @@ void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, cons
                     struct cor_plan *plan);
 
 /* Whether a pool's second workload is left running, as the previous controller left it. */
-bool yas_is_spared(const struct yas_set *set, const json_t *duplicate);
+bool yas_keeps_duplicate(const struct yas_set *set, const json_t *duplicate);
 
 /*
  * The name of a new workload: "<set>-<pool>-" and five digits of a hash of the set, the pool and
@@ -216,7 +217,7 @@ bool yas_name_workload(const struct cor_view *view, const struct yas_set *set, c
 /* The workload that a pool should have. */
 
 /* Marks a workload and its pods as those of `pool` at `revision`, which may be NULL for none. */
-void yas_label(json_t *workload, const char *pool, const char *revision);
+void yas_set_labels(json_t *workload, const char *pool, const char *revision);
 
 /* The workload for a wanted pool, without a name. NULL with COR_E_INVALID if there can be none. */
 json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *revision,
@@ -230,18 +231,18 @@ json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *
  * rest, its settings. Pods restart only when the first changes.
  */
 
-#define YAS_TEMPLATE_STAMP "coracle.dev/template-hash"
-#define YAS_SPEC_STAMP "coracle.dev/spec-hash"
+#define YAS_TEMPLATE_HASH "coracle.dev/template-hash"
+#define YAS_SPEC_HASH "coracle.dev/spec-hash"
 
 /* Gives a workload that has just been rendered the stamps of its content. */
-void yas_set_stamps(json_t *workload);
+void yas_set_hashes(json_t *workload);
 
 /* Whether it has a stamp. One that has none was written by another controller. */
-bool yas_is_stamped(const json_t *workload);
+bool yas_has_hashes(const json_t *workload);
 
 /* Whether the user has overwritten the template stamp, which asks us to write the template again.
  */
-bool yas_is_rewrite_asked(const json_t *workload);
+bool yas_is_rewrite_requested(const json_t *workload);
 
 /* `live`, with the stamps of `rendered` and no other change. */
 json_t *yas_stamped_new(const json_t *live, const json_t *rendered);
@@ -296,7 +297,7 @@ void yas_remember_template(json_t *updated, const json_t *live);
  */
 #define YAS_DRIFT_FIELDS                                                                           \
     "spec.template", "metadata.managedFields.manager", "metadata.managedFields.operation",         \
-        ("metadata.managedFields.fieldsV1.f:metadata.f:annotations[f:" YAS_TEMPLATE_STAMP "]"),    \
+        ("metadata.managedFields.fieldsV1.f:metadata.f:annotations[f:" YAS_TEMPLATE_HASH "]"),     \
         "metadata.managedFields.fieldsV1.f:spec.f:selector.none",                                  \
         "metadata.managedFields.fieldsV1.f:spec.f:template.f:metadata",                            \
         "metadata.managedFields.fieldsV1.f:spec.f:template.f:spec.none"
@@ -348,7 +349,7 @@ bool yas_check_node_pools(const struct cor_view *view, struct cor_error *err);
  * The NodePools that a set's spec or a tweak names in `pools`, or matches by `nodepoolSelector`,
  * which must be well formed. It is a mapping from their names to empty lists.
  */
-json_t *yas_chosen_pools_new(const struct cor_view *view, const json_t *chooser);
+json_t *yas_selected_pools_new(const struct cor_view *view, const json_t *spec_or_tweak);
 
 /* The `workloadTweaks` of a v1beta1 set. */
 
@@ -356,8 +357,8 @@ json_t *yas_chosen_pools_new(const struct cor_view *view, const json_t *chooser)
  * Applies the tweaks of `pool` to its workload: every tweak's replicas and images, and then every
  * tweak's patches. A failure is COR_E_INVALID, names the patch, and leaves the workload half done.
  */
-bool yas_tweak(json_t **workload, const struct yas_set *set, const char *pool,
-               struct cor_error *err);
+bool yas_apply_tweaks(json_t **workload, const struct yas_set *set, const char *pool,
+                      struct cor_error *err);
 
 /* Whether any tweak of `pool` has a patch. */
 bool yas_has_patches(const struct yas_set *set, const char *pool);
@@ -383,12 +384,12 @@ struct health yas_workload_health(const struct cor_view *view, const json_t *obj
 #define YAS_WRITE_REJECTED "WriteRejected"
 
 /* What the controller's latest look at a set came to. */
-struct yas_attempt {
+struct yas_result {
     const struct yas_set *set; /* NULL if it cannot be acted on */
     const char *revision;      /* the name of the target, or NULL */
 
     struct kstatus_cause failure; /* of the set as a whole */
-    bool failure_may_pass;        /* it comes from an outage */
+    bool failure_is_transient;    /* it comes from an outage */
     const json_t *pool_failures;  /* a mapping from the names of pools to messages */
 
     /* Every workload that has the target's label is known to have the right stamps too. */
@@ -429,7 +430,7 @@ struct yas_state {
 
 /* The state borrows from the view and from the attempt's reason. */
 struct yas_state *yas_state_new(const struct cor_view *view, const json_t *object,
-                                const struct yas_attempt *attempt);
+                                const struct yas_result *result);
 void yas_state_free(struct yas_state *state);
 COR_DEFINE_CLEANUP(yas_state)
 
@@ -440,7 +441,7 @@ COR_DEFINE_CLEANUP(yas_state)
 
 /* What every shape's status and Events have in common. */
 
-void yas_report_pass(const struct cor_view *view, const json_t *object, struct cor_plan *plan);
+void yas_update_status(const struct cor_view *view, const json_t *object, struct cor_plan *plan);
 
 /* A pass, as a shape's `report` sees it. */
 struct yas_report {
@@ -451,11 +452,11 @@ struct yas_report {
     const struct cor_outcome *refusal; /* why the set could not be acted on, or NULL */
     const struct yas_set *set;         /* NULL if it cannot */
     const struct cor_kind *kind;       /* of the template; NULL if there is not exactly one */
-    const json_t *serving;             /* the workload that counts in each pool, in name order */
+    const json_t *active;              /* the workload that counts in each pool, in name order */
     const struct yas_state *state;
 
     /* The update condition stays as it is: the set was refused, or a takeover needs it. */
-    bool leaves_updates;
+    bool keeps_update_condition;
 };
 
 /* Sets of purposes. */
@@ -464,13 +465,13 @@ struct yas_report {
 /* A failure for one of these keeps a pass from the pools. */
 #define YAS_PREPARING                                                                              \
     (YAS_FOR(YAS_RECONCILE) | YAS_FOR(YAS_REFUSE) | YAS_FOR(YAS_RELEASE) | YAS_FOR(YAS_ADOPT) |    \
-     YAS_FOR(YAS_STAMP) | YAS_FOR(YAS_CREATE_REVISION))
+     YAS_FOR(YAS_TAKE_OVER) | YAS_FOR(YAS_CREATE_REVISION))
 
 #define YAS_DELETING (YAS_FOR(YAS_DELETE) | YAS_FOR(YAS_DELETE_DUPLICATE))
 
 /* An outcome for one of these is about one pool, whose name this gives. */
 #define YAS_FOR_A_POOL                                                                             \
-    (YAS_FOR(YAS_STAMP) | YAS_FOR(YAS_CREATE) | YAS_FOR(YAS_UPDATE) | YAS_DELETING)
+    (YAS_FOR(YAS_TAKE_OVER) | YAS_FOR(YAS_CREATE) | YAS_FOR(YAS_UPDATE) | YAS_DELETING)
 char *yas_pool_of_outcome_new(const struct cor_outcome *outcome);
 
 /* Its message, without the pool's name that the reconciler puts before its own failures. */
@@ -493,7 +494,7 @@ void yas_announce_failures(const struct yas_report *report, unsigned purposes,
 bool yas_has_failed(const struct yas_report *report, unsigned purposes);
 
 /* An Event that counts a pass's successful writes to one kind, as "VERB 2 UNIT (Deployment)". */
-struct yas_tally {
+struct yas_success_event {
     unsigned purposes;
     const char *reason;
     const char *verb;
@@ -501,19 +502,20 @@ struct yas_tally {
 };
 
 /* `tallies` ends with a zeroed one. Those that count nothing give no Event. */
-void yas_report_tallies(const struct yas_report *report, const struct yas_tally *tallies);
+void yas_announce_successes(const struct yas_report *report,
+                            const struct yas_success_event *tallies);
 
 /* The sum of a number over the serving workloads, as far as 32 bits hold it. */
 int64_t yas_sum(const struct yas_report *report, int64_t (*count)(const json_t *workload));
 
 /* Removes the conditions and status fields that a set has from when it was of the other shape. */
-void yas_forget(const struct yas_report *report, const char *const *conditions,
-                const char *const *fields);
+void yas_remove_from_status(const struct yas_report *report, const char *const *conditions,
+                            const char *const *fields);
 
 /* The conditions that sets of both shapes have: Ready, Reconciling, Stalled and Drifted. */
 
 /* The set's state after the pass that `report` is about. `report->state` is not read. */
-struct yas_state *yas_state_after_pass_new(const struct yas_report *report);
+struct yas_state *state_after_reconcile_new(const struct yas_report *report);
 
 void yas_report_health(const struct yas_report *report);
 

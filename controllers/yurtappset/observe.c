@@ -81,8 +81,8 @@ static bool check_workloads_are_seen(const struct cor_view *view, const json_t *
                                      struct cor_error *err)
 {
     const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
-    json_auto_t *serving = yas_serving_new(view, object, kind);
-    long long seen = (long long)cor_len(serving);
+    json_auto_t *active = yas_active_workloads_new(view, object, kind);
+    long long seen = (long long)cor_len(active);
     long long total = cor_get_int(object, 0, "status", "totalWorkloads");
     if (seen < total)
         cor_fail(err, COR_E_UNAVAILABLE,
@@ -95,31 +95,31 @@ static bool check_workloads_are_seen(const struct cor_view *view, const json_t *
     return cor_blame(err, YAS_NODE_POOLS_UNAVAILABLE);
 }
 
-static void note_refusal(struct yas_attempt *attempt, const struct cor_error *refusal)
+static void note_refusal(struct yas_result *result, const struct cor_error *refusal)
 {
-    attempt->failure = (struct kstatus_cause){refusal->reason, refusal->message};
-    attempt->failure_may_pass = !health_needs_help(refusal->code);
+    result->failure = (struct kstatus_cause){refusal->reason, refusal->message};
+    result->failure_is_transient = !health_needs_help(refusal->code);
 }
 
 static void sight(struct sighting *sighting, const struct cor_view *view, const json_t *object,
                   bool trusts_labels)
 {
     json_auto_t *pool_failures = stored_pool_failures_new(object);
-    struct yas_attempt attempt = {
+    struct yas_result result = {
         .failure = stored_failure(object),
         .pool_failures = pool_failures,
         .trusts_labels = trusts_labels,
     };
     struct cor_error *refusal = &sighting->refusal;
     if (!are_node_pools_hidden(view, object)) {
-        attempt.set = sighting->set = yas_set_new(view, object, refusal);
-        if (!attempt.set)
-            note_refusal(&attempt, refusal);
-    } else if (!attempt.failure.reason && !check_workloads_are_seen(view, object, refusal)) {
-        note_refusal(&attempt, refusal);
+        result.set = sighting->set = yas_set_new(view, object, refusal);
+        if (!result.set)
+            note_refusal(&result, refusal);
+    } else if (!result.failure.reason && !check_workloads_are_seen(view, object, refusal)) {
+        note_refusal(&result, refusal);
     }
-    attempt.revision = target_name(view, object, attempt.set);
-    sighting->state = yas_state_new(view, object, &attempt);
+    result.revision = target_name(view, object, result.set);
+    sighting->state = yas_state_new(view, object, &result);
 }
 
 /* Metrics. */

@@ -34,7 +34,7 @@ json_t *yas_workloads_by_pool_new(const struct cor_view *view, const json_t *set
     return by_pool;
 }
 
-const json_t *yas_serving(const json_t *workloads, const struct cor_kind *kind)
+const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind *kind)
 {
     cor_each (workload, workloads) {
         if (cor_is_kind(workload, kind) && !cor_is_deleting(workload))
@@ -43,30 +43,31 @@ const json_t *yas_serving(const json_t *workloads, const struct cor_kind *kind)
     return NULL;
 }
 
-json_t *yas_serving_new(const struct cor_view *view, const json_t *set, const struct cor_kind *kind)
+json_t *yas_active_workloads_new(const struct cor_view *view, const json_t *set,
+                                 const struct cor_kind *kind)
 {
     json_auto_t *by_pool = yas_workloads_by_pool_new(view, set);
-    json_t *serving = cor_array_new();
+    json_t *active = cor_array_new();
     cor_each_member (pool, workloads, by_pool) {
-        if (kind && yas_serving(workloads, kind))
-            cor_list_add(serving, yas_serving(workloads, kind));
+        if (kind && yas_active_workload(workloads, kind))
+            cor_list_add(active, yas_active_workload(workloads, kind));
     }
-    return serving;
+    return active;
 }
 
 const struct cor_index yas_orphans = {.is_for_orphans = true};
 const struct cor_index yas_orphans_by_label_value = {.field = "metadata.labels.*",
                                                      .is_for_orphans = true};
 
-static bool is_claimed(const struct yas_set *set, const json_t *child)
+static bool is_selected(const struct yas_set *set, const json_t *child)
 {
-    return cor_selector_matches(set->claim, cor_labels(child));
+    return cor_selector_matches(set->selector, cor_labels(child));
 }
 
 static bool belongs(const struct yas_set *set, const json_t *workload)
 {
     bool is_inherited = set->shape->inherits && set->shape->inherits(workload);
-    return yas_pool_of(workload) && (is_claimed(set, workload) || is_inherited);
+    return yas_pool_of(workload) && (is_selected(set, workload) || is_inherited);
 }
 
 bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
@@ -90,10 +91,10 @@ static bool looks_like_pool_workload(const json_t *orphan)
 
 static bool can_adopt(const struct yas_set *set, const json_t *orphan)
 {
-    if (cor_is_deleting(orphan) || !is_claimed(set, orphan))
+    if (cor_is_deleting(orphan) || !is_selected(set, orphan))
         return false;
     if (cor_is_kind(orphan, &kind_controller_revision))
-        return cor_has(orphan, "data", "spec", set->shape->blueprint_key);
+        return cor_has(orphan, "data", "spec", set->shape->revision_key);
     return cor_is_kind(orphan, set->kind) && looks_like_pool_workload(orphan) &&
            cor_has(set->pools, yas_pool_of(orphan));
 }
@@ -102,10 +103,11 @@ static bool can_adopt(const struct yas_set *set, const json_t *orphan)
 static json_t *adoptable_new(const struct cor_view *view, const struct yas_set *set,
                              const struct cor_kind *kind)
 {
-    const struct cor_index *index = set->claim_value ? &yas_orphans_by_label_value : &yas_orphans;
+    const struct cor_index *index =
+        set->selector_value ? &yas_orphans_by_label_value : &yas_orphans;
     const char *ns = cor_namespace(set->object);
     json_t *adoptable = cor_array_new();
-    cor_each (orphan, cor_view_find(view, kind, index, ns, set->claim_value ?: "")) {
+    cor_each (orphan, cor_view_find(view, kind, index, ns, set->selector_value ?: "")) {
         if (can_adopt(set, orphan))
             cor_list_add(adoptable, orphan);
     }
@@ -160,10 +162,10 @@ void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
 
 static json_t *unstamped_new(const struct cor_view *view, const struct yas_set *set)
 {
-    json_auto_t *serving = yas_serving_new(view, set->object, set->kind);
+    json_auto_t *active = yas_active_workloads_new(view, set->object, set->kind);
     json_t *unstamped = cor_array_new();
-    cor_each (workload, serving) {
-        if (!yas_is_stamped(workload) && cor_has(set->pools, yas_pool_of(workload)))
+    cor_each (workload, active) {
+        if (!yas_has_hashes(workload) && cor_has(set->pools, yas_pool_of(workload)))
             cor_list_add(unstamped, workload);
     }
     return unstamped;
@@ -201,10 +203,10 @@ static bool is_current(const struct yas_set *set, const json_t *workload, const 
 {
     const json_t *pool = cor_get(set->pools, yas_pool_of(workload));
     return cor_has(revisions, cor_label(workload, YURT_REVISION_LABEL)) &&
-           (!set->shape->agrees_with_pool || set->shape->agrees_with_pool(workload, pool));
+           (!set->shape->has_pool_patch || set->shape->has_pool_patch(workload, pool));
 }
 
-static void stamp(const struct yas_set *set, const json_t *workload, struct cor_plan *plan)
+static void take_over(const struct yas_set *set, const json_t *workload, struct cor_plan *plan)
 {
     struct cor_error err;
     const char *pool = yas_pool_of(workload);
@@ -214,17 +216,18 @@ static void stamp(const struct yas_set *set, const json_t *workload, struct cor_
         return; /* The pool fails in its turn, and holds up no other. */
 
     json_auto_t *stamped = yas_stamped_new(workload, rendered);
-    cor_plan_group(plan, pool, YAS_STAMP);
+    cor_plan_group(plan, pool, YAS_TAKE_OVER);
     cor_plan_update(plan, workload, stamped, "taking it over as it runs");
 }
 
-bool yas_plan_stamps(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
+bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
+                        struct cor_plan *plan)
 {
     json_auto_t *unstamped = unstamped_new(view, set);
     json_auto_t *revisions = cor_len(unstamped) ? current_revisions_new(view, set) : NULL;
     cor_each (workload, unstamped) {
         if (is_current(set, workload, revisions))
-            stamp(set, workload, plan);
+            take_over(set, workload, plan);
     }
     return cor_plan_has_steps(plan);
 }
@@ -232,9 +235,9 @@ bool yas_plan_stamps(const struct cor_view *view, const struct yas_set *set, str
 static bool has_unstamped(const struct cor_view *view, const json_t *object,
                           const struct cor_kind *kind)
 {
-    json_auto_t *serving = yas_serving_new(view, object, kind);
-    cor_each (workload, serving) {
-        if (!yas_is_stamped(workload))
+    json_auto_t *active = yas_active_workloads_new(view, object, kind);
+    cor_each (workload, active) {
+        if (!yas_has_hashes(workload))
             return true;
     }
     return false;

@@ -18,7 +18,7 @@ static char *prefix_new(const struct yas_set *set, const char *pool)
     if (strlen(name) + strlen(pool) + strlen("--") <= NAME_LIMIT)
         cor_buf_printf(&prefix, "%s-%s-", name, pool);
     else
-        cor_buf_printf(&prefix, "%.*s-", yas_stem_len(set, NAME_LIMIT - 1), name);
+        cor_buf_printf(&prefix, "%.*s-", yas_name_prefix_len(set, NAME_LIMIT - 1), name);
 
     if (cor_kind_equal(set->kind, &kind_stateful_set)) {
         cor_buf_truncate(&prefix, STATEFUL_SET_PREFIX_LIMIT);
@@ -101,13 +101,13 @@ static bool create_workload(const struct pool *pool, struct cor_plan *plan)
     return true;
 }
 
-static void update_workload(const struct pool *pool, const json_t *serving, struct cor_plan *plan)
+static void update_workload(const struct pool *pool, const json_t *active, struct cor_plan *plan)
 {
     cor_plan_group(plan, pool->name, YAS_UPDATE);
 
     struct cor_error err;
     json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, &err);
-    if (!rendered || !yas_plan_update(pool->view, pool->set, serving, rendered, plan, &err))
+    if (!rendered || !yas_plan_update(pool->view, pool->set, active, rendered, plan, &err))
         fail_pool(pool, &err, plan);
 }
 
@@ -127,25 +127,25 @@ static bool has_terminating_workload(const struct pool *pool)
     return false;
 }
 
-bool yas_is_spared(const struct yas_set *set, const json_t *duplicate)
+bool yas_keeps_duplicate(const struct yas_set *set, const json_t *duplicate)
 {
-    return set->shape->spares_old_duplicates && !yas_is_stamped(duplicate);
+    return set->shape->keeps_old_duplicates && !yas_has_hashes(duplicate);
 }
 
 static void keep_pool(const struct pool *pool, struct cor_plan *plan)
 {
-    const json_t *serving = yas_serving(pool->workloads, pool->set->kind);
-    if (serving)
-        update_workload(pool, serving, plan);
+    const json_t *active = yas_active_workload(pool->workloads, pool->set->kind);
+    if (active)
+        update_workload(pool, active, plan);
     else if (has_terminating_workload(pool) || !create_workload(pool, plan))
         return;
 
     /* These wait for a create, by being later in its group, but not for an update. */
-    cor_auto_free char *group = cor_format("%s%s", pool->name, serving ? "/surplus" : "");
+    cor_auto_free char *group = cor_format("%s%s", pool->name, active ? "/surplus" : "");
     cor_each (workload, pool->workloads) {
         if (!cor_is_kind(workload, pool->set->kind))
             delete_workload(group, workload, YAS_DELETE, "the template is of another kind", plan);
-        else if (workload != serving && !yas_is_spared(pool->set, workload))
+        else if (workload != active && !yas_keeps_duplicate(pool->set, workload))
             delete_workload(group, workload, YAS_DELETE_DUPLICATE, "the pool has an older one",
                             plan);
     }

@@ -15,37 +15,37 @@ static json_t *settings_new(const json_t *workload)
             cor_set(settings, value, "spec", key);
     }
     cor_unset(settings, "labels", YURT_REVISION_LABEL);
-    cor_unset(settings, "annotations", YAS_SPEC_STAMP);
-    cor_unset(settings, "annotations", YAS_TEMPLATE_STAMP);
+    cor_unset(settings, "annotations", YAS_SPEC_HASH);
+    cor_unset(settings, "annotations", YAS_TEMPLATE_HASH);
     return settings;
 }
 
-void yas_set_stamps(json_t *workload)
+void yas_set_hashes(json_t *workload)
 {
     json_auto_t *settings = settings_new(workload);
     struct cor_sha256 spec = workload_hash(settings);
     struct cor_sha256 template = workload_hash(cor_get(workload, "spec", "template"));
-    cor_set_annotation(workload, YAS_SPEC_STAMP, spec.hex);
-    cor_set_annotation(workload, YAS_TEMPLATE_STAMP, template.hex);
+    cor_set_annotation(workload, YAS_SPEC_HASH, spec.hex);
+    cor_set_annotation(workload, YAS_TEMPLATE_HASH, template.hex);
 }
 
-bool yas_is_stamped(const json_t *workload)
+bool yas_has_hashes(const json_t *workload)
 {
-    return cor_annotation(workload, YAS_SPEC_STAMP) || cor_annotation(workload, YAS_TEMPLATE_STAMP);
+    return cor_annotation(workload, YAS_SPEC_HASH) || cor_annotation(workload, YAS_TEMPLATE_HASH);
 }
 
-bool yas_is_rewrite_asked(const json_t *workload)
+bool yas_is_rewrite_requested(const json_t *workload)
 {
-    const char *stamp = cor_annotation(workload, YAS_TEMPLATE_STAMP);
+    const char *hash = cor_annotation(workload, YAS_TEMPLATE_HASH);
     const size_t len = sizeof(struct cor_sha256) - 1;
-    return stamp && (strlen(stamp) != len || strspn(stamp, "0123456789abcdef") != len);
+    return hash && (strlen(hash) != len || strspn(hash, "0123456789abcdef") != len);
 }
 
 json_t *yas_stamped_new(const json_t *live, const json_t *rendered)
 {
     json_t *stamped = cor_copy(live);
-    cor_set_annotation(stamped, YAS_SPEC_STAMP, cor_annotation(rendered, YAS_SPEC_STAMP));
-    cor_set_annotation(stamped, YAS_TEMPLATE_STAMP, cor_annotation(rendered, YAS_TEMPLATE_STAMP));
+    cor_set_annotation(stamped, YAS_SPEC_HASH, cor_annotation(rendered, YAS_SPEC_HASH));
+    cor_set_annotation(stamped, YAS_TEMPLATE_HASH, cor_annotation(rendered, YAS_TEMPLATE_HASH));
     return stamped;
 }
 
@@ -55,14 +55,14 @@ static bool is_only_rescaled(const json_t *live, const json_t *rendered)
     json_auto_t *settings = settings_new(rendered);
     cor_set_int(settings, workload_replicas(live), "spec", "replicas");
     struct cor_sha256 hash = workload_hash(settings);
-    return cor_str_equal(hash.hex, cor_annotation(live, YAS_SPEC_STAMP));
+    return cor_str_equal(hash.hex, cor_annotation(live, YAS_SPEC_HASH));
 }
 
 struct yas_changes yas_changes_since(const json_t *live, const json_t *rendered)
 {
-    bool settings = !meta_agree_on_annotation(live, rendered, YAS_SPEC_STAMP);
+    bool settings = !meta_agree_on_annotation(live, rendered, YAS_SPEC_HASH);
     return (struct yas_changes){
-        .template = !meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP),
+        .template = !meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_HASH),
         .settings = settings,
         .settings_but_replicas = settings && !is_only_rescaled(live, rendered),
     };
@@ -74,9 +74,9 @@ struct yas_changes yas_changes_since(const json_t *live, const json_t *rendered)
  */
 static const char *const *const foreign_annotations = COR_STRINGS(
     DEPLOYMENT_REVISION_ANNOTATION, "deprecated.deployment.rollback.to",
-    COR_LAST_APPLIED_ANNOTATION, YAS_TEMPLATE_STAMP, YAS_SPEC_STAMP, YAS_EARLIER_TEMPLATES);
+    COR_LAST_APPLIED_ANNOTATION, YAS_TEMPLATE_HASH, YAS_SPEC_HASH, YAS_EARLIER_TEMPLATES);
 
-void yas_label(json_t *workload, const char *pool, const char *revision)
+void yas_set_labels(json_t *workload, const char *pool, const char *revision)
 {
     json_t *pod = cor_edit_object(workload, "spec", "template");
     cor_set_label(workload, YURT_POOL_LABEL, pool);
@@ -99,7 +99,7 @@ static void copy_labels_and_annotations(json_t *to, const json_t *from)
  * Takes no namespace, name or owner from the draft, or whoever may write a set could use the
  * controller's rights anywhere in the cluster.
  */
-static json_t *confined_new(const struct yas_set *set, const json_t *draft)
+static json_t *sanitized_new(const struct yas_set *set, const json_t *draft)
 {
     json_t *workload = cor_child_new(set->owner, set->kind, NULL);
     copy_labels_and_annotations(workload, draft);
@@ -119,13 +119,13 @@ json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *
         return NULL;
 
     /* The stamps leave out the revision, so that a new one rolls only the pools that it changes. */
-    json_auto_t *workload = confined_new(set, draft);
-    yas_label(workload, pool, NULL);
-    yas_set_stamps(workload);
-    yas_label(workload, pool, revision);
+    json_auto_t *workload = sanitized_new(set, draft);
+    yas_set_labels(workload, pool, NULL);
+    yas_set_hashes(workload);
+    yas_set_labels(workload, pool, revision);
 
     /* Such a workload would be released and created again, without end. */
-    if (!cor_selector_matches(set->claim, cor_labels(workload))) {
+    if (!cor_selector_matches(set->selector, cor_labels(workload))) {
         cor_fail(err, COR_E_INVALID, "the workload's labels would not match the set's selector");
         return NULL;
     }

@@ -9,7 +9,7 @@
 
 enum {
     COLLISION_LIMIT = 8,
-    STEM_LIMIT = 52, /* with a dash and ten digits, a name still fits in a label value */
+    PREFIX_LIMIT = 52, /* with a dash and ten digits, a name still fits in a label value */
 };
 
 static int64_t number_of(const json_t *revision)
@@ -53,22 +53,22 @@ static void quote_value(json_t *patch, const void *unused)
 }
 
 /* What a JSON patch stores is compared as it is: there, even an empty list means something. */
-static json_t *normal_form_new(const json_t *blueprint)
+static json_t *normal_form_new(const json_t *revision_spec)
 {
-    json_auto_t *quoted = cor_copy(blueprint);
+    json_auto_t *quoted = cor_copy(revision_spec);
     cor_unset(quoted, "$patch"); /* in a revision, and in a spec that was pasted from one */
     pattern_edit(quoted, "workloadTweaks[].tweaks.patches[]", quote_value, NULL);
     return workload_normal_form_new(quoted);
 }
 
 /* A revision that we stored ourselves has the very blueprint, and a `$patch` beside it. */
-static bool is_copy_of(const json_t *blueprint, const json_t *recorded)
+static bool is_copy_of(const json_t *revision_spec, const json_t *recorded)
 {
     cor_each_member (key, value, recorded) {
-        if (!cor_str_equal(key, "$patch") && !cor_equal(value, cor_get(blueprint, key)))
+        if (!cor_str_equal(key, "$patch") && !cor_equal(value, cor_get(revision_spec, key)))
             return false;
     }
-    cor_each_member (key, value, blueprint) {
+    cor_each_member (key, value, revision_spec) {
         if (!cor_has(recorded, key))
             return false;
     }
@@ -76,17 +76,17 @@ static bool is_copy_of(const json_t *blueprint, const json_t *recorded)
 }
 
 /* `*normal_form` is that of the set's blueprint, made when it is first needed. */
-static bool records(const struct yas_set *set, const json_t *revision, json_t **normal_form)
+static bool is_revision_of(const struct yas_set *set, const json_t *revision, json_t **normal_form)
 {
-    const json_t *stored = cor_get_object(revision, "data", "spec", set->shape->blueprint_key);
-    if (!stored || is_copy_of(set->blueprint, stored))
+    const json_t *stored = cor_get_object(revision, "data", "spec", set->shape->revision_key);
+    if (!stored || is_copy_of(set->revision_spec, stored))
         return stored != NULL;
 
-    json_auto_t *blueprint = cor_copy(stored);
-    if (set->shape->complete)
-        set->shape->complete(set, blueprint);
-    json_auto_t *recorded = normal_form_new(blueprint);
-    *normal_form = *normal_form ?: normal_form_new(set->blueprint);
+    json_auto_t *revision_spec = cor_copy(stored);
+    if (set->shape->fill_defaults)
+        set->shape->fill_defaults(set, revision_spec);
+    json_auto_t *recorded = normal_form_new(revision_spec);
+    *normal_form = *normal_form ?: normal_form_new(set->revision_spec);
     return cor_equal(recorded, *normal_form);
 }
 
@@ -95,7 +95,7 @@ const json_t *yas_target_revision(const struct cor_view *view, const struct yas_
     json_auto_t *normal_form = NULL;
     json_auto_t *history = history_new(view, set);
     for (size_t i = cor_len(history); i-- > 0;) {
-        if (records(set, cor_at(history, i), &normal_form))
+        if (is_revision_of(set, cor_at(history, i), &normal_form))
             return cor_at(history, i);
     }
     return NULL;
@@ -106,7 +106,7 @@ json_t *yas_matching_revisions_new(const struct cor_view *view, const struct yas
     json_auto_t *normal_form = NULL;
     json_t *names = cor_object_new();
     cor_each (revision, cor_view_owned(view, &kind_controller_revision, set->object)) {
-        if (records(set, revision, &normal_form))
+        if (is_revision_of(set, revision, &normal_form))
             meta_add_key(names, cor_name(revision));
     }
     return names;
@@ -122,8 +122,8 @@ const json_t *yas_newest_revision(const struct cor_view *view, const struct yas_
 static json_t *data_new(const struct yas_set *set)
 {
     json_t *data = cor_object_new();
-    cor_set(data, set->blueprint, "spec", set->shape->blueprint_key);
-    cor_set_str(data, "replace", "spec", set->shape->blueprint_key, "$patch");
+    cor_set(data, set->revision_spec, "spec", set->shape->revision_key);
+    cor_set_str(data, "replace", "spec", set->shape->revision_key, "$patch");
     return data;
 }
 
@@ -146,7 +146,8 @@ static char *hash_new(const json_t *data, int64_t collision_count)
 
 static char *name_new(const struct yas_set *set, const char *hash)
 {
-    return cor_format("%.*s-%s", yas_stem_len(set, STEM_LIMIT), cor_name(set->object), hash);
+    return cor_format("%.*s-%s", yas_name_prefix_len(set, PREFIX_LIMIT), cor_name(set->object),
+                      hash);
 }
 
 static int64_t reported_collisions(const struct yas_set *set)

@@ -13,29 +13,29 @@ static void note_pool_failure(json_t *failures, const struct cor_outcome *outcom
         cor_set_str(failures, yas_cause_of(outcome), pool);
 }
 
-struct yas_state *yas_state_after_pass_new(const struct yas_report *report)
+struct yas_state *state_after_reconcile_new(const struct yas_report *report)
 {
     json_auto_t *pool_failures = cor_object_new();
-    struct yas_attempt attempt = {
+    struct yas_result result = {
         .set = report->set,
         .revision = cor_get_str(cor_plan_status(report->plan), "currentRevision"),
         .pool_failures = pool_failures,
         .trusts_labels = true,
     };
     cor_each_outcome (outcome, report->view) {
-        attempt.trusts_labels &= outcome->result == COR_DONE;
+        result.trusts_labels &= outcome->result == COR_DONE;
         if (outcome->result != COR_FAILED)
             continue;
         if (YAS_FOR(outcome->purpose) & YAS_FOR_A_POOL) {
             if (health_needs_help(outcome->code))
                 note_pool_failure(pool_failures, outcome);
-        } else if (!attempt.failure.reason) {
-            attempt.failure =
+        } else if (!result.failure.reason) {
+            result.failure =
                 (struct kstatus_cause){outcome->reason ?: YAS_WRITE_REJECTED, outcome->message};
-            attempt.failure_may_pass = !health_needs_help(outcome->code);
+            result.failure_is_transient = !health_needs_help(outcome->code);
         }
     }
-    return yas_state_new(report->view, report->object, &attempt);
+    return yas_state_new(report->view, report->object, &result);
 }
 
 static void report_ready(const struct yas_state *state, struct cor_plan *plan)
@@ -86,7 +86,7 @@ void yas_report_health(const struct yas_report *report)
 #define UNKNOWN_FIELD "UnknownField"
 
 enum {
-    MOST_TOLD = 5
+    MAX_WARNINGS_SHOWN = 5
 };
 
 void yas_warn(json_t *warnings, const char *reason, const char *format, ...)
@@ -177,12 +177,12 @@ json_t *yas_warnings_new(const struct cor_view *view, const struct yas_set *set,
 static char *message_new(const json_t *warnings)
 {
     struct cor_buf message = {0};
-    for (size_t i = 0; i < cor_len(warnings) && i < MOST_TOLD; i++) {
+    for (size_t i = 0; i < cor_len(warnings) && i < MAX_WARNINGS_SHOWN; i++) {
         cor_buf_separate(&message, "; ");
         cor_buf_add_str(&message, cor_get_str(cor_at(warnings, i), "message"));
     }
-    if (cor_len(warnings) > MOST_TOLD)
-        cor_buf_printf(&message, "; and %zu more", cor_len(warnings) - MOST_TOLD);
+    if (cor_len(warnings) > MAX_WARNINGS_SHOWN)
+        cor_buf_printf(&message, "; and %zu more", cor_len(warnings) - MAX_WARNINGS_SHOWN);
     return cor_buf_take(&message);
 }
 
@@ -195,8 +195,8 @@ static void report_dropped_fields(const struct cor_view *view, const struct yas_
     if (cor_len(dropped) == 0)
         return;
 
-    json_auto_t *foreseen = pools_by_unknown_field_new(set, state);
-    cor_each_member (field, unused, foreseen)
+    json_auto_t *known = pools_by_unknown_field_new(set, state);
+    cor_each_member (field, unused, known)
         cor_unset(dropped, field);
     json_auto_t *warnings = cor_array_new();
     warn_of_fields(warnings, dropped);
@@ -294,7 +294,7 @@ bool yas_has_failed(const struct yas_report *report, unsigned purposes)
     return false;
 }
 
-static void report_tally(const struct yas_report *report, const struct yas_tally *tally,
+static void report_tally(const struct yas_report *report, const struct yas_success_event *tally,
                          const struct cor_kind *kind)
 {
     size_t count = 0;
@@ -311,7 +311,8 @@ static void report_tally(const struct yas_report *report, const struct yas_tally
                    tally->verb, count, what);
 }
 
-void yas_report_tallies(const struct yas_report *report, const struct yas_tally *tallies)
+void yas_announce_successes(const struct yas_report *report,
+                            const struct yas_success_event *tallies)
 {
     for (; tallies->purposes; tallies++) {
         report_tally(report, tallies, &kind_deployment);
@@ -323,15 +324,15 @@ void yas_report_tallies(const struct yas_report *report, const struct yas_tally 
 int64_t yas_sum(const struct yas_report *report, int64_t (*count)(const json_t *workload))
 {
     int64_t sum = 0;
-    cor_each (workload, report->serving) {
+    cor_each (workload, report->active) {
         int64_t more = count(workload) > 0 ? count(workload) : 0;
         sum = more < INT32_MAX - sum ? sum + more : INT32_MAX;
     }
     return sum;
 }
 
-void yas_forget(const struct yas_report *report, const char *const *conditions,
-                const char *const *fields)
+void yas_remove_from_status(const struct yas_report *report, const char *const *conditions,
+                            const char *const *fields)
 {
     for (; *conditions; conditions++)
         cor_plan_remove_condition(report->plan, *conditions);
@@ -374,18 +375,18 @@ static bool stopped_at(const struct cor_view *view, unsigned purposes)
     return first && is_for(first, purposes);
 }
 
-void yas_report_pass(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
+void yas_update_status(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
 {
     if (report_releases(view, object, plan))
         return; /* The pools are still to do, in the pass that those writes have asked for. */
 
     bool was_refused = stopped_at(view, YAS_FOR(YAS_REFUSE));
-    bool keeps_evidence = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(view, object);
+    bool awaits_takeover = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(view, object);
 
     struct cor_error err;
     cor_auto(yas_set) set = was_refused ? NULL : yas_set_new(view, object, &err);
     const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
-    json_auto_t *serving = yas_serving_new(view, object, kind);
+    json_auto_t *active = yas_active_workloads_new(view, object, kind);
     struct yas_report report = {
         .view = view,
         .object = object,
@@ -393,17 +394,17 @@ void yas_report_pass(const struct cor_view *view, const json_t *object, struct c
         .refusal = was_refused ? cor_view_outcome(view, 0) : NULL,
         .set = set,
         .kind = kind,
-        .serving = serving,
-        .leaves_updates = was_refused || keeps_evidence,
+        .active = active,
+        .keeps_update_condition = was_refused || awaits_takeover,
     };
 
     /* OpenYurt's CRDs refuse a status that lacks these. */
     meta_put_if_absent(cor_plan_status(plan), cor_str_new(""), "currentRevision");
     meta_put_if_absent(cor_plan_status(plan), cor_int_new(0), "collisionCount");
-    if (!keeps_evidence)
+    if (!awaits_takeover)
         report_progress(&report);
 
-    cor_auto(yas_state) state = yas_state_after_pass_new(&report);
+    cor_auto(yas_state) state = state_after_reconcile_new(&report);
     report.state = state;
     yas_shape_of(object)->report(&report);
     yas_report_health(&report);

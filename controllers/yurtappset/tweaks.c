@@ -10,7 +10,7 @@ static const char *const *const container_lists = COR_STRINGS("containers", "ini
 
 static const json_t *changes_at(const struct yas_set *set, const json_t *index)
 {
-    const json_t *tweaks = cor_get(set->blueprint, "workloadTweaks");
+    const json_t *tweaks = cor_get(set->revision_spec, "workloadTweaks");
     return cor_get(cor_at(tweaks, (size_t)cor_as_int(index, 0)), "tweaks");
 }
 
@@ -92,23 +92,23 @@ static bool blame_patch(struct cor_error *err, const json_t *tweak_index, size_t
 static bool apply_patches(json_t **workload, const struct yas_set *set, const char *pool,
                           struct cor_error *err)
 {
-    bool is_sound = true;
+    bool is_valid = true;
     cor_each (index, cor_get(set->pools, pool)) {
         cor_each (patch, cor_get(changes_at(set, index), "patches")) {
             if (!apply_patch(workload, patch, pool, err))
                 return blame_patch(err, index, cor_index_of(patch));
 
-            struct cor_error flaw;
-            bool was_sound = is_sound;
-            is_sound = yurt_validate_patched(*workload, "workload", &flaw);
-            if (was_sound && !is_sound) {
+            struct cor_error problem;
+            bool was_valid = is_valid;
+            is_valid = yurt_validate_patched(*workload, "workload", &problem);
+            if (was_valid && !is_valid) {
                 cor_fail(err, COR_E_INVALID, "after %s '%s', %s", cor_get_str(patch, "operation"),
-                         cor_get_str(patch, "path"), flaw.message);
+                         cor_get_str(patch, "path"), problem.message);
                 blame_patch(err, index, cor_index_of(patch));
             }
         }
     }
-    return is_sound;
+    return is_valid;
 }
 
 bool yas_has_patches(const struct yas_set *set, const char *pool)
@@ -129,8 +129,8 @@ bool yas_has_container(const json_t *workload, const char *name)
     return false;
 }
 
-bool yas_tweak(json_t **workload, const struct yas_set *set, const char *pool,
-               struct cor_error *err)
+bool yas_apply_tweaks(json_t **workload, const struct yas_set *set, const char *pool,
+                      struct cor_error *err)
 {
     cor_each (index, cor_get(set->pools, pool))
         set_replicas_and_images(*workload, changes_at(set, index));

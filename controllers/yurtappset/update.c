@@ -9,13 +9,13 @@
 
 enum {
     KEY_LEN = 16,
-    MOST_REMEMBERED = 10,
-    MOST_KEPT = 5, /* when a rollout is over, to leave room for the next ones */
+    MAX_REMEMBERED = 10,
+    MAX_KEPT = 5, /* when a rollout is over, to leave room for the next ones */
 };
 
-static char *key_new(const char *stamp)
+static char *key_new(const char *hash)
 {
-    return cor_format("%.*s", KEY_LEN, stamp);
+    return cor_format("%.*s", KEY_LEN, hash);
 }
 
 /* Anyone can edit an annotation, and one that is not ours any more counts as empty. */
@@ -45,16 +45,16 @@ static void restore(json_t *template, const json_t *entry)
 }
 
 /* The stamp that it would have without its misspelt fields, which the server is going to drop. */
-static struct cor_sha256 stamp_as_stored(const json_t *rendered)
+static struct cor_sha256 hash_as_stored(const json_t *rendered)
 {
     json_auto_t *template = workload_known_template_new(rendered);
     cor_set_label(template, YURT_REVISION_LABEL, NULL);
     return workload_hash(template);
 }
 
-static const json_t *find_entry(const json_t *earlier, const char *stamp)
+static const json_t *find_entry(const json_t *earlier, const char *hash)
 {
-    cor_auto_free char *key = key_new(stamp);
+    cor_auto_free char *key = key_new(hash);
     return cor_get(earlier, key);
 }
 
@@ -76,7 +76,7 @@ static void forget_unused(json_t *updated, const json_t *live, const json_t *ear
     if (yas_may_be_hand_edited(live)) {
         cor_each_member (key, entry, earlier) {
             if (cor_is(entry, cor_get_str(present, "revision"), "revision") &&
-                cor_len(kept) < MOST_KEPT)
+                cor_len(kept) < MAX_KEPT)
                 cor_set(kept, present, key);
         }
     }
@@ -85,12 +85,12 @@ static void forget_unused(json_t *updated, const json_t *live, const json_t *ear
 
 void yas_remember_template(json_t *updated, const json_t *live)
 {
-    const char *stamp = cor_annotation(live, YAS_TEMPLATE_STAMP);
+    const char *hash = cor_annotation(live, YAS_TEMPLATE_HASH);
     json_auto_t *earlier = earlier_templates_new(updated);
-    if (!stamp || yas_is_rewrite_asked(live) || cor_len(earlier) >= MOST_REMEMBERED)
+    if (!hash || yas_is_rewrite_requested(live) || cor_len(earlier) >= MAX_REMEMBERED)
         return; /* In a long run of failed rollouts, the first template is the one that runs. */
 
-    cor_auto_free char *key = key_new(stamp);
+    cor_auto_free char *key = key_new(hash);
     cor_put(earlier, entry_new(live), key);
     store(updated, earlier);
 }
@@ -100,16 +100,16 @@ void yas_replace_template(json_t *updated, const json_t *live, const json_t *ren
     cor_set(updated, cor_get(rendered, "spec", "template"), "spec", "template");
     json_t *template = cor_edit(updated, "spec", "template");
 
-    struct cor_sha256 stored = stamp_as_stored(rendered);
-    if (yas_is_rewrite_asked(live) || yas_makes_same_pods(live, rendered) ||
-        cor_str_equal(stored.hex, cor_annotation(live, YAS_TEMPLATE_STAMP))) {
+    struct cor_sha256 stored = hash_as_stored(rendered);
+    if (yas_is_rewrite_requested(live) || yas_makes_same_pods(live, rendered) ||
+        cor_str_equal(stored.hex, cor_annotation(live, YAS_TEMPLATE_HASH))) {
         json_auto_t *present = entry_new(live);
         restore(template, present);
         return;
     }
 
     json_auto_t *earlier = earlier_templates_new(live);
-    restore(template, find_entry(earlier, cor_annotation(rendered, YAS_TEMPLATE_STAMP))
+    restore(template, find_entry(earlier, cor_annotation(rendered, YAS_TEMPLATE_HASH))
                           ?: find_entry(earlier, stored.hex));
     if (workload_is_ready(live) && workload_is_updated(live))
         forget_unused(updated, live, earlier);
@@ -134,7 +134,7 @@ static json_t *updated_new(const struct yas_set *set, const json_t *live, const 
         replace_all_but_template(updated, live, rendered);
     if (changes.template)
         yas_replace_template(updated, live, rendered);
-    if (!meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP))
+    if (!meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_HASH))
         yas_remember_template(updated, live);
     bool imposes_replicas = set->shape->undoes_scaling || changes.settings;
     if (imposes_replicas && cor_has(rendered, "spec", "replicas"))
@@ -147,7 +147,7 @@ static json_t *updated_new(const struct yas_set *set, const json_t *live, const 
 static const char *why_update(const json_t *live, const json_t *rendered,
                               struct yas_changes changes)
 {
-    if (!yas_is_stamped(live))
+    if (!yas_has_hashes(live))
         return "the previous controller had not brought it up to date";
     if (changes.template)
         return "the pool's pod template changed";
@@ -168,7 +168,7 @@ static struct yas_changes changes_to_make(const json_t *live, const json_t *rend
     bool is_at_target = cor_str_equal(cor_label(live, YURT_REVISION_LABEL),
                                       cor_label(rendered, YURT_REVISION_LABEL));
     return is_at_target && yas_was_rolled_back(live) &&
-                   !meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_STAMP)
+                   !meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_HASH)
                ? (struct yas_changes){0}
                : yas_changes_since(live, rendered);
 }

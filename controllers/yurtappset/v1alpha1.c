@@ -11,12 +11,12 @@ enum {
 };
 
 static const char *const failure_events[YAS_PURPOSE_COUNT] = {
-    [YAS_RECONCILE] = "FailedUpdatePool", [YAS_STAMP] = "FailedUpdatePool",
+    [YAS_RECONCILE] = "FailedUpdatePool", [YAS_TAKE_OVER] = "FailedUpdatePool",
     [YAS_CREATE] = "FailedUpdatePool",    [YAS_UPDATE] = "FailedUpdatePool",
     [YAS_DELETE] = "FailedUpdatePool",    [YAS_DELETE_DUPLICATE] = "FailedDeleteDuplicatedPools",
 };
 
-static const struct yas_tally success_events[] = {
+static const struct yas_success_event success_events[] = {
     {YAS_FOR(YAS_CREATE), "SuccessfulUpdatePool", "Create", .unit = "Pool"},
     {YAS_FOR(YAS_DELETE), "SuccessfulUpdatePool", "Delete", .unit = "Pool"},
     {0},
@@ -25,7 +25,7 @@ static const struct yas_tally success_events[] = {
 static void report_failures(const struct yas_report *report)
 {
     unsigned changed = yas_report_writes(report, "PoolProvisioned", "Error", ~YAS_FOR(YAS_UPDATE));
-    if (!report->leaves_updates)
+    if (!report->keeps_update_condition)
         changed |=
             yas_report_writes(report, "PoolUpdated", "Error", YAS_PREPARING | YAS_FOR(YAS_UPDATE));
     yas_announce_failures(report, changed, failure_events);
@@ -34,16 +34,16 @@ static void report_failures(const struct yas_report *report)
 static void count_replicas(const struct yas_report *report, json_t *status)
 {
     cor_unset(status, "poolReplicas");
-    cor_each (workload, report->serving)
+    cor_each (workload, report->active)
         cor_set_int(status, workload_replicas(workload), "poolReplicas", yas_pool_of(workload));
     cor_set_int(status, yas_sum(report, workload_replicas), "replicas");
     cor_set_int(status, yas_sum(report, workload_ready_replicas), "readyReplicas");
 }
 
-static json_t *summaries_new(const json_t *serving)
+static json_t *summaries_new(const json_t *active)
 {
     json_t *summaries = cor_array_new();
-    cor_each (workload, serving) {
+    cor_each (workload, active) {
         json_t *summary = cor_object_new();
         cor_set_str(summary, cor_name(workload), "workloadName");
         cor_set_int(summary, workload_replicas(workload), "replicas");
@@ -68,15 +68,15 @@ static bool is_much_changed(const json_t *before, const json_t *after)
  */
 static void summarize(const struct yas_report *report, json_t *status)
 {
-    json_auto_t *summaries = summaries_new(report->serving);
-    bool is_at_rest = report->state->tally.in_state[HEALTH_PROGRESSING].count == 0;
-    if (is_at_rest || is_much_changed(cor_get(status, "workloadSummary"), summaries))
+    json_auto_t *summaries = summaries_new(report->active);
+    bool is_settled = report->state->tally.in_state[HEALTH_PROGRESSING].count == 0;
+    if (is_settled || is_much_changed(cor_get(status, "workloadSummary"), summaries))
         cor_put(status, cor_len(summaries) ? cor_take(&summaries) : NULL, "workloadSummary");
 }
 
-static void report_trouble(const json_t *serving, struct cor_plan *plan)
+static void report_trouble(const json_t *active, struct cor_plan *plan)
 {
-    cor_each (workload, serving) {
+    cor_each (workload, active) {
         const char *trouble = workload_refusal(workload, NULL) ?: workload_stall(workload);
         if (!trouble)
             continue;
@@ -91,9 +91,9 @@ static void report_trouble(const json_t *serving, struct cor_plan *plan)
 
 void yas_report_v1alpha1(const struct yas_report *report)
 {
-    yas_forget(report,
-               COR_STRINGS("PoolFound", "AppDispatched", "AppUpdated", "AppDeleted", "AppReady"),
-               COR_STRINGS("totalWorkloads", "readyWorkloads", "updatedWorkloads"));
+    yas_remove_from_status(
+        report, COR_STRINGS("PoolFound", "AppDispatched", "AppUpdated", "AppDeleted", "AppReady"),
+        COR_STRINGS("totalWorkloads", "readyWorkloads", "updatedWorkloads"));
 
     json_t *status = cor_plan_status(report->plan);
     cor_set_str(status, report->kind ? report->kind->name : "", "templateType");
@@ -101,9 +101,9 @@ void yas_report_v1alpha1(const struct yas_report *report)
     if (cor_view_keeps_status_field(report->view, &kind_yurt_app_set, "workloadSummary"))
         summarize(report, status);
 
-    yas_report_tallies(report, success_events);
+    yas_announce_successes(report, success_events);
     report_failures(report);
-    report_trouble(report->serving, report->plan);
+    report_trouble(report->active, report->plan);
 }
 
 /* The path in a pod's spec. */
@@ -125,9 +125,9 @@ static bool read_spec(struct yas_set *set, struct cor_error *err)
     const char *template_key = yurt_template_key(yurt_template_kind(templates));
     set->revision_labels = cor_copy(cor_labels(cor_get(templates, template_key)));
     cor_each_member (key, value, cor_get(selector_of(set), "matchLabels"))
-        set->claim_value = set->claim_value ?: cor_as_str(value);
-    set->claim = cor_selector_new(selector_of(set), err);
-    return set->claim != NULL;
+        set->selector_value = set->selector_value ?: cor_as_str(value);
+    set->selector = cor_selector_new(selector_of(set), err);
+    return set->selector != NULL;
 }
 
 /* A webhook injected an overrider's changes. They are not in the set, so we would undo them. */
@@ -152,8 +152,9 @@ static bool check_selector(const struct cor_view *view, const struct yas_set *se
 {
     json_auto_t *workloads = yas_workloads_new(view, set->object);
     cor_each (workload, workloads) {
-        if (cor_is_deleting(workload) || cor_selector_matches(set->claim, cor_labels(workload)) ||
-            cor_selector_matches(set->claim, workload_pod_labels(workload)))
+        if (cor_is_deleting(workload) ||
+            cor_selector_matches(set->selector, cor_labels(workload)) ||
+            cor_selector_matches(set->selector, workload_pod_labels(workload)))
             continue;
         cor_fail(err, COR_E_INVALID,
                  "'spec.selector' no longer matches %s '%s': put the selector back, or delete the "
@@ -172,15 +173,15 @@ static bool find_pools(const struct cor_view *view, struct yas_set *set, struct 
     return check_no_overrider(set, err) && check_selector(view, set, err);
 }
 
-static void complete(const struct yas_set *set, json_t *blueprint)
+static void fill_defaults(const struct yas_set *set, json_t *revision_spec)
 {
-    yurt_default_v1alpha1(blueprint, selector_of(set));
+    yurt_default_v1alpha1(revision_spec, selector_of(set));
 }
 
 /* The workload as it is in every pool. */
 static json_t *common_part_new(const struct yas_set *set)
 {
-    const json_t *template = cor_get(set->blueprint, yurt_template_key(set->kind));
+    const json_t *template = cor_get(set->revision_spec, yurt_template_key(set->kind));
     json_t *workload = cor_child_new(set->owner, set->kind, NULL);
     cor_set_all(workload, cor_labels(template), "metadata", "labels");
     cor_set_all(workload, cor_get(selector_of(set), "matchLabels"), "metadata", "labels");
@@ -241,7 +242,7 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
     json_auto_t *workload = common_part_new(set);
     place_in_pool(workload, cor_get(set->pools, pool));
     note_patch(workload, patch);
-    yas_label(workload, pool, revision);
+    yas_set_labels(workload, pool, revision);
     if (!patch)
         return cor_take(&workload);
 
@@ -289,13 +290,13 @@ static bool is_confined(const struct yas_set *set, const char *pool, const json_
 
 const struct yas_shape yas_shape_v1alpha1 = {
     .api_version = "apps.openyurt.io/v1alpha1",
-    .blueprint_key = "workloadTemplate",
+    .revision_key = "workloadTemplate",
     .update_condition = "PoolUpdated",
     .undoes_scaling = true,
     .read = read_spec,
     .find_pools = find_pools,
-    .complete = complete,
-    .agrees_with_pool = has_patch_of,
+    .fill_defaults = fill_defaults,
+    .has_pool_patch = has_patch_of,
     .draft_new = draft_new,
     .is_patched = is_patched,
     .is_confined = is_confined,

@@ -77,38 +77,39 @@ static const json_t *candidates(const struct cor_view *view, const json_t *selec
     return selector ? cor_view_find(view, &kind_node_pool, &cor_index_namespace, "", "") : NULL;
 }
 
-json_t *yas_chosen_pools_new(const struct cor_view *view, const json_t *chooser)
+json_t *yas_selected_pools_new(const struct cor_view *view, const json_t *spec_or_tweak)
 {
-    json_t *chosen = cor_object_new();
-    cor_each (entry, cor_get(chooser, "pools")) {
+    json_t *selected = cor_object_new();
+    cor_each (entry, cor_get(spec_or_tweak, "pools")) {
         const char *name = cor_as_str(entry);
         if (name && yas_node_pool(view, name))
-            cor_put(chosen, cor_array_new(), name);
+            cor_put(selected, cor_array_new(), name);
     }
 
     struct cor_error err;
-    cor_auto(cor_selector) selector = cor_selector_new(cor_get(chooser, "nodepoolSelector"), &err);
-    cor_each (node_pool, candidates(view, cor_get(chooser, "nodepoolSelector"))) {
+    cor_auto(cor_selector) selector =
+        cor_selector_new(cor_get(spec_or_tweak, "nodepoolSelector"), &err);
+    cor_each (node_pool, candidates(view, cor_get(spec_or_tweak, "nodepoolSelector"))) {
         if (cor_selector_matches(selector, cor_labels(node_pool)))
-            cor_put(chosen, cor_array_new(), cor_name(node_pool));
+            cor_put(selected, cor_array_new(), cor_name(node_pool));
     }
-    return chosen;
+    return selected;
 }
 
 /* The status and Events of a v1beta1 set. The names are OpenYurt's, spaces in reasons included. */
 
 enum {
     /* Any change rewrites all conditions, so none may grow with the number of pools. */
-    MOST_NAMED = 10
+    MAX_NAMES_SHOWN = 10
 };
 
 static const char *const failure_events[YAS_PURPOSE_COUNT] = {
-    [YAS_RECONCILE] = "Failed UpdateWorkload", [YAS_STAMP] = "Failed UpdateWorkload",
+    [YAS_RECONCILE] = "Failed UpdateWorkload", [YAS_TAKE_OVER] = "Failed UpdateWorkload",
     [YAS_CREATE] = "Failed CreateWorkload",    [YAS_UPDATE] = "Failed UpdateWorkload",
     [YAS_DELETE] = "Failed DeleteWorkload",    [YAS_DELETE_DUPLICATE] = "Failed DeleteWorkload",
 };
 
-static const struct yas_tally success_events[] = {
+static const struct yas_success_event success_events[] = {
     {YAS_FOR(YAS_CREATE), "Successful CreateWorkload", .verb = "Create"},
     {YAS_FOR(YAS_UPDATE), "Successful UpdateWorkload", .verb = "Update"},
     {YAS_DELETING, "Successful DeleteWorkload", .verb = "Delete"},
@@ -135,7 +136,7 @@ static void add_names(struct cor_buf *message, const json_t *names)
 {
     json_auto_t *sorted = cor_sorted_keys_new(names);
     cor_each (name, sorted) {
-        if (cor_index_of(name) == MOST_NAMED) {
+        if (cor_index_of(name) == MAX_NAMES_SHOWN) {
             cor_buf_printf(message, " and %zu more", cor_len(sorted) - cor_index_of(name));
             return;
         }
@@ -173,32 +174,32 @@ static void report_found(const struct yas_report *report)
 }
 
 /* The names of the duplicates that are left running, as the keys of a mapping. */
-static json_t *spared_new(const struct yas_report *report)
+static json_t *kept_duplicates_new(const struct yas_report *report)
 {
     const struct yas_set *set = report->set;
     json_auto_t *by_pool = yas_workloads_by_pool_new(report->view, report->object);
-    json_t *spared = cor_object_new();
+    json_t *kept = cor_object_new();
     cor_each_member (pool, workloads, by_pool) {
-        const json_t *serving = yas_serving(workloads, set->kind);
+        const json_t *active = yas_active_workload(workloads, set->kind);
         cor_each (workload, workloads) {
-            if (workload != serving && cor_is_kind(workload, set->kind) &&
-                !cor_is_deleting(workload) && yas_is_spared(set, workload))
-                meta_add_key(spared, cor_name(workload));
+            if (workload != active && cor_is_kind(workload, set->kind) &&
+                !cor_is_deleting(workload) && yas_keeps_duplicate(set, workload))
+                meta_add_key(kept, cor_name(workload));
         }
     }
-    return spared;
+    return kept;
 }
 
 /* They are named in a condition that is True, so that a restart knows they were announced. */
 static void report_duplicates(const struct yas_report *report)
 {
-    json_auto_t *spared = spared_new(report);
-    if (cor_len(spared) == 0)
+    json_auto_t *kept = kept_duplicates_new(report);
+    if (cor_len(kept) == 0)
         return;
 
     cor_auto_buf message = {0};
     cor_buf_add_str(&message, "left running beside an older workload of the same pool");
-    add_names(&message, spared);
+    add_names(&message, kept);
     cor_plan_set_condition(report->plan,
                            (struct cor_condition){"AppDeleted", "True", .message = message.data});
 
@@ -212,7 +213,7 @@ static void report_writes(const struct yas_report *report)
 {
     unsigned changed = yas_report_writes(report, "AppDispatched", "CreateWorkloadError",
                                          YAS_PREPARING | YAS_FOR(YAS_CREATE));
-    if (!report->leaves_updates) {
+    if (!report->keeps_update_condition) {
         changed |=
             yas_report_writes(report, "AppUpdated", "UpdateWorkloadError",
                               YAS_PREPARING | YAS_FOR(YAS_UPDATE) | YAS_FOR(YAS_KEEP_HISTORY));
@@ -220,7 +221,7 @@ static void report_writes(const struct yas_report *report)
     }
     yas_announce_failures(report, changed, failure_events);
 
-    if (report->set && !report->leaves_updates && !yas_has_failed(report, YAS_DELETING))
+    if (report->set && !report->keeps_update_condition && !yas_has_failed(report, YAS_DELETING))
         report_duplicates(report);
 }
 
@@ -232,7 +233,7 @@ static int64_t one_if_ready(const json_t *workload)
 static void count_workloads(const struct yas_report *report)
 {
     json_t *status = cor_plan_status(report->plan);
-    cor_set_int(status, (int64_t)cor_len(report->serving), "totalWorkloads");
+    cor_set_int(status, (int64_t)cor_len(report->active), "totalWorkloads");
     cor_set_int(status, yas_sum(report, one_if_ready), "readyWorkloads");
     cor_set_int(status, (int64_t)report->state->updated, "updatedWorkloads");
 
@@ -246,7 +247,7 @@ static void count_workloads(const struct yas_report *report)
 static bool is_every_pool_ready(const struct yas_report *report)
 {
     size_t ready = 0;
-    cor_each (workload, report->serving)
+    cor_each (workload, report->active)
         ready += cor_has(report->set->pools, yas_pool_of(workload)) && workload_is_ready(workload);
     return ready == cor_len(report->set->pools);
 }
@@ -254,7 +255,7 @@ static bool is_every_pool_ready(const struct yas_report *report)
 static void report_ready(const struct yas_report *report)
 {
     struct cor_condition ready = {"AppReady", "False", .reason = "NotAllWorkloadsReady"};
-    if (cor_len(report->serving) == 0)
+    if (cor_len(report->active) == 0)
         ready.reason = "NoWorkloadFound";
     else if (!report->set)
         ready = (struct cor_condition){"AppReady", "Unknown",
@@ -268,10 +269,11 @@ static void report_ready(const struct yas_report *report)
 
 void yas_report_v1beta1(const struct yas_report *report)
 {
-    yas_forget(report, COR_STRINGS("PoolProvisioned", "PoolUpdated", "PoolFailure", "Supported"),
-               COR_STRINGS("templateType", "poolReplicas", "workloadSummary"));
+    yas_remove_from_status(
+        report, COR_STRINGS("PoolProvisioned", "PoolUpdated", "PoolFailure", "Supported"),
+        COR_STRINGS("templateType", "poolReplicas", "workloadSummary"));
     count_workloads(report);
-    yas_report_tallies(report, success_events);
+    yas_announce_successes(report, success_events);
 
     if (report->set)
         report_found(report);
@@ -287,14 +289,14 @@ static bool read_spec(struct yas_set *set, struct cor_error *err)
     if (!yurt_validate_v1beta1(set->object, err))
         return false;
 
-    set->claim_value = cor_name(set->object);
+    set->selector_value = cor_name(set->object);
     set->revision_labels = cor_copy(cor_labels(set->object)) ?: cor_object_new();
-    cor_set_str(set->revision_labels, set->claim_value, YURT_SET_LABEL);
+    cor_set_str(set->revision_labels, set->selector_value, YURT_SET_LABEL);
 
     json_auto_t *selector = cor_object_new();
-    cor_set_str(selector, set->claim_value, "matchLabels", YURT_SET_LABEL);
-    set->claim = cor_selector_new(selector, err);
-    return set->claim || cor_wrap(err, "'metadata.name' cannot be the value of a label");
+    cor_set_str(selector, set->selector_value, "matchLabels", YURT_SET_LABEL);
+    set->selector = cor_selector_new(selector, err);
+    return set->selector || cor_wrap(err, "'metadata.name' cannot be the value of a label");
 }
 
 /* Each pool is described by the indexes of the tweaks that apply to it, in order. */
@@ -305,11 +307,11 @@ static bool find_pools(const struct cor_view *view, struct yas_set *set, struct 
 
     const json_t *spec = cor_get(set->object, "spec");
     bool asks_for_some = cor_len(cor_get(spec, "pools")) > 0 || cor_has(spec, "nodepoolSelector");
-    set->pools = yas_chosen_pools_new(view, spec);
+    set->pools = yas_selected_pools_new(view, spec);
     set->has_no_targets = asks_for_some && cor_len(set->pools) == 0;
-    cor_each (tweak, cor_get(set->blueprint, "workloadTweaks")) {
-        json_auto_t *chosen = yas_chosen_pools_new(view, tweak);
-        cor_each_member (pool, unused, chosen) {
+    cor_each (tweak, cor_get(set->revision_spec, "workloadTweaks")) {
+        json_auto_t *selected = yas_selected_pools_new(view, tweak);
+        cor_each_member (pool, unused, selected) {
             if (cor_has(set->pools, pool))
                 cor_push(set->pools, cor_int_new((int64_t)cor_index_of(tweak)), pool);
         }
@@ -326,7 +328,7 @@ static bool was_made_as_v1alpha1(const json_t *workload)
 
 static const json_t *template_of(const struct yas_set *set)
 {
-    return cor_get(set->blueprint, "workloadTemplate", yurt_template_key(set->kind));
+    return cor_get(set->revision_spec, "workloadTemplate", yurt_template_key(set->kind));
 }
 
 static json_t *untweaked_new(const struct yas_set *set, const char *pool, const char *revision)
@@ -345,7 +347,7 @@ static json_t *untweaked_new(const struct yas_set *set, const char *pool, const 
     /* OpenYurt does this for the one kind, and existing selectors may rely on it. */
     if (cor_kind_equal(set->kind, &kind_stateful_set))
         cor_set_all(pod, cor_labels(template), "metadata", "labels");
-    yas_label(workload, pool, revision);
+    yas_set_labels(workload, pool, revision);
     return workload;
 }
 
@@ -358,7 +360,7 @@ static json_t *draft_new(const struct yas_set *set, const char *pool, const char
     }
 
     json_auto_t *workload = untweaked_new(set, pool, revision);
-    if (!yas_tweak(&workload, set, pool, err))
+    if (!yas_apply_tweaks(&workload, set, pool, err))
         return NULL;
     cor_set_label(workload, YURT_SET_LABEL, cor_name(set->object));
     return cor_take(&workload);
@@ -370,10 +372,10 @@ static bool is_confined(const struct yas_set *set, const char *pool, const json_
     return cor_is(draft, pool, "spec", "template", "spec", "nodeSelector", YURT_NODE_LABEL);
 }
 
-static void check_pool_names(const struct cor_view *view, const json_t *chooser, const char *path,
-                             json_t *warnings)
+static void check_pool_names(const struct cor_view *view, const json_t *spec_or_tweak,
+                             const char *path, json_t *warnings)
 {
-    cor_each (entry, cor_get(chooser, "pools")) {
+    cor_each (entry, cor_get(spec_or_tweak, "pools")) {
         const char *name = cor_as_str(entry);
         if (name && !yas_node_pool(view, name))
             yas_warn(warnings, "UnknownPool", "'%s.pools[%zu]' names no NodePool: '%s'", path,
@@ -397,7 +399,7 @@ static void check_names(const struct cor_view *view, const struct yas_set *set, 
 {
     if (!set->has_no_targets)
         check_pool_names(view, cor_get(set->object, "spec"), "spec", warnings);
-    cor_each (tweak, cor_get(set->blueprint, "workloadTweaks")) {
+    cor_each (tweak, cor_get(set->revision_spec, "workloadTweaks")) {
         cor_auto_free char *path =
             cor_format("spec.workload.workloadTweaks[%zu]", cor_index_of(tweak));
         check_pool_names(view, tweak, path, warnings);
@@ -407,9 +409,9 @@ static void check_names(const struct cor_view *view, const struct yas_set *set, 
 
 const struct yas_shape yas_shape_v1beta1 = {
     .api_version = "apps.openyurt.io/v1beta1",
-    .blueprint_key = "workload",
+    .revision_key = "workload",
     .update_condition = "AppUpdated",
-    .spares_old_duplicates = true,
+    .keeps_old_duplicates = true,
     .read = read_spec,
     .find_pools = find_pools,
     .inherits = was_made_as_v1alpha1,

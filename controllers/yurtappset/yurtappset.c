@@ -28,9 +28,9 @@ static bool read_set(struct yas_set *set, struct cor_error *err)
 
     set->kind = yurt_template_kind(yurt_workload_template(set->object));
     set->owner = owner_new(set->object, set->shape->api_version);
-    set->blueprint = cor_copy(cor_get(set->object, "spec", set->shape->blueprint_key));
-    if (set->shape->complete)
-        set->shape->complete(set, set->blueprint);
+    set->revision_spec = cor_copy(cor_get(set->object, "spec", set->shape->revision_key));
+    if (set->shape->fill_defaults)
+        set->shape->fill_defaults(set, set->revision_spec);
     return true;
 }
 
@@ -52,14 +52,14 @@ void yas_set_free(struct yas_set *set)
     if (!set)
         return;
     json_decref(set->owner);
-    cor_selector_free(set->claim);
+    cor_selector_free(set->selector);
     json_decref(set->pools);
-    json_decref(set->blueprint);
+    json_decref(set->revision_spec);
     json_decref(set->revision_labels);
     free(set);
 }
 
-int yas_stem_len(const struct yas_set *set, size_t limit)
+int yas_name_prefix_len(const struct yas_set *set, size_t limit)
 {
     const char *name = cor_name(set->object);
     size_t len = strnlen(name, limit);
@@ -73,7 +73,7 @@ static void converge(const struct cor_view *view, const struct yas_set *set, str
     if (yas_plan_releases(view, set, plan))
         return; /* These are reported, and losing a workload wakes the set again. */
 
-    if (yas_plan_adoptions(view, set, plan) || yas_plan_stamps(view, set, plan)) {
+    if (yas_plan_adoptions(view, set, plan) || yas_plan_takeovers(view, set, plan)) {
         cor_plan_again(plan);
         return;
     }
@@ -161,6 +161,6 @@ const struct cor_controller yurtappset_controller = {
     .primary = &sets,
     .watches = yas_watches + 1,
     .reconcile = reconcile,
-    .report = yas_report_pass,
+    .report = yas_update_status,
     .meter = &yas_meter,
 };
