@@ -49,6 +49,8 @@ static const struct field_type template_types[] = {
     {0},
 };
 
+typedef bool check_fn(const json_t *json, const char *path, struct cor_error *err);
+
 /* Fails with COR_E_INVALID and "'<path>.<field>' <problem>". */
 static bool refuse(struct cor_error *err, const char *path, const char *field, const char *problem)
 {
@@ -113,19 +115,22 @@ static bool check_selector(const json_t *spec, const char *path, struct cor_erro
     return true;
 }
 
-/* A `workloadTemplate` holds exactly one template, with the types that rendering relies on. */
-static bool check_templates(const json_t *workload_template, const char *path,
-                            struct cor_error *err)
+/*
+ * The set's `workloadTemplate`, at `path`, holds exactly one template, with the types that
+ * rendering relies on. It also passes `check`, which is the shape's own.
+ */
+static bool check_template(const json_t *set, const char *path, check_fn *check,
+                           struct cor_error *err)
 {
-    const struct cor_kind *kind = yurt_template_kind(workload_template);
+    const struct cor_kind *kind = yurt_workload_kind(set);
     if (!kind)
         return cor_fail(err, COR_E_INVALID,
                         "'%s' must have exactly one of deploymentTemplate and statefulSetTemplate",
                         path);
 
-    const char *key = yurt_template_key(kind);
-    cor_auto_free char *template_path = cor_format("%s.%s", path, key);
-    return pattern_check(cor_get(workload_template, key), template_path, template_types, err);
+    cor_auto_free char *template_path = cor_format("%s.%s", path, yurt_template_key(kind));
+    return pattern_check(yurt_template(set), template_path, template_types, err) &&
+           check(set, template_path, err);
 }
 
 bool yurt_validate_patched(const json_t *workload, const char *root, struct cor_error *err)
@@ -168,16 +173,10 @@ static bool has_partition(const json_t *template)
            cor_has(strategy, "rollingUpdate", "partition");
 }
 
-static bool check_v1alpha1_template(const json_t *spec, struct cor_error *err)
+static bool check_v1alpha1_template(const json_t *set, const char *path, struct cor_error *err)
 {
-    const json_t *templates = cor_get(spec, "workloadTemplate");
-    if (!check_templates(templates, "spec.workloadTemplate", err))
-        return false;
-
-    const char *key = yurt_template_key(yurt_template_kind(templates));
-    const json_t *template = cor_get(templates, key);
-    cor_auto_free char *path = cor_format("spec.workloadTemplate.%s", key);
-    cor_auto(cor_selector) selector = cor_selector_new(cor_get(spec, "selector"), err);
+    const json_t *template = yurt_template(set);
+    cor_auto(cor_selector) selector = cor_selector_new(cor_get(set, "spec", "selector"), err);
     if (!cor_selector_matches(selector, cor_labels(template)))
         return refuse(err, path, "metadata.labels", "must match 'spec.selector'");
     if (!cor_selector_matches(selector, cor_labels(cor_get(template, "spec", "template"))))
@@ -225,7 +224,8 @@ bool yurt_validate_v1alpha1(const json_t *set, struct cor_error *err)
     return pattern_check(spec, "spec", v1alpha1_types, err) &&
            check_unmixed(spec, COR_STRINGS("pools", "nodepoolSelector"), "v1beta1", err) &&
            check_count(spec, "spec", "revisionHistoryLimit", err) &&
-           check_selector(spec, "spec", err) && check_v1alpha1_template(spec, err) &&
+           check_selector(spec, "spec", err) &&
+           check_template(set, "spec.workloadTemplate", check_v1alpha1_template, err) &&
            check_pools(cor_get(spec, "topology", "pools"), err);
 }
 
@@ -258,12 +258,6 @@ static const struct field_type v1beta1_types[] = {
     {0},
 };
 
-static bool check_name(const json_t *set, struct cor_error *err)
-{
-    return strlen(cor_name(set)) <= NAME_LIMIT ||
-           cor_fail(err, COR_E_INVALID, "'metadata.name' must be at most %d bytes", NAME_LIMIT);
-}
-
 static bool check_pool_selector(const json_t *spec_or_tweak, const char *path,
                                 struct cor_error *err)
 {
@@ -272,15 +266,11 @@ static bool check_pool_selector(const json_t *spec_or_tweak, const char *path,
     return selector || cor_wrap(err, "'%s.nodepoolSelector' is malformed", path);
 }
 
-static bool check_v1beta1_template(const json_t *templates, struct cor_error *err)
+static bool check_v1beta1_template(const json_t *set, const char *path, struct cor_error *err)
 {
-    if (!check_templates(templates, "spec.workload.workloadTemplate", err))
-        return false;
-
-    const char *key = yurt_template_key(yurt_template_kind(templates));
-    const json_t *spec = cor_get(templates, key, "spec");
-    cor_auto_free char *path = cor_format("spec.workload.workloadTemplate.%s.spec", key);
-    return check_selector(spec, path, err) && check_count(spec, path, "replicas", err);
+    const json_t *spec = cor_get(yurt_template(set), "spec");
+    cor_auto_free char *spec_path = cor_format("%s.spec", path);
+    return check_selector(spec, spec_path, err) && check_count(spec, spec_path, "replicas", err);
 }
 
 static bool check_text(const json_t *mapping, const char *path, const char *field,
@@ -302,8 +292,6 @@ static bool check_patch(const json_t *patch, const char *path, struct cor_error 
     return check_text(patch, path, "path", err) &&
            check_keys(patch, path, COR_STRINGS("operation", "path", "value"), err);
 }
-
-typedef bool check_fn(const json_t *item, const char *path, struct cor_error *err);
 
 static bool check_each(const json_t *mapping, const char *path, const char *list, check_fn *check,
                        struct cor_error *err)
@@ -334,13 +322,16 @@ static bool check_tweak(const json_t *tweak, const char *path, struct cor_error 
 
 bool yurt_validate_v1beta1(const json_t *set, struct cor_error *err)
 {
+    if (strlen(cor_name(set)) > NAME_LIMIT)
+        return cor_fail(err, COR_E_INVALID, "'metadata.name' must be at most %d bytes", NAME_LIMIT);
+
     const json_t *spec = cor_get(set, "spec");
-    const json_t *workload = cor_get(spec, "workload");
-    return check_name(set, err) && pattern_check(spec, "spec", v1beta1_types, err) &&
+    return pattern_check(spec, "spec", v1beta1_types, err) &&
            check_unmixed(spec, COR_STRINGS("topology", "workloadTemplate", "selector"), "v1alpha1",
                          err) &&
            check_count(spec, "spec", "revisionHistoryLimit", err) &&
            check_pool_selector(spec, "spec", err) &&
-           check_v1beta1_template(cor_get(workload, "workloadTemplate"), err) &&
-           check_each(workload, "spec.workload", "workloadTweaks", check_tweak, err);
+           check_template(set, "spec.workload.workloadTemplate", check_v1beta1_template, err) &&
+           check_each(cor_get(spec, "workload"), "spec.workload", "workloadTweaks", check_tweak,
+                      err);
 }

@@ -43,7 +43,7 @@ int64_t yurt_history_limit(const json_t *set)
     return cor_get_int(set, DEFAULT_HISTORY_LIMIT, "spec", "revisionHistoryLimit");
 }
 
-const json_t *yurt_workload_template(const json_t *set)
+static const json_t *templates_of(const json_t *set)
 {
     return cor_get(cor_get(set, "spec", "workload") ?: cor_get(set, "spec"), "workloadTemplate");
 }
@@ -53,13 +53,18 @@ const char *yurt_template_key(const struct cor_kind *kind)
     return cor_kind_equal(kind, &kind_deployment) ? "deploymentTemplate" : "statefulSetTemplate";
 }
 
-const struct cor_kind *yurt_template_kind(const json_t *workload_template)
+const struct cor_kind *yurt_workload_kind(const json_t *set)
 {
-    bool is_deployment = cor_has(workload_template, yurt_template_key(&kind_deployment));
-    bool is_stateful = cor_has(workload_template, yurt_template_key(&kind_stateful_set));
+    bool is_deployment = cor_has(templates_of(set), yurt_template_key(&kind_deployment));
+    bool is_stateful = cor_has(templates_of(set), yurt_template_key(&kind_stateful_set));
     if (is_deployment == is_stateful)
         return NULL;
     return is_deployment ? &kind_deployment : &kind_stateful_set;
+}
+
+const json_t *yurt_template(const json_t *set)
+{
+    return cor_get(templates_of(set), yurt_template_key(yurt_workload_kind(set)));
 }
 
 /*
@@ -98,7 +103,8 @@ static void default_workload_spec(json_t *spec, const void *selector)
     pattern_edit(spec, "template.spec", default_pod, NULL);
 }
 
-void yurt_default_v1alpha1(json_t *workload_template, const json_t *selector)
+void yurt_default_v1alpha1(json_t *workload_template, const json_t *set)
 {
-    pattern_edit(workload_template, "*.spec", default_workload_spec, selector);
+    pattern_edit(workload_template, "*.spec", default_workload_spec,
+                 cor_get(set, "spec", "selector"));
 }

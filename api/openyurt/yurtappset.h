@@ -35,11 +35,11 @@ bool node_pool_is_unreachable(const json_t *node_pool);
 bool yurt_is_v1beta1(const json_t *set);
 int64_t yurt_history_limit(const json_t *set);
 
-/* The `workloadTemplate` of a set of either shape, or NULL. */
-const json_t *yurt_workload_template(const json_t *set);
+/* The kind that a set makes; NULL unless its `workloadTemplate` holds exactly one template. */
+const struct cor_kind *yurt_workload_kind(const json_t *set);
 
-/* The kind that a `workloadTemplate` makes; NULL unless it holds exactly one template. */
-const struct cor_kind *yurt_template_kind(const json_t *workload_template);
+/* That template, of a set that has a workload kind. */
+const json_t *yurt_template(const json_t *set);
 
 /* The member of a `workloadTemplate` that holds the template for `kind`. */
 const char *yurt_template_key(const struct cor_kind *kind);
@@ -55,9 +55,9 @@ bool yurt_validate_v1beta1(const json_t *set, struct cor_error *err);
 bool yurt_validate_patched(const json_t *workload, const char *root, struct cor_error *err);
 
 /*
- * Gives a v1alpha1 `workloadTemplate` the set's `selector` and the defaults that OpenYurt's webhook
- * would have stored in it. Parts of the wrong type are passed over.
+ * Gives a v1alpha1 `workloadTemplate` the selector of `set` and the defaults that OpenYurt's
+ * webhook would have stored in it. Parts of the wrong type are passed over.
  */
-void yurt_default_v1alpha1(json_t *workload_template, const json_t *selector);
+void yurt_default_v1alpha1(json_t *workload_template, const json_t *set);
 
 #endif

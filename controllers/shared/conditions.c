@@ -6,7 +6,9 @@
 
 const char *kstatus_readiness(enum health_state state)
 {
-    return state == HEALTH_HEALTHY ? "True" : state == HEALTH_UNKNOWN ? "Unknown" : "False";
+    if (state == HEALTH_HEALTHY)
+        return "True";
+    return state == HEALTH_UNKNOWN ? "Unknown" : "False";
 }
 
 static void set_or_remove(const char *type, struct kstatus_cause cause, int64_t generation,
@@ -20,7 +22,7 @@ static void set_or_remove(const char *type, struct kstatus_cause cause, int64_t 
         cor_plan_remove_condition(plan, type);
 }
 
-/* The library goes by whichever of the two it meets first, and a failure must not be hidden. */
+/* kstatus goes by whichever of Stalled and Reconciling comes first, and must see the failure. */
 static void put_stalled_first(struct cor_plan *plan)
 {
     json_t *conditions = cor_edit(cor_plan_status(plan), "conditions");
@@ -45,24 +47,21 @@ void kstatus_report(const struct cor_view *view, struct kstatus kstatus, struct 
         cor_plan_recheck(plan, (uint64_t)(kstatus.deadline - cor_view_now(view)) * 1000);
 }
 
-static int64_t transition_time(const json_t *object, const char *type, int64_t fallback)
-{
-    int64_t seconds;
-    const char *text = cor_get_str(cor_condition_of(object, type), "lastTransitionTime");
-    return cor_timestamp_parse(text, &seconds) ? seconds : fallback;
-}
-
 /*
- * Reconciling goes when the wait ends in failure, and then Ready remembers that it began long ago.
- * An edit starts a new wait, and brings Reconciling back to date it.
+ * Normally Reconciling dates the wait. Once the wait has ended in failure, Reconciling is removed,
+ * and Ready, which has been False all along, gives the time. An edit of the object starts a new
+ * wait, and Reconciling comes back with a new time.
  */
 int64_t kstatus_waiting_since(const json_t *object, int64_t now)
 {
     if (cor_get_int(object, 0, "status", "observedGeneration") != cor_generation(object) ||
         meta_condition_is(object, "Ready", "True"))
         return now;
-    return transition_time(object,
-                           cor_condition_of(object, "Reconciling") ? "Reconciling" : "Ready", now);
+
+    const json_t *condition =
+        cor_condition_of(object, "Reconciling") ?: cor_condition_of(object, "Ready");
+    int64_t since;
+    return cor_timestamp_parse(cor_get_str(condition, "lastTransitionTime"), &since) ? since : now;
 }
 
 enum {

@@ -32,8 +32,7 @@ const char *kstatus_readiness(enum health_state state);
 /* Sets or removes Stalled and Reconciling. Ready is the caller's to set. */
 void kstatus_report(const struct cor_view *view, struct kstatus kstatus, struct cor_plan *plan);
 
-/* Since when `object` has been waiting to be ready, by its stored conditions; `now` if it is new.
- */
+/* Since when `object` has been waiting to be ready, by its stored conditions; else `now`. */
 int64_t kstatus_waiting_since(const json_t *object, int64_t now);
 
 /*

@@ -86,7 +86,10 @@ static bool is_crash_looping(const json_t *container)
            !was_long(last_run(container)) && !was_lost(last_run(container));
 }
 
-/* A crash loop passes through several states. They all get the same words, so the status rests. */
+/*
+ * `container` is from pod_failing_container(). A crash loop goes round several states. They all get
+ * the same words, or each step would cost a write of the owner's status.
+ */
 static struct health health_of_container(const json_t *container)
 {
     const char *name = cor_get_str_or(container, "", "name");
@@ -116,7 +119,7 @@ static int64_t unready_since(const json_t *pod)
                           ?: cor_get_str(pod, "metadata", "creationTimestamp"));
 }
 
-/* A container that has run since the pod was last ready is not unready because of a crash. */
+/* If it was already running when the pod stopped being ready, an earlier crash is not the cause. */
 static bool has_run_throughout(const json_t *container, const json_t *pod)
 {
     int64_t start = seconds_of(cor_get_str(container, "state", "running", "startedAt"));
@@ -164,11 +167,23 @@ static bool blocks_rollout(const json_t *pod, const json_t *workload)
            (is_stateful && !cor_is(workload, "Parallel", "spec", "podManagementPolicy"));
 }
 
-/* A template can change while its labels stay, as when a pool's patch is mended. */
+/*
+ * A template can change while its labels stay, as when a pool's patch is mended. Then only the
+ * ReplicaSet shows that a pod is old, and only a message of the Deployment names the new one:
+ *
+ *     ReplicaSet "web-7d4b9" is progressing.
+ *
+ * When the user goes back to an earlier template, the message is stale until a pod comes or goes.
+ * So it is believed only during a rollout.
+ */
 static bool is_of_old_replica_set(const json_t *pod, const json_t *workload)
 {
     const char *replica_set = cor_get_str(cor_controller_of(pod), "name");
-    return replica_set && workload_rolls_away_from(workload, replica_set);
+    if (!replica_set || workload_is_rolled_out(workload))
+        return false;
+    const char *message = cor_get_str_or(cor_condition_of(workload, "Progressing"), "", "message");
+    cor_auto_free char *quoted = cor_format("\"%s\"", replica_set);
+    return strchr(message, '"') && !strstr(message, quoted);
 }
 
 /* Turns Progressing into Failed once it has lasted from `since` for the workload's deadline. */

@@ -64,14 +64,6 @@ const char *workload_stall(const json_t *workload)
     return has_stalled ? cor_get_str_or(progress, "the rollout has stalled", "message") : NULL;
 }
 
-/* Only a message names the new ReplicaSet, as in: ReplicaSet "web-7d4b9" is progressing. */
-bool workload_rolls_away_from(const json_t *workload, const char *replica_set)
-{
-    const char *message = cor_get_str_or(cor_condition_of(workload, "Progressing"), "", "message");
-    cor_auto_free char *quoted = cor_format("\"%s\"", replica_set);
-    return !workload_is_rolled_out(workload) && strchr(message, '"') && !strstr(message, quoted);
-}
-
 const struct cor_index index_involved_uid = {.field = "involvedObject.uid"};
 
 const json_t *workload_events(const struct cor_view *view, const json_t *workload)

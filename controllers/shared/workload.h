@@ -29,12 +29,6 @@ const char *workload_availability(const json_t *workload);
 /* What a Deployment says once its rollout has passed its deadline; otherwise NULL. */
 const char *workload_stall(const json_t *workload);
 
-/*
- * Whether a Deployment says that it is rolling out another ReplicaSet than the one of that name.
- * It learns that the user has gone back to an earlier one only when some pod comes or goes.
- */
-bool workload_rolls_away_from(const json_t *workload, const char *replica_set);
-
 /* The Events of StatefulSets: the only place where one says that its pods are refused. */
 
 extern const struct cor_index index_involved_uid;

@@ -1,6 +1,13 @@
+/*
+ * Pod templates that someone has edited by hand.
+ *
+ * Drift is reported and never repaired. So unlike an update, which goes by the hashes, this
+ * compares a live template with its rendering. Admission webhooks add to templates and change them
+ * too. `metadata.managedFields` tells their work from a person's: what a webhook does to our
+ * request is credited to us.
+ */
 #include "yurtappset/internal.h"
 
-#include "builtin/defaults.h"
 #include "builtin/schema.h"
 
 #define OUR_FIELD_MANAGER "coracle"
@@ -55,7 +62,7 @@ bool yas_was_rolled_back(const json_t *live)
     return false;
 }
 
-/* How it differs. These leave `path` at the first difference, and return whether there is one. */
+/* How it differs. */
 
 static bool has_only_nulls(const json_t *mapping)
 {
@@ -83,7 +90,10 @@ static bool is_zero(const json_t *value)
     }
 }
 
-/* A webhook may have put elements before ours. Two volume mounts can have one name. */
+/*
+ * The element of `list` that stands for `element`. A webhook may have put others before it, so it
+ * is found by name; a volume mount by its path, since two of them can have one name.
+ */
 static const json_t *counterpart(const json_t *element, size_t index, const json_t *list)
 {
     const char *key = cor_has(element, "mountPath") ? "mountPath" : "name";
@@ -93,7 +103,10 @@ static const json_t *counterpart(const json_t *element, size_t index, const json
     return cor_find(list, key, id);
 }
 
-/* Whether `have` lacks a part of `want`. With `by_value`, a part with another value is lacking. */
+/*
+ * Whether `have` lacks a part of `want`; if so, the part's path is added to `path`. With
+ * `by_value`, a part that has another value counts as lacking.
+ */
 static bool lacks(const json_t *have, const json_t *want, bool by_value, struct cor_buf *path)
 {
     if (!cor_has(have))
@@ -132,43 +145,32 @@ static json_t *normal_template_new(const json_t *workload)
     return pod_template_normal_form_new(template);
 }
 
-static bool differs(const json_t *live, const json_t *rendered, struct cor_buf *path)
+bool yas_makes_same_pods(const json_t *live, const json_t *rendered)
 {
     json_auto_t *have = normal_template_new(live);
     json_auto_t *want = normal_template_new(rendered);
-    if (cor_equal(have, want))
-        return false;
-
-    /* If neither lacks a part, they differ in a zero value or an order, somewhere in `path`. */
-    if (!lacks(have, want, true, path))
-        lacks(want, have, true, path);
-    return true;
-}
-
-/* Removing a field makes nobody its manager. Webhooks hardly ever remove one. */
-static bool has_lost_field(const json_t *live, const json_t *rendered, struct cor_buf *path)
-{
-    json_auto_t *want = bare_template_new(rendered);
-    return lacks(cor_get(live, "spec", "template"), want, false, path);
-}
-
-bool yas_may_have_drifted(const json_t *live)
-{
-    return cor_generation(live) > 1;
+    return cor_equal(have, want);
 }
 
 char *yas_drift_new(const json_t *live, const json_t *rendered)
 {
     cor_auto_buf path = {0};
     cor_buf_add_str(&path, "spec.template");
-    bool has_drifted = yas_may_be_hand_edited(live) ? differs(live, rendered, &path)
-                                                    : has_lost_field(live, rendered, &path);
-    return has_drifted ? cor_buf_take(&path) : NULL;
-}
 
-bool yas_makes_same_pods(const json_t *live, const json_t *rendered)
-{
+    /* Someone who only removes a field leaves no trace in the managers. Webhooks rarely do that. */
+    if (!yas_may_be_hand_edited(live)) {
+        json_auto_t *want = bare_template_new(rendered);
+        bool has_lost_field = lacks(cor_get(live, "spec", "template"), want, false, &path);
+        return has_lost_field ? cor_buf_take(&path) : NULL;
+    }
+
     json_auto_t *have = normal_template_new(live);
     json_auto_t *want = normal_template_new(rendered);
-    return cor_equal(have, want);
+    if (cor_equal(have, want))
+        return NULL;
+
+    /* If neither lacks a part, they differ in a zero value or an order, somewhere in `path`. */
+    if (!lacks(have, want, true, &path))
+        lacks(want, have, true, &path);
+    return cor_buf_take(&path);
 }

@@ -1,9 +1,12 @@
+/* How a set and each of its pools are doing: for its status, its metrics, `get` and `describe`. */
 #include "yurtappset/internal.h"
 
 #include "builtin/schema.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* The pods and Events that say why a workload is not healthy. */
 
 /* NULL unless the pod is a StatefulSet's, or a Deployment's by way of a ReplicaSet. */
 static const struct cor_kind *workload_kind_of(const json_t *pod)
@@ -64,7 +67,10 @@ static void wake_for_event(const struct cor_view *view, const json_t *event,
     wake_set_of(view, &kind_stateful_set, (struct cor_key){cor_namespace(event), name}, wakeups);
 }
 
-/* A pod that no kubelet has taken up is Pending, and has no condition Ready yet. */
+/*
+ * Only pods that are not ready are cached, so a healthy fleet's pods take no memory. A pod that no
+ * kubelet has taken up is Pending, and has no condition Ready yet.
+ */
 const struct cor_watch yas_unready_pods = {
     .kind = &kind_pod,
     .selector = YURT_POOL_LABEL,
@@ -90,8 +96,8 @@ static const json_t *unready_pods(const struct cor_view *view, const json_t *wor
     return cor_view_find(view, &kind_pod, &by_workload, cor_namespace(workload), value);
 }
 
-struct health yas_workload_health(const struct cor_view *view, const json_t *object,
-                                  const json_t *workload)
+static struct health workload_health(const struct cor_view *view, const json_t *object,
+                                     const json_t *workload)
 {
     /* In a rollout over a whole fleet, the pods of one workload at a time are held parsed. */
     cor_auto(cor_view) scope = cor_view_scope_new(view);
@@ -128,10 +134,11 @@ static bool is_outdated(const struct yas_result *result, const struct yas_pool_s
 }
 
 /* A draft costs about as much as all the rest, so it is made only if there is something to find. */
-static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool, bool is_current)
+static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool, bool is_current,
+                          struct yas_state *state)
 {
     bool is_patched = set->shape->is_patched(set, pool->name);
-    bool may_have_drifted = is_current && yas_may_have_drifted(pool->workload);
+    bool may_have_drifted = is_current && cor_generation(pool->workload) > 1;
     struct cor_error err;
     json_auto_t *draft =
         is_patched || may_have_drifted ? set->shape->draft_new(set, pool->name, "", &err) : NULL;
@@ -141,10 +148,12 @@ static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool
     yas_set_labels(draft, pool->name, NULL);
     if (may_have_drifted)
         pool->drift = yas_drift_new(pool->workload, draft);
-    if (is_patched) {
+    if (pool->drift)
+        shortlist_add(&state->drifted, pool->name, pool->drift);
+    if (is_patched)
         pool->unknown_fields = workload_unknown_fields_new(draft, set->kind);
-        pool->is_unconfined = !set->shape->is_confined(set, pool->name, draft);
-    }
+    if (is_patched && !set->shape->is_confined(set, pool->name, draft))
+        shortlist_add(&state->unconfined, pool->name, NULL);
 }
 
 static struct health pool_health(const struct cor_view *view, const json_t *object,
@@ -164,18 +173,23 @@ static struct health pool_health(const struct cor_view *view, const json_t *obje
         return health_make(HEALTH_PROGRESSING, "its workload is yet to be deleted");
     if (is_acted_on && !is_current)
         return health_make(HEALTH_PROGRESSING, "its workload is yet to be updated");
-    return yas_workload_health(view, object, pool->workload);
+    return workload_health(view, object, pool->workload);
 }
 
-static void assess_pool(const struct cor_view *view, const json_t *object,
-                        const struct yas_result *result, struct yas_pool_state *pool)
+static void add_pool(struct yas_state *state, const struct cor_view *view, const json_t *object,
+                     const struct yas_result *result, const char *name, const json_t *workload)
 {
-    bool is_current = pool->workload && !is_outdated(result, pool);
-    if (is_wanted(result, pool->name))
-        inspect_draft(result->set, pool, is_current);
-    pool->is_updated = is_current && !pool->drift && workload_is_updated(pool->workload) &&
-                       !cor_has(result->pool_failures, pool->name);
+    struct yas_pool_state *pool = &state->pools[state->len++];
+    *pool = (struct yas_pool_state){.name = name, .workload = workload};
+
+    bool is_current = workload && !is_outdated(result, pool);
+    if (is_wanted(result, name))
+        inspect_draft(result->set, pool, is_current, state);
+    pool->is_updated = is_current && !pool->drift && workload_is_updated(workload) &&
+                       !cor_has(result->pool_failures, name);
     pool->health = pool_health(view, object, result, pool, is_current);
+    state->updated += pool->is_updated;
+    tally_add(&state->tally, name, &pool->health);
 }
 
 /* All pools. */
@@ -198,22 +212,14 @@ static json_t *pool_names_new(const struct yas_result *result, const json_t *by_
 static void assess_pools(const struct cor_view *view, const json_t *object,
                          const struct yas_result *result, struct yas_state *state)
 {
-    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
+    const struct cor_kind *kind = yurt_workload_kind(object);
     json_auto_t *by_pool = kind ? yas_workloads_by_pool_new(view, object) : NULL;
     state->pool_names = pool_names_new(result, by_pool, kind);
     state->pools = cor_resize(NULL, cor_len(state->pool_names) + 1, sizeof *state->pools);
 
     cor_each (name, state->pool_names) {
-        struct yas_pool_state *pool = &state->pools[state->len++];
-        *pool = (struct yas_pool_state){
-            .name = cor_as_str(name),
-            .workload = yas_active_workload(cor_get(by_pool, cor_as_str(name)), kind),
-        };
-        assess_pool(view, object, result, pool);
-        tally_add(&state->tally, pool->name, &pool->health);
-        state->updated += pool->is_updated;
-        if (pool->drift)
-            shortlist_add(&state->drifted, pool->name, pool->drift);
+        const json_t *workload = yas_active_workload(cor_get(by_pool, cor_as_str(name)), kind);
+        add_pool(state, view, object, result, cor_as_str(name), workload);
     }
 }
 
@@ -325,6 +331,7 @@ void yas_state_free(struct yas_state *state)
     free(state->pools);
     tally_release(&state->tally);
     shortlist_release(&state->drifted);
+    shortlist_release(&state->unconfined);
     free(state->message);
     json_decref(state->pool_names);
     cor_buf_release(&state->stalled_message);

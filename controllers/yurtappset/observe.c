@@ -1,22 +1,9 @@
+/* Sets as they are seen between two reconciles: by a metrics scrape, `get` and `describe`. */
 #include "yurtappset/internal.h"
 
 #include <string.h>
 
 /* A set's state now. Only its status knows which of the controller's writes were refused. */
-
-struct sighting {
-    struct cor_error refusal;
-    struct yas_set *set; /* or NULL */
-    struct yas_state *state;
-};
-
-#define auto_sighting __attribute__((cleanup(sighting_release))) struct sighting
-
-static void sighting_release(struct sighting *sighting)
-{
-    yas_state_free(sighting->state);
-    yas_set_free(sighting->set);
-}
 
 static bool is_observed(const json_t *object)
 {
@@ -80,8 +67,7 @@ static bool are_node_pools_hidden(const struct cor_view *view, const json_t *obj
 static bool check_workloads_are_seen(const struct cor_view *view, const json_t *object,
                                      struct cor_error *err)
 {
-    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
-    json_auto_t *active = yas_active_workloads_new(view, object, kind);
+    json_auto_t *active = yas_active_workloads_new(view, object, yurt_workload_kind(object));
     long long seen = (long long)cor_len(active);
     long long total = cor_get_int(object, 0, "status", "totalWorkloads");
     if (seen < total)
@@ -95,14 +81,9 @@ static bool check_workloads_are_seen(const struct cor_view *view, const json_t *
     return cor_blame(err, YAS_NODE_POOLS_UNAVAILABLE);
 }
 
-static void note_refusal(struct yas_result *result, const struct cor_error *refusal)
-{
-    result->failure = (struct kstatus_cause){refusal->reason, refusal->message};
-    result->failure_is_transient = !health_needs_help(refusal->code);
-}
-
-static void sight(struct sighting *sighting, const struct cor_view *view, const json_t *object,
-                  bool trusts_labels)
+/* `*set` must be NULL. It gets the set as the reconciler would read it, unless that fails. */
+static struct yas_state *current_state_new(const struct cor_view *view, const json_t *object,
+                                           bool trusts_labels, struct yas_set **set)
 {
     json_auto_t *pool_failures = stored_pool_failures_new(object);
     struct yas_result result = {
@@ -110,16 +91,22 @@ static void sight(struct sighting *sighting, const struct cor_view *view, const 
         .pool_failures = pool_failures,
         .trusts_labels = trusts_labels,
     };
-    struct cor_error *refusal = &sighting->refusal;
-    if (!are_node_pools_hidden(view, object)) {
-        result.set = sighting->set = yas_set_new(view, object, refusal);
-        if (!result.set)
-            note_refusal(&result, refusal);
-    } else if (!result.failure.reason && !check_workloads_are_seen(view, object, refusal)) {
-        note_refusal(&result, refusal);
+
+    struct cor_error err;
+    bool is_refused;
+    if (are_node_pools_hidden(view, object)) {
+        is_refused = !result.failure.reason && !check_workloads_are_seen(view, object, &err);
+    } else {
+        *set = yas_set_new(view, object, &err);
+        is_refused = !*set;
     }
-    result.revision = target_name(view, object, result.set);
-    sighting->state = yas_state_new(view, object, &result);
+    if (is_refused) {
+        result.failure = (struct kstatus_cause){err.reason, err.message};
+        result.failure_is_transient = !health_needs_help(err.code);
+    }
+    result.set = *set;
+    result.revision = target_name(view, object, *set);
+    return yas_state_new(view, object, &result);
 }
 
 /* Metrics. */
@@ -152,9 +139,8 @@ static void measure(const struct cor_view *view, struct cor_key key, json_t *tot
     if (!object || cor_is_deleting(object))
         return;
 
-    auto_sighting sighting = {0};
-    sight(&sighting, view, object, true);
-    const struct yas_state *state = sighting.state;
+    cor_auto(yas_set) set = NULL;
+    cor_auto(yas_state) state = current_state_new(view, object, true, &set);
     cor_page_gauge(page, &health_metric,
                    COR_STRINGS(key.ns, key.name, health_state_name(state->health), state->reason),
                    1);
@@ -199,20 +185,11 @@ static json_t *pool_record_new(const struct cor_view *view, const json_t *object
     return record;
 }
 
-static void add_counts(json_t *record, const struct yas_state *state)
-{
-    cor_set_int(record, (int64_t)state->len, "total_pools");
-    cor_set_int(record, (int64_t)state->tally.in_state[HEALTH_HEALTHY].count, "healthy_pools");
-    cor_set_int(record, (int64_t)state->updated, "updated_pools");
-    cor_set_int(record, (int64_t)state->drifted.count, "drifted_pools");
-}
-
 static json_t *record_new(const struct cor_view *view, const json_t *object)
 {
-    auto_sighting sighting = {0};
-    sight(&sighting, view, object, false);
-    const struct yas_state *state = sighting.state;
-    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
+    cor_auto(yas_set) set = NULL;
+    cor_auto(yas_state) state = current_state_new(view, object, false, &set);
+    const struct cor_kind *kind = yurt_workload_kind(object);
 
     json_t *record = cor_object_new();
     cor_set_str(record, cor_namespace(object), "namespace");
@@ -222,13 +199,15 @@ static json_t *record_new(const struct cor_view *view, const json_t *object)
     cor_set_bool(record, is_observed(object), "observed");
     cor_set_bool(record, cor_is(cor_annotations(object), "true", COR_SUSPEND_ANNOTATION),
                  "suspended");
-    set_revision(record, view, object, target_name(view, object, sighting.set));
+    set_revision(record, view, object, target_name(view, object, set));
     cor_set_str(record, health_state_name(state->health), "health");
     cor_set_str(record, state->reason, "reason");
     cor_set_str(record, state->message, "message");
-    add_counts(record, state);
-    cor_put(record, sighting.set ? yas_warnings_new(view, sighting.set, state) : cor_array_new(),
-            "warnings");
+    cor_set_int(record, (int64_t)state->len, "total_pools");
+    cor_set_int(record, (int64_t)state->tally.in_state[HEALTH_HEALTHY].count, "healthy_pools");
+    cor_set_int(record, (int64_t)state->updated, "updated_pools");
+    cor_set_int(record, (int64_t)state->drifted.count, "drifted_pools");
+    cor_put(record, set ? yas_warnings_new(view, set, state) : cor_array_new(), "warnings");
 
     json_t *pools = cor_edit_array(record, "pools");
     yas_each_pool (pool, state)

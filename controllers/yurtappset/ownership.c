@@ -1,3 +1,4 @@
+/* The workloads and revisions that a set controls: finding, releasing, adopting, taking over. */
 #include "yurtappset/internal.h"
 
 #include "shared/selectors.h"
@@ -59,15 +60,11 @@ const struct cor_index yas_orphans = {.is_for_orphans = true};
 const struct cor_index yas_orphans_by_label_value = {.field = "metadata.labels.*",
                                                      .is_for_orphans = true};
 
-static bool is_selected(const struct yas_set *set, const json_t *child)
-{
-    return cor_selector_matches(set->selector, cor_labels(child));
-}
-
 static bool belongs(const struct yas_set *set, const json_t *workload)
 {
+    bool is_selected = cor_selector_matches(set->selector, cor_labels(workload));
     bool is_inherited = set->shape->inherits && set->shape->inherits(workload);
-    return yas_pool_of(workload) && (is_selected(set, workload) || is_inherited);
+    return yas_pool_of(workload) && (is_selected || is_inherited);
 }
 
 bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
@@ -91,7 +88,7 @@ static bool looks_like_pool_workload(const json_t *orphan)
 
 static bool can_adopt(const struct yas_set *set, const json_t *orphan)
 {
-    if (cor_is_deleting(orphan) || !is_selected(set, orphan))
+    if (cor_is_deleting(orphan) || !cor_selector_matches(set->selector, cor_labels(orphan)))
         return false;
     if (cor_is_kind(orphan, &kind_controller_revision))
         return cor_has(orphan, "data", "spec", set->shape->revision_key);
@@ -160,49 +157,32 @@ void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
     }
 }
 
-static json_t *unstamped_new(const struct cor_view *view, const struct yas_set *set)
-{
-    json_auto_t *active = yas_active_workloads_new(view, set->object, set->kind);
-    json_t *unstamped = cor_array_new();
-    cor_each (workload, active) {
-        if (!yas_has_hashes(workload) && cor_has(set->pools, yas_pool_of(workload)))
-            cor_list_add(unstamped, workload);
-    }
-    return unstamped;
-}
-
-static bool status_says_done(const struct yas_set *set)
-{
-    return cor_get_int(set->object, -1, "status", "observedGeneration") ==
-               cor_generation(set->object) &&
-           !meta_condition_is(set->object, set->shape->update_condition, "False");
-}
-
-static void add_name(json_t *names, const char *name)
-{
-    if (meta_nonempty(name))
-        meta_add_key(names, name);
-}
-
 /*
- * The revisions that an up-to-date workload may be labelled with. Go drops fields that it does not
- * know, so the newest may not look like the set; and OpenYurt 1.4 labels Deployments with
- * `status.currentRevision`, which it never advances. For those two the status has to vouch.
+ * Taking over the workloads that OpenYurt's controller left running, without restarting a pod.
+ *
+ * They have no hash annotations, and their specs cannot be compared with what we render. So if
+ * OpenYurt had brought one up to date, we believe it, and add only the hashes of today's rendering.
+ * Any other had a rollout pending, and is later updated like a workload with the wrong hashes.
  */
-static json_t *current_revisions_new(const struct cor_view *view, const struct yas_set *set)
+
+/* The active workloads of `kind` that have no hash annotations. */
+static json_t *unhashed_new(const struct cor_view *view, const json_t *set,
+                            const struct cor_kind *kind)
 {
-    json_t *names = yas_matching_revisions_new(view, set);
-    if (status_says_done(set)) {
-        add_name(names, cor_name(yas_newest_revision(view, set)));
-        add_name(names, cor_get_str(set->object, "status", "currentRevision"));
+    json_auto_t *active = yas_active_workloads_new(view, set, kind);
+    json_t *unhashed = cor_array_new();
+    cor_each (workload, active) {
+        if (!yas_has_hashes(workload))
+            cor_list_add(unhashed, workload);
     }
-    return names;
+    return unhashed;
 }
 
-static bool is_current(const struct yas_set *set, const json_t *workload, const json_t *revisions)
+static bool is_up_to_date(const struct yas_set *set, const json_t *workload,
+                          const json_t *revisions)
 {
     const json_t *pool = cor_get(set->pools, yas_pool_of(workload));
-    return cor_has(revisions, cor_label(workload, YURT_REVISION_LABEL)) &&
+    return pool && cor_has(revisions, cor_label(workload, YURT_REVISION_LABEL)) &&
            (!set->shape->has_pool_patch || set->shape->has_pool_patch(workload, pool));
 }
 
@@ -213,38 +193,30 @@ static void take_over(const struct yas_set *set, const json_t *workload, struct 
     json_auto_t *rendered =
         yas_render_new(set, pool, cor_label(workload, YURT_REVISION_LABEL), &err);
     if (!rendered)
-        return; /* The pool fails in its turn, and holds up no other. */
+        return; /* yas_plan_pools() reports this, once the other pools have been taken over. */
 
-    json_auto_t *stamped = yas_stamped_new(workload, rendered);
+    json_auto_t *hashed = cor_copy(workload);
+    cor_set_annotation(hashed, YAS_SPEC_HASH, cor_annotation(rendered, YAS_SPEC_HASH));
+    cor_set_annotation(hashed, YAS_TEMPLATE_HASH, cor_annotation(rendered, YAS_TEMPLATE_HASH));
     cor_plan_group(plan, pool, YAS_TAKE_OVER);
-    cor_plan_update(plan, workload, stamped, "taking it over as it runs");
+    cor_plan_update(plan, workload, hashed, "taking it over as it runs");
 }
 
 bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
-    json_auto_t *unstamped = unstamped_new(view, set);
-    json_auto_t *revisions = cor_len(unstamped) ? current_revisions_new(view, set) : NULL;
-    cor_each (workload, unstamped) {
-        if (is_current(set, workload, revisions))
+    json_auto_t *unhashed = unhashed_new(view, set->object, set->kind);
+    json_auto_t *revisions = cor_len(unhashed) ? yas_current_revisions_new(view, set) : NULL;
+    cor_each (workload, unhashed) {
+        if (is_up_to_date(set, workload, revisions))
             take_over(set, workload, plan);
     }
     return cor_plan_has_steps(plan);
 }
 
-static bool has_unstamped(const struct cor_view *view, const json_t *object,
-                          const struct cor_kind *kind)
-{
-    json_auto_t *active = yas_active_workloads_new(view, object, kind);
-    cor_each (workload, active) {
-        if (!yas_has_hashes(workload))
-            return true;
-    }
-    return false;
-}
-
 bool yas_awaits_takeover(const struct cor_view *view, const json_t *object)
 {
-    return has_unstamped(view, object, &kind_deployment) ||
-           has_unstamped(view, object, &kind_stateful_set);
+    json_auto_t *deployments = unhashed_new(view, object, &kind_deployment);
+    json_auto_t *stateful_sets = unhashed_new(view, object, &kind_stateful_set);
+    return cor_len(deployments) > 0 || cor_len(stateful_sets) > 0;
 }

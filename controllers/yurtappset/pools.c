@@ -1,3 +1,4 @@
+/* Gives each wanted pool one workload that is up to date, and every other pool none. */
 #include "yurtappset/internal.h"
 
 #include <string.h>
@@ -46,10 +47,19 @@ static bool is_about_to_go(const json_t *holder, const struct yas_set *set)
                                        !cor_is_controlled_by(holder, set->object));
 }
 
-bool yas_name_workload(const struct cor_view *view, const struct yas_set *set, const char *pool,
-                       json_t *workload)
+/*
+ * Names a new workload "<set>-<pool>-" and five digits of a hash of the set, the pool and the kind.
+ * A workload that is created again thus finds its claims and its autoscaler. The hash tells pool
+ * "c" of set "a-b" from pool "b-c" of set "a", and tells long names apart after they are cut.
+ * Existing workloads are found by owner and label, and keep whatever name they have.
+ *
+ * If something holds the name for good, such as a workload that the set has released, the next name
+ * of a fixed series is tried. Returns false if the holder is about to go, so the pool should wait.
+ */
+static bool name_workload(const struct cor_view *view, const struct yas_set *set, const char *pool,
+                          json_t *workload)
 {
-    /* The server ignores this beside a name. Every release has stored it. */
+    /* The server ignores `generateName` beside a name. It is part of our stored format. */
     cor_auto_free char *prefix = prefix_new(set, pool);
     cor_set_str(workload, prefix, "metadata", "generateName");
 
@@ -90,7 +100,7 @@ static bool create_workload(const struct pool *pool, struct cor_plan *plan)
     json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, &err);
     if (!rendered) {
         fail_pool(pool, &err, plan);
-    } else if (yas_name_workload(pool->view, pool->set, pool->name, rendered)) {
+    } else if (name_workload(pool->view, pool->set, pool->name, rendered)) {
         cor_plan_create(plan, rendered, "the pool has no workload");
     } else {
         cor_plan_hold(plan, "pool '%s' gets its workload once the old '%s' has gone", pool->name,
@@ -140,7 +150,10 @@ static void keep_pool(const struct pool *pool, struct cor_plan *plan)
     else if (has_terminating_workload(pool) || !create_workload(pool, plan))
         return;
 
-    /* These wait for a create, by being later in its group, but not for an update. */
+    /*
+     * If the pool's workload is being created, the deletes join that group, so they are skipped if
+     * the create fails and the pool keeps what it has. A failed update need not hold them back.
+     */
     cor_auto_free char *group = cor_format("%s%s", pool->name, active ? "/surplus" : "");
     cor_each (workload, pool->workloads) {
         if (!cor_is_kind(workload, pool->set->kind))

@@ -1,10 +1,15 @@
+/*
+ * The workload that a pool should have, and how a live one is compared with it.
+ *
+ * The server and its webhooks alter what we send, so the two specs cannot be compared. Instead each
+ * workload has two annotations with hashes of what we rendered for it: one of the pod template, and
+ * one of the rest, its settings. Pods restart only when the first changes.
+ */
 #include "yurtappset/internal.h"
-
-#include "builtin/defaults.h"
 
 #include <string.h>
 
-/* What the spec stamp is a hash of. */
+/* What YAS_SPEC_HASH is a hash of. */
 static json_t *settings_new(const json_t *workload)
 {
     json_t *settings = cor_object_new();
@@ -20,7 +25,7 @@ static json_t *settings_new(const json_t *workload)
     return settings;
 }
 
-void yas_set_hashes(json_t *workload)
+static void set_hashes(json_t *workload)
 {
     json_auto_t *settings = settings_new(workload);
     struct cor_sha256 spec = workload_hash(settings);
@@ -41,15 +46,7 @@ bool yas_is_rewrite_requested(const json_t *workload)
     return hash && (strlen(hash) != len || strspn(hash, "0123456789abcdef") != len);
 }
 
-json_t *yas_stamped_new(const json_t *live, const json_t *rendered)
-{
-    json_t *stamped = cor_copy(live);
-    cor_set_annotation(stamped, YAS_SPEC_HASH, cor_annotation(rendered, YAS_SPEC_HASH));
-    cor_set_annotation(stamped, YAS_TEMPLATE_HASH, cor_annotation(rendered, YAS_TEMPLATE_HASH));
-    return stamped;
-}
-
-/* Whether `live` has the stamp that `rendered` would have with its number of replicas. */
+/* Whether `live` has the hash that `rendered` would have with its number of replicas. */
 static bool is_only_rescaled(const json_t *live, const json_t *rendered)
 {
     json_auto_t *settings = settings_new(rendered);
@@ -69,12 +66,22 @@ struct yas_changes yas_changes_since(const json_t *live, const json_t *rendered)
 }
 
 /*
- * A template that was pasted from a live Deployment brings these along. Others write them, and
- * putting the pasted values back would never end.
+ * A template that was pasted from a live Deployment brings these along. They are not the user's to
+ * set: whoever owns one would change it, we would put the pasted value back, and so on for ever.
  */
 static const char *const *const foreign_annotations = COR_STRINGS(
     DEPLOYMENT_REVISION_ANNOTATION, "deprecated.deployment.rollback.to",
     COR_LAST_APPLIED_ANNOTATION, YAS_TEMPLATE_HASH, YAS_SPEC_HASH, YAS_EARLIER_TEMPLATES);
+
+json_t *yas_template_workload_new(const struct yas_set *set, const json_t *workload_template)
+{
+    const json_t *template = cor_get(workload_template, yurt_template_key(set->kind));
+    json_t *workload = cor_child_new(set->owner, set->kind, NULL);
+    cor_set_all(workload, cor_labels(template), "metadata", "labels");
+    cor_set_all(workload, cor_annotations(template), "metadata", "annotations");
+    cor_set(workload, cor_get(template, "spec"), "spec");
+    return workload;
+}
 
 void yas_set_labels(json_t *workload, const char *pool, const char *revision)
 {
@@ -118,10 +125,10 @@ json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *
     if (!draft)
         return NULL;
 
-    /* The stamps leave out the revision, so that a new one rolls only the pools that it changes. */
+    /* The hashes leave out the revision, so that a new one rolls only the pools that it changes. */
     json_auto_t *workload = sanitized_new(set, draft);
     yas_set_labels(workload, pool, NULL);
-    yas_set_hashes(workload);
+    set_hashes(workload);
     yas_set_labels(workload, pool, revision);
 
     /* Such a workload would be released and created again, without end. */

@@ -1,6 +1,11 @@
+/*
+ * A set's history: one ControllerRevision for each `revision_spec` that it has had.
+ *
+ * A revision is found by what it records, never by its name. The name is in the pods' labels, so
+ * one that another program or release chose has to stay in use.
+ */
 #include "yurtappset/internal.h"
 
-#include "builtin/defaults.h"
 #include "meta/patterns.h"
 
 #include <inttypes.h>
@@ -33,14 +38,15 @@ static json_t *history_new(const struct cor_view *view, const struct yas_set *se
     return history;
 }
 
-static int64_t highest_number(const json_t *history)
+/* NULL if there is none. */
+static const json_t *newest_of(const json_t *history)
 {
-    return cor_len(history) ? number_of(cor_at(history, cor_len(history) - 1)) : 0;
+    return cor_len(history) ? cor_at(history, cor_len(history) - 1) : NULL;
 }
 
 static int64_t next_number(const json_t *history)
 {
-    int64_t highest = highest_number(history);
+    int64_t highest = number_of(newest_of(history));
     return highest < INT64_MAX ? highest + 1 : highest;
 }
 
@@ -61,7 +67,7 @@ static json_t *normal_form_new(const json_t *revision_spec)
     return workload_normal_form_new(quoted);
 }
 
-/* A revision that we stored ourselves has the very blueprint, and a `$patch` beside it. */
+/* A revision that we stored ourselves is an exact copy, plus `$patch`. That is cheap to check. */
 static bool is_copy_of(const json_t *revision_spec, const json_t *recorded)
 {
     cor_each_member (key, value, recorded) {
@@ -75,7 +81,7 @@ static bool is_copy_of(const json_t *revision_spec, const json_t *recorded)
     return true;
 }
 
-/* `*normal_form` is that of the set's blueprint, made when it is first needed. */
+/* `*normal_form` caches that of the set's `revision_spec` between calls. It starts as NULL. */
 static bool is_revision_of(const struct yas_set *set, const json_t *revision, json_t **normal_form)
 {
     const json_t *stored = cor_get_object(revision, "data", "spec", set->shape->revision_key);
@@ -84,7 +90,7 @@ static bool is_revision_of(const struct yas_set *set, const json_t *revision, js
 
     json_auto_t *revision_spec = cor_copy(stored);
     if (set->shape->fill_defaults)
-        set->shape->fill_defaults(set, revision_spec);
+        set->shape->fill_defaults(revision_spec, set->object);
     json_auto_t *recorded = normal_form_new(revision_spec);
     *normal_form = *normal_form ?: normal_form_new(set->revision_spec);
     return cor_equal(recorded, *normal_form);
@@ -101,21 +107,29 @@ const json_t *yas_target_revision(const struct cor_view *view, const struct yas_
     return NULL;
 }
 
-json_t *yas_matching_revisions_new(const struct cor_view *view, const struct yas_set *set)
+json_t *yas_current_revisions_new(const struct cor_view *view, const struct yas_set *set)
 {
     json_auto_t *normal_form = NULL;
+    json_auto_t *history = history_new(view, set);
     json_t *names = cor_object_new();
-    cor_each (revision, cor_view_owned(view, &kind_controller_revision, set->object)) {
+    cor_each (revision, history) {
         if (is_revision_of(set, revision, &normal_form))
             meta_add_key(names, cor_name(revision));
     }
-    return names;
-}
 
-const json_t *yas_newest_revision(const struct cor_view *view, const struct yas_set *set)
-{
-    json_auto_t *history = history_new(view, set);
-    return cor_len(history) ? cor_at(history, cor_len(history) - 1) : NULL;
+    /*
+     * Two more revisions count, if OpenYurt's status says that it had finished with this spec. The
+     * newest may differ from the set, because OpenYurt dropped the fields that it did not know. And
+     * OpenYurt 1.4 labels Deployments with `status.currentRevision`, which it never advances.
+     */
+    const json_t *status = cor_get(set->object, "status");
+    if (cor_get_int(status, -1, "observedGeneration") == cor_generation(set->object) &&
+        !meta_condition_is(set->object, set->shape->update_condition, "False")) {
+        meta_add_key(names, cor_name(newest_of(history)));
+        meta_add_key(names, cor_get_str_or(status, "", "currentRevision"));
+        cor_unset(names, ""); /* in case either is missing */
+    }
+    return names;
 }
 
 /* As for the built-in kinds, the data is a patch that takes the set back to this revision. */
@@ -174,7 +188,10 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
 {
     cor_plan_group(plan, "new revision", YAS_CREATE_REVISION);
 
-    /* No hash collides this often: our revisions are not stored as sent, and would never end. */
+    /*
+     * No hash collides this often. Something, such as a webhook, alters each revision that we
+     * create, so we never recognise it, and would go on creating more under new names.
+     */
     int64_t collisions = yas_collision_count(view, set, NULL);
     if (collisions - reported_collisions(set) >= COLLISION_LIMIT) {
         struct cor_error err;
@@ -198,13 +215,6 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
     cor_plan_create(plan, revision, "no revision records the set's template");
 }
 
-static void renumber(const json_t *target, int64_t number, struct cor_plan *plan)
-{
-    json_auto_t *newest = cor_copy(target);
-    cor_set_int(newest, number, "revision");
-    cor_plan_update(plan, target, newest, "the set went back to this revision");
-}
-
 /* The names of the revisions that must stay, as the keys of a mapping. */
 static json_t *in_use_new(const struct cor_view *view, const struct yas_set *set,
                           const json_t *target)
@@ -222,8 +232,11 @@ void yas_plan_history(const struct cor_view *view, const struct yas_set *set, co
 {
     json_auto_t *history = history_new(view, set);
     cor_plan_group(plan, "revision history", YAS_KEEP_HISTORY);
-    if (number_of(target) < highest_number(history))
-        renumber(target, next_number(history), plan);
+    if (number_of(target) < number_of(newest_of(history))) {
+        json_auto_t *renumbered = cor_copy(target);
+        cor_set_int(renumbered, next_number(history), "revision");
+        cor_plan_update(plan, target, renumbered, "the set went back to this revision");
+    }
 
     json_auto_t *in_use = in_use_new(view, set, target);
     int64_t surplus = (int64_t)cor_len(history) - yurt_history_limit(set->object);

@@ -1,3 +1,4 @@
+/* The status and Events of a set, as far as both shapes share them. */
 #include "yurtappset/internal.h"
 
 #include "builtin/schema.h"
@@ -6,221 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static void note_pool_failure(json_t *failures, const struct cor_outcome *outcome)
-{
-    cor_auto_free char *pool = yas_pool_of_outcome_new(outcome);
-    if (!cor_has(failures, pool))
-        cor_set_str(failures, yas_cause_of(outcome), pool);
-}
+/* The outcomes of the reconcile's writes. */
 
-struct yas_state *state_after_reconcile_new(const struct yas_report *report)
-{
-    json_auto_t *pool_failures = cor_object_new();
-    struct yas_result result = {
-        .set = report->set,
-        .revision = cor_get_str(cor_plan_status(report->plan), "currentRevision"),
-        .pool_failures = pool_failures,
-        .trusts_labels = true,
-    };
-    cor_each_outcome (outcome, report->view) {
-        result.trusts_labels &= outcome->result == COR_DONE;
-        if (outcome->result != COR_FAILED)
-            continue;
-        if (YAS_FOR(outcome->purpose) & YAS_FOR_A_POOL) {
-            if (health_needs_help(outcome->code))
-                note_pool_failure(pool_failures, outcome);
-        } else if (!result.failure.reason) {
-            result.failure =
-                (struct kstatus_cause){outcome->reason ?: YAS_WRITE_REJECTED, outcome->message};
-            result.failure_is_transient = !health_needs_help(outcome->code);
-        }
-    }
-    return yas_state_new(report->view, report->object, &result);
-}
-
-static void report_ready(const struct yas_state *state, struct cor_plan *plan)
-{
-    cor_plan_set_condition(plan, (struct cor_condition){"Ready", kstatus_readiness(state->health),
-                                                        state->reason, .message = state->message});
-}
-
-/* A refused spec or write has an Event of its own. Pools that go on failing get only the first. */
-static void announce_stall(const struct yas_report *report)
-{
-    struct kstatus_cause stall = report->state->kstatus.stalled;
-    bool is_new = !cor_is(cor_condition_of(report->object, "Stalled"), stall.reason, "reason");
-    if (cor_str_equal(stall.reason, YAS_NO_TARGETS))
-        cor_plan_warn(report->plan, stall.reason, "%s", stall.message);
-    else if (cor_str_equal(stall.reason, YAS_POOLS_FAILING) && is_new &&
-             !yas_has_failed(report, YAS_FOR_A_POOL))
-        cor_plan_announce(report->plan, COR_WARNING, stall.reason, "%s", stall.message);
-}
-
-static void report_drift(const struct yas_state *state, struct cor_plan *plan)
-{
-    if (state->drifted.count == 0) {
-        cor_plan_remove_condition(plan, "Drifted");
-        return;
-    }
-    cor_auto_buf message = {0};
-    cor_buf_printf(&message, "the pod template was edited by hand in %zu of %zu pools: ",
-                   state->drifted.count, state->len);
-    shortlist_write(&message, &state->drifted);
-
-    struct cor_condition drifted = {"Drifted", "True", "TemplateEdited", .message = message.data};
-    cor_plan_set_condition(plan, drifted);
-    cor_plan_warn(plan, drifted.reason, "%s", drifted.message);
-}
-
-void yas_report_health(const struct yas_report *report)
-{
-    report_ready(report->state, report->plan);
-    kstatus_report(report->view, report->state->kstatus, report->plan);
-    announce_stall(report);
-
-    /* Without a valid spec there is nothing to compare with, and what was said last stands. */
-    if (report->set && !report->set->has_no_targets)
-        report_drift(report->state, report->plan);
-}
-
-#define UNKNOWN_FIELD "UnknownField"
-
-enum {
-    MAX_WARNINGS_SHOWN = 5
-};
-
-void yas_warn(json_t *warnings, const char *reason, const char *format, ...)
-{
-    char message[COR_ERROR_SIZE];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
-    va_end(args);
-
-    json_t *warning = cor_object_new();
-    cor_set_str(warning, reason, "reason");
-    cor_set_str(warning, message, "message");
-    cor_push(warnings, warning);
-}
-
-/* "pool a", or "pools a, b, c and 5 more", for the keys of a mapping. */
-static char *pools_phrase_new(const json_t *pools)
-{
-    auto_shortlist list = {0};
-    cor_each_member (name, unused, pools)
-        shortlist_add(&list, name, NULL);
-
-    struct cor_buf phrase = {0};
-    cor_buf_add_str(&phrase, list.count == 1 ? "pool " : "pools ");
-    shortlist_write(&phrase, &list);
-    return cor_buf_take(&phrase);
-}
-
-/* `pools_by_field` is {"<path>": {"<pool>": true}}. */
-static void note_fields(json_t *pools_by_field, const json_t *fields, const char *pool)
-{
-    cor_each (field, fields)
-        meta_add_key(cor_edit_object(pools_by_field, cor_as_str(field)), pool);
-}
-
-static json_t *pools_by_unknown_field_new(const struct yas_set *set, const struct yas_state *state)
-{
-    const json_t *template =
-        cor_get(yurt_workload_template(set->object), yurt_template_key(set->kind));
-    json_auto_t *in_template = workload_unknown_fields_new(template, set->kind);
-    json_t *pools_by_field = cor_object_new();
-    yas_each_pool (pool, state) {
-        note_fields(pools_by_field, in_template, pool->name);
-        note_fields(pools_by_field, pool->unknown_fields, pool->name);
-    }
-    return pools_by_field;
-}
-
-static void warn_of_fields(json_t *warnings, const json_t *pools_by_field)
-{
-    json_auto_t *fields = cor_sorted_keys_new(pools_by_field);
-    cor_each (field, fields) {
-        cor_auto_free char *pools = pools_phrase_new(cor_get(pools_by_field, cor_as_str(field)));
-        yas_warn(warnings, UNKNOWN_FIELD, "unknown field \"%s\" has no effect in %s",
-                 cor_as_str(field), pools);
-    }
-}
-
-static void warn_of_unconfined(json_t *warnings, const struct yas_state *state)
-{
-    json_auto_t *unconfined = cor_object_new();
-    yas_each_pool (pool, state) {
-        if (pool->is_unconfined)
-            meta_add_key(unconfined, pool->name);
-    }
-    if (cor_len(unconfined) == 0)
-        return;
-    cor_auto_free char *pools = pools_phrase_new(unconfined);
-    yas_warn(warnings, "PoolNotConfined",
-             "the pods of %s may run anywhere: a patch takes away the nodeSelector or nodeAffinity "
-             "that keeps them on the pool's nodes",
-             pools);
-}
-
-json_t *yas_warnings_new(const struct cor_view *view, const struct yas_set *set,
-                         const struct yas_state *state)
-{
-    json_t *warnings = cor_array_new();
-    json_auto_t *pools_by_field = pools_by_unknown_field_new(set, state);
-    warn_of_fields(warnings, pools_by_field);
-    warn_of_unconfined(warnings, state);
-    if (set->shape->check_names)
-        set->shape->check_names(view, set, warnings);
-    return warnings;
-}
-
-static char *message_new(const json_t *warnings)
-{
-    struct cor_buf message = {0};
-    for (size_t i = 0; i < cor_len(warnings) && i < MAX_WARNINGS_SHOWN; i++) {
-        cor_buf_separate(&message, "; ");
-        cor_buf_add_str(&message, cor_get_str(cor_at(warnings, i), "message"));
-    }
-    if (cor_len(warnings) > MAX_WARNINGS_SHOWN)
-        cor_buf_printf(&message, "; and %zu more", cor_len(warnings) - MAX_WARNINGS_SHOWN);
-    return cor_buf_take(&message);
-}
-
-static void report_dropped_fields(const struct cor_view *view, const struct yas_set *set,
-                                  const struct yas_state *state, struct cor_plan *plan)
-{
-    json_auto_t *dropped = cor_object_new();
-    cor_each_outcome (outcome, view)
-        note_fields(dropped, outcome->unknown_fields, outcome->group);
-    if (cor_len(dropped) == 0)
-        return;
-
-    json_auto_t *known = pools_by_unknown_field_new(set, state);
-    cor_each_member (field, unused, known)
-        cor_unset(dropped, field);
-    json_auto_t *warnings = cor_array_new();
-    warn_of_fields(warnings, dropped);
-    cor_auto_free char *message = message_new(warnings);
-    if (*message)
-        cor_plan_event(plan, set->object, COR_WARNING, UNKNOWN_FIELD, "%s", message);
-}
-
-void yas_report_warnings(const struct cor_view *view, const struct yas_set *set,
-                         const struct yas_state *state, struct cor_plan *plan)
-{
-    report_dropped_fields(view, set, state, plan);
-
-    json_auto_t *warnings = yas_warnings_new(view, set, state);
-    if (cor_len(warnings) == 0) {
-        cor_plan_remove_condition(plan, "Validated");
-        return;
-    }
-    const char *reason = cor_get_str(cor_at(warnings, 0), "reason");
-    cor_auto_free char *message = message_new(warnings);
-    cor_plan_set_condition(
-        plan, (struct cor_condition){"Validated", "False", reason, .message = message});
-    cor_plan_warn(plan, reason, "%s", message);
-}
+/* An outcome for one of these purposes is about one pool. */
+#define FOR_A_POOL                                                                                 \
+    (YAS_FOR(YAS_TAKE_OVER) | YAS_FOR(YAS_CREATE) | YAS_FOR(YAS_UPDATE) | YAS_DELETING)
 
 static const char *const common_events[YAS_PURPOSE_COUNT] = {
     [YAS_RELEASE] = "FailedFindPools",
@@ -239,12 +30,13 @@ static bool has_failed_for(const struct cor_outcome *outcome, unsigned purposes)
     return outcome->result == COR_FAILED && is_for(outcome, purposes);
 }
 
-char *yas_pool_of_outcome_new(const struct cor_outcome *outcome)
+static char *pool_of_outcome_new(const struct cor_outcome *outcome)
 {
     return cor_format("%.*s", (int)strcspn(outcome->group, "/"), outcome->group);
 }
 
-const char *yas_cause_of(const struct cor_outcome *outcome)
+/* Its message, without the pool's name that the reconciler puts before its own failures. */
+static const char *cause_of(const struct cor_outcome *outcome)
 {
     cor_auto_free char *prefix = cor_format(YAS_POOL_PREFIX, outcome->group);
     size_t len = strlen(prefix);
@@ -257,10 +49,10 @@ static char *failure_new(const struct cor_outcome *outcome, const void *purposes
     if (!has_failed_for(outcome, *(const unsigned *)purposes))
         return NULL;
 
-    if (!is_for(outcome, YAS_FOR_A_POOL))
+    if (!is_for(outcome, FOR_A_POOL))
         return cor_str_copy(outcome->message);
-    cor_auto_free char *pool = yas_pool_of_outcome_new(outcome);
-    return cor_format(YAS_POOL_PREFIX "%s", pool, yas_cause_of(outcome));
+    cor_auto_free char *pool = pool_of_outcome_new(outcome);
+    return cor_format(YAS_POOL_PREFIX "%s", pool, cause_of(outcome));
 }
 
 unsigned yas_report_writes(const struct yas_report *report, const char *type, const char *reason,
@@ -294,29 +86,22 @@ bool yas_has_failed(const struct yas_report *report, unsigned purposes)
     return false;
 }
 
-static void report_tally(const struct yas_report *report, const struct yas_success_event *tally,
-                         const struct cor_kind *kind)
+void yas_announce_successes(const struct yas_report *report, unsigned purposes, const char *reason,
+                            const char *verb, const char *unit)
 {
-    size_t count = 0;
-    cor_each_outcome (outcome, report->view) {
-        count += is_for(outcome, tally->purposes) && outcome->result == COR_DONE &&
-                 cor_kind_equal(outcome->kind, kind);
-    }
-    if (count == 0)
-        return;
-
-    cor_auto_free char *what =
-        tally->unit ? cor_format("%s (%s)", tally->unit, kind->name) : cor_str_copy(kind->name);
-    cor_plan_event(report->plan, report->object, COR_NORMAL, tally->reason, "%s %zu %s",
-                   tally->verb, count, what);
-}
-
-void yas_announce_successes(const struct yas_report *report,
-                            const struct yas_success_event *tallies)
-{
-    for (; tallies->purposes; tallies++) {
-        report_tally(report, tallies, &kind_deployment);
-        report_tally(report, tallies, &kind_stateful_set);
+    const struct cor_kind *const kinds[] = {&kind_deployment, &kind_stateful_set};
+    for (size_t i = 0; i < COR_COUNT(kinds); i++) {
+        size_t count = 0;
+        cor_each_outcome (outcome, report->view) {
+            count += is_for(outcome, purposes) && outcome->result == COR_DONE &&
+                     cor_kind_equal(outcome->kind, kinds[i]);
+        }
+        if (count == 0)
+            continue;
+        cor_auto_free char *what =
+            unit ? cor_format("%s (%s)", unit, kinds[i]->name) : cor_str_copy(kinds[i]->name);
+        cor_plan_event(report->plan, report->object, COR_NORMAL, reason, "%s %zu %s", verb, count,
+                       what);
     }
 }
 
@@ -340,7 +125,216 @@ void yas_remove_from_status(const struct yas_report *report, const char *const *
         cor_unset(cor_plan_status(report->plan), *fields);
 }
 
-/* Returns whether the pass released workloads and did nothing else. */
+/* The conditions Ready, Reconciling, Stalled and Drifted. */
+
+static struct yas_state *state_after_reconcile_new(const struct yas_report *report)
+{
+    json_auto_t *pool_failures = cor_object_new();
+    struct yas_result result = {
+        .set = report->set,
+        .revision = cor_get_str(cor_plan_status(report->plan), "currentRevision"),
+        .pool_failures = pool_failures,
+        .trusts_labels = true,
+    };
+    cor_each_outcome (outcome, report->view) {
+        result.trusts_labels &= outcome->result == COR_DONE;
+        if (outcome->result != COR_FAILED)
+            continue;
+        if (is_for(outcome, FOR_A_POOL)) {
+            cor_auto_free char *pool = pool_of_outcome_new(outcome);
+            if (health_needs_help(outcome->code))
+                meta_put_if_absent(pool_failures, cor_str_new(cause_of(outcome)), pool);
+        } else if (!result.failure.reason) {
+            result.failure =
+                (struct kstatus_cause){outcome->reason ?: YAS_WRITE_REJECTED, outcome->message};
+            result.failure_is_transient = !health_needs_help(outcome->code);
+        }
+    }
+    return yas_state_new(report->view, report->object, &result);
+}
+
+/*
+ * A refused spec or write has an Event of its own, so it gets none here. Failing pools get one when
+ * the set stalls, and none when more of them fail.
+ */
+static void announce_stall(const struct yas_report *report)
+{
+    struct kstatus_cause stall = report->state->kstatus.stalled;
+    bool is_new = !cor_is(cor_condition_of(report->object, "Stalled"), stall.reason, "reason");
+    if (cor_str_equal(stall.reason, YAS_NO_TARGETS))
+        cor_plan_warn(report->plan, stall.reason, "%s", stall.message);
+    else if (cor_str_equal(stall.reason, YAS_POOLS_FAILING) && is_new &&
+             !yas_has_failed(report, FOR_A_POOL))
+        cor_plan_announce(report->plan, COR_WARNING, stall.reason, "%s", stall.message);
+}
+
+static void report_drift(const struct yas_state *state, struct cor_plan *plan)
+{
+    if (state->drifted.count == 0) {
+        cor_plan_remove_condition(plan, "Drifted");
+        return;
+    }
+    cor_auto_buf message = {0};
+    cor_buf_printf(&message, "the pod template was edited by hand in %zu of %zu pools: ",
+                   state->drifted.count, state->len);
+    shortlist_write(&message, &state->drifted);
+
+    struct cor_condition drifted = {"Drifted", "True", "TemplateEdited", .message = message.data};
+    cor_plan_set_condition(plan, drifted);
+    cor_plan_warn(plan, drifted.reason, "%s", drifted.message);
+}
+
+static void report_health(const struct yas_report *report)
+{
+    const struct yas_state *state = report->state;
+    cor_plan_set_condition(report->plan,
+                           (struct cor_condition){"Ready", kstatus_readiness(state->health),
+                                                  state->reason, .message = state->message});
+    kstatus_report(report->view, state->kstatus, report->plan);
+    announce_stall(report);
+
+    /* Without a valid spec there is nothing to compare with, so Drifted stays as it is. */
+    if (report->set && !report->set->has_no_targets)
+        report_drift(state, report->plan);
+}
+
+/* Warnings: mistakes that stop nothing, but keep a set from doing what its author meant. */
+
+#define UNKNOWN_FIELD "UnknownField"
+
+enum {
+    MAX_WARNINGS_SHOWN = 5
+};
+
+void yas_warn(json_t *warnings, const char *reason, const char *format, ...)
+{
+    char message[COR_ERROR_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+
+    json_t *warning = cor_object_new();
+    cor_set_str(warning, reason, "reason");
+    cor_set_str(warning, message, "message");
+    cor_push(warnings, warning);
+}
+
+/* "pool a", or "pools a, b, c and 5 more". */
+static char *pools_phrase_new(const struct shortlist *pools)
+{
+    struct cor_buf phrase = {0};
+    cor_buf_add_str(&phrase, pools->count == 1 ? "pool " : "pools ");
+    shortlist_write(&phrase, pools);
+    return cor_buf_take(&phrase);
+}
+
+/* `pools_by_field` is {"<path>": {"<pool>": true}}. */
+static void note_fields(json_t *pools_by_field, const json_t *fields, const char *pool)
+{
+    cor_each (field, fields)
+        meta_add_key(cor_edit_object(pools_by_field, cor_as_str(field)), pool);
+}
+
+static json_t *pools_by_unknown_field_new(const struct yas_set *set, const struct yas_state *state)
+{
+    json_auto_t *in_template = workload_unknown_fields_new(yurt_template(set->object), set->kind);
+    json_t *pools_by_field = cor_object_new();
+    yas_each_pool (pool, state) {
+        note_fields(pools_by_field, in_template, pool->name);
+        note_fields(pools_by_field, pool->unknown_fields, pool->name);
+    }
+    return pools_by_field;
+}
+
+static void warn_of_fields(json_t *warnings, const json_t *pools_by_field)
+{
+    json_auto_t *fields = cor_sorted_keys_new(pools_by_field);
+    cor_each (field, fields) {
+        auto_shortlist list = {0};
+        cor_each_member (pool, unused, cor_get(pools_by_field, cor_as_str(field)))
+            shortlist_add(&list, pool, NULL);
+        cor_auto_free char *pools = pools_phrase_new(&list);
+        yas_warn(warnings, UNKNOWN_FIELD, "unknown field \"%s\" has no effect in %s",
+                 cor_as_str(field), pools);
+    }
+}
+
+json_t *yas_warnings_new(const struct cor_view *view, const struct yas_set *set,
+                         const struct yas_state *state)
+{
+    json_t *warnings = cor_array_new();
+    json_auto_t *pools_by_field = pools_by_unknown_field_new(set, state);
+    warn_of_fields(warnings, pools_by_field);
+    if (state->unconfined.count > 0) {
+        cor_auto_free char *pools = pools_phrase_new(&state->unconfined);
+        yas_warn(
+            warnings, "PoolNotConfined",
+            "the pods of %s may run anywhere: a patch takes away the nodeSelector or nodeAffinity "
+            "that keeps them on the pool's nodes",
+            pools);
+    }
+    if (set->shape->check_names)
+        set->shape->check_names(view, set, warnings);
+    return warnings;
+}
+
+static char *message_new(const json_t *warnings)
+{
+    struct cor_buf message = {0};
+    for (size_t i = 0; i < cor_len(warnings) && i < MAX_WARNINGS_SHOWN; i++) {
+        cor_buf_separate(&message, "; ");
+        cor_buf_add_str(&message, cor_get_str(cor_at(warnings, i), "message"));
+    }
+    if (cor_len(warnings) > MAX_WARNINGS_SHOWN)
+        cor_buf_printf(&message, "; and %zu more", cor_len(warnings) - MAX_WARNINGS_SHOWN);
+    return cor_buf_take(&message);
+}
+
+/*
+ * An older server drops some fields that we know, and says so in its reply to a write. A reconcile
+ * that writes nothing cannot see that, so these get an Event but no condition.
+ */
+static void report_dropped_fields(const struct cor_view *view, const struct yas_set *set,
+                                  const struct yas_state *state, struct cor_plan *plan)
+{
+    json_auto_t *dropped = cor_object_new();
+    cor_each_outcome (outcome, view)
+        note_fields(dropped, outcome->unknown_fields, outcome->group);
+    if (cor_len(dropped) == 0)
+        return;
+
+    json_auto_t *already_warned_of = pools_by_unknown_field_new(set, state);
+    cor_each_member (field, unused, already_warned_of)
+        cor_unset(dropped, field);
+    json_auto_t *warnings = cor_array_new();
+    warn_of_fields(warnings, dropped);
+    cor_auto_free char *message = message_new(warnings);
+    if (*message)
+        cor_plan_event(plan, set->object, COR_WARNING, UNKNOWN_FIELD, "%s", message);
+}
+
+/* The condition Validated is either False or absent. */
+static void report_warnings(const struct cor_view *view, const struct yas_set *set,
+                            const struct yas_state *state, struct cor_plan *plan)
+{
+    report_dropped_fields(view, set, state, plan);
+
+    json_auto_t *warnings = yas_warnings_new(view, set, state);
+    if (cor_len(warnings) == 0) {
+        cor_plan_remove_condition(plan, "Validated");
+        return;
+    }
+    const char *reason = cor_get_str(cor_at(warnings, 0), "reason");
+    cor_auto_free char *message = message_new(warnings);
+    cor_plan_set_condition(
+        plan, (struct cor_condition){"Validated", "False", reason, .message = message});
+    cor_plan_warn(plan, reason, "%s", message);
+}
+
+/* The whole status. */
+
+/* Returns whether the reconcile released workloads and did nothing else. */
 static bool report_releases(const struct cor_view *view, const json_t *object,
                             struct cor_plan *plan)
 {
@@ -368,7 +362,7 @@ static void report_progress(const struct yas_report *report)
     cor_set_int(status, yas_collision_count(report->view, report->set, target), "collisionCount");
 }
 
-/* A pass that stops short of the pools has no outcomes but those of the step it stopped at. */
+/* If a reconcile stopped before the pools, all its outcomes are of the step that it stopped at. */
 static bool stopped_at(const struct cor_view *view, unsigned purposes)
 {
     const struct cor_outcome *first = cor_view_outcome(view, 0);
@@ -378,22 +372,20 @@ static bool stopped_at(const struct cor_view *view, unsigned purposes)
 void yas_update_status(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
 {
     if (report_releases(view, object, plan))
-        return; /* The pools are still to do, in the pass that those writes have asked for. */
+        return; /* Those writes wake the set, and the next reconcile writes the status. */
 
     bool was_refused = stopped_at(view, YAS_FOR(YAS_REFUSE));
     bool awaits_takeover = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(view, object);
 
     struct cor_error err;
     cor_auto(yas_set) set = was_refused ? NULL : yas_set_new(view, object, &err);
-    const struct cor_kind *kind = yurt_template_kind(yurt_workload_template(object));
-    json_auto_t *active = yas_active_workloads_new(view, object, kind);
+    json_auto_t *active = yas_active_workloads_new(view, object, yurt_workload_kind(object));
     struct yas_report report = {
         .view = view,
         .object = object,
         .plan = plan,
         .refusal = was_refused ? cor_view_outcome(view, 0) : NULL,
         .set = set,
-        .kind = kind,
         .active = active,
         .keeps_update_condition = was_refused || awaits_takeover,
     };
@@ -407,7 +399,7 @@ void yas_update_status(const struct cor_view *view, const json_t *object, struct
     cor_auto(yas_state) state = state_after_reconcile_new(&report);
     report.state = state;
     yas_shape_of(object)->report(&report);
-    yas_report_health(&report);
+    report_health(&report);
     if (set)
-        yas_report_warnings(view, set, state, plan);
+        report_warnings(view, set, state, plan);
 }

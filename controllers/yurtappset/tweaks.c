@@ -1,3 +1,4 @@
+/* The `workloadTweaks` of a v1beta1 set. */
 #include "yurtappset/internal.h"
 
 #include <coracle/patch.h>
@@ -88,7 +89,10 @@ static bool blame_patch(struct cor_error *err, const json_t *tweak_index, size_t
                     (int)cor_as_int(tweak_index, 0), patch_index);
 }
 
-/* Only the result has to be a workload. If it is none, the patch that last spoilt it is named. */
+/*
+ * One patch may make the workload invalid if a later one mends it. If the result is invalid, the
+ * error names the last patch that turned a valid workload into an invalid one.
+ */
 static bool apply_patches(json_t **workload, const struct yas_set *set, const char *pool,
                           struct cor_error *err)
 {
@@ -115,15 +119,6 @@ bool yas_has_patches(const struct yas_set *set, const char *pool)
 {
     cor_each (index, cor_get(set->pools, pool)) {
         if (cor_len(cor_get(changes_at(set, index), "patches")) > 0)
-            return true;
-    }
-    return false;
-}
-
-bool yas_has_container(const json_t *workload, const char *name)
-{
-    for (const char *const *list = container_lists; *list; list++) {
-        if (cor_find(cor_get(workload, "spec", "template", "spec", *list), "name", name))
             return true;
     }
     return false;

@@ -1,11 +1,22 @@
+/* Brings a live workload to its rendering, without undoing what others have added to it. */
 #include "yurtappset/internal.h"
 
-#include "builtin/defaults.h"
 #include "builtin/schema.h"
 
 #include <coracle/names.h>
 
 #include <string.h>
+
+/*
+ * Going back to a pod template without restarting the pods that still run it.
+ *
+ * Kubernetes keeps a pod only if the template is exactly the one that made it. Two things in a
+ * template do not come from the set: the label with the revision at which it was written, and the
+ * annotation of `kubectl rollout restart`. So when we replace a template, we note both in the
+ * workload's YAS_EARLIER_TEMPLATES, and put them back if that template returns. The note is JSON:
+ *
+ *     {"<the start of the template's hash>": {"revision": "<name>", "restartedAt": "<time>"}}
+ */
 
 enum {
     KEY_LEN = 16,
@@ -18,7 +29,7 @@ static char *key_new(const char *hash)
     return cor_format("%.*s", KEY_LEN, hash);
 }
 
-/* Anyone can edit an annotation, and one that is not ours any more counts as empty. */
+/* Anyone can edit an annotation, and one that holds no JSON mapping counts as empty. */
 static json_t *earlier_templates_new(const json_t *workload)
 {
     const char *text = cor_annotation(workload, YAS_EARLIER_TEMPLATES) ?: "{}";
@@ -44,7 +55,7 @@ static void restore(json_t *template, const json_t *entry)
         cor_set_annotation(template, RESTARTED_AT_ANNOTATION, cor_get_str(entry, "restartedAt"));
 }
 
-/* The stamp that it would have without its misspelt fields, which the server is going to drop. */
+/* The hash that it would have without its misspelt fields, which the server is going to drop. */
 static struct cor_sha256 hash_as_stored(const json_t *rendered)
 {
     json_auto_t *template = workload_known_template_new(rendered);
@@ -83,23 +94,28 @@ static void forget_unused(json_t *updated, const json_t *live, const json_t *ear
     store(updated, kept);
 }
 
-void yas_remember_template(json_t *updated, const json_t *live)
+/* Notes on `updated` how to go back to the pod template of `live`. */
+static void remember_template(json_t *updated, const json_t *live)
 {
     const char *hash = cor_annotation(live, YAS_TEMPLATE_HASH);
     json_auto_t *earlier = earlier_templates_new(updated);
+
+    /* A full note keeps its oldest entries: after many failed rollouts, the pods run the first. */
     if (!hash || yas_is_rewrite_requested(live) || cor_len(earlier) >= MAX_REMEMBERED)
-        return; /* In a long run of failed rollouts, the first template is the one that runs. */
+        return;
 
     cor_auto_free char *key = key_new(hash);
     cor_put(earlier, entry_new(live), key);
     store(updated, earlier);
 }
 
-void yas_replace_template(json_t *updated, const json_t *live, const json_t *rendered)
+/* Gives `updated`, which is a copy of `live`, the pod template of `rendered`. */
+static void replace_template(json_t *updated, const json_t *live, const json_t *rendered)
 {
     cor_set(updated, cor_get(rendered, "spec", "template"), "spec", "template");
     json_t *template = cor_edit(updated, "spec", "template");
 
+    /* If the pods would be no different, keep the label and annotation that they have. */
     struct cor_sha256 stored = hash_as_stored(rendered);
     if (yas_is_rewrite_requested(live) || yas_makes_same_pods(live, rendered) ||
         cor_str_equal(stored.hex, cor_annotation(live, YAS_TEMPLATE_HASH))) {
@@ -133,9 +149,9 @@ static json_t *updated_new(const struct yas_set *set, const json_t *live, const 
     if (changes.settings_but_replicas)
         replace_all_but_template(updated, live, rendered);
     if (changes.template)
-        yas_replace_template(updated, live, rendered);
+        replace_template(updated, live, rendered);
     if (!meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_HASH))
-        yas_remember_template(updated, live);
+        remember_template(updated, live);
     bool imposes_replicas = set->shape->undoes_scaling || changes.settings;
     if (imposes_replicas && cor_has(rendered, "spec", "replicas"))
         cor_set(updated, cor_get(rendered, "spec", "replicas"), "spec", "replicas");
@@ -161,16 +177,16 @@ static const char *why_update(const json_t *live, const json_t *rendered,
 
 /*
  * A rollback by hand leaves the workload's own revision label alone. If that is still the target,
- * the set has not changed since. The workload then only gets its stamps back, and has drifted.
+ * the set has not changed since. The workload then only gets its hashes back, and has drifted.
  */
 static struct yas_changes changes_to_make(const json_t *live, const json_t *rendered)
 {
     bool is_at_target = cor_str_equal(cor_label(live, YURT_REVISION_LABEL),
                                       cor_label(rendered, YURT_REVISION_LABEL));
-    return is_at_target && yas_was_rolled_back(live) &&
-                   !meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_HASH)
-               ? (struct yas_changes){0}
-               : yas_changes_since(live, rendered);
+    struct yas_changes changes = yas_changes_since(live, rendered);
+    if (changes.template && is_at_target && yas_was_rolled_back(live))
+        return (struct yas_changes){0};
+    return changes;
 }
 
 /* The cache holds enough of a workload to tell that it is out of date, but not to rewrite it. */

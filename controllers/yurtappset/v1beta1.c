@@ -1,3 +1,4 @@
+/* The v1beta1 shape: pools are NodePools, and tweaks vary the template between them. */
 #include "yurtappset/internal.h"
 
 #include <coracle/names.h>
@@ -55,7 +56,8 @@ const json_t *yas_node_pool(const struct cor_view *view, const char *name)
                : NULL;
 }
 
-bool yas_check_node_pools(const struct cor_view *view, struct cor_error *err)
+/* Fails unless the view has every NodePool. */
+static bool check_node_pools(const struct cor_view *view, struct cor_error *err)
 {
     enum cor_kind_state state = cor_view_state(view, &kind_node_pool);
     if (state == COR_KIND_SYNCED)
@@ -69,7 +71,7 @@ bool yas_check_node_pools(const struct cor_view *view, struct cor_error *err)
     return cor_blame(err, YAS_NODE_POOLS_UNAVAILABLE);
 }
 
-/* All that can match, and few others if the selector asks for some label's value. */
+/* The NodePools that may match. Any one label of `matchLabels` rules out most of the others. */
 static const json_t *candidates(const struct cor_view *view, const json_t *selector)
 {
     cor_each_member (key, value, cor_get(selector, "matchLabels"))
@@ -77,7 +79,11 @@ static const json_t *candidates(const struct cor_view *view, const json_t *selec
     return selector ? cor_view_find(view, &kind_node_pool, &cor_index_namespace, "", "") : NULL;
 }
 
-json_t *yas_selected_pools_new(const struct cor_view *view, const json_t *spec_or_tweak)
+/*
+ * The NodePools that a set's spec or a tweak names in `pools`, or matches by `nodepoolSelector`,
+ * which must be well formed. It is a mapping from their names to empty lists.
+ */
+static json_t *selected_pools_new(const struct cor_view *view, const json_t *spec_or_tweak)
 {
     json_t *selected = cor_object_new();
     cor_each (entry, cor_get(spec_or_tweak, "pools")) {
@@ -96,10 +102,129 @@ json_t *yas_selected_pools_new(const struct cor_view *view, const json_t *spec_o
     return selected;
 }
 
-/* The status and Events of a v1beta1 set. The names are OpenYurt's, spaces in reasons included. */
+/* Reading the set, and drafting its workloads. */
+
+static bool read_spec(struct yas_set *set, struct cor_error *err)
+{
+    if (!yurt_validate_v1beta1(set->object, err))
+        return false;
+
+    set->selector_value = cor_name(set->object);
+    set->revision_labels = cor_copy(cor_labels(set->object)) ?: cor_object_new();
+    cor_set_str(set->revision_labels, set->selector_value, YURT_SET_LABEL);
+
+    json_auto_t *selector = cor_object_new();
+    cor_set_str(selector, set->selector_value, "matchLabels", YURT_SET_LABEL);
+    set->selector = cor_selector_new(selector, err);
+    return set->selector || cor_wrap(err, "'metadata.name' cannot be the value of a label");
+}
+
+/* Each pool is described by the indexes of the tweaks that apply to it, in order. */
+static bool find_pools(const struct cor_view *view, struct yas_set *set, struct cor_error *err)
+{
+    if (!check_node_pools(view, err))
+        return false;
+
+    const json_t *spec = cor_get(set->object, "spec");
+    bool asks_for_some = cor_len(cor_get(spec, "pools")) > 0 || cor_has(spec, "nodepoolSelector");
+    set->pools = selected_pools_new(view, spec);
+    set->has_no_targets = asks_for_some && cor_len(set->pools) == 0;
+    cor_each (tweak, cor_get(set->revision_spec, "workloadTweaks")) {
+        json_auto_t *selected = selected_pools_new(view, tweak);
+        cor_each_member (pool, unused, selected) {
+            if (cor_has(set->pools, pool))
+                cor_push(set->pools, cor_int_new((int64_t)cor_index_of(tweak)), pool);
+        }
+    }
+    return true;
+}
+
+/* It dates from when the set had the other shape, and gets the set's label with its next update. */
+static bool was_made_as_v1alpha1(const json_t *workload)
+{
+    return cor_annotation(workload, YURT_PATCH_ANNOTATION) &&
+           !cor_annotation(workload, YURT_NODE_POOL_ANNOTATION);
+}
+
+static json_t *untweaked_new(const struct yas_set *set, const char *pool, const char *revision)
+{
+    json_t *workload =
+        yas_template_workload_new(set, cor_get(set->revision_spec, "workloadTemplate"));
+    cor_set_label(workload, YURT_SET_LABEL, cor_name(set->object));
+    cor_set_annotation(workload, YURT_NODE_POOL_ANNOTATION, pool);
+
+    json_t *pod = cor_edit_object(workload, "spec", "template");
+    cor_set_str(pod, pool, "spec", "nodeSelector", YURT_NODE_LABEL);
+
+    /* OpenYurt does this for StatefulSets only, and existing selectors may rely on it. */
+    if (cor_kind_equal(set->kind, &kind_stateful_set))
+        cor_set_all(pod, cor_labels(yurt_template(set->object)), "metadata", "labels");
+    yas_set_labels(workload, pool, revision);
+    return workload;
+}
+
+static json_t *draft_new(const struct yas_set *set, const char *pool, const char *revision,
+                         struct cor_error *err)
+{
+    if (!cor_is_label_value(pool)) {
+        cor_fail(err, COR_E_INVALID, "the name must be a label's value, of at most 63 bytes");
+        return NULL;
+    }
+
+    json_auto_t *workload = untweaked_new(set, pool, revision);
+    if (!yas_apply_tweaks(&workload, set, pool, err))
+        return NULL;
+    cor_set_label(workload, YURT_SET_LABEL, cor_name(set->object));
+    return cor_take(&workload);
+}
+
+static bool is_confined(const struct yas_set *set, const char *pool, const json_t *draft)
+{
+    (void)set;
+    return cor_is(draft, pool, "spec", "template", "spec", "nodeSelector", YURT_NODE_LABEL);
+}
+
+static void check_pool_names(const struct cor_view *view, const json_t *spec_or_tweak,
+                             const char *path, json_t *warnings)
+{
+    cor_each (entry, cor_get(spec_or_tweak, "pools")) {
+        const char *name = cor_as_str(entry);
+        if (name && !yas_node_pool(view, name))
+            yas_warn(warnings, "UnknownPool", "'%s.pools[%zu]' names no NodePool: '%s'", path,
+                     cor_index_of(entry), name);
+    }
+}
+
+static void check_container_names(const struct yas_set *set, const json_t *tweak, const char *path,
+                                  json_t *warnings)
+{
+    const json_t *pod = cor_get(yurt_template(set->object), "spec", "template", "spec");
+    cor_each (image, cor_get(tweak, "tweaks", "containerImages")) {
+        const char *name = cor_get_str(image, "name");
+        if (!cor_find(cor_get(pod, "containers"), "name", name) &&
+            !cor_find(cor_get(pod, "initContainers"), "name", name))
+            yas_warn(warnings, "UnknownContainer",
+                     "'%s.tweaks.containerImages[%zu]' names no container of the template: '%s'",
+                     path, cor_index_of(image), name);
+    }
+}
+
+static void check_names(const struct cor_view *view, const struct yas_set *set, json_t *warnings)
+{
+    if (!set->has_no_targets)
+        check_pool_names(view, cor_get(set->object, "spec"), "spec", warnings);
+    cor_each (tweak, cor_get(set->revision_spec, "workloadTweaks")) {
+        cor_auto_free char *path =
+            cor_format("spec.workload.workloadTweaks[%zu]", cor_index_of(tweak));
+        check_pool_names(view, tweak, path, warnings);
+        check_container_names(set, tweak, path, warnings);
+    }
+}
+
+/* The status and Events. The names are OpenYurt's, spaces in reasons included. */
 
 enum {
-    /* Any change rewrites all conditions, so none may grow with the number of pools. */
+    /* A change to one condition sends them all, so none may grow with the number of pools. */
     MAX_NAMES_SHOWN = 10
 };
 
@@ -108,18 +233,6 @@ static const char *const failure_events[YAS_PURPOSE_COUNT] = {
     [YAS_CREATE] = "Failed CreateWorkload",    [YAS_UPDATE] = "Failed UpdateWorkload",
     [YAS_DELETE] = "Failed DeleteWorkload",    [YAS_DELETE_DUPLICATE] = "Failed DeleteWorkload",
 };
-
-static const struct yas_success_event success_events[] = {
-    {YAS_FOR(YAS_CREATE), "Successful CreateWorkload", .verb = "Create"},
-    {YAS_FOR(YAS_UPDATE), "Successful UpdateWorkload", .verb = "Update"},
-    {YAS_DELETING, "Successful DeleteWorkload", .verb = "Delete"},
-    {0},
-};
-
-static bool lacks_node_pools(const struct yas_report *report)
-{
-    return report->refusal && cor_str_equal(report->refusal->reason, YAS_NODE_POOLS_UNAVAILABLE);
-}
 
 static void report_unknown_pools(const struct yas_report *report)
 {
@@ -190,7 +303,7 @@ static json_t *kept_duplicates_new(const struct yas_report *report)
     return kept;
 }
 
-/* They are named in a condition that is True, so that a restart knows they were announced. */
+/* Their names go into the condition AppDeleted, so that after a restart we send no second Event. */
 static void report_duplicates(const struct yas_report *report)
 {
     json_auto_t *kept = kept_duplicates_new(report);
@@ -267,144 +380,25 @@ static void report_ready(const struct yas_report *report)
     cor_plan_set_condition(report->plan, ready);
 }
 
-void yas_report_v1beta1(const struct yas_report *report)
+static void report_status(const struct yas_report *report)
 {
     yas_remove_from_status(
         report, COR_STRINGS("PoolProvisioned", "PoolUpdated", "PoolFailure", "Supported"),
         COR_STRINGS("templateType", "poolReplicas", "workloadSummary"));
     count_workloads(report);
-    yas_announce_successes(report, success_events);
+    yas_announce_successes(report, YAS_FOR(YAS_CREATE), "Successful CreateWorkload", "Create",
+                           NULL);
+    yas_announce_successes(report, YAS_FOR(YAS_UPDATE), "Successful UpdateWorkload", "Update",
+                           NULL);
+    yas_announce_successes(report, YAS_DELETING, "Successful DeleteWorkload", "Delete", NULL);
 
     if (report->set)
         report_found(report);
-    if (lacks_node_pools(report))
+    if (report->refusal && cor_str_equal(report->refusal->reason, YAS_NODE_POOLS_UNAVAILABLE))
         report_unknown_pools(report);
     else
         report_writes(report);
     report_ready(report);
-}
-
-static bool read_spec(struct yas_set *set, struct cor_error *err)
-{
-    if (!yurt_validate_v1beta1(set->object, err))
-        return false;
-
-    set->selector_value = cor_name(set->object);
-    set->revision_labels = cor_copy(cor_labels(set->object)) ?: cor_object_new();
-    cor_set_str(set->revision_labels, set->selector_value, YURT_SET_LABEL);
-
-    json_auto_t *selector = cor_object_new();
-    cor_set_str(selector, set->selector_value, "matchLabels", YURT_SET_LABEL);
-    set->selector = cor_selector_new(selector, err);
-    return set->selector || cor_wrap(err, "'metadata.name' cannot be the value of a label");
-}
-
-/* Each pool is described by the indexes of the tweaks that apply to it, in order. */
-static bool find_pools(const struct cor_view *view, struct yas_set *set, struct cor_error *err)
-{
-    if (!yas_check_node_pools(view, err))
-        return false;
-
-    const json_t *spec = cor_get(set->object, "spec");
-    bool asks_for_some = cor_len(cor_get(spec, "pools")) > 0 || cor_has(spec, "nodepoolSelector");
-    set->pools = yas_selected_pools_new(view, spec);
-    set->has_no_targets = asks_for_some && cor_len(set->pools) == 0;
-    cor_each (tweak, cor_get(set->revision_spec, "workloadTweaks")) {
-        json_auto_t *selected = yas_selected_pools_new(view, tweak);
-        cor_each_member (pool, unused, selected) {
-            if (cor_has(set->pools, pool))
-                cor_push(set->pools, cor_int_new((int64_t)cor_index_of(tweak)), pool);
-        }
-    }
-    return true;
-}
-
-/* It dates from when the set had the other shape, and gets the set's label with its next update. */
-static bool was_made_as_v1alpha1(const json_t *workload)
-{
-    return cor_annotation(workload, YURT_PATCH_ANNOTATION) &&
-           !cor_annotation(workload, YURT_NODE_POOL_ANNOTATION);
-}
-
-static const json_t *template_of(const struct yas_set *set)
-{
-    return cor_get(set->revision_spec, "workloadTemplate", yurt_template_key(set->kind));
-}
-
-static json_t *untweaked_new(const struct yas_set *set, const char *pool, const char *revision)
-{
-    const json_t *template = template_of(set);
-    json_t *workload = cor_child_new(set->owner, set->kind, NULL);
-    cor_set_all(workload, cor_labels(template), "metadata", "labels");
-    cor_set_label(workload, YURT_SET_LABEL, cor_name(set->object));
-    cor_set_all(workload, cor_annotations(template), "metadata", "annotations");
-    cor_set_annotation(workload, YURT_NODE_POOL_ANNOTATION, pool);
-    cor_set(workload, cor_get(template, "spec"), "spec");
-
-    json_t *pod = cor_edit_object(workload, "spec", "template");
-    cor_set_str(pod, pool, "spec", "nodeSelector", YURT_NODE_LABEL);
-
-    /* OpenYurt does this for the one kind, and existing selectors may rely on it. */
-    if (cor_kind_equal(set->kind, &kind_stateful_set))
-        cor_set_all(pod, cor_labels(template), "metadata", "labels");
-    yas_set_labels(workload, pool, revision);
-    return workload;
-}
-
-static json_t *draft_new(const struct yas_set *set, const char *pool, const char *revision,
-                         struct cor_error *err)
-{
-    if (!cor_is_label_value(pool)) {
-        cor_fail(err, COR_E_INVALID, "the name must be a label's value, of at most 63 bytes");
-        return NULL;
-    }
-
-    json_auto_t *workload = untweaked_new(set, pool, revision);
-    if (!yas_apply_tweaks(&workload, set, pool, err))
-        return NULL;
-    cor_set_label(workload, YURT_SET_LABEL, cor_name(set->object));
-    return cor_take(&workload);
-}
-
-static bool is_confined(const struct yas_set *set, const char *pool, const json_t *draft)
-{
-    (void)set;
-    return cor_is(draft, pool, "spec", "template", "spec", "nodeSelector", YURT_NODE_LABEL);
-}
-
-static void check_pool_names(const struct cor_view *view, const json_t *spec_or_tweak,
-                             const char *path, json_t *warnings)
-{
-    cor_each (entry, cor_get(spec_or_tweak, "pools")) {
-        const char *name = cor_as_str(entry);
-        if (name && !yas_node_pool(view, name))
-            yas_warn(warnings, "UnknownPool", "'%s.pools[%zu]' names no NodePool: '%s'", path,
-                     cor_index_of(entry), name);
-    }
-}
-
-static void check_container_names(const struct yas_set *set, const json_t *tweak, const char *path,
-                                  json_t *warnings)
-{
-    cor_each (image, cor_get(tweak, "tweaks", "containerImages")) {
-        const char *name = cor_get_str(image, "name");
-        if (!yas_has_container(template_of(set), name))
-            yas_warn(warnings, "UnknownContainer",
-                     "'%s.tweaks.containerImages[%zu]' names no container of the template: '%s'",
-                     path, cor_index_of(image), name);
-    }
-}
-
-static void check_names(const struct cor_view *view, const struct yas_set *set, json_t *warnings)
-{
-    if (!set->has_no_targets)
-        check_pool_names(view, cor_get(set->object, "spec"), "spec", warnings);
-    cor_each (tweak, cor_get(set->revision_spec, "workloadTweaks")) {
-        cor_auto_free char *path =
-            cor_format("spec.workload.workloadTweaks[%zu]", cor_index_of(tweak));
-        check_pool_names(view, tweak, path, warnings);
-        check_container_names(set, tweak, path, warnings);
-    }
 }
 
 const struct yas_shape yas_shape_v1beta1 = {
@@ -419,5 +413,5 @@ const struct yas_shape yas_shape_v1beta1 = {
     .is_patched = yas_has_patches,
     .is_confined = is_confined,
     .check_names = check_names,
-    .report = yas_report_v1beta1,
+    .report = report_status,
 };

@@ -1,3 +1,4 @@
+/* The controller: what it watches, how it reads a set, and the steps of a reconcile. */
 #include "yurtappset/internal.h"
 
 #include "shared/selectors.h"
@@ -26,11 +27,11 @@ static bool read_set(struct yas_set *set, struct cor_error *err)
     if (!set->shape->read(set, err))
         return false;
 
-    set->kind = yurt_template_kind(yurt_workload_template(set->object));
+    set->kind = yurt_workload_kind(set->object);
     set->owner = owner_new(set->object, set->shape->api_version);
     set->revision_spec = cor_copy(cor_get(set->object, "spec", set->shape->revision_key));
     if (set->shape->fill_defaults)
-        set->shape->fill_defaults(set, set->revision_spec);
+        set->shape->fill_defaults(set->revision_spec, set->object);
     return true;
 }
 
@@ -70,8 +71,10 @@ int yas_name_prefix_len(const struct yas_set *set, size_t limit)
 
 static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
 {
+    /* A release is followed by an Event. The set loses a workload by it, and that wakes it again.
+     */
     if (yas_plan_releases(view, set, plan))
-        return; /* These are reported, and losing a workload wakes the set again. */
+        return;
 
     if (yas_plan_adoptions(view, set, plan) || yas_plan_takeovers(view, set, plan)) {
         cor_plan_again(plan);
@@ -119,7 +122,18 @@ static const char *const workload_fields[] = {
     "metadata.annotations",
     ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]"),
     HEALTH_WORKLOAD_FIELDS,
-    YAS_DRIFT_FIELDS,
+    "spec.template",
+
+    /*
+     * For drift.c. No field is called "none", so of the member before it only an empty mapping is
+     * cached. That is enough to show that a manager wrote there.
+     */
+    "metadata.managedFields.manager",
+    "metadata.managedFields.operation",
+    ("metadata.managedFields.fieldsV1.f:metadata.f:annotations[f:" YAS_TEMPLATE_HASH "]"),
+    "metadata.managedFields.fieldsV1.f:spec.f:selector.none",
+    "metadata.managedFields.fieldsV1.f:spec.f:template.f:metadata",
+    "metadata.managedFields.fieldsV1.f:spec.f:template.f:spec.none",
     NULL,
 };
 
