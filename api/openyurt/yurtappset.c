@@ -27,12 +27,6 @@ const struct cor_kind kind_node_pool = {
     .follows_storage_version = true,
 };
 
-bool node_pool_is_unreachable(const json_t *node_pool)
-{
-    return cor_get_int(node_pool, 0, "status", "readyNodeNum") == 0 &&
-           cor_get_int(node_pool, 0, "status", "unreadyNodeNum") > 0;
-}
-
 bool yurt_is_v1beta1(const json_t *set)
 {
     return cor_has(set, "spec", "workload");

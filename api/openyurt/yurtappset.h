@@ -28,10 +28,6 @@ extern const struct cor_kind kind_node_pool;
 /* Despite the key, the value is the whole name of a ControllerRevision. */
 #define YURT_REVISION_LABEL "apps.openyurt.io/controller-revision-hash"
 
-/* Whether a NodePool, which may be NULL, has nodes and none of them is ready. */
-bool node_pool_is_unreachable(const json_t *node_pool);
-#define NODE_POOL_NODE_FIELDS "status.readyNodeNum", "status.unreadyNodeNum"
-
 bool yurt_is_v1beta1(const json_t *set);
 int64_t yurt_history_limit(const json_t *set);
 

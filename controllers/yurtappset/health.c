@@ -40,65 +40,25 @@ static void file_under_workload(const json_t *pod, json_t *values)
     cor_push(values, cor_str_new(value));
 }
 
-static const struct cor_index by_workload = {.compute = file_under_workload};
-
-static void wake_set_of(const struct cor_view *view, const struct cor_kind *kind,
-                        struct cor_key key, struct cor_wakeups *wakeups)
-{
-    const json_t *workload = cor_view_shows(view, kind) ? cor_view_get(view, kind, key) : NULL;
-    const json_t *owner = cor_controller_of(workload);
-    if (cor_is_kind(owner, &kind_yurt_app_set))
-        cor_wake(wakeups, (struct cor_key){key.ns, cor_get_str_or(owner, "", "name")});
-}
-
-static void wake_for_pod(const struct cor_view *view, const json_t *pod,
-                         struct cor_wakeups *wakeups)
-{
-    cor_auto_free char *name = workload_name_new(pod);
-    if (workload_kind_of(pod))
-        wake_set_of(view, workload_kind_of(pod), (struct cor_key){cor_namespace(pod), name},
-                    wakeups);
-}
-
-static void wake_for_event(const struct cor_view *view, const json_t *event,
-                           struct cor_wakeups *wakeups)
-{
-    const char *name = cor_get_str_or(event, "", "involvedObject", "name");
-    wake_set_of(view, &kind_stateful_set, (struct cor_key){cor_namespace(event), name}, wakeups);
-}
-
-/*
- * Only pods that are not ready are cached, so a healthy fleet's pods take no memory. A pod that no
- * kubelet has taken up is Pending, and has no condition Ready yet.
- */
-const struct cor_watch yas_unready_pods = {
-    .kind = &kind_pod,
-    .selector = YURT_POOL_LABEL,
-    .fields = COR_STRINGS(HEALTH_POD_FIELDS),
-    .only_with = COR_STRINGS("status.conditions.status=False", "status.phase=Pending",
-                             "metadata.deletionTimestamp"),
-    .indexes = COR_INDEXES(&by_workload),
-    .map = wake_for_pod,
-    .is_optional = true,
-    .is_dispensable = true,
-};
-
-const struct cor_watch yas_stateful_set_events = {
-    STATEFUL_SET_EVENTS,
-    .map = wake_for_event,
-};
+const struct cor_index yas_pods_by_workload = {.compute = file_under_workload};
 
 static const json_t *unready_pods(const struct cor_view *view, const json_t *workload)
 {
     if (!cor_view_shows(view, &kind_pod))
         return NULL;
     cor_auto_free char *value = index_value_new(cor_kind_name(workload), cor_name(workload));
-    return cor_view_find(view, &kind_pod, &by_workload, cor_namespace(workload), value);
+    return cor_view_find(view, &kind_pod, &yas_pods_by_workload, cor_namespace(workload), value);
 }
 
 static struct health workload_health(const struct cor_view *view, const json_t *object,
                                      const json_t *workload)
 {
+    /* Pods and Events change nothing in these two cases. If we read them, they would wake the set.
+     */
+    struct health health = health_of(workload, (struct health_evidence){0});
+    if (health.state == HEALTH_HEALTHY || !workload_is_observed(workload))
+        return health;
+
     /* In a rollout over a whole fleet, the pods of one workload at a time are held parsed. */
     cor_auto(cor_view) scope = cor_view_scope_new(view);
     int64_t now = cor_view_now(view);
@@ -111,6 +71,26 @@ static struct health workload_health(const struct cor_view *view, const json_t *
 }
 
 /* One pool. */
+
+static void file_if_unreachable(const json_t *node_pool, json_t *values)
+{
+    if (cor_get_int(node_pool, 0, "status", "readyNodeNum") == 0 &&
+        cor_get_int(node_pool, 0, "status", "unreadyNodeNum") > 0)
+        cor_push(values, cor_str_new(cor_name(node_pool)));
+}
+
+const struct cor_index yas_unreachable_node_pools = {.compute = file_if_unreachable};
+
+/*
+ * Whether the NodePool of that name has nodes, and none of them is ready. If we read the NodePool
+ * itself, each node that joins or leaves it would wake every set that has this pool. A count in
+ * the index wakes them only when the answer changes.
+ */
+static bool is_unreachable(const struct cor_view *view, const char *pool)
+{
+    return cor_view_shows(view, &kind_node_pool) &&
+           cor_view_count(view, &kind_node_pool, &yas_unreachable_node_pools, "", pool) > 0;
+}
 
 static bool is_wanted(const struct yas_result *result, const char *pool)
 {
@@ -163,7 +143,7 @@ static struct health pool_health(const struct cor_view *view, const json_t *obje
     const char *failure = cor_get_str(result->pool_failures, pool->name);
     if (failure)
         return health_make(HEALTH_FAILED, "%s", failure);
-    if (node_pool_is_unreachable(yas_node_pool(view, pool->name)))
+    if (is_unreachable(view, pool->name))
         return health_make(HEALTH_UNKNOWN, "none of its nodes is ready");
     if (!pool->workload)
         return health_make(HEALTH_PROGRESSING, "it has no workload yet");

@@ -131,10 +131,7 @@ extern const struct yas_shape yas_shape_v1beta1;
 
 const struct yas_shape *yas_shape_of(const json_t *object);
 
-extern const struct cor_watch yas_node_pools;
-extern const struct cor_index yas_sets_using_node_pools;
-extern const struct cor_index yas_sets_by_listed_pool;
-const json_t *yas_node_pool(const struct cor_view *view, const char *name);
+extern const struct cor_index yas_node_pools_by_label_value;
 
 /* tweaks.c: the `workloadTweaks` of a v1beta1 set. */
 
@@ -150,9 +147,8 @@ bool yas_has_patches(const struct yas_set *set, const char *pool);
 
 /* ownership.c: the workloads that a set controls. The lists share the view's objects. */
 
-extern const struct cor_index yas_orphans;
-extern const struct cor_index yas_orphans_by_label_value;
-cor_map_fn yas_wake_adopters;
+extern const struct cor_index yas_orphaned_workloads;
+extern const struct cor_index yas_orphaned_revisions;
 
 /* The pool that a workload's label names, or NULL. */
 const char *yas_pool_of(const json_t *workload);
@@ -279,8 +275,8 @@ bool yas_was_rolled_back(const json_t *live);
 
 /* health.c: how a set and its pools are doing, for its status, metrics, `get` and `describe`. */
 
-extern const struct cor_watch yas_unready_pods;
-extern const struct cor_watch yas_stateful_set_events;
+extern const struct cor_index yas_pods_by_workload;
+extern const struct cor_index yas_unreachable_node_pools;
 
 /* What the set's latest reconcile came to. */
 struct yas_result {

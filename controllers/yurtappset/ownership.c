@@ -1,8 +1,6 @@
 /* The workloads and revisions that a set controls: finding, releasing, adopting, taking over. */
 #include "yurtappset/internal.h"
 
-#include "shared/selectors.h"
-
 #include <string.h>
 
 const char *yas_pool_of(const json_t *workload)
@@ -56,9 +54,7 @@ json_t *yas_active_workloads_new(const struct cor_view *view, const json_t *set,
     return active;
 }
 
-const struct cor_index yas_orphans = {.is_for_orphans = true};
-const struct cor_index yas_orphans_by_label_value = {.field = "metadata.labels.*",
-                                                     .is_for_orphans = true};
+/* Releasing and adopting. */
 
 static bool belongs(const struct yas_set *set, const json_t *workload)
 {
@@ -80,11 +76,28 @@ bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
     return cor_plan_has_steps(plan);
 }
 
-/* A matching selector alone is no proof that a set made it. */
-static bool looks_like_pool_workload(const json_t *orphan)
+/* A set looks for orphans under its `selector_value`, or under "" if it has none. */
+static void file_under_label_values(const json_t *orphan, json_t *values)
 {
-    return yas_pool_of(orphan) && cor_label(orphan, YURT_REVISION_LABEL);
+    cor_push(values, cor_str_new(""));
+    cor_each_member (key, value, cor_labels(orphan))
+        cor_push(values, cor_str_new(cor_as_str(value) ?: ""));
 }
+
+/*
+ * Most Deployments of a cluster have no owner, and a change to one that a set finds here wakes that
+ * set. So the index leaves out all that have no pool label.
+ */
+const struct cor_index yas_orphaned_workloads = {
+    .field = "metadata.labels[" YURT_POOL_LABEL "]",
+    .is_for_orphans = true,
+    .compute = file_under_label_values,
+};
+
+const struct cor_index yas_orphaned_revisions = {
+    .is_for_orphans = true,
+    .compute = file_under_label_values,
+};
 
 static bool can_adopt(const struct yas_set *set, const json_t *orphan)
 {
@@ -92,16 +105,15 @@ static bool can_adopt(const struct yas_set *set, const json_t *orphan)
         return false;
     if (cor_is_kind(orphan, &kind_controller_revision))
         return cor_has(orphan, "data", "spec", set->shape->revision_key);
-    return cor_is_kind(orphan, set->kind) && looks_like_pool_workload(orphan) &&
-           cor_has(set->pools, yas_pool_of(orphan));
+
+    /* A matching selector alone is no proof that a set made it. */
+    return cor_has(set->pools, yas_pool_of(orphan)) && cor_label(orphan, YURT_REVISION_LABEL);
 }
 
 /* Oldest first. */
 static json_t *adoptable_new(const struct cor_view *view, const struct yas_set *set,
-                             const struct cor_kind *kind)
+                             const struct cor_kind *kind, const struct cor_index *index)
 {
-    const struct cor_index *index =
-        set->selector_value ? &yas_orphans_by_label_value : &yas_orphans;
     const char *ns = cor_namespace(set->object);
     json_t *adoptable = cor_array_new();
     cor_each (orphan, cor_view_find(view, kind, index, ns, set->selector_value ?: "")) {
@@ -121,11 +133,12 @@ static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_pl
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
-    json_auto_t *revisions = adoptable_new(view, set, &kind_controller_revision);
+    json_auto_t *revisions =
+        adoptable_new(view, set, &kind_controller_revision, &yas_orphaned_revisions);
     cor_each (revision, revisions)
         adopt(set, revision, plan);
 
-    json_auto_t *workloads = adoptable_new(view, set, set->kind);
+    json_auto_t *workloads = adoptable_new(view, set, set->kind, &yas_orphaned_workloads);
     json_auto_t *occupied = yas_workloads_by_pool_new(view, set->object);
     cor_each (workload, workloads) {
         if (cor_has(occupied, yas_pool_of(workload)))
@@ -134,27 +147,6 @@ bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
         cor_list_add(cor_edit_array(occupied, yas_pool_of(workload)), workload);
     }
     return cor_plan_has_steps(plan);
-}
-
-void yas_wake_adopters(const struct cor_view *view, const json_t *orphan,
-                       struct cor_wakeups *wakeups)
-{
-    /* Most Deployments of a cluster are orphans. They must not cost a look at every set. */
-    if (!looks_like_pool_workload(orphan) && !cor_is_kind(orphan, &kind_controller_revision))
-        return;
-
-    /* A v1beta1 set is named by a label. A v1alpha1 set is found by its selector. */
-    const char *named = cor_label(orphan, YURT_SET_LABEL);
-    if (named)
-        cor_wake(wakeups, (struct cor_key){cor_namespace(orphan), named});
-    json_auto_t *sets =
-        meta_may_select_new(view, &kind_yurt_app_set, cor_namespace(orphan), orphan);
-    cor_each (object, sets) {
-        struct cor_error err;
-        cor_auto(yas_set) set = yas_set_new(view, object, &err);
-        if (set && can_adopt(set, orphan))
-            cor_wake(wakeups, cor_key_of(object));
-    }
 }
 
 /*

@@ -73,10 +73,6 @@ static bool name_workload(const struct cor_view *view, const struct yas_set *set
     }
 }
 
-enum {
-    NAME_RECHECK_MS = 5000 /* the deletion of a workload that no set owns wakes nobody */
-};
-
 struct pool {
     const struct cor_view *view;
     const struct yas_set *set;
@@ -105,7 +101,6 @@ static bool create_workload(const struct pool *pool, struct cor_plan *plan)
     } else {
         cor_plan_hold(plan, "pool '%s' gets its workload once the old '%s' has gone", pool->name,
                       cor_name(rendered));
-        cor_plan_recheck(plan, NAME_RECHECK_MS);
         return false;
     }
     return true;

@@ -3,57 +3,13 @@
 
 #include <coracle/names.h>
 
-static const struct cor_index by_label_value = {.field = "metadata.labels.*"};
+/* Choosing NodePools. */
 
-static void file_under_own_name(const json_t *set, json_t *values)
+const struct cor_index yas_node_pools_by_label_value = {.field = "metadata.labels.*"};
+
+static bool node_pool_exists(const struct cor_view *view, const char *name)
 {
-    cor_push(values, cor_str_new(cor_name(set)));
-}
-
-const struct cor_index yas_sets_using_node_pools = {
-    .field = "spec.workload",
-    .compute = file_under_own_name,
-};
-
-const struct cor_index yas_sets_by_listed_pool = {
-    .field = "spec.topology.pools.name",
-    .spans_namespaces = true,
-};
-
-static void wake_set(void *wakeups, const json_t *set)
-{
-    cor_wake(wakeups, cor_key_of(set));
-}
-
-static void wake_sets(const struct cor_view *view, const json_t *node_pool,
-                      struct cor_wakeups *wakeups)
-{
-    if (node_pool_is_unreachable(node_pool))
-        cor_view_visit(view, &kind_yurt_app_set, &yas_sets_by_listed_pool, "", cor_name(node_pool),
-                       wake_set, wakeups);
-
-    /* The index alone gives their keys. To parse a set for each of its pools would be quadratic. */
-    json_auto_t *sets = cor_object_new();
-    cor_view_index_values(view, &kind_yurt_app_set, &yas_sets_using_node_pools, sets);
-    cor_each_member (ns, names, sets) {
-        cor_each_member (name, unused, names)
-            cor_wake(wakeups, (struct cor_key){ns, name});
-    }
-}
-
-const struct cor_watch yas_node_pools = {
-    .kind = &kind_node_pool,
-    .fields = COR_STRINGS(NODE_POOL_NODE_FIELDS),
-    .indexes = COR_INDEXES(&cor_index_namespace, &by_label_value),
-    .map = wake_sets,
-    .is_optional = true,
-};
-
-const json_t *yas_node_pool(const struct cor_view *view, const char *name)
-{
-    return cor_view_shows(view, &kind_node_pool)
-               ? cor_view_get(view, &kind_node_pool, (struct cor_key){"", name})
-               : NULL;
+    return cor_view_get(view, &kind_node_pool, (struct cor_key){"", name}) != NULL;
 }
 
 /* Fails unless the view has every NodePool. */
@@ -75,7 +31,8 @@ static bool check_node_pools(const struct cor_view *view, struct cor_error *err)
 static const json_t *candidates(const struct cor_view *view, const json_t *selector)
 {
     cor_each_member (key, value, cor_get(selector, "matchLabels"))
-        return cor_view_find(view, &kind_node_pool, &by_label_value, "", cor_as_str(value));
+        return cor_view_find(view, &kind_node_pool, &yas_node_pools_by_label_value, "",
+                             cor_as_str(value));
     return selector ? cor_view_find(view, &kind_node_pool, &cor_index_namespace, "", "") : NULL;
 }
 
@@ -88,7 +45,7 @@ static json_t *selected_pools_new(const struct cor_view *view, const json_t *spe
     json_t *selected = cor_object_new();
     cor_each (entry, cor_get(spec_or_tweak, "pools")) {
         const char *name = cor_as_str(entry);
-        if (name && yas_node_pool(view, name))
+        if (name && node_pool_exists(view, name))
             cor_put(selected, cor_array_new(), name);
     }
 
@@ -189,7 +146,7 @@ static void check_pool_names(const struct cor_view *view, const json_t *spec_or_
 {
     cor_each (entry, cor_get(spec_or_tweak, "pools")) {
         const char *name = cor_as_str(entry);
-        if (name && !yas_node_pool(view, name))
+        if (name && !node_pool_exists(view, name))
             yas_warn(warnings, "UnknownPool", "'%s.pools[%zu]' names no NodePool: '%s'", path,
                      cor_index_of(entry), name);
     }

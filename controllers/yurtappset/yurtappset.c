@@ -1,8 +1,6 @@
 /* The controller: what it watches, how it reads a set, and the steps of a reconcile. */
 #include "yurtappset/internal.h"
 
-#include "shared/selectors.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,8 +112,7 @@ static const struct cor_watch sets = {
     .access = COR_READ | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.generation", ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION), "spec",
                           "status"),
-    .indexes = COR_INDEXES(&cor_index_namespace, &index_selector_values, &index_selector_operators,
-                           &yas_sets_using_node_pools, &yas_sets_by_listed_pool),
+    .indexes = COR_INDEXES(&cor_index_namespace),
 };
 
 static const char *const workload_fields[] = {
@@ -141,18 +138,16 @@ static const struct cor_watch deployments = {
     .kind = &kind_deployment,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
-    .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
+    .indexes = COR_INDEXES(&yas_orphaned_workloads),
     .is_owned = true,
-    .map_orphan = yas_wake_adopters,
 };
 
 static const struct cor_watch stateful_sets = {
     .kind = &kind_stateful_set,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
-    .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
+    .indexes = COR_INDEXES(&yas_orphaned_workloads),
     .is_owned = true,
-    .map_orphan = yas_wake_adopters,
 };
 
 /* The revisions of StatefulSets and DaemonSets have no such data, and so take little room. */
@@ -160,14 +155,37 @@ static const struct cor_watch revisions = {
     .kind = &kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS("revision", "data.spec.workloadTemplate", "data.spec.workload"),
-    .indexes = COR_INDEXES(&yas_orphans, &yas_orphans_by_label_value),
+    .indexes = COR_INDEXES(&yas_orphaned_revisions),
     .is_owned = true,
-    .map_orphan = yas_wake_adopters,
 };
 
+static const struct cor_watch node_pools = {
+    .kind = &kind_node_pool,
+    .fields = COR_STRINGS("status.readyNodeNum", "status.unreadyNodeNum"),
+    .indexes = COR_INDEXES(&cor_index_namespace, &yas_node_pools_by_label_value,
+                           &yas_unreachable_node_pools),
+    .is_optional = true,
+};
+
+/*
+ * Only pods that are not ready are cached, so a healthy fleet's pods take no memory. A pod that no
+ * kubelet has taken up is Pending, and has no condition Ready yet.
+ */
+static const struct cor_watch pods = {
+    .kind = &kind_pod,
+    .selector = YURT_POOL_LABEL,
+    .fields = COR_STRINGS(HEALTH_POD_FIELDS),
+    .only_with = COR_STRINGS("status.conditions.status=False", "status.phase=Pending",
+                             "metadata.deletionTimestamp"),
+    .indexes = COR_INDEXES(&yas_pods_by_workload),
+    .is_optional = true,
+    .is_dispensable = true,
+};
+
+static const struct cor_watch events = {STATEFUL_SET_EVENTS};
+
 const struct cor_watch *const yas_watches[] = {
-    &sets,           &deployments,      &stateful_sets,           &revisions,
-    &yas_node_pools, &yas_unready_pods, &yas_stateful_set_events, NULL,
+    &sets, &deployments, &stateful_sets, &revisions, &node_pools, &pods, &events, NULL,
 };
 
 const struct cor_controller yurtappset_controller = {
@@ -177,4 +195,5 @@ const struct cor_controller yurtappset_controller = {
     .reconcile = reconcile,
     .report = yas_update_status,
     .meter = &yas_meter,
+    .tracks_reads = true,
 };

@@ -1,4 +1,4 @@
-/* One set over more NodePools than a case can list. */
+/* What a set costs: over more NodePools than a case can list, and when its neighbours change. */
 #include "support/test.h"
 
 #include "fake/sandbox.h"
@@ -138,8 +138,59 @@ START_TEST(the_status_bytes_of_a_rollout_grow_in_step_with_its_pools)
 }
 END_TEST
 
+static int reconciles;
+
+static bool count_reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                            struct cor_error *err)
+{
+    reconciles++;
+    return yurtappset_controller.reconcile(view, key, plan, err);
+}
+
+#define NODE_POOL(status)                                                                          \
+    "{'apiVersion':'apps.openyurt.io/v1beta2','kind':'NodePool','metadata':{'name':'north'},"      \
+    "'status':" status "}"
+
+#define ORPHAN(labels)                                                                             \
+    "{'apiVersion':'apps/v1','kind':'Deployment',"                                                 \
+    "'metadata':{'namespace':'default','name':'other','labels':" labels "}}"
+
+static const struct {
+    const char *object;
+    bool wakes;
+} neighbours[] = {
+    {NODE_POOL("{'readyNodeNum':2}"), false},
+    {NODE_POOL("{'unreadyNodeNum':2}"), true},
+    {ORPHAN("{'a':'b'}"), false},
+    {ORPHAN("{'a':'c','apps.openyurt.io/pool-name':'north'}"), false},
+    {ORPHAN("{'a':'b','apps.openyurt.io/pool-name':'north'}"), true},
+};
+
+START_TEST(a_neighbour_wakes_a_set_only_if_it_may_matter)
+{
+    struct cor_controller counting = yurtappset_controller;
+    counting.reconcile = count_reconcile;
+    const struct cor_controller *const controllers[] = {&counting, NULL};
+    cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
+    struct cor_error err;
+    json_auto_t *set = json_of(listing_set_text);
+    cor_push(set, json_of("{'name':'north'}"), "spec", "topology", "pools");
+    cor_fake_server_put(cor_sandbox_server(sandbox), set);
+    ck_assert(cor_sandbox_settle(sandbox, &err));
+
+    reconciles = 0;
+    json_auto_t *neighbour = json_of(neighbours[_i].object);
+    cor_fake_server_put(cor_sandbox_server(sandbox), neighbour);
+    ck_assert(cor_sandbox_settle(sandbox, &err));
+
+    ck_assert_int_eq(reconciles > 0, neighbours[_i].wakes);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, relabelling_one_of_many_node_pools_writes_one_workload);
     tcase_add_loop_test(tests, the_status_bytes_of_a_rollout_grow_in_step_with_its_pools, 0, 2);
+    tcase_add_loop_test(tests, a_neighbour_wakes_a_set_only_if_it_may_matter, 0,
+                        COR_COUNT(neighbours));
 }
