@@ -1,4 +1,9 @@
-/* Ready, Reconciling and Stalled: the conditions that tell an object's health, and their messages.
+/*
+ * The conditions by which Flux and other tools tell how any object is doing, and their messages.
+ *
+ * Beside Ready, an object has Stalled while something has failed, and Reconciling while something
+ * is under way or unreachable. The convention is called kstatus, after the package of
+ * sigs.k8s.io/cli-utils that reads it.
  */
 #ifndef CONTROLLERS_SHARED_CONDITIONS_H
 #define CONTROLLERS_SHARED_CONDITIONS_H
@@ -6,12 +11,6 @@
 #include "shared/health.h"
 
 #include <coracle/plan.h>
-
-/*
- * The conditions by which Flux and other tools tell how any object is doing. Beside Ready, it has
- * Stalled while something has failed and Reconciling while something is under way or out of sight.
- * The convention is called kstatus, after the package of sigs.k8s.io/cli-utils that reads it.
- */
 
 /* Why a condition is True. With a NULL reason it is absent. */
 struct kstatus_cause {

@@ -130,6 +130,15 @@ static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_pl
     cor_plan_adopt(plan, orphan, set->owner);
 }
 
+static bool has_vacant_pool(const struct yas_set *set, const json_t *occupied)
+{
+    cor_each_member (pool, unused, set->pools) {
+        if (!cor_has(occupied, pool))
+            return true;
+    }
+    return false;
+}
+
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
@@ -138,8 +147,12 @@ bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
     cor_each (revision, revisions)
         adopt(set, revision, plan);
 
-    json_auto_t *workloads = adoptable_new(view, set, set->kind, &yas_orphaned_workloads);
+    /* With no room for an orphan, do not read any: each change to it would wake the set. */
     json_auto_t *occupied = yas_workloads_by_pool_new(view, set->object);
+    if (!has_vacant_pool(set, occupied))
+        return cor_plan_has_steps(plan);
+
+    json_auto_t *workloads = adoptable_new(view, set, set->kind, &yas_orphaned_workloads);
     cor_each (workload, workloads) {
         if (cor_has(occupied, yas_pool_of(workload)))
             continue;

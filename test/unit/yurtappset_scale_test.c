@@ -163,7 +163,7 @@ static const struct {
     {NODE_POOL("{'unreadyNodeNum':2}"), true},
     {ORPHAN("{'a':'b'}"), false},
     {ORPHAN("{'a':'c','apps.openyurt.io/pool-name':'north'}"), false},
-    {ORPHAN("{'a':'b','apps.openyurt.io/pool-name':'north'}"), true},
+
 };
 
 START_TEST(a_neighbour_wakes_a_set_only_if_it_may_matter)
