@@ -6,7 +6,7 @@
 #include "hybrid/kinds.h"
 #include "meta/values.h"
 #include "shared/conditions.h"
-#include "shared/hybrid/applications.h"
+#include "shared/hybrid/hybrid.h"
 
 /* The record of an Application or an assembler, while its components are added. */
 struct sum {

@@ -1,6 +1,5 @@
 #include "pods.h"
 
-#include "builtin/defaults.h"
 #include "dryrun/journal.h"
 #include "shared/hybrid/hybrid.h"
 #include "shared/workload.h"

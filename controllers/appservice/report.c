@@ -3,6 +3,7 @@
 #include "appservice/dependencies.h"
 #include "appservice/lifecycle.h"
 #include "shared/conditions.h"
+#include "shared/failure.h"
 
 #include "coracle/appservice.h"
 #include "meta/values.h"

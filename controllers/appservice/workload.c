@@ -4,7 +4,6 @@
 #include "appservice/pod.h"
 #include "appservice/services.h"
 
-#include "builtin/defaults.h"
 #include "shared/workload.h"
 
 bool asvc_upgrades_on_delete(const struct asvc *service)

@@ -10,8 +10,7 @@
 #include "hybrid/kinds.h"
 #include "hybrid/reasons.h"
 #include "meta/values.h"
-#include "shared/kstatus.h"
-#include "shared/tally.h"
+#include "shared/conditions.h"
 
 #include <coracle/controller.h>
 
