@@ -1,4 +1,4 @@
-#include "appservice/dependencies.h"
+#include "appservice/internal.h"
 
 enum {
     /* Every member tells of its cycle, so full lists would grow with the square of its size. */

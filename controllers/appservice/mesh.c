@@ -1,8 +1,4 @@
-#include "appservice/mesh.h"
-
-#include "appservice/dependencies.h"
-#include "appservice/env.h"
-#include "appservice/ports.h"
+#include "appservice/internal.h"
 
 #include "builtin/kinds.h"
 #include "coracle/appservice.h"

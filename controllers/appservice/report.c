@@ -1,9 +1,6 @@
-#include "appservice/report.h"
+#include "appservice/internal.h"
 
-#include "appservice/dependencies.h"
-#include "appservice/lifecycle.h"
-#include "shared/conditions.h"
-#include "shared/failure.h"
+#include "shared/kstatus.h"
 
 #include "coracle/appservice.h"
 #include "meta/values.h"

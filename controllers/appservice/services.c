@@ -1,10 +1,65 @@
-#include "appservice/services.h"
-
-#include "appservice/ports.h"
-
+#include "appservice/internal.h"
 #include "builtin/kinds.h"
 #include "meta/values.h"
 #include "rainbond/labels.h"
+
+#include <inttypes.h>
+
+bool asvc_port_is_inner(const json_t *port)
+{
+    return !cor_is(port, "Outer", "exposure");
+}
+
+bool asvc_port_is_outer(const json_t *port)
+{
+    return !cor_is(port, "Inner", "exposure");
+}
+
+bool asvc_port_is_tcp(const json_t *port)
+{
+    return cor_is(port, "TCP", "protocol");
+}
+
+const json_t *asvc_first_port(const json_t *spec, bool (*test)(const json_t *port))
+{
+    cor_each (port, cor_get(spec, "ports")) {
+        if (test(port))
+            return port;
+    }
+    return NULL;
+}
+
+json_t *asvc_ports_new(const json_t *spec, bool (*test)(const json_t *port))
+{
+    json_t *ports = cor_array_new();
+    cor_each (port, cor_get(spec, "ports")) {
+        if (test(port))
+            cor_list_add(ports, port);
+    }
+    return ports;
+}
+
+json_t *asvc_target_ports_new(const json_t *spec)
+{
+    json_t *targets = cor_array_new();
+    json_auto_t *seen = cor_object_new();
+    cor_each (port, cor_get(spec, "ports")) {
+        json_auto_t *target = cor_copy(port);
+        cor_set(target, cor_get(port, "targetPort"), "port");
+        cor_auto_free char *name = asvc_port_name_new(target);
+        if (meta_add_key(seen, name))
+            cor_push(targets, cor_take(&target));
+    }
+    return targets;
+}
+
+char *asvc_port_name_new(const json_t *port)
+{
+    const char *protocol = cor_is(port, "UDP", "protocol")    ? "udp"
+                           : cor_is(port, "SCTP", "protocol") ? "sctp"
+                                                              : "tcp";
+    return cor_format("%s-%" PRId64, protocol, cor_get_int(port, 0, "port"));
+}
 
 static const struct {
     const char *name_suffix;
@@ -152,4 +207,75 @@ void asvc_plan_services(const struct asvc *service, struct cor_plan *plan)
     if (!service->is_stopped) /* Stopping deletes them all. */
         cor_plan_prune(plan, &kind_endpoints, kept, "no port needs it");
     cor_plan_prune(plan, &kind_service, kept, "no port needs it");
+}
+
+static char *backend_name_new(const struct asvc *service, const json_t *route)
+{
+    json_auto_t *outer_ports = asvc_ports_new(service->spec, asvc_port_is_outer);
+    cor_each (port, outer_ports) {
+        if (asvc_port_is_tcp(port) && cor_equal(cor_get(port, "port"), cor_get(route, "port")))
+            return asvc_service_name_new(service, ASVC_OUTER);
+    }
+    return asvc_service_name_new(service, ASVC_INNER);
+}
+
+static json_t *rule_new(const json_t *route, const char *backend)
+{
+    json_t *path = cor_object_new();
+    cor_set(path, cor_get(route, "path"), "path");
+    cor_set_str(path, "Prefix", "pathType");
+    cor_set_str(path, backend, "backend", "service", "name");
+    cor_set(path, cor_get(route, "port"), "backend", "service", "port", "number");
+
+    json_t *rule = cor_object_new();
+    cor_set(rule, cor_get(route, "host"), "host");
+    cor_push(rule, path, "http", "paths");
+    return rule;
+}
+
+static json_t *tls_new(const json_t *route)
+{
+    json_t *tls = cor_object_new();
+    cor_append(tls, cor_get(route, "host"), "hosts");
+    cor_set(tls, cor_get(route, "tlsSecretName"), "secretName");
+    return tls;
+}
+
+static json_t *ingress_new(const struct asvc *service, const char *name, const json_t *route,
+                           const char *backend)
+{
+    json_t *ingress = asvc_child_new(service, &kind_ingress, name);
+    cor_set_all(ingress, cor_get(route, "annotations"), "metadata", "annotations");
+    cor_set(ingress, cor_get(route, "ingressClassName"), "spec", "ingressClassName");
+    cor_push(ingress, rule_new(route, backend), "spec", "rules");
+    if (cor_has(route, "tlsSecretName"))
+        cor_push(ingress, tls_new(route), "spec", "tls");
+    return ingress;
+}
+
+/* An Ingress waits until its Service is known to be ours, or it could expose a stranger's. */
+static void keep_route(const struct asvc *service, const char *name, const json_t *route,
+                       struct cor_plan *plan)
+{
+    cor_auto_free char *backend = backend_name_new(service, route);
+    if (asvc_owns_service(service, backend)) {
+        json_auto_t *ingress = ingress_new(service, name, route, backend);
+        asvc_plan_alone(&kind_ingress, name, plan);
+        cor_plan_ensure(plan, ingress);
+    } else {
+        cor_plan_again(plan);
+    }
+}
+
+void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan)
+{
+    json_auto_t *kept = cor_object_new();
+    cor_each (route, cor_get(service->spec, "routes")) {
+        cor_auto_free char *name = cor_format("%s.%s", service->name, cor_get_str(route, "name"));
+        meta_add_key(kept, name);
+        keep_route(service, name, route, plan);
+    }
+
+    cor_plan_group(plan, "surplus Ingresses", ASVC_CHILD);
+    cor_plan_prune(plan, &kind_ingress, kept, "its route is gone");
 }

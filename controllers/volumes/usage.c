@@ -1,6 +1,4 @@
-#include "volumes/usage.h"
-
-#include "volumes/settings.h"
+#include "volumes/internal.h"
 
 #include "shared/claims/users.h"
 #include "tkestack/kinds.h"

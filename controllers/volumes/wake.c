@@ -1,4 +1,4 @@
-#include "volumes/wake.h"
+#include "volumes/internal.h"
 
 #include "shared/claims/users.h"
 #include "shared/claims/watches.h"

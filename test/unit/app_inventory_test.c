@@ -62,7 +62,7 @@ static void check_case(const char *name, const json_t *test)
 START_TEST(objects_give_the_expected_records)
 {
     struct cor_error err;
-    const char *path = SOURCE_DIR "/test/unit/cases/census/census.yaml";
+    const char *path = SOURCE_DIR "/test/unit/cases/inventory/inventory.yaml";
     cor_auto_buf text = {0};
     ck_assert_msg(cor_buf_add_file(&text, path, 1 << 20, &err), "%s", err.message);
     documents = cor_documents_new(text.data, text.len, path, &err);

@@ -100,4 +100,9 @@ bool app_pod_is_old(const struct app *app, const json_t *pod);
 void app_add_members(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
                      struct cor_key key);
 
+/* The one word that sums up an app service. */
+
+/* From all the other members of `app`. */
+enum app_status app_status_of(const struct app *app);
+
 #endif

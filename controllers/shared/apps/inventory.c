@@ -3,7 +3,35 @@
 #include "builtin/kinds.h"
 #include "coracle/appservice.h"
 #include "meta/values.h"
-#include "shared/apps/details.h"
+
+#include <coracle/controller.h>
+
+#define MEMBERS(of_kind, ...)                                                                      \
+    .kind = &(of_kind), .selector = APP_SELECTOR, .fields = COR_STRINGS(__VA_ARGS__),              \
+    .indexes = COR_INDEXES(&index_service_id)
+
+/* Not even annotations: the one that `kubectl apply` leaves repeats the data. */
+#define LABELS_ONLY "metadata.labels"
+
+const struct cor_watch *const app_inventory_watches[] = {
+    &(const struct cor_watch){MEMBERS(kind_deployment, APP_DEPLOYMENT_FIELDS)},
+    &(const struct cor_watch){MEMBERS(kind_stateful_set, APP_STATEFUL_SET_FIELDS)},
+    &(const struct cor_watch){MEMBERS(kind_replica_set, APP_REPLICA_SET_FIELDS)},
+    &(const struct cor_watch){MEMBERS(kind_pod, APP_INVENTORY_POD_FIELDS)},
+    &(const struct cor_watch){MEMBERS(kind_service, APP_SERVICE_FIELDS)},
+    &(const struct cor_watch){MEMBERS(kind_endpoints, APP_ENDPOINTS_FIELDS)},
+    &(const struct cor_watch){MEMBERS(kind_ingress, "spec.rules.host", "spec.tls.secretName")},
+    &(const struct cor_watch){MEMBERS(kind_config_map, LABELS_ONLY)},
+    &(const struct cor_watch){MEMBERS(kind_secret, LABELS_ONLY), .is_optional = true},
+    &(const struct cor_watch){STATEFUL_SET_EVENTS},
+    &(const struct cor_watch){
+        .kind = &kind_app_service,
+        .fields = COR_STRINGS(APP_INVENTORY_APP_SERVICE_FIELDS),
+        .indexes = COR_INDEXES(&cor_index_namespace),
+        .is_optional = true,
+    },
+    NULL,
+};
 
 /* In the order of their names. */
 static const struct cor_kind *const member_kinds[] = {
@@ -228,4 +256,62 @@ json_t *app_inventory_details_new(const struct cor_view *view, struct cor_key ke
     cor_set_str(record, label_of(&entry, LABEL_APP_NAME), "rainbond_app");
     app_add_details(record, entry.app, entry.members);
     return record;
+}
+
+static json_t *service_details_new(const json_t *service)
+{
+    json_t *details = cor_object_new();
+    cor_set_str(details, cor_name(service), "name");
+    cor_set_str(details, cor_label(service, LABEL_SERVICE_TYPE) ?: "", "role");
+    return details;
+}
+
+/* The member `key` of each of the `items` that has one. */
+static json_t *column_new(const json_t *items, const char *key)
+{
+    json_t *column = cor_array_new();
+    cor_each (item, items) {
+        if (cor_get_str(item, key))
+            cor_append(column, cor_get(item, key));
+    }
+    return column;
+}
+
+static json_t *ingress_details_new(const json_t *ingress)
+{
+    json_t *details = cor_object_new();
+    cor_set_str(details, cor_name(ingress), "name");
+    cor_put(details, column_new(cor_get(ingress, "spec", "rules"), "host"), "hosts");
+    cor_put(details, column_new(cor_get(ingress, "spec", "tls"), "secretName"), "tls_secrets");
+    return details;
+}
+
+static json_t *pod_details_new(const struct app *app, const json_t *pod)
+{
+    cor_auto_free char *cause = pod_failure_new(pod);
+    json_t *details = cor_object_new();
+    cor_set_str(details, cor_name(pod), "name");
+    cor_set_str(details, pod_phase(pod), "phase");
+    cor_set_bool(details, cor_is_deleting(pod), "terminating");
+    cor_set_bool(details, pod_is_ready(pod), "ready");
+    cor_set_str(details, cor_label(pod, LABEL_VERSION) ?: "", "version");
+    cor_set_bool(details, app_pod_is_old(app, pod), "old");
+    cor_set_int(details, pod_restarts(pod), "restarts");
+    cor_set_str(details, cause ?: "", "cause");
+    return details;
+}
+
+void app_add_details(json_t *record, const struct app *app, const json_t *members)
+{
+    json_t *services = cor_edit_array(record, "services");
+    json_t *ingresses = cor_edit_array(record, "ingresses");
+    json_t *pods = cor_edit_array(record, "pods");
+    cor_each (member, members) {
+        if (cor_is_kind(member, &kind_service))
+            cor_push(services, service_details_new(member));
+        else if (cor_is_kind(member, &kind_ingress))
+            cor_push(ingresses, ingress_details_new(member));
+        else if (cor_is_kind(member, &kind_pod))
+            cor_push(pods, pod_details_new(app, member));
+    }
 }

@@ -44,4 +44,9 @@ json_t *app_inventory_tenant_new(const char *ns, const json_t *counted);
 /* The record of one service, with its fault and the details of its Services, Ingresses and pods. */
 json_t *app_inventory_details_new(const struct cor_view *view, struct cor_key key);
 
+/* What `coracle describe` shows of a service's members. */
+
+/* Adds the lists `services`, `ingresses` and `pods` to `record`, in the order of `members`. */
+void app_add_details(json_t *record, const struct app *app, const json_t *members);
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef CONTROLLERS_SHARED_CLAIMS_SUMMARY_H
 #define CONTROLLERS_SHARED_CLAIMS_SUMMARY_H
 
-#include "shared/claims/sharing.h"
+#include "shared/claims/findings.h"
 
 struct vol_summary_options {
     const json_t *stored; /* the `Spec` so far, or NULL: its timestamps and usage are kept */

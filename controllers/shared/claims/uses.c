@@ -1,7 +1,6 @@
 #include "shared/claims/uses.h"
 
 #include "meta/values.h"
-#include "shared/claims/instances.h"
 #include "shared/pod.h"
 #include "shared/workload.h"
 #include "tkestack/kinds.h"
@@ -9,6 +8,144 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+
+/* The value of a requirement that `key` be in a list of one; or NULL. */
+static const char *only_value(const json_t *requirements, const char *key)
+{
+    cor_each (requirement, requirements) {
+        const json_t *values = cor_get_array(requirement, "values");
+        if (cor_is(requirement, key, "key") && cor_is(requirement, "In", "operator") &&
+            cor_len(values) == 1)
+            return cor_as_str(cor_at(values, 0));
+    }
+    return NULL;
+}
+
+static struct vol_placement pin_of(const json_t *spec)
+{
+    const json_t *terms =
+        cor_get_array(spec, "affinity", "nodeAffinity", VOL_REQUIRED, "nodeSelectorTerms");
+    const json_t *term = cor_len(terms) == 1 ? cor_at(terms, 0) : NULL;
+    const struct vol_placement ways[] = {
+        {cor_get_str(spec, "nodeName"), .is_by_label = false},
+        {cor_get_str(spec, "nodeSelector", VOL_HOSTNAME_LABEL), .is_by_label = true},
+        {only_value(cor_get(term, "matchFields"), "metadata.name"), .is_by_label = false},
+        {only_value(cor_get(term, "matchExpressions"), VOL_HOSTNAME_LABEL), .is_by_label = true},
+    };
+    for (size_t i = 0; i < COR_COUNT(ways); i++) {
+        if (ways[i].pin && *ways[i].pin)
+            return ways[i];
+    }
+    return (struct vol_placement){0};
+}
+
+struct vol_placement vol_placement_of(const json_t *spec)
+{
+    struct vol_placement placement = pin_of(spec);
+    const json_t *terms = cor_get(spec, "affinity", "podAffinity", VOL_REQUIRED);
+    placement.follows = cor_find(terms, "topologyKey", VOL_HOSTNAME_LABEL);
+    return placement;
+}
+
+struct vol_placement vol_placement_in_common(struct vol_placement a, struct vol_placement b)
+{
+    bool agree = cor_str_equal(a.pin, b.pin) && a.is_by_label == b.is_by_label;
+    return (struct vol_placement){agree ? a.pin : NULL, a.is_by_label, a.follows && b.follows};
+}
+
+bool vol_placements_are_apart(struct vol_placement a, struct vol_placement b)
+{
+    return a.pin && b.pin && a.is_by_label == b.is_by_label && !cor_str_equal(a.pin, b.pin);
+}
+
+enum {
+    MOST_DIGITS = 18, /* that always fit in 64 bits */
+};
+
+/* -1 unless `id` is a plain decimal. */
+static int64_t number_of(const char *id)
+{
+    size_t digits = strspn(id, "0123456789");
+    bool is_plain = digits > 0 && digits <= MOST_DIGITS && !id[digits] && (*id != '0' || !id[1]);
+    return is_plain ? strtoll(id, NULL, 10) : -1;
+}
+
+static bool is_in_range(const char *id, int64_t first, int64_t count)
+{
+    return first >= 0 && number_of(id) >= first && number_of(id) - first < count;
+}
+
+static int64_t replicas_of(const json_t *tapp)
+{
+    int64_t replicas = cor_get_int(tapp, 0, "spec", "replicas");
+    return replicas > 0 ? replicas : 0;
+}
+
+static bool is_killed(const json_t *tapp, const char *id)
+{
+    return cor_is(tapp, "Killed", "spec", "statuses", id);
+}
+
+static bool is_instance(const json_t *tapp, const char *id)
+{
+    return is_in_range(id, 0, replicas_of(tapp)) && !is_killed(tapp, id);
+}
+
+static const char *default_template(const json_t *tapp)
+{
+    return meta_get_nonempty(tapp, "spec", "defaultTemplateName") ?: "default";
+}
+
+const json_t *vol_tapp_spec(const json_t *tapp, const char *template)
+{
+    if (cor_str_equal(template, "default"))
+        return cor_get_object(tapp, "spec", "template", "spec");
+    return cor_get_object(tapp, "spec", "templatePool", template, "spec");
+}
+
+const json_t *vol_instance_spec(const json_t *workload, const char *id)
+{
+    if (cor_is_kind(workload, &kind_stateful_set)) {
+        int64_t first = cor_get_int(workload, 0, "spec", "ordinals", "start");
+        bool exists = is_in_range(id, first, workload_replicas(workload));
+        return exists ? cor_get_object(workload, "spec", "template", "spec") : NULL;
+    }
+    if (!vol_is_tapp(workload) || !is_instance(workload, id))
+        return NULL;
+    return vol_tapp_spec(
+        workload, cor_get_str_or(workload, default_template(workload), "spec", "templates", id));
+}
+
+static void count(json_t *counts, const char *template, int64_t instances)
+{
+    cor_set_int(counts, cor_get_int(counts, 0, template) + instances, template);
+}
+
+json_t *vol_tapp_counts_new(const json_t *tapp)
+{
+    json_t *counts = cor_object_new();
+    int64_t rest = replicas_of(tapp);
+    cor_each_member (id, unused, cor_get(tapp, "spec", "statuses"))
+        rest -= is_in_range(id, 0, replicas_of(tapp)) && is_killed(tapp, id);
+    cor_each_member (id, template, cor_get(tapp, "spec", "templates")) {
+        if (cor_as_str(template) && is_instance(tapp, id)) {
+            count(counts, cor_as_str(template), 1);
+            rest--;
+        }
+    }
+    if (rest > 0 || replicas_of(tapp) == 0)
+        count(counts, default_template(tapp), rest);
+    return counts;
+}
+
+/* An edit can start a TApp again, and until its controller has seen that, the status is old. */
+bool vol_tapp_is_completed(const json_t *tapp)
+{
+    int64_t generation = cor_generation(tapp);
+    return cor_is_among(cor_get_str_or(tapp, "", "status", "appStatus"),
+                        COR_STRINGS("Succ", "Failed", "Killed")) &&
+           cor_get_int(tapp, generation, "status", "observedGeneration") >= generation;
+}
 
 static bool has_running_container(const json_t *pod)
 {

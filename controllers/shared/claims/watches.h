@@ -2,7 +2,7 @@
 #ifndef CONTROLLERS_SHARED_CLAIMS_WATCHES_H
 #define CONTROLLERS_SHARED_CLAIMS_WATCHES_H
 
-#include "shared/claims/placement.h"
+#include "shared/claims/uses.h"
 #include "tkestack/kinds.h"
 
 #include <coracle/controller.h>

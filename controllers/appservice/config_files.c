@@ -1,4 +1,4 @@
-#include "appservice/files.h"
+#include "appservice/internal.h"
 
 #include "coracle/appservice.h"
 #include "meta/values.h"

@@ -1,6 +1,4 @@
-#include "volumes/admission.h"
-
-#include "volumes/settings.h"
+#include "volumes/internal.h"
 
 #include "shared/claims/findings.h"
 #include "tkestack/kinds.h"

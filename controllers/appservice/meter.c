@@ -1,4 +1,4 @@
-#include "appservice/gauges.h"
+#include "appservice/internal.h"
 
 #include "shared/apps/inventory.h"
 
