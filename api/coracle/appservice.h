@@ -27,7 +27,7 @@ json_t *app_service_defaulted_new(const json_t *service);
 
 /*
  * Fails with COR_E_INVALID, naming the field, on anything that the CRD refuses, on an unknown field
- * of the spec, on a malformed extension and on what pod_rules.h refuses. `service` may be defaulted
+ * of the spec, on a malformed extension and on what no pod may have. `service` may be defaulted
  * or not.
  */
 bool app_service_validate(const json_t *service, struct cor_error *err);

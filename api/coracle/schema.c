@@ -11,6 +11,8 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The syntaxes of its strings. */
+
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 static bool is_made_of(const char *text, const char *characters)
@@ -93,23 +95,26 @@ static bool is_timestamp(const char *text)
     return cor_timestamp_parse(text, &seconds);
 }
 
-const struct syntax syntax_absolute_path = {is_absolute_path, "a path that starts with /"};
-const struct syntax syntax_data_key = {is_data_key,
-                                       "a file name of letters, digits, '-', '_' and '.'"};
+static const struct syntax syntax_absolute_path = {is_absolute_path, "a path that starts with /"};
+static const struct syntax syntax_data_key = {is_data_key,
+                                              "a file name of letters, digits, '-', '_' and '.'"};
 const struct syntax syntax_dns_label = {cor_is_dns_label,
                                         "1 to 63 lower-case letters, digits and inner hyphens"};
 const struct syntax syntax_dns_subdomain = {cor_is_dns_subdomain, "a lower-case DNS name"};
-const struct syntax syntax_env_name = {is_env_name, "printable ASCII without '='"};
-const struct syntax syntax_host = {is_host, "a lower-case DNS name, which may start with '*.'"};
-const struct syntax syntax_identifier = {is_identifier,
-                                         "letters, digits and '_', and not start with a digit"};
-const struct syntax syntax_ip = {is_canonical_ip, "an IP address in canonical form"};
-const struct syntax syntax_label_value = {
+static const struct syntax syntax_env_name = {is_env_name, "printable ASCII without '='"};
+static const struct syntax syntax_host = {is_host,
+                                          "a lower-case DNS name, which may start with '*.'"};
+static const struct syntax syntax_identifier = {
+    is_identifier, "letters, digits and '_', and not start with a digit"};
+static const struct syntax syntax_ip = {is_canonical_ip, "an IP address in canonical form"};
+static const struct syntax syntax_label_value = {
     is_filled_label_value, "1 to 63 letters and digits, with '-', '_' or '.' between them"};
-const struct syntax syntax_quantity = {is_quantity, "a quantity such as 500m or 2Gi"};
-const struct syntax syntax_service_name = {
+static const struct syntax syntax_quantity = {is_quantity, "a quantity such as 500m or 2Gi"};
+static const struct syntax syntax_service_name = {
     is_service_name, "lower-case letters, digits and inner hyphens, and start with a letter"};
-const struct syntax syntax_timestamp = {is_timestamp, "a time such as 2026-01-02T03:04:05Z"};
+static const struct syntax syntax_timestamp = {is_timestamp, "a time such as 2026-01-02T03:04:05Z"};
+
+/* Its fields. */
 
 #define TEXT(of) COR_STRING, .syntax = &syntax_##of
 #define CHOICE(first, ...)                                                                         \

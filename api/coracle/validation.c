@@ -1,4 +1,6 @@
+/* What makes an AppService valid, beyond the shape of each field that schema.c checks. */
 #include "coracle/appservice.h"
+
 #include "coracle/schema.h"
 #include "meta/values.h"
 
@@ -8,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+/* `spec.extensions`. */
 
 /* 0 unless `text` is a positive 32-bit integer. */
 static int64_t millis_of(const char *text)
@@ -57,7 +61,7 @@ static const struct syntax *syntax_of(const char *key)
     return NULL;
 }
 
-bool app_service_check_extensions(const json_t *extensions, struct cor_error *err)
+static bool check_extensions(const json_t *extensions, struct cor_error *err)
 {
     cor_each_member (key, value, extensions) {
         const struct syntax *syntax = syntax_of(key);
@@ -84,6 +88,12 @@ struct app_service_extensions app_service_extensions(const json_t *service)
         .startup_sequence = is_true(cor_get_str(set, "startup_sequence")),
     };
 }
+
+/*
+ * What the CRD lets through, but the server would refuse in a pod template. We must find it first:
+ * an OnDelete upgrade deletes the old StatefulSet before the server sees the new one, so a refusal
+ * then would leave the service with no pods.
+ */
 
 static int64_t millis_or(const json_t *value, int64_t fallback)
 {
@@ -137,14 +147,7 @@ static bool check_node_selector(const json_t *spec, struct cor_error *err)
     return true;
 }
 
-bool app_service_check_pod(const json_t *service, struct cor_error *err)
-{
-    const json_t *spec = cor_get(service, "spec");
-    return check_resources(service, err) && check_mount_paths(spec, err) &&
-           check_node_selector(spec, err);
-}
-
-/* The rules that tie an AppService's fields to each other. */
+/* The rules that tie its fields to each other. */
 
 static const char *const pod_fields[] = {
     "image",        "command", "args",         "imagePullSecrets", "serviceAccountName",
@@ -223,6 +226,6 @@ bool app_service_validate(const json_t *service, struct cor_error *err)
     const json_t *spec = cor_get(stored, "spec");
     return schema_check(&app_service_schema, stored, err) && check_type(spec, err) &&
            check_routes(spec, err) && check_dependencies(spec, cor_name(stored), err) &&
-           app_service_check_extensions(cor_get(spec, "extensions"), err) &&
-           app_service_check_pod(stored, err);
+           check_extensions(cor_get(spec, "extensions"), err) && check_resources(stored, err) &&
+           check_mount_paths(spec, err) && check_node_selector(spec, err);
 }

@@ -1,10 +1,7 @@
+/* The appservice controller: what it watches, and the order in which it keeps the children. */
 #include "appservice/appservice.h"
 
 #include "appservice/internal.h"
-#include "builtin/kinds.h"
-#include "coracle/appservice.h"
-#include "meta/values.h"
-#include "rainbond/labels.h"
 #include "shared/apps/inventory.h"
 #include "shared/health.h"
 
@@ -17,16 +14,40 @@ static const struct cor_kind *workload_kind(const json_t *object)
     return cor_is(object, "StatefulSet", "spec", "type") ? &kind_stateful_set : &kind_deployment;
 }
 
-static json_t *dependencies_new(const struct asvc *service)
+static void find_dependencies(struct asvc *service)
 {
-    json_t *found = cor_object_new();
     cor_each (entry, cor_get(service->spec, "dependencies")) {
-        struct cor_key key = {service->ns, cor_get_str_or(entry, "", "name")};
-        const json_t *dependency = cor_view_get(service->view, &kind_app_service, key);
+        const char *name = cor_get_str_or(entry, "", "name");
+        const json_t *dependency =
+            cor_view_get(service->view, &kind_app_service, (struct cor_key){service->ns, name});
         if (dependency && !cor_is_unreadable(dependency))
-            cor_put(found, app_service_defaulted_new(dependency), key.name);
+            cor_put(service->dependencies, app_service_defaulted_new(dependency), name);
     }
-    return found;
+}
+
+static const char *first_missing(const struct asvc *service)
+{
+    cor_each (entry, cor_get(service->spec, "dependencies")) {
+        const char *name = cor_get_str(entry, "name");
+        if (!cor_has(service->dependencies, name))
+            return name;
+    }
+    return NULL;
+}
+
+/*
+ * A dependency is ready if its own status says so. We do not read its pods, so a change to one of
+ * them wakes us only if it changes that status.
+ */
+static const char *first_awaited(const struct asvc *service)
+{
+    cor_each (entry, cor_get(service->spec, "dependencies")) {
+        const char *name = cor_get_str(entry, "name");
+        bool is_ready = cor_get_int(service->dependencies, 0, name, "status", "readyReplicas") > 0;
+        if (!is_ready && !cor_has(service->cycle, name))
+            return name;
+    }
+    return NULL;
 }
 
 struct asvc *asvc_new(const struct cor_view *view, const json_t *object)
@@ -43,11 +64,16 @@ struct asvc *asvc_new(const struct cor_view *view, const json_t *object)
         .alias = cor_get_str(spec, "alias"),
         .kind = workload_kind(defaulted),
         .is_stopped = app_service_is_stopped(defaulted),
+        .has_dependencies = cor_len(cor_get(spec, "dependencies")) > 0,
+        .dependencies = cor_object_new(),
         .cycle = cor_view_cycle(view, cor_key_of(object)),
     };
     if (service->kind)
         service->workload = cor_view_child(view, service->kind, object, service->name);
-    service->dependencies = dependencies_new(service);
+    service->has_mesh = service->has_dependencies && cor_is(spec, "Mesh", "dependencyMode");
+    find_dependencies(service);
+    service->missing = first_missing(service);
+    service->awaited = first_awaited(service);
     return service;
 }
 
@@ -58,11 +84,6 @@ void asvc_free(struct asvc *service)
     json_decref(service->object);
     json_decref(service->dependencies);
     free(service);
-}
-
-bool asvc_is_stateful(const struct asvc *service)
-{
-    return service->kind == &kind_stateful_set;
 }
 
 /* Never `creater_id`: Rainbond deletes objects that have it and are not in its database. */
@@ -83,12 +104,6 @@ json_t *asvc_child_new(const struct asvc *service, const struct cor_kind *kind, 
     json_t *child = cor_child_new(service->object, kind, name);
     asvc_label(service, child);
     return child;
-}
-
-void asvc_plan_alone(const struct cor_kind *kind, const char *name, struct cor_plan *plan)
-{
-    cor_auto_free char *group = cor_format("%s/%s", kind->name, name);
-    cor_plan_group(plan, group, ASVC_CHILD);
 }
 
 static void converge(const struct asvc *service, struct cor_plan *plan)

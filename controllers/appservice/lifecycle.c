@@ -1,21 +1,25 @@
+/* A service's Deployment or StatefulSet: what it should be, and when it may be written. */
 #include "appservice/internal.h"
 #include "builtin/defaults.h"
-#include "meta/values.h"
-#include "shared/apps/app.h"
-#include "shared/workload.h"
 
-bool asvc_upgrades_on_delete(const struct asvc *service)
+/* Rendering. */
+
+static bool upgrades_on_delete(const struct asvc *service)
 {
     return cor_is(service->spec, "OnDelete", "upgradeMethod");
 }
 
-struct cor_sha256 asvc_template_hash(const struct asvc *service)
+static struct cor_sha256 template_hash(const struct asvc *service)
 {
     json_auto_t *template = asvc_pod_template_new(service);
     return workload_hash(template);
 }
 
-struct cor_sha256 asvc_own_hash(const struct asvc *service)
+/*
+ * While a dependency is missing, the full template cannot be rendered. This hash can, and so tells
+ * whether the user has changed the service itself meanwhile.
+ */
+static struct cor_sha256 own_hash(const struct asvc *service)
 {
     struct asvc alone = *service;
     alone.dependencies = NULL;
@@ -25,10 +29,42 @@ struct cor_sha256 asvc_own_hash(const struct asvc *service)
     return workload_hash(own);
 }
 
+static void forbid_unset(json_t *object, const char *const *choices)
+{
+    for (; object && *choices; choices++) {
+        if (!cor_has(object, *choices))
+            cor_set_null(object, *choices);
+    }
+}
+
+/*
+ * Some fields exclude each other, such as a probe's `exec` and `httpGet`. If someone edits the
+ * workload from ours to another, cor_plan_ensure() would restore ours and keep theirs, and the
+ * server would refuse the pair. So the ones that we do not set become null, which removes them.
+ */
+static void pin_choices(json_t *template)
+{
+    json_t *pod = cor_edit(template, "spec");
+    cor_each_edit (container, cor_edit(pod, "containers")) {
+        const char *const *handlers = COR_STRINGS("exec", "grpc", "httpGet", "tcpSocket");
+        forbid_unset(cor_edit(container, "readinessProbe"), handlers);
+        forbid_unset(cor_edit(container, "livenessProbe"), handlers);
+        cor_each_edit (variable, cor_edit(container, "env")) {
+            forbid_unset(variable, COR_STRINGS("value", "valueFrom"));
+            forbid_unset(
+                cor_edit(variable, "valueFrom"),
+                COR_STRINGS("configMapKeyRef", "fieldRef", "resourceFieldRef", "secretKeyRef"));
+        }
+    }
+
+    /* The server copies each of these two to the other, so neither can be removed alone. */
+    cor_set(pod, cor_get(pod, "serviceAccountName"), "serviceAccount");
+}
+
 static void complete_deployment(const struct asvc *service, json_t *workload)
 {
     json_t *strategy = cor_edit_object(workload, "spec", "strategy");
-    if (asvc_upgrades_on_delete(service)) {
+    if (upgrades_on_delete(service)) {
         cor_set_str(strategy, "Recreate", "type");
         cor_set_null(strategy, "rollingUpdate");
     } else {
@@ -51,47 +87,53 @@ static json_t *claim_template_new(const json_t *storage)
 static void complete_stateful_set(const struct asvc *service, json_t *workload)
 {
     json_t *spec = cor_edit(workload, "spec");
-    cor_auto_free char *headless = asvc_service_name_new(service, ASVC_HEADLESS);
+    cor_auto_free char *headless = cor_format("%s" ASVC_HEADLESS_SUFFIX, service->name);
     cor_set_str(spec, headless, "serviceName");
     cor_each (storage, cor_get(service->spec, "storage"))
         cor_push(spec, claim_template_new(storage), "volumeClaimTemplates");
 
-    if (asvc_upgrades_on_delete(service)) {
+    if (upgrades_on_delete(service)) {
         cor_set_str(spec, "OnDelete", "updateStrategy", "type");
         cor_set_null(spec, "updateStrategy", "rollingUpdate");
     } else {
         cor_set_str(spec, "RollingUpdate", "updateStrategy", "type");
     }
-    cor_set_annotation(workload, ASVC_TEMPLATE_HASH, asvc_template_hash(service).hex);
+    cor_set_annotation(workload, ASVC_TEMPLATE_HASH, template_hash(service).hex);
 }
 
-json_t *asvc_workload_new(const struct asvc *service)
+static json_t *workload_new(const struct asvc *service)
 {
-    json_t *workload = asvc_child_new(service, service->kind, service->name);
-    asvc_label_version(service, workload);
-    if (asvc_has_dependencies(service))
-        cor_set_annotation(workload, ASVC_OWN_HASH, asvc_own_hash(service).hex);
+    json_t *template = asvc_pod_template_new(service);
+    pin_choices(template);
 
+    json_t *workload = asvc_child_new(service, service->kind, service->name);
+    cor_set(workload, cor_labels(template), "metadata", "labels");
+    if (service->has_dependencies)
+        cor_set_annotation(workload, ASVC_OWN_HASH, own_hash(service).hex);
     cor_set(workload, cor_get(service->spec, "replicas"), "spec", "replicas");
     cor_set_str(workload, service->name, "spec", "selector", "matchLabels", ASVC_LABEL);
-    cor_put(workload, asvc_pod_template_new(service), "spec", "template");
-    asvc_pin_choices(cor_edit(workload, "spec", "template"));
+    cor_put(workload, template, "spec", "template");
 
-    if (asvc_is_stateful(service))
+    if (service->kind == &kind_stateful_set)
         complete_stateful_set(service, workload);
     else
         complete_deployment(service, workload);
     return workload;
 }
 
-void asvc_plan_stop(const struct asvc *service, struct cor_plan *plan)
-{
-    const char *why = "the service is stopped";
-    cor_plan_group(plan, "stop", ASVC_WORKLOAD);
-    if (service->workload)
-        cor_plan_delete(plan, service->workload, COR_FOREGROUND, why);
-    cor_plan_prune(plan, &kind_endpoints, NULL, why);
-}
+/* The lifecycle. */
+
+enum state {
+    STOPPED,            /* by its spec; asvc_plan_stop() deletes the workload */
+    START_HELD,         /* it has no workload, and a dependency is not ready */
+    TERMINATING,        /* the old workload is being deleted, and its removal will wake us */
+    RESTART_HELD,       /* likewise, and a dependency is not ready for the new one */
+    DEPENDENCY_MISSING, /* it keeps its pods, since a new template would lack that one's variables
+                         */
+    UPGRADE_HELD,       /* it keeps its pods although it has changed, until a dependency is ready */
+    REPLACING,          /* its StatefulSet must be deleted before the new one is created */
+    RUNNING,            /* nothing is in the way of creating or updating the workload */
+};
 
 static bool has_hash(const json_t *workload, const char *annotation, struct cor_sha256 hash)
 {
@@ -114,88 +156,132 @@ static bool has_old_pod(const struct asvc *service)
  */
 static bool needs_replacing(const struct asvc *service)
 {
-    if (!asvc_is_stateful(service) || !asvc_upgrades_on_delete(service))
+    if (service->kind != &kind_stateful_set || !upgrades_on_delete(service))
         return false;
-    return !has_hash(service->workload, ASVC_TEMPLATE_HASH, asvc_template_hash(service)) ||
+    return !has_hash(service->workload, ASVC_TEMPLATE_HASH, template_hash(service)) ||
            (workload_is_observed(service->workload) && has_old_pod(service));
+}
+
+/*
+ * A dependency that is not ready holds back a start, and an upgrade that would stop every pod
+ * first. It does not hold back an upgrade that the workload's own controller carries out.
+ */
+static enum state state_of(const struct asvc *service)
+{
+    if (service->is_stopped)
+        return STOPPED;
+    if (!service->workload)
+        return service->awaited ? START_HELD : RUNNING;
+    if (cor_is_deleting(service->workload))
+        return service->awaited ? RESTART_HELD : TERMINATING;
+    if (service->missing) {
+        bool is_unchanged = has_hash(service->workload, ASVC_OWN_HASH, own_hash(service));
+        return is_unchanged ? DEPENDENCY_MISSING : UPGRADE_HELD;
+    }
+    if (needs_replacing(service))
+        return service->awaited ? UPGRADE_HELD : REPLACING;
+    return RUNNING;
+}
+
+static bool is_held(enum state state)
+{
+    return state == START_HELD || state == RESTART_HELD || state == UPGRADE_HELD;
 }
 
 bool asvc_is_held(const struct asvc *service)
 {
-    if (service->is_stopped || !asvc_awaited_dependency(service))
-        return false;
-    if (!service->workload || cor_is_deleting(service->workload))
-        return true;
-    if (asvc_missing_dependency(service))
-        return !has_hash(service->workload, ASVC_OWN_HASH, asvc_own_hash(service));
-    return needs_replacing(service);
+    return is_held(state_of(service));
 }
 
-static void scale_only(const struct asvc *service, struct cor_plan *plan)
+static void plan_step(const struct asvc *service, enum state state, struct cor_plan *plan)
 {
-    json_auto_t *scaled = cor_copy(service->workload);
-    cor_set(scaled, cor_get(service->spec, "replicas"), "spec", "replicas");
-    cor_plan_update(plan, service->workload, scaled, "spec.replicas is out of date");
-}
-
-static void write_workload(const struct asvc *service, struct cor_plan *plan)
-{
-    json_auto_t *want = asvc_workload_new(service);
-    cor_plan_ensure(plan, want);
-}
-
-static void run(const struct asvc *service, struct cor_plan *plan)
-{
-    bool is_held = asvc_is_held(service);
-    if (is_held)
+    if (is_held(state))
         cor_plan_hold(plan, "its pods %s once AppService '%s' is ready",
-                      service->workload ? "restart" : "start", asvc_awaited_dependency(service));
+                      state == START_HELD ? "start" : "restart", service->awaited);
 
-    if (!service->workload) {
-        if (!is_held)
-            write_workload(service, plan);
-    } else if (cor_is_deleting(service->workload)) {
-        cor_plan_hold(plan, "its pods start once the old workload has gone"); /* which wakes it */
-    } else if (asvc_missing_dependency(service) || is_held) {
-        scale_only(service, plan);
-    } else if (needs_replacing(service)) {
+    json_auto_t *want = NULL;
+    switch (state) {
+    case STOPPED:
+    case START_HELD:
+        break;
+    case TERMINATING:
+    case RESTART_HELD:
+        cor_plan_hold(plan, "its pods start once the old workload has gone");
+        break;
+    case DEPENDENCY_MISSING:
+    case UPGRADE_HELD:
+        want = cor_copy(service->workload);
+        cor_set(want, cor_get(service->spec, "replicas"), "spec", "replicas");
+        cor_plan_update(plan, service->workload, want, "spec.replicas is out of date");
+        break;
+    case REPLACING:
         cor_plan_delete(plan, service->workload, COR_FOREGROUND, "its pods must all go first");
-    } else {
-        write_workload(service, plan);
+        break;
+    case RUNNING:
+        want = workload_new(service);
+        cor_plan_ensure(plan, want);
+        break;
     }
 }
 
-static void prune_config_maps(const struct asvc *service, const json_t *files, const json_t *mesh,
-                              struct cor_plan *plan)
+static void add_mounted_config_maps(json_t *names, const json_t *pod)
 {
-    json_auto_t *kept = asvc_mounted_config_maps_new(service);
-    if (files)
-        meta_add_key(kept, cor_name(files));
-    if (mesh)
-        meta_add_key(kept, cor_name(mesh));
+    cor_each (volume, cor_get(pod, "spec", "volumes")) {
+        const char *name = cor_get_str(volume, "configMap", "name");
+        if (name)
+            meta_add_key(names, name);
+    }
+}
 
+/* Besides those in `kept`, an old ConfigMap stays while the workload or a live pod mounts it. */
+static void prune_config_maps(const struct asvc *service, json_t *kept, struct cor_plan *plan)
+{
+    add_mounted_config_maps(kept, cor_get(service->workload, "spec", "template"));
+    json_auto_t *pods = app_members_new(service->view, &kind_pod, cor_key_of(service->object));
+    cor_each (pod, pods) {
+        if (pod_is_live(pod))
+            add_mounted_config_maps(kept, pod);
+    }
     cor_plan_group(plan, "surplus ConfigMaps", ASVC_CHILD);
     cor_plan_prune(plan, &kind_config_map, kept, "nothing uses it");
 }
 
-/* They share a group, so that the workload never refers to a ConfigMap that is not ours. */
+/*
+ * The ConfigMaps come first in the workload's group. If one of them fails, as when someone else has
+ * taken its name, the workload is skipped and so never mounts a stranger's files.
+ */
 void asvc_plan_workload(const struct asvc *service, struct cor_plan *plan)
 {
-    json_auto_t *files = asvc_files_new(service);
-    json_auto_t *mesh = asvc_mesh_config_new(service);
-    bool is_frozen = asvc_missing_dependency(service) != NULL;
-
+    json_auto_t *files = asvc_config_files_new(service);
+    json_auto_t *mesh = service->missing ? NULL : asvc_mesh_config_new(service);
+    json_auto_t *kept = cor_object_new();
     cor_plan_group(plan, "workload", ASVC_CHILD);
-    if (files)
+    if (files) {
         cor_plan_ensure(plan, files);
-    if (mesh && !is_frozen)
+        meta_add_key(kept, cor_name(files));
+    }
+    if (mesh) {
         cor_plan_ensure(plan, mesh);
+        meta_add_key(kept, cor_name(mesh));
+    }
 
+    enum state state = state_of(service);
     cor_plan_group(plan, "workload", ASVC_WORKLOAD);
-    if (!service->is_stopped)
-        run(service, plan);
+    plan_step(service, state, plan);
 
-    /* A template that cannot be brought up to date may still have a sidecar that needs its own. */
-    if (!is_frozen && !asvc_is_held(service))
-        prune_config_maps(service, files, mesh, plan);
+    /*
+     * While the pods keep an old template, they may have a sidecar that the spec has dropped. The
+     * xDS server reads that sidecar's ConfigMap and no pod mounts it, so it would look unused.
+     */
+    if (!service->missing && !is_held(state))
+        prune_config_maps(service, kept, plan);
+}
+
+void asvc_plan_stop(const struct asvc *service, struct cor_plan *plan)
+{
+    const char *why = "the service is stopped";
+    cor_plan_group(plan, "stop", ASVC_WORKLOAD);
+    if (service->workload)
+        cor_plan_delete(plan, service->workload, COR_FOREGROUND, why);
+    cor_plan_prune(plan, &kind_endpoints, NULL, why);
 }

@@ -1,8 +1,5 @@
+/* The sidecar through which a service can reach its dependencies on its own loopback. */
 #include "appservice/internal.h"
-
-#include "builtin/kinds.h"
-#include "coracle/appservice.h"
-#include "rainbond/labels.h"
 
 #include <string.h>
 
@@ -19,15 +16,13 @@ struct container {
 static const struct container sidecar = {"default-tcpmesh-", ASVC_MESH_IMAGE, "mesh_plugin"};
 static const struct container probe = {MESH_PROBE_PREFIX, ASVC_PROBE_IMAGE, "rbd-init-probe"};
 
-bool asvc_has_mesh(const struct asvc *service)
-{
-    return cor_is(service->spec, "Mesh", "dependencyMode") && asvc_has_dependencies(service);
-}
-
-/* In a cycle, the probes would wait for each other for ever. */
+/*
+ * The probe is an init container that waits for the dependencies to answer. A service in a cycle
+ * gets none, since the members would wait for each other for ever.
+ */
 static bool has_probe(const struct asvc *service)
 {
-    return asvc_has_mesh(service) && !service->cycle &&
+    return service->has_mesh && !service->cycle &&
            app_service_extensions(service->object).startup_sequence;
 }
 
@@ -38,7 +33,7 @@ static bool is_forwarded(const json_t *port)
 
 bool asvc_check_mesh_ports(const struct asvc *service, struct cor_error *err)
 {
-    if (!asvc_has_mesh(service))
+    if (!service->has_mesh)
         return true;
     json_auto_t *users = cor_object_new();
     cor_each_member (name, dependency, service->dependencies) {
@@ -76,13 +71,8 @@ static bool check_image(const struct asvc *service, const struct container *cont
 
 bool asvc_check_mesh_images(const struct asvc *service, struct cor_error *err)
 {
-    return (!asvc_has_mesh(service) || check_image(service, &sidecar, err)) &&
+    return (!service->has_mesh || check_image(service, &sidecar, err)) &&
            (!has_probe(service) || check_image(service, &probe, err));
-}
-
-char *asvc_mesh_plugin_new(const struct asvc *service)
-{
-    return cor_format("tcpmesh%s", service->name);
 }
 
 static json_t *container_new(const struct asvc *service, const struct container *container)
@@ -101,7 +91,7 @@ static json_t *container_new(const struct asvc *service, const struct container 
 
 void asvc_add_mesh(const struct asvc *service, json_t *pod)
 {
-    if (asvc_has_mesh(service))
+    if (service->has_mesh)
         cor_push(pod, container_new(service, &sidecar), "containers");
     if (has_probe(service))
         cor_push(pod, container_new(service, &probe), "initContainers");
@@ -135,9 +125,9 @@ static char *plugin_config_new(const struct asvc *service)
 
 json_t *asvc_mesh_config_new(const struct asvc *service)
 {
-    if (!asvc_has_mesh(service))
+    if (!service->has_mesh)
         return NULL;
-    cor_auto_free char *plugin = asvc_mesh_plugin_new(service);
+    cor_auto_free char *plugin = cor_format(ASVC_PLUGIN_PREFIX "%s", service->name);
     cor_auto_free char *name = cor_format("config-%s-%s", service->name, plugin);
     cor_auto_free char *config = plugin_config_new(service);
 

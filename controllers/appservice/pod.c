@@ -1,11 +1,19 @@
+/* A service's pod template: its environment, its config files and its containers. */
 #include "appservice/internal.h"
-#include "coracle/appservice.h"
-#include "rainbond/labels.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* Variables are gathered in a mapping by name, in which the last of a name takes the last place. */
+enum {
+    DEFAULT_PROBE_PERIOD_SECONDS = 5,
+    FILES_HASH_LEN = 10,
+    FILE_MODE = 0644,
+};
+
+/*
+ * Environment variables. They are gathered in a mapping by name. A second definition of a name
+ * replaces the first and moves to the end, so that it can refer to all the variables before it.
+ */
 
 static json_t *define(json_t *variables, const char *name)
 {
@@ -69,19 +77,20 @@ static void define_dependency_list(json_t *variables, const struct asvc *service
 
 static void define_connection(json_t *variables, const struct asvc *service, const json_t *entry)
 {
-    const json_t *dependency = asvc_dependency(service, entry);
-    const json_t *port = asvc_first_port(cor_get(dependency, "spec"), asvc_port_is_inner);
+    const json_t *dependency = cor_get(service->dependencies, cor_get_str(entry, "name"));
+    json_auto_t *inner_ports = asvc_ports_new(cor_get(dependency, "spec"), asvc_port_is_inner);
+    const json_t *port = cor_at(inner_ports, 0);
     if (port) {
         cor_auto_free char *host_name = cor_format("%s_HOST", cor_get_str(entry, "envPrefix"));
         cor_auto_free char *port_name = cor_format("%s_PORT", cor_get_str(entry, "envPrefix"));
         cor_auto_free char *host = cor_format("%s.%s.svc", cor_name(dependency), service->ns);
-        define_text(variables, host_name, asvc_has_mesh(service) ? "127.0.0.1" : host);
+        define_text(variables, host_name, service->has_mesh ? "127.0.0.1" : host);
         define_number(variables, port_name, cor_get_int(port, 0, "port"));
     }
     define_all(variables, cor_get(dependency, "spec", "exports"));
 }
 
-json_t *asvc_env_new(const struct asvc *service)
+static json_t *env_new(const struct asvc *service)
 {
     json_auto_t *variables = cor_object_new();
     define_identity(variables, service);
@@ -106,7 +115,7 @@ json_t *asvc_mesh_env_new(const struct asvc *service)
     define_identity(variables, service);
     define_dependency_list(variables, service);
 
-    cor_auto_free char *plugin = asvc_mesh_plugin_new(service);
+    cor_auto_free char *plugin = cor_format(ASVC_PLUGIN_PREFIX "%s", service->name);
     define_text(variables, "PLUGIN_ID", plugin);
 
     const char *host = cor_view_setting(service->view, ASVC_XDS_HOST);
@@ -118,9 +127,51 @@ json_t *asvc_mesh_env_new(const struct asvc *service)
     return list_new(variables);
 }
 
-enum {
-    DEFAULT_PROBE_PERIOD_SECONDS = 5
-};
+/* Config files. */
+
+static struct cor_sha256 hash_files(const json_t *contents)
+{
+    cor_auto_buf bytes = {0};
+    json_auto_t *names = cor_sorted_keys_new(contents);
+    cor_each (entry, names) {
+        const char *name = cor_as_str(entry);
+        cor_buf_add(&bytes, name, strlen(name) + 1);
+        cor_buf_add_str(&bytes, cor_get_str_or(contents, "", name));
+        cor_buf_add_char(&bytes, '\0');
+    }
+    return cor_sha256(bytes.data, bytes.len);
+}
+
+/* New content gets a new name, so the old pods keep the old files during a rollout. */
+json_t *asvc_config_files_new(const struct asvc *service)
+{
+    json_auto_t *contents = cor_object_new();
+    cor_each (file, cor_get(service->spec, "configFiles"))
+        cor_set(contents, cor_get(file, "content"), cor_get_str(file, "name"));
+    if (cor_len(contents) == 0)
+        return NULL;
+
+    cor_auto_free char *name =
+        cor_format("%s-files-%.*s", service->name, FILES_HASH_LEN, hash_files(contents).hex);
+    json_t *config_map = asvc_child_new(service, &kind_config_map, name);
+    cor_set_bool(config_map, true, "immutable");
+    cor_put(config_map, cor_take(&contents), "data");
+    return config_map;
+}
+
+static void add_files_volume(const struct asvc *service, json_t *pod)
+{
+    json_auto_t *config_map = asvc_config_files_new(service);
+    if (!config_map)
+        return;
+    json_t *volume = cor_object_new();
+    cor_set_str(volume, APP_SERVICE_FILES_VOLUME, "name");
+    cor_set_str(volume, cor_name(config_map), "configMap", "name");
+    cor_set_int(volume, FILE_MODE, "configMap", "defaultMode");
+    cor_push(pod, volume, "volumes");
+}
+
+/* The container, and the pod around it. */
 
 static bool is_for_windows(const struct asvc *service)
 {
@@ -146,7 +197,7 @@ static void add_ports(const struct asvc *service, json_t *container)
 
 static void add_default_probe(const struct asvc *service, json_t *container)
 {
-    const json_t *port = asvc_first_port(service->spec, asvc_port_is_tcp);
+    const json_t *port = cor_find(cor_get(service->spec, "ports"), "protocol", "TCP");
     if (!port || cor_has(container, "readinessProbe"))
         return;
     cor_set(container, cor_get(port, "targetPort"), "readinessProbe", "tcpSocket", "port");
@@ -198,7 +249,7 @@ static json_t *container_new(const struct asvc *service)
     copy_fields(
         container, service->spec,
         COR_STRINGS("image", "command", "args", "resources", "readinessProbe", "livenessProbe"));
-    cor_put(container, asvc_env_new(service), "env");
+    cor_put(container, env_new(service), "env");
     add_ports(service, container);
     add_default_probe(service, container);
     add_mounts(service, container);
@@ -249,53 +300,19 @@ static json_t *pod_spec_new(const struct asvc *service)
     cor_set_str(pod, os, "os", "name");
     cor_set_str(pod, os, "nodeSelector", "kubernetes.io/os");
 
-    json_t *files = asvc_files_volume_new(service);
-    if (files)
-        cor_push(pod, files, "volumes");
+    add_files_volume(service, pod);
     apply_extensions(service, pod);
     return pod;
-}
-
-void asvc_label_version(const struct asvc *service, json_t *object)
-{
-    cor_set_label(object, ASVC_NAME_LABEL, service->alias);
-    cor_set_label(object, LABEL_VERSION, cor_get_str(service->spec, "version"));
 }
 
 json_t *asvc_pod_template_new(const struct asvc *service)
 {
     json_t *template = cor_object_new();
     asvc_label(service, template);
-    asvc_label_version(service, template);
+    cor_set_label(template, ASVC_NAME_LABEL, service->alias);
+    cor_set_label(template, LABEL_VERSION, cor_get_str(service->spec, "version"));
     cor_set_annotation(template, "coracle.dev/restarted-at",
                        cor_get_str(service->spec, "restartedAt"));
     cor_put(template, pod_spec_new(service), "spec");
     return template;
-}
-
-static void forbid_unset(json_t *object, const char *const *choices)
-{
-    for (; object && *choices; choices++) {
-        if (!cor_has(object, *choices))
-            cor_set_null(object, *choices);
-    }
-}
-
-void asvc_pin_choices(json_t *template)
-{
-    json_t *pod = cor_edit(template, "spec");
-    cor_each_edit (container, cor_edit(pod, "containers")) {
-        const char *const *handlers = COR_STRINGS("exec", "grpc", "httpGet", "tcpSocket");
-        forbid_unset(cor_edit(container, "readinessProbe"), handlers);
-        forbid_unset(cor_edit(container, "livenessProbe"), handlers);
-        cor_each_edit (variable, cor_edit(container, "env")) {
-            forbid_unset(variable, COR_STRINGS("value", "valueFrom"));
-            forbid_unset(
-                cor_edit(variable, "valueFrom"),
-                COR_STRINGS("configMapKeyRef", "fieldRef", "resourceFieldRef", "secretKeyRef"));
-        }
-    }
-
-    /* The server copies each of these two to the other, so neither can be removed alone. */
-    cor_set(pod, cor_get(pod, "serviceAccountName"), "serviceAccount");
 }

@@ -1,17 +1,12 @@
+/* The status, conditions and Events of an AppService. */
 #include "appservice/internal.h"
-
 #include "shared/kstatus.h"
-
-#include "coracle/appservice.h"
-#include "meta/values.h"
-#include "shared/apps/app.h"
-#include "shared/workload.h"
 
 /* Reasons of the condition Ready. */
 #define NO_READY_ENDPOINTS "NoReadyEndpoints"
 #define PODS_FAILING "PodsFailing"
 
-/* Why a service is not reconciled. Of several, the last here is told. */
+/* Why a service is not reconciled. Of several, the last in this list is reported. */
 enum failure {
     NONE,
     WRITE_REJECTED,
@@ -80,7 +75,49 @@ static void report_reconciled(const struct asvc *service, enum failure failure,
     set_condition(service, condition, failure != NONE, plan);
 }
 
-/* Until a Deployment has its new ReplicaSet, only its own counts tell that the pods are old. */
+enum {
+    /* Every member reports its cycle, so full lists would grow with the square of its size. */
+    NAMED_MEMBER_LIMIT = 16
+};
+
+static void describe_cycle(const json_t *cycle, struct cor_buf *out)
+{
+    size_t named = 0;
+    cor_each_member (name, unused, cycle) {
+        cor_buf_separate(out, ", ");
+        cor_buf_add_str(out, name);
+        if (++named == NAMED_MEMBER_LIMIT)
+            break;
+    }
+    if (named < cor_len(cycle))
+        cor_buf_printf(out, " and %zu more", cor_len(cycle) - named);
+    cor_buf_add_str(out, " depend on each other, and start together");
+}
+
+static void report_dependencies(const struct asvc *service, struct cor_plan *plan)
+{
+    const char *reason = service->has_dependencies ? "DependenciesReady" : "NoDependencies";
+    cor_auto_buf message = {0};
+    if (service->missing) {
+        reason = "DependencyNotFound";
+        cor_buf_printf(&message, "AppService '%s' does not exist", service->missing);
+    } else if (service->awaited) {
+        reason = "DependencyNotReady";
+        cor_buf_printf(&message, "AppService '%s' is not ready", service->awaited);
+    } else if (service->cycle) {
+        reason = "CycleIgnored";
+        describe_cycle(service->cycle, &message);
+    }
+    const char *status = service->awaited ? "False" : "True";
+    cor_plan_set_condition(
+        plan, (struct cor_condition){"DependenciesReady", status, reason, message.data,
+                                     .observed_generation = cor_generation(service->object)});
+}
+
+/*
+ * Just after a Deployment's template has changed, its old pods still belong to its current
+ * ReplicaSet, and so look up to date. Only its own status, or our write, shows that they are not.
+ */
 static bool is_settled(const struct asvc *service)
 {
     return !service->kind || (service->workload && workload_is_rolled_out(service->workload) &&
@@ -116,8 +153,7 @@ static char *explanation_new(const struct asvc *service, const struct app *app)
     if (app->intent.is_unreconciled)
         return cor_view_failures_new(service->view, NULL, NULL);
     if (app->intent.is_held)
-        return cor_format("waiting for AppService '%s'",
-                          asvc_missing_dependency(service) ?: asvc_awaited_dependency(service));
+        return cor_format("waiting for AppService '%s'", service->missing ?: service->awaited);
     if (app->fault)
         return cor_str_copy(app->fault);
     return cor_format("%d of %d %s are ready", (int)app->ready, (int)app->desired,
@@ -147,7 +183,7 @@ static struct health workload_health(const struct asvc *service, const struct ap
                      });
 }
 
-/* It is not Ready, since nothing serves, but that is what its spec asks for. */
+/* A service whose spec asks for no pods is not Ready, but is not Reconciling either. */
 static bool is_at_rest(const struct app *app, const char *unready_reason)
 {
     return cor_is_among(unready_reason,
@@ -209,6 +245,6 @@ void asvc_report(const struct cor_view *view, const json_t *object, struct cor_p
 
     report_state(service, app, cor_plan_status(plan));
     report_reconciled(service, failure, plan);
-    asvc_report_dependencies(service, plan);
+    report_dependencies(service, plan);
     report_ready(service, app, plan);
 }

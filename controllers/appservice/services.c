@@ -1,16 +1,16 @@
+/* How traffic reaches a service: its Services and Ingresses, and a third party's Endpoints. */
 #include "appservice/internal.h"
-#include "builtin/kinds.h"
-#include "meta/values.h"
-#include "rainbond/labels.h"
 
 #include <inttypes.h>
+
+/* Ports. */
 
 bool asvc_port_is_inner(const json_t *port)
 {
     return !cor_is(port, "Outer", "exposure");
 }
 
-bool asvc_port_is_outer(const json_t *port)
+static bool port_is_outer(const json_t *port)
 {
     return !cor_is(port, "Inner", "exposure");
 }
@@ -18,15 +18,6 @@ bool asvc_port_is_outer(const json_t *port)
 bool asvc_port_is_tcp(const json_t *port)
 {
     return cor_is(port, "TCP", "protocol");
-}
-
-const json_t *asvc_first_port(const json_t *spec, bool (*test)(const json_t *port))
-{
-    cor_each (port, cor_get(spec, "ports")) {
-        if (test(port))
-            return port;
-    }
-    return NULL;
 }
 
 json_t *asvc_ports_new(const json_t *spec, bool (*test)(const json_t *port))
@@ -55,46 +46,57 @@ json_t *asvc_target_ports_new(const json_t *spec)
 
 char *asvc_port_name_new(const json_t *port)
 {
-    const char *protocol = cor_is(port, "UDP", "protocol")    ? "udp"
-                           : cor_is(port, "SCTP", "protocol") ? "sctp"
-                                                              : "tcp";
+    const char *protocol = "tcp";
+    if (cor_is(port, "UDP", "protocol"))
+        protocol = "udp";
+    else if (cor_is(port, "SCTP", "protocol"))
+        protocol = "sctp";
     return cor_format("%s-%" PRId64, protocol, cor_get_int(port, 0, "port"));
 }
+
+/* Services and Endpoints. */
+
+enum role {
+    INNER,
+    OUTER,
+    HEADLESS,
+};
 
 static const struct {
     const char *name_suffix;
     const char *type_label;
     const char *alias_suffix;
 } roles[] = {
-    [ASVC_INNER] = {"", "inner", "Service"},
-    [ASVC_OUTER] = {"-out", "outer", "ServiceOUT"},
-    [ASVC_HEADLESS] = {"-headless", "stateful", "ServiceStateful"},
+    [INNER] = {"", "inner", "Service"},
+    [OUTER] = {"-out", "outer", "ServiceOUT"},
+    [HEADLESS] = {ASVC_HEADLESS_SUFFIX, "stateful", "ServiceStateful"},
 };
 
-char *asvc_service_name_new(const struct asvc *service, enum asvc_role role)
+static char *service_name_new(const struct asvc *service, enum role role)
 {
     return cor_format("%s%s", service->name, roles[role].name_suffix);
 }
 
-bool asvc_owns_service(const struct asvc *service, const char *name)
+/* Gives the child a group of its own, so that its failure stops no other. */
+static void start_group(const struct cor_kind *kind, const char *name, struct cor_plan *plan)
 {
-    return cor_view_child(service->view, &kind_service, service->object, name) != NULL;
+    cor_auto_free char *group = cor_format("%s/%s", kind->name, name);
+    cor_plan_group(plan, group, ASVC_CHILD);
 }
 
 /* The entries of `spec.ports` that the Service carries; NULL if there is to be no such Service. */
-static json_t *ports_new(const struct asvc *service, enum asvc_role role)
+static json_t *ports_new(const struct asvc *service, enum role role)
 {
-    if (role == ASVC_HEADLESS)
-        return asvc_is_stateful(service) ? asvc_target_ports_new(service->spec) : NULL;
+    if (role == HEADLESS)
+        return service->kind == &kind_stateful_set ? asvc_target_ports_new(service->spec) : NULL;
     json_auto_t *ports =
-        asvc_ports_new(service->spec, role == ASVC_INNER ? asvc_port_is_inner : asvc_port_is_outer);
+        asvc_ports_new(service->spec, role == INNER ? asvc_port_is_inner : port_is_outer);
     return cor_len(ports) > 0 ? cor_take(&ports) : NULL;
 }
 
-static json_t *child_new(const struct asvc *service, const struct cor_kind *kind,
-                         enum asvc_role role)
+static json_t *child_new(const struct asvc *service, const struct cor_kind *kind, enum role role)
 {
-    cor_auto_free char *name = asvc_service_name_new(service, role);
+    cor_auto_free char *name = service_name_new(service, role);
     cor_auto_free char *label = cor_format("%s%s", service->alias, roles[role].alias_suffix);
     json_t *child = asvc_child_new(service, kind, name);
     cor_set_label(child, LABEL_SERVICE_TYPE, roles[role].type_label);
@@ -112,7 +114,10 @@ static json_t *named_port_new(const json_t *port, const json_t *number)
     return named;
 }
 
-/* Unlike a label, a key that somebody adds to a selector takes pods away, so it is not kept. */
+/*
+ * cor_plan_ensure() keeps the keys that others have added to a mapping. In a selector, such a key
+ * would cut the Service off from its pods, so every key but ours is removed.
+ */
 static void select_pods(const struct asvc *service, json_t *want)
 {
     const json_t *have = cor_view_get(service->view, &kind_service, cor_key_of(want));
@@ -121,13 +126,13 @@ static void select_pods(const struct asvc *service, json_t *want)
     cor_set_str(want, service->name, "spec", "selector", ASVC_LABEL);
 }
 
-static json_t *service_new(const struct asvc *service, enum asvc_role role, const json_t *ports)
+static json_t *service_new(const struct asvc *service, enum role role, const json_t *ports)
 {
     json_t *want = child_new(service, &kind_service, role);
     json_t *spec = cor_edit_object(want, "spec");
     const char *outer_type = cor_get_str(service->spec, "outerServiceType");
-    cor_set_str(spec, role == ASVC_OUTER ? outer_type : "ClusterIP", "type");
-    if (role == ASVC_HEADLESS) {
+    cor_set_str(spec, role == OUTER ? outer_type : "ClusterIP", "type");
+    if (role == HEADLESS) {
         cor_set_str(spec, "None", "clusterIP");
         cor_set_bool(spec, true, "publishNotReadyAddresses");
     }
@@ -166,7 +171,7 @@ static json_t *subset_new(const json_t *endpoints, const json_t *ports)
     return subset;
 }
 
-static json_t *endpoints_new(const struct asvc *service, enum asvc_role role, const json_t *ports)
+static json_t *endpoints_new(const struct asvc *service, enum role role, const json_t *ports)
 {
     json_t *want = child_new(service, &kind_endpoints, role);
     cor_set_label(want, LABEL_SERVICE_KIND, THIRD_PARTY);
@@ -179,13 +184,16 @@ static json_t *endpoints_new(const struct asvc *service, enum asvc_role role, co
     return want;
 }
 
-/* Endpoints come after their Service in its group, so they never steer a stranger's Service. */
-static void keep_service(const struct asvc *service, enum asvc_role role, const json_t *ports,
+/*
+ * Endpoints direct the traffic of the Service with their name, whoever owns that. So they come
+ * after the Service in its group, and are skipped if it turns out to be someone else's.
+ */
+static void keep_service(const struct asvc *service, enum role role, const json_t *ports,
                          json_t *kept, struct cor_plan *plan)
 {
     json_auto_t *want = service_new(service, role, ports);
     meta_add_key(kept, cor_name(want));
-    asvc_plan_alone(&kind_service, cor_name(want), plan);
+    start_group(&kind_service, cor_name(want), plan);
     enum cor_child_state state = cor_plan_ensure(plan, want);
 
     if (!service->kind && !service->is_stopped && state != COR_CHILD_FAILED) {
@@ -197,7 +205,7 @@ static void keep_service(const struct asvc *service, enum asvc_role role, const 
 void asvc_plan_services(const struct asvc *service, struct cor_plan *plan)
 {
     json_auto_t *kept = cor_object_new();
-    for (enum asvc_role role = 0; role < ASVC_ROLE_COUNT; role++) {
+    for (enum role role = 0; role < COR_COUNT(roles); role++) {
         json_auto_t *ports = ports_new(service, role);
         if (ports)
             keep_service(service, role, ports, kept, plan);
@@ -209,14 +217,16 @@ void asvc_plan_services(const struct asvc *service, struct cor_plan *plan)
     cor_plan_prune(plan, &kind_service, kept, "no port needs it");
 }
 
-static char *backend_name_new(const struct asvc *service, const json_t *route)
+/* Ingresses: one for each route. */
+
+static enum role backend_role(const struct asvc *service, const json_t *route)
 {
-    json_auto_t *outer_ports = asvc_ports_new(service->spec, asvc_port_is_outer);
-    cor_each (port, outer_ports) {
-        if (asvc_port_is_tcp(port) && cor_equal(cor_get(port, "port"), cor_get(route, "port")))
-            return asvc_service_name_new(service, ASVC_OUTER);
+    cor_each (port, cor_get(service->spec, "ports")) {
+        bool is_routed = cor_equal(cor_get(port, "port"), cor_get(route, "port"));
+        if (is_routed && asvc_port_is_tcp(port) && port_is_outer(port))
+            return OUTER;
     }
-    return asvc_service_name_new(service, ASVC_INNER);
+    return INNER;
 }
 
 static json_t *rule_new(const json_t *route, const char *backend)
@@ -233,14 +243,6 @@ static json_t *rule_new(const json_t *route, const char *backend)
     return rule;
 }
 
-static json_t *tls_new(const json_t *route)
-{
-    json_t *tls = cor_object_new();
-    cor_append(tls, cor_get(route, "host"), "hosts");
-    cor_set(tls, cor_get(route, "tlsSecretName"), "secretName");
-    return tls;
-}
-
 static json_t *ingress_new(const struct asvc *service, const char *name, const json_t *route,
                            const char *backend)
 {
@@ -248,19 +250,26 @@ static json_t *ingress_new(const struct asvc *service, const char *name, const j
     cor_set_all(ingress, cor_get(route, "annotations"), "metadata", "annotations");
     cor_set(ingress, cor_get(route, "ingressClassName"), "spec", "ingressClassName");
     cor_push(ingress, rule_new(route, backend), "spec", "rules");
-    if (cor_has(route, "tlsSecretName"))
-        cor_push(ingress, tls_new(route), "spec", "tls");
+    if (cor_has(route, "tlsSecretName")) {
+        json_t *tls = cor_object_new();
+        cor_append(tls, cor_get(route, "host"), "hosts");
+        cor_set(tls, cor_get(route, "tlsSecretName"), "secretName");
+        cor_push(ingress, tls, "spec", "tls");
+    }
     return ingress;
 }
 
-/* An Ingress waits until its Service is known to be ours, or it could expose a stranger's. */
+/*
+ * An Ingress waits until its Service exists and is ours. If someone else had taken the Service's
+ * name, the Ingress would expose their pods.
+ */
 static void keep_route(const struct asvc *service, const char *name, const json_t *route,
                        struct cor_plan *plan)
 {
-    cor_auto_free char *backend = backend_name_new(service, route);
-    if (asvc_owns_service(service, backend)) {
+    cor_auto_free char *backend = service_name_new(service, backend_role(service, route));
+    if (cor_view_child(service->view, &kind_service, service->object, backend)) {
         json_auto_t *ingress = ingress_new(service, name, route, backend);
-        asvc_plan_alone(&kind_ingress, name, plan);
+        start_group(&kind_ingress, name, plan);
         cor_plan_ensure(plan, ingress);
     } else {
         cor_plan_again(plan);

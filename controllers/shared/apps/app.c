@@ -18,20 +18,14 @@ static bool is_member(const json_t *object)
             cor_is(cor_labels(object), RAINBOND, LABEL_CREATER));
 }
 
-void app_add_members(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
-                     struct cor_key key)
-{
-    cor_each (object, cor_view_find(view, kind, &index_service_id, key.ns, key.name)) {
-        if (is_member(object))
-            cor_list_add(list, object);
-    }
-}
-
-static json_t *members_new(const struct cor_view *view, const struct cor_kind *kind,
-                           struct cor_key key)
+json_t *app_members_new(const struct cor_view *view, const struct cor_kind *kind,
+                        struct cor_key key)
 {
     json_t *members = cor_array_new();
-    app_add_members(members, view, kind, key);
+    cor_each (object, cor_view_find(view, kind, &index_service_id, key.ns, key.name)) {
+        if (is_member(object))
+            cor_list_add(members, object);
+    }
     return members;
 }
 
@@ -49,11 +43,12 @@ static bool supersedes(const json_t *workload, const json_t *other)
     return created_at(workload) > created_at(other);
 }
 
-/* Of equals, the first by kind and name. */
+/* The newest, preferring one that is not being deleted. Of equals, the first by kind and name. */
 static const json_t *find_workload(const struct cor_view *view, struct cor_key key)
 {
-    json_auto_t *candidates = members_new(view, &kind_deployment, key);
-    app_add_members(candidates, view, &kind_stateful_set, key);
+    json_auto_t *candidates = app_members_new(view, &kind_deployment, key);
+    json_auto_t *stateful_sets = app_members_new(view, &kind_stateful_set, key);
+    meta_list_add_all(candidates, stateful_sets);
 
     const json_t *workload = NULL;
     cor_each (candidate, candidates) {
@@ -74,7 +69,7 @@ static const json_t *find_replica_set(const struct app *app, const struct cor_vi
     if (!revision)
         return NULL;
 
-    json_auto_t *candidates = members_new(view, &kind_replica_set, app->key);
+    json_auto_t *candidates = app_members_new(view, &kind_replica_set, app->key);
     cor_each (candidate, candidates) {
         if (cor_is_controlled_by(candidate, app->workload) &&
             cor_str_equal(revision_of(candidate), revision))
@@ -83,7 +78,7 @@ static const json_t *find_replica_set(const struct app *app, const struct cor_vi
     return NULL;
 }
 
-/* The kind that runs the pods, unless it is one that a workload would account for. */
+/* The kind that controls the pods, such as "Job"; NULL if a Deployment or StatefulSet made them. */
 static const char *foreign_kind(const struct app *app)
 {
     const char *kind = cor_get_str(cor_controller_of(cor_at(app->pods, 0)), "kind");
@@ -92,14 +87,17 @@ static const char *foreign_kind(const struct app *app)
                : NULL;
 }
 
-/* Endpoints alone prove nothing, since Kubernetes copies a Service's labels onto its own. */
+/*
+ * Whether its addresses are outside the cluster. Having Endpoints does not show that, since
+ * Kubernetes makes them for any Service with a selector, and gives them the Service's labels.
+ */
 static bool leads_outside(const struct app *app, const struct cor_view *view)
 {
     cor_each (endpoints, app->endpoints) {
         if (cor_is(cor_labels(endpoints), THIRD_PARTY, LABEL_SERVICE_KIND))
             return true;
     }
-    json_auto_t *services = members_new(view, &kind_service, app->key);
+    json_auto_t *services = app_members_new(view, &kind_service, app->key);
     cor_each (service, services) {
         if (!cor_len(cor_get(service, "spec", "selector")))
             return true;
@@ -126,6 +124,11 @@ static char *type_new(const struct app *app, const struct cor_view *view)
     for (char *c = type; *c; c++)
         *c = (char)tolower((unsigned char)*c);
     return type;
+}
+
+static bool is_third_party(const struct app *app)
+{
+    return cor_str_equal(app->type, THIRD_PARTY);
 }
 
 static const json_t *newest_pod(const struct app *app)
@@ -219,49 +222,13 @@ static char *fault_new(const struct app *app, const struct cor_view *view)
     const json_t *workload = app->workload;
     if (app->ready >= app->desired && !app->old_pods)
         return NULL;
-    const char *setback =
+    const char *problem =
         workload_refusal(workload, workload_events(view, workload)) ?: workload_stall(workload);
-    return setback ? cor_format("%s '%s': %s", cor_kind_name(workload), cor_name(workload), setback)
+    return problem ? cor_format("%s '%s': %s", cor_kind_name(workload), cor_name(workload), problem)
                    : NULL;
 }
 
-struct app *app_new(const struct cor_view *view, struct cor_key key, struct app_intent intent)
-{
-    struct app *app = cor_alloc(sizeof *app);
-    *app = (struct app){
-        .key = key,
-        .intent = intent,
-        .workload = find_workload(view, key),
-        .pods = members_new(view, &kind_pod, key),
-        .endpoints = members_new(view, &kind_endpoints, key),
-    };
-    app->replica_set = find_replica_set(app, view);
-    app->is_foreign = !app->workload && !intent.app_service && foreign_kind(app);
-    app->type = type_new(app, view);
-    app->version = deploy_version(app);
-    count_pods(app);
-    if (app_is_third_party(app))
-        count_addresses(app);
-    app->fault = fault_new(app, view);
-    app->status = app_status_of(app);
-    return app;
-}
-
-void app_free(struct app *app)
-{
-    if (!app)
-        return;
-    json_decref(app->pods);
-    json_decref(app->endpoints);
-    free(app->type);
-    free(app->fault);
-    free(app);
-}
-
-bool app_is_third_party(const struct app *app)
-{
-    return cor_str_equal(app->type, THIRD_PARTY);
-}
+/* The status: the one word that sums up a service. */
 
 const char *app_status_name(enum app_status status)
 {
@@ -300,7 +267,7 @@ static bool awaits_dependencies(const json_t *pod)
     return pod_is_active(pod) && pod_runs_init_container(pod, MESH_PROBE_PREFIX);
 }
 
-static bool is_out_of_touch(const json_t *pod)
+static bool has_unknown_phase(const json_t *pod)
 {
     return pod_is_active(pod) && cor_str_equal(pod_phase(pod), "Unknown");
 }
@@ -309,7 +276,7 @@ static bool is_yet_to_be_deployed(const struct app *app)
 {
     const json_t *service = app->intent.app_service;
     bool should_run = service && !app_service_is_stopped(service);
-    bool is_deployed = app->workload || (app_is_third_party(app) && cor_len(app->endpoints));
+    bool is_deployed = app->workload || (is_third_party(app) && cor_len(app->endpoints));
     return should_run && !is_deployed && !app->live_pods;
 }
 
@@ -341,11 +308,12 @@ static bool is_between_revisions(const json_t *workload)
            !cor_str_equal(current, update);
 }
 
-enum app_status app_status_of(const struct app *app)
+/* It reads all the other members of `app`. */
+static enum app_status status_of(const struct app *app)
 {
     if (is_yet_to_be_deployed(app))
         return undeployed_status(app->intent);
-    if (app_is_third_party(app))
+    if (is_third_party(app))
         return third_party_status(app);
     if (cor_str_equal(app->type, "job") && !app->live_pods)
         return any_pod(app, has_succeeded) ? APP_SUCCEEDED : APP_ABNORMAL;
@@ -361,7 +329,40 @@ enum app_status app_status_of(const struct app *app)
         return APP_RUNNING;
     if (!app->ready && any_pod(app, awaits_dependencies))
         return APP_WAITING;
-    if (!app->ready && any_pod(app, is_out_of_touch))
+    if (!app->ready && any_pod(app, has_unknown_phase))
         return APP_UNKNOWN;
     return APP_STARTING;
+}
+
+struct app *app_new(const struct cor_view *view, struct cor_key key, struct app_intent intent)
+{
+    struct app *app = cor_alloc(sizeof *app);
+    *app = (struct app){
+        .key = key,
+        .intent = intent,
+        .workload = find_workload(view, key),
+        .pods = app_members_new(view, &kind_pod, key),
+        .endpoints = app_members_new(view, &kind_endpoints, key),
+    };
+    app->replica_set = find_replica_set(app, view);
+    app->is_foreign = !app->workload && !intent.app_service && foreign_kind(app);
+    app->type = type_new(app, view);
+    app->version = deploy_version(app);
+    count_pods(app);
+    if (is_third_party(app))
+        count_addresses(app);
+    app->fault = fault_new(app, view);
+    app->status = status_of(app);
+    return app;
+}
+
+void app_free(struct app *app)
+{
+    if (!app)
+        return;
+    json_decref(app->pods);
+    json_decref(app->endpoints);
+    free(app->type);
+    free(app->fault);
+    free(app);
 }

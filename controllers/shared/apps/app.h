@@ -2,9 +2,7 @@
  * The state of one app service, worked out from the objects that carry its labels.
  *
  * The view must watch Deployments, StatefulSets, ReplicaSets, Pods, Services and Endpoints, each
- * with APP_SELECTOR, index_service_id and at least the fields given here:
- *
- *     .fields = COR_STRINGS(APP_POD_FIELDS, "spec.volumes.configMap.name"),
+ * with APP_SELECTOR, index_service_id and at least the fields in `app_inventory_watches`.
  *
  * With STATEFUL_SET_EVENTS too, a StatefulSet whose pods are refused has a fault.
  * The work is in proportion to the service's own objects.
@@ -34,8 +32,6 @@ extern const struct cor_index index_service_id;
 #define APP_STATEFUL_SET_FIELDS                                                                    \
     WORKLOAD_REFUSAL_FIELDS, "spec.template.metadata.labels", "spec.updateStrategy.type",          \
         "status.currentRevision", "status.updateRevision"
-#define APP_POD_FIELDS POD_STATE_FIELDS
-#define APP_SERVICE_FIELDS "spec.selector"
 #define APP_ENDPOINTS_FIELDS "subsets.addresses.ip", "subsets.notReadyAddresses.ip"
 
 enum app_status {
@@ -55,7 +51,7 @@ enum app_status {
 /* As Rainbond spells it: "some_abnormal", "unknow". */
 const char *app_status_name(enum app_status status);
 
-/* What an AppService adds to the picture. All zero for a service that has none. */
+/* What a service's AppService says about it. All zero for a service that has none. */
 struct app_intent {
     const json_t *app_service; /* its spec's `type`, `state` and `replicas` are read */
     bool is_held;              /* by a dependency that is missing or not ready */
@@ -91,18 +87,11 @@ struct app *app_new(const struct cor_view *view, struct cor_key key, struct app_
 void app_free(struct app *app);
 COR_DEFINE_CLEANUP(app)
 
-bool app_is_third_party(const struct app *app);
-
 /* Whether `pod` is live and of another version, ReplicaSet or revision than the workload wants. */
 bool app_pod_is_old(const struct app *app, const json_t *pod);
 
-/* Adds to a list, by name, the objects with the id at `key` that name Rainbond as their creator. */
-void app_add_members(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
-                     struct cor_key key);
-
-/* The one word that sums up an app service. */
-
-/* From all the other members of `app`. */
-enum app_status app_status_of(const struct app *app);
+/* A list, by name, of the objects with the id at `key` that name Rainbond as their creator. */
+json_t *app_members_new(const struct cor_view *view, const struct cor_kind *kind,
+                        struct cor_key key);
 
 #endif

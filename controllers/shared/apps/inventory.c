@@ -1,10 +1,7 @@
 #include "shared/apps/inventory.h"
 
-#include "builtin/kinds.h"
 #include "coracle/appservice.h"
 #include "meta/values.h"
-
-#include <coracle/controller.h>
 
 #define MEMBERS(of_kind, ...)                                                                      \
     .kind = &(of_kind), .selector = APP_SELECTOR, .fields = COR_STRINGS(__VA_ARGS__),              \
@@ -18,7 +15,7 @@ const struct cor_watch *const app_inventory_watches[] = {
     &(const struct cor_watch){MEMBERS(kind_stateful_set, APP_STATEFUL_SET_FIELDS)},
     &(const struct cor_watch){MEMBERS(kind_replica_set, APP_REPLICA_SET_FIELDS)},
     &(const struct cor_watch){MEMBERS(kind_pod, APP_INVENTORY_POD_FIELDS)},
-    &(const struct cor_watch){MEMBERS(kind_service, APP_SERVICE_FIELDS)},
+    &(const struct cor_watch){MEMBERS(kind_service, "spec.selector")},
     &(const struct cor_watch){MEMBERS(kind_endpoints, APP_ENDPOINTS_FIELDS)},
     &(const struct cor_watch){MEMBERS(kind_ingress, "spec.rules.host", "spec.tls.secretName")},
     &(const struct cor_watch){MEMBERS(kind_config_map, LABELS_ONLY)},
@@ -26,7 +23,8 @@ const struct cor_watch *const app_inventory_watches[] = {
     &(const struct cor_watch){STATEFUL_SET_EVENTS},
     &(const struct cor_watch){
         .kind = &kind_app_service,
-        .fields = COR_STRINGS(APP_INVENTORY_APP_SERVICE_FIELDS),
+        .fields = COR_STRINGS("spec.type", "spec.state", "spec.replicas", "status.conditions.type",
+                              "status.conditions.status"),
         .indexes = COR_INDEXES(&cor_index_namespace),
         .is_optional = true,
     },
@@ -74,8 +72,10 @@ static struct entry entry_of(const struct cor_view *view, struct cor_key key)
     struct entry entry = {.scope = cor_view_scope_new(view), .members = cor_array_new()};
     entry.app = app_new(entry.scope, key, stored_intent(entry.scope, key));
     for (size_t i = 0; i < COR_COUNT(member_kinds); i++) {
-        if (cor_view_shows(view, member_kinds[i]))
-            app_add_members(entry.members, entry.scope, member_kinds[i], key);
+        if (!cor_view_shows(view, member_kinds[i]))
+            continue;
+        json_auto_t *members = app_members_new(entry.scope, member_kinds[i], key);
+        meta_list_add_all(entry.members, members);
     }
     return entry;
 }
@@ -161,6 +161,8 @@ json_t *app_inventory_apps_new(const struct cor_view *view)
     return records;
 }
 
+/* The totals of a tenant. */
+
 static void fill_if_empty(json_t *record, const char *key, const char *value)
 {
     if (!meta_get_nonempty(record, key))
@@ -222,41 +224,24 @@ json_t *app_inventory_tenant_new(const char *ns, const json_t *counted)
     return record;
 }
 
-static json_t *tenant_record_new(const struct cor_view *view, const char *ns,
-                                 const json_t *candidates)
-{
-    json_auto_t *counted = cor_object_new();
-    json_auto_t *ids = cor_sorted_keys_new(candidates);
-    cor_each (id, ids)
-        app_inventory_count(view, (struct cor_key){ns, cor_as_str(id)}, counted);
-    return app_inventory_tenant_new(ns, counted);
-}
-
 json_t *app_inventory_tenants_new(const struct cor_view *view)
 {
     json_auto_t *candidates = candidates_new(view);
     json_auto_t *namespaces = cor_sorted_keys_new(candidates);
     json_t *records = cor_array_new();
     cor_each (ns, namespaces) {
-        json_t *record =
-            tenant_record_new(view, cor_as_str(ns), cor_get(candidates, cor_as_str(ns)));
+        json_auto_t *counted = cor_object_new();
+        json_auto_t *ids = cor_sorted_keys_new(cor_get(candidates, cor_as_str(ns)));
+        cor_each (id, ids)
+            app_inventory_count(view, (struct cor_key){cor_as_str(ns), cor_as_str(id)}, counted);
+        json_t *record = app_inventory_tenant_new(cor_as_str(ns), counted);
         if (record)
             cor_push(records, record);
     }
     return records;
 }
 
-json_t *app_inventory_details_new(const struct cor_view *view, struct cor_key key)
-{
-    auto_entry entry = entry_of(view, key);
-    json_t *record = app_record_new(&entry);
-    cor_set_str(record, entry.app->fault ?: "", "fault");
-    cor_set_str(record, label_of(&entry, LABEL_START_STAMP), "creater_id");
-    cor_set_str(record, label_of(&entry, LABEL_APP_ID), "app_id");
-    cor_set_str(record, label_of(&entry, LABEL_APP_NAME), "rainbond_app");
-    app_add_details(record, entry.app, entry.members);
-    return record;
-}
+/* The details that `coracle describe` shows. */
 
 static json_t *service_details_new(const json_t *service)
 {
@@ -301,17 +286,25 @@ static json_t *pod_details_new(const struct app *app, const json_t *pod)
     return details;
 }
 
-void app_add_details(json_t *record, const struct app *app, const json_t *members)
+json_t *app_inventory_details_new(const struct cor_view *view, struct cor_key key)
 {
+    auto_entry entry = entry_of(view, key);
+    json_t *record = app_record_new(&entry);
+    cor_set_str(record, entry.app->fault ?: "", "fault");
+    cor_set_str(record, label_of(&entry, LABEL_START_STAMP), "creater_id");
+    cor_set_str(record, label_of(&entry, LABEL_APP_ID), "app_id");
+    cor_set_str(record, label_of(&entry, LABEL_APP_NAME), "rainbond_app");
+
     json_t *services = cor_edit_array(record, "services");
     json_t *ingresses = cor_edit_array(record, "ingresses");
     json_t *pods = cor_edit_array(record, "pods");
-    cor_each (member, members) {
+    cor_each (member, entry.members) {
         if (cor_is_kind(member, &kind_service))
             cor_push(services, service_details_new(member));
         else if (cor_is_kind(member, &kind_ingress))
             cor_push(ingresses, ingress_details_new(member));
         else if (cor_is_kind(member, &kind_pod))
-            cor_push(pods, pod_details_new(app, member));
+            cor_push(pods, pod_details_new(entry.app, member));
     }
+    return record;
 }
