@@ -1,6 +1,6 @@
 #include "subject.h"
 
-#include "shared/claims/inventory.h"
+#include "shared/claims/claims.h"
 
 static bool is_unused(const json_t *record)
 {

@@ -144,10 +144,8 @@ static const struct cor_watch app_services = {
     .depends_on = &by_dependency,
 };
 
-/* An object with a service's label, which wakes that service. */
-#define MEMBER                                                                                     \
-    .selector = APP_SELECTOR, .indexes = COR_INDEXES(&index_service_id),                           \
-    .names_primary = APP_ID_FIELD
+/* An object with a service's label. */
+#define MEMBER .selector = APP_SELECTOR, .indexes = COR_INDEXES(&index_service_id)
 
 #define CHILD MEMBER, .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE, .is_owned = true
 
@@ -206,17 +204,14 @@ static const struct cor_watch ingresses = {
     CHILD,
 };
 
-/* A service's StatefulSet has the service's name. */
-static const struct cor_watch events = {
-    STATEFUL_SET_EVENTS,
-    .names_primary = "involvedObject.name",
-};
+static const struct cor_watch events = {STATEFUL_SET_EVENTS};
 
 const struct cor_controller appservice_controller = {
     .name = "appservice",
     .primary = &app_services,
     .watches = COR_WATCHES(&deployments, &stateful_sets, &replica_sets, &pods, &services,
                            &endpoints, &config_maps, &ingresses, &events),
+    .tracks_reads = true,
     .environment = COR_STRINGS(ASVC_MESH_IMAGE, ASVC_PROBE_IMAGE, ASVC_IMAGE_DOMAIN, ASVC_XDS_HOST,
                                ASVC_XDS_PORT),
     .reconcile = reconcile,

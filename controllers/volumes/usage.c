@@ -1,7 +1,5 @@
+/* How full each mounted claim is, as its kubelet reports it. */
 #include "volumes/internal.h"
-
-#include "shared/claims/users.h"
-#include "tkestack/kinds.h"
 
 #include <stdlib.h>
 #include <string.h>

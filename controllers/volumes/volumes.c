@@ -1,9 +1,6 @@
+/* The volumes controller: it keeps a PersistentVolumeClaimRuntime beside each claim. */
 #include "volumes/volumes.h"
 
-#include "shared/claims/findings.h"
-#include "shared/claims/summary.h"
-#include "shared/claims/watches.h"
-#include "tkestack/kinds.h"
 #include "volumes/internal.h"
 
 const struct cor_flag vol_flag_admission = {
@@ -23,11 +20,7 @@ const struct cor_flag vol_flag_usage = {
     .help = "Ask the kubelets how full each mounted claim is; needs 'get' on nodes/proxy",
 };
 
-const char *vol_exclusive_drivers(const struct cor_view *view)
-{
-    return cor_view_setting(view, vol_flag_exclusive_drivers.name);
-}
-
+/* The claim owns its runtime object, but does not control it. */
 static void plan_creation(struct cor_plan *plan, const json_t *claim, const json_t *summary)
 {
     json_auto_t *runtime = cor_child_new(claim, &kind_claim_runtime, cor_name(claim));
@@ -40,29 +33,28 @@ static void plan_creation(struct cor_plan *plan, const json_t *claim, const json
 }
 
 /* Without the members that say nothing: null, [] and 0. */
-static json_t *essence_new(const json_t *summary)
+static json_t *without_zeros_new(const json_t *summary)
 {
-    json_t *essence = cor_object_new();
+    json_t *kept = cor_object_new();
     cor_each_member (key, value, summary) {
         if (cor_len(value) > 0 || cor_as_int(value, 0) != 0)
-            cor_set(essence, value, key);
+            cor_set(kept, value, key);
     }
-    return essence;
+    return kept;
 }
 
-static bool says_the_same(const json_t *a, const json_t *b)
-{
-    json_auto_t *essence_a = essence_new(a);
-    json_auto_t *essence_b = essence_new(b);
-    return cor_equal(essence_a, essence_b);
-}
-
-/* One that was left by an earlier claim of the name passes to this one. */
+/*
+ * A claim may be deleted and created again before the garbage collector removes its runtime object.
+ * The new claim then takes that object over.
+ */
 static void plan_refresh(struct cor_plan *plan, const json_t *runtime, const json_t *claim,
                          const json_t *summary)
 {
-    if (says_the_same(vol_stored_summary(runtime, claim), summary))
+    json_auto_t *stored = without_zeros_new(vol_stored_summary(runtime, claim));
+    json_auto_t *current = without_zeros_new(summary);
+    if (cor_equal(stored, current))
         return;
+
     json_auto_t *want = cor_copy(runtime);
     cor_each_edit (reference, cor_edit(want, "metadata", "ownerReferences")) {
         if (reference == vol_claim_reference(want))
@@ -70,15 +62,6 @@ static void plan_refresh(struct cor_plan *plan, const json_t *runtime, const jso
     }
     cor_set(want, summary, "Spec");
     cor_plan_update(plan, runtime, want, "the claim's state or users changed");
-}
-
-void vol_plan_runtime(struct cor_plan *plan, const json_t *runtime, const json_t *claim,
-                      const json_t *summary)
-{
-    if (runtime)
-        plan_refresh(plan, runtime, claim, summary);
-    else
-        plan_creation(plan, claim, summary);
 }
 
 /* The server may serve neither kind of TApp, but one that it serves must be in view. */
@@ -128,11 +111,14 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     struct vol_summary_options options = {
         .stored = vol_stored_summary(runtime, claim),
-        .exclusive_drivers = vol_exclusive_drivers(view),
+        .exclusive_drivers = cor_view_setting(view, vol_flag_exclusive_drivers.name),
     };
     json_auto_t *summary = vol_summary_new(view, claim, options);
     vol_update_usage(view, claim, summary);
-    vol_plan_runtime(plan, runtime, claim, summary);
+    if (runtime)
+        plan_refresh(plan, runtime, claim, summary);
+    else
+        plan_creation(plan, claim, summary);
     warn_of_new_conflicts(view, plan, key.ns, options.stored, summary);
     return true;
 }
@@ -140,27 +126,13 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 const struct cor_controller volumes_controller = {
     .name = "volumes",
     .primary =
-        VOL_WATCH(.kind = &kind_persistent_volume_claim, .fields = COR_STRINGS(VOL_CLAIM_FIELDS),
-                  .indexes = COR_INDEXES(&vol_claims_by_stem, &vol_claims_by_volume,
-                                         &vol_claims_by_class)),
+        VOL_WATCH(.kind = &kind_persistent_volume_claim, .fields = COR_STRINGS(VOL_CLAIM_FIELDS)),
     .watches = COR_WATCHES(
-        /* It deletes none, but some servers let only those who may do so change an owner. */
-        VOL_WATCH(VOL_RUNTIMES, .access = COR_CREATE | COR_UPDATE | COR_DELETE,
-                  .map = vol_wake_namesake),
-        VOL_WATCH(VOL_PODS, .map = vol_wake_for_pod),
-        VOL_WATCH(VOL_DEPLOYMENTS, .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_REPLICA_SETS, .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_STATEFUL_SETS, .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_DAEMON_SETS, .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_JOBS, .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_TAPPS(kind_tapp), .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_TAPPS(kind_old_tapp), .map = vol_wake_for_workload),
-        VOL_WATCH(VOL_VOLUMES, .indexes = COR_INDEXES(&vol_volumes_by_driver),
-                  .map = vol_wake_for_volume),
-        VOL_WATCH(VOL_ATTACHMENTS, .map = vol_wake_for_attachment),
-        VOL_WATCH(VOL_CLASSES, .indexes = COR_INDEXES(&vol_classes_by_driver),
-                  .map = vol_wake_for_class),
-        VOL_WATCH(VOL_DRIVERS, .map = vol_wake_for_driver)),
+        /* It deletes none, but some servers let only those who may delete change an owner. */
+        VOL_WATCH(VOL_RUNTIMES, .access = COR_CREATE | COR_UPDATE | COR_DELETE),
+        VOL_WORKLOAD_WATCHES, VOL_WATCH(VOL_VOLUMES), VOL_WATCH(VOL_ATTACHMENTS),
+        VOL_WATCH(VOL_CLASSES), VOL_WATCH(VOL_DRIVERS)),
+    .tracks_reads = true,
     .flags = COR_FLAGS(&vol_flag_admission, &vol_flag_exclusive_drivers, &vol_flag_usage),
     .reconcile = reconcile,
     .webhook = &vol_webhook,

@@ -1,4 +1,4 @@
-/* Keeps a PersistentVolumeClaimRuntime beside each claim, and judges workloads on admission. */
+/* Keeps a PersistentVolumeClaimRuntime beside each claim, and validates workloads on admission. */
 #ifndef CONTROLLERS_VOLUMES_VOLUMES_H
 #define CONTROLLERS_VOLUMES_VOLUMES_H
 

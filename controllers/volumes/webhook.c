@@ -1,7 +1,5 @@
+/* The validating webhook, for a workload that is being created, changed or scaled. */
 #include "volumes/internal.h"
-
-#include "shared/claims/findings.h"
-#include "tkestack/kinds.h"
 
 /* A workload as a request would leave it, and as it is now. */
 struct change {
@@ -29,28 +27,32 @@ static bool is_about_count(enum vol_reason reason)
     return reason == VOL_TOO_MANY_PODS || reason == VOL_MAY_NOT_SHARE_NODE;
 }
 
-/* What was so already is not denied, unless the change makes it worse. */
-static void judge_use(const struct change *change, const struct vol_use *use,
-                      const struct vol_use *old_use)
+/*
+ * A conflict that the workload had before the request is only warned of, so that the user can still
+ * edit it. It is denied again if the request adds pods to it.
+ */
+static void validate_use(const struct change *change, const struct vol_use *use,
+                         const struct vol_use *old_use)
 {
     const struct cor_view *view = change->view;
     const json_t *claim =
         cor_view_get(view, &kind_persistent_volume_claim, (struct cor_key){change->ns, use->claim});
-    struct vol_sharing sharing = vol_sharing_of(view, claim, vol_exclusive_drivers(view));
+    const char *exclusive_drivers = cor_view_setting(view, vol_flag_exclusive_drivers.name);
+    struct vol_sharing sharing = vol_sharing_of(view, claim, exclusive_drivers);
     if (sharing.limit == VOL_SHARED)
         return;
 
     cor_auto(vol_users) users = vol_users_new(view, claim);
     struct vol_user after = user_as(change->after, use, users);
     struct vol_user before = user_as(change->before, old_use, users);
-    struct vol_findings findings = vol_judge(sharing, &after, users, users->len);
-    struct vol_findings old_findings = vol_judge(sharing, &before, users, users->len);
+    struct vol_findings findings = vol_check(sharing, &after, users, users->len);
+    struct vol_findings old_findings = vol_check(sharing, &before, users, users->len);
 
     for (enum vol_reason reason = 0; reason < VOL_REASON_COUNT; reason++) {
-        enum vol_severity severity = findings.by_reason[reason].severity;
+        enum vol_severity severity = findings.severity[reason];
         if (severity == VOL_FINE)
             continue;
-        bool is_worse = old_findings.by_reason[reason].severity != VOL_DENIAL ||
+        bool is_worse = old_findings.severity[reason] != VOL_DENIAL ||
                         (is_about_count(reason) && after.use.pods > before.use.pods);
         cor_auto_free char *message = vol_message_new(&findings, reason, &after);
         if (severity == VOL_DENIAL && is_worse)
@@ -60,23 +62,26 @@ static void judge_use(const struct change *change, const struct vol_use *use,
     }
 }
 
-/* Denying what a controller makes would hide the cause from the user. Jobs and TApps show it. */
-static bool is_ours_to_judge(const json_t *workload)
+/*
+ * If we denied a ReplicaSet or a pod that a controller makes, only that controller would see why.
+ * So its owner is checked instead. Jobs and TApps are checked whoever makes them.
+ */
+static bool should_validate(const json_t *workload)
 {
     bool stands_alone = cor_is_kind(workload, &kind_job) || vol_is_tapp(workload);
     return vol_workload_kind(workload) && (stands_alone || !cor_controller_of(workload));
 }
 
-static void judge_change(const struct change *change)
+static void validate_change(const struct change *change)
 {
-    if (!is_ours_to_judge(change->after) ||
+    if (!should_validate(change->after) ||
         cor_equal(cor_get(change->after, "spec"), cor_get(change->before, "spec")))
         return;
 
     cor_auto_free struct vol_uses *uses = vol_named_uses_new(change->after);
     cor_auto_free struct vol_uses *old_uses = vol_named_uses_new(change->before);
     for (size_t i = 0; i < uses->len; i++)
-        judge_use(change, &uses->items[i], vol_uses_find(old_uses, uses->items[i].claim));
+        validate_use(change, &uses->items[i], vol_uses_find(old_uses, uses->items[i].claim));
 }
 
 /* The cached workload that a Scale is about, or NULL. */
@@ -92,8 +97,8 @@ static const json_t *scaled_workload(const struct cor_view *view, const struct c
     return NULL;
 }
 
-static void judge_scaling(const struct cor_view *view, const struct cor_review *review,
-                          struct cor_verdict *verdict)
+static void validate_scaling(const struct cor_view *view, const struct cor_review *review,
+                             struct cor_verdict *verdict)
 {
     int64_t replicas = cor_get_int(review->object, 0, "spec", "replicas");
     int64_t old_replicas = cor_get_int(review->old_object, 0, "spec", "replicas");
@@ -106,22 +111,22 @@ static void judge_scaling(const struct cor_view *view, const struct cor_review *
     cor_set_int(before, old_replicas, "spec", "replicas");
     cor_set_int(after, replicas, "spec", "replicas");
     cor_set_int(after, cor_generation(workload) + 1, "metadata", "generation");
-    judge_change(&(struct change){view, review->key.ns, after, before, verdict});
+    validate_change(&(struct change){view, review->key.ns, after, before, verdict});
 }
 
-static void judge(const struct cor_view *view, const struct cor_review *review,
-                  struct cor_verdict *verdict)
+static void validate(const struct cor_view *view, const struct cor_review *review,
+                     struct cor_verdict *verdict)
 {
-    /* A pod's volumes cannot change, and an update is judged only against what it replaces. */
+    /* A pod's volumes cannot change, and an update is checked only against what it replaces. */
     bool is_update = cor_str_equal(review->operation, "UPDATE") && review->old_object &&
                      !cor_is_kind(review->object, &kind_pod);
     if (!is_update && !cor_str_equal(review->operation, "CREATE"))
         return;
 
     if (cor_str_equal(review->subresource, "scale"))
-        judge_scaling(view, review, verdict);
+        validate_scaling(view, review, verdict);
     else if (!*review->subresource)
-        judge_change(
+        validate_change(
             &(struct change){view, review->key.ns, review->object, review->old_object, verdict});
 }
 
@@ -130,6 +135,6 @@ const struct cor_webhook vol_webhook = {
     .path = "/tke/storage/workload",
     .configuration = "volume-decorator",
     .name = "volume-decorator.storage.tkestack.io",
-    .judge = judge,
+    .judge = validate,
     .blind_warning = "volume checks skipped: cache not ready",
 };

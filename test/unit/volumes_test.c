@@ -2,8 +2,7 @@
 
 #include "volumes/volumes.h"
 
-#include "shared/claims/findings.h"
-#include "shared/claims/watches.h"
+#include "shared/claims/claims.h"
 
 static const struct vol_placement placements[] = {
     {0}, {.pin = "a"}, {.pin = "b"}, {.pin = "b", .is_by_label = true}, {.follows = true},
@@ -30,11 +29,11 @@ static bool is_denied(struct vol_findings findings)
 {
     bool denied = false;
     for (size_t i = 0; i < VOL_REASON_COUNT; i++)
-        denied |= findings.by_reason[i].severity == VOL_DENIAL;
+        denied |= findings.severity[i] == VOL_DENIAL;
     return denied;
 }
 
-START_TEST(the_suspects_are_those_that_a_full_trial_denies)
+START_TEST(the_quick_check_denies_whom_the_exact_one_does)
 {
     json_auto_t *holder = cor_object_new();
     json_auto_t *newcomer = cor_object_new();
@@ -45,8 +44,8 @@ START_TEST(the_suspects_are_those_that_a_full_trial_denies)
                                    user_of_sort(holder, mix / SORTS % SORTS),
                                    user_of_sort(newcomer, mix / SORTS / SORTS)};
         struct vol_users users = {items, COR_COUNT(items)};
-        cor_auto_free bool *suspects = vol_suspects_new(sharings[_i], &users);
-        if (suspects[2] != is_denied(vol_judge(sharings[_i], &items[2], &users, 2)))
+        cor_auto_free bool *may_be_denied = vol_may_be_denied_new(sharings[_i], &users);
+        if (may_be_denied[2] != is_denied(vol_check(sharings[_i], &items[2], &users, 2)))
             ck_abort_msg("they disagree on mix %zu", mix);
     }
 }
@@ -59,14 +58,14 @@ START_TEST(a_finished_job_is_not_filed_under_its_claim)
     cor_set_str(volume, "data", "persistentVolumeClaim", "claimName");
     cor_push(job, volume, "spec", "template", "spec", "volumes");
     json_auto_t *while_running = cor_array_new();
-    vol_jobs_by_claim.compute(job, while_running);
+    vol_jobs.indexes[0]->compute(job, while_running);
 
     json_t *condition = cor_object_new();
     cor_set_str(condition, "Failed", "type");
     cor_set_str(condition, "True", "status");
     cor_push(job, condition, "status", "conditions");
     json_auto_t *once_failed = cor_array_new();
-    vol_jobs_by_claim.compute(job, once_failed);
+    vol_jobs.indexes[0]->compute(job, once_failed);
 
     ck_assert_str_eq(cor_as_str(cor_at(while_running, 0)), "data");
     ck_assert_uint_eq(cor_len(once_failed), 0);
@@ -76,7 +75,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     add_cases(tests, &volumes_controller);
-    tcase_add_loop_test(tests, the_suspects_are_those_that_a_full_trial_denies, 0,
+    tcase_add_loop_test(tests, the_quick_check_denies_whom_the_exact_one_does, 0,
                         COR_COUNT(sharings));
     tcase_add_test(tests, a_finished_job_is_not_filed_under_its_claim);
 }

@@ -9,7 +9,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-const struct cor_index index_service_id = {.field = APP_ID_FIELD};
+const struct cor_index index_service_id = {.field = "metadata.labels." LABEL_SERVICE_ID};
 
 static bool is_member(const json_t *object)
 {

@@ -19,9 +19,6 @@
 
 #define APP_SELECTOR LABEL_SERVICE_ID
 
-/* For cor_watch.names_primary. */
-#define APP_ID_FIELD "metadata.labels." LABEL_SERVICE_ID
-
 extern const struct cor_index index_service_id;
 
 #define APP_REPLICA_SET_FIELDS "metadata.annotations[deployment.kubernetes.io/revision]"

@@ -1,10 +1,12 @@
-#include "shared/claims/findings.h"
+/* How far a claim can be shared, and why a workload may get stuck on it. */
+#include "shared/claims/claims.h"
 
 #include "meta/values.h"
-#include "tkestack/kinds.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+/* Sharing. */
 
 static const json_t *named(const struct cor_view *view, const struct cor_kind *kind,
                            const char *name)
@@ -64,28 +66,35 @@ struct vol_sharing vol_sharing_of(const struct cor_view *view, const json_t *cla
     return sharing;
 }
 
-struct trial {
+/* Findings. */
+
+/* One user of a claim, while it is being checked. */
+struct check {
     struct vol_sharing sharing;
     const struct vol_user *user;
     struct vol_findings findings;
 };
 
-/* Of several with one reason, the first that denies stands, or else the first. */
-static void find(struct trial *trial, enum vol_reason reason, bool denies, const json_t *other)
+/* One finding is kept for each reason: the first denial, or else the first warning. */
+static void add_finding(struct check *check, enum vol_reason reason, bool denies,
+                        const json_t *other)
 {
     enum vol_severity severity = denies ? VOL_DENIAL : VOL_WARNING;
-    if (severity > trial->findings.by_reason[reason].severity)
-        trial->findings.by_reason[reason] = (struct vol_finding){severity, other};
+    if (severity > check->findings.severity[reason]) {
+        check->findings.severity[reason] = severity;
+        check->findings.other[reason] = other;
+    }
 }
 
+/* Whether the limit applies to that use at all. */
 static bool is_bound_by(struct vol_sharing sharing, const struct vol_use *use)
 {
     bool is_free = sharing.limit == VOL_ONE_NODE && sharing.frees_readers && use->writers == 0;
     return use->pods > 0 && !is_free;
 }
 
-/* A count or a percentage, in hundredths of a single replica. */
-static int64_t hundredths(const json_t *deployment, const char *field)
+/* `maxUnavailable` or `maxSurge` of a Deployment with one replica, as a percentage. */
+static int64_t percent_of(const json_t *deployment, const char *field)
 {
     const json_t *value = cor_get(deployment, "spec", "strategy", "rollingUpdate", field);
     if (cor_type_of(value) == COR_INT)
@@ -99,26 +108,34 @@ static bool overlaps_in_rollout(const struct vol_user *user)
     const json_t *root = user->root;
     return cor_is_kind(root, &kind_deployment) && user->use.pods == 1 &&
            !cor_is(root, "Recreate", "spec", "strategy", "type") &&
-           hundredths(root, "maxUnavailable") < 100 && hundredths(root, "maxSurge") > 0;
+           percent_of(root, "maxUnavailable") < 100 && percent_of(root, "maxSurge") > 0;
 }
 
-static void judge_alone(struct trial *trial)
+static void check_alone(struct check *check)
 {
-    const struct vol_use *use = &trial->user->use;
-    enum vol_limit limit = trial->sharing.limit;
+    const struct vol_use *use = &check->user->use;
+    enum vol_limit limit = check->sharing.limit;
     bool has_many = use->pods > 1 || use->is_per_node;
     bool may_spread = limit == VOL_ONE_NODE && !use->placement.pin && !use->placement.follows;
 
     if (limit == VOL_ONE_POD && has_many)
-        find(trial, VOL_TOO_MANY_PODS, use->pods > 1 && use->is_endless, NULL);
+        add_finding(check, VOL_TOO_MANY_PODS, use->pods > 1 && use->is_endless, NULL);
     if (may_spread && has_many)
-        find(trial, VOL_MAY_NOT_SHARE_NODE, trial->sharing.is_strict && use->writers > 1, NULL);
-    if ((limit == VOL_ONE_POD || may_spread) && overlaps_in_rollout(trial->user))
-        find(trial, VOL_ROLLOUT_MAY_STALL, false, NULL);
+        add_finding(check, VOL_MAY_NOT_SHARE_NODE, check->sharing.is_strict && use->writers > 1,
+                    NULL);
+    if ((limit == VOL_ONE_POD || may_spread) && overlaps_in_rollout(check->user))
+        add_finding(check, VOL_ROLLOUT_MAY_STALL, false, NULL);
     if (limit == VOL_READ_ONLY && use->writers > 0)
-        find(trial, VOL_WRITABLE_READ_ONLY, false, NULL);
+        add_finding(check, VOL_WRITABLE_READ_ONLY, false, NULL);
 }
 
+/* Whether they are certain to be on different nodes. */
+static bool are_apart(struct vol_placement a, struct vol_placement b)
+{
+    return a.pin && b.pin && a.is_by_label == b.is_by_label && !cor_str_equal(a.pin, b.pin);
+}
+
+/* Whether `user` asks to be on the node of `other`, as far as their specs show. */
 static bool joins(const struct vol_user *user, const struct vol_user *other)
 {
     struct vol_placement placement = user->use.placement;
@@ -126,70 +143,65 @@ static bool joins(const struct vol_user *user, const struct vol_user *other)
                                                    cor_str_equal(placement.pin, other->node)));
 }
 
-static void judge_against(struct trial *trial, const struct vol_user *holder)
+static void check_against(struct check *check, const struct vol_user *other)
 {
-    const struct vol_user *user = trial->user;
-    bool clash = trial->sharing.is_strict && user->use.writers > 0 && holder->use.writers > 0;
-    if (trial->sharing.limit == VOL_ONE_POD)
-        find(trial, VOL_CLAIM_TAKEN, holder->use.is_endless, holder->root);
-    else if (vol_placements_are_apart(user->use.placement, holder->use.placement))
-        find(trial, VOL_DIFFERENT_NODES, holder->use.is_endless || clash, holder->root);
-    else if (!joins(user, holder) && !joins(holder, user))
-        find(trial, VOL_SHARED_WITH_OTHER, clash, holder->root);
+    const struct vol_user *user = check->user;
+    bool clash = check->sharing.is_strict && user->use.writers > 0 && other->use.writers > 0;
+    if (check->sharing.limit == VOL_ONE_POD)
+        add_finding(check, VOL_CLAIM_TAKEN, other->use.is_endless, other->root);
+    else if (are_apart(user->use.placement, other->use.placement))
+        add_finding(check, VOL_DIFFERENT_NODES, other->use.is_endless || clash, other->root);
+    else if (!joins(user, other) && !joins(other, user))
+        add_finding(check, VOL_SHARED_WITH_OTHER, clash, other->root);
 }
 
-/* NULL unless the workload selects something. */
-static struct cor_selector *adopter_new(const json_t *workload)
+/* Whether a workload with that selector, which may be NULL, is about to take `other` over. */
+static bool adopts(const struct cor_selector *selector, const json_t *other)
 {
-    const json_t *given = cor_get(workload, "spec", "selector");
-    cor_auto(cor_selector) selector =
-        given ? cor_selector_new(given, &(struct cor_error){0}) : NULL;
-    return selector && !cor_selector_is_empty(selector) ? cor_take(&selector) : NULL;
+    if (!selector || cor_selector_is_empty(selector) || cor_controller_of(other))
+        return false;
+    return (cor_is_kind(other, &kind_pod) || cor_is_kind(other, &kind_replica_set)) &&
+           cor_selector_matches(selector, cor_labels(other));
 }
 
-static bool is_adopted_by(const struct cor_selector *adopter, const json_t *other)
-{
-    return adopter && !cor_controller_of(other) &&
-           (cor_is_kind(other, &kind_pod) || cor_is_kind(other, &kind_replica_set)) &&
-           cor_selector_matches(adopter, cor_labels(other));
-}
-
-static bool minds_others(struct vol_sharing sharing)
+static bool is_exclusive(struct vol_sharing sharing)
 {
     return sharing.limit == VOL_ONE_POD || sharing.limit == VOL_ONE_NODE;
 }
 
-static void judge_among(struct trial *trial, const struct vol_users *users, size_t count)
+static void check_among(struct check *check, const struct vol_users *users, size_t count)
 {
-    const json_t *root = trial->user->root;
-    cor_auto(cor_selector) adopter = adopter_new(root);
+    const json_t *root = check->user->root;
+    const json_t *given = cor_get(root, "spec", "selector");
+    cor_auto(cor_selector) selector =
+        given ? cor_selector_new(given, &(struct cor_error){0}) : NULL;
     for (size_t i = 0; i < count; i++) {
         const struct vol_user *other = &users->items[i];
-        if (is_bound_by(trial->sharing, &other->use) && vol_compare_workloads(root, other->root) &&
-            !is_adopted_by(adopter, other->root))
-            judge_against(trial, other);
+        if (is_bound_by(check->sharing, &other->use) && vol_compare_workloads(root, other->root) &&
+            !adopts(selector, other->root))
+            check_against(check, other);
     }
 }
 
-struct vol_findings vol_judge(struct vol_sharing sharing, const struct vol_user *user,
+struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user *user,
                               const struct vol_users *users, size_t count)
 {
-    struct trial trial = {sharing, user, .findings = {{{0}}}};
+    struct check check = {sharing, user, .findings = {{0}}};
     if (!is_bound_by(sharing, &user->use))
-        return trial.findings;
+        return check.findings;
 
-    judge_alone(&trial);
-    if (minds_others(sharing))
-        judge_among(&trial, users, count);
+    check_alone(&check);
+    if (is_exclusive(sharing))
+        check_among(&check, users, count);
     for (size_t i = 0; sharing.only_warns && i < VOL_REASON_COUNT; i++) {
-        if (trial.findings.by_reason[i].severity == VOL_DENIAL)
-            trial.findings.by_reason[i].severity = VOL_WARNING;
+        if (check.findings.severity[i] == VOL_DENIAL)
+            check.findings.severity[i] = VOL_WARNING;
     }
-    return trial.findings;
+    return check.findings;
 }
 
-/* Whether judge_against() cannot tell them apart as holders. */
-static bool hold_alike(const struct vol_user *a, const struct vol_user *b)
+/* Whether they agree in all that check_against() reads of an earlier user. */
+static bool are_alike(const struct vol_user *a, const struct vol_user *b)
 {
     struct vol_placement at_a = a->use.placement;
     struct vol_placement at_b = b->use.placement;
@@ -201,36 +213,44 @@ static bool hold_alike(const struct vol_user *a, const struct vol_user *b)
 static bool denies_anything(const struct vol_findings *findings)
 {
     for (size_t i = 0; i < VOL_REASON_COUNT; i++) {
-        if (findings->by_reason[i].severity == VOL_DENIAL)
+        if (findings->severity[i] == VOL_DENIAL)
             return true;
     }
     return false;
 }
 
-/* However many the holders are, there are only a few sorts for each node: one stands for each. */
-bool *vol_suspects_new(struct vol_sharing sharing, const struct vol_users *users)
+/*
+ * Thousands of pods can share one claim, and checking each against all before it would take
+ * quadratic time. But check_against() reads only a few properties of the earlier user: its node,
+ * its placement, whether it writes and whether it ends. Two users that agree in those give the same
+ * result. So we keep the first user with each combination in `distinct`, and check against those.
+ *
+ * This can say true too often, since it does not excuse a user from conflicts with what it will
+ * adopt. The caller runs the exact vol_check() on the users that remain.
+ */
+bool *vol_may_be_denied_new(struct vol_sharing sharing, const struct vol_users *users)
 {
-    bool *suspects = cor_alloc((users->len + 1) * sizeof *suspects);
-    if (sharing.only_warns || !minds_others(sharing))
-        return suspects;
+    bool *may_be_denied = cor_alloc((users->len + 1) * sizeof *may_be_denied);
+    if (sharing.only_warns || !is_exclusive(sharing))
+        return may_be_denied;
 
-    cor_auto_free const struct vol_user **sorts = cor_alloc((users->len + 1) * sizeof(void *));
-    for (size_t i = 0, sort_count = 0; i < users->len; i++) {
-        struct trial trial = {sharing, &users->items[i], .findings = {{{0}}}};
-        if (!is_bound_by(sharing, &trial.user->use))
+    cor_auto_free const struct vol_user **distinct = cor_alloc((users->len + 1) * sizeof(void *));
+    for (size_t i = 0, distinct_count = 0; i < users->len; i++) {
+        struct check check = {sharing, &users->items[i], .findings = {{0}}};
+        if (!is_bound_by(sharing, &check.user->use))
             continue;
 
-        bool is_new_sort = true;
-        judge_alone(&trial);
-        for (size_t j = 0; j < sort_count; j++) {
-            judge_against(&trial, sorts[j]);
-            is_new_sort = is_new_sort && !hold_alike(trial.user, sorts[j]);
+        bool is_distinct = true;
+        check_alone(&check);
+        for (size_t j = 0; j < distinct_count; j++) {
+            check_against(&check, distinct[j]);
+            is_distinct = is_distinct && !are_alike(check.user, distinct[j]);
         }
-        if (is_new_sort)
-            sorts[sort_count++] = trial.user;
-        suspects[i] = denies_anything(&trial.findings);
+        if (is_distinct)
+            distinct[distinct_count++] = check.user;
+        may_be_denied[i] = denies_anything(&check.findings);
     }
-    return suspects;
+    return may_be_denied;
 }
 
 const char *vol_reason_name(enum vol_reason reason)
@@ -244,7 +264,7 @@ const char *vol_reason_name(enum vol_reason reason)
     return names[reason];
 }
 
-/* `who` is the workload that is in the way, or else the one that is judged. */
+/* `who` is the workload that is in the way, or else the one that is checked. */
 static char *explanation_new(enum vol_reason reason, const char *who, const char *pods)
 {
     switch (reason) {
@@ -268,8 +288,8 @@ static char *explanation_new(enum vol_reason reason, const char *who, const char
 char *vol_message_new(const struct vol_findings *findings, enum vol_reason reason,
                       const struct vol_user *user)
 {
-    const json_t *subject = findings->by_reason[reason].other ?: user->root;
-    cor_auto_free char *who = cor_format("%s/%s", cor_kind_name(subject), cor_name(subject));
+    const json_t *workload = findings->other[reason] ?: user->root;
+    cor_auto_free char *who = cor_format("%s/%s", cor_kind_name(workload), cor_name(workload));
     cor_auto_free char *pods = user->use.is_per_node
                                    ? cor_str_copy("one pod per node")
                                    : cor_format("%" PRId64 " pods", user->use.pods);

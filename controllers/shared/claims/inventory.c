@@ -1,21 +1,11 @@
-#include "shared/claims/inventory.h"
-
-#include "shared/claims/summary.h"
-#include "shared/claims/watches.h"
+#include "shared/claims/claims.h"
 
 static const struct cor_index everything = {.spans_namespaces = true};
 
 const struct cor_watch *const vol_inventory_watches[] = {
     VOL_WATCH(.kind = &kind_persistent_volume_claim, .indexes = COR_INDEXES(&everything),
               .fields = COR_STRINGS(VOL_CLAIM_FIELDS, "status.capacity.storage")),
-    VOL_WATCH(VOL_PODS),
-    VOL_WATCH(VOL_DEPLOYMENTS),
-    VOL_WATCH(VOL_REPLICA_SETS),
-    VOL_WATCH(VOL_STATEFUL_SETS),
-    VOL_WATCH(VOL_DAEMON_SETS),
-    VOL_WATCH(VOL_JOBS),
-    VOL_WATCH(VOL_TAPPS(kind_tapp)),
-    VOL_WATCH(VOL_TAPPS(kind_old_tapp)),
+    VOL_WORKLOAD_WATCHES,
     VOL_WATCH(VOL_RUNTIMES, .is_optional = true),
     VOL_WATCH(VOL_VOLUMES, .is_optional = true),
     VOL_WATCH(VOL_ATTACHMENTS, .is_optional = true),

@@ -1,8 +1,7 @@
-#include "shared/claims/summary.h"
+/* All that is known about a claim, as the `Spec` of its PersistentVolumeClaimRuntime. */
+#include "shared/claims/claims.h"
 
 #include "meta/values.h"
-#include "shared/claims/findings.h"
-#include "shared/claims/watches.h"
 
 #include <coracle/timestamp.h>
 
@@ -12,6 +11,8 @@ enum {
     MOST_WORKLOADS = 1000,
     MOST_CONFLICTS = 100,
 };
+
+const struct cor_index vol_attachments_by_volume = {.field = "spec.source.persistentVolumeName"};
 
 static json_t *reference_new(const json_t *workload)
 {
@@ -50,22 +51,20 @@ static json_t *entry_new(const struct vol_user *user, const json_t *timestamps, 
 
 static int compare_users(const void *a, const void *b)
 {
-    return vol_compare_workloads((*(const struct vol_user *const *)a)->root,
-                                 (*(const struct vol_user *const *)b)->root);
+    return vol_compare_workloads(((const struct vol_user *)a)->root,
+                                 ((const struct vol_user *)b)->root);
 }
 
-static json_t *workloads_new(const struct vol_users *users, struct vol_summary_options options,
+/* This leaves `users` in order of kind and name. */
+static json_t *workloads_new(struct vol_users *users, struct vol_summary_options options,
                              int64_t now)
 {
-    cor_auto_free const struct vol_user **sorted = cor_alloc((users->len + 1) * sizeof(void *));
-    for (size_t i = 0; i < users->len; i++)
-        sorted[i] = &users->items[i];
-    qsort(sorted, users->len, sizeof(void *), compare_users);
-
+    if (users->len > 0)
+        qsort(users->items, users->len, sizeof *users->items, compare_users);
     json_auto_t *timestamps = timestamps_new(options.stored);
     json_t *workloads = cor_array_new();
     for (size_t i = 0; i < users->len && (i < MOST_WORKLOADS || options.lists_all_users); i++)
-        cor_push(workloads, entry_new(sorted[i], timestamps, now));
+        cor_push(workloads, entry_new(&users->items[i], timestamps, now));
     return workloads;
 }
 
@@ -118,15 +117,14 @@ static json_t *status_new(const json_t *claim, bool has_volume, bool is_in_use)
 static json_t *conflicts_new(struct vol_sharing sharing, const struct vol_users *users)
 {
     json_auto_t *conflicts = cor_array_new();
-    cor_auto_free bool *suspects = vol_suspects_new(sharing, users);
+    cor_auto_free bool *may_be_denied = vol_may_be_denied_new(sharing, users);
     for (size_t i = 0; i < users->len && cor_len(conflicts) < MOST_CONFLICTS; i++) {
-        if (!suspects[i])
+        if (!may_be_denied[i])
             continue;
         const struct vol_user *user = &users->items[i];
-        struct vol_findings findings = vol_judge(sharing, user, users, i);
+        struct vol_findings findings = vol_check(sharing, user, users, i);
         for (enum vol_reason reason = 0; reason < VOL_REASON_COUNT; reason++) {
-            if (findings.by_reason[reason].severity != VOL_DENIAL ||
-                cor_len(conflicts) == MOST_CONFLICTS)
+            if (findings.severity[reason] != VOL_DENIAL || cor_len(conflicts) == MOST_CONFLICTS)
                 continue;
             cor_auto_free char *message = vol_message_new(&findings, reason, user);
             json_t *conflict = reference_new(user->root);
@@ -145,13 +143,14 @@ json_t *vol_summary_new(const struct cor_view *view, const json_t *claim,
     json_t *nodes = mounted_nodes_new(view, claim, users);
     bool has_volume = options.may_lack_volumes || vol_volume_of(view, claim);
     struct vol_sharing sharing = vol_sharing_of(view, claim, options.exclusive_drivers);
+    json_t *conflicts = conflicts_new(sharing, users); /* while they are in order of age */
 
     json_t *summary = cor_object_new();
     cor_put(summary, status_new(claim, has_volume, users->len > 0 || cor_len(nodes) > 0), "status");
     cor_put(summary, workloads_new(users, options, cor_view_now(view)), "workloads");
     cor_put(summary, nodes, "mountedNodes");
     cor_set_int(summary, cor_get_int(options.stored, 0, "usageBytes"), "usageBytes");
-    cor_put(summary, conflicts_new(sharing, users), "conflicts");
+    cor_put(summary, conflicts, "conflicts");
     return summary;
 }
 

@@ -1,10 +1,115 @@
-#include "shared/claims/users.h"
+/*
+ * Who uses a claim, and the watches that it takes to know.
+ *
+ * Every look-up is by the claim's name, or by the key of an owner. A reconcile is woken by what it
+ * has read, so a look-up of a whole namespace would wake each of its claims for any pod's change.
+ */
+#include "shared/claims/claims.h"
 
 #include "meta/values.h"
-#include "shared/claims/watches.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Indexes and watches. */
+
+static void add_named_claims(const json_t *template, json_t *values)
+{
+    cor_each (volume, cor_get(template, "spec", "volumes")) {
+        const char *claim = cor_get_str(volume, "persistentVolumeClaim", "claimName");
+        if (claim)
+            cor_push(values, cor_str_new(claim));
+    }
+}
+
+/* Finished Jobs pile up. If they were indexed, each reconcile of their claim would parse them all.
+ */
+static void index_job(const json_t *job, json_t *values)
+{
+    if (!vol_job_has_ended(job))
+        add_named_claims(cor_get(job, "spec", "template"), values);
+}
+
+/* A StatefulSet or a TApp is found by the claims that it names, and by its templates' prefixes. */
+static void index_set(const json_t *set, json_t *values)
+{
+    vol_add_template_prefixes(set, values);
+    add_named_claims(cor_get(set, "spec", "template"), values);
+    cor_each_member (name, template, cor_get(set, "spec", "templatePool"))
+        add_named_claims(template, values);
+}
+
+#define CLAIM_NAMES "spec.volumes.persistentVolumeClaim.claimName"
+
+static const struct cor_index pods_by_claim = {.field = CLAIM_NAMES};
+static const struct cor_index workloads_by_claim = {.field = "spec.template." CLAIM_NAMES};
+static const struct cor_index jobs_by_claim = {.compute = index_job};
+static const struct cor_index sets_by_claim = {.compute = index_set};
+
+#define POD_SPEC_FIELDS(spec)                                                                      \
+    spec ".volumes.name", spec ".volumes.persistentVolumeClaim", spec ".nodeName",                 \
+        spec ".nodeSelector[" VOL_HOSTNAME_LABEL "]", spec ".affinity.nodeAffinity." VOL_REQUIRED, \
+        spec ".affinity.podAffinity." VOL_REQUIRED ".topologyKey"
+
+#define TEMPLATE_FIELDS "spec.selector", POD_SPEC_FIELDS("spec.template.spec")
+#define SET_FIELDS TEMPLATE_FIELDS, "spec.replicas", "spec.volumeClaimTemplates.metadata.name"
+
+/*
+ * We need to know only whether `state.running` is there. No container has `state.running.none`, so
+ * asking for that keeps `running` as an empty mapping, without its start time.
+ */
+const struct cor_watch vol_pods = {
+    .kind = &kind_pod,
+    .only_with = COR_STRINGS("spec.volumes.persistentVolumeClaim", "spec.volumes.ephemeral"),
+    .indexes = COR_INDEXES(&pods_by_claim),
+    .fields = COR_STRINGS(POD_SPEC_FIELDS("spec"), "spec.restartPolicy", "status.phase",
+                          "status.conditions.type", "status.conditions.status",
+                          "status.containerStatuses.state.running.none",
+                          "status.initContainerStatuses.state.running.none",
+                          "status.ephemeralContainerStatuses.state.running.none"),
+};
+
+const struct cor_watch vol_deployments = {
+    .kind = &kind_deployment,
+    .indexes = COR_INDEXES(&workloads_by_claim),
+    .fields = COR_STRINGS(TEMPLATE_FIELDS, "spec.replicas", "spec.strategy"),
+};
+
+const struct cor_watch vol_replica_sets = {
+    .kind = &kind_replica_set,
+    .indexes = COR_INDEXES(&workloads_by_claim),
+    .fields = COR_STRINGS(TEMPLATE_FIELDS, "spec.replicas"),
+};
+
+const struct cor_watch vol_stateful_sets = {
+    .kind = &kind_stateful_set,
+    .indexes = COR_INDEXES(&sets_by_claim),
+    .fields = COR_STRINGS(SET_FIELDS, "spec.ordinals"),
+};
+
+const struct cor_watch vol_daemon_sets = {
+    .kind = &kind_daemon_set,
+    .indexes = COR_INDEXES(&workloads_by_claim),
+    .fields = COR_STRINGS(TEMPLATE_FIELDS),
+};
+
+const struct cor_watch vol_jobs = {
+    .kind = &kind_job,
+    .indexes = COR_INDEXES(&jobs_by_claim),
+    .fields = COR_STRINGS(TEMPLATE_FIELDS, "spec.suspend", "spec.parallelism", "spec.completions",
+                          "status.conditions.type", "status.conditions.status"),
+};
+
+#define TAPPS                                                                                      \
+    .is_optional = true, .indexes = COR_INDEXES(&sets_by_claim),                                   \
+    .fields = COR_STRINGS(SET_FIELDS, "spec.template.spec.restartPolicy", "spec.templatePool",     \
+                          "spec.templates", "spec.defaultTemplateName", "spec.statuses",           \
+                          "metadata.generation", "status.appStatus", "status.observedGeneration")
+
+const struct cor_watch vol_tapps = {.kind = &kind_tapp, TAPPS};
+const struct cor_watch vol_old_tapps = {.kind = &kind_old_tapp, TAPPS};
+
+/* The search. */
 
 struct search {
     const struct cor_view *view;
@@ -24,7 +129,10 @@ static const struct cor_kind *owner_kind(const struct cor_view *view, const json
     return cor_is_kind(object, &kind_pod) && makes_pods && cor_view_shows(view, kind) ? kind : NULL;
 }
 
-/* One whose owner has gone is a root too, which declares nothing: it is about to be collected. */
+/*
+ * An object whose owner has gone is a root too, until the garbage collector deletes it. A root is
+ * fetched from the view again, because the pod that a visit lends lasts only for that call.
+ */
 static const json_t *root_of(const struct cor_view *view, const json_t *object)
 {
     const struct cor_kind *kind = owner_kind(view, object);
@@ -83,7 +191,7 @@ static const char *add_node(struct vol_users *users, const json_t *pod)
     return cor_get_str(users->nodes, node, "name");
 }
 
-/* Unless every volume that names the claim is read-only. An ephemeral one names none. */
+/* It writes unless every volume that names the claim is read-only. An ephemeral one is writable. */
 static bool writes_to(const json_t *pod, const char *claim)
 {
     bool reads = false;
@@ -113,26 +221,10 @@ static void add_pod(void *arg, const json_t *pod)
     user->live_pods++;
 }
 
-static char *ephemeral_claim_new(const json_t *pod, const json_t *volume)
-{
-    if (!cor_has(volume, "ephemeral"))
-        return NULL;
-    return cor_format("%s-%s", cor_name(pod), cor_get_str_or(volume, "", "name"));
-}
-
-json_t *vol_pod_claims_new(const json_t *pod)
-{
-    json_t *claims = cor_array_new();
-    cor_each (volume, cor_get(pod, "spec", "volumes")) {
-        cor_auto_free char *ephemeral = ephemeral_claim_new(pod, volume);
-        const char *claim = cor_get_str_or(volume, ephemeral, "persistentVolumeClaim", "claimName");
-        if (claim)
-            cor_push(claims, cor_str_new(claim));
-    }
-    return claims;
-}
-
-/* The pod that the claim was made for, unless that pod also names it outright; or NULL. */
+/*
+ * The pod whose ephemeral volume the claim was made for, or NULL. It is NULL too if that pod also
+ * names the claim, since the index then finds it and it must not be counted twice.
+ */
 static const json_t *ephemeral_owner(const struct cor_view *view, const json_t *claim)
 {
     const char *name = cor_get_str(cor_controller_of(claim), "name");
@@ -143,8 +235,8 @@ static const json_t *ephemeral_owner(const struct cor_view *view, const json_t *
 
     bool is_its_own = false;
     cor_each (volume, cor_get(pod, "spec", "volumes")) {
-        cor_auto_free char *ephemeral = ephemeral_claim_new(pod, volume);
-        is_its_own |= cor_str_equal(ephemeral, cor_name(claim));
+        cor_auto_free char *made = cor_format("%s-%s", name, cor_get_str_or(volume, "", "name"));
+        is_its_own |= cor_has(volume, "ephemeral") && cor_str_equal(made, cor_name(claim));
         if (cor_is(volume, cor_name(claim), "persistentVolumeClaim", "claimName"))
             return NULL;
     }
@@ -154,33 +246,19 @@ static const json_t *ephemeral_owner(const struct cor_view *view, const json_t *
 void vol_visit_pods(const struct cor_view *view, const json_t *claim,
                     void (*visit)(void *arg, const json_t *pod), void *arg)
 {
-    cor_view_visit(view, &kind_pod, &vol_pods_by_claim, cor_namespace(claim), cor_name(claim),
-                   visit, arg);
+    cor_view_visit(view, &kind_pod, &pods_by_claim, cor_namespace(claim), cor_name(claim), visit,
+                   arg);
     const json_t *owner = ephemeral_owner(view, claim);
     if (owner)
         visit(arg, owner);
 }
 
-static void add_filed(struct search *search, const struct cor_kind *kind,
-                      const struct cor_index *index, const char *value)
+static void add_workloads(struct search *search, const struct cor_watch *watch, const char *value)
 {
-    cor_each (workload,
-              cor_view_find(search->view, kind, index, cor_namespace(search->claim), value))
+    const struct cor_index *index = watch->indexes[0];
+    const char *ns = cor_namespace(search->claim);
+    cor_each (workload, cor_view_find(search->view, watch->kind, index, ns, value))
         add_declaration(search, workload);
-}
-
-static void add_workloads(struct search *search, const struct cor_kind *kind)
-{
-    const char *claim = cor_name(search->claim);
-    if (kind == &kind_stateful_set || kind == &kind_tapp || kind == &kind_old_tapp) {
-        cor_auto_free char *stem = vol_claim_stem_new(claim);
-        add_filed(search, kind, &vol_sets_by_claim_or_stem, claim);
-        add_filed(search, kind, &vol_sets_by_claim_or_stem, stem);
-    } else if (kind == &kind_job) {
-        add_filed(search, kind, &vol_jobs_by_claim, claim);
-    } else {
-        add_filed(search, kind, &vol_workloads_by_claim, claim);
-    }
 }
 
 static int compare_users(const void *left, const void *right)
@@ -200,9 +278,14 @@ struct vol_users *vol_users_new(const struct cor_view *view, const json_t *claim
     struct search search = {view, claim, users, .positions = positions};
 
     vol_visit_pods(view, claim, add_pod, &search);
-    for (const struct cor_kind *const *kind = vol_workload_kinds; *kind; kind++) {
-        if (*kind != &kind_pod && cor_view_shows(view, *kind))
-            add_workloads(&search, *kind);
+    cor_auto_free char *prefix = vol_claim_prefix_new(cor_name(claim));
+    for (const struct cor_watch *const *watch = COR_WATCHES(VOL_WORKLOAD_WATCHES); *watch;
+         watch++) {
+        if (*watch == &vol_pods || !cor_view_shows(view, (*watch)->kind))
+            continue;
+        add_workloads(&search, *watch, cor_name(claim));
+        if (prefix && (*watch)->indexes[0] == &sets_by_claim)
+            add_workloads(&search, *watch, prefix);
     }
     if (users->len > 0)
         qsort(users->items, users->len, sizeof *users->items, compare_users);

@@ -1,13 +1,34 @@
-#include "shared/claims/uses.h"
+/* The claims that a workload declares in its own spec, and for how many pods. */
+#include "shared/claims/claims.h"
 
 #include "meta/values.h"
 #include "shared/pod.h"
 #include "shared/workload.h"
-#include "tkestack/kinds.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+
+const struct cor_kind *const vol_workload_kinds[] = {
+    &kind_pod,          &kind_deployment, &kind_replica_set,
+    &kind_stateful_set, &kind_daemon_set, &kind_job,
+    &kind_tapp,         &kind_old_tapp,   NULL,
+};
+
+const struct cor_kind *vol_workload_kind(const json_t *object)
+{
+    const struct cor_kind *const *kind = vol_workload_kinds;
+    while (*kind && !cor_is_kind(object, *kind))
+        kind++;
+    return *kind;
+}
+
+bool vol_is_tapp(const json_t *object)
+{
+    return cor_is_kind(object, &kind_tapp) || cor_is_kind(object, &kind_old_tapp);
+}
+
+/* Placement. */
 
 /* The value of a requirement that `key` be in a list of one; or NULL. */
 static const char *only_value(const json_t *requirements, const char *key)
@@ -39,7 +60,7 @@ static struct vol_placement pin_of(const json_t *spec)
     return (struct vol_placement){0};
 }
 
-struct vol_placement vol_placement_of(const json_t *spec)
+static struct vol_placement placement_of(const json_t *spec)
 {
     struct vol_placement placement = pin_of(spec);
     const json_t *terms = cor_get(spec, "affinity", "podAffinity", VOL_REQUIRED);
@@ -47,16 +68,17 @@ struct vol_placement vol_placement_of(const json_t *spec)
     return placement;
 }
 
-struct vol_placement vol_placement_in_common(struct vol_placement a, struct vol_placement b)
+/* What holds for the pods of both. */
+static struct vol_placement placement_in_common(struct vol_placement a, struct vol_placement b)
 {
     bool agree = cor_str_equal(a.pin, b.pin) && a.is_by_label == b.is_by_label;
     return (struct vol_placement){agree ? a.pin : NULL, a.is_by_label, a.follows && b.follows};
 }
 
-bool vol_placements_are_apart(struct vol_placement a, struct vol_placement b)
-{
-    return a.pin && b.pin && a.is_by_label == b.is_by_label && !cor_str_equal(a.pin, b.pin);
-}
+/*
+ * Instances: the numbered pods of StatefulSets and TApps. Nothing here takes time in proportion to
+ * `replicas`. A TApp may have no schema, so a field of the wrong type counts as absent.
+ */
 
 enum {
     MOST_DIGITS = 18, /* that always fit in 64 bits */
@@ -77,8 +99,7 @@ static bool is_in_range(const char *id, int64_t first, int64_t count)
 
 static int64_t replicas_of(const json_t *tapp)
 {
-    int64_t replicas = cor_get_int(tapp, 0, "spec", "replicas");
-    return replicas > 0 ? replicas : 0;
+    return MAX(cor_get_int(tapp, 0, "spec", "replicas"), 0);
 }
 
 static bool is_killed(const json_t *tapp, const char *id)
@@ -96,14 +117,16 @@ static const char *default_template(const json_t *tapp)
     return meta_get_nonempty(tapp, "spec", "defaultTemplateName") ?: "default";
 }
 
-const json_t *vol_tapp_spec(const json_t *tapp, const char *template)
+/* The pod spec of the template of that name, or NULL. */
+static const json_t *tapp_spec(const json_t *tapp, const char *template)
 {
     if (cor_str_equal(template, "default"))
         return cor_get_object(tapp, "spec", "template", "spec");
     return cor_get_object(tapp, "spec", "templatePool", template, "spec");
 }
 
-const json_t *vol_instance_spec(const json_t *workload, const char *id)
+/* The pod spec of the instance numbered `id`; NULL if there is no such instance, or it has none. */
+static const json_t *instance_spec(const json_t *workload, const char *id)
 {
     if (cor_is_kind(workload, &kind_stateful_set)) {
         int64_t first = cor_get_int(workload, 0, "spec", "ordinals", "start");
@@ -112,8 +135,8 @@ const json_t *vol_instance_spec(const json_t *workload, const char *id)
     }
     if (!vol_is_tapp(workload) || !is_instance(workload, id))
         return NULL;
-    return vol_tapp_spec(
-        workload, cor_get_str_or(workload, default_template(workload), "spec", "templates", id));
+    return tapp_spec(workload,
+                     cor_get_str_or(workload, default_template(workload), "spec", "templates", id));
 }
 
 static void count(json_t *counts, const char *template, int64_t instances)
@@ -121,7 +144,8 @@ static void count(json_t *counts, const char *template, int64_t instances)
     cor_set_int(counts, cor_get_int(counts, 0, template) + instances, template);
 }
 
-json_t *vol_tapp_counts_new(const json_t *tapp)
+/* How many instances each template has, by name. With no replicas, the default one has 0. */
+static json_t *tapp_counts_new(const json_t *tapp)
 {
     json_t *counts = cor_object_new();
     int64_t rest = replicas_of(tapp);
@@ -139,13 +163,15 @@ json_t *vol_tapp_counts_new(const json_t *tapp)
 }
 
 /* An edit can start a TApp again, and until its controller has seen that, the status is old. */
-bool vol_tapp_is_completed(const json_t *tapp)
+static bool tapp_is_completed(const json_t *tapp)
 {
     int64_t generation = cor_generation(tapp);
     return cor_is_among(cor_get_str_or(tapp, "", "status", "appStatus"),
                         COR_STRINGS("Succ", "Failed", "Killed")) &&
            cor_get_int(tapp, generation, "status", "observedGeneration") >= generation;
 }
+
+/* Uses. */
 
 static bool has_running_container(const json_t *pod)
 {
@@ -170,7 +196,7 @@ bool vol_job_has_ended(const json_t *job)
     return meta_condition_is(job, "Complete", "True") || meta_condition_is(job, "Failed", "True");
 }
 
-static bool is_over(const json_t *workload)
+static bool has_ended(const json_t *workload)
 {
     if (cor_is_deleting(workload))
         return true;
@@ -178,7 +204,7 @@ static bool is_over(const json_t *workload)
         return !vol_pod_is_live(workload);
     if (cor_is_kind(workload, &kind_job))
         return vol_job_has_ended(workload);
-    return vol_is_tapp(workload) && vol_tapp_is_completed(workload);
+    return vol_is_tapp(workload) && tapp_is_completed(workload);
 }
 
 static int64_t pods_of_job(const json_t *job)
@@ -200,7 +226,7 @@ static int64_t pods_of(const json_t *workload)
     return MAX(pods, 0);
 }
 
-/* What that many pods of `spec` make of whichever claim they mount writable. */
+/* The use of a claim that so many pods of `spec` mount writable. The caller fills in the claim. */
 static struct vol_use use_by(const json_t *workload, const json_t *spec, int64_t pods)
 {
     bool restarts = cor_str_equal(cor_get_str_or(spec, "Always", "restartPolicy"), "Always");
@@ -210,20 +236,15 @@ static struct vol_use use_by(const json_t *workload, const json_t *spec, int64_t
         .is_writable = true,
         .is_per_node = cor_is_kind(workload, &kind_daemon_set),
         .is_endless = restarts && !cor_is_kind(workload, &kind_job),
-        .placement = vol_placement_of(spec),
+        .placement = placement_of(spec),
     };
-}
-
-static const json_t *claim_templates_of(const json_t *workload)
-{
-    return cor_get(workload, "spec", "volumeClaimTemplates");
 }
 
 /* A claim template takes the place of a volume with its name. */
 static json_t *hidden_volumes_new(const json_t *workload)
 {
     json_t *names = cor_object_new();
-    cor_each (template, claim_templates_of(workload))
+    cor_each (template, cor_get(workload, "spec", "volumeClaimTemplates"))
         meta_add_key(names, cor_name(template));
     return names;
 }
@@ -280,7 +301,7 @@ static void sort_and_merge(struct vol_uses *uses)
         use->writers += next->writers;
         use->is_writable |= next->is_writable;
         use->is_endless |= next->is_endless;
-        use->placement = vol_placement_in_common(use->placement, next->placement);
+        use->placement = placement_in_common(use->placement, next->placement);
     }
     uses->len = len;
 }
@@ -288,14 +309,14 @@ static void sort_and_merge(struct vol_uses *uses)
 struct vol_uses *vol_named_uses_new(const json_t *workload)
 {
     struct vol_uses *uses = cor_alloc(sizeof *uses);
-    if (is_over(workload))
+    if (has_ended(workload))
         return uses;
 
     json_auto_t *hidden = hidden_volumes_new(workload);
     if (vol_is_tapp(workload)) {
-        json_auto_t *counts = vol_tapp_counts_new(workload);
+        json_auto_t *counts = tapp_counts_new(workload);
         cor_each_member (template, count, counts) {
-            const json_t *spec = vol_tapp_spec(workload, template);
+            const json_t *spec = tapp_spec(workload, template);
             add_uses(&uses, spec, hidden, use_by(workload, spec, cor_as_int(count, 0)));
         }
     } else {
@@ -314,32 +335,31 @@ const struct vol_use *vol_uses_find(const struct vol_uses *uses, const char *cla
     return bsearch(&wanted, uses->items, uses->len, sizeof wanted, compare_uses);
 }
 
-json_t *vol_workload_stems_new(const json_t *workload)
+void vol_add_template_prefixes(const json_t *workload, json_t *list)
 {
-    json_t *stems = cor_array_new();
-    cor_each (template, claim_templates_of(workload)) {
-        cor_auto_free char *stem = cor_format("%s-%s-", cor_name(template), cor_name(workload));
-        cor_push(stems, cor_str_new(stem));
+    cor_each (template, cor_get(workload, "spec", "volumeClaimTemplates")) {
+        cor_auto_free char *prefix = cor_format("%s-%s-", cor_name(template), cor_name(workload));
+        cor_push(list, cor_str_new(prefix));
     }
-    return stems;
 }
 
-char *vol_claim_stem_new(const char *claim)
+char *vol_claim_prefix_new(const char *claim)
 {
     const char *dash = strrchr(claim, '-');
-    return cor_format("%.*s", dash ? (int)(dash - claim) + 1 : 0, claim);
+    if (!dash || number_of(dash + 1) < 0)
+        return NULL;
+    return cor_format("%.*s", (int)(dash - claim) + 1, claim);
 }
 
 /* The pod spec of the instance that gets `claim` from a claim template, or NULL. */
 static const json_t *instance_with(const json_t *workload, const char *claim)
 {
-    cor_auto_free char *wanted = vol_claim_stem_new(claim);
-    json_auto_t *stems = vol_workload_stems_new(workload);
-    cor_each (stem, stems) {
-        if (cor_as_str_is(stem, wanted) && !is_over(workload))
-            return vol_instance_spec(workload, claim + strlen(wanted));
-    }
-    return NULL;
+    cor_auto_free char *prefix = vol_claim_prefix_new(claim);
+    json_auto_t *prefixes = cor_array_new();
+    vol_add_template_prefixes(workload, prefixes);
+    if (!prefix || !meta_contains(prefixes, prefix) || has_ended(workload))
+        return NULL;
+    return instance_spec(workload, claim + strlen(prefix));
 }
 
 bool vol_declares(const json_t *workload, const char *claim, struct vol_use *use)
