@@ -1,7 +1,7 @@
 #include "components.h"
 
 #include "base/text.h"
-#include "hybrid.h"
+#include "resources/hybrid.h"
 
 #include "hybrid/kinds.h"
 #include "meta/values.h"

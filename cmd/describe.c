@@ -12,22 +12,22 @@ static const struct cor_flag output_flag = {
 
 static bool check(const struct question *question, struct cor_error *err)
 {
-    const struct subject *subject = question->subject;
-    if (!subject->describe)
+    const struct resource_type *type = question->type;
+    if (!type->describe)
         return cor_fail(err, COR_E_INVALID, "%s cannot be described; 'get %s' shows all there is",
-                        subject->names[0], subject->names[0]);
+                        type->names[0], type->names[0]);
     if (question->names.len != 1)
-        return cor_fail(err, COR_E_INVALID, "expected the name of one %s", subject->names[1]);
+        return cor_fail(err, COR_E_INVALID, "expected the name of one %s", type->names[1]);
     return true;
 }
 
 static enum cor_exit complain_of_several(const struct question *question, const json_t *matches)
 {
-    const struct subject *subject = question->subject;
+    const struct resource_type *type = question->type;
     cor_remark("error: '%s' matches %zu %s; narrow it with -n, or give one of these names:",
-               (const char *)question->names.items[0], cor_len(matches), subject->names[0]);
+               (const char *)question->names.items[0], cor_len(matches), type->names[0]);
     cor_each (record, matches)
-        cor_remark("  %s -n %s", cor_get_str(record, subject->name_keys[0]),
+        cor_remark("  %s -n %s", cor_get_str(record, type->name_keys[0]),
                    cor_get_str(record, "namespace"));
     return COR_EXIT_FAILED;
 }
@@ -36,8 +36,8 @@ static enum cor_exit answer(const struct question *question, const struct look *
                             const char *format)
 {
     struct cor_error err;
-    const struct subject *subject = question->subject;
-    json_auto_t *records = subject->records_new(look_view(look));
+    const struct resource_type *type = question->type;
+    json_auto_t *records = type->records_new(look_view(look));
     json_auto_t *matches =
         question_matches_new(question, look, records, question->names.items[0], &err);
     if (!matches)
@@ -47,10 +47,10 @@ static enum cor_exit answer(const struct question *question, const struct look *
 
     const json_t *record = cor_at(matches, 0);
     json_auto_t *details =
-        subject->details_new ? subject->details_new(look_view(look), record) : cor_copy(record);
+        type->details_new ? type->details_new(look_view(look), record) : cor_copy(record);
     cor_auto_buf text = {0};
     if (!question_write_answer(&text, details, format))
-        subject->describe(&text, details);
+        type->describe(&text, details);
     fputs(cor_buf_str(&text), stdout);
     return COR_EXIT_OK;
 }
@@ -62,7 +62,7 @@ static enum cor_exit describe(const struct cor_invocation *invocation)
     if (!question_read(&question, invocation, &err) || !check(&question, &err))
         return cor_usage_error(invocation, &err);
 
-    cor_auto(look) look = look_new(invocation->args, question.subject, &err);
+    cor_auto(look) look = look_new(invocation->args, question.type, &err);
     if (!look)
         return cor_complain(err.message);
     return answer(&question, look, cor_args_value(invocation->args, &output_flag));

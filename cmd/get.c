@@ -19,25 +19,25 @@ static bool check_unused(const struct question *question, const struct cor_args 
                          struct cor_error *err)
 {
     return !cor_args_value(args, &unused_flag) ||
-           (question->subject->is_unused && question->names.len == 0) ||
+           (question->type->is_unused && question->names.len == 0) ||
            cor_fail(err, COR_E_INVALID, "--unused is for volumes, and takes no names");
 }
 
-static json_t *records_new(const struct subject *subject, const struct look *look,
+static json_t *records_new(const struct resource_type *type, const struct look *look,
                            const struct cor_args *args)
 {
-    json_auto_t *records = subject->records_new(look_view(look));
+    json_auto_t *records = type->records_new(look_view(look));
     if (!cor_args_value(args, &unused_flag))
         return cor_take(&records);
     json_t *unused = cor_array_new();
     cor_each (record, records) {
-        if (subject->is_unused(record))
+        if (type->is_unused(record))
             cor_list_add(unused, record);
     }
     return unused;
 }
 
-static void print(const struct subject *subject, const json_t *records, const char *format)
+static void print(const struct resource_type *type, const json_t *records, const char *format)
 {
     json_auto_t *answer = cor_object_new();
     json_t *items = cor_edit_array(answer, "items");
@@ -45,16 +45,16 @@ static void print(const struct subject *subject, const json_t *records, const ch
         cor_list_add(items, record);
 
     cor_auto_buf text = {0};
-    struct table table = {subject->columns, .is_wide = cor_str_equal(format, "wide")};
+    struct table table = {type->columns, .is_wide = cor_str_equal(format, "wide")};
     if (!question_write_answer(&text, answer, format) && cor_len(records))
         table_write(&text, table, records);
     fputs(cor_buf_str(&text), stdout);
 }
 
-static enum cor_exit print_all(const struct subject *subject, const struct look *look,
+static enum cor_exit print_all(const struct resource_type *type, const struct look *look,
                                const json_t *records, const char *format)
 {
-    print(subject, records, format);
+    print(type, records, format);
     if (cor_len(records) || cor_is_among(format, COR_STRINGS("json", "yaml")))
         return COR_EXIT_OK;
 
@@ -79,7 +79,7 @@ static enum cor_exit print_named(const struct question *question, const struct l
         cor_each (record, matches)
             cor_list_add(named, record);
     }
-    print(question->subject, named, format);
+    print(question->type, named, format);
     return status;
 }
 
@@ -91,14 +91,14 @@ static enum cor_exit get(const struct cor_invocation *invocation)
         !check_unused(&question, invocation->args, &err))
         return cor_usage_error(invocation, &err);
 
-    cor_auto(look) look = look_new(invocation->args, question.subject, &err);
+    cor_auto(look) look = look_new(invocation->args, question.type, &err);
     if (!look)
         return cor_complain(err.message);
 
-    json_auto_t *records = records_new(question.subject, look, invocation->args);
+    json_auto_t *records = records_new(question.type, look, invocation->args);
     const char *format = cor_args_value(invocation->args, &output_flag);
     return question.names.len ? print_named(&question, look, records, format)
-                              : print_all(question.subject, look, records, format);
+                              : print_all(question.type, look, records, format);
 }
 
 const struct cor_command command_get = {

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct subject *const subjects[] = {
-    &subject_app_services, &subject_applications,  &subject_assemblers,
-    &subject_clusters,     &subject_deployables,   &subject_tenants,
-    &subject_volumes,      &subject_yurt_app_sets, NULL,
+static const struct resource_type *const types[] = {
+    &resource_app_services, &resource_applications,  &resource_assemblers,
+    &resource_clusters,     &resource_deployables,   &resource_tenants,
+    &resource_volumes,      &resource_yurt_app_sets, NULL,
 };
 
 void question_release(struct question *question)
@@ -16,17 +16,17 @@ void question_release(struct question *question)
     cor_vec_release(&question->names);
 }
 
-static bool find_subject(struct question *question, const char *word, struct cor_error *err)
+static bool find_type(struct question *question, const char *word, struct cor_error *err)
 {
     cor_auto_vec known = {0};
-    for (const struct subject *const *subject = subjects; *subject; subject++) {
-        for (const char *const *name = (*subject)->names; *name; name++) {
+    for (const struct resource_type *const *type = types; *type; type++) {
+        for (const char *const *name = (*type)->names; *name; name++) {
             if (strcasecmp(*name, word) == 0) {
-                question->subject = *subject;
+                question->type = *type;
                 return true;
             }
         }
-        cor_vec_push(&known, (*subject)->names[0]);
+        cor_vec_push(&known, (*type)->names[0]);
     }
     return cor_fail_unknown(err, "subject", word, &known);
 }
@@ -36,7 +36,7 @@ bool question_read(struct question *question, const struct cor_invocation *invoc
 {
     const struct cor_vec *operands = cor_args_operands(invocation->args);
     if (!operands->len)
-        return cor_fail(err, COR_E_INVALID, "missing subject, such as '%s'", subjects[0]->names[0]);
+        return cor_fail(err, COR_E_INVALID, "missing subject, such as '%s'", types[0]->names[0]);
 
     const char *first = operands->items[0];
     size_t len = strcspn(first, "/");
@@ -50,14 +50,14 @@ bool question_read(struct question *question, const struct cor_invocation *invoc
     }
 
     cor_auto_free char *word = cor_format("%.*s", (int)len, first);
-    return find_subject(question, word, err) && look_check_flags(invocation->args, err);
+    return find_type(question, word, err) && look_check_flags(invocation->args, err);
 }
 
 json_t *question_matches_new(const struct question *question, const struct look *look,
                              const json_t *records, const char *name, struct cor_error *err)
 {
     json_auto_t *matches = cor_array_new();
-    for (const char *const *key = question->subject->name_keys; *key; key++) {
+    for (const char *const *key = question->type->name_keys; *key; key++) {
         cor_each (record, records) {
             if (cor_is(record, name, *key))
                 cor_list_add(matches, record);
@@ -66,7 +66,7 @@ json_t *question_matches_new(const struct question *question, const struct look 
             return cor_take(&matches);
     }
 
-    const char *singular = question->subject->names[1];
+    const char *singular = question->type->names[1];
     if (look_namespace(look))
         cor_fail(err, COR_E_NOT_FOUND, "%s '%s' not found in namespace '%s'; -A looks in all",
                  singular, name, look_namespace(look));

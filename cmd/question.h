@@ -2,15 +2,15 @@
 #ifndef CMD_QUESTION_H
 #define CMD_QUESTION_H
 
+#include "builder.h"
 #include "cli/command.h"
-#include "look.h"
-#include "subject.h"
+#include "resource_type.h"
 
 extern const struct cor_command command_describe;
 extern const struct cor_command command_get;
 
 struct question {
-    const struct subject *subject;
+    const struct resource_type *type;
     struct cor_vec names; /* borrowed from the command line */
 };
 

@@ -1,4 +1,4 @@
-#include "table.h"
+#include "printer.h"
 
 #include "base/text.h"
 

@@ -1,5 +1,5 @@
 #include "components.h"
-#include "hybrid.h"
+#include "resources/hybrid.h"
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
@@ -117,7 +117,7 @@ static void describe_application(struct cor_buf *out, const json_t *record)
     describe_components(out, record);
 }
 
-const struct subject subject_applications = {
+const struct resource_type resource_applications = {
     .names = COR_STRINGS("applications", "application", "app"),
     .watches = COR_WATCHES(&applications, &hybrid_optional_hdpls),
     .records_new = applications_new,
@@ -155,7 +155,7 @@ static void describe_assembler(struct cor_buf *out, const json_t *record)
     describe_components(out, record);
 }
 
-const struct subject subject_assemblers = {
+const struct resource_type resource_assemblers = {
     .names = COR_STRINGS("assemblers", "assembler", "appasm", "applicationassemblers",
                          "applicationassembler"),
     .watches = COR_WATCHES(&assemblers, &hybrid_optional_hdpls),

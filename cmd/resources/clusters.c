@@ -1,4 +1,4 @@
-#include "hybrid.h"
+#include "resources/hybrid.h"
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
@@ -191,7 +191,7 @@ static void describe_cluster(struct cor_buf *out, const json_t *record)
     table_write_section(out, "Deployables", deployable_columns, cor_get(record, "deployables"));
 }
 
-const struct subject subject_clusters = {
+const struct resource_type resource_clusters = {
     .names = COR_STRINGS("clusters", "cluster", "managedclusters", "managedcluster", "mcl"),
     .watches =
         COR_WATCHES(&managed_clusters, &registry_clusters, &hybrid_optional_hdpls, &deployers),

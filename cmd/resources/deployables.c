@@ -1,4 +1,4 @@
-#include "hybrid.h"
+#include "resources/hybrid.h"
 
 #include "hybrid/kinds.h"
 
@@ -77,7 +77,7 @@ static void describe_deployable(struct cor_buf *out, const json_t *record)
     hybrid_write_notes(out, record);
 }
 
-const struct subject subject_deployables = {
+const struct resource_type resource_deployables = {
     .names = COR_STRINGS("deployables", "deployable", "hdpl"),
     .watches = COR_WATCHES(&hybrid_hdpls),
     .records_new = records_new,

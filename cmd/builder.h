@@ -1,9 +1,9 @@
 /* One look at a cluster, or at files that stand for one, as the flags direct. */
-#ifndef CMD_LOOK_H
-#define CMD_LOOK_H
+#ifndef CMD_BUILDER_H
+#define CMD_BUILDER_H
 
-#include "cli/options.h"
-#include "subject.h"
+#include "cli/cluster.h"
+#include "resource_type.h"
 
 extern const struct cor_flag look_flag_namespace;
 extern const struct cor_flag look_flag_all_namespaces;
@@ -19,7 +19,7 @@ bool look_check_flags(const struct cor_args *args, struct cor_error *err);
 struct look;
 
 /* Warns on stderr of each optional kind that is forbidden. Borrows what it is given. */
-struct look *look_new(const struct cor_args *args, const struct subject *subject,
+struct look *look_new(const struct cor_args *args, const struct resource_type *type,
                       struct cor_error *err);
 void look_free(struct look *look);
 COR_DEFINE_CLEANUP(look)

@@ -1,4 +1,4 @@
-#include "subject.h"
+#include "resource_type.h"
 
 #include "shared/apps/inventory.h"
 
@@ -127,7 +127,7 @@ static json_t *app_details_new(const struct cor_view *view, const json_t *record
     return app_inventory_details_new(view, key);
 }
 
-const struct subject subject_app_services = {
+const struct resource_type resource_app_services = {
     .names = COR_STRINGS("appservices", "appservice", "asvc"),
     .watches = app_inventory_watches,
     .records_new = app_inventory_apps_new,
@@ -137,7 +137,7 @@ const struct subject subject_app_services = {
     .describe = describe_app,
 };
 
-const struct subject subject_tenants = {
+const struct resource_type resource_tenants = {
     .names = COR_STRINGS("tenants", "tenant"),
     .watches = app_inventory_watches,
     .records_new = app_inventory_tenants_new,

@@ -1,4 +1,4 @@
-#include "look.h"
+#include "builder.h"
 
 #include "cli/manifests.h"
 
@@ -28,7 +28,7 @@ const struct cor_flag look_flag_all_namespaces = {
 const struct cor_flag look_flag_filename = {COR_INPUTS_FLAG};
 
 struct look {
-    const struct subject *subject;
+    const struct resource_type *type;
     struct cor_loop *loop;
     struct cor_connection *connection; /* one of these two */
     struct cor_fake_server *server;
@@ -63,7 +63,7 @@ static bool open_cluster(struct look *look, const struct cor_args *args, struct 
         return false;
     look->client = cor_client_new(look->loop, cor_connection_transport(look->connection));
     look->namespaces[0] = given_namespace(args);
-    if (!look->namespaces[0] && !look->subject->is_cluster_wide)
+    if (!look->namespaces[0] && !look->type->is_cluster_wide)
         look->namespaces[0] = cor_connection_namespace(look->connection);
     return true;
 }
@@ -80,9 +80,9 @@ static bool has_kind(const json_t *objects, const struct cor_kind *kind)
 /* Files that hold an outdated kind, and not its successor, stand for a server of that age. */
 static void serve_kinds(const struct look *look, const json_t *objects)
 {
-    for (const struct cor_watch *const *watch = look->subject->watches; *watch; watch++)
+    for (const struct cor_watch *const *watch = look->type->watches; *watch; watch++)
         cor_fake_server_serve(look->server, (*watch)->kind, true);
-    for (const struct cor_watch *const *watch = look->subject->watches; *watch; watch++) {
+    for (const struct cor_watch *const *watch = look->type->watches; *watch; watch++) {
         const struct cor_kind *kind = (*watch)->kind;
         if (kind->successor && has_kind(objects, kind) && !has_kind(objects, kind->successor))
             cor_fake_server_serve(look->server, kind->successor, false);
@@ -96,7 +96,7 @@ static bool open_files(struct look *look, const struct cor_args *args, struct co
         .ns = given_namespace(args),
         .allows_other_namespaces = true,
         .controllers = (const struct cor_controller *const[]){NULL},
-        .watches = look->subject->watches,
+        .watches = look->type->watches,
     };
     json_auto_t *objects = cor_inputs_new(&options, err);
     if (!objects)
@@ -115,7 +115,7 @@ static bool open_files(struct look *look, const struct cor_args *args, struct co
 static bool snapshot(struct look *look, struct cor_error *err)
 {
     struct cor_snapshot_options options = {
-        .watches = look->subject->watches,
+        .watches = look->type->watches,
         .namespaces = look->namespaces[0] ? look->namespaces : NULL,
     };
 
@@ -137,21 +137,21 @@ static void warn_of_gaps(const struct cor_view *view, const struct cor_watch *co
     }
 }
 
-struct look *look_new(const struct cor_args *args, const struct subject *subject,
+struct look *look_new(const struct cor_args *args, const struct resource_type *type,
                       struct cor_error *err)
 {
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
     cor_auto(look) look = cor_alloc(sizeof *look);
-    look->subject = subject;
+    look->type = type;
     bool is_open = cor_args_value(args, &look_flag_filename) ? open_files(look, args, err)
                                                              : open_cluster(look, args, err);
     if (cor_args_value(args, &look_flag_all_namespaces))
         look->namespaces[0] = NULL;
     if (!is_open || !snapshot(look, err))
         return NULL;
-    if (subject->check_view && !subject->check_view(look_view(look), err))
+    if (type->check_view && !type->check_view(look_view(look), err))
         return NULL;
-    warn_of_gaps(look_view(look), subject->watches);
+    warn_of_gaps(look_view(look), type->watches);
     return cor_take(&look);
 }
 
@@ -174,5 +174,5 @@ const struct cor_view *look_view(const struct look *look)
 
 const char *look_namespace(const struct look *look)
 {
-    return look->subject->is_cluster_wide ? NULL : look->namespaces[0];
+    return look->type->is_cluster_wide ? NULL : look->namespaces[0];
 }

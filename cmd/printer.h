@@ -1,6 +1,6 @@
 /* Records as text for people, laid out as kubectl does. No value can steer a terminal. */
-#ifndef CMD_TABLE_H
-#define CMD_TABLE_H
+#ifndef CMD_PRINTER_H
+#define CMD_PRINTER_H
 
 #include <coracle/json.h>
 

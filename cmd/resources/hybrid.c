@@ -1,4 +1,4 @@
-#include "hybrid.h"
+#include "resources/hybrid.h"
 
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"

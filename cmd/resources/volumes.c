@@ -1,4 +1,4 @@
-#include "subject.h"
+#include "resource_type.h"
 
 #include "shared/claims/claims.h"
 
@@ -76,7 +76,7 @@ static void describe_volume(struct cor_buf *out, const json_t *record)
     table_write_section(out, "Conflicts", conflict_columns, cor_get(record, "conflicts"));
 }
 
-const struct subject subject_volumes = {
+const struct resource_type resource_volumes = {
     .names = COR_STRINGS("volumes", "volume", "pvc"),
     .watches = vol_inventory_watches,
     .records_new = vol_inventory_new,

@@ -2,10 +2,10 @@
  * What the subjects for hybrid applications share. Health is read from stored status, and never
  * from wrappers, so a tenant sees the same as an administrator.
  */
-#ifndef CMD_HYBRID_H
-#define CMD_HYBRID_H
+#ifndef CMD_RESOURCES_HYBRID_H
+#define CMD_RESOURCES_HYBRID_H
 
-#include "subject.h"
+#include "resource_type.h"
 
 #include "meta/values.h"
 #include "shared/hybrid/hybrid.h"

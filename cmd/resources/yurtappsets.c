@@ -1,4 +1,4 @@
-#include "subject.h"
+#include "resource_type.h"
 
 #include "yurtappset/yurtappset.h"
 
@@ -78,7 +78,7 @@ static void describe_set(struct cor_buf *out, const json_t *record)
     table_write_section(out, "Warnings", warning_columns, cor_get(record, "warnings"));
 }
 
-const struct subject subject_yurt_app_sets = {
+const struct resource_type resource_yurt_app_sets = {
     .names = COR_STRINGS("yurtappsets", "yurtappset", "yas"),
     .watches = yas_watches,
     .records_new = yas_records_new,

@@ -1,12 +1,12 @@
 /* What `get` and `describe` can be asked about. A subject turns a view into records. */
-#ifndef CMD_SUBJECT_H
-#define CMD_SUBJECT_H
+#ifndef CMD_RESOURCE_TYPE_H
+#define CMD_RESOURCE_TYPE_H
 
-#include "table.h"
+#include "printer.h"
 
 #include <coracle/controller.h>
 
-struct subject {
+struct resource_type {
     const char *const *names;               /* the plural, the singular, then any short ones */
     const struct cor_watch *const *watches; /* ends in NULL */
 
@@ -30,13 +30,13 @@ struct subject {
     void (*describe)(struct cor_buf *out, const json_t *details);
 };
 
-extern const struct subject subject_app_services;
-extern const struct subject subject_applications;
-extern const struct subject subject_assemblers;
-extern const struct subject subject_clusters;
-extern const struct subject subject_deployables;
-extern const struct subject subject_tenants;
-extern const struct subject subject_volumes;
-extern const struct subject subject_yurt_app_sets;
+extern const struct resource_type resource_app_services;
+extern const struct resource_type resource_applications;
+extern const struct resource_type resource_assemblers;
+extern const struct resource_type resource_clusters;
+extern const struct resource_type resource_deployables;
+extern const struct resource_type resource_tenants;
+extern const struct resource_type resource_volumes;
+extern const struct resource_type resource_yurt_app_sets;
 
 #endif
