@@ -1,32 +1,52 @@
-/* One look at a cluster, or at files that stand for one, as the flags direct. */
+/*
+ * Turns the command line of `get` or `describe` into records, as kubectl's resource builder does.
+ * They come from one snapshot of a cluster, or of files that stand for one.
+ */
 #ifndef CMD_BUILDER_H
 #define CMD_BUILDER_H
 
 #include "cli/cluster.h"
+#include "cli/command.h"
 #include "resource_type.h"
 
-extern const struct cor_flag look_flag_namespace;
-extern const struct cor_flag look_flag_all_namespaces;
-extern const struct cor_flag look_flag_filename;
+extern const struct cor_command command_describe;
+extern const struct cor_command command_get;
 
-#define LOOK_FLAGS                                                                                 \
-    &look_flag_namespace, &look_flag_all_namespaces, &look_flag_filename, &cor_flag_kubeconfig,    \
-        &cor_flag_context
+extern const struct cor_flag flag_namespace;
+extern const struct cor_flag flag_all_namespaces;
+extern const struct cor_flag flag_filename;
 
-/* Fails on flags that contradict each other, or a namespace that cannot exist. */
-bool look_check_flags(const struct cor_args *args, struct cor_error *err);
+#define BUILDER_FLAGS                                                                              \
+    &flag_namespace, &flag_all_namespaces, &flag_filename, &cor_flag_kubeconfig, &cor_flag_context
 
-struct look;
+struct builder {
+    const struct cor_args *args;
+    const struct resource_type *type;
+    struct cor_vec names; /* borrowed from the command line */
 
-/* Warns on stderr of each optional kind that is forbidden. Borrows what it is given. */
-struct look *look_new(const struct cor_args *args, const struct resource_type *type,
-                      struct cor_error *err);
-void look_free(struct look *look);
-COR_DEFINE_CLEANUP(look)
+    /* Set by builder_load(). */
+    const struct cor_view *view;
+    json_t *records;
+    const char *ns; /* the one namespace that the records are of, or NULL for all */
 
-const struct cor_view *look_view(const struct look *look);
+    /* What the view needs. */
+    struct cor_loop *loop;
+    struct cor_connection *connection; /* one of these two */
+    struct cor_fake_server *server;
+    struct cor_client *client;
+    struct cor_snapshot *snapshot;
+    const char *namespaces[2]; /* one or none, then NULL */
+};
 
-/* The one namespace whose objects it lists, or NULL for all. */
-const char *look_namespace(const struct look *look);
+/* Parses "TYPE [NAME...]" or "TYPE/NAME", and the flags. A failure is a usage error. */
+struct builder *builder_new(const struct cor_args *args, struct cor_error *err);
+void builder_free(struct builder *builder);
+COR_DEFINE_CLEANUP(builder)
+
+/* Reads the cluster or the files. It warns on stderr of each optional kind that is forbidden. */
+bool builder_load(struct builder *builder, struct cor_error *err);
+
+/* A list of the records that `name` stands for. If there is none, NULL and COR_E_NOT_FOUND. */
+json_t *builder_find_new(const struct builder *builder, const char *name, struct cor_error *err);
 
 #endif

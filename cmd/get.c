@@ -1,4 +1,6 @@
-#include "question.h"
+#include "builder.h"
+
+#include "meta/values.h"
 
 #include <stdio.h>
 
@@ -15,90 +17,71 @@ static const struct cor_flag unused_flag = {
     .help = "Only volumes that no workload or node has now; a CronJob may still want one",
 };
 
-static bool check_unused(const struct question *question, const struct cor_args *args,
-                         struct cor_error *err)
+static bool check_unused(const struct builder *builder, struct cor_error *err)
 {
-    return !cor_args_value(args, &unused_flag) ||
-           (question->type->is_unused && question->names.len == 0) ||
+    return !cor_args_value(builder->args, &unused_flag) ||
+           (builder->type->is_unused && builder->names.len == 0) ||
            cor_fail(err, COR_E_INVALID, "--unused is for volumes, and takes no names");
 }
 
-static json_t *records_new(const struct resource_type *type, const struct look *look,
-                           const struct cor_args *args)
+static void add_all(json_t *items, const struct builder *builder)
 {
-    json_auto_t *records = type->records_new(look_view(look));
-    if (!cor_args_value(args, &unused_flag))
-        return cor_take(&records);
-    json_t *unused = cor_array_new();
-    cor_each (record, records) {
-        if (type->is_unused(record))
-            cor_list_add(unused, record);
+    bool only_unused = cor_args_value(builder->args, &unused_flag) != NULL;
+    cor_each (record, builder->records) {
+        if (!only_unused || builder->type->is_unused(record))
+            cor_list_add(items, record);
     }
-    return unused;
-}
-
-static void print(const struct resource_type *type, const json_t *records, const char *format)
-{
-    json_auto_t *answer = cor_object_new();
-    json_t *items = cor_edit_array(answer, "items");
-    cor_each (record, records)
-        cor_list_add(items, record);
-
-    cor_auto_buf text = {0};
-    struct table table = {type->columns, .is_wide = cor_str_equal(format, "wide")};
-    if (!question_write_answer(&text, answer, format) && cor_len(records))
-        table_write(&text, table, records);
-    fputs(cor_buf_str(&text), stdout);
-}
-
-static enum cor_exit print_all(const struct resource_type *type, const struct look *look,
-                               const json_t *records, const char *format)
-{
-    print(type, records, format);
-    if (cor_len(records) || cor_is_among(format, COR_STRINGS("json", "yaml")))
-        return COR_EXIT_OK;
-
-    if (look_namespace(look))
-        cor_remark("No resources found in %s namespace.", look_namespace(look));
-    else
-        cor_remark("No resources found");
-    return COR_EXIT_OK;
 }
 
 /* A name that matches nothing does not hide the others. */
-static enum cor_exit print_named(const struct question *question, const struct look *look,
-                                 const json_t *records, const char *format)
+static enum cor_exit add_named(json_t *items, const struct builder *builder)
 {
     enum cor_exit status = COR_EXIT_OK;
-    json_auto_t *named = cor_array_new();
-    cor_vec_each (const char, name, &question->names) {
+    cor_vec_each (const char, name, &builder->names) {
         struct cor_error err;
-        json_auto_t *matches = question_matches_new(question, look, records, name, &err);
+        json_auto_t *matches = builder_find_new(builder, name, &err);
         if (!matches)
             status = cor_complain(err.message);
-        cor_each (record, matches)
-            cor_list_add(named, record);
+        meta_list_add_all(items, matches);
     }
-    print(question->type, named, format);
     return status;
+}
+
+static void print(const struct builder *builder, const json_t *list)
+{
+    const char *format = cor_args_value(builder->args, &output_flag);
+    const json_t *items = cor_get(list, "items");
+    struct table table = {builder->type->columns, .is_wide = cor_str_equal(format, "wide")};
+    cor_auto_buf text = {0};
+    if (cor_is_among(format, COR_STRINGS("json", "yaml")))
+        write_structured(&text, list, format);
+    else if (cor_len(items) > 0)
+        table_write(&text, table, items);
+    else if (builder->names.len == 0 && builder->ns)
+        cor_remark("No resources found in %s namespace.", builder->ns);
+    else if (builder->names.len == 0)
+        cor_remark("No resources found");
+    fputs(cor_buf_str(&text), stdout);
 }
 
 static enum cor_exit get(const struct cor_invocation *invocation)
 {
     struct cor_error err;
-    auto_question question = {0};
-    if (!question_read(&question, invocation, &err) ||
-        !check_unused(&question, invocation->args, &err))
+    cor_auto(builder) builder = builder_new(invocation->args, &err);
+    if (!builder || !check_unused(builder, &err))
         return cor_usage_error(invocation, &err);
-
-    cor_auto(look) look = look_new(invocation->args, question.type, &err);
-    if (!look)
+    if (!builder_load(builder, &err))
         return cor_complain(err.message);
 
-    json_auto_t *records = records_new(question.type, look, invocation->args);
-    const char *format = cor_args_value(invocation->args, &output_flag);
-    return question.names.len ? print_named(&question, look, records, format)
-                              : print_all(question.type, look, records, format);
+    json_auto_t *list = cor_object_new();
+    json_t *items = cor_edit_array(list, "items");
+    enum cor_exit status = COR_EXIT_OK;
+    if (builder->names.len > 0)
+        status = add_named(items, builder);
+    else
+        add_all(items, builder);
+    print(builder, list);
+    return status;
 }
 
 const struct cor_command command_get = {
@@ -108,12 +91,12 @@ const struct cor_command command_get = {
                                   "deployables", "tenants", "volumes", "yurtappsets"),
     .summary = "List app services, volumes, YurtAppSets, hybrid applications and more",
     .details =
-        "The subjects are appservices (asvc), tenants, volumes (pvc) and yurtappsets (yas); and "
-        "on\n"
+        "The subjects are appservices (asvc), tenants, volumes (pvc) and yurtappsets (yas);"
+        " and on\n"
         "a hub, applications (app), assemblers (appasm), deployables (hdpl) and clusters. It only\n"
         "reads. The first four need no daemon, and the first three no CRD. With -f it looks at\n"
         "files instead of a cluster.",
-    .flags = COR_FLAGS(&output_flag, &unused_flag, LOOK_FLAGS),
+    .flags = COR_FLAGS(&output_flag, &unused_flag, BUILDER_FLAGS),
     .examples = COR_EXAMPLES({"See whether a tenant's services are up", "appservices -n shop"},
                              {"See what every tenant uses", "tenants -A"},
                              {"Find the claims that nothing uses", "volumes -A --unused"},

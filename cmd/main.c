@@ -1,7 +1,5 @@
+#include "builder.h"
 #include "pods.h"
-#include "question.h"
-
-#include "cli/command.h"
 
 #include <registry.h>
 

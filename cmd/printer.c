@@ -1,6 +1,7 @@
 #include "printer.h"
 
 #include "base/text.h"
+#include "json/yaml.h"
 
 #include <string.h>
 
@@ -29,6 +30,15 @@ static void write_value(struct cor_buf *cell, const json_t *value)
     }
 }
 
+static void write_fraction(struct cor_buf *cell, const struct column *column, const json_t *record)
+{
+    if (cor_has(record, column->key))
+        cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, column->key),
+                       (long long)cor_get_int(record, 0, column->out_of));
+    else
+        cor_buf_add_str(cell, "unknown");
+}
+
 /* A NULL record stands for the line of titles. */
 static char *cell_new(const struct column *column, const json_t *record)
 {
@@ -37,6 +47,8 @@ static char *cell_new(const struct column *column, const json_t *record)
         cor_buf_add_str(&raw, column->title);
     else if (column->write)
         column->write(&raw, record, column->key);
+    else if (column->out_of)
+        write_fraction(&raw, column, record);
     else
         write_value(&raw, cor_get(record, column->key));
 
@@ -121,12 +133,6 @@ void column_mebibytes(struct cor_buf *cell, const json_t *record, const char *ke
     cor_buf_printf(cell, "%lldMi", (long long)cor_get_int(record, 0, key) >> 20);
 }
 
-void column_ready(struct cor_buf *cell, const json_t *record, const char *key)
-{
-    cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
-                   (long long)cor_get_int(record, 0, "replicas"));
-}
-
 void cell_add_first_few(struct cor_buf *cell, const json_t *items)
 {
     for (size_t i = 0; i < cor_len(items) && i < MOST_IN_A_CELL; i++) {
@@ -140,4 +146,24 @@ void cell_add_first_few(struct cor_buf *cell, const json_t *items)
 void column_first_few(struct cor_buf *cell, const json_t *record, const char *key)
 {
     cell_add_first_few(cell, cor_get(record, key));
+}
+
+void table_write_warnings(struct cor_buf *out, const json_t *record)
+{
+    static const struct column columns[] = {
+        {"REASON", .key = "reason"},
+        {"MESSAGE", .key = "message"},
+        {0},
+    };
+    table_write_section(out, "Warnings", columns, cor_get(record, "warnings"));
+}
+
+void write_structured(struct cor_buf *out, const json_t *value, const char *format)
+{
+    if (cor_str_equal(format, "yaml")) {
+        cor_yaml_write(out, value);
+    } else {
+        cor_json_write(out, value);
+        cor_buf_add_char(out, '\n');
+    }
 }

@@ -1,4 +1,4 @@
-/* Records as text for people, laid out as kubectl does. No value can steer a terminal. */
+/* Records as tables like kubectl's, or as JSON or YAML. Tables escape control characters. */
 #ifndef CMD_PRINTER_H
 #define CMD_PRINTER_H
 
@@ -14,14 +14,14 @@ struct column {
      */
     void (*write)(struct cor_buf *cell, const json_t *record, const char *key);
 
+    /* Optional. The member with a total, to show as in "2/3"; or "unknown" if `key` is null. */
+    const char *out_of;
+
     bool is_wide; /* only for -o wide */
 };
 
 /* A `write` for a number of bytes. */
 void column_mebibytes(struct cor_buf *cell, const json_t *record, const char *key);
-
-/* A `write` for a number of ready pods, as a share of the record's "replicas": "2/3". */
-void column_ready(struct cor_buf *cell, const json_t *record, const char *key);
 
 /* Adds the start of a list and a count of the rest: "a,b,c,+5". */
 void cell_add_first_few(struct cor_buf *cell, const json_t *items);
@@ -44,5 +44,11 @@ void table_write_section(struct cor_buf *out, const char *title, const struct co
 
 /* Adds one record, as a line "Title:  value" for each column. */
 void table_write_fields(struct cor_buf *out, const struct column *columns, const json_t *record);
+
+/* Adds the "warnings" of a record as a section. */
+void table_write_warnings(struct cor_buf *out, const json_t *record);
+
+/* Adds `value` in the format "json" or "yaml". */
+void write_structured(struct cor_buf *out, const json_t *value, const char *format);
 
 #endif

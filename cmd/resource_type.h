@@ -1,4 +1,8 @@
-/* What `get` and `describe` can be asked about. A subject turns a view into records. */
+/*
+ * What `get` and `describe` can show; the help calls it a subject. Each type is a file in
+ * resources/. It turns a view into records: the mappings that `-o json` prints, and that tables are
+ * made from.
+ */
 #ifndef CMD_RESOURCE_TYPE_H
 #define CMD_RESOURCE_TYPE_H
 
@@ -16,8 +20,14 @@ struct resource_type {
     /* Optional. Fails if the view lacks so much that an answer would mislead. */
     bool (*check_view)(const struct cor_view *view, struct cor_error *err);
 
-    /* Sorted mappings, each with a "namespace". */
+    /*
+     * One of these two. A record has a "namespace". The first makes one record for each object of
+     * the first watch, whose first index must hold them all. The second makes the whole sorted
+     * list.
+     */
+    json_t *(*record_new)(const struct cor_view *view, const json_t *object);
     json_t *(*records_new)(const struct cor_view *view);
+
     const struct column *columns;
 
     /* The members that a NAME is compared with, each only if the one before matches nothing. */
@@ -25,9 +35,10 @@ struct resource_type {
 
     bool (*is_unused)(const json_t *record); /* for `get --unused`; or NULL */
 
-    /* For `describe`: a fuller form of one record, if there is one; and that as text, or NULL. */
+    /* For `describe`, which refuses a type without `fields`. `details_new` is optional. */
     json_t *(*details_new)(const struct cor_view *view, const json_t *record);
-    void (*describe)(struct cor_buf *out, const json_t *details);
+    const struct column *fields;
+    void (*write_sections)(struct cor_buf *out, const json_t *details);
 };
 
 extern const struct resource_type resource_app_services;

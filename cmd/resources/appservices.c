@@ -1,3 +1,4 @@
+/* `get` and `describe` for app services and tenants. The records are those of the inventory. */
 #include "resource_type.h"
 
 #include "shared/apps/inventory.h"
@@ -28,7 +29,7 @@ static const struct column app_columns[] = {
     {"ALIAS", .key = "service_alias"},
     {"TYPE", .key = "type"},
     {"STATUS", .key = "status"},
-    {"READY", .key = "ready_replicas", .write = column_ready},
+    {"READY", .key = "ready_replicas", .out_of = "replicas"},
     {"VERSION", .key = "deploy_version"},
     {"MANAGED", .key = "managed"},
     {"TENANT", .key = "tenant_name", .write = write_tenant, .is_wide = true},
@@ -62,7 +63,7 @@ static const struct column app_fields[] = {
     {"Type", .key = "type"},
     {"Status", .key = "status"},
     {"Fault", .key = "fault"},
-    {"Ready", .key = "ready_replicas", .write = column_ready},
+    {"Ready", .key = "ready_replicas", .out_of = "replicas"},
     {"Version", .key = "deploy_version"},
     {"ReplicaSet", .key = "current_replicaset"},
     {0},
@@ -111,10 +112,9 @@ static json_t *other_members_new(const json_t *details)
     return members;
 }
 
-static void describe_app(struct cor_buf *out, const json_t *details)
+static void write_sections(struct cor_buf *out, const json_t *details)
 {
     json_auto_t *others = other_members_new(details);
-    table_write_fields(out, app_fields, details);
     table_write_section(out, "Pods", pod_columns, cor_get(details, "pods"));
     table_write_section(out, "Services", service_columns, cor_get(details, "services"));
     table_write_section(out, "Ingresses", ingress_columns, cor_get(details, "ingresses"));
@@ -134,7 +134,8 @@ const struct resource_type resource_app_services = {
     .columns = app_columns,
     .name_keys = COR_STRINGS("service_id", "service_alias"),
     .details_new = app_details_new,
-    .describe = describe_app,
+    .fields = app_fields,
+    .write_sections = write_sections,
 };
 
 const struct resource_type resource_tenants = {

@@ -1,9 +1,5 @@
+/* `get` and `describe` for the clusters of a hub, with the hdpls that run in each. */
 #include "resources/hybrid.h"
-
-#include "hybrid/keys.h"
-#include "hybrid/kinds.h"
-#include "meta/values.h"
-#include "shared/hybrid/hybrid.h"
 
 #define CLUSTER_WATCH                                                                              \
     .fields = COR_STRINGS(HYB_CLUSTER_FIELDS, "status.conditions.message"),                        \
@@ -49,42 +45,41 @@ static const json_t *cluster_of_target(const struct cor_view *view, const char *
     return deployer && !hyb_deployer_is_local(deployer) ? hyb_cluster_in(view, key.ns) : NULL;
 }
 
-/* The worst counts, of an hdpl that has several Deployers in the cluster. */
-static void add_resident(json_t *residents, const json_t *cluster, const json_t *hdpl,
-                         const struct health *health)
+/* If an hdpl has several Deployers in one cluster, the one in the worst health counts. */
+static void add_placed(json_t *placed, const json_t *cluster, const json_t *hdpl,
+                       const struct health *health)
 {
     cor_auto_free char *key = cor_format("%s %s", cor_namespace(hdpl), cor_name(hdpl));
-    json_t *resident =
-        cor_edit_object(residents, hyb_cluster_namespace(cluster), cor_name(cluster), key);
-    if (cor_get_int(resident, -1, "state") >= (int64_t)health->state)
+    json_t *entry = cor_edit_object(placed, hyb_cluster_namespace(cluster), cor_name(cluster), key);
+    if (cor_get_int(entry, -1, "state") >= (int64_t)health->state)
         return;
-    cor_set_int(resident, health->state, "state");
-    cor_set_str(resident, cor_namespace(hdpl), "record", "namespace");
-    cor_set_str(resident, cor_name(hdpl), "record", "name");
-    hybrid_set_health(cor_edit(resident, "record"), health, "cause");
+    cor_set_int(entry, health->state, "state");
+    cor_set_str(entry, cor_namespace(hdpl), "record", "namespace");
+    cor_set_str(entry, cor_name(hdpl), "record", "name");
+    hybrid_set_health(cor_edit(entry, "record"), health, "cause");
 }
 
 /* For each cluster, by its namespace and name, the hdpls that have a target there. */
-static json_t *residents_new(const struct cor_view *view)
+static json_t *placed_new(const struct cor_view *view)
 {
-    json_t *residents = cor_object_new();
+    json_t *placed = cor_object_new();
     cor_each (hdpl, hyb_find(view, &kind_hybrid_deployable, &hyb_index_all, "", "")) {
         cor_each_member (target, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
             const json_t *cluster = cluster_of_target(view, target);
             struct health health = hybrid_target_health(hdpl, entry);
             if (cluster && !hybrid_is_skipped(entry))
-                add_resident(residents, cluster, hdpl, &health);
+                add_placed(placed, cluster, hdpl, &health);
         }
     }
-    return residents;
+    return placed;
 }
 
-static void add_deployables(json_t *record, const json_t *residents)
+static void add_deployables(json_t *record, const json_t *placed)
 {
-    json_auto_t *in_order = meta_sorted_values_new(residents);
+    json_auto_t *in_order = meta_sorted_values_new(placed);
     json_t *deployables = cor_edit_array(record, "deployables");
-    cor_each (resident, in_order)
-        cor_append(deployables, cor_get(resident, "record"));
+    cor_each (entry, in_order)
+        cor_append(deployables, cor_get(entry, "record"));
     hybrid_count(record, "deployables");
 }
 
@@ -97,7 +92,7 @@ static void mark_deployables_unseen(json_t *record)
 
 /* Records. */
 
-/* The controllers take silence for availability, but a person wants to tell the two apart. */
+/* To the controllers, a cluster with no condition is available. We show it as unknown. */
 static void add_availability(json_t *record, const json_t *cluster)
 {
     const json_t *condition = hyb_cluster_availability(cluster);
@@ -109,9 +104,8 @@ static void add_availability(json_t *record, const json_t *cluster)
     cor_set_str(record, is_available ? "" : cor_get_str_or(condition, "", "message"), "message");
 }
 
-static json_t *record_new(const struct cor_view *view, const json_t *cluster)
+static json_t *record_new(const json_t *cluster)
 {
-    (void)view;
     json_t *record = cor_object_new();
     cor_set_str(record, cor_name(cluster), "name");
     cor_set_str(record, hyb_cluster_namespace(cluster), "namespace");
@@ -130,14 +124,16 @@ static json_t *record_new(const struct cor_view *view, const json_t *cluster)
 static json_t *records_new(const struct cor_view *view)
 {
     bool is_forbidden = cor_view_state(view, &kind_hybrid_deployable) == COR_KIND_UNKNOWN;
-    json_auto_t *residents = is_forbidden ? NULL : residents_new(view);
-    json_t *records = hybrid_records_new(view, hyb_cluster_kind(view), record_new);
-    cor_each_edit (record, records) {
+    json_auto_t *placed = is_forbidden ? NULL : placed_new(view);
+    json_t *records = cor_array_new();
+    cor_each (cluster, cor_view_find(view, hyb_cluster_kind(view), &hyb_index_all, "", "")) {
+        json_t *record = record_new(cluster);
         if (is_forbidden)
             mark_deployables_unseen(record);
         else
-            add_deployables(record, cor_get(residents, cor_get_str(record, "namespace"),
-                                            cor_get_str(record, "name")));
+            add_deployables(record,
+                            cor_get(placed, hyb_cluster_namespace(cluster), cor_name(cluster)));
+        cor_push(records, record);
     }
     return records;
 }
@@ -158,7 +154,7 @@ static const struct column cluster_columns[] = {
     {"ACCEPTED", .key = "accepted"},
     {"AVAILABLE", .key = "available", .write = write_available},
     {"SCHEDULABLE", .key = "schedulable", .is_wide = true},
-    {"HEALTHY", .key = "healthy_deployables", .write = column_healthy},
+    {"HEALTHY", .key = "healthy_deployables", .out_of = "total_deployables"},
     {"TAINTS", .key = "taints", .write = column_first_few},
     {0},
 };
@@ -173,7 +169,7 @@ static const struct column cluster_fields[] = {
     {"Taints", .key = "taints"},
     {"Terminating", .key = "terminating"},
     {"Schedulable", .key = "schedulable"},
-    {"Healthy", .key = "healthy_deployables", .write = column_healthy},
+    {"Healthy", .key = "healthy_deployables", .out_of = "total_deployables"},
     {0},
 };
 
@@ -185,9 +181,8 @@ static const struct column deployable_columns[] = {
     {0},
 };
 
-static void describe_cluster(struct cor_buf *out, const json_t *record)
+static void write_sections(struct cor_buf *out, const json_t *record)
 {
-    table_write_fields(out, cluster_fields, record);
     table_write_section(out, "Deployables", deployable_columns, cor_get(record, "deployables"));
 }
 
@@ -200,5 +195,6 @@ const struct resource_type resource_clusters = {
     .records_new = records_new,
     .columns = cluster_columns,
     .name_keys = COR_STRINGS("name"),
-    .describe = describe_cluster,
+    .fields = cluster_fields,
+    .write_sections = write_sections,
 };

@@ -1,24 +1,27 @@
 /*
- * What the subjects for hybrid applications share. Health is read from stored status, and never
- * from wrappers, so a tenant sees the same as an administrator.
+ * What deployables.c lends to applications.c and clusters.c. Health is read from stored status, and
+ * never from wrappers, so a tenant sees the same as an administrator.
  */
 #ifndef CMD_RESOURCES_HYBRID_H
 #define CMD_RESOURCES_HYBRID_H
 
 #include "resource_type.h"
 
+#include "hybrid/keys.h"
+#include "hybrid/kinds.h"
 #include "meta/values.h"
-#include "shared/hybrid/hybrid.h"
+#include "shared/hybrid/applications.h"
+#include "shared/hybrid/clusters.h"
+#include "shared/hybrid/deployers.h"
+#include "shared/hybrid/health.h"
+#include "shared/hybrid/lookup.h"
+#include "shared/hybrid/storage.h"
+#include "shared/hybrid/templates.h"
 
 #define SUSPEND_FIELD ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION)
 
-/* Of a template, both keep only the kind and names, so no Secret's data is ever in view. */
-extern const struct cor_watch hybrid_hdpls;
+/* Of a template it keeps only the kind and names, so no Secret's data is ever in view. */
 extern const struct cor_watch hybrid_optional_hdpls;
-
-/* A record of each object of `kind`, whose watch needs hyb_index_all. */
-json_t *hybrid_records_new(const struct cor_view *view, const struct cor_kind *kind,
-                           json_t *(*record_new)(const struct cor_view *, const json_t *));
 
 /* The start of a record: its identity, "suspended", and no "warnings" or "claims_left_behind". */
 json_t *hybrid_record_new(const json_t *object);
@@ -54,8 +57,5 @@ const char *hybrid_place_name(const char *target, const char *ns);
 
 /* A `write` for a list of targets, or of their keys. */
 void column_places(struct cor_buf *cell, const json_t *record, const char *key);
-
-/* A `write` for "healthy_THINGS" as a share of "total_THINGS": "2/3", or "unknown" for null. */
-void column_healthy(struct cor_buf *cell, const json_t *record, const char *key);
 
 #endif

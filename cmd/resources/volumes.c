@@ -1,11 +1,83 @@
+/* `get` and `describe` for claims. They need no daemon and no CRD. */
 #include "resource_type.h"
 
 #include "shared/claims/claims.h"
+
+static const struct cor_index all_claims = {.spans_namespaces = true};
+
+static const struct cor_watch *const watches[] = {
+    VOL_WATCH(.kind = &kind_persistent_volume_claim, .indexes = COR_INDEXES(&all_claims),
+              .fields = COR_STRINGS(VOL_CLAIM_FIELDS, "status.capacity.storage")),
+    VOL_WORKLOAD_WATCHES,
+    VOL_WATCH(VOL_RUNTIMES, .is_optional = true),
+    VOL_WATCH(VOL_VOLUMES, .is_optional = true),
+    VOL_WATCH(VOL_ATTACHMENTS, .is_optional = true),
+    VOL_WATCH(VOL_CLASSES, .is_optional = true),
+    VOL_WATCH(VOL_DRIVERS, .is_optional = true),
+    NULL,
+};
+
+static json_t *workloads_new(const json_t *summary)
+{
+    json_t *workloads = cor_array_new();
+    cor_each (entry, cor_get(summary, "workloads")) {
+        json_t *workload = cor_object_new();
+        cor_set(workload, cor_get(entry, "apiVersion"), "api_version");
+        cor_set(workload, cor_get(entry, "kind"), "kind");
+        cor_set(workload, cor_get(entry, "name"), "name");
+        cor_set(workload, cor_get(entry, "replicas"), "pods");
+        cor_set(workload, cor_get(entry, "readOnly"), "read_only");
+        cor_push(workloads, workload);
+    }
+    return workloads;
+}
+
+static json_t *conflicts_new(const json_t *summary)
+{
+    json_t *conflicts = cor_array_new();
+    cor_each (entry, cor_get(summary, "conflicts")) {
+        json_t *conflict = cor_copy(entry);
+        cor_set(conflict, cor_get(entry, "apiVersion"), "api_version");
+        cor_unset(conflict, "apiVersion");
+        cor_push(conflicts, conflict);
+    }
+    return conflicts;
+}
+
+static json_t *record_new(const struct cor_view *view, const json_t *claim)
+{
+    const json_t *runtime = cor_view_shows(view, &kind_claim_runtime)
+                                ? cor_view_get(view, &kind_claim_runtime, cor_key_of(claim))
+                                : NULL;
+    struct vol_summary_options options = {
+        .stored = vol_stored_summary(runtime, claim),
+        .exclusive_drivers = VOL_EXCLUSIVE_DRIVERS,
+        .may_lack_volumes = true,
+        .lists_all_users = true,
+    };
+    json_auto_t *summary = vol_summary_new(view, claim, options);
+
+    json_t *record = cor_object_new();
+    cor_set_str(record, cor_namespace(claim), "namespace");
+    cor_set_str(record, cor_name(claim), "name");
+    cor_set(record, cor_get(summary, "status"), "status");
+    cor_set_str(record, cor_get_str_or(claim, "", "spec", "volumeName"), "volume");
+    cor_set_str(record, cor_get_str_or(claim, "", "spec", "storageClassName"), "storage_class");
+    cor_set_str(record, cor_get_str_or(claim, "", "status", "capacity", "storage"), "capacity");
+    cor_append_all(cor_edit_array(record, "access_modes"), cor_get(claim, "spec", "accessModes"));
+    cor_set(record, cor_get(summary, "usageBytes"), "usage_bytes");
+    cor_set(record, cor_get(summary, "mountedNodes"), "nodes");
+    cor_put(record, workloads_new(summary), "workloads");
+    cor_put(record, conflicts_new(summary), "conflicts");
+    return record;
+}
 
 static bool is_unused(const json_t *record)
 {
     return cor_len(cor_get(record, "workloads")) == 0 && cor_len(cor_get(record, "nodes")) == 0;
 }
+
+/* Text. */
 
 static void write_workloads(struct cor_buf *cell, const json_t *record, const char *key)
 {
@@ -69,19 +141,19 @@ static const struct column conflict_columns[] = {
     {0},
 };
 
-static void describe_volume(struct cor_buf *out, const json_t *record)
+static void write_sections(struct cor_buf *out, const json_t *record)
 {
-    table_write_fields(out, volume_fields, record);
     table_write_section(out, "Workloads", workload_columns, cor_get(record, "workloads"));
     table_write_section(out, "Conflicts", conflict_columns, cor_get(record, "conflicts"));
 }
 
 const struct resource_type resource_volumes = {
     .names = COR_STRINGS("volumes", "volume", "pvc"),
-    .watches = vol_inventory_watches,
-    .records_new = vol_inventory_new,
+    .watches = watches,
+    .record_new = record_new,
     .columns = volume_columns,
     .name_keys = COR_STRINGS("name", "volume"),
     .is_unused = is_unused,
-    .describe = describe_volume,
+    .fields = volume_fields,
+    .write_sections = write_sections,
 };

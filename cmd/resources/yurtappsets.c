@@ -1,12 +1,7 @@
+/* `get` and `describe` for YurtAppSets. The controller makes the records. */
 #include "resource_type.h"
 
 #include "yurtappset/yurtappset.h"
-
-static void write_share_of_pools(struct cor_buf *cell, const json_t *record, const char *key)
-{
-    cor_buf_printf(cell, "%lld/%lld", (long long)cor_get_int(record, 0, key),
-                   (long long)cor_get_int(record, 0, "total_pools"));
-}
 
 /* The number is the easier to compare, but a dump need not hold the revisions. */
 static void write_revision(struct cor_buf *cell, const json_t *record, const char *key)
@@ -28,8 +23,8 @@ static const struct column set_columns[] = {
     {"NAMESPACE", .key = "namespace"},
     {"NAME", .key = "name"},
     {"HEALTH", .key = "health"},
-    {"HEALTHY", .key = "healthy_pools", .write = write_share_of_pools},
-    {"UPDATED", .key = "updated_pools", .write = write_share_of_pools},
+    {"HEALTHY", .key = "healthy_pools", .out_of = "total_pools"},
+    {"UPDATED", .key = "updated_pools", .out_of = "total_pools"},
     {"DRIFTED", .key = "drifted_pools"},
     {"REVISION", .key = "revision", .write = write_revision},
     {"SHAPE", .key = "shape", .is_wide = true},
@@ -57,7 +52,7 @@ static const struct column pool_columns[] = {
     {"WORKLOAD", .key = "workload"},
     {"REVISION", .key = "revision", .write = write_revision},
     {"IMAGES", .key = "images"},
-    {"READY", .key = "ready_replicas", .write = column_ready},
+    {"READY", .key = "ready_replicas", .out_of = "replicas"},
     {"UPDATED", .key = "updated"},
     {"HEALTH", .key = "health"},
     {"DRIFT", .key = "drift"},
@@ -65,17 +60,10 @@ static const struct column pool_columns[] = {
     {0},
 };
 
-static const struct column warning_columns[] = {
-    {"REASON", .key = "reason"},
-    {"MESSAGE", .key = "message"},
-    {0},
-};
-
-static void describe_set(struct cor_buf *out, const json_t *record)
+static void write_sections(struct cor_buf *out, const json_t *record)
 {
-    table_write_fields(out, set_fields, record);
     table_write_section(out, "Pools", pool_columns, cor_get(record, "pools"));
-    table_write_section(out, "Warnings", warning_columns, cor_get(record, "warnings"));
+    table_write_warnings(out, record);
 }
 
 const struct resource_type resource_yurt_app_sets = {
@@ -84,5 +72,6 @@ const struct resource_type resource_yurt_app_sets = {
     .records_new = yas_records_new,
     .columns = set_columns,
     .name_keys = COR_STRINGS("name"),
-    .describe = describe_set,
+    .fields = set_fields,
+    .write_sections = write_sections,
 };

@@ -226,8 +226,4 @@ const json_t *vol_claim_reference(const json_t *runtime);
 /* Its `Spec`, if it is the object of this very claim; else NULL. */
 const json_t *vol_stored_summary(const json_t *runtime, const json_t *claim);
 
-/* inventory.c */
-extern const struct cor_watch *const vol_inventory_watches[];
-json_t *vol_inventory_new(const struct cor_view *view);
-
 #endif
