@@ -6,36 +6,10 @@
 
 #include <stdlib.h>
 
-/* For each workload: its "place", and its "first" and "last" form, where it has them. */
-struct pod_effects {
-    json_t *workloads;
-};
-
-struct pod_effects *pod_effects_new(void)
-{
-    struct pod_effects *effects = cor_alloc(sizeof *effects);
-    effects->workloads = cor_object_new();
-    return effects;
-}
-
-void pod_effects_free(struct pod_effects *effects)
-{
-    if (effects)
-        json_decref(effects->workloads);
-    free(effects);
-}
-
 static bool keeps_pods(const json_t *object)
 {
     return cor_is_kind(object, &kind_deployment) || cor_is_kind(object, &kind_stateful_set) ||
            cor_is_kind(object, &kind_daemon_set);
-}
-
-/* What a wrapper carries has not met a server yet, and lacks its defaults. */
-static struct cor_sha256 hash_template(const json_t *workload)
-{
-    json_auto_t *template = pod_template_normal_form_new(cor_get(workload, "spec", "template"));
-    return cor_json_sha256(template);
 }
 
 /* Whether its controller replaces any pod that has an old template. */
@@ -56,24 +30,30 @@ static bool has_old_pods(const json_t *workload)
 /* All that matters of a workload here, and small enough to keep for a whole fleet. */
 static json_t *form_new(const json_t *workload)
 {
+    /* The normal form fills in defaults, which a workload inside a wrapper has not been given yet.
+     */
+    json_auto_t *template = pod_template_normal_form_new(cor_get(workload, "spec", "template"));
     json_t *form = cor_object_new();
-    cor_set_str(form, hash_template(workload).hex, "template");
+    cor_set_str(form, cor_json_sha256(template).hex, "template");
     cor_set_bool(form, workload_replicas(workload) > 0, "hasPods");
     cor_set_bool(form, rolls(workload), "rolls");
     cor_set_bool(form, !rolls(workload) && has_old_pods(workload), "holdsRollout");
     return form;
 }
 
-/* `cluster` is NULL for this one. */
-static json_t *record_make(struct pod_effects *effects, const json_t *workload, const char *cluster,
+/*
+ * The workload's record in `effects`. It has the "place", and the "first" and "last" form if the
+ * workload exists before and after the plan. `cluster` is NULL for the one that we write to.
+ */
+static json_t *record_make(json_t *effects, const json_t *workload, const char *cluster,
                            bool exists)
 {
     cor_auto_free char *id = cor_format("%s/%s/%s/%s", cluster ?: "", cor_namespace(workload),
                                         cor_kind_name(workload), cor_name(workload));
-    if (cor_has(effects->workloads, id))
-        return cor_edit(effects->workloads, id);
+    if (cor_has(effects, id))
+        return cor_edit(effects, id);
 
-    json_t *record = cor_edit_object(effects->workloads, id);
+    json_t *record = cor_edit_object(effects, id);
     cor_set_str(record, cor_kind_name(workload), "place", "kind");
     cor_set_str(record, cor_namespace(workload), "place", "namespace");
     cor_set_str(record, cor_name(workload), "place", "name");
@@ -82,8 +62,7 @@ static json_t *record_make(struct pod_effects *effects, const json_t *workload, 
     return record;
 }
 
-static void note_old(struct pod_effects *effects, const json_t *workload, const char *cluster,
-                     bool is_deleted)
+static void note_old(json_t *effects, const json_t *workload, const char *cluster, bool is_deleted)
 {
     if (!keeps_pods(workload))
         return;
@@ -93,13 +72,13 @@ static void note_old(struct pod_effects *effects, const json_t *workload, const 
         cor_set_bool(record, true, "wasDeleted");
 }
 
-static void note_new(struct pod_effects *effects, const json_t *workload, const char *cluster)
+static void note_new(json_t *effects, const json_t *workload, const char *cluster)
 {
     if (keeps_pods(workload))
         cor_put(record_make(effects, workload, cluster, false), form_new(workload), "last");
 }
 
-void pod_effects_note(struct pod_effects *effects, const json_t *before, const json_t *after)
+void pod_effects_note(json_t *effects, const json_t *before, const json_t *after)
 {
     if (!hyb_wrapper_kind_of(before ?: after)) {
         note_old(effects, before, NULL, !after);
@@ -126,12 +105,12 @@ static enum pod_effect effect_on(const json_t *record)
     return is_rolled || cor_has(record, "wasDeleted") ? PODS_RESTART : PODS_STAY;
 }
 
-json_t *pod_effects_list_new(const struct pod_effects *effects, enum pod_effect which)
+json_t *pod_effects_list_new(const json_t *effects, enum pod_effect which)
 {
-    json_auto_t *ids = cor_sorted_keys_new(effects->workloads);
+    json_auto_t *ids = cor_sorted_keys_new(effects);
     json_t *places = cor_array_new();
     cor_each (id, ids) {
-        const json_t *record = cor_get(effects->workloads, cor_as_str(id));
+        const json_t *record = cor_get(effects, cor_as_str(id));
         if (effect_on(record) == which)
             cor_append(places, cor_get(record, "place"));
     }
@@ -140,12 +119,12 @@ json_t *pod_effects_list_new(const struct pod_effects *effects, enum pod_effect 
 
 void summarize_pods(json_t *summary, const struct cor_vec *results)
 {
-    cor_auto(pod_effects) effects = pod_effects_new();
-    cor_vec_each (const struct cor_key_result, result, results) {
-        cor_vec_each (const struct cor_planned_write, write, &result->writes) {
-            if (write->verb != COR_VERB_STATUS)
-                pod_effects_note(effects, write->before,
-                                 write->verb == COR_VERB_DELETE ? NULL : write->after);
+    json_auto_t *effects = cor_object_new();
+    cor_vec_each (const struct cor_key_result, chapter, chapters) {
+        cor_vec_each (const struct cor_planned_write, deed, &chapter->deeds) {
+            if (deed->verb != COR_VERB_STATUS)
+                pod_effects_note(effects, deed->before,
+                                 deed->verb == COR_VERB_DELETE ? NULL : deed->after);
         }
     }
     cor_put(summary, pod_effects_list_new(effects, PODS_RESTART), "restarts");

@@ -1,6 +1,5 @@
 #include "coracle/appservice.h"
 
-#include "coracle/schema.h"
 #include "meta/values.h"
 
 #include <coracle/names.h>

@@ -1,5 +1,4 @@
-#include "coracle/schema.h"
-
+/* The AppService's fields, as manifests/crds/appservices.yaml has them. */
 #include "coracle/appservice.h"
 
 #include <coracle/names.h>

@@ -1,7 +1,6 @@
 /* What makes an AppService valid, beyond the shape of each field that schema.c checks. */
 #include "coracle/appservice.h"
 
-#include "coracle/schema.h"
 #include "meta/values.h"
 
 #include <coracle/names.h>
@@ -167,8 +166,10 @@ static bool check_third_party(const json_t *spec, struct cor_error *err)
     return true;
 }
 
-static bool check_workload(const json_t *spec, struct cor_error *err)
+static bool check_type(const json_t *spec, struct cor_error *err)
 {
+    if (cor_is(spec, "ThirdParty", "type"))
+        return check_third_party(spec, err);
     if (!cor_has(spec, "image"))
         return cor_fail(err, COR_E_INVALID, "'spec.image' is required");
     if (cor_has(spec, "endpoints"))
@@ -176,12 +177,6 @@ static bool check_workload(const json_t *spec, struct cor_error *err)
     if (cor_has(spec, "storage") && !cor_is(spec, "StatefulSet", "type"))
         return cor_fail(err, COR_E_INVALID, "'spec.storage' is only for type StatefulSet");
     return true;
-}
-
-static bool check_type(const json_t *spec, struct cor_error *err)
-{
-    return cor_is(spec, "ThirdParty", "type") ? check_third_party(spec, err)
-                                              : check_workload(spec, err);
 }
 
 static bool has_tcp_port(const json_t *spec, const json_t *number)

@@ -1,7 +1,7 @@
 /* `get` and `describe` for app services and tenants. The records are those of the inventory. */
 #include "resource_type.h"
 
-#include "shared/apps/inventory.h"
+#include "shared/apps/apps.h"
 
 static void write_tenant(struct cor_buf *cell, const json_t *record, const char *key)
 {

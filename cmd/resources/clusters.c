@@ -92,18 +92,6 @@ static void mark_deployables_unseen(json_t *record)
 
 /* Records. */
 
-/* To the controllers, a cluster with no condition is available. We show it as unknown. */
-static void add_availability(json_t *record, const json_t *cluster)
-{
-    const json_t *condition = hyb_cluster_availability(cluster);
-    bool is_available = hyb_cluster_is_available(cluster);
-    if (condition)
-        cor_set_bool(record, is_available, "available");
-    else
-        cor_set_null(record, "available");
-    cor_set_str(record, is_available ? "" : cor_get_str_or(condition, "", "message"), "message");
-}
-
 static json_t *record_new(const json_t *cluster)
 {
     json_t *record = cor_object_new();
@@ -114,7 +102,16 @@ static json_t *record_new(const json_t *cluster)
     cor_set_bool(record, cor_is_deleting(cluster), "terminating");
     cor_set_bool(record, hyb_cluster_is_schedulable(cluster) && !cor_is_deleting(cluster),
                  "schedulable");
-    add_availability(record, cluster);
+
+    /* To the controllers, a cluster with no condition is available. We show it as unknown. */
+    const json_t *condition = hyb_cluster_availability(cluster);
+    bool is_available = hyb_cluster_is_available(cluster);
+    if (condition)
+        cor_set_bool(record, is_available, "available");
+    else
+        cor_set_null(record, "available");
+    cor_set_str(record, is_available ? "" : cor_get_str_or(condition, "", "message"), "message");
+
     json_t *taints = cor_edit_array(record, "taints");
     cor_each (taint, cor_get(cluster, "spec", "taints"))
         cor_push(taints, cor_str_new(cor_get_str_or(taint, "", "key")));

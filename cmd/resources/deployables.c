@@ -120,7 +120,7 @@ static void warn_of_skipped_targets(json_t *record, const json_t *hdpl)
     }
 }
 
-/* During a move, the status lists only the new targets. This warning names the old ones. */
+/* During a move it may still run in a place that is not among its targets, so we warn of that. */
 static void warn_of_old_copies(json_t *record, const json_t *hdpl)
 {
     const char *held = cor_get_str(cor_condition_of(hdpl, HYB_MOVING), "message");

@@ -2,7 +2,6 @@
 #include "appservice/appservice.h"
 
 #include "appservice/internal.h"
-#include "shared/apps/inventory.h"
 #include "shared/health.h"
 
 #include <stdlib.h>
@@ -14,40 +13,27 @@ static const struct cor_kind *workload_kind(const json_t *object)
     return cor_is(object, "StatefulSet", "spec", "type") ? &kind_stateful_set : &kind_deployment;
 }
 
-static void find_dependencies(struct asvc *service)
-{
-    cor_each (entry, cor_get(service->spec, "dependencies")) {
-        const char *name = cor_get_str_or(entry, "", "name");
-        const json_t *dependency =
-            cor_view_get(service->view, &kind_app_service, (struct cor_key){service->ns, name});
-        if (dependency && !cor_is_unreadable(dependency))
-            cor_put(service->dependencies, app_service_defaulted_new(dependency), name);
-    }
-}
-
-static const char *first_missing(const struct asvc *service)
-{
-    cor_each (entry, cor_get(service->spec, "dependencies")) {
-        const char *name = cor_get_str(entry, "name");
-        if (!cor_has(service->dependencies, name))
-            return name;
-    }
-    return NULL;
-}
-
 /*
  * A dependency is ready if its own status says so. We do not read its pods, so a change to one of
  * them wakes us only if it changes that status.
  */
-static const char *first_awaited(const struct asvc *service)
+static void find_dependencies(struct asvc *service)
 {
     cor_each (entry, cor_get(service->spec, "dependencies")) {
-        const char *name = cor_get_str(entry, "name");
-        bool is_ready = cor_get_int(service->dependencies, 0, name, "status", "readyReplicas") > 0;
-        if (!is_ready && !cor_has(service->cycle, name))
-            return name;
+        struct cor_key key = {service->ns, cor_get_str(entry, "name")};
+        if (!key.name)
+            return; /* The spec is invalid. */
+
+        const json_t *dependency = cor_view_get(service->view, &kind_app_service, key);
+        if (dependency && !cor_is_unreadable(dependency))
+            cor_put(service->dependencies, app_service_defaulted_new(dependency), key.name);
+        else if (!service->missing)
+            service->missing = key.name;
+
+        bool is_ready = cor_get_int(dependency, 0, "status", "readyReplicas") > 0;
+        if (!service->awaited && !is_ready && !cor_has(service->cycle, key.name))
+            service->awaited = key.name;
     }
-    return NULL;
 }
 
 struct asvc *asvc_new(const struct cor_view *view, const json_t *object)
@@ -72,8 +58,6 @@ struct asvc *asvc_new(const struct cor_view *view, const json_t *object)
         service->workload = cor_view_child(view, service->kind, object, service->name);
     service->has_mesh = service->has_dependencies && cor_is(spec, "Mesh", "dependencyMode");
     find_dependencies(service);
-    service->missing = first_missing(service);
-    service->awaited = first_awaited(service);
     return service;
 }
 

@@ -4,7 +4,7 @@
 
 #include "coracle/appservice.h"
 #include "meta/values.h"
-#include "shared/apps/app.h"
+#include "shared/apps/apps.h"
 
 #include <coracle/children.h>
 
@@ -75,16 +75,12 @@ json_t *asvc_child_new(const struct asvc *service, const struct cor_kind *kind, 
 #define ASVC_HEADLESS_SUFFIX "-headless"
 
 bool asvc_port_is_inner(const json_t *port);
-bool asvc_port_is_tcp(const json_t *port);
 
 /* The ports of `spec` that pass `test`, as a list. */
 json_t *asvc_ports_new(const json_t *spec, bool (*test)(const json_t *port));
 
 /* What the container listens on: each target and protocol once, as a port that targets itself. */
 json_t *asvc_target_ports_new(const json_t *spec);
-
-/* As in "tcp-80". Owned. */
-char *asvc_port_name_new(const json_t *port);
 
 void asvc_plan_services(const struct asvc *service, struct cor_plan *plan);
 void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan);

@@ -1,6 +1,7 @@
 /* The sidecar through which a service can reach its dependencies on its own loopback. */
 #include "appservice/internal.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -26,27 +27,41 @@ static bool has_probe(const struct asvc *service)
            app_service_extensions(service->object).startup_sequence;
 }
 
-static bool is_forwarded(const json_t *port)
+/* What the sidecar listens on: each inner TCP port of each dependency, as the xDS server takes it.
+ */
+static json_t *forwards_new(const struct asvc *service)
 {
-    return asvc_port_is_inner(port) && asvc_port_is_tcp(port);
+    json_t *forwards = cor_array_new();
+    cor_each_member (name, dependency, service->dependencies) {
+        cor_each (port, cor_get(dependency, "spec", "ports")) {
+            if (!asvc_port_is_inner(port) || !cor_is(port, "TCP", "protocol"))
+                continue;
+            json_t *forward = cor_object_new();
+            cor_set_str(forward, service->alias, "service_alias");
+            cor_set_str(forward, service->name, "service_id");
+            cor_set(forward, cor_get(dependency, "spec", "alias"), "depend_service_alias");
+            cor_set_str(forward, name, "depend_service_id");
+            cor_set(forward, cor_get(port, "port"), "port");
+            cor_set_str(forward, "tcp", "protocol");
+            cor_push(forwards, forward);
+        }
+    }
+    return forwards;
 }
 
 bool asvc_check_mesh_ports(const struct asvc *service, struct cor_error *err)
 {
-    if (!service->has_mesh)
-        return true;
+    json_auto_t *forwards = service->has_mesh ? forwards_new(service) : NULL;
     json_auto_t *users = cor_object_new();
-    cor_each_member (name, dependency, service->dependencies) {
-        json_auto_t *ports = asvc_ports_new(cor_get(dependency, "spec"), is_forwarded);
-        cor_each (port, ports) {
-            cor_auto_free char *key = asvc_port_name_new(port);
-            if (cor_has(users, key))
-                return cor_fail(err, COR_E_INVALID,
-                                "'spec.dependencies': '%s' and '%s' both have port %d, and the "
-                                "mesh can forward it to only one",
-                                cor_get_str(users, key), name, (int)cor_get_int(port, 0, "port"));
-            cor_set_str(users, name, key);
-        }
+    cor_each (forward, forwards) {
+        const char *name = cor_get_str(forward, "depend_service_id");
+        cor_auto_free char *port = cor_format("%" PRId64, cor_get_int(forward, 0, "port"));
+        if (cor_has(users, port))
+            return cor_fail(err, COR_E_INVALID,
+                            "'spec.dependencies': '%s' and '%s' both have port %s, and the "
+                            "mesh can forward it to only one",
+                            cor_get_str(users, port), name, port);
+        cor_set_str(users, name, port);
     }
     return true;
 }
@@ -97,43 +112,20 @@ void asvc_add_mesh(const struct asvc *service, json_t *pod)
         cor_push(pod, container_new(service, &probe), "initContainers");
 }
 
-static json_t *forward_new(const struct asvc *service, const json_t *dependency, const json_t *port)
-{
-    json_t *forward = cor_object_new();
-    cor_set_str(forward, service->alias, "service_alias");
-    cor_set_str(forward, service->name, "service_id");
-    cor_set(forward, cor_get(dependency, "spec", "alias"), "depend_service_alias");
-    cor_set_str(forward, cor_name(dependency), "depend_service_id");
-    cor_set(forward, cor_get(port, "port"), "port");
-    cor_set_str(forward, "tcp", "protocol");
-    return forward;
-}
-
-static char *plugin_config_new(const struct asvc *service)
-{
-    json_auto_t *config = cor_object_new();
-    json_t *forwards = cor_edit_array(config, "base_services");
-    cor_each_member (name, dependency, service->dependencies) {
-        json_auto_t *ports = asvc_ports_new(cor_get(dependency, "spec"), is_forwarded);
-        cor_each (port, ports)
-            cor_push(forwards, forward_new(service, dependency, port));
-    }
-    struct cor_buf text = {0};
-    cor_json_write(&text, config);
-    return cor_buf_take(&text);
-}
-
 json_t *asvc_mesh_config_new(const struct asvc *service)
 {
     if (!service->has_mesh)
         return NULL;
     cor_auto_free char *plugin = cor_format(ASVC_PLUGIN_PREFIX "%s", service->name);
     cor_auto_free char *name = cor_format("config-%s-%s", service->name, plugin);
-    cor_auto_free char *config = plugin_config_new(service);
+    json_auto_t *config = cor_object_new();
+    cor_put(config, forwards_new(service), "base_services");
+    cor_auto_buf text = {0};
+    cor_json_write(&text, config);
 
     json_t *config_map = asvc_child_new(service, &kind_config_map, name);
     cor_set_label(config_map, "plugin_id", plugin);
     cor_set_str(config_map, "net-plugin:down", "data", "plugin-model");
-    cor_set_str(config_map, config, "data", "plugin-config");
+    cor_set_str(config_map, cor_buf_str(&text), "data", "plugin-config");
     return config_map;
 }

@@ -1,6 +1,5 @@
 /* The gauges of every app service and tenant, whether or not an AppService declares them. */
 #include "appservice/internal.h"
-#include "shared/apps/inventory.h"
 
 #define SERVICE_LABELS "namespace", "service_id"
 #define TENANT_LABELS COR_STRINGS("namespace", "tenant_id")

@@ -34,23 +34,23 @@ static enum failure failure_of(const struct cor_outcome *outcome)
     return outcome->code == COR_E_NOT_OURS ? NAME_CONFLICT : WRITE_REJECTED;
 }
 
-static enum failure worst_failure(const struct cor_view *view)
-{
-    enum failure worst = NONE;
-    cor_each_outcome (outcome, view) {
-        if (failure_of(outcome) > worst)
-            worst = failure_of(outcome);
-    }
-    return worst;
-}
+/* What became of the plan's writes, in sum. */
+struct outcomes {
+    enum failure worst;
+    bool needs_help;
+    bool touched_workload;
+};
 
-static bool has_written_workload(const struct cor_view *view)
+static struct outcomes outcomes_of(const struct cor_view *view)
 {
+    struct outcomes outcomes = {NONE};
     cor_each_outcome (outcome, view) {
-        if (outcome->purpose == ASVC_WORKLOAD)
-            return true;
+        if (failure_of(outcome) > outcomes.worst)
+            outcomes.worst = failure_of(outcome);
+        outcomes.needs_help |= health_needs_help(outcome->code);
+        outcomes.touched_workload |= outcome->purpose == ASVC_WORKLOAD;
     }
-    return false;
+    return outcomes;
 }
 
 /* A warning goes with each new reason, and not with each new message or retry. */
@@ -121,7 +121,7 @@ static void report_dependencies(const struct asvc *service, struct cor_plan *pla
 static bool is_settled(const struct asvc *service)
 {
     return !service->kind || (service->workload && workload_is_rolled_out(service->workload) &&
-                              !has_written_workload(service->view));
+                              !outcomes_of(service->view).touched_workload);
 }
 
 /* NULL if it is ready. */
@@ -160,15 +160,6 @@ static char *explanation_new(const struct asvc *service, const struct app *app)
                       service->kind ? "pods" : "endpoints");
 }
 
-static bool write_needs_help(const struct cor_view *view)
-{
-    cor_each_outcome (outcome, view) {
-        if (health_needs_help(outcome->code))
-            return true;
-    }
-    return false;
-}
-
 static struct health workload_health(const struct asvc *service, const struct app *app)
 {
     if (!service->workload || service->is_stopped)
@@ -200,8 +191,9 @@ static void report_kstatus(const struct asvc *service, const struct app *app,
     struct kstatus kstatus = {.generation = cor_generation(service->object),
                               .deadline = health.deadline};
 
-    if (write_needs_help(service->view))
-        kstatus.stalled = (struct kstatus_cause){reasons[worst_failure(service->view)], failures};
+    struct outcomes outcomes = outcomes_of(service->view);
+    if (outcomes.needs_help)
+        kstatus.stalled = (struct kstatus_cause){reasons[outcomes.worst], failures};
     else if (unready.reason && health.state == HEALTH_FAILED)
         kstatus.stalled = (struct kstatus_cause){PODS_FAILING, health.cause};
     else if (cor_str_equal(unready.reason, NO_READY_ENDPOINTS))
@@ -235,7 +227,7 @@ static void report_state(const struct asvc *service, const struct app *app, json
 void asvc_report(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
 {
     cor_auto(asvc) service = asvc_new(view, object);
-    enum failure failure = worst_failure(view);
+    enum failure failure = outcomes_of(view).worst;
     struct app_intent intent = {
         .app_service = service->object,
         .is_held = failure != INVALID_SPEC && asvc_is_held(service),

@@ -15,9 +15,15 @@ static bool port_is_outer(const json_t *port)
     return !cor_is(port, "Inner", "exposure");
 }
 
-bool asvc_port_is_tcp(const json_t *port)
+/* As in "tcp-80". Owned. */
+static char *port_name_new(const json_t *port)
 {
-    return cor_is(port, "TCP", "protocol");
+    const char *protocol = "tcp";
+    if (cor_is(port, "UDP", "protocol"))
+        protocol = "udp";
+    else if (cor_is(port, "SCTP", "protocol"))
+        protocol = "sctp";
+    return cor_format("%s-%" PRId64, protocol, cor_get_int(port, 0, "port"));
 }
 
 json_t *asvc_ports_new(const json_t *spec, bool (*test)(const json_t *port))
@@ -37,21 +43,11 @@ json_t *asvc_target_ports_new(const json_t *spec)
     cor_each (port, cor_get(spec, "ports")) {
         json_auto_t *target = cor_copy(port);
         cor_set(target, cor_get(port, "targetPort"), "port");
-        cor_auto_free char *name = asvc_port_name_new(target);
+        cor_auto_free char *name = port_name_new(target);
         if (meta_add_key(seen, name))
             cor_push(targets, cor_take(&target));
     }
     return targets;
-}
-
-char *asvc_port_name_new(const json_t *port)
-{
-    const char *protocol = "tcp";
-    if (cor_is(port, "UDP", "protocol"))
-        protocol = "udp";
-    else if (cor_is(port, "SCTP", "protocol"))
-        protocol = "sctp";
-    return cor_format("%s-%" PRId64, protocol, cor_get_int(port, 0, "port"));
 }
 
 /* Services and Endpoints. */
@@ -106,7 +102,7 @@ static json_t *child_new(const struct asvc *service, const struct cor_kind *kind
 
 static json_t *named_port_new(const json_t *port, const json_t *number)
 {
-    cor_auto_free char *name = asvc_port_name_new(port);
+    cor_auto_free char *name = port_name_new(port);
     json_t *named = cor_object_new();
     cor_set_str(named, name, "name");
     cor_set(named, number, "port");
@@ -223,7 +219,7 @@ static enum role backend_role(const struct asvc *service, const json_t *route)
 {
     cor_each (port, cor_get(service->spec, "ports")) {
         bool is_routed = cor_equal(cor_get(port, "port"), cor_get(route, "port"));
-        if (is_routed && asvc_port_is_tcp(port) && port_is_outer(port))
+        if (is_routed && cor_is(port, "TCP", "protocol") && port_is_outer(port))
             return OUTER;
     }
     return INNER;
@@ -263,26 +259,20 @@ static json_t *ingress_new(const struct asvc *service, const char *name, const j
  * An Ingress waits until its Service exists and is ours. If someone else had taken the Service's
  * name, the Ingress would expose their pods.
  */
-static void keep_route(const struct asvc *service, const char *name, const json_t *route,
-                       struct cor_plan *plan)
-{
-    cor_auto_free char *backend = service_name_new(service, backend_role(service, route));
-    if (cor_view_child(service->view, &kind_service, service->object, backend)) {
-        json_auto_t *ingress = ingress_new(service, name, route, backend);
-        start_group(&kind_ingress, name, plan);
-        cor_plan_ensure(plan, ingress);
-    } else {
-        cor_plan_again(plan);
-    }
-}
-
 void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan)
 {
     json_auto_t *kept = cor_object_new();
     cor_each (route, cor_get(service->spec, "routes")) {
         cor_auto_free char *name = cor_format("%s.%s", service->name, cor_get_str(route, "name"));
+        cor_auto_free char *backend = service_name_new(service, backend_role(service, route));
         meta_add_key(kept, name);
-        keep_route(service, name, route, plan);
+        if (cor_view_child(service->view, &kind_service, service->object, backend)) {
+            json_auto_t *ingress = ingress_new(service, name, route, backend);
+            start_group(&kind_ingress, name, plan);
+            cor_plan_ensure(plan, ingress);
+        } else {
+            cor_plan_again(plan);
+        }
     }
 
     cor_plan_group(plan, "surplus Ingresses", ASVC_CHILD);

@@ -1,7 +1,10 @@
 /* The volumes controller: it keeps a PersistentVolumeClaimRuntime beside each claim. */
 #include "volumes/volumes.h"
 
-#include "volumes/internal.h"
+#include "shared/claims/claims.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 const struct cor_flag vol_flag_admission = {
     .name = "--workload-admission",
@@ -15,10 +18,73 @@ const struct cor_flag vol_flag_exclusive_drivers = {
     .help = "CSI drivers whose volumes are held to one writer; may be empty",
 };
 
-const struct cor_flag vol_flag_usage = {
+static const struct cor_flag flag_usage = {
     .name = "--volume-usage",
     .help = "Ask the kubelets how full each mounted claim is; needs 'get' on nodes/proxy",
 };
+
+/* Usage: how full each mounted claim is, as its kubelet reports it. */
+
+enum {
+    LEAST_CHANGE_BYTES = 1 << 20
+};
+
+static void prefer_node(void *arg, const json_t *pod)
+{
+    char **first = arg;
+    const char *node = cor_get_str_or(pod, "", "spec", "nodeName");
+    if (!*node || !cor_is(pod, "Running", "status", "phase") || !vol_pod_is_live(pod))
+        return;
+    if (!*first || strcmp(node, *first) < 0) {
+        free(*first);
+        *first = cor_str_copy(node);
+    }
+}
+
+/* Every node that mounts a claim sees the same file system, so the first by name will do. */
+static char *node_new(const struct cor_view *view, const json_t *claim)
+{
+    char *first = NULL;
+    vol_visit_pods(view, claim, prefer_node, &first);
+    return first;
+}
+
+static void read_pod(const json_t *pod, struct cor_samples *samples)
+{
+    cor_each (volume, cor_get(pod, "volume")) {
+        struct cor_key claim = {cor_get_str(volume, "pvcRef", "namespace"),
+                                cor_get_str(volume, "pvcRef", "name")};
+        int64_t used_bytes = cor_get_int(volume, -1, "usedBytes");
+        if (claim.ns && claim.name && used_bytes >= 0)
+            cor_sample(samples, claim, used_bytes);
+    }
+}
+
+static const struct cor_poll usage_poll = {
+    .flag = &flag_usage,
+    .name = "usage",
+    .caution = "Lets --volume-usage read the kubelets' statistics. This permission also allows "
+               "running commands in any container.",
+    .kind = &kind_node,
+    .subresource = "proxy",
+    .path = "stats/summary",
+    .target_new = node_new,
+    .list = "pods",
+    .fields = COR_STRINGS("volume.pvcRef", "volume.usedBytes"),
+    .read = read_pod,
+};
+
+/* Puts the claim's sample in place of `usageBytes`, if it differs enough to be worth a write. */
+static void update_usage(const struct cor_view *view, const json_t *claim, json_t *summary)
+{
+    int64_t stored = cor_get_int(summary, 0, "usageBytes");
+    int64_t sample;
+    if (cor_view_sample(view, claim, &sample) &&
+        (stored <= 0 || llabs(sample - stored) >= LEAST_CHANGE_BYTES))
+        cor_set_int(summary, sample, "usageBytes");
+}
+
+/* The reconciler. */
 
 /* The claim owns its runtime object, but does not control it. */
 static void plan_creation(struct cor_plan *plan, const json_t *claim, const json_t *summary)
@@ -114,7 +180,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         .exclusive_drivers = cor_view_setting(view, vol_flag_exclusive_drivers.name),
     };
     json_auto_t *summary = vol_summary_new(view, claim, options);
-    vol_update_usage(view, claim, summary);
+    update_usage(view, claim, summary);
     if (runtime)
         plan_refresh(plan, runtime, claim, summary);
     else
@@ -133,8 +199,8 @@ const struct cor_controller volumes_controller = {
         VOL_WORKLOAD_WATCHES, VOL_WATCH(VOL_VOLUMES), VOL_WATCH(VOL_ATTACHMENTS),
         VOL_WATCH(VOL_CLASSES), VOL_WATCH(VOL_DRIVERS)),
     .tracks_reads = true,
-    .flags = COR_FLAGS(&vol_flag_admission, &vol_flag_exclusive_drivers, &vol_flag_usage),
+    .flags = COR_FLAGS(&vol_flag_admission, &vol_flag_exclusive_drivers, &flag_usage),
     .reconcile = reconcile,
     .webhook = &vol_webhook,
-    .poll = &vol_usage_poll,
+    .poll = &usage_poll,
 };

@@ -6,4 +6,9 @@
 
 extern const struct cor_controller volumes_controller;
 
+/* What volumes.c and webhook.c share. */
+extern const struct cor_flag vol_flag_admission;
+extern const struct cor_flag vol_flag_exclusive_drivers;
+extern const struct cor_webhook vol_webhook;
+
 #endif

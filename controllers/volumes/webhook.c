@@ -1,5 +1,7 @@
 /* The validating webhook, for a workload that is being created, changed or scaled. */
-#include "volumes/internal.h"
+#include "volumes/volumes.h"
+
+#include "shared/claims/claims.h"
 
 /* A workload as a request would leave it, and as it is now. */
 struct change {
@@ -20,11 +22,6 @@ static struct vol_user user_as(const json_t *workload, const struct vol_use *use
             user.node = users->items[i].node;
     }
     return user;
-}
-
-static bool is_about_count(enum vol_reason reason)
-{
-    return reason == VOL_TOO_MANY_PODS || reason == VOL_MAY_NOT_SHARE_NODE;
 }
 
 /*
@@ -52,8 +49,9 @@ static void validate_use(const struct change *change, const struct vol_use *use,
         enum vol_severity severity = findings.severity[reason];
         if (severity == VOL_FINE)
             continue;
+        bool is_about_count = reason == VOL_TOO_MANY_PODS || reason == VOL_MAY_NOT_SHARE_NODE;
         bool is_worse = old_findings.severity[reason] != VOL_DENIAL ||
-                        (is_about_count(reason) && after.use.pods > before.use.pods);
+                        (is_about_count && after.use.pods > before.use.pods);
         cor_auto_free char *message = vol_message_new(&findings, reason, &after);
         if (severity == VOL_DENIAL && is_worse)
             cor_verdict_deny(change->verdict, message);
@@ -87,11 +85,12 @@ static void validate_change(const struct change *change)
 /* The cached workload that a Scale is about, or NULL. */
 static const json_t *scaled_workload(const struct cor_view *view, const struct cor_review *review)
 {
-    for (const struct cor_kind *const *kind = vol_workload_kinds; *kind; kind++) {
-        if (!cor_str_equal((*kind)->group, review->group) ||
-            !cor_str_equal((*kind)->plural, review->plural) || !cor_view_shows(view, *kind))
+    for (const struct cor_watch *const *watch = vol_workload_watches; *watch; watch++) {
+        const struct cor_kind *kind = (*watch)->kind;
+        if (!cor_str_equal(kind->group, review->group) ||
+            !cor_str_equal(kind->plural, review->plural) || !cor_view_shows(view, kind))
             continue;
-        const json_t *workload = cor_view_get(view, *kind, review->key);
+        const json_t *workload = cor_view_get(view, kind, review->key);
         return cor_str_equal(cor_uid(workload), cor_uid(review->object)) ? workload : NULL;
     }
     return NULL;

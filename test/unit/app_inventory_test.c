@@ -6,7 +6,7 @@
 #include "fake/apiserver.h"
 #include "json/yaml.h"
 
-#include "shared/apps/inventory.h"
+#include "shared/apps/apps.h"
 
 static json_t *documents;
 

@@ -85,7 +85,7 @@ static json_t *workload_new(const char *spec)
 
 START_TEST(pods_restart_only_if_they_run_and_are_replaced)
 {
-    cor_auto(pod_effects) effects = pod_effects_new();
+    json_auto_t *effects = cor_object_new();
     for (const char *const *spec = effect_cases[_i].specs; spec[1]; spec++) {
         json_auto_t *before = workload_new(spec[0]);
         json_auto_t *after = workload_new(spec[1]);
@@ -103,7 +103,7 @@ START_TEST(resuming_restarts_pods_only_if_some_are_old)
     int64_t old_pods = _i;
     cor_set_int(paused, 1, "status", "replicas");
     cor_set_int(paused, 1 - old_pods, "status", "updatedReplicas");
-    cor_auto(pod_effects) effects = pod_effects_new();
+    json_auto_t *effects = cor_object_new();
 
     pod_effects_note(effects, paused, resumed);
 

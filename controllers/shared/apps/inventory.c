@@ -1,4 +1,5 @@
-#include "shared/apps/inventory.h"
+/* Every app service and tenant in a view, as records for people and for gauges. */
+#include "shared/apps/apps.h"
 
 #include "coracle/appservice.h"
 #include "meta/values.h"
@@ -9,6 +10,8 @@
 
 /* Not even annotations: the one that `kubectl apply` leaves repeats the data. */
 #define LABELS_ONLY "metadata.labels"
+
+static const struct cor_index all_app_services = {.spans_namespaces = true};
 
 const struct cor_watch *const app_inventory_watches[] = {
     &(const struct cor_watch){MEMBERS(kind_deployment, APP_DEPLOYMENT_FIELDS)},
@@ -25,7 +28,7 @@ const struct cor_watch *const app_inventory_watches[] = {
         .kind = &kind_app_service,
         .fields = COR_STRINGS("spec.type", "spec.state", "spec.replicas", "status.conditions.type",
                               "status.conditions.status"),
-        .indexes = COR_INDEXES(&cor_index_namespace),
+        .indexes = COR_INDEXES(&all_app_services),
         .is_optional = true,
     },
     NULL,
@@ -98,15 +101,9 @@ static const char *label_of(const struct entry *entry, const char *key)
     return value;
 }
 
-static void add_declared(json_t *candidates, const struct cor_view *view)
+static void add_candidate(void *candidates, const json_t *service)
 {
-    json_auto_t *namespaces = cor_object_new();
-    cor_view_index_values(view, &kind_app_service, &cor_index_namespace, namespaces);
-    cor_each_member (ns, values, namespaces) {
-        cor_auto(cor_view) scope = cor_view_scope_new(view);
-        cor_each (service, cor_view_find(scope, &kind_app_service, &cor_index_namespace, ns, ""))
-            cor_set_bool(candidates, true, ns, cor_name(service));
-    }
+    cor_set_bool(candidates, true, cor_namespace(service), cor_name(service));
 }
 
 /* {"<namespace>": {"<id>": true}} for all that may be a service. */
@@ -118,7 +115,8 @@ static json_t *candidates_new(const struct cor_view *view)
             cor_view_index_values(view, member_kinds[i], &index_service_id, candidates);
     }
     if (cor_view_shows(view, &kind_app_service))
-        add_declared(candidates, view);
+        cor_view_visit(view, &kind_app_service, &all_app_services, "", "", add_candidate,
+                       candidates);
     return candidates;
 }
 

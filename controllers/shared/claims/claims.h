@@ -15,12 +15,6 @@
  * deleted declares none.
  */
 
-/* The kinds that can use a claim. Ends in NULL. */
-extern const struct cor_kind *const vol_workload_kinds[];
-
-/* The kind of an object or a reference, if it is one of those; else NULL. */
-const struct cor_kind *vol_workload_kind(const json_t *object);
-
 bool vol_is_tapp(const json_t *object);
 bool vol_job_has_ended(const json_t *job);
 
@@ -79,13 +73,19 @@ char *vol_claim_prefix_new(const char *claim);
  * and while one of its pods is live on it.
  */
 
-/* The watches that the view must have. */
+/* The kinds that can use a claim. The view must have these watches. */
 extern const struct cor_watch vol_pods, vol_deployments, vol_replica_sets, vol_stateful_sets,
     vol_daemon_sets, vol_jobs, vol_tapps, vol_old_tapps;
 
 #define VOL_WORKLOAD_WATCHES                                                                       \
     &vol_pods, &vol_deployments, &vol_replica_sets, &vol_stateful_sets, &vol_daemon_sets,          \
         &vol_jobs, &vol_tapps, &vol_old_tapps
+
+/* The same, as an array that ends in NULL. */
+extern const struct cor_watch *const vol_workload_watches[];
+
+/* The kind of an object or a reference, if one of those watches it; else NULL. */
+const struct cor_kind *vol_workload_kind(const json_t *object);
 
 struct vol_user {
     const json_t *root; /* borrowed from the view */

@@ -73,6 +73,7 @@ struct check {
     struct vol_sharing sharing;
     const struct vol_user *user;
     struct vol_findings findings;
+    bool has_denial;
 };
 
 /* One finding is kept for each reason: the first denial, or else the first warning. */
@@ -80,6 +81,7 @@ static void add_finding(struct check *check, enum vol_reason reason, bool denies
                         const json_t *other)
 {
     enum vol_severity severity = denies ? VOL_DENIAL : VOL_WARNING;
+    check->has_denial |= denies;
     if (severity > check->findings.severity[reason]) {
         check->findings.severity[reason] = severity;
         check->findings.other[reason] = other;
@@ -210,15 +212,6 @@ static bool are_alike(const struct vol_user *a, const struct vol_user *b)
            at_a.is_by_label == at_b.is_by_label && cor_str_equal(at_a.pin, at_b.pin);
 }
 
-static bool denies_anything(const struct vol_findings *findings)
-{
-    for (size_t i = 0; i < VOL_REASON_COUNT; i++) {
-        if (findings->severity[i] == VOL_DENIAL)
-            return true;
-    }
-    return false;
-}
-
 /*
  * Thousands of pods can share one claim, and checking each against all before it would take
  * quadratic time. But check_against() reads only a few properties of the earlier user: its node,
@@ -248,7 +241,7 @@ bool *vol_may_be_denied_new(struct vol_sharing sharing, const struct vol_users *
         }
         if (is_distinct)
             distinct[distinct_count++] = check.user;
-        may_be_denied[i] = denies_anything(&check.findings);
+        may_be_denied[i] = check.has_denial;
     }
     return may_be_denied;
 }

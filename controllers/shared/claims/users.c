@@ -109,6 +109,17 @@ const struct cor_watch vol_jobs = {
 const struct cor_watch vol_tapps = {.kind = &kind_tapp, TAPPS};
 const struct cor_watch vol_old_tapps = {.kind = &kind_old_tapp, TAPPS};
 
+const struct cor_watch *const vol_workload_watches[] = {VOL_WORKLOAD_WATCHES, NULL};
+
+const struct cor_kind *vol_workload_kind(const json_t *object)
+{
+    for (const struct cor_watch *const *watch = vol_workload_watches; *watch; watch++) {
+        if (cor_is_kind(object, (*watch)->kind))
+            return (*watch)->kind;
+    }
+    return NULL;
+}
+
 /* The search. */
 
 struct search {
@@ -279,8 +290,7 @@ struct vol_users *vol_users_new(const struct cor_view *view, const json_t *claim
 
     vol_visit_pods(view, claim, add_pod, &search);
     cor_auto_free char *prefix = vol_claim_prefix_new(cor_name(claim));
-    for (const struct cor_watch *const *watch = COR_WATCHES(VOL_WORKLOAD_WATCHES); *watch;
-         watch++) {
+    for (const struct cor_watch *const *watch = vol_workload_watches; *watch; watch++) {
         if (*watch == &vol_pods || !cor_view_shows(view, (*watch)->kind))
             continue;
         add_workloads(&search, *watch, cor_name(claim));

@@ -9,20 +9,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-const struct cor_kind *const vol_workload_kinds[] = {
-    &kind_pod,          &kind_deployment, &kind_replica_set,
-    &kind_stateful_set, &kind_daemon_set, &kind_job,
-    &kind_tapp,         &kind_old_tapp,   NULL,
-};
-
-const struct cor_kind *vol_workload_kind(const json_t *object)
-{
-    const struct cor_kind *const *kind = vol_workload_kinds;
-    while (*kind && !cor_is_kind(object, *kind))
-        kind++;
-    return *kind;
-}
-
 bool vol_is_tapp(const json_t *object)
 {
     return cor_is_kind(object, &kind_tapp) || cor_is_kind(object, &kind_old_tapp);
@@ -42,7 +28,7 @@ static const char *only_value(const json_t *requirements, const char *key)
     return NULL;
 }
 
-static struct vol_placement pin_of(const json_t *spec)
+static struct vol_placement placement_of(const json_t *spec)
 {
     const json_t *terms =
         cor_get_array(spec, "affinity", "nodeAffinity", VOL_REQUIRED, "nodeSelectorTerms");
@@ -53,18 +39,14 @@ static struct vol_placement pin_of(const json_t *spec)
         {only_value(cor_get(term, "matchFields"), "metadata.name"), .is_by_label = false},
         {only_value(cor_get(term, "matchExpressions"), VOL_HOSTNAME_LABEL), .is_by_label = true},
     };
-    for (size_t i = 0; i < COR_COUNT(ways); i++) {
-        if (ways[i].pin && *ways[i].pin)
-            return ways[i];
-    }
-    return (struct vol_placement){0};
-}
 
-static struct vol_placement placement_of(const json_t *spec)
-{
-    struct vol_placement placement = pin_of(spec);
-    const json_t *terms = cor_get(spec, "affinity", "podAffinity", VOL_REQUIRED);
-    placement.follows = cor_find(terms, "topologyKey", VOL_HOSTNAME_LABEL);
+    struct vol_placement placement = {0};
+    for (size_t i = 0; i < COR_COUNT(ways) && !placement.pin; i++) {
+        if (meta_nonempty(ways[i].pin))
+            placement = ways[i];
+    }
+    const json_t *affinities = cor_get(spec, "affinity", "podAffinity", VOL_REQUIRED);
+    placement.follows = cor_find(affinities, "topologyKey", VOL_HOSTNAME_LABEL);
     return placement;
 }
 
@@ -226,57 +208,38 @@ static int64_t pods_of(const json_t *workload)
     return MAX(pods, 0);
 }
 
-/* The use of a claim that so many pods of `spec` mount writable. The caller fills in the claim. */
+/* The use of a claim that so many pods of `spec` mount read-only. The caller fills in the claim. */
 static struct vol_use use_by(const json_t *workload, const json_t *spec, int64_t pods)
 {
     bool restarts = cor_str_equal(cor_get_str_or(spec, "Always", "restartPolicy"), "Always");
     return (struct vol_use){
         .pods = pods,
-        .writers = pods,
-        .is_writable = true,
         .is_per_node = cor_is_kind(workload, &kind_daemon_set),
         .is_endless = restarts && !cor_is_kind(workload, &kind_job),
         .placement = placement_of(spec),
     };
 }
 
-/* A claim template takes the place of a volume with its name. */
-static json_t *hidden_volumes_new(const json_t *workload)
+/*
+ * Adds one use for each claim that `spec` names. Several of its volumes may name one claim, and the
+ * use is writable if any of them is. Volumes whose names are keys of `replaced` do not count.
+ */
+static void add_uses(struct vol_uses **uses, const json_t *spec, const json_t *replaced,
+                     struct vol_use read_only)
 {
-    json_t *names = cor_object_new();
-    cor_each (template, cor_get(workload, "spec", "volumeClaimTemplates"))
-        meta_add_key(names, cor_name(template));
-    return names;
-}
-
-/* For each claim that `spec` names, the position of its volume: a writable one, if there is any. */
-static json_t *mounts_new(const json_t *spec, const json_t *hidden)
-{
-    json_t *mounts = cor_object_new();
+    size_t most = (*uses)->len + cor_len(cor_get(spec, "volumes"));
+    *uses = cor_resize(*uses, 1, sizeof **uses + most * sizeof read_only);
+    json_auto_t *positions = cor_object_new();
     cor_each (volume, cor_get(spec, "volumes")) {
-        const json_t *source = cor_get(volume, "persistentVolumeClaim");
-        const char *claim = cor_get_str_or(source, "", "claimName");
-        if (!*claim || cor_has(hidden, cor_get_str(volume, "name")))
+        read_only.claim = meta_get_nonempty(volume, "persistentVolumeClaim", "claimName");
+        if (!read_only.claim || cor_has(replaced, cor_get_str(volume, "name")))
             continue;
-        if (!cor_has(mounts, claim) || !cor_get_bool(source, false, "readOnly"))
-            cor_set_int(mounts, (int64_t)cor_index_of(volume), claim);
-    }
-    return mounts;
-}
-
-static void add_uses(struct vol_uses **uses, const json_t *spec, const json_t *hidden,
-                     struct vol_use writable)
-{
-    json_auto_t *mounts = mounts_new(spec, hidden);
-    *uses =
-        cor_resize(*uses, 1, sizeof **uses + ((*uses)->len + cor_len(mounts)) * sizeof writable);
-    cor_each_member (unused, position, mounts) {
-        const json_t *volume = cor_at(cor_get(spec, "volumes"), (size_t)cor_as_int(position, 0));
-        const json_t *source = cor_get(volume, "persistentVolumeClaim");
-        struct vol_use *use = &(*uses)->items[(*uses)->len++];
-        *use = writable;
-        use->claim = cor_get_str(source, "claimName");
-        use->is_writable = !cor_get_bool(source, false, "readOnly");
+        if (!cor_has(positions, read_only.claim)) {
+            cor_set_int(positions, (int64_t)(*uses)->len, read_only.claim);
+            (*uses)->items[(*uses)->len++] = read_only;
+        }
+        struct vol_use *use = &(*uses)->items[cor_get_int(positions, 0, read_only.claim)];
+        use->is_writable |= !cor_get_bool(volume, false, "persistentVolumeClaim", "readOnly");
         use->writers = use->is_writable ? use->pods : 0;
     }
 }
@@ -312,18 +275,22 @@ struct vol_uses *vol_named_uses_new(const json_t *workload)
     if (has_ended(workload))
         return uses;
 
-    json_auto_t *hidden = hidden_volumes_new(workload);
+    /* A claim template takes the place of a volume with its name. */
+    json_auto_t *replaced = cor_object_new();
+    cor_each (template, cor_get(workload, "spec", "volumeClaimTemplates"))
+        meta_add_key(replaced, cor_name(template));
+
     if (vol_is_tapp(workload)) {
         json_auto_t *counts = tapp_counts_new(workload);
         cor_each_member (template, count, counts) {
             const json_t *spec = tapp_spec(workload, template);
-            add_uses(&uses, spec, hidden, use_by(workload, spec, cor_as_int(count, 0)));
+            add_uses(&uses, spec, replaced, use_by(workload, spec, cor_as_int(count, 0)));
         }
     } else {
         const json_t *spec = cor_is_kind(workload, &kind_pod)
                                  ? cor_get(workload, "spec")
                                  : cor_get(workload, "spec", "template", "spec");
-        add_uses(&uses, spec, hidden, use_by(workload, spec, pods_of(workload)));
+        add_uses(&uses, spec, replaced, use_by(workload, spec, pods_of(workload)));
     }
     sort_and_merge(uses);
     return uses;

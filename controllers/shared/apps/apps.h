@@ -1,21 +1,20 @@
 /*
- * The state of one app service, worked out from the objects that carry its labels.
+ * App services as Rainbond knows them: the objects that carry one service id, with or without an
+ * AppService. The appservice controller, its meter and `coracle get` take their answers from here.
  *
  * The view must watch Deployments, StatefulSets, ReplicaSets, Pods, Services and Endpoints, each
  * with APP_SELECTOR, index_service_id and at least the fields in `app_inventory_watches`.
  *
  * With STATEFUL_SET_EVENTS too, a StatefulSet whose pods are refused has a fault.
- * The work is in proportion to the service's own objects.
  */
-#ifndef CONTROLLERS_SHARED_APPS_APP_H
-#define CONTROLLERS_SHARED_APPS_APP_H
+#ifndef CONTROLLERS_SHARED_APPS_APPS_H
+#define CONTROLLERS_SHARED_APPS_APPS_H
 
-#include "builtin/kinds.h"
 #include "rainbond/labels.h"
 #include "shared/pod.h"
 #include "shared/workload.h"
 
-#include <coracle/view.h>
+/* state.c: one service. It reads only that service's own objects. */
 
 #define APP_SELECTOR LABEL_SERVICE_ID
 
@@ -90,5 +89,42 @@ bool app_pod_is_old(const struct app *app, const json_t *pod);
 /* A list, by name, of the objects with the id at `key` that name Rainbond as their creator. */
 json_t *app_members_new(const struct cor_view *view, const struct cor_kind *kind,
                         struct cor_key key);
+
+/*
+ * inventory.c: every service and tenant. ConfigMaps, Secrets, Ingresses and AppServices are counted
+ * if the view shows them. No more than one service's objects are held parsed at a time.
+ */
+
+/* What an inventory reads of Pods. */
+#define APP_INVENTORY_POD_FIELDS POD_STATE_FIELDS, POD_RESOURCE_FIELDS, "spec.nodeName"
+
+/* All that the functions here can use, and no Secret's or ConfigMap's data or annotations. */
+extern const struct cor_watch *const app_inventory_watches[];
+
+/*
+ * A record for each service that has a member or an AppService, by namespace and id. `members`
+ * maps each kind to its names. docs/observing.md lists the other keys.
+ */
+json_t *app_inventory_apps_new(const struct cor_view *view);
+
+/* A record for each namespace that has a service, with its totals in millicores and bytes. */
+json_t *app_inventory_tenants_new(const struct cor_view *view);
+
+struct app_inventory_line {
+    const char *status; /* static; NULL if there is no such service */
+    int64_t desired;
+    int64_t ready;
+};
+
+/*
+ * The same, a step at a time. Count a namespace's services, in the order of their ids, into a
+ * mapping that starts empty. That then gives the tenant's record, or NULL if none was a service.
+ */
+struct app_inventory_line app_inventory_count(const struct cor_view *view, struct cor_key key,
+                                              json_t *counted);
+json_t *app_inventory_tenant_new(const char *ns, const json_t *counted);
+
+/* The record of one service, with its fault and the details of its Services, Ingresses and pods. */
+json_t *app_inventory_details_new(const struct cor_view *view, struct cor_key key);
 
 #endif

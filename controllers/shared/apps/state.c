@@ -1,8 +1,8 @@
-#include "shared/apps/app.h"
+/* The state of one app service, worked out from the objects that carry its labels. */
+#include "shared/apps/apps.h"
 
 #include "coracle/appservice.h"
 #include "meta/values.h"
-#include "shared/workload.h"
 
 #include <coracle/timestamp.h>
 
