@@ -4,6 +4,8 @@
 
 #include "shared/claims/claims.h"
 
+#include <coracle/trial.h>
+
 static const struct vol_placement placements[] = {
     {0}, {.pin = "a"}, {.pin = "b"}, {.pin = "b", .is_by_label = true}, {.follows = true},
 };
@@ -72,10 +74,41 @@ START_TEST(a_finished_job_is_not_filed_under_its_claim)
 }
 END_TEST
 
+static int idle_reconciles;
+
+static bool count_idle(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                       struct cor_error *err)
+{
+    idle_reconciles += cor_str_equal(key.name, "data-1");
+    return volumes_controller.reconcile(view, key, plan, err);
+}
+
+START_TEST(a_pod_wakes_only_the_claim_that_it_names)
+{
+    const char *claims =
+        "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-0}}\n---\n"
+        "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-1}}";
+    const char *pod = "{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {volumes: "
+                      "[{name: data, persistentVolumeClaim: {claimName: data-0}}]}}";
+    struct cor_error err;
+    struct cor_controller counting = volumes_controller;
+    counting.reconcile = count_idle;
+    cor_auto(cor_trial) trial = cor_trial_new(&counting, NULL, &err);
+    ck_assert(cor_trial_put(trial, claims, &err) && cor_trial_run(trial, 1000, &err));
+    idle_reconciles = 0;
+
+    ck_assert(cor_trial_put(trial, pod, &err) && cor_trial_run(trial, 1000, &err));
+
+    ck_assert_str_eq(cor_trial_writes(trial), "update PersistentVolumeClaimRuntime data-0");
+    ck_assert_int_eq(idle_reconciles, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     add_cases(tests, &volumes_controller);
     tcase_add_loop_test(tests, the_quick_check_denies_whom_the_exact_one_does, 0,
                         COR_COUNT(sharings));
+    tcase_add_test(tests, a_pod_wakes_only_the_claim_that_it_names);
     tcase_add_test(tests, a_finished_job_is_not_filed_under_its_claim);
 }
