@@ -5,8 +5,8 @@
 #ifndef CMD_BUILDER_H
 #define CMD_BUILDER_H
 
-#include "cli/cluster.h"
 #include "cli/command.h"
+#include "cli/options.h"
 #include "resource_type.h"
 
 extern const struct cor_command command_describe;

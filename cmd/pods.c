@@ -120,11 +120,11 @@ json_t *pod_effects_list_new(const json_t *effects, enum pod_effect which)
 void summarize_pods(json_t *summary, const struct cor_vec *results)
 {
     json_auto_t *effects = cor_object_new();
-    cor_vec_each (const struct cor_key_result, chapter, chapters) {
-        cor_vec_each (const struct cor_planned_write, deed, &chapter->deeds) {
-            if (deed->verb != COR_VERB_STATUS)
-                pod_effects_note(effects, deed->before,
-                                 deed->verb == COR_VERB_DELETE ? NULL : deed->after);
+    cor_vec_each (const struct cor_key_result, result, results) {
+        cor_vec_each (const struct cor_planned_write, write, &result->writes) {
+            if (write->verb != COR_VERB_STATUS)
+                pod_effects_note(effects, write->before,
+                                 write->verb == COR_VERB_DELETE ? NULL : write->after);
         }
     }
     cor_put(summary, pod_effects_list_new(effects, PODS_RESTART), "restarts");

@@ -1,9 +1,8 @@
-/* `get` and `describe` for Applications and assemblers, whose health is that of their components.
- */
+/* `get` and `describe` for Applications and assemblers, with the health of their components. */
 #include "resources/hybrid.h"
 
 #include "base/text.h"
-#include "shared/tally.h"
+#include "shared/conditions.h"
 
 #include <string.h>
 

@@ -10,13 +10,7 @@
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "meta/values.h"
-#include "shared/hybrid/applications.h"
-#include "shared/hybrid/clusters.h"
-#include "shared/hybrid/deployers.h"
-#include "shared/hybrid/health.h"
-#include "shared/hybrid/lookup.h"
-#include "shared/hybrid/storage.h"
-#include "shared/hybrid/templates.h"
+#include "shared/hybrid/hybrid.h"
 
 #define SUSPEND_FIELD ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION)
 

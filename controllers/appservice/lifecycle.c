@@ -128,8 +128,7 @@ enum state {
     START_HELD,         /* it has no workload, and a dependency is not ready */
     TERMINATING,        /* the old workload is being deleted, and its removal will wake us */
     RESTART_HELD,       /* likewise, and a dependency is not ready for the new one */
-    DEPENDENCY_MISSING, /* it keeps its pods, since a new template would lack that one's variables
-                         */
+    DEPENDENCY_MISSING, /* it keeps its pods, since no new template can be rendered */
     UPGRADE_HELD,       /* it keeps its pods although it has changed, until a dependency is ready */
     REPLACING,          /* its StatefulSet must be deleted before the new one is created */
     RUNNING,            /* nothing is in the way of creating or updating the workload */

@@ -27,8 +27,7 @@ static bool has_probe(const struct asvc *service)
            app_service_extensions(service->object).startup_sequence;
 }
 
-/* What the sidecar listens on: each inner TCP port of each dependency, as the xDS server takes it.
- */
+/* Each inner TCP port of each dependency, in the form that the xDS server takes. */
 static json_t *forwards_new(const struct asvc *service)
 {
     json_t *forwards = cor_array_new();

@@ -1,6 +1,7 @@
 /* The status, conditions and Events of an AppService. */
 #include "appservice/internal.h"
-#include "shared/kstatus.h"
+#include "shared/conditions.h"
+#include "shared/failure.h"
 
 /* Reasons of the condition Ready. */
 #define NO_READY_ENDPOINTS "NoReadyEndpoints"
@@ -43,7 +44,7 @@ struct outcomes {
 
 static struct outcomes outcomes_of(const struct cor_view *view)
 {
-    struct outcomes outcomes = {NONE};
+    struct outcomes outcomes = {.worst = NONE};
     cor_each_outcome (outcome, view) {
         if (failure_of(outcome) > outcomes.worst)
             outcomes.worst = failure_of(outcome);

@@ -188,7 +188,7 @@ static void check_among(struct check *check, const struct vol_users *users, size
 struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user *user,
                               const struct vol_users *users, size_t count)
 {
-    struct check check = {sharing, user, .findings = {{0}}};
+    struct check check = {.sharing = sharing, .user = user};
     if (!is_bound_by(sharing, &user->use))
         return check.findings;
 
@@ -229,7 +229,7 @@ bool *vol_may_be_denied_new(struct vol_sharing sharing, const struct vol_users *
 
     cor_auto_free const struct vol_user **distinct = cor_alloc((users->len + 1) * sizeof(void *));
     for (size_t i = 0, distinct_count = 0; i < users->len; i++) {
-        struct check check = {sharing, &users->items[i], .findings = {{0}}};
+        struct check check = {.sharing = sharing, .user = &users->items[i]};
         if (!is_bound_by(sharing, &check.user->use))
             continue;
 

@@ -22,8 +22,7 @@ static void add_named_claims(const json_t *template, json_t *values)
     }
 }
 
-/* Finished Jobs pile up. If they were indexed, each reconcile of their claim would parse them all.
- */
+/* Finished Jobs pile up. Indexed, they would all be parsed at each reconcile of their claim. */
 static void index_job(const json_t *job, json_t *values)
 {
     if (!vol_job_has_ended(job))
