@@ -28,7 +28,6 @@ if(CORACLE_WERROR)
 endif()
 
 if(CORACLE_SANITIZE)
-    add_compile_definitions(CORACLE_SANITIZE)
     add_compile_options(-g -O1 -fno-omit-frame-pointer
                         -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)

@@ -1,10 +1,6 @@
 #include <coracle/memory.h>
 
-#include "base/heap.h"
-#include "base/spares.h"
-
 #include <jansson.h>
-#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,32 +15,14 @@ static void *or_abort(void *memory)
     return memory;
 }
 
-static _Thread_local struct cor_spares json_spares;
-
 static void *alloc_for_jansson(size_t size)
 {
-    return or_abort(cor_spares_take(&json_spares, size));
-}
-
-/* To AddressSanitizer a spare is in use, so it would miss a use after this. */
-static void free_for_jansson(void *block)
-{
-#ifdef CORACLE_SANITIZE
-    free(block);
-#else
-    cor_spares_give(&json_spares, block);
-#endif
+    return or_abort(malloc(size));
 }
 
 __attribute__((constructor)) static void share_allocator_with_jansson(void)
 {
-    json_set_alloc_funcs(alloc_for_jansson, free_for_jansson);
-}
-
-void cor_heap_trim(void)
-{
-    cor_spares_release(&json_spares);
-    malloc_trim(0);
+    json_set_alloc_funcs(alloc_for_jansson, free);
 }
 
 void *cor_alloc(size_t size)

@@ -17,7 +17,6 @@
 #include "client/connection.h"
 
 #include "base/dlist.h"
-#include "base/heap.h"
 #include "base/log.h"
 #include "base/vec.h"
 #include "client/credentials.h"
@@ -26,6 +25,7 @@
 #include "client/warnings.h"
 
 #include <assert.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 enum {
@@ -195,11 +195,14 @@ static bool is_left_unanswered(const struct cor_transfer *transfer)
     return !transfer->exchange.is_answered && !(was_connecting && transfer->connection->is_http1);
 }
 
-/* After an outage all kinds are listed at once, and that burst of buffers would stay resident. */
+/*
+ * After an outage all kinds are listed at once. malloc gives only the top of the heap back to the
+ * system, so without this the buffers of those lists would stay resident.
+ */
 static void trim_heap(void *arg)
 {
     (void)arg;
-    cor_heap_trim();
+    malloc_trim(0);
 }
 
 static void finish(struct cor_transfer *transfer, CURLcode result)
