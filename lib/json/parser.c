@@ -8,7 +8,6 @@
 
 enum {
     DEPTH_LIMIT = 100,
-    PART_DEPTH = 2,
     SAFE_DIGITS = 18, /* so many cannot overflow */
 };
 
@@ -16,8 +15,6 @@ struct reader {
     const char *at;
     const char *end;
     int depth;
-    struct cor_repeats *repeats;
-    size_t parts; /* met so far */
 };
 
 static char peek(struct reader *reader)
@@ -37,16 +34,12 @@ static bool take_char(struct reader *reader, char c)
     return is_next;
 }
 
-static bool take_text(struct reader *reader, const char *text, size_t len)
-{
-    bool is_next = (size_t)(reader->end - reader->at) >= len && memcmp(reader->at, text, len) == 0;
-    reader->at += is_next ? len : 0;
-    return is_next;
-}
-
 static bool take_word(struct reader *reader, const char *word)
 {
-    return take_text(reader, word, strlen(word));
+    size_t len = strlen(word);
+    bool is_next = (size_t)(reader->end - reader->at) >= len && memcmp(reader->at, word, len) == 0;
+    reader->at += is_next ? len : 0;
+    return is_next;
 }
 
 /* Leaves the next scalar to jansson. */
@@ -111,32 +104,11 @@ static bool read_element(struct reader *reader, json_t *array)
     return json_array_append_new(array, value_new(reader)) == 0;
 }
 
-/* Text that starts with a whole object or array starts with that very value. */
-static json_t *part_new(struct reader *reader)
-{
-    struct cor_repeat *last = &reader->repeats->parts[reader->parts++ % COR_REPEATS];
-    const char *start = reader->at;
-    if (!last->value || !take_text(reader, last->text.data, last->text.len)) {
-        json_decref(last->value);
-        last->value = value_new(reader);
-        cor_buf_truncate(&last->text, 0);
-        cor_buf_add(&last->text, start, (size_t)(reader->at - start));
-    }
-    return json_incref(last->value);
-}
-
-static bool is_at_part(struct reader *reader)
-{
-    return reader->repeats && reader->depth == PART_DEPTH &&
-           (peek(reader) == '{' || peek(reader) == '[');
-}
-
 static bool read_value_of(struct reader *reader, json_t *object, struct cor_span key)
 {
     if (!take_char(reader, ':'))
         return false;
-    json_t *value = is_at_part(reader) ? part_new(reader) : value_new(reader);
-    return json_object_setn_new_nocheck(object, key.data, key.len, value) == 0;
+    return json_object_setn_new_nocheck(object, key.data, key.len, value_new(reader)) == 0;
 }
 
 static bool read_member(struct reader *reader, json_t *object)
@@ -190,19 +162,11 @@ static json_t *value_new(struct reader *reader)
     }
 }
 
-void cor_repeats_release(struct cor_repeats *repeats)
-{
-    for (size_t i = 0; i < COR_REPEATS; i++) {
-        cor_buf_release(&repeats->parts[i].text);
-        json_decref(cor_take(&repeats->parts[i].value));
-    }
-}
-
-json_t *cor_json_parse_quickly(const char *text, size_t len, struct cor_repeats *repeats)
+json_t *cor_json_parse_quickly(const char *text, size_t len)
 {
     if (len == 0)
         return NULL;
-    struct reader reader = {.at = text, .end = text + len, .repeats = repeats};
+    struct reader reader = {.at = text, .end = text + len};
     json_auto_t *json = value_new(&reader);
     peek(&reader);
     return reader.at == reader.end ? cor_take(&json) : NULL;

@@ -52,7 +52,7 @@ json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err)
 {
     json_error_t problem;
     json_t *json =
-        cor_json_parse_quickly(text, len, NULL) ?: load(text, len, JSON_DECODE_ANY, &problem, err);
+        cor_json_parse_quickly(text, len) ?: load(text, len, JSON_DECODE_ANY, &problem, err);
     if (!json)
         cor_wrap(err, "%d:%d", problem.line, problem.column);
     return json;

@@ -271,7 +271,7 @@ static void check_items(const json_t *texts, const char *const *paths)
 
 static void check_quick_parse(struct cor_span input)
 {
-    json_auto_t *quick = cor_json_parse_quickly(input.data, input.len, NULL);
+    json_auto_t *quick = cor_json_parse_quickly(input.data, input.len);
     json_auto_t *slow =
         quick ? json_loadb(input.data, input.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
     require(slow || !quick, "the quick parser takes what jansson refuses");

@@ -5,18 +5,11 @@
 
 #include <stdlib.h>
 
-static struct cor_repeats repeats;
-
-static void forget_repeats(void)
-{
-    cor_repeats_release(&repeats);
-}
-
 /* Returns whether the shortcut takes the text. If it does, jansson must make the same of it. */
 static bool is_taken(const char *text, size_t len)
 {
     cor_auto_free char *exact = memcpy(cor_alloc(len), text, len);
-    json_auto_t *quick = cor_json_parse_quickly(exact, len, &repeats);
+    json_auto_t *quick = cor_json_parse_quickly(exact, len);
     if (!quick)
         return false;
 
@@ -92,25 +85,8 @@ START_TEST(deep_text_is_parsed_all_the_same)
     ck_assert_uint_eq(cor_len(json), 1);
 }
 
-static json_t *sibling_new(const char *text)
-{
-    cor_auto_free char *quoted = quoted_new(text);
-    return cor_json_parse_quickly(quoted, strlen(quoted), &repeats);
-}
-
-START_TEST(siblings_share_the_parts_that_they_repeat)
-{
-    json_auto_t *first = sibling_new("{'metadata':{'labels':{'a':'b'}},'spec':{'ports':[1]}}");
-    json_auto_t *second = sibling_new("{'metadata':{'labels':{'a':'b'}},'spec':{'ports':[12]}}");
-    ck_assert_ptr_eq(cor_get(first, "metadata", "labels"), cor_get(second, "metadata", "labels"));
-    ck_assert_ptr_ne(cor_get(first, "metadata"), cor_get(second, "metadata"));
-    assert_json(second, "{'metadata':{'labels':{'a':'b'}},'spec':{'ports':[12]}}");
-}
-
 void add_tests(TCase *tests)
 {
-    tcase_add_checked_fixture(tests, NULL, forget_repeats);
-    tcase_add_test(tests, siblings_share_the_parts_that_they_repeat);
     add_table_test(tests, takes_valid_text, valid);
     add_table_test(tests, leaves_invalid_text_to_jansson, refused);
     add_table_test(tests, agrees_with_jansson_on_every_cut_and_every_changed_byte, valid);
