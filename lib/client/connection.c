@@ -1,7 +1,7 @@
 /*
  * Transfers travel on channels: multi handles, each of which holds one HTTP/2 connection as a rule.
  * Watches, urgent requests and proxied ones have channels of their own, so that they neither wait
- * for other requests nor fail with them. So do watches that may lag, which are read at a pace.
+ * for other requests nor fail with them.
  *
  * libcurl sends no HTTP/2 PING, and goes on choosing a connection that has fallen silent for as
  * long as its multi handle lives. So a busy channel that hears nothing for a while is probed with a
@@ -35,7 +35,6 @@ enum {
     PROBE_TIMEOUT_MS = 15000,
     STALL_MS = 20,
     TRIM_DELAY_MS = 5000,
-    PACE_MS = 20,
 };
 
 struct cor_connection {
@@ -53,20 +52,11 @@ struct cor_connection {
     struct cor_timer trim;
 };
 
-enum traffic {
-    ORDINARY,
-    WATCHES,
-    PACED_WATCHES,
-    URGENT,
-    PROXIED,
-};
-
 struct channel {
     struct cor_connection *connection;
     struct cor_certificates certificates;
     struct cor_multi multi;
     struct cor_dlist transfers;
-    enum traffic traffic;
     bool is_condemned;
     struct cor_timer checkup;
     uint64_t probe_due_ms;
@@ -397,38 +387,27 @@ static void close_outdated(struct cor_connection *connection)
     }
 }
 
-static struct channel *channel_for(struct cor_connection *connection, enum traffic traffic)
+static struct channel *channel_for(struct cor_connection *connection,
+                                   const struct cor_request *request)
 {
     cor_vec_each (struct channel, channel, &connection->channels) {
-        if (channel->traffic == traffic && !channel->is_condemned && !is_outdated(channel) &&
-            channel->transfers.len < CHANNEL_CAPACITY)
+        if (cor_multi_accepts(&channel->multi, request) && !channel->is_condemned &&
+            !is_outdated(channel) && channel->transfers.len < CHANNEL_CAPACITY)
             return channel;
     }
     struct channel *channel = cor_alloc(sizeof *channel);
     channel->connection = connection;
-    channel->traffic = traffic;
     cor_certificates_copy(&channel->certificates, &connection->credentials.certificates);
-    cor_multi_init(&channel->multi, connection->loop, on_finished);
-    channel->multi.pace_ms = traffic == PACED_WATCHES ? PACE_MS : 0;
+    cor_multi_init(&channel->multi, connection->loop, request, on_finished);
     cor_timer_init(&channel->checkup, connection->loop, on_checkup, channel);
     cor_vec_push(&connection->channels, channel);
     return channel;
 }
 
-static enum traffic traffic_of(const struct cor_request *request)
-{
-    if (request->is_watch)
-        return request->may_lag ? PACED_WATCHES : WATCHES;
-    if (request->is_urgent)
-        return URGENT;
-    return request->is_proxied ? PROXIED : ORDINARY;
-}
-
 static void dispatch(struct cor_transfer *transfer)
 {
-    enum traffic traffic = traffic_of(&transfer->exchange.request);
     close_outdated(transfer->connection);
-    struct channel *channel = channel_for(transfer->connection, traffic);
+    struct channel *channel = channel_for(transfer->connection, &transfer->exchange.request);
     if (channel->transfers.len == 0) {
         postpone_probe(channel);
         cor_timer_hasten(&channel->checkup, QUIET_MS);

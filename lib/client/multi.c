@@ -1,18 +1,74 @@
+/*
+ * libcurl's sockets and timer on the event loop, and the pacing of busy watches. No other file
+ * knows about pacing.
+ *
+ * Why pace: to wake up for a single watch event costs more CPU than the event itself. The
+ * processor's caches are cold by then, and libcurl visits every transfer on the connection at each
+ * read. So while events come in a steady stream, we let them gather in the socket for PACE_MS and
+ * read them together. In the churn benchmark of docs/performance.md, an event costs 0.72 of the CPU
+ * that it costs kube-rs with pacing, and about 1.25 without.
+ *
+ * Only the built-in kinds that kubelets and controllers keep rewriting are paced, and their watches
+ * have a connection to themselves. So a user's edit to a custom resource is read at once, however
+ * busy the cluster's pods are.
+ */
 #include "client/multi.h"
 
-#include "base/pacer.h"
-
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <uv.h>
 
+enum {
+    PACE_MS = 20,
+    BURST_READS = 50, /* are not paced, so that the events of one change are never held up */
+};
+
+static const char *const *const paced_resources =
+    COR_STRINGS("pods", "nodes", "events", "leases", "endpoints", "endpointslices", "deployments",
+                "replicasets", "statefulsets", "daemonsets", "controllerrevisions", "jobs");
+
+enum request_class {
+    ORDINARY,
+    WATCHES,
+    PACED_WATCHES,
+    URGENT,
+    PROXIED,
+};
+
+/* One of libcurl's sockets. */
 struct watcher {
     uv_poll_t poll;
     struct cor_multi *multi;
     curl_socket_t socket;
     int events; /* that libcurl waits for */
-    struct cor_pacer pacer;
-    struct cor_timer rest;
+
+    /* A token bucket: each read takes a token, and one comes back every PACE_MS. */
+    uint64_t tokens_taken;
+    uint64_t last_read_ms;
+    struct cor_timer pause;
 };
+
+/* `target` is a watch's, such as "/api/v1/pods?watch=true". */
+static bool is_paced(const char *target)
+{
+    cor_auto_free char *path = cor_format("%.*s", (int)strcspn(target, "?"), target);
+    return cor_is_among(strrchr(path, '/') + 1, paced_resources);
+}
+
+static int class_of(const struct cor_request *request)
+{
+    if (request->is_watch)
+        return is_paced(request->target) ? PACED_WATCHES : WATCHES;
+    if (request->is_urgent)
+        return URGENT;
+    return request->is_proxied ? PROXIED : ORDINARY;
+}
+
+bool cor_multi_accepts(const struct cor_multi *multi, const struct cor_request *request)
+{
+    return multi->request_class == class_of(request);
+}
 
 static void act(struct cor_multi *multi, curl_socket_t socket, int events)
 {
@@ -29,16 +85,19 @@ static void on_timer(void *arg)
     act(arg, CURL_SOCKET_TIMEOUT, 0);
 }
 
-/*
- * Waking up with cold caches costs more than a message does, and libcurl then visits every transfer
- * on the connection. So a steady stream is left to gather in the socket for a while.
- */
-static void rest_if_busy(struct watcher *watcher)
+/* Counts a read. If that empties the bucket, the socket is left alone for PACE_MS. */
+static void pace(struct watcher *watcher)
 {
-    uint64_t pace_ms = watcher->multi->pace_ms;
-    if (cor_pacer_tick(&watcher->pacer, cor_loop_now_ms(watcher->multi->loop), pace_ms)) {
+    uint64_t now_ms = cor_loop_now_ms(watcher->multi->loop);
+    uint64_t returned = now_ms / PACE_MS - watcher->last_read_ms / PACE_MS;
+    watcher->last_read_ms = now_ms;
+    watcher->tokens_taken -= MIN(returned, watcher->tokens_taken);
+    if (watcher->tokens_taken < BURST_READS)
+        watcher->tokens_taken++;
+
+    if (watcher->tokens_taken == BURST_READS) {
         uv_poll_stop(&watcher->poll);
-        cor_timer_start(&watcher->rest, pace_ms);
+        cor_timer_start(&watcher->pause, PACE_MS);
     }
 }
 
@@ -51,17 +110,18 @@ static void on_poll(uv_poll_t *poll, int status, int ready)
     /* libuv hides the cause of an error, which libcurl learns by reading. */
     act(watcher->multi, watcher->socket, status < 0 ? CURL_CSELECT_ERR | CURL_CSELECT_IN : events);
 
-    if (watcher->events == UV_READABLE)
-        rest_if_busy(watcher);
+    /* libcurl may just have closed the socket, or have something to send, which must not wait. */
+    if (watcher->multi->request_class == PACED_WATCHES && watcher->events == UV_READABLE)
+        pace(watcher);
 }
 
 static bool start_polling(struct watcher *watcher)
 {
-    cor_timer_stop(&watcher->rest);
+    cor_timer_stop(&watcher->pause);
     return uv_poll_start(&watcher->poll, watcher->events, on_poll) == 0;
 }
 
-static void end_rest(void *watcher)
+static void end_pause(void *watcher)
 {
     start_polling(watcher);
 }
@@ -74,7 +134,7 @@ static void watcher_free(uv_handle_t *poll)
 static void watcher_close(struct watcher *watcher)
 {
     watcher->events = 0;
-    cor_timer_stop(&watcher->rest);
+    cor_timer_stop(&watcher->pause);
     uv_close((uv_handle_t *)&watcher->poll, watcher_free);
 }
 
@@ -86,7 +146,7 @@ static struct watcher *watcher_new(struct cor_multi *multi, curl_socket_t socket
         free(watcher);
         return NULL;
     }
-    cor_timer_init(&watcher->rest, multi->loop, end_rest, watcher);
+    cor_timer_init(&watcher->pause, multi->loop, end_pause, watcher);
     curl_multi_assign(multi->handle, socket, watcher);
     return watcher;
 }
@@ -119,10 +179,13 @@ static int set_timer(CURLM *handle, long delay_ms, void *timer)
 }
 
 void cor_multi_init(struct cor_multi *multi, struct cor_loop *loop,
+                    const struct cor_request *request,
                     void (*on_finished)(CURL *easy, CURLcode result))
 {
-    *multi =
-        (struct cor_multi){.handle = curl_multi_init(), .loop = loop, .on_finished = on_finished};
+    multi->handle = curl_multi_init();
+    multi->loop = loop;
+    multi->request_class = class_of(request);
+    multi->on_finished = on_finished;
     cor_timer_init(&multi->timer, loop, on_timer, multi);
     curl_multi_setopt(multi->handle, CURLMOPT_SOCKETFUNCTION, watch_socket);
     curl_multi_setopt(multi->handle, CURLMOPT_SOCKETDATA, multi);

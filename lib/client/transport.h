@@ -47,7 +47,6 @@ struct cor_request {
     size_t body_len;
 
     bool is_watch;       /* long-lived, and silence is normal */
-    bool may_lag;        /* in a steady stream, its events may be held up for 20 ms */
     bool is_urgent;      /* it travels on a connection of its own, and waits for no other */
     uint64_t timeout_ms; /* for the whole exchange; 0 for the default */
 

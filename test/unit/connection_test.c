@@ -1,6 +1,7 @@
 /* The libcurl transport, against a loopback socket on which the test plays the server. */
 #include "base/text.h"
 #include "client/connection.h"
+#include "client/multi.h"
 #include "client/warnings.h"
 #include "support/test.h"
 #include "support/turn.h"
@@ -119,7 +120,7 @@ static struct cor_transfer *start(struct outcome *outcome, struct cor_request re
 {
     *outcome = (struct outcome){0};
     request.method = request.method ?: "GET";
-    request.target = "/a";
+    request.target = request.target ?: "/a";
     request.on_done = on_done;
     request.arg = outcome;
     return transport->start(transport, &request);
@@ -321,6 +322,43 @@ START_TEST(a_cancelled_watch_closes_without_a_callback)
     ck_assert(!outcome.is_done);
 }
 
+START_TEST(a_steady_stream_of_pod_events_is_read_in_batches)
+{
+    struct outcome outcome;
+    struct cor_request request = {
+        .target = "/api/v1/pods?watch=true", .is_watch = true, .on_data = on_data};
+    struct cor_transfer *watch = start(&outcome, request);
+    accept_peer();
+    read_request_until("\r\n\r\n");
+    respond(OK_HEAD "\r\n");
+
+    /* Each event is sent once the last was read, and the 30 beyond the burst take 20 ms each. */
+    uint64_t started_ms = cor_loop_now_ms(loop);
+    for (int i = 0; i < 80; i++) {
+        *outcome.streamed = '\0';
+        respond("event");
+        while (!*outcome.streamed)
+            turn_briefly(loop);
+    }
+    ck_assert_uint_ge(cor_loop_now_ms(loop) - started_ms, 500);
+    transport->cancel(transport, watch);
+}
+
+static bool accepts_watch(const struct cor_multi *multi, const char *target)
+{
+    return cor_multi_accepts(multi, &(struct cor_request){.target = target, .is_watch = true});
+}
+
+START_TEST(a_watch_of_a_custom_kind_does_not_share_the_connection_of_pods)
+{
+    struct cor_multi multi;
+    cor_multi_init(&multi, loop, &(struct cor_request){.target = "/api/v1/pods", .is_watch = true},
+                   NULL);
+    ck_assert(accepts_watch(&multi, "/apis/apps/v1/namespaces/n/deployments?watch=true"));
+    ck_assert(!accepts_watch(&multi, "/apis/test.io/v1/namespaces/pods/jars?watch=true"));
+    cor_multi_release(&multi);
+}
+
 static bool log_header(struct cor_warnings *warnings, const char *header)
 {
     cor_auto_free char *text = cor_warning_text_new(header);
@@ -364,6 +402,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_proxied_reply_that_stalls_at_a_brace_is_nudged);
     tcase_add_test(tests, a_proxied_refusal_is_not_collected_without_end);
     tcase_add_test(tests, a_cancelled_watch_closes_without_a_callback);
+    tcase_add_test(tests, a_steady_stream_of_pod_events_is_read_in_batches);
+    tcase_add_test(tests, a_watch_of_a_custom_kind_does_not_share_the_connection_of_pods);
     tcase_add_test(tests, a_warning_is_logged_once_and_few_are_remembered);
     tcase_add_test(tests, unknown_fields_are_told_from_other_warnings);
 }
