@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "cache/delta.h"
-#include "object/unreadable.h"
+#include "object/object.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cache/object_informer.h"
 
 #include "cache/informer.h"
-#include "object/key_text.h"
+#include "object/object.h"
 
 #include <stdlib.h>
 

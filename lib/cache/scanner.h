@@ -5,7 +5,6 @@
 #ifndef COR_CACHE_SCANNER_H
 #define COR_CACHE_SCANNER_H
 
-#include "json/nesting.h"
 #include "json/span.h"
 
 #include <coracle/error.h>

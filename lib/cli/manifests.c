@@ -1,7 +1,7 @@
 #include "cli/manifests.h"
 
 #include "base/text.h"
-#include "object/key_text.h"
+#include "object/object.h"
 #include "json/extent.h"
 #include "json/yaml.h"
 

@@ -2,8 +2,7 @@
 
 #include "base/log.h"
 #include "controller/scraper.h"
-#include "metrics/client_metrics.h"
-#include "metrics/process.h"
+#include "metrics/standard.h"
 #include "server/healthz.h"
 #include "server/listener.h"
 

@@ -1,8 +1,100 @@
 #include "client/certificates.h"
 
-#include "client/pem.h"
+#include "base/text.h"
 
+#include <openssl/err.h>
+#include <openssl/pem.h>
 #include <string.h>
+
+enum {
+    PEM_LIMIT = 4 << 20
+};
+
+static const char *data_of(const struct cor_stanza *stanza, const char *field)
+{
+    cor_auto_free char *twin = cor_format("%s-data", field);
+    return cor_stanza_str(stanza, twin);
+}
+
+bool cor_pem_is_set(const struct cor_stanza *stanza, const char *field)
+{
+    return cor_stanza_str(stanza, field) || data_of(stanza, field);
+}
+
+bool cor_pem_read(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
+                  struct cor_error *err)
+{
+    const char *path = cor_stanza_str(stanza, field);
+    const char *data = data_of(stanza, field);
+    if (path && data)
+        return cor_fail(err, COR_E_INVALID, "'%s' and '%s-data' exclude each other", field, field);
+    if (!path)
+        return (data && cor_buf_add_from_base64(pem, data, strlen(data)) && pem->len > 0) ||
+               cor_fail(err, COR_E_INVALID, "'%s-data' is not base64", field);
+    return cor_stanza_read_file(pem, stanza, field, PEM_LIMIT, err);
+}
+
+bool cor_pem_accept(const struct cor_stanza *stanza, const char *field, const char *fault,
+                    struct cor_error *err)
+{
+    if (!fault)
+        return true;
+    cor_auto_free char *path = cor_stanza_path_new(stanza, field);
+    if (path)
+        return cor_fail(err, COR_E_INVALID, "'%s': '%s' %s", field, path, fault);
+    return cor_fail(err, COR_E_INVALID, "'%s-data' %s", field, fault);
+}
+
+/* Without a password of ours OpenSSL would ask the terminal for one. */
+static char no_password[] = "";
+
+static X509 *first_certificate_new(const struct cor_buf *pem)
+{
+    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
+    X509 *certificate = PEM_read_bio_X509(input, NULL, NULL, no_password);
+    BIO_free(input);
+    return certificate;
+}
+
+static EVP_PKEY *key_new(const struct cor_buf *pem)
+{
+    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
+    EVP_PKEY *key = PEM_read_bio_PrivateKey(input, NULL, NULL, no_password);
+    BIO_free(input);
+    return key;
+}
+
+/* All are read, since libcurl refuses a whole bundle if its last certificate is cut short. */
+const char *cor_pem_certificates_fault(const struct cor_buf *pem)
+{
+    ERR_clear_error();
+    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
+    size_t count = 0;
+    for (X509 *next; (next = PEM_read_bio_X509(input, NULL, NULL, no_password)); count++)
+        X509_free(next);
+    BIO_free(input);
+
+    bool is_at_end = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+    ERR_clear_error();
+    if (count == 0)
+        return "holds no PEM certificate";
+    return is_at_end ? NULL : "holds a damaged certificate";
+}
+
+const char *cor_pem_key_fault(const struct cor_buf *pem, const struct cor_buf *certificates)
+{
+    EVP_PKEY *key = key_new(pem);
+    X509 *certificate = first_certificate_new(certificates);
+    const char *fault = NULL;
+    if (!key)
+        fault = "holds no unencrypted PEM key";
+    else if (X509_check_private_key(certificate, key) != 1)
+        fault = "is not the key of the client certificate";
+    X509_free(certificate);
+    EVP_PKEY_free(key);
+    ERR_clear_error();
+    return fault;
+}
 
 static bool is_same(const struct cor_buf *a, const struct cor_buf *b)
 {

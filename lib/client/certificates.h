@@ -1,8 +1,30 @@
-/* The certificates that we and the server know each other by. */
+/* The TLS certificates that we and the server know each other by. */
 #ifndef COR_CLIENT_CERTIFICATES_H
 #define COR_CLIENT_CERTIFICATES_H
 
 #include "client/kubeconfig.h"
+
+/*
+ * Certificates and keys as text. In a kubeconfig each is a file named by a field such as
+ * "client-key", or base64 in its twin "client-key-data". They are checked before use, because a
+ * handshake that fails later cannot say which one was wrong.
+ */
+
+bool cor_pem_is_set(const struct cor_stanza *stanza, const char *field);
+
+/* Fills an empty `pem` from a field that is set. */
+bool cor_pem_read(struct cor_buf *pem, const struct cor_stanza *stanza, const char *field,
+                  struct cor_error *err);
+
+/* These return NULL, or what is wrong as the rest of a sentence: "holds no PEM certificate". */
+const char *cor_pem_certificates_fault(const struct cor_buf *pem);
+const char *cor_pem_key_fault(const struct cor_buf *pem, const struct cor_buf *certificates);
+
+/* Whether `fault` is NULL. Otherwise fills `err` with it, naming the field and its file. */
+bool cor_pem_accept(const struct cor_stanza *stanza, const char *field, const char *fault,
+                    struct cor_error *err);
+
+/* The certificates that we and the server know each other by. */
 
 /* Each is PEM that has been checked to be usable, or empty. Zeroed has none. */
 struct cor_certificates {

@@ -22,7 +22,7 @@
 #include "client/credentials.h"
 #include "client/exchange.h"
 #include "client/multi.h"
-#include "client/warnings.h"
+#include "client/status.h"
 
 #include <assert.h>
 #include <malloc.h>

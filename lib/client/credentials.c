@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "client/plugin.h"
+#include "client/exec_plugin.h"
 
 #include <stdlib.h>
 #include <string.h>

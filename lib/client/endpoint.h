@@ -2,8 +2,34 @@
 #ifndef COR_CLIENT_ENDPOINT_H
 #define COR_CLIENT_ENDPOINT_H
 
+#include "client/address.h"
 #include "client/kubeconfig.h"
-#include "client/proxy.h"
+
+/*
+ * Which proxy leads to a server, by kubectl's rules. libcurl's own differ: it would proxy loopback,
+ * obey ALL_PROXY, ignore ports in NO_PROXY and let that variable override a kubeconfig.
+ */
+
+/* Zeroed is a direct connection. */
+struct cor_proxy {
+    char *url;  /* for libcurl: it may hold a password */
+    char *name; /* for people */
+};
+
+/*
+ * Fills a zeroed `proxy` from `configured`, a kubeconfig's proxy-url. If that is NULL, HTTPS_PROXY
+ * or HTTP_PROXY applies, unless `server` is on loopback or in NO_PROXY.
+ */
+bool cor_proxy_choose(struct cor_proxy *proxy, const char *configured,
+                      const struct cor_address *server, struct cor_error *err);
+void cor_proxy_release(struct cor_proxy *proxy);
+
+/* The headers that ask the server to treat our requests as another user's. */
+
+/* Adds a line to the list `headers` for each value of the user's "as" and its kin. */
+bool cor_impersonation_add(json_t *headers, const struct cor_stanza *user, struct cor_error *err);
+
+/* Where the API server is, the way to it, and what else is the same for every request. */
 
 struct curl_slist;
 

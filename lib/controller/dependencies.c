@@ -1,7 +1,7 @@
 #include "controller/dependencies.h"
 
 #include "cache/fields.h"
-#include "object/key_text.h"
+#include "object/object.h"
 
 #include <stdlib.h>
 

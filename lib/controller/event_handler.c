@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "controller/dependencies.h"
 #include "controller/view.h"
-#include "object/key_text.h"
+#include "object/object.h"
 
 #include <stdlib.h>
 #include <string.h>

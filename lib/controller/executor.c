@@ -1,9 +1,9 @@
 #include "controller/executor.h"
 
 #include "base/log.h"
-#include "client/operation.h"
-#include "client/warnings.h"
-#include "object/key_text.h"
+#include "client/resource.h"
+#include "client/status.h"
+#include "object/object.h"
 
 #include <stdlib.h>
 

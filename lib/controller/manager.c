@@ -1,6 +1,6 @@
 #include "controller/manager.h"
 
-#include "base/slice.h"
+#include "base/loop.h"
 #include "controller/controller.h"
 
 #include <stdlib.h>

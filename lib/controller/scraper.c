@@ -1,7 +1,7 @@
 #include "controller/scraper.h"
 
 #include "base/log.h"
-#include "base/slice.h"
+#include "base/loop.h"
 #include "controller/controller.h"
 #include "controller/view.h"
 #include "metrics/exposition.h"

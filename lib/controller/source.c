@@ -1,7 +1,7 @@
 #include "controller/source.h"
 
 #include "cache/fields.h"
-#include "object/key_text.h"
+#include "object/object.h"
 
 #include <coracle/names.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "controller/dependencies.h"
-#include "object/key_text.h"
+#include "object/object.h"
 #include "poll/samples.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "dryrun/dry_run.h"
 
 #include "controller/source.h"
-#include "object/apply.h"
-#include "object/key_text.h"
+#include "object/converge.h"
+#include "object/object.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "fake/request.h"
-#include "object/key_text.h"
+#include "object/object.h"
 #include "json/span.h"
 
 #include <assert.h>

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "base/self.h"
 #include "base/text.h"
-#include "client/operation.h"
+#include "client/resource.h"
 #include "object/builtin.h"
 
 #include <coracle/names.h>

@@ -2,7 +2,7 @@
 
 #include "base/dlist.h"
 #include "base/map.h"
-#include "object/key_text.h"
+#include "object/object.h"
 
 #include <coracle/timestamp.h>
 

@@ -5,7 +5,7 @@
 #include "controller/setup.h"
 #include "fake/sandbox.h"
 #include "object/builtin.h"
-#include "object/key_text.h"
+#include "object/object.h"
 #include "json/yaml.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "json/extent.h"
 
-#include "json/nesting.h"
+#include "json/span.h"
 
 #include <string.h>
 

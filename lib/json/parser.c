@@ -1,9 +1,13 @@
-#include "json/parser.h"
-
-#include "base/simd.h"
-#include "json/span.h"
+/*
+ * JSON text to jansson's values. jansson's own parser takes a byte at a time, so the quick parser
+ * here reads all that is plain. It leaves escapes, reals and error messages to jansson.
+ */
 #include "json/text.h"
 
+#include "json/simd.h"
+#include "json/span.h"
+
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -170,4 +174,60 @@ json_t *cor_json_parse_quickly(const char *text, size_t len)
     json_auto_t *json = value_new(&reader);
     peek(&reader);
     return reader.at == reader.end ? cor_take(&json) : NULL;
+}
+
+static json_t *whole_number_new(const json_t *json)
+{
+    double number = json_real_value(json);
+    bool is_whole =
+        json_is_real(json) && fabs(number) < 0x1p63 && number == (double)(int64_t)number;
+    return is_whole ? json_integer((int64_t)number) : NULL;
+}
+
+json_t *cor_with_whole_numbers(json_t *json)
+{
+    cor_each_edit (item, json)
+        json_array_set_new(json, cor_index_of(item), cor_with_whole_numbers(json_incref(item)));
+    for (void *member = json_object_iter(json); member;
+         member = json_object_iter_next(json, member))
+        json_object_iter_set_new(
+            json, member, cor_with_whole_numbers(json_incref(json_object_iter_value(member))));
+
+    json_t *whole = whole_number_new(json);
+    if (!whole)
+        return json;
+    json_decref(json);
+    return whole;
+}
+
+static json_t *load(const char *text, size_t len, size_t flags, json_error_t *problem,
+                    struct cor_error *err)
+{
+    json_t *json = json_loadb(len ? text : "", len, flags | JSON_ALLOW_NUL, problem);
+    if (json)
+        return cor_with_whole_numbers(json);
+
+    /* What follows " near " quotes the input, which may be a secret. */
+    const char *quote = strstr(problem->text, " near ");
+    int cause_len = (int)(quote ? (size_t)(quote - problem->text) : strlen(problem->text));
+    cor_fail(err, COR_E_INVALID, "%.*s", cause_len, problem->text);
+    return NULL;
+}
+
+json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err)
+{
+    json_error_t problem;
+    json_t *json =
+        cor_json_parse_quickly(text, len) ?: load(text, len, JSON_DECODE_ANY, &problem, err);
+    if (!json)
+        cor_wrap(err, "%d:%d", problem.line, problem.column);
+    return json;
+}
+
+json_t *cor_json_parse_first(const char *text, size_t len, size_t *used, struct cor_error *err)
+{
+    json_error_t problem;
+    json_t *json = load(text, len, JSON_DISABLE_EOF_CHECK, &problem, err);
+    *used = (size_t)problem.position;
+    return json;
 }

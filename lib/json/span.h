@@ -10,6 +10,9 @@
 
 #include <coracle/buf.h>
 
+#include <stdbool.h>
+#include <stddef.h>
+
 struct cor_span {
     const char *data; /* NULL for an absent value */
     size_t len;
@@ -54,5 +57,20 @@ struct cor_walk {
 
 struct cor_walk cor_walk_of(struct cor_span collection);
 bool cor_walk_next(struct cor_walk *walk);
+
+/* Finds where a JSON string, object or array ends, many bytes at a time. It checks nothing else. */
+
+/* How far an object or array that arrives in pieces has got. Zeroed, it stands before that. */
+struct cor_nesting {
+    size_t depth;
+    bool in_string;
+    bool after_backslash;
+};
+
+/* The position after the closing bracket, or NULL if that is not before `end`. */
+const char *cor_nesting_scan(struct cor_nesting *nesting, const char *at, const char *end);
+
+/* The position after the quote that closes the string whose content starts `at`, or NULL. */
+const char *cor_string_scan(const char *at, const char *end);
 
 #endif

@@ -1,4 +1,4 @@
-/* What reading and writing YAML shares with reading and writing JSON. */
+/* JSON to and from text, beyond what coracle/json.h offers. */
 #ifndef COR_JSON_TEXT_H
 #define COR_JSON_TEXT_H
 
@@ -20,5 +20,11 @@ struct cor_member {
 
 /* The cor_len() members of `object`, sorted by key. Released with free(). */
 struct cor_member *cor_sorted_members_new(const json_t *object);
+
+/*
+ * What cor_json_parse() makes of `text`, or NULL if that is invalid or nests deeply. It does not
+ * say why: jansson remains the judge of all that is not plain.
+ */
+json_t *cor_json_parse_quickly(const char *text, size_t len);
 
 #endif

@@ -21,4 +21,15 @@ json_t *cor_manifests_new(const char *text, size_t len, const char *source, stru
 /* Adds `json` as one block-style document with sorted keys, without a "---" line. */
 void cor_yaml_write(struct cor_buf *out, const json_t *json);
 
+/* What a YAML scalar means to kubectl, which follows YAML 1.1 less dates and base 60. */
+
+/* The value of an unquoted, untagged scalar. Infinity and NaN are errors. Reals stay reals. */
+json_t *cor_yaml_plain_new(const char *text, size_t len, struct cor_error *err);
+
+/* The value of a scalar with a full tag, such as "tag:yaml.org,2002:int". */
+json_t *cor_yaml_tagged_new(const char *tag, const char *text, size_t len, struct cor_error *err);
+
+/* Adds the text that `value` has as a key. Null and collections have none, which is an error. */
+bool cor_yaml_add_key(struct cor_buf *out, const json_t *value, struct cor_error *err);
+
 #endif

@@ -1,4 +1,4 @@
-#include "json/yaml_scalar.h"
+#include "json/yaml.h"
 
 #include "base/text.h"
 

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "json/text.h"
-#include "json/yaml_scalar.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "leaderelection/elector.h"
 
 #include "base/log.h"
-#include "client/operation.h"
+#include "client/resource.h"
 #include "client/status.h"
 #include "object/builtin.h"
 

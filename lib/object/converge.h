@@ -19,4 +19,12 @@ json_t *cor_converged_new(const json_t *live, const json_t *rendered, const json
 /* Whether the server stores `b` as `a`, in a mapping of resources that is found under `parent`. */
 bool cor_are_one_quantity(const char *parent, const json_t *a, const json_t *b);
 
+/* What `kubectl apply` makes of a manifest. */
+
+/*
+ * `live`, which may be NULL, with all that `manifest` sets and without what the last manifest that
+ * kubectl applied set besides. Metadata that the server assigns is never taken from `manifest`.
+ */
+json_t *cor_applied_new(const json_t *live, const json_t *manifest);
+
 #endif

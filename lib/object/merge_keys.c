@@ -1,7 +1,9 @@
-/* The patch strategies and merge keys that the OpenAPI schema of Kubernetes 1.34 declares. */
 #include "object/merge_keys.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* The patch strategies and merge keys that the OpenAPI schema of Kubernetes 1.34 declares. */
 
 #define FIELDS(...) ((const struct cor_merge_field[]){__VA_ARGS__, {0}})
 
@@ -145,4 +147,118 @@ const struct cor_merge_field *cor_merge_child(const struct cor_merge_field *pare
                                               const char *name)
 {
     return find(parent->fields, name) ?: &other_field;
+}
+
+const json_t *cor_keyed_name(const json_t *item, const char *key)
+{
+    return *key ? cor_get(item, key) : cor_get(item);
+}
+
+static char *name_text_new(const json_t *item, const char *key)
+{
+    struct cor_buf text = {0};
+    cor_json_write(&text, cor_keyed_name(item, key));
+    return cor_buf_take(&text);
+}
+
+struct cor_keyed_index cor_keyed_index_of(const json_t *list, const char *key)
+{
+    struct cor_keyed_index index = {key, cor_object_new()};
+    cor_each (item, list)
+        cor_keyed_index_add(&index, item, cor_index_of(item));
+    return index;
+}
+
+void cor_keyed_index_release(struct cor_keyed_index *index)
+{
+    json_decref(cor_take(&index->positions));
+}
+
+void cor_keyed_index_add(struct cor_keyed_index *index, const json_t *item, size_t position)
+{
+    cor_auto_free char *name = name_text_new(item, index->key);
+    if (!cor_has(index->positions, name))
+        cor_set_int(index->positions, (int64_t)position, name);
+}
+
+int64_t cor_keyed_index_find(const struct cor_keyed_index *index, const json_t *item)
+{
+    cor_auto_free char *name = name_text_new(item, index->key);
+    return cor_get_int(index->positions, -1, name);
+}
+
+void cor_keyed_remove(json_t *list, const json_t *unwanted, const char *key)
+{
+    cor_auto_keyed_index index = cor_keyed_index_of(unwanted, key);
+    json_auto_t *kept = cor_array_new();
+    cor_each (item, list) {
+        if (cor_keyed_index_find(&index, item) < 0)
+            cor_list_add(kept, item);
+    }
+    json_array_clear(list);
+    json_array_extend(list, kept);
+}
+
+struct entry {
+    json_t *item;
+    size_t position;
+    int64_t in_order; /* -1 where it is missing */
+    int64_t in_before;
+};
+
+static int compare_numbers(int64_t a, int64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* First the entries that the order leaves out, as they stood before; then those that it names. */
+static int compare_entries(const void *first, const void *second)
+{
+    const struct entry *a = first;
+    const struct entry *b = second;
+    return compare_numbers(a->in_order, b->in_order)
+               ?: compare_numbers(a->in_before, b->in_before)
+                      ?: compare_numbers((int64_t)a->position, (int64_t)b->position);
+}
+
+static struct entry *sorted_entries_new(json_t *list, const json_t *order, const json_t *before,
+                                        const char *key)
+{
+    cor_auto_keyed_index order_index = cor_keyed_index_of(order, key);
+    cor_auto_keyed_index before_index = cor_keyed_index_of(before, key);
+    struct entry *entries = cor_resize(NULL, cor_len(list), sizeof *entries);
+    cor_each_edit (item, list) {
+        entries[cor_index_of(item)] = (struct entry){
+            .item = json_incref(item),
+            .position = cor_index_of(item),
+            .in_order = cor_keyed_index_find(&order_index, item),
+            .in_before = cor_keyed_index_find(&before_index, item),
+        };
+    }
+    qsort(entries, cor_len(list), sizeof *entries, compare_entries);
+    return entries;
+}
+
+static bool stood_before(const struct entry *a, const struct entry *b)
+{
+    return a->in_before >= 0 && a->in_before < b->in_before;
+}
+
+void cor_keyed_arrange(json_t *list, const json_t *order, const json_t *before, const char *key)
+{
+    cor_auto_free struct entry *entries = sorted_entries_new(list, order, before, key);
+    const struct entry *end = entries + cor_len(list);
+    const struct entry *first_named = entries;
+    while (first_named < end && first_named->in_order < 0)
+        first_named++;
+
+    json_array_clear(list);
+    const struct entry *other = entries;
+    for (const struct entry *named = first_named; named < end; named++) {
+        while (other < first_named && stood_before(other, named))
+            cor_push(list, other++->item);
+        cor_push(list, named->item);
+    }
+    while (other < first_named)
+        cor_push(list, other++->item);
 }

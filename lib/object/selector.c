@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/vec.h"
-#include "object/selector_text.h"
+#include "object/requirement.h"
 
 #include <coracle/names.h>
 

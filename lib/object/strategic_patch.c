@@ -5,7 +5,6 @@
 #include <coracle/patch.h>
 
 #include "base/text.h"
-#include "object/keyed_list.h"
 #include "object/merge_keys.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "poll/poller.h"
 
 #include "base/log.h"
-#include "base/slice.h"
+#include "base/loop.h"
 #include "cache/fields.h"
 #include "cache/scanner.h"
 #include "client/resource.h"

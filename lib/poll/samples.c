@@ -1,6 +1,6 @@
 #include "poll/samples.h"
 
-#include "object/key_text.h"
+#include "object/object.h"
 
 #include <stdlib.h>
 #include <string.h>

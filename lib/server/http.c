@@ -3,7 +3,7 @@
 #include "base/dlist.h"
 #include "base/text.h"
 #include "base/vec.h"
-#include "metrics/histogram.h"
+#include "metrics/exposition.h"
 #include "server/listener.h"
 
 #include <gnutls/abstract.h>

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "cache/object_informer.h"
-#include "client/operation.h"
+#include "client/resource.h"
 #include "client/status.h"
 #include "object/builtin.h"
 #include "webhook/secret.h"

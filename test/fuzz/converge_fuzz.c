@@ -6,7 +6,6 @@
 #include "support/fixtures.h"
 #include "support/target.h"
 
-#include "object/apply.h"
 #include "object/converge.h"
 
 #include <coracle/object.h>

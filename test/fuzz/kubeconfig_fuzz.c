@@ -7,9 +7,9 @@
 #include "support/target.h"
 
 #include "base/text.h"
+#include "client/certificates.h"
 #include "client/endpoint.h"
-#include "client/exec.h"
-#include "client/pem.h"
+#include "client/exec_plugin.h"
 #include "json/yaml.h"
 
 #include <fcntl.h>

@@ -5,7 +5,7 @@
 #include "cache/delta.h"
 #include "cache/entry.h"
 #include "cache/scanner.h"
-#include "json/parser.h"
+#include "json/text.h"
 
 #include <registry.h>
 

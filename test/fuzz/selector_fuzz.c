@@ -6,7 +6,7 @@
 #include "support/pattern.h"
 #include "support/target.h"
 
-#include "object/selector_text.h"
+#include "object/requirement.h"
 
 #include <errno.h>
 #include <stdlib.h>

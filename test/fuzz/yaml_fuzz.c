@@ -4,7 +4,6 @@
 #include "support/target.h"
 
 #include "json/yaml.h"
-#include "json/yaml_scalar.h"
 
 #include <coracle/object.h>
 

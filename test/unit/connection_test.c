@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "client/connection.h"
 #include "client/multi.h"
-#include "client/warnings.h"
+#include "client/status.h"
 #include "support/test.h"
 #include "support/turn.h"
 

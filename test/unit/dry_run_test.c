@@ -2,7 +2,7 @@
 #include "support/test.h"
 
 #include "dryrun/dry_run.h"
-#include "object/apply.h"
+#include "object/converge.h"
 
 static const struct cor_kind note_kind = {
     .group = "test.io",

@@ -1,6 +1,5 @@
 #include "support/test.h"
 
-#include "json/parser.h"
 #include "json/text.h"
 
 #include <stdlib.h>

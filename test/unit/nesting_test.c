@@ -1,7 +1,7 @@
 #include "support/test.h"
 
-#include "base/simd.h"
-#include "json/nesting.h"
+#include "json/simd.h"
+#include "json/span.h"
 
 #include <stdlib.h>
 

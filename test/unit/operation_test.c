@@ -1,4 +1,4 @@
-#include "client/operation.h"
+#include "client/resource.h"
 #include "support/script.h"
 #include "support/test.h"
 

@@ -1,7 +1,7 @@
 /* Credential plugins, played by shell scripts. The server is a loopback port that refuses. */
 #include "base/text.h"
 #include "client/connection.h"
-#include "client/plugin.h"
+#include "client/exec_plugin.h"
 #include "client/subprocess.h"
 #include "support/folder.h"
 #include "support/test.h"

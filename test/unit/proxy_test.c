@@ -1,5 +1,5 @@
 /* The choice of a proxy. Nothing is dialled. */
-#include "client/proxy.h"
+#include "client/endpoint.h"
 #include "support/test.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "object/selector_text.h"
+#include "object/requirement.h"
 
 #define EXPRESSION(members) "{'matchExpressions': [{'key': 'app', " members "}]}"
 

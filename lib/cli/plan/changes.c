@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "object/converge.h"
-#include "object/keyed_list.h"
+#include "object/merge_keys.h"
 
 #include <string.h>
 

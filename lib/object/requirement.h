@@ -1,6 +1,6 @@
 /* A selector as text again. It is how tests see what was parsed. */
-#ifndef COR_OBJECT_SELECTOR_TEXT_H
-#define COR_OBJECT_SELECTOR_TEXT_H
+#ifndef COR_OBJECT_REQUIREMENT_H
+#define COR_OBJECT_REQUIREMENT_H
 
 #include <coracle/selector.h>
 

@@ -1,6 +1,6 @@
 /* Looks at 16 bytes at once, with the vector instructions that every processor of a kind has. */
-#ifndef COR_BASE_SIMD_H
-#define COR_BASE_SIMD_H
+#ifndef COR_JSON_SIMD_H
+#define COR_JSON_SIMD_H
 
 #include <stdint.h>
 

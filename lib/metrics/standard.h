@@ -1,9 +1,11 @@
-/* The requests that a client makes, under client-go's names. */
-#ifndef COR_METRICS_CLIENT_METRICS_H
-#define COR_METRICS_CLIENT_METRICS_H
+/* The metrics that every controller-runtime program has: rest_client_* and process_*. */
+#ifndef COR_METRICS_STANDARD_H
+#define COR_METRICS_STANDARD_H
 
 #include "client/client.h"
 #include "metrics/exposition.h"
+
+/* The requests that a client makes, under client-go's names. */
 
 struct cor_client_metrics;
 
@@ -13,5 +15,10 @@ void cor_client_metrics_free(struct cor_client_metrics *traffic);
 COR_DEFINE_CLEANUP(cor_client_metrics)
 
 void cor_client_metrics_measure(const struct cor_client_metrics *traffic, struct cor_page *page);
+
+/* The process's own metrics, under the names that every Prometheus client gives them. */
+
+/* Memory and descriptors are read from /proc, and are left out if that fails. */
+void cor_process_measure(struct cor_page *page, int64_t started_unix_seconds);
 
 #endif

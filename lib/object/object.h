@@ -1,6 +1,6 @@
-/* Keys and apiVersions as the single strings in which they are stored. */
-#ifndef COR_OBJECT_KEY_TEXT_H
-#define COR_OBJECT_KEY_TEXT_H
+/* Keys, apiVersions and metadata: what the library needs beyond coracle/object.h. */
+#ifndef COR_OBJECT_OBJECT_H
+#define COR_OBJECT_OBJECT_H
 
 #include <coracle/object.h>
 
@@ -13,5 +13,8 @@ char *cor_sibling_key_new(const char *text, const char *name);
 /* The two parts of an apiVersion. The core group is "". */
 char *cor_api_group_new(const char *api_version);
 const char *cor_api_version_in_group(const char *api_version);
+
+/* The server keeps no unknown member of `metadata`, so no stored object can bear this one. */
+#define COR_UNREADABLE_MARK "$unreadable"
 
 #endif
