@@ -58,7 +58,7 @@ static json_t *rare_scalar_new(struct reader *reader)
 /* Plain bytes are printable ASCII that stands for itself in a string. */
 static const char *skip_plain(const char *at, const char *end)
 {
-    for (; end - at >= COR_LANES; at += COR_LANES) {
+    for (; end - at >= COR_SIMD_BYTES; at += COR_SIMD_BYTES) {
         uint32_t others = cor_simd_match(at, '"', 0) | cor_simd_match(at, '\\', 0) |
                           cor_simd_match(at, 0x00, 0x1f) | cor_simd_match(at, 0x80, 0x7f);
         if (others)

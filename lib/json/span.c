@@ -157,8 +157,9 @@ bool cor_walk_next(struct cor_walk *walk)
 }
 
 /*
- * Nine tenths of a list is skipped, and all of that passes through here. A block of 64 bytes is
- * turned into masks of one bit a byte, so that strings are blanked out without a branch.
+ * Finding the end of a value. The caches skip nine tenths of the text of a list, and all of that
+ * passes through here, so it has to be fast. A block of 64 bytes is turned into masks of one bit a
+ * byte, so that the brackets inside strings can be masked out without a branch.
  */
 
 enum {
@@ -169,9 +170,9 @@ enum {
 static inline uint64_t block_match(const char *block, uint8_t wanted, uint8_t any)
 {
     return cor_simd_match(block, wanted, any) |
-           (uint64_t)cor_simd_match(block + COR_LANES, wanted, any) << 16 |
-           (uint64_t)cor_simd_match(block + 2 * COR_LANES, wanted, any) << 32 |
-           (uint64_t)cor_simd_match(block + 3 * COR_LANES, wanted, any) << 48;
+           (uint64_t)cor_simd_match(block + COR_SIMD_BYTES, wanted, any) << 16 |
+           (uint64_t)cor_simd_match(block + 2 * COR_SIMD_BYTES, wanted, any) << 32 |
+           (uint64_t)cor_simd_match(block + 3 * COR_SIMD_BYTES, wanted, any) << 48;
 }
 
 static uint64_t lowest_bit(uint64_t bits)
@@ -204,7 +205,7 @@ static uint64_t find_quoted(struct cor_nesting *nesting, uint64_t quotes)
     return quoted;
 }
 
-/* Takes in a bracket, and returns whether it is the last. So is one that closes nothing. */
+/* Counts a bracket, and returns whether the value ends there, as it does at a stray closer. */
 static bool step(struct cor_nesting *nesting, bool opens)
 {
     nesting->depth += (size_t)opens - (!opens && nesting->depth > 0);
@@ -243,7 +244,7 @@ static bool scan_byte(struct cor_nesting *nesting, char c)
 
 const char *cor_nesting_scan(struct cor_nesting *nesting, const char *at, const char *end)
 {
-    struct cor_nesting state = *nesting; /* in registers: text might alias the caller's */
+    struct cor_nesting state = *nesting; /* a local copy can stay in registers */
     const char *after = NULL;
     for (; !after && end - at >= BLOCK; at += BLOCK)
         after = scan_block(&state, at);
@@ -255,7 +256,7 @@ const char *cor_nesting_scan(struct cor_nesting *nesting, const char *at, const 
 
 static const char *find_quote_or_backslash(const char *at, const char *end)
 {
-    for (; end - at >= COR_LANES; at += COR_LANES) {
+    for (; end - at >= COR_SIMD_BYTES; at += COR_SIMD_BYTES) {
         uint32_t found = cor_simd_match(at, '"', 0) | cor_simd_match(at, '\\', 0);
         if (found)
             return at + __builtin_ctz(found);

@@ -22,8 +22,8 @@ struct cor_member {
 struct cor_member *cor_sorted_members_new(const json_t *object);
 
 /*
- * What cor_json_parse() makes of `text`, or NULL if that is invalid or nests deeply. It does not
- * say why: jansson remains the judge of all that is not plain.
+ * What cor_json_parse() makes of `text`, or NULL if that is invalid or nests deeply. It gives no
+ * reason: cor_json_parse() then has jansson read the text again.
  */
 json_t *cor_json_parse_quickly(const char *text, size_t len);
 

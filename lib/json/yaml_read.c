@@ -1,17 +1,18 @@
-#include "base/map.h"
+/*
+ * Files of YAML or JSON documents, and the Kubernetes objects in them.
+ *
+ * Values are built from libyaml's events. Its own loader cannot tell 1 from '1', accepts an alias
+ * inside its own anchor, and sets no limit on nesting or on what aliases stand for.
+ */
+#include "json/yaml.h"
+
 #include "base/text.h"
 #include "json/extent.h"
 #include "json/text.h"
-#include "json/yaml.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
-
-/*
- * Built on libyaml's events. Its loader cannot tell 1 from '1', accepts an alias inside its own
- * anchor, and sets no limit on nesting or on what aliases stand for.
- */
 
 enum {
     MAX_ALIASED_NODES = 1000000,
@@ -19,41 +20,16 @@ enum {
 };
 
 /* Both count from 1, and columns count characters. */
-struct cor_place {
+struct place {
     size_t line;
     size_t column;
 };
 
-/* Moves `place` over `len` bytes of UTF-8. */
-void cor_place_advance(struct cor_place *place, const char *text, size_t len);
-
-struct cor_document {
-    json_t *value;
-    struct cor_place place;
-};
-
-/* Zeroed is ready. */
-struct cor_document_stream {
-    struct cor_vec documents;
-    struct cor_place error_place; /* where reading failed; the message does not say */
-};
-
-#define cor_auto_document_stream                                                                   \
-    __attribute__((cleanup(cor_document_stream_release))) struct cor_document_stream
-
-void cor_document_stream_release(struct cor_document_stream *stream);
-
-/* Consumes `value`. */
-void cor_document_stream_add(struct cor_document_stream *stream, json_t *value,
-                             struct cor_place place);
-
-/* Adds every document of `text` that is not null. */
-bool cor_yaml_read(struct cor_document_stream *stream, const char *text, size_t len,
-                   struct cor_error *err);
-
-struct anchor {
-    char *name;
-    json_t *value; /* NULL until its node ends */
+struct documents {
+    json_t *values;
+    struct place *places;     /* where each of the values starts */
+    size_t capacity;          /* of `places` */
+    struct place error_place; /* where reading failed; the message does not say */
 };
 
 struct reader {
@@ -61,46 +37,47 @@ struct reader {
     size_t len;
     yaml_parser_t parser;
     yaml_event_t event;
-    struct cor_place place; /* of the event, or of an error */
+    struct place place; /* of the event, or of an error */
     struct cor_error *err;
 
     size_t values; /* like `aliased`, of the whole text */
 
-    struct cor_vec anchors; /* all of this document's, also those redefined since */
-    struct cor_map anchors_by_name;
+    json_t *anchors; /* by name, a list that is empty until the anchored node ends and is put in */
     struct cor_extent aliased;
 };
 
-void cor_place_advance(struct cor_place *place, const char *text, size_t len)
+/* Moves `place` over `len` bytes of UTF-8. */
+static void place_advance(struct place *place, const char *text, size_t len)
 {
     for (size_t i = 0; i < len; i++) {
         if (text[i] == '\n')
-            *place = (struct cor_place){place->line + 1, 1};
+            *place = (struct place){place->line + 1, 1};
         else if ((text[i] & 0xc0) != 0x80)
             place->column++;
     }
 }
 
-void cor_document_stream_release(struct cor_document_stream *stream)
+static void documents_release(struct documents *documents)
 {
-    cor_vec_each (struct cor_document, document, &stream->documents) {
-        json_decref(document->value);
-        free(document);
+    json_decref(documents->values);
+    free(documents->places);
+}
+
+/* Consumes `value`. */
+static void add_document(struct documents *documents, json_t *value, struct place place)
+{
+    size_t count = cor_len(documents->values);
+    if (count >= documents->capacity) {
+        documents->capacity = 2 * count + 1;
+        documents->places = cor_resize(documents->places, documents->capacity, sizeof place);
     }
-    cor_vec_release(&stream->documents);
+    documents->places[count] = place;
+    cor_push(documents->values, value);
 }
 
-void cor_document_stream_add(struct cor_document_stream *stream, json_t *value,
-                             struct cor_place place)
+static struct place place_of(yaml_mark_t mark)
 {
-    struct cor_document *document = cor_alloc(sizeof *document);
-    *document = (struct cor_document){value, place};
-    cor_vec_push(&stream->documents, document);
-}
-
-static struct cor_place place_of(yaml_mark_t mark)
-{
-    return (struct cor_place){mark.line + 1, mark.column + 1};
+    return (struct place){mark.line + 1, mark.column + 1};
 }
 
 static bool is_utf16(const struct reader *reader)
@@ -109,16 +86,16 @@ static bool is_utf16(const struct reader *reader)
 }
 
 /* For bytes that are not text, libyaml gives only an offset. */
-static struct cor_place place_of_offset(const struct reader *reader, size_t offset)
+static struct place place_of_offset(const struct reader *reader, size_t offset)
 {
-    struct cor_place place = {1, 1};
+    struct place place = {1, 1};
     if (!is_utf16(reader)) {
-        cor_place_advance(&place, reader->text, offset);
+        place_advance(&place, reader->text, offset);
         return place;
     }
     const char *newline = reader->parser.encoding == YAML_UTF16LE_ENCODING ? "\n\0" : "\0\n";
     for (size_t at = 2; at + 2 <= offset; at += 2)
-        cor_place_advance(&place, memcmp(reader->text + at, newline, 2) == 0 ? "\n" : " ", 1);
+        place_advance(&place, memcmp(reader->text + at, newline, 2) == 0 ? "\n" : " ", 1);
     return place;
 }
 
@@ -140,7 +117,7 @@ static bool go_back_to_stray_mark(struct reader *reader)
     const char *found = memmem(reader->text, reader->len, "\n\xef\xbb\xbf", 4);
     if (!found)
         return false;
-    struct cor_place place = place_of_offset(reader, (size_t)(found + 1 - reader->text));
+    struct place place = place_of_offset(reader, (size_t)(found + 1 - reader->text));
     if (place.line > reader->place.line)
         return false;
     reader->place = place;
@@ -186,35 +163,16 @@ static bool advance(struct reader *reader)
 
 /* Anchors and aliases. No error quotes a name: it may be an unquoted password. */
 
-static struct anchor *open_anchor(struct reader *reader)
+static const yaml_char_t *anchor_name(const yaml_event_t *event)
 {
-    const yaml_event_t *event = &reader->event;
-    const yaml_char_t *name = event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
-                              : event->type == YAML_MAPPING_START_EVENT
-                                  ? event->data.mapping_start.anchor
-                                  : event->data.sequence_start.anchor;
-    if (!name)
-        return NULL;
-    struct anchor *anchor = cor_alloc(sizeof *anchor);
-    anchor->name = cor_str_copy((const char *)name);
-    cor_vec_push(&reader->anchors, anchor);
-    cor_map_put(&reader->anchors_by_name, anchor->name, anchor);
-    return anchor;
-}
-
-static void forget_anchors(struct reader *reader)
-{
-    cor_map_release(&reader->anchors_by_name);
-    cor_vec_each (struct anchor, anchor, &reader->anchors) {
-        json_decref(anchor->value);
-        free(anchor->name);
-        free(anchor);
-    }
-    cor_vec_release(&reader->anchors);
+    if (event->type == YAML_SCALAR_EVENT)
+        return event->data.scalar.anchor;
+    return event->type == YAML_MAPPING_START_EVENT ? event->data.mapping_start.anchor
+                                                   : event->data.sequence_start.anchor;
 }
 
 /* Counts a copy of `value` against the limits. */
-static bool charge_for(struct reader *reader, const json_t *value, size_t depth)
+static bool count_alias(struct reader *reader, const json_t *value, size_t depth)
 {
     struct cor_extent *aliased = &reader->aliased;
     aliased->depth = 0;
@@ -229,14 +187,14 @@ static bool charge_for(struct reader *reader, const json_t *value, size_t depth)
 static json_t *alias_new(struct reader *reader, size_t depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    const struct anchor *anchor = cor_map_get(&reader->anchors_by_name, name);
+    const json_t *anchor = cor_get(reader->anchors, name);
     if (!anchor)
         cor_fail(reader->err, COR_E_INVALID,
                  "alias without an anchor; quote text that starts with '*'");
-    else if (!anchor->value)
+    else if (cor_len(anchor) == 0)
         cor_fail(reader->err, COR_E_INVALID, "alias inside its own anchor");
-    else if (charge_for(reader, anchor->value, depth))
-        return cor_copy(anchor->value);
+    else if (count_alias(reader, cor_at(anchor, 0), depth))
+        return cor_copy(cor_at(anchor, 0));
     return NULL;
 }
 
@@ -299,7 +257,7 @@ static bool merge(json_t *object, const json_t *value, struct cor_error *err)
 
 static bool read_member(struct reader *reader, json_t *object, size_t depth)
 {
-    struct cor_place start = reader->place;
+    struct place start = reader->place;
     bool is_merge = is_merge_key(&reader->event);
     json_auto_t *key = node_new(reader, depth);
     if (!key)
@@ -343,64 +301,71 @@ static json_t *node_new(struct reader *reader, size_t depth)
     if (!cor_check_extent(reader->values, depth + (type != YAML_SCALAR_EVENT), reader->err))
         return NULL;
 
-    struct anchor *anchor = open_anchor(reader);
+    /* We hold a reference of our own, since a node inside this one may take the name over. */
+    const char *name = (const char *)anchor_name(&reader->event);
+    json_auto_t *anchor = name ? cor_array_new() : NULL;
+    if (anchor)
+        cor_put(reader->anchors, json_incref(anchor), name);
+
     json_t *value = type == YAML_SCALAR_EVENT          ? scalar_new(reader)
                     : type == YAML_MAPPING_START_EVENT ? mapping_new(reader, depth)
                                                        : sequence_new(reader, depth);
-    if (anchor)
-        anchor->value = json_incref(value);
+    if (anchor && value)
+        cor_list_add(anchor, value);
     return value;
 }
 
-static bool read_document(struct reader *reader, struct cor_document_stream *stream)
+static bool read_document(struct reader *reader, struct documents *documents)
 {
     if (!advance(reader))
         return false;
-    struct cor_place start = reader->place;
+    struct place start = reader->place;
     json_t *value = value_new(reader, 0);
-    forget_anchors(reader);
+    json_object_clear(reader->anchors);
     if (cor_has(value))
-        cor_document_stream_add(stream, cor_with_whole_numbers(value), start);
+        add_document(documents, cor_with_whole_numbers(value), start);
     return value != NULL;
 }
 
-static bool read_documents(struct reader *reader, struct cor_document_stream *stream)
+static bool read_documents(struct reader *reader, struct documents *documents)
 {
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
             return true;
-        if (reader->event.type == YAML_DOCUMENT_START_EVENT && !read_document(reader, stream))
+        if (reader->event.type == YAML_DOCUMENT_START_EVENT && !read_document(reader, documents))
             break;
     }
     return false;
 }
 
-bool cor_yaml_read(struct cor_document_stream *stream, const char *text, size_t len,
-                   struct cor_error *err)
+/* Adds every document of `text` that is not null. */
+static bool read_yaml(struct documents *documents, const char *text, size_t len,
+                      struct cor_error *err)
 {
-    struct reader reader = {.text = len ? text : "", .len = len, .err = err};
+    json_auto_t *anchors = cor_object_new();
+    struct reader reader = {.text = len ? text : "", .len = len, .err = err, .anchors = anchors};
     if (!yaml_parser_initialize(&reader.parser))
         abort();
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text, len);
 
-    bool ok = read_documents(&reader, stream);
-    stream->error_place = reader.place;
+    bool ok = read_documents(&reader, documents);
+    documents->error_place = reader.place;
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return ok;
 }
 
-/* Files of YAML or JSON documents, and the Kubernetes objects in them. */
+/* JSON files, and the choice between JSON and YAML. */
 
 struct input {
     const char *at;
     size_t left;
-    struct cor_place place;
+    struct place place;
 };
 
 static void skip(struct input *input, size_t len)
 {
-    cor_place_advance(&input->place, input->at, len);
+    place_advance(&input->place, input->at, len);
     input->at += len;
     input->left -= len;
 }
@@ -421,36 +386,36 @@ static struct input input_of(const char *text, size_t len)
     return (struct input){text, len, {1, 1}};
 }
 
-static bool stop_after(struct cor_document_stream *stream, struct input input, size_t len)
+static bool stop_after(struct documents *documents, struct input input, size_t len)
 {
     skip(&input, len);
-    stream->error_place = input.place;
+    documents->error_place = input.place;
     return false;
 }
 
 /* `input` stands before an object. */
-static bool read_json(struct cor_document_stream *stream, struct input input, struct cor_error *err)
+static bool read_json(struct documents *documents, struct input input, struct cor_error *err)
 {
     size_t used;
     if (!cor_check_json_extent(input.at, input.left, &used, err))
-        return stop_after(stream, input, used);
+        return stop_after(documents, input, used);
     while (skip_to_object(&input)) {
         json_t *value = cor_json_parse_first(input.at, input.left, &used, err);
         if (!value)
-            return stop_after(stream, input, used - 1);
-        cor_document_stream_add(stream, value, input.place);
+            return stop_after(documents, input, used - 1);
+        add_document(documents, value, input.place);
         skip(&input, used);
     }
-    stream->error_place = input.place;
+    documents->error_place = input.place;
     return !input.left || cor_fail(err, COR_E_INVALID, "expected another JSON object");
 }
 
-static bool is_before(struct cor_place a, struct cor_place b)
+static bool is_before(struct place a, struct place b)
 {
     return a.line != b.line ? a.line < b.line : a.column < b.column;
 }
 
-static bool wrap_place(struct cor_error *err, const char *source, struct cor_place place)
+static bool wrap_place(struct cor_error *err, const char *source, struct place place)
 {
     return cor_wrap(err, "%s:%zu:%zu", source, place.line, place.column);
 }
@@ -459,38 +424,36 @@ static bool wrap_place(struct cor_error *err, const char *source, struct cor_pla
  * JSON comes first because libyaml refuses some of it, such as surrogate pairs. UTF-16 is left to
  * libyaml, which decodes it.
  */
-static bool read_stream(struct cor_document_stream *stream, const char *text, size_t len,
-                        const char *source, struct cor_error *err)
+static bool read_file(struct documents *documents, const char *text, size_t len, const char *source,
+                      struct cor_error *err)
 {
+    documents->values = cor_array_new();
     struct input input = input_of(text, len);
     struct cor_error json_err;
     bool may_be_json = skip_to_object(&input);
-    if (may_be_json && read_json(stream, input, &json_err))
+    if (may_be_json && read_json(documents, input, &json_err))
         return true;
 
-    struct cor_place json_place = stream->error_place;
-    cor_document_stream_release(stream);
-    if (cor_yaml_read(stream, text, len, err))
+    struct place json_place = documents->error_place;
+    json_array_clear(documents->values);
+    if (read_yaml(documents, text, len, err))
         return true;
 
     /* The language that got further is the one that was meant. */
-    if (may_be_json && is_before(stream->error_place, json_place)) {
+    if (may_be_json && is_before(documents->error_place, json_place)) {
         *err = json_err;
-        stream->error_place = json_place;
+        documents->error_place = json_place;
     }
-    return wrap_place(err, source, stream->error_place);
+    return wrap_place(err, source, documents->error_place);
 }
 
 json_t *cor_documents_new(const char *text, size_t len, const char *source, struct cor_error *err)
 {
-    cor_auto_document_stream stream = {0};
-    if (!read_stream(&stream, text, len, source, err))
-        return NULL;
-    json_t *values = cor_array_new();
-    cor_vec_each (struct cor_document, document, &stream.documents)
-        cor_push(values, cor_take(&document->value));
-    return values;
+    __attribute__((cleanup(documents_release))) struct documents documents = {0};
+    return read_file(&documents, text, len, source, err) ? cor_take(&documents.values) : NULL;
 }
+
+/* Kubernetes objects. */
 
 static bool check_field(const json_t *object, const char *key, struct cor_error *err)
 {
@@ -543,13 +506,14 @@ static bool add_manifests(json_t *manifests, json_t *value, struct cor_error *er
 
 json_t *cor_manifests_new(const char *text, size_t len, const char *source, struct cor_error *err)
 {
-    cor_auto_document_stream stream = {0};
-    if (!read_stream(&stream, text, len, source, err))
+    __attribute__((cleanup(documents_release))) struct documents documents = {0};
+    if (!read_file(&documents, text, len, source, err))
         return NULL;
     json_auto_t *manifests = cor_array_new();
-    cor_vec_each (struct cor_document, document, &stream.documents) {
-        if (!add_manifests(manifests, document->value, err)) {
-            wrap_place(err, source, document->place);
+    cor_each_edit (value, documents.values) {
+        if (!add_manifests(manifests, value, err)) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every value has a place. */
+            wrap_place(err, source, documents.places[cor_index_of(value)]);
             return NULL;
         }
     }

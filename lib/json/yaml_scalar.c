@@ -19,15 +19,15 @@ static const char *after_sign(const char *text)
 static json_t *word_new(const char *text)
 {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
-    static const char *const truths[] = {"y",  "Y",  "yes",  "Yes",  "YES",  "on",
-                                         "On", "ON", "true", "True", "TRUE", NULL};
-    static const char *const lies[] = {"n",   "N",   "no",    "No",    "NO",    "off",
-                                       "Off", "OFF", "false", "False", "FALSE", NULL};
+    static const char *const trues[] = {"y",  "Y",  "yes",  "Yes",  "YES",  "on",
+                                        "On", "ON", "true", "True", "TRUE", NULL};
+    static const char *const falses[] = {"n",   "N",   "no",    "No",    "NO",    "off",
+                                         "Off", "OFF", "false", "False", "FALSE", NULL};
     if (cor_is_among(text, nulls))
         return json_null();
-    if (cor_is_among(text, truths))
+    if (cor_is_among(text, trues))
         return json_true();
-    return cor_is_among(text, lies) ? json_false() : NULL;
+    return cor_is_among(text, falses) ? json_false() : NULL;
 }
 
 static bool is_infinity_or_nan(const char *text)

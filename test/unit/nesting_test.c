@@ -9,8 +9,8 @@ START_TEST(vector_lanes_match_as_single_bytes_do)
 {
     static const uint8_t patterns[][2] = {{'"', 0}, {'{', 0x20}, {0, 0x1f}, {0x80, 0x7f}};
     for (int first = 0; first < 256; first++) {
-        char bytes[COR_LANES];
-        for (int i = 0; i < COR_LANES; i++)
+        char bytes[COR_SIMD_BYTES];
+        for (int i = 0; i < COR_SIMD_BYTES; i++)
             bytes[i] = (char)(first + i * 0x20 + i / 8);
         for (size_t i = 0; i < COR_COUNT(patterns); i++)
             ck_assert_uint_eq(cor_simd_match(bytes, patterns[i][0], patterns[i][1]),
