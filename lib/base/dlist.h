@@ -1,4 +1,4 @@
-/* A doubly linked queue whose links live inside its items. Zeroed chains and links are ready. */
+/* A doubly linked queue whose links live inside its items. Zeroed lists and links are ready. */
 #ifndef COR_BASE_DLIST_H
 #define COR_BASE_DLIST_H
 
@@ -24,33 +24,29 @@ static inline void *cor_rewind(void *pointer, size_t offset)
     return pointer ? (char *)pointer - offset : NULL;
 }
 
-static inline void cor_dlist_append(struct cor_dlist *chain, struct cor_link *link)
+static inline void cor_dlist_append(struct cor_dlist *list, struct cor_link *link)
 {
-    *link = (struct cor_link){.prev = chain->last};
-    *(chain->last ? &chain->last->next : &chain->first) = link;
-    chain->last = link;
-    chain->len++;
+    *link = (struct cor_link){.prev = list->last};
+    *(list->last ? &list->last->next : &list->first) = link;
+    list->last = link;
+    list->len++;
 }
 
-/* `link` must be in `chain`. */
-static inline void cor_dlist_remove(struct cor_dlist *chain, struct cor_link *link)
+/* `link` must be in `list`. */
+static inline void cor_dlist_remove(struct cor_dlist *list, struct cor_link *link)
 {
-    *(link->prev ? &link->prev->next : &chain->first) = link->next;
-    *(link->next ? &link->next->prev : &chain->last) = link->prev;
+    *(link->prev ? &link->prev->next : &list->first) = link->next;
+    *(link->next ? &link->next->prev : &list->last) = link->prev;
     *link = (struct cor_link){0};
-    chain->len--;
+    list->len--;
 }
 
 /* Removes and returns the first link, or NULL. */
-static inline struct cor_link *cor_dlist_shift(struct cor_dlist *chain)
+static inline struct cor_link *cor_dlist_shift(struct cor_dlist *list)
 {
-    struct cor_link *link = chain->first;
-    if (link) {
-        chain->first = link->next;
-        *(link->next ? &link->next->prev : &chain->last) = NULL;
-        *link = (struct cor_link){0};
-        chain->len--;
-    }
+    struct cor_link *link = list->first;
+    if (link)
+        cor_dlist_remove(list, link);
     return link;
 }
 

@@ -125,9 +125,9 @@ static void fire(struct cor_timer *timer)
 }
 
 /*
- * libuv runs a timer that restarts itself with no delay again without polling in between, so ours
- * do not fire from a uv_timer_t. One serves as an alarm that bounds the poll, and the timers fire
- * after it: only those started before, so that I/O always gets its turn.
+ * If a uv_timer_t restarts itself with no delay, libuv runs it again without polling for I/O in
+ * between. So our timers do not fire from one. A single uv_timer_t, the alarm, only ends the poll
+ * in time. Our timers fire after the poll, and one that is started meanwhile waits for the next.
  */
 static void on_alarm(uv_timer_t *alarm)
 {

@@ -1,5 +1,5 @@
 /*
- * The event loop, and the one source of time and chance.
+ * The event loop, and the one source of time and random numbers.
  *
  * A real loop is libuv's. A simulated one has no I/O, moves its clock only when told to and draws
  * from a seed, so everything built on this header runs offline and replays exactly.
@@ -68,7 +68,7 @@ struct cor_timer {
 void cor_timer_init(struct cor_timer *timer, struct cor_loop *loop, void (*fire)(void *arg),
                     void *arg);
 
-/* Starts or restarts it. It never fires inside this call; 0 means after the next look at I/O. */
+/* Starts or restarts it. It never fires inside this call; 0 means after the next poll for I/O. */
 void cor_timer_start(struct cor_timer *timer, uint64_t delay_ms);
 
 /* The same, for a reading of cor_loop_now_ms(), which may have passed. */
@@ -92,10 +92,10 @@ struct cor_backoff {
 
 uint64_t cor_backoff_next_ms(struct cor_backoff *backoff, struct cor_loop *loop);
 
-/* A share of a long job, after which the loop must get a turn. */
+/* A time slice: as much of a long job as may run before the loop gets to serve I/O again. */
 
 enum {
-    COR_SLICE_STEPS = 256 /* time alone is no limit, since a simulated clock stands still */
+    COR_SLICE_STEPS = 256 /* ends a slice on a simulated loop, whose clock stands still */
 };
 
 struct cor_slice {

@@ -65,32 +65,15 @@ void cor_buf_add_printable(struct cor_buf *buf, const char *text)
     }
 }
 
-static char short_escape(unsigned char byte)
-{
-    switch (byte) {
-    case '"':
-    case '\\':
-        return (char)byte;
-    case '\b':
-        return 'b';
-    case '\f':
-        return 'f';
-    case '\n':
-        return 'n';
-    case '\r':
-        return 'r';
-    case '\t':
-        return 't';
-    default:
-        return 0;
-    }
-}
-
 void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len)
 {
     static const bool is_special[256] = {
         [0 ... 0x1f] = true, ['"'] = true, ['\\'] = true, ['<'] = true,
         ['>'] = true,        ['&'] = true, [0xe2] = true,
+    };
+    static const char short_escapes[256] = {
+        ['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
+        ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't',
     };
     const unsigned char *bytes = (const unsigned char *)text;
     size_t copied = 0;
@@ -99,6 +82,7 @@ void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len)
     for (size_t i = 0; i < len; i++) {
         if (!is_special[bytes[i]])
             continue;
+        /* Go escapes U+2028 and U+2029, which end a line in JavaScript. */
         bool is_separator = bytes[i] == 0xe2 && len - i >= 3 && bytes[i + 1] == 0x80 &&
                             (bytes[i + 2] == 0xa8 || bytes[i + 2] == 0xa9);
         if (bytes[i] == 0xe2 && !is_separator)
@@ -108,8 +92,8 @@ void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len)
         if (is_separator) {
             i += 2;
             cor_buf_add_str(buf, bytes[i] == 0xa8 ? "\\u2028" : "\\u2029");
-        } else if (short_escape(bytes[i])) {
-            cor_buf_add(buf, (char[]){'\\', short_escape(bytes[i])}, 2);
+        } else if (short_escapes[bytes[i]]) {
+            cor_buf_add(buf, (char[]){'\\', short_escapes[bytes[i]]}, 2);
         } else {
             cor_buf_printf(buf, "\\u%04x", bytes[i]);
         }

@@ -72,7 +72,7 @@ char *cor_usual_plural_new(const char *kind)
     const char *word = cor_buf_str(&plural);
     if (cor_ends_with(word, "y") && plural.len > 1 && !strchr("aeiou", word[plural.len - 2]))
         return cor_format("%.*sies", (int)plural.len - 1, word);
-    bool hisses = cor_ends_with(word, "s") || cor_ends_with(word, "x") ||
-                  cor_ends_with(word, "ch") || cor_ends_with(word, "sh");
-    return cor_format("%s%s", word, hisses ? "es" : "s");
+    bool takes_es = cor_ends_with(word, "s") || cor_ends_with(word, "x") ||
+                    cor_ends_with(word, "ch") || cor_ends_with(word, "sh");
+    return cor_format("%s%s", word, takes_es ? "es" : "s");
 }

@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-/* Their keys are anybody's, and an empty value in one is still a value. */
+/* Maps of strings. The server stores an empty string in one, where it drops an empty field. */
 static const char *const *const text_maps =
     COR_STRINGS("labels", "annotations", "data", "matchLabels", "nodeSelector", "selector");
 
-/* When we stop rendering one of these, only our own entries go. */
+/* Others add to these too. When we stop rendering one, only the entries that we set are removed. */
 static const char *const *const shared_maps = COR_STRINGS("metadata", "labels", "annotations");
 
-/* Left out, these mean something other than their zero value. */
-static const char *const *const zero_is_a_choice =
+/* The default of these fields is not their zero value, so a zero has to be written. */
+static const char *const *const nonzero_defaults =
     COR_STRINGS("enableServiceLinks", "replicas", "storageClassName");
 
 static const char *const *const quantity_maps = COR_STRINGS("requests", "limits");
@@ -109,7 +109,7 @@ static json_t *mapping_new(const char *parent, const json_t *live, const json_t 
         const json_t *present = cor_get(live, key);
         bool is_as_stored = present ? cor_are_one_quantity(parent, present, value)
                                     : live && is_zero(value) && !cor_is_among(parent, text_maps) &&
-                                          !cor_is_among(key, zero_is_a_choice);
+                                          !cor_is_among(key, nonzero_defaults);
         if (!is_as_stored)
             cor_put(mapping, converged_new(key, present, cor_get(value), cor_get(last, key)), key);
     }
@@ -129,7 +129,7 @@ static const json_t *same_port_in(const json_t *list, const json_t *element)
     return NULL;
 }
 
-/* Ours come in our order, and other people's stay at their places among them. */
+/* The elements that we render come in our order. Those that others added keep their places. */
 static json_t *named_list_new(const json_t *live, const json_t *live_by_name,
                               const json_t *rendered, const json_t *rendered_by_name,
                               const json_t *last)
@@ -156,7 +156,7 @@ static json_t *named_list_new(const json_t *live, const json_t *live_by_name,
     return list;
 }
 
-/* With nothing to tell its elements apart, such a list is right as it is or replaced whole. */
+/* The elements have no names to match them by, so the list is either kept or replaced whole. */
 static json_t *plain_list_new(const json_t *live, const json_t *rendered, const json_t *last)
 {
     bool is_right = cor_len(cor_as_array(live)) == cor_len(rendered);
@@ -229,7 +229,10 @@ json_t *cor_applied_new(const json_t *live, const json_t *manifest)
         return cor_converged_new(live, wanted, outline);
     }
 
-    /* kubectl always records itself there, so other people's annotations are never dropped. */
+    /*
+     * kubectl always adds an annotation of its own. So a manifest without annotations removes only
+     * those of the last manifest, and never the whole map with other people's in it.
+     */
     cor_edit_object(wanted, "metadata", "annotations");
     json_auto_t *removals = cor_merge_diff_new(last, wanted);
     json_auto_t *pruned = removals ? cor_merge_patched_new(live, removals) : cor_copy(live);

@@ -1,4 +1,4 @@
-/* Which parts of the built-in kinds a strategic merge patch treats unlike a JSON merge patch. */
+/* Merge keys: which lists of the built-in kinds have one, and how to work with such lists. */
 #ifndef COR_OBJECT_MERGE_KEYS_H
 #define COR_OBJECT_MERGE_KEYS_H
 

@@ -1,7 +1,5 @@
 #include "object/object.h"
 
-#include <coracle/object.h>
-
 #include <string.h>
 
 bool cor_kind_equal(const struct cor_kind *a, const struct cor_kind *b)

@@ -14,7 +14,10 @@ char *cor_sibling_key_new(const char *text, const char *name);
 char *cor_api_group_new(const char *api_version);
 const char *cor_api_version_in_group(const char *api_version);
 
-/* The server keeps no unknown member of `metadata`, so no stored object can bear this one. */
+/*
+ * The member of `metadata` that the cache sets and cor_is_unreadable() looks for. The server drops
+ * unknown members of `metadata`, so no stored object can have it.
+ */
 #define COR_UNREADABLE_MARK "$unreadable"
 
 #endif

@@ -1,13 +1,31 @@
-/* A selector as text again. It is how tests see what was parsed. */
+/* What a selector consists of once it is parsed. Only selector.c and its tests look inside. */
 #ifndef COR_OBJECT_REQUIREMENT_H
 #define COR_OBJECT_REQUIREMENT_H
 
+#include "base/vec.h"
+
 #include <coracle/selector.h>
 
-/*
- * Adds the text form, sorted by key. Returns false for a selector that matches nothing, which has
- * no text form: "" would match everything.
- */
-bool cor_selector_write(struct cor_buf *out, const struct cor_selector *selector);
+enum relation {
+    EQUALS,
+    DIFFERS,
+    IN,
+    NOT_IN,
+    GREATER,
+    LESS,
+    EXISTS,
+    ABSENT,
+};
+
+struct requirement {
+    char *key;
+    enum relation relation;
+    json_t *values; /* an array of strings */
+};
+
+struct cor_selector {
+    bool matches_nothing;
+    struct cor_vec requirements;
+};
 
 #endif

@@ -1,7 +1,6 @@
 #include <coracle/selector.h>
 
 #include "base/text.h"
-#include "base/vec.h"
 #include "object/requirement.h"
 
 #include <coracle/names.h>
@@ -11,34 +10,6 @@
 #include <string.h>
 
 #define BLANKS " \t\r\n"
-
-enum relation {
-    EQUALS,
-    DIFFERS,
-    IN,
-    NOT_IN,
-    GREATER,
-    LESS,
-    EXISTS,
-    ABSENT,
-};
-
-/* What stands between the key and the values in the text form. */
-static const char *const symbols[] = {
-    [EQUALS] = "=",  [DIFFERS] = "!=", [IN] = " in (", [NOT_IN] = " notin (",
-    [GREATER] = ">", [LESS] = "<",     [EXISTS] = "",  [ABSENT] = "",
-};
-
-struct requirement {
-    char *key;
-    enum relation relation;
-    json_t *values; /* an array of strings */
-};
-
-struct cor_selector {
-    bool matches_nothing;
-    struct cor_vec requirements;
-};
 
 void cor_selector_free(struct cor_selector *selector)
 {
@@ -75,11 +46,6 @@ static bool check_value(const json_t *value, enum relation relation, struct cor_
     return true;
 }
 
-static int compare_values(const json_t *a, const json_t *b)
-{
-    return strcmp(cor_as_str(a), cor_as_str(b));
-}
-
 static bool require(struct cor_selector *selector, const char *key, enum relation relation,
                     const json_t *values, struct cor_error *err)
 {
@@ -92,16 +58,8 @@ static bool require(struct cor_selector *selector, const char *key, enum relatio
 
     struct requirement *requirement = cor_alloc(sizeof *requirement);
     *requirement = (struct requirement){cor_str_copy(key), relation, cor_copy(values)};
-    cor_list_sort(requirement->values, compare_values);
     cor_vec_push(&selector->requirements, requirement);
     return true;
-}
-
-static int compare_requirements(const void *first, const void *second)
-{
-    const struct requirement *a = first;
-    const struct requirement *b = second;
-    return strcmp(a->key, b->key) ?: (int)a->relation - (int)b->relation;
 }
 
 /* From a LabelSelector. */
@@ -179,7 +137,6 @@ struct cor_selector *cor_selector_new(const json_t *label_selector, struct cor_e
         !add_labels(selector, cor_get(label_selector, "matchLabels"), err) ||
         !add_expressions(selector, cor_get(label_selector, "matchExpressions"), err))
         return NULL;
-    cor_vec_sort(&selector->requirements, compare_requirements);
     return cor_take(&selector);
 }
 
@@ -205,12 +162,14 @@ static json_t *take_word_new(const char **at)
 
 static bool take_relation(const char **at, enum relation *relation, struct cor_error *err)
 {
-    if (take(at, "==")) {
-        *relation = EQUALS;
-        return true;
-    }
-    for (*relation = 0; *relation < EXISTS; ++*relation) {
-        if (*relation != IN && *relation != NOT_IN && take(at, symbols[*relation]))
+    static const struct {
+        const char *text;
+        enum relation relation;
+    } symbols[] = {{"==", EQUALS}, {"=", EQUALS}, {"!=", DIFFERS}, {">", GREATER}, {"<", LESS}};
+
+    for (size_t i = 0; i < COR_COUNT(symbols); i++) {
+        *relation = symbols[i].relation;
+        if (take(at, symbols[i].text))
             return true;
     }
 
@@ -265,11 +224,10 @@ struct cor_selector *cor_selector_parse(const char *text, struct cor_error *err)
         cor_wrap(err, "invalid selector '%s'", text);
         return NULL;
     }
-    cor_vec_sort(&selector->requirements, compare_requirements);
     return cor_take(&selector);
 }
 
-/* Matching and printing. */
+/* Matching. */
 
 static bool is_among(const char *label, const json_t *values)
 {
@@ -325,29 +283,6 @@ bool cor_selector_matches(const struct cor_selector *selector, const json_t *lab
     cor_vec_each (struct requirement, requirement, &selector->requirements) {
         if (!is_met(requirement, cor_get_str(labels, requirement->key)))
             return false;
-    }
-    return true;
-}
-
-static void write_requirement(struct cor_buf *out, const struct requirement *requirement)
-{
-    enum relation relation = requirement->relation;
-    cor_buf_printf(out, "%s%s%s", relation == ABSENT ? "!" : "", requirement->key,
-                   symbols[relation]);
-    cor_each (value, requirement->values)
-        cor_buf_printf(out, "%s%s", cor_index_of(value) ? "," : "", cor_as_str(value));
-    if (relation == IN || relation == NOT_IN)
-        cor_buf_add_char(out, ')');
-}
-
-bool cor_selector_write(struct cor_buf *out, const struct cor_selector *selector)
-{
-    if (matches_nothing(selector))
-        return false;
-    cor_vec_each (struct requirement, requirement, &selector->requirements) {
-        if (requirement_index > 0)
-            cor_buf_add_char(out, ',');
-        write_requirement(out, requirement);
     }
     return true;
 }

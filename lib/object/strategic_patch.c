@@ -228,7 +228,10 @@ static bool merge_list(struct patcher *patcher, json_t *list, const json_t *patc
     if (!merge_elements(patcher, list, patch, field))
         return false;
 
-    /* For an explicit order, kubectl counts as old as many new elements as there were deleted. */
+    /*
+     * With an explicit order, kubectl takes the first `original_len` elements for the old list. For
+     * each element that was deleted, a new one thus counts as old. We do the same.
+     */
     json_auto_t *old = first_elements_new(list, original_len);
     cor_keyed_arrange(list, order ?: named, order ? old : survivors, field->key);
     return true;

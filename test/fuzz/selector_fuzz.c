@@ -4,9 +4,8 @@
  */
 #include "support/fixtures.h"
 #include "support/pattern.h"
+#include "support/selector_text.h"
 #include "support/target.h"
-
-#include "object/requirement.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -178,10 +177,10 @@ static void check_round_trip(const struct cor_selector *selector, const json_t *
     cor_auto_buf text = {0};
     cor_auto_buf again = {0};
     struct cor_error err;
-    require(cor_selector_write(&text, selector), "it has no text form");
+    require(write_selector(&text, selector), "it has no text form");
     cor_auto(cor_selector) read = cor_selector_parse(cor_buf_str(&text), &err);
     require(read, "%s", err.message);
-    cor_selector_write(&again, read);
+    write_selector(&again, read);
     require(cor_str_equal(text.data, again.data), "'%s' became '%s'", text.data, again.data);
     check_matching(read, expressions, dice);
 }

@@ -1,6 +1,5 @@
+#include "support/selector_text.h"
 #include "support/test.h"
-
-#include "object/requirement.h"
 
 #define EXPRESSION(members) "{'matchExpressions': [{'key': 'app', " members "}]}"
 
@@ -8,7 +7,7 @@ static void assert_selector(const struct cor_selector *selector, const char *tex
 {
     json_auto_t *labels = json_of("{'app': 'web', 'blank': '', 'size': '5'}");
     cor_auto_buf written = {0};
-    ck_assert(cor_selector_write(&written, selector));
+    ck_assert(write_selector(&written, selector));
     ck_assert_str_eq(cor_buf_str(&written), text);
     ck_assert_int_eq(cor_selector_matches(selector, labels), matches);
     ck_assert_int_eq(cor_selector_is_empty(selector), !*text);
@@ -73,7 +72,7 @@ START_TEST(an_absent_selector_matches_nothing_and_has_no_text)
     ck_assert_ptr_nonnull(absent);
     ck_assert(!cor_selector_matches(absent, NULL) && !cor_selector_matches(NULL, NULL));
     ck_assert(!cor_selector_is_empty(absent) && !cor_selector_is_empty(NULL));
-    ck_assert(!cor_selector_write(&text, absent) && !cor_selector_write(&text, NULL));
+    ck_assert(!write_selector(&text, absent) && !write_selector(&text, NULL));
 }
 
 struct refused {
