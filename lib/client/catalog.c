@@ -5,27 +5,18 @@
 #include <string.h>
 
 struct kind {
-    char *name;
-    char *plural;
+    char plural[sizeof((struct cor_resource){0}).plural];
     bool is_namespaced;
     bool has_status;
+    char name[];
 };
 
 #define fits(text, member) ((text) && strlen(text) < sizeof((struct cor_resource){0}).member)
 
-static void kind_free(struct kind *kind)
-{
-    if (!kind)
-        return;
-    free(kind->name);
-    free(kind->plural);
-    free(kind);
-}
-
 static void kinds_release(struct cor_map *kinds)
 {
     cor_map_each (struct kind, kind, kinds)
-        kind_free(kind);
+        free(kind);
     cor_map_release(kinds);
 }
 
@@ -48,25 +39,24 @@ void cor_catalog_release(struct cor_catalog *catalog)
     *catalog = (struct cor_catalog){0};
 }
 
-/* Whether `array` holds the string `text`, itself or as the `member` of an object. */
-static bool holds(struct cor_span array, const char *member, const char *text)
+/*
+ * Returns the new kind, or NULL if it is left out. Two resources may have one kind, and then the
+ * one that can be listed wins.
+ */
+static struct kind *add_kind(struct cor_map *kinds, struct cor_span entry,
+                             struct cor_span name_text, const char *plural_member)
 {
-    for (struct cor_walk item = cor_walk_of(array); cor_walk_next(&item);) {
-        if (cor_span_is(member ? cor_span_get(item.value, member) : item.value, text))
-            return true;
-    }
-    return false;
-}
+    cor_auto_free char *name = cor_span_str_new(name_text);
+    cor_auto_free char *plural = cor_span_str_new(cor_span_get(entry, plural_member));
+    if (!name || !fits(plural, plural) || strchr(plural, '/'))
+        return NULL;
 
-/* Consumes the strings of `found`. Of two resources of one kind, the one with objects wins. */
-static void add_kind(struct cor_map *kinds, struct kind found, struct cor_span verbs)
-{
-    struct kind *kind = cor_alloc(sizeof *kind);
-    *kind = found;
-    bool is_usable = kind->name && fits(kind->plural, plural) && !strchr(kind->plural, '/');
-    if (is_usable && (!cor_map_get(kinds, kind->name) || holds(verbs, NULL, "list")))
-        kind = cor_map_put(kinds, kind->name, kind);
-    kind_free(kind);
+    struct kind *kind = cor_map_get(kinds, name);
+    if (kind && !cor_span_holds(cor_span_get(entry, "verbs"), NULL, "list"))
+        return NULL;
+    kind = kind ?: cor_map_add(kinds, name, struct kind, name);
+    snprintf(kind->plural, sizeof kind->plural, "%s", plural);
+    return kind;
 }
 
 /* NULL for a name that no API can have. */
@@ -92,13 +82,13 @@ static void read_aggregated_api(struct cor_api *api, struct cor_span version)
     struct cor_walk item = cor_walk_of(cor_span_get(version, "resources"));
     while (cor_walk_next(&item)) {
         struct cor_span response_kind = cor_span_get(item.value, "responseKind");
-        struct kind kind = {
-            .name = cor_span_str_new(cor_span_get(response_kind, "kind")),
-            .plural = cor_span_str_new(cor_span_get(item.value, "resource")),
-            .is_namespaced = cor_span_is(cor_span_get(item.value, "scope"), "Namespaced"),
-            .has_status = holds(cor_span_get(item.value, "subresources"), "subresource", "status"),
-        };
-        add_kind(&api->kinds, kind, cor_span_get(item.value, "verbs"));
+        struct kind *kind =
+            add_kind(&api->kinds, item.value, cor_span_get(response_kind, "kind"), "resource");
+        if (!kind)
+            continue;
+        kind->is_namespaced = cor_span_is(cor_span_get(item.value, "scope"), "Namespaced");
+        kind->has_status =
+            cor_span_holds(cor_span_get(item.value, "subresources"), "subresource", "status");
     }
     api->is_known = !item.is_malformed && !cor_span_is(cor_span_get(version, "freshness"), "Stale");
 }
@@ -143,6 +133,7 @@ static bool read_root(struct cor_catalog *catalog, struct cor_span document)
            read_core_versions(catalog, cor_span_get(document, "versions"));
 }
 
+/* Legacy discovery gets each API's kinds in a later request. Until then the old ones serve. */
 static void inherit(struct cor_catalog *fresh, const struct cor_catalog *old)
 {
     cor_map_each (struct cor_api, api, &fresh->apis) {
@@ -195,12 +186,9 @@ bool cor_api_load(struct cor_api *api, struct cor_span document, struct cor_erro
     struct cor_span resources = cor_span_get(document, "resources");
     struct cor_walk item = cor_walk_of(resources);
     while (cor_walk_next(&item)) {
-        struct kind kind = {
-            .name = cor_span_str_new(cor_span_get(item.value, "kind")),
-            .plural = cor_span_str_new(cor_span_get(item.value, "name")),
-            .is_namespaced = cor_span_is_true(cor_span_get(item.value, "namespaced")),
-        };
-        add_kind(&kinds, kind, cor_span_get(item.value, "verbs"));
+        struct kind *kind = add_kind(&kinds, item.value, cor_span_get(item.value, "kind"), "name");
+        if (kind)
+            kind->is_namespaced = cor_span_is_true(cor_span_get(item.value, "namespaced"));
     }
     if (!resources.data || item.is_malformed) {
         kinds_release(&kinds);

@@ -48,27 +48,16 @@ bool cor_pem_accept(const struct cor_stanza *stanza, const char *field, const ch
 /* Without a password of ours OpenSSL would ask the terminal for one. */
 static char no_password[] = "";
 
-static X509 *first_certificate_new(const struct cor_buf *pem)
+static BIO *input_new(const struct cor_buf *pem)
 {
-    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
-    X509 *certificate = PEM_read_bio_X509(input, NULL, NULL, no_password);
-    BIO_free(input);
-    return certificate;
-}
-
-static EVP_PKEY *key_new(const struct cor_buf *pem)
-{
-    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
-    EVP_PKEY *key = PEM_read_bio_PrivateKey(input, NULL, NULL, no_password);
-    BIO_free(input);
-    return key;
+    return BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
 }
 
 /* All are read, since libcurl refuses a whole bundle if its last certificate is cut short. */
 const char *cor_pem_certificates_fault(const struct cor_buf *pem)
 {
     ERR_clear_error();
-    BIO *input = BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
+    BIO *input = input_new(pem);
     size_t count = 0;
     for (X509 *next; (next = PEM_read_bio_X509(input, NULL, NULL, no_password)); count++)
         X509_free(next);
@@ -83,8 +72,13 @@ const char *cor_pem_certificates_fault(const struct cor_buf *pem)
 
 const char *cor_pem_key_fault(const struct cor_buf *pem, const struct cor_buf *certificates)
 {
-    EVP_PKEY *key = key_new(pem);
-    X509 *certificate = first_certificate_new(certificates);
+    BIO *input = input_new(pem);
+    EVP_PKEY *key = PEM_read_bio_PrivateKey(input, NULL, NULL, no_password);
+    BIO_free(input);
+    input = input_new(certificates);
+    X509 *certificate = PEM_read_bio_X509(input, NULL, NULL, no_password);
+    BIO_free(input);
+
     const char *fault = NULL;
     if (!key)
         fault = "holds no unencrypted PEM key";
@@ -169,7 +163,7 @@ static bool read_pair(struct cor_certificates *certificates, const struct cor_st
 bool cor_certificates_read(struct cor_certificates *certificates,
                            const struct cor_kubeconfig *config, struct cor_error *err)
 {
-    /* A fault in one must not keep the other from rotating. */
+    /* Both are always read, so that a broken key does not keep a new authority from being used. */
     bool has_pair =
         read_pair(certificates, &config->user, err) || cor_stanza_wrap(&config->user, err);
     bool has_authority = read_authority(certificates, &config->cluster, err) ||

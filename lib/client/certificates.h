@@ -24,8 +24,6 @@ const char *cor_pem_key_fault(const struct cor_buf *pem, const struct cor_buf *c
 bool cor_pem_accept(const struct cor_stanza *stanza, const char *field, const char *fault,
                     struct cor_error *err);
 
-/* The certificates that we and the server know each other by. */
-
 /* Each is PEM that has been checked to be usable, or empty. Zeroed has none. */
 struct cor_certificates {
     struct cor_buf authority;

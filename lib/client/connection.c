@@ -169,7 +169,7 @@ static void heed(const struct cor_transfer *transfer, bool is_probe, struct cor_
     cor_each (warning, response->warnings)
         cor_warnings_log(&connection->warnings, cor_as_str(warning));
     if (response->status == 0)
-        cor_credentials_doubt(&connection->credentials);
+        cor_credentials_mark_stale(&connection->credentials);
     if (response->status == 401 && !is_probe)
         response->has_new_credentials =
             cor_credentials_replace(&connection->credentials, transfer->credentials_version);

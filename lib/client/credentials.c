@@ -42,7 +42,7 @@ static void set_password(struct cor_credentials *credentials, const char *userna
     set_header(credentials, "Basic", base64.data);
 }
 
-/* By path every time: a mounted token rotates by a swap of symbolic links. */
+/* The file is opened anew each time: the kubelet rotates a token by swapping a symbolic link. */
 static bool read_token_file(struct cor_credentials *credentials, struct cor_error *err)
 {
     const struct cor_stanza *user = &credentials->config->user;
@@ -57,12 +57,13 @@ static bool read_token_file(struct cor_credentials *credentials, struct cor_erro
            cor_wrap(err, "'tokenFile': '%s'", path);
 }
 
-static void on_plugin_run(void *arg, const struct cor_grant *grant)
+static void on_plugin_run(void *arg, const struct cor_exec_credential *credential)
 {
     struct cor_credentials *credentials = arg;
-    if (grant) {
-        set_header(credentials, "Bearer", cor_buf_str(&grant->token));
-        cor_certificates_set_pair(&credentials->certificates, &grant->certificate, &grant->key);
+    if (credential) {
+        set_header(credentials, "Bearer", cor_buf_str(&credential->token));
+        cor_certificates_set_pair(&credentials->certificates, &credential->certificate,
+                                  &credential->key);
     }
     cor_timer_start(credentials->wakeup, 0);
 }
@@ -158,13 +159,13 @@ uint64_t cor_credentials_version(const struct cor_credentials *credentials)
 
 bool cor_credentials_replace(struct cor_credentials *credentials, uint64_t version)
 {
-    cor_credentials_doubt(credentials);
+    cor_credentials_mark_stale(credentials);
     read_files_if_due(credentials);
     return cor_credentials_version(credentials) != version ||
            (credentials->plugin && cor_plugin_discard(credentials->plugin));
 }
 
-void cor_credentials_doubt(struct cor_credentials *credentials)
+void cor_credentials_mark_stale(struct cor_credentials *credentials)
 {
     credentials->next_read_ms = 0;
 }

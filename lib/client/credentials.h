@@ -1,6 +1,6 @@
 /*
  * The Authorization header and the certificates for the next request, kept current: files are read
- * again once they are a minute old, and a plugin is run as its grant runs out. While a file is
+ * again once they are a minute old, and a plugin is run as its credential runs out. While a file is
  * unusable, its last good content stays.
  */
 #ifndef COR_CLIENT_CREDENTIALS_H
@@ -41,7 +41,7 @@ uint64_t cor_credentials_version(const struct cor_credentials *credentials);
 /* The server has refused `version`. Returns whether there are others to try, or soon will be. */
 bool cor_credentials_replace(struct cor_credentials *credentials, uint64_t version);
 
-/* Has the files read again before the next request, as a handshake may have failed for them. */
-void cor_credentials_doubt(struct cor_credentials *credentials);
+/* Has the files read again before the next request. A handshake may have failed on old ones. */
+void cor_credentials_mark_stale(struct cor_credentials *credentials);
 
 #endif

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Proxies. */
+
 /* "a.test" stands for that name and those under it; ".a.test" and "*.a.test" for those under it. */
 static bool is_in_domain(const char *host, const char *domain)
 {
@@ -56,8 +58,8 @@ static bool is_exempt(const struct cor_address *server)
     return cor_address_is_loopback(server);
 }
 
-static bool parse(struct cor_proxy *proxy, const char *text, const char *source,
-                  struct cor_error *err)
+static bool parse_proxy(struct cor_proxy *proxy, const char *text, const char *source,
+                        struct cor_error *err)
 {
     cor_auto_address address = {0};
     if (!cor_address_parse(&address, text, "http", err))
@@ -76,14 +78,14 @@ bool cor_proxy_choose(struct cor_proxy *proxy, const char *configured,
                       const struct cor_address *server, struct cor_error *err)
 {
     if (configured)
-        return parse(proxy, configured, "proxy-url", err);
+        return parse_proxy(proxy, configured, "proxy-url", err);
 
     bool is_https = cor_str_equal(server->scheme, "https");
     const char *variable = is_https ? "HTTPS_PROXY" : "HTTP_PROXY";
     if (!cor_env(variable))
         variable = is_https ? "https_proxy" : "http_proxy";
     return !cor_env(variable) || is_exempt(server) ||
-           parse(proxy, cor_env(variable), variable, err);
+           parse_proxy(proxy, cor_env(variable), variable, err);
 }
 
 void cor_proxy_release(struct cor_proxy *proxy)
@@ -92,6 +94,8 @@ void cor_proxy_release(struct cor_proxy *proxy)
     free(proxy->name);
     *proxy = (struct cor_proxy){0};
 }
+
+/* Impersonation: the headers that ask the server to treat our requests as another user's. */
 
 static bool add_header(json_t *headers, const char *name, const json_t *value, const char *field,
                        struct cor_error *err)
@@ -141,7 +145,7 @@ static bool add_extras(json_t *headers, const json_t *extras, struct cor_error *
     return true;
 }
 
-bool cor_impersonation_add(json_t *headers, const struct cor_stanza *user, struct cor_error *err)
+static bool add_impersonation(json_t *headers, const struct cor_stanza *user, struct cor_error *err)
 {
     const json_t *groups = cor_get(user->fields, "as-groups");
     const json_t *extras = cor_get(user->fields, "as-user-extra");
@@ -153,6 +157,8 @@ bool cor_impersonation_add(json_t *headers, const struct cor_stanza *user, struc
            add_one(headers, "Uid", user, "as-uid", err) &&
            add_each(headers, "Group", groups, "as-groups", err) && add_extras(headers, extras, err);
 }
+
+/* The server. */
 
 static bool parse_server(struct cor_address *server, const struct cor_kubeconfig *config,
                          bool is_insecure, struct cor_error *err)
@@ -200,10 +206,10 @@ static bool set_tls_name(struct cor_endpoint *endpoint, const struct cor_address
         return cor_fail(err, COR_E_INVALID,
                         "'tls-server-name' must be a host name or an IP address, without a port");
 
-    cor_auto_free char *detour = cor_format("::%s:%s", server->host, server->port);
+    cor_auto_free char *connect_to = cor_format("::%s:%s", server->host, server->port);
     cor_auto_free char *header = cor_format("Host: %s", server->authority);
     endpoint->request_url = cor_format("https://%s:%s%s", host, server->port, server->path);
-    endpoint->detour = curl_slist_append(NULL, detour);
+    endpoint->connect_to = curl_slist_append(NULL, connect_to);
     cor_push(endpoint->headers, cor_str_new(header));
     return true;
 }
@@ -231,8 +237,11 @@ bool cor_endpoint_load(struct cor_endpoint *endpoint, const struct cor_kubeconfi
     if (!load_cluster(endpoint, config, err))
         return cor_stanza_wrap(&config->cluster, err);
 
-    /* Over plain HTTP too: whoever adds the credentials there would lend us all their rights. */
-    return cor_impersonation_add(endpoint->headers, &config->user, err) ||
+    /*
+     * Over plain HTTP we send no credentials, but still impersonate: something like `kubectl proxy`
+     * adds its own credentials there, and we would otherwise act with all of its rights.
+     */
+    return add_impersonation(endpoint->headers, &config->user, err) ||
            cor_stanza_wrap(&config->user, err);
 }
 
@@ -242,6 +251,6 @@ void cor_endpoint_release(struct cor_endpoint *endpoint)
     cor_proxy_release(&endpoint->proxy);
     json_decref(endpoint->headers);
     free(endpoint->request_url);
-    curl_slist_free_all(endpoint->detour);
+    curl_slist_free_all(endpoint->connect_to);
     *endpoint = (struct cor_endpoint){0};
 }

@@ -24,13 +24,6 @@ bool cor_proxy_choose(struct cor_proxy *proxy, const char *configured,
                       const struct cor_address *server, struct cor_error *err);
 void cor_proxy_release(struct cor_proxy *proxy);
 
-/* The headers that ask the server to treat our requests as another user's. */
-
-/* Adds a line to the list `headers` for each value of the user's "as" and its kin. */
-bool cor_impersonation_add(json_t *headers, const struct cor_stanza *user, struct cor_error *err);
-
-/* Where the API server is, the way to it, and what else is the same for every request. */
-
 struct curl_slist;
 
 struct cor_endpoint {
@@ -43,10 +36,10 @@ struct cor_endpoint {
 
     /*
      * libcurl takes the name that it asks for and verifies from the URL. So `tls-server-name`
-     * replaces the host in `request_url`, and `detour` leads back to the real one.
+     * replaces the host in `request_url`, and `connect_to` leads back to the real one.
      */
     char *request_url;
-    struct curl_slist *detour;
+    struct curl_slist *connect_to;
 };
 
 /* Fills a zeroed `endpoint`, which needs releasing after a failure too. */

@@ -127,7 +127,7 @@ static void set_route(CURL *easy, const struct cor_endpoint *endpoint)
     curl_easy_setopt(easy, CURLOPT_PROXY, endpoint->proxy.url ?: "");
     curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
     curl_easy_setopt(easy, CURLOPT_SOCKS5_AUTH, CURLAUTH_BASIC);
-    curl_easy_setopt(easy, CURLOPT_CONNECT_TO, endpoint->detour);
+    curl_easy_setopt(easy, CURLOPT_CONNECT_TO, endpoint->connect_to);
 
     /* A proxy's answer must not pass for the server's. */
     curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);

@@ -114,38 +114,40 @@ static bool read_text(struct cor_buf *text, const json_t *status, const char *fi
     return true;
 }
 
-static bool check_pair(const struct cor_grant *grant, struct cor_error *err)
+static bool check_pair(const struct cor_exec_credential *credential, struct cor_error *err)
 {
-    const char *fault = cor_pem_certificates_fault(&grant->certificate);
+    const char *fault = cor_pem_certificates_fault(&credential->certificate);
     if (fault)
         return cor_fail(err, COR_E_INVALID, "'status.clientCertificateData' %s", fault);
-    fault = cor_pem_key_fault(&grant->key, &grant->certificate);
+    fault = cor_pem_key_fault(&credential->key, &credential->certificate);
     return !fault || cor_fail(err, COR_E_INVALID, "'status.clientKeyData' %s", fault);
 }
 
-static bool read_status(struct cor_grant *grant, const json_t *status, struct cor_error *err)
+static bool read_status(struct cor_exec_credential *credential, const json_t *status,
+                        struct cor_error *err)
 {
-    if (!read_text(&grant->token, status, "token", err) ||
-        !read_text(&grant->certificate, status, "clientCertificateData", err) ||
-        !read_text(&grant->key, status, "clientKeyData", err))
+    if (!read_text(&credential->token, status, "token", err) ||
+        !read_text(&credential->certificate, status, "clientCertificateData", err) ||
+        !read_text(&credential->key, status, "clientKeyData", err))
         return false;
-    if (cor_has_control(grant->token.data, grant->token.len))
+    if (cor_has_control(credential->token.data, credential->token.len))
         return cor_fail(err, COR_E_INVALID,
                         "'status.token' holds a line break or another control character");
 
-    grant->expires = cor_has(status, "expirationTimestamp");
-    if (grant->expires &&
-        !cor_timestamp_parse(cor_get_str(status, "expirationTimestamp"), &grant->expiry_seconds))
+    credential->expires = cor_has(status, "expirationTimestamp");
+    if (credential->expires && !cor_timestamp_parse(cor_get_str(status, "expirationTimestamp"),
+                                                    &credential->expiry_seconds))
         return cor_fail(err, COR_E_INVALID, "'status.expirationTimestamp' is not an RFC 3339 time");
 
-    if (grant->certificate.len > 0 || grant->key.len > 0)
-        return check_pair(grant, err);
-    return grant->token.len > 0 ||
+    if (credential->certificate.len > 0 || credential->key.len > 0)
+        return check_pair(credential, err);
+    return credential->token.len > 0 ||
            cor_fail(err, COR_E_INVALID, "'status' has neither a token nor a client certificate");
 }
 
-bool cor_grant_parse(struct cor_grant *grant, const struct cor_stanza *user,
-                     const struct cor_buf *output, struct cor_error *err)
+bool cor_exec_credential_parse(struct cor_exec_credential *credential,
+                               const struct cor_stanza *user, const struct cor_buf *output,
+                               struct cor_error *err)
 {
     json_auto_t *documents = cor_documents_new(cor_buf_str(output), output->len, "stdout", err);
     if (!documents)
@@ -154,21 +156,23 @@ bool cor_grant_parse(struct cor_grant *grant, const struct cor_stanza *user,
     const char *version = cor_get_str(user->fields, "exec", "apiVersion");
     if (!cor_is(answer, "ExecCredential", "kind") || !cor_is(answer, version, "apiVersion"))
         return cor_fail(err, COR_E_INVALID, "it printed no ExecCredential of '%s'", version);
-    return read_status(grant, cor_get(answer, "status"), err);
+    return read_status(credential, cor_get(answer, "status"), err);
 }
 
-void cor_grant_release(struct cor_grant *grant)
+void cor_exec_credential_release(struct cor_exec_credential *credential)
 {
-    cor_buf_release(&grant->token);
-    cor_buf_release(&grant->certificate);
-    cor_buf_release(&grant->key);
+    cor_buf_release(&credential->token);
+    cor_buf_release(&credential->certificate);
+    cor_buf_release(&credential->key);
 }
+
+/* When to run the plugin. */
 
 enum {
     TIMEOUT_MS = 60000,
     OUTPUT_LIMIT = 1 << 20,
     SHORTEST_LIFE_MS = 1000,
-    LONGEST_LEAD_MS = 60000,
+    LONGEST_MARGIN_MS = 60000,
 };
 
 struct cor_plugin {
@@ -176,7 +180,7 @@ struct cor_plugin {
     struct cor_plugin_options options;
     struct cor_subprocess *run;
     uint64_t next_run_ms;
-    uint64_t expiry_ms; /* of the last grant */
+    uint64_t expiry_ms; /* of the last credential */
 
     struct cor_error failure; /* of the last run */
     struct cor_backoff failures;
@@ -190,7 +194,7 @@ static const char *setting(const struct cor_plugin *plugin, const char *field)
     return cor_get_str_or(plugin->options.config->user.fields, "", "exec", field);
 }
 
-static bool has_grant(const struct cor_plugin *plugin)
+static bool has_credential(const struct cor_plugin *plugin)
 {
     return cor_loop_now_ms(plugin->loop) < plugin->expiry_ms;
 }
@@ -218,8 +222,8 @@ static void note_failure(struct cor_plugin *plugin, const struct cor_error *caus
     if (cause->code == COR_E_NOT_FOUND)
         add_install_hint(plugin, &failure);
 
-    /* Without a grant, the requests that fail report it. */
-    if (has_grant(plugin) && !cor_str_equal(failure.message, plugin->failure.message))
+    /* Once the last credential has expired, each request fails with this message instead. */
+    if (has_credential(plugin) && !cor_str_equal(failure.message, plugin->failure.message))
         cor_log_warn("cannot renew the credentials", "error", failure.message);
     plugin->failure = failure;
     plugin->next_run_ms =
@@ -227,21 +231,22 @@ static void note_failure(struct cor_plugin *plugin, const struct cor_error *caus
 }
 
 /*
- * The next run starts a little before the expiry, so that no request, a Lease's above all, has to
- * wait for it. A grant that seems to have expired already is tried: our clock may be wrong.
+ * The next run starts a little before the expiry, so that no request has to wait for the plugin: a
+ * late renewal would lose the Lease. A credential that seems to have expired already is tried all
+ * the same, since our clock may be wrong.
  */
-static void note_grant(struct cor_plugin *plugin, const struct cor_grant *grant)
+static void note_credential(struct cor_plugin *plugin, const struct cor_exec_credential *credential)
 {
     plugin->failure = (struct cor_error){0};
     plugin->expiry_ms = plugin->next_run_ms = UINT64_MAX;
-    if (!grant->expires)
+    if (!credential->expires)
         return;
 
-    int64_t left_ms = grant->expiry_seconds * 1000 - cor_loop_unix_ns(plugin->loop) / 1000000;
+    int64_t left_ms = credential->expiry_seconds * 1000 - cor_loop_unix_ns(plugin->loop) / 1000000;
     uint64_t life_ms = left_ms > SHORTEST_LIFE_MS ? (uint64_t)left_ms : SHORTEST_LIFE_MS;
-    uint64_t lead_ms = life_ms / 4 < LONGEST_LEAD_MS ? life_ms / 4 : LONGEST_LEAD_MS;
+    uint64_t margin_ms = life_ms / 4 < LONGEST_MARGIN_MS ? life_ms / 4 : LONGEST_MARGIN_MS;
     plugin->expiry_ms = cor_loop_now_ms(plugin->loop) + life_ms;
-    plugin->next_run_ms = plugin->expiry_ms - lead_ms;
+    plugin->next_run_ms = plugin->expiry_ms - margin_ms;
 }
 
 static void on_done(void *arg, const struct cor_buf *output, const struct cor_error *failure)
@@ -249,15 +254,16 @@ static void on_done(void *arg, const struct cor_buf *output, const struct cor_er
     struct cor_plugin *plugin = arg;
     plugin->run = NULL;
 
-    struct cor_grant grant = {0};
+    struct cor_exec_credential credential = {0};
     struct cor_error err;
-    bool ok = !failure && cor_grant_parse(&grant, &plugin->options.config->user, output, &err);
+    bool ok = !failure &&
+              cor_exec_credential_parse(&credential, &plugin->options.config->user, output, &err);
     if (ok)
-        note_grant(plugin, &grant);
+        note_credential(plugin, &credential);
     else
         note_failure(plugin, failure ?: &err);
-    plugin->options.on_run(plugin->options.arg, ok ? &grant : NULL);
-    cor_grant_release(&grant);
+    plugin->options.on_run(plugin->options.arg, ok ? &credential : NULL);
+    cor_exec_credential_release(&credential);
 }
 
 static void start_run(struct cor_plugin *plugin)
@@ -282,8 +288,11 @@ static void start_run(struct cor_plugin *plugin)
 
 bool cor_plugin_prepare(struct cor_plugin *plugin, struct cor_error *err)
 {
-    /* In this order, a grant cannot run out between the two looks at the clock. */
-    bool is_ready = has_grant(plugin);
+    /*
+     * The credential is checked first. The other way round, it could expire just after we had found
+     * that no run is due, and we would report a failure without there being one.
+     */
+    bool is_ready = has_credential(plugin);
     if (!plugin->run && cor_loop_now_ms(plugin->loop) >= plugin->next_run_ms)
         start_run(plugin);
     if (is_ready)
@@ -297,7 +306,7 @@ bool cor_plugin_prepare(struct cor_plugin *plugin, struct cor_error *err)
 bool cor_plugin_discard(struct cor_plugin *plugin)
 {
     uint64_t now_ms = cor_loop_now_ms(plugin->loop);
-    if (!has_grant(plugin))
+    if (!has_credential(plugin))
         return true;
     if (now_ms < plugin->next_discard_ms)
         return false;

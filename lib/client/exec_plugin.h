@@ -18,7 +18,7 @@ json_t *cor_exec_variables_new(const struct cor_kubeconfig *config,
                                const struct cor_buf *authority);
 
 /* A token, a client certificate with its key, or all three. */
-struct cor_grant {
+struct cor_exec_credential {
     struct cor_buf token;
     struct cor_buf certificate;
     struct cor_buf key;
@@ -27,12 +27,13 @@ struct cor_grant {
 };
 
 /*
- * Fills a zeroed `grant`, which needs releasing after a failure too, from what the program printed.
- * No error quotes that.
+ * Fills a zeroed `credential`, which needs releasing after a failure too, from what the program
+ * printed. No error quotes that.
  */
-bool cor_grant_parse(struct cor_grant *grant, const struct cor_stanza *user,
-                     const struct cor_buf *output, struct cor_error *err);
-void cor_grant_release(struct cor_grant *grant);
+bool cor_exec_credential_parse(struct cor_exec_credential *credential,
+                               const struct cor_stanza *user, const struct cor_buf *output,
+                               struct cor_error *err);
+void cor_exec_credential_release(struct cor_exec_credential *credential);
 
 /* A credential plugin: when to run it, and for how long its answer is good. */
 
@@ -43,8 +44,9 @@ struct cor_plugin_options {
     const struct cor_kubeconfig *config;
     const struct cor_buf *authority;
 
-    /* Called from the loop when a run ends. `grant` is borrowed, and NULL if the run failed. */
-    void (*on_run)(void *arg, const struct cor_grant *grant);
+    /* Called from the loop when a run ends. `credential` is borrowed, and NULL if the run failed.
+     */
+    void (*on_run)(void *arg, const struct cor_exec_credential *credential);
     void *arg;
 };
 
@@ -56,14 +58,14 @@ struct cor_plugin *cor_plugin_new(struct cor_loop *loop, const struct cor_plugin
 void cor_plugin_free(struct cor_plugin *plugin);
 
 /*
- * Starts a run if one is due, and returns whether the last grant is still good. If it is not, `err`
- * is COR_E_PENDING during a run, and the last failure during the pause that follows one.
+ * Starts a run if one is due, and returns whether the last credential is still good. If it is not,
+ * `err` is COR_E_PENDING during a run, and the last failure during the pause that follows one.
  */
 bool cor_plugin_prepare(struct cor_plugin *plugin, struct cor_error *err);
 
 /*
- * The server has refused the last grant. Returns whether it is given up for another, which is done
- * less and less often while the refusals go on.
+ * The server has refused the last credential. Returns whether it is given up for another, which is
+ * done less and less often while the refusals go on.
  */
 bool cor_plugin_discard(struct cor_plugin *plugin);
 

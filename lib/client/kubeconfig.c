@@ -11,17 +11,14 @@
 #include <string.h>
 
 enum {
-    FILE_LIMIT = 16 << 20
+    FILE_LIMIT = 16 << 20,
+    NAMESPACE_FILE_LIMIT = 1 << 10,
 };
 
 struct file {
     char *path;
-    json_t *documents;
-    const json_t *root; /* NULL for an empty file */
-    bool is_in_cluster;
+    json_t *root; /* NULL for an empty file */
 };
-
-static const char in_cluster[] = "in-cluster configuration";
 
 struct field {
     const char *name;
@@ -130,26 +127,18 @@ static bool check_root(const json_t *root, struct cor_error *err)
            check_names(root, "users", err) && check_names(root, "contexts", err);
 }
 
-/* Consumes `documents`. */
-static struct file *add_documents(struct cor_vec *files, const char *path, json_t *documents)
-{
-    struct file *file = cor_alloc(sizeof *file);
-    *file = (struct file){
-        .path = cor_str_copy(path), .documents = documents, .root = cor_at(documents, 0)};
-    cor_vec_push(files, file);
-    return file;
-}
-
 static bool add_file(struct cor_vec *files, const char *path, struct cor_error *err)
 {
     cor_auto_buf text = {0};
     if (!cor_buf_add_file(&text, path, FILE_LIMIT, err))
         return cor_wrap(err, "kubeconfig");
-    json_t *documents = cor_documents_new(cor_buf_str(&text), text.len, path, err);
+    json_auto_t *documents = cor_documents_new(cor_buf_str(&text), text.len, path, err);
     if (!documents)
         return cor_wrap(err, "kubeconfig");
 
-    const struct file *file = add_documents(files, path, documents);
+    struct file *file = cor_alloc(sizeof *file);
+    *file = (struct file){.path = cor_str_copy(path), .root = cor_copy(cor_at(documents, 0))};
+    cor_vec_push(files, file);
     return check_root(file->root, err) || cor_wrap(err, "kubeconfig '%s'", path);
 }
 
@@ -162,17 +151,6 @@ static bool add_listed_files(struct cor_vec *files, const char *list, struct cor
     }
     return files->len > 0 ||
            cor_fail(err, COR_E_NOT_FOUND, "no kubeconfig: no file of KUBECONFIG '%s' exists", list);
-}
-
-static bool add_service_account(struct cor_vec *files, const char *folder, struct cor_error *err)
-{
-    json_t *root = cor_incluster_kubeconfig_new(folder, err);
-    if (!root)
-        return cor_wrap(err, "%s", in_cluster);
-    json_t *documents = cor_array_new();
-    cor_push(documents, root);
-    add_documents(files, in_cluster, documents)->is_in_cluster = true;
-    return true;
 }
 
 static bool add_home_file(struct cor_vec *files, struct cor_error *err)
@@ -197,10 +175,6 @@ static bool add_first_source(struct cor_vec *files, const struct cor_kubeconfig_
     if (cor_env("KUBECONFIG"))
         return add_listed_files(files, cor_env("KUBECONFIG"), err);
 
-    /* Whoever names a context does not mean the cluster that they happen to run in. */
-    if (cor_is_in_cluster() && !(options->context && *options->context))
-        return add_service_account(files, options->service_account ?: COR_SERVICE_ACCOUNT_FOLDER,
-                                   err);
     return add_home_file(files, err);
 }
 
@@ -223,7 +197,7 @@ static struct cor_stanza find_stanza(const struct cor_vec *files, const char *so
         const json_t *entry = name ? cor_find(cor_get(file->root, list), "name", name) : NULL;
         if (entry)
             return (struct cor_stanza){sort, cor_str_copy(name), cor_str_copy(file->path),
-                                       cor_copy(cor_get(entry, sort)), file->is_in_cluster};
+                                       cor_copy(cor_get(entry, sort)), .is_in_cluster = false};
     }
     return (struct cor_stanza){.sort = sort, .name = cor_str_copy(name)};
 }
@@ -287,17 +261,87 @@ static bool follow_context(struct cor_kubeconfig *config, const struct cor_vec *
 static void files_release(struct cor_vec *files)
 {
     cor_vec_each (struct file, file, files) {
-        json_decref(file->documents);
+        json_decref(file->root);
         free(file->path);
         free(file);
     }
     cor_vec_release(files);
 }
 
+/* In a pod: the server is named by the environment, and the rest is in the service account. */
+
+static const char in_cluster[] = "in-cluster configuration";
+static const char host_variable[] = "KUBERNETES_SERVICE_HOST";
+static const char port_variable[] = "KUBERNETES_SERVICE_PORT";
+static const char service_account_folder[] = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+/* Whoever names a kubeconfig or a context does not mean the cluster that they happen to run in. */
+static bool wants_in_cluster(const struct cor_kubeconfig_options *options)
+{
+    if ((options->path && *options->path) || cor_env("KUBECONFIG") ||
+        (options->context && *options->context))
+        return false;
+    return cor_env(host_variable) && cor_env(port_variable);
+}
+
+static char *server_new(void)
+{
+    const char *host = cor_env(host_variable);
+    bool needs_brackets = strchr(host, ':') && *host != '[';
+    return cor_format(needs_brackets ? "https://[%s]:%s" : "https://%s:%s", host,
+                      cor_env(port_variable));
+}
+
+static bool add_namespace(struct cor_buf *ns, const char *folder, struct cor_error *err)
+{
+    cor_auto_free char *path = cor_format("%s/namespace", folder);
+    const char *variable = cor_env("POD_NAMESPACE");
+    if (variable)
+        cor_buf_add_str(ns, variable);
+    else if (!cor_buf_add_file(ns, path, NAMESPACE_FILE_LIMIT, err) && err->code != COR_E_NOT_FOUND)
+        return false;
+
+    cor_buf_trim(ns);
+    return ns->len == 0 || cor_is_dns_label(ns->data) ||
+           cor_fail(err, COR_E_INVALID, "'%s' does not hold the name of a namespace",
+                    variable ? "POD_NAMESPACE" : path);
+}
+
+static struct cor_stanza in_cluster_stanza(const char *sort, const char *field, const char *value)
+{
+    json_t *fields = cor_object_new();
+    cor_set_str(fields, value, field);
+    return (struct cor_stanza){sort, cor_str_copy("in-cluster"), cor_str_copy(in_cluster), fields,
+                               .is_in_cluster = true};
+}
+
+/* The token and the authority are named by path and not read here, since both rotate. */
+static bool load_in_cluster(struct cor_kubeconfig *config, const char *folder,
+                            struct cor_error *err)
+{
+    cor_auto_buf ns = {0};
+    if (!add_namespace(&ns, folder, err))
+        return cor_wrap(err, "%s", in_cluster);
+
+    cor_auto_free char *server = server_new();
+    cor_auto_free char *authority = cor_format("%s/ca.crt", folder);
+    cor_auto_free char *token = cor_format("%s/token", folder);
+    config->context = in_cluster_stanza("context", "namespace", cor_buf_str(&ns));
+    config->user = in_cluster_stanza("user", "tokenFile", token);
+    config->cluster = in_cluster_stanza("cluster", "server", server);
+    cor_set_str(config->cluster.fields, authority, "certificate-authority");
+    return true;
+}
+
 struct cor_kubeconfig *cor_kubeconfig_new(const struct cor_kubeconfig_options *options,
                                           struct cor_error *err)
 {
     cor_auto(cor_kubeconfig) config = cor_alloc(sizeof *config);
+    if (wants_in_cluster(options)) {
+        const char *folder = options->service_account ?: service_account_folder;
+        return load_in_cluster(config, folder, err) ? cor_take(&config) : NULL;
+    }
+
     struct cor_vec files = {0};
     bool ok = add_first_source(&files, options, err) &&
               choose_context(config, &files, options->context, err) &&
@@ -369,73 +413,4 @@ bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err)
     if (stanza->is_in_cluster)
         return cor_wrap(err, "%s", in_cluster);
     return cor_wrap(err, "kubeconfig '%s': %s '%s'", stanza->file, stanza->sort, stanza->name);
-}
-
-enum {
-    NAMESPACE_FILE_LIMIT = 1 << 10
-};
-
-static const char host_variable[] = "KUBERNETES_SERVICE_HOST";
-static const char port_variable[] = "KUBERNETES_SERVICE_PORT";
-static const char entry_name[] = "in-cluster";
-
-bool cor_is_in_cluster(void)
-{
-    return cor_env(host_variable) && cor_env(port_variable);
-}
-
-static char *server_new(void)
-{
-    const char *host = cor_env(host_variable);
-    bool needs_brackets = strchr(host, ':') && *host != '[';
-    return cor_format(needs_brackets ? "https://[%s]:%s" : "https://%s:%s", host,
-                      cor_env(port_variable));
-}
-
-static bool add_namespace(struct cor_buf *ns, const char *folder, struct cor_error *err)
-{
-    cor_auto_free char *path = cor_format("%s/namespace", folder);
-    const char *variable = cor_env("POD_NAMESPACE");
-    if (variable)
-        cor_buf_add_str(ns, variable);
-    else if (!cor_buf_add_file(ns, path, NAMESPACE_FILE_LIMIT, err) && err->code != COR_E_NOT_FOUND)
-        return false;
-
-    cor_buf_trim(ns);
-    return ns->len == 0 || cor_is_dns_label(ns->data) ||
-           cor_fail(err, COR_E_INVALID, "'%s' does not hold the name of a namespace",
-                    variable ? "POD_NAMESPACE" : path);
-}
-
-/* Adds the only entry of a list such as "clusters", and lends its fields. */
-static json_t *add_stanza(json_t *config, const char *list, const char *sort)
-{
-    json_t *entry = cor_object_new();
-    cor_set_str(entry, entry_name, "name");
-    cor_push(config, entry, list);
-    return cor_edit_object(entry, sort);
-}
-
-json_t *cor_incluster_kubeconfig_new(const char *folder, struct cor_error *err)
-{
-    cor_auto_buf ns = {0};
-    if (!add_namespace(&ns, folder, err))
-        return NULL;
-
-    cor_auto_free char *server = server_new();
-    cor_auto_free char *authority = cor_format("%s/ca.crt", folder);
-    cor_auto_free char *token = cor_format("%s/token", folder);
-    json_t *config = cor_object_new();
-    cor_set_str(config, entry_name, "current-context");
-
-    json_t *cluster = add_stanza(config, "clusters", "cluster");
-    cor_set_str(cluster, server, "server");
-    cor_set_str(cluster, authority, "certificate-authority");
-    cor_set_str(add_stanza(config, "users", "user"), token, "tokenFile");
-
-    json_t *context = add_stanza(config, "contexts", "context");
-    cor_set_str(context, entry_name, "cluster");
-    cor_set_str(context, entry_name, "user");
-    cor_set_str(context, cor_buf_str(&ns), "namespace");
-    return config;
 }

@@ -1,4 +1,4 @@
-/* A kind as one server serves it, and the URLs of its objects. */
+/* A kind as one server serves it, the URLs of its objects, and requests to them. */
 #ifndef COR_CLIENT_RESOURCE_H
 #define COR_CLIENT_RESOURCE_H
 

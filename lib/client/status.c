@@ -9,7 +9,9 @@
 #include <string.h>
 
 enum {
-    EXCERPT_LIMIT = 200
+    EXCERPT_LIMIT = 200,
+    WARNING_LIMIT = 1024,
+    MOST_WARNINGS = 256,
 };
 
 static int code_of(struct cor_span status)
@@ -24,15 +26,11 @@ static int code_of(struct cor_span status)
 static bool has_cause(struct cor_span status, const char *member, const char *value)
 {
     struct cor_span causes = cor_span_get(cor_span_get(status, "details"), "causes");
-    for (struct cor_walk cause = cor_walk_of(causes); cor_walk_next(&cause);) {
-        if (cor_span_is(cor_span_get(cause.value, member), value))
-            return true;
-    }
-    return false;
+    return cor_span_holds(causes, member, value);
 }
 
 /* Older servers give no cause, so here alone the wording of a message counts. */
-static bool is_from_the_future(struct cor_span status)
+static bool is_version_too_large(struct cor_span status)
 {
     cor_auto_free char *message = cor_span_str_new(cor_span_get(status, "message"));
     return has_cause(status, "reason", "ResourceVersionTooLarge") ||
@@ -61,7 +59,7 @@ static enum cor_code meaning_of(int http_status, struct cor_span status)
     case 429:
         return COR_E_THROTTLED;
     case 504:
-        return is_from_the_future(status) ? COR_E_EXPIRED : COR_E_UNAVAILABLE;
+        return is_version_too_large(status) ? COR_E_EXPIRED : COR_E_UNAVAILABLE;
     default:
         return http_status >= 300 && http_status < 500 ? COR_E_REJECTED : COR_E_UNAVAILABLE;
     }
@@ -110,10 +108,7 @@ bool cor_status_is_race(const struct cor_error *err)
     return err->code == COR_E_CONFLICT || err->code == COR_E_ALREADY_EXISTS;
 }
 
-enum {
-    MOST_REMEMBERED = 256,
-    TEXT_LIMIT = 1024,
-};
+/* Warning headers. */
 
 void cor_warnings_release(struct cor_warnings *warnings)
 {
@@ -124,7 +119,7 @@ void cor_warnings_release(struct cor_warnings *warnings)
 
 static void add_unquoted(struct cor_buf *text, const char *quoted)
 {
-    for (const char *c = quoted + 1; *c && *c != '"' && text->len < TEXT_LIMIT; c++) {
+    for (const char *c = quoted + 1; *c && *c != '"' && text->len < WARNING_LIMIT; c++) {
         if (*c == '\\' && c[1])
             c++;
         cor_buf_add_char(text, *c);
@@ -146,7 +141,7 @@ bool cor_warnings_log(struct cor_warnings *warnings, const char *text)
         return false;
 
     cor_log_warn("the server sent a warning", "warning", text);
-    if (warnings->seen.len == MOST_REMEMBERED)
+    if (warnings->seen.len == MOST_WARNINGS)
         cor_warnings_release(warnings);
     char *kept = cor_str_copy(text);
     cor_map_put(&warnings->seen, kept, kept);

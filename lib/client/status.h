@@ -1,4 +1,4 @@
-/* What the API server's refusals mean. */
+/* What the API server's error responses and warnings mean. */
 #ifndef COR_CLIENT_STATUS_H
 #define COR_CLIENT_STATUS_H
 

@@ -38,7 +38,7 @@ static void dispose(struct cor_subprocess *subprocess)
     close(subprocess->pipe);
 }
 
-/* It leads a process group, which the children of a wrapper script are in too. */
+/* The program has a process group of its own, so this also kills a wrapper script's children. */
 static void kill_group(struct cor_subprocess *subprocess)
 {
     cor_timer_stop(&subprocess->deadline);

@@ -109,6 +109,15 @@ struct cor_span cor_span_get(struct cor_span object, const char *key)
     return absent;
 }
 
+bool cor_span_holds(struct cor_span array, const char *member, const char *text)
+{
+    for (struct cor_walk item = cor_walk_of(array); cor_walk_next(&item);) {
+        if (cor_span_is(member ? cor_span_get(item.value, member) : item.value, text))
+            return true;
+    }
+    return false;
+}
+
 struct cor_walk cor_walk_of(struct cor_span collection)
 {
     bool is_object = cor_span_is_object(collection);

@@ -40,6 +40,9 @@ char *cor_span_str_new(struct cor_span span);
 /* The member of an object whose key is spelled as `key`. */
 struct cor_span cor_span_get(struct cor_span object, const char *key);
 
+/* Whether `array` holds the string `text`: as the `member` of an object or, for NULL, itself. */
+bool cor_span_holds(struct cor_span array, const char *member, const char *text);
+
 /*
  * Walks an object or an array:
  *

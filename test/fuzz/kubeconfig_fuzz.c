@@ -142,12 +142,13 @@ static void try_plugin(struct cor_buf *shown, const struct cor_kubeconfig *confi
 
     cor_auto_buf output = {0};
     cor_json_write(&output, answer);
-    struct cor_grant grant = {0};
-    if (cor_grant_parse(&grant, &config->user, &output, &err))
-        require(!cor_has_control(grant.token.data, grant.token.len), "the token is not one line");
+    struct cor_exec_credential credential = {0};
+    if (cor_exec_credential_parse(&credential, &config->user, &output, &err))
+        require(!cor_has_control(credential.token.data, credential.token.len),
+                "the token is not one line");
     else
         show_refusal(shown, &err);
-    cor_grant_release(&grant);
+    cor_exec_credential_release(&credential);
 }
 
 static void try_text(struct cor_buf *shown, struct cor_span text, const json_t *root)

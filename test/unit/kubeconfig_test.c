@@ -324,7 +324,7 @@ START_TEST(a_tls_name_and_impersonation_become_headers)
     struct cor_endpoint endpoint = {0};
     ck_assert_msg(cor_endpoint_load(&endpoint, config, &err), "%s", err.message);
     ck_assert_str_eq(endpoint.request_url, "https://[fd00::1]:443/k8s");
-    ck_assert_str_eq(endpoint.detour->data, "::[::1]:443");
+    ck_assert_str_eq(endpoint.connect_to->data, "::[::1]:443");
     assert_json(endpoint.headers,
                 "['Host: [::1]', 'Impersonate-User: me', 'Impersonate-Uid: 7',"
                 " 'Impersonate-Group: a', 'Impersonate-Group: b',"

@@ -85,7 +85,7 @@ static size_t size_of(const char *path)
     return text.len;
 }
 
-static void on_run(void *arg, const struct cor_grant *grant)
+static void on_run(void *arg, const struct cor_exec_credential *grant)
 {
     (void)arg;
     note_result(grant ? grant->token.data : "failed");
