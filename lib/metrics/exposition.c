@@ -51,7 +51,7 @@ void cor_page_free(struct cor_page *page)
     free(page);
 }
 
-/* `special` lists the characters to escape. One bad byte would cost the whole scrape. */
+/* `special` lists the characters to escape. Prometheus drops a scrape with bad UTF-8 in it. */
 static void add_escaped(struct cor_buf *out, const char *text, const char *special)
 {
     for (;; text++) {
@@ -74,8 +74,8 @@ static void add_number(struct cor_buf *out, double number)
     cor_buf_add_str(out, text);
 }
 
-static struct family *family_make(struct cor_page *page, const struct cor_metric *metric,
-                                  const char *type)
+static struct family *find_or_add_family(struct cor_page *page, const struct cor_metric *metric,
+                                         const char *type)
 {
     cor_vec_each (struct family, family, &page->families) {
         if (family->metric == metric)
@@ -122,17 +122,17 @@ void cor_page_gauge(struct cor_page *page, const struct cor_metric *metric,
                     const char *const *values, double reading)
 {
     cor_auto_buf labels = labels_of(metric, values);
-    add_line(family_make(page, metric, "gauge"), "", &labels, reading);
+    add_line(find_or_add_family(page, metric, "gauge"), "", &labels, reading);
 }
 
 void cor_page_counter(struct cor_page *page, const struct cor_metric *metric,
                       const char *const *values, double total)
 {
     cor_auto_buf labels = labels_of(metric, values);
-    add_line(family_make(page, metric, "counter"), "", &labels, total);
+    add_line(find_or_add_family(page, metric, "counter"), "", &labels, total);
 }
 
-/* A bound of 0 is the one past the last. */
+/* A bound of 0 stands for the last bucket, "+Inf". */
 static void add_bucket(struct family *family, struct cor_buf *labels, double bound, uint64_t count)
 {
     cor_auto_buf text = {0};
@@ -148,7 +148,7 @@ void cor_page_histogram(struct cor_page *page, const struct cor_metric *metric,
                         const char *const *values, const struct cor_buckets *buckets,
                         const struct cor_histogram *histogram)
 {
-    struct family *family = family_make(page, metric, "histogram");
+    struct family *family = find_or_add_family(page, metric, "histogram");
     cor_auto_buf labels = labels_of(metric, values);
     uint64_t count = 0;
     for (size_t i = 0; i == 0 || buckets->bounds[i - 1] > 0; i++) {

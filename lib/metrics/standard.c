@@ -23,15 +23,10 @@ static const struct cor_metric durations = {
 static const struct cor_buckets duration_buckets = {
     {0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60}};
 
-struct tally {
-    int status;
-    uint64_t count;
-};
-
 struct method {
-    char *name;
-    struct cor_vec tallies;
+    json_t *counts; /* by the value of the label `code` */
     struct cor_histogram durations;
+    char *name;
 };
 
 struct cor_client_metrics {
@@ -40,87 +35,63 @@ struct cor_client_metrics {
     struct cor_vec methods;
 };
 
-static struct method *method_make(struct cor_client_metrics *traffic, const char *name)
+static struct method *find_or_add_method(struct cor_client_metrics *metrics, const char *name)
 {
-    cor_vec_each (struct method, method, &traffic->methods) {
+    cor_vec_each (struct method, method, &metrics->methods) {
         if (cor_str_equal(method->name, name))
             return method;
     }
     struct method *method = cor_alloc(sizeof *method);
-    method->name = cor_str_copy(name);
-    cor_vec_push(&traffic->methods, method);
+    *method = (struct method){.name = cor_str_copy(name), .counts = cor_object_new()};
+    cor_vec_push(&metrics->methods, method);
     return method;
 }
 
-static struct tally *tally_make(struct method *method, int status)
-{
-    cor_vec_each (struct tally, tally, &method->tallies) {
-        if (tally->status == status)
-            return tally;
-    }
-    struct tally *tally = cor_alloc(sizeof *tally);
-    tally->status = status;
-    cor_vec_push(&method->tallies, tally);
-    return tally;
-}
-
-static void on_attempt(void *traffic, const struct cor_request *request, int status,
+static void on_attempt(void *metrics, const struct cor_request *request, int status,
                        uint64_t duration_ms)
 {
-    struct method *method = method_make(traffic, request->method);
-    tally_make(method, status)->count++;
+    struct method *method = find_or_add_method(metrics, request->method);
+    cor_auto_free char *code = status ? cor_format("%d", status) : cor_str_copy("<error>");
+    cor_set_int(method->counts, cor_get_int(method->counts, 0, code) + 1, code);
     if (!request->is_watch)
         cor_histogram_observe(&method->durations, &duration_buckets, (double)duration_ms / 1000);
 }
 
-static char *host_new(const char *server)
-{
-    cor_auto_address address = {0};
-    bool is_url = cor_address_parse(&address, server, "https", &(struct cor_error){0});
-    return cor_str_copy(is_url ? address.authority : "");
-}
-
 struct cor_client_metrics *cor_client_metrics_new(struct cor_client *client, const char *server)
 {
-    struct cor_client_metrics *traffic = cor_alloc(sizeof *traffic);
-    *traffic = (struct cor_client_metrics){.client = client, .host = host_new(server)};
-    cor_client_observe(client, on_attempt, traffic);
-    return traffic;
+    cor_auto_address address = {0};
+    cor_address_parse(&address, server, "https", &(struct cor_error){0});
+
+    struct cor_client_metrics *metrics = cor_alloc(sizeof *metrics);
+    *metrics = (struct cor_client_metrics){.client = client,
+                                           .host = cor_str_copy(address.authority ?: "")};
+    cor_client_observe(client, on_attempt, metrics);
+    return metrics;
 }
 
-static void method_free(struct method *method)
+void cor_client_metrics_free(struct cor_client_metrics *metrics)
 {
-    cor_vec_each (struct tally, tally, &method->tallies)
-        free(tally);
-    cor_vec_release(&method->tallies);
-    free(method->name);
-    free(method);
-}
-
-void cor_client_metrics_free(struct cor_client_metrics *traffic)
-{
-    if (!traffic)
+    if (!metrics)
         return;
-    cor_client_observe(traffic->client, NULL, NULL);
-    cor_vec_each (struct method, method, &traffic->methods)
-        method_free(method);
-    cor_vec_release(&traffic->methods);
-    free(traffic->host);
-    free(traffic);
+    cor_client_observe(metrics->client, NULL, NULL);
+    cor_vec_each (struct method, method, &metrics->methods) {
+        json_decref(method->counts);
+        free(method->name);
+        free(method);
+    }
+    cor_vec_release(&metrics->methods);
+    free(metrics->host);
+    free(metrics);
 }
 
-void cor_client_metrics_measure(const struct cor_client_metrics *traffic, struct cor_page *page)
+void cor_client_metrics_measure(const struct cor_client_metrics *metrics, struct cor_page *page)
 {
-    cor_vec_each (const struct method, method, &traffic->methods) {
-        cor_page_histogram(page, &durations, COR_STRINGS(traffic->host, method->name),
+    cor_vec_each (const struct method, method, &metrics->methods) {
+        cor_page_histogram(page, &durations, COR_STRINGS(metrics->host, method->name),
                            &duration_buckets, &method->durations);
-        cor_vec_each (const struct tally, tally, &method->tallies) {
-            cor_auto_free char *code = cor_format("%d", tally->status);
-            cor_page_counter(
-                page, &requests,
-                COR_STRINGS(tally->status ? code : "<error>", traffic->host, method->name),
-                (double)tally->count);
-        }
+        cor_each_member (code, count, method->counts)
+            cor_page_counter(page, &requests, COR_STRINGS(code, metrics->host, method->name),
+                             (double)cor_as_int(count, 0));
     }
 }
 

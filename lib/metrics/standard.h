@@ -11,10 +11,10 @@ struct cor_client_metrics;
 
 /* Observes `client` until it is freed. Of the URL `server`, only the host and port are kept. */
 struct cor_client_metrics *cor_client_metrics_new(struct cor_client *client, const char *server);
-void cor_client_metrics_free(struct cor_client_metrics *traffic);
+void cor_client_metrics_free(struct cor_client_metrics *metrics);
 COR_DEFINE_CLEANUP(cor_client_metrics)
 
-void cor_client_metrics_measure(const struct cor_client_metrics *traffic, struct cor_page *page);
+void cor_client_metrics_measure(const struct cor_client_metrics *metrics, struct cor_page *page);
 
 /* The process's own metrics, under the names that every Prometheus client gives them. */
 
