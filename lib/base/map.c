@@ -13,8 +13,7 @@ struct cor_map_slot {
     uint32_t hash;
 };
 
-/* Keys are object names, which tenants choose. A secret seed keeps them from choosing collisions.
- */
+/* Tenants choose the object names that are keys. With a secret seed they cannot make collisions. */
 static uint64_t seeds[2];
 
 __attribute__((constructor)) static void seed_from_kernel(void)

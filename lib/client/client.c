@@ -9,31 +9,31 @@
 #include <stdlib.h>
 
 enum {
-    LANE_WIDTH = 16,
+    MOST_IN_FLIGHT = 16,
     MOST_RESENDS = 10,
     DEFAULT_PAUSE_MS = 1000,
     LONGEST_PAUSE_MS = 60000,
-    SERVER_PATIENCE_MS = 60000, /* after which it gives a request up */
+    SERVER_TIMEOUT_MS = 60000, /* after which the server gives a request up */
 };
 
-/* Calls of one sort, and how many of them may be in flight. */
-struct lane {
+/* Calls of one sort that wait for their turn, and a count of those in flight. */
+struct queue {
     struct cor_dlist waiting;
     size_t in_flight;
-    size_t width;
+    size_t most_in_flight;
 };
 
 struct cor_client {
     struct cor_loop *loop;
     struct cor_transport *transport;
-    struct lane writes;
-    struct lane reads;
-    struct lane unlimited;
+    struct queue writes;
+    struct queue reads;
+    struct queue unlimited;
     size_t calls;
 
     bool (*may_write)(void *arg);
     void *guard_arg;
-    uint64_t loose_until_ms;
+    uint64_t may_land_until_ms;
 
     cor_attempt_fn *on_attempt;
     void *observer_arg;
@@ -42,7 +42,7 @@ struct cor_client {
 /* A call is in flight if it has a transfer, pausing if its timer runs, and otherwise waiting. */
 struct cor_call {
     struct cor_client *client;
-    struct lane *lane;
+    struct queue *queue;
     struct cor_link link;
     struct cor_transfer *transfer;
     struct cor_timer pause;
@@ -61,8 +61,8 @@ struct cor_client *cor_client_new(struct cor_loop *loop, struct cor_transport *t
     struct cor_client *client = cor_alloc(sizeof *client);
     client->loop = loop;
     client->transport = transport;
-    client->writes.width = client->reads.width = LANE_WIDTH;
-    client->unlimited.width = SIZE_MAX;
+    client->writes.most_in_flight = client->reads.most_in_flight = MOST_IN_FLIGHT;
+    client->unlimited.most_in_flight = SIZE_MAX;
     return client;
 }
 
@@ -79,7 +79,7 @@ static void call_free(struct cor_call *call)
     free(call);
 }
 
-static bool pass_data(void *arg, const char *data, size_t len)
+static bool forward_data(void *arg, const char *data, size_t len)
 {
     const struct cor_call *call = arg;
     return call->request.on_data(call->request.arg, data, len);
@@ -87,7 +87,7 @@ static bool pass_data(void *arg, const char *data, size_t len)
 
 static bool is_write(const struct cor_call *call)
 {
-    return call->lane == &call->client->writes;
+    return call->queue == &call->client->writes;
 }
 
 static bool may_send(void *arg)
@@ -105,7 +105,7 @@ static void on_response(void *arg, const struct cor_response *received);
 static void start(struct cor_call *call)
 {
     struct cor_request request = call->request;
-    request.on_data = request.on_data ? pass_data : NULL;
+    request.on_data = request.on_data ? forward_data : NULL;
     request.may_send = may_send;
     request.on_done = on_response;
     request.arg = call;
@@ -113,16 +113,16 @@ static void start(struct cor_call *call)
     struct cor_transport *transport = call->client->transport;
     call->started_ms = cor_loop_now_ms(call->client->loop);
     call->transfer = transport->start(transport, &request);
-    call->lane->in_flight++;
+    call->queue->in_flight++;
 }
 
-static void fill(struct lane *lane)
+static void start_waiting(struct queue *queue)
 {
-    while (lane->waiting.len > 0 && lane->in_flight < lane->width) {
-        struct cor_call *call = cor_container_of(lane->waiting.first, struct cor_call, link);
+    while (queue->waiting.len > 0 && queue->in_flight < queue->most_in_flight) {
+        struct cor_call *call = cor_container_of(queue->waiting.first, struct cor_call, link);
         if (!may_send(call))
             return;
-        cor_dlist_remove(&lane->waiting, &call->link);
+        cor_dlist_remove(&queue->waiting, &call->link);
         start(call);
     }
 }
@@ -130,17 +130,18 @@ static void fill(struct lane *lane)
 static void enqueue(void *arg)
 {
     struct cor_call *call = arg;
-    cor_dlist_append(&call->lane->waiting, &call->link);
-    fill(call->lane);
+    cor_dlist_append(&call->queue->waiting, &call->link);
+    start_waiting(call->queue);
 }
 
-static void leave_lane(struct cor_call *call, bool has_outcome)
+static void end_attempt(struct cor_call *call, bool is_outcome_known)
 {
-    if (is_write(call) && !has_outcome)
-        call->client->loose_until_ms = cor_loop_now_ms(call->client->loop) + SERVER_PATIENCE_MS;
+    /* The server may still store a write that we cancelled, or that got no reply or a 5xx. */
+    if (is_write(call) && !is_outcome_known)
+        call->client->may_land_until_ms = cor_loop_now_ms(call->client->loop) + SERVER_TIMEOUT_MS;
     call->transfer = NULL;
-    call->lane->in_flight--;
-    fill(call->lane);
+    call->queue->in_flight--;
+    start_waiting(call->queue);
 }
 
 static bool is_asked_to_resend(const struct cor_request *request,
@@ -180,7 +181,7 @@ static void on_response(void *arg, const struct cor_response *received)
                            cor_loop_now_ms(client->loop) - call->started_ms);
 
     bool is_resent = schedule_resend(call, received);
-    leave_lane(call, received->status > 0 && received->status < 500);
+    end_attempt(call, received->status > 0 && received->status < 500);
     if (is_resent)
         return;
 
@@ -193,7 +194,7 @@ static void on_response(void *arg, const struct cor_response *received)
     call_free(call);
 }
 
-static struct lane *lane_for(struct cor_client *client, const struct cor_request *request)
+static struct queue *queue_for(struct cor_client *client, const struct cor_request *request)
 {
     if (request->is_urgent)
         return &client->unlimited;
@@ -206,7 +207,7 @@ struct cor_call *cor_client_send(struct cor_client *client, const struct cor_req
 {
     struct cor_call *call = cor_alloc(sizeof *call);
     call->client = client;
-    call->lane = lane_for(client, request);
+    call->queue = queue_for(client, request);
     call->request = *request;
     call->request.target = call->target = cor_str_copy(request->target);
     if (request->body) {
@@ -226,11 +227,11 @@ void cor_call_cancel(struct cor_call *call)
         return;
     if (call->transfer) {
         call->client->transport->cancel(call->client->transport, call->transfer);
-        leave_lane(call, false);
+        end_attempt(call, false);
     } else if (cor_timer_is_running(&call->pause)) {
         cor_timer_stop(&call->pause);
     } else {
-        cor_dlist_remove(&call->lane->waiting, &call->link);
+        cor_dlist_remove(&call->queue->waiting, &call->link);
     }
     call->client->calls--;
     call_free(call);
@@ -238,7 +239,7 @@ void cor_call_cancel(struct cor_call *call)
 
 void cor_client_hold_writes(struct cor_client *client)
 {
-    client->writes.width = 0;
+    client->writes.most_in_flight = 0;
 }
 
 void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *arg), void *arg)
@@ -252,9 +253,10 @@ size_t cor_client_writes_in_flight(const struct cor_client *client)
     return client->writes.in_flight;
 }
 
-bool cor_client_has_loose_writes(const struct cor_client *client)
+bool cor_client_has_unanswered_writes(const struct cor_client *client)
 {
-    return client->writes.in_flight > 0 || cor_loop_now_ms(client->loop) < client->loose_until_ms;
+    return client->writes.in_flight > 0 ||
+           cor_loop_now_ms(client->loop) < client->may_land_until_ms;
 }
 
 void cor_client_observe(struct cor_client *client, cor_attempt_fn *on_attempt, void *arg)

@@ -46,7 +46,7 @@ void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *
 size_t cor_client_writes_in_flight(const struct cor_client *client);
 
 /* Whether a write may still land: one in flight, or a recent one with no answer or a 5xx. */
-bool cor_client_has_loose_writes(const struct cor_client *client);
+bool cor_client_has_unanswered_writes(const struct cor_client *client);
 
 /* Hears of every attempt that ends, resends included. `status` is 0 if there was no response. */
 typedef void cor_attempt_fn(void *arg, const struct cor_request *request, int status,

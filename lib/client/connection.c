@@ -1,15 +1,20 @@
 /*
- * Transfers travel on channels: multi handles, each of which holds one HTTP/2 connection as a rule.
- * Watches, urgent requests and proxied ones have channels of their own, so that they neither wait
- * for other requests nor fail with them.
+ * Requests to a real API server: which connection each takes, and what happens when one dies.
  *
- * libcurl sends no HTTP/2 PING, and goes on choosing a connection that has fallen silent for as
- * long as its multi handle lives. So a busy channel that hears nothing for a while is probed with a
- * request, and a channel on which any request times out unanswered is thrown away whole. A
- * proxied request that does so only has its channel probed at once.
+ * A transfer is one request in progress. A channel is a libcurl multi handle, which as a rule holds
+ * one HTTP/2 connection. Each class of requests (see multi.c) has channels of its own.
  *
- * Over HTTP/1 each transfer has a connection to itself, and a probe proves nothing about it. There
- * each transfer's own silence is limited, and one that reaches the limit takes all channels along.
+ * A link can drop without either side being told. libcurl sends no HTTP/2 PING, and keeps putting
+ * requests on the dead connection for as long as its multi handle lives. So:
+ *
+ * - When a channel with transfers has received nothing for QUIET_MS, we send a probe on it, which
+ *   is a GET of /version.
+ * - When any request, a probe included, times out without a byte of reply, we close its channel.
+ *   The other transfers on it fail, their senders retry, and the retries open a new channel. The
+ *   other channels are probed at once.
+ * - The timeout of a proxied request may be the kubelet's fault, so it only starts a probe.
+ * - Over HTTP/1 each transfer has a connection to itself, about which a probe proves nothing. There
+ *   each transfer has a limit on its own silence, and one that reaches it closes all channels.
  *
  * A channel keeps the certificates that it was opened with. Once they change it takes no new
  * transfer, and is closed after its last, so that a rotation breaks off no write and no watch.
@@ -30,8 +35,8 @@
 
 enum {
     CHANNEL_CAPACITY = 90, /* the server allows 100 streams on a connection */
-    MOST_SPARES = 16,
-    QUIET_MS = 20000, /* so that two channels found silent in turn take under a minute */
+    MOST_IDLE = 16,
+    QUIET_MS = 20000, /* keeps finding two dead channels, one after the other, under a minute */
     PROBE_TIMEOUT_MS = 15000,
     STALL_MS = 20,
     TRIM_DELAY_MS = 5000,
@@ -43,12 +48,12 @@ struct cor_connection {
     struct cor_kubeconfig *config;
     struct cor_endpoint endpoint;
     struct cor_credentials credentials;
-    struct cor_warnings warnings;
+    json_t *logged_warnings;
     struct cor_vec channels;
     struct cor_dlist waiting; /* transfers, for credentials */
-    struct cor_timer admission;
-    struct cor_dlist spares; /* finished transfers, whose easy handles are set up already */
-    bool is_http1;           /* by the latest response */
+    struct cor_timer credentials_ready;
+    struct cor_dlist idle; /* finished transfers, kept to reuse their easy handles */
+    bool is_http1;         /* by the latest response */
     struct cor_timer trim;
 };
 
@@ -57,8 +62,8 @@ struct channel {
     struct cor_certificates certificates;
     struct cor_multi multi;
     struct cor_dlist transfers;
-    bool is_condemned;
-    struct cor_timer checkup;
+    bool is_closing;
+    struct cor_timer health_check;
     uint64_t probe_due_ms;
     struct cor_transfer *probe;
 };
@@ -106,68 +111,54 @@ static void cancel(struct cor_transport *transport, struct cor_transfer *transfe
     transfer_free(transfer);
 }
 
-/* It is freed from its timer, since libcurl may be reporting on it right now. */
-static void condemn(struct channel *channel)
+/* The closing is left to a timer, since we may be inside a callback of this very multi. */
+static void close_soon(struct channel *channel)
 {
-    channel->is_condemned = true;
-    cor_timer_start(&channel->checkup, 0);
+    channel->is_closing = true;
+    cor_timer_start(&channel->health_check, 0);
 }
 
-/* Whatever silenced one connection has probably silenced the others. */
-static void suspect_all(struct cor_connection *connection)
+/* What silenced one connection has probably silenced the others. Idle ones are just closed. */
+static void probe_all_soon(struct cor_connection *connection)
 {
     cor_vec_each (struct channel, channel, &connection->channels) {
-        channel->is_condemned |= channel->transfers.len == 0;
+        channel->is_closing |= channel->transfers.len == 0;
         channel->probe_due_ms = 0;
-        cor_timer_start(&channel->checkup, 0);
+        cor_timer_start(&channel->health_check, 0);
     }
 }
 
-static void condemn_all(void *arg)
+static void close_all_soon(void *arg)
 {
     struct cor_connection *connection = arg;
     cor_log_debug("dropping all connections for a silent one", "server", connection->endpoint.url);
     cor_vec_each (struct channel, channel, &connection->channels)
-        condemn(channel);
-}
-
-/* NULL if there are none. */
-static json_t *warnings_new(const struct cor_exchange *exchange)
-{
-    json_t *warnings = NULL;
-    const char *header;
-    for (size_t i = 0; (header = cor_exchange_header(exchange, "Warning", i)); i++) {
-        cor_auto_free char *text = cor_warning_text_new(header);
-        if (!text)
-            continue;
-        warnings = warnings ?: cor_array_new();
-        cor_push(warnings, cor_str_new(text));
-    }
-    return warnings;
+        close_soon(channel);
 }
 
 static void probe(struct channel *channel);
 
 static void note_silence(struct channel *channel, const struct cor_request *request)
 {
-    /* An urgent request has so little patience that a slow server is the likelier cause. */
+    /* An urgent request has a short timeout, which a server that is merely slow can miss. */
     if (channel->connection->is_http1 && !request->is_proxied && !request->is_urgent) {
-        condemn_all(channel->connection);
+        close_all_soon(channel->connection);
     } else if (!request->is_proxied) {
         cor_log_debug("dropping a silent connection", "server", channel->connection->endpoint.url);
-        condemn(channel);
-        suspect_all(channel->connection);
+        close_soon(channel);
+        probe_all_soon(channel->connection);
     } else if (!channel->probe) {
         probe(channel);
     }
 }
 
-/* What the server's own response, or the lack of one, says besides its content. */
-static void heed(const struct cor_transfer *transfer, bool is_probe, struct cor_response *response)
+/* No response at all may mean that the handshake failed on a certificate that has rotated. */
+static void note_warnings_and_refusals(const struct cor_transfer *transfer, bool is_probe,
+                                       struct cor_response *response)
 {
     struct cor_connection *connection = transfer->connection;
     cor_each (warning, response->warnings)
-        cor_warnings_log(&connection->warnings, cor_as_str(warning));
+        cor_warnings_log(connection->logged_warnings, cor_as_str(warning));
     if (response->status == 0)
         cor_credentials_mark_stale(&connection->credentials);
     if (response->status == 401 && !is_probe)
@@ -176,8 +167,9 @@ static void heed(const struct cor_transfer *transfer, bool is_probe, struct cor_
 }
 
 /*
- * A timeout before our deadline is libcurl's, for connecting. Over HTTP/1 dozens connect at once,
- * and on a slow link those that have made it must not start over for one that has not.
+ * Whether a timeout shows the connection to be dead. If our own deadline is still running, it was
+ * libcurl's timeout for connecting. Over HTTP/1 that proves little: dozens of transfers connect at
+ * once, and on a slow link those that got through must not start over because one did not.
  */
 static bool is_left_unanswered(const struct cor_transfer *transfer)
 {
@@ -200,9 +192,9 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
     struct channel *channel = transfer->channel;
     struct cor_connection *connection = channel->connection;
     struct cor_exchange *exchange = &transfer->exchange;
-    bool has_met_silence = result == CURLE_OPERATION_TIMEDOUT && is_left_unanswered(transfer);
+    bool was_silent = result == CURLE_OPERATION_TIMEDOUT && is_left_unanswered(transfer);
     detach(transfer);
-    if (has_met_silence && !channel->is_condemned)
+    if (was_silent && !channel->is_closing)
         note_silence(channel, &exchange->request);
 
     if (exchange->request.on_data && !exchange->request.is_watch)
@@ -211,17 +203,16 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
     struct cor_response response;
     cor_exchange_conclude(exchange, result, &response);
     if (exchange->is_answered)
-        connection->is_http1 = cor_exchange_is_http1(exchange);
+        connection->is_http1 = response.limits_silence;
     response.limits_silence = connection->is_http1;
-    json_auto_t *warnings = warnings_new(exchange);
-    response.warnings = warnings;
     if (!exchange->request.is_proxied)
-        heed(transfer, transfer == channel->probe, &response);
+        note_warnings_and_refusals(transfer, transfer == channel->probe, &response);
     exchange->request.on_done(exchange->request.arg, &response);
+    json_decref((json_t *)response.warnings);
 
-    if (result == CURLE_OK && connection->spares.len < MOST_SPARES) {
+    if (result == CURLE_OK && connection->idle.len < MOST_IDLE) {
         cor_exchange_reset(exchange);
-        cor_dlist_append(&connection->spares, &transfer->link);
+        cor_dlist_append(&connection->idle, &transfer->link);
     } else {
         transfer_free(transfer);
     }
@@ -229,11 +220,13 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
 
 static void on_finished(CURL *easy, CURLcode result)
 {
-    finish(cor_container_of(cor_exchange_of(easy), struct cor_transfer, exchange), result);
+    char *exchange = NULL;
+    curl_easy_getinfo(easy, CURLINFO_PRIVATE, &exchange);
+    finish(cor_container_of(exchange, struct cor_transfer, exchange), result);
 }
 
 /* Ends a waiting transfer, of which nothing has been sent. */
-static void turn_away(struct cor_transfer *transfer, const char *reason)
+static void fail_unsent(struct cor_transfer *transfer, const char *reason)
 {
     struct cor_response response = {.body = ""};
     cor_fail(&response.error, COR_E_UNAVAILABLE, "%s", reason);
@@ -248,7 +241,7 @@ static void on_deadline(void *arg)
     if (transfer->channel)
         finish(transfer, CURLE_OPERATION_TIMEDOUT);
     else
-        turn_away(transfer, "timed out waiting for the credential plugin");
+        fail_unsent(transfer, "timed out waiting for the credential plugin");
 }
 
 static void limit_silence(struct cor_transfer *transfer)
@@ -264,7 +257,7 @@ static void postpone_probe(struct channel *channel)
     channel->probe_due_ms = cor_loop_now_ms(channel->connection->loop) + QUIET_MS;
 }
 
-static void on_heard(struct cor_exchange *exchange)
+static void on_received(struct cor_exchange *exchange)
 {
     struct cor_transfer *transfer = cor_container_of(exchange, struct cor_transfer, exchange);
     postpone_probe(transfer->channel);
@@ -275,7 +268,8 @@ static void on_heard(struct cor_exchange *exchange)
 
 /*
  * If libcurl 7.88 has to pause an HTTP/2 stream within its last frame, it delivers the whole body
- * but does not see the end until something else arrives on the connection. So we make that happen.
+ * but does not see the end until something else arrives on the connection. So when a body looks
+ * complete and its transfer has not ended after STALL_MS, we send a probe, whose reply ends it.
  */
 static void on_stall(void *arg)
 {
@@ -291,13 +285,13 @@ static void on_stall(void *arg)
 static struct cor_transfer *transfer_new(struct cor_connection *connection,
                                          const struct cor_request *request)
 {
-    struct cor_transfer *transfer = transfer_at(cor_dlist_shift(&connection->spares));
+    struct cor_transfer *transfer = transfer_at(cor_dlist_shift(&connection->idle));
     if (!transfer) {
         transfer = cor_alloc(sizeof *transfer);
         transfer->connection = connection;
-        cor_exchange_init(&transfer->exchange, &connection->endpoint, on_heard);
+        cor_exchange_init(&transfer->exchange, &connection->endpoint, on_received);
         cor_timer_init(&transfer->deadline, connection->loop, on_deadline, transfer);
-        cor_timer_init(&transfer->silence, connection->loop, condemn_all, connection);
+        cor_timer_init(&transfer->silence, connection->loop, close_all_soon, connection);
         cor_timer_init(&transfer->stall, connection->loop, on_stall, transfer);
     }
     transfer->exchange.request = *request;
@@ -318,14 +312,14 @@ static void send_on(struct channel *channel, struct cor_transfer *transfer)
     curl_multi_add_handle(channel->multi.handle, transfer->exchange.easy);
 }
 
-/* Any status proves the connection alive, and a timeout has condemned the channel already. */
+/* Any status proves the connection alive, and after a timeout the channel is closing already. */
 static void on_probe_done(void *arg, const struct cor_response *response)
 {
     (void)response;
     struct channel *channel = arg;
     channel->probe = NULL;
     postpone_probe(channel);
-    cor_timer_hasten(&channel->checkup, QUIET_MS);
+    cor_timer_hasten(&channel->health_check, QUIET_MS);
 }
 
 static void probe(struct channel *channel)
@@ -345,7 +339,7 @@ static void probe_if_quiet(struct channel *channel)
 {
     uint64_t now_ms = cor_loop_now_ms(channel->connection->loop);
     if (now_ms < channel->probe_due_ms)
-        cor_timer_start(&channel->checkup, channel->probe_due_ms - now_ms);
+        cor_timer_start(&channel->health_check, channel->probe_due_ms - now_ms);
     else
         probe(channel);
 }
@@ -357,14 +351,14 @@ static void channel_free(struct channel *channel)
     assert(channel->transfers.len == 0);
     cor_multi_release(&channel->multi);
     cor_certificates_release(&channel->certificates);
-    cor_timer_stop(&channel->checkup);
+    cor_timer_stop(&channel->health_check);
     free(channel);
 }
 
-static void on_checkup(void *arg)
+static void on_health_check(void *arg)
 {
     struct channel *channel = arg;
-    if (channel->is_condemned) {
+    if (channel->is_closing) {
         while (channel->transfers.len > 0)
             finish(transfer_at(channel->transfers.first), CURLE_OPERATION_TIMEDOUT);
         cor_vec_remove(&channel->connection->channels, channel);
@@ -379,11 +373,11 @@ static bool is_outdated(const struct channel *channel)
     return channel->certificates.version != channel->connection->credentials.certificates.version;
 }
 
-static void close_outdated(struct cor_connection *connection)
+static void close_idle_outdated(struct cor_connection *connection)
 {
     cor_vec_each (struct channel, channel, &connection->channels) {
         if (is_outdated(channel) && channel->transfers.len == 0)
-            condemn(channel);
+            close_soon(channel);
     }
 }
 
@@ -391,7 +385,7 @@ static struct channel *channel_for(struct cor_connection *connection,
                                    const struct cor_request *request)
 {
     cor_vec_each (struct channel, channel, &connection->channels) {
-        if (cor_multi_accepts(&channel->multi, request) && !channel->is_condemned &&
+        if (cor_multi_accepts(&channel->multi, request) && !channel->is_closing &&
             !is_outdated(channel) && channel->transfers.len < CHANNEL_CAPACITY)
             return channel;
     }
@@ -399,35 +393,35 @@ static struct channel *channel_for(struct cor_connection *connection,
     channel->connection = connection;
     cor_certificates_copy(&channel->certificates, &connection->credentials.certificates);
     cor_multi_init(&channel->multi, connection->loop, request, on_finished);
-    cor_timer_init(&channel->checkup, connection->loop, on_checkup, channel);
+    cor_timer_init(&channel->health_check, connection->loop, on_health_check, channel);
     cor_vec_push(&connection->channels, channel);
     return channel;
 }
 
 static void dispatch(struct cor_transfer *transfer)
 {
-    close_outdated(transfer->connection);
+    close_idle_outdated(transfer->connection);
     struct channel *channel = channel_for(transfer->connection, &transfer->exchange.request);
     if (channel->transfers.len == 0) {
         postpone_probe(channel);
-        cor_timer_hasten(&channel->checkup, QUIET_MS);
+        cor_timer_hasten(&channel->health_check, QUIET_MS);
     }
     send_on(channel, transfer);
 }
 
-/* The wait may have outlasted the sender's right to write. */
-static void admit(struct cor_transfer *transfer)
+/* While a write waited for the credential plugin, this process may have lost its Lease. */
+static void send_if_allowed(struct cor_transfer *transfer)
 {
     const struct cor_request *request = &transfer->exchange.request;
     if (request->may_send && !request->may_send(request->arg)) {
-        turn_away(transfer, "the request was withdrawn while it waited for credentials");
+        fail_unsent(transfer, "the request was withdrawn while it waited for credentials");
         return;
     }
     cor_dlist_remove(&transfer->connection->waiting, &transfer->link);
     dispatch(transfer);
 }
 
-static void admit_waiting(void *arg)
+static void send_waiting(void *arg)
 {
     struct cor_connection *connection = arg;
     struct cor_dlist *waiting = &connection->waiting;
@@ -438,12 +432,12 @@ static void admit_waiting(void *arg)
     if (!is_ready && err.code == COR_E_PENDING)
         return;
 
-    /* Those that the callbacks start are left for the next turn of the loop. */
+    /* A failed request's callback may send it again. That one waits for the loop's next turn. */
     for (size_t left = waiting->len; left > 0 && waiting->len > 0; left--) {
         if (is_ready)
-            admit(transfer_at(waiting->first));
+            send_if_allowed(transfer_at(waiting->first));
         else
-            turn_away(transfer_at(waiting->first), err.message);
+            fail_unsent(transfer_at(waiting->first), err.message);
     }
 }
 
@@ -458,7 +452,7 @@ static struct cor_transfer *start(struct cor_transport *transport,
         dispatch(transfer);
     } else {
         cor_dlist_append(&connection->waiting, &transfer->link);
-        cor_timer_start(&connection->admission, 0);
+        cor_timer_start(&connection->credentials_ready, 0);
     }
     return transfer;
 }
@@ -472,7 +466,7 @@ static bool configure(struct cor_connection *connection,
 
     if (connection->endpoint.is_https)
         return cor_credentials_load(&connection->credentials, connection->loop, config,
-                                    &connection->admission, err);
+                                    &connection->credentials_ready, err);
     if (cor_len(config->user.fields) > 0)
         cor_log_warn("sending no credentials over plain HTTP", "server", connection->endpoint.url);
     return true;
@@ -489,9 +483,10 @@ struct cor_connection *cor_connection_new(struct cor_loop *loop,
     }
     cor_auto(cor_connection) connection = cor_alloc(sizeof *connection);
     connection->transport = (struct cor_transport){start, cancel};
-    cor_timer_init(&connection->admission, loop, admit_waiting, connection);
+    cor_timer_init(&connection->credentials_ready, loop, send_waiting, connection);
     cor_timer_init(&connection->trim, loop, trim_heap, NULL);
     connection->loop = loop;
+    connection->logged_warnings = cor_object_new();
     return configure(connection, options, err) ? cor_take(&connection) : NULL;
 }
 
@@ -500,15 +495,15 @@ void cor_connection_free(struct cor_connection *connection)
     if (!connection)
         return;
     assert(connection->waiting.len == 0);
-    cor_timer_stop(&connection->admission);
+    cor_timer_stop(&connection->credentials_ready);
     cor_timer_stop(&connection->trim);
     cor_vec_each (struct channel, channel, &connection->channels)
         channel_free(channel);
     cor_vec_release(&connection->channels);
-    while (connection->spares.len > 0)
-        transfer_free(transfer_at(cor_dlist_shift(&connection->spares)));
+    while (connection->idle.len > 0)
+        transfer_free(transfer_at(cor_dlist_shift(&connection->idle)));
 
-    cor_warnings_release(&connection->warnings);
+    json_decref(connection->logged_warnings);
     cor_credentials_release(&connection->credentials);
     cor_endpoint_release(&connection->endpoint);
     cor_kubeconfig_free(connection->config);

@@ -88,13 +88,6 @@ bool cor_proxy_choose(struct cor_proxy *proxy, const char *configured,
            parse_proxy(proxy, cor_env(variable), variable, err);
 }
 
-void cor_proxy_release(struct cor_proxy *proxy)
-{
-    free(proxy->url);
-    free(proxy->name);
-    *proxy = (struct cor_proxy){0};
-}
-
 /* Impersonation: the headers that ask the server to treat our requests as another user's. */
 
 static bool add_header(json_t *headers, const char *name, const json_t *value, const char *field,
@@ -248,7 +241,8 @@ bool cor_endpoint_load(struct cor_endpoint *endpoint, const struct cor_kubeconfi
 void cor_endpoint_release(struct cor_endpoint *endpoint)
 {
     free(endpoint->url);
-    cor_proxy_release(&endpoint->proxy);
+    free(endpoint->proxy.url);
+    free(endpoint->proxy.name);
     json_decref(endpoint->headers);
     free(endpoint->request_url);
     curl_slist_free_all(endpoint->connect_to);

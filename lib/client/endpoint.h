@@ -10,7 +10,7 @@
  * obey ALL_PROXY, ignore ports in NO_PROXY and let that variable override a kubeconfig.
  */
 
-/* Zeroed is a direct connection. */
+/* Owns both strings. Zeroed is a direct connection. */
 struct cor_proxy {
     char *url;  /* for libcurl: it may hold a password */
     char *name; /* for people */
@@ -22,7 +22,6 @@ struct cor_proxy {
  */
 bool cor_proxy_choose(struct cor_proxy *proxy, const char *configured,
                       const struct cor_address *server, struct cor_error *err);
-void cor_proxy_release(struct cor_proxy *proxy);
 
 struct curl_slist;
 

@@ -2,6 +2,7 @@
 
 #include "base/self.h"
 #include "base/text.h"
+#include "client/status.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -28,13 +29,13 @@ static size_t receive_header(const char *line, size_t size, size_t count, void *
     (void)line;
     struct cor_exchange *exchange = arg;
     exchange->is_answered = true;
-    exchange->on_heard(exchange);
+    exchange->on_received(exchange);
     if ((exchange->header_bytes += size * count) > HEADERS_LIMIT)
-        exchange->abandoned = "its headers are larger than 256 KiB";
-    return exchange->abandoned ? 0 : size * count;
+        exchange->abort_reason = "its headers are larger than 256 KiB";
+    return exchange->abort_reason ? 0 : size * count;
 }
 
-/* The API server ends its JSON with a newline, but what it proxies need not. */
+/* The API server ends its JSON with a newline, but a kubelet whose reply it passes on need not. */
 static bool can_end_with(const struct cor_request *request, char last)
 {
     return last == '\n' || (request->is_proxied && last == '}');
@@ -46,18 +47,18 @@ static size_t receive_body(const char *data, size_t size, size_t count, void *ar
     const struct cor_request *request = &exchange->request;
     size_t len = size * count;
     exchange->looks_complete = len > 0 && can_end_with(request, data[len - 1]);
-    exchange->on_heard(exchange);
+    exchange->on_received(exchange);
 
     if (request->on_data && status_of(exchange) / 100 == 2) {
         if (len > 0 && !request->on_data(request->arg, data, len))
-            exchange->abandoned = "its content is unusable";
+            exchange->abort_reason = "its content is unusable";
     } else if (request->is_proxied) {
         if (!cor_buf_add_within(&exchange->reply, data, len, PROXIED_REPLY_LIMIT))
-            exchange->abandoned = "it is larger than 1 MiB";
+            exchange->abort_reason = "it is larger than 1 MiB";
     } else if (!cor_buf_add_within(&exchange->reply, data, len, REPLY_LIMIT)) {
-        exchange->abandoned = "it is larger than 64 MiB";
+        exchange->abort_reason = "it is larger than 64 MiB";
     }
-    return exchange->abandoned ? 0 : len;
+    return exchange->abort_reason ? 0 : len;
 }
 
 static size_t send_body(char *out, size_t size, size_t count, void *arg)
@@ -121,18 +122,6 @@ static void set_network_options(CURL *easy)
     curl_easy_setopt(easy, CURLOPT_PIPEWAIT, 1L);
 }
 
-static void set_route(CURL *easy, const struct cor_endpoint *endpoint)
-{
-    /* Both are always set, or libcurl would read the proxy variables by rules of its own. */
-    curl_easy_setopt(easy, CURLOPT_PROXY, endpoint->proxy.url ?: "");
-    curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
-    curl_easy_setopt(easy, CURLOPT_SOCKS5_AUTH, CURLAUTH_BASIC);
-    curl_easy_setopt(easy, CURLOPT_CONNECT_TO, endpoint->connect_to);
-
-    /* A proxy's answer must not pass for the server's. */
-    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-}
-
 static void set_pem(CURL *easy, CURLoption option, const struct cor_buf *pem)
 {
     struct curl_blob blob = {.data = pem->data, .len = pem->len, .flags = CURL_BLOB_NOCOPY};
@@ -172,13 +161,22 @@ static void set_proxy_tls(CURL *easy, const struct cor_certificates *certificate
 }
 
 void cor_exchange_init(struct cor_exchange *exchange, const struct cor_endpoint *endpoint,
-                       void (*on_heard)(struct cor_exchange *exchange))
+                       void (*on_received)(struct cor_exchange *exchange))
 {
     CURL *easy = curl_easy_init();
-    *exchange = (struct cor_exchange){.endpoint = endpoint, .easy = easy, .on_heard = on_heard};
+    *exchange =
+        (struct cor_exchange){.endpoint = endpoint, .easy = easy, .on_received = on_received};
     set_callbacks(easy, exchange);
     set_network_options(easy);
-    set_route(easy, endpoint);
+
+    /* Both proxy options are always set, or libcurl would obey the environment by its own rules. */
+    curl_easy_setopt(easy, CURLOPT_PROXY, endpoint->proxy.url ?: "");
+    curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
+    curl_easy_setopt(easy, CURLOPT_SOCKS5_AUTH, CURLAUTH_BASIC);
+    curl_easy_setopt(easy, CURLOPT_CONNECT_TO, endpoint->connect_to);
+
+    /* A proxy's answer must not pass for the server's. */
+    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
 }
 
 void cor_exchange_reset(struct cor_exchange *exchange)
@@ -190,20 +188,13 @@ void cor_exchange_reset(struct cor_exchange *exchange)
     exchange->header_bytes = 0;
     exchange->is_answered = false;
     exchange->looks_complete = false;
-    exchange->abandoned = NULL;
+    exchange->abort_reason = NULL;
 }
 
 void cor_exchange_release(struct cor_exchange *exchange)
 {
     cor_exchange_reset(exchange);
     curl_easy_cleanup(exchange->easy);
-}
-
-struct cor_exchange *cor_exchange_of(CURL *easy)
-{
-    char *exchange = NULL;
-    curl_easy_getinfo(easy, CURLINFO_PRIVATE, &exchange);
-    return (struct cor_exchange *)exchange;
 }
 
 /* An empty value keeps libcurl from sending a header of its own by that name. */
@@ -269,14 +260,18 @@ static char *route_new(const struct cor_endpoint *endpoint)
     return cor_format("'%s' through the proxy '%s'", endpoint->url, endpoint->proxy.name);
 }
 
-/* libcurl's own words for a failed connection hold a duration, so no two would read the same. */
-static bool explain(const struct cor_exchange *exchange, CURLcode result, struct cor_error *err)
+/*
+ * libcurl's own message for a failed connection includes how long it took. It would differ each
+ * time, and callers that log a failure only when it changes would log them all.
+ */
+static bool explain_failure(const struct cor_exchange *exchange, CURLcode result,
+                            struct cor_error *err)
 {
     const enum cor_code code = COR_E_UNAVAILABLE;
     cor_auto_free char *route = route_new(exchange->endpoint);
     const char *detail = *exchange->detail ? exchange->detail : curl_easy_strerror(result);
-    if (exchange->abandoned)
-        return cor_fail(err, code, "gave up on a reply of %s: %s", route, exchange->abandoned);
+    if (exchange->abort_reason)
+        return cor_fail(err, code, "gave up on a reply of %s: %s", route, exchange->abort_reason);
 
     long tunnel_status = 0;
     curl_easy_getinfo(exchange->easy, CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
@@ -314,7 +309,8 @@ static uint64_t retry_after_ms(CURL *easy)
     return seconds > 0 && seconds <= UINT32_MAX ? (uint64_t)seconds * 1000 : 0;
 }
 
-const char *cor_exchange_header(const struct cor_exchange *exchange, const char *name, size_t index)
+/* The value of the response's header `name` at `index` among those so named, or NULL. */
+static const char *header_of(const struct cor_exchange *exchange, const char *name, size_t index)
 {
     struct curl_header *header = NULL;
     if (exchange->is_answered)
@@ -322,7 +318,22 @@ const char *cor_exchange_header(const struct cor_exchange *exchange, const char 
     return header ? header->value : NULL;
 }
 
-bool cor_exchange_is_http1(const struct cor_exchange *exchange)
+/* The texts of the Warning headers, or NULL if there are none. */
+static json_t *warnings_new(const struct cor_exchange *exchange)
+{
+    json_t *warnings = NULL;
+    const char *header;
+    for (size_t i = 0; (header = header_of(exchange, "Warning", i)); i++) {
+        cor_auto_free char *text = cor_warning_text_new(header);
+        if (!text)
+            continue;
+        warnings = warnings ?: cor_array_new();
+        cor_push(warnings, cor_str_new(text));
+    }
+    return warnings;
+}
+
+static bool is_http1(const struct cor_exchange *exchange)
 {
     long version = 0;
     curl_easy_getinfo(exchange->easy, CURLINFO_HTTP_VERSION, &version);
@@ -337,8 +348,10 @@ void cor_exchange_conclude(const struct cor_exchange *exchange, CURLcode result,
         .body = cor_buf_str(&exchange->reply),
         .body_len = exchange->reply.len,
         .retry_after_ms = exchange->is_answered ? retry_after_ms(exchange->easy) : 0,
-        .etag = cor_exchange_header(exchange, "ETag", 0),
+        .etag = header_of(exchange, "ETag", 0),
+        .warnings = warnings_new(exchange),
+        .limits_silence = exchange->is_answered && is_http1(exchange),
     };
-    if (result != CURLE_OK || exchange->abandoned)
-        explain(exchange, result, &response->error);
+    if (result != CURLE_OK || exchange->abort_reason)
+        explain_failure(exchange, result, &response->error);
 }

@@ -13,7 +13,7 @@ struct cor_exchange {
     CURL *easy;
 
     /* Called from inside libcurl whenever a part of the response arrives. */
-    void (*on_heard)(struct cor_exchange *exchange);
+    void (*on_received)(struct cor_exchange *exchange);
 
     struct cor_request request;
     struct curl_slist *headers;
@@ -22,17 +22,14 @@ struct cor_exchange {
     bool is_answered;    /* until then a reused easy handle may hold its previous response */
     bool looks_complete; /* the body so far ends as a whole reply would */
     struct cor_buf reply;
-    const char *abandoned; /* why we ended it ourselves, or NULL */
+    const char *abort_reason; /* why we ended it ourselves, or NULL */
     char detail[CURL_ERROR_SIZE];
 };
 
-/* Borrows `endpoint`. The exchange must not move. */
+/* Borrows `endpoint`. The exchange must not move: it is its easy handle's CURLINFO_PRIVATE. */
 void cor_exchange_init(struct cor_exchange *exchange, const struct cor_endpoint *endpoint,
-                       void (*on_heard)(struct cor_exchange *exchange));
+                       void (*on_received)(struct cor_exchange *exchange));
 void cor_exchange_release(struct cor_exchange *exchange);
-
-/* The exchange that `easy` belongs to. */
-struct cor_exchange *cor_exchange_of(CURL *easy);
 
 /*
  * Sets the easy handle up for the exchange's `request`. `authorization` is a header line, or NULL.
@@ -41,14 +38,10 @@ struct cor_exchange *cor_exchange_of(CURL *easy);
 void cor_exchange_prepare(struct cor_exchange *exchange, const char *authorization,
                           const struct cor_certificates *certificates);
 
-/* The value of the response's header `name` at `index` among those so named, or NULL. */
-const char *cor_exchange_header(const struct cor_exchange *exchange, const char *name,
-                                size_t index);
-
-/* Whether the response, which must have begun, came over HTTP/1. */
-bool cor_exchange_is_http1(const struct cor_exchange *exchange);
-
-/* Fills `response` with what has arrived and what `result` means. It borrows from the exchange. */
+/*
+ * Fills `response` with what has arrived and what `result` means. The caller owns its `warnings`,
+ * and the rest is borrowed from the exchange.
+ */
 void cor_exchange_conclude(const struct cor_exchange *exchange, CURLcode result,
                            struct cor_response *response);
 

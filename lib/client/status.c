@@ -110,13 +110,6 @@ bool cor_status_is_race(const struct cor_error *err)
 
 /* Warning headers. */
 
-void cor_warnings_release(struct cor_warnings *warnings)
-{
-    cor_map_each (char, text, &warnings->seen)
-        free(text);
-    cor_map_release(&warnings->seen);
-}
-
 static void add_unquoted(struct cor_buf *text, const char *quoted)
 {
     for (const char *c = quoted + 1; *c && *c != '"' && text->len < WARNING_LIMIT; c++) {
@@ -135,16 +128,15 @@ char *cor_warning_text_new(const char *header)
     return text.len > 0 ? cor_buf_take(&text) : NULL;
 }
 
-bool cor_warnings_log(struct cor_warnings *warnings, const char *text)
+bool cor_warnings_log(json_t *logged, const char *text)
 {
-    if (cor_map_get(&warnings->seen, text))
+    if (cor_has(logged, text))
         return false;
-
     cor_log_warn("the server sent a warning", "warning", text);
-    if (warnings->seen.len == MOST_WARNINGS)
-        cor_warnings_release(warnings);
-    char *kept = cor_str_copy(text);
-    cor_map_put(&warnings->seen, kept, kept);
+
+    if (cor_len(logged) == MOST_WARNINGS)
+        json_object_clear(logged);
+    cor_set_bool(logged, true, text);
     return true;
 }
 

@@ -93,15 +93,6 @@ static void on_exited(uv_process_t *process, int64_t status, int signal)
                                 failure->code ? failure : NULL);
 }
 
-/* An owned, NULL-terminated array of the strings in `list`, which it borrows. */
-static char **vector_new(const json_t *list)
-{
-    char **vector = cor_alloc((cor_len(list) + 1) * sizeof *vector);
-    cor_each (item, list)
-        vector[cor_index_of(item)] = (char *)cor_as_str(item);
-    return vector;
-}
-
 /* Owned lines of "NAME=value". They are not JSON, which would alter bytes that are not UTF-8. */
 static void add_environment(struct cor_vec *lines, const json_t *variables)
 {
@@ -146,7 +137,9 @@ static int spawn(struct cor_subprocess *subprocess, uv_loop_t *loop, const char 
     cor_vec_each (char, line, &lines)
         environment[line_index] = line;
 
-    cor_auto_free char **argv = vector_new(subprocess->options.argv);
+    cor_auto_free char **argv = cor_alloc((cor_len(subprocess->options.argv) + 1) * sizeof *argv);
+    cor_each (word, subprocess->options.argv)
+        argv[cor_index_of(word)] = (char *)cor_as_str(word);
     uv_stdio_container_t stdio[] = {
         {.flags = UV_IGNORE},
         {.flags = UV_INHERIT_FD, .data.fd = output},

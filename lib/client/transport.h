@@ -1,6 +1,6 @@
 /*
- * HTTP to one API server: the seam between the runtime and the world. libcurl is behind it in the
- * daemon, and a server in memory is behind it offline and in tests.
+ * HTTP to one API server: the seam between the library and the world. libcurl is behind it in the
+ * daemon, and the fake API server is behind it offline and in tests.
  */
 #ifndef COR_CLIENT_TRANSPORT_H
 #define COR_CLIENT_TRANSPORT_H
@@ -68,8 +68,7 @@ struct cor_request {
      */
     bool (*on_data)(void *arg, const char *data, size_t len);
 
-    /* Called once, from the loop, unless the request is cancelled. It may start and cancel others.
-     */
+    /* Called once, from the loop, unless it is cancelled. May start and cancel other requests. */
     void (*on_done)(void *arg, const struct cor_response *response);
     void *arg;
 };

@@ -407,7 +407,7 @@ void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *a
     /* Once the Lease is vacated, a new leader starts at once. A write of ours that landed after
      * that would make two writers, so in that case the others must wait for it to expire. */
     bool may_vacate = elector->has_claimed && elector->role != OUT;
-    if (may_vacate && cor_client_has_loose_writes(elector->client)) {
+    if (may_vacate && cor_client_has_unanswered_writes(elector->client)) {
         cor_log_warn("leaving the Lease to expire, since a write may still land", "lease",
                      cor_elector_name(elector));
         may_vacate = false;

@@ -223,16 +223,16 @@ START_TEST(an_urgent_write_is_neither_held_nor_resent)
 START_TEST(an_unanswered_write_is_loose_for_a_minute)
 {
     send("PUT", "/refused");
-    ck_assert(cor_client_has_loose_writes(client));
+    ck_assert(cor_client_has_unanswered_writes(client));
     script_answer(&script, "PUT /refused", .status = 409);
-    ck_assert(!cor_client_has_loose_writes(client));
+    ck_assert(!cor_client_has_unanswered_writes(client));
 
     send("PUT", "/lost");
     script_answer(&script, "PUT /lost", .status = 0);
     cor_loop_advance(loop, 59999);
-    ck_assert(cor_client_has_loose_writes(client));
+    ck_assert(cor_client_has_unanswered_writes(client));
     cor_loop_advance(loop, 1);
-    ck_assert(!cor_client_has_loose_writes(client));
+    ck_assert(!cor_client_has_unanswered_writes(client));
 }
 
 void add_tests(TCase *tests)

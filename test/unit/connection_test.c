@@ -359,7 +359,7 @@ START_TEST(a_watch_of_a_custom_kind_does_not_share_the_connection_of_pods)
     cor_multi_release(&multi);
 }
 
-static bool log_header(struct cor_warnings *warnings, const char *header)
+static bool log_header(json_t *warnings, const char *header)
 {
     cor_auto_free char *text = cor_warning_text_new(header);
     return text && cor_warnings_log(warnings, text);
@@ -377,17 +377,16 @@ START_TEST(unknown_fields_are_told_from_other_warnings)
 
 START_TEST(a_warning_is_logged_once_and_few_are_remembered)
 {
-    struct cor_warnings warnings = {0};
-    ck_assert(log_header(&warnings, "299 - \"unknown field \\\"a\\\"\""));
-    ck_assert(cor_map_get(&warnings.seen, "unknown field \"a\""));
-    ck_assert(!log_header(&warnings, "299 other \"unknown field \\\"a\\\"\""));
-    ck_assert(!log_header(&warnings, "110 - \"a proxy's\""));
+    json_auto_t *warnings = cor_object_new();
+    ck_assert(log_header(warnings, "299 - \"unknown field \\\"a\\\"\""));
+    ck_assert(cor_has(warnings, "unknown field \"a\""));
+    ck_assert(!log_header(warnings, "299 other \"unknown field \\\"a\\\"\""));
+    ck_assert(!log_header(warnings, "110 - \"a proxy's\""));
     for (int i = 0; i < 1000; i++) {
         cor_auto_free char *header = cor_format("299 - \"%d\\", i);
-        ck_assert(log_header(&warnings, header));
+        ck_assert(log_header(warnings, header));
     }
-    ck_assert_uint_le(warnings.seen.len, 256);
-    cor_warnings_release(&warnings);
+    ck_assert_uint_le(cor_len(warnings), 256);
 }
 
 void add_tests(TCase *tests)

@@ -14,7 +14,8 @@ static void assert_route(const char *server, const char *configured, const char 
     bool ok = cor_proxy_choose(&proxy, configured, &address, &err);
     ck_assert_str_eq(ok ? proxy.url ?: "direct" : err.message, expected);
     ck_assert(!proxy.name || !strstr(proxy.name, "s3cret"));
-    cor_proxy_release(&proxy);
+    free(proxy.url);
+    free(proxy.name);
 }
 
 static const struct {
