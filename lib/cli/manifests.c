@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "object/object.h"
-#include "json/extent.h"
 #include "json/yaml.h"
 
 #include <coracle/names.h>

@@ -7,7 +7,6 @@
 #include "json/yaml.h"
 
 #include "base/text.h"
-#include "json/extent.h"
 #include "json/text.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-#include "json/extent.h"
+/* The limits on the size and depth of what a file holds. */
+#include "json/yaml.h"
 
 #include "json/span.h"
 
