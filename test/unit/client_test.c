@@ -220,7 +220,7 @@ START_TEST(an_urgent_write_is_neither_held_nor_resent)
     ck_assert_int_eq(last_code, COR_E_THROTTLED);
 }
 
-START_TEST(an_unanswered_write_is_loose_for_a_minute)
+START_TEST(an_unanswered_write_may_land_for_a_minute)
 {
     send("PUT", "/refused");
     ck_assert(cor_client_has_unanswered_writes(client));
@@ -248,5 +248,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_call_cancelled_in_its_pause_is_not_resent);
     tcase_add_test(tests, a_guard_stops_resends_and_bodies_but_no_read);
     tcase_add_test(tests, an_urgent_write_is_neither_held_nor_resent);
-    tcase_add_test(tests, an_unanswered_write_is_loose_for_a_minute);
+    tcase_add_test(tests, an_unanswered_write_may_land_for_a_minute);
 }

@@ -17,7 +17,7 @@
 #define VERSION "client.authentication.k8s.io/v1beta1"
 #define ANSWER(status)                                                                             \
     "{\"kind\":\"ExecCredential\",\"apiVersion\":\"" VERSION "\",\"status\":" status "}"
-#define GRANT ANSWER("{\"token\":\"s3cret\"}")
+#define CREDENTIAL ANSWER("{\"token\":\"s3cret\"}")
 #define AFTER_GATE "until [ -e gate ]; do sleep 0.01; done; "
 
 static const struct cor_kubeconfig_options where = {.path = "config"};
@@ -85,10 +85,10 @@ static size_t size_of(const char *path)
     return text.len;
 }
 
-static void on_run(void *arg, const struct cor_exec_credential *grant)
+static void on_run(void *arg, const struct cor_exec_credential *credential)
 {
     (void)arg;
-    note_result(grant ? grant->token.data : "failed");
+    note_result(credential ? credential->token.data : "failed");
 }
 
 static void run_plugin(const char *script)
@@ -108,12 +108,12 @@ static const struct {
     const char *script;
     const char *message;
 } failures[] = {
-    {"echo '" GRANT "'; exit 3", "plugin 'sh' failed: it exited with status 3"},
+    {"echo '" CREDENTIAL "'; exit 3", "plugin 'sh' failed: it exited with status 3"},
     {"kill -TERM $$", "it was ended by signal 15"},
     {"yes s3cret", "it printed more than 1024 KiB"},
     {"cat", "it printed no ExecCredential of '" VERSION "'"},
     {"echo s3cret", "it printed no ExecCredential"},
-    {"echo '" GRANT "' | sed s/beta1//", "it printed no ExecCredential"},
+    {"echo '" CREDENTIAL "' | sed s/beta1//", "it printed no ExecCredential"},
     {"printf '{\"token\": \"s3cret'", "failed: stdout:1:"},
     {"echo '" ANSWER("{}") "'", "neither a token nor a client certificate"},
     {"echo '" ANSWER("{\"token\":1}") "'", "'status.token' must be a string"},
@@ -135,16 +135,16 @@ START_TEST(a_failure_is_named_without_quoting_the_output)
 START_TEST(a_failed_plugin_is_run_again_after_a_pause)
 {
     uint64_t started_ms = cor_loop_now_ms(loop);
-    run_plugin("[ $(cat runs) = .. ] && echo '" GRANT "' > /dev/stdout");
+    run_plugin("[ $(cat runs) = .. ] && echo '" CREDENTIAL "' > /dev/stdout");
     while (!cor_plugin_prepare(plugin, &err))
         turn_briefly(loop);
     ck_assert_uint_ge(cor_loop_now_ms(loop) - started_ms, 800);
     ck_assert_str_eq(results.data, "failed\ns3cret\n");
 }
 
-START_TEST(a_grant_is_kept_until_refused_and_refusals_cause_no_storm)
+START_TEST(a_credential_is_kept_until_refused_and_refusals_cause_no_storm)
 {
-    run_plugin("echo '" GRANT "'");
+    run_plugin("echo '" CREDENTIAL "'");
     ck_assert(cor_plugin_prepare(plugin, &err));
     ck_assert_uint_eq(size_of("runs"), 1);
 
@@ -161,7 +161,7 @@ static bool has_child(void)
     return waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
-START_TEST(a_grant_serves_while_it_is_renewed_and_no_longer_than_it_lasts)
+START_TEST(a_credential_serves_while_it_is_renewed_and_no_longer_than_it_lasts)
 {
     int64_t expiry = cor_loop_unix_seconds(loop) + 4;
     cor_auto_free char *script =
@@ -179,7 +179,7 @@ START_TEST(a_grant_serves_while_it_is_renewed_and_no_longer_than_it_lasts)
     ck_assert(ran_early);
 }
 
-START_TEST(a_grant_from_the_past_is_still_tried)
+START_TEST(a_credential_from_the_past_is_still_tried)
 {
     run_plugin(
         "echo '" ANSWER("{\"token\":\"a\",\"expirationTimestamp\":\"2001-01-01T00:00:00Z\"}") "'");
@@ -245,7 +245,7 @@ static struct cor_transfer *send_request(struct cor_transport *transport, const 
 
 START_TEST(waiting_requests_share_a_run_and_keep_their_deadline_and_guard)
 {
-    write_config(AFTER_GATE "echo '" GRANT "'");
+    write_config(AFTER_GATE "echo '" CREDENTIAL "'");
     cor_auto(cor_connection) connection = cor_connection_new(loop, &where, &err);
     struct cor_transport *transport = cor_connection_transport(connection);
     send_request(transport, "watch", (struct cor_request){.is_watch = true});
@@ -269,9 +269,9 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     add_table_test(tests, a_failure_is_named_without_quoting_the_output, failures);
     tcase_add_test(tests, a_failed_plugin_is_run_again_after_a_pause);
-    tcase_add_test(tests, a_grant_is_kept_until_refused_and_refusals_cause_no_storm);
-    tcase_add_test(tests, a_grant_serves_while_it_is_renewed_and_no_longer_than_it_lasts);
-    tcase_add_test(tests, a_grant_from_the_past_is_still_tried);
+    tcase_add_test(tests, a_credential_is_kept_until_refused_and_refusals_cause_no_storm);
+    tcase_add_test(tests, a_credential_serves_while_it_is_renewed_and_no_longer_than_it_lasts);
+    tcase_add_test(tests, a_credential_from_the_past_is_still_tried);
     tcase_add_test(tests, a_program_past_its_time_is_killed_with_its_children);
     tcase_add_test(tests, an_agent_left_behind_is_not_waited_for);
     tcase_add_test(tests, waiting_requests_share_a_run_and_keep_their_deadline_and_guard);
