@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "cache/delta.h"
 #include "object/object.h"
+#include "json/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -186,7 +187,7 @@ static struct cor_span text_within(const struct cor_entry *entry, const struct c
         return cor_entry_text(entry, room);
     cor_auto_buf whole = {0};
     struct cor_span identity[COR_IDENTITY_COUNT] = {0};
-    *room = roomy_buf();
+    cor_buf_truncate(room, 0);
     cor_fields_prune(fields, cor_entry_text(entry, &whole), room, identity);
     return (struct cor_span){room->data, room->len};
 }
@@ -228,14 +229,10 @@ static json_t *unreadable_new(const struct cor_entry *entry, const char *kind, c
     return object;
 }
 
-json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fields *fields,
-                             const char *api_version, const char *kind)
+/* Puts back into `object` what pruning took out of the entry's text, and returns it. */
+static json_t *with_identity(json_t *object, const struct cor_entry *entry, const char *api_version,
+                             const char *kind)
 {
-    struct cor_error err;
-    cor_auto_buf room = {0};
-    struct cor_span text = text_within(entry, fields, &room);
-    json_t *object =
-        cor_json_parse(text.data, text.len, &err) ?: unreadable_new(entry, kind, err.message);
     cor_set_str(object, api_version, "apiVersion");
     cor_set_str(object, kind, "kind");
 
@@ -248,6 +245,43 @@ json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fie
     cor_set_str(metadata, cor_entry_uid(entry), "uid");
     cor_set_str(metadata, cor_entry_version(entry), "resourceVersion");
     return object;
+}
+
+json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fields *fields,
+                             const char *api_version, const char *kind)
+{
+    struct cor_error err;
+    cor_auto_buf room = {0};
+    struct cor_span text = text_within(entry, fields, &room);
+    json_t *object =
+        cor_json_parse(text.data, text.len, &err) ?: unreadable_new(entry, kind, err.message);
+    return with_identity(object, entry, api_version, kind);
+}
+
+json_t *cor_entry_objects_new(const struct cor_vec *entries, const struct cor_fields *fields,
+                              const char *api_version, const char *kind)
+{
+    cor_auto_buf list = {0};
+    cor_auto_buf room = {0};
+    cor_vec_each (const struct cor_entry, entry, entries) {
+        struct cor_span text = text_within(entry, fields, &room);
+        cor_buf_add_char(&list, list.len == 0 ? '[' : ',');
+        cor_buf_add(&list, text.data, text.len);
+    }
+    cor_buf_add_char(&list, ']');
+
+    json_t *objects = cor_json_parse_read_only_list(list.data, list.len);
+    if (objects) {
+        for (size_t i = 0; i < entries->len; i++)
+            with_identity(json_array_get(objects, i), entries->items[i], api_version, kind);
+        return objects;
+    }
+
+    /* One unreadable object fails the whole list, and must not hide the others. */
+    objects = cor_array_new();
+    cor_vec_each (const struct cor_entry, entry, entries)
+        cor_push(objects, cor_entry_object_new(entry, fields, api_version, kind));
+    return objects;
 }
 
 struct cor_span cor_controller_in(struct cor_span metadata)

@@ -2,6 +2,7 @@
 #ifndef COR_CACHE_ENTRY_H
 #define COR_CACHE_ENTRY_H
 
+#include "base/vec.h"
 #include "cache/fields.h"
 
 #include <coracle/object.h>
@@ -65,6 +66,10 @@ int cor_entry_compare(const void *a, const void *b);
  */
 json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fields *fields,
                              const char *api_version, const char *kind);
+
+/* The same for each of `entries`, as a list. It is faster, but the objects are read-only. */
+json_t *cor_entry_objects_new(const struct cor_vec *entries, const struct cor_fields *fields,
+                              const char *api_version, const char *kind);
 
 /* The same as cor_entry_controller(), in the text of any `metadata`. */
 struct cor_span cor_controller_in(struct cor_span metadata);

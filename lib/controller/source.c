@@ -86,6 +86,13 @@ json_t *cor_source_object_new(const struct cor_source *source, const struct cor_
                                 source->watch->kind->name);
 }
 
+json_t *cor_source_objects_new(const struct cor_source *source, const struct cor_vec *entries)
+{
+    return cor_entry_objects_new(entries, visible_fields(source),
+                                 cor_shared_informer_api_version(source->informer),
+                                 source->watch->kind->name);
+}
+
 bool cor_source_sees_no_change(const struct cor_source *source, const struct cor_entry *before,
                                const struct cor_entry *after)
 {

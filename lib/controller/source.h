@@ -46,6 +46,9 @@ static inline const struct cor_source *cor_primary_source(const struct cor_sourc
 /* One of the source's entries as a tree, with the fields that the controller may see. */
 json_t *cor_source_object_new(const struct cor_source *source, const struct cor_entry *entry);
 
+/* The same for several, as a list of read-only objects. */
+json_t *cor_source_objects_new(const struct cor_source *source, const struct cor_vec *entries);
+
 /* Whether those fields are the same in two entries of one object. False if either is NULL. */
 bool cor_source_sees_no_change(const struct cor_source *source, const struct cor_entry *before,
                                const struct cor_entry *after);

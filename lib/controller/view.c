@@ -207,6 +207,24 @@ static const json_t *parse(const struct cor_view *view, const struct cor_source 
     return object;
 }
 
+/* Parses those of `entries` that parse() has not, all together, which is faster. */
+static void parse_ahead(const struct cor_view *view, const struct cor_source *source,
+                        const struct cor_vec *entries)
+{
+    struct cor_map *objects = &view->memo->objects[source - view->sources->items];
+    cor_auto_vec unparsed = {0};
+    cor_vec_each (const struct cor_entry, entry, entries) {
+        if (!cor_map_get(objects, cor_entry_key(entry)))
+            cor_vec_push(&unparsed, entry);
+    }
+    if (unparsed.len < 2)
+        return;
+
+    const json_t *parsed = lend(view, cor_source_objects_new(source, &unparsed));
+    for (size_t i = 0; i < unparsed.len; i++)
+        cor_map_put(objects, cor_entry_key(unparsed.items[i]), cor_at(parsed, i));
+}
+
 static const json_t *obstacle_at(const struct cor_view *view, const struct cor_source *source,
                                  struct cor_key key)
 {
@@ -271,8 +289,10 @@ const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *
 {
     const struct cor_source *source = look_up(view, COR_LOOKUP_BUCKET, kind, index, ns, value);
     cor_auto_vec found = {0};
-    if (source)
+    if (source) {
         cor_shared_informer_find(source->informer, index, ns, value, &found);
+        parse_ahead(view, source, &found);
+    }
 
     json_t *list = lend(view, cor_array_new());
     cor_vec_each (const struct cor_entry, entry, &found)

@@ -12,6 +12,7 @@
 
 enum {
     DEPTH_LIMIT = 100,
+    SHARED_DEPTH = 3, /* that of `metadata.labels` and `spec.containers` in a list of objects */
     SAFE_DIGITS = 18, /* so many cannot overflow */
 };
 
@@ -19,6 +20,7 @@ struct reader {
     const char *at;
     const char *end;
     int depth;
+    json_t *shared; /* values by their text; or NULL */
 };
 
 static char peek(struct reader *reader)
@@ -108,11 +110,35 @@ static bool read_element(struct reader *reader, json_t *array)
     return json_array_append_new(array, value_new(reader)) == 0;
 }
 
+/*
+ * The pods of one service have mostly the same labels, containers and conditions, and building a
+ * tree for each copy is most of what a scrape costs. Without this, the sync benchmark of
+ * docs/performance.md takes about a quarter more CPU. No other file knows about this sharing.
+ */
+static json_t *shared_value_new(struct reader *reader)
+{
+    struct cor_span text = cor_span_of(reader->at, (size_t)(reader->end - reader->at));
+    if (!cor_span_is_object(text) && !cor_span_is_array(text))
+        return value_new(reader);
+
+    json_t *value = json_object_getn(reader->shared, text.data, text.len);
+    if (value) {
+        reader->at = text.data + text.len;
+        return json_incref(value);
+    }
+    value = value_new(reader);
+    if (value)
+        json_object_setn_nocheck(reader->shared, text.data, text.len, value);
+    return value;
+}
+
 static bool read_value_of(struct reader *reader, json_t *object, struct cor_span key)
 {
     if (!take_char(reader, ':'))
         return false;
-    return json_object_setn_new_nocheck(object, key.data, key.len, value_new(reader)) == 0;
+    bool is_shared = reader->shared && reader->depth == SHARED_DEPTH;
+    json_t *value = is_shared ? shared_value_new(reader) : value_new(reader);
+    return json_object_setn_new_nocheck(object, key.data, key.len, value) == 0;
 }
 
 static bool read_member(struct reader *reader, json_t *object)
@@ -166,14 +192,25 @@ static json_t *value_new(struct reader *reader)
     }
 }
 
-json_t *cor_json_parse_quickly(const char *text, size_t len)
+static json_t *parse(const char *text, size_t len, json_t *shared)
 {
     if (len == 0)
         return NULL;
-    struct reader reader = {.at = text, .end = text + len};
+    struct reader reader = {.at = text, .end = text + len, .shared = shared};
     json_auto_t *json = value_new(&reader);
     peek(&reader);
     return reader.at == reader.end ? cor_take(&json) : NULL;
+}
+
+json_t *cor_json_parse_quickly(const char *text, size_t len)
+{
+    return parse(text, len, NULL);
+}
+
+json_t *cor_json_parse_read_only_list(const char *text, size_t len)
+{
+    json_auto_t *shared = cor_object_new();
+    return parse(text, len, shared);
 }
 
 static json_t *whole_number_new(const json_t *json)

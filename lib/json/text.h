@@ -27,4 +27,10 @@ struct cor_member *cor_sorted_members_new(const json_t *object);
  */
 json_t *cor_json_parse_quickly(const char *text, size_t len);
 
+/*
+ * The same, but faster for a list of similar objects. Each object and its direct members may be
+ * edited, and all that lies deeper is read-only.
+ */
+json_t *cor_json_parse_read_only_list(const char *text, size_t len);
+
 #endif

@@ -84,10 +84,22 @@ START_TEST(deep_text_is_parsed_all_the_same)
     ck_assert_uint_eq(cor_len(json), 1);
 }
 
+START_TEST(a_read_only_list_shares_only_what_lies_below_the_members_of_its_objects)
+{
+    const char *text = "[{\"m\":{\"l\":{\"a\":1},\"n\":[2]}},{\"m\":{\"l\":{\"a\":1},\"n\":[2]}},"
+                       "{\"m\":{\"l\":{\"a\":2}}}]";
+    json_auto_t *list = cor_json_parse_read_only_list(text, strlen(text));
+    json_auto_t *plain = cor_json_parse_quickly(text, strlen(text));
+    ck_assert(cor_equal(list, plain));
+    ck_assert_ptr_eq(cor_get(cor_at(list, 0), "m", "l"), cor_get(cor_at(list, 1), "m", "l"));
+    ck_assert_ptr_ne(cor_get(cor_at(list, 0), "m"), cor_get(cor_at(list, 1), "m"));
+}
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, takes_valid_text, valid);
     add_table_test(tests, leaves_invalid_text_to_jansson, refused);
     add_table_test(tests, agrees_with_jansson_on_every_cut_and_every_changed_byte, valid);
+    tcase_add_test(tests, a_read_only_list_shares_only_what_lies_below_the_members_of_its_objects);
     tcase_add_test(tests, deep_text_is_parsed_all_the_same);
 }
