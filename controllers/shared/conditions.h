@@ -40,7 +40,7 @@ int64_t kstatus_waiting_since(const json_t *object, int64_t now);
  *     4 of 60 pools are failing: a (cannot pull image "pos:2"), b (...), c (...) and 1 more
  */
 
-/* The first few of some names, and a count of all. Zeroed is ready. */
+/* The first few of some names, and a count of all. Zero it to initialise it. */
 struct shortlist {
     size_t count;
     struct cor_buf text;
@@ -55,7 +55,7 @@ void shortlist_add(struct shortlist *list, const char *name, const char *detail)
 /* Adds "a, b (detail), c and 5 more". */
 void shortlist_write(struct cor_buf *out, const struct shortlist *list);
 
-/* Zeroed is ready. */
+/* Zero it to initialise it. */
 struct tally {
     size_t total;
     struct shortlist in_state[HEALTH_STATE_COUNT];

@@ -83,7 +83,8 @@ bool cor_timer_is_running(const struct cor_timer *timer);
 
 /*
  * The pause before trying a server again: 0.8 s, doubling to 30 s, times a random 1 to 2. It starts
- * over after two minutes without a failure, since one good reply proves little. Zeroed is ready.
+ * over after two minutes without a failure, since one good reply proves little. Zero it to
+ * initialise it.
  */
 struct cor_backoff {
     uint64_t base_ms;

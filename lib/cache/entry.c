@@ -63,7 +63,7 @@ struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span
     return block_new(&data, text_len);
 }
 
-struct cor_entry *cor_entry_copy(const struct cor_entry *entry)
+struct cor_entry *cor_entry_ref(const struct cor_entry *entry)
 {
     struct cor_entry *copy = (struct cor_entry *)entry;
     if (copy)
@@ -93,20 +93,20 @@ void cor_packer_release(struct cor_packer *packer)
 struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry)
 {
     if (!packer->model) {
-        *packer = (struct cor_packer){cor_entry_copy(entry), cor_differ_new(held_text(entry))};
-        return cor_entry_copy(entry);
+        *packer = (struct cor_packer){cor_entry_ref(entry), cor_differ_new(held_text(entry))};
+        return cor_entry_ref(entry);
     }
 
     cor_auto_buf data = roomy_buf();
     cor_delta_write(&data, packer->differ, held_text(entry));
     size_t delta_len = data.len;
     if (delta_len >= entry->text_len)
-        return cor_entry_copy(entry);
+        return cor_entry_ref(entry);
 
     const char *identity = cor_entry_key(entry);
     cor_buf_add(&data, identity, (size_t)(strchr(cor_entry_version(entry), '\0') - identity));
     struct cor_entry *packed = block_new(&data, delta_len);
-    packed->model = cor_entry_copy(packer->model);
+    packed->model = cor_entry_ref(packer->model);
     return packed;
 }
 
@@ -154,7 +154,7 @@ struct cor_span cor_entry_metadata(const struct cor_entry *entry, const char *ke
 
 struct cor_span cor_entry_controller(const struct cor_entry *entry, struct cor_buf *room)
 {
-    return cor_controller_in(cor_span_get(cor_entry_text(entry, room), "metadata"));
+    return cor_controller_ref_in(cor_span_get(cor_entry_text(entry, room), "metadata"));
 }
 
 static json_t *parse(struct cor_span text)
@@ -284,7 +284,7 @@ json_t *cor_entry_objects_new(const struct cor_vec *entries, const struct cor_fi
     return objects;
 }
 
-struct cor_span cor_controller_in(struct cor_span metadata)
+struct cor_span cor_controller_ref_in(struct cor_span metadata)
 {
     struct cor_walk owner = cor_walk_of(cor_span_get(metadata, "ownerReferences"));
     while (cor_walk_next(&owner)) {
@@ -299,7 +299,7 @@ static bool is_number(const char *text)
     return *text >= '1' && text[strspn(text, "0123456789")] == '\0';
 }
 
-bool cor_version_reaches(const char *a, const char *b)
+bool cor_version_is_at_least(const char *a, const char *b)
 {
     if (!is_number(a) || !is_number(b))
         return strcmp(a, b) == 0;

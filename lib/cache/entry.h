@@ -13,11 +13,11 @@ struct cor_entry;
 struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span object);
 
 /* Entries are counted: each copy is the same block, and is freed like the first. */
-struct cor_entry *cor_entry_copy(const struct cor_entry *entry);
+struct cor_entry *cor_entry_ref(const struct cor_entry *entry);
 void cor_entry_free(struct cor_entry *entry);
 COR_DEFINE_CLEANUP(cor_entry)
 
-/* Packs entries as their differences from the first that it was given. Zeroed is ready. */
+/* Packs entries as their differences from the first that it was given. Zero it to initialise it. */
 struct cor_packer {
     struct cor_entry *model;
     struct cor_differ *differ;
@@ -72,12 +72,12 @@ json_t *cor_entry_objects_new(const struct cor_vec *entries, const struct cor_fi
                               const char *api_version, const char *kind);
 
 /* The same as cor_entry_controller(), in the text of any `metadata`. */
-struct cor_span cor_controller_in(struct cor_span metadata);
+struct cor_span cor_controller_ref_in(struct cor_span metadata);
 
 /*
  * Whether resource version `a` is known to be `b` or later. Only two plain numbers of one resource
  * have an order; any other pair is equal or unrelated.
  */
-bool cor_version_reaches(const char *a, const char *b);
+bool cor_version_is_at_least(const char *a, const char *b);
 
 #endif

@@ -324,7 +324,8 @@ static void note_failure(struct cor_informer *informer, enum cor_code code, bool
         informer->stale_failures++;
 
     if (informer->state != COR_INFORMER_SYNCED || informer->stale_failures == STALE_ATTEMPTS)
-        set_state(informer, code == COR_E_FORBIDDEN ? COR_INFORMER_FORBIDDEN : COR_INFORMER_FAILING,
+        set_state(informer,
+                  code == COR_E_FORBIDDEN ? COR_INFORMER_FORBIDDEN : COR_INFORMER_CANNOT_LIST,
                   false);
 }
 
@@ -384,7 +385,7 @@ static void end_list(struct cor_informer *informer, const struct cor_response *r
         log_recovery(informer); /* being allowed to list says nothing about watching */
     if (informer->phase == LIST)
         end_page(informer, metadata, version);
-    else if (cor_version_reaches(version, cor_buf_str(&informer->cache.cursor)))
+    else if (cor_version_is_at_least(version, cor_buf_str(&informer->cache.cursor)))
         watch_from_here(informer);
     else
         go_on(informer, LIST, 0);
@@ -479,7 +480,7 @@ enum cor_informer_state cor_informer_state(const struct cor_informer *informer)
 const struct cor_error *cor_informer_failure(const struct cor_informer *informer)
 {
     bool is_stuck =
-        informer->state == COR_INFORMER_FAILING || informer->state == COR_INFORMER_FORBIDDEN;
+        informer->state == COR_INFORMER_CANNOT_LIST || informer->state == COR_INFORMER_FORBIDDEN;
     return is_stuck ? &informer->failure : NULL;
 }
 

@@ -11,10 +11,10 @@
 
 enum cor_informer_state {
     COR_INFORMER_STARTING,
-    COR_INFORMER_FAILING,   /* it cannot list: the store is empty, or too old to use */
-    COR_INFORMER_FORBIDDEN, /* likewise, for want of permission */
-    COR_INFORMER_SYNCED,    /* a list has succeeded; a later refusal leaves the store in use */
-    COR_INFORMER_UNSERVED,  /* the collection is gone, and the informer has stopped */
+    COR_INFORMER_CANNOT_LIST, /* it cannot list: the store is empty, or too old to use */
+    COR_INFORMER_FORBIDDEN,   /* likewise, for want of permission */
+    COR_INFORMER_SYNCED,      /* a list has succeeded; a later refusal leaves the store in use */
+    COR_INFORMER_UNSERVED,    /* the collection is gone, and the informer has stopped */
 };
 
 /* What it points to is borrowed for the informer's life. */

@@ -77,7 +77,7 @@ static struct cor_entry *storable_new(struct cor_mutation_cache *cache,
     const struct cor_entry *known = cor_store_get(cache->store, cor_entry_key(entry));
     bool is_known = known && strcmp(cor_entry_version(known), cor_entry_version(entry)) == 0 &&
                     cor_entry_is_alike(known, entry);
-    return is_known ? cor_entry_copy(known) : cor_entry_packed_new(&cache->packer, entry);
+    return is_known ? cor_entry_ref(known) : cor_entry_packed_new(&cache->packer, entry);
 }
 
 void cor_mutation_cache_stage(struct cor_mutation_cache *cache, const struct cor_entry *entry)
@@ -109,7 +109,7 @@ static bool is_ahead_of_list(const struct cor_mutation_cache *cache,
 {
     if (write->precedes_list)
         return false;
-    if (!cor_version_reaches(list_version, write->version))
+    if (!cor_version_is_at_least(list_version, write->version))
         return true;
 
     /*
@@ -118,7 +118,7 @@ static bool is_ahead_of_list(const struct cor_mutation_cache *cache,
      */
     const struct cor_entry *listed = staged_get(cache, write->key);
     return listed && cor_str_equal(write->gone_uid, cor_entry_uid(listed)) &&
-           cor_version_reaches(write->version, cor_entry_version(listed));
+           cor_version_is_at_least(write->version, cor_entry_version(listed));
 }
 
 static void remove_unlisted(struct cor_mutation_cache *cache)
@@ -146,7 +146,7 @@ void cor_mutation_cache_commit_list(struct cor_mutation_cache *cache, const char
     remove_unlisted(cache);
     cor_vec_each (const struct cor_entry, entry, &cache->staged) {
         if (!cor_map_get(&cache->pending, cor_entry_key(entry)))
-            cor_store_put(cache->store, cor_entry_copy(entry));
+            cor_store_put(cache->store, cor_entry_ref(entry));
     }
     discard_staged(cache);
     cor_mutation_cache_advance(cache, version);
@@ -156,15 +156,15 @@ static bool catches_up(const struct pending_write *write, const struct cor_entry
                        bool is_deleted)
 {
     const char *version = cor_entry_version(entry);
-    bool reaches = cor_version_reaches(version, write->version);
+    bool is_as_new = cor_version_is_at_least(version, write->version);
     if (!write->gone_uid)
-        return reaches;
+        return is_as_new;
 
     /*
      * A watch with a selector also says DELETED when an object stops matching. If that happened
      * before our write, and the object came back, this event is not the one we are waiting for.
      */
-    bool is_earlier = !reaches && cor_version_reaches(write->version, version);
+    bool is_earlier = !is_as_new && cor_version_is_at_least(write->version, version);
     return is_deleted && !is_earlier && strcmp(write->gone_uid, cor_entry_uid(entry)) == 0;
 }
 
@@ -197,9 +197,9 @@ void cor_mutation_cache_learn(struct cor_mutation_cache *cache, const struct cor
     const char *version = cor_entry_version(entry);
     const struct cor_entry *known = cor_store_get(cache->store, key);
     const struct pending_write *write = cor_map_get(&cache->pending, key);
-    if (cor_version_reaches(cor_buf_str(&cache->cursor), version) ||
-        (known && cor_version_reaches(cor_entry_version(known), version)) ||
-        (write && cor_version_reaches(write->version, version)))
+    if (cor_version_is_at_least(cor_buf_str(&cache->cursor), version) ||
+        (known && cor_version_is_at_least(cor_entry_version(known), version)) ||
+        (write && cor_version_is_at_least(write->version, version)))
         return;
 
     pending_start(cache, key, version, NULL, now_ms);
@@ -215,7 +215,7 @@ void cor_mutation_cache_learn_gone(struct cor_mutation_cache *cache, const char 
      */
     const struct cor_entry *known = cor_store_get(cache->store, key);
     if (!known || strcmp(cor_entry_uid(known), uid) != 0 ||
-        !cor_version_reaches(version, cor_entry_version(known)))
+        !cor_version_is_at_least(version, cor_entry_version(known)))
         return;
 
     pending_start(cache, key, version, uid, now_ms);

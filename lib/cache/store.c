@@ -136,10 +136,10 @@ static void visit_computed_values(struct bucket_walk *walk, const char *kind, st
 static void visit_buckets(struct bucket_walk *walk, const char *kind, struct cor_span text)
 {
     const struct cor_index *index = walk->index;
-    if (index->is_for_orphans && cor_controller_in(cor_span_get(text, "metadata")).data)
+    if (index->is_for_orphans && cor_controller_ref_in(cor_span_get(text, "metadata")).data)
         return;
     if (index == &cor_index_controller)
-        cor_field_visit("uid", cor_controller_in(cor_span_get(text, "metadata")), visit_value,
+        cor_field_visit("uid", cor_controller_ref_in(cor_span_get(text, "metadata")), visit_value,
                         walk);
     else if (index->compute)
         visit_computed_values(walk, kind, text);

@@ -78,11 +78,11 @@ static void grant(struct policy *policy, const char *ns, const char *purpose, co
 static void grant_controller(struct policy *policy, const struct cor_controller *controller,
                              const json_t *namespaces)
 {
-    enum cor_reach wide_reach = cor_len(namespaces) ? COR_REACH_CLUSTER : COR_REACH_ANY;
+    enum cor_rbac_scope wide_reach = cor_len(namespaces) ? COR_RBAC_CLUSTER : COR_RBAC_ANY;
     json_auto_t *wide = cor_controller_rules_new(controller, wide_reach);
     grant(policy, "", controller->name, wide);
 
-    json_auto_t *local = cor_controller_rules_new(controller, COR_REACH_NAMESPACE);
+    json_auto_t *local = cor_controller_rules_new(controller, COR_RBAC_NAMESPACE);
     cor_each (ns, namespaces)
         grant(policy, cor_as_str(ns), controller->name, local);
 }

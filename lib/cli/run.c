@@ -210,7 +210,7 @@ static enum cor_exit run(const struct cor_invocation *invocation)
         .may_poll = true,
         .is_standby = cor_args_value(args, &cor_flag_leader_elect),
     };
-    daemon.options.is_prompt = cor_webhook_server_is_needed(&daemon.options);
+    daemon.options.yields_often = cor_webhook_server_is_needed(&daemon.options);
 
     cor_log_configure((enum cor_log_level)cor_args_choice(args, &log_level_flag),
                       (enum cor_log_format)cor_args_choice(args, &log_format_flag));

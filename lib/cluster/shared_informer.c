@@ -145,7 +145,7 @@ bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
            shared->namespaces == namespaces_for(shared->cluster, watch);
 }
 
-bool cor_shared_informer_reaches(const struct cor_shared_informer *shared, const char *ns)
+bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *shared, const char *ns)
 {
     return !shared->namespaces || !shared->resource.is_namespaced ||
            cor_is_among(ns, shared->namespaces);

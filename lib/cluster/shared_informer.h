@@ -28,7 +28,8 @@ bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
                                const struct cor_watch *watch);
 
 /* Whether it watches `ns`. */
-bool cor_shared_informer_reaches(const struct cor_shared_informer *shared, const char *ns);
+bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *shared,
+                                           const char *ns);
 
 /* Adds to the fields and indexes that it keeps, and reports each change. Only before it runs. */
 void cor_shared_informer_subscribe(struct cor_shared_informer *shared,

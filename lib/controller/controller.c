@@ -46,7 +46,7 @@ struct cor_controller_instance {
     struct cor_wakeups wakeups;
     struct cor_read_set read_set;
     struct cor_map key_states;
-    struct cor_map running; /* the reconciles under way, by key */
+    struct cor_map active_reconciles; /* the reconciles under way, by key */
     struct cor_reconcile_stats stats;
     struct cor_predicate predicate;
     struct cor_poller *poller;
@@ -54,7 +54,7 @@ struct cor_controller_instance {
 
     const struct cor_kind *missing; /* the unserved kind that it waits for, as last logged */
     bool wants_informers;           /* every kind that it requires is served */
-    bool is_running;                /* those are synced too, and we may write */
+    bool is_started;                /* those are synced too, and we may write */
     bool is_paused;                 /* the cluster is down, or one of its caches is stale */
     bool has_settled;
 };
@@ -86,7 +86,7 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
 {
     const struct cor_source *source = arg;
     struct cor_controller_instance *instance = source->owner;
-    if (instance->is_running && source->state == COR_KIND_SYNCED)
+    if (instance->is_started && source->state == COR_KIND_SYNCED)
         cor_wake_for_change(&instance->wakeups, source, before, after);
 }
 
@@ -99,7 +99,9 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
         .context = *context,
         .ready = ready,
         .queue = queue,
-        .wakeups = {.context = &instance->context, .queue = queue, .running = &instance->running},
+        .wakeups = {.context = &instance->context,
+                    .queue = queue,
+                    .active_reconciles = &instance->active_reconciles},
         .predicate = {.context = &instance->context},
     };
     instance->context.read_set = &instance->read_set;
@@ -130,7 +132,7 @@ void cor_controller_free(struct cor_controller_instance *instance)
     cor_map_each (struct key_state, state, &instance->key_states)
         key_state_free(state);
     cor_map_release(&instance->key_states);
-    cor_map_release(&instance->running);
+    cor_map_release(&instance->active_reconciles);
     cor_poller_free(instance->poller);
     cor_dependencies_free(instance->context.sources.dependencies);
     cor_sources_release(&instance->context.sources);
@@ -228,13 +230,13 @@ void cor_controller_update(struct cor_controller_instance *instance, bool may_wr
                                               : state == COR_KIND_SYNCED;
     }
 
-    if (can_run && !instance->is_running)
+    if (can_run && !instance->is_started)
         cor_log_info("controller started", "controller", instance->context.controller->name);
-    if (can_run && (has_changed || !instance->is_running)) {
+    if (can_run && (has_changed || !instance->is_started)) {
         resync(instance);
         cor_timer_hasten(instance->ready, 0);
     }
-    instance->is_running = can_run;
+    instance->is_started = can_run;
     cor_poller_run(instance->poller, can_run);
     instance->has_settled |= is_settled(instance);
 }
@@ -274,9 +276,9 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
         cor_workqueue_add_after(instance->queue, state->key, result->recheck_ms);
     cor_workqueue_debounce(instance->queue, state->key, result->cpu_ms);
     cor_workqueue_done(instance->queue, state->key, result->retry);
-    if (instance->running.len == MAX_CONCURRENT_RECONCILES)
+    if (instance->active_reconciles.len == MAX_CONCURRENT_RECONCILES)
         cor_timer_hasten(instance->ready, 0);
-    cor_map_remove(&instance->running, state->key);
+    cor_map_remove(&instance->active_reconciles, state->key);
 
     log_new_failures(state, result);
     json_decref(state->failures);
@@ -300,10 +302,10 @@ static struct key_state *key_state_make(struct cor_controller_instance *instance
 
 bool cor_controller_process_next(struct cor_controller_instance *instance)
 {
-    if (!instance->is_running || instance->is_paused ||
-        instance->running.len >= MAX_CONCURRENT_RECONCILES)
+    if (!instance->is_started || instance->is_paused ||
+        instance->active_reconciles.len >= MAX_CONCURRENT_RECONCILES)
         return false;
-    cor_dependencies_settle(instance->context.sources.dependencies);
+    cor_dependencies_update(instance->context.sources.dependencies);
     const char *key = cor_workqueue_get(instance->queue);
     if (!key)
         return false;
@@ -319,7 +321,7 @@ bool cor_controller_process_next(struct cor_controller_instance *instance)
     state->run =
         cor_reconcile_new(&instance->context, state->key, &state->history, on_reconciled, state);
     state->started_seconds = cor_stopwatch_seconds();
-    cor_map_put(&instance->running, state->key, state->run);
+    cor_map_put(&instance->active_reconciles, state->key, state->run);
     cor_reconcile_start(state->run);
     return true;
 }
@@ -354,8 +356,8 @@ cor_controller_context(const struct cor_controller_instance *instance)
     return &instance->context;
 }
 
-static void add_obstacle(const struct cor_controller_instance *instance,
-                         const struct cor_source *source, struct cor_page *page)
+static void add_blocking_kind(const struct cor_controller_instance *instance,
+                              const struct cor_source *source, struct cor_page *page)
 {
     const struct cor_kind *kind = source->watch->kind;
     const char *reason = cor_shared_informer_served(source->informer) == COR_SERVED_NO ? "unserved"
@@ -367,17 +369,18 @@ static void add_obstacle(const struct cor_controller_instance *instance,
 }
 
 /* A kind whose first list is still under way does not count as blocking. */
-static void measure_obstacles(const struct cor_controller_instance *instance, struct cor_page *page)
+static void measure_blocking_kinds(const struct cor_controller_instance *instance,
+                                   struct cor_page *page)
 {
     const struct cor_source *unserved = first_unserved(instance);
     if (unserved) {
         if (instance->missing || cor_discovery_failure(instance->context.sources.discovery))
-            add_obstacle(instance, unserved, page);
+            add_blocking_kind(instance, unserved, page);
         return;
     }
     cor_each_source (source, &instance->context.sources) {
         if (!source->watch->is_optional && cor_shared_informer_failure(source->informer))
-            add_obstacle(instance, source, page);
+            add_blocking_kind(instance, source, page);
     }
 }
 
@@ -386,15 +389,15 @@ void cor_controller_measure(const struct cor_controller_instance *instance, stru
     const char *name = instance->context.controller->name;
     struct cor_workqueue_stats queue = cor_workqueue_stats(instance->queue);
     cor_workqueue_stats_measure(&queue, name, page);
-    cor_reconcile_stats_measure(&instance->stats, name, instance->running.len,
+    cor_reconcile_stats_measure(&instance->stats, name, instance->active_reconciles.len,
                                 MAX_CONCURRENT_RECONCILES, page);
     cor_page_gauge(page, &suspended, COR_STRINGS(name), (double)instance->predicate.suspended);
-    measure_obstacles(instance, page);
+    measure_blocking_kinds(instance, page);
 }
 
-bool cor_controller_is_running(const struct cor_controller_instance *instance)
+bool cor_controller_is_started(const struct cor_controller_instance *instance)
 {
-    return instance->is_running;
+    return instance->is_started;
 }
 
 static void add_line(json_t *lines, const struct key_state *state, const char *message)

@@ -9,8 +9,8 @@ struct cor_dependencies {
     const struct cor_shared_informer *informer;
     const struct cor_index *index;
     struct cor_workqueue *queue;
-    json_t *cycles;    /* by key; the members of a cycle share one mapping of their names */
-    json_t *unsettled; /* the keys whose dependencies have changed */
+    json_t *cycles;       /* by key; the members of a cycle share one mapping of their names */
+    json_t *changed_keys; /* the keys whose dependencies have changed */
 };
 
 struct cor_dependencies *cor_dependencies_new(const struct cor_source *primary,
@@ -22,7 +22,7 @@ struct cor_dependencies *cor_dependencies_new(const struct cor_source *primary,
         .index = primary->watch->depends_on,
         .queue = queue,
         .cycles = cor_object_new(),
-        .unsettled = cor_object_new(),
+        .changed_keys = cor_object_new(),
     };
     return dependencies;
 }
@@ -32,7 +32,7 @@ void cor_dependencies_free(struct cor_dependencies *dependencies)
     if (!dependencies)
         return;
     json_decref(dependencies->cycles);
-    json_decref(dependencies->unsettled);
+    json_decref(dependencies->changed_keys);
     free(dependencies);
 }
 
@@ -78,7 +78,7 @@ void cor_dependencies_note(struct cor_dependencies *dependencies, const struct c
     json_auto_t *old_needs = needs_new(dependencies, before);
     json_auto_t *new_needs = needs_new(dependencies, after);
     if (!before || !after || !cor_equal(old_needs, new_needs))
-        cor_set_bool(dependencies->unsettled, true, key);
+        cor_set_bool(dependencies->changed_keys, true, key);
 }
 
 void cor_dependencies_reset(struct cor_dependencies *dependencies)
@@ -88,7 +88,7 @@ void cor_dependencies_reset(struct cor_dependencies *dependencies)
     if (dependencies->index)
         cor_shared_informer_list(dependencies->informer, &entries);
     cor_vec_each (const struct cor_entry, entry, &entries)
-        cor_set_bool(dependencies->unsettled, true, cor_entry_key(entry));
+        cor_set_bool(dependencies->changed_keys, true, cor_entry_key(entry));
 }
 
 /* Tarjan's search for strongly connected components. Its path is a list, not the call stack. */
@@ -201,13 +201,13 @@ static void forget_cycle(struct cor_dependencies *dependencies, const char *key,
     }
 }
 
-void cor_dependencies_settle(struct cor_dependencies *dependencies)
+void cor_dependencies_update(struct cor_dependencies *dependencies)
 {
-    if (cor_len(dependencies->unsettled) == 0)
+    if (cor_len(dependencies->changed_keys) == 0)
         return;
-    json_auto_t *changed = dependencies->unsettled;
+    json_auto_t *changed = dependencies->changed_keys;
     json_auto_t *roots = cor_copy(changed);
-    dependencies->unsettled = cor_object_new();
+    dependencies->changed_keys = cor_object_new();
     cor_each_member (key, unused, changed)
         forget_cycle(dependencies, key, roots);
 

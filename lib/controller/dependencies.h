@@ -26,7 +26,7 @@ void cor_dependencies_reset(struct cor_dependencies *dependencies);
  * Brings the cycles up to date, and wakes the members of those that have formed or broken. It takes
  * one walk over what the objects whose dependencies have changed can reach, however many they are.
  */
-void cor_dependencies_settle(struct cor_dependencies *dependencies);
+void cor_dependencies_update(struct cor_dependencies *dependencies);
 
 /* As cor_view_cycle(), when last settled. */
 const json_t *cor_dependencies_cycle(const struct cor_dependencies *dependencies,

@@ -16,7 +16,7 @@ static const struct cor_source *primary_of(const struct cor_wakeups *wakeups)
 /* A reconcile that is under way may have made the change itself, so it decides what follows. */
 static void wake_key(struct cor_wakeups *wakeups, const char *key)
 {
-    struct cor_reconcile *run = cor_map_get(wakeups->running, key);
+    struct cor_reconcile *run = cor_map_get(wakeups->active_reconciles, key);
     if (run)
         cor_reconcile_note_change(run, wakeups->changed);
     else

@@ -8,7 +8,7 @@
 struct cor_wakeups {
     const struct cor_controller_context *context;
     struct cor_workqueue *queue;
-    const struct cor_map *running; /* the reconciles under way, by key */
+    const struct cor_map *active_reconciles; /* the reconciles under way, by key */
 
     const struct cor_entry *changed; /* the object being handled; NULL if it is gone */
     char *fault; /* owned: the first mistake of a map function since cor_wake_all(); or NULL */

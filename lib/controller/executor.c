@@ -174,7 +174,7 @@ static void update_cache(struct cor_executor *executor, struct cor_step *step,
     if (is_gone(step, object, metadata)) {
         cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
         cor_cluster_learn_gone(executor->context->cluster, step->outcome.kind, key, step->uid,
-                               step->version);
+                               step->resource_version);
         if (read)
             cor_live_read_fail(read, COR_E_NOT_FOUND, "it is gone");
         return;
@@ -184,8 +184,8 @@ static void update_cache(struct cor_executor *executor, struct cor_step *step,
     if (read)
         cor_live_read_succeed(read, object);
 
-    free(step->version);
-    step->version = cor_span_str_new(cor_span_get(metadata, "resourceVersion"));
+    free(step->resource_version);
+    step->resource_version = cor_span_str_new(cor_span_get(metadata, "resourceVersion"));
 }
 
 static void succeed(struct task *task, struct cor_span object)
@@ -201,7 +201,7 @@ static void succeed(struct task *task, struct cor_span object)
 
     update_cache(executor, step, object);
     if (step->suffix)
-        cor_expectations_settle(executor->expectations, step);
+        cor_expectations_forget(executor->expectations, step);
     step->suffix = NULL;
     cor_buf_release(&step->body);
     cor_step_succeed(step);
@@ -215,8 +215,8 @@ static void succeed(struct task *task, struct cor_span object)
  * The reconciler planned without this object, perhaps because it is outside the watch's selector.
  * It runs once more with the object in its view. If it plans the same create again, that fails.
  */
-static void show_obstacle(struct cor_executor *executor, struct cor_step *step,
-                          struct cor_span object)
+static void show_name_clash(struct cor_executor *executor, struct cor_step *step,
+                            struct cor_span object)
 {
     struct cor_live_read *read =
         cor_live_reads_make(executor->reads, step->source, step->api_version, cor_step_key(step));
@@ -225,9 +225,9 @@ static void show_obstacle(struct cor_executor *executor, struct cor_step *step,
     cor_live_read_succeed(read, object);
 
     struct cor_error err;
-    bool was_shown = cor_vec_has(&executor->reads->obstacles, read);
+    bool was_shown = cor_vec_has(&executor->reads->name_clashes, read);
     if (!was_shown)
-        cor_vec_push(&executor->reads->obstacles, read);
+        cor_vec_push(&executor->reads->name_clashes, read);
     cor_fail(&err, was_shown ? COR_E_ALREADY_EXISTS : COR_E_PENDING, "it exists");
     fail(step, &err, true);
 }
@@ -240,12 +240,12 @@ static bool is_earlier_attempt(const struct cor_step *step, struct cor_span obje
     struct cor_span found = cor_span_get(object, "metadata");
     return cor_span_equal(cor_span_get(sent, "generateName"),
                           cor_span_get(found, "generateName")) &&
-           cor_span_equal(cor_span_get(cor_controller_in(sent), "uid"),
-                          cor_span_get(cor_controller_in(found), "uid"));
+           cor_span_equal(cor_span_get(cor_controller_ref_in(sent), "uid"),
+                          cor_span_get(cor_controller_ref_in(found), "uid"));
 }
 
 /* A create found its name taken, and this is the reply to our GET of what has that name. */
-static void on_obstacle(void *arg, const struct cor_response *response)
+static void on_name_clash(void *arg, const struct cor_response *response)
 {
     struct task *task = arg;
     struct cor_step *step = task->step;
@@ -258,11 +258,11 @@ static void on_obstacle(void *arg, const struct cor_response *response)
             err.code = COR_E_CONFLICT;
         fail(step, &err, response->status >= 300);
     } else if (!step->suffix) {
-        show_obstacle(task->executor, step, object);
+        show_name_clash(task->executor, step, object);
     } else if (is_earlier_attempt(step, object)) {
         succeed(task, object);
     } else {
-        cor_expectations_settle(task->executor->expectations, step);
+        cor_expectations_forget(task->executor->expectations, step);
         cor_fail(&err, COR_E_CONFLICT, "the name is taken");
         fail(step, &err, true);
     }
@@ -277,7 +277,7 @@ static void take_refusal(struct task *task, struct cor_error *err, bool was_answ
         return;
     }
     if (err->code == COR_E_ALREADY_EXISTS && step->verb == COR_VERB_CREATE &&
-        send(task, COR_OP_GET, (struct cor_request){.on_done = on_obstacle}, err))
+        send(task, COR_OP_GET, (struct cor_request){.on_done = on_name_clash}, err))
         return;
 
     if (err->code == COR_E_NOT_FOUND && step->verb != COR_VERB_CREATE)
@@ -288,7 +288,8 @@ static void take_refusal(struct task *task, struct cor_error *err, bool was_answ
 /* A patch that changes nothing is answered with the version that the object already had. */
 static void note_new_version(struct cor_step *step, struct cor_span metadata)
 {
-    step->made_version = !cor_span_is(cor_span_get(metadata, "resourceVersion"), step->version);
+    step->made_resource_version =
+        !cor_span_is(cor_span_get(metadata, "resourceVersion"), step->resource_version);
     if (step->verb == COR_VERB_CREATE) {
         free(step->uid);
         step->uid = cor_span_str_new(cor_span_get(metadata, "uid"));
@@ -339,7 +340,7 @@ void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *firs
      */
     for (struct cor_step *step = first; step; step = step->next) {
         if (step->suffix)
-            cor_expectations_settle_if_cached(executor->expectations, step);
+            cor_expectations_forget_if_cached(executor->expectations, step);
     }
     if (first)
         add_task(executor, NULL, first);

@@ -110,12 +110,12 @@ void cor_expectations_name(struct cor_expectations *expectations, struct cor_ste
     memcpy(step->suffix, suffix_of(write->name), COR_NAME_SUFFIX_LEN);
 }
 
-void cor_expectations_settle(struct cor_expectations *expectations, const struct cor_step *step)
+void cor_expectations_forget(struct cor_expectations *expectations, const struct cor_step *step)
 {
     drop(expectations, find(expectations, step));
 }
 
-void cor_expectations_settle_if_cached(struct cor_expectations *expectations,
+void cor_expectations_forget_if_cached(struct cor_expectations *expectations,
                                        const struct cor_step *step)
 {
     struct write *write = find(expectations, step);
@@ -166,7 +166,7 @@ bool cor_expectations_check_view(struct cor_expectations *expectations, const st
 {
     /* It goes on after a failure, so that all the reads are sent together. */
     bool is_safe = true;
-    cor_auto_vec settled = {0};
+    cor_auto_vec landed = {0};
     for (struct cor_link *link = expectations->writes.first; link; link = link->next) {
         const struct write *write = write_at(link);
         bool may_land = began_ms < write->failed_ms + LANDING_MS;
@@ -176,12 +176,12 @@ bool cor_expectations_check_view(struct cor_expectations *expectations, const st
         if (primary)
             is_safe &= check_write(write, may_land, view, primary, is_safe ? err : &later);
         if (!may_land)
-            cor_vec_push(&settled, write);
+            cor_vec_push(&landed, write);
     }
     if (!is_safe)
         return false;
 
-    cor_vec_each (struct write, write, &settled)
+    cor_vec_each (struct write, write, &landed)
         drop(expectations, write);
     return true;
 }

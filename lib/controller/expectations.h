@@ -17,7 +17,7 @@
 #include "base/dlist.h"
 #include "controller/plan.h"
 
-/* Zeroed is ready. */
+/* Zero it to initialise it. */
 struct cor_expectations {
     struct cor_dlist writes; /* oldest first */
     struct cor_map by_id;
@@ -34,10 +34,10 @@ void cor_expectations_name(struct cor_expectations *expectations, struct cor_ste
                            struct cor_loop *loop);
 
 /* Stops expecting such a create, because its result is known. */
-void cor_expectations_settle(struct cor_expectations *expectations, const struct cor_step *step);
+void cor_expectations_forget(struct cor_expectations *expectations, const struct cor_step *step);
 
 /* The same, but only if the cache has the object that the earlier attempt made. */
-void cor_expectations_settle_if_cached(struct cor_expectations *expectations,
+void cor_expectations_forget_if_cached(struct cor_expectations *expectations,
                                        const struct cor_step *step);
 
 /* For a controller with a finalizer: expects `step` if it got no definite answer. */

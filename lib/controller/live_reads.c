@@ -14,7 +14,7 @@ void cor_live_reads_release(struct cor_live_reads *reads)
         free(read);
     }
     cor_vec_release(&reads->in_order);
-    cor_vec_release(&reads->obstacles);
+    cor_vec_release(&reads->name_clashes);
     cor_map_release(&reads->by_id);
     reads->fetched = 0;
 }

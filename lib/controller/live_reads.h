@@ -16,7 +16,7 @@ struct cor_live_read {
     char id[];
 };
 
-/* Zeroed, it is ready. */
+/* Zero it to initialise it. */
 struct cor_live_reads {
     struct cor_map by_id;
     struct cor_vec in_order;
@@ -24,7 +24,7 @@ struct cor_live_reads {
 
     /* Those that had the name that a create wanted. The view shows them even if no cache has them.
      */
-    struct cor_vec obstacles;
+    struct cor_vec name_clashes;
 };
 
 void cor_live_reads_release(struct cor_live_reads *reads);

@@ -95,7 +95,7 @@ struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *cl
     struct cor_manager *manager = cor_alloc(sizeof *manager);
     *manager = (struct cor_manager){
         .loop = loop,
-        .slice_rounds = options->is_prompt ? 1 : COR_SLICE_STEPS,
+        .slice_rounds = options->yields_often ? 1 : COR_SLICE_STEPS,
         .is_standby = options->is_standby,
     };
     cor_timer_init(&manager->work, loop, work, manager);

@@ -19,10 +19,10 @@ struct cor_manager_options {
 
     struct cor_observer *observer; /* or NULL */
 
-    bool may_poll;   /* see coracle/poll.h; what only predicts writes leaves this off */
-    bool is_standby; /* it fills its caches, but reconciles only once it is started or leads */
-    bool is_offline; /* the server is in memory and has no schemas, so it keeps every field */
-    bool is_prompt;  /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
+    bool may_poll;     /* see coracle/poll.h; what only predicts writes leaves this off */
+    bool is_standby;   /* it fills its caches, but reconciles only once it is started or leads */
+    bool is_offline;   /* the server is in memory and has no schemas, so it keeps every field */
+    bool yields_often; /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
 };
 
 /* Starts at the loop's next turn. Borrows the loop, the client and all that `options` points to. */
@@ -31,7 +31,8 @@ struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *cl
 
 /*
  * Runs more controllers, against the cluster that `client` leads to. They must not be among those
- * that it runs already. `is_standby` and `is_prompt` belong to the manager, and are ignored here.
+ * that it runs already. `is_standby` and `yields_often` belong to the manager, and are ignored
+ * here.
  */
 void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *client,
                              const struct cor_manager_options *options);

@@ -1,4 +1,5 @@
-/* What a controller and its queue count, and how controller-runtime names it. Zeroed is ready. */
+/* What a controller and its queue count, and how controller-runtime names it. Zero it to initialise
+ * it. */
 #ifndef COR_CONTROLLER_METRICS_H
 #define COR_CONTROLLER_METRICS_H
 

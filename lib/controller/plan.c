@@ -19,7 +19,7 @@ struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *sourc
         .ns = cor_str_copy(cor_namespace(object)),
         .name = cor_str_copy(cor_name(object)),
         .uid = cor_str_copy(cor_uid(object)),
-        .version = cor_str_copy(cor_resource_version(object)),
+        .resource_version = cor_str_copy(cor_resource_version(object)),
         .why = cor_str_copy(why),
     };
     step->outcome = (struct cor_outcome){
@@ -42,7 +42,7 @@ void cor_step_free(struct cor_step *step)
     free(step->ns);
     free(step->name);
     free(step->uid);
-    free(step->version);
+    free(step->resource_version);
     cor_buf_release(&step->body);
     free(step->why);
     free(step->message);
@@ -79,19 +79,19 @@ void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_
         mask_suffix(step->message, step->name);
         memset(strchr(step->name, '\0') - COR_NAME_SUFFIX_LEN, '*', COR_NAME_SUFFIX_LEN);
     }
-    bool is_passing = step->code == COR_E_CONFLICT || step->code == COR_E_PENDING || !was_answered;
-    if (!is_passing)
-        cor_step_expose(step);
+    bool is_quiet = step->code == COR_E_CONFLICT || step->code == COR_E_PENDING || !was_answered;
+    if (!is_quiet)
+        cor_step_report_failure(step);
 }
 
-void cor_step_expose(struct cor_step *step)
+void cor_step_report_failure(struct cor_step *step)
 {
     step->outcome.result = COR_FAILED;
     step->outcome.code = step->code;
     step->outcome.message = step->message;
 }
 
-bool cor_step_is_put_off(const struct cor_step *step)
+bool cor_step_failed_quietly(const struct cor_step *step)
 {
     return step->code != COR_OK && step->outcome.result != COR_FAILED;
 }

@@ -26,9 +26,9 @@ struct cor_step {
     char *api_version;
     char *ns;
     char *name;
-    char *uid;         /* of the object planned from; once a create is done, of the new one */
-    char *version;     /* of the object planned from; once the step is done, of the reply */
-    bool made_version; /* that version is new, and this very write made it */
+    char *uid;              /* of the object planned from; once a create is done, of the new one */
+    char *resource_version; /* of the object planned from; once the step is done, of the reply */
+    bool made_resource_version; /* that version is new, and this very write made it */
     struct cor_buf body;
     char *suffix; /* within `body`, if the executor is to choose the end of the name */
     char *why;
@@ -52,11 +52,11 @@ void cor_step_succeed(struct cor_step *step);
 void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_answered);
 
 /* Shows a failure in the outcome, even one that would be put off. */
-void cor_step_expose(struct cor_step *step);
+void cor_step_report_failure(struct cor_step *step);
 
 /* Whether it failed in a way that says nothing about the object, and is left to the next reconcile.
  */
-bool cor_step_is_put_off(const struct cor_step *step);
+bool cor_step_failed_quietly(const struct cor_step *step);
 
 struct cor_group {
     struct cor_step *first;

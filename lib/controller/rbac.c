@@ -65,10 +65,10 @@ static json_t *rules_new(const json_t *draft)
     return rules;
 }
 
-static enum cor_reach reach_of(const struct cor_watch *watch)
+static enum cor_rbac_scope scope_of(const struct cor_watch *watch)
 {
     bool is_wide = watch->kind->is_cluster_scoped || watch->is_cluster_wide;
-    return is_wide ? COR_REACH_CLUSTER : COR_REACH_NAMESPACE;
+    return is_wide ? COR_RBAC_CLUSTER : COR_RBAC_NAMESPACE;
 }
 
 /* Every change is a patch. A create that finds its name taken reads what is in the way. */
@@ -95,12 +95,12 @@ static void add_definition(json_t *draft, const struct cor_kind *kind)
     add(draft, (struct grant){cor_crd_watch.kind, .name = name, .verbs = verbs_of(&cor_crd_watch)});
 }
 
-static void add_watch(json_t *draft, const struct cor_watch *watch, enum cor_reach reach)
+static void add_watch(json_t *draft, const struct cor_watch *watch, enum cor_rbac_scope scope)
 {
     const struct cor_kind *kind = watch->kind;
-    if (kind->follows_storage_version && reach & COR_REACH_CLUSTER)
+    if (kind->follows_storage_version && scope & COR_RBAC_CLUSTER)
         add_definition(draft, kind);
-    if (reach & reach_of(watch))
+    if (scope & scope_of(watch))
         add(draft, (struct grant){kind, .verbs = verbs_of(watch)});
 }
 
@@ -119,10 +119,10 @@ static bool makes_children(const struct cor_controller *controller)
  * OwnerReferencesPermissionEnforcement takes for a change to the owner's finalizers.
  */
 static void add_for_primaries(json_t *draft, const struct cor_controller *controller,
-                              enum cor_reach reach)
+                              enum cor_rbac_scope scope)
 {
     const struct cor_kind *kind = controller->primary->kind;
-    if (!(reach & (kind->is_cluster_scoped ? COR_REACH_CLUSTER : COR_REACH_NAMESPACE)))
+    if (!(scope & (kind->is_cluster_scoped ? COR_RBAC_CLUSTER : COR_RBAC_NAMESPACE)))
         return;
 
     add(draft, (struct grant){&cor_builtin_event, .verbs = CREATE | PATCH});
@@ -132,13 +132,13 @@ static void add_for_primaries(json_t *draft, const struct cor_controller *contro
         add(draft, (struct grant){kind, "finalizers", .verbs = UPDATE});
 }
 
-json_t *cor_controller_rules_new(const struct cor_controller *controller, enum cor_reach reach)
+json_t *cor_controller_rules_new(const struct cor_controller *controller, enum cor_rbac_scope scope)
 {
     json_auto_t *draft = cor_object_new();
-    add_watch(draft, controller->primary, reach);
+    add_watch(draft, controller->primary, scope);
     for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++)
-        add_watch(draft, *watch, reach);
-    add_for_primaries(draft, controller, reach);
+        add_watch(draft, *watch, scope);
+    add_for_primaries(draft, controller, scope);
     return rules_new(draft);
 }
 

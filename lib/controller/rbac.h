@@ -5,17 +5,18 @@
 #include <coracle/controller.h>
 
 /* Where a process that is confined to some namespaces needs a permission. */
-enum cor_reach {
-    COR_REACH_NAMESPACE = 1 << 0, /* in each of them */
-    COR_REACH_CLUSTER = 1 << 1,   /* in the whole cluster all the same */
-    COR_REACH_ANY = COR_REACH_NAMESPACE | COR_REACH_CLUSTER,
+enum cor_rbac_scope {
+    COR_RBAC_NAMESPACE = 1 << 0, /* in each of them */
+    COR_RBAC_CLUSTER = 1 << 1,   /* in the whole cluster all the same */
+    COR_RBAC_ANY = COR_RBAC_NAMESPACE | COR_RBAC_CLUSTER,
 };
 
 /*
- * The rules of that reach for a configured controller; perhaps none. They have no wildcard, and
+ * The rules of that scope for a configured controller; perhaps none. They have no wildcard, and
  * neither their content nor their order depends on the order of its declarations.
  */
-json_t *cor_controller_rules_new(const struct cor_controller *controller, enum cor_reach reach);
+json_t *cor_controller_rules_new(const struct cor_controller *controller,
+                                 enum cor_rbac_scope scope);
 
 /* The rules for a poll, in the whole cluster. They are not among its controller's. */
 json_t *cor_poll_rules_new(const struct cor_poll *poll);

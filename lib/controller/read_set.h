@@ -28,7 +28,7 @@ struct cor_lookup {
     const char *name;              /* the key, or see cor_bucket_name_new(); "" for all values */
 };
 
-/* The look-ups of one reconcile, as the view collects them. Zeroed is ready. */
+/* The look-ups of one reconcile, as the view collects them. Zero it to initialise it. */
 struct cor_lookups {
     uint64_t *hashes;
     size_t len;
@@ -38,7 +38,7 @@ struct cor_lookups {
 void cor_lookups_add(struct cor_lookups *lookups, struct cor_lookup lookup);
 void cor_lookups_release(struct cor_lookups *lookups);
 
-/* Those of all the keys of one controller. Zeroed is ready. */
+/* Those of all the keys of one controller. Zero it to initialise it. */
 struct cor_read_set {
     struct cor_map readers;   /* by key */
     struct cor_read **chains; /* a hash table of every reader's reads */

@@ -140,7 +140,7 @@ static void make_plan(struct cor_reconcile *run)
     open_view(run);
     const json_t *primary = cor_view_get(run->view, source->watch->kind, key);
     cor_entry_free(run->planned_from);
-    run->planned_from = cor_entry_copy(cor_shared_informer_get(source->informer, run->key));
+    run->planned_from = cor_entry_ref(cor_shared_informer_get(source->informer, run->key));
     cor_plan_free(run->plan);
     run->plan = cor_plan_new(run->view, source, primary);
 
@@ -169,7 +169,7 @@ static void reconcile(struct cor_reconcile *run)
     }
 }
 
-static bool has_met_obstacle(const struct cor_step *step)
+static bool has_met_name_clash(const struct cor_step *step)
 {
     return step->code == COR_E_PENDING && step->verb == COR_VERB_CREATE;
 }
@@ -198,7 +198,8 @@ static const char *version_for_status(const struct cor_reconcile *run)
 
     const char *version = cor_entry_version(current);
     cor_vec_each (const struct cor_step, step, &run->plan->steps) {
-        if (step->source == source && !is_unfinished(step) && cor_str_equal(step->version, version))
+        if (step->source == source && !is_unfinished(step) &&
+            cor_str_equal(step->resource_version, version))
             return version;
     }
     return cor_source_sees_no_change(source, run->planned_from, current) ? version : NULL;
@@ -246,28 +247,28 @@ static void plan_anew(struct cor_reconcile *run)
  * A conflict normally means that our cache was behind, and users do not hear of it. One that goes
  * on for longer than a cache can lag is really a refusal, perhaps by a webhook, and they should.
  */
-static void expose_lasting_conflict(const struct cor_reconcile *run, struct cor_step *step)
+static void report_lasting_conflict(const struct cor_reconcile *run, struct cor_step *step)
 {
     if (step && has_met_conflict(step) && run->history->conflicts >= QUIET_CONFLICTS)
-        cor_step_expose(step);
+        cor_step_report_failure(step);
 }
 
 static void report(struct cor_reconcile *run)
 {
     struct cor_plan *plan = run->plan;
     expect_unanswered_writes(run);
-    if (any_step(plan, has_met_obstacle)) {
+    if (any_step(plan, has_met_name_clash)) {
         plan_anew(run);
         return;
     }
     cor_vec_each (struct cor_step, step, &plan->steps)
-        expose_lasting_conflict(run, step);
+        report_lasting_conflict(run, step);
     run->stage = FINISH;
     if ((plan->is_again && !any_step(plan, is_unfinished)) || !is_synced(run))
         return;
 
     ask_for_report(run);
-    const char *version = any_step(plan, cor_step_is_put_off) ? NULL : version_for_status(run);
+    const char *version = any_step(plan, cor_step_failed_quietly) ? NULL : version_for_status(run);
     if (version)
         run->status = cor_plan_status_step_new(plan, version);
 
@@ -307,7 +308,7 @@ static bool is_in_status(const json_t *primary, const struct cor_event *warning)
 static void record_new_warnings(struct cor_reconcile *run)
 {
     const struct cor_plan *plan = run->plan;
-    bool is_complete = plan->is_reporting && !any_step(plan, cor_step_is_put_off);
+    bool is_complete = plan->is_reporting && !any_step(plan, cor_step_failed_quietly);
     json_auto_t *before = cor_take(&run->history->warnings);
     json_t *standing = (is_complete ? NULL : cor_copy(before)) ?: cor_object_new();
     run->history->warnings = standing;
@@ -344,8 +345,8 @@ static void add_to_result(struct cor_reconcile *run, const struct cor_step *step
         result->retry = COR_RETRY_TRANSIENT;
     else if (step->code != COR_E_INVALID)
         result->retry = result->retry ?: COR_RETRY_BACKOFF;
-    result->is_inconclusive |= cor_step_is_put_off(step) || step->code == COR_E_BUG;
-    if (!has_met_conflict(step) || !cor_step_is_put_off(step))
+    result->is_inconclusive |= cor_step_failed_quietly(step) || step->code == COR_E_BUG;
+    if (!has_met_conflict(step) || !cor_step_failed_quietly(step))
         cor_push(result->failures, cor_str_new(step->message));
 }
 
@@ -399,7 +400,8 @@ void cor_reconcile_note_change(struct cor_reconcile *run, const struct cor_entry
 
 static void dismiss_own_change(struct cor_reconcile *run, const struct cor_step *step)
 {
-    if (step && step->made_version && cor_is(run->changes, step->version, step->uid))
+    if (step && step->made_resource_version &&
+        cor_is(run->changes, step->resource_version, step->uid))
         cor_unset(run->changes, step->uid);
 }
 
@@ -426,7 +428,7 @@ static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
         .failures = failures, .holds = plan->holds, .cpu_ms = cpu_ms};
     cor_vec_each (const struct cor_step, step, &plan->steps)
         add_to_result(run, step, &result);
-    expose_lasting_conflict(run, run->status);
+    report_lasting_conflict(run, run->status);
     add_to_result(run, run->status, &result);
     count_conflicts(run);
     repeat_if_asked(run, &result);
@@ -437,7 +439,7 @@ static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
     result.recheck_ms = plan->recheck_ms;
     struct cor_observer *observer = run->context->observer;
     if (observer)
-        observer->on_pass(observer, run->context->controller, run->key, &result);
+        observer->on_reconcile(observer, run->context->controller, run->key, &result);
     run->on_done(run->arg, &result);
 }
 

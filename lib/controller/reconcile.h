@@ -31,8 +31,8 @@ struct cor_observer {
     void (*on_write)(struct cor_observer *observer, const struct cor_controller *controller,
                      const char *key, const struct cor_step *step);
 
-    void (*on_pass)(struct cor_observer *observer, const struct cor_controller *controller,
-                    const char *key, const struct cor_reconcile_result *result);
+    void (*on_reconcile)(struct cor_observer *observer, const struct cor_controller *controller,
+                         const char *key, const struct cor_reconcile_result *result);
 };
 
 /* What the reconciles of one controller share. */
@@ -48,7 +48,7 @@ struct cor_controller_context {
     struct cor_read_set *read_set;
 };
 
-/* What one reconcile of a key hands on to the next. Zeroed is ready. */
+/* What one reconcile of a key hands on to the next. Zero it to initialise it. */
 struct cor_history {
     struct cor_expectations expectations;
     json_t *warnings;   /* those that stand, as {"<reason>": {"<message>": true}} */

@@ -206,7 +206,7 @@ void cor_scraper_ask(struct cor_scraper *scraper)
     cor_vec_each (const struct cor_controller_instance, instance,
                   cor_manager_controllers(scraper->manager)) {
         const struct cor_controller_context *context = cor_controller_context(instance);
-        if (context->controller->meter && cor_controller_is_running(instance))
+        if (context->controller->meter && cor_controller_is_started(instance))
             cor_vec_push(&scraper->collectors, collector_new(context));
     }
     cor_timer_start(&scraper->slice, 0);

@@ -225,12 +225,12 @@ static void parse_ahead(const struct cor_view *view, const struct cor_source *so
         cor_map_put(objects, cor_entry_key(unparsed.items[i]), cor_at(parsed, i));
 }
 
-static const json_t *obstacle_at(const struct cor_view *view, const struct cor_source *source,
-                                 struct cor_key key)
+static const json_t *name_clash_at(const struct cor_view *view, const struct cor_source *source,
+                                   struct cor_key key)
 {
     if (!view->reads)
         return NULL;
-    cor_vec_each (const struct cor_live_read, read, &view->reads->obstacles) {
+    cor_vec_each (const struct cor_live_read, read, &view->reads->name_clashes) {
         if (read->source == source && cor_str_equal(read->name, key.name) &&
             cor_str_equal(read->ns, key.ns))
             return read->object;
@@ -238,9 +238,10 @@ static const json_t *obstacle_at(const struct cor_view *view, const struct cor_s
     return NULL;
 }
 
-static bool reaches(const struct cor_view *view, const struct cor_source *source, const char *ns)
+static bool watches_namespace(const struct cor_view *view, const struct cor_source *source,
+                              const char *ns)
 {
-    bool is_watched = cor_shared_informer_reaches(source->informer, ns);
+    bool is_watched = cor_shared_informer_watches_namespace(source->informer, ns);
     if (!is_watched)
         cor_view_fault(view, "kind '%s' is not watched in namespace '%s'",
                        source->watch->kind->name, ns);
@@ -252,13 +253,13 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
 {
     const struct cor_source *source = usable(view, kind, 0);
     /* The name "a/b" with no namespace must not find the object "b" in namespace "a". */
-    if (!source || !reaches(view, source, key.ns) || strchr(key.name, '/'))
+    if (!source || !watches_namespace(view, source, key.ns) || strchr(key.name, '/'))
         return NULL;
 
     cor_auto_free char *text = cor_key_text_new(key);
     record(view, (struct cor_lookup){COR_LOOKUP_OBJECT, source, .name = text});
     const struct cor_entry *entry = cor_shared_informer_get(source->informer, text);
-    return entry ? parse(view, source, entry) : obstacle_at(view, source, key);
+    return entry ? parse(view, source, entry) : name_clash_at(view, source, key);
 }
 
 static const struct cor_source *indexed(const struct cor_view *view, const struct cor_kind *kind,
@@ -277,7 +278,7 @@ static const struct cor_source *look_up(const struct cor_view *view, enum cor_lo
                                         const char *ns, const char *value)
 {
     const struct cor_source *source = indexed(view, kind, index);
-    if (!source || !value || !(index->spans_namespaces || reaches(view, source, ns)))
+    if (!source || !value || !(index->spans_namespaces || watches_namespace(view, source, ns)))
         return NULL;
     cor_auto_free char *bucket = cor_bucket_name_new(index, ns, value);
     record(view, (struct cor_lookup){type, source, index, bucket});
@@ -366,7 +367,7 @@ const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kin
 {
     const struct cor_source *source = usable(view, kind, COR_READ);
     if (!view->reads)
-        cor_view_fault(view, "a mapping function cannot read '%s' whole", kind->name);
+        cor_view_fault(view, "a map function cannot read '%s' whole", kind->name);
     if (!source || !view->reads) {
         cor_fail(err, COR_E_BUG, "%s", cor_view_first_fault(view));
         return NULL;

@@ -7,7 +7,7 @@
 
 /*
  * It borrows its arguments, and must not be kept across a turn of the loop. Without `reads`, as in
- * a mapping function, nothing can be read whole.
+ * a map function, nothing can be read whole.
  */
 struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live_reads *reads,
                               int64_t now);

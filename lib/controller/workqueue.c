@@ -67,7 +67,7 @@ static void move_to(struct item *item, struct cor_dlist *list)
 }
 
 /* Queues an item that is not being processed if it is dirty, or drops it if it awaits nothing. */
-static void settle(void *arg)
+static void queue_or_drop(void *arg)
 {
     struct item *item = arg;
     struct cor_workqueue *queue = item->queue;
@@ -95,7 +95,7 @@ static void mark_dirty(void *arg)
         return;
     cor_timer_stop(&item->backoff);
     move_to(item, NULL);
-    settle(item);
+    queue_or_drop(item);
 }
 
 /* Queues as many of the rate-limited keys as there are tokens. */
@@ -157,7 +157,7 @@ static struct item *item_make(struct cor_workqueue *queue, const char *key)
     item = cor_map_add(&queue->items, key, struct item, key);
     item->queue = queue;
     cor_timer_init(&item->delay, queue->loop, mark_dirty, item);
-    cor_timer_init(&item->debounce, queue->loop, settle, item);
+    cor_timer_init(&item->debounce, queue->loop, queue_or_drop, item);
     cor_timer_init(&item->backoff, queue->loop, end_backoff, item);
     return item;
 }
@@ -232,7 +232,7 @@ void cor_workqueue_done(struct cor_workqueue *queue, const char *key, enum cor_r
         release_retries(queue);
     }
     item->has_token = false;
-    settle(item);
+    queue_or_drop(item);
 }
 
 void cor_workqueue_reset_backoff(struct cor_workqueue *queue)

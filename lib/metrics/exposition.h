@@ -22,7 +22,7 @@ struct cor_buckets {
     double bounds[COR_BUCKET_LIMIT + 1];
 };
 
-/* Zeroed is ready. It must always be used with the same buckets. */
+/* Zero it to initialise it. It must always be used with the same buckets. */
 struct cor_histogram {
     uint64_t counts[COR_BUCKET_LIMIT + 1]; /* not cumulative; one more than there are bounds */
     double sum_seconds;

@@ -302,7 +302,7 @@ static void start_round(void *arg)
     cor_auto_vec entries = {0};
     cor_shared_informer_list(cor_primary_source(&poller->context->sources)->informer, &entries);
     while (entries.len > 0)
-        cor_vec_push(&poller->unnamed, cor_entry_copy(cor_vec_pop(&entries)));
+        cor_vec_push(&poller->unnamed, cor_entry_ref(cor_vec_pop(&entries)));
     cor_timer_start(&poller->slice, 0);
 }
 

@@ -134,7 +134,7 @@ static const struct {
 
 START_TEST(only_plain_numbers_have_an_order)
 {
-    ck_assert_int_eq(cor_version_reaches(versions[_i].a, versions[_i].b), versions[_i].reaches);
+    ck_assert_int_eq(cor_version_is_at_least(versions[_i].a, versions[_i].b), versions[_i].reaches);
 }
 END_TEST
 

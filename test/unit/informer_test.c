@@ -271,7 +271,7 @@ START_TEST(a_cache_that_stays_stale_while_the_server_is_up_stops_counting_as_syn
     ck_assert(cor_informer_is_stale(informer));
     exchange(LIST, 0, NULL);
     ck_assert(!cor_informer_is_stale(informer));
-    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_FAILING);
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_CANNOT_LIST);
 
     exchange(LIST, 200, PAGE("'resourceVersion':'99'", ));
     ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_SYNCED);
@@ -299,9 +299,10 @@ static const struct {
     struct reply reply;
     enum cor_informer_state state;
 } first_failures[] = {
-    {{0}, COR_INFORMER_FAILING},
-    {{200, "{'metadata':{'resourceVersion':'9'},'items':[" POD("a", "3")}, COR_INFORMER_FAILING},
-    {{200, PAGE(, POD("a", "3"))}, COR_INFORMER_FAILING},
+    {{0}, COR_INFORMER_CANNOT_LIST},
+    {{200, "{'metadata':{'resourceVersion':'9'},'items':[" POD("a", "3")},
+     COR_INFORMER_CANNOT_LIST},
+    {{200, PAGE(, POD("a", "3"))}, COR_INFORMER_CANNOT_LIST},
     {{403, STATUS(403, )}, COR_INFORMER_FORBIDDEN},
     {{404, "404 page not found"}, COR_INFORMER_UNSERVED},
 };

@@ -59,9 +59,9 @@ static const struct {
 START_TEST(a_declaration_gives_its_verbs_where_it_reaches)
 {
     struct cor_controller controller = {.primary = &primaries[_i].watch};
-    json_auto_t *local = cor_controller_rules_new(&controller, COR_REACH_NAMESPACE);
-    json_auto_t *wide = cor_controller_rules_new(&controller, COR_REACH_CLUSTER);
-    json_auto_t *all = cor_controller_rules_new(&controller, COR_REACH_ANY);
+    json_auto_t *local = cor_controller_rules_new(&controller, COR_RBAC_NAMESPACE);
+    json_auto_t *wide = cor_controller_rules_new(&controller, COR_RBAC_CLUSTER);
+    json_auto_t *all = cor_controller_rules_new(&controller, COR_RBAC_ANY);
     assert_rules(local, primaries[_i].in_namespace);
     assert_rules(wide, primaries[_i].in_cluster);
     ck_assert_uint_eq(cor_len(all), cor_len(local) + cor_len(wide));
@@ -87,7 +87,7 @@ START_TEST(only_a_controller_that_writes_children_gets_finalizers)
         .primary = &(struct cor_watch){.kind = &notes},
         .watches = COR_WATCHES(&others[_i].watch),
     };
-    json_auto_t *rules = cor_controller_rules_new(&controller, COR_REACH_NAMESPACE);
+    json_auto_t *rules = cor_controller_rules_new(&controller, COR_RBAC_NAMESPACE);
     assert_rules(rules, others[_i].rules);
 }
 END_TEST
@@ -99,8 +99,8 @@ START_TEST(the_order_of_declarations_does_not_show)
     const struct cor_watch c = {.kind = &pads, .access = COR_DELETE};
     struct cor_controller one = {.primary = &a, .watches = COR_WATCHES(&b, &c)};
     struct cor_controller other = {.primary = &c, .watches = COR_WATCHES(&b, &a)};
-    json_auto_t *ones = cor_controller_rules_new(&one, COR_REACH_ANY);
-    json_auto_t *others_rules = cor_controller_rules_new(&other, COR_REACH_ANY);
+    json_auto_t *ones = cor_controller_rules_new(&one, COR_RBAC_ANY);
+    json_auto_t *others_rules = cor_controller_rules_new(&other, COR_RBAC_ANY);
     ck_assert(cor_equal(ones, others_rules));
 }
 END_TEST
@@ -120,7 +120,7 @@ START_TEST(a_poll_gets_its_subresource_apart_from_its_controller)
         .poll = &poll,
     };
     json_auto_t *own = cor_poll_rules_new(&poll);
-    json_auto_t *controllers = cor_controller_rules_new(&controller, COR_REACH_ANY);
+    json_auto_t *controllers = cor_controller_rules_new(&controller, COR_RBAC_ANY);
     assert_rules(own, " desks/proxy get;");
     assert_rules(controllers, EVENTS " notes list,watch;");
 }
