@@ -2,6 +2,10 @@
 
 #define INVALID_SELECTOR "InvalidSelector"
 
+enum {
+    FEW_OBJECTS = 20
+};
+
 /*
  * The wrappers that carry an Application are left out. They have its labels, which often match its
  * selector, and there is one for each cluster. An index function is not told the wrapper's kind.
@@ -71,19 +75,18 @@ static void consider_remote(void *arg, const json_t *wrapper)
         add(search, wrapper);
 }
 
-/*
- * Of the label values that the selector demands, the one under which `index` has the fewest objects
- * of `kind`. NULL if it demands none. A change to any object that we walk wakes the Application, so
- * a short walk also means few reconciles.
+/* Of the values in `matchLabels`, one under which `index` has few objects; NULL if there is none.
  */
-static const char *rarest_value(const struct search *search, const struct cor_kind *kind,
-                                const struct cor_index *index)
+static const char *rare_value(const struct search *search, const struct cor_kind *kind,
+                              const struct cor_index *index)
 {
     const char *rarest = NULL;
     size_t fewest = SIZE_MAX;
     cor_each_member (label, value, cor_get(search->app, "spec", "selector", "matchLabels")) {
         const char *text = cor_as_str(value);
         size_t count = cor_view_count(search->view, kind, index, cor_namespace(search->app), text);
+        if (text && count <= FEW_OBJECTS)
+            return text;
         if (text && count < fewest) {
             rarest = text;
             fewest = count;
@@ -92,23 +95,42 @@ static const char *rarest_value(const struct search *search, const struct cor_ki
     return rarest;
 }
 
+/*
+ * Visits the objects of `kind` that have a label value which the selector demands. False if it
+ * demands none. A change to any object that we visit or count wakes the Application, so the fewer
+ * the better.
+ */
+static bool visit_by_value(struct search *search, const struct cor_kind *kind,
+                           const struct cor_index *index, void (*consider)(void *, const json_t *))
+{
+    const char *ns = cor_namespace(search->app);
+    const char *rare = rare_value(search, kind, index);
+    if (rare) {
+        cor_view_visit(search->view, kind, index, ns, rare, consider, search);
+        return true;
+    }
+    const json_t *expressions = cor_get(search->app, "spec", "selector", "matchExpressions");
+    const json_t *one_of = cor_find(expressions, "operator", "In");
+    cor_each (value, cor_get(one_of, "values"))
+        cor_view_visit(search->view, kind, index, ns, cor_as_str(value), consider, search);
+    return one_of != NULL;
+}
+
 static void search_hub(struct search *search, const struct cor_kind *kind)
 {
     if (!cor_has(search->kinds, kind->name, kind->group) || !hyb_is_served(search->view, kind))
         return;
-    const char *value = rarest_value(search, kind, &hyb_index_label_value);
-    const struct cor_index *index = value ? &hyb_index_label_value : &cor_index_namespace;
-    cor_view_visit(search->view, kind, index, cor_namespace(search->app), value ?: "",
-                   consider_local, search);
+    if (!visit_by_value(search, kind, &hyb_index_label_value, consider_local))
+        cor_view_visit(search->view, kind, &cor_index_namespace, cor_namespace(search->app), "",
+                       consider_local, search);
 }
 
 static void search_clusters(struct search *search, const struct cor_kind *kind)
 {
     if (!appl_is_discovering(search->app) || !hyb_is_served(search->view, kind))
         return;
-    const char *value = rarest_value(search, kind, &appl_index_discovered);
-    cor_view_visit(search->view, kind, &appl_index_discovered, "", value ?: "", consider_remote,
-                   search);
+    if (!visit_by_value(search, kind, &appl_index_discovered, consider_remote))
+        cor_view_visit(search->view, kind, &appl_index_discovered, "", "", consider_remote, search);
 }
 
 json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err)

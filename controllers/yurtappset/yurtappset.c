@@ -122,8 +122,8 @@ static const char *const workload_fields[] = {
     "spec.template",
 
     /*
-     * For drift.c. No field is called "none", so of the member before it only an empty mapping is
-     * cached. That is enough to show that a manager wrote there.
+     * For drift.c. One path ends in "none", a field that never exists, so only its empty parent is
+     * cached. That is enough to show who wrote there.
      */
     "metadata.managedFields.manager",
     "metadata.managedFields.operation",

@@ -229,7 +229,10 @@ static json_t *unreadable_new(const struct cor_entry *entry, const char *kind, c
     return object;
 }
 
-/* Puts back into `object` what pruning took out of the entry's text, and returns it. */
+/*
+ * Puts back into `object` what pruning took out of the entry's text, and returns it. It must edit
+ * nothing deeper than `metadata`, which is all that cor_json_parse_read_only_list() allows.
+ */
 static json_t *with_identity(json_t *object, const struct cor_entry *entry, const char *api_version,
                              const char *kind)
 {

@@ -12,7 +12,7 @@ struct cor_entry;
 /* NULL if `object` is malformed or has no usable name. */
 struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span object);
 
-/* Entries are counted: each copy is the same block, and is freed like the first. */
+/* Entries are reference counted. Each reference is given up with cor_entry_free(). */
 struct cor_entry *cor_entry_ref(const struct cor_entry *entry);
 void cor_entry_free(struct cor_entry *entry);
 COR_DEFINE_CLEANUP(cor_entry)

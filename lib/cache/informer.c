@@ -64,11 +64,12 @@ struct cor_informer {
     uint64_t retry_after_ms; /* the time before which the server asked us not to try again */
     struct cor_timer lag_check;
 
-    bool is_server_down;
+    enum cor_server_state server;
+    bool has_seen_outage; /* since its last list began, so that a check would prove nothing */
     bool is_stale;
-    unsigned stale_failures; /* since it became stale, while the server was up */
+    unsigned stale_failures; /* since it became stale, while other kinds were watched well */
 
-    /* For the log and the metrics. None of these decides what is sent. */
+    /* What it tells others about its failures. None of these decides what it sends. */
     struct cor_error failure; /* COR_OK once it has recovered */
     enum phase failed_phase;
     bool is_troubled; /* it has failed, and nothing but a check has succeeded since */
@@ -77,6 +78,21 @@ struct cor_informer {
 };
 
 static void on_done(void *arg, const struct cor_response *response);
+
+static void set_state(struct cor_informer *informer, enum cor_informer_state state, bool is_stale)
+{
+    if (informer->state == state && informer->is_stale == is_stale)
+        return;
+    informer->state = state;
+    informer->is_stale = is_stale;
+    informer->stale_failures = 0;
+    informer->options.on_state(informer->options.arg);
+}
+
+static void mark_stale(struct cor_informer *informer)
+{
+    set_state(informer, informer->state, informer->state == COR_INFORMER_SYNCED);
+}
 
 static void log_failure(struct cor_informer *informer, const struct cor_error *err)
 {
@@ -252,11 +268,19 @@ static void ask_for_events(struct cor_informer *informer)
 static void start_phase(void *arg)
 {
     struct cor_informer *informer = arg;
-    if (informer->is_server_down)
-        return; /* cor_informer_set_server_down() starts it again */
+    if (informer->server == COR_SERVER_DOWN) {
+        /* cor_informer_set_server_state() starts it again. */
+        struct cor_error err;
+        cor_fail(&err, COR_E_UNAVAILABLE, "the API server is down");
+        if (!cor_informer_is_failing(informer))
+            log_failure(informer, &err);
+        mark_stale(informer);
+        return;
+    }
 
     switch (informer->phase) {
     case LIST:
+        informer->has_seen_outage = false;
         cor_mutation_cache_begin_list(&informer->cache);
         ask_for_page(informer, NULL);
         break;
@@ -275,7 +299,7 @@ static void go_on(struct cor_informer *informer, enum phase phase, uint64_t paus
     cor_timer_start(&informer->pause, pause_ms);
 }
 
-/* Only a retry shows that a refusal is over, so the ceiling is how late we can learn of that. */
+/* The pause is at most 30 s, because only a retry can show us that a refusal has ended. */
 static uint64_t backoff_ms(struct cor_informer *informer)
 {
     uint64_t delay_ms = cor_backoff_next_ms(&informer->backoff, informer->options.loop);
@@ -295,16 +319,6 @@ static uint64_t rest_of_backoff_ms(struct cor_informer *informer)
     return MAX(least_ms, delay_ms - MIN(delay_ms, lasted_ms(informer)));
 }
 
-static void set_state(struct cor_informer *informer, enum cor_informer_state state, bool is_stale)
-{
-    if (informer->state == state && informer->is_stale == is_stale)
-        return;
-    informer->state = state;
-    informer->is_stale = is_stale;
-    informer->stale_failures = 0;
-    informer->options.on_state(informer->options.arg);
-}
-
 static void watch_from_here(struct cor_informer *informer)
 {
     set_state(informer, COR_INFORMER_SYNCED, false);
@@ -312,15 +326,16 @@ static void watch_from_here(struct cor_informer *informer)
 }
 
 /*
- * A stale cache holds up every controller that reads it. If the server is up and this kind alone
- * keeps failing, as behind a broken aggregated API, that could last for ever. So the kind then
- * counts as not synced, and controllers for which it is optional go on without it.
+ * A stale cache holds up every controller that reads it. If this kind alone keeps failing, as
+ * behind a broken aggregated API, that could last for ever. So the kind then counts as not synced,
+ * and controllers for which it is optional go on without it. If all kinds fail, they all stay
+ * stale: otherwise the first to recover would let controllers run without the rest.
  */
-static void note_failure(struct cor_informer *informer, enum cor_code code, bool is_link_lost)
+static void note_failure(struct cor_informer *informer, enum cor_code code)
 {
-    if (informer->state == COR_INFORMER_SYNCED && is_link_lost)
-        set_state(informer, COR_INFORMER_SYNCED, true);
-    if (informer->is_stale && !informer->is_server_down)
+    if (code == COR_E_UNAVAILABLE)
+        mark_stale(informer);
+    if (informer->is_stale && informer->server == COR_SERVER_WORKS)
         informer->stale_failures++;
 
     if (informer->state != COR_INFORMER_SYNCED || informer->stale_failures == STALE_ATTEMPTS)
@@ -338,13 +353,14 @@ static void recover(struct cor_informer *informer, const struct cor_error *err,
     }
     if (err->code == COR_E_EXPIRED) {
         /* This is not logged, because every restart of the server causes it. */
+        mark_stale(informer);
         go_on(informer, LIST, informer->expiries++ ? backoff_ms(informer) : 0);
         return;
     }
 
     bool is_link_lost = err != &informer->stream_error && response->status < 300;
     log_failure(informer, err);
-    note_failure(informer, err->code, is_link_lost);
+    note_failure(informer, err->code);
 
     enum phase next = LIST;
     if (err->code == COR_E_THROTTLED)
@@ -385,7 +401,8 @@ static void end_list(struct cor_informer *informer, const struct cor_response *r
         log_recovery(informer); /* being allowed to list says nothing about watching */
     if (informer->phase == LIST)
         end_page(informer, metadata, version);
-    else if (cor_version_is_at_least(version, cor_buf_str(&informer->cache.cursor)))
+    else if (!informer->has_seen_outage &&
+             cor_version_is_at_least(version, cor_buf_str(&informer->cache.cursor)))
         watch_from_here(informer);
     else
         go_on(informer, LIST, 0);
@@ -395,7 +412,9 @@ static void end_watch(struct cor_informer *informer)
 {
     if (informer->scanner.partial.len > 0) {
         /* It ended in mid-line, so something between us and the server cut it short. */
-        go_on(informer, CHECK, backoff_ms(informer));
+        mark_stale(informer);
+        uint64_t pause_ms = backoff_ms(informer);
+        go_on(informer, CHECK, MIN(pause_ms, LONGEST_CHECK_PAUSE_MS));
     } else if (informer->has_seen_event || lasted_ms(informer) >= HEALTHY_WATCH_MS) {
         log_recovery(informer);
         informer->expiries = 0;
@@ -440,6 +459,7 @@ static void check_lag(void *arg)
     if (informer->phase != LIST) {
         cor_log_warn("the watch lags behind our writes; listing", "kind", informer->options.kind);
         cor_call_cancel(cor_take(&informer->call));
+        mark_stale(informer);
         go_on(informer, LIST, 0);
     }
 }
@@ -500,19 +520,22 @@ bool cor_informer_is_stale(const struct cor_informer *informer)
     return informer->is_stale;
 }
 
-/* A request that is still open has outlived the outage, or will fail by itself. */
-void cor_informer_set_server_down(struct cor_informer *informer, bool is_down)
+/* A request that is still open is left alone: it has outlived the outage, or will fail by itself.
+ */
+void cor_informer_set_server_state(struct cor_informer *informer, enum cor_server_state server)
 {
-    bool is_back = informer->is_server_down && !is_down;
-    informer->is_server_down = is_down;
+    bool is_back = informer->server == COR_SERVER_DOWN && server != COR_SERVER_DOWN;
+    informer->server = server;
+    informer->has_seen_outage |= server == COR_SERVER_DOWN;
     if (!is_back || informer->call || informer->state == COR_INFORMER_UNSERVED)
         return;
 
     /* The random pause keeps the informers of a whole fleet from listing in the same instant. */
     struct cor_loop *loop = informer->options.loop;
     uint64_t due_ms = cor_loop_now_ms(loop) + cor_loop_random(loop, SHORTEST_PAUSE_MS);
-    set_state(informer, informer->state, informer->state == COR_INFORMER_SYNCED);
+    mark_stale(informer);
     informer->stale_failures = 0;
+    informer->failed_phase = LIST; /* so that this list counts as the recovery */
     informer->phase = LIST;
     cor_timer_start_at(&informer->pause, MAX(due_ms, informer->retry_after_ms));
 }

@@ -1,6 +1,7 @@
 /*
- * The informer: lists and watches one collection into a store, through every failure, until it is
- * freed. cluster/cluster.h tells what happens when the link drops.
+ * The informer: lists and watches one collection into a store, and retries every failure but a 404.
+ * It is what client-go calls a Reflector and its Store. cluster/cluster.h tells what happens when
+ * the link drops.
  */
 #ifndef COR_CACHE_INFORMER_H
 #define COR_CACHE_INFORMER_H
@@ -42,7 +43,8 @@ struct cor_informer *cor_informer_new(const struct cor_informer_options *options
 void cor_informer_free(struct cor_informer *informer);
 
 enum cor_informer_state cor_informer_state(const struct cor_informer *informer);
-/* Why it is failing or forbidden; NULL in any other state. */
+
+/* Why it is in COR_INFORMER_CANNOT_LIST or COR_INFORMER_FORBIDDEN; NULL in any other state. */
 const struct cor_error *cor_informer_failure(const struct cor_informer *informer);
 
 /* Whether it has failed and not recovered, in any state. */
@@ -52,13 +54,22 @@ bool cor_informer_is_failing(const struct cor_informer *informer);
 bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t duration_ms);
 
 /*
- * Whether it is synced, but has lost its connection and not yet caught up. Nothing should be
- * planned from its store meanwhile.
+ * Whether it is synced, but may have missed changes: its watch broke, met a 5xx, expired or got
+ * stuck, and it has not caught up yet. Nothing should be planned from its store meanwhile.
  */
 bool cor_informer_is_stale(const struct cor_informer *informer);
 
-/* While the server is down it starts no request. When it is up again, it lists within a second. */
-void cor_informer_set_server_down(struct cor_informer *informer, bool is_down);
+enum cor_server_state {
+    COR_SERVER_UP,
+    COR_SERVER_WORKS, /* it is up, and some kind is being watched without trouble */
+    COR_SERVER_DOWN,
+};
+
+/*
+ * While the server is down, the informer starts no request. Once it is up again, the informer
+ * lists, unless its watch is still open; then it lists when that breaks.
+ */
+void cor_informer_set_server_state(struct cor_informer *informer, enum cor_server_state server);
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 

@@ -13,7 +13,7 @@
 #include "base/dlist.h"
 #include "cache/store.h"
 
-/* Zeroed but for `store`, which it borrows, it is ready. */
+/* Zero it, and then set `store`, which it borrows. */
 struct cor_mutation_cache {
     struct cor_store *store;
     struct cor_packer packer;
@@ -35,7 +35,7 @@ void cor_mutation_cache_apply(struct cor_mutation_cache *cache, const struct cor
                               bool is_deleted);
 void cor_mutation_cache_advance(struct cor_mutation_cache *cache, const char *version);
 
-/* Replies: the server has `entry`; or it has not, or no longer within the informer's selector. */
+/* Replies: the object exists as `entry`; or it was deleted, or no longer matches the selector. */
 void cor_mutation_cache_learn(struct cor_mutation_cache *cache, const struct cor_entry *entry,
                               uint64_t now_ms);
 void cor_mutation_cache_learn_gone(struct cor_mutation_cache *cache, const char *key,

@@ -16,7 +16,7 @@ enum {
 /* Gets text that is valid until it returns. Returning false stops the scan, with `err` filled. */
 typedef bool cor_scanned_fn(void *arg, struct cor_span text, struct cor_error *err);
 
-/* Zeroed, it stands at the start of a body. */
+/* Zero it at the start of each body. */
 struct cor_scanner {
     struct cor_buf partial;     /* of an item or a line */
     struct cor_nesting item;    /* depth 0 between items */

@@ -19,7 +19,10 @@ typedef void cor_bucket_fn(void *arg, const char *name);
 void cor_index_visit(const struct cor_index *index, const char *kind, const struct cor_entry *entry,
                      cor_bucket_fn *visit, void *arg);
 
-/* Either side may be NULL; if neither is, they have one UID, and may be alike. */
+/*
+ * `before` is NULL for an add, and `after` for a delete. Otherwise they have the same UID, and may
+ * differ in nothing but the resource version.
+ */
 typedef void cor_change_fn(void *arg, const struct cor_entry *before,
                            const struct cor_entry *after);
 

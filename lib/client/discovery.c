@@ -164,7 +164,8 @@ static void on_root(void *arg, const struct cor_response *response)
 
     struct cor_error err;
     bool is_loaded = load_root(&discovery->roots[discovery->roots_done], response, &err);
-    discovery->finds_server_down = !is_loaded && err.code == COR_E_UNAVAILABLE;
+    discovery->finds_server_down =
+        !is_loaded && (err.code == COR_E_UNAVAILABLE || err.code == COR_E_UNAUTHORIZED);
     if (!is_loaded) {
         end_round(discovery, &err);
         discovery->on_refresh(discovery->arg, false);

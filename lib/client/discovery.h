@@ -26,7 +26,8 @@ const char *cor_discovery_failure(const struct cor_discovery *discovery);
 
 /*
  * Whether the latest request for /api or /apis got no answer, a 5xx, or a page from something that
- * is no API server. A refusal such as 401 or 429 shows that the server is up.
+ * is no API server. A 401 counts too, since no other request can succeed either. A 403 or 429 does
+ * not.
  */
 bool cor_discovery_finds_server_down(const struct cor_discovery *discovery);
 

@@ -13,25 +13,37 @@ static void set_down(struct cor_cluster *cluster, bool is_down)
     cluster->is_down = is_down;
 }
 
-static bool has_stale_cache(const struct cor_cluster *cluster)
+static bool any_informer(const struct cor_cluster *cluster,
+                         bool (*test)(const struct cor_shared_informer *))
 {
     cor_vec_each (const struct cor_shared_informer, informer, &cluster->informers) {
-        if (cor_shared_informer_is_stale(informer))
+        if (test(informer))
             return true;
     }
     return false;
 }
 
+static enum cor_server_state server_state(const struct cor_cluster *cluster)
+{
+    if (cluster->is_down)
+        return COR_SERVER_DOWN;
+    return any_informer(cluster, cor_shared_informer_works) ? COR_SERVER_WORKS : COR_SERVER_UP;
+}
+
+/* Discovery failing while every watch works is no outage: we go on with the kinds that we know. */
 static void update(void *arg)
 {
     struct cor_cluster *cluster = arg;
-    set_down(cluster, cor_discovery_finds_server_down(cluster->discovery));
+    bool is_in_doubt = cluster->is_down || any_informer(cluster, cor_shared_informer_is_stale);
+    set_down(cluster, is_in_doubt && cor_discovery_finds_server_down(cluster->discovery));
+
+    enum cor_server_state server = server_state(cluster);
     cor_vec_each (struct cor_shared_informer, informer, &cluster->informers)
-        cor_shared_informer_update(informer);
+        cor_shared_informer_update(informer, server);
     cluster->has_discovery_result = false;
 
     /* This is the probe. Its result brings us back here, so it repeats for as long as it must. */
-    if (cluster->is_down || has_stale_cache(cluster))
+    if (is_in_doubt)
         cor_discovery_refresh(cluster->discovery);
     cluster->on_update(cluster->arg);
 }

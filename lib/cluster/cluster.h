@@ -4,16 +4,16 @@
  *
  * When the link drops:
  *
- *  1. Watches break. Each informer marks its cache stale (cache/informer.c), and no controller that
- *     reads a stale cache starts a reconcile (controller/controller.c).
- *  2. A stale cache makes the cluster ask discovery. If that is answered, only a connection was
- *     lost. Each informer checks that the server has not gone back in time, and watches on.
- *  3. If it is not answered, the cluster is down. Discovery alone goes on trying, every few
- *     seconds. Informers send nothing, and no reconcile starts. Keys collect in the work queues.
- *  4. Once discovery is answered, the cluster is up, and every informer that has lost its watch
- *     lists again: the server may have come back from a backup.
- *  5. A controller goes on when the last of its caches is fresh, and retries its failed keys at
- * once.
+ *  1. Watches break. Each informer marks its cache stale (cache/informer.c), and no controller
+ * plans from a stale cache (controller/controller.c).
+ *  2. Each informer tries to catch up: it checks that the server has not gone back in time, and
+ *     watches on. If only a connection was lost, that is all.
+ *  3. Meanwhile the cluster probes the server, by asking discovery. If that fails, the cluster is
+ *     down. Its informers then send nothing, keys collect in the work queues, and the probe repeats
+ *     every few seconds.
+ *  4. Once the probe is answered, the cluster is up. Every informer that has lost its watch lists
+ *     again, because the server may have come back from a backup.
+ *  5. A controller goes on when the last of its caches is fresh, and retries what failed meanwhile.
  *
  * Clusters share nothing but the loop, so one that is down does not stop work on another.
  */

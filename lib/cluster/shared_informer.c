@@ -280,10 +280,10 @@ static enum cor_served find_resource(const struct cor_shared_informer *shared,
     return served;
 }
 
-void cor_shared_informer_update(struct cor_shared_informer *shared)
+void cor_shared_informer_update(struct cor_shared_informer *shared, enum cor_server_state server)
 {
     if (shared->crd_informer)
-        cor_shared_informer_update(shared->crd_informer);
+        cor_shared_informer_update(shared->crd_informer, server);
     if (shared->cluster->has_discovery_result) {
         shared->has_asked_discovery = true;
         shared->has_vanished = false;
@@ -306,7 +306,7 @@ void cor_shared_informer_update(struct cor_shared_informer *shared)
         shared->served = served;
     start_or_stop(shared);
     cor_vec_each (struct cor_informer, informer, &shared->informers)
-        cor_informer_set_server_down(informer, shared->cluster->is_down);
+        cor_informer_set_server_state(informer, server);
 }
 
 enum cor_served cor_shared_informer_served(const struct cor_shared_informer *shared)
@@ -360,6 +360,12 @@ bool cor_shared_informer_is_stale(const struct cor_shared_informer *shared)
             return true;
     }
     return false;
+}
+
+bool cor_shared_informer_works(const struct cor_shared_informer *shared)
+{
+    return count_informers(shared, COR_INFORMER_SYNCED) > 0 &&
+           !cor_shared_informer_is_stale(shared);
 }
 
 void cor_shared_informer_add_usage(const struct cor_shared_informer *shared,

@@ -41,7 +41,7 @@ size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *sh
 void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted);
 
 /* Starts, stops or pauses its informers, to match discovery and the state of the cluster. */
-void cor_shared_informer_update(struct cor_shared_informer *shared);
+void cor_shared_informer_update(struct cor_shared_informer *shared, enum cor_server_state server);
 
 /* Discovery's last definite answer. */
 enum cor_served cor_shared_informer_served(const struct cor_shared_informer *shared);
@@ -62,6 +62,9 @@ bool cor_shared_informer_has_failed_for(const struct cor_shared_informer *shared
 
 /* See cor_informer_is_stale(). */
 bool cor_shared_informer_is_stale(const struct cor_shared_informer *shared);
+
+/* Whether it has a synced cache, and no stale one. */
+bool cor_shared_informer_works(const struct cor_shared_informer *shared);
 
 struct cor_shared_informer_usage {
     size_t informers;

@@ -81,7 +81,7 @@ static void resync(void *arg)
                     RESYNC_SHORTEST_MS + cor_loop_random(instance->context.loop, RESYNC_SPREAD_MS));
 }
 
-/* A change that is dropped here is not lost: a resync follows when either condition changes. */
+/* Dropping a change is safe, because we resync when the controller starts or this kind syncs. */
 static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
 {
     const struct cor_source *source = arg;
@@ -203,13 +203,12 @@ static bool is_settled(const struct cor_controller_instance *instance)
  */
 static void update_pause(struct cor_controller_instance *instance)
 {
-    bool is_paused = instance->context.cluster->is_down;
-    cor_each_source (source, &instance->context.sources)
-        is_paused |= cor_shared_informer_is_stale(source->informer);
+    const struct cor_controller_context *context = &instance->context;
+    bool is_paused = context->cluster->is_down || cor_sources_are_stale(&context->sources);
 
-    /* Whatever failed before the pause probably failed because of the link, so try it again now. */
+    /* A transient failure before the pause probably had the same cause, so try again now. */
     if (instance->is_paused && !is_paused) {
-        cor_workqueue_reset_backoff(instance->queue);
+        cor_workqueue_retry_transient(instance->queue);
         cor_timer_hasten(instance->ready, 0);
     }
     instance->is_paused = is_paused;
@@ -379,7 +378,11 @@ static void measure_blocking_kinds(const struct cor_controller_instance *instanc
         return;
     }
     cor_each_source (source, &instance->context.sources) {
-        if (!source->watch->is_optional && cor_shared_informer_failure(source->informer))
+        bool is_missing =
+            !source->watch->is_optional && cor_shared_informer_failure(source->informer);
+        bool awaits_server =
+            instance->context.cluster->is_down && cor_shared_informer_is_stale(source->informer);
+        if (is_missing || awaits_server)
             add_blocking_kind(instance, source, page);
     }
 }

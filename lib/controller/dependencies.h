@@ -23,12 +23,12 @@ void cor_dependencies_note(struct cor_dependencies *dependencies, const struct c
 void cor_dependencies_reset(struct cor_dependencies *dependencies);
 
 /*
- * Brings the cycles up to date, and wakes the members of those that have formed or broken. It takes
- * one walk over what the objects whose dependencies have changed can reach, however many they are.
+ * Brings the cycles up to date, and wakes the members of those that have formed or broken. One
+ * search of the graph covers all the objects that have changed.
  */
 void cor_dependencies_update(struct cor_dependencies *dependencies);
 
-/* As cor_view_cycle(), when last settled. */
+/* As cor_view_cycle(), as of the last update. */
 const json_t *cor_dependencies_cycle(const struct cor_dependencies *dependencies,
                                      struct cor_key key);
 

@@ -17,7 +17,7 @@ struct write {
     char *api_version;
     char *ns;
     char *name;
-    bool is_generated; /* the name is */
+    bool is_generated; /* its name is generated */
     uint64_t failed_ms;
     char id[];
 };
@@ -32,8 +32,9 @@ static char *id_new(const struct cor_step *step)
 {
     const char *group = step->suffix ? step->outcome.group : "";
     int name_len = (int)strlen(step->name) - (step->suffix ? COR_NAME_SUFFIX_LEN : 0);
-    return cor_format("%s/%s/%s/%.*s%s", group, step->outcome.kind->name, step->ns, name_len,
-                      step->name, step->suffix ? "*" : "");
+    return cor_format("%s/%s.%s/%s/%.*s%s", group, step->outcome.kind->name,
+                      step->outcome.kind->group, step->ns, name_len, step->name,
+                      step->suffix ? "*" : "");
 }
 
 static struct write *find(const struct cor_expectations *expectations, const struct cor_step *step)

@@ -7,9 +7,12 @@
  * - A create with a generated name. A retry under a new name would make a second object. So we
  *   choose the name, not the server, and retry under the same one until we know the result.
  *
- * - A write by a controller with a finalizer. Such a controller deletes one child because another
- *   exists, and never runs again once it has removed its finalizer. So before it plans, each of
- *   these objects is read from the server, and nothing is deleted while a write may still land.
+ * - A write by a controller with a finalizer. Such a controller may delete an old child because the
+ *   new one exists, and cannot clean up once its finalizer is gone. So before it plans, each of
+ * these objects is read from the server, and nothing is deleted while a write may still land.
+ *
+ * Kubernetes' own controllers also keep expectations for writes that were answered, until their
+ * cache shows them. Here cache/mutation_cache.h does that.
  */
 #ifndef COR_CONTROLLER_EXPECTATIONS_H
 #define COR_CONTROLLER_EXPECTATIONS_H
@@ -40,7 +43,10 @@ void cor_expectations_forget(struct cor_expectations *expectations, const struct
 void cor_expectations_forget_if_cached(struct cor_expectations *expectations,
                                        const struct cor_step *step);
 
-/* For a controller with a finalizer: expects `step` if it got no definite answer. */
+/*
+ * For a controller with a finalizer: expects `step` if it got no definite answer. Without COR_READ
+ * on its kind the object could not be read back, so then it does nothing.
+ */
 void cor_expectations_add(struct cor_expectations *expectations, const struct cor_step *step,
                           uint64_t now_ms);
 

@@ -19,7 +19,7 @@ struct cor_manager_options {
 
     struct cor_observer *observer; /* or NULL */
 
-    bool may_poll;     /* see coracle/poll.h; what only predicts writes leaves this off */
+    bool may_poll;     /* see coracle/poll.h; it is off for `plan` and `render` */
     bool is_standby;   /* it fills its caches, but reconciles only once it is started or leads */
     bool is_offline;   /* the server is in memory and has no schemas, so it keeps every field */
     bool yields_often; /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
@@ -41,7 +41,7 @@ void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *cli
 void cor_manager_free(struct cor_manager *manager);
 COR_DEFINE_CLEANUP(cor_manager)
 
-/* Starts a standby's controllers on what its caches hold. */
+/* Starts a standby's controllers on what its caches hold, as a dry run does. */
 void cor_manager_start(struct cor_manager *manager);
 
 /* Starts a standby's controllers, each once its kinds have been listed afresh. */

@@ -1,3 +1,4 @@
+/* The writes and Events of a plan. Its status is in status.c, its children in children.c. */
 #include "controller/plan.h"
 
 #include "base/text.h"
@@ -95,8 +96,6 @@ bool cor_step_failed_quietly(const struct cor_step *step)
 {
     return step->code != COR_OK && step->outcome.result != COR_FAILED;
 }
-
-/* The writes and Events of a plan. Its status is in status.c, its children in children.c. */
 
 enum {
     NAME_PREFIX_LIMIT = 63 - COR_NAME_SUFFIX_LEN

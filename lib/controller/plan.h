@@ -51,10 +51,10 @@ void cor_step_succeed(struct cor_step *step);
 /* `was_answered` is false if no reply came. */
 void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_answered);
 
-/* Shows a failure in the outcome, even one that would be put off. */
+/* Shows a failure in the outcome, even a quiet one. */
 void cor_step_report_failure(struct cor_step *step);
 
-/* Whether it failed in a way that says nothing about the object, and is left to the next reconcile.
+/* Whether it failed in a way that says nothing about the object, and so stays out of the status.
  */
 bool cor_step_failed_quietly(const struct cor_step *step);
 

@@ -1,10 +1,14 @@
-/* Which keys a controller leaves alone: other namespaces, other shards, and suspended objects. */
+/*
+ * Which keys a controller leaves alone: other namespaces, other shards, and suspended objects.
+ * Unlike a predicate of controller-runtime, it is asked as a key leaves the queue, not for each
+ * event.
+ */
 #ifndef COR_CONTROLLER_PREDICATE_H
 #define COR_CONTROLLER_PREDICATE_H
 
 #include "controller/reconcile.h"
 
-/* Zeroed but for `context`, which it borrows, it is ready. */
+/* Zero it, and then set `context`, which it borrows. */
 struct cor_predicate {
     const struct cor_controller_context *context;
     struct cor_map annotated; /* by key, for each object whose suspend annotation is not "false" */

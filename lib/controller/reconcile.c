@@ -35,16 +35,16 @@ struct cor_reconcile {
     uint64_t began_ms; /* none of its live reads is older */
     uint64_t cpu_ms;   /* used before the latest wait */
 
-    /* See cor_reconcile_note_change(). */
+    /* The changes seen during this reconcile: see cor_reconcile_note_change(). */
     json_t *changes; /* {"<uid>": "<resource version>"}, each of which may be our own write */
-    bool is_dirty;   /* there was one that cannot be */
+    bool is_dirty;   /* a change was seen that cannot be ours */
 
     struct cor_entry *planned_from;
     struct cor_view *view; /* only between two waits */
     struct cor_plan *plan;
     struct cor_step *status;
 
-    struct cor_vec earlier_plans; /* that met an obstacle */
+    struct cor_vec earlier_plans; /* in which a create found its name taken */
     struct cor_vec outcomes;      /* what those achieved, then every step of `plan` */
 };
 
@@ -154,6 +154,8 @@ static void reconcile(struct cor_reconcile *run)
     make_plan(run);
     if (!is_synced(run)) {
         abandon(run, COR_E_CONFLICT, "a kind has gone");
+    } else if (cor_sources_are_stale(&run->context->sources)) {
+        abandon(run, COR_E_CONFLICT, "a watch broke while we waited");
     } else if (run->rounds > 0 && cor_predicate_excludes(run->context, run->planned_from)) {
         abandon(run, COR_E_CONFLICT, "it was suspended or moved while we waited");
     } else if (++run->rounds > ROUND_LIMIT) {
@@ -373,7 +375,8 @@ static void repeat_if_asked(struct cor_reconcile *run, struct cor_reconcile_resu
     }
 }
 
-/* A key that has failed comes back by itself. Any other must be brought back to forget them. */
+/* A failed key is retried anyway. Any other needs a recheck, so that its expectations can expire.
+ */
 static void expire_expectations(struct cor_reconcile *run, bool has_failed)
 {
     uint64_t left_ms = cor_expectations_expire(&run->history->expectations, has_failed,
@@ -463,8 +466,8 @@ static void advance(void *arg)
         }
     } while (!cor_executor_start(&run->executor));
 
-    /* The cache moves on while we wait. So the view goes, and only a reconcile without requests
-     * reports from the objects that it has already parsed. */
+    /* The cache may change while we wait, so the view cannot be kept. The next stage opens its own.
+     */
     cor_view_free(cor_take(&run->view));
     publish_lookups(run);
     run->cpu_ms += cor_loop_cpu_ms(loop) - resumed_ms;

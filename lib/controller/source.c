@@ -99,6 +99,15 @@ bool cor_source_sees_no_change(const struct cor_source *source, const struct cor
     return before && after && cor_entry_is_alike_within(before, after, visible_fields(source));
 }
 
+bool cor_sources_are_stale(const struct cor_sources *sources)
+{
+    cor_each_source (source, sources) {
+        if (cor_shared_informer_is_stale(source->informer))
+            return true;
+    }
+    return false;
+}
+
 bool cor_source_resource(const struct cor_source *source, const char *api_version,
                          struct cor_resource *resource, struct cor_error *err)
 {

@@ -37,6 +37,9 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
                            cor_change_fn *on_change, void *owner);
 void cor_sources_release(struct cor_sources *sources);
 
+/* Whether any of their caches is: see cor_informer_is_stale(). */
+bool cor_sources_are_stale(const struct cor_sources *sources);
+
 /* The sources must have one. */
 static inline const struct cor_source *cor_primary_source(const struct cor_sources *sources)
 {

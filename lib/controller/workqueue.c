@@ -29,8 +29,9 @@ struct item {
     struct cor_timer delay;
     struct cor_timer debounce;
     struct cor_timer backoff;
-    uint32_t backoff_ms; /* after its last failure; 0 since a success */
-    bool has_token;      /* it took one from the bucket for this retry */
+    uint32_t backoff_ms;  /* after its last failure; 0 since a success */
+    enum cor_retry retry; /* that its last reconcile asked for */
+    bool has_token;       /* it took one from the bucket for this retry */
 
     double since_seconds; /* when it was queued, or handed out */
     uint64_t handed_out_ms;
@@ -201,7 +202,7 @@ void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64
         cor_timer_start(&item->debounce, MIN(DEBOUNCE_FACTOR * cpu_ms, LONGEST_DEBOUNCE_MS));
 }
 
-static void back_off(struct item *item, enum cor_retry retry)
+static void back_off(struct item *item)
 {
     item->queue->stats.retries++;
     item->backoff_ms = MIN(2 * item->backoff_ms, LONGEST_BACKOFF_MS) ?: FIRST_BACKOFF_MS;
@@ -210,7 +211,7 @@ static void back_off(struct item *item, enum cor_retry retry)
 
     /* The ceiling counts from the start of the reconcile, which may have waited for a timeout. */
     uint64_t due_ms = cor_loop_now_ms(item->queue->loop) + item->backoff_ms;
-    if (retry == COR_RETRY_TRANSIENT)
+    if (item->retry == COR_RETRY_TRANSIENT)
         due_ms = MIN(due_ms, item->handed_out_ms + LONGEST_TRANSIENT_BACKOFF_MS);
     cor_timer_start_at(&item->backoff, due_ms);
     move_to(item, &item->queue->backing_off);
@@ -222,10 +223,11 @@ void cor_workqueue_done(struct cor_workqueue *queue, const char *key, enum cor_r
     move_to(item, NULL);
     observe_duration(item, &queue->stats.work_durations);
 
+    item->retry = retry;
     if (retry == COR_RETRY_NONE)
         item->backoff_ms = 0;
     else
-        back_off(item, retry);
+        back_off(item);
 
     if (retry == COR_RETRY_NONE && item->has_token) {
         queue->bucket_full_ms -= MS_PER_TOKEN;
@@ -235,12 +237,12 @@ void cor_workqueue_done(struct cor_workqueue *queue, const char *key, enum cor_r
     queue_or_drop(item);
 }
 
-void cor_workqueue_reset_backoff(struct cor_workqueue *queue)
+void cor_workqueue_retry_transient(struct cor_workqueue *queue)
 {
-    while (queue->backing_off.len > 0) {
-        struct item *item = item_at(queue->backing_off.first);
-        item->backoff_ms = 0;
-        end_backoff(item);
+    for (struct cor_link *link = queue->backing_off.first, *next; link; link = next) {
+        next = link->next;
+        if (item_at(link)->retry == COR_RETRY_TRANSIENT)
+            end_backoff(item_at(link));
     }
 }
 

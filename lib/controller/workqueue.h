@@ -19,8 +19,7 @@ void cor_workqueue_free(struct cor_workqueue *queue);
 /* Queues the key now, even if it is backing off. Only debouncing can delay it. */
 void cor_workqueue_add(struct cor_workqueue *queue, const char *key);
 
-/* Queues it after `delay_ms`, unless it is handed out before that. A failure does not delay this.
- */
+/* Queues it after `delay_ms`, even during a backoff. Cancelled if it is handed out before that. */
 void cor_workqueue_add_after(struct cor_workqueue *queue, const char *key, uint64_t delay_ms);
 
 /* The key that has waited longest, or NULL. It is valid until it is done. */
@@ -50,8 +49,8 @@ enum cor_retry {
  */
 void cor_workqueue_done(struct cor_workqueue *queue, const char *key, enum cor_retry retry);
 
-/* Ends the backoff of every key that has failed, and starts its next one at 5 ms again. */
-void cor_workqueue_reset_backoff(struct cor_workqueue *queue);
+/* Ends the present backoff of every key whose failure was transient. */
+void cor_workqueue_retry_transient(struct cor_workqueue *queue);
 
 struct cor_workqueue_stats cor_workqueue_stats(const struct cor_workqueue *queue);
 

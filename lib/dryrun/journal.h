@@ -39,7 +39,7 @@ struct cor_journal {
     struct cor_fake_server *server;
     struct cor_map results; /* by id */
     size_t writes;
-    size_t inconclusive; /* how many keys' latest reconcile was */
+    size_t inconclusive; /* the keys whose latest reconcile was inconclusive */
 
     /* A key that has had more reconciles than any that settles would, or NULL. */
     const struct cor_key_result *unsettled;

@@ -63,7 +63,7 @@ bool cor_walk_next(struct cor_walk *walk);
 
 /* Finds where a JSON string, object or array ends, many bytes at a time. It checks nothing else. */
 
-/* How far an object or array that arrives in pieces has got. Zeroed, it stands before that. */
+/* How far an object or array that arrives in pieces has got. Zero it to start. */
 struct cor_nesting {
     size_t depth;
     bool in_string;

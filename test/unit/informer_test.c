@@ -165,6 +165,22 @@ START_TEST(how_a_watch_ends_decides_what_follows)
 }
 END_TEST
 
+static const struct reply staling_replies[] = {
+    {0},
+    {200, "{'type':'DELETED','object':" POD("a", "11")},
+    {410, STATUS(410, )},
+    {502, "bad gateway"},
+    {504, STATUS(504, ",'message':'Too large resource version'")},
+};
+
+START_TEST(a_watch_that_may_have_missed_changes_leaves_the_cache_stale)
+{
+    sync_one_pod();
+    reply(staling_replies[_i]);
+    ck_assert(cor_informer_is_stale(informer));
+}
+END_TEST
+
 START_TEST(a_server_that_went_back_in_time_is_listed_again)
 {
     sync_one_pod();
@@ -221,17 +237,20 @@ START_TEST(it_waits_while_the_server_is_down_and_lists_when_it_is_up)
 {
     sync_one_pod();
     reply((struct reply){0});
-    cor_informer_set_server_down(informer, true);
+    cor_informer_set_server_state(informer, COR_SERVER_DOWN);
     cor_loop_advance(loop, 600000);
     ck_assert_uint_eq(script.pending.len, 0);
     ck_assert(has("a") && cor_informer_is_stale(informer));
 
-    cor_informer_set_server_down(informer, false);
+    cor_informer_set_server_state(informer, COR_SERVER_UP);
     ck_assert_uint_lt(expect(LIST), 1000);
+    reply((struct reply){200, PAGE("'resourceVersion':'10'", )});
+    ck_assert(!cor_informer_is_failing(informer) && !cor_informer_is_stale(informer));
 
+    expect(WATCH "10");
     reply((struct reply){429, .retry_after_ms = 9000});
-    cor_informer_set_server_down(informer, true);
-    cor_informer_set_server_down(informer, false);
+    cor_informer_set_server_state(informer, COR_SERVER_DOWN);
+    cor_informer_set_server_state(informer, COR_SERVER_UP);
     ck_assert_uint_ge(expect(LIST), 9000);
 }
 END_TEST
@@ -250,20 +269,23 @@ START_TEST(watches_that_keep_breaking_are_checked_every_10_s)
 }
 END_TEST
 
-START_TEST(a_watch_that_outlives_an_outage_goes_on)
+START_TEST(a_watch_that_outlives_an_outage_goes_on_and_lists_when_it_breaks)
 {
     sync_one_pod();
-    cor_informer_set_server_down(informer, true);
-    cor_informer_set_server_down(informer, false);
+    cor_informer_set_server_state(informer, COR_SERVER_DOWN);
+    cor_informer_set_server_state(informer, COR_SERVER_UP);
     cor_loop_advance(loop, 5000);
     ck_assert_uint_eq(script.pending.len, 1);
     ck_assert(!cor_informer_is_stale(informer));
-    expect(WATCH "10");
+    exchange(WATCH "10", 0, NULL);
+    exchange(CHECK, 200, PAGE("'resourceVersion':'99'", ));
+    expect(LIST);
 }
 END_TEST
 
-START_TEST(a_cache_that_stays_stale_while_the_server_is_up_stops_counting_as_synced)
+START_TEST(a_cache_that_stays_stale_while_others_work_stops_counting_as_synced)
 {
+    cor_informer_set_server_state(informer, COR_SERVER_WORKS);
     sync_one_pod();
     reply((struct reply){0});
     exchange(CHECK, 0, NULL);
@@ -384,14 +406,16 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_list_shows_only_after_its_last_page);
     tcase_add_test(tests, pages_that_keep_expiring_give_way_to_one_reply);
     add_table_test(tests, how_a_watch_ends_decides_what_follows, endings);
+    add_table_test(tests, a_watch_that_may_have_missed_changes_leaves_the_cache_stale,
+                   staling_replies);
     tcase_add_test(tests, a_server_that_went_back_in_time_is_listed_again);
     tcase_add_test(tests, a_server_that_was_out_of_reach_is_listed_whatever_its_version);
     tcase_add_test(tests, a_refusal_is_tried_again_within_30_s);
     tcase_add_test(tests, a_wait_for_a_reply_counts_as_a_pause);
     tcase_add_test(tests, it_waits_while_the_server_is_down_and_lists_when_it_is_up);
-    tcase_add_test(tests, a_cache_that_stays_stale_while_the_server_is_up_stops_counting_as_synced);
+    tcase_add_test(tests, a_cache_that_stays_stale_while_others_work_stops_counting_as_synced);
     tcase_add_test(tests, watches_that_keep_breaking_are_checked_every_10_s);
-    tcase_add_test(tests, a_watch_that_outlives_an_outage_goes_on);
+    tcase_add_test(tests, a_watch_that_outlives_an_outage_goes_on_and_lists_when_it_breaks);
     tcase_add_test(tests, where_silence_is_limited_watches_end_before_the_limit);
     add_table_test(tests, a_failed_list_is_never_an_empty_one, first_failures);
     tcase_add_test(tests, a_watch_that_never_shows_our_write_is_replaced_by_a_list);

@@ -119,6 +119,7 @@ START_TEST(while_the_cluster_is_down_one_probe_is_all_that_is_sent)
     cor_client_observe(client, count_attempt, NULL);
     cor_loop_advance(loop, 100000);
     ck_assert_uint_eq(attempts, 20);
+    assert_metric("kind=\"Page\",reason=\"unavailable\"} 1");
 }
 END_TEST
 
@@ -190,6 +191,68 @@ START_TEST(a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever)
     relay_cut(&relay);
     put_note("'count':1");
     assert_writes_within(20000, "create Page, status Note");
+}
+END_TEST
+
+START_TEST(discovery_failing_alone_stops_nothing)
+{
+    put_note("'count':0");
+    assert_writes_within(0, "status Note");
+    relay.fails_discovery = true;
+    cor_loop_advance(loop, 100000);
+    put_note("'count':1");
+    assert_writes_within(0, "create Page, status Note");
+}
+END_TEST
+
+static void keep_pages_with_fonts(const struct cor_view *view, const json_t *note,
+                                  struct cor_plan *plan)
+{
+    ck_assert_int_eq(cor_view_state(view, &font_kind), COR_KIND_SYNCED);
+    keep_pages(view, note, plan);
+}
+
+START_TEST(after_every_kind_was_refused_none_is_left_behind)
+{
+    cor_fake_server_serve(server, &font_kind, true);
+    rule = keep_pages_with_fonts;
+    for (int count = 1; count <= 5; count++) {
+        cor_loop_advance(loop, 1000);
+        relay.forbidden = "test.io/v1/";
+        relay_cut(&relay);
+        cor_auto_free char *spec = cor_format("'count':%d", count);
+        put_note(spec);
+        assert_writes_within(200000, "");
+        relay.forbidden = NULL;
+        assert_writes_within(31000, "create Page, status Note");
+    }
+}
+END_TEST
+
+static struct cor_timer cut;
+
+static void cut_watches(void *arg)
+{
+    (void)arg;
+    relay_cut(&relay);
+}
+
+static void read_then_lose_the_link(const struct cor_view *view, const json_t *note,
+                                    struct cor_plan *plan)
+{
+    if (reconciles == 1)
+        cor_timer_start(&cut, 0);
+    if (cor_view_whole(view, note, &(struct cor_error){0}))
+        keep_pages(view, note, plan);
+}
+
+START_TEST(a_reconcile_does_not_plan_again_from_a_cache_that_has_gone_stale)
+{
+    cor_timer_init(&cut, loop, cut_watches, NULL);
+    rule = read_then_lose_the_link;
+    put_note("'count':1");
+    assert_writes_within(500, "");
+    assert_writes_within(2000, "create Page, status Note");
 }
 END_TEST
 
@@ -315,6 +378,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_cluster_being_down_does_not_stop_work_on_another);
     tcase_add_test(tests, nothing_is_planned_from_children_that_are_out_of_reach);
     tcase_add_test(tests, a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever);
+    tcase_add_test(tests, discovery_failing_alone_stops_nothing);
+    tcase_add_test(tests, after_every_kind_was_refused_none_is_left_behind);
+    tcase_add_test(tests, a_reconcile_does_not_plan_again_from_a_cache_that_has_gone_stale);
     tcase_add_test(tests, a_conflict_is_retried_as_soon_as_the_cache_has_caught_up);
     tcase_add_test(tests, a_forbidden_kind_holds_the_controller_back);
     tcase_add_test(tests, kinds_may_come_and_go);

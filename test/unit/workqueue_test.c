@@ -140,17 +140,14 @@ START_TEST(retries_that_succeed_are_not_rate_limited)
 }
 END_TEST
 
-START_TEST(a_reset_ends_the_backoff_and_starts_it_anew)
+START_TEST(only_transient_failures_are_retried_early)
 {
-    cor_workqueue_add(queue, "a");
-    for (int failures = 0; failures < 20; failures++) {
-        take("a");
-        cor_workqueue_done(queue, "a", COR_RETRY_BACKOFF);
-    }
-    cor_workqueue_reset_backoff(queue);
-    ck_assert_uint_eq(take("a"), 0);
-    cor_workqueue_done(queue, "a", COR_RETRY_BACKOFF);
-    ck_assert_uint_eq(take("a"), 5);
+    cor_workqueue_add(queue, "refused");
+    finish_all(COR_RETRY_BACKOFF);
+    fail_keys(1);
+    cor_workqueue_retry_transient(queue);
+    ck_assert_uint_eq(take("0"), 0);
+    ck_assert_uint_eq(take("refused"), 5);
 }
 END_TEST
 
@@ -207,7 +204,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, many_failing_keys_are_retried_at_ten_a_second);
     tcase_add_test(tests, a_transient_failure_is_retried_at_least_every_30_s);
     tcase_add_test(tests, retries_that_succeed_are_not_rate_limited);
-    tcase_add_test(tests, a_reset_ends_the_backoff_and_starts_it_anew);
+    tcase_add_test(tests, only_transient_failures_are_retried_early);
     tcase_add_test(tests, a_key_is_debounced_in_proportion_to_its_cost);
     tcase_add_test(tests, debouncing_holds_up_no_other_key_and_loses_no_addition);
 }

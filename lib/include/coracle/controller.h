@@ -16,7 +16,7 @@
 
 /* What a controller may do to a kind, besides listing and watching it. */
 enum cor_access {
-    COR_READ = 1 << 0,
+    COR_READ = 1 << 0, /* to GET a whole object, as cor_view_read() does; the cache needs none */
     COR_CREATE = 1 << 1,
     COR_UPDATE = 1 << 2,
     COR_DELETE = 1 << 3,
@@ -93,8 +93,8 @@ struct cor_watch {
     const char *field_selector;
 
     /*
-     * For an optional kind: `plan` goes on even if it may not list the kind. The reconciler must
-     * then manage without it, or report that it cannot.
+     * For an optional kind: the `plan` command goes on even if it may not list the kind. The
+     * reconciler must then manage without it, or report that it cannot.
      */
     bool is_dispensable;
 

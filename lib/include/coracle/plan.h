@@ -59,7 +59,7 @@ void cor_plan_delete(struct cor_plan *plan, const json_t *have, enum cor_propaga
  */
 void cor_plan_adopt(struct cor_plan *plan, const json_t *orphan, const json_t *owner);
 
-/* Removes the controller reference of `have`, and nothing else. */
+/* Removes the controller reference of `have`, and nothing else. It frees no memory. */
 void cor_plan_release(struct cor_plan *plan, const json_t *have, const char *why);
 
 /* Whether the plan holds any write or failure so far. */
@@ -79,7 +79,7 @@ void cor_plan_no_follow_up(struct cor_plan *plan);
 
 /*
  * Names a write that is held back for something that no controller does, such as a pod becoming
- * ready. `plan` cannot see past that, and shows these words instead.
+ * ready. The `plan` command cannot see past that, and shows these words instead.
  */
 void cor_plan_hold(struct cor_plan *plan, const char *format, ...) COR_PRINTF(2, 3);
 
@@ -132,9 +132,10 @@ void cor_plan_announce(struct cor_plan *plan, enum cor_event_type type, const ch
                        const char *format, ...) COR_PRINTF(4, 5);
 
 /*
- * Records a Warning on the primary object, which `render` and `plan` print too. Say it in every
- * reconcile while the trouble lasts: it is sent when it appears or changes. It is sent again after
- * a restart, unless the stored status has a condition with that very reason and message.
+ * Records a Warning on the primary object, which the `render` and `plan` commands print too. Say it
+ * in every reconcile while the trouble lasts: it is sent when it appears or changes. It is sent
+ * again after a restart, unless the stored status has a condition with that very reason and
+ * message.
  */
 void cor_plan_warn(struct cor_plan *plan, const char *reason, const char *format, ...)
     COR_PRINTF(3, 4);

@@ -15,6 +15,7 @@ struct relay {
     int replies_to_lose;     /* of writes, which the server still carries out */
     const char *forbidden;   /* requests whose target has this in it get a 403 */
     const char *unreachable; /* and with this, no answer */
+    bool fails_discovery;    /* it gets no answer */
     bool has_stale_core;     /* discovery cannot say what the core group has */
 };
 
