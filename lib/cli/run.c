@@ -1,4 +1,5 @@
 /* The `run` command: start-up, leadership, signals and shutdown. */
+#include "base/heap.h"
 #include "base/log.h"
 #include "cli/command.h"
 #include "cli/controller_flags.h"
@@ -112,6 +113,7 @@ static enum cor_exit run_loop(struct daemon *daemon)
         uv_signal_start(&daemon->signals[i], on_signal, stop_signals[i]);
     }
 
+    cor_heap_pool_json();
     cor_loop_run(loop);
 
     /* libuv finishes closing these when the loop is freed, so `daemon` must outlive the loop. */

@@ -22,6 +22,7 @@
 #include "client/connection.h"
 
 #include "base/dlist.h"
+#include "base/heap.h"
 #include "base/log.h"
 #include "base/vec.h"
 #include "client/credentials.h"
@@ -30,7 +31,6 @@
 #include "client/status.h"
 
 #include <assert.h>
-#include <malloc.h>
 #include <stdlib.h>
 
 enum {
@@ -184,7 +184,7 @@ static bool is_left_unanswered(const struct cor_transfer *transfer)
 static void trim_heap(void *arg)
 {
     (void)arg;
-    malloc_trim(0);
+    cor_heap_trim();
 }
 
 static void finish(struct cor_transfer *transfer, CURLcode result)

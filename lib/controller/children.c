@@ -25,11 +25,12 @@ static json_t *unseen_new(const struct cor_source *source, const json_t *want)
     json_t *unseen = cor_object_new();
     cor_each_member (key, value, want) {
         if (!cor_is_among(key, COR_STRINGS("apiVersion", "kind", "metadata")) &&
-            !cor_fields_keep_whole(source->fields, key))
+            !cor_fields_keep_whole(cor_source_listed_fields(source), key))
             cor_set(unseen, value, key);
     }
 
-    json_auto_t *kept = cor_len(unseen) > 0 ? pruned_new(source->fields, unseen) : NULL;
+    json_auto_t *kept =
+        cor_len(unseen) > 0 ? pruned_new(cor_source_listed_fields(source), unseen) : NULL;
     cor_each_member (key, value, kept) {
         if (cor_equal(cor_get(value), cor_get(unseen, key)))
             cor_unset(unseen, key);

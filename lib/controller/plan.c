@@ -253,7 +253,8 @@ bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *wa
     if (!source)
         return patch != NULL;
 
-    if (!cor_view_is_whole(plan->view, source, have) && !cor_fields_cover(source->fields, patch))
+    if (!cor_view_is_whole(plan->view, source, have) &&
+        !cor_fields_cover(cor_source_listed_fields(source), patch))
         cor_view_fault(plan->view, "a change to %s '%s' reaches fields that are not kept whole",
                        cor_kind_name(have), cor_name(have));
     cor_set_str(patch, cor_uid(have), "metadata", "uid");

@@ -50,7 +50,6 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
         *source = (struct cor_source){
             .watch = watch,
             .informer = cor_cluster_informer(cluster, watch),
-            .fields = cor_fields_new(watch->fields),
             .is_isolated = sources->tracks_reads,
             .owner = owner,
         };
@@ -64,12 +63,20 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
 void cor_sources_release(struct cor_sources *sources)
 {
     cor_each_source (source, sources) {
-        cor_fields_free(source->fields);
+        cor_fields_free(source->listed_fields);
         cor_fields_free(source->needed_fields);
         cor_vec_release(&source->indexes);
     }
     free(sources->items);
     *sources = (struct cor_sources){0};
+}
+
+/* Made on first use: most sources are never written to, and these would add 0.2 MiB for nothing. */
+const struct cor_fields *cor_source_listed_fields(const struct cor_source *source)
+{
+    if (!source->listed_fields)
+        ((struct cor_source *)source)->listed_fields = cor_fields_new(source->watch->fields);
+    return source->listed_fields;
 }
 
 /* NULL if the controller may see all that the cache holds, or the cache holds no more. */

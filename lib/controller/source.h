@@ -9,8 +9,8 @@ struct cor_source {
     const struct cor_watch *watch;
     struct cor_shared_informer *informer;
     struct cor_vec indexes;           /* those that the watch declares or implies */
-    struct cor_fields *fields;        /* those that it lists */
-    struct cor_fields *needed_fields; /* those, and all that its other members refer to */
+    struct cor_fields *needed_fields; /* its `fields`, and all that its other members refer to */
+    struct cor_fields *listed_fields; /* see cor_source_listed_fields() */
     bool is_isolated; /* the controller must not see what other controllers have the cache keep */
     void *owner;
     enum cor_kind_state state; /* when the owner last looked */
@@ -45,6 +45,9 @@ static inline const struct cor_source *cor_primary_source(const struct cor_sourc
 {
     return &sources->items[0];
 }
+
+/* The watch's `fields` alone, which are those that a plan may change. */
+const struct cor_fields *cor_source_listed_fields(const struct cor_source *source);
 
 /* One of the source's entries as a tree, with the fields that the controller may see. */
 json_t *cor_source_object_new(const struct cor_source *source, const struct cor_entry *entry);

@@ -111,7 +111,7 @@ struct cor_step *cor_plan_status_step_new(const struct cor_plan *plan, const cha
         cor_view_source_of(plan->view, plan->primary, COR_UPDATE_STATUS);
     json_auto_t *patch = cor_object_new();
     cor_set(patch, change, "status");
-    if (!cor_fields_cover(plan->primary_source->fields, patch))
+    if (!cor_fields_cover(cor_source_listed_fields(plan->primary_source), patch))
         cor_view_fault(
             plan->view,
             "the status reaches fields that are not kept whole: add \"status\" to 'fields'");
