@@ -3,7 +3,8 @@ add_executable(simulate ${sources})
 target_link_libraries(simulate PRIVATE test_support)
 target_compile_definitions(simulate PRIVATE FAMILIES="${CMAKE_CURRENT_SOURCE_DIR}/families")
 
-# The linker routes these through planted.c, so the product has no switch for a bug.
+# The linker routes these through planted.c, so the product has no switch for a bug. It can do that
+# only for calls from another file than the one that defines the function.
 foreach(symbol cor_cluster_learn cor_cluster_learn_gone cor_step_new cor_shared_informer_state
                cor_read_set_find_readers)
     target_link_options(simulate PRIVATE LINKER:--wrap=${symbol})

@@ -1,0 +1,93 @@
+/* One write of a plan, ready to send, and then what became of it. */
+#include "controller/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *source,
+                              const json_t *object, const json_t *body, const char *why)
+{
+    struct cor_step *step = cor_alloc(sizeof *step);
+    *step = (struct cor_step){
+        .verb = verb,
+        .source = source,
+        .api_version = cor_str_copy(cor_get_str_or(object, "", "apiVersion")),
+        .ns = cor_str_copy(cor_namespace(object)),
+        .name = cor_str_copy(cor_name(object)),
+        .uid = cor_str_copy(cor_uid(object)),
+        .resource_version = cor_str_copy(cor_resource_version(object)),
+        .why = cor_str_copy(why),
+    };
+    step->outcome = (struct cor_outcome){
+        .group = "",
+        .kind = source ? source->watch->kind : NULL,
+        .name = step->name,
+        .result = COR_SKIPPED,
+        .message = "",
+    };
+    if (body)
+        cor_json_write(&step->body, body);
+    return step;
+}
+
+void cor_step_free(struct cor_step *step)
+{
+    if (!step)
+        return;
+    free(step->api_version);
+    free(step->ns);
+    free(step->name);
+    free(step->uid);
+    free(step->resource_version);
+    cor_buf_release(&step->body);
+    free(step->why);
+    free(step->message);
+    json_decref((json_t *)step->outcome.unknown_fields);
+    free(step);
+}
+
+struct cor_key cor_step_key(const struct cor_step *step)
+{
+    return (struct cor_key){step->ns, step->name};
+}
+
+void cor_step_succeed(struct cor_step *step)
+{
+    step->outcome.result = COR_DONE;
+}
+
+/*
+ * Hides the random end of a generated name in a failure. The message goes into the status, which
+ * would otherwise differ, and be written, after every attempt.
+ */
+static void mask_suffix(char *message, const char *name)
+{
+    size_t len = strlen(name);
+    for (char *at = message; (at = strstr(at, name)); at += len)
+        memset(at + len - COR_NAME_SUFFIX_LEN, '*', COR_NAME_SUFFIX_LEN);
+}
+
+void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_answered)
+{
+    step->code = err->code;
+    step->message = cor_str_copy(err->message);
+    if (step->suffix) {
+        mask_suffix(step->message, step->name);
+        memset(strchr(step->name, '\0') - COR_NAME_SUFFIX_LEN, '*', COR_NAME_SUFFIX_LEN);
+    }
+    bool is_quiet = step->code == COR_E_CONFLICT || step->code == COR_E_PENDING || !was_answered;
+    if (!is_quiet)
+        cor_step_report_failure(step);
+}
+
+void cor_step_report_failure(struct cor_step *step)
+{
+    step->outcome.result = COR_FAILED;
+    step->outcome.code = step->code;
+    step->outcome.message = step->message;
+}
+
+bool cor_step_failed_quietly(const struct cor_step *step)
+{
+    return step->code != COR_OK && step->outcome.result != COR_FAILED;
+}
