@@ -45,6 +45,7 @@ static void tear_down(void)
 START_TEST(only_a_new_and_whole_pair_is_taken)
 {
     cor_auto(cor_cert_watcher) watcher = watcher_new(&(struct cor_error){0});
+    ck_assert_ptr_nonnull(watcher);
     cor_loop_advance(loop, 10000);
     ck_assert_int_eq(pairs_taken, 1);
 
