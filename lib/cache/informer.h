@@ -1,7 +1,7 @@
 /*
  * The informer: lists and watches one collection into a store, and retries every failure but a 404.
- * It is what client-go calls a Reflector and its Store. cluster/cluster.h tells what happens when
- * the link drops.
+ * It is what client-go calls a Reflector and its Store. After a failure it resumes its watch, and
+ * lists again only if it must.
  */
 #ifndef COR_CACHE_INFORMER_H
 #define COR_CACHE_INFORMER_H
@@ -12,9 +12,9 @@
 
 enum cor_informer_state {
     COR_INFORMER_STARTING,
-    COR_INFORMER_CANNOT_LIST, /* it cannot list: the store is empty, or too old to use */
+    COR_INFORMER_CANNOT_LIST, /* it keeps failing: the store is empty, or too old to use */
     COR_INFORMER_FORBIDDEN,   /* likewise, for want of permission */
-    COR_INFORMER_SYNCED,      /* a list has succeeded; a later refusal leaves the store in use */
+    COR_INFORMER_SYNCED,      /* a list has succeeded; it may be stale all the same */
     COR_INFORMER_UNSERVED,    /* the collection is gone, and the informer has stopped */
 };
 
@@ -30,10 +30,11 @@ struct cor_informer_options {
     const char *const *only_with; /* as in struct cor_watch; `fields` must keep them */
     const struct cor_fields *fields;
     const struct cor_vec *indexes;
+    bool lists_once; /* and never watches */
 
     /* Neither may free the informer, or start or cancel a request. */
     cor_change_fn *on_change;
-    void (*on_state)(void *arg); /* also when it becomes stale or fresh */
+    void (*on_state)(void *arg); /* whenever a function below may give another answer */
     void *arg;
 };
 
@@ -44,7 +45,7 @@ void cor_informer_free(struct cor_informer *informer);
 
 enum cor_informer_state cor_informer_state(const struct cor_informer *informer);
 
-/* Why it is in COR_INFORMER_CANNOT_LIST or COR_INFORMER_FORBIDDEN; NULL in any other state. */
+/* Why it is not synced, if a request has failed; else NULL. */
 const struct cor_error *cor_informer_failure(const struct cor_informer *informer);
 
 /* Whether it has failed and not recovered, in any state. */
@@ -54,31 +55,58 @@ bool cor_informer_is_failing(const struct cor_informer *informer);
 bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t duration_ms);
 
 /*
- * Whether it is synced, but may have missed changes: its watch broke, met a 5xx, expired or got
- * stuck, and it has not caught up yet. Nothing should be planned from its store meanwhile.
+ * Whether it is synced, but known to be behind: its watch has failed, and the next has not caught
+ * up yet. Nothing should be planned from its store meanwhile.
  */
 bool cor_informer_is_stale(const struct cor_informer *informer);
 
-enum cor_server_state {
-    COR_SERVER_UP,
-    COR_SERVER_WORKS, /* it is up, and some kind is being watched without trouble */
-    COR_SERVER_DOWN,
-};
-
-/*
- * While the server is down, the informer starts no request. Once it is up again, the informer
- * lists, unless its watch is still open; then it lists when that breaks.
- */
-void cor_informer_set_server_state(struct cor_informer *informer, enum cor_server_state server);
-
 const struct cor_store *cor_informer_store(const struct cor_informer *informer);
 
-/* Starts over, as if no list had succeeded. The store stays as it is until one does. */
+/* Makes it stale until its store has every change that the server has stored by now. */
+void cor_informer_catch_up(struct cor_informer *informer);
+
+/* Makes it stale until a new list is complete. This also restarts one that is unserved. */
 void cor_informer_relist(struct cor_informer *informer);
 
 /* Takes in the reply to one of our own requests, ahead of the watch: see cache/mutation_cache.h. */
 void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry);
 void cor_informer_learn_gone(struct cor_informer *informer, const char *key, const char *uid,
                              const char *version);
+
+/*
+ * The rest is for cluster/cluster.c, which leads many informers through an outage together. One
+ * that is left to itself retries with backoff, and makes its own restore check.
+ */
+
+/* Whether a failure has made it doubt the server, and it has not been resumed since. */
+bool cor_informer_has_lost_link(const struct cor_informer *informer);
+
+/* It starts no request until it is resumed. If the server is down, it gives up its watch too. */
+void cor_informer_hold(struct cor_informer *informer, bool is_server_down);
+
+/*
+ * Lets it go on, with a restore check (cache/restore_check.h) only if `must_check`. Either way it
+ * stays stale until cor_informer_trust(), since another informer's check may yet find a restore.
+ */
+void cor_informer_resume(struct cor_informer *informer, bool must_check);
+void cor_informer_trust(struct cor_informer *informer);
+
+/*
+ * How much its restore check would show: the version of the newest change that it knows, "1" if it
+ * knows none, or NULL if it is listing and cannot check.
+ */
+const char *cor_informer_newest_version(const struct cor_informer *informer);
+
+/* Whether it was resumed with `must_check`, and has no result yet. */
+bool cor_informer_is_checking(const struct cor_informer *informer);
+
+/* Whether it has found the server to be restored, since the last cor_informer_relist(). */
+bool cor_informer_has_found_restore(const struct cor_informer *informer);
+
+/* Whether it has caught up, and its watch has not failed since. */
+bool cor_informer_is_watching(const struct cor_informer *informer);
+
+/* Says whether some other informer is watching. Only then can this one be given up. */
+void cor_informer_set_others_work(struct cor_informer *informer, bool others_work);
 
 #endif

@@ -47,10 +47,15 @@ static struct pending_write *pending_at(struct cor_link *link)
     return cor_container_of(link, struct pending_write, link);
 }
 
+void cor_mutation_cache_unstage(struct cor_mutation_cache *cache, size_t kept)
+{
+    while (cache->staged.len > kept)
+        cor_entry_free(cache->staged.items[--cache->staged.len]);
+}
+
 static void discard_staged(struct cor_mutation_cache *cache)
 {
-    cor_vec_each (struct cor_entry, entry, &cache->staged)
-        cor_entry_free(entry);
+    cor_mutation_cache_unstage(cache, 0);
     cor_vec_release(&cache->staged);
 }
 

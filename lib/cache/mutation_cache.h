@@ -30,6 +30,9 @@ void cor_mutation_cache_begin_list(struct cor_mutation_cache *cache);
 void cor_mutation_cache_stage(struct cor_mutation_cache *cache, const struct cor_entry *entry);
 void cor_mutation_cache_commit_list(struct cor_mutation_cache *cache, const char *version);
 
+/* Keeps only the first `kept` of the staged entries, when a page has broken off. */
+void cor_mutation_cache_unstage(struct cor_mutation_cache *cache, size_t kept);
+
 /* Watch events. */
 void cor_mutation_cache_apply(struct cor_mutation_cache *cache, const struct cor_entry *entry,
                               bool is_deleted);

@@ -7,11 +7,10 @@
  * A link can drop without either side being told. libcurl sends no HTTP/2 PING, and keeps putting
  * requests on the dead connection for as long as its multi handle lives. So:
  *
- * - When a channel with transfers has received nothing for QUIET_MS, we send a probe on it, which
- *   is a GET of /version.
- * - When any request, a probe included, times out without a byte of reply, we close its channel.
- *   The other transfers on it fail, their senders retry, and the retries open a new channel. The
- *   other channels are probed at once.
+ * - When a channel with transfers has received nothing for a while, we send a probe on it.
+ * - When any request, a probe included, times out and its channel has received nothing since it was
+ *   sent, we close the channel. The other transfers on it fail, their senders retry, and the
+ * retries open a new channel. The other channels are probed at once.
  * - The timeout of a proxied request may be the kubelet's fault, so it only starts a probe.
  * - Over HTTP/1 each transfer has a connection to itself, about which a probe proves nothing. There
  *   each transfer has a limit on its own silence, and one that reaches it closes all channels.
@@ -36,8 +35,22 @@
 enum {
     CHANNEL_CAPACITY = 90, /* the server allows 100 streams on a connection */
     MOST_IDLE = 16,
-    QUIET_MS = 20000, /* keeps finding two dead channels, one after the other, under a minute */
-    PROBE_TIMEOUT_MS = 15000,
+
+    /* How long a channel may be quiet before it is probed. With the timeout, that is under 30 s. */
+    QUIET_WATCHES_MS = 18000,
+    QUIET_REQUESTS_MS = 5000,
+    PROBE_TIMEOUT_MS = 10000,
+    SLOWEST_UPLOAD_BYTES_PER_MS = 8,
+
+    /*
+     * How long a request may be silent over HTTP/1. The server can queue one for 15 s, and gives a
+     * write up after 34 s. So once a request has reached the first limit, it may be the server that
+     * is slow, and for a while the second applies.
+     */
+    REQUEST_SILENCE_MS = 18000,
+    PATIENT_SILENCE_MS = 35000,
+    PATIENCE_MS = 60000,
+
     STALL_MS = 20,
     TRIM_DELAY_MS = 5000,
 };
@@ -54,6 +67,8 @@ struct cor_connection {
     struct cor_timer credentials_ready;
     struct cor_dlist idle; /* finished transfers, kept to reuse their easy handles */
     bool is_http1;         /* by the latest response */
+    uint64_t patient_until_ms;
+    bool refuses_anonymous_probes;
     struct cor_timer trim;
 };
 
@@ -64,6 +79,8 @@ struct channel {
     struct cor_dlist transfers;
     bool is_closing;
     struct cor_timer health_check;
+    uint64_t quiet_ms; /* after which it is probed */
+    uint64_t received_ms;
     uint64_t probe_due_ms;
     struct cor_transfer *probe;
 };
@@ -73,6 +90,7 @@ struct cor_transfer {
     struct cor_connection *connection;
     struct channel *channel; /* NULL while it waits */
     uint64_t credentials_version;
+    uint64_t sent_ms;
     struct cor_exchange exchange;
     struct cor_timer deadline;
     struct cor_timer silence;
@@ -128,12 +146,20 @@ static void probe_all_soon(struct cor_connection *connection)
     }
 }
 
-static void close_all_soon(void *arg)
+static void close_all_soon(struct cor_connection *connection)
 {
-    struct cor_connection *connection = arg;
     cor_log_debug("dropping all connections for a silent one", "server", connection->endpoint.url);
     cor_vec_each (struct channel, channel, &connection->channels)
         close_soon(channel);
+}
+
+static void on_silence(void *arg)
+{
+    const struct cor_transfer *transfer = arg;
+    struct cor_connection *connection = transfer->connection;
+    if (!transfer->exchange.request.is_watch)
+        connection->patient_until_ms = cor_loop_now_ms(connection->loop) + PATIENCE_MS;
+    close_all_soon(connection);
 }
 
 static void probe(struct channel *channel);
@@ -167,19 +193,26 @@ static void note_warnings_and_refusals(const struct cor_transfer *transfer, bool
 }
 
 /*
- * Whether a timeout shows the connection to be dead. If our own deadline is still running, it was
- * libcurl's timeout for connecting. Over HTTP/1 that proves little: dozens of transfers connect at
- * once, and on a slow link those that got through must not start over because one did not.
+ * Whether a timeout shows the connection to be dead. Over HTTP/2 it does not if anything has come
+ * meanwhile: on a slow link, a reply can wait for long behind the page of a list.
+ *
+ * If our own deadline is still running, it was libcurl's timeout for connecting. Over HTTP/1 that
+ * proves little: dozens of transfers connect at once, and on a slow link those that got through
+ * must not start over because one did not.
  */
 static bool is_left_unanswered(const struct cor_transfer *transfer)
 {
+    if (transfer->exchange.is_answered)
+        return false;
     bool was_connecting = cor_timer_is_running(&transfer->deadline);
-    return !transfer->exchange.is_answered && !(was_connecting && transfer->connection->is_http1);
+    if (transfer->connection->is_http1)
+        return !was_connecting;
+    return transfer->channel->received_ms <= transfer->sent_ms;
 }
 
 /*
- * After an outage all kinds are listed at once. malloc gives only the top of the heap back to the
- * system, so without this the buffers of those lists would stay resident.
+ * After a restart of the server all kinds are listed at once. malloc gives only the top of the heap
+ * back to the system, so without this the buffers of those lists would stay resident.
  */
 static void trim_heap(void *arg)
 {
@@ -244,22 +277,38 @@ static void on_deadline(void *arg)
         fail_unsent(transfer, "timed out waiting for the credential plugin");
 }
 
+/* Nothing comes back while a body is on its way, and on a slow link that takes a while. */
+static uint64_t upload_ms(const struct cor_transfer *transfer)
+{
+    return transfer->exchange.request.body_len / SLOWEST_UPLOAD_BYTES_PER_MS;
+}
+
+static uint64_t silence_limit_ms(const struct cor_transfer *transfer)
+{
+    const struct cor_connection *connection = transfer->connection;
+    if (transfer->exchange.request.is_watch)
+        return COR_SILENCE_LIMIT_S * UINT64_C(1000);
+    bool is_patient = cor_loop_now_ms(connection->loop) < connection->patient_until_ms;
+    return (is_patient ? PATIENT_SILENCE_MS : REQUEST_SILENCE_MS) + upload_ms(transfer);
+}
+
 static void limit_silence(struct cor_transfer *transfer)
 {
     if (transfer->connection->is_http1 && !transfer->exchange.request.is_proxied)
-        cor_timer_start(&transfer->silence, COR_SILENCE_LIMIT_S * UINT64_C(1000));
+        cor_timer_start(&transfer->silence, silence_limit_ms(transfer));
     else
         cor_timer_stop(&transfer->silence);
 }
 
 static void postpone_probe(struct channel *channel)
 {
-    channel->probe_due_ms = cor_loop_now_ms(channel->connection->loop) + QUIET_MS;
+    channel->probe_due_ms = cor_loop_now_ms(channel->connection->loop) + channel->quiet_ms;
 }
 
 static void on_received(struct cor_exchange *exchange)
 {
     struct cor_transfer *transfer = cor_container_of(exchange, struct cor_transfer, exchange);
+    transfer->channel->received_ms = cor_loop_now_ms(transfer->connection->loop);
     postpone_probe(transfer->channel);
     limit_silence(transfer);
     if (exchange->looks_complete && !exchange->request.is_watch)
@@ -291,7 +340,7 @@ static struct cor_transfer *transfer_new(struct cor_connection *connection,
         transfer->connection = connection;
         cor_exchange_init(&transfer->exchange, &connection->endpoint, on_received);
         cor_timer_init(&transfer->deadline, connection->loop, on_deadline, transfer);
-        cor_timer_init(&transfer->silence, connection->loop, close_all_soon, connection);
+        cor_timer_init(&transfer->silence, connection->loop, on_silence, transfer);
         cor_timer_init(&transfer->stall, connection->loop, on_stall, transfer);
     }
     transfer->exchange.request = *request;
@@ -301,36 +350,51 @@ static struct cor_transfer *transfer_new(struct cor_connection *connection,
     return transfer;
 }
 
+/*
+ * A probe goes without our token if the server lets it. A service account's has a kilobyte, which
+ * libcurl never compresses, and that would be most of what an idle process sends.
+ */
+static const char *authorization_for(const struct cor_transfer *transfer)
+{
+    const struct cor_connection *connection = transfer->connection;
+    bool is_anonymous =
+        transfer == transfer->channel->probe && !connection->refuses_anonymous_probes;
+    return is_anonymous ? NULL : connection->credentials.header;
+}
+
 static void send_on(struct channel *channel, struct cor_transfer *transfer)
 {
-    const struct cor_credentials *credentials = &channel->connection->credentials;
     transfer->channel = channel;
-    transfer->credentials_version = cor_credentials_version(credentials);
+    transfer->credentials_version = cor_credentials_version(&channel->connection->credentials);
+    transfer->sent_ms = cor_loop_now_ms(channel->connection->loop);
     cor_dlist_append(&channel->transfers, &transfer->link);
     limit_silence(transfer);
-    cor_exchange_prepare(&transfer->exchange, credentials->header, &channel->certificates);
+    cor_exchange_prepare(&transfer->exchange, authorization_for(transfer), &channel->certificates);
     curl_multi_add_handle(channel->multi.handle, transfer->exchange.easy);
 }
 
 /* Any status proves the connection alive, and after a timeout the channel is closing already. */
 static void on_probe_done(void *arg, const struct cor_response *response)
 {
-    (void)response;
     struct channel *channel = arg;
+    if (response->status == 401 || response->status == 403)
+        channel->connection->refuses_anonymous_probes = true;
     channel->probe = NULL;
     postpone_probe(channel);
-    cor_timer_hasten(&channel->health_check, QUIET_MS);
+    cor_timer_hasten(&channel->health_check, channel->quiet_ms);
 }
 
 static void probe(struct channel *channel)
 {
     struct cor_request request = {
         .method = "GET",
-        .target = "/version",
+        .target = COR_PROBE_PATH,
         .timeout_ms = PROBE_TIMEOUT_MS,
         .on_done = on_probe_done,
         .arg = channel,
     };
+    for (struct cor_link *link = channel->transfers.first; link; link = link->next)
+        request.timeout_ms += upload_ms(transfer_at(link));
     channel->probe = transfer_new(channel->connection, &request);
     send_on(channel, channel->probe);
 }
@@ -391,6 +455,8 @@ static struct channel *channel_for(struct cor_connection *connection,
     }
     struct channel *channel = cor_alloc(sizeof *channel);
     channel->connection = connection;
+    bool may_be_quiet = request->is_watch || request->is_proxied;
+    channel->quiet_ms = may_be_quiet ? QUIET_WATCHES_MS : QUIET_REQUESTS_MS;
     cor_certificates_copy(&channel->certificates, &connection->credentials.certificates);
     cor_multi_init(&channel->multi, connection->loop, request, on_finished);
     cor_timer_init(&channel->health_check, connection->loop, on_health_check, channel);
@@ -404,7 +470,7 @@ static void dispatch(struct cor_transfer *transfer)
     struct channel *channel = channel_for(transfer->connection, &transfer->exchange.request);
     if (channel->transfers.len == 0) {
         postpone_probe(channel);
-        cor_timer_hasten(&channel->health_check, QUIET_MS);
+        cor_timer_hasten(&channel->health_check, channel->quiet_ms);
     }
     send_on(channel, transfer);
 }

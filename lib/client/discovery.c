@@ -33,7 +33,6 @@ struct cor_discovery {
     struct cor_backoff backoff;
     bool is_refresh_wanted;
     bool owes_answer;
-    bool finds_server_down;
     uint64_t refresh_allowed_ms;
     char *logged_failure;
 
@@ -163,10 +162,7 @@ static void on_root(void *arg, const struct cor_response *response)
     discovery->call = NULL;
 
     struct cor_error err;
-    bool is_loaded = load_root(&discovery->roots[discovery->roots_done], response, &err);
-    discovery->finds_server_down =
-        !is_loaded && (err.code == COR_E_UNAVAILABLE || err.code == COR_E_UNAUTHORIZED);
-    if (!is_loaded) {
+    if (!load_root(&discovery->roots[discovery->roots_done], response, &err)) {
         end_round(discovery, &err);
         discovery->on_refresh(discovery->arg, false);
     } else if (++discovery->roots_done < COR_COUNT(discovery->roots)) {
@@ -237,11 +233,6 @@ void cor_discovery_free(struct cor_discovery *discovery)
 const char *cor_discovery_failure(const struct cor_discovery *discovery)
 {
     return discovery->logged_failure;
-}
-
-bool cor_discovery_finds_server_down(const struct cor_discovery *discovery)
-{
-    return discovery->finds_server_down;
 }
 
 void cor_discovery_refresh(struct cor_discovery *discovery)

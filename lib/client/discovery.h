@@ -24,13 +24,6 @@ void cor_discovery_refresh(struct cor_discovery *discovery);
 /* Why the latest round failed, or NULL. */
 const char *cor_discovery_failure(const struct cor_discovery *discovery);
 
-/*
- * Whether the latest request for /api or /apis got no answer, a 5xx, or a page from something that
- * is no API server. A 401 counts too, since no other request can succeed either. A 403 or 429 does
- * not.
- */
-bool cor_discovery_finds_server_down(const struct cor_discovery *discovery);
-
 enum cor_served {
     COR_SERVED_UNKNOWN, /* not asked yet, or the API of that group and version is broken */
     COR_SERVED_NO,

@@ -8,9 +8,15 @@
 #include <coracle/json.h>
 
 enum {
-    COR_SILENCE_LIMIT_S = 35, /* the server gives a write up after 34 s */
+    COR_SILENCE_LIMIT_S = 25,
     COR_DEFAULT_TIMEOUT_MS = 65000,
 };
+
+/*
+ * What to ask for, to see whether the server is there. A busy server's priority and fairness can
+ * queue other paths, /version among them, for 15 s. This one is exempt.
+ */
+#define COR_PROBE_PATH "/livez"
 
 /* Borrowed until the callback returns. */
 struct cor_response {
@@ -31,7 +37,7 @@ struct cor_response {
 
     /*
      * The server speaks HTTP/1, where nothing shows whether a quiet request's connection lives. So
-     * any request, also a watch, is given up after COR_SILENCE_LIMIT_S without a byte.
+     * a watch is given up after COR_SILENCE_LIMIT_S without a byte.
      */
     bool limits_silence;
 };

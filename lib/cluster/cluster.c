@@ -4,48 +4,114 @@
 
 #include <stdlib.h>
 
-static void set_down(struct cor_cluster *cluster, bool is_down)
+enum {
+    /* An object that has changed again during the outage proves nothing, so we look at a few. */
+    RESTORE_CHECKS = 4,
+};
+
+static void collect_informers(const struct cor_cluster *cluster, struct cor_vec *informers)
 {
-    if (is_down && !cluster->is_down)
-        cor_log_info("the API server is down; waiting for it");
-    if (!is_down && cluster->is_down)
-        cor_log_info("the API server is up again");
-    cluster->is_down = is_down;
+    cor_vec_each (const struct cor_shared_informer, shared, &cluster->informers)
+        cor_shared_informer_collect(shared, informers);
 }
 
-static bool any_informer(const struct cor_cluster *cluster,
-                         bool (*test)(const struct cor_shared_informer *))
+static bool any(const struct cor_vec *informers, bool (*test)(const struct cor_informer *))
 {
-    cor_vec_each (const struct cor_shared_informer, informer, &cluster->informers) {
+    cor_vec_each (const struct cor_informer, informer, informers) {
         if (test(informer))
             return true;
     }
     return false;
 }
 
-static enum cor_server_state server_state(const struct cor_cluster *cluster)
+/* Discovery failing while every watch works is no outage: we go on with the kinds that we know. */
+static void hold_and_probe(struct cor_cluster *cluster, const struct cor_vec *informers)
 {
-    if (cluster->is_down)
-        return COR_SERVER_DOWN;
-    return any_informer(cluster, cor_shared_informer_works) ? COR_SERVER_WORKS : COR_SERVER_UP;
+    cor_vec_each (struct cor_informer, informer, informers) {
+        if (cluster->is_down || cor_informer_has_lost_link(informer)) {
+            cor_informer_hold(informer, cluster->is_down);
+            cor_prober_start(cluster->prober);
+        }
+    }
 }
 
-/* Discovery failing while every watch works is no outage: we go on with the kinds that we know. */
+/* Removes from `informers` the one that knows the newest change, and returns it; or NULL. */
+static struct cor_informer *take_newest(struct cor_vec *informers)
+{
+    struct cor_informer *newest = NULL;
+    cor_vec_each (struct cor_informer, informer, informers) {
+        const char *version = cor_informer_newest_version(informer);
+        if (version &&
+            (!newest || cor_version_is_at_least(version, cor_informer_newest_version(newest))))
+            newest = informer;
+    }
+    if (newest)
+        cor_vec_remove(informers, newest);
+    return newest;
+}
+
+/* One backup holds every kind, so a few informers make the restore check for all. */
+static void resume_informers(const struct cor_cluster *cluster)
+{
+    cor_auto_vec informers = {0};
+    cor_auto_vec held = {0};
+    collect_informers(cluster, &informers);
+    cor_vec_each (struct cor_informer, informer, &informers) {
+        if (cor_informer_has_lost_link(informer))
+            cor_vec_push(&held, informer);
+    }
+
+    struct cor_informer *checker;
+    for (int i = 0; i < RESTORE_CHECKS && (checker = take_newest(&held)); i++)
+        cor_informer_resume(checker, true);
+    cor_vec_each (struct cor_informer, informer, &held)
+        cor_informer_resume(informer, false);
+}
+
+static void conclude_restore_checks(const struct cor_vec *informers)
+{
+    if (any(informers, cor_informer_has_found_restore)) {
+        cor_log_warn("the API server has gone back in time; listing every kind again");
+        cor_vec_each (struct cor_informer, informer, informers)
+            cor_informer_relist(informer);
+    }
+    if (!any(informers, cor_informer_is_checking)) {
+        cor_vec_each (struct cor_informer, informer, informers)
+            cor_informer_trust(informer);
+    }
+}
+
 static void update(void *arg)
 {
     struct cor_cluster *cluster = arg;
-    bool is_in_doubt = cluster->is_down || any_informer(cluster, cor_shared_informer_is_stale);
-    set_down(cluster, is_in_doubt && cor_discovery_finds_server_down(cluster->discovery));
-
-    enum cor_server_state server = server_state(cluster);
-    cor_vec_each (struct cor_shared_informer, informer, &cluster->informers)
-        cor_shared_informer_update(informer, server);
+    cor_vec_each (struct cor_shared_informer, shared, &cluster->informers)
+        cor_shared_informer_update(shared);
     cluster->has_discovery_result = false;
 
-    /* This is the probe. Its result brings us back here, so it repeats for as long as it must. */
-    if (is_in_doubt)
-        cor_discovery_refresh(cluster->discovery);
+    cor_auto_vec informers = {0};
+    collect_informers(cluster, &informers);
+    hold_and_probe(cluster, &informers);
+    conclude_restore_checks(&informers);
+
+    bool others_work = any(&informers, cor_informer_is_watching);
+    cor_vec_each (struct cor_informer, informer, &informers)
+        cor_informer_set_others_work(informer, others_work);
     cluster->on_update(cluster->arg);
+}
+
+static void on_probe_result(void *arg, bool is_up)
+{
+    struct cor_cluster *cluster = arg;
+    if (is_up == cluster->is_down)
+        cor_log_info(is_up ? "the API server is up again"
+                           : "the API server is down; waiting for it");
+    if (is_up && cluster->is_down && cor_discovery_failure(cluster->discovery))
+        cor_discovery_refresh(cluster->discovery);
+    cluster->is_down = !is_up;
+
+    if (is_up)
+        resume_informers(cluster);
+    cor_cluster_update_soon(cluster);
 }
 
 void cor_cluster_update_soon(struct cor_cluster *cluster)
@@ -69,6 +135,7 @@ struct cor_cluster *cor_cluster_new(struct cor_loop *loop, struct cor_client *cl
         .loop = loop,
         .client = client,
         .discovery = cor_discovery_new(loop, client, on_discovery, cluster),
+        .prober = cor_prober_new(loop, client, on_probe_result, cluster),
         .recorder = cor_recorder_new(loop, client),
         .namespaces = namespaces,
         .on_update = on_update,
@@ -86,6 +153,7 @@ void cor_cluster_free(struct cor_cluster *cluster)
     cor_vec_each (struct cor_shared_informer, informer, &cluster->informers)
         cor_shared_informer_free(informer);
     cor_vec_release(&cluster->informers);
+    cor_prober_free(cluster->prober);
     cor_discovery_free(cluster->discovery);
     cor_timer_stop(&cluster->update);
     free(cluster);
@@ -103,10 +171,17 @@ struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
     return informer;
 }
 
-void cor_cluster_relist(struct cor_cluster *cluster)
+void cor_cluster_list_once(struct cor_cluster *cluster)
 {
-    cor_vec_each (struct cor_shared_informer, informer, &cluster->informers)
-        cor_shared_informer_relist(informer);
+    cluster->lists_once = true;
+}
+
+void cor_cluster_catch_up(struct cor_cluster *cluster)
+{
+    cor_auto_vec informers = {0};
+    collect_informers(cluster, &informers);
+    cor_vec_each (struct cor_informer, informer, &informers)
+        cor_informer_catch_up(informer);
     cor_cluster_update_soon(cluster);
 }
 

@@ -4,22 +4,20 @@
  *
  * When the link drops:
  *
- *  1. Watches break. Each informer marks its cache stale (cache/informer.c), and no controller
- * plans from a stale cache (controller/controller.c).
- *  2. Each informer tries to catch up: it checks that the server has not gone back in time, and
- *     watches on. If only a connection was lost, that is all.
- *  3. Meanwhile the cluster probes the server, by asking discovery. If that fails, the cluster is
- *     down. Its informers then send nothing, keys collect in the work queues, and the probe repeats
- *     every few seconds.
- *  4. Once the probe is answered, the cluster is up. Every informer that has lost its watch lists
- *     again, because the server may have come back from a backup.
- *  5. A controller goes on when the last of its caches is fresh, and retries what failed meanwhile.
+ *  1. Watches break. Their caches are then stale (cache/informer.c), and no controller plans from a
+ *     stale cache (controller/controller.c).
+ *  2. The cluster holds those informers back, and probes the server. If that fails, the cluster is
+ *     down: all informers are held, keys collect in the work queues, and the probe repeats.
+ *  3. Once a probe is answered, the informers resume their watches and catch up. Meanwhile a few of
+ *     them check that the server has not come back from a backup. If it has, all of them list.
+ *  4. A controller goes on when those checks have passed and the last of its caches has caught up.
  *
  * Clusters share nothing but the loop, so one that is down does not stop work on another.
  */
 #ifndef COR_CLUSTER_CLUSTER_H
 #define COR_CLUSTER_CLUSTER_H
 
+#include "cluster/prober.h"
 #include "cluster/shared_informer.h"
 #include "events/recorder.h"
 
@@ -28,9 +26,11 @@ struct cor_cluster {
     struct cor_loop *loop;
     struct cor_client *client;
     struct cor_discovery *discovery;
+    struct cor_prober *prober;
     struct cor_recorder *recorder;
     const char *const *namespaces; /* those to watch: ends in NULL, or is NULL for all */
     struct cor_vec informers;      /* of struct cor_shared_informer */
+    bool lists_once;
     bool is_down;
 
     struct cor_timer update;   /* see cor_cluster_update_soon() */
@@ -58,8 +58,11 @@ struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
  */
 void cor_cluster_update_soon(struct cor_cluster *cluster);
 
-/* Has every informer list again. None is synced until it has. */
-void cor_cluster_relist(struct cor_cluster *cluster);
+/* For a command that reads once: the informers that start from now on list, and never watch. */
+void cor_cluster_list_once(struct cor_cluster *cluster);
+
+/* Makes each cache stale until it has every change that the server has stored by now. */
+void cor_cluster_catch_up(struct cor_cluster *cluster);
 
 /* Shows the reply to one of our own requests to every informer of `kind`, ahead of its watch. */
 void cor_cluster_learn(struct cor_cluster *cluster, const struct cor_kind *kind,

@@ -32,8 +32,7 @@ struct cor_shared_informer {
     char *api_version;
     struct cor_vec informers; /* one for each namespace, or one for all; or none */
 
-    /* For a kind that follows its storage version: an informer of its CRD alone, and what that
-     * holds. */
+    /* If the kind follows its storage version: an informer of its CRD alone, and that CRD. */
     struct cor_shared_informer *crd_informer;
     json_t *crd;
 };
@@ -198,6 +197,7 @@ static void start_informer(struct cor_shared_informer *shared, const char *ns)
         .only_with = shared->only_with,
         .fields = shared->fields,
         .indexes = &shared->indexes,
+        .lists_once = shared->cluster->lists_once,
         .on_change = tell_subscribers,
         .on_state = request_update,
         .arg = shared,
@@ -280,10 +280,10 @@ static enum cor_served find_resource(const struct cor_shared_informer *shared,
     return served;
 }
 
-void cor_shared_informer_update(struct cor_shared_informer *shared, enum cor_server_state server)
+void cor_shared_informer_update(struct cor_shared_informer *shared)
 {
     if (shared->crd_informer)
-        cor_shared_informer_update(shared->crd_informer, server);
+        cor_shared_informer_update(shared->crd_informer);
     if (shared->cluster->has_discovery_result) {
         shared->has_asked_discovery = true;
         shared->has_vanished = false;
@@ -305,8 +305,15 @@ void cor_shared_informer_update(struct cor_shared_informer *shared, enum cor_ser
     if (served != COR_SERVED_UNKNOWN)
         shared->served = served;
     start_or_stop(shared);
+}
+
+void cor_shared_informer_collect(const struct cor_shared_informer *shared,
+                                 struct cor_vec *informers)
+{
+    if (shared->crd_informer)
+        cor_shared_informer_collect(shared->crd_informer, informers);
     cor_vec_each (struct cor_informer, informer, &shared->informers)
-        cor_informer_set_server_state(informer, server);
+        cor_vec_push(informers, informer);
 }
 
 enum cor_served cor_shared_informer_served(const struct cor_shared_informer *shared)
@@ -328,19 +335,13 @@ bool cor_shared_informer_is_starting(const struct cor_shared_informer *shared)
            (shared->crd_informer && cor_shared_informer_is_starting(shared->crd_informer));
 }
 
-void cor_shared_informer_relist(struct cor_shared_informer *shared)
-{
-    cor_vec_each (struct cor_informer, informer, &shared->informers)
-        cor_informer_relist(informer);
-}
-
 const struct cor_error *cor_shared_informer_failure(const struct cor_shared_informer *shared)
 {
     cor_vec_each (const struct cor_informer, informer, &shared->informers) {
         if (cor_informer_failure(informer))
             return cor_informer_failure(informer);
     }
-    return NULL;
+    return awaits_crd(shared) ? cor_shared_informer_failure(shared->crd_informer) : NULL;
 }
 
 bool cor_shared_informer_has_failed_for(const struct cor_shared_informer *shared,
@@ -360,12 +361,6 @@ bool cor_shared_informer_is_stale(const struct cor_shared_informer *shared)
             return true;
     }
     return false;
-}
-
-bool cor_shared_informer_works(const struct cor_shared_informer *shared)
-{
-    return count_informers(shared, COR_INFORMER_SYNCED) > 0 &&
-           !cor_shared_informer_is_stale(shared);
 }
 
 void cor_shared_informer_add_usage(const struct cor_shared_informer *shared,

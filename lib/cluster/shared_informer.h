@@ -40,20 +40,21 @@ size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *sh
 /* Counts one more, or one fewer, controller that wants it to run. */
 void cor_shared_informer_want(struct cor_shared_informer *shared, bool is_wanted);
 
-/* Starts, stops or pauses its informers, to match discovery and the state of the cluster. */
-void cor_shared_informer_update(struct cor_shared_informer *shared, enum cor_server_state server);
+/* Starts or stops its informers, to match discovery. */
+void cor_shared_informer_update(struct cor_shared_informer *shared);
+
+/* Adds each struct cor_informer that it runs. They are valid until it is updated or unwanted. */
+void cor_shared_informer_collect(const struct cor_shared_informer *shared,
+                                 struct cor_vec *informers);
 
 /* Discovery's last definite answer. */
 enum cor_served cor_shared_informer_served(const struct cor_shared_informer *shared);
 enum cor_kind_state cor_shared_informer_state(const struct cor_shared_informer *shared);
 
-/* Whether the state is COR_KIND_UNKNOWN only because the first attempt has not ended. */
+/* Whether the state is COR_KIND_UNKNOWN only because the first list is not complete. */
 bool cor_shared_informer_is_starting(const struct cor_shared_informer *shared);
 
-/* See cor_informer_relist(). */
-void cor_shared_informer_relist(struct cor_shared_informer *shared);
-
-/* Why it is not synced, if a list has failed; else NULL. */
+/* Why it is not synced, if a request has failed; else NULL. */
 const struct cor_error *cor_shared_informer_failure(const struct cor_shared_informer *shared);
 
 /* Whether a list or watch has been failing for longer than that, synced or not. */
@@ -62,9 +63,6 @@ bool cor_shared_informer_has_failed_for(const struct cor_shared_informer *shared
 
 /* See cor_informer_is_stale(). */
 bool cor_shared_informer_is_stale(const struct cor_shared_informer *shared);
-
-/* Whether it has a synced cache, and no stale one. */
-bool cor_shared_informer_works(const struct cor_shared_informer *shared);
 
 struct cor_shared_informer_usage {
     size_t informers;

@@ -130,7 +130,7 @@ void cor_manager_lead(struct cor_manager *manager)
     /* The last leader's final writes may not have reached our watches yet. */
     manager->is_standby = false;
     cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
-        cor_cluster_relist(cluster);
+        cor_cluster_catch_up(cluster);
 }
 
 void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg), void *arg)

@@ -34,7 +34,8 @@ static bool has_ended(struct cor_snapshot *snapshot)
 
     bool is_waiting = false;
     cor_each_source (source, &snapshot->sources) {
-        if (cor_shared_informer_is_starting(source->informer))
+        if (cor_shared_informer_is_starting(source->informer) &&
+            !cor_shared_informer_failure(source->informer))
             is_waiting = true;
         else if (cor_shared_informer_state(source->informer) != COR_KIND_SYNCED &&
                  !can_do_without(source, &snapshot->error))
@@ -64,6 +65,7 @@ struct cor_snapshot *cor_snapshot_new(struct cor_loop *loop, struct cor_client *
     cor_auto(cor_snapshot) snapshot = cor_alloc(sizeof *snapshot);
     snapshot->loop = loop;
     snapshot->cluster = cor_cluster_new(loop, client, options->namespaces, stop_if_ended, snapshot);
+    cor_cluster_list_once(snapshot->cluster);
     cor_sources_subscribe(&snapshot->sources, snapshot->cluster, NULL, options->watches,
                           ignore_change, NULL);
     cor_each_source (source, &snapshot->sources)

@@ -91,7 +91,8 @@ static bool is_syncing(const struct cor_dry_run *dry_run)
 {
     for (const struct cor_controller *const *each = dry_run->options.controllers; *each; each++) {
         cor_each_source (source, cor_manager_sources(dry_run->manager, *each)) {
-            if (cor_shared_informer_is_starting(source->informer))
+            if (cor_shared_informer_is_starting(source->informer) &&
+                !cor_shared_informer_failure(source->informer))
                 return !cor_discovery_failure(discovery_of(dry_run));
         }
     }

@@ -265,7 +265,7 @@ START_TEST(a_proxied_timeout_fails_nobody_else_and_has_the_server_probed)
     start(&hasty, (struct cor_request){.is_proxied = true, .timeout_ms = 1});
     await(&hasty);
     assert_contains(hasty.error.message, "timed out");
-    await_request("GET /prefix/version ");
+    await_request("GET /prefix/livez ");
 
     peer = patient_peer;
     respond("ok");
@@ -285,7 +285,7 @@ START_TEST(a_proxied_reply_that_stalls_at_a_brace_is_nudged)
     read_request_until("\r\n\r\n");
     respond(OK_HEAD "\r\n{}");
     uint64_t quiet_ms = cor_loop_now_ms(loop);
-    await_request("GET /prefix/version ");
+    await_request("GET /prefix/livez ");
     ck_assert_uint_lt(cor_loop_now_ms(loop) - quiet_ms, 29000); /* not the routine probe */
     transport->cancel(transport, transfer);
 }

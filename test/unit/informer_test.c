@@ -9,7 +9,7 @@
 #define STATUS(code, more) "{'kind':'Status','code':" #code more "}"
 
 #define LIST "/api/v1/pods?limit=500"
-#define CHECK "/api/v1/pods?limit=1"
+#define CHECK(name) "/api/v1/pods?fieldSelector=metadata.name%3D" name "&limit=1"
 #define WATCH "/api/v1/pods?watch=true&allowWatchBookmarks=true&resourceVersion="
 
 static struct cor_loop *loop;
@@ -98,6 +98,36 @@ static bool has(const char *key)
     return cor_store_get(cor_informer_store(informer), key) != NULL;
 }
 
+static long watch_seconds(void)
+{
+    const struct cor_request *watch = script.pending.items[0];
+    return strtol(strrchr(watch->target, '=') + 1, NULL, 10);
+}
+
+/* Expects a watch of one second, and ends it on time. */
+static void catch_up(const char *target, const char *events)
+{
+    expect(target);
+    ck_assert_int_eq(watch_seconds(), 1);
+    ck_assert(cor_informer_is_stale(informer) ||
+              cor_informer_state(informer) != COR_INFORMER_SYNCED);
+    cor_loop_advance(loop, 1000);
+    reply((struct reply){200, events});
+}
+
+static void expect_fresh(const char *target)
+{
+    ck_assert_uint_eq(expect(target), 0);
+    ck_assert_int_gt(watch_seconds(), 1);
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_SYNCED);
+    ck_assert(!cor_informer_is_stale(informer) && !cor_informer_is_failing(informer));
+}
+
+static void pass_check(void)
+{
+    exchange(CHECK("a"), 200, PAGE("'resourceVersion':'15'", POD("a", "3")));
+}
+
 static void sync_one_pod(void)
 {
     exchange(LIST, 200, PAGE("'resourceVersion':'10'", POD("a", "3")));
@@ -129,13 +159,54 @@ START_TEST(pages_that_keep_expiring_give_way_to_one_reply)
 }
 END_TEST
 
+START_TEST(a_list_that_breaks_goes_on_from_its_last_page_and_then_catches_up)
+{
+    exchange(LIST, 200, PAGE("'resourceVersion':'9','continue':'x'", POD("a", "3")));
+    expect(LIST "&continue=x");
+    reply((struct reply){200, "{'items':[" POD("half", "2"), .is_cut = true});
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_STARTING);
+
+    exchange(LIST "&continue=x", 200, PAGE("'resourceVersion':'9'", POD("b", "1")));
+    ck_assert(has("a") && has("b") && !has("half"));
+    pass_check();
+    catch_up(WATCH "9", "");
+    expect_fresh(WATCH "9");
+}
+END_TEST
+
+START_TEST(pages_shrink_only_while_none_gets_through)
+{
+    static const struct reply cut = {200, "{'items':[", .is_cut = true};
+    expect(LIST);
+    reply(cut);
+    exchange("/api/v1/pods?limit=250", 0, NULL);
+    exchange("/api/v1/pods?limit=250", 200, PAGE("'resourceVersion':'9','continue':'x'", ));
+    for (int i = 0; i < 2; i++) {
+        expect("/api/v1/pods?limit=250&continue=x");
+        reply(cut);
+    }
+    expect("/api/v1/pods?limit=125&continue=x");
+}
+END_TEST
+
+START_TEST(a_slow_list_is_stale_until_its_watch_has_caught_up)
+{
+    expect(LIST);
+    cor_loop_advance(loop, 11000);
+    reply((struct reply){200, PAGE("'resourceVersion':'10'", POD("a", "3"))});
+    catch_up(WATCH "10", EVENT("ADDED", POD("b", "11")));
+    expect_fresh(WATCH "11");
+}
+END_TEST
+
 static const struct {
     struct reply reply;
     const char *next;
     uint64_t least_wait_ms; /* 0 for none at all */
+    bool stays_fresh;
 } endings[] = {
-    {{200, EVENT("ADDED", POD("b", "11"))}, WATCH "11", 0},
-    {{200, EVENT("BOOKMARK", "{'metadata':{'resourceVersion':'40'}}")}, WATCH "40", 0},
+    {{200, EVENT("ADDED", POD("b", "11"))}, WATCH "11", 0, true},
+    {{200, EVENT("BOOKMARK", "{'metadata':{'resourceVersion':'40'}}")}, WATCH "40", 800},
     {{200, ""}, WATCH "10", 800},
     {{410, STATUS(410, )}, LIST, 0},
     {{200, EVENT("ERROR", STATUS(410, ))}, LIST, 0},
@@ -143,11 +214,13 @@ static const struct {
     {{429, STATUS(429, ), 7000}, WATCH "10", 7000},
     {{200, EVENT("ERROR", STATUS(429, ))}, WATCH "10", 800},
     {{429, STATUS(429, ), 86400000}, WATCH "10", 30000},
-    {{0}, CHECK, 800},
-    {{200, "{'type':'DELETED','object':" POD("a", "11")}, CHECK, 800},
-    {{403, STATUS(403, )}, LIST, 800},
-    {{500, "oops"}, LIST, 800},
-    {{200, EVENT("ERROR", STATUS(500, ))}, LIST, 800},
+    {{0}, CHECK("a"), 800},
+    {{200, "{'type':'DELETED','object':" POD("a", "11")}, CHECK("a"), 800},
+    {{401, STATUS(401, )}, CHECK("a"), 800},
+    {{403, STATUS(403, )}, WATCH "10", 800},
+    {{500, "oops"}, CHECK("a"), 800},
+    {{200, EVENT("ERROR", STATUS(500, ))}, CHECK("a"), 800},
+    {{400, STATUS(400, )}, LIST, 800},
     {{200, EVENT("SHUFFLED", POD("a", "11"))}, LIST, 800},
     {{200, "not json\n"}, LIST, 800},
 };
@@ -156,6 +229,7 @@ START_TEST(how_a_watch_ends_decides_what_follows)
 {
     sync_one_pod();
     reply(endings[_i].reply);
+    ck_assert_int_eq(cor_informer_is_stale(informer), !endings[_i].stays_fresh);
 
     uint64_t waited_ms = expect(endings[_i].next);
     ck_assert_uint_ge(waited_ms, endings[_i].least_wait_ms);
@@ -165,42 +239,125 @@ START_TEST(how_a_watch_ends_decides_what_follows)
 }
 END_TEST
 
-static const struct reply staling_replies[] = {
-    {0},
-    {200, "{'type':'DELETED','object':" POD("a", "11")},
-    {410, STATUS(410, )},
-    {502, "bad gateway"},
-    {504, STATUS(504, ",'message':'Too large resource version'")},
+#define REBORN(version) "{'metadata':{'name':'a','uid':'v','resourceVersion':'" version "'}}"
+#define AT(version, items) PAGE("'resourceVersion':'" version "'", items)
+
+/* The newest change that the informer knows is pod a at version 3, and its watch is at 10. */
+static const struct {
+    const char *check;
+    const char *events; /* of the catch-up; NULL if the check is enough to show a restore */
+    const char *next;
+} returns[] = {
+    {AT("10", POD("a", "3")), "", WATCH "10"},
+    {AT("99", POD("a", "3")), "", WATCH "10"},
+    {AT("99", POD("a", "11")), EVENT("MODIFIED", POD("a", "11")), WATCH "11"},
+    {AT("99", ), EVENT("DELETED", POD("a", "11")), WATCH "11"},
+    {AT("9", POD("a", "3")), NULL, LIST},
+    {AT("99", POD("a", "2")), NULL, LIST},
+    {AT("99", POD("a", "7")), NULL, LIST},
+    {AT("99", REBORN("3")), NULL, LIST},
+    {AT("99", ), "", LIST},
+    {AT("99", ), EVENT("DELETED", REBORN("11")), LIST},
 };
 
-START_TEST(a_watch_that_may_have_missed_changes_leaves_the_cache_stale)
-{
-    sync_one_pod();
-    reply(staling_replies[_i]);
-    ck_assert(cor_informer_is_stale(informer));
-}
-END_TEST
-
-START_TEST(a_server_that_went_back_in_time_is_listed_again)
+START_TEST(after_an_outage_only_a_restored_server_is_listed)
 {
     sync_one_pod();
     reply((struct reply){0});
-    exchange(CHECK, 200, PAGE("'resourceVersion':'15','continue':'x'", POD("z", "1")));
-    exchange(WATCH "10", 0, NULL);
-    exchange(CHECK, 200, PAGE("'resourceVersion':'9'", ));
-    exchange(LIST, 200, PAGE("'resourceVersion':'9'", ));
-    ck_assert(!has("a") && !has("z"));
+    exchange(CHECK("a"), 0, NULL);
+    exchange(CHECK("a"), 200, returns[_i].check);
+    if (returns[_i].events)
+        catch_up(WATCH "10", returns[_i].events);
+
+    bool is_restored = cor_str_equal(returns[_i].next, LIST);
+    expect(returns[_i].next);
+    ck_assert_int_eq(cor_informer_is_stale(informer), is_restored);
+    ck_assert_int_eq(cor_informer_has_found_restore(informer), is_restored);
 }
 END_TEST
 
-START_TEST(a_server_that_was_out_of_reach_is_listed_whatever_its_version)
+START_TEST(a_restore_that_undoes_only_a_deletion_is_found)
 {
     sync_one_pod();
+    reply((struct reply){200, EVENT("DELETED", POD("a", "11")), .is_cut = true});
+    exchange(CHECK("a"), 200, AT("99", ));
+    catch_up(WATCH "11", "");
+    expect_fresh(WATCH "11");
+
     reply((struct reply){0});
-    exchange(CHECK, 0, NULL);
+    exchange(CHECK("a"), 200, AT("99", POD("a", "3")));
+    expect(LIST);
+}
+END_TEST
+
+START_TEST(a_restore_that_undoes_only_our_own_write_is_found)
+{
+    sync_one_pod();
+    cor_auto_free char *text = quoted_new(POD("a", "20"));
+    cor_auto(cor_entry) written = cor_entry_new(fields, cor_span_of(text, strlen(text)));
+    cor_informer_learn(informer, written);
+    reply((struct reply){0});
+    exchange(CHECK("a"), 200, AT("99", POD("a", "3")));
+    expect(LIST);
+}
+END_TEST
+
+static char *large_event_new(int version)
+{
+    return cor_format("{'type':'ADDED','object':{'metadata':{'name':'b','uid':'u',"
+                      "'resourceVersion':'%d'},'filler':'%40000s'}}\n",
+                      version, "");
+}
+
+START_TEST(a_large_backlog_ends_only_at_the_servers_version)
+{
+    sync_one_pod();
+    reply((struct reply){429, STATUS(429, )});
+    for (int version = 11; version <= 14; version++) {
+        cor_auto_free char *target = cor_format(WATCH "%d", version - 1);
+        cor_auto_free char *event = large_event_new(version);
+        catch_up(target, event);
+        if (version == 11)
+            exchange(CHECK("b"), 200, AT("14", POD("b", "14")));
+    }
+    expect_fresh(WATCH "14");
+}
+END_TEST
+
+START_TEST(a_catch_up_that_ends_late_is_repeated_but_not_for_ever)
+{
+    sync_one_pod();
+    reply((struct reply){429, STATUS(429, )});
+    for (int i = 0; i < 3; i++) {
+        expect(WATCH "10");
+        ck_assert(cor_informer_is_stale(informer));
+        cor_loop_advance(loop, 12000);
+        reply((struct reply){200, ""});
+    }
+    expect_fresh(WATCH "10");
+}
+END_TEST
+
+START_TEST(a_new_leaders_catch_up_goes_on_until_nothing_is_left)
+{
+    sync_one_pod();
+    cor_informer_catch_up(informer);
     ck_assert(cor_informer_is_stale(informer));
-    exchange(LIST, 200, PAGE("'resourceVersion':'99'", ));
-    ck_assert(!has("a") && !cor_informer_is_stale(informer));
+    pass_check();
+    catch_up(WATCH "10", EVENT("ADDED", POD("b", "11")));
+    catch_up(WATCH "11", "");
+    expect_fresh(WATCH "11");
+}
+END_TEST
+
+START_TEST(a_list_that_began_before_such_a_catch_up_is_not_enough)
+{
+    expect(LIST);
+    cor_informer_catch_up(informer);
+    reply((struct reply){200, AT("10", POD("a", "3"))});
+    pass_check();
+    catch_up(WATCH "10", "");
+    expect_fresh(WATCH "10");
 }
 END_TEST
 
@@ -208,19 +365,19 @@ END_TEST
 static void fail_for_long(int status)
 {
     sync_one_pod();
-    reply((struct reply){500});
+    reply((struct reply){400});
     for (int i = 0; i < 20; i++) {
-        ck_assert_uint_le(expect(LIST), 30000);
+        ck_assert_uint_le(expect(LIST), 20000);
         reply((struct reply){status});
     }
-    ck_assert_uint_ge(expect(LIST), 15000);
+    ck_assert_uint_ge(expect(LIST), 10000);
 }
 
-START_TEST(a_refusal_is_tried_again_within_30_s)
+START_TEST(a_refusal_is_tried_again_within_20_s)
 {
     fail_for_long(403);
     reply((struct reply){403});
-    ck_assert_uint_ge(expect(LIST), 15000);
+    ck_assert_uint_ge(expect(LIST), 10000);
 }
 END_TEST
 
@@ -233,70 +390,91 @@ START_TEST(a_wait_for_a_reply_counts_as_a_pause)
 }
 END_TEST
 
-START_TEST(it_waits_while_the_server_is_down_and_lists_when_it_is_up)
+START_TEST(a_link_that_breaks_every_few_seconds_earns_no_backoff)
 {
     sync_one_pod();
-    reply((struct reply){0});
-    cor_informer_set_server_state(informer, COR_SERVER_DOWN);
+    for (int i = 0; i < 10; i++) {
+        cor_loop_advance(loop, 6000);
+        reply((struct reply){200, "", .is_cut = true});
+        ck_assert_uint_lt(expect(CHECK("a")), 1000);
+        pass_check();
+        catch_up(WATCH "10", "");
+        expect_fresh(WATCH "10");
+    }
+}
+END_TEST
+
+START_TEST(it_sends_nothing_while_the_server_is_down_and_then_resumes)
+{
+    sync_one_pod();
+    cor_informer_learn_gone(informer, "a", "u", "3");
+    cor_informer_hold(informer, true);
     cor_loop_advance(loop, 600000);
     ck_assert_uint_eq(script.pending.len, 0);
-    ck_assert(has("a") && cor_informer_is_stale(informer));
+    ck_assert(cor_informer_is_stale(informer) && cor_informer_has_failed_for(informer, 500000));
 
-    cor_informer_set_server_state(informer, COR_SERVER_UP);
-    ck_assert_uint_lt(expect(LIST), 1000);
-    reply((struct reply){200, PAGE("'resourceVersion':'10'", )});
-    ck_assert(!cor_informer_is_failing(informer) && !cor_informer_is_stale(informer));
+    cor_informer_resume(informer, false);
+    catch_up(WATCH "10", EVENT("DELETED", POD("a", "11")));
+    ck_assert(cor_informer_is_stale(informer));
+    cor_informer_trust(informer);
+    expect_fresh(WATCH "11");
+}
+END_TEST
 
-    expect(WATCH "10");
+START_TEST(an_outage_does_not_cancel_the_pause_that_the_server_asked_for)
+{
+    sync_one_pod();
     reply((struct reply){429, .retry_after_ms = 9000});
-    cor_informer_set_server_state(informer, COR_SERVER_DOWN);
-    cor_informer_set_server_state(informer, COR_SERVER_UP);
-    ck_assert_uint_ge(expect(LIST), 9000);
-}
-END_TEST
-
-START_TEST(watches_that_keep_breaking_are_checked_every_10_s)
-{
-    sync_one_pod();
-    uint64_t waited_ms = 0;
-    for (int i = 0; i < 10; i++) {
-        reply((struct reply){0});
-        waited_ms = expect(CHECK);
-        reply((struct reply){200, PAGE("'resourceVersion':'10'", )});
-        expect(WATCH "10");
-    }
-    ck_assert_uint_eq(waited_ms, 10000);
-}
-END_TEST
-
-START_TEST(a_watch_that_outlives_an_outage_goes_on_and_lists_when_it_breaks)
-{
-    sync_one_pod();
-    cor_informer_set_server_state(informer, COR_SERVER_DOWN);
-    cor_informer_set_server_state(informer, COR_SERVER_UP);
-    cor_loop_advance(loop, 5000);
-    ck_assert_uint_eq(script.pending.len, 1);
-    ck_assert(!cor_informer_is_stale(informer));
-    exchange(WATCH "10", 0, NULL);
-    exchange(CHECK, 200, PAGE("'resourceVersion':'99'", ));
-    expect(LIST);
+    cor_informer_hold(informer, true);
+    cor_informer_resume(informer, false);
+    ck_assert_uint_ge(expect(WATCH "10"), 9000);
 }
 END_TEST
 
 START_TEST(a_cache_that_stays_stale_while_others_work_stops_counting_as_synced)
 {
-    cor_informer_set_server_state(informer, COR_SERVER_WORKS);
+    cor_informer_set_others_work(informer, true);
     sync_one_pod();
-    reply((struct reply){0});
-    exchange(CHECK, 0, NULL);
-    exchange(LIST, 0, NULL);
-    ck_assert(cor_informer_is_stale(informer));
-    exchange(LIST, 0, NULL);
+    for (int i = 0; i < 4; i++) {
+        ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_SYNCED);
+        exchange(WATCH "10", 429, STATUS(429, ));
+    }
     ck_assert(!cor_informer_is_stale(informer));
     ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_CANNOT_LIST);
+    exchange(WATCH "10", 403, STATUS(403, ));
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_FORBIDDEN);
 
-    exchange(LIST, 200, PAGE("'resourceVersion':'99'", ));
-    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_SYNCED);
+    catch_up(WATCH "10", "");
+    expect_fresh(WATCH "10");
+}
+END_TEST
+
+START_TEST(a_watch_that_keeps_failing_at_one_place_gives_way_to_a_list)
+{
+    sync_one_pod();
+    for (int i = 0; i < 3; i++) {
+        exchange(WATCH "10", 200, EVENT("ERROR", STATUS(500, )));
+        pass_check();
+    }
+    exchange(WATCH "10", 200, EVENT("ERROR", STATUS(500, )));
+    exchange(LIST, 200, AT("99", ));
+    expect_fresh(WATCH "99");
+}
+END_TEST
+
+START_TEST(a_first_list_that_gets_further_each_time_is_never_given_up)
+{
+    cor_informer_set_others_work(informer, true);
+    exchange(LIST, 200, PAGE("'resourceVersion':'9','continue':'x'", ));
+    for (int i = 0; i < 10; i++) {
+        exchange(LIST "&continue=x", 0, NULL);
+        exchange(LIST "&continue=x", 200, PAGE("'resourceVersion':'9','continue':'x'", ));
+    }
+    for (int i = 0; i < 4; i++) {
+        ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_STARTING);
+        exchange(LIST "&continue=x", 0, NULL);
+    }
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_CANNOT_LIST);
 }
 END_TEST
 
@@ -304,13 +482,10 @@ START_TEST(where_silence_is_limited_watches_end_before_the_limit)
 {
     script.limits_silence = true;
     sync_one_pod();
-    reply((struct reply){429, STATUS(429, )});
     for (int i = 0; i < 20; i++) {
         expect(WATCH "10");
-        const struct cor_request *watch = script.pending.items[0];
-        long seconds = strtol(strrchr(watch->target, '=') + 1, NULL, 10);
-        ck_assert_int_le(seconds, COR_SILENCE_LIMIT_S - 10);
-        cor_loop_advance(loop, 20000);
+        ck_assert_int_le(watch_seconds(), COR_SILENCE_LIMIT_S - 7);
+        cor_loop_advance(loop, 18000);
         reply((struct reply){200, ""});
         ck_assert(!cor_informer_is_failing(informer));
     }
@@ -321,7 +496,8 @@ static const struct {
     struct reply reply;
     enum cor_informer_state state;
 } first_failures[] = {
-    {{0}, COR_INFORMER_CANNOT_LIST},
+    {{0}, COR_INFORMER_STARTING},
+    {{500}, COR_INFORMER_CANNOT_LIST},
     {{200, "{'metadata':{'resourceVersion':'9'},'items':[" POD("a", "3")},
      COR_INFORMER_CANNOT_LIST},
     {{200, PAGE(, POD("a", "3"))}, COR_INFORMER_CANNOT_LIST},
@@ -345,22 +521,14 @@ START_TEST(a_watch_that_never_shows_our_write_is_replaced_by_a_list)
     cor_loop_advance(loop, 59999);
     expect(WATCH "10");
     cor_loop_advance(loop, 1);
+    pass_check();
+    catch_up(WATCH "10", "");
     expect(LIST);
     ck_assert(!has("a"));
 }
 END_TEST
 
-START_TEST(a_quiet_watch_that_stands_has_recovered)
-{
-    sync_one_pod();
-    reply((struct reply){429, STATUS(429, )});
-    expect(WATCH "10");
-    cor_loop_advance(loop, 90000);
-    ck_assert(!cor_informer_is_failing(informer));
-}
-END_TEST
-
-START_TEST(watches_that_are_slowly_refused_have_not)
+START_TEST(watches_that_are_slowly_refused_have_not_recovered)
 {
     sync_one_pod();
     for (int i = 0; i < 8; i++) {
@@ -375,17 +543,11 @@ END_TEST
 START_TEST(checks_between_broken_watches_do_not_hide_how_long_that_has_lasted)
 {
     sync_one_pod();
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < 3; i++) {
         exchange(WATCH "10", 0, NULL);
-        exchange(CHECK, 200, PAGE("'resourceVersion':'15'", ));
+        pass_check();
     }
-    exchange(WATCH "10", 0, NULL);
-    ck_assert(cor_informer_has_failed_for(informer, 60000));
-
-    exchange(CHECK, 200, PAGE("'resourceVersion':'15'", ));
-    cor_loop_advance(loop, 30000);
-    exchange(WATCH "10", 0, NULL);
-    ck_assert(!cor_informer_has_failed_for(informer, 60000));
+    ck_assert(cor_informer_has_failed_for(informer, 5000));
 }
 END_TEST
 
@@ -405,22 +567,29 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_list_shows_only_after_its_last_page);
     tcase_add_test(tests, pages_that_keep_expiring_give_way_to_one_reply);
+    tcase_add_test(tests, a_list_that_breaks_goes_on_from_its_last_page_and_then_catches_up);
+    tcase_add_test(tests, pages_shrink_only_while_none_gets_through);
+    tcase_add_test(tests, a_slow_list_is_stale_until_its_watch_has_caught_up);
     add_table_test(tests, how_a_watch_ends_decides_what_follows, endings);
-    add_table_test(tests, a_watch_that_may_have_missed_changes_leaves_the_cache_stale,
-                   staling_replies);
-    tcase_add_test(tests, a_server_that_went_back_in_time_is_listed_again);
-    tcase_add_test(tests, a_server_that_was_out_of_reach_is_listed_whatever_its_version);
-    tcase_add_test(tests, a_refusal_is_tried_again_within_30_s);
+    add_table_test(tests, after_an_outage_only_a_restored_server_is_listed, returns);
+    tcase_add_test(tests, a_restore_that_undoes_only_a_deletion_is_found);
+    tcase_add_test(tests, a_restore_that_undoes_only_our_own_write_is_found);
+    tcase_add_test(tests, a_large_backlog_ends_only_at_the_servers_version);
+    tcase_add_test(tests, a_catch_up_that_ends_late_is_repeated_but_not_for_ever);
+    tcase_add_test(tests, a_new_leaders_catch_up_goes_on_until_nothing_is_left);
+    tcase_add_test(tests, a_list_that_began_before_such_a_catch_up_is_not_enough);
+    tcase_add_test(tests, a_refusal_is_tried_again_within_20_s);
     tcase_add_test(tests, a_wait_for_a_reply_counts_as_a_pause);
-    tcase_add_test(tests, it_waits_while_the_server_is_down_and_lists_when_it_is_up);
+    tcase_add_test(tests, a_link_that_breaks_every_few_seconds_earns_no_backoff);
+    tcase_add_test(tests, it_sends_nothing_while_the_server_is_down_and_then_resumes);
+    tcase_add_test(tests, an_outage_does_not_cancel_the_pause_that_the_server_asked_for);
     tcase_add_test(tests, a_cache_that_stays_stale_while_others_work_stops_counting_as_synced);
-    tcase_add_test(tests, watches_that_keep_breaking_are_checked_every_10_s);
-    tcase_add_test(tests, a_watch_that_outlives_an_outage_goes_on_and_lists_when_it_breaks);
+    tcase_add_test(tests, a_watch_that_keeps_failing_at_one_place_gives_way_to_a_list);
+    tcase_add_test(tests, a_first_list_that_gets_further_each_time_is_never_given_up);
     tcase_add_test(tests, where_silence_is_limited_watches_end_before_the_limit);
     add_table_test(tests, a_failed_list_is_never_an_empty_one, first_failures);
     tcase_add_test(tests, a_watch_that_never_shows_our_write_is_replaced_by_a_list);
-    tcase_add_test(tests, a_quiet_watch_that_stands_has_recovered);
-    tcase_add_test(tests, watches_that_are_slowly_refused_have_not);
+    tcase_add_test(tests, watches_that_are_slowly_refused_have_not_recovered);
     tcase_add_test(tests, checks_between_broken_watches_do_not_hide_how_long_that_has_lasted);
     tcase_add_test(tests, an_unwanted_object_still_moves_the_cursor);
 }

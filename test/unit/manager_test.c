@@ -78,10 +78,24 @@ START_TEST(the_end_of_a_long_refusal_is_found_within_30_s)
 }
 END_TEST
 
-START_TEST(work_goes_on_within_a_second_of_the_probe_getting_through)
+static size_t probes;
+static size_t lists;
+static size_t informer_requests;
+
+static void count_attempt(void *arg, const struct cor_request *request, int status,
+                          uint64_t duration_ms)
+{
+    (void)arg, (void)status, (void)duration_ms;
+    probes += cor_str_equal(request->target, "/livez");
+    lists += strstr(request->target, "limit=500") != NULL;
+    informer_requests += request->on_data != NULL;
+}
+
+START_TEST(work_goes_on_a_second_after_the_probe_getting_through)
 {
     put_note("'count':0");
     assert_writes_within(0, "status Note");
+    cor_client_observe(client, count_attempt, NULL);
     for (int count = 1; count <= 10; count++) {
         relay.unreachable = "/";
         relay_cut(&relay);
@@ -90,24 +104,15 @@ START_TEST(work_goes_on_within_a_second_of_the_probe_getting_through)
         assert_writes_within(600 * 1000, "");
 
         relay.unreachable = NULL;
-        while (relay.transfers.len == 0)
-            ck_assert(cor_loop_step(loop, 30000));
+        for (probes = 0; probes == 0;)
+            ck_assert(cor_loop_step(loop, 5000));
         assert_writes_within(1000, "create Page, status Note");
     }
+    ck_assert_uint_eq(lists, 0);
 }
 END_TEST
 
-static size_t attempts;
-
-static void count_attempt(void *arg, const struct cor_request *request, int status,
-                          uint64_t duration_ms)
-{
-    (void)arg, (void)status, (void)duration_ms;
-    ck_assert_str_eq(request->target, "/api");
-    attempts++;
-}
-
-START_TEST(while_the_cluster_is_down_one_probe_is_all_that_is_sent)
+START_TEST(while_the_cluster_is_down_it_is_probed_and_no_informer_sends_anything)
 {
     put_note("'count':0");
     assert_writes_within(0, "status Note");
@@ -115,10 +120,10 @@ START_TEST(while_the_cluster_is_down_one_probe_is_all_that_is_sent)
     relay_cut(&relay);
     cor_loop_advance(loop, 60000);
 
-    attempts = 0;
     cor_client_observe(client, count_attempt, NULL);
     cor_loop_advance(loop, 100000);
-    ck_assert_uint_eq(attempts, 20);
+    ck_assert(probes >= 20 && probes <= 27);
+    ck_assert_uint_eq(informer_requests, 0);
     assert_metric("kind=\"Page\",reason=\"unavailable\"} 1");
 }
 END_TEST
@@ -252,7 +257,7 @@ START_TEST(a_reconcile_does_not_plan_again_from_a_cache_that_has_gone_stale)
     rule = read_then_lose_the_link;
     put_note("'count':1");
     assert_writes_within(500, "");
-    assert_writes_within(2000, "create Page, status Note");
+    assert_writes_within(3000, "create Page, status Note");
 }
 END_TEST
 
@@ -304,7 +309,7 @@ START_TEST(kinds_may_come_and_go)
 }
 END_TEST
 
-START_TEST(a_new_leader_lists_before_it_writes)
+START_TEST(a_new_leader_catches_up_before_it_writes_and_lists_nothing)
 {
     restart_with((struct cor_manager_options){.is_standby = true});
     put_note("'count':2");
@@ -312,8 +317,12 @@ START_TEST(a_new_leader_lists_before_it_writes)
 
     relay.holds_events = true;
     put_note("'count':1");
+    cor_loop_advance(loop, 0);
+    relay.holds_events = false;
+    cor_client_observe(client, count_attempt, NULL);
     cor_manager_lead(manager);
-    assert_writes_within(0, "create Page, status Note");
+    assert_writes_within(2000, "create Page, status Note");
+    ck_assert_uint_eq(lists, 0);
 }
 END_TEST
 
@@ -326,7 +335,7 @@ START_TEST(a_new_leader_goes_on_without_an_optional_kind_that_it_can_no_longer_l
 
     relay.forbidden = "/fonts";
     cor_manager_lead(manager);
-    assert_writes_within(0, "create Page, status Note");
+    assert_writes_within(5000, "create Page, status Note");
 }
 END_TEST
 
@@ -373,8 +382,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_edit_during_such_a_reconcile_gets_another);
     tcase_add_test(tests, only_a_change_to_a_kept_field_wakes_the_owner);
     add_table_test(tests, the_end_of_a_long_refusal_is_found_within_30_s, passing_refusals);
-    tcase_add_test(tests, work_goes_on_within_a_second_of_the_probe_getting_through);
-    tcase_add_test(tests, while_the_cluster_is_down_one_probe_is_all_that_is_sent);
+    tcase_add_test(tests, work_goes_on_a_second_after_the_probe_getting_through);
+    tcase_add_test(tests, while_the_cluster_is_down_it_is_probed_and_no_informer_sends_anything);
     tcase_add_test(tests, one_cluster_being_down_does_not_stop_work_on_another);
     tcase_add_test(tests, nothing_is_planned_from_children_that_are_out_of_reach);
     tcase_add_test(tests, a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever);
@@ -384,7 +393,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_conflict_is_retried_as_soon_as_the_cache_has_caught_up);
     tcase_add_test(tests, a_forbidden_kind_holds_the_controller_back);
     tcase_add_test(tests, kinds_may_come_and_go);
-    tcase_add_test(tests, a_new_leader_lists_before_it_writes);
+    tcase_add_test(tests, a_new_leader_catches_up_before_it_writes_and_lists_nothing);
     tcase_add_test(tests, a_new_leader_goes_on_without_an_optional_kind_that_it_can_no_longer_list);
     tcase_add_test(tests, a_new_leader_shows_the_kind_that_holds_it_back);
     tcase_add_test(tests, stopping_waits_for_the_write_in_flight_and_sends_no_other);

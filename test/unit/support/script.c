@@ -2,8 +2,6 @@
 
 #include "support/test.h"
 
-#include "support/test.h"
-
 #include <stdlib.h>
 
 static struct cor_transfer *start(struct cor_transport *transport,
@@ -63,7 +61,8 @@ void script_reply(struct script *script, const char *line, struct reply reply)
         .has_new_credentials = reply.status == 401 && script->has_new_credentials,
         .limits_silence = script->limits_silence,
     };
-    if (!reply.status || (is_streamed && !request.on_data(request.arg, body, strlen(body))))
+    if (!reply.status || (is_streamed && !request.on_data(request.arg, body, strlen(body))) ||
+        reply.is_cut)
         cor_fail(&response.error, COR_E_UNAVAILABLE, "the exchange broke off");
     request.on_done(request.arg, &response);
 }

@@ -17,6 +17,7 @@ struct reply {
     const char *body; /* in which ' stands for "; may be NULL */
     uint64_t retry_after_ms;
     const char *etag;
+    bool is_cut; /* the exchange breaks off after the body */
 };
 
 void script_init(struct script *script);

@@ -1,0 +1,218 @@
+#include "cache/list_watch.h"
+
+#include "client/status.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    WATCH_OVERRUN_S = 30, /* after which we end one that the server has not */
+    LOOK_UP_TIMEOUT_MS = 20000,
+};
+
+#define METADATA_ONLY(kind) "application/json;as=" kind ";g=meta.k8s.io;v=v1,application/json"
+
+/* Replies. */
+
+static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
+{
+    const struct cor_list_watch *source = arg;
+    cor_auto(cor_entry) entry = cor_entry_new(source->options->fields, item);
+    if (!entry)
+        return cor_fail(err, COR_E_INVALID, "a list has an item that is not a named object");
+    source->handler->on_item(source->arg, entry);
+    return true;
+}
+
+static char *metadata_text_new(struct cor_span metadata, const char *key)
+{
+    cor_auto_free char *text = cor_span_str_new(cor_span_get(metadata, key));
+    return text && *text ? cor_take(&text) : NULL;
+}
+
+static bool take_bookmark(const struct cor_list_watch *source, struct cor_span object)
+{
+    cor_auto_free char *version =
+        metadata_text_new(cor_span_get(object, "metadata"), "resourceVersion");
+    if (version)
+        source->handler->on_bookmark(source->arg, version);
+    return version != NULL;
+}
+
+static bool take_change(struct cor_list_watch *source, struct cor_span type, struct cor_span object)
+{
+    bool is_deleted = cor_span_is(type, "DELETED");
+    if (!is_deleted && !cor_span_is(type, "MODIFIED") && !cor_span_is(type, "ADDED"))
+        return false;
+    cor_auto(cor_entry) entry = cor_entry_new(source->options->fields, object);
+    if (!entry || !*cor_entry_version(entry))
+        return false;
+    source->change_bytes += object.len;
+    source->handler->on_change(source->arg, entry, is_deleted);
+    return true;
+}
+
+static bool take_event(void *arg, struct cor_span line, struct cor_error *err)
+{
+    struct cor_list_watch *source = arg;
+    struct cor_span type = cor_span_get(line, "type");
+    struct cor_span object = cor_span_get(line, "object");
+    if (cor_span_is(type, "ERROR") && object.data) {
+        cor_status_decode(0, object.data, object.len, err);
+        return false;
+    }
+    bool is_event = cor_span_is(type, "BOOKMARK") ? take_bookmark(source, object)
+                                                  : take_change(source, type, object);
+    return is_event || cor_fail(err, COR_E_INVALID, "the watch sent a line that is not an event");
+}
+
+static bool on_data(void *arg, const char *data, size_t len)
+{
+    struct cor_list_watch *source = arg;
+    struct cor_error *err = &source->stream_error;
+    if (source->is_watch)
+        return cor_scan_lines(&source->scanner, data, len, take_event, source, err);
+    return cor_scan_list(&source->scanner, data, len, take_item, source, err);
+}
+
+static void find_error(const struct cor_list_watch *source, const struct cor_response *response,
+                       struct cor_list_watch_result *result)
+{
+    if (source->stream_error.code != COR_OK) {
+        result->error = source->stream_error;
+    } else if (response->error.code != COR_OK) {
+        result->error = response->error;
+        result->is_broken_off = response->status < 300;
+    } else if (source->is_watch && source->scanner.partial.len > 0) {
+        cor_fail(&result->error, COR_E_UNAVAILABLE, "the watch ended in the middle of a line");
+        result->is_broken_off = true;
+    } else if (!source->is_watch && !result->version) {
+        cor_fail(&result->error, COR_E_INVALID, "the reply is not a complete list");
+    }
+}
+
+static void on_done(void *arg, const struct cor_response *response)
+{
+    struct cor_list_watch *source = arg;
+    source->call = NULL;
+    source->limits_silence = response->limits_silence;
+
+    struct cor_span metadata = {0};
+    if (!source->is_watch)
+        metadata = cor_scanned_metadata(&source->scanner);
+    cor_auto_free char *version = metadata_text_new(metadata, "resourceVersion");
+    cor_auto_free char *token = metadata_text_new(metadata, "continue");
+    struct cor_list_watch_result result = {
+        .was_accepted = response->status / 100 == 2,
+        .retry_after_ms = response->retry_after_ms,
+        .lasted_ms = cor_loop_now_ms(source->options->loop) - source->started_ms,
+        .change_bytes = source->change_bytes,
+        .version = version,
+        .token = token,
+    };
+    find_error(source, response, &result);
+    cor_scanner_release(&source->scanner);
+    source->handler->on_done(source->arg, &result);
+}
+
+/* Requests. */
+
+static void add_collection(struct cor_buf *target, const struct cor_informer_options *options,
+                           const char *ns, const char *field_selector)
+{
+    struct cor_error ignored; /* a namespace comes from the server, or was checked at the start */
+    cor_collection_path(target, &options->resource, ns, &ignored);
+    cor_query_add(target, "labelSelector", options->label_selector);
+    cor_query_add(target, "fieldSelector", field_selector);
+}
+
+static void send(struct cor_list_watch *source, struct cor_request request)
+{
+    request.method = "GET";
+    request.on_data = on_data;
+    request.on_done = on_done;
+    request.arg = source;
+
+    source->is_watch = request.is_watch;
+    source->started_ms = cor_loop_now_ms(source->options->loop);
+    source->change_bytes = 0;
+    source->stream_error.code = COR_OK;
+    source->call = cor_client_send(source->options->client, &request);
+}
+
+/* A list names no resource version, or it could be answered from an old copy in the server. */
+void cor_list_watch_list(struct cor_list_watch *source, unsigned limit, const char *token)
+{
+    const struct cor_informer_options *options = source->options;
+    cor_auto_free char *limit_text = limit ? cor_format("%u", limit) : NULL;
+    cor_auto_buf target = {0};
+    add_collection(&target, options, options->ns, options->field_selector);
+    cor_query_add(&target, "limit", limit_text);
+    cor_query_add(&target, "continue", token);
+
+    struct cor_request request = {.target = target.data};
+    if (cor_fields_are_metadata(options->fields))
+        request.accept = METADATA_ONLY("PartialObjectMetadataList");
+    send(source, request);
+}
+
+static void add_collection_of_one(struct cor_buf *target,
+                                  const struct cor_informer_options *options, const char *key)
+{
+    const char *slash = strchr(key, '/');
+    cor_auto_free char *ns = cor_format("%.*s", slash ? (int)(slash - key) : 0, key);
+    cor_auto_free char *by_name = cor_name_selector_new(slash ? slash + 1 : key);
+
+    cor_auto_buf selector = {0};
+    cor_buf_add_str(&selector, by_name);
+    if (options->field_selector && !cor_str_equal(options->field_selector, by_name))
+        cor_buf_printf(&selector, ",%s", options->field_selector);
+    add_collection(target, options, ns, selector.data);
+}
+
+/* It is a list and not a get, since only a list tells the server's version, and we may not get. */
+void cor_list_watch_look_up(struct cor_list_watch *source, const char *key)
+{
+    const struct cor_informer_options *options = source->options;
+    cor_auto_buf target = {0};
+    if (key)
+        add_collection_of_one(&target, options, key);
+    else
+        add_collection(&target, options, options->ns, options->field_selector);
+    cor_query_add(&target, "limit", "1");
+
+    struct cor_request request = {
+        .target = target.data,
+        .accept = METADATA_ONLY("PartialObjectMetadataList"),
+        .timeout_ms = LOOK_UP_TIMEOUT_MS,
+    };
+    send(source, request);
+}
+
+void cor_list_watch_watch(struct cor_list_watch *source, const char *version, uint64_t seconds)
+{
+    const struct cor_informer_options *options = source->options;
+    cor_auto_free char *timeout = cor_format("%" PRIu64, seconds);
+    cor_auto_buf target = {0};
+    add_collection(&target, options, options->ns, options->field_selector);
+    cor_query_add(&target, "watch", "true");
+    cor_query_add(&target, "allowWatchBookmarks", "true");
+    cor_query_add(&target, "resourceVersion", version);
+    cor_query_add(&target, "timeoutSeconds", timeout);
+
+    struct cor_request request = {
+        .target = target.data,
+        .is_watch = true,
+        .timeout_ms = (seconds + WATCH_OVERRUN_S) * 1000,
+    };
+    if (cor_fields_are_metadata(options->fields))
+        request.accept = METADATA_ONLY("PartialObjectMetadata");
+    send(source, request);
+}
+
+void cor_list_watch_cancel(struct cor_list_watch *source)
+{
+    cor_call_cancel(cor_take(&source->call));
+    cor_scanner_release(&source->scanner);
+}
