@@ -269,8 +269,8 @@ static bool is_hopeless(const struct cor_informer *informer,
 {
     if (informer->state != COR_INFORMER_SYNCED && !result->is_broken_off)
         return true;
-    unsigned limit = result->error.code == COR_E_FORBIDDEN ? 1 : MOST_FAILURES;
-    return informer->lone_failures >= limit;
+    return informer->others_work &&
+           (result->error.code == COR_E_FORBIDDEN || informer->lone_failures >= MOST_FAILURES);
 }
 
 static void note_failure(struct cor_informer *informer, const struct cor_list_watch_result *result)

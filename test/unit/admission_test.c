@@ -115,12 +115,12 @@ START_TEST(leader_and_standby_judge_once_they_have_synced)
 }
 END_TEST
 
-START_TEST(a_new_leader_is_blind_while_it_lists_again)
+START_TEST(a_new_leader_goes_on_judging_while_it_catches_up)
 {
     start(true);
     cor_loop_advance(loop, 0);
     cor_manager_lead(manager);
-    assert_answer("shop", "a", "", BLIND);
+    assert_answer("shop", "a", "", DENIED);
     cor_loop_advance(loop, 0);
     assert_answer("shop", "a", "", DENIED);
 }
@@ -147,14 +147,16 @@ END_TEST
 
 START_TEST(a_watch_that_has_failed_for_a_minute_blinds_it)
 {
-    relay.forbidden = "/lids?watch";
     start(false);
+    cor_loop_advance(loop, 0);
+    relay.unreachable = "/";
+    relay_cut(&relay);
     cor_loop_advance(loop, 60000);
     assert_answer("shop", "a", "", DENIED);
     cor_loop_advance(loop, 1);
     assert_answer("shop", "a", "", BLIND);
 
-    relay.forbidden = NULL;
+    relay.unreachable = NULL;
     cor_loop_advance(loop, 60000);
     json_auto_t *lid = json_of(
         "{'apiVersion':'test.io/v1','kind':'Lid','metadata':{'namespace':'shop','name':'a'}}");
@@ -305,7 +307,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, leader_and_standby_judge_once_they_have_synced, 0, 2);
-    tcase_add_test(tests, a_new_leader_is_blind_while_it_lists_again);
+    tcase_add_test(tests, a_new_leader_goes_on_judging_while_it_catches_up);
     tcase_add_test(tests, a_required_kind_that_is_unserved_blinds_it);
     tcase_add_test(tests, an_optional_kind_that_is_forbidden_blinds_it);
     tcase_add_test(tests, a_watch_that_has_failed_for_a_minute_blinds_it);

@@ -246,12 +246,12 @@ START_TEST(an_unserved_kind_shows_and_does_not_keep_it_unready)
 }
 END_TEST
 
-START_TEST(a_watch_can_fail_under_a_running_controller)
+START_TEST(a_kind_that_may_be_listed_but_not_watched_blocks_its_controller)
 {
     relay.forbidden = "lids?watch";
     start(false);
     scrape_after(10000);
-    assert_none("coracle_controller_blocked");
+    assert_line(BLOCKED_BY_LIDS "reason='forbidden'} 1");
     assert_line("coracle_watch_failing" OF_LIDS "1");
 }
 END_TEST
@@ -331,7 +331,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_feeds_of_one_kind_are_one_series);
     tcase_add_test(tests, a_forbidden_kind_shows_and_does_not_keep_it_unready);
     tcase_add_test(tests, an_unserved_kind_shows_and_does_not_keep_it_unready);
-    tcase_add_test(tests, a_watch_can_fail_under_a_running_controller);
+    tcase_add_test(tests, a_kind_that_may_be_listed_but_not_watched_blocks_its_controller);
     tcase_add_test(tests, it_is_unready_while_discovery_fails);
     tcase_add_test(tests, a_meter_sees_primaries_and_indexed_keys_by_namespace);
     tcase_add_test(tests, a_meter_that_cannot_see_gives_nothing);
