@@ -76,13 +76,18 @@ static int admit(void *arg, const struct cor_fake_server_write *write, const cha
     return write->kind == &page_kind ? refusal : 0;
 }
 
+void serve_notes(void)
+{
+    cor_fake_server_serve(server, &note_kind, true);
+    cor_fake_server_serve(server, &page_kind, true);
+    cor_fake_server_on_write(server, admit, NULL);
+}
+
 void set_up_notes(void)
 {
     static const struct cor_manager_options options = {.controllers = controllers};
     set_up_rig(0);
-    cor_fake_server_serve(server, &note_kind, true);
-    cor_fake_server_serve(server, &page_kind, true);
-    cor_fake_server_on_write(server, admit, NULL);
+    serve_notes();
     manager = cor_manager_new(loop, client, &options);
     rule = keep_pages;
     reconciles = refusal = 0;

@@ -24,6 +24,9 @@ extern int refusal;           /* the HTTP status for writes to Pages, or 0 */
 void set_up_notes(void);
 void tear_down_notes(void);
 
+/* Sets `server` up as set_up_notes() does, after a test has replaced it. */
+void serve_notes(void);
+
 /* Fills in the controllers. */
 void restart_with(struct cor_manager_options options);
 
