@@ -34,6 +34,12 @@ static const struct cor_metric leadership = {
     .labels = COR_STRINGS("name"),
 };
 
+static const struct cor_metric losses = {
+    .name = "coracle_leadership_losses_total",
+    .help = "Times that this process has lost the Lease.",
+    .labels = COR_STRINGS("name"),
+};
+
 struct cor_monitor {
     struct cor_operator *parts;
 
@@ -104,14 +110,19 @@ static void serve_probes(struct cor_monitor *monitor)
     cor_log_info("serving probes", "address", cor_http_server_address(monitor->probe_server));
 }
 
+static void measure_election(const struct cor_elector *elector, struct cor_page *page)
+{
+    const char *const *labels = COR_STRINGS(cor_elector_name(elector));
+    cor_page_gauge(page, &leadership, labels, cor_elector_leads(elector));
+    cor_page_counter(page, &losses, labels, (double)cor_elector_losses(elector));
+}
+
 static void add_own_metrics(const struct cor_monitor *monitor, struct cor_buf *text)
 {
-    const struct cor_elector *elector = monitor->parts->elector;
     cor_auto(cor_page) page = cor_page_new();
     cor_page_gauge(page, &build_info, COR_STRINGS(monitor->parts->version), 1);
-    if (elector)
-        cor_page_gauge(page, &leadership, COR_STRINGS(cor_elector_name(elector)),
-                       cor_elector_leads(elector));
+    if (monitor->parts->elector)
+        measure_election(monitor->parts->elector, page);
     if (monitor->parts->webhook_server)
         cor_webhook_server_measure(monitor->parts->webhook_server, page);
     cor_client_metrics_measure(monitor->traffic, page);

@@ -113,6 +113,13 @@ const struct cor_flag cor_flag_leader_elect = {
     .help = "Write only while holding a Lease, so that several copies can run",
 };
 
+const struct cor_flag cor_flag_on_loss = {
+    .name = "--leader-elect-on-loss",
+    .choices = COR_STRINGS("exit", "standby"),
+    .fallback = "exit",
+    .help = "What a leader does when it loses the Lease",
+};
+
 const struct cor_flag cor_flag_lease_namespace = {
     .name = "--leader-election-namespace",
     .value_name = "NAME",
@@ -158,6 +165,7 @@ bool cor_election_read(struct cor_election *election, const struct cor_args *arg
         return cor_fail_value(err, &cor_flag_lease_name, lease.name, "a name for a Lease");
 
     election->lease = lease;
+    election->stands_by_on_loss = cor_str_equal(cor_args_value(args, &cor_flag_on_loss), "standby");
     return cor_args_duration(args, &cor_flag_lease_duration, &election->duration_ms, err) &&
            cor_args_duration(args, &cor_flag_renew_deadline, &election->renew_deadline_ms, err) &&
            cor_args_duration(args, &cor_flag_retry_period, &election->retry_ms, err) &&

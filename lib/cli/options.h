@@ -36,13 +36,14 @@ COR_DEFINE_CLEANUP(cor_scope)
 /* The flags of leader election. */
 
 extern const struct cor_flag cor_flag_leader_elect;
+extern const struct cor_flag cor_flag_on_loss;
 extern const struct cor_flag cor_flag_lease_namespace;
 extern const struct cor_flag cor_flag_lease_name;
 extern const struct cor_flag cor_flag_lease_duration;
 extern const struct cor_flag cor_flag_renew_deadline;
 extern const struct cor_flag cor_flag_retry_period;
 
-/* Fills in the periods and the Lease, whose namespace is NULL if none is given. */
+/* Fills in all but the callbacks. The Lease's namespace is NULL if none is given. */
 bool cor_election_read(struct cor_election *election, const struct cor_args *args,
                        struct cor_error *err);
 

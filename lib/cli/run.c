@@ -58,13 +58,19 @@ static void on_won(void *arg)
         cor_webhook_server_lead(daemon->parts.webhook_server);
 }
 
-/* Exiting is the one sure way to be rid of every write that was planned while we led. */
 static void on_lost(void *arg, const char *why)
 {
     struct daemon *daemon = arg;
-    cor_log_error("leadership lost; exiting", "error", why);
-    daemon->status = COR_EXIT_FAILED;
-    cor_loop_stop(daemon->parts.loop);
+    if (!daemon->election.stands_by_on_loss) {
+        cor_log_error("leadership lost; exiting", "error", why);
+        daemon->status = COR_EXIT_FAILED;
+        cor_loop_stop(daemon->parts.loop);
+        return;
+    }
+    cor_log_warn("leadership lost; standing by", "error", why);
+    cor_manager_stand_by(daemon->parts.manager);
+    if (daemon->parts.webhook_server)
+        cor_webhook_server_stand_by(daemon->parts.webhook_server);
 }
 
 static void exit_if_done(void *arg)
@@ -102,7 +108,7 @@ static void on_signal(uv_signal_t *handle, int number)
         cor_timer_start(&daemon->linger, LINGER_MS);
 }
 
-/* Runs until the shutdown after a signal is complete, or leadership is lost. */
+/* Runs until the shutdown after a signal is complete, or a lost Lease makes us exit. */
 static enum cor_exit run_loop(struct daemon *daemon)
 {
     struct cor_loop *loop = daemon->parts.loop;
@@ -226,14 +232,14 @@ const struct cor_command cor_command_run = {
         "Watches all namespaces and opens no port, unless told otherwise. On SIGTERM or SIGINT\n"
         "it waits up to 20 seconds for writes in flight and exits 0; a second signal ends it\n"
         "at once. Webhooks are served for 5 seconds after SIGTERM. A leader that loses its\n"
-        "Lease exits 1.",
-    .flags = COR_FLAGS(&cor_flag_kubeconfig, &cor_flag_context, &cor_flag_controllers,
-                       &cor_flag_namespaces, &cor_flag_shard, &cor_flag_leader_elect,
-                       &cor_flag_lease_namespace, &cor_flag_lease_name, &cor_flag_lease_duration,
-                       &cor_flag_renew_deadline, &cor_flag_retry_period, &cor_flag_probe_address,
-                       &cor_flag_metrics_address, &cor_flag_webhook_address,
-                       &cor_flag_webhook_service, &cor_flag_webhook_url, &cor_flag_tls_cert_file,
-                       &cor_flag_tls_key_file, &log_format_flag, &log_level_flag),
+        "Lease exits 1, unless --leader-elect-on-loss has it stand by and campaign again.",
+    .flags = COR_FLAGS(
+        &cor_flag_kubeconfig, &cor_flag_context, &cor_flag_controllers, &cor_flag_namespaces,
+        &cor_flag_shard, &cor_flag_leader_elect, &cor_flag_on_loss, &cor_flag_lease_namespace,
+        &cor_flag_lease_name, &cor_flag_lease_duration, &cor_flag_renew_deadline,
+        &cor_flag_retry_period, &cor_flag_probe_address, &cor_flag_metrics_address,
+        &cor_flag_webhook_address, &cor_flag_webhook_service, &cor_flag_webhook_url,
+        &cor_flag_tls_cert_file, &cor_flag_tls_key_file, &log_format_flag, &log_level_flag),
     .examples = COR_EXAMPLES({"Run against the cluster that kubectl uses", ""},
                              {"Run against another, with a log for machines",
                               "--kubeconfig edge.yaml --context north --log-format json"},

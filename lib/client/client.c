@@ -16,10 +16,11 @@ enum {
     SERVER_TIMEOUT_MS = 60000, /* after which the server gives a request up */
 };
 
-/* Calls of one sort that wait for their turn, and a count of those in flight. */
+/* The calls of one sort. Each is in one of these lists. */
 struct queue {
-    struct cor_dlist waiting;
-    size_t in_flight;
+    struct cor_dlist waiting; /* for their turn */
+    struct cor_dlist in_flight;
+    struct cor_dlist pausing; /* until their timer resends them, or fails them if withdrawn */
     size_t most_in_flight;
 };
 
@@ -33,6 +34,7 @@ struct cor_client {
 
     bool (*may_write)(void *arg);
     void *guard_arg;
+    bool withdraws_writes;
     uint64_t may_land_until_ms;
 
     cor_attempt_fn *on_attempt;
@@ -54,6 +56,8 @@ struct cor_call {
     uint64_t started_ms;
     unsigned resends;
     bool was_unauthorized;
+    bool may_have_landed; /* an attempt at this write got no reply, or a 5xx */
+    bool is_withdrawn;
 };
 
 struct cor_client *cor_client_new(struct cor_loop *loop, struct cor_transport *transport)
@@ -72,11 +76,29 @@ void cor_client_free(struct cor_client *client)
     free(client);
 }
 
+static struct cor_call *call_at(struct cor_link *link)
+{
+    return cor_container_of(link, struct cor_call, link);
+}
+
 static void call_free(struct cor_call *call)
 {
     free(call->target);
     cor_buf_release(&call->body);
     free(call);
+}
+
+static void finish(struct cor_call *call, const struct cor_response *response)
+{
+    call->client->calls--;
+    call->request.on_done(call->request.arg, response);
+    call_free(call);
+}
+
+static void pause_for(struct cor_call *call, uint64_t pause_ms)
+{
+    cor_dlist_append(&call->queue->pausing, &call->link);
+    cor_timer_start(&call->pause, pause_ms);
 }
 
 static bool forward_data(void *arg, const char *data, size_t len)
@@ -94,10 +116,9 @@ static bool may_send(void *arg)
 {
     const struct cor_call *call = arg;
     struct cor_client *client = call->client;
-    if (!is_write(call) || !client->may_write || client->may_write(client->guard_arg))
-        return true;
-    cor_client_hold_writes(client);
-    return false;
+    if (is_write(call) && client->may_write && !client->may_write(client->guard_arg))
+        cor_client_withdraw_writes(client);
+    return !call->is_withdrawn;
 }
 
 static void on_response(void *arg, const struct cor_response *received);
@@ -112,14 +133,14 @@ static void start(struct cor_call *call)
 
     struct cor_transport *transport = call->client->transport;
     call->started_ms = cor_loop_now_ms(call->client->loop);
+    cor_dlist_append(&call->queue->in_flight, &call->link);
     call->transfer = transport->start(transport, &request);
-    call->queue->in_flight++;
 }
 
 static void start_waiting(struct queue *queue)
 {
-    while (queue->waiting.len > 0 && queue->in_flight < queue->most_in_flight) {
-        struct cor_call *call = cor_container_of(queue->waiting.first, struct cor_call, link);
+    while (queue->waiting.len > 0 && queue->in_flight.len < queue->most_in_flight) {
+        struct cor_call *call = call_at(queue->waiting.first);
         if (!may_send(call))
             return;
         cor_dlist_remove(&queue->waiting, &call->link);
@@ -127,21 +148,39 @@ static void start_waiting(struct queue *queue)
     }
 }
 
-static void enqueue(void *arg)
+static void enqueue(struct cor_call *call)
 {
-    struct cor_call *call = arg;
     cor_dlist_append(&call->queue->waiting, &call->link);
     start_waiting(call->queue);
+}
+
+static void fail_withdrawn(struct cor_call *call)
+{
+    struct cor_response response = {.body = ""};
+    cor_fail(&response.error, call->may_have_landed ? COR_E_UNAVAILABLE : COR_E_CONFLICT,
+             "the write was withdrawn, because leadership was lost");
+    finish(call, &response);
+}
+
+static void end_pause(void *arg)
+{
+    struct cor_call *call = arg;
+    cor_dlist_remove(&call->queue->pausing, &call->link);
+    if (call->is_withdrawn)
+        fail_withdrawn(call);
+    else
+        enqueue(call);
 }
 
 static void end_attempt(struct cor_call *call, bool is_outcome_known)
 {
     /* The server may still store a write that we cancelled, or that got no reply or a 5xx. */
-    if (is_write(call) && !is_outcome_known)
+    if (is_write(call) && !is_outcome_known) {
+        call->may_have_landed = true;
         call->client->may_land_until_ms = cor_loop_now_ms(call->client->loop) + SERVER_TIMEOUT_MS;
+    }
     call->transfer = NULL;
-    call->queue->in_flight--;
-    start_waiting(call->queue);
+    cor_dlist_remove(&call->queue->in_flight, &call->link);
 }
 
 static bool is_asked_to_resend(const struct cor_request *request,
@@ -158,15 +197,17 @@ static bool is_asked_to_resend(const struct cor_request *request,
 
 static bool schedule_resend(struct cor_call *call, const struct cor_response *response)
 {
+    if (call->is_withdrawn)
+        return false;
     if (response->has_new_credentials && !call->was_unauthorized) {
         call->was_unauthorized = true;
-        cor_timer_start(&call->pause, 0);
+        pause_for(call, 0);
         return true;
     }
     if (call->resends < MOST_RESENDS && is_asked_to_resend(&call->request, response)) {
         uint64_t pause_ms = response->retry_after_ms ?: DEFAULT_PAUSE_MS;
         call->resends++;
-        cor_timer_start(&call->pause, pause_ms < LONGEST_PAUSE_MS ? pause_ms : LONGEST_PAUSE_MS);
+        pause_for(call, pause_ms < LONGEST_PAUSE_MS ? pause_ms : LONGEST_PAUSE_MS);
         return true;
     }
     return false;
@@ -180,18 +221,16 @@ static void on_response(void *arg, const struct cor_response *received)
         client->on_attempt(client->observer_arg, &call->request, received->status,
                            cor_loop_now_ms(client->loop) - call->started_ms);
 
-    bool is_resent = schedule_resend(call, received);
     end_attempt(call, received->status > 0 && received->status < 500);
+    bool is_resent = schedule_resend(call, received);
+    start_waiting(call->queue);
     if (is_resent)
         return;
 
     struct cor_response response = *received;
     if (!response.error.code && response.status / 100 != 2 && response.status != 304)
         cor_status_decode(response.status, response.body, response.body_len, &response.error);
-
-    client->calls--;
-    call->request.on_done(call->request.arg, &response);
-    call_free(call);
+    finish(call, &response);
 }
 
 static struct queue *queue_for(struct cor_client *client, const struct cor_request *request)
@@ -214,10 +253,14 @@ struct cor_call *cor_client_send(struct cor_client *client, const struct cor_req
         cor_buf_add(&call->body, request->body, request->body_len);
         call->request.body = call->body.data;
     }
-    cor_timer_init(&call->pause, client->loop, enqueue, call);
+    cor_timer_init(&call->pause, client->loop, end_pause, call);
+    call->is_withdrawn = is_write(call) && client->withdraws_writes;
 
     client->calls++;
-    enqueue(call);
+    if (call->is_withdrawn)
+        pause_for(call, 0);
+    else
+        enqueue(call);
     return call;
 }
 
@@ -228,8 +271,10 @@ void cor_call_cancel(struct cor_call *call)
     if (call->transfer) {
         call->client->transport->cancel(call->client->transport, call->transfer);
         end_attempt(call, false);
+        start_waiting(call->queue);
     } else if (cor_timer_is_running(&call->pause)) {
         cor_timer_stop(&call->pause);
+        cor_dlist_remove(&call->queue->pausing, &call->link);
     } else {
         cor_dlist_remove(&call->queue->waiting, &call->link);
     }
@@ -242,6 +287,26 @@ void cor_client_hold_writes(struct cor_client *client)
     client->writes.most_in_flight = 0;
 }
 
+/* The failures are left to timers, because the guard may call this from inside the transport. */
+void cor_client_withdraw_writes(struct cor_client *client)
+{
+    struct queue *writes = &client->writes;
+    client->withdraws_writes = true;
+    while (writes->waiting.len > 0)
+        cor_dlist_append(&writes->pausing, cor_dlist_shift(&writes->waiting));
+    for (struct cor_link *link = writes->pausing.first; link; link = link->next) {
+        call_at(link)->is_withdrawn = true;
+        cor_timer_hasten(&call_at(link)->pause, 0);
+    }
+    for (struct cor_link *link = writes->in_flight.first; link; link = link->next)
+        call_at(link)->is_withdrawn = true;
+}
+
+void cor_client_resume_writes(struct cor_client *client)
+{
+    client->withdraws_writes = false;
+}
+
 void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *arg), void *arg)
 {
     client->may_write = may_write;
@@ -250,12 +315,12 @@ void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *
 
 size_t cor_client_writes_in_flight(const struct cor_client *client)
 {
-    return client->writes.in_flight;
+    return client->writes.in_flight.len;
 }
 
 bool cor_client_has_unanswered_writes(const struct cor_client *client)
 {
-    return client->writes.in_flight > 0 ||
+    return client->writes.in_flight.len > 0 ||
            cor_loop_now_ms(client->loop) < client->may_land_until_ms;
 }
 

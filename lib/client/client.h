@@ -37,8 +37,17 @@ void cor_call_cancel(struct cor_call *call);
 void cor_client_hold_writes(struct cor_client *client);
 
 /*
+ * For the end of a leader's term: withdraws every write, and each later one until writes are
+ * resumed. No more of a withdrawn write is sent, not even after that. One in flight still gets its
+ * reply. Any other fails in the loop's next turn, with status 0: as COR_E_UNAVAILABLE if an earlier
+ * attempt may have been stored, and otherwise as COR_E_CONFLICT, for its sender to plan again.
+ */
+void cor_client_withdraw_writes(struct cor_client *client);
+void cor_client_resume_writes(struct cor_client *client);
+
+/*
  * Has `may_write` asked before each write is started, resends included, and again as its body
- * leaves. Its first refusal holds all writes for good.
+ * leaves. A refusal acts as cor_client_withdraw_writes().
  */
 void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *arg), void *arg);
 

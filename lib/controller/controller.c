@@ -53,6 +53,7 @@ struct cor_controller_instance {
     struct cor_timer resync;
 
     const struct cor_kind *missing; /* the unserved kind that it waits for, as last logged */
+    bool may_write;                 /* it is no standby */
     bool wants_informers;           /* every kind that it requires is served */
     bool is_started;                /* those are synced too, and we may write */
     bool is_paused;                 /* the cluster is down, or one of its caches is stale */
@@ -216,6 +217,7 @@ static void update_pause(struct cor_controller_instance *instance)
 
 void cor_controller_update(struct cor_controller_instance *instance, bool may_write)
 {
+    instance->may_write = may_write;
     update_informers(instance);
     update_pause(instance);
 
@@ -275,7 +277,7 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
         cor_workqueue_add_after(instance->queue, state->key, result->recheck_ms);
     cor_workqueue_debounce(instance->queue, state->key, result->cpu_ms);
     cor_workqueue_done(instance->queue, state->key, result->retry);
-    if (instance->active_reconciles.len == MAX_CONCURRENT_RECONCILES)
+    if (instance->active_reconciles.len == MAX_CONCURRENT_RECONCILES || !instance->is_started)
         cor_timer_hasten(instance->ready, 0);
     cor_map_remove(&instance->active_reconciles, state->key);
 
@@ -284,6 +286,9 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
     state->failures = json_incref(result->failures);
     cor_reconcile_free(cor_take(&state->run));
 
+    /* A reconcile that outlived our term could send no Event, so the next must warn afresh. */
+    if (!instance->may_write)
+        json_decref(cor_take(&state->history.warnings));
     if (cor_len(state->failures) == 0 && cor_history_is_empty(&state->history))
         forget(instance, state->key);
 }
@@ -391,11 +396,22 @@ void cor_controller_measure(const struct cor_controller_instance *instance, stru
 {
     const char *name = instance->context.controller->name;
     struct cor_workqueue_stats queue = cor_workqueue_stats(instance->queue);
+    size_t suspended_count = instance->predicate.suspended;
+
+    /* What an earlier term has left behind is the new leader's to report. */
+    if (!instance->may_write)
+        queue.depth = suspended_count = 0;
+
     cor_workqueue_stats_measure(&queue, name, page);
     cor_reconcile_stats_measure(&instance->stats, name, instance->active_reconciles.len,
                                 MAX_CONCURRENT_RECONCILES, page);
-    cor_page_gauge(page, &suspended, COR_STRINGS(name), (double)instance->predicate.suspended);
+    cor_page_gauge(page, &suspended, COR_STRINGS(name), (double)suspended_count);
     measure_blocking_kinds(instance, page);
+}
+
+bool cor_controller_is_busy(const struct cor_controller_instance *instance)
+{
+    return instance->active_reconciles.len > 0;
 }
 
 bool cor_controller_is_started(const struct cor_controller_instance *instance)

@@ -20,6 +20,9 @@ void cor_controller_update(struct cor_controller_instance *instance, bool may_wr
 /* Starts to reconcile the next key, if there is one and room for it. Returns whether it did. */
 bool cor_controller_process_next(struct cor_controller_instance *instance);
 
+/* Whether a reconcile is under way. After it has been stopped, the end of each starts `ready`. */
+bool cor_controller_is_busy(const struct cor_controller_instance *instance);
+
 bool cor_controller_is_started(const struct cor_controller_instance *instance);
 
 /* See cor_manager_has_settled(). */

@@ -12,19 +12,46 @@ enum {
     STOP_LIMIT_MS = 20000,
 };
 
+enum role {
+    STANDBY,
+    ELECTED, /* it has won, and waits for the reconciles of its earlier term to end */
+    LEADER,
+};
+
 struct cor_manager {
     struct cor_loop *loop;
     struct cor_vec clusters;
     struct cor_vec instances; /* of the controllers of all clusters */
     struct cor_timer work;
     int slice_rounds;
-    bool is_standby;
+    enum role role;
 
     struct cor_timer stop_poll;
     uint64_t stop_deadline_ms;
     void (*on_stopped)(void *arg); /* set while stopping */
     void *stop_arg;
 };
+
+static void update_controllers(void *arg)
+{
+    struct cor_manager *manager = arg;
+    cor_vec_each (struct cor_controller_instance, instance, &manager->instances)
+        cor_controller_update(instance, manager->role == LEADER);
+}
+
+/* A reconcile of the earlier term would go on with its old plan if its next write were let out. */
+static void begin_term_if_idle(struct cor_manager *manager)
+{
+    cor_vec_each (const struct cor_controller_instance, instance, &manager->instances) {
+        if (cor_controller_is_busy(instance))
+            return;
+    }
+    manager->role = LEADER;
+    cor_vec_each (struct cor_cluster, cluster, &manager->clusters) {
+        cor_client_resume_writes(cluster->client);
+        cor_cluster_update_soon(cluster);
+    }
+}
 
 static bool step_each_controller(struct cor_manager *manager)
 {
@@ -38,21 +65,16 @@ static bool step_each_controller(struct cor_manager *manager)
 static void work(void *arg)
 {
     struct cor_manager *manager = arg;
-    struct cor_slice slice = cor_slice_of(manager->loop, SLICE_MS, manager->slice_rounds);
+    if (manager->role == ELECTED)
+        begin_term_if_idle(manager);
 
+    struct cor_slice slice = cor_slice_of(manager->loop, SLICE_MS, manager->slice_rounds);
     while (!manager->on_stopped && step_each_controller(manager)) {
         if (!cor_slice_goes_on(&slice)) {
             cor_timer_start(&manager->work, 0);
             return;
         }
     }
-}
-
-static void update_controllers(void *arg)
-{
-    struct cor_manager *manager = arg;
-    cor_vec_each (struct cor_controller_instance, instance, &manager->instances)
-        cor_controller_update(instance, !manager->is_standby);
 }
 
 static void poll_stop(void *arg)
@@ -96,7 +118,7 @@ struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *cl
     *manager = (struct cor_manager){
         .loop = loop,
         .slice_rounds = options->yields_often ? 1 : COR_SLICE_STEPS,
-        .is_standby = options->is_standby,
+        .role = options->is_standby ? STANDBY : LEADER,
     };
     cor_timer_init(&manager->work, loop, work, manager);
     cor_timer_init(&manager->stop_poll, loop, poll_stop, manager);
@@ -121,16 +143,27 @@ void cor_manager_free(struct cor_manager *manager)
 
 void cor_manager_start(struct cor_manager *manager)
 {
-    manager->is_standby = false;
+    manager->role = LEADER;
     update_controllers(manager);
 }
 
 void cor_manager_lead(struct cor_manager *manager)
 {
     /* The last leader's final writes may not have reached our watches yet. */
-    manager->is_standby = false;
     cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
         cor_cluster_catch_up(cluster);
+    manager->role = ELECTED;
+    begin_term_if_idle(manager);
+}
+
+void cor_manager_stand_by(struct cor_manager *manager)
+{
+    manager->role = STANDBY;
+    cor_vec_each (struct cor_cluster, cluster, &manager->clusters) {
+        cor_client_withdraw_writes(cluster->client);
+        cor_recorder_drop_all(cluster->recorder);
+    }
+    update_controllers(manager);
 }
 
 void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg), void *arg)

@@ -44,8 +44,18 @@ COR_DEFINE_CLEANUP(cor_manager)
 /* Starts a standby's controllers on what its caches hold, as a dry run does. */
 void cor_manager_start(struct cor_manager *manager);
 
-/* Starts a standby's controllers, each once its kinds have been listed afresh. */
+/*
+ * Starts a standby's controllers, each once its caches have caught up with the server. None starts,
+ * and no write is sent, until every reconcile of an earlier term has ended.
+ */
 void cor_manager_lead(struct cor_manager *manager);
+
+/*
+ * Makes a leader a standby, which keeps its caches. Its writes are withdrawn and its Events
+ * dropped. Reconciles under way run to their end, so that they learn what became of the writes
+ * that were in flight.
+ */
+void cor_manager_stand_by(struct cor_manager *manager);
 
 /* Sends no further write, and calls back once those in flight have ended, or after 20 s. */
 void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg), void *arg);

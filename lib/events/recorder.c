@@ -6,6 +6,7 @@
 #include "base/self.h"
 #include "base/text.h"
 #include "client/resource.h"
+#include "client/status.h"
 #include "object/builtin.h"
 
 #include <coracle/names.h>
@@ -223,14 +224,19 @@ struct cor_recorder *cor_recorder_new(struct cor_loop *loop, struct cor_client *
     return recorder;
 }
 
-void cor_recorder_free(struct cor_recorder *recorder)
+void cor_recorder_drop_all(struct cor_recorder *recorder)
 {
-    if (!recorder)
-        return;
     while (recorder->waiting.len > 0)
         queued_free(queued_at(cor_dlist_shift(&recorder->waiting)));
     while (recorder->sending.len > 0)
         queued_free(queued_at(cor_dlist_shift(&recorder->sending)));
+}
+
+void cor_recorder_free(struct cor_recorder *recorder)
+{
+    if (!recorder)
+        return;
+    cor_recorder_drop_all(recorder);
     table_release(&recorder->budgets);
     table_release(&recorder->reasons);
     table_release(&recorder->messages);
@@ -282,7 +288,7 @@ static void send_waiting(struct cor_recorder *recorder)
 
 static void log_refusal(struct cor_recorder *recorder, const struct cor_error *err)
 {
-    bool is_harmless = err->code == COR_E_ALREADY_EXISTS || err->code == COR_E_NOT_FOUND ||
+    bool is_harmless = cor_status_is_race(err) || err->code == COR_E_NOT_FOUND ||
                        err->code == COR_E_NAMESPACE_TERMINATING;
     if (is_harmless || err->code == recorder->logged_code)
         return;
@@ -297,10 +303,11 @@ static void on_reply(void *arg, const struct cor_response *response)
     struct cor_recorder *recorder = queued->recorder;
     queued->call = NULL;
 
+    bool is_unanswered = response->status == 0 && response->error.code == COR_E_UNAVAILABLE;
     if (queued->is_repeat && response->error.code == COR_E_NOT_FOUND) {
         queued->is_repeat = false; /* the server has expired the first Event: create it again */
         send_now(queued);
-    } else if (response->status == 0 && ++queued->attempts < ATTEMPTS) {
+    } else if (is_unanswered && ++queued->attempts < ATTEMPTS) {
         cor_timer_start(&queued->retry, RETRY_MS);
     } else {
         log_refusal(recorder, &response->error);

@@ -35,6 +35,9 @@ struct cor_recorder;
 struct cor_recorder *cor_recorder_new(struct cor_loop *loop, struct cor_client *client);
 void cor_recorder_free(struct cor_recorder *recorder);
 
+/* Drops every Event that is still on its way. */
+void cor_recorder_drop_all(struct cor_recorder *recorder);
+
 /* Sends `event` in the name of `controller`. */
 void cor_recorder_add(struct cor_recorder *recorder, const char *controller,
                       const struct cor_event *event);

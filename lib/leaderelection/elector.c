@@ -33,10 +33,11 @@ struct cor_elector {
     struct cor_resource resource;
     enum role role;
 
-    json_t *lease;       /* as last seen, or NULL */
-    uint64_t expires_ms; /* when others may take that one */
-    bool is_current;     /* we stored it, and nothing has failed since */
-    bool has_claimed;    /* we have sent a claim, which may have landed unanswered */
+    json_t *lease;          /* as last seen, or NULL */
+    uint64_t expires_ms;    /* when others may take that one */
+    bool is_current;        /* we stored it, and nothing has failed since */
+    bool has_logged_holder; /* of that one, as the leader that we stand by for */
+    bool has_claimed;       /* we have sent a claim, which may have landed unanswered */
 
     struct cor_timer next_round;
     uint64_t round_ms;
@@ -46,6 +47,7 @@ struct cor_elector {
 
     struct cor_timer deadline;
     uint64_t leads_until_ms;
+    uint64_t losses;
     void (*on_resigned)(void *arg);
 };
 
@@ -170,6 +172,12 @@ static void stop(struct cor_elector *elector)
 static void lose(struct cor_elector *elector, const char *why)
 {
     stop(elector);
+    elector->losses++;
+    if (elector->election.stands_by_on_loss) {
+        elector->role = CANDIDATE;
+        elector->is_current = false;
+        cor_timer_start(&elector->next_round, 0);
+    }
     elector->election.on_lost(elector->election.arg, why);
 }
 
@@ -251,9 +259,12 @@ static void end_round(struct cor_elector *elector)
 static void observe(struct cor_elector *elector, json_t *lease)
 {
     const char *holder = lease_holder(lease);
+    elector->has_logged_holder &= cor_str_equal(holder, lease_holder(elector->lease));
     if (elector->role == CANDIDATE && *holder && !names_us(elector, lease) &&
-        !cor_str_equal(holder, lease_holder(elector->lease)))
+        !elector->has_logged_holder) {
         cor_log_info("standing by", "lease", cor_elector_name(elector), "leader", holder);
+        elector->has_logged_holder = true;
+    }
 
     if (!cor_equal(cor_get(lease, "spec"), cor_get(elector->lease, "spec")))
         elector->expires_ms = *holder ? now_ms(elector) + lease_duration_ms(lease) : 0;
@@ -263,11 +274,12 @@ static void observe(struct cor_elector *elector, json_t *lease)
 
 /*
  * Somebody deleted the Lease. Its holder does not know that yet, and goes on writing until its
- * renew deadline. So a candidate waits one whole duration before it creates a new Lease.
+ * renew deadline. So a candidate waits one whole duration before it creates a new Lease. It
+ * does so even if the Lease last named itself, because another may have won it since.
  */
 static void observe_absence(struct cor_elector *elector)
 {
-    if (*lease_holder(elector->lease) && !names_us(elector, elector->lease))
+    if (*lease_holder(elector->lease) && !cor_elector_leads(elector))
         elector->expires_ms = now_ms(elector) + lease_duration_ms(elector->lease);
     else if (elector->lease)
         elector->expires_ms = 0;
@@ -451,6 +463,11 @@ void cor_elector_free(struct cor_elector *elector)
     json_decref(elector->lease);
     free(elector->identity);
     free(elector);
+}
+
+uint64_t cor_elector_losses(const struct cor_elector *elector)
+{
+    return elector->losses;
 }
 
 const char *cor_elector_name(const struct cor_elector *elector)

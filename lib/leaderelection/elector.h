@@ -19,10 +19,12 @@ struct cor_election {
     uint64_t renew_deadline_ms;
     uint64_t retry_ms;
 
-    /* Each is called at most once. After `on_lost` the elector does nothing more. */
+    /* They alternate. The time from `on_won` to `on_lost` is a term. */
     void (*on_won)(void *arg);
     void (*on_lost)(void *arg, const char *why);
     void *arg;
+
+    bool stands_by_on_loss; /* it campaigns again; otherwise it does nothing after `on_lost` */
 };
 
 /* Whether its three periods leave the margins that safety needs. */
@@ -31,8 +33,8 @@ bool cor_election_check(const struct cor_election *election, struct cor_error *e
 struct cor_elector;
 
 /*
- * Starts at the loop's next turn. From now on `client` sends a write only while we lead. Copies
- * `election`, and borrows its strings, the loop and the client.
+ * Starts at the loop's next turn. From now on `client` sends a write only while we lead: see
+ * cor_client_guard_writes(). Copies `election`, and borrows its strings, the loop and the client.
  */
 struct cor_elector *cor_elector_new(struct cor_loop *loop, struct cor_client *client,
                                     const struct cor_election *election, struct cor_error *err);
@@ -46,6 +48,9 @@ const char *cor_elector_name(const struct cor_elector *elector);
 
 /* Reads the clock, so it is right even just after the process was frozen. */
 bool cor_elector_leads(const struct cor_elector *elector);
+
+/* How many terms have ended in a loss. */
+uint64_t cor_elector_losses(const struct cor_elector *elector);
 
 /*
  * Leaves the election, and then calls `on_resigned` with the election's `arg`, and nothing else.

@@ -52,7 +52,7 @@ struct cor_cert_rotator {
     struct cor_cert_rotator_options options;
     char *secret_name;
     struct watched secret;
-    struct watched configuration; /* without an informer until we lead */
+    struct watched configuration; /* with an informer only while we lead */
     struct cor_timer timer;       /* for reconcile() */
 
     struct cor_sha256 served; /* of the certificate last handed over */
@@ -283,6 +283,14 @@ void cor_cert_rotator_lead(struct cor_cert_rotator *rotator)
     if (!is_leading(rotator))
         rotator->configuration =
             watch(rotator, &cor_builtin_webhook_configuration, key, configuration_fields);
+    cor_timer_hasten(&rotator->timer, 0);
+}
+
+/* The next term reads the configuration afresh, since another leader may have changed it. */
+void cor_cert_rotator_stand_by(struct cor_cert_rotator *rotator)
+{
+    cor_call_cancel(cor_take(&rotator->write));
+    cor_object_informer_free(cor_take(&rotator->configuration.informer));
     cor_timer_hasten(&rotator->timer, 0);
 }
 

@@ -41,6 +41,9 @@ COR_DEFINE_CLEANUP(cor_cert_rotator)
 /* Lets it write from now on. Call it once we lead, or at once if there is no election. */
 void cor_cert_rotator_lead(struct cor_cert_rotator *rotator);
 
+/* Stops it from writing until it leads again. It still serves what the Secret holds. */
+void cor_cert_rotator_stand_by(struct cor_cert_rotator *rotator);
+
 /* Whether it is a standby, and has found that there will be no pair until a leader issues one. */
 bool cor_cert_rotator_awaits_leader(const struct cor_cert_rotator *rotator);
 

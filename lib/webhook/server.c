@@ -249,6 +249,14 @@ void cor_webhook_server_lead(struct cor_webhook_server *server)
     }
 }
 
+void cor_webhook_server_stand_by(struct cor_webhook_server *server)
+{
+    cor_vec_each (struct handler, handler, &server->handlers) {
+        if (handler->rotator)
+            cor_cert_rotator_stand_by(handler->rotator);
+    }
+}
+
 bool cor_webhook_server_is_ready(const struct cor_webhook_server *server)
 {
     cor_vec_each (const struct handler, handler, &server->handlers) {

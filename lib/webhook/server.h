@@ -34,8 +34,9 @@ struct cor_webhook_server *cor_webhook_server_new(const struct cor_webhook_serve
 void cor_webhook_server_free(struct cor_webhook_server *server);
 COR_DEFINE_CLEANUP(cor_webhook_server)
 
-/* Lets a standby issue and rotate a self-managed certificate. */
+/* Only a leader issues and rotates a self-managed certificate. A standby serves all the same. */
 void cor_webhook_server_lead(struct cor_webhook_server *server);
+void cor_webhook_server_stand_by(struct cor_webhook_server *server);
 
 /*
  * Whether it has a certificate, or is a standby that waits for a leader to issue one. The second

@@ -76,6 +76,7 @@ spec:
         - run
         - --controllers=yurtappset,appservice,application,assembler,deployable,volumes
         - --leader-elect
+        - --leader-elect-on-loss=standby
         - --leader-election-id=coracle
         - --health-probe-bind-address=:8081
         - --metrics-bind-address=:8080

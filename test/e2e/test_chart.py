@@ -136,13 +136,13 @@ def test_the_chart_knows_every_controller():
 def test_the_roles_are_those_that_the_pods_flags_call_for(values):
     objects = rendered(values, "east", "ops")
     spec = pod_of(objects)["spec"]
-    shared = ("--controllers=", "--namespace=", "--hybrid-", "--leader-elect")
+    shared = ("--controllers=", "--namespace=", "--hybrid-", "--leader-election-")
     shared += ("--workload-admission", "--webhook-service=", "--tls-", "--volume-usage")
     flags = [arg for arg in spec["containers"][0]["args"] if arg.startswith(shared)]
 
     account = f"--serviceaccount=ops:{spec['serviceAccountName']}"
     assert policy_of(objects) == policy_of(
-        rbac.printed(*flags, account, "--role-prefix=coracle-east")
+        rbac.printed(*flags, "--leader-elect", account, "--role-prefix=coracle-east")
     )
 
 

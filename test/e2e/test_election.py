@@ -10,6 +10,7 @@ from harness import kinds
 from harness.cluster import MANAGER_USER
 from harness.daemon import coracle
 from harness.election import LEASE, LEASE_NAME, election_flags, frozen, lease_spec
+from harness.monitor import MONITOR_FLAGS, Monitor
 from harness.paths import asset
 from harness.process import Process
 from harness.wait import eventually, eventually_equal
@@ -29,9 +30,9 @@ EVERYTHING = [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}]
 def candidate(cluster, namespace, start_daemon):
     """Starts one. A rival has another user, so the audit log shows the first one's writes alone."""
 
-    def start(is_rival=False):
+    def start(*flags, is_rival=False):
         rival = cluster.write_kubeconfig(cluster.token_with(EVERYTHING)) if is_rival else None
-        return start_daemon(rival, *election_flags(namespace), *PERIODS)
+        return start_daemon(rival, *election_flags(namespace), *PERIODS, *flags)
 
     return start
 
@@ -39,6 +40,11 @@ def candidate(cluster, namespace, start_daemon):
 def wait_until_deposed(daemon):
     daemon.wait_for_exit(1)
     assert daemon.logs("leadership lost; exiting")
+
+
+def give_lease_to(api, namespace, holder):
+    patch = {"spec": {"holderIdentity": holder}}
+    api.request("PATCH", LEASE.path(namespace, LEASE_NAME), patch, "application/merge-patch+json")
 
 
 def test_a_standby_writes_nothing_until_the_leader_lets_go(api, audit, namespace, candidate):
@@ -81,15 +87,30 @@ def test_a_leader_whose_lease_is_taken_exits(api, namespace, candidate):
     leader = candidate()
     leader.wait_for_log("leading")
 
-    api.request(
-        "PATCH",
-        LEASE.path(namespace, LEASE_NAME),
-        {"spec": {"holderIdentity": "another"}},
-        "application/merge-patch+json",
-    )
+    give_lease_to(api, namespace, "another")
 
     wait_until_deposed(leader)
     assert lease_spec(api, namespace)["holderIdentity"] == "another"
+
+
+def test_a_deposed_leader_can_stand_by_and_lead_again(api, audit, namespace, candidate):
+    daemon = candidate("--leader-elect-on-loss=standby", *MONITOR_FLAGS)
+    web = LiveSet.create(api, new_set(namespace, "web", {"north": 1})).converge()
+
+    give_lease_to(api, namespace, "another")
+    daemon.wait_for_log("leadership lost; standing by")
+    mark = audit.mark()
+    web.edit("topology/pools/0/replicas", 2)
+    daemon.wait_for_log("standing by", leader="another")
+    monitor = Monitor(daemon)
+    assert monitor.probe("/healthz")[0] == monitor.probe("/readyz")[0] == 200
+    assert monitor.values("leader_election_master_status") == [0]
+    assert monitor.values("coracle_leadership_losses_total") == [1]
+    assert audit.writes(namespace, since=mark) == []
+
+    give_lease_to(api, namespace, "")
+    web.converge()
+    assert len(daemon.logs("leading")) == 2
 
 
 @pytest.mark.slow
@@ -140,6 +161,7 @@ def test_coracle_and_client_go_take_turns(cluster, api, namespace, candidate, tm
         ("--leader-election-id=A/b", "--leader-election-id: 'A/b' is not a name for a Lease"),
         ("--leader-election-namespace=", "--leader-election-namespace: '' is not a namespace"),
         ("--leader-elect-lease-duration=10s", "duration must be more than the renew deadline"),
+        ("--leader-elect-on-loss=stay", "--leader-elect-on-loss: unknown value 'stay'"),
         ("--leader-elect-retry-period=9s", "more than 1.2 times the retry period"),
         ("--leader-elect-retry-period=2", "'2' is not a duration such as '15s'"),
     ],

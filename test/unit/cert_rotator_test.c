@@ -145,6 +145,20 @@ static uint64_t wait_for_write(void)
     return cor_loop_now_ms(loop) - start_ms;
 }
 
+START_TEST(a_deposed_leader_gives_up_its_write_and_starts_afresh_in_its_next_term)
+{
+    start_leading();
+    script_find(&script, POST);
+    cor_cert_rotator_stand_by(rotator);
+    cor_loop_advance(loop, 120000);
+    ck_assert_uint_eq(cor_client_writes_in_flight(client), 0);
+    ck_assert(cor_cert_rotator_awaits_leader(rotator));
+
+    lead();
+    accept_secret(POST);
+    ck_assert_int_eq(pairs, 1);
+}
+
 START_TEST(a_standby_writes_nothing_and_reads_only_the_secret)
 {
     answer(LIST_SECRET, 200, LIST(""));
@@ -265,6 +279,7 @@ START_TEST(a_refusal_is_retried_and_logged_once_without_the_key_that_it_quotes)
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_deposed_leader_gives_up_its_write_and_starts_afresh_in_its_next_term);
     tcase_add_test(tests, a_standby_writes_nothing_and_reads_only_the_secret);
     tcase_add_test(tests, a_standby_whose_clock_is_behind_takes_the_pair_once_it_is_valid);
     tcase_add_test(tests, a_standby_awaits_a_leader_only_for_what_a_leader_would_mend);

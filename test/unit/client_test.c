@@ -195,7 +195,7 @@ START_TEST(a_guard_stops_resends_and_bodies_but_no_read)
 {
     bool may_write = true;
     cor_client_guard_writes(client, read_flag, &may_write);
-    struct cor_call *throttled = send("PUT", "/throttled");
+    send("PUT", "/throttled");
     script_answer(&script, "PUT /throttled", .status = 429);
     struct cor_call *connecting = send("PUT", "/connecting");
     const struct cor_request *request = script_find(&script, "PUT /connecting");
@@ -204,11 +204,46 @@ START_TEST(a_guard_stops_resends_and_bodies_but_no_read)
     may_write = false;
     cor_loop_advance(loop, 5000);
     ck_assert_uint_eq(script.pending.len, 1);
+    ck_assert_uint_eq(done, 1);
     ck_assert(!request->may_send(request->arg));
     send("GET", "/read");
     script_answer(&script, "GET /read", .status = 200);
-    cor_call_cancel(throttled);
     cor_call_cancel(connecting);
+}
+
+START_TEST(withdrawn_writes_stay_unsent_after_writes_are_resumed)
+{
+    send("PUT", "/throttled");
+    script_answer(&script, "PUT /throttled", .status = 429);
+    for (int i = 0; i < 16; i++)
+        send("PUT", "/in-flight");
+    send("PUT", "/waiting");
+    cor_client_withdraw_writes(client);
+    send("PUT", "/later");
+    cor_client_resume_writes(client);
+
+    cor_loop_advance(loop, 0);
+    ck_assert_uint_eq(done, 3);
+    ck_assert_int_eq(last_code, COR_E_CONFLICT);
+    for (int i = 0; i < 16; i++) {
+        const struct cor_request *request = script_find(&script, "PUT /in-flight");
+        ck_assert(!request->may_send(request->arg));
+        script_answer(&script, "PUT /in-flight", .status = 429);
+    }
+    cor_loop_advance(loop, 60000);
+    ck_assert_uint_eq(script.pending.len, 0);
+
+    send("PUT", "/next-term");
+    script_answer(&script, "PUT /next-term", .status = 409);
+}
+
+START_TEST(a_write_withdrawn_after_a_5xx_counts_as_unanswered)
+{
+    send("PUT", "/a");
+    script_answer(&script, "PUT /a", .status = 504, .retry_after_ms = 1000);
+    cor_client_withdraw_writes(client);
+    cor_loop_advance(loop, 0);
+    ck_assert_int_eq(last_code, COR_E_UNAVAILABLE);
 }
 
 START_TEST(an_urgent_write_is_neither_held_nor_resent)
@@ -247,6 +282,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, held_writes_stay_unsent);
     tcase_add_test(tests, a_call_cancelled_in_its_pause_is_not_resent);
     tcase_add_test(tests, a_guard_stops_resends_and_bodies_but_no_read);
+    tcase_add_test(tests, withdrawn_writes_stay_unsent_after_writes_are_resumed);
+    tcase_add_test(tests, a_write_withdrawn_after_a_5xx_counts_as_unanswered);
     tcase_add_test(tests, an_urgent_write_is_neither_held_nor_resent);
     tcase_add_test(tests, an_unanswered_write_may_land_for_a_minute);
 }

@@ -44,19 +44,26 @@ static void ignore(void *arg, const struct cor_response *response)
     (void)arg, (void)response;
 }
 
-static void set_up(void)
+static void start_elector(bool stands_by_on_loss)
 {
-    struct cor_election election = {{"n", "l"}, 15000, 10000, 2000, on_won, on_lost, &news};
-    loop = cor_loop_simulated_new(1, 0);
-    script_init(&script);
-    client = cor_client_new(loop, &script.transport);
+    struct cor_election election = {{"n", "l"}, 15000,   10000, 2000,
+                                    on_won,     on_lost, &news, stands_by_on_loss};
+    cor_elector_free(cor_take(&elector));
     elector = cor_elector_new(loop, client, &election, &(struct cor_error){0});
     cor_loop_advance(loop, 0);
 }
 
+static void set_up(void)
+{
+    loop = cor_loop_simulated_new(1, 0);
+    script_init(&script);
+    client = cor_client_new(loop, &script.transport);
+    start_elector(false);
+}
+
 static void tear_down(void)
 {
-    cor_elector_free(elector);
+    cor_elector_free(cor_take(&elector));
     cor_client_free(client);
     script_release(&script);
     cor_loop_free(loop);
@@ -272,6 +279,61 @@ START_TEST(a_write_that_may_still_land_keeps_the_lease_held)
     ck_assert_str_eq(news.data, "resigned;");
 }
 
+static void lose_in_an_outage(void)
+{
+    while (cor_elector_leads(elector))
+        ck_assert(cor_loop_step(loop, 10000));
+    ck_assert_str_eq(news.data, "lost: the Lease was not renewed in time;");
+    cor_buf_truncate(&news, 0);
+    next_request();
+}
+
+START_TEST(a_lost_lease_that_still_names_us_is_regained_at_once)
+{
+    start_elector(true);
+    win();
+    lose_in_an_outage();
+    script_answer(&script, GET, .status = 0);
+
+    ck_assert_uint_le(wait_for_claim((struct reply){200, stored}), 2400);
+    accept_write(PUT);
+    ck_assert_str_eq(news.data, "won;");
+    ck_assert_uint_eq(cor_elector_losses(elector), 1);
+}
+
+START_TEST(a_deposed_leader_waits_out_its_successor)
+{
+    start_elector(true);
+    win();
+    cor_loop_advance(loop, 2000);
+    script_answer(&script, PUT, .status = 409);
+    ck_assert_uint_eq(wait_for_claim((struct reply){200, THEIRS("x")}), 30000);
+    accept_write(PUT);
+    ck_assert_str_eq(news.data, "lost: the Lease has another holder;won;");
+}
+
+START_TEST(a_lease_deleted_after_we_lost_it_may_have_had_another_holder)
+{
+    start_elector(true);
+    win();
+    lose_in_an_outage();
+    ck_assert_uint_eq(wait_for_claim((struct reply){404}), 15000);
+}
+
+START_TEST(a_write_of_an_earlier_term_keeps_the_lease_held)
+{
+    start_elector(true);
+    win();
+    cor_client_send(client, &(struct cor_request){"PUT", "/a", .on_done = ignore});
+    script_answer(&script, "PUT /a", .status = 0);
+    lose_in_an_outage();
+    script_answer(&script, GET, .status = 200, .body = stored);
+    accept_write(PUT);
+
+    cor_elector_resign(elector, on_resigned);
+    ck_assert_uint_eq(script.pending.len, 0);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -288,4 +350,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, resigning_vacates_the_lease_despite_a_renewal_in_flight);
     tcase_add_test(tests, resigning_leaves_a_successor_alone);
     tcase_add_test(tests, a_write_that_may_still_land_keeps_the_lease_held);
+    tcase_add_test(tests, a_lost_lease_that_still_names_us_is_regained_at_once);
+    tcase_add_test(tests, a_deposed_leader_waits_out_its_successor);
+    tcase_add_test(tests, a_lease_deleted_after_we_lost_it_may_have_had_another_holder);
+    tcase_add_test(tests, a_write_of_an_earlier_term_keeps_the_lease_held);
 }

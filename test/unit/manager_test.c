@@ -356,6 +356,37 @@ START_TEST(a_new_leader_shows_the_kind_that_holds_it_back)
 }
 END_TEST
 
+static void start_creating_three_pages(void)
+{
+    put_note("'count':3");
+    while (cor_client_writes_in_flight(client) == 0)
+        ck_assert(cor_loop_step(loop, 0));
+}
+
+START_TEST(a_deposed_leader_writes_nothing_until_it_leads_again)
+{
+    start_creating_three_pages();
+    cor_manager_stand_by(manager);
+    assert_writes_within(600 * 1000, "create Page");
+    json_auto_t *failures = cor_manager_failures_new(manager);
+    assert_json(failures, "[]");
+    assert_metric("workqueue_depth{controller=\"notes\",name=\"notes\"} 0");
+
+    cor_manager_lead(manager);
+    assert_writes_within(2000, "create Page, create Page, status Note");
+}
+END_TEST
+
+START_TEST(a_plan_does_not_go_on_in_the_next_term)
+{
+    start_creating_three_pages();
+    cor_manager_stand_by(manager);
+    put_note("'count':1");
+    cor_manager_lead(manager);
+    assert_writes_within(10000, "create Page, status Note");
+}
+END_TEST
+
 static void set_flag(void *arg)
 {
     *(bool *)arg = true;
@@ -363,9 +394,7 @@ static void set_flag(void *arg)
 
 START_TEST(stopping_waits_for_the_write_in_flight_and_sends_no_other)
 {
-    put_note("'count':3");
-    while (cor_client_writes_in_flight(client) == 0)
-        ck_assert(cor_loop_step(loop, 0));
+    start_creating_three_pages();
 
     bool has_stopped = false;
     cor_manager_stop(manager, set_flag, &has_stopped);
@@ -396,5 +425,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_new_leader_catches_up_before_it_writes_and_lists_nothing);
     tcase_add_test(tests, a_new_leader_goes_on_without_an_optional_kind_that_it_can_no_longer_list);
     tcase_add_test(tests, a_new_leader_shows_the_kind_that_holds_it_back);
+    tcase_add_test(tests, a_deposed_leader_writes_nothing_until_it_leads_again);
+    tcase_add_test(tests, a_plan_does_not_go_on_in_the_next_term);
     tcase_add_test(tests, stopping_waits_for_the_write_in_flight_and_sends_no_other);
 }

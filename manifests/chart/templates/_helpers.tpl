@@ -71,6 +71,7 @@ labels:
 - --hybrid-wrapper={{ .Values.hybrid.wrapper }}
 {{- end }}
 - --leader-elect
+- --leader-elect-on-loss=standby
 - --leader-election-id={{ include "coracle.name" . }}
 - --health-probe-bind-address=:8081
 - --metrics-bind-address=:8080
