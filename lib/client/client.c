@@ -1,6 +1,7 @@
 #include "client/client.h"
 
 #include "base/dlist.h"
+#include "client/reply.h"
 #include "client/status.h"
 
 #include <coracle/buf.h>
@@ -31,6 +32,7 @@ struct cor_client {
     struct queue reads;
     struct queue unlimited;
     size_t calls;
+    bool has_seen_audit_id;
 
     bool (*may_write)(void *arg);
     void *guard_arg;
@@ -213,24 +215,38 @@ static bool schedule_resend(struct cor_call *call, const struct cor_response *re
     return false;
 }
 
+/* What the sender is told of a response from the transport. */
+static struct cor_response interpret(const struct cor_call *call,
+                                     const struct cor_response *received)
+{
+    struct cor_response response = *received;
+    if (response.error.code != COR_OK)
+        return response;
+
+    if (call->request.is_for_object &&
+        !cor_reply_check(&call->request, received, call->client->has_seen_audit_id,
+                         &response.error))
+        response.status = 0;
+    else if (response.status / 100 != 2 && response.status != 304)
+        cor_status_decode(response.status, response.body, response.body_len, &response.error);
+    return response;
+}
+
 static void on_response(void *arg, const struct cor_response *received)
 {
     struct cor_call *call = arg;
     struct cor_client *client = call->client;
+    client->has_seen_audit_id |= received->has_audit_id;
     if (client->on_attempt)
         client->on_attempt(client->observer_arg, &call->request, received->status,
                            cor_loop_now_ms(client->loop) - call->started_ms);
 
-    end_attempt(call, received->status > 0 && received->status < 500);
-    bool is_resent = schedule_resend(call, received);
+    struct cor_response response = interpret(call, received);
+    end_attempt(call, response.status > 0 && response.status < 500);
+    bool is_resent = schedule_resend(call, &response);
     start_waiting(call->queue);
-    if (is_resent)
-        return;
-
-    struct cor_response response = *received;
-    if (!response.error.code && response.status / 100 != 2 && response.status != 304)
-        cor_status_decode(response.status, response.body, response.body_len, &response.error);
-    finish(call, &response);
+    if (!is_resent)
+        finish(call, &response);
 }
 
 static struct queue *queue_for(struct cor_client *client, const struct cor_request *request)

@@ -6,6 +6,9 @@
  * resent once if the credentials have changed. At most 16 writes and 16 reads that are not streamed
  * are in flight, and the rest wait in order. An urgent request never waits, is resent only after a
  * 401, and is not among the "writes" below. A proxied request is never resent.
+ *
+ * If a request is for one object and its reply fails cor_reply_check(), it counts as unanswered:
+ * its sender gets status 0 and COR_E_UNAVAILABLE.
  */
 #ifndef COR_CLIENT_CLIENT_H
 #define COR_CLIENT_CLIENT_H

@@ -349,6 +349,7 @@ void cor_exchange_conclude(const struct cor_exchange *exchange, CURLcode result,
         .body_len = exchange->reply.len,
         .retry_after_ms = exchange->is_answered ? retry_after_ms(exchange->easy) : 0,
         .etag = header_of(exchange, "ETag", 0),
+        .has_audit_id = header_of(exchange, "Audit-Id", 0) != NULL,
         .warnings = warnings_new(exchange),
         .limits_silence = exchange->is_answered && is_http1(exchange),
     };

@@ -136,5 +136,6 @@ struct cor_call *cor_operation_send(struct cor_client *client, enum cor_operatio
     request.method = forms[operation].method;
     request.content_type = forms[operation].content_type;
     request.target = target.data;
+    request.is_for_object = true;
     return cor_client_send(client, &request);
 }

@@ -32,6 +32,7 @@ struct cor_response {
     size_t body_len;
     uint64_t retry_after_ms;  /* 0 if the header is absent or unusable */
     const char *etag;         /* or NULL */
+    bool has_audit_id;        /* a header that the API server puts on every response */
     bool has_new_credentials; /* after a 401: a resend would carry other ones */
     const json_t *warnings;   /* the texts of the server's Warning headers; or NULL */
 
@@ -77,6 +78,8 @@ struct cor_request {
     /* Called once, from the loop, unless it is cancelled. May start and cancel other requests. */
     void (*on_done)(void *arg, const struct cor_response *response);
     void *arg;
+
+    bool is_for_object; /* it reads or writes one object: see client/reply.h */
 };
 
 struct cor_transfer;

@@ -230,7 +230,11 @@ static void relay_response(void *arg, const struct cor_response *response)
 {
     struct transfer transfer = *(struct transfer *)arg;
     free(arg);
-    transfer.request.on_done(transfer.request.arg, response);
+
+    /* Our client would come to expect this header of the fake server too. */
+    struct cor_response relayed = *response;
+    relayed.has_audit_id = false;
+    transfer.request.on_done(transfer.request.arg, &relayed);
     if (transfer.call)
         end_call(transfer.overlay);
 }

@@ -1,6 +1,9 @@
 /*
  * The election goes in rounds, one per retry period. A round reads the Lease, decides, and perhaps
  * writes it. The leader skips the read for as long as its last write tells it what is stored.
+ *
+ * Renewals are most of an idle operator's traffic. So a write leaves out what the server knows
+ * already, and asks to be answered with the metadata alone.
  */
 #include "leaderelection/elector.h"
 
@@ -17,6 +20,9 @@
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
+
+#define METADATA_ONLY                                                                              \
+    "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"
 
 enum role {
     CANDIDATE,
@@ -37,12 +43,12 @@ struct cor_elector {
     uint64_t expires_ms;    /* when others may take that one */
     bool is_current;        /* we stored it, and nothing has failed since */
     bool has_logged_holder; /* of that one, as the leader that we stand by for */
-    bool has_claimed;       /* we have sent a claim, which may have landed unanswered */
 
     struct cor_timer next_round;
     uint64_t round_ms;
     struct cor_call *call;
     uint64_t sent_ms;
+    json_t *claimed_spec;     /* in our latest claim, or NULL before the first */
     struct cor_error failure; /* as last logged, until a round succeeds */
 
     struct cor_timer deadline;
@@ -81,14 +87,27 @@ static uint64_t lease_duration_ms(const json_t *lease)
     return (uint64_t)MAX(seconds, 0) * 1000;
 }
 
-static json_t *lease_new(struct cor_key key)
+static json_t *lease_new(const char *name)
 {
     json_t *lease = cor_object_new();
-    cor_set_str(lease, "coordination.k8s.io/v1", "apiVersion");
-    cor_set_str(lease, "Lease", "kind");
-    cor_set_str(lease, key.ns, "metadata", "namespace");
-    cor_set_str(lease, key.name, "metadata", "name");
+    cor_set_str(lease, name, "metadata", "name");
     return lease;
+}
+
+/*
+ * Removes what the server takes from the URL or keeps by itself. A list of one empty entry clears
+ * the managed fields, and the server then tracks none until somebody applies the Lease.
+ */
+static void lease_trim(json_t *lease)
+{
+    cor_unset(lease, "apiVersion");
+    cor_unset(lease, "kind");
+    cor_unset(lease, "metadata", "namespace");
+    cor_unset(lease, "metadata", "creationTimestamp");
+    if (cor_has(lease, "metadata", "managedFields")) {
+        cor_unset(lease, "metadata", "managedFields");
+        cor_push(cor_edit_array(lease, "metadata", "managedFields"), cor_object_new());
+    }
 }
 
 /* The server refuses any other number of fractional digits than six. */
@@ -193,14 +212,17 @@ static void on_deadline(void *arg)
 }
 
 /* A PUT carries the UID and version that were read, so it changes that very Lease or nothing. */
-static void send(struct cor_elector *elector, enum cor_operation operation, const json_t *lease,
+static void send(struct cor_elector *elector, enum cor_operation operation, json_t *lease,
                  reply_fn *on_reply)
 {
     cor_auto_buf body = {0};
-    if (lease)
+    if (lease) {
+        lease_trim(lease);
         cor_json_write(&body, lease);
+    }
 
     struct cor_request request = {
+        .accept = lease ? METADATA_ONLY : NULL,
         .body = body.data,
         .body_len = body.len,
         .is_urgent = true,
@@ -323,6 +345,7 @@ static void on_claimed(void *arg, const struct cor_response *response)
     bool has_skipped_read = elector->is_current;
     elector->is_current = lease;
     if (lease) {
+        cor_set(lease, elector->claimed_spec, "spec");
         observe(elector, cor_take(&lease));
         lead(elector);
         end_round(elector);
@@ -340,9 +363,10 @@ static void claim(struct cor_elector *elector)
     if (has_overrun(elector))
         return;
     const struct cor_election *election = &elector->election;
-    json_auto_t *lease = cor_copy(elector->lease) ?: lease_new(election->lease);
+    json_auto_t *lease = cor_copy(elector->lease) ?: lease_new(election->lease.name);
     lease_claim(lease, elector->identity, election->duration_ms, cor_loop_unix_ns(elector->loop));
-    elector->has_claimed = true;
+    json_decref(elector->claimed_spec);
+    elector->claimed_spec = cor_copy(cor_get(lease, "spec"));
     send(elector, elector->lease ? COR_OP_REPLACE : COR_OP_CREATE, lease, on_claimed);
 }
 
@@ -418,7 +442,8 @@ void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *a
 {
     /* Once the Lease is vacated, a new leader starts at once. A write of ours that landed after
      * that would make two writers, so in that case the others must wait for it to expire. */
-    bool may_vacate = elector->has_claimed && elector->role != OUT;
+    bool may_hold = elector->claimed_spec; /* even a claim that got no reply may have landed */
+    bool may_vacate = may_hold && elector->role != OUT;
     if (may_vacate && cor_client_has_unanswered_writes(elector->client)) {
         cor_log_warn("leaving the Lease to expire, since a write may still land", "lease",
                      cor_elector_name(elector));
@@ -461,6 +486,7 @@ void cor_elector_free(struct cor_elector *elector)
     stop(elector);
     cor_client_guard_writes(elector->client, NULL, NULL);
     json_decref(elector->lease);
+    json_decref(elector->claimed_spec);
     free(elector->identity);
     free(elector);
 }

@@ -23,6 +23,7 @@ static struct cor_client *client;
 static struct cor_elector *elector;
 static struct cor_buf news;
 static char *stored; /* our last accepted claim */
+static int version;
 
 static void on_won(void *arg)
 {
@@ -58,6 +59,7 @@ static void set_up(void)
     loop = cor_loop_simulated_new(1, 0);
     script_init(&script);
     client = cor_client_new(loop, &script.transport);
+    version = 7;
     start_elector(false);
 }
 
@@ -79,7 +81,9 @@ static json_t *body_new(const char *line)
 static void accept_write(const char *line)
 {
     json_auto_t *lease = body_new(line);
-    cor_set_str(lease, "8", "metadata", "resourceVersion");
+    cor_auto_free char *next = cor_format("%d", ++version);
+    cor_set_str(lease, next, "metadata", "resourceVersion");
+    cor_set_str(lease, "u", "metadata", "uid");
     struct cor_buf text = {0};
     cor_json_write(&text, lease);
     free(stored);
@@ -124,6 +128,38 @@ START_TEST(a_missing_lease_is_created_and_then_renewed_without_a_read)
     json_auto_t *renewed = body_new(PUT);
     cor_set_str(created, "1970-01-01T00:00:02.000000Z", "spec", "renewTime");
     ck_assert(cor_equal(renewed, created));
+}
+
+START_TEST(a_renewal_needs_only_the_metadata_back_and_clears_the_managed_fields)
+{
+    script_answer(&script, GET, .status = 404);
+    json_auto_t *created = body_new(POST);
+    assert_contains(script_find(&script, POST)->accept, "as=PartialObjectMetadata");
+    script_answer(&script, POST, .status = 201,
+                  .body = "{'kind':'PartialObjectMetadata','apiVersion':'meta.k8s.io/v1',"
+                          "'metadata':{'name':'l','namespace':'n','uid':'u','resourceVersion':'1',"
+                          "'creationTimestamp':'x','managedFields':[{'manager':'coracle'}]}}");
+
+    cor_loop_advance(loop, 2000);
+    json_auto_t *renewed = body_new(PUT);
+    cor_set_str(created, "1970-01-01T00:00:02.000000Z", "spec", "renewTime");
+    ck_assert(cor_equal(cor_get(renewed, "spec"), cor_get(created, "spec")));
+    cor_unset(renewed, "spec");
+    assert_json(renewed,
+                "{'metadata':{'name':'l','uid':'u','resourceVersion':'1','managedFields':[{}]}}");
+}
+
+START_TEST(a_cached_lease_handed_back_renews_nothing)
+{
+    win();
+    for (int i = 0; i < 100 && cor_elector_leads(elector); i++) {
+        if (script.pending.len == 0)
+            cor_loop_advance(loop, 2000);
+        else
+            script_answer(&script, next_request()->body ? PUT : GET, .status = 200, .body = stored);
+    }
+    ck_assert_str_eq(cor_buf_str(&news), "lost: the Lease was not renewed in time;");
+    ck_assert_uint_eq(cor_loop_now_ms(loop), 10000);
 }
 
 START_TEST(a_lease_is_taken_after_its_own_duration_by_our_clock)
@@ -338,6 +374,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_missing_lease_is_created_and_then_renewed_without_a_read);
+    tcase_add_test(tests, a_renewal_needs_only_the_metadata_back_and_clears_the_managed_fields);
+    tcase_add_test(tests, a_cached_lease_handed_back_renews_nothing);
     tcase_add_test(tests, a_lease_is_taken_after_its_own_duration_by_our_clock);
     tcase_add_test(tests, a_vacant_lease_is_taken_at_once);
     tcase_add_test(tests, the_holder_of_a_deleted_lease_gets_time_to_notice);
