@@ -72,6 +72,14 @@ static bool is_latest(const char *image)
     return tag ? cor_str_equal(tag, ":latest") : !strchr(image, '@');
 }
 
+static void default_pull_policy(json_t *mapping, const char *key, const char *image_key)
+{
+    if (meta_is_blank(mapping, key)) {
+        bool pulls = is_latest(cor_get_str_or(mapping, "", image_key));
+        cor_set_str(mapping, pulls ? "Always" : "IfNotPresent", key);
+    }
+}
+
 static void default_container(json_t *container, const void *unused)
 {
     (void)unused;
@@ -79,10 +87,7 @@ static void default_container(json_t *container, const void *unused)
     default_probe(cor_edit(container, "livenessProbe"));
     default_probe(cor_edit(container, "readinessProbe"));
     default_probe(cor_edit(container, "startupProbe"));
-    if (meta_is_blank(container, "imagePullPolicy")) {
-        bool pulls = is_latest(cor_get_str_or(container, "", "image"));
-        cor_set_str(container, pulls ? "Always" : "IfNotPresent", "imagePullPolicy");
-    }
+    default_pull_policy(container, "imagePullPolicy", "image");
 }
 
 static bool has_source(const json_t *volume)
@@ -153,14 +158,42 @@ static void add_mapping(json_t *mapping, const void *key)
     cor_edit_object(mapping, key);
 }
 
+static void default_to_false(json_t *mapping, const void *key)
+{
+    if (!cor_has(mapping, key))
+        cor_set_bool(mapping, false, key);
+}
+
+/* These two add the defaults that pod_default() must leave out. */
+
+static void complete_container(json_t *container, const void *unused)
+{
+    (void)unused;
+    static const struct field_default rules[] = {{"*.grpc", "service", .text = ""}, {0}};
+    pattern_default(container, rules);
+    pattern_edit(container, "env[].valueFrom.fileKeyRef", default_to_false, "optional");
+    cor_edit_object(container, "resources");
+}
+
+static void complete_volume(json_t *volume, const void *unused)
+{
+    (void)unused;
+    static const struct field_default rules[] = {{"hostPath", "type", .text = ""}, {0}};
+    pattern_default(volume, rules);
+    pattern_edit(volume, "azureDisk", default_to_false, "readOnly");
+    if (cor_get_object(volume, "image"))
+        default_pull_policy(cor_edit(volume, "image"), "pullPolicy", "reference");
+}
+
 void pod_template_default(json_t *template)
 {
     json_t *pod = cor_edit(template, "spec");
     if (!cor_as_object(pod))
         return;
     pod_default(pod);
-    pattern_edit(pod, "containers[]", add_mapping, "resources");
-    pattern_edit(pod, "initContainers[]", add_mapping, "resources");
+    pattern_edit(pod, "containers[]", complete_container, NULL);
+    pattern_edit(pod, "initContainers[]", complete_container, NULL);
+    pattern_edit(pod, "volumes[]", complete_volume, NULL);
 
     /* These are two spellings of one field. */
     json_auto_t *account =

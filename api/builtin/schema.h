@@ -11,7 +11,7 @@ struct known_field {
     const struct known_field *fields;
 };
 
-/* As of the newest release that Coracle supports, so a later server may know more. */
+/* As of the release that schema_table.c names, so a later server may know more. */
 extern const struct known_field deployment_fields[];
 extern const struct known_field stateful_set_fields[];
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The patch strategies and merge keys that the OpenAPI schema of Kubernetes 1.34 declares. */
+/* The patch strategies and merge keys that the OpenAPI schema of Kubernetes 1.37 declares. */
 
 #define FIELDS(...) ((const struct cor_merge_field[]){__VA_ARGS__, {0}})
 
@@ -32,6 +32,10 @@ static const struct cor_merge_field volume[] = {
     {0},
 };
 
+/*
+ * Hashes of patched pod templates are stored in clusters, so a key added here could restart pods.
+ * That is why `evictionResponders` is replaced whole, although Kubernetes merges it by name.
+ */
 static const struct cor_merge_field pod_spec[] = {
     {"containers", .key = "name", .fields = container},
     {"ephemeralContainers", .key = "name", .fields = container},
@@ -48,6 +52,8 @@ static const struct cor_merge_field pod_spec[] = {
 static const struct cor_merge_field pod_status[] = {
     {"conditions", .key = "type"},
     {"hostIPs", .key = "ip"},
+    {"nodeAllocatableResourceClaimStatuses", .key = "resourceClaimName",
+     .fields = FIELDS({"mapping", .key = "name"}, {"overhead", .key = "name"})},
     {"podIPs", .key = "ip"},
     {"resourceClaimStatuses", .key = "name"},
     {0},
@@ -67,9 +73,17 @@ static const struct cor_merge_field workload[] = {
     {0},
 };
 
+static const struct cor_merge_field job[] = {
+    {"metadata", .fields = metadata},
+    {"spec", .fields = FIELDS({"scheduling", .fields = FIELDS({"resourceClaims", .key = "name"})},
+                              {"template", .fields = pod})},
+    {"status", .fields = status},
+    {0},
+};
+
 static const struct cor_merge_field cron_job[] = {
     {"metadata", .fields = metadata},
-    {"spec", .fields = FIELDS({"jobTemplate", .fields = workload})},
+    {"spec", .fields = FIELDS({"jobTemplate", .fields = job})},
     {0},
 };
 
@@ -106,20 +120,116 @@ static const struct cor_merge_field service_account[] = {
     {0},
 };
 
+static const struct cor_merge_field with_conditions[] = {
+    {"metadata", .fields = metadata},
+    {"status", .fields = status},
+    {0},
+};
+
+static const struct cor_merge_field mutating_admission_policy[] = {
+    {"metadata", .fields = metadata},
+    {"spec", .fields = FIELDS({"matchConditions", .key = "name"})},
+    {0},
+};
+
+static const struct cor_merge_field validating_admission_policy[] = {
+    {"metadata", .fields = metadata},
+    {"spec", .fields = FIELDS({"matchConditions", .key = "name"}, {"variables", .key = "name"})},
+    {0},
+};
+
+static const struct cor_merge_field webhook_configuration[] = {
+    {"metadata", .fields = metadata},
+    {"webhooks", .key = "name", .fields = FIELDS({"matchConditions", .key = "name"})},
+    {0},
+};
+
+static const struct cor_merge_field component_status[] = {
+    {"metadata", .fields = metadata},
+    {"conditions", .key = "type"},
+    {0},
+};
+
+static const struct cor_merge_field csi_node[] = {
+    {"metadata", .fields = metadata},
+    {"spec", .fields = FIELDS({"drivers", .key = "name"})},
+    {"status", .fields = FIELDS({"storageHealth", .key = "name"})},
+    {0},
+};
+
+static const struct cor_merge_field eviction[] = {
+    {"metadata", .fields = metadata},
+    {"status",
+     .fields = FIELDS({"conditions", .key = "type"}, {"requesters", .key = "name"},
+                      {"responders", .key = "name"}, {"targetResponders", .key = "name"})},
+    {0},
+};
+
+static const struct cor_merge_field persistent_volume_claim[] = {
+    {"metadata", .fields = metadata},
+    {"status",
+     .fields = FIELDS({"conditions", .key = "type"},
+                      {"healthStatus", .fields = FIELDS({"healthConditions", .key = "status"})})},
+    {0},
+};
+
+static const struct cor_merge_field pod_group[] = {
+    {"metadata", .fields = metadata},
+    {"spec", .fields = FIELDS({"resourceClaims", .key = "name"})},
+    {"status",
+     .fields = FIELDS({"conditions", .key = "type"}, {"resourceClaimStatuses", .key = "name"})},
+    {0},
+};
+
+static const struct cor_merge_field resource_claim[] = {
+    {"metadata", .fields = metadata},
+    {"status", .fields = FIELDS({"reservedFor", .key = "uid"})},
+    {0},
+};
+
+static const struct cor_merge_field resource_claim_template[] = {
+    {"metadata", .fields = metadata},
+    {"spec", .fields = FIELDS({"metadata", .fields = metadata})},
+    {0},
+};
+
 static const struct cor_merge_field kinds[] = {
+    {"APIService", .fields = with_conditions},
+    {"CSINode", .fields = csi_node},
+    {"ComponentStatus", .fields = component_status},
+    {"CompositePodGroup", .fields = with_conditions},
     {"CronJob", .fields = cron_job},
     {"DaemonSet", .fields = workload},
     {"Deployment", .fields = workload},
-    {"Job", .fields = workload},
+    {"DeviceTaintRule", .fields = with_conditions},
+    {"Eviction", .fields = eviction},
+    {"EvictionRequest", .fields = with_conditions},
+    {"FlowSchema", .fields = with_conditions},
+    {"HorizontalPodAutoscaler", .fields = with_conditions},
+    {"Job", .fields = job},
+    {"MutatingAdmissionPolicy", .fields = mutating_admission_policy},
+    {"MutatingWebhookConfiguration", .fields = webhook_configuration},
+    {"Namespace", .fields = with_conditions},
     {"Node", .fields = node},
+    {"PersistentVolumeClaim", .fields = persistent_volume_claim},
     {"Pod", .fields = pod},
+    {"PodCertificateRequest", .fields = with_conditions},
     {"PodDisruptionBudget", .fields = disruption_budget},
+    {"PodGroup", .fields = pod_group},
     {"PodTemplate", .fields = pod_template},
+    {"PriorityLevelConfiguration", .fields = with_conditions},
     {"ReplicaSet", .fields = workload},
     {"ReplicationController", .fields = workload},
+    {"ResourceClaim", .fields = resource_claim},
+    {"ResourceClaimTemplate", .fields = resource_claim_template},
+    {"ResourcePoolStatusRequest", .fields = with_conditions},
     {"Service", .fields = service},
     {"ServiceAccount", .fields = service_account},
+    {"ServiceCIDR", .fields = with_conditions},
     {"StatefulSet", .fields = workload},
+    {"StorageVersionMigration", .fields = with_conditions},
+    {"ValidatingAdmissionPolicy", .fields = validating_admission_policy},
+    {"ValidatingWebhookConfiguration", .fields = webhook_configuration},
     {0},
 };
 

@@ -10,7 +10,6 @@ from harness.daemon import coracle, output_of
 from harness.kubelet import set_ready
 from harness.monitor import MONITOR_FLAGS, Monitor
 from harness.wait import eventually, eventually_equal, eventually_passes
-from harness.workload_schema import TABLE, table_of
 from harness.yurtappset import UNOBSERVED, LiveSet, new_set
 
 
@@ -195,9 +194,3 @@ def test_the_roles_of_the_first_release_are_still_enough(
         LiveService.create(api, namespace, "web", image="web:1").converge()
 
     eventually_equal(lambda: coracle("plan", f"--kubeconfig={kubeconfig}", *flags).returncode, 0)
-
-
-def test_the_table_of_fields_is_the_servers(api):
-    if api.request("GET", "/version")["minor"] not in TABLE.read_text().splitlines()[0]:
-        pytest.skip("the table is from another release of Kubernetes")
-    assert TABLE.read_text() == table_of(api), "run hack/generate-schema"

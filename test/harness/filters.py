@@ -64,3 +64,8 @@ def coracle_yaml(text: bytes) -> bytes:
 def coracle_patch(cases: list[dict[str, Any]]) -> list[Any]:
     """For each `target` and `patch`, strategic or (a list) JSON, a `result` or an `error`."""
     return _values(_run([OBJECT_TOOL, "patch"], "".join(map(json.dumps, cases)).encode()))
+
+
+def coracle_builtin(objects: list[dict[str, Any]]) -> list[Any]:
+    """For each object, what the tables of built-in kinds say of it and of its kind."""
+    return _values(_run([OBJECT_TOOL, "builtin"], "".join(map(json.dumps, objects)).encode()))

@@ -1,6 +1,6 @@
 add_executable(object_tool object_tool.c)
 target_include_directories(object_tool PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(object_tool PRIVATE coracle_lib)
+target_link_libraries(object_tool PRIVATE coracle_api coracle_lib)
 
 add_executable(public_only public_only.c ../golden/layout.c)
 target_link_libraries(public_only PRIVATE coracle_controllers coracle_shared)

@@ -1,7 +1,11 @@
-/* The library's YAML and patch code as a filter, so that tests can compare it with kubectl. */
+/* Our YAML code, patch code and tables as filters, so that tests can compare them with Kubernetes.
+ */
 #include <coracle/patch.h>
 
 #include "base/text.h"
+#include "builtin/schema.h"
+#include "object/builtin.h"
+#include "object/merge_keys.h"
 
 #include "json/yaml.h"
 
@@ -53,6 +57,44 @@ static void print_patched(struct cor_buf *out, const json_t *document)
     print_json(out, outcome);
 }
 
+static void add_patch_rules(json_t *rules, const struct cor_merge_field *parent, const char *prefix)
+{
+    for (const struct cor_merge_field *field = parent->fields; field && field->name; field++) {
+        cor_auto_free char *path = cor_format("%s%s%s", prefix, *prefix ? "." : "", field->name);
+        if (field->key || field->is_atomic)
+            cor_set_str(rules, field->key ?: "$replace", path);
+        add_patch_rules(rules, field, path);
+    }
+}
+
+static void add_workload_facts(json_t *facts, const json_t *object)
+{
+    const struct cor_kind *workloads[] = {&kind_deployment, &kind_stateful_set, &kind_daemon_set};
+    for (size_t i = 0; i < COR_COUNT(workloads); i++) {
+        if (!cor_str_equal(cor_kind_name(object), workloads[i]->name))
+            continue;
+        cor_put(facts, workload_unknown_fields_new(object, workloads[i]), "unknownFields");
+        cor_set(facts, object, "defaulted");
+        workloads[i]->fill_defaults(cor_edit(facts, "defaulted"));
+    }
+}
+
+/* Prints what the tables of built-in kinds say of an object. */
+static void print_builtin(struct cor_buf *out, const json_t *object)
+{
+    const char *kind = cor_kind_name(object);
+    const char *api_version = cor_get_str_or(object, "", "apiVersion");
+    cor_auto_free char *group = cor_format("%.*s", (int)strcspn(api_version, "/"), api_version);
+    cor_auto_free char *plural = cor_usual_plural_new(kind);
+
+    json_auto_t *facts = cor_object_new();
+    cor_set_str(facts, plural, "plural");
+    cor_set_bool(facts, cor_builtin_is_cluster_scoped(group, kind), "isClusterScoped");
+    add_patch_rules(cor_edit_object(facts, "patchRules"), cor_merge_root(kind), "");
+    add_workload_facts(facts, object);
+    print_json(out, facts);
+}
+
 static const struct command {
     const char *name;
     json_t *(*parse)(const char *text, size_t len, const char *source, struct cor_error *err);
@@ -61,6 +103,7 @@ static const struct command {
     {"json", cor_manifests_new, print_json},
     {"yaml", cor_manifests_new, print_yaml},
     {"patch", cor_documents_new, print_patched},
+    {"builtin", cor_documents_new, print_builtin},
 };
 
 static bool run(const struct command *command, struct cor_error *err)
@@ -88,6 +131,6 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", err.message);
         return EXIT_FAILURE;
     }
-    fputs("Usage: object_tool json|yaml|patch <INPUT\n", stderr);
+    fputs("Usage: object_tool json|yaml|patch|builtin <INPUT\n", stderr);
     return EXIT_USAGE;
 }
