@@ -589,8 +589,13 @@ def test_objects_of_the_installation(restored, upgraded):
         if each["kind"] == "Deployment":
             lines += leaves(f"{identity_of(each)} .spec.selector", each["spec"]["selector"])
 
+    # A renewal clears the managed fields, so this is the Lease as it was created.
     lease_kind = kinds.Kind("coordination.k8s.io/v1", "Lease", "leases")
-    (lease,) = restored.api.list(lease_kind, "default")
+    before_the_start = restored.api.list(kinds.CRD)[0]["metadata"]["resourceVersion"]
+    _, lease = next(restored.api.watch(lease_kind, "default", before_the_start))
+    assert [each["metadata"]["uid"] for each in restored.api.list(lease_kind, "default")] == [
+        lease["metadata"]["uid"]
+    ]
     (secret,) = restored.api.list(kinds.SECRET, "default")
     for each in (lease, secret):
         managers = (entry["manager"] for entry in each["metadata"]["managedFields"])

@@ -20,7 +20,9 @@ def wait_for_failure(daemon, verb):
 
 def test_an_echoed_create_is_no_success(cluster, api, namespace, start_daemon):
     with Yurthub(cluster) as hub:
-        daemon = start_daemon(hub.kubeconfig, "--controllers=yurtappset", f"--namespace={namespace}")
+        daemon = start_daemon(
+            hub.kubeconfig, "--controllers=yurtappset", f"--namespace={namespace}"
+        )
         daemon.wait_until_started("yurtappset")
 
         hub.go_offline_at_next_write()
@@ -38,7 +40,9 @@ def test_a_patch_that_the_proxy_answers_is_sent_again(
     cluster, api, audit, namespace, start_daemon, caches
 ):
     with Yurthub(cluster, caches) as hub:
-        daemon = start_daemon(hub.kubeconfig, "--controllers=yurtappset", f"--namespace={namespace}")
+        daemon = start_daemon(
+            hub.kubeconfig, "--controllers=yurtappset", f"--namespace={namespace}"
+        )
         web = LiveSet.create(api, new_set(namespace, "web", {"north": 1})).converge()
         audit.mark_when_quiet(namespace)
 
