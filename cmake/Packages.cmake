@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 # That goes by symbols, but we also need options that came later than those.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4 (>= 7.85), libmicrohttpd12 (>= 0.9.75)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4 (>= 7.87), libmicrohttpd12 (>= 0.9.75)")
 
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME ${program_package})
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION admin)

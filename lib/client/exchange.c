@@ -118,6 +118,12 @@ static void set_network_options(CURL *easy)
     curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, (long)KEEPALIVE_IDLE_S);
     curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, (long)KEEPALIVE_INTERVAL_S);
 
+    /*
+     * libcurl resolves a name in a thread. Without this, ending the request would wait for that
+     * thread, for as long as the resolver takes. With it, the thread is left to end by itself.
+     */
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+
     /* Without this, requests that start together each open a connection. */
     curl_easy_setopt(easy, CURLOPT_PIPEWAIT, 1L);
 }
@@ -136,10 +142,13 @@ static void set_server_tls(CURL *easy, const struct cor_certificates *certificat
     set_pem(easy, CURLOPT_SSLCERT_BLOB, &certificates->certificate);
     set_pem(easy, CURLOPT_SSLKEY_BLOB, &certificates->key);
 
-    /* The system's authorities would otherwise be trusted beside the configured one. */
+    /*
+     * The system's authorities would otherwise be trusted beside the configured one. NULL does not
+     * turn them off: from libcurl 8.21 it means the default. So we name a path that holds none.
+     */
     if (certificates->authority.len > 0 || is_insecure) {
-        curl_easy_setopt(easy, CURLOPT_CAINFO, NULL);
-        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+        curl_easy_setopt(easy, CURLOPT_CAINFO, "/dev/null");
+        curl_easy_setopt(easy, CURLOPT_CAPATH, "/dev/null");
     }
     if (is_insecure) {
         curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, 0L);

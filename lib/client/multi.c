@@ -24,6 +24,11 @@ enum {
     BURST_READS = 50, /* are not paced, so that the events of one change are never held up */
 };
 
+/* By its number, since we may run with a newer libcurl than we were built with. */
+#if !CURL_AT_LEAST_VERSION(8, 20, 0)
+#define CURLMOPT_QUICK_EXIT ((CURLMoption)(CURLOPTTYPE_LONG + 21))
+#endif
+
 static const char *const *const paced_resources =
     COR_STRINGS("pods", "nodes", "events", "leases", "endpoints", "endpointslices", "deployments",
                 "replicasets", "statefulsets", "daemonsets", "controllerrevisions", "jobs");
@@ -191,6 +196,12 @@ void cor_multi_init(struct cor_multi *multi, struct cor_loop *loop,
     curl_multi_setopt(multi->handle, CURLMOPT_SOCKETDATA, multi);
     curl_multi_setopt(multi->handle, CURLMOPT_TIMERFUNCTION, set_timer);
     curl_multi_setopt(multi->handle, CURLMOPT_TIMERDATA, &multi->timer);
+
+    /*
+     * From libcurl 8.20 the multi owns the threads that resolve names, and without this its cleanup
+     * would wait for them. An older libcurl refuses the option, and has CURLOPT_QUICK_EXIT instead.
+     */
+    curl_multi_setopt(multi->handle, CURLMOPT_QUICK_EXIT, 1L);
 }
 
 void cor_multi_release(struct cor_multi *multi)

@@ -16,6 +16,7 @@ from harness.election import election_flags
 from harness.monitor import MONITOR_FLAGS, Monitor
 from harness.paths import asset
 from harness.pki import Authority
+from harness.preload import preloading
 from harness.process import Process, free_port
 from harness.wait import eventually
 from harness.wire import Gateway, HttpProxy, SocksProxy, Wire
@@ -172,6 +173,22 @@ def test_a_server_of_an_unknown_authority_is_not_trusted(
     error = daemon.wait_for_log(UNREACHABLE)["error"]
     assert error.startswith(f"cannot trust '{cluster.server}'")
     assert "issuer" in error
+
+
+def test_a_configured_authority_is_trusted_instead_of_the_systems(cluster, kubeconfig, tmp_path):
+    system = tmp_path / "system"
+    system.mkdir()
+    (system / "ca.pem").write_bytes(cluster.authority.certificate.read_bytes())
+    subprocess.run(["openssl", "rehash", system], check=True)
+    env = preloading("default_ca_path", tmp_path) | {
+        "DEFAULT_CA_PATH": str(system),
+        "SSL_CERT_DIR": str(system),
+        "SSL_CERT_FILE": str(system / "ca.pem"),
+    }
+    assert_lists(kubeconfig(tls={}), **env)
+
+    other = {"certificate-authority": str(Authority(tmp_path).certificate)}
+    assert "cannot trust" in failure_of(kubeconfig(tls=other), **env)
 
 
 def test_an_unreachable_server_is_named_with_the_cause(kubeconfig, start_daemon):

@@ -15,7 +15,7 @@ from harness.wait import TIMEOUT_S, eventually
 _SANITIZER_REPORT = re.compile(r"(Address|Leak|UndefinedBehavior)Sanitizer|: runtime error: ")
 
 
-def _environment(extra: Mapping[str, str] | None) -> dict[str, str]:
+def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
     """Nothing is inherited that could lead to the user's own cluster or through a proxy."""
     return {
         "PATH": os.environ["PATH"],
@@ -35,7 +35,7 @@ def coracle(
         input=stdin,
         capture_output=True,
         text=True,
-        env=_environment(env),
+        env=environment(env),
         timeout=TIMEOUT_S,
     )
     assert not _SANITIZER_REPORT.search(result.stderr), result.stderr
@@ -64,7 +64,7 @@ class Daemon(Process):
     ) -> None:
         source = [f"--kubeconfig={kubeconfig}"] if kubeconfig else []
         argv: list[str | Path] = [binary, "run", *source, f"--log-format={log_format}", *flags]
-        super().__init__(argv, log_path, _environment(env))
+        super().__init__(argv, log_path, environment(env))
         self._stopped = False
 
     def __enter__(self) -> "Daemon":

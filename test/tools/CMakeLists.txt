@@ -14,3 +14,7 @@ add_executable(site_test ${sample}/site_test.c ${sample}/site.c)
 target_link_libraries(sites PRIVATE coracle_shared)
 target_link_libraries(site_test PRIVATE coracle_shared)
 add_test(NAME site_test COMMAND site_test)
+
+# Here for the compiler's warnings and the linter. The tests that preload them build their own.
+add_library(preloads OBJECT default_ca_path.c held_resolver.c)
+target_link_libraries(preloads PRIVATE PkgConfig::curl)
