@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static void reserve(struct cor_buf *buf, size_t extra)
 {
@@ -309,4 +310,11 @@ bool cor_buf_add_file(struct cor_buf *buf, const char *path, size_t limit, struc
     bool ok = add_stream(buf, file, limit, err);
     fclose(file);
     return ok || cor_wrap(err, "cannot read '%s'", path);
+}
+
+bool cor_file_check_regular(const char *path, struct cor_error *err)
+{
+    struct stat status;
+    return stat(path, &status) != 0 || S_ISREG(status.st_mode) ||
+           cor_fail(err, COR_E_IO, "cannot read '%s' again: it is not a regular file", path);
 }

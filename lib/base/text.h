@@ -50,4 +50,10 @@ const char *cor_env(const char *name);
 /* Adds a whole file, or standard input if `path` is NULL. A missing file is COR_E_NOT_FOUND. */
 bool cor_buf_add_file(struct cor_buf *buf, const char *path, size_t limit, struct cor_error *err);
 
+/*
+ * Fails if `path` is anything but a regular file, such as a FIFO or a terminal, which can keep its
+ * reader waiting for ever. Call it before reading a file on the loop. A missing file passes.
+ */
+bool cor_file_check_regular(const char *path, struct cor_error *err);
+
 #endif

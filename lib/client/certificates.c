@@ -125,6 +125,10 @@ static bool read_authority(struct cor_certificates *certificates, const struct c
     if (!cor_pem_is_set(cluster, field))
         return true;
 
+    bool is_reread = certificates->authority.len > 0;
+    if (is_reread && !cor_stanza_check_regular(cluster, field, err))
+        return false;
+
     cor_auto_buf pem = {0};
     if (!cor_pem_read(&pem, cluster, field, err))
         return false;
@@ -145,6 +149,11 @@ static bool read_pair(struct cor_certificates *certificates, const struct cor_st
     if (!cor_pem_is_set(user, "client-key"))
         return cor_fail(err, COR_E_INVALID,
                         "a client certificate needs 'client-key' or 'client-key-data'");
+
+    bool is_reread = certificates->certificate.len > 0;
+    if (is_reread && (!cor_stanza_check_regular(user, "client-certificate", err) ||
+                      !cor_stanza_check_regular(user, "client-key", err)))
+        return false;
 
     cor_auto_buf chain = {0};
     cor_auto_buf key = {0};

@@ -34,7 +34,8 @@ struct cor_certificates {
 
 /*
  * Reads those that `config` names, for the first time or again. An authority or a pair that is
- * unusable, as it is while half written, is an error and leaves the one before in place.
+ * unusable, as it is while half written, is an error and leaves the one before in place. So is
+ * reading anything but a regular file again, since that could block the loop.
  */
 bool cor_certificates_read(struct cor_certificates *certificates,
                            const struct cor_kubeconfig *config, struct cor_error *err);

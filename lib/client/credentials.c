@@ -57,6 +57,12 @@ static bool read_token_file(struct cor_credentials *credentials, struct cor_erro
            cor_wrap(err, "'tokenFile': '%s'", path);
 }
 
+static bool reread_token_file(struct cor_credentials *credentials, struct cor_error *err)
+{
+    return cor_stanza_check_regular(&credentials->config->user, "tokenFile", err) &&
+           read_token_file(credentials, err);
+}
+
 static void on_plugin_run(void *arg, const struct cor_exec_credential *credential)
 {
     struct cor_credentials *credentials = arg;
@@ -137,7 +143,7 @@ static void read_files_if_due(struct cor_credentials *credentials)
     struct cor_error err;
     uint64_t version = credentials->certificates.version;
     bool ok = cor_certificates_read(&credentials->certificates, credentials->config, &err);
-    ok = read_token_file(credentials, &err) && ok;
+    ok = reread_token_file(credentials, &err) && ok;
     if (credentials->certificates.version != version)
         cor_log_info("reloaded the certificates");
     if (!ok && !cor_str_equal(err.message, credentials->logged_failure))

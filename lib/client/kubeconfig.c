@@ -408,6 +408,13 @@ bool cor_stanza_read_file(struct cor_buf *text, const struct cor_stanza *stanza,
     return cor_wrap(err, "'%s'", field);
 }
 
+bool cor_stanza_check_regular(const struct cor_stanza *stanza, const char *field,
+                              struct cor_error *err)
+{
+    cor_auto_free char *path = cor_stanza_path_new(stanza, field);
+    return !path || cor_file_check_regular(path, err) || cor_wrap(err, "'%s'", field);
+}
+
 bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err)
 {
     if (stanza->is_in_cluster)

@@ -49,6 +49,10 @@ char *cor_stanza_path_new(const struct cor_stanza *stanza, const char *field);
 bool cor_stanza_read_file(struct cor_buf *text, const struct cor_stanza *stanza, const char *field,
                           size_t limit, struct cor_error *err);
 
+/* Fails if `field` names a file that is not safe to read on the loop, such as a FIFO. */
+bool cor_stanza_check_regular(const struct cor_stanza *stanza, const char *field,
+                              struct cor_error *err);
+
 /* Puts the file and the stanza's name before the message. Returns false. */
 bool cor_stanza_wrap(const struct cor_stanza *stanza, struct cor_error *err);
 

@@ -25,7 +25,6 @@ static bool read_pair(struct cor_cert_watcher *watcher, struct cor_error *err)
     const struct cor_cert_watcher_options *options = &watcher->options;
     cor_auto_buf chain = {0};
     cor_auto_buf key = {0};
-    options->counts->reads++;
     if (!cor_buf_add_file(&chain, options->cert_file, FILE_LIMIT, err) ||
         !cor_buf_add_file(&key, options->key_file, FILE_LIMIT, err))
         return false;
@@ -43,13 +42,20 @@ static bool read_pair(struct cor_cert_watcher *watcher, struct cor_error *err)
     return true;
 }
 
+static bool are_regular(const struct cor_cert_watcher_options *options, struct cor_error *err)
+{
+    return cor_file_check_regular(options->cert_file, err) &&
+           cor_file_check_regular(options->key_file, err);
+}
+
 static void read_again(void *arg)
 {
     struct cor_cert_watcher *watcher = arg;
     cor_timer_start(&watcher->timer, PERIOD_MS);
 
     struct cor_error err;
-    if (read_pair(watcher, &err)) {
+    watcher->options.counts->reads++;
+    if (are_regular(&watcher->options, &err) && read_pair(watcher, &err)) {
         watcher->failure = (struct cor_error){0};
         return;
     }
@@ -67,6 +73,7 @@ struct cor_cert_watcher *cor_cert_watcher_new(const struct cor_cert_watcher_opti
     watcher->options = *options;
     cor_timer_init(&watcher->timer, options->loop, read_again, watcher);
     cor_timer_start(&watcher->timer, PERIOD_MS);
+    options->counts->reads++;
     return read_pair(watcher, err) ? cor_take(&watcher) : NULL;
 }
 

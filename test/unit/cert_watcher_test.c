@@ -5,6 +5,7 @@
 #include "support/test.h"
 #include "webhook/cert_watcher.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 static char *folder;
@@ -64,6 +65,21 @@ START_TEST(only_a_new_and_whole_pair_is_taken)
 }
 END_TEST
 
+static const char *const files[] = {"tls.crt", "tls.key"};
+
+START_TEST(a_fifo_is_not_waited_for)
+{
+    cor_auto(cor_cert_watcher) watcher = watcher_new(&(struct cor_error){0});
+    unlink(files[_i]);
+    ck_assert_int_eq(mkfifo(files[_i], 0600), 0);
+
+    cor_loop_advance(loop, 10000);
+
+    ck_assert_uint_eq(counts.reads, 2);
+    ck_assert_uint_eq(counts.failures, 1);
+}
+END_TEST
+
 START_TEST(an_unusable_first_pair_is_an_error)
 {
     struct cor_error err;
@@ -85,5 +101,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, only_a_new_and_whole_pair_is_taken);
+    add_table_test(tests, a_fifo_is_not_waited_for, files);
     tcase_add_test(tests, an_unusable_first_pair_is_an_error);
 }

@@ -316,6 +316,26 @@ START_TEST(certificate_files_are_taken_up_only_when_whole)
     cor_credentials_release(&credentials);
 }
 
+static const char *const credential_files[] = {".kube/ca", ".kube/crt", ".kube/key", ".kube/token"};
+
+START_TEST(a_fifo_is_not_read_again)
+{
+    write_key_pair(".kube/ca", "unused");
+    write_key_pair(".kube/crt", ".kube/key");
+    write_file(".kube/token", "first");
+    cor_auto(cor_kubeconfig) config =
+        config_new(CONTEXT CLUSTER(SERVER ", certificate-authority: ca")
+                       USER("client-certificate: crt, client-key: key, tokenFile: token"));
+    load_credentials(config);
+
+    ck_assert(remove(credential_files[_i]) == 0 && mkfifo(credential_files[_i], 0600) == 0);
+
+    ck_assert(!certificates_change_in_a_minute());
+    ck_assert_str_eq(next_header(), "Authorization: Bearer first");
+    assert_contains(credentials.logged_failure, "it is not a regular file");
+    cor_credentials_release(&credentials);
+}
+
 START_TEST(a_tls_name_and_impersonation_become_headers)
 {
     cor_auto(cor_kubeconfig) config = config_new(
@@ -343,5 +363,6 @@ void add_tests(TCase *tests)
     add_table_test(tests, a_user_becomes_a_header, users);
     tcase_add_test(tests, a_mounted_token_is_read_again_after_a_minute_or_a_refusal);
     tcase_add_test(tests, certificate_files_are_taken_up_only_when_whole);
+    add_table_test(tests, a_fifo_is_not_read_again, credential_files);
     tcase_add_test(tests, a_tls_name_and_impersonation_become_headers);
 }
