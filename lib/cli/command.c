@@ -7,6 +7,7 @@
 #include "controller/setup.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -119,10 +120,23 @@ static enum cor_exit dispatch(const struct cor_suite *suite, int argc, char **ar
                       : invoke(invocation, argc - 1, argv + 1);
 }
 
+/*
+ * If we were started with one of descriptors 0 to 2 closed, the next file or socket would get its
+ * number, and with it our output. open() takes the lowest free number, which is `fd`.
+ */
+static bool open_standard_descriptors(struct cor_error *err)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            return cor_fail(err, COR_E_IO, "cannot open '/dev/null': %s", strerror(errno));
+    }
+    return true;
+}
+
 int cor_suite_main(const struct cor_suite *suite, int argc, char **argv)
 {
     struct cor_error err;
-    if (!cor_suite_check(suite, &err))
+    if (!open_standard_descriptors(&err) || !cor_suite_check(suite, &err))
         return (int)cor_complain(err.message);
 
     cor_self_set(suite->program->name, suite->program->version);
