@@ -1,13 +1,20 @@
 #include "base/log.h"
 
+#include "base/log_writer.h"
 #include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
+
+enum {
+    DRAIN_MS = 2000
+};
 
 static enum cor_log_level lowest_level = COR_LOG_INFO;
 static enum cor_log_format line_format = COR_LOG_TEXT;
+static struct cor_log_writer *writer; /* while the log is attached to a loop */
 
 void cor_log_configure(enum cor_log_level lowest, enum cor_log_format format)
 {
@@ -74,16 +81,42 @@ static void add_json(struct cor_buf *line, enum cor_log_level level, const char 
     cor_buf_add_char(line, '}');
 }
 
+static void add_line(struct cor_buf *line, enum cor_log_level level, const char *const *words)
+{
+    if (line_format == COR_LOG_JSON)
+        add_json(line, level, words);
+    else
+        add_text(line, level, words);
+    cor_buf_add_char(line, '\n');
+}
+
+/* It is written whatever the lowest level is, since errors may be among the dropped lines. */
+static void describe_gap(struct cor_buf *line, size_t dropped)
+{
+    cor_auto_free char *count = cor_format("%zu", dropped);
+    add_line(line, COR_LOG_WARN, COR_STRINGS("dropped log lines", "count", count));
+}
+
+void cor_log_attach(struct cor_loop *loop)
+{
+    writer = cor_log_writer_new(loop, STDERR_FILENO, describe_gap);
+}
+
+void cor_log_detach(void)
+{
+    cor_log_writer_drain(writer, DRAIN_MS);
+    cor_log_writer_free(cor_take(&writer));
+}
+
 void cor_log(enum cor_log_level level, const char *const *words)
 {
     if (level < lowest_level)
         return;
 
     cor_auto_buf line = {0};
-    if (line_format == COR_LOG_JSON)
-        add_json(&line, level, words);
+    add_line(&line, level, words);
+    if (writer)
+        cor_log_writer_add(writer, &line);
     else
-        add_text(&line, level, words);
-    cor_buf_add_char(&line, '\n');
-    fwrite(line.data, 1, line.len, stderr);
+        fwrite(line.data, 1, line.len, stderr);
 }

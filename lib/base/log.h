@@ -11,6 +11,8 @@
 
 #include <coracle/memory.h>
 
+struct cor_loop;
+
 enum cor_log_level {
     COR_LOG_DEBUG,
     COR_LOG_INFO,
@@ -26,6 +28,13 @@ enum cor_log_format {
 
 /* Until this is called: text, from COR_LOG_INFO up. */
 void cor_log_configure(enum cor_log_level lowest, enum cor_log_format format);
+
+/*
+ * Between these two calls, logging never waits for whoever reads stderr: see log_writer.h. The
+ * second gives the reader 2 s to take what is queued, and must come before the loop is freed.
+ */
+void cor_log_attach(struct cor_loop *loop);
+void cor_log_detach(void);
 
 /* `words` is the message, then each field's name and value, then NULL. */
 void cor_log(enum cor_log_level level, const char *const *words);

@@ -5,10 +5,9 @@
 #include "cli/controller_flags.h"
 #include "cli/monitor.h"
 #include "cli/options.h"
+#include "cli/signals.h"
 
 #include <signal.h>
-#include <unistd.h>
-#include <uv.h>
 
 enum {
     LINGER_MS = 5000,
@@ -29,8 +28,6 @@ static const struct cor_flag log_level_flag = {
     .help = "The lowest level to log",
 };
 
-static const int stop_signals[] = {SIGTERM, SIGINT};
-
 struct daemon {
     /* What the command line asks for. */
     struct cor_manager_options options;
@@ -38,7 +35,6 @@ struct daemon {
     struct cor_webhook_flags webhooks;
 
     struct cor_operator parts;
-    uv_signal_t signals[COR_COUNT(stop_signals)];
     enum cor_exit status;
 
     /*
@@ -96,12 +92,9 @@ static void on_stopped(void *arg)
         on_resigned(daemon);
 }
 
-static void on_signal(uv_signal_t *handle, int number)
+static void on_signal(void *arg, int number)
 {
-    struct daemon *daemon = handle->data;
-    if (cor_manager_is_stopping(daemon->parts.manager))
-        _exit(128 + number);
-
+    struct daemon *daemon = arg;
     cor_log_info("stopping", "signal", number == SIGINT ? "SIGINT" : "SIGTERM");
     cor_manager_stop(daemon->parts.manager, on_stopped, daemon);
     if (daemon->parts.webhook_server && number == SIGTERM)
@@ -113,18 +106,12 @@ static enum cor_exit run_loop(struct daemon *daemon)
 {
     struct cor_loop *loop = daemon->parts.loop;
     cor_timer_init(&daemon->linger, loop, exit_if_done, daemon);
-    for (size_t i = 0; i < COR_COUNT(stop_signals); i++) {
-        uv_signal_init(cor_loop_uv(loop), &daemon->signals[i]);
-        daemon->signals[i].data = daemon;
-        uv_signal_start(&daemon->signals[i], on_signal, stop_signals[i]);
-    }
+    struct cor_signal_listener *listener = cor_signal_listener_new(loop, on_signal, daemon);
 
     cor_heap_pool_json();
     cor_loop_run(loop);
 
-    /* libuv finishes closing these when the loop is freed, so `daemon` must outlive the loop. */
-    for (size_t i = 0; i < COR_COUNT(stop_signals); i++)
-        uv_close((uv_handle_t *)&daemon->signals[i], NULL);
+    cor_signal_listener_free(listener);
     cor_timer_stop(&daemon->linger);
     return daemon->status;
 }
@@ -160,11 +147,10 @@ static struct cor_webhook_server *webhook_server_new(const struct daemon *daemon
 }
 
 /* Owns the parts, which are freed in the reverse of the order in which they are made. */
-static enum cor_exit serve(struct daemon *daemon, const struct cor_invocation *invocation)
+static enum cor_exit serve(struct daemon *daemon, struct cor_loop *loop,
+                           const struct cor_invocation *invocation)
 {
     struct cor_error err;
-    signal(SIGPIPE, SIG_IGN);
-    cor_auto(cor_loop) loop = cor_loop_new();
     cor_auto(cor_connection) connection = cor_cluster_connection_new(loop, invocation->args, &err);
     if (!connection)
         return fail_to_start(&err);
@@ -222,7 +208,14 @@ static enum cor_exit run(const struct cor_invocation *invocation)
 
     cor_log_configure((enum cor_log_level)cor_args_choice(args, &log_level_flag),
                       (enum cor_log_format)cor_args_choice(args, &log_format_flag));
-    return serve(&daemon, invocation);
+    signal(SIGPIPE, SIG_IGN);
+    cor_signals_catch();
+
+    cor_auto(cor_loop) loop = cor_loop_new();
+    cor_log_attach(loop);
+    enum cor_exit status = serve(&daemon, loop, invocation);
+    cor_log_detach();
+    return status;
 }
 
 const struct cor_command cor_command_run = {
