@@ -105,7 +105,7 @@ def test_it_connects_once_the_resolver_is_back(cluster, resolver, start_daemon, 
     resolver.release()
 
     daemon.wait_until_started("yurtappset")
-    eventually_equal(lambda: len(os.listdir(f"/proc/{daemon.pid}/task")), 1)
+    eventually_equal(lambda: len(list(Path(f"/proc/{daemon.pid}/task").iterdir())), 1)
 
 
 def test_a_signal_ends_it_while_it_resolves_an_address_to_listen_on(no_server, resolver, tmp_path):

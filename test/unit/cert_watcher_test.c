@@ -70,6 +70,7 @@ static const char *const files[] = {"tls.crt", "tls.key"};
 START_TEST(a_fifo_is_not_waited_for)
 {
     cor_auto(cor_cert_watcher) watcher = watcher_new(&(struct cor_error){0});
+    ck_assert_ptr_nonnull(watcher);
     unlink(files[_i]);
     ck_assert_int_eq(mkfifo(files[_i], 0600), 0);
 
