@@ -86,10 +86,10 @@ static void converge(const struct cor_view *view, const struct yas_set *set, str
         return;
     }
 
+    cor_plan_no_follow_up(plan);
     if (!set->has_no_targets)
         yas_plan_pools(view, set, cor_name(target), plan);
     yas_plan_history(view, set, target, plan);
-    cor_plan_no_follow_up(plan);
 }
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,

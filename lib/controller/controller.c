@@ -45,6 +45,7 @@ struct cor_controller_instance {
     struct cor_workqueue *queue;
     struct cor_wakeups wakeups;
     struct cor_read_set read_set;
+    struct cor_recent_writes recent_writes;
     struct cor_map key_states;
     struct cor_map active_reconciles; /* the reconciles under way, by key */
     struct cor_reconcile_stats stats;
@@ -106,6 +107,7 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
         .predicate = {.context = &instance->context},
     };
     instance->context.read_set = &instance->read_set;
+    instance->context.recent_writes = &instance->recent_writes;
     cor_timer_init(&instance->resync, context->loop, resync, instance);
 
     const struct cor_controller *controller = context->controller;
@@ -138,6 +140,7 @@ void cor_controller_free(struct cor_controller_instance *instance)
     cor_dependencies_free(instance->context.sources.dependencies);
     cor_sources_release(&instance->context.sources);
     cor_read_set_release(&instance->read_set);
+    cor_recent_writes_release(&instance->recent_writes);
     cor_predicate_release(&instance->predicate);
     free(instance->wakeups.fault);
     cor_workqueue_free(instance->queue);

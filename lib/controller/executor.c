@@ -188,6 +188,16 @@ static void update_cache(struct cor_executor *executor, struct cor_step *step,
     step->resource_version = cor_span_str_new(cor_span_get(metadata, "resourceVersion"));
 }
 
+/* The cache usually has the reply by now, unless the watch has brought something newer. */
+static struct cor_entry *reply_new(const struct cor_step *step, const char *key,
+                                   struct cor_span object)
+{
+    const struct cor_entry *cached = cor_shared_informer_get(step->source->informer, key);
+    if (cached && cor_str_equal(cor_entry_version(cached), step->resource_version))
+        return cor_entry_ref(cached);
+    return cor_entry_new(step->source->needed_fields, object);
+}
+
 static void succeed(struct task *task, struct cor_span object)
 {
     struct cor_executor *executor = task->executor;
@@ -200,6 +210,8 @@ static void succeed(struct task *task, struct cor_span object)
         context->observer->on_write(context->observer, context->controller, executor->key, step);
 
     update_cache(executor, step, object);
+    if (step->intent.len > 0 && step->verb != COR_VERB_STATUS)
+        step->reply = reply_new(step, key, object);
     if (step->suffix)
         cor_expectations_forget(executor->expectations, step);
     step->suffix = NULL;

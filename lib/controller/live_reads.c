@@ -7,6 +7,7 @@ void cor_live_reads_release(struct cor_live_reads *reads)
 {
     cor_vec_each (struct cor_live_read, read, &reads->in_order) {
         json_decref(read->object);
+        json_decref(read->managers);
         free(read->api_version);
         free(read->ns);
         free(read->name);
@@ -64,6 +65,13 @@ struct cor_key cor_live_read_key(const struct cor_live_read *read)
     return (struct cor_key){read->ns, read->name};
 }
 
+static void keep_managers(struct cor_live_read *read, struct cor_span object)
+{
+    struct cor_span text = cor_span_get(cor_span_get(object, "metadata"), "managedFields");
+    json_decref(read->managers);
+    read->managers = text.data ? cor_json_parse(text.data, text.len, &(struct cor_error){0}) : NULL;
+}
+
 void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
 {
     const char *extra = read->source->watch->reads_managed_fields ? "metadata.managedFields" : NULL;
@@ -77,6 +85,8 @@ void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
     read->object =
         cor_entry_object_new(entry, NULL, read->api_version, read->source->watch->kind->name);
     read->code = COR_OK;
+    if (read->wants_managers)
+        keep_managers(read, object);
 }
 
 void cor_live_read_fail(struct cor_live_read *read, enum cor_code code, const char *message)

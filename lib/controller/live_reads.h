@@ -13,6 +13,9 @@ struct cor_live_read {
     enum cor_code code; /* COR_E_PENDING until the server has answered */
     char *message;      /* of any other failure */
 
+    bool wants_managers;
+    json_t *managers; /* if so, the object's `metadata.managedFields`; or NULL */
+
     char id[];
 };
 

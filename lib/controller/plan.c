@@ -2,6 +2,7 @@
 #include "controller/plan.h"
 
 #include "base/text.h"
+#include "controller/admitted.h"
 #include "controller/view.h"
 
 #include <coracle/patch.h>
@@ -125,6 +126,16 @@ static void add_generated(struct cor_plan *plan, const struct cor_source *source
     step->suffix = (char *)quoted.data + quoted.len - 1 - COR_NAME_SUFFIX_LEN;
 }
 
+static void add_named(struct cor_plan *plan, const struct cor_source *source, const json_t *want,
+                      const char *why)
+{
+    struct cor_step *step = add_step(plan, cor_step_new(COR_VERB_CREATE, source, want, want, why));
+
+    /* Only a reconcile that follows the write would ask about its single fields. */
+    step->intent = plan->has_no_follow_up ? cor_intent_of_text(step->body.data)
+                                          : cor_intent_of_change(NULL, want);
+}
+
 void cor_plan_create(struct cor_plan *plan, const json_t *want, const char *why)
 {
     const struct cor_source *source = cor_view_source_of(plan->view, want, COR_CREATE);
@@ -138,11 +149,13 @@ void cor_plan_create(struct cor_plan *plan, const json_t *want, const char *why)
     else if (prefix && !*cor_name(want))
         add_generated(plan, source, want, prefix, why);
     else
-        add_step(plan, cor_step_new(COR_VERB_CREATE, source, want, want, why));
+        add_named(plan, source, want, why);
 }
 
-static void add_change(struct cor_plan *plan, enum cor_verb verb, const struct cor_source *source,
-                       const json_t *have, const json_t *body, const char *why)
+/* Returns the step, or NULL if the change cannot be made. */
+static struct cor_step *add_change(struct cor_plan *plan, enum cor_verb verb,
+                                   const struct cor_source *source, const json_t *have,
+                                   const json_t *body, const char *why)
 {
     struct cor_error err;
     if (cor_is_unreadable(have)) {
@@ -153,12 +166,51 @@ static void add_change(struct cor_plan *plan, enum cor_verb verb, const struct c
         cor_view_fault(plan->view, "%s '%s' is not from the view", cor_kind_name(have),
                        cor_name(have));
     } else {
-        add_step(plan, cor_step_new(verb, source, have, body, why));
+        return add_step(plan, cor_step_new(verb, source, have, body, why));
     }
+    return NULL;
+}
+
+static struct cor_step *add_patch(struct cor_plan *plan, const struct cor_source *source,
+                                  const json_t *have, json_t *patch, const char *why)
+{
+    cor_set_str(patch, cor_uid(have), "metadata", "uid");
+    cor_set_str(patch, cor_resource_version(have), "metadata", "resourceVersion");
+    return add_change(plan, COR_VERB_UPDATE, source, have, patch, why);
+}
+
+static void add_record(struct cor_plan *plan, const struct cor_source *source, const json_t *have,
+                       json_t *patch)
+{
+    json_auto_t *change = cor_copy(patch);
+    struct cor_step *step =
+        add_patch(plan, source, have, patch, "noting what admission made of the last write");
+    if (!step)
+        return;
+    step->is_record = true;
+    step->intent = cor_intent_of_change(NULL, change);
+    cor_step_name_fields(step, "", NULL, change);
+}
+
+bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *want)
+{
+    if (!cor_may_be_admitted(plan->last_writes, have, want))
+        return false;
+    const struct cor_source *source = cor_view_source_of(plan->view, have, COR_UPDATE);
+    json_auto_t *patch = NULL;
+    if (!source || !cor_is_admitted(plan->last_writes, source, have, want, &patch))
+        return false;
+    if (patch)
+        add_record(plan, source, have, patch);
+    return true;
 }
 
 bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *want, const char *why)
 {
+    size_t steps = plan->steps.len;
+    if (cor_plan_accepts(plan, have, want))
+        return plan->steps.len > steps;
+
     json_auto_t *patch = cor_merge_diff_new(have, want);
     const struct cor_source *source =
         patch ? cor_view_source_of(plan->view, have, COR_UPDATE) : NULL;
@@ -169,9 +221,11 @@ bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *wa
         !cor_fields_cover(cor_source_listed_fields(source), patch))
         cor_view_fault(plan->view, "a change to %s '%s' reaches fields that are not kept whole",
                        cor_kind_name(have), cor_name(have));
-    cor_set_str(patch, cor_uid(have), "metadata", "uid");
-    cor_set_str(patch, cor_resource_version(have), "metadata", "resourceVersion");
-    add_change(plan, COR_VERB_UPDATE, source, have, patch, why);
+    struct cor_step *step = add_patch(plan, source, have, patch, why);
+    if (step)
+        step->intent = cor_intent_of_change(have, want);
+    if (step && plan->is_in_fight)
+        cor_step_name_fields(step, "", have, want);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef COR_CONTROLLER_PLAN_H
 #define COR_CONTROLLER_PLAN_H
 
+#include "controller/intent.h"
 #include "controller/source.h"
 #include "events/recorder.h"
 
@@ -33,6 +34,13 @@ struct cor_step {
     char *suffix; /* within `body`, if the executor is to choose the end of the name */
     char *why;
 
+    /* For admitted.h and fights.h. */
+    struct cor_intent intent; /* empty for a delete, and for a create with a generated name */
+    char *fields;             /* names a few of those, if the key is in a fight; or NULL */
+    struct cor_entry *reply;  /* once a create or an update is done; or NULL */
+    bool is_record;           /* it writes only the record of what admission has altered */
+    bool is_held_back;
+
     /* Why it did not succeed. The outcome hides a conflict or a lost reply, which a retry mends. */
     enum cor_code code;
     char *message;
@@ -45,6 +53,10 @@ void cor_step_free(struct cor_step *step);
 COR_DEFINE_CLEANUP(cor_step)
 
 struct cor_key cor_step_key(const struct cor_step *step);
+
+/* Sets `fields` to the first few in which `have` and `want` differ, each after `prefix`. */
+void cor_step_name_fields(struct cor_step *step, const char *prefix, const json_t *have,
+                          const json_t *want);
 
 void cor_step_succeed(struct cor_step *step);
 
@@ -67,7 +79,9 @@ struct cor_group {
 struct cor_plan {
     const struct cor_view *view; /* while the controller is running */
     const struct cor_source *primary_source;
-    json_t *primary; /* as planned from; NULL if it is gone */
+    json_t *primary;                     /* as planned from; NULL if it is gone */
+    struct cor_last_writes *last_writes; /* of its key */
+    bool is_in_fight;                    /* its key is */
     bool is_reporting;
 
     struct cor_vec steps;
@@ -91,6 +105,12 @@ struct cor_plan {
 struct cor_plan *cor_plan_new(const struct cor_view *view, const struct cor_source *primary_source,
                               const json_t *primary);
 void cor_plan_free(struct cor_plan *plan);
+
+/*
+ * Whether `have` differs from `want` only by what admission has made of our writes. If so, the plan
+ * may have gained a step that records this. False may also mean that they do not differ.
+ */
+bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *want);
 
 /* Drops the Events so far. */
 void cor_plan_silence(struct cor_plan *plan);

@@ -51,12 +51,15 @@ struct cor_reconcile {
 void cor_history_release(struct cor_history *history)
 {
     cor_expectations_release(&history->expectations);
+    cor_last_writes_release(&history->last_writes);
+    cor_fights_release(&history->fights);
     json_decref(cor_take(&history->warnings));
 }
 
 bool cor_history_is_empty(const struct cor_history *history)
 {
-    return history->expectations.writes.len == 0 && cor_len(history->warnings) == 0 &&
+    return history->expectations.writes.len == 0 && history->last_writes.by_id.len == 0 &&
+           history->fights.by_id.len == 0 && cor_len(history->warnings) == 0 &&
            history->conflicts == 0 && history->repeats == 0;
 }
 
@@ -143,10 +146,19 @@ static void make_plan(struct cor_reconcile *run)
     run->planned_from = cor_entry_ref(cor_shared_informer_get(source->informer, run->key));
     cor_plan_free(run->plan);
     run->plan = cor_plan_new(run->view, source, primary);
+    run->plan->last_writes = &run->history->last_writes;
+    run->plan->is_in_fight = run->history->fights.by_id.len > 0;
 
     struct cor_error err;
     if (!cor_is_unreadable(primary) && !call_reconciler(run, key, &err))
         cor_plan_abandon(run->plan, &err);
+}
+
+static void add_steps(struct cor_reconcile *run, struct cor_step *first)
+{
+    uint64_t now_ms = cor_loop_now_ms(run->context->loop);
+    if (!cor_fights_hold_back(&run->history->fights, first, &run->reads, now_ms))
+        cor_executor_add_steps(&run->executor, first);
 }
 
 static void reconcile(struct cor_reconcile *run)
@@ -166,7 +178,7 @@ static void reconcile(struct cor_reconcile *run)
         abandon(run, COR_E_BUG, cor_view_first_fault(run->view));
     } else {
         cor_vec_each (const struct cor_group, group, &run->plan->groups)
-            cor_executor_add_steps(&run->executor, group->first);
+            add_steps(run, group->first);
         run->stage = REPORT;
     }
 }
@@ -277,7 +289,7 @@ static void report(struct cor_reconcile *run)
     if (cor_view_first_fault(run->view))
         abandon(run, COR_E_BUG, cor_view_first_fault(run->view));
     else
-        cor_executor_add_steps(&run->executor, run->status);
+        add_steps(run, run->status);
 }
 
 static bool has_met_closed_namespace(const struct cor_step *step)
@@ -337,7 +349,7 @@ static bool is_transient(const struct cor_step *step)
 static void add_to_result(struct cor_reconcile *run, const struct cor_step *step,
                           struct cor_reconcile_result *result)
 {
-    if (!step || step->code == COR_OK)
+    if (!step || step->code == COR_OK || step->is_held_back)
         return;
     if (has_met_closed_namespace(step)) {
         cor_plan_recheck(run->plan, TERMINATING_RECHECK_MS);
@@ -360,8 +372,8 @@ static void count_conflicts(struct cor_reconcile *run)
 }
 
 /*
- * Honours cor_plan_again(), but not for ever. A mutating webhook can undo each write, so that the
- * reconciler finds it missing and plans it again.
+ * Honours cor_plan_again(), but not for ever. A mutating webhook can remove a finalizer each time
+ * that we add it, so that the reconciler finds it missing and plans it again.
  */
 static void repeat_if_asked(struct cor_reconcile *run, struct cor_reconcile_result *result)
 {
@@ -418,9 +430,34 @@ static bool needs_follow_up(struct cor_reconcile *run)
     return run->is_dirty || cor_len(run->changes) > 0;
 }
 
+static void update_fights(struct cor_reconcile *run)
+{
+    struct cor_fights *fights = &run->history->fights;
+    struct cor_recent_writes *recent = run->context->recent_writes;
+    uint64_t now_ms = cor_loop_now_ms(run->context->loop);
+    cor_vec_each (const struct cor_step, step, &run->plan->steps)
+        cor_fights_count(fights, recent, step, now_ms);
+    cor_fights_count(fights, recent, run->status, now_ms);
+    cor_fights_report(fights, run->plan, now_ms);
+}
+
+/*
+ * The reconcile after a write finds out whether admission has altered it. If admission has undone
+ * all of it, no change wakes the key, so we ask for that reconcile here.
+ */
+static void update_last_writes(struct cor_reconcile *run, struct cor_reconcile_result *result)
+{
+    struct cor_last_writes *writes = &run->history->last_writes;
+    result->is_dirty |= cor_last_writes_need_recheck(writes, run->plan);
+    if (!result->is_inconclusive)
+        cor_last_writes_expire(writes);
+    cor_last_writes_add(writes, run->plan, result->is_dirty || run->plan->is_again);
+}
+
 static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
 {
     struct cor_plan *plan = run->plan;
+    update_fights(run);
     record(run, &plan->events);
     record_new_warnings(run);
     if (run->status && !is_unfinished(run->status))
@@ -438,6 +475,7 @@ static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
     expire_expectations(run, result.retry != COR_RETRY_NONE);
 
     result.is_dirty = needs_follow_up(run);
+    update_last_writes(run, &result);
     result.has_recheck = plan->has_recheck;
     result.recheck_ms = plan->recheck_ms;
     struct cor_observer *observer = run->context->observer;
@@ -518,5 +556,6 @@ void cor_reconcile_free(struct cor_reconcile *run)
 
 void cor_reconcile_start(struct cor_reconcile *run)
 {
+    cor_fights_ask_for_reads(&run->history->fights, &run->reads);
     advance(run);
 }

@@ -10,7 +10,9 @@
 #ifndef COR_CONTROLLER_RECONCILE_H
 #define COR_CONTROLLER_RECONCILE_H
 
+#include "controller/admitted.h"
 #include "controller/expectations.h"
+#include "controller/fights.h"
 #include "controller/read_set.h"
 #include "controller/workqueue.h"
 
@@ -46,11 +48,14 @@ struct cor_controller_context {
     bool may_poll;
     struct cor_sources sources;
     struct cor_read_set *read_set;
+    struct cor_recent_writes *recent_writes;
 };
 
 /* What one reconcile of a key hands on to the next. Zero it to initialise it. */
 struct cor_history {
     struct cor_expectations expectations;
+    struct cor_last_writes last_writes;
+    struct cor_fights fights;
     json_t *warnings;   /* those that stand, as {"<reason>": {"<message>": true}} */
     unsigned conflicts; /* reconciles in a row that met one */
     unsigned repeats;   /* reconciles in a row that asked for another at once */

@@ -1,6 +1,7 @@
 #include "controller/source.h"
 
 #include "cache/fields.h"
+#include "controller/admitted.h"
 #include "object/object.h"
 
 #include <coracle/names.h>
@@ -28,6 +29,8 @@ static struct cor_fields *needed_fields_new(const struct cor_source *source, boo
         cor_fields_add(fields, path);
     }
     cor_fields_add(fields, watch->names_primary);
+    if (watch->access & COR_UPDATE)
+        cor_fields_add(fields, "metadata.annotations[" COR_ADMITTED_ANNOTATION "]");
     if (is_primary)
         cor_fields_add(fields, "metadata.annotations[" COR_SUSPEND_ANNOTATION "]");
     return fields;

@@ -121,5 +121,12 @@ struct cor_step *cor_plan_status_step_new(const struct cor_plan *plan, const cha
     cor_set_str(patch, cor_uid(plan->primary), "metadata", "uid");
     cor_set_str(patch, version, "metadata", "resourceVersion");
     cor_auto_free char *why = changed_members_new(change);
-    return source ? cor_step_new(COR_VERB_STATUS, source, plan->primary, patch, why) : NULL;
+    if (!source)
+        return NULL;
+
+    struct cor_step *step = cor_step_new(COR_VERB_STATUS, source, plan->primary, patch, why);
+    step->intent = cor_intent_of_status(stored, plan->status);
+    if (plan->is_in_fight)
+        cor_step_name_fields(step, "status.", stored, plan->status);
+    return step;
 }

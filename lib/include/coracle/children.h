@@ -32,6 +32,7 @@ enum cor_child_state {
  * - Lists of named elements merge by name, and a renamed port is known by its number and protocol.
  *   Any other list is replaced if it differs.
  * - A zero value equals an absent one, unless the two differ in meaning, as for `replicas`.
+ * - What a mutating webhook makes of our write is kept.
  * - `requests` and `limits` compare by value.
  * - A top-level member that sets more than the watch keeps, such as a ConfigMap's `data`, is
  *   written when its rendering changes, but an edit to it goes unseen.

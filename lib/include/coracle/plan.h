@@ -7,6 +7,8 @@
  * UID and resource version of `have`; when that fails, the runtime quietly plans again. A write
  * to a watched kind wakes whoever the object maps to, like any other change.
  *
+ * A write that somebody keeps undoing is held back, and fails meanwhile with COR_E_THROTTLED.
+ *
  * A write is made in the `apiVersion` that its object has. A plan copies what it keeps. `why` goes
  * to the log, as in "updated ... why=<why>".
  */
@@ -40,6 +42,9 @@ void cor_plan_create(struct cor_plan *plan, const json_t *want, const char *why)
  * Turns `have` into `want`, an edited copy of it, by a merge patch of the difference. Returns
  * whether there is one. If `have` is from the cache, the difference must lie within fields that
  * are kept whole; to change others, start from cor_view_whole().
+ *
+ * A difference that a mutating webhook made to our own write does not count. The first time that
+ * one is found, the plan notes it in an annotation of the object, and this returns true.
  */
 bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *want,
                      const char *why);
@@ -73,7 +78,8 @@ void cor_plan_again(struct cor_plan *plan);
 
 /*
  * Says that nothing waits for what this plan creates. Those objects then cost its key no other
- * reconcile until they change; `report` sees them all the same.
+ * reconcile until they change; `report` sees them all the same. Creates are a little cheaper if
+ * this is said before them.
  */
 void cor_plan_no_follow_up(struct cor_plan *plan);
 

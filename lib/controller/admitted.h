@@ -1,0 +1,58 @@
+/*
+ * Accepting what admission has made of our writes.
+ *
+ * A mutating webhook may store another value than the one that we sent. The reconciler then finds
+ * that field wrong, and would send the same value again for ever. This ends in three steps:
+ *
+ * 1. After a write, its key keeps what the write asked for and what the server replied.
+ * 2. The next reconcile wants to change the object again. If the last write asked for each of those
+ *    changes, and each field is still as in the reply, then admission has altered our write. In
+ *    place of the change, we write the record: an annotation that lists those fields.
+ * 3. From then on, a change is dropped if the record lists all its fields, with the values that the
+ *    reconciler wants and those that the object has. Any other change is sent whole.
+ *
+ * The record maps the path of each field to two hashes, "<what we want> <what was stored>". Some
+ * webhooks store a new value at every write, such as the time. If our writing the record changes a
+ * field, its second hash becomes "*", which matches any value.
+ *
+ * If we crash before the record is written, the next process sends the change once more, and starts
+ * again from step 1.
+ */
+#ifndef COR_CONTROLLER_ADMITTED_H
+#define COR_CONTROLLER_ADMITTED_H
+
+#include "controller/plan.h"
+
+#define COR_ADMITTED_ANNOTATION "coracle.dev/admitted"
+
+/* The last write to each object that a key has just written. Zero it to initialise it. */
+struct cor_last_writes {
+    struct cor_map by_id;
+};
+
+void cor_last_writes_release(struct cor_last_writes *writes);
+
+/* Whether a write of `plan` changed nothing, and needs another reconcile to be recorded. */
+bool cor_last_writes_need_recheck(const struct cor_last_writes *writes,
+                                  const struct cor_plan *plan);
+
+/* Call as a reconcile ends that had a good look: forgets the writes that it did not need. */
+void cor_last_writes_expire(struct cor_last_writes *writes);
+
+/* Then call this. It keeps the writes of `plan`, if another reconcile is to follow at once. */
+void cor_last_writes_add(struct cor_last_writes *writes, const struct cor_plan *plan,
+                         bool has_follow_up);
+
+/* A quick test: if it is false, there is no need to call cor_is_admitted(). */
+bool cor_may_be_admitted(const struct cor_last_writes *writes, const json_t *have,
+                         const json_t *want);
+
+/*
+ * Whether admission accounts for all differences between `have` and `want`, so that no change is to
+ * be sent. If so, and the record of `have` is out of date, `*patch` is the merge patch that mends
+ * it, which is owned; otherwise it is NULL.
+ */
+bool cor_is_admitted(struct cor_last_writes *writes, const struct cor_source *source,
+                     const json_t *have, const json_t *want, json_t **patch);
+
+#endif

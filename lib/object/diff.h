@@ -1,0 +1,19 @@
+/* The fields in which two objects differ, one by one. */
+#ifndef COR_OBJECT_DIFF_H
+#define COR_OBJECT_DIFF_H
+
+#include <coracle/json.h>
+
+/*
+ * `path` is such as "spec.containers[0].image" or "metadata.labels[example.com/tier]". Clusters
+ * store these paths, so their form must not change. A value that is absent is NULL.
+ */
+typedef void cor_diff_fn(void *arg, const char *path, const json_t *from, const json_t *to);
+
+/*
+ * Calls `visit` for each innermost field that differs. Elements of lists are paired by position. A
+ * null counts as absent, so with NULL for `from` this visits every field of `to`.
+ */
+void cor_diff_visit(const json_t *from, const json_t *to, cor_diff_fn *visit, void *arg);
+
+#endif
