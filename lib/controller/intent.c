@@ -16,25 +16,46 @@ void cor_intent_release(struct cor_intent *intent)
     *intent = (struct cor_intent){0};
 }
 
-/* FNV-1a. The hash of base/map.h has a secret seed, so a simulation could not be repeated. */
-static uint32_t mix(uint32_t hash, const void *data, size_t len)
+static uint64_t mix_word(uint64_t hash, uint64_t word)
 {
-    for (const unsigned char *byte = data; len > 0; len--)
-        hash = (hash ^ *byte++) * 16777619U;
-    return hash;
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
+
+/* The hash of base/map.h has a secret seed, with which a simulation could not be repeated. */
+static uint32_t mix(uint32_t seed, const void *data, size_t len)
+{
+    const char *bytes = data;
+    uint64_t hash = mix_word(seed, (uint64_t)len << 32);
+    uint64_t word;
+    for (; len >= sizeof word; bytes += sizeof word, len -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = mix_word(hash, word);
+    }
+    for (word = 0; len > 0; len--)
+        word = word << 8 | (unsigned char)*bytes++;
+    return (uint32_t)mix_word(mix_word(hash, word), 0);
 }
 
 static uint32_t hash_text(const char *text)
 {
-    return mix(2166136261U, text, strlen(text));
+    return mix(0, text, strlen(text));
+}
+
+static uint32_t hash_value(const json_t *value, struct cor_buf *room)
+{
+    const char *text = cor_as_str(value);
+    if (text)
+        return mix(COR_STRING, text, strlen(text));
+    cor_buf_truncate(room, 0);
+    if (value)
+        cor_json_write(room, value);
+    return hash_text(cor_buf_str(room));
 }
 
 static struct cor_intent_field field_of(const char *path, const json_t *value, struct cor_buf *room)
 {
-    cor_buf_truncate(room, 0);
-    if (value)
-        cor_json_write(room, value);
-    return (struct cor_intent_field){hash_text(path), hash_text(cor_buf_str(room))};
+    return (struct cor_intent_field){hash_text(path), hash_value(value, room)};
 }
 
 static int compare_paths(const void *left, const void *right)
