@@ -1,25 +1,33 @@
-"""The API server's audit log: its own record of who wrote what."""
+"""The API server's audit log: its own record of who wrote what, and of the daemon's lists."""
 
 import json
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 from harness.kinds import Object
 from harness.wait import settled
 
 DAEMON_USER = "coracle"
+DAEMON_GROUP = "operators"
 
 WRITE_VERBS = ["create", "update", "patch", "delete", "deletecollection"]
+
+_WRITES_WHEN_ANSWERED = {"verbs": WRITE_VERBS, "omitStages": ["RequestReceived"]}
+_READS_WHEN_RECEIVED = {
+    "verbs": ["list", "watch"],
+    "omitStages": ["ResponseStarted", "ResponseComplete", "Panic"],
+}
 
 POLICY: Object = {
     "apiVersion": "audit.k8s.io/v1",
     "kind": "Policy",
-    "omitStages": ["RequestReceived"],
     "rules": [
-        {"level": "Request", "users": [DAEMON_USER], "verbs": WRITE_VERBS},
-        {"level": "Metadata", "verbs": WRITE_VERBS},
+        {"level": "Request", "userGroups": [DAEMON_GROUP], **_WRITES_WHEN_ANSWERED},
+        {"level": "Metadata", **_WRITES_WHEN_ANSWERED},
+        {"level": "Metadata", "userGroups": [DAEMON_GROUP], **_READS_WHEN_RECEIVED},
     ],
 }
 
@@ -38,13 +46,12 @@ class Write:
     namespace: str
     name: str
     code: int
-    body: Any = field(repr=False)  # Recorded for the daemon's user only.
+    body: Any = field(repr=False)  # Recorded for the daemon's group only.
     received: float = field(repr=False)  # Both are as time.time() gives them.
     answered: float = field(repr=False)
 
     @classmethod
-    def parse(cls, line: bytes) -> "Write":
-        entry = json.loads(line)
+    def parse(cls, entry: Object) -> "Write":
         target = entry.get("objectRef", {})
         return cls(
             user=entry["user"].get("username", ""),
@@ -59,11 +66,50 @@ class Write:
         )
 
 
+@dataclass(frozen=True)
+class Read:
+    """One request to list or to watch. `source` is the address that it came from."""
+
+    user: str
+    source: str
+    verb: str
+    path: str
+    query: dict[str, str]
+    received: float = field(repr=False)
+
+    @classmethod
+    def parse(cls, entry: Object) -> "Read":
+        target = urlsplit(entry["requestURI"])
+        return cls(
+            user=entry["user"]["username"],
+            source=entry["sourceIPs"][0],
+            verb=entry["verb"],
+            path=target.path,
+            query=dict(parse_qsl(target.query)),
+            received=_seconds(entry["requestReceivedTimestamp"]),
+        )
+
+    @property
+    def is_look_up(self) -> bool:
+        """Whether it is a list that asks for at most one object."""
+        is_named = self.query.get("fieldSelector", "").startswith("metadata.name=")
+        return self.verb == "list" and (is_named or self.query.get("limit") == "1")
+
+    @property
+    def is_full_list(self) -> bool:
+        """Each page counts, and so does a watch that begins by sending every object."""
+        if self.verb == "list":
+            return not self.is_look_up
+        is_from_start = self.query.get("resourceVersion", "0") == "0"
+        return self.query.get("sendInitialEvents", str(is_from_start).lower()) == "true"
+
+
 class AuditLog:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._offset = 0
         self._writes: list[Write] = []
+        self._reads: list[Read] = []
 
     def mark(self) -> int:
         """The present end of the log, to pass to `writes` as `since`."""
@@ -71,9 +117,20 @@ class AuditLog:
             log.seek(self._offset)
             for line in log:
                 if line.endswith(b"\n"):
-                    self._writes.append(Write.parse(line))
+                    self._add(json.loads(line))
                     self._offset += len(line)
         return len(self._writes)
+
+    def _add(self, entry: Object) -> None:
+        if entry["verb"] in WRITE_VERBS:
+            self._writes.append(Write.parse(entry))
+        else:
+            self._reads.append(Read.parse(entry))
+
+    def reads(self, after: float = 0, user: str = DAEMON_USER) -> list[Read]:
+        """Those that the server received after that time, as time.time() gives it."""
+        self.mark()
+        return [read for read in self._reads if read.user == user and read.received > after]
 
     def writes(
         self, namespace: str = "", resource: str = "", since: int = 0, user: str = DAEMON_USER

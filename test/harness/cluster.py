@@ -233,7 +233,8 @@ class Cluster:
         with (self.folder / "tokens.csv").open("w") as table:
             for user, token in self.tokens.items():
                 # system:masters bypasses RBAC and flow control; the daemon must face both.
-                group = "operators" if user == audit.DAEMON_USER else "system:masters"
+                is_master = user in (ADMIN_USER, MANAGER_USER)
+                group = "system:masters" if is_master else audit.DAEMON_GROUP
                 print(token, user, user, group, sep=",", file=table)
 
     def _start(self, program: str, *flags: str) -> Process:

@@ -17,7 +17,9 @@ OUT = ROOT / "out/bench"
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="hack/bench", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="hack/bench", description=__doc__, epilog="For bad links, see hack/bench links --help."
+    )
     parser.add_argument(
         "workloads", nargs="*", metavar="WORKLOAD", help=f"{', '.join(WORKLOADS)} (default: all)"
     )

@@ -67,17 +67,18 @@ def expected_requests(services: int, shapes: int) -> tuple[float, int]:
     return millicores / 1000, mib << 20
 
 
-def create(api: Api, count: int) -> list[str]:
-    """Returns the pods' paths, service by service."""
+def create(api: Api, count: int, existing: int = 0) -> list[str]:
+    """Brings the pods up to `count`. Returns the new ones' paths, service by service."""
 
     def create_one(number: int) -> str:
         pod = api.create(new_pod(*divmod(number, PODS_PER_SERVICE)))
         api.request("PUT", f"{kinds.path_of(pod)}/status", pod | {"status": status_of(pod)})
         return kinds.path_of(pod)
 
-    api.create(kinds.NAMESPACE.new("", NAMESPACE))
+    if not existing:
+        api.create(kinds.NAMESPACE.new("", NAMESPACE))
     with ThreadPoolExecutor(THREADS) as threads:
-        return list(threads.map(create_one, range(count)))
+        return list(threads.map(create_one, range(existing, count)))
 
 
 def restart(api: Api, paths: list[str], restarts: int, unready: int) -> None:
