@@ -11,14 +11,13 @@ from typing import NamedTuple
 from harness import faults
 from harness.cluster import Cluster
 from harness.relay import Protocol
-from harness.trial import Trial, prepare
-
-TARGET_S = 60
+from harness.trial import RECOVERY_TARGET_S, Trial, prepare
 
 SHORT_S = 15
 LONG_S = 170  # Enough for an informer's longest wait, and for a key's to double past the target.
 
 H1: Protocol = "http/1.1"
+NO_WATCH_CACHE = ("--watch-cache=false",)
 
 
 class Case(NamedTuple):
@@ -26,20 +25,31 @@ class Case(NamedTuple):
     fault: faults.Fault
     seconds: float
     protocol: Protocol = "h2"
-    own_server: tuple[str, ...] | None = None  # Its flags, if the fault would strike the others.
+    own_server: tuple[str, ...] | None = None  # Its flags, if the fault cannot share a server.
+    elects: bool = True
 
     @property
     def title(self) -> str:
-        return f"{self.name}, {self.seconds:g} s, {self.protocol}"
+        election = "" if self.elects else ", no election"
+        return f"{self.name}, {self.seconds:g} s, {self.protocol}{election}"
 
+
+RESTORES = {
+    "etcd restored": faults.restore(is_overtaken=False),
+    "etcd restored and overtaken": faults.restore(is_overtaken=True),
+    "idle etcd restored": faults.restore(is_overtaken=False, loses_edits=False),
+    "idle etcd restored and overtaken": faults.restore(is_overtaken=True, loses_edits=False),
+}
 
 CASES = [
-    Case("SIGKILL at random", faults.kills, SHORT_S),
+    Case("SIGKILL at random", faults.kills, LONG_S),
+    Case("SIGKILL at random", faults.kills, SHORT_S, elects=False),
     Case("events cut in mid-line", faults.cut_lines, LONG_S),
     Case("events cut in mid-line", faults.cut_lines, SHORT_S, H1),
     Case("replies to creates lost", faults.lost_replies, SHORT_S),
     Case("replies to creates lost", faults.lost_replies, SHORT_S, H1),
-    Case("link down", faults.outage, LONG_S),
+    Case("link down", faults.outage, LONG_S, own_server=()),
+    Case("link down", faults.outage, LONG_S, H1, own_server=()),
     Case("all silent", faults.silence(), 0),
     Case("all silent", faults.silence(), 0, H1),
     Case("all silent", faults.silence(), LONG_S),
@@ -51,17 +61,23 @@ CASES = [
     Case("429 to all", faults.refusal(429), LONG_S),
     Case("429 to writes", faults.refusal(429, of_watches=False), LONG_S),
     Case("503 to writes", faults.refusal(503, of_watches=False), LONG_S),
+    # A leader soon loses its Lease to these two, and then has no writes to be refused.
+    Case("429 to writes", faults.refusal(429, of_watches=False), LONG_S, elects=False),
+    Case("503 to writes", faults.refusal(503, of_watches=False), LONG_S, elects=False),
     Case("401 to all", faults.bad_token, LONG_S),
     Case("403 to all", faults.revoked_roles(of_watches=True), LONG_S),
     Case("403 to writes", faults.revoked_roles(of_watches=False), LONG_S),
     Case("namespace terminating", faults.terminating_namespace, SHORT_S),
     Case("cluster's namespace gone", faults.lost_cluster_namespace, LONG_S),
-    Case("unreadable objects", faults.unreadable_objects, SHORT_S),
+    Case("unreadable objects", faults.unreadable_objects, SHORT_S, own_server=NO_WATCH_CACHE),
     Case("API server down", faults.restart, LONG_S, own_server=()),
     Case("aggregated API broken", faults.broken_aggregation, LONG_S, own_server=()),
-    Case("etcd compacted", faults.compaction, SHORT_S, own_server=("--watch-cache=false",)),
-    Case("etcd restored", faults.restore(is_overtaken=False), SHORT_S, own_server=()),
-    Case("etcd restored and overtaken", faults.restore(is_overtaken=True), SHORT_S, own_server=()),
+    Case("etcd compacted", faults.compaction, SHORT_S, own_server=NO_WATCH_CACHE),
+    *(
+        Case(name, fault, SHORT_S, own_server=(), elects=elects)
+        for name, fault in RESTORES.items()
+        for elects in (True, False)
+    ),
 ]
 
 # Setting up is what takes processor time, and all at once would starve the faults under way.
@@ -78,7 +94,7 @@ def recovery_s(case: Case, shared: Cluster) -> float | None:
                 if case.own_server is not None:
                     cluster = cleanup.enter_context(Cluster(*case.own_server))
                     prepare(cluster)
-                trial = cleanup.enter_context(Trial(cluster, case.protocol))
+                trial = cleanup.enter_context(Trial(cluster, case.protocol, case.elects))
             case.fault(trial, case.seconds)
             seconds = trial.converge()
             trial.check_outcome()
@@ -106,10 +122,12 @@ def main() -> int:
         runs = {case: pool.submit(recovery_s, case, shared) for case in longest_first}
         results = {case: runs[case].result() for case in cases}
 
-    print(f"{'Fault, its length, protocol':48}Recovery (target: {TARGET_S} s)")
+    print(f"{'Fault, its length, protocol':64}Recovery (target: {RECOVERY_TARGET_S} s)")
     for case, seconds in results.items():
-        print(f"{case.title:48}{'FAILED' if seconds is None else f'{seconds:6.1f} s'}")
-    return 0 if all(each is not None and each <= TARGET_S for each in results.values()) else 1
+        print(f"{case.title:64}{'FAILED' if seconds is None else f'{seconds:6.1f} s'}")
+    return (
+        0 if all(each is not None and each <= RECOVERY_TARGET_S for each in results.values()) else 1
+    )
 
 
 if __name__ == "__main__":

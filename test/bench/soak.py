@@ -12,10 +12,9 @@ from typing import NamedTuple
 from harness import faults
 from harness.cluster import Cluster
 from harness.relay import Protocol
-from harness.trial import Trial, prepare
+from harness.trial import RECOVERY_TARGET_S, Trial, prepare
 
 GROWTH_TARGET_PERCENT = 5
-RECOVERY_TARGET_S = 60
 
 WARM_UP_SHARE = 1 / 4
 WINDOW_SHARE = 1 / 10
@@ -59,6 +58,7 @@ def churn(trial: Trial, seconds: float) -> list[float]:
         for _ in range(EDITS_BETWEEN_FAULTS):
             trial.workload.edit()
             time.sleep(EDIT_GAP_S)
+        trial.check_lists()
         if time.monotonic() - start >= seconds:
             break
         fault(trial, FAULT_S)
@@ -88,7 +88,7 @@ def soak(protocol: Protocol, seconds: float) -> bool:
     with Cluster() as cluster:
         prepare(cluster)
         cluster.start_workload_controllers()
-        with Trial(cluster, protocol) as trial:
+        with Trial(cluster, protocol, elects=True) as trial:
             done = threading.Event()
             sampler = threading.Thread(target=sample_until, args=(done, trial, samples))
             sampler.start()

@@ -68,10 +68,9 @@ class Write:
 
 @dataclass(frozen=True)
 class Read:
-    """One request to list or to watch. `source` is the address that it came from."""
+    """One request to list or to watch."""
 
     user: str
-    source: str
     verb: str
     path: str
     query: dict[str, str]
@@ -82,7 +81,6 @@ class Read:
         target = urlsplit(entry["requestURI"])
         return cls(
             user=entry["user"]["username"],
-            source=entry["sourceIPs"][0],
             verb=entry["verb"],
             path=target.path,
             query=dict(parse_qsl(target.query)),

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from harness import kinds
+from harness import kinds, rbac
 from harness.api import ApiError
 from harness.audit import DAEMON_USER
 from harness.kinds import Kind
@@ -21,6 +21,7 @@ Fault = Callable[[Trial, float], None]  # Takes the least number of seconds that
 
 API_SERVICES = "/apis/apiregistration.k8s.io/v1/apiservices"
 BEYOND_64_BITS = 10**20
+UNWATCHED_WRITES = 300  # Far more than a server's start and one edit make.
 
 
 def _edit_and_wait(trial: Trial, seconds: float) -> None:
@@ -35,11 +36,15 @@ def _refusals(trial: Trial, code: int) -> int:
 
 
 def _complaints(trial: Trial, text: str) -> int:
-    return sum(text in each.get("error", "") for each in trial.daemon.logs())
+    """Those about the Lease do not count, since they show nothing of the controllers."""
+    return sum(text in each.get("error", "") for each in trial.daemon.logs() if "lease" not in each)
 
 
 def kills(trial: Trial, seconds: float) -> None:
-    """Each daemon is killed after a random few of the writes that it has to make."""
+    """Each daemon is killed after a random few of the writes that it has to make.
+
+    With leader election, each first waits for the Lease of the one before to expire.
+    """
     end, interrupted = time.monotonic() + seconds, 0
     trial.daemon.stop(signal.SIGKILL)
     while time.monotonic() < end or interrupted < 10:
@@ -52,6 +57,7 @@ def kills(trial: Trial, seconds: float) -> None:
             time.sleep(0.005)
         trial.daemon.stop(signal.SIGKILL)
         interrupted += not trial.is_converged()
+    assert not trial.elects or trial.daemon.logs("standing by"), "nobody waited for the Lease"
     trial.start_daemon()
 
 
@@ -73,7 +79,9 @@ def lost_replies(trial: Trial, seconds: float) -> None:
 
 
 def outage(trial: Trial, seconds: float) -> None:
+    """No list may follow. On a shared server, others' changes could use up a watch's history."""
     before = trial.relay.refused
+    trial.forbid_lists()
     trial.relay.is_down = True
     trial.relay.cut()
     _edit_and_wait(trial, seconds)
@@ -99,11 +107,14 @@ def refusal(code: int, of_watches: bool = True) -> Fault:
     """The relay answers for the server. Watches that it spares go on waking the controllers."""
 
     def fault(trial: Trial, seconds: float) -> None:
-        before = trial.relay.refused
+        def count() -> int:
+            return trial.relay.refused if of_watches else trial.relay.refused_writes
+
+        before = count()
         trial.relay.refusal = code
         trial.relay.cut(watches=of_watches)
         _edit_and_wait(trial, seconds)
-        eventually(lambda: trial.relay.refused > before, "a refusal")
+        eventually(lambda: count() > before, "a refusal")
         trial.relay.heal()
 
     return fault
@@ -119,16 +130,25 @@ def bad_token(trial: Trial, seconds: float) -> None:
 
 
 def revoked_roles(of_watches: bool) -> Fault:
-    """A watch outlives its permission, so only writes are refused unless it is cut."""
+    """A watch outlives its permission, so only writes are refused unless it is cut.
+
+    The right to the Lease goes only with the watches, so that otherwise a leader goes on trying.
+    """
 
     def fault(trial: Trial, seconds: float) -> None:
         def count() -> int:
-            return _complaints(trial, "cannot list") if of_watches else _refusals(trial, 403)
+            if not of_watches:
+                return _refusals(trial, 403)
+            return sum(_complaints(trial, f"cannot {verb} resource") for verb in ("watch", "list"))
 
         before = count()
         bindings = trial.api.list(kinds.ROLE_BINDING, trial.workload.namespace)
+        if of_watches:
+            bindings += trial.api.list(kinds.ROLE_BINDING, trial.lease_namespace)
         for each in bindings:
             trial.api.patch(each, {"subjects": []})
+        right = rbac.Permission(trial.workload.namespace, "apps", "deployments", "", "watch")
+        eventually(lambda: rbac.refused(trial.cluster, DAEMON_USER, [right]), "the roles to lapse")
         if of_watches:
             trial.relay.cut()
         _edit_and_wait(trial, seconds)
@@ -145,14 +165,14 @@ def _version(trial: Trial) -> int:
 
 def restart(trial: Trial, seconds: float) -> None:
     """The server dies in the middle of the daemon's work, with events still on their way."""
-    before = len(trial.daemon.logs("cannot watch; retrying"))
+    before = trial.relay.unforwarded
     trial.workload.edit()
     trial.relay.watch_delay_s = 60
     trial.workload.edit()
     trial.cluster.stop_apiserver()
     trial.relay.heal()
     time.sleep(seconds)
-    eventually(lambda: len(trial.daemon.logs("cannot watch; retrying")) > before, "a complaint")
+    eventually(lambda: trial.relay.unforwarded > before, "an attempt to connect")
     trial.cluster.start_apiserver()
 
 
@@ -167,16 +187,37 @@ def compaction(trial: Trial, seconds: float) -> None:
     eventually(lambda: trial.relay.expiries > before, "a 410")
 
 
-def restore(is_overtaken: bool) -> Fault:
-    """If `is_overtaken`, the server's versions are past the daemon's by the time they meet."""
+def _advance_version(trial: Trial, past: int) -> None:
+    """Changes nothing that the daemon watches."""
+    filler = trial.api.create(kinds.CONFIG_MAP.new("default", "filler"))
+    while int(filler["metadata"]["resourceVersion"]) <= past:
+        filler = trial.api.patch(filler, {"data": {"n": filler["metadata"]["resourceVersion"]}})
+
+
+def _edit_thrice(trial: Trial) -> None:
+    for _ in range(3):
+        trial.workload.edit()
+        trial.converge()
+
+
+def _advance_unwatched(trial: Trial) -> None:
+    """The new daemon's lists give it the later version, which a bookmark might not for minutes."""
+    _advance_version(trial, _version(trial) + UNWATCHED_WRITES)
+    trial.restart_daemon()
+
+
+def restore(is_overtaken: bool, loses_edits: bool = True) -> Fault:
+    """If `is_overtaken`, the server's versions are past the daemon's by the time they meet.
+
+    Unless it `loses_edits`, the backup has all that the daemon has cached, just as it is cached.
+    Either way the workload is edited after the restore, at versions that the daemon has passed.
+    """
 
     def fault(trial: Trial, seconds: float) -> None:
         workload = trial.workload
         trial.cluster.back_up_etcd()
         saved = dict(workload.values)
-        for _ in range(3):
-            workload.edit()
-            trial.converge()
+        (_edit_thrice if loses_edits else _advance_unwatched)(trial)
         reached = _version(trial)
 
         trial.relay.is_down = True
@@ -184,9 +225,8 @@ def restore(is_overtaken: bool) -> Fault:
         workload.values = saved
         _edit_and_wait(trial, seconds)
         assert _version(trial) < reached, "the server did not go back in time"
-        filler = trial.api.create(kinds.CONFIG_MAP.new("default", "filler"))
-        while is_overtaken and int(filler["metadata"]["resourceVersion"]) <= reached:
-            filler = trial.api.patch(filler, {"data": {"n": filler["metadata"]["resourceVersion"]}})
+        if is_overtaken:
+            _advance_version(trial, reached)
         trial.relay.heal()
 
     return fault
@@ -267,7 +307,10 @@ def lost_cluster_namespace(trial: Trial, seconds: float) -> None:
 
 
 def unreadable_objects(trial: Trial, seconds: float) -> None:
-    """They come by watch and then by list. One has a child, which has to outlive that."""
+    """They come by watch and then by list. One has a child, which has to outlive that.
+
+    A compaction brings the list about, so this too needs a server without a watch cache.
+    """
     workload, namespace = trial.workload, trial.workload.namespace
     strangers = [
         trial.api.create(each)
@@ -287,8 +330,10 @@ def unreadable_objects(trial: Trial, seconds: float) -> None:
 
     workload.edit()
     trial.converge()
-    outage(trial, seconds)
+    began = time.time()
+    compaction(trial, seconds)
     trial.converge()
+    assert kinds.HYBRID_DEPLOYABLE.path(namespace) in {e.path for e in trial.full_lists(began)}
     trial.api.patch(parent, [{"op": "remove", "path": spoilt}])
     for each in strangers:
         assert trial.api.refresh(each) == each

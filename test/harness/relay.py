@@ -10,6 +10,7 @@ import logging
 import ssl
 import threading
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from http import HTTPStatus
@@ -27,6 +28,7 @@ H2_END_STREAM, H2_ACK, H2_END_HEADERS = 1, 1, 4
 # Only a watch event starts like this; objects and lists start with their kind or version.
 WATCH_EVENT = b'{"type":"'
 EXPIRY = b'"code":410'
+LEASE_BODY = b'"holderIdentity"'
 
 # It warns of every write to a connection that the other side has just closed.
 logging.getLogger("asyncio").setLevel(logging.ERROR)
@@ -76,18 +78,26 @@ def _refusal(protocol: Protocol, code: int, stream: int) -> bytes:
     return head + _frame(H2_DATA, H2_END_STREAM, stream, body.encode())
 
 
-async def _h2_requests(reader: asyncio.StreamReader) -> AsyncIterator[int]:
+class Request(NamedTuple):
+    stream: int
+    body: bytes
+
+
+async def _h2_requests(reader: asyncio.StreamReader) -> AsyncIterator[Request]:
     await reader.readexactly(len(H2_PREFACE))
+    bodies: dict[int, bytes] = defaultdict(bytes)
     async for piece in _frames(reader):
+        if piece.raw[3] == H2_DATA:
+            bodies[piece.stream] += piece.raw[H2_HEADER_BYTES:]
         if piece.raw[3] in (H2_HEADERS, H2_DATA) and piece.raw[4] & H2_END_STREAM:
-            yield piece.stream
+            yield Request(piece.stream, bodies.pop(piece.stream, b""))
 
 
-async def _h1_requests(reader: asyncio.StreamReader) -> AsyncIterator[int]:
+async def _h1_requests(reader: asyncio.StreamReader) -> AsyncIterator[Request]:
     while True:
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
-        await reader.readexactly(int(head.partition(b"content-length:")[2].split(b"\r")[0] or 0))
-        yield 0
+        size = int(head.partition(b"content-length:")[2].split(b"\r")[0] or 0)
+        yield Request(0, await reader.readexactly(size))
 
 
 class Relay:
@@ -112,6 +122,8 @@ class Relay:
         self.cuts = 0
         self.swallowed = 0
         self.refused = 0
+        self.refused_writes = 0  # Those to a Lease do not count.
+        self.unforwarded = 0  # Connections for which the server was not there.
         self.expiries = 0  # The server's own 410s.
         self.sent = bytearray()  # All that clients have sent.
 
@@ -195,7 +207,11 @@ class Relay:
         writer.transport.abort()
 
     async def _join(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        server = await asyncio.open_connection("127.0.0.1", self._cluster.port, ssl=self._tls)
+        try:
+            server = await asyncio.open_connection("127.0.0.1", self._cluster.port, ssl=self._tls)
+        except ConnectionRefusedError:
+            self.unforwarded += 1
+            return
         connection = _Connection(self, (reader, writer), server)
         self._connections.add(connection)
         try:
@@ -211,8 +227,10 @@ class Relay:
             writer.write(_frame(H2_WINDOW_UPDATE, 0, 0, (1 << 30).to_bytes(4, "big")))
         self._refusers.add(writer)
         try:
-            async for stream in (_h2_requests if self.protocol == "h2" else _h1_requests)(reader):
+            requests = _h2_requests if self.protocol == "h2" else _h1_requests
+            async for stream, body in requests(reader):
                 self.refused += 1
+                self.refused_writes += bool(body) and LEASE_BODY not in body
                 writer.write(_refusal(self.protocol, code, stream))
         finally:
             self._refusers.remove(writer)
