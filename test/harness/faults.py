@@ -333,7 +333,7 @@ def unreadable_objects(trial: Trial, seconds: float) -> None:
     began = time.time()
     compaction(trial, seconds)
     trial.converge()
-    assert kinds.HYBRID_DEPLOYABLE.path(namespace) in {e.path for e in trial.full_lists(began)}
+    assert kinds.HYBRID_DEPLOYABLE.path() in {each.path for each in trial.full_lists(began)}
     trial.api.patch(parent, [{"op": "remove", "path": spoilt}])
     for each in strangers:
         assert trial.api.refresh(each) == each

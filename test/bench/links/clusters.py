@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from appservices import PODS_PER_SERVICE
 from harness import kinds
 from harness.audit import DAEMON_GROUP, DAEMON_USER
 from harness.cluster import Cluster
@@ -26,6 +27,10 @@ EDITABLE_SETS = 6
 
 def set_name(number: int) -> str:
     return f"app-{number:02}"
+
+
+def claim_name(number: int) -> str:
+    return f"data-{number}"
 
 
 def _peer_deployment(number: int) -> Object:
@@ -83,10 +88,15 @@ def restored(backup: Path, users: Iterable[str], pod_count: int) -> Iterator[Clu
         yield cluster
 
 
+def update_pods(cluster: Cluster, count: int) -> None:
+    paths = [kinds.path_of(pods.new_pod(*divmod(n, PODS_PER_SERVICE))) for n in range(count)]
+    pods.restart(cluster.api, paths, restarts=1, unready=0)
+
+
 def edit(cluster: Cluster, number: int) -> None:
-    """Scales one pool of that set. Also adds a pod and then its claim, which is so never unused."""
+    """Scales one pool of that set. Also adds a pod and then its claim, which is never unused."""
     scale = {"op": "replace", "path": "/spec/topology/pools/0/replicas", "value": 2}
     cluster.api.patch(kinds.YURT_APP_SET.new(NAMESPACE, set_name(number)), [scale])
-    claim = f"data-{number}"
+    claim = claim_name(number)
     cluster.api.create(kinds.POD.new(NAMESPACE, f"user-{number}", spec=pod_spec(claim)))
     cluster.api.create(new_claim(NAMESPACE, claim))

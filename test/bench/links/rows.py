@@ -15,12 +15,13 @@ from race.contender import CORACLE
 
 OUTAGE_S = 3
 PERIOD_S = 30  # of a link that is reset again and again
-SETTLE_S = 10  # Between the last contender's start and the first measurement.
+SETTLE_S = 15  # Before a measurement, for what is left of a start or of catching up.
 POLL_S = 0.1
 
 AFTERMATH_S = 30  # of a reset, during which its bytes are counted
 ACTING_ROUNDS = 3
-ACTING_PATIENCE_S = 100
+ACTING_PATIENCE_S = 150
+BACKLOG_PODS = 100  # Their events take the slow link over 20 s.
 COLD_PATIENCE_S = 200
 SILENCE_DELAYS_S = (0, 15, 30, 45)  # They spread over the minute between two bookmarks.
 SILENCE_PATIENCE_S = 120
@@ -80,15 +81,22 @@ def _outage(contenders: list[Contender]) -> Iterator[None]:
         each.link.come_back()
 
 
-def _edit_during_outage(contenders: list[Contender], number: int) -> float:
+def _edit_during_outage(contenders: list[Contender], number: int, busy_pods: int = 0) -> float:
     """Returns when the links came back, by the clock of the audit log."""
     with _outage(contenders):
+        clusters.update_pods(contenders[0].cluster, busy_pods)
         clusters.edit(contenders[0].cluster, number)
     return time.time()
 
 
-def _have_acted(contenders: list[Contender], number: int) -> bool:
-    return all(each.acted_at(number) < math.inf for each in contenders)
+def _coracle_among(contenders: list[Contender]) -> Contender:
+    (coracle,) = (each for each in contenders if each.entry.program == CORACLE)
+    return coracle
+
+
+def _have_caught_up(contenders: list[Contender], number: int) -> bool:
+    is_reported = clusters.claim_name(number) in _coracle_among(contenders).claim_reports()
+    return is_reported and all(each.acted_at(number) < math.inf for each in contenders)
 
 
 def _delays(contender: Contender, returns: list[float]) -> list[float]:
@@ -97,8 +105,7 @@ def _delays(contender: Contender, returns: list[float]) -> list[float]:
 
 def _claim_figures(contenders: list[Contender], claims: int) -> list[Figure]:
     """The second keeps a Coracle that publishes nothing from passing the first."""
-    (coracle,) = (each for each in contenders if each.entry.program == CORACLE)
-    reports = coracle.claim_reports()
+    reports = _coracle_among(contenders).claim_reports()
     return [
         Figure("Claims with a pod reported as unused", {CORACLE: [sum(reports.values())]}, 0),
         Figure("Claims not reported on", {CORACLE: [claims - len(reports)]}, 0),
@@ -124,17 +131,20 @@ def reset(contenders: list[Contender]) -> list[Figure]:
 
 
 def acting(contenders: list[Contender]) -> list[Figure]:
+    """In a last round, the event of the claim's pod comes long after that of the claim."""
     for each in contenders:
         each.link.slow_down()
     returns = []
-    for number in range(ACTING_ROUNDS):
-        returns.append(_edit_during_outage(contenders, number))
-        _wait_until(partial(_have_acted, contenders, number), ACTING_PATIENCE_S)
-        time.sleep(PERIOD_S)
+    for number, busy_pods in enumerate([0] * ACTING_ROUNDS + [BACKLOG_PODS]):
+        returns.append(_edit_during_outage(contenders, number, busy_pods))
+        _wait_until(partial(_have_caught_up, contenders, number), ACTING_PATIENCE_S)
+        time.sleep(SETTLE_S)
 
-    delays = _by_program(contenders, lambda each: _delays(each, returns))
+    delays = _by_program(contenders, lambda each: _delays(each, returns)[:-1])
+    last_delays = _by_program(contenders, lambda each: _delays(each, returns)[-1])
     return [
         Figure("From the end of a reset to acting, s", delays, 5),
+        Figure(f"The same if {BACKLOG_PODS} pods have changed, s", last_delays),
         *_claim_figures(contenders, len(returns)),
     ]
 
@@ -177,10 +187,11 @@ def _seconds_to_notice(contender: Contender, delay_s: float) -> float:
     _wait_until(lambda: link.down.carried > heard, SILENCE_PATIENCE_S)
     _wait_until(lambda: time.monotonic() > link.down.last_used + POLL_S, SILENCE_PATIENCE_S)
     link.go_silent()
+    last_heard = link.down.last_used
     assert link.silenced_connections, f"{contender.user} has no connection"
     if not _wait_until(lambda: not link.silenced_connections, SILENCE_PATIENCE_S):
         return math.inf
-    return time.monotonic() - link.down.last_used
+    return time.monotonic() - last_heard
 
 
 def cold(contenders: list[Contender]) -> list[Figure]:
