@@ -76,6 +76,7 @@ class Link:
         self._connections: set[asyncio.Task[None]] = set()
         self._silenced: set[asyncio.Task[None]] = set()
         self._listener = _new_socket()
+        self._listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         self._listener.bind(("127.0.0.1", self.port))
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
