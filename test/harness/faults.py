@@ -121,11 +121,16 @@ def refusal(code: int, of_watches: bool = True) -> Fault:
 
 
 def bad_token(trial: Trial, seconds: float) -> None:
-    before = _complaints(trial, "Unauthorized")
+    """The daemon reads the file once a minute, but at once after it has failed to connect."""
+    before, refused = trial.relay.unauthorized, trial.relay.refused
     trial.token_file.write_text("expired")
+    trial.relay.is_down = True
     trial.relay.cut()
+    eventually(lambda: trial.relay.refused > refused, "a refused connection")
+    trial.relay.heal()
+    eventually(lambda: trial.relay.unauthorized > before, "a 401")
     _edit_and_wait(trial, seconds)
-    eventually(lambda: _complaints(trial, "Unauthorized") > before, "a 401")
+    assert not trial.is_converged(), "the daemon got by with a token that is not valid"
     trial.token_file.write_text(trial.cluster.tokens[DAEMON_USER])
 
 

@@ -28,6 +28,7 @@ H2_END_STREAM, H2_ACK, H2_END_HEADERS = 1, 1, 4
 # Only a watch event starts like this; objects and lists start with their kind or version.
 WATCH_EVENT = b'{"type":"'
 EXPIRY = b'"code":410'
+UNAUTHORIZED = b'"reason":"Unauthorized"'
 LEASE_BODY = b'"holderIdentity"'
 
 # It warns of every write to a connection that the other side has just closed.
@@ -124,7 +125,8 @@ class Relay:
         self.refused = 0
         self.refused_writes = 0  # Those to a Lease do not count.
         self.unforwarded = 0  # Connections for which the server was not there.
-        self.expiries = 0  # The server's own 410s.
+        self.expiries = 0  # The server's own 410s,
+        self.unauthorized = 0  # and its 401s.
         self.sent = bytearray()  # All that clients have sent.
 
         self._cluster = cluster
@@ -297,6 +299,7 @@ class _Connection:
                 if piece.starts_reply:
                     self._watches.discard(piece.stream)
                 self._relay.expiries += EXPIRY in piece.raw
+                self._relay.unauthorized += UNAUTHORIZED in piece.raw
                 if piece.is_watch_event:
                     self._watches.add(piece.stream)
                     self.carries_watch = True
