@@ -9,8 +9,8 @@
  *
  * - When a channel with transfers has received nothing for a while, we send a probe on it.
  * - When any request, a probe included, times out and its channel has received nothing since it was
- *   sent, we close the channel. The other transfers on it fail, their senders retry, and the
- * retries open a new channel. The other channels are probed at once.
+ *   sent, we close the channel. The other transfers on it fail, and their senders' retries open a
+ *   new channel. The other channels are probed at once.
  * - The timeout of a proxied request may be the kubelet's fault, so it only starts a probe.
  * - Over HTTP/1 each transfer has a connection to itself, about which a probe proves nothing. There
  *   each transfer has a limit on its own silence, and one that reaches it closes all channels.
@@ -68,7 +68,6 @@ struct cor_connection {
     struct cor_dlist idle; /* finished transfers, kept to reuse their easy handles */
     bool is_http1;         /* by the latest response */
     uint64_t patient_until_ms;
-    bool refuses_anonymous_probes;
     struct cor_timer trim;
 };
 
@@ -350,18 +349,6 @@ static struct cor_transfer *transfer_new(struct cor_connection *connection,
     return transfer;
 }
 
-/*
- * A probe goes without our token if the server lets it. A service account's has a kilobyte, which
- * libcurl never compresses, and that would be most of what an idle process sends.
- */
-static const char *authorization_for(const struct cor_transfer *transfer)
-{
-    const struct cor_connection *connection = transfer->connection;
-    bool is_anonymous =
-        transfer == transfer->channel->probe && !connection->refuses_anonymous_probes;
-    return is_anonymous ? NULL : connection->credentials.header;
-}
-
 static void send_on(struct channel *channel, struct cor_transfer *transfer)
 {
     transfer->channel = channel;
@@ -369,7 +356,8 @@ static void send_on(struct channel *channel, struct cor_transfer *transfer)
     transfer->sent_ms = cor_loop_now_ms(channel->connection->loop);
     cor_dlist_append(&channel->transfers, &transfer->link);
     limit_silence(transfer);
-    cor_exchange_prepare(&transfer->exchange, authorization_for(transfer), &channel->certificates);
+    cor_exchange_prepare(&transfer->exchange, channel->connection->credentials.header,
+                         &channel->certificates);
     curl_multi_add_handle(channel->multi.handle, transfer->exchange.easy);
 }
 
@@ -377,13 +365,13 @@ static void send_on(struct channel *channel, struct cor_transfer *transfer)
 static void on_probe_done(void *arg, const struct cor_response *response)
 {
     struct channel *channel = arg;
-    if (response->status == 401 || response->status == 403)
-        channel->connection->refuses_anonymous_probes = true;
+    (void)response;
     channel->probe = NULL;
     postpone_probe(channel);
     cor_timer_hasten(&channel->health_check, channel->quiet_ms);
 }
 
+/* It carries our token, as the server closes an HTTP/2 connection after an anonymous request. */
 static void probe(struct channel *channel)
 {
     struct cor_request request = {

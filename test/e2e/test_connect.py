@@ -4,6 +4,7 @@ import base64
 import json
 import socket
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -229,18 +230,19 @@ def test_a_key_must_belong_to_its_certificate(cluster, kubeconfig):
 
 
 @pytest.mark.slow
-def test_connections_that_fall_silent_are_replaced(
+def test_connections_are_kept_while_quiet_and_replaced_once_silent(
     cluster, api, namespace, kubeconfig, start_daemon
 ):
     with Wire(cluster.port) as wire:
         daemon = start_daemon(kubeconfig(f"https://{wire.address}"))
         LiveSet.create(api, new_set(namespace, "before", {"north": 1})).converge()
+        time.sleep(40)  # Two probes on each connection for watches.
         assert wire.connections == 3, "two for watches and one for all other requests"
 
         wire.forget_connections()
         after = LiveSet.create(api, new_set(namespace, "after", {"north": 1}))
 
-        # It takes 45 s to notice. A watch's own deadline would take five minutes or more.
+        # It takes up to 28 s to notice. A watch's own deadline would take 15 minutes or more.
         eventually(after.workloads, "a workload", timeout_s=150)
         daemon.stop()
 
