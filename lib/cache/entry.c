@@ -297,14 +297,14 @@ struct cor_span cor_controller_ref_in(struct cor_span metadata)
     return (struct cor_span){0};
 }
 
-static bool is_number(const char *text)
+bool cor_version_is_ordered(const char *version)
 {
-    return *text >= '1' && text[strspn(text, "0123456789")] == '\0';
+    return *version >= '1' && version[strspn(version, "0123456789")] == '\0';
 }
 
 bool cor_version_is_at_least(const char *a, const char *b)
 {
-    if (!is_number(a) || !is_number(b))
+    if (!cor_version_is_ordered(a) || !cor_version_is_ordered(b))
         return strcmp(a, b) == 0;
     size_t a_len = strlen(a);
     size_t b_len = strlen(b);

@@ -23,8 +23,7 @@
 enum {
     /* A watch asks to last between this and twice this, so that watches do not all end together. */
     WATCH_SHORTEST_S = 900,
-    HASTY_WATCH_MS = 900,   /* one that ends sooner was cut short, and is retried with backoff */
-    STEADY_WATCH_MS = 5000, /* one that breaks later is retried without */
+    STEADY_WATCH_MS = 5000, /* one that breaks later is retried without backoff */
     LONGEST_WATCH_LAG_MS = 60000,
 
     SLOW_LIST_MS = 10000, /* one that takes longer is out of date when it is complete */
@@ -38,6 +37,7 @@ enum {
     LONGEST_PAUSE_MS = 20000,
     LONGEST_RETRY_AFTER_MS = 60000,
     MOST_FAILURES = 4,
+    MOST_DENIALS = 2, /* a server that is starting can deny a request that its roles allow */
 };
 
 enum phase {
@@ -51,6 +51,15 @@ enum link {
     LINK_WORKS,
     LINK_LOST,
     LINK_HELD, /* see cor_informer_hold() */
+};
+
+/* Its part in the cluster's restore check, from cor_informer_resume() to cor_informer_trust(). */
+enum part {
+    PART_NONE,
+    PART_CHECKS,  /* for the others */
+    PART_GAVE_UP, /* it was to check for the others, and the server refused it */
+    PART_RELIES,  /* on those that check, and has skipped its own check */
+    PART_WAITS,   /* for those that check, and has a check or a list of its own to make */
 };
 
 struct catch_up {
@@ -87,8 +96,7 @@ struct cor_informer {
     /* What it and its cluster tell each other. */
     enum link link;
     bool others_work;
-    bool checks_for_others;
-    bool awaits_trust;
+    enum part part;
     bool has_found_restore;
 };
 
@@ -113,6 +121,13 @@ static void forget_catch_up(struct cor_informer *informer)
 {
     free(informer->catch_up.server_version);
     informer->catch_up = (struct catch_up){0};
+}
+
+/* After a break, the version that we were heading for is no longer the server's. */
+static void restart_catch_up(struct cor_informer *informer)
+{
+    free(cor_take(&informer->catch_up.server_version));
+    informer->catch_up.watches = 0;
 }
 
 static void ask_for_page(struct cor_informer *informer)
@@ -181,10 +196,19 @@ static void go_on(struct cor_informer *informer, enum phase phase, uint64_t paus
         announce(informer);
 }
 
+static void give_up_check(struct cor_informer *informer)
+{
+    if (cor_informer_is_checking(informer))
+        informer->part = PART_GAVE_UP;
+}
+
+/* Only a watch could have shown that a missing object was deleted, and not lost in a restore. */
 static void start_list(struct cor_informer *informer, uint64_t pause_ms)
 {
+    informer->has_found_restore |= informer->restore.missing != NULL;
+    cor_entry_free(cor_take(&informer->restore.missing));
+    give_up_check(informer);
     cor_pager_rewind(&informer->pager, false);
-    informer->checks_for_others = false;
     go_on(informer, LIST, pause_ms);
 }
 
@@ -269,8 +293,8 @@ static bool is_hopeless(const struct cor_informer *informer,
 {
     if (informer->state != COR_INFORMER_SYNCED && !result->is_broken_off)
         return true;
-    return informer->others_work &&
-           (result->error.code == COR_E_FORBIDDEN || informer->lone_failures >= MOST_FAILURES);
+    unsigned most = result->error.code == COR_E_FORBIDDEN ? MOST_DENIALS : MOST_FAILURES;
+    return informer->others_work && informer->lone_failures >= most;
 }
 
 static void note_failure(struct cor_informer *informer, const struct cor_list_watch_result *result)
@@ -284,12 +308,18 @@ static void note_failure(struct cor_informer *informer, const struct cor_list_wa
 }
 
 /* Whether the failure has nothing to do with where we stand, so that we can go on from there. */
-static bool can_resume(const struct cor_informer *informer, enum cor_code code)
+static bool can_resume(const struct cor_informer *informer,
+                       const struct cor_list_watch_result *result)
 {
-    /* One event that the server cannot convert, or that a proxy cuts, fails every watch over it. */
-    if (code == COR_E_UNAVAILABLE)
-        return informer->phase == LIST || informer->failures < MOST_FAILURES;
-    return code == COR_E_THROTTLED || code == COR_E_UNAUTHORIZED || code == COR_E_FORBIDDEN;
+    enum cor_code code = result->error.code;
+    if (code != COR_E_UNAVAILABLE)
+        return code == COR_E_THROTTLED || code == COR_E_UNAUTHORIZED || code == COR_E_FORBIDDEN;
+
+    /*
+     * One event that the server cannot convert, or that a proxy cuts, fails every watch over it.
+     * And a server that was restored during a list can refuse its next page for ever.
+     */
+    return informer->failures < MOST_FAILURES || (informer->phase == LIST && result->is_broken_off);
 }
 
 static void retry(struct cor_informer *informer, const struct cor_list_watch_result *result)
@@ -297,14 +327,16 @@ static void retry(struct cor_informer *informer, const struct cor_list_watch_res
     enum cor_code code = result->error.code;
     informer->retry_after_ms =
         now_ms(informer) + MIN(result->retry_after_ms, LONGEST_RETRY_AFTER_MS);
-    informer->checks_for_others &= result->is_broken_off;
+    restart_catch_up(informer);
+    if (!result->is_broken_off)
+        give_up_check(informer);
     if (code == COR_E_UNAVAILABLE || code == COR_E_UNAUTHORIZED) {
         informer->link = informer->link == LINK_HELD ? LINK_HELD : LINK_LOST;
         informer->catch_up.needs_check = true;
     }
 
     uint64_t pause_ms = backoff_ms(informer, result);
-    if (!can_resume(informer, code))
+    if (!can_resume(informer, result))
         start_list(informer, pause_ms);
     else if (informer->phase == LIST)
         go_on(informer, LIST, pause_ms);
@@ -316,7 +348,7 @@ static void recover(struct cor_informer *informer, const struct cor_list_watch_r
 {
     if (result->error.code == COR_E_NOT_FOUND) {
         informer->state = COR_INFORMER_UNSERVED;
-        informer->checks_for_others = false;
+        give_up_check(informer);
     } else if (result->error.code == COR_E_EXPIRED) {
         /* This is not logged, because every restart of the server causes it. */
         cor_pager_rewind(&informer->pager, true);
@@ -367,17 +399,18 @@ static void end_page(struct cor_informer *informer, const struct cor_list_watch_
         become_fresh(informer);
 }
 
-static void note_restore(struct cor_informer *informer)
+/* An aggregated API's versions may have no order. Then any change fails the check. */
+static bool can_find_restore(const struct cor_informer *informer)
 {
-    informer->has_found_restore = true;
-    start_list(informer, 0);
+    return cor_version_is_ordered(cursor(informer));
 }
 
 static void end_check(struct cor_informer *informer, const struct cor_list_watch_result *result)
 {
     cor_auto(cor_entry) found = cor_take(&informer->found);
     if (!cor_restore_check_passes(&informer->restore, cursor(informer), result->version, found)) {
-        note_restore(informer);
+        informer->has_found_restore = can_find_restore(informer);
+        start_list(informer, 0);
         return;
     }
     informer->catch_up.needs_check = false;
@@ -400,7 +433,7 @@ static bool has_caught_up(const struct cor_informer *informer,
     if (catch_up->server_version &&
         cor_version_is_at_least(cursor(informer), catch_up->server_version))
         return true;
-    return result->lasted_ms >= HASTY_WATCH_MS &&
+    return result->lasted_ms >= COR_SHORTEST_WATCH_MS &&
            result->lasted_ms <= (catch_up->watches + 1) * (uint64_t)PROMPT_CATCH_UP_MS &&
            result->change_bytes <= (catch_up->is_strict ? 0 : SMALL_BACKLOG_BYTES);
 }
@@ -422,7 +455,7 @@ static void end_catch_up(struct cor_informer *informer, const struct cor_list_wa
         catch_up->watches++;
         start_catch_up(informer, 0);
     } else if (informer->restore.missing) {
-        note_restore(informer);
+        start_list(informer, 0);
     } else if (lag_ms(informer) >= LONGEST_WATCH_LAG_MS) {
         cor_log_warn("the watch lags behind our writes; listing", "kind", informer->options.kind);
         start_list(informer, 0);
@@ -433,16 +466,6 @@ static void end_catch_up(struct cor_informer *informer, const struct cor_list_wa
 
 static void end_watch(struct cor_informer *informer, const struct cor_list_watch_result *result)
 {
-    if (result->change_bytes == 0 && result->lasted_ms < HASTY_WATCH_MS) {
-        /* This is not logged, because a server that is shutting down does it. */
-        informer->checks_for_others = false;
-        if (++informer->failures < MOST_FAILURES)
-            start_catch_up(informer, backoff_ms(informer, result));
-        else
-            start_list(informer, backoff_ms(informer, result));
-        return;
-    }
-
     informer->has_expired = false;
     if (informer->phase == CATCH_UP)
         end_catch_up(informer, result);
@@ -542,7 +565,7 @@ bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t d
 bool cor_informer_is_stale(const struct cor_informer *informer)
 {
     return informer->state == COR_INFORMER_SYNCED &&
-           (informer->phase != WATCH || informer->awaits_trust);
+           (informer->phase != WATCH || informer->part != PART_NONE);
 }
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)
@@ -553,6 +576,7 @@ const struct cor_store *cor_informer_store(const struct cor_informer *informer)
 /* Gives up the watch, and starts on a check. A list goes on, and is checked when it is complete. */
 static void interrupt(struct cor_informer *informer)
 {
+    restart_catch_up(informer);
     informer->catch_up.needs_check = true;
     if (informer->phase == LIST || informer->state == COR_INFORMER_UNSERVED)
         return;
@@ -561,12 +585,11 @@ static void interrupt(struct cor_informer *informer)
 }
 
 /*
- * The check is a consistent read. From Kubernetes 1.31 the server answers it only once its watch
- * cache has every change before it, so the watch that follows cannot miss one.
+ * The check is a consistent read, so the version that it finds is past every write so far. A quiet
+ * kind never reaches that version, and relies on the watch cache being less than a second behind.
  */
 void cor_informer_catch_up(struct cor_informer *informer)
 {
-    forget_catch_up(informer);
     informer->catch_up.is_strict = true;
     interrupt(informer);
 }
@@ -575,9 +598,9 @@ void cor_informer_relist(struct cor_informer *informer)
 {
     if (informer->state == COR_INFORMER_UNSERVED)
         informer->state = COR_INFORMER_STARTING;
-    informer->has_found_restore = false;
     cor_list_watch_cancel(&informer->source);
     start_list(informer, 0);
+    informer->has_found_restore = false;
 }
 
 void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry)
@@ -627,9 +650,9 @@ void cor_informer_hold(struct cor_informer *informer, bool is_server_down)
 void cor_informer_resume(struct cor_informer *informer, bool must_check)
 {
     informer->link = LINK_WORKS;
-    informer->awaits_trust = true;
-    informer->checks_for_others = must_check;
-    if (informer->phase == CHECK && !must_check && !informer->catch_up.is_strict) {
+    informer->part = must_check ? PART_CHECKS : PART_WAITS;
+    if (!must_check && cor_informer_newest_version(informer) && !informer->catch_up.is_strict) {
+        informer->part = PART_RELIES;
         informer->catch_up.needs_check = false;
         informer->phase = CATCH_UP;
     }
@@ -638,21 +661,35 @@ void cor_informer_resume(struct cor_informer *informer, bool must_check)
         go_on(informer, informer->phase, 0);
 }
 
+void cor_informer_check_alone(struct cor_informer *informer)
+{
+    if (informer->part == PART_RELIES)
+        interrupt(informer);
+    if (informer->part == PART_RELIES || informer->part == PART_GAVE_UP)
+        informer->part = PART_WAITS;
+}
+
 void cor_informer_trust(struct cor_informer *informer)
 {
-    informer->awaits_trust = false;
+    informer->part = PART_NONE;
 }
 
 const char *cor_informer_newest_version(const struct cor_informer *informer)
 {
-    if (informer->phase != CHECK || informer->state == COR_INFORMER_UNSERVED)
+    if (informer->phase != CHECK || informer->state != COR_INFORMER_SYNCED ||
+        !can_find_restore(informer))
         return NULL;
     return informer->restore.newest ? cor_entry_version(informer->restore.newest) : "1";
 }
 
 bool cor_informer_is_checking(const struct cor_informer *informer)
 {
-    return informer->checks_for_others && (informer->phase == CHECK || informer->restore.missing);
+    return informer->part == PART_CHECKS && (informer->phase == CHECK || informer->restore.missing);
+}
+
+bool cor_informer_has_given_up_check(const struct cor_informer *informer)
+{
+    return informer->part == PART_GAVE_UP;
 }
 
 bool cor_informer_has_found_restore(const struct cor_informer *informer)

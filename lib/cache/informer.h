@@ -91,22 +91,28 @@ void cor_informer_hold(struct cor_informer *informer, bool is_server_down);
 void cor_informer_resume(struct cor_informer *informer, bool must_check);
 void cor_informer_trust(struct cor_informer *informer);
 
+/* Has it make the check that it skipped when it was resumed, since another has given up. */
+void cor_informer_check_alone(struct cor_informer *informer);
+
 /*
  * How much its restore check would show: the version of the newest change that it knows, "1" if it
- * knows none, or NULL if it is listing and cannot check.
+ * knows none, or NULL if it cannot check for others, as while it is listing.
  */
 const char *cor_informer_newest_version(const struct cor_informer *informer);
 
 /* Whether it was resumed with `must_check`, and has no result yet. */
 bool cor_informer_is_checking(const struct cor_informer *informer);
 
-/* Whether it has found the server to be restored, since the last cor_informer_relist(). */
+/* Whether that check has ended without a result, since the last cor_informer_check_alone(). */
+bool cor_informer_has_given_up_check(const struct cor_informer *informer);
+
+/* Whether it has found signs of a restore, since the last cor_informer_relist(). */
 bool cor_informer_has_found_restore(const struct cor_informer *informer);
 
 /* Whether it has caught up, and its watch has not failed since. */
 bool cor_informer_is_watching(const struct cor_informer *informer);
 
-/* Says whether some other informer is watching. Only then can this one be given up. */
+/* Says whether any informer of the cluster is watching. Only then can this one be given up. */
 void cor_informer_set_others_work(struct cor_informer *informer, bool others_work);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cache/list_watch.h"
 
+#include "client/reply.h"
 #include "client/status.h"
 
 #include <inttypes.h>
@@ -76,16 +77,39 @@ static bool on_data(void *arg, const char *data, size_t len)
     return cor_scan_list(&source->scanner, data, len, take_item, source, err);
 }
 
-static void find_error(const struct cor_list_watch *source, const struct cor_response *response,
+/*
+ * A caching proxy may serve some kinds by itself even while it is online. So only the first such
+ * reply fails, which has the cluster find out whether the server is down.
+ */
+static bool check_origin(struct cor_list_watch *source, const struct cor_response *response,
+                         struct cor_error *err)
+{
+    bool expects_audit_id = source->had_audit_id;
+    if (cor_reply_may_be_cached(response))
+        source->had_audit_id = response->has_audit_id;
+    return cor_reply_check_origin(response, expects_audit_id, err);
+}
+
+static bool has_ended_at_once(const struct cor_list_watch_result *result)
+{
+    return result->change_bytes == 0 && result->lasted_ms < COR_SHORTEST_WATCH_MS;
+}
+
+static void find_error(struct cor_list_watch *source, const struct cor_response *response,
                        struct cor_list_watch_result *result)
 {
-    if (source->stream_error.code != COR_OK) {
+    if (!check_origin(source, response, &result->error)) {
+        result->is_broken_off = true;
+    } else if (source->stream_error.code != COR_OK) {
         result->error = source->stream_error;
     } else if (response->error.code != COR_OK) {
         result->error = response->error;
         result->is_broken_off = response->status < 300;
     } else if (source->is_watch && source->scanner.partial.len > 0) {
         cor_fail(&result->error, COR_E_UNAVAILABLE, "the watch ended in the middle of a line");
+        result->is_broken_off = true;
+    } else if (source->is_watch && has_ended_at_once(result)) {
+        cor_fail(&result->error, COR_E_UNAVAILABLE, "the watch ended as soon as it had begun");
         result->is_broken_off = true;
     } else if (!source->is_watch && !result->version) {
         cor_fail(&result->error, COR_E_INVALID, "the reply is not a complete list");

@@ -8,6 +8,10 @@
 #include "cache/informer.h"
 #include "cache/scanner.h"
 
+enum {
+    COR_SHORTEST_WATCH_MS = 900 /* one that ends sooner was cut short, and fails if it was empty */
+};
+
 /* How a request ended. It is borrowed until the callback returns. */
 struct cor_list_watch_result {
     struct cor_error error;
@@ -37,6 +41,7 @@ struct cor_list_watch {
 
     struct cor_call *call; /* NULL between requests */
     bool limits_silence;   /* see struct cor_response */
+    bool had_audit_id;     /* the last reply that a proxy could have made up: see client/reply.h */
     bool is_watch;
     uint64_t started_ms;
     size_t change_bytes;

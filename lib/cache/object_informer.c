@@ -98,6 +98,16 @@ json_t *cor_object_informer_object_new(const struct cor_object_informer *watched
     return cor_entry_object_new(entry, NULL, api_version, watched->options.kind->name);
 }
 
+bool cor_object_informer_is_stale(const struct cor_object_informer *watched)
+{
+    return cor_informer_is_stale(watched->informer);
+}
+
+void cor_object_informer_refresh(struct cor_object_informer *watched)
+{
+    cor_informer_relist(watched->informer);
+}
+
 uint64_t cor_object_informer_age_ms(const struct cor_object_informer *watched)
 {
     return cor_loop_now_ms(watched->options.loop) - watched->changed_ms;

@@ -13,7 +13,7 @@ struct cor_object_informer_options {
     struct cor_key key;
     const char *const *fields; /* as in cor_watch.fields */
 
-    /* Hastened when the object becomes known, and whenever it changes. */
+    /* Hastened when the object becomes known, and whenever it changes or stops being stale. */
     struct cor_timer *review;
 };
 
@@ -28,6 +28,12 @@ const struct cor_resource *cor_object_informer_resource(const struct cor_object_
 /* Until it is known, a NULL object means nothing. Afterwards it means that there is none. */
 bool cor_object_informer_is_known(const struct cor_object_informer *watched);
 json_t *cor_object_informer_object_new(const struct cor_object_informer *watched);
+
+/* Whether it is known, but may be out of date. Nothing should be written from it meanwhile. */
+bool cor_object_informer_is_stale(const struct cor_object_informer *watched);
+
+/* Makes it stale until the object has been read again. */
+void cor_object_informer_refresh(struct cor_object_informer *watched);
 
 /* How long ago a kept field was seen to change. */
 uint64_t cor_object_informer_age_ms(const struct cor_object_informer *watched);

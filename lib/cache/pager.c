@@ -17,8 +17,8 @@ void cor_pager_release(struct cor_pager *pager)
 }
 
 /*
- * The server forgets a list after some minutes. Over a slow link, that may happen every time before
- * the last page has come. So then we ask for everything in one reply, which cannot expire.
+ * The server forgets a list after some minutes. With outages between its pages, that may happen
+ * every time. So then we ask for everything in one reply, which cannot expire.
  */
 unsigned cor_pager_limit(const struct cor_pager *pager)
 {

@@ -361,14 +361,18 @@ static void send_on(struct channel *channel, struct cor_transfer *transfer)
     curl_multi_add_handle(channel->multi.handle, transfer->exchange.easy);
 }
 
-/* Any status proves the connection alive, and after a timeout the channel is closing already. */
+/*
+ * Any status proves the connection alive, and after a timeout in silence the channel is closing
+ * already. If something came on the channel meanwhile, the next probe is due counting from then.
+ */
 static void on_probe_done(void *arg, const struct cor_response *response)
 {
     struct channel *channel = arg;
     (void)response;
     channel->probe = NULL;
-    postpone_probe(channel);
-    cor_timer_hasten(&channel->health_check, channel->quiet_ms);
+    if (channel->probe_due_ms <= cor_loop_now_ms(channel->connection->loop))
+        postpone_probe(channel);
+    cor_timer_hasten(&channel->health_check, 0);
 }
 
 /* It carries our token, as the server closes an HTTP/2 connection after an anonymous request. */

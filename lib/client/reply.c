@@ -7,8 +7,7 @@ static struct cor_span metadata_in(const char *body, size_t len)
     return cor_span_get(cor_span_of(body, len), "metadata");
 }
 
-/* The server gives a UID and a version to all that it stores. Each of our PUTs changes something.
- */
+/* All that the server stores has a UID and a version. Each of our PUTs changes something. */
 static bool shows_stored_write(const struct cor_request *request,
                                const struct cor_response *response)
 {
@@ -22,20 +21,30 @@ static bool shows_stored_write(const struct cor_request *request,
     return !cor_span_equal(version, cor_span_get(sent, "resourceVersion"));
 }
 
+/* A gateway's own refusal, such as a 401 or a 413, means what it says. */
+bool cor_reply_may_be_cached(const struct cor_response *response)
+{
+    return response->status / 100 == 2 || response->status == 400 || response->status == 404;
+}
+
+/* By its body, a cached copy looks like the server's reply. Only the header tells them apart. */
+bool cor_reply_check_origin(const struct cor_response *response, bool expects_audit_id,
+                            struct cor_error *err)
+{
+    if (!expects_audit_id || response->has_audit_id || !cor_reply_may_be_cached(response))
+        return true;
+    return cor_fail(err, COR_E_UNAVAILABLE,
+                    "a proxy answered in place of the API server, with HTTP status %d",
+                    response->status);
+}
+
 bool cor_reply_check(const struct cor_request *request, const struct cor_response *response,
                      bool expects_audit_id, struct cor_error *err)
 {
-    /*
-     * By its body, a cached copy looks like the reply to a patch that changed nothing. Only the
-     * header tells them apart. A gateway's own refusal, such as a 401 or a 413, stands without it.
-     */
-    bool is_success = response->status / 100 == 2;
-    bool may_be_cached = is_success || response->status == 400 || response->status == 404;
-    if (may_be_cached && expects_audit_id && !response->has_audit_id)
-        return cor_fail(err, COR_E_UNAVAILABLE,
-                        "a proxy answered in place of the API server, with HTTP status %d",
-                        response->status);
+    if (!cor_reply_check_origin(response, expects_audit_id, err))
+        return false;
 
+    bool is_success = response->status / 100 == 2;
     bool is_storing =
         !cor_str_equal(request->method, "GET") && !cor_str_equal(request->method, "DELETE");
     if (is_success && is_storing && !shows_stored_write(request, response))

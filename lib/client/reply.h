@@ -1,5 +1,5 @@
 /*
- * Whether a reply about one object is the API server's own word.
+ * Whether a reply is the API server's own word.
  *
  * A caching proxy that has lost its link, such as OpenYurt's yurthub, answers in the server's
  * place. It sends a create back with 201. It answers a GET, a PUT or a PATCH with 200 and its
@@ -10,10 +10,17 @@
 
 #include "client/transport.h"
 
+/* Whether its status is one of those. */
+bool cor_reply_may_be_cached(const struct cor_response *response);
+
 /*
- * Fails with COR_E_UNAVAILABLE if `response` may be such an answer. `expects_audit_id` says that
- * an earlier reply had that header, and so that nothing on the way removes it.
+ * Fails with COR_E_UNAVAILABLE if `response` is such an answer. `expects_audit_id` says that an
+ * earlier reply had that header, and so that nothing on the way removes it.
  */
+bool cor_reply_check_origin(const struct cor_response *response, bool expects_audit_id,
+                            struct cor_error *err);
+
+/* The same for a request about one object. A write's reply must also show that it was stored. */
 bool cor_reply_check(const struct cor_request *request, const struct cor_response *response,
                      bool expects_audit_id, struct cor_error *err);
 

@@ -71,9 +71,13 @@ static void resume_informers(const struct cor_cluster *cluster)
 static void conclude_restore_checks(const struct cor_vec *informers)
 {
     if (any(informers, cor_informer_has_found_restore)) {
-        cor_log_warn("the API server has gone back in time; listing every kind again");
+        cor_log_warn("the API server may have gone back in time; listing every kind again");
         cor_vec_each (struct cor_informer, informer, informers)
             cor_informer_relist(informer);
+    }
+    if (any(informers, cor_informer_has_given_up_check)) {
+        cor_vec_each (struct cor_informer, informer, informers)
+            cor_informer_check_alone(informer);
     }
     if (!any(informers, cor_informer_is_checking)) {
         cor_vec_each (struct cor_informer, informer, informers)

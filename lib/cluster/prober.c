@@ -24,13 +24,13 @@ struct cor_prober {
 };
 
 /*
- * The gateway's errors mean that no server is behind it, and after a 401 no other request can
- * succeed either. Any other status comes from a server that is there, even a 500, which only says
- * that one of its own checks fails.
+ * A gateway's errors mean that no server is behind it, and so does the 400 of an offline yurthub.
+ * After a 401 no other request can succeed either. Any other status comes from a server that is
+ * there, even a 500, which only says that one of its own checks fails.
  */
 static bool is_up(int status)
 {
-    return status != 0 && status != 401 && (status < 502 || status > 504);
+    return status != 0 && status != 400 && status != 401 && (status < 502 || status > 504);
 }
 
 /* The random part keeps the processes of a whole fleet from coming back in the same instant. */

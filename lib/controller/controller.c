@@ -56,7 +56,7 @@ struct cor_controller_instance {
     const struct cor_kind *missing; /* the unserved kind that it waits for, as last logged */
     bool may_write;                 /* it is no standby */
     bool wants_informers;           /* every kind that it requires is served */
-    bool is_started;                /* those are synced too, and we may write */
+    bool is_started;                /* those are synced too and have been fresh, and we may write */
     bool is_paused;                 /* the cluster is down, or one of its caches is stale */
     bool has_settled;
 };
@@ -224,7 +224,8 @@ void cor_controller_update(struct cor_controller_instance *instance, bool may_wr
     update_informers(instance);
     update_pause(instance);
 
-    bool can_run = may_write && instance->wants_informers;
+    bool can_run =
+        may_write && instance->wants_informers && (instance->is_started || !instance->is_paused);
     bool has_changed = false;
     cor_each_source (source, &instance->context.sources) {
         enum cor_kind_state state = cor_shared_informer_state(source->informer);

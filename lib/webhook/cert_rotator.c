@@ -172,6 +172,13 @@ static uint64_t pause_ms(const struct cor_cert_rotator *rotator)
     return MAX(MAX(paced_ms, rotator->retry_ms), now_ms) - now_ms;
 }
 
+static bool may_write(const struct cor_cert_rotator *rotator)
+{
+    return is_leading(rotator) && !rotator->write &&
+           !cor_object_informer_is_stale(rotator->secret.informer) &&
+           !cor_object_informer_is_stale(rotator->configuration.informer);
+}
+
 static void act(struct cor_cert_rotator *rotator, const struct cor_rotation *rotation,
                 const struct cor_rotation_input *input)
 {
@@ -179,7 +186,7 @@ static void act(struct cor_cert_rotator *rotator, const struct cor_rotation *rot
         cor_timer_start(&rotator->timer, (uint64_t)rotation->wait_s * 1000);
         return;
     }
-    uint64_t wait_ms = is_leading(rotator) && !rotator->write ? pause_ms(rotator) : RECHECK_MS;
+    uint64_t wait_ms = may_write(rotator) ? pause_ms(rotator) : RECHECK_MS;
     struct cor_error err;
     if (wait_ms > 0)
         cor_timer_start(&rotator->timer, wait_ms);
@@ -277,16 +284,17 @@ void cor_cert_rotator_free(struct cor_cert_rotator *rotator)
     free(rotator);
 }
 
+/* Each term reads both objects afresh, since another leader may have changed them. */
 void cor_cert_rotator_lead(struct cor_cert_rotator *rotator)
 {
     struct cor_key key = {"", rotator->options.webhook->configuration};
     if (!is_leading(rotator))
         rotator->configuration =
             watch(rotator, &cor_builtin_webhook_configuration, key, configuration_fields);
+    cor_object_informer_refresh(rotator->secret.informer);
     cor_timer_hasten(&rotator->timer, 0);
 }
 
-/* The next term reads the configuration afresh, since another leader may have changed it. */
 void cor_cert_rotator_stand_by(struct cor_cert_rotator *rotator)
 {
     cor_call_cancel(cor_take(&rotator->write));

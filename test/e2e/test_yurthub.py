@@ -1,8 +1,11 @@
 """Running behind a proxy that answers by itself while it is offline, as yurthub does."""
 
+import time
+
 import pytest
 
 from harness import kinds
+from harness.audit import DAEMON_USER
 from harness.election import election_flags
 from harness.wait import eventually
 from harness.yurtappset import LiveSet, new_set
@@ -55,6 +58,23 @@ def test_a_patch_that_the_proxy_answers_is_sent_again(
         hub.go_online()
         eventually(lambda: api.refresh(deployment)["spec"]["replicas"] == 1)
         web.converge()
+
+
+@pytest.mark.slow
+def test_an_outage_is_waited_out_without_a_list(cluster, api, audit, namespace, start_daemon):
+    with Yurthub(cluster, caches=False) as hub:
+        daemon = start_daemon(
+            hub.kubeconfig, "--controllers=yurtappset", f"--namespace={namespace}"
+        )
+        daemon.wait_until_started("yurtappset")
+        began = time.time()
+
+        hub.go_offline()
+        eventually(lambda: daemon.logs("the API server is down; waiting for it"), timeout_s=90)
+        web = LiveSet.create(api, new_set(namespace, "web", {"north": 1}))
+        hub.go_online()
+        web.converge()
+        assert not [read for read in audit.reads(began, DAEMON_USER) if read.is_full_list]
 
 
 def test_a_cached_lease_keeps_nobody_leading(cluster, api, namespace, start_daemon):

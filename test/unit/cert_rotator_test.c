@@ -73,6 +73,14 @@ static void lead(void)
     cor_cert_rotator_lead(rotator);
     cor_loop_advance(loop, 0);
     answer(LIST_CONFIGURATION, 200, LIST(CONFIGURATION));
+    ck_assert_uint_eq(cor_client_writes_in_flight(client), 0);
+
+    json_auto_t *list = json_of(LIST(""));
+    if (secret)
+        cor_append(list, secret, "items");
+    cor_auto_buf text = {0};
+    cor_json_write(&text, list);
+    answer(LIST_SECRET, 200, text.data);
 }
 
 static void start_leading(void)
@@ -196,6 +204,7 @@ START_TEST(a_standby_awaits_a_leader_only_for_what_a_leader_would_mend)
 START_TEST(a_secret_that_cannot_be_read_is_not_taken_for_absent)
 {
     cor_cert_rotator_lead(rotator);
+    cor_loop_advance(loop, 0);
     answer(LIST_SECRET, _i ? 403 : 404, NULL);
     ck_assert_uint_eq(cor_client_writes_in_flight(client), 0);
 

@@ -206,8 +206,8 @@ static const struct {
     bool stays_fresh;
 } endings[] = {
     {{200, EVENT("ADDED", POD("b", "11"))}, WATCH "11", 0, true},
-    {{200, EVENT("BOOKMARK", "{'metadata':{'resourceVersion':'40'}}")}, WATCH "40", 800},
-    {{200, ""}, WATCH "10", 800},
+    {{200, EVENT("BOOKMARK", "{'metadata':{'resourceVersion':'40'}}")}, CHECK("a"), 800},
+    {{200, ""}, CHECK("a"), 800},
     {{410, STATUS(410, )}, LIST, 0},
     {{200, EVENT("ERROR", STATUS(410, ))}, LIST, 0},
     {{504, STATUS(504, ",'message':'Too large resource version'"), 1000}, LIST, 0},
@@ -562,6 +562,110 @@ START_TEST(an_unwanted_object_still_moves_the_cursor)
 }
 END_TEST
 
+START_TEST(the_servers_version_from_before_an_outage_ends_no_catch_up)
+{
+    sync_one_pod();
+    reply((struct reply){0});
+    pass_check();
+    exchange(WATCH "10", 0, NULL);
+    cor_informer_hold(informer, true);
+    cor_informer_resume(informer, false);
+    cor_informer_trust(informer);
+
+    cor_auto_free char *event = large_event_new(16);
+    catch_up(WATCH "10", event);
+    ck_assert(cor_informer_is_stale(informer));
+}
+END_TEST
+
+START_TEST(a_missing_object_that_no_watch_can_explain_counts_as_a_restore)
+{
+    sync_one_pod();
+    reply((struct reply){0});
+    exchange(CHECK("a"), 200, AT("99", ));
+    exchange(WATCH "10", 200, EVENT("ERROR", STATUS(410, )));
+    ck_assert(cor_informer_has_found_restore(informer));
+    cor_informer_relist(informer);
+    ck_assert(!cor_informer_has_found_restore(informer));
+}
+END_TEST
+
+START_TEST(versions_without_an_order_are_no_sign_of_a_restore)
+{
+    exchange(LIST, 200, AT("x", POD("a", "x")));
+    exchange(WATCH "x", 0, NULL);
+    ck_assert_ptr_null(cor_informer_newest_version(informer));
+    exchange(CHECK("a"), 200, AT("y", POD("a", "x")));
+    expect(LIST);
+    ck_assert(!cor_informer_has_found_restore(informer));
+}
+END_TEST
+
+START_TEST(it_makes_its_own_check_once_another_has_given_up)
+{
+    sync_one_pod();
+    cor_informer_hold(informer, true);
+    cor_informer_resume(informer, true);
+    exchange(CHECK("a"), 403, STATUS(403, ));
+    ck_assert(cor_informer_has_given_up_check(informer) && !cor_informer_is_checking(informer));
+
+    cor_informer_hold(informer, true);
+    cor_informer_resume(informer, false);
+    expect(WATCH "10");
+    cor_informer_check_alone(informer);
+    expect(CHECK("a"));
+}
+END_TEST
+
+START_TEST(a_page_that_the_server_keeps_refusing_starts_the_list_over)
+{
+    exchange(LIST, 200, PAGE("'resourceVersion':'9','continue':'x'", POD("a", "3")));
+    for (int i = 0; i < 4; i++)
+        exchange(LIST "&continue=x", 500, STATUS(500, ));
+    expect(LIST);
+}
+END_TEST
+
+START_TEST(watches_that_end_at_once_are_failures)
+{
+    cor_informer_set_others_work(informer, true);
+    sync_one_pod();
+    for (int i = 0; i < 3; i++) {
+        exchange(WATCH "10", 200, "");
+        ck_assert(cor_informer_is_failing(informer));
+        pass_check();
+    }
+    exchange(WATCH "10", 200, "");
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_CANNOT_LIST);
+}
+END_TEST
+
+START_TEST(one_denial_does_not_make_a_kind_forbidden)
+{
+    cor_informer_set_others_work(informer, true);
+    sync_one_pod();
+    exchange(WATCH "10", 403, STATUS(403, ));
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_SYNCED);
+    exchange(WATCH "10", 403, STATUS(403, ));
+    ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_FORBIDDEN);
+}
+END_TEST
+
+START_TEST(the_first_answer_of_a_proxy_counts_as_a_lost_link)
+{
+    script.has_audit_id = true;
+    sync_one_pod();
+    script.has_audit_id = false;
+    cor_loop_advance(loop, 20000);
+    reply((struct reply){(int[]){200, 400, 404}[_i]});
+    ck_assert(cor_informer_is_stale(informer) && cor_informer_has_lost_link(informer));
+
+    pass_check();
+    catch_up(WATCH "10", "");
+    expect_fresh(WATCH "10");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -592,4 +696,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, watches_that_are_slowly_refused_have_not_recovered);
     tcase_add_test(tests, checks_between_broken_watches_do_not_hide_how_long_that_has_lasted);
     tcase_add_test(tests, an_unwanted_object_still_moves_the_cursor);
+    tcase_add_test(tests, the_servers_version_from_before_an_outage_ends_no_catch_up);
+    tcase_add_test(tests, a_missing_object_that_no_watch_can_explain_counts_as_a_restore);
+    tcase_add_test(tests, versions_without_an_order_are_no_sign_of_a_restore);
+    tcase_add_test(tests, it_makes_its_own_check_once_another_has_given_up);
+    tcase_add_test(tests, a_page_that_the_server_keeps_refusing_starts_the_list_over);
+    tcase_add_test(tests, watches_that_end_at_once_are_failures);
+    tcase_add_test(tests, one_denial_does_not_make_a_kind_forbidden);
+    tcase_add_loop_test(tests, the_first_answer_of_a_proxy_counts_as_a_lost_link, 0, 3);
 }

@@ -58,6 +58,7 @@ void script_reply(struct script *script, const char *line, struct reply reply)
         .body_len = is_streamed ? 0 : strlen(body),
         .retry_after_ms = reply.retry_after_ms,
         .etag = reply.etag,
+        .has_audit_id = script->has_audit_id,
         .has_new_credentials = reply.status == 401 && script->has_new_credentials,
         .limits_silence = script->limits_silence,
     };

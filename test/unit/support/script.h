@@ -10,6 +10,7 @@ struct script {
     struct cor_vec pending;   /* of struct cor_request, oldest first */
     bool has_new_credentials; /* for every 401 to report */
     bool limits_silence;      /* for every response to report */
+    bool has_audit_id;        /* likewise */
 };
 
 struct reply {
