@@ -406,7 +406,7 @@ START_TEST(it_takes_the_flag_a_daemon_and_the_lead)
     cor_loop_advance(loop, MINUTE_MS);
     ck_assert_uint_eq(shelves.pending.len, 0);
     cor_manager_lead(manager);
-    cor_loop_advance(loop, 0);
+    cor_loop_advance(loop, 1000); /* to catch up */
     ck_assert_uint_eq(shelves.pending.len, _i == 2);
 }
 END_TEST

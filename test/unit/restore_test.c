@@ -1,4 +1,5 @@
 /* A server that comes back from a backup while the link is down. */
+#include "base/text.h"
 #include "controller/controller.h"
 #include "support/notes.h"
 
@@ -99,6 +100,37 @@ START_TEST(no_kind_is_trusted_before_every_check_has_ended)
 }
 END_TEST
 
+static int look_ups;
+
+static void count_look_up(void *arg, const struct cor_request *request, int status,
+                          uint64_t duration_ms)
+{
+    (void)arg, (void)status, (void)duration_ms;
+    look_ups += cor_ends_with(request->target, "limit=1");
+}
+
+/* Two kinds in three namespaces make six informers. */
+START_TEST(four_informers_check_for_all_unless_the_server_refuses_them)
+{
+    const struct cor_controller_instance *notes = cor_manager_controllers(manager)->items[0];
+    const struct cor_controller *controllers[] = {cor_controller_context(notes)->controller, NULL};
+    struct cor_manager_options options = {controllers, COR_STRINGS("a", "b", "c")};
+    cor_manager_free(manager);
+    manager = cor_manager_new(loop, client, &options);
+    cor_loop_advance(loop, 10000);
+
+    relay.unreachable = "/";
+    relay_cut(&relay);
+    cor_loop_advance(loop, 3000);
+    relay.unreachable = NULL;
+    relay.forbidden = _i ? "limit=1" : NULL;
+    cor_client_observe(client, count_look_up, NULL);
+    cor_loop_advance(loop, 600);
+    ck_assert_int_eq(look_ups, _i ? 6 : 4);
+    cor_manager_free(cor_take(&manager));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up_notes, tear_down_notes);
@@ -106,4 +138,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_child_that_the_backup_lacks_is_made_again);
     tcase_add_test(tests, a_restore_that_one_kind_shows_has_the_others_listed_too);
     tcase_add_test(tests, no_kind_is_trusted_before_every_check_has_ended);
+    tcase_add_loop_test(tests, four_informers_check_for_all_unless_the_server_refuses_them, 0, 2);
 }

@@ -142,7 +142,7 @@ START_TEST(a_standby_has_zeros_and_caches_but_no_gauges)
 
     cor_manager_lead(manager);
     ck_assert(cor_manager_has_settled(manager));
-    scrape_after(0);
+    scrape_after(1000); /* to catch up */
     assert_line("lids{namespace='n',jar='jam'} 1");
 }
 END_TEST
