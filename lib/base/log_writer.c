@@ -23,7 +23,8 @@
 #include <unistd.h>
 
 enum {
-    RETRY_MS = 50
+    RETRY_MS = 50,
+    RETRY_ERROR_MS = 5000,
 };
 
 struct line {
@@ -112,8 +113,9 @@ static int write_queue(struct cor_log_writer *writer)
 static void flush(void *arg)
 {
     struct cor_log_writer *writer = arg;
-    if (write_queue(writer) != 0)
-        cor_timer_hasten(&writer->retry, RETRY_MS);
+    int status = write_queue(writer);
+    if (status != 0)
+        cor_timer_hasten(&writer->retry, status == EAGAIN ? RETRY_MS : RETRY_ERROR_MS);
 }
 
 void cor_log_writer_add(struct cor_log_writer *writer, const struct cor_buf *line)
