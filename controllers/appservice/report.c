@@ -121,7 +121,7 @@ static void report_dependencies(const struct asvc *service, struct cor_plan *pla
  */
 static bool is_settled(const struct asvc *service)
 {
-    return !service->kind || (service->workload && workload_is_rolled_out(service->workload) &&
+    return !service->kind || (service->workload && app_workload_is_rolled_out(service->workload) &&
                               !outcomes_of(service->view).touched_workload);
 }
 

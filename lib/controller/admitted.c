@@ -50,7 +50,7 @@ static bool may_be_altered(const struct cor_step *step)
 bool cor_last_writes_need_recheck(const struct cor_last_writes *writes, const struct cor_plan *plan)
 {
     cor_vec_each (const struct cor_step, step, &plan->steps) {
-        if (!may_be_altered(step) || step->made_resource_version || step->is_record)
+        if (!may_be_altered(step) || step->verb != COR_VERB_UPDATE || step->is_record)
             continue;
         const struct last_write *earlier = cor_map_get(&writes->by_id, step->uid);
         if (!earlier || !cor_intent_covers(&earlier->intent, &step->intent))
@@ -126,11 +126,30 @@ static char *entry_new(const char *wanted_part, const json_t *have)
     return cor_format("%s%.*s", wanted_part, HASH_LEN, cor_json_sha256(have ?: json_null()).hex);
 }
 
+static bool is_recorded(void *record, const char *path, const json_t *have, const json_t *want)
+{
+    const char *stored = cor_get_str(record, path);
+    if (!stored)
+        return false;
+    cor_auto_free char *wanted_part = wanted_part_new(want);
+    cor_auto_free char *entry = entry_new(wanted_part, have);
+    cor_auto_free char *any = cor_format("%s" ANY_VALUE, wanted_part);
+    return cor_str_equal(stored, entry) || cor_str_equal(stored, any);
+}
+
+json_t *cor_admitted_new(const json_t *stored, const json_t *updated)
+{
+    json_auto_t *record = record_new(stored);
+    if (cor_len(record) == 0)
+        return cor_copy(updated);
+    return cor_diff_undone_new(stored, updated, is_recorded, record);
+}
+
 /* Holding the differences against the record and the last write. */
 
 struct review {
-    const json_t *stored; /* the record that the object has */
-    json_t *record;       /* the one that it should have */
+    json_t *stored; /* the record that the object has */
+    json_t *record; /* the one that it should have */
     struct last_write *write;
     struct cor_intent reply; /* see replied_values() */
     size_t differences;
@@ -154,6 +173,17 @@ static bool is_from_last_write(const struct review *review, const char *path, co
            cor_intent_has(&review->reply, path, have);
 }
 
+static void add_entry(struct review *review, const char *path, const json_t *have,
+                      const json_t *want)
+{
+    cor_auto_free char *wanted_part = wanted_part_new(want);
+    bool keeps_changing = review->write->record_writes > 0 &&
+                          cor_starts_with(cor_get_str_or(review->stored, "", path), wanted_part);
+    cor_auto_free char *entry =
+        keeps_changing ? cor_format("%s" ANY_VALUE, wanted_part) : entry_new(wanted_part, have);
+    cor_set_str(review->record, entry, path);
+}
+
 static void review_field(void *arg, const char *path, const json_t *have, const json_t *want)
 {
     struct review *review = arg;
@@ -163,27 +193,33 @@ static void review_field(void *arg, const char *path, const json_t *have, const 
     if (is_essential(path))
         return;
 
-    cor_auto_free char *wanted_part = wanted_part_new(want);
-    cor_auto_free char *entry = entry_new(wanted_part, have);
-    cor_auto_free char *any = cor_format("%s" ANY_VALUE, wanted_part);
-    const char *stored = cor_get_str_or(review->stored, "", path);
-    if (cor_str_equal(stored, entry) || cor_str_equal(stored, any)) {
+    if (is_recorded(review->stored, path, have, want)) {
+        cor_set(review->record, cor_get(review->stored, path), path);
         review->explained++;
     } else if (is_from_last_write(review, path, have, want)) {
-        bool keeps_changing =
-            review->write->record_writes > 0 && cor_starts_with(stored, wanted_part);
-        cor_set_str(review->record, keeps_changing ? any : entry, path);
+        add_entry(review, path, have, want);
         review->explained++;
     }
 }
 
-/* An entry for a field that we have just set with success would only hide a later hand edit. */
-static void drop_if_accepted(void *arg, const char *path, const json_t *none, const json_t *have)
+/*
+ * A reconciler that wants only a part of the object says nothing about the other fields, so their
+ * entries stay. But one for a field that we have just set with success would hide a later hand
+ * edit.
+ */
+static json_t *kept_entries_new(const json_t *stored, const struct last_write *write,
+                                const json_t *have)
 {
-    struct review *review = arg;
-    (void)none;
-    if (cor_has(review->record, path) && cor_intent_has(&review->write->intent, path, have))
-        cor_unset(review->record, path);
+    json_t *kept = cor_copy(stored);
+    if (!write || cor_len(stored) == 0)
+        return kept;
+    struct cor_intent state = cor_intent_of_change(NULL, have);
+    cor_each_member (path, entry, stored) {
+        if (cor_intent_is_met(&write->intent, &state, path))
+            cor_unset(kept, path);
+    }
+    cor_intent_release(&state);
+    return kept;
 }
 
 /*
@@ -216,32 +252,30 @@ static json_t *patch_new(const json_t *record)
 bool cor_may_be_admitted(const struct cor_last_writes *writes, const json_t *have,
                          const json_t *want)
 {
-    bool has_record = cor_annotation(have, COR_ADMITTED_ANNOTATION) != NULL;
-    if (!cor_map_get(&writes->by_id, cor_uid(have)))
-        return has_record && !cor_equal(have, want);
-    return has_record || !cor_equal(have, want);
+    return cor_annotation(have, COR_ADMITTED_ANNOTATION) ||
+           (cor_map_get(&writes->by_id, cor_uid(have)) && !cor_equal(have, want));
 }
 
 bool cor_is_admitted(struct cor_last_writes *writes, const struct cor_source *source,
-                     const json_t *have, const json_t *want, json_t **patch)
+                     const json_t *have, const json_t *want, bool is_complete, json_t **patch)
 {
     *patch = NULL;
     struct last_write *write = cor_map_get(&writes->by_id, cor_uid(have));
     json_auto_t *stored = record_new(have);
-    json_auto_t *record = cor_copy(stored);
+    json_auto_t *record = is_complete ? cor_object_new() : kept_entries_new(stored, write, have);
     struct review review = {.stored = stored, .record = record, .write = write};
-    if (write) {
+    if (write)
         review.reply = replied_values(write, source, have, want);
-        cor_diff_visit(NULL, have, drop_if_accepted, &review);
-    }
     cor_diff_visit(have, want, review_field, &review);
     cor_intent_release(&review.reply);
     if (review.explained < review.differences)
         return false;
 
-    if (write && !cor_equal(record, stored)) {
+    if (cor_equal(record, stored))
+        return true;
+    if (write)
         write->is_needed = true;
-        *patch = write->record_writes < MAX_RECORD_WRITES ? patch_new(record) : NULL;
-    }
+    if (!write || write->record_writes < MAX_RECORD_WRITES)
+        *patch = patch_new(record);
     return true;
 }

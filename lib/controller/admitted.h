@@ -23,7 +23,7 @@
 
 #include "controller/plan.h"
 
-#define COR_ADMITTED_ANNOTATION "coracle.dev/admitted"
+#include <coracle/children.h>
 
 /* The last write to each object that a key has just written. Zero it to initialise it. */
 struct cor_last_writes {
@@ -32,14 +32,17 @@ struct cor_last_writes {
 
 void cor_last_writes_release(struct cor_last_writes *writes);
 
-/* Whether a write of `plan` changed nothing, and needs another reconcile to be recorded. */
+/* Whether `plan` has made an update that another reconcile must look at. */
 bool cor_last_writes_need_recheck(const struct cor_last_writes *writes,
                                   const struct cor_plan *plan);
 
-/* Call as a reconcile ends that had a good look: forgets the writes that it did not need. */
+/*
+ * Forgets the writes that a reconcile did not need. Call it as one ends, unless a conflict or a
+ * lost reply has cut it short.
+ */
 void cor_last_writes_expire(struct cor_last_writes *writes);
 
-/* Then call this. It keeps the writes of `plan`, if another reconcile is to follow at once. */
+/* Keeps the writes of `plan`, if another reconcile is to follow at once. Call it after expiring. */
 void cor_last_writes_add(struct cor_last_writes *writes, const struct cor_plan *plan,
                          bool has_follow_up);
 
@@ -50,9 +53,12 @@ bool cor_may_be_admitted(const struct cor_last_writes *writes, const json_t *hav
 /*
  * Whether admission accounts for all differences between `have` and `want`, so that no change is to
  * be sent. If so, and the record of `have` is out of date, `*patch` is the merge patch that mends
- * it, which is owned; otherwise it is NULL.
+ * it, which is owned; otherwise it is NULL. `is_complete` is as for cor_plan_accepts().
  */
 bool cor_is_admitted(struct cor_last_writes *writes, const struct cor_source *source,
-                     const json_t *have, const json_t *want, json_t **patch);
+                     const json_t *have, const json_t *want, bool is_complete, json_t **patch);
+
+/* What the record of `stored` says that admission will make of `updated`. This is for dry runs. */
+json_t *cor_admitted_new(const json_t *stored, const json_t *updated);
 
 #endif

@@ -109,7 +109,7 @@ static enum cor_child_state update(struct cor_plan *plan, const json_t *have, co
 {
     json_auto_t *preview = updated_new(have, want, unseen);
     size_t steps = plan->steps.len;
-    if (cor_plan_accepts(plan, have, preview))
+    if (cor_plan_accepts(plan, have, preview, true))
         return plan->steps.len > steps ? COR_CHILD_WRITTEN : COR_CHILD_CURRENT;
     if (cor_equal(preview, have))
         return COR_CHILD_CURRENT;

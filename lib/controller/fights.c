@@ -56,12 +56,23 @@ void cor_fights_release(struct cor_fights *fights)
     cor_map_release(&fights->by_id);
 }
 
-/* An object's status and its record of admission each have a fight of their own. */
+/*
+ * An object's status and its record of admission each have a fight of their own. So has each
+ * object that has had the name, and there is one more about whether it exists at all.
+ */
 static char *id_new(const struct cor_step *step)
 {
     const struct cor_kind *kind = step->outcome.kind;
+    bool is_change = step->verb == COR_VERB_UPDATE || step->verb == COR_VERB_STATUS;
     const char *part = step->verb == COR_VERB_STATUS ? "status" : step->is_record ? "record" : "";
-    return cor_format("%s/%s/%s/%s/%s", kind->group, kind->name, step->ns, step->name, part);
+    return cor_format("%s/%s/%s/%s/%s/%s", kind->group, kind->name, step->ns, step->name,
+                      is_change ? step->uid : "", part);
+}
+
+static uint32_t hash_of(const struct cor_step *step)
+{
+    cor_auto_free char *id = id_new(step);
+    return cor_intent_hash(&step->intent, id);
 }
 
 /* The fight in which `step` is a round, or NULL. */
@@ -136,14 +147,18 @@ static bool has_to_wait(const struct cor_fights *fights, const struct cor_step *
     return fight && now_ms < fight->next_ms;
 }
 
+static bool will_fail(const struct cor_fights *fights, const struct cor_step *step)
+{
+    return step->verb == COR_VERB_FAIL || hash_of(step) == fights->refused;
+}
+
 bool cor_fights_hold_back(struct cor_fights *fights, struct cor_step *first,
                           const struct cor_live_reads *reads, uint64_t now_ms)
 {
     struct fight *fight = first ? fight_of(fights, first) : NULL;
-    if (!fight)
+    if (!fight || now_ms >= fight->next_ms)
         return false;
-    for (const struct cor_step *step = first; step && step->verb != COR_VERB_FAIL;
-         step = step->next) {
+    for (const struct cor_step *step = first; step && !will_fail(fights, step); step = step->next) {
         if (!has_to_wait(fights, step, now_ms))
             return false;
     }
@@ -165,17 +180,12 @@ bool cor_fights_hold_back(struct cor_fights *fights, struct cor_step *first,
 
 /* Counting rounds. */
 
-static uint32_t *slot_of(struct cor_recent_writes *recent, const char *id)
-{
-    recent->slots = recent->slots ?: cor_alloc(RECENT_SLOTS * sizeof *recent->slots);
-    return &recent->slots[cor_intent_hash(&(struct cor_intent){0}, id) % RECENT_SLOTS];
-}
-
-/* Notes `step` as the latest write to its object. Returns whether the one before asked the same. */
+/* Notes `step` as the latest write to its fields. Returns whether the one before asked the same. */
 static bool note_write(struct cor_recent_writes *recent, const char *id,
                        const struct cor_step *step)
 {
-    uint32_t *slot = slot_of(recent, id);
+    recent->slots = recent->slots ?: cor_alloc(RECENT_SLOTS * sizeof *recent->slots);
+    uint32_t *slot = &recent->slots[cor_intent_hash_paths(&step->intent, id) % RECENT_SLOTS];
     uint32_t before = *slot;
     *slot = cor_intent_hash(&step->intent, id);
     return *slot == before && step->intent.len > 0;
@@ -206,8 +216,13 @@ static void add_round(struct fight *fight, uint64_t now_ms)
 void cor_fights_count(struct cor_fights *fights, struct cor_recent_writes *recent,
                       const struct cor_step *step, uint64_t now_ms)
 {
+    if (!step || step->verb == COR_VERB_FAIL || step->is_held_back)
+        return;
+    if (step->outcome.result == COR_FAILED)
+        fights->refused = hash_of(step);
+
     /* A write that changed nothing gives nobody anything to undo. */
-    if (!step || step->outcome.result != COR_DONE ||
+    if (step->outcome.result != COR_DONE ||
         (!step->made_resource_version && step->verb != COR_VERB_DELETE))
         return;
 

@@ -1,11 +1,11 @@
 /*
  * Backing off when another writer keeps undoing what we write.
  *
- * If we send an object the same change twice in a row, somebody has undone the first. That begins a
- * fight, and each further write of that change is a round. The first few rounds go out at once,
- * since people do edit by hand. After those, each round waits twice as long as the one before, and
- * a Warning stands. A write that asks for anything new never waits. The fight ends once we have had
- * nothing to repeat for a minute.
+ * If we set the same fields to the same values twice in a row, somebody has undone the first write.
+ * That begins a fight, and each further write of that change is a round. The first few rounds go
+ * out at once, since people do edit by hand. After those, each round waits twice as long as the one
+ * before, and a Warning stands. A write that asks for anything new never waits. The fight ends once
+ * we have had nothing to repeat for a minute.
  */
 #ifndef COR_CONTROLLER_FIGHTS_H
 #define COR_CONTROLLER_FIGHTS_H
@@ -14,8 +14,8 @@
 #include "controller/plan.h"
 
 /*
- * One controller's latest write to each object, as a hash in a table of fixed size. If two objects
- * share a slot, a fight is noticed some rounds late. Zero it to initialise it.
+ * One controller's latest write to each set of an object's fields, as a hash in a table of fixed
+ * size. If two share a slot, a fight is noticed some rounds late. Zero it to initialise it.
  */
 struct cor_recent_writes {
     uint32_t *slots;
@@ -26,6 +26,7 @@ void cor_recent_writes_release(struct cor_recent_writes *recent);
 /* The fights of one key. Zero it to initialise it. */
 struct cor_fights {
     struct cor_map by_id;
+    uint32_t refused; /* a hash of the last write that the server refused */
 };
 
 void cor_fights_release(struct cor_fights *fights);
@@ -36,7 +37,7 @@ void cor_fights_ask_for_reads(const struct cor_fights *fights, struct cor_live_r
 /*
  * Call before sending the steps from `first` on. If all of them are rounds that have to wait, it
  * fails the first and returns true. They go or wait together, because each may rely on those
- * before.
+ * before. A write that was refused last time does not count, nor do those after it.
  */
 bool cor_fights_hold_back(struct cor_fights *fights, struct cor_step *first,
                           const struct cor_live_reads *reads, uint64_t now_ms);
@@ -45,8 +46,7 @@ bool cor_fights_hold_back(struct cor_fights *fights, struct cor_step *first,
 void cor_fights_count(struct cor_fights *fights, struct cor_recent_writes *recent,
                       const struct cor_step *step, uint64_t now_ms);
 
-/* Then call this. It ends the fights that are over, and adds a Warning and a recheck for the rest.
- */
+/* Call after counting. Ends the fights that are over, and has the rest warned of and rechecked. */
 void cor_fights_report(struct cor_fights *fights, struct cor_plan *plan, uint64_t now_ms);
 
 #endif

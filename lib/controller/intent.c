@@ -143,6 +143,14 @@ bool cor_intent_has(const struct cor_intent *intent, const char *path, const jso
     return has_field(intent, field_of(path, value, &room));
 }
 
+bool cor_intent_is_met(const struct cor_intent *intent, const struct cor_intent *state,
+                       const char *path)
+{
+    cor_auto_buf room = {0};
+    struct cor_intent_field absent = field_of(path, NULL, &room);
+    return has_field(intent, *(find_path(state, absent) ?: &absent));
+}
+
 bool cor_intent_covers(const struct cor_intent *intent, const struct cor_intent *other)
 {
     for (size_t i = 0; i < other->len; i++) {
@@ -168,4 +176,12 @@ void cor_intent_merge(struct cor_intent *intent, const struct cor_intent *other)
 uint32_t cor_intent_hash(const struct cor_intent *intent, const char *salt)
 {
     return mix(hash_text(salt), intent->fields, intent->len * sizeof *intent->fields);
+}
+
+uint32_t cor_intent_hash_paths(const struct cor_intent *intent, const char *salt)
+{
+    uint64_t hash = hash_text(salt);
+    for (size_t i = 0; i < intent->len; i++)
+        hash = mix_word(hash, intent->fields[i].path);
+    return (uint32_t)hash;
 }

@@ -28,6 +28,11 @@ struct cor_intent cor_intent_of_text(const char *text);
 /* Whether it asks for `value`, which may be NULL, at `path` as cor_diff_visit() writes that. */
 bool cor_intent_has(const struct cor_intent *intent, const char *path, const json_t *value);
 
+/* Whether it asks for something at `path`, and the object whose fields are `state` has just that.
+ */
+bool cor_intent_is_met(const struct cor_intent *intent, const struct cor_intent *state,
+                       const char *path);
+
 /* Whether it asks for all that `other` does. */
 bool cor_intent_covers(const struct cor_intent *intent, const struct cor_intent *other);
 
@@ -36,5 +41,8 @@ void cor_intent_merge(struct cor_intent *intent, const struct cor_intent *other)
 
 /* A hash of it and of `salt`, which is the same in every run. */
 uint32_t cor_intent_hash(const struct cor_intent *intent, const char *salt);
+
+/* The same, of its paths alone. */
+uint32_t cor_intent_hash_paths(const struct cor_intent *intent, const char *salt);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "controller/admitted.h"
 #include "controller/view.h"
+#include "object/diff.h"
 
 #include <coracle/patch.h>
 
@@ -189,26 +190,40 @@ static void add_record(struct cor_plan *plan, const struct cor_source *source, c
         return;
     step->is_record = true;
     step->intent = cor_intent_of_change(NULL, change);
-    cor_step_name_fields(step, "", NULL, change);
+    step->fields = cor_diff_names_new(NULL, change, "");
 }
 
-bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *want)
+/* The status goes by what is stored. Without this, an edit that was undone would look applied. */
+static void tell_of_altered_write(struct cor_plan *plan, const json_t *have, const json_t *want)
+{
+    if (!plan->primary || cor_equal(have, want))
+        return;
+    cor_auto_free char *fields = cor_diff_names_new(have, want, "");
+    cor_plan_event(plan, plan->primary, COR_NORMAL, "WriteAltered",
+                   "admission has altered %s of %s '%s'; accepting that", fields,
+                   cor_kind_name(have), cor_name(have));
+}
+
+bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *want,
+                      bool is_complete)
 {
     if (!cor_may_be_admitted(plan->last_writes, have, want))
         return false;
     const struct cor_source *source = cor_view_source_of(plan->view, have, COR_UPDATE);
     json_auto_t *patch = NULL;
-    if (!source || !cor_is_admitted(plan->last_writes, source, have, want, &patch))
+    if (!source || !cor_is_admitted(plan->last_writes, source, have, want, is_complete, &patch))
         return false;
-    if (patch)
+    if (patch) {
         add_record(plan, source, have, patch);
+        tell_of_altered_write(plan, have, want);
+    }
     return true;
 }
 
 bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *want, const char *why)
 {
     size_t steps = plan->steps.len;
-    if (cor_plan_accepts(plan, have, want))
+    if (cor_plan_accepts(plan, have, want, false))
         return plan->steps.len > steps;
 
     json_auto_t *patch = cor_merge_diff_new(have, want);
@@ -225,7 +240,7 @@ bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *wa
     if (step)
         step->intent = cor_intent_of_change(have, want);
     if (step && plan->is_in_fight)
-        cor_step_name_fields(step, "", have, want);
+        step->fields = cor_diff_names_new(have, want, "");
     return true;
 }
 

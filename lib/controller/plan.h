@@ -36,7 +36,7 @@ struct cor_step {
 
     /* For admitted.h and fights.h. */
     struct cor_intent intent; /* empty for a delete, and for a create with a generated name */
-    char *fields;             /* names a few of those, if the key is in a fight; or NULL */
+    char *fields;             /* a few of the changed fields, for a fight's Warning; or NULL */
     struct cor_entry *reply;  /* once a create or an update is done; or NULL */
     bool is_record;           /* it writes only the record of what admission has altered */
     bool is_held_back;
@@ -54,10 +54,6 @@ COR_DEFINE_CLEANUP(cor_step)
 
 struct cor_key cor_step_key(const struct cor_step *step);
 
-/* Sets `fields` to the first few in which `have` and `want` differ, each after `prefix`. */
-void cor_step_name_fields(struct cor_step *step, const char *prefix, const json_t *have,
-                          const json_t *want);
-
 void cor_step_succeed(struct cor_step *step);
 
 /* `was_answered` is false if no reply came. */
@@ -66,8 +62,7 @@ void cor_step_fail(struct cor_step *step, const struct cor_error *err, bool was_
 /* Shows a failure in the outcome, even a quiet one. */
 void cor_step_report_failure(struct cor_step *step);
 
-/* Whether it failed in a way that says nothing about the object, and so stays out of the status.
- */
+/* Whether its failure says nothing about the object, and so stays out of the status. */
 bool cor_step_failed_quietly(const struct cor_step *step);
 
 struct cor_group {
@@ -80,8 +75,8 @@ struct cor_plan {
     const struct cor_view *view; /* while the controller is running */
     const struct cor_source *primary_source;
     json_t *primary;                     /* as planned from; NULL if it is gone */
-    struct cor_last_writes *last_writes; /* of its key */
-    bool is_in_fight;                    /* its key is */
+    struct cor_last_writes *last_writes; /* those of the primary object's earlier reconciles */
+    bool is_in_fight;                    /* somebody has been undoing those */
     bool is_reporting;
 
     struct cor_vec steps;
@@ -109,8 +104,10 @@ void cor_plan_free(struct cor_plan *plan);
 /*
  * Whether `have` differs from `want` only by what admission has made of our writes. If so, the plan
  * may have gained a step that records this. False may also mean that they do not differ.
+ * `is_complete` says that `want` has all that the reconciler wants of the object.
  */
-bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *want);
+bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *want,
+                      bool is_complete);
 
 /* Drops the Events so far. */
 void cor_plan_silence(struct cor_plan *plan);

@@ -443,7 +443,7 @@ static void update_fights(struct cor_reconcile *run)
 
 /*
  * The reconcile after a write finds out whether admission has altered it. If admission has undone
- * all of it, no change wakes the key, so we ask for that reconcile here.
+ * all of an update, no change that we see wakes the key, so we ask for that reconcile here.
  */
 static void update_last_writes(struct cor_reconcile *run, struct cor_reconcile_result *result)
 {
@@ -504,8 +504,7 @@ static void advance(void *arg)
         }
     } while (!cor_executor_start(&run->executor));
 
-    /* The cache may change while we wait, so the view cannot be kept. The next stage opens its own.
-     */
+    /* The cache may change while we wait, so the next stage must open a view of its own. */
     cor_view_free(cor_take(&run->view));
     publish_lookups(run);
     run->cpu_ms += cor_loop_cpu_ms(loop) - resumed_ms;

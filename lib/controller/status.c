@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "controller/view.h"
+#include "object/diff.h"
 
 #include <coracle/patch.h>
 #include <coracle/timestamp.h>
@@ -127,6 +128,6 @@ struct cor_step *cor_plan_status_step_new(const struct cor_plan *plan, const cha
     struct cor_step *step = cor_step_new(COR_VERB_STATUS, source, plan->primary, patch, why);
     step->intent = cor_intent_of_status(stored, plan->status);
     if (plan->is_in_fight)
-        cor_step_name_fields(step, "status.", stored, plan->status);
+        step->fields = cor_diff_names_new(stored, plan->status, "status.");
     return step;
 }

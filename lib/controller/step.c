@@ -1,14 +1,8 @@
 /* One write of a plan, ready to send, and then what became of it. */
 #include "controller/plan.h"
 
-#include "object/diff.h"
-
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MAX_NAMED_FIELDS = 3
-};
 
 struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *source,
                               const json_t *object, const json_t *body, const char *why)
@@ -58,33 +52,6 @@ void cor_step_free(struct cor_step *step)
 struct cor_key cor_step_key(const struct cor_step *step)
 {
     return (struct cor_key){step->ns, step->name};
-}
-
-struct field_names {
-    const char *prefix;
-    struct cor_buf text;
-    size_t count;
-};
-
-static void name_field(void *arg, const char *path, const json_t *have, const json_t *want)
-{
-    struct field_names *names = arg;
-    (void)have;
-    (void)want;
-    if (++names->count > MAX_NAMED_FIELDS)
-        return;
-    cor_buf_separate(&names->text, ", ");
-    cor_buf_printf(&names->text, "%s%s", names->prefix, path);
-}
-
-void cor_step_name_fields(struct cor_step *step, const char *prefix, const json_t *have,
-                          const json_t *want)
-{
-    struct field_names names = {.prefix = prefix};
-    cor_diff_visit(have, want, name_field, &names);
-    if (names.count > MAX_NAMED_FIELDS)
-        cor_buf_printf(&names.text, " and %zu more fields", names.count - MAX_NAMED_FIELDS);
-    step->fields = cor_buf_take(&names.text);
 }
 
 void cor_step_succeed(struct cor_step *step)

@@ -1,5 +1,6 @@
 #include "dryrun/dry_run.h"
 
+#include "controller/admitted.h"
 #include "controller/source.h"
 #include "object/converge.h"
 #include "object/object.h"
@@ -34,6 +35,7 @@ struct cor_dry_run *cor_dry_run_new(struct cor_loop *real_loop, struct cor_trans
     dry_run->loop = loop;
     dry_run->overlay = cor_overlay_new(loop, real_loop, cluster);
     cor_journal_init(&dry_run->journal, cor_overlay_server(dry_run->overlay));
+    cor_fake_server_mutate_updates(cor_overlay_server(dry_run->overlay), cor_admitted_new);
     dry_run->client = cor_client_new(loop, cor_overlay_transport(dry_run->overlay));
 
     dry_run->options = *options;

@@ -256,3 +256,8 @@ void cor_fake_server_on_write(struct cor_fake_server *server, cor_admit_fn *admi
     server->admit = admit;
     server->admit_arg = arg;
 }
+
+void cor_fake_server_mutate_updates(struct cor_fake_server *server, cor_mutate_fn *mutate)
+{
+    server->mutate = mutate;
+}

@@ -65,4 +65,10 @@ typedef int cor_admit_fn(void *arg, const struct cor_fake_server_write *write,
 /* Shows `admit` every write that comes through the transport, before it is checked. */
 void cor_fake_server_on_write(struct cor_fake_server *server, cor_admit_fn *admit, void *arg);
 
+/* Returns what to store in place of `updated`, as a mutating webhook would. */
+typedef json_t *cor_mutate_fn(const json_t *stored, const json_t *updated);
+
+/* Passes every patched object through `mutate`. */
+void cor_fake_server_mutate_updates(struct cor_fake_server *server, cor_mutate_fn *mutate);
+
 #endif

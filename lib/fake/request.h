@@ -21,6 +21,7 @@ struct cor_fake_server {
     bool fills_defaults;
     cor_admit_fn *admit; /* or NULL */
     void *admit_arg;
+    cor_mutate_fn *mutate; /* or NULL */
 
     size_t open_transfers;
     struct cor_dlist watches; /* the open transfers that are watches */

@@ -141,8 +141,12 @@ static bool patch(struct cor_fake_request *request, const json_t *body, const js
         return refuse_conflict(request);
 
     json_auto_t *patched = cor_merge_patched_new(stored, body);
-    return request->is_status ? patch_status(request, stored, patched)
-                              : patch_object(request, body, stored, patched);
+    if (request->is_status)
+        return patch_status(request, stored, patched);
+
+    cor_mutate_fn *mutate = request->server->mutate;
+    json_auto_t *mutated = mutate ? mutate(stored, patched) : NULL;
+    return patch_object(request, body, stored, mutated ?: patched);
 }
 
 static bool mark_as_deleting(struct cor_fake_request *request, const json_t *stored)

@@ -16,4 +16,13 @@ typedef void cor_diff_fn(void *arg, const char *path, const json_t *from, const 
  */
 void cor_diff_visit(const json_t *from, const json_t *to, cor_diff_fn *visit, void *arg);
 
+/* The paths of the first few that differ, each after `prefix`, as a phrase for a message. */
+char *cor_diff_names_new(const json_t *from, const json_t *to, const char *prefix);
+
+typedef bool cor_diff_test_fn(void *arg, const char *path, const json_t *from, const json_t *to);
+
+/* A copy of `to`, in which each differing field that `is_undone` accepts is as in `from`. */
+json_t *cor_diff_undone_new(const json_t *from, const json_t *to, cor_diff_test_fn *is_undone,
+                            void *arg);
+
 #endif

@@ -19,8 +19,8 @@ IMAGE = "/spec/template/spec/containers/0/image"
 
 def mirror_and_stamp(obj):
     """Sends images to a mirror, adds a toleration, and stamps the time into the pod template."""
-    deployment = obj if obj["kind"] == "Deployment" else obj["spec"]["workload"]["manifests"][0]
-    template = deployment["spec"]["template"]
+    workload = obj["spec"]["workload"]["manifests"][0] if obj["kind"] == "ManifestWork" else obj
+    template = workload["spec"]["template"]
     for container in template["spec"]["containers"]:
         container["image"] = "mirror.test/" + container["image"].removeprefix("mirror.test/")
     template["spec"]["tolerations"] = [{"key": "edge", "operator": "Exists"}]
@@ -50,7 +50,7 @@ def check_stays_converged(cluster, daemon, start_daemon, namespace, controller, 
 
 @pytest.fixture
 def mirror(api, namespace, tmp_path):
-    with Mutator(api, tmp_path, namespace, ["deployments"], mirror_and_stamp):
+    with Mutator(api, tmp_path, namespace, ["deployments", "statefulsets"], mirror_and_stamp):
         yield
 
 
@@ -73,6 +73,36 @@ def test_an_app_service_converges(cluster, api, audit, namespace, mirror, start_
     web.converge()
     assert image_of(api.refresh(deployment)) == "mirror.test/web:2"
     assert accepted(audit, namespace, "deployments", mark) == ["patch", "patch"]
+
+
+def test_plan_shows_only_what_the_webhook_will_let_through(
+    cluster, api, namespace, mirror, start_daemon
+):
+    scope = f"--namespace={namespace}"
+    daemon = start_daemon(None, scope)
+    web = LiveService.create(api, namespace, "web", image="web:1").converge()
+    cluster.audit.mark_when_quiet(namespace)
+    daemon.stop()
+
+    web.edit(replicas=2)
+    shown = coracle("plan", f"--kubeconfig={cluster.daemon_kubeconfig}", scope).stdout
+    assert "spec.replicas" in shown and "No workload would restart" in shown
+    assert "mirror.test" not in shown and RECORD not in shown
+
+
+def test_a_stateful_set_that_is_replaced_to_upgrade_converges(
+    cluster, api, audit, namespace, mirror, start_daemon
+):
+    scope = f"--namespace={namespace}"
+    daemon = start_daemon(None, scope)
+    spec = {"image": "db:1", "type": "StatefulSet", "upgradeMethod": "OnDelete"}
+    db = LiveService.create(api, namespace, "db", **spec).converge()
+    check_stays_converged(cluster, daemon, start_daemon, namespace, "appservice", scope)
+    assert accepted(audit, namespace, "statefulsets") == ["create", "patch"]
+
+    db.edit(image="db:2")
+    db.converge()
+    assert [pod["spec"]["containers"][0]["image"] for pod in db.pods()] == ["mirror.test/db:2"]
 
 
 def test_a_yurt_app_set_converges(cluster, api, audit, namespace, tmp_path, start_daemon):

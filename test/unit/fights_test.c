@@ -17,7 +17,7 @@ static void ensure(const json_t *shelf, const struct cor_kind *kind, const char 
 {
     json_auto_t *want = cor_child_new(shelf, kind, "x");
     cor_set(want, cor_get(shelf, "spec", member), "spec");
-    cor_plan_group(plan, member, 0);
+    cor_plan_group(plan, cor_has(shelf, "spec", "together") ? "" : member, 0);
     if (cor_has(want, "spec"))
         cor_plan_ensure(plan, want);
 }
@@ -75,8 +75,10 @@ static webhook_fn *webhook;
 static struct cor_manager *manager;
 static struct cor_buf writes; /* "create Jar, record Jar" */
 static struct cor_buf warnings;
+static struct cor_buf notices; /* the other Events */
 static int stamps;
 static bool refuses_records;
+static bool refuses_lids;
 
 static bool is_record(const json_t *body)
 {
@@ -99,7 +101,8 @@ static int admit(void *arg, const struct cor_fake_server_write *write, const cha
     (void)arg;
     (void)message;
     if (cor_str_equal(write->kind->name, "Event")) {
-        cor_buf_printf(&warnings, "%s: %s\n", cor_get_str_or(write->body, "", "reason"),
+        cor_buf_printf(cor_is(write->body, "Normal", "type") ? &notices : &warnings, "%s: %s\n",
+                       cor_get_str_or(write->body, "", "reason"),
                        cor_get_str_or(write->body, "", "message"));
         return 0;
     }
@@ -108,6 +111,8 @@ static int admit(void *arg, const struct cor_fake_server_write *write, const cha
                    write->kind->name);
     if (refuses_records && is_record(write->body))
         return 500;
+    if (refuses_lids && write->kind == &lid_kind)
+        return 403;
     if (webhook)
         call_webhook(write);
     return 0;
@@ -129,7 +134,7 @@ static void set_up(void)
     cor_fake_server_serve(server, &lid_kind, true);
     cor_fake_server_on_write(server, admit, NULL);
     webhook = NULL;
-    refuses_records = false;
+    refuses_records = refuses_lids = false;
     restart();
 }
 
@@ -139,6 +144,7 @@ static void tear_down(void)
     tear_down_rig();
     cor_buf_release(&writes);
     cor_buf_release(&warnings);
+    cor_buf_release(&notices);
 }
 
 static const json_t *stored(const struct cor_kind *kind)
@@ -221,6 +227,8 @@ START_TEST(an_altered_write_is_the_converged_state)
 
     /* Clusters store this. The hashes are those of "a" and "mirror/a", with their quotes. */
     ck_assert_str_eq(record(), "{\"spec.image\":\"ac8d8342bbb2362d d226766b13ba3ccf\"}");
+    ck_assert_str_eq(notices.data,
+                     "WriteAltered: admission has altered spec.image of Jar 'x'; accepting that\n");
 }
 END_TEST
 
@@ -364,6 +372,32 @@ START_TEST(the_record_goes_once_our_value_is_stored)
 }
 END_TEST
 
+START_TEST(the_record_goes_once_the_parent_asks_for_what_is_stored)
+{
+    start_frozen(freeze_spec);
+    assert_writes("update Jar, record Jar");
+    webhook = NULL;
+    edit(&shelf_kind, "{'spec':{'jar':{'image':'a'}}}");
+    assert_writes("record Jar");
+    edit(&shelf_kind, "{'spec':{'jar':{'image':'b'}}}");
+    assert_writes("update Jar");
+}
+END_TEST
+
+static void freeze_spec_and_stamp(json_t *object, const json_t *old)
+{
+    freeze_spec(object, old);
+    cor_set_int(object, ++stamps, "unwatched");
+}
+
+START_TEST(an_undone_write_is_recorded_though_an_unwatched_field_was_stamped)
+{
+    start_frozen(freeze_spec_and_stamp);
+    assert_writes("update Jar, record Jar");
+    assert_converged();
+}
+END_TEST
+
 static void freeze_all(json_t *object, const json_t *old)
 {
     freeze_spec(object, old);
@@ -397,6 +431,32 @@ START_TEST(an_altered_label_does_not_hold_up_the_controller)
     edit(&shelf_kind, "{'spec':{'own':{'labels':{'tier':'ours'}},'jar':{}}}");
     assert_writes("update Shelf, record Shelf, create Jar");
     assert_converged();
+}
+END_TEST
+
+START_TEST(a_plain_update_drops_the_entry_of_a_field_that_it_has_set)
+{
+    webhook = rewrite_metadata;
+    edit(&shelf_kind, "{'spec':{'own':{'labels':{'tier':'ours'}}}}");
+    assert_writes("update Shelf, record Shelf");
+    webhook = NULL;
+    edit(&shelf_kind, _i ? "{'spec':{'own':{'labels':{'tier':null}}}}"
+                         : "{'spec':{'own':{'labels':{'tier':'new'}}}}");
+    assert_writes("update Shelf, record Shelf");
+    ck_assert_ptr_null(cor_annotation(stored(&shelf_kind), COR_ADMITTED_ANNOTATION));
+}
+END_TEST
+
+START_TEST(a_dry_run_can_tell_what_admission_will_do)
+{
+    webhook = add_to_lists;
+    edit(&shelf_kind, "{'spec':{'jar':{'args':['-v']}}}");
+    assert_writes("create Jar, update Jar, record Jar");
+
+    json_auto_t *patch = json_of("{'spec':{'args':['-v'],'containers':null,'size':{'n':[2]}}}");
+    json_auto_t *updated = cor_merge_patched_new(stored(&jar_kind), patch);
+    json_auto_t *admitted = cor_admitted_new(stored(&jar_kind), updated);
+    assert_json(cor_get(admitted, "spec"), "{'args':['-v','--added'],'size':{'n':[2]}}");
 }
 END_TEST
 
@@ -520,6 +580,43 @@ START_TEST(a_spec_that_goes_back_and_forth_is_no_fight)
 }
 END_TEST
 
+START_TEST(fields_that_are_reverted_in_turn_back_off)
+{
+    edit(&shelf_kind, "{'spec':{'jar':{'image':'a','size':1}}}");
+    for (int i = 0; i < 20; i++) {
+        cor_loop_advance(loop, 0);
+        edit(&jar_kind, i % 2 ? "{'spec':{'image':'z'}}" : "{'spec':{'size':9}}");
+    }
+    ck_assert_uint_lt(writes.len, 10 * strlen("update Jar, "));
+    assert_contains(cor_buf_str(&warnings), "WritesReverted");
+}
+END_TEST
+
+START_TEST(a_refused_write_does_not_let_the_round_before_it_out)
+{
+    refuses_lids = true;
+    edit(&shelf_kind, "{'spec':{'together':true,'jar':{'image':'a'},'lid':{}}}");
+    assert_writes("create Jar, create Lid, create Lid");
+    for (int i = 0; i < 5; i++) {
+        revert_image();
+        assert_writes("update Jar, create Lid, create Lid");
+    }
+    revert_image();
+    assert_writes("");
+}
+END_TEST
+
+START_TEST(objects_that_have_one_name_in_turn_are_in_no_fight)
+{
+    for (int i = 0; i < 10; i++) {
+        edit(&shelf_kind, "{'spec':{'reports':true}}");
+        assert_writes("status Shelf");
+        json_auto_t *shelf = cor_copy(stored(&shelf_kind));
+        cor_fake_server_remove(server, shelf);
+    }
+}
+END_TEST
+
 START_TEST(a_reverted_status_backs_off)
 {
     edit(&shelf_kind, "{'spec':{'reports':true}}");
@@ -562,8 +659,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, additions_to_our_lists_are_kept);
     tcase_add_test(tests, a_write_that_is_undone_completely_is_recorded);
     tcase_add_test(tests, the_record_goes_once_our_value_is_stored);
+    tcase_add_test(tests, the_record_goes_once_the_parent_asks_for_what_is_stored);
+    tcase_add_test(tests, an_undone_write_is_recorded_though_an_unwatched_field_was_stamped);
     tcase_add_test(tests, a_record_that_is_undone_is_given_up);
     tcase_add_test(tests, an_altered_label_does_not_hold_up_the_controller);
+    tcase_add_loop_test(tests, a_plain_update_drops_the_entry_of_a_field_that_it_has_set, 0, 2);
+    tcase_add_test(tests, a_dry_run_can_tell_what_admission_will_do);
     tcase_add_test(tests, a_missing_finalizer_is_never_accepted);
     add_table_test(tests, a_malformed_record_is_replaced, bad_records);
     tcase_add_test(tests, rounds_wait_twice_as_long_each_time_up_to_a_limit);
@@ -571,6 +672,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_status_shows_a_write_that_waits);
     tcase_add_test(tests, a_quiet_minute_ends_the_fight);
     tcase_add_test(tests, a_spec_that_goes_back_and_forth_is_no_fight);
+    tcase_add_test(tests, fields_that_are_reverted_in_turn_back_off);
+    tcase_add_test(tests, a_refused_write_does_not_let_the_round_before_it_out);
+    tcase_add_test(tests, objects_that_have_one_name_in_turn_are_in_no_fight);
     tcase_add_test(tests, a_reverted_status_backs_off);
     tcase_add_test(tests, a_child_that_keeps_being_deleted_backs_off);
 }

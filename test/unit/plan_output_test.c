@@ -40,7 +40,8 @@ START_TEST(secrets_are_masked_at_any_depth_and_in_any_form)
         "'m':[{'kind':'ConfigMap','data':{'a':'x'}},{'kind':'Secret','data':{'a':'x','b':'y'},"
         "'metadata':{'annotations':{'coracle.dev/template-hash':'1','note':'n'}}}]}");
     json_auto_t *after =
-        json_of("{'m':[{'kind':'Secret','data':{'a':'x','b':'z'},'stringData':['w']}]}");
+        json_of("{'metadata':{'annotations':{'coracle.dev/admitted':'{}'}},"
+                "'m':[{'kind':'Secret','data':{'a':'x','b':'z'},'stringData':['w']}]}");
 
     cor_mask_secrets(before, after);
 
@@ -49,7 +50,8 @@ START_TEST(secrets_are_masked_at_any_depth_and_in_any_form)
                 "'*** (before)'}},'m':[{'kind':'ConfigMap','data':{'a':'x'}},{'kind':'Secret',"
                 "'data':{'a':'***','b':'*** (before)'},'metadata':{'annotations':"
                 "{'coracle.dev/template-hash':'*** (before)','note':'n'}}}]}");
-    assert_json(after, "{'m':[{'kind':'Secret','data':{'a':'***','b':'*** (after)'},"
+    assert_json(after, "{'metadata':{'annotations':{'coracle.dev/admitted':'*** (after)'}},"
+                       "'m':[{'kind':'Secret','data':{'a':'***','b':'*** (after)'},"
                        "'stringData':'*** (after)'}]}");
 }
 END_TEST

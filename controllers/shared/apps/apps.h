@@ -14,6 +14,8 @@
 #include "shared/pod.h"
 #include "shared/workload.h"
 
+#include <coracle/children.h>
+
 /* state.c: one service. It reads only that service's own objects. */
 
 #define APP_SELECTOR LABEL_SERVICE_ID
@@ -27,7 +29,8 @@ extern const struct cor_index index_service_id;
         "status.conditions.message"
 #define APP_STATEFUL_SET_FIELDS                                                                    \
     WORKLOAD_REFUSAL_FIELDS, "spec.template.metadata.labels", "spec.updateStrategy.type",          \
-        "status.currentRevision", "status.updateRevision"
+        "status.currentRevision", "status.updateRevision",                                         \
+        ("metadata.annotations[" COR_ADMITTED_ANNOTATION "]")
 #define APP_ENDPOINTS_FIELDS "subsets.addresses.ip", "subsets.notReadyAddresses.ip"
 
 enum app_status {
@@ -85,6 +88,9 @@ COR_DEFINE_CLEANUP(app)
 
 /* Whether `pod` is live and of another version, ReplicaSet or revision than the workload wants. */
 bool app_pod_is_old(const struct app *app, const json_t *pod);
+
+/* As workload_is_rolled_out(), but with the same idea of an old pod as app_pod_is_old(). */
+bool app_workload_is_rolled_out(const json_t *workload);
 
 /* A list, by name, of the objects with the id at `key` that name Rainbond as their creator. */
 json_t *app_members_new(const struct cor_view *view, const struct cor_kind *kind,

@@ -160,14 +160,36 @@ static bool is_of_another_replica_set(const struct app *app, const json_t *pod)
            !cor_is_controlled_by(pod, app->replica_set);
 }
 
+/*
+ * Some webhooks stamp the template at every write. Noting what one has altered is such a write, and
+ * follows the create at once. So the first pods of an OnDelete set would always look old, and
+ * Coracle would replace the set for ever.
+ */
+static bool ignores_revisions(const json_t *workload)
+{
+    return cor_is(workload, "OnDelete", "spec", "updateStrategy", "type") &&
+           cor_annotation(workload, COR_ADMITTED_ANNOTATION);
+}
+
+static bool is_of_another_revision(const struct app *app, const json_t *pod)
+{
+    return !ignores_revisions(app->workload) &&
+           are_set_and_differ(cor_label(pod, "controller-revision-hash"),
+                              cor_get_str(app->workload, "status", "updateRevision"));
+}
+
+bool app_workload_is_rolled_out(const json_t *workload)
+{
+    return ignores_revisions(workload) ? workload_is_observed(workload)
+                                       : workload_is_rolled_out(workload);
+}
+
 bool app_pod_is_old(const struct app *app, const json_t *pod)
 {
     const char *version = cor_label(pod, LABEL_VERSION);
     return pod_is_live(pod) &&
            ((meta_nonempty(version) && !cor_str_equal(version, app->version)) ||
-            is_of_another_replica_set(app, pod) ||
-            are_set_and_differ(cor_label(pod, "controller-revision-hash"),
-                               cor_get_str(app->workload, "status", "updateRevision")));
+            is_of_another_replica_set(app, pod) || is_of_another_revision(app, pod));
 }
 
 static int64_t desired_pods(const struct app *app)

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <coracle/children.h>
+
 #include <stdlib.h>
 
 /* A member to hide. */
@@ -36,10 +38,11 @@ static void add_data(struct cor_vec *members, json_t *secret, const char *field)
     }
 }
 
-/* A weak password can be found from its hash. */
+/* A weak password can be found from its hash. The first two may be on an object that wraps it. */
 static bool is_revealing(const char *annotation, bool is_on_secret)
 {
     return cor_str_equal(annotation, COR_LAST_APPLIED_ANNOTATION) ||
+           cor_str_equal(annotation, COR_ADMITTED_ANNOTATION) ||
            (is_on_secret && (cor_ends_with(annotation, "-hash") ||
                              cor_ends_with(annotation, "token-secret.value")));
 }

@@ -8,6 +8,9 @@
 #define COR_OUTLINE_ANNOTATION "coracle.dev/rendered-fields"
 #define COR_CONTENT_ANNOTATION "coracle.dev/content-hash"
 
+/* An object has this while it holds what a mutating webhook has made of our write. */
+#define COR_ADMITTED_ANNOTATION "coracle.dev/admitted"
+
 /* The watch of their kind must keep both: list this among its `fields`. */
 #define COR_CHILD_FIELDS                                                                           \
     ("metadata.annotations[" COR_OUTLINE_ANNOTATION "]"),                                          \
