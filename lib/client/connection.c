@@ -47,7 +47,7 @@ enum {
      * write up after 34 s. So once a request has reached the first limit, it may be the server that
      * is slow, and for a while the second applies.
      */
-    REQUEST_SILENCE_MS = 18000,
+    REQUEST_SILENCE_MS = 16000,
     PATIENT_SILENCE_MS = 35000,
     PATIENCE_MS = 60000,
 

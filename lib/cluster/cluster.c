@@ -186,6 +186,9 @@ void cor_cluster_catch_up(struct cor_cluster *cluster)
     collect_informers(cluster, &informers);
     cor_vec_each (struct cor_informer, informer, &informers)
         cor_informer_catch_up(informer);
+
+    /* A new leader has just had an answer from the server, so an outage is probably over. */
+    cor_prober_hasten(cluster->prober);
     cor_cluster_update_soon(cluster);
 }
 

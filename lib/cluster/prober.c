@@ -72,6 +72,14 @@ void cor_prober_start(struct cor_prober *prober)
     probe(prober);
 }
 
+void cor_prober_hasten(struct cor_prober *prober)
+{
+    if (!prober->call && !cor_timer_is_running(&prober->next))
+        return;
+    cor_call_cancel(cor_take(&prober->call));
+    cor_timer_start(&prober->next, 0);
+}
+
 struct cor_prober *cor_prober_new(struct cor_loop *loop, struct cor_client *client,
                                   void (*on_result)(void *arg, bool is_up), void *arg)
 {

@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 from harness import faults
 from harness.cluster import Cluster
+from harness.paths import ROOT
 from harness.relay import Protocol
 from harness.trial import RECOVERY_TARGET_S, Trial, prepare
+
+LOGS = ROOT / "out/bench/faults"
 
 SHORT_S = 15
 LONG_S = 170  # Enough for an informer's longest wait, and for a key's to double past the target.
@@ -84,6 +87,13 @@ CASES = [
 setting_up = threading.Semaphore(2)
 
 
+def keep_log(case: Case, trial: Trial) -> None:
+    LOGS.mkdir(parents=True, exist_ok=True)
+    path = LOGS / f"{case.title.replace('/', '')}.log"
+    path.write_text(trial.daemon.output())
+    print(f"{case.title}: too slow; its log is '{path}'", file=sys.stderr)
+
+
 def recovery_s(case: Case, shared: Cluster) -> float | None:
     """None if the case failed, which it has explained."""
     with ExitStack() as cleanup:
@@ -97,6 +107,8 @@ def recovery_s(case: Case, shared: Cluster) -> float | None:
                 trial = cleanup.enter_context(Trial(cluster, case.protocol, case.elects))
             case.fault(trial, case.seconds)
             seconds = trial.converge()
+            if seconds > RECOVERY_TARGET_S:
+                keep_log(case, trial)
             trial.check_outcome()
         except Exception:
             log = trial.daemon.output()[-3000:] if trial else ""

@@ -128,6 +128,24 @@ START_TEST(while_the_cluster_is_down_it_is_probed_and_no_informer_sends_anything
 }
 END_TEST
 
+START_TEST(winning_the_lease_has_a_cluster_that_is_down_probed_at_once)
+{
+    cor_loop_advance(loop, 0);
+    cor_manager_stand_by(manager);
+    relay.unreachable = "/";
+    relay_cut(&relay);
+    put_note("'count':0");
+    cor_loop_advance(loop, 100000);
+    cor_client_observe(client, count_attempt, NULL);
+    while (probes == 0)
+        ck_assert(cor_loop_step(loop, 10000));
+
+    relay.unreachable = NULL;
+    cor_manager_lead(manager);
+    assert_writes_within(1000, "status Note");
+}
+END_TEST
+
 static int jar_reconciles;
 
 static bool count_jar(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
@@ -413,6 +431,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, the_end_of_a_long_refusal_is_found_within_30_s, passing_refusals);
     tcase_add_test(tests, work_goes_on_a_second_after_the_probe_getting_through);
     tcase_add_test(tests, while_the_cluster_is_down_it_is_probed_and_no_informer_sends_anything);
+    tcase_add_test(tests, winning_the_lease_has_a_cluster_that_is_down_probed_at_once);
     tcase_add_test(tests, one_cluster_being_down_does_not_stop_work_on_another);
     tcase_add_test(tests, nothing_is_planned_from_children_that_are_out_of_reach);
     tcase_add_test(tests, a_kind_that_stays_out_of_reach_does_not_hold_the_controller_for_ever);
