@@ -16,6 +16,7 @@
 #include "cache/mutation_cache.h"
 #include "cache/pager.h"
 #include "cache/restore_check.h"
+#include "cache/rewind.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -67,6 +68,7 @@ struct catch_up {
     bool is_strict;       /* see cor_informer_catch_up() */
     char *server_version; /* as the check found it; or NULL */
     unsigned watches;     /* that have ended without catching up */
+    struct cor_rewind rewind;
 };
 
 struct cor_informer {
@@ -120,6 +122,7 @@ static void announce(const struct cor_informer *informer)
 static void forget_catch_up(struct cor_informer *informer)
 {
     free(informer->catch_up.server_version);
+    cor_rewind_release(&informer->catch_up.rewind);
     informer->catch_up = (struct catch_up){0};
 }
 
@@ -128,6 +131,14 @@ static void restart_catch_up(struct cor_informer *informer)
 {
     free(cor_take(&informer->catch_up.server_version));
     informer->catch_up.watches = 0;
+}
+
+/* The server has been out of reach, and may have been restored meanwhile. */
+static void doubt_history(struct cor_informer *informer)
+{
+    informer->catch_up.needs_check = true;
+    if (informer->phase != LIST)
+        cor_rewind_begin(&informer->catch_up.rewind, informer->restore.newest, cursor(informer));
 }
 
 static void ask_for_page(struct cor_informer *informer)
@@ -177,7 +188,8 @@ static void send_next(void *arg)
         ask_for_newest(informer);
         break;
     case CATCH_UP:
-        cor_list_watch_watch(&informer->source, cursor(informer), CATCH_UP_S);
+        cor_list_watch_watch(&informer->source,
+                             informer->catch_up.rewind.version ?: cursor(informer), CATCH_UP_S);
         break;
     case WATCH:
         if (!informer->options.lists_once)
@@ -242,6 +254,7 @@ static void on_item(void *arg, const struct cor_entry *entry)
 static void on_change(void *arg, const struct cor_entry *entry, bool is_deleted)
 {
     struct cor_informer *informer = arg;
+    cor_rewind_release(&informer->catch_up.rewind);
     cor_restore_check_note(&informer->restore, entry, is_deleted);
     cor_mutation_cache_apply(&informer->cache, entry, is_deleted || !is_wanted(informer, entry));
 }
@@ -249,6 +262,7 @@ static void on_change(void *arg, const struct cor_entry *entry, bool is_deleted)
 static void on_bookmark(void *arg, const char *version)
 {
     struct cor_informer *informer = arg;
+    cor_rewind_release(&informer->catch_up.rewind);
     cor_mutation_cache_advance(&informer->cache, version);
 }
 
@@ -332,7 +346,7 @@ static void retry(struct cor_informer *informer, const struct cor_list_watch_res
         give_up_check(informer);
     if (code == COR_E_UNAVAILABLE || code == COR_E_UNAUTHORIZED) {
         informer->link = informer->link == LINK_HELD ? LINK_HELD : LINK_LOST;
-        informer->catch_up.needs_check = true;
+        doubt_history(informer);
     }
 
     uint64_t pause_ms = backoff_ms(informer, result);
@@ -349,6 +363,10 @@ static void recover(struct cor_informer *informer, const struct cor_list_watch_r
     if (result->error.code == COR_E_NOT_FOUND) {
         informer->state = COR_INFORMER_UNSERVED;
         give_up_check(informer);
+    } else if (result->error.code == COR_E_EXPIRED && informer->phase == CATCH_UP &&
+               informer->catch_up.rewind.version) {
+        cor_rewind_note_expiry(&informer->catch_up.rewind, &result->error, cursor(informer));
+        go_on(informer, CATCH_UP, 0);
     } else if (result->error.code == COR_E_EXPIRED) {
         /* This is not logged, because every restart of the server causes it. */
         cor_pager_rewind(&informer->pager, true);
@@ -638,6 +656,7 @@ void cor_informer_hold(struct cor_informer *informer, bool is_server_down)
 
     /* Its failures so far were the outage's, and must not delay it once that is over. */
     note_progress(informer);
+    doubt_history(informer);
     interrupt(informer);
     cor_timer_stop(&informer->pause);
     if (!cor_informer_is_failing(informer)) {

@@ -267,7 +267,7 @@ START_TEST(after_an_outage_only_a_restored_server_is_listed)
     exchange(CHECK("a"), 0, NULL);
     exchange(CHECK("a"), 200, returns[_i].check);
     if (returns[_i].events)
-        catch_up(WATCH "10", returns[_i].events);
+        catch_up(WATCH "3", returns[_i].events);
 
     bool is_restored = cor_str_equal(returns[_i].next, LIST);
     expect(returns[_i].next);
@@ -398,7 +398,7 @@ START_TEST(a_link_that_breaks_every_few_seconds_earns_no_backoff)
         reply((struct reply){200, "", .is_cut = true});
         ck_assert_uint_lt(expect(CHECK("a")), 1000);
         pass_check();
-        catch_up(WATCH "10", "");
+        catch_up(WATCH "3", "");
         expect_fresh(WATCH "10");
     }
 }
@@ -414,7 +414,7 @@ START_TEST(it_sends_nothing_while_the_server_is_down_and_then_resumes)
     ck_assert(cor_informer_is_stale(informer) && cor_informer_has_failed_for(informer, 500000));
 
     cor_informer_resume(informer, false);
-    catch_up(WATCH "10", EVENT("DELETED", POD("a", "11")));
+    catch_up(WATCH "3", EVENT("DELETED", POD("a", "11")));
     ck_assert(cor_informer_is_stale(informer));
     cor_informer_trust(informer);
     expect_fresh(WATCH "11");
@@ -427,7 +427,7 @@ START_TEST(an_outage_does_not_cancel_the_pause_that_the_server_asked_for)
     reply((struct reply){429, .retry_after_ms = 9000});
     cor_informer_hold(informer, true);
     cor_informer_resume(informer, false);
-    ck_assert_uint_ge(expect(WATCH "10"), 9000);
+    ck_assert_uint_ge(expect(WATCH "3"), 9000);
 }
 END_TEST
 
@@ -453,10 +453,10 @@ START_TEST(a_watch_that_keeps_failing_at_one_place_gives_way_to_a_list)
 {
     sync_one_pod();
     for (int i = 0; i < 3; i++) {
-        exchange(WATCH "10", 200, EVENT("ERROR", STATUS(500, )));
+        exchange(i ? WATCH "3" : WATCH "10", 200, EVENT("ERROR", STATUS(500, )));
         pass_check();
     }
-    exchange(WATCH "10", 200, EVENT("ERROR", STATUS(500, )));
+    exchange(WATCH "3", 200, EVENT("ERROR", STATUS(500, )));
     exchange(LIST, 200, AT("99", ));
     expect_fresh(WATCH "99");
 }
@@ -544,7 +544,7 @@ START_TEST(checks_between_broken_watches_do_not_hide_how_long_that_has_lasted)
 {
     sync_one_pod();
     for (int i = 0; i < 3; i++) {
-        exchange(WATCH "10", 0, NULL);
+        exchange(i ? WATCH "3" : WATCH "10", 0, NULL);
         pass_check();
     }
     ck_assert(cor_informer_has_failed_for(informer, 5000));
@@ -567,13 +567,13 @@ START_TEST(the_servers_version_from_before_an_outage_ends_no_catch_up)
     sync_one_pod();
     reply((struct reply){0});
     pass_check();
-    exchange(WATCH "10", 0, NULL);
+    exchange(WATCH "3", 0, NULL);
     cor_informer_hold(informer, true);
     cor_informer_resume(informer, false);
     cor_informer_trust(informer);
 
     cor_auto_free char *event = large_event_new(16);
-    catch_up(WATCH "10", event);
+    catch_up(WATCH "3", event);
     ck_assert(cor_informer_is_stale(informer));
 }
 END_TEST
@@ -583,6 +583,7 @@ START_TEST(a_missing_object_that_no_watch_can_explain_counts_as_a_restore)
     sync_one_pod();
     reply((struct reply){0});
     exchange(CHECK("a"), 200, AT("99", ));
+    exchange(WATCH "3", 200, EVENT("ERROR", STATUS(410, )));
     exchange(WATCH "10", 200, EVENT("ERROR", STATUS(410, )));
     ck_assert(cor_informer_has_found_restore(informer));
     cor_informer_relist(informer);
@@ -601,6 +602,36 @@ START_TEST(versions_without_an_order_are_no_sign_of_a_restore)
 }
 END_TEST
 
+#define EXPIRY(message) EVENT("ERROR", STATUS(410, ",'message':'" message "'"))
+
+static const struct {
+    const char *first;
+    const char *second; /* or NULL */
+    const char *next;
+} rewinds[] = {
+    {EXPIRY("too old resource version: 3 (7)"), NULL, WATCH "7"},
+    {EXPIRY("too old resource version: 3 (7)"), EXPIRY("too old: 7 (8)"), WATCH "10"},
+    {EXPIRY("too old resource version: 3 (12)"), NULL, WATCH "10"},
+    {EXPIRY("too old resource version: 3 (0)"), NULL, WATCH "10"},
+    {EXPIRY("it is too old"), NULL, WATCH "10"},
+    {EXPIRY("it is too old"), EXPIRY("it is too old"), LIST},
+    {EVENT("ADDED", POD("b", "5")) EXPIRY("too old resource version: 5 (7)"), NULL, LIST},
+};
+
+START_TEST(after_an_outage_it_watches_from_as_near_its_newest_change_as_it_can)
+{
+    sync_one_pod();
+    reply((struct reply){0});
+    pass_check();
+    exchange(WATCH "3", 200, rewinds[_i].first);
+    if (rewinds[_i].second) {
+        cor_loop_advance(loop, 0);
+        reply((struct reply){200, rewinds[_i].second});
+    }
+    ck_assert_uint_eq(expect(rewinds[_i].next), 0);
+}
+END_TEST
+
 START_TEST(it_makes_its_own_check_once_another_has_given_up)
 {
     sync_one_pod();
@@ -611,7 +642,7 @@ START_TEST(it_makes_its_own_check_once_another_has_given_up)
 
     cor_informer_hold(informer, true);
     cor_informer_resume(informer, false);
-    expect(WATCH "10");
+    expect(WATCH "3");
     cor_informer_check_alone(informer);
     expect(CHECK("a"));
 }
@@ -631,11 +662,11 @@ START_TEST(watches_that_end_at_once_are_failures)
     cor_informer_set_others_work(informer, true);
     sync_one_pod();
     for (int i = 0; i < 3; i++) {
-        exchange(WATCH "10", 200, "");
+        exchange(i ? WATCH "3" : WATCH "10", 200, "");
         ck_assert(cor_informer_is_failing(informer));
         pass_check();
     }
-    exchange(WATCH "10", 200, "");
+    exchange(WATCH "3", 200, "");
     ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_CANNOT_LIST);
 }
 END_TEST
@@ -661,7 +692,7 @@ START_TEST(the_first_answer_of_a_proxy_counts_as_a_lost_link)
     ck_assert(cor_informer_is_stale(informer) && cor_informer_has_lost_link(informer));
 
     pass_check();
-    catch_up(WATCH "10", "");
+    catch_up(WATCH "3", "");
     expect_fresh(WATCH "10");
 }
 END_TEST
@@ -699,6 +730,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_servers_version_from_before_an_outage_ends_no_catch_up);
     tcase_add_test(tests, a_missing_object_that_no_watch_can_explain_counts_as_a_restore);
     tcase_add_test(tests, versions_without_an_order_are_no_sign_of_a_restore);
+    add_table_test(tests, after_an_outage_it_watches_from_as_near_its_newest_change_as_it_can,
+                   rewinds);
     tcase_add_test(tests, it_makes_its_own_check_once_another_has_given_up);
     tcase_add_test(tests, a_page_that_the_server_keeps_refusing_starts_the_list_over);
     tcase_add_test(tests, watches_that_end_at_once_are_failures);

@@ -83,6 +83,22 @@ START_TEST(a_restore_that_one_kind_shows_has_the_others_listed_too)
 }
 END_TEST
 
+/* The first list comes after the backup, so our watches start at a version that the backup has not
+ * reached. */
+START_TEST(a_restore_that_loses_nothing_hides_no_later_change)
+{
+    backup = cor_fake_server_objects_new(server);
+    pass_the_old_version();
+    cor_loop_advance(loop, 0);
+
+    restore();
+    put_note("'count':1");
+    pass_the_old_version();
+    relay.unreachable = NULL;
+    assert_writes_within(5000, "create Page, status Note");
+}
+END_TEST
+
 START_TEST(no_kind_is_trusted_before_every_check_has_ended)
 {
     cor_fake_server_serve(server, &font_kind, true);
@@ -137,6 +153,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_child_that_the_backup_brings_back_is_not_made_again, 0, 2);
     tcase_add_test(tests, a_child_that_the_backup_lacks_is_made_again);
     tcase_add_test(tests, a_restore_that_one_kind_shows_has_the_others_listed_too);
+    tcase_add_test(tests, a_restore_that_loses_nothing_hides_no_later_change);
     tcase_add_test(tests, no_kind_is_trusted_before_every_check_has_ended);
     tcase_add_loop_test(tests, four_informers_check_for_all_unless_the_server_refuses_them, 0, 2);
 }
