@@ -186,15 +186,27 @@ static void ask_next_root(struct cor_discovery *discovery)
     ask(discovery, request);
 }
 
+/* No CRD can add to the core group, so a routine round need not ask about it again. */
+static bool can_skip_core(const struct cor_discovery *discovery)
+{
+    const struct cor_catalog *core = &discovery->roots[0].catalog;
+    cor_map_each (const struct cor_api, api, &core->apis) {
+        if (!api->is_known)
+            return false;
+    }
+    return core->is_aggregated && !discovery->is_refresh_wanted && !discovery->logged_failure;
+}
+
 static void start_round(void *arg)
 {
     struct cor_discovery *discovery = arg;
+    discovery->roots_done = can_skip_core(discovery) ? 1 : 0;
     if (discovery->is_refresh_wanted)
         discovery->refresh_allowed_ms = cor_loop_now_ms(discovery->loop) + REFRESH_GAP_MS;
     discovery->is_refresh_wanted = false;
 
     cor_vec_release(&discovery->apis);
-    discovery->roots_done = discovery->apis_done = 0;
+    discovery->apis_done = 0;
     discovery->api_failure.code = COR_OK;
     ask_next_root(discovery);
 }

@@ -78,6 +78,14 @@ static uint64_t serve_round(const char *api, const char *apis)
     return waited_ms;
 }
 
+/* A routine round with aggregated discovery leaves the core group out. */
+static uint64_t serve_routine_round(const char *apis)
+{
+    uint64_t waited_ms = wait_for_round_ms();
+    script_answer(&script, "GET /apis", .status = 200, .body = apis, .etag = "two");
+    return waited_ms;
+}
+
 static void assert_geese_are_served(void)
 {
     ck_assert_int_eq(find("zoo.io", "v1", "Goose"), COR_SERVED_YES);
@@ -97,13 +105,14 @@ START_TEST(aggregated_discovery_tells_served_absent_and_broken_apart)
     ck_assert_int_eq(find("zoo.io", "v3", "Goose"), COR_SERVED_NO);
     ck_assert_int_eq(find("zoo.io", "v2", "Goose"), COR_SERVED_UNKNOWN);
 
-    ck_assert_uint_eq(serve_round(core, AGGREGATED("")), 30000);
+    ck_assert_uint_eq(serve_routine_round(AGGREGATED("")), 30000);
     ck_assert_int_eq(find("zoo.io", "v1", "Goose"), COR_SERVED_NO);
 }
 
 START_TEST(an_unchanged_document_is_not_fetched_again)
 {
     serve_round(core, groups);
+    cor_discovery_refresh(discovery);
     wait_for_round_ms();
     ck_assert_str_eq(script_find(&script, "GET /api")->if_none_match, "one");
     script_answer(&script, "GET /api", .status = 304);
@@ -127,7 +136,6 @@ START_TEST(a_failure_keeps_what_was_known_and_is_retried_soon)
 {
     serve_round(core, groups);
     wait_for_round_ms();
-    script_answer(&script, "GET /api", .status = 304);
     script_reply(&script, "GET /apis", failures[_i]);
 
     ck_assert_uint_eq(refreshes, 1);
@@ -146,7 +154,7 @@ START_TEST(refreshes_are_five_seconds_apart_and_none_is_lost)
     script_answer(&script, "GET /api", .status = 304);
     script_answer(&script, "GET /apis", .status = 304);
     ck_assert_uint_eq(serve_round(core, groups), 5000);
-    ck_assert_uint_eq(serve_round(core, groups), 30000);
+    ck_assert_uint_eq(serve_routine_round(groups), 30000);
 }
 
 START_TEST(legacy_discovery_asks_only_about_what_was_looked_up)

@@ -2,6 +2,7 @@
 #include "support/relay.h"
 #include "support/test.h"
 
+#include "controller/controller.h"
 #include "controller/manager.h"
 #include "controller/setup.h"
 #include "fake/sandbox.h"
@@ -112,6 +113,8 @@ START_TEST(the_finalizer_stays_while_discovery_fails_for_the_child)
 {
     relay_flush(&relay);
     relay.has_stale_core = true;
+    const struct cor_controller_instance *instance = cor_manager_controllers(manager)->items[0];
+    cor_discovery_refresh(cor_controller_context(instance)->cluster->discovery);
     wait_ms(31000);
     delete_cart();
     wait_ms(15000);

@@ -81,7 +81,7 @@ static struct cor_transfer *start(struct cor_transport *transport,
     relayed->request = *request;
     relayed->is_forbidden = relay->forbidden && strstr(request->target, relay->forbidden);
     relayed->is_broken = relay->unreachable && strstr(request->target, relay->unreachable);
-    relayed->is_broken |= relay->fails_discovery && strcmp(request->target, "/api") == 0;
+    relayed->is_broken |= relay->fails_discovery && strcmp(request->target, "/apis") == 0;
     relayed->is_stale = relay->has_stale_core && strcmp(request->target, "/api") == 0;
     cor_vec_push(&relay->transfers, relayed);
 
