@@ -23,7 +23,8 @@
 
 enum {
     /* A watch asks to last between this and twice this, so that watches do not all end together. */
-    WATCH_SHORTEST_S = 900,
+    WATCH_SHORTEST_S = 1800,
+    BOOKMARK_WATCH_S = 5,   /* the shortest that is sure to end with a bookmark */
     STEADY_WATCH_MS = 5000, /* one that breaks later is retried without backoff */
     LONGEST_WATCH_LAG_MS = 60000,
 
@@ -88,6 +89,7 @@ struct cor_informer {
     struct catch_up catch_up;
     struct cor_restore_check restore;
     struct cor_entry *found; /* by the look-up under way */
+    bool wants_bookmark;     /* see watch_seconds() */
 
     struct cor_error failure; /* COR_OK once it has recovered */
     uint64_t failing_since_ms;
@@ -164,10 +166,16 @@ static void ask_for_newest(struct cor_informer *informer)
 /*
  * Over HTTP/1.1 nothing tells a quiet watch from a dead connection, so the transport gives up on
  * any long silence. There a watch asks the server to end it well before that.
+ *
+ * A bookmark comes only after a minute, or just before a watch ends. On a link that breaks more
+ * often than that, the cursor would fall out of the server's history. So a short watch follows each
+ * catch-up.
  */
 static uint64_t watch_seconds(const struct cor_informer *informer)
 {
     struct cor_loop *loop = informer->options.loop;
+    if (informer->wants_bookmark)
+        return BOOKMARK_WATCH_S;
     if (informer->source.limits_silence)
         return COR_SILENCE_LIMIT_S / 2 + cor_loop_random(loop, COR_SILENCE_LIMIT_S / 4 + 1);
     return WATCH_SHORTEST_S + cor_loop_random(loop, WATCH_SHORTEST_S + 1);
@@ -390,6 +398,8 @@ static void become_fresh(struct cor_informer *informer)
     informer->failure.code = COR_OK;
     informer->failures = informer->lone_failures = 0;
     informer->state = COR_INFORMER_SYNCED;
+    informer->wants_bookmark =
+        informer->phase == CATCH_UP && cor_list_watch_needs_bookmarks(&informer->source);
     forget_catch_up(informer);
     go_on(informer, WATCH, 0);
 }
@@ -484,7 +494,7 @@ static void end_catch_up(struct cor_informer *informer, const struct cor_list_wa
 
 static void end_watch(struct cor_informer *informer, const struct cor_list_watch_result *result)
 {
-    informer->has_expired = false;
+    informer->has_expired = informer->wants_bookmark = false;
     if (informer->phase == CATCH_UP)
         end_catch_up(informer, result);
     else

@@ -214,6 +214,16 @@ void cor_list_watch_look_up(struct cor_list_watch *source, const char *key)
     send(source, request);
 }
 
+/*
+ * The server keeps a kind's latest changes, and forgets the older ones. A watch that sees them all
+ * is never left behind by that, and bookmarks would only be most of its idle traffic. A watch of
+ * one name can be, but its list costs no more than a bookmark.
+ */
+bool cor_list_watch_needs_bookmarks(const struct cor_list_watch *source)
+{
+    return *source->options->ns || source->options->label_selector;
+}
+
 void cor_list_watch_watch(struct cor_list_watch *source, const char *version, uint64_t seconds)
 {
     const struct cor_informer_options *options = source->options;
@@ -221,7 +231,8 @@ void cor_list_watch_watch(struct cor_list_watch *source, const char *version, ui
     cor_auto_buf target = {0};
     add_collection(&target, options, options->ns, options->field_selector);
     cor_query_add(&target, "watch", "true");
-    cor_query_add(&target, "allowWatchBookmarks", "true");
+    cor_query_add(&target, "allowWatchBookmarks",
+                  cor_list_watch_needs_bookmarks(source) ? "true" : NULL);
     cor_query_add(&target, "resourceVersion", version);
     cor_query_add(&target, "timeoutSeconds", timeout);
 

@@ -55,6 +55,9 @@ void cor_list_watch_list(struct cor_list_watch *source, unsigned limit, const ch
 /* A list of one object's metadata: that of `key`, or of any object if that is NULL. */
 void cor_list_watch_look_up(struct cor_list_watch *source, const char *key);
 
+/* Whether its watches ask for bookmarks. */
+bool cor_list_watch_needs_bookmarks(const struct cor_list_watch *source);
+
 /* A watch from `version`, which the server is to end after `seconds`. */
 void cor_list_watch_watch(struct cor_list_watch *source, const char *version, uint64_t seconds);
 

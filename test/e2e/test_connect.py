@@ -242,7 +242,7 @@ def test_connections_are_kept_while_quiet_and_replaced_once_silent(
         wire.forget_connections()
         after = LiveSet.create(api, new_set(namespace, "after", {"north": 1}))
 
-        # It takes up to 28 s to notice. A watch's own deadline would take 15 minutes or more.
+        # It takes up to 28 s to notice. A watch's own deadline would take 30 minutes or more.
         eventually(after.workloads, "a workload", timeout_s=150)
         daemon.stop()
 

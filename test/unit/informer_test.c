@@ -10,7 +10,7 @@
 
 #define LIST "/api/v1/pods?limit=500"
 #define CHECK(name) "/api/v1/pods?fieldSelector=metadata.name%3D" name "&limit=1"
-#define WATCH "/api/v1/pods?watch=true&allowWatchBookmarks=true&resourceVersion="
+#define WATCH "/api/v1/pods?watch=true&resourceVersion="
 
 static struct cor_loop *loop;
 static struct script script;
@@ -29,7 +29,7 @@ static void ignore_state(void *arg)
     (void)arg;
 }
 
-static void start(const char *const *only_with)
+static void start(const char *const *only_with, const char *label_selector)
 {
     informer = cor_informer_new(&(struct cor_informer_options){
         .loop = loop,
@@ -37,6 +37,7 @@ static void start(const char *const *only_with)
         .kind = "Pod",
         .resource = {.version = "v1", .plural = "pods"},
         .ns = "",
+        .label_selector = label_selector,
         .only_with = only_with,
         .fields = fields,
         .indexes = &indexes,
@@ -51,7 +52,7 @@ static void set_up(void)
     script_init(&script);
     client = cor_client_new(loop, &script.transport);
     fields = cor_fields_new(NULL);
-    start(NULL);
+    start(NULL, NULL);
 }
 
 static void tear_down(void)
@@ -554,7 +555,7 @@ END_TEST
 START_TEST(an_unwanted_object_still_moves_the_cursor)
 {
     cor_informer_free(informer);
-    start(COR_STRINGS("metadata.labels"));
+    start(COR_STRINGS("metadata.labels"), NULL);
     sync_one_pod();
     reply((struct reply){200, EVENT("ADDED", POD("b", "11"))});
     ck_assert_uint_eq(expect(WATCH "11"), 0);
@@ -629,6 +630,28 @@ START_TEST(after_an_outage_it_watches_from_as_near_its_newest_change_as_it_can)
         reply((struct reply){200, rewinds[_i].second});
     }
     ck_assert_uint_eq(expect(rewinds[_i].next), 0);
+}
+END_TEST
+
+#define SELECTED "/api/v1/pods?labelSelector=ours"
+#define WATCH_SELECTED SELECTED "&watch=true&allowWatchBookmarks=true&resourceVersion="
+
+START_TEST(a_watch_with_a_selector_gets_a_bookmark_soon_after_catching_up)
+{
+    cor_informer_free(informer);
+    start(NULL, "ours");
+    exchange(SELECTED "&limit=500", 200, AT("10", ));
+    expect(WATCH_SELECTED "10");
+    ck_assert_int_ge(watch_seconds(), 1800);
+    reply((struct reply){429, STATUS(429, )});
+    catch_up(WATCH_SELECTED "10", "");
+
+    expect_fresh(WATCH_SELECTED "10");
+    ck_assert_int_eq(watch_seconds(), 5);
+    cor_loop_advance(loop, 5000);
+    reply((struct reply){200, EVENT("BOOKMARK", "{'metadata':{'resourceVersion':'40'}}")});
+    expect_fresh(WATCH_SELECTED "40");
+    ck_assert_int_ge(watch_seconds(), 1800);
 }
 END_TEST
 
@@ -732,6 +755,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, versions_without_an_order_are_no_sign_of_a_restore);
     add_table_test(tests, after_an_outage_it_watches_from_as_near_its_newest_change_as_it_can,
                    rewinds);
+    tcase_add_test(tests, a_watch_with_a_selector_gets_a_bookmark_soon_after_catching_up);
     tcase_add_test(tests, it_makes_its_own_check_once_another_has_given_up);
     tcase_add_test(tests, a_page_that_the_server_keeps_refusing_starts_the_list_over);
     tcase_add_test(tests, watches_that_end_at_once_are_failures);
