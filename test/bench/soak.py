@@ -58,6 +58,7 @@ def churn(trial: Trial, seconds: float) -> list[float]:
         for _ in range(EDITS_BETWEEN_FAULTS):
             trial.workload.edit()
             time.sleep(EDIT_GAP_S)
+        trial.workload.delete_leftovers()
         trial.check_lists()
         if time.monotonic() - start >= seconds:
             break

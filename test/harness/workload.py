@@ -7,9 +7,11 @@ would do: the expected children are written down, and read back with the harness
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from harness import kinds
+from harness.api import ApiError
 from harness.audit import AuditLog, Write
 from harness.cluster import Cluster
 from harness.hybrid import (
@@ -96,6 +98,15 @@ class Workload:
         pools += [new_pool(name, 0) for name in more]
         app_set = kinds.YURT_APP_SET.new(self.namespace, self._set)
         self._api.patch(app_set, {"spec": {"topology": {"pools": pools}}})
+
+    def delete_leftovers(self) -> None:
+        """The Deployable that an assembler has made outlives it, and keeps its ConfigMap."""
+        kept = {f"part-{batch}" for batch in self.values}
+        for each in self._list(kinds.HYBRID_DEPLOYABLE):
+            template = each["spec"]["hybridtemplates"][0]["template"]
+            if _name(template).startswith("part-") and _name(template) not in kept:
+                with suppress(ApiError):  # It may just have gone.
+                    self._api.delete(each)
 
     def forget_wrappers(self) -> None:
         """Call it when they have all been deleted: their successors are no twins of theirs."""
