@@ -10,7 +10,8 @@
  * - When a channel with transfers has received nothing for a while, we send a probe on it.
  * - When any request, a probe included, times out and its channel has received nothing since it was
  *   sent, we close the channel. The other transfers on it fail, and their senders' retries open a
- *   new channel. The other channels are probed at once.
+ *   new channel. If it was a probe, we also close the channels that were silent for as long. Any
+ *   others are probed at once.
  * - The timeout of a proxied request may be the kubelet's fault, so it only starts a probe.
  * - Over HTTP/1 each transfer has a connection to itself, about which a probe proves nothing. There
  *   each transfer has a limit on its own silence, and one that reaches it closes all channels.
@@ -163,14 +164,27 @@ static void on_silence(void *arg)
 
 static void probe(struct channel *channel);
 
-static void note_silence(struct channel *channel, const struct cor_request *request)
+/* To probe these first would put off the recovery by a second timeout. */
+static void close_equally_silent_soon(struct cor_connection *connection, uint64_t since_ms)
 {
+    cor_vec_each (struct channel, channel, &connection->channels) {
+        if (channel->received_ms <= since_ms)
+            close_soon(channel);
+    }
+}
+
+static void note_silence(struct channel *channel, const struct cor_transfer *transfer)
+{
+    const struct cor_request *request = &transfer->exchange.request;
+
     /* An urgent request has a short timeout, which a server that is merely slow can miss. */
     if (channel->connection->is_http1 && !request->is_proxied && !request->is_urgent) {
         close_all_soon(channel->connection);
     } else if (!request->is_proxied) {
         cor_log_debug("dropping a silent connection", "server", channel->connection->endpoint.url);
         close_soon(channel);
+        if (transfer == channel->probe)
+            close_equally_silent_soon(channel->connection, transfer->sent_ms);
         probe_all_soon(channel->connection);
     } else if (!channel->probe) {
         probe(channel);
@@ -227,7 +241,7 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
     bool was_silent = result == CURLE_OPERATION_TIMEDOUT && is_left_unanswered(transfer);
     detach(transfer);
     if (was_silent && !channel->is_closing)
-        note_silence(channel, &exchange->request);
+        note_silence(channel, transfer);
 
     if (exchange->request.on_data && !exchange->request.is_watch)
         cor_timer_hasten(&connection->trim, TRIM_DELAY_MS);
