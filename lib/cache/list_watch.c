@@ -12,8 +12,6 @@ enum {
     LOOK_UP_TIMEOUT_MS = 20000,
 };
 
-#define METADATA_ONLY(kind) "application/json;as=" kind ";g=meta.k8s.io;v=v1,application/json"
-
 /* Replies. */
 
 static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
@@ -177,7 +175,7 @@ void cor_list_watch_list(struct cor_list_watch *source, unsigned limit, const ch
 
     struct cor_request request = {.target = target.data};
     if (cor_fields_are_metadata(options->fields))
-        request.accept = METADATA_ONLY("PartialObjectMetadataList");
+        request.accept = COR_ACCEPT_AS("PartialObjectMetadataList");
     send(source, request);
 }
 
@@ -208,7 +206,7 @@ void cor_list_watch_look_up(struct cor_list_watch *source, const char *key)
 
     struct cor_request request = {
         .target = target.data,
-        .accept = METADATA_ONLY("PartialObjectMetadataList"),
+        .accept = COR_ACCEPT_AS("PartialObjectMetadataList"),
         .timeout_ms = LOOK_UP_TIMEOUT_MS,
     };
     send(source, request);
@@ -242,7 +240,7 @@ void cor_list_watch_watch(struct cor_list_watch *source, const char *version, ui
         .timeout_ms = (seconds + WATCH_OVERRUN_S) * 1000,
     };
     if (cor_fields_are_metadata(options->fields))
-        request.accept = METADATA_ONLY("PartialObjectMetadata");
+        request.accept = COR_ACCEPT_AS("PartialObjectMetadata");
     send(source, request);
 }
 

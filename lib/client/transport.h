@@ -18,6 +18,9 @@ enum {
  */
 #define COR_PROBE_PATH "/livez"
 
+/* An `accept` that asks for a kind of meta.k8s.io in place of the object, if the server can. */
+#define COR_ACCEPT_AS(kind) "application/json;as=" kind ";g=meta.k8s.io;v=v1,application/json"
+
 /* Borrowed until the callback returns. */
 struct cor_response {
     int status; /* 0 if no status line arrived */

@@ -21,9 +21,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#define METADATA_ONLY                                                                              \
-    "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json"
-
 enum role {
     CANDIDATE,
     LEADER,
@@ -222,7 +219,7 @@ static void send(struct cor_elector *elector, enum cor_operation operation, json
     }
 
     struct cor_request request = {
-        .accept = lease ? METADATA_ONLY : NULL,
+        .accept = lease ? COR_ACCEPT_AS("PartialObjectMetadata") : NULL,
         .body = body.data,
         .body_len = body.len,
         .is_urgent = true,
