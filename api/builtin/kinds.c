@@ -198,3 +198,19 @@ const struct cor_kind kind_volume_attachment = {
     .is_cluster_scoped = true,
     .has_status = true,
 };
+
+const struct cor_kind kind_custom_resource_definition = {
+    .group = "apiextensions.k8s.io",
+    .name = "CustomResourceDefinition",
+    .plural = "customresourcedefinitions",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};
+
+const struct cor_kind kind_lease = {
+    .group = "coordination.k8s.io",
+    .name = "Lease",
+    .plural = "leases",
+    .versions = COR_STRINGS("v1"),
+};

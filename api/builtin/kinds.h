@@ -37,6 +37,14 @@ extern const struct cor_kind kind_daemon_set;
 extern const struct cor_kind kind_cron_job;
 extern const struct cor_kind kind_job;
 
+/* The `apiextensions.k8s.io` group. */
+
+extern const struct cor_kind kind_custom_resource_definition;
+
+/* The `coordination.k8s.io` group. */
+
+extern const struct cor_kind kind_lease;
+
 /* The `autoscaling` group. */
 
 extern const struct cor_kind kind_horizontal_pod_autoscaler;

@@ -1,0 +1,43 @@
+#include "hybrid/agent.h"
+
+#include "builtin/kinds.h"
+#include "hybrid/kinds.h"
+
+const struct cor_kind kind_applied_manifest_work = {
+    .group = "work.open-cluster-management.io",
+    .name = "AppliedManifestWork",
+    .plural = "appliedmanifestworks",
+    .versions = COR_STRINGS("v1"),
+    .is_cluster_scoped = true,
+    .has_status = true,
+};
+
+static json_t *version_new(void)
+{
+    json_t *version = cor_object_new();
+    cor_set_str(version, kind_applied_manifest_work.versions[0], "name");
+    cor_set_bool(version, true, "served");
+    cor_set_bool(version, true, "storage");
+    cor_edit_object(version, "subresources", "status");
+
+    json_t *schema = cor_edit_object(version, "schema", "openAPIV3Schema");
+    cor_set_str(schema,
+                "Owns the objects that one ManifestWork of the hub has put in this cluster.",
+                "description");
+    cor_set_str(schema, "object", "type");
+    cor_set_bool(schema, true, "x-kubernetes-preserve-unknown-fields");
+    return version;
+}
+
+json_t *agent_crd_new(void)
+{
+    const struct cor_kind *kind = &kind_applied_manifest_work;
+    json_t *crd =
+        hyb_object_new(&kind_custom_resource_definition, (struct cor_key){"", AGENT_CRD_NAME});
+    cor_set_str(crd, kind->group, "spec", "group");
+    cor_set_str(crd, "Cluster", "spec", "scope");
+    cor_set_str(crd, kind->name, "spec", "names", "kind");
+    cor_set_str(crd, kind->plural, "spec", "names", "plural");
+    cor_push(crd, version_new(), "spec", "versions");
+    return crd;
+}

@@ -1,0 +1,47 @@
+/* What Coracle's agent, `coracle join` and the hub's controllers agree on. */
+#ifndef API_HYBRID_AGENT_H
+#define API_HYBRID_AGENT_H
+
+#include <coracle/object.h>
+
+/* Where the agent keeps its copies of the works, unless it is told otherwise. */
+#define AGENT_NAMESPACE "coracle-agent"
+
+/* The Lease in a cluster's namespace on the hub, and its `holderIdentity` if our agent renews it.
+ */
+#define AGENT_LEASE "managed-cluster-lease"
+#define AGENT_LEASE_HOLDER "coracle-agent"
+
+enum {
+    AGENT_LEASE_PERIOD_S = 60, /* unless the ManagedCluster has `leaseDurationSeconds` */
+    AGENT_LEASE_PERIODS = 5,   /* without a renewal, after which the Lease has lapsed */
+};
+
+/* The finalizers of a ManifestWork and of an AppliedManifestWork. OCM's agent uses the same. */
+#define AGENT_WORK_FINALIZER "cluster.open-cluster-management.io/manifest-work-cleanup"
+#define AGENT_APPLIED_FINALIZER "cluster.open-cluster-management.io/applied-manifest-work-cleanup"
+
+/* With "true" on a work, the agent takes over the objects that the cluster had before. */
+#define AGENT_ADOPT "coracle.dev/adopt"
+
+/* The message of a manifest's condition `Applied`, when our agent has set it to True. */
+#define AGENT_APPLIED_MESSAGE "Applied by Coracle's agent"
+
+/*
+ * A condition of the work that carries an Application. With the work's generation, True says that
+ * every matching object has been reported, and False why not.
+ */
+#define AGENT_DISCOVERED "Discovered"
+
+/* The reason of `Applied` False on a stub whose object exists, but will not be reported. */
+#define AGENT_NOT_REPORTED "NotReported"
+
+/* In the managed cluster, it owns the objects of one ManifestWork and lists them. */
+extern const struct cor_kind kind_applied_manifest_work;
+
+#define AGENT_CRD_NAME "appliedmanifestworks.work.open-cluster-management.io"
+
+/* The CRD for that kind. OCM's own serves as well, and OCM's agent runs under this one. */
+json_t *agent_crd_new(void);
+
+#endif
