@@ -24,11 +24,6 @@ void cor_buf_add_json_string(struct cor_buf *buf, const char *text, size_t len);
 /* Adds `text` with every byte but letters, digits and "-._~" written as "%2F". */
 void cor_buf_add_percent_encoded(struct cor_buf *buf, const char *text);
 
-void cor_buf_add_base64(struct cor_buf *buf, const char *data, size_t len);
-
-/* Adds the bytes that base64 `text` stands for, or returns false. White space is skipped. */
-bool cor_buf_add_from_base64(struct cor_buf *buf, const char *text, size_t len);
-
 /* Removes the white space at both ends. */
 void cor_buf_trim(struct cor_buf *buf);
 

@@ -50,6 +50,7 @@ struct cor_monitor {
     struct cor_http_server *metrics_server;
     int64_t started_unix_seconds;
     struct cor_client_metrics *traffic;
+    struct cor_client_metrics *other_traffic; /* or NULL */
     struct cor_scraper *scraper;
     struct cor_vec scrapes; /* the requests that wait for the scraper */
 };
@@ -126,6 +127,8 @@ static void add_own_metrics(const struct cor_monitor *monitor, struct cor_buf *t
     if (monitor->parts->webhook_server)
         cor_webhook_server_measure(monitor->parts->webhook_server, page);
     cor_client_metrics_measure(monitor->traffic, page);
+    if (monitor->other_traffic)
+        cor_client_metrics_measure(monitor->other_traffic, page);
     cor_process_measure(page, monitor->started_unix_seconds);
     cor_page_print(page, text);
 }
@@ -152,6 +155,8 @@ static void serve_metrics(struct cor_monitor *monitor)
     const struct cor_operator *parts = monitor->parts;
     monitor->started_unix_seconds = cor_loop_unix_seconds(parts->loop);
     monitor->traffic = cor_client_metrics_new(parts->client, parts->server);
+    if (parts->other_client)
+        monitor->other_traffic = cor_client_metrics_new(parts->other_client, parts->other_server);
     monitor->scraper = cor_scraper_new(parts->loop, parts->manager, on_scraped, monitor);
 
     struct cor_http_route route = {"GET", "/metrics", .handle = on_scrape, .arg = monitor};
@@ -195,6 +200,7 @@ void cor_monitor_free(struct cor_monitor *monitor)
     cor_http_server_free(monitor->metrics_server);
     cor_scraper_free(monitor->scraper);
     cor_client_metrics_free(monitor->traffic);
+    cor_client_metrics_free(monitor->other_traffic);
     cor_vec_release(&monitor->scrapes);
     free(monitor);
 }

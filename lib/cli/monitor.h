@@ -1,4 +1,4 @@
-/* The health probes and the metrics endpoint of `run`, and the flags that ask for them. */
+/* The health probes and the metrics endpoint of a daemon, and the flags that ask for them. */
 #ifndef COR_CLI_MONITOR_H
 #define COR_CLI_MONITOR_H
 
@@ -21,6 +21,10 @@ struct cor_operator {
     struct cor_manager *manager;
     struct cor_elector *elector;               /* or NULL */
     struct cor_webhook_server *webhook_server; /* or NULL */
+
+    /* For a second cluster; or NULL. */
+    const char *other_server;
+    struct cor_client *other_client;
 };
 
 struct cor_monitor;

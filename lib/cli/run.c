@@ -1,31 +1,14 @@
 /* The `run` command: start-up, leadership, signals and shutdown. */
-#include "base/heap.h"
 #include "base/log.h"
-#include "cli/command.h"
 #include "cli/controller_flags.h"
+#include "cli/daemon.h"
 #include "cli/monitor.h"
 #include "cli/options.h"
-#include "cli/signals.h"
 
 #include <signal.h>
 
 enum {
     LINGER_MS = 5000,
-};
-
-/* The choices of these two are in the order of the log's enums. */
-static const struct cor_flag log_format_flag = {
-    .name = "--log-format",
-    .choices = COR_STRINGS("text", "json"),
-    .fallback = "text",
-    .help = "The format of the log, which goes to stderr",
-};
-
-static const struct cor_flag log_level_flag = {
-    .name = "--log-level",
-    .choices = COR_STRINGS("debug", "info", "warn", "error"),
-    .fallback = "info",
-    .help = "The lowest level to log",
 };
 
 struct daemon {
@@ -95,7 +78,6 @@ static void on_stopped(void *arg)
 static void on_signal(void *arg, int number)
 {
     struct daemon *daemon = arg;
-    cor_log_info("stopping", "signal", number == SIGINT ? "SIGINT" : "SIGTERM");
     cor_manager_stop(daemon->parts.manager, on_stopped, daemon);
     if (daemon->parts.webhook_server && number == SIGTERM)
         cor_timer_start(&daemon->linger, LINGER_MS);
@@ -106,20 +88,9 @@ static enum cor_exit run_loop(struct daemon *daemon)
 {
     struct cor_loop *loop = daemon->parts.loop;
     cor_timer_init(&daemon->linger, loop, exit_if_done, daemon);
-    struct cor_signal_listener *listener = cor_signal_listener_new(loop, on_signal, daemon);
-
-    cor_heap_pool_json();
-    cor_loop_run(loop);
-
-    cor_signal_listener_free(listener);
+    cor_daemon_run(loop, on_signal, daemon);
     cor_timer_stop(&daemon->linger);
     return daemon->status;
-}
-
-static enum cor_exit fail_to_start(const struct cor_error *err)
-{
-    cor_log_error("cannot start", "error", err->message);
-    return COR_EXIT_FAILED;
 }
 
 static struct cor_webhook_server *webhook_server_new(const struct daemon *daemon,
@@ -147,13 +118,14 @@ static struct cor_webhook_server *webhook_server_new(const struct daemon *daemon
 }
 
 /* Owns the parts, which are freed in the reverse of the order in which they are made. */
-static enum cor_exit serve(struct daemon *daemon, struct cor_loop *loop,
+static enum cor_exit serve(void *arg, struct cor_loop *loop,
                            const struct cor_invocation *invocation)
 {
+    struct daemon *daemon = arg;
     struct cor_error err;
     cor_auto(cor_connection) connection = cor_cluster_connection_new(loop, invocation->args, &err);
     if (!connection)
-        return fail_to_start(&err);
+        return cor_daemon_fail(&err);
 
     const char *own_ns = cor_connection_namespace(connection);
     const char *server = cor_connection_server(connection);
@@ -164,7 +136,7 @@ static enum cor_exit serve(struct daemon *daemon, struct cor_loop *loop,
     daemon->election.lease.ns = daemon->election.lease.ns ?: own_ns;
     if (daemon->options.is_standby &&
         !(elector = cor_elector_new(loop, client, &daemon->election, &err)))
-        return fail_to_start(&err);
+        return cor_daemon_fail(&err);
 
     cor_auto(cor_manager) manager = cor_manager_new(loop, client, &daemon->options);
     daemon->parts = (struct cor_operator){
@@ -179,11 +151,11 @@ static enum cor_exit serve(struct daemon *daemon, struct cor_loop *loop,
     cor_auto(cor_webhook_server) webhook_server = NULL;
     if (cor_webhook_server_is_needed(&daemon->options) &&
         !(webhook_server = webhook_server_new(daemon, own_ns, &err)))
-        return fail_to_start(&err);
+        return cor_daemon_fail(&err);
     daemon->parts.webhook_server = webhook_server;
 
     cor_auto(cor_monitor) monitor = cor_monitor_new(invocation->args, &daemon->parts, &err);
-    return monitor ? run_loop(daemon) : fail_to_start(&err);
+    return monitor ? run_loop(daemon) : cor_daemon_fail(&err);
 }
 
 static enum cor_exit run(const struct cor_invocation *invocation)
@@ -205,17 +177,7 @@ static enum cor_exit run(const struct cor_invocation *invocation)
         .is_standby = cor_args_value(args, &cor_flag_leader_elect),
     };
     daemon.options.yields_often = cor_webhook_server_is_needed(&daemon.options);
-
-    cor_log_configure((enum cor_log_level)cor_args_choice(args, &log_level_flag),
-                      (enum cor_log_format)cor_args_choice(args, &log_format_flag));
-    signal(SIGPIPE, SIG_IGN);
-    cor_signals_catch();
-
-    cor_auto(cor_loop) loop = cor_loop_new();
-    cor_log_attach(loop);
-    enum cor_exit status = serve(&daemon, loop, invocation);
-    cor_log_detach();
-    return status;
+    return cor_daemon_main(invocation, serve, &daemon);
 }
 
 const struct cor_command cor_command_run = {
@@ -232,7 +194,7 @@ const struct cor_command cor_command_run = {
         &cor_flag_lease_name, &cor_flag_lease_duration, &cor_flag_renew_deadline,
         &cor_flag_retry_period, &cor_flag_probe_address, &cor_flag_metrics_address,
         &cor_flag_webhook_address, &cor_flag_webhook_service, &cor_flag_webhook_url,
-        &cor_flag_tls_cert_file, &cor_flag_tls_key_file, &log_format_flag, &log_level_flag),
+        &cor_flag_tls_cert_file, &cor_flag_tls_key_file, &cor_flag_log_format, &cor_flag_log_level),
     .examples = COR_EXAMPLES({"Run against the cluster that kubectl uses", ""},
                              {"Run against another, with a log for machines",
                               "--kubeconfig edge.yaml --context north --log-format json"},

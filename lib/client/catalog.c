@@ -73,6 +73,7 @@ static struct cor_api *add_api(struct cor_catalog *catalog, struct cor_span grou
     struct cor_buf path = {0};
     cor_api_path(&path, api->group, api->version);
     api->path = cor_buf_take(&path);
+    api->rank = catalog->apis.len;
     api_free(cor_map_put(&catalog->apis, api->path, api));
     return api;
 }
@@ -201,11 +202,22 @@ bool cor_api_load(struct cor_api *api, struct cor_span document, struct cor_erro
     return true;
 }
 
-bool cor_api_find(const struct cor_api *api, const char *kind, struct cor_resource *resource)
+static const struct kind *kind_with_plural(const struct cor_api *api, const char *plural)
 {
-    const struct kind *found = cor_map_get(&api->kinds, kind);
+    cor_map_each (const struct kind, kind, &api->kinds) {
+        if (cor_str_equal(kind->plural, plural))
+            return kind;
+    }
+    return NULL;
+}
+
+const char *cor_api_find(const struct cor_api *api, struct cor_kind_query query,
+                         struct cor_resource *resource)
+{
+    const struct kind *found =
+        query.kind ? cor_map_get(&api->kinds, query.kind) : kind_with_plural(api, query.plural);
     if (!found)
-        return false;
+        return NULL;
     *resource = (struct cor_resource){
         .is_namespaced = found->is_namespaced,
         .has_status = found->has_status,
@@ -213,5 +225,5 @@ bool cor_api_find(const struct cor_api *api, const char *kind, struct cor_resour
     snprintf(resource->group, sizeof resource->group, "%s", api->group);
     snprintf(resource->version, sizeof resource->version, "%s", api->version);
     snprintf(resource->plural, sizeof resource->plural, "%s", found->plural);
-    return true;
+    return found->name;
 }

@@ -6,12 +6,15 @@
 #include "client/resource.h"
 #include "json/span.h"
 
+#include <coracle/dynamic.h>
+
 /* One version of one group. */
 struct cor_api {
     char *path; /* "/apis/apps/v1" */
     char *group;
     char *version;
     struct cor_map kinds;
+    uint32_t rank;  /* the server prefers the version of a group that has the lowest */
     bool is_known;  /* `kinds` is all that it serves */
     bool is_wanted; /* somebody looked it up */
 };
@@ -34,7 +37,8 @@ bool cor_catalog_load(struct cor_catalog *catalog, struct cor_span document, str
 /* Replaces the kinds with those of an APIResourceList. A failure changes nothing. */
 bool cor_api_load(struct cor_api *api, struct cor_span document, struct cor_error *err);
 
-/* Fills `resource` and returns true if the API has `kind`. */
-bool cor_api_find(const struct cor_api *api, const char *kind, struct cor_resource *resource);
+/* If the API has the kind or the plural of `query`, fills `resource` and lends the kind's name. */
+const char *cor_api_find(const struct cor_api *api, struct cor_kind_query query,
+                         struct cor_resource *resource);
 
 #endif

@@ -68,6 +68,7 @@ struct cor_connection {
     struct cor_timer credentials_ready;
     struct cor_dlist idle; /* finished transfers, kept to reuse their easy handles */
     bool is_http1;         /* by the latest response */
+    bool trusts_quiet;
     uint64_t patient_until_ms;
     struct cor_timer trim;
 };
@@ -80,6 +81,7 @@ struct channel {
     bool is_closing;
     struct cor_timer health_check;
     uint64_t quiet_ms; /* after which it is probed */
+    bool is_trusted;   /* see cor_connection_trust_quiet() */
     uint64_t received_ms;
     uint64_t probe_due_ms;
     struct cor_transfer *probe;
@@ -408,6 +410,9 @@ static void probe(struct channel *channel)
 static void probe_if_quiet(struct channel *channel)
 {
     uint64_t now_ms = cor_loop_now_ms(channel->connection->loop);
+    bool is_in_doubt = channel->probe_due_ms == 0; /* another request has timed out */
+    if (channel->is_trusted && !is_in_doubt)
+        return;
     if (now_ms < channel->probe_due_ms)
         cor_timer_start(&channel->health_check, channel->probe_due_ms - now_ms);
     else
@@ -463,6 +468,7 @@ static struct channel *channel_for(struct cor_connection *connection,
     channel->connection = connection;
     bool may_be_quiet = request->is_watch || request->is_proxied;
     channel->quiet_ms = may_be_quiet ? QUIET_WATCHES_MS : QUIET_REQUESTS_MS;
+    channel->is_trusted = request->is_watch && connection->trusts_quiet;
     cor_certificates_copy(&channel->certificates, &connection->credentials.certificates);
     cor_multi_init(&channel->multi, connection->loop, request, on_finished);
     cor_timer_init(&channel->health_check, connection->loop, on_health_check, channel);
@@ -581,6 +587,11 @@ void cor_connection_free(struct cor_connection *connection)
     cor_kubeconfig_free(connection->config);
     free(connection);
     curl_global_cleanup();
+}
+
+void cor_connection_trust_quiet(struct cor_connection *connection)
+{
+    connection->trusts_quiet = true;
 }
 
 struct cor_transport *cor_connection_transport(struct cor_connection *connection)

@@ -17,6 +17,12 @@ struct cor_connection *cor_connection_new(struct cor_loop *loop,
 void cor_connection_free(struct cor_connection *connection);
 COR_DEFINE_CLEANUP(cor_connection)
 
+/*
+ * For a server close by: quiet watches are not probed, so at rest it gets no request but them.
+ * TCP's keepalive still finds a dead connection, in a little over a minute.
+ */
+void cor_connection_trust_quiet(struct cor_connection *connection);
+
 struct cor_transport *cor_connection_transport(struct cor_connection *connection);
 
 /* The server's URL, without any credential. */

@@ -10,10 +10,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     PERIOD_MS = 30000,
     REFRESH_GAP_MS = 5000,
+    SHORTEST_MISS_GAP_MS = 250,
 };
 
 struct root {
@@ -27,6 +29,7 @@ struct cor_discovery {
     struct cor_client *client;
     void (*on_refresh)(void *arg, bool has_result);
     void *arg;
+    const char *name;     /* of the cluster; or NULL */
     struct root roots[2]; /* the core group, then all others */
 
     struct cor_timer next_round;
@@ -34,7 +37,11 @@ struct cor_discovery {
     bool is_refresh_wanted;
     bool owes_answer;
     uint64_t refresh_allowed_ms;
+    uint64_t recent_until_ms;
     char *logged_failure;
+
+    bool is_on_demand;
+    uint64_t first_miss_ms; /* of the look-ups that keep finding nothing */
 
     /* The round under way. */
     struct cor_call *call;
@@ -50,7 +57,7 @@ static void log_failure(struct cor_discovery *discovery, const struct cor_error 
         return;
     const char *message = err->code == COR_E_UNAUTHORIZED ? "the server refused the credentials"
                                                           : "cannot discover the server's APIs";
-    cor_log_error(message, "error", err->message);
+    cor_log_error(message, "error", err->message, COR_LOG_OPTIONAL("cluster", discovery->name));
     free(discovery->logged_failure);
     discovery->logged_failure = cor_str_copy(err->message);
 }
@@ -58,7 +65,7 @@ static void log_failure(struct cor_discovery *discovery, const struct cor_error 
 static void log_recovery(struct cor_discovery *discovery)
 {
     if (discovery->logged_failure)
-        cor_log_info("discovery works again");
+        cor_log_info("discovery works again", COR_LOG_OPTIONAL("cluster", discovery->name));
     free(cor_take(&discovery->logged_failure));
 }
 
@@ -74,7 +81,9 @@ static void schedule_refresh(struct cor_discovery *discovery)
 static void end_round(struct cor_discovery *discovery, const struct cor_error *err)
 {
     discovery->owes_answer = false;
-    cor_timer_start(&discovery->next_round, PERIOD_MS);
+    discovery->recent_until_ms = cor_loop_now_ms(discovery->loop) + REFRESH_GAP_MS;
+    if (!discovery->is_on_demand || err->code)
+        cor_timer_start(&discovery->next_round, PERIOD_MS);
     if (err->code) {
         log_failure(discovery, err);
         cor_timer_hasten(&discovery->next_round,
@@ -247,10 +256,33 @@ const char *cor_discovery_failure(const struct cor_discovery *discovery)
     return discovery->logged_failure;
 }
 
+void cor_discovery_set_name(struct cor_discovery *discovery, const char *name)
+{
+    discovery->name = name;
+}
+
+void cor_discovery_on_demand(struct cor_discovery *discovery)
+{
+    discovery->is_on_demand = true;
+    discovery->first_miss_ms = cor_loop_now_ms(discovery->loop);
+}
+
+bool cor_discovery_is_recent(const struct cor_discovery *discovery)
+{
+    return cor_loop_now_ms(discovery->loop) < discovery->recent_until_ms;
+}
+
 void cor_discovery_refresh(struct cor_discovery *discovery)
 {
+    discovery->first_miss_ms = cor_loop_now_ms(discovery->loop);
     discovery->is_refresh_wanted = true;
     schedule_refresh(discovery);
+}
+
+static const struct cor_catalog *catalog_of(const struct cor_discovery *discovery,
+                                            const char *group)
+{
+    return &discovery->roots[*group ? 1 : 0].catalog;
 }
 
 /* Has the API's own document fetched, in the round under way or in one that starts now. */
@@ -263,36 +295,63 @@ static void ask_soon(struct cor_discovery *discovery, struct cor_api *api)
         cor_vec_push(&discovery->apis, api);
 }
 
-static enum cor_served find_in(struct cor_discovery *discovery, const struct cor_catalog *catalog,
-                               struct cor_api *api, const char *kind, struct cor_resource *resource)
+/* The kind may be about to appear. The longer that it has been missed, the less likely that is. */
+static void ask_after_miss(struct cor_discovery *discovery)
 {
-    if (!api->is_wanted && !catalog->is_aggregated)
+    if (!discovery->is_on_demand || discovery->call || discovery->logged_failure)
+        return;
+    uint64_t half_ms = (cor_loop_now_ms(discovery->loop) - discovery->first_miss_ms) / 2;
+    cor_timer_hasten(&discovery->next_round, MIN(MAX(half_ms, SHORTEST_MISS_GAP_MS), PERIOD_MS));
+}
+
+static enum cor_served find_in(struct cor_discovery *discovery, struct cor_api *api,
+                               struct cor_kind_query query, struct cor_resource *resource,
+                               const char **kind)
+{
+    if (!api->is_wanted && !catalog_of(discovery, api->group)->is_aggregated)
         ask_soon(discovery, api);
     api->is_wanted = true;
 
     if (!api->is_known)
         return COR_SERVED_UNKNOWN;
-    return cor_api_find(api, kind, resource) ? COR_SERVED_YES : COR_SERVED_NO;
+    *kind = cor_api_find(api, query, resource);
+    return *kind ? COR_SERVED_YES : COR_SERVED_NO;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    return (int)((const struct cor_api *)a)->rank - (int)((const struct cor_api *)b)->rank;
+}
+
+enum cor_served cor_discovery_query(struct cor_discovery *discovery, struct cor_kind_query query,
+                                    struct cor_resource *resource, const char **kind)
+{
+    const struct cor_catalog *catalog = catalog_of(discovery, query.group);
+    cor_auto_vec apis = {0};
+    cor_map_each (struct cor_api, api, &catalog->apis) {
+        if (cor_str_equal(api->group, query.group) &&
+            (!query.version || cor_str_equal(api->version, query.version)))
+            cor_vec_push(&apis, api);
+    }
+    cor_vec_sort(&apis, compare_ranks);
+
+    enum cor_served served = catalog->is_loaded ? COR_SERVED_NO : COR_SERVED_UNKNOWN;
+    cor_vec_each (struct cor_api, api, &apis) {
+        if (served == COR_SERVED_NO)
+            served = find_in(discovery, api, query, resource, kind);
+    }
+    if (served != COR_SERVED_YES)
+        ask_after_miss(discovery);
+    return served;
 }
 
 enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *group,
                                    const char *version, const char *kind,
                                    struct cor_resource *resource)
 {
-    const struct cor_catalog *catalog = &discovery->roots[*group ? 1 : 0].catalog;
-    cor_auto_vec apis = {0};
-    cor_map_each (struct cor_api, api, &catalog->apis) {
-        if (cor_str_equal(api->group, group) && (!version || cor_str_equal(api->version, version)))
-            cor_vec_push(&apis, api);
-    }
-    cor_vec_sort(&apis, compare_paths);
-
-    enum cor_served served = catalog->is_loaded ? COR_SERVED_NO : COR_SERVED_UNKNOWN;
-    cor_vec_each (struct cor_api, api, &apis) {
-        if (served == COR_SERVED_NO)
-            served = find_in(discovery, catalog, api, kind, resource);
-    }
-    return served;
+    struct cor_kind_query query = {.group = group, .version = version, .kind = kind};
+    const char *found;
+    return cor_discovery_query(discovery, query, resource, &found);
 }
 
 bool cor_discovery_owes_answer(const struct cor_discovery *discovery)

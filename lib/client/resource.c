@@ -106,6 +106,8 @@ static const struct {
     [COR_OP_MERGE] = {"PATCH", "application/merge-patch+json"},
     [COR_OP_MERGE_STATUS] = {"PATCH", "application/merge-patch+json"},
     [COR_OP_STRATEGIC_MERGE] = {"PATCH", "application/strategic-merge-patch+json"},
+    [COR_OP_APPLY] = {"PATCH", "application/apply-patch+yaml"},
+    [COR_OP_FORCE_APPLY] = {"PATCH", "application/apply-patch+yaml"},
     [COR_OP_DELETE] = {"DELETE", "application/json"},
 };
 
@@ -131,7 +133,9 @@ struct cor_call *cor_operation_send(struct cor_client *client, enum cor_operatio
     if (!add_path(&target, operation, resource, key, err))
         return NULL;
     if (operation != COR_OP_GET && operation != COR_OP_DELETE)
-        cor_query_add(&target, "fieldManager", cor_self_name());
+        cor_query_add(&target, "fieldManager", request.field_manager ?: cor_self_name());
+    if (operation == COR_OP_FORCE_APPLY)
+        cor_query_add(&target, "force", "true");
 
     request.method = forms[operation].method;
     request.content_type = forms[operation].content_type;

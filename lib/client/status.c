@@ -29,12 +29,17 @@ static bool has_cause(struct cor_span status, const char *member, const char *va
     return cor_span_holds(causes, member, value);
 }
 
-/* Older servers give no cause, so here alone the wording of a message counts. */
-static bool is_version_too_large(struct cor_span status)
+/* The wording of a message counts only where some server gives no cause. */
+static bool says(struct cor_span status, const char *words)
 {
     cor_auto_free char *message = cor_span_str_new(cor_span_get(status, "message"));
+    return message && strstr(message, words);
+}
+
+static bool is_version_too_large(struct cor_span status)
+{
     return has_cause(status, "reason", "ResourceVersionTooLarge") ||
-           (message && strstr(message, "Too large resource version"));
+           says(status, "Too large resource version");
 }
 
 static enum cor_code meaning_of(int http_status, struct cor_span status)
@@ -50,6 +55,8 @@ static enum cor_code meaning_of(int http_status, struct cor_span status)
     case 408:
         return COR_E_UNAVAILABLE;
     case 409:
+        if (has_cause(status, "reason", "FieldManagerConflict"))
+            return COR_E_NOT_OURS;
         return cor_span_is(cor_span_get(status, "reason"), "AlreadyExists") ? COR_E_ALREADY_EXISTS
                                                                             : COR_E_CONFLICT;
     case 410:
@@ -58,6 +65,8 @@ static enum cor_code meaning_of(int http_status, struct cor_span status)
         return has_cause(status, "field", "metadata.uid") ? COR_E_CONFLICT : COR_E_REJECTED;
     case 429:
         return COR_E_THROTTLED;
+    case 500: /* also the answer to an apply that does not fit the kind's schema */
+        return says(status, "failed to create typed patch") ? COR_E_REJECTED : COR_E_UNAVAILABLE;
     case 504:
         return is_version_too_large(status) ? COR_E_EXPIRED : COR_E_UNAVAILABLE;
     default:

@@ -83,6 +83,8 @@ struct cor_request {
     void *arg;
 
     bool is_for_object; /* it reads or writes one object: see client/reply.h */
+
+    const char *field_manager; /* for cor_operation_send(); NULL for the program's name */
 };
 
 struct cor_transfer;

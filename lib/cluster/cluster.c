@@ -108,7 +108,8 @@ static void on_probe_result(void *arg, bool is_up)
     struct cor_cluster *cluster = arg;
     if (is_up == cluster->is_down)
         cor_log_info(is_up ? "the API server is up again"
-                           : "the API server is down; waiting for it");
+                           : "the API server is down; waiting for it",
+                     COR_LOG_OPTIONAL("cluster", cluster->name));
     if (is_up && cluster->is_down && cor_discovery_failure(cluster->discovery))
         cor_discovery_refresh(cluster->discovery);
     cluster->is_down = !is_up;
@@ -123,9 +124,24 @@ void cor_cluster_update_soon(struct cor_cluster *cluster)
     cor_timer_hasten(&cluster->update, 0);
 }
 
+/*
+ * If the server is down as we start, there is no watch to fail. Discovery's own retries come up to
+ * 30 s apart, and the prober notices the server's return much sooner.
+ */
+static void probe_if_never_reached(struct cor_cluster *cluster)
+{
+    cor_auto_vec informers = {0};
+    collect_informers(cluster, &informers);
+    if (informers.len == 0 && !cluster->lists_once)
+        cor_prober_start(cluster->prober);
+}
+
 static void on_discovery(void *arg, bool has_result)
 {
     struct cor_cluster *cluster = arg;
+    if (!has_result)
+        probe_if_never_reached(cluster);
+    cluster->discovery_rounds++;
     cluster->has_discovery_result |= has_result;
     cor_cluster_update_soon(cluster);
 }
@@ -157,10 +173,21 @@ void cor_cluster_free(struct cor_cluster *cluster)
     cor_vec_each (struct cor_shared_informer, informer, &cluster->informers)
         cor_shared_informer_free(informer);
     cor_vec_release(&cluster->informers);
+    cor_map_each (struct cor_dynamic_kind, dynamic, &cluster->dynamic_kinds) {
+        free(dynamic->name);
+        free(dynamic);
+    }
+    cor_map_release(&cluster->dynamic_kinds);
     cor_prober_free(cluster->prober);
     cor_discovery_free(cluster->discovery);
     cor_timer_stop(&cluster->update);
     free(cluster);
+}
+
+void cor_cluster_set_name(struct cor_cluster *cluster, const char *name)
+{
+    cluster->name = name;
+    cor_discovery_set_name(cluster->discovery, name);
 }
 
 struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
@@ -173,6 +200,33 @@ struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
     struct cor_shared_informer *informer = cor_shared_informer_new(cluster, watch);
     cor_vec_push(&cluster->informers, informer);
     return informer;
+}
+
+const struct cor_dynamic_kind *cor_cluster_dynamic_kind(struct cor_cluster *cluster,
+                                                        const char *name,
+                                                        const struct cor_resource *resource)
+{
+    cor_auto_free char *id = cor_format("%s/%s/%s/%s/%d", resource->group, resource->version, name,
+                                        resource->plural, resource->is_namespaced);
+    struct cor_dynamic_kind *dynamic = cor_map_get(&cluster->dynamic_kinds, id);
+    if (dynamic)
+        return dynamic;
+
+    dynamic = cor_map_add(&cluster->dynamic_kinds, id, struct cor_dynamic_kind, id);
+    dynamic->resource = *resource;
+    dynamic->versions[0] = dynamic->resource.version;
+    dynamic->name = cor_str_copy(name);
+    dynamic->kind = (struct cor_kind){
+        .group = dynamic->resource.group,
+        .name = dynamic->name,
+        .plural = dynamic->resource.plural,
+        .versions = dynamic->versions,
+        .is_cluster_scoped = !resource->is_namespaced,
+        .has_status = resource->has_status,
+    };
+    dynamic->informer = cor_shared_informer_dynamic_new(cluster, &dynamic->kind);
+    cor_vec_push(&cluster->informers, dynamic->informer);
+    return dynamic;
 }
 
 void cor_cluster_list_once(struct cor_cluster *cluster)

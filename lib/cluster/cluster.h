@@ -23,6 +23,7 @@
 
 /* Other modules read these members, and never change them. */
 struct cor_cluster {
+    const char *name; /* see cor_cluster_set_name() */
     struct cor_loop *loop;
     struct cor_client *client;
     struct cor_discovery *discovery;
@@ -30,6 +31,8 @@ struct cor_cluster {
     struct cor_recorder *recorder;
     const char *const *namespaces; /* those to watch: ends in NULL, or is NULL for all */
     struct cor_vec informers;      /* of struct cor_shared_informer */
+    struct cor_map dynamic_kinds;  /* of struct cor_dynamic_kind */
+    unsigned discovery_rounds;     /* that have ended */
     bool lists_once;
     bool is_down;
 
@@ -48,9 +51,32 @@ struct cor_cluster *cor_cluster_new(struct cor_loop *loop, struct cor_client *cl
                                     void *arg);
 void cor_cluster_free(struct cor_cluster *cluster);
 
+/* Names it for `cluster` in struct cor_watch, and for the log. Borrows `name`, which may be NULL.
+ */
+void cor_cluster_set_name(struct cor_cluster *cluster, const char *name);
+
 /* The one informer that suits `watch`, which is borrowed. It lives as long as the cluster. */
 struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
                                                  const struct cor_watch *watch);
+
+/* A kind of coracle/dynamic.h in one version, and the informer that all controllers share for it.
+ */
+struct cor_dynamic_kind {
+    struct cor_kind kind;
+    struct cor_shared_informer *informer;
+
+    /* What `kind` points to. */
+    struct cor_resource resource;
+    const char *versions[2];
+    char *name;
+
+    char id[];
+};
+
+/* The one for what discovery has found. It lives as long as the cluster. */
+const struct cor_dynamic_kind *cor_cluster_dynamic_kind(struct cor_cluster *cluster,
+                                                        const char *name,
+                                                        const struct cor_resource *resource);
 
 /*
  * Says that some state has changed. Informers are then started and stopped, and `on_update` is

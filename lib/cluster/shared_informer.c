@@ -1,5 +1,6 @@
 #include "cluster/shared_informer.h"
 
+#include "cache/whole_cache.h"
 #include "cluster/cluster.h"
 #include "cluster/crd.h"
 
@@ -16,6 +17,10 @@ struct cor_shared_informer {
     struct cor_cluster *cluster;
     const struct cor_kind *kind;
     const char *const *namespaces; /* NULL for all */
+    struct cor_key only;           /* as in struct cor_watch, but never NULL */
+    const char *one_namespace[2];  /* what `namespaces` points to, if that names one */
+    bool is_uncached;
+    bool is_dynamic;
     const char *selector_text;
     struct cor_selector *selector; /* NULL for every object */
     char *field_selector;
@@ -31,6 +36,7 @@ struct cor_shared_informer {
     struct cor_resource resource;
     char *api_version;
     struct cor_vec informers; /* one for each namespace, or one for all; or none */
+    struct cor_whole_cache wholes;
 
     /* If the kind follows its storage version: an informer of its CRD alone, and that CRD. */
     struct cor_shared_informer *crd_informer;
@@ -42,6 +48,7 @@ static void stop_informers(struct cor_shared_informer *shared)
     cor_vec_each (struct cor_informer, informer, &shared->informers)
         cor_informer_free(informer);
     cor_vec_release(&shared->informers);
+    cor_whole_cache_release(&shared->wholes);
 }
 
 static void request_update(void *arg)
@@ -79,6 +86,17 @@ static const char *const *namespaces_for(const struct cor_cluster *cluster,
     return watch->is_cluster_wide ? NULL : cluster->namespaces;
 }
 
+static struct cor_key only_of(const struct cor_watch *watch)
+{
+    return watch->only ? *watch->only : (struct cor_key){"", ""};
+}
+
+static char *field_selector_new(const struct cor_watch *watch)
+{
+    const char *name = only_of(watch).name;
+    return *name ? cor_name_selector_new(name) : cor_str_copy(watch->field_selector);
+}
+
 struct cor_shared_informer *cor_shared_informer_new(struct cor_cluster *cluster,
                                                     const struct cor_watch *watch)
 {
@@ -89,15 +107,30 @@ struct cor_shared_informer *cor_shared_informer_new(struct cor_cluster *cluster,
         .cluster = cluster,
         .kind = kind,
         .namespaces = namespaces_for(cluster, watch),
+        .only = only_of(watch),
+        .one_namespace = {only_of(watch).ns},
+        .is_uncached = watch->is_uncached,
         .selector_text = selector,
         .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
-        .field_selector = cor_str_copy(watch->field_selector),
+        .field_selector = field_selector_new(watch),
         .only_with = watch->only_with,
         .fields = cor_fields_new(NULL),
     };
     assert(shared->selector || !selector);
+    if (*shared->only.ns)
+        shared->namespaces = shared->one_namespace;
     if (kind->follows_storage_version)
         follow_crd(shared);
+    return shared;
+}
+
+struct cor_shared_informer *cor_shared_informer_dynamic_new(struct cor_cluster *cluster,
+                                                            const struct cor_kind *kind)
+{
+    struct cor_shared_informer *shared =
+        cor_shared_informer_new(cluster, &(struct cor_watch){.kind = kind});
+    shared->is_dynamic = shared->has_asked_discovery = true;
+    cor_vec_push(&shared->indexes, &cor_index_namespace);
     return shared;
 }
 
@@ -136,12 +169,16 @@ static bool includes(const char *const *all, const char *const *some)
 bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
                                const struct cor_watch *watch)
 {
-    return cor_kind_equal(shared->kind, watch->kind) &&
+    cor_auto_free char *field_selector = field_selector_new(watch);
+    bool has_its_namespaces =
+        cor_str_equal(shared->only.ns, only_of(watch).ns) &&
+        (*shared->only.ns || shared->namespaces == namespaces_for(shared->cluster, watch));
+    return cor_kind_equal(shared->kind, watch->kind) && !shared->is_dynamic &&
+           shared->is_uncached == watch->is_uncached && has_its_namespaces &&
            cor_str_equal(shared->selector_text, watch->selector) &&
-           cor_str_equal(shared->field_selector, watch->field_selector) &&
+           cor_str_equal(shared->field_selector, field_selector) &&
            includes(shared->only_with, watch->only_with) &&
-           includes(watch->only_with, shared->only_with) &&
-           shared->namespaces == namespaces_for(shared->cluster, watch);
+           includes(watch->only_with, shared->only_with);
 }
 
 bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *shared, const char *ns)
@@ -160,6 +197,12 @@ void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
         if (!cor_vec_has(&shared->indexes, index))
             cor_vec_push(&shared->indexes, index);
     }
+    cor_shared_informer_listen(shared, on_change, arg);
+}
+
+void cor_shared_informer_listen(struct cor_shared_informer *shared, cor_change_fn *on_change,
+                                void *arg)
+{
     struct subscriber *subscriber = cor_alloc(sizeof *subscriber);
     *subscriber = (struct subscriber){on_change, arg};
     cor_vec_push(&shared->subscribers, subscriber);
@@ -173,12 +216,14 @@ size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *sh
 static void tell_subscribers(void *arg, const struct cor_entry *before,
                              const struct cor_entry *after)
 {
-    const struct cor_shared_informer *shared = arg;
+    struct cor_shared_informer *shared = arg;
+    if (before && !(after && cor_str_equal(cor_entry_version(before), cor_entry_version(after))))
+        cor_whole_cache_remove(&shared->wholes, cor_entry_key(before));
     cor_vec_each (const struct subscriber, subscriber, &shared->subscribers)
         subscriber->on_change(subscriber->arg, before, after);
 }
 
-static const char *const *namespaces_of(const struct cor_shared_informer *shared)
+const char *const *cor_shared_informer_namespaces(const struct cor_shared_informer *shared)
 {
     static const char *const all[] = {"", NULL};
     return shared->resource.is_namespaced && shared->namespaces ? shared->namespaces : all;
@@ -207,18 +252,26 @@ static void start_informer(struct cor_shared_informer *shared, const char *ns)
 
 static void start_or_stop(struct cor_shared_informer *shared)
 {
-    if (shared->users == 0 || shared->served != COR_SERVED_YES) {
+    if (shared->users == 0 || shared->served != COR_SERVED_YES || shared->is_uncached) {
         stop_informers(shared);
     } else if (shared->informers.len == 0) {
-        for (const char *const *ns = namespaces_of(shared); *ns; ns++)
+        for (const char *const *ns = cor_shared_informer_namespaces(shared); *ns; ns++)
             start_informer(shared, *ns);
     }
+}
+
+static bool has_its_name(const struct cor_shared_informer *shared, const char *key)
+{
+    const char *slash = strchr(key, '/');
+    return !*shared->only.name || cor_str_equal(slash ? slash + 1 : key, shared->only.name);
 }
 
 /* The informer that would hold `key`, or NULL. */
 static struct cor_informer *informer_for(const struct cor_shared_informer *shared, const char *key)
 {
-    const char *const *namespaces = namespaces_of(shared);
+    if (!has_its_name(shared, key))
+        return NULL;
+    const char *const *namespaces = cor_shared_informer_namespaces(shared);
     for (size_t i = 0; i < shared->informers.len; i++) {
         size_t len = strlen(namespaces[i]);
         if (len == 0 || (strncmp(key, namespaces[i], len) == 0 && key[len] == '/'))
@@ -282,6 +335,11 @@ static enum cor_served find_resource(const struct cor_shared_informer *shared,
 
 void cor_shared_informer_update(struct cor_shared_informer *shared)
 {
+    /* Looking for a kind that has gone would keep discovery asking, though nobody wants it. */
+    if (shared->is_dynamic && shared->users == 0) {
+        shared->has_vanished = false;
+        return;
+    }
     if (shared->crd_informer)
         cor_shared_informer_update(shared->crd_informer);
     if (shared->cluster->has_discovery_result) {
@@ -325,6 +383,8 @@ enum cor_kind_state cor_shared_informer_state(const struct cor_shared_informer *
 {
     if (shared->served == COR_SERVED_NO)
         return COR_KIND_UNSERVED;
+    if (shared->is_uncached && shared->served == COR_SERVED_YES)
+        return COR_KIND_SYNCED;
     size_t synced = count_informers(shared, COR_INFORMER_SYNCED);
     return synced > 0 && synced == shared->informers.len ? COR_KIND_SYNCED : COR_KIND_UNKNOWN;
 }
@@ -444,6 +504,12 @@ json_t *cor_shared_informer_object_new(const struct cor_shared_informer *shared,
     return cor_entry_object_new(entry, NULL, shared->api_version, shared->kind->name);
 }
 
+const struct cor_entry *cor_shared_informer_whole(const struct cor_shared_informer *shared,
+                                                  const char *key, const char *version)
+{
+    return cor_whole_cache_get(&shared->wholes, key, version);
+}
+
 static bool is_selected(const struct cor_shared_informer *shared, const struct cor_entry *entry)
 {
     if (!shared->selector)
@@ -454,7 +520,7 @@ static bool is_selected(const struct cor_shared_informer *shared, const struct c
 
 void cor_shared_informer_learn(struct cor_shared_informer *shared, struct cor_span object)
 {
-    if (shared->field_selector)
+    if (shared->field_selector && !*shared->only.name)
         return; /* only the server can tell whether the object passes it */
     bool is_in_our_version =
         cor_span_is(cor_span_get(object, "apiVersion"), shared->api_version ?: "");
@@ -463,11 +529,19 @@ void cor_shared_informer_learn(struct cor_shared_informer *shared, struct cor_sp
         return;
     cor_auto(cor_entry) entry = cor_entry_new(shared->fields, object);
     struct cor_informer *informer = entry ? informer_for(shared, cor_entry_key(entry)) : NULL;
-    if (informer && is_selected(shared, entry))
+    if (!informer)
+        return;
+
+    const char *key = cor_entry_key(entry);
+    if (is_selected(shared, entry))
         cor_informer_learn(informer, entry);
-    else if (informer)
-        cor_shared_informer_learn_gone(shared, cor_entry_key(entry), cor_entry_uid(entry),
-                                       cor_entry_version(entry));
+    else
+        cor_informer_learn_gone(informer, key, cor_entry_uid(entry), cor_entry_version(entry));
+
+    const struct cor_entry *cached = cor_shared_informer_get(shared, key);
+    if (shared->is_dynamic && is_in_our_version && cached &&
+        cor_str_equal(cor_entry_version(cached), cor_entry_version(entry)))
+        cor_whole_cache_put(&shared->wholes, object);
 }
 
 void cor_shared_informer_learn_gone(struct cor_shared_informer *shared, const char *key,

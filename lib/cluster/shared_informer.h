@@ -19,6 +19,10 @@ struct cor_shared_informer;
 /* For the kind, selectors and namespaces of `watch`. Borrows both. */
 struct cor_shared_informer *cor_shared_informer_new(struct cor_cluster *cluster,
                                                     const struct cor_watch *watch);
+
+/* For a kind of coracle/dynamic.h, which is borrowed. It keeps what that header says. */
+struct cor_shared_informer *cor_shared_informer_dynamic_new(struct cor_cluster *cluster,
+                                                            const struct cor_kind *kind);
 void cor_shared_informer_free(struct cor_shared_informer *shared);
 
 const struct cor_kind *cor_shared_informer_kind(const struct cor_shared_informer *shared);
@@ -26,6 +30,9 @@ const struct cor_kind *cor_shared_informer_kind(const struct cor_shared_informer
 /* Whether it has the objects that `watch` asks for. */
 bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
                                const struct cor_watch *watch);
+
+/* Those that it watches, ending in NULL; "" stands for all. */
+const char *const *cor_shared_informer_namespaces(const struct cor_shared_informer *shared);
 
 /* Whether it watches `ns`. */
 bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *shared,
@@ -35,6 +42,10 @@ bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *sha
 void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
                                    const struct cor_fields *fields, const struct cor_vec *indexes,
                                    cor_change_fn *on_change, void *arg);
+
+/* Reports each change, and may be called at any time. */
+void cor_shared_informer_listen(struct cor_shared_informer *shared, cor_change_fn *on_change,
+                                void *arg);
 size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *shared);
 
 /* Counts one more, or one fewer, controller that wants it to run. */
@@ -96,6 +107,10 @@ void cor_shared_informer_index_values(const struct cor_shared_informer *shared,
 
 json_t *cor_shared_informer_object_new(const struct cor_shared_informer *shared,
                                        const struct cor_entry *entry);
+
+/* A dynamic kind's object in that resource version, if we have read or written it; else NULL. */
+const struct cor_entry *cor_shared_informer_whole(const struct cor_shared_informer *shared,
+                                                  const char *key, const char *version);
 
 /* Takes in the reply to one of our own requests: see cache/mutation_cache.h. */
 void cor_shared_informer_learn(struct cor_shared_informer *shared, struct cor_span object);

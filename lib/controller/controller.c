@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "controller/dependencies.h"
+#include "controller/dynamic_sources.h"
 #include "controller/event_handler.h"
 #include "controller/predicate.h"
 #include "controller/view.h"
@@ -88,7 +89,7 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
 {
     const struct cor_source *source = arg;
     struct cor_controller_instance *instance = source->owner;
-    if (instance->is_started && source->state == COR_KIND_SYNCED)
+    if (instance->is_started && (source->is_dynamic || source->state == COR_KIND_SYNCED))
         cor_wake_for_change(&instance->wakeups, source, before, after);
 }
 
@@ -115,6 +116,9 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
     sources->tracks_reads = controller->tracks_reads;
     cor_sources_subscribe(sources, context->cluster, controller->primary, controller->watches,
                           on_change, instance);
+    instance->context.cluster = cor_primary_source(sources)->cluster;
+    if (controller->dynamic_access)
+        sources->dynamic = cor_dynamic_sources_new(&instance->wakeups, on_change, instance);
     sources->dependencies = cor_dependencies_new(cor_primary_source(sources), queue);
     instance->poller = cor_poller_new(&instance->context, queue);
     return instance;
@@ -138,6 +142,7 @@ void cor_controller_free(struct cor_controller_instance *instance)
     cor_map_release(&instance->active_reconciles);
     cor_poller_free(instance->poller);
     cor_dependencies_free(instance->context.sources.dependencies);
+    cor_dynamic_sources_free(instance->context.sources.dynamic);
     cor_sources_release(&instance->context.sources);
     cor_read_set_release(&instance->read_set);
     cor_recent_writes_release(&instance->recent_writes);
@@ -183,9 +188,20 @@ static bool is_forbidden(const struct cor_source *source)
     return failure && failure->code == COR_E_FORBIDDEN;
 }
 
+static bool needs_other_cluster(const struct cor_sources *sources)
+{
+    cor_each_source (source, sources) {
+        if (source->cluster != sources->cluster)
+            return true;
+    }
+    return false;
+}
+
 /* Whether it has its objects, or lacks only what an administrator must provide. */
 static bool is_settled(const struct cor_controller_instance *instance)
 {
+    if (needs_other_cluster(&instance->context.sources))
+        return true;
     const struct cor_source *unserved = first_unserved(instance);
     if (unserved)
         return cor_shared_informer_served(unserved->informer) == COR_SERVED_NO;
@@ -208,7 +224,8 @@ static bool is_settled(const struct cor_controller_instance *instance)
 static void update_pause(struct cor_controller_instance *instance)
 {
     const struct cor_controller_context *context = &instance->context;
-    bool is_paused = context->cluster->is_down || cor_sources_are_stale(&context->sources);
+    bool is_paused =
+        cor_sources_are_down(&context->sources) || cor_sources_are_stale(&context->sources);
 
     /* A transient failure before the pause probably had the same cause, so try again now. */
     if (instance->is_paused && !is_paused) {
@@ -242,6 +259,7 @@ void cor_controller_update(struct cor_controller_instance *instance, bool may_wr
         cor_timer_hasten(instance->ready, 0);
     }
     instance->is_started = can_run;
+    cor_dynamic_sources_update(instance->context.sources.dynamic);
     cor_poller_run(instance->poller, can_run);
     instance->has_settled |= is_settled(instance);
 }
@@ -285,6 +303,7 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
         cor_timer_hasten(instance->ready, 0);
     cor_map_remove(&instance->active_reconciles, state->key);
 
+    cor_dynamic_sources_sweep_soon(instance->context.sources.dynamic);
     log_new_failures(state, result);
     json_decref(state->failures);
     state->failures = json_incref(result->failures);
@@ -321,6 +340,7 @@ bool cor_controller_process_next(struct cor_controller_instance *instance)
     if (!cor_predicate_covers(&instance->predicate, key)) {
         forget(instance, key);
         cor_read_set_forget(&instance->read_set, key);
+        cor_dynamic_sources_sweep_soon(instance->context.sources.dynamic);
         cor_workqueue_done(instance->queue, key, COR_RETRY_NONE);
         return true;
     }
@@ -382,7 +402,7 @@ static void measure_blocking_kinds(const struct cor_controller_instance *instanc
 {
     const struct cor_source *unserved = first_unserved(instance);
     if (unserved) {
-        if (instance->missing || cor_discovery_failure(instance->context.sources.discovery))
+        if (instance->missing || cor_discovery_failure(unserved->cluster->discovery))
             add_blocking_kind(instance, unserved, page);
         return;
     }
@@ -390,7 +410,7 @@ static void measure_blocking_kinds(const struct cor_controller_instance *instanc
         bool is_missing =
             !source->watch->is_optional && cor_shared_informer_failure(source->informer);
         bool awaits_server =
-            instance->context.cluster->is_down && cor_shared_informer_is_stale(source->informer);
+            source->cluster->is_down && cor_shared_informer_is_stale(source->informer);
         if (is_missing || awaits_server)
             add_blocking_kind(instance, source, page);
     }

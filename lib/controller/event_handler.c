@@ -141,9 +141,20 @@ void cor_wake_for_change(struct cor_wakeups *wakeups, const struct cor_source *s
     wakeups->changed = NULL;
 }
 
+/* A primary object that the declaration names is reconciled even if it does not exist. */
+static void wake_only_primary(struct cor_wakeups *wakeups)
+{
+    const struct cor_source *primary = primary_of(wakeups);
+    if (!primary->watch->only)
+        return;
+    for (const char *const *ns = cor_shared_informer_namespaces(primary->informer); *ns; ns++)
+        cor_wake(wakeups, (struct cor_key){*ns, primary->watch->only->name});
+}
+
 void cor_wake_all(struct cor_wakeups *wakeups)
 {
     free(cor_take(&wakeups->fault));
+    wake_only_primary(wakeups);
     cor_each_source (source, &wakeups->context->sources) {
         cor_auto_vec entries = {0};
         if (source == primary_of(wakeups) || source->watch->map)

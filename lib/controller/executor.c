@@ -11,7 +11,10 @@ enum {
     RUNNING_LIMIT = 16
 };
 
-/* One read, or one group of steps: a line of requests, each waiting for the one before. */
+/*
+ * One read, or one group of steps: a line of requests, each waiting for the one before. With
+ * neither, it is a barrier.
+ */
 struct task {
     struct cor_link link;
     struct cor_executor *executor;
@@ -57,8 +60,16 @@ static void add_task(struct cor_executor *executor, struct cor_live_read *read,
 void cor_executor_add_reads(struct cor_executor *executor)
 {
     struct cor_live_reads *reads = executor->reads;
-    while (cor_live_reads_are_pending(reads))
-        add_task(executor, reads->in_order.items[reads->fetched++], NULL);
+    while (reads->fetched < reads->in_order.len) {
+        struct cor_live_read *read = reads->in_order.items[reads->fetched++];
+        if (read->code == COR_E_PENDING)
+            add_task(executor, read, NULL);
+    }
+}
+
+void cor_executor_add_barrier(struct cor_executor *executor)
+{
+    add_task(executor, NULL, NULL);
 }
 
 /* Each reply ends here: a task that has no further request under way is over. */
@@ -79,14 +90,14 @@ static bool send(struct task *task, enum cor_operation operation, struct cor_req
 {
     const struct cor_live_read *read = task->read;
     const struct cor_step *step = task->step;
+    const struct cor_source *source = read ? read->source : step->source;
     struct cor_resource resource;
-    if (!cor_source_resource(read ? read->source : step->source,
-                             read ? read->api_version : step->api_version, &resource, err))
+    if (!cor_source_resource(source, read ? read->api_version : step->api_version, &resource, err))
         return false;
 
     request.arg = task;
     task->call =
-        cor_operation_send(task->executor->context->client, operation, &resource,
+        cor_operation_send(source->cluster->client, operation, &resource,
                            read ? cor_live_read_key(read) : cor_step_key(step), request, err);
     return task->call != NULL;
 }
@@ -101,10 +112,9 @@ static struct cor_span object_in(const struct cor_response *response, struct cor
     return err->code == COR_OK ? object : (struct cor_span){0};
 }
 
-static void learn(struct cor_executor *executor, const struct cor_source *source,
-                  struct cor_span object)
+static void learn(const struct cor_source *source, struct cor_span object)
 {
-    cor_cluster_learn(executor->context->cluster, source->watch->kind, object);
+    cor_cluster_learn(source->cluster, source->watch->kind, object);
 }
 
 /* Reads. */
@@ -117,7 +127,7 @@ static void on_read(void *arg, const struct cor_response *response)
     struct cor_error err;
     struct cor_span object = object_in(response, &err);
     if (object.data) {
-        learn(task->executor, task->read->source, object);
+        learn(task->read->source, object);
         cor_live_read_succeed(task->read, object);
     } else {
         cor_live_read_fail(task->read, err.code, err.message);
@@ -173,14 +183,14 @@ static void update_cache(struct cor_executor *executor, struct cor_step *step,
     struct cor_span metadata = cor_span_get(object, "metadata");
     if (is_gone(step, object, metadata)) {
         cor_auto_free char *key = cor_key_text_new(cor_step_key(step));
-        cor_cluster_learn_gone(executor->context->cluster, step->outcome.kind, key, step->uid,
+        cor_cluster_learn_gone(step->source->cluster, step->outcome.kind, key, step->uid,
                                step->resource_version);
         if (read)
             cor_live_read_fail(read, COR_E_NOT_FOUND, "it is gone");
         return;
     }
 
-    learn(executor, step->source, object);
+    learn(step->source, object);
     if (read)
         cor_live_read_succeed(read, object);
 
@@ -210,7 +220,7 @@ static void succeed(struct task *task, struct cor_span object)
         context->observer->on_write(context->observer, context->controller, executor->key, step);
 
     update_cache(executor, step, object);
-    if (step->intent.len > 0 && step->verb != COR_VERB_STATUS)
+    if (step->intent.len > 0 && step->verb != COR_VERB_STATUS && !step->apply.is_on)
         step->reply = reply_new(step, key, object);
     if (step->suffix)
         cor_expectations_forget(executor->expectations, step);
@@ -233,7 +243,7 @@ static void show_name_clash(struct cor_executor *executor, struct cor_step *step
     struct cor_live_read *read =
         cor_live_reads_make(executor->reads, step->source, step->api_version, cor_step_key(step));
     executor->reads->fetched = executor->reads->in_order.len;
-    learn(executor, step->source, object);
+    learn(step->source, object);
     cor_live_read_succeed(read, object);
 
     struct cor_error err;
@@ -325,6 +335,13 @@ static void on_written(void *arg, const struct cor_response *response)
     go_on(task);
 }
 
+static enum cor_operation operation_of(const struct cor_step *step)
+{
+    if (step->apply.is_on)
+        return step->apply.is_forced ? COR_OP_FORCE_APPLY : COR_OP_APPLY;
+    return verbs[step->verb].operation;
+}
+
 static void start_step(struct task *task)
 {
     struct cor_step *step = task->step;
@@ -337,9 +354,11 @@ static void start_step(struct task *task)
         .body = step->body.data,
         .body_len = step->body.len,
         .on_done = on_written,
+        .field_manager =
+            step->apply.field_manager ?: task->executor->context->controller->field_manager,
     };
     struct cor_error err;
-    if (!send(task, verbs[step->verb].operation, request, &err))
+    if (!send(task, operation_of(step), request, &err))
         fail(step, &err, true);
 }
 
@@ -358,13 +377,20 @@ void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *firs
         add_task(executor, NULL, first);
 }
 
+static bool can_start_next(const struct cor_executor *executor)
+{
+    const struct task *next = task_at(executor->waiting.first);
+    bool is_barrier = next && !next->read && !next->step;
+    return next && executor->running.len < (is_barrier ? 1 : RUNNING_LIMIT);
+}
+
 bool cor_executor_start(struct cor_executor *executor)
 {
-    while (executor->running.len < RUNNING_LIMIT && executor->waiting.len > 0) {
+    while (can_start_next(executor)) {
         struct task *task = task_at(cor_dlist_shift(&executor->waiting));
         if (task->read)
             start_read(task);
-        else
+        else if (task->step)
             start_step(task);
 
         if (task->call)

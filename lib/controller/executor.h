@@ -33,6 +33,9 @@ void cor_executor_release(struct cor_executor *executor);
 void cor_executor_add_reads(struct cor_executor *executor);
 void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *first);
 
+/* What is added after this starts once all that was added before has ended. */
+void cor_executor_add_barrier(struct cor_executor *executor);
+
 /* Starts them, 16 at a time. False if all have ended already: `on_idle` will then not come. */
 bool cor_executor_start(struct cor_executor *executor);
 

@@ -22,8 +22,8 @@ void cor_live_reads_release(struct cor_live_reads *reads)
 
 static char *id_new(const struct cor_source *source, const char *api_version, struct cor_key key)
 {
-    return cor_format("%s %s %zu %s%s", api_version, source->watch->kind->name, strlen(key.ns),
-                      key.ns, key.name);
+    return cor_format("%s %zu %zu %s%s", api_version, source->position, strlen(key.ns), key.ns,
+                      key.name);
 }
 
 struct cor_live_read *cor_live_reads_get(const struct cor_live_reads *reads,
@@ -57,7 +57,12 @@ struct cor_live_read *cor_live_reads_make(struct cor_live_reads *reads,
 
 bool cor_live_reads_are_pending(const struct cor_live_reads *reads)
 {
-    return reads->fetched < reads->in_order.len;
+    for (size_t i = reads->fetched; i < reads->in_order.len; i++) {
+        const struct cor_live_read *read = reads->in_order.items[i];
+        if (read->code == COR_E_PENDING)
+            return true;
+    }
+    return false;
 }
 
 struct cor_key cor_live_read_key(const struct cor_live_read *read)
@@ -72,6 +77,14 @@ static void keep_managers(struct cor_live_read *read, struct cor_span object)
     read->managers = text.data ? cor_json_parse(text.data, text.len, &(struct cor_error){0}) : NULL;
 }
 
+void cor_live_read_recall(struct cor_live_read *read, const struct cor_entry *whole)
+{
+    json_decref(read->object);
+    read->object =
+        cor_entry_object_new(whole, NULL, read->api_version, read->source->watch->kind->name);
+    read->code = COR_OK;
+}
+
 void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
 {
     const char *extra = read->source->watch->reads_managed_fields ? "metadata.managedFields" : NULL;
@@ -81,10 +94,7 @@ void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
         cor_live_read_fail(read, COR_E_UNAVAILABLE, "the reply is not a named object");
         return;
     }
-    json_decref(read->object);
-    read->object =
-        cor_entry_object_new(entry, NULL, read->api_version, read->source->watch->kind->name);
-    read->code = COR_OK;
+    cor_live_read_recall(read, entry);
     if (read->wants_managers)
         keep_managers(read, object);
 }

@@ -94,18 +94,22 @@ void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *cli
 {
     struct cor_cluster *cluster =
         cor_cluster_new(manager->loop, client, options->namespaces, update_controllers, manager);
+    cor_cluster_set_name(cluster, options->cluster_name);
+    if (options->discovers_on_demand)
+        cor_discovery_on_demand(cluster->discovery);
     cor_vec_push(&manager->clusters, cluster);
 
     for (const struct cor_controller *const *each = options->controllers; *each; each++) {
         struct cor_controller_context context = {
             .loop = manager->loop,
-            .client = client,
             .cluster = cluster,
             .controller = *each,
             .shard = options->shard,
             .observer = options->observer,
             .may_poll = options->may_poll,
-            .sources = {.settings = options->settings, .is_offline = options->is_offline},
+            .sources = {.clusters = &manager->clusters,
+                        .settings = options->settings,
+                        .is_offline = options->is_offline},
         };
         cor_vec_push(&manager->instances, cor_controller_new(&context, &manager->work));
     }

@@ -23,6 +23,9 @@ struct cor_manager_options {
     bool is_standby;   /* it fills its caches, but reconciles only once it is started or leads */
     bool is_offline;   /* the server is in memory and has no schemas, so it keeps every field */
     bool yields_often; /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
+
+    const char *cluster_name; /* by which the watches of a later cluster's controllers find it */
+    bool discovers_on_demand; /* see cor_discovery_on_demand() */
 };
 
 /* Starts at the loop's next turn. Borrows the loop, the client and all that `options` points to. */
@@ -63,7 +66,8 @@ bool cor_manager_is_stopping(const struct cor_manager *manager);
 
 /*
  * Whether each controller has listed its kinds once, or found that one is unserved or forbidden.
- * Waiting would not mend those, and the other controllers go on. Once true, it stays so.
+ * Waiting would not mend those, and the other controllers go on. Nor is one waited for that needs
+ * another cluster than its own. Once true, it stays so.
  */
 bool cor_manager_has_settled(const struct cor_manager *manager);
 

@@ -60,6 +60,7 @@ void cor_plan_free(struct cor_plan *plan)
     json_decref(plan->primary);
     json_decref(plan->holds);
     json_decref(plan->status);
+    json_decref(plan->reported_in);
     free(plan);
 }
 
@@ -67,6 +68,9 @@ void cor_plan_abandon(struct cor_plan *plan, const struct cor_error *err)
 {
     drop_steps(plan);
     plan->is_again = false;
+    if (plan->reported_in)
+        json_decref(cor_take(&plan->status));
+    json_decref(cor_take(&plan->reported_in));
     cor_plan_refuse(plan, 0, err);
 }
 
@@ -78,10 +82,17 @@ void cor_plan_group(struct cor_plan *plan, const char *name, int purpose)
         return;
 
     plan->group = cor_map_add(&plan->groups_by_name, name, struct cor_group, name);
+    plan->group->follows_barrier = plan->has_barrier;
+    plan->has_barrier = false;
     cor_vec_push(&plan->groups, plan->group);
 }
 
-static struct cor_step *add_step(struct cor_plan *plan, struct cor_step *step)
+void cor_plan_barrier(struct cor_plan *plan)
+{
+    plan->has_barrier = true;
+}
+
+struct cor_step *cor_plan_add_step(struct cor_plan *plan, struct cor_step *step)
 {
     if (plan->is_reporting)
         cor_view_fault(plan->view, "a report cannot add writes");
@@ -100,7 +111,8 @@ void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err)
 {
     if (err->code == COR_OK)
         cor_view_fault(plan->view, "the reconciler failed without setting an error");
-    struct cor_step *step = add_step(plan, cor_step_new(COR_VERB_FAIL, NULL, NULL, NULL, NULL));
+    struct cor_step *step =
+        cor_plan_add_step(plan, cor_step_new(COR_VERB_FAIL, NULL, NULL, NULL, NULL));
     cor_step_fail(step, err, true);
     step->outcome.reason = err->reason;
 }
@@ -121,7 +133,7 @@ static void add_generated(struct cor_plan *plan, const struct cor_source *source
     cor_set_str(named, name, "metadata", "name");
 
     struct cor_step *step =
-        add_step(plan, cor_step_new(COR_VERB_CREATE, source, named, named, why));
+        cor_plan_add_step(plan, cor_step_new(COR_VERB_CREATE, source, named, named, why));
     struct cor_span body = {step->body.data, step->body.len};
     struct cor_span quoted = cor_span_get(cor_span_get(body, "metadata"), "name");
     step->suffix = (char *)quoted.data + quoted.len - 1 - COR_NAME_SUFFIX_LEN;
@@ -130,7 +142,8 @@ static void add_generated(struct cor_plan *plan, const struct cor_source *source
 static void add_named(struct cor_plan *plan, const struct cor_source *source, const json_t *want,
                       const char *why)
 {
-    struct cor_step *step = add_step(plan, cor_step_new(COR_VERB_CREATE, source, want, want, why));
+    struct cor_step *step =
+        cor_plan_add_step(plan, cor_step_new(COR_VERB_CREATE, source, want, want, why));
 
     /* Only a reconcile that follows the write would ask about its single fields. */
     step->intent = plan->has_no_follow_up ? cor_intent_of_text(step->body.data)
@@ -167,7 +180,7 @@ static struct cor_step *add_change(struct cor_plan *plan, enum cor_verb verb,
         cor_view_fault(plan->view, "%s '%s' is not from the view", cor_kind_name(have),
                        cor_name(have));
     } else {
-        return add_step(plan, cor_step_new(verb, source, have, body, why));
+        return cor_plan_add_step(plan, cor_step_new(verb, source, have, body, why));
     }
     return NULL;
 }
@@ -242,6 +255,36 @@ bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *wa
     if (step && plan->is_in_fight)
         step->fields = cor_diff_names_new(have, want, "");
     return true;
+}
+
+/*
+ * An apply has no precondition for "it does not exist". But the server ignores the resource version
+ * when it creates, and otherwise answers with a conflict unless the object has it, which none does.
+ */
+#define ABSENT_VERSION "1"
+
+void cor_plan_apply(struct cor_plan *plan, const json_t *have, const json_t *want,
+                    struct cor_apply_options options, const char *why)
+{
+    const struct cor_source *source =
+        cor_view_source_of(plan->view, have ?: want, COR_CREATE | COR_UPDATE);
+    if (!source)
+        return;
+
+    json_auto_t *body = cor_copy(want);
+    cor_set_str(body, have ? cor_uid(have) : NULL, "metadata", "uid");
+    cor_set_str(body, have ? cor_resource_version(have) : ABSENT_VERSION, "metadata",
+                "resourceVersion");
+    struct cor_step *step =
+        have ? add_change(plan, COR_VERB_UPDATE, source, have, body, why)
+             : cor_plan_add_step(plan, cor_step_new(COR_VERB_CREATE, source, want, body, why));
+    if (!step)
+        return;
+
+    step->apply.is_on = true;
+    step->apply.is_forced = options.force;
+    step->apply.field_manager = cor_str_copy(options.field_manager);
+    step->intent = cor_intent_of_text(cor_json_sha256(want).hex);
 }
 
 void cor_plan_delete(struct cor_plan *plan, const json_t *have, enum cor_propagation propagation,

@@ -34,6 +34,13 @@ struct cor_step {
     char *suffix; /* within `body`, if the executor is to choose the end of the name */
     char *why;
 
+    /* A create or an update may be a server-side apply. */
+    struct {
+        bool is_on;
+        bool is_forced;
+        char *field_manager; /* or NULL */
+    } apply;
+
     /* For admitted.h and fights.h. */
     struct cor_intent intent; /* empty for a delete, and for a create with a generated name */
     char *fields;             /* a few of the changed fields, for a fight's Warning; or NULL */
@@ -68,6 +75,7 @@ bool cor_step_failed_quietly(const struct cor_step *step);
 struct cor_group {
     struct cor_step *first;
     struct cor_step *last;
+    bool follows_barrier;
     char name[];
 };
 
@@ -84,6 +92,7 @@ struct cor_plan {
     struct cor_map groups_by_name;
     struct cor_group *group;
     int purpose;
+    bool has_barrier; /* before the next new group */
 
     bool is_again;
     bool has_no_follow_up;
@@ -92,6 +101,11 @@ struct cor_plan {
 
     json_t *holds;  /* strings; or NULL */
     json_t *status; /* NULL if the controller has not asked for it */
+
+    /* The object that `status` is a copy of, after cor_plan_report_in(); or NULL. */
+    json_t *reported_in;
+    const struct cor_source *reported_source;
+
     struct cor_vec events;
     struct cor_vec announcements;
     struct cor_vec warnings;
@@ -115,9 +129,12 @@ void cor_plan_silence(struct cor_plan *plan);
 /* Drops the steps so far, and leaves `err` as the only one. */
 void cor_plan_abandon(struct cor_plan *plan, const struct cor_error *err);
 
+/* Adds `step`, which it consumes and returns, to the current group. */
+struct cor_step *cor_plan_add_step(struct cor_plan *plan, struct cor_step *step);
+
 /*
- * The write that stores the planned status in the primary object at `version`; NULL if the stored
- * one will do.
+ * The write that stores the planned status; NULL if the stored one will do. `version` is that of
+ * the primary object, or NULL if its status must not be written.
  */
 struct cor_step *cor_plan_status_step_new(const struct cor_plan *plan, const char *version);
 

@@ -67,14 +67,15 @@ static json_t *rules_new(const json_t *draft)
 
 static enum cor_rbac_scope scope_of(const struct cor_watch *watch)
 {
-    bool is_wide = watch->kind->is_cluster_scoped || watch->is_cluster_wide;
+    bool is_wide = watch->kind->is_cluster_scoped || watch->is_cluster_wide ||
+                   (watch->only && *watch->only->ns);
     return is_wide ? COR_RBAC_CLUSTER : COR_RBAC_NAMESPACE;
 }
 
 /* Every change is a patch. A create that finds its name taken reads what is in the way. */
 static unsigned verbs_of(const struct cor_watch *watch)
 {
-    unsigned verbs = LIST | WATCH;
+    unsigned verbs = watch->is_uncached ? 0 : LIST | WATCH;
     if (watch->access & COR_READ)
         verbs |= GET;
     if (watch->access & COR_CREATE)

@@ -142,6 +142,18 @@ void cor_read_set_replace(struct cor_read_set *set, const char *key, struct cor_
     link_reads(set, reader);
 }
 
+void cor_read_set_find(const struct cor_read_set *set, struct cor_lookup lookup,
+                       struct cor_vec *keys)
+{
+    if (set->read_count == 0)
+        return;
+    uint64_t hash = hash_of(lookup);
+    for (const struct cor_read *read = *chain_of(set, hash); read; read = read->next) {
+        if (read->hash == hash)
+            cor_vec_push(keys, read->key);
+    }
+}
+
 /* A search for the readers that one change concerns. */
 struct search {
     const struct cor_read_set *set;
@@ -152,11 +164,8 @@ struct search {
 
 static void add_readers(const struct search *search, enum cor_lookup_type type, const char *name)
 {
-    uint64_t hash = hash_of((struct cor_lookup){type, search->source, search->index, name});
-    for (const struct cor_read *read = *chain_of(search->set, hash); read; read = read->next) {
-        if (read->hash == hash)
-            cor_vec_push(search->keys, read->key);
-    }
+    cor_read_set_find(search->set, (struct cor_lookup){type, search->source, search->index, name},
+                      search->keys);
 }
 
 static void add_name(void *names, const char *name)

@@ -19,6 +19,7 @@ enum cor_lookup_type {
     COR_LOOKUP_BUCKET,  /* the objects that an index files under one value */
     COR_LOOKUP_COUNT,   /* how many those are */
     COR_LOOKUP_BUCKETS, /* all the values of an index */
+    COR_LOOKUP_KIND,    /* see cor_kind_lookup() */
 };
 
 struct cor_lookup {
@@ -27,6 +28,12 @@ struct cor_lookup {
     const struct cor_index *index; /* NULL for COR_LOOKUP_OBJECT */
     const char *name;              /* the key, or see cor_bucket_name_new(); "" for all values */
 };
+
+/* Whether a dynamic source is ready. With NULL, whether discovery has a kind that it lacked. */
+static inline struct cor_lookup cor_kind_lookup(const struct cor_source *source)
+{
+    return (struct cor_lookup){COR_LOOKUP_KIND, source, .name = ""};
+}
 
 /* The look-ups of one reconcile, as the view collects them. Zero it to initialise it. */
 struct cor_lookups {
@@ -52,6 +59,10 @@ void cor_read_set_release(struct cor_read_set *set);
 /* Makes `lookups` all that `key` has read. It sorts them and drops the repeats. */
 void cor_read_set_replace(struct cor_read_set *set, const char *key, struct cor_lookups *lookups);
 void cor_read_set_forget(struct cor_read_set *set, const char *key);
+
+/* Adds the keys that have made `lookup`. They are borrowed and unsorted. */
+void cor_read_set_find(const struct cor_read_set *set, struct cor_lookup lookup,
+                       struct cor_vec *keys);
 
 /*
  * Adds the keys that have a look-up whose answer changes when an object of `source` goes from

@@ -39,6 +39,8 @@ struct cor_reconcile {
     json_t *changes; /* {"<uid>": "<resource version>"}, each of which may be our own write */
     bool is_dirty;   /* a change was seen that cannot be ours */
 
+    bool awaits_kind; /* see cor_view_awaits_kind() */
+
     struct cor_entry *planned_from;
     struct cor_view *view; /* only between two waits */
     struct cor_plan *plan;
@@ -161,6 +163,23 @@ static void add_steps(struct cor_reconcile *run, struct cor_step *first)
         cor_executor_add_steps(&run->executor, first);
 }
 
+static void add_groups(struct cor_reconcile *run)
+{
+    cor_vec_each (const struct cor_group, group, &run->plan->groups) {
+        if (group->follows_barrier)
+            cor_executor_add_barrier(&run->executor);
+        add_steps(run, group->first);
+    }
+}
+
+/* The read set wakes the key when the kind is there, but keeps nothing for an object that is gone.
+ */
+static void await_kind(struct cor_reconcile *run)
+{
+    abandon(run, COR_E_PENDING, "a kind is not listed yet");
+    run->awaits_kind = run->planned_from != NULL;
+}
+
 static void reconcile(struct cor_reconcile *run)
 {
     make_plan(run);
@@ -172,13 +191,14 @@ static void reconcile(struct cor_reconcile *run)
         abandon(run, COR_E_CONFLICT, "it was suspended or moved while we waited");
     } else if (++run->rounds > ROUND_LIMIT) {
         abandon(run, COR_E_BUG, "the reconciler keeps asking for more objects");
+    } else if (cor_view_awaits_kind(run->view)) {
+        await_kind(run);
     } else if (cor_live_reads_are_pending(&run->reads)) {
         cor_executor_add_reads(&run->executor);
     } else if (cor_view_first_fault(run->view)) {
         abandon(run, COR_E_BUG, cor_view_first_fault(run->view));
     } else {
-        cor_vec_each (const struct cor_group, group, &run->plan->groups)
-            add_steps(run, group->first);
+        add_groups(run);
         run->stage = REPORT;
     }
 }
@@ -234,7 +254,7 @@ static void ask_for_report(struct cor_reconcile *run)
     bool is_in_its_care = primary && (controller->has_finalizer || !cor_is_deleting(primary));
     if (controller->report && is_in_its_care && !cor_is_unreadable(primary))
         controller->report(run->view, primary, plan);
-    if (cor_live_reads_are_pending(&run->reads))
+    if (cor_live_reads_are_pending(&run->reads) || cor_view_awaits_kind(run->view))
         cor_view_fault(run->view, "a report cannot ask for more objects");
 }
 
@@ -282,9 +302,8 @@ static void report(struct cor_reconcile *run)
         return;
 
     ask_for_report(run);
-    const char *version = any_step(plan, cor_step_failed_quietly) ? NULL : version_for_status(run);
-    if (version)
-        run->status = cor_plan_status_step_new(plan, version);
+    if (!any_step(plan, cor_step_failed_quietly))
+        run->status = cor_plan_status_step_new(plan, version_for_status(run));
 
     if (cor_view_first_fault(run->view))
         abandon(run, COR_E_BUG, cor_view_first_fault(run->view));
@@ -353,6 +372,10 @@ static void add_to_result(struct cor_reconcile *run, const struct cor_step *step
         return;
     if (has_met_closed_namespace(step)) {
         cor_plan_recheck(run->plan, TERMINATING_RECHECK_MS);
+        return;
+    }
+    if (run->awaits_kind) {
+        result->is_inconclusive = true;
         return;
     }
     if (is_transient(step))

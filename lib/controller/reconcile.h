@@ -40,8 +40,7 @@ struct cor_observer {
 /* What the reconciles of one controller share. */
 struct cor_controller_context {
     struct cor_loop *loop;
-    struct cor_client *client;
-    struct cor_cluster *cluster;
+    struct cor_cluster *cluster; /* that of the primary objects */
     const struct cor_controller *controller;
     const struct cor_selector *shard; /* NULL for all */
     struct cor_observer *observer;    /* or NULL */

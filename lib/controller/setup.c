@@ -51,13 +51,18 @@ static bool check_watch(const struct cor_watch *watch, struct cor_error *err)
 {
     if (!watch->kind || !watch->kind->name)
         return cor_fail(err, COR_E_BUG, "a watch needs a 'kind' with a 'name'");
-    bool ok = check_kind(watch->kind, err) && check_selector(watch->selector, err) &&
-              require(!watch->field_selector || !(watch->access & ~(unsigned)COR_READ),
-                      "a watch with a 'field_selector' cannot write", err) &&
-              require(!watch->is_dispensable || watch->is_optional,
-                      "'is_dispensable' needs 'is_optional'", err) &&
-              check_paths(watch->fields, err) && check_terms(watch->only_with, err) &&
-              check_paths(COR_STRINGS(watch->names_primary), err);
+    bool ok =
+        check_kind(watch->kind, err) && check_selector(watch->selector, err) &&
+        require(!watch->field_selector || !(watch->access & ~(unsigned)COR_READ),
+                "a watch with a 'field_selector' cannot write", err) &&
+        require(!watch->only || (watch->only->ns && watch->only->name && !watch->field_selector),
+                "'only' needs an 'ns' and a 'name', and excludes 'field_selector'", err) &&
+        require(!watch->is_uncached || watch->access == COR_READ,
+                "a watch that 'is_uncached' needs COR_READ, and cannot write", err) &&
+        require(!watch->is_dispensable || watch->is_optional,
+                "'is_dispensable' needs 'is_optional'", err) &&
+        check_paths(watch->fields, err) && check_terms(watch->only_with, err) &&
+        check_paths(COR_STRINGS(watch->names_primary), err);
     for (const struct cor_index *const *index = watch->indexes; ok && index && *index; index++)
         ok = check_paths(COR_STRINGS((*index)->field), err);
     return ok || cor_wrap(err, "kind '%s'", watch->kind->name);
@@ -97,6 +102,9 @@ bool cor_declaration_check(const struct cor_controller *controller, struct cor_e
     bool ok = require(cor_is_dns_label(controller->name), "'name' must be a DNS label", err) &&
               require(controller->reconcile, "'reconcile' must be set", err) &&
               require(controller->primary, "'primary' must be set", err) &&
+              require(!controller->primary->is_uncached, "'primary' must be cached", err) &&
+              require(!controller->dynamic_access || controller->tracks_reads,
+                      "'dynamic_access' needs 'tracks_reads'", err) &&
               check_watch(controller->primary, err) && check_watches(controller, err) &&
               check_flags(controller->flags, err);
     return ok || cor_wrap(err, "controller '%s'", controller->name ?: "");
@@ -159,7 +167,10 @@ void cor_setup_watch(struct cor_setup *setup, const struct cor_watch *watch)
         if (cor_kind_equal(known->kind, watch->kind))
             return;
     }
-    cor_vec_push(&setup->watches, own_copy(setup->set, watch, sizeof *watch));
+    struct cor_watch *copy = own_copy(setup->set, watch, sizeof *watch);
+    if (watch->only)
+        copy->only = own_copy(setup->set, watch->only, sizeof *watch->only);
+    cor_vec_push(&setup->watches, copy);
 }
 
 static const struct cor_controller *configured(struct cor_controller_set *set,

@@ -36,6 +36,18 @@ static struct cor_fields *needed_fields_new(const struct cor_source *source, boo
     return fields;
 }
 
+static struct cor_cluster *cluster_of(const struct cor_sources *sources,
+                                      const struct cor_watch *watch)
+{
+    if (!watch->cluster || !sources->clusters)
+        return sources->cluster;
+    cor_vec_each (struct cor_cluster, cluster, sources->clusters) {
+        if (cor_str_equal(cluster->name, watch->cluster))
+            return cluster;
+    }
+    return sources->cluster;
+}
+
 void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *cluster,
                            const struct cor_watch *primary, const struct cor_watch *const *watches,
                            cor_change_fn *on_change, void *owner)
@@ -46,13 +58,16 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
     for (; watches && *watches; watches++)
         cor_vec_push(&all, *watches);
 
-    sources->discovery = cluster->discovery;
+    sources->cluster = cluster;
     sources->items = cor_alloc(all.len * sizeof *sources->items);
     cor_vec_each (const struct cor_watch, watch, &all) {
-        struct cor_source *source = &sources->items[sources->len++];
+        struct cor_source *source = &sources->items[sources->len];
+        struct cor_cluster *its_cluster = cluster_of(sources, watch);
         *source = (struct cor_source){
             .watch = watch,
-            .informer = cor_cluster_informer(cluster, watch),
+            .cluster = its_cluster,
+            .informer = cor_cluster_informer(its_cluster, watch),
+            .position = sources->len++,
             .is_isolated = sources->tracks_reads,
             .owner = owner,
         };
@@ -63,13 +78,17 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
     }
 }
 
+void cor_source_release(struct cor_source *source)
+{
+    cor_fields_free(source->listed_fields);
+    cor_fields_free(source->needed_fields);
+    cor_vec_release(&source->indexes);
+}
+
 void cor_sources_release(struct cor_sources *sources)
 {
-    cor_each_source (source, sources) {
-        cor_fields_free(source->listed_fields);
-        cor_fields_free(source->needed_fields);
-        cor_vec_release(&source->indexes);
-    }
+    cor_each_source (source, sources)
+        cor_source_release(source);
     free(sources->items);
     *sources = (struct cor_sources){0};
 }
@@ -107,6 +126,15 @@ bool cor_source_sees_no_change(const struct cor_source *source, const struct cor
                                const struct cor_entry *after)
 {
     return before && after && cor_entry_is_alike_within(before, after, visible_fields(source));
+}
+
+bool cor_sources_are_down(const struct cor_sources *sources)
+{
+    cor_each_source (source, sources) {
+        if (source->cluster->is_down)
+            return true;
+    }
+    return false;
 }
 
 bool cor_sources_are_stale(const struct cor_sources *sources)

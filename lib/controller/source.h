@@ -7,11 +7,14 @@
 
 struct cor_source {
     const struct cor_watch *watch;
+    struct cor_cluster *cluster;
     struct cor_shared_informer *informer;
+    size_t position;                  /* among the controller's sources, the dynamic ones last */
     struct cor_vec indexes;           /* those that the watch declares or implies */
     struct cor_fields *needed_fields; /* its `fields`, and all that its other members refer to */
     struct cor_fields *listed_fields; /* see cor_source_listed_fields() */
     bool is_isolated; /* the controller must not see what other controllers have the cache keep */
+    bool is_dynamic;  /* see dynamic_sources.h */
     void *owner;
     enum cor_kind_state state; /* when the owner last looked */
 };
@@ -19,10 +22,12 @@ struct cor_source {
 struct cor_sources {
     struct cor_source *items; /* the primary first, if there is one */
     size_t len;
+    struct cor_dynamic_sources *dynamic; /* or NULL */
 
-    const json_t *settings;                /* by name; or NULL */
-    struct cor_dependencies *dependencies; /* among primary objects; NULL without a primary */
-    struct cor_discovery *discovery;
+    struct cor_cluster *cluster;            /* the controller's own */
+    const struct cor_vec *clusters;         /* those that a watch can name; or NULL */
+    const json_t *settings;                 /* by name; or NULL */
+    struct cor_dependencies *dependencies;  /* among primary objects; NULL without a primary */
     const struct cor_sample_table *samples; /* NULL unless a poll is on */
     bool is_offline;                        /* as in struct cor_manager_options */
     bool tracks_reads;                      /* as in struct cor_controller */
@@ -36,6 +41,12 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
                            const struct cor_watch *primary, const struct cor_watch *const *watches,
                            cor_change_fn *on_change, void *owner);
 void cor_sources_release(struct cor_sources *sources);
+
+/* Releases what one source holds. */
+void cor_source_release(struct cor_source *source);
+
+/* Whether one of the declared sources is in a cluster that is down. */
+bool cor_sources_are_down(const struct cor_sources *sources);
 
 /* Whether any of their caches is: see cor_informer_is_stale(). */
 bool cor_sources_are_stale(const struct cor_sources *sources);

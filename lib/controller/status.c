@@ -98,36 +98,73 @@ static char *changed_members_new(const json_t *change)
     return cor_buf_take(&members);
 }
 
-struct cor_step *cor_plan_status_step_new(const struct cor_plan *plan, const char *version)
+/* The write that gives `object` this `status`, if it is still at `version`; NULL if none is needed.
+ */
+static struct cor_step *status_step_new(const struct cor_plan *plan, const json_t *object,
+                                        const json_t *status, const char *version)
 {
-    if (!plan->primary || !plan->status)
-        return NULL;
     json_auto_t *none = cor_object_new();
-    const json_t *stored = cor_get_object(plan->primary, "status") ?: none;
-    json_auto_t *change = cor_merge_diff_new(stored, plan->status);
+    const json_t *stored = cor_get_object(object, "status") ?: none;
+    json_auto_t *change = cor_merge_diff_new(stored, status);
     if (!change || is_idle(change, stored))
         return NULL;
 
-    const struct cor_source *source =
-        cor_view_source_of(plan->view, plan->primary, COR_UPDATE_STATUS);
+    const struct cor_source *source = cor_view_source_of(plan->view, object, COR_UPDATE_STATUS);
+    if (!source)
+        return NULL;
     json_auto_t *patch = cor_object_new();
     cor_set(patch, change, "status");
-    if (!cor_fields_cover(cor_source_listed_fields(plan->primary_source), patch))
+    if (!cor_view_is_whole(plan->view, source, object) &&
+        !cor_fields_cover(cor_source_listed_fields(source), patch))
         cor_view_fault(
             plan->view,
             "the status reaches fields that are not kept whole: add \"status\" to 'fields'");
 
     /* The server ignores a wrong UID in a custom resource's status, so the version must guard it.
      */
-    cor_set_str(patch, cor_uid(plan->primary), "metadata", "uid");
+    cor_set_str(patch, cor_uid(object), "metadata", "uid");
     cor_set_str(patch, version, "metadata", "resourceVersion");
     cor_auto_free char *why = changed_members_new(change);
-    if (!source)
-        return NULL;
 
-    struct cor_step *step = cor_step_new(COR_VERB_STATUS, source, plan->primary, patch, why);
-    step->intent = cor_intent_of_status(stored, plan->status);
+    struct cor_step *step = cor_step_new(COR_VERB_STATUS, source, object, patch, why);
+    step->intent = cor_intent_of_status(stored, status);
     if (plan->is_in_fight)
-        step->fields = cor_diff_names_new(stored, plan->status, "status.");
+        step->fields = cor_diff_names_new(stored, status, "status.");
     return step;
+}
+
+bool cor_plan_update_status(struct cor_plan *plan, const json_t *have, const json_t *status)
+{
+    struct cor_step *step = status_step_new(plan, have, status, cor_resource_version(have));
+    return step && cor_plan_add_step(plan, step);
+}
+
+void cor_plan_report_in(struct cor_plan *plan, const json_t *have)
+{
+    json_decref(plan->status);
+    json_decref(plan->reported_in);
+    plan->status = cor_copy(have);
+    plan->reported_in = json_incref((json_t *)have);
+    plan->reported_source = cor_view_source_of(plan->view, have, COR_UPDATE);
+}
+
+static struct cor_step *report_step_new(const struct cor_plan *plan)
+{
+    const json_t *have = plan->reported_in;
+    json_auto_t *patch = cor_merge_diff_new(have, plan->status);
+    if (!patch || !plan->reported_source)
+        return NULL;
+    if (!cor_fields_cover(cor_source_listed_fields(plan->reported_source), patch))
+        cor_view_fault(plan->view, "the report reaches fields that are not kept whole");
+    cor_set_str(patch, cor_uid(have), "metadata", "uid");
+    cor_set_str(patch, cor_resource_version(have), "metadata", "resourceVersion");
+    return cor_step_new(COR_VERB_UPDATE, plan->reported_source, have, patch, "the report changed");
+}
+
+struct cor_step *cor_plan_status_step_new(const struct cor_plan *plan, const char *version)
+{
+    if (plan->reported_in)
+        return report_step_new(plan);
+    return version && plan->status ? status_step_new(plan, plan->primary, plan->status, version)
+                                   : NULL;
 }

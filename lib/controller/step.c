@@ -41,6 +41,7 @@ void cor_step_free(struct cor_step *step)
     free(step->resource_version);
     cor_buf_release(&step->body);
     free(step->why);
+    free(step->apply.field_manager);
     cor_intent_release(&step->intent);
     free(step->fields);
     cor_entry_free(step->reply);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "controller/dependencies.h"
+#include "controller/dynamic_sources.h"
 #include "object/object.h"
 #include "poll/samples.h"
 
@@ -11,8 +12,10 @@
 /* The part of a view that a look-up changes. It is apart, so that the view itself can be const. */
 struct memo {
     struct cor_buf fault;
-    struct cor_vec lent;      /* trees to free with the view */
-    struct cor_map objects[]; /* for each source, those parsed so far, by key */
+    bool awaits_kind;
+    struct cor_vec lent;     /* trees to free with the view */
+    struct cor_map *objects; /* at each source's position, those parsed so far, by key */
+    size_t source_count;
 };
 
 struct cor_view {
@@ -33,7 +36,7 @@ struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live
         .sources = sources,
         .reads = reads,
         .now = now,
-        .memo = cor_alloc(sizeof(struct memo) + sources->len * sizeof(struct cor_map)),
+        .memo = cor_alloc(sizeof(struct memo)),
     };
     return view;
 }
@@ -52,8 +55,9 @@ void cor_view_free(struct cor_view *view)
     if (!view)
         return;
     struct memo *memo = view->memo;
-    for (size_t i = 0; i < view->sources->len; i++)
+    for (size_t i = 0; i < memo->source_count; i++)
         cor_map_release(&memo->objects[i]);
+    free(memo->objects);
     cor_vec_each (json_t, json, &memo->lent)
         json_decref(json);
     cor_vec_release(&memo->lent);
@@ -89,14 +93,43 @@ static void record(const struct cor_view *view, struct cor_lookup lookup)
         cor_lookups_add(view->lookups, lookup);
 }
 
-static const struct cor_source *declared(const struct cor_view *view, const struct cor_kind *kind)
+static const struct cor_vec *dynamic_sources(const struct cor_view *view)
 {
+    return cor_dynamic_sources_all(view->sources->dynamic);
+}
+
+/* A dynamic kind may equal a declared one, so it is known by its address. */
+static const struct cor_source *source_for(const struct cor_view *view, const struct cor_kind *kind)
+{
+    cor_vec_each (const struct cor_source, source, dynamic_sources(view)) {
+        if (source->watch->kind == kind)
+            return source;
+    }
     cor_each_source (source, view->sources) {
         if (cor_kind_equal(source->watch->kind, kind))
             return source;
     }
-    cor_view_fault(view, "kind '%s' is not declared", kind->name);
     return NULL;
+}
+
+static const struct cor_source *declared(const struct cor_view *view, const struct cor_kind *kind)
+{
+    const struct cor_source *source = source_for(view, kind);
+    if (!source)
+        cor_view_fault(view, "kind '%s' is not declared", kind->name);
+    return source;
+}
+
+static struct cor_map *parsed_objects(const struct cor_view *view, const struct cor_source *source)
+{
+    struct memo *memo = view->memo;
+    if (source->position >= memo->source_count) {
+        size_t count = view->sources->len + dynamic_sources(view)->len;
+        memo->objects = cor_resize(memo->objects, count, sizeof *memo->objects);
+        while (memo->source_count < count)
+            memo->objects[memo->source_count++] = (struct cor_map){0};
+    }
+    return &memo->objects[source->position];
 }
 
 static const char *first_access_name(unsigned access)
@@ -122,13 +155,42 @@ static const struct cor_source *usable(const struct cor_view *view, const struct
     return NULL;
 }
 
+static const struct cor_source *dynamic_source_of(const struct cor_view *view, const json_t *object)
+{
+    cor_vec_each (const struct cor_source, source, dynamic_sources(view)) {
+        if (cor_is_kind(object, source->watch->kind) &&
+            cor_shared_informer_state(source->informer) == COR_KIND_SYNCED &&
+            cor_is(object, cor_shared_informer_api_version(source->informer), "apiVersion"))
+            return source;
+    }
+    return NULL;
+}
+
+static bool has_lent(const struct cor_view *view, const struct cor_source *source,
+                     const json_t *object)
+{
+    cor_auto_free char *key = cor_key_text_new(cor_key_of(object));
+    return cor_map_get(parsed_objects(view, source), key) == object ||
+           cor_view_is_whole(view, source, object);
+}
+
+/*
+ * If a kind is both declared and dynamic, an object from the view belongs to the source that lent
+ * it. A new object belongs to the declared one, provided that this allows the write.
+ */
 const struct cor_source *cor_view_source_of(const struct cor_view *view, const json_t *object,
                                             unsigned access)
 {
+    const struct cor_source *dynamic = dynamic_source_of(view, object);
     cor_each_source (source, view->sources) {
-        if (cor_is_kind(object, source->watch->kind))
+        if (!cor_is_kind(object, source->watch->kind))
+            continue;
+        bool is_allowed = (source->watch->access & access) == access;
+        if (!dynamic || has_lent(view, source, object) || (is_allowed && !*cor_uid(object)))
             return usable(view, source->watch->kind, access);
     }
+    if (dynamic)
+        return usable(view, dynamic->watch->kind, access);
     cor_view_fault(view, "kind '%s' is not declared", cor_kind_name(object));
     return NULL;
 }
@@ -141,10 +203,50 @@ enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor
 
 bool cor_view_shows(const struct cor_view *view, const struct cor_kind *kind)
 {
-    cor_each_source (source, view->sources) {
-        if (cor_kind_equal(source->watch->kind, kind))
-            return cor_shared_informer_state(source->informer) == COR_KIND_SYNCED;
+    const struct cor_source *source = source_for(view, kind);
+    return source && cor_shared_informer_state(source->informer) == COR_KIND_SYNCED;
+}
+
+static void note_if_pending(const struct cor_view *view, const struct cor_error *err)
+{
+    (view->outer ?: view)->memo->awaits_kind |= err->code == COR_E_PENDING;
+}
+
+bool cor_view_awaits_kind(const struct cor_view *view)
+{
+    return view->memo->awaits_kind;
+}
+
+static bool fail_misused(const struct cor_view *view, const char *fault, struct cor_error *err)
+{
+    cor_view_fault(view, "%s", fault);
+    return cor_fail(err, COR_E_BUG, "%s", fault);
+}
+
+const struct cor_kind *cor_view_find_kind(const struct cor_view *view, struct cor_kind_query query,
+                                          struct cor_error *err)
+{
+    if (!view->sources->dynamic || !view->lookups) {
+        fail_misused(view, "only a reconciler with 'dynamic_access' can find a kind", err);
+        return NULL;
     }
+    const struct cor_source *source = cor_dynamic_sources_find(view->sources->dynamic, query, err);
+    if (source)
+        return source->watch->kind;
+    record(view, cor_kind_lookup(NULL));
+    note_if_pending(view, err);
+    return NULL;
+}
+
+bool cor_view_watch(const struct cor_view *view, const struct cor_kind *kind, struct cor_error *err)
+{
+    const struct cor_source *source = source_for(view, kind);
+    if (!source || !source->is_dynamic)
+        return fail_misused(view, "the kind to watch is not from cor_view_find_kind()", err);
+    record(view, cor_kind_lookup(source));
+    if (cor_dynamic_source_watch(source, err))
+        return true;
+    note_if_pending(view, err);
     return false;
 }
 
@@ -170,7 +272,8 @@ bool cor_view_discover(const struct cor_view *view, const char *api_version, con
     cor_auto_free char *group = cor_api_group_new(api_version);
     const char *version = cor_api_version_in_group(api_version);
     struct cor_resource resource;
-    switch (cor_discovery_find(view->sources->discovery, group, version, kind, &resource)) {
+    switch (
+        cor_discovery_find(view->sources->cluster->discovery, group, version, kind, &resource)) {
     case COR_SERVED_YES:
         *served = (struct cor_served_kind){.is_namespaced = resource.is_namespaced};
         memcpy(served->plural, resource.plural, sizeof served->plural);
@@ -198,7 +301,7 @@ static json_t *lend(const struct cor_view *view, json_t *json)
 static const json_t *parse(const struct cor_view *view, const struct cor_source *source,
                            const struct cor_entry *entry)
 {
-    struct cor_map *objects = &view->memo->objects[source - view->sources->items];
+    struct cor_map *objects = parsed_objects(view, source);
     const json_t *object = cor_map_get(objects, cor_entry_key(entry));
     if (!object) {
         object = lend(view, cor_source_object_new(source, entry));
@@ -211,7 +314,7 @@ static const json_t *parse(const struct cor_view *view, const struct cor_source 
 static void parse_ahead(const struct cor_view *view, const struct cor_source *source,
                         const struct cor_vec *entries)
 {
-    struct cor_map *objects = &view->memo->objects[source - view->sources->items];
+    struct cor_map *objects = parsed_objects(view, source);
     cor_auto_vec unparsed = {0};
     cor_vec_each (const struct cor_entry, entry, entries) {
         if (!cor_map_get(objects, cor_entry_key(entry)))
@@ -241,7 +344,8 @@ static const json_t *name_clash_at(const struct cor_view *view, const struct cor
 static bool watches_namespace(const struct cor_view *view, const struct cor_source *source,
                               const char *ns)
 {
-    bool is_watched = cor_shared_informer_watches_namespace(source->informer, ns);
+    bool is_watched =
+        cor_shared_informer_watches_namespace(source->informer, ns) && !source->watch->is_uncached;
     if (!is_watched)
         cor_view_fault(view, "kind '%s' is not watched in namespace '%s'",
                        source->watch->kind->name, ns);
@@ -383,6 +487,22 @@ const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kin
     return read->object;
 }
 
+/* Answers the read of `cached` without a request, if that very version has been kept whole. */
+static void recall(const struct cor_view *view, const struct cor_source *source,
+                   const json_t *cached)
+{
+    const char *api_version = cor_get_str(cached, "apiVersion");
+    struct cor_key key = cor_key_of(cached);
+    if (!source->is_dynamic || !view->reads ||
+        cor_live_reads_get(view->reads, source, api_version, key))
+        return;
+    cor_auto_free char *text = cor_key_text_new(key);
+    const struct cor_entry *whole =
+        cor_shared_informer_whole(source->informer, text, cor_resource_version(cached));
+    if (whole)
+        cor_live_read_recall(cor_live_reads_make(view->reads, source, api_version, key), whole);
+}
+
 const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
                              struct cor_error *err)
 {
@@ -392,6 +512,7 @@ const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
         return NULL;
     }
 
+    recall(view, source, cached);
     const json_t *whole = cor_view_read_as(
         view, source->watch->kind, cor_get_str(cached, "apiVersion"), cor_key_of(cached), err);
     if (!whole && err->code != COR_E_NOT_FOUND)
@@ -407,6 +528,8 @@ const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
 bool cor_view_is_whole(const struct cor_view *view, const struct cor_source *source,
                        const json_t *object)
 {
+    if (!view->reads)
+        return false;
     const struct cor_live_read *read = cor_live_reads_get(
         view->reads, source, cor_get_str_or(object, "", "apiVersion"), cor_key_of(object));
     return read && read->object == object;

@@ -86,7 +86,7 @@ static bool run_until_idle(struct cor_dry_run *dry_run, uint64_t limit_ms,
 
 static struct cor_discovery *discovery_of(const struct cor_dry_run *dry_run)
 {
-    return cor_manager_sources(dry_run->manager, *dry_run->options.controllers)->discovery;
+    return cor_manager_sources(dry_run->manager, *dry_run->options.controllers)->cluster->discovery;
 }
 
 static bool is_syncing(const struct cor_dry_run *dry_run)

@@ -15,7 +15,8 @@ static const char *const *const shared_maps = COR_STRINGS("metadata", "labels", 
 
 /* The default of these fields is not their zero value, so a zero has to be written. */
 static const char *const *const nonzero_defaults =
-    COR_STRINGS("enableServiceLinks", "replicas", "storageClassName");
+    COR_STRINGS("allowPrivilegeEscalation", "automountServiceAccountToken", "enableServiceLinks",
+                "replicas", "storageClassName");
 
 static const char *const *const quantity_maps = COR_STRINGS("requests", "limits");
 
@@ -189,6 +190,12 @@ static json_t *converged_new(const char *key, const json_t *live, const json_t *
 json_t *cor_converged_new(const json_t *live, const json_t *rendered, const json_t *last_outline)
 {
     return converged_new("", live, rendered, last_outline);
+}
+
+bool cor_is_converged(const json_t *live, const json_t *manifest)
+{
+    json_auto_t *converged = cor_converged_new(live, manifest, NULL);
+    return cor_equal(converged, live);
 }
 
 static const char *const *const assigned_metadata =

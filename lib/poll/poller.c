@@ -214,7 +214,7 @@ static void ask(struct cor_poller *poller, struct target *target)
         .on_done = on_response,
         .arg = target,
     };
-    target->request.call = cor_client_send(poller->context->client, &request);
+    target->request.call = cor_client_send(poller->context->cluster->client, &request);
     poller->requests++;
 }
 

@@ -28,6 +28,12 @@ void cor_buf_add_str(struct cor_buf *buf, const char *text);
 void cor_buf_add_char(struct cor_buf *buf, char c);
 void cor_buf_printf(struct cor_buf *buf, const char *format, ...) COR_PRINTF(2, 3);
 
+/* Adds `data` in base64, as a Secret holds it. */
+void cor_buf_add_base64(struct cor_buf *buf, const char *data, size_t len);
+
+/* Adds the bytes that base64 `text` stands for, or returns false. White space is skipped. */
+bool cor_buf_add_from_base64(struct cor_buf *buf, const char *text, size_t len);
+
 /* Adds `separator` unless the buffer is empty: call it before each item of a list. */
 void cor_buf_separate(struct cor_buf *buf, const char *separator);
 

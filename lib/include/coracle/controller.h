@@ -6,6 +6,7 @@
 #define CORACLE_CONTROLLER_H
 
 #include <coracle/admission.h>
+#include <coracle/dynamic.h>
 #include <coracle/flag.h>
 #include <coracle/meter.h>
 #include <coracle/plan.h>
@@ -101,7 +102,23 @@ struct cor_watch {
     /* An object that is read whole comes with its `metadata.managedFields`. */
     bool reads_managed_fields;
 
-    COR_RESERVED(4);
+    /* The kind is neither listed nor watched, and serves cor_view_read() alone. */
+    bool is_uncached;
+
+    /*
+     * The name of the cluster that has these objects, for a program that runs against several.
+     * NULL, or a name that the program does not have, means the controller's own. cor_main() has
+     * only that one. The controller waits while any of its clusters is down.
+     */
+    const char *cluster;
+
+    /*
+     * Narrows the watch to one namespace, to one name, or to both; "" leaves either open. A primary
+     * object that is named here is reconciled even if it does not exist.
+     */
+    const struct cor_key *only;
+
+    COR_RESERVED(2);
 };
 
 #define COR_INDEXES(...) ((const struct cor_index *const[]){__VA_ARGS__, NULL})
@@ -119,7 +136,7 @@ const char *cor_setup_setting(const struct cor_setup *setup, const char *name);
  */
 const struct cor_kind *cor_setup_kind(struct cor_setup *setup, const char *group, const char *name);
 
-/* Declares a copy of `watch`, unless its kind is declared already. */
+/* Declares a copy of `watch` and of its `only`, unless its kind is declared already. */
 void cor_setup_watch(struct cor_setup *setup, const struct cor_watch *watch);
 
 struct cor_controller {
@@ -174,7 +191,12 @@ struct cor_controller {
      */
     bool tracks_reads;
 
-    COR_RESERVED(7);
+    /* Of enum cor_access: what it may do to the kinds of coracle/dynamic.h. 0 if it uses none. */
+    unsigned dynamic_access;
+
+    const char *field_manager; /* under which it writes; NULL for the program's name */
+
+    COR_RESERVED(6);
 };
 
 #endif

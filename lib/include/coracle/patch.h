@@ -14,6 +14,12 @@ json_t *cor_merge_patched_new(const json_t *target, const json_t *patch);
 json_t *cor_merge_diff_new(const json_t *from, const json_t *to);
 
 /*
+ * Whether the stored object `live` has all that `manifest` sets, by the rules of cor_plan_ensure().
+ * Defaults, and whatever else others have added, make no difference.
+ */
+bool cor_is_converged(const json_t *live, const json_t *manifest);
+
+/*
  * The built-in object `target` after a strategic merge patch, as `kubectl patch` gives it. The
  * target's `kind` says which lists merge by key. A patch that cannot be applied is COR_E_INVALID,
  * with the path of the offending part. Unlike kubectl, it copies no null or directive from the

@@ -25,6 +25,9 @@ struct cor_plan;
  */
 void cor_plan_group(struct cor_plan *plan, const char *name, int purpose);
 
+/* The next new group, and those after it, start once the earlier ones have succeeded or failed. */
+void cor_plan_barrier(struct cor_plan *plan);
+
 /* Records that the current group cannot go on, just as if a write had been refused. */
 void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err);
 
@@ -48,6 +51,27 @@ void cor_plan_create(struct cor_plan *plan, const json_t *want, const char *why)
  */
 bool cor_plan_update(struct cor_plan *plan, const json_t *have, const json_t *want,
                      const char *why);
+
+struct cor_apply_options {
+    const char *field_manager; /* NULL for the controller's */
+    bool force;                /* without it, a conflict with another manager is COR_E_NOT_OURS */
+
+    COR_RESERVED(2);
+};
+
+/*
+ * Server-side apply: makes `want` all that the field manager sets in `have`. If that is NULL, the
+ * object is created, and must not exist. The write is always sent: see cor_is_converged(). The kind
+ * must be declared with COR_CREATE and COR_UPDATE.
+ */
+void cor_plan_apply(struct cor_plan *plan, const json_t *have, const json_t *want,
+                    struct cor_apply_options options, const char *why);
+
+/*
+ * Gives any object this `status`, as a write in the current group. Returns whether that differs
+ * from the stored one, as for cor_plan_status().
+ */
+bool cor_plan_update_status(struct cor_plan *plan, const json_t *have, const json_t *status);
 
 enum cor_propagation {
     COR_BACKGROUND,
@@ -101,6 +125,12 @@ void cor_plan_recheck(struct cor_plan *plan, uint64_t delay_ms);
  * one. It is dropped if a write met a conflict, since the next reconcile knows better.
  */
 json_t *cor_plan_status(struct cor_plan *plan);
+
+/*
+ * For a primary kind whose status has no room for the report. From here on cor_plan_status() lends
+ * a copy of all of `have`, which is written last, as by cor_plan_update(), in place of a status.
+ */
+void cor_plan_report_in(struct cor_plan *plan, const json_t *have);
 
 struct cor_condition {
     const char *type;
