@@ -14,7 +14,7 @@ static void index_discovered(const json_t *wrapper, json_t *values)
 {
     const json_t *payload = cor_at(cor_get(wrapper, "spec", "workload", "manifests"), 0)
                                 ?: cor_get(wrapper, "spec", "template");
-    if (!hyb_host_of(wrapper) && appl_is_source_of(payload, wrapper))
+    if (!hyb_host_of(wrapper) && hyb_is_source_of(payload, wrapper))
         return;
 
     cor_push(values, cor_str_new(""));
@@ -69,8 +69,7 @@ static void consider_remote(void *arg, const json_t *wrapper)
 {
     const struct search *search = arg;
     if (cor_selector_matches(search->selector, cor_labels(wrapper)) &&
-        !appl_carries_application(wrapper) &&
-        is_wanted_payload(search, hyb_payload_at(wrapper, 0)) &&
+        !hyb_application_in(wrapper) && is_wanted_payload(search, hyb_payload_at(wrapper, 0)) &&
         hyb_cluster_in(search->view, cor_namespace(wrapper)))
         add(search, wrapper);
 }

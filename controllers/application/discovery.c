@@ -104,28 +104,6 @@ const struct cor_index appl_index_source = {
     .spans_namespaces = true,
 };
 
-bool appl_is_source_of(const json_t *payload, const json_t *wrapper)
-{
-    cor_auto_free char *key = hyb_key_new(payload);
-    return cor_is_kind(payload, &kind_application) &&
-           cor_str_equal(key, cor_annotation(wrapper, HYB_SOURCE_OBJECT));
-}
-
-/* Where a wrapper has the Application that it names; past its last payload if it has not. */
-static size_t position_of_copy(const json_t *wrapper)
-{
-    size_t position = 0;
-    while (position < hyb_payload_count(wrapper) &&
-           !appl_is_source_of(hyb_payload_at(wrapper, position), wrapper))
-        position++;
-    return position;
-}
-
-bool appl_carries_application(const json_t *wrapper)
-{
-    return !hyb_host_of(wrapper) && position_of_copy(wrapper) < hyb_payload_count(wrapper);
-}
-
 /* The wrappers that carry the Application at `key`, of both kinds, oldest first. */
 static json_t *wrappers_new(const struct cor_view *view, struct cor_key key)
 {
@@ -133,7 +111,7 @@ static json_t *wrappers_new(const struct cor_view *view, struct cor_key key)
     json_t *wrappers = cor_array_new();
     hyb_each_wrapper_kind (kind) {
         cor_each (wrapper, hyb_find(view, kind, &appl_index_source, "", source)) {
-            if (appl_carries_application(wrapper) && !cor_is_deleting(wrapper))
+            if (hyb_application_in(wrapper) && !cor_is_deleting(wrapper))
                 cor_list_add(wrappers, wrapper);
         }
     }
@@ -168,7 +146,7 @@ static bool is_same_copy(const json_t *a, const json_t *b)
 
 static void plan_update(const json_t *wrapper, const json_t *copy, struct cor_plan *plan)
 {
-    size_t position = position_of_copy(wrapper);
+    size_t position = hyb_application_position(wrapper);
     const json_t *old_copy = hyb_payload_at(wrapper, position);
     json_auto_t *want = cor_copy(wrapper);
     if (!is_same_copy(old_copy, copy)) {

@@ -25,12 +25,6 @@ bool appl_is_ours(const json_t *app);
 /* Wrappers by the key of the Application that they claim to carry, whatever their namespace. */
 extern const struct cor_index appl_index_source;
 
-/* Whether `payload` is the Application that the annotation of `wrapper` names. */
-bool appl_is_source_of(const json_t *payload, const json_t *wrapper);
-
-/* Whether it takes an Application to a cluster, rather than reporting a component. */
-bool appl_carries_application(const json_t *wrapper);
-
 /*
  * Leaves one up-to-date wrapper with the Application at `key` in each cluster that it targets, and
  * none anywhere else. Each cluster namespace is a group of the plan. What was planned before a

@@ -1,5 +1,6 @@
 #include "coracle/appservice.h"
 #include "deployable/internal.h"
+#include "shared/finalizers.h"
 
 static void add_hosted(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
                        const char *host)
@@ -159,26 +160,6 @@ bool dpl_is_wanted(const struct dpl_context *ctx, const json_t *object)
                    cor_name(object));
 }
 
-bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl)
-{
-    if (meta_contains(cor_get(hdpl, "metadata", "finalizers"), HYB_FINALIZER))
-        return false;
-    json_auto_t *want = cor_copy(hdpl);
-    cor_push(want, cor_str_new(HYB_FINALIZER), "metadata", "finalizers");
-    return cor_plan_update(plan, hdpl, want, "it needs the finalizer");
-}
-
-static void remove_finalizer(struct cor_plan *plan, const json_t *hdpl)
-{
-    json_auto_t *want = cor_copy(hdpl);
-    cor_unset(want, "metadata", "finalizers");
-    cor_each (finalizer, cor_get(hdpl, "metadata", "finalizers")) {
-        if (!cor_is(finalizer, HYB_FINALIZER))
-            cor_append(want, finalizer, "metadata", "finalizers");
-    }
-    cor_plan_update(plan, hdpl, want, "its children have gone");
-}
-
 /* Each deletion has a group of its own, so that one refusal holds up no other. */
 void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why)
 {
@@ -197,7 +178,7 @@ void dpl_plan_teardown(const struct dpl_context *ctx)
 
     struct cor_error err;
     if (check_children_known(ctx->view, ctx->hdpl, &err))
-        remove_finalizer(ctx->plan, ctx->hdpl);
+        finalizer_plan_removal(ctx->plan, ctx->hdpl, HYB_FINALIZER, "its children have gone");
     else
         cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
 }

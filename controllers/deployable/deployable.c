@@ -1,6 +1,7 @@
 #include "deployable/deployable.h"
 
 #include "deployable/internal.h"
+#include "shared/finalizers.h"
 #include "shared/selectors.h"
 
 static bool plan_objects(struct dpl_context *ctx, struct dpl_instance *instance,
@@ -78,8 +79,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     if (cor_is_deleting(hdpl))
         dpl_plan_teardown(&ctx);
-    else if (cor_has(hdpl, "spec", "placement") && !dpl_plan_finalizer(plan, hdpl) &&
-             !dpl_plan_job_records(&ctx))
+    else if (cor_has(hdpl, "spec", "placement") &&
+             !finalizer_plan_addition(plan, hdpl, HYB_FINALIZER) && !dpl_plan_job_records(&ctx))
         converge(&ctx);
 
     /*

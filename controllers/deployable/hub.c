@@ -15,31 +15,6 @@ static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct c
     return want;
 }
 
-static void keep_if_unset(json_t *want, const json_t *live, const char *field)
-{
-    if (!cor_has(want, "spec", field))
-        cor_set(want, cor_get(live, "spec", field), "spec", field);
-}
-
-/*
- * What to turn `live` into: `want`, with the metadata and status of `live`, and with the values
- * that the server or an autoscaler assigned to it.
- */
-static json_t *updated_new(const json_t *live, const json_t *want)
-{
-    json_t *updated = cor_copy(want);
-    hyb_keep_assigned(updated, live);
-    keep_if_unset(updated, live, "replicas");
-    keep_if_unset(updated, live, "storageClassName");
-
-    cor_set(updated, cor_get(live, "status"), "status");
-    cor_set(updated, cor_get(live, "metadata"), "metadata");
-    cor_set_annotation(updated, HYB_DEPENDENCY_FROM, NULL);
-    cor_set_all(updated, cor_labels(want), "metadata", "labels");
-    cor_set_all(updated, cor_annotations(want), "metadata", "annotations");
-    return updated;
-}
-
 /* It is read in the template's version, since the two are to be merged. */
 static bool update(struct dpl_context *ctx, const struct cor_kind *kind, const json_t *child,
                    const json_t *want, struct cor_error *err)
@@ -51,7 +26,8 @@ static bool update(struct dpl_context *ctx, const struct cor_kind *kind, const j
     if (!live || !dpl_is_child(ctx->view, ctx->hdpl, live))
         return cor_fail(err, COR_E_CONFLICT, "%s '%s' has changed", kind->name, cor_name(child));
 
-    json_auto_t *updated = updated_new(live, want);
+    json_auto_t *updated = hyb_updated_new(live, want);
+    cor_set_annotation(updated, HYB_DEPENDENCY_FROM, cor_annotation(want, HYB_DEPENDENCY_FROM));
     cor_plan_update(ctx->plan, live, updated, "its template has changed");
     return true;
 }

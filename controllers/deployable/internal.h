@@ -113,9 +113,6 @@ const char *dpl_first_target_for(struct dpl_context *ctx, const struct dpl_insta
 bool dpl_want(struct dpl_context *ctx, const json_t *object);
 bool dpl_is_wanted(const struct dpl_context *ctx, const json_t *object);
 
-/* Adds the finalizer. Returns whether it was missing. */
-bool dpl_plan_finalizer(struct cor_plan *plan, const json_t *hdpl);
-
 /* For an hdpl that is being deleted: deletes all its children, and after them the finalizer. */
 void dpl_plan_teardown(const struct dpl_context *ctx);
 

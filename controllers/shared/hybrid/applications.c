@@ -39,8 +39,7 @@ static struct cor_selector *selector_new(const json_t *app)
     return selector && !cor_selector_is_empty(selector) ? cor_take(&selector) : NULL;
 }
 
-/* Whether its selector is well formed, asks for something, and matches `object`. */
-static bool selects(const json_t *app, const json_t *object)
+bool hyb_selects(const json_t *app, const json_t *object)
 {
     cor_auto(cor_selector) selector = selector_new(app);
     return selector && cor_selector_matches(selector, cor_labels(object));
@@ -80,7 +79,7 @@ json_t *hyb_applications_of_new(const struct cor_view *view, const json_t *hdpl)
     json_auto_t *likely = meta_may_select_new(view, &kind_application, cor_namespace(hdpl), hdpl);
     cor_each (app, likely) {
         if (meta_add_key(seen, cor_name(app)) && !cor_is_deleting(app) && hyb_holds_hdpls(app) &&
-            selects(app, hdpl))
+            hyb_selects(app, hdpl))
             cor_list_add(apps, app);
     }
     cor_list_sort(apps, cor_compare_age);

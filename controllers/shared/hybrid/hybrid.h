@@ -233,6 +233,15 @@ const json_t *hyb_payload_at(const json_t *wrapper, size_t index);
 /* The position of the Namespace that the first manifest is in; past the last if there is none. */
 size_t hyb_namespace_position(const json_t *work);
 
+/* Whether `payload` is the Application that the annotation `source-object` of `wrapper` names. */
+bool hyb_is_source_of(const json_t *payload, const json_t *wrapper);
+
+/* Where `wrapper` has that Application; past its last payload if it has not. */
+size_t hyb_application_position(const json_t *wrapper);
+
+/* That Application, if the wrapper takes it to a cluster for discovery; else NULL. */
+const json_t *hyb_application_in(const json_t *wrapper);
+
 /* Replaces a payload by a copy of `payload`, or adds it if `index` is past the last. */
 void hyb_set_payload(json_t *wrapper, size_t index, const json_t *payload);
 
@@ -273,6 +282,12 @@ bool hyb_same_payload(const json_t *a, const json_t *b);
 /* Gives `want` each assigned value of `live` that a capture would drop and that `want` lacks. */
 void hyb_keep_assigned(json_t *want, const json_t *live);
 
+/*
+ * What to turn `live` into: `want`, with the metadata and status of `live`, and with the values
+ * that the server or an autoscaler assigned to it.
+ */
+json_t *hyb_updated_new(const json_t *live, const json_t *want);
+
 /* The last of `spec.hybridtemplates` with that type, or NULL. No type means "kubernetes". */
 const json_t *hyb_template_entry(const json_t *hdpl, const char *type);
 
@@ -306,7 +321,10 @@ enum hyb_storage hyb_storage_of(const json_t *object);
 /* Its component kinds, as {"<kind>": {"<group>": true}}. */
 json_t *hyb_component_kinds_new(const json_t *app);
 
-/* Whether hdpls are among those. */
+/* Whether its selector is well formed, asks for something, and matches `object`. */
+bool hyb_selects(const json_t *app, const json_t *object);
+
+/* Whether hdpls are among its component kinds. */
 bool hyb_holds_hdpls(const json_t *app);
 
 /* Its hdpls that are not being deleted. It needs cor_index_namespace and hyb_index_label_value. */

@@ -201,6 +201,26 @@ void hyb_keep_assigned(json_t *want, const json_t *live)
     fill_in(want, assigned);
 }
 
+static void keep_if_unset(json_t *want, const json_t *live, const char *field)
+{
+    if (!cor_has(want, "spec", field))
+        cor_set(want, cor_get(live, "spec", field), "spec", field);
+}
+
+json_t *hyb_updated_new(const json_t *live, const json_t *want)
+{
+    json_t *updated = cor_copy(want);
+    hyb_keep_assigned(updated, live);
+    keep_if_unset(updated, live, "replicas");
+    keep_if_unset(updated, live, "storageClassName");
+
+    cor_set(updated, cor_get(live, "status"), "status");
+    cor_set(updated, cor_get(live, "metadata"), "metadata");
+    cor_set_all(updated, cor_labels(want), "metadata", "labels");
+    cor_set_all(updated, cor_annotations(want), "metadata", "annotations");
+    return updated;
+}
+
 const json_t *hyb_template_entry(const json_t *hdpl, const char *type)
 {
     const json_t *last = NULL;

@@ -53,6 +53,28 @@ size_t hyb_namespace_position(const json_t *work)
     return position;
 }
 
+bool hyb_is_source_of(const json_t *payload, const json_t *wrapper)
+{
+    cor_auto_free char *key = hyb_key_new(payload);
+    return cor_is_kind(payload, &kind_application) &&
+           cor_str_equal(key, cor_annotation(wrapper, HYB_SOURCE_OBJECT));
+}
+
+size_t hyb_application_position(const json_t *wrapper)
+{
+    size_t position = 0;
+    while (position < hyb_payload_count(wrapper) &&
+           !hyb_is_source_of(hyb_payload_at(wrapper, position), wrapper))
+        position++;
+    return position;
+}
+
+const json_t *hyb_application_in(const json_t *wrapper)
+{
+    bool may_have_one = cor_annotation(wrapper, HYB_SOURCE_OBJECT) && !hyb_host_of(wrapper);
+    return may_have_one ? hyb_payload_at(wrapper, hyb_application_position(wrapper)) : NULL;
+}
+
 json_t *hyb_wrapper_new(const struct cor_kind *kind, const char *ns, const char *prefix,
                         const json_t *source, const json_t *payload)
 {
