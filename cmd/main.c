@@ -1,3 +1,4 @@
+#include "agent.h"
 #include "builder.h"
 #include "pods.h"
 
@@ -11,11 +12,17 @@ static const struct cor_program coracle = {
 };
 
 static const struct cor_command *const commands[] = {
-    &cor_command_run,     &cor_command_plan,
-    &cor_command_render,  &command_get,
-    &command_describe,    &cor_command_rbac,
-    &cor_command_version, &cor_command_completion,
-    &cor_command_manual,  NULL,
+    &cor_command_run,
+    &command_agent,
+    &cor_command_plan,
+    &cor_command_render,
+    &command_get,
+    &command_describe,
+    &cor_command_rbac,
+    &cor_command_version,
+    &cor_command_completion,
+    &cor_command_manual,
+    NULL,
 };
 
 int main(int argc, char **argv)

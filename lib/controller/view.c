@@ -174,19 +174,33 @@ static bool has_lent(const struct cor_view *view, const struct cor_source *sourc
            cor_view_is_whole(view, source, object);
 }
 
+static bool has_cached(const struct cor_source *source, const json_t *object)
+{
+    cor_auto_free char *key = cor_key_text_new(cor_key_of(object));
+    const struct cor_entry *entry = cor_shared_informer_get(source->informer, key);
+    return entry && cor_str_equal(cor_entry_uid(entry), cor_uid(object));
+}
+
 /*
- * If a kind is both declared and dynamic, an object from the view belongs to the source that lent
- * it. A new object belongs to the declared one, provided that this allows the write.
+ * A kind can be both declared and dynamic, perhaps in two clusters. The declared source then has
+ * the objects that it caches and the other has not lent, and the new ones if it allows the write.
  */
+static bool prefers_declared(const struct cor_view *view, const struct cor_source *source,
+                             const struct cor_source *dynamic, const json_t *object,
+                             unsigned access)
+{
+    if (!*cor_uid(object))
+        return (source->watch->access & access) == access;
+    return has_cached(source, object) && !has_lent(view, dynamic, object);
+}
+
 const struct cor_source *cor_view_source_of(const struct cor_view *view, const json_t *object,
                                             unsigned access)
 {
     const struct cor_source *dynamic = dynamic_source_of(view, object);
     cor_each_source (source, view->sources) {
-        if (!cor_is_kind(object, source->watch->kind))
-            continue;
-        bool is_allowed = (source->watch->access & access) == access;
-        if (!dynamic || has_lent(view, source, object) || (is_allowed && !*cor_uid(object)))
+        if (cor_is_kind(object, source->watch->kind) &&
+            (!dynamic || prefers_declared(view, source, dynamic, object, access)))
             return usable(view, source->watch->kind, access);
     }
     if (dynamic)

@@ -53,6 +53,8 @@ def output_of(*args: str | Path) -> str:
 class Daemon(Process):
     """`coracle run`, logging JSON unless `log_format` says otherwise. A `with` block stops it."""
 
+    COMMAND = "run"
+
     def __init__(
         self,
         kubeconfig: Path | None,
@@ -63,8 +65,8 @@ class Daemon(Process):
         env: Mapping[str, str] | None = None,
     ) -> None:
         source = [f"--kubeconfig={kubeconfig}"] if kubeconfig else []
-        argv: list[str | Path] = [binary, "run", *source, f"--log-format={log_format}", *flags]
-        super().__init__(argv, log_path, environment(env))
+        options = [*source, f"--log-format={log_format}", *flags]
+        super().__init__([binary, self.COMMAND, *options], log_path, environment(env))
         self._stopped = False
 
     def __enter__(self) -> "Daemon":

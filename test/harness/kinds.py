@@ -79,6 +79,7 @@ DECISION = Kind(
 DEPLOYER = Kind("core.hybridapp.io/v1alpha1", "Deployer", "deployers")
 HYBRID_DEPLOYABLE = Kind("core.hybridapp.io/v1alpha1", "Deployable", "deployables")
 HYBRID_RULE = Kind("core.hybridapp.io/v1alpha1", "PlacementRule", "placementrules")
+LEASE = Kind("coordination.k8s.io/v1", "Lease", "leases")
 MANAGED_CLUSTER = Kind("cluster.open-cluster-management.io/v1", "ManagedCluster", "managedclusters")
 MANIFEST_WORK = Kind("work.open-cluster-management.io/v1", "ManifestWork", "manifestworks")
 OCM_DEPLOYABLE = Kind("apps.open-cluster-management.io/v1", "Deployable", "deployables")

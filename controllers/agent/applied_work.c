@@ -1,0 +1,169 @@
+/* The controller `appliedwork`: it makes the cluster match our copy of a work. */
+#include "agent/internal.h"
+
+enum {
+    FOR_MANIFEST = 1,    /* the purpose of a group that is named by a manifest's hash */
+    MOST_MESSAGES = 100, /* in the results of one work */
+};
+
+/* Manifests are applied in waves, so that what an object refers to is there before it. */
+static const char *const *const waves[] = {
+    COR_STRINGS("Namespace", "CustomResourceDefinition", "PriorityClass", "StorageClass",
+                "RuntimeClass", "ClusterRole"),
+    COR_STRINGS("ServiceAccount", "Role", "ConfigMap", "Secret", "PersistentVolume", "LimitRange",
+                "ResourceQuota", "NetworkPolicy"),
+    COR_STRINGS("ClusterRoleBinding", "RoleBinding", "PersistentVolumeClaim", "Service"),
+    NULL, /* every other kind */
+
+    /* These would turn away the objects above until their own pods run. */
+    COR_STRINGS("APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"),
+};
+
+static size_t wave_of(const struct agent_manifest *manifest)
+{
+    size_t usual = 0;
+    for (size_t i = 0; i < COR_COUNT(waves); i++) {
+        if (!waves[i])
+            usual = i;
+        else if (cor_is_among(cor_kind_name(manifest->given), waves[i]))
+            return i;
+    }
+    return usual;
+}
+
+/* The controller `manifestwork` finds a refusal for itself, so that needs no result. */
+static void plan_manifest(const struct agent_site *site, const struct agent_manifest *manifest,
+                          const json_t *last_results, json_t *results)
+{
+    const json_t *last = cor_get(last_results, manifest->hash);
+    if (manifest->refusal.code == COR_OK) {
+        cor_plan_group(site->plan, manifest->hash, FOR_MANIFEST);
+        cor_put(results, agent_plan_manifest(site, manifest, last), manifest->hash);
+        return;
+    }
+
+    /* No retry can help, and whatever mends it will wake us. */
+    struct cor_error err;
+    cor_auto_free char *group = cor_format("manifest %zu", manifest->ordinal);
+    cor_fail(&err, COR_E_INVALID, "%s: %s", group, manifest->refusal.message);
+    cor_plan_group(site->plan, group, 0);
+    cor_plan_fail(site->plan, &err);
+    meta_put_if_absent(results, cor_copy(last), manifest->hash);
+}
+
+static void plan_manifests(const struct agent_site *site, const json_t *copy)
+{
+    json_auto_t *last_results = agent_results_in_new(copy);
+    json_auto_t *results = cor_object_new();
+    for (size_t wave = 0; wave < COR_COUNT(waves); wave++) {
+        agent_each_manifest(manifest, site->manifests)
+        {
+            if (wave_of(manifest) == wave)
+                plan_manifest(site, manifest, last_results, results);
+        }
+        cor_plan_barrier(site->plan);
+    }
+    cor_plan_report_in(site->plan, copy);
+    agent_set_results(cor_plan_status(site->plan), results);
+}
+
+/* After a restore, the hub may have lost manifests. With an option that we refuse, it may mean
+ * more. */
+static bool may_prune(const struct agent_site *site, const json_t *copy)
+{
+    struct cor_error ignored;
+    return site->work && agent_check_options(site->work, &ignored) &&
+           !agent_awaits(site->view, site->plan, cor_annotation(copy, AGENT_RESTORED_AT),
+                         AGENT_GRACE_S);
+}
+
+/*
+ * When the hub withdraws a work, `manifestwork` empties the copy and then deletes the
+ * AppliedManifestWork. If the copy is not empty, somebody else has deleted that, or its CRD. We
+ * then release the objects, before the garbage collector would take them.
+ */
+static void plan_teardown(struct agent_site site, const json_t *copy)
+{
+    bool is_withdrawn = hyb_payload_count(site.work) == 0 && may_prune(&site, copy);
+    site.manifests = &(struct agent_manifests){0};
+    if (agent_plan_pruning(&site, is_withdrawn))
+        return;
+
+    cor_plan_group(site.plan, "", 0);
+    if (copy)
+        cor_plan_delete(site.plan, copy, COR_BACKGROUND, "its work has gone");
+    finalizer_plan_removal(site.plan, site.applied, AGENT_APPLIED_FINALIZER,
+                           "it owns nothing any more");
+}
+
+static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                      struct cor_error *err)
+{
+    (void)err;
+    const json_t *applied = cor_view_get(view, &kind_applied_manifest_work, key);
+    if (!applied || !agent_looks_after(view, applied))
+        return true;
+
+    const json_t *copy = agent_copy_of(view, applied);
+    json_auto_t *work = agent_work_in_new(copy);
+    struct agent_site site = {.view = view, .plan = plan, .applied = applied, .work = work};
+    if (cor_is_deleting(applied))
+        plan_teardown(site, copy);
+    if (cor_is_deleting(applied) || !work)
+        return true;
+
+    cor_auto_free struct agent_manifests *manifests = agent_manifests_new(view, work);
+    site.manifests = manifests;
+    if (agent_plan_inventory(&site)) {
+        cor_plan_again(plan);
+        return true;
+    }
+    plan_manifests(&site, copy);
+    if (may_prune(&site, copy))
+        agent_plan_pruning(&site, true);
+    return true;
+}
+
+/* The reconcile has drafted the results as if every write would succeed. */
+static void report(const struct cor_view *view, const json_t *applied, struct cor_plan *plan)
+{
+    (void)applied;
+    json_t *copy = cor_plan_status(plan);
+    json_auto_t *results = agent_results_in_new(copy);
+    if (!results)
+        return;
+
+    size_t failures = 0;
+    cor_each_outcome (outcome, view) {
+        if (outcome->purpose == FOR_MANIFEST && outcome->result == COR_FAILED)
+            cor_set_str(results,
+                        ++failures <= MOST_MESSAGES ? outcome->message : "see the agent's log",
+                        outcome->group, "failure");
+    }
+    agent_set_results(copy, results);
+}
+
+static bool configure(struct cor_setup *setup, struct cor_error *err)
+{
+    (void)err;
+    agent_watch_copies(setup, COR_UPDATE | COR_DELETE);
+    return true;
+}
+
+static const struct cor_watch applied_works = {
+    .kind = &kind_applied_manifest_work,
+    .access = COR_UPDATE | COR_UPDATE_STATUS,
+    .fields = COR_STRINGS("metadata.finalizers", "spec", "status"),
+};
+
+const struct cor_controller agent_applied_work_controller = {
+    .name = "appliedwork",
+    .primary = &applied_works,
+    .configure = configure,
+    .reconcile = reconcile,
+    .report = report,
+    .has_finalizer = true,
+    .tracks_reads = true,
+    .dynamic_access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+    .field_manager = AGENT_FIELD_MANAGER,
+};

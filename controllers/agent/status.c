@@ -1,0 +1,274 @@
+/* The types and reasons of the conditions are those of OCM's API, on which its other programs rely.
+ */
+#include "agent/internal.h"
+
+#include <coracle/timestamp.h>
+
+#include <string.h>
+
+#define RULE_REASON "ConditionRuleEvaluated"
+
+/* The status of one manifest, as it is being made. */
+struct entry {
+    const struct cor_view *view;
+    const struct agent_manifest *manifest;
+    int64_t generation;
+    const json_t *stored; /* or NULL */
+    json_t *json;
+};
+
+static const char *truth(bool is_true)
+{
+    return is_true ? "True" : "False";
+}
+
+static json_t *resource_meta_new(const struct agent_manifest *manifest)
+{
+    cor_auto_free char *group = hyb_group_new(manifest->given);
+    const char *api_version = cor_get_str_or(manifest->given, "", "apiVersion");
+    const char *slash = strchr(api_version, '/');
+    json_t *meta = cor_object_new();
+    cor_set_int(meta, (int64_t)manifest->ordinal, "ordinal");
+    cor_set_str(meta, group, "group");
+    cor_set_str(meta, slash ? slash + 1 : api_version, "version");
+    cor_set_str(meta, cor_kind_name(manifest->given), "kind");
+    cor_set_str(meta, manifest->kind ? manifest->kind->plural : "", "resource");
+    cor_set_str(meta, manifest->key.ns, "namespace");
+    cor_set_str(meta, manifest->key.name, "name");
+    return meta;
+}
+
+static bool is_about(const json_t *status, const struct agent_manifest *manifest)
+{
+    const json_t *meta = cor_get(status, "resourceMeta");
+    return cor_is(meta, manifest->key.name, "name") &&
+           cor_is(meta, cor_kind_name(manifest->given), "kind") &&
+           cor_str_equal(cor_get_str_or(meta, "", "namespace"), manifest->key.ns);
+}
+
+const json_t *agent_stored_status(const json_t *work, const struct agent_manifest *manifest)
+{
+    const json_t *statuses = cor_get(work, "status", "resourceStatus", "manifests");
+    if (is_about(cor_at(statuses, manifest->ordinal), manifest))
+        return cor_at(statuses, manifest->ordinal);
+    cor_each (status, statuses) {
+        if (is_about(status, manifest))
+            return status;
+    }
+    return NULL;
+}
+
+/* As cor_plan_set_condition(), for one manifest. */
+static void add_condition(const struct entry *entry, struct cor_condition condition)
+{
+    const json_t *before = cor_find(cor_get(entry->stored, "conditions"), "type", condition.type);
+    const char *since = cor_is(before, condition.status, "status")
+                            ? cor_get_str(before, "lastTransitionTime")
+                            : NULL;
+
+    json_t *json = cor_object_new();
+    cor_set_str(json, condition.type, "type");
+    cor_set_str(json, condition.status, "status");
+    cor_set_str(json, condition.reason, "reason");
+    cor_set_str(json, condition.message ?: "", "message");
+    cor_set_str(json, since ?: cor_timestamp(cor_view_now(entry->view)).text, "lastTransitionTime");
+    if (condition.observed_generation)
+        cor_set_int(json, condition.observed_generation, "observedGeneration");
+    cor_push(entry->json, json, "conditions");
+}
+
+static void add_applied(const struct entry *entry, const json_t *result)
+{
+    const struct cor_error *refusal = &entry->manifest->refusal;
+    const char *failure =
+        refusal->code != COR_OK ? refusal->message : cor_get_str(result, "failure");
+    add_condition(entry, (struct cor_condition){
+                             .type = "Applied",
+                             .status = truth(!failure),
+                             .reason = failure ? refusal->reason ?: "AppliedManifestFailed"
+                                               : "AppliedManifestComplete",
+                             .message = failure ?: AGENT_APPLIED_MESSAGE,
+                             .observed_generation = entry->generation,
+                         });
+}
+
+static void add_available(const struct entry *entry, const json_t *object)
+{
+    const struct agent_manifest *manifest = entry->manifest;
+    struct cor_condition condition = {.type = "Available", .status = truth(object)};
+    if (manifest->is_watched) {
+        condition.reason = object ? "ResourceAvailable" : "ResourceNotAvailable";
+        condition.message = object ? "The object exists" : "The object does not exist";
+    } else {
+        condition.status = "Unknown";
+        condition.reason = manifest->kind ? "FetchingResourceFailed" : "IncompleteResourceMeta";
+        condition.message = "The agent cannot look for the object";
+    }
+    add_condition(entry, condition);
+}
+
+static void add_feedback(const struct entry *entry, const json_t *live, struct cor_buf *failures)
+{
+    json_auto_t *values = live ? agent_feedback_new(entry->manifest, live, failures) : NULL;
+    if (cor_len(values) > 0)
+        cor_set(entry->json, values, "statusFeedback", "values");
+
+    const char *reason =
+        entry->manifest->feedback_rules ? "StatusFeedbackSynced" : "NoStatusFeedbackSynced";
+    add_condition(entry, (struct cor_condition){
+                             .type = "StatusFeedbackSynced",
+                             .status = truth(failures->len == 0),
+                             .reason = failures->len > 0 ? "StatusFeedbackSyncFailed" : reason,
+                             .message = cor_buf_str(failures),
+                         });
+}
+
+/* It is True only once the result says so, since only then is the manifest never applied again. */
+static void add_complete(const struct entry *entry, const json_t *live, const json_t *result)
+{
+    const char *recorded = cor_get_str(result, "complete");
+    if (!agent_can_complete(entry->manifest))
+        return;
+    bool is_unwritten = entry->manifest->strategy == AGENT_READ_ONLY;
+    cor_auto_free char *message = agent_completion_message_new(entry->manifest, live);
+    add_condition(entry, (struct cor_condition){
+                             .type = "Complete",
+                             .status = truth(recorded || (is_unwritten && agent_is_complete(live))),
+                             .reason = RULE_REASON,
+                             .message = recorded ?: message,
+                             .observed_generation = entry->generation,
+                         });
+}
+
+/* False if the object has just changed, which wakes us again. */
+static bool fill(const struct entry *entry, const json_t *result)
+{
+    const struct agent_manifest *manifest = entry->manifest;
+    const json_t *object = agent_object_of(entry->view, manifest);
+    const json_t *live = NULL;
+    cor_auto_buf failures = {0};
+    if (object && (manifest->feedback_rules || agent_can_complete(manifest))) {
+        struct cor_error err;
+        live = cor_view_whole(entry->view, object, &err);
+        if (!live && err.code == COR_E_CONFLICT)
+            return false;
+        if (!live)
+            cor_buf_add_str(&failures, err.message);
+    }
+
+    cor_put(entry->json, resource_meta_new(manifest), "resourceMeta");
+    add_applied(entry, result);
+    add_available(entry, object);
+    if (object)
+        add_feedback(entry, live, &failures);
+    add_complete(entry, live, result);
+    return true;
+}
+
+/* The conditions of the whole work. */
+
+struct count {
+    size_t all;
+    size_t is_false;
+    size_t is_unknown;
+    const char *first_message; /* of one that is False */
+};
+
+static struct count count_of(const json_t *statuses, const char *type)
+{
+    struct count count = {0};
+    cor_each (status, statuses) {
+        const json_t *condition = cor_find(cor_get(status, "conditions"), "type", type);
+        count.all += condition != NULL;
+        count.is_unknown += cor_is(condition, "Unknown", "status");
+        if (cor_is(condition, "False", "status") && count.is_false++ == 0)
+            count.first_message = cor_get_str(condition, "message");
+    }
+    return count;
+}
+
+static void set_applied(const json_t *work, const char *failure, struct cor_plan *plan)
+{
+    cor_plan_set_condition(
+        plan, (struct cor_condition){
+                  .type = "Applied",
+                  .status = truth(!failure),
+                  .reason = failure ? "AppliedManifestWorkFailed" : "AppliedManifestWorkComplete",
+                  .message = failure ?: "Every manifest is applied",
+                  .observed_generation = cor_generation(work),
+              });
+}
+
+static void sum_up_applied(const json_t *work, struct count count, struct cor_plan *plan)
+{
+    cor_auto_free char *failure = count.is_false
+                                      ? cor_format("%zu of %zu manifests are not applied: %s",
+                                                   count.is_false, count.all, count.first_message)
+                                      : NULL;
+    set_applied(work, failure, plan);
+}
+
+static void sum_up_available(const json_t *work, struct count count, struct cor_plan *plan)
+{
+    cor_auto_free char *message = cor_format(
+        "%zu of %zu objects exist", count.all - count.is_false - count.is_unknown, count.all);
+    struct cor_condition condition = {
+        .type = "Available",
+        .status = truth(count.is_false == 0),
+        .reason = count.is_false ? "ResourcesNotAvailable" : "ResourcesAvailable",
+        .message = message,
+        .observed_generation = cor_generation(work),
+    };
+    if (count.is_false == 0 && (count.is_unknown > 0 || count.all == 0)) {
+        condition.status = "Unknown";
+        condition.reason = "ResourcesStatusUnknown";
+    }
+    cor_plan_set_condition(plan, condition);
+}
+
+static void sum_up_complete(const json_t *work, struct count count, struct cor_plan *plan)
+{
+    if (count.all == 0) {
+        cor_plan_remove_condition(plan, "Complete");
+        return;
+    }
+    cor_auto_free char *message =
+        cor_format("%zu of %zu have finished", count.all - count.is_false, count.all);
+    cor_plan_set_condition(plan, (struct cor_condition){
+                                     .type = "Complete",
+                                     .status = truth(count.is_false == 0),
+                                     .reason = "ConditionRulesAggregated",
+                                     .message = message,
+                                     .observed_generation = cor_generation(work),
+                                 });
+}
+
+void agent_report(const struct cor_view *view, const json_t *work,
+                  const struct agent_manifests *manifests, const json_t *results,
+                  struct cor_plan *plan)
+{
+    agent_each_manifest(manifest, manifests)
+    {
+        if (manifest->refusal.code == COR_OK && !cor_has(results, manifest->hash))
+            return;
+    }
+
+    json_auto_t *statuses = cor_array_new();
+    agent_each_manifest(manifest, manifests)
+    {
+        struct entry entry = {view, manifest, cor_generation(work),
+                              agent_stored_status(work, manifest), cor_object_new()};
+        cor_push(statuses, entry.json);
+        if (!fill(&entry, cor_get(results, manifest->hash)))
+            return;
+    }
+    cor_set(cor_plan_status(plan), statuses, "resourceStatus", "manifests");
+    sum_up_applied(work, count_of(statuses, "Applied"), plan);
+    sum_up_available(work, count_of(statuses, "Available"), plan);
+    sum_up_complete(work, count_of(statuses, "Complete"), plan);
+}
+
+void agent_report_failure(const json_t *work, const char *message, struct cor_plan *plan)
+{
+    set_applied(work, message, plan);
+}

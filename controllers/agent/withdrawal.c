@@ -1,0 +1,131 @@
+#include "agent/internal.h"
+
+#include <coracle/timestamp.h>
+
+const struct cor_watch agent_hub_namespace = {
+    .kind = &kind_namespace,
+    .cluster = AGENT_HUB,
+    .access = COR_READ,
+    .is_uncached = true,
+};
+
+const struct cor_watch agent_hub_crd = {
+    .kind = &kind_custom_resource_definition,
+    .cluster = AGENT_HUB,
+    .access = COR_READ,
+    .is_uncached = true,
+};
+
+/* Sets `*is_going` if the hub's object is gone or on its way. A credential from OCM cannot read it.
+ */
+static bool ask_if_going(const struct cor_view *view, const struct cor_kind *kind, const char *name,
+                         bool *is_going, struct cor_error *err)
+{
+    const json_t *object = cor_view_read(view, kind, (struct cor_key){"", name}, err);
+    *is_going |= object ? cor_is_deleting(object) : err->code == COR_E_NOT_FOUND;
+    return object || err->code == COR_E_NOT_FOUND || err->code == COR_E_FORBIDDEN;
+}
+
+/*
+ * Deleting the cluster's namespace on the hub, or the CRD, deletes every work, and nobody means
+ * that as an order to empty the cluster. Nor is `coracle unjoin`, which revokes our rights first.
+ * An open watch outlives those rights, so before we delete anything we ask the hub afresh.
+ *
+ * The work is read last: if an earlier read was refused because our rights have just gone, so is
+ * this.
+ */
+static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_meant,
+                    struct cor_error *err)
+{
+    bool is_going = false;
+    cor_auto_free char *crd =
+        cor_format("%s.%s", kind_manifest_work.plural, kind_manifest_work.group);
+    if (!ask_if_going(view, &kind_namespace, key.ns, &is_going, err) ||
+        !ask_if_going(view, &kind_custom_resource_definition, crd, &is_going, err))
+        return false;
+
+    const json_t *work = cor_view_read(view, &kind_manifest_work, key, err);
+    *is_meant = !is_going && (!work || cor_is_deleting(work));
+    return work || err->code == COR_E_NOT_FOUND;
+}
+
+/* The copy keeps the latest `deleteOption` of `work`, which may be NULL, and loses its manifests.
+ */
+static void withdraw(const struct cor_view *view, const json_t *work, const json_t *applied,
+                     struct cor_plan *plan, const char *why)
+{
+    json_auto_t *essence = agent_essence_new(work);
+    cor_unset(essence, "spec", "workload");
+    cor_unset(essence, "spec", "manifestConfigs");
+
+    const json_t *copy = agent_copy_of(view, applied);
+    json_auto_t *want = cor_copy(copy) ?: agent_copy_new(view, applied);
+    agent_set_work(want, essence);
+    cor_set_annotation(want, AGENT_RESTORED_AT, NULL);
+    agent_plan_copy(plan, copy, want, why);
+    cor_plan_delete(plan, applied, COR_BACKGROUND, why);
+}
+
+/* A backup can bring back a work that was being deleted then, and has been replaced since. */
+static bool is_for_other_work(const struct cor_view *view, const json_t *applied,
+                              const json_t *work)
+{
+    json_auto_t *copied = agent_work_in_new(agent_copy_of(view, applied));
+    return copied && !cor_str_equal(cor_uid(copied), cor_uid(work));
+}
+
+bool agent_plan_withdrawal(const struct cor_view *view, const json_t *work, const json_t *applied,
+                           struct cor_plan *plan, struct cor_error *err)
+{
+    bool is_meant = applied && !is_for_other_work(view, applied, work);
+    if (is_meant && !cor_is_deleting(applied) && !ask_hub(view, cor_key_of(work), &is_meant, err))
+        return false;
+    if (!is_meant) {
+        finalizer_plan_removal(plan, work, AGENT_WORK_FINALIZER, "nothing is left to delete");
+        return true;
+    }
+
+    if (!cor_is_deleting(applied))
+        withdraw(view, work, applied, plan, "the work is being deleted");
+    cor_plan_set_condition(plan, (struct cor_condition){
+                                     .type = "Deleting",
+                                     .status = "True",
+                                     .reason = "WorkDeleting",
+                                     .message = "The cluster is deleting the work's objects",
+                                     .observed_generation = cor_generation(work),
+                                 });
+    return true;
+}
+
+static void start_eviction(const struct cor_view *view, const json_t *applied,
+                           struct cor_plan *plan)
+{
+    json_auto_t *status = cor_copy(cor_get_object(applied, "status")) ?: cor_object_new();
+    cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "evictionStartTime");
+    cor_plan_update_status(plan, applied, status);
+    cor_plan_event(
+        plan, applied, COR_WARNING, "WorkMissing",
+        "The hub has lost the work; its objects are deleted unless it is back within an hour");
+}
+
+bool agent_plan_eviction(const struct cor_view *view, struct cor_key key, const json_t *applied,
+                         struct cor_plan *plan, struct cor_error *err)
+{
+    if (!applied || cor_is_deleting(applied))
+        return true;
+    const char *since = cor_get_str(applied, "status", "evictionStartTime");
+    if (!cor_timestamp_parse(since, &(int64_t){0})) {
+        start_eviction(view, applied, plan);
+        return true;
+    }
+    if (agent_awaits(view, plan, since, AGENT_GRACE_S))
+        return true;
+
+    bool is_meant;
+    if (!ask_hub(view, key, &is_meant, err))
+        return false;
+    json_auto_t *copied = agent_work_in_new(agent_copy_of(view, applied));
+    if (is_meant)
+        withdraw(view, copied, applied, plan, "the hub has lacked the work for an hour");
+    return true;
+}
