@@ -260,6 +260,8 @@ bool cor_view_watch(const struct cor_view *view, const struct cor_kind *kind, st
     record(view, cor_kind_lookup(source));
     if (cor_dynamic_source_watch(source, err))
         return true;
+    if (err->code == COR_E_NOT_FOUND)
+        record(view, cor_kind_lookup(NULL)); /* Discovery has yet to see that the kind has gone. */
     note_if_pending(view, err);
     return false;
 }

@@ -1,4 +1,4 @@
-"""The agent between two real API servers. No controller manager runs, so nothing collects garbage."""
+"""The agent between two real API servers. No controller manager runs, to collect garbage."""
 
 import base64
 import json

@@ -51,6 +51,8 @@ AT(cor_watch, depends_on, 80);
 AT(cor_watch, wakes_on_any_write, 88);
 AT(cor_watch, is_cluster_wide, 89);
 AT(cor_watch, is_optional, 90);
+AT(cor_watch, cluster, 112);
+AT(cor_watch, only, 120);
 SIZE(cor_watch, 144);
 
 AT(cor_controller, name, 0);
@@ -66,6 +68,8 @@ AT(cor_controller, meter, 72);
 AT(cor_controller, webhook, 80);
 AT(cor_controller, poll, 88);
 AT(cor_controller, tracks_reads, 96);
+AT(cor_controller, dynamic_access, 100);
+AT(cor_controller, field_manager, 104);
 SIZE(cor_controller, 160);
 
 VALUE(COR_READ, 1);

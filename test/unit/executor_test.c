@@ -235,6 +235,55 @@ START_TEST(an_owner_that_is_gone_adopts_nothing)
 }
 END_TEST
 
+static void plan_page(const json_t *note, const char *name, struct cor_plan *plan)
+{
+    json_auto_t *page = cor_child_new(note, &page_kind, name);
+    cor_plan_create(plan, page, "missing");
+}
+
+/* Without the barrier, the status would go out beside the first of the two creates. */
+static void set_status_after_pages(const struct cor_view *view, const json_t *note,
+                                   struct cor_plan *plan)
+{
+    (void)view;
+    if (reconciles > 1)
+        return;
+    plan_page(note, "a", plan);
+    plan_page(note, "b", plan);
+    cor_plan_barrier(plan);
+    cor_plan_group(plan, "last", 0);
+    json_auto_t *status = json_of("{'pages':0}");
+    ck_assert(cor_plan_update_status(plan, note, status));
+    cor_plan_again(plan);
+}
+
+START_TEST(a_group_behind_a_barrier_waits_for_the_others_to_succeed_or_fail)
+{
+    rule = set_status_after_pages;
+    refusal = _i ? 422 : 0;
+    put_note("'count':0");
+    cor_loop_advance(loop, 0);
+    const char *first = _i ? "create Page, status Note" : "create Page, create Page, status Note";
+    ck_assert_msg(strncmp(writes.data, first, strlen(first)) == 0, "%s", writes.data);
+}
+END_TEST
+
+static void report_in_page(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
+{
+    cor_plan_report_in(plan, cor_view_get(view, &page_kind, (struct cor_key){"n", "log"}));
+    cor_set(cor_plan_status(plan), cor_get(note, "spec", "title"), "spec", "title");
+}
+
+START_TEST(a_report_in_another_object_must_stay_within_its_kept_fields)
+{
+    rule = report_in_page; /* The controller's `report` adds a member that Pages do not keep. */
+    put("Page", "'name':'log','labels':{'ours':'yes'}", "");
+    put_note("'title':'x'");
+    assert_writes_within(1000, "");
+    assert_failure("the report reaches fields that are not kept whole");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up_notes, tear_down_notes);
@@ -250,4 +299,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_unwatched_object_in_the_way_comes_into_view);
     tcase_add_test(tests, a_whole_read_allows_any_change);
     tcase_add_test(tests, an_owner_that_is_gone_adopts_nothing);
+    tcase_add_loop_test(tests, a_group_behind_a_barrier_waits_for_the_others_to_succeed_or_fail, 0,
+                        2);
+    tcase_add_test(tests, a_report_in_another_object_must_stay_within_its_kept_fields);
 }
