@@ -316,12 +316,24 @@ static bool has_met_closed_namespace(const struct cor_step *step)
     return step->code == COR_E_NAMESPACE_TERMINATING;
 }
 
+/* An Event goes to the cluster that has its subject. */
+static struct cor_recorder *recorder_for(const struct cor_reconcile *run,
+                                         const struct cor_event *event)
+{
+    const struct cor_sources *sources = &run->context->sources;
+    cor_each_source (source, sources) {
+        if (cor_is_kind(event->subject, source->watch->kind))
+            return source->cluster->recorder;
+    }
+    return sources->cluster->recorder;
+}
+
 static void record(const struct cor_reconcile *run, const struct cor_vec *events)
 {
     if (any_step(run->plan, has_met_closed_namespace))
         return; /* a terminating namespace would refuse the Events too */
     cor_vec_each (const struct cor_event, event, events)
-        cor_recorder_add(run->context->cluster->recorder, run->context->controller->name, event);
+        cor_recorder_add(recorder_for(run, event), run->context->controller->name, event);
 }
 
 static bool is_in_status(const json_t *primary, const struct cor_event *warning)

@@ -487,7 +487,8 @@ def test_a_work_that_vanishes_stays_for_an_hour(site):
     work = site.send("app", one)
     before = site.find(CONFIG_MAP, "one")
     lose(site, work)
-    eventually(lambda: eviction_of(site, work))
+    eventually(lambda: site.api.events(site.applied_work(work), "WorkMissing"))
+    assert eviction_of(site, work)
 
     work = site.send("app", one)
     assert not eviction_of(site, work)
