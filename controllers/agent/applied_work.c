@@ -2,8 +2,7 @@
 #include "agent/internal.h"
 
 enum {
-    FOR_MANIFEST = 1,    /* the purpose of a group that is named by a manifest's hash */
-    MOST_MESSAGES = 100, /* in the results of one work */
+    MOST_MESSAGES = 100 /* in the results of one work */
 };
 
 /* Manifests are applied in waves, so that what an object refers to is there before it. */
@@ -33,11 +32,12 @@ static size_t wave_of(const struct agent_manifest *manifest)
 
 /* The controller `manifestwork` finds a refusal for itself, so that needs no result. */
 static void plan_manifest(const struct agent_site *site, const struct agent_manifest *manifest,
-                          const json_t *last_results, json_t *results)
+                          json_t *results)
 {
-    const json_t *last = cor_get(last_results, manifest->hash);
+    const json_t *last = cor_get(site->results, manifest->hash);
     if (manifest->refusal.code == COR_OK) {
-        cor_plan_group(site->plan, manifest->hash, FOR_MANIFEST);
+        cor_plan_group(site->plan, manifest->hash,
+                       agent_was_applied(last) ? AGENT_FOR_REPAIR : AGENT_FOR_NEW_MANIFEST);
         cor_put(results, agent_plan_manifest(site, manifest, last), manifest->hash);
         return;
     }
@@ -48,27 +48,33 @@ static void plan_manifest(const struct agent_site *site, const struct agent_mani
     cor_fail(&err, COR_E_INVALID, "%s: %s", group, manifest->refusal.message);
     cor_plan_group(site->plan, group, 0);
     cor_plan_fail(site->plan, &err);
-    meta_put_if_absent(results, cor_copy(last), manifest->hash);
+    agent_keep_results(results, site->results, manifest);
+}
+
+/* They are as if every write would succeed. report() corrects them, and they are stored last. */
+static void draft_results(struct cor_plan *plan, const json_t *copy, const json_t *results)
+{
+    cor_plan_report_in(plan, copy);
+    agent_set_results(cor_plan_status(plan), results);
 }
 
 static void plan_manifests(const struct agent_site *site, const json_t *copy)
 {
-    json_auto_t *last_results = agent_results_in_new(copy);
     json_auto_t *results = cor_object_new();
     for (size_t wave = 0; wave < COR_COUNT(waves); wave++) {
-        agent_each_manifest(manifest, site->manifests)
-        {
+        agent_each_manifest (manifest, site->manifests) {
             if (wave_of(manifest) == wave)
-                plan_manifest(site, manifest, last_results, results);
+                plan_manifest(site, manifest, results);
         }
         cor_plan_barrier(site->plan);
     }
-    cor_plan_report_in(site->plan, copy);
-    agent_set_results(cor_plan_status(site->plan), results);
+    draft_results(site->plan, copy, results);
 }
 
-/* After a restore, the hub may have lost manifests. With an option that we refuse, it may mean
- * more. */
+/*
+ * Not if the work has an option that we do not know, which may have been meant to keep objects. And
+ * not for a while after a restore, which may have lost manifests.
+ */
 static bool may_prune(const struct agent_site *site, const json_t *copy)
 {
     struct cor_error ignored;
@@ -86,8 +92,14 @@ static void plan_teardown(struct agent_site site, const json_t *copy)
 {
     bool is_withdrawn = hyb_payload_count(site.work) == 0 && may_prune(&site, copy);
     site.manifests = &(struct agent_manifests){0};
-    if (agent_plan_pruning(&site, is_withdrawn))
+    cor_auto_buf stuck = {0};
+    if (agent_plan_pruning(&site, is_withdrawn, &stuck)) {
+        json_auto_t *results = cor_object_new();
+        cor_set_str(results, stuck.data, AGENT_LEFT_OVER);
+        if (is_withdrawn)
+            draft_results(site.plan, copy, results);
         return;
+    }
 
     cor_plan_group(site.plan, "", 0);
     if (copy)
@@ -113,34 +125,61 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         return true;
 
     cor_auto_free struct agent_manifests *manifests = agent_manifests_new(view, work);
+    json_auto_t *results = agent_results_in_new(copy);
     site.manifests = manifests;
+    site.results = results;
     if (agent_plan_inventory(&site)) {
         cor_plan_again(plan);
         return true;
     }
     plan_manifests(&site, copy);
+    cor_auto_buf stuck = {0};
     if (may_prune(&site, copy))
-        agent_plan_pruning(&site, true);
+        agent_plan_pruning(&site, true, &stuck);
     return true;
 }
 
-/* The reconcile has drafted the results as if every write would succeed. */
-static void report(const struct cor_view *view, const json_t *applied, struct cor_plan *plan)
+static void add_failures(const struct cor_view *view, json_t *results)
 {
-    (void)applied;
-    json_t *copy = cor_plan_status(plan);
-    json_auto_t *results = agent_results_in_new(copy);
-    if (!results)
-        return;
-
     size_t failures = 0;
     cor_each_outcome (outcome, view) {
-        if (outcome->purpose == FOR_MANIFEST && outcome->result == COR_FAILED)
-            cor_set_str(results,
-                        ++failures <= MOST_MESSAGES ? outcome->message : "see the agent's log",
-                        outcome->group, "failure");
+        if (outcome->result != COR_FAILED || outcome->purpose == 0)
+            continue;
+        if (outcome->purpose == AGENT_FOR_PRUNING) {
+            cor_set_str(results, outcome->message, AGENT_LEFT_OVER);
+            continue;
+        }
+        json_t *result = cor_edit_object(results, outcome->group);
+        cor_set_str(result, ++failures <= MOST_MESSAGES ? outcome->message : "see the agent's log",
+                    "failure");
+        if (outcome->purpose == AGENT_FOR_REPAIR)
+            cor_set_bool(result, true, "wasApplied");
     }
+}
+
+static bool has_new_success(const json_t *results, const json_t *stored)
+{
+    cor_each_member (hash, result, results) {
+        if (cor_as_object(result) && agent_was_applied(result) &&
+            !agent_was_applied(cor_get(stored, hash)))
+            return true;
+    }
+    return false;
+}
+
+static void report(const struct cor_view *view, const json_t *applied, struct cor_plan *plan)
+{
+    json_t *copy = cor_plan_status(plan);
+    if (!cor_is_kind(copy, &kind_secret))
+        return; /* No results have been drafted. */
+    json_auto_t *results = agent_results_in_new(copy);
+    add_failures(view, results);
     agent_set_results(copy, results);
+
+    /* Pruning may have waited for that manifest, and our own report wakes nobody here. */
+    json_auto_t *stored = agent_results_in_new(agent_copy_of(view, applied));
+    if (has_new_success(results, stored))
+        cor_plan_recheck(plan, 0);
 }
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)
@@ -154,6 +193,7 @@ static const struct cor_watch applied_works = {
     .kind = &kind_applied_manifest_work,
     .access = COR_UPDATE | COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.finalizers", "spec", "status"),
+    .indexes = COR_INDEXES(&agent_index_listed),
 };
 
 const struct cor_controller agent_applied_work_controller = {

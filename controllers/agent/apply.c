@@ -62,6 +62,8 @@ static void update(const struct job *job, const json_t *live, const char *why)
 {
     json_auto_t *updated = hyb_updated_new(live, job->want);
     agent_set_owner(updated, job->site->applied, !job->manifest->is_orphaned);
+    cor_each (finalizer, cor_get(job->want, "metadata", "finalizers"))
+        finalizer_add(updated, cor_as_str(finalizer) ?: "");
     cor_plan_update(job->site->plan, live, updated, why);
 }
 
@@ -83,7 +85,23 @@ static bool is_converged(const struct job *job, const json_t *live)
                          (cor_is_kind(live, &kind_config_map) || cor_is_kind(live, &kind_secret));
     if (is_data_exact && cor_len(cor_get(live, "data")) != cor_len(cor_get(job->want, "data")))
         return false;
-    return cor_is_converged(live, job->want);
+
+    /* Others add finalizers of their own. */
+    json_auto_t *want = cor_copy(job->want);
+    cor_set(want, cor_get(live, "metadata", "finalizers"), "metadata", "finalizers");
+    cor_each (finalizer, cor_get(job->want, "metadata", "finalizers"))
+        finalizer_add(want, cor_as_str(finalizer) ?: "");
+    return cor_is_converged(live, want);
+}
+
+/*
+ * An orphan of ours that has lost its last field has no field manager left either. If it is really
+ * the cluster's own, it has nothing that we could overwrite, and we never delete it.
+ */
+static bool may_be_our_orphan(const struct job *job, const json_t *live)
+{
+    return job->manifest->is_orphaned && hyb_is_bare(live) && !cor_labels(live) &&
+           !cor_annotations(live) && !cor_has(live, "metadata", "managedFields");
 }
 
 /* An object of the cluster's own will do if it is as the manifest asks. It never becomes ours. */
@@ -97,6 +115,9 @@ static bool check_foreign(const struct job *job, const json_t *live, struct cor_
 static void converge(const struct job *job, const json_t *live)
 {
     const struct agent_manifest *manifest = job->manifest;
+    if (manifest->strategy == AGENT_UPDATE)
+        agent_keep_filled_in(job->want, live);
+
     const char *why = job->was_applied ? "it has drifted" : "its manifest is new";
     if (manifest->strategy == AGENT_CREATE_ONLY || (job->was_applied && is_converged(job, live)))
         set_owner(job, live, !manifest->is_orphaned);
@@ -116,7 +137,7 @@ static bool plan_existing(struct job *job, const json_t *have, struct cor_error 
     const json_t *live = cor_view_whole(job->site->view, have, err);
     if (!live || !agent_keep_ignored(job->want, live, manifest, !job->was_applied, err))
         return false;
-    if (!agent_has_written(live) && !adopts(job))
+    if (!agent_has_written(live) && !adopts(job) && !may_be_our_orphan(job, live))
         return check_foreign(job, live, err);
 
     /* An apply cannot remove a reference that OCM's agent has added, so this is a write of its own.
@@ -159,7 +180,7 @@ json_t *agent_plan_manifest(const struct agent_site *site, const struct agent_ma
     struct job job = {
         .site = site,
         .manifest = manifest,
-        .was_applied = last && !cor_has(last, "failure"),
+        .was_applied = agent_was_applied(last),
         .result = cor_object_new(),
     };
     struct cor_error err;

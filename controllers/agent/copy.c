@@ -73,6 +73,20 @@ json_t *agent_results_in_new(const json_t *copy)
     return part_new(copy, RESULTS_KEY);
 }
 
+bool agent_was_applied(const json_t *result)
+{
+    return result && (!cor_has(result, "failure") || cor_get_bool(result, false, "wasApplied"));
+}
+
+void agent_keep_results(json_t *results, const json_t *stored,
+                        const struct agent_manifest *manifest)
+{
+    cor_each_member (hash, result, stored) {
+        if (strncmp(hash, manifest->hash, AGENT_CONTENT_DIGITS) == 0)
+            meta_put_if_absent(results, cor_copy(result), hash);
+    }
+}
+
 json_t *agent_essence_new(const json_t *work)
 {
     json_t *essence = hyb_object_new(&kind_manifest_work, cor_key_of(work));

@@ -62,6 +62,36 @@ json_t *agent_desired_new(const struct agent_manifest *manifest, struct cor_erro
                                                                              : NULL;
 }
 
+/* What an update must not remove, although the manifest lacks it. */
+
+static void keep_if_blank(json_t *want, const json_t *live, const char *key)
+{
+    if (cor_as_object(want) && meta_is_blank(want, key) && cor_has(live, key))
+        cor_set(want, cor_get(live, key), key);
+}
+
+void agent_keep_filled_in(json_t *want, const json_t *live)
+{
+    if (cor_is_kind(live, &kind_persistent_volume))
+        keep_if_blank(cor_edit(want, "spec"), cor_get(live, "spec"), "claimRef");
+    if (cor_is_kind(live, &kind_secret) &&
+        cor_is(live, "kubernetes.io/service-account-token", "type")) {
+        cor_each_member (key, value, cor_get(live, "data"))
+            keep_if_blank(cor_edit_object(want, "data"), cor_get(live, "data"), key);
+    }
+
+    /* The authority of an APIService, of a CRD's conversion webhook, and of admission webhooks. */
+    keep_if_blank(cor_edit(want, "spec"), cor_get(live, "spec"), "caBundle");
+    keep_if_blank(cor_edit(want, "spec", "conversion", "webhook", "clientConfig"),
+                  cor_get(live, "spec", "conversion", "webhook", "clientConfig"), "caBundle");
+    cor_each_edit (webhook, cor_edit(want, "webhooks")) {
+        const json_t *present =
+            cor_find(cor_get(live, "webhooks"), "name", cor_get_str(webhook, "name"));
+        keep_if_blank(cor_edit(webhook, "clientConfig"), cor_get(present, "clientConfig"),
+                      "caBundle");
+    }
+}
+
 /* Fields that are left to the cluster. An apply that left one out could remove it. */
 
 /* Two lists may have their elements in different places, as after a sidecar was injected. */

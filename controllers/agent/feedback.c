@@ -2,8 +2,8 @@
 #include "agent/jsonpath.h"
 
 enum {
-    MOST_VALUES = 100,       /* of one manifest */
-    MOST_VALUE_BYTES = 1024, /* of a value that is not a scalar */
+    MOST_VALUES = 100, /* of one manifest */
+    MOST_VALUE_BYTES = 4096,
 };
 
 #define CONDITION_PATH(type) ".status.conditions[?(@.type==\"" type "\")].status"
@@ -50,6 +50,14 @@ static json_t *typed_new(const char *type, const char *member, const json_t *val
 
 static json_t *field_value_new(const json_t *value, struct cor_error *err)
 {
+    cor_auto_buf text = {0};
+    cor_json_write(&text, value);
+    if (text.len > MOST_VALUE_BYTES) {
+        cor_fail(err, COR_E_INVALID, "the value is longer than %d bytes", MOST_VALUE_BYTES);
+        return NULL;
+    }
+
+    json_auto_t *raw = cor_str_new(text.data);
     switch (cor_type_of(value)) {
     case COR_INT:
         return typed_new("Integer", "integer", value);
@@ -58,16 +66,8 @@ static json_t *field_value_new(const json_t *value, struct cor_error *err)
     case COR_BOOL:
         return typed_new("Boolean", "boolean", value);
     default:
-        break;
+        return typed_new("JsonRaw", "jsonRaw", raw);
     }
-    cor_auto_buf text = {0};
-    cor_json_write(&text, value);
-    if (text.len > MOST_VALUE_BYTES) {
-        cor_fail(err, COR_E_INVALID, "the value is longer than %d bytes", MOST_VALUE_BYTES);
-        return NULL;
-    }
-    json_auto_t *raw = cor_str_new(text.data);
-    return typed_new("JsonRaw", "jsonRaw", raw);
 }
 
 /* A path that leads to several values gives the first. OCM's CRD takes each name only once. */
@@ -146,34 +146,4 @@ json_t *agent_feedback_new(const struct agent_manifest *manifest, const json_t *
             note_failure(&feedback, type, "Coracle's agent does not implement this type of rule");
     }
     return feedback.values;
-}
-
-/* The one well-known condition. */
-
-static const json_t *completion_rule(const struct agent_manifest *manifest)
-{
-    return cor_find(manifest->condition_rules, "condition", "Complete");
-}
-
-bool agent_can_complete(const struct agent_manifest *manifest)
-{
-    return completion_rule(manifest) &&
-           (cor_kind_equal(manifest->kind, &kind_job) || cor_kind_equal(manifest->kind, &kind_pod));
-}
-
-bool agent_is_complete(const json_t *live)
-{
-    if (cor_is_kind(live, &kind_pod))
-        return cor_is(live, "Succeeded", "status", "phase") ||
-               cor_is(live, "Failed", "status", "phase");
-    return meta_condition_is(live, "Complete", "True") || meta_condition_is(live, "Failed", "True");
-}
-
-char *agent_completion_message_new(const struct agent_manifest *manifest, const json_t *live)
-{
-    const char *given = meta_get_nonempty(completion_rule(manifest), "message");
-    if (given)
-        return cor_format("%.100s", given);
-    return cor_format("The %s has %s", manifest->kind->name,
-                      agent_is_complete(live) ? "finished" : "not finished");
 }

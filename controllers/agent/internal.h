@@ -54,6 +54,10 @@ enum agent_strategy {
     AGENT_READ_ONLY,
 };
 
+enum {
+    AGENT_CONTENT_DIGITS = 16
+};
+
 /* It borrows from the work. */
 struct agent_manifest {
     size_t ordinal;
@@ -68,8 +72,8 @@ struct agent_manifest {
     const json_t *condition_rules;
     bool is_orphaned; /* it is to outlive the work */
 
-    char hash[17];            /* of all that decides what is written */
-    struct cor_error refusal; /* why it cannot be applied; COR_OK if it can */
+    char hash[AGENT_CONTENT_DIGITS + 10]; /* of the manifest, then "-" and of its strategy */
+    struct cor_error refusal;             /* why it cannot be applied; COR_OK if it can */
 };
 
 struct agent_manifests {
@@ -114,9 +118,12 @@ bool agent_is_orphaned(const json_t *work, const json_t *identifier);
  * of applying each manifest, by the manifest's hash, as one of:
  *
  *     {}                        it is applied
- *     {"failure": "<message>"}
+ *     {"failure": "<message>"}  with "wasApplied": true if it is a repair that has failed
  *     {"complete": "<message>"} it has run to its end, and is never applied again
+ *
+ * Under AGENT_LEFT_OVER the results may say why an object that the work has dropped is still there.
  */
+#define AGENT_LEFT_OVER "leftOver"
 
 /* On a copy: nothing is pruned for AGENT_GRACE_S after this time. */
 #define AGENT_RESTORED_AT "coracle.dev/hub-restored-at"
@@ -133,6 +140,14 @@ json_t *agent_copy_new(const struct cor_view *view, const json_t *applied);
 /* What `copy`, which may be NULL, holds. Each is NULL if it is missing or damaged. */
 json_t *agent_work_in_new(const json_t *copy);
 json_t *agent_results_in_new(const json_t *copy);
+
+/* Whether a result, which may be NULL, shows that its manifest has been applied at some time. */
+bool agent_was_applied(const json_t *result);
+
+/* Copies the results for a refused manifest, whose strategy we may not have got as far as reading.
+ */
+void agent_keep_results(json_t *results, const json_t *stored,
+                        const struct agent_manifest *manifest);
 
 /* All that a copy keeps of the hub's `work`. */
 json_t *agent_essence_new(const json_t *work);
@@ -152,9 +167,20 @@ struct agent_site {
     const json_t *applied;
     const json_t *work; /* from the copy; NULL if there is none */
     const struct agent_manifests *manifests;
+    const json_t *results; /* as stored */
+};
+
+/* The purposes of its groups. That of a manifest is named by the manifest's hash. */
+enum {
+    AGENT_FOR_NEW_MANIFEST = 1,
+    AGENT_FOR_REPAIR,
+    AGENT_FOR_PRUNING,
 };
 
 /* owners.c: which works own an object. */
+
+/* Whether it starts with AGENT_FIELD_MANAGER, as every one must that a work chooses. */
+bool agent_is_own_manager(const char *field_manager);
 
 bool agent_is_owned_by(const json_t *object, const json_t *applied);
 
@@ -188,16 +214,23 @@ json_t *agent_desired_new(const struct agent_manifest *manifest, struct cor_erro
 bool agent_keep_ignored(json_t *want, const json_t *live, const struct agent_manifest *manifest,
                         bool is_new, struct cor_error *err);
 
+/* Gives `want`, which is to replace `live`, what Kubernetes or an injector has filled in. */
+void agent_keep_filled_in(json_t *want, const json_t *live);
+
 /* inventory.c: `status.appliedResources`, which lists every object that a work may own. */
+
+/* AppliedManifestWorks by the names in it. */
+extern const struct cor_index agent_index_listed;
 
 /* Brings it up to date. Returns whether that takes a write. */
 bool agent_plan_inventory(const struct agent_site *site);
 
 /*
  * Gives up the listed objects that no manifest wants: deletes those that are the work's alone if
- * `may_delete`, and releases the others. Returns whether any is still owned.
+ * `may_delete`, and releases the others. Returns whether any is still owned. The first that is
+ * slow to go is named in `stuck`.
  */
-bool agent_plan_pruning(const struct agent_site *site, bool may_delete);
+bool agent_plan_pruning(const struct agent_site *site, bool may_delete, struct cor_buf *stuck);
 
 /* withdrawal.c: taking a work's objects out of the cluster. `applied` may be NULL. */
 
@@ -211,6 +244,9 @@ bool agent_plan_withdrawal(const struct cor_view *view, const json_t *work, cons
 /* For the work at `key`, which is gone although we never saw it being deleted. */
 bool agent_plan_eviction(const struct cor_view *view, struct cor_key key, const json_t *applied,
                          struct cor_plan *plan, struct cor_error *err);
+
+/* For a work that is there. Returns whether it had been missing, which takes a write. */
+bool agent_plan_end_of_eviction(const json_t *applied, struct cor_plan *plan);
 
 /* status.c: the status of a work on the hub. */
 
@@ -230,6 +266,11 @@ const json_t *agent_stored_status(const json_t *work, const struct agent_manifes
 /* The values for `statusFeedback`. A rule that fails leaves the others, and adds to `failures`. */
 json_t *agent_feedback_new(const struct agent_manifest *manifest, const json_t *live,
                            struct cor_buf *failures);
+
+/* completion.c: the condition Complete, which a Job or a Pod gets when it has run to its end. */
+
+/* Deletes a work that has been complete for `ttlSecondsAfterFinished`, by its planned status. */
+void agent_plan_expiry(const struct cor_view *view, const json_t *work, struct cor_plan *plan);
 
 /* Whether the work asks for the condition Complete, and the kind is one that can have it. */
 bool agent_can_complete(const struct agent_manifest *manifest);

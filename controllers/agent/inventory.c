@@ -5,6 +5,11 @@
  */
 #include "agent/internal.h"
 
+const struct cor_index agent_index_listed = {
+    .field = "status.appliedResources.name",
+    .spans_namespaces = true,
+};
+
 static const char *member(const json_t *entry, const char *key)
 {
     return cor_get_str_or(entry, "", key);
@@ -17,10 +22,10 @@ static char *id_new(const json_t *entry)
                       member(entry, "namespace"), member(entry, "name"));
 }
 
-static json_t *stored_new(const struct agent_site *site)
+static json_t *entries_new(const json_t *applied)
 {
     json_t *by_id = cor_object_new();
-    cor_each (entry, cor_get(site->applied, "status", "appliedResources")) {
+    cor_each (entry, cor_get(applied, "status", "appliedResources")) {
         cor_auto_free char *id = id_new(entry);
         cor_set(by_id, entry, id);
     }
@@ -31,8 +36,7 @@ static json_t *stored_new(const struct agent_site *site)
 static json_t *wanted_new(const struct agent_site *site, const json_t *stored)
 {
     json_t *by_id = cor_object_new();
-    agent_each_manifest(manifest, site->manifests)
-    {
+    agent_each_manifest (manifest, site->manifests) {
         if (!manifest->kind)
             continue;
         json_auto_t *entry = agent_identifier_new(manifest->kind, manifest->key);
@@ -49,15 +53,21 @@ static json_t *wanted_new(const struct agent_site *site, const json_t *stored)
     return by_id;
 }
 
-/* A manifest with a misspelled or unserved kind, or with no name or namespace, may mean this
- * object. */
-static bool may_be_wanted(const struct agent_site *site, const json_t *entry)
+/* Whether `manifest` may stand for the object of `entry`, though it names another. */
+static bool may_replace(const struct agent_manifest *manifest, const json_t *entry)
 {
-    agent_each_manifest(manifest, site->manifests)
-    {
-        bool is_vague =
-            !manifest->kind || (!manifest->kind->is_cluster_scoped && !*manifest->key.ns);
-        if (is_vague && (!*manifest->key.name || cor_is(entry, manifest->key.name, "name")))
+    const struct cor_kind *kind = manifest->kind;
+    return !*manifest->key.name || cor_is(entry, manifest->key.name, "name") ||
+           (kind && cor_is(entry, kind->plural, "resource") &&
+            cor_str_equal(member(entry, "group"), kind->group));
+}
+
+/* A slip in a manifest's kind, namespace or name must not delete the object that it had named. */
+static bool awaits_replacement(const struct agent_site *site, const json_t *entry)
+{
+    agent_each_manifest (manifest, site->manifests) {
+        if (!agent_was_applied(cor_get(site->results, manifest->hash)) &&
+            may_replace(manifest, entry))
             return true;
     }
     return false;
@@ -87,13 +97,13 @@ static bool find_owned(const struct agent_site *site, const json_t *entry, const
 
 bool agent_plan_inventory(const struct agent_site *site)
 {
-    json_auto_t *stored = stored_new(site);
+    json_auto_t *stored = entries_new(site->applied);
     json_auto_t *by_id = wanted_new(site, stored);
     cor_each_member (id, entry, stored) {
         const json_t *owned;
         struct cor_error ignored;
-        if (!cor_has(by_id, id) &&
-            (may_be_wanted(site, entry) || !find_owned(site, entry, &owned, &ignored) || owned))
+        if (!cor_has(by_id, id) && (awaits_replacement(site, entry) ||
+                                    !find_owned(site, entry, &owned, &ignored) || owned))
             cor_set(by_id, entry, id);
     }
 
@@ -102,11 +112,29 @@ bool agent_plan_inventory(const struct agent_site *site)
     return cor_plan_update_status(site->plan, site->applied, status);
 }
 
+/* A work that orphans an object is not among its owners, but still wants it. */
+static bool is_orphan_of_other_work(const struct agent_site *site, const char *id,
+                                    const json_t *entry)
+{
+    cor_each (other, cor_view_find(site->view, &kind_applied_manifest_work, &agent_index_listed, "",
+                                   member(entry, "name"))) {
+        json_auto_t *entries = entries_new(other);
+        if (other == site->applied || cor_is_deleting(other) || !cor_has(entries, id))
+            continue;
+        json_auto_t *work = agent_work_in_new(agent_copy_of(site->view, other));
+        if (agent_is_orphaned(work, entry))
+            return true;
+    }
+    return false;
+}
+
 static void give_up(const struct agent_site *site, const json_t *entry, const json_t *object,
                     bool may_delete)
 {
     json_auto_t *owners = agent_owners_new(object);
-    if (may_delete && cor_len(owners) == 1 && !agent_is_orphaned(site->work, entry)) {
+    cor_auto_free char *id = id_new(entry);
+    if (may_delete && cor_len(owners) == 1 && !agent_is_orphaned(site->work, entry) &&
+        !is_orphan_of_other_work(site, id, entry)) {
         cor_plan_delete(site->plan, object, COR_BACKGROUND, "its work has dropped it");
         return;
     }
@@ -115,16 +143,16 @@ static void give_up(const struct agent_site *site, const json_t *entry, const js
     cor_plan_update(site->plan, object, want, "it is to outlive the work");
 }
 
-bool agent_plan_pruning(const struct agent_site *site, bool may_delete)
+bool agent_plan_pruning(const struct agent_site *site, bool may_delete, struct cor_buf *stuck)
 {
-    json_auto_t *stored = stored_new(site);
+    json_auto_t *stored = entries_new(site->applied);
     json_auto_t *wanted = wanted_new(site, stored);
     bool is_any_left = false;
     cor_each_member (id, entry, stored) {
-        if (cor_has(wanted, id) || may_be_wanted(site, entry))
+        if (cor_has(wanted, id) || awaits_replacement(site, entry))
             continue;
 
-        cor_plan_group(site->plan, id, 0);
+        cor_plan_group(site->plan, id, AGENT_FOR_PRUNING);
         const json_t *owned;
         struct cor_error err;
         bool is_known = find_owned(site, entry, &owned, &err);
@@ -132,6 +160,9 @@ bool agent_plan_pruning(const struct agent_site *site, bool may_delete)
             cor_plan_fail(site->plan, &err);
         else if (owned)
             give_up(site, entry, owned, may_delete);
+        if (cor_is_deleting(owned) && stuck->len == 0)
+            cor_buf_printf(stuck, "%s '%s' is still being deleted", cor_kind_name(owned),
+                           cor_name(owned));
         is_any_left |= !is_known || owned;
     }
     return is_any_left;

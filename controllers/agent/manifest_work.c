@@ -64,16 +64,9 @@ static bool plan_applied_work(const struct cor_view *view, const json_t *work,
     return true;
 }
 
-static bool plan_end_of_eviction(const json_t *applied, struct cor_plan *plan)
-{
-    json_auto_t *status = cor_copy(cor_get(applied, "status"));
-    if (!cor_has(status, "evictionStartTime"))
-        return false;
-    cor_unset(status, "evictionStartTime");
-    return cor_plan_update_status(plan, applied, status);
-}
-
-/* Every edit of a spec raises the generation, and we see each work deleted before it is replaced.
+/*
+ * Whether the hub has been restored since we made the copy. Otherwise an edit would have raised the
+ * generation, and we would have seen the work being deleted before another took its name.
  */
 static bool has_gone_back(const json_t *work, const json_t *copied)
 {
@@ -92,14 +85,15 @@ static json_t *kept_results_new(const json_t *work, const struct agent_manifests
 {
     json_auto_t *before = agent_results_in_new(copy);
     json_t *results = cor_object_new();
-    agent_each_manifest(manifest, manifests)
-    {
+    agent_each_manifest (manifest, manifests) {
         const json_t *conditions = cor_get(agent_stored_status(work, manifest), "conditions");
         const json_t *complete = cor_find(conditions, "type", "Complete");
         if (!copy && cor_is(complete, "True", "status"))
             cor_set_str(results, cor_get_str_or(complete, "", "message"), manifest->hash,
                         "complete");
-        else if (!cor_has(before, manifest->hash, "failure"))
+        else if (manifest->refusal.code != COR_OK)
+            agent_keep_results(results, before, manifest);
+        else if (agent_was_applied(cor_get(before, manifest->hash)))
             cor_set(results, cor_get(before, manifest->hash), manifest->hash);
     }
     return results;
@@ -124,25 +118,6 @@ static bool plan_copy(const struct cor_view *view, const json_t *work, const jso
     return agent_plan_copy(plan, copy, want, "the hub has another version");
 }
 
-/* The condition Complete in the status that is planned, if it is True; else NULL. */
-static const json_t *completion_of(struct cor_plan *plan)
-{
-    const json_t *complete =
-        cor_find(cor_get(cor_plan_status(plan), "conditions"), "type", "Complete");
-    return cor_is(complete, "True", "status") ? complete : NULL;
-}
-
-/* An OCM hub does this too, and its credentials do not let us. */
-static void plan_expiry(const struct cor_view *view, const json_t *work, struct cor_plan *plan)
-{
-    int64_t ttl_s = cor_get_int(work, -1, "spec", "deleteOption", "ttlSecondsAfterFinished");
-    const json_t *complete = completion_of(plan);
-    cor_plan_group(plan, "", FOR_EXPIRY);
-    if (ttl_s >= 0 && cor_get_int(complete, 0, "observedGeneration") == cor_generation(work) &&
-        !agent_awaits(view, plan, cor_get_str(complete, "lastTransitionTime"), ttl_s))
-        cor_plan_delete(plan, work, COR_BACKGROUND, "its time to live is over");
-}
-
 static bool deliver(const struct cor_view *view, const json_t *work, const json_t *applied,
                     struct cor_plan *plan, struct cor_error *err)
 {
@@ -164,7 +139,8 @@ static bool deliver(const struct cor_view *view, const json_t *work, const json_
 
     json_auto_t *results = agent_results_in_new(agent_copy_of(view, applied));
     agent_report(view, work, manifests, results, plan);
-    plan_expiry(view, work, plan);
+    cor_plan_group(plan, "", FOR_EXPIRY);
+    agent_plan_expiry(view, work, plan);
     return true;
 }
 
@@ -179,7 +155,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         return agent_plan_withdrawal(view, work, applied, plan, err);
 
     /* Each of the first two wakes us again when it is over. */
-    if (cor_is_deleting(applied) || plan_end_of_eviction(applied, plan) ||
+    if (cor_is_deleting(applied) || agent_plan_end_of_eviction(applied, plan) ||
         agent_is_for_discovery(work))
         return true;
     return deliver(view, work, applied, plan, err);

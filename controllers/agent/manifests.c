@@ -74,12 +74,12 @@ static bool confine_namespace(const struct cor_view *view, struct agent_manifest
 /* The ordinal is left out, so that a manifest keeps its result when others come and go. */
 static void set_hash(struct agent_manifest *manifest)
 {
-    cor_auto_buf text = {0};
-    cor_buf_printf(&text, "%d", manifest->strategy);
-    cor_json_write(&text, manifest->given);
+    cor_auto_buf strategy = {0};
+    cor_buf_printf(&strategy, "%d", manifest->strategy);
     if (manifest->apply_options)
-        cor_json_write(&text, manifest->apply_options);
-    snprintf(manifest->hash, sizeof manifest->hash, "%.16s", cor_sha256(text.data, text.len).hex);
+        cor_json_write(&strategy, manifest->apply_options);
+    snprintf(manifest->hash, sizeof manifest->hash, "%.*s-%.8s", AGENT_CONTENT_DIGITS,
+             cor_json_sha256(manifest->given).hex, cor_sha256(strategy.data, strategy.len).hex);
 }
 
 struct agent_manifests *agent_manifests_new(const struct cor_view *view, const json_t *work)

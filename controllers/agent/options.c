@@ -164,7 +164,7 @@ static bool read_strategy(const json_t *strategy, struct agent_manifest *manifes
 
     /* By this prefix we know our own objects: see agent_has_written(). */
     const char *manager = meta_get_nonempty(options, "fieldManager") ?: AGENT_FIELD_MANAGER;
-    if (strncmp(manager, AGENT_FIELD_MANAGER, strlen(AGENT_FIELD_MANAGER)) != 0)
+    if (!agent_is_own_manager(manager))
         return cor_fail(err, COR_E_INVALID,
                         "'fieldManager' must start with '" AGENT_FIELD_MANAGER "'");
     return check_members(strategy, "updateStrategy", COR_STRINGS("type", "serverSideApply"), err) &&
@@ -181,7 +181,13 @@ static bool check_condition_rules(const json_t *rules, struct cor_error *err)
         if (cor_is(rule, "CEL", "type") || meta_get_nonempty(rule, "messageExpression"))
             return fail_unsupported(err, "CEL, in 'conditionRules'");
         if (!check_choice(cor_get(rule, "type"), "conditionRules.type",
-                          COR_STRINGS("WellKnownConditions"), err))
+                          COR_STRINGS("WellKnownConditions"), err) ||
+            !check_choice(cor_get(rule, "condition"), "conditionRules.condition",
+                          COR_STRINGS("Complete"), err) ||
+            !check_members(
+                rule, "conditionRules",
+                COR_STRINGS("type", "condition", "message", "messageExpression", "celExpressions"),
+                err))
             return false;
     }
     return true;

@@ -44,12 +44,16 @@ void agent_set_owner(json_t *object, const json_t *applied, bool is_owner)
         cor_push(object, reference_new(applied), "metadata", "ownerReferences");
 }
 
+bool agent_is_own_manager(const char *field_manager)
+{
+    return strncmp(field_manager, AGENT_FIELD_MANAGER, strlen(AGENT_FIELD_MANAGER)) == 0;
+}
+
 /* An object that is to outlive its work has no owner, and is known by its field managers. */
 bool agent_has_written(const json_t *live)
 {
     cor_each (entry, cor_get(live, "metadata", "managedFields")) {
-        if (strncmp(cor_get_str_or(entry, "", "manager"), AGENT_FIELD_MANAGER,
-                    strlen(AGENT_FIELD_MANAGER)) == 0)
+        if (agent_is_own_manager(cor_get_str_or(entry, "", "manager")))
             return true;
     }
     json_auto_t *owners = agent_owners_new(live);

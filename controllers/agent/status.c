@@ -8,6 +8,10 @@
 
 #define RULE_REASON "ConditionRuleEvaluated"
 
+enum {
+    MOST_FEEDBACK_BYTES = 256 << 10 /* of a whole work, whose status the hub must still take */
+};
+
 /* The status of one manifest, as it is being made. */
 struct entry {
     const struct cor_view *view;
@@ -15,6 +19,7 @@ struct entry {
     int64_t generation;
     const json_t *stored; /* or NULL */
     json_t *json;
+    size_t *feedback_bytes; /* of the work so far */
 };
 
 static const char *truth(bool is_true)
@@ -107,10 +112,23 @@ static void add_available(const struct entry *entry, const json_t *object)
     add_condition(entry, condition);
 }
 
+static bool fits(const struct entry *entry, const json_t *values, struct cor_buf *failures)
+{
+    cor_auto_buf text = {0};
+    cor_json_write(&text, values);
+    *entry->feedback_bytes += text.len;
+    if (*entry->feedback_bytes <= MOST_FEEDBACK_BYTES)
+        return true;
+    cor_buf_separate(failures, "; ");
+    cor_buf_printf(failures, "the work has more than %d KiB of feedback",
+                   MOST_FEEDBACK_BYTES >> 10);
+    return false;
+}
+
 static void add_feedback(const struct entry *entry, const json_t *live, struct cor_buf *failures)
 {
     json_auto_t *values = live ? agent_feedback_new(entry->manifest, live, failures) : NULL;
-    if (cor_len(values) > 0)
+    if (cor_len(values) > 0 && fits(entry, values, failures))
         cor_set(entry->json, values, "statusFeedback", "values");
 
     const char *reason =
@@ -226,8 +244,11 @@ static void sum_up_available(const json_t *work, struct count count, struct cor_
     cor_plan_set_condition(plan, condition);
 }
 
-static void sum_up_complete(const json_t *work, struct count count, struct cor_plan *plan)
+/* A manifest that is not applied may be a Job that has yet to run. */
+static void sum_up_complete(const json_t *work, const json_t *statuses, struct cor_plan *plan)
 {
+    struct count count = count_of(statuses, "Complete");
+    bool is_complete = count.is_false == 0 && count_of(statuses, "Applied").is_false == 0;
     if (count.all == 0) {
         cor_plan_remove_condition(plan, "Complete");
         return;
@@ -236,8 +257,23 @@ static void sum_up_complete(const json_t *work, struct count count, struct cor_p
         cor_format("%zu of %zu have finished", count.all - count.is_false, count.all);
     cor_plan_set_condition(plan, (struct cor_condition){
                                      .type = "Complete",
-                                     .status = truth(count.is_false == 0),
+                                     .status = truth(is_complete),
                                      .reason = "ConditionRulesAggregated",
+                                     .message = message,
+                                     .observed_generation = cor_generation(work),
+                                 });
+}
+
+static void set_degraded(const json_t *work, const char *message, struct cor_plan *plan)
+{
+    if (!message) {
+        cor_plan_remove_condition(plan, "Degraded");
+        return;
+    }
+    cor_plan_set_condition(plan, (struct cor_condition){
+                                     .type = "Degraded",
+                                     .status = "True",
+                                     .reason = "ObjectLeftOver",
                                      .message = message,
                                      .observed_generation = cor_generation(work),
                                  });
@@ -247,17 +283,20 @@ void agent_report(const struct cor_view *view, const json_t *work,
                   const struct agent_manifests *manifests, const json_t *results,
                   struct cor_plan *plan)
 {
-    agent_each_manifest(manifest, manifests)
-    {
+    agent_each_manifest (manifest, manifests) {
         if (manifest->refusal.code == COR_OK && !cor_has(results, manifest->hash))
             return;
     }
 
     json_auto_t *statuses = cor_array_new();
-    agent_each_manifest(manifest, manifests)
-    {
-        struct entry entry = {view, manifest, cor_generation(work),
-                              agent_stored_status(work, manifest), cor_object_new()};
+    size_t feedback_bytes = 0;
+    agent_each_manifest (manifest, manifests) {
+        struct entry entry = {view,
+                              manifest,
+                              cor_generation(work),
+                              agent_stored_status(work, manifest),
+                              cor_object_new(),
+                              &feedback_bytes};
         cor_push(statuses, entry.json);
         if (!fill(&entry, cor_get(results, manifest->hash)))
             return;
@@ -265,7 +304,8 @@ void agent_report(const struct cor_view *view, const json_t *work,
     cor_set(cor_plan_status(plan), statuses, "resourceStatus", "manifests");
     sum_up_applied(work, count_of(statuses, "Applied"), plan);
     sum_up_available(work, count_of(statuses, "Available"), plan);
-    sum_up_complete(work, count_of(statuses, "Complete"), plan);
+    sum_up_complete(work, statuses, plan);
+    set_degraded(work, cor_get_str(results, AGENT_LEFT_OVER), plan);
 }
 
 void agent_report_failure(const json_t *work, const char *message, struct cor_plan *plan)

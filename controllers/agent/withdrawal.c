@@ -2,6 +2,10 @@
 
 #include <coracle/timestamp.h>
 
+enum {
+    MOST_OVERDUE_S = 600
+};
+
 const struct cor_watch agent_hub_namespace = {
     .kind = &kind_namespace,
     .cluster = AGENT_HUB,
@@ -16,7 +20,9 @@ const struct cor_watch agent_hub_crd = {
     .is_uncached = true,
 };
 
-/* Sets `*is_going` if the hub's object is gone or on its way. A credential from OCM cannot read it.
+/*
+ * Sets `*is_going` if that object on the hub is gone, or is being deleted. A refusal is no failure,
+ * because a credential that OCM has issued may not read it.
  */
 static bool ask_if_going(const struct cor_view *view, const struct cor_kind *kind, const char *name,
                          bool *is_going, struct cor_error *err)
@@ -87,25 +93,38 @@ bool agent_plan_withdrawal(const struct cor_view *view, const json_t *work, cons
 
     if (!cor_is_deleting(applied))
         withdraw(view, work, applied, plan, "the work is being deleted");
+    json_auto_t *results = agent_results_in_new(agent_copy_of(view, applied));
     cor_plan_set_condition(plan, (struct cor_condition){
                                      .type = "Deleting",
                                      .status = "True",
                                      .reason = "WorkDeleting",
-                                     .message = "The cluster is deleting the work's objects",
+                                     .message = cor_get_str(results, AGENT_LEFT_OVER)
+                                                    ?: "The cluster is deleting the work's objects",
                                      .observed_generation = cor_generation(work),
                                  });
     return true;
 }
 
-static void start_eviction(const struct cor_view *view, const json_t *applied,
-                           struct cor_plan *plan)
+/* `time` is NULL to call the eviction off. */
+static bool set_eviction_time(const json_t *applied, const char *time, struct cor_plan *plan)
 {
     json_auto_t *status = cor_copy(cor_get_object(applied, "status")) ?: cor_object_new();
-    cor_set_str(status, cor_timestamp(cor_view_now(view)).text, "evictionStartTime");
-    cor_plan_update_status(plan, applied, status);
-    cor_plan_event(
-        plan, applied, COR_WARNING, "WorkMissing",
-        "The hub has lost the work; its objects are deleted unless it is back within an hour");
+    cor_set_str(status, time, "evictionStartTime");
+    return cor_plan_update_status(plan, applied, status);
+}
+
+bool agent_plan_end_of_eviction(const json_t *applied, struct cor_plan *plan)
+{
+    return cor_has(applied, "status", "evictionStartTime") &&
+           set_eviction_time(applied, NULL, plan);
+}
+
+/* If we could not act when the hour was over, the hub may have been away for all of it. */
+static bool is_eviction_under_way(const struct cor_view *view, const char *since)
+{
+    int64_t began;
+    return cor_timestamp_parse(since, &began) &&
+           cor_view_now(view) - began <= AGENT_GRACE_S + MOST_OVERDUE_S;
 }
 
 bool agent_plan_eviction(const struct cor_view *view, struct cor_key key, const json_t *applied,
@@ -113,19 +132,22 @@ bool agent_plan_eviction(const struct cor_view *view, struct cor_key key, const 
 {
     if (!applied || cor_is_deleting(applied))
         return true;
-    const char *since = cor_get_str(applied, "status", "evictionStartTime");
-    if (!cor_timestamp_parse(since, &(int64_t){0})) {
-        start_eviction(view, applied, plan);
-        return true;
-    }
-    if (agent_awaits(view, plan, since, AGENT_GRACE_S))
-        return true;
-
     bool is_meant;
     if (!ask_hub(view, key, &is_meant, err))
         return false;
-    json_auto_t *copied = agent_work_in_new(agent_copy_of(view, applied));
-    if (is_meant)
+
+    const char *since = cor_get_str(applied, "status", "evictionStartTime");
+    if (!is_meant) {
+        agent_plan_end_of_eviction(applied, plan);
+        cor_plan_recheck(plan, AGENT_GRACE_S * UINT64_C(1000));
+    } else if (!is_eviction_under_way(view, since)) {
+        set_eviction_time(applied, cor_timestamp(cor_view_now(view)).text, plan);
+        cor_plan_event(
+            plan, applied, COR_WARNING, "WorkMissing",
+            "The hub has lost the work; its objects are deleted unless it is back within an hour");
+    } else if (!agent_awaits(view, plan, since, AGENT_GRACE_S)) {
+        json_auto_t *copied = agent_work_in_new(agent_copy_of(view, applied));
         withdraw(view, copied, applied, plan, "the hub has lacked the work for an hour");
+    }
     return true;
 }

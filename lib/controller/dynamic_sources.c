@@ -154,6 +154,7 @@ static const struct cor_source *source_make(struct cor_dynamic_sources *dynamic,
         .informer = kind->informer,
         .position = context->sources.len + dynamic->all.len,
         .needed_fields = cor_fields_new(NULL),
+        .field_manager = context->sources.field_manager,
         .is_dynamic = true,
         .owner = dynamic->owner,
     };

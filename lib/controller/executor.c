@@ -354,8 +354,7 @@ static void start_step(struct task *task)
         .body = step->body.data,
         .body_len = step->body.len,
         .on_done = on_written,
-        .field_manager =
-            step->apply.field_manager ?: task->executor->context->controller->field_manager,
+        .field_manager = cor_step_field_manager(step),
     };
     struct cor_error err;
     if (!send(task, operation_of(step), request, &err))

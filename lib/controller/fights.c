@@ -1,7 +1,6 @@
 #include "controller/fights.h"
 
 #include "base/log.h"
-#include "base/self.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,7 +117,7 @@ static const char *other_manager(const struct cor_step *step, const struct cor_l
     json_auto_t *patch = cor_json_parse(step->body.data, step->body.len, &(struct cor_error){0});
     const json_t *last = NULL;
     cor_each (entry, read ? read->managers : NULL) {
-        if (!cor_is(entry, cor_self_name(), "manager") &&
+        if (!cor_is(entry, cor_step_field_manager(step), "manager") &&
             manages_any(cor_get(entry, "fieldsV1"), patch) &&
             strcmp(cor_get_str_or(entry, "", "time"), cor_get_str_or(last, "", "time")) >= 0)
             last = entry;

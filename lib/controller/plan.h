@@ -61,6 +61,8 @@ COR_DEFINE_CLEANUP(cor_step)
 
 struct cor_key cor_step_key(const struct cor_step *step);
 
+const char *cor_step_field_manager(const struct cor_step *step);
+
 void cor_step_succeed(struct cor_step *step);
 
 /* `was_answered` is false if no reply came. */

@@ -69,6 +69,7 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
             .informer = cor_cluster_informer(its_cluster, watch),
             .position = sources->len++,
             .is_isolated = sources->tracks_reads,
+            .field_manager = sources->field_manager,
             .owner = owner,
         };
         collect_indexes(source);

@@ -14,7 +14,8 @@ struct cor_source {
     struct cor_fields *needed_fields; /* its `fields`, and all that its other members refer to */
     struct cor_fields *listed_fields; /* see cor_source_listed_fields() */
     bool is_isolated; /* the controller must not see what other controllers have the cache keep */
-    bool is_dynamic;  /* see dynamic_sources.h */
+    const char *field_manager; /* as in struct cor_controller */
+    bool is_dynamic;           /* see dynamic_sources.h */
     void *owner;
     enum cor_kind_state state; /* when the owner last looked */
 };
@@ -31,6 +32,7 @@ struct cor_sources {
     const struct cor_sample_table *samples; /* NULL unless a poll is on */
     bool is_offline;                        /* as in struct cor_manager_options */
     bool tracks_reads;                      /* as in struct cor_controller */
+    const char *field_manager;              /* likewise */
 };
 
 /*

@@ -1,6 +1,8 @@
 /* One write of a plan, ready to send, and then what became of it. */
 #include "controller/plan.h"
 
+#include "base/self.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,6 +55,11 @@ void cor_step_free(struct cor_step *step)
 struct cor_key cor_step_key(const struct cor_step *step)
 {
     return (struct cor_key){step->ns, step->name};
+}
+
+const char *cor_step_field_manager(const struct cor_step *step)
+{
+    return step->apply.field_manager ?: step->source->field_manager ?: cor_self_name();
 }
 
 void cor_step_succeed(struct cor_step *step)

@@ -3,6 +3,7 @@
 import base64
 import json
 import time
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
@@ -288,7 +289,8 @@ def test_a_job_that_is_complete_does_not_run_again(site):
     pod = {"restartPolicy": "Never", "containers": [{"name": "main", "image": "job:1"}]}
     job = JOB.new(site.namespace, "once", spec={"template": {"spec": pod}})
     rules = [{"type": "WellKnownConditions", "condition": "Complete"}]
-    work = site.send("app", job, manifestConfigs=[config(job, conditionRules=rules)])
+    configs = [config(job, conditionRules=rules, updateStrategy=applying())]
+    work = site.send("app", job, manifestConfigs=configs)
     assert condition(work, "Complete")["status"] == "False"
 
     ended = [{"type": each, "status": "True"} for each in ("FailureTarget", "Failed")]
@@ -299,7 +301,16 @@ def test_a_job_that_is_complete_does_not_run_again(site):
     work = site.reported(work, "False", "Available")
     assert condition(work, "Complete")["status"] == "True"
 
-    site.hub.api.patch(work, {"spec": {"deleteOption": {"ttlSecondsAfterFinished": 0}}})
+    # Neither a passing mistake nor a second Job that cannot be created makes a difference.
+    site.edit(work, job, deleteOption={"propagationPolicy": "orphan"})
+    option = {"propagationPolicy": None, "ttlSecondsAfterFinished": 0}
+    unserved = JOB.new(site.namespace, "later") | {"apiVersion": "batch/v1beta1"}
+    assert (
+        condition(site.edit(work, job, unserved, deleteOption=option), "Complete")["status"]
+        == "False"
+    )
+
+    site.hub.api.patch(work, {"spec": {"workload": {"manifests": [job]}}})
     eventually(lambda: not site.hub.api.find(kinds.MANIFEST_WORK, site.name, "app"))
     assert len(site.cluster.audit.writes(site.namespace, "jobs")) == 1
 
@@ -375,10 +386,114 @@ def test_a_work_past_the_limits_says_so(site):
     assert "800 KiB" in condition(site.send("large", large), "Applied")["message"]
 
 
-def test_a_misspelled_kind_prunes_nothing(site):
-    work = site.send("app", site.config_map("one", a="1"))
-    site.edit(work, site.config_map("one", a="1") | {"kind": "Configmap"})
-    assert settled(lambda: data_of(site, "one"), 0.3) == {"a": "1"}
+def test_a_slip_in_a_manifests_kind_namespace_or_name_prunes_nothing(site):
+    one = site.config_map("one", a="1")
+    work = site.send("app", one, SECRET.new(site.namespace, "dropped"))
+    before = site.find(CONFIG_MAP, "one")
+    for slip in (
+        one | {"kind": "Configmap"},
+        CONFIG_MAP.new("shpo", "one"),
+        site.config_map("One"),
+    ):
+        site.edit(work, slip)
+    eventually(lambda: not site.find(SECRET, "dropped"))
+    assert settled(lambda: site.find(CONFIG_MAP, "one"), 0.3) == before
+
+    site.edit(work, site.config_map("two"))
+    eventually(lambda: not site.find(CONFIG_MAP, "one"))
+
+
+def test_an_update_keeps_what_the_cluster_has_filled_in(site):
+    def manifests(version):
+        volume = {"capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"]}
+        hook = {
+            "name": "never.example.com",
+            "clientConfig": {"url": "https://127.0.0.1:1"},
+            "admissionReviewVersions": ["v1"],
+            "sideEffects": "None",
+        }
+        made = [
+            kinds.VOLUME.new("", site.name, spec=volume | {"hostPath": {"path": "/x"}}),
+            kinds.WEBHOOK_CONFIGURATION.new("", site.name, webhooks=[hook]),
+            SECRET.new(site.namespace, "token", type="kubernetes.io/service-account-token"),
+        ]
+        for each in made:
+            notes = {"kubernetes.io/service-account.name": "any", "version": version}
+            each["metadata"] |= {"annotations": notes, "finalizers": [f"example.com/v{version}"]}
+        return made
+
+    volume, hooks, token = manifests("1")
+    work = site.send("app", volume, hooks, token)
+    site.api.patch(volume, {"spec": {"claimRef": {"name": "data", "namespace": site.namespace}}})
+    site.api.patch(
+        hooks, [{"op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": "eA=="}]
+    )
+    site.api.patch(token, {"data": {"token": "eA=="}})
+
+    assert failures_of(site.edit(work, *manifests("2"))) == [""] * 3
+    assert site.api.refresh(volume)["spec"]["claimRef"]["name"] == "data"
+    assert site.api.refresh(hooks)["webhooks"][0]["clientConfig"]["caBundle"] == "eA=="
+    assert site.api.refresh(token)["data"] == {"token": "eA=="}
+    assert "example.com/v2" in site.api.refresh(token)["metadata"]["finalizers"]
+
+
+def test_a_repair_that_failed_does_not_make_its_manifest_new(site):
+    web = deployment(site, replicas=1)
+    strategy = applying(
+        ignoreFields=[{"condition": "OnSpokeChange", "jsonPaths": [".spec.replicas"]}]
+    )
+    work = site.send("app", web, manifestConfigs=[config(web, updateStrategy=strategy)])
+    site.api.patch(web, {"spec": {"replicas": 7}})
+    set_image(site, "web:mine")
+    site.reported(work, "False")
+    set_image(site, "web:1")
+    site.reported(work, "True")
+    assert site.find(DEPLOYMENT, "web")["spec"]["replicas"] == 7
+
+
+def test_an_orphan_is_repaired_when_emptied_and_outlives_another_work_that_owns_it(site):
+    shared = site.config_map("shared", a="1")
+    configs = [config(shared, updateStrategy=applying())]
+    site.send("one", shared, manifestConfigs=configs, deleteOption={"propagationPolicy": "Orphan"})
+    site.api.patch(shared, {"data": None})
+    eventually_equal(lambda: data_of(site, "shared"), {"a": "1"})
+
+    before = uid_of(site.find(CONFIG_MAP, "shared"))
+    site.withdraw(site.send("two", shared, manifestConfigs=configs))
+    assert uid_of(site.find(CONFIG_MAP, "shared")) == before
+
+
+def test_the_status_says_what_holds_up_a_deletion(idle_site):
+    site = idle_site
+    site.start()
+    slow = site.config_map("slow")
+    slow["metadata"]["finalizers"] = ["example.com/slow"]
+    work = site.send("app", slow, CONFIG_MAP.new("default", site.name))
+
+    def message(type_):
+        return condition(site.hub.api.refresh(work), type_).get("message", "")
+
+    site.agent.stop()
+    site.start(f"--namespace={site.namespace}")
+    site.edit(work, slow)
+    eventually(lambda: "confined" in message("Degraded"))
+    site.agent.stop()
+    site.start()
+    eventually(lambda: not message("Degraded"))
+
+    site.hub.api.delete(work)
+    eventually_equal(lambda: message("Deleting"), "ConfigMap 'slow' is still being deleted")
+    site.api.patch(slow, {"metadata": {"finalizers": None}})
+    eventually(lambda: not site.hub.api.find(kinds.MANIFEST_WORK, site.name, "app"))
+
+
+def test_feedback_that_is_too_large_fails_alone(site):
+    large = site.config_map("large", long="x" * 5000, short="x" * 4000)
+    rules = paths(long=".data.long"), paths(**{f"n{each}": ".data.short" for each in range(70)})
+    for each, cause in zip(rules, ("4096 bytes", "256 KiB"), strict=True):
+        work = site.send("app", large, manifestConfigs=[config(large, feedbackRules=each)])
+        assert cause in manifest_conditions(work, "StatusFeedbackSynced")[0]["message"]
+        site.withdraw(work)
 
 
 @pytest.mark.parametrize("strategy", [{"type": "Update"}, applying()], ids=["update", "apply"])
@@ -482,6 +597,14 @@ def eviction_of(site, work):
     return site.applied_work(work).get("status", {}).get("evictionStartTime")
 
 
+def start_eviction(site, work, when):
+    site.api.patch(site.applied_work(work), {"status": {"evictionStartTime": when}}, "status")
+
+
+def an_hour_ago():
+    return (datetime.now(timezone.utc) - timedelta(hours=1)).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
 def test_a_work_that_vanishes_stays_for_an_hour(site):
     one = site.config_map("one", a="1")
     work = site.send("app", one)
@@ -496,7 +619,10 @@ def test_a_work_that_vanishes_stays_for_an_hour(site):
 
     lose(site, work)
     eventually(lambda: eviction_of(site, work))
-    site.api.patch(site.applied_work(work), {"status": {"evictionStartTime": LONG_AGO}}, "status")
+    start_eviction(site, work, LONG_AGO)  # The agent cannot have seen the hub for all that time.
+    eventually(lambda: eviction_of(site, work) != LONG_AGO)
+    assert site.find(CONFIG_MAP, "one")
+    start_eviction(site, work, an_hour_ago())
     eventually(lambda: not site.applied_work(work))
     assert not site.find(CONFIG_MAP, "one")
 
@@ -524,9 +650,9 @@ def test_deleting_its_namespace_on_the_hub_deletes_nothing(site):
     work = site.send("app", site.config_map("one", a="1"))
     site.hub.api.delete(kinds.NAMESPACE.new("", site.name))
     site.withdraw(work)  # as the namespace's controller would
-    eventually(lambda: eviction_of(site, work))
-    site.api.patch(site.applied_work(work), {"status": {"evictionStartTime": LONG_AGO}}, "status")
-    assert settled(lambda: data_of(site, "one"), 0.5) == {"a": "1"}
+    start_eviction(site, work, an_hour_ago())
+    eventually(lambda: not eviction_of(site, work))
+    assert data_of(site, "one") == {"a": "1"}
 
 
 @pytest.fixture

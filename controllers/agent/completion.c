@@ -1,0 +1,47 @@
+#include "agent/internal.h"
+
+static const json_t *completion_rule(const struct agent_manifest *manifest)
+{
+    return cor_find(manifest->condition_rules, "condition", "Complete");
+}
+
+bool agent_can_complete(const struct agent_manifest *manifest)
+{
+    return completion_rule(manifest) &&
+           (cor_kind_equal(manifest->kind, &kind_job) || cor_kind_equal(manifest->kind, &kind_pod));
+}
+
+bool agent_is_complete(const json_t *live)
+{
+    if (cor_is_kind(live, &kind_pod))
+        return cor_is(live, "Succeeded", "status", "phase") ||
+               cor_is(live, "Failed", "status", "phase");
+    return meta_condition_is(live, "Complete", "True") || meta_condition_is(live, "Failed", "True");
+}
+
+char *agent_completion_message_new(const struct agent_manifest *manifest, const json_t *live)
+{
+    const char *given = meta_get_nonempty(completion_rule(manifest), "message");
+    if (given)
+        return cor_format("%.100s", given);
+    return cor_format("The %s has %s", manifest->kind->name,
+                      agent_is_complete(live) ? "finished" : "not finished");
+}
+
+/* The condition Complete in the status that is planned, if it is True; else NULL. */
+static const json_t *completion_of(struct cor_plan *plan)
+{
+    const json_t *complete =
+        cor_find(cor_get(cor_plan_status(plan), "conditions"), "type", "Complete");
+    return cor_is(complete, "True", "status") ? complete : NULL;
+}
+
+/* With a credential from OCM we are refused this, but there the hub deletes the work itself. */
+void agent_plan_expiry(const struct cor_view *view, const json_t *work, struct cor_plan *plan)
+{
+    int64_t ttl_s = cor_get_int(work, -1, "spec", "deleteOption", "ttlSecondsAfterFinished");
+    const json_t *complete = completion_of(plan);
+    if (ttl_s >= 0 && cor_get_int(complete, 0, "observedGeneration") == cor_generation(work) &&
+        !agent_awaits(view, plan, cor_get_str(complete, "lastTransitionTime"), ttl_s))
+        cor_plan_delete(plan, work, COR_BACKGROUND, "its time to live is over");
+}
