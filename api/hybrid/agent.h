@@ -27,6 +27,9 @@ enum {
 /* The message of a manifest's condition `Applied`, when our agent has set it to True. */
 #define AGENT_APPLIED_MESSAGE "Applied by Coracle's agent"
 
+/* How that message ends when our agent refuses to change an object that the cluster had before. */
+#define AGENT_FOREIGN_MESSAGE "exists, and no work made it or adopts it"
+
 /*
  * A condition of the work that carries an Application. With the work's generation, True says that
  * every matching object has been reported, and False why not.

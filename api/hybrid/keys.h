@@ -30,6 +30,7 @@
 /* A label on a PlacementDecision: the name of its Placement. */
 #define HYB_DECISION_OF "cluster.open-cluster-management.io/placement"
 
+#define HYB_ASKED_CLUSTERS "coracle.dev/asked-clusters"
 #define HYB_ASSEMBLED_FROM "coracle.dev/assembled-from"
 #define HYB_DISCOVERED_TYPES "coracle.dev/discovered-types"
 #define HYB_FINISHED_JOBS "coracle.dev/finished-jobs"
@@ -45,6 +46,19 @@
 
 /* A member of an entry, true once the target has been healthy. */
 #define HYB_WAS_DEPLOYED "wasDeployed"
+
+/* The condition that says whether a ManagedCluster is available. */
+#define HYB_CLUSTER_AVAILABLE "ManagedClusterConditionAvailable"
+
+/*
+ * A condition of a ManagedCluster about its Lease, and its reasons. A cluster whose Lease is
+ * renewed on time has it only if Coracle's agent does that.
+ */
+#define HYB_AGENT_CONNECTED "coracle.dev/AgentConnected"
+#define HYB_LEASE_RENEWED "LeaseRenewed"     /* True */
+#define HYB_LEASE_OVERDUE "LeaseOverdue"     /* Unknown */
+#define HYB_LEASE_LAPSED "LeaseLapsed"       /* False */
+#define HYB_NEVER_CONNECTED "NeverConnected" /* False */
 
 /* The default deployer type, and the name of the implicit deployer. */
 #define HYB_KUBERNETES "kubernetes"

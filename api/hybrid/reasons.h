@@ -17,6 +17,7 @@
 #define HYB_COMPONENT_NOT_FOUND "ComponentNotFound"
 #define HYB_CROSS_NAMESPACE "CrossNamespace"
 #define HYB_DEPENDENCY_FAILED "DependencyFailed"
+#define HYB_DISCOVERY_FAILED "DiscoveryFailed"
 #define HYB_INVALID_COMPONENT "InvalidComponent"
 #define HYB_INVALID_TARGET "InvalidTarget"
 #define HYB_INVALID_TEMPLATE "InvalidTemplate"

@@ -2,7 +2,8 @@
 #include "resources/hybrid.h"
 
 #define CLUSTER_WATCH                                                                              \
-    .fields = COR_STRINGS(HYB_CLUSTER_FIELDS, "status.conditions.message"),                        \
+    .fields =                                                                                      \
+        COR_STRINGS(HYB_CLUSTER_FIELDS, "status.conditions.reason", "status.conditions.message"),  \
     .indexes = COR_INDEXES(&hyb_index_all, &cor_index_namespace), .is_optional = true,             \
     .is_cluster_wide = true
 
@@ -92,6 +93,25 @@ static void mark_deployables_unseen(json_t *record)
 
 /* Records. */
 
+/* What the cluster's Lease shows; "" if it has none, or if another agent renews it. */
+static const char *agent_state(const json_t *connected)
+{
+    static const struct {
+        const char *reason;
+        const char *state;
+    } states[] = {
+        {HYB_NEVER_CONNECTED, "never connected"},
+        {HYB_LEASE_RENEWED, "connected"},
+        {HYB_LEASE_OVERDUE, "overdue"},
+        {HYB_LEASE_LAPSED, "lapsed"},
+    };
+    for (size_t i = 0; i < COR_COUNT(states); i++) {
+        if (cor_is(connected, states[i].reason, "reason"))
+            return states[i].state;
+    }
+    return "";
+}
+
 static json_t *record_new(const json_t *cluster)
 {
     json_t *record = cor_object_new();
@@ -110,7 +130,12 @@ static json_t *record_new(const json_t *cluster)
         cor_set_bool(record, is_available, "available");
     else
         cor_set_null(record, "available");
-    cor_set_str(record, is_available ? "" : cor_get_str_or(condition, "", "message"), "message");
+
+    const json_t *connected = cor_condition_of(cluster, HYB_AGENT_CONNECTED);
+    const json_t *warning = cor_is(connected, "True", "status") ? NULL : connected;
+    cor_set_str(record, agent_state(connected), "agent");
+    cor_set_str(record, cor_get_str_or(is_available ? warning : condition, "", "message"),
+                "message");
 
     json_t *taints = cor_edit_array(record, "taints");
     cor_each (taint, cor_get(cluster, "spec", "taints"))
@@ -153,6 +178,7 @@ static const struct column cluster_columns[] = {
     {"SCHEDULABLE", .key = "schedulable", .is_wide = true},
     {"HEALTHY", .key = "healthy_deployables", .out_of = "total_deployables"},
     {"TAINTS", .key = "taints", .write = column_first_few},
+    {"AGENT", .key = "agent"},
     {0},
 };
 
@@ -162,6 +188,7 @@ static const struct column cluster_fields[] = {
     {"Kind", .key = "kind"},
     {"Accepted", .key = "accepted"},
     {"Available", .key = "available", .write = write_available},
+    {"Agent", .key = "agent"},
     {"Message", .key = "message"},
     {"Taints", .key = "taints"},
     {"Terminating", .key = "terminating"},

@@ -44,6 +44,30 @@ static void plan_placement(const struct cor_view *view, const json_t *app, struc
     }
 }
 
+/* `targets` is NULL if they cannot be told. */
+static bool plan_components(const struct cor_view *view, const json_t *app, const json_t *targets,
+                            struct cor_plan *plan, struct cor_error *err)
+{
+    json_auto_t *found = appl_components_new(view, app, targets, err);
+    if (!found)
+        return false;
+    auto_tally answers = {0};
+    if (cor_len(targets) > 0)
+        appl_tally_answers(view, app, targets, found, &answers);
+
+    json_auto_t *components = appl_within_limit_new(found);
+    appl_record_components(app, components, plan);
+    appl_record_readiness(view, app, components, &answers, plan);
+    plan_placement(view, app, plan);
+
+    /* An assembler ends discovery, so one that is made too early lacks components for good. */
+    bool is_mistargeted =
+        meta_nonempty(cor_annotation(app, HYB_DISCOVERY_TARGET)) && cor_len(targets) == 0;
+    if (!is_mistargeted && tally_state(&answers) == HEALTH_HEALTHY)
+        appl_plan_assembler(view, app, components, plan);
+    return true;
+}
+
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
 {
@@ -51,20 +75,13 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (appl_plan_completion(view, app, plan))
         return true; /* That change wakes it again, with discovery off. */
 
-    if (!appl_plan_wrappers(view, key, app, plan, err))
+    /* A typing error in the target must not withdraw the Application from every cluster. */
+    json_auto_t *targets = appl_targets_new(view, app, plan, err);
+    if (!targets || !appl_plan_wrappers(view, key, app, targets, plan, err))
         cor_plan_refuse(plan, 0, err);
-    if (!appl_is_ours(app) || cor_is_deleting(app))
-        return true;
-
-    json_auto_t *components = appl_components_new(view, app, err);
-    if (!components) {
+    if (appl_is_ours(app) && !cor_is_deleting(app) &&
+        !plan_components(view, app, targets, plan, err))
         cor_plan_refuse(plan, 0, err);
-        return true;
-    }
-    appl_record_components(app, components, plan);
-    appl_record_readiness(view, app, components, plan);
-    plan_placement(view, app, plan);
-    appl_plan_assembler(view, app, components, plan);
     return true;
 }
 
@@ -97,7 +114,10 @@ static const struct cor_watch assemblers = {
 static const struct cor_watch manifest_works = {
     .kind = &kind_manifest_work,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "spec.workload.manifests"),
+    .fields =
+        COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "metadata.generation", "spec.workload.manifests",
+                    "status.conditions.type", "status.conditions.status",
+                    "status.conditions.message", "status.conditions.observedGeneration"),
     .indexes = COR_INDEXES(&appl_index_source, &appl_index_discovered),
     .map = wake_source,
     .is_optional = true,
@@ -138,7 +158,8 @@ static const struct cor_watch listed_objects = {
 
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    hyb_watch_clusters(setup, NULL);
+    static const char *const cluster_fields[] = {HYB_CLUSTER_FIELDS, NULL};
+    hyb_watch_clusters(setup, cluster_fields);
     return hyb_configure(setup, &listed_objects, err);
 }
 

@@ -32,6 +32,7 @@ struct search {
     const json_t *app;
     const struct cor_selector *selector;
     const json_t *kinds;
+    const json_t *targets;
     json_t *found; /* references, under keys that sort as they should */
 };
 
@@ -56,21 +57,12 @@ static void consider_local(void *arg, const json_t *object)
         add(search, object);
 }
 
-static bool is_wanted_payload(const struct search *search, const json_t *payload)
-{
-    cor_auto_free char *group = hyb_group_new(payload);
-    return meta_get_nonempty(payload, "apiVersion") &&
-           cor_has(search->kinds, cor_kind_name(payload), group) &&
-           (is_in_same_namespace(search, payload) ||
-            appl_spans_namespaces(search->view, search->app));
-}
-
 static void consider_remote(void *arg, const json_t *wrapper)
 {
     const struct search *search = arg;
     if (cor_selector_matches(search->selector, cor_labels(wrapper)) &&
-        !hyb_application_in(wrapper) && is_wanted_payload(search, hyb_payload_at(wrapper, 0)) &&
-        hyb_cluster_in(search->view, cor_namespace(wrapper)))
+        !hyb_application_in(wrapper) && cor_has(search->targets, cor_namespace(wrapper)) &&
+        hyb_searches_for(search->view, search->app, hyb_payload_at(wrapper, 0)))
         add(search, wrapper);
 }
 
@@ -126,13 +118,14 @@ static void search_hub(struct search *search, const struct cor_kind *kind)
 
 static void search_clusters(struct search *search, const struct cor_kind *kind)
 {
-    if (!appl_is_discovering(search->app) || !hyb_is_served(search->view, kind))
+    if (cor_len(search->targets) == 0 || !hyb_is_served(search->view, kind))
         return;
     if (!visit_by_value(search, kind, &appl_index_discovered, consider_remote))
         cor_view_visit(search->view, kind, &appl_index_discovered, "", "", consider_remote, search);
 }
 
-json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
+json_t *appl_components_new(const struct cor_view *view, const json_t *app, const json_t *targets,
+                            struct cor_error *err)
 {
     if (hyb_holds_hdpls(app) && !hyb_is_served(view, &kind_hybrid_deployable)) {
         hyb_fail_unserved(err, &kind_hybrid_deployable);
@@ -150,7 +143,7 @@ json_t *appl_components_new(const struct cor_view *view, const json_t *app, stru
 
     json_auto_t *kinds = hyb_component_kinds_new(app);
     json_auto_t *found = cor_object_new();
-    struct search search = {view, app, selector, kinds, found};
+    struct search search = {view, app, selector, kinds, targets, found};
     search_hub(&search, &kind_hybrid_deployable);
     const struct cor_kind *listed;
     for (size_t i = 0; (listed = hyb_listed_kind_at(view, i)); i++)

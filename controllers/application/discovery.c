@@ -7,16 +7,6 @@ bool appl_is_discovering(const json_t *app)
     return cor_str_equal(cor_annotation(app, HYB_DISCOVERY), HYB_ENABLED) && !cor_is_deleting(app);
 }
 
-bool appl_asks_for_all_namespaces(const json_t *app)
-{
-    return cor_str_equal(cor_annotation(app, HYB_DISCOVERY_CLUSTER_SCOPED), "true");
-}
-
-bool appl_spans_namespaces(const struct cor_view *view, const json_t *app)
-{
-    return appl_asks_for_all_namespaces(app) && hyb_is_trusted(view, cor_namespace(app));
-}
-
 bool appl_is_ours(const json_t *app)
 {
     return cor_annotation(app, HYB_DISCOVERY) || hyb_holds_hdpls(app);
@@ -70,12 +60,8 @@ static json_t *target_new(const char *text, struct cor_error *err)
     return NULL;
 }
 
-/*
- * The namespaces of the clusters that `app` is sent to, as the keys of a mapping. A target that is
- * no cluster gives none, and a failure in the plan. NULL, with `err`, if they cannot be told.
- */
-static json_t *targets_new(const struct cor_view *view, const json_t *app, struct cor_plan *plan,
-                           struct cor_error *err)
+json_t *appl_targets_new(const struct cor_view *view, const json_t *app, struct cor_plan *plan,
+                         struct cor_error *err)
 {
     if (!appl_is_discovering(app))
         return cor_object_new();
@@ -191,13 +177,23 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     }
 }
 
-bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
-                        struct cor_plan *plan, struct cor_error *err)
+json_t *appl_current_wrappers_new(const struct cor_view *view, const json_t *app)
 {
-    /* A typing error in the target must not withdraw the Application from every cluster. */
-    json_auto_t *missing = targets_new(view, app, plan, err);
-    if (!missing)
-        return false;
+    struct cor_error ignored;
+    json_auto_t *copy = copy_new(view, app, &ignored);
+    json_auto_t *wrappers = wrappers_new(view, cor_key_of(app));
+    json_t *current = cor_object_new();
+    cor_each (wrapper, wrappers) {
+        if (is_same_copy(hyb_application_in(wrapper), copy))
+            cor_list_add(cor_edit_array(current, cor_namespace(wrapper)), wrapper);
+    }
+    return current;
+}
+
+bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
+                        const json_t *targets, struct cor_plan *plan, struct cor_error *err)
+{
+    json_auto_t *missing = cor_copy(targets);
     json_auto_t *copy = app ? copy_new(view, app, err) : NULL;
     if (app && !copy)
         return false;

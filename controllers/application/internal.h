@@ -15,9 +15,12 @@
 /* Whether the agents of managed clusters are to report its parts. */
 bool appl_is_discovering(const json_t *app);
 
-/* Whether it asks them to look in every namespace, and whether it also has the right to. */
-bool appl_asks_for_all_namespaces(const json_t *app);
-bool appl_spans_namespaces(const struct cor_view *view, const json_t *app);
+/*
+ * The namespaces of the clusters that `app` is sent to, as the keys of a mapping. A target that is
+ * no cluster gives none, and a failure in the plan. NULL, with `err`, if they cannot be told.
+ */
+json_t *appl_targets_new(const struct cor_view *view, const json_t *app, struct cor_plan *plan,
+                         struct cor_error *err);
 
 /* Whether its components are for us to list. Other Applications belong to other tools. */
 bool appl_is_ours(const json_t *app);
@@ -26,12 +29,15 @@ bool appl_is_ours(const json_t *app);
 extern const struct cor_index appl_index_source;
 
 /*
- * Leaves one up-to-date wrapper with the Application at `key` in each cluster that it targets, and
+ * Leaves one up-to-date wrapper with the Application at `key` in each of the `targets`, and
  * none anywhere else. Each cluster namespace is a group of the plan. What was planned before a
  * failure stands.
  */
 bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
-                        struct cor_plan *plan, struct cor_error *err);
+                        const json_t *targets, struct cor_plan *plan, struct cor_error *err);
+
+/* The wrappers that have `app` as it is now: a mapping from each namespace to a list. */
+json_t *appl_current_wrappers_new(const struct cor_view *view, const json_t *app);
 
 /* Creates the assembler that `app` asks for, once there are `components` to put in it. */
 void appl_plan_assembler(const struct cor_view *view, const json_t *app, const json_t *components,
@@ -47,15 +53,32 @@ extern const struct cor_index appl_index_discovered;
 
 /*
  * References to its components, sorted by group, kind, name and namespace. Those of a wrapper kind
- * are remote. NULL, with `err` filled, if the selector is malformed or a CRD is missing.
+ * are remote, and come only from the `targets`. NULL, with `err` filled, if the selector is
+ * malformed or a CRD is missing.
  */
-json_t *appl_components_new(const struct cor_view *view, const json_t *app, struct cor_error *err);
+json_t *appl_components_new(const struct cor_view *view, const json_t *app, const json_t *targets,
+                            struct cor_error *err);
+
+/* answers.c: how far each cluster has got with the search. */
+
+/* `components` without those of any cluster that has reported too many. */
+json_t *appl_within_limit_new(const json_t *components);
+
+/*
+ * Adds each of the `targets` whose agent will say when it has finished, or has reported too many of
+ * the `components`. One that has finished counts as healthy.
+ */
+void appl_tally_answers(const struct cor_view *view, const json_t *app, const json_t *targets,
+                        const json_t *components, struct tally *answers);
 
 /* status.c: the status and the Events of an Application. */
 
-/* Sets the kstatus conditions and `componentsReady`. `components` is from appl_components_new(). */
+/*
+ * Sets `componentsReady` and the kstatus conditions. Those are about the clusters until all the
+ * `answers` are in, and then about the `components`.
+ */
 void appl_record_readiness(const struct cor_view *view, const json_t *app, const json_t *components,
-                           struct cor_plan *plan);
+                           const struct tally *answers, struct cor_plan *plan);
 
 /* The purpose of a group of writes that is named after the namespace of a cluster. */
 enum {

@@ -36,8 +36,17 @@ static struct health component_health(const struct cor_view *view, const json_t 
     return hub_object_health(view, ref, key, plan);
 }
 
+static void report_answers(struct hyb_status status, const struct tally *answers)
+{
+    hyb_report_parts(status, answers, "cluster", HYB_DISCOVERY_FAILED);
+    cor_auto_buf failures = {0};
+    tally_write(&failures, answers, HEALTH_FAILED, "cluster");
+    if (failures.len > 0)
+        cor_plan_warn(status.plan, HYB_DISCOVERY_FAILED, "%s", cor_buf_str(&failures));
+}
+
 void appl_record_readiness(const struct cor_view *view, const json_t *app, const json_t *components,
-                           struct cor_plan *plan)
+                           const struct tally *answers, struct cor_plan *plan)
 {
     auto_tally tally = {0};
     cor_each (ref, components) {
@@ -47,7 +56,11 @@ void appl_record_readiness(const struct cor_view *view, const json_t *app, const
     }
 
     /* The conditions of an Application have no observedGeneration. */
-    hyb_report_components((struct hyb_status){view, plan, .generation = 0}, &tally);
+    struct hyb_status status = {view, plan, .generation = 0};
+    if (tally_state(answers) == HEALTH_HEALTHY)
+        hyb_report_components(status, &tally);
+    else
+        report_answers(status, answers);
     cor_auto_free char *ready =
         cor_format("%zu/%zu", tally.in_state[HEALTH_HEALTHY].count, tally.total);
     cor_set_str(cor_plan_status(plan), ready, "componentsReady");
@@ -114,8 +127,8 @@ static char *message_new(const struct cor_outcome *failure)
 static json_t *problems_new(const struct cor_view *view, const json_t *app)
 {
     json_t *problems = cor_object_new();
-    if (appl_is_discovering(app) && appl_asks_for_all_namespaces(app) &&
-        !appl_spans_namespaces(view, app))
+    if (appl_is_discovering(app) && hyb_asks_for_all_namespaces(app) &&
+        !hyb_spans_namespaces(view, app))
         cor_push(problems,
                  cor_str_new("annotation '" HYB_DISCOVERY_CLUSTER_SCOPED
                              "' counts only in a trusted namespace"),

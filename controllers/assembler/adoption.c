@@ -189,7 +189,11 @@ static bool adopt(struct asm_context *ctx, struct asm_component *component, cons
     cor_auto_free char *type = asm_template_type_new(ctx, component);
     if (!hdpl)
         return plan_new_hdpl(ctx, component, type, name, err);
-    if (!hyb_template_entry(hdpl, type))
+
+    /* A wrapper supplies one template. Its agent could otherwise add another for each type. */
+    bool is_captured = component->form == ASM_WRAPPER && cor_annotation(hdpl, HYB_ASSEMBLED_FROM) &&
+                       cor_len(cor_get(hdpl, "spec", "hybridtemplates")) > 0;
+    if (!is_captured && !hyb_template_entry(hdpl, type))
         return plan_template(ctx, component, type, hdpl, err);
     if (plan_membership(ctx, hdpl, true) || plan_host_labels(ctx->plan, component->source, hdpl))
         return true;

@@ -137,7 +137,9 @@ static const struct cor_watch assemblers = {
 static const struct cor_watch applications = {
     .kind = &kind_application,
     .access = COR_CREATE | COR_UPDATE,
-    .fields = COR_STRINGS("spec.selector", "spec.componentKinds"),
+    .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_CREATE_ASSEMBLER),
+                          ANNOTATION_FIELD(HYB_DISCOVERY_CLUSTER_SCOPED), "spec.selector",
+                          "spec.componentKinds"),
     .is_owned = true,
     .is_optional = true,
     .is_cluster_wide = true,

@@ -1,5 +1,7 @@
 #include "assembler/internal.h"
 
+#include <coracle/names.h>
+
 struct asm_component asm_component_of(const json_t *ref, char *cluster)
 {
     if (!cluster) {
@@ -126,6 +128,27 @@ static bool find_wrapper(const struct cor_view *view, struct asm_component *comp
     return component->source != NULL;
 }
 
+/*
+ * The Application listed the wrapper in this assembler for what it held then, and nobody has looked
+ * at it since. The agent may meanwhile have put another object into it.
+ */
+static bool check_searched_for(const struct asm_context *ctx, const json_t *payload,
+                               struct cor_error *err)
+{
+    const char *handover = cor_annotation(ctx->application, HYB_CREATE_ASSEMBLER) ?: "";
+    return !cor_is_among(handover, COR_STRINGS("true", HYB_COMPLETED)) ||
+           hyb_searches_for(ctx->view, ctx->application, payload) ||
+           hyb_fail(err, HYB_NOT_ADOPTABLE,
+                    "the Application has not searched for the kind or the namespace of the object "
+                    "in it");
+}
+
+static bool check_deployer_type(const json_t *wrapper, struct cor_error *err)
+{
+    return cor_is_label_value(cor_annotation(wrapper, HYB_DEPLOYER_TYPE) ?: "") ||
+           hyb_fail(err, HYB_NOT_ADOPTABLE, "its annotation '" HYB_DEPLOYER_TYPE "' is no name");
+}
+
 static bool identify_payload(const struct asm_context *ctx, struct asm_component *component,
                              struct cor_error *err)
 {
@@ -144,6 +167,8 @@ static bool identify_payload(const struct asm_context *ctx, struct asm_component
         return cor_wrap(err, "the object in it");
     if (!*cor_name(payload))
         return hyb_fail(err, HYB_NOT_ADOPTABLE, "the object in it has no name");
+    if (!check_searched_for(ctx, payload, err) || !check_deployer_type(component->source, err))
+        return false;
 
     component->subject = payload;
     component->subject_key = cor_key_of(payload);

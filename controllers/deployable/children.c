@@ -2,11 +2,15 @@
 #include "deployable/internal.h"
 #include "shared/finalizers.h"
 
+/*
+ * We can neither change nor delete an object that we cannot read. An agent could make such a
+ * wrapper in order to fail every plan, so that one is nobody's.
+ */
 static void add_hosted(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
                        const char *host)
 {
     cor_each (object, hyb_find(view, kind, &hyb_index_host, "", host)) {
-        if (hyb_host_of(object))
+        if (hyb_host_of(object) && !(hyb_wrapper_kind_of(object) && cor_is_unreadable(object)))
             cor_list_add(list, object);
     }
 }

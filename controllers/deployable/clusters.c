@@ -65,12 +65,14 @@ static bool holds_other_object(const json_t *wrapper, const struct dpl_instance 
             !cor_str_equal(meta_nonempty(cor_namespace(sent)) ?: instance->ns, instance->ns));
 }
 
+/* An answer that we wait for counts whatever it holds, so that a wrong one is reported. */
 static const json_t *main_wrapper(const struct dpl_context *ctx,
                                   const struct dpl_instance *instance)
 {
     cor_each (child, cor_get(ctx->children, instance->target->ns)) {
+        bool is_awaited = dpl_is_answer(child) && dpl_awaits_discovery(ctx, instance);
         if (is_live_wrapper(child) && !dpl_is_copy(child) &&
-            (dpl_is_answer(child) || !holds_other_object(child, instance)))
+            (is_awaited || !holds_other_object(child, instance)))
             return child;
     }
     return NULL;

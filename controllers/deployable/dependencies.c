@@ -2,6 +2,17 @@
 
 #include <string.h>
 
+enum {
+    OUTPUT_LIMIT = 100 /* at one target; an agent could otherwise swell the status at will */
+};
+
+/* Whether it is of a kind that holds data, and runs and grants nothing. */
+static bool is_data(const json_t *object)
+{
+    return cor_is_kind(object, &kind_config_map) || cor_is_kind(object, &kind_secret) ||
+           cor_is_kind(object, &kind_endpoints);
+}
+
 /* The copying of an hdpl's dependencies to one target. It goes on after a failure. */
 struct copier {
     struct dpl_context *ctx;
@@ -75,6 +86,39 @@ static json_t *capture_new(const struct copier *copier, const json_t *ref, const
     return whole ? hyb_captured_new(whole, err) : NULL;
 }
 
+/* Whether the target has a copy of that very object, made from the wrapper at `from`. */
+static bool has_copy(const struct copier *copier, const json_t *capture, const char *from)
+{
+    const struct dpl_instance *instance = copier->instance;
+    bool is_remote = instance->target->is_remote;
+    cor_each (child,
+              cor_get(copier->ctx->children, is_remote ? instance->target->ns : instance->ns)) {
+        const json_t *object = dpl_object_of(child);
+        if (cor_str_equal(cor_annotation(child, HYB_DEPENDENCY_FROM), from) &&
+            cor_str_equal(cor_kind_name(object), cor_kind_name(capture)) &&
+            cor_str_equal(cor_name(object), cor_name(capture)))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * An agent decides what a wrapper holds, and the copy goes to other clusters or to the hub. So it
+ * must be data, unless an earlier release has made the copy, and must not replace the main object.
+ */
+static bool check_from_cluster(const struct copier *copier, const json_t *capture, const char *from,
+                               struct cor_error *err)
+{
+    const json_t *template = copier->instance->template;
+    const char *name = meta_nonempty(cor_name(template)) ?: cor_name(copier->ctx->hdpl);
+    if (cor_str_equal(cor_kind_name(capture), cor_kind_name(template)) &&
+        cor_str_equal(cor_name(capture), name))
+        return cor_fail(err, COR_E_INVALID, "it holds the object that the template names");
+    return is_data(capture) || has_copy(copier, capture, from) ||
+           cor_fail(err, COR_E_INVALID,
+                    "only a ConfigMap, a Secret or Endpoints can be copied out of a wrapper");
+}
+
 /* Copies. */
 
 static bool copy_to_hub(const struct copier *copier, const json_t *ref, const json_t *capture,
@@ -135,6 +179,8 @@ static bool copy(struct copier *copier, const json_t *ref, struct cor_error *err
 
     json_auto_t *capture = capture_new(copier, ref, original, err);
     if (!capture || !hyb_check_content(copier->ctx->view, copier->requester, capture, err))
+        return fail_dependency(err, ref);
+    if (hyb_wrapper_kind_of(original) && !check_from_cluster(copier, capture, from, err))
         return fail_dependency(err, ref);
     return copier->instance->target->is_remote
                ? copy_to_cluster(copier, cor_name(original), capture, from, err)
@@ -199,10 +245,17 @@ bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instanc
         .sent = sent,
         .first_error = err,
     };
-    cor_each (ref, cor_get(ctx->hdpl, "spec", "dependencies")) {
+
+    /* The first copy of an object wins, so those that an agent can name come last. */
+    const json_t *refs = cor_get(ctx->hdpl, "spec", "dependencies");
+    cor_each (ref, refs) {
+        if (!cor_is_kind(ref, &kind_hybrid_deployable) && !hyb_wrapper_kind_of(ref))
+            try_copy(&copier, ref);
+    }
+    cor_each (ref, refs) {
         if (cor_is_kind(ref, &kind_hybrid_deployable))
             copy_outputs(&copier, ref);
-        else
+        else if (hyb_wrapper_kind_of(ref))
             try_copy(&copier, ref);
     }
     return !copier.has_failed;
@@ -249,5 +302,7 @@ json_t *dpl_outputs_new(const struct dpl_context *ctx, const struct dpl_target *
         add_hub_outputs(refs, ctx, target->ns);
     }
     cor_list_sort(refs, compare_refs);
+    while (target->is_remote && cor_len(refs) > OUTPUT_LIMIT)
+        cor_remove_at(refs, cor_len(refs) - 1);
     return cor_len(refs) > 0 ? cor_take(&refs) : NULL;
 }

@@ -9,7 +9,7 @@ static bool plan_objects(struct dpl_context *ctx, struct dpl_instance *instance,
 {
     if (!hyb_check_content(ctx->view, cor_namespace(ctx->hdpl), instance->template, err))
         return false;
-    instance->is_stub = dpl_is_stub(ctx, instance->target->type, instance->template);
+    instance->is_stub = dpl_is_stub(ctx->hdpl, instance->target->type, instance->template);
     if (instance->is_stub && !dpl_plan_any_answer(ctx, instance, err))
         return false;
 
@@ -47,6 +47,9 @@ static void converge(struct dpl_context *ctx)
         dpl_status_unresolved(ctx, &err);
         return;
     }
+
+    if (dpl_plan_questions(ctx, &targets))
+        return;
 
     dpl_status_begin(ctx);
     for (size_t i = 0; i < targets.len; i++)
@@ -107,7 +110,8 @@ static const struct cor_watch hdpls = {
     .fields = COR_STRINGS("metadata.finalizers", "metadata.generation",
                           ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), ANNOTATION_FIELD(HYB_FINISHED_JOBS),
                           ANNOTATION_FIELD(HYB_PLACEMENT), ANNOTATION_FIELD(HYB_DISCOVERY),
-                          ANNOTATION_FIELD(HYB_DISCOVERED_TYPES), "spec", "status"),
+                          ANNOTATION_FIELD(HYB_DISCOVERED_TYPES),
+                          ANNOTATION_FIELD(HYB_ASKED_CLUSTERS), "spec", "status"),
     .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
     .is_cluster_wide = true,
 };
@@ -133,7 +137,8 @@ static const struct cor_watch manifest_works = {
     .kind = &kind_manifest_work,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(CHILD_FIELDS, ANNOTATION_FIELD(HYB_DISCOVERY),
-                          ANNOTATION_FIELD(HYB_TEMPLATE_HASH), DPL_WORK_FIELDS),
+                          ANNOTATION_FIELD(HYB_TEMPLATE_HASH), ANNOTATION_FIELD(AGENT_ADOPT),
+                          DPL_WORK_FIELDS),
     .indexes = COR_INDEXES(&hyb_index_host, &dpl_index_output),
     .map = wake_host,
     .is_optional = true,

@@ -36,33 +36,74 @@ static bool is_discovered(const json_t *hdpl, const char *type)
     return strstr(list, item) != NULL;
 }
 
-/* The first main wrapper, in any cluster, whose discovery is in `state` for that object. */
-static const json_t *find_wrapper(const struct dpl_context *ctx, const char *state,
-                                  const json_t *template)
-{
-    cor_each_member (ns, children, ctx->children) {
-        cor_each (child, children) {
-            const json_t *payload = hyb_payload_at(child, 0);
-            if (hyb_wrapper_kind_of(child) && discovery_is(child, state) &&
-                cor_str_equal(cor_kind_name(payload), cor_kind_name(template)) &&
-                cor_str_equal(cor_name(payload), cor_name(template)))
-                return child;
-        }
-    }
-    return NULL;
-}
-
 /* A template that merely names an object is no stub unless somebody has asked for discovery. */
-bool dpl_is_stub(const struct dpl_context *ctx, const char *type, const json_t *template)
+bool dpl_is_stub(const json_t *hdpl, const char *type, const json_t *template)
 {
-    return hyb_is_bare(template) && !is_discovered(ctx->hdpl, type) &&
-           (discovery_is(ctx->hdpl, HYB_ENABLED) || discovered_types(ctx->hdpl) ||
-            find_wrapper(ctx, HYB_ENABLED, template) || find_wrapper(ctx, HYB_COMPLETED, template));
+    return hyb_is_bare(template) && !is_discovered(hdpl, type) &&
+           (discovery_is(hdpl, HYB_ENABLED) || discovered_types(hdpl) ||
+            cor_annotation(hdpl, HYB_ASKED_CLUSTERS));
 }
 
 bool dpl_awaits_discovery(const struct dpl_context *ctx, const struct dpl_instance *instance)
 {
     return instance->is_stub || discovery_is(ctx->hdpl, HYB_ENABLED);
+}
+
+/* The record of the clusters that were asked. */
+
+/* Their namespaces, as the keys of a mapping. */
+static json_t *asked_new(const json_t *hdpl)
+{
+    return meta_items_new(cor_annotation(hdpl, HYB_ASKED_CLUSTERS));
+}
+
+bool dpl_has_asked(const json_t *hdpl, const char *ns)
+{
+    json_auto_t *asked = asked_new(hdpl);
+    return cor_has(asked, ns);
+}
+
+static bool wants_answer(const json_t *hdpl, const char *type)
+{
+    const json_t *template = cor_get(hyb_template_entry(hdpl, type), "template");
+    return template && (discovery_is(hdpl, HYB_ENABLED) || dpl_is_stub(hdpl, type, template));
+}
+
+static bool wants_any_answer(const json_t *hdpl)
+{
+    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        if (wants_answer(hdpl, meta_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES))
+            return true;
+    }
+    return false;
+}
+
+/* The record goes when no template awaits an answer. */
+static void set_asked(json_t *hdpl, const json_t *asked)
+{
+    cor_auto_buf text = {0};
+    json_auto_t *in_order = wants_any_answer(hdpl) ? cor_sorted_keys_new(asked) : NULL;
+    cor_each (ns, in_order) {
+        cor_buf_separate(&text, ",");
+        cor_buf_add_str(&text, cor_as_str(ns));
+    }
+    cor_set_annotation(hdpl, HYB_ASKED_CLUSTERS, meta_nonempty(cor_buf_str(&text)));
+}
+
+bool dpl_plan_questions(const struct dpl_context *ctx, const struct dpl_targets *targets)
+{
+    json_auto_t *asked = asked_new(ctx->hdpl);
+    for (size_t i = 0; i < targets->len; i++) {
+        const struct dpl_target *target = &targets->items[i];
+        if (target->has_cluster && wants_answer(ctx->hdpl, target->type))
+            meta_add_key(asked, target->ns);
+    }
+    if (cor_len(asked) == 0)
+        return false;
+
+    json_auto_t *want = cor_copy(ctx->hdpl);
+    set_asked(want, asked);
+    return cor_plan_update(ctx->plan, ctx->hdpl, want, "it records which clusters it asks");
 }
 
 /* Asking. */
@@ -108,7 +149,10 @@ void dpl_fail_undiscovered(struct dpl_instance *instance)
         HYB_NOT_DISCOVERED);
 }
 
-/* OCM's work agent never answers, but it does say whether the object exists. */
+/*
+ * OCM's work agent never answers, but it does say whether the object exists. Coracle's also says if
+ * it will not report the object.
+ */
 static void await_answer(const struct dpl_context *ctx, struct dpl_instance *instance)
 {
     const json_t *question = instance->child;
@@ -119,7 +163,14 @@ static void await_answer(const struct dpl_context *ctx, struct dpl_instance *ins
     struct health waiting =
         health_make(HEALTH_PROGRESSING, "the cluster's agent has not reported the object");
     waiting.deadline = asked + HEALTH_DEADLINE_S;
-    if (cor_is(dpl_manifest_condition(question, stub, "Available"), "False", "status"))
+    const json_t *applied = dpl_manifest_condition(question, stub, "Applied");
+    if (cor_is(applied, "False", "status") && cor_is(applied, AGENT_NOT_REPORTED, "reason"))
+        dpl_add_health(instance,
+                       health_make(HEALTH_FAILED, "%s",
+                                   meta_get_nonempty(applied, "message")
+                                       ?: "the cluster's agent will not report the object"),
+                       HYB_NOT_DISCOVERED);
+    else if (cor_is(dpl_manifest_condition(question, stub, "Available"), "False", "status"))
         dpl_add_health(instance,
                        health_make(HEALTH_FAILED, "the cluster has no %s '%s'", cor_kind_name(stub),
                                    cor_name(stub)),
@@ -132,8 +183,21 @@ static void await_answer(const struct dpl_context *ctx, struct dpl_instance *ins
 
 /* Answers. */
 
-static json_t *answer_new(const struct dpl_context *ctx, const json_t *wrapper,
-                          struct cor_error *err)
+/* Whether `payload` is the object that `template` names. */
+static bool is_named_by(const json_t *payload, const json_t *template, const json_t *hdpl)
+{
+    json_auto_t *named = cor_copy(template);
+    if (!*cor_name(named))
+        cor_set_str(named, cor_name(hdpl), "metadata", "name");
+
+    /* A payload without a namespace is of a cluster-scoped kind, or goes to the hdpl's. */
+    const char *ns = meta_nonempty(cor_namespace(template)) ?: cor_namespace(hdpl);
+    cor_set_str(named, *cor_namespace(payload) ? ns : NULL, "metadata", "namespace");
+    return hyb_same_identity(payload, named);
+}
+
+static json_t *answer_new(const struct dpl_context *ctx, const json_t *template,
+                          const json_t *wrapper, struct cor_error *err)
 {
     const char *requester = cor_namespace(ctx->hdpl);
     json_auto_t *capture = hyb_template_from_new(hyb_payload_at(wrapper, 0), err);
@@ -141,6 +205,14 @@ static json_t *answer_new(const struct dpl_context *ctx, const json_t *wrapper,
     if (!capture || !hyb_check_payload(ctx->view, requester, capture, ns, err) ||
         !hyb_check_capture(ctx->view, requester, capture, err))
         return NULL;
+    if (!is_named_by(capture, template, ctx->hdpl)) {
+        hyb_fail(err, HYB_NOT_DISCOVERED,
+                 "the agent of cluster '%s' has reported another object than the template names",
+                 cor_namespace(wrapper));
+        return NULL;
+    }
+    if (!*cor_namespace(capture))
+        cor_set(capture, cor_get(template, "metadata", "namespace"), "metadata", "namespace");
     return cor_take(&capture);
 }
 
@@ -161,6 +233,8 @@ static void store(struct dpl_context *ctx, const char *type, const json_t *captu
     cor_auto_free char *types = earlier ? cor_format("%s,%s", earlier, type) : cor_str_copy(type);
     cor_set_annotation(want, HYB_DISCOVERED_TYPES, types);
     cor_set_annotation(want, HYB_DISCOVERY, NULL);
+    json_auto_t *asked = asked_new(want);
+    set_asked(want, asked);
     ctx->is_storing_template =
         cor_plan_update(ctx->plan, ctx->hdpl, want, "discovery has completed");
 }
@@ -168,7 +242,7 @@ static void store(struct dpl_context *ctx, const char *type, const json_t *captu
 static bool take_answer(struct dpl_context *ctx, struct dpl_instance *instance,
                         const json_t *wrapper, struct cor_error *err)
 {
-    json_auto_t *capture = answer_new(ctx, wrapper, err);
+    json_auto_t *capture = answer_new(ctx, instance->template, wrapper, err);
     if (!capture)
         return false;
     dpl_add_progress(instance, "the agent's report is being stored");
@@ -177,10 +251,24 @@ static bool take_answer(struct dpl_context *ctx, struct dpl_instance *instance,
     return true;
 }
 
+/* The first answer about the object that `template` names, of a cluster that was asked. */
+static const json_t *find_answer(const struct dpl_context *ctx, const json_t *template)
+{
+    json_auto_t *asked = asked_new(ctx->hdpl);
+    cor_each_member (ns, unused, asked) {
+        cor_each (child, cor_get(ctx->children, ns)) {
+            if (hyb_wrapper_kind_of(child) && dpl_is_answer(child) &&
+                is_named_by(hyb_payload_at(child, 0), template, ctx->hdpl))
+                return child;
+        }
+    }
+    return NULL;
+}
+
 bool dpl_plan_any_answer(struct dpl_context *ctx, struct dpl_instance *instance,
                          struct cor_error *err)
 {
-    const json_t *answer = find_wrapper(ctx, HYB_COMPLETED, instance->template);
+    const json_t *answer = find_answer(ctx, instance->template);
     return !answer || take_answer(ctx, instance, answer, err);
 }
 
@@ -199,7 +287,7 @@ bool dpl_plan_discovery(struct dpl_context *ctx, struct dpl_instance *instance,
                         const json_t *payload, struct cor_error *err)
 {
     const json_t *wrapper = instance->child;
-    if (dpl_is_answer(wrapper) && !is_discovered(ctx->hdpl, instance->target->type))
+    if (dpl_is_answer(wrapper) && dpl_awaits_discovery(ctx, instance))
         return take_answer(ctx, instance, wrapper, err);
 
     if (!dpl_is_in_discovery(wrapper))

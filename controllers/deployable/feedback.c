@@ -207,9 +207,17 @@ static bool is_first_apply(const json_t *work, int64_t applied)
     return cor_generation(work) == 1 && imaxabs(applied - succeeded) <= FIRST_APPLY_S;
 }
 
-/* Both times are by the cluster's own server. */
+/*
+ * Both times are by the cluster's own server. Coracle's agent never merges into an object of the
+ * cluster's, and it repairs drift so soon that the times would look as if it had.
+ */
 bool feedback_predates_work(const json_t *work)
 {
+    if (cor_is(dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied"),
+               AGENT_APPLIED_MESSAGE, "message") ||
+        dpl_is_refused_as_foreign(work))
+        return false;
+
     int64_t created;
     int64_t applied;
     bool is_of_other_work = value_of(values_of(work), OWNER) && !feedback_shows_work_as_owner(work);

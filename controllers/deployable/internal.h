@@ -8,6 +8,7 @@
 #ifndef CONTROLLERS_DEPLOYABLE_INTERNAL_H
 #define CONTROLLERS_DEPLOYABLE_INTERNAL_H
 
+#include "hybrid/agent.h"
 #include "shared/hybrid/hybrid.h"
 
 /* placement.c: the targets, which are the Deployers and clusters that a placement comes to. */
@@ -124,6 +125,21 @@ bool dpl_check_no_orphans(const struct cor_view *view, struct cor_key key, struc
 
 void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const char *why);
 
+/*
+ * trust.c: an agent can write any wrapper into its cluster's namespace, our marks included. So a
+ * marked wrapper may be changed and deleted, but is no evidence that we have sent anything there.
+ */
+
+/*
+ * Whether the hdpl is known to have been sent to the cluster in `ns`. The hdpl itself says so, or
+ * else a wrapper there has its template. `children` is from dpl_children_new().
+ */
+bool dpl_was_sent_to(const struct cor_view *view, const json_t *hdpl, const json_t *children,
+                     const char *ns);
+
+/* Whether `child` is on the hub, or in such a cluster. */
+bool dpl_is_credible(const struct dpl_context *ctx, const json_t *child);
+
 /* hub.c: local targets, whose objects are on the hub. */
 
 /* Plans the main object of a local target, and fills in the rest of `instance`. */
@@ -162,6 +178,7 @@ bool dpl_plan_copy_in_cluster(struct dpl_context *ctx, struct dpl_instance *inst
         "status.resourceStatus.manifests.resourceMeta.resource",                                   \
         "status.resourceStatus.manifests.conditions.type",                                         \
         "status.resourceStatus.manifests.conditions.status",                                       \
+        "status.resourceStatus.manifests.conditions.reason",                                       \
         "status.resourceStatus.manifests.conditions.message",                                      \
         "status.resourceStatus.manifests.conditions.lastTransitionTime",                           \
         "status.resourceStatus.manifests.statusFeedback",                                          \
@@ -183,6 +200,9 @@ bool dpl_work_is_observed(const json_t *work);
 /* What the agent has reported about `manifest`, and one condition of that. Either may be NULL. */
 const json_t *dpl_manifest_status(const json_t *work, const json_t *manifest);
 const json_t *dpl_manifest_condition(const json_t *work, const json_t *manifest, const char *type);
+
+/* Whether Coracle's agent has refused to change the object, because the cluster had it before. */
+bool dpl_is_refused_as_foreign(const json_t *work);
 
 /*
  * feedback.c: the few fields of an object in a managed cluster that its agent copies into the
@@ -216,16 +236,25 @@ bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instanc
 /* Outputs are objects that others make for an hdpl at a target, and label as its `output-of`. */
 extern const struct cor_index dpl_index_output;
 
-/* References to the outputs at `target`, by name and kind; NULL if there are none. */
+/* References to the outputs at `target`, by name and kind, up to a limit; NULL for none. */
 json_t *dpl_outputs_new(const struct dpl_context *ctx, const struct dpl_target *target);
 
 /*
  * discovery.c: stubs, which are templates that only name an object in a cluster. We send a wrapper
  * that asks for the object, and the cluster's agent answers by writing the whole object into it.
+ *
+ * An agent can make any wrapper look like a question or an answer. So before we ask a cluster, we
+ * record that in the hdpl's annotation `asked-clusters`, and we take answers from those alone.
  */
 
+/* Brings that record up to date. Returns whether it plans anything. */
+bool dpl_plan_questions(const struct dpl_context *ctx, const struct dpl_targets *targets);
+
+/* Whether the record has the cluster in `ns`. */
+bool dpl_has_asked(const json_t *hdpl, const char *ns);
+
 /* Whether `template`, the hdpl's of that `type`, is a stub. A stub is never deployed. */
-bool dpl_is_stub(const struct dpl_context *ctx, const char *type, const json_t *template);
+bool dpl_is_stub(const json_t *hdpl, const char *type, const json_t *template);
 
 /* Whether a new wrapper for the target is to ask for the object. */
 bool dpl_awaits_discovery(const struct dpl_context *ctx, const struct dpl_instance *instance);
@@ -246,7 +275,7 @@ bool dpl_ask_for_discovery(const struct dpl_context *ctx, json_t *wrapper, struc
 bool dpl_plan_discovery(struct dpl_context *ctx, struct dpl_instance *instance,
                         const json_t *payload, struct cor_error *err);
 
-/* For a stub: takes an answer from any cluster, even one that is no longer a target. */
+/* For a stub: takes an answer from any cluster that was asked, even if it is no longer a target. */
 bool dpl_plan_any_answer(struct dpl_context *ctx, struct dpl_instance *instance,
                          struct cor_error *err);
 

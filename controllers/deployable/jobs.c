@@ -60,12 +60,28 @@ static void add_run(json_t *runs, const struct dpl_context *ctx, const json_t *c
     cor_put(runs, run, where, cor_namespace(child));
 }
 
+static bool has_job_template(const json_t *hdpl)
+{
+    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        if (cor_is_kind(cor_get(entry, "template"), &kind_job))
+            return true;
+    }
+    return false;
+}
+
+/* A cluster may report the run only of a Job that it was sent. */
+static bool may_have_run(const struct dpl_context *ctx, const json_t *child)
+{
+    return holds_job(child) && (!hyb_wrapper_kind_of(child) || has_job_template(ctx->hdpl)) &&
+           dpl_is_credible(ctx, child);
+}
+
 bool dpl_plan_job_records(const struct dpl_context *ctx)
 {
     json_auto_t *runs = cor_copy(ctx->finished);
     cor_each_member (ns, children, ctx->children) {
         cor_each (child, children) {
-            if (holds_job(child)) {
+            if (may_have_run(ctx, child)) {
                 add_run(runs, ctx, child);
                 break; /* Only the oldest is the main one. */
             }

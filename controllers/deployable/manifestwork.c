@@ -167,6 +167,13 @@ const json_t *dpl_manifest_condition(const json_t *work, const json_t *manifest,
     return cor_find(cor_get(dpl_manifest_status(work, manifest), "conditions"), "type", type);
 }
 
+bool dpl_is_refused_as_foreign(const json_t *work)
+{
+    const json_t *applied = dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
+    return cor_is(applied, "False", "status") &&
+           strstr(cor_get_str_or(applied, "", "message"), AGENT_FOREIGN_MESSAGE);
+}
+
 /*
  * The field manager for a bare Namespace. Under the agent's usual manager, applying it would remove
  * the labels that another work has put on that Namespace.
@@ -243,6 +250,9 @@ static enum strategy strategy_for(const struct cor_view *view, const json_t *wor
         return STRATEGY_APPLY;
 
     enum strategy strategy = strategy_of(view, work, sent);
+    if (dpl_is_refused_as_foreign(work) && !is_adopted && strategy <= STRATEGY_APPLY)
+        return STRATEGY_APPLY;
+
     switch (strategy) {
     case STRATEGY_UNSET: /* If an agent has seen such a work, it has overwritten the object. */
         return is_adopted || cor_condition_of(work, "Applied") ? forced(work, payload)
@@ -309,8 +319,12 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
         orphan(view, work, sent); /* It is the cluster's own, and not ours to delete. */
 
     enum strategy strategy = strategy_for(view, work, manifest, is_adopted);
-    if (sent && !hyb_same_identity(sent, manifest))
+    if (sent && !hyb_same_identity(sent, manifest)) {
         remove_manifests(view, work);
+        cor_set_annotation(work, AGENT_ADOPT, NULL);
+    }
+    if (is_adopted)
+        cor_set_annotation(work, AGENT_ADOPT, "true");
     set_payload(work, manifest);
 
     json_t *config = config_edit(view, work, manifest);

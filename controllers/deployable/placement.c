@@ -179,15 +179,20 @@ static bool is_listed(const json_t *keys, const json_t *candidate)
 }
 
 /*
- * A move leaves claims behind, and they must not draw the hdpl back. So a claim shows that a
- * candidate is in use only if the hdpl has lost its status, as after a restore.
+ * A move leaves claims behind, and an agent can forge wrappers. Neither must draw the hdpl there.
+ * So they show that a candidate is in use only if the hdpl has lost its status, as after a restore.
  */
 static bool has_child_at(const struct search *search, const json_t *candidate)
 {
+    const char *ns = namespace_of(candidate);
     bool is_local = is_deployer(candidate) && hyb_deployer_is_local(candidate);
     bool has_status = cor_len(cor_get(search->hdpl, "status", HYB_TARGETS)) > 0;
-    cor_each (child, cor_get(search->children, namespace_of(candidate))) {
-        bool is_claim = cor_is_kind(dpl_object_of(child), &kind_persistent_volume_claim);
+    if (!is_local &&
+        (has_status || !dpl_was_sent_to(search->view, search->hdpl, search->children, ns)))
+        return false;
+
+    cor_each (child, cor_get(search->children, ns)) {
+        bool is_claim = cor_is_kind(child, &kind_persistent_volume_claim);
         if (is_local == !hyb_wrapper_kind_of(child) && !(is_claim && has_status))
             return true;
     }

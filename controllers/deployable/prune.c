@@ -120,6 +120,15 @@ enum {
     STATUS_STORED_MS = 1000
 };
 
+/*
+ * Whether the condition of that `type` may name `child`. A forged wrapper must not raise it. But
+ * once it is raised, it may be all that still shows where the hdpl used to be.
+ */
+static bool may_name(const struct dpl_context *ctx, const char *type, const json_t *child)
+{
+    return cor_condition_of(ctx->hdpl, type) || dpl_is_credible(ctx, child);
+}
+
 /* Claims. */
 
 /* A claim in a cluster may have been bound since its agent last spoke, so each counts as bound. */
@@ -158,8 +167,8 @@ static char *subject_new(const json_t *child, enum hyb_storage storage)
     const json_t *object = dpl_object_of(child);
     cor_auto_free char *place = dpl_place_new(child);
     if (storage == HYB_IS_CLAIM)
-        return cor_format("claim '%s' in %s", cor_name(object), place);
-    return cor_format("the claims %sof %s '%s' in %s",
+        return cor_format("claim '%.253s' in %s", cor_name(object), place);
+    return cor_format("the claims %sof %s '%.253s' in %s",
                       storage == HYB_TAKES_CLAIMS ? "and the pods " : "", cor_kind_name(object),
                       cor_name(object), place);
 }
@@ -209,6 +218,11 @@ static void leave_claims_behind(struct dpl_context *ctx, const json_t *unwanted)
             hyb_wrapper_kind_of(child) ? storage_in_cluster(child) : storage_on_hub(ctx, child);
         if (storage == HYB_NO_CLAIMS)
             continue;
+        if (!may_name(ctx, HYB_CLAIM_LEFT_BEHIND, child)) {
+            if (storage != HYB_LEAVES_CLAIMS)
+                dpl_want(ctx, child);
+            continue;
+        }
         keep(ctx, child, storage);
         cor_auto_free char *subject = subject_new(child, storage);
         shortlist_add(&left, subject, NULL);
@@ -247,16 +261,19 @@ static json_t *unwanted_new(const struct dpl_context *ctx)
     return unwanted;
 }
 
-/* `until` finishes the sentence. */
-static char *hold_message_new(const json_t *unwanted, const char *until)
+/* `until` finishes the sentence. NULL if there is no place to name. */
+static char *hold_message_new(const struct dpl_context *ctx, const json_t *unwanted,
+                              const char *until)
 {
     auto_shortlist places = {0};
     json_auto_t *seen = cor_object_new();
     cor_each (child, unwanted) {
         cor_auto_free char *place = dpl_place_new(child);
-        if (meta_add_key(seen, place))
+        if (meta_add_key(seen, place) && may_name(ctx, HYB_MOVING, child))
             shortlist_add(&places, place, NULL);
     }
+    if (places.count == 0)
+        return NULL;
 
     struct cor_buf message = {0};
     cor_buf_add_str(&message, "the old copy stays in ");
@@ -288,10 +305,11 @@ static bool hold_if_early(const struct dpl_context *ctx, const struct dpl_target
         return false;
 
     cor_auto_free char *message =
-        hold_message_new(unwanted, is_healthy ? err.message : "the new one is healthy");
-    cor_plan_hold(ctx->plan, "%s", message);
+        hold_message_new(ctx, unwanted, is_healthy ? err.message : "the new one is healthy");
     dpl_status_condition(ctx, HYB_MOVING, message);
-    if (is_healthy)
+    if (message)
+        cor_plan_hold(ctx->plan, "%s", message);
+    if (message && is_healthy)
         dpl_status_waiting_for_siblings(ctx, message);
     return true;
 }

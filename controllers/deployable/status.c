@@ -5,6 +5,10 @@
 
 #define UNAPPLIED "the cluster's agent has not applied this version"
 
+enum {
+    RESOURCE_STATUS_LIMIT = 4000 /* bytes: too few, also, to nest deeper than we can parse */
+};
+
 void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason)
 {
     if (health.state <= instance->health.state)
@@ -177,14 +181,25 @@ static void describe(json_t *entry, const struct dpl_context *ctx,
         set_phase(entry, HYB_PROPAGATED, HYB_PROGRESSING, health->cause);
 }
 
+/* An agent could make this so large that the hdpl's status can no longer be written. */
+static void copy_resource_status(json_t *entry, const json_t *wrapper)
+{
+    const json_t *status = cor_get_object(wrapper, "status", "resourceStatus");
+    if (!status)
+        return;
+    cor_auto_buf text = {0};
+    cor_json_write(&text, status);
+    if (text.len <= RESOURCE_STATUS_LIMIT)
+        cor_set(entry, status, "resourceStatus");
+}
+
 void dpl_status_entry(struct dpl_context *ctx, const struct dpl_instance *instance)
 {
     const struct dpl_target *target = instance->target;
     json_t *entry = entry_edit(ctx, target);
     describe(entry, ctx, instance);
     if (cor_is_kind(instance->child, &kind_ocm_deployable))
-        cor_set(entry, cor_get_object(instance->child, "status", "resourceStatus"),
-                "resourceStatus");
+        copy_resource_status(entry, instance->child);
 
     bool is_healthy = cor_is(entry, HYB_DEPLOYED, "phase");
     if (!is_healthy)

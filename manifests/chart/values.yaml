@@ -1,11 +1,13 @@
-# Each controller that runs gets its own role. The last three, which are for a hub, can read
-# Secrets: leave them out unless you use hybrid applications.
+# Each controller that runs gets its own role. A hub needs application, assembler, deployable and
+# managedcluster. The first three can read Secrets: leave them out unless you use hybrid
+# applications.
 controllers:
 - yurtappset
 - appservice
 - application
 - assembler
 - deployable
+- managedcluster
 - volumes
 
 # The share of the fleet that this release looks after. Releases must not overlap.

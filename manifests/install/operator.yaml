@@ -74,7 +74,7 @@ spec:
         imagePullPolicy: IfNotPresent
         args:
         - run
-        - --controllers=yurtappset,appservice,application,assembler,deployable,volumes
+        - --controllers=yurtappset,appservice,application,assembler,deployable,managedcluster,volumes
         - --leader-elect
         - --leader-elect-on-loss=standby
         - --leader-election-id=coracle

@@ -34,7 +34,7 @@ import yaml
 from harness import kinds, rbac, webhook
 from harness.cluster import Cluster
 from harness.daemon import Daemon, coracle, output_of
-from harness.hybrid import HYBRID_CRDS, MANIFEST_WORK
+from harness.hybrid import DISCOVERY, HYBRID_CRDS, MANIFEST_WORK
 from harness.monitor import MONITOR_FLAGS, Monitor, get
 from harness.paths import CRDS, INSTALL, ROOT
 from harness.wait import eventually
@@ -51,6 +51,7 @@ ENVIRONMENT = {"BUILD_IMAGE_REPOSTORY_DOMAIN": "registry.example"}
 
 # These cannot share a server and a daemon with the rest. Each has its own environment.
 OFFLINE_ONLY = {
+    "hybrid-agent": {},
     "hybrid-moving": {},
     "hybrid-older-kinds": {},
     "mesh-images": {
@@ -354,14 +355,35 @@ def without_accidents(objects):
     return plain
 
 
+ASKED = "coracle.dev/asked-clusters"
+
+
+def is_stub(obj):
+    annotations = obj["metadata"].get("annotations", {})
+    return "hybridtemplates" in obj.get("spec", {}) and annotations.get(DISCOVERY) == "enabled"
+
+
+def drop_new_annotation(objects, frozen, key, gains_it):
+    """Takes `key` off each object whose frozen form lacks it, and passes `gains_it`."""
+    gaining = {
+        identity_of(each)
+        for each in frozen
+        if key not in each["metadata"].get("annotations", {}) and gains_it(each)
+    }
+    for each in objects:
+        if identity_of(each) in gaining:
+            each["metadata"]["annotations"].pop(key, None)
+
+
 def before_migration(objects, frozen):
-    """Without all that a ManifestWork of 0.1 gains: nothing that could touch a pod is among it."""
+    """Without all that a stub or a ManifestWork of 0.1 gains, none of which could touch a pod."""
     bare = {
         identity_of(each): each["metadata"]["generation"]
         for each in frozen
         if each["kind"] == "ManifestWork" and "manifestConfigs" not in each["spec"]
     }
     objects = copy.deepcopy(objects)
+    drop_new_annotation(objects, frozen, ASKED, is_stub)
     for work in objects:
         if identity_of(work) not in bare or "manifestConfigs" not in work["spec"]:
             continue
@@ -392,6 +414,13 @@ def is_hybrid_status(line):
 @pytest.mark.parametrize("name", CLUSTERS)
 def test_the_same_input_is_stored_with_the_same_names_and_hashes(name):
     actual = before_migration(converged(name), dump_of(name))
+    # A work gets this as its object is adopted, and not in an upgrade.
+    drop_new_annotation(
+        actual,
+        dump_of(name),
+        "coracle.dev/adopt",
+        lambda each: each["metadata"]["name"] == "answer",
+    )
 
     require_same(without_accidents(dump_of(name)), without_accidents(actual))
 
@@ -533,6 +562,10 @@ HYBRID_KINDS = {"Application", "ApplicationAssembler", "Deployable"}
 MIGRATED = ["spec.deleteOption", "spec.manifestConfigs", "spec.workload.manifests"]
 
 
+def stubs_of(cluster):
+    return [each["metadata"]["name"] for each in dump_of(cluster) if is_stub(each)]
+
+
 def test_an_upgrade_on_a_real_server_plans_only_health_and_wrappers(restored):
     printed = json.loads(plan(restored, "-ojson").stdout)
 
@@ -542,6 +575,9 @@ def test_an_upgrade_on_a_real_server_plans_only_health_and_wrappers(restored):
         if write["kind"] == "ManifestWork":
             assert write["verb"] == "update"
             assert paths == MIGRATED
+        elif write["verb"] == "update":
+            assert write["name"] in stubs_of("hybrid")
+            assert paths == [f'metadata.annotations["{ASKED}"]']
         else:
             assert write["verb"] == "status"
             is_conditions = all(path.startswith("status.conditions[") for path in paths)
@@ -559,7 +595,8 @@ def test_an_upgraded_daemon_writes_only_those_its_lease_and_certificate(restored
     hybrid = {f"{kind.lower()}s/status" for kind in HYBRID_KINDS} | {"manifestworks"}
     others = [each for each in writes if set(each.body.get("status", {})) != {"conditions"}]
     written = {(write.resource, write.name) for write in others if write.resource not in hybrid}
-    assert written == {("leases", "coracle"), ("secrets", "coracle-webhook-tls")}
+    stubs = {("deployables", name) for name in stubs_of("hybrid")}
+    assert written == {("leases", "coracle"), ("secrets", "coracle-webhook-tls")} | stubs
     assert plan(restored).returncode == 0
 
 

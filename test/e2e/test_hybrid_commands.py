@@ -153,10 +153,10 @@ def test_get_deployables_says_the_same_of_each_component():
 
 def test_get_clusters_tells_accepted_available_and_tainted_apart():
     assert rows(printed("get clusters", troubled_hub())) == [
-        ["NAME", "ACCEPTED", "AVAILABLE", "HEALTHY", "TAINTS"],
-        ["east", "yes", "yes", "2/2", "-"],
-        ["lab", "no", "unknown", "0/0", "-"],
-        ["west", "yes", "no", "0/1", "repairs"],
+        ["NAME", "ACCEPTED", "AVAILABLE", "HEALTHY", "TAINTS", "AGENT"],
+        ["east", "yes", "yes", "2/2", "-", "-"],
+        ["lab", "no", "unknown", "0/0", "-", "-"],
+        ["west", "yes", "no", "0/1", "repairs", "-"],
     ]
 
 
@@ -197,6 +197,7 @@ def test_the_json_records_keep_their_members():
         "name": "west",
         "namespace": "west",
         "kind": "ManagedCluster",
+        "agent": "",
         "accepted": True,
         "available": False,
         "message": "its lease has run out",
@@ -596,7 +597,7 @@ def test_clusters_count_the_deployables_of_every_namespace(hub):
     result = ask_as_admin(hub, "get clusters")
 
     assert (rows(result.stdout)[1:], result.stderr) == (
-        [["east", "yes", "unknown", "1/2", "-"]],
+        [["east", "yes", "unknown", "1/2", "-", "-"]],
         "",
     )
 

@@ -25,6 +25,26 @@ json_t *hyb_component_kinds_new(const json_t *app)
     return kinds;
 }
 
+bool hyb_asks_for_all_namespaces(const json_t *app)
+{
+    return cor_str_equal(cor_annotation(app, HYB_DISCOVERY_CLUSTER_SCOPED), "true");
+}
+
+bool hyb_spans_namespaces(const struct cor_view *view, const json_t *app)
+{
+    return hyb_asks_for_all_namespaces(app) && hyb_is_trusted(view, cor_namespace(app));
+}
+
+bool hyb_searches_for(const struct cor_view *view, const json_t *app, const json_t *payload)
+{
+    json_auto_t *kinds = hyb_component_kinds_new(app);
+    cor_auto_free char *group = hyb_group_new(payload);
+    return meta_get_nonempty(payload, "apiVersion") &&
+           cor_has(kinds, cor_kind_name(payload), group) &&
+           (cor_str_equal(cor_namespace(payload), cor_namespace(app)) ||
+            hyb_spans_namespaces(view, app));
+}
+
 bool hyb_holds_hdpls(const json_t *app)
 {
     json_auto_t *kinds = hyb_component_kinds_new(app);

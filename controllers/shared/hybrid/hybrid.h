@@ -324,6 +324,13 @@ json_t *hyb_component_kinds_new(const json_t *app);
 /* Whether its selector is well formed, asks for something, and matches `object`. */
 bool hyb_selects(const json_t *app, const json_t *object);
 
+/* Whether it asks the agents to search every namespace, and whether it also has the right to. */
+bool hyb_asks_for_all_namespaces(const json_t *app);
+bool hyb_spans_namespaces(const struct cor_view *view, const json_t *app);
+
+/* Whether its search of a cluster is for objects of the kind and namespace of `payload`. */
+bool hyb_searches_for(const struct cor_view *view, const json_t *app, const json_t *payload);
+
 /* Whether hdpls are among its component kinds. */
 bool hyb_holds_hdpls(const json_t *app);
 

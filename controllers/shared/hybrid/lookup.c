@@ -108,7 +108,7 @@ bool hyb_cluster_is_accepted(const json_t *cluster)
 
 const json_t *hyb_cluster_availability(const json_t *cluster)
 {
-    return cor_condition_of(cluster, "ManagedClusterConditionAvailable")
+    return cor_condition_of(cluster, HYB_CLUSTER_AVAILABLE)
                ?: cor_condition_of(cluster, "OK"); /* of a registry Cluster */
 }
 

@@ -216,6 +216,21 @@ confined:
     - apiGroups: [policy]
       resources: [poddisruptionbudgets]
       verbs: [get, list, watch, create, patch, delete]
+  managedcluster:
+    cluster:
+    - apiGroups: ['']
+      resources: [events]
+      verbs: [create, patch]
+    - apiGroups: [cluster.open-cluster-management.io]
+      resources: [managedclusters]
+      verbs: [list, watch]
+    - apiGroups: [cluster.open-cluster-management.io]
+      resources: [managedclusters/status]
+      verbs: [patch]
+    - apiGroups: [coordination.k8s.io]
+      resources: [leases]
+      verbs: [list, watch]
+    namespace: []
   volumes:
     cluster:
     - apiGroups: ['']
@@ -503,6 +518,21 @@ trusting:
     - apiGroups: [core.hybridapp.io]
       resources: [deployables/status]
       verbs: [patch]
+  managedcluster:
+    cluster:
+    - apiGroups: ['']
+      resources: [events]
+      verbs: [create, patch]
+    - apiGroups: [cluster.open-cluster-management.io]
+      resources: [managedclusters]
+      verbs: [list, watch]
+    - apiGroups: [cluster.open-cluster-management.io]
+      resources: [managedclusters/status]
+      verbs: [patch]
+    - apiGroups: [coordination.k8s.io]
+      resources: [leases]
+      verbs: [list, watch]
+    namespace: []
   volumes:
     cluster:
     - apiGroups: ['']

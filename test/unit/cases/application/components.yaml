@@ -130,3 +130,11 @@ steps:
       PARTS: [{group: "", kind: Service, name: db, link: /db, status: Ready}]
 - edit: {Application cart: {spec.descriptor.version: "2"}}
   expect: {Application cart: {status.observedGeneration: 5}}
+---
+case: a report counts only from a cluster that the Application was sent to
+given: [{from: cart, TARGET: '{"name":"east"}'}, east, west, local]
+steps:
+- put: [{from: found, metadata.namespace: west}, {from: found, metadata.namespace: local-cluster}]
+  requests: 0
+- put: [found]
+  expect: {Application cart: {"PARTS[0].name": found, "PARTS[1]": null}}

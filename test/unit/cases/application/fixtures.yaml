@@ -37,6 +37,9 @@ objects:
     kind: ManagedCluster
     metadata: {name: east}
   west: {<<: *cluster, metadata: {name: west}}
+  joined: # by Coracle's agent
+    <<: *cluster
+    status: {conditions: [{type: coracle.dev/AgentConnected, status: "True"}]}
   local: {<<: *cluster, metadata: {name: local-cluster}}
 
   old-east: &registered

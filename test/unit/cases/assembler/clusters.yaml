@@ -170,3 +170,28 @@ steps:
   - update ManifestWork found
   - update Deployable oslo-service-press-feed
   expect: {ManifestWork found: {HOST: press/oslo-service-press-feed, ORIGINAL: null}}
+---
+case: a wrapper's deployer type must be a name, and supplies one template
+given: [app, empty, oslo, rule, {from: found, WANTS: "metal,kubernetes"}]
+steps:
+- put: [remote]
+  expect: {ApplicationAssembler blog: {status.reason: NotAdoptable, status.message: "*is no name"}}
+- refuse: {update ManifestWork found: 403}
+  edit: {ManifestWork found: {WANTS: metal}}
+  writes: [create Deployable oslo-*, refused update ManifestWork found]
+- refuse: {}
+  edit: {ManifestWork found: {WANTS: wood}}
+  writes: [update ManifestWork found, update Deployable oslo-*]
+  expect: {Deployable oslo-*: {TYPE: metal, "spec.hybridtemplates[1]": null}}
+---
+case: a report that has come to hold what the Application did not search for is refused
+given:
+- from: app
+  metadata.annotations[tools.hybridapp.io/hybrid-discovery-create-assembler]: completed
+  spec.componentKinds: [{group: "", kind: ConfigMap}]
+- empty
+- oslo
+- found
+steps:
+- put: [remote]
+  expect: {ApplicationAssembler blog: {status.reason: NotAdoptable, status.message: "*has not searched*"}}

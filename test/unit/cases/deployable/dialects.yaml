@@ -63,7 +63,7 @@ serve:
 given: [old-east, old-rule]
 steps:
 - put: [{from: ruled, DISCOVERY: enabled, TEMPLATE.data: null}]
-  writes: [create Deployable configmap-*]
+  writes: [update Deployable cart, create Deployable configmap-*]
   expect: {Deployable configmap-*: {DISCOVERY: enabled, spec.deleteOption: null}}
 - edit: {Deployable configmap-*: {DISCOVERY: completed, spec.template.data: {tea: "8"}}}
   writes: [update Deployable cart, update Deployable configmap-*]

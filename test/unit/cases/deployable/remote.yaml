@@ -102,8 +102,9 @@ case: a stub is read-only until the agent has filled it in
 given: [east, rule]
 steps:
 - put: [{from: ruled, DISCOVERY: enabled, TEMPLATE: {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}}]
-  writes: [create ManifestWork deployment-shop-web-*]
+  writes: [update Deployable cart, create ManifestWork deployment-shop-web-*]
   expect:
+    Deployable cart: {ASKED: east}
     ManifestWork *:
       DISCOVERY: enabled
       spec.deleteOption: {propagationPolicy: Orphan}
@@ -125,9 +126,11 @@ steps:
   expect:
     Deployable cart:
       DISCOVERY: null
+      ASKED: null
       TEMPLATE: {apiVersion: apps/v1, kind: Deployment, metadata: {namespace: shop, name: web}, spec: {replicas: 2}}
     ManifestWork *:
       DISCOVERY: null
+      ADOPT: "true"
       PAYLOAD.spec.replicas: 2
       spec.deleteOption.propagationPolicy: SelectivelyOrphan
       STRATEGY: {type: ServerSideApply, serverSideApply: {force: true}}
@@ -141,7 +144,7 @@ given:
 - {from: work, DISCOVERY: completed, PAYLOAD.data.tea: western, metadata.namespace: west, metadata.name: second}
 steps:
 - put: [{from: ruled, DISCOVERY: enabled, TEMPLATE.data: null}]
-  writes: [update Deployable cart, update ManifestWork parcel, update ManifestWork second]
+  writes: [update Deployable cart, update Deployable cart, update ManifestWork parcel, update ManifestWork second]
   expect:
     Deployable cart: {TEMPLATE.data.tea: eastern}
     ManifestWork second: {PAYLOAD.data.tea: eastern, DISCOVERY: null}
@@ -156,7 +159,7 @@ given:
 steps:
 - refuse: {update ManifestWork second: 403}
   put: [{from: ruled, DISCOVERY: enabled, TEMPLATE.data: null}]
-  writes: [update Deployable cart, update ManifestWork parcel, refused update ManifestWork second]
+  writes: [update Deployable cart, update Deployable cart, update ManifestWork parcel, refused update ManifestWork second]
 - refuse: {}
   advance: 60
   writes: [update ManifestWork second]
@@ -179,6 +182,7 @@ steps:
     Deployable cart: {TEMPLATE.data.tea: western}
     ManifestWork parcel: {PAYLOAD.data.tea: western, DISCOVERY: null}
 - edit: {Deployable cart: {DISCOVERY: enabled}}
+  writes: [update Deployable cart]
 - edit: {ManifestWork parcel: {DISCOVERY: completed, PAYLOAD.data.tea: anew}}
   writes: [update Deployable cart, update ManifestWork parcel, update ManifestWork second]
   expect: {Deployable cart: {TEMPLATE.data.tea: anew, DISCOVERY: null}}
@@ -188,6 +192,7 @@ settings: {--hybrid-trusted-namespaces: shop}
 given: [east, rule]
 steps:
 - put: [{from: ruled, DISCOVERY: enabled, TEMPLATE: {apiVersion: example.com/v1, kind: Widget}}]
+  writes: [update Deployable cart]
   expect: {Deployable cart: {EAST.reason: UnknownKind}}
 ---
 case: a null label is not sent, since the server would store it as empty and it would differ for ever

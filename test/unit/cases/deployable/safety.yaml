@@ -51,6 +51,7 @@ case: a tenant cannot ask an agent for a Secret
 given: [east, rule]
 steps:
 - put: [{from: ruled, DISCOVERY: enabled, TEMPLATE: {apiVersion: v1, kind: Secret}}]
+  writes: [update Deployable cart]
   events: [Warning SecretNotCaptured *]
 ---
 case: what an agent reports is checked before it becomes the template

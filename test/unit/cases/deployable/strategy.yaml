@@ -93,3 +93,31 @@ case: an object is not taken for the cluster's own because the hub was restored 
 given: [east, rule, ruled]
 steps:
 - agent: {ManifestWork *: {feedback: {created: "2025-01-01T00:00:00Z", applied: "2025-06-01T00:00:00Z"}}}
+---
+case: a quick repair by Coracle's agent is not taken for a merge into the cluster's own object
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {feedback: {created: "2026-01-01T00:00:00Z", applied: "2026-01-01T00:00:00Z"}}}
+- edit:
+    ManifestWork *:
+      APPLIED.message: Applied by Coracle's agent
+      status.resourceStatus.manifests[0].statusFeedback.values[name=applied].fieldValue.string: "2026-01-01T00:00:20Z"
+- edit: {ManifestWork *: {APPLIED.message: Apply manifest complete}}
+  writes: [update ManifestWork *]
+---
+case: an object that Coracle's agent has refused as the cluster's own is not forced
+given: [east, rule, {from: ruled, TEMPLATE.metadata.name: conflicts}]
+steps:
+- agent:
+    ManifestWork *:
+      error: ConfigMap 'conflicts' exists, and no work made it or adopts it
+      feedback: {templateHash: left-over, applied: "2026-01-01T00:00:00Z"}
+  expect: {Deployable cart: {EAST.reason: ApplyFailed}}
+---
+case: nor is it forced for a wrapper of release 0.1
+given: [east, rule, work]
+steps:
+- agent: {ManifestWork parcel: {error: "ConfigMap 'prices' exists, and no work made it or adopts it"}}
+- put: [ruled]
+  writes: [update ManifestWork parcel]
+  expect: {ManifestWork parcel: {STRATEGY: {type: ServerSideApply}, ADOPT: null}}

@@ -1,0 +1,77 @@
+#include "deployable/internal.h"
+
+#include <coracle/timestamp.h>
+
+static bool has_status_entry(const json_t *hdpl, const char *ns)
+{
+    cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
+        cor_auto_free char *text = cor_str_copy(key);
+        if (cor_str_equal(cor_key_split(text).ns, ns))
+            return true;
+    }
+    return false;
+}
+
+static bool is_assembled_from(const struct cor_view *view, const json_t *hdpl, const char *ns)
+{
+    cor_auto_free char *origin = cor_str_copy(cor_annotation(hdpl, HYB_ASSEMBLED_FROM) ?: "");
+    const char *cluster = cor_key_split(origin).ns;
+    return *cluster && cor_str_equal(cluster, cor_name(hyb_cluster_in(view, ns)));
+}
+
+/* `object` without the fields in which a payload may differ from its template. */
+static json_t *content_new(const json_t *object)
+{
+    json_t *content = cor_copy(cor_as_object(object)) ?: cor_object_new();
+    cor_unset(content, "metadata", "name");
+    cor_unset(content, "metadata", "namespace");
+    dpl_remove_ttl(content);
+    return content;
+}
+
+static bool is_younger(const json_t *wrapper, const json_t *hdpl)
+{
+    int64_t sent;
+    int64_t created;
+    return cor_timestamp_parse(cor_get_str(wrapper, "metadata", "creationTimestamp"), &sent) &&
+           cor_timestamp_parse(cor_get_str(hdpl, "metadata", "creationTimestamp"), &created) &&
+           sent > created;
+}
+
+/*
+ * A cluster that has the template can learn nothing from it. That is not so if the template is
+ * bare, or if dependencies would follow it. The wrapper must then also be younger than the hdpl, so
+ * that an agent cannot guess the template and lay the wrapper out beforehand.
+ */
+static bool proves_sending(const json_t *wrapper, const json_t *hdpl)
+{
+    json_auto_t *sent = content_new(hyb_payload_at(wrapper, 0));
+    bool has_dependencies = cor_len(cor_get(hdpl, "spec", "dependencies")) > 0;
+    if ((has_dependencies || hyb_is_bare(sent)) && !is_younger(wrapper, hdpl))
+        return false;
+
+    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        json_auto_t *template = content_new(cor_get(entry, "template"));
+        if (hyb_same_payload(sent, template))
+            return true;
+    }
+    return false;
+}
+
+bool dpl_was_sent_to(const struct cor_view *view, const json_t *hdpl, const json_t *children,
+                     const char *ns)
+{
+    if (has_status_entry(hdpl, ns) || dpl_has_asked(hdpl, ns) || is_assembled_from(view, hdpl, ns))
+        return true;
+    cor_each (child, cor_get(children, ns)) {
+        if (hyb_wrapper_kind_of(child) && proves_sending(child, hdpl))
+            return true;
+    }
+    return false;
+}
+
+bool dpl_is_credible(const struct dpl_context *ctx, const json_t *child)
+{
+    return !hyb_wrapper_kind_of(child) ||
+           dpl_was_sent_to(ctx->view, ctx->hdpl, ctx->children, cor_namespace(child));
+}
