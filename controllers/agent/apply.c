@@ -108,7 +108,7 @@ static bool may_be_our_orphan(const struct job *job, const json_t *live)
 static bool check_foreign(const struct job *job, const json_t *live, struct cor_error *err)
 {
     return job->manifest->strategy == AGENT_CREATE_ONLY || cor_is_converged(live, job->want) ||
-           cor_fail(err, COR_E_INVALID, "%s '%s' exists, and no work made it or adopts it",
+           cor_fail(err, COR_E_INVALID, "%s '%s' " AGENT_FOREIGN_MESSAGE,
                     cor_kind_name(live), cor_name(live));
 }
 
