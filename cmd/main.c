@@ -1,5 +1,6 @@
 #include "agent.h"
 #include "builder.h"
+#include "join/commands.h"
 #include "pods.h"
 
 #include <registry.h>
@@ -14,6 +15,8 @@ static const struct cor_program coracle = {
 static const struct cor_command *const commands[] = {
     &cor_command_run,
     &command_agent,
+    &command_join,
+    &command_unjoin,
     &cor_command_plan,
     &cor_command_render,
     &command_get,

@@ -272,7 +272,13 @@ const struct cor_flag cor_flag_manifest_output = {
 void cor_manifests_print(const struct cor_args *args, const json_t *objects,
                          json_t *(*shown_new)(const json_t *object))
 {
-    bool as_json = cor_str_equal(cor_args_value(args, &cor_flag_manifest_output), "json");
+    cor_manifests_print_as(cor_args_value(args, &cor_flag_manifest_output), objects, shown_new);
+}
+
+void cor_manifests_print_as(const char *format, const json_t *objects,
+                            json_t *(*shown_new)(const json_t *object))
+{
+    bool as_json = cor_str_equal(format, "json");
     cor_auto_buf text = {0};
     if (as_json)
         fputs("{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[\n", stdout);

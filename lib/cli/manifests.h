@@ -46,4 +46,8 @@ extern const struct cor_flag cor_flag_manifest_output;
 void cor_manifests_print(const struct cor_args *args, const json_t *objects,
                          json_t *(*shown_new)(const json_t *object));
 
+/* The same, in the `format` "yaml" or "json". */
+void cor_manifests_print_as(const char *format, const json_t *objects,
+                            json_t *(*shown_new)(const json_t *object));
+
 #endif

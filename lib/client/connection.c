@@ -599,6 +599,11 @@ struct cor_transport *cor_connection_transport(struct cor_connection *connection
     return &connection->transport;
 }
 
+const struct cor_kubeconfig *cor_connection_kubeconfig(const struct cor_connection *connection)
+{
+    return connection->config;
+}
+
 const char *cor_connection_server(const struct cor_connection *connection)
 {
     return connection->endpoint.url;

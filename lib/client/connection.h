@@ -25,6 +25,9 @@ void cor_connection_trust_quiet(struct cor_connection *connection);
 
 struct cor_transport *cor_connection_transport(struct cor_connection *connection);
 
+/* What it was made from. */
+const struct cor_kubeconfig *cor_connection_kubeconfig(const struct cor_connection *connection);
+
 /* The server's URL, without any credential. */
 const char *cor_connection_server(const struct cor_connection *connection);
 

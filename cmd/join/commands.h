@@ -1,0 +1,13 @@
+/* The commands with which a hub's administrator adds and removes a managed cluster. */
+#ifndef CMD_JOIN_COMMANDS_H
+#define CMD_JOIN_COMMANDS_H
+
+#include "cli/command.h"
+
+extern const struct cor_command command_join;
+extern const struct cor_command command_unjoin;
+
+/* The one operand of either command. NULL, which is a usage error, unless it is a valid name. */
+const char *cluster_operand(const struct cor_args *args, struct cor_error *err);
+
+#endif

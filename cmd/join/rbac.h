@@ -1,0 +1,29 @@
+/* Roles and bindings, from tables of rules. */
+#ifndef CMD_JOIN_RBAC_H
+#define CMD_JOIN_RBAC_H
+
+#include <coracle/object.h>
+
+extern const struct cor_kind kind_role;
+extern const struct cor_kind kind_role_binding;
+extern const struct cor_kind kind_cluster_role;
+extern const struct cor_kind kind_cluster_role_binding;
+
+struct rbac_rule {
+    const char *group;
+    const char *resource;
+    const char *const *verbs;
+    const char *name; /* of the one object that it is for; or ANY_NAME */
+};
+
+#define ANY_NAME NULL
+
+#define RBAC_RULES(...) ((const struct rbac_rule[]){__VA_ARGS__, {0}})
+
+/* A Role, or a ClusterRole if `key` has no namespace. For `rules`, see RBAC_RULES(). */
+json_t *rbac_role_new(struct cor_key key, const struct rbac_rule *rules);
+
+/* The binding, named as `role` is, that gives it to a ServiceAccount. */
+json_t *rbac_binding_new(const json_t *role, struct cor_key account);
+
+#endif
