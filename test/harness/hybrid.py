@@ -14,6 +14,7 @@ from harness.kinds import Kind, Object
 from harness.paths import CRDS, ROOT
 from harness.wait import eventually_equal
 
+HUB_CRDS = CRDS / "hub"
 HYBRID_CRDS = CRDS / "hybrid"
 
 CREATE_ASSEMBLER = "tools.hybridapp.io/hybrid-discovery-create-assembler"
@@ -34,6 +35,7 @@ class Dialect:
 
     @property
     def stand_ins(self) -> Path:
+        """The CRDs of other projects' kinds, by a path that users' scripts may have."""
         return ROOT / "manifests/stand-ins" / self.name
 
     def new_cluster(self, name: str) -> Object:
@@ -58,7 +60,7 @@ DEPLOYABLE = Dialect("deployable", kinds.REGISTRY_CLUSTER, kinds.OCM_RULE, kinds
 
 
 def install_dialect(cluster: Cluster, dialect: Dialect) -> None:
-    """Installs our hybrid CRDs, and stand-ins for the kinds of other projects."""
+    """Installs our hybrid CRDs, and those for the kinds of other projects."""
     cluster.install_crds(HYBRID_CRDS)
     cluster.install_crds(dialect.stand_ins)
     if dialect.rule != kinds.HYBRID_RULE:

@@ -1,4 +1,4 @@
-# Two managed clusters, for a hub with the stand-in CRDs. A real hub registers its own.
+# Two managed clusters, to try things with. `coracle join` adds real ones.
 apiVersion: v1
 kind: Namespace
 metadata:
