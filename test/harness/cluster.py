@@ -127,12 +127,12 @@ class Cluster:
             "the CRDs to be established",
         )
 
-    def start_workload_controllers(self) -> None:
+    def start_workload_controllers(self, *flags: str) -> None:
         """Adds kube-controller-manager and a stand-in kubelet, so that workloads become ready.
 
         Install CRDs first: the garbage collector takes up to 30 s to notice a later one.
         """
-        self._start_controller_manager()
+        self._start_controller_manager(*flags)
         self.kubelet = self._cleanup.enter_context(Kubelet(self.api))
 
     def stop_apiserver(self) -> None:

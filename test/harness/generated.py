@@ -12,7 +12,7 @@ from harness import rbac
 from harness.daemon import output_of
 from harness.helm import HELM, helm
 from harness.kinds import Object
-from harness.paths import CHART, CRDS, INSTALL, ROOT, VOLUME_USAGE, WEBHOOK
+from harness.paths import AGENT_CHART, CHART, CRDS, INSTALL, ROOT, VOLUME_USAGE, WEBHOOK
 
 
 def _headed(source: str, text: str) -> str:
@@ -105,9 +105,9 @@ def _chart_rules() -> str:
     return _headed("`coracle rbac`", yaml.safe_dump(table, default_flow_style=None, width=98))
 
 
-def _chart_metadata() -> str:
+def _chart_metadata(chart: Path) -> str:
     version = output_of("version").split()[-1]
-    text = (CHART / "Chart.yaml").read_text()
+    text = (chart / "Chart.yaml").read_text()
     return re.sub(r"^(version|appVersion): .*", rf"\1: {version}", text, flags=re.MULTILINE)
 
 
@@ -131,7 +131,7 @@ NEED_HELM: dict[Path, Callable[[], str]] = {
 # What each file should hold. One may depend on those before it.
 FILES: dict[Path, Callable[[], str]] = {
     **{CHART / "crds" / name: partial(_chart_crd, name) for name in _CRD_NAMES},
-    CHART / "Chart.yaml": _chart_metadata,
+    **{chart / "Chart.yaml": partial(_chart_metadata, chart) for chart in (CHART, AGENT_CHART)},
     CHART / "files/rules.yaml": _chart_rules,
     INSTALL / "rbac.yaml": _install_rbac,
     VOLUME_USAGE / "rbac.yaml": partial(_component_rbac, "--volume-usage"),

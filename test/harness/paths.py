@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+AGENT_CHART = ROOT / "manifests/agent-chart"
 CHART = ROOT / "manifests/chart"
 CRDS = ROOT / "manifests/crds"
 EXAMPLES = ROOT / "manifests/examples"

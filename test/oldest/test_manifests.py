@@ -11,7 +11,7 @@ from harness import kinds
 from harness.cluster import Cluster
 from harness.helm import HELM, helm
 from harness.install import assert_restricted, kustomized, wait_until_available
-from harness.paths import CHART, CRDS, EXAMPLES, INSTALL, ROOT
+from harness.paths import AGENT_CHART, CHART, CRDS, EXAMPLES, INSTALL, ROOT
 from harness.process import free_port
 from harness.webhook import aim_configuration
 
@@ -132,3 +132,11 @@ def test_the_charts_webhook(cluster):
     objects = documents(helm("template", "coracle", CHART, "-n", NAMESPACE, values))
 
     apply(cluster, [kinds.NAMESPACE.new("", NAMESPACE), *on_loopback(objects)])
+
+
+@needs_helm
+def test_the_agents_chart(cluster):
+    values = "--set=clusterName=east,hub.kubeconfig=any,namespaces={default}"
+    text = helm("template", "coracle-agent", AGENT_CHART, "-n", NAMESPACE, values, "--include-crds")
+
+    apply(cluster, [kinds.NAMESPACE.new("", NAMESPACE), *documents(text)])

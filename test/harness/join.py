@@ -1,0 +1,82 @@
+"""`coracle join` and `unjoin` against a real hub, and the credentials that they deal in."""
+
+import base64
+import secrets
+import subprocess
+from pathlib import Path
+
+import yaml
+
+from harness import kinds
+from harness.api import Api
+from harness.cluster import Cluster
+from harness.daemon import coracle
+from harness.kinds import Kind, Object
+
+AGENT_NAMESPACE = "coracle-agent"
+AGENT_LEASE = "managed-cluster-lease"
+
+LEASE = Kind("coordination.k8s.io/v1", "Lease", "leases")
+
+
+def start_hub_controllers(hub: Cluster) -> None:
+    """As `start_workload_controllers`, and with the controller that issues tokens."""
+    hub.start_workload_controllers(
+        f"--root-ca-file={hub.authority.certificate}",
+        f"--service-account-private-key-file={hub.serving.key}",
+    )
+
+
+def as_admin(hub: Cluster, *args: str) -> subprocess.CompletedProcess[str]:
+    return coracle(*args, f"--kubeconfig={hub.kubeconfig}")
+
+
+def join(hub: Cluster, name: str, *flags: str) -> str:
+    """What it prints. It must succeed."""
+    result = as_admin(hub, "join", name, *flags)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def unjoin(hub: Cluster, name: str) -> str:
+    """What it prints. It must succeed."""
+    result = as_admin(hub, "unjoin", name)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def documents(text: str) -> list[Object]:
+    return [each for each in yaml.safe_load_all(text) if each]
+
+
+def only(objects: list[Object], kind: str) -> Object:
+    (found,) = (each for each in objects if each["kind"] == kind)
+    return found
+
+
+def kubeconfig_in(manifests: str) -> str:
+    return base64.b64decode(only(documents(manifests), "Secret")["data"]["kubeconfig"]).decode()
+
+
+def token_in(kubeconfig: str) -> str:
+    return str(yaml.safe_load(kubeconfig)["users"][0]["user"]["token"])
+
+
+def api_with(hub: Cluster, kubeconfig: str) -> Api:
+    return Api(hub.port, hub.authority.certificate, token_in(kubeconfig))
+
+
+def pod_arguments(site: Cluster, manifests: str) -> list[str]:
+    """The flags that run the agent of the applied `manifests` as a process, with its pod's rights.
+
+    Files take the place of the pod's mounts, and it opens no port.
+    """
+    account = kinds.SERVICE_ACCOUNT.path(AGENT_NAMESPACE, "coracle-agent/token")
+    token = site.api.request("POST", account, {"spec": {}})["status"]["token"]
+    hub_kubeconfig: Path = site.folder / f"hub-{secrets.token_hex(3)}"
+    hub_kubeconfig.write_text(kubeconfig_in(manifests))
+
+    pod = only(documents(manifests), "Deployment")["spec"]["template"]["spec"]
+    flags = [each for each in pod["containers"][0]["args"][1:] if "-bind-address=" not in each]
+    files = [f"--hub-kubeconfig={hub_kubeconfig}", f"--kubeconfig={site.write_kubeconfig(token)}"]
+    return flags + files
