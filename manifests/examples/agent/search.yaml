@@ -1,0 +1,14 @@
+# For the hub. It has each cluster's agent report the objects of ledger.yaml.
+apiVersion: app.k8s.io/v1beta1
+kind: Application
+metadata:
+  name: ledger
+  annotations:
+    core.hybridapp.io/hybrid-discovery: enabled
+spec:
+  selector:
+    matchLabels: {app: ledger}
+  componentKinds:
+  - {group: apps, kind: Deployment}
+  - {group: core, kind: Service}
+  - {group: core, kind: ConfigMap}
