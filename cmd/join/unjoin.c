@@ -171,8 +171,8 @@ static void print_what_is_left(const char *cluster)
            "\n"
            "In the cluster, the agent undoes changes to the workloads until you stop it:\n"
            "  kubectl delete namespace %s\n"
-           "Leave its AppliedManifestWorks and their CRD, which own the workloads. To remove\n"
-           "them too, follow docs/agent.md.\n",
+           "Its AppliedManifestWorks own the workloads, so do not simply delete them or their\n"
+           "CRD. Remove them as docs/agent.md says, before the cluster joins a hub again.\n",
            cluster, AGENT_NAMESPACE);
 }
 

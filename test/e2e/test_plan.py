@@ -244,6 +244,10 @@ def test_a_takeover_restarts_nothing(hub, start_daemon):
     assert [left.workloads()["north"]["spec"] for left in sets] == specs
 
 
+def test_agent_examples(step):
+    assert step(examples("agent"))["restarts"] == []
+
+
 def test_appservice_examples(step):
     objects = examples("appservice")
     hello, ledger, tickets = (
