@@ -253,12 +253,14 @@ def test_revoking_leaves_only_the_newest_token(hub, name):
 
 
 def test_a_token_that_was_deleted_by_hand_does_not_come_back(hub, name):
+    """Under the same name it would, on a hub that signs with RSA. This one has another key."""
     first = join(hub, name, "-o", "kubeconfig")
     (secret,) = hub.api.list(kinds.SECRET, name)
     hub.api.delete(secret)
 
     join(hub, name)
 
+    assert hub.api.find(kinds.SECRET, name, secret["metadata"]["name"]) is None
     eventually_equal(lambda: reads_works(api_with(hub, first), name), 401)
 
 
