@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from harness import kinds
+from harness.agent import Agent
 from harness.api import Api
 from harness.cluster import Cluster
 from harness.daemon import coracle
@@ -66,17 +67,15 @@ def api_with(hub: Cluster, kubeconfig: str) -> Api:
     return Api(hub.port, hub.authority.certificate, token_in(kubeconfig))
 
 
-def pod_arguments(site: Cluster, manifests: str) -> list[str]:
-    """The flags that run the agent of the applied `manifests` as a process, with its pod's rights.
-
-    Files take the place of the pod's mounts, and it opens no port.
-    """
+def start_as_pod(site: Cluster, manifests: str, name: str, log_path: Path) -> Agent:
+    """The agent of the applied `manifests` as a process, with its pod's flags and rights."""
     account = kinds.SERVICE_ACCOUNT.path(AGENT_NAMESPACE, "coracle-agent/token")
     token = site.api.request("POST", account, {"spec": {}})["status"]["token"]
-    hub_kubeconfig: Path = site.folder / f"hub-{secrets.token_hex(3)}"
+    hub_kubeconfig = site.folder / f"hub-{secrets.token_hex(3)}"
     hub_kubeconfig.write_text(kubeconfig_in(manifests))
 
     pod = only(documents(manifests), "Deployment")["spec"]["template"]["spec"]
-    flags = [each for each in pod["containers"][0]["args"][1:] if "-bind-address=" not in each]
-    files = [f"--hub-kubeconfig={hub_kubeconfig}", f"--kubeconfig={site.write_kubeconfig(token)}"]
-    return flags + files
+    replaced = ("--hub-kubeconfig=", "--log-format=", "-bind-address=")
+    arguments = pod["containers"][0]["args"][1:]
+    flags = [each for each in arguments if not any(part in each for part in replaced)]
+    return Agent(name, hub_kubeconfig, site.write_kubeconfig(token), log_path, *flags)

@@ -1,0 +1,222 @@
+"""docs/agent.md from start to end, with real control planes and nothing but Coracle.
+
+The hub's daemon has its shipped roles, and each agent only the rights that `join` gives it.
+"""
+
+import json
+from contextlib import ExitStack
+
+import pytest
+
+from harness import kinds, rbac
+from harness.cluster import Cluster
+from harness.daemon import Daemon
+from harness.hybrid import HUB_CRDS, MANIFEST_WORK, new_deployable, wait_until_deployed
+from harness.join import (
+    AGENT_NAMESPACE,
+    as_admin,
+    documents,
+    join,
+    start_as_pod,
+    start_hub_controllers,
+    unjoin,
+)
+from harness.kinds import Kind, condition
+from harness.paths import EXAMPLES
+from harness.wait import eventually, eventually_equal
+
+pytestmark = pytest.mark.slow
+
+BOOKS = "books"
+PLATFORM = "platform"
+AGENT_USER = f"system:serviceaccount:{AGENT_NAMESPACE}:coracle-agent"
+
+LEDGER = (kinds.CONFIG_MAP, kinds.SERVICE, kinds.DEPLOYMENT)
+TILL = Kind("example.com/v1", "Till", "tills")
+
+
+class Story:
+    def __init__(self, cleanup, folder):
+        self._cleanup, self._folder = cleanup, folder
+        self.agents = {}
+        self.hub = cleanup.enter_context(rbac.confined_cluster())
+        self.hub.install_crds(HUB_CRDS)
+        start_hub_controllers(self.hub)
+        trust = f"--hybrid-trusted-namespaces={PLATFORM}"
+        rbac.grant(self.hub, rbac.DAEMON_USER, trust)
+        daemon = Daemon(self.hub.daemon_kubeconfig, folder / "hub.log", trust)
+        self.daemon = cleanup.enter_context(daemon)
+        self.daemons = [daemon]
+
+    def new_site(self):
+        site = self._cleanup.enter_context(Cluster())
+        site.start_workload_controllers()
+        return site
+
+    def join(self, site, name, *flags):
+        """Returns what `join` printed, once the hub shows the cluster as available."""
+        manifests = join(self.hub, name, *flags)
+        site.kubectl("apply", "-f", "-", stdin=manifests)
+        rbac.wait_for_effect(site, AGENT_USER, documents(manifests))
+        agent = start_as_pod(site, manifests, name, self._folder / f"{name}.log")
+        self.daemons.append(agent)
+        self.agents[name] = self._cleanup.enter_context(agent)
+        eventually(lambda: self.get("clusters", name)[0]["available"], f"{name} to be available")
+        return manifests
+
+    def get(self, *args):
+        return json.loads(as_admin(self.hub, "get", *args, "-o", "json").stdout)["items"]
+
+    def in_books(self, *args):
+        return self.hub.kubectl("-n", BOOKS, *args)
+
+    def wait_until_at(self, target):
+        def three():
+            found = self.hub.api.list(kinds.HYBRID_DEPLOYABLE, BOOKS)
+            return len(found) == 3 and found
+
+        wait_until_deployed(self.hub.api, eventually(three, "three Deployables"), target)
+        eventually_equal(lambda: self.get("app", "ledger", "-n", BOOKS)[0]["health"], "Healthy")
+
+
+@pytest.fixture
+def story(request, tmp_path):
+    with ExitStack() as cleanup:
+        running = Story(cleanup, tmp_path)
+        request.node.daemons = running.daemons
+        yield running
+        assert rbac.denials(running.daemon.output()) == []
+
+
+def ledger_in(cluster):
+    """What the user wrote of each object that is there, with the server's defaults."""
+    found = [each for kind in LEDGER if (each := cluster.api.find(kind, BOOKS, "ledger"))]
+    for each in found:
+        for assigned in ("clusterIP", "clusterIPs"):
+            each.get("spec", {}).pop(assigned, None)
+    return [
+        (each["metadata"]["labels"]["app"], each.get("spec"), each.get("data")) for each in found
+    ]
+
+
+def pods_in(cluster, namespace=BOOKS):
+    pods = cluster.api.list(kinds.POD, namespace)
+    return {each["metadata"]["uid"] for each in pods if "deletionTimestamp" not in each["metadata"]}
+
+
+def till_crd():
+    schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
+    spec = {
+        "group": "example.com",
+        "scope": "Namespaced",
+        "names": {"kind": TILL.name, "plural": TILL.plural},
+        "versions": [version],
+    }
+    return kinds.CRD.new("", "tills.example.com", spec=spec)
+
+
+def deliver_a_crd_and_its_object(story, east):
+    api = story.hub.api
+    api.create(kinds.NAMESPACE.new("", PLATFORM))
+    api.create(MANIFEST_WORK.new_rule(PLATFORM, "east", ["east"]))
+    placement = {"placementRef": {"name": "east"}}
+    till = TILL.new(PLATFORM, "front", spec={"float": 50})
+    web = documents((EXAMPLES / "agent/ledger.yaml").read_text())[-1]
+    web["metadata"] = {"name": "web"}
+    web["spec"]["template"]["spec"] = {"containers": [{"name": "web", "image": "httpd:2.4"}]}
+
+    # The object comes before its CRD, so the agent has to try it again.
+    templates = {"till": till, "crd": till_crd(), "web": web}
+    deployables = [
+        api.create(new_deployable(PLATFORM, name, template, placement=placement))
+        for name, template in templates.items()
+    ]
+
+    wait_until_deployed(api, deployables, "east/east")
+    assert east.api.find(TILL, PLATFORM, "front")["spec"] == {"float": 50}
+    assert {each["health"] for each in story.get("hdpl", "-n", PLATFORM)} == {"Healthy"}
+    assert len(pods_in(east, PLATFORM)) == 2
+
+
+def discover_and_assemble(story, east):
+    east.kubectl("create", "namespace", BOOKS)
+    east.kubectl("-n", BOOKS, "apply", "-f", EXAMPLES / "agent/ledger.yaml")
+    east.kubectl("-n", BOOKS, "rollout", "status", "deployment/ledger")
+    content, pods = ledger_in(east), pods_in(east)
+
+    story.hub.kubectl("create", "namespace", BOOKS)
+    story.in_books("apply", "-f", EXAMPLES / "agent/search.yaml")
+    application = kinds.APPLICATION.new(BOOKS, "ledger")
+    eventually_equal(lambda: len(story.hub.api.refresh(application)["status"]["components"]), 3)
+
+    assemble = "tools.hybridapp.io/hybrid-discovery-create-assembler=true"
+    story.in_books("annotate", "application", "ledger", assemble)
+    story.wait_until_at("east/east")
+
+    assert (ledger_in(east), pods_in(east)) == (content, pods)
+    return content
+
+
+def move(story, rule, target, source):
+    story.in_books("annotate", "app", "ledger", f"coracle.dev/placement={rule}", "--overwrite")
+    story.wait_until_at(target)
+    eventually_equal(lambda: ledger_in(source), [])
+
+
+def leave(story, site, name, delivered):
+    """Stops the agent only after it has shown that it still repairs what it `delivered`."""
+    unjoin(story.hub, name)
+    eventually(lambda: not story.hub.api.find(kinds.NAMESPACE, "", name), "the namespace to go")
+    site.api.request("DELETE", delivered[0].path(*delivered[1:]))
+    eventually(lambda: site.api.find(*delivered), "the agent to create it again")
+    story.agents[name].stop()
+
+
+def remove_applied_works(site):
+    for each in site.kubectl("get", "appliedmanifestworks", "-o", "name").split():
+        site.kubectl("patch", each, "--type=merge", "-p", '{"metadata": {"finalizers": null}}')
+    site.kubectl("delete", "appliedmanifestworks", "--all", "--cascade=orphan")
+    site.kubectl("delete", "crd", "appliedmanifestworks.work.open-cluster-management.io")
+
+
+def test_from_two_empty_clusters_to_an_app_that_has_moved(story):
+    hub, east = story.hub, story.new_site()
+    east_manifests = story.join(east, "east")
+    deliver_a_crd_and_its_object(story, east)
+
+    content = discover_and_assemble(story, east)
+
+    story.in_books("apply", "-f", EXAMPLES / "agent/rules.yaml")
+    move(story, "hub", f"{BOOKS}/kubernetes", source=east)
+    assert ledger_in(hub) == content
+
+    west = story.new_site()
+    west.kubectl("create", "namespace", BOOKS)
+    story.join(west, "west", f"--namespace={BOOKS}")
+    move(story, "west", "west/west", source=hub)
+    assert ledger_in(west) == content
+    assert [name for name, agent in story.agents.items() if "forbidden" in agent.output()] == []
+
+    pods = pods_in(east, PLATFORM), pods_in(west)
+    leave(story, east, "east", (TILL, PLATFORM, "front"))
+    leave(story, west, "west", (kinds.CONFIG_MAP, BOOKS, "ledger"))
+    for each in hub.api.list(kinds.HYBRID_DEPLOYABLE):
+        eventually_equal(
+            lambda each=each: condition(hub.api.refresh(each), "Stalled")["reason"],
+            "PlacementUnresolved",
+        )
+    hub.kubectl("delete", "hdpl", "--all", "--all-namespaces")
+
+    east.kubectl("delete", "-f", "-", stdin=east_manifests)
+    west.kubectl("delete", "namespace", AGENT_NAMESPACE)
+    roles = "clusterrolebindings,clusterroles,rolebindings,roles"
+    west.kubectl("delete", roles, "-A", "-l", "app.kubernetes.io/name=coracle-agent")
+    remove_applied_works(west)
+
+    assert (pods_in(east, PLATFORM), pods_in(west)) == pods
+    assert east.api.find(TILL, PLATFORM, "front") and ledger_in(west) == content
+    owners = [
+        west.api.find(kind, BOOKS, "ledger")["metadata"].get("ownerReferences") for kind in LEDGER
+    ]
+    assert owners == [None] * 3
