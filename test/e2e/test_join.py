@@ -17,7 +17,6 @@ from harness.install import assert_restricted, wait_until_available
 from harness.join import (
     AGENT_LEASE,
     AGENT_NAMESPACE,
-    LEASE,
     api_with,
     as_admin,
     documents,
@@ -112,8 +111,8 @@ def register_as_ocm_does(hub, name):
     cluster["spec"]["leaseDurationSeconds"] = 30
     hub.api.create(cluster)
     hub.api.create(kinds.NAMESPACE.new("", name))
-    lease = LEASE.new(name, AGENT_LEASE, spec={"holderIdentity": AGENT_LEASE})
-    hub.api.request("POST", LEASE.path(name), lease)
+    lease = kinds.LEASE.new(name, AGENT_LEASE, spec={"holderIdentity": AGENT_LEASE})
+    hub.api.request("POST", kinds.LEASE.path(name), lease)
 
 
 def assert_fails(result, *mentions, status=1):
@@ -130,7 +129,9 @@ def test_join_registers_the_cluster(hub, name):
 
     assert (result.returncode, result.stderr) == (0, "")
     assert hub.api.find(kinds.MANAGED_CLUSTER, "", name)["spec"] == {"hubAcceptsClient": True}
-    assert hub.api.find(LEASE, name, AGENT_LEASE)["spec"] == {"holderIdentity": "coracle-agent"}
+    assert hub.api.find(kinds.LEASE, name, AGENT_LEASE)["spec"] == {
+        "holderIdentity": "coracle-agent"
+    }
     assert [name, "true"] == hub.kubectl("get", "mcl", name, "--no-headers").split()[:2]
 
 
@@ -154,7 +155,7 @@ def test_joining_again_repairs_the_rights(hub, name):
 def test_the_credential_does_what_the_agent_needs(hub, name, tmp_path):
     api = agent_of(hub, name)
     (tmp_path / "hub").write_text(join(hub, name, "-o", "kubeconfig"))
-    lease = LEASE.path(name, AGENT_LEASE)
+    lease = kinds.LEASE.path(name, AGENT_LEASE)
 
     work = api.create(new_work(name))
     api.patch(work, {"metadata": {"labels": {"a": "b"}}})
@@ -162,7 +163,7 @@ def test_the_credential_does_what_the_agent_needs(hub, name, tmp_path):
     assert "web" in Kubectl(tmp_path / "hub")("get", "manifestworks")
     api.delete(api.refresh(work))
 
-    assert api.list(LEASE, name, fieldSelector=f"metadata.name={AGENT_LEASE}")
+    assert api.list(kinds.LEASE, name, fieldSelector=f"metadata.name={AGENT_LEASE}")
     assert code_of(api, "PATCH", lease, {"spec": {"leaseDurationSeconds": 1}}) == 200
     assert api.list(kinds.MANAGED_CLUSTER, fieldSelector=f"metadata.name={name}")
     assert api.find(kinds.CRD, "", WORK_CRD)
@@ -180,7 +181,7 @@ def test_the_credential_reaches_nothing_of_another_cluster_or_a_tenant(hub, name
         ("PATCH", kinds.MANIFEST_WORK.path(other, "web/status"), {}),
         ("DELETE", kinds.MANIFEST_WORK.path(other, "web"), None),
         ("POST", kinds.MANIFEST_WORK.path(tenant), new_work(tenant)),
-        ("PATCH", LEASE.path(other, AGENT_LEASE), {}),
+        ("PATCH", kinds.LEASE.path(other, AGENT_LEASE), {}),
         ("GET", kinds.MANAGED_CLUSTER.path(), None),
         ("GET", f"{kinds.MANAGED_CLUSTER.path()}?fieldSelector=metadata.name={other}", None),
         ("PATCH", kinds.MANAGED_CLUSTER.path("", name), spec),
@@ -271,7 +272,7 @@ def test_a_cluster_that_ocm_registered_keeps_its_objects(hub, name):
 
     spec = hub.api.find(kinds.MANAGED_CLUSTER, "", name)["spec"]
     assert spec == {"hubAcceptsClient": True, "leaseDurationSeconds": 30}
-    assert hub.api.find(LEASE, name, AGENT_LEASE)["spec"] == {"holderIdentity": AGENT_LEASE}
+    assert hub.api.find(kinds.LEASE, name, AGENT_LEASE)["spec"] == {"holderIdentity": AGENT_LEASE}
 
 
 @pytest.mark.slow
@@ -515,7 +516,9 @@ def test_unjoin_removes_ocms_cluster_only_once_our_agent_has_served_it(hub, name
     eventually(lambda: reads_works(api, name) in (401, 403))
 
     renewal = {"spec": {"holderIdentity": "coracle-agent"}}
-    assert code_of(agent_of(hub, name), "PATCH", LEASE.path(name, AGENT_LEASE), renewal) == 200
+    assert (
+        code_of(agent_of(hub, name), "PATCH", kinds.LEASE.path(name, AGENT_LEASE), renewal) == 200
+    )
     unjoin(hub, name)
 
     assert hub.api.find(kinds.MANAGED_CLUSTER, "", name) is None

@@ -9,20 +9,24 @@ from contextlib import ExitStack
 import pytest
 
 from harness import kinds, rbac
+from harness.agent import Agent
 from harness.cluster import Cluster
 from harness.daemon import Daemon
+from harness.helm import HELM, helm
 from harness.hybrid import HUB_CRDS, MANIFEST_WORK, new_deployable, wait_until_deployed
+from harness.install import wait_until_available
 from harness.join import (
     AGENT_NAMESPACE,
     as_admin,
     documents,
     join,
+    kubeconfig_in,
     start_as_pod,
     start_hub_controllers,
     unjoin,
 )
 from harness.kinds import Kind, condition
-from harness.paths import EXAMPLES
+from harness.paths import AGENT_CHART, EXAMPLES
 from harness.wait import eventually, eventually_equal
 
 pytestmark = pytest.mark.slow
@@ -30,6 +34,7 @@ pytestmark = pytest.mark.slow
 BOOKS = "books"
 PLATFORM = "platform"
 AGENT_USER = f"system:serviceaccount:{AGENT_NAMESPACE}:coracle-agent"
+APPLIED_WORK_CRD = "appliedmanifestworks.work.open-cluster-management.io"
 
 LEDGER = (kinds.CONFIG_MAP, kinds.SERVICE, kinds.DEPLOYMENT)
 TILL = Kind("example.com/v1", "Till", "tills")
@@ -56,13 +61,16 @@ class Story:
     def join(self, site, name, *flags):
         """Returns what `join` printed, once the hub shows the cluster as available."""
         manifests = join(self.hub, name, *flags)
+        self.start_agent(site, name, manifests)
+        eventually(lambda: self.get("clusters", name)[0]["available"], f"{name} to be available")
+        return manifests
+
+    def start_agent(self, site, name, manifests):
         site.kubectl("apply", "-f", "-", stdin=manifests)
         rbac.wait_for_effect(site, AGENT_USER, documents(manifests))
         agent = start_as_pod(site, manifests, name, self._folder / f"{name}.log")
         self.daemons.append(agent)
         self.agents[name] = self._cleanup.enter_context(agent)
-        eventually(lambda: self.get("clusters", name)[0]["available"], f"{name} to be available")
-        return manifests
 
     def get(self, *args):
         return json.loads(as_admin(self.hub, "get", *args, "-o", "json").stdout)["items"]
@@ -104,6 +112,13 @@ def pods_in(cluster, namespace=BOOKS):
     return {each["metadata"]["uid"] for each in pods if "deletionTimestamp" not in each["metadata"]}
 
 
+def new_web():
+    web = documents((EXAMPLES / "agent/ledger.yaml").read_text())[-1]
+    web["metadata"] = {"name": "web"}
+    web["spec"]["template"]["spec"] = {"containers": [{"name": "web", "image": "httpd:2.4"}]}
+    return web
+
+
 def till_crd():
     schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
     version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
@@ -122,12 +137,9 @@ def deliver_a_crd_and_its_object(story, east):
     api.create(MANIFEST_WORK.new_rule(PLATFORM, "east", ["east"]))
     placement = {"placementRef": {"name": "east"}}
     till = TILL.new(PLATFORM, "front", spec={"float": 50})
-    web = documents((EXAMPLES / "agent/ledger.yaml").read_text())[-1]
-    web["metadata"] = {"name": "web"}
-    web["spec"]["template"]["spec"] = {"containers": [{"name": "web", "image": "httpd:2.4"}]}
 
     # The object comes before its CRD, so the agent has to try it again.
-    templates = {"till": till, "crd": till_crd(), "web": web}
+    templates = {"till": till, "crd": till_crd(), "web": new_web()}
     deployables = [
         api.create(new_deployable(PLATFORM, name, template, placement=placement))
         for name, template in templates.items()
@@ -149,6 +161,9 @@ def discover_and_assemble(story, east):
     story.in_books("apply", "-f", EXAMPLES / "agent/search.yaml")
     application = kinds.APPLICATION.new(BOOKS, "ledger")
     eventually_equal(lambda: len(story.hub.api.refresh(application)["status"]["components"]), 3)
+
+    description = as_admin(story.hub, "describe", "app", "ledger", "-n", BOOKS).stdout
+    assert all(f"ManifestWork/{kind.name.lower()}-books-ledger" in description for kind in LEDGER)
 
     assemble = "tools.hybridapp.io/hybrid-discovery-create-assembler=true"
     story.in_books("annotate", "application", "ledger", assemble)
@@ -177,7 +192,7 @@ def remove_applied_works(site):
     for each in site.kubectl("get", "appliedmanifestworks", "-o", "name").split():
         site.kubectl("patch", each, "--type=merge", "-p", '{"metadata": {"finalizers": null}}')
     site.kubectl("delete", "appliedmanifestworks", "--all", "--cascade=orphan")
-    site.kubectl("delete", "crd", "appliedmanifestworks.work.open-cluster-management.io")
+    site.kubectl("delete", "crd", APPLIED_WORK_CRD)
 
 
 def test_from_two_empty_clusters_to_an_app_that_has_moved(story):
@@ -220,3 +235,62 @@ def test_from_two_empty_clusters_to_an_app_that_has_moved(story):
         west.api.find(kind, BOOKS, "ledger")["metadata"].get("ownerReferences") for kind in LEDGER
     ]
     assert owners == [None] * 3
+
+
+def send_web(story, site):
+    """Returns the pods of a Deployment that the agent of east has delivered."""
+    web = new_web()
+    web["metadata"]["namespace"] = BOOKS
+    story.hub.api.create(MANIFEST_WORK.new_wrapper("east", "web", web))
+    eventually_equal(lambda: len(pods_in(site)), 2)
+    return pods_in(site)
+
+
+def test_deleting_all_of_a_confined_agent_spares_the_workloads(story):
+    east = story.new_site()
+    east.kubectl("create", "namespace", BOOKS)
+    manifests = story.join(east, "east", f"--namespace={BOOKS}")
+    pods = send_web(story, east)
+
+    story.agents["east"].stop()
+    east.kubectl("delete", "--wait=false", "-f", "-", stdin=manifests)
+    eventually(lambda: not east.api.find(kinds.NAMESPACE, "", AGENT_NAMESPACE), "its namespace")
+    assert east.api.list(kinds.APPLIED_WORK) and pods_in(east) == pods
+
+    story.start_agent(east, "east", manifests)
+    eventually(lambda: not east.api.list(kinds.CRD), "the CRD to go")
+
+    assert "ownerReferences" not in east.api.find(kinds.DEPLOYMENT, BOOKS, "web")["metadata"]
+    assert pods_in(east) == pods
+
+
+def test_a_plain_process_needs_only_the_kubeconfig(story, tmp_path):
+    east = story.new_site()
+    east.kubectl("create", "namespace", BOOKS)
+    (tmp_path / "hub").write_text(join(story.hub, "east", "-o", "kubeconfig"))
+
+    with Agent("east", tmp_path / "hub", east.kubeconfig, tmp_path / "east.log"):
+        send_web(story, east)
+
+
+@pytest.mark.skipif(not HELM, reason="there is no helm, so the chart is not checked")
+def test_helm_installs_the_agent_and_leaves_its_crd(story):
+    site = story.hub
+    release = ("coracle-agent", "-n", AGENT_NAMESPACE)
+    values = ("--set=clusterName=east", "--set-file=hub.kubeconfig=/dev/stdin")
+    text = join(story.hub, "east", "-o", "kubeconfig")
+
+    helm(
+        "install",
+        *release,
+        AGENT_CHART,
+        "--create-namespace",
+        *values,
+        stdin=text,
+        kubeconfig=site.kubeconfig,
+    )
+    wait_until_available(site.api, AGENT_NAMESPACE, "coracle-agent", 1)
+    assert kubeconfig_in(helm("get", "manifest", *release, kubeconfig=site.kubeconfig)) == text
+
+    helm("uninstall", *release, kubeconfig=site.kubeconfig)
+    assert site.api.find(kinds.CRD, "", APPLIED_WORK_CRD)

@@ -12,12 +12,10 @@ from harness.agent import Agent
 from harness.api import Api
 from harness.cluster import Cluster
 from harness.daemon import coracle
-from harness.kinds import Kind, Object
+from harness.kinds import Object
 
 AGENT_NAMESPACE = "coracle-agent"
 AGENT_LEASE = "managed-cluster-lease"
-
-LEASE = Kind("coordination.k8s.io/v1", "Lease", "leases")
 
 
 def start_hub_controllers(hub: Cluster) -> None:

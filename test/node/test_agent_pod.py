@@ -2,7 +2,7 @@
 
 from harness import kinds
 from harness.hybrid import MANIFEST_WORK
-from harness.join import AGENT_LEASE, AGENT_NAMESPACE, LEASE, join, unjoin
+from harness.join import AGENT_LEASE, AGENT_NAMESPACE, join, unjoin
 from harness.network import HOST_ADDRESS
 from harness.node import BUSYBOX_IMAGE, NODE_TIMEOUT_S
 from harness.wait import eventually, eventually_equal
@@ -43,7 +43,7 @@ def test_the_agent_delivers_with_only_the_printed_rights(cluster, api, kubectl, 
 
     first = install_agent(cluster)
     deliver(api, namespace, "one")
-    assert api.find(LEASE, "east", AGENT_LEASE)["spec"]["renewTime"]
+    assert api.find(kinds.LEASE, "east", AGENT_LEASE)["spec"]["renewTime"]
     assert "forbidden" not in log()
 
     second = install_agent(cluster, "--rotate", "--revoke-old", f"--namespace={namespace}")
