@@ -19,7 +19,7 @@
 #define SECRET_FOLDER "/etc/coracle/hub"
 
 /* The agent reads its kubeconfig once. This annotation replaces the pod when that changes. */
-#define KUBECONFIG_HASH "coracle.dev/hub-kubeconfig-hash"
+#define KUBECONFIG_HASH "checksum/hub-kubeconfig"
 
 static const struct cor_key own_key = {AGENT_NAMESPACE, NAME};
 

@@ -1,7 +1,7 @@
 {{- $annotations := .Values.podAnnotations | default dict | deepCopy }}
 {{- /* The agent reads its kubeconfig once. This replaces the pod when that changes. */}}
 {{- with .Values.hub.kubeconfig }}
-{{- $_ := set $annotations "coracle.dev/hub-kubeconfig-hash" (sha256sum .) }}
+{{- $_ := set $annotations "checksum/hub-kubeconfig" (sha256sum .) }}
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
