@@ -6,11 +6,10 @@ enum {
     OUTPUT_LIMIT = 100 /* at one target; an agent could otherwise swell the status at will */
 };
 
-/* Whether it is of a kind that holds data, and runs and grants nothing. */
-static bool is_data(const json_t *object)
+/* Whether it is a kind that holds data, and runs and grants nothing. */
+static bool is_data(const char *group, const char *kind)
 {
-    return cor_is_kind(object, &kind_config_map) || cor_is_kind(object, &kind_secret) ||
-           cor_is_kind(object, &kind_endpoints);
+    return !*group && cor_is_among(kind, COR_STRINGS("ConfigMap", "Secret", "Endpoints"));
 }
 
 /* The copying of an hdpl's dependencies to one target. It goes on after a failure. */
@@ -114,7 +113,8 @@ static bool check_from_cluster(const struct copier *copier, const json_t *captur
     if (cor_str_equal(cor_kind_name(capture), cor_kind_name(template)) &&
         cor_str_equal(cor_name(capture), name))
         return cor_fail(err, COR_E_INVALID, "it holds the object that the template names");
-    return is_data(capture) || has_copy(copier, capture, from) ||
+    cor_auto_free char *group = hyb_group_new(capture);
+    return is_data(group, cor_kind_name(capture)) || has_copy(copier, capture, from) ||
            cor_fail(err, COR_E_INVALID,
                     "only a ConfigMap, a Secret or Endpoints can be copied out of a wrapper");
 }
@@ -216,7 +216,7 @@ static const json_t *hdpl_original(const struct copier *copier, const json_t *re
 }
 
 /* Whoever may write an hdpl may write its status, so each output is checked like any reference. */
-static void copy_outputs(struct copier *copier, const json_t *ref)
+static void add_outputs_of(struct copier *copier, const json_t *ref, json_t *refs)
 {
     struct cor_error err;
     const json_t *other = hdpl_original(copier, ref, &err);
@@ -228,8 +228,24 @@ static void copy_outputs(struct copier *copier, const json_t *ref)
     json_auto_t *entries = meta_sorted_values_new(cor_get(other, "status", "perDeployerStatus"));
     cor_each (entry, entries) {
         cor_each (output, cor_get(entry, "outputs"))
-            try_copy(copier, output);
+            cor_append(refs, output);
     }
+}
+
+/* The dependencies, with each hdpl replaced by its outputs. Those come last. */
+static json_t *refs_new(struct copier *copier)
+{
+    const json_t *given = cor_get(copier->ctx->hdpl, "spec", "dependencies");
+    json_t *refs = cor_array_new();
+    cor_each (ref, given) {
+        if (!cor_is_kind(ref, &kind_hybrid_deployable))
+            cor_append(refs, ref);
+    }
+    cor_each (ref, given) {
+        if (cor_is_kind(ref, &kind_hybrid_deployable))
+            add_outputs_of(copier, ref, refs);
+    }
+    return refs;
 }
 
 bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instance,
@@ -247,15 +263,13 @@ bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instanc
     };
 
     /* The first copy of an object wins, so those that an agent can name come last. */
-    const json_t *refs = cor_get(ctx->hdpl, "spec", "dependencies");
+    json_auto_t *refs = refs_new(&copier);
     cor_each (ref, refs) {
-        if (!cor_is_kind(ref, &kind_hybrid_deployable) && !hyb_wrapper_kind_of(ref))
+        if (!hyb_wrapper_kind_of(ref))
             try_copy(&copier, ref);
     }
     cor_each (ref, refs) {
-        if (cor_is_kind(ref, &kind_hybrid_deployable))
-            copy_outputs(&copier, ref);
-        else if (hyb_wrapper_kind_of(ref))
+        if (hyb_wrapper_kind_of(ref))
             try_copy(&copier, ref);
     }
     return !copier.has_failed;
@@ -284,10 +298,9 @@ static void add_outputs(json_t *refs, const struct dpl_context *ctx, const struc
 
 static void add_hub_outputs(json_t *refs, const struct dpl_context *ctx, const char *ns)
 {
-    const char *const *names = COR_STRINGS("ConfigMap", "Secret", "Endpoints");
     const struct cor_kind *kind;
     for (size_t i = 0; (kind = hyb_listed_kind_at(ctx->view, i)); i++) {
-        if (!*kind->group && cor_is_among(kind->name, names))
+        if (is_data(kind->group, kind->name))
             add_outputs(refs, ctx, kind, ns);
     }
 }

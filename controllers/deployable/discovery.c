@@ -283,6 +283,18 @@ static void end_discovery(struct dpl_context *ctx, struct dpl_instance *instance
     cor_plan_update(ctx->plan, instance->child, want, "discovery has completed");
 }
 
+/*
+ * Whether the template only names an object that may have more to it. That is so when a stub has
+ * lost its annotations, and sending it would empty the object.
+ */
+static bool lacks_content(const struct dpl_context *ctx, const struct dpl_instance *instance)
+{
+    bool is_object_bare =
+        dpl_is_answer(instance->child) && hyb_is_bare(hyb_payload_at(instance->child, 0));
+    return hyb_is_bare(instance->template) && !is_object_bare &&
+           !is_discovered(ctx->hdpl, instance->target->type);
+}
+
 bool dpl_plan_discovery(struct dpl_context *ctx, struct dpl_instance *instance,
                         const json_t *payload, struct cor_error *err)
 {
@@ -290,10 +302,10 @@ bool dpl_plan_discovery(struct dpl_context *ctx, struct dpl_instance *instance,
     if (dpl_is_answer(wrapper) && dpl_awaits_discovery(ctx, instance))
         return take_answer(ctx, instance, wrapper, err);
 
-    if (!dpl_is_in_discovery(wrapper))
-        dpl_fail_undiscovered(instance);
-    else if (dpl_awaits_discovery(ctx, instance))
+    if (dpl_is_in_discovery(wrapper) && dpl_awaits_discovery(ctx, instance))
         await_answer(ctx, instance);
+    else if (!dpl_is_in_discovery(wrapper) || lacks_content(ctx, instance))
+        dpl_fail_undiscovered(instance);
     else
         end_discovery(ctx, instance, payload);
     return true;

@@ -45,14 +45,16 @@ static bool is_younger(const json_t *wrapper, const json_t *hdpl)
  */
 static bool proves_sending(const json_t *wrapper, const json_t *hdpl)
 {
-    json_auto_t *sent = content_new(hyb_payload_at(wrapper, 0));
+    const json_t *payload = hyb_payload_at(wrapper, 0);
+    json_auto_t *sent = content_new(payload);
     bool has_dependencies = cor_len(cor_get(hdpl, "spec", "dependencies")) > 0;
     if ((has_dependencies || hyb_is_bare(sent)) && !is_younger(wrapper, hdpl))
         return false;
 
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        const char *name = cor_name(cor_get(entry, "template"));
         json_auto_t *template = content_new(cor_get(entry, "template"));
-        if (hyb_same_payload(sent, template))
+        if (hyb_same_payload(sent, template) && (!*name || cor_str_equal(name, cor_name(payload))))
             return true;
     }
     return false;

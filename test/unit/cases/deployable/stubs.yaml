@@ -26,6 +26,15 @@ steps:
   writes: [update Deployable cart, update ManifestWork *]
   expect: {ManifestWork *: {DISCOVERY: null, ADOPT: "true", PAYLOAD.data.tea: "5", STRATEGY.serverSideApply.force: true}}
 ---
+case: a stub that has lost all its annotations does not empty the object
+given: [east, rule, {from: ruled, DISCOVERY: enabled, TEMPLATE.data: null}]
+steps:
+- edit: {Deployable cart: {DISCOVERY: null, ASKED: null}}
+  writes: []
+  expect: {Deployable cart: {EAST.reason: NotDiscovered}}
+- edit: {ManifestWork *: {DISCOVERY: completed, PAYLOAD.data.tea: "8"}}
+  writes: []
+---
 case: a stub is not written over what has been delivered
 given: [east, rule, ruled]
 steps:

@@ -112,3 +112,27 @@ steps:
   expect: {Deployable cart: {EAST.message: "*it holds the object that the template names"}}
 - edit: {ManifestWork parcel: {PAYLOAD: {apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: login}}}}
   expect: {Deployable cart: {EAST.reason: NameConflict}, ManifestWork login: {PAYLOAD.data.word: b25l}}
+---
+case: a wrapper does not replace an output from the hub
+given:
+- east
+- west
+- rule
+- {from: local, metadata.name: till}
+- {from: secret, OUTPUT_NAME: till}
+- {from: work, HOST: null, metadata.namespace: west, PAYLOAD: {apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: login}}}
+steps:
+- put:
+  - from: ruled
+    NEEDS:
+    - {apiVersion: work.open-cluster-management.io/v1, kind: ManifestWork, namespace: west, name: parcel}
+    - {apiVersion: core.hybridapp.io/v1alpha1, kind: Deployable, name: till}
+  writes: [create ManifestWork configmap-*, create ManifestWork login]
+  expect: {Deployable cart: {EAST.reason: NameConflict}, ManifestWork login: {PAYLOAD.data.word: b25l}}
+---
+case: a wrapper with the template's content under another name proves nothing
+given: [east, west, {from: rule, spec: {replicas: 1}}, {from: work, metadata.namespace: west, PAYLOAD.metadata.name: guess}]
+steps:
+- put: [ruled]
+  writes: [create ManifestWork configmap-*]
+  expect: {Deployable cart: {EAST.phase: Propagated, WEST: null}}
