@@ -101,8 +101,11 @@ static void add_watch(json_t *draft, const struct cor_watch *watch, enum cor_rba
     const struct cor_kind *kind = watch->kind;
     if (kind->follows_storage_version && scope & COR_RBAC_CLUSTER)
         add_definition(draft, kind);
+
+    /* RBAC cannot confine a create to a name. */
+    const char *name = watch->only && !(watch->access & COR_CREATE) ? watch->only->name : NULL;
     if (scope & scope_of(watch))
-        add(draft, (struct grant){kind, .verbs = verbs_of(watch)});
+        add(draft, (struct grant){kind, .name = name, .verbs = verbs_of(watch)});
 }
 
 static bool makes_children(const struct cor_controller *controller)

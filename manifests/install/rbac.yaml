@@ -797,6 +797,8 @@ rules:
   - patch
 - apiGroups:
   - coordination.k8s.io
+  resourceNames:
+  - managed-cluster-lease
   resources:
   - leases
   verbs:
