@@ -41,3 +41,14 @@ json_t *agent_crd_new(void)
     cor_push(crd, version_new(), "spec", "versions");
     return crd;
 }
+
+/* OCM's agent renews a Lease without changing its holder. */
+bool agent_holds_lease(const json_t *lease)
+{
+    cor_each (entry, cor_get(lease, "metadata", "managedFields")) {
+        if (cor_has(entry, "fieldsV1", "f:spec", "f:renewTime") &&
+            !cor_is(entry, AGENT_LEASE_HOLDER, "manager"))
+            return false;
+    }
+    return cor_is(lease, AGENT_LEASE_HOLDER, "spec", "holderIdentity");
+}

@@ -7,10 +7,14 @@
 /* Where the agent keeps its copies of the works, unless it is told otherwise. */
 #define AGENT_NAMESPACE "coracle-agent"
 
-/* The Lease in a cluster's namespace on the hub, and its `holderIdentity` if our agent renews it.
- */
+/* The Lease in a cluster's namespace on the hub. */
 #define AGENT_LEASE "managed-cluster-lease"
+
+/* Our agent's `holderIdentity` in it, and its field manager. */
 #define AGENT_LEASE_HOLDER "coracle-agent"
+
+/* Whether our agent was the last to renew `lease`, or is to be the first. False for NULL. */
+bool agent_holds_lease(const json_t *lease);
 
 enum {
     AGENT_LEASE_PERIOD_S = 60, /* unless the ManagedCluster has `leaseDurationSeconds` */
@@ -38,6 +42,11 @@ enum {
 
 /* The reason of `Applied` False on a stub whose object exists, but will not be reported. */
 #define AGENT_NOT_REPORTED "NotReported"
+
+enum {
+    /* The objects of one cluster in a search. More could make the Application too large. */
+    AGENT_MOST_REPORTS = 500
+};
 
 /* In the managed cluster, it owns the objects of one ManifestWork and lists them. */
 extern const struct cor_kind kind_applied_manifest_work;

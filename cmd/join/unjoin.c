@@ -146,7 +146,7 @@ static bool is_ours(const struct registration *registration)
     const struct part *parts = registration->parts;
     return is_made_by_join(parts[PART_NAMESPACE].stored) ||
            is_made_by_join(parts[PART_CLUSTER].stored) ||
-           cor_is(parts[PART_LEASE].stored, AGENT_LEASE_HOLDER, "spec", "holderIdentity");
+           agent_holds_lease(parts[PART_LEASE].stored);
 }
 
 static enum cor_exit leave_alone(const struct registration *registration)
@@ -170,7 +170,7 @@ static void print_what_is_left(const char *cluster)
            "labels may start a second copy elsewhere. See 'coracle get deployables -A'.\n"
            "\n"
            "In the cluster, the agent undoes changes to the workloads until you stop it:\n"
-           "  kubectl delete namespace %s\n"
+           "  kubectl --context CLUSTER delete namespace %s\n"
            "Its AppliedManifestWorks own the workloads, so do not simply delete them or their\n"
            "CRD. Remove them as docs/agent.md says, before the cluster joins a hub again.\n",
            cluster, AGENT_NAMESPACE);

@@ -7,10 +7,6 @@
  */
 #include "agent/internal.h"
 
-enum {
-    MOST_MATCHES = 1000
-};
-
 static bool discovery_is(const json_t *work, const char *state)
 {
     return cor_str_equal(cor_annotation(work, HYB_DISCOVERY), state);
@@ -64,17 +60,13 @@ static bool plan_answer(const struct cor_view *view, const json_t *stub, struct 
 
 /* Searches. */
 
-static bool spans_namespaces(const json_t *app)
-{
-    return cor_str_equal(cor_annotation(app, HYB_DISCOVERY_CLUSTER_SCOPED), "true");
-}
-
 bool agent_search_matches(const json_t *app, const json_t *object)
 {
     json_auto_t *kinds = hyb_component_kinds_new(app);
     cor_auto_free char *group = hyb_group_new(object);
     return cor_has(kinds, cor_kind_name(object), group) && hyb_selects(app, object) &&
-           (spans_namespaces(app) || cor_str_equal(cor_namespace(object), cor_namespace(app)));
+           (hyb_asks_for_all_namespaces(app) ||
+            cor_str_equal(cor_namespace(object), cor_namespace(app)));
 }
 
 struct search {
@@ -90,7 +82,7 @@ static void consider(void *arg, const json_t *object)
 {
     struct search *search = arg;
     if (!cor_controller_of(object) && hyb_selects(search->app, object) &&
-        ++search->matches <= MOST_MATCHES)
+        ++search->matches <= AGENT_MOST_REPORTS)
         agent_plan_report(search->view, cor_namespace(search->work), search->kind, object,
                           search->plan);
 }
@@ -98,7 +90,7 @@ static void consider(void *arg, const json_t *object)
 static json_t *namespaces_new(const struct search *search, const struct cor_kind *kind)
 {
     json_auto_t *namespaces = cor_object_new();
-    if (spans_namespaces(search->app))
+    if (hyb_asks_for_all_namespaces(search->app))
         cor_view_index_values(search->view, kind, &cor_index_namespace, namespaces);
     else
         meta_add_key(namespaces, cor_namespace(search->app));
@@ -111,7 +103,8 @@ static bool search_kind(struct search *search, struct cor_kind_query query, stru
     const struct cor_kind *kind = cor_view_find_kind(search->view, query, err);
     if (!kind)
         return err->code == COR_E_NOT_FOUND;
-    bool may_be_cluster_scoped = spans_namespaces(search->app) && !agent_is_confined(search->view);
+    bool may_be_cluster_scoped =
+        hyb_asks_for_all_namespaces(search->app) && !agent_is_confined(search->view);
     if (cor_kind_equal(kind, &kind_secret) || (kind->is_cluster_scoped && !may_be_cluster_scoped))
         return true;
     if (!cor_view_watch(search->view, kind, err))
@@ -122,16 +115,17 @@ static bool search_kind(struct search *search, struct cor_kind_query query, stru
     cor_each (ns, namespaces)
         cor_view_visit(search->view, kind, &cor_index_namespace, cor_as_str(ns), "", consider,
                        search);
-    return search->matches <= MOST_MATCHES ||
-           cor_fail(err, COR_E_INVALID, "more than %d objects match", MOST_MATCHES);
+    return search->matches <= AGENT_MOST_REPORTS ||
+           cor_fail(err, COR_E_INVALID, "more than %d objects match", AGENT_MOST_REPORTS);
 }
 
+/* The hub searches every cluster, so a namespace that is closed to us simply has no matches. */
 static bool plan_search(struct search *search, struct cor_error *err)
 {
     struct cor_key own = {"", cor_namespace(search->app)};
-    if (!spans_namespaces(search->app) &&
+    if (!hyb_asks_for_all_namespaces(search->app) &&
         !agent_check_reach(search->view, &kind_namespace, own, err))
-        return false;
+        return true;
 
     json_auto_t *kinds = hyb_component_kinds_new(search->app);
     cor_each_member (kind, groups, kinds) {

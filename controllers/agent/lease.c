@@ -84,4 +84,5 @@ const struct cor_controller agent_lease_controller = {
     .configure = configure,
     .reconcile = reconcile,
     .tracks_reads = true,
+    .field_manager = AGENT_LEASE_HOLDER,
 };

@@ -3,7 +3,7 @@
 #include <coracle/timestamp.h>
 
 enum {
-    MOST_OVERDUE_S = 600
+    MOST_OVERDUE_S = 60
 };
 
 const struct cor_watch agent_hub_namespace = {

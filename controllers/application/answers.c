@@ -1,10 +1,6 @@
 #include "application/internal.h"
 #include "hybrid/agent.h"
 
-enum {
-    REPORT_LIMIT = 500 /* from one cluster; more could make the status too large to be written */
-};
-
 /* How many of `components` each cluster has reported, by its namespace. */
 static json_t *counts_new(const json_t *components)
 {
@@ -19,7 +15,7 @@ static json_t *counts_new(const json_t *components)
 
 static bool is_over_limit(const json_t *counts, const char *ns)
 {
-    return cor_get_int(counts, 0, ns) > REPORT_LIMIT;
+    return cor_get_int(counts, 0, ns) > AGENT_MOST_REPORTS;
 }
 
 json_t *appl_within_limit_new(const json_t *components)
@@ -63,7 +59,8 @@ void appl_tally_answers(const struct cor_view *view, const json_t *app, const js
         const char *ns = cor_as_str(each);
         struct health health = answer_of(cor_at(cor_get(sent, ns), 0));
         if (is_over_limit(counts, ns))
-            health = health_make(HEALTH_FAILED, "it reports more than %d objects", REPORT_LIMIT);
+            health =
+                health_make(HEALTH_FAILED, "it reports more than %d objects", AGENT_MOST_REPORTS);
         else if (!will_answer(view, hyb_cluster_in(view, ns)))
             continue;
         tally_add(answers, ns, &health);

@@ -103,7 +103,7 @@ static bool is_lapsed_for_ocm(const struct heartbeat *beat)
 
 static void report_renewed(const struct heartbeat *beat, struct cor_plan *plan)
 {
-    bool is_our_agent = cor_is(beat->lease, AGENT_LEASE_HOLDER, "spec", "holderIdentity");
+    bool is_our_agent = agent_holds_lease(beat->lease);
     if (is_our_agent)
         set_connected(plan, "True", HYB_LEASE_RENEWED, MESSAGE_RENEWED);
     else
@@ -176,7 +176,8 @@ static const struct cor_watch clusters = {
 static const struct cor_watch leases = {
     .kind = &kind_lease,
     .only = &(const struct cor_key){"", AGENT_LEASE},
-    .fields = COR_STRINGS("spec.holderIdentity", "spec.renewTime", "metadata.managedFields.time",
+    .fields = COR_STRINGS("spec.holderIdentity", "spec.renewTime", "metadata.managedFields.manager",
+                          "metadata.managedFields.time",
                           "metadata.managedFields.fieldsV1.f:spec.f:renewTime"),
     .is_optional = true,
     .is_dispensable = true,

@@ -552,6 +552,15 @@ def test_a_confined_agent_stays_in_its_namespaces(idle_site):
     assert "does not change Namespace" in failures_of(site.edit(work, labelled))[0]
     assert not site.api.find(CONFIG_MAP, "default", site.name)
 
+    outside = CONFIG_MAP.new("default", site.name)
+    outside["metadata"]["labels"] = labels = {"app": site.name}
+    site.api.create(outside)
+    spec = {"selector": {"matchLabels": labels}, "componentKinds": [{"kind": "ConfigMap"}]}
+    search = site.new_work("search", kinds.APPLICATION.new("default", "ledger", spec=spec))
+    search["metadata"]["annotations"] = {SOURCE: "default/ledger"}
+    site.reported(site.hub.api.create(search), "True", "Discovered")
+    assert len(site.hub.api.list(kinds.MANIFEST_WORK, site.name)) == 2
+
 
 @pytest.mark.parametrize(
     ("flags", "status", "cause"),

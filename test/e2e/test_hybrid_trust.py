@@ -15,6 +15,7 @@ from harness.hybrid import (
     payload_of,
     wait_until_deployed,
 )
+from harness.join import renew
 from harness.wait import eventually, eventually_equal
 
 pytestmark = pytest.mark.xdist_group("hybrid-trust")
@@ -149,28 +150,28 @@ def test_a_cluster_that_reports_too_much_fails_the_search(hub, tenant):
 
 
 def joined(hub, period_s):
-    """A new cluster, and its Lease that nobody has renewed."""
+    """A new cluster, with a Lease that nobody has renewed."""
     name = hub.create_namespace("site")
     cluster = MANIFEST_WORK.new_cluster(name)
     cluster["spec"]["leaseDurationSeconds"] = period_s
     lease = kinds.LEASE.new(name, "managed-cluster-lease", spec={"holderIdentity": "coracle-agent"})
-    return hub.api.create(cluster), hub.api.create(lease)
+    hub.api.create(lease)
+    return hub.api.create(cluster)
 
 
 def test_a_cluster_is_available_while_its_lease_is_renewed_by_any_clock(hub, start_daemon):
     api = hub.api
-    cluster, lease = joined(hub, period_s=60)
+    cluster = joined(hub, period_s=60)
+    name = cluster["metadata"]["name"]
     start_daemon(hub.daemon_kubeconfig, "--controllers=managedcluster")
 
     def shown():
-        name, kubeconfig = cluster["metadata"]["name"], f"--kubeconfig={hub.kubeconfig}"
-        row = output_of("get", "clusters", name, kubeconfig).splitlines()[1]
+        row = output_of("get", "clusters", name, f"--kubeconfig={hub.kubeconfig}").splitlines()[1]
         _, _, available, _, _, agent = row.split(maxsplit=5)
         return [available, agent]
 
     eventually_equal(shown, ["no", "never connected"])
-    renewal = {"renewTime": "1999-01-01T00:00:00.000000Z"}
-    api.patch(lease, {"spec": renewal})
+    renew(api, name, "1999-01-01T00:00:00.000000Z")
     eventually_equal(shown, ["yes", "connected"])
 
     api.patch(cluster, {"spec": {"leaseDurationSeconds": 1}})
@@ -179,13 +180,16 @@ def test_a_cluster_is_available_while_its_lease_is_renewed_by_any_clock(hub, sta
     assert (lapse["status"], lapse["reason"]) == ("Unknown", "ManagedClusterLeaseUpdateStopped")
 
     api.patch(cluster, {"spec": {"leaseDurationSeconds": 60}})
-    api.patch(lease, {"spec": {"renewTime": "1999-01-01T00:01:00.000000Z"}})
+    renew(api, name, "1999-01-01T00:01:00.000000Z")
     eventually_equal(shown, ["yes", "connected"])
+
+    renew(api, name, "1999-01-01T00:02:00.000000Z", manager="registration")
+    eventually_equal(shown, ["yes", "-"])
 
 
 def test_roles_without_leases_leave_clusters_alone_and_the_rest_at_work(hub, tmp_path):
     api, namespace = hub.api, hub.create_namespace()
-    cluster, _ = joined(hub, period_s=60)
+    cluster = joined(hub, period_s=60)
     rules = [
         rule
         for role in rbac.printed()

@@ -9,7 +9,7 @@ import yaml
 
 from harness import kinds
 from harness.agent import Agent
-from harness.api import Api
+from harness.api import MERGE_PATCH, Api
 from harness.cluster import Cluster
 from harness.daemon import coracle
 from harness.kinds import Object
@@ -63,6 +63,13 @@ def token_in(kubeconfig: str) -> str:
 
 def api_with(hub: Cluster, kubeconfig: str) -> Api:
     return Api(hub.port, hub.authority.certificate, token_in(kubeconfig))
+
+
+def renew(api: Api, cluster: str, time: str, manager: str = "coracle-agent") -> None:
+    """Renews the cluster's Lease as our agent does. With another `manager`, as OCM's does."""
+    holder = {"holderIdentity": manager} if manager == "coracle-agent" else {}
+    path = f"{kinds.LEASE.path(cluster, AGENT_LEASE)}?fieldManager={manager}"
+    api.request("PATCH", path, {"spec": {"renewTime": time, **holder}}, MERGE_PATCH)
 
 
 def start_as_pod(site: Cluster, manifests: str, name: str, log_path: Path) -> Agent:

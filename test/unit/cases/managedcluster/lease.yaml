@@ -48,7 +48,7 @@ given:
 - from: lease
   RENEWED: "1970-01-02T00:00:00Z"
   metadata.managedFields:
-  - {time: "2026-01-01T00:00:00Z", fieldsV1: {"f:spec": {"f:renewTime": {}}}}
+  - {manager: coracle-agent, time: "2026-01-01T00:00:00Z", fieldsV1: {"f:spec": {"f:renewTime": {}}}}
   - {time: "2026-01-01T00:02:00Z", fieldsV1: {"f:metadata": {"f:labels": {}}}}
 steps:
 - expect: {ManagedCluster east: {AVAILABLE.status: "True"}}
@@ -77,11 +77,19 @@ steps:
 - edit: {Lease *: {RENEWED: "2026-01-01T00:10:00Z"}}
   expect: {ManagedCluster east: {AVAILABLE.status: Unknown}}
 ---
+case: a Lease that another agent renews is not ours, though it still has our name
+given:
+- from: lease
+  metadata.managedFields: [{manager: registration, time: "2026-01-01T00:00:00Z", fieldsV1: {"f:spec": {"f:renewTime": {}}}}]
+steps:
+- put: [east]
+  requests: 0
+---
 case: there is no fight with OCM's hub over an agent whose clock is behind
 given:
 - from: lease
   RENEWED: "2025-01-01T00:00:00Z"
-  metadata.managedFields: [{time: "2026-01-01T00:00:00Z", fieldsV1: {"f:spec": {"f:renewTime": {}}}}]
+  metadata.managedFields: [{manager: coracle-agent, time: "2026-01-01T00:00:00Z", fieldsV1: {"f:spec": {"f:renewTime": {}}}}]
 steps:
 - put:
   - from: east
