@@ -6,11 +6,13 @@
 #include "join/tokens.h"
 
 #include "base/text.h"
+#include "builtin/kinds.h"
 #include "cli/manifests.h"
 #include "cli/options.h"
 #include "client/address.h"
 #include "hybrid/agent.h"
 #include "hybrid/kinds.h"
+#include "meta/values.h"
 
 #include <coracle/patch.h>
 
@@ -26,6 +28,12 @@ static const struct cor_flag image_flag = {
     .name = "--image",
     .value_name = "IMAGE",
     .help = "The agent's image (default: coracle, with this version as its tag)",
+};
+
+static const struct cor_flag all_namespaces_flag = {
+    .name = "--all-namespaces",
+    .letter = 'A',
+    .help = "Lift the confinement of an earlier --namespace",
 };
 
 static const struct cor_flag rotate_flag = {
@@ -77,9 +85,13 @@ static bool check_flags(const struct cor_args *args, const struct cor_scope *sco
 {
     const char *server = cor_args_value(args, &server_flag);
     const char *image = cor_args_value(args, &image_flag);
-    if (wants_kubeconfig(args) && (image || scope->namespaces))
+    bool lifts_confinement = cor_args_value(args, &all_namespaces_flag);
+    if (wants_kubeconfig(args) && (image || scope->namespaces || lifts_confinement))
         return cor_fail(err, COR_E_INVALID,
-                        "-o kubeconfig prints no agent, so it excludes --image and --namespace");
+                        "-o kubeconfig prints no agent, so it excludes --image, --namespace and"
+                        " --all-namespaces");
+    if (scope->namespaces && lifts_confinement)
+        return cor_fail(err, COR_E_INVALID, "--namespace excludes --all-namespaces");
     if (scope->namespaces && cor_is_among(AGENT_NAMESPACE, scope->namespaces))
         return cor_fail(err, COR_E_INVALID,
                         "--namespace: '%s' is the agent's own, and would not confine it",
@@ -150,6 +162,16 @@ static bool check_parts(const struct registration *registration, struct cor_erro
     return true;
 }
 
+/* With a slip in the name, a new cluster would join, and the leaked token would stay valid. */
+static bool check_rotation(const struct registration *registration, const struct cor_args *args,
+                           struct cor_error *err)
+{
+    bool rotates = cor_args_value(args, &rotate_flag) || cor_args_value(args, &revoke_flag);
+    return !rotates || registration->parts[PART_ACCOUNT].stored ||
+           cor_fail(err, COR_E_INVALID, "cluster '%s' has not joined, so it has no token",
+                    registration->cluster);
+}
+
 /* Writing to the hub. */
 
 /* Sets again what somebody has changed: the rights, and that the hub accepts the cluster. */
@@ -181,23 +203,59 @@ static bool register_cluster(struct hub *hub, struct registration *registration,
     return true;
 }
 
-/* Does all that is to be done on the hub, and returns the agent's kubeconfig. */
-static char *admit_new(struct hub *hub, const struct cor_args *args, const char *cluster,
-                       struct cor_error *err)
+/*
+ * The namespaces that the agent is confined to, with commas between; NULL for none. They are
+ * remembered, or an upgrade or a rotation without the flag would give the hub the whole cluster.
+ */
+static char *confinement_new(const struct cor_args *args, const struct cor_scope *scope,
+                             const json_t *account)
 {
-    const char *server = choose_server(hub, args, err);
-    if (!server || !check_crds(hub, err))
+    if (cor_args_value(args, &all_namespaces_flag))
         return NULL;
-    cor_auto(registration) registration = registration_new(hub, cluster, err);
-    if (!registration || !check_namespace(registration, err) || !check_parts(registration, err) ||
-        !register_cluster(hub, registration, err))
-        return NULL;
+    cor_auto_buf list = {0};
+    for (const char *const *ns = scope->namespaces; ns && *ns; ns++) {
+        cor_buf_separate(&list, ",");
+        cor_buf_add_str(&list, *ns);
+    }
+    const char *chosen = meta_nonempty(list.data ?: cor_annotation(account, JOIN_CONFINED_TO));
+    return chosen ? cor_str_copy(chosen) : NULL;
+}
 
-    const json_t *account = registration->parts[PART_ACCOUNT].stored;
+static bool record_confinement(struct hub *hub, const json_t *account, const char *confinement,
+                               struct cor_error *err)
+{
+    if (cor_str_equal(cor_annotation(account, JOIN_CONFINED_TO) ?: "", confinement ?: ""))
+        return true;
+    json_auto_t *patch = cor_object_new();
+    cor_set_str(patch, cor_uid(account), "metadata", "uid");
+    if (confinement)
+        cor_set_annotation(patch, JOIN_CONFINED_TO, confinement);
+    else
+        cor_set_null(patch, "metadata", "annotations", JOIN_CONFINED_TO);
+    return hub_patch(hub, &kind_service_account, cor_key_of(account), patch, err);
+}
+
+/* Checks that the cluster can join, and creates what the hub lacks for it. */
+static struct registration *admit_new(struct hub *hub, const struct cor_args *args,
+                                      const char *cluster, struct cor_error *err)
+{
+    cor_auto(registration) registration =
+        check_crds(hub, err) ? registration_new(hub, cluster, err) : NULL;
+    if (!registration || !check_namespace(registration, err) || !check_parts(registration, err) ||
+        !check_rotation(registration, args, err) || !register_cluster(hub, registration, err))
+        return NULL;
+    return cor_take(&registration);
+}
+
+/* Issues and revokes tokens as the flags ask, and returns the agent's kubeconfig. */
+static char *credential_new(struct hub *hub, const struct cor_args *args, const char *server,
+                            const json_t *account, struct cor_error *err)
+{
     json_auto_t *secret = token_secret_new(hub, account, cor_args_value(args, &rotate_flag), err);
     if (!secret)
         return NULL;
-    if (cor_args_value(args, &revoke_flag) && !tokens_revoke(hub, cluster, secret, err))
+    if (cor_args_value(args, &revoke_flag) &&
+        !tokens_revoke(hub, cor_namespace(account), secret, err))
         return NULL;
     return hub_kubeconfig_new(server, cor_connection_kubeconfig(hub->connection), secret, err);
 }
@@ -244,15 +302,25 @@ static enum cor_exit join(const struct cor_invocation *invocation)
         return cor_usage_error(invocation, &err);
 
     cor_auto(hub) hub = hub_new(args, &err);
-    cor_auto_free char *kubeconfig = hub ? admit_new(hub, args, cluster, &err) : NULL;
+    const char *server = hub ? choose_server(hub, args, &err) : NULL;
+    cor_auto(registration) registration = server ? admit_new(hub, args, cluster, &err) : NULL;
+    if (!registration)
+        return hub_complain(&err);
+
+    const json_t *account = registration->parts[PART_ACCOUNT].stored;
+    cor_auto_free char *confinement = confinement_new(args, scope, account);
+    if (!record_confinement(hub, account, confinement, &err))
+        return hub_complain(&err);
+    cor_auto_free char *kubeconfig = credential_new(hub, args, server, account, &err);
     if (!kubeconfig)
         return hub_complain(&err);
 
     print_remarks(hub, args, cluster);
+    json_auto_t *namespaces = confinement ? meta_items_new(confinement) : NULL;
     struct agent_install install = {
         .cluster = cluster,
         .hub_kubeconfig = kubeconfig,
-        .namespaces = scope->namespaces,
+        .namespaces = namespaces,
     };
     if (wants_kubeconfig(args))
         fputs(kubeconfig, stdout);
@@ -270,8 +338,9 @@ const struct cor_command command_join = {
         "namespace, and an account that reaches only that cluster's objects. Apply the output in\n"
         "the cluster, and guard it: it holds the account's token. With --namespace the agent gets\n"
         "rights in those namespaces alone, which must exist. Running it again prints the same.",
-    .flags = COR_FLAGS(&server_flag, &image_flag, &cor_flag_namespaces, &rotate_flag, &revoke_flag,
-                       &output_flag, &cor_flag_kubeconfig, &cor_flag_context),
+    .flags = COR_FLAGS(&server_flag, &image_flag, &cor_flag_namespaces, &all_namespaces_flag,
+                       &rotate_flag, &revoke_flag, &output_flag, &cor_flag_kubeconfig,
+                       &cor_flag_context),
     .examples =
         COR_EXAMPLES({"Add the cluster east", "east | kubectl --context east apply -f -"},
                      {"Let the hub use only two namespaces",

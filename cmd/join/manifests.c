@@ -68,7 +68,7 @@ static void grant(json_t *objects, const char *ns, const char *name, const struc
     add(objects, rbac_binding_new(role, own_key));
 }
 
-static void grant_confined(json_t *objects, const char *const *namespaces)
+static void grant_confined(json_t *objects, const json_t *namespaces)
 {
     const char *works = kind_applied_manifest_work.group;
     const struct cor_kind *crds = &kind_custom_resource_definition;
@@ -87,8 +87,8 @@ static void grant_confined(json_t *objects, const char *const *namespaces)
     /* That is where Kubernetes keeps the Events of cluster-scoped objects. */
     grant(objects, "default", NAME "-events",
           RBAC_RULES({"", "events", COR_STRINGS("create", "patch"), ANY_NAME}));
-    for (; *namespaces; namespaces++)
-        grant(objects, *namespaces, NAME, everything);
+    cor_each_member (ns, unused, namespaces)
+        grant(objects, ns, NAME, everything);
 }
 
 /* The Deployment. */
@@ -150,8 +150,8 @@ static json_t *container_new(const struct agent_install *install)
     json_t *agent = parsed_new(container);
     cor_set_str(agent, install->image, "image");
     add_flag(agent, "--cluster-name", install->cluster);
-    for (const char *const *ns = install->namespaces; ns && *ns; ns++)
-        add_flag(agent, "--namespace", *ns);
+    cor_each_member (ns, unused, install->namespaces)
+        add_flag(agent, "--namespace", ns);
     return agent;
 }
 

@@ -7,8 +7,8 @@
 struct agent_install {
     const char *cluster;
     const char *image;
-    const char *hub_kubeconfig;    /* its text */
-    const char *const *namespaces; /* that confine the agent, ending in NULL; NULL for all */
+    const char *hub_kubeconfig; /* its text */
+    const json_t *namespaces;   /* that confine the agent, as the keys of a mapping; NULL for all */
 };
 
 /*

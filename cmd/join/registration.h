@@ -14,6 +14,9 @@
 /* The ServiceAccount in a cluster's namespace that its agent acts as. */
 #define JOIN_ACCOUNT "coracle-agent"
 
+/* On that account: the namespaces that the agent was last confined to, with commas between. */
+#define JOIN_CONFINED_TO "coracle.dev/confined-to"
+
 /* False for NULL. */
 bool is_made_by_join(const json_t *object);
 

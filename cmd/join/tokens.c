@@ -44,7 +44,9 @@ static const json_t *newest_of(const json_t *secrets, const json_t *account)
 }
 
 /*
- * A token names its Secret, and an RSA signature has nothing random in it. A Secret that took the name of a deleted one would make a revoked token valid again, so the serial is the time and not a count.
+ * A token names its Secret, and an RSA signature has nothing random in it. A Secret that took the
+ * name of a deleted one would make a revoked token valid again, so the serial is the time and not a
+ * count.
  */
 static char *next_name_new(const struct hub *hub, const json_t *newest)
 {

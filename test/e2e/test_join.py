@@ -23,6 +23,7 @@ from harness.join import (
     join,
     kubeconfig_in,
     only,
+    renew,
     start_hub_controllers,
     token_in,
     unjoin,
@@ -242,7 +243,7 @@ def test_rotation_keeps_the_old_token_and_replaces_the_pod(hub, name):
 
 def test_revoking_leaves_only_the_newest_token(hub, name):
     """The old ones are not used before: the server would remember them for 10 s."""
-    old = [join(hub, name, "-o", "kubeconfig", "--rotate") for _ in range(2)]
+    old = [join(hub, name, "-o", "kubeconfig", *flags) for flags in ((), ("--rotate",))]
 
     new = agent_of(hub, name, "--rotate", "--revoke-old")
 
@@ -263,6 +264,24 @@ def test_a_token_that_was_deleted_by_hand_does_not_come_back(hub, name):
 
     assert hub.api.find(kinds.SECRET, name, secret["metadata"]["name"]) is None
     eventually_equal(lambda: reads_works(api_with(hub, first), name), 401)
+
+
+@pytest.mark.parametrize("flag", ["--rotate", "--revoke-old"])
+def test_a_slip_in_the_name_does_not_pass_for_a_rotation(hub, name, flag):
+    assert_fails(as_admin(hub, "join", name, flag), name, "has not joined")
+    assert hub.api.find(kinds.NAMESPACE, "", name) is None
+
+
+def test_confinement_lasts_until_it_is_lifted(hub, name):
+    whole = join(hub, name)
+    confined = join(hub, name, "-n", "shop,blog")
+    assert confined != whole
+
+    join(hub, name, "-o", "kubeconfig")
+    assert join(hub, name) == confined
+    assert join(hub, name, "--all-namespaces") == whole
+    assert join(hub, name) == whole
+    assert_fails(as_admin(hub, "join", name, "-A", "-n", "shop"), "--all-namespaces", status=2)
 
 
 def test_a_cluster_that_ocm_registered_keeps_its_objects(hub, name):
@@ -515,10 +534,11 @@ def test_unjoin_removes_ocms_cluster_only_once_our_agent_has_served_it(hub, name
     assert hub.api.refresh(work) == work
     eventually(lambda: reads_works(api, name) in (401, 403))
 
-    renewal = {"spec": {"holderIdentity": "coracle-agent"}}
-    assert (
-        code_of(agent_of(hub, name), "PATCH", kinds.LEASE.path(name, AGENT_LEASE), renewal) == 200
-    )
+    renew(hub.api, name, "2026-01-01T00:00:00.000000Z")
+    renew(hub.api, name, "2026-01-01T00:01:00.000000Z", manager="registration")
+    assert_fails(as_admin(hub, "unjoin", name), "stays")
+
+    renew(agent_of(hub, name), name, "2026-01-01T00:02:00.000000Z")
     unjoin(hub, name)
 
     assert hub.api.find(kinds.MANAGED_CLUSTER, "", name) is None

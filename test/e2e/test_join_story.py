@@ -226,7 +226,7 @@ def test_from_two_empty_clusters_to_an_app_that_has_moved(story):
     east.kubectl("delete", "-f", "-", stdin=east_manifests)
     west.kubectl("delete", "namespace", AGENT_NAMESPACE)
     roles = "clusterrolebindings,clusterroles,rolebindings,roles"
-    west.kubectl("delete", roles, "-A", "-l", "app.kubernetes.io/name=coracle-agent")
+    west.kubectl("delete", roles, "-A", "-l", "app.kubernetes.io/instance=coracle-agent")
     remove_applied_works(west)
 
     assert (pods_in(east, PLATFORM), pods_in(west)) == pods
