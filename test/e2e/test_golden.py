@@ -32,9 +32,11 @@ import pytest
 import yaml
 
 from harness import kinds, rbac, webhook
-from harness.cluster import Cluster
+from harness.agent import Site, applying, config
+from harness.cluster import ADMIN_USER, Cluster
 from harness.daemon import Daemon, coracle, output_of
-from harness.hybrid import DISCOVERY, HYBRID_CRDS, MANIFEST_WORK
+from harness.hybrid import DISCOVERY, HUB_CRDS, HYBRID_CRDS, MANIFEST_WORK
+from harness.join import join, start_hub_controllers
 from harness.monitor import MONITOR_FLAGS, Monitor, get
 from harness.paths import CRDS, INSTALL, ROOT
 from harness.wait import eventually
@@ -442,10 +444,77 @@ def test_an_upgrade_only_reports_health_and_migrates_wrappers(name):
     require_none(differences(before - allowed, after - allowed), "What is stored differs:")
 
 
+def agent_scenario(site):
+    """Has an agent store one of everything, and returns those objects."""
+    hub, namespace = site.hub.api, site.api.create(kinds.NAMESPACE.new("", "shop"))
+    site.namespace = namespace["metadata"]["name"]
+    plain, applied = site.config_map("plain", a="1"), site.config_map("applied", a="1")
+    configs = [config(applied, updateStrategy=applying(force=True))]
+    work = site.new_work("app", plain, applied, site.config_map("Bad"), manifestConfigs=configs)
+    work["metadata"]["annotations"] = {"coracle.dev/adopt": "true"}
+    site.reported(hub.create(work))
+    with site.offline():  # A work that is replaced unseen looks like a restore.
+        hub.patch(work, {"metadata": {"finalizers": None}})
+        hub.delete(work)
+        hub.create(work)
+    work = site.reported(work)
+
+    found = site.config_map("found", a="1")
+    found["metadata"]["labels"] = {"app": "found"}
+    site.api.create(found)
+    spec = {
+        "selector": {"matchLabels": {"app": "found"}},
+        "componentKinds": [{"kind": "ConfigMap"}],
+    }
+    search = site.new_work("search", kinds.APPLICATION.new("shop", "search", spec=spec))
+    search["metadata"]["annotations"] = {"core.hybridapp.io/source-object": "shop/search"}
+    site.withdraw(site.reported(hub.create(search), "True", "Discovered"))
+
+    eventually(lambda: "unwanted-since" in json.dumps(hub.list(kinds.MANIFEST_WORK, site.name)))
+    eventually(lambda: json.dumps(site.applied_work(work)["status"]).count('"uid"') == 2)
+    (copy_,) = site.api.list(kinds.SECRET, site.home)
+    for key, value in copy_["data"].items():
+        copy_["data"][key] = json.loads(base64.b64decode(value))
+    for result in copy_["data"]["results.json"].values():
+        result |= dict.fromkeys(result, "(message)")
+    works = hub.list(kinds.MANIFEST_WORK, site.name)
+    for each in works:
+        each.pop("status", None)
+    return [site.applied_work(work), copy_, *works]
+
+
+def join_scenario(hub):
+    """The metadata of what `join` stores on the hub, by which `unjoin` will know it."""
+    join(hub, "west", "--namespace=shop,blog")
+    made = "managedclusters,namespaces,sa,secrets,leases,roles,rolebindings,clusterroles"
+    selector = "app.kubernetes.io/managed-by=coracle-join"
+    text = hub.kubectl("get", f"{made},clusterrolebindings", "-A", "-l", selector, "-o", "json")
+    items = json.loads(re.sub(r"token-\d+", "token-(serial)", text))["items"]
+    return [{key: each[key] for key in ("apiVersion", "kind", "metadata")} for each in items]
+
+
+def test_what_the_agent_and_join_store(private_cluster, tmp_path):
+    private_cluster.install_crds(HUB_CRDS)
+    start_hub_controllers(private_cluster)
+    with Site(private_cluster, private_cluster, tmp_path) as site:
+        admin = private_cluster.tokens[ADMIN_USER]
+        site.start(token=admin, hub_token=admin)
+        objects = agent_scenario(site) + join_scenario(private_cluster)
+
+    for each in objects:
+        for accident in ("managedFields", "resourceVersion", "creationTimestamp", "generation"):
+            each["metadata"].pop(accident, None)
+    hub_hash = hashlib.sha256(f"https://127.0.0.1:{site.link.port}".encode()).hexdigest()
+    text = json.dumps(objects).replace(hub_hash, "(hub hash)").replace(site.name, "east")
+    text = re.sub(r"\d{4}-\d\d-\d\dT[\d:]{8}Z", "(time)", UID.sub("(UID)", text))
+    check("agent.txt", stored_lines(json.loads(text)))
+
+
 def test_every_key_in_the_source_is_in_a_dump():
     domain = r"(?:coracle\.dev|\w+\.hybridapp\.io|apps\.openyurt\.io)"
     key = rf"{domain}/(?!v\d)(?:[\w.-]*[\w-])?"
     stored = set(re.findall(rf'"({key})"', json.dumps([dump_of(name) for name in CLUSTERS])))
+    stored |= set(re.findall(rf"\[({key})\]", read_sealed("agent.txt")))
 
     def is_stored(found):
         is_prefix = found.endswith(("/", "-"))
