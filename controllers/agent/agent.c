@@ -53,13 +53,18 @@ struct cor_sha256 agent_hub_hash(const struct cor_view *view)
     return cor_sha256(server, strlen(server));
 }
 
+bool agent_is_ours(const struct cor_view *view, const json_t *applied)
+{
+    cor_auto_free char *id = agent_id_new(view);
+    return cor_is(applied, id, "spec", "agentID");
+}
+
 bool agent_looks_after(const struct cor_view *view, const json_t *applied)
 {
     const char *its_id = cor_get_str_or(applied, "", "spec", "agentID");
     if (strncmp(its_id, ID_PREFIX, strlen(ID_PREFIX)) != 0)
         return cor_is(applied, agent_hub_hash(view).hex, "spec", "hubHash");
-    cor_auto_free char *id = agent_id_new(view);
-    return cor_str_equal(its_id, id);
+    return agent_is_ours(view, applied);
 }
 
 bool agent_awaits(const struct cor_view *view, struct cor_plan *plan, const char *text,

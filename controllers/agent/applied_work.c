@@ -119,9 +119,13 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     const json_t *copy = agent_copy_of(view, applied);
     json_auto_t *work = agent_work_in_new(copy);
     struct agent_site site = {.view = view, .plan = plan, .applied = applied, .work = work};
-    if (cor_is_deleting(applied))
+    if (cor_is_deleting(applied)) {
         plan_teardown(site, copy);
-    if (cor_is_deleting(applied) || !work)
+        return true;
+    }
+
+    /* If OCM's agent has served the work since we made the copy, the copy may be out of date. */
+    if (!work || !agent_is_ours(view, applied))
         return true;
 
     cor_auto_free struct agent_manifests *manifests = agent_manifests_new(view, work);

@@ -38,7 +38,10 @@ char *agent_id_new(const struct cor_view *view);
 /* The `spec.hubHash` that OCM's agent would have for our hub. */
 struct cor_sha256 agent_hub_hash(const struct cor_view *view);
 
-/* Whether the AppliedManifestWork is ours, or was left by an OCM agent of the same hub. */
+/* Whether the AppliedManifestWork has that ID. */
+bool agent_is_ours(const struct cor_view *view, const json_t *applied);
+
+/* Whether it is ours, or was left by an OCM agent of the same hub. */
 bool agent_looks_after(const struct cor_view *view, const json_t *applied);
 
 /* Whether the time `text` plus `delay_s` is still to come. If so, the key is woken then. */

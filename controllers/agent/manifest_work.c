@@ -76,9 +76,24 @@ static bool has_gone_back(const json_t *work, const json_t *copied)
            !cor_equal(cor_get(work, "spec"), cor_get(copied, "spec"));
 }
 
+/* The result that the hub's status shows for a manifest, or NULL. */
+static json_t *reported_result_new(const json_t *work, const struct agent_manifest *manifest)
+{
+    const json_t *conditions = cor_get(agent_stored_status(work, manifest), "conditions");
+    const json_t *complete = cor_find(conditions, "type", "Complete");
+    const json_t *applied = cor_find(conditions, "type", "Applied");
+    json_auto_t *result = cor_object_new();
+    if (cor_is(complete, "True", "status"))
+        cor_set_str(result, cor_get_str_or(complete, "", "message"), "complete");
+    else if (!cor_is(applied, "True", "status") ||
+             cor_get_int(applied, 0, "observedGeneration") != cor_generation(work))
+        return NULL;
+    return cor_take(&result);
+}
+
 /*
- * The results that still hold for these manifests. A failure is tried afresh. What OCM's agent has
- * seen complete is known only to the hub.
+ * The results that still hold for these manifests. A failure is tried afresh. Without a `copy` they
+ * come from the hub, so that we do not apply again what OCM's agent has applied or seen complete.
  */
 static json_t *kept_results_new(const json_t *work, const struct agent_manifests *manifests,
                                 const json_t *copy)
@@ -86,11 +101,8 @@ static json_t *kept_results_new(const json_t *work, const struct agent_manifests
     json_auto_t *before = agent_results_in_new(copy);
     json_t *results = cor_object_new();
     agent_each_manifest (manifest, manifests) {
-        const json_t *conditions = cor_get(agent_stored_status(work, manifest), "conditions");
-        const json_t *complete = cor_find(conditions, "type", "Complete");
-        if (!copy && cor_is(complete, "True", "status"))
-            cor_set_str(results, cor_get_str_or(complete, "", "message"), manifest->hash,
-                        "complete");
+        if (!copy)
+            cor_put(results, reported_result_new(work, manifest), manifest->hash);
         else if (manifest->refusal.code != COR_OK)
             agent_keep_results(results, before, manifest);
         else if (agent_was_applied(cor_get(before, manifest->hash)))
@@ -106,11 +118,12 @@ static bool plan_copy(const struct cor_view *view, const json_t *work, const jso
     const json_t *copy = agent_copy_of(view, applied);
     json_auto_t *copied = agent_work_in_new(copy);
     json_auto_t *essence = agent_essence_new(work);
-    if (cor_equal(copied, essence))
+    bool is_ours = agent_is_ours(view, applied);
+    if (is_ours && cor_equal(copied, essence))
         return false;
 
     json_auto_t *want = cor_copy(copy) ?: agent_copy_new(view, applied);
-    json_auto_t *results = kept_results_new(work, manifests, copy);
+    json_auto_t *results = kept_results_new(work, manifests, is_ours ? copy : NULL);
     agent_set_work(want, essence);
     agent_set_results(want, results);
     if (copied && has_gone_back(work, copied))
@@ -124,13 +137,15 @@ static bool deliver(const struct cor_view *view, const json_t *work, const json_
     if (!agent_check_size(work, err))
         return false;
     if (finalizer_plan_addition(plan, work, AGENT_WORK_FINALIZER) ||
-        plan_applied_work(view, work, applied, plan)) {
+        (!applied && plan_applied_work(view, work, NULL, plan))) {
         cor_plan_again(plan);
         return true;
     }
 
+    /* `appliedwork` acts as soon as we take over from OCM's agent, so the copy comes first. */
     cor_auto_free struct agent_manifests *manifests = agent_manifests_new(view, work);
-    if (plan_copy(view, work, applied, manifests, plan)) {
+    if (plan_copy(view, work, applied, manifests, plan) ||
+        plan_applied_work(view, work, applied, plan)) {
         cor_plan_again(plan);
         return true;
     }

@@ -576,6 +576,43 @@ def test_bad_flags(flags, status, cause):
     assert (result.returncode, cause in result.stderr) == (status, True), result.stderr
 
 
+# After OCM's agent. test_parity.py does this with the real one.
+
+
+def hand_to_ocm(site, work):
+    site.agent.stop()
+    site.api.patch(site.applied_work(work), {"spec": {"agentID": "ocm"}})
+
+
+def test_what_ocms_agent_has_applied_is_not_applied_again(site):
+    work = site.send("app", deployment(site))
+    site.reported(work, "True", "Available")
+    hand_to_ocm(site, work)
+    for copy in site.api.list(SECRET, site.home):
+        site.api.delete(copy)
+    site.cluster.kubectl("rollout", "restart", f"--namespace={site.namespace}", "deployment/web")
+    restarted = site.find(DEPLOYMENT, "web")
+
+    site.start()
+    eventually(lambda: site.applied_work(work))
+    site.cluster.audit.mark_when_quiet()
+    assert site.find(DEPLOYMENT, "web") == restarted
+
+
+def test_a_copy_from_before_ocms_agent_is_not_applied(site):
+    work = site.send("app", site.config_map("one", a="1"))
+    hand_to_ocm(site, work)
+    newer = site.config_map("one", a="2")
+    site.hub.api.patch(work, {"spec": {"workload": {"manifests": [newer]}}})
+    site.api.patch(newer, {"data": newer["data"]})
+
+    with site.offline():
+        site.start().wait_until_started("appliedwork")
+        site.cluster.audit.mark_when_quiet()
+        assert data_of(site, "one") == {"a": "2"}
+    site.reported(work, "True")
+
+
 # Without the hub.
 
 
