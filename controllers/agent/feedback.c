@@ -3,7 +3,8 @@
 
 enum {
     MOST_VALUES = 100, /* of one manifest */
-    MOST_VALUE_BYTES = 4096,
+    MOST_STRING_BYTES = 4096,
+    MOST_RAW_BYTES = 1024, /* OCM's CRD refuses the whole status for a longer one */
 };
 
 #define CONDITION_PATH(type) ".status.conditions[?(@.type==\"" type "\")].status"
@@ -52,8 +53,9 @@ static json_t *field_value_new(const json_t *value, struct cor_error *err)
 {
     cor_auto_buf text = {0};
     cor_json_write(&text, value);
-    if (text.len > MOST_VALUE_BYTES) {
-        cor_fail(err, COR_E_INVALID, "the value is longer than %d bytes", MOST_VALUE_BYTES);
+    size_t most = cor_as_str(value) ? MOST_STRING_BYTES : MOST_RAW_BYTES;
+    if (text.len > most) {
+        cor_fail(err, COR_E_INVALID, "the value is longer than %zu bytes", most);
         return NULL;
     }
 

@@ -285,6 +285,15 @@ def test_feedback_follows_the_object_and_never_shows_a_secret(site):
     assert feedback_of(work, 1) == {"kind": "Opaque"}
 
 
+def test_feedback_that_ocms_crd_would_refuse_is_left_out(site):
+    one = site.config_map("one", a="x" * 2000)
+    rules = paths(text=".data.a", mapping=".data")
+    work = site.send("app", one, manifestConfigs=[config(one, feedbackRules=rules)])
+    work = site.reported(work, "True", "Available")
+    assert [*feedback_of(work)] == ["text"]
+    assert "1024 bytes" in manifest_conditions(work, "StatusFeedbackSynced")[0]["message"]
+
+
 def test_a_job_that_is_complete_does_not_run_again(site):
     pod = {"restartPolicy": "Never", "containers": [{"name": "main", "image": "job:1"}]}
     job = JOB.new(site.namespace, "once", spec={"template": {"spec": pod}})
