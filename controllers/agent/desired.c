@@ -70,8 +70,19 @@ static void keep_if_blank(json_t *want, const json_t *live, const char *key)
         cor_set(want, cor_get(live, key), key);
 }
 
+/* The server refuses a Pod's spec without what admission has added, such as the token's volume. */
+static void keep_pod_spec(json_t *want, const json_t *live)
+{
+    json_auto_t *spec_alone = cor_copy(want);
+    cor_unset(spec_alone, "metadata");
+    if (cor_is_converged(live, spec_alone))
+        cor_set(want, cor_get(live, "spec"), "spec");
+}
+
 void agent_keep_filled_in(json_t *want, const json_t *live)
 {
+    if (cor_is_kind(live, &kind_pod))
+        keep_pod_spec(want, live);
     if (cor_is_kind(live, &kind_persistent_volume))
         keep_if_blank(cor_edit(want, "spec"), cor_get(live, "spec"), "claimRef");
     if (cor_is_kind(live, &kind_secret) &&

@@ -125,14 +125,25 @@ bool agent_is_orphaned(const json_t *work, const json_t *identifier)
     return false;
 }
 
-/* A "*" in a config's name or namespace stands for any text. */
+/* A "*" in `pattern` stands for any text, and every other character for itself. */
+static bool matches(const char *pattern, const char *text)
+{
+    cor_auto_buf escaped = {0};
+    for (const char *at = pattern; *at; at++) {
+        if (strchr("?[\\", *at))
+            cor_buf_add_char(&escaped, '\\');
+        cor_buf_add_char(&escaped, *at);
+    }
+    return fnmatch(cor_buf_str(&escaped), text, 0) == 0;
+}
+
 static bool is_for(const json_t *config, const struct agent_manifest *manifest)
 {
     const json_t *pattern = cor_get(config, "resourceIdentifier");
     return cor_is(pattern, manifest->kind->plural, "resource") &&
            cor_str_equal(cor_get_str_or(pattern, "", "group"), manifest->kind->group) &&
-           fnmatch(cor_get_str_or(pattern, "", "name"), manifest->key.name, 0) == 0 &&
-           fnmatch(cor_get_str_or(pattern, "", "namespace"), manifest->key.ns, 0) == 0;
+           matches(cor_get_str_or(pattern, "", "name"), manifest->key.name) &&
+           matches(cor_get_str_or(pattern, "", "namespace"), manifest->key.ns);
 }
 
 /* The options of one manifest. */

@@ -241,6 +241,28 @@ def test_create_only_and_read_only_write_no_content(site):
     assert (data_of(site, "once"), data_of(site, "seen")) == (None, {"a": "theirs"})
 
 
+def test_only_a_star_is_special_in_the_name_of_a_config(site):
+    names = ("web-1", "db", "api")
+    patterns = (CONFIG_MAP.new("*", each) for each in ("w*-1", "d?", "ap[i]"))
+    configs = [config(each, updateStrategy={"type": "ReadOnly"}) for each in patterns]
+    site.send("app", *map(site.config_map, names), manifestConfigs=configs)
+    assert [name for name in names if site.find(CONFIG_MAP, name)] == ["db", "api"]
+
+
+def test_an_update_of_a_pods_labels_keeps_what_admission_has_added(site):
+    spec = {"containers": [{"name": "main", "image": "web:1"}]}
+    added = {"volumes": [{"name": "token", "emptyDir": {}}]}
+    before = site.api.create(kinds.POD.new(site.namespace, "web", spec=spec | added))
+
+    pod = kinds.POD.new(site.namespace, "web", spec=spec)
+    pod["metadata"]["labels"] = {"tier": "front"}
+    work = site.new_work("app", pod)
+    work["metadata"]["annotations"] = {"coracle.dev/adopt": "true"}
+    assert failures_of(site.reported(site.hub.api.create(work))) == [""]
+    after = site.api.refresh(before)
+    assert (after["metadata"]["labels"], after["spec"]) == ({"tier": "front"}, before["spec"])
+
+
 def test_orphans_outlive_their_work_even_if_asked_for_at_the_last_moment(site):
     kept, lost, late = (site.config_map(name, a="1") for name in ("kept", "lost", "late"))
     rules = {"orphaningRules": [identifier(kept)]}
