@@ -1,8 +1,8 @@
 """Hybrid applications between two real control planes: a hub, and a site with a work agent.
 
-Every test runs with the stand-in agent, and again with OCM's if $OCM_WORK_AGENT names it. The tests
-of an agent share both control planes, and so one worker. Each registers the site under a name of
-its own, and has its own namespace, agent and daemon.
+Every test runs with Coracle's agent, with the stand-in for OCM's, and with OCM's own if
+$OCM_WORK_AGENT names it. The tests of an agent share both control planes, and so one worker. Each
+registers the site under a name of its own, and has its own namespace, agent and daemon.
 """
 
 import base64
@@ -29,7 +29,7 @@ from harness.kinds import condition
 from harness.paths import CRDS, OCM_WORK_AGENT
 from harness.volumes import new_claim, new_workload, pod_spec
 from harness.wait import eventually, eventually_equal, eventually_passes, settled
-from harness.work_agent import Access, OcmAgent, StandInAgent
+from harness.work_agent import Access, CoracleAgent, OcmAgent, StandInAgent
 
 CONTROLLERS = ["assembler", "application", "deployable"]
 
@@ -40,14 +40,22 @@ AT_EDGE = {"placementRef": {"name": "edge"}}
 
 PASSWORD = base64.b64encode(b"correct horse").decode()
 
+# Our agent's words for an object of the cluster's own.
+FOREIGN = "exists, and no work made it"
+
 NEEDS_OCM = pytest.mark.skipif(not OCM_WORK_AGENT, reason="$OCM_WORK_AGENT is not set")
+
+
+def agent_param(agent_type, name, *marks):
+    return pytest.param(agent_type, id=name, marks=[pytest.mark.xdist_group(name), *marks])
 
 
 @pytest.fixture(
     scope="module",
     params=[
-        pytest.param(StandInAgent, id="stand-in", marks=pytest.mark.xdist_group("stand-in")),
-        pytest.param(OcmAgent, id="ocm", marks=[pytest.mark.xdist_group("ocm"), NEEDS_OCM]),
+        agent_param(CoracleAgent, "coracle"),
+        agent_param(StandInAgent, "stand-in", pytest.mark.slow),
+        agent_param(OcmAgent, "ocm", NEEDS_OCM),
     ],
 )
 def agent_type(request):
@@ -62,7 +70,7 @@ def planes(agent_type):
         for each in (hub, site):
             each.install_crds(CRDS / "appservices.yaml")
             each.start_workload_controllers()
-        yield Access.grant(hub, "work.open-cluster-management.io"), Access.grant(site, "*")
+        yield Access.grant(hub, *work_agent.HUB_GROUPS), Access.grant(site, "*")
 
 
 @pytest.fixture
@@ -78,6 +86,7 @@ class Fleet:
     def __init__(self, hub, site, agent, start_daemon):
         self.hub, self.site, self.agent = hub, site, agent
         self.api = hub.api
+        self.has_our_agent = isinstance(agent, CoracleAgent)
         self._start_daemon = start_daemon
         self.namespace = hub.create_namespace("shop")
         self.edge = f"{agent.name}/{agent.name}"
@@ -145,6 +154,12 @@ class Fleet:
         self.wait_until_at(self.home)
         return assembler
 
+    def assemble_from_site(self, *objects):
+        """Asks for them by name. It does not wait."""
+        parts = [{"cluster": self.agent.name, "components": [*map(reference_to, objects)]}]
+        spec = {"managedClustersComponents": parts}
+        return self.api.create(kinds.ASSEMBLER.new(self.namespace, "app", spec=spec))
+
     def assemble_web(self):
         return self.assemble(web(self.namespace), settings(self.namespace, theme="dark"))
 
@@ -161,6 +176,10 @@ class Fleet:
     def deployable_of(self, kind):
         (found,) = (each for each in self.deployables() if template_of(each)["kind"] == kind.name)
         return found
+
+    def outcomes(self):
+        """Those of each Deployable, by the name in its template."""
+        return {template_of(d)["metadata"]["name"]: outcomes_of(d) for d in self.deployables()}
 
     def wrappers(self):
         return self.api.list(kinds.MANIFEST_WORK, self.agent.name)
@@ -222,18 +241,23 @@ class Fleet:
         self.restart_agent()
         self.settle()
         assert self.writes(mark) == []
-        assert self.hub.audit.writes(self.agent.name, since=mark, user=work_agent.USER) == []
+        reports = self.hub.audit.writes(self.agent.name, since=mark, user=work_agent.USER)
+        assert [each for each in reports if each.resource != kinds.LEASE.plural] == []
 
     def restart_agent(self):
-        """Waits until it has applied something anew, and has stopped writing to the site."""
+        """Waits until it has gone through its works. Ours finds nothing to write to the site."""
         mark = self.site.audit.mark()
 
         def applied():
             return len(self.site.audit.writes(self.namespace, since=mark, user=work_agent.USER))
 
         self.agent.restart()
-        eventually(applied, "the agent to apply its works again")
-        settled(applied, 0.5)
+        if self.has_our_agent:
+            self.agent.process.wait_until_started("manifestwork")
+            assert settled(applied, 0.5) == 0
+        else:
+            eventually(applied, "the agent to apply its works again")
+            settled(applied, 0.5)
 
     def started(self, cluster, prefix):
         """By the audit log, each pod with such a name that has ever started there, and when."""
@@ -518,11 +542,12 @@ def test_a_job_with_a_ttl_runs_once(fleet):
 def test_the_clusters_own_object_is_neither_overwritten_nor_deleted(fleet):
     fleet.create_site_namespace()
     theirs = fleet.site.api.create(settings(fleet.namespace, theme="theirs"))
+    cause = FOREIGN if fleet.has_our_agent else ".data.theme"
 
     hdpl = fleet.deploy(settings(fleet.namespace, theme="ours"))
-    fleet.wait_for(hdpl, "Stalled", "ApplyFailed", ".data.theme")
+    fleet.wait_for(hdpl, "Stalled", "ApplyFailed", cause)
     fleet.edit(hdpl, "data/theme", "still ours")
-    fleet.wait_for(hdpl, "Stalled", "ApplyFailed", ".data.theme")
+    fleet.wait_for(hdpl, "Stalled", "ApplyFailed", cause)
     fleet.wait_until_reported()
     fleet.api.delete(hdpl)
 
@@ -540,7 +565,11 @@ def test_the_clusters_own_object_is_not_deleted_though_nothing_conflicts(fleet):
     time.sleep(1)
 
     deployables = [fleet.deploy(each) for each in (settings(namespace, theme="ours"), *alike)]
-    fleet.wait_until_ready(*deployables)
+    if fleet.has_our_agent:
+        for each in deployables:
+            fleet.wait_for(each, "Stalled", "ApplyFailed", FOREIGN)
+    else:
+        fleet.wait_until_ready(*deployables)
     fleet.wait_until_reported()
     for each in deployables:
         fleet.api.delete(each)
@@ -609,11 +638,12 @@ def test_wrappers_of_the_first_release_are_updated_and_no_pod_restarts(fleet):
     eventually_equal(lambda: fleet.at_site(kinds.CLAIM, "data")["status"]["phase"], "Bound")
     eventually_equal(lambda: fleet.at_site(kinds.JOB, "migrate")["status"]["succeeded"], 1)
     fleet.agent.restart()
+    again = "True" if fleet.has_our_agent else "False"  # OCM's update drops what was assigned.
     eventually_equal(
         lambda: {
             payload_of(w)["kind"]: condition(w, "Applied")["status"] for w in fleet.wrappers()
         },
-        {"Deployment": "True", "PersistentVolumeClaim": "False", "Job": "False"},
+        {"Deployment": "True", "PersistentVolumeClaim": again, "Job": again},
     )
     wrappers = [uid_of(each) for each in fleet.wrappers()]
 
@@ -632,16 +662,15 @@ def test_wrappers_of_the_first_release_are_updated_and_no_pod_restarts(fleet):
 
 
 def test_a_stub_is_never_deployed(fleet):
+    if fleet.has_our_agent:
+        pytest.skip("our agent answers a stub whose object exists")
     fleet.create_site_namespace()
     present = fleet.site.api.create(settings(fleet.namespace, theme="theirs"))
     missing = kinds.CONFIG_MAP.new(fleet.namespace, "missing")
-    parts = [{"cluster": fleet.agent.name, "components": [*map(reference_to, (missing, present))]}]
-    spec = {"managedClustersComponents": parts}
-
-    assembler = fleet.api.create(kinds.ASSEMBLER.new(fleet.namespace, "app", spec=spec))
+    assembler = fleet.assemble_from_site(missing, present)
 
     eventually_equal(
-        lambda: {template_of(d)["metadata"]["name"]: outcomes_of(d) for d in fleet.deployables()},
+        fleet.outcomes,
         {"missing": {fleet.edge: "ComponentNotFound"}, "settings": {fleet.edge: "Propagated"}},
     )
     fleet.wait_for(assembler, "Stalled")
@@ -663,6 +692,30 @@ def test_a_stub_is_never_deployed(fleet):
     eventually_equal(fleet.wrappers, [])
     assert fleet.site.api.refresh(present) == present
     assert not fleet.at_site(kinds.CONFIG_MAP, "missing")
+
+
+def test_only_a_stub_that_was_answered_is_deployed(fleet):
+    if not fleet.has_our_agent:
+        pytest.skip("only our agent answers")
+    fleet.create_site_namespace()
+    present = fleet.site.api.create(settings(fleet.namespace, theme="theirs"))
+    missing = kinds.CONFIG_MAP.new(fleet.namespace, "missing")
+    assembler = fleet.assemble_from_site(missing, present)
+
+    eventually_equal(
+        fleet.outcomes,
+        {"missing": {fleet.edge: "ComponentNotFound"}, "settings": {fleet.edge: "Deployed"}},
+    )
+    fleet.wait_for(assembler, "Stalled")
+
+    fleet.place("home")
+    eventually_equal(lambda: fleet.on_hub(kinds.CONFIG_MAP, "settings")["data"], present["data"])
+    eventually_equal(lambda: [*fleet.outcomes()["missing"]], [fleet.home])
+    fleet.assert_nothing_deleted()
+    assert not fleet.on_hub(kinds.CONFIG_MAP, "missing") | fleet.at_site(
+        kinds.CONFIG_MAP, "missing"
+    )
+    assert uid_of(fleet.site.api.refresh(present)) == uid_of(present)
 
 
 def test_an_app_service_moves_once_the_cluster_runs_it(fleet, start_daemon):
@@ -811,6 +864,8 @@ def answers_in(work):
 
 def test_both_agents_treat_a_work_alike(fleet):
     """Coracle has no part in this one. It holds the stand-in to what OCM's agent does."""
+    if fleet.has_our_agent:
+        pytest.skip("test_parity.py compares our agent with OCM's")
     namespace = fleet.namespace
     fleet.create_site_namespace()
 

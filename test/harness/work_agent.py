@@ -1,17 +1,20 @@
 """Work agents, which apply a hub's ManifestWorks to a second control plane.
 
-There are two with one interface: OCM's own program, and a stand-in that behaves like it.
+There are three with one interface: Coracle's, OCM's, and a stand-in that behaves like OCM's.
 """
 
 import copy
 import http.client
+import secrets
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from harness import kinds, rbac, works
+from harness.agent import Agent
 from harness.api import Api, ApiError
 from harness.applier import Applier
 from harness.cluster import Cluster
@@ -25,6 +28,13 @@ FINALIZER = "cluster.open-cluster-management.io/manifest-work-cleanup"
 
 USER = "system:serviceaccount:kube-system:work-agent"
 
+# The API groups that an agent uses on its hub.
+HUB_GROUPS = (
+    "work.open-cluster-management.io",
+    "cluster.open-cluster-management.io",
+    "coordination.k8s.io",
+)
+
 _PASSING_FAULTS = (ApiError, OSError, http.client.HTTPException)
 
 
@@ -35,8 +45,8 @@ class Access(NamedTuple):
     token: str
 
     @classmethod
-    def grant(cls, cluster: Cluster, group: str) -> "Access":
-        rules = [{"apiGroups": [group], "resources": ["*"], "verbs": ["*"]}]
+    def grant(cls, cluster: Cluster, *groups: str) -> "Access":
+        rules = [{"apiGroups": groups, "resources": ["*"], "verbs": ["*"]}]
         token = cluster.token_with(rules, USER.rpartition(":")[2])
         rbac.wait_for_effect(cluster, USER, [{"metadata": {}, "rules": rules}])
         return cls(cluster, token)
@@ -47,6 +57,8 @@ class WorkAgent(ABC):
 
     # How long a change in the cluster can take to reach a work's status.
     REPORTS_WITHIN_S: float
+
+    _link: Relay
 
     def __init__(self, name: str, hub: Access, site: Access) -> None:
         self.name = name
@@ -78,9 +90,37 @@ class WorkAgent(ABC):
         self._cleanup.close()
 
     def restart(self) -> None:
-        """The agent forgets all that is not stored in a cluster, and applies every work again."""
+        """The agent forgets all that is not stored in a cluster. OCM's applies all works again."""
+        with self.stopped():
+            pass
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
         self._stop()
-        self._start()
+        try:
+            yield
+        finally:
+            self._start()
+
+    @contextmanager
+    def replaced_by(self, other_type: type["WorkAgent"]) -> Iterator["WorkAgent"]:
+        """Another agent serves the cluster meanwhile, and finds the hub at the same address."""
+        other = other_type(self.name, self._hub, self._site)
+        other._link = self._link
+        with self.stopped():
+            other._start()
+            try:
+                yield other
+            finally:
+                other._stop()
+
+    def _write_kubeconfigs(self) -> tuple[Path, Path]:
+        """The hub's, and the site's."""
+        link = f"https://127.0.0.1:{self._link.port}"
+        return (
+            self._hub.cluster.write_kubeconfig(self._hub.token, link),
+            self._site.cluster.write_kubeconfig(self._site.token),
+        )
 
     @contextmanager
     def offline(self) -> Iterator[None]:
@@ -102,37 +142,66 @@ class WorkAgent(ABC):
             self._link.heal()
 
 
+class CoracleAgent(WorkAgent):
+    """`coracle agent`. It installs its own CRD at the site, unless OCM's is there."""
+
+    REPORTS_WITHIN_S = 0.5
+
+    @staticmethod
+    def install_crds(hub: Cluster, site: Cluster) -> None:
+        _install_hub_crds(hub)
+
+    def _start(self) -> None:
+        log_path = self._site.cluster.folder / f"{self.name}-{secrets.token_hex(3)}.log"
+        home = f"--agent-namespace=agent-{self.name}"
+        self.process = Agent(self.name, *self._write_kubeconfigs(), log_path, home)
+        self.process.wait_until_started("appliedwork")
+
+    def _stop(self) -> None:
+        self.process.stop()
+
+
+def start_ocm_agent(
+    name: str, hub_kubeconfig: Path, kubeconfig: Path, log_path: Path, *flags: str
+) -> Process:
+    """The program that $OCM_WORK_AGENT names, for the cluster `name`."""
+    required = [
+        f"--listen=127.0.0.1:{free_port()}",
+        f"--kubeconfig={kubeconfig}",
+        "--namespace=kube-system",
+        f"--spoke-cluster-name={name}",
+        f"--agent-id={name}",
+        "--workload-source-driver=kube",
+        f"--workload-source-config={hub_kubeconfig}",
+        "--disable-leader-election",
+    ]
+    env = {"PATH": "/usr/bin:/bin", "TMPDIR": str(log_path.parent)}
+    return Process([OCM_WORK_AGENT, "agent", *required, *flags], log_path, env)
+
+
 class OcmAgent(WorkAgent):
-    """The program that $OCM_WORK_AGENT names, with OCM's own CRDs."""
+    """OCM's program, with OCM's own CRDs."""
 
     REPORTS_WITHIN_S = 2.5
 
     @staticmethod
     def install_crds(hub: Cluster, site: Cluster) -> None:
+        OcmAgent.install_hub_crds(hub)
+        site.install_crds(ocm_crd(kinds.APPLIED_WORK.plural))
+
+    @staticmethod
+    def install_hub_crds(hub: Cluster) -> None:
         theirs = (kinds.MANAGED_CLUSTER, kinds.MANIFEST_WORK, kinds.PLACEMENT, kinds.DECISION)
         hub.kubectl("create", *(f"--filename={ocm_crd(kind.plural)}" for kind in theirs))
         real = UPSTREAM / "hybrid/crds/app.k8s.io_applications.yaml"
         hub.install_crds(real if real.exists() else ROOT / "manifests/stand-ins/application")
         hub.install_crds(HYBRID_CRDS)
-        site.install_crds(ocm_crd(kinds.APPLIED_WORK.plural))
 
     def _start(self) -> None:
-        hub, site = self._hub.cluster, self._site.cluster
-        link = f"https://127.0.0.1:{self._link.port}"
-        flags = [
-            f"--listen=127.0.0.1:{free_port()}",
-            f"--kubeconfig={site.write_kubeconfig(self._site.token)}",
-            "--namespace=kube-system",
-            f"--spoke-cluster-name={self.name}",
-            f"--agent-id={self.name}",
-            "--workload-source-driver=kube",
-            f"--workload-source-config={hub.write_kubeconfig(self._hub.token, link)}",
-            "--disable-leader-election",
-            "--status-sync-interval=1s",
-        ]
-        log_path = site.folder / f"{self.name}.log"
-        env = {"PATH": "/usr/bin:/bin", "TMPDIR": str(site.folder)}
-        self._process = Process([OCM_WORK_AGENT, "agent", *flags], log_path, env)
+        log_path = self._site.cluster.folder / f"{self.name}.log"
+        self._process = start_ocm_agent(
+            self.name, *self._write_kubeconfigs(), log_path, "--status-sync-interval=1s"
+        )
 
     def _stop(self) -> None:
         self._process.require_running()
@@ -151,10 +220,7 @@ class StandInAgent(WorkAgent):
     @staticmethod
     def install_crds(hub: Cluster, site: Cluster) -> None:
         site.api.create(_lax_crd(kinds.APPLIED_WORK, "Cluster"))
-        for kind in (kinds.PLACEMENT, kinds.DECISION):
-            hub.api.create(_lax_crd(kind, "Namespaced"))
-        hub.install_crds(MANIFEST_WORK.stand_ins)
-        hub.install_crds(HYBRID_CRDS)
+        _install_hub_crds(hub)
 
     def _start(self) -> None:
         hub, site = self._hub.cluster, self._site.cluster
@@ -231,6 +297,14 @@ class StandInAgent(WorkAgent):
         version = work["metadata"]["resourceVersion"]
         patch = {"metadata": {"resourceVersion": version, "finalizers": finalizers}}
         return self._api.patch(work, patch)
+
+
+def _install_hub_crds(hub: Cluster) -> None:
+    """Ours, and what it takes to store OCM's Placements."""
+    for kind in (kinds.PLACEMENT, kinds.DECISION):
+        hub.api.create(_lax_crd(kind, "Namespaced"))
+    hub.install_crds(MANIFEST_WORK.stand_ins)
+    hub.install_crds(HYBRID_CRDS)
 
 
 def _lax_crd(kind: Kind, scope: str) -> Object:
