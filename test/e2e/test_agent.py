@@ -2,7 +2,6 @@
 
 import base64
 import json
-import time
 from datetime import datetime, timedelta, timezone
 
 import pytest
@@ -773,26 +772,6 @@ def test_a_hub_restored_from_an_old_backup_deletes_nothing(private_site):
     copy = SECRET.new(site.home, f"work-{uid_of(site.applied_work(work))}")
     site.api.patch(copy, {"metadata": {"annotations": {"coracle.dev/hub-restored-at": LONG_AGO}}})
     eventually(lambda: not site.find(CONFIG_MAP, "added"))
-
-
-@pytest.mark.slow
-def test_how_soon_it_repairs_and_reports_around_a_long_outage(site, record_property):
-    """The times are recorded, not judged: see docs/performance.md."""
-    one = site.config_map("one", a="1")
-    rules = paths(uid=".metadata.uid")
-    work = site.send("app", one, manifestConfigs=[config(one, feedbackRules=rules)])
-    with site.offline():
-        site.agent.stop()
-        site.api.delete(site.find(CONFIG_MAP, "one"))
-        began = time.monotonic()
-        site.start()
-        again = eventually(lambda: site.find(CONFIG_MAP, "one"))
-        print("repair", time.monotonic() - began)
-        time.sleep(65)
-    began = time.monotonic()
-    eventually_equal(lambda: feedback_of(site.hub.api.refresh(work)), {"uid": uid_of(again)})
-    print("report", time.monotonic() - began)
-    print(site.agent.output())
 
 
 def test_it_renews_the_lease_as_often_as_the_hub_asks(idle_site):

@@ -18,7 +18,9 @@ OUT = ROOT / "out/bench"
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="hack/bench", description=__doc__, epilog="For bad links, see hack/bench links --help."
+        prog="hack/bench",
+        description=__doc__,
+        epilog="See also hack/bench links --help, and hack/bench agent --help.",
     )
     parser.add_argument(
         "workloads", nargs="*", metavar="WORKLOAD", help=f"{', '.join(WORKLOADS)} (default: all)"
