@@ -54,9 +54,14 @@ struct watcher {
     struct cor_timer pause;
 };
 
-/* `target` is a watch's, such as "/api/v1/pods?watch=true". */
+/*
+ * `target` is a watch's, such as "/api/v1/pods?watch=true". A watch of one name is never busy, and
+ * a connection for it alone would need probes of its own.
+ */
 static bool is_paced(const char *target)
 {
+    if (strstr(target, "fieldSelector=metadata.name%3D"))
+        return false;
     cor_auto_free char *path = cor_format("%.*s", (int)strcspn(target, "?"), target);
     return cor_is_among(strrchr(path, '/') + 1, paced_resources);
 }

@@ -349,13 +349,14 @@ static bool accepts_watch(const struct cor_multi *multi, const char *target)
     return cor_multi_accepts(multi, &(struct cor_request){.target = target, .is_watch = true});
 }
 
-START_TEST(a_watch_of_a_custom_kind_does_not_share_the_connection_of_pods)
+START_TEST(a_watch_of_a_custom_kind_or_of_one_name_does_not_share_the_connection_of_pods)
 {
     struct cor_multi multi;
     cor_multi_init(&multi, loop, &(struct cor_request){.target = "/api/v1/pods", .is_watch = true},
                    NULL);
     ck_assert(accepts_watch(&multi, "/apis/apps/v1/namespaces/n/deployments?watch=true"));
     ck_assert(!accepts_watch(&multi, "/apis/test.io/v1/namespaces/pods/jars?watch=true"));
+    ck_assert(!accepts_watch(&multi, "/api/v1/pods?fieldSelector=metadata.name%3Dweb&watch=true"));
     cor_multi_release(&multi);
 }
 
@@ -402,7 +403,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_proxied_refusal_is_not_collected_without_end);
     tcase_add_test(tests, a_cancelled_watch_closes_without_a_callback);
     tcase_add_test(tests, a_steady_stream_of_pod_events_is_read_in_batches);
-    tcase_add_test(tests, a_watch_of_a_custom_kind_does_not_share_the_connection_of_pods);
+    tcase_add_test(tests,
+                   a_watch_of_a_custom_kind_or_of_one_name_does_not_share_the_connection_of_pods);
     tcase_add_test(tests, a_warning_is_logged_once_and_few_are_remembered);
     tcase_add_test(tests, unknown_fields_are_told_from_other_warnings);
 }
