@@ -1,9 +1,12 @@
 /*
  * The fake API server, for `render`, `plan` and tests. It lives in memory behind the transport
- * interface, and has discovery, list, watch, get, create, merge patch and delete, with UIDs,
+ * interface, and has discovery, list, watch, get, create, merge patch, apply and delete, with UIDs,
  * resource versions, generations, preconditions, finalizers and the status subresource. It
  * validates and defaults nothing, collects no garbage, and converts between versions as a CRD
  * without a webhook does.
+ *
+ * It keeps `managedFields` (see field_manager.h) for every apply, and for the other writes that
+ * name a field manager other than the program. An apply must be in JSON.
  */
 #ifndef COR_FAKE_APISERVER_H
 #define COR_FAKE_APISERVER_H
@@ -51,7 +54,8 @@ json_t *cor_fake_server_objects_new(const struct cor_fake_server *server);
 
 /* A write as it arrives. */
 struct cor_fake_server_write {
-    const char *verb; /* "create", "update", "status" or "delete" */
+    const char
+        *verb; /* "create", "update", "status" or "delete"; an apply is one of the first two */
     const struct cor_kind *kind;
     struct cor_key key;
     const json_t *body;   /* the object, the merge patch or the delete options */

@@ -264,3 +264,13 @@ bool cor_storage_replay(const struct cor_storage *storage, const struct cor_kind
     }
     return true;
 }
+
+void cor_storage_compact(struct cor_storage *storage)
+{
+    storage->version++;
+    cor_map_each (struct table, table, &storage->tables) {
+        while (table->history.first)
+            forget_oldest(table);
+        table->forgotten_version = storage->version;
+    }
+}

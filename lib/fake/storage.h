@@ -61,6 +61,9 @@ void cor_storage_remove(struct cor_storage *storage, const json_t *object);
 bool cor_storage_replay(const struct cor_storage *storage, const struct cor_kind *kind,
                         uint64_t version, cor_revision_fn *visit, void *arg);
 
+/* Forgets the history, so that no watch can resume from a version that has been given out. */
+void cor_storage_compact(struct cor_storage *storage);
+
 /* Writes `version` into an object's or a list's metadata. */
 void cor_storage_stamp(json_t *object, uint64_t version);
 

@@ -1,5 +1,8 @@
-/* The fake API server's create, merge patch and delete. */
+/* The fake API server's create, merge patch, apply and delete. */
 #include "fake/request.h"
+
+#include "base/self.h"
+#include "fake/field_manager.h"
 
 #include <coracle/patch.h>
 #include <coracle/timestamp.h>
@@ -42,6 +45,33 @@ static const json_t *finalizers(const json_t *object)
     return cor_get_array(object, "metadata", "finalizers");
 }
 
+static bool is_apply(const struct cor_fake_request *request)
+{
+    return cor_str_equal(request->http.method, "PATCH") && !request->is_status &&
+           cor_str_equal(request->http.content_type, "application/apply-patch+yaml");
+}
+
+static struct cor_field_write field_write_of(const struct cor_fake_request *request,
+                                             const json_t *stored)
+{
+    return (struct cor_field_write){
+        .kind = request->kind,
+        .api_version = request->api_version,
+        .manager = cor_get_str(request->query, "fieldManager"),
+        .unix_seconds = cor_loop_unix_seconds(request->server->loop),
+        .stored = stored,
+    };
+}
+
+/* The program's own creates and patches leave no record, since `render` would print it. */
+static void record_manager(const struct cor_fake_request *request, const json_t *stored,
+                           json_t *object)
+{
+    struct cor_field_write write = field_write_of(request, stored);
+    if (write.manager && !cor_str_equal(write.manager, cor_self_name()) && !is_apply(request))
+        cor_field_manager_record(&write, object);
+}
+
 /* Stores `object`, which is consumed, and responds with the result. */
 static bool store(struct cor_fake_request *request, int status, json_t *object)
 {
@@ -72,6 +102,7 @@ static bool create(struct cor_fake_request *request, const json_t *body, const j
     cor_set_str(object, *request->key.ns ? request->key.ns : NULL, "metadata", "namespace");
     if (request->kind->has_status)
         cor_unset(object, "status");
+    record_manager(request, NULL, object);
     return store(request, 201, object);
 }
 
@@ -125,6 +156,7 @@ static bool patch_object(struct cor_fake_request *request, const json_t *body, c
     cor_set(patched, cor_get(stored, "kind"), "kind");
     if (request->kind->has_status)
         cor_set(patched, cor_get(stored, "status"), "status");
+    record_manager(request, stored, patched);
 
     if (!cor_is_deleting(patched) || cor_len(finalizers(patched)))
         return store(request, 200, json_incref(patched));
@@ -135,18 +167,66 @@ static bool patch_object(struct cor_fake_request *request, const json_t *body, c
     return true;
 }
 
-static bool patch(struct cor_fake_request *request, const json_t *body, const json_t *stored)
+/* `patched` is what the merge patch or the apply in `body` makes of `stored`. */
+static bool update(struct cor_fake_request *request, const json_t *body, const json_t *stored,
+                   json_t *patched)
 {
     if (differs(stored, cor_get(body, "metadata"), "resourceVersion"))
         return refuse_conflict(request);
-
-    json_auto_t *patched = cor_merge_patched_new(stored, body);
     if (request->is_status)
         return patch_status(request, stored, patched);
 
     cor_mutate_fn *mutate = request->server->mutate;
     json_auto_t *mutated = mutate ? mutate(stored, patched) : NULL;
     return patch_object(request, body, stored, mutated ?: patched);
+}
+
+static bool patch(struct cor_fake_request *request, const json_t *body, const json_t *stored)
+{
+    json_auto_t *patched = cor_merge_patched_new(stored, body);
+    return update(request, body, stored, patched);
+}
+
+static bool check_managers(struct cor_fake_request *request, const struct cor_field_write *write,
+                           const json_t *body)
+{
+    json_auto_t *causes = cor_field_manager_conflicts_new(write, body);
+    if (cor_len(causes) == 0 || cor_is(request->query, "true", "force"))
+        return true;
+
+    cor_auto_buf message = {0};
+    cor_buf_printf(&message, "Apply failed with %zu conflict%s", cor_len(causes),
+                   cor_len(causes) == 1 ? "" : "s");
+    cor_each (cause, causes)
+        cor_buf_printf(&message, "%s %s: %s", cor_index_of(cause) ? "," : ":",
+                       cor_get_str(cause, "message"), cor_get_str(cause, "field"));
+    json_auto_t *failure = cor_fake_failure_new(409, "Conflict", message.data);
+    cor_set(failure, causes, "details", "causes");
+    cor_fake_respond(request, 409, failure);
+    return false;
+}
+
+/*
+ * As a real server does, it looks for conflicts between managers before the preconditions. If it
+ * creates the object, it ignores a resource version and refuses a UID.
+ */
+static bool apply(struct cor_fake_request *request, const json_t *body, const json_t *stored)
+{
+    struct cor_field_write write = field_write_of(request, stored);
+    if (!write.manager)
+        return refuse_invalid(request, "", "fieldManager", "is required for apply patch");
+    if (!cor_str_equal(cor_name(body), request->key.name))
+        return cor_fake_refuse(request, 400, "BadRequest",
+                               "the name of the object is not that of the request");
+    if (!stored && *cor_uid(body))
+        return cor_fake_refuse(request, 409, "Conflict", "uid mismatch: %s \"%s\" does not exist",
+                               request->kind->plural, request->key.name);
+    if (!check_managers(request, &write, body))
+        return false;
+
+    json_auto_t *applied = cor_field_manager_applied_new(&write, body);
+    copy_metadata(applied, body, COR_STRINGS("name", "namespace"));
+    return stored ? update(request, body, stored, applied) : create(request, applied, NULL);
 }
 
 static bool mark_as_deleting(struct cor_fake_request *request, const json_t *stored)
@@ -202,10 +282,10 @@ static bool check_request(struct cor_fake_request *request)
     if (!verb_of(request))
         return cor_fake_refuse(request, 405, "MethodNotAllowed", "%s is not supported here",
                                request->http.method);
-    if (cor_str_equal(request->http.method, "PATCH") &&
+    if (cor_str_equal(request->http.method, "PATCH") && !is_apply(request) &&
         !cor_str_equal(request->http.content_type, "application/merge-patch+json"))
         return cor_fake_refuse(request, 415, "UnsupportedMediaType",
-                               "only merge patches are supported");
+                               "only merge patches, and applies of whole objects, are supported");
     if (request->http.body_len > MAX_BODY_BYTES)
         return cor_fake_refuse(request, 413, "RequestEntityTooLarge",
                                "the request is larger than %d bytes", MAX_BODY_BYTES);
@@ -252,7 +332,8 @@ static bool is_admitted(struct cor_fake_request *request, struct cor_key key, co
 
     json_auto_t *stored =
         json_incref((json_t *)cor_storage_get(server->storage, request->kind, key));
-    struct cor_fake_server_write write = {verb_of(request), request->kind, key, body, stored};
+    const char *verb = is_apply(request) && !stored ? "create" : verb_of(request);
+    struct cor_fake_server_write write = {verb, request->kind, key, body, stored};
     const char *message = NULL;
     int status = server->admit(server->admit_arg, &write, &message);
     return !status ||
@@ -272,6 +353,8 @@ void cor_fake_write(struct cor_fake_request *request)
     const json_t *stored = cor_storage_get(request->server->storage, request->kind, key);
     if (cor_str_equal(request->http.method, "POST"))
         create(request, body, stored);
+    else if (is_apply(request))
+        apply(request, body, stored);
     else if (!stored)
         cor_fake_not_found(request);
     else if (cor_str_equal(request->http.method, "PATCH"))

@@ -4,12 +4,24 @@
 #include "dryrun/dry_run.h"
 #include "object/converge.h"
 
+#include <coracle/patch.h>
+
 static const struct cor_kind note_kind = {
     .group = "test.io",
     .name = "Note",
     .plural = "notes",
     .versions = COR_STRINGS("v1"),
 };
+
+static void apply_copy(const json_t *note, struct cor_plan *plan)
+{
+    json_auto_t *want = json_of("{'apiVersion':'test.io/v1','kind':'Note'}");
+    cor_set_str(want, cor_namespace(note), "metadata", "namespace");
+    cor_set_str(want, cor_name(note), "metadata", "name");
+    cor_set(want, cor_get(note, "spec", "text"), "copy");
+    if (!cor_is_converged(note, want))
+        cor_plan_apply(plan, note, want, (struct cor_apply_options){0}, "the copy is old");
+}
 
 /* Copies `spec.text` to `copy`, or with `spec.restless` counts for ever. */
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
@@ -19,6 +31,10 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     const json_t *note = cached ? cor_view_whole(view, cached, err) : NULL;
     if (!note)
         return !cached;
+    if (cor_has(note, "spec", "applies")) {
+        apply_copy(note, plan);
+        return true;
+    }
     json_auto_t *want = cor_copy(note);
     cor_set(want, cor_get(note, "spec", "text"), "copy");
     if (cor_has(note, "spec", "restless"))
@@ -30,7 +46,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_controller copier = {
     .name = "copier",
     .primary = &(const struct cor_watch){.kind = &note_kind,
-                                         .access = COR_READ | COR_UPDATE,
+                                         .access = COR_READ | COR_CREATE | COR_UPDATE,
                                          .fields = COR_STRINGS("spec")},
     .reconcile = reconcile,
 };
@@ -94,6 +110,40 @@ START_TEST(writes_stay_in_the_overlay)
 
     ck_assert_str_eq(only_copy_written(), "applied");
     ck_assert_uint_eq(cor_storage_version(cor_fake_server_storage(cluster)), version);
+}
+END_TEST
+
+static const struct {
+    const char *manager; /* of `copy` in the cluster */
+    const char *failure;
+} managers[] = {
+    {"coracle", NULL},
+    {"editor", "conflict with \"editor\": .copy"},
+};
+
+START_TEST(an_apply_follows_the_managers_in_the_cluster)
+{
+    json_auto_t *note = note_new("{'text':'new','applies':true}");
+    json_t *entry = json_of("{'operation':'Apply','fieldsV1':{'f:copy':{},'f:dropped':{}}}");
+    cor_set_str(entry, managers[_i].manager, "manager");
+    cor_push(note, entry, "metadata", "managedFields");
+    cor_set_str(note, "old", "copy");
+    cor_set_str(note, "old", "dropped");
+    cor_fake_server_put(cluster, note);
+
+    ck_assert(cor_dry_run_sync(dry_run, &err));
+    ck_assert_msg(cor_dry_run_run(dry_run, &err), "%s", err.message);
+
+    cor_auto_vec results = {0};
+    cor_journal_list(cor_dry_run_journal(dry_run), &results);
+    const struct cor_key_result *result = results.items[0];
+    if (managers[_i].failure) {
+        assert_contains(cor_as_str(cor_at(result->failures, 0)), managers[_i].failure);
+    } else {
+        const struct cor_planned_write *write = result->writes.items[0];
+        ck_assert_str_eq(only_copy_written(), "new");
+        ck_assert(!cor_has(write->after, "dropped") && cor_has(write->after, "spec"));
+    }
 }
 END_TEST
 
@@ -191,6 +241,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, writes_stay_in_the_overlay);
+    add_table_test(tests, an_apply_follows_the_managers_in_the_cluster, managers);
     tcase_add_test(tests, an_object_that_changes_after_the_list_is_planned_as_it_is_then);
     tcase_add_test(tests, an_object_that_goes_after_the_list_is_no_empty_plan);
     tcase_add_test(tests, a_read_that_fails_ends_it);

@@ -29,6 +29,7 @@ static struct cor_fake_server *server;
 static struct call watch;
 static json_t *reply; /* to the latest ask() */
 static const char *accept;
+static const char *content_type;
 
 static void set_up(void)
 {
@@ -36,6 +37,7 @@ static void set_up(void)
     server = cor_fake_server_new(loop);
     cor_fake_server_serve(server, &note_kind, true);
     accept = NULL;
+    content_type = "application/merge-patch+json";
 }
 
 static void end_call(struct call *call)
@@ -93,7 +95,7 @@ static int ask(const char *method, const char *target, const char *body)
     __attribute__((cleanup(end_call))) struct call call = {0};
     perform(&call, (struct cor_request){.method = method,
                                         .target = target,
-                                        .content_type = "application/merge-patch+json",
+                                        .content_type = content_type,
                                         .body = text.data,
                                         .body_len = text.len});
     json_decref(reply);
@@ -452,6 +454,124 @@ START_TEST(admission_sees_each_write_and_may_refuse_it)
 }
 END_TEST
 
+START_TEST(no_watch_resumes_after_a_compaction)
+{
+    ask("POST", NOTES, "{'metadata':{'name':'a'}}");
+    cor_storage_compact(cor_fake_server_storage(server));
+
+    start_watch(NOTES "?watch=true&resourceVersion=2");
+    assert_events("ERROR @");
+    start_watch(NOTES "?watch=true&resourceVersion=3");
+    assert_events("");
+}
+END_TEST
+
+/* Server-side apply. */
+
+/* `query` begins with the manager. `metadata` is the members besides the name. */
+static int apply(const char *query, const char *metadata, const char *spec)
+{
+    cor_auto_free char *target = cor_format(NOTES "/a?fieldManager=%s", query);
+    cor_auto_free char *body =
+        cor_format("{'metadata':{'name':'a'%s%s},'spec':%s}", *metadata ? "," : "", metadata, spec);
+    content_type = "application/apply-patch+yaml";
+    int status = ask("PATCH", target, body);
+    content_type = "application/merge-patch+json";
+    return status;
+}
+
+static void assert_managers(const char *expected)
+{
+    cor_auto_buf seen = {0};
+    cor_each (entry, cor_get(reply, "metadata", "managedFields")) {
+        cor_buf_separate(&seen, ", ");
+        cor_buf_printf(&seen, "%s %s", cor_get_str(entry, "manager"),
+                       cor_get_str(entry, "operation"));
+    }
+    ck_assert_str_eq(cor_buf_str(&seen), expected);
+}
+
+START_TEST(an_apply_creates_and_is_stored_only_if_it_changes_something)
+{
+    ck_assert_int_eq(apply("one", "'finalizers':['f']", "{'a':1,'list':[1]}"), 201);
+    assert_json(cor_get(cor_at(cor_get(reply, "metadata", "managedFields"), 0), "fieldsV1"),
+                "{'f:metadata':{'f:finalizers':{'v:\\'f\\'':{}}},'f:spec':{'f:a':{},'f:list':{}}}");
+
+    cor_loop_advance(loop, 5000);
+    ck_assert_int_eq(apply("one", "'finalizers':['f']", "{'a':1,'list':[1]}"), 200);
+    ck_assert_str_eq(cor_resource_version(reply), "2");
+
+    apply("one", "", "{'a':2}");
+    const json_t *entry = cor_at(cor_get(reply, "metadata", "managedFields"), 0);
+    ck_assert_str_eq(cor_get_str(entry, "time"), "1970-01-01T00:00:05Z");
+}
+END_TEST
+
+START_TEST(an_apply_has_preconditions)
+{
+    ck_assert_int_eq(apply("one", "'uid':'gone'", "{}"), 409);
+    ck_assert_int_eq(apply("one", "'resourceVersion':'1'", "{}"), 201);
+    ck_assert_int_eq(apply("one", "'resourceVersion':'1'", "{}"), 409);
+    ck_assert(!cor_has(reply, "details", "causes"));
+    ck_assert_int_eq(apply("one", "'uid':'other'", "{}"), 422);
+    ck_assert_int_eq(apply("", "", "{}"), 422);
+    ck_assert_int_eq(apply("one", "'resourceVersion':'2'", "{'a':1}"), 200);
+}
+END_TEST
+
+START_TEST(an_apply_removes_what_only_its_manager_had_set)
+{
+    apply("one", "'labels':{'l':'v'}", "{'own':{'a':1},'shared':1}");
+    apply("two", "", "{'shared':1}");
+    ask("PATCH", NOTES "/a?fieldManager=three", "{'spec':{'added':1}}");
+
+    ck_assert_int_eq(apply("one", "", "{'new':1}"), 200);
+    assert_json(cor_get(reply, "spec"), "{'shared':1,'added':1,'new':1}");
+    ck_assert(!cor_labels(reply));
+    assert_managers("one Apply, two Apply, three Update");
+}
+END_TEST
+
+START_TEST(an_apply_merges_a_list_that_has_a_key)
+{
+    apply("one", "'ownerReferences':[{'uid':'1','name':'x'}]", "{'list':[1]}");
+    apply("two", "'ownerReferences':[{'uid':'2'}]", "{}");
+    ck_assert_uint_eq(cor_len(cor_get(reply, "metadata", "ownerReferences")), 2);
+
+    apply("one", "", "{'list':[2]}");
+    assert_json(cor_get(reply, "metadata", "ownerReferences"), "[{'uid':'2'}]");
+    assert_json(cor_get(reply, "spec"), "{'list':[2]}");
+}
+END_TEST
+
+START_TEST(only_force_takes_a_field_from_another_manager)
+{
+    apply("one", "", "{'a':1,'b':1}");
+    ask("PATCH", NOTES "/a?fieldManager=editor", "{'spec':{'a':2}}");
+
+    ck_assert_int_eq(apply("one", "", "{'a':1,'b':2}"), 409);
+    ck_assert(cor_find(cor_get(reply, "details", "causes"), "reason", "FieldManagerConflict"));
+    ck_assert_str_eq(cor_get_str(reply, "message"),
+                     "Apply failed with 1 conflict: conflict with \"editor\": .spec.a");
+
+    ck_assert_int_eq(apply("one&force=true", "", "{'a':1,'b':2}"), 200);
+    assert_json(cor_get(reply, "spec"), "{'a':1,'b':2}");
+    assert_managers("one Apply");
+}
+END_TEST
+
+START_TEST(the_programs_own_writes_leave_no_managers)
+{
+    ask("POST", NOTES "?fieldManager=coracle", "{'metadata':{'name':'a'},'spec':{'a':1}}");
+    ask("PATCH", NOTES "/a?fieldManager=coracle", "{'spec':{'b':1}}");
+    assert_managers("");
+
+    ck_assert_int_eq(apply("one", "", "{'a':2}"), 409);
+    ck_assert_int_eq(apply("one", "", "{'c':1}"), 200);
+    assert_managers("before-first-apply Update, one Apply");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -472,4 +592,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, finalizers_hold_an_object_until_the_last_one_goes);
     tcase_add_test(tests, putting_another_uid_replaces_the_object);
     tcase_add_test(tests, admission_sees_each_write_and_may_refuse_it);
+    tcase_add_test(tests, no_watch_resumes_after_a_compaction);
+    tcase_add_test(tests, an_apply_creates_and_is_stored_only_if_it_changes_something);
+    tcase_add_test(tests, an_apply_has_preconditions);
+    tcase_add_test(tests, an_apply_removes_what_only_its_manager_had_set);
+    tcase_add_test(tests, an_apply_merges_a_list_that_has_a_key);
+    tcase_add_test(tests, only_force_takes_a_field_from_another_manager);
+    tcase_add_test(tests, the_programs_own_writes_leave_no_managers);
 }

@@ -31,6 +31,8 @@ static json_t *part_new(const json_t *object, enum cor_verb verb)
     if (part) {
         cor_unset(part, "metadata", "resourceVersion");
         cor_unset(part, "metadata", "generation");
+        if (verb != COR_VERB_CREATE)
+            cor_unset(part, "metadata", "managedFields");
     }
     return part;
 }
