@@ -1,15 +1,17 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(simulate ${sources})
 target_link_libraries(simulate PRIVATE test_support)
-target_compile_definitions(simulate PRIVATE FAMILIES="${CMAKE_CURRENT_SOURCE_DIR}/families")
+target_compile_definitions(simulate PRIVATE SIM_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(simulate PRIVATE .)
 
 # The linker routes these through planted.c, so the product has no switch for a bug. It can do that
 # only for calls from another file than the one that defines the function.
 foreach(symbol cor_cluster_learn cor_cluster_learn_gone cor_step_new cor_shared_informer_state
-               cor_read_set_find_readers)
+               cor_read_set_find_readers agent_has_written agent_awaits)
     target_link_options(simulate PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 
 # Several kinds of run for each family, so that the sanitizers see them. `hack/test simulate` does
 # many more, in a faster build.
 add_test(NAME simulate COMMAND simulate --runs=46 --step=12)
+add_test(NAME simulate_agent COMMAND simulate --agent --runs=8 --step=7)

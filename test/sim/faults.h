@@ -20,6 +20,14 @@ enum fault {
     FAULT_OUTAGE,           /* a cluster is offline for a moment */
     FAULT_REFUSED_MANIFEST, /* by a cluster, once */
     FAULT_SLOW_WORKLOAD,    /* a Deployment, a Job or a claim puts off one step */
+
+    /* Only the agent's runs have these. */
+    FAULT_CUT_LINK, /* one of the processes cannot reach a server, or is refused, for a while */
+    FAULT_RESTORE,  /* the hub goes back to a backup */
+    FAULT_DRIFT,    /* somebody edits or deletes an object of a work in the cluster */
+    FAULT_HUB_AWAY, /* that happens while the agent is cut off from the hub, at times for hours */
+    FAULT_LOST_RECORD, /* somebody deletes an AppliedManifestWork, or the copy of a work */
+    FAULT_UNJOIN,      /* in the end, the hub lets go of the cluster */
     FAULT_COUNT,
 };
 
@@ -44,6 +52,9 @@ enum {
  * them each write is the last of a process that had a history. The rest mix faults at random.
  */
 struct faults faults_of(uint64_t seed);
+
+/* The same, with some of the faults that only the agent's runs have. */
+struct faults agent_faults_of(uint64_t seed);
 
 /* Throws the dice for one occasion. */
 bool fault_strikes(struct faults *faults, enum fault fault);

@@ -27,6 +27,7 @@ struct flight {
     struct cor_transfer *transfer;
     struct cor_buf held; /* of the body */
     int status;          /* 0 if the connection broke */
+    uint64_t version;    /* of the link's storage, when the request arrived */
 };
 
 static uint64_t roll(const struct flight *flight, uint64_t bound)
@@ -143,6 +144,10 @@ static void on_done(void *arg, const struct cor_response *response)
     struct flight *flight = arg;
     struct link *link = flight->link;
     bool has_written = is_write(flight) && response->status / 100 == 2;
+    if (has_written && link->storage && cor_storage_version(link->storage) == flight->version) {
+        has_written = false;
+        link->idle_writes++;
+    }
     flight->transfer = NULL;
     link->writes += has_written;
     if (!flight->request.on_done) {
@@ -165,6 +170,10 @@ static void on_done(void *arg, const struct cor_response *response)
 static void arrive(struct flight *flight)
 {
     static const int refusals[] = {403, 429, 503};
+    if (flight->request.on_done && flight->link->is_cut) {
+        spoil(flight, flight->link->cut_status, 0);
+        return;
+    }
     if (flight->request.on_done && strikes(flight, FAULT_REFUSAL)) {
         spoil(flight, refusals[roll(flight, COR_COUNT(refusals))], 0);
         return;
@@ -182,6 +191,7 @@ static void arrive(struct flight *flight)
     onward.on_done = on_done;
     onward.arg = flight;
     flight->phase = AT_SERVER;
+    flight->version = flight->link->storage ? cor_storage_version(flight->link->storage) : 0;
     flight->transfer = flight->link->server->start(flight->link->server, &onward);
 }
 
@@ -256,6 +266,24 @@ void link_init(struct link *link, struct cor_loop *loop, struct cor_transport *s
 {
     *link = (struct link){
         .transport = {start, cancel}, loop, server, faults, .broken = cor_object_new()};
+}
+
+void link_cut(struct link *link, int status)
+{
+    link->is_cut = true;
+    link->cut_status = status;
+    if (status == 401 || status == 403)
+        return;
+    for (struct cor_link *node = link->flights.first; node; node = node->next) {
+        struct flight *flight = cor_container_of(node, struct flight, node);
+        if (flight->request.on_done)
+            spoil(flight, 0, 0);
+    }
+}
+
+void link_mend(struct link *link)
+{
+    link->is_cut = false;
 }
 
 bool link_is_calm(const struct link *link)

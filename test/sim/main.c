@@ -1,6 +1,7 @@
 /* Runs stories with faults, and compares each with the same story undisturbed. */
 #include "cli/flags.h"
 #include "others.h"
+#include "pair/pair.h"
 #include "planted.h"
 #include "story.h"
 #include "world.h"
@@ -35,10 +36,16 @@ static const struct cor_flag step_flag = {
     .help = "From one seed to the next",
 };
 
+static const struct cor_flag agent_flag = {
+    .name = "--agent",
+    .help = "Run the stories of the real agent, with a hub and one managed cluster",
+};
+
 static const struct cor_flag plant_flag = {
     .name = "--plant",
-    .choices = COR_STRINGS("nothing", "no-write-overlay", "no-delete-precondition",
-                           "unsynced-is-empty", "missed-wake-up"), /* in the order of enum bug */
+    .choices =
+        COR_STRINGS("nothing", "no-write-overlay", "no-delete-precondition", "unsynced-is-empty",
+                    "missed-wake-up", "foreign-is-ours", "no-grace"), /* in the order of enum bug */
     .fallback = "nothing",
     .help = "Put in a bug, and succeed at the first run that fails with it and not without",
 };
@@ -53,8 +60,8 @@ static const struct cor_flag keep_going_flag = {
     .help = "Do not stop at the first failure",
 };
 
-static const struct cor_flag *const *const flags =
-    COR_FLAGS(&seed_flag, &runs_flag, &step_flag, &plant_flag, &trace_flag, &keep_going_flag);
+static const struct cor_flag *const *const flags = COR_FLAGS(
+    &seed_flag, &runs_flag, &step_flag, &agent_flag, &plant_flag, &trace_flag, &keep_going_flag);
 
 struct campaign {
     const struct cor_args *args;
@@ -109,13 +116,11 @@ static void check_deletions(const struct world *world, const json_t *needed,
     }
 }
 
-static void run_disturbed(struct campaign *campaign, uint64_t seed, enum bug bug,
-                          struct cor_buf *verdict)
+/* Returns the number of writes. */
+static size_t compare(const struct campaign *campaign, struct faults *faults,
+                      struct cor_buf *verdict)
 {
-    planted_bug = bug;
-    cor_log_configure(log_level(campaign), COR_LOG_TEXT);
-    struct faults faults = faults_of(seed);
-    cor_auto(world) world = world_new(cor_get(campaign->story, "family"), &faults, verdict);
+    cor_auto(world) world = world_new(cor_get(campaign->story, "family"), faults, verdict);
     const json_t *expected = NULL;
     cor_each (round, cor_get(campaign->story, "rounds")) {
         if (verdict->len > 0)
@@ -127,8 +132,22 @@ static void run_disturbed(struct campaign *campaign, uint64_t seed, enum bug bug
             check_deletions(world, cor_at(campaign->deletions, cor_index_of(round)), verdict);
     }
     world_end(world, expected);
+    return world_writes(world);
+}
 
-    campaign->writes += world_writes(world);
+static bool is_for_agent(const struct campaign *campaign)
+{
+    return cor_args_value(campaign->args, &agent_flag) != NULL;
+}
+
+static void run_disturbed(struct campaign *campaign, uint64_t seed, enum bug bug,
+                          struct cor_buf *verdict)
+{
+    planted_bug = bug;
+    cor_log_configure(log_level(campaign), COR_LOG_TEXT);
+    struct faults faults = is_for_agent(campaign) ? agent_faults_of(seed) : faults_of(seed);
+    campaign->writes += is_for_agent(campaign) ? pair_run(campaign->story, &faults, verdict)
+                                               : compare(campaign, &faults, verdict);
     for (int fault = 0; fault < FAULT_COUNT; fault++)
         campaign->struck[fault] += faults.struck[fault];
 }
@@ -140,10 +159,19 @@ static bool passes(struct campaign *campaign, uint64_t seed)
     return verdict.len == 0;
 }
 
+/* The agent's runs are not compared with another, so each can have a story of its own. */
+static void draw_story(struct campaign *campaign, uint64_t seed)
+{
+    json_decref(campaign->story);
+    campaign->story = story_new(campaign->families, dice_roll(&(struct dice){seed}, UINT32_MAX));
+}
+
 static void run(struct campaign *campaign, uint64_t seed)
 {
     cor_auto_buf verdict = {0};
-    if (!campaign->story || campaign->story_number != seed / VARIANTS)
+    if (is_for_agent(campaign))
+        draw_story(campaign, seed);
+    else if (!campaign->story || campaign->story_number != seed / VARIANTS)
         run_undisturbed(campaign, seed / VARIANTS, COR_LOG_NONE, &verdict);
     const char *which = verdict.len > 0 ? ", undisturbed" : "";
     enum bug bug = (enum bug)cor_args_choice(campaign->args, &plant_flag);
@@ -182,9 +210,13 @@ static void report(const struct campaign *campaign)
 {
     printf("%" PRIu64 " runs, %" PRIu64 " failures, %" PRIu64 " writes", campaign->runs,
            campaign->failures, campaign->writes);
-    for (int fault = 0; fault < FAULT_COUNT; fault++)
-        printf(", %" PRIu64 " %s", campaign->struck[fault], fault_names[fault]);
-    puts(campaign->failures ? "\nReplay one with --seed=N --trace." : "");
+    for (int fault = 0; fault < FAULT_COUNT; fault++) {
+        if (campaign->struck[fault] > 0)
+            printf(", %" PRIu64 " %s", campaign->struck[fault], fault_names[fault]);
+    }
+    if (campaign->failures)
+        printf("\nReplay one with%s --seed=N --trace.", is_for_agent(campaign) ? " --agent" : "");
+    puts("");
 }
 
 int main(int argc, char **argv)
@@ -204,7 +236,8 @@ int main(int argc, char **argv)
 
     cor_auto(cor_controller_set) all = cor_controller_set_new(builtin_controllers, NULL, &err);
     controller_set = cor_controller_set_controllers(all);
-    json_auto_t *families = families_new(FAMILIES);
+    json_auto_t *families = families_new(
+        cor_args_value(args, &agent_flag) ? SIM_DIR "/pair/families" : SIM_DIR "/families");
     struct campaign campaign = {args, families};
     for (uint64_t i = 0; i < runs; i++) {
         if (campaign.failures == 0 || cor_args_value(args, &keep_going_flag))

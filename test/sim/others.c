@@ -3,6 +3,7 @@
 #include "support/paths.h"
 
 #include "builtin/kinds.h"
+#include "hybrid/agent.h"
 #include "hybrid/keys.h"
 #include "hybrid/kinds.h"
 #include "shared/workload.h"
@@ -10,6 +11,24 @@
 #include <stdlib.h>
 
 const struct cor_controller *const *controller_set;
+
+const struct cor_kind kind_widget = {
+    .group = "example.com",
+    .name = "Widget",
+    .plural = "widgets",
+    .versions = COR_STRINGS("v1"),
+};
+
+const struct cor_kind *const cluster_kinds[] = {
+    &kind_applied_manifest_work,
+    &kind_config_map,
+    &kind_custom_resource_definition,
+    &kind_deployment,
+    &kind_namespace,
+    &kind_secret,
+    &kind_widget,
+    NULL,
+};
 
 const struct cor_kind *kind_of(const json_t *object)
 {
@@ -20,6 +39,10 @@ const struct cor_kind *kind_of(const json_t *object)
             if (cor_is_kind(object, (*watch)->kind))
                 return (*watch)->kind;
         }
+    }
+    for (const struct cor_kind *const *kind = cluster_kinds; *kind; kind++) {
+        if (cor_is_kind(object, *kind))
+            return *kind;
     }
     abort();
 }
@@ -148,13 +171,28 @@ static bool is_garbage(const json_t *object, const json_t *uids)
     return cor_len(owners) > 0;
 }
 
+static json_t *uids_new(const json_t *objects)
+{
+    json_t *uids = cor_object_new();
+    cor_each (object, objects)
+        cor_set_bool(uids, true, cor_uid(object));
+    return uids;
+}
+
+void collect_garbage(struct cor_fake_server *server)
+{
+    json_auto_t *objects = cor_fake_server_objects_new(server);
+    json_auto_t *uids = uids_new(objects);
+    cor_each (object, objects) {
+        if (is_garbage(object, uids))
+            delete_politely(server, object);
+    }
+}
+
 void do_chores(struct cor_fake_server *server, bool with_pods)
 {
     json_auto_t *objects = cor_fake_server_objects_new(server);
-    json_auto_t *uids = cor_object_new();
-    cor_each (object, objects)
-        cor_set_bool(uids, true, cor_uid(object));
-
+    json_auto_t *uids = uids_new(objects);
     cor_each (object, objects) {
         if (is_garbage(object, uids)) {
             /* An earlier chore may have replaced it. */

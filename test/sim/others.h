@@ -12,7 +12,13 @@
 /* All controllers, with their settings applied. */
 extern const struct cor_controller *const *controller_set;
 
-/* The kind that some controller declares for `object`. It must be there. */
+/* A custom resource that no controller knows. */
+extern const struct cor_kind kind_widget;
+
+/* The kinds of a cluster that has the real agent. Ends in NULL. */
+extern const struct cor_kind *const cluster_kinds[];
+
+/* The kind of `object`. Some controller must declare it, or it must be among those. */
 const struct cor_kind *kind_of(const json_t *object);
 
 /* What is stored under the name of `object`, or NULL. */
@@ -26,6 +32,9 @@ void delete_politely(struct cor_fake_server *server, const json_t *stored);
 
 /* Carries out one act of story.h. False if it has to wait, for a name to come free. */
 bool perform(struct cor_fake_server *server, const json_t *act);
+
+/* Deletes each object whose owners are all gone. */
+void collect_garbage(struct cor_fake_server *server);
 
 /*
  * Collects garbage and has every workload rolled out, `with_pods` one ready pod for each. Those of

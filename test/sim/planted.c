@@ -1,5 +1,6 @@
 #include "planted.h"
 
+#include "agent/internal.h"
 #include "controller/reconcile.h"
 
 enum bug planted_bug;
@@ -12,6 +13,8 @@ WRAP(cor_cluster_learn_gone);
 WRAP(cor_step_new);
 WRAP(cor_read_set_find_readers);
 WRAP(cor_shared_informer_state);
+WRAP(agent_has_written);
+WRAP(agent_awaits);
 
 void __wrap_cor_cluster_learn(struct cor_cluster *cluster, const struct cor_kind *kind,
                               struct cor_span object)
@@ -49,5 +52,17 @@ void __wrap_cor_read_set_find_readers(const struct cor_read_set *set,
 {
     if (planted_bug != MISSED_WAKE_UP || before)
         __real_cor_read_set_find_readers(set, source, before, after, keys);
+}
+
+bool __wrap_agent_has_written(const json_t *live)
+{
+    return planted_bug == FOREIGN_IS_OURS || __real_agent_has_written(live);
+}
+
+bool __wrap_agent_awaits(const struct cor_view *view, struct cor_plan *plan, const char *text,
+                         int64_t delay_s)
+{
+    bool hurries = planted_bug == NO_GRACE && delay_s == AGENT_GRACE_S;
+    return !hurries && __real_agent_awaits(view, plan, text, delay_s);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,4 +1,4 @@
-/* Bugs that can be put into the runtime, to show that the simulation finds them. */
+/* Bugs that can be put into the runtime or the agent, to show that the simulation finds them. */
 #ifndef SIM_PLANTED_H
 #define SIM_PLANTED_H
 
@@ -8,6 +8,8 @@ enum bug {
     NO_DELETE_PRECONDITION, /* a delete takes whatever has the name */
     UNSYNCED_IS_EMPTY,      /* a kind that has not been listed counts as synced */
     MISSED_WAKE_UP,         /* an object that appears does not wake those that looked for it */
+    FOREIGN_IS_OURS,        /* the agent takes the cluster's own objects for those of a work */
+    NO_GRACE,               /* the agent does not wait an hour after a restore */
 };
 
 extern enum bug planted_bug;
