@@ -9,7 +9,8 @@
 #define RULE_REASON "ConditionRuleEvaluated"
 
 enum {
-    MOST_FEEDBACK_BYTES = 256 << 10 /* of a whole work, whose status the hub must still take */
+    MOST_FEEDBACK_BYTES = 256 << 10, /* of a whole work, whose status the hub must still take */
+    REREAD_MS = 5000,                /* after a read of an object has failed */
 };
 
 /* The status of one manifest, as it is being made. */
@@ -159,7 +160,7 @@ static void add_complete(const struct entry *entry, const json_t *live, const js
 }
 
 /* False if the object has just changed, which wakes us again. */
-static bool fill(const struct entry *entry, const json_t *result)
+static bool fill(const struct entry *entry, const json_t *result, struct cor_plan *plan)
 {
     const struct agent_manifest *manifest = entry->manifest;
     const json_t *object = agent_object_of(entry->view, manifest);
@@ -170,8 +171,10 @@ static bool fill(const struct entry *entry, const json_t *result)
         live = cor_view_whole(entry->view, object, &err);
         if (!live && err.code == COR_E_CONFLICT)
             return false;
-        if (!live)
+        if (!live) {
             cor_buf_add_str(&failures, err.message);
+            cor_plan_recheck(plan, REREAD_MS); /* The object may never change again. */
+        }
     }
 
     cor_put(entry->json, resource_meta_new(manifest), "resourceMeta");
@@ -298,7 +301,7 @@ void agent_report(const struct cor_view *view, const json_t *work,
                               cor_object_new(),
                               &feedback_bytes};
         cor_push(statuses, entry.json);
-        if (!fill(&entry, cor_get(results, manifest->hash)))
+        if (!fill(&entry, cor_get(results, manifest->hash), plan))
             return;
     }
     cor_set(cor_plan_status(plan), statuses, "resourceStatus", "manifests");
