@@ -50,8 +50,15 @@ static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_me
         !ask_if_going(view, &kind_custom_resource_definition, crd, &is_going, err))
         return false;
 
+    *is_meant = !is_going;
     const json_t *work = cor_view_read(view, &kind_manifest_work, key, err);
-    *is_meant = !is_going && (!work || cor_is_deleting(work));
+
+    /*
+     * After a write that got no answer, the runtime reads the work as the reconcile begins. If the
+     * work is deleted just then, the watch tells us so, and we get that earlier reply here.
+     */
+    if (work && !cor_is_deleting(work))
+        return cor_fail(err, COR_E_CONFLICT, "the work has changed while it was read");
     return work || err->code == COR_E_NOT_FOUND;
 }
 

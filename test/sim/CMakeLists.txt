@@ -15,3 +15,6 @@ endforeach()
 # many more, in a faster build.
 add_test(NAME simulate COMMAND simulate --runs=46 --step=12)
 add_test(NAME simulate_agent COMMAND simulate --agent --runs=8 --step=7)
+
+# In this run a work is deleted while the agent is reading it, which is too rare to leave to chance.
+add_test(NAME simulate_agent_deletion_race COMMAND simulate --agent --seed=4836)
