@@ -36,7 +36,7 @@ PLATFORM = "platform"
 AGENT_USER = f"system:serviceaccount:{AGENT_NAMESPACE}:coracle-agent"
 APPLIED_WORK_CRD = "appliedmanifestworks.work.open-cluster-management.io"
 
-LEDGER = (kinds.CONFIG_MAP, kinds.SERVICE, kinds.DEPLOYMENT)
+JOURNAL = (kinds.CONFIG_MAP, kinds.SERVICE, kinds.DEPLOYMENT)
 TILL = Kind("example.com/v1", "Till", "tills")
 
 
@@ -84,7 +84,7 @@ class Story:
             return len(found) == 3 and found
 
         wait_until_deployed(self.hub.api, eventually(three, "three Deployables"), target)
-        eventually_equal(lambda: self.get("app", "ledger", "-n", BOOKS)[0]["health"], "Healthy")
+        eventually_equal(lambda: self.get("app", "journal", "-n", BOOKS)[0]["health"], "Healthy")
 
 
 @pytest.fixture
@@ -96,9 +96,9 @@ def story(request, tmp_path):
         assert rbac.denials(running.daemon.output()) == []
 
 
-def ledger_in(cluster):
+def journal_in(cluster):
     """What the user wrote of each object that is there, with the server's defaults."""
-    found = [each for kind in LEDGER if (each := cluster.api.find(kind, BOOKS, "ledger"))]
+    found = [each for kind in JOURNAL if (each := cluster.api.find(kind, BOOKS, "journal"))]
     for each in found:
         for assigned in ("clusterIP", "clusterIPs"):
             each.get("spec", {}).pop(assigned, None)
@@ -113,7 +113,7 @@ def pods_in(cluster, namespace=BOOKS):
 
 
 def new_web():
-    web = documents((EXAMPLES / "agent/ledger.yaml").read_text())[-1]
+    web = documents((EXAMPLES / "agent/journal.yaml").read_text())[-1]
     web["metadata"] = {"name": "web"}
     web["spec"]["template"]["spec"] = {"containers": [{"name": "web", "image": "httpd:2.4"}]}
     return web
@@ -153,30 +153,30 @@ def deliver_a_crd_and_its_object(story, east):
 
 def discover_and_assemble(story, east):
     east.kubectl("create", "namespace", BOOKS)
-    east.kubectl("-n", BOOKS, "apply", "-f", EXAMPLES / "agent/ledger.yaml")
-    east.kubectl("-n", BOOKS, "rollout", "status", "deployment/ledger")
-    content, pods = ledger_in(east), pods_in(east)
+    east.kubectl("-n", BOOKS, "apply", "-f", EXAMPLES / "agent/journal.yaml")
+    east.kubectl("-n", BOOKS, "rollout", "status", "deployment/journal")
+    content, pods = journal_in(east), pods_in(east)
 
     story.hub.kubectl("create", "namespace", BOOKS)
     story.in_books("apply", "-f", EXAMPLES / "agent/search.yaml")
-    application = kinds.APPLICATION.new(BOOKS, "ledger")
+    application = kinds.APPLICATION.new(BOOKS, "journal")
     eventually_equal(lambda: len(story.hub.api.refresh(application)["status"]["components"]), 3)
 
-    description = as_admin(story.hub, "describe", "app", "ledger", "-n", BOOKS).stdout
-    assert all(f"ManifestWork/{kind.name.lower()}-books-ledger" in description for kind in LEDGER)
+    description = as_admin(story.hub, "describe", "app", "journal", "-n", BOOKS).stdout
+    assert all(f"ManifestWork/{kind.name.lower()}-books-journal" in description for kind in JOURNAL)
 
     assemble = "tools.hybridapp.io/hybrid-discovery-create-assembler=true"
-    story.in_books("annotate", "application", "ledger", assemble)
+    story.in_books("annotate", "application", "journal", assemble)
     story.wait_until_at("east/east")
 
-    assert (ledger_in(east), pods_in(east)) == (content, pods)
+    assert (journal_in(east), pods_in(east)) == (content, pods)
     return content
 
 
 def move(story, rule, target, source):
-    story.in_books("annotate", "app", "ledger", f"coracle.dev/placement={rule}", "--overwrite")
+    story.in_books("annotate", "app", "journal", f"coracle.dev/placement={rule}", "--overwrite")
     story.wait_until_at(target)
-    eventually_equal(lambda: ledger_in(source), [])
+    eventually_equal(lambda: journal_in(source), [])
 
 
 def leave(story, site, name, delivered):
@@ -204,18 +204,18 @@ def test_from_two_empty_clusters_to_an_app_that_has_moved(story):
 
     story.in_books("apply", "-f", EXAMPLES / "agent/rules.yaml")
     move(story, "hub", f"{BOOKS}/kubernetes", source=east)
-    assert ledger_in(hub) == content
+    assert journal_in(hub) == content
 
     west = story.new_site()
     west.kubectl("create", "namespace", BOOKS)
     story.join(west, "west", f"--namespace={BOOKS}")
     move(story, "west", "west/west", source=hub)
-    assert ledger_in(west) == content
+    assert journal_in(west) == content
     assert [name for name, agent in story.agents.items() if "forbidden" in agent.output()] == []
 
     pods = pods_in(east, PLATFORM), pods_in(west)
     leave(story, east, "east", (TILL, PLATFORM, "front"))
-    leave(story, west, "west", (kinds.CONFIG_MAP, BOOKS, "ledger"))
+    leave(story, west, "west", (kinds.CONFIG_MAP, BOOKS, "journal"))
     for each in hub.api.list(kinds.HYBRID_DEPLOYABLE):
         eventually_equal(
             lambda each=each: condition(hub.api.refresh(each), "Stalled")["reason"],
@@ -230,9 +230,9 @@ def test_from_two_empty_clusters_to_an_app_that_has_moved(story):
     remove_applied_works(west)
 
     assert (pods_in(east, PLATFORM), pods_in(west)) == pods
-    assert east.api.find(TILL, PLATFORM, "front") and ledger_in(west) == content
+    assert east.api.find(TILL, PLATFORM, "front") and journal_in(west) == content
     owners = [
-        west.api.find(kind, BOOKS, "ledger")["metadata"].get("ownerReferences") for kind in LEDGER
+        west.api.find(kind, BOOKS, "journal")["metadata"].get("ownerReferences") for kind in JOURNAL
     ]
     assert owners == [None] * 3
 

@@ -2,33 +2,33 @@
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: ledger
-  labels: {app: ledger}
+  name: journal
+  labels: {app: journal}
 data:
   index.html: The books balance.
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  name: ledger
-  labels: {app: ledger}
+  name: journal
+  labels: {app: journal}
 spec:
-  selector: {app: ledger}
+  selector: {app: journal}
   ports:
   - port: 80
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: ledger
-  labels: {app: ledger}
+  name: journal
+  labels: {app: journal}
 spec:
   replicas: 2
   selector:
-    matchLabels: {app: ledger}
+    matchLabels: {app: journal}
   template:
     metadata:
-      labels: {app: ledger}
+      labels: {app: journal}
     spec:
       containers:
       - name: web
@@ -37,4 +37,4 @@ spec:
         - {name: pages, mountPath: /usr/local/apache2/htdocs}
       volumes:
       - name: pages
-        configMap: {name: ledger}
+        configMap: {name: journal}
