@@ -21,6 +21,9 @@ enum {
     AGENT_LEASE_PERIODS = 5,   /* without a renewal, after which the Lease has lapsed */
 };
 
+/* The CRD of ManifestWorks, on the hub. */
+#define AGENT_WORK_CRD_NAME "manifestworks.work.open-cluster-management.io"
+
 /* The finalizers of a ManifestWork and of an AppliedManifestWork. OCM's agent uses the same. */
 #define AGENT_WORK_FINALIZER "cluster.open-cluster-management.io/manifest-work-cleanup"
 #define AGENT_APPLIED_FINALIZER "cluster.open-cluster-management.io/applied-manifest-work-cleanup"

@@ -44,13 +44,12 @@ static json_t *cluster_role_new(const char *cluster)
 {
     const struct cor_kind *crds = &kind_custom_resource_definition;
     cor_auto_free char *name = cor_format("%s:%s", JOIN_ACCOUNT, cluster);
-    cor_auto_free char *crd =
-        cor_format("%s.%s", kind_manifest_work.plural, kind_manifest_work.group);
-    return rbac_role_new((struct cor_key){"", name},
-                         RBAC_RULES({kind_managed_cluster.group, "managedclusters",
-                                     COR_STRINGS("list", "watch"), cluster},
-                                    {"", "namespaces", COR_STRINGS("get"), cluster},
-                                    {crds->group, crds->plural, COR_STRINGS("get"), crd}));
+    return rbac_role_new(
+        (struct cor_key){"", name},
+        RBAC_RULES(
+            {kind_managed_cluster.group, "managedclusters", COR_STRINGS("list", "watch"), cluster},
+            {"", "namespaces", COR_STRINGS("get"), cluster},
+            {crds->group, crds->plural, COR_STRINGS("get"), AGENT_WORK_CRD_NAME}));
 }
 
 /* It has no `renewTime` until the agent has run. */

@@ -59,7 +59,7 @@ bool agent_is_ours(const struct cor_view *view, const json_t *applied)
     return cor_is(applied, id, "spec", "agentID");
 }
 
-bool agent_looks_after(const struct cor_view *view, const json_t *applied)
+bool agent_manages(const struct cor_view *view, const json_t *applied)
 {
     const char *its_id = cor_get_str_or(applied, "", "spec", "agentID");
     if (strncmp(its_id, ID_PREFIX, strlen(ID_PREFIX)) != 0)
@@ -67,15 +67,15 @@ bool agent_looks_after(const struct cor_view *view, const json_t *applied)
     return agent_is_ours(view, applied);
 }
 
-bool agent_awaits(const struct cor_view *view, struct cor_plan *plan, const char *text,
-                  int64_t delay_s)
+bool agent_plan_wait(const struct cor_view *view, struct cor_plan *plan, const char *since,
+                     int64_t delay_s)
 {
-    int64_t since;
-    if (!cor_timestamp_parse(text, &since) || cor_view_now(view) - since >= delay_s)
+    int64_t began;
+    if (!cor_timestamp_parse(since, &began) || cor_view_now(view) - began >= delay_s)
         return false;
 
     /* Looking again every so often bounds the delay, and follows a clock that is set meanwhile. */
-    int64_t elapsed_s = cor_view_now(view) - since;
+    int64_t elapsed_s = cor_view_now(view) - began;
     bool is_near = delay_s - AGENT_GRACE_S < elapsed_s;
     cor_plan_recheck(plan, (uint64_t)(is_near ? delay_s - elapsed_s : AGENT_GRACE_S) * 1000);
     return true;

@@ -17,7 +17,8 @@
 
 #include <coracle/controller.h>
 
-/* The name of the hub among the program's clusters. It is watched in the cluster's namespace alone.
+/*
+ * The name of the hub among the program's clusters. It is watched in the cluster's namespace alone.
  */
 #define AGENT_HUB "hub"
 

@@ -31,14 +31,14 @@ static size_t wave_of(const struct agent_manifest *manifest)
 }
 
 /* The controller `manifestwork` finds a refusal for itself, so that needs no result. */
-static void plan_manifest(const struct agent_site *site, const struct agent_manifest *manifest,
+static void plan_manifest(const struct agent_context *ctx, const struct agent_manifest *manifest,
                           json_t *results)
 {
-    const json_t *last = cor_get(site->results, manifest->hash);
+    const json_t *last = cor_get(ctx->results, manifest->hash);
     if (manifest->refusal.code == COR_OK) {
-        cor_plan_group(site->plan, manifest->hash,
+        cor_plan_group(ctx->plan, manifest->hash,
                        agent_was_applied(last) ? AGENT_FOR_REPAIR : AGENT_FOR_NEW_MANIFEST);
-        cor_put(results, agent_plan_manifest(site, manifest, last), manifest->hash);
+        cor_put(results, agent_plan_manifest(ctx, manifest, last), manifest->hash);
         return;
     }
 
@@ -46,9 +46,9 @@ static void plan_manifest(const struct agent_site *site, const struct agent_mani
     struct cor_error err;
     cor_auto_free char *group = cor_format("manifest %zu", manifest->ordinal);
     cor_fail(&err, COR_E_INVALID, "%s: %s", group, manifest->refusal.message);
-    cor_plan_group(site->plan, group, 0);
-    cor_plan_fail(site->plan, &err);
-    agent_keep_results(results, site->results, manifest);
+    cor_plan_group(ctx->plan, group, 0);
+    cor_plan_fail(ctx->plan, &err);
+    agent_keep_results(results, ctx->results, manifest);
 }
 
 /* They are as if every write would succeed. report() corrects them, and they are stored last. */
@@ -58,29 +58,29 @@ static void draft_results(struct cor_plan *plan, const json_t *copy, const json_
     agent_set_results(cor_plan_status(plan), results);
 }
 
-static void plan_manifests(const struct agent_site *site, const json_t *copy)
+static void plan_manifests(const struct agent_context *ctx, const json_t *copy)
 {
     json_auto_t *results = cor_object_new();
     for (size_t wave = 0; wave < COR_COUNT(waves); wave++) {
-        agent_each_manifest (manifest, site->manifests) {
+        agent_each_manifest (manifest, ctx->manifests) {
             if (wave_of(manifest) == wave)
-                plan_manifest(site, manifest, results);
+                plan_manifest(ctx, manifest, results);
         }
-        cor_plan_barrier(site->plan);
+        cor_plan_barrier(ctx->plan);
     }
-    draft_results(site->plan, copy, results);
+    draft_results(ctx->plan, copy, results);
 }
 
 /*
- * Not if the work has an option that we do not know, which may have been meant to keep objects. And
- * not for a while after a restore, which may have lost manifests.
+ * An option that we do not know may have been meant to keep objects, so it stops all pruning. A
+ * restore may have lost manifests, so after one we wait for a while.
  */
-static bool may_prune(const struct agent_site *site, const json_t *copy)
+static bool may_prune(const struct agent_context *ctx, const json_t *copy)
 {
     struct cor_error ignored;
-    return site->work && agent_check_options(site->work, &ignored) &&
-           !agent_awaits(site->view, site->plan, cor_annotation(copy, AGENT_RESTORED_AT),
-                         AGENT_GRACE_S);
+    return ctx->work && agent_check_options(ctx->work, &ignored) &&
+           !agent_plan_wait(ctx->view, ctx->plan, cor_annotation(copy, AGENT_RESTORED_AT),
+                            AGENT_GRACE_S);
 }
 
 /*
@@ -88,23 +88,23 @@ static bool may_prune(const struct agent_site *site, const json_t *copy)
  * AppliedManifestWork. If the copy is not empty, somebody else has deleted that, or its CRD. We
  * then release the objects, before the garbage collector would take them.
  */
-static void plan_teardown(struct agent_site site, const json_t *copy)
+static void plan_teardown(struct agent_context ctx, const json_t *copy)
 {
-    bool is_withdrawn = hyb_payload_count(site.work) == 0 && may_prune(&site, copy);
-    site.manifests = &(struct agent_manifests){0};
+    bool is_withdrawn = hyb_payload_count(ctx.work) == 0 && may_prune(&ctx, copy);
+    ctx.manifests = &(struct agent_manifests){0};
     cor_auto_buf stuck = {0};
-    if (agent_plan_pruning(&site, is_withdrawn, &stuck)) {
+    if (agent_plan_pruning(&ctx, is_withdrawn, &stuck)) {
         json_auto_t *results = cor_object_new();
         cor_set_str(results, stuck.data, AGENT_LEFT_OVER);
         if (is_withdrawn)
-            draft_results(site.plan, copy, results);
+            draft_results(ctx.plan, copy, results);
         return;
     }
 
-    cor_plan_group(site.plan, "", 0);
+    cor_plan_group(ctx.plan, "", 0);
     if (copy)
-        cor_plan_delete(site.plan, copy, COR_BACKGROUND, "its work has gone");
-    finalizer_plan_removal(site.plan, site.applied, AGENT_APPLIED_FINALIZER,
+        cor_plan_delete(ctx.plan, copy, COR_BACKGROUND, "its work has gone");
+    finalizer_plan_removal(ctx.plan, ctx.applied, AGENT_APPLIED_FINALIZER,
                            "it owns nothing any more");
 }
 
@@ -113,14 +113,14 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 {
     (void)err;
     const json_t *applied = cor_view_get(view, &kind_applied_manifest_work, key);
-    if (!applied || !agent_looks_after(view, applied))
+    if (!applied || !agent_manages(view, applied))
         return true;
 
     const json_t *copy = agent_copy_of(view, applied);
     json_auto_t *work = agent_work_in_new(copy);
-    struct agent_site site = {.view = view, .plan = plan, .applied = applied, .work = work};
+    struct agent_context ctx = {.view = view, .plan = plan, .applied = applied, .work = work};
     if (cor_is_deleting(applied)) {
-        plan_teardown(site, copy);
+        plan_teardown(ctx, copy);
         return true;
     }
 
@@ -130,16 +130,15 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     cor_auto_free struct agent_manifests *manifests = agent_manifests_new(view, work);
     json_auto_t *results = agent_results_in_new(copy);
-    site.manifests = manifests;
-    site.results = results;
-    if (agent_plan_inventory(&site)) {
+    ctx.manifests = manifests;
+    ctx.results = results;
+    if (agent_plan_inventory(&ctx)) {
         cor_plan_again(plan);
         return true;
     }
-    plan_manifests(&site, copy);
-    cor_auto_buf stuck = {0};
-    if (may_prune(&site, copy))
-        agent_plan_pruning(&site, true, &stuck);
+    plan_manifests(&ctx, copy);
+    if (may_prune(&ctx, copy))
+        agent_plan_pruning(&ctx, true, NULL);
     return true;
 }
 

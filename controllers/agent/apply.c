@@ -3,8 +3,8 @@
 #include <coracle/patch.h>
 
 /* One manifest on its way to its object. */
-struct job {
-    const struct agent_site *site;
+struct applier {
+    const struct agent_context *ctx;
     const struct agent_manifest *manifest;
     bool was_applied; /* this very manifest, so that only drift can call for a write */
     json_t *want;
@@ -16,62 +16,64 @@ static bool is_forced(const struct agent_manifest *manifest)
     return cor_get_bool(manifest->apply_options, false, "force");
 }
 
-static bool adopts(const struct job *job)
+static bool adopts(const struct applier *applier)
 {
-    return is_forced(job->manifest) ||
-           cor_str_equal(cor_annotation(job->site->work, AGENT_ADOPT), "true");
+    return is_forced(applier->manifest) ||
+           cor_str_equal(cor_annotation(applier->ctx->work, AGENT_ADOPT), "true");
 }
 
 /*
  * When somebody edits a Deployable's object, the hub answers our conflict by asking for force. We
  * do not wait for that, since the hub may be out of reach.
  */
-static bool may_force(const struct job *job, const json_t *live)
+static bool may_force(const struct applier *applier, const json_t *live)
 {
-    return adopts(job) || (cor_annotation(job->site->work, HYB_HOSTING) &&
-                           agent_is_owned_by(live, job->site->applied));
+    return adopts(applier) || (cor_annotation(applier->ctx->work, HYB_HOSTING) &&
+                               agent_is_owned_by(live, applier->ctx->applied));
 }
 
 /* Works share a field manager, so an apply that left out the other works' references would drop
  * them. */
-static void apply(const struct job *job, const json_t *live, const char *why)
+static void apply(const struct applier *applier, const json_t *live, const char *why)
 {
     json_auto_t *owners = agent_owners_new(live);
-    cor_append_all(job->want, owners, "metadata", "ownerReferences");
-    agent_set_owner(job->want, job->site->applied, !job->manifest->is_orphaned);
+    cor_append_all(applier->want, owners, "metadata", "ownerReferences");
+    agent_set_owner(applier->want, applier->ctx->applied, !applier->manifest->is_orphaned);
     struct cor_apply_options options = {
-        .field_manager = meta_get_nonempty(job->manifest->apply_options, "fieldManager"),
-        .force = may_force(job, live),
+        .field_manager = meta_get_nonempty(applier->manifest->apply_options, "fieldManager"),
+        .force = may_force(applier, live),
     };
-    cor_plan_apply(job->site->plan, live, job->want, options, why);
+    cor_plan_apply(applier->ctx->plan, live, applier->want, options, why);
 }
 
-/* Applying a bare Namespace would leave no field manager, by which to know later that it is ours.
+/*
+ * Applying a bare Namespace would leave no field manager, by which to know later that it is ours.
  */
-static void create(const struct job *job)
+static void create(const struct applier *applier)
 {
-    if (job->manifest->strategy == AGENT_SERVER_SIDE_APPLY && !agent_is_bare_namespace(job->want)) {
-        apply(job, NULL, "it is missing");
+    if (applier->manifest->strategy == AGENT_SERVER_SIDE_APPLY &&
+        !agent_is_bare_namespace(applier->want)) {
+        apply(applier, NULL, "it is missing");
         return;
     }
-    agent_set_owner(job->want, job->site->applied, !job->manifest->is_orphaned);
-    cor_plan_create(job->site->plan, job->want, "it is missing");
+    agent_set_owner(applier->want, applier->ctx->applied, !applier->manifest->is_orphaned);
+    cor_plan_create(applier->ctx->plan, applier->want, "it is missing");
 }
 
-static void update(const struct job *job, const json_t *live, const char *why)
+static void update(const struct applier *applier, const json_t *live, const char *why)
 {
-    json_auto_t *updated = hyb_updated_new(live, job->want);
-    agent_set_owner(updated, job->site->applied, !job->manifest->is_orphaned);
-    cor_each (finalizer, cor_get(job->want, "metadata", "finalizers"))
+    json_auto_t *updated = hyb_updated_new(live, applier->want);
+    agent_set_owner(updated, applier->ctx->applied, !applier->manifest->is_orphaned);
+    cor_each (finalizer, cor_get(applier->want, "metadata", "finalizers"))
         finalizer_add(updated, cor_as_str(finalizer) ?: "");
-    cor_plan_update(job->site->plan, live, updated, why);
+    cor_plan_update(applier->ctx->plan, live, updated, why);
 }
 
-static bool set_owner(const struct job *job, const json_t *live, bool is_owner)
+static bool set_owner(const struct applier *applier, const json_t *live, bool is_owner)
 {
     json_auto_t *want = cor_copy(live);
-    agent_set_owner(want, job->site->applied, is_owner);
-    return cor_plan_update(job->site->plan, live, want,
+    agent_set_owner(want, applier->ctx->applied, is_owner);
+    return cor_plan_update(applier->ctx->plan, live, want,
                            is_owner ? "the work owns it" : "it is to outlive the work");
 }
 
@@ -79,17 +81,17 @@ static bool set_owner(const struct job *job, const json_t *live, bool is_owner)
  * What an update would remove besides cannot be told from the server's defaults, except in the data
  * of a ConfigMap or a Secret.
  */
-static bool is_converged(const struct job *job, const json_t *live)
+static bool is_converged(const struct applier *applier, const json_t *live)
 {
-    bool is_data_exact = job->manifest->strategy == AGENT_UPDATE &&
+    bool is_data_exact = applier->manifest->strategy == AGENT_UPDATE &&
                          (cor_is_kind(live, &kind_config_map) || cor_is_kind(live, &kind_secret));
-    if (is_data_exact && cor_len(cor_get(live, "data")) != cor_len(cor_get(job->want, "data")))
+    if (is_data_exact && cor_len(cor_get(live, "data")) != cor_len(cor_get(applier->want, "data")))
         return false;
 
     /* Others add finalizers of their own. */
-    json_auto_t *want = cor_copy(job->want);
+    json_auto_t *want = cor_copy(applier->want);
     cor_set(want, cor_get(live, "metadata", "finalizers"), "metadata", "finalizers");
-    cor_each (finalizer, cor_get(job->want, "metadata", "finalizers"))
+    cor_each (finalizer, cor_get(applier->want, "metadata", "finalizers"))
         finalizer_add(want, cor_as_str(finalizer) ?: "");
     return cor_is_converged(live, want);
 }
@@ -98,93 +100,96 @@ static bool is_converged(const struct job *job, const json_t *live)
  * An orphan of ours that has lost its last field has no field manager left either. If it is really
  * the cluster's own, it has nothing that we could overwrite, and we never delete it.
  */
-static bool may_be_our_orphan(const struct job *job, const json_t *live)
+static bool may_be_our_orphan(const struct applier *applier, const json_t *live)
 {
-    return job->manifest->is_orphaned && hyb_is_bare(live) && !cor_labels(live) &&
+    return applier->manifest->is_orphaned && hyb_is_bare(live) && !cor_labels(live) &&
            !cor_annotations(live) && !cor_has(live, "metadata", "managedFields");
 }
 
 /* An object of the cluster's own will do if it is as the manifest asks. It never becomes ours. */
-static bool check_foreign(const struct job *job, const json_t *live, struct cor_error *err)
+static bool check_foreign(const struct applier *applier, const json_t *live, struct cor_error *err)
 {
-    return job->manifest->strategy == AGENT_CREATE_ONLY || cor_is_converged(live, job->want) ||
-           cor_fail(err, COR_E_INVALID, "%s '%s' " AGENT_FOREIGN_MESSAGE,
-                    cor_kind_name(live), cor_name(live));
+    return applier->manifest->strategy == AGENT_CREATE_ONLY ||
+           cor_is_converged(live, applier->want) ||
+           cor_fail(err, COR_E_INVALID, "%s '%s' " AGENT_FOREIGN_MESSAGE, cor_kind_name(live),
+                    cor_name(live));
 }
 
-static void converge(const struct job *job, const json_t *live)
+static void converge(const struct applier *applier, const json_t *live)
 {
-    const struct agent_manifest *manifest = job->manifest;
+    const struct agent_manifest *manifest = applier->manifest;
     if (manifest->strategy == AGENT_UPDATE)
-        agent_keep_filled_in(job->want, live);
+        agent_keep_filled_in(applier->want, live);
 
-    const char *why = job->was_applied ? "it has drifted" : "its manifest is new";
-    if (manifest->strategy == AGENT_CREATE_ONLY || (job->was_applied && is_converged(job, live)))
-        set_owner(job, live, !manifest->is_orphaned);
+    const char *why = applier->was_applied ? "it has drifted" : "its manifest is new";
+    if (manifest->strategy == AGENT_CREATE_ONLY ||
+        (applier->was_applied && is_converged(applier, live)))
+        set_owner(applier, live, !manifest->is_orphaned);
     else if (manifest->strategy == AGENT_UPDATE)
-        update(job, live, why);
+        update(applier, live, why);
     else
-        apply(job, live, why);
+        apply(applier, live, why);
 }
 
-static bool plan_existing(struct job *job, const json_t *have, struct cor_error *err)
+static bool plan_existing(struct applier *applier, const json_t *have, struct cor_error *err)
 {
-    const struct agent_manifest *manifest = job->manifest;
+    const struct agent_manifest *manifest = applier->manifest;
     if (cor_is_deleting(have))
         return cor_fail(err, COR_E_INVALID, "%s '%s' is being deleted; it will be created again",
                         cor_kind_name(have), cor_name(have));
 
-    const json_t *live = cor_view_whole(job->site->view, have, err);
-    if (!live || !agent_keep_ignored(job->want, live, manifest, !job->was_applied, err))
+    const json_t *live = cor_view_whole(applier->ctx->view, have, err);
+    if (!live || !agent_keep_ignored(applier->want, live, manifest, !applier->was_applied, err))
         return false;
-    if (!agent_has_written(live) && !adopts(job) && !may_be_our_orphan(job, live))
-        return check_foreign(job, live, err);
+    if (!agent_has_written(live) && !adopts(applier) && !may_be_our_orphan(applier, live))
+        return check_foreign(applier, live, err);
 
-    /* An apply cannot remove a reference that OCM's agent has added, so this is a write of its own.
+    /*
+     * An apply cannot remove a reference that OCM's agent has added, so this is a write of its own.
      */
-    if (manifest->is_orphaned && set_owner(job, live, false)) {
-        if (!job->was_applied)
-            json_decref(cor_take(&job->result));
-    } else if (job->was_applied && agent_can_complete(manifest) && agent_is_complete(live)) {
+    if (manifest->is_orphaned && set_owner(applier, live, false)) {
+        if (!applier->was_applied)
+            json_decref(cor_take(&applier->result));
+    } else if (applier->was_applied && agent_can_complete(manifest) && agent_is_complete(live)) {
         cor_auto_free char *message = agent_completion_message_new(manifest, live);
-        cor_set_str(job->result, message, "complete");
+        cor_set_str(applier->result, message, "complete");
     } else {
-        converge(job, live);
+        converge(applier, live);
     }
     return true;
 }
 
-static bool plan_writes(struct job *job, struct cor_error *err)
+static bool plan_writes(struct applier *applier, struct cor_error *err)
 {
-    const struct agent_manifest *manifest = job->manifest;
+    const struct agent_manifest *manifest = applier->manifest;
     if (manifest->strategy == AGENT_READ_ONLY)
         return true;
     json_auto_t *want = agent_desired_new(manifest, err);
     if (!want)
         return false;
-    job->want = want;
+    applier->want = want;
 
-    const json_t *have = agent_object_of(job->site->view, manifest);
+    const json_t *have = agent_object_of(applier->ctx->view, manifest);
     if (have)
-        return plan_existing(job, have, err);
-    create(job);
+        return plan_existing(applier, have, err);
+    create(applier);
     return true;
 }
 
-json_t *agent_plan_manifest(const struct agent_site *site, const struct agent_manifest *manifest,
+json_t *agent_plan_manifest(const struct agent_context *ctx, const struct agent_manifest *manifest,
                             const json_t *last)
 {
     if (cor_has(last, "complete"))
         return cor_copy(last);
 
-    struct job job = {
-        .site = site,
+    struct applier applier = {
+        .ctx = ctx,
         .manifest = manifest,
         .was_applied = agent_was_applied(last),
         .result = cor_object_new(),
     };
     struct cor_error err;
-    if (!plan_writes(&job, &err))
-        cor_plan_fail(site->plan, &err);
-    return job.result;
+    if (!plan_writes(&applier, &err))
+        cor_plan_fail(ctx->plan, &err);
+    return applier.result;
 }

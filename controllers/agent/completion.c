@@ -42,6 +42,6 @@ void agent_plan_expiry(const struct cor_view *view, const json_t *work, struct c
     int64_t ttl_s = cor_get_int(work, -1, "spec", "deleteOption", "ttlSecondsAfterFinished");
     const json_t *complete = completion_of(plan);
     if (ttl_s >= 0 && cor_get_int(complete, 0, "observedGeneration") == cor_generation(work) &&
-        !agent_awaits(view, plan, cor_get_str(complete, "lastTransitionTime"), ttl_s))
+        !agent_plan_wait(view, plan, cor_get_str(complete, "lastTransitionTime"), ttl_s))
         cor_plan_delete(plan, work, COR_BACKGROUND, "its time to live is over");
 }

@@ -87,20 +87,20 @@ void agent_keep_results(json_t *results, const json_t *stored,
     }
 }
 
-json_t *agent_essence_new(const json_t *work)
+json_t *agent_work_to_copy_new(const json_t *work)
 {
-    json_t *essence = hyb_object_new(&kind_manifest_work, cor_key_of(work));
-    cor_set_str(essence, cor_uid(work), "metadata", "uid");
-    cor_set_int(essence, cor_generation(work), "metadata", "generation");
-    cor_set_annotation(essence, AGENT_ADOPT, cor_annotation(work, AGENT_ADOPT));
-    cor_set_annotation(essence, HYB_HOSTING, hyb_host_of(work));
-    cor_set(essence, cor_get(work, "spec"), "spec");
-    return essence;
+    json_t *to_copy = hyb_object_new(&kind_manifest_work, cor_key_of(work));
+    cor_set_str(to_copy, cor_uid(work), "metadata", "uid");
+    cor_set_int(to_copy, cor_generation(work), "metadata", "generation");
+    cor_set_annotation(to_copy, AGENT_ADOPT, cor_annotation(work, AGENT_ADOPT));
+    cor_set_annotation(to_copy, HYB_HOSTING, hyb_host_of(work));
+    cor_set(to_copy, cor_get(work, "spec"), "spec");
+    return to_copy;
 }
 
-void agent_set_work(json_t *copy, const json_t *essence)
+void agent_set_work(json_t *copy, const json_t *to_copy)
 {
-    set_part(copy, WORK_KEY, essence);
+    set_part(copy, WORK_KEY, to_copy);
 }
 
 void agent_set_results(json_t *copy, const json_t *results)

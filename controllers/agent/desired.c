@@ -45,7 +45,8 @@ static bool encode_string_data(json_t *secret, struct cor_error *err)
     return true;
 }
 
-/* An owner's UID would be from another cluster, and the garbage collector would delete the object.
+/*
+ * An owner's UID would be from another cluster, and the garbage collector would delete the object.
  */
 json_t *agent_desired_new(const struct agent_manifest *manifest, struct cor_error *err)
 {

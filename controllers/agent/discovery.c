@@ -54,7 +54,7 @@ static bool plan_answer(const struct cor_view *view, const json_t *stub, struct 
 
     json_auto_t *results = cor_object_new();
     cor_edit_object(results, manifest->hash);
-    agent_report(view, stub, manifests, results, plan);
+    agent_set_status(view, stub, manifests, results, plan);
     return true;
 }
 
@@ -150,7 +150,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
                            err);
     if (discovery_is(work, HYB_ENABLED))
         return plan_answer(view, work, plan, err);
-    return !agent_is_own_report(work) || agent_plan_upkeep(view, work, plan, err);
+    return !agent_is_own_report(work) || agent_plan_own_report(view, work, plan, err);
 }
 
 /* This comes after the reports have been stored, so the hub has them all when it sees True. */
@@ -167,7 +167,7 @@ static void report(const struct cor_view *view, const json_t *work, struct cor_p
                                    .observed_generation = cor_generation(work),
                                });
     else if (*failures && discovery_is(work, HYB_ENABLED))
-        agent_report_failure(work, failures, plan);
+        agent_set_failed_status(work, failures, plan);
 }
 
 static const struct cor_watch works = {

@@ -42,11 +42,11 @@ struct cor_sha256 agent_hub_hash(const struct cor_view *view);
 bool agent_is_ours(const struct cor_view *view, const json_t *applied);
 
 /* Whether it is ours, or was left by an OCM agent of the same hub. */
-bool agent_looks_after(const struct cor_view *view, const json_t *applied);
+bool agent_manages(const struct cor_view *view, const json_t *applied);
 
-/* Whether the time `text` plus `delay_s` is still to come. If so, the key is woken then. */
-bool agent_awaits(const struct cor_view *view, struct cor_plan *plan, const char *text,
-                  int64_t delay_s);
+/* If `delay_s` has not yet passed since that time, has the key woken then, and returns true. */
+bool agent_plan_wait(const struct cor_view *view, struct cor_plan *plan, const char *since,
+                     int64_t delay_s);
 
 /* manifests.c: the manifests of a work, with the options that apply to each. */
 
@@ -147,15 +147,16 @@ json_t *agent_results_in_new(const json_t *copy);
 /* Whether a result, which may be NULL, shows that its manifest has been applied at some time. */
 bool agent_was_applied(const json_t *result);
 
-/* Copies the results for a refused manifest, whose strategy we may not have got as far as reading.
+/*
+ * Copies the results for a refused manifest, whose strategy we may not have got as far as reading.
  */
 void agent_keep_results(json_t *results, const json_t *stored,
                         const struct agent_manifest *manifest);
 
 /* All that a copy keeps of the hub's `work`. */
-json_t *agent_essence_new(const json_t *work);
+json_t *agent_work_to_copy_new(const json_t *work);
 
-void agent_set_work(json_t *copy, const json_t *essence);
+void agent_set_work(json_t *copy, const json_t *to_copy);
 void agent_set_results(json_t *copy, const json_t *results);
 
 /* Creates the copy, or turns `have` into it. Returns whether that takes a write. */
@@ -164,7 +165,7 @@ bool agent_plan_copy(struct cor_plan *plan, const json_t *have, const json_t *wa
 
 /* One work in the cluster, as the controller `appliedwork` sees it. */
 
-struct agent_site {
+struct agent_context {
     const struct cor_view *view;
     struct cor_plan *plan;
     const json_t *applied;
@@ -202,7 +203,7 @@ bool agent_has_written(const json_t *live);
  * Plans what one manifest needs, in the current group. `last` is its stored result, or NULL.
  * Returns the result that it has if those writes succeed, or NULL if that takes another reconcile.
  */
-json_t *agent_plan_manifest(const struct agent_site *site, const struct agent_manifest *manifest,
+json_t *agent_plan_manifest(const struct agent_context *ctx, const struct agent_manifest *manifest,
                             const json_t *last);
 
 /* desired.c: what a manifest's object is to be. */
@@ -226,14 +227,14 @@ void agent_keep_filled_in(json_t *want, const json_t *live);
 extern const struct cor_index agent_index_listed;
 
 /* Brings it up to date. Returns whether that takes a write. */
-bool agent_plan_inventory(const struct agent_site *site);
+bool agent_plan_inventory(const struct agent_context *ctx);
 
 /*
  * Gives up the listed objects that no manifest wants: deletes those that are the work's alone if
  * `may_delete`, and releases the others. Returns whether any is still owned. The first that is
- * slow to go is named in `stuck`.
+ * slow to go is named in `stuck`, unless that is NULL.
  */
-bool agent_plan_pruning(const struct agent_site *site, bool may_delete, struct cor_buf *stuck);
+bool agent_plan_pruning(const struct agent_context *ctx, bool may_delete, struct cor_buf *stuck);
 
 /* withdrawal.c: taking a work's objects out of the cluster. `applied` may be NULL. */
 
@@ -254,12 +255,12 @@ bool agent_plan_end_of_eviction(const json_t *applied, struct cor_plan *plan);
 /* status.c: the status of a work on the hub. */
 
 /* Sets all of it, once every manifest has a result or a refusal. */
-void agent_report(const struct cor_view *view, const json_t *work,
-                  const struct agent_manifests *manifests, const json_t *results,
-                  struct cor_plan *plan);
+void agent_set_status(const struct cor_view *view, const json_t *work,
+                      const struct agent_manifests *manifests, const json_t *results,
+                      struct cor_plan *plan);
 
 /* For a work that could not even be copied. */
-void agent_report_failure(const json_t *work, const char *message, struct cor_plan *plan);
+void agent_set_failed_status(const json_t *work, const char *message, struct cor_plan *plan);
 
 /* The status that the hub has for a manifest, or NULL. */
 const json_t *agent_stored_status(const json_t *work, const struct agent_manifest *manifest);
@@ -308,7 +309,7 @@ void agent_plan_report(const struct cor_view *view, const char *ns, const struct
 bool agent_is_own_report(const json_t *work);
 
 /* Keeps such a report up to date, and deletes it when it has served its purpose. */
-bool agent_plan_upkeep(const struct cor_view *view, const json_t *report, struct cor_plan *plan,
-                       struct cor_error *err);
+bool agent_plan_own_report(const struct cor_view *view, const json_t *report, struct cor_plan *plan,
+                           struct cor_error *err);
 
 #endif

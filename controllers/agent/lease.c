@@ -37,7 +37,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     (void)err;
     const json_t *lease = cor_view_get(view, &kind_lease, key);
     if (was_renewed_by_us(view, lease) &&
-        agent_awaits(view, plan, cor_get_str(lease, "spec", "renewTime"), period_s(view, key.ns)))
+        agent_plan_wait(view, plan, cor_get_str(lease, "spec", "renewTime"),
+                        period_s(view, key.ns)))
         return true;
 
     json_auto_t *want = cor_copy(lease) ?: hyb_object_new(&kind_lease, key);

@@ -1,4 +1,5 @@
-/* The controller `manifestwork`: it copies each work from the hub, and reports what became of it.
+/*
+ * The controller `manifestwork`: it copies each work from the hub, and reports what became of it.
  */
 #include "agent/internal.h"
 
@@ -22,7 +23,7 @@ static const json_t *applied_work_for(const struct cor_view *view, const char *n
     const json_t *oldest = NULL;
     cor_each (applied,
               cor_view_find(view, &kind_applied_manifest_work, &index_work_name, "", name)) {
-        if (agent_looks_after(view, applied) && (!oldest || cor_compare_age(applied, oldest) < 0))
+        if (agent_manages(view, applied) && (!oldest || cor_compare_age(applied, oldest) < 0))
             oldest = applied;
     }
     return oldest;
@@ -59,7 +60,7 @@ static bool plan_applied_work(const struct cor_view *view, const json_t *work,
     cor_set_str(want, id, "spec", "agentID");
     finalizer_add(want, AGENT_APPLIED_FINALIZER);
     if (applied)
-        return cor_plan_update(plan, applied, want, "this agent looks after it");
+        return cor_plan_update(plan, applied, want, "this agent manages it");
     cor_plan_create(plan, want, "its work is new");
     return true;
 }
@@ -117,14 +118,14 @@ static bool plan_copy(const struct cor_view *view, const json_t *work, const jso
 {
     const json_t *copy = agent_copy_of(view, applied);
     json_auto_t *copied = agent_work_in_new(copy);
-    json_auto_t *essence = agent_essence_new(work);
+    json_auto_t *to_copy = agent_work_to_copy_new(work);
     bool is_ours = agent_is_ours(view, applied);
-    if (is_ours && cor_equal(copied, essence))
+    if (is_ours && cor_equal(copied, to_copy))
         return false;
 
     json_auto_t *want = cor_copy(copy) ?: agent_copy_new(view, applied);
     json_auto_t *results = kept_results_new(work, manifests, is_ours ? copy : NULL);
-    agent_set_work(want, essence);
+    agent_set_work(want, to_copy);
     agent_set_results(want, results);
     if (copied && has_gone_back(work, copied))
         cor_set_annotation(want, AGENT_RESTORED_AT, cor_timestamp(cor_view_now(view)).text);
@@ -153,7 +154,7 @@ static bool deliver(const struct cor_view *view, const json_t *work, const json_
         return false; /* Otherwise each manifest has that failure. */
 
     json_auto_t *results = agent_results_in_new(agent_copy_of(view, applied));
-    agent_report(view, work, manifests, results, plan);
+    agent_set_status(view, work, manifests, results, plan);
     cor_plan_group(plan, "", FOR_EXPIRY);
     agent_plan_expiry(view, work, plan);
     return true;
@@ -186,14 +187,14 @@ static void report(const struct cor_view *view, const json_t *work, struct cor_p
 {
     cor_auto_free char *failures = cor_view_failures_new(view, NULL, NULL);
     if (*failures && !cor_is_deleting(work) && !is_expiry(view))
-        agent_report_failure(work, failures, plan);
+        agent_set_failed_status(work, failures, plan);
 }
 
 /* A work that is gone has no recorded reads, so what it has left in the cluster must name it. */
 static void wake_work(const struct cor_view *view, const json_t *applied,
                       struct cor_wakeups *wakeups)
 {
-    if (agent_looks_after(view, applied))
+    if (agent_manages(view, applied))
         cor_wake(wakeups,
                  (struct cor_key){cor_view_setting(view, AGENT_SETTING_CLUSTER),
                                   cor_get_str_or(applied, "", "spec", "manifestWorkName")});

@@ -56,7 +56,8 @@ static bool check_unique(const struct agent_manifest *manifest, json_t *seen, st
                     manifest->kind->name, manifest->key.name);
 }
 
-/* A namespace's labels hold its Pod Security level, so a confined agent may only ask that it exist.
+/*
+ * A namespace's labels hold its Pod Security level, so a confined agent may only ask that it exist.
  */
 static bool confine_namespace(const struct cor_view *view, struct agent_manifest *manifest,
                               struct cor_error *err)

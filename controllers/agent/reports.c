@@ -113,17 +113,18 @@ static bool is_searched_for(const struct cor_view *view, const char *ns, const j
     return false;
 }
 
-/* The search ends when the hub has made an assembler, and that adopts the reports only afterwards.
+/*
+ * The search ends when the hub has made an assembler, and that adopts the reports only afterwards.
  */
-bool agent_plan_upkeep(const struct cor_view *view, const json_t *report, struct cor_plan *plan,
-                       struct cor_error *err)
+bool agent_plan_own_report(const struct cor_view *view, const json_t *report, struct cor_plan *plan,
+                           struct cor_error *err)
 {
     cor_auto_free struct agent_manifests *manifests = agent_manifests_new(view, report);
     const json_t *object = agent_object_of(view, &manifests->items[0]);
     const char *since = cor_annotation(report, AGENT_UNWANTED_SINCE);
     bool is_wanted = is_searched_for(view, cor_namespace(report), object);
     bool is_gone = manifests->items[0].is_watched && (!object || !check_reportable(object, err));
-    if (is_gone || (!is_wanted && since && !agent_awaits(view, plan, since, AGENT_GRACE_S))) {
+    if (is_gone || (!is_wanted && since && !agent_plan_wait(view, plan, since, AGENT_GRACE_S))) {
         cor_plan_delete(plan, report, COR_BACKGROUND, "there is nothing to report");
         return true;
     }

@@ -1,4 +1,5 @@
-/* The types and reasons of the conditions are those of OCM's API, on which its other programs rely.
+/*
+ * The types and reasons of the conditions are those of OCM's API, on which its other programs rely.
  */
 #include "agent/internal.h"
 
@@ -282,9 +283,9 @@ static void set_degraded(const json_t *work, const char *message, struct cor_pla
                                  });
 }
 
-void agent_report(const struct cor_view *view, const json_t *work,
-                  const struct agent_manifests *manifests, const json_t *results,
-                  struct cor_plan *plan)
+void agent_set_status(const struct cor_view *view, const json_t *work,
+                      const struct agent_manifests *manifests, const json_t *results,
+                      struct cor_plan *plan)
 {
     agent_each_manifest (manifest, manifests) {
         if (manifest->refusal.code == COR_OK && !cor_has(results, manifest->hash))
@@ -311,7 +312,7 @@ void agent_report(const struct cor_view *view, const json_t *work,
     set_degraded(work, cor_get_str(results, AGENT_LEFT_OVER), plan);
 }
 
-void agent_report_failure(const json_t *work, const char *message, struct cor_plan *plan)
+void agent_set_failed_status(const json_t *work, const char *message, struct cor_plan *plan)
 {
     set_applied(work, message, plan);
 }

@@ -40,17 +40,15 @@ static bool ask_if_going(const struct cor_view *view, const struct cor_kind *kin
  * The work is read last: if an earlier read was refused because our rights have just gone, so is
  * this.
  */
-static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_meant,
+static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_deliberate,
                     struct cor_error *err)
 {
     bool is_going = false;
-    cor_auto_free char *crd =
-        cor_format("%s.%s", kind_manifest_work.plural, kind_manifest_work.group);
     if (!ask_if_going(view, &kind_namespace, key.ns, &is_going, err) ||
-        !ask_if_going(view, &kind_custom_resource_definition, crd, &is_going, err))
+        !ask_if_going(view, &kind_custom_resource_definition, AGENT_WORK_CRD_NAME, &is_going, err))
         return false;
 
-    *is_meant = !is_going;
+    *is_deliberate = !is_going;
     const json_t *work = cor_view_read(view, &kind_manifest_work, key, err);
 
     /*
@@ -62,18 +60,19 @@ static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_me
     return work || err->code == COR_E_NOT_FOUND;
 }
 
-/* The copy keeps the latest `deleteOption` of `work`, which may be NULL, and loses its manifests.
+/*
+ * The copy keeps the latest `deleteOption` of `work`, which may be NULL, and loses its manifests.
  */
 static void withdraw(const struct cor_view *view, const json_t *work, const json_t *applied,
                      struct cor_plan *plan, const char *why)
 {
-    json_auto_t *essence = agent_essence_new(work);
-    cor_unset(essence, "spec", "workload");
-    cor_unset(essence, "spec", "manifestConfigs");
+    json_auto_t *to_copy = agent_work_to_copy_new(work);
+    cor_unset(to_copy, "spec", "workload");
+    cor_unset(to_copy, "spec", "manifestConfigs");
 
     const json_t *copy = agent_copy_of(view, applied);
     json_auto_t *want = cor_copy(copy) ?: agent_copy_new(view, applied);
-    agent_set_work(want, essence);
+    agent_set_work(want, to_copy);
     cor_set_annotation(want, AGENT_RESTORED_AT, NULL);
     agent_plan_copy(plan, copy, want, why);
     cor_plan_delete(plan, applied, COR_BACKGROUND, why);
@@ -90,10 +89,11 @@ static bool is_for_other_work(const struct cor_view *view, const json_t *applied
 bool agent_plan_withdrawal(const struct cor_view *view, const json_t *work, const json_t *applied,
                            struct cor_plan *plan, struct cor_error *err)
 {
-    bool is_meant = applied && !is_for_other_work(view, applied, work);
-    if (is_meant && !cor_is_deleting(applied) && !ask_hub(view, cor_key_of(work), &is_meant, err))
+    bool is_deliberate = applied && !is_for_other_work(view, applied, work);
+    if (is_deliberate && !cor_is_deleting(applied) &&
+        !ask_hub(view, cor_key_of(work), &is_deliberate, err))
         return false;
-    if (!is_meant) {
+    if (!is_deliberate) {
         finalizer_plan_removal(plan, work, AGENT_WORK_FINALIZER, "nothing is left to delete");
         return true;
     }
@@ -139,12 +139,12 @@ bool agent_plan_eviction(const struct cor_view *view, struct cor_key key, const 
 {
     if (!applied || cor_is_deleting(applied))
         return true;
-    bool is_meant;
-    if (!ask_hub(view, key, &is_meant, err))
+    bool is_deliberate;
+    if (!ask_hub(view, key, &is_deliberate, err))
         return false;
 
     const char *since = cor_get_str(applied, "status", "evictionStartTime");
-    if (!is_meant) {
+    if (!is_deliberate) {
         agent_plan_end_of_eviction(applied, plan);
         cor_plan_recheck(plan, AGENT_GRACE_S * UINT64_C(1000));
     } else if (!is_eviction_under_way(view, since)) {
@@ -152,7 +152,7 @@ bool agent_plan_eviction(const struct cor_view *view, struct cor_key key, const 
         cor_plan_event(
             plan, applied, COR_WARNING, "WorkMissing",
             "The hub has lost the work; its objects are deleted unless it is back within an hour");
-    } else if (!agent_awaits(view, plan, since, AGENT_GRACE_S)) {
+    } else if (!agent_plan_wait(view, plan, since, AGENT_GRACE_S)) {
         json_auto_t *copied = agent_work_in_new(agent_copy_of(view, applied));
         withdraw(view, copied, applied, plan, "the hub has lacked the work for an hour");
     }

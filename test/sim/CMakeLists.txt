@@ -7,7 +7,7 @@ target_include_directories(simulate PRIVATE .)
 # The linker routes these through planted.c, so the product has no switch for a bug. It can do that
 # only for calls from another file than the one that defines the function.
 foreach(symbol cor_cluster_learn cor_cluster_learn_gone cor_step_new cor_shared_informer_state
-               cor_read_set_find_readers agent_has_written agent_awaits)
+               cor_read_set_find_readers agent_has_written agent_plan_wait)
     target_link_options(simulate PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 

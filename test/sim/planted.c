@@ -14,7 +14,7 @@ WRAP(cor_step_new);
 WRAP(cor_read_set_find_readers);
 WRAP(cor_shared_informer_state);
 WRAP(agent_has_written);
-WRAP(agent_awaits);
+WRAP(agent_plan_wait);
 
 void __wrap_cor_cluster_learn(struct cor_cluster *cluster, const struct cor_kind *kind,
                               struct cor_span object)
@@ -59,10 +59,10 @@ bool __wrap_agent_has_written(const json_t *live)
     return planted_bug == FOREIGN_IS_OURS || __real_agent_has_written(live);
 }
 
-bool __wrap_agent_awaits(const struct cor_view *view, struct cor_plan *plan, const char *text,
-                         int64_t delay_s)
+bool __wrap_agent_plan_wait(const struct cor_view *view, struct cor_plan *plan, const char *text,
+                            int64_t delay_s)
 {
     bool hurries = planted_bug == NO_GRACE && delay_s == AGENT_GRACE_S;
-    return !hurries && __real_agent_awaits(view, plan, text, delay_s);
+    return !hurries && __real_agent_plan_wait(view, plan, text, delay_s);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
