@@ -30,7 +30,8 @@ static bool has_old_pods(const json_t *workload)
 /* All that matters of a workload here, and small enough to keep for a whole fleet. */
 static json_t *form_new(const json_t *workload)
 {
-    /* The normal form fills in defaults, which a workload inside a wrapper has not been given yet.
+    /*
+     * The normal form fills in defaults, which a workload inside a wrapper has not been given yet.
      */
     json_auto_t *template = pod_template_normal_form_new(cor_get(workload, "spec", "template"));
     json_t *form = cor_object_new();

@@ -66,7 +66,8 @@ static void consider_remote(void *arg, const json_t *wrapper)
         add(search, wrapper);
 }
 
-/* Of the values in `matchLabels`, one under which `index` has few objects; NULL if there is none.
+/*
+ * Of the values in `matchLabels`, one under which `index` has few objects; NULL if there is none.
  */
 static const char *rare_value(const struct search *search, const struct cor_kind *kind,
                               const struct cor_index *index)

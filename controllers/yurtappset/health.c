@@ -53,7 +53,8 @@ static const json_t *unready_pods(const struct cor_view *view, const json_t *wor
 static struct health workload_health(const struct cor_view *view, const json_t *object,
                                      const json_t *workload)
 {
-    /* Pods and Events change nothing in these two cases. If we read them, they would wake the set.
+    /*
+     * Pods and Events change nothing in these two cases. If we read them, they would wake the set.
      */
     struct health health = health_of(workload, (struct health_evidence){0});
     if (health.state == HEALTH_HEALTHY || !workload_is_observed(workload))

@@ -105,7 +105,8 @@ struct yas_shape {
     /* Optional. Whether an owned workload stays in the set although the selector misses it. */
     bool (*inherits)(const json_t *workload);
 
-    /* Optional. Whether OpenYurt has applied the pool's present patch, which no revision records.
+    /*
+     * Optional. Whether OpenYurt has applied the pool's present patch, which no revision records.
      */
     bool (*has_pool_patch)(const json_t *workload, const json_t *pool);
 

@@ -69,7 +69,8 @@ int yas_name_prefix_len(const struct yas_set *set, size_t limit)
 
 static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
 {
-    /* A release is followed by an Event. The set loses a workload by it, and that wakes it again.
+    /*
+     * A release is followed by an Event. The set loses a workload by it, and that wakes it again.
      */
     if (yas_plan_releases(view, set, plan))
         return;

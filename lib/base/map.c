@@ -1,4 +1,5 @@
-/* Open addressing with linear probing. Removal shifts later slots back, so there are no tombstones.
+/*
+ * Open addressing with linear probing. Removal shifts later slots back, so there are no tombstones.
  */
 #include "base/map.h"
 

@@ -74,7 +74,8 @@ json_t *cor_entry_objects_new(const struct cor_vec *entries, const struct cor_fi
 /* The same as cor_entry_controller(), in the text of any `metadata`. */
 struct cor_span cor_controller_ref_in(struct cor_span metadata);
 
-/* Only resource versions that are plain numbers have an order. Any others are equal or unrelated.
+/*
+ * Only resource versions that are plain numbers have an order. Any others are equal or unrelated.
  */
 bool cor_version_is_ordered(const char *version);
 

@@ -75,7 +75,8 @@ static struct cor_fields *choose(struct cor_fields *node, const char *path)
     return node;
 }
 
-/* managedFields are as large as the rest of the object, so they are kept only if a path names them.
+/*
+ * managedFields are as large as the rest of the object, so they are kept only if a path names them.
  */
 static void choose_managed_fields(struct cor_fields *fields, const char *const *paths)
 {

@@ -43,7 +43,8 @@ bool cor_restore_check_passes(struct cor_restore_check *check, const char *curso
         return true;
     }
 
-    /* Up to `known` we saw every change to this object, so its state there must be the one we saw.
+    /*
+     * Up to `known` we saw every change to this object, so its state there must be the one we saw.
      */
     bool has_changed_since = !cor_version_is_at_least(known, cor_entry_version(found));
     return has_changed_since || (!check->is_deletion && is_same_object(found, check->newest) &&

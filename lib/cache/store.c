@@ -105,7 +105,8 @@ struct bucket_walk {
     void *arg;
 };
 
-/* Builds the name as cor_bucket_name_new() does, from a namespace that is not a string of its own.
+/*
+ * Builds the name as cor_bucket_name_new() does, from a namespace that is not a string of its own.
  */
 static void visit_value(void *arg, const char *value)
 {
@@ -157,7 +158,8 @@ void cor_index_visit(const struct cor_index *index, const char *kind, const stru
     visit_buckets(&walk, kind, cor_entry_text(entry, &room));
 }
 
-/* Calls add_to_bucket() or remove_from_bucket() for each bucket of each index that holds `entry`.
+/*
+ * Calls add_to_bucket() or remove_from_bucket() for each bucket of each index that holds `entry`.
  */
 static void update_indexes(struct cor_store *store, const struct cor_entry *entry,
                            cor_bucket_fn *update)

@@ -1,4 +1,5 @@
-/* What the commands that run until they are stopped have in common: the log, the loop and signals.
+/*
+ * What the commands that run until they are stopped have in common: the log, the loop and signals.
  */
 #ifndef COR_CLI_DAEMON_H
 #define COR_CLI_DAEMON_H

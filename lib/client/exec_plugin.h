@@ -44,7 +44,8 @@ struct cor_plugin_options {
     const struct cor_kubeconfig *config;
     const struct cor_buf *authority;
 
-    /* Called from the loop when a run ends. `credential` is borrowed, and NULL if the run failed.
+    /*
+     * Called from the loop when a run ends. `credential` is borrowed, and NULL if the run failed.
      */
     void (*on_run)(void *arg, const struct cor_exec_credential *credential);
     void *arg;

@@ -51,7 +51,8 @@ struct cor_cluster *cor_cluster_new(struct cor_loop *loop, struct cor_client *cl
                                     void *arg);
 void cor_cluster_free(struct cor_cluster *cluster);
 
-/* Names it for `cluster` in struct cor_watch, and for the log. Borrows `name`, which may be NULL.
+/*
+ * Names it for `cluster` in struct cor_watch, and for the log. Borrows `name`, which may be NULL.
  */
 void cor_cluster_set_name(struct cor_cluster *cluster, const char *name);
 
@@ -59,7 +60,8 @@ void cor_cluster_set_name(struct cor_cluster *cluster, const char *name);
 struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
                                                  const struct cor_watch *watch);
 
-/* A kind of coracle/dynamic.h in one version, and the informer that all controllers share for it.
+/*
+ * A kind of coracle/dynamic.h in one version, and the informer that all controllers share for it.
  */
 struct cor_dynamic_kind {
     struct cor_kind kind;

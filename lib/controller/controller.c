@@ -29,7 +29,8 @@ static const struct cor_metric suspended = {
     .labels = COR_STRINGS("controller"),
 };
 
-/* A key has one while it is being reconciled, or if its last reconcile left something to remember.
+/*
+ * A key has one while it is being reconciled, or if its last reconcile left something to remember.
  */
 struct key_state {
     struct cor_controller_instance *instance;

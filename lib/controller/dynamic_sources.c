@@ -202,7 +202,8 @@ bool cor_dynamic_source_watch(const struct cor_source *source, struct cor_error 
     bool is_new = !asked->is_wanted;
     set_wanted(asked, true);
 
-    /* An informer that nobody wanted has not followed discovery, until the cluster's next update.
+    /*
+     * An informer that nobody wanted has not followed discovery, until the cluster's next update.
      */
     enum readiness readiness = readiness_of(source);
     if (readiness == READY)

@@ -23,7 +23,8 @@ const struct cor_vec *cor_dynamic_sources_all(const struct cor_dynamic_sources *
 /* Call when the cluster's state may have changed. Wakes the keys that would get another answer. */
 void cor_dynamic_sources_update(struct cor_dynamic_sources *dynamic);
 
-/* Call when a key's read set has changed. The informers that no key needs are stopped in a while.
+/*
+ * Call when a key's read set has changed. The informers that no key needs are stopped in a while.
  */
 void cor_dynamic_sources_sweep_soon(struct cor_dynamic_sources *dynamic);
 

@@ -254,7 +254,8 @@ static void show_name_clash(struct cor_executor *executor, struct cor_step *step
     fail(step, &err, true);
 }
 
-/* Whether `object`, which has the step's generated name, was made by us and not by somebody else.
+/*
+ * Whether `object`, which has the step's generated name, was made by us and not by somebody else.
  */
 static bool is_earlier_attempt(const struct cor_step *step, struct cor_span object)
 {

@@ -155,7 +155,8 @@ static bool check_write(const struct write *write, bool may_land, const struct c
     if (err->code != COR_E_NOT_FOUND)
         return false;
 
-    /* The reconciler would remove its finalizer, and a child that appeared after that would leak.
+    /*
+     * The reconciler would remove its finalizer, and a child that appeared after that would leak.
      */
     if (may_land && is_deleting)
         return cor_fail(err, COR_E_CONFLICT, "%s '%s' may yet appear", kind->name, key.name);

@@ -28,7 +28,8 @@ struct cor_intent cor_intent_of_text(const char *text);
 /* Whether it asks for `value`, which may be NULL, at `path` as cor_diff_visit() writes that. */
 bool cor_intent_has(const struct cor_intent *intent, const char *path, const json_t *value);
 
-/* Whether it asks for something at `path`, and the object whose fields are `state` has just that.
+/*
+ * Whether it asks for something at `path`, and the object whose fields are `state` has just that.
  */
 bool cor_intent_is_met(const struct cor_intent *intent, const struct cor_intent *state,
                        const char *path);

@@ -25,7 +25,8 @@ struct cor_live_reads {
     struct cor_vec in_order;
     size_t fetched; /* how many of those have been asked for, or did not need that */
 
-    /* Those that had the name that a create wanted. The view shows them even if no cache has them.
+    /*
+     * Those that had the name that a create wanted. The view shows them even if no cache has them.
      */
     struct cor_vec name_clashes;
 };
@@ -45,7 +46,8 @@ bool cor_live_reads_are_pending(const struct cor_live_reads *reads);
 
 struct cor_key cor_live_read_key(const struct cor_live_read *read);
 
-/* Sets what a read gives from now on: an object that was kept whole, that in a reply, or a failure.
+/*
+ * Sets what a read gives from now on: an object that was kept whole, that in a reply, or a failure.
  */
 void cor_live_read_recall(struct cor_live_read *read, const struct cor_entry *whole);
 void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object);

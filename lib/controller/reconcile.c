@@ -172,7 +172,8 @@ static void add_groups(struct cor_reconcile *run)
     }
 }
 
-/* The read set wakes the key when the kind is there, but keeps nothing for an object that is gone.
+/*
+ * The read set wakes the key when the kind is there, but keeps nothing for an object that is gone.
  */
 static void await_kind(struct cor_reconcile *run)
 {
@@ -422,7 +423,8 @@ static void repeat_if_asked(struct cor_reconcile *run, struct cor_reconcile_resu
     }
 }
 
-/* A failed key is retried anyway. Any other needs a recheck, so that its expectations can expire.
+/*
+ * A failed key is retried anyway. Any other needs a recheck, so that its expectations can expire.
  */
 static void expire_expectations(struct cor_reconcile *run, bool has_failed)
 {

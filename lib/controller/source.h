@@ -1,4 +1,5 @@
-/* A controller's sources: each is one of its watches, joined to the shared informer that serves it.
+/*
+ * A controller's sources: each is one of its watches, joined to the shared informer that serves it.
  */
 #ifndef COR_CONTROLLER_SOURCE_H
 #define COR_CONTROLLER_SOURCE_H

@@ -98,7 +98,8 @@ static char *changed_members_new(const json_t *change)
     return cor_buf_take(&members);
 }
 
-/* The write that gives `object` this `status`, if it is still at `version`; NULL if none is needed.
+/*
+ * The write that gives `object` this `status`, if it is still at `version`; NULL if none is needed.
  */
 static struct cor_step *status_step_new(const struct cor_plan *plan, const json_t *object,
                                         const json_t *status, const char *version)
@@ -120,7 +121,8 @@ static struct cor_step *status_step_new(const struct cor_plan *plan, const json_
             plan->view,
             "the status reaches fields that are not kept whole: add \"status\" to 'fields'");
 
-    /* The server ignores a wrong UID in a custom resource's status, so the version must guard it.
+    /*
+     * The server ignores a wrong UID in a custom resource's status, so the version must guard it.
      */
     cor_set_str(patch, cor_uid(object), "metadata", "uid");
     cor_set_str(patch, version, "metadata", "resourceVersion");

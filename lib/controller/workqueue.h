@@ -38,7 +38,8 @@ enum cor_retry {
     /* After 5 ms, doubling with each failure in a row, up to 1000 s. */
     COR_RETRY_BACKOFF,
 
-    /* Likewise, but at least every 30 s: the cause can end with no change that would wake the key.
+    /*
+     * Likewise, but at least every 30 s: the cause can end with no change that would wake the key.
      */
     COR_RETRY_TRANSIENT,
 };

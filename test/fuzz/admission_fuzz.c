@@ -1,4 +1,5 @@
-/* An AdmissionReview from its bytes to our reply, with the volumes webhook judging a small cluster.
+/*
+ * An AdmissionReview from its bytes to our reply, with the volumes webhook judging a small cluster.
  */
 #include "support/fixtures.h"
 #include "support/target.h"

@@ -158,7 +158,8 @@ static void add_rules(json_t *rules, const char *const *paths)
     }
 }
 
-/* `rules` are those that reach below the `depth` keys which lead to `json`. NULL if it is dropped.
+/*
+ * `rules` are those that reach below the `depth` keys which lead to `json`. NULL if it is dropped.
  */
 static json_t *pruned_new(const json_t *json, const json_t *rules, size_t depth, bool is_kept)
 {

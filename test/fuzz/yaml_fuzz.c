@@ -38,7 +38,8 @@ static void check_round_trips(const json_t *value)
         return;
     check_yaml_round_trip(value);
 
-    /* As in Go, a real below 10^21 is written as an integer, which jansson may be unable to hold.
+    /*
+     * As in Go, a real below 10^21 is written as an integer, which jansson may be unable to hold.
      */
     json_error_t problem;
     json_auto_t *read = json_loadb(text.data, text.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);

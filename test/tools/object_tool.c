@@ -1,4 +1,5 @@
-/* Our YAML code, patch code and tables as filters, so that tests can compare them with Kubernetes.
+/*
+ * Our YAML code, patch code and tables as filters, so that tests can compare them with Kubernetes.
  */
 #include <coracle/patch.h>
 

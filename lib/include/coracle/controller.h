@@ -145,7 +145,8 @@ struct cor_controller {
     const struct cor_watch *primary;        /* a change wakes the object's own key */
     const struct cor_watch *const *watches; /* the other kinds, each once: see COR_WATCHES() */
 
-    /* Its settings, which are read once at the start: see cor_view_setting(). Either may be NULL.
+    /*
+     * Its settings, which are read once at the start: see cor_view_setting(). Either may be NULL.
      */
     const struct cor_flag *const *flags; /* controllers may share one */
     const char *const *environment;

@@ -45,7 +45,8 @@ bool cor_fail(struct cor_error *err, enum cor_code code, const char *format, ...
 /* Puts what was being attempted, and ": ", before the message. Returns false. */
 bool cor_wrap(struct cor_error *err, const char *format, ...) COR_PRINTF(2, 3);
 
-/* Adds a word for a status or an Event, such as "NameConflict". It must be static. Returns false.
+/*
+ * Adds a word for a status or an Event, such as "NameConflict". It must be static. Returns false.
  */
 bool cor_blame(struct cor_error *err, const char *reason);
 

@@ -26,7 +26,8 @@ void script_init(struct script *script);
 /* Fails the test if a request is still pending. */
 void script_release(struct script *script);
 
-/* The oldest pending request with this line, such as "GET /api". Fails the test if there is none.
+/*
+ * The oldest pending request with this line, such as "GET /api". Fails the test if there is none.
  */
 const struct cor_request *script_find(const struct script *script, const char *line);
 
