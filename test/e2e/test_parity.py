@@ -709,18 +709,19 @@ def test_a_work_without_manifests(both):
 
 
 def test_the_applied_work(both, planes):
+    """No other test has a work of this name: OCM's agent would reuse what that has left."""
     one = config_map("one", a="1")
-    both.send("app", one)
+    both.send("labelled", one)
     both.expect_apart(
-        lambda side: side.applied_work("app")["metadata"].get("labels"),
+        lambda side: side.applied_work("labelled")["metadata"].get("labels"),
         ocm={"team": "shop"},
         ours=None,
     )
 
     before = uid_of(both.ours.find(one))
     for side in both:
-        planes[1].cluster.api.delete(side.applied_work("app"))
-    both.expect_apart(owners_of(one), ocm=None, ours=["app"])
+        planes[1].cluster.api.delete(side.applied_work("labelled"))
+    both.expect_apart(owners_of(one), ocm=None, ours=["labelled"])
     assert uid_of(both.ours.find(one)) == before
 
 
