@@ -98,6 +98,7 @@ def follow_sample(cluster, kind):
 
 @pytest.mark.skipif(not OPENYURT.is_dir(), reason="OpenYurt's files are not beside the repository")
 @pytest.mark.parametrize("crds", [CRDS, OPENYURT / "crds/openyurt-v1.4.4"], ids=["ours", "1.4.4"])
+@pytest.mark.slow
 def test_openyurt_samples(private_cluster, start_daemon, crds):
     private_cluster.install_crds(crds)
     private_cluster.start_workload_controllers()

@@ -482,6 +482,7 @@ def upstream_crds(dialect):
 
 
 @pytest.mark.skipif(not UPSTREAM.is_dir(), reason="upstream's files are not beside the repository")
+@pytest.mark.slow
 def test_upstream_models_under_upstream_crds(tenant, request):
     tenant.daemon.stop()
     request.addfinalizer(lambda: install_dialect(tenant.hub, tenant.dialect))
