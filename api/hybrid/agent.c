@@ -52,3 +52,11 @@ bool agent_holds_lease(const json_t *lease)
     }
     return cor_is(lease, AGENT_LEASE_HOLDER, "spec", "holderIdentity");
 }
+
+int64_t agent_lease_period_s(const json_t *cluster)
+{
+    int64_t seconds = cor_get_int(cluster, 0, "spec", "leaseDurationSeconds");
+    if (seconds <= 0)
+        return AGENT_LEASE_PERIOD_S;
+    return seconds < INT32_MAX ? seconds : INT32_MAX;
+}

@@ -21,6 +21,9 @@ enum {
     AGENT_LEASE_PERIODS = 5,   /* without a renewal, after which the Lease has lapsed */
 };
 
+/* How often the agent of a ManagedCluster, which may be NULL, renews its Lease. */
+int64_t agent_lease_period_s(const json_t *cluster);
+
 /* The CRD of ManifestWorks, on the hub. */
 #define AGENT_WORK_CRD_NAME "manifestworks.work.open-cluster-management.io"
 

@@ -7,14 +7,9 @@
  */
 #include "agent/internal.h"
 
-static bool discovery_is(const json_t *work, const char *state)
-{
-    return cor_str_equal(cor_annotation(work, HYB_DISCOVERY), state);
-}
-
 bool agent_is_for_discovery(const json_t *work)
 {
-    return discovery_is(work, HYB_ENABLED) || discovery_is(work, HYB_COMPLETED) ||
+    return hyb_discovery_is(work, HYB_ENABLED) || hyb_discovery_is(work, HYB_COMPLETED) ||
            hyb_application_in(work);
 }
 
@@ -148,7 +143,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (app)
         return plan_search(&(struct search){.view = view, .plan = plan, .work = work, .app = app},
                            err);
-    if (discovery_is(work, HYB_ENABLED))
+    if (hyb_discovery_is(work, HYB_ENABLED))
         return plan_answer(view, work, plan, err);
     return !agent_is_own_report(work) || agent_plan_own_report(view, work, plan, err);
 }
@@ -166,7 +161,7 @@ static void report(const struct cor_view *view, const json_t *work, struct cor_p
                                    .message = *failures ? failures : "Every match is reported",
                                    .observed_generation = cor_generation(work),
                                });
-    else if (*failures && discovery_is(work, HYB_ENABLED))
+    else if (*failures && hyb_discovery_is(work, HYB_ENABLED))
         agent_set_failed_status(work, failures, plan);
 }
 

@@ -11,8 +11,7 @@ static int64_t period_s(const struct cor_view *view, const char *cluster_name)
         cor_view_shows(view, &kind_managed_cluster)
             ? cor_view_get(view, &kind_managed_cluster, (struct cor_key){"", cluster_name})
             : NULL;
-    int64_t seconds = cor_get_int(cluster, 0, "spec", "leaseDurationSeconds");
-    return seconds > 0 ? seconds : AGENT_LEASE_PERIOD_S;
+    return agent_lease_period_s(cluster);
 }
 
 /* A time in the future means that our clock has been set back. */

@@ -96,8 +96,7 @@ void agent_plan_report(const struct cor_view *view, const char *ns, const struct
 
 bool agent_is_own_report(const json_t *work)
 {
-    if (!cor_str_equal(cor_annotation(work, HYB_DISCOVERY), HYB_COMPLETED) || hyb_host_of(work) ||
-        hyb_payload_count(work) != 1)
+    if (!hyb_discovery_is(work, HYB_COMPLETED) || hyb_host_of(work) || hyb_payload_count(work) != 1)
         return false;
     cor_auto_free char *name = name_new(hyb_payload_at(work, 0));
     return cor_str_equal(cor_name(work), name);

@@ -4,19 +4,14 @@
 
 #include <string.h>
 
-static bool discovery_is(const json_t *object, const char *state)
-{
-    return cor_str_equal(cor_annotation(object, HYB_DISCOVERY), state);
-}
-
 bool dpl_is_answer(const json_t *wrapper)
 {
-    return discovery_is(wrapper, HYB_COMPLETED);
+    return hyb_discovery_is(wrapper, HYB_COMPLETED);
 }
 
 bool dpl_is_in_discovery(const json_t *wrapper)
 {
-    return discovery_is(wrapper, HYB_ENABLED) || dpl_is_answer(wrapper);
+    return hyb_discovery_is(wrapper, HYB_ENABLED) || dpl_is_answer(wrapper);
 }
 
 /*
@@ -40,13 +35,13 @@ static bool is_discovered(const json_t *hdpl, const char *type)
 bool dpl_is_stub(const json_t *hdpl, const char *type, const json_t *template)
 {
     return hyb_is_bare(template) && !is_discovered(hdpl, type) &&
-           (discovery_is(hdpl, HYB_ENABLED) || discovered_types(hdpl) ||
+           (hyb_discovery_is(hdpl, HYB_ENABLED) || discovered_types(hdpl) ||
             cor_annotation(hdpl, HYB_ASKED_CLUSTERS));
 }
 
 bool dpl_awaits_discovery(const struct dpl_context *ctx, const struct dpl_instance *instance)
 {
-    return instance->is_stub || discovery_is(ctx->hdpl, HYB_ENABLED);
+    return instance->is_stub || hyb_discovery_is(ctx->hdpl, HYB_ENABLED);
 }
 
 /* The record of the clusters that were asked. */
@@ -66,7 +61,7 @@ bool dpl_has_asked(const json_t *hdpl, const char *ns)
 static bool wants_answer(const json_t *hdpl, const char *type)
 {
     const json_t *template = cor_get(hyb_template_entry(hdpl, type), "template");
-    return template && (discovery_is(hdpl, HYB_ENABLED) || dpl_is_stub(hdpl, type, template));
+    return template && (hyb_discovery_is(hdpl, HYB_ENABLED) || dpl_is_stub(hdpl, type, template));
 }
 
 static bool wants_any_answer(const json_t *hdpl)

@@ -40,12 +40,6 @@ static int64_t time_or_zero(const json_t *text)
     return cor_timestamp_parse(cor_as_str(text), &seconds) ? seconds : 0;
 }
 
-static int64_t period_of(const json_t *cluster)
-{
-    int64_t seconds = cor_get_int(cluster, 0, "spec", "leaseDurationSeconds");
-    return seconds > 0 ? MIN(seconds, INT32_MAX) : AGENT_LEASE_PERIOD_S;
-}
-
 /* The agent's clock may be far off, so the time at which the server stored `renewTime` counts. */
 static int64_t renewal_of(const json_t *lease)
 {
@@ -152,7 +146,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         return true;
 
     const json_t *lease = cor_view_get(view, &kind_lease, (struct cor_key){key.name, AGENT_LEASE});
-    struct heartbeat beat = {cluster, lease, cor_view_now(view), period_of(cluster),
+    struct heartbeat beat = {cluster, lease, cor_view_now(view), agent_lease_period_s(cluster),
                              renewal_of(lease)};
     if (!lease)
         cor_plan_remove_condition(plan, HYB_AGENT_CONNECTED);

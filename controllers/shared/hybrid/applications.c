@@ -25,6 +25,11 @@ json_t *hyb_component_kinds_new(const json_t *app)
     return kinds;
 }
 
+bool hyb_discovery_is(const json_t *object, const char *state)
+{
+    return cor_str_equal(cor_annotation(object, HYB_DISCOVERY), state);
+}
+
 bool hyb_asks_for_all_namespaces(const json_t *app)
 {
     return cor_str_equal(cor_annotation(app, HYB_DISCOVERY_CLUSTER_SCOPED), "true");

@@ -324,6 +324,9 @@ json_t *hyb_component_kinds_new(const json_t *app);
 /* Whether its selector is well formed, asks for something, and matches `object`. */
 bool hyb_selects(const json_t *app, const json_t *object);
 
+/* Whether its annotation HYB_DISCOVERY has that value. */
+bool hyb_discovery_is(const json_t *object, const char *state);
+
 /* Whether it asks the agents to search every namespace, and whether it also has the right to. */
 bool hyb_asks_for_all_namespaces(const json_t *app);
 bool hyb_spans_namespaces(const struct cor_view *view, const json_t *app);
