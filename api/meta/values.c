@@ -51,6 +51,13 @@ json_t *meta_sorted_values_new(const json_t *mapping)
     return values;
 }
 
+json_t *meta_parse_mapping_new(const char *text)
+{
+    struct cor_error ignored;
+    json_auto_t *parsed = text ? cor_json_parse(text, strlen(text), &ignored) : NULL;
+    return cor_as_object(parsed) ? cor_take(&parsed) : cor_object_new();
+}
+
 json_t *meta_items_new(const char *text)
 {
     json_t *items = cor_object_new();

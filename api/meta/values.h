@@ -30,6 +30,9 @@ void meta_list_add_all(json_t *list, const json_t *items);
 /* A list that shares the values of `mapping`, in the byte order of their keys. */
 json_t *meta_sorted_values_new(const json_t *mapping);
 
+/* Anyone can edit an annotation, so `text` that is NULL or no JSON mapping gives an empty one. */
+json_t *meta_parse_mapping_new(const char *text);
+
 /* Lists in the values of flags. */
 
 /* The items between commas or spaces, as the keys of a mapping. `text` may be NULL. */

@@ -5,8 +5,6 @@
 
 #include <coracle/names.h>
 
-#include <string.h>
-
 /*
  * Going back to a pod template without restarting the pods that still run it.
  *
@@ -29,13 +27,9 @@ static char *key_new(const char *hash)
     return cor_format("%.*s", KEY_LEN, hash);
 }
 
-/* Anyone can edit an annotation, and one that holds no JSON mapping counts as empty. */
 static json_t *earlier_templates_new(const json_t *workload)
 {
-    const char *text = cor_annotation(workload, YAS_EARLIER_TEMPLATES) ?: "{}";
-    struct cor_error ignored;
-    json_auto_t *earlier = cor_json_parse(text, strlen(text), &ignored);
-    return cor_as_object(earlier) ? cor_take(&earlier) : cor_object_new();
+    return meta_parse_mapping_new(cor_annotation(workload, YAS_EARLIER_TEMPLATES));
 }
 
 static json_t *entry_new(const json_t *live)

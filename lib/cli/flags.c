@@ -3,6 +3,8 @@
 #include "base/self.h"
 #include "base/text.h"
 
+#include <coracle/timestamp.h>
+
 #include <assert.h>
 #include <ctype.h>
 #include <getopt.h>
@@ -248,36 +250,14 @@ size_t cor_args_choice(const struct cor_args *args, const struct cor_flag *flag)
     return index;
 }
 
-static bool parse_duration(const char *text, double *ms)
-{
-    static const struct {
-        const char *name;
-        double ms;
-    } units[] = {{"ms", 1}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}};
-
-    *ms = 0;
-    do {
-        char *unit;
-        double amount = strtod(text, &unit);
-        size_t i = 0;
-        while (i < COR_COUNT(units) && !cor_starts_with(unit, units[i].name))
-            i++;
-        if (!isdigit((unsigned char)*text) || i == COR_COUNT(units))
-            return false;
-        *ms += amount * units[i].ms;
-        text = unit + strlen(units[i].name);
-    } while (*text);
-    return true;
-}
-
 bool cor_args_duration(const struct cor_args *args, const struct cor_flag *flag, uint64_t *ms,
                        struct cor_error *err)
 {
     const char *text = cor_args_value(args, flag);
-    double exact_ms;
-    if (!parse_duration(text, &exact_ms) || exact_ms > LONGEST_DURATION_MS)
+    uint64_t parsed_ms;
+    if (!cor_duration_parse(text, &parsed_ms) || parsed_ms > LONGEST_DURATION_MS)
         return cor_fail_value(err, flag, text, "a duration such as '15s', of at most a day");
-    *ms = (uint64_t)exact_ms;
+    *ms = parsed_ms;
     return true;
 }
 

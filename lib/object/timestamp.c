@@ -1,5 +1,7 @@
 #include <coracle/timestamp.h>
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,4 +87,32 @@ bool cor_timestamp_parse(const char *text, int64_t *seconds)
         return false;
     *seconds = local - offset;
     return true;
+}
+
+bool cor_duration_parse(const char *text, uint64_t *ms)
+{
+    static const double longest_ms = 366 * 24 * 3600e3;
+    static const struct {
+        const char *name;
+        double ms;
+    } units[] = {{"ms", 1}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}};
+
+    double sum_ms = 0;
+    if (!text)
+        return false;
+    do {
+        char *unit;
+        double amount = strtod(text, &unit);
+        size_t i = 0;
+        while (i < COR_COUNT(units) && !cor_starts_with(unit, units[i].name))
+            i++;
+        if (!isdigit((unsigned char)*text) || i == COR_COUNT(units))
+            return false;
+        sum_ms += amount * units[i].ms;
+        text = unit + strlen(units[i].name);
+    } while (*text);
+
+    if (sum_ms <= longest_ms)
+        *ms = (uint64_t)sum_ms;
+    return sum_ms <= longest_ms;
 }
