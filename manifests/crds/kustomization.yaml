@@ -3,4 +3,5 @@ kind: Kustomization
 resources:
 - appservices.yaml
 - persistentvolumeclaimruntimes.yaml
+- rolloutpolicies.yaml
 - yurtappsets.yaml
