@@ -1,0 +1,477 @@
+/* Start reading at decide(). */
+#include "shared/rollout/engine.h"
+
+#include "meta/values.h"
+#include "shared/conditions.h"
+
+#include <coracle/timestamp.h>
+
+#include <stdlib.h>
+
+/* A target's entry is one of these words, or the time since which it has been changing. */
+#define PENDING "Pending"
+#define FAILED "Failed"
+
+enum {
+    /* A write whose reply was lost may take this long to show, and its slot is kept meanwhile. */
+    LATE_WRITE_S = 10,
+
+    /* After an edit of the stages, one in this many of the remaining targets changes at a time. */
+    EDITED_SHARE = 5,
+};
+
+struct step {
+    const struct rollout_input *in;
+    struct rollout_output *out;
+    struct rollout_target *targets;
+    size_t len;
+};
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
+#define each_target(target, step)                                                                  \
+    for (struct rollout_target *target = (step)->targets; target < (step)->targets + (step)->len;  \
+         target++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* What the stored state allows. */
+
+/* Whether the state is of another version than the wanted one, or the user asks for a retry. */
+static bool is_superseded(const struct rollout_input *in)
+{
+    return !cor_str_equal(in->version, cor_get_str(in->state, "version")) ||
+           (in->retry && !cor_is(in->state, in->retry, "retry"));
+}
+
+static bool is_going_back(const struct rollout_input *in)
+{
+    return !in->version && cor_has(in->state, "version");
+}
+
+bool rollout_has_turn(const json_t *state, const char *key)
+{
+    return cor_is(state, PENDING, ROLLOUT_TARGETS, key);
+}
+
+enum rollout_action rollout_action_for(const struct rollout_input *in, const char *key,
+                                       enum rollout_standing standing)
+{
+    if (is_going_back(in))
+        return ROLLOUT_UPDATE;
+    if (!is_superseded(in) && cor_has(in->state, "rolledBack"))
+        return ROLLOUT_REVERT;
+    if (standing != ROLLOUT_OUTDATED)
+        return ROLLOUT_UPDATE;
+
+    bool is_running =
+        in->policy && !in->is_paused && !is_superseded(in) && !cor_has(in->state, "halted");
+    return is_running && rollout_has_turn(in->state, key) ? ROLLOUT_UPDATE : ROLLOUT_KEEP;
+}
+
+/* Starting. */
+
+/* Starts from the first stage. Targets that are still changing keep their slots. */
+static json_t *restarted_new(const struct rollout_input *in)
+{
+    json_t *state = cor_object_new();
+    cor_set_str(state, in->version ?: cor_get_str(in->state, "version"), "version");
+    cor_set_str(state, in->retry ?: cor_get_str(in->state, "retry"), "retry");
+    cor_each_member (key, entry, cor_get(in->state, ROLLOUT_TARGETS)) {
+        if (cor_is(entry, PENDING))
+            cor_set_str(state, cor_timestamp(in->now).text, ROLLOUT_TARGETS, key);
+        else if (!cor_is(entry, FAILED))
+            cor_set(state, entry, ROLLOUT_TARGETS, key);
+    }
+    return state;
+}
+
+/* Following the targets. */
+
+/* Whether `time` has come. If not, we must be woken when it does. */
+static bool has_come(const struct step *step, int64_t time)
+{
+    struct rollout_output *out = step->out;
+    if (step->in->now < time && (!out->wake_at || time < out->wake_at))
+        out->wake_at = time;
+    return step->in->now >= time;
+}
+
+static int64_t time_or_now(const struct step *step, const char *text)
+{
+    int64_t time;
+    return cor_timestamp_parse(text, &time) ? time : step->in->now;
+}
+
+static bool is_overdue(const struct step *step, const char *entry)
+{
+    const struct rollout_policy *policy = step->in->policy;
+    return policy && has_come(step, time_or_now(step, entry) + policy->progress_deadline_s);
+}
+
+static bool is_reachable(const struct rollout_target *target)
+{
+    return target->health.state != HEALTH_UNKNOWN;
+}
+
+/* An outdated target has a slot for its turn, or while an earlier rollout still changes it. */
+static const char *entry_if_outdated(const struct step *step, const struct rollout_target *target,
+                                     const char *entry)
+{
+    if (!entry || !is_reachable(target) || cor_str_equal(entry, FAILED))
+        return NULL;
+    if (cor_str_equal(entry, PENDING) || !has_come(step, time_or_now(step, entry) + LATE_WRITE_S))
+        return entry;
+    return target->health.state == HEALTH_PROGRESSING && !is_overdue(step, entry) ? entry : NULL;
+}
+
+/* The deadline runs while an updated target is reachable and not healthy. */
+static const char *entry_if_updated(const struct step *step, const struct rollout_target *target,
+                                    const char *entry, const char *now)
+{
+    if (target->health.state == HEALTH_HEALTHY || (!entry && target->standing != ROLLOUT_UPDATED))
+        return NULL;
+    if (cor_str_equal(entry, FAILED))
+        return FAILED;
+    if (!is_reachable(target))
+        return entry ? PENDING : NULL;
+
+    /* The last good version has proved itself, so no target can fail it. */
+    if (target->health.state == HEALTH_FAILED || is_overdue(step, entry))
+        return step->in->version ? FAILED : NULL;
+    return entry && !cor_str_equal(entry, PENDING) ? entry : now;
+}
+
+/* Brings each target's entry up to date, and drops the entries of those that have gone. */
+static void follow_targets(const struct step *step)
+{
+    struct cor_timestamp now = cor_timestamp(step->in->now);
+    json_auto_t *entries = cor_object_new();
+    each_target (target, step) {
+        const char *entry = cor_get_str(step->out->state, ROLLOUT_TARGETS, target->key);
+        cor_set_str(entries,
+                    target->standing == ROLLOUT_OUTDATED
+                        ? entry_if_outdated(step, target, entry)
+                        : entry_if_updated(step, target, entry, now.text),
+                    target->key);
+    }
+    cor_put(step->out->state, cor_len(entries) ? cor_take(&entries) : NULL, ROLLOUT_TARGETS);
+}
+
+static const char *entry_of(const struct step *step, const struct rollout_target *target)
+{
+    return cor_get_str(step->out->state, ROLLOUT_TARGETS, target->key);
+}
+
+static bool has_slot(const struct step *step, const struct rollout_target *target)
+{
+    const char *entry = entry_of(step, target);
+    return entry && !cor_str_equal(entry, FAILED) && is_reachable(target);
+}
+
+static bool has_failed(const struct step *step, const struct rollout_target *target)
+{
+    return cor_str_equal(entry_of(step, target), FAILED) ||
+           (target->refuses && rollout_has_turn(step->out->state, target->key));
+}
+
+static void count(const struct step *step, const struct rollout_target *target,
+                  struct rollout_counts *counts)
+{
+    counts->total++;
+    counts->slots += has_slot(step, target);
+    if (target->standing == ROLLOUT_UNAFFECTED && !entry_of(step, target))
+        return;
+
+    counts->affected++;
+    if (has_failed(step, target))
+        counts->failed++;
+    else if (!is_reachable(target))
+        counts->unreachable++;
+    else if (target->standing == ROLLOUT_OUTDATED)
+        counts->outdated++;
+    else if (target->health.state == HEALTH_HEALTHY)
+        counts->healthy++;
+    else
+        counts->starting++;
+}
+
+/* Each target belongs to the first stage that selects it. */
+static void count_targets(const struct step *step)
+{
+    const struct rollout_policy *policy = step->in->policy;
+    each_target (target, step)
+        count(step, target, &step->out->all);
+    if (!policy)
+        return;
+
+    step->out->stages = cor_alloc(policy->len * sizeof *step->out->stages);
+    each_target (target, step) {
+        target->stage = 0;
+        while (!rollout_stage_selects(&policy->stages[target->stage], target->name, target->labels))
+            target->stage++;
+        count(step, target, &step->out->stages[target->stage]);
+    }
+}
+
+/* Whether no reachable target has yet to get the wanted version, or to get healthy with it. */
+static bool is_settled(const struct rollout_counts *counts)
+{
+    return counts->outdated + counts->starting + counts->slots == 0;
+}
+
+/* Halting. */
+
+static void halt_if_failing(const struct step *step)
+{
+    const struct rollout_policy *policy = step->in->policy;
+    json_t *state = step->out->state;
+    if (cor_has(state, "halted") ||
+        step->out->all.failed <= int_or_percent_of(policy->max_failures, step->len))
+        return;
+
+    auto_shortlist failures = {0};
+    each_target (target, step) {
+        if (!has_failed(step, target))
+            continue;
+        cor_auto_free char *cause =
+            cor_format("%s%s", target->health.state == HEALTH_PROGRESSING ? "too slow: " : "",
+                       target->health.cause);
+        shortlist_add(&failures, target->name, cause);
+    }
+    cor_auto_buf text = {0};
+    shortlist_write(&text, &failures);
+    cor_set_str(state, cor_buf_str(&text), "halted");
+}
+
+static enum rollout_phase stay_halted(const struct step *step)
+{
+    const struct rollout_input *in = step->in;
+    if (in->policy && in->policy->rolls_back && in->can_roll_back)
+        cor_set_bool(step->out->state, true, "rolledBack");
+    return cor_has(step->out->state, "rolledBack") ? ROLLOUT_ROLLED_BACK : ROLLOUT_HALTED;
+}
+
+/* Turns. */
+
+static size_t at_least_one(size_t number)
+{
+    return number > 0 ? number : 1;
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+size_t rollout_limit(const struct rollout_input *in, const struct rollout_output *out, size_t stage)
+{
+    struct int_or_percent amount = in->policy->stages[stage].max_concurrent;
+    size_t limit = amount.value ? int_or_percent_of(amount, out->stages[stage].total) : SIZE_MAX;
+    return at_least_one(smaller(limit, (size_t)cor_get_int(out->state, -1, "limit")));
+}
+
+/* An edit of the stages could let all the remaining targets go at once, so it slows the rollout. */
+static void slow_down_if_edited(const struct step *step)
+{
+    const struct rollout_counts *all = &step->out->all;
+    json_t *state = step->out->state;
+    const char *hash = step->in->policy->stages_hash.hex;
+    bool has_begun = all->slots + all->healthy + all->failed > 0 || cor_has(state, "passed");
+    if (has_begun && cor_has(state, "policy") && !cor_is(state, hash, "policy"))
+        cor_set_int(state, (int64_t)at_least_one(all->outdated / EDITED_SHARE), "limit");
+    cor_set_str(state, hash, "policy");
+}
+
+/* As far as its stage's limit allows, and as long as fewer than `overall` change in all. */
+static void give_turns_in(const struct step *step, size_t stage, size_t overall)
+{
+    struct rollout_counts *all = &step->out->all;
+    struct rollout_counts *own = &step->out->stages[stage];
+    size_t limit = rollout_limit(step->in, step->out, stage);
+    each_target (target, step) {
+        if (target->stage != stage || target->standing != ROLLOUT_OUTDATED || !is_reachable(target))
+            continue;
+        size_t needed = has_slot(step, target) ? 0 : 1;
+        if (needed && (own->slots >= limit || all->slots >= overall))
+            continue;
+        cor_set_str(step->out->state, PENDING, ROLLOUT_TARGETS, target->key);
+        own->slots += needed;
+        all->slots += needed;
+    }
+}
+
+/* To the first `open` stages, of which all but the last have only latecomers left. */
+static void give_turns(const struct step *step, size_t open)
+{
+    size_t overall = SIZE_MAX;
+    for (size_t stage = 0; stage < open; stage++) {
+        if (step->out->stages[stage].total > 0)
+            overall = rollout_limit(step->in, step->out, stage);
+    }
+    for (size_t stage = 0; stage < open; stage++)
+        give_turns_in(step, stage, overall);
+}
+
+/* Stages. */
+
+char *rollout_approval_new(const struct rollout_input *in, size_t stage)
+{
+    return cor_format("%s@%s", in->policy->stages[stage].name, in->version ?: "");
+}
+
+static bool is_approved(const struct rollout_input *in, size_t stage)
+{
+    json_auto_t *approvals = meta_items_new(in->approved);
+    cor_auto_free char *approval = rollout_approval_new(in, stage);
+    return !in->policy->stages[stage].needs_approval || cor_has(approvals, approval);
+}
+
+static bool are_earlier_stages_settled(const struct rollout_output *out)
+{
+    for (size_t stage = 0; stage < out->stage; stage++) {
+        if (!is_settled(&out->stages[stage]))
+            return false;
+    }
+    return true;
+}
+
+/* Stored times are rounded down to the second. One more makes sure that no soak is cut short. */
+static bool has_soaked(const struct step *step, const struct rollout_stage *stage)
+{
+    struct rollout_output *out = step->out;
+    int64_t since = time_or_now(step, cor_get_str(out->state, "healthySince"));
+    cor_set_str(out->state, cor_timestamp(since).text, "healthySince");
+    out->soak_ends = stage->soak_s ? since + stage->soak_s + 1 : since;
+    return has_come(step, out->soak_ends);
+}
+
+/* What the present stage waits for; ROLLOUT_COMPLETE if nothing. */
+static enum rollout_phase phase_of_stage(const struct step *step)
+{
+    struct rollout_output *out = step->out;
+    const struct rollout_stage *stage = &step->in->policy->stages[out->stage];
+    const struct rollout_counts *counts = &out->stages[out->stage];
+    if (!cor_is(out->state, stage->name, "stage") || !is_settled(counts) || counts->healthy == 0)
+        cor_unset(out->state, "healthySince");
+    cor_set_str(out->state, stage->name, "stage");
+
+    if (counts->total == 0 && !rollout_stage_takes_rest(stage))
+        return ROLLOUT_HELD;
+    if (counts->affected == 0)
+        return ROLLOUT_COMPLETE;
+    if (!is_approved(step->in, out->stage))
+        return ROLLOUT_AWAITING_APPROVAL;
+    if (!is_settled(counts))
+        return ROLLOUT_PROGRESSING;
+    if (counts->healthy == 0)
+        return ROLLOUT_WAITING;
+    if (!has_soaked(step, stage))
+        return ROLLOUT_SOAKING;
+    return are_earlier_stages_settled(out) ? ROLLOUT_COMPLETE : ROLLOUT_PROGRESSING;
+}
+
+/* Passes each stage that is done, and returns what the first other one waits for. */
+static enum rollout_phase pass_stages(const struct step *step)
+{
+    const struct rollout_policy *policy = step->in->policy;
+    struct rollout_output *out = step->out;
+    for (; out->stage < policy->len; out->stage++) {
+        const char *name = policy->stages[out->stage].name;
+        if (meta_contains(cor_get(out->state, "passed"), name))
+            continue;
+        enum rollout_phase phase = phase_of_stage(step);
+        if (step->in->is_paused)
+            return ROLLOUT_IS_PAUSED;
+        if (phase != ROLLOUT_COMPLETE)
+            return phase;
+        cor_push(out->state, cor_str_new(name), "passed");
+    }
+    return ROLLOUT_COMPLETE;
+}
+
+/* The whole rollout. */
+
+/* Forgets all but the targets that are still changing. */
+static enum rollout_phase complete(const struct step *step)
+{
+    json_t *state = step->out->state;
+    cor_each_member (key, entry, cor_get(state, ROLLOUT_TARGETS)) {
+        if (cor_is(entry, FAILED))
+            cor_unset(state, ROLLOUT_TARGETS, key);
+    }
+    cor_each_member (member, unused, state) {
+        if (!cor_is_among(member, COR_STRINGS("retry", ROLLOUT_TARGETS)))
+            cor_unset(state, member);
+    }
+    return ROLLOUT_COMPLETE;
+}
+
+static bool is_any_outdated(const struct step *step)
+{
+    each_target (target, step) {
+        if (target->standing == ROLLOUT_OUTDATED)
+            return true;
+    }
+    return false;
+}
+
+/* Targets that missed a rollout get its version when they return, a few at a time. */
+static enum rollout_phase catch_up(const struct step *step)
+{
+    const struct rollout_input *in = step->in;
+    if (is_settled(&step->out->all))
+        return ROLLOUT_COMPLETE;
+    if (in->is_paused)
+        return ROLLOUT_IS_PAUSED;
+    if (!in->policy)
+        return ROLLOUT_HELD;
+    step->out->stage = in->policy->len;
+    give_turns(step, in->policy->len);
+    return ROLLOUT_PROGRESSING;
+}
+
+static enum rollout_phase decide(const struct step *step)
+{
+    const struct rollout_input *in = step->in;
+    if (is_going_back(in))
+        return is_any_outdated(step) ? ROLLOUT_PROGRESSING : complete(step);
+    if (!in->version)
+        return catch_up(step);
+
+    if (in->policy)
+        halt_if_failing(step);
+    if (cor_has(step->out->state, "halted"))
+        return stay_halted(step);
+    if (step->out->all.affected == 0)
+        return complete(step);
+    if (!in->policy) {
+        cor_unset(step->out->state, "healthySince"); /* We cannot tell which targets must soak. */
+        return in->is_paused ? ROLLOUT_IS_PAUSED : ROLLOUT_HELD;
+    }
+
+    slow_down_if_edited(step);
+    enum rollout_phase phase = pass_stages(step);
+    if (phase == ROLLOUT_COMPLETE)
+        return complete(step);
+    if (phase == ROLLOUT_HELD || phase == ROLLOUT_AWAITING_APPROVAL)
+        give_turns(step, step->out->stage);
+    else if (phase != ROLLOUT_IS_PAUSED)
+        give_turns(step, step->out->stage + 1);
+    return phase;
+}
+
+void rollout_advance(const struct rollout_input *in, struct rollout_target *targets, size_t len,
+                     struct rollout_output *out)
+{
+    struct step step = {in, out, targets, len};
+    bool goes_on = cor_as_object(in->state) && !is_superseded(in);
+    out->state = goes_on ? cor_copy(in->state) : restarted_new(in);
+    follow_targets(&step);
+    count_targets(&step);
+    out->phase = decide(&step);
+}
+
+void rollout_output_release(struct rollout_output *out)
+{
+    json_decref(out->state);
+    free(out->stages);
+}
