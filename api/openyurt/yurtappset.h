@@ -28,6 +28,9 @@ extern const struct cor_kind kind_node_pool;
 /* Despite the key, the value is the whole name of a ControllerRevision. */
 #define YURT_REVISION_LABEL "apps.openyurt.io/controller-revision-hash"
 
+/* It marks the ControllerRevision that holds a set's rollout, and is no part of its history. */
+#define YURT_ROLLOUT_STATE "coracle.dev/rollout-state"
+
 bool yurt_is_v1beta1(const json_t *set);
 int64_t yurt_history_limit(const json_t *set);
 

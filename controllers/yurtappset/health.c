@@ -93,17 +93,37 @@ static bool is_unreachable(const struct cor_view *view, const char *pool)
            cor_view_count(view, &kind_node_pool, &yas_unreachable_node_pools, "", pool) > 0;
 }
 
+struct health yas_pool_health(const struct cor_view *view, const json_t *object, const char *pool,
+                              const json_t *workload)
+{
+    if (is_unreachable(view, pool))
+        return health_make(HEALTH_UNKNOWN, "none of its nodes is ready");
+    if (!workload)
+        return health_make(HEALTH_PROGRESSING, "it has no workload yet");
+    return workload_health(view, object, workload);
+}
+
 static bool is_wanted(const struct yas_result *result, const char *pool)
 {
     return result->set && cor_has(result->set->pools, pool);
 }
 
+/* A rollout can hold back a change that makes no revision, such as one to a pool's patch. */
+static bool may_be_held_back(const struct cor_view *view, const struct yas_result *result,
+                             const char *pool)
+{
+    return result->rolled_out &&
+           (rollout_phase_of(result->rolled_out) != ROLLOUT_COMPLETE || is_unreachable(view, pool));
+}
+
 /* Whether the set asks for something that has not been written to the workload. */
-static bool is_outdated(const struct yas_result *result, const struct yas_pool_state *pool)
+static bool is_outdated(const struct cor_view *view, const struct yas_result *result,
+                        const struct yas_pool_state *pool)
 {
     if (!cor_str_equal(cor_label(pool->workload, YURT_REVISION_LABEL), result->revision))
         return true;
-    if (result->trusts_labels || !is_wanted(result, pool->name))
+    if (!is_wanted(result, pool->name) ||
+        (result->trusts_labels && !may_be_held_back(view, result, pool->name)))
         return false;
 
     struct cor_error err;
@@ -144,17 +164,14 @@ static struct health pool_health(const struct cor_view *view, const json_t *obje
     const char *failure = cor_get_str(result->pool_failures, pool->name);
     if (failure)
         return health_make(HEALTH_FAILED, "%s", failure);
-    if (is_unreachable(view, pool->name))
-        return health_make(HEALTH_UNKNOWN, "none of its nodes is ready");
-    if (!pool->workload)
-        return health_make(HEALTH_PROGRESSING, "it has no workload yet");
 
-    bool is_acted_on = result->set && !result->set->has_no_targets;
+    bool is_acted_on = result->set && !result->set->has_no_targets && pool->workload &&
+                       !is_unreachable(view, pool->name);
     if (is_acted_on && !is_wanted(result, pool->name))
         return health_make(HEALTH_PROGRESSING, "its workload is yet to be deleted");
-    if (is_acted_on && !is_current)
+    if (is_acted_on && !is_current && !result->rolled_out)
         return health_make(HEALTH_PROGRESSING, "its workload is yet to be updated");
-    return workload_health(view, object, pool->workload);
+    return yas_pool_health(view, object, pool->name, pool->workload);
 }
 
 static void add_pool(struct yas_state *state, const struct cor_view *view, const json_t *object,
@@ -163,7 +180,7 @@ static void add_pool(struct yas_state *state, const struct cor_view *view, const
     struct yas_pool_state *pool = &state->pools[state->len++];
     *pool = (struct yas_pool_state){.name = name, .workload = workload};
 
-    bool is_current = workload && !is_outdated(result, pool);
+    bool is_current = workload && !is_outdated(view, result, pool);
     if (is_wanted(result, name))
         inspect_draft(result->set, pool, is_current, state);
     pool->is_updated = is_current && !pool->drift && workload_is_updated(workload) &&
@@ -199,7 +216,9 @@ static void assess_pools(const struct cor_view *view, const json_t *object,
     state->pools = cor_resize(NULL, cor_len(state->pool_names) + 1, sizeof *state->pools);
 
     cor_each (name, state->pool_names) {
-        const json_t *workload = yas_active_workload(cor_get(by_pool, cor_as_str(name)), kind);
+        const json_t *workloads = cor_get(by_pool, cor_as_str(name));
+        const json_t *workload = result->rolled_out ? yas_running_workload(workloads, kind)
+                                                    : yas_active_workload(workloads, kind);
         add_pool(state, view, object, result, cor_as_str(name), workload);
     }
 }
@@ -232,6 +251,11 @@ static const char *explain_stall(struct yas_state *state, const json_t *object,
         explain_no_targets(message, object, state->len);
         return YAS_NO_TARGETS;
     }
+    struct kstatus_cause rollout = rollout_kstatus(result->rolled_out).stalled;
+    if (rollout.reason) {
+        cor_buf_add_str(message, rollout.message);
+        return rollout.reason;
+    }
     tally_write(message, &state->tally, HEALTH_FAILED, "pool");
     return message->len > 0 ? YAS_POOLS_FAILING : NULL;
 }
@@ -240,13 +264,18 @@ static const char *explain_stall(struct yas_state *state, const json_t *object,
 static const char *explain_wait(struct yas_state *state, const struct yas_result *result)
 {
     struct cor_buf *message = &state->reconciling_message;
+    struct kstatus_cause rollout = rollout_kstatus(result->rolled_out).reconciling;
     if (result->failure_is_transient)
         cor_buf_add_str(message, result->failure.message);
+    else if (rollout.reason)
+        cor_buf_add_str(message, rollout.message);
     tally_write(message, &state->tally, HEALTH_PROGRESSING, "pool");
     tally_write(message, &state->tally, HEALTH_UNKNOWN, "pool");
 
     if (result->failure_is_transient)
         return result->failure.reason;
+    if (rollout.reason)
+        return rollout.reason;
     if (state->tally.in_state[HEALTH_PROGRESSING].count > 0)
         return "PoolsProgressing";
     return message->len > 0 ? "PoolsUnreachable" : NULL;
@@ -259,7 +288,8 @@ static enum health_state overall_health(const struct yas_state *state,
         return HEALTH_FAILED;
     if (result->failure_is_transient)
         return HEALTH_UNKNOWN;
-    bool is_progressing = state->tally.in_state[HEALTH_PROGRESSING].count > 0;
+    bool is_progressing = state->tally.in_state[HEALTH_PROGRESSING].count > 0 ||
+                          rollout_kstatus(result->rolled_out).reconciling.reason;
     return is_progressing ? HEALTH_PROGRESSING : tally_state(&state->tally);
 }
 

@@ -13,6 +13,7 @@
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
 #include "shared/conditions.h"
+#include "shared/rollout/rollout.h"
 
 /* Why a write or a failure is in a plan. This decides which condition and Event show it. */
 enum yas_purpose {
@@ -68,6 +69,7 @@ struct yas_set {
     json_t *pools;                 /* the wanted pools by name, each as the shape describes it */
     json_t *revision_spec;         /* the part of the spec that revisions record, with defaults */
     json_t *revision_labels;
+    json_t *owned_object; /* `object`, if that was made for this set alone */
 
     /* It names or selects pools, but none exists. That is probably a mistake, so nothing goes. */
     bool has_no_targets;
@@ -163,7 +165,11 @@ json_t *yas_workloads_by_pool_new(const struct cor_view *view, const json_t *set
 /* The one in a pool's list that counts: the oldest of `kind` that is not terminating, or NULL. */
 const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind *kind);
 
-/* That one of each pool, as a list in the order of the pools. `kind` may be NULL, for none. */
+/* The same, or else one of the other kind, which a pool keeps until its turn in a rollout. */
+const json_t *yas_running_workload(const json_t *workloads, const struct cor_kind *kind);
+
+/* That active one of each pool, as a list in the order of the pools. `kind` may be NULL, for none.
+ */
 json_t *yas_active_workloads_new(const struct cor_view *view, const json_t *set,
                                  const struct cor_kind *kind);
 
@@ -183,6 +189,10 @@ bool yas_awaits_takeover(const struct cor_view *view, const json_t *object);
 
 /* revisions.c: a set's ControllerRevisions. */
 
+/* A new revision of the set, which holds `data`. */
+json_t *yas_revision_new(const struct yas_set *set, const char *name, int64_t number,
+                         const json_t *data);
+
 /* The highest-numbered revision that records the set's `revision_spec`, or NULL. */
 const json_t *yas_target_revision(const struct cor_view *view, const struct yas_set *set);
 
@@ -201,11 +211,66 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
 void yas_plan_history(const struct cor_view *view, const struct yas_set *set, const json_t *target,
                       struct cor_plan *plan);
 
+/*
+ * checkpoint.c: the ControllerRevision in which a staged set keeps its last good version and the
+ * state of its rollout. OpenYurt's CRDs have no room for either. It is no part of the history.
+ */
+
+bool yas_is_checkpoint(const json_t *revision);
+
+/* NULL if the set has none. */
+const json_t *yas_checkpoint(const struct cor_view *view, const json_t *object);
+
+/* The name of the revision that the last good version belongs to, or NULL. */
+const char *yas_good_revision(const json_t *checkpoint);
+
+/* The set as it would be with the last good version. NULL if that is unknown or no longer fits. */
+struct yas_set *yas_good_set_new(const struct cor_view *view, const struct yas_set *set,
+                                 const json_t *checkpoint);
+
+/* A name for the set's present version, which scaling leaves alone. NULL if it is the last good. */
+char *yas_version_new(const struct yas_set *set, const json_t *checkpoint);
+
+json_t *yas_rollout_state_new(const json_t *checkpoint);
+
+/* Creates the first checkpoint, from what the pools run. `revision` is the name of the target. */
+void yas_plan_first_checkpoint(const struct cor_view *view, const struct yas_set *set,
+                               const char *revision, struct cor_plan *plan);
+
+/* Stores `state`. With the name of the target `revision`, that becomes the last good version. */
+void yas_plan_checkpoint(const struct cor_view *view, const struct yas_set *set,
+                         const char *revision, const json_t *state, struct cor_plan *plan);
+
+/* Deletes each checkpoint but `kept`, which may be NULL. */
+void yas_prune_checkpoints(const struct cor_view *view, const json_t *object, const json_t *kept,
+                           struct cor_plan *plan);
+
+/* rollout.c: a set's pools as the targets of a staged rollout. */
+
+struct yas_rollout;
+
+/* The set must have a checkpoint. `revision` is the name of the target. All is borrowed. */
+struct yas_rollout *yas_rollout_new(const struct cor_view *view, const struct yas_set *set,
+                                    const char *revision);
+void yas_rollout_free(struct yas_rollout *rollout);
+COR_DEFINE_CLEANUP(yas_rollout)
+
+/*
+ * Call it for each wanted pool, in order. `*rendered` is the pool's rendering, or NULL with `err`.
+ * If it is not the pool's turn, this replaces that by what the pool should have meanwhile, which
+ * may be of another kind. Returns false if the pool must be left as it is.
+ */
+bool yas_rollout_stage_pool(struct yas_rollout *rollout, const char *pool, const json_t *workloads,
+                            json_t **rendered, const struct cor_error *err);
+
+/* After the last pool: takes the rollout's next step, and stores its state. */
+void yas_rollout_finish(struct yas_rollout *rollout, struct cor_plan *plan);
+
 /* pools.c: one up-to-date workload for each wanted pool, and none for any other. */
 
-/* Plans one group per pool, in name order, so that a pool fails alone. */
+/* Plans one group per pool, in name order, so that a pool fails alone. `rollout` may be NULL. */
 void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, const char *revision,
-                    struct cor_plan *plan);
+                    struct yas_rollout *rollout, struct cor_plan *plan);
 
 /* Whether a pool's second workload is left running, as the previous controller left it. */
 bool yas_keeps_duplicate(const struct yas_set *set, const json_t *duplicate);
@@ -224,6 +289,12 @@ void yas_set_labels(json_t *workload, const char *pool, const char *revision);
 /* The workload for a wanted pool, without a name. NULL with COR_E_INVALID if there can be none. */
 json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *revision,
                        struct cor_error *err);
+
+/* Whether `live` was given the pod template of `rendered`. False if either is NULL. */
+bool yas_has_template_of(const json_t *live, const json_t *rendered);
+
+/* Gives a rendering the replicas of another, or none if that has none. */
+void yas_copy_replicas(json_t *rendered, const json_t *other);
 
 /* A workload that has neither hash annotation was written by another controller. */
 bool yas_has_hashes(const json_t *workload);
@@ -279,6 +350,10 @@ bool yas_was_rolled_back(const json_t *live);
 extern const struct cor_index yas_pods_by_workload;
 extern const struct cor_index yas_unreachable_node_pools;
 
+/* How a pool that runs `workload`, which may be NULL, is doing, whichever version that is. */
+struct health yas_pool_health(const struct cor_view *view, const json_t *object, const char *pool,
+                              const json_t *workload);
+
 /* What the set's latest reconcile came to. */
 struct yas_result {
     const struct yas_set *set; /* NULL if it cannot be acted on */
@@ -287,6 +362,7 @@ struct yas_result {
     struct kstatus_cause failure; /* of the set as a whole */
     bool failure_is_transient;    /* it comes from an outage */
     const json_t *pool_failures;  /* a mapping from the names of pools to messages */
+    const json_t *rolled_out;     /* the condition of that name, if the set is staged */
 
     /* A workload with the target's label counts as up to date, which saves rendering it again. */
     bool trusts_labels;
@@ -390,7 +466,10 @@ json_t *yas_warnings_new(const struct cor_view *view, const struct yas_set *set,
 /* Adds one to such a list. */
 void yas_warn(json_t *warnings, const char *reason, const char *format, ...) COR_PRINTF(3, 4);
 
-/* observe.c: metrics. */
+/* observe.c: the set as its stored status tells it, and its metrics. */
+
+/* The pools whose writes were refused, as a mapping from their names to messages. */
+json_t *yas_stored_pool_failures_new(const json_t *object);
 
 extern const struct cor_meter yas_meter;
 

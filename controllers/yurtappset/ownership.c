@@ -42,6 +42,13 @@ const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind
     return NULL;
 }
 
+const json_t *yas_running_workload(const json_t *workloads, const struct cor_kind *kind)
+{
+    const struct cor_kind *other =
+        cor_kind_equal(kind, &kind_deployment) ? &kind_stateful_set : &kind_deployment;
+    return yas_active_workload(workloads, kind) ?: yas_active_workload(workloads, other);
+}
+
 json_t *yas_active_workloads_new(const struct cor_view *view, const json_t *set,
                                  const struct cor_kind *kind)
 {

@@ -12,7 +12,12 @@ enum {
     STATEFUL_SET_PREFIX_LIMIT = 52 - HASH_LEN,
 };
 
-static char *prefix_new(const struct yas_set *set, const char *pool)
+static const struct cor_kind *kind_of(const json_t *workload)
+{
+    return cor_is_kind(workload, &kind_deployment) ? &kind_deployment : &kind_stateful_set;
+}
+
+static char *prefix_new(const struct yas_set *set, const char *pool, const struct cor_kind *kind)
 {
     const char *name = cor_name(set->object);
     struct cor_buf prefix = {0};
@@ -21,7 +26,7 @@ static char *prefix_new(const struct yas_set *set, const char *pool)
     else
         cor_buf_printf(&prefix, "%.*s-", yas_name_prefix_len(set, NAME_LIMIT - 1), name);
 
-    if (cor_kind_equal(set->kind, &kind_stateful_set)) {
+    if (cor_kind_equal(kind, &kind_stateful_set)) {
         cor_buf_truncate(&prefix, STATEFUL_SET_PREFIX_LIMIT);
         for (char *dot; (dot = strchr(prefix.data, '.'));)
             *dot = '-'; /* Its pods' names are host names. */
@@ -29,10 +34,11 @@ static char *prefix_new(const struct yas_set *set, const char *pool)
     return cor_buf_take(&prefix);
 }
 
-static struct cor_sha256 hash_of(const struct yas_set *set, const char *pool, unsigned collisions)
+static struct cor_sha256 hash_of(const struct yas_set *set, const char *pool,
+                                 const struct cor_kind *kind, unsigned collisions)
 {
     cor_auto_buf text = {0};
-    cor_buf_printf(&text, "%s/%s/%s", cor_name(set->object), pool, set->kind->name);
+    cor_buf_printf(&text, "%s/%s/%s", cor_name(set->object), pool, kind->name);
     if (collisions > 0)
         cor_buf_printf(&text, "/%u", collisions);
     return cor_sha256(text.data, text.len);
@@ -59,15 +65,17 @@ static bool is_about_to_go(const json_t *holder, const struct yas_set *set)
 static bool name_workload(const struct cor_view *view, const struct yas_set *set, const char *pool,
                           json_t *workload)
 {
+    const struct cor_kind *kind = kind_of(workload);
+
     /* The server ignores `generateName` beside a name. It is part of our stored format. */
-    cor_auto_free char *prefix = prefix_new(set, pool);
+    cor_auto_free char *prefix = prefix_new(set, pool, kind);
     cor_set_str(workload, prefix, "metadata", "generateName");
 
     for (unsigned collisions = 0;; collisions++) {
         cor_auto_free char *name = cor_format("%.*s%.*s", PREFIX_LIMIT, prefix, HASH_LEN,
-                                              hash_of(set, pool, collisions).hex);
+                                              hash_of(set, pool, kind, collisions).hex);
         cor_set_str(workload, name, "metadata", "name");
-        const json_t *holder = cor_view_get(view, set->kind, cor_key_of(workload));
+        const json_t *holder = cor_view_get(view, kind, cor_key_of(workload));
         if (!holder || is_about_to_go(holder, set))
             return !holder;
     }
@@ -76,44 +84,41 @@ static bool name_workload(const struct cor_view *view, const struct yas_set *set
 struct pool {
     const struct cor_view *view;
     const struct yas_set *set;
-    const char *revision;
     const char *name;
     const json_t *workloads; /* of both kinds, oldest first */
+
+    json_t *rendered; /* what it should have; NULL, with `err`, if that cannot be rendered */
+    struct cor_error err;
 };
 
-static void fail_pool(const struct pool *pool, struct cor_error *err, struct cor_plan *plan)
+static void fail_pool(struct pool *pool, struct cor_plan *plan)
 {
-    cor_fail(err, err->code, YAS_POOL_PREFIX "%s", pool->name, err->message);
-    cor_plan_fail(plan, err);
+    cor_fail(&pool->err, pool->err.code, YAS_POOL_PREFIX "%s", pool->name, pool->err.message);
+    cor_plan_fail(plan, &pool->err);
 }
 
 /* Returns false if the pool has to wait for its name. */
-static bool create_workload(const struct pool *pool, struct cor_plan *plan)
+static bool create_workload(struct pool *pool, struct cor_plan *plan)
 {
     cor_plan_group(plan, pool->name, YAS_CREATE);
-
-    struct cor_error err;
-    json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, &err);
-    if (!rendered) {
-        fail_pool(pool, &err, plan);
-    } else if (name_workload(pool->view, pool->set, pool->name, rendered)) {
-        cor_plan_create(plan, rendered, "the pool has no workload");
+    if (!pool->rendered) {
+        fail_pool(pool, plan);
+    } else if (name_workload(pool->view, pool->set, pool->name, pool->rendered)) {
+        cor_plan_create(plan, pool->rendered, "the pool has no workload");
     } else {
         cor_plan_hold(plan, "pool '%s' gets its workload once the old '%s' has gone", pool->name,
-                      cor_name(rendered));
+                      cor_name(pool->rendered));
         return false;
     }
     return true;
 }
 
-static void update_workload(const struct pool *pool, const json_t *active, struct cor_plan *plan)
+static void update_workload(struct pool *pool, const json_t *active, struct cor_plan *plan)
 {
     cor_plan_group(plan, pool->name, YAS_UPDATE);
-
-    struct cor_error err;
-    json_auto_t *rendered = yas_render_new(pool->set, pool->name, pool->revision, &err);
-    if (!rendered || !yas_plan_update(pool->view, pool->set, active, rendered, plan, &err))
-        fail_pool(pool, &err, plan);
+    if (!pool->rendered ||
+        !yas_plan_update(pool->view, pool->set, active, pool->rendered, plan, &pool->err))
+        fail_pool(pool, plan);
 }
 
 static void delete_workload(const char *group, const json_t *workload, enum yas_purpose purpose,
@@ -123,10 +128,10 @@ static void delete_workload(const char *group, const json_t *workload, enum yas_
     cor_plan_delete(plan, workload, COR_BACKGROUND, why);
 }
 
-static bool has_terminating_workload(const struct pool *pool)
+static bool has_terminating_workload(const struct pool *pool, const struct cor_kind *kind)
 {
     cor_each (workload, pool->workloads) {
-        if (cor_is_kind(workload, pool->set->kind) && cor_is_deleting(workload))
+        if (cor_is_kind(workload, kind) && cor_is_deleting(workload))
             return true;
     }
     return false;
@@ -137,12 +142,13 @@ bool yas_keeps_duplicate(const struct yas_set *set, const json_t *duplicate)
     return set->shape->keeps_old_duplicates && !yas_has_hashes(duplicate);
 }
 
-static void keep_pool(const struct pool *pool, struct cor_plan *plan)
+static void keep_pool(struct pool *pool, struct cor_plan *plan)
 {
-    const json_t *active = yas_active_workload(pool->workloads, pool->set->kind);
+    const struct cor_kind *kind = pool->rendered ? kind_of(pool->rendered) : pool->set->kind;
+    const json_t *active = yas_active_workload(pool->workloads, kind);
     if (active)
         update_workload(pool, active, plan);
-    else if (has_terminating_workload(pool) || !create_workload(pool, plan))
+    else if (has_terminating_workload(pool, kind) || !create_workload(pool, plan))
         return;
 
     /*
@@ -151,7 +157,7 @@ static void keep_pool(const struct pool *pool, struct cor_plan *plan)
      */
     cor_auto_free char *group = cor_format("%s%s", pool->name, active ? "/surplus" : "");
     cor_each (workload, pool->workloads) {
-        if (!cor_is_kind(workload, pool->set->kind))
+        if (!cor_is_kind(workload, kind))
             delete_workload(group, workload, YAS_DELETE, "the template is of another kind", plan);
         else if (workload != active && !yas_keeps_duplicate(pool->set, workload))
             delete_workload(group, workload, YAS_DELETE_DUPLICATE, "the pool has an older one",
@@ -160,14 +166,18 @@ static void keep_pool(const struct pool *pool, struct cor_plan *plan)
 }
 
 void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, const char *revision,
-                    struct cor_plan *plan)
+                    struct yas_rollout *rollout, struct cor_plan *plan)
 {
     json_auto_t *by_pool = yas_workloads_by_pool_new(view, set->object);
     json_auto_t *wanted = cor_sorted_keys_new(set->pools);
     cor_each (name, wanted) {
-        struct pool pool = {view, set, revision, cor_as_str(name),
-                            cor_get(by_pool, cor_as_str(name))};
-        keep_pool(&pool, plan);
+        struct pool pool = {view, set, cor_as_str(name),
+                            .workloads = cor_get(by_pool, cor_as_str(name))};
+        pool.rendered = yas_render_new(set, pool.name, revision, &pool.err);
+        if (!rollout ||
+            yas_rollout_stage_pool(rollout, pool.name, pool.workloads, &pool.rendered, &pool.err))
+            keep_pool(&pool, plan);
+        json_decref(pool.rendered);
     }
 
     cor_each_member (name, workloads, by_pool) {

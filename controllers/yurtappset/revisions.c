@@ -33,7 +33,10 @@ static int compare_number_then_age(const json_t *a, const json_t *b)
 static json_t *history_new(const struct cor_view *view, const struct yas_set *set)
 {
     json_t *history = cor_array_new();
-    meta_list_add_all(history, cor_view_owned(view, &kind_controller_revision, set->object));
+    cor_each (revision, cor_view_owned(view, &kind_controller_revision, set->object)) {
+        if (!yas_is_checkpoint(revision))
+            cor_list_add(history, revision);
+    }
     cor_list_sort(history, compare_number_then_age);
     return history;
 }
@@ -183,6 +186,16 @@ int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *s
     }
 }
 
+json_t *yas_revision_new(const struct yas_set *set, const char *name, int64_t number,
+                         const json_t *data)
+{
+    json_t *revision = cor_child_new(set->owner, &kind_controller_revision, name);
+    cor_set(revision, set->revision_labels, "metadata", "labels");
+    cor_set_int(revision, number, "revision");
+    cor_set(revision, data, "data");
+    return revision;
+}
+
 void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
                        struct cor_plan *plan)
 {
@@ -207,11 +220,10 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
     cor_auto_free char *hash = hash_new(data, collisions);
     cor_auto_free char *name = name_new(set, hash);
 
-    json_auto_t *revision = cor_child_new(set->owner, &kind_controller_revision, name);
-    cor_set(revision, set->revision_labels, "metadata", "labels");
+    json_auto_t *revision = yas_revision_new(set, name, next_number(history), data);
     cor_set_label(revision, HASH_LABEL, hash);
-    cor_set_int(revision, next_number(history), "revision");
-    cor_put(revision, cor_take(&data), "data");
+    cor_set_annotation(revision, ROLLOUT_CHANGE_CAUSE,
+                       cor_annotation(set->object, ROLLOUT_CHANGE_CAUSE));
     cor_plan_create(plan, revision, "no revision records the set's template");
 }
 
@@ -222,6 +234,7 @@ static json_t *in_use_new(const struct cor_view *view, const struct yas_set *set
     json_auto_t *workloads = yas_workloads_new(view, set->object);
     json_t *in_use = cor_object_new();
     meta_add_key(in_use, cor_name(target));
+    meta_add_key(in_use, yas_good_revision(yas_checkpoint(view, set->object)) ?: "");
     cor_each (workload, workloads)
         meta_add_key(in_use, cor_label(workload, YURT_REVISION_LABEL) ?: "");
     return in_use;

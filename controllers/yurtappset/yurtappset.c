@@ -55,6 +55,7 @@ void yas_set_free(struct yas_set *set)
     json_decref(set->pools);
     json_decref(set->revision_spec);
     json_decref(set->revision_labels);
+    json_decref(set->owned_object);
     free(set);
 }
 
@@ -65,6 +66,22 @@ int yas_name_prefix_len(const struct yas_set *set, size_t limit)
     while (len > 0 && strchr(".-", name[len - 1]))
         len--;
     return (int)len;
+}
+
+static void plan_staged_pools(const struct cor_view *view, const struct yas_set *set,
+                              const char *revision, struct cor_plan *plan)
+{
+    cor_auto(yas_rollout) rollout = yas_rollout_new(view, set, revision);
+    yas_plan_pools(view, set, revision, rollout, plan);
+    yas_rollout_finish(rollout, plan);
+}
+
+static void plan_all_pools(const struct cor_view *view, const struct yas_set *set,
+                           const char *revision, struct cor_plan *plan)
+{
+    yas_plan_pools(view, set, revision, NULL, plan);
+    yas_prune_checkpoints(view, set->object, NULL, plan);
+    cor_plan_remove_condition(plan, ROLLOUT_CONDITION);
 }
 
 static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
@@ -87,9 +104,18 @@ static void converge(const struct cor_view *view, const struct yas_set *set, str
         return;
     }
 
+    bool is_staged = rollout_is_staged(set->object) && !set->has_no_targets;
+    if (is_staged && !yas_checkpoint(view, set->object)) {
+        yas_plan_first_checkpoint(view, set, cor_name(target), plan);
+        cor_plan_again(plan);
+        return;
+    }
+
     cor_plan_no_follow_up(plan);
-    if (!set->has_no_targets)
-        yas_plan_pools(view, set, cor_name(target), plan);
+    if (is_staged)
+        plan_staged_pools(view, set, cor_name(target), plan);
+    else if (!set->has_no_targets)
+        plan_all_pools(view, set, cor_name(target), plan);
     yas_plan_history(view, set, target, plan);
 }
 
@@ -111,8 +137,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static const struct cor_watch sets = {
     .kind = &kind_yurt_app_set,
     .access = COR_READ | COR_UPDATE_STATUS,
-    .fields = COR_STRINGS("metadata.generation", ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION), "spec",
-                          "status"),
+    .fields = COR_STRINGS("metadata.generation", ANNOTATION_FIELD(COR_SUSPEND_ANNOTATION),
+                          ROLLOUT_FIELDS, "spec", "status"),
     .indexes = COR_INDEXES(&cor_index_namespace),
 };
 
@@ -155,7 +181,9 @@ static const struct cor_watch stateful_sets = {
 static const struct cor_watch revisions = {
     .kind = &kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS("revision", "data.spec.workloadTemplate", "data.spec.workload"),
+    .fields = COR_STRINGS("revision", "data.spec.workloadTemplate", "data.spec.workload",
+                          "data.spec.topology", "data.revision", "metadata.annotations",
+                          ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]")),
     .indexes = COR_INDEXES(&yas_orphaned_revisions),
     .is_owned = true,
 };
@@ -186,7 +214,8 @@ static const struct cor_watch pods = {
 static const struct cor_watch events = {STATEFUL_SET_EVENTS};
 
 const struct cor_watch *const yas_watches[] = {
-    &sets, &deployments, &stateful_sets, &revisions, &node_pools, &pods, &events, NULL,
+    &sets, &deployments, &stateful_sets,    &revisions, &node_pools,
+    &pods, &events,      &rollout_policies, NULL,
 };
 
 const struct cor_controller yurtappset_controller = {

@@ -1,0 +1,346 @@
+/*
+ * A staged set's checkpoint. Its `data` is the last good version:
+ *
+ *     {"revision": "<name>", "spec": {<as in that revision>, "topology": {"pools": [...]}}}
+ *
+ * The pools are there because a v1alpha1 pool's patch and placement go into its pods, although no
+ * revision records them. `data` is empty if we do not know what ran before the present spec.
+ *
+ * A ControllerRevision's data cannot change, so each good version gets a new checkpoint. The
+ * highest number counts. The rollout's state is in its annotations.
+ */
+#include "yurtappset/internal.h"
+
+#include "builtin/schema.h"
+
+#include <coracle/children.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Each pool's entry has an annotation of its own, so that a patch holds only those that change. */
+#define ENTRY_PREFIX "rollout.coracle.dev/"
+
+enum {
+    PREFIX_LIMIT = 200,
+    VERSION_LEN = 10,
+};
+
+static int64_t number_of(const json_t *checkpoint)
+{
+    return cor_get_int(checkpoint, 0, "revision");
+}
+
+bool yas_is_checkpoint(const json_t *revision)
+{
+    return cor_annotation(revision, YURT_ROLLOUT_STATE) != NULL;
+}
+
+const json_t *yas_checkpoint(const struct cor_view *view, const json_t *object)
+{
+    const json_t *newest = NULL;
+    cor_each (revision, cor_view_owned(view, &kind_controller_revision, object)) {
+        if (yas_is_checkpoint(revision) && (!newest || number_of(revision) > number_of(newest)))
+            newest = revision;
+    }
+    return newest;
+}
+
+const char *yas_good_revision(const json_t *checkpoint)
+{
+    return cor_get_str(checkpoint, "data", "revision");
+}
+
+/* Versions. `data` is a checkpoint's, and is shaped like a set. */
+
+static const json_t *listed_pools(const json_t *data)
+{
+    return cor_get(data, "spec", "topology", "pools");
+}
+
+static json_t *pools_by_name_new(const json_t *data)
+{
+    json_t *by_name = cor_object_new();
+    cor_each (pool, listed_pools(data))
+        cor_set(by_name, pool, cor_get_str_or(pool, "", "name"));
+    return by_name;
+}
+
+static json_t *data_new(const struct yas_set *set, const char *revision)
+{
+    json_t *data = cor_object_new();
+    cor_set_str(data, revision, "revision");
+    cor_set(data, set->revision_spec, "spec", set->shape->revision_key);
+    cor_append_all(data, listed_pools(set->object), "spec", "topology", "pools");
+    cor_each_edit (pool, cor_edit(data, "spec", "topology", "pools"))
+        cor_unset(pool, "replicas");
+    return data;
+}
+
+static bool may_touch_pods(const json_t *patch)
+{
+    static const char template[] = "/spec/template";
+    const char *path = cor_get_str_or(patch, "", "path");
+    return strncmp(path, template, strnlen(path, strlen(template))) == 0;
+}
+
+/* NULL if it changes no pod template. */
+static json_t *pod_tweak_new(const json_t *tweak)
+{
+    json_auto_t *changes = cor_object_new();
+    cor_append_all(changes, cor_get(tweak, "tweaks", "containerImages"), "containerImages");
+    cor_each (patch, cor_get(tweak, "tweaks", "patches")) {
+        if (may_touch_pods(patch))
+            cor_push(changes, cor_str_new(cor_json_sha256(patch).hex), "patches");
+    }
+    if (cor_len(changes) == 0)
+        return NULL;
+    json_t *relevant = cor_copy(tweak);
+    cor_set(relevant, changes, "tweaks");
+    return relevant;
+}
+
+/* All that goes into the pods of any pool, but for what a v1alpha1 set says of single pools. */
+static json_t *common_part_new(const json_t *data)
+{
+    const struct cor_kind *kind = yurt_workload_kind(data);
+    json_t *part = cor_object_new();
+    if (!kind)
+        return part;
+
+    json_auto_t *template = workload_known_template_new(yurt_template(data));
+    cor_put(part, pod_template_normal_form_new(template), kind->name);
+    if (cor_kind_equal(kind, &kind_stateful_set))
+        cor_set_all(part, cor_labels(yurt_template(data)), "labels");
+    cor_each (tweak, cor_get(data, "spec", "workload", "workloadTweaks")) {
+        json_auto_t *relevant = pod_tweak_new(tweak);
+        if (relevant)
+            cor_append(part, relevant, "tweaks");
+    }
+    return part;
+}
+
+static json_t *pool_part_new(const json_t *pool)
+{
+    json_t *part = cor_object_new();
+    cor_set(part, cor_get(pool, "nodeSelectorTerm"), "nodeSelectorTerm");
+    cor_set(part, cor_get(pool, "tolerations"), "tolerations");
+    cor_set(part, cor_get(pool, "patch", "spec", "template"), "patch");
+    return part;
+}
+
+/* A pool that joins or leaves makes no new version, so only those in both are compared. */
+static char *version_new(const struct yas_set *set, const json_t *good)
+{
+    json_auto_t *present = cor_object_new();
+    cor_set(present, set->revision_spec, "spec", set->shape->revision_key);
+    json_auto_t *version = common_part_new(present);
+
+    cor_each (pool, listed_pools(good)) {
+        const char *name = cor_get_str(pool, "name");
+        json_auto_t *before = pool_part_new(pool);
+        json_auto_t *now = pool_part_new(cor_get(set->pools, name));
+        if (cor_has(set->pools, name) && !cor_equal(before, now))
+            cor_set(version, now, "pools", name);
+    }
+
+    json_auto_t *good_version = common_part_new(good);
+    if (cor_equal(version, good_version))
+        return NULL;
+    return cor_format("%.*s", VERSION_LEN, cor_json_sha256(version).hex);
+}
+
+char *yas_version_new(const struct yas_set *set, const json_t *checkpoint)
+{
+    return version_new(set, cor_get(checkpoint, "data"));
+}
+
+/* A pool that has joined since keeps its present patch and placement. */
+static json_t *good_object_new(const struct yas_set *set, const json_t *good)
+{
+    const char *key = set->shape->revision_key;
+    json_t *object = cor_copy(set->owner);
+    cor_set(object, cor_get(set->object, "spec"), "spec");
+    cor_set(object, cor_get(good, "spec", key), "spec", key);
+    if (!listed_pools(object))
+        return object;
+
+    json_auto_t *good_pools = pools_by_name_new(good);
+    cor_unset(object, "spec", "topology", "pools");
+    cor_each (pool, listed_pools(set->object))
+        cor_append(object, cor_get(good_pools, cor_get_str(pool, "name")) ?: pool, "spec",
+                   "topology", "pools");
+    return object;
+}
+
+struct yas_set *yas_good_set_new(const struct cor_view *view, const struct yas_set *set,
+                                 const json_t *checkpoint)
+{
+    if (!cor_has(checkpoint, "data", "spec", set->shape->revision_key))
+        return NULL;
+    struct cor_error ignored;
+    json_auto_t *object = good_object_new(set, cor_get(checkpoint, "data"));
+    struct yas_set *good = yas_set_new(view, object, &ignored);
+    if (good)
+        good->owned_object = cor_take(&object);
+    return good;
+}
+
+/* The rollout's state. */
+
+static const char *pool_of_entry(const char *annotation)
+{
+    size_t len = strlen(ENTRY_PREFIX);
+    return strncmp(annotation, ENTRY_PREFIX, len) == 0 ? annotation + len : NULL;
+}
+
+json_t *yas_rollout_state_new(const json_t *checkpoint)
+{
+    json_t *state = meta_parse_mapping_new(cor_annotation(checkpoint, YURT_ROLLOUT_STATE));
+    cor_each_member (key, entry, cor_annotations(checkpoint)) {
+        if (pool_of_entry(key))
+            cor_set(state, entry, ROLLOUT_TARGETS, pool_of_entry(key));
+    }
+    return state;
+}
+
+static void set_state(json_t *checkpoint, const json_t *state)
+{
+    cor_each_member (key, unused, cor_annotations(checkpoint)) {
+        if (pool_of_entry(key))
+            cor_set_annotation(checkpoint, key, NULL);
+    }
+    cor_each_member (pool, entry, cor_get(state, ROLLOUT_TARGETS)) {
+        cor_auto_free char *key = cor_format(ENTRY_PREFIX "%s", pool);
+        cor_set_annotation(checkpoint, key, cor_as_str(entry));
+    }
+
+    json_auto_t *rest = cor_copy(state) ?: cor_object_new();
+    cor_unset(rest, ROLLOUT_TARGETS);
+    cor_auto_buf text = {0};
+    cor_json_write(&text, rest);
+    cor_set_annotation(checkpoint, YURT_ROLLOUT_STATE, text.data);
+}
+
+/* Writing. */
+
+static void create(const struct cor_view *view, const struct yas_set *set, const json_t *data,
+                   const json_t *state, struct cor_plan *plan)
+{
+    int64_t newest = (int32_t)number_of(yas_checkpoint(view, set->object));
+    for (int64_t number = newest + 1;; number++) {
+        cor_auto_free char *name =
+            cor_format("%.*s-rollout-%" PRId64, yas_name_prefix_len(set, PREFIX_LIMIT),
+                       cor_name(set->object), number);
+        json_auto_t *checkpoint = yas_revision_new(set, name, number, data);
+        if (cor_view_get(view, &kind_controller_revision, cor_key_of(checkpoint)))
+            continue;
+        set_state(checkpoint, state);
+        cor_plan_create(plan, checkpoint, "it records the last good version");
+        return;
+    }
+}
+
+void yas_prune_checkpoints(const struct cor_view *view, const json_t *object, const json_t *kept,
+                           struct cor_plan *plan)
+{
+    cor_plan_group(plan, "checkpoint", YAS_KEEP_HISTORY);
+    cor_each (revision, cor_view_owned(view, &kind_controller_revision, object)) {
+        if (yas_is_checkpoint(revision) && !cor_str_equal(cor_name(revision), cor_name(kept)))
+            cor_plan_delete(plan, revision, COR_BACKGROUND, "no rollout can go back to it");
+    }
+}
+
+void yas_plan_checkpoint(const struct cor_view *view, const struct yas_set *set,
+                         const char *revision, const json_t *state, struct cor_plan *plan)
+{
+    const json_t *stored = yas_checkpoint(view, set->object);
+    json_auto_t *data = revision ? data_new(set, revision) : NULL;
+    cor_plan_group(plan, "checkpoint", YAS_KEEP_HISTORY);
+    if (data && !cor_equal(data, cor_get(stored, "data"))) {
+        create(view, set, data, state, plan);
+        yas_prune_checkpoints(view, set->object, NULL, plan);
+        return;
+    }
+
+    json_auto_t *updated = cor_copy(stored);
+    set_state(updated, state);
+    cor_plan_update(plan, stored, updated, "the rollout has moved on");
+    yas_prune_checkpoints(view, set->object, stored, plan);
+}
+
+/* The first checkpoint. One edit may both name a policy and change the template. */
+
+/* The workloads whose pods the present spec would replace. */
+static json_t *outdated_new(const struct cor_view *view, const struct yas_set *set,
+                            const char *revision)
+{
+    json_auto_t *by_pool = yas_workloads_by_pool_new(view, set->object);
+    json_t *outdated = cor_array_new();
+    cor_each_member (pool, workloads, by_pool) {
+        const json_t *workload = yas_running_workload(workloads, set->kind);
+        if (!workload || !cor_has(set->pools, pool))
+            continue;
+        struct cor_error ignored;
+        json_auto_t *rendered = yas_render_new(set, pool, revision, &ignored);
+        if (!yas_has_template_of(workload, rendered))
+            cor_list_add(outdated, workload);
+    }
+    return outdated;
+}
+
+static const char *commonest_revision(const json_t *workloads)
+{
+    json_auto_t *counts = cor_object_new();
+    const char *commonest = "";
+    cor_each (workload, workloads) {
+        const char *name = cor_label(workload, YURT_REVISION_LABEL) ?: "";
+        cor_set_int(counts, cor_get_int(counts, 0, name) + 1, name);
+        if (cor_get_int(counts, 0, name) > cor_get_int(counts, 0, commonest))
+            commonest = name;
+    }
+    return commonest;
+}
+
+/* A v1alpha1 workload notes the patch that it was made with. */
+static void restore_patches(json_t *data, const json_t *workloads)
+{
+    json_auto_t *patches = cor_object_new();
+    cor_each (workload, workloads)
+        cor_set_str(patches, cor_annotation(workload, YURT_PATCH_ANNOTATION),
+                    yas_pool_of(workload));
+    cor_each_edit (pool, cor_edit(data, "spec", "topology", "pools")) {
+        const char *text = cor_get_str(patches, cor_get_str(pool, "name"));
+        if (text)
+            cor_put(pool, *text ? meta_parse_mapping_new(text) : NULL, "patch");
+    }
+}
+
+/* What the `outdated` workloads were made from, or NULL if that cannot be told. */
+static json_t *earlier_data_new(const struct cor_view *view, const struct yas_set *set,
+                                const json_t *outdated)
+{
+    const char *key = set->shape->revision_key;
+    const char *name = commonest_revision(outdated);
+    const json_t *revision = cor_view_child(view, &kind_controller_revision, set->object, name);
+    if (!cor_get_object(revision, "data", "spec", key))
+        return NULL;
+
+    json_auto_t *data = data_new(set, name);
+    cor_set(data, cor_get(revision, "data", "spec", key), "spec", key);
+    cor_unset(data, "spec", key, "$patch");
+    restore_patches(data, outdated);
+    cor_auto_free char *version = version_new(set, data);
+    return version ? cor_take(&data) : NULL;
+}
+
+void yas_plan_first_checkpoint(const struct cor_view *view, const struct yas_set *set,
+                               const char *revision, struct cor_plan *plan)
+{
+    json_auto_t *outdated = outdated_new(view, set, revision);
+    json_auto_t *data = cor_len(outdated) == 0
+                            ? data_new(set, revision)
+                            : earlier_data_new(view, set, outdated) ?: cor_object_new();
+    cor_plan_group(plan, "checkpoint", YAS_CREATE_REVISION);
+    create(view, set, data, NULL, plan);
+}
