@@ -44,6 +44,10 @@
 #define HYB_PROPAGATED "Propagated" /* on its way, or out of sight */
 #define HYB_FAILED "Failed"
 
+/* Other members of that status: the hdpl's revisions, oldest first, and its rollout's state. */
+#define HYB_HISTORY "history"
+#define HYB_ROLLOUT "rollout"
+
 /* A member of an entry, true once the target has been healthy. */
 #define HYB_WAS_DEPLOYED "wasDeployed"
 

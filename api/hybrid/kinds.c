@@ -1,5 +1,6 @@
 #include "hybrid/kinds.h"
 
+#include "coracle/rollout_policy.h"
 #include "meta/values.h"
 
 #include <string.h>
@@ -130,7 +131,7 @@ bool hyb_is_own_kind(const struct cor_kind *kind)
         &kind_registry_cluster,   &kind_manifest_work,
         &kind_ocm_deployable,     &kind_hybrid_placement_rule,
         &kind_ocm_placement_rule, &kind_placement,
-        &kind_placement_decision,
+        &kind_placement_decision, &kind_rollout_policy,
     };
     for (size_t i = 0; i < COR_COUNT(own); i++) {
         if (cor_kind_equal(own[i], kind))

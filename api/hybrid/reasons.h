@@ -10,6 +10,7 @@
 #define HYB_ALREADY_HOSTED "AlreadyHosted"
 #define HYB_APPLICATION_CONFLICT "ApplicationConflict"
 #define HYB_APPLY_FAILED "ApplyFailed"
+#define HYB_AWAITING_ROLLOUT "AwaitingRollout"
 #define HYB_CLAIM_LEFT_BEHIND "ClaimLeftBehind"
 #define HYB_CLUSTER_NOT_FOUND "ClusterNotFound"
 #define HYB_CLUSTER_SCOPE_IGNORED "ClusterScopeIgnored"

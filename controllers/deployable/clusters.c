@@ -130,15 +130,36 @@ static bool create_main(struct dpl_context *ctx, struct dpl_instance *instance,
     return create(ctx, instance, wrapper, err);
 }
 
+static const char *namespace_for(const struct dpl_context *ctx, const struct dpl_instance *instance)
+{
+    return meta_nonempty(cor_namespace(instance->template)) ?: cor_namespace(ctx->hdpl);
+}
+
+bool dpl_cluster_has(const struct dpl_context *ctx, const struct dpl_instance *instance)
+{
+    struct dpl_instance found = *instance;
+    found.ns = namespace_for(ctx, instance);
+    found.child = main_wrapper(ctx, &found);
+    json_auto_t *payload = payload_new(ctx, &found);
+    struct cor_sha256 hash = cor_json_sha256(payload);
+    if (!found.child)
+        return dpl_has_run(ctx, found.target, found.target->ns, hash.hex);
+
+    /* The older kind of wrapper has no hash, and neither has a work from release 0.1. */
+    const json_t *sent = hyb_payload_at(found.child, 0);
+    const char *sent_hash = cor_annotation(sent, HYB_TEMPLATE_HASH);
+    return sent_hash ? cor_str_equal(sent_hash, hash.hex) : hyb_same_payload(sent, payload);
+}
+
 bool dpl_plan_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
                          struct cor_error *err)
 {
     const struct dpl_target *target = instance->target;
     const char *requester = cor_namespace(ctx->hdpl);
-    instance->ns = meta_nonempty(cor_namespace(instance->template)) ?: requester;
+    instance->ns = namespace_for(ctx, instance);
     if (!hyb_check_payload(ctx->view, requester, instance->template, instance->ns, err))
         return false;
-    if (!target->has_cluster)
+    if (!target->place)
         return hyb_fail(err, HYB_CLUSTER_NOT_FOUND, "there is no cluster for '%s'", target->key);
 
     instance->child = main_wrapper(ctx, instance);

@@ -18,24 +18,47 @@ static bool plan_objects(struct dpl_context *ctx, struct dpl_instance *instance,
     return has_main && (instance->same_as || dpl_plan_dependencies(ctx, instance, err));
 }
 
-static void deploy(struct dpl_context *ctx, const struct dpl_target *target)
+/* `source` is the hdpl, or one of its earlier revisions. */
+static void deploy(struct dpl_context *ctx, struct dpl_rollout *rollout,
+                   const struct dpl_target *target, const json_t *source)
 {
-    const json_t *entry = hyb_template_entry(ctx->hdpl, target->type);
-    if (!entry) {
-        dpl_status_skipped(ctx, target);
-        return;
-    }
-
     struct cor_error err;
     cor_plan_group(ctx->plan, target->key, DPL_TARGET);
-    json_auto_t *template = hyb_normalised_new(cor_get(entry, "template"), &err);
-    struct dpl_instance instance = {.target = target, .template = template};
-    if (!template || !plan_objects(ctx, &instance, &err)) {
+    json_auto_t *template =
+        hyb_normalised_new(cor_get(hyb_template_entry(source, target->type), "template"), &err);
+    struct dpl_instance instance = {target, template, .is_held_back = source != ctx->hdpl};
+    bool is_planned = template && plan_objects(ctx, &instance, &err);
+    if (!is_planned) {
         cor_plan_fail(ctx->plan, &err);
         dpl_add_health(&instance, health_make(HEALTH_FAILED, "%s", err.message),
                        hyb_reason_of(&err));
     }
+    dpl_rollout_observe(rollout, &instance, is_planned ? NULL : &err);
     dpl_status_entry(ctx, &instance);
+}
+
+static void leave_alone(struct dpl_context *ctx, struct dpl_rollout *rollout,
+                        const struct dpl_target *target)
+{
+    struct dpl_instance instance = {.target = target};
+    ctx->has_unplanned_target = true;
+    dpl_add_progress(&instance, "it waits for its turn in the rollout");
+    dpl_rollout_observe(rollout, &instance, NULL);
+    dpl_status_entry(ctx, &instance);
+}
+
+static void plan_target(struct dpl_context *ctx, struct dpl_rollout *rollout,
+                        const struct dpl_target *target)
+{
+    if (!hyb_template_entry(ctx->hdpl, target->type)) {
+        dpl_status_skipped(ctx, target);
+        return;
+    }
+    const json_t *source = dpl_rollout_choose(rollout, target);
+    if (source)
+        deploy(ctx, rollout, target, source);
+    else
+        leave_alone(ctx, rollout, target);
 }
 
 static void converge(struct dpl_context *ctx)
@@ -51,10 +74,13 @@ static void converge(struct dpl_context *ctx)
     if (dpl_plan_questions(ctx, &targets))
         return;
 
+    cor_auto(dpl_rollout) rollout = dpl_rollout_new(ctx, &targets);
     dpl_status_begin(ctx);
     for (size_t i = 0; i < targets.len; i++)
-        deploy(ctx, &targets.items[i]);
-    dpl_plan_pruning(ctx, &targets);
+        plan_target(ctx, rollout, &targets.items[i]);
+    dpl_rollout_finish(rollout);
+    if (!ctx->has_unplanned_target)
+        dpl_plan_pruning(ctx, &targets);
 }
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
@@ -111,7 +137,7 @@ static const struct cor_watch hdpls = {
                           ANNOTATION_FIELD(HYB_ASSEMBLED_FROM), ANNOTATION_FIELD(HYB_FINISHED_JOBS),
                           ANNOTATION_FIELD(HYB_PLACEMENT), ANNOTATION_FIELD(HYB_DISCOVERY),
                           ANNOTATION_FIELD(HYB_DISCOVERED_TYPES),
-                          ANNOTATION_FIELD(HYB_ASKED_CLUSTERS), "spec", "status"),
+                          ANNOTATION_FIELD(HYB_ASKED_CLUSTERS), ROLLOUT_FIELDS, "spec", "status"),
     .indexes = COR_INDEXES(&cor_index_namespace, &hyb_index_label_value),
     .is_cluster_wide = true,
 };
@@ -215,8 +241,9 @@ static bool configure(struct cor_setup *setup, struct cor_error *err)
 const struct cor_controller deployable_controller = {
     .name = "deployable",
     .primary = &hdpls,
-    .watches = COR_WATCHES(&manifest_works, &ocm_deployables, &hybrid_rules, &ocm_rules,
-                           &placements, &placement_decisions, &applications, &deployer_sets),
+    .watches =
+        COR_WATCHES(&manifest_works, &ocm_deployables, &hybrid_rules, &ocm_rules, &placements,
+                    &placement_decisions, &applications, &deployer_sets, &rollout_policies),
     .flags = hyb_flags,
     .configure = configure,
     .reconcile = reconcile,

@@ -90,7 +90,7 @@ bool dpl_plan_questions(const struct dpl_context *ctx, const struct dpl_targets 
     json_auto_t *asked = asked_new(ctx->hdpl);
     for (size_t i = 0; i < targets->len; i++) {
         const struct dpl_target *target = &targets->items[i];
-        if (target->has_cluster && wants_answer(ctx->hdpl, target->type))
+        if (target->is_remote && target->place && wants_answer(ctx->hdpl, target->type))
             meta_add_key(asked, target->ns);
     }
     if (cor_len(asked) == 0)

@@ -70,12 +70,32 @@ static const char *name_for(const struct dpl_context *ctx, const json_t *templat
     return cor_name(ctx->hdpl);
 }
 
+static const char *namespace_for(const struct dpl_instance *instance)
+{
+    const char *named = cor_namespace(instance->template);
+    return instance->target->is_cluster_scoped && *named ? named : instance->target->ns;
+}
+
+bool dpl_hub_has(const struct dpl_context *ctx, const struct dpl_instance *instance)
+{
+    struct cor_sha256 hash = cor_json_sha256(instance->template);
+    const char *ns =
+        hyb_namespace_for(ctx->view, instance->template, namespace_for(instance)) ?: "";
+    bool has_child = false;
+    cor_each (child, cor_get(ctx->children, ns)) {
+        if (dpl_is_copy(child) || cor_is_deleting(child) || hyb_wrapper_kind_of(child))
+            continue;
+        if (cor_str_equal(cor_annotation(child, HYB_TEMPLATE_HASH), hash.hex))
+            return true;
+        has_child = true;
+    }
+    return !has_child && dpl_has_run(ctx, instance->target, ns, hash.hex);
+}
+
 bool dpl_plan_on_hub(struct dpl_context *ctx, struct dpl_instance *instance, struct cor_error *err)
 {
-    const struct dpl_target *target = instance->target;
     const json_t *template = instance->template;
-    const char *named = cor_namespace(template);
-    instance->ns = target->is_cluster_scoped && *named ? named : target->ns;
+    instance->ns = namespace_for(instance);
 
     struct cor_served_kind served;
     const struct cor_kind *kind =

@@ -17,9 +17,9 @@ struct dpl_target {
     char *key; /* "<namespace>/<name>" of the Deployer or cluster, as in the status */
     char *ns;
     char *type;
+    const json_t *place; /* its cluster, or its local Deployer; NULL if that does not exist */
     bool is_remote;
     bool is_cluster_scoped;  /* a local one that leaves the namespace to the template */
-    bool has_cluster;        /* a remote one whose cluster exists */
     const char *unreachable; /* why that cluster's agent cannot be heard, or NULL */
 };
 
@@ -60,13 +60,15 @@ struct dpl_context {
     json_t *first_targets; /* see dpl_first_target_for() */
     json_t *unhealthy; /* the namespaces of the children of targets that are not healthy, as keys */
     json_t *finished;  /* from dpl_finished_jobs_new() */
-    bool is_storing_template; /* the plan writes a discovered template to the hdpl */
+    bool has_unplanned_target; /* so `wanted` may lack children that must stay */
+    bool is_storing_template;  /* the plan writes a discovered template to the hdpl */
 };
 
 /* The hdpl at one target: what it gets there, and how that is doing. */
 struct dpl_instance {
     const struct dpl_target *target;
     const json_t *template; /* normalised */
+    bool is_held_back;      /* the template is an earlier one, because of a rollout */
     bool is_stub;           /* the template only names an object that an agent has yet to report */
 
     const char *ns;      /* where it goes, on the hub or the cluster, and its dependencies too */
@@ -145,6 +147,9 @@ bool dpl_is_credible(const struct dpl_context *ctx, const json_t *child);
 /* Plans the main object of a local target, and fills in the rest of `instance`. */
 bool dpl_plan_on_hub(struct dpl_context *ctx, struct dpl_instance *instance, struct cor_error *err);
 
+/* Whether the target's main object on the hub was made from its template. */
+bool dpl_hub_has(const struct dpl_context *ctx, const struct dpl_instance *instance);
+
 /*
  * Plans `capture`, of the dependency whose key is `from`, as an object of `kind` at `key`. The
  * caller has checked that it may go there.
@@ -158,6 +163,9 @@ bool dpl_plan_copy_on_hub(struct dpl_context *ctx, struct dpl_instance *instance
 /* Plans the main wrapper of a remote target, and fills in the rest of `instance`. */
 bool dpl_plan_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
                          struct cor_error *err);
+
+/* Whether the target's main wrapper carries its template. */
+bool dpl_cluster_has(const struct dpl_context *ctx, const struct dpl_instance *instance);
 
 /*
  * Plans a wrapper for `payload`, the checked copy of the dependency at `from`. A new one is called
@@ -304,11 +312,66 @@ bool dpl_check_job_seen(const struct dpl_context *ctx, const json_t *child, stru
 bool dpl_plan_job(struct dpl_context *ctx, struct dpl_instance *instance, const char *ns,
                   const char *hash);
 
+/* Whether the target, whose child would be in `ns`, has finished the Job with that `hash`. */
+bool dpl_has_run(const struct dpl_context *ctx, const struct dpl_target *target, const char *ns,
+                 const char *hash);
+
 /* Removes the TTL if `object` is a Job, which could otherwise go before we see that it has run. */
 void dpl_remove_ttl(json_t *object);
 
 /* Keeps on a `work` for a Job the hash of the template that the cluster's Job was made from. */
 void dpl_record_job_template(json_t *work);
+
+/*
+ * history.c: the hdpl's revisions, which are the templates that it has had. They are kept in its
+ * own status, so that exactly those who can read the hdpl can read them. Each is shaped like an
+ * hdpl, with `spec.hybridtemplates`.
+ */
+
+struct dpl_history {
+    json_t *revisions;     /* oldest first */
+    const json_t *present; /* the last of those; NULL if the templates are too large to keep */
+};
+
+void dpl_history_release(struct dpl_history *history);
+
+/* Fills the zeroed `history` with the stored one, plus the present templates. */
+void dpl_history_read(const json_t *hdpl, struct dpl_history *history);
+
+/* NULL if none is known. */
+const json_t *dpl_last_good(const struct dpl_history *history);
+
+/* Makes the present revision the last good one. */
+void dpl_history_promote(struct dpl_history *history);
+
+/* A name for the present revision, for approvals. */
+char *dpl_version_new(const json_t *hdpl, const struct dpl_history *history);
+
+/* Puts it in the status, without the revisions that are beyond the limits. */
+void dpl_history_store(const struct dpl_history *history, struct cor_plan *plan);
+
+/* rollout.c: the targets of an hdpl as those of a staged rollout. */
+
+struct dpl_rollout;
+
+/* For any hdpl. One that is not staged gets its history kept, and nothing else. */
+struct dpl_rollout *dpl_rollout_new(const struct dpl_context *ctx,
+                                    const struct dpl_targets *targets);
+void dpl_rollout_free(struct dpl_rollout *rollout);
+COR_DEFINE_CLEANUP(dpl_rollout)
+
+/*
+ * The hdpl, or the revision of it, whose template `target` should have now. NULL if there is none,
+ * and the target must be left as it is until its turn.
+ */
+const json_t *dpl_rollout_choose(struct dpl_rollout *rollout, const struct dpl_target *target);
+
+/* Notes how that target is doing, once it is planned. `err` is NULL unless that has failed. */
+void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance *instance,
+                         const struct cor_error *err);
+
+/* After the last target: takes the rollout's next step, and drafts its part of the status. */
+void dpl_rollout_finish(struct dpl_rollout *rollout);
 
 /*
  * prune.c: the end of a move. Old copies go only when the new ones are healthy, and so are those of

@@ -15,10 +15,7 @@ enum {
 
 json_t *dpl_finished_jobs_new(const json_t *hdpl)
 {
-    struct cor_error ignored;
-    const char *text = cor_annotation(hdpl, HYB_FINISHED_JOBS);
-    json_auto_t *runs = text ? cor_json_parse(text, strlen(text), &ignored) : NULL;
-    return cor_as_object(runs) ? cor_take(&runs) : cor_object_new();
+    return meta_parse_mapping_new(cor_annotation(hdpl, HYB_FINISHED_JOBS));
 }
 
 static const char *side(bool is_remote)
@@ -192,6 +189,12 @@ bool dpl_plan_job(struct dpl_context *ctx, struct dpl_instance *instance, const 
     cor_plan_delete(ctx->plan, child, COR_BACKGROUND, "its template has changed");
     dpl_add_progress(instance, "the earlier Job is being deleted");
     return true;
+}
+
+bool dpl_has_run(const struct dpl_context *ctx, const struct dpl_target *target, const char *ns,
+                 const char *hash)
+{
+    return is_run_of(cor_get(ctx->finished, side(target->is_remote), ns), hash);
 }
 
 void dpl_remove_ttl(json_t *object)

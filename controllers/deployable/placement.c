@@ -44,8 +44,10 @@ static void add_target(struct search *search, struct cor_key key, const char *ty
 /* Adds a Deployer as a local target, even if it says that it is remote. */
 static void add_local(struct search *search, const json_t *deployer)
 {
-    add_target(search, cor_key_of(deployer), hyb_deployer_type(deployer),
-               (struct dpl_target){.is_cluster_scoped = hyb_deployer_is_cluster_scoped(deployer)});
+    add_target(
+        search, cor_key_of(deployer), hyb_deployer_type(deployer),
+        (struct dpl_target){.place = hyb_get(search->view, &kind_deployer, cor_key_of(deployer)),
+                            .is_cluster_scoped = hyb_deployer_is_cluster_scoped(deployer)});
 }
 
 static const char *why_unreachable(const json_t *cluster)
@@ -59,9 +61,8 @@ static void add_remote(struct search *search, struct cor_key key, const char *ty
                        const json_t *cluster)
 {
     add_target(search, key, type,
-               (struct dpl_target){.is_remote = true,
-                                   .has_cluster = cluster != NULL,
-                                   .unreachable = why_unreachable(cluster)});
+               (struct dpl_target){
+                   .place = cluster, .is_remote = true, .unreachable = why_unreachable(cluster)});
 }
 
 static const char *type_of_cluster(const struct cor_view *view, struct cor_key key)

@@ -15,7 +15,7 @@ static bool has_arrived(const json_t *entries, const json_t *keys)
     bool is_healthy_somewhere = false;
     cor_each_member (key, unused, keys) {
         const json_t *entry = cor_get(entries, key);
-        if (cor_is(entry, HYB_DEPLOYED, "phase"))
+        if (health_of_target(entry).state == HEALTH_HEALTHY)
             is_healthy_somewhere = true;
         else if (!cor_get_bool(entry, false, HYB_WAS_DEPLOYED) &&
                  !cor_is(entry, HYB_NO_TEMPLATE, "reason"))

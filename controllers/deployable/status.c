@@ -173,6 +173,9 @@ static void describe(json_t *entry, const struct dpl_context *ctx,
                   cor_get_str(same_as, "message"));
     else if (instance->target->unreachable) /* Its agent's last report may be out of date. */
         set_phase(entry, HYB_PROPAGATED, HYB_CLUSTER_UNREACHABLE, instance->target->unreachable);
+    else if (health->state == HEALTH_HEALTHY && instance->is_held_back)
+        set_phase(entry, HYB_PROPAGATED, HYB_AWAITING_ROLLOUT,
+                  "it is healthy on an earlier version");
     else if (health->state == HEALTH_HEALTHY)
         set_phase(entry, HYB_DEPLOYED, "", "");
     else if (health->state == HEALTH_FAILED)
@@ -201,7 +204,7 @@ void dpl_status_entry(struct dpl_context *ctx, const struct dpl_instance *instan
     if (cor_is_kind(instance->child, &kind_ocm_deployable))
         copy_resource_status(entry, instance->child);
 
-    bool is_healthy = cor_is(entry, HYB_DEPLOYED, "phase");
+    bool is_healthy = health_of_target(entry).state == HEALTH_HEALTHY;
     if (!is_healthy)
         meta_add_key(ctx->unhealthy,
                      target->is_remote || !instance->ns ? target->ns : instance->ns);

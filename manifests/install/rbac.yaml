@@ -79,6 +79,13 @@ rules:
   - yurtappsets/status
   verbs:
   - patch
+- apiGroups:
+  - coracle.dev
+  resources:
+  - rolloutpolicies
+  verbs:
+  - list
+  - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -671,6 +678,13 @@ rules:
   - clusterregistry.k8s.io
   resources:
   - clusters
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - coracle.dev
+  resources:
+  - rolloutpolicies
   verbs:
   - list
   - watch

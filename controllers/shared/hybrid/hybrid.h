@@ -11,6 +11,7 @@
 #include "hybrid/reasons.h"
 #include "meta/values.h"
 #include "shared/conditions.h"
+#include "shared/rollout/rollout.h"
 
 #include <coracle/controller.h>
 
@@ -392,7 +393,10 @@ void hyb_report_cause(struct hyb_status status, enum health_state state,
 /* For one whose reconcile has failed with `code`. It is Stalled unless a retry may mend that. */
 void hyb_report_failure(struct hyb_status status, enum cor_code code, struct kstatus_cause cause);
 
-/* For one that is as well as its parts, each a `noun`. `failure` is the reason if some fail. */
+/*
+ * For one that is as well as its parts, each a `noun`, and as its rollout if the plan's status has
+ * one. `failure` is the reason if some parts fail.
+ */
 void hyb_report_parts(struct hyb_status status, const struct tally *parts, const char *noun,
                       const char *failure);
 

@@ -4,7 +4,7 @@ struct health health_of_target(const json_t *entry)
 {
     const char *cause =
         cor_get_str(entry, "message") ?: cor_get_str_or(entry, "it is not deployed yet", "reason");
-    if (cor_is(entry, HYB_DEPLOYED, "phase"))
+    if (cor_is(entry, HYB_DEPLOYED, "phase") || cor_is(entry, HYB_AWAITING_ROLLOUT, "reason"))
         return (struct health){.state = HEALTH_HEALTHY};
     if (cor_is(entry, HYB_FAILED, "phase"))
         return health_make(HEALTH_FAILED, "%s", cause);
@@ -88,32 +88,46 @@ void hyb_report_failure(struct hyb_status status, enum cor_code code, struct kst
     hyb_report_cause(status, health_needs_help(code) ? HEALTH_FAILED : HEALTH_PROGRESSING, cause);
 }
 
-/* The clauses about the parts from the state `worst` to the state `best`. */
-static char *message_new(const struct tally *parts, const char *noun, enum health_state worst,
-                         enum health_state best)
+/* `lead`, which may be NULL, and the clauses about the parts from the state `worst` to `best`. */
+static char *message_new(const char *lead, const struct tally *parts, const char *noun,
+                         enum health_state worst, enum health_state best)
 {
     struct cor_buf message = {0};
+    cor_buf_add_str(&message, lead ?: "");
     for (int state = (int)worst; state >= (int)best; state--)
         tally_write(&message, parts, (enum health_state)state, noun);
     return cor_buf_take(&message);
 }
 
+static enum health_state state_of(const struct tally *parts, struct kstatus rollout)
+{
+    enum health_state state = tally_state(parts);
+    if (rollout.stalled.reason || state == HEALTH_FAILED)
+        return HEALTH_FAILED;
+    return rollout.reconciling.reason ? HEALTH_PROGRESSING : state;
+}
+
 void hyb_report_parts(struct hyb_status status, const struct tally *parts, const char *noun,
                       const char *failure)
 {
-    enum health_state state = tally_state(parts);
-    bool is_unreachable = parts->in_state[HEALTH_UNKNOWN].count > 0;
-    cor_auto_free char *failing = message_new(parts, noun, HEALTH_FAILED, HEALTH_FAILED);
-    cor_auto_free char *pending = message_new(parts, noun, HEALTH_UNKNOWN, HEALTH_PROGRESSING);
+    struct kstatus rollout = rollout_kstatus(
+        cor_find(cor_get(cor_plan_status(status.plan), "conditions"), "type", ROLLOUT_CONDITION));
+    enum health_state state = state_of(parts, rollout);
+    cor_auto_free char *failing =
+        message_new(rollout.stalled.message, parts, noun, HEALTH_FAILED, HEALTH_FAILED);
+    cor_auto_free char *pending =
+        message_new(rollout.reconciling.message, parts, noun, HEALTH_UNKNOWN, HEALTH_PROGRESSING);
     cor_auto_free char *all =
-        message_new(parts, noun, state, state == HEALTH_HEALTHY ? state : HEALTH_PROGRESSING);
+        message_new(rollout.stalled.message ?: rollout.reconciling.message, parts, noun,
+                    HEALTH_FAILED, state == HEALTH_HEALTHY ? state : HEALTH_PROGRESSING);
 
+    bool is_unreachable = parts->in_state[HEALTH_UNKNOWN].count > 0;
+    const char *wait = is_unreachable ? HYB_CLUSTER_UNREACHABLE : HYB_PROGRESSING;
     struct kstatus kstatus = {0};
     if (*failing)
-        kstatus.stalled = (struct kstatus_cause){failure, failing};
+        kstatus.stalled = (struct kstatus_cause){rollout.stalled.reason ?: failure, failing};
     if (*pending)
-        kstatus.reconciling = (struct kstatus_cause){
-            is_unreachable ? HYB_CLUSTER_UNREACHABLE : HYB_PROGRESSING, pending};
+        kstatus.reconciling = (struct kstatus_cause){rollout.reconciling.reason ?: wait, pending};
 
     const char *reason = kstatus.stalled.reason ?: kstatus.reconciling.reason ?: "Healthy";
     report(status, state, (struct kstatus_cause){reason, all}, kstatus);

@@ -202,6 +202,9 @@ confined:
       resources: [cronjobs, jobs]
       verbs: [get, list, watch, create, patch, delete]
     - apiGroups: [coracle.dev]
+      resources: [rolloutpolicies]
+      verbs: [list, watch]
+    - apiGroups: [coracle.dev]
       resources: [appservices]
       verbs: [get, list, watch, create, patch, delete]
     - apiGroups: [core.hybridapp.io]
@@ -294,6 +297,9 @@ confined:
     - apiGroups: [apps.openyurt.io]
       resources: [yurtappsets/status]
       verbs: [patch]
+    - apiGroups: [coracle.dev]
+      resources: [rolloutpolicies]
+      verbs: [list, watch]
 lease:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
@@ -516,6 +522,9 @@ trusting:
     - apiGroups: ['']
       resources: [events]
       verbs: [create, patch]
+    - apiGroups: [coracle.dev]
+      resources: [rolloutpolicies]
+      verbs: [list, watch]
     - apiGroups: [core.hybridapp.io]
       resources: [deployables/status]
       verbs: [patch]
@@ -597,6 +606,9 @@ trusting:
     - apiGroups: [apps.openyurt.io]
       resources: [yurtappsets/status]
       verbs: [patch]
+    - apiGroups: [coracle.dev]
+      resources: [rolloutpolicies]
+      verbs: [list, watch]
 volumeUsage:
 - annotations: {kubernetes.io/description: Lets --volume-usage read the kubelets' statistics. This permission
       also allows running commands in any container.}

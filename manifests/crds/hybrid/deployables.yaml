@@ -113,7 +113,9 @@ spec:
                 # By this default Coracle knows that the CRD keeps the conditions.
                 default: -1
               conditions:
-                description: "Ready and, while they apply, Reconciling, Stalled, Moving and ClaimLeftBehind."
+                description: >-
+                  Ready and, while they apply, Reconciling, Stalled, RolledOut, Moving and
+                  ClaimLeftBehind.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]
@@ -133,6 +135,26 @@ spec:
                       description: When the condition's status last changed.
                       type: string
                       format: date-time
+              history:
+                description: The templates that it has had, oldest first, for rollouts and undo.
+                type: array
+                items:
+                  type: object
+                  required: [revision, spec]
+                  properties:
+                    revision: {type: integer, format: int64, description: Its number.}
+                    lastGood: {type: boolean, description: Whether it is the last good version.}
+                    changeCause:
+                      description: The annotation kubernetes.io/change-cause at the time.
+                      type: string
+                    spec:
+                      description: The hybridtemplates of that revision.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+              rollout:
+                description: How far a staged rollout has come. Read it with coracle rollout status.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               perDeployerStatus:
                 description: One entry for each target, under NAMESPACE/NAME.
                 type: object

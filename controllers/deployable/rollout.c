@@ -1,0 +1,244 @@
+/*
+ * The targets of an hdpl as those of a staged rollout.
+ *
+ * A target that waits for its turn is planned like any other, but from the revision that it has.
+ * So its dependencies stay up to date, and its health is known.
+ */
+#include "deployable/internal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct dpl_rollout {
+    const struct dpl_context *ctx;
+    struct dpl_history history;
+    bool keeps_history;
+
+    struct rollout *shared; /* NULL unless the hdpl is staged */
+    char *version;
+    enum rollout_standing standing; /* of the target that was chosen for last */
+};
+
+/* What a target has. */
+
+static const json_t *template_for(const json_t *source, const struct dpl_target *target)
+{
+    return cor_get(hyb_template_entry(source, target->type), "template");
+}
+
+/* `source` is the hdpl or one of its revisions, and may be NULL. */
+static bool has(const struct dpl_context *ctx, const struct dpl_target *target,
+                const json_t *source)
+{
+    struct cor_error ignored;
+    json_auto_t *template = hyb_normalised_new(template_for(source, target), &ignored);
+    struct dpl_instance instance = {.target = target, .template = template};
+    if (!template)
+        return false;
+    return target->is_remote ? dpl_cluster_has(ctx, &instance) : dpl_hub_has(ctx, &instance);
+}
+
+/* A local target's object could be in any namespace, so any on the hub counts. */
+static bool has_anything(const struct dpl_context *ctx, const struct dpl_target *target)
+{
+    cor_each_member (ns, children, ctx->children) {
+        cor_each (child, children) {
+            bool is_there = hyb_wrapper_kind_of(child)
+                                ? target->is_remote && cor_str_equal(ns, target->ns)
+                                : !target->is_remote;
+            if (is_there && !dpl_is_copy(child) && !dpl_is_in_discovery(child))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The revision that it has, or else the last good one. */
+static const json_t *revision_to_keep(const struct dpl_rollout *rollout,
+                                      const struct dpl_target *target)
+{
+    const json_t *good = dpl_last_good(&rollout->history);
+    if (has(rollout->ctx, target, good))
+        return good;
+    cor_each (revision, rollout->history.revisions) {
+        if (revision != good && has(rollout->ctx, target, revision))
+            return revision;
+    }
+    return good;
+}
+
+/* Starting. */
+
+/* A stub is no version: discovery replaces it by the first. */
+static bool awaits_discovery(const json_t *hdpl)
+{
+    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        const char *type = meta_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES;
+        if (dpl_is_stub(hdpl, type, cor_get(entry, "template")))
+            return true;
+    }
+    return false;
+}
+
+/* Whether no target runs another version than the present one. */
+static bool is_first_version(const struct dpl_context *ctx, const struct dpl_targets *targets)
+{
+    for (size_t i = 0; i < targets->len; i++) {
+        const struct dpl_target *target = &targets->items[i];
+        if (template_for(ctx->hdpl, target) && !has(ctx, target, ctx->hdpl) &&
+            has_anything(ctx, target))
+            return false;
+    }
+    return true;
+}
+
+static void stage(struct dpl_rollout *rollout, const struct dpl_targets *targets)
+{
+    const struct dpl_context *ctx = rollout->ctx;
+    struct dpl_history *history = &rollout->history;
+    bool is_first = !dpl_last_good(history) && is_first_version(ctx, targets);
+    if (is_first)
+        dpl_history_promote(history);
+    else if (!history->present || history->present != dpl_last_good(history))
+        rollout->version = dpl_version_new(ctx->hdpl, history);
+
+    rollout->shared = rollout_new(ctx->view, ctx->hdpl, "target");
+    rollout->shared->in.version = rollout->version;
+    rollout->shared->in.can_roll_back = dpl_last_good(history) != NULL;
+    rollout->shared->in.state = cor_get(ctx->hdpl, "status", HYB_ROLLOUT);
+    if (!rollout->keeps_history)
+        rollout_hold(rollout->shared, "the CRD of Deployables is too old to keep a rollout's "
+                                      "state: apply the one from this release");
+    else if (!history->present)
+        rollout_hold(rollout->shared, "the templates have over 256 KiB, too much to keep a copy");
+}
+
+struct dpl_rollout *dpl_rollout_new(const struct dpl_context *ctx,
+                                    const struct dpl_targets *targets)
+{
+    struct dpl_rollout *rollout = cor_alloc(sizeof *rollout);
+    rollout->ctx = ctx;
+    if (awaits_discovery(ctx->hdpl))
+        return rollout;
+
+    rollout->keeps_history = hyb_keeps_conditions(ctx->view, ctx->hdpl);
+    dpl_history_read(ctx->hdpl, &rollout->history);
+    if (rollout_is_staged(ctx->hdpl))
+        stage(rollout, targets);
+    return rollout;
+}
+
+void dpl_rollout_free(struct dpl_rollout *rollout)
+{
+    if (!rollout)
+        return;
+    dpl_history_release(&rollout->history);
+    rollout_free(rollout->shared);
+    free(rollout->version);
+    free(rollout);
+}
+
+/* One target. */
+
+static enum rollout_standing standing_of(const struct dpl_rollout *rollout,
+                                         const struct dpl_target *target)
+{
+    const struct dpl_context *ctx = rollout->ctx;
+    const struct dpl_history *history = &rollout->history;
+    if (has(ctx, target, ctx->hdpl)) {
+        bool is_new = rollout->version && !has(ctx, target, dpl_last_good(history));
+        return is_new ? ROLLOUT_UPDATED : ROLLOUT_UNAFFECTED;
+    }
+
+    /* Between rollouts, a target that has no earlier version to keep gets the present one. */
+    bool has_none = !rollout->version && revision_to_keep(rollout, target) == history->present;
+    return has_none ? ROLLOUT_UNAFFECTED : ROLLOUT_OUTDATED;
+}
+
+const json_t *dpl_rollout_choose(struct dpl_rollout *rollout, const struct dpl_target *target)
+{
+    if (!rollout->shared)
+        return rollout->ctx->hdpl;
+
+    rollout->standing = standing_of(rollout, target);
+    enum rollout_action action =
+        rollout_action_for(&rollout->shared->in, target->key, rollout->standing);
+    if (action == ROLLOUT_UPDATE)
+        return rollout->ctx->hdpl;
+
+    const json_t *revision = action == ROLLOUT_REVERT ? dpl_last_good(&rollout->history)
+                                                      : revision_to_keep(rollout, target);
+    return template_for(revision, target) ? revision : NULL;
+}
+
+/* Whether the server refused the target's last write, which this plan is about to repeat. */
+static const char *stored_refusal(const struct dpl_context *ctx, const struct dpl_target *target)
+{
+    const json_t *entry = cor_get(ctx->hdpl, "status", HYB_TARGETS, target->key);
+    bool is_refused = health_is_observed(ctx->hdpl) && cor_is(entry, HYB_APPLY_FAILED, "reason");
+    return is_refused && cor_plan_has_steps(ctx->plan) ? cor_get_str(entry, "message") : NULL;
+}
+
+void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance *instance,
+                         const struct cor_error *err)
+{
+    const struct dpl_target *target = instance->target;
+    if (!rollout->shared || instance->same_as)
+        return;
+
+    struct rollout_target seen = {
+        .key = target->key,
+        .name = target->place ? cor_name(target->place) : strchr(target->key, '/') + 1,
+        .labels = cor_labels(target->place),
+        .standing = rollout->standing,
+        .health = instance->health,
+    };
+    const char *refusal = err ? err->message : stored_refusal(rollout->ctx, target);
+    if (target->unreachable || (target->is_remote && !target->place)) {
+        seen.health.state = HEALTH_UNKNOWN;
+    } else if (err && (!health_needs_help(err->code) || err->code == COR_E_CONFLICT)) {
+        seen.health.state = HEALTH_PROGRESSING;
+    } else if (refusal && seen.standing == ROLLOUT_OUTDATED && !instance->is_held_back) {
+        seen.refuses = true;
+        seen.health = health_make(HEALTH_FAILED, "%s", refusal);
+    }
+    rollout_add_target(rollout->shared, &seen);
+}
+
+/* The next step. */
+
+static void advance(struct dpl_rollout *rollout)
+{
+    const struct dpl_context *ctx = rollout->ctx;
+    struct rollout *shared = rollout->shared;
+    rollout_finish(shared, cor_generation(ctx->hdpl), ctx->plan);
+    if (!rollout->keeps_history)
+        return;
+
+    /* If no target has a template, as after a slip in `deployerType`, nothing has been proved. */
+    bool is_untried = shared->len == 0 && cor_len(ctx->children) > 0;
+    if (shared->out.phase == ROLLOUT_COMPLETE && !is_untried)
+        dpl_history_promote(&rollout->history);
+
+    /* Our own status does not wake us, and only a stored state lets a target change. */
+    const json_t *state = cor_len(shared->out.state) ? shared->out.state : NULL;
+    cor_set(cor_plan_status(ctx->plan), state, HYB_ROLLOUT);
+    if (!cor_equal(state, shared->in.state))
+        cor_plan_recheck(ctx->plan, 0);
+}
+
+void dpl_rollout_finish(struct dpl_rollout *rollout)
+{
+    struct cor_plan *plan = rollout->ctx->plan;
+    if (rollout->shared) {
+        advance(rollout);
+    } else {
+        dpl_history_promote(&rollout->history);
+        cor_unset(cor_plan_status(plan), HYB_ROLLOUT);
+    }
+
+    if (rollout->keeps_history)
+        dpl_history_store(&rollout->history, plan);
+    if (!rollout->shared || !rollout->keeps_history)
+        cor_plan_remove_condition(plan, ROLLOUT_CONDITION);
+}
