@@ -55,9 +55,36 @@ START_TEST(keeps_years_to_four_digits)
     ck_assert_str_eq(last.text, "9999-12-31T23:59:59Z");
 }
 
+static const struct {
+    const char *text;
+    uint64_t ms; /* 7 if it is refused */
+} durations[] = {
+    {"90s", 90000},
+    {"1h30m", 5400000},
+    {"0.5s", 500},
+    {"20ms", 20},
+    {"8784h", 31622400000},
+    {"8785h", 7},
+    {"1e999s", 7},
+    {"10", 7},
+    {"1d", 7},
+    {"-1s", 7},
+    {"1s ", 7},
+    {"", 7},
+    {NULL, 7},
+};
+
+START_TEST(reads_durations)
+{
+    uint64_t ms = 7;
+    ck_assert_int_eq(cor_duration_parse(durations[_i].text, &ms), durations[_i].ms != 7);
+    ck_assert_uint_eq(ms, durations[_i].ms);
+}
+
 void add_tests(TCase *tests)
 {
     add_table_test(tests, reads_and_prints, times);
     add_table_test(tests, refuses_anything_else, malformed);
+    add_table_test(tests, reads_durations, durations);
     tcase_add_test(tests, keeps_years_to_four_digits);
 }

@@ -62,11 +62,13 @@ static void explain_completion(struct cor_buf *message, const struct rollout *ro
     for (size_t i = 0; i < rollout->len; i++)
         late += rollout->targets[i].standing == ROLLOUT_OUTDATED;
     cor_buf_add_str(message, "the rollout is complete");
-    if (late == 0)
-        return;
-    cor_buf_add_str(message, "; ");
-    add_count(message, rollout, late);
-    cor_buf_add_str(message, " will catch up once reachable");
+    if (late > 0) {
+        cor_buf_add_str(message, "; ");
+        add_count(message, rollout, late);
+        cor_buf_add_str(message, " will catch up once reachable");
+    }
+    if (rollout->problem.code != COR_OK)
+        cor_buf_printf(message, "; the next will be held, because %s", rollout->problem.message);
 }
 
 static void explain_progress(struct cor_buf *message, const struct rollout *rollout)
@@ -164,6 +166,9 @@ static void record_stages(const struct rollout *rollout)
     cor_auto_free char *approval = awaits_approval ? rollout_approval_new(in, out->stage) : NULL;
     cor_set_str(out->state, approval, "approval");
 
+    /* The counts at a halt tell more than those after a rollback would. */
+    if (cor_has(in->state, "halted") && cor_has(out->state, "stages"))
+        return;
     cor_unset(out->state, "stages");
     if (!in->policy || !in->version || out->phase == ROLLOUT_COMPLETE)
         return;
@@ -192,15 +197,11 @@ void rollout_report(struct rollout *rollout, int64_t generation, struct cor_plan
 
     cor_auto_free char *message = message_new(rollout);
     const char *status = phase == ROLLOUT_COMPLETE ? "True" : "False";
-    cor_plan_set_condition(plan,
-                           (struct cor_condition){ROLLOUT_CONDITION, status, reasons[phase],
-                                                  message, .observed_generation = generation});
-    if (needs_help(phase))
+    struct cor_condition condition = {ROLLOUT_CONDITION, status, reasons[phase], message,
+                                      .observed_generation = generation};
+    cor_plan_set_condition(plan, condition);
+    if (needs_help(phase) || rollout->problem.code != COR_OK)
         cor_plan_warn(plan, reasons[phase], "%s", message);
     else if (has_moved_on(rollout, message))
         cor_plan_announce(plan, COR_NORMAL, reasons[phase], "%s", message);
-
-    if (phase == ROLLOUT_COMPLETE && rollout->problem.code != COR_OK)
-        cor_plan_warn(plan, "RolloutPolicyUnusable", "the next rollout will be held, because %s",
-                      rollout->problem.message);
 }

@@ -28,7 +28,16 @@ paths:
   JOBS: metadata.annotations[coracle.dev/finished-jobs]
   BORN: metadata.creationTimestamp
   DIED: metadata.deletionTimestamp
+  POLICY: metadata.annotations[coracle.dev/rollout-policy]
+  APPROVED: metadata.annotations[coracle.dev/rollout-approved]
+  ROLLOUT: status.conditions[type=RolledOut]
 objects:
+  careful:
+    apiVersion: coracle.dev/v1alpha1
+    kind: RolloutPolicy
+    metadata: {namespace: shop, name: careful}
+    spec:
+      stages: [{name: canary, selector: {matchLabels: {tier: gold}}, soak: 1m}]
   # On the hub, through the implicit deployer.
   local:
     apiVersion: core.hybridapp.io/v1alpha1

@@ -33,8 +33,22 @@ paths:
   CONTAINER: spec.template.spec.containers[0]
   RESTARTED: spec.template.metadata.annotations[kubectl.kubernetes.io/restartedAt]
   EARLIER: metadata.annotations[coracle.dev/earlier-templates]
+  POLICY: metadata.annotations[coracle.dev/rollout-policy]
+  PAUSED: metadata.annotations[coracle.dev/rollout-paused]
+  APPROVED: metadata.annotations[coracle.dev/rollout-approved]
+  RETRY: metadata.annotations[coracle.dev/rollout-retry]
+  ROLLOUT: status.conditions[type=RolledOut]
 
 objects:
+  careful:
+    apiVersion: coracle.dev/v1alpha1
+    kind: RolloutPolicy
+    metadata: {namespace: default, name: careful}
+    spec:
+      stages:
+      - {name: canary, names: [north], soak: 1m}
+      - {name: rest, maxConcurrent: 1}
+
   web: &web
     apiVersion: apps.openyurt.io/v1alpha1
     kind: YurtAppSet
@@ -95,6 +109,7 @@ objects:
     kind: NodePool
     metadata: {name: north, labels: {tier: edge}}
   south: {<<: *north, metadata: {name: south, labels: {tier: edge}}}
+  west: {<<: *north, metadata: {name: west, labels: {tier: edge}}}
   hub: {<<: *north, metadata: {name: hub, labels: {tier: cloud}}}
 
   shop: &shop
@@ -113,6 +128,10 @@ objects:
               template:
                 metadata: {labels: {app: shop}}
                 spec: {containers: [{name: app, image: "app:1"}]}
+
+  staged-shop:
+    <<: *shop
+    metadata: {namespace: default, name: shop, annotations: {coracle.dev/rollout-policy: careful}}
 
   stateful-shop:
     <<: *shop
