@@ -11,8 +11,6 @@
  */
 #include "yurtappset/internal.h"
 
-#include "builtin/schema.h"
-
 #include <coracle/children.h>
 
 #include <inttypes.h>
@@ -51,7 +49,10 @@ const char *yas_good_revision(const json_t *checkpoint)
     return cor_get_str(checkpoint, "data", "revision");
 }
 
-/* Versions. `data` is a checkpoint's, and is shaped like a set. */
+/*
+ * Versions. `data` is a checkpoint's, and is shaped like a set. A version's name is stored, and is
+ * in users' approvals, so the way that it is made must never change.
+ */
 
 static const json_t *listed_pools(const json_t *data)
 {
@@ -108,8 +109,8 @@ static json_t *common_part_new(const json_t *data)
     if (!kind)
         return part;
 
-    json_auto_t *template = workload_known_template_new(yurt_template(data));
-    cor_put(part, pod_template_normal_form_new(template), kind->name);
+    const json_t *template = cor_get(yurt_template(data), "spec", "template");
+    cor_set_str(part, workload_hash(template).hex, kind->name);
     if (cor_kind_equal(kind, &kind_stateful_set))
         cor_set_all(part, cor_labels(yurt_template(data)), "labels");
     cor_each (tweak, cor_get(data, "spec", "workload", "workloadTweaks")) {

@@ -62,6 +62,7 @@ OFFLINE_ONLY = {
         "XDS_HOST_IP": "192.0.2.1",
         "XDS_HOST_PORT": "7000",
     },
+    "rollouts": {},
 }
 
 UID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -412,6 +413,9 @@ HYBRID_STATUS = re.compile(
 )
 
 
+NEW_IN_STATUS = re.compile(r" \.status\.(conditions|history)\[")
+
+
 def is_hybrid_status(line):
     is_hybrid = re.match(r"(app\.k8s|\w+\.hybridapp)\.io/", line)
     return bool(is_hybrid and HYBRID_STATUS.search(line))
@@ -439,7 +443,7 @@ def test_an_upgrade_only_reports_health_and_migrates_wrappers(name):
     kept = [each for each in state if each.get("reason") != "Suspended"]
     before = stored_lines(dump_of(name))
     after = stored_lines(before_migration(kept, dump_of(name)))
-    allowed = {line for line in after - before if " .status.conditions[" in line}
+    allowed = {line for line in after - before if NEW_IN_STATUS.search(line)}
     allowed |= {line for line in after ^ before if is_hybrid_status(line)}
     require_none(differences(before - allowed, after - allowed), "What is stored differs:")
 
