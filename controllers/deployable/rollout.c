@@ -146,7 +146,8 @@ static enum rollout_standing standing_of(const struct dpl_rollout *rollout,
     const struct dpl_context *ctx = rollout->ctx;
     const struct dpl_history *history = &rollout->history;
     if (has(ctx, target, ctx->hdpl)) {
-        bool is_new = rollout->version && !has(ctx, target, dpl_last_good(history));
+        bool is_new = !cor_equal(template_for(ctx->hdpl, target),
+                                 template_for(dpl_last_good(history), target));
         return is_new ? ROLLOUT_UPDATED : ROLLOUT_UNAFFECTED;
     }
 

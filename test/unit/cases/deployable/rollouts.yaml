@@ -118,3 +118,14 @@ steps:
 - edit: {Deployable cart: {POLICY: null, TEMPLATE.kind: ConfigMap, TEMPLATE.data.tea: "3"}}
   writes: [create ConfigMap prices, delete Secret prices]
   expect: {Deployable cart: {"status.history[0].revision": 3, "status.history[1]": null}}
+---
+case: a canary soaks although it still has the object of the old name beside the new one
+given: [east, west, careful, {from: rule, spec: {}}, {from: ruled, POLICY: careful}]
+steps:
+- edit: {Deployable cart: {TEMPLATE.metadata.name: tariff}}
+  writes: [create ManifestWork *]
+- agent: {ManifestWork east/*: {}}
+  expect: {Deployable cart: {ROLLOUT.reason: RolloutSoaking}}
+- agent: {ManifestWork west/*: {}}
+  writes: [delete ManifestWork *]
+  expect: {ManifestWork east/*: {PAYLOAD.metadata.name: tariff}}
