@@ -273,12 +273,10 @@ void yas_plan_checkpoint(const struct cor_view *view, const struct yas_set *set,
 /* The first checkpoint. One edit may both name a policy and change the template. */
 
 /* The workloads whose pods the present spec would replace. */
-static json_t *outdated_new(const struct cor_view *view, const struct yas_set *set,
-                            const char *revision)
+static json_t *outdated_new(const struct yas_set *set, const char *revision)
 {
-    json_auto_t *by_pool = yas_workloads_by_pool_new(view, set->object);
     json_t *outdated = cor_array_new();
-    cor_each_member (pool, workloads, by_pool) {
+    cor_each_member (pool, workloads, set->by_pool) {
         const json_t *workload = yas_running_workload(workloads, set->kind);
         if (!workload || !cor_has(set->pools, pool))
             continue;
@@ -338,7 +336,7 @@ static json_t *earlier_data_new(const struct cor_view *view, const struct yas_se
 void yas_plan_first_checkpoint(const struct cor_view *view, const struct yas_set *set,
                                const char *revision, struct cor_plan *plan)
 {
-    json_auto_t *outdated = outdated_new(view, set, revision);
+    json_auto_t *outdated = outdated_new(set, revision);
     json_auto_t *data = cor_len(outdated) == 0
                             ? data_new(set, revision)
                             : earlier_data_new(view, set, outdated) ?: cor_object_new();

@@ -211,7 +211,7 @@ static void assess_pools(const struct cor_view *view, const json_t *object,
                          const struct yas_result *result, struct yas_state *state)
 {
     const struct cor_kind *kind = yurt_workload_kind(object);
-    json_auto_t *by_pool = kind ? yas_workloads_by_pool_new(view, object) : NULL;
+    json_auto_t *by_pool = kind ? yas_by_pool_new(view, object, result->set) : NULL;
     state->pool_names = pool_names_new(result, by_pool, kind);
     state->pools = cor_resize(NULL, cor_len(state->pool_names) + 1, sizeof *state->pools);
 

@@ -69,6 +69,8 @@ struct yas_set {
     json_t *pools;                 /* the wanted pools by name, each as the shape describes it */
     json_t *revision_spec;         /* the part of the spec that revisions record, with defaults */
     json_t *revision_labels;
+    json_t *workloads;    /* from yas_workloads_new() */
+    json_t *by_pool;      /* from yas_group_by_pool_new() */
     json_t *owned_object; /* `object`, if that was made for this set alone */
 
     /* It names or selects pools, but none exists. That is probably a mistake, so nothing goes. */
@@ -156,11 +158,15 @@ extern const struct cor_index yas_orphaned_revisions;
 /* The pool that a workload's label names, or NULL. */
 const char *yas_pool_of(const json_t *workload);
 
-/* All of them, of both kinds, by pool name and then oldest first. */
+/* All of them, of both kinds. */
 json_t *yas_workloads_new(const struct cor_view *view, const json_t *set);
 
-/* The same as a mapping from pool name to list, without those that name no pool. */
-json_t *yas_workloads_by_pool_new(const struct cor_view *view, const json_t *set);
+/* Those that name a pool, as a mapping from pools, in order of name, to lists, oldest first. */
+json_t *yas_group_by_pool_new(const json_t *workloads);
+
+/* That mapping for `object`. If it has been read as `set`, which may be NULL, it is shared. */
+json_t *yas_by_pool_new(const struct cor_view *view, const json_t *object,
+                        const struct yas_set *set);
 
 /* The one in a pool's list that counts: the oldest of `kind` that is not terminating, or NULL. */
 const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind *kind);
@@ -170,12 +176,10 @@ const json_t *yas_running_workload(const json_t *workloads, const struct cor_kin
 
 /* That active one of each pool, as a list in the order of the pools. `kind` may be NULL, for none.
  */
-json_t *yas_active_workloads_new(const struct cor_view *view, const json_t *set,
-                                 const struct cor_kind *kind);
+json_t *yas_active_workloads_new(const json_t *by_pool, const struct cor_kind *kind);
 
 /* These return whether they planned anything. */
-bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
-                       struct cor_plan *plan);
+bool yas_plan_releases(const struct yas_set *set, struct cor_plan *plan);
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan);
 bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
@@ -185,7 +189,7 @@ bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
  * Whether a pool still has a workload as OpenYurt left it. The takeover decides by OpenYurt's
  * `observedGeneration`, `currentRevision` and update condition, so we must not overwrite them yet.
  */
-bool yas_awaits_takeover(const struct cor_view *view, const json_t *object);
+bool yas_awaits_takeover(const json_t *by_pool);
 
 /* revisions.c: a set's ControllerRevisions. */
 

@@ -67,7 +67,8 @@ static bool are_node_pools_hidden(const struct cor_view *view, const json_t *obj
 static bool check_workloads_are_seen(const struct cor_view *view, const json_t *object,
                                      struct cor_error *err)
 {
-    json_auto_t *active = yas_active_workloads_new(view, object, yurt_workload_kind(object));
+    json_auto_t *by_pool = yas_by_pool_new(view, object, NULL);
+    json_auto_t *active = yas_active_workloads_new(by_pool, yurt_workload_kind(object));
     long long seen = (long long)cor_len(active);
     long long total = cor_get_int(object, 0, "status", "totalWorkloads");
     if (seen < total)

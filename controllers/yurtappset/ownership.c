@@ -1,16 +1,9 @@
 /* The workloads and revisions that a set controls: finding, releasing, adopting, taking over. */
 #include "yurtappset/internal.h"
 
-#include <string.h>
-
 const char *yas_pool_of(const json_t *workload)
 {
     return meta_nonempty(cor_label(workload, YURT_POOL_LABEL));
-}
-
-static int compare_pool_then_age(const json_t *a, const json_t *b)
-{
-    return strcmp(yas_pool_of(a) ?: "", yas_pool_of(b) ?: "") ?: cor_compare_age(a, b);
 }
 
 json_t *yas_workloads_new(const struct cor_view *view, const json_t *set)
@@ -18,19 +11,36 @@ json_t *yas_workloads_new(const struct cor_view *view, const json_t *set)
     json_t *workloads = cor_array_new();
     meta_list_add_all(workloads, cor_view_owned(view, &kind_deployment, set));
     meta_list_add_all(workloads, cor_view_owned(view, &kind_stateful_set, set));
-    cor_list_sort(workloads, compare_pool_then_age);
     return workloads;
 }
 
-json_t *yas_workloads_by_pool_new(const struct cor_view *view, const json_t *set)
+/* Grouping comes first, so that sorting compares names and not whole objects. */
+json_t *yas_group_by_pool_new(const json_t *workloads)
 {
-    json_auto_t *workloads = yas_workloads_new(view, set);
-    json_t *by_pool = cor_object_new();
+    json_auto_t *groups = cor_object_new();
     cor_each (workload, workloads) {
-        if (yas_pool_of(workload))
-            cor_list_add(cor_edit_array(by_pool, yas_pool_of(workload)), workload);
+        const char *pool = yas_pool_of(workload);
+        if (pool)
+            cor_list_add(cor_edit_array(groups, pool), workload);
+    }
+
+    json_t *by_pool = cor_object_new();
+    json_auto_t *pools = cor_sorted_keys_new(groups);
+    cor_each (pool, pools) {
+        json_t *group = cor_edit_array(by_pool, cor_as_str(pool));
+        meta_list_add_all(group, cor_get(groups, cor_as_str(pool)));
+        cor_list_sort(group, cor_compare_age);
     }
     return by_pool;
+}
+
+json_t *yas_by_pool_new(const struct cor_view *view, const json_t *object,
+                        const struct yas_set *set)
+{
+    if (set)
+        return json_incref(set->by_pool);
+    json_auto_t *workloads = yas_workloads_new(view, object);
+    return yas_group_by_pool_new(workloads);
 }
 
 const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind *kind)
@@ -49,10 +59,8 @@ const json_t *yas_running_workload(const json_t *workloads, const struct cor_kin
     return yas_active_workload(workloads, kind) ?: yas_active_workload(workloads, other);
 }
 
-json_t *yas_active_workloads_new(const struct cor_view *view, const json_t *set,
-                                 const struct cor_kind *kind)
+json_t *yas_active_workloads_new(const json_t *by_pool, const struct cor_kind *kind)
 {
-    json_auto_t *by_pool = yas_workloads_by_pool_new(view, set);
     json_t *active = cor_array_new();
     cor_each_member (pool, workloads, by_pool) {
         if (kind && yas_active_workload(workloads, kind))
@@ -70,11 +78,9 @@ static bool belongs(const struct yas_set *set, const json_t *workload)
     return yas_pool_of(workload) && (is_selected || is_inherited);
 }
 
-bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
-                       struct cor_plan *plan)
+bool yas_plan_releases(const struct yas_set *set, struct cor_plan *plan)
 {
-    json_auto_t *workloads = yas_workloads_new(view, set->object);
-    cor_each (workload, workloads) {
+    cor_each (workload, set->workloads) {
         if (cor_is_deleting(workload) || belongs(set, workload))
             continue;
         cor_plan_group(plan, cor_name(workload), YAS_RELEASE);
@@ -137,10 +143,10 @@ static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_pl
     cor_plan_adopt(plan, orphan, set->owner);
 }
 
-static bool has_vacant_pool(const struct yas_set *set, const json_t *occupied)
+static bool has_vacant_pool(const struct yas_set *set)
 {
     cor_each_member (pool, unused, set->pools) {
-        if (!cor_has(occupied, pool))
+        if (!cor_has(set->by_pool, pool))
             return true;
     }
     return false;
@@ -155,16 +161,15 @@ bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
         adopt(set, revision, plan);
 
     /* With no room for an orphan, do not read any: each change to it would wake the set. */
-    json_auto_t *occupied = yas_workloads_by_pool_new(view, set->object);
-    if (!has_vacant_pool(set, occupied))
+    if (!has_vacant_pool(set))
         return cor_plan_has_steps(plan);
 
     json_auto_t *workloads = adoptable_new(view, set, set->kind, &yas_orphaned_workloads);
+    json_auto_t *filled = cor_object_new();
     cor_each (workload, workloads) {
-        if (cor_has(occupied, yas_pool_of(workload)))
-            continue;
-        adopt(set, workload, plan);
-        cor_list_add(cor_edit_array(occupied, yas_pool_of(workload)), workload);
+        const char *pool = yas_pool_of(workload);
+        if (!cor_has(set->by_pool, pool) && meta_add_key(filled, pool))
+            adopt(set, workload, plan);
     }
     return cor_plan_has_steps(plan);
 }
@@ -178,10 +183,9 @@ bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
  */
 
 /* The active workloads of `kind` that have no hash annotations. */
-static json_t *unhashed_new(const struct cor_view *view, const json_t *set,
-                            const struct cor_kind *kind)
+static json_t *unhashed_new(const json_t *by_pool, const struct cor_kind *kind)
 {
-    json_auto_t *active = yas_active_workloads_new(view, set, kind);
+    json_auto_t *active = yas_active_workloads_new(by_pool, kind);
     json_t *unhashed = cor_array_new();
     cor_each (workload, active) {
         if (!yas_has_hashes(workload))
@@ -217,7 +221,7 @@ static void take_over(const struct yas_set *set, const json_t *workload, struct 
 bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
-    json_auto_t *unhashed = unhashed_new(view, set->object, set->kind);
+    json_auto_t *unhashed = unhashed_new(set->by_pool, set->kind);
     json_auto_t *revisions = cor_len(unhashed) ? yas_current_revisions_new(view, set) : NULL;
     cor_each (workload, unhashed) {
         if (is_up_to_date(set, workload, revisions))
@@ -226,9 +230,9 @@ bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
     return cor_plan_has_steps(plan);
 }
 
-bool yas_awaits_takeover(const struct cor_view *view, const json_t *object)
+bool yas_awaits_takeover(const json_t *by_pool)
 {
-    json_auto_t *deployments = unhashed_new(view, object, &kind_deployment);
-    json_auto_t *stateful_sets = unhashed_new(view, object, &kind_stateful_set);
+    json_auto_t *deployments = unhashed_new(by_pool, &kind_deployment);
+    json_auto_t *stateful_sets = unhashed_new(by_pool, &kind_stateful_set);
     return cor_len(deployments) > 0 || cor_len(stateful_sets) > 0;
 }

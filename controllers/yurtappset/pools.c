@@ -168,11 +168,10 @@ static void keep_pool(struct pool *pool, struct cor_plan *plan)
 void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, const char *revision,
                     struct yas_rollout *rollout, struct cor_plan *plan)
 {
-    json_auto_t *by_pool = yas_workloads_by_pool_new(view, set->object);
     json_auto_t *wanted = cor_sorted_keys_new(set->pools);
     cor_each (name, wanted) {
         struct pool pool = {view, set, cor_as_str(name),
-                            .workloads = cor_get(by_pool, cor_as_str(name))};
+                            .workloads = cor_get(set->by_pool, cor_as_str(name))};
         pool.rendered = yas_render_new(set, pool.name, revision, &pool.err);
         if (!rollout ||
             yas_rollout_stage_pool(rollout, pool.name, pool.workloads, &pool.rendered, &pool.err))
@@ -180,7 +179,7 @@ void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, cons
         json_decref(pool.rendered);
     }
 
-    cor_each_member (name, workloads, by_pool) {
+    cor_each_member (name, workloads, set->by_pool) {
         if (cor_has(set->pools, name))
             continue;
         cor_each (workload, workloads)

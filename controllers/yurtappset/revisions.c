@@ -231,11 +231,10 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
 static json_t *in_use_new(const struct cor_view *view, const struct yas_set *set,
                           const json_t *target)
 {
-    json_auto_t *workloads = yas_workloads_new(view, set->object);
     json_t *in_use = cor_object_new();
     meta_add_key(in_use, cor_name(target));
     meta_add_key(in_use, yas_good_revision(yas_checkpoint(view, set->object)) ?: "");
-    cor_each (workload, workloads)
+    cor_each (workload, set->workloads)
         meta_add_key(in_use, cor_label(workload, YURT_REVISION_LABEL) ?: "");
     return in_use;
 }

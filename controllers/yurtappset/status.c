@@ -378,11 +378,11 @@ void yas_update_status(const struct cor_view *view, const json_t *object, struct
         return; /* Those writes wake the set, and the next reconcile writes the status. */
 
     bool was_refused = stopped_at(view, YAS_FOR(YAS_REFUSE));
-    bool awaits_takeover = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(view, object);
-
     struct cor_error err;
     cor_auto(yas_set) set = was_refused ? NULL : yas_set_new(view, object, &err);
-    json_auto_t *active = yas_active_workloads_new(view, object, yurt_workload_kind(object));
+    json_auto_t *by_pool = yas_by_pool_new(view, object, set);
+    json_auto_t *active = yas_active_workloads_new(by_pool, yurt_workload_kind(object));
+    bool awaits_takeover = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(by_pool);
     struct yas_report report = {
         .view = view,
         .object = object,

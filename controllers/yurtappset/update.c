@@ -183,10 +183,32 @@ static struct yas_changes changes_to_make(const json_t *live, const json_t *rend
     return changes;
 }
 
+static bool has_all(const json_t *have, const json_t *want)
+{
+    cor_each_member (key, value, want) {
+        if (!cor_equal(value, cor_get(have, key)))
+            return false;
+    }
+    return true;
+}
+
+/* Most workloads of a large set need nothing. This finds them without making a copy of each. */
+static bool is_up_to_date(const json_t *live, const json_t *rendered)
+{
+    return has_all(cor_annotations(live), cor_annotations(rendered)) &&
+           has_all(cor_labels(live), cor_labels(rendered)) &&
+           meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_HASH) &&
+           workload_replicas(live) ==
+               cor_get_int(rendered, workload_replicas(live), "spec", "replicas");
+}
+
 /* The cache holds enough of a workload to tell that it is out of date, but not to rewrite it. */
 bool yas_plan_update(const struct cor_view *view, const struct yas_set *set, const json_t *cached,
                      const json_t *rendered, struct cor_plan *plan, struct cor_error *err)
 {
+    if (is_up_to_date(cached, rendered))
+        return true;
+
     struct yas_changes changes = changes_to_make(cached, rendered);
     bool rewrites_spec = changes.template || changes.settings_but_replicas;
     const json_t *live = rewrites_spec ? cor_view_whole(view, cached, err) : cached;

@@ -45,11 +45,9 @@ static bool check_no_overrider(const struct yas_set *set, struct cor_error *err)
  * leave it running without an owner. So the set is refused. A workload that someone relabelled to
  * take it out of the set is different: the selector still matches the labels of its pods.
  */
-static bool check_selector(const struct cor_view *view, const struct yas_set *set,
-                           struct cor_error *err)
+static bool check_selector(const struct yas_set *set, struct cor_error *err)
 {
-    json_auto_t *workloads = yas_workloads_new(view, set->object);
-    cor_each (workload, workloads) {
+    cor_each (workload, set->workloads) {
         if (cor_is_deleting(workload) ||
             cor_selector_matches(set->selector, cor_labels(workload)) ||
             cor_selector_matches(set->selector, workload_pod_labels(workload)))
@@ -65,10 +63,11 @@ static bool check_selector(const struct cor_view *view, const struct yas_set *se
 
 static bool find_pools(const struct cor_view *view, struct yas_set *set, struct cor_error *err)
 {
+    (void)view;
     set->pools = cor_object_new();
     cor_each (pool, cor_get(set->object, "spec", "topology", "pools"))
         cor_set(set->pools, pool, cor_get_str(pool, "name"));
-    return check_no_overrider(set, err) && check_selector(view, set, err);
+    return check_no_overrider(set, err) && check_selector(set, err);
 }
 
 /* A node has to satisfy only one term, so the pool's requirements go into every one. */

@@ -247,9 +247,8 @@ static void report_found(const struct yas_report *report)
 static json_t *kept_duplicates_new(const struct yas_report *report)
 {
     const struct yas_set *set = report->set;
-    json_auto_t *by_pool = yas_workloads_by_pool_new(report->view, report->object);
     json_t *kept = cor_object_new();
-    cor_each_member (pool, workloads, by_pool) {
+    cor_each_member (pool, workloads, set->by_pool) {
         const json_t *active = yas_active_workload(workloads, set->kind);
         cor_each (workload, workloads) {
             if (workload != active && cor_is_kind(workload, set->kind) &&
