@@ -20,3 +20,11 @@ const char *cluster_operand(const struct cor_args *args, struct cor_error *err)
     }
     return name;
 }
+
+enum cor_exit hub_complain(const struct cor_error *err)
+{
+    cor_complain(err->message);
+    if (err->code == COR_E_FORBIDDEN)
+        cor_remark("Run this as an administrator of the hub. It goes on where it stopped.");
+    return COR_EXIT_FAILED;
+}

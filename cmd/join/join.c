@@ -102,7 +102,7 @@ static bool check_flags(const struct cor_args *args, const struct cor_scope *sco
 /* Checks that come before the first write. */
 
 /* The URL that the agent will dial. */
-static const char *choose_server(const struct hub *hub, const struct cor_args *args,
+static const char *choose_server(const struct api_client *hub, const struct cor_args *args,
                                  struct cor_error *err)
 {
     const char *given = cor_args_value(args, &server_flag);
@@ -118,10 +118,10 @@ static const char *choose_server(const struct hub *hub, const struct cor_args *a
     return own;
 }
 
-static bool check_crds(struct hub *hub, struct cor_error *err)
+static bool check_crds(struct api_client *hub, struct cor_error *err)
 {
-    if (hub_check_serves(hub, &kind_managed_cluster, err) &&
-        hub_check_serves(hub, &kind_manifest_work, err))
+    if (api_check_serves(hub, &kind_managed_cluster, "hub", err) &&
+        api_check_serves(hub, &kind_manifest_work, "hub", err))
         return true;
     if (err->code == COR_E_NOT_FOUND)
         cor_fail(err, err->code,
@@ -175,7 +175,7 @@ static bool check_rotation(const struct registration *registration, const struct
 /* Writing to the hub. */
 
 /* Sets again what somebody has changed: the rights, and that the hub accepts the cluster. */
-static bool repair(struct hub *hub, const struct part *part, struct cor_error *err)
+static bool repair(struct api_client *hub, const struct part *part, struct cor_error *err)
 {
     json_auto_t *patch = cor_copy(part->desired);
     cor_unset(patch, "metadata");
@@ -183,17 +183,17 @@ static bool repair(struct hub *hub, const struct part *part, struct cor_error *e
     if (cor_equal(repaired, part->stored))
         return true;
     cor_set_str(patch, cor_resource_version(part->stored), "metadata", "resourceVersion");
-    return hub_patch(hub, part->kind, cor_key_of(part->stored), patch, err);
+    return api_patch(hub, part->kind, cor_key_of(part->stored), patch, err);
 }
 
 /* A Lease that exists is left to the agents: its holder says which of them serves the cluster. */
-static bool register_cluster(struct hub *hub, struct registration *registration,
+static bool register_cluster(struct api_client *hub, struct registration *registration,
                              struct cor_error *err)
 {
     for (enum part_id id = 0; id < PART_COUNT; id++) {
         struct part *part = &registration->parts[id];
         if (!part->stored) {
-            part->stored = hub_create_new(hub, part->kind, part->desired, err);
+            part->stored = api_create_new(hub, part->kind, part->desired, err);
             if (!part->stored)
                 return false;
         } else if (id != PART_LEASE && !repair(hub, part, err)) {
@@ -221,8 +221,8 @@ static char *confinement_new(const struct cor_args *args, const struct cor_scope
     return chosen ? cor_str_copy(chosen) : NULL;
 }
 
-static bool record_confinement(struct hub *hub, const json_t *account, const char *confinement,
-                               struct cor_error *err)
+static bool record_confinement(struct api_client *hub, const json_t *account,
+                               const char *confinement, struct cor_error *err)
 {
     if (cor_str_equal(cor_annotation(account, JOIN_CONFINED_TO) ?: "", confinement ?: ""))
         return true;
@@ -232,11 +232,11 @@ static bool record_confinement(struct hub *hub, const json_t *account, const cha
         cor_set_annotation(patch, JOIN_CONFINED_TO, confinement);
     else
         cor_set_null(patch, "metadata", "annotations", JOIN_CONFINED_TO);
-    return hub_patch(hub, &kind_service_account, cor_key_of(account), patch, err);
+    return api_patch(hub, &kind_service_account, cor_key_of(account), patch, err);
 }
 
 /* Checks that the cluster can join, and creates what the hub lacks for it. */
-static struct registration *admit_new(struct hub *hub, const struct cor_args *args,
+static struct registration *admit_new(struct api_client *hub, const struct cor_args *args,
                                       const char *cluster, struct cor_error *err)
 {
     cor_auto(registration) registration =
@@ -248,7 +248,7 @@ static struct registration *admit_new(struct hub *hub, const struct cor_args *ar
 }
 
 /* Issues and revokes tokens as the flags ask, and returns the agent's kubeconfig. */
-static char *credential_new(struct hub *hub, const struct cor_args *args, const char *server,
+static char *credential_new(struct api_client *hub, const struct cor_args *args, const char *server,
                             const json_t *account, struct cor_error *err)
 {
     json_auto_t *secret = token_secret_new(hub, account, cor_args_value(args, &rotate_flag), err);
@@ -262,7 +262,7 @@ static char *credential_new(struct hub *hub, const struct cor_args *args, const 
 
 /* The output. */
 
-static void warn_of_loopback(const struct hub *hub)
+static void warn_of_loopback(const struct api_client *hub)
 {
     const char *own = cor_connection_server(hub->connection);
     struct cor_error err;
@@ -273,7 +273,8 @@ static void warn_of_loopback(const struct hub *hub)
                    own, server_flag.name);
 }
 
-static void print_remarks(const struct hub *hub, const struct cor_args *args, const char *cluster)
+static void print_remarks(const struct api_client *hub, const struct cor_args *args,
+                          const char *cluster)
 {
     if (!cor_args_value(args, &server_flag))
         warn_of_loopback(hub);
@@ -301,7 +302,7 @@ static enum cor_exit join(const struct cor_invocation *invocation)
     if (!scope || !check_flags(args, scope, &err))
         return cor_usage_error(invocation, &err);
 
-    cor_auto(hub) hub = hub_new(args, &err);
+    cor_auto(api_client) hub = api_client_new(args, &err);
     const char *server = hub ? choose_server(hub, args, &err) : NULL;
     cor_auto(registration) registration = server ? admit_new(hub, args, cluster, &err) : NULL;
     if (!registration)

@@ -1,6 +1,6 @@
 #include "join/registration.h"
 
-#include "join/hub.h"
+#include "api_client.h"
 #include "join/rbac.h"
 
 #include "builtin/kinds.h"
@@ -92,14 +92,15 @@ static void fill_parts(struct part *parts, const char *cluster)
     parts[PART_CLUSTER] = part_of(&kind_managed_cluster, managed_cluster_new(cluster));
 }
 
-struct registration *registration_new(struct hub *hub, const char *cluster, struct cor_error *err)
+struct registration *registration_new(struct api_client *hub, const char *cluster,
+                                      struct cor_error *err)
 {
     cor_auto(registration) registration = cor_alloc(sizeof *registration);
     registration->cluster = cluster;
     fill_parts(registration->parts, cluster);
     for (enum part_id id = 0; id < PART_COUNT; id++) {
         struct part *part = &registration->parts[id];
-        if (!hub_get(hub, part->kind, cor_key_of(part->desired), &part->stored, err))
+        if (!api_get(hub, part->kind, cor_key_of(part->desired), &part->stored, err))
             return NULL;
     }
     return cor_take(&registration);

@@ -50,10 +50,11 @@ struct registration {
     struct part parts[PART_COUNT];
 };
 
-struct hub;
+struct api_client;
 
 /* Works out each part, and reads what the hub has of it. */
-struct registration *registration_new(struct hub *hub, const char *cluster, struct cor_error *err);
+struct registration *registration_new(struct api_client *hub, const char *cluster,
+                                      struct cor_error *err);
 void registration_free(struct registration *registration);
 COR_DEFINE_CLEANUP(registration)
 

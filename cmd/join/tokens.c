@@ -19,9 +19,9 @@ enum {
     NS_PER_MS = 1000000,
 };
 
-static json_t *secrets_new(struct hub *hub, const char *cluster, struct cor_error *err)
+static json_t *secrets_new(struct api_client *hub, const char *cluster, struct cor_error *err)
 {
-    return hub_list_new(hub, &kind_secret, cluster, JOIN_LABEL "=" JOIN_LABEL_VALUE, err);
+    return api_list_new(hub, &kind_secret, cluster, JOIN_LABEL "=" JOIN_LABEL_VALUE, err);
 }
 
 /* The number that ends a Secret's name, which is higher for a newer token. 0 for NULL. */
@@ -48,14 +48,14 @@ static const json_t *newest_of(const json_t *secrets, const json_t *account)
  * name of a deleted one would make a revoked token valid again, so the serial is the time and not a
  * count.
  */
-static char *next_name_new(const struct hub *hub, const json_t *newest)
+static char *next_name_new(const struct api_client *hub, const json_t *newest)
 {
     uint64_t now_ms = (uint64_t)cor_loop_unix_ns(hub->loop) / NS_PER_MS;
     uint64_t last = serial_of(newest);
     return cor_format(NAME_PREFIX "%" PRIu64, now_ms > last ? now_ms : last + 1);
 }
 
-static bool create_secret(struct hub *hub, const json_t *account, struct cor_key key,
+static bool create_secret(struct api_client *hub, const json_t *account, struct cor_key key,
                           struct cor_error *err)
 {
     json_auto_t *secret = hyb_object_new(&kind_secret, key);
@@ -63,20 +63,20 @@ static bool create_secret(struct hub *hub, const json_t *account, struct cor_key
     cor_set_annotation(secret, ACCOUNT_NAME_ANNOTATION, cor_name(account));
     cor_set_annotation(secret, ACCOUNT_UID_ANNOTATION, cor_uid(account));
     cor_set_str(secret, "kubernetes.io/service-account-token", "type");
-    json_auto_t *created = hub_create_new(hub, &kind_secret, secret, err);
+    json_auto_t *created = api_create_new(hub, &kind_secret, secret, err);
     return created != NULL;
 }
 
-static json_t *filled_secret_new(struct hub *hub, struct cor_key key, struct cor_error *err)
+static json_t *filled_secret_new(struct api_client *hub, struct cor_key key, struct cor_error *err)
 {
-    uint64_t deadline_ms = hub_deadline_ms(hub, ISSUE_TIMEOUT_S);
+    uint64_t deadline_ms = api_deadline_ms(hub, ISSUE_TIMEOUT_S);
     do {
         json_auto_t *secret = NULL;
-        if (!hub_get(hub, &kind_secret, key, &secret, err))
+        if (!api_get(hub, &kind_secret, key, &secret, err))
             return NULL;
         if (cor_has(secret, "data", "token"))
             return cor_take(&secret);
-    } while (hub_pause(hub, deadline_ms));
+    } while (api_pause(hub, deadline_ms));
 
     cor_fail(err, COR_E_UNAVAILABLE,
              "the hub's token controller has put no token in Secret '%s/%s' within %d s: check"
@@ -85,7 +85,7 @@ static json_t *filled_secret_new(struct hub *hub, struct cor_key key, struct cor
     return NULL;
 }
 
-json_t *token_secret_new(struct hub *hub, const json_t *account, bool rotates,
+json_t *token_secret_new(struct api_client *hub, const json_t *account, bool rotates,
                          struct cor_error *err)
 {
     json_auto_t *secrets = secrets_new(hub, cor_namespace(account), err);
@@ -100,12 +100,13 @@ json_t *token_secret_new(struct hub *hub, const json_t *account, bool rotates,
     return create_secret(hub, account, key, err) ? filled_secret_new(hub, key, err) : NULL;
 }
 
-bool tokens_revoke(struct hub *hub, const char *cluster, const json_t *kept, struct cor_error *err)
+bool tokens_revoke(struct api_client *hub, const char *cluster, const json_t *kept,
+                   struct cor_error *err)
 {
     json_auto_t *secrets = secrets_new(hub, cluster, err);
     cor_each (secret, secrets) {
         if (!cor_str_equal(cor_uid(secret), cor_uid(kept)) &&
-            !hub_delete(hub, &kind_secret, secret, err))
+            !api_delete(hub, &kind_secret, secret, err))
             return false;
     }
     return secrets != NULL;

@@ -8,16 +8,17 @@
 #ifndef CMD_JOIN_TOKENS_H
 #define CMD_JOIN_TOKENS_H
 
-#include "join/hub.h"
+#include "api_client.h"
 
 /*
  * The Secret of the newest token of the stored `account`, once it has been filled in. One is
  * created first if there is none, or if `rotates`.
  */
-json_t *token_secret_new(struct hub *hub, const json_t *account, bool rotates,
+json_t *token_secret_new(struct api_client *hub, const json_t *account, bool rotates,
                          struct cor_error *err);
 
 /* Deletes the tokens that `join` made for `cluster`, but for the Secret `kept`, if not NULL. */
-bool tokens_revoke(struct hub *hub, const char *cluster, const json_t *kept, struct cor_error *err);
+bool tokens_revoke(struct api_client *hub, const char *cluster, const json_t *kept,
+                   struct cor_error *err);
 
 #endif

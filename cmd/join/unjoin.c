@@ -28,14 +28,14 @@ static const struct cor_kind kind_access_review = {
     .is_cluster_scoped = true,
 };
 
-static bool delete_if_ours(struct hub *hub, const struct part *part, struct cor_error *err)
+static bool delete_if_ours(struct api_client *hub, const struct part *part, struct cor_error *err)
 {
-    return !is_made_by_join(part->stored) || hub_delete(hub, part->kind, part->stored, err);
+    return !is_made_by_join(part->stored) || api_delete(hub, part->kind, part->stored, err);
 }
 
 /* Revoking. */
 
-static bool revoke_access(struct hub *hub, const struct registration *registration,
+static bool revoke_access(struct api_client *hub, const struct registration *registration,
                           struct cor_error *err)
 {
     for (enum part_id id = PART_COUNT; id-- > 0;) {
@@ -67,15 +67,15 @@ static json_t *review_new(const char *cluster)
 }
 
 /* If somebody else's binding lets the account read works, we wait until its tokens have lapsed. */
-static bool wait_until_refused(struct hub *hub, const char *cluster, struct cor_error *err)
+static bool wait_until_refused(struct api_client *hub, const char *cluster, struct cor_error *err)
 {
     json_auto_t *review = review_new(cluster);
-    uint64_t deadline_ms = hub_deadline_ms(hub, TOKEN_LAPSE_S);
+    uint64_t deadline_ms = api_deadline_ms(hub, TOKEN_LAPSE_S);
     for (;;) {
-        json_auto_t *answer = hub_ask_new(hub, &kind_access_review, review, err);
+        json_auto_t *answer = api_ask_new(hub, &kind_access_review, review, err);
         if (!answer)
             return false;
-        if (!cor_get_bool(answer, true, "status", "allowed") || !hub_pause(hub, deadline_ms))
+        if (!cor_get_bool(answer, true, "status", "allowed") || !api_pause(hub, deadline_ms))
             return true;
     }
 }
@@ -100,17 +100,17 @@ static json_t *release_patch_new(const json_t *work)
     return patch;
 }
 
-static bool remove_work(struct hub *hub, const json_t *work, struct cor_error *err)
+static bool remove_work(struct api_client *hub, const json_t *work, struct cor_error *err)
 {
     json_auto_t *patch = release_patch_new(work);
-    if (!hub_patch(hub, &kind_manifest_work, cor_key_of(work), patch, err))
+    if (!api_patch(hub, &kind_manifest_work, cor_key_of(work), patch, err))
         return err->code == COR_E_NOT_FOUND;
-    return hub_delete(hub, &kind_manifest_work, work, err);
+    return api_delete(hub, &kind_manifest_work, work, err);
 }
 
-static bool try_remove_works(struct hub *hub, const char *cluster, struct cor_error *err)
+static bool try_remove_works(struct api_client *hub, const char *cluster, struct cor_error *err)
 {
-    json_auto_t *works = hub_list_new(hub, &kind_manifest_work, cluster, NULL, err);
+    json_auto_t *works = api_list_new(hub, &kind_manifest_work, cluster, NULL, err);
     cor_each (work, works) {
         if (!remove_work(hub, work, err))
             return false;
@@ -119,24 +119,24 @@ static bool try_remove_works(struct hub *hub, const char *cluster, struct cor_er
 }
 
 /* The hub's controllers may write to a work until they have seen that its cluster is gone. */
-static bool remove_works(struct hub *hub, const char *cluster, struct cor_error *err)
+static bool remove_works(struct api_client *hub, const char *cluster, struct cor_error *err)
 {
-    uint64_t deadline_ms = hub_deadline_ms(hub, CONFLICT_TIMEOUT_S);
+    uint64_t deadline_ms = api_deadline_ms(hub, CONFLICT_TIMEOUT_S);
     while (!try_remove_works(hub, cluster, err)) {
-        if (err->code != COR_E_CONFLICT || !hub_pause(hub, deadline_ms))
+        if (err->code != COR_E_CONFLICT || !api_pause(hub, deadline_ms))
             return false;
     }
     return true;
 }
 
 /* The ManagedCluster goes first, or the hub's controllers would create the works again. */
-static bool remove_cluster(struct hub *hub, const struct registration *registration,
+static bool remove_cluster(struct api_client *hub, const struct registration *registration,
                            struct cor_error *err)
 {
     const struct part *parts = registration->parts;
-    return hub_delete(hub, parts[PART_CLUSTER].kind, parts[PART_CLUSTER].stored, err) &&
+    return api_delete(hub, parts[PART_CLUSTER].kind, parts[PART_CLUSTER].stored, err) &&
            remove_works(hub, registration->cluster, err) &&
-           hub_delete(hub, parts[PART_LEASE].kind, parts[PART_LEASE].stored, err) &&
+           api_delete(hub, parts[PART_LEASE].kind, parts[PART_LEASE].stored, err) &&
            delete_if_ours(hub, &parts[PART_NAMESPACE], err);
 }
 
@@ -183,7 +183,7 @@ static enum cor_exit unjoin(const struct cor_invocation *invocation)
     if (!cluster)
         return cor_usage_error(invocation, &err);
 
-    cor_auto(hub) hub = hub_new(invocation->args, &err);
+    cor_auto(api_client) hub = api_client_new(invocation->args, &err);
     cor_auto(registration) registration = hub ? registration_new(hub, cluster, &err) : NULL;
     if (!registration || !revoke_access(hub, registration, &err))
         return hub_complain(&err);

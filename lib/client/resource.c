@@ -106,6 +106,7 @@ static const struct {
     [COR_OP_MERGE] = {"PATCH", "application/merge-patch+json"},
     [COR_OP_MERGE_STATUS] = {"PATCH", "application/merge-patch+json"},
     [COR_OP_STRATEGIC_MERGE] = {"PATCH", "application/strategic-merge-patch+json"},
+    [COR_OP_JSON_PATCH] = {"PATCH", "application/json-patch+json"},
     [COR_OP_APPLY] = {"PATCH", "application/apply-patch+yaml"},
     [COR_OP_FORCE_APPLY] = {"PATCH", "application/apply-patch+yaml"},
     [COR_OP_DELETE] = {"DELETE", "application/json"},

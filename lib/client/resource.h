@@ -52,6 +52,7 @@ enum cor_operation {
     COR_OP_MERGE,
     COR_OP_MERGE_STATUS, /* through the subresource, if there is one */
     COR_OP_STRATEGIC_MERGE,
+    COR_OP_JSON_PATCH,
     COR_OP_APPLY,
     COR_OP_FORCE_APPLY,
     COR_OP_DELETE,
