@@ -112,12 +112,6 @@ static bool collector_step(struct collector *collector)
     return true;
 }
 
-static void collector_print(struct collector *collector, struct cor_buf *out)
-{
-    if (collector->page)
-        cor_page_print(collector->page, out);
-}
-
 enum {
     SLICE_MS = 5
 };
@@ -151,12 +145,15 @@ static void drop_collectors(struct cor_scraper *scraper)
 /* Counters are read last, so that they are fresh for a request that came during the scrape too. */
 static void finish(struct cor_scraper *scraper)
 {
-    cor_auto_buf text = {0};
-    cor_vec_each (struct collector, collector, &scraper->collectors)
-        collector_print(collector, &text);
+    cor_auto(cor_page) page = cor_page_new();
+    cor_vec_each (struct collector, collector, &scraper->collectors) {
+        if (collector->page)
+            cor_page_merge(page, collector->page);
+    }
     drop_collectors(scraper);
 
-    cor_auto(cor_page) page = cor_page_new();
+    cor_auto_buf text = {0};
+    cor_page_print(page, &text);
     cor_manager_measure(scraper->manager, page);
     cor_page_print(page, &text);
     scraper->on_scraped(scraper->arg, &text);

@@ -28,6 +28,7 @@ double cor_stopwatch_seconds(void)
 struct family {
     const struct cor_metric *metric;
     struct cor_buf text;
+    size_t header_len; /* of the lines HELP and TYPE, with which the text starts */
 };
 
 struct cor_page {
@@ -74,18 +75,27 @@ static void add_number(struct cor_buf *out, double number)
     cor_buf_add_str(out, text);
 }
 
-static struct family *find_or_add_family(struct cor_page *page, const struct cor_metric *metric,
-                                         const char *type)
+static struct family *find_family(const struct cor_page *page, const struct cor_metric *metric)
 {
     cor_vec_each (struct family, family, &page->families) {
         if (family->metric == metric)
             return family;
     }
-    struct family *family = cor_alloc(sizeof *family);
+    return NULL;
+}
+
+static struct family *find_or_add_family(struct cor_page *page, const struct cor_metric *metric,
+                                         const char *type)
+{
+    struct family *family = find_family(page, metric);
+    if (family)
+        return family;
+    family = cor_alloc(sizeof *family);
     family->metric = metric;
     cor_buf_printf(&family->text, "# HELP %s ", metric->name);
     add_escaped(&family->text, metric->help, "\\\n");
     cor_buf_printf(&family->text, "\n# TYPE %s %s\n", metric->name, type);
+    family->header_len = family->text.len;
     cor_vec_push(&page->families, family);
     return family;
 }
@@ -157,6 +167,21 @@ void cor_page_histogram(struct cor_page *page, const struct cor_metric *metric,
     }
     add_line(family, "_sum", &labels, histogram->sum_seconds);
     add_line(family, "_count", &labels, (double)count);
+}
+
+void cor_page_merge(struct cor_page *page, struct cor_page *other)
+{
+    cor_vec_each (struct family, family, &other->families) {
+        struct family *same = find_family(page, family->metric);
+        if (!same) {
+            cor_vec_push(&page->families, family);
+            continue;
+        }
+        cor_buf_add_str(&same->text, family->text.data + family->header_len);
+        cor_buf_release(&family->text);
+        free(family);
+    }
+    cor_vec_release(&other->families);
 }
 
 static int compare_families(const void *a, const void *b)

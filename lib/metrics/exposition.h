@@ -50,6 +50,9 @@ void cor_page_histogram(struct cor_page *page, const struct cor_metric *metric,
                         const char *const *values, const struct cor_buckets *buckets,
                         const struct cor_histogram *histogram);
 
+/* Moves all that `other` holds to `page`. A metric that both have is still printed only once. */
+void cor_page_merge(struct cor_page *page, struct cor_page *other);
+
 /* Moves all that the page holds to the end of `out`, by the metrics' names. */
 void cor_page_print(struct cor_page *page, struct cor_buf *out);
 
