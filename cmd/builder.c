@@ -43,27 +43,37 @@ static const char *given_namespace(const struct cor_args *args)
     return ns && *ns ? ns : NULL;
 }
 
+bool check_namespace_name(const char *ns, struct cor_error *err)
+{
+    return !ns || cor_is_dns_label(ns) ||
+           cor_fail(err, COR_E_INVALID, "'%s' is not a valid name for a namespace", ns);
+}
+
 static bool check_flags(const struct cor_args *args, struct cor_error *err)
 {
     if (cor_args_value(args, &flag_filename) &&
         (cor_args_value(args, &cor_flag_kubeconfig) || cor_args_value(args, &cor_flag_context)))
         return cor_fail(err, COR_E_INVALID,
                         "-f stands in for a cluster, so it excludes --kubeconfig and --context");
-    const char *ns = given_namespace(args);
-    if (ns && !cor_is_dns_label(ns))
-        return cor_fail(err, COR_E_INVALID, "'%s' is not a valid name for a namespace", ns);
-    return true;
+    return check_namespace_name(given_namespace(args), err);
+}
+
+bool resource_type_is_named(const struct resource_type *type, const char *word)
+{
+    for (const char *const *name = type->names; *name; name++) {
+        if (strcasecmp(*name, word) == 0)
+            return true;
+    }
+    return false;
 }
 
 static bool find_type(struct builder *builder, const char *word, struct cor_error *err)
 {
     cor_auto_vec known = {0};
     for (const struct resource_type *const *type = types; *type; type++) {
-        for (const char *const *name = (*type)->names; *name; name++) {
-            if (strcasecmp(*name, word) == 0) {
-                builder->type = *type;
-                return true;
-            }
+        if (resource_type_is_named(*type, word)) {
+            builder->type = *type;
+            return true;
         }
         cor_vec_push(&known, (*type)->names[0]);
     }

@@ -19,6 +19,12 @@ extern const struct cor_flag flag_filename;
 #define BUILDER_FLAGS                                                                              \
     &flag_namespace, &flag_all_namespaces, &flag_filename, &cor_flag_kubeconfig, &cor_flag_context
 
+/* For the value of -n, which may be NULL. */
+bool check_namespace_name(const char *ns, struct cor_error *err);
+
+/* Whether `word` is one of the type's names, in any case. */
+bool resource_type_is_named(const struct resource_type *type, const char *word);
+
 struct builder {
     const struct cor_args *args;
     const struct resource_type *type;

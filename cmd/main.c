@@ -2,6 +2,7 @@
 #include "builder.h"
 #include "join/commands.h"
 #include "pods.h"
+#include "rollout/command.h"
 
 #include <registry.h>
 
@@ -13,19 +14,13 @@ static const struct cor_program coracle = {
 };
 
 static const struct cor_command *const commands[] = {
-    &cor_command_run,
-    &command_agent,
-    &command_join,
-    &command_unjoin,
-    &cor_command_plan,
-    &cor_command_render,
-    &command_get,
-    &command_describe,
-    &cor_command_rbac,
-    &cor_command_version,
-    &cor_command_completion,
-    &cor_command_manual,
-    NULL,
+    &cor_command_run,     &command_agent,
+    &command_join,        &command_unjoin,
+    &cor_command_plan,    &cor_command_render,
+    &command_get,         &command_describe,
+    &command_rollout,     &cor_command_rbac,
+    &cor_command_version, &cor_command_completion,
+    &cor_command_manual,  NULL,
 };
 
 int main(int argc, char **argv)

@@ -2,12 +2,15 @@
 #include "resources/hybrid.h"
 
 #include "hybrid/reasons.h"
+#include "resources/rollouts.h"
+#include "shared/rollout/observe.h"
 
 #include <string.h>
 
 #define HDPL_WATCH                                                                                 \
     .kind = &kind_hybrid_deployable,                                                               \
-    .fields = COR_STRINGS(HEALTH_DEPLOYABLE_FIELDS, SUSPEND_FIELD, "spec.placement",               \
+    .fields = COR_STRINGS(HEALTH_DEPLOYABLE_FIELDS, SUSPEND_FIELD, ROLLOUT_FIELDS,                 \
+                          ("status." HYB_ROLLOUT), "spec.placement",                               \
                           "spec.hybridtemplates.deployerType",                                     \
                           "spec.hybridtemplates.template.metadata.name",                           \
                           HYB_STORAGE_FIELDS("spec.hybridtemplates.template")),                    \
@@ -233,6 +236,7 @@ static json_t *record_new(const struct cor_view *view, const json_t *hdpl)
     hybrid_set_health(record, &health, "message");
     cor_put(record, hybrid_targets_new(hdpl), "targets");
     hybrid_count(record, "targets");
+    cor_put(record, rollout_record_new(hdpl, cor_get(hdpl, "status", HYB_ROLLOUT)), "rollout");
     hybrid_add_notes(record, hdpl);
     return record;
 }
@@ -245,6 +249,7 @@ static const struct column deployable_columns[] = {
     {"HEALTH", .key = "health"},
     {"HEALTHY", .key = "healthy_targets", .out_of = "total_targets"},
     {"TARGETS", .key = "targets", .write = column_places},
+    {"ROLLOUT", .key = "rollout", .write = column_rollout},
     {"CAUSE", .key = "message"},
     {0},
 };
@@ -266,6 +271,7 @@ static const struct column target_columns[] = {
 
 static void write_sections(struct cor_buf *out, const json_t *record)
 {
+    rollout_write_sections(out, record);
     table_write_section(out, "Targets", target_columns, cor_get(record, "targets"));
     hybrid_write_notes(out, record);
 }

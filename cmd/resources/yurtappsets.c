@@ -1,6 +1,7 @@
 /* `get` and `describe` for YurtAppSets. The controller makes the records. */
 #include "resource_type.h"
 
+#include "resources/rollouts.h"
 #include "yurtappset/yurtappset.h"
 
 /* The number is the easier to compare, but a dump need not hold the revisions. */
@@ -27,6 +28,7 @@ static const struct column set_columns[] = {
     {"UPDATED", .key = "updated_pools", .out_of = "total_pools"},
     {"DRIFTED", .key = "drifted_pools"},
     {"REVISION", .key = "revision", .write = write_revision},
+    {"ROLLOUT", .key = "rollout", .write = column_rollout},
     {"SHAPE", .key = "shape", .is_wide = true},
     {"KIND", .key = "workload_kind", .is_wide = true},
     {"CAUSE", .key = "message", .write = write_trouble},
@@ -62,6 +64,7 @@ static const struct column pool_columns[] = {
 
 static void write_sections(struct cor_buf *out, const json_t *record)
 {
+    rollout_write_sections(out, record);
     table_write_section(out, "Pools", pool_columns, cor_get(record, "pools"));
     table_write_warnings(out, record);
 }

@@ -248,6 +248,7 @@ const struct cor_controller deployable_controller = {
     .configure = configure,
     .reconcile = reconcile,
     .report = dpl_report,
+    .meter = &dpl_meter,
     .has_finalizer = true,
     .tracks_reads = true,
 };

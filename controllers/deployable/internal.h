@@ -420,4 +420,8 @@ void dpl_status_waiting_for_siblings(const struct dpl_context *ctx, const char *
 
 void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan *plan);
 
+/* meter.c */
+
+extern const struct cor_meter dpl_meter;
+
 #endif

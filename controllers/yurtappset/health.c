@@ -278,7 +278,7 @@ static const char *explain_wait(struct yas_state *state, const struct yas_result
         return rollout.reason;
     if (state->tally.in_state[HEALTH_PROGRESSING].count > 0)
         return "PoolsProgressing";
-    return message->len > 0 ? "PoolsUnreachable" : NULL;
+    return message->len > 0 ? YAS_POOLS_UNREACHABLE : NULL;
 }
 
 static enum health_state overall_health(const struct yas_state *state,

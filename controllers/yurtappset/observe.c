@@ -1,6 +1,8 @@
 /* Sets as they are seen between two reconciles: by a metrics scrape, `get` and `describe`. */
 #include "yurtappset/internal.h"
 
+#include "shared/rollout/observe.h"
+
 #include <string.h>
 
 /* A set's state now. Only its status knows which of the controller's writes were refused. */
@@ -151,6 +153,9 @@ static void measure(const struct cor_view *view, struct cor_key key, json_t *tot
                        (double)state->tally.in_state[each].count);
     cor_page_gauge(page, &drifted_metric, COR_STRINGS(key.ns, key.name),
                    (double)state->drifted.count);
+
+    json_auto_t *rollout = yas_stored_rollout_new(view, object);
+    rollout_measure(object, rollout, page);
 }
 
 const struct cor_meter yas_meter = {.measure = measure};
@@ -210,6 +215,9 @@ static json_t *record_new(const struct cor_view *view, const json_t *object)
     cor_set_int(record, (int64_t)state->updated, "updated_pools");
     cor_set_int(record, (int64_t)state->drifted.count, "drifted_pools");
     cor_put(record, set ? yas_warnings_new(view, set, state) : cor_array_new(), "warnings");
+
+    json_auto_t *rollout = yas_stored_rollout_new(view, object);
+    cor_put(record, rollout_record_new(object, rollout), "rollout");
 
     json_t *pools = cor_edit_array(record, "pools");
     yas_each_pool (pool, state)

@@ -185,9 +185,7 @@ static const struct cor_watch stateful_sets = {
 static const struct cor_watch revisions = {
     .kind = &kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
-    .fields = COR_STRINGS("revision", "data.spec.workloadTemplate", "data.spec.workload",
-                          "data.spec.topology", "data.revision", "metadata.annotations",
-                          ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]")),
+    .fields = COR_STRINGS(YAS_REVISION_FIELDS),
     .indexes = COR_INDEXES(&yas_orphaned_revisions),
     .is_owned = true,
 };

@@ -15,4 +15,25 @@ extern const struct cor_watch *const yas_watches[];
  */
 json_t *yas_records_new(const struct cor_view *view);
 
+/* The reason of the condition Reconciling while nothing but unreachable pools is waited for. */
+#define YAS_POOLS_UNREACHABLE "PoolsUnreachable"
+
+/* What a watch of ControllerRevisions must keep. */
+#define YAS_REVISION_FIELDS                                                                        \
+    "revision", "data.spec.workloadTemplate", "data.spec.workload", "data.spec.topology",          \
+        "data.revision", "metadata.annotations",                                                   \
+        ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]")
+
+/* history.c: what the `rollout` command needs. The view must show sets and ControllerRevisions. */
+
+/* The stored state of the set's rollout: see shared/rollout/engine.h. */
+json_t *yas_stored_rollout_new(const struct cor_view *view, const json_t *object);
+
+/* A rollout_revision_new() for each revision of the set's present shape, lowest number first. */
+json_t *yas_history_new(const struct cor_view *view, const json_t *object);
+
+/* The set's spec with the last good version in it. NULL unless a staged rollout leads away from it.
+ */
+json_t *yas_good_spec_new(const struct cor_view *view, const json_t *object);
+
 #endif

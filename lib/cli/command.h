@@ -50,8 +50,9 @@ struct cor_example {
 
 struct cor_command {
     const char *name;
-    const char *operands;              /* as help shows them; NULL if it takes none */
-    const char *const *first_operands; /* for completion; or NULL */
+    const char *operands;               /* as help shows them; NULL if it takes none */
+    const char *const *first_operands;  /* for completion; or NULL */
+    const char *const *second_operands; /* likewise */
     const char *summary;
     const char *details;                 /* a paragraph, with its line breaks; or NULL */
     const struct cor_flag *const *flags; /* see COR_FLAGS(); or NULL */

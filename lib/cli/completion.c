@@ -64,7 +64,10 @@ static void complete_argument(const struct cor_suite *suite, const struct cor_co
     if (earlier || own) {
         offer_values(suite, earlier ?: own, partial);
     } else if (*word != '-' && command->first_operands) {
-        offer_words(partial, cor_str_equal(before, command->name) ? command->first_operands : NULL);
+        if (cor_str_equal(before, command->name))
+            offer_words(partial, command->first_operands);
+        else if (cor_is_among(before, command->first_operands))
+            offer_words(partial, command->second_operands);
     } else {
         for (const struct cor_flag **flag = flags; *flag; flag++)
             offer(partial, (*flag)->name, (*flag)->help);

@@ -87,6 +87,7 @@ static bool record_switch(struct setting *setting, const char *value, struct cor
         return cor_fail_value(err, setting->flag, value, "true or false");
     setting->len = 0;
     setting->values[0] = NULL;
+    free(cor_take(&setting->fallback));
     return true;
 }
 

@@ -1,7 +1,8 @@
 /*
  * A command's flags, declared once for parsing and for help. They are spelled as kubectl takes
  * them: "--output json", "--output=json", "-o json", "-ojson" or "-o=json", and never abbreviated.
- * A switch may be given as "--all=true", or turned off again with "--all=false".
+ * A switch may be given as "--all=true", or turned off again with "--all=false". One that has
+ * a fallback is on unless it is turned off.
  */
 #ifndef COR_CLI_FLAGS_H
 #define COR_CLI_FLAGS_H

@@ -10,6 +10,7 @@ struct cor_snapshot {
     struct cor_sources sources;
     struct cor_view *view;
     struct cor_error error;
+    bool is_renewing;
 };
 
 /* `source` is neither synced nor starting. */
@@ -44,17 +45,20 @@ static bool has_ended(struct cor_snapshot *snapshot)
     return !is_waiting;
 }
 
-static void ignore_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
+static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
 {
-    (void)arg;
+    const struct cor_source *source = arg;
+    const struct cor_snapshot *snapshot = source->owner;
     (void)before;
     (void)after;
+    if (snapshot->is_renewing)
+        cor_cluster_update_soon(snapshot->cluster);
 }
 
 static void stop_if_ended(void *arg)
 {
     struct cor_snapshot *snapshot = arg;
-    if (has_ended(snapshot))
+    if (snapshot->is_renewing || (!snapshot->view && has_ended(snapshot)))
         cor_loop_stop(snapshot->loop);
 }
 
@@ -65,9 +69,10 @@ struct cor_snapshot *cor_snapshot_new(struct cor_loop *loop, struct cor_client *
     cor_auto(cor_snapshot) snapshot = cor_alloc(sizeof *snapshot);
     snapshot->loop = loop;
     snapshot->cluster = cor_cluster_new(loop, client, options->namespaces, stop_if_ended, snapshot);
-    cor_cluster_list_once(snapshot->cluster);
-    cor_sources_subscribe(&snapshot->sources, snapshot->cluster, NULL, options->watches,
-                          ignore_change, NULL);
+    if (!options->keeps_watching)
+        cor_cluster_list_once(snapshot->cluster);
+    cor_sources_subscribe(&snapshot->sources, snapshot->cluster, NULL, options->watches, on_change,
+                          snapshot);
     cor_each_source (source, &snapshot->sources)
         cor_shared_informer_want(source->informer, true);
 
@@ -93,4 +98,41 @@ void cor_snapshot_free(struct cor_snapshot *snapshot)
 const struct cor_view *cor_snapshot_view(const struct cor_snapshot *snapshot)
 {
     return snapshot->view;
+}
+
+static bool check_is_current(const struct cor_snapshot *snapshot, struct cor_error *err)
+{
+    bool is_behind = snapshot->cluster->is_down;
+    cor_each_source (source, &snapshot->sources) {
+        if (cor_shared_informer_state(source->informer) == COR_KIND_SYNCED)
+            is_behind |= cor_shared_informer_is_stale(source->informer);
+        else if (can_do_without(source, err))
+            continue;
+        else if (err->code == COR_E_FORBIDDEN || err->code == COR_E_NOT_FOUND)
+            return false;
+        else
+            is_behind = true;
+    }
+    return !is_behind || cor_fail(err, COR_E_UNAVAILABLE, "the watch on the server has broken off");
+}
+
+static void stop_loop(void *loop)
+{
+    cor_loop_stop(loop);
+}
+
+bool cor_snapshot_renew(struct cor_snapshot *snapshot, uint64_t timeout_ms, struct cor_error *err)
+{
+    struct cor_timer timeout;
+    cor_timer_init(&timeout, snapshot->loop, stop_loop, snapshot->loop);
+    cor_timer_start(&timeout, timeout_ms);
+    cor_view_free(cor_take(&snapshot->view));
+
+    snapshot->is_renewing = true;
+    cor_loop_run(snapshot->loop);
+    snapshot->is_renewing = false;
+
+    cor_timer_stop(&timeout);
+    snapshot->view = cor_view_new(&snapshot->sources, NULL, cor_loop_unix_seconds(snapshot->loop));
+    return check_is_current(snapshot, err);
 }

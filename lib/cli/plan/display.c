@@ -137,6 +137,12 @@ static void add_change(struct cor_display display, const json_t *change)
         add_line(display, GREEN, "+   %s: %s", path, line);
 }
 
+void cor_display_changes(struct cor_display display, const json_t *changes)
+{
+    cor_each (change, changes)
+        add_change(display, change);
+}
+
 void cor_display_write(struct cor_display display, const json_t *write)
 {
     cor_auto_free char *title = title_new(write);
@@ -152,8 +158,7 @@ void cor_display_write(struct cor_display display, const json_t *write)
     auto_block object = block_of(cor_get(write, "object"));
     cor_vec_each (const char, line, &object.lines)
         add_line(display, GREEN, "+   %s", line);
-    cor_each (change, cor_get(write, "changes"))
-        add_change(display, change);
+    cor_display_changes(display, cor_get(write, "changes"));
     cor_buf_add_char(display.out, '\n');
 }
 

@@ -40,6 +40,7 @@ struct cor_display {
     bool has_colour;
 };
 
+void cor_display_changes(struct cor_display display, const json_t *changes);
 void cor_display_write(struct cor_display display, const json_t *write);
 void cor_display_summary(struct cor_display display, const json_t *summary);
 

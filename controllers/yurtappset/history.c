@@ -1,0 +1,101 @@
+/* A set's earlier versions, as the `rollout` command shows and restores them. */
+#include "yurtappset/internal.h"
+
+#include "shared/rollout/observe.h"
+
+json_t *yas_stored_rollout_new(const struct cor_view *view, const json_t *object)
+{
+    return yas_rollout_state_new(yas_checkpoint(view, object));
+}
+
+/* Only what is needed to compare versions. The spec may be invalid, which `undo` is there to mend.
+ */
+static struct yas_set *unchecked_set_new(const json_t *object)
+{
+    struct yas_set *set = cor_alloc(sizeof *set);
+    set->object = object;
+    set->shape = yas_shape_of(object);
+    set->revision_spec = cor_copy(cor_get(object, "spec", set->shape->revision_key));
+    if (set->shape->fill_defaults)
+        set->shape->fill_defaults(set->revision_spec, object);
+    set->pools = cor_object_new();
+    cor_each (pool, cor_get(object, "spec", "topology", "pools"))
+        cor_set(set->pools, pool, cor_get_str_or(pool, "", "name"));
+    return set;
+}
+
+/* What a revision or checkpoint records of the spec. NULL if it is of the set's other shape. */
+static json_t *recorded_spec_new(const struct yas_set *set, const json_t *revision)
+{
+    const char *key = set->shape->revision_key;
+    const json_t *recorded = cor_get_object(revision, "data", "spec", key);
+    if (!recorded)
+        return NULL;
+    json_t *spec = cor_object_new();
+    cor_set(spec, recorded, key);
+    cor_unset(spec, key, "$patch");
+    return spec;
+}
+
+static int compare_numbers(const json_t *a, const json_t *b)
+{
+    int64_t first = cor_get_int(a, 0, "revision");
+    int64_t second = cor_get_int(b, 0, "revision");
+    return (first > second) - (first < second);
+}
+
+json_t *yas_history_new(const struct cor_view *view, const json_t *object)
+{
+    cor_auto(yas_set) set = unchecked_set_new(object);
+    const json_t *current = yas_target_revision(view, set);
+    const char *good = yas_good_revision(yas_checkpoint(view, object));
+
+    json_t *history = cor_array_new();
+    cor_each (revision, cor_view_owned(view, &kind_controller_revision, object)) {
+        json_auto_t *spec = yas_is_checkpoint(revision) ? NULL : recorded_spec_new(set, revision);
+        if (!spec)
+            continue;
+        cor_push(history, rollout_revision_new((struct rollout_revision){
+                              .number = cor_get_int(revision, 0, "revision"),
+                              .change_cause = cor_annotation(revision, ROLLOUT_CHANGE_CAUSE),
+                              .is_current = cor_str_equal(cor_name(revision), cor_name(current)),
+                              .is_last_good = cor_str_equal(cor_name(revision), good),
+                              .spec = spec,
+                          }));
+    }
+    cor_list_sort(history, compare_numbers);
+    return history;
+}
+
+/* Only what goes into the pods is staged, so a v1alpha1 pool keeps all else, such as its replicas.
+ */
+static void restore_pool(json_t *pool, const json_t *good)
+{
+    cor_set(pool, cor_get(good, "nodeSelectorTerm"), "nodeSelectorTerm");
+    cor_set(pool, cor_get(good, "tolerations"), "tolerations");
+    cor_set(pool, cor_get(good, "patch", "spec", "template"), "patch", "spec", "template");
+    if (cor_len(cor_get(pool, "patch", "spec")) == 0)
+        cor_unset(pool, "patch", "spec");
+    if (cor_len(cor_get(pool, "patch")) == 0)
+        cor_unset(pool, "patch");
+}
+
+json_t *yas_good_spec_new(const struct cor_view *view, const json_t *object)
+{
+    const json_t *checkpoint = yas_checkpoint(view, object);
+    cor_auto(yas_set) set = unchecked_set_new(object);
+    json_auto_t *recorded = recorded_spec_new(set, checkpoint);
+    cor_auto_free char *version = recorded ? yas_version_new(set, checkpoint) : NULL;
+    if (!version)
+        return NULL;
+
+    json_t *spec = cor_copy(cor_get(object, "spec"));
+    cor_set_all(spec, recorded);
+    const json_t *good_pools = cor_get(checkpoint, "data", "spec", "topology", "pools");
+    cor_each_edit (pool, cor_edit(spec, "topology", "pools")) {
+        const json_t *good = cor_find(good_pools, "name", cor_get_str_or(pool, "", "name"));
+        if (good)
+            restore_pool(pool, good);
+    }
+    return spec;
+}
