@@ -1,7 +1,9 @@
+#include "abridge.h"
 #include "agent.h"
 #include "builder.h"
 #include "join/commands.h"
 #include "pods.h"
+#include "render.h"
 #include "rollout/command.h"
 
 #include <registry.h>
@@ -16,7 +18,7 @@ static const struct cor_program coracle = {
 static const struct cor_command *const commands[] = {
     &cor_command_run,     &command_agent,
     &command_join,        &command_unjoin,
-    &cor_command_plan,    &cor_command_render,
+    &cor_command_plan,    &command_render,
     &command_get,         &command_describe,
     &command_rollout,     &cor_command_rbac,
     &cor_command_version, &cor_command_completion,
@@ -25,5 +27,6 @@ static const struct cor_command *const commands[] = {
 
 int main(int argc, char **argv)
 {
-    return cor_suite_main(&(struct cor_suite){&coracle, commands, summarize_pods}, argc, argv);
+    return cor_suite_main(&(struct cor_suite){&coracle, commands, summarize_pods, abridge_history},
+                          argc, argv);
 }

@@ -67,6 +67,8 @@ bool hybrid_is_skipped(const json_t *entry)
 struct health hybrid_target_health(const json_t *hdpl, const json_t *entry)
 {
     struct health health = health_of_target(entry);
+    if (cor_is(entry, HYB_AWAITING_ROLLOUT, "reason"))
+        health = health_make(health.state, "it has an earlier version");
     bool is_stale = cor_is_deleting(hdpl) || !health_is_observed(hdpl);
     return is_stale && health.state == HEALTH_HEALTHY ? health_of_deployable(hdpl) : health;
 }

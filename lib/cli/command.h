@@ -26,11 +26,15 @@ enum cor_exit cor_complain(const char *message);
 /* Adds to the summary of a plan. `results` holds struct cor_key_result. */
 typedef void cor_summary_fn(json_t *summary, const struct cor_vec *results);
 
+/* Edits a copy of an object, to keep out of a plan's diff what no reader needs. */
+typedef void cor_abridge_fn(json_t *object);
+
 /* A program with its commands. Coracle's own has more than cor_main() gives. */
 struct cor_suite {
     const struct cor_program *program;
     const struct cor_command *const *commands; /* ends in NULL */
     cor_summary_fn *summarize;                 /* or NULL */
+    cor_abridge_fn *abridge;                   /* or NULL */
 };
 
 /* A command line that has been checked. */

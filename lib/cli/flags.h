@@ -41,7 +41,7 @@ const char *cor_args_value(const struct cor_args *args, const struct cor_flag *f
 /* The position of that value among the flag's choices. The flag must have a fallback. */
 size_t cor_args_choice(const struct cor_args *args, const struct cor_flag *flag);
 
-/* That value as a duration of at most a day, such as "15s" or "1m30s". It must have a fallback. */
+/* That value as a duration of at most a day, such as "15s" or "1m30s". There must be one. */
 bool cor_args_duration(const struct cor_args *args, const struct cor_flag *flag, uint64_t *ms,
                        struct cor_error *err);
 

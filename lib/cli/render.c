@@ -1,35 +1,43 @@
 /* The `render` command. */
-#include "cli/command.h"
-#include "cli/controller_flags.h"
-#include "cli/manifests.h"
+#include "cli/render.h"
 
 #include "base/log.h"
-#include "fake/sandbox.h"
 #include "object/builtin.h"
+#include "object/object.h"
 
+#include <coracle/patch.h>
 #include <coracle/timestamp.h>
 
 #include <stdio.h>
-
-#define SPELL(text) #text
-#define SPELLED(macro) SPELL(macro)
 
 /* The clock stays between the years 2020 and 2200: it has to fit 64 bits as nanoseconds. */
 static const int64_t earliest_seconds = 1577836800;
 static const int64_t latest_seconds = 7258118400;
 
-static const struct cor_flag filename_flag = {COR_INPUTS_FLAG, .is_required = true};
+const struct cor_flag cor_render_flag_filename = {COR_INPUTS_FLAG, .is_required = true};
 
-static const struct cor_flag namespace_flag = {
+const struct cor_flag cor_render_flag_namespace = {
     .name = "--namespace",
     .letter = 'n',
     .value_name = "NAME",
     .help = "The namespace of the objects (default: their own, else 'default')",
 };
 
-static const struct cor_flag all_flag = {
+const struct cor_flag cor_render_flag_all = {
     .name = "--all",
     .help = "Print the whole final state: inputs, status and Events too",
+};
+
+const struct cor_flag cor_render_flag_then = {
+    .name = "--then",
+    .value_name = "PATH",
+    .help = "Files to apply once the controllers have settled, as a later edit; repeatable",
+};
+
+const struct cor_flag cor_render_flag_advance = {
+    .name = "--advance",
+    .value_name = "DURATION",
+    .help = "The simulated time that passes after each --then, or else after -f, such as 30m",
 };
 
 /* A time that depends on the inputs alone, and at which whatever is made is newer than they are. */
@@ -87,7 +95,7 @@ static bool is_their_work(const json_t *object, const json_t *inputs)
 static void print_result(const struct cor_fake_server *server, const json_t *inputs,
                          const struct cor_args *args)
 {
-    bool is_whole_state = cor_args_value(args, &all_flag);
+    bool is_whole_state = cor_args_value(args, &cor_render_flag_all);
     json_auto_t *objects = cor_fake_server_objects_new(server);
     json_auto_t *shown = cor_array_new();
     cor_each (object, objects) {
@@ -133,53 +141,204 @@ static void warn_of_suspensions(const json_t *inputs)
     }
 }
 
-/* A sandbox that holds the inputs and has not run yet. */
-static struct cor_sandbox *loaded_sandbox_new(const struct cor_invocation *invocation,
-                                              struct cor_error *err)
+/* The run. */
+
+struct run {
+    const struct cor_invocation *invocation;
+    struct cor_render_hooks hooks;
+    uint64_t advance_ms;
+    struct cor_sandbox *sandbox;
+    json_t *manifests; /* the latest one read for each object, by identity_new() */
+    json_t *inputs;    /* what they were stored as: see snapshot_new() */
+};
+
+static void run_release(struct run *run)
+{
+    cor_sandbox_free(run->sandbox);
+    json_decref(run->manifests);
+    json_decref(run->inputs);
+}
+
+/* Whether the user asks for more than the controllers' first answer to the files. */
+static bool is_simulation(const struct run *run)
+{
+    const struct cor_args *args = run->invocation->args;
+    return run->hooks.stand_in || cor_args_value(args, &cor_render_flag_then) ||
+           cor_args_value(args, &cor_render_flag_advance);
+}
+
+static struct cor_timestamp time_in(struct cor_sandbox *sandbox)
+{
+    return cor_timestamp(cor_loop_unix_seconds(cor_sandbox_loop(sandbox)));
+}
+
+void cor_render_note(struct cor_sandbox *sandbox, const json_t *subject, const char *reason,
+                     const char *message)
+{
+    const json_t *key = cor_get(subject, "metadata") ?: subject;
+    const char *ns = cor_get_str_or(key, "", "namespace");
+    cor_remark("%s  %s %s%s%s  %s: %s", time_in(sandbox).text, cor_kind_name(subject), ns,
+               *ns ? "/" : "", cor_get_str_or(key, "", "name"), reason, message);
+}
+
+static void note_event(void *sandbox, const struct cor_event *event)
+{
+    cor_render_note(sandbox, event->subject, event->reason, event->message);
+}
+
+static void call_stand_in(void *arg)
+{
+    const struct run *run = arg;
+    run->hooks.stand_in(run->invocation->args, run->sandbox);
+}
+
+static json_t *read_new(const struct run *run, const char *const *paths, struct cor_error *err)
 {
     struct cor_input_options options = {
-        .paths = cor_args_values(invocation->args, &filename_flag),
-        .ns = cor_args_value(invocation->args, &namespace_flag),
-        .controllers = invocation->controllers,
+        .paths = paths,
+        .ns = cor_args_value(run->invocation->args, &cor_render_flag_namespace),
+        .controllers = run->invocation->controllers,
     };
-    json_auto_t *inputs = cor_inputs_new(&options, err);
-    if (!inputs)
-        return NULL;
-    warn_if_idle(invocation->controllers, inputs);
-    warn_of_suspensions(inputs);
+    return cor_inputs_new(&options, err);
+}
 
-    struct cor_sandbox *sandbox = cor_sandbox_new(invocation->controllers, time_after(inputs));
-    cor_sandbox_configure(sandbox, invocation->settings);
-    cor_sandbox_load(sandbox, inputs);
-    return sandbox;
+static char *identity_new(const json_t *object)
+{
+    cor_auto_free char *group = cor_api_group_new(cor_get_str_or(object, "", "apiVersion"));
+    return cor_format("%s/%s/%s/%s", group, cor_kind_name(object), cor_namespace(object),
+                      cor_name(object));
+}
+
+/* A mapping from the identity of each of `objects` to a list that shares it. */
+static json_t *by_identity_new(const json_t *objects)
+{
+    json_t *by_identity = cor_object_new();
+    cor_each (object, objects) {
+        cor_auto_free char *identity = identity_new(object);
+        cor_list_add(cor_edit_array(by_identity, identity), object);
+    }
+    return by_identity;
+}
+
+/* Makes a sandbox that holds what -f names, and has not run yet. */
+static bool load(struct run *run, struct cor_error *err)
+{
+    const struct cor_invocation *invocation = run->invocation;
+    json_auto_t *objects =
+        read_new(run, cor_args_values(invocation->args, &cor_render_flag_filename), err);
+    if (!objects)
+        return false;
+    warn_if_idle(invocation->controllers, objects);
+    warn_of_suspensions(objects);
+
+    run->sandbox = cor_sandbox_new(invocation->controllers, time_after(objects));
+    cor_sandbox_configure(run->sandbox, invocation->settings);
+    cor_sandbox_load(run->sandbox, objects);
+    run->inputs = snapshot_new(cor_sandbox_server(run->sandbox));
+    if (!is_simulation(run))
+        return true;
+
+    run->manifests = by_identity_new(objects);
+    cor_sandbox_listen(run->sandbox, (struct cor_event_listener){note_event, run->sandbox});
+    if (run->hooks.stand_in)
+        cor_sandbox_on_idle(run->sandbox, call_stand_in, run);
+    return true;
+}
+
+/*
+ * As `kubectl apply` does: what the `earlier` manifest had and this one lacks is removed, and what
+ * the controllers have added stays. `earlier` and `stored` may be NULL.
+ */
+static json_t *applied_new(const json_t *manifest, const json_t *earlier, const json_t *stored)
+{
+    if (!stored)
+        return cor_copy(manifest);
+    json_auto_t *before = as_manifest_new(earlier ?: manifest);
+    json_auto_t *edit = cor_merge_diff_new(before, manifest) ?: cor_object_new();
+    json_auto_t *edited = cor_merge_patched_new(stored, edit);
+    return cor_merge_patched_new(edited, manifest);
+}
+
+static bool apply(struct run *run, const char *path, struct cor_error *err)
+{
+    json_auto_t *manifests = read_new(run, COR_STRINGS(path), err);
+    if (!manifests)
+        return false;
+    cor_remark("%s  applying %s", time_in(run->sandbox).text, path);
+
+    struct cor_fake_server *server = cor_sandbox_server(run->sandbox);
+    json_auto_t *objects = cor_fake_server_objects_new(server);
+    json_auto_t *stored = by_identity_new(objects);
+    cor_each (manifest, manifests) {
+        cor_auto_free char *identity = identity_new(manifest);
+        json_t *object = applied_new(manifest, cor_at(cor_get(run->manifests, identity), 0),
+                                     cor_at(cor_get(stored, identity), 0));
+        const json_t *result = cor_storage_put(cor_fake_server_storage(server), object);
+
+        cor_unset(run->manifests, identity);
+        cor_list_add(cor_edit_array(run->manifests, identity), manifest);
+        cor_unset(run->inputs, cor_uid(result));
+        cor_list_add(cor_edit_array(run->inputs, cor_uid(result)), result);
+    }
+    return true;
+}
+
+static bool let_time_pass(struct run *run, struct cor_error *err)
+{
+    return cor_sandbox_settle(run->sandbox, err) &&
+           (!run->advance_ms || cor_sandbox_advance(run->sandbox, run->advance_ms, err));
+}
+
+static bool play(struct run *run, struct cor_error *err)
+{
+    const char *const *edits = cor_args_values(run->invocation->args, &cor_render_flag_then);
+    if (!*edits)
+        return let_time_pass(run, err);
+
+    bool ok = cor_sandbox_settle(run->sandbox, err);
+    for (; ok && *edits; edits++)
+        ok = apply(run, *edits, err) && let_time_pass(run, err);
+    return ok;
+}
+
+static bool has_any_failed(const struct run *run)
+{
+    if (!run->hooks.has_failed || !is_simulation(run))
+        return false;
+    json_auto_t *objects = cor_fake_server_objects_new(cor_sandbox_server(run->sandbox));
+    bool has_failed = false;
+    cor_each (object, objects)
+        has_failed |= run->hooks.has_failed(object);
+    return has_failed;
+}
+
+enum cor_exit cor_render(const struct cor_invocation *invocation, struct cor_render_hooks hooks)
+{
+    struct cor_error err;
+    const struct cor_args *args = invocation->args;
+    __attribute__((cleanup(run_release))) struct run run = {invocation, .hooks = hooks};
+    if (cor_args_value(args, &cor_render_flag_advance) &&
+        !cor_args_duration(args, &cor_render_flag_advance, &run.advance_ms, &err))
+        return cor_usage_error(invocation, &err);
+
+    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
+    if (!load(&run, &err) || !play(&run, &err))
+        return cor_complain(err.message);
+    print_result(cor_sandbox_server(run.sandbox), run.inputs, args);
+    enum cor_exit status = report_failures(run.sandbox);
+    return has_any_failed(&run) ? COR_EXIT_FAILED : status;
 }
 
 static enum cor_exit render(const struct cor_invocation *invocation)
 {
-    struct cor_error err;
-    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
-    cor_auto(cor_sandbox) sandbox = loaded_sandbox_new(invocation, &err);
-    if (!sandbox)
-        return cor_complain(err.message);
-
-    json_auto_t *inputs = snapshot_new(cor_sandbox_server(sandbox));
-    if (!cor_sandbox_settle(sandbox, &err))
-        return cor_complain(err.message);
-    print_result(cor_sandbox_server(sandbox), inputs, invocation->args);
-    return report_failures(sandbox);
+    return cor_render(invocation, (struct cor_render_hooks){0});
 }
 
 const struct cor_command cor_command_render = {
     .name = "render",
-    .summary = "Print what the controllers would create or change, without a cluster",
-    .details = "Runs the controllers on the files until nothing changes. The same input gives the\n"
-               "same bytes, so UIDs, times and the random ends of names are made up. If an object\n"
-               "is invalid, the rest is still printed and the exit status is 1. The files may\n"
-               "hold " SPELLED(COR_INPUTS_MAX_MIB) " MiB in all.",
-    .flags = COR_FLAGS(&filename_flag, &namespace_flag, &cor_flag_manifest_output, &all_flag,
-                       &cor_flag_controllers),
-    .examples = COR_EXAMPLES({"See the objects that a file leads to", "-f web.yaml"},
-                             {"Check a folder, as in CI", "-f deploy/ -n shop >/dev/null"},
-                             {"See the final state, with status", "-f - --all -o json <web.yaml"}),
+    .summary = COR_RENDER_SUMMARY,
+    .details = COR_RENDER_DETAILS,
+    .flags = COR_FLAGS(COR_RENDER_FLAGS),
+    .examples = COR_EXAMPLES(COR_RENDER_EXAMPLES),
     .perform = render,
 };

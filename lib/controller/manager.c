@@ -95,6 +95,7 @@ void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *cli
     struct cor_cluster *cluster =
         cor_cluster_new(manager->loop, client, options->namespaces, update_controllers, manager);
     cor_cluster_set_name(cluster, options->cluster_name);
+    cor_recorder_listen(cluster->recorder, options->event_listener);
     if (options->discovers_on_demand)
         cor_discovery_on_demand(cluster->discovery);
     cor_vec_push(&manager->clusters, cluster);

@@ -18,6 +18,7 @@ struct cor_manager_options {
     const struct cor_selector *shard;
 
     struct cor_observer *observer; /* or NULL */
+    struct cor_event_listener event_listener;
 
     bool may_poll;     /* see coracle/poll.h; it is off for `plan` and `render` */
     bool is_standby;   /* it fills its caches, but reconciles only once it is started or leads */

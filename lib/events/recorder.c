@@ -72,6 +72,7 @@ struct cor_recorder {
     struct cor_dlist waiting;
     struct cor_dlist sending;
     enum cor_code logged_code;
+    struct cor_event_listener listener;
 
     struct table budgets;  /* by object and type; `time` is when the budget is full again */
     struct table reasons;  /* and reason; how many messages, and when the last came */
@@ -358,9 +359,16 @@ static char *event_text_new(const struct queued_event *queued, const char *contr
     return cor_buf_take(&text);
 }
 
+void cor_recorder_listen(struct cor_recorder *recorder, struct cor_event_listener listener)
+{
+    recorder->listener = listener;
+}
+
 void cor_recorder_add(struct cor_recorder *recorder, const char *controller,
                       const struct cor_event *event)
 {
+    if (recorder->listener.on_event)
+        recorder->listener.on_event(recorder->listener.arg, event);
     if (recorder->waiting.len >= WAITING_LIMIT)
         return;
     struct correlation correlation = correlate(recorder, controller, event);

@@ -35,6 +35,14 @@ struct cor_recorder;
 struct cor_recorder *cor_recorder_new(struct cor_loop *loop, struct cor_client *client);
 void cor_recorder_free(struct cor_recorder *recorder);
 
+/* Hears of every Event, also of those that are then dropped or combined. */
+struct cor_event_listener {
+    void (*on_event)(void *arg, const struct cor_event *event); /* or NULL */
+    void *arg;
+};
+
+void cor_recorder_listen(struct cor_recorder *recorder, struct cor_event_listener listener);
+
 /* Drops every Event that is still on its way. */
 void cor_recorder_drop_all(struct cor_recorder *recorder);
 

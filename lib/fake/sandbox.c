@@ -17,6 +17,10 @@ struct cor_sandbox {
     struct cor_fake_server *server;
     struct cor_client *client;   /* NULL while stopped */
     struct cor_manager *manager; /* likewise */
+
+    void (*on_idle)(void *arg); /* or NULL */
+    void *idle_arg;
+    uint64_t idle_version; /* of the storage, when that was last called */
 };
 
 static bool has_kind(const json_t *objects, const struct cor_kind *kind)
@@ -72,6 +76,17 @@ void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings)
     sandbox->options.settings = settings;
 }
 
+void cor_sandbox_listen(struct cor_sandbox *sandbox, struct cor_event_listener listener)
+{
+    sandbox->options.event_listener = listener;
+}
+
+void cor_sandbox_on_idle(struct cor_sandbox *sandbox, void (*on_idle)(void *arg), void *arg)
+{
+    sandbox->on_idle = on_idle;
+    sandbox->idle_arg = arg;
+}
+
 void cor_sandbox_load(struct cor_sandbox *sandbox, const json_t *objects)
 {
     serve_kinds(sandbox, objects);
@@ -107,10 +122,21 @@ static size_t step_budget(const struct cor_fake_server *server)
     return steps;
 }
 
+/* Returns whether there was a change to tell of. */
+static bool tell_of_change(struct cor_sandbox *sandbox)
+{
+    uint64_t version = cor_storage_version(cor_fake_server_storage(sandbox->server));
+    if (!sandbox->on_idle || version == sandbox->idle_version)
+        return false;
+    sandbox->idle_version = version;
+    sandbox->on_idle(sandbox->idle_arg);
+    return true;
+}
+
 static bool settle_within(struct cor_sandbox *sandbox, size_t steps, struct cor_error *err)
 {
     for (; steps; steps--) {
-        if (!cor_loop_step(sandbox->loop, 0))
+        if (!cor_loop_step(sandbox->loop, 0) && !tell_of_change(sandbox))
             return true;
     }
     return cor_fail(err, COR_E_BUG, "the controllers keep writing and never settle");

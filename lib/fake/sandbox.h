@@ -2,6 +2,7 @@
 #ifndef COR_FAKE_SANDBOX_H
 #define COR_FAKE_SANDBOX_H
 
+#include "events/recorder.h"
 #include "fake/apiserver.h"
 
 #include <coracle/controller.h>
@@ -16,6 +17,12 @@ COR_DEFINE_CLEANUP(cor_sandbox)
 
 /* Replaces the settings, which are borrowed, from the next start of the controllers on. */
 void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings);
+
+/* From the next start of the controllers on. */
+void cor_sandbox_listen(struct cor_sandbox *sandbox, struct cor_event_listener listener);
+
+/* Has `on_idle` called whenever the controllers settle after a change. It may store objects. */
+void cor_sandbox_on_idle(struct cor_sandbox *sandbox, void (*on_idle)(void *arg), void *arg);
 
 /*
  * Stores `objects`. A kind that has a successor is served if it is among them, and the successor

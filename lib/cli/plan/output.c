@@ -20,27 +20,30 @@ static json_t *record_new(const struct cor_key_result *result)
 }
 
 /* The part of an object that such a write is responsible for. */
-static json_t *part_new(const json_t *object, enum cor_verb verb)
+static json_t *part_new(const json_t *object, enum cor_verb verb, cor_abridge_fn *abridge)
 {
-    if (object && verb == COR_VERB_STATUS) {
-        json_t *part = cor_object_new();
-        cor_set(part, cor_get(object, "status"), "status");
-        return part;
-    }
     json_t *part = cor_copy(object);
-    if (part) {
-        cor_unset(part, "metadata", "resourceVersion");
-        cor_unset(part, "metadata", "generation");
-        if (verb != COR_VERB_CREATE)
-            cor_unset(part, "metadata", "managedFields");
+    if (!part)
+        return NULL;
+    if (abridge)
+        abridge(part);
+
+    cor_each_member (key, unused, verb == COR_VERB_STATUS ? part : NULL) {
+        if (!cor_str_equal(key, "status"))
+            cor_unset(part, key);
     }
+    cor_unset(part, "metadata", "resourceVersion");
+    cor_unset(part, "metadata", "generation");
+    if (verb != COR_VERB_CREATE)
+        cor_unset(part, "metadata", "managedFields");
     return part;
 }
 
-static void add_content(json_t *record, const struct cor_planned_write *write)
+static void add_content(json_t *record, const struct cor_planned_write *write,
+                        cor_abridge_fn *abridge)
 {
-    json_auto_t *before = part_new(write->before, write->verb);
-    json_auto_t *after = part_new(write->after, write->verb);
+    json_auto_t *before = part_new(write->before, write->verb, abridge);
+    json_auto_t *after = part_new(write->after, write->verb, abridge);
     cor_mask_secrets(before, after);
     if (write->verb == COR_VERB_CREATE)
         cor_put(record, cor_take(&after), "object");
@@ -51,7 +54,7 @@ static void add_content(json_t *record, const struct cor_planned_write *write)
 }
 
 json_t *cor_plan_output_write_new(const struct cor_key_result *result,
-                                  const struct cor_planned_write *write)
+                                  const struct cor_planned_write *write, cor_abridge_fn *abridge)
 {
     const json_t *object = write->before ?: write->after;
     json_t *record = record_new(result);
@@ -63,7 +66,7 @@ json_t *cor_plan_output_write_new(const struct cor_key_result *result,
     cor_set_bool(record, write->has_generated_name, "generatedName");
     cor_set_str(record, write->why ?: "", "reason");
     if (write->verb != COR_VERB_DELETE)
-        add_content(record, write);
+        add_content(record, write, abridge);
     return record;
 }
 

@@ -2,13 +2,14 @@
 #ifndef COR_CLI_PLAN_OUTPUT_H
 #define COR_CLI_PLAN_OUTPUT_H
 
+#include "cli/command.h"
 #include "dryrun/dry_run.h"
 
 /* output.c: the records of `-o json`. docs/plan.md lists their members. */
 
-/* One write, with Secret data masked. */
+/* One write, with Secret data masked. `abridge` may be NULL. */
 json_t *cor_plan_output_write_new(const struct cor_key_result *result,
-                                  const struct cor_planned_write *write);
+                                  const struct cor_planned_write *write, cor_abridge_fn *abridge);
 
 /* All but the writes. `results` come from cor_journal_list(). */
 json_t *cor_plan_output_summary_new(const struct cor_dry_run *dry_run,

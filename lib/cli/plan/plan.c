@@ -118,7 +118,8 @@ static void flush(struct cor_buf *text)
 }
 
 /* One write at a time, so that a plan for a whole fleet is never held as text. */
-static void print(const struct cor_vec *results, const json_t *summary, bool as_json)
+static void print(const struct cor_vec *results, const json_t *summary, bool as_json,
+                  cor_abridge_fn *abridge)
 {
     cor_auto_buf text = {0};
     struct cor_display display = {&text, cor_is_terminal(stdout) && !cor_env("NO_COLOR")};
@@ -126,7 +127,8 @@ static void print(const struct cor_vec *results, const json_t *summary, bool as_
     cor_buf_add_str(&text, as_json ? "{\"writes\":[" : "");
     cor_vec_each (const struct cor_key_result, result, results) {
         cor_vec_each (const struct cor_planned_write, write, &result->writes) {
-            json_auto_t *record = cor_plan_output_write_new(result, write);
+            json_auto_t *record =
+                cor_plan_output_write_new(result, write, as_json ? NULL : abridge);
             if (as_json) {
                 cor_buf_add_str(&text, separator);
                 cor_json_write(&text, record);
@@ -156,7 +158,8 @@ static enum cor_exit report(const struct cor_invocation *invocation,
     json_auto_t *summary = cor_plan_output_summary_new(dry_run, invocation->controllers, &results);
     if (invocation->suite->summarize)
         invocation->suite->summarize(summary, &results);
-    print(&results, summary, cor_str_equal(cor_args_value(invocation->args, &output_flag), "json"));
+    print(&results, summary, cor_str_equal(cor_args_value(invocation->args, &output_flag), "json"),
+          invocation->suite->abridge);
 
     if (fflush(stdout) != 0 || ferror(stdout))
         return EXIT_TROUBLE;
