@@ -1,10 +1,11 @@
-/* What a plan's diff leaves out, because it only repeats a template that the user wrote. */
+/* Keeps the records of a rollout from crowding the real changes out of a plan's diff. */
 #ifndef CMD_ABRIDGE_H
 #define CMD_ABRIDGE_H
 
 #include <coracle/json.h>
 
-/* Cuts down a Deployable's history, and the last good version in a set's checkpoint. */
-void abridge_history(json_t *object);
+/* Leaves out the templates in a Deployable's history or a set's checkpoint, and shortens the state.
+ */
+void abridge_rollout(json_t *object);
 
 #endif

@@ -27,6 +27,6 @@ static const struct cor_command *const commands[] = {
 
 int main(int argc, char **argv)
 {
-    return cor_suite_main(&(struct cor_suite){&coracle, commands, summarize_pods, abridge_history},
+    return cor_suite_main(&(struct cor_suite){&coracle, commands, summarize_pods, abridge_rollout},
                           argc, argv);
 }

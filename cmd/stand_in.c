@@ -132,7 +132,6 @@ static json_t *wrapper_status_new(const json_t *wrapper, const char *failure)
     json_t *status = cor_object_new();
     cor_set_str(status, HYB_DEPLOYED, "phase");
     cor_set(status, cor_get(live, "status"), "resourceStatus");
-    cor_unset(status, "resourceStatus", "observedGeneration"); /* The payload has no generation. */
     return status;
 }
 

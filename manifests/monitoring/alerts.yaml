@@ -110,3 +110,19 @@ groups:
     labels: {severity: warning}
     annotations:
       summary: The YurtAppSet {{ $labels.namespace }}/{{ $labels.yurtappset }} needs help.
+
+  - alert: CoracleRolloutHalted
+    expr: max by (namespace, kind, name) (coracle_rollout_phase{phase=~"Halted|RolledBack"})
+    labels: {severity: warning}
+    annotations:
+      summary: >-
+        The rollout of the {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has halted.
+
+  # A policy may be applied a little later than the object that names it.
+  - alert: CoracleRolloutHeld
+    expr: max by (namespace, kind, name) (coracle_rollout_phase{phase="Held"})
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: >-
+        The rollout of the {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} is held.

@@ -177,3 +177,37 @@ tests:
     exp_alerts:
     - exp_labels: {namespace: shop, yurtappset: pos, severity: warning}
       exp_annotations: {summary: The YurtAppSet shop/pos needs help.}
+
+- name: a halt and a rollback fire at once, and a wait for approval never
+  interval: 1m
+  input_series:
+  - series: 'coracle_rollout_phase{namespace="shop",kind="YurtAppSet",name="pos",phase="Halted"}'
+    values: _x3 1x10
+  - series: 'coracle_rollout_phase{namespace="shop",kind="Deployable",name="pos",phase="RolledBack"}'
+    values: _x3 1x10
+  - series: 'coracle_rollout_phase{namespace="shop",kind="Deployable",name="db",phase="AwaitingApproval"}'
+    values: 1x20
+  alert_rule_test:
+  - {alertname: CoracleRolloutHalted, eval_time: 2m}
+  - alertname: CoracleRolloutHalted
+    eval_time: 4m
+    exp_alerts:
+    - exp_labels: {namespace: shop, kind: YurtAppSet, name: pos, severity: warning}
+      exp_annotations: {summary: The rollout of the YurtAppSet shop/pos has halted.}
+    - exp_labels: {namespace: shop, kind: Deployable, name: pos, severity: warning}
+      exp_annotations: {summary: The rollout of the Deployable shop/pos has halted.}
+
+- name: a hold that lasts, beside one that ends
+  interval: 1m
+  input_series:
+  - series: 'coracle_rollout_phase{namespace="shop",kind="YurtAppSet",name="pos",phase="Held"}'
+    values: 1x20
+  - series: 'coracle_rollout_phase{namespace="shop",kind="YurtAppSet",name="db",phase="Held"}'
+    values: 1x5 stale
+  alert_rule_test:
+  - {alertname: CoracleRolloutHeld, eval_time: 9m}
+  - alertname: CoracleRolloutHeld
+    eval_time: 11m
+    exp_alerts:
+    - exp_labels: {namespace: shop, kind: YurtAppSet, name: pos, severity: warning}
+      exp_annotations: {summary: The rollout of the YurtAppSet shop/pos is held.}

@@ -40,6 +40,7 @@ from harness.join import join, start_hub_controllers
 from harness.monitor import MONITOR_FLAGS, Monitor, get
 from harness.paths import CRDS, INSTALL, ROOT
 from harness.wait import eventually
+from harness.yurtappset import LiveSet, new_set
 
 pytestmark = pytest.mark.xdist_group("golden")
 
@@ -226,6 +227,9 @@ def test_exit_codes():
         "join East",
         "unjoin east",
         "unjoin",
+        "rollout status yurtappset/web",
+        "rollout no-such-verb yurtappset/web",
+        "render -f - --advance soon",
         "no-such-command",
         "get no-such-subject -f -",
         "run --no-such-flag",
@@ -271,7 +275,7 @@ def shape(path, values, key=""):
 
 
 def test_json_of_the_commands_that_need_no_cluster():
-    names = ("appservice", "volumes", "yurtappset-edited", "hybrid-moving")
+    names = ("appservice", "volumes", "yurtappset-edited", "hybrid-moving", "rollouts")
     dump = as_list([each for name in names for each in dump_of(name)])
 
     def ask(question):
@@ -754,8 +758,19 @@ def metric_promises(page):
             yield f"{name}: {kind} {{{', '.join(names)}}}"
 
 
+def start_rollout(cluster):
+    namespace = cluster.create_namespace()
+    policy = kinds.ROLLOUT_POLICY.new(namespace, "careful", spec={"stages": [{"name": "all"}]})
+    cluster.api.create(policy)
+    manifest = new_set(namespace, "web", {"north": 1})
+    manifest["metadata"]["annotations"] = {"coracle.dev/rollout-policy": "careful"}
+    LiveSet.create(cluster.api, manifest).converge(pods_run=False).set_image("app:2")
+
+
 def test_metrics(restored, upgraded, tmp_path):
     review(restored, upgraded)
+    start_rollout(restored)
+    eventually(lambda: upgraded.values("coracle_rollout_targets"), "the rollout to start")
     powerless = restored.write_kubeconfig(restored.token_with([]))
     with Daemon(powerless, tmp_path / "log", "--controllers=volumes", *MONITOR_FLAGS) as daemon:
         blocked = Monitor(daemon)

@@ -295,7 +295,11 @@ def test_prometheus_scrapes_a_leader_and_a_standby(
     leader.daemon.wait_until_started("appservice")
     standby = start_monitor(kubeconfig, *flags)
     of_sets = start_monitor(None, "--controllers=yurtappset")
-    LiveSet.create(api, new_set(namespace, "till", {"north": 1}))
+    stages = [{"name": "all", "approval": "Manual"}]
+    api.create(kinds.ROLLOUT_POLICY.new(namespace, "careful", spec={"stages": stages}))
+    till = new_set(namespace, "till", {"north": 1})
+    till["metadata"]["annotations"] = {"coracle.dev/rollout-policy": "careful"}
+    LiveSet.create(api, till).converge(pods_run=False).set_image("app:2")
 
     addresses = (each.metrics_address for each in (leader, standby, of_sets))
     with Prometheus(tmp_path, *addresses) as prometheus:

@@ -1,4 +1,4 @@
-"""`coracle rollout`, and what `get` and `describe` show of a rollout."""
+"""`coracle rollout`, and what the other commands show of a rollout."""
 
 import json
 import os
@@ -13,7 +13,8 @@ import yaml
 
 from harness import kinds
 from harness.daemon import coracle, environment
-from harness.hybrid import MANIFEST_WORK, Agents, install_dialect, new_deployable
+from harness.hybrid import DEPLOYABLE, MANIFEST_WORK, Agents, install_dialect, new_deployable
+from harness.monitor import MONITOR_FLAGS, Monitor
 from harness.paths import CORACLE, CRDS
 from harness.relay import Relay
 from harness.wait import TIMEOUT_S, eventually
@@ -34,6 +35,10 @@ def new_policy(namespace, canary, **rest):
 def staged(manifest):
     manifest["metadata"]["annotations"] = {POLICY: "careful"}
     return manifest
+
+
+def with_image(manifest, image):
+    return json.loads(json.dumps(manifest).replace("app:1", image))
 
 
 def rows(table):
@@ -130,6 +135,85 @@ def test_verbs_and_kinds_are_completed():
     assert coracle("__complete", "rollout", "undo", "y").stdout == "yurtappset\n"
 
 
+# Without a cluster.
+
+
+def fleet_of(kind):
+    """What a staged object needs to run in the places a, b and c; and then the object."""
+    app_set = new_set("default", "web", dict.fromkeys("abc", 1))
+    if kind == "set":
+        return [staged(app_set)]
+
+    spec = app_set["spec"]["workloadTemplate"]["deploymentTemplate"]["spec"]
+    template = kinds.DEPLOYMENT.new("default", "web", spec=spec)
+    placement = {"placementRef": {"name": "sites"}}
+    dialect = MANIFEST_WORK if kind == "manifestwork" else DEPLOYABLE
+    return [
+        *(dialect.new_cluster(name) for name in "abc"),
+        dialect.new_rule("default", "sites", list("abc")),
+        dialect.new_wrapper("a", "other", kinds.CONFIG_MAP.new("default", "other")),
+        staged(new_deployable("default", "web", template, placement=placement)),
+    ]
+
+
+@pytest.fixture(params=["set", "manifestwork", "older wrapper"])
+def trial(request, tmp_path):
+    """Renders an edit from app:1 to app:2. The canary soaks for 10 minutes."""
+    policy = new_policy("default", "a", maxConcurrent=1)
+    policy["spec"]["stages"][0]["soak"] = "10m"
+    fleet = fleet_of(request.param)
+    edit = tmp_path / "v2.json"
+    edit.write_text(json.dumps(with_image(fleet[-1], "app:2")))
+    first = json.dumps({"apiVersion": "v1", "kind": "List", "items": [policy, *fleet]})
+    return lambda *flags: coracle("render", "-f-", "--then", edit, *flags, stdin=first)
+
+
+def timeline(result):
+    """The time, place and outcome of each workload that gets app:2."""
+    pattern = r"T(\S+)Z  \w+ (?:default/web-)?(\w)\b\S*  (\w+): app:2$"
+    return [" ".join(each) for each in re.findall(pattern, result.stderr, re.MULTILINE)]
+
+
+def test_render_takes_a_good_version_through_its_stages(trial):
+    result = trial("--assume-healthy", "--advance=30m")
+    assert timeline(result) == ["00:00:00 a Healthy", "00:10:01 b Healthy", "00:10:01 c Healthy"]
+    assert result.stderr.endswith("RolloutComplete: the rollout is complete\n")
+    assert result.returncode == 0
+
+
+def test_render_fails_at_a_halt(trial):
+    result = trial("--fail-image=app:2", "--advance=30m")
+    assert timeline(result) == ["00:00:00 a Failed"]
+    assert re.search(r"\nerror: .* halted because of a \(image \"app:2\"", result.stderr)
+    assert result.returncode == 1
+
+
+@pytest.mark.parametrize("trial", ["manifestwork"], indirect=True)
+def test_an_unfinished_rollout_shows_in_a_dump(trial):
+    result = trial("--assume-healthy", "--advance=10m", "--all")
+    assert "warning: Deployable 'default/web' is not rolled out: stage 'canary'" in result.stderr
+    assert result.returncode == 0
+
+    listed = dict(zip(*rows(coracle("get", "hdpl", "-f-", stdin=result.stdout).stdout), strict=True))
+    assert listed["ROLLOUT"] == "Soaking(canary)"
+    described = coracle("describe", "hdpl", "web", "-f-", stdin=result.stdout).stdout
+    assert ["rest", "Pending", "0/2", "0", "2", "0", "0"] in rows(described)
+    assert ["b/b", "Healthy", "AwaitingRollout", "it has an earlier version"] in rows(described)
+
+
+def test_a_later_file_removes_what_it_leaves_out(tmp_path):
+    paused = new_set("default", "web", {"a": 1})
+    paused["metadata"]["annotations"] = {PAUSED: "true"}
+    edit = tmp_path / "v2.json"
+    edit.write_text(json.dumps(with_image(new_set("default", "web", {"a": 1}), "app:2")))
+
+    result = coracle("render", "-f-", "--then", edit, "-ojson", stdin=json.dumps(paused))
+
+    made = json.loads(result.stdout)["items"]
+    assert [image_of(each) for each in made if each["kind"] == "Deployment"] == ["app:2"]
+    assert "YurtAppSet" not in {each["kind"] for each in made}
+
+
 # Sets.
 
 
@@ -200,6 +284,42 @@ def test_status_does_not_believe_a_halt_that_has_been_lifted(cluster, careful, d
     assert rollout.annotation(RETRY) and rollout.annotation(PAUSED) is None
     assert rollout("resume") == "yurtappset/web is neither paused nor halted\n"
     assert "yet to see the latest change" in rollout("status", "--watch=false")
+
+
+@pytest.mark.slow
+def test_a_plan_names_the_stages_and_repeats_no_template(cluster, careful, tmp_path):
+    Rollout(cluster, careful.stored)("status")
+    edit = tmp_path / "edit.json"
+
+    def plan(manifest):
+        edit.write_text(json.dumps(staged(manifest)))
+        flags = ("--controllers=yurtappset", f"--kubeconfig={cluster.kubeconfig}")
+        return coracle("plan", *flags, "-n", careful.namespace, "-f", edit).stdout
+
+    grown = plan(new_set(careful.namespace, "web", {"north": 1, "south": 1, "west": 1}))
+    assert "spec: (not shown)" in grown and "workloadTemplate" not in grown
+
+    shown = plan(with_image(new_set(careful.namespace, "web", {"north": 1, "south": 1}), "app:2"))
+    assert "- canary (0 of 1 done, 1 changing)\n" in shown
+    assert "stage 'rest': pool south waits for stage 'canary' to be healthy, and then" in shown
+    assert re.search(r"would restart its pods:\n  Deployment \S+/web-north-\S+\n$", shown)
+
+
+@pytest.mark.slow
+def test_undo_does_not_overwrite_an_edit_that_it_has_not_seen(cluster, web):
+    web.set_image("app:2")
+    web.converge(pods_run=False)
+    with Relay(cluster, "http/1.1") as relay:
+
+        def edit_first(request):
+            if b'"op":"test"' in request:
+                web.set_image("app:3")
+            return False
+
+        relay.dooms = edit_first
+        kubeconfig = cluster.write_kubeconfig(cluster.tokens["admin"], f"https://127.0.0.1:{relay.port}")
+        assert "just edited it" in Rollout(cluster, web.stored, kubeconfig).fails("undo")
+    assert "app:3" in json.dumps(web.get()["spec"])
 
 
 @pytest.mark.slow
@@ -368,7 +488,10 @@ def test_a_deployable_that_holds_a_secret(private_cluster, start_daemon, tmp_pat
         return staged(new_deployable("default", "login", secret, placement=placement))
 
     rollout = Rollout(hub, api.create(version(PASSWORDS[0])))
-    start_daemon(hub.daemon_kubeconfig, "--controllers=deployable")
+    api.create(staged(new_set("default", "login", {})))
+    daemon = start_daemon(
+        hub.daemon_kubeconfig, "--controllers=deployable,yurtappset", *MONITOR_FLAGS
+    )
     with Agents(api, MANIFEST_WORK):
         assert rollout("status").endswith('deployable "login" successfully rolled out\n')
 
@@ -393,6 +516,12 @@ def test_a_deployable_that_holds_a_secret(private_cluster, start_daemon, tmp_pat
         shown.append(coracle("describe", *rollout.words, "-oyaml").stdout)
         assert "approval: rest@r2" in shown[-1]
         assert not any(password in each for each in shown for password in PASSWORDS)
+
+        monitor = Monitor(daemon)
+        assert monitor.values("coracle_rollout_phase", kind="YurtAppSet", phase="Complete") == [1]
+        assert monitor.values("coracle_rollout_phase", phase="AwaitingApproval") == [1]
+        assert monitor.values("coracle_rollout_targets", stage="rest", state="waiting") == [1]
+        assert monitor.scrape().count("# TYPE coracle_rollout_phase ") == 1
 
         assert rollout("approve") == "deployable/login approved for stage 'rest' (rest@r2)\n"
         rollout("status")

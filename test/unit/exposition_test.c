@@ -31,6 +31,26 @@ START_TEST(samples_are_grouped_under_their_metric)
 }
 END_TEST
 
+START_TEST(merged_pages_print_a_shared_metric_once)
+{
+    cor_auto(cor_page) page = cor_page_new();
+    cor_auto(cor_page) other = cor_page_new();
+    cor_page_gauge(page, &waits, COR_STRINGS("x"), 1);
+    cor_page_gauge(other, &waits, COR_STRINGS("y"), 2);
+    cor_page_counter(other, &pears, NULL, 3);
+    cor_page_merge(page, other);
+
+    cor_auto_free char *text = printed_new(page);
+    ck_assert_str_eq(text, "# HELP pears_total Pears.\n"
+                           "# TYPE pears_total counter\n"
+                           "pears_total 3\n"
+                           "# HELP wait_seconds Waits.\n"
+                           "# TYPE wait_seconds gauge\n"
+                           "wait_seconds{a=\"x\"} 1\n"
+                           "wait_seconds{a=\"y\"} 2\n");
+}
+END_TEST
+
 START_TEST(a_label_value_stays_text)
 {
     cor_auto(cor_page) page = cor_page_new();
@@ -84,6 +104,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, samples_are_grouped_under_their_metric);
+    tcase_add_test(tests, merged_pages_print_a_shared_metric_once);
     tcase_add_test(tests, a_label_value_stays_text);
     add_table_test(tests, numbers_are_short_and_exact, numbers);
     tcase_add_test(tests, buckets_are_cumulative_and_include_their_bound);
