@@ -64,7 +64,7 @@ static const struct verb {
     {"status", verb_status, {&watch_flag, &timeout_flag}, .needs_status = true},
     {"history", verb_history, {&revision_flag, &output_flag}, .needs_status = true},
     {"undo", verb_undo, {&to_revision_flag, &dry_run_flag}, .needs_status = true},
-    {"pause", verb_pause, .needs_status = true},
+    {"pause", verb_pause, .needs_status = false},
     {"resume", verb_resume, .needs_status = false},
     {"approve", verb_approve, .needs_status = true},
 };

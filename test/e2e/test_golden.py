@@ -275,10 +275,10 @@ def shape(path, values, key=""):
 
 
 def test_json_of_the_commands_that_need_no_cluster():
-    names = ("appservice", "volumes", "yurtappset-edited", "hybrid-moving", "rollouts")
+    names = ("appservice", "volumes", "yurtappset-edited", "hybrid-moving")
     dump = as_list([each for name in names for each in dump_of(name)])
 
-    def ask(question):
+    def ask(question, dump=dump):
         return json.loads(coracle(*question.split(), "-f-", "-ojson", stdin=dump).stdout)
 
     def envelope(*flags):
@@ -309,7 +309,13 @@ def test_json_of_the_commands_that_need_no_cluster():
         "rbac": json.loads(output_of("rbac", "-ojson", *rbac_flags)),
     }
 
-    check("json.txt", (line for name in outputs for line in shape(f"{name} $", [outputs[name]])))
+    samples = {name: [output] for name, output in outputs.items()}
+    staged = as_list(dump_of("rollouts"))
+    samples["get yurtappsets"].append(ask("get yurtappsets", staged))
+    samples["get deployables"].append(ask("get deployables", staged))
+    samples["describe yurtappset"].append(ask("describe yurtappset till", staged))
+
+    check("json.txt", (line for name in samples for line in shape(f"{name} $", samples[name])))
 
 
 def test_json_of_the_log(tmp_path):
@@ -696,6 +702,17 @@ def test_json_of_plan(restored):
         writes = [each for each in printed["writes"] if each["verb"] == verb]
         lines += shape(f"$.writes[verb={verb}]", writes)
     check("json-plan.txt", lines)
+
+
+def test_json_of_rollout_history(restored):
+    metadata = restored.api.list(kinds.YURT_APP_SET)[0]["metadata"]
+    subject = (f"yurtappset/{metadata['name']}", "-n", metadata["namespace"])
+    flags = ("-ojson", f"--kubeconfig={restored.kubeconfig}")
+    history = json.loads(output_of("rollout", "history", *subject, *flags))
+    for each in history["items"]:
+        each["spec"] = {}  # It is a part of some Kubernetes object.
+
+    check("json-rollout.txt", shape("rollout history $", [history]))
 
 
 def test_objects_of_the_installation(restored, upgraded):

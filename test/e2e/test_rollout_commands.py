@@ -194,7 +194,9 @@ def test_an_unfinished_rollout_shows_in_a_dump(trial):
     assert "warning: Deployable 'default/web' is not rolled out: stage 'canary'" in result.stderr
     assert result.returncode == 0
 
-    listed = dict(zip(*rows(coracle("get", "hdpl", "-f-", stdin=result.stdout).stdout), strict=True))
+    listed = dict(
+        zip(*rows(coracle("get", "hdpl", "-f-", stdin=result.stdout).stdout), strict=True)
+    )
     assert listed["ROLLOUT"] == "Soaking(canary)"
     described = coracle("describe", "hdpl", "web", "-f-", stdin=result.stdout).stdout
     assert ["rest", "Pending", "0/2", "0", "2", "0", "0"] in rows(described)
@@ -317,7 +319,9 @@ def test_undo_does_not_overwrite_an_edit_that_it_has_not_seen(cluster, web):
             return False
 
         relay.dooms = edit_first
-        kubeconfig = cluster.write_kubeconfig(cluster.tokens["admin"], f"https://127.0.0.1:{relay.port}")
+        kubeconfig = cluster.write_kubeconfig(
+            cluster.tokens["admin"], f"https://127.0.0.1:{relay.port}"
+        )
         assert "just edited it" in Rollout(cluster, web.stored, kubeconfig).fails("undo")
     assert "app:3" in json.dumps(web.get()["spec"])
 
@@ -380,7 +384,9 @@ def test_status_outlives_a_broken_link_and_a_failure_on_the_old_version(cluster,
     direct("status")
     careful.set_image("app:2")
     direct.wait_for("AwaitingApproval")
-    failing = {"spec": {"template": {"spec": {"containers": [{"name": "app", "image": "missing"}]}}}}
+    failing = {
+        "spec": {"template": {"spec": {"containers": [{"name": "app", "image": "missing"}]}}}
+    }
     south = careful.workloads()["south"]["metadata"]
     cluster.kubectl(
         "patch", "deployment", south["name"], "-n", south["namespace"], "-p", json.dumps(failing)
@@ -388,7 +394,9 @@ def test_status_outlives_a_broken_link_and_a_failure_on_the_old_version(cluster,
     careful.wait_for("Stalled")
 
     with Relay(cluster) as relay:
-        kubeconfig = cluster.write_kubeconfig(cluster.tokens["admin"], f"https://127.0.0.1:{relay.port}")
+        kubeconfig = cluster.write_kubeconfig(
+            cluster.tokens["admin"], f"https://127.0.0.1:{relay.port}"
+        )
         with Rollout(cluster, careful.stored, kubeconfig).following() as status:
             assert "waiting for the approval" in status.stdout.readline()
             relay.is_down = True
@@ -450,7 +458,9 @@ def test_only_the_stored_version_is_used(private_cluster, start_daemon, dead_url
     path = f"/apis/apps.openyurt.io/{stored}/namespaces/default/yurtappsets"
     eventually(lambda: private_cluster.kubectl("get", "--raw", path))
 
-    manifest = new_set("default", "web", {"north": 1}) | {"apiVersion": f"apps.openyurt.io/{stored}"}
+    manifest = new_set("default", "web", {"north": 1}) | {
+        "apiVersion": f"apps.openyurt.io/{stored}"
+    }
     rollout = Rollout(private_cluster, api.request("POST", path, manifest))
     start_daemon(private_cluster.daemon_kubeconfig, "--controllers=yurtappset")
     eventually(lambda: api.list(kinds.DEPLOYMENT, "default"))
