@@ -145,9 +145,9 @@ def test_get_applications_says_where_each_runs_and_what_is_wrong():
 
 def test_get_deployables_says_the_same_of_each_component():
     assert rows(printed("get deployables", troubled_hub()))[1:] == [
-        ["shop", "data", "Healthy", "1/1", "east", "-"],
-        ["shop", "settings", "Healthy", "1/1", "(hub)", "-"],
-        ["shop", "web", "Failed", "1/2", "east,west", WEB_CAUSE],
+        ["shop", "data", "Healthy", "1/1", "east", "-", "-"],
+        ["shop", "settings", "Healthy", "1/1", "(hub)", "-", "-"],
+        ["shop", "web", "Failed", "1/2", "east,west", "-", WEB_CAUSE],
     ]
 
 
@@ -190,6 +190,8 @@ def test_the_json_records_keep_their_members():
         "placement": "PlacementRule/sites",
         "healthy_targets": 1,
         "total_targets": 2,
+        "rollout": dict.fromkeys(["policy", "phase", "message", "stage", "approval"], "")
+        | {"paused": False, "stages": []},
         "claims_left_behind": [],
         "warnings": [],
     }

@@ -177,7 +177,7 @@ def timeline(result):
 def test_render_takes_a_good_version_through_its_stages(trial):
     result = trial("--assume-healthy", "--advance=30m")
     assert timeline(result) == ["00:00:00 a Healthy", "00:10:01 b Healthy", "00:10:01 c Healthy"]
-    assert result.stderr.endswith("RolloutComplete: the rollout is complete\n")
+    assert re.search(r"T00:10:01Z .* RolloutComplete: ", result.stderr)
     assert result.returncode == 0
 
 
