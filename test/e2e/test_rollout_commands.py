@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import select
 import socket
 import subprocess
 from contextlib import contextmanager
@@ -400,7 +401,8 @@ def test_status_outlives_a_broken_link_and_a_failure_on_the_old_version(cluster,
         with Rollout(cluster, careful.stored, kubeconfig).following() as status:
             assert "waiting for the approval" in status.stdout.readline()
             relay.is_down = True
-            relay.cut()
+            # A watch that is still connecting escapes one cut.
+            eventually(lambda: relay.cut() or select.select([status.stdout], [], [], 0.1)[0])
             assert "has broken off" in status.stdout.readline()
             direct("approve")
             direct.wait_for("Complete")
