@@ -344,8 +344,11 @@ static void report_status(const struct yas_report *report)
     count_workloads(report);
     yas_announce_successes(report, YAS_FOR(YAS_CREATE), "Successful CreateWorkload", "Create",
                            NULL);
-    yas_announce_successes(report, YAS_FOR(YAS_UPDATE), "Successful UpdateWorkload", "Update",
-                           NULL);
+
+    /* An object gets only so many Events, and one for each batch would crowd out the stages'. */
+    if (!rollout_is_staged(report->object))
+        yas_announce_successes(report, YAS_FOR(YAS_UPDATE), "Successful UpdateWorkload", "Update",
+                               NULL);
     yas_announce_successes(report, YAS_DELETING, "Successful DeleteWorkload", "Delete", NULL);
 
     if (report->set)

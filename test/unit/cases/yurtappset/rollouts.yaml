@@ -4,8 +4,7 @@ steps:
 - edit: {YurtAppSet shop: {SHOP_IMAGE: "app:2"}}
   writes: [create ControllerRevision *, update ControllerRevision shop-rollout-1,
            update Deployment shop-north-*, update ControllerRevision shop-rollout-1]
-  events: ["Normal RolloutProgressing stage 'canary': 0 of 1 pool updated and healthy",
-           Normal Successful UpdateWorkload *]
+  events: ["Normal RolloutProgressing stage 'canary': 0 of 1 pool updated and healthy"]
   expect:
     Deployment shop-north-*: {RUNS: "app:2"}
     Deployment shop-south-*: {RUNS: "app:1"}
