@@ -40,8 +40,9 @@ class Figure:
         return f"{line} {'MISSED' if self.missed else 'ok'}: at most {self.limit:g}"
 
 
-def start_daemon(cluster: Cluster, log_name: str) -> Daemon:
-    daemon = Daemon(cluster.daemon_kubeconfig, cluster.folder / log_name, binary=CORACLE_RELEASE)
+def start_daemon(cluster: Cluster, log_name: str, *flags: str) -> Daemon:
+    log_path = cluster.folder / log_name
+    daemon = Daemon(cluster.daemon_kubeconfig, log_path, *flags, binary=CORACLE_RELEASE)
     return daemon.wait_until_started("yurtappset")
 
 
