@@ -40,6 +40,13 @@ spec:
                 type: array
                 minItems: 1
                 maxItems: 32
+                x-kubernetes-validations:
+                - rule: self.all(a, self.exists_one(b, a.name == b.name))
+                  message: must not have two stages of one name
+                - rule: >-
+                    self.all(each, has(each.selector) || has(each.names) ||
+                    each.name == self[size(self) - 1].name)
+                  message: every stage but the last needs a selector or names
                 items:
                   type: object
                   required: [name]
@@ -54,7 +61,11 @@ spec:
                         Selects by the labels of the NodePool, ManagedCluster or local Deployer. A
                         stage with neither a selector nor names takes all the rest, and must be last.
                       type: object
-                      minProperties: 1
+                      x-kubernetes-validations:
+                      - rule: >-
+                          has(self.matchLabels) && size(self.matchLabels) > 0 ||
+                          has(self.matchExpressions) && size(self.matchExpressions) > 0
+                        message: is empty; leave it out to select all the rest
                       properties:
                         matchLabels:
                           description: Labels that must all be present, with these values.
@@ -66,6 +77,11 @@ spec:
                           items:
                             type: object
                             required: [key, operator]
+                            x-kubernetes-validations:
+                            - rule: >-
+                                (self.operator in ['In', 'NotIn']) ==
+                                (has(self.values) && size(self.values) > 0)
+                              message: In and NotIn need values, and the other operators take none
                             properties:
                               key: {type: string, description: The label to test.}
                               operator:
@@ -83,6 +99,9 @@ spec:
                       description: How long the stage must stay healthy, such as 10m or 1h30m.
                       type: string
                       pattern: &duration ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      x-kubernetes-validations:
+                      - rule: duration(self) <= duration('8784h')
+                        message: must be at most a year
                     maxConcurrent:
                       description: >-
                         How many targets may change at once: a number, or a percentage of the stage's,
@@ -101,6 +120,9 @@ spec:
                 type: string
                 pattern: *duration
                 default: 10m
+                x-kubernetes-validations:
+                - rule: duration(self) >= duration('1ms') && duration(self) <= duration('8784h')
+                  message: must be more than 0, and at most a year
               maxFailures:
                 description: >-
                   How many targets may fail before the rollout halts: a number, or a percentage of all
