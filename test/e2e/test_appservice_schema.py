@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from harness import kinds
-from harness.api import ApiError
 from harness.daemon import coracle
 from harness.paths import CRDS
+from harness.schema import refusal, undescribed
 from harness.wait import eventually
 
 THIRD_PARTY = {"type": "ThirdParty", "image": None}
@@ -151,16 +151,6 @@ def new_service(namespace, name, spec):
     return kinds.APP_SERVICE.new(namespace, name, spec=usual | spec)
 
 
-def refusal(call, *args):
-    """Why the server finds the request invalid, or ""."""
-    try:
-        call(*args)
-    except ApiError as error:
-        assert error.code in (400, 422), error
-        return str(error)
-    return ""
-
-
 @pytest.mark.parametrize(("path", "name", "spec"), CASES, ids=[each[0] or "good" for each in CASES])
 def test_the_server_and_render_agree(api, path, name, spec):
     service = new_service("default", name, spec)
@@ -209,13 +199,6 @@ def test_type_and_storage_cannot_change(api, namespace):
     for storage in (None, two[:1], two[::-1], [VOLUME | {"size": "2Gi"}, two[1]]):
         assert "spec.storage" in refusal(api.patch, full, {"spec": {"storage": storage}})
     assert refusal(api.patch, full, {"spec": {"replicas": 2}}) == ""
-
-
-def undescribed(schema, path):
-    for name, field in schema.get("items", schema).get("properties", {}).items():
-        if name != "metadata":
-            yield from [] if "description" in field else [f"{path}.{name}"]
-            yield from undescribed(field, f"{path}.{name}")
 
 
 def test_kubectl_explains_every_field(kubectl):

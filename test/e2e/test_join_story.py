@@ -3,17 +3,15 @@
 The hub's daemon has its shipped roles, and each agent only the rights that `join` gives it.
 """
 
-import json
 from contextlib import ExitStack
 
 import pytest
 
 from harness import kinds, rbac
 from harness.agent import Agent
-from harness.cluster import Cluster
-from harness.daemon import Daemon
+from harness.fleet import Fleet
 from harness.helm import HELM, helm
-from harness.hybrid import HUB_CRDS, MANIFEST_WORK, new_deployable, wait_until_deployed
+from harness.hybrid import MANIFEST_WORK, new_deployable, wait_until_deployed
 from harness.install import wait_until_available
 from harness.join import (
     AGENT_NAMESPACE,
@@ -21,8 +19,6 @@ from harness.join import (
     documents,
     join,
     kubeconfig_in,
-    start_as_pod,
-    start_hub_controllers,
     unjoin,
 )
 from harness.kinds import Kind, condition
@@ -33,48 +29,13 @@ pytestmark = pytest.mark.slow
 
 BOOKS = "books"
 PLATFORM = "platform"
-AGENT_USER = f"system:serviceaccount:{AGENT_NAMESPACE}:coracle-agent"
 APPLIED_WORK_CRD = "appliedmanifestworks.work.open-cluster-management.io"
 
 JOURNAL = (kinds.CONFIG_MAP, kinds.SERVICE, kinds.DEPLOYMENT)
 TILL = Kind("example.com/v1", "Till", "tills")
 
 
-class Story:
-    def __init__(self, cleanup, folder):
-        self._cleanup, self._folder = cleanup, folder
-        self.agents = {}
-        self.hub = cleanup.enter_context(rbac.confined_cluster())
-        self.hub.install_crds(HUB_CRDS)
-        start_hub_controllers(self.hub)
-        trust = f"--hybrid-trusted-namespaces={PLATFORM}"
-        rbac.grant(self.hub, rbac.DAEMON_USER, trust)
-        daemon = Daemon(self.hub.daemon_kubeconfig, folder / "hub.log", trust)
-        self.daemon = cleanup.enter_context(daemon)
-        self.daemons = [daemon]
-
-    def new_site(self):
-        site = self._cleanup.enter_context(Cluster())
-        site.start_workload_controllers()
-        return site
-
-    def join(self, site, name, *flags):
-        """Returns what `join` printed, once the hub shows the cluster as available."""
-        manifests = join(self.hub, name, *flags)
-        self.start_agent(site, name, manifests)
-        eventually(lambda: self.get("clusters", name)[0]["available"], f"{name} to be available")
-        return manifests
-
-    def start_agent(self, site, name, manifests):
-        site.kubectl("apply", "-f", "-", stdin=manifests)
-        rbac.wait_for_effect(site, AGENT_USER, documents(manifests))
-        agent = start_as_pod(site, manifests, name, self._folder / f"{name}.log")
-        self.daemons.append(agent)
-        self.agents[name] = self._cleanup.enter_context(agent)
-
-    def get(self, *args):
-        return json.loads(as_admin(self.hub, "get", *args, "-o", "json").stdout)["items"]
-
+class Story(Fleet):
     def in_books(self, *args):
         return self.hub.kubectl("-n", BOOKS, *args)
 
@@ -90,7 +51,7 @@ class Story:
 @pytest.fixture
 def story(request, tmp_path):
     with ExitStack() as cleanup:
-        running = Story(cleanup, tmp_path)
+        running = Story(cleanup, tmp_path, f"--hybrid-trusted-namespaces={PLATFORM}")
         request.node.daemons = running.daemons
         yield running
         assert rbac.denials(running.daemon.output()) == []

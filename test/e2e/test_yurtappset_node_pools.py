@@ -1,15 +1,13 @@
 """Sets of the v1beta1 shape, and the CRDs and permissions that NodePools can come with."""
 
 import pytest
-import yaml
 
 from harness import kinds, rbac
-from harness.paths import CRDS, UPSTREAM
-from harness.process import free_port
+from harness.openyurt import OPENYURT_CRDS, install_openyurt_crds, without_webhook
+from harness.paths import CRDS
 from harness.wait import eventually, eventually_equal
 from harness.yurtappset import LiveSet, image_of, names_of, new_beta_set, new_node_pool, new_set
 
-OPENYURT_CRDS = UPSTREAM / "yurtappset/crds"
 SET_CRD = kinds.CRD.new("", "yurtappsets.apps.openyurt.io")
 POOL_CRD = kinds.CRD.new("", "nodepools.apps.openyurt.io")
 
@@ -63,13 +61,6 @@ def test_forbidden_node_pools_are_not_taken_for_none(cluster, api, namespace, st
     eventually_equal(lambda: shop.condition("PoolFound")["reason"], "NodePoolsUnavailable")
     LiveSet.create(api, new_set(namespace, "web", {"north": 1})).converge()
     assert names_of(shop.workloads()) == names
-
-
-def without_webhook():
-    """Conversion by a webhook that has gone: nothing listens at its address."""
-    config = {"url": f"https://127.0.0.1:{free_port()}/convert"}
-    webhook = {"conversionReviewVersions": ["v1"], "clientConfig": config}
-    return {"strategy": "Webhook", "webhook": webhook}
 
 
 def store_as(api, crd, version, **spec):
@@ -126,24 +117,6 @@ def test_node_pools_may_come_late_and_storage_versions_change(crd_cluster, start
 
     writes = crd_cluster.audit.summary("default", "deployments", mark)
     assert writes == [("create", names_of(shop.workloads())["south"])]
-
-
-def install_openyurt_crds(cluster, release, folder):
-    """Replaces any that are there. Their conversion webhooks lead nowhere."""
-    cluster.kubectl("delete", "crds", "--all")
-    for path in (OPENYURT_CRDS / release).iterdir():
-        (crd,) = filter(None, yaml.safe_load_all(path.read_text()))
-        if "conversion" in crd["spec"]:
-            crd["spec"]["conversion"] = without_webhook()
-        (folder / path.name).write_text(yaml.safe_dump(crd))
-    cluster.install_crds(folder)
-
-    # The server fills its cache of a kind at the first request, and turns watches away meanwhile.
-    for crd in cluster.api.list(kinds.CRD):
-        (version,) = crd["status"]["storedVersions"]
-        path = f"/apis/{crd['spec']['group']}/{version}/{crd['spec']['names']['plural']}"
-        cached = ("get", f"--raw={path}?resourceVersion=0")
-        eventually(lambda cached=cached: cluster.kubectl.run(*cached).returncode == 0, path)
 
 
 @pytest.mark.xdist_group("yurtappset-crds")

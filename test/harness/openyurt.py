@@ -1,11 +1,19 @@
-"""What OpenYurt's controllers leave running. Their objects are built here, by hand."""
+"""OpenYurt's CRDs, and what its controllers leave running, which is built here by hand."""
 
 from copy import deepcopy
+from functools import partial
+from pathlib import Path
 from typing import Any
+
+import yaml
 
 from harness import kinds
 from harness.api import Api
+from harness.cluster import Cluster
 from harness.kinds import Kind, Object
+from harness.paths import UPSTREAM
+from harness.process import free_port
+from harness.wait import eventually_passes
 from harness.yurtappset import (
     NODE_LABEL,
     POOL_LABEL,
@@ -14,6 +22,32 @@ from harness.yurtappset import (
     TEMPLATE_KEYS,
     LiveSet,
 )
+
+OPENYURT_CRDS = UPSTREAM / "yurtappset/crds"
+
+
+def without_webhook() -> Object:
+    """Conversion by a webhook that has gone: nothing listens at its address."""
+    config = {"url": f"https://127.0.0.1:{free_port()}/convert"}
+    webhook = {"conversionReviewVersions": ["v1"], "clientConfig": config}
+    return {"strategy": "Webhook", "webhook": webhook}
+
+
+def install_openyurt_crds(cluster: Cluster, release: str, folder: Path) -> None:
+    """Replaces any that are there. Their conversion webhooks lead nowhere."""
+    cluster.kubectl("delete", "crds", "--all")
+    for path in (OPENYURT_CRDS / release).iterdir():
+        (crd,) = (each for each in yaml.safe_load_all(path.read_text()) if each)
+        if "conversion" in crd["spec"]:
+            crd["spec"]["conversion"] = without_webhook()
+        (folder / path.name).write_text(yaml.safe_dump(crd))
+    cluster.install_crds(folder)
+
+    # The server fills its cache of a kind at the first request, and turns watches away meanwhile.
+    for crd in cluster.api.list(kinds.CRD):
+        (version,) = crd["status"]["storedVersions"]
+        url = f"/apis/{crd['spec']['group']}/{version}/{crd['spec']['names']['plural']}"
+        eventually_passes(partial(cluster.kubectl, "get", f"--raw={url}?resourceVersion=0"))
 
 
 def _as_go_writes(template: Object, kind: Kind) -> Object:
