@@ -1,19 +1,21 @@
 """RolloutPolicies, and following a rollout from outside."""
 
+import http.client
 import re
+import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from harness import kinds
-from harness.api import Api
-from harness.kinds import Object, condition
-from harness.wait import TIMEOUT_S, eventually_passes
+from harness.api import Api, ApiError
+from harness.kinds import Kind, Object, condition
+from harness.wait import TIMEOUT_S, eventually, eventually_passes
 from harness.yurtappset import new_beta_set, new_set
 
 POLICY = "coracle.dev/rollout-policy"
 APPROVED = "coracle.dev/rollout-approved"
 PAUSED = "coracle.dev/rollout-paused"
-RETRY = "coracle.dev/rollout-retry"
 
 SHAPES = ("v1alpha1", "v1beta1")
 
@@ -61,3 +63,30 @@ def approve(api: Api, obj: Object) -> str:
     (approval,) = re.findall(r"approval '(.*)'", message)
     annotate(api, obj, APPROVED, approval)
     return str(approval)
+
+
+class Recording:
+    """A kind's objects, and each version of them that is stored from here on, in order."""
+
+    def __init__(self, api: Api, kind: Kind, namespace: str = "") -> None:
+        self._api, self._kind, self._namespace = api, kind, namespace
+        listed = api.request("GET", kind.path(namespace))
+        self._versions: list[Object] = listed["items"]
+        since = listed["metadata"]["resourceVersion"]
+        threading.Thread(target=self._record, args=[since], daemon=True).start()
+
+    def _record(self, since: str) -> None:
+        # The watch ends with the server. If it ends sooner, `versions` fails.
+        with suppress(ApiError, OSError, http.client.HTTPException):
+            for _, obj in self._api.watch(self._kind, self._namespace, since):
+                self._versions.append(obj)
+
+    def versions(self) -> list[Object]:
+        """Waits until they include what is stored now."""
+
+        def numbers(objects: list[Object]) -> set[str]:
+            return {each["metadata"]["resourceVersion"] for each in objects}
+
+        stored = numbers(self._api.list(self._kind, self._namespace))
+        eventually(lambda: stored <= numbers(self._versions), "the watch to catch up")
+        return list(self._versions)
