@@ -7,8 +7,16 @@ import pytest
 from harness import kinds
 from harness.kinds import condition
 from harness.kubelet import set_ready
+from harness.rollout import PAUSED, POLICY, annotate, approve, new_policy, wait_for_phase
 from harness.wait import eventually, eventually_equal
-from harness.yurtappset import TEMPLATE_KEYS, LiveSet, new_beta_set, new_node_pool, new_set
+from harness.yurtappset import (
+    TEMPLATE_KEYS,
+    LiveSet,
+    image_of,
+    new_beta_set,
+    new_node_pool,
+    new_set,
+)
 from trouble import REFUSERS, refuse_pods, wait_for_pods, wait_for_refusal
 from verdict import assert_verdict, wait_for_verdict
 
@@ -173,3 +181,40 @@ def test_a_statefulset_whose_pods_are_refused(
 
     wait_for_refusal(api, namespace, words)
     wait_for_verdict(cluster, web, "Failed")
+
+
+def test_each_phase_of_a_staged_rollout(cluster, api, namespace, pools, create, daemon):
+    """Every pod that runs is ready in all but the halt, so only the rollout gives the verdict."""
+    web = create().converge()
+    annotate(api, web.stored, POLICY, "careful")
+
+    def expect(phase, health):
+        wait_for_phase(api, web.stored, phase)
+        wait_for_verdict(cluster, web, health)
+
+    web.set_image("app:2")
+    expect("Held", "Failed")
+
+    canary = {"name": "canary", "names": pools[:1], "soak": "1h"}
+    policy = api.create(new_policy(namespace, canary, {"name": "rest", "approval": "Manual"}))
+    expect("Soaking", "Progressing")
+
+    annotate(api, web.stored, PAUSED, "true")
+    expect("Paused", "Progressing")
+
+    annotate(api, web.stored, PAUSED, None)
+    api.patch(policy, [{"op": "remove", "path": "/spec/stages/0/soak"}])
+    expect("AwaitingApproval", "Progressing")
+
+    approve(api, web.stored)
+    expect("Complete", "Healthy")
+
+    web.set_image("missing:3")
+    expect("Halted", "Failed")
+
+    api.patch(policy, {"spec": {"onFailure": "Rollback"}})
+    eventually_equal(lambda: {image_of(each) for each in web.workloads().values()}, {"app:2"})
+    expect("RolledBack", "Failed")
+
+    web.set_image("app:2")
+    expect("Complete", "Healthy")
