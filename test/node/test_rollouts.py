@@ -1,18 +1,21 @@
-"""What status says while real containers start, fail to be pulled, and crash."""
+"""What status says, and what a staged rollout does, as real containers start, fail and crash."""
 
 import pytest
 
 from harness import kinds
 from harness.appservice import LiveService
-from harness.node import BUSYBOX_IMAGE, NODE_TIMEOUT_S
+from harness.node import BUSYBOX_IMAGE, CORACLE_NAMESPACE, NODE_TIMEOUT_S
+from harness.rollout import POLICY, annotate, new_policy, wait_for_phase
 from harness.wait import eventually_equal, eventually_passes
-from harness.yurtappset import LiveSet, new_beta_set, new_node_pool
+from harness.yurtappset import LiveSet, image_of, new_beta_set, new_node_pool
 
 POOLS = ["north", "south"]
 
 # Nothing listens on the node's own loopback port, so the pull fails at once.
 MISSING_IMAGE = "localhost:5000/pos:2.1"
 CRASH = ["sh", "-c", "exit 3"]
+
+CORACLE_USER = f"system:serviceaccount:{CORACLE_NAMESPACE}:coracle"
 
 # The one node cannot have the label of each pool.
 ON_ANY_NODE = {
@@ -29,12 +32,12 @@ def node_pools(cluster):
         cluster.api.delete(pool)
 
 
-def create_set(api, namespace, *tweaks):
+def create_set(api, namespace, *tweaks, **container):
     """A v1beta1 set with one idle pod in each pool."""
     manifest = new_beta_set(namespace, "pos", pools=POOLS)
     workload = manifest["spec"]["workload"]
     pod = workload["workloadTemplate"]["deploymentTemplate"]["spec"]["template"]
-    pod["spec"]["containers"] = [{"name": "app", "image": BUSYBOX_IMAGE}]
+    pod["spec"]["containers"] = [{"name": "app", "image": BUSYBOX_IMAGE, **container}]
     workload["workloadTweaks"] = [ON_ANY_NODE, *tweaks]
     return LiveSet.create(api, manifest)
 
@@ -114,3 +117,39 @@ def test_a_crash_loop_stalls_an_appservice(api, namespace):
     till = LiveService.create(api, namespace, "till", image=BUSYBOX_IMAGE, command=CRASH)
 
     wait_until_stalled(till, "exit code 3")
+
+
+def test_a_crashing_image_stops_at_the_canary(cluster, api, namespace, node_pools):
+    # The node's only other image is Coracle's own, which exits when it gets these arguments.
+    crashing = image_of(api.refresh(kinds.DEPLOYMENT.new(CORACLE_NAMESPACE, "coracle")))
+    idle = ["sh", "-c", 'trap "exit 0" TERM; busybox sleep 1000000 & wait']
+    # Without a probe, the crashing container would be ready for a moment and replace the old one.
+    probe = {"exec": {"command": ["sh", "-c", "true"]}, "timeoutSeconds": 60}
+    canary = {"name": "canary", "names": ["south"], "soak": "5s"}
+    api.create(new_policy(namespace, canary, onFailure="Rollback"))
+    pos = create_set(api, namespace, args=idle, startupProbe=probe)
+    annotate(api, pos.stored, POLICY, "careful")
+    wait_for_phase(api, pos.stored, "Complete", timeout_s=NODE_TIMEOUT_S)
+    wait_until_ready(pos)
+    original = running_pods(api, namespace)
+    assert list(original.values()) == [0, 0]
+
+    def pools_written_since(mark):
+        pool_of = {each["metadata"]["name"]: pool for pool, each in pos.workloads().items()}
+        writes = cluster.audit.writes(namespace, "deployments", mark, CORACLE_USER)
+        return [pool_of[each.name] for each in writes if each.code < 300]
+
+    mark = cluster.audit.mark()
+    pos.set_image(crashing)
+    wait_until_stalled(pos, "rolled back because of south", "exit code 2")
+    eventually_equal(lambda: running_pods(api, namespace), original, NODE_TIMEOUT_S)
+    assert pools_written_since(mark) == ["south", "south"]
+
+    mark = cluster.audit.mark()
+    good = {"name": "app", "image": BUSYBOX_IMAGE, "env": [{"name": "VERSION", "value": "2"}]}
+    pos.edit_template("spec/template/spec/containers", [good])
+    wait_until_ready(pos)
+    assert pos.condition("RolledOut")["status"] == "True"
+    assert pools_written_since(mark) == ["south", "north"]
+    eventually_equal(lambda: running_pods(api, namespace).keys() & original, set(), NODE_TIMEOUT_S)
+    assert list(running_pods(api, namespace).values()) == [0, 0]
