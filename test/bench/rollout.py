@@ -7,6 +7,7 @@ workload gets healthy in several updates of its status, each of which the daemon
 import argparse
 import json
 import sys
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ from footprint import Figure, start_daemon
 from harness.audit import Write
 from harness.cluster import Cluster
 from harness.daemon import Daemon
+from harness.kubelet import report_new_pods
 from harness.monitor import MONITOR_FLAGS, Monitor
 from harness.paths import CRDS
 from harness.rollout import SHAPES, new_policy, new_set_of_shape, staged, wait_for_phase
@@ -113,7 +115,8 @@ def measure(shape: str, count: int) -> Run:
     with Cluster() as cluster:
         cluster.install_crds()
         cluster.install_crds(CRDS / "optional")
-        cluster.start_workload_controllers()
+        cluster.start_controller_manager()
+        threading.Thread(target=report_new_pods, args=[cluster.api], daemon=True).start()
         shop = deploy(cluster, shape, count)
         run = roll_out(cluster, shop, count)
         results = [(image_of(each), is_rolled_out(each)) for each in shop.workloads().values()]

@@ -132,8 +132,26 @@ class Cluster:
 
         Install CRDs first: the garbage collector takes up to 30 s to notice a later one.
         """
-        self._start_controller_manager(*flags)
+        self.start_controller_manager(*flags)
         self.kubelet = self._cleanup.enter_context(Kubelet(self.api))
+
+    def start_controller_manager(self, *flags: str) -> None:
+        manager = self._start(
+            "kube-controller-manager",
+            f"--kubeconfig={self.write_kubeconfig(self.tokens[MANAGER_USER])}",
+            f"--flex-volume-plugin-dir={self.folder / 'flex'}",
+            "--leader-elect=false",
+            "--secure-port=0",
+            "--kube-api-qps=1000",
+            "--kube-api-burst=2000",
+            *flags,
+        )
+
+        def working() -> Object | None:
+            manager.require_running()
+            return self.api.find(kinds.SERVICE_ACCOUNT, "default", "default")
+
+        eventually(working, "kube-controller-manager", START_TIMEOUT_S)
 
     def stop_apiserver(self) -> None:
         """Kills the API server. What etcd holds stays."""
@@ -209,24 +227,6 @@ class Cluster:
             f"--initial-advertise-peer-urls={peer_url}",
             f"--initial-cluster=default={peer_url}",
         )
-
-    def _start_controller_manager(self, *flags: str) -> None:
-        manager = self._start(
-            "kube-controller-manager",
-            f"--kubeconfig={self.write_kubeconfig(self.tokens[MANAGER_USER])}",
-            f"--flex-volume-plugin-dir={self.folder / 'flex'}",
-            "--leader-elect=false",
-            "--secure-port=0",
-            "--kube-api-qps=1000",
-            "--kube-api-burst=2000",
-            *flags,
-        )
-
-        def working() -> Object | None:
-            manager.require_running()
-            return self.api.find(kinds.SERVICE_ACCOUNT, "default", "default")
-
-        eventually(working, "kube-controller-manager", START_TIMEOUT_S)
 
     def _write_apiserver_files(self) -> None:
         (self.folder / "audit-policy.json").write_text(json.dumps(audit.POLICY))

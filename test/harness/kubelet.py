@@ -65,6 +65,18 @@ class Kubelet:
                         self._api.delete(pod, gracePeriodSeconds=0)
 
 
+def report_new_pods(api: Api) -> None:
+    """Does that part of a Kubelet's job by a watch, until the server stops.
+
+    With a thousand pods, a Kubelet's lists would take most of the server's time.
+    """
+    with suppress(OSError, http.client.HTTPException):
+        while True:
+            for change, pod in api.watch(POD, "", "0", fieldSelector="status.phase=Pending"):
+                if change == "ADDED" and not _is_reported(pod):
+                    _report(api, pod, *_start(pod))
+
+
 def set_ready(api: Api, pod: Object, ready: bool) -> None:
     """Makes the readiness probes of a running pod fail, or pass again. It stays that way."""
     pod = api.refresh(pod)

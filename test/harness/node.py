@@ -53,7 +53,7 @@ class NodeCluster(Cluster):
             "--leader-elect=false",
             "--secure-port=0",
         )
-        self._start_controller_manager(
+        self.start_controller_manager(
             f"--root-ca-file={self.authority.certificate}",
             f"--service-account-private-key-file={self.serving.key}",
         )
