@@ -62,14 +62,14 @@ class Run:
 
 
 def wait_until_at_rest(cluster: Cluster, daemon: Daemon, shop: LiveSet, writes: int) -> None:
-    """Reading a large set is dear, so that starts after so many `writes` of workloads in all."""
+    """Reading a large set is dear, so first wait for those `writes` of workloads, and a lull."""
 
     def written() -> int:
         daemon.require_running()
         return sum(write.code < 300 for write in cluster.audit.writes(resource="deployments"))
 
     eventually(lambda: written() >= writes, f"{writes} writes of workloads", TIMEOUT_S)
-    settled(lambda: len(cluster.audit.writes()), QUIET_S, TIMEOUT_S)
+    settled(cluster.audit.mark, QUIET_S, TIMEOUT_S)
     wait_for_phase(cluster.api, shop.stored, "Complete", timeout_s=TIMEOUT_S)
     eventually_equal(lambda: str(shop.condition("Ready")["status"]), "True", TIMEOUT_S)
     settled(lambda: len(cluster.audit.writes()), QUIET_S, TIMEOUT_S)
