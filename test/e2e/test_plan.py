@@ -248,6 +248,10 @@ def test_agent_examples(step):
     assert step(examples("agent"))["restarts"] == []
 
 
+def test_rollout_examples(step):
+    assert step(examples("rollout"))["restarts"] == []
+
+
 def test_appservice_examples(step):
     objects = examples("appservice")
     hello, ledger, tickets = (
