@@ -114,9 +114,11 @@ class AuditLog:
         with self.path.open("rb") as log:
             log.seek(self._offset)
             for line in log:
-                if line.endswith(b"\n"):
-                    self._add(json.loads(line))
-                    self._offset += len(line)
+                # The server is still writing this line. The rest must not pass for another.
+                if not line.endswith(b"\n"):
+                    break
+                self._add(json.loads(line))
+                self._offset += len(line)
         return len(self._writes)
 
     def _add(self, entry: Object) -> None:
