@@ -196,12 +196,29 @@ static void add_labels(struct yas_rollout *rollout)
     }
 }
 
+static bool has_given_turns(const struct rollout *shared)
+{
+    for (size_t i = 0; i < shared->len; i++) {
+        const struct rollout_target *target = &shared->targets[i];
+        if (target->standing == ROLLOUT_OUTDATED &&
+            rollout_has_turn(shared->out.state, target->key) &&
+            !rollout_has_turn(shared->in.state, target->key))
+            return true;
+    }
+    return false;
+}
+
 void yas_rollout_finish(struct yas_rollout *rollout, struct cor_plan *plan)
 {
+    struct rollout *shared = rollout->shared;
     add_labels(rollout);
-    rollout_finish(rollout->shared, 0, plan);
+    rollout_finish(shared, 0, plan);
 
-    const struct rollout_output *out = &rollout->shared->out;
+    /* The next reconcile writes the pools that get a turn here, and one report does for both. */
+    if (!cor_plan_has_steps(plan) && has_given_turns(shared))
+        cor_plan_again(plan);
+
+    const struct rollout_output *out = &shared->out;
     bool is_good = !rollout->version || out->phase == ROLLOUT_COMPLETE;
     yas_plan_checkpoint(rollout->view, rollout->set, is_good ? rollout->revision : NULL, out->state,
                         plan);
