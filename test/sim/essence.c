@@ -4,6 +4,8 @@
 
 #include "builtin/kinds.h"
 #include "hybrid/keys.h"
+#include "hybrid/kinds.h"
+#include "hybrid/reasons.h"
 
 #include <string.h>
 
@@ -119,10 +121,26 @@ static void unpack_finished_jobs(json_t *object)
                 HYB_FINISHED_JOBS);
 }
 
+/*
+ * A Deployable's history has the versions that the controller happened to see while it could place
+ * them. Only the newest revision of one that is placed is the same in every run.
+ */
+static void drop_earlier_revisions(json_t *deployable)
+{
+    json_t *history = cor_edit(deployable, "status", HYB_HISTORY);
+    while (cor_len(history) > 1)
+        cor_remove_at(history, 0);
+    if (cor_is(cor_condition_of(deployable, "Ready"), HYB_PLACEMENT_UNRESOLVED, "reason") ||
+        !cor_has(deployable, "spec", "placement"))
+        cor_unset(deployable, "status", HYB_HISTORY);
+}
+
 static json_t *bare_new(const json_t *object, const json_t *aliases)
 {
     json_auto_t *bare = cor_copy(object);
     unpack_finished_jobs(bare);
+    if (cor_is_kind(object, &kind_hybrid_deployable))
+        drop_earlier_revisions(bare);
     strip(bare, cor_generation(object));
     if (cor_has(bare, "status", "conditions"))
         cor_list_sort(cor_edit(bare, "status", "conditions"), compare_types);
