@@ -398,6 +398,8 @@ static enum rollout_phase complete(const struct step *step)
         if (cor_is(entry, FAILED))
             cor_unset(state, ROLLOUT_TARGETS, key);
     }
+    if (cor_len(cor_get(state, ROLLOUT_TARGETS)) == 0)
+        cor_unset(state, ROLLOUT_TARGETS);
     cor_each_member (member, unused, state) {
         if (!cor_is_among(member, COR_STRINGS("retry", ROLLOUT_TARGETS)))
             cor_unset(state, member);
