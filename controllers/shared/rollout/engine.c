@@ -167,6 +167,12 @@ static bool has_slot(const struct step *step, const struct rollout_target *targe
     return entry && !cor_str_equal(entry, FAILED) && is_reachable(target);
 }
 
+static bool is_leftover(const struct step *step, const struct rollout_target *target)
+{
+    return target->standing == ROLLOUT_OUTDATED && has_slot(step, target) &&
+           !rollout_has_turn(step->out->state, target->key);
+}
+
 static bool has_failed(const struct step *step, const struct rollout_target *target)
 {
     return cor_str_equal(entry_of(step, target), FAILED) ||
@@ -178,6 +184,7 @@ static void count(const struct step *step, const struct rollout_target *target,
 {
     counts->total++;
     counts->slots += has_slot(step, target);
+    counts->leftovers += is_leftover(step, target);
     if (target->standing == ROLLOUT_UNAFFECTED && !entry_of(step, target))
         return;
 
@@ -281,6 +288,20 @@ static void slow_down_if_edited(const struct step *step)
     cor_set_str(state, hash, "policy");
 }
 
+/* A leftover has its slot already, so it waits only for those that change to the wanted version. */
+static bool has_room(const struct rollout_counts *counts, size_t limit, bool is_for_leftover)
+{
+    return counts->slots - (is_for_leftover ? counts->leftovers : 0) < limit;
+}
+
+static void take_slot(struct rollout_counts *counts, bool is_for_leftover)
+{
+    if (is_for_leftover)
+        counts->leftovers--;
+    else
+        counts->slots++;
+}
+
 /* As far as its stage's limit allows, and as long as fewer than `overall` change in all. */
 static void give_turns_in(const struct step *step, size_t stage, size_t overall)
 {
@@ -288,14 +309,15 @@ static void give_turns_in(const struct step *step, size_t stage, size_t overall)
     struct rollout_counts *own = &step->out->stages[stage];
     size_t limit = rollout_limit(step->in, step->out, stage);
     each_target (target, step) {
-        if (target->stage != stage || target->standing != ROLLOUT_OUTDATED || !is_reachable(target))
+        if (target->stage != stage || target->standing != ROLLOUT_OUTDATED ||
+            !is_reachable(target) || rollout_has_turn(step->out->state, target->key))
             continue;
-        size_t needed = has_slot(step, target) ? 0 : 1;
-        if (needed && (own->slots >= limit || all->slots >= overall))
+        bool has_one = is_leftover(step, target);
+        if (!has_room(own, limit, has_one) || !has_room(all, overall, has_one))
             continue;
         cor_set_str(step->out->state, PENDING, ROLLOUT_TARGETS, target->key);
-        own->slots += needed;
-        all->slots += needed;
+        take_slot(own, has_one);
+        take_slot(all, has_one);
     }
 }
 

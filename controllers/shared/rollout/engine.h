@@ -80,7 +80,8 @@ struct rollout_counts {
     size_t healthy;
     size_t failed;
     size_t unreachable;
-    size_t slots; /* in use, by targets that are changing */
+    size_t slots;     /* in use, by targets that are changing */
+    size_t leftovers; /* those of the slots whose targets are changing to another version */
 };
 
 /* Zero it to initialise it. */
