@@ -7,7 +7,7 @@ target_include_directories(simulate PRIVATE .)
 # The linker routes these through planted.c, so the product has no switch for a bug. It can do that
 # only for calls from another file than the one that defines the function.
 foreach(symbol cor_cluster_learn cor_cluster_learn_gone cor_step_new cor_shared_informer_state
-               cor_read_set_find_readers agent_has_written agent_plan_wait)
+               cor_read_set_find_readers agent_has_written agent_plan_wait rollout_advance)
     target_link_options(simulate PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 
@@ -15,6 +15,7 @@ endforeach()
 # many more, in a faster build.
 add_test(NAME simulate COMMAND simulate --runs=46 --step=12)
 add_test(NAME simulate_agent COMMAND simulate --agent --runs=8 --step=7)
+add_test(NAME simulate_rollouts COMMAND simulate --rollouts --runs=9 --step=7)
 
 # In this run a work is deleted while the agent is reading it, which is too rare to leave to chance.
 add_test(NAME simulate_agent_deletion_race COMMAND simulate --agent --seed=4836)

@@ -69,6 +69,13 @@ struct faults agent_faults_of(uint64_t seed)
     return faults;
 }
 
+struct faults rollout_faults_of(uint64_t seed)
+{
+    struct faults faults = faults_of(seed);
+    faults.odds[FAULT_REFUSED_MANIFEST] = 0;
+    return faults;
+}
+
 bool fault_strikes(struct faults *faults, enum fault fault)
 {
     bool is_due = fault == FAULT_CRASH && faults->crash_period &&

@@ -56,6 +56,9 @@ struct faults faults_of(uint64_t seed);
 /* The same, with some of the faults that only the agent's runs have. */
 struct faults agent_faults_of(uint64_t seed);
 
+/* As faults_of(), but no cluster refuses a manifest: that would rightly fail any version. */
+struct faults rollout_faults_of(uint64_t seed);
+
 /* Throws the dice for one occasion. */
 bool fault_strikes(struct faults *faults, enum fault fault);
 

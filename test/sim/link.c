@@ -72,7 +72,8 @@ static char *collection_new(const struct flight *flight)
 {
     const char *target = flight->target;
     const char *end = strstr(target, "watch=") ?: strstr(target, "limit=");
-    if (end)
+    bool is_look_up = !flight->request.is_watch && strstr(target, "fieldSelector=metadata.name");
+    if (end && !is_look_up)
         return cor_format("%.*s", (int)(end - target), target);
     return cor_is_among(target, COR_STRINGS("/api", "/apis")) ? cor_str_copy(target) : NULL;
 }
@@ -150,6 +151,7 @@ static void on_done(void *arg, const struct cor_response *response)
     }
     flight->transfer = NULL;
     link->writes += has_written;
+    link->conflicts += response->status == 409;
     if (!flight->request.on_done) {
         link->stragglers += has_written;
         flight_free(flight);
@@ -176,6 +178,7 @@ static void arrive(struct flight *flight)
     }
     if (flight->request.on_done && strikes(flight, FAULT_REFUSAL)) {
         spoil(flight, refusals[roll(flight, COR_COUNT(refusals))], 0);
+        flight->link->forbidden += flight->status == 403 && !flight->request.on_data;
         return;
     }
     if (flight->request.on_done && is_write(flight) && strikes(flight, FAULT_LATE_WRITE)) {

@@ -3,6 +3,7 @@
 #include "others.h"
 #include "pair/pair.h"
 #include "planted.h"
+#include "rollouts/rollouts.h"
 #include "story.h"
 #include "world.h"
 
@@ -41,11 +42,22 @@ static const struct cor_flag agent_flag = {
     .help = "Run the stories of the real agent, with a hub and one managed cluster",
 };
 
+static const struct cor_flag rollouts_flag = {
+    .name = "--rollouts",
+    .help = "Run staged rollouts of sets and Deployables, and audit them",
+};
+
+static const struct cor_flag reach_all_flag = {
+    .name = "--reach-all",
+    .help = "Fail unless the rollouts reach each of the cases that are counted",
+};
+
+/* Its choices are in the order of enum bug. */
 static const struct cor_flag plant_flag = {
     .name = "--plant",
-    .choices =
-        COR_STRINGS("nothing", "no-write-overlay", "no-delete-precondition", "unsynced-is-empty",
-                    "missed-wake-up", "foreign-is-ours", "no-grace"), /* in the order of enum bug */
+    .choices = COR_STRINGS("nothing", "no-write-overlay", "no-delete-precondition",
+                           "unsynced-is-empty", "missed-wake-up", "foreign-is-ours", "no-grace",
+                           "forgotten-slots", "unbroken-soak", "forgotten-halt", "endless-soak"),
     .fallback = "nothing",
     .help = "Put in a bug, and succeed at the first run that fails with it and not without",
 };
@@ -60,11 +72,29 @@ static const struct cor_flag keep_going_flag = {
     .help = "Do not stop at the first failure",
 };
 
-static const struct cor_flag *const *const flags = COR_FLAGS(
-    &seed_flag, &runs_flag, &step_flag, &agent_flag, &plant_flag, &trace_flag, &keep_going_flag);
+static const struct cor_flag *const *const flags =
+    COR_FLAGS(&seed_flag, &runs_flag, &step_flag, &agent_flag, &rollouts_flag, &reach_all_flag,
+              &plant_flag, &trace_flag, &keep_going_flag);
+
+enum mode {
+    CONTROLLERS,
+    AGENT,
+    ROLLOUTS,
+};
+
+static const struct {
+    const char *flag; /* with a space before it */
+    const char *families;
+    struct faults (*faults_of)(uint64_t seed);
+} modes[] = {
+    [CONTROLLERS] = {"", SIM_DIR "/families", faults_of},
+    [AGENT] = {" --agent", SIM_DIR "/pair/families", agent_faults_of},
+    [ROLLOUTS] = {" --rollouts", SIM_DIR "/rollouts/families", rollout_faults_of},
+};
 
 struct campaign {
     const struct cor_args *args;
+    enum mode mode;
     const json_t *families;
 
     uint64_t story_number;
@@ -77,6 +107,7 @@ struct campaign {
     bool has_caught_bug;
     uint64_t writes;
     uint64_t struck[FAULT_COUNT];
+    struct milestones milestones;
 };
 
 static enum cor_log_level log_level(const struct campaign *campaign)
@@ -135,9 +166,18 @@ static size_t compare(const struct campaign *campaign, struct faults *faults,
     return world_writes(world);
 }
 
-static bool is_for_agent(const struct campaign *campaign)
+/* Returns the number of writes. */
+static size_t play(struct campaign *campaign, struct faults *faults, struct cor_buf *verdict)
 {
-    return cor_args_value(campaign->args, &agent_flag) != NULL;
+    switch (campaign->mode) {
+    case AGENT:
+        return pair_run(campaign->story, faults, verdict);
+    case ROLLOUTS:
+        return rollouts_run(cor_get(campaign->story, "family"), faults, &campaign->milestones,
+                            verdict);
+    default:
+        return compare(campaign, faults, verdict);
+    }
 }
 
 static void run_disturbed(struct campaign *campaign, uint64_t seed, enum bug bug,
@@ -145,9 +185,8 @@ static void run_disturbed(struct campaign *campaign, uint64_t seed, enum bug bug
 {
     planted_bug = bug;
     cor_log_configure(log_level(campaign), COR_LOG_TEXT);
-    struct faults faults = is_for_agent(campaign) ? agent_faults_of(seed) : faults_of(seed);
-    campaign->writes += is_for_agent(campaign) ? pair_run(campaign->story, &faults, verdict)
-                                               : compare(campaign, &faults, verdict);
+    struct faults faults = modes[campaign->mode].faults_of(seed);
+    campaign->writes += play(campaign, &faults, verdict);
     for (int fault = 0; fault < FAULT_COUNT; fault++)
         campaign->struck[fault] += faults.struck[fault];
 }
@@ -166,11 +205,22 @@ static void draw_story(struct campaign *campaign, uint64_t seed)
     campaign->story = story_new(campaign->families, dice_roll(&(struct dice){seed}, UINT32_MAX));
 }
 
+/* What the user does in a rollout depends on how far it has come, so it is drawn on the way. */
+static void draw_family(struct campaign *campaign, uint64_t seed)
+{
+    json_decref(campaign->story);
+    campaign->story = cor_object_new();
+    cor_set(campaign->story, cor_at(campaign->families, seed % cor_len(campaign->families)),
+            "family");
+}
+
 static void run(struct campaign *campaign, uint64_t seed)
 {
     cor_auto_buf verdict = {0};
-    if (is_for_agent(campaign))
+    if (campaign->mode == AGENT)
         draw_story(campaign, seed);
+    else if (campaign->mode == ROLLOUTS)
+        draw_family(campaign, seed);
     else if (!campaign->story || campaign->story_number != seed / VARIANTS)
         run_undisturbed(campaign, seed / VARIANTS, COR_LOG_NONE, &verdict);
     const char *which = verdict.len > 0 ? ", undisturbed" : "";
@@ -215,8 +265,29 @@ static void report(const struct campaign *campaign)
             printf(", %" PRIu64 " %s", campaign->struck[fault], fault_names[fault]);
     }
     if (campaign->failures)
-        printf("\nReplay one with%s --seed=N --trace.", is_for_agent(campaign) ? " --agent" : "");
+        printf("\nReplay one with%s --seed=N --trace.", modes[campaign->mode].flag);
     puts("");
+}
+
+/* Returns false if every case had to come up, and one never did. */
+static bool report_milestones(const struct campaign *campaign)
+{
+    cor_auto_buf text = {0};
+    milestones_describe(&campaign->milestones, &text);
+    printf("They reached %s\n", text.data);
+
+    const char *missing = milestones_missing(&campaign->milestones);
+    if (!missing || !cor_args_value(campaign->args, &reach_all_flag))
+        return true;
+    printf("There were no %s, so the runs prove too little.\n", missing);
+    return false;
+}
+
+static enum mode mode_of(const struct cor_args *args)
+{
+    if (cor_args_value(args, &rollouts_flag))
+        return ROLLOUTS;
+    return cor_args_value(args, &agent_flag) ? AGENT : CONTROLLERS;
 }
 
 int main(int argc, char **argv)
@@ -236,17 +307,17 @@ int main(int argc, char **argv)
 
     cor_auto(cor_controller_set) all = cor_controller_set_new(builtin_controllers, NULL, &err);
     controller_set = cor_controller_set_controllers(all);
-    json_auto_t *families = families_new(
-        cor_args_value(args, &agent_flag) ? SIM_DIR "/pair/families" : SIM_DIR "/families");
-    struct campaign campaign = {args, families};
+    json_auto_t *families = families_new(modes[mode_of(args)].families);
+    struct campaign campaign = {args, mode_of(args), families};
     for (uint64_t i = 0; i < runs; i++) {
         if (campaign.failures == 0 || cor_args_value(args, &keep_going_flag))
             run(&campaign, first_seed + i * step);
     }
     report(&campaign);
+    bool was_idle = campaign.mode == ROLLOUTS && !report_milestones(&campaign);
     json_decref(campaign.story);
     json_decref(campaign.essences);
     json_decref(campaign.deletions);
-    return cor_args_choice(args, &plant_flag) == NO_BUG ? campaign.failures > 0
+    return cor_args_choice(args, &plant_flag) == NO_BUG ? campaign.failures > 0 || was_idle
                                                         : !campaign.has_caught_bug;
 }

@@ -87,7 +87,7 @@ static bool has_its_claims(const struct site *site, const json_t *workload)
 
 /* Deployments. */
 
-static void count_pods(json_t *status, int64_t all, int64_t updated, int64_t ready)
+void count_pods(json_t *status, int64_t all, int64_t updated, int64_t ready)
 {
     const char *const *names =
         COR_STRINGS("replicas", "updatedReplicas", "readyReplicas", "availableReplicas");

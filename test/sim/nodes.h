@@ -13,6 +13,9 @@
 /* Takes each object one step on, unless it is slow. Returns whether any had a step to take. */
 bool nodes_take_turn(struct site *site, struct faults *faults);
 
+/* Writes the numbers of pods, and the condition Available, into a Deployment's status. */
+void count_pods(json_t *status, int64_t all, int64_t updated, int64_t ready);
+
 bool has_broken_image(const json_t *workload);
 bool job_has_finished(const json_t *job);
 bool claim_is_bound(const json_t *claim);

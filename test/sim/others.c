@@ -70,6 +70,13 @@ void default_statuses(struct cor_fake_server *server)
     default_statuses_of(cor_fake_server_storage(server), &kind_hybrid_deployable);
 }
 
+void touch(struct cor_storage *storage, const json_t *stored)
+{
+    json_t *touched = cor_copy(stored);
+    cor_set_int(touched, (int64_t)cor_storage_version(storage), "metadata", "managedFields");
+    cor_storage_put(storage, touched);
+}
+
 void delete_politely(struct cor_fake_server *server, const json_t *stored)
 {
     if (!stored || cor_is_deleting(stored))

@@ -27,6 +27,9 @@ const json_t *stored_as(struct cor_fake_server *server, const json_t *object);
 /* Gives new Deployables and assemblers the status that their CRDs have as a default. */
 void default_statuses(struct cor_fake_server *server);
 
+/* Plays a rival, whose change alters the resource version and nothing that a controller sees. */
+void touch(struct cor_storage *storage, const json_t *stored);
+
 /* Deletes as a user does: finalizers are waited for. */
 void delete_politely(struct cor_fake_server *server, const json_t *stored);
 

@@ -2,6 +2,7 @@
 
 #include "agent/internal.h"
 #include "controller/reconcile.h"
+#include "shared/rollout/engine.h"
 
 enum bug planted_bug;
 
@@ -15,6 +16,7 @@ WRAP(cor_read_set_find_readers);
 WRAP(cor_shared_informer_state);
 WRAP(agent_has_written);
 WRAP(agent_plan_wait);
+WRAP(rollout_advance);
 
 void __wrap_cor_cluster_learn(struct cor_cluster *cluster, const struct cor_kind *kind,
                               struct cor_span object)
@@ -64,5 +66,26 @@ bool __wrap_agent_plan_wait(const struct cor_view *view, struct cor_plan *plan, 
 {
     bool hurries = planted_bug == NO_GRACE && delay_s == AGENT_GRACE_S;
     return !hurries && __real_agent_plan_wait(view, plan, text, delay_s);
+}
+
+void __wrap_rollout_advance(const struct rollout_input *in, struct rollout_target *targets,
+                            size_t len, struct rollout_output *out)
+{
+    json_auto_t *state = cor_copy(in->state);
+    if (planted_bug == FORGOTTEN_SLOTS && in->version && !cor_is(state, in->version, "version"))
+        cor_unset(state, ROLLOUT_TARGETS);
+    if (planted_bug == FORGOTTEN_HALT && !cor_has(state, "rolledBack"))
+        cor_unset(state, "halted");
+
+    struct rollout_input altered = *in;
+    altered.state = state;
+    __real_rollout_advance(&altered, targets, len, out);
+
+    if (planted_bug == UNBROKEN_SOAK && out->phase == ROLLOUT_PROGRESSING &&
+        cor_equal(cor_get(state, "stage"), cor_get(out->state, "stage")) &&
+        cor_equal(cor_get(state, "version"), cor_get(out->state, "version")))
+        cor_set(out->state, cor_get(state, "healthySince"), "healthySince");
+    if (planted_bug == ENDLESS_SOAK && out->phase == ROLLOUT_SOAKING)
+        out->wake_at = 0;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -140,16 +140,6 @@ static void check(struct world *world)
     world->has_created = false;
 }
 
-/* A change that alters the resource version, and nothing that a controller sees. */
-static void play_rival(struct world *world, const json_t *stored)
-{
-    if (cor_annotation(stored, STRANGER) || !fault_strikes(world->faults, FAULT_CONFLICT))
-        return;
-    json_t *touched = cor_copy(stored);
-    cor_set_int(touched, (int64_t)version_of(world), "metadata", "managedFields");
-    cor_storage_put(cor_fake_server_storage(world->server), touched);
-}
-
 static int before_write(void *arg, const struct cor_fake_server_write *write, const char **message)
 {
     struct world *world = arg;
@@ -158,7 +148,8 @@ static int before_write(void *arg, const struct cor_fake_server_write *write, co
         return 0;
     if (cor_str_equal(write->verb, "delete") && !has_had_straggler(world))
         essence_note(world->deleted, write->stored);
-    play_rival(world, write->stored);
+    if (!cor_annotation(write->stored, STRANGER) && fault_strikes(world->faults, FAULT_CONFLICT))
+        touch(cor_fake_server_storage(world->server), write->stored);
 
     if (cor_kind_equal(write->kind, &kind_job) && cor_has(write->body, "spec", "template")) {
         *message = "spec.template: Invalid value: field is immutable";
