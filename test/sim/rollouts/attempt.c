@@ -69,7 +69,7 @@ static bool may_pass(struct attempt *attempt, const struct beliefs *beliefs, uin
         is_done |= may_enter(attempt, policy, attempt->passed) &&
                    now_ms - since_ms >= (uint64_t)policy->stages[attempt->passed].soak_s * 1000;
     }
-    return is_done && beliefs->may_run;
+    return is_done && may_run(beliefs);
 }
 
 void attempt_advance(struct attempt *attempt, const struct beliefs *beliefs, uint64_t now_ms)
@@ -148,7 +148,7 @@ enum objection attempt_judge(const struct attempt *attempt, const struct beliefs
         return NOT_WANTED;
     if (attempt->is_halted && !(attempt->turns_before_halt & BIT(target)))
         return HALTED;
-    if (!beliefs->may_run)
+    if (!may_run(beliefs))
         return NOT_RUNNING;
 
     /* Targets that an interrupted rollout left changing do not wait for each other. */

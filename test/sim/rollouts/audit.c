@@ -356,7 +356,7 @@ static void forget_the_past(struct rollout_audit *audit, const struct facts *fac
     audit->attempt_count = 1;
     audit->has_restarted = false;
     if (has_unused_turn(facts)) {
-        audit->beliefs.may_run = false;
+        audit->beliefs.was_unpaused = audit->beliefs.had_policy = false;
         beliefs_add(&audit->beliefs, facts);
         return;
     }

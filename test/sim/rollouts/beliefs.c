@@ -41,7 +41,8 @@ void beliefs_add(struct beliefs *beliefs, const struct facts *facts)
     beliefs->members |= spec->members;
     beliefs->absent |= ALL_TARGETS & ~spec->members;
     beliefs->turns |= facts->record->turns;
-    beliefs->may_run |= spec->policy.state == USABLE && !spec->is_paused;
+    beliefs->was_unpaused |= !spec->is_paused;
+    beliefs->had_policy |= spec->policy.state == USABLE;
     if (spec->policy.state == USABLE)
         add_policy(beliefs, &spec->policy);
     add_good(beliefs, facts->record->good);
@@ -65,11 +66,16 @@ void beliefs_reset(struct beliefs *beliefs, const struct facts *facts)
 {
     beliefs->members = beliefs->absent = beliefs->unreachable = 0;
     beliefs->turns = beliefs->kept_slots = 0;
-    beliefs->may_run = beliefs->was_refused = false;
+    beliefs->was_unpaused = beliefs->had_policy = beliefs->was_refused = false;
     beliefs->policy_count = beliefs->good_count = 0;
     each_target (target)
         reset_target(beliefs, &facts->truth[target], target);
     beliefs_add(beliefs, facts);
+}
+
+bool may_run(const struct beliefs *beliefs)
+{
+    return beliefs->was_unpaused && beliefs->had_policy;
 }
 
 bool may_be_last_good(const struct beliefs *beliefs, struct version version)

@@ -28,8 +28,9 @@ struct beliefs {
     uint64_t unreachable;
     uint64_t turns;      /* that have been stored */
     uint64_t kept_slots; /* that a target had before its turn */
-    bool may_run;        /* there is a policy, and no pause */
-    bool was_refused;    /* the server has refused a request, as if for good */
+    bool was_unpaused;
+    bool had_policy;
+    bool was_refused; /* the server has refused a request, as if for good */
 
     struct {
         uint64_t images; /* these three are sets of images */
@@ -56,6 +57,9 @@ void beliefs_reset(struct beliefs *beliefs, const struct facts *facts);
     for (const struct policy *each = (beliefs)->policies;                                          \
          each < (beliefs)->policies + (beliefs)->policy_count; each++)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Whether there may seem to be a policy, and no pause. */
+bool may_run(const struct beliefs *beliefs);
 
 bool may_be_last_good(const struct beliefs *beliefs, struct version version);
 bool may_be_good_at(const struct beliefs *beliefs, int image, int target);
