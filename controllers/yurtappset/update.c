@@ -202,7 +202,7 @@ static bool is_up_to_date(const json_t *live, const json_t *rendered)
                cor_get_int(rendered, workload_replicas(live), "spec", "replicas");
 }
 
-/* The cache holds enough of a workload to tell that it is out of date, but not to rewrite it. */
+/* The cache holds a workload's pod template and replicas, but not all its other settings. */
 bool yas_plan_update(const struct cor_view *view, const struct yas_set *set, const json_t *cached,
                      const json_t *rendered, struct cor_plan *plan, struct cor_error *err)
 {
@@ -210,8 +210,7 @@ bool yas_plan_update(const struct cor_view *view, const struct yas_set *set, con
         return true;
 
     struct yas_changes changes = changes_to_make(cached, rendered);
-    bool rewrites_spec = changes.template || changes.settings_but_replicas;
-    const json_t *live = rewrites_spec ? cor_view_whole(view, cached, err) : cached;
+    const json_t *live = changes.settings_but_replicas ? cor_view_whole(view, cached, err) : cached;
     if (!live)
         return false;
 
