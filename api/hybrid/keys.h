@@ -48,6 +48,10 @@
 #define HYB_HISTORY "history"
 #define HYB_ROLLOUT "rollout"
 
+/* Members of a revision. */
+#define HYB_LAST_GOOD "lastGood"
+#define HYB_CHANGE_CAUSE "changeCause"
+
 /* A member of an entry, true once the target has been healthy. */
 #define HYB_WAS_DEPLOYED "wasDeployed"
 

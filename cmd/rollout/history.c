@@ -189,9 +189,12 @@ static void print_changes(const json_t *object, const json_t *spec)
     fputs(cor_buf_str(&text), stdout);
 }
 
-static json_t *spec_with_new(const json_t *object, const json_t *revision)
+/* A Deployable's revision stands for its dependencies also if it had none. */
+json_t *spec_with_new(const json_t *object, const json_t *revision)
 {
     json_t *spec = cor_copy(cor_get(object, "spec")) ?: cor_object_new();
+    if (cor_has(revision, "spec", "hybridtemplates"))
+        cor_unset(spec, "dependencies");
     cor_set_all(spec, cor_get(revision, "spec"));
     return spec;
 }

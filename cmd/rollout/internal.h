@@ -113,4 +113,7 @@ bool progress_is_observed(const json_t *object);
 struct progress progress_of(const struct rollout_kind *kind, const json_t *object,
                             const json_t *state);
 
+/* history.c: the spec of `object`, with what `revision` records in place of its own. */
+json_t *spec_with_new(const json_t *object, const json_t *revision);
+
 #endif

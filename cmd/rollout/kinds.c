@@ -85,7 +85,7 @@ static bool is_current(const json_t *hdpl, const json_t *revision)
 /* Without stages, each version is marked as good at once, so the mark says nothing. */
 static bool is_last_good(const json_t *hdpl, const json_t *revision)
 {
-    return rollout_is_staged(hdpl) && cor_get_bool(revision, false, "lastGood");
+    return rollout_is_staged(hdpl) && cor_get_bool(revision, false, HYB_LAST_GOOD);
 }
 
 static json_t *deployable_history_new(const struct cor_view *view, const json_t *hdpl)
@@ -95,7 +95,7 @@ static json_t *deployable_history_new(const struct cor_view *view, const json_t 
     cor_each (revision, cor_get(hdpl, "status", HYB_HISTORY))
         cor_push(history, rollout_revision_new((struct rollout_revision){
                               .number = cor_get_int(revision, 0, "revision"),
-                              .change_cause = cor_get_str(revision, "changeCause"),
+                              .change_cause = cor_get_str(revision, HYB_CHANGE_CAUSE),
                               .is_current = is_current(hdpl, revision),
                               .is_last_good = is_last_good(hdpl, revision),
                               .spec = cor_get(revision, "spec"),
@@ -109,9 +109,7 @@ static json_t *deployable_good_spec_new(const struct cor_view *view, const json_
     cor_each (revision, cor_get(hdpl, "status", HYB_HISTORY)) {
         if (!is_last_good(hdpl, revision) || is_current(hdpl, revision))
             continue;
-        json_t *spec = cor_copy(cor_get(hdpl, "spec")) ?: cor_object_new();
-        cor_set_all(spec, cor_get(revision, "spec"));
-        return spec;
+        return spec_with_new(hdpl, revision);
     }
     return NULL;
 }

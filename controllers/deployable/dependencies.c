@@ -235,7 +235,7 @@ static void add_outputs_of(struct copier *copier, const json_t *ref, json_t *ref
 /* The dependencies, with each hdpl replaced by its outputs. Those come last. */
 static json_t *refs_new(struct copier *copier)
 {
-    const json_t *given = cor_get(copier->ctx->hdpl, "spec", "dependencies");
+    const json_t *given = cor_get(copier->instance->source, "spec", "dependencies");
     json_t *refs = cor_array_new();
     cor_each (ref, given) {
         if (!cor_is_kind(ref, &kind_hybrid_deployable))
@@ -272,7 +272,10 @@ bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instanc
         if (hyb_wrapper_kind_of(ref))
             try_copy(&copier, ref);
     }
-    return !copier.has_failed;
+
+    /* The originals that an earlier revision names may have gone. Its copies then stay as they are.
+     */
+    return !copier.has_failed || (dpl_is_held_back(ctx, instance) && err->code == COR_E_INVALID);
 }
 
 const struct cor_index dpl_index_output = {.field = "metadata.labels[" HYB_OUTPUT_OF "]"};

@@ -26,7 +26,7 @@ static void deploy(struct dpl_context *ctx, struct dpl_rollout *rollout,
     cor_plan_group(ctx->plan, target->key, DPL_TARGET);
     json_auto_t *template =
         hyb_normalised_new(cor_get(hyb_template_entry(source, target->type), "template"), &err);
-    struct dpl_instance instance = {target, template, .is_held_back = source != ctx->hdpl};
+    struct dpl_instance instance = {target, template, .source = source};
     bool is_planned = template && plan_objects(ctx, &instance, &err);
     if (!is_planned) {
         cor_plan_fail(ctx->plan, &err);
@@ -41,7 +41,7 @@ static void leave_alone(struct dpl_context *ctx, struct dpl_rollout *rollout,
                         const struct dpl_target *target)
 {
     struct dpl_instance instance = {.target = target};
-    ctx->has_unplanned_target = true;
+    ctx->has_unplanned_target |= !target->is_remote;
     dpl_add_progress(&instance, "it waits for its turn in the rollout");
     dpl_rollout_observe(rollout, &instance, NULL);
     dpl_status_entry(ctx, &instance);

@@ -60,7 +60,7 @@ struct dpl_context {
     json_t *first_targets; /* see dpl_first_target_for() */
     json_t *unhealthy; /* the namespaces of the children of targets that are not healthy, as keys */
     json_t *finished;  /* from dpl_finished_jobs_new() */
-    bool has_unplanned_target; /* so `wanted` may lack children that must stay */
+    bool has_unplanned_target; /* on the hub, so any child there may have to stay */
     bool is_storing_template;  /* the plan writes a discovered template to the hdpl */
 };
 
@@ -68,7 +68,7 @@ struct dpl_context {
 struct dpl_instance {
     const struct dpl_target *target;
     const json_t *template; /* normalised */
-    bool is_held_back;      /* the template is an earlier one, because of a rollout */
+    const json_t *source;   /* of that and the dependencies: the hdpl, or an earlier revision */
     bool is_stub;           /* the template only names an object that an agent has yet to report */
 
     const char *ns;      /* where it goes, on the hub or the cluster, and its dependencies too */
@@ -78,6 +78,13 @@ struct dpl_instance {
     struct health health; /* the worst of the main object and the copies: see dpl_add_health() */
     const char *reason;   /* for that, if it has failed */
 };
+
+/* Whether a rollout keeps the target on an earlier revision. */
+static inline bool dpl_is_held_back(const struct dpl_context *ctx,
+                                    const struct dpl_instance *instance)
+{
+    return instance->source != ctx->hdpl;
+}
 
 /* children.c: the objects that an hdpl may change and delete. Nothing else is written to. */
 
@@ -325,7 +332,7 @@ void dpl_record_job_template(json_t *work);
 /*
  * history.c: the hdpl's revisions, which are the templates that it has had. They are kept in its
  * own status, so that exactly those who can read the hdpl can read them. Each is shaped like an
- * hdpl, with `spec.hybridtemplates`.
+ * hdpl, with `spec.hybridtemplates` and the `spec.dependencies` that went with them last.
  */
 
 struct dpl_history {
@@ -350,13 +357,15 @@ char *dpl_version_new(const json_t *hdpl, const struct dpl_history *history);
 /* Puts it in the status, without the revisions that are beyond the limits. */
 void dpl_history_store(const struct dpl_history *history, struct cor_plan *plan);
 
+/* Takes earlier Secrets out of the plan's status, if they should no longer be there. */
+void dpl_history_drop_secrets(const json_t *hdpl, struct cor_plan *plan);
+
 /* rollout.c: the targets of an hdpl as those of a staged rollout. */
 
 struct dpl_rollout;
 
 /* For any hdpl. One that is not staged gets its history kept, and nothing else. */
-struct dpl_rollout *dpl_rollout_new(const struct dpl_context *ctx,
-                                    const struct dpl_targets *targets);
+struct dpl_rollout *dpl_rollout_new(struct dpl_context *ctx, const struct dpl_targets *targets);
 void dpl_rollout_free(struct dpl_rollout *rollout);
 COR_DEFINE_CLEANUP(dpl_rollout)
 
@@ -366,7 +375,10 @@ COR_DEFINE_CLEANUP(dpl_rollout)
  */
 const json_t *dpl_rollout_choose(struct dpl_rollout *rollout, const struct dpl_target *target);
 
-/* Notes how that target is doing, once it is planned. `err` is NULL unless that has failed. */
+/*
+ * Call it next, once that target is planned. It notes how the target is doing, and keeps the copies
+ * of dependencies that an earlier revision may need. `err` is NULL unless planning has failed.
+ */
 void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance *instance,
                          const struct cor_error *err);
 

@@ -10,7 +10,7 @@
 #include <string.h>
 
 struct dpl_rollout {
-    const struct dpl_context *ctx;
+    struct dpl_context *ctx;
     struct dpl_history history;
     bool keeps_history;
 
@@ -27,8 +27,8 @@ static const json_t *template_for(const json_t *source, const struct dpl_target 
 }
 
 /* `source` is the hdpl or one of its revisions, and may be NULL. */
-static bool has(const struct dpl_context *ctx, const struct dpl_target *target,
-                const json_t *source)
+static bool has_template_of(const struct dpl_context *ctx, const struct dpl_target *target,
+                            const json_t *source)
 {
     struct cor_error ignored;
     json_auto_t *template = hyb_normalised_new(template_for(source, target), &ignored);
@@ -38,33 +38,39 @@ static bool has(const struct dpl_context *ctx, const struct dpl_target *target,
     return target->is_remote ? dpl_cluster_has(ctx, &instance) : dpl_hub_has(ctx, &instance);
 }
 
-/* A local target's object could be in any namespace, so any on the hub counts. */
+/* A Deployer of cluster scope can have its object in any namespace of the hub. */
+static bool is_at(const json_t *child, const struct dpl_target *target)
+{
+    const char *ns = cor_namespace(child);
+    if (target->is_remote != (hyb_wrapper_kind_of(child) != NULL))
+        return false;
+    return cor_str_equal(ns, target->ns) || !*ns || target->is_cluster_scoped;
+}
+
 static bool has_anything(const struct dpl_context *ctx, const struct dpl_target *target)
 {
     cor_each_member (ns, children, ctx->children) {
         cor_each (child, children) {
-            bool is_there = hyb_wrapper_kind_of(child)
-                                ? target->is_remote && cor_str_equal(ns, target->ns)
-                                : !target->is_remote;
-            if (is_there && !dpl_is_copy(child) && !dpl_is_in_discovery(child))
+            if (is_at(child, target) && !dpl_is_copy(child) && !dpl_is_in_discovery(child) &&
+                !cor_is_deleting(child))
                 return true;
         }
     }
     return false;
 }
 
-/* The revision that it has, or else the last good one. */
+/* The revision that it has, or NULL if the history lacks that. With nothing, the last good one. */
 static const json_t *revision_to_keep(const struct dpl_rollout *rollout,
                                       const struct dpl_target *target)
 {
     const json_t *good = dpl_last_good(&rollout->history);
-    if (has(rollout->ctx, target, good))
+    if (has_template_of(rollout->ctx, target, good))
         return good;
     cor_each (revision, rollout->history.revisions) {
-        if (revision != good && has(rollout->ctx, target, revision))
+        if (revision != good && has_template_of(rollout->ctx, target, revision))
             return revision;
     }
-    return good;
+    return has_anything(rollout->ctx, target) ? NULL : good;
 }
 
 /* Starting. */
@@ -85,14 +91,24 @@ static bool is_first_version(const struct dpl_context *ctx, const struct dpl_tar
 {
     for (size_t i = 0; i < targets->len; i++) {
         const struct dpl_target *target = &targets->items[i];
-        if (template_for(ctx->hdpl, target) && !has(ctx, target, ctx->hdpl) &&
+        if (template_for(ctx->hdpl, target) && !has_template_of(ctx, target, ctx->hdpl) &&
             has_anything(ctx, target))
             return false;
     }
     return true;
 }
 
-static void stage(struct dpl_rollout *rollout, const struct dpl_targets *targets)
+static bool has_template_for_all(const json_t *revision, const json_t *hdpl,
+                                 const struct dpl_targets *targets)
+{
+    for (size_t i = 0; i < targets->len; i++) {
+        if (template_for(hdpl, &targets->items[i]) && !template_for(revision, &targets->items[i]))
+            return false;
+    }
+    return revision != NULL;
+}
+
+static void start_staging(struct dpl_rollout *rollout, const struct dpl_targets *targets)
 {
     const struct dpl_context *ctx = rollout->ctx;
     struct dpl_history *history = &rollout->history;
@@ -104,7 +120,8 @@ static void stage(struct dpl_rollout *rollout, const struct dpl_targets *targets
 
     rollout->shared = rollout_new(ctx->view, ctx->hdpl, "target");
     rollout->shared->in.version = rollout->version;
-    rollout->shared->in.can_roll_back = dpl_last_good(history) != NULL;
+    rollout->shared->in.can_roll_back =
+        has_template_for_all(dpl_last_good(history), ctx->hdpl, targets);
     rollout->shared->in.state = cor_get(ctx->hdpl, "status", HYB_ROLLOUT);
     if (!rollout->keeps_history)
         rollout_hold(rollout->shared, "the CRD of Deployables is too old to keep a rollout's "
@@ -113,8 +130,7 @@ static void stage(struct dpl_rollout *rollout, const struct dpl_targets *targets
         rollout_hold(rollout->shared, "the templates have over 256 KiB, too much to keep a copy");
 }
 
-struct dpl_rollout *dpl_rollout_new(const struct dpl_context *ctx,
-                                    const struct dpl_targets *targets)
+struct dpl_rollout *dpl_rollout_new(struct dpl_context *ctx, const struct dpl_targets *targets)
 {
     struct dpl_rollout *rollout = cor_alloc(sizeof *rollout);
     rollout->ctx = ctx;
@@ -124,7 +140,7 @@ struct dpl_rollout *dpl_rollout_new(const struct dpl_context *ctx,
     rollout->keeps_history = hyb_keeps_conditions(ctx->view, ctx->hdpl);
     dpl_history_read(ctx->hdpl, &rollout->history);
     if (rollout_is_staged(ctx->hdpl))
-        stage(rollout, targets);
+        start_staging(rollout, targets);
     return rollout;
 }
 
@@ -145,7 +161,7 @@ static enum rollout_standing standing_of(const struct dpl_rollout *rollout,
 {
     const struct dpl_context *ctx = rollout->ctx;
     const struct dpl_history *history = &rollout->history;
-    if (has(ctx, target, ctx->hdpl)) {
+    if (has_template_of(ctx, target, ctx->hdpl)) {
         bool is_new = !cor_equal(template_for(ctx->hdpl, target),
                                  template_for(dpl_last_good(history), target));
         return is_new ? ROLLOUT_UPDATED : ROLLOUT_UNAFFECTED;
@@ -180,12 +196,23 @@ static const char *stored_refusal(const struct dpl_context *ctx, const struct dp
     return is_refused && cor_plan_has_steps(ctx->plan) ? cor_get_str(entry, "message") : NULL;
 }
 
+static void keep_copies(struct dpl_context *ctx, const struct dpl_instance *instance)
+{
+    const struct dpl_target *target = instance->target;
+    cor_each (child, cor_get(ctx->children, target->is_remote ? target->ns : instance->ns)) {
+        if (dpl_is_copy(child))
+            dpl_want(ctx, child);
+    }
+}
+
 void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance *instance,
                          const struct cor_error *err)
 {
     const struct dpl_target *target = instance->target;
     if (!rollout->shared || instance->same_as)
         return;
+    if (rollout->version || dpl_is_held_back(rollout->ctx, instance))
+        keep_copies(rollout->ctx, instance);
 
     struct rollout_target seen = {
         .key = target->key,
@@ -199,7 +226,8 @@ void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance 
         seen.health.state = HEALTH_UNKNOWN;
     } else if (err && (!health_needs_help(err->code) || err->code == COR_E_CONFLICT)) {
         seen.health.state = HEALTH_PROGRESSING;
-    } else if (refusal && seen.standing == ROLLOUT_OUTDATED && !instance->is_held_back) {
+    } else if (refusal && seen.standing == ROLLOUT_OUTDATED &&
+               !dpl_is_held_back(rollout->ctx, instance)) {
         seen.refuses = true;
         seen.health = health_make(HEALTH_FAILED, "%s", refusal);
     }
@@ -212,19 +240,24 @@ static void advance(struct dpl_rollout *rollout)
 {
     const struct dpl_context *ctx = rollout->ctx;
     struct rollout *shared = rollout->shared;
+
+    /* If no target has a template, as after a slip in `deployerType`, nothing can be tried. */
+    if (shared->len == 0 && cor_len(ctx->children) > 0) {
+        cor_plan_remove_condition(ctx->plan, ROLLOUT_CONDITION);
+        return;
+    }
     rollout_finish(shared, cor_generation(ctx->hdpl), ctx->plan);
     if (!rollout->keeps_history)
         return;
 
-    /* If no target has a template, as after a slip in `deployerType`, nothing has been proved. */
-    bool is_untried = shared->len == 0 && cor_len(ctx->children) > 0;
-    if (shared->out.phase == ROLLOUT_COMPLETE && !is_untried)
+    bool has_completed = rollout->version && shared->out.phase == ROLLOUT_COMPLETE;
+    if (has_completed)
         dpl_history_promote(&rollout->history);
+    cor_set(cor_plan_status(ctx->plan), cor_len(shared->out.state) ? shared->out.state : NULL,
+            HYB_ROLLOUT);
 
-    /* Our own status does not wake us, and only a stored state lets a target change. */
-    const json_t *state = cor_len(shared->out.state) ? shared->out.state : NULL;
-    cor_set(cor_plan_status(ctx->plan), state, HYB_ROLLOUT);
-    if (!cor_equal(state, shared->in.state))
+    /* Our own status does not wake us, and the next step goes by what is stored. */
+    if (has_completed || rollout_has_new_work(shared))
         cor_plan_recheck(ctx->plan, 0);
 }
 

@@ -173,7 +173,7 @@ static void describe(json_t *entry, const struct dpl_context *ctx,
                   cor_get_str(same_as, "message"));
     else if (instance->target->unreachable) /* Its agent's last report may be out of date. */
         set_phase(entry, HYB_PROPAGATED, HYB_CLUSTER_UNREACHABLE, instance->target->unreachable);
-    else if (health->state == HEALTH_HEALTHY && instance->is_held_back)
+    else if (health->state == HEALTH_HEALTHY && dpl_is_held_back(ctx, instance))
         set_phase(entry, HYB_PROPAGATED, HYB_AWAITING_ROLLOUT,
                   "it is healthy on an earlier version");
     else if (health->state == HEALTH_HEALTHY)
@@ -352,6 +352,7 @@ static void report_conditions(const struct cor_view *view, const json_t *hdpl,
 void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan *plan)
 {
     const struct cor_outcome *failure = report_failures(view, plan);
+    dpl_history_drop_secrets(hdpl, plan);
 
     json_t *entries = cor_edit(cor_plan_status(plan), HYB_TARGETS);
     cor_each_member (key, entry, entries) {

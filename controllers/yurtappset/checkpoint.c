@@ -12,6 +12,7 @@
 #include "yurtappset/internal.h"
 
 #include <coracle/children.h>
+#include <coracle/patch.h>
 
 #include <inttypes.h>
 #include <string.h>
@@ -130,24 +131,40 @@ static json_t *pool_part_new(const json_t *pool)
     return part;
 }
 
-/* A pool that joins or leaves makes no new version, so only those in both are compared. */
+/* The different changes to pools that were there before, as the keys of a mapping. */
+static json_t *pool_changes_new(const struct yas_set *set, const json_t *good)
+{
+    json_t *changes = cor_object_new();
+    cor_each (pool, listed_pools(good)) {
+        const json_t *present = cor_get(set->pools, cor_get_str(pool, "name"));
+        json_auto_t *before = pool_part_new(pool);
+        json_auto_t *after = pool_part_new(present);
+        json_auto_t *change = present ? cor_merge_diff_new(before, after) : NULL;
+        if (change)
+            meta_add_key(changes, cor_json_sha256(change).hex);
+    }
+    return changes;
+}
+
+/*
+ * The name tells what changes, and not in which pools. Otherwise each pool that joins or leaves
+ * would lift a halt and void the approvals.
+ */
 static char *version_new(const struct yas_set *set, const json_t *good)
 {
     json_auto_t *present = cor_object_new();
     cor_set(present, set->revision_spec, "spec", set->shape->revision_key);
     json_auto_t *version = common_part_new(present);
-
-    cor_each (pool, listed_pools(good)) {
-        const char *name = cor_get_str(pool, "name");
-        json_auto_t *before = pool_part_new(pool);
-        json_auto_t *now = pool_part_new(cor_get(set->pools, name));
-        if (cor_has(set->pools, name) && !cor_equal(before, now))
-            cor_set(version, now, "pools", name);
-    }
+    json_auto_t *changes = pool_changes_new(set, good);
+    cor_set_all(version, changes, "pools");
 
     json_auto_t *good_version = common_part_new(good);
     if (cor_equal(version, good_version))
         return NULL;
+    cor_each_edit (tweak, cor_edit(version, "tweaks")) {
+        cor_unset(tweak, "pools");
+        cor_unset(tweak, "nodepoolSelector");
+    }
     return cor_format("%.*s", VERSION_LEN, cor_json_sha256(version).hex);
 }
 
@@ -156,22 +173,32 @@ char *yas_version_new(const struct yas_set *set, const json_t *checkpoint)
     return version_new(set, cor_get(checkpoint, "data"));
 }
 
-/* A pool that has joined since keeps its present patch and placement. */
-static json_t *good_object_new(const struct yas_set *set, const json_t *good)
+/* Only what goes into the pods is staged, so a pool keeps all else, such as its replicas. */
+static void restore_pool(json_t *pool, const json_t *good)
 {
-    const char *key = set->shape->revision_key;
-    json_t *object = cor_copy(set->owner);
-    cor_set(object, cor_get(set->object, "spec"), "spec");
-    cor_set(object, cor_get(good, "spec", key), "spec", key);
-    if (!listed_pools(object))
-        return object;
+    cor_set(pool, cor_get(good, "nodeSelectorTerm"), "nodeSelectorTerm");
+    cor_set(pool, cor_get(good, "tolerations"), "tolerations");
+    cor_set(pool, cor_get(good, "patch", "spec", "template"), "patch", "spec", "template");
+    if (cor_len(cor_get(pool, "patch", "spec")) == 0)
+        cor_unset(pool, "patch", "spec");
+    if (cor_len(cor_get(pool, "patch")) == 0)
+        cor_unset(pool, "patch");
+}
 
-    json_auto_t *good_pools = pools_by_name_new(good);
-    cor_unset(object, "spec", "topology", "pools");
-    cor_each (pool, listed_pools(set->object))
-        cor_append(object, cor_get(good_pools, cor_get_str(pool, "name")) ?: pool, "spec",
-                   "topology", "pools");
-    return object;
+/* A pool that has joined since keeps its present patch and placement. */
+json_t *yas_restored_spec_new(const json_t *object, const json_t *checkpoint)
+{
+    const char *key = yas_shape_of(object)->revision_key;
+    json_t *spec = cor_copy(cor_get(object, "spec"));
+    cor_set(spec, cor_get(checkpoint, "data", "spec", key), key);
+
+    json_auto_t *good_pools = pools_by_name_new(cor_get(checkpoint, "data"));
+    cor_each_edit (pool, cor_edit(spec, "topology", "pools")) {
+        const json_t *good = cor_get(good_pools, cor_get_str(pool, "name"));
+        if (good)
+            restore_pool(pool, good);
+    }
+    return spec;
 }
 
 struct yas_set *yas_good_set_new(const struct cor_view *view, const struct yas_set *set,
@@ -180,7 +207,8 @@ struct yas_set *yas_good_set_new(const struct cor_view *view, const struct yas_s
     if (!cor_has(checkpoint, "data", "spec", set->shape->revision_key))
         return NULL;
     struct cor_error ignored;
-    json_auto_t *object = good_object_new(set, cor_get(checkpoint, "data"));
+    json_auto_t *object = cor_copy(set->owner);
+    cor_put(object, yas_restored_spec_new(set->object, checkpoint), "spec");
     struct yas_set *good = yas_set_new(view, object, &ignored);
     if (good)
         good->owned_object = cor_take(&object);
@@ -315,6 +343,28 @@ static void restore_patches(json_t *data, const json_t *workloads)
     }
 }
 
+/* Whether `data` gives the very pod templates that the workloads of its revision have. */
+static bool explains(const struct cor_view *view, const struct yas_set *set, const json_t *data,
+                     const json_t *workloads)
+{
+    json_auto_t *checkpoint = cor_object_new();
+    cor_set(checkpoint, data, "data");
+    const char *revision = yas_good_revision(checkpoint);
+    cor_auto(yas_set) earlier = yas_good_set_new(view, set, checkpoint);
+    if (!earlier)
+        return false;
+
+    cor_each (workload, workloads) {
+        if (!cor_str_equal(cor_label(workload, YURT_REVISION_LABEL), revision))
+            continue;
+        struct cor_error ignored;
+        json_auto_t *rendered = yas_render_new(earlier, yas_pool_of(workload), revision, &ignored);
+        if (!yas_has_template_of(workload, rendered))
+            return false;
+    }
+    return true;
+}
+
 /* What the `outdated` workloads were made from, or NULL if that cannot be told. */
 static json_t *earlier_data_new(const struct cor_view *view, const struct yas_set *set,
                                 const json_t *outdated)
@@ -329,8 +379,7 @@ static json_t *earlier_data_new(const struct cor_view *view, const struct yas_se
     cor_set(data, cor_get(revision, "data", "spec", key), "spec", key);
     cor_unset(data, "spec", key, "$patch");
     restore_patches(data, outdated);
-    cor_auto_free char *version = version_new(set, data);
-    return version ? cor_take(&data) : NULL;
+    return explains(view, set, data, outdated) ? cor_take(&data) : NULL;
 }
 
 void yas_plan_first_checkpoint(const struct cor_view *view, const struct yas_set *set,

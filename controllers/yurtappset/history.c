@@ -67,35 +67,11 @@ json_t *yas_history_new(const struct cor_view *view, const json_t *object)
     return history;
 }
 
-/* Only what goes into the pods is staged, so a v1alpha1 pool keeps all else, such as its replicas.
- */
-static void restore_pool(json_t *pool, const json_t *good)
-{
-    cor_set(pool, cor_get(good, "nodeSelectorTerm"), "nodeSelectorTerm");
-    cor_set(pool, cor_get(good, "tolerations"), "tolerations");
-    cor_set(pool, cor_get(good, "patch", "spec", "template"), "patch", "spec", "template");
-    if (cor_len(cor_get(pool, "patch", "spec")) == 0)
-        cor_unset(pool, "patch", "spec");
-    if (cor_len(cor_get(pool, "patch")) == 0)
-        cor_unset(pool, "patch");
-}
-
 json_t *yas_good_spec_new(const struct cor_view *view, const json_t *object)
 {
     const json_t *checkpoint = yas_checkpoint(view, object);
     cor_auto(yas_set) set = unchecked_set_new(object);
     json_auto_t *recorded = recorded_spec_new(set, checkpoint);
     cor_auto_free char *version = recorded ? yas_version_new(set, checkpoint) : NULL;
-    if (!version)
-        return NULL;
-
-    json_t *spec = cor_copy(cor_get(object, "spec"));
-    cor_set_all(spec, recorded);
-    const json_t *good_pools = cor_get(checkpoint, "data", "spec", "topology", "pools");
-    cor_each_edit (pool, cor_edit(spec, "topology", "pools")) {
-        const json_t *good = cor_find(good_pools, "name", cor_get_str_or(pool, "", "name"));
-        if (good)
-            restore_pool(pool, good);
-    }
-    return spec;
+    return version ? yas_restored_spec_new(object, checkpoint) : NULL;
 }

@@ -228,6 +228,9 @@ const json_t *yas_checkpoint(const struct cor_view *view, const json_t *object);
 /* The name of the revision that the last good version belongs to, or NULL. */
 const char *yas_good_revision(const json_t *checkpoint);
 
+/* The spec of `object` with the last good version, which must be known, put back. */
+json_t *yas_restored_spec_new(const json_t *object, const json_t *checkpoint);
+
 /* The set as it would be with the last good version. NULL if that is unknown or no longer fits. */
 struct yas_set *yas_good_set_new(const struct cor_view *view, const struct yas_set *set,
                                  const json_t *checkpoint);
@@ -297,8 +300,8 @@ json_t *yas_render_new(const struct yas_set *set, const char *pool, const char *
 /* Whether `live` was given the pod template of `rendered`. False if either is NULL. */
 bool yas_has_template_of(const json_t *live, const json_t *rendered);
 
-/* Gives a rendering the replicas of another, or none if that has none. */
-void yas_copy_replicas(json_t *rendered, const json_t *other);
+/* For a rendering whose settings have been edited. */
+void yas_set_spec_hash(json_t *workload);
 
 /* A workload that has neither hash annotation was written by another controller. */
 bool yas_has_hashes(const json_t *workload);

@@ -25,7 +25,7 @@ static json_t *settings_new(const json_t *workload)
     return settings;
 }
 
-static void set_spec_hash(json_t *workload)
+void yas_set_spec_hash(json_t *workload)
 {
     json_auto_t *settings = settings_new(workload);
     cor_set_annotation(workload, YAS_SPEC_HASH, workload_hash(settings).hex);
@@ -33,7 +33,7 @@ static void set_spec_hash(json_t *workload)
 
 static void set_hashes(json_t *workload)
 {
-    set_spec_hash(workload);
+    yas_set_spec_hash(workload);
     cor_set_annotation(workload, YAS_TEMPLATE_HASH,
                        workload_hash(cor_get(workload, "spec", "template")).hex);
 }
@@ -42,12 +42,6 @@ bool yas_has_template_of(const json_t *live, const json_t *rendered)
 {
     return live && rendered && cor_str_equal(cor_kind_name(live), cor_kind_name(rendered)) &&
            meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_HASH);
-}
-
-void yas_copy_replicas(json_t *rendered, const json_t *other)
-{
-    cor_set(rendered, cor_get(other, "spec", "replicas"), "spec", "replicas");
-    set_spec_hash(rendered);
 }
 
 bool yas_has_hashes(const json_t *workload)

@@ -124,16 +124,29 @@ static void keep_template(json_t *rendered, const json_t *workload)
 {
     cor_set_annotation(rendered, YAS_TEMPLATE_HASH, cor_annotation(workload, YAS_TEMPLATE_HASH));
     cor_set_label(rendered, YURT_REVISION_LABEL, cor_label(workload, YURT_REVISION_LABEL));
+
+    /* It tells which patch made the pods, so it stays with them. */
+    const char *patch = cor_annotation(workload, YURT_PATCH_ANNOTATION);
+    if (patch && !cor_str_equal(patch, cor_annotation(rendered, YURT_PATCH_ANNOTATION))) {
+        cor_set_annotation(rendered, YURT_PATCH_ANNOTATION, patch);
+        yas_set_spec_hash(rendered);
+    }
 }
 
 /* Replaces `*rendered` by the last good version, at the present scale. False if there is none. */
-static bool use_good_version(const struct yas_rollout *rollout, const char *pool, json_t **rendered)
+static bool use_good_version(const struct yas_rollout *rollout, const char *pool,
+                             const json_t *workload, json_t **rendered)
 {
     json_auto_t *good = good_rendering_new(rollout, pool);
     if (!good)
         return false;
-    if (*rendered)
-        yas_copy_replicas(good, *rendered);
+
+    /* If the present spec cannot be rendered, the pool stays as large as it is. */
+    const json_t *scaled = *rendered ?: cor_has(good, "spec", "replicas") ? workload : NULL;
+    if (scaled) {
+        cor_set(good, cor_get(scaled, "spec", "replicas"), "spec", "replicas");
+        yas_set_spec_hash(good);
+    }
     json_decref(*rendered);
     *rendered = cor_take(&good);
     return true;
@@ -150,7 +163,7 @@ static bool keep_version(const struct yas_rollout *rollout, const char *pool,
     if (workload && !*rendered)
         return true; /* The pool fails, and so nothing is written. */
     if ((!workload || !is_same_kind(workload, *rendered)) &&
-        !use_good_version(rollout, pool, rendered))
+        !use_good_version(rollout, pool, workload, rendered))
         return false;
     if (workload)
         keep_template(*rendered, workload);
@@ -172,7 +185,7 @@ bool yas_rollout_stage_pool(struct yas_rollout *rollout, const char *pool, const
     case ROLLOUT_KEEP:
         return keep_version(rollout, pool, workload, rendered);
     case ROLLOUT_REVERT:
-        return use_good_version(rollout, pool, rendered);
+        return use_good_version(rollout, pool, workload, rendered);
     default:
         return true;
     }
@@ -196,26 +209,15 @@ static void add_labels(struct yas_rollout *rollout)
     }
 }
 
-static bool has_given_turns(const struct rollout *shared)
-{
-    for (size_t i = 0; i < shared->len; i++) {
-        const struct rollout_target *target = &shared->targets[i];
-        if (target->standing == ROLLOUT_OUTDATED &&
-            rollout_has_turn(shared->out.state, target->key) &&
-            !rollout_has_turn(shared->in.state, target->key))
-            return true;
-    }
-    return false;
-}
-
 void yas_rollout_finish(struct yas_rollout *rollout, struct cor_plan *plan)
 {
     struct rollout *shared = rollout->shared;
     add_labels(rollout);
     rollout_finish(shared, 0, plan);
 
-    /* The next reconcile writes the pools that get a turn here, and one report does for both. */
-    if (!cor_plan_has_steps(plan) && has_given_turns(shared))
+    /* The next reconcile writes the pools that this one lets change, and one report does for both.
+     */
+    if (!cor_plan_has_steps(plan) && rollout_has_new_work(shared))
         cor_plan_again(plan);
 
     const struct rollout_output *out = &shared->out;

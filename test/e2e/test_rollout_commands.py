@@ -526,7 +526,7 @@ def test_a_deployable_that_holds_a_secret(private_cluster, start_daemon, tmp_pat
         ]
         assert all("***" in each for each in shown)
         shown.append(coracle("describe", *rollout.words, "-oyaml").stdout)
-        assert "approval: rest@r2" in shown[-1]
+        (approval,) = re.findall(r"approval: (rest@r2-\w{6})\n", shown[-1])
         assert not any(password in each for each in shown for password in PASSWORDS)
 
         monitor = Monitor(daemon)
@@ -535,7 +535,7 @@ def test_a_deployable_that_holds_a_secret(private_cluster, start_daemon, tmp_pat
         assert monitor.values("coracle_rollout_targets", stage="rest", state="waiting") == [1]
         assert monitor.scrape().count("# TYPE coracle_rollout_phase ") == 1
 
-        assert rollout("approve") == "deployable/login approved for stage 'rest' (rest@r2)\n"
+        assert rollout("approve") == f"deployable/login approved for stage 'rest' ({approval})\n"
         rollout("status")
         assert rollout("undo") == "deployable/login rolled back to revision 1\n"
         assert api.refresh(rollout.obj)["spec"] == version(PASSWORDS[0])["spec"]

@@ -201,8 +201,65 @@ START_TEST(latecomers_catch_up_within_the_limit)
     assert_step("Huuu", "", ROLLOUT_COMPLETE);
     in.version = NULL;
     assert_step(".hhh", "bc", ROLLOUT_PROGRESSING);
-    assert_step("...h", "d", ROLLOUT_PROGRESSING);
-    assert_step("....", "", ROLLOUT_COMPLETE);
+    assert_step(".HHh", "d", ROLLOUT_PROGRESSING);
+    assert_step(".HHH", "", ROLLOUT_COMPLETE);
+}
+
+START_TEST(only_one_of_the_targets_that_were_still_changing_goes_on)
+{
+    start("{'stages':[{'name':'all','maxConcurrent':1}]}");
+    assert_step("PP", "", ROLLOUT_PROGRESSING);
+    in.version = "v3";
+    assert_step("pp", "a", ROLLOUT_PROGRESSING);
+}
+
+START_TEST(a_rollout_that_ends_despite_a_failure_leaves_no_state)
+{
+    start("{'stages':[{'name':'all'}],'maxFailures':1}");
+    assert_step("HF", "", ROLLOUT_COMPLETE);
+    ck_assert_uint_eq(cor_len(out.state), 0);
+}
+
+START_TEST(moving_targets_into_a_stage_that_has_passed_completes_nothing)
+{
+    start("{'stages':[{'name':'one','names':['a']},{'name':'two','approval':'Manual'}]}");
+    assert_step("Hhhh", "", ROLLOUT_AWAITING_APPROVAL);
+    use_policy(_i ? "{'stages':[{'name':'one'}]}"
+                  : "{'stages':[{'name':'one','names':['a','b','c','d']},{'name':'two'}]}");
+    assert_step("Hhhh", "b", ROLLOUT_PROGRESSING);
+    assert_step("HFhh", "", ROLLOUT_HALTED);
+}
+
+START_TEST(an_edit_before_the_first_turn_releases_no_more)
+{
+    start("{'stages':[{'name':'all','approval':'Manual'}]}");
+    assert_step("hhh", "", ROLLOUT_AWAITING_APPROVAL);
+    use_policy("{'stages':[{'name':'all'}]}");
+    assert_step("hhh", "a", ROLLOUT_PROGRESSING);
+}
+
+START_TEST(a_latecomer_that_fails_halts_the_others)
+{
+    start("{'stages':[{'name':'all','maxConcurrent':1}],'onFailure':'Rollback'}");
+    in.version = NULL;
+    assert_step("hhu", "a", ROLLOUT_PROGRESSING);
+    assert_step("Fhu", "", ROLLOUT_HALTED);
+    assert_step("Hhu", "", ROLLOUT_HALTED);
+    in.retry = "1";
+    assert_step("Hhu", "b", ROLLOUT_PROGRESSING);
+    assert_step("HFu", "", ROLLOUT_COMPLETE);
+    assert_step("HFh", "", ROLLOUT_HALTED);
+}
+
+START_TEST(a_retry_value_that_comes_back_is_no_retry)
+{
+    start("{'stages':[{'name':'all','maxConcurrent':1}]}");
+    in.retry = "from-git";
+    assert_step("Fh", "", ROLLOUT_HALTED);
+    in.retry = "by-hand";
+    assert_step("Fh", "", ROLLOUT_HALTED);
+    in.retry = "from-git";
+    assert_step("Hh", "", ROLLOUT_HALTED);
 }
 
 static const struct {
@@ -246,5 +303,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_new_edit_starts_again_and_counts_what_is_still_changing);
     tcase_add_test(tests, neither_deleting_nor_editing_the_policy_releases_the_rest);
     tcase_add_test(tests, latecomers_catch_up_within_the_limit);
+    tcase_add_test(tests, only_one_of_the_targets_that_were_still_changing_goes_on);
+    tcase_add_test(tests, a_rollout_that_ends_despite_a_failure_leaves_no_state);
+    tcase_add_loop_test(tests, moving_targets_into_a_stage_that_has_passed_completes_nothing, 0, 2);
+    tcase_add_test(tests, an_edit_before_the_first_turn_releases_no_more);
+    tcase_add_test(tests, a_latecomer_that_fails_halts_the_others);
+    tcase_add_test(tests, a_retry_value_that_comes_back_is_no_retry);
     add_table_test(tests, an_invalid_policy_names_its_field, invalid);
 }

@@ -18,6 +18,8 @@ enum {
 
     /* After an edit of the stages, one in this many of the remaining targets changes at a time. */
     EDITED_SHARE = 5,
+
+    RETRIES_REMEMBERED = 8,
 };
 
 struct step {
@@ -35,16 +37,25 @@ struct step {
 
 /* What the stored state allows. */
 
+/* A value that was used before is no retry: Git may put its own back after somebody's command. */
+bool rollout_is_new_retry(const json_t *state, const char *retry)
+{
+    return retry && !cor_is(state, retry, "retry") &&
+           !meta_contains(cor_get(state, "earlierRetries"), retry);
+}
+
 /* Whether the state is of another version than the wanted one, or the user asks for a retry. */
 static bool is_superseded(const struct rollout_input *in)
 {
     return !cor_str_equal(in->version, cor_get_str(in->state, "version")) ||
-           (in->retry && !cor_is(in->state, in->retry, "retry"));
+           rollout_is_new_retry(in->state, in->retry);
 }
 
-static bool is_going_back(const struct rollout_input *in)
+enum rollout_mode rollout_mode_of(const struct rollout_input *in)
 {
-    return !in->version && cor_has(in->state, "version");
+    if (in->version)
+        return ROLLOUT_NEW_VERSION;
+    return cor_has(in->state, "version") ? ROLLOUT_GOING_BACK : ROLLOUT_CATCHING_UP;
 }
 
 bool rollout_has_turn(const json_t *state, const char *key)
@@ -55,7 +66,7 @@ bool rollout_has_turn(const json_t *state, const char *key)
 enum rollout_action rollout_action_for(const struct rollout_input *in, const char *key,
                                        enum rollout_standing standing)
 {
-    if (is_going_back(in))
+    if (rollout_mode_of(in) == ROLLOUT_GOING_BACK)
         return ROLLOUT_UPDATE;
     if (!is_superseded(in) && cor_has(in->state, "rolledBack"))
         return ROLLOUT_REVERT;
@@ -69,12 +80,26 @@ enum rollout_action rollout_action_for(const struct rollout_input *in, const cha
 
 /* Starting. */
 
+static void remember_retries(json_t *state, const struct rollout_input *in)
+{
+    const char *last = cor_get_str(in->state, "retry");
+    bool is_new = rollout_is_new_retry(in->state, in->retry);
+    cor_set_str(state, is_new ? in->retry : last, "retry");
+    cor_append_all(state, cor_get(in->state, "earlierRetries"), "earlierRetries");
+    if (is_new && last)
+        cor_push(state, cor_str_new(last), "earlierRetries");
+
+    /* The first value stays, since it is the likeliest to be the one in Git. */
+    if (cor_len(cor_get(state, "earlierRetries")) > RETRIES_REMEMBERED)
+        cor_remove_at(cor_edit(state, "earlierRetries"), 1);
+}
+
 /* Starts from the first stage. Targets that are still changing keep their slots. */
 static json_t *restarted_new(const struct rollout_input *in)
 {
     json_t *state = cor_object_new();
     cor_set_str(state, in->version ?: cor_get_str(in->state, "version"), "version");
-    cor_set_str(state, in->retry ?: cor_get_str(in->state, "retry"), "retry");
+    remember_retries(state, in);
     cor_each_member (key, entry, cor_get(in->state, ROLLOUT_TARGETS)) {
         if (cor_is(entry, PENDING))
             cor_set_str(state, cor_timestamp(in->now).text, ROLLOUT_TARGETS, key);
@@ -86,8 +111,8 @@ static json_t *restarted_new(const struct rollout_input *in)
 
 /* Following the targets. */
 
-/* Whether `time` has come. If not, we must be woken when it does. */
-static bool has_come(const struct step *step, int64_t time)
+/* Returns whether `time` has come, and otherwise asks to be woken when it does. */
+static bool wait_until(const struct step *step, int64_t time)
 {
     struct rollout_output *out = step->out;
     if (step->in->now < time && (!out->wake_at || time < out->wake_at))
@@ -104,7 +129,7 @@ static int64_t time_or_now(const struct step *step, const char *text)
 static bool is_overdue(const struct step *step, const char *entry)
 {
     const struct rollout_policy *policy = step->in->policy;
-    return policy && has_come(step, time_or_now(step, entry) + policy->progress_deadline_s);
+    return policy && wait_until(step, time_or_now(step, entry) + policy->progress_deadline_s);
 }
 
 static bool is_reachable(const struct rollout_target *target)
@@ -118,7 +143,7 @@ static const char *entry_if_outdated(const struct step *step, const struct rollo
 {
     if (!entry || !is_reachable(target) || cor_str_equal(entry, FAILED))
         return NULL;
-    if (cor_str_equal(entry, PENDING) || !has_come(step, time_or_now(step, entry) + LATE_WRITE_S))
+    if (cor_str_equal(entry, PENDING) || !wait_until(step, time_or_now(step, entry) + LATE_WRITE_S))
         return entry;
     return target->health.state == HEALTH_PROGRESSING && !is_overdue(step, entry) ? entry : NULL;
 }
@@ -133,10 +158,8 @@ static const char *entry_if_updated(const struct step *step, const struct rollou
         return FAILED;
     if (!is_reachable(target))
         return entry ? PENDING : NULL;
-
-    /* The last good version has proved itself, so no target can fail it. */
     if (target->health.state == HEALTH_FAILED || is_overdue(step, entry))
-        return step->in->version ? FAILED : NULL;
+        return FAILED;
     return entry && !cor_str_equal(entry, PENDING) ? entry : now;
 }
 
@@ -173,10 +196,14 @@ static bool is_leftover(const struct step *step, const struct rollout_target *ta
            !rollout_has_turn(step->out->state, target->key);
 }
 
+static bool refuses_turn(const struct step *step, const struct rollout_target *target)
+{
+    return target->refuses && rollout_has_turn(step->out->state, target->key);
+}
+
 static bool has_failed(const struct step *step, const struct rollout_target *target)
 {
-    return cor_str_equal(entry_of(step, target), FAILED) ||
-           (target->refuses && rollout_has_turn(step->out->state, target->key));
+    return cor_str_equal(entry_of(step, target), FAILED) || refuses_turn(step, target);
 }
 
 static void count(const struct step *step, const struct rollout_target *target,
@@ -227,12 +254,20 @@ static bool is_settled(const struct rollout_counts *counts)
 
 /* Halting. */
 
+/* One refusal is enough, since its stage could never pass. */
+static bool is_failing(const struct step *step)
+{
+    each_target (target, step) {
+        if (refuses_turn(step, target))
+            return true;
+    }
+    return step->out->all.failed > int_or_percent_of(step->in->policy->max_failures, step->len);
+}
+
 static void halt_if_failing(const struct step *step)
 {
-    const struct rollout_policy *policy = step->in->policy;
     json_t *state = step->out->state;
-    if (cor_has(state, "halted") ||
-        step->out->all.failed <= int_or_percent_of(policy->max_failures, step->len))
+    if (cor_has(state, "halted") || !step->in->policy || !is_failing(step))
         return;
 
     auto_shortlist failures = {0};
@@ -279,12 +314,11 @@ size_t rollout_limit(const struct rollout_input *in, const struct rollout_output
 /* An edit of the stages could let all the remaining targets go at once, so it slows the rollout. */
 static void slow_down_if_edited(const struct step *step)
 {
-    const struct rollout_counts *all = &step->out->all;
+    size_t remaining = step->out->all.outdated;
     json_t *state = step->out->state;
     const char *hash = step->in->policy->stages_hash.hex;
-    bool has_begun = all->slots + all->healthy + all->failed > 0 || cor_has(state, "passed");
-    if (has_begun && cor_has(state, "policy") && !cor_is(state, hash, "policy"))
-        cor_set_int(state, (int64_t)at_least_one(all->outdated / EDITED_SHARE), "limit");
+    if (cor_has(state, "policy") && !cor_is(state, hash, "policy"))
+        cor_set_int(state, (int64_t)at_least_one(remaining / EDITED_SHARE), "limit");
     cor_set_str(state, hash, "policy");
 }
 
@@ -347,23 +381,27 @@ static bool is_approved(const struct rollout_input *in, size_t stage)
     return !in->policy->stages[stage].needs_approval || cor_has(approvals, approval);
 }
 
-static bool are_earlier_stages_settled(const struct rollout_output *out)
+/* A stage that has passed gets targets again when they return, join or are moved into it. */
+static enum rollout_phase once_latecomers_are_settled(const struct rollout_output *out)
 {
     for (size_t stage = 0; stage < out->stage; stage++) {
         if (!is_settled(&out->stages[stage]))
-            return false;
+            return ROLLOUT_PROGRESSING;
     }
-    return true;
+    return ROLLOUT_COMPLETE;
 }
 
-/* Stored times are rounded down to the second. One more makes sure that no soak is cut short. */
-static bool has_soaked(const struct step *step, const struct rollout_stage *stage)
+/*
+ * Starts the soak or goes on with it, and returns whether it is over. Stored times are rounded down
+ * to the second, so it lasts one more.
+ */
+static bool soak(const struct step *step, const struct rollout_stage *stage)
 {
     struct rollout_output *out = step->out;
     int64_t since = time_or_now(step, cor_get_str(out->state, "healthySince"));
     cor_set_str(out->state, cor_timestamp(since).text, "healthySince");
     out->soak_ends = stage->soak_s ? since + stage->soak_s + 1 : since;
-    return has_come(step, out->soak_ends);
+    return wait_until(step, out->soak_ends);
 }
 
 /* What the present stage waits for; ROLLOUT_COMPLETE if nothing. */
@@ -379,16 +417,16 @@ static enum rollout_phase phase_of_stage(const struct step *step)
     if (counts->total == 0 && !rollout_stage_takes_rest(stage))
         return ROLLOUT_HELD;
     if (counts->affected == 0)
-        return ROLLOUT_COMPLETE;
+        return once_latecomers_are_settled(out);
     if (!is_approved(step->in, out->stage))
         return ROLLOUT_AWAITING_APPROVAL;
     if (!is_settled(counts))
         return ROLLOUT_PROGRESSING;
     if (counts->healthy == 0)
         return ROLLOUT_WAITING;
-    if (!has_soaked(step, stage))
+    if (!soak(step, stage))
         return ROLLOUT_SOAKING;
-    return are_earlier_stages_settled(out) ? ROLLOUT_COMPLETE : ROLLOUT_PROGRESSING;
+    return once_latecomers_are_settled(out);
 }
 
 /* Passes each stage that is done, and returns what the first other one waits for. */
@@ -407,7 +445,9 @@ static enum rollout_phase pass_stages(const struct step *step)
             return phase;
         cor_push(out->state, cor_str_new(name), "passed");
     }
-    return ROLLOUT_COMPLETE;
+    if (step->in->is_paused && !is_settled(&out->all))
+        return ROLLOUT_IS_PAUSED;
+    return once_latecomers_are_settled(out);
 }
 
 /* The whole rollout. */
@@ -423,7 +463,7 @@ static enum rollout_phase complete(const struct step *step)
     if (cor_len(cor_get(state, ROLLOUT_TARGETS)) == 0)
         cor_unset(state, ROLLOUT_TARGETS);
     cor_each_member (member, unused, state) {
-        if (!cor_is_among(member, COR_STRINGS("retry", ROLLOUT_TARGETS)))
+        if (!cor_is_among(member, COR_STRINGS("retry", "earlierRetries", ROLLOUT_TARGETS)))
             cor_unset(state, member);
     }
     return ROLLOUT_COMPLETE;
@@ -438,12 +478,20 @@ static bool is_any_outdated(const struct step *step)
     return false;
 }
 
-/* Targets that missed a rollout get its version when they return, a few at a time. */
+/*
+ * Targets that missed a rollout get its version when they return, a few at a time. It may be bad
+ * for them, so this can halt too. There is no earlier version to roll back to.
+ */
 static enum rollout_phase catch_up(const struct step *step)
 {
     const struct rollout_input *in = step->in;
-    if (is_settled(&step->out->all))
+    if (is_settled(&step->out->all)) {
+        cor_unset(step->out->state, "halted");
         return ROLLOUT_COMPLETE;
+    }
+    halt_if_failing(step);
+    if (cor_has(step->out->state, "halted"))
+        return ROLLOUT_HALTED;
     if (in->is_paused)
         return ROLLOUT_IS_PAUSED;
     if (!in->policy)
@@ -453,16 +501,10 @@ static enum rollout_phase catch_up(const struct step *step)
     return ROLLOUT_PROGRESSING;
 }
 
-static enum rollout_phase decide(const struct step *step)
+static enum rollout_phase roll_out(const struct step *step)
 {
     const struct rollout_input *in = step->in;
-    if (is_going_back(in))
-        return is_any_outdated(step) ? ROLLOUT_PROGRESSING : complete(step);
-    if (!in->version)
-        return catch_up(step);
-
-    if (in->policy)
-        halt_if_failing(step);
+    halt_if_failing(step);
     if (cor_has(step->out->state, "halted"))
         return stay_halted(step);
     if (step->out->all.affected == 0)
@@ -479,8 +521,20 @@ static enum rollout_phase decide(const struct step *step)
     if (phase == ROLLOUT_HELD || phase == ROLLOUT_AWAITING_APPROVAL)
         give_turns(step, step->out->stage);
     else if (phase != ROLLOUT_IS_PAUSED)
-        give_turns(step, step->out->stage + 1);
+        give_turns(step, smaller(step->out->stage + 1, in->policy->len));
     return phase;
+}
+
+static enum rollout_phase decide(const struct step *step)
+{
+    switch (rollout_mode_of(step->in)) {
+    case ROLLOUT_NEW_VERSION:
+        return roll_out(step);
+    case ROLLOUT_GOING_BACK:
+        return is_any_outdated(step) ? ROLLOUT_PROGRESSING : complete(step);
+    default:
+        return catch_up(step);
+    }
 }
 
 void rollout_advance(const struct rollout_input *in, struct rollout_target *targets, size_t len,

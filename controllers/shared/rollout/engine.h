@@ -6,8 +6,9 @@
  *   1. asks rollout_action_for() what to do with each target, and plans that;
  *   2. gives all the targets to rollout_advance(), and stores the state that comes out.
  *
- * The first step goes by the stored state alone. So a target's turn is on record before the target
- * changes, and neither a crash nor a lagging cache can hand one slot out twice.
+ * A target may change when it is its *turn*. From then until it is healthy or has failed, it takes
+ * one of the *slots* that `maxConcurrent` allows. The first step goes by the stored state alone, so
+ * a turn is on record before it is used, and no crash or lagging cache can give a slot twice.
  *
  * The state is a JSON mapping, which docs/compatibility.md describes.
  */
@@ -48,6 +49,14 @@ struct rollout_input {
     const json_t *state; /* as it is stored, or NULL */
     int64_t now;
 };
+
+enum rollout_mode {
+    ROLLOUT_NEW_VERSION, /* the wanted version has yet to pass the stages */
+    ROLLOUT_GOING_BACK,  /* the user has put the last good version back before it did */
+    ROLLOUT_CATCHING_UP, /* no rollout is under way, but some targets may have missed the last */
+};
+
+enum rollout_mode rollout_mode_of(const struct rollout_input *in);
 
 enum rollout_action {
     ROLLOUT_UPDATE, /* give it the wanted version */
@@ -103,6 +112,9 @@ void rollout_advance(const struct rollout_input *in, struct rollout_target *targ
 
 /* Whether it is the target's turn in `state`, and it has yet to be seen with the wanted version. */
 bool rollout_has_turn(const json_t *state, const char *key);
+
+/* Whether `retry`, the annotation's value or NULL, asks for a retry that `state` has not seen. */
+bool rollout_is_new_retry(const json_t *state, const char *retry);
 
 /* How many targets of a stage may change at once. SIZE_MAX for any number. */
 size_t rollout_limit(const struct rollout_input *in, const struct rollout_output *out,

@@ -2,7 +2,7 @@
  * One line for each stage that has targets left, for `coracle plan`:
  *
  *     stage 'rest': pools b, c wait for stage 'canary' to be healthy for 10m, and then for the
- *     approval 'rest@5d41402abc'; they change 1 at a time
+ *     approval 'rest@5d41402abc'; at most 1 may change at once
  */
 #include "shared/rollout/rollout.h"
 
@@ -141,7 +141,7 @@ void rollout_plan_holds(const struct rollout *rollout, struct cor_plan *plan)
     } else if (!policy) {
         cor_auto_free char *what = cor_format("because %s", rollout->problem.message);
         hold_all(rollout, phase == ROLLOUT_HELD ? what : "to be reachable", plan);
-    } else if (rollout->in.version || !cor_has(rollout->out.state, "version")) {
+    } else if (rollout_mode_of(&rollout->in) != ROLLOUT_GOING_BACK) {
         for (size_t stage = 0; stage < policy->len; stage++)
             hold_stage(rollout, stage, plan);
     }

@@ -3,7 +3,7 @@
 bool rollout_is_halted(const json_t *object, const json_t *state)
 {
     const char *retry = meta_nonempty(cor_annotation(object, ROLLOUT_RETRY));
-    return cor_has(state, "halted") && (!retry || cor_is(state, retry, "retry"));
+    return cor_has(state, "halted") && !rollout_is_new_retry(state, retry);
 }
 
 /* Records. */

@@ -74,15 +74,22 @@ static void explain_completion(struct cor_buf *message, const struct rollout *ro
 static void explain_progress(struct cor_buf *message, const struct rollout *rollout)
 {
     const struct rollout_output *out = &rollout->out;
-    if (!rollout->in.version && cor_has(out->state, "version")) {
+    if (rollout_mode_of(&rollout->in) == ROLLOUT_GOING_BACK) {
         cor_buf_add_str(message, "going back to the last good version");
-    } else if (!rollout->in.version) {
-        add_count(message, rollout, out->all.affected - out->all.unreachable);
-        cor_buf_add_str(message, " catching up");
-    } else {
-        cor_buf_printf(message, "%zu of ", out->stages[out->stage].healthy);
-        add_count(message, rollout, out->stages[out->stage].affected);
+        return;
+    }
+
+    const struct rollout_counts *stage =
+        out->stage < rollout->in.policy->len ? &out->stages[out->stage] : NULL;
+    if (stage && stage->healthy < stage->affected) {
+        cor_buf_printf(message, "%zu of ", stage->healthy);
+        add_count(message, rollout, stage->affected);
         cor_buf_add_str(message, " updated and healthy");
+    } else if (rollout->in.version) {
+        cor_buf_printf(message, "waiting for %ss of earlier stages", rollout->noun);
+    } else {
+        add_count(message, rollout, out->all.outdated + out->all.starting);
+        cor_buf_add_str(message, " catching up");
     }
 }
 
@@ -100,7 +107,7 @@ static void explain_halt(struct cor_buf *message, const struct rollout *rollout)
     bool is_rolled_back = rollout->out.phase == ROLLOUT_ROLLED_BACK;
     cor_buf_printf(message, "%s because of %s", is_rolled_back ? "rolled back" : "halted",
                    cor_get_str_or(rollout->out.state, "", "halted"));
-    if (!is_rolled_back && policy && policy->rolls_back)
+    if (!is_rolled_back && rollout->in.version && policy && policy->rolls_back)
         cor_buf_add_str(message, "; no good version is on record to roll back to");
 }
 
@@ -146,7 +153,7 @@ static char *message_new(const struct rollout *rollout)
 
 /* What the commands show. With it they need neither the policy nor the targets. */
 
-static json_t *stage_record_new(const char *name, const struct rollout_counts *counts)
+static json_t *stored_stage_new(const char *name, const struct rollout_counts *counts)
 {
     json_t *record = cor_object_new();
     cor_set_str(record, name, "name");
@@ -175,7 +182,7 @@ static void record_stages(const struct rollout *rollout)
     for (size_t i = 0; i < in->policy->len; i++) {
         const struct rollout_stage *stage = &in->policy->stages[i];
         if (out->stages[i].total > 0 || !rollout_stage_takes_rest(stage))
-            cor_push(out->state, stage_record_new(stage->name, &out->stages[i]), "stages");
+            cor_push(out->state, stored_stage_new(stage->name, &out->stages[i]), "stages");
     }
 }
 

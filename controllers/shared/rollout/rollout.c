@@ -109,3 +109,17 @@ void rollout_finish(struct rollout *rollout, int64_t generation, struct cor_plan
     if (rollout->out.wake_at)
         cor_plan_recheck(plan, (uint64_t)(rollout->out.wake_at - rollout->in.now) * 1000);
 }
+
+bool rollout_has_new_work(const struct rollout *rollout)
+{
+    struct rollout_input next = rollout->in;
+    next.state = rollout->out.state;
+    for (size_t i = 0; i < rollout->len; i++) {
+        const struct rollout_target *target = &rollout->targets[i];
+        enum rollout_action action = rollout_action_for(&next, target->key, target->standing);
+        if (action != ROLLOUT_KEEP &&
+            action != rollout_action_for(&rollout->in, target->key, target->standing))
+            return true;
+    }
+    return false;
+}

@@ -56,6 +56,9 @@ void rollout_add_target(struct rollout *rollout, const struct rollout_target *ta
  */
 void rollout_finish(struct rollout *rollout, int64_t generation, struct cor_plan *plan);
 
+/* After that: whether the new state has the next reconcile change a target. */
+bool rollout_has_new_work(const struct rollout *rollout);
+
 /* report.c: the rollout in words. */
 
 /* A staged object has this condition. Its reason is "Rollout" and the name of the phase. */

@@ -148,7 +148,7 @@ spec:
                       description: The annotation kubernetes.io/change-cause at the time.
                       type: string
                     spec:
-                      description: The hybridtemplates of that revision.
+                      description: The hybridtemplates and dependencies of that revision.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
               rollout:

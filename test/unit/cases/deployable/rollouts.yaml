@@ -114,7 +114,7 @@ given:
 - {from: local, POLICY: careful, TEMPLATE.kind: Secret, TEMPLATE.data.tea: b25l}
 steps:
 - edit: {Deployable cart: {TEMPLATE.data.tea: dHdv}}
-  events: ["Normal RolloutAwaitingApproval stage 'all': waiting for the approval 'all@r2'"]
+  events: ["Normal RolloutAwaitingApproval stage 'all': waiting for the approval 'all@r2-*'"]
 - edit: {Deployable cart: {POLICY: null, TEMPLATE.kind: ConfigMap, TEMPLATE.data.tea: "3"}}
   writes: [create ConfigMap prices, delete Secret prices]
   expect: {Deployable cart: {"status.history[0].revision": 3, "status.history[1]": null}}
@@ -129,3 +129,47 @@ steps:
 - agent: {ManifestWork west/*: {}}
   writes: [delete ManifestWork *]
   expect: {ManifestWork east/*: {PAYLOAD.metadata.name: tariff}}
+---
+case: each revision has its dependencies, and the old copies stay until the rollout is complete
+given:
+- east
+- west
+- careful
+- secret
+- {from: rule, spec: {}}
+- {from: ruled, POLICY: careful, NEEDS: [{apiVersion: v1, kind: Secret, name: login}]}
+steps:
+- put: [{from: secret, metadata.name: login-2}]
+  edit: {Deployable cart: {TEMPLATE.data.tea: "4", "NEEDS[0].name": login-2}}
+  writes: [update ManifestWork *, create ManifestWork *login-2*]
+- delete: [Secret login]
+  agent: {ManifestWork *: {}}
+  expect: {Deployable cart: {ROLLOUT.reason: RolloutSoaking, STALLED: null}}
+- advance: 61
+  writes: [update ManifestWork *, create ManifestWork *login-2*]
+- agent: {ManifestWork *: {}}
+  writes: [delete ManifestWork *, delete ManifestWork *]
+  expect: {Deployable cart: {"status.history[0].spec.dependencies[0].name": login}}
+---
+case: a target keeps a revision that the history has lost
+given: [east, west, careful, {from: rule, spec: {}}, {from: ruled, POLICY: careful}]
+steps:
+- edit: {Deployable cart: {TEMPLATE.data.tea: "4"}}
+  writes: [update ManifestWork *]
+- edit:
+    Deployable cart:
+      TEMPLATE.data.tea: "5"
+      metadata.annotations[coracle.dev/rollout-paused]: "true"
+      status.history[1].spec: {}
+  expect: {ManifestWork east/*: {PAYLOAD.data.tea: "4"}}
+---
+case: an empty state costs no reconcile
+given: [careful, {from: local, POLICY: careful}]
+steps:
+- {edit: {Deployable cart: {status.rollout: {}}}, requests: 0}
+---
+case: a Secret leaves the history also while the Deployable has no placement
+given: [{from: local, TEMPLATE.kind: Secret, TEMPLATE.data.tea: b25l}]
+steps:
+- edit: {Deployable cart: {PLACEMENT: null, TEMPLATE.kind: ConfigMap, TEMPLATE.data.tea: "3"}}
+  expect: {Deployable cart: {"status.history[0]": null}}

@@ -138,7 +138,7 @@ steps:
   writes: [update ControllerRevision *]
   expect: {YurtAppSet shop: {ROLLOUT.message: the rollout is complete}}
 ---
-case: one edit names a policy and changes a v1alpha1 pool's patch, which can be rolled back
+case: one edit names a policy and changes a v1alpha1 pool's patch
 given:
 - {from: careful, spec.onFailure: Rollback}
 - {from: web, "POOLS[0].patch": {spec: {template: {spec: {containers: [{name: app, image: "north:1"}]}}}}}
@@ -147,13 +147,14 @@ steps:
     YurtAppSet web:
       POLICY: careful
       POOLS[0].patch.spec.template.spec.containers[0].image: "north:2"
-      POOLS[1].tolerations: [{key: a, operator: Exists}]
-  writes: [create ControllerRevision web-rollout-1, update Deployment web-north-*, update ControllerRevision *,
+  writes: [create ControllerRevision web-rollout-1, update ControllerRevision *,
            update Deployment web-north-*, update ControllerRevision *]
   expect:
     Deployment web-north-*: {RUNS: "north:2"}
-    Deployment web-south-*: {spec.template.spec.tolerations: null}
     YurtAppSet web: {DRIFTED: null}
+- advance: 600
+  writes: [update ControllerRevision *, update Deployment web-north-*, update ControllerRevision *]
+  expect: {Deployment web-north-*: {RUNS: "north:1"}, YurtAppSet web: {DRIFTED: null}}
 ---
 case: a pool that joins a v1alpha1 set does not lift a halt
 given: [{from: careful, spec.onFailure: Rollback}, {from: web, POLICY: careful}]
@@ -245,3 +246,45 @@ steps:
   writes: [create ControllerRevision *, update ControllerRevision *, update Deployment shop-north-*,
            update ControllerRevision *]
   expect: {ControllerRevision shop-54664974cd: {revision: 1}}
+---
+case: rolling back from a patch that cannot be applied scales nothing
+given: [{from: careful, spec.onFailure: Rollback}, {from: web, POLICY: careful}]
+steps:
+- edit: {YurtAppSet web: {"POOLS[0].patch": {spec: {template: {spec: {containers: [{image: b}]}}}}}}
+  writes: [update ControllerRevision *, update ControllerRevision *]
+  expect:
+    Deployment web-north-*: {spec.replicas: 2}
+    YurtAppSet web: {STALLED.reason: RolloutRolledBack}
+---
+case: a pool that leaves a v1alpha1 set does not lift a halt
+given: [careful, {from: web, POLICY: careful}]
+steps:
+- edit: {YurtAppSet web: {"POOLS[0].tolerations": &some [{key: a, operator: Exists}], "POOLS[1].tolerations": *some}}
+  writes: [update ControllerRevision *, update Deployment web-north-*, update ControllerRevision *]
+- {advance: 600, writes: [update ControllerRevision *]}
+- edit: {YurtAppSet web: {POOLS: [{name: north, replicas: 2, tolerations: *some}]}}
+  writes: [delete Deployment web-south-*]
+  expect: {YurtAppSet web: {STALLED.reason: RolloutHalted}}
+---
+case: one more pool in a tweak does not lift a halt
+given: [north, south, careful, staged-shop]
+steps:
+- edit:
+    YurtAppSet shop:
+      TWEAKS: [{pools: [north], tweaks: {containerImages: [{name: app, targetImage: "app:2"}]}}]
+  writes: [create ControllerRevision *, update Deployment shop-south-*, update ControllerRevision *,
+           update Deployment shop-north-*, update ControllerRevision *]
+- {advance: 600, writes: [update ControllerRevision *]}
+- edit: {YurtAppSet shop: {"TWEAKS[0].pools": [north, south]}}
+  writes: [create ControllerRevision *, update Deployment shop-north-*]
+  expect: {YurtAppSet shop: {STALLED.reason: RolloutHalted}}
+---
+case: a last good version that does not explain the running pods is not rolled back to
+given: [{from: careful, spec.onFailure: Rollback}, web]
+steps:
+- edit: {YurtAppSet web: {POLICY: careful, IMAGE: "app:2", "POOLS[1].tolerations": [{key: a, operator: Exists}]}}
+  writes: [create ControllerRevision *, create ControllerRevision *, update ControllerRevision *,
+           update Deployment web-north-*, update ControllerRevision *]
+- advance: 600
+  writes: [update ControllerRevision *]
+  expect: {YurtAppSet web: {STALLED.message: "*; no good version is on record to roll back to"}}
