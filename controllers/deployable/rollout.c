@@ -38,20 +38,23 @@ static bool has_template_of(const struct dpl_context *ctx, const struct dpl_targ
     return target->is_remote ? dpl_cluster_has(ctx, &instance) : dpl_hub_has(ctx, &instance);
 }
 
-/* A Deployer of cluster scope can have its object in any namespace of the hub. */
-static bool is_at(const json_t *child, const struct dpl_target *target)
+/* A Deployer of cluster scope leaves the namespace to the template. */
+static bool is_at(const struct dpl_context *ctx, const json_t *child,
+                  const struct dpl_target *target)
 {
     const char *ns = cor_namespace(child);
     if (target->is_remote != (hyb_wrapper_kind_of(child) != NULL))
         return false;
-    return cor_str_equal(ns, target->ns) || !*ns || target->is_cluster_scoped;
+    return cor_str_equal(ns, target->ns) || !*ns ||
+           (target->is_cluster_scoped &&
+            cor_str_equal(ns, cor_namespace(template_for(ctx->hdpl, target))));
 }
 
 static bool has_anything(const struct dpl_context *ctx, const struct dpl_target *target)
 {
     cor_each_member (ns, children, ctx->children) {
         cor_each (child, children) {
-            if (is_at(child, target) && !dpl_is_copy(child) && !dpl_is_in_discovery(child) &&
+            if (is_at(ctx, child, target) && !dpl_is_copy(child) && !dpl_is_in_discovery(child) &&
                 !cor_is_deleting(child))
                 return true;
         }
@@ -98,14 +101,13 @@ static bool is_first_version(const struct dpl_context *ctx, const struct dpl_tar
     return true;
 }
 
-static bool has_template_for_all(const json_t *revision, const json_t *hdpl,
-                                 const struct dpl_targets *targets)
+static bool has_template_for_any(const json_t *revision, const struct dpl_targets *targets)
 {
     for (size_t i = 0; i < targets->len; i++) {
-        if (template_for(hdpl, &targets->items[i]) && !template_for(revision, &targets->items[i]))
-            return false;
+        if (template_for(revision, &targets->items[i]))
+            return true;
     }
-    return revision != NULL;
+    return false;
 }
 
 static void start_staging(struct dpl_rollout *rollout, const struct dpl_targets *targets)
@@ -120,8 +122,7 @@ static void start_staging(struct dpl_rollout *rollout, const struct dpl_targets 
 
     rollout->shared = rollout_new(ctx->view, ctx->hdpl, "target");
     rollout->shared->in.version = rollout->version;
-    rollout->shared->in.can_roll_back =
-        has_template_for_all(dpl_last_good(history), ctx->hdpl, targets);
+    rollout->shared->in.can_roll_back = has_template_for_any(dpl_last_good(history), targets);
     rollout->shared->in.state = cor_get(ctx->hdpl, "status", HYB_ROLLOUT);
     if (!rollout->keeps_history)
         rollout_hold(rollout->shared, "the CRD of Deployables is too old to keep a rollout's "

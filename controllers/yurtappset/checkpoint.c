@@ -148,7 +148,8 @@ static json_t *pool_changes_new(const struct yas_set *set, const json_t *good)
 
 /*
  * The name tells what changes, and not in which pools. Otherwise each pool that joins or leaves
- * would lift a halt and void the approvals.
+ * would lift a halt and void the approvals. It also tells which pools had tweaks or patches before,
+ * so that a later rollout of the same change to more pools needs approvals of its own.
  */
 static char *version_new(const struct yas_set *set, const json_t *good)
 {
@@ -165,6 +166,8 @@ static char *version_new(const struct yas_set *set, const json_t *good)
         cor_unset(tweak, "pools");
         cor_unset(tweak, "nodepoolSelector");
     }
+    cor_set(version, cor_get(good_version, "tweaks"), "earlierTweaks");
+    cor_set(version, cor_len(changes) > 0 ? listed_pools(good) : NULL, "earlierPools");
     return cor_format("%.*s", VERSION_LEN, cor_json_sha256(version).hex);
 }
 
@@ -359,7 +362,8 @@ static bool explains(const struct cor_view *view, const struct yas_set *set, con
             continue;
         struct cor_error ignored;
         json_auto_t *rendered = yas_render_new(earlier, yas_pool_of(workload), revision, &ignored);
-        if (!yas_has_template_of(workload, rendered))
+        if (!rendered || (yas_has_hashes(workload) ? !yas_has_template_of(workload, rendered)
+                                                   : !yas_makes_same_pods(workload, rendered)))
             return false;
     }
     return true;

@@ -247,8 +247,8 @@ START_TEST(a_latecomer_that_fails_halts_the_others)
     assert_step("Hhu", "", ROLLOUT_HALTED);
     in.retry = "1";
     assert_step("Hhu", "b", ROLLOUT_PROGRESSING);
-    assert_step("HFu", "", ROLLOUT_COMPLETE);
-    assert_step("HFh", "", ROLLOUT_HALTED);
+    assert_step("HFu", "", ROLLOUT_HALTED);
+    assert_step("Hfu", "b", ROLLOUT_PROGRESSING);
 }
 
 START_TEST(a_retry_value_that_comes_back_is_no_retry)
@@ -260,6 +260,14 @@ START_TEST(a_retry_value_that_comes_back_is_no_retry)
     assert_step("Fh", "", ROLLOUT_HALTED);
     in.retry = "from-git";
     assert_step("Hh", "", ROLLOUT_HALTED);
+}
+
+START_TEST(a_stage_that_was_skipped_counts_once_the_change_reaches_it)
+{
+    start("{'stages':[" CANARY ",{'name':'two','names':['b']},{'name':'three'}]}");
+    assert_step("..h", "c", ROLLOUT_PROGRESSING);
+    assert_step("hhP", "a", ROLLOUT_PROGRESSING);
+    assert_step("HhP", "", ROLLOUT_SOAKING);
 }
 
 static const struct {
@@ -309,5 +317,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_edit_before_the_first_turn_releases_no_more);
     tcase_add_test(tests, a_latecomer_that_fails_halts_the_others);
     tcase_add_test(tests, a_retry_value_that_comes_back_is_no_retry);
+    tcase_add_test(tests, a_stage_that_was_skipped_counts_once_the_change_reaches_it);
     add_table_test(tests, an_invalid_policy_names_its_field, invalid);
 }

@@ -86,7 +86,8 @@ static json_t *object_new(int i)
         const char *type = strsep(&rest, "=");
         add_condition(object, type, true, strsep(&rest, " "));
     }
-    bool is_ready = !cor_condition_of(object, "Stalled") && !cor_condition_of(object, "Reconciling");
+    bool is_ready =
+        !cor_condition_of(object, "Stalled") && !cor_condition_of(object, "Reconciling");
     add_condition(object, "Ready", is_ready, "Any");
     return object;
 }

@@ -414,10 +414,8 @@ static enum rollout_phase phase_of_stage(const struct step *step)
         cor_unset(out->state, "healthySince");
     cor_set_str(out->state, stage->name, "stage");
 
-    if (counts->total == 0 && !rollout_stage_takes_rest(stage))
+    if (counts->total == 0)
         return ROLLOUT_HELD;
-    if (counts->affected == 0)
-        return once_latecomers_are_settled(out);
     if (!is_approved(step->in, out->stage))
         return ROLLOUT_AWAITING_APPROVAL;
     if (!is_settled(counts))
@@ -429,6 +427,11 @@ static enum rollout_phase phase_of_stage(const struct step *step)
     return once_latecomers_are_settled(out);
 }
 
+bool rollout_skips(const struct rollout_stage *stage, const struct rollout_counts *counts)
+{
+    return counts->affected == 0 && (counts->total > 0 || rollout_stage_takes_rest(stage));
+}
+
 /* Passes each stage that is done, and returns what the first other one waits for. */
 static enum rollout_phase pass_stages(const struct step *step)
 {
@@ -436,7 +439,8 @@ static enum rollout_phase pass_stages(const struct step *step)
     struct rollout_output *out = step->out;
     for (; out->stage < policy->len; out->stage++) {
         const char *name = policy->stages[out->stage].name;
-        if (meta_contains(cor_get(out->state, "passed"), name))
+        if (meta_contains(cor_get(out->state, "passed"), name) ||
+            rollout_skips(&policy->stages[out->stage], &out->stages[out->stage]))
             continue;
         enum rollout_phase phase = phase_of_stage(step);
         if (step->in->is_paused)
@@ -478,6 +482,17 @@ static bool is_any_outdated(const struct step *step)
     return false;
 }
 
+/* Whether a target that had failed is now to get something else, as when a label is taken back. */
+static bool is_failure_superseded(const struct step *step)
+{
+    each_target (target, step) {
+        if (target->standing == ROLLOUT_OUTDATED &&
+            cor_is(step->in->state, FAILED, ROLLOUT_TARGETS, target->key))
+            return true;
+    }
+    return false;
+}
+
 /*
  * Targets that missed a rollout get its version when they return, a few at a time. It may be bad
  * for them, so this can halt too. There is no earlier version to roll back to.
@@ -485,13 +500,14 @@ static bool is_any_outdated(const struct step *step)
 static enum rollout_phase catch_up(const struct step *step)
 {
     const struct rollout_input *in = step->in;
-    if (is_settled(&step->out->all)) {
+    bool is_done = is_settled(&step->out->all);
+    if ((is_done && step->out->all.failed == 0) || is_failure_superseded(step))
         cor_unset(step->out->state, "halted");
-        return ROLLOUT_COMPLETE;
-    }
     halt_if_failing(step);
     if (cor_has(step->out->state, "halted"))
         return ROLLOUT_HALTED;
+    if (is_done)
+        return ROLLOUT_COMPLETE;
     if (in->is_paused)
         return ROLLOUT_IS_PAUSED;
     if (!in->policy)

@@ -116,6 +116,10 @@ bool rollout_has_turn(const json_t *state, const char *key);
 /* Whether `retry`, the annotation's value or NULL, asks for a retry that `state` has not seen. */
 bool rollout_is_new_retry(const json_t *state, const char *retry);
 
+/* Whether the rollout affects none of the stage's targets. If it comes to, the stage counts again.
+ */
+bool rollout_skips(const struct rollout_stage *stage, const struct rollout_counts *counts);
+
 /* How many targets of a stage may change at once. SIZE_MAX for any number. */
 size_t rollout_limit(const struct rollout_input *in, const struct rollout_output *out,
                      size_t stage);

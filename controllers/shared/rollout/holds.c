@@ -59,13 +59,13 @@ static void add_duration(struct cor_buf *text, int64_t seconds)
         cor_buf_printf(text, "%" PRId64 "s", seconds);
 }
 
-/* The last stage before `stage` that has to pass: one that has targets to change, or has none. */
+/* The last stage before `stage` that has to pass. */
 static void add_earlier_stage(struct cor_buf *what, const struct rollout *rollout, size_t stage)
 {
     const struct rollout_output *out = &rollout->out;
     size_t earlier = stage - 1;
-    while (earlier > out->stage && out->stages[earlier].affected == 0 &&
-           out->stages[earlier].total > 0)
+    while (earlier > out->stage &&
+           rollout_skips(&rollout->in.policy->stages[earlier], &out->stages[earlier]))
         earlier--;
 
     const struct rollout_stage *spec = &rollout->in.policy->stages[earlier];

@@ -181,7 +181,7 @@ static void record_stages(const struct rollout *rollout)
         return;
     for (size_t i = 0; i < in->policy->len; i++) {
         const struct rollout_stage *stage = &in->policy->stages[i];
-        if (out->stages[i].total > 0 || !rollout_stage_takes_rest(stage))
+        if (!rollout_skips(stage, &out->stages[i]))
             cor_push(out->state, stored_stage_new(stage->name, &out->stages[i]), "stages");
     }
 }

@@ -246,7 +246,7 @@ data:
 kind: ControllerRevision
 metadata:
   annotations:
-    coracle.dev/rollout-state: '{"policy":"f8552e9e9e598dbb93009875e8f68e4d75acedfd0971f08530c40b6e5f28e896","retry":"1","stage":"canary","stages":[{"changing":1,"failed":0,"healthy":0,"name":"canary","targets":1,"unreachable":0},{"changing":0,"failed":0,"healthy":0,"name":"rest","targets":1,"unreachable":0}],"version":"36282786d5"}'
+    coracle.dev/rollout-state: '{"policy":"f8552e9e9e598dbb93009875e8f68e4d75acedfd0971f08530c40b6e5f28e896","retry":"1","stage":"canary","stages":[{"changing":1,"failed":0,"healthy":0,"name":"canary","targets":1,"unreachable":0},{"changing":0,"failed":0,"healthy":0,"name":"rest","targets":1,"unreachable":0}],"version":"24bb17cdf4"}'
     rollout.coracle.dev/quay: '2020-01-01T00:00:00Z'
   creationTimestamp: '2020-01-01T00:00:00Z'
   generation: 1
@@ -612,7 +612,7 @@ apiVersion: apps.openyurt.io/v1alpha1
 kind: YurtAppSet
 metadata:
   annotations:
-    coracle.dev/rollout-approved: canary@36282786d5
+    coracle.dev/rollout-approved: canary@24bb17cdf4
     coracle.dev/rollout-policy: careful
     coracle.dev/rollout-retry: '1'
     kubernetes.io/change-cause: a faster till

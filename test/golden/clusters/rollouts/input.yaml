@@ -15,7 +15,7 @@ metadata:
   uid: 00000000-0000-4000-8000-00000000b001
   annotations:
     coracle.dev/rollout-policy: careful
-    coracle.dev/rollout-approved: canary@36282786d5
+    coracle.dev/rollout-approved: canary@24bb17cdf4
     coracle.dev/rollout-retry: "1"
     kubernetes.io/change-cause: a faster till
 spec:
