@@ -270,6 +270,18 @@ START_TEST(a_stage_that_was_skipped_counts_once_the_change_reaches_it)
     assert_step("HhP", "", ROLLOUT_SOAKING);
 }
 
+START_TEST(going_back_is_not_held_to_the_deadline_of_the_abandoned_version)
+{
+    start("{'stages':[{'name':'all'}]}");
+    assert_step("P", "", ROLLOUT_PROGRESSING);
+    in.version = NULL;
+    in.now += 599;
+    assert_step("p", "a", ROLLOUT_PROGRESSING);
+    assert_step("P", "", ROLLOUT_COMPLETE);
+    in.now += 1;
+    assert_step(".", "", ROLLOUT_COMPLETE);
+}
+
 static const struct {
     const char *spec;
     const char *message;
@@ -318,5 +330,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_latecomer_that_fails_halts_the_others);
     tcase_add_test(tests, a_retry_value_that_comes_back_is_no_retry);
     tcase_add_test(tests, a_stage_that_was_skipped_counts_once_the_change_reaches_it);
+    tcase_add_test(tests, going_back_is_not_held_to_the_deadline_of_the_abandoned_version);
     add_table_test(tests, an_invalid_policy_names_its_field, invalid);
 }

@@ -482,6 +482,15 @@ static bool is_any_outdated(const struct step *step)
     return false;
 }
 
+/* All change at once, and take no slots. The deadlines of the abandoned version end with it. */
+static enum rollout_phase go_back(const struct step *step)
+{
+    if (is_any_outdated(step))
+        return ROLLOUT_PROGRESSING;
+    cor_unset(step->out->state, ROLLOUT_TARGETS);
+    return complete(step);
+}
+
 /* Whether a target that had failed is now to get something else, as when a label is taken back. */
 static bool is_failure_superseded(const struct step *step)
 {
@@ -547,7 +556,7 @@ static enum rollout_phase decide(const struct step *step)
     case ROLLOUT_NEW_VERSION:
         return roll_out(step);
     case ROLLOUT_GOING_BACK:
-        return is_any_outdated(step) ? ROLLOUT_PROGRESSING : complete(step);
+        return go_back(step);
     default:
         return catch_up(step);
     }

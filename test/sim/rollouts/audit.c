@@ -215,6 +215,10 @@ static void follow_record(struct rollout_audit *audit, const struct facts *facts
         audit->present->is_halted = true;
         audit->present->turns_before_halt = audit->beliefs.turns;
     }
+
+    /* A halt in catching up ends by itself, once no reachable target lacks the version. */
+    if (!is_rolling_out(facts) && !cor_has(record->state, "halted"))
+        audit->present->is_halted = false;
     record_release(&audit->record);
     audit->record = *record;
     json_incref(record->state);
@@ -307,7 +311,8 @@ static void check_halt(struct rollout_audit *audit, const struct facts *facts)
         fail(audit, "the rollout halts, although too few targets have failed");
     if (is_rolled_back && !attempt->may_roll_back)
         fail(audit, "the rollout is rolled back against its policy");
-    if (is_halted && !is_rolled_back && policy->state == USABLE && policy->rolls_back)
+    if (is_halted && !is_rolled_back && policy->state == USABLE && policy->rolls_back &&
+        is_rolling_out(facts))
         fail(audit, "the rollout halts, and is not rolled back");
     attempt->is_halted = is_halted;
     attempt->turns_before_halt = 0;
