@@ -17,7 +17,7 @@ from harness.filters import coracle_builtin
 from harness.paths import ROOT
 from harness.workload_schema import ROOTS, TABLE, table_of
 
-pytestmark = pytest.mark.xdist_group("builtin-tables")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("builtin-tables")]
 
 EVERY_API = ("--runtime-config=api/all=true", "--feature-gates=AllAlpha=true,AllBeta=true")
 

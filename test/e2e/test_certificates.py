@@ -214,6 +214,7 @@ def stream_of_requests(installation):
         sending.result()
 
 
+@pytest.mark.slow
 def test_a_rotation_fails_no_request(installation, start_replicas):
     old, new = Issuer(), Issuer()
     installation.apply()

@@ -205,6 +205,7 @@ def is_cut_off_after_one_more_byte(client):
         return True
 
 
+@pytest.mark.slow
 def test_slow_and_oversized_requests_hold_nothing_up(api, namespace, start_monitor):
     monitor = start_monitor()
     with ExitStack() as clients:
@@ -286,6 +287,7 @@ def dashboard_queries(namespace):
     return [re.sub(r"\$(\w+)", lambda match: values[match[1]], query) for query in queries]
 
 
+@pytest.mark.slow
 def test_prometheus_scrapes_a_leader_and_a_standby(
     cluster, api, namespace, start_monitor, tmp_path
 ):

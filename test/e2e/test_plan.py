@@ -252,6 +252,7 @@ def test_rollout_examples(step):
     assert step(examples("rollout"))["restarts"] == []
 
 
+@pytest.mark.slow
 def test_appservice_examples(step):
     objects = examples("appservice")
     hello, ledger, tickets = (
@@ -273,6 +274,7 @@ def test_appservice_examples(step):
     assert (names(summary["stops"]), summary["restarts"]) == (["hello"], [])
 
 
+@pytest.mark.slow
 def test_volumes_examples(step):
     objects = examples("volumes")
     assert step(objects)["counts"]["create"] == 2

@@ -78,6 +78,7 @@ def test_the_daemon_survives_an_api_server_restart(private_cluster, start_daemon
     ]
 
 
+@pytest.mark.slow
 def test_the_daemon_waits_for_an_api_server_that_is_down(private_cluster, start_daemon):
     private_cluster.install_crds()
     private_cluster.stop_apiserver()

@@ -106,6 +106,7 @@ def test_only_a_change_of_a_mebibyte_is_written(namespace, kubelets, start, moun
     expect_usage(**first | changed)
 
 
+@pytest.mark.slow
 def test_a_node_that_fails_holds_up_nothing_else(
     api, namespace, kubelets, start, mount, expect_usage
 ):

@@ -146,6 +146,7 @@ def test_a_workload_that_cannot_start_gets_an_event(api, namespace, daemon):
     assert summary_of(api, namespace, "data")["conflicts"][0]["message"] == message
 
 
+@pytest.mark.slow
 def test_an_object_left_by_an_earlier_claim_is_taken_over(private_cluster, start_daemon):
     api = private_cluster.api  # It has no garbage collector to get there first.
     private_cluster.install_crds()

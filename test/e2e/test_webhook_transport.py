@@ -198,6 +198,7 @@ def test_tls_is_recent_and_sends_the_whole_chain(authority, pair, start):
     assert "ServerHello" not in old.stdout
 
 
+@pytest.mark.slow
 def test_new_files_serve_new_connections_and_leave_open_ones(authority, pair, webhook, harmless):
     def name_now():
         with closing(webhook.connect()) as connection:

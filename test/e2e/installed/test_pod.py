@@ -59,6 +59,7 @@ def test_the_shipped_roles_refuse_it_nothing(cluster, pods, api, namespace):
         assert not re.search(r"cannot \w+ resource|permission", pod.output())
 
 
+@pytest.mark.slow
 def test_tokens_are_rotated_without_a_restart(cluster, pods, api, namespace):
     web = LiveSet.create(api, new_set(namespace, "web", {"north": 1})).converge()
     programs, before = [pod.program_pid() for pod in pods], lease(api)
