@@ -189,14 +189,6 @@ const json_t *dpl_rollout_choose(struct dpl_rollout *rollout, const struct dpl_t
     return template_for(revision, target) ? revision : NULL;
 }
 
-/* Whether the server refused the target's last write, which this plan is about to repeat. */
-static const char *stored_refusal(const struct dpl_context *ctx, const struct dpl_target *target)
-{
-    const json_t *entry = cor_get(ctx->hdpl, "status", HYB_TARGETS, target->key);
-    bool is_refused = health_is_observed(ctx->hdpl) && cor_is(entry, HYB_APPLY_FAILED, "reason");
-    return is_refused && cor_plan_has_steps(ctx->plan) ? cor_get_str(entry, "message") : NULL;
-}
-
 static void keep_copies(struct dpl_context *ctx, const struct dpl_instance *instance)
 {
     const struct dpl_target *target = instance->target;
@@ -222,7 +214,8 @@ void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance 
         .standing = rollout->standing,
         .health = instance->health,
     };
-    const char *refusal = err ? err->message : stored_refusal(rollout->ctx, target);
+    const char *refusal =
+        err ? err->message : rollout_stored_refusal(rollout->ctx->hdpl, target->key);
     if (target->unreachable || (target->is_remote && !target->place)) {
         seen.health.state = HEALTH_UNKNOWN;
     } else if (err && (!health_needs_help(err->code) || err->code == COR_E_CONFLICT)) {

@@ -353,6 +353,7 @@ void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan
 {
     const struct cor_outcome *failure = report_failures(view, plan);
     dpl_history_drop_secrets(hdpl, plan);
+    rollout_report_refusal(view, cor_get(hdpl, "status", HYB_ROLLOUT), plan);
 
     json_t *entries = cor_edit(cor_plan_status(plan), HYB_TARGETS);
     cor_each_member (key, entry, entries) {

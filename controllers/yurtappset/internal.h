@@ -473,10 +473,7 @@ json_t *yas_warnings_new(const struct cor_view *view, const struct yas_set *set,
 /* Adds one to such a list. */
 void yas_warn(json_t *warnings, const char *reason, const char *format, ...) COR_PRINTF(3, 4);
 
-/* observe.c: the set as its stored status tells it, and its metrics. */
-
-/* The pools whose writes were refused, as a mapping from their names to messages. */
-json_t *yas_stored_pool_failures_new(const json_t *object);
+/* observe.c: metrics. */
 
 extern const struct cor_meter yas_meter;
 

@@ -29,7 +29,7 @@ static void add_pool_failures(json_t *failures, const char *message)
     }
 }
 
-json_t *yas_stored_pool_failures_new(const json_t *object)
+static json_t *stored_pool_failures_new(const json_t *object)
 {
     json_t *failures = cor_object_new();
     if (!is_observed(object) || !meta_condition_is(object, "Stalled", "True"))
@@ -88,7 +88,7 @@ static bool check_workloads_are_seen(const struct cor_view *view, const json_t *
 static struct yas_state *current_state_new(const struct cor_view *view, const json_t *object,
                                            bool trusts_labels, struct yas_set **set)
 {
-    json_auto_t *pool_failures = yas_stored_pool_failures_new(object);
+    json_auto_t *pool_failures = stored_pool_failures_new(object);
     struct yas_result result = {
         .failure = stored_failure(object),
         .pool_failures = pool_failures,

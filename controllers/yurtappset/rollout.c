@@ -17,8 +17,7 @@ struct yas_rollout {
     const char *revision;
     char *version;
     json_t *state;
-    json_t *refusals; /* from yas_stored_pool_failures_new() */
-    json_t *names;    /* a list, which the targets borrow from */
+    json_t *names; /* a list, which the targets borrow from */
 
     /* The last good version, which is `set` if there is no other. NULL if it is unknown. */
     const struct yas_set *good;
@@ -38,7 +37,6 @@ struct yas_rollout *yas_rollout_new(const struct cor_view *view, const struct ya
         .revision = revision,
         .version = yas_version_new(set, checkpoint),
         .state = yas_rollout_state_new(checkpoint),
-        .refusals = yas_stored_pool_failures_new(set->object),
         .names = cor_array_new(),
         .good = set,
         .good_revision = revision,
@@ -60,7 +58,6 @@ void yas_rollout_free(struct yas_rollout *rollout)
     rollout_free(rollout->shared);
     free(rollout->version);
     json_decref(rollout->state);
-    json_decref(rollout->refusals);
     json_decref(rollout->names);
     yas_set_free(rollout->owned_good);
     free(rollout);
@@ -179,7 +176,7 @@ bool yas_rollout_stage_pool(struct yas_rollout *rollout, const char *pool, const
     const json_t *workload = yas_running_workload(workloads, rollout->set->kind);
     enum rollout_standing standing = standing_of(rollout, pool, workload, *rendered);
     add_target(rollout, pool, workload, standing,
-               *rendered ? cor_get_str(rollout->refusals, pool) : err->message);
+               *rendered ? rollout_stored_refusal(rollout->set->object, pool) : err->message);
 
     switch (rollout_action_for(&rollout->shared->in, pool, standing)) {
     case ROLLOUT_KEEP:

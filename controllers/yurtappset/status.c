@@ -372,6 +372,12 @@ static bool stopped_at(const struct cor_view *view, unsigned purposes)
     return first && is_for(first, purposes);
 }
 
+static void report_refusal(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
+{
+    json_auto_t *state = rollout_is_staged(object) ? yas_stored_rollout_new(view, object) : NULL;
+    rollout_report_refusal(view, state, plan);
+}
+
 void yas_update_status(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
 {
     if (report_releases(view, object, plan))
@@ -403,6 +409,7 @@ void yas_update_status(const struct cor_view *view, const json_t *object, struct
     report.state = state;
     yas_shape_of(object)->report(&report);
     report_health(&report);
+    report_refusal(view, object, plan);
     if (set)
         report_warnings(view, set, state, plan);
 }

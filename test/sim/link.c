@@ -151,7 +151,6 @@ static void on_done(void *arg, const struct cor_response *response)
     }
     flight->transfer = NULL;
     link->writes += has_written;
-    link->conflicts += response->status == 409 || response->status == 404;
     if (!flight->request.on_done) {
         link->stragglers += has_written;
         flight_free(flight);

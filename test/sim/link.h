@@ -21,7 +21,6 @@ struct link {
     size_t strays;     /* writes under way that nobody waits for */
     size_t stragglers; /* such writes that have landed */
     size_t forbidden;  /* writes and single reads that got a 403 */
-    size_t conflicts;  /* requests that found their object changed or gone */
     bool is_down;      /* the process has crashed: it hears nothing more, and must be freed */
 
     /*

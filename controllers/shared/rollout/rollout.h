@@ -76,6 +76,16 @@ struct kstatus rollout_kstatus(const json_t *condition);
 /* For rollout_finish(). It also adds to the state what commands show of each stage. */
 void rollout_report(struct rollout *rollout, int64_t generation, struct cor_plan *plan);
 
+/* refusal.c: writes that the server refuses. A target's writes must be in a group named by its key.
+ */
+
+/* For the controller's `report`. `state` is the stored one, or NULL. */
+void rollout_report_refusal(const struct cor_view *view, const json_t *state,
+                            struct cor_plan *plan);
+
+/* Why the server refused that target's write in the last reconcile, or NULL. */
+const char *rollout_stored_refusal(const json_t *object, const char *key);
+
 /* holds.c: what `plan` says of the targets that do not change yet. */
 
 void rollout_plan_holds(const struct rollout *rollout, struct cor_plan *plan);

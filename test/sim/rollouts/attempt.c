@@ -19,6 +19,7 @@ static void note_failures(struct attempt *attempt, const struct beliefs *beliefs
         if (beliefs->was_refused || may_have_failed(beliefs, image, target, now_ms))
             attempt->failed |= BIT(target);
     }
+    attempt->may_halt |= beliefs->was_refused;
     each_policy (policy, beliefs)
         attempt->may_halt |= count(attempt->failed & beliefs->members) > policy->max_failures;
     each_policy (policy, beliefs)

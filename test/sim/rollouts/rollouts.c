@@ -16,7 +16,6 @@ enum {
     START_SECONDS = 1700000000,
     MOST_ACTS = 8,
     LONGEST_DOWN_MS = 600, /* after a crash */
-    QUIET_CONFLICTS = 12,  /* the runtime takes any more in a row for a refusal */
     MOST_STEPS = 2000,     /* of the loop, in one millisecond */
     TICK_MS = 1000,
     QUIET_MS = 100000,    /* beyond any soak or deadline */
@@ -132,7 +131,7 @@ static void log_record(const struct record *record, const struct record *earlier
 
 static void check(struct run *run)
 {
-    if (run->audit && (run->link.forbidden > 0 || run->link.conflicts > QUIET_CONFLICTS))
+    if (run->audit && run->link.forbidden > 0)
         rollout_audit_refusal(run->audit);
     if (!targets_refresh(run->targets))
         return;
@@ -170,7 +169,7 @@ static void end_moment(struct run *run)
         return;
     struct facts facts = facts_of(run);
     rollout_audit_caught_up(run->audit, &facts);
-    run->link.forbidden = run->link.conflicts = 0;
+    run->link.forbidden = 0;
 }
 
 /* Call it after the user has acted, even with no delay. */

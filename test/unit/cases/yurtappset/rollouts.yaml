@@ -288,3 +288,18 @@ steps:
 - advance: 600
   writes: [update ControllerRevision *]
   expect: {YurtAppSet web: {STALLED.message: "*; no good version is on record to roll back to"}}
+---
+case: an outage in a pool's turn halts nothing, even while the set is stalled
+given: [north, south, careful, staged-shop]
+steps:
+- refuse: {update Deployment shop-north-*: 503}
+  edit:
+    Deployment shop-south-*:
+      status: {observedGeneration: 9, conditions: [{type: ReplicaFailure, status: "True", message: no quota}]}
+    YurtAppSet shop: {SHOP_IMAGE: "app:2"}
+  writes: [create ControllerRevision *, update ControllerRevision *, refused update Deployment shop-north-*]
+- {advance: 30, writes: [refused update Deployment shop-north-*]}
+- refuse: {}
+  advance: 30
+  writes: [update Deployment shop-north-*, update ControllerRevision *]
+  expect: {YurtAppSet shop: {ROLLOUT.reason: RolloutProgressing}}
