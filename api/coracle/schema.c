@@ -260,6 +260,12 @@ static const struct schema volume[] = {
     {0},
 };
 
+static const struct schema mounted[] = {
+    {"name", TEXT(dns_label), .is_required = true, .rule = is_free_volume_name},
+    {"mountPath", PATH, .is_required = true},
+    {0},
+};
+
 static const struct schema dependency[] = {
     {"name", SERVICE_NAME, .is_required = true},
     {"envPrefix", TEXT(identifier), .max = 63},
@@ -296,6 +302,11 @@ static const struct schema spec[] = {
     {"storage", KEYED_LIST(SCHEMA(MAPPING(volume)), 8, "name")},
     {"dependencies", KEYED_LIST(SCHEMA(MAPPING(dependency)), 32, "name")},
     {"extensions", STRING_MAP},
+    {"envFrom", COR_ARRAY, .each = SCHEMA(COR_OBJECT, .is_open = true)},
+    {"volumes", KEYED_LIST(SCHEMA(MAPPING(mounted), .is_open = true), 32, "name")},
+    {"podSecurity", COR_STRING, .choices = COR_STRINGS("Restricted")},
+    {"runAsUser", INT32(0)},
+    {"podTemplate", COR_OBJECT, .is_open = true},
     {0},
 };
 
