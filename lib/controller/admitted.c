@@ -41,10 +41,16 @@ void cor_last_writes_release(struct cor_last_writes *writes)
     cor_map_release(&writes->by_id);
 }
 
-/* A field that the server warned of is missing from its schema, and no webhook has removed it. */
+/*
+ * A field that the server warned of is missing from its schema. A CRD may gain the field at any
+ * moment, so we keep sending it. A kind whose group has no dot is built in, and gains it only with
+ * a new release of Kubernetes. There its loss is recorded, just as if a webhook had removed it.
+ */
 static bool may_be_altered(const struct cor_step *step)
 {
-    return step->reply && cor_len(step->outcome.unknown_fields) == 0;
+    if (!step->reply)
+        return false;
+    return cor_len(step->outcome.unknown_fields) == 0 || !strchr(step->outcome.kind->group, '.');
 }
 
 bool cor_last_writes_need_recheck(const struct cor_last_writes *writes, const struct cor_plan *plan)

@@ -13,12 +13,15 @@ static const char *const *const text_maps =
 /* Others add to these too. When we stop rendering one, only the entries that we set are removed. */
 static const char *const *const shared_maps = COR_STRINGS("metadata", "labels", "annotations");
 
-/* The default of these fields is not their zero value, so a zero has to be written. */
-static const char *const *const nonzero_defaults =
-    COR_STRINGS("allowPrivilegeEscalation", "automountServiceAccountToken", "enableServiceLinks",
-                "replicas", "storageClassName");
+/* For these fields, zero or empty means something else than absent, so it has to be written. */
+static const char *const *const nonzero_defaults = COR_STRINGS(
+    "allowPrivilegeEscalation", "automountServiceAccountToken", "emptyDir", "enableServiceLinks",
+    "fsGroup", "hostProcess", "hostUsers", "labelSelector", "namespaceSelector", "replicas",
+    "runAsGroup", "runAsNonRoot", "runAsUser", "storageClassName", "tolerationSeconds");
 
-static const char *const *const quantity_maps = COR_STRINGS("requests", "limits");
+static const char *const *const quantity_maps = COR_STRINGS("requests", "limits", "overhead");
+static const char *const *const quantity_holders = COR_STRINGS("emptyDir", "resourceFieldRef");
+static const char *const *const quantities = COR_STRINGS("sizeLimit", "divisor");
 
 /* The elements of `list` by name; NULL unless each has a name of its own. */
 static json_t *by_name_new(const json_t *list)
@@ -74,12 +77,18 @@ static bool is_zero(const json_t *value)
     }
 }
 
-bool cor_are_one_quantity(const char *parent, const json_t *a, const json_t *b)
+static bool holds_quantity(const char *parent, const char *key)
+{
+    return cor_is_among(parent, quantity_maps) ||
+           (cor_is_among(parent, quantity_holders) && cor_is_among(key, quantities));
+}
+
+bool cor_are_one_quantity(const char *parent, const char *key, const json_t *a, const json_t *b)
 {
     struct cor_quantity left;
     struct cor_quantity right;
     struct cor_error ignored;
-    return cor_is_among(parent, quantity_maps) && cor_quantity_parse(a, &left, &ignored) &&
+    return holds_quantity(parent, key) && cor_quantity_parse(a, &left, &ignored) &&
            cor_quantity_parse(b, &right, &ignored) &&
            (left.nanos == right.nanos ||
             left.nanos == (__extension__(__int128) cor_quantity_millis(right)) * 1000000);
@@ -108,7 +117,7 @@ static json_t *mapping_new(const char *parent, const json_t *live, const json_t 
     drop_unrendered(mapping, rendered, last);
     cor_each_member (key, value, rendered) {
         const json_t *present = cor_get(live, key);
-        bool is_as_stored = present ? cor_are_one_quantity(parent, present, value)
+        bool is_as_stored = present ? cor_are_one_quantity(parent, key, present, value)
                                     : live && is_zero(value) && !cor_is_among(parent, text_maps) &&
                                           !cor_is_among(key, nonzero_defaults);
         if (!is_as_stored)

@@ -16,8 +16,8 @@ json_t *cor_outline_new(const json_t *rendered);
  */
 json_t *cor_converged_new(const json_t *live, const json_t *rendered, const json_t *last_outline);
 
-/* Whether the server stores `b` as `a`, in a mapping of resources that is found under `parent`. */
-bool cor_are_one_quantity(const char *parent, const json_t *a, const json_t *b);
+/* Whether the server stores `b` as `a`, at `key` of a mapping that is found under `parent`. */
+bool cor_are_one_quantity(const char *parent, const char *key, const json_t *a, const json_t *b);
 
 /* What `kubectl apply` makes of a manifest. */
 

@@ -10,11 +10,14 @@ static const struct {
     /* How the server stores what we sent. */
     {"{}", "{'a':1,'default':2}", "{'a':1,'no':false,'none':[],'blank':'','zero':0}"},
     {"{}", "{'limits':{'cpu':'500m','x':'1m'}}", "{'limits':{'cpu':0.5,'x':'100u'}}"},
+    {"{}", "{'emptyDir':{'sizeLimit':'1Gi'}}", "{'emptyDir':{'sizeLimit':'1024Mi'}}"},
     {"{}", "{'l':[{'port':1,'protocol':'TCP'}]}", "{'l':[{'port':1}]}"},
     {"{}", "{'l':[{'name':'theirs'},{'name':'a','x':1}]}", "{'l':[{'name':'a'}]}"},
 
     /* Edits. */
     {"{}", "{}", "{'enableServiceLinks':false}", "{'enableServiceLinks':false}"},
+    {"{}", "{'labels':{'divisor':'1'}}", "{'labels':{'divisor':'1.0'}}",
+     "{'labels':{'divisor':'1.0'}}"},
     {"{}", "{'a':2,'b':true}", "{'a':1,'b':false}", "{'a':1,'b':false}"},
     {"{}", "{'labels':{}}", "{'labels':{'a':''}}", "{'labels':{'a':''}}"},
     {"{}", "{'valueFrom':{}}", "{'value':'x','valueFrom':null}", "{'value':'x'}"},

@@ -53,7 +53,7 @@ static void compare_mappings(struct walk *walk, const char *parent, const json_t
     json_auto_t *keys = cor_sorted_keys_new(both);
     cor_each (each, keys) {
         const char *key = cor_as_str(each);
-        if (cor_are_one_quantity(parent, cor_get(before, key), cor_get(after, key)))
+        if (cor_are_one_quantity(parent, key, cor_get(before, key), cor_get(after, key)))
             continue;
         add_key(&walk->path, key);
         compare(walk, key, cor_get(before, key), cor_get(after, key));
