@@ -104,6 +104,7 @@ static const struct {
     [COR_OP_CREATE] = {"POST", "application/json"},
     [COR_OP_REPLACE] = {"PUT", "application/json"},
     [COR_OP_MERGE] = {"PATCH", "application/merge-patch+json"},
+    [COR_OP_MERGE_DRY_RUN] = {"PATCH", "application/merge-patch+json"},
     [COR_OP_MERGE_STATUS] = {"PATCH", "application/merge-patch+json"},
     [COR_OP_STRATEGIC_MERGE] = {"PATCH", "application/strategic-merge-patch+json"},
     [COR_OP_JSON_PATCH] = {"PATCH", "application/json-patch+json"},
@@ -137,6 +138,8 @@ struct cor_call *cor_operation_send(struct cor_client *client, enum cor_operatio
         cor_query_add(&target, "fieldManager", request.field_manager ?: cor_self_name());
     if (operation == COR_OP_FORCE_APPLY)
         cor_query_add(&target, "force", "true");
+    if (operation == COR_OP_MERGE_DRY_RUN)
+        cor_query_add(&target, "dryRun", "All");
 
     request.method = forms[operation].method;
     request.content_type = forms[operation].content_type;

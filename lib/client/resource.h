@@ -50,6 +50,7 @@ enum cor_operation {
     COR_OP_CREATE,
     COR_OP_REPLACE,
     COR_OP_MERGE,
+    COR_OP_MERGE_DRY_RUN,
     COR_OP_MERGE_STATUS, /* through the subresource, if there is one */
     COR_OP_STRATEGIC_MERGE,
     COR_OP_JSON_PATCH,

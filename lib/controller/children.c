@@ -172,6 +172,25 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
     return cor_is_deleting(have) ? COR_CHILD_TERMINATING : update(plan, have, annotated, unseen);
 }
 
+void cor_plan_validate(struct cor_plan *plan, const json_t *want)
+{
+    const struct cor_source *source = cor_view_source_of(plan->view, want, COR_READ | COR_UPDATE);
+    const json_t *have =
+        source ? cor_view_child(plan->view, source->watch->kind, plan->primary, cor_name(want))
+               : NULL;
+    if (!have)
+        return;
+
+    struct cor_error err;
+    const json_t *live = cor_view_whole(plan->view, have, &err);
+    if (!live) {
+        cor_plan_fail(plan, &err);
+        return;
+    }
+    json_auto_t *updated = updated_new(live, want, NULL);
+    cor_plan_add_dry_run(plan, live, updated);
+}
+
 void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
                     const char *why)
 {

@@ -85,11 +85,36 @@ static void resync(void *arg)
                     RESYNC_SHORTEST_MS + cor_loop_random(instance->context.loop, RESYNC_SPREAD_MS));
 }
 
+static bool has_become_needed(const struct cor_controller_instance *instance,
+                              const struct cor_source *source)
+{
+    if (!source->is_unneeded)
+        return false;
+    const struct cor_controller_context *context = &instance->context;
+    cor_auto(cor_view) view =
+        cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+    return source->watch->is_needed(view);
+}
+
+/* The controller stops at once, so that no key is reconciled before the kind has been listed. */
+static void update_needs(struct cor_controller_instance *instance)
+{
+    cor_each_source (source, &instance->context.sources) {
+        if (!has_become_needed(instance, source))
+            continue;
+        source->is_unneeded = false;
+        instance->is_started = false;
+        cor_cluster_update_soon(source->cluster);
+    }
+}
+
 /* Dropping a change is safe, because we resync when the controller starts or this kind syncs. */
 static void on_change(void *arg, const struct cor_entry *before, const struct cor_entry *after)
 {
     const struct cor_source *source = arg;
     struct cor_controller_instance *instance = source->owner;
+    if (source->state == COR_KIND_SYNCED)
+        update_needs(instance);
     if (instance->is_started && (source->is_dynamic || source->state == COR_KIND_SYNCED))
         cor_wake_for_change(&instance->wakeups, source, before, after);
 }
@@ -158,7 +183,7 @@ void cor_controller_free(struct cor_controller_instance *instance)
 static const struct cor_source *first_unserved(const struct cor_controller_instance *instance)
 {
     cor_each_source (source, &instance->context.sources) {
-        if (!source->watch->is_optional &&
+        if (cor_source_is_required(source) &&
             cor_shared_informer_served(source->informer) != COR_SERVED_YES)
             return source;
     }
@@ -177,11 +202,13 @@ static void update_informers(struct cor_controller_instance *instance)
                      missing->name, "group", missing->group);
     instance->missing = missing;
 
-    if (instance->wants_informers == !unserved)
-        return;
     instance->wants_informers = !unserved;
-    cor_each_source (source, &instance->context.sources)
-        cor_shared_informer_want(source->informer, instance->wants_informers);
+    cor_each_source (source, &instance->context.sources) {
+        bool is_wanted = instance->wants_informers && !source->is_unneeded;
+        if (source->is_wanted != is_wanted)
+            cor_shared_informer_want(source->informer, is_wanted);
+        source->is_wanted = is_wanted;
+    }
 }
 
 static bool is_forbidden(const struct cor_source *source)
@@ -209,9 +236,9 @@ static bool is_settled(const struct cor_controller_instance *instance)
         return cor_shared_informer_served(unserved->informer) == COR_SERVED_NO;
 
     cor_each_source (source, &instance->context.sources) {
-        bool is_decided = source->watch->is_optional
-                              ? !cor_shared_informer_is_starting(source->informer)
-                              : source->state == COR_KIND_SYNCED || is_forbidden(source);
+        bool is_decided = cor_source_is_required(source)
+                              ? source->state == COR_KIND_SYNCED || is_forbidden(source)
+                              : !cor_shared_informer_is_starting(source->informer);
         if (!is_decided)
             return false;
     }
@@ -240,6 +267,7 @@ static void update_pause(struct cor_controller_instance *instance)
 void cor_controller_update(struct cor_controller_instance *instance, bool may_write)
 {
     instance->may_write = may_write;
+    update_needs(instance);
     update_informers(instance);
     update_pause(instance);
 
@@ -250,8 +278,9 @@ void cor_controller_update(struct cor_controller_instance *instance, bool may_wr
         enum cor_kind_state state = cor_shared_informer_state(source->informer);
         has_changed |= state != source->state;
         source->state = state;
-        can_run &= source->watch->is_optional ? !cor_shared_informer_is_starting(source->informer)
-                                              : state == COR_KIND_SYNCED;
+        can_run &= cor_source_is_required(source)
+                       ? state == COR_KIND_SYNCED
+                       : !cor_shared_informer_is_starting(source->informer);
     }
 
     if (can_run && !instance->is_started)
@@ -364,8 +393,8 @@ bool cor_controller_has_settled(const struct cor_controller_instance *instance)
 static bool is_current(const struct cor_source *source)
 {
     enum cor_kind_state state = cor_shared_informer_state(source->informer);
-    if (state == COR_KIND_UNSERVED)
-        return source->watch->is_optional;
+    if (state == COR_KIND_UNSERVED || source->is_unneeded)
+        return !cor_source_is_required(source);
     return state == COR_KIND_SYNCED &&
            !cor_shared_informer_has_failed_for(source->informer, UNUSABLE_AFTER_MS);
 }
@@ -410,7 +439,7 @@ static void measure_blocking_kinds(const struct cor_controller_instance *instanc
     }
     cor_each_source (source, &instance->context.sources) {
         bool is_missing =
-            !source->watch->is_optional && cor_shared_informer_failure(source->informer);
+            cor_source_is_required(source) && cor_shared_informer_failure(source->informer);
         bool awaits_server =
             source->cluster->is_down && cor_shared_informer_is_stale(source->informer);
         if (is_missing || awaits_server)

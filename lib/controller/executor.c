@@ -32,6 +32,7 @@ static const struct {
     [COR_VERB_UPDATE] = {COR_OP_MERGE, "update", "updated"},
     [COR_VERB_STATUS] = {COR_OP_MERGE_STATUS, "update the status of", "updated status"},
     [COR_VERB_DELETE] = {COR_OP_DELETE, "delete", "deleted"},
+    [COR_VERB_VALIDATE] = {COR_OP_MERGE_DRY_RUN, "update", NULL},
 };
 
 static struct task *task_at(struct cor_link *link)
@@ -208,6 +209,14 @@ static struct cor_entry *reply_new(const struct cor_step *step, const char *key,
     return cor_entry_new(step->source->needed_fields, object);
 }
 
+static void start_next_step(struct task *task)
+{
+    cor_step_succeed(task->step);
+    task->step = task->step->next;
+    if (task->step)
+        start_step(task);
+}
+
 static void succeed(struct task *task, struct cor_span object)
 {
     struct cor_executor *executor = task->executor;
@@ -226,11 +235,7 @@ static void succeed(struct task *task, struct cor_span object)
         cor_expectations_forget(executor->expectations, step);
     step->suffix = NULL;
     cor_buf_release(&step->body);
-    cor_step_succeed(step);
-
-    task->step = step->next;
-    if (task->step)
-        start_step(task);
+    start_next_step(task);
 }
 
 /*
@@ -326,7 +331,9 @@ static void on_written(void *arg, const struct cor_response *response)
 
     struct cor_error err;
     struct cor_span object = object_in(response, &err);
-    if (object.data) {
+    if (object.data && task->step->verb == COR_VERB_VALIDATE) {
+        start_next_step(task); /* The reply shows what was never stored. */
+    } else if (object.data) {
         task->step->outcome.unknown_fields = cor_warned_fields_new(response->warnings);
         note_new_version(task->step, cor_span_get(object, "metadata"));
         succeed(task, object);

@@ -130,7 +130,8 @@ void cor_expectations_forget_if_cached(struct cor_expectations *expectations,
 void cor_expectations_add(struct cor_expectations *expectations, const struct cor_step *step,
                           uint64_t now_ms)
 {
-    if (step->code != COR_E_UNAVAILABLE || step->verb == COR_VERB_FAIL || step->suffix ||
+    if (step->code != COR_E_UNAVAILABLE || step->verb == COR_VERB_FAIL ||
+        step->verb == COR_VERB_VALIDATE || step->suffix ||
         !(step->source->watch->access & COR_READ))
         return;
     struct write *write = find(expectations, step) ?: expect(expectations, step);

@@ -110,7 +110,8 @@ void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *cli
             .may_poll = options->may_poll,
             .sources = {.clusters = &manager->clusters,
                         .settings = options->settings,
-                        .is_offline = options->is_offline},
+                        .is_offline = options->is_offline,
+                        .lists_every_kind = options->lists_every_kind},
         };
         cor_vec_push(&manager->instances, cor_controller_new(&context, &manager->work));
     }

@@ -185,12 +185,27 @@ static struct cor_step *add_change(struct cor_plan *plan, enum cor_verb verb,
     return NULL;
 }
 
-static struct cor_step *add_patch(struct cor_plan *plan, const struct cor_source *source,
-                                  const json_t *have, json_t *patch, const char *why)
+static void add_preconditions(json_t *patch, const json_t *have)
 {
     cor_set_str(patch, cor_uid(have), "metadata", "uid");
     cor_set_str(patch, cor_resource_version(have), "metadata", "resourceVersion");
+}
+
+static struct cor_step *add_patch(struct cor_plan *plan, const struct cor_source *source,
+                                  const json_t *have, json_t *patch, const char *why)
+{
+    add_preconditions(patch, have);
     return add_change(plan, COR_VERB_UPDATE, source, have, patch, why);
+}
+
+void cor_plan_add_dry_run(struct cor_plan *plan, const json_t *have, const json_t *want)
+{
+    const struct cor_source *source = cor_view_source_of(plan->view, have, COR_UPDATE);
+    json_auto_t *patch = cor_merge_diff_new(have, want);
+    if (!source || !patch)
+        return;
+    add_preconditions(patch, have);
+    add_change(plan, COR_VERB_VALIDATE, source, have, patch, NULL);
 }
 
 static void add_record(struct cor_plan *plan, const struct cor_source *source, const json_t *have,

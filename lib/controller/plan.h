@@ -12,6 +12,7 @@ enum cor_verb {
     COR_VERB_UPDATE,
     COR_VERB_STATUS,
     COR_VERB_DELETE,
+    COR_VERB_VALIDATE, /* an update as a dry run */
 };
 
 enum {
@@ -124,6 +125,9 @@ void cor_plan_free(struct cor_plan *plan);
  */
 bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *want,
                       bool is_complete);
+
+/* Adds a dry run of the update from `have` to `want`, if they differ. */
+void cor_plan_add_dry_run(struct cor_plan *plan, const json_t *have, const json_t *want);
 
 /* Drops the Events so far. */
 void cor_plan_silence(struct cor_plan *plan);

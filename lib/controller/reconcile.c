@@ -107,7 +107,7 @@ static void abandon(struct cor_reconcile *run, enum cor_code code, const char *m
 static bool is_synced(const struct cor_reconcile *run)
 {
     cor_each_source (source, &run->context->sources) {
-        if (!source->watch->is_optional &&
+        if (cor_source_is_required(source) &&
             cor_shared_informer_state(source->informer) != COR_KIND_SYNCED)
             return false;
     }

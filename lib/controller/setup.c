@@ -61,6 +61,8 @@ static bool check_watch(const struct cor_watch *watch, struct cor_error *err)
                 "a watch that 'is_uncached' needs COR_READ, and cannot write", err) &&
         require(!watch->is_dispensable || watch->is_optional,
                 "'is_dispensable' needs 'is_optional'", err) &&
+        require(!watch->is_needed || !watch->is_optional, "'is_needed' excludes 'is_optional'",
+                err) &&
         check_paths(watch->fields, err) && check_terms(watch->only_with, err) &&
         check_paths(COR_STRINGS(watch->names_primary), err);
     for (const struct cor_index *const *index = watch->indexes; ok && index && *index; index++)
@@ -102,7 +104,8 @@ bool cor_declaration_check(const struct cor_controller *controller, struct cor_e
     bool ok = require(cor_is_dns_label(controller->name), "'name' must be a DNS label", err) &&
               require(controller->reconcile, "'reconcile' must be set", err) &&
               require(controller->primary, "'primary' must be set", err) &&
-              require(!controller->primary->is_uncached, "'primary' must be cached", err) &&
+              require(!controller->primary->is_uncached && !controller->primary->is_needed,
+                      "'primary' must be cached", err) &&
               require(!controller->dynamic_access || controller->tracks_reads,
                       "'dynamic_access' needs 'tracks_reads'", err) &&
               check_watch(controller->primary, err) && check_watches(controller, err) &&

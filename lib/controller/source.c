@@ -70,6 +70,7 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
             .position = sources->len++,
             .is_isolated = sources->tracks_reads,
             .field_manager = sources->field_manager,
+            .is_unneeded = watch->is_needed && !sources->lists_every_kind,
             .owner = owner,
         };
         collect_indexes(source);
@@ -127,6 +128,11 @@ bool cor_source_sees_no_change(const struct cor_source *source, const struct cor
                                const struct cor_entry *after)
 {
     return before && after && cor_entry_is_alike_within(before, after, visible_fields(source));
+}
+
+bool cor_source_is_required(const struct cor_source *source)
+{
+    return !source->watch->is_optional && !source->is_unneeded;
 }
 
 bool cor_sources_are_down(const struct cor_sources *sources)

@@ -17,6 +17,8 @@ struct cor_source {
     bool is_isolated; /* the controller must not see what other controllers have the cache keep */
     const char *field_manager; /* as in struct cor_controller */
     bool is_dynamic;           /* see dynamic_sources.h */
+    bool is_unneeded;          /* see `is_needed` in struct cor_watch */
+    bool is_wanted;            /* it counts among the users of its informer */
     void *owner;
     enum cor_kind_state state; /* when the owner last looked */
 };
@@ -32,6 +34,7 @@ struct cor_sources {
     struct cor_dependencies *dependencies;  /* among primary objects; NULL without a primary */
     const struct cor_sample_table *samples; /* NULL unless a poll is on */
     bool is_offline;                        /* as in struct cor_manager_options */
+    bool lists_every_kind;                  /* likewise */
     bool tracks_reads;                      /* as in struct cor_controller */
     const char *field_manager;              /* likewise */
 };
@@ -47,6 +50,9 @@ void cor_sources_release(struct cor_sources *sources);
 
 /* Releases what one source holds. */
 void cor_source_release(struct cor_source *source);
+
+/* Whether the controller cannot run unless the source is synced. */
+bool cor_source_is_required(const struct cor_source *source);
 
 /* Whether one of the declared sources is in a cluster that is down. */
 bool cor_sources_are_down(const struct cor_sources *sources);

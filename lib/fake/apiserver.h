@@ -54,8 +54,8 @@ json_t *cor_fake_server_objects_new(const struct cor_fake_server *server);
 
 /* A write as it arrives. */
 struct cor_fake_server_write {
-    const char
-        *verb; /* "create", "update", "status" or "delete"; an apply is one of the first two */
+    /* "create", "update", "status", "delete" or "validate"; an apply is one of the first two. */
+    const char *verb;
     const struct cor_kind *kind;
     struct cor_key key;
     const json_t *body;   /* the object, the merge patch or the delete options */

@@ -262,12 +262,21 @@ static bool erase(struct cor_fake_request *request, const json_t *body, const js
     return true;
 }
 
+/* Only a merge patch can be one. It passes if admission lets it, and shows the object unchanged. */
+static bool is_dry_run(const struct cor_fake_request *request)
+{
+    return cor_has(request->query, "dryRun");
+}
+
 /* As struct cor_fake_server_write has it. NULL if the method does not apply to the path. */
 static const char *verb_of(const struct cor_fake_request *request)
 {
     const char *method = request->http.method;
     bool is_object = *request->key.name;
     bool has_scope = *request->key.ns || request->kind->is_cluster_scoped;
+    if (is_dry_run(request))
+        return cor_str_equal(method, "PATCH") && is_object && !is_apply(request) ? "validate"
+                                                                                 : NULL;
     if (cor_str_equal(method, "POST") && !is_object && has_scope)
         return "create";
     if (cor_str_equal(method, "PATCH") && is_object)
@@ -357,6 +366,8 @@ void cor_fake_write(struct cor_fake_request *request)
         apply(request, body, stored);
     else if (!stored)
         cor_fake_not_found(request);
+    else if (is_dry_run(request))
+        cor_fake_respond_object(request, 200, stored);
     else if (cor_str_equal(request->http.method, "PATCH"))
         patch(request, body, stored);
     else

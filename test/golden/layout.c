@@ -53,6 +53,7 @@ AT(cor_watch, is_cluster_wide, 89);
 AT(cor_watch, is_optional, 90);
 AT(cor_watch, cluster, 112);
 AT(cor_watch, only, 120);
+AT(cor_watch, is_needed, 128);
 SIZE(cor_watch, 144);
 
 AT(cor_controller, name, 0);

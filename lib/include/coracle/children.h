@@ -36,11 +36,18 @@ enum cor_child_state {
  *   Any other list is replaced if it differs.
  * - A zero value equals an absent one, unless the two differ in meaning, as for `replicas`.
  * - What a mutating webhook makes of our write is kept.
- * - `requests` and `limits` compare by value.
+ * - Quantities, such as those of `requests` and `limits`, compare by value.
  * - A top-level member that sets more than the watch keeps, such as a ConfigMap's `data`, is
  *   written when its rendering changes, but an edit to it goes unseen.
  */
 enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
+
+/*
+ * Has the server check, in a dry run, the update that cor_plan_ensure() would make. Nothing is
+ * stored, but a refusal skips the rest of the group. So put it before the delete of a child that is
+ * to be created again. It does nothing unless the primary object controls such a child.
+ */
+void cor_plan_validate(struct cor_plan *plan, const json_t *want);
 
 /*
  * Deletes each object of `kind` that the primary object controls, unless its name is a key of the

@@ -118,7 +118,14 @@ struct cor_watch {
      */
     const struct cor_key *only;
 
-    COR_RESERVED(2);
+    /*
+     * For a kind that most clusters can do without. It is not listed, and cor_view_shows() is
+     * false, until this first returns true. From then on the controller needs it like any other. It
+     * is asked after each change to the other kinds, so it should do no more than cor_view_count().
+     */
+    bool (*is_needed)(const struct cor_view *view);
+
+    COR_RESERVED(1);
 };
 
 #define COR_INDEXES(...) ((const struct cor_index *const[]){__VA_ARGS__, NULL})
