@@ -29,6 +29,9 @@ extern const struct cor_kind kind_daemon_set;
 /* Kubernetes numbers a Deployment's templates in this, on it and on each of its ReplicaSets. */
 #define DEPLOYMENT_REVISION_ANNOTATION "deployment.kubernetes.io/revision"
 
+/* A StatefulSet names the revision of each of its pods in this. */
+#define REVISION_HASH_LABEL "controller-revision-hash"
+
 /* `kubectl rollout restart` puts the time in this, on the pod template. */
 #define RESTARTED_AT_ANNOTATION "kubectl.kubernetes.io/restartedAt"
 

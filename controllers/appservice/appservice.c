@@ -83,6 +83,12 @@ void asvc_label(const struct asvc *service, json_t *object)
     cor_set_label(object, "app.kubernetes.io/managed-by", "coracle");
 }
 
+void asvc_label_version(const struct asvc *service, json_t *object)
+{
+    cor_set_label(object, ASVC_NAME_LABEL, service->alias);
+    cor_set_label(object, LABEL_VERSION, cor_get_str(service->spec, "version"));
+}
+
 json_t *asvc_child_new(const struct asvc *service, const struct cor_kind *kind, const char *name)
 {
     json_t *child = cor_child_new(service->object, kind, name);
@@ -95,6 +101,7 @@ static void converge(const struct asvc *service, struct cor_plan *plan)
     asvc_plan_services(service, plan);
     if (service->kind)
         asvc_plan_workload(service, plan);
+    asvc_plan_storage(service, plan);
     asvc_plan_routes(service, plan);
 }
 
@@ -110,6 +117,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         cor_plan_refuse(plan, ASVC_REFUSE_SPEC, err);
     else if (!asvc_check_mesh_images(service, err))
         cor_plan_refuse(plan, ASVC_REFUSE_MESH_IMAGE, err);
+    else if (!asvc_check_pod_template(service, err))
+        cor_plan_refuse(plan, ASVC_REFUSE_SPEC, err);
     else
         converge(service, plan);
 
@@ -119,19 +128,37 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 }
 
 static const struct cor_index by_dependency = {.field = "spec.dependencies.name"};
+static const struct cor_index by_type = {.field = "spec.type", .spans_namespaces = true};
+
+static void add_if_selectorless(const json_t *service, json_t *values)
+{
+    if (!cor_len(cor_get(service, "spec", "selector")))
+        cor_push(values, cor_str_new(""));
+}
+
+static const struct cor_index selectorless = {.compute = add_if_selectorless,
+                                              .spans_namespaces = true};
+
+/* From Kubernetes 1.33 on, each request for Endpoints gets a warning that they are deprecated. */
+static bool has_third_party(const struct cor_view *view)
+{
+    return cor_view_count(view, &kind_app_service, &by_type, "", "ThirdParty") > 0 ||
+           cor_view_count(view, &kind_service, &selectorless, "", "") > 0;
+}
 
 static const struct cor_watch app_services = {
     .kind = &kind_app_service,
     .access = COR_UPDATE_STATUS,
     .fields = COR_STRINGS("metadata.generation", "spec", "status"),
-    .indexes = COR_INDEXES(&by_dependency),
+    .indexes = COR_INDEXES(&by_dependency, &by_type),
     .depends_on = &by_dependency,
 };
 
 /* An object with a service's label. */
 #define MEMBER .selector = APP_SELECTOR, .indexes = COR_INDEXES(&index_service_id)
 
-#define CHILD MEMBER, .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE, .is_owned = true
+#define OWNED .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE, .is_owned = true
+#define CHILD MEMBER, OWNED
 
 /* `spec` comes last, so that no longer path narrows it. */
 #define WORKLOAD_FIELDS                                                                            \
@@ -160,18 +187,22 @@ static const struct cor_watch pods = {
     .kind = &kind_pod,
     .fields =
         COR_STRINGS(APP_INVENTORY_POD_FIELDS, HEALTH_POD_FIELDS, "spec.volumes.configMap.name"),
+    .access = COR_DELETE,
     MEMBER,
 };
 
 static const struct cor_watch services = {
     .kind = &kind_service,
     .fields = COR_STRINGS(COR_CHILD_FIELDS, "spec"),
-    CHILD,
+    .selector = APP_SELECTOR,
+    .indexes = COR_INDEXES(&index_service_id, &selectorless),
+    OWNED,
 };
 
 static const struct cor_watch endpoints = {
     .kind = &kind_endpoints,
     .fields = COR_STRINGS(COR_CHILD_FIELDS, APP_ENDPOINTS_FIELDS, "subsets.ports"),
+    .is_needed = has_third_party,
     CHILD,
 };
 
@@ -188,13 +219,27 @@ static const struct cor_watch ingresses = {
     CHILD,
 };
 
+/* The roles of release 0.1 forbid these three. */
+
+static const struct cor_watch claims = {
+    .kind = &kind_persistent_volume_claim,
+    .selector = ASVC_LABEL,
+    .access = COR_UPDATE,
+    .fields = COR_STRINGS("spec.resources.requests.storage", "status.phase", "status.capacity",
+                          "status.conditions.type", "status.conditions.status"),
+    .indexes = COR_INDEXES(&asvc_index_owner),
+    .is_optional = true,
+    .is_dispensable = true,
+};
+
+static const struct cor_watch cron_jobs = {APP_CRON_JOBS};
 static const struct cor_watch events = {STATEFUL_SET_EVENTS};
 
 const struct cor_controller appservice_controller = {
     .name = "appservice",
     .primary = &app_services,
     .watches = COR_WATCHES(&deployments, &stateful_sets, &replica_sets, &pods, &services,
-                           &endpoints, &config_maps, &ingresses, &events),
+                           &endpoints, &config_maps, &ingresses, &claims, &cron_jobs, &events),
     .tracks_reads = true,
     .environment = COR_STRINGS(ASVC_MESH_IMAGE, ASVC_PROBE_IMAGE, ASVC_IMAGE_DOMAIN, ASVC_XDS_HOST,
                                ASVC_XDS_PORT),

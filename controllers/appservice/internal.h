@@ -12,6 +12,7 @@
 enum asvc_purpose {
     ASVC_CHILD,
     ASVC_WORKLOAD,
+    ASVC_RESIZE,
 
     /* A service that is refused for one of these reasons can be stopped, and nothing else. */
     ASVC_REFUSE_SPEC,
@@ -67,7 +68,10 @@ COR_DEFINE_CLEANUP(asvc)
 /* Adds the labels that every child and pod has. */
 void asvc_label(const struct asvc *service, json_t *object);
 
-/* A child with its owner and those labels. */
+/* Adds the two more that the workload and its pods have. */
+void asvc_label_version(const struct asvc *service, json_t *object);
+
+/* A child with its owner, and the labels of asvc_label(). */
 json_t *asvc_child_new(const struct asvc *service, const struct cor_kind *kind, const char *name);
 
 /* services.c: its ports, Services, Endpoints and Ingresses. */
@@ -85,9 +89,21 @@ json_t *asvc_target_ports_new(const json_t *spec);
 void asvc_plan_services(const struct asvc *service, struct cor_plan *plan);
 void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan);
 
-/* pod.c: its pod template, which depends on neither its replicas, its state nor any status. */
+/* pod_template.c: its pod template, which depends on neither its replicas, state nor status. */
 
+/* Fails with COR_E_INVALID if `spec.podTemplate` cannot be merged, or gives a pod that cannot be.
+ */
+bool asvc_check_pod_template(const struct asvc *service, struct cor_error *err);
+
+/* Of a service that has passed that check. */
 json_t *asvc_pod_template_new(const struct asvc *service);
+
+/* Names the fields of `spec.podTemplate` that Kubernetes does not know; NULL if there are none. */
+char *asvc_unknown_fields_new(const struct asvc *service);
+
+/* pod.c: the part of that template which its other fields give. */
+
+json_t *asvc_rendered_template_new(const struct asvc *service);
 
 /* The ConfigMap of `spec.configFiles`, or NULL if there are none. */
 json_t *asvc_config_files_new(const struct asvc *service);
@@ -109,6 +125,42 @@ void asvc_add_mesh(const struct asvc *service, json_t *pod);
 
 /* The ConfigMap that tells the xDS server what to forward; NULL without a mesh. */
 json_t *asvc_mesh_config_new(const struct asvc *service);
+
+/* workload.c: its Deployment or StatefulSet, as it should be. */
+
+json_t *asvc_workload_new(const struct asvc *service);
+
+bool asvc_upgrades_on_delete(const struct asvc *service);
+
+/* Whether its StatefulSet was rendered from another pod template. */
+bool asvc_has_new_template(const struct asvc *service);
+
+/*
+ * While a dependency is missing, the full template cannot be rendered. This hash can, and so tells
+ * whether the user has changed the service itself meanwhile.
+ */
+struct cor_sha256 asvc_own_hash(const struct asvc *service);
+
+/* storage.c: the claims of its StatefulSet. */
+
+/* By ASVC_LABEL, which a StatefulSet copies from its selector to its claims. */
+extern const struct cor_index asvc_index_owner;
+
+/* For an entry of `spec.storage`. It has the size of the live StatefulSet's, if there is one. */
+json_t *asvc_claim_template_new(const struct asvc *service, const json_t *storage);
+
+void asvc_plan_storage(const struct asvc *service, struct cor_plan *plan);
+
+/* Names the first claim that is smaller than its size, and why; NULL if there is none. */
+char *asvc_pending_resize_new(const struct asvc *service);
+
+/* stuck_pods.c: the rolling update of a StatefulSet that has a broken pod. */
+
+/* The `partition` that its rolling update is to have, or NULL for none. */
+json_t *asvc_partition_new(const struct asvc *service);
+
+/* Deletes the old pod that keeps the StatefulSet from rolling out its template, if there is one. */
+void asvc_plan_stuck_pod(const struct asvc *service, struct cor_plan *plan);
 
 /* lifecycle.c: starting, upgrading and stopping its Deployment or StatefulSet. */
 

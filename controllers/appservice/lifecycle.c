@@ -1,127 +1,5 @@
-/* A service's Deployment or StatefulSet: what it should be, and when it may be written. */
+/* Starting, upgrading and stopping a service's Deployment or StatefulSet. */
 #include "appservice/internal.h"
-#include "builtin/defaults.h"
-
-/* Rendering. */
-
-static bool upgrades_on_delete(const struct asvc *service)
-{
-    return cor_is(service->spec, "OnDelete", "upgradeMethod");
-}
-
-static struct cor_sha256 template_hash(const struct asvc *service)
-{
-    json_auto_t *template = asvc_pod_template_new(service);
-    return workload_hash(template);
-}
-
-/*
- * While a dependency is missing, the full template cannot be rendered. This hash can, and so tells
- * whether the user has changed the service itself meanwhile.
- */
-static struct cor_sha256 own_hash(const struct asvc *service)
-{
-    struct asvc alone = *service;
-    alone.dependencies = NULL;
-    alone.cycle = NULL;
-    json_auto_t *own = asvc_pod_template_new(&alone);
-    cor_set(own, cor_get(service->spec, "dependencies"), "dependencies");
-    return workload_hash(own);
-}
-
-static void forbid_unset(json_t *object, const char *const *choices)
-{
-    for (; object && *choices; choices++) {
-        if (!cor_has(object, *choices))
-            cor_set_null(object, *choices);
-    }
-}
-
-/*
- * Some fields exclude each other, such as a probe's `exec` and `httpGet`. If someone edits the
- * workload from ours to another, cor_plan_ensure() would restore ours and keep theirs, and the
- * server would refuse the pair. So the ones that we do not set become null, which removes them.
- */
-static void pin_choices(json_t *template)
-{
-    json_t *pod = cor_edit(template, "spec");
-    cor_each_edit (container, cor_edit(pod, "containers")) {
-        const char *const *handlers = COR_STRINGS("exec", "grpc", "httpGet", "tcpSocket");
-        forbid_unset(cor_edit(container, "readinessProbe"), handlers);
-        forbid_unset(cor_edit(container, "livenessProbe"), handlers);
-        cor_each_edit (variable, cor_edit(container, "env")) {
-            forbid_unset(variable, COR_STRINGS("value", "valueFrom"));
-            forbid_unset(
-                cor_edit(variable, "valueFrom"),
-                COR_STRINGS("configMapKeyRef", "fieldRef", "resourceFieldRef", "secretKeyRef"));
-        }
-    }
-
-    /* The server copies each of these two to the other, so neither can be removed alone. */
-    cor_set(pod, cor_get(pod, "serviceAccountName"), "serviceAccount");
-}
-
-static void complete_deployment(const struct asvc *service, json_t *workload)
-{
-    json_t *strategy = cor_edit_object(workload, "spec", "strategy");
-    if (upgrades_on_delete(service)) {
-        cor_set_str(strategy, "Recreate", "type");
-        cor_set_null(strategy, "rollingUpdate");
-    } else {
-        cor_set_str(strategy, "RollingUpdate", "type");
-        cor_set_int(strategy, 0, "rollingUpdate", "maxUnavailable");
-        cor_set_str(strategy, "25%", "rollingUpdate", "maxSurge");
-    }
-}
-
-static json_t *claim_template_new(const json_t *storage)
-{
-    json_t *claim = cor_object_new();
-    cor_set(claim, cor_get(storage, "name"), "metadata", "name");
-    cor_push(claim, cor_str_new("ReadWriteOnce"), "spec", "accessModes");
-    cor_set(claim, cor_get(storage, "size"), "spec", "resources", "requests", "storage");
-    cor_set(claim, cor_get(storage, "storageClassName"), "spec", "storageClassName");
-    return claim;
-}
-
-static void complete_stateful_set(const struct asvc *service, json_t *workload)
-{
-    json_t *spec = cor_edit(workload, "spec");
-    cor_auto_free char *headless = cor_format("%s" ASVC_HEADLESS_SUFFIX, service->name);
-    cor_set_str(spec, headless, "serviceName");
-    cor_each (storage, cor_get(service->spec, "storage"))
-        cor_push(spec, claim_template_new(storage), "volumeClaimTemplates");
-
-    if (upgrades_on_delete(service)) {
-        cor_set_str(spec, "OnDelete", "updateStrategy", "type");
-        cor_set_null(spec, "updateStrategy", "rollingUpdate");
-    } else {
-        cor_set_str(spec, "RollingUpdate", "updateStrategy", "type");
-    }
-    cor_set_annotation(workload, ASVC_TEMPLATE_HASH, template_hash(service).hex);
-}
-
-static json_t *workload_new(const struct asvc *service)
-{
-    json_t *template = asvc_pod_template_new(service);
-    pin_choices(template);
-
-    json_t *workload = asvc_child_new(service, service->kind, service->name);
-    cor_set(workload, cor_labels(template), "metadata", "labels");
-    if (service->has_dependencies)
-        cor_set_annotation(workload, ASVC_OWN_HASH, own_hash(service).hex);
-    cor_set(workload, cor_get(service->spec, "replicas"), "spec", "replicas");
-    cor_set_str(workload, service->name, "spec", "selector", "matchLabels", ASVC_LABEL);
-    cor_put(workload, template, "spec", "template");
-
-    if (service->kind == &kind_stateful_set)
-        complete_stateful_set(service, workload);
-    else
-        complete_deployment(service, workload);
-    return workload;
-}
-
-/* The lifecycle. */
 
 enum state {
     STOPPED,            /* by its spec; asvc_plan_stop() deletes the workload */
@@ -133,11 +11,6 @@ enum state {
     REPLACING,          /* its StatefulSet must be deleted before the new one is created */
     RUNNING,            /* nothing is in the way of creating or updating the workload */
 };
-
-static bool has_hash(const json_t *workload, const char *annotation, struct cor_sha256 hash)
-{
-    return cor_str_equal(cor_annotation(workload, annotation), hash.hex);
-}
 
 static bool has_old_pod(const struct asvc *service)
 {
@@ -155,9 +28,9 @@ static bool has_old_pod(const struct asvc *service)
  */
 static bool needs_replacing(const struct asvc *service)
 {
-    if (service->kind != &kind_stateful_set || !upgrades_on_delete(service))
+    if (service->kind != &kind_stateful_set || !asvc_upgrades_on_delete(service))
         return false;
-    return !has_hash(service->workload, ASVC_TEMPLATE_HASH, template_hash(service)) ||
+    return asvc_has_new_template(service) ||
            (workload_is_observed(service->workload) && has_old_pod(service));
 }
 
@@ -174,7 +47,8 @@ static enum state state_of(const struct asvc *service)
     if (cor_is_deleting(service->workload))
         return service->awaited ? RESTART_HELD : TERMINATING;
     if (service->missing) {
-        bool is_unchanged = has_hash(service->workload, ASVC_OWN_HASH, own_hash(service));
+        bool is_unchanged = cor_str_equal(cor_annotation(service->workload, ASVC_OWN_HASH),
+                                          asvc_own_hash(service).hex);
         return is_unchanged ? DEPENDENCY_MISSING : UPGRADE_HELD;
     }
     if (needs_replacing(service))
@@ -214,11 +88,14 @@ static void plan_step(const struct asvc *service, enum state state, struct cor_p
         cor_plan_update(plan, service->workload, want, "spec.replicas is out of date");
         break;
     case REPLACING:
+        want = asvc_workload_new(service);
+        cor_plan_validate(plan, want); /* If the server refuses it, the old pods stay. */
         cor_plan_delete(plan, service->workload, COR_FOREGROUND, "its pods must all go first");
         break;
     case RUNNING:
-        want = workload_new(service);
-        cor_plan_ensure(plan, want);
+        want = asvc_workload_new(service);
+        if (cor_plan_ensure(plan, want) == COR_CHILD_CURRENT)
+            asvc_plan_stuck_pod(service, plan);
         break;
     }
 }
@@ -282,5 +159,6 @@ void asvc_plan_stop(const struct asvc *service, struct cor_plan *plan)
     cor_plan_group(plan, "stop", ASVC_WORKLOAD);
     if (service->workload)
         cor_plan_delete(plan, service->workload, COR_FOREGROUND, why);
-    cor_plan_prune(plan, &kind_endpoints, NULL, why);
+    if (!service->kind)
+        cor_plan_prune(plan, &kind_endpoints, NULL, why);
 }

@@ -1,4 +1,4 @@
-/* A service's pod template: its environment, its config files and its containers. */
+/* The pod template that a service's fields give, but for `podTemplate` and `podSecurity`. */
 #include "appservice/internal.h"
 
 #include <inttypes.h>
@@ -195,10 +195,22 @@ static void add_ports(const struct asvc *service, json_t *container)
     }
 }
 
+/*
+ * Merging the user's probe over ours would give it two handlers, and deleting ours would leave an
+ * empty one. The server refuses both.
+ */
+static bool overrides_default_probe(const struct asvc *service)
+{
+    const json_t *containers = cor_get(service->spec, "podTemplate", "spec", "containers");
+    const json_t *probe = cor_get(cor_find(containers, "name", service->name), "readinessProbe");
+    return cor_has(service->spec, "readinessProbe") || cor_has(probe, "exec") ||
+           cor_has(probe, "grpc") || cor_has(probe, "httpGet") || cor_is(probe, "delete", "$patch");
+}
+
 static void add_default_probe(const struct asvc *service, json_t *container)
 {
     const json_t *port = cor_find(cor_get(service->spec, "ports"), "protocol", "TCP");
-    if (!port || cor_has(container, "readinessProbe"))
+    if (!port || overrides_default_probe(service))
         return;
     cor_set(container, cor_get(port, "targetPort"), "readinessProbe", "tcpSocket", "port");
     cor_set_int(container, DEFAULT_PROBE_PERIOD_SECONDS, "readinessProbe", "periodSeconds");
@@ -240,15 +252,22 @@ static void add_mounts(const struct asvc *service, json_t *container)
         cor_set_bool(mount, true, "readOnly");
         cor_push(container, mount, "volumeMounts");
     }
+    cor_each (volume, cor_get(service->spec, "volumes")) {
+        json_t *mount = mount_new(service, cor_get_str(volume, "name"), volume);
+        cor_set(mount, cor_get(volume, "subPath"), "subPath");
+        if (!cor_has(volume, "claimName") || cor_get_bool(volume, false, "readOnly"))
+            cor_set_bool(mount, true, "readOnly");
+        cor_push(container, mount, "volumeMounts");
+    }
 }
 
 static json_t *container_new(const struct asvc *service)
 {
     json_t *container = cor_object_new();
     cor_set_str(container, service->name, "name");
-    copy_fields(
-        container, service->spec,
-        COR_STRINGS("image", "command", "args", "resources", "readinessProbe", "livenessProbe"));
+    copy_fields(container, service->spec,
+                COR_STRINGS("image", "command", "args", "envFrom", "resources", "readinessProbe",
+                            "livenessProbe"));
     cor_put(container, env_new(service), "env");
     add_ports(service, container);
     add_default_probe(service, container);
@@ -287,6 +306,32 @@ static void apply_extensions(const struct asvc *service, json_t *pod)
     }
 }
 
+/* The CRD lets each entry have just one of the three sources. */
+static void add_volumes(const struct asvc *service, json_t *pod)
+{
+    cor_each (entry, cor_get(service->spec, "volumes")) {
+        json_t *volume = cor_object_new();
+        cor_set(volume, cor_get(entry, "name"), "name");
+        cor_set(volume, cor_get(entry, "claimName"), "persistentVolumeClaim", "claimName");
+        cor_set(volume, cor_get(entry, "secretName"), "secret", "secretName");
+        cor_set(volume, cor_get(entry, "configMapName"), "configMap", "name");
+        cor_push(pod, volume, "volumes");
+    }
+}
+
+/* With the last field, the kubelet does not walk a large volume again at each start. */
+static void set_user(const struct asvc *service, json_t *pod)
+{
+    const json_t *user = cor_get(service->spec, "runAsUser");
+    if (!user)
+        return;
+    json_t *context = cor_edit_object(pod, "securityContext");
+    cor_set(context, user, "runAsUser");
+    cor_set(context, user, "runAsGroup");
+    cor_set(context, user, "fsGroup");
+    cor_set_str(context, "OnRootMismatch", "fsGroupChangePolicy");
+}
+
 static json_t *pod_spec_new(const struct asvc *service)
 {
     json_t *pod = cor_object_new();
@@ -301,16 +346,17 @@ static json_t *pod_spec_new(const struct asvc *service)
     cor_set_str(pod, os, "nodeSelector", "kubernetes.io/os");
 
     add_files_volume(service, pod);
+    add_volumes(service, pod);
+    set_user(service, pod);
     apply_extensions(service, pod);
     return pod;
 }
 
-json_t *asvc_pod_template_new(const struct asvc *service)
+json_t *asvc_rendered_template_new(const struct asvc *service)
 {
     json_t *template = cor_object_new();
     asvc_label(service, template);
-    cor_set_label(template, ASVC_NAME_LABEL, service->alias);
-    cor_set_label(template, LABEL_VERSION, cor_get_str(service->spec, "version"));
+    asvc_label_version(service, template);
     cor_set_annotation(template, "coracle.dev/restarted-at",
                        cor_get_str(service->spec, "restartedAt"));
     cor_put(template, pod_spec_new(service), "spec");

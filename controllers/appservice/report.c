@@ -11,6 +11,7 @@
 enum failure {
     NONE,
     WRITE_REJECTED,
+    RESIZE_REJECTED,
     NAME_CONFLICT,
     MESH_IMAGE_UNSET,
     INVALID_SPEC,
@@ -19,6 +20,7 @@ enum failure {
 static const char *const reasons[] = {
     [NONE] = "Reconciled",
     [WRITE_REJECTED] = "WriteRejected",
+    [RESIZE_REJECTED] = "ResizeRejected", /* The CRD lets a size go back under this reason. */
     [NAME_CONFLICT] = "NameConflict",
     [MESH_IMAGE_UNSET] = "MeshImageUnset",
     [INVALID_SPEC] = "InvalidSpec",
@@ -32,6 +34,8 @@ static enum failure failure_of(const struct cor_outcome *outcome)
         return INVALID_SPEC;
     if (outcome->purpose == ASVC_REFUSE_MESH_IMAGE)
         return MESH_IMAGE_UNSET;
+    if (outcome->purpose == ASVC_RESIZE)
+        return RESIZE_REJECTED;
     return outcome->code == COR_E_NOT_OURS ? NAME_CONFLICT : WRITE_REJECTED;
 }
 
@@ -214,6 +218,34 @@ static void report_ready(const struct asvc *service, const struct app *app, stru
     report_kstatus(service, app, (struct kstatus_cause){reason, message}, plan);
 }
 
+/* Without a message, the condition is removed. */
+static void set_or_remove(const struct asvc *service, struct cor_condition condition,
+                          struct cor_plan *plan)
+{
+    condition.observed_generation = cor_generation(service->object);
+    if (condition.message)
+        cor_plan_set_condition(plan, condition);
+    else
+        cor_plan_remove_condition(plan, condition.type);
+}
+
+static void report_resizing(const struct asvc *service, struct cor_plan *plan)
+{
+    cor_auto_free char *message = asvc_pending_resize_new(service);
+    set_or_remove(service,
+                  (struct cor_condition){"Resizing", "True", "ClaimTooSmall", .message = message},
+                  plan);
+}
+
+static void report_unknown_fields(const struct asvc *service, struct cor_plan *plan)
+{
+    cor_auto_free char *message = asvc_unknown_fields_new(service);
+    struct cor_condition condition = {"Validated", "False", "UnknownField", .message = message};
+    set_or_remove(service, condition, plan);
+    if (message)
+        cor_plan_warn(plan, condition.reason, "%s", message);
+}
+
 static void report_state(const struct asvc *service, const struct app *app, json_t *status)
 {
     cor_auto_free char *selector = cor_format("%s=%s", ASVC_LABEL, service->name);
@@ -240,4 +272,7 @@ void asvc_report(const struct cor_view *view, const json_t *object, struct cor_p
     report_reconciled(service, failure, plan);
     report_dependencies(service, plan);
     report_ready(service, app, plan);
+    report_unknown_fields(service, plan);
+    if (failure != INVALID_SPEC)
+        report_resizing(service, plan);
 }

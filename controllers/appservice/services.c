@@ -208,7 +208,7 @@ void asvc_plan_services(const struct asvc *service, struct cor_plan *plan)
     }
 
     cor_plan_group(plan, "surplus Services", ASVC_CHILD);
-    if (!service->is_stopped) /* Stopping deletes them all. */
+    if (!service->kind && !service->is_stopped) /* Stopping deletes them all. */
         cor_plan_prune(plan, &kind_endpoints, kept, "no port needs it");
     cor_plan_prune(plan, &kind_service, kept, "no port needs it");
 }

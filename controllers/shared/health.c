@@ -111,19 +111,11 @@ static struct health health_of_container(const json_t *container)
                        name, code);
 }
 
-/* When the pod stopped being ready, or began to exist; 0 if it does not say. */
-static int64_t unready_since(const json_t *pod)
-{
-    return seconds_of(cor_get_str(pod, "metadata", "deletionTimestamp")
-                          ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
-                          ?: cor_get_str(pod, "metadata", "creationTimestamp"));
-}
-
 /* If it was already running when the pod stopped being ready, an earlier crash is not the cause. */
 static bool has_run_throughout(const json_t *container, const json_t *pod)
 {
     int64_t start = seconds_of(cor_get_str(container, "state", "running", "startedAt"));
-    return start != 0 && start < unready_since(pod);
+    return start != 0 && start < pod_unready_since(pod);
 }
 
 /* Of a pod that is not ready, however long that has lasted. */
@@ -148,7 +140,7 @@ static bool has_present_template(const json_t *pod, const json_t *workload)
             return false;
     }
     const char *revision = cor_get_str(workload, "status", "updateRevision");
-    const char *its_revision = cor_label(pod, "controller-revision-hash");
+    const char *its_revision = cor_label(pod, REVISION_HASH_LABEL);
     return !revision || !its_revision || cor_str_equal(revision, its_revision);
 }
 
@@ -204,7 +196,7 @@ static struct health with_deadline(struct health health, int64_t since, const js
 /* Its cause is "" for a pod that is merely starting. */
 static struct health pod_health(const json_t *pod, const json_t *workload, int64_t now)
 {
-    struct health health = with_deadline(pod_trouble(pod), unready_since(pod), workload, now);
+    struct health health = with_deadline(pod_trouble(pod), pod_unready_since(pod), workload, now);
     if (health.state != HEALTH_FAILED)
         return health;
     if (!*health.cause)

@@ -3,6 +3,7 @@
 #include "meta/values.h"
 
 #include <coracle/quantity.h>
+#include <coracle/timestamp.h>
 
 #include <string.h>
 
@@ -37,6 +38,16 @@ bool pod_is_active(const json_t *pod)
 bool pod_is_ready(const json_t *pod)
 {
     return pod_is_active(pod) && meta_condition_is(pod, "Ready", "True");
+}
+
+int64_t pod_unready_since(const json_t *pod)
+{
+    int64_t seconds = 0;
+    cor_timestamp_parse(cor_get_str(pod, "metadata", "deletionTimestamp")
+                            ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
+                            ?: cor_get_str(pod, "metadata", "creationTimestamp"),
+                        &seconds);
+    return seconds;
 }
 
 int64_t pod_restarts(const json_t *pod)

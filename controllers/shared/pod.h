@@ -30,6 +30,9 @@ bool pod_is_active(const json_t *pod);
 /* Ready: active, with the condition Ready=True. */
 bool pod_is_ready(const json_t *pod);
 
+/* When it stopped being ready, or began to exist, if the watch keeps that; otherwise 0. */
+int64_t pod_unready_since(const json_t *pod);
+
 /* Of all its containers, init containers included. */
 int64_t pod_restarts(const json_t *pod);
 

@@ -707,7 +707,8 @@ spec:
                 description: >-
                   The conditions Reconciled, DependenciesReady and Ready. Reconciling is present
                   while the service is on its way, Stalled while it needs help, and Resizing while
-                  its storage grows.
+                  its storage grows. Validated is present, and False, while podTemplate has an
+                  unknown field.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

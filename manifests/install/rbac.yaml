@@ -113,10 +113,17 @@ rules:
   - ""
   resources:
   - events
-  - pods
   verbs:
   - list
   - watch
+- apiGroups:
+  - ""
+  resources:
+  - persistentvolumeclaims
+  verbs:
+  - list
+  - watch
+  - patch
 - apiGroups:
   - ""
   resources:
@@ -124,6 +131,14 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+  - watch
+  - delete
 - apiGroups:
   - ""
   resources:
@@ -156,6 +171,13 @@ rules:
   - create
   - patch
   - delete
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - list
+  - watch
 - apiGroups:
   - coracle.dev
   resources:

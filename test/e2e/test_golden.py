@@ -64,6 +64,7 @@ OFFLINE_ONLY = {
         "XDS_HOST_PORT": "7000",
     },
     "rollouts": {},
+    "appservice-pod-template": {},
 }
 
 UID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")

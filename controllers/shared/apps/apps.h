@@ -2,10 +2,12 @@
  * App services as Rainbond knows them: the objects that carry one service id, with or without an
  * AppService. The appservice controller, its meter and `coracle get` take their answers from here.
  *
- * The view must watch Deployments, StatefulSets, ReplicaSets, Pods, Services and Endpoints, each
- * with APP_SELECTOR, index_service_id and at least the fields in `app_inventory_watches`.
+ * The view must watch Deployments, StatefulSets, ReplicaSets, Pods and Services, each with
+ * APP_SELECTOR, index_service_id and at least the fields in `app_inventory_watches`. So must it
+ * Endpoints, if there is a third party.
  *
- * With STATEFUL_SET_EVENTS too, a StatefulSet whose pods are refused has a fault.
+ * With STATEFUL_SET_EVENTS too, a StatefulSet whose pods are refused has a fault. Without
+ * APP_CRON_JOBS, the pods of a CronJob pass for those of a Job.
  */
 #ifndef CONTROLLERS_SHARED_APPS_APPS_H
 #define CONTROLLERS_SHARED_APPS_APPS_H
@@ -32,6 +34,11 @@ extern const struct cor_index index_service_id;
         "status.currentRevision", "status.updateRevision",                                         \
         ("metadata.annotations[" COR_ADMITTED_ANNOTATION "]")
 #define APP_ENDPOINTS_FIELDS "subsets.addresses.ip", "subsets.notReadyAddresses.ip"
+
+/* The members of a watch. It is optional, since the roles of release 0.1 forbid it. */
+#define APP_CRON_JOBS                                                                              \
+    .kind = &kind_cron_job, .selector = APP_SELECTOR, .fields = COR_STRINGS("metadata.labels"),    \
+    .indexes = COR_INDEXES(&index_service_id), .is_optional = true, .is_dispensable = true
 
 enum app_status {
     APP_CLOSED,
@@ -64,6 +71,7 @@ struct app {
 
     const json_t *workload;    /* the Deployment or StatefulSet, or NULL */
     const json_t *replica_set; /* the Deployment's current one, or NULL */
+    const json_t *cron_job;    /* NULL if there is none, or it has a workload or an AppService */
     json_t *pods;              /* a list, by name, of all members: live or not */
     json_t *endpoints;         /* likewise */
 
@@ -92,7 +100,10 @@ bool app_pod_is_old(const struct app *app, const json_t *pod);
 /* As workload_is_rolled_out(), but with the same idea of an old pod as app_pod_is_old(). */
 bool app_workload_is_rolled_out(const json_t *workload);
 
-/* A list, by name, of the objects with the id at `key` that name Rainbond as their creator. */
+/*
+ * A list, by name, of the objects with the id at `key` that name Rainbond as their creator. The
+ * view must show the kind.
+ */
 json_t *app_members_new(const struct cor_view *view, const struct cor_kind *kind,
                         struct cor_key key);
 

@@ -23,6 +23,7 @@ const struct cor_watch *const app_inventory_watches[] = {
     &(const struct cor_watch){MEMBERS(kind_ingress, "spec.rules.host", "spec.tls.secretName")},
     &(const struct cor_watch){MEMBERS(kind_config_map, LABELS_ONLY)},
     &(const struct cor_watch){MEMBERS(kind_secret, LABELS_ONLY), .is_optional = true},
+    &(const struct cor_watch){APP_CRON_JOBS},
     &(const struct cor_watch){STATEFUL_SET_EVENTS},
     &(const struct cor_watch){
         .kind = &kind_app_service,
@@ -36,8 +37,8 @@ const struct cor_watch *const app_inventory_watches[] = {
 
 /* In the order of their names. */
 static const struct cor_kind *const member_kinds[] = {
-    &kind_config_map,  &kind_deployment, &kind_endpoints, &kind_ingress,      &kind_pod,
-    &kind_replica_set, &kind_secret,     &kind_service,   &kind_stateful_set,
+    &kind_config_map, &kind_cron_job,    &kind_deployment, &kind_endpoints, &kind_ingress,
+    &kind_pod,        &kind_replica_set, &kind_secret,     &kind_service,   &kind_stateful_set,
 };
 
 /* One service, with the scope that it borrows from. */

@@ -58,6 +58,14 @@ static const json_t *find_workload(const struct cor_view *view, struct cor_key k
     return workload;
 }
 
+static const json_t *find_cron_job(const struct app *app, const struct cor_view *view)
+{
+    if (app->workload || app->intent.app_service || !cor_view_shows(view, &kind_cron_job))
+        return NULL;
+    json_auto_t *members = app_members_new(view, &kind_cron_job, app->key);
+    return cor_at(members, 0);
+}
+
 static const char *revision_of(const json_t *object)
 {
     return cor_annotation(object, DEPLOYMENT_REVISION_ANNOTATION);
@@ -115,6 +123,8 @@ static char *type_new(const struct app *app, const struct cor_view *view)
         return cor_str_copy(THIRD_PARTY);
     else if (service)
         name = cor_get_str_or(service, "Deployment", "spec", "type");
+    else if (app->cron_job)
+        name = cor_kind_name(app->cron_job);
     else if (app->is_foreign)
         name = foreign_kind(app);
     else if (!cor_len(app->pods) && leads_outside(app, view))
@@ -144,7 +154,7 @@ static const json_t *newest_pod(const struct app *app)
 static const char *deploy_version(const struct app *app)
 {
     return meta_get_nonempty(workload_pod_labels(app->workload), LABEL_VERSION)
-               ?: meta_nonempty(cor_label(app->workload, LABEL_VERSION))
+               ?: meta_nonempty(cor_label(app->workload ?: app->cron_job, LABEL_VERSION))
                ?: cor_label(newest_pod(app), LABEL_VERSION)
                ?: "";
 }
@@ -174,7 +184,7 @@ static bool ignores_revisions(const json_t *workload)
 static bool is_of_another_revision(const struct app *app, const json_t *pod)
 {
     return !ignores_revisions(app->workload) &&
-           are_set_and_differ(cor_label(pod, "controller-revision-hash"),
+           are_set_and_differ(cor_label(pod, REVISION_HASH_LABEL),
                               cor_get_str(app->workload, "status", "updateRevision"));
 }
 
@@ -233,8 +243,19 @@ static void count_addresses(struct app *app)
     app->desired = (int64_t)cor_len(ips);
 }
 
+static char *failed_run_new(const struct app *app)
+{
+    cor_each (pod, app->pods) {
+        if (cor_str_equal(pod_phase(pod), "Failed"))
+            return cor_format("pod '%s': Failed", cor_name(pod));
+    }
+    return NULL;
+}
+
 static char *fault_new(const struct app *app, const struct cor_view *view)
 {
+    if (app->cron_job)
+        return failed_run_new(app);
     cor_each (pod, app->pods) {
         cor_auto_free char *failure = pod_failure_new(pod);
         if (failure)
@@ -321,15 +342,6 @@ static bool is_winding_down(const struct app *app)
     return cor_is_deleting(app->workload) || !app->desired || (!app->workload && !app->is_foreign);
 }
 
-/* A StatefulSet deletes a pod before it makes the new one, so for a while no pod may be old. */
-static bool is_between_revisions(const json_t *workload)
-{
-    const char *current = cor_get_str_or(workload, "", "status", "currentRevision");
-    const char *update = cor_get_str_or(workload, "", "status", "updateRevision");
-    return !cor_is(workload, "OnDelete", "spec", "updateStrategy", "type") && *current && *update &&
-           !cor_str_equal(current, update);
-}
-
 /* It reads all the other members of `app`. */
 static enum app_status status_of(const struct app *app)
 {
@@ -337,6 +349,8 @@ static enum app_status status_of(const struct app *app)
         return undeployed_status(app->intent);
     if (is_third_party(app))
         return third_party_status(app);
+    if (app->cron_job)
+        return app->fault ? APP_ABNORMAL : APP_RUNNING;
     if (cor_str_equal(app->type, "job") && !app->live_pods)
         return any_pod(app, has_succeeded) ? APP_SUCCEEDED : APP_ABNORMAL;
     if (!app->live_pods && (!app->workload || !app->desired))
@@ -345,7 +359,8 @@ static enum app_status status_of(const struct app *app)
         return APP_STOPPING;
     if (app->fault)
         return app->ready ? APP_SOME_ABNORMAL : APP_ABNORMAL;
-    if (app->old_pods || (app->ready < app->desired && is_between_revisions(app->workload)))
+    if (app->old_pods ||
+        (app->ready < app->desired && stateful_set_is_between_revisions(app->workload)))
         return APP_UPGRADE;
     if (app->ready >= app->desired)
         return APP_RUNNING;
@@ -364,8 +379,10 @@ struct app *app_new(const struct cor_view *view, struct cor_key key, struct app_
         .intent = intent,
         .workload = find_workload(view, key),
         .pods = app_members_new(view, &kind_pod, key),
-        .endpoints = app_members_new(view, &kind_endpoints, key),
     };
+    if (cor_view_shows(view, &kind_endpoints))
+        app->endpoints = app_members_new(view, &kind_endpoints, key);
+    app->cron_job = find_cron_job(app, view);
     app->replica_set = find_replica_set(app, view);
     app->is_foreign = !app->workload && !intent.app_service && foreign_kind(app);
     app->type = type_new(app, view);

@@ -48,6 +48,16 @@ spec:
             self.spec.dependencies.all(each, each.name != self.metadata.name)
           fieldPath: .spec.dependencies
           message: must not name the service itself
+        # Without the exception, a size that the storage class refuses could never be taken back.
+        - rule: >-
+            !has(self.spec.storage) || !has(oldSelf.spec.storage) ||
+            self.spec.storage.all(each, oldSelf.spec.storage.all(old, old.name != each.name ||
+            !quantity(string(each.size)).isLessThan(quantity(string(old.size))))) ||
+            has(oldSelf.status) && has(oldSelf.status.conditions) &&
+            oldSelf.status.conditions.exists(each, has(each.reason) &&
+            each.reason == 'ResizeRejected')
+          fieldPath: .spec.storage
+          message: a size can grow, but not shrink
         properties:
           metadata:
             type: object
@@ -69,11 +79,14 @@ spec:
                 has(self.args) || has(self.imagePullSecrets) || has(self.serviceAccountName) ||
                 has(self.nodeSelector) || has(self.env) || has(self.resources) ||
                 has(self.readinessProbe) || has(self.livenessProbe) || has(self.configFiles) ||
-                has(self.dependencies) || has(self.extensions))
+                has(self.dependencies) || has(self.extensions) || has(self.envFrom) ||
+                has(self.volumes) || has(self.podSecurity) || has(self.runAsUser) ||
+                has(self.podTemplate))
               message: >-
                 type ThirdParty has no pods, so it must not have image, command, args,
                 imagePullSecrets, serviceAccountName, nodeSelector, env, resources, readinessProbe,
-                livenessProbe, configFiles, dependencies or extensions
+                livenessProbe, configFiles, dependencies, extensions, envFrom, volumes, podSecurity,
+                runAsUser or podTemplate
             - rule: self.type != 'ThirdParty' || (has(self.ports) && size(self.ports) > 0)
               fieldPath: .ports
               reason: FieldValueRequired
@@ -97,6 +110,15 @@ spec:
             - rule: self.dependencyMode != 'Mesh' || self.os != 'Windows'
               fieldPath: .dependencyMode
               message: must not be Mesh on Windows
+            - rule: "!has(self.runAsUser) || self.os != 'Windows'"
+              fieldPath: .runAsUser
+              reason: FieldValueForbidden
+              message: is not for Windows
+            - rule: >-
+                !has(self.volumes) || !has(self.storage) ||
+                self.volumes.all(volume, self.storage.all(each, each.name != volume.name))
+              fieldPath: .volumes
+              message: must not have a name that is in spec.storage
             properties:
               type:
                 description: >-
@@ -321,6 +343,38 @@ spec:
                             <<: *key-ref
                             description: A key of a ConfigMap in this namespace.
                 description: Environment variables of this service. They win over all others.
+              envFrom:
+                description: >-
+                  Secrets and ConfigMaps of which every key becomes an environment variable. Any
+                  other variable of the same name wins.
+                type: array
+                maxItems: 32
+                items:
+                  type: object
+                  x-kubernetes-validations:
+                  - rule: has(self.secretRef) != has(self.configMapRef)
+                    message: must have exactly one of secretRef and configMapRef
+                  properties:
+                    prefix:
+                      description: Text to put before the name of each variable.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[ -<>-~]+$
+                    secretRef:
+                      <<: &object-ref
+                        type: object
+                        required: [name]
+                        properties:
+                          name:
+                            <<: *dns-name
+                            description: The name of the object.
+                          optional:
+                            description: Whether pods start without the object.
+                            type: boolean
+                      description: A Secret in this namespace.
+                    configMapRef:
+                      <<: *object-ref
+                      description: A ConfigMap in this namespace.
               exports:
                 <<: *variables
                 description: Environment variables of this service and of those that depend on it.
@@ -485,18 +539,21 @@ spec:
                       maxLength: 65536
               storage:
                 description: >-
-                  Volumes of a StatefulSet, with one claim for each pod. The list cannot be changed,
-                  added or removed. Coracle never deletes a claim.
+                  Volumes of a StatefulSet, with one claim for each pod. A size can grow. Nothing
+                  else in the list can be changed, added or removed. Coracle never deletes a claim.
                 type: array
                 maxItems: 8
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [name]
                 x-kubernetes-validations:
-                # Keyed lists are equal in any order, but a StatefulSet's claims cannot be reordered.
-                # Kubernetes 1.29 finds it too costly to compare the results of map().
+                # By position, because a StatefulSet's claims cannot be reordered.
                 - rule: >-
-                    self == oldSelf && self.all(each, self.indexOf(each) == oldSelf.indexOf(each))
-                  message: cannot be changed
+                    size(self) == size(oldSelf) && [0, 1, 2, 3, 4, 5, 6, 7].all(i, i >= size(self) ||
+                    self[i].name == oldSelf[i].name && self[i].mountPath == oldSelf[i].mountPath &&
+                    (has(self[i].storageClassName) ? has(oldSelf[i].storageClassName) &&
+                    self[i].storageClassName == oldSelf[i].storageClassName :
+                    !has(oldSelf[i].storageClassName)))
+                  message: cannot be changed, except for a size
                 items:
                   type: object
                   required: [name, mountPath, size]
@@ -504,7 +561,7 @@ spec:
                     name:
                       <<: *dns-label
                       description: The start of each claim's name.
-                      x-kubernetes-validations:
+                      x-kubernetes-validations: &free-volume-name
                       - rule: self != 'coracle-files'
                         message: is taken by the volume of the config files
                     mountPath:
@@ -517,6 +574,91 @@ spec:
                       description: The class of the claims. The default is the cluster's.
                       type: string
                       maxLength: 253
+              volumes:
+                description: >-
+                  Claims, Secrets and ConfigMaps that exist already, each mounted in the container.
+                  All the pods share them.
+                type: array
+                maxItems: 32
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [name]
+                items:
+                  type: object
+                  required: [name, mountPath]
+                  x-kubernetes-validations:
+                  - rule: >-
+                      [has(self.claimName), has(self.secretName),
+                      has(self.configMapName)].exists_one(is, is)
+                    message: must have exactly one of claimName, secretName and configMapName
+                  properties:
+                    name:
+                      <<: *dns-label
+                      description: The volume's name in the pod, by which a sidecar can mount it too.
+                      x-kubernetes-validations: *free-volume-name
+                    mountPath:
+                      <<: *path
+                      description: Where it appears in the container.
+                    subPath:
+                      description: A folder or file of the volume, to mount in place of all of it.
+                      type: string
+                      maxLength: 4096
+                      pattern: ^[^/]
+                    readOnly:
+                      description: Whether a claim is read-only. A Secret or ConfigMap always is.
+                      type: boolean
+                    claimName:
+                      <<: *dns-name
+                      description: A PersistentVolumeClaim in this namespace.
+                    secretName:
+                      <<: *dns-name
+                      description: A Secret in this namespace. Each key becomes a file.
+                    configMapName:
+                      <<: *dns-name
+                      description: A ConfigMap in this namespace. Each key becomes a file.
+              podSecurity:
+                description: >-
+                  Restricted gives the pod and each of its containers the security context that the
+                  Pod Security level of that name asks for, as far as podTemplate does not set it.
+                type: string
+                enum: [Restricted]
+              runAsUser:
+                description: >-
+                  The number of the user and group that the containers run as, and of the group that
+                  owns the volumes. Restricted needs it unless the image names a user by number.
+                type: integer
+                format: int32
+                minimum: 0
+                maximum: 2147483647
+              podTemplate:
+                description: >-
+                  Part of a pod template. It is merged over the one that Coracle renders, as kubectl
+                  merges a strategic patch. The main container has the service's name. An init
+                  container with no image gets that container's image, environment and mounts.
+                type: object
+                properties:
+                  metadata:
+                    description: The labels and annotations of the pods.
+                    type: object
+                    properties:
+                      labels:
+                        description: Labels to add to the pods.
+                        type: object
+                        additionalProperties: {type: string}
+                        x-kubernetes-validations:
+                        - rule: >-
+                            !['coracle.dev/appservice', 'service_id', 'creator',
+                            'creater'].exists(key, key in self)
+                          message: >-
+                            must not have coracle.dev/appservice, service_id, creator or creater,
+                            which select the pods
+                      annotations:
+                        description: Annotations to add to the pods.
+                        type: object
+                        additionalProperties: {type: string}
+                  spec:
+                    description: Any fields of a pod's spec.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
               extensions:
                 description: >-
                   Rainbond's extensions. hostname is the pods' host name, selectnode the name of
@@ -565,7 +707,9 @@ spec:
               conditions:
                 description: >-
                   The conditions Reconciled, DependenciesReady and Ready. Reconciling is present
-                  while the service is on its way, and Stalled while it needs help.
+                  while the service is on its way, Stalled while it needs help, and Resizing while
+                  its storage grows. Validated is present, and False, while podTemplate has an
+                  unknown field.
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [type]

@@ -8,6 +8,7 @@ paths:
   RECONCILING: status.conditions[type=Reconciling]
   RECONCILED: status.conditions[type=Reconciled]
   NEEDS: status.conditions[type=DependenciesReady]
+  RESIZING: status.conditions[type=Resizing]
 
 objects:
   web: &web
@@ -15,7 +16,7 @@ objects:
     kind: AppService
     metadata: {namespace: default, name: web, uid: web-uid}
     spec: {image: "web:1", ports: [{port: 80}]}
-  db:
+  db: &db
     <<: *web
     metadata: {namespace: default, name: db, uid: db-uid}
     spec:
@@ -44,3 +45,19 @@ objects:
       name: db-0
       labels: {creator: Rainbond, service_id: db, controller-revision-hash: one}
   stranger: {apiVersion: v1, kind: Service, metadata: {namespace: default, name: web}}
+
+  rolling-db: {<<: *db, spec: {type: StatefulSet, image: "db:1"}}
+  crashing-pod:
+    <<: *pod
+    metadata:
+      namespace: default
+      name: db-0
+      labels: {creator: Rainbond, service_id: db, controller-revision-hash: one}
+      ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: set, controller: true}]
+    status: {phase: Running, containerStatuses: [{name: db, state: {waiting: {reason: CrashLoopBackOff}}}]}
+  db-claim:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata: {namespace: default, name: data-db-0, labels: {coracle.dev/appservice: db}}
+    spec: {resources: {requests: {storage: 1Gi}}}
+    status: {phase: Bound, capacity: {storage: 1Gi}}

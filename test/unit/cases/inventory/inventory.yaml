@@ -4,6 +4,7 @@ fixtures:
   deployment: {apiVersion: apps/v1, kind: Deployment}
   statefulset: {apiVersion: apps/v1, kind: StatefulSet}
   replicaset: {apiVersion: apps/v1, kind: ReplicaSet}
+  cronjob: {apiVersion: batch/v1, kind: CronJob}
   service: {apiVersion: v1, kind: Service}
   endpoints: {apiVersion: v1, kind: Endpoints}
   secret: {apiVersion: v1, kind: Secret}
@@ -31,6 +32,13 @@ cases:
   Endpoints alone prove nothing: {given: [endpoints: {}, service: {spec.selector: {a: b}}], app: {type: "", status: closed}}
   a job succeeds: {given: [ready: {<<: *job, status.phase: Succeeded}], app: {type: job, status: succeeded}}
   a job fails: {given: [ready: {<<: *job, status.phase: Failed}], app: {status: abnormal}}
+  a CronJob runs before its first pod: {given: [cronjob: {metadata.labels.version: a}], app: {type: cronjob, status: running, deploy_version: a, members: {CronJob: [o0]}}, tenant: {running_app_num: 1}}
+  and between its runs: {given: [cronjob: {}, ready: {<<: *job, status.phase: Succeeded}], app: {type: cronjob, status: running}}
+  and while a run has yet to fail: {given: [cronjob: {}, pending: {<<: [*job, *crashed]}], app: {status: running}}
+  a failed run makes it abnormal:
+    given: [cronjob: {}, ready: {<<: *job, status.phase: Succeeded}, ready: {<<: *job, status.phase: Failed}]
+    app: {status: abnormal, fault: "pod 'o2': Failed"}
+  a CronJob beside a workload is only a member: {given: [cronjob: {}, deployment: {}], app: {type: deployment, status: starting}}
   foreign pods need no workload: {given: [ready: *job], app: {status: running, replicas: 1}}
   scaled to zero is closed: {given: [deployment: {spec.replicas: 0}], app: {status: closed}}
   a lost pod is gone: {given: [ready: {<<: *deleting, status.reason: NodeLost}], app: {status: closed}}

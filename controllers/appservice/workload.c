@@ -1,0 +1,133 @@
+/* A service's Deployment or StatefulSet, as it should be. */
+#include "appservice/internal.h"
+#include "builtin/schema.h"
+#include "meta/patterns.h"
+
+bool asvc_upgrades_on_delete(const struct asvc *service)
+{
+    return cor_is(service->spec, "OnDelete", "upgradeMethod");
+}
+
+/* It leaves out fields that Kubernetes does not know, so a misspelt one replaces no pod. */
+static struct cor_sha256 template_hash(const struct asvc *service)
+{
+    json_auto_t *workload = cor_object_new();
+    cor_put(workload, asvc_pod_template_new(service), "spec", "template");
+    json_auto_t *known = workload_known_template_new(workload);
+    return workload_hash(known);
+}
+
+bool asvc_has_new_template(const struct asvc *service)
+{
+    return !cor_str_equal(cor_annotation(service->workload, ASVC_TEMPLATE_HASH),
+                          template_hash(service).hex);
+}
+
+struct cor_sha256 asvc_own_hash(const struct asvc *service)
+{
+    struct asvc alone = *service;
+    alone.dependencies = NULL;
+    alone.cycle = NULL;
+    json_auto_t *own = asvc_pod_template_new(&alone);
+    cor_set(own, cor_get(service->spec, "dependencies"), "dependencies");
+    return workload_hash(own);
+}
+
+static void forbid_unset(json_t *object, const char *const *choices)
+{
+    for (; cor_as_object(object) && *choices; choices++) {
+        if (!cor_has(object, *choices))
+            cor_set_null(object, *choices);
+    }
+}
+
+/*
+ * Some fields exclude each other, such as a probe's `exec` and `httpGet`. If someone edits the
+ * workload from ours to another, cor_plan_ensure() would restore ours and keep theirs, and the
+ * server would refuse the pair. So the ones that we do not set become null, which removes them.
+ */
+static void pin_container_choices(json_t *container, const void *unused)
+{
+    (void)unused;
+    const char *const *handlers = COR_STRINGS("exec", "grpc", "httpGet", "tcpSocket");
+    forbid_unset(cor_edit(container, "startupProbe"), handlers);
+    forbid_unset(cor_edit(container, "readinessProbe"), handlers);
+    forbid_unset(cor_edit(container, "livenessProbe"), handlers);
+    cor_each_edit (variable, cor_edit(container, "env")) {
+        forbid_unset(variable, COR_STRINGS("value", "valueFrom"));
+        forbid_unset(
+            cor_edit(variable, "valueFrom"),
+            COR_STRINGS("configMapKeyRef", "fieldRef", "resourceFieldRef", "secretKeyRef"));
+    }
+}
+
+static void pin_choices(json_t *template)
+{
+    json_t *pod = cor_edit(template, "spec");
+    pattern_edit(pod, "containers[]", pin_container_choices, NULL);
+    pattern_edit(pod, "initContainers[]", pin_container_choices, NULL);
+
+    /* The server makes an emptyDir of a volume whose source is misspelt. It must go with the slip.
+     */
+    cor_each_edit (volume, cor_edit(pod, "volumes")) {
+        if (cor_len(volume) > 1)
+            forbid_unset(volume, COR_STRINGS("emptyDir"));
+    }
+
+    /* The server copies each of these two to the other, so neither can be removed alone. */
+    json_auto_t *account =
+        cor_copy(cor_get(pod, "serviceAccountName") ?: cor_get(pod, "serviceAccount"));
+    cor_set(pod, account, "serviceAccountName");
+    cor_set(pod, account, "serviceAccount");
+}
+
+static void complete_deployment(const struct asvc *service, json_t *workload)
+{
+    json_t *strategy = cor_edit_object(workload, "spec", "strategy");
+    if (asvc_upgrades_on_delete(service)) {
+        cor_set_str(strategy, "Recreate", "type");
+        cor_set_null(strategy, "rollingUpdate");
+    } else {
+        cor_set_str(strategy, "RollingUpdate", "type");
+        cor_set_int(strategy, 0, "rollingUpdate", "maxUnavailable");
+        cor_set_str(strategy, "25%", "rollingUpdate", "maxSurge");
+    }
+}
+
+static void complete_stateful_set(const struct asvc *service, json_t *workload)
+{
+    json_t *spec = cor_edit(workload, "spec");
+    cor_auto_free char *headless = cor_format("%s" ASVC_HEADLESS_SUFFIX, service->name);
+    cor_set_str(spec, headless, "serviceName");
+    cor_each (storage, cor_get(service->spec, "storage"))
+        cor_push(spec, asvc_claim_template_new(service, storage), "volumeClaimTemplates");
+
+    if (asvc_upgrades_on_delete(service)) {
+        cor_set_str(spec, "OnDelete", "updateStrategy", "type");
+        cor_set_null(spec, "updateStrategy", "rollingUpdate");
+    } else {
+        cor_set_str(spec, "RollingUpdate", "updateStrategy", "type");
+        cor_put(spec, asvc_partition_new(service), "updateStrategy", "rollingUpdate", "partition");
+    }
+    cor_set_annotation(workload, ASVC_TEMPLATE_HASH, template_hash(service).hex);
+}
+
+json_t *asvc_workload_new(const struct asvc *service)
+{
+    json_t *template = asvc_pod_template_new(service);
+    pin_choices(template);
+
+    json_t *workload = asvc_child_new(service, service->kind, service->name);
+    asvc_label_version(service, workload);
+    if (service->has_dependencies)
+        cor_set_annotation(workload, ASVC_OWN_HASH, asvc_own_hash(service).hex);
+    cor_set(workload, cor_get(service->spec, "replicas"), "spec", "replicas");
+    cor_set_str(workload, service->name, "spec", "selector", "matchLabels", ASVC_LABEL);
+    cor_put(workload, template, "spec", "template");
+
+    if (service->kind == &kind_stateful_set)
+        complete_stateful_set(service, workload);
+    else
+        complete_deployment(service, workload);
+    return workload;
+}
