@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from harness import kinds
 from harness.appservice import LiveService
@@ -81,6 +82,48 @@ EVERYTHING = {
             }
         ],
         "extensions": {"cpurequest": "1000"},
+        "podSecurity": "Restricted",
+    },
+    "rich": {
+        "image": "rich:1",
+        "envFrom": [{"prefix": "A_", "secretRef": {"name": "a", "optional": False}}],
+        "volumes": [
+            {"name": "a", "mountPath": "/a", "claimName": "a", "readOnly": False},
+            {"name": "b", "mountPath": "/b", "secretName": "b", "subPath": "b"},
+            {"name": "c", "mountPath": "/c", "configMapName": "c"},
+        ],
+        "podSecurity": "Restricted",
+        "runAsUser": 0,
+        "podTemplate": yaml.safe_load("""
+            metadata: {labels: {team: a}, annotations: {empty: ""}}
+            spec:
+              serviceAccount: old-spelling
+              hostPID: false
+              terminationGracePeriodSeconds: 0
+              tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 0}]
+              topologySpreadConstraints:
+              - {maxSkew: 1, topologyKey: a, whenUnsatisfiable: ScheduleAnyway, labelSelector: {}}
+              volumes:
+              - {name: tmp, emptyDir: {sizeLimit: 1024Mi}}
+              - {name: bare}
+              - {name: token, projected: {sources: [serviceAccountToken: {path: token}]}}
+              initContainers:
+              - {name: migrate, args: [migrate]}
+              - {name: native, image: native, restartPolicy: Always, resources: {}}
+              containers:
+              - name: proxy
+                image: proxy
+                ports: [{containerPort: 1}, {containerPort: 2, name: two}]
+                volumeMounts: [{name: tmp, mountPath: /a}, {name: tmp, mountPath: /b}]
+              - name: rich
+                startupProbe: {grpc: {port: 1}}
+                lifecycle: {preStop: {httpGet: {port: 1}}}
+                resources: {limits: {example.com/gpu: 1}}
+                securityContext: {readOnlyRootFilesystem: false}
+                env:
+                - name: MEMORY
+                  valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1024Ki}}
+        """),
     },
     "far": {
         "type": "ThirdParty",

@@ -83,11 +83,13 @@ def test_a_dump_gives_what_the_cluster_gives(ask, kubectl, namespace):
 
 def test_only_a_required_kind_that_is_forbidden_is_an_error(ask, cluster):
     def without(plural):
-        resources = {*REQUIRED.split(","), "secrets", "events", "appservices"} - {plural}
+        resources = {*REQUIRED.split(","), "secrets", "events", "cronjobs", "appservices"} - {
+            plural
+        }
         rule = {"apiGroups": ["*"], "resources": sorted(resources), "verbs": ["list", "watch"]}
         return ask("get", "asvc", kubeconfig=cluster.write_kubeconfig(cluster.token_with([rule])))
 
-    for plural in ("secrets", "events"):
+    for plural in ("secrets", "events", "cronjobs"):
         result = without(plural)
         assert (result.returncode, "front" in result.stdout) == (0, True)
         assert result.stderr == f"warning: listing {plural} is forbidden, so they are left out\n"

@@ -189,16 +189,21 @@ def test_the_server_takes_only_the_canonical_spelling_of_an_ipv6_address(api):
     assert set(spellings) - refused == {str(ipaddress.IPv6Address(each)) for each in spellings}
 
 
-def test_type_and_storage_cannot_change(api, namespace):
+def test_type_and_storage_cannot_change_but_for_a_larger_size(api, namespace):
     two = [VOLUME, VOLUME | {"name": "logs"}]
     bare = api.create(new_service(namespace, "bare", {"type": "StatefulSet"}))
     full = api.create(new_service(namespace, "full", {"type": "StatefulSet", "storage": two}))
 
     assert "spec.type" in refusal(api.patch, bare, {"spec": {"type": "Deployment"}})
     assert "spec.storage" in refusal(api.patch, bare, {"spec": {"storage": two}})
-    for storage in (None, two[:1], two[::-1], [VOLUME | {"size": "2Gi"}, two[1]]):
+    changes = ({"size": "1G"}, {"size": 1}, {"mountPath": "/b"}, {"storageClassName": ""})
+    for storage in (None, two[:1], two[::-1], *([VOLUME | each, two[1]] for each in changes)):
         assert "spec.storage" in refusal(api.patch, full, {"spec": {"storage": storage}})
     assert refusal(api.patch, full, {"spec": {"replicas": 2}}) == ""
+    for size in ("1024Mi", 2**31, "3G"):
+        assert (
+            refusal(api.patch, full, {"spec": {"storage": [two[0], two[1] | {"size": size}]}}) == ""
+        )
 
 
 def test_kubectl_explains_every_field(kubectl):

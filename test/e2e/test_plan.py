@@ -188,6 +188,12 @@ def test_every_folder_of_examples_has_a_test():
     assert {f"test_{each.name}_examples" for each in EXAMPLES.iterdir()} <= set(globals())
 
 
+def test_restricted_examples(hub, step):
+    assert [each["name"] for each in step(examples("restricted"))["held"]] == ["writer"]
+
+    hub.kubectl("delete", "appservice", "writer")
+
+
 def test_yurtappset_examples(step):
     objects = examples("yurtappset")
     storefront = objects["YurtAppSet", "storefront"]["spec"]

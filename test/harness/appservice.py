@@ -5,7 +5,7 @@ from typing import Any
 from harness import kinds
 from harness.api import Api
 from harness.kinds import Kind, Object, condition
-from harness.wait import eventually_passes
+from harness.wait import TIMEOUT_S, eventually_passes
 
 OWNER_LABEL = "coracle.dev/appservice"
 
@@ -62,7 +62,7 @@ class LiveService:
     def pods(self) -> list[Object]:
         return self._api.list(kinds.POD, self.namespace, labelSelector=f"{OWNER_LABEL}={self.name}")
 
-    def wait_for(self, type_: str, reason: str) -> Object:
+    def wait_for(self, type_: str, reason: str, timeout_s: float = TIMEOUT_S) -> Object:
         """Waits until that condition has `reason` for the present spec, and returns it."""
         found: Object = {}
 
@@ -72,7 +72,7 @@ class LiveService:
             have = (found.get("reason"), found.get("observedGeneration"))
             assert have == (reason, service["metadata"]["generation"]), service.get("status")
 
-        eventually_passes(check)
+        eventually_passes(check, timeout_s)
         return found
 
     def converge(self) -> "LiveService":

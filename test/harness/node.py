@@ -4,8 +4,9 @@ import tempfile
 from pathlib import Path
 
 from harness import kinds
+from harness.api import Api
 from harness.cluster import ADMIN_USER, Cluster
-from harness.guest import NODE_NAME, build_node_disk, start_guest
+from harness.guest import LOCAL_VOLUME, NODE_NAME, build_node_disk, start_guest
 from harness.network import API_SERVICE_ADDRESS, HOST_ADDRESS, set_up_network
 from harness.wait import eventually, eventually_passes
 from harness.yurtappset import is_rolled_out
@@ -17,6 +18,21 @@ NODE_TIMEOUT_S = 300.0
 BUSYBOX_IMAGE = "busybox:local"
 
 CORACLE_NAMESPACE = "coracle-system"
+
+PERSISTENT_VOLUME = kinds.Kind("v1", "PersistentVolume", "persistentvolumes")
+
+
+def create_local_volume(api: Api, namespace: str, claim: str) -> None:
+    """Reserves the node's one local volume for that claim, under the name of the namespace."""
+    host = {"key": "kubernetes.io/hostname", "operator": "In", "values": [NODE_NAME]}
+    spec = {
+        "capacity": {"storage": "1Gi"},
+        "accessModes": ["ReadWriteOnce"],
+        "claimRef": {"namespace": namespace, "name": claim},
+        "local": {"path": LOCAL_VOLUME},
+        "nodeAffinity": {"required": {"nodeSelectorTerms": [{"matchExpressions": [host]}]}},
+    }
+    api.request("POST", PERSISTENT_VOLUME.path(), PERSISTENT_VOLUME.new("", namespace, spec=spec))
 
 
 class NodeCluster(Cluster):

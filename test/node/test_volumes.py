@@ -5,9 +5,9 @@ import yaml
 
 from harness import kinds
 from harness.api import ApiError
-from harness.guest import LOCAL_VOLUME, NODE_NAME
+from harness.guest import NODE_NAME
 from harness.install import kustomized
-from harness.node import BUSYBOX_IMAGE, NODE_TIMEOUT_S
+from harness.node import BUSYBOX_IMAGE, NODE_TIMEOUT_S, create_local_volume
 from harness.volumes import new_claim, new_workload, pod_spec, summary_of
 from harness.wait import eventually_equal, eventually_passes
 
@@ -16,7 +16,6 @@ resources: [../install]
 components: [../webhook, ../volume-usage]
 """
 
-PERSISTENT_VOLUME = kinds.Kind("v1", "PersistentVolume", "persistentvolumes")
 MIB = 1 << 20
 
 
@@ -36,17 +35,6 @@ def refusal_of(api, deployment):
     except ApiError as error:
         return str(error)
     return ""
-
-
-def create_local_volume(api, name):
-    host = {"key": "kubernetes.io/hostname", "operator": "In", "values": [NODE_NAME]}
-    spec = {
-        "capacity": {"storage": "1Gi"},
-        "accessModes": ["ReadWriteOnce"],
-        "local": {"path": LOCAL_VOLUME},
-        "nodeAffinity": {"required": {"nodeSelectorTerms": [{"matchExpressions": [host]}]}},
-    }
-    api.request("POST", PERSISTENT_VOLUME.path(), PERSISTENT_VOLUME.new("", name, spec=spec))
 
 
 def test_the_api_server_calls_the_webhook_through_its_service(api, namespace):
@@ -69,7 +57,7 @@ def test_the_api_server_calls_the_webhook_through_its_service(api, namespace):
 
 
 def test_usage_comes_from_the_kubelets_summary(api, namespace):
-    create_local_volume(api, namespace)
+    create_local_volume(api, namespace, claim="data")
     api.create(new_claim(namespace, "data", volumeName=namespace))
     script = f"head -c {8 * MIB} /dev/zero >/data/file && exec sleep 1000000"
     writer = {
