@@ -223,11 +223,10 @@ static const struct cor_watch ingresses = {
 
 static const struct cor_watch claims = {
     .kind = &kind_persistent_volume_claim,
-    .selector = ASVC_LABEL,
     .access = COR_UPDATE,
     .fields = COR_STRINGS("spec.resources.requests.storage", "status.phase", "status.capacity",
-                          "status.conditions.type", "status.conditions.status"),
-    .indexes = COR_INDEXES(&asvc_index_owner),
+                          "status.conditions.type", "status.conditions.status",
+                          "status.conditions.message"),
     .is_optional = true,
     .is_dispensable = true,
 };

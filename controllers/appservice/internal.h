@@ -68,7 +68,7 @@ COR_DEFINE_CLEANUP(asvc)
 /* Adds the labels that every child and pod has. */
 void asvc_label(const struct asvc *service, json_t *object);
 
-/* Adds the two more that the workload and its pods have. */
+/* Adds the labels `name` and `version`, which only the workload and its pods have. */
 void asvc_label_version(const struct asvc *service, json_t *object);
 
 /* A child with its owner, and the labels of asvc_label(). */
@@ -91,8 +91,7 @@ void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan);
 
 /* pod_template.c: its pod template, which depends on neither its replicas, state nor status. */
 
-/* Fails with COR_E_INVALID if `spec.podTemplate` cannot be merged, or gives a pod that cannot be.
- */
+/* Fails with COR_E_INVALID if `spec.podTemplate` cannot be merged, or the pod could not run. */
 bool asvc_check_pod_template(const struct asvc *service, struct cor_error *err);
 
 /* Of a service that has passed that check. */
@@ -101,7 +100,18 @@ json_t *asvc_pod_template_new(const struct asvc *service);
 /* Names the fields of `spec.podTemplate` that Kubernetes does not know; NULL if there are none. */
 char *asvc_unknown_fields_new(const struct asvc *service);
 
-/* pod.c: the part of that template which its other fields give. */
+/* Calls `edit` on each container and init container in the spec of a pod. */
+void asvc_edit_containers(json_t *pod, void (*edit)(json_t *container));
+
+/* merge.c: `spec.podTemplate` as a patch. */
+
+/* If `rendered` is NULL, the result is the patch without its directives. */
+json_t *asvc_merged_new(const json_t *rendered, const json_t *patch, struct cor_error *err);
+
+/* Where a container sets one of several fields that exclude each other, makes the rest null. */
+void asvc_exclude_alternatives(json_t *container);
+
+/* pod.c: the part of the template that its other fields give. */
 
 json_t *asvc_rendered_template_new(const struct asvc *service);
 
@@ -142,9 +152,6 @@ bool asvc_has_new_template(const struct asvc *service);
 struct cor_sha256 asvc_own_hash(const struct asvc *service);
 
 /* storage.c: the claims of its StatefulSet. */
-
-/* By ASVC_LABEL, which a StatefulSet copies from its selector to its claims. */
-extern const struct cor_index asvc_index_owner;
 
 /* For an entry of `spec.storage`. It has the size of the live StatefulSet's, if there is one. */
 json_t *asvc_claim_template_new(const struct asvc *service, const json_t *storage);

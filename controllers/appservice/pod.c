@@ -195,22 +195,10 @@ static void add_ports(const struct asvc *service, json_t *container)
     }
 }
 
-/*
- * Merging the user's probe over ours would give it two handlers, and deleting ours would leave an
- * empty one. The server refuses both.
- */
-static bool overrides_default_probe(const struct asvc *service)
-{
-    const json_t *containers = cor_get(service->spec, "podTemplate", "spec", "containers");
-    const json_t *probe = cor_get(cor_find(containers, "name", service->name), "readinessProbe");
-    return cor_has(service->spec, "readinessProbe") || cor_has(probe, "exec") ||
-           cor_has(probe, "grpc") || cor_has(probe, "httpGet") || cor_is(probe, "delete", "$patch");
-}
-
 static void add_default_probe(const struct asvc *service, json_t *container)
 {
     const json_t *port = cor_find(cor_get(service->spec, "ports"), "protocol", "TCP");
-    if (!port || overrides_default_probe(service))
+    if (!port || cor_has(container, "readinessProbe"))
         return;
     cor_set(container, cor_get(port, "targetPort"), "readinessProbe", "tcpSocket", "port");
     cor_set_int(container, DEFAULT_PROBE_PERIOD_SECONDS, "readinessProbe", "periodSeconds");
@@ -242,6 +230,15 @@ static json_t *mount_new(const struct asvc *service, const char *volume, const j
     return mount;
 }
 
+/* Entries for one claim share a volume, because a pod that has two for it may never start. */
+static const char *volume_name(const struct asvc *service, const json_t *entry)
+{
+    const char *claim = cor_get_str(entry, "claimName");
+    const json_t *first =
+        claim ? cor_find(cor_get(service->spec, "volumes"), "claimName", claim) : entry;
+    return cor_get_str(first, "name");
+}
+
 static void add_mounts(const struct asvc *service, json_t *container)
 {
     cor_each (claim, cor_get(service->spec, "storage"))
@@ -253,7 +250,7 @@ static void add_mounts(const struct asvc *service, json_t *container)
         cor_push(container, mount, "volumeMounts");
     }
     cor_each (volume, cor_get(service->spec, "volumes")) {
-        json_t *mount = mount_new(service, cor_get_str(volume, "name"), volume);
+        json_t *mount = mount_new(service, volume_name(service, volume), volume);
         cor_set(mount, cor_get(volume, "subPath"), "subPath");
         if (!cor_has(volume, "claimName") || cor_get_bool(volume, false, "readOnly"))
             cor_set_bool(mount, true, "readOnly");
@@ -310,6 +307,8 @@ static void apply_extensions(const struct asvc *service, json_t *pod)
 static void add_volumes(const struct asvc *service, json_t *pod)
 {
     cor_each (entry, cor_get(service->spec, "volumes")) {
+        if (!cor_is(entry, volume_name(service, entry), "name"))
+            continue;
         json_t *volume = cor_object_new();
         cor_set(volume, cor_get(entry, "name"), "name");
         cor_set(volume, cor_get(entry, "claimName"), "persistentVolumeClaim", "claimName");
@@ -319,7 +318,7 @@ static void add_volumes(const struct asvc *service, json_t *pod)
     }
 }
 
-/* With the last field, the kubelet does not walk a large volume again at each start. */
+/* OnRootMismatch keeps the kubelet from changing the group of every file at each start. */
 static void set_user(const struct asvc *service, json_t *pod)
 {
     const json_t *user = cor_get(service->spec, "runAsUser");

@@ -2,8 +2,6 @@
 #include "appservice/internal.h"
 #include "builtin/schema.h"
 
-#include <coracle/patch.h>
-
 #include <string.h>
 
 #define DEFAULT_CONTAINER_ANNOTATION "kubectl.kubernetes.io/default-container"
@@ -15,17 +13,12 @@ static const json_t *main_container(const struct asvc *service, const json_t *te
     return cor_find(cor_get(template, "spec", "containers"), "name", service->name);
 }
 
-/* Merging. */
-
-/* Over NULL, it gives the patch without its directives. */
-static json_t *merged_new(const json_t *rendered, const json_t *patch, struct cor_error *err)
+void asvc_edit_containers(json_t *pod, void (*edit)(json_t *container))
 {
-    json_auto_t *pod = cor_copy(rendered) ?: cor_object_new();
-    cor_set_str(pod, kind_pod.name, "kind"); /* which says how its lists merge */
-    json_t *merged = cor_strategic_patched_new(pod, patch, err);
-    if (merged)
-        cor_unset(merged, "kind");
-    return merged;
+    for (const char *const *list = container_lists; *list; list++) {
+        cor_each_edit (container, cor_edit(pod, *list))
+            edit(container);
+    }
 }
 
 /* The CRD keeps these out of the patch, but a directive in it can still replace all the labels. */
@@ -48,16 +41,21 @@ static void name_default_container(const struct asvc *service, json_t *template)
 
 /* Init containers that run the service's own image, as a migration does. */
 
-/* The container's own elements come last, and replace those with the same `key`, if it has one. */
+/*
+ * An element of the container's own takes the place of the one with the same `key`, or else comes
+ * last. The order matters, since a variable can refer only to those before it.
+ */
 static void inherit_list(json_t *container, const json_t *from, const char *field, const char *key)
 {
     const json_t *own = cor_get(container, field);
+    const json_t *inherited = cor_get(from, field);
     json_auto_t *list = cor_array_new();
-    cor_each (element, cor_get(from, field)) {
-        if (!key || !cor_find(own, key, cor_get_str(element, key)))
+    cor_each (element, inherited)
+        cor_append(list, (key ? cor_find(own, key, cor_get_str(element, key)) : NULL) ?: element);
+    cor_each (element, own) {
+        if (!key || !cor_find(inherited, key, cor_get_str(element, key)))
             cor_append(list, element);
     }
-    cor_append_all(list, own);
     if (cor_len(list) > 0)
         cor_put(container, cor_take(&list), field);
 }
@@ -68,9 +66,10 @@ static void complete_init_containers(const struct asvc *service, json_t *templat
     cor_each_edit (container, cor_edit(template, "spec", "initContainers")) {
         if (!cor_as_object(container) || cor_has(container, "image"))
             continue;
-        cor_set(container, cor_get(from, "image"), "image");
-        meta_put_if_absent(container, cor_copy(cor_get(from, "imagePullPolicy")),
-                           "imagePullPolicy");
+        const char *const *fields =
+            COR_STRINGS("image", "imagePullPolicy", "resources", "securityContext", "workingDir");
+        for (; *fields; fields++)
+            meta_put_if_absent(container, cor_copy(cor_get(from, *fields)), *fields);
         inherit_list(container, from, "envFrom", NULL);
         inherit_list(container, from, "env", "name");
         inherit_list(container, from, "volumeMounts", "mountPath");
@@ -91,16 +90,14 @@ static void restrict_pod(json_t *pod)
 {
     json_t *context = cor_edit_object(pod, "securityContext");
     meta_put_if_absent(context, cor_bool_new(true), "runAsNonRoot");
+
+    /* On Windows, the server refuses the other fields, and the level does not ask for them. */
     if (cor_is(pod, "windows", "os", "name"))
-        return; /* The server refuses the other fields there, and the level does not ask for them.
-                 */
+        return;
 
     if (!cor_has(context, "seccompProfile"))
         cor_set_str(context, "RuntimeDefault", "seccompProfile", "type");
-    for (const char *const *list = container_lists; *list; list++) {
-        cor_each_edit (container, cor_edit(pod, *list))
-            restrict_container(container);
-    }
+    asvc_edit_containers(pod, restrict_container);
 }
 
 /* Checks. The server makes many more, but these are the slips that merging invites. */
@@ -108,8 +105,11 @@ static void restrict_pod(json_t *pod)
 static bool check_main_container(const struct asvc *service, const json_t *template,
                                  struct cor_error *err)
 {
-    return main_container(service, template) ||
-           cor_fail(err, COR_E_INVALID, "it must keep the main container '%s'", service->name);
+    const json_t *container = main_container(service, template);
+    if (!container)
+        return cor_fail(err, COR_E_INVALID, "it must keep the main container '%s'", service->name);
+    return cor_equal(cor_get(container, "image"), cor_get(service->spec, "image")) ||
+           cor_fail(err, COR_E_INVALID, "the main container's image belongs in 'spec.image'");
 }
 
 static bool check_container(const struct asvc *service, const json_t *container,
@@ -159,7 +159,7 @@ static bool check_init_commands(const json_t *template, struct cor_error *err)
 static json_t *patched_new(const struct asvc *service, const json_t *rendered, const json_t *patch,
                            struct cor_error *err)
 {
-    json_auto_t *template = merged_new(rendered, patch, err);
+    json_auto_t *template = asvc_merged_new(rendered, patch, err);
     if (!template || !check_main_container(service, template, err) ||
         !check_init_commands(template, err))
         return NULL;
@@ -196,13 +196,13 @@ char *asvc_unknown_fields_new(const struct asvc *service)
     if (!patch)
         return NULL;
     json_auto_t *workload = cor_object_new();
-    cor_put(workload, merged_new(NULL, patch, &(struct cor_error){0}), "spec", "template");
+    cor_put(workload, asvc_merged_new(NULL, patch, &(struct cor_error){0}), "spec", "template");
     json_auto_t *paths = workload_unknown_fields_new(workload, &kind_deployment);
 
     struct cor_buf message = {0};
     cor_each (path, paths) {
         cor_buf_separate(&message, "; ");
-        cor_buf_printf(&message, "unknown field \"spec.podTemplate.%s\" has no effect",
+        cor_buf_printf(&message, "unknown field \"spec.podTemplate.%s\"",
                        cor_as_str(path) + strlen("spec.template."));
     }
     return message.data;

@@ -9,7 +9,7 @@
 
 #include <coracle/quantity.h>
 
-const struct cor_index asvc_index_owner = {.field = "metadata.labels[" ASVC_LABEL "]"};
+#include <inttypes.h>
 
 static bool is_smaller(const json_t *amount, const json_t *size)
 {
@@ -47,30 +47,59 @@ json_t *asvc_claim_template_new(const struct asvc *service, const json_t *storag
     return claim;
 }
 
-/* Those of the wanted pods. One that is left from a larger scale grows once it is wanted again. */
+/*
+ * The claims of the pods that the service should have. They are found by name, as the StatefulSet
+ * finds them, since one that was restored from a backup has no label of ours.
+ */
 static json_t *claims_new(const struct asvc *service, const json_t *storage)
 {
-    cor_auto_free char *stem = cor_format("%s-%s", cor_get_str(storage, "name"), service->name);
     json_t *claims = cor_array_new();
-    cor_each (claim, cor_view_find(service->view, &kind_persistent_volume_claim, &asvc_index_owner,
-                                   service->ns, service->name)) {
-        int64_t ordinal = stateful_set_ordinal(cor_name(claim), stem);
-        if (ordinal >= 0 && ordinal < workload_replicas(service->object) && !cor_is_deleting(claim))
+    for (int64_t ordinal = 0; ordinal < workload_replicas(service->object); ordinal++) {
+        cor_auto_free char *name =
+            cor_format("%s-%s-%" PRId64, cor_get_str(storage, "name"), service->name, ordinal);
+        const json_t *claim = cor_view_get(service->view, &kind_persistent_volume_claim,
+                                           (struct cor_key){service->ns, name});
+        if (!claim)
+            break; /* The StatefulSet creates them in order. */
+        if (!cor_is_deleting(claim))
             cor_list_add(claims, claim);
     }
     return claims;
 }
 
+/* A volume can be larger than its claim has asked for. */
+static bool is_too_small(const json_t *claim, const json_t *size)
+{
+    return is_smaller(cor_get(claim, "status", "capacity", "storage") ?: request_of(claim), size);
+}
+
+/* What the driver has said against the size that the claim asks for; or NULL. */
+static const char *driver_refusal(const json_t *claim)
+{
+    const json_t *error = cor_condition_of(claim, "ControllerResizeError")
+                              ?: cor_condition_of(claim, "NodeResizeError");
+    return cor_is(error, "True", "status") ? cor_get_str_or(error, "its driver refuses", "message")
+                                           : NULL;
+}
+
 /* The server lets only a bound claim grow. Each has a group, so that one refusal stops no other. */
 static void grow_claim(const json_t *claim, const json_t *size, struct cor_plan *plan)
 {
-    if (!cor_is(claim, "Bound", "status", "phase") || !is_smaller(request_of(claim), size))
+    if (!cor_is(claim, "Bound", "status", "phase") || !is_too_small(claim, size))
         return;
     cor_auto_free char *group = cor_format("claim %s", cor_name(claim));
-    json_auto_t *want = cor_copy(claim);
-    cor_set(want, size, "spec", "resources", "requests", "storage");
     cor_plan_group(plan, group, ASVC_RESIZE);
-    cor_plan_update(plan, claim, want, "its size has grown");
+
+    const char *refusal = driver_refusal(claim);
+    if (is_smaller(request_of(claim), size) || (refusal && is_smaller(size, request_of(claim)))) {
+        json_auto_t *want = cor_copy(claim);
+        cor_set(want, size, "spec", "resources", "requests", "storage");
+        cor_plan_update(plan, claim, want, "its size has changed");
+    } else if (refusal) {
+        struct cor_error err;
+        cor_fail(&err, COR_E_INVALID, "cannot grow claim '%s': %s", cor_name(claim), refusal);
+        cor_plan_fail(plan, &err);
+    }
 }
 
 /* The roles of release 0.1 do not let us list claims. That matters only once a size has grown. */
@@ -100,7 +129,7 @@ void asvc_plan_storage(const struct asvc *service, struct cor_plan *plan)
 
 static const char *resize_obstacle(const json_t *claim, const json_t *size)
 {
-    if (!is_smaller(cor_get(claim, "status", "capacity", "storage") ?: request_of(claim), size))
+    if (!is_too_small(claim, size))
         return NULL;
     if (!cor_is(claim, "Bound", "status", "phase"))
         return "grows once it is bound";

@@ -5,19 +5,19 @@
  * one, correcting the template has no effect until somebody deletes that pod. We do so in steps:
  *
  * 1. When we write a new template to a broken StatefulSet, we also give it a partition of 0.
- * Without any, its controller may create a deleted pod again from the old template.
+ *    Without any, its controller may create a deleted pod again from the old template.
  * 2. We wait until the controller has observed that write.
- * 3. We delete the first pod that is old and stuck. The next must wait until the new one is ready,
- *    so a second bad template takes down no more pods than were down already.
+ * 3. We delete the pod that the controller waits for, if it is old. The next must wait until its
+ *    successor is ready, so a second bad template costs no more than that one pod.
  *
- * A StatefulSet without a partition never gets to step 3. So upgrading Coracle deletes no pod.
+ * Release 0.1 set no partition, so an upgrade of Coracle alone does not get to step 3.
  */
 #include "appservice/internal.h"
 
+#include <inttypes.h>
+
 enum {
-    /* A pod of the last good revision may be unready only for a moment, as when its peer restarts.
-     */
-    GRACE_SECONDS = 60
+    GRACE_SECONDS = 60 /* for a pod that runs, and may yet get ready */
 };
 
 static const json_t *partition_of(const json_t *workload)
@@ -25,17 +25,12 @@ static const json_t *partition_of(const json_t *workload)
     return cor_get(workload, "spec", "updateStrategy", "rollingUpdate", "partition");
 }
 
-static bool has_revision(const json_t *pod, const json_t *workload, const char *which)
-{
-    return cor_is(workload, cor_label(pod, REVISION_HASH_LABEL), "status", which);
-}
-
-static json_t *unready_pods_new(const struct asvc *service)
+static json_t *live_pods_new(const struct asvc *service)
 {
     json_auto_t *members = app_members_new(service->view, &kind_pod, cor_key_of(service->object));
     json_t *pods = cor_array_new();
     cor_each (pod, members) {
-        if (cor_is_controlled_by(pod, service->workload) && pod_is_live(pod) && !pod_is_ready(pod))
+        if (cor_is_controlled_by(pod, service->workload) && pod_is_live(pod))
             cor_list_add(pods, pod);
     }
     return pods;
@@ -43,8 +38,12 @@ static json_t *unready_pods_new(const struct asvc *service)
 
 static bool may_be_broken(const struct asvc *service)
 {
-    json_auto_t *unready = unready_pods_new(service);
-    return cor_len(unready) > 0 || stateful_set_is_between_revisions(service->workload);
+    json_auto_t *pods = live_pods_new(service);
+    cor_each (pod, pods) {
+        if (!pod_is_ready(pod))
+            return true;
+    }
+    return stateful_set_is_between_revisions(service->workload);
 }
 
 json_t *asvc_partition_new(const struct asvc *service)
@@ -55,28 +54,36 @@ json_t *asvc_partition_new(const struct asvc *service)
     return may_be_broken(service) && asvc_has_new_template(service) ? cor_int_new(0) : NULL;
 }
 
-/* The pod that the controller waits for, if it is old. NULL while any other is coming or going. */
-static const json_t *blocking_pod(const struct asvc *service, const json_t *unready)
+/* Whether a pod is terminating, or has the new template and is not ready. */
+static bool is_replacing_a_pod(const json_t *workload, const json_t *pods)
 {
-    const json_t *first = NULL;
-    int64_t lowest = INT64_MAX;
-    cor_each (pod, unready) {
-        if (cor_is_deleting(pod) || has_revision(pod, service->workload, "updateRevision"))
-            return NULL;
-        int64_t ordinal = stateful_set_ordinal(cor_name(pod), service->name);
-        if (ordinal < lowest) {
-            lowest = ordinal;
-            first = pod;
-        }
+    cor_each (pod, pods) {
+        bool is_new =
+            cor_is(workload, cor_label(pod, REVISION_HASH_LABEL), "status", "updateRevision");
+        if (cor_is_deleting(pod) || (is_new && !pod_is_ready(pod)))
+            return true;
     }
-    /* Somebody may have raised the partition, to keep the pods below it as they are. */
-    return lowest >= cor_as_int(partition_of(service->workload), 0) ? first : NULL;
+    return false;
+}
+
+/* The controller goes through the ordinals, and stops at a pod that is missing or not ready. */
+static const json_t *awaited_pod(const struct asvc *service)
+{
+    for (int64_t ordinal = 0;; ordinal++) {
+        cor_auto_free char *name = cor_format("%s-%" PRId64, service->name, ordinal);
+        const json_t *pod = cor_view_child(service->view, &kind_pod, service->workload, name);
+        if (pod_is_ready(pod))
+            continue;
+        /* Somebody may have raised the partition, to keep the pods below it as they are. */
+        bool may_be_replaced = ordinal >= cor_as_int(partition_of(service->workload), 0);
+        return pod && pod_is_live(pod) && may_be_replaced ? pod : NULL;
+    }
 }
 
 static int64_t grace_left_seconds(const struct asvc *service, const json_t *pod)
 {
-    cor_auto_free char *failure = pod_failure_new(pod);
-    if (failure || !has_revision(pod, service->workload, "currentRevision"))
+    const json_t *failing = pod_failing_container(pod);
+    if (pod_is_unschedulable(pod) || (failing && !cor_has(failing, "state", "running")))
         return 0;
     return pod_unready_since(pod) + GRACE_SECONDS - cor_view_now(service->view);
 }
@@ -88,8 +95,8 @@ void asvc_plan_stuck_pod(const struct asvc *service, struct cor_plan *plan)
         !meta_get_nonempty(workload, "status", "updateRevision"))
         return;
 
-    json_auto_t *unready = unready_pods_new(service);
-    const json_t *pod = blocking_pod(service, unready);
+    json_auto_t *pods = live_pods_new(service);
+    const json_t *pod = is_replacing_a_pod(workload, pods) ? NULL : awaited_pod(service);
     if (!pod)
         return;
     int64_t left = grace_left_seconds(service, pod);

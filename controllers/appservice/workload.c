@@ -1,7 +1,6 @@
 /* A service's Deployment or StatefulSet, as it should be. */
 #include "appservice/internal.h"
 #include "builtin/schema.h"
-#include "meta/patterns.h"
 
 bool asvc_upgrades_on_delete(const struct asvc *service)
 {
@@ -33,11 +32,14 @@ struct cor_sha256 asvc_own_hash(const struct asvc *service)
     return workload_hash(own);
 }
 
-static void forbid_unset(json_t *object, const char *const *choices)
+static void pin_container_choices(json_t *container)
 {
-    for (; cor_as_object(object) && *choices; choices++) {
-        if (!cor_has(object, *choices))
-            cor_set_null(object, *choices);
+    asvc_exclude_alternatives(container);
+    cor_each_edit (variable, cor_edit(container, "env")) {
+        if (cor_has(variable, "name") && cor_len(variable) == 1) {
+            cor_set_null(variable, "value");
+            cor_set_null(variable, "valueFrom");
+        }
     }
 }
 
@@ -46,32 +48,18 @@ static void forbid_unset(json_t *object, const char *const *choices)
  * workload from ours to another, cor_plan_ensure() would restore ours and keep theirs, and the
  * server would refuse the pair. So the ones that we do not set become null, which removes them.
  */
-static void pin_container_choices(json_t *container, const void *unused)
-{
-    (void)unused;
-    const char *const *handlers = COR_STRINGS("exec", "grpc", "httpGet", "tcpSocket");
-    forbid_unset(cor_edit(container, "startupProbe"), handlers);
-    forbid_unset(cor_edit(container, "readinessProbe"), handlers);
-    forbid_unset(cor_edit(container, "livenessProbe"), handlers);
-    cor_each_edit (variable, cor_edit(container, "env")) {
-        forbid_unset(variable, COR_STRINGS("value", "valueFrom"));
-        forbid_unset(
-            cor_edit(variable, "valueFrom"),
-            COR_STRINGS("configMapKeyRef", "fieldRef", "resourceFieldRef", "secretKeyRef"));
-    }
-}
-
 static void pin_choices(json_t *template)
 {
     json_t *pod = cor_edit(template, "spec");
-    pattern_edit(pod, "containers[]", pin_container_choices, NULL);
-    pattern_edit(pod, "initContainers[]", pin_container_choices, NULL);
+    asvc_edit_containers(pod, pin_container_choices);
 
-    /* The server makes an emptyDir of a volume whose source is misspelt. It must go with the slip.
+    /*
+     * If a volume's source is misspelt, the server stores an emptyDir. That would clash with the
+     * source once the user has corrected it.
      */
     cor_each_edit (volume, cor_edit(pod, "volumes")) {
-        if (cor_len(volume) > 1)
-            forbid_unset(volume, COR_STRINGS("emptyDir"));
+        if (cor_len(cor_as_object(volume)) > 1 && !cor_has(volume, "emptyDir"))
+            cor_set_null(volume, "emptyDir");
     }
 
     /* The server copies each of these two to the other, so neither can be removed alone. */

@@ -1,6 +1,5 @@
 #include "shared/workload.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 int64_t workload_replicas(const json_t *workload)
@@ -71,15 +70,6 @@ bool stateful_set_is_between_revisions(const json_t *stateful_set)
     const char *update = cor_get_str_or(stateful_set, "", "status", "updateRevision");
     return !cor_is(stateful_set, "OnDelete", "spec", "updateStrategy", "type") && *current &&
            *update && !cor_str_equal(current, update);
-}
-
-int64_t stateful_set_ordinal(const char *name, const char *stem)
-{
-    size_t len = strlen(stem);
-    if (strncmp(name, stem, len) != 0 || name[len] != '-')
-        return -1;
-    const char *digits = name + len + 1;
-    return *digits && !digits[strspn(digits, "0123456789")] ? strtoll(digits, NULL, 10) : -1;
 }
 
 const struct cor_index index_involved_uid = {.field = "involvedObject.uid"};

@@ -29,13 +29,8 @@ const char *workload_availability(const json_t *workload);
 /* What a Deployment says once its rollout has passed its deadline; otherwise NULL. */
 const char *workload_stall(const json_t *workload);
 
-/* StatefulSets. */
-
-/* Whether it is replacing its pods. It deletes each first, so for a while no pod may be old. */
+/* Whether a StatefulSet is replacing its pods. It deletes each first, so none need be old. */
 bool stateful_set_is_between_revisions(const json_t *stateful_set);
-
-/* The number in "STEM-NUMBER", which is how it names pods and claims; -1 for any other name. */
-int64_t stateful_set_ordinal(const char *name, const char *stem);
 
 /* The Events of StatefulSets: the only place where one says that its pods are refused. */
 

@@ -172,7 +172,7 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
     return cor_is_deleting(have) ? COR_CHILD_TERMINATING : update(plan, have, annotated, unseen);
 }
 
-void cor_plan_validate(struct cor_plan *plan, const json_t *want)
+void cor_plan_dry_run(struct cor_plan *plan, const json_t *want)
 {
     const struct cor_source *source = cor_view_source_of(plan->view, want, COR_READ | COR_UPDATE);
     const json_t *have =

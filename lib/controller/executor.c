@@ -32,7 +32,7 @@ static const struct {
     [COR_VERB_UPDATE] = {COR_OP_MERGE, "update", "updated"},
     [COR_VERB_STATUS] = {COR_OP_MERGE_STATUS, "update the status of", "updated status"},
     [COR_VERB_DELETE] = {COR_OP_DELETE, "delete", "deleted"},
-    [COR_VERB_VALIDATE] = {COR_OP_MERGE_DRY_RUN, "update", NULL},
+    [COR_VERB_DRY_RUN] = {COR_OP_MERGE_DRY_RUN, "update", NULL},
 };
 
 static struct task *task_at(struct cor_link *link)
@@ -331,7 +331,7 @@ static void on_written(void *arg, const struct cor_response *response)
 
     struct cor_error err;
     struct cor_span object = object_in(response, &err);
-    if (object.data && task->step->verb == COR_VERB_VALIDATE) {
+    if (object.data && task->step->verb == COR_VERB_DRY_RUN) {
         start_next_step(task); /* The reply shows what was never stored. */
     } else if (object.data) {
         task->step->outcome.unknown_fields = cor_warned_fields_new(response->warnings);

@@ -131,8 +131,7 @@ void cor_expectations_add(struct cor_expectations *expectations, const struct co
                           uint64_t now_ms)
 {
     if (step->code != COR_E_UNAVAILABLE || step->verb == COR_VERB_FAIL ||
-        step->verb == COR_VERB_VALIDATE || step->suffix ||
-        !(step->source->watch->access & COR_READ))
+        step->verb == COR_VERB_DRY_RUN || step->suffix || !(step->source->watch->access & COR_READ))
         return;
     struct write *write = find(expectations, step) ?: expect(expectations, step);
     write->failed_ms = now_ms;

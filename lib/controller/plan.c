@@ -205,7 +205,7 @@ void cor_plan_add_dry_run(struct cor_plan *plan, const json_t *have, const json_
     if (!source || !patch)
         return;
     add_preconditions(patch, have);
-    add_change(plan, COR_VERB_VALIDATE, source, have, patch, NULL);
+    add_change(plan, COR_VERB_DRY_RUN, source, have, patch, NULL);
 }
 
 static void add_record(struct cor_plan *plan, const struct cor_source *source, const json_t *have,

@@ -12,7 +12,7 @@ enum cor_verb {
     COR_VERB_UPDATE,
     COR_VERB_STATUS,
     COR_VERB_DELETE,
-    COR_VERB_VALIDATE, /* an update as a dry run */
+    COR_VERB_DRY_RUN, /* an update as a dry run */
 };
 
 enum {

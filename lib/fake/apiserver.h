@@ -54,7 +54,7 @@ json_t *cor_fake_server_objects_new(const struct cor_fake_server *server);
 
 /* A write as it arrives. */
 struct cor_fake_server_write {
-    /* "create", "update", "status", "delete" or "validate"; an apply is one of the first two. */
+    /* "create", "update", "status", "delete" or "dry-run"; an apply is one of the first two. */
     const char *verb;
     const struct cor_kind *kind;
     struct cor_key key;

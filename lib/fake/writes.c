@@ -262,7 +262,7 @@ static bool erase(struct cor_fake_request *request, const json_t *body, const js
     return true;
 }
 
-/* Only a merge patch can be one. It passes if admission lets it, and shows the object unchanged. */
+/* We support dry runs of merge patches. One passes if admission lets it, and changes nothing. */
 static bool is_dry_run(const struct cor_fake_request *request)
 {
     return cor_has(request->query, "dryRun");
@@ -275,8 +275,7 @@ static const char *verb_of(const struct cor_fake_request *request)
     bool is_object = *request->key.name;
     bool has_scope = *request->key.ns || request->kind->is_cluster_scoped;
     if (is_dry_run(request))
-        return cor_str_equal(method, "PATCH") && is_object && !is_apply(request) ? "validate"
-                                                                                 : NULL;
+        return cor_str_equal(method, "PATCH") && is_object && !is_apply(request) ? "dry-run" : NULL;
     if (cor_str_equal(method, "POST") && !is_object && has_scope)
         return "create";
     if (cor_str_equal(method, "PATCH") && is_object)

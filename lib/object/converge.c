@@ -13,11 +13,12 @@ static const char *const *const text_maps =
 /* Others add to these too. When we stop rendering one, only the entries that we set are removed. */
 static const char *const *const shared_maps = COR_STRINGS("metadata", "labels", "annotations");
 
-/* For these fields, zero or empty means something else than absent, so it has to be written. */
-static const char *const *const nonzero_defaults = COR_STRINGS(
-    "allowPrivilegeEscalation", "automountServiceAccountToken", "emptyDir", "enableServiceLinks",
-    "fsGroup", "hostProcess", "hostUsers", "labelSelector", "namespaceSelector", "replicas",
-    "runAsGroup", "runAsNonRoot", "runAsUser", "storageClassName", "tolerationSeconds");
+/* The server keeps a zero or empty value of these fields, and it can differ from an absent one. */
+static const char *const *const significant_zeros =
+    COR_STRINGS("allowPrivilegeEscalation", "automountServiceAccountToken", "emptyDir",
+                "enableServiceLinks", "fsGroup", "hostProcess", "hostUsers", "labelSelector",
+                "namespaceSelector", "privileged", "readOnlyRootFilesystem", "replicas",
+                "runAsGroup", "runAsNonRoot", "runAsUser", "storageClassName", "tolerationSeconds");
 
 static const char *const *const quantity_maps = COR_STRINGS("requests", "limits", "overhead");
 static const char *const *const quantity_holders = COR_STRINGS("emptyDir", "resourceFieldRef");
@@ -119,7 +120,7 @@ static json_t *mapping_new(const char *parent, const json_t *live, const json_t 
         const json_t *present = cor_get(live, key);
         bool is_as_stored = present ? cor_are_one_quantity(parent, key, present, value)
                                     : live && is_zero(value) && !cor_is_among(parent, text_maps) &&
-                                          !cor_is_among(key, nonzero_defaults);
+                                          !cor_is_among(key, significant_zeros);
         if (!is_as_stored)
             cor_put(mapping, converged_new(key, present, cor_get(value), cor_get(last, key)), key);
     }

@@ -116,6 +116,9 @@ spec:
               fieldPath: .runAsUser
               reason: FieldValueForbidden
               message: is not for Windows
+            - rule: "!has(self.runAsUser) || self.runAsUser != 0 || !has(self.podSecurity)"
+              fieldPath: .runAsUser
+              message: must not be 0 with podSecurity, which forbids root
             - rule: >-
                 !has(self.volumes) || !has(self.storage) ||
                 self.volumes.all(volume, self.storage.all(each, each.name != volume.name))

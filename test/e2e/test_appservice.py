@@ -93,12 +93,13 @@ EVERYTHING = {
             {"name": "c", "mountPath": "/c", "configMapName": "c"},
         ],
         "podSecurity": "Restricted",
-        "runAsUser": 0,
+        "runAsUser": 7,
         "podTemplate": yaml.safe_load("""
             metadata: {labels: {team: a}, annotations: {empty: ""}}
             spec:
               serviceAccount: old-spelling
               hostPID: false
+              securityContext: {runAsGroup: 0}
               terminationGracePeriodSeconds: 0
               tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 0}]
               topologySpreadConstraints:

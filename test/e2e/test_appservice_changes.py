@@ -3,10 +3,12 @@
 import time
 
 import pytest
+import yaml
 
 from harness import kinds
 from harness.api import ApiError
 from harness.appservice import LiveService
+from harness.daemon import Daemon, output_of
 from harness.wait import eventually, eventually_equal
 
 
@@ -54,7 +56,7 @@ def test_correcting_the_image_replaces_a_stuck_pod(api, namespace, daemon):
     assert good in pod_uids(db)
 
 
-def test_a_template_that_the_server_refuses_costs_no_pod(api, namespace, daemon):
+def test_a_stateful_set_that_the_server_refuses_costs_no_pod(api, namespace, daemon):
     spec = {"type": "StatefulSet", "image": "db:1", "upgradeMethod": "OnDelete"}
     db = LiveService.create(api, namespace, "db", **spec).converge()
     pods = pod_uids(db)
@@ -119,6 +121,29 @@ def test_storage_grows_if_its_class_allows_and_can_go_back_if_not(api, namespace
         db.edit(storage=sized("2Gi"))
     assert pod_uids(db) == pods
     api.delete(storage_class)
+
+
+def test_a_role_without_claims_and_cron_jobs_serves_until_storage_grows(
+    cluster, api, namespace, tmp_path
+):
+    printed = yaml.safe_load_all(output_of("rbac", "--controllers=appservice"))
+    rules = [
+        rule
+        for each in printed
+        for rule in each.get("rules", [])
+        if not {"persistentvolumeclaims", "cronjobs"} & set(rule["resources"])
+    ]
+    kubeconfig = cluster.write_kubeconfig(cluster.token_with(rules))
+    storage = {"name": "data", "mountPath": "/d", "size": "1Gi"}
+
+    with Daemon(
+        kubeconfig, tmp_path / "log", "--controllers=appservice", f"--namespace={namespace}"
+    ):
+        spec = {"type": "StatefulSet", "image": "db:1", "storage": [storage]}
+        db = LiveService.create(api, namespace, "db", **spec).converge()
+        db.edit(storage=[storage | {"size": "2Gi"}])
+
+        assert "cannot list" in db.wait_for("Reconciled", "ResizeRejected")["message"]
 
 
 @pytest.mark.parametrize("is_managed", [True, False], ids=["AppService", "Rainbond"])

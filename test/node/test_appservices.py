@@ -21,7 +21,8 @@ def test_the_guides_example_runs_in_a_restricted_namespace(api, kubectl, namespa
     )
 
     run("apply", "-f", "-", stdin=example)
-    run("wait", "--for=condition=Ready", "asvc", "--all", f"--timeout={NODE_TIMEOUT_S:.0f}s")
+    for name in ("board", "writer"):
+        LiveService.all_in(api, namespace)[name].wait_for("Ready", "Running", NODE_TIMEOUT_S)
 
     address = api.find(kinds.SERVICE, namespace, "board")["spec"]["clusterIP"]
     login = base64.b64encode(b"reader:change-me").decode()

@@ -48,7 +48,8 @@ def assert_stored(cluster, objects):
     assert objects
     reply = cluster.kubectl("get", "-f", "-", "-ojson", stdin=yaml.safe_dump_all(objects))
     for sent, stored in zip(objects, json.loads(reply)["items"], strict=True):
-        assert list(lost(sent, stored)) == [], f"{sent['kind']} {sent['metadata']['name']}"
+        kept = {key: value for key, value in sent.items() if key != "stringData"}  # write-only
+        assert list(lost(kept, stored)) == [], f"{sent['kind']} {sent['metadata']['name']}"
 
 
 def apply(cluster, objects):

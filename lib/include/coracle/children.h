@@ -47,7 +47,7 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
  * stored, but a refusal skips the rest of the group. So put it before the delete of a child that is
  * to be created again. It does nothing unless the primary object controls such a child.
  */
-void cor_plan_validate(struct cor_plan *plan, const json_t *want);
+void cor_plan_dry_run(struct cor_plan *plan, const json_t *want);
 
 /*
  * Deletes each object of `kind` that the primary object controls, unless its name is a key of the

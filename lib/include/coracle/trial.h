@@ -42,7 +42,7 @@ bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_err
 /*
  * The writes that the latest run sent, stored or not, in their order and without Events: "", or
  * such as "create ConfigMap home, status Site shop/home". The other verbs are "update",
- * "delete" and "validate". The namespace "default" is left out. It is valid until the next run.
+ * "delete" and "dry-run". The namespace "default" is left out. It is valid until the next run.
  */
 const char *cor_trial_writes(const struct cor_trial *trial);
 

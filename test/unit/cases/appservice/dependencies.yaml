@@ -44,7 +44,7 @@ steps:
 - edit: {AppService db: {spec.image: "db:2"}}
   expect: {AppService db: {READY.reason: WaitingForDependencies}}
 - put: [web-pod]
-  writes: [validate StatefulSet db, delete StatefulSet db, create StatefulSet db]
+  writes: [dry-run StatefulSet db, delete StatefulSet db, create StatefulSet db]
 ---
 case: a cycle starts together, and every member hears when it forms or breaks
 steps:

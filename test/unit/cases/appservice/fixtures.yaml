@@ -58,6 +58,6 @@ objects:
   db-claim:
     apiVersion: v1
     kind: PersistentVolumeClaim
-    metadata: {namespace: default, name: data-db-0, labels: {coracle.dev/appservice: db}}
+    metadata: {namespace: default, name: data-db-0}
     spec: {resources: {requests: {storage: 1Gi}}}
     status: {phase: Bound, capacity: {storage: 1Gi}}

@@ -66,7 +66,7 @@ case: OnDelete replaces a StatefulSet once the old one has gone
 given: [db, db-pod]
 steps:
 - edit: {StatefulSet db: {metadata.finalizers: [foregroundDeletion]}, AppService db: {spec.image: "db:2"}}
-  writes: [validate StatefulSet db, delete StatefulSet db]
+  writes: [dry-run StatefulSet db, delete StatefulSet db]
   expect: {StatefulSet db: {MAIN.image: "db:1"}, AppService db: {status.phase: stopping, READY.reason: Upgrading}}
 - delete: [Pod db-0, StatefulSet db]
   writes: [create StatefulSet db]
@@ -77,7 +77,7 @@ given: [{from: db, spec.resources.requests.memory: 1024Mi}]
 steps:
 - edit: {AppService db: {spec.resources.requests.memory: 1Gi}}
 - edit: {AppService db: {spec.resources.requests.memory: 2Gi}}
-  writes: [validate StatefulSet db, delete StatefulSet db, create StatefulSet db]
+  writes: [dry-run StatefulSet db, delete StatefulSet db, create StatefulSet db]
 ---
 case: OnDelete replaces a StatefulSet whose own pod is old, once its status is current
 given: [db]
@@ -113,7 +113,7 @@ steps:
 - edit: {AppService db: {spec.nodeSelector: null, spec.configFiles: [{name: a, mountPath: /data, content: x}]}}
   expect: {AppService db: {RECONCILED.message: "'spec.configFiles[0].mountPath' is already in use"}}
 - edit: {AppService db: {spec.configFiles: null, spec.resources.requests.cpu: 1000m}}
-  writes: [validate StatefulSet db, delete StatefulSet db, create StatefulSet db]
+  writes: [dry-run StatefulSet db, delete StatefulSet db, create StatefulSet db]
 ---
 case: a malformed status is replaced, and does not make the spec invalid
 steps:
@@ -124,9 +124,9 @@ steps:
 case: OnDelete keeps a StatefulSet whose successor the server refuses in a dry run
 given: [db, db-pod]
 steps:
-- refuse: {validate StatefulSet db: 422}
+- refuse: {dry-run StatefulSet db: 422}
   edit: {AppService db: {spec.podTemplate.spec.restartPolicy: Never}}
-  writes: [refused validate StatefulSet db]
+  writes: [refused dry-run StatefulSet db]
   expect: {AppService db: {RECONCILED.reason: WriteRejected}, StatefulSet db: {POD.restartPolicy: null}}
 - refuse: {}
   edit: {AppService db: {spec.podTemplate: null}}

@@ -52,11 +52,33 @@ steps:
       spec.template.metadata.labels:
         {team: a, coracle.dev/appservice: web, service_id: web, creator: Rainbond, creater: Rainbond}
 ---
+case: what the patch means does not depend on what Coracle has rendered
+given:
+- from: web
+  spec.livenessProbe: {exec: {command: [check]}}
+  spec.podTemplate.spec:
+    os: {$patch: delete}
+    containers:
+    - name: web
+      livenessProbe: {$patch: delete}
+      resources: {$patch: replace, limits: {cpu: 1}}
+      env: [{name: POD_IP, value: 127.0.0.1}]
+steps:
+- expect:
+    Deployment web:
+      POD.os: null
+      MAIN.livenessProbe: null
+      MAIN.resources: {limits: {cpu: 1}}
+      ENV[name=POD_IP]: {name: POD_IP, value: 127.0.0.1}
+---
 case: a readiness probe of podTemplate takes the place of the default one, or tunes it
 given: [{from: web, spec.podTemplate.spec.containers: [{name: web, readinessProbe: {periodSeconds: 1}}]}]
 steps:
 - expect: {Deployment web: {MAIN.readinessProbe: {tcpSocket: {port: 80}, periodSeconds: 1}}}
 - edit: {AppService web: {"spec.podTemplate.spec.containers[0].readinessProbe": {grpc: {port: 80}}}}
+  writes: [update Deployment web]
+  expect: {Deployment web: {MAIN.readinessProbe: {grpc: {port: 80}, periodSeconds: 5}}}
+- edit: {AppService web: {"spec.podTemplate.spec.containers[0].readinessProbe.$patch": replace}}
   writes: [update Deployment web]
   expect: {Deployment web: {MAIN.readinessProbe: {grpc: {port: 80}}}}
 ---
@@ -64,9 +86,10 @@ case: an init container with no image runs the service's, with its environment a
 given:
 - from: web
   spec.envFrom: [{secretRef: {name: keys}}]
+  spec.resources: {limits: {cpu: 1}}
   spec.volumes: [{name: media, mountPath: /media, claimName: media}]
   spec.podTemplate.spec.initContainers:
-  - {name: migrate, args: [migrate], env: [{name: TENANT_ID, value: $(PORT)}]}
+  - {name: migrate, args: [migrate], env: [{name: URL, value: $(PORT)}, {name: TENANT_ID, value: a}]}
   - {name: other, image: "other:1"}
 steps:
 - edit: {AppService web: {spec.image: "web:2"}}
@@ -75,8 +98,9 @@ steps:
     Deployment web:
       POD.initContainers[0].image: "web:2"
       POD.initContainers[0].envFrom: [{secretRef: {name: keys}}]
-      POD.initContainers[0].env[0].name: SERVICE_ID
-      POD.initContainers[0].env[5]: {name: TENANT_ID, value: $(PORT)}
+      POD.initContainers[0].env[0]: {name: TENANT_ID, value: a}
+      POD.initContainers[0].env[6]: {name: URL, value: $(PORT)}
+      POD.initContainers[0].resources: {limits: {cpu: 1}}
       POD.initContainers[0].volumeMounts: [{name: media, mountPath: /media}]
       POD.initContainers[0].readinessProbe: null
       POD.initContainers[1]: {name: other, image: "other:1"}
@@ -93,6 +117,8 @@ steps:
   expect: {AppService db: {RECONCILED.message: "'spec.podTemplate': 'spec.containers[0]': lacks 'name', by which this list is merged"}}
 - edit: {AppService db: {spec.podTemplate.spec: {containers: [{name: db, $patch: delete}]}}}
   expect: {AppService db: {RECONCILED.message: "'spec.podTemplate': it must keep the main container 'db'"}}
+- edit: {AppService db: {spec.podTemplate.spec: {containers: [{name: db, image: "db:2"}]}}}
+  expect: {AppService db: {RECONCILED.message: "'spec.podTemplate': the main container's image belongs in 'spec.image'"}}
 - edit: {AppService db: {spec.podTemplate.spec: {initContainers: [{name: a}]}}}
   expect: {AppService db: {RECONCILED.message: "'spec.podTemplate': init container 'a' needs an image, a command or args"}}
 - edit: {AppService db: {spec.podTemplate.spec: {initContainers: [{image: a}]}}}
@@ -105,7 +131,7 @@ given: [db]
 steps:
 - edit: {AppService db: {spec.podTemplate.spec.containers: [{name: db, resource: {limits: {cpu: 1}}}]}}
   writes: [update StatefulSet db]
-  events: ['Warning UnknownField unknown field "spec.podTemplate.spec.containers[0].resource" has no effect']
+  events: ['Warning UnknownField unknown field "spec.podTemplate.spec.containers[0].resource"']
   expect: {AppService db: {"status.conditions[type=Validated].status": "False"}}
 - edit: {AppService db: {spec.podTemplate: null}}
   writes: [update StatefulSet db]
@@ -141,6 +167,7 @@ given:
   spec.volumes:
   - {name: media, mountPath: /media, claimName: shared, subPath: web}
   - {name: archive, mountPath: /archive, claimName: old, readOnly: true}
+  - {name: more, mountPath: /more, claimName: shared, subPath: more}
   - {name: keys, mountPath: /keys, secretName: web-keys}
   - {name: themes, mountPath: /themes, configMapName: web-themes}
 steps:
@@ -150,6 +177,7 @@ steps:
       MAIN.volumeMounts:
       - {name: media, mountPath: /media, subPath: web}
       - {name: archive, mountPath: /archive, readOnly: true}
+      - {name: media, mountPath: /more, subPath: more}
       - {name: keys, mountPath: /keys, readOnly: true}
       - {name: themes, mountPath: /themes, readOnly: true}
       POD.volumes:

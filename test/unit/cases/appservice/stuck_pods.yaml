@@ -1,21 +1,20 @@
-case: correcting the image replaces the stuck pods, lowest first and one at a time
+case: correcting the image replaces the stuck pods, in order and one at a time
 given: [rolling-db]
 steps:
 - put:
   - {from: StatefulSet db, metadata.uid: set, status: {observedGeneration: 1, currentRevision: one, updateRevision: one}}
-  - {from: crashing-pod, metadata.name: db-10}
-  - {from: crashing-pod, metadata.name: db-2}
+  - crashing-pod
+  - {from: crashing-pod, metadata.name: db-1}
   expect: {StatefulSet db: {spec.updateStrategy: {type: RollingUpdate}}}
 - edit: {AppService db: {spec.image: "db:2"}}
   writes: [update StatefulSet db]
   expect: {StatefulSet db: {spec.updateStrategy.rollingUpdate: {partition: 0}}}
 - edit:
-    Pod db-2: {metadata.finalizers: [example.com/slow]}
     StatefulSet db: {status.observedGeneration: 9, status.updateRevision: two}
-  writes: [delete Pod db-2]
-- put: [{from: crashing-pod, metadata.name: db-2, metadata.labels.controller-revision-hash: two, metadata.uid: new}]
-- edit: {Pod db-2: {status: {phase: Running, conditions: [{type: Ready, status: "True"}]}}}
-  writes: [delete Pod db-10]
+  writes: [delete Pod db-0]
+- put: [{from: crashing-pod, metadata.labels.controller-revision-hash: two, metadata.uid: new}]
+- edit: {Pod db-0: {status: {phase: Running, conditions: [{type: Ready, status: "True"}]}}}
+  writes: [delete Pod db-1]
 ---
 case: a healthy StatefulSet gets no partition
 given: [rolling-db]
@@ -36,7 +35,7 @@ steps:
 - edit: {AppService db: {spec.restartedAt: "2026-01-02T00:00:00Z"}}
   writes: [update StatefulSet db, delete Pod db-0]
 ---
-case: a pod of the last good revision has a minute to get ready, and one of another has none
+case: a pod that runs has a minute to get ready, even if it has crashed before
 given: [rolling-db]
 steps:
 - put:
@@ -44,12 +43,11 @@ steps:
     metadata.uid: set
     spec.updateStrategy.rollingUpdate.partition: 0
     status: {observedGeneration: 9, currentRevision: one, updateRevision: three}
-  - {from: crashing-pod, status: {phase: Running}}
+  - from: crashing-pod
+    status.containerStatuses: [{name: db, state: {running: {startedAt: x}}, lastState: {terminated: {exitCode: 1}}}]
   writes: [update StatefulSet db]
 - advance: 59
 - advance: 1
-  writes: [delete Pod db-0]
-- put: [{from: crashing-pod, status: {phase: Running}, metadata.labels.controller-revision-hash: two}]
   writes: [delete Pod db-0]
 ---
 case: a pod below somebody's partition stays, and so does a stranger's
@@ -64,4 +62,4 @@ steps:
   writes: [update StatefulSet db]
   expect: {StatefulSet db: {spec.updateStrategy.rollingUpdate.partition: 1}}
 - put: [{from: crashing-pod, metadata.name: db-1, metadata.ownerReferences: null}]
-  delete: [Pod db-0]
+  edit: {Pod db-0: {status: {phase: Running, conditions: [{type: Ready, status: "True"}]}}}
