@@ -189,7 +189,7 @@ def test_every_folder_of_examples_has_a_test():
 
 
 def test_restricted_examples(hub, step):
-    assert [each["name"] for each in step(examples("restricted"))["held"]] == ["writer"]
+    assert [each["for"]["name"] for each in step(examples("restricted"))["held"]] == ["writer"]
 
     hub.kubectl("delete", "appservice", "writer")
 

@@ -18,6 +18,12 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     return true;
 }
 
+static bool is_never_needed(const struct cor_view *view)
+{
+    (void)view;
+    return false;
+}
+
 static const char *complaint_about(struct cor_program program)
 {
     static struct cor_error err;
@@ -42,6 +48,10 @@ static const struct {
     {WATCHING(.kind = INK, .fields = COR_STRINGS("data[a.b")), "'data[a.b' is not a path"},
     {WATCHING(.kind = INK, .only_with = COR_STRINGS("a..b")), "'a..b' is not a path"},
     {WATCHING(.kind = INK, .names_primary = ""), "'' is not a path"},
+    {WATCHING(.kind = INK, .is_needed = is_never_needed), "'primary' must be cached"},
+    {WITH(.watches =
+              COR_WATCHES(WATCH(.kind = INK, .is_needed = is_never_needed, .is_optional = true))),
+     "excludes"},
     {WATCHING(.kind = INK, .indexes = COR_INDEXES(&(const struct cor_index){.field = "a[]"})),
      "'a[]'"},
     {WITH(.watches = COR_WATCHES(WATCH(.kind = INK))), "kind 'Ink' is declared twice"},
