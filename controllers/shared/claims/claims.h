@@ -115,10 +115,17 @@ void vol_visit_pods(const struct cor_view *view, const json_t *claim,
 /* Orders by kind, name and apiVersion. It is 0 for the same workload, whatever its UID. */
 int vol_compare_workloads(const json_t *a, const json_t *b);
 
-/*
- * findings.c: why a workload may get stuck on a claim. Kubernetes keeps the volume safe either way.
- * A finding denies what cannot start while things stay as they are, and warns of what might not.
- */
+/* Orders any objects, oldest first. */
+int vol_compare_creation(const json_t *a, const json_t *b);
+
+/* sharing.c: how far a claim can be shared, by its access modes and by what serves its volume. */
+
+#define VOL_DEFAULT_CLASS_ANNOTATION "storageclass.kubernetes.io/is-default-class"
+#define VOL_BETA_DEFAULT_CLASS_ANNOTATION "storageclass.beta.kubernetes.io/is-default-class"
+#define VOL_BETA_CLASS_ANNOTATION "volume.beta.kubernetes.io/storage-class"
+
+/* Files the default StorageClasses under "". */
+extern const struct cor_index vol_default_classes;
 
 /* The drivers that are held to one writer, unless a flag names others. */
 #define VOL_EXCLUSIVE_DRIVERS "csi-rbd,csi-tencent-cloud-cbs"
@@ -130,7 +137,6 @@ enum vol_limit {
     VOL_READ_ONLY,
 };
 
-/* How far a claim can be shared, by its access modes and its driver. */
 struct vol_sharing {
     enum vol_limit limit;
     bool is_strict;     /* two writers are denied, and not just warned of */
@@ -144,6 +150,11 @@ struct vol_sharing vol_sharing_of(const struct cor_view *view, const json_t *cla
 
 /* The PersistentVolume that `claim` is bound to, or NULL. */
 const json_t *vol_volume_of(const struct cor_view *view, const json_t *claim);
+
+/*
+ * findings.c: why a workload may get stuck on a claim. Kubernetes keeps the volume safe either way.
+ * A finding denies what cannot start while things stay as they are, and warns of what might not.
+ */
 
 /* In the order in which they are reported. */
 enum vol_reason {
@@ -195,16 +206,26 @@ extern const struct cor_index vol_attachments_by_volume;
 /* What the view must have besides VOL_WORKLOAD_WATCHES, as members of a struct cor_watch. */
 #define VOL_CLAIM_FIELDS                                                                           \
     "spec.accessModes", "spec.storageClassName", "spec.volumeName", "status.phase",                \
-        "status.conditions.type", "status.conditions.status"
+        "status.conditions.type", "status.conditions.status",                                      \
+        "metadata.annotations[" VOL_BETA_CLASS_ANNOTATION "]"
 
+/* No in-tree source has a member `none`, so each is kept as an empty mapping. */
 #define VOL_VOLUMES                                                                                \
-    .kind = &kind_persistent_volume, .fields = COR_STRINGS("spec.accessModes", "spec.csi.driver")
+    .kind = &kind_persistent_volume,                                                               \
+    .fields = COR_STRINGS("spec.accessModes", "spec.csi.driver", "spec.awsElasticBlockStore.none", \
+                          "spec.azureDisk.none", "spec.azureFile.none", "spec.cinder.none",        \
+                          "spec.fc.none", "spec.gcePersistentDisk.none", "spec.iscsi.none",        \
+                          "spec.portworxVolume.none", "spec.rbd.none", "spec.vsphereVolume.none")
 
 #define VOL_ATTACHMENTS                                                                            \
     .kind = &kind_volume_attachment, .indexes = COR_INDEXES(&vol_attachments_by_volume),           \
     .fields = COR_STRINGS("spec.nodeName", "spec.source.persistentVolumeName", "status.attached")
 
-#define VOL_CLASSES .kind = &kind_storage_class, .fields = COR_STRINGS("provisioner")
+#define VOL_CLASSES                                                                                \
+    .kind = &kind_storage_class, .indexes = COR_INDEXES(&vol_default_classes),                     \
+    .fields = COR_STRINGS("provisioner", "metadata.annotations[" VOL_DEFAULT_CLASS_ANNOTATION "]", \
+                          "metadata.annotations[" VOL_BETA_DEFAULT_CLASS_ANNOTATION "]")
+
 #define VOL_DRIVERS .kind = &kind_csi_driver, .fields = COR_STRINGS("spec.attachRequired")
 #define VOL_RUNTIMES .kind = &kind_claim_runtime, .fields = COR_STRINGS("Spec")
 

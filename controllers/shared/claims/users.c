@@ -271,13 +271,17 @@ static void add_workloads(struct search *search, const struct cor_watch *watch, 
         add_declaration(search, workload);
 }
 
+int vol_compare_creation(const json_t *a, const json_t *b)
+{
+    return strcmp(cor_get_str_or(a, "", "metadata", "creationTimestamp"),
+                  cor_get_str_or(b, "", "metadata", "creationTimestamp"));
+}
+
 static int compare_users(const void *left, const void *right)
 {
     const json_t *a = ((const struct vol_user *)left)->root;
     const json_t *b = ((const struct vol_user *)right)->root;
-    return strcmp(cor_get_str_or(a, "", "metadata", "creationTimestamp"),
-                  cor_get_str_or(b, "", "metadata", "creationTimestamp"))
-               ?: vol_compare_workloads(a, b);
+    return vol_compare_creation(a, b) ?: vol_compare_workloads(a, b);
 }
 
 struct vol_users *vol_users_new(const struct cor_view *view, const json_t *claim)

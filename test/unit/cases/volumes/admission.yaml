@@ -64,7 +64,7 @@ steps:
       POD.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms:
       - matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [node-b]}]
     denials: ['DifferentNodes: claim "data" attaches to one node, and Deployment/web is bound to another']
-- delete: [CSIDriver block.example.com]
+- edit: {CSIDriver block.example.com: {spec.attachRequired: false}}
   review: {object: {from: job, "POD.nodeSelector[kubernetes.io/hostname]": node-b}}
 ---
 case: an exclusive driver allows one writer

@@ -19,6 +19,7 @@ objects:
     metadata: {name: disk}
     spec: {accessModes: [ReadWriteOnce], csi: {driver: csi-rbd}}
   one-pod: {<<: *claim, spec: {accessModes: [ReadWriteOncePod], volumeName: disk}}
+  unbound: {<<: *claim, spec: {accessModes: [ReadWriteOnce], storageClassName: fast}, status: {}}
   driver: {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: block.example.com}}
   class:
     {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, provisioner: csi-rbd}
@@ -40,6 +41,11 @@ objects:
       template: &template
         spec: &spec
           volumes: [{name: files, persistentVolumeClaim: {claimName: data}}]
+  rolling:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {namespace: shop, name: rolling}
+    spec: {replicas: 1, template: *template}
   web-rs:
     apiVersion: apps/v1
     kind: ReplicaSet
