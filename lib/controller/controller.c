@@ -395,8 +395,9 @@ static bool is_current(const struct cor_source *source)
     enum cor_kind_state state = cor_shared_informer_state(source->informer);
     if (state == COR_KIND_UNSERVED || source->is_unneeded)
         return !cor_source_is_required(source);
-    return state == COR_KIND_SYNCED &&
-           !cor_shared_informer_has_failed_for(source->informer, UNUSABLE_AFTER_MS);
+    if (state == COR_KIND_UNKNOWN)
+        return source->watch->is_dispensable;
+    return !cor_shared_informer_has_failed_for(source->informer, UNUSABLE_AFTER_MS);
 }
 
 struct cor_view *cor_controller_view_new(const struct cor_controller_instance *instance)

@@ -75,7 +75,8 @@ bool cor_manager_has_settled(const struct cor_manager *manager);
 
 /*
  * What `controller` sees now, on a standby too: see cor_view_new(). NULL while one of its kinds is
- * not synced, or has been failing for over a minute. An optional kind may be unserved.
+ * not synced, or has been failing for over a minute. An optional kind may be unserved, and a
+ * dispensable one need not be synced.
  */
 struct cor_view *cor_manager_view_new(const struct cor_manager *manager,
                                       const struct cor_controller *controller);

@@ -94,8 +94,8 @@ struct cor_watch {
     const char *field_selector;
 
     /*
-     * For an optional kind: the `plan` command goes on even if it may not list the kind. The
-     * reconciler must then manage without it, or report that it cannot.
+     * For an optional kind: the `plan` command and the webhook go on even if they may not list the
+     * kind. The controller must then manage without it, or report that it cannot.
      */
     bool is_dispensable;
 
