@@ -14,7 +14,7 @@ static const struct cor_flag output_flag = {
 
 static const struct cor_flag unused_flag = {
     .name = "--unused",
-    .help = "Only volumes that no workload or node has now; a CronJob may still want one",
+    .help = "Only volumes that no workload names and no node has",
 };
 
 static bool check_unused(const struct builder *builder, struct cor_error *err)
@@ -22,6 +22,12 @@ static bool check_unused(const struct builder *builder, struct cor_error *err)
     return !cor_args_value(builder->args, &unused_flag) ||
            (builder->type->is_unused && builder->names.len == 0) ||
            cor_fail(err, COR_E_INVALID, "--unused is for volumes, and takes no names");
+}
+
+static bool can_tell_unused(const struct builder *builder, struct cor_error *err)
+{
+    return !cor_args_value(builder->args, &unused_flag) ||
+           builder->type->check_view_for_unused(builder->view, err);
 }
 
 static void add_all(json_t *items, const struct builder *builder)
@@ -70,7 +76,7 @@ static enum cor_exit get(const struct cor_invocation *invocation)
     cor_auto(builder) builder = builder_new(invocation->args, &err);
     if (!builder || !check_unused(builder, &err))
         return cor_usage_error(invocation, &err);
-    if (!builder_load(builder, &err))
+    if (!builder_load(builder, &err) || !can_tell_unused(builder, &err))
         return cor_complain(err.message);
 
     json_auto_t *list = cor_object_new();

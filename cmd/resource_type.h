@@ -33,7 +33,9 @@ struct resource_type {
     /* The members that a NAME is compared with, each only if the one before matches nothing. */
     const char *const *name_keys;
 
-    bool (*is_unused)(const json_t *record); /* for `get --unused`; or NULL */
+    /* For `get --unused`, both or neither. The second fails if a user could be out of sight. */
+    bool (*is_unused)(const json_t *record);
+    bool (*check_view_for_unused)(const struct cor_view *view, struct cor_error *err);
 
     /* For `describe`, which refuses a type without `fields`. `details_new` is optional. */
     json_t *(*details_new)(const struct cor_view *view, const json_t *record);

@@ -1,6 +1,7 @@
 /* `get` and `describe` for claims. They need no daemon and no CRD. */
 #include "resource_type.h"
 
+#include "meta/values.h"
 #include "shared/claims/claims.h"
 
 static const struct cor_index all_claims = {.spans_namespaces = true};
@@ -32,16 +33,16 @@ static json_t *workloads_new(const json_t *summary)
     return workloads;
 }
 
-static json_t *conflicts_new(const json_t *summary)
+static json_t *findings_new(const json_t *entries)
 {
-    json_t *conflicts = cor_array_new();
-    cor_each (entry, cor_get(summary, "conflicts")) {
-        json_t *conflict = cor_copy(entry);
-        cor_set(conflict, cor_get(entry, "apiVersion"), "api_version");
-        cor_unset(conflict, "apiVersion");
-        cor_push(conflicts, conflict);
+    json_t *findings = cor_array_new();
+    cor_each (entry, entries) {
+        json_t *finding = cor_copy(entry);
+        cor_set(finding, cor_get(entry, "apiVersion"), "api_version");
+        cor_unset(finding, "apiVersion");
+        cor_push(findings, finding);
     }
-    return conflicts;
+    return findings;
 }
 
 static json_t *record_new(const struct cor_view *view, const json_t *claim)
@@ -54,6 +55,7 @@ static json_t *record_new(const struct cor_view *view, const json_t *claim)
         .exclusive_drivers = VOL_EXCLUSIVE_DRIVERS,
         .may_lack_volumes = true,
         .lists_all_users = true,
+        .lists_warnings = true,
     };
     json_auto_t *summary = vol_summary_new(view, claim, options);
 
@@ -68,13 +70,26 @@ static json_t *record_new(const struct cor_view *view, const json_t *claim)
     cor_set(record, cor_get(summary, "usageBytes"), "usage_bytes");
     cor_set(record, cor_get(summary, "mountedNodes"), "nodes");
     cor_put(record, workloads_new(summary), "workloads");
-    cor_put(record, conflicts_new(summary), "conflicts");
+    cor_put(record, findings_new(cor_get(summary, "conflicts")), "conflicts");
+    cor_put(record, findings_new(cor_get(summary, "warnings")), "warnings");
     return record;
 }
 
 static bool is_unused(const json_t *record)
 {
     return cor_len(cor_get(record, "workloads")) == 0 && cor_len(cor_get(record, "nodes")) == 0;
+}
+
+/* People delete what is listed as unused, so no kind of workload may be out of sight. */
+static bool check_users_in_view(const struct cor_view *view, struct cor_error *err)
+{
+    for (const struct cor_watch *const *watch = vol_workload_watches; *watch; watch++) {
+        if (cor_view_state(view, (*watch)->kind) == COR_KIND_UNKNOWN)
+            return cor_fail(err, COR_E_FORBIDDEN,
+                            "cannot tell which claims are unused without the right to list %s.%s",
+                            (*watch)->kind->plural, (*watch)->kind->group);
+    }
+    return true;
 }
 
 /* Text. */
@@ -96,6 +111,16 @@ static void write_count(struct cor_buf *cell, const json_t *record, const char *
         cor_buf_printf(cell, "%zu", cor_len(cor_get(record, key)));
 }
 
+/* Each reason once. */
+static void write_reasons(struct cor_buf *cell, const json_t *record, const char *key)
+{
+    json_auto_t *seen = cor_object_new();
+    cor_each (finding, cor_get(record, key))
+        meta_add_key(seen, cor_get_str(finding, "reason"));
+    json_auto_t *reasons = cor_sorted_keys_new(seen);
+    cell_add_first_few(cell, reasons);
+}
+
 /* 0 means that it has not been measured. */
 static void write_usage(struct cor_buf *cell, const json_t *record, const char *key)
 {
@@ -111,6 +136,7 @@ static const struct column volume_columns[] = {
     {"WORKLOADS", .key = "workloads", .write = write_workloads},
     {"NODES", .key = "nodes", .write = column_first_few},
     {"CONFLICTS", .key = "conflicts", .write = write_count},
+    {"WARNINGS", .key = "warnings", .write = write_reasons},
     {"USED", .key = "usage_bytes", .write = write_usage, .is_wide = true},
     {"MODES", .key = "access_modes", .is_wide = true},
     {"CLASS", .key = "storage_class", .is_wide = true},
@@ -134,7 +160,7 @@ static const struct column workload_columns[] = {
     {0},
 };
 
-static const struct column conflict_columns[] = {
+static const struct column finding_columns[] = {
     {"KIND", .key = "kind"},
     {"NAME", .key = "name"},
     {"MESSAGE", .key = "message"},
@@ -144,7 +170,8 @@ static const struct column conflict_columns[] = {
 static void write_sections(struct cor_buf *out, const json_t *record)
 {
     table_write_section(out, "Workloads", workload_columns, cor_get(record, "workloads"));
-    table_write_section(out, "Conflicts", conflict_columns, cor_get(record, "conflicts"));
+    table_write_section(out, "Conflicts", finding_columns, cor_get(record, "conflicts"));
+    table_write_section(out, "Warnings", finding_columns, cor_get(record, "warnings"));
 }
 
 const struct resource_type resource_volumes = {
@@ -154,6 +181,7 @@ const struct resource_type resource_volumes = {
     .columns = volume_columns,
     .name_keys = COR_STRINGS("name", "volume"),
     .is_unused = is_unused,
+    .check_view_for_unused = check_users_in_view,
     .fields = volume_fields,
     .write_sections = write_sections,
 };

@@ -65,7 +65,7 @@ webhooks:
   - operations: [CREATE, UPDATE]
     apiGroups: [batch]
     apiVersions: [v1]
-    resources: [jobs]
+    resources: [cronjobs, jobs]
   - operations: [CREATE, UPDATE]
     apiGroups: [tkestack.io, apps.tkestack.io]
     apiVersions: [v1]
@@ -85,5 +85,7 @@ webhooks:
       request.kind.kind == "Scale" ?
       (has(object.spec) && has(object.spec.replicas) ? object.spec.replicas : 0) >
       (has(oldObject.spec) && has(oldObject.spec.replicas) ? oldObject.spec.replicas : 0) :
-      [request.kind.kind == "Pod" ? object.spec : object.spec.template.spec].exists(s,
+      [request.kind.kind == "Pod" ? object.spec :
+      request.kind.kind == "CronJob" ? object.spec.jobTemplate.spec.template.spec :
+      object.spec.template.spec].exists(s,
       has(s.volumes) && s.volumes.exists(v, has(v.persistentVolumeClaim)))

@@ -39,6 +39,7 @@ from harness.hybrid import DISCOVERY, HUB_CRDS, HYBRID_CRDS, MANIFEST_WORK
 from harness.join import join, start_hub_controllers
 from harness.monitor import MONITOR_FLAGS, Monitor, get
 from harness.paths import CRDS, INSTALL, ROOT
+from harness.volumes import new_claim, new_workload, pod_spec
 from harness.wait import eventually
 from harness.yurtappset import LiveSet, new_set
 
@@ -315,6 +316,10 @@ def test_json_of_the_commands_that_need_no_cluster():
     samples["get yurtappsets"].append(ask("get yurtappsets", staged))
     samples["get deployables"].append(ask("get deployables", staged))
     samples["describe yurtappset"].append(ask("describe yurtappset till", staged))
+    rolling = new_workload(kinds.DEPLOYMENT, "shop", "web", pod_spec("data"))
+    stalling = as_list([new_claim("shop", "data", "ReadWriteOncePod"), rolling])
+    samples["get volumes"].append(ask("get volumes", stalling))
+    samples["describe volume"].append(ask("describe volume data", stalling))
 
     check("json.txt", (line for name in samples for line in shape(f"{name} $", samples[name])))
 

@@ -1,6 +1,7 @@
 """Who uses each claim, on a control plane with the real workload and volume controllers."""
 
 import json
+import signal
 
 import pytest
 
@@ -12,12 +13,14 @@ from harness.volumes import (
     TAPP_GROUPS,
     install_tapps,
     new_claim,
+    new_cron_job,
     new_workload,
     pod_spec,
     summary_of,
     users_of,
 )
 from harness.wait import eventually, eventually_equal
+from harness.webhook import WEBHOOK_FLAGS, Webhook, certificate_flags, new_review
 
 pytestmark = pytest.mark.xdist_group("volumes")
 
@@ -146,6 +149,29 @@ def test_a_workload_that_cannot_start_gets_an_event(api, namespace, daemon):
     assert summary_of(api, namespace, "data")["conflicts"][0]["message"] == message
 
 
+def test_roles_without_cron_jobs_forget_none_and_keep_the_webhook(
+    cluster, api, namespace, daemon, start_daemon, expect_users
+):
+    api.create(new_claim(namespace, "data", "ReadWriteOncePod"))
+    api.create(new_cron_job(namespace, "nightly", pod_spec("data")))
+    expect_users("data", "CronJob/nightly")
+    daemon.stop()
+
+    (role,) = (each for each in rbac.printed("--controllers=volumes") if "rules" in each)
+    for rule in role["rules"]:
+        rule["resources"] = [each for each in rule["resources"] if each != "cronjobs"]
+    kubeconfig = cluster.write_kubeconfig(cluster.token_with(role["rules"]))
+    flags = ["--controllers=volumes", *WEBHOOK_FLAGS, *certificate_flags(cluster.serving)]
+    older = start_daemon(kubeconfig, *flags)
+    webhook = Webhook(older, cluster.authority.certificate).wait_until_judging(namespace)
+
+    api.create(new_workload(kinds.STATEFUL_SET, namespace, "db", pod_spec("data")))
+    expect_users("data", "CronJob/nightly", "StatefulSet/db")
+    shell = kinds.POD.new(namespace, "shell", spec=pod_spec("data"))
+    assert not webhook.ask(new_review(shell))["allowed"]
+    older.stop(signal.SIGINT)
+
+
 @pytest.mark.slow
 def test_an_object_left_by_an_earlier_claim_is_taken_over(private_cluster, start_daemon):
     api = private_cluster.api  # It has no garbage collector to get there first.
@@ -177,9 +203,9 @@ def test_get_needs_no_daemon(shop, namespace):
     unused = json.loads(output_of("get", "pvc", "--unused", "-o", "json", *shop))
 
     assert rows == [
-        ["NAMESPACE", "NAME", "STATUS", "CAPACITY", "WORKLOADS", "NODES", "CONFLICTS"],
-        [namespace, "data", "Creating", "-", "Deployment/web", "-", "1"],
-        [namespace, "spare", "Creating", "-", "-", "-", "-"],
+        ["NAMESPACE", "NAME", "STATUS", "CAPACITY", "WORKLOADS", "NODES", "CONFLICTS", "WARNINGS"],
+        [namespace, "data", "Creating", "-", "Deployment/web", "-", "1", "-"],
+        [namespace, "spare", "Creating", "-", "-", "-", "-", "-"],
     ]
     assert unused["items"] == [
         {
@@ -194,6 +220,7 @@ def test_get_needs_no_daemon(shop, namespace):
             "nodes": [],
             "workloads": [],
             "conflicts": [],
+            "warnings": [],
         }
     ]
 
@@ -206,6 +233,55 @@ def test_describe_says_the_same_of_a_dump(shop, kubectl, namespace):
     assert ["Deployment", "web", "2", "no"] in [line.split() for line in live.splitlines()]
     assert "TooManyPods: " in live
     assert coracle("describe", "volume/data", "-f", "-", stdin=dump).stdout == live
+
+
+def ask_files(objects, *words):
+    result = coracle(*words, "-f", "-", stdin="\n---\n".join(map(json.dumps, objects)))
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def test_a_claim_that_a_template_names_is_not_unused():
+    own = {"metadata": {"name": "files"}}
+    objects = [
+        *(new_claim("shop", name) for name in ("a", "b", "c", "d", "files-db-3", "spare")),
+        new_cron_job("shop", "nightly", pod_spec("a")),
+        new_cron_job("shop", "paused", pod_spec("b"), suspend=True),
+        new_cron_job("elsewhere", "nightly", pod_spec("spare")),
+        new_workload(kinds.JOB, "shop", "queued", pod_spec("c"), suspend=True),
+        new_workload(
+            kinds.STATEFUL_SET, "shop", "db", pod_spec("d"), replicas=0, volumeClaimTemplates=[own]
+        ),
+        new_workload(kinds.DEPLOYMENT, "shop", "stopped", pod_spec("d"), replicas=0),
+    ]
+
+    unused = json.loads(ask_files(objects, "get", "volumes", "--unused", "-ojson"))
+
+    assert [each["name"] for each in unused["items"]] == ["spare"]
+
+
+def test_get_and_describe_warn_of_a_disk_that_two_workloads_share():
+    default = kinds.STORAGE_CLASS.new("", "gp2", provisioner="kubernetes.io/aws-ebs")
+    default["metadata"]["annotations"] = {"storageclass.kubernetes.io/is-default-class": "true"}
+    objects = [
+        default,
+        new_claim("shop", "data"),
+        new_workload(kinds.DEPLOYMENT, "shop", "web", pod_spec("data")),
+        new_workload(kinds.STATEFUL_SET, "shop", "db", pod_spec("data")),
+    ]
+
+    table = ask_files(objects, "get", "volumes")
+    text = ask_files(objects, "describe", "volume/data")
+    record = json.loads(ask_files(objects, "describe", "volume/data", "-ojson"))
+
+    assert table.split()[-1] == "RolloutMayStall,SharedWithOther"
+    assert record["conflicts"] == []
+    assert [(each["name"], each["reason"]) for each in record["warnings"]] == [
+        ("web", "SharedWithOther"),
+        ("web", "RolloutMayStall"),
+        ("db", "SharedWithOther"),
+    ]
+    assert all(each["message"] in text.partition("Warnings:")[2] for each in record["warnings"])
 
 
 def test_the_object_has_limits_but_get_counts_every_user():
@@ -237,6 +313,10 @@ def test_a_tenant_can_look_without_cluster_wide_rights(shop, cluster, namespace)
     result = eventually(look, "the role to take effect")
     assert "Deployment/web" in result.stdout
     assert "listing persistentvolumes is forbidden" in result.stderr
+
+    unused = coracle("get", "volumes", "--unused", "-n", namespace, f"--kubeconfig={kubeconfig}")
+    assert (unused.returncode, unused.stdout) == (1, "")
+    assert "unused without the right to list cronjobs.batch" in unused.stderr
 
 
 def test_get_needs_no_aggregated_discovery(tmp_path):

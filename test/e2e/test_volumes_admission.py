@@ -8,15 +8,23 @@ import pytest
 import yaml
 
 from harness import kinds, rbac
-from harness.daemon import Daemon
+from harness.daemon import Daemon, output_of
 from harness.paths import ROOT
-from harness.volumes import install_tapps, new_claim, new_workload, pod_spec, users_of
+from harness.volumes import (
+    install_tapps,
+    new_claim,
+    new_cron_job,
+    new_workload,
+    pod_spec,
+    users_of,
+)
 from harness.wait import eventually, eventually_equal
 from harness.webhook import WEBHOOK_FLAGS, Webhook, aim_configuration, certificate_flags
 
 pytestmark = pytest.mark.xdist_group("admission")
 
 RECREATE = {"strategy": {"type": "Recreate"}}
+CLASSES = {"rbd": "csi-rbd", "block": "block.example.com", "gp2": "kubernetes.io/aws-ebs"}
 
 
 def shipped_configuration(cluster, address):
@@ -33,7 +41,7 @@ def cluster():
         install_tapps(own)
         own.install_crds()
         own.start_workload_controllers()
-        for name, driver in (("rbd", "csi-rbd"), ("block", "block.example.com")):
+        for name, driver in CLASSES.items():
             own.api.create(kinds.STORAGE_CLASS.new("", name, provisioner=driver))
         own.api.create(kinds.CSI_DRIVER.new("", "block.example.com", spec={}))
 
@@ -133,6 +141,21 @@ def test_scaling_up_is_judged_and_scaling_down_is_not(kubectl, namespace, claim,
     for name, replicas in (("lenient", 2), ("strict", 0)):
         result = scale(name, replicas)
         assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_get_shows_the_warnings_that_kubectl_did(cluster, kubectl, namespace, claim, apply):
+    claim("data", storage_class="gp2")
+    (of_web,) = apply(kinds.DEPLOYMENT, "web", pod_spec("data"))
+    nightly = new_cron_job(namespace, "nightly", pod_spec("data"))
+    (of_nightly,) = try_out(kubectl, nightly, "--dry-run=none").stderr.splitlines()
+
+    flags = [f"--kubeconfig={cluster.kubeconfig}", "-n", namespace, "-ojson"]
+    (record,) = json.loads(output_of("get", "volumes", *flags))["items"]
+
+    assert of_web.startswith("Warning: RolloutMayStall: ")
+    assert of_nightly.startswith("Warning: SharedWithOther: ")
+    shown = {each["name"]: f"Warning: {each['message']}" for each in record["warnings"]}
+    assert shown == {"web": of_web, "nightly": of_nightly}
 
 
 def test_everyday_patterns_pass_in_silence(api, kubectl, namespace, claim, apply):

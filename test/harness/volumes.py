@@ -30,6 +30,13 @@ def new_workload(kind: Kind, namespace: str, name: str, pod: Object, **spec: Any
     return kind.new(namespace, name, spec={"template": template, **spec})
 
 
+def new_cron_job(namespace: str, name: str, pod: Object, **spec: Any) -> Object:
+    """One that is never due."""
+    job = {"spec": new_workload(kinds.JOB, namespace, name, pod)["spec"]}
+    spec = {"schedule": "0 0 30 2 *", "jobTemplate": job, **spec}
+    return kinds.CRON_JOB.new(namespace, name, spec=spec)
+
+
 def summary_of(api: Api, namespace: str, claim: str) -> Object:
     """Raises KeyError until the claim has its runtime object."""
     return dict((api.find(kinds.CLAIM_RUNTIME, namespace, claim) or {})["Spec"])

@@ -6,49 +6,80 @@
 
 #include <coracle/trial.h>
 
-static const struct vol_placement placements[] = {
-    {0}, {.pin = "a"}, {.pin = "b"}, {.pin = "b", .is_by_label = true}, {.follows = true},
-};
+#include <stdlib.h>
+#include <string.h>
 
 static const struct vol_sharing sharings[] = {
     {VOL_ONE_POD},
     {VOL_ONE_NODE},
     {VOL_ONE_NODE, .is_strict = true},
+    {VOL_ONE_NODE, .is_strict = true, .frees_readers = true},
 };
 
 enum {
-    SORTS = 2 * 2 * 2 * COR_COUNT(placements),
+    CROWD = 16,
+    CROWDS = 1500,
 };
 
-static struct vol_user user_of_sort(const json_t *root, size_t sort)
+/* The first is a Deployment, which adopts the two pods after it. */
+static json_t *roots_new(void)
 {
+    json_t *roots = cor_array_new();
+    for (size_t i = 0; i < CROWD; i++) {
+        json_t *root = cor_object_new();
+        cor_set_str(root, i == 0 ? "apps/v1" : "v1", "apiVersion");
+        cor_set_str(root, i == 0 ? "Deployment" : "Pod", "kind");
+        cor_auto_free char *name = cor_format("user-%zu", i);
+        cor_set_str(root, name, "metadata", "name");
+        cor_set_str(root, i <= 2 ? "web" : "other", "metadata", "labels", "app");
+        if (i == 0)
+            cor_set_str(root, "web", "spec", "selector", "matchLabels", "app");
+        cor_push(roots, root);
+    }
+    return roots;
+}
+
+/* Users differ only in the bits of `varying`, so that many crowds have many of one sort. */
+static struct vol_user random_user(const json_t *root, int common, int varying, unsigned *seed)
+{
+    static const char *const nodes[] = {"a", "a", "a", "b", "b", "c", "d", NULL};
+    int bits = common ^ (rand_r(seed) & varying);
     struct vol_use use = {
-        .pods = 1, .writers = sort & 1, .is_endless = sort & 2, .placement = placements[sort / 8]};
-    return (struct vol_user){root, .declares = true, .use = use, .node = sort & 4 ? "a" : NULL};
+        .pods = 1,
+        .writers = bits & 1,
+        .is_endless = bits & 2,
+        .placement = {bits & 4 ? nodes[rand_r(seed) % 7] : NULL, .is_by_label = bits & 8,
+                      .follows = (bits & 48) == 48},
+    };
+    return (struct vol_user){root, .declares = true, .use = use, .node = nodes[rand_r(seed) % 8]};
 }
 
-static bool is_denied(struct vol_findings findings)
+static bool agree(struct vol_findings a, struct vol_findings b)
 {
-    bool denied = false;
-    for (size_t i = 0; i < VOL_REASON_COUNT; i++)
-        denied |= findings.severity[i] == VOL_DENIAL;
-    return denied;
+    return memcmp(a.severity, b.severity, sizeof a.severity) == 0 &&
+           memcmp(a.other, b.other, sizeof a.other) == 0;
 }
 
-START_TEST(the_quick_check_denies_whom_the_exact_one_does)
+START_TEST(the_quick_check_finds_what_the_exact_one_does)
 {
-    json_auto_t *holder = cor_object_new();
-    json_auto_t *newcomer = cor_object_new();
-    cor_set_str(newcomer, "newcomer", "metadata", "name");
+    json_auto_t *roots = roots_new();
+    unsigned seed = 1;
+    for (int crowd = 0; crowd < CROWDS; crowd++) {
+        int common = rand_r(&seed);
+        int varying = rand_r(&seed);
+        varying &= rand_r(&seed);
+        struct vol_user items[CROWD];
+        for (size_t i = 0; i < CROWD; i++)
+            items[i] = random_user(cor_at(roots, i), common, varying, &seed);
+        struct vol_users users = {items, CROWD};
+        cor_auto_free struct vol_shortlist *list = vol_shortlist_new(sharings[_i], &users);
 
-    for (size_t mix = 0; mix < (size_t)SORTS * SORTS * SORTS; mix++) {
-        struct vol_user items[] = {user_of_sort(holder, mix % SORTS),
-                                   user_of_sort(holder, mix / SORTS % SORTS),
-                                   user_of_sort(newcomer, mix / SORTS / SORTS)};
-        struct vol_users users = {items, COR_COUNT(items)};
-        cor_auto_free bool *may_be_denied = vol_may_be_denied_new(sharings[_i], &users);
-        if (may_be_denied[2] != is_denied(vol_check(sharings[_i], &items[2], &users, 2)))
-            ck_abort_msg("they disagree on mix %zu", mix);
+        for (size_t i = 0; i < CROWD; i++) {
+            size_t count = crowd % 2 ? CROWD : i;
+            if (!agree(vol_check_quickly(list, i, count),
+                       vol_check(sharings[_i], &items[i], &users, count)))
+                ck_abort_msg("they disagree on user %zu of crowd %d", i, crowd);
+        }
     }
 }
 END_TEST
@@ -107,7 +138,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     add_cases(tests, &volumes_controller);
-    tcase_add_loop_test(tests, the_quick_check_denies_whom_the_exact_one_does, 0,
+    tcase_add_loop_test(tests, the_quick_check_finds_what_the_exact_one_does, 0,
                         COR_COUNT(sharings));
     tcase_add_test(tests, a_pod_wakes_only_the_claim_that_it_names);
     tcase_add_test(tests, a_finished_job_is_not_filed_under_its_claim);

@@ -42,6 +42,7 @@ struct vol_use {
     bool is_writable; /* by what is declared, even for no pods */
     bool is_per_node; /* a DaemonSet's, which counts as one pod */
     bool is_endless;  /* its pods never finish on their own */
+    bool is_periodic; /* a CronJob's: it describes each of its Jobs, and does not hold the claim */
     struct vol_placement placement;
 };
 
@@ -70,16 +71,16 @@ char *vol_claim_prefix_new(const char *claim);
 /*
  * users.c: who uses a claim. A pod belongs to its workload and a ReplicaSet to its Deployment, so
  * the users are roots: workloads that belong to no other. A root uses a claim while it declares it,
- * and while one of its pods is live on it.
+ * and while one of its pods is live on it. A CronJob and each of its Jobs are separate roots.
  */
 
 /* The kinds that can use a claim. The view must have these watches. */
 extern const struct cor_watch vol_pods, vol_deployments, vol_replica_sets, vol_stateful_sets,
-    vol_daemon_sets, vol_jobs, vol_tapps, vol_old_tapps;
+    vol_daemon_sets, vol_jobs, vol_cron_jobs, vol_tapps, vol_old_tapps;
 
 #define VOL_WORKLOAD_WATCHES                                                                       \
     &vol_pods, &vol_deployments, &vol_replica_sets, &vol_stateful_sets, &vol_daemon_sets,          \
-        &vol_jobs, &vol_tapps, &vol_old_tapps
+        &vol_jobs, &vol_cron_jobs, &vol_tapps, &vol_old_tapps
 
 /* The same, as an array that ends in NULL. */
 extern const struct cor_watch *const vol_workload_watches[];
@@ -181,16 +182,20 @@ struct vol_findings {
 
 /*
  * Checks what `user` declares against the first `count` of the claim's `users`. It does not
- * conflict with an earlier form of itself, or with what it will adopt.
+ * conflict with an earlier form of itself, with its own Jobs, or with what it will adopt.
  */
 struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user *user,
                               const struct vol_users *users, size_t count);
 
 /*
- * For each of `users`, false if vol_check() is sure to deny it nothing against those before it.
- * This is much cheaper than checking every pair. Released with free().
+ * For checking all of a claim's users: the few of them that a finding can name. It borrows `users`,
+ * which must stay in their order. Released with free().
  */
-bool *vol_may_be_denied_new(struct vol_sharing sharing, const struct vol_users *users);
+struct vol_shortlist *vol_shortlist_new(struct vol_sharing sharing, const struct vol_users *users);
+
+/* What vol_check() finds for the user at `position`, in a time that does not grow with `count`. */
+struct vol_findings vol_check_quickly(const struct vol_shortlist *list, size_t position,
+                                      size_t count);
 
 /* Such as "TooManyPods". */
 const char *vol_reason_name(enum vol_reason reason);
@@ -232,12 +237,17 @@ extern const struct cor_index vol_attachments_by_volume;
 #define VOL_WATCH(...) (&(const struct cor_watch){__VA_ARGS__})
 
 struct vol_summary_options {
-    const json_t *stored; /* the `Spec` so far, or NULL: its timestamps and usage are kept */
+    const json_t *stored; /* the `Spec` so far, or NULL: see vol_summary_new() */
     const char *exclusive_drivers;
     bool may_lack_volumes; /* so a bound claim without one in view is not taken for lost */
     bool lists_all_users;  /* more than an object has room for */
+    bool lists_warnings;   /* under "warnings", in the form of the conflicts */
 };
 
+/*
+ * What cannot be worked out is taken from `stored`: the timestamps, the usage and, while they
+ * cannot be listed, the CronJobs.
+ */
 json_t *vol_summary_new(const struct cor_view *view, const json_t *claim,
                         struct vol_summary_options options);
 

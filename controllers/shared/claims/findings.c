@@ -9,7 +9,6 @@ struct check {
     struct vol_sharing sharing;
     const struct vol_user *user;
     struct vol_findings findings;
-    bool has_denial;
 };
 
 /* One finding is kept for each reason: the first denial, or else the first warning. */
@@ -17,7 +16,6 @@ static void add_finding(struct check *check, enum vol_reason reason, bool denies
                         const json_t *other)
 {
     enum vol_severity severity = denies ? VOL_DENIAL : VOL_WARNING;
-    check->has_denial |= denies;
     if (severity > check->findings.severity[reason]) {
         check->findings.severity[reason] = severity;
         check->findings.other[reason] = other;
@@ -93,32 +91,40 @@ static void check_against(struct check *check, const struct vol_user *other)
         add_finding(check, VOL_SHARED_WITH_OTHER, clash, other->root);
 }
 
-/* Whether a workload with that selector, which may be NULL, is about to take `other` over. */
-static bool adopts(const struct cor_selector *selector, const json_t *other)
+/* Whether that use can be in another's way. */
+static bool holds(struct vol_sharing sharing, const struct vol_use *use)
 {
-    if (!selector || cor_selector_is_empty(selector) || cor_controller_of(other))
-        return false;
-    return (cor_is_kind(other, &kind_pod) || cor_is_kind(other, &kind_replica_set)) &&
+    bool is_exclusive = sharing.limit == VOL_ONE_POD || sharing.limit == VOL_ONE_NODE;
+    return is_exclusive && is_bound_by(sharing, use) && !use->is_periodic;
+}
+
+/* Whether `other` is one of its Jobs, or an orphan that it is about to adopt. */
+static bool is_its_own(const json_t *root, const struct cor_selector *selector, const json_t *other)
+{
+    const json_t *owner = cor_controller_of(other);
+    if (owner)
+        return cor_is_kind(root, &kind_cron_job) && cor_is_kind(owner, &kind_cron_job) &&
+               cor_is(owner, cor_name(root), "name");
+    return selector && !cor_selector_is_empty(selector) &&
+           (cor_is_kind(other, &kind_pod) || cor_is_kind(other, &kind_replica_set)) &&
            cor_selector_matches(selector, cor_labels(other));
 }
 
-static bool is_exclusive(struct vol_sharing sharing)
+static struct cor_selector *selector_new(const json_t *workload)
 {
-    return sharing.limit == VOL_ONE_POD || sharing.limit == VOL_ONE_NODE;
+    const json_t *given = cor_get(workload, "spec", "selector");
+    return given ? cor_selector_new(given, &(struct cor_error){0}) : NULL;
 }
 
-static void check_among(struct check *check, const struct vol_users *users, size_t count)
+/* A CronJob is never denied, since each of its Jobs is checked when it starts. */
+static struct vol_findings conclude(struct check *check)
 {
-    const json_t *root = check->user->root;
-    const json_t *given = cor_get(root, "spec", "selector");
-    cor_auto(cor_selector) selector =
-        given ? cor_selector_new(given, &(struct cor_error){0}) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        const struct vol_user *other = &users->items[i];
-        if (is_bound_by(check->sharing, &other->use) && vol_compare_workloads(root, other->root) &&
-            !adopts(selector, other->root))
-            check_against(check, other);
+    bool only_warns = check->sharing.only_warns || check->user->use.is_periodic;
+    for (size_t i = 0; only_warns && i < VOL_REASON_COUNT; i++) {
+        if (check->findings.severity[i] == VOL_DENIAL)
+            check->findings.severity[i] = VOL_WARNING;
     }
+    return check->findings;
 }
 
 struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user *user,
@@ -129,57 +135,103 @@ struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user 
         return check.findings;
 
     check_alone(&check);
-    if (is_exclusive(sharing))
-        check_among(&check, users, count);
-    for (size_t i = 0; sharing.only_warns && i < VOL_REASON_COUNT; i++) {
-        if (check.findings.severity[i] == VOL_DENIAL)
-            check.findings.severity[i] = VOL_WARNING;
+    cor_auto(cor_selector) selector = selector_new(user->root);
+    for (size_t i = 0; i < count; i++) {
+        const struct vol_user *other = &users->items[i];
+        if (holds(sharing, &other->use) && vol_compare_workloads(user->root, other->root) != 0 &&
+            !is_its_own(user->root, selector, other->root))
+            check_against(&check, other);
     }
-    return check.findings;
-}
-
-/* Whether they agree in all that check_against() reads of an earlier user. */
-static bool are_alike(const struct vol_user *a, const struct vol_user *b)
-{
-    struct vol_placement at_a = a->use.placement;
-    struct vol_placement at_b = b->use.placement;
-    return a->use.is_endless == b->use.is_endless && (a->use.writers > 0) == (b->use.writers > 0) &&
-           cor_str_equal(a->node, b->node) && at_a.follows == at_b.follows &&
-           at_a.is_by_label == at_b.is_by_label && cor_str_equal(at_a.pin, at_b.pin);
+    return conclude(&check);
 }
 
 /*
- * Thousands of pods can share one claim, and checking each against all before it would take
- * quadratic time. But check_against() reads only a few properties of the earlier user: its node,
- * its placement, whether it writes and whether it ends. Two users that agree in those give the same
- * result. So we keep the first user with each combination in `distinct`, and check against those.
+ * The shortlist. Thousands of pods can share one claim, and to check each against all the others
+ * would take quadratic time. But a finding names only the first user that is in the way, and
+ * check_against() reads little of that user: its sort and its place.
  *
- * This can say true too often, since it does not excuse a user from conflicts with what it will
- * adopt. The caller runs the exact vol_check() on the users that remain.
+ * Among the users of one sort, the place can clear only those at one place: the one that the
+ * checked user is pinned to, or runs on. The checked user may also be one of them. So the first
+ * that is in its way is among the first two users at one of the sort's first three places.
  */
-bool *vol_may_be_denied_new(struct vol_sharing sharing, const struct vol_users *users)
+
+enum {
+    SORTS = 1 << 5,
+    PLACES_PER_SORT = 3,
+    USERS_PER_PLACE = 2,
+};
+
+static size_t sort_of(const struct vol_user *user)
 {
-    bool *may_be_denied = cor_alloc((users->len + 1) * sizeof *may_be_denied);
-    if (sharing.only_warns || !is_exclusive(sharing))
-        return may_be_denied;
+    const struct vol_use *use = &user->use;
+    const bool traits[] = {use->is_endless, use->writers > 0, use->placement.follows,
+                           use->placement.pin != NULL, use->placement.is_by_label};
+    size_t sort = 0;
+    for (size_t i = 0; i < COR_COUNT(traits); i++)
+        sort = 2 * sort + traits[i];
+    return sort;
+}
 
-    cor_auto_free const struct vol_user **distinct = cor_alloc((users->len + 1) * sizeof(void *));
-    for (size_t i = 0, distinct_count = 0; i < users->len; i++) {
-        struct check check = {.sharing = sharing, .user = &users->items[i]};
-        if (!is_bound_by(sharing, &check.user->use))
-            continue;
+/* One place of one sort. It is free while `users` is 0. */
+struct place {
+    const char *node; /* NULL for a user that is not pinned, and runs on no node or on several */
+    size_t users;
+};
 
-        bool is_distinct = true;
-        check_alone(&check);
-        for (size_t j = 0; j < distinct_count; j++) {
-            check_against(&check, distinct[j]);
-            is_distinct = is_distinct && !are_alike(check.user, distinct[j]);
+/* Counts `user` at its place, and tells whether it is among the first there. */
+static bool take_place(struct place places[PLACES_PER_SORT], const struct vol_user *user)
+{
+    const char *node = user->use.placement.pin ?: user->node;
+    for (struct place *place = places; place < places + PLACES_PER_SORT; place++) {
+        if (place->users == 0 || cor_str_equal(place->node, node)) {
+            place->node = node;
+            return ++place->users <= USERS_PER_PLACE;
         }
-        if (is_distinct)
-            distinct[distinct_count++] = check.user;
-        may_be_denied[i] = check.has_denial;
     }
-    return may_be_denied;
+    return false;
+}
+
+struct vol_shortlist {
+    struct vol_sharing sharing;
+    const struct vol_users *users;
+    size_t len;
+    size_t positions[SORTS * PLACES_PER_SORT * USERS_PER_PLACE]; /* among `users`, in order */
+};
+
+struct vol_shortlist *vol_shortlist_new(struct vol_sharing sharing, const struct vol_users *users)
+{
+    struct vol_shortlist *list = cor_alloc(sizeof *list);
+    list->sharing = sharing;
+    list->users = users;
+    struct place places[SORTS][PLACES_PER_SORT] = {0};
+    for (size_t i = 0; i < users->len; i++) {
+        const struct vol_user *user = &users->items[i];
+        if (holds(sharing, &user->use) && take_place(places[sort_of(user)], user))
+            list->positions[list->len++] = i;
+    }
+    return list;
+}
+
+struct vol_findings vol_check_quickly(const struct vol_shortlist *list, size_t position,
+                                      size_t count)
+{
+    const struct vol_user *user = &list->users->items[position];
+    struct check check = {.sharing = list->sharing, .user = user};
+    if (!is_bound_by(list->sharing, &user->use))
+        return check.findings;
+
+    check_alone(&check);
+    cor_auto(cor_selector) selector = selector_new(user->root);
+    for (size_t i = 0; i < list->len && list->positions[i] < count; i++) {
+        const struct vol_user *other = &list->users->items[list->positions[i]];
+        if (other == user)
+            continue;
+        /* What is its own may have kept a stranger off the list. Few users own one of so few. */
+        if (is_its_own(user->root, selector, other->root))
+            return vol_check(list->sharing, user, list->users, count);
+        check_against(&check, other);
+    }
+    return conclude(&check);
 }
 
 const char *vol_reason_name(enum vol_reason reason)

@@ -55,16 +55,30 @@ static int compare_users(const void *a, const void *b)
                                  ((const struct vol_user *)b)->root);
 }
 
-/* This leaves `users` in order of kind and name. */
-static json_t *workloads_new(struct vol_users *users, struct vol_summary_options options,
-                             int64_t now)
+/* A CronJob that we may not list has not gone, so its entry stays. */
+static void add_unseen_cron_jobs(json_t *workloads, const struct cor_view *view,
+                                 const json_t *stored)
+{
+    if (cor_view_state(view, &kind_cron_job) != COR_KIND_UNKNOWN)
+        return;
+    cor_each (entry, cor_get(stored, "workloads")) {
+        if (cor_is_kind(entry, &kind_cron_job))
+            cor_list_add(workloads, entry);
+    }
+}
+
+/* In order of kind and name, in which CronJobs come first. This leaves `users` in that order. */
+static json_t *workloads_new(const struct cor_view *view, struct vol_users *users,
+                             struct vol_summary_options options)
 {
     if (users->len > 0)
         qsort(users->items, users->len, sizeof *users->items, compare_users);
     json_auto_t *timestamps = timestamps_new(options.stored);
     json_t *workloads = cor_array_new();
-    for (size_t i = 0; i < users->len && (i < MOST_WORKLOADS || options.lists_all_users); i++)
-        cor_push(workloads, entry_new(&users->items[i], timestamps, now));
+    add_unseen_cron_jobs(workloads, view, options.stored);
+    size_t most = options.lists_all_users ? SIZE_MAX : MOST_WORKLOADS;
+    for (size_t i = 0; i < users->len && cor_len(workloads) < most; i++)
+        cor_push(workloads, entry_new(&users->items[i], timestamps, cor_view_now(view)));
     return workloads;
 }
 
@@ -113,27 +127,39 @@ static json_t *status_new(const json_t *claim, bool has_volume, bool is_in_use)
     return status;
 }
 
-/* What the webhook would have denied, had it seen the users arrive one by one. */
-static json_t *conflicts_new(struct vol_sharing sharing, const struct vol_users *users)
+static json_t *finding_new(const struct vol_findings *findings, enum vol_reason reason,
+                           const struct vol_user *user)
 {
-    json_auto_t *conflicts = cor_array_new();
-    cor_auto_free bool *may_be_denied = vol_may_be_denied_new(sharing, users);
-    for (size_t i = 0; i < users->len && cor_len(conflicts) < MOST_CONFLICTS; i++) {
-        if (!may_be_denied[i])
-            continue;
-        const struct vol_user *user = &users->items[i];
-        struct vol_findings findings = vol_check(sharing, user, users, i);
+    cor_auto_free char *message = vol_message_new(findings, reason, user);
+    json_t *finding = reference_new(user->root);
+    cor_set_str(finding, vol_reason_name(reason), "reason");
+    cor_set_str(finding, message, "message");
+    return finding;
+}
+
+/*
+ * A conflict is what the webhook would have denied, had it seen the users arrive one by one. A
+ * warning is anything else that it would say of a user today, beside all the others.
+ */
+static json_t *findings_new(struct vol_sharing sharing, const struct vol_users *users,
+                            bool lists_warnings)
+{
+    json_t *lists = cor_object_new();
+    json_t *conflicts = cor_edit_array(lists, "conflicts");
+    json_t *warnings = cor_edit_array(lists, "warnings");
+    cor_auto_free struct vol_shortlist *shortlist = vol_shortlist_new(sharing, users);
+    for (size_t i = 0; i < users->len; i++) {
+        struct vol_findings on_arrival = vol_check_quickly(shortlist, i, i);
+        struct vol_findings today =
+            lists_warnings ? vol_check_quickly(shortlist, i, users->len) : (struct vol_findings){0};
         for (enum vol_reason reason = 0; reason < VOL_REASON_COUNT; reason++) {
-            if (findings.severity[reason] != VOL_DENIAL || cor_len(conflicts) == MOST_CONFLICTS)
-                continue;
-            cor_auto_free char *message = vol_message_new(&findings, reason, user);
-            json_t *conflict = reference_new(user->root);
-            cor_set_str(conflict, vol_reason_name(reason), "reason");
-            cor_set_str(conflict, message, "message");
-            cor_push(conflicts, conflict);
+            if (on_arrival.severity[reason] == VOL_DENIAL && cor_len(conflicts) < MOST_CONFLICTS)
+                cor_push(conflicts, finding_new(&on_arrival, reason, &users->items[i]));
+            else if (today.severity[reason] != VOL_FINE)
+                cor_push(warnings, finding_new(&today, reason, &users->items[i]));
         }
     }
-    return cor_len(conflicts) > 0 ? cor_take(&conflicts) : NULL;
+    return lists;
 }
 
 json_t *vol_summary_new(const struct cor_view *view, const json_t *claim,
@@ -143,14 +169,20 @@ json_t *vol_summary_new(const struct cor_view *view, const json_t *claim,
     json_t *nodes = mounted_nodes_new(view, claim, users);
     bool has_volume = options.may_lack_volumes || vol_volume_of(view, claim);
     struct vol_sharing sharing = vol_sharing_of(view, claim, options.exclusive_drivers);
-    json_t *conflicts = conflicts_new(sharing, users); /* while they are in order of age */
+    /* The findings need the users in order of age, so they come before the workloads. */
+    json_auto_t *findings = findings_new(sharing, users, options.lists_warnings);
+    json_t *workloads = workloads_new(view, users, options);
+    bool is_in_use = cor_len(workloads) > 0 || cor_len(nodes) > 0;
 
     json_t *summary = cor_object_new();
-    cor_put(summary, status_new(claim, has_volume, users->len > 0 || cor_len(nodes) > 0), "status");
-    cor_put(summary, workloads_new(users, options, cor_view_now(view)), "workloads");
+    cor_put(summary, status_new(claim, has_volume, is_in_use), "status");
+    cor_put(summary, workloads, "workloads");
     cor_put(summary, nodes, "mountedNodes");
     cor_set_int(summary, cor_get_int(options.stored, 0, "usageBytes"), "usageBytes");
-    cor_put(summary, conflicts, "conflicts");
+    cor_each_member (name, list, findings) {
+        if (cor_len(list) > 0)
+            cor_set(summary, list, name);
+    }
     return summary;
 }
 

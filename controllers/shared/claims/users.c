@@ -39,9 +39,11 @@ static void index_set(const json_t *set, json_t *values)
 }
 
 #define CLAIM_NAMES "spec.volumes.persistentVolumeClaim.claimName"
+#define JOB_TEMPLATE "spec.jobTemplate.spec"
 
 static const struct cor_index pods_by_claim = {.field = CLAIM_NAMES};
 static const struct cor_index workloads_by_claim = {.field = "spec.template." CLAIM_NAMES};
+static const struct cor_index cron_jobs_by_claim = {.field = JOB_TEMPLATE ".template." CLAIM_NAMES};
 static const struct cor_index jobs_by_claim = {.compute = index_job};
 static const struct cor_index sets_by_claim = {.compute = index_set};
 
@@ -99,6 +101,18 @@ const struct cor_watch vol_jobs = {
                           "status.conditions.type", "status.conditions.status"),
 };
 
+/* The roles of release 0.1 do not allow this one. */
+const struct cor_watch vol_cron_jobs = {
+    .kind = &kind_cron_job,
+    .is_optional = true,
+    .is_dispensable = true,
+    .only_with = COR_STRINGS(JOB_TEMPLATE ".template.spec.volumes.persistentVolumeClaim"),
+    .indexes = COR_INDEXES(&cron_jobs_by_claim),
+    .fields = COR_STRINGS(POD_SPEC_FIELDS(JOB_TEMPLATE ".template.spec"), "spec.suspend",
+                          JOB_TEMPLATE ".suspend", JOB_TEMPLATE ".parallelism",
+                          JOB_TEMPLATE ".completions"),
+};
+
 #define TAPPS                                                                                      \
     .is_optional = true, .indexes = COR_INDEXES(&sets_by_claim),                                   \
     .fields = COR_STRINGS(SET_FIELDS, "spec.template.spec.restartPolicy", "spec.templatePool",     \
@@ -135,7 +149,8 @@ static const struct cor_kind *owner_kind(const struct cor_view *view, const json
     const struct cor_kind *kind = vol_workload_kind(cor_controller_of(object));
     if (cor_is_kind(object, &kind_replica_set))
         return kind == &kind_deployment ? kind : NULL;
-    bool makes_pods = kind && kind != &kind_pod && kind != &kind_deployment;
+    bool makes_pods =
+        kind && kind != &kind_pod && kind != &kind_deployment && kind != &kind_cron_job;
     return cor_is_kind(object, &kind_pod) && makes_pods && cor_view_shows(view, kind) ? kind : NULL;
 }
 

@@ -195,27 +195,43 @@ static int64_t pods_of_job(const json_t *job)
         return 0;
     int64_t parallelism = cor_get_int(job, 1, "spec", "parallelism");
     int64_t completions = cor_get_int(job, parallelism, "spec", "completions");
-    return MIN(parallelism, completions);
+    return MAX(MIN(parallelism, completions), 0);
 }
 
 /* Of any workload but a TApp. */
 static int64_t pods_of(const json_t *workload)
 {
+    if (cor_is_kind(workload, &kind_cron_job)) {
+        bool is_suspended = cor_get_bool(workload, false, "spec", "suspend");
+        return is_suspended ? 0 : pods_of_job(cor_get(workload, "spec", "jobTemplate"));
+    }
     if (cor_is_kind(workload, &kind_pod) || cor_is_kind(workload, &kind_daemon_set))
         return 1;
-    int64_t pods =
-        cor_is_kind(workload, &kind_job) ? pods_of_job(workload) : workload_replicas(workload);
-    return MAX(pods, 0);
+    if (cor_is_kind(workload, &kind_job))
+        return pods_of_job(workload);
+    return MAX(workload_replicas(workload), 0);
+}
+
+/* Of any workload but a TApp. */
+static const json_t *pod_spec_of(const json_t *workload)
+{
+    if (cor_is_kind(workload, &kind_pod))
+        return cor_get(workload, "spec");
+    if (cor_is_kind(workload, &kind_cron_job))
+        return cor_get(workload, "spec", "jobTemplate", "spec", "template", "spec");
+    return cor_get(workload, "spec", "template", "spec");
 }
 
 /* The use of a claim that so many pods of `spec` mount read-only. The caller fills in the claim. */
 static struct vol_use use_by(const json_t *workload, const json_t *spec, int64_t pods)
 {
     bool restarts = cor_str_equal(cor_get_str_or(spec, "Always", "restartPolicy"), "Always");
+    bool is_periodic = cor_is_kind(workload, &kind_cron_job);
     return (struct vol_use){
         .pods = pods,
         .is_per_node = cor_is_kind(workload, &kind_daemon_set),
-        .is_endless = restarts && !cor_is_kind(workload, &kind_job),
+        .is_endless = restarts && !cor_is_kind(workload, &kind_job) && !is_periodic,
+        .is_periodic = is_periodic,
         .placement = placement_of(spec),
     };
 }
@@ -287,9 +303,7 @@ struct vol_uses *vol_named_uses_new(const json_t *workload)
             add_uses(&uses, spec, replaced, use_by(workload, spec, cor_as_int(count, 0)));
         }
     } else {
-        const json_t *spec = cor_is_kind(workload, &kind_pod)
-                                 ? cor_get(workload, "spec")
-                                 : cor_get(workload, "spec", "template", "spec");
+        const json_t *spec = pod_spec_of(workload);
         add_uses(&uses, spec, replaced, use_by(workload, spec, pods_of(workload)));
     }
     sort_and_merge(uses);
@@ -318,30 +332,38 @@ char *vol_claim_prefix_new(const char *claim)
     return cor_format("%.*s", (int)(dash - claim) + 1, claim);
 }
 
-/* The pod spec of the instance that gets `claim` from a claim template, or NULL. */
-static const json_t *instance_with(const json_t *workload, const char *claim)
+/* The number of the instance that one of its claim templates would give `claim` to, or NULL. */
+static const char *instance_id_in(const char *claim, const json_t *workload)
 {
     cor_auto_free char *prefix = vol_claim_prefix_new(claim);
     json_auto_t *prefixes = cor_array_new();
     vol_add_template_prefixes(workload, prefixes);
-    if (!prefix || !meta_contains(prefixes, prefix) || has_ended(workload))
-        return NULL;
-    return instance_spec(workload, claim + strlen(prefix));
+    return prefix && meta_contains(prefixes, prefix) ? claim + strlen(prefix) : NULL;
 }
 
+static bool is_scaled_to_zero(const json_t *set)
+{
+    return (vol_is_tapp(set) ? replicas_of(set) : workload_replicas(set)) == 0;
+}
+
+/*
+ * A set that is scaled to zero is only stopped, and does not say how many instances it had. So it
+ * declares every claim that its claim templates could have made, each for no pods.
+ */
 bool vol_declares(const json_t *workload, const char *claim, struct vol_use *use)
 {
     cor_auto_free struct vol_uses *uses = vol_named_uses_new(workload);
     const struct vol_use *named = vol_uses_find(uses, claim);
-    const json_t *instance = instance_with(workload, claim);
-    if (!named && !instance)
+    const char *id = has_ended(workload) ? NULL : instance_id_in(claim, workload);
+    const json_t *instance = id ? instance_spec(workload, id) : NULL;
+    bool is_kept = id && is_scaled_to_zero(workload);
+    if (!named && !instance && !is_kept)
         return false;
 
-    *use = named ? *named : use_by(workload, instance, 1);
+    *use = named ? *named : use_by(workload, instance, instance ? 1 : 0);
     use->claim = claim;
-    if (instance) {
-        use->is_writable = true;
+    use->is_writable |= instance || is_kept;
+    if (instance)
         use->writers = MAX(use->writers, 1);
-    }
     return true;
 }

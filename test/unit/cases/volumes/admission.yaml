@@ -145,3 +145,20 @@ steps:
 - review:
     object: {from: job, metadata.ownerReferences: [{apiVersion: batch/v1, kind: CronJob, name: c, controller: true}]}
     denials: ["ClaimTaken: *"]
+---
+case: a CronJob is warned of what its Jobs will meet, and is in nobody's way
+given: [disk, one-pod, nightly]
+steps:
+- review: {object: web}
+- put: [nightly-job]
+  writes: [update *]
+  review: {object: nightly}
+- delete: [Job nightly-1]
+  put: [web]
+  writes: [update *]
+  expect: {PersistentVolumeClaimRuntime data: {Spec.conflicts: null}}
+  review:
+    object: nightly
+    warnings: ['ClaimTaken: claim "data" allows one pod and is used by Deployment/web']
+- review: {object: {from: nightly, spec.suspend: true}}
+- review: {object: nightly-job, denials: ["ClaimTaken: *"]}

@@ -1,5 +1,6 @@
 paths:
   POD: spec.template.spec
+  JOB: spec.jobTemplate.spec
   USERS: Spec.workloads
 objects:
   data: &claim
@@ -75,6 +76,20 @@ objects:
     apiVersion: batch/v1
     kind: Job
     metadata: {namespace: shop, name: backup}
+    spec: {template: *template}
+  nightly:
+    apiVersion: batch/v1
+    kind: CronJob
+    metadata: {namespace: shop, name: nightly, uid: nightly-uid}
+    spec: {schedule: "0 2 * * *", jobTemplate: {spec: {template: *template}}}
+  nightly-job:
+    apiVersion: batch/v1
+    kind: Job
+    metadata:
+      namespace: shop
+      name: nightly-1
+      ownerReferences:
+      - {apiVersion: batch/v1, kind: CronJob, name: nightly, uid: nightly-uid, controller: true}
     spec: {template: *template}
   agent:
     apiVersion: apps/v1

@@ -160,3 +160,38 @@ case: a StatefulSet needs no volumes for its claim templates to count
 given: [disk, {from: data, metadata.name: files-db-1}, {from: db, POD: {containers: [{name: db}]}}]
 steps:
 - expect: {PersistentVolumeClaimRuntime files-db-1: {"USERS[0].name": db}}
+---
+case: a CronJob uses its claim between runs, and while it is suspended
+given: [disk, data]
+steps:
+- put: [{from: nightly, JOB.parallelism: 3, JOB.completions: 2}]
+  writes: [update PersistentVolumeClaimRuntime data]
+  expect:
+    PersistentVolumeClaimRuntime data:
+      {Spec.status: [InUse], "USERS[0].kind": CronJob, "USERS[0].replicas": 2, "USERS[0].readOnly": false}
+- put: [nightly-job]
+  writes: [update PersistentVolumeClaimRuntime data]
+  expect: {PersistentVolumeClaimRuntime data: {"USERS[0].name": nightly, "USERS[1].name": nightly-1}}
+- edit: {CronJob nightly: {spec.suspend: true}, Job nightly-1: {status.conditions: [{type: Complete, status: "True"}]}}
+  writes: [update PersistentVolumeClaimRuntime data]
+  expect: {PersistentVolumeClaimRuntime data: {Spec.status: [InUse], "USERS[0].replicas": 0, "USERS[1]": null}}
+- edit: {CronJob nightly: {JOB.template.spec.volumes: []}}
+  writes: [update PersistentVolumeClaimRuntime data]
+  expect: {PersistentVolumeClaimRuntime data: {Spec.status: [Available], USERS: []}}
+---
+case: a set that is scaled to zero keeps the claims of its claim templates
+given:
+- disk
+- {from: data, metadata.name: files-db-1, metadata.uid: a}
+- {from: data, metadata.name: files-train-2, metadata.uid: b}
+- db
+- {from: tapp, spec.volumeClaimTemplates: [{metadata: {name: files}}]}
+steps:
+- edit: {StatefulSet db: {spec.replicas: 0}, TApp train: {spec.replicas: 0}}
+  writes: [update PersistentVolumeClaimRuntime files-db-1, update PersistentVolumeClaimRuntime files-train-2]
+  expect:
+    PersistentVolumeClaimRuntime files-db-1: {"USERS[0].name": db, "USERS[0].replicas": 0, "USERS[0].readOnly": false}
+    PersistentVolumeClaimRuntime files-train-2: {"USERS[0].name": train, "USERS[0].replicas": 0}
+- edit: {StatefulSet db: {spec.replicas: 1}}
+  writes: [update PersistentVolumeClaimRuntime files-db-1]
+  expect: {PersistentVolumeClaimRuntime files-db-1: {USERS: []}}
