@@ -150,14 +150,14 @@ struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user 
  * would take quadratic time. But a finding names only the first user that is in the way, and
  * check_against() reads little of that user: its sort and its place.
  *
- * Among the users of one sort, the place can clear only those at one place: the one that the
- * checked user is pinned to, or runs on. The checked user may also be one of them. So the first
- * that is in its way is among the first two users at one of the sort's first three places.
+ * All of one sort give a user the same finding, but for those at one place: the node that the user
+ * is pinned to or runs on. So we need each sort at two places. And we need two users at
+ * each place, since one of them may be the user that is checked.
  */
 
 enum {
     SORTS = 1 << 5,
-    PLACES_PER_SORT = 3,
+    PLACES_PER_SORT = 2,
     USERS_PER_PLACE = 2,
 };
 
