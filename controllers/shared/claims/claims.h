@@ -212,7 +212,7 @@ extern const struct cor_index vol_attachments_by_volume;
 #define VOL_CLAIM_FIELDS                                                                           \
     "spec.accessModes", "spec.storageClassName", "spec.volumeName", "status.phase",                \
         "status.conditions.type", "status.conditions.status",                                      \
-        "metadata.annotations[" VOL_BETA_CLASS_ANNOTATION "]"
+        ("metadata.annotations[" VOL_BETA_CLASS_ANNOTATION "]")
 
 /* No in-tree source has a member `none`, so each is kept as an empty mapping. */
 #define VOL_VOLUMES                                                                                \
