@@ -1,5 +1,6 @@
 """Fixtures for the end-to-end tests. docs/testing.md describes them."""
 
+import os
 import re
 from contextlib import ExitStack
 
@@ -10,6 +11,10 @@ from harness.daemon import Daemon
 from harness.paths import CRDS
 from harness.relay import Relay
 from harness.yurtappset import LiveSet, new_beta_set, new_node_pool, new_set
+
+# The control planes take most of the tests' processor time, and collect garbage less often with
+# this. Each then needs about 150 MiB more. The benchmarks, whose heaps are large, do without it.
+os.environ.setdefault("GOGC", "400")
 
 
 @pytest.fixture(scope="session")

@@ -240,6 +240,7 @@ class Cluster:
     def _start(self, program: str, *flags: str) -> Process:
         # etcd before 3.5 refuses to run on Arm unless asked to.
         env = {"ETCD_UNSUPPORTED_ARCH": "arm64"} if os.uname().machine == "aarch64" else {}
+        env["GOGC"] = os.environ.get("GOGC", "")
         process = Process(
             [asset(program), *flags], self.folder / f"{program}.log", {"PATH": os.defpath, **env}
         )
