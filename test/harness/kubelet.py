@@ -29,10 +29,13 @@ class Kubelet:
         self._api = api
         self._stopping = threading.Event()
         self._held = ""
+        self._needs_round = threading.Event()
         self._thread = threading.Thread(target=self._run, name="kubelet", daemon=True)
 
     def __enter__(self) -> "Kubelet":
         self._thread.start()
+        # This one is not joined: its watch ends when the server stops.
+        threading.Thread(target=self._notice_changes, name="kubelet-watch", daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -47,22 +50,41 @@ class Kubelet:
             yield
         finally:
             self._held = ""
+            self._needs_round.set()
 
     def _is_held(self, pod: Object) -> bool:
         return bool(self._held and pod["metadata"]["name"].startswith(self._held))
 
-    def _run(self) -> None:
-        while not self._stopping.wait(POLL_S):
-            # Pods vanish and the server restarts under us; the next round catches up.
+    def _notice_changes(self) -> None:
+        """A watch from version 0 begins with every pod, so no change is lost between two."""
+        while not self._stopping.is_set():
             with suppress(ApiError, OSError, http.client.HTTPException):
-                for pod in self._api.list(POD, fieldSelector="status.phase=Pending"):
-                    # A pod that cannot start stays Pending, and must not be written every round.
-                    if not _is_reported(pod) and not self._is_held(pod):
-                        _report(self._api, pod, *_start(pod))
-                # The server removes a pod with no node at once; the others wait for their kubelet.
-                for pod in self._api.list(POD, fieldSelector="spec.nodeName!="):
-                    if pod["metadata"].get("deletionGracePeriodSeconds"):
-                        self._api.delete(pod, gracePeriodSeconds=0)
+                for _ in self._api.watch(POD, "", "0"):
+                    self._needs_round.set()
+            self._needs_round.set()
+            self._stopping.wait(POLL_S)
+
+    def _run(self) -> None:
+        """Most control planes are idle most of the time, and then it lists nothing."""
+        while not self._stopping.wait(POLL_S):
+            if not self._needs_round.is_set():
+                continue
+            self._needs_round.clear()
+            try:
+                self._do_round()
+            except (ApiError, OSError, http.client.HTTPException):
+                # Pods vanish and the server restarts under us; the next round catches up.
+                self._needs_round.set()
+
+    def _do_round(self) -> None:
+        for pod in self._api.list(POD, fieldSelector="status.phase=Pending"):
+            # A pod that cannot start stays Pending, and must not be written every round.
+            if not _is_reported(pod) and not self._is_held(pod):
+                _report(self._api, pod, *_start(pod))
+        # The server removes a pod with no node at once; the others wait for their kubelet.
+        for pod in self._api.list(POD, fieldSelector="spec.nodeName!="):
+            if pod["metadata"].get("deletionGracePeriodSeconds"):
+                self._api.delete(pod, gracePeriodSeconds=0)
 
 
 def report_new_pods(api: Api) -> None:
