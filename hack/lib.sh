@@ -94,6 +94,8 @@ configure() {
         need_packages check
         options=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
             -DCORACLE_TESTS=ON -DCORACLE_SANITIZE=ON -DCORACLE_WERROR=ON)
+        # gold links its hundred programs in under half the time, but newer binutils lack it.
+        ! command -v ld.gold >/dev/null || options+=(-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=gold)
     elif [[ $1 == simulate ]]; then
         need_packages check
         options=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2 -DCORACLE_TESTS=ON)
