@@ -45,6 +45,12 @@ apt_get() {
         apt-get -o DPkg::Lock::Timeout=300 -y "$@"
 }
 
+# Once for each run of a script.
+update_package_lists() {
+    [[ ${HAS_PACKAGE_LISTS:-} ]] || apt_get update
+    HAS_PACKAGE_LISTS=yes
+}
+
 # Installs those of the named packages that are missing.
 need_packages() {
     local package missing=()
@@ -58,7 +64,7 @@ need_packages() {
     done
     ((${#missing[@]})) || return 0
     say "Installing with apt-get: ${missing[*]}"
-    apt_get update
+    update_package_lists
     apt_get install --no-install-recommends "${missing[@]}"
 }
 
@@ -239,7 +245,7 @@ unpack_programs() {
     local folder=$1 package=$2 work=$1/unpack program
     say "Unpacking ${*:3} from the $package package into $folder"
     mkdir -p "$work"
-    apt_get update
+    update_package_lists
     quietly env -C "$work" apt-get download "$package"
     dpkg-deb --extract "$work/$package"_*.deb "$work"
     for program in "${@:3}"; do
