@@ -905,6 +905,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - coracle.dev
+  resources:
+  - appservices
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - storage.k8s.io
   resources:
   - csidrivers

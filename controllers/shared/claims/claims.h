@@ -85,7 +85,13 @@ extern const struct cor_watch vol_pods, vol_deployments, vol_replica_sets, vol_s
 /* The same, as an array that ends in NULL. */
 extern const struct cor_watch *const vol_workload_watches[];
 
-/* The kind of an object or a reference, if one of those watches it; else NULL. */
+/*
+ * An AppService that is stopped has no workload to name its claims, so it declares them itself, for
+ * no pods. The view must have this watch too.
+ */
+extern const struct cor_watch vol_stopped_services;
+
+/* The kind of an object or a reference, if it is among vol_workload_watches; else NULL. */
 const struct cor_kind *vol_workload_kind(const json_t *object);
 
 struct vol_user {
@@ -246,7 +252,7 @@ struct vol_summary_options {
 
 /*
  * What cannot be worked out is taken from `stored`: the timestamps, the usage and, while they
- * cannot be listed, the CronJobs.
+ * cannot be listed, the CronJobs and AppServices.
  */
 json_t *vol_summary_new(const struct cor_view *view, const json_t *claim,
                         struct vol_summary_options options);

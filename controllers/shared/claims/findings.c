@@ -151,8 +151,8 @@ struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user 
  * check_against() reads little of that user: its sort and its place.
  *
  * All of one sort give a user the same finding, but for those at one place: the node that the user
- * is pinned to or runs on. So we need each sort at two places. And we need two users at
- * each place, since one of them may be the user that is checked.
+ * is pinned to or runs on. So we need each sort at two places. And we need two users at each place,
+ * since one of them may be the user that is checked.
  */
 
 enum {

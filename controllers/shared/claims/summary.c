@@ -1,6 +1,7 @@
 /* All that is known about a claim, as the `Spec` of its PersistentVolumeClaimRuntime. */
 #include "shared/claims/claims.h"
 
+#include "coracle/appservice.h"
 #include "meta/values.h"
 
 #include <coracle/timestamp.h>
@@ -55,19 +56,19 @@ static int compare_users(const void *a, const void *b)
                                  ((const struct vol_user *)b)->root);
 }
 
-/* A CronJob that we may not list has not gone, so its entry stays. */
-static void add_unseen_cron_jobs(json_t *workloads, const struct cor_view *view,
-                                 const json_t *stored)
+/* A user that we may not list has not gone, so its entry stays. */
+static void add_unseen_users(json_t *workloads, const struct cor_view *view,
+                             const struct cor_kind *kind, const json_t *stored)
 {
-    if (cor_view_state(view, &kind_cron_job) != COR_KIND_UNKNOWN)
+    if (cor_view_state(view, kind) != COR_KIND_UNKNOWN)
         return;
     cor_each (entry, cor_get(stored, "workloads")) {
-        if (cor_is_kind(entry, &kind_cron_job))
+        if (cor_is_kind(entry, kind))
             cor_list_add(workloads, entry);
     }
 }
 
-/* In order of kind and name, in which CronJobs come first. This leaves `users` in that order. */
+/* Those out of sight, and then the rest by kind and name. This leaves `users` in that order. */
 static json_t *workloads_new(const struct cor_view *view, struct vol_users *users,
                              struct vol_summary_options options)
 {
@@ -75,7 +76,8 @@ static json_t *workloads_new(const struct cor_view *view, struct vol_users *user
         qsort(users->items, users->len, sizeof *users->items, compare_users);
     json_auto_t *timestamps = timestamps_new(options.stored);
     json_t *workloads = cor_array_new();
-    add_unseen_cron_jobs(workloads, view, options.stored);
+    add_unseen_users(workloads, view, &kind_app_service, options.stored);
+    add_unseen_users(workloads, view, &kind_cron_job, options.stored);
     size_t most = options.lists_all_users ? SIZE_MAX : MOST_WORKLOADS;
     for (size_t i = 0; i < users->len && cor_len(workloads) < most; i++)
         cor_push(workloads, entry_new(&users->items[i], timestamps, cor_view_now(view)));

@@ -6,6 +6,7 @@
  */
 #include "shared/claims/claims.h"
 
+#include "coracle/appservice.h"
 #include "meta/values.h"
 
 #include <stdlib.h>
@@ -38,6 +39,22 @@ static void index_set(const json_t *set, json_t *values)
         add_named_claims(template, values);
 }
 
+/* Its StatefulSet has its name, and a claim template for each entry of `storage`. */
+static void index_service(const json_t *service, json_t *values)
+{
+    cor_each (storage, cor_get(service, "spec", "storage")) {
+        cor_auto_free char *prefix =
+            cor_format("%s-%s-", cor_get_str_or(storage, "", "name"), cor_name(service));
+        cor_push(values, cor_str_new(prefix));
+    }
+    cor_each (volume, cor_get(service, "spec", "volumes")) {
+        const char *claim = cor_get_str(volume, "claimName");
+        if (claim)
+            cor_push(values, cor_str_new(claim));
+    }
+    add_named_claims(cor_get(service, "spec", "podTemplate"), values);
+}
+
 #define CLAIM_NAMES "spec.volumes.persistentVolumeClaim.claimName"
 #define JOB_TEMPLATE "spec.jobTemplate.spec"
 
@@ -46,6 +63,7 @@ static const struct cor_index workloads_by_claim = {.field = "spec.template." CL
 static const struct cor_index cron_jobs_by_claim = {.field = JOB_TEMPLATE ".template." CLAIM_NAMES};
 static const struct cor_index jobs_by_claim = {.compute = index_job};
 static const struct cor_index sets_by_claim = {.compute = index_set};
+static const struct cor_index services_by_claim = {.compute = index_service};
 
 #define POD_SPEC_FIELDS(spec)                                                                      \
     spec ".volumes.name", spec ".volumes.persistentVolumeClaim", spec ".nodeName",                 \
@@ -121,6 +139,17 @@ const struct cor_watch vol_cron_jobs = {
 
 const struct cor_watch vol_tapps = {.kind = &kind_tapp, TAPPS};
 const struct cor_watch vol_old_tapps = {.kind = &kind_old_tapp, TAPPS};
+
+/* The roles of release 0.1 need not allow this one. */
+const struct cor_watch vol_stopped_services = {
+    .kind = &kind_app_service,
+    .is_optional = true,
+    .is_dispensable = true,
+    .only_with = COR_STRINGS("spec.state=" APP_SERVICE_STOPPED),
+    .indexes = COR_INDEXES(&services_by_claim),
+    .fields = COR_STRINGS("spec.storage.name", "spec.volumes.claimName",
+                          ("spec.podTemplate." CLAIM_NAMES)),
+};
 
 const struct cor_watch *const vol_workload_watches[] = {VOL_WORKLOAD_WATCHES, NULL};
 
@@ -286,6 +315,17 @@ static void add_workloads(struct search *search, const struct cor_watch *watch, 
         add_declaration(search, workload);
 }
 
+static void add_stopped_services(struct search *search, const char *value)
+{
+    const char *ns = cor_namespace(search->claim);
+    cor_each (service,
+              cor_view_find(search->view, &kind_app_service, &services_by_claim, ns, value)) {
+        struct vol_user *user = user_make(search, service);
+        user->declares = true;
+        user->use = (struct vol_use){.claim = cor_name(search->claim), .is_writable = true};
+    }
+}
+
 int vol_compare_creation(const json_t *a, const json_t *b)
 {
     return strcmp(cor_get_str_or(a, "", "metadata", "creationTimestamp"),
@@ -314,6 +354,10 @@ struct vol_users *vol_users_new(const struct cor_view *view, const json_t *claim
         add_workloads(&search, *watch, cor_name(claim));
         if (prefix && (*watch)->indexes[0] == &sets_by_claim)
             add_workloads(&search, *watch, prefix);
+    }
+    if (cor_view_shows(view, &kind_app_service)) {
+        add_stopped_services(&search, cor_name(claim));
+        add_stopped_services(&search, prefix);
     }
     if (users->len > 0)
         qsort(users->items, users->len, sizeof *users->items, compare_users);

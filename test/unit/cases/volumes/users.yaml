@@ -195,3 +195,29 @@ steps:
 - edit: {StatefulSet db: {spec.replicas: 1}}
   writes: [update PersistentVolumeClaimRuntime files-db-1]
   expect: {PersistentVolumeClaimRuntime files-db-1: {USERS: []}}
+---
+case: a stopped AppService keeps its claims, and leaves that to its workload once it runs
+given:
+- disk
+- data
+- {from: data, metadata.name: extra, metadata.uid: a}
+- {from: data, metadata.name: files-db-1, metadata.uid: b}
+- {from: data, metadata.name: files-other-1, metadata.uid: c}
+steps:
+- put:
+  - apiVersion: coracle.dev/v1alpha1
+    kind: AppService
+    metadata: {namespace: shop, name: db}
+    spec:
+      state: Stopped
+      type: StatefulSet
+      image: db:1
+      storage: [{name: files, mountPath: /files, size: 1Gi}]
+      volumes: [{name: data, mountPath: /data, claimName: data}]
+      podTemplate: {spec: {volumes: [{name: extra, persistentVolumeClaim: {claimName: extra}}]}}
+  writes: [update * data, update * extra, update * files-db-1]
+  expect:
+    PersistentVolumeClaimRuntime files-db-1: {Spec.status: [InUse], "USERS[0].kind": AppService, "USERS[0].replicas": 0}
+- edit: {AppService db: {spec.state: Running}}
+  writes: [update * data, update * extra, update * files-db-1]
+  expect: {PersistentVolumeClaimRuntime files-db-1: {USERS: []}}
