@@ -1,6 +1,7 @@
 #include "cli/manifests.h"
 
 #include "base/text.h"
+#include "object/identity.h"
 #include "object/object.h"
 #include "json/yaml.h"
 
@@ -18,8 +19,7 @@ static const size_t max_bytes = (size_t)COR_INPUTS_MAX_MIB << 20;
 
 struct reader {
     const struct cor_input_options *options;
-    json_t *objects;
-    json_t *sources; /* where each identity was first seen */
+    json_t *objects; /* every copy of each, in the order read */
     size_t bytes_read;
     struct cor_extent extent;
     const struct cor_vec *kinds; /* all that are declared */
@@ -123,50 +123,59 @@ static bool default_namespace(json_t *object, const struct cor_kind *kind,
     return true;
 }
 
+/* "name", or "generateName" for an object that leaves its name to the server. */
+static const char *name_field(const json_t *object)
+{
+    bool has_name = cor_has(object, "metadata", "name") && !cor_is(object, "", "metadata", "name");
+    return !has_name && cor_has(object, "metadata", "generateName") ? "generateName" : "name";
+}
+
+static bool check_name(const json_t *object, struct cor_error *err)
+{
+    const char *name = cor_get_str_or(object, "", "metadata", name_field(object));
+    return (*name && !strpbrk(name, "/%")) ||
+           cor_fail(err, COR_E_INVALID,
+                    "'metadata.%s' must be a non-empty string without '/' or '%%'",
+                    name_field(object));
+}
+
+/* A `generateName` may end in a dash, since a suffix follows. */
+static bool is_named_as_subdomain(const json_t *object)
+{
+    if (*cor_name(object))
+        return cor_is_dns_subdomain(cor_name(object));
+    cor_auto_free char *prefix = cor_str_copy(cor_get_str(object, "metadata", "generateName"));
+    size_t len = strlen(prefix);
+    if (len > 1 && prefix[len - 1] == '-')
+        prefix[len - 1] = 'a';
+    return cor_is_dns_subdomain(prefix);
+}
+
 /* Children are named after their primary object. Other kinds, such as Roles, have looser rules. */
 static bool check_parent_name(const struct cor_controller *const *controllers, const json_t *object,
                               struct cor_error *err)
 {
     for (; *controllers; controllers++) {
-        if (cor_is_kind(object, (*controllers)->primary->kind) &&
-            !cor_is_dns_subdomain(cor_name(object)))
+        if (cor_is_kind(object, (*controllers)->primary->kind) && !is_named_as_subdomain(object))
             return cor_fail(err, COR_E_INVALID,
-                            "'metadata.name' must be at most 253 of a-z, 0-9, '-' and '.', with a "
-                            "letter or digit at each end");
+                            "'metadata.%s' must be at most 253 of a-z, 0-9, '-' and '.', with a "
+                            "letter or digit at each end",
+                            name_field(object));
     }
     return true;
 }
 
-static bool check_unique(struct reader *reader, const json_t *object, const char *source,
-                         struct cor_error *err)
+static bool add_object(struct reader *reader, json_t *object, struct cor_error *err)
 {
-    cor_auto_free char *group = cor_api_group_new(cor_get_str_or(object, "", "apiVersion"));
-    cor_auto_free char *identity = cor_format("%s/%s/%s/%s", group, cor_kind_name(object),
-                                              cor_namespace(object), cor_name(object));
-
-    const char *first = cor_get_str(reader->sources, identity);
-    if (first)
-        return cor_fail(err, COR_E_INVALID, "it is already defined in %s", first);
-    cor_set_str(reader->sources, source, identity);
-    return true;
-}
-
-static bool add_object(struct reader *reader, json_t *object, const char *source,
-                       struct cor_error *err)
-{
-    if (!check_kind_name(object, err))
+    if (!check_kind_name(object, err) || !check_name(object, err))
         return false;
 
     /* A misspelt or outdated kind would otherwise be skipped without a word. */
     const struct cor_kind *kind = declared_kind(reader, object) ?: intended_kind(reader, object);
-    if (!*cor_name(object) || strpbrk(cor_name(object), "/%"))
-        return cor_fail(err, COR_E_INVALID,
-                        "'metadata.name' must be a non-empty string without '/' or '%%'");
     if (kind && !(check_spelling(object, kind, err) && check_version(object, kind, err) &&
                   default_namespace(object, kind, reader->options, err)))
         return false;
-    if (!check_parent_name(reader->options->controllers, object, err) ||
-        !check_unique(reader, object, source, err))
+    if (!check_parent_name(reader->options->controllers, object, err))
         return false;
     cor_list_add(reader->objects, object);
     return true;
@@ -199,7 +208,7 @@ static bool read_file(struct reader *reader, const char *path, struct cor_error 
     if (!objects || !check_total_size(reader, objects, source, err))
         return false;
     cor_each_edit (object, objects) {
-        if (add_object(reader, object, source, err))
+        if (add_object(reader, object, err))
             continue;
         if (*cor_name(object))
             return cor_wrap(err, "%s: %s '%s'", source, cor_kind_name(object), cor_name(object));
@@ -249,16 +258,15 @@ static bool read_path(struct reader *reader, const char *path, struct cor_error 
 json_t *cor_inputs_new(const struct cor_input_options *options, struct cor_error *err)
 {
     json_auto_t *objects = cor_array_new();
-    json_auto_t *sources = cor_object_new();
     cor_auto_vec kinds = {0};
     add_declared_kinds(&kinds, options);
-    struct reader reader = {
-        .options = options, .objects = objects, .sources = sources, .kinds = &kinds};
+    struct reader reader = {.options = options, .objects = objects, .kinds = &kinds};
     for (const char *const *path = options->paths; *path; path++) {
         if (!read_path(&reader, *path, err))
             return NULL;
     }
-    return cor_take(&objects);
+    cor_generate_names(objects, options->name_seed);
+    return options->keeps_every_copy ? cor_take(&objects) : cor_last_copies_new(objects);
 }
 
 const struct cor_flag cor_flag_manifest_output = {

@@ -29,11 +29,15 @@ struct cor_input_options {
     /* Objects of the kinds that these declare get their spelling, version and scope checked. */
     const struct cor_controller *const *controllers;
     const struct cor_watch *const *watches; /* or NULL */
+
+    size_t name_seed;      /* see cor_generate_names() */
+    bool keeps_every_copy; /* of an object that is given more than once */
 };
 
 /*
  * An array of the objects, in the order read. A namespaced one that names no namespace gets `ns`,
- * or "default". One without a name, and two with one identity, are errors that name their files.
+ * or "default". One with only a `generateName` gets a name. Of an object that is given more than
+ * once, cor_last_copies_new() keeps the last copy. An error names the file.
  */
 json_t *cor_inputs_new(const struct cor_input_options *options, struct cor_error *err);
 

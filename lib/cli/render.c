@@ -3,7 +3,7 @@
 
 #include "base/log.h"
 #include "object/builtin.h"
-#include "object/object.h"
+#include "object/identity.h"
 
 #include <coracle/patch.h>
 #include <coracle/timestamp.h>
@@ -148,7 +148,8 @@ struct run {
     struct cor_render_hooks hooks;
     uint64_t advance_ms;
     struct cor_sandbox *sandbox;
-    json_t *manifests; /* the latest one read for each object, by identity_new() */
+    size_t readings;   /* so far, of -f and each --then; each generates other names */
+    json_t *manifests; /* the latest one read for each object, by cor_identity_new() */
     json_t *inputs;    /* what they were stored as: see snapshot_new() */
 };
 
@@ -192,21 +193,15 @@ static void call_stand_in(void *arg)
     run->hooks.stand_in(run->invocation->args, run->sandbox);
 }
 
-static json_t *read_new(const struct run *run, const char *const *paths, struct cor_error *err)
+static json_t *read_new(struct run *run, const char *const *paths, struct cor_error *err)
 {
     struct cor_input_options options = {
         .paths = paths,
         .ns = cor_args_value(run->invocation->args, &cor_render_flag_namespace),
         .controllers = run->invocation->controllers,
+        .name_seed = run->readings++,
     };
     return cor_inputs_new(&options, err);
-}
-
-static char *identity_new(const json_t *object)
-{
-    cor_auto_free char *group = cor_api_group_new(cor_get_str_or(object, "", "apiVersion"));
-    return cor_format("%s/%s/%s/%s", group, cor_kind_name(object), cor_namespace(object),
-                      cor_name(object));
 }
 
 /* A mapping from the identity of each of `objects` to a list that shares it. */
@@ -214,7 +209,7 @@ static json_t *by_identity_new(const json_t *objects)
 {
     json_t *by_identity = cor_object_new();
     cor_each (object, objects) {
-        cor_auto_free char *identity = identity_new(object);
+        cor_auto_free char *identity = cor_identity_new(object);
         cor_list_add(cor_edit_array(by_identity, identity), object);
     }
     return by_identity;
@@ -270,7 +265,7 @@ static bool apply(struct run *run, const char *path, struct cor_error *err)
     json_auto_t *objects = cor_fake_server_objects_new(server);
     json_auto_t *stored = by_identity_new(objects);
     cor_each (manifest, manifests) {
-        cor_auto_free char *identity = identity_new(manifest);
+        cor_auto_free char *identity = cor_identity_new(manifest);
         json_t *object = applied_new(manifest, cor_at(cor_get(run->manifests, identity), 0),
                                      cor_at(cor_get(stored, identity), 0));
         const json_t *result = cor_storage_put(cor_fake_server_storage(server), object);

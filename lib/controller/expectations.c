@@ -92,7 +92,7 @@ static bool is_cached(const struct cor_source *source, struct cor_key key)
 
 static void draw_name(struct cor_step *step, struct cor_loop *loop)
 {
-    static const char letters[] = "bcdfghjklmnpqrstvwxz2456789"; /* the server's: no vowels */
+    static const char letters[] = COR_NAME_SUFFIX_LETTERS;
     do {
         for (char *letter = suffix_of(step->name); *letter; letter++)
             *letter = letters[cor_loop_random(loop, sizeof letters - 1)];

@@ -11,10 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    NAME_PREFIX_LIMIT = 63 - COR_NAME_SUFFIX_LEN
-};
-
 struct cor_plan *cor_plan_new(const struct cor_view *view, const struct cor_source *primary_source,
                               const json_t *primary)
 {
@@ -127,7 +123,7 @@ static void add_generated(struct cor_plan *plan, const struct cor_source *source
                           const json_t *want, const char *prefix, const char *why)
 {
     cor_auto_free char *name =
-        cor_format("%.*s%0*d", (int)cor_utf8_prefix(prefix, NAME_PREFIX_LIMIT), prefix,
+        cor_format("%.*s%0*d", (int)cor_utf8_prefix(prefix, COR_NAME_PREFIX_LIMIT), prefix,
                    COR_NAME_SUFFIX_LEN, 0);
     json_auto_t *named = cor_copy(want);
     cor_set_str(named, name, "metadata", "name");

@@ -5,6 +5,7 @@
 #include "controller/intent.h"
 #include "controller/source.h"
 #include "events/recorder.h"
+#include "object/identity.h"
 
 enum cor_verb {
     COR_VERB_FAIL, /* no write, but a failure that the reconciler found itself */
@@ -13,10 +14,6 @@ enum cor_verb {
     COR_VERB_STATUS,
     COR_VERB_DELETE,
     COR_VERB_DRY_RUN, /* an update as a dry run */
-};
-
-enum {
-    COR_NAME_SUFFIX_LEN = 5 /* the random end of a generated name */
 };
 
 struct cor_step {

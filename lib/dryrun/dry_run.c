@@ -3,6 +3,7 @@
 #include "controller/admitted.h"
 #include "controller/source.h"
 #include "object/converge.h"
+#include "object/identity.h"
 #include "object/object.h"
 
 #include <stdlib.h>
@@ -173,11 +174,23 @@ static bool check_served(const struct cor_dry_run *dry_run, const json_t *manife
                     cor_kind_name(manifest), cor_name(manifest), api_version);
 }
 
-static void apply(struct cor_fake_server *server, const struct cor_kind *kind,
-                  const json_t *manifest)
+/* kubectl notes in an object what it has applied, and next time removes what is missing from that.
+ */
+static void note_last_applied(json_t *live, const json_t *manifest)
 {
-    const json_t *live =
-        cor_storage_get(cor_fake_server_storage(server), kind, cor_key_of(manifest));
+    cor_auto_buf text = {0};
+    cor_json_write(&text, manifest);
+    cor_set_annotation(live, COR_LAST_APPLIED_ANNOTATION, text.data);
+}
+
+/* `earlier` is the copy of the same object that was applied before this one, or NULL. */
+static void apply(struct cor_fake_server *server, const struct cor_kind *kind,
+                  const json_t *manifest, const json_t *earlier)
+{
+    json_auto_t *live =
+        cor_copy(cor_storage_get(cor_fake_server_storage(server), kind, cor_key_of(manifest)));
+    if (live && earlier)
+        note_last_applied(live, earlier);
     json_t *applied = cor_applied_new(live, manifest);
     if (kind->has_status)
         cor_set(applied, cor_get(live, "status"), "status");
@@ -198,9 +211,13 @@ bool cor_dry_run_apply(struct cor_dry_run *dry_run, const json_t *manifests, str
     if (!run_until_idle(dry_run, 0, NULL, err))
         return false;
 
+    json_auto_t *applied = cor_object_new();
     cor_each (manifest, manifests) {
-        if (cor_overlay_kind_of(overlay, manifest))
-            apply(cor_overlay_server(overlay), cor_overlay_kind_of(overlay, manifest), manifest);
+        const struct cor_kind *kind = cor_overlay_kind_of(overlay, manifest);
+        cor_auto_free char *identity = cor_identity_new(manifest);
+        if (kind)
+            apply(cor_overlay_server(overlay), kind, manifest, cor_get(applied, identity));
+        cor_put(applied, json_incref((json_t *)manifest), identity);
     }
     return run_until_idle(dry_run, 0, NULL, err);
 }

@@ -153,15 +153,6 @@ def test_an_invalid_set_does_not_hold_up_the_others(tmp_path):
     assert len(result.stderr.splitlines()) == 1
 
 
-def test_an_object_given_twice_names_both_files(tmp_path):
-    a, b = write_set(tmp_path / "a.yaml", "web"), write_set(tmp_path / "b.json", "web", "default")
-
-    result = coracle("render", "-f", tmp_path)
-
-    assert (result.returncode, result.stdout) == (1, "")
-    assert result.stderr == f"error: {b}: YurtAppSet 'web': it is already defined in {a}\n"
-
-
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [

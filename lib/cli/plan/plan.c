@@ -6,6 +6,7 @@
 #include "cli/manifests.h"
 #include "cli/options.h"
 #include "cli/plan/output.h"
+#include "object/identity.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -16,6 +17,12 @@
 
 static const struct cor_flag filename_flag = {COR_INPUTS_FLAG};
 
+static const struct cor_flag all_namespaces_flag = {
+    .name = "--all-namespaces",
+    .letter = 'A',
+    .help = "Look after every namespace, even with --namespace",
+};
+
 static const struct cor_flag output_flag = {
     .name = "--output",
     .letter = 'o',
@@ -24,10 +31,11 @@ static const struct cor_flag output_flag = {
     .help = "A diff for people, or JSON for programs",
 };
 
-static void warn_if_out_of_scope(const struct cor_dry_run *dry_run, const json_t *manifests,
+static void warn_if_out_of_scope(const struct cor_dry_run *dry_run, json_t *manifests,
                                  const char *const *namespaces)
 {
-    cor_each (manifest, manifests) {
+    json_auto_t *applied = cor_last_copies_new(manifests);
+    cor_each (manifest, applied) {
         const char *ns = cor_namespace(manifest);
         if (namespaces && *ns && !cor_is_among(ns, namespaces))
             cor_remark("warning: %s '%s' is in namespace '%s', which --namespace leaves out",
@@ -47,6 +55,7 @@ static json_t *manifests_new(const struct cor_invocation *invocation, const stru
         .ns = has_one_namespace ? scope->namespaces[0] : cor_connection_namespace(connection),
         .allows_other_namespaces = true,
         .controllers = invocation->controllers,
+        .keeps_every_copy = true,
     };
     json_t *manifests = cor_inputs_new(&options, err);
     if (manifests && *options.paths && cor_len(manifests) == 0)
@@ -190,17 +199,18 @@ static enum cor_exit plan(const struct cor_invocation *invocation)
     if (!manifests)
         return give_up(&err);
 
+    bool is_everywhere = cor_args_value(invocation->args, &all_namespaces_flag);
     struct cor_manager_options options = {
         .controllers = invocation->controllers,
         .settings = invocation->settings,
-        .namespaces = scope->namespaces,
+        .namespaces = is_everywhere ? NULL : scope->namespaces,
         .shard = scope->shard,
     };
     cor_auto(cor_dry_run) dry_run =
         cor_dry_run_new(loop, cor_connection_transport(connection), &options);
     if (!run_dry(loop, dry_run, manifests, &err))
         return give_up(&err);
-    warn_if_out_of_scope(dry_run, manifests, scope->namespaces);
+    warn_if_out_of_scope(dry_run, manifests, options.namespaces);
     return report(invocation, dry_run);
 }
 
@@ -213,7 +223,8 @@ const struct cor_command cor_command_plan = {
         "1 for changes, and 2 for an error or if it could not see all it needed. Give it the\n"
         "flags and environment variables that 'run' will have.",
     .flags = COR_FLAGS(&filename_flag, &output_flag, &cor_flag_kubeconfig, &cor_flag_context,
-                       &cor_flag_controllers, &cor_flag_namespaces, &cor_flag_shard),
+                       &cor_flag_controllers, &cor_flag_namespaces, &all_namespaces_flag,
+                       &cor_flag_shard),
     .examples = COR_EXAMPLES({"See what starting it would do", ""},
                              {"See what applying a file would lead to", "-f web.yaml"},
                              {"Take the summary alone", "-o json | jq .summary"}),
