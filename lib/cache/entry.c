@@ -159,8 +159,7 @@ struct cor_span cor_entry_controller(const struct cor_entry *entry, struct cor_b
 
 static json_t *parse(struct cor_span text)
 {
-    struct cor_error ignored;
-    return text.data ? cor_json_parse(text.data, text.len, &ignored) : NULL;
+    return cor_json_parse_quickly(text.data, text.len);
 }
 
 json_t *cor_entry_labels_new(const struct cor_entry *entry)
@@ -215,17 +214,19 @@ int cor_entry_compare(const void *a, const void *b)
     return (*left == '/' ? 1 : *left) - (*right == '/' ? 1 : *right);
 }
 
-static json_t *unreadable_new(const struct cor_entry *entry, const char *kind, const char *cause)
+static json_t *unreadable_new(const struct cor_entry *entry, const char *kind, struct cor_span text)
 {
+    struct cor_error err;
+    cor_json_explain(text.data, text.len, &err);
     if (!entry->is_logged)
         cor_log_warn("leaving an unreadable object alone", "kind", kind, "object",
-                     cor_entry_key(entry), "error", cause);
+                     cor_entry_key(entry), "error", err.message);
     ((struct cor_entry *)entry)->is_logged = true;
 
     cor_auto_buf room = {0};
     json_t *object = cor_object_new();
     cor_put(object, parse(cor_span_get(cor_entry_text(entry, &room), "metadata")), "metadata");
-    cor_set_bool(object, true, "metadata", COR_UNREADABLE_MARK);
+    cor_set_str(object, err.message, "metadata", COR_UNREADABLE_MARK);
     return object;
 }
 
@@ -253,11 +254,9 @@ static json_t *with_identity(json_t *object, const struct cor_entry *entry, cons
 json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fields *fields,
                              const char *api_version, const char *kind)
 {
-    struct cor_error err;
     cor_auto_buf room = {0};
     struct cor_span text = text_within(entry, fields, &room);
-    json_t *object =
-        cor_json_parse(text.data, text.len, &err) ?: unreadable_new(entry, kind, err.message);
+    json_t *object = parse(text) ?: unreadable_new(entry, kind, text);
     return with_identity(object, entry, api_version, kind);
 }
 

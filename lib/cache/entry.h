@@ -61,7 +61,7 @@ bool cor_entry_is_alike_within(const struct cor_entry *a, const struct cor_entry
 int cor_entry_compare(const void *a, const void *b);
 
 /*
- * The object as a tree, cut down to `fields` unless that is NULL. If jansson refuses it, it is
+ * The object as a tree, cut down to `fields` unless that is NULL. If it does not parse, it is
  * logged and comes as cor_is_unreadable().
  */
 json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fields *fields,

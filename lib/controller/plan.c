@@ -5,6 +5,7 @@
 #include "controller/admitted.h"
 #include "controller/view.h"
 #include "object/diff.h"
+#include "object/object.h"
 
 #include <coracle/patch.h>
 
@@ -162,6 +163,13 @@ void cor_plan_create(struct cor_plan *plan, const json_t *want, const char *why)
         add_named(plan, source, want, why);
 }
 
+static void explain_unreadable(const json_t *object, struct cor_error *err)
+{
+    cor_fail(err, COR_E_INVALID, "%s '%s' holds JSON that cannot be read, and is left alone: %s",
+             cor_kind_name(object), cor_name(object),
+             cor_get_str_or(object, "", "metadata", COR_UNREADABLE_MARK));
+}
+
 /* Returns the step, or NULL if the change cannot be made. */
 static struct cor_step *add_change(struct cor_plan *plan, enum cor_verb verb,
                                    const struct cor_source *source, const json_t *have,
@@ -169,8 +177,7 @@ static struct cor_step *add_change(struct cor_plan *plan, enum cor_verb verb,
 {
     struct cor_error err;
     if (cor_is_unreadable(have)) {
-        cor_fail(&err, COR_E_INVALID, "%s '%s' holds JSON that cannot be read, and is left alone",
-                 cor_kind_name(have), cor_name(have));
+        explain_unreadable(have, &err);
         cor_plan_fail(plan, &err);
     } else if (!*cor_uid(have) || !*cor_resource_version(have)) {
         cor_view_fault(plan->view, "%s '%s' is not from the view", cor_kind_name(have),
@@ -422,4 +429,13 @@ void cor_plan_warn(struct cor_plan *plan, const char *reason, const char *format
     va_start(args, format);
     add_event(&plan->warnings, plan->primary, COR_WARNING, reason, format, args);
     va_end(args);
+}
+
+void cor_plan_warn_of_unreadable(struct cor_plan *plan, const json_t *object)
+{
+    struct cor_error err;
+    explain_unreadable(object, &err);
+    struct cor_event *event = cor_event_new(object, COR_WARNING, "Unreadable", err.message);
+    event->is_once_per_version = true;
+    cor_vec_push(&plan->warnings, event);
 }

@@ -129,6 +129,9 @@ void cor_plan_add_dry_run(struct cor_plan *plan, const json_t *have, const json_
 /* Drops the Events so far. */
 void cor_plan_silence(struct cor_plan *plan);
 
+/* As cor_plan_warn(), but the Event is on `object`, which is cor_is_unreadable(), and says why. */
+void cor_plan_warn_of_unreadable(struct cor_plan *plan, const json_t *object);
+
 /* Drops the steps so far, and leaves `err` as the only one. */
 void cor_plan_abandon(struct cor_plan *plan, const struct cor_error *err);
 

@@ -136,6 +136,17 @@ static bool call_reconciler(struct cor_reconcile *run, struct cor_key key, struc
            cor_expectations_check_plan(expectations, plan, err);
 }
 
+/* Each object that the controller has asked for and cannot see gets an Event, primary or not. */
+static void warn_of_unreadable_objects(const struct cor_reconcile *run)
+{
+    cor_each (object, cor_view_unreadable(run->view))
+        cor_plan_warn_of_unreadable(run->plan, object);
+    cor_vec_each (const struct cor_live_read, read, &run->reads.in_order) {
+        if (cor_is_unreadable(read->object))
+            cor_plan_warn_of_unreadable(run->plan, read->object);
+    }
+}
+
 static void make_plan(struct cor_reconcile *run)
 {
     const struct cor_source *source = primary_of(run);
@@ -154,6 +165,7 @@ static void make_plan(struct cor_reconcile *run)
     struct cor_error err;
     if (!cor_is_unreadable(primary) && !call_reconciler(run, key, &err))
         cor_plan_abandon(run->plan, &err);
+    warn_of_unreadable_objects(run);
 }
 
 static void add_steps(struct cor_reconcile *run, struct cor_step *first)
@@ -255,6 +267,7 @@ static void ask_for_report(struct cor_reconcile *run)
     bool is_in_its_care = primary && (controller->has_finalizer || !cor_is_deleting(primary));
     if (controller->report && is_in_its_care && !cor_is_unreadable(primary))
         controller->report(run->view, primary, plan);
+    warn_of_unreadable_objects(run);
     if (cor_live_reads_are_pending(&run->reads) || cor_view_awaits_kind(run->view))
         cor_view_fault(run->view, "a report cannot ask for more objects");
 }

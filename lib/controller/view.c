@@ -13,6 +13,7 @@
 struct memo {
     struct cor_buf fault;
     bool awaits_kind;
+    json_t *unreadable;      /* a list, or NULL */
     struct cor_vec lent;     /* trees to free with the view */
     struct cor_map *objects; /* at each source's position, those parsed so far, by key */
     size_t source_count;
@@ -62,6 +63,7 @@ void cor_view_free(struct cor_view *view)
         json_decref(json);
     cor_vec_release(&memo->lent);
     cor_buf_release(&memo->fault);
+    json_decref(memo->unreadable);
     free(memo);
     free(view);
 }
@@ -314,6 +316,20 @@ static json_t *lend(const struct cor_view *view, json_t *json)
     return json;
 }
 
+static void note_if_unreadable(const struct cor_view *view, const json_t *object)
+{
+    if (!cor_is_unreadable(object))
+        return;
+    struct memo *memo = (view->outer ?: view)->memo;
+    memo->unreadable = memo->unreadable ?: cor_array_new();
+    cor_list_add(memo->unreadable, object);
+}
+
+const json_t *cor_view_unreadable(const struct cor_view *view)
+{
+    return view->memo->unreadable;
+}
+
 static const json_t *parse(const struct cor_view *view, const struct cor_source *source,
                            const struct cor_entry *entry)
 {
@@ -322,6 +338,7 @@ static const json_t *parse(const struct cor_view *view, const struct cor_source 
     if (!object) {
         object = lend(view, cor_source_object_new(source, entry));
         cor_map_put(objects, cor_entry_key(entry), object);
+        note_if_unreadable(view, object);
     }
     return object;
 }
@@ -340,8 +357,10 @@ static void parse_ahead(const struct cor_view *view, const struct cor_source *so
         return;
 
     const json_t *parsed = lend(view, cor_source_objects_new(source, &unparsed));
-    for (size_t i = 0; i < unparsed.len; i++)
+    for (size_t i = 0; i < unparsed.len; i++) {
         cor_map_put(objects, cor_entry_key(unparsed.items[i]), cor_at(parsed, i));
+        note_if_unreadable(view, cor_at(parsed, i));
+    }
 }
 
 static const json_t *name_clash_at(const struct cor_view *view, const struct cor_source *source,
@@ -439,6 +458,7 @@ void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
 
     cor_vec_each (const struct cor_entry, entry, &found) {
         json_auto_t *object = cor_source_object_new(source, entry);
+        note_if_unreadable(view, object);
         visit(arg, object);
     }
 }

@@ -24,6 +24,9 @@ void cor_view_fault(const struct cor_view *view, const char *format, ...) COR_PR
 /* What was recorded, or NULL. A plan made from such a view must be discarded. */
 const char *cor_view_first_fault(const struct cor_view *view);
 
+/* A list of the objects that look-ups have found to be cor_is_unreadable(); NULL if none. */
+const json_t *cor_view_unreadable(const struct cor_view *view);
+
 /* Whether a function of coracle/dynamic.h has failed with COR_E_PENDING. */
 bool cor_view_awaits_kind(const struct cor_view *view);
 

@@ -77,6 +77,7 @@ struct cor_recorder {
     struct table budgets;  /* by object and type; `time` is when the budget is full again */
     struct table reasons;  /* and reason; how many messages, and when the last came */
     struct table messages; /* and message; how many repeats, and when the first came */
+    struct table versions; /* by object, its version and reason; see is_once_per_version */
     int64_t latest_unix_ns;
 };
 
@@ -92,7 +93,7 @@ struct cor_event *cor_event_new(const json_t *object, enum cor_event_type type, 
 
     char *start = cor_format("%.*s", (int)cor_utf8_prefix(message, MESSAGE_LIMIT), message);
     struct cor_event *event = cor_alloc(sizeof *event);
-    *event = (struct cor_event){subject, type, cor_str_copy(reason), start};
+    *event = (struct cor_event){subject, type, cor_str_copy(reason), .message = start};
     return event;
 }
 
@@ -158,6 +159,14 @@ static bool is_one_of_many(struct row *reason, bool is_new_message, int64_t now_
     reason->time = now_ms;
     reason->count += is_new_message;
     return reason->count >= COMBINE_FROM;
+}
+
+static bool is_first_of_version(struct cor_recorder *recorder, const struct cor_event *event)
+{
+    cor_auto_buf identity = {0};
+    cor_buf_printf(&identity, "%s %s %s", cor_get_str_or(event->subject, "", "uid"),
+                   cor_get_str_or(event->subject, "", "resourceVersion"), event->reason);
+    return row_make(&recorder->versions, &identity)->count++ == 0;
 }
 
 /* The time becomes part of the Event's name, so no two may have the same. */
@@ -241,6 +250,7 @@ void cor_recorder_free(struct cor_recorder *recorder)
     table_release(&recorder->budgets);
     table_release(&recorder->reasons);
     table_release(&recorder->messages);
+    table_release(&recorder->versions);
     free(recorder);
 }
 
@@ -370,6 +380,8 @@ void cor_recorder_add(struct cor_recorder *recorder, const char *controller,
     if (recorder->listener.on_event)
         recorder->listener.on_event(recorder->listener.arg, event);
     if (recorder->waiting.len >= WAITING_LIMIT)
+        return;
+    if (event->is_once_per_version && !is_first_of_version(recorder, event))
         return;
     struct correlation correlation = correlate(recorder, controller, event);
     if (correlation.is_dropped)

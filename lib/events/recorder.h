@@ -23,6 +23,10 @@ struct cor_event {
     enum cor_event_type type;
     char *reason;
     char *message;
+
+    /* Many keys and controllers may report it. One Event is sent for each version of the subject.
+     */
+    bool is_once_per_version;
 };
 
 struct cor_event *cor_event_new(const json_t *object, enum cor_event_type type, const char *reason,

@@ -1,6 +1,7 @@
 /*
- * JSON text to jansson's values. jansson's own parser takes a byte at a time, so the quick parser
- * here reads all that is plain. It leaves escapes, reals and error messages to jansson.
+ * JSON text to jansson's values. jansson's own parser takes a byte at a time, and refuses an
+ * integer beyond 64 bits, which is how the API server writes 1e20. So the parser here reads the
+ * structure and all that is plain. It leaves escapes, reals and error messages to jansson.
  */
 #include "json/text.h"
 
@@ -11,9 +12,10 @@
 #include <string.h>
 
 enum {
-    DEPTH_LIMIT = 100,
+    DEPTH_LIMIT = JSON_PARSER_MAX_DEPTH,
     SHARED_DEPTH = 3, /* that of `metadata.labels` and `spec.containers` in a list of objects */
     SAFE_DIGITS = 18, /* so many cannot overflow */
+    PATH_STEPS = 8,   /* that a message spells out */
 };
 
 struct reader {
@@ -48,13 +50,15 @@ static bool take_word(struct reader *reader, const char *word)
     return is_next;
 }
 
-/* Leaves the next scalar to jansson. */
+/* Leaves the next scalar to jansson. An integer beyond 64 bits becomes a real, as in the server. */
 static json_t *rare_scalar_new(struct reader *reader)
 {
     struct cor_span token = cor_span_of(reader->at, (size_t)(reader->end - reader->at));
     reader->at += token.len;
-    return cor_with_whole_numbers(
-        json_loadb(token.data, token.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL));
+    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
+    json_t *scalar = json_loadb(token.data, token.len, flags, NULL);
+    return scalar ? cor_with_whole_numbers(scalar)
+                  : json_loadb(token.data, token.len, flags | JSON_DECODE_INT_AS_REAL, NULL);
 }
 
 /* Plain bytes are printable ASCII that stands for itself in a string. */
@@ -237,34 +241,75 @@ json_t *cor_with_whole_numbers(json_t *json)
     return whole;
 }
 
-static json_t *load(const char *text, size_t len, size_t flags, json_error_t *problem,
-                    struct cor_error *err)
+/* Errors. */
+
+/* Has jansson read what our parser refused, and fills `err` with the cause. Returns its place. */
+static json_error_t diagnose(const char *text, size_t len, size_t flags, struct cor_error *err)
 {
-    json_t *json = json_loadb(len ? text : "", len, flags | JSON_ALLOW_NUL, problem);
-    if (json)
-        return cor_with_whole_numbers(json);
+    json_error_t problem;
+    flags |= JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL;
+    json_auto_t *json = json_loadb(len ? text : "", len, flags, &problem);
 
     /* What follows " near " quotes the input, which may be a secret. */
-    const char *quote = strstr(problem->text, " near ");
-    int cause_len = (int)(quote ? (size_t)(quote - problem->text) : strlen(problem->text));
-    cor_fail(err, COR_E_INVALID, "%.*s", cause_len, problem->text);
-    return NULL;
+    const char *quote = strstr(problem.text, " near ");
+    int cause_len = (int)(quote ? (size_t)(quote - problem.text) : strlen(problem.text));
+    if (json)
+        cor_fail(err, COR_E_INVALID, "invalid token"); /* jansson skips a NUL after a number */
+    else if (json_error_code(&problem) == json_error_stack_overflow)
+        cor_fail(err, COR_E_INVALID, "nested deeper than %d levels", DEPTH_LIMIT);
+    else if (json_error_code(&problem) == json_error_null_byte_in_key)
+        cor_fail(err, COR_E_INVALID, "a key holds a NUL");
+    else
+        cor_fail(err, COR_E_INVALID, "%.*s", cause_len, problem.text);
+    return problem;
 }
 
 json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err)
 {
-    json_error_t problem;
-    json_t *json =
-        cor_json_parse_quickly(text, len) ?: load(text, len, JSON_DECODE_ANY, &problem, err);
-    if (!json)
+    json_t *json = cor_json_parse_quickly(text, len);
+    if (!json) {
+        json_error_t problem = diagnose(text, len, JSON_DECODE_ANY, err);
         cor_wrap(err, "%d:%d", problem.line, problem.column);
+    }
     return json;
 }
 
 json_t *cor_json_parse_first(const char *text, size_t len, size_t *used, struct cor_error *err)
 {
-    json_error_t problem;
-    json_t *json = load(text, len, JSON_DISABLE_EOF_CHECK, &problem, err);
-    *used = (size_t)problem.position;
+    struct reader reader = {.at = text, .end = text + len};
+    json_t *json = value_new(&reader);
+    *used = json ? (size_t)(reader.at - text)
+                 : (size_t)diagnose(text, len, JSON_DISABLE_EOF_CHECK, err).position;
     return json;
+}
+
+/* The member or item of `collection` whose value covers `at`. Its key or index is added to `path`.
+ */
+static struct cor_span step_towards(struct cor_buf *path, struct cor_span collection,
+                                    const char *at)
+{
+    size_t index = 0;
+    for (struct cor_walk part = cor_walk_of(collection); cor_walk_next(&part); index++) {
+        if (at < part.value.data || at >= part.value.data + part.value.len)
+            continue;
+        if (part.key.data) {
+            cor_buf_separate(path, ".");
+            cor_span_add_str(path, part.key);
+        } else {
+            cor_buf_printf(path, "[%zu]", index);
+        }
+        return part.value;
+    }
+    return (struct cor_span){0};
+}
+
+void cor_json_explain(const char *text, size_t len, struct cor_error *err)
+{
+    const char *fault = text + diagnose(text, len, JSON_DECODE_ANY, err).position - 1;
+    cor_auto_buf path = {0};
+    struct cor_span value = {text, len};
+    for (int i = 0; i < PATH_STEPS; i++)
+        value = step_towards(&path, value, fault);
+    if (path.len > 0)
+        cor_fail(err, COR_E_INVALID, "%s, under '%s'", err->message, path.data);
 }

@@ -2,8 +2,8 @@
  * JSON read in place, without building a tree.
  *
  * A span is the text of one value. These functions check structure only as far as they need to
- * stay in bounds, and never recurse, so they cope with what jansson refuses: any depth, any
- * number, NULs in keys. Anything malformed reads as absent.
+ * stay in bounds, and never recurse, so they cope with what the parser refuses: any depth,
+ * and NULs in keys. Anything malformed reads as absent.
  */
 #ifndef COR_JSON_SPAN_H
 #define COR_JSON_SPAN_H

@@ -21,10 +21,7 @@ struct cor_member {
 /* The cor_len() members of `object`, sorted by key. Released with free(). */
 struct cor_member *cor_sorted_members_new(const json_t *object);
 
-/*
- * What cor_json_parse() makes of `text`, or NULL if that is invalid or nests deeply. It gives no
- * reason: cor_json_parse() then has jansson read the text again.
- */
+/* What cor_json_parse() makes of `text`, or NULL without a reason. */
 json_t *cor_json_parse_quickly(const char *text, size_t len);
 
 /*
@@ -32,5 +29,11 @@ json_t *cor_json_parse_quickly(const char *text, size_t len);
  * edited, and all that lies deeper is read-only.
  */
 json_t *cor_json_parse_read_only_list(const char *text, size_t len);
+
+/*
+ * Says why `text`, which is not empty, does not parse. It names the field, for text whose lines and
+ * columns the user never sees.
+ */
+void cor_json_explain(const char *text, size_t len, struct cor_error *err);
 
 #endif

@@ -103,7 +103,7 @@ bool cor_is_deleting(const json_t *object)
 
 bool cor_is_unreadable(const json_t *object)
 {
-    return cor_get_bool(object, false, "metadata", COR_UNREADABLE_MARK);
+    return cor_has(object, "metadata", COR_UNREADABLE_MARK);
 }
 
 const json_t *cor_condition_of(const json_t *object, const char *type)

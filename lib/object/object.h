@@ -15,8 +15,9 @@ char *cor_api_group_new(const char *api_version);
 const char *cor_api_version_in_group(const char *api_version);
 
 /*
- * The member of `metadata` that the cache sets and cor_is_unreadable() looks for. The server drops
- * unknown members of `metadata`, so no stored object can have it.
+ * The member of `metadata` in which the cache says why it cannot parse an object, and which
+ * cor_is_unreadable() looks for. The server drops unknown members of `metadata`, so no stored
+ * object can have it.
  */
 #define COR_UNREADABLE_MARK "$unreadable"
 

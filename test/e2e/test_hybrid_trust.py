@@ -97,7 +97,7 @@ def test_a_forged_wrapper_draws_no_secret(hub, tenant):
 
 def test_a_wrapper_that_cannot_be_read_or_removed_holds_up_nothing(hub, tenant):
     api = hub.api
-    api.create(forged(tenant, "unreadable", SETTINGS | {"size": 10**19}))
+    api.create(forged(tenant, "unreadable", SETTINGS | {"a\0b": 1}))
     stuck = forged(tenant, "stuck", SETTINGS | {"data": {}})
     stuck["metadata"]["finalizers"] = ["example.com/never"]
     api.create(stuck)

@@ -108,7 +108,7 @@ def test_a_standby_denies_on_one_kept_connection(api, namespace, start, harmless
         first_socket = connection.sock
         assert ask(connection, harmless) == ALLOWED
 
-        stuck["request"]["object"]["spec"]["minReadySeconds"] = 1 << 70  # unreadable
+        stuck["request"]["object"]["spec"]["a\0b"] = 1  # unreadable
         assert ask(connection, stuck) == ALLOWED
         assert connection.sock is first_socket
     assert not standby.daemon.logs("controller started")

@@ -270,13 +270,18 @@ static void check_items(const json_t *texts, const char *const *paths)
     cor_packer_release(&packer);
 }
 
+/* Only we read an integer beyond 64 bits, and only jansson skips a NUL after a number. */
 static void check_quick_parse(struct cor_span input)
 {
+    json_error_t problem;
     json_auto_t *quick = cor_json_parse_quickly(input.data, input.len);
     json_auto_t *slow =
-        quick ? json_loadb(input.data, input.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
-    require(slow || !quick, "the quick parser takes what jansson refuses");
-    require_equal(quick, slow, "the quick parser finds another tree");
+        json_loadb(input.data, input.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
+    if (slow ? !quick && memchr(input.data, '\0', input.len)
+             : json_error_code(&problem) == json_error_numeric_overflow)
+        return;
+    require(!slow == !quick, "only %s takes it", quick ? "our parser" : "jansson");
+    require_equal(quick, slow, "our parser finds another tree");
 }
 
 static void check(struct cor_span input)

@@ -3,6 +3,7 @@
 #include "support/pattern.h"
 #include "support/target.h"
 
+#include "json/text.h"
 #include "json/yaml.h"
 
 #include <coracle/object.h>
@@ -38,13 +39,8 @@ static void check_round_trips(const json_t *value)
         return;
     check_yaml_round_trip(value);
 
-    /*
-     * As in Go, a real below 10^21 is written as an integer, which jansson may be unable to hold.
-     */
-    json_error_t problem;
-    json_auto_t *read = json_loadb(text.data, text.len, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
-    if (read || json_error_code(&problem) != json_error_numeric_overflow)
-        require_equal(read, value, "it changed on being written as JSON");
+    json_auto_t *read = cor_json_parse_quickly(text.data, text.len);
+    require_equal(read, value, "it changed on being written as JSON");
 }
 
 static void check_refusal(const struct cor_error *err, struct cor_span input)

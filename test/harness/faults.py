@@ -327,7 +327,7 @@ def unreadable_objects(trial: Trial, seconds: float) -> None:
     ]
     parent = kinds.HYBRID_DEPLOYABLE.new(namespace, f"rates-{min(workload.values)}")
     spoilt = "/spec/hybridtemplates/0/template/spoilt"
-    trial.api.patch(parent, [{"op": "add", "path": spoilt, "value": BEYOND_64_BITS}])
+    trial.api.patch(parent, [{"op": "add", "path": spoilt, "value": {"a\0b": 1}}])
     eventually(
         lambda: trial.daemon.logs("leaving an unreadable object alone", kind="Deployable"),
         "a complaint",

@@ -256,8 +256,7 @@ static bool is_readable(const char *object)
     return cor_admission_review_open(admission).object;
 }
 
-static const char *const unreadable[] = {"null", "[]", "{'n':99999999999999999999}",
-                                         "{'a\\u0000':1}"};
+static const char *const unreadable[] = {"null", "[]", "{'n':1e400}", "{'a\\u0000':1}"};
 
 START_TEST(an_unreadable_object_is_no_error)
 {

@@ -129,6 +129,28 @@ START_TEST(only_a_broken_link_earns_another_try)
 }
 END_TEST
 
+static void warn_once_per_version(const char *controller)
+{
+    struct cor_event *event = cor_event_new(subject, COR_WARNING, "Odd", "odd");
+    event->is_once_per_version = true;
+    cor_recorder_add(recorder, controller, event);
+    cor_event_free(event);
+}
+
+START_TEST(many_may_report_what_is_sent_once_per_version)
+{
+    warn_once_per_version("one");
+    warn_once_per_version("one");
+    warn_once_per_version("two");
+    ck_assert_uint_eq(cor_len(events_after(1)), 1);
+    ck_assert_int_eq(cor_get_int(cor_at(stored, 0), 0, "count"), 1);
+
+    cor_set_str(subject, "4", "metadata", "resourceVersion");
+    warn_once_per_version("one");
+    ck_assert_int_eq(cor_get_int(cor_at(events_after(1), 0), 0, "count"), 2);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -137,5 +159,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, many_messages_fold_into_one_and_then_are_rationed);
     tcase_add_test(tests, an_odd_name_without_a_namespace_still_gets_its_event);
     tcase_add_test(tests, a_namespace_that_no_url_can_name_holds_up_no_other_event);
+    tcase_add_test(tests, many_may_report_what_is_sent_once_per_version);
     tcase_add_test(tests, only_a_broken_link_earns_another_try);
 }

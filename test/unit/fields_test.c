@@ -76,9 +76,9 @@ START_TEST(malformed_or_unnamed_text_gives_no_entry)
 }
 END_TEST
 
-START_TEST(what_jansson_refuses_leaves_the_metadata)
+START_TEST(what_does_not_parse_leaves_the_metadata)
 {
-    const char *text = POD(",'labels':{'a':'b'}", ",'spec':{'n':100000000000000000000}");
+    const char *text = POD(",'labels':{'a':'b'}", ",'spec':{'n':{'\\u0000':1}}");
     cor_auto(cor_fields) whole = cor_fields_new(COR_STRINGS("spec"));
     json_auto_t *unreadable = pruned_new(whole, text);
     ck_assert(cor_is_unreadable(unreadable));
@@ -152,7 +152,7 @@ void add_tests(TCase *tests)
 {
     add_table_test(tests, only_declared_fields_are_kept, prunings);
     add_table_test(tests, malformed_or_unnamed_text_gives_no_entry, unusable);
-    tcase_add_test(tests, what_jansson_refuses_leaves_the_metadata);
+    tcase_add_test(tests, what_does_not_parse_leaves_the_metadata);
     tcase_add_test(tests, metadata_alone_is_recognised);
     add_table_test(tests, a_patch_may_replace_only_what_is_kept_whole, patches);
     add_table_test(tests, only_plain_numbers_have_an_order, versions);

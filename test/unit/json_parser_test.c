@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* Returns whether the shortcut takes the text. If it does, jansson must make the same of it. */
+/* Returns whether our parser takes the text. If it does, jansson must make the same of it. */
 static bool is_taken(const char *text, size_t len)
 {
     cor_auto_free char *exact = memcpy(cor_alloc(len), text, len);
@@ -13,8 +13,11 @@ static bool is_taken(const char *text, size_t len)
         return false;
 
     /* As text, so that the order of members and the types of numbers count. */
+    json_error_t problem;
     json_auto_t *slow =
-        cor_with_whole_numbers(json_loadb(text, len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL));
+        cor_with_whole_numbers(json_loadb(text, len, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem));
+    if (!slow && strstr(problem.text, "too big"))
+        return true; /* the table of numbers has those */
     cor_auto_free char *have = json_dumps(quick, JSON_ENCODE_ANY);
     cor_auto_free char *want = json_dumps(slow, JSON_ENCODE_ANY);
     if (!want || !cor_str_equal(have, want))
@@ -44,7 +47,8 @@ static const char *const refused[] = {
     "{} {}",
     "[\"\t\"]",
     "\"\xff\"",
-    "[9223372036854775808]",
+    "[1e400]",
+    "[0100000000000000000000]",
     "\"\\ud83d\"",
     "{\"\\u0000\":1}",
     "[\"a line break, after a whole vector\n, and more of it\"]",
@@ -74,14 +78,64 @@ START_TEST(agrees_with_jansson_on_every_cut_and_every_changed_byte)
     }
 }
 
-START_TEST(deep_text_is_parsed_all_the_same)
+static const struct {
+    const char *text;
+    const char *written;
+} numbers[] = {
+    {"1e20", "100000000000000000000"},
+    {"100000000000000000000", "100000000000000000000"},
+    {"-100000000000000000000", "-100000000000000000000"},
+    {"1000000000000000000000", "1e+21"},
+    {"9223372036854775807", "9223372036854775807"},
+    {"9223372036854775808", "9223372036854776000"},
+    {"-9223372036854775808", "-9223372036854775808"},
+    {"-9223372036854775809", "-9223372036854776000"},
+    {"-0", "0"},
+    {"-0.0", "0"},
+};
+
+/* Its neighbour, which a double cannot hold, must stay exact. */
+START_TEST(a_number_of_any_size_is_read_as_the_server_reads_it)
 {
-    char text[2000];
+    cor_auto_free char *text = cor_format("[%s,9007199254740993]", numbers[_i].text);
+    cor_auto_free char *expected = cor_format("[%s,9007199254740993]", numbers[_i].written);
+    json_auto_t *json = json_of(text);
+    cor_auto_buf written = {0};
+    cor_json_write(&written, json);
+    ck_assert_str_eq(written.data, expected);
+
+    json_auto_t *again = json_of(written.data);
+    ck_assert(cor_equal(json, again));
+}
+
+START_TEST(a_large_number_is_not_blamed_for_another_error)
+{
+    static const char text[] = "[100000000000000000000,]";
+    struct cor_error err;
+    ck_assert_ptr_null(cor_json_parse(text, strlen(text), &err));
+    ck_assert_str_eq(err.message, "1:24: unexpected token");
+}
+
+START_TEST(nesting_is_limited)
+{
+    char text[2 * 2049];
     memset(text, '[', sizeof text / 2);
     memset(text + sizeof text / 2, ']', sizeof text / 2);
+    ck_assert(is_taken(text + 1, sizeof text - 2));
     ck_assert(!is_taken(text, sizeof text));
-    json_auto_t *json = cor_json_parse(text, sizeof text, &(struct cor_error){0});
-    ck_assert_uint_eq(cor_len(json), 1);
+
+    struct cor_error err;
+    cor_json_explain(text, sizeof text, &err);
+    ck_assert_str_eq(err.message,
+                     "nested deeper than 2048 levels, under '[0][0][0][0][0][0][0][0]'");
+}
+
+START_TEST(an_explanation_names_the_field)
+{
+    static const char text[] = "{\"a\":{},\"b\":[1,{\"c\":{\"d\":1,\"\\u0000\":\"secret\"}}]}";
+    struct cor_error err;
+    cor_json_explain(text, strlen(text), &err);
+    ck_assert_str_eq(err.message, "a key holds a NUL, under 'b[1].c'");
 }
 
 START_TEST(a_read_only_list_shares_only_what_lies_below_the_members_of_its_objects)
@@ -101,5 +155,8 @@ void add_tests(TCase *tests)
     add_table_test(tests, leaves_invalid_text_to_jansson, refused);
     add_table_test(tests, agrees_with_jansson_on_every_cut_and_every_changed_byte, valid);
     tcase_add_test(tests, a_read_only_list_shares_only_what_lies_below_the_members_of_its_objects);
-    tcase_add_test(tests, deep_text_is_parsed_all_the_same);
+    add_table_test(tests, a_number_of_any_size_is_read_as_the_server_reads_it, numbers);
+    tcase_add_test(tests, a_large_number_is_not_blamed_for_another_error);
+    tcase_add_test(tests, nesting_is_limited);
+    tcase_add_test(tests, an_explanation_names_the_field);
 }

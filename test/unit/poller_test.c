@@ -264,7 +264,7 @@ static const struct {
     {{200, "{'jars':[" JAR("a", 6)}, "no complete 'jars'"},
     {{200, "{'pots':[" JAR("a", 6) "]}"}, "no complete 'jars'"},
     {{200, JARS(JAR("a", 6) ",{'name'}")}, "is malformed"},
-    {{200, JARS(JAR("a", 99999999999999999999))}, "cannot read an element"},
+    {{200, JARS(JAR("a", 1e400))}, "cannot read an element"},
 };
 
 START_TEST(a_failure_leaves_no_sample_and_is_logged_once)

@@ -163,7 +163,10 @@ void cor_list_sort(json_t *list, int (*compare)(const json_t *a, const json_t *b
 /* The keys of an object, as a list of strings in byte order. */
 json_t *cor_sorted_keys_new(const json_t *object);
 
-/* Parses one JSON value. Whole reals become integers, as the API server stores them. */
+/*
+ * Parses one JSON value. Numbers are as the API server stores them: a whole real becomes an
+ * integer, and an integer beyond 64 bits becomes a real.
+ */
 json_t *cor_json_parse(const char *text, size_t len, struct cor_error *err);
 
 /*

@@ -83,7 +83,7 @@ int64_t cor_generation(const json_t *object);
 bool cor_is_deleting(const json_t *object);
 
 /*
- * Whether the stored object is JSON that we cannot represent, such as an integer beyond 64 bits.
+ * Whether the stored object is JSON that we cannot represent, such as a key with a NUL.
  * Only its metadata is there. It exists, but a plan refuses to write to it.
  */
 bool cor_is_unreadable(const json_t *object);
