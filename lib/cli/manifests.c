@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "object/identity.h"
 #include "object/object.h"
+#include "json/limits.h"
 #include "json/yaml.h"
 
 #include <coracle/names.h>

@@ -1,21 +1,22 @@
 /*
  * Files of YAML or JSON documents, and the Kubernetes objects in them.
  *
- * Values are built from libyaml's events. Its own loader cannot tell 1 from '1', accepts an alias
- * inside its own anchor, and sets no limit on nesting or on what aliases stand for.
+ * Values are built from libyaml's events. Its own loader cannot tell 1 from '1', and accepts an
+ * alias inside its own anchor. The text has passed the limits of json/limits.h by then.
  */
 #include "json/yaml.h"
 
 #include "base/text.h"
+#include "json/limits.h"
+#include "json/spaces.h"
 #include "json/text.h"
+#include "json/yaml_event.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <yaml.h>
 
 enum {
-    MAX_ALIASED_NODES = 1000000,
-    MAX_ALIASED_MIB = 64,
+    LINE_START_BYTES = 4096 /* as far as a line is searched for a stray space */
 };
 
 /* Both count from 1, and columns count characters. */
@@ -39,10 +40,10 @@ struct reader {
     struct place place; /* of the event, or of an error */
     struct cor_error *err;
 
-    size_t values; /* like `aliased`, of the whole text */
+    size_t last_line; /* where the event before this one ended, or a plain scalar began */
+    bool is_in_flow;  /* inside brackets or braces */
 
     json_t *anchors; /* by name, a list that is empty until the anchored node ends and is put in */
-    struct cor_extent aliased;
 };
 
 /* Moves `place` over `len` bytes of UTF-8. */
@@ -84,6 +85,13 @@ static bool is_utf16(const struct reader *reader)
     return reader->parser.encoding != YAML_UTF8_ENCODING;
 }
 
+/* The length of the byte order mark that `text` starts with, if any. */
+static size_t utf8_mark_len(const char *text, size_t len)
+{
+    static const char mark[] = {'\xef', '\xbb', '\xbf'};
+    return len >= sizeof mark && memcmp(text, mark, sizeof mark) == 0 ? sizeof mark : 0;
+}
+
 /* For bytes that are not text, libyaml gives only an offset. */
 static struct place place_of_offset(const struct reader *reader, size_t offset)
 {
@@ -123,6 +131,56 @@ static bool go_back_to_stray_mark(struct reader *reader)
     return true;
 }
 
+/* Adds a unit of UTF-16 as UTF-8. A surrogate gives no valid character, but still one column. */
+static void add_utf16_unit(struct cor_buf *out, unsigned unit)
+{
+    if (unit < 0x80)
+        cor_buf_add_char(out, (char)unit);
+    else if (unit < 0x800)
+        cor_buf_printf(out, "%c%c", 0xc0 | unit >> 6, 0x80 | (unit & 0x3f));
+    else if ((unit & 0xfc00) != 0xdc00)
+        cor_buf_printf(out, "%c%c%c", 0xe0 | unit >> 12, 0x80 | (unit >> 6 & 0x3f),
+                       0x80 | (unit & 0x3f));
+}
+
+/* Puts the start of the line at `offset` in `line`, as UTF-8. Returns the offset of the next. */
+static size_t copy_line(const struct reader *reader, size_t offset, struct cor_buf *line)
+{
+    const unsigned char *bytes = (const unsigned char *)reader->text;
+    size_t width = is_utf16(reader) ? 2 : 1;
+    size_t low = reader->parser.encoding == YAML_UTF16BE_ENCODING;
+    cor_buf_truncate(line, 0);
+    for (; offset + width <= reader->len; offset += width) {
+        unsigned unit = bytes[offset + low] | (width == 2 ? 256U * bytes[offset + !low] : 0);
+        if (unit == '\n')
+            return offset + width;
+        if (line->len < LINE_START_BYTES && width == 2)
+            add_utf16_unit(line, unit);
+        else if (line->len < LINE_START_BYTES)
+            cor_buf_add_char(line, (char)unit);
+    }
+    return reader->len;
+}
+
+/* A stray space may explain a syntax error on a later line. It is after the last good event. */
+static bool blame_stray_space(struct reader *reader)
+{
+    cor_auto_buf line = {0};
+    size_t offset = is_utf16(reader) ? 2 : utf8_mark_len(reader->text, reader->len);
+    for (size_t number = 1; number <= reader->place.line; number++) {
+        offset = copy_line(reader, offset, &line);
+        const char *text = cor_buf_str(&line);
+        const char *space = number >= reader->last_line ? cor_stray_space_in_line(text) : NULL;
+        if (space) {
+            reader->place = (struct place){number, 1};
+            place_advance(&reader->place, text, (size_t)(space - text));
+            cor_fail_for_stray_space(reader->err, space);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool fail_as_parser_did(struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
@@ -134,6 +192,8 @@ static bool fail_as_parser_did(struct reader *reader)
     if (go_back_to_stray_mark(reader))
         return cor_fail(reader->err, COR_E_INVALID,
                         "found a byte order mark, as where files were joined; remove it");
+    if (blame_stray_space(reader))
+        return false;
     if (strstr(problem, "cannot start any token"))
         return cor_fail(reader->err, COR_E_INVALID,
                         "found a tab or a reserved character; indent with spaces, and quote text "
@@ -151,8 +211,15 @@ static bool fail_as_parser_did(struct reader *reader)
                     context_line);
 }
 
+static bool is_plain_scalar(const yaml_event_t *event)
+{
+    return event->type == YAML_SCALAR_EVENT && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+}
+
 static bool advance(struct reader *reader)
 {
+    const yaml_event_t *last = &reader->event;
+    reader->last_line = place_of(is_plain_scalar(last) ? last->start_mark : last->end_mark).line;
     yaml_event_delete(&reader->event);
     if (!yaml_parser_parse(&reader->parser, &reader->event))
         return fail_as_parser_did(reader);
@@ -162,28 +229,7 @@ static bool advance(struct reader *reader)
 
 /* Anchors and aliases. No error quotes a name: it may be an unquoted password. */
 
-static const yaml_char_t *anchor_name(const yaml_event_t *event)
-{
-    if (event->type == YAML_SCALAR_EVENT)
-        return event->data.scalar.anchor;
-    return event->type == YAML_MAPPING_START_EVENT ? event->data.mapping_start.anchor
-                                                   : event->data.sequence_start.anchor;
-}
-
-/* Counts a copy of `value` against the limits. */
-static bool count_alias(struct reader *reader, const json_t *value, size_t depth)
-{
-    struct cor_extent *aliased = &reader->aliased;
-    aliased->depth = 0;
-    cor_extent_add(aliased, value);
-    if (aliased->values > MAX_ALIASED_NODES || aliased->bytes > (size_t)MAX_ALIASED_MIB << 20)
-        return cor_fail(reader->err, COR_E_INVALID,
-                        "aliases expand to more than %d values or %d MiB", MAX_ALIASED_NODES,
-                        MAX_ALIASED_MIB);
-    return cor_check_extent(reader->values, depth + aliased->depth, reader->err);
-}
-
-static json_t *alias_new(struct reader *reader, size_t depth)
+static json_t *alias_new(struct reader *reader)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
     const json_t *anchor = cor_get(reader->anchors, name);
@@ -192,20 +238,23 @@ static json_t *alias_new(struct reader *reader, size_t depth)
                  "alias without an anchor; quote text that starts with '*'");
     else if (cor_len(anchor) == 0)
         cor_fail(reader->err, COR_E_INVALID, "alias inside its own anchor");
-    else if (count_alias(reader, cor_at(anchor, 0), depth))
+    else
         return cor_copy(cor_at(anchor, 0));
     return NULL;
 }
 
 /* Nodes. Each function starts on its node's first event and stops on the last. */
 
-static json_t *node_new(struct reader *reader, size_t depth);
+static json_t *node_new(struct reader *reader, enum cor_scalar_position position);
 
-/* A node that is not a key. */
-static json_t *value_new(struct reader *reader, size_t depth)
+static bool check_spaces(struct reader *reader, enum cor_scalar_position position)
 {
-    reader->values++;
-    return node_new(reader, depth);
+    const char *text = (const char *)reader->event.data.scalar.value;
+    const char *space = cor_stray_space_in_scalar(text, position);
+    if (!space)
+        return true;
+    place_advance(&reader->place, text, (size_t)(space - text));
+    return cor_fail_for_stray_space(reader->err, space);
 }
 
 static json_t *scalar_new(struct reader *reader)
@@ -215,18 +264,18 @@ static json_t *scalar_new(struct reader *reader)
     size_t len = reader->event.data.scalar.length;
     if (tag)
         return cor_yaml_tagged_new(tag, text, len, reader->err);
-    if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+    if (is_plain_scalar(&reader->event))
         return cor_yaml_plain_new(text, len, reader->err);
     return cor_strn_new(text, len);
 }
 
-static json_t *sequence_new(struct reader *reader, size_t depth)
+static json_t *sequence_new(struct reader *reader)
 {
     json_auto_t *array = cor_array_new();
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
             return cor_take(&array);
-        json_t *item = value_new(reader, depth + 1);
+        json_t *item = node_new(reader, reader->is_in_flow ? COR_IN_BRACKETS : COR_AFTER_DASH);
         if (!item)
             break;
         cor_push(array, item);
@@ -254,11 +303,18 @@ static bool merge(json_t *object, const json_t *value, struct cor_error *err)
     return true;
 }
 
-static bool read_member(struct reader *reader, json_t *object, size_t depth)
+static enum cor_scalar_position position_of_value(const struct reader *reader)
+{
+    if (reader->is_in_flow)
+        return COR_IN_BRACKETS;
+    return reader->place.line > reader->last_line ? COR_BELOW_KEY : COR_BESIDE_KEY;
+}
+
+static bool read_member(struct reader *reader, json_t *object)
 {
     struct place start = reader->place;
     bool is_merge = is_merge_key(&reader->event);
-    json_auto_t *key = node_new(reader, depth);
+    json_auto_t *key = node_new(reader, COR_AS_KEY);
     if (!key)
         return false;
 
@@ -269,7 +325,7 @@ static bool read_member(struct reader *reader, json_t *object, size_t depth)
                         "a key cannot be a mapping; render a template first, or quote its '{{'");
     if (!cor_yaml_add_key(&name, key, reader->err) || !advance(reader))
         return false;
-    json_auto_t *value = value_new(reader, depth);
+    json_auto_t *value = node_new(reader, position_of_value(reader));
     if (!value)
         return false;
 
@@ -280,35 +336,45 @@ static bool read_member(struct reader *reader, json_t *object, size_t depth)
     return true;
 }
 
-static json_t *mapping_new(struct reader *reader, size_t depth)
+static json_t *mapping_new(struct reader *reader)
 {
     json_auto_t *object = cor_object_new();
     while (advance(reader)) {
         if (reader->event.type == YAML_MAPPING_END_EVENT)
             return cor_take(&object);
-        if (!read_member(reader, object, depth + 1))
+        if (!read_member(reader, object))
             break;
     }
     return NULL;
 }
 
-static json_t *node_new(struct reader *reader, size_t depth)
+static json_t *collection_new(struct reader *reader)
+{
+    const yaml_event_t *event = &reader->event;
+    bool is_mapping = event->type == YAML_MAPPING_START_EVENT;
+    bool was_in_flow = reader->is_in_flow;
+    reader->is_in_flow = is_mapping ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+                                    : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+    json_t *collection = is_mapping ? mapping_new(reader) : sequence_new(reader);
+    reader->is_in_flow = was_in_flow;
+    return collection;
+}
+
+static json_t *node_new(struct reader *reader, enum cor_scalar_position position)
 {
     yaml_event_type_t type = reader->event.type;
     if (type == YAML_ALIAS_EVENT)
-        return alias_new(reader, depth);
-    if (!cor_check_extent(reader->values, depth + (type != YAML_SCALAR_EVENT), reader->err))
+        return alias_new(reader);
+    if (is_plain_scalar(&reader->event) && !check_spaces(reader, position))
         return NULL;
 
     /* We hold a reference of our own, since a node inside this one may take the name over. */
-    const char *name = (const char *)anchor_name(&reader->event);
+    const char *name = cor_yaml_anchor_name(&reader->event);
     json_auto_t *anchor = name ? cor_array_new() : NULL;
     if (anchor)
         cor_put(reader->anchors, json_incref(anchor), name);
 
-    json_t *value = type == YAML_SCALAR_EVENT          ? scalar_new(reader)
-                    : type == YAML_MAPPING_START_EVENT ? mapping_new(reader, depth)
-                                                       : sequence_new(reader, depth);
+    json_t *value = type == YAML_SCALAR_EVENT ? scalar_new(reader) : collection_new(reader);
     if (anchor && value)
         cor_list_add(anchor, value);
     return value;
@@ -319,7 +385,7 @@ static bool read_document(struct reader *reader, struct documents *documents)
     if (!advance(reader))
         return false;
     struct place start = reader->place;
-    json_t *value = value_new(reader, 0);
+    json_t *value = node_new(reader, COR_BELOW_KEY);
     json_object_clear(reader->anchors);
     if (cor_has(value))
         add_document(documents, cor_with_whole_numbers(value), start);
@@ -341,14 +407,19 @@ static bool read_documents(struct reader *reader, struct documents *documents)
 static bool read_yaml(struct documents *documents, const char *text, size_t len,
                       struct cor_error *err)
 {
+    text = len ? text : "";
+    struct place *place = &documents->error_place;
+    if (!cor_check_yaml_extent(text, len, &place->line, &place->column, err))
+        return false;
+
     json_auto_t *anchors = cor_object_new();
-    struct reader reader = {.text = len ? text : "", .len = len, .err = err, .anchors = anchors};
+    struct reader reader = {.text = text, .len = len, .err = err, .anchors = anchors};
     if (!yaml_parser_initialize(&reader.parser))
         abort();
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text, len);
 
     bool ok = read_documents(&reader, documents);
-    documents->error_place = reader.place;
+    *place = reader.place;
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return ok;
@@ -378,17 +449,23 @@ static bool skip_to_object(struct input *input)
 
 static struct input input_of(const char *text, size_t len)
 {
-    static const char byte_order_mark[] = {'\xef', '\xbb', '\xbf'};
-    size_t mark_len = sizeof byte_order_mark;
-    if (len >= mark_len && memcmp(text, byte_order_mark, mark_len) == 0)
-        return (struct input){text + mark_len, len - mark_len, {1, 1}};
-    return (struct input){text, len, {1, 1}};
+    size_t mark_len = utf8_mark_len(text, len);
+    return (struct input){mark_len ? text + mark_len : text, len - mark_len, {1, 1}};
 }
 
-static bool stop_after(struct documents *documents, struct input input, size_t len)
+/* Gives `err` the place of the character that has the byte at `offset`. Returns false. */
+static bool stop_at(struct documents *documents, struct input input, size_t offset,
+                    struct cor_error *err)
 {
-    skip(&input, len);
+    while (offset > 0 && (input.at[offset] & 0xc0) == 0x80)
+        offset--;
+    skip(&input, offset);
     documents->error_place = input.place;
+
+    char character[4] = {0};
+    memcpy(character, input.at, input.left < 3 ? input.left : 3);
+    if (cor_is_odd_space(character))
+        cor_fail_for_stray_space(err, character);
     return false;
 }
 
@@ -397,16 +474,18 @@ static bool read_json(struct documents *documents, struct input input, struct co
 {
     size_t used;
     if (!cor_check_json_extent(input.at, input.left, &used, err))
-        return stop_after(documents, input, used);
+        return stop_at(documents, input, used, err);
     while (skip_to_object(&input)) {
         json_t *value = cor_json_parse_first(input.at, input.left, &used, err);
         if (!value)
-            return stop_after(documents, input, used - 1);
+            return stop_at(documents, input, used - 1, err);
         add_document(documents, value, input.place);
         skip(&input, used);
     }
-    documents->error_place = input.place;
-    return !input.left || cor_fail(err, COR_E_INVALID, "expected another JSON object");
+    if (!input.left)
+        return true;
+    cor_fail(err, COR_E_INVALID, "expected another JSON object");
+    return stop_at(documents, input, 0, err);
 }
 
 static bool is_before(struct place a, struct place b)

@@ -2,6 +2,7 @@
 #include "json/yaml.h"
 
 #include "base/text.h"
+#include "json/spaces.h"
 #include "json/text.h"
 
 #include <ctype.h>
@@ -46,12 +47,21 @@ static bool has_unicode_line_break(const char *text)
     return strstr(text, "\xc2\x85") || strstr(text, "\xe2\x80\xa8") || strstr(text, "\xe2\x80\xa9");
 }
 
+/* Unquoted, our reader might refuse it. */
+static bool has_stray_space(const char *text)
+{
+    return cor_stray_space_in_scalar(text, COR_AS_KEY) ||
+           cor_stray_space_in_scalar(text, COR_BELOW_KEY);
+}
+
 static yaml_scalar_style_t style_for(const struct cor_buf *text)
 {
     if (is_typed_by_kubectl(text) || is_typed_by_others(text->data) ||
         has_unicode_line_break(text->data))
         return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
-    return strchr(text->data, '\n') ? YAML_LITERAL_SCALAR_STYLE : YAML_PLAIN_SCALAR_STYLE;
+    if (strchr(text->data, '\n'))
+        return YAML_LITERAL_SCALAR_STYLE;
+    return has_stray_space(text->data) ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_PLAIN_SCALAR_STYLE;
 }
 
 static void emit_string(yaml_emitter_t *emitter, const char *text, size_t len)

@@ -106,6 +106,9 @@ UNREADABLE = {
     "utf-16-json-stream": (UTF16("{}\n{}"), "2:1: did not find expected <document start>; if"),
     "utf-16-json-escape": (UTF16(json.dumps({"a": "🚀"})), "1:10: found invalid Unicode"),
     "joined": ((BOM_UTF8 + b"---\na: 1\n") * 2, "3:1: found a byte order mark"),
+    "no-break-space": ("a: 1\nb:\xa02\nc: 3".encode(), "2:3: found a no-break space (U+00A0)"),
+    "utf-16-no-break-space": (UTF16("a: 1\n🚀:\xa02\nc: 3"), "2:3: found a no-break space"),
+    "utf-16be-indent": (ENCODINGS["utf-16be"]("a: 1\n\u3000\nc: 3"), "2:1: found a full-width"),
     "template": (b"kind: {{ .Values.kind }}", "1:8: a key cannot be a mapping; render a template"),
 }
 

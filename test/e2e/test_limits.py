@@ -32,10 +32,11 @@ class Trial:
     def __init__(self, server, memory_mib):
         self.server, self.folder, self.memory = server, server.folder, memory_mib * MIB
 
-    def run(self, *args):
+    def run(self, *args, stdin=""):
         caps = ["prlimit", f"--data={self.memory}", f"--cpu={CPU_S}", "--core=0"]
         result = subprocess.run(
             [*caps, CORACLE_RELEASE, *args],
+            input=stdin,
             capture_output=True,
             text=True,
             env={"PATH": os.defpath},
@@ -128,6 +129,14 @@ def alias_levels(trial, levels):
     return trial.read(YAML % f"[&a0 {{}}, {', '.join(anchors)}]")
 
 
+def anchors(trial, count):
+    return trial.read(YAML % f"[{''.join(f'&a{index} 0,' for index in range(count))}]")
+
+
+def empty_items(trial, count, frame):
+    return trial.read(frame % f"[{'{},' * count}0]")
+
+
 def pad(path, size):
     path.write_text(path.read_text().ljust(size, "\n"))
     return path
@@ -213,6 +222,7 @@ def connections(trial, count):
 
 TOO_DEEP = "nested deeper than 200 levels"
 TOO_MANY = "more than 4000000 values"
+EMPTIES = "more than 200000 list items or documents are {} or []"
 ALIASES = "aliases expand to more than 1000000 values or 64 MiB"
 TOGETHER = "the files together expand to more than 4000000 values or 64 MiB"
 
@@ -236,6 +246,9 @@ LIMITS = {
     "aliased-bytes": (aliased_mib, 62, 65, ALIASES, 160),
     "aliases-together": (partial(aliased_mib, files=20), 43, 1000, TOGETHER, 160),
     "aliases-of-aliases": (alias_levels, 5, 30, ALIASES, 320),
+    "anchors": (anchors, 100_000, 100_001, "more than 100000 anchors", 64),
+    "yaml-empties": (partial(empty_items, frame=YAML), 200_000, 200_001, EMPTIES, 160),
+    "json-empties": (partial(empty_items, frame=JSON_FILE), 200_000, 200_001, EMPTIES, 160),
     "kubeconfig": (kubeconfig_bytes, 16 * MIB, 16 * MIB + 1, "the limit of 16384 KiB", 64),
     "certificate": (certificate_bytes, 4 * MIB, 4 * MIB + 1, "the limit of 4096 KiB", 128),
     "token": (token_bytes, 64 * KIB, 64 * KIB + 1, "the limit of 64 KiB", 16),
@@ -272,3 +285,34 @@ def test_limit(name, tmp_path):
 
         assert attempt(trial, within) == ""
         assert complaint in attempt(trial, beyond)
+
+
+# How a file starts, what fills it, and the complaint.
+FLOODS = {
+    "json-array": ("[", "{},", EMPTIES),
+    "json-stream": ("", "{}", EMPTIES),
+    "json-list": ('{"apiVersion": "v1", "kind": "List", "items": [', "\n" + " " * 40 + "{},", EMPTIES),
+    "yaml-items": ("items:\n", "- {}\n", EMPTIES),
+    "yaml-documents": ("", "{}\n---\n", EMPTIES),
+    "aliases": ("a: &a {}\nb:\n", "- *a\n", EMPTIES),
+    "aliases-under-keys": ("a: &a {}\nb:\n", "- a: *a\n", ALIASES),
+    "under-keys": ('{"items": [', '{"a": {}},', TOO_MANY),
+}
+
+
+@pytest.mark.parametrize("name", FLOODS)
+def test_a_flood_of_empty_mappings_is_refused_in_little_memory(name, tmp_path):
+    """The text alone takes 64 MiB."""
+    start, filler, complaint = FLOODS[name]
+
+    def flood(mib):
+        return start + filler * ((mib * MIB - len(start)) // len(filler))
+
+    with StandIn(tmp_path) as server:
+        trial = Trial(server, memory_mib=96)
+        kubeconfig = tmp_path / "flood"
+        kubeconfig.write_text(flood(16))
+
+        assert complaint in trial.run("render", "-f-", stdin=flood(64))
+        if complaint != TOO_MANY:
+            assert complaint in trial.look(kubeconfig)

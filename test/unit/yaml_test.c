@@ -83,6 +83,61 @@ START_TEST(errors_give_the_place_and_no_value)
     ck_assert_str_eq(err.message, errors[_i].expected);
 }
 
+#define NBSP "\u00a0"
+
+static const struct example stray_spaces[] = {
+    {"a:" NBSP "1\nb: 2", "f:1:3: found a no-break space (U+00A0)"},
+    {"a: 1\nb:" NBSP "2\nc: 3", "f:2:3: found a no-break space"},
+    {"a: 1\nb:" NBSP "\n  c: 3", "f:2:3: found a no-break space"},
+    {"a: 1\nb: " NBSP "\n  c: 3", "f:2:4: found a no-break space"},
+    {"a:\n  B:" NBSP "2", "f:2:5: found a no-break space"},
+    {"a:\n  b" NBSP ":" NBSP "2", "f:2:4: found a no-break space"},
+    {"a" NBSP ": 1", "f:1:2: found a no-break space"},
+    {"'a':" NBSP "1", "f:1:5: found a no-break space"},
+    {"a:\n" NBSP NBSP "b: 1", "f:2:1: found a no-break space"},
+    {"a: 1\n" NBSP "\nb: 2", "f:2:1: found a no-break space"},
+    {"a: |\n" NBSP " text\nb: 2", "f:2:1: found a no-break space"},
+    {"a:\n- b:" NBSP "1", "f:2:5: found a no-break space"},
+    {"a:\n-" NBSP "b: 1", "f:2:2: found a no-break space"},
+    {"a:\n  -" NBSP "b", "f:2:4: found a no-break space"},
+    {"a: 1\n---" NBSP "\nb: 2", "f:2:4: found a no-break space"},
+    {"a: {b:" NBSP "1}", "f:1:7: found a no-break space"},
+    {"a: [1," NBSP "2]", "f:1:7: found a no-break space"},
+    {"{\"a\":" NBSP "\"b\"}", "f:1:6: found a no-break space"},
+    {"{\"a\":" NBSP "{\"b\": 1}}", "f:1:6: found a no-break space"},
+    {"{\"a\": \"b\"" NBSP "}", "f:1:10: found a no-break space"},
+    {"{\n" NBSP "\"a\": 1\n}", "f:2:1: found a no-break space"},
+    {"{}\n{\"a\":" NBSP "1}", "f:2:6: found a no-break space"},
+    {"{}\n{}" NBSP, "f:2:3: found a no-break space"},
+    {"\ufeffa:\u202f1\nb: 2", "f:1:3: found a no-break space (U+202F)"},
+    {"a\u200b: 1", "f:1:2: found a zero-width space (U+200B)"},
+    {"a:\n\u3000b: 1", "f:2:1: found a full-width space (U+3000)"},
+    {"a:\u20031", "f:1:3: found a Unicode space (U+2003)"},
+    {"a: x" NBSP "y\nb: c: d", "f:2:5: mapping values are not allowed"},
+    {"a: |\n  " NBSP "x\nb: c: d", "f:3:5: mapping values are not allowed"},
+};
+
+START_TEST(names_a_space_that_only_looks_like_one)
+{
+    ck_assert_ptr_null(documents_of(stray_spaces[_i].input));
+    assert_contains(err.message, stray_spaces[_i].expected);
+}
+
+static const struct example spaces_in_text[] = {
+    {"a: note:" NBSP "b" NBSP, "{'a': 'note:" NBSP "b" NBSP "'}"},
+    {"a: \u3000b # c:" NBSP "d", "{'a': '\u3000b'}"},
+    {"a" NBSP "b: [c" NBSP "d]", "{'a" NBSP "b': ['c" NBSP "d']}"},
+    {"- Note:" NBSP "a\n- \u3000b", "['Note:" NBSP "a', '\u3000b']"},
+    {"'" NBSP "a': ['b:" NBSP "c']", "{'" NBSP "a': ['b:" NBSP "c']}"},
+    {"a: |\n  " NBSP "b:" NBSP "c\n", "{'a': '" NBSP "b:" NBSP "c\\n'}"},
+};
+
+START_TEST(keeps_such_a_space_in_text)
+{
+    json_auto_t *read = documents_of(spaces_in_text[_i].input);
+    assert_json(cor_at(read, 0), spaces_in_text[_i].expected);
+}
+
 static void repeat(struct cor_buf *text, const char *part, int count)
 {
     while (count-- > 0)
@@ -151,6 +206,23 @@ START_TEST(limits_what_aliases_expand_to)
     assert_contains(err.message, "aliases expand to more than 1000000 values or 64 MiB");
 }
 
+static const struct {
+    const char *open, *part, *close;
+} empties[] = {
+    {"[", "{},", "0]"},   {"{\"a\":[", "[ ],", "0]}"}, {"", "{}", ""},
+    {"", "--- {}\n", ""}, {"", "- {}\n", ""},          {"a: &a {}\nb:\n", "- *a\n", ""},
+};
+
+START_TEST(limits_empty_items_and_documents)
+{
+    cor_auto_buf text = {0};
+    cor_buf_add_str(&text, empties[_i].open);
+    repeat(&text, empties[_i].part, 200001);
+    cor_buf_add_str(&text, empties[_i].close);
+    ck_assert_ptr_null(documents_of(text.data));
+    assert_contains(err.message, "more than 200000 list items or documents are {} or []");
+}
+
 #define TYPE(kind) "apiVersion: v1, kind: " kind
 #define OBJECT(kind) "{'apiVersion': 'v1', 'kind': '" kind "'}"
 
@@ -189,6 +261,7 @@ static const struct example written[] = {
      "a: {}\nb:\n- 1\n- c: 0.5\n  d: null\nc: []\n"},
     {"{'on': '010', '<<': '', 'a': '1:30'}", "\"<<\": \"\"\na: \"1:30\"\n\"on\": \"010\"\n"},
     {"['a: b', 'é', '10.0.0.1']", "- 'a: b'\n- é\n- 10.0.0.1\n"},
+    {"['b:" NBSP "c', 'd" NBSP "e']", "- \"b:" NBSP "c\"\n- d" NBSP "e\n"},
     {"['a\\nb', 'a\\n', ' a\\n\\n']", "- |-\n  a\n  b\n- |\n  a\n- |2+\n   a\n\n"},
     {"['a\\r\\n', '\\u001b[0m', 'a\\u2028b']", "- \"a\\r\\n\"\n- \"\\e[0m\"\n- \"a\\Lb\"\n"},
 };
@@ -210,10 +283,13 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, whole_numbers_become_integers);
     tcase_add_test(tests, editing_an_alias_leaves_its_anchor_alone);
     add_table_test(tests, errors_give_the_place_and_no_value, errors);
+    add_table_test(tests, names_a_space_that_only_looks_like_one, stray_spaces);
+    add_table_test(tests, keeps_such_a_space_in_text, spaces_in_text);
     tcase_add_test(tests, limits_nesting);
     tcase_add_loop_test(tests, limits_nesting_in_json, 0, 2);
     tcase_add_test(tests, limits_nesting_through_aliases);
     add_table_test(tests, limits_what_aliases_expand_to, bombs);
+    add_table_test(tests, limits_empty_items_and_documents, empties);
     add_table_test(tests, replaces_lists_by_their_items, manifests);
     add_table_test(tests, refuses_what_is_no_object, bad_manifests);
     add_table_test(tests, writes_what_reads_back_the_same, written);

@@ -1,0 +1,17 @@
+/* What the two readers of libyaml's events share. */
+#ifndef COR_JSON_YAML_EVENT_H
+#define COR_JSON_YAML_EVENT_H
+
+#include <yaml.h>
+
+/* The anchor of the scalar, mapping or list that starts with `event`, or NULL. */
+static inline const char *cor_yaml_anchor_name(const yaml_event_t *event)
+{
+    if (event->type == YAML_SCALAR_EVENT)
+        return (const char *)event->data.scalar.anchor;
+    if (event->type == YAML_MAPPING_START_EVENT)
+        return (const char *)event->data.mapping_start.anchor;
+    return (const char *)event->data.sequence_start.anchor;
+}
+
+#endif
