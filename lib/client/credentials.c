@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "client/exec_plugin.h"
+#include "client/oidc.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,47 @@ static bool reread_token_file(struct cor_credentials *credentials, struct cor_er
            read_token_file(credentials, err);
 }
 
+static bool set_id_token(struct cor_credentials *credentials, const char *token,
+                         struct cor_error *err)
+{
+    if (!set_token(credentials, token, strlen(token), err))
+        return cor_wrap(err, "'id-token'");
+    credentials->uses_id_token = true;
+    credentials->id_token_expiry = cor_id_token_expiry(token);
+    return true;
+}
+
+static bool has_id_token_expired(const struct cor_credentials *credentials)
+{
+    return credentials->uses_id_token &&
+           cor_loop_unix_seconds(credentials->loop) >= credentials->id_token_expiry;
+}
+
+static bool check_id_token(const struct cor_credentials *credentials, struct cor_error *err)
+{
+    return !has_id_token_expired(credentials) ||
+           cor_id_token_fail_expired(&credentials->config->user, credentials->id_token_expiry, err);
+}
+
+/* As in kubectl, a token or a password wins over an id-token. */
+static bool load_id_token(struct cor_credentials *credentials, struct cor_error *err)
+{
+    const struct cor_stanza *user = &credentials->config->user;
+    if (!cor_has(user->fields, "auth-provider", "name") || credentials->header)
+        return true;
+    const char *token = cor_id_token(user, err);
+    return token && set_id_token(credentials, token, err) && check_id_token(credentials, err);
+}
+
+static bool reread_id_token(struct cor_credentials *credentials, struct cor_error *err)
+{
+    const struct cor_stanza *user = &credentials->config->user;
+    if (!credentials->uses_id_token)
+        return true;
+    cor_auto_free char *token = cor_id_token_reread_new(user, err);
+    return (token && set_id_token(credentials, token, err)) || cor_stanza_wrap(user, err);
+}
+
 static void on_plugin_run(void *arg, const struct cor_exec_credential *credential)
 {
     struct cor_credentials *credentials = arg;
@@ -121,7 +163,8 @@ bool cor_credentials_load(struct cor_credentials *credentials, struct cor_loop *
     credentials->next_read_ms = cor_loop_now_ms(loop) + REREAD_MS;
     if (!cor_certificates_read(&credentials->certificates, config, err))
         return false;
-    return (load_header(credentials, err) && load_plugin(credentials, err)) ||
+    return (load_header(credentials, err) && load_id_token(credentials, err) &&
+            load_plugin(credentials, err)) ||
            cor_stanza_wrap(user, err);
 }
 
@@ -144,6 +187,7 @@ static void read_files_if_due(struct cor_credentials *credentials)
     uint64_t version = credentials->certificates.version;
     bool ok = cor_certificates_read(&credentials->certificates, credentials->config, &err);
     ok = reread_token_file(credentials, &err) && ok;
+    ok = reread_id_token(credentials, &err) && ok;
     if (credentials->certificates.version != version)
         cor_log_info("reloaded the certificates");
     if (!ok && !cor_str_equal(err.message, credentials->logged_failure))
@@ -154,7 +198,11 @@ static void read_files_if_due(struct cor_credentials *credentials)
 
 bool cor_credentials_prepare(struct cor_credentials *credentials, struct cor_error *err)
 {
+    if (has_id_token_expired(credentials))
+        cor_credentials_mark_stale(credentials);
     read_files_if_due(credentials);
+    if (!check_id_token(credentials, err))
+        return cor_stanza_wrap(&credentials->config->user, err);
     return !credentials->plugin || cor_plugin_prepare(credentials->plugin, err);
 }
 

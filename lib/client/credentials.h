@@ -21,6 +21,8 @@ struct cor_credentials {
     char *logged_failure;
     struct cor_plugin *plugin;
     struct cor_timer *wakeup;
+    bool uses_id_token;
+    int64_t id_token_expiry;
 };
 
 /*

@@ -80,6 +80,17 @@ static const struct field exec_fields[] = {
     {0},
 };
 
+static const struct field auth_provider_fields[] = {
+    {"name", COR_STRING},
+    {"config", COR_OBJECT},
+    {0},
+};
+
+static const struct field oidc_fields[] = {
+    {"id-token", COR_STRING},
+    {0},
+};
+
 static bool check_field(const json_t *object, const struct field *field, struct cor_error *err)
 {
     const json_t *value = cor_get(object, field->name);
@@ -137,7 +148,8 @@ static bool add_file(struct cor_vec *files, const char *path, struct cor_error *
         return cor_wrap(err, "kubeconfig");
 
     struct file *file = cor_alloc(sizeof *file);
-    *file = (struct file){.path = cor_str_copy(path), .root = cor_copy(cor_at(documents, 0))};
+    *file = (struct file){.path = cor_str_copy(path),
+                          .root = json_incref(json_array_get(documents, 0))};
     cor_vec_push(files, file);
     return check_root(file->root, err) || cor_wrap(err, "kubeconfig '%s'", path);
 }
@@ -232,13 +244,24 @@ static bool choose_context(struct cor_kubeconfig *config, const struct cor_vec *
     return wrap_in_all_files(files, err);
 }
 
+static bool check_auth_provider(const json_t *provider, struct cor_error *err)
+{
+    if (!check_fields(provider, auth_provider_fields, err))
+        return false;
+    if (cor_len(provider) > 0 && !cor_is(provider, "oidc", "name"))
+        return cor_fail(err, COR_E_INVALID,
+                        "only 'oidc' is supported: use a credential plugin with 'exec'");
+    return check_fields(cor_get(provider, "config"), oidc_fields, err);
+}
+
 static bool check_user(const json_t *user, struct cor_error *err)
 {
     if (!check_fields(user, user_fields, err))
         return false;
-    if (cor_len(cor_get(user, "auth-provider")) > 0)
-        return cor_fail(err, COR_E_INVALID,
-                        "'auth-provider' is not supported: use a credential plugin with 'exec'");
+    if (!check_auth_provider(cor_get(user, "auth-provider"), err))
+        return cor_wrap(err, "'auth-provider'");
+    if (cor_has(user, "auth-provider", "name") && cor_has(user, "exec"))
+        return cor_fail(err, COR_E_INVALID, "'auth-provider' and 'exec' exclude each other");
     return check_fields(cor_get(user, "exec"), exec_fields, err) || cor_wrap(err, "'exec'");
 }
 
@@ -365,6 +388,19 @@ void cor_kubeconfig_free(struct cor_kubeconfig *config)
     stanza_release(&config->cluster);
     stanza_release(&config->user);
     free(config);
+}
+
+json_t *cor_stanza_reread_new(const struct cor_stanza *stanza, struct cor_error *err)
+{
+    __attribute__((cleanup(files_release))) struct cor_vec files = {0};
+    if (!cor_file_check_regular(stanza->file, err) || !add_file(&files, stanza->file, err))
+        return NULL;
+    struct cor_stanza now = find_stanza(&files, stanza->sort, stanza->name);
+    json_t *fields = cor_take(&now.fields);
+    stanza_release(&now);
+    if (!fields)
+        cor_fail(err, COR_E_NOT_FOUND, "it is no longer in the file");
+    return fields;
 }
 
 const char *cor_stanza_str(const struct cor_stanza *stanza, const char *field)

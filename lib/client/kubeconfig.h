@@ -36,6 +36,9 @@ struct cor_kubeconfig *cor_kubeconfig_new(const struct cor_kubeconfig_options *o
 void cor_kubeconfig_free(struct cor_kubeconfig *config);
 COR_DEFINE_CLEANUP(cor_kubeconfig)
 
+/* The stanza's fields as its file has them now. Their types are not checked. */
+json_t *cor_stanza_reread_new(const struct cor_stanza *stanza, struct cor_error *err);
+
 /* NULL if the field is absent or empty. */
 const char *cor_stanza_str(const struct cor_stanza *stanza, const char *field);
 

@@ -81,6 +81,36 @@ def assert_connects(start_daemon, token):
     return check
 
 
+def oidc_user(token):
+    config = {"id-token": token, "client-id": "c", "idp-issuer-url": "https://127.0.0.1:1"}
+    return {"auth-provider": {"name": "oidc", "config": config}}
+
+
+def test_an_id_token_is_sent_as_a_bearer_token(kubeconfig, assert_connects, token):
+    assert_connects(kubeconfig(user=oidc_user(token)))
+
+
+def test_an_expired_id_token_gets_advice(kubeconfig):
+    claims = base64.urlsafe_b64encode(b'{"exp": 1600000000}').decode().rstrip("=")
+    path = kubeconfig(user=oidc_user(f"header.{claims}.signature"))
+
+    result = coracle("get", "volumes", f"--kubeconfig={path}")
+
+    assert result.returncode == 1
+    assert "user 'u': the 'id-token' expired at 2020-09-13T12:26:40Z: log in" in result.stderr
+    assert claims not in result.stderr
+
+
+def test_a_daemon_takes_up_a_renewed_id_token(kubeconfig, start_daemon, token):
+    daemon = start_daemon(kubeconfig(user=oidc_user("revoked-token")))
+    eventually(lambda: REFUSED in daemon.output(), "a refusal")
+
+    kubeconfig(user=oidc_user(token))
+
+    daemon.wait_until_started("yurtappset")
+    assert "revoked-token" not in daemon.output() and token not in daemon.output()
+
+
 def test_files_are_found_beside_the_kubeconfig(cluster, kubeconfig, assert_connects, tmp_path):
     pair = cluster.authority.issue(ADMITTED)
     files = {"ca": cluster.authority.certificate, "crt": pair.certificate, "key": pair.key}

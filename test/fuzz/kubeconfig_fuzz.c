@@ -10,6 +10,7 @@
 #include "client/certificates.h"
 #include "client/endpoint.h"
 #include "client/exec_plugin.h"
+#include "client/oidc.h"
 #include "json/yaml.h"
 
 #include <fcntl.h>
@@ -151,6 +152,16 @@ static void try_plugin(struct cor_buf *shown, const struct cor_kubeconfig *confi
     cor_exec_credential_release(&credential);
 }
 
+static void try_id_token(struct cor_buf *shown, const struct cor_stanza *user)
+{
+    struct cor_error err;
+    const char *token = cor_id_token(user, &err);
+    if (token)
+        require(cor_id_token_expiry(token) >= 0, "an id-token expires before 1970");
+    else
+        show_refusal(shown, &err);
+}
+
 static void try_text(struct cor_buf *shown, struct cor_span text, const json_t *root)
 {
     store(text);
@@ -167,6 +178,7 @@ static void try_text(struct cor_buf *shown, struct cor_span text, const json_t *
     try_inline_pem(shown, &config->cluster, "certificate-authority");
     try_inline_pem(shown, &config->user, "client-certificate");
     try_inline_pem(shown, &config->user, "client-key");
+    try_id_token(shown, &config->user);
     if (cor_has(config->user.fields, "exec"))
         try_plugin(shown, config, cor_get(root, "answer"));
 }
@@ -174,8 +186,8 @@ static void try_text(struct cor_buf *shown, struct cor_span text, const json_t *
 /* Puts the canary into every string inside a member that holds a credential. */
 static void mark_credentials(json_t *json, bool is_credential)
 {
-    const char *const *credentials =
-        COR_STRINGS("token", "password", "client-key-data", "clientKeyData", "args", "value");
+    const char *const *credentials = COR_STRINGS("token", "id-token", "password", "client-key-data",
+                                                 "clientKeyData", "args", "value");
     if (is_credential && cor_as_str(json)) {
         cor_auto_free char *marked = cor_format(CANARY "%s", cor_as_str(json));
         json_string_set(json, marked);
@@ -224,6 +236,7 @@ static void add_seeds(json_t *seeds)
         "token: t, as: a, as-uid: '1', as-groups: [g], as-user-extra: {a/b: [c]}",
         "as: a, as-groups: [\"two\\nlines\"]",
         "username: u, password: p, tokenFile: token, auth-provider: {}",
+        "auth-provider: {name: oidc, config: {id-token: h.eyJleHAiOjEwMH0.s, client-id: c}}",
         "client-certificate-data: aGk=, client-key-data: aGk=",
         ("exec: {command: ./login, args: [a], env: [{name: A, value: b}], interactiveMode: Never, "
          "provideClusterInfo: true, apiVersion: client.authentication.k8s.io/v1}"));

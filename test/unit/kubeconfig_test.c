@@ -18,6 +18,7 @@
 #define WITH_USER(fields) CONTEXT CLUSTER(SERVER) USER(fields)
 #define EXEC_GROUP "client.authentication.k8s.io"
 #define EXEC(fields) "exec: {command: login, apiVersion: " EXEC_GROUP "/v1beta1, " fields "}"
+#define OIDC(config) "auth-provider: {name: oidc, config: {" config "}}"
 #define WITH_EXEC(fields) WITH_USER(EXEC(fields))
 
 static char *folder;
@@ -165,7 +166,15 @@ static const struct {
     {WITH_EXEC("args: [s3cret, 1]"), "'args[1]' must be a string"},
     {WITH_EXEC("env: [{name: A=s3cret}]"), "'env[0].name' must be"},
     {WITH_EXEC("env: [{name: A, value: true}]"), "'env[0].value' must be a string"},
-    {WITH_USER("auth-provider: {name: oidc}"), "use a credential plugin with 'exec'"},
+    {WITH_USER("auth-provider: {name: gcp}"), "use a credential plugin with 'exec'"},
+    {WITH_USER("auth-provider: {name: oidc}"), "has no 'id-token': log in to your identity"},
+    {WITH_USER(OIDC("refresh-token: s3cret")), "has no 'id-token': run 'kubectl version'"},
+    {WITH_USER(OIDC("id-token: [s3cret]")), "'auth-provider': 'id-token' must be a string"},
+    {WITH_USER(OIDC("id-token: \"s3cret\\nA: b\"")), "'id-token': the token holds a line break"},
+    {WITH_USER(OIDC("id-token: s3cret.eyJleHAiOjB9.s3cret")),
+     "user 'u': the 'id-token' expired at 1970-01-01T00:00:00Z: log in"},
+    {WITH_USER(OIDC("id-token: s3cret") ", " EXEC("")), "and 'exec' exclude each other"},
+    {WITH_USER("token:\u00a0s3cret"), "f:4:32: found a no-break space (U+00A0)"},
     {WITH_USER("as-uid: some"), "need 'as'"},
     {WITH_USER("as-groups: [some]"), "need 'as'"},
     {WITH_USER("as-user-extra: {a: [b]}"), "need 'as'"},
@@ -209,6 +218,7 @@ static const struct {
     const char *text;
     const char *header;
 } users[] = {
+    {WITH_USER("token: t, " OIDC("id-token: h.eyJleHAiOjB9.s")), "Authorization: Bearer t"},
     {WITH_USER("exec: null, as-user-extra: {}"), NULL},
     {WITH_USER("token: inline"), "Authorization: Bearer inline"},
     {WITH_USER("token: inline, " EXEC("")), "Authorization: Bearer inline"},
@@ -280,6 +290,50 @@ START_TEST(a_mounted_token_is_read_again_after_a_minute_or_a_refusal)
     mount_token("three");
     ck_assert(refuse_current());
     assert_contains(next_header(), "three");
+    cor_credentials_release(&credentials);
+}
+
+/* The claims are {"exp":100}, {"exp":2000.5,"sub":"??>>~~"} and {}. */
+#define UNTIL_100 "h.eyJleHAiOjEwMH0.s"
+#define UNTIL_2000 "h.eyJleHAiOjIwMDAuNSwic3ViIjoiPz8-Pn5-In0.s"
+#define ENDLESS "h.e30.s"
+
+START_TEST(an_id_token_is_renewed_in_the_kubeconfig)
+{
+    cor_auto(cor_kubeconfig) config = config_new(WITH_USER(OIDC("id-token: " UNTIL_100)));
+    load_credentials(config);
+    cor_loop_advance(loop, 99999);
+    ck_assert_str_eq(next_header(), "Authorization: Bearer " UNTIL_100);
+    cor_loop_advance(loop, 1);
+    ck_assert(!cor_credentials_prepare(&credentials, &err));
+    assert_contains(err.message, "user 'u': the 'id-token' expired at 1970-01-01T00:01:40Z");
+
+    write_file(".kube/config", WITH_USER(OIDC("id-token: " UNTIL_2000)));
+    assert_contains(next_header(), UNTIL_2000);
+    ck_assert_int_eq(credentials.id_token_expiry, 2000);
+
+    write_file(".kube/config", WITH_USER(OIDC("id-token: " ENDLESS)));
+    ck_assert(refuse_current());
+    cor_loop_advance(loop, 3000000);
+    assert_contains(next_header(), ENDLESS);
+    cor_credentials_release(&credentials);
+}
+
+static const char *const no_renewals[] = {
+    "",
+    "users: [",
+    WITH_USER("token: other"),
+    WITH_USER(OIDC("id-token: other, client-id: other")),
+    WITH_USER(OIDC("id-token: other, idp-issuer-url: 'https://other.test'")),
+};
+
+START_TEST(an_id_token_stays_if_the_file_has_no_successor)
+{
+    cor_auto(cor_kubeconfig) config = config_new(WITH_USER(OIDC("id-token: opaque")));
+    load_credentials(config);
+    write_file(".kube/config", no_renewals[_i]);
+    ck_assert(!refuse_current());
+    ck_assert_str_eq(next_header(), "Authorization: Bearer opaque");
     cor_credentials_release(&credentials);
 }
 
@@ -361,6 +415,8 @@ void add_tests(TCase *tests)
     add_table_test(tests, a_fault_is_named_without_quoting_a_credential, faults);
     add_table_test(tests, a_server_becomes_a_base_url, servers);
     add_table_test(tests, a_user_becomes_a_header, users);
+    tcase_add_test(tests, an_id_token_is_renewed_in_the_kubeconfig);
+    add_table_test(tests, an_id_token_stays_if_the_file_has_no_successor, no_renewals);
     tcase_add_test(tests, a_mounted_token_is_read_again_after_a_minute_or_a_refusal);
     tcase_add_test(tests, certificate_files_are_taken_up_only_when_whole);
     add_table_test(tests, a_fifo_is_not_read_again, credential_files);
