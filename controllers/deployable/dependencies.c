@@ -208,11 +208,17 @@ static const json_t *hdpl_original(const struct copier *copier, const json_t *re
 {
     const struct cor_view *view = copier->ctx->view;
     struct cor_key key = hyb_ref_key(ref, copier->requester);
-    if (cor_str_equal(key.ns, copier->requester) || hyb_is_trusted(view, copier->requester))
-        return hyb_get(view, &kind_hybrid_deployable, key) ?: missing(err, key.ns);
-    cor_fail(err, COR_E_INVALID, "namespace '%s' may not use namespace '%s'", copier->requester,
-             key.ns);
-    return NULL;
+    if (!cor_str_equal(key.ns, copier->requester) && !hyb_is_trusted(view, copier->requester)) {
+        cor_fail(err, COR_E_INVALID, "namespace '%s' may not use namespace '%s'", copier->requester,
+                 key.ns);
+        return NULL;
+    }
+    const json_t *hdpl = hyb_get(view, &kind_hybrid_deployable, key);
+    if (cor_is_unreadable(hdpl)) {
+        cor_fail(err, COR_E_INVALID, "it holds JSON that cannot be read");
+        return NULL;
+    }
+    return hdpl ?: missing(err, key.ns);
 }
 
 /* Whoever may write an hdpl may write its status, so each output is checked like any reference. */

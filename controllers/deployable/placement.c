@@ -480,6 +480,9 @@ static bool by_rule(struct search *search, const json_t *ref)
         rule = hyb_get(search->view, hybrid, key);
     if (!rule && !cor_str_equal(group, hybrid->group))
         rule = hyb_get(search->view, ocm, key);
+    if (cor_is_unreadable(rule)) /* It would pass for an empty rule, which chooses every cluster. */
+        return unresolved(search, "PlacementRule '%s/%s' holds JSON that cannot be read", key.ns,
+                          key.name);
     if (rule) {
         bool is_resolved =
             cor_is_kind(rule, hybrid) ? by_hybrid_rule(search, rule) : by_ocm_rule(search, rule);

@@ -110,6 +110,31 @@ def test_a_wrapper_that_cannot_be_read_or_removed_holds_up_nothing(hub, tenant):
     eventually_equal(lambda: api.list(kinds.HYBRID_DEPLOYABLE, tenant), [])
 
 
+def test_a_rule_that_cannot_be_read_does_not_choose_every_cluster(hub, tenant):
+    api = hub.api
+    spec = {"targetLabels": {"matchLabels": {"a\0b": "c"}}}
+    rule = api.create(kinds.HYBRID_RULE.new(tenant, "odd", spec=spec))
+
+    placement = {"placementRef": {"name": "odd"}}
+    hdpl = api.create(new_deployable(tenant, "settings", SETTINGS, placement=placement))
+
+    ready = eventually(lambda: kinds.condition(api.refresh(hdpl), "Ready"), "a status")
+    assert f"PlacementRule '{tenant}/odd' holds JSON that cannot be read" in ready["message"]
+    assert outcomes_of(api.refresh(hdpl)) == {}
+    eventually(lambda: api.events(rule, "Unreadable"), "an Event")
+
+
+def test_a_dependency_that_cannot_be_read_does_not_pass_for_an_empty_one(hub, tenant):
+    api = hub.api
+    odd = api.create(new_deployable(tenant, "odd", SETTINGS | {"a\0b": 1}, placement=ON_HUB))
+    needs = [hybrid.reference_to(odd)]
+
+    hdpl = new_deployable(tenant, "settings", SETTINGS, placement=IN_WEST, dependencies=needs)
+    api.create(hdpl)
+
+    eventually(lambda: "cannot be read" in json.dumps(api.refresh(hdpl).get("status")), "a failure")
+
+
 def test_a_cluster_cannot_swell_the_status_of_a_deployable(hub, tenant):
     api = hub.api
     wrapper = api.create(forged(tenant, "main", SETTINGS, hybrid.DEPLOYABLE))

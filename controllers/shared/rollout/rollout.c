@@ -53,6 +53,10 @@ static struct rollout_policy *named_policy_new(const struct cor_view *view, stru
                  key.ns);
         return NULL;
     }
+    if (cor_is_unreadable(object)) {
+        cor_fail(err, COR_E_INVALID, "RolloutPolicy '%s' holds JSON that cannot be read", key.name);
+        return NULL;
+    }
     struct rollout_policy *policy = rollout_policy_new(object, err);
     if (!policy)
         cor_wrap(err, "RolloutPolicy '%s' is invalid", key.name);
