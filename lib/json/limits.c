@@ -219,7 +219,7 @@ static void count_documents(struct counter *counter)
     }
 }
 
-bool cor_check_yaml_extent(const char *text, size_t len, size_t *line, size_t *column,
+bool cor_check_yaml_extent(const char *text, size_t len, struct cor_place *place,
                            struct cor_error *err)
 {
     struct counter counter = {.err = err};
@@ -229,8 +229,7 @@ bool cor_check_yaml_extent(const char *text, size_t len, size_t *line, size_t *c
 
     err->code = COR_OK;
     count_documents(&counter);
-    *line = counter.event.start_mark.line + 1;
-    *column = counter.event.start_mark.column + 1;
+    *place = cor_place_of(counter.event.start_mark);
     yaml_event_delete(&counter.event);
     yaml_parser_delete(&counter.parser);
     return err->code == COR_OK;

@@ -5,6 +5,8 @@
 #ifndef COR_JSON_LIMITS_H
 #define COR_JSON_LIMITS_H
 
+#include "json/place.h"
+
 #include <coracle/json.h>
 
 enum {
@@ -29,8 +31,8 @@ void cor_extent_add(struct cor_extent *extent, const json_t *value);
 /* For the JSON objects that `text` starts with. `*used` is where it stopped. */
 bool cor_check_json_extent(const char *text, size_t len, size_t *used, struct cor_error *err);
 
-/* For YAML. `*line` and `*column`, which count from 1, are where it stopped. */
-bool cor_check_yaml_extent(const char *text, size_t len, size_t *line, size_t *column,
+/* For YAML. `*place` is where it stopped. */
+bool cor_check_yaml_extent(const char *text, size_t len, struct cor_place *place,
                            struct cor_error *err);
 
 #endif

@@ -101,15 +101,17 @@ const char *cor_stray_space_in_scalar(const char *text, enum cor_scalar_position
     }
 }
 
-/* One that starts the line, follows punctuation or comes before a colon. */
+/* One that starts the line, follows punctuation or comes before a colon, outside quotes. */
 const char *cor_stray_space_in_line(const char *line)
 {
     bool is_between_tokens = true;
     for (const char *at = line; *at && *at != '#'; at++) {
         if (odd_space_at(at) && (is_between_tokens || *next_character(at) == ':'))
             return at;
-        if (!isblank((unsigned char)*at))
-            is_between_tokens = strchr(":-,[]{}\"'|>", *at);
+        if (is_between_tokens && (*at == '"' || *at == '\''))
+            at = strchr(at + 1, *at) ?: strchr(at, '\0') - 1;
+        else if (!isblank((unsigned char)*at))
+            is_between_tokens = strchr(":-,[]{}|>", *at);
     }
     return NULL;
 }

@@ -1,8 +1,15 @@
-/* What the two readers of libyaml's events share. */
+/* What the readers of libyaml's events share. */
 #ifndef COR_JSON_YAML_EVENT_H
 #define COR_JSON_YAML_EVENT_H
 
+#include "json/place.h"
+
 #include <yaml.h>
+
+static inline struct cor_place cor_place_of(yaml_mark_t mark)
+{
+    return (struct cor_place){mark.line + 1, mark.column + 1};
+}
 
 /* The anchor of the scalar, mapping or list that starts with `event`, or NULL. */
 static inline const char *cor_yaml_anchor_name(const yaml_event_t *event)

@@ -10,34 +10,24 @@
 #include "json/limits.h"
 #include "json/spaces.h"
 #include "json/text.h"
+#include "json/yaml_error.h"
 #include "json/yaml_event.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    LINE_START_BYTES = 4096 /* as far as a line is searched for a stray space */
-};
-
-/* Both count from 1, and columns count characters. */
-struct place {
-    size_t line;
-    size_t column;
-};
-
 struct documents {
     json_t *values;
-    struct place *places;     /* where each of the values starts */
-    size_t capacity;          /* of `places` */
-    struct place error_place; /* where reading failed; the message does not say */
+    struct cor_place *places;     /* where each of the values starts */
+    size_t capacity;              /* of `places` */
+    struct cor_place error_place; /* where reading failed; the message does not say */
 };
 
 struct reader {
-    const char *text;
-    size_t len;
+    struct cor_span text;
     yaml_parser_t parser;
     yaml_event_t event;
-    struct place place; /* of the event, or of an error */
+    struct cor_place place; /* of the event, or of an error */
     struct cor_error *err;
 
     size_t last_line; /* where the event before this one ended, or a plain scalar began */
@@ -46,17 +36,6 @@ struct reader {
     json_t *anchors; /* by name, a list that is empty until the anchored node ends and is put in */
 };
 
-/* Moves `place` over `len` bytes of UTF-8. */
-static void place_advance(struct place *place, const char *text, size_t len)
-{
-    for (size_t i = 0; i < len; i++) {
-        if (text[i] == '\n')
-            *place = (struct place){place->line + 1, 1};
-        else if ((text[i] & 0xc0) != 0x80)
-            place->column++;
-    }
-}
-
 static void documents_release(struct documents *documents)
 {
     json_decref(documents->values);
@@ -64,7 +43,7 @@ static void documents_release(struct documents *documents)
 }
 
 /* Consumes `value`. */
-static void add_document(struct documents *documents, json_t *value, struct place place)
+static void add_document(struct documents *documents, json_t *value, struct cor_place place)
 {
     size_t count = cor_len(documents->values);
     if (count >= documents->capacity) {
@@ -75,142 +54,6 @@ static void add_document(struct documents *documents, json_t *value, struct plac
     cor_push(documents->values, value);
 }
 
-static struct place place_of(yaml_mark_t mark)
-{
-    return (struct place){mark.line + 1, mark.column + 1};
-}
-
-static bool is_utf16(const struct reader *reader)
-{
-    return reader->parser.encoding != YAML_UTF8_ENCODING;
-}
-
-/* The length of the byte order mark that `text` starts with, if any. */
-static size_t utf8_mark_len(const char *text, size_t len)
-{
-    static const char mark[] = {'\xef', '\xbb', '\xbf'};
-    return len >= sizeof mark && memcmp(text, mark, sizeof mark) == 0 ? sizeof mark : 0;
-}
-
-/* For bytes that are not text, libyaml gives only an offset. */
-static struct place place_of_offset(const struct reader *reader, size_t offset)
-{
-    struct place place = {1, 1};
-    if (!is_utf16(reader)) {
-        place_advance(&place, reader->text, offset);
-        return place;
-    }
-    const char *newline = reader->parser.encoding == YAML_UTF16LE_ENCODING ? "\n\0" : "\0\n";
-    for (size_t at = 2; at + 2 <= offset; at += 2)
-        place_advance(&place, memcmp(reader->text + at, newline, 2) == 0 ? "\n" : " ", 1);
-    return place;
-}
-
-static bool fail_to_decode(struct reader *reader, const char *problem)
-{
-    const yaml_parser_t *parser = &reader->parser;
-    reader->place = place_of_offset(reader, parser->problem_offset);
-    if (!strstr(problem, "control characters"))
-        return cor_fail(reader->err, COR_E_INVALID, "%s; save the file as UTF-8", problem);
-    if (parser->problem_value == 0)
-        return cor_fail(reader->err, COR_E_INVALID, "found a NUL; save the file as UTF-8 text");
-    return cor_fail(reader->err, COR_E_INVALID, "found the control character U+%04X",
-                    parser->problem_value);
-}
-
-/* libyaml skips a byte order mark inside the text, but its line then counts as indented. */
-static bool go_back_to_stray_mark(struct reader *reader)
-{
-    const char *found = memmem(reader->text, reader->len, "\n\xef\xbb\xbf", 4);
-    if (!found)
-        return false;
-    struct place place = place_of_offset(reader, (size_t)(found + 1 - reader->text));
-    if (place.line > reader->place.line)
-        return false;
-    reader->place = place;
-    return true;
-}
-
-/* Adds a unit of UTF-16 as UTF-8. A surrogate gives no valid character, but still one column. */
-static void add_utf16_unit(struct cor_buf *out, unsigned unit)
-{
-    if (unit < 0x80)
-        cor_buf_add_char(out, (char)unit);
-    else if (unit < 0x800)
-        cor_buf_printf(out, "%c%c", 0xc0 | unit >> 6, 0x80 | (unit & 0x3f));
-    else if ((unit & 0xfc00) != 0xdc00)
-        cor_buf_printf(out, "%c%c%c", 0xe0 | unit >> 12, 0x80 | (unit >> 6 & 0x3f),
-                       0x80 | (unit & 0x3f));
-}
-
-/* Puts the start of the line at `offset` in `line`, as UTF-8. Returns the offset of the next. */
-static size_t copy_line(const struct reader *reader, size_t offset, struct cor_buf *line)
-{
-    const unsigned char *bytes = (const unsigned char *)reader->text;
-    size_t width = is_utf16(reader) ? 2 : 1;
-    size_t low = reader->parser.encoding == YAML_UTF16BE_ENCODING;
-    cor_buf_truncate(line, 0);
-    for (; offset + width <= reader->len; offset += width) {
-        unsigned unit = bytes[offset + low] | (width == 2 ? 256U * bytes[offset + !low] : 0);
-        if (unit == '\n')
-            return offset + width;
-        if (line->len < LINE_START_BYTES && width == 2)
-            add_utf16_unit(line, unit);
-        else if (line->len < LINE_START_BYTES)
-            cor_buf_add_char(line, (char)unit);
-    }
-    return reader->len;
-}
-
-/* A stray space may explain a syntax error on a later line. It is after the last good event. */
-static bool blame_stray_space(struct reader *reader)
-{
-    cor_auto_buf line = {0};
-    size_t offset = is_utf16(reader) ? 2 : utf8_mark_len(reader->text, reader->len);
-    for (size_t number = 1; number <= reader->place.line; number++) {
-        offset = copy_line(reader, offset, &line);
-        const char *text = cor_buf_str(&line);
-        const char *space = number >= reader->last_line ? cor_stray_space_in_line(text) : NULL;
-        if (space) {
-            reader->place = (struct place){number, 1};
-            place_advance(&reader->place, text, (size_t)(space - text));
-            cor_fail_for_stray_space(reader->err, space);
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool fail_as_parser_did(struct reader *reader)
-{
-    const yaml_parser_t *parser = &reader->parser;
-    const char *problem = parser->problem ?: "out of memory";
-    if (parser->error == YAML_READER_ERROR)
-        return fail_to_decode(reader, problem);
-
-    reader->place = place_of(parser->problem_mark);
-    if (go_back_to_stray_mark(reader))
-        return cor_fail(reader->err, COR_E_INVALID,
-                        "found a byte order mark, as where files were joined; remove it");
-    if (blame_stray_space(reader))
-        return false;
-    if (strstr(problem, "cannot start any token"))
-        return cor_fail(reader->err, COR_E_INVALID,
-                        "found a tab or a reserved character; indent with spaces, and quote text "
-                        "that starts with '@', '`' or '%%'");
-
-    /* JSON allows both: an escaped surrogate, and one object straight after another. */
-    if (is_utf16(reader) && (strstr(problem, "Unicode") || strstr(problem, "<document start>")))
-        return cor_fail(reader->err, COR_E_INVALID, "%s; if this is JSON, save it as UTF-8",
-                        problem);
-
-    size_t context_line = place_of(parser->context_mark).line;
-    if (!parser->context || context_line == reader->place.line)
-        return cor_fail(reader->err, COR_E_INVALID, "%s", problem);
-    return cor_fail(reader->err, COR_E_INVALID, "%s %s from line %zu", problem, parser->context,
-                    context_line);
-}
-
 static bool is_plain_scalar(const yaml_event_t *event)
 {
     return event->type == YAML_SCALAR_EVENT && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
@@ -219,11 +62,15 @@ static bool is_plain_scalar(const yaml_event_t *event)
 static bool advance(struct reader *reader)
 {
     const yaml_event_t *last = &reader->event;
-    reader->last_line = place_of(is_plain_scalar(last) ? last->start_mark : last->end_mark).line;
+    reader->last_line =
+        cor_place_of(is_plain_scalar(last) ? last->start_mark : last->end_mark).line;
     yaml_event_delete(&reader->event);
-    if (!yaml_parser_parse(&reader->parser, &reader->event))
-        return fail_as_parser_did(reader);
-    reader->place = place_of(reader->event.start_mark);
+    if (!yaml_parser_parse(&reader->parser, &reader->event)) {
+        reader->place =
+            cor_yaml_explain(&reader->parser, reader->text, reader->last_line, reader->err);
+        return false;
+    }
+    reader->place = cor_place_of(reader->event.start_mark);
     return true;
 }
 
@@ -253,7 +100,7 @@ static bool check_spaces(struct reader *reader, enum cor_scalar_position positio
     const char *space = cor_stray_space_in_scalar(text, position);
     if (!space)
         return true;
-    place_advance(&reader->place, text, (size_t)(space - text));
+    cor_place_advance(&reader->place, text, (size_t)(space - text));
     return cor_fail_for_stray_space(reader->err, space);
 }
 
@@ -312,7 +159,7 @@ static enum cor_scalar_position position_of_value(const struct reader *reader)
 
 static bool read_member(struct reader *reader, json_t *object)
 {
-    struct place start = reader->place;
+    struct cor_place start = reader->place;
     bool is_merge = is_merge_key(&reader->event);
     json_auto_t *key = node_new(reader, COR_AS_KEY);
     if (!key)
@@ -384,7 +231,7 @@ static bool read_document(struct reader *reader, struct documents *documents)
 {
     if (!advance(reader))
         return false;
-    struct place start = reader->place;
+    struct cor_place start = reader->place;
     json_t *value = node_new(reader, COR_BELOW_KEY);
     json_object_clear(reader->anchors);
     if (cor_has(value))
@@ -408,18 +255,17 @@ static bool read_yaml(struct documents *documents, const char *text, size_t len,
                       struct cor_error *err)
 {
     text = len ? text : "";
-    struct place *place = &documents->error_place;
-    if (!cor_check_yaml_extent(text, len, &place->line, &place->column, err))
+    if (!cor_check_yaml_extent(text, len, &documents->error_place, err))
         return false;
 
     json_auto_t *anchors = cor_object_new();
-    struct reader reader = {.text = text, .len = len, .err = err, .anchors = anchors};
+    struct reader reader = {.text = {text, len}, .err = err, .anchors = anchors};
     if (!yaml_parser_initialize(&reader.parser))
         abort();
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text, len);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, len);
 
     bool ok = read_documents(&reader, documents);
-    *place = reader.place;
+    documents->error_place = reader.place;
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return ok;
@@ -430,12 +276,12 @@ static bool read_yaml(struct documents *documents, const char *text, size_t len,
 struct input {
     const char *at;
     size_t left;
-    struct place place;
+    struct cor_place place;
 };
 
 static void skip(struct input *input, size_t len)
 {
-    place_advance(&input->place, input->at, len);
+    cor_place_advance(&input->place, input->at, len);
     input->at += len;
     input->left -= len;
 }
@@ -449,7 +295,7 @@ static bool skip_to_object(struct input *input)
 
 static struct input input_of(const char *text, size_t len)
 {
-    size_t mark_len = utf8_mark_len(text, len);
+    size_t mark_len = cor_utf8_mark_len(text, len);
     return (struct input){mark_len ? text + mark_len : text, len - mark_len, {1, 1}};
 }
 
@@ -488,12 +334,12 @@ static bool read_json(struct documents *documents, struct input input, struct co
     return stop_at(documents, input, 0, err);
 }
 
-static bool is_before(struct place a, struct place b)
+static bool is_before(struct cor_place a, struct cor_place b)
 {
     return a.line != b.line ? a.line < b.line : a.column < b.column;
 }
 
-static bool wrap_place(struct cor_error *err, const char *source, struct place place)
+static bool wrap_place(struct cor_error *err, const char *source, struct cor_place place)
 {
     return cor_wrap(err, "%s:%zu:%zu", source, place.line, place.column);
 }
@@ -512,7 +358,7 @@ static bool read_file(struct documents *documents, const char *text, size_t len,
     if (may_be_json && read_json(documents, input, &json_err))
         return true;
 
-    struct place json_place = documents->error_place;
+    struct cor_place json_place = documents->error_place;
     json_array_clear(documents->values);
     if (read_yaml(documents, text, len, err))
         return true;

@@ -126,7 +126,7 @@ def aliased_mib(trial, mib, files=1):
 
 def alias_levels(trial, levels):
     anchors = (f"&a{level + 1} [{f'*a{level},' * 10}]" for level in range(levels))
-    return trial.read(YAML % f"[&a0 {{}}, {', '.join(anchors)}]")
+    return trial.read(YAML % f"[&a0 {{a: 0}}, {', '.join(anchors)}]")
 
 
 def anchors(trial, count):
@@ -300,7 +300,10 @@ FLOODS = {
 }
 
 
-@pytest.mark.parametrize("name", FLOODS)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[] if name == "yaml-items" else pytest.mark.slow) for name in FLOODS],
+)
 def test_a_flood_of_empty_mappings_is_refused_in_little_memory(name, tmp_path):
     """The text alone takes 64 MiB."""
     start, filler, complaint = FLOODS[name]

@@ -114,6 +114,8 @@ static const struct example stray_spaces[] = {
     {"a:\n\u3000b: 1", "f:2:1: found a full-width space (U+3000)"},
     {"a:\u20031", "f:1:3: found a Unicode space (U+2003)"},
     {"a: x" NBSP "y\nb: c: d", "f:2:5: mapping values are not allowed"},
+    {"a: '" NBSP "x'\nb: c: d", "f:2:5: mapping values are not allowed"},
+    {"a: 'x:" NBSP "' y", "f:1:10: did not find expected key"},
     {"a: |\n  " NBSP "x\nb: c: d", "f:3:5: mapping values are not allowed"},
 };
 
