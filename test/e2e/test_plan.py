@@ -401,6 +401,35 @@ def test_an_object_outside_the_scope_gets_a_warning(hub):
     ]
 
 
+def test_all_namespaces_wins_over_a_namespace_which_stays_the_default(hub):
+    text = yaml.safe_dump_all([new_set("", "near", {"a": 1}), new_set("default", "far", {"a": 1})])
+
+    result = plan(hub, "-A", "-n", "kube-public", "-f-", stdin=text)
+
+    assert (result.returncode, result.stderr) == (1, "")
+    assert "create Deployment kube-public/near-a-" in result.stdout
+    assert "create Deployment default/far-a-" in result.stdout
+
+
+@pytest.mark.slow
+def test_each_copy_of_an_object_is_applied_in_turn(hub):
+    """So the second removes a field that the first has, whoever had set it."""
+    namespace = hub.create_namespace()
+    first, second = (new_set(namespace, "web", {"north": replicas}) for replicas in (1, 2))
+    first["metadata"]["labels"] = {"shard": "a"}
+    live = hub.api.create(first)
+    text = yaml.safe_dump_all([first, second])
+
+    result = plan(hub, "-f-", "--selector=!shard", f"--namespace={namespace}", stdin=text)
+    hub.kubectl("apply", "-f-", stdin=text)
+    stored = hub.api.refresh(live)
+    hub.api.delete(live)
+
+    assert "labels" not in stored["metadata"]
+    assert (result.returncode, result.stderr) == (1, "")
+    assert "replicas: 2" in result.stdout
+
+
 @pytest.mark.parametrize("hidden", ["deployments", "nodepools"])
 def test_a_kind_that_it_may_not_list_is_an_error(hub, hidden):
     needed = {"yurtappsets", "nodepools", "deployments", "statefulsets", "controllerrevisions"}
