@@ -110,6 +110,20 @@ def test_a_wrapper_that_cannot_be_read_or_removed_holds_up_nothing(hub, tenant):
     eventually_equal(lambda: api.list(kinds.HYBRID_DEPLOYABLE, tenant), [])
 
 
+@pytest.mark.slow
+def test_numbers_of_any_size_reach_a_wrapper_unchanged(hub, tenant):
+    api = hub.api
+    numbers = [1e20, 10**20, -0.0, 2**63, 2**53 + 1, 1.2345678901234567e18, 1e300, 1e-7]
+    hdpl = api.create(new_deployable(tenant, "odd", SETTINGS | {"n": numbers}, placement=IN_WEST))
+
+    eventually(lambda: outcomes_of(api.refresh(hdpl)), "a status")
+
+    (work,) = (each for each in api.list(kinds.MANIFEST_WORK, "west") if tenant in str(each))
+    assert payload_of(work)["n"] == hdpl["spec"]["hybridtemplates"][0]["template"]["n"]
+    writes = hub.audit.summary("west", "manifestworks")
+    assert [verb for verb, name in writes if name == work["metadata"]["name"]] == ["create"]
+
+
 def test_a_rule_that_cannot_be_read_does_not_choose_every_cluster(hub, tenant):
     api = hub.api
     spec = {"targetLabels": {"matchLabels": {"a\0b": "c"}}}
@@ -124,6 +138,7 @@ def test_a_rule_that_cannot_be_read_does_not_choose_every_cluster(hub, tenant):
     eventually(lambda: api.events(rule, "Unreadable"), "an Event")
 
 
+@pytest.mark.slow
 def test_a_dependency_that_cannot_be_read_does_not_pass_for_an_empty_one(hub, tenant):
     api = hub.api
     odd = api.create(new_deployable(tenant, "odd", SETTINGS | {"a\0b": 1}, placement=ON_HUB))

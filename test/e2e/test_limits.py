@@ -291,7 +291,11 @@ def test_limit(name, tmp_path):
 FLOODS = {
     "json-array": ("[", "{},", EMPTIES),
     "json-stream": ("", "{}", EMPTIES),
-    "json-list": ('{"apiVersion": "v1", "kind": "List", "items": [', "\n" + " " * 40 + "{},", EMPTIES),
+    "json-list": (
+        '{"apiVersion": "v1", "kind": "List", "items": [',
+        "\n" + " " * 40 + "{},",
+        EMPTIES,
+    ),
     "yaml-items": ("items:\n", "- {}\n", EMPTIES),
     "yaml-documents": ("", "{}\n---\n", EMPTIES),
     "aliases": ("a: &a {}\nb:\n", "- *a\n", EMPTIES),

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from harness import kinds
 from harness.daemon import coracle
 from harness.rollout import new_policy, staged, wait_for_phase
 from harness.wait import eventually
@@ -58,14 +57,18 @@ def spoilt(namespace, name, value):
     ("value", "cause"),
     [
         ('{"a\\u0000b": 1}', "a key holds a NUL"),
-        pytest.param("[" * 2100 + "]" * 2100, "nested deeper than 2048 levels", marks=pytest.mark.slow),
+        pytest.param(
+            "[" * 2100 + "]" * 2100, "nested deeper than 2048 levels", marks=pytest.mark.slow
+        ),
     ],
     ids=["nul", "deep"],
 )
 def test_a_set_gets_one_event_and_stops_no_other(cluster, namespace, start_daemon, value, cause):
     api, kubectl = cluster.api, cluster.kubectl
     target = ("--namespace", namespace, "yurtappset", "odd")
-    uid = kubectl("create", "-f-", "-ojsonpath={.metadata.uid}", stdin=spoilt(namespace, "odd", value))
+    uid = kubectl(
+        "create", "-f-", "-ojsonpath={.metadata.uid}", stdin=spoilt(namespace, "odd", value)
+    )
     odd = {"metadata": {"uid": uid}}
     start_daemon(cluster.daemon_kubeconfig, "-n", namespace)
     try:
