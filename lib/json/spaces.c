@@ -27,10 +27,11 @@ static bool is_continuation(char byte)
 /* The character at `text` if it has two or three bytes, as all of the above do; else 0. */
 static unsigned character_at(const char *text)
 {
-    if ((text[0] & 0xe0) == 0xc0 && is_continuation(text[1]))
-        return (text[0] & 0x1fU) << 6 | (text[1] & 0x3fU);
-    if ((text[0] & 0xf0) == 0xe0 && is_continuation(text[1]) && is_continuation(text[2]))
-        return (text[0] & 0x0fU) << 12 | (text[1] & 0x3fU) << 6 | (text[2] & 0x3fU);
+    const unsigned char *bytes = (const unsigned char *)text;
+    if ((bytes[0] & 0xe0) == 0xc0 && is_continuation(text[1]))
+        return (bytes[0] & 0x1fU) << 6 | (bytes[1] & 0x3fU);
+    if ((bytes[0] & 0xf0) == 0xe0 && is_continuation(text[1]) && is_continuation(text[2]))
+        return (bytes[0] & 0x0fU) << 12 | (bytes[1] & 0x3fU) << 6 | (bytes[2] & 0x3fU);
     return 0;
 }
 
