@@ -196,6 +196,10 @@ static json_t *reference_object_new(const json_t *item, const char *const *paths
     add_rules(rules, COR_STRINGS("metadata.creationTimestamp", "metadata.deletionTimestamp",
                                  "metadata.labels", "metadata.ownerReferences",
                                  "!metadata.managedFields", "!metadata.namespace"));
+    for (const char *const *path = paths; path && *path; path++) {
+        if (strstr(*path, "metadata.managedFields"))
+            add_rules(rules, COR_STRINGS(*path));
+    }
     json_t *object = pruned_new(item, rules, 0, paths && cor_is_among("*", paths));
     cor_set_str(object, "v1", "apiVersion");
     cor_set_str(object, "Item", "kind");
