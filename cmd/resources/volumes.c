@@ -10,7 +10,7 @@ static const struct cor_watch *const watches[] = {
     VOL_WATCH(.kind = &kind_persistent_volume_claim, .indexes = COR_INDEXES(&all_claims),
               .fields = COR_STRINGS(VOL_CLAIM_FIELDS, "status.capacity.storage")),
     VOL_WORKLOAD_WATCHES,
-    &vol_stopped_services,
+    &vol_app_services,
     VOL_WATCH(VOL_RUNTIMES, .is_optional = true),
     VOL_WATCH(VOL_VOLUMES, .is_optional = true),
     VOL_WATCH(VOL_ATTACHMENTS, .is_optional = true),

@@ -196,8 +196,8 @@ const struct cor_controller volumes_controller = {
     .watches = COR_WATCHES(
         /* It deletes none, but some servers let only those who may delete change an owner. */
         VOL_WATCH(VOL_RUNTIMES, .access = COR_CREATE | COR_UPDATE | COR_DELETE),
-        VOL_WORKLOAD_WATCHES, &vol_stopped_services, VOL_WATCH(VOL_VOLUMES),
-        VOL_WATCH(VOL_ATTACHMENTS), VOL_WATCH(VOL_CLASSES), VOL_WATCH(VOL_DRIVERS)),
+        VOL_WORKLOAD_WATCHES, &vol_app_services, VOL_WATCH(VOL_VOLUMES), VOL_WATCH(VOL_ATTACHMENTS),
+        VOL_WATCH(VOL_CLASSES), VOL_WATCH(VOL_DRIVERS)),
     .tracks_reads = true,
     .flags = COR_FLAGS(&vol_flag_admission, &vol_flag_exclusive_drivers, &flag_usage),
     .reconcile = reconcile,

@@ -243,8 +243,10 @@ def ask_files(objects, *words):
 
 def test_a_claim_that_a_template_names_is_not_unused():
     own = {"metadata": {"name": "files"}}
+    mount = {"name": "files", "mountPath": "/files", "claimName": "e"}
     objects = [
-        *(new_claim("shop", name) for name in ("a", "b", "c", "d", "files-db-3", "spare")),
+        *(new_claim("shop", name) for name in ("a", "b", "c", "d", "e", "files-db-3", "spare")),
+        kinds.APP_SERVICE.new("shop", "new", spec={"image": "app:1", "volumes": [mount]}),
         new_cron_job("shop", "nightly", pod_spec("a")),
         new_cron_job("shop", "paused", pod_spec("b"), suspend=True),
         new_cron_job("elsewhere", "nightly", pod_spec("spare")),

@@ -86,10 +86,10 @@ extern const struct cor_watch vol_pods, vol_deployments, vol_replica_sets, vol_s
 extern const struct cor_watch *const vol_workload_watches[];
 
 /*
- * An AppService that is stopped has no workload to name its claims, so it declares them itself, for
- * no pods. The view must have this watch too.
+ * An AppService that is stopped or has yet to start has no workload to name its claims. It then
+ * declares them itself, for no pods. The view must have this watch too.
  */
-extern const struct cor_watch vol_stopped_services;
+extern const struct cor_watch vol_app_services;
 
 /* The kind of an object or a reference, if it is among vol_workload_watches; else NULL. */
 const struct cor_kind *vol_workload_kind(const json_t *object);

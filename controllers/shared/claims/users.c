@@ -140,15 +140,17 @@ const struct cor_watch vol_cron_jobs = {
 const struct cor_watch vol_tapps = {.kind = &kind_tapp, TAPPS};
 const struct cor_watch vol_old_tapps = {.kind = &kind_old_tapp, TAPPS};
 
+#define SERVICE_FIELDS                                                                             \
+    "spec.storage.name", "spec.volumes.claimName", ("spec.podTemplate." CLAIM_NAMES)
+
 /* The roles of release 0.1 need not allow this one. */
-const struct cor_watch vol_stopped_services = {
+const struct cor_watch vol_app_services = {
     .kind = &kind_app_service,
     .is_optional = true,
     .is_dispensable = true,
-    .only_with = COR_STRINGS("spec.state=" APP_SERVICE_STOPPED),
+    .only_with = COR_STRINGS(SERVICE_FIELDS),
     .indexes = COR_INDEXES(&services_by_claim),
-    .fields = COR_STRINGS("spec.storage.name", "spec.volumes.claimName",
-                          ("spec.podTemplate." CLAIM_NAMES)),
+    .fields = COR_STRINGS(SERVICE_FIELDS),
 };
 
 const struct cor_watch *const vol_workload_watches[] = {VOL_WORKLOAD_WATCHES, NULL};
@@ -315,11 +317,22 @@ static void add_workloads(struct search *search, const struct cor_watch *watch, 
         add_declaration(search, workload);
 }
 
-static void add_stopped_services(struct search *search, const char *value)
+/* Whether the service has a workload of that kind, which is not being deleted. */
+static bool has_workload(const struct cor_view *view, const json_t *service,
+                         const struct cor_kind *kind)
+{
+    const json_t *workload = cor_view_get(view, kind, cor_key_of(service));
+    return workload && cor_is_controlled_by(workload, service) && !cor_is_deleting(workload);
+}
+
+static void add_app_services(struct search *search, const char *value)
 {
     const char *ns = cor_namespace(search->claim);
     cor_each (service,
               cor_view_find(search->view, &kind_app_service, &services_by_claim, ns, value)) {
+        if (has_workload(search->view, service, &kind_deployment) ||
+            has_workload(search->view, service, &kind_stateful_set))
+            continue;
         struct vol_user *user = user_make(search, service);
         user->declares = true;
         user->use = (struct vol_use){.claim = cor_name(search->claim), .is_writable = true};
@@ -356,8 +369,8 @@ struct vol_users *vol_users_new(const struct cor_view *view, const json_t *claim
             add_workloads(&search, *watch, prefix);
     }
     if (cor_view_shows(view, &kind_app_service)) {
-        add_stopped_services(&search, cor_name(claim));
-        add_stopped_services(&search, prefix);
+        add_app_services(&search, cor_name(claim));
+        add_app_services(&search, prefix);
     }
     if (users->len > 0)
         qsort(users->items, users->len, sizeof *users->items, compare_users);

@@ -196,7 +196,7 @@ steps:
   writes: [update PersistentVolumeClaimRuntime files-db-1]
   expect: {PersistentVolumeClaimRuntime files-db-1: {USERS: []}}
 ---
-case: a stopped AppService keeps its claims, and leaves that to its workload once it runs
+case: an AppService keeps its claims while it has no workload
 given:
 - disk
 - data
@@ -207,7 +207,7 @@ steps:
 - put:
   - apiVersion: coracle.dev/v1alpha1
     kind: AppService
-    metadata: {namespace: shop, name: db}
+    metadata: {namespace: shop, name: db, uid: service-uid}
     spec:
       state: Stopped
       type: StatefulSet
@@ -218,6 +218,14 @@ steps:
   writes: [update * data, update * extra, update * files-db-1]
   expect:
     PersistentVolumeClaimRuntime files-db-1: {Spec.status: [InUse], "USERS[0].kind": AppService, "USERS[0].replicas": 0}
-- edit: {AppService db: {spec.state: Running}}
+- edit: {AppService db: {spec.state: Running}} # It may wait for a dependency.
+  writes: []
+- put:
+  - from: db
+    metadata.ownerReferences:
+    - {apiVersion: coracle.dev/v1alpha1, kind: AppService, name: db, uid: service-uid, controller: true}
   writes: [update * data, update * extra, update * files-db-1]
-  expect: {PersistentVolumeClaimRuntime files-db-1: {USERS: []}}
+  expect: {PersistentVolumeClaimRuntime files-db-1: {"USERS[0].kind": StatefulSet, "USERS[1]": null}}
+- edit: {StatefulSet db: {metadata.deletionTimestamp: "2026-01-01T00:00:00Z", metadata.finalizers: [foregroundDeletion]}}
+  writes: [update * data, update * extra, update * files-db-1]
+  expect: {PersistentVolumeClaimRuntime files-db-1: {"USERS[0].kind": AppService, "USERS[1]": null}}
