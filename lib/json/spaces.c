@@ -66,6 +66,14 @@ static const char *at_start(const char *text)
     return odd_space_at(text) ? text : NULL;
 }
 
+/* Chinese text is indented with full-width spaces, and Hebrew may start with a direction mark. */
+static bool leads_non_ascii_text(const char *text)
+{
+    while (odd_space_at(text))
+        text = next_character(text);
+    return !isascii(*text);
+}
+
 /* After the colon of what looks like a key, or on both sides of it. */
 static const char *after_first_word(const char *text)
 {
@@ -93,7 +101,7 @@ const char *cor_stray_space_in_scalar(const char *text, enum cor_scalar_position
         return at_start(text) ?: in_key(text);
     case COR_BELOW_KEY:
     case COR_IN_BRACKETS:
-        return at_start(text) ?: after_first_word(text);
+        return leads_non_ascii_text(text) ? NULL : at_start(text) ?: after_first_word(text);
     case COR_AFTER_DASH:
         /* A field starts in lower case, and a sentence such as "Note: ..." does not. */
         return islower((unsigned char)*text) ? after_first_word(text) : NULL;
