@@ -174,8 +174,7 @@ static bool check_served(const struct cor_dry_run *dry_run, const json_t *manife
                     cor_kind_name(manifest), cor_name(manifest), api_version);
 }
 
-/* kubectl notes in an object what it has applied, and next time removes what is missing from that.
- */
+/* kubectl records what it has applied. The next apply removes the recorded fields that it lacks. */
 static void note_last_applied(json_t *live, const json_t *manifest)
 {
     cor_auto_buf text = {0};

@@ -24,8 +24,7 @@ struct cor_event {
     char *reason;
     char *message;
 
-    /* Many keys and controllers may report it. One Event is sent for each version of the subject.
-     */
+    /* However many reconciles report it, at most one Event is sent for a version of the subject. */
     bool is_once_per_version;
 };
 

@@ -283,8 +283,7 @@ json_t *cor_json_parse_first(const char *text, size_t len, size_t *used, struct 
     return json;
 }
 
-/* The member or item of `collection` whose value covers `at`. Its key or index is added to `path`.
- */
+/* Finds the value in `collection` that covers `at`, and adds its key or index to `path`. */
 static struct cor_span step_towards(struct cor_buf *path, struct cor_span collection,
                                     const char *at)
 {
