@@ -110,7 +110,8 @@ def run_until_nothing_is_planned(hub, start_daemon):
     eventually(lambda: plan(hub).returncode == 0 and not collect_garbage(hub), "an empty plan")
     daemon.stop()
     hub.audit.mark_when_quiet(quiet_s=0.1)
-    return [w for w in hub.audit.writes(since=mark) if w.code < 300 and w.resource != "events"]
+    stored = [w for w in hub.audit.writes(since=mark) if w.code < 300 and not w.is_dry_run]
+    return [w for w in stored if w.resource != "events"]
 
 
 def is_within(part, whole):

@@ -46,6 +46,7 @@ class Write:
     namespace: str
     name: str
     code: int
+    is_dry_run: bool = field(repr=False)
     body: Any = field(repr=False)  # Recorded for the daemon's group only.
     received: float = field(repr=False)  # Both are as time.time() gives them.
     answered: float = field(repr=False)
@@ -60,6 +61,7 @@ class Write:
             namespace=target.get("namespace", ""),
             name=target.get("name", ""),
             code=entry.get("responseStatus", {}).get("code", 0),
+            is_dry_run="dryRun" in dict(parse_qsl(urlsplit(entry["requestURI"]).query)),
             body=entry.get("requestObject"),
             received=_seconds(entry["requestReceivedTimestamp"]),
             answered=_seconds(entry["stageTimestamp"]),
