@@ -10,6 +10,7 @@ option(CORACLE_WERROR "Treat compiler warnings as errors" OFF)
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 include(cmake/Layer.cmake)
+include(cmake/Codegen.cmake)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)
@@ -47,10 +48,19 @@ target_link_libraries(coracle_shared PUBLIC PkgConfig::jansson PRIVATE ${private
 target_link_options(coracle_shared PRIVATE
     LINKER:--version-script=${PROJECT_SOURCE_DIR}/lib/coracle.map LINKER:--no-undefined-version)
 
+# The program that turns CRDs into tables. It runs during the build, and is not installed.
+coracle_layer(coracle_codegen codegen)
+target_include_directories(coracle_codegen PUBLIC api lib)
+target_link_libraries(coracle_codegen PUBLIC coracle_lib)
+add_executable(crdgen codegen/main.c)
+target_link_libraries(crdgen PRIVATE coracle_codegen)
+
 # These two are not linked to the library here, so that a test can put them on the shared one.
 coracle_layer(coracle_api api)
 target_include_directories(coracle_api PUBLIC api lib/include)
 target_link_libraries(coracle_api PUBLIC PkgConfig::jansson)
+file(GLOB_RECURSE crds CONFIGURE_DEPENDS manifests/crds/*.yaml)
+coracle_crd_tables(coracle_api shipped_crds ${crds})
 
 coracle_layer(coracle_controllers controllers)
 target_include_directories(coracle_controllers INTERFACE controllers)

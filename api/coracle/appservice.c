@@ -1,5 +1,6 @@
 #include "coracle/appservice.h"
 
+#include "meta/crd.h"
 #include "meta/values.h"
 
 #include <coracle/names.h>
@@ -11,9 +12,14 @@ enum {
     VERSION_HASH_LEN = 12
 };
 
+static const struct schema *spec_schema(void)
+{
+    return schema_member(crd_schema(&kind_app_service), "spec");
+}
+
 static void fill_defaults(json_t *service)
 {
-    schema_default(&app_service_schema, service);
+    schema_default(spec_schema(), cor_edit(service, "spec"));
 }
 
 const struct cor_kind kind_app_service = {
@@ -38,7 +44,7 @@ bool app_service_is_third_party(const json_t *service)
 /* A name may be longer than an alias. */
 static json_t *alias_new(const char *name)
 {
-    size_t len = strnlen(name, APP_SERVICE_MAX_ALIAS_LEN);
+    size_t len = strnlen(name, (size_t)schema_member(spec_schema(), "alias")->length->max);
     while (len && name[len - 1] == '-')
         len--;
     return cor_strn_new(name, len);

@@ -2,8 +2,6 @@
 #ifndef API_CORACLE_APPSERVICE_H
 #define API_CORACLE_APPSERVICE_H
 
-#include "meta/schema.h"
-
 #include <coracle/object.h>
 
 extern const struct cor_kind kind_app_service;
@@ -47,17 +45,5 @@ struct app_service_extensions {
 
 /* Of a service that app_service_validate() accepts. */
 struct app_service_extensions app_service_extensions(const json_t *service);
-
-/* What schema.c shares with the other files here. */
-
-enum {
-    /* The longest label made from an alias ends in "ServiceStateful", and may have 63 bytes. */
-    APP_SERVICE_MAX_ALIAS_LEN = 48
-};
-
-extern const struct schema app_service_schema;
-
-extern const struct syntax syntax_dns_label;
-extern const struct syntax syntax_dns_subdomain;
 
 #endif

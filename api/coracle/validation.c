@@ -1,6 +1,7 @@
-/* What makes an AppService valid, beyond the shape of each field that schema.c checks. */
+/* What makes an AppService valid, beyond what its CRD can say. */
 #include "coracle/appservice.h"
 
+#include "meta/crd.h"
 #include "meta/values.h"
 
 #include <coracle/names.h>
@@ -36,21 +37,27 @@ static bool is_boolean(const char *text)
     return is_true(text) || strcasecmp(text, "false") == 0;
 }
 
+/* `name` completes the sentence "it must be". */
+struct syntax {
+    bool (*accepts)(const char *text);
+    const char *name;
+};
+
+/* NULL for an extension that may have any value. */
 static const struct syntax *syntax_of(const char *key)
 {
+    static const struct syntax dns_label = {cor_is_dns_label,
+                                            "1 to 63 lower-case letters, digits and inner hyphens"};
+    static const struct syntax dns_name = {cor_is_dns_subdomain, "a lower-case DNS name"};
     static const struct syntax millis = {is_millis, "a positive whole number of millicores"};
     static const struct syntax boolean = {is_boolean, "true or false"};
     static const struct {
         const char *key;
         const struct syntax *syntax;
     } known[] = {
-        {"cpulimit", &millis},
-        {"cpurequest", &millis},
-        {"hostname", &syntax_dns_label},
-        {"hostnetwork", &boolean},
-        {"schedulername", &syntax_dns_subdomain},
-        {"selectnode", &syntax_dns_subdomain},
-        {"shcedulername", &syntax_dns_subdomain}, /* as Rainbond spells it */
+        {"cpulimit", &millis},          {"cpurequest", &millis},      {"hostname", &dns_label},
+        {"hostnetwork", &boolean},      {"schedulername", &dns_name}, {"selectnode", &dns_name},
+        {"shcedulername", &dns_name}, /* as Rainbond spells it */
         {"startup_sequence", &boolean},
     };
     for (size_t i = 0; i < COR_COUNT(known); i++) {
@@ -64,10 +71,7 @@ static bool check_extensions(const json_t *extensions, struct cor_error *err)
 {
     cor_each_member (key, value, extensions) {
         const struct syntax *syntax = syntax_of(key);
-        if (!syntax)
-            return cor_fail(err, COR_E_INVALID, "'spec.extensions[%s]' is not a known extension",
-                            key);
-        if (!syntax->accepts(cor_get_str_or(value, "")))
+        if (syntax && !syntax->accepts(cor_get_str_or(value, "")))
             return cor_fail(err, COR_E_INVALID, "'spec.extensions[%s]' must be %s", key,
                             syntax->name);
     }
@@ -93,6 +97,33 @@ struct app_service_extensions app_service_extensions(const json_t *service)
  * an OnDelete upgrade deletes the old StatefulSet before the server sees the new one, so a refusal
  * then would leave the service with no pods.
  */
+
+/* The CRD's pattern lets a quantity have any exponent. */
+static bool is_too_large(const json_t *value)
+{
+    struct cor_quantity quantity;
+    struct cor_error ignored;
+    return value && !cor_quantity_parse(value, &quantity, &ignored);
+}
+
+static bool check_sizes(const json_t *spec, struct cor_error *err)
+{
+    cor_each_member (side, amounts, cor_get(spec, "resources")) {
+        cor_each_member (name, amount, amounts) {
+            if (is_too_large(amount))
+                return cor_fail(err, COR_E_INVALID,
+                                "'spec.resources.%s.%s' must be a quantity that fits 64 bits", side,
+                                name);
+        }
+    }
+    cor_each (volume, cor_get(spec, "storage")) {
+        if (is_too_large(cor_get(volume, "size")))
+            return cor_fail(err, COR_E_INVALID,
+                            "'spec.storage[%zu].size' must be a quantity that fits 64 bits",
+                            cor_index_of(volume));
+    }
+    return true;
+}
 
 static int64_t millis_or(const json_t *value, int64_t fallback)
 {
@@ -146,81 +177,11 @@ static bool check_node_selector(const json_t *spec, struct cor_error *err)
     return true;
 }
 
-/* The rules that tie its fields to each other. */
-
-static const char *const pod_fields[] = {
-    "image",        "command", "args",         "imagePullSecrets", "serviceAccountName",
-    "nodeSelector", "env",     "resources",    "readinessProbe",   "livenessProbe",
-    "configFiles",  "storage", "dependencies", "extensions",
-};
-
-static bool check_third_party(const json_t *spec, struct cor_error *err)
-{
-    for (size_t i = 0; i < COR_COUNT(pod_fields); i++) {
-        if (cor_has(spec, pod_fields[i]))
-            return cor_fail(err, COR_E_INVALID, "'spec.%s' must not be set for type ThirdParty",
-                            pod_fields[i]);
-    }
-    if (!cor_len(cor_get(spec, "ports")))
-        return cor_fail(err, COR_E_INVALID, "'spec.ports' needs a port for type ThirdParty");
-    return true;
-}
-
-static bool check_type(const json_t *spec, struct cor_error *err)
-{
-    if (cor_is(spec, "ThirdParty", "type"))
-        return check_third_party(spec, err);
-    if (!cor_has(spec, "image"))
-        return cor_fail(err, COR_E_INVALID, "'spec.image' is required");
-    if (cor_has(spec, "endpoints"))
-        return cor_fail(err, COR_E_INVALID, "'spec.endpoints' is only for type ThirdParty");
-    if (cor_has(spec, "storage") && !cor_is(spec, "StatefulSet", "type"))
-        return cor_fail(err, COR_E_INVALID, "'spec.storage' is only for type StatefulSet");
-    return true;
-}
-
-static bool has_tcp_port(const json_t *spec, const json_t *number)
-{
-    cor_each (port, cor_get(spec, "ports")) {
-        if (cor_equal(cor_get(port, "port"), number) && cor_is(port, "TCP", "protocol"))
-            return true;
-    }
-    return false;
-}
-
-static bool check_routes(const json_t *spec, struct cor_error *err)
-{
-    cor_each (route, cor_get(spec, "routes")) {
-        if (!has_tcp_port(spec, cor_get(route, "port")))
-            return cor_fail(err, COR_E_INVALID,
-                            "'spec.routes[%zu].port' must be a TCP port of 'spec.ports'",
-                            cor_index_of(route));
-    }
-    return true;
-}
-
-static bool check_dependencies(const json_t *spec, const char *own_name, struct cor_error *err)
-{
-    cor_each (dependency, cor_get(spec, "dependencies")) {
-        if (cor_is(dependency, own_name, "name"))
-            return cor_fail(err, COR_E_INVALID,
-                            "'spec.dependencies[%zu].name' must not be the service itself",
-                            cor_index_of(dependency));
-    }
-    if (cor_is(spec, "Mesh", "dependencyMode") && cor_is(spec, "Windows", "os"))
-        return cor_fail(err, COR_E_INVALID, "'spec.dependencyMode' must not be Mesh on Windows");
-    return true;
-}
-
 bool app_service_validate(const json_t *service, struct cor_error *err)
 {
-    json_auto_t *stored = cor_copy(service);
-    cor_unset(stored, "status"); /* ours to replace, whatever it holds */
-    schema_default(&app_service_schema, stored);
-
+    json_auto_t *stored = crd_validated_new(&kind_app_service, service, err);
     const json_t *spec = cor_get(stored, "spec");
-    return schema_check(&app_service_schema, stored, err) && check_type(spec, err) &&
-           check_routes(spec, err) && check_dependencies(spec, cor_name(stored), err) &&
-           check_extensions(cor_get(spec, "extensions"), err) && check_resources(stored, err) &&
-           check_mount_paths(spec, err) && check_node_selector(spec, err);
+    return stored && check_extensions(cor_get(spec, "extensions"), err) && check_sizes(spec, err) &&
+           check_resources(stored, err) && check_mount_paths(spec, err) &&
+           check_node_selector(spec, err);
 }

@@ -1,49 +1,93 @@
-/* The shape of a custom resource as a table, which defaults and checks as a CRD does. */
+/*
+ * The OpenAPI schema of a CRD as constant tables, and what the API server does with it. The server
+ * prunes an object, then fills in its defaults, and then checks it.
+ */
 #ifndef API_META_SCHEMA_H
 #define API_META_SCHEMA_H
 
-#include <coracle/json.h>
+#include "meta/fault.h"
+#include "meta/regex.h"
 
-/* A syntax of strings. `name` completes the sentence "it must be". */
-struct syntax {
-    bool (*accepts)(const char *text);
-    const char *name;
+#define SCHEMA_TYPE(type) (1U << (type))
+
+enum schema_format {
+    FORMAT_DATE_TIME = 1 << 0,
+    FORMAT_IPV4 = 1 << 1,
+    FORMAT_IPV6 = 1 << 2,
 };
 
+struct schema_bounds {
+    int64_t min;
+    int64_t max;
+};
+
+struct schema_pattern {
+    const struct regex *regex;
+    const char *demand; /* completes "it must": "be a lower-case DNS name" */
+};
+
+struct schema_field {
+    const char *name; /* NULL after the last */
+    const struct schema *schema;
+};
+
+/* One of x-kubernetes-validations. */
+struct schema_rule {
+    const struct cel *expression; /* NULL after the last */
+    const char *message;
+    const char *const *field_path; /* from the rule's own value to the one to blame; or NULL */
+    bool is_transition;            /* it reads oldSelf, and so applies only to an update */
+};
+
+/* A member that is 0 or NULL demands nothing. */
 struct schema {
-    const char *name; /* of the field; NULL for an element, and at the end of a list of fields */
-    enum cor_type type;
-    bool is_required;
-    bool may_be_int;      /* a string for which an integer that is not negative will do */
-    bool is_open;         /* a mapping whose other members are not checked */
-    const char *fallback; /* the default: the text of a string, the JSON of anything else */
+    uint8_t types;   /* see SCHEMA_TYPE() */
+    uint8_t formats; /* a string must have one of them */
+    bool is_open;    /* a mapping may have any other members, and a list any elements */
+    bool is_set;     /* a list has no element twice */
 
-    /* Bounds on an integer, or on the characters or elements of a value. A `max` of 0 is none. */
-    int64_t min, max;
+    const char *fallback; /* the default, as JSON */
 
-    /* Of a string. */
+    const struct schema_bounds *range;  /* of an integer */
+    const struct schema_bounds *length; /* in characters, elements or members */
+
     const char *const *choices;
-    const struct syntax *syntax;
+    const struct schema_pattern *pattern;
 
-    /* Of a mapping. It may have other members only if it is open or has `each`. */
-    const struct schema *fields;
+    const struct schema_field *fields;
+    const char *const *required;
 
-    /* Of a list's elements, or a mapping's other members. */
-    const struct schema *each;
+    const struct schema *each; /* of a list's elements, or of a mapping's members */
+    const char *const *keys;   /* the fields that together tell a list's elements apart */
 
-    /* Of a list: the fields that together tell its elements apart. */
-    const char *const *keys;
-
-    /* What the above cannot say. It sees only values that fit; `path` is that of `value`. */
-    bool (*rule)(const json_t *value, const char *path, struct cor_error *err);
+    const struct schema_rule *rules;
 };
 
-#define SCHEMA(...) (&(const struct schema){.type = __VA_ARGS__})
+/* The schema of a mapping's member, or NULL. `schema` may be NULL. */
+const struct schema *schema_member(const struct schema *schema, const char *name);
 
-/* Drops null members and fills in defaults, as the API server does. `json` need not fit. */
+/* The element of `list` with the same keys as `element`. NULL if there is none, or no keys. */
+const json_t *schema_counterpart(const struct schema *schema, const json_t *list,
+                                 const json_t *element);
+
+/* None of the following needs `json` to fit. `path` is that of `json`. */
+
+/*
+ * Drops each unknown field, and reports it. `stored` is what the server holds in place of `json`,
+ * or NULL. A field that it has counts as known: the server's CRD must be wider than ours.
+ */
+void schema_prune(const struct schema *schema, json_t *json, const json_t *stored,
+                  const struct field_path *path, const struct fault_handler *handler);
+
+/* Drops null members and fills in defaults. */
 void schema_default(const struct schema *schema, json_t *json);
 
-/* Fails with COR_E_INVALID, giving the path, at the first part of defaulted `json` that misfits. */
-bool schema_check(const struct schema *schema, const json_t *json, struct cor_error *err);
+/*
+ * Reports all that is wrong with `json`, but for unknown fields. For an update, `old` is the value
+ * before it: the transition rules then apply, and what has not changed is not checked again. Both
+ * have their defaults.
+ */
+void schema_check(const struct schema *schema, const json_t *json, const json_t *old,
+                  const struct field_path *path, const struct fault_handler *handler);
 
 #endif

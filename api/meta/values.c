@@ -7,6 +7,20 @@ const char *meta_nonempty(const char *text)
     return text && *text ? text : NULL;
 }
 
+struct meta_text meta_text_of(const json_t *json)
+{
+    return (struct meta_text){json_string_value(json) ?: "", json_string_length(json)};
+}
+
+size_t meta_size(const json_t *json)
+{
+    struct meta_text text = meta_text_of(json);
+    size_t characters = 0;
+    for (size_t i = 0; i < text.len; i++)
+        characters += ((unsigned char)text.data[i] & 0xc0U) != 0x80;
+    return characters ?: cor_len(json);
+}
+
 bool meta_is_blank(const json_t *mapping, const char *key)
 {
     return !cor_has(mapping, key) || cor_is(mapping, "", key);

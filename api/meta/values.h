@@ -12,6 +12,17 @@
 const char *meta_nonempty(const char *text);
 #define meta_get_nonempty(json, ...) meta_nonempty(cor_get_str(json, __VA_ARGS__))
 
+/* All of a string, even if it holds a NUL. Anything else gives "". */
+struct meta_text {
+    const char *data;
+    size_t len;
+};
+
+struct meta_text meta_text_of(const json_t *json);
+
+/* The number of a string's characters, or else cor_len(). */
+size_t meta_size(const json_t *json);
+
 /* Whether the member is absent or "". One of another type is neither. */
 bool meta_is_blank(const json_t *mapping, const char *key);
 

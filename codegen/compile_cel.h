@@ -1,0 +1,12 @@
+/* Compiles a rule into the tree of meta/cel.h. What that has no place for is COR_E_INVALID. */
+#ifndef CODEGEN_COMPILE_CEL_H
+#define CODEGEN_COMPILE_CEL_H
+
+#include "source.h"
+
+/* Defines a struct cel, and returns its name; or NULL. A transition rule is one that reads oldSelf.
+ */
+const char *compile_cel(struct source *source, const char *rule, bool *is_transition,
+                        struct cor_error *err);
+
+#endif
