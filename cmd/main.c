@@ -2,6 +2,7 @@
 #include "agent.h"
 #include "builder.h"
 #include "join/commands.h"
+#include "plan.h"
 #include "pods.h"
 #include "render.h"
 #include "rollout/command.h"
@@ -18,7 +19,7 @@ static const struct cor_program coracle = {
 static const struct cor_command *const commands[] = {
     &cor_command_run,     &command_agent,
     &command_join,        &command_unjoin,
-    &cor_command_plan,    &command_render,
+    &command_plan,        &command_render,
     &command_get,         &command_describe,
     &command_rollout,     &cor_command_rbac,
     &cor_command_version, &cor_command_completion,

@@ -3,6 +3,7 @@
 #include "cli/render.h"
 #include "shared/rollout/rollout.h"
 #include "stand_in.h"
+#include "validation/validator.h"
 
 static const struct cor_flag assume_healthy_flag = {
     .name = "--assume-healthy",
@@ -35,17 +36,21 @@ static enum cor_exit render(const struct cor_invocation *invocation)
 {
     bool has_stand_in = cor_args_value(invocation->args, &assume_healthy_flag) ||
                         cor_args_value(invocation->args, &fail_image_flag);
-    return cor_render(invocation, (struct cor_render_hooks){
-                                      .stand_in = has_stand_in ? stand_in : NULL,
-                                      .has_failed = has_failed,
-                                  });
+    struct cor_render_hooks hooks = {
+        .validator = validator_new(invocation->args),
+        .stand_in = has_stand_in ? stand_in : NULL,
+        .has_failed = has_failed,
+    };
+    enum cor_exit status = cor_render(invocation, hooks);
+    validator_free(hooks.validator);
+    return status;
 }
 
 const struct cor_command command_render = {
     .name = "render",
     .summary = COR_RENDER_SUMMARY,
     .details = COR_RENDER_DETAILS " A rollout that halts or is held then gives 1 too.",
-    .flags = COR_FLAGS(COR_RENDER_FLAGS, &assume_healthy_flag, &fail_image_flag),
+    .flags = COR_FLAGS(COR_RENDER_FLAGS, &validate_flag, &assume_healthy_flag, &fail_image_flag),
     .examples =
         COR_EXAMPLES(COR_RENDER_EXAMPLES,
                      {"Try a RolloutPolicy",

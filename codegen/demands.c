@@ -10,6 +10,7 @@ static const struct {
     const char *words;
 } known[] = {
     {"^/", "a path that starts with /"},
+    {"^[^/]", "a path that does not start with /"},
     {"^" LABEL "$", "lower-case letters, digits and inner hyphens"},
     {"^" LABEL "(\\." LABEL ")*$", "a lower-case DNS name"},
     {"^(\\*\\.)?" LABEL "(\\." LABEL ")*$", "a lower-case DNS name, which may start with '*.'"},

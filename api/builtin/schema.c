@@ -13,33 +13,52 @@ static const struct known_field *find(const struct known_field *fields, const ch
     return NULL;
 }
 
-static void list_unknown(const json_t *json, const struct known_field *fields, struct cor_buf *path,
-                         json_t *found)
+const struct known_field *workload_fields(const struct cor_kind *kind)
 {
-    size_t len = path->len;
-    cor_each (element, json) {
-        cor_buf_printf(path, "[%zu]", cor_index_of(element));
-        list_unknown(cor_as_object(element), fields, path, found);
-        cor_buf_truncate(path, len);
-    }
+    return cor_kind_equal(kind, &kind_deployment) ? deployment_fields : stateful_set_fields;
+}
+
+const struct known_field *pod_template_fields(void)
+{
+    return find(find(deployment_fields, "spec")->fields, "template")->fields;
+}
+
+static void report(const struct known_field *fields, const struct field_path *path,
+                   const struct fault_handler *handler)
+{
+    json_auto_t *known = cor_array_new();
+    for (; fields->name; fields++)
+        cor_push(known, cor_str_new(fields->name));
+    handler->handle(handler->arg, &(struct fault){path, " is not a known field", path->key, known});
+}
+
+void report_unknown_fields(const struct known_field *fields, const json_t *json, bool is_patch,
+                           const struct field_path *path, const struct fault_handler *handler)
+{
+    cor_each (element, json)
+        report_unknown_fields(fields, cor_as_object(element), is_patch,
+                              PATH_ELEMENT(path, cor_index_of(element)), handler);
     cor_each_member (name, value, json) {
         const struct known_field *field = find(fields, name);
-        cor_buf_separate(path, ".");
-        cor_buf_add_str(path, name);
-        if (!field && cor_len(found) < MAX_LISTED)
-            cor_push(found, cor_str_new(cor_buf_str(path)));
+        if (!field && !(is_patch && *name == '$'))
+            report(fields, PATH_FIELD(path, name), handler);
         else if (field && field->fields)
-            list_unknown(value, field->fields, path, found);
-        cor_buf_truncate(path, len);
+            report_unknown_fields(field->fields, value, is_patch, PATH_FIELD(path, name), handler);
     }
+}
+
+static void list_path(void *found, const struct fault *fault)
+{
+    cor_auto_free char *path = field_path_text_new(fault->path);
+    if (cor_len(found) < MAX_LISTED)
+        cor_push(found, cor_str_new(path));
 }
 
 json_t *workload_unknown_fields_new(const json_t *workload, const struct cor_kind *kind)
 {
-    bool is_deployment = cor_kind_equal(kind, &kind_deployment);
-    cor_auto_buf path = {0};
     json_t *found = cor_array_new();
-    list_unknown(workload, is_deployment ? deployment_fields : stateful_set_fields, &path, found);
+    report_unknown_fields(workload_fields(kind), workload, false, NULL,
+                          &(struct fault_handler){list_path, found});
     return found;
 }
 
@@ -58,8 +77,7 @@ static void drop_unknown(json_t *json, const struct known_field *fields)
 
 json_t *workload_known_template_new(const json_t *workload)
 {
-    const struct known_field *spec = find(deployment_fields, "spec");
     json_t *template = cor_copy(cor_get_object(workload, "spec", "template")) ?: cor_object_new();
-    drop_unknown(template, find(spec->fields, "template")->fields);
+    drop_unknown(template, pod_template_fields());
     return template;
 }

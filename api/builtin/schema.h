@@ -3,6 +3,7 @@
 #define API_BUILTIN_SCHEMA_H
 
 #include "builtin/kinds.h"
+#include "meta/fault.h"
 
 struct known_field {
     const char *name; /* NULL after the last */
@@ -14,6 +15,15 @@ struct known_field {
 /* As of the release that schema_table.c names, so a later server may know more. */
 extern const struct known_field deployment_fields[];
 extern const struct known_field stateful_set_fields[];
+
+/* Those of a Deployment if `kind` is that, and else those of a StatefulSet. */
+const struct known_field *workload_fields(const struct cor_kind *kind);
+
+const struct known_field *pod_template_fields(void);
+
+/* Reports each in `json`, which is at `path`. A patch may have directives, which start with '$'. */
+void report_unknown_fields(const struct known_field *fields, const json_t *json, bool is_patch,
+                           const struct field_path *path, const struct fault_handler *handler);
 
 /*
  * The paths of the first ten unknown fields in a workload of `kind`, as a list. They are written

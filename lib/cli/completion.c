@@ -58,6 +58,7 @@ static void complete_argument(const struct cor_suite *suite, const struct cor_co
         cor_all_flags_new(command->flags, suite->program->controllers);
     size_t name_len = strcspn(word, "=");
     const struct cor_flag *earlier = find_valued(flags, before, strlen(before));
+    earlier = earlier && !earlier->implied ? earlier : NULL;
     const struct cor_flag *own = word[name_len] ? find_valued(flags, word, name_len) : NULL;
     struct partial partial = {word, own && !earlier ? name_len + 1 : 0};
 

@@ -126,6 +126,9 @@ static bool accept_flag(struct cor_args *args, int result, const char *word, str
     if (!cor_flag_takes_value(setting->flag))
         return record_switch(setting, is_long ? optarg : NULL, err);
 
+    if (!optarg)
+        return record(setting, setting->flag->implied, err);
+
     bool has_equals_sign = !is_long && optarg == word + 2 && *optarg == '=';
     return record(setting, optarg + has_equals_sign, err);
 }
@@ -137,13 +140,14 @@ static struct option *options_new(const struct cor_args *args, struct cor_buf *l
     cor_buf_add_str(letters, "-:"); /* keep the order of the words, and print nothing */
     for (size_t i = 0; i < args->settings.len; i++) {
         const struct cor_flag *flag = ((struct setting *)args->settings.items[i])->flag;
+        bool needs_value = cor_flag_takes_value(flag) && !flag->implied;
         options[i] = (struct option){
             .name = flag->name + strlen("--"),
-            .has_arg = cor_flag_takes_value(flag) ? required_argument : optional_argument,
+            .has_arg = needs_value ? required_argument : optional_argument,
             .val = FIRST_LONG_CODE + (int)i,
         };
         if (flag->letter)
-            cor_buf_printf(letters, "%c%s", flag->letter, cor_flag_takes_value(flag) ? ":" : "");
+            cor_buf_printf(letters, "%c%s", flag->letter, needs_value ? ":" : "");
     }
     return options;
 }
@@ -171,10 +175,12 @@ static void add_synopsis(struct cor_buf *out, const struct cor_flag *flag)
     if (flag->letter)
         cor_buf_printf(out, "-%c, ", flag->letter);
     cor_buf_add_str(out, flag->name);
+    const char *lead = flag->implied ? "[=" : " ";
     if (flag->value_name)
-        cor_buf_printf(out, " %s", flag->value_name);
+        cor_buf_printf(out, "%s%s", lead, flag->value_name);
     for (const char *const *choice = flag->choices; choice && *choice; choice++)
-        cor_buf_printf(out, "%c%s", choice == flag->choices ? ' ' : '|', *choice);
+        cor_buf_printf(out, "%s%s", choice == flag->choices ? lead : "|", *choice);
+    cor_buf_add_str(out, flag->implied ? "]" : "");
 }
 
 static bool check_required(const struct cor_args *args, struct cor_error *err)

@@ -208,9 +208,17 @@ static bool read_file(struct reader *reader, const char *path, struct cor_error 
     json_auto_t *objects = cor_manifests_new(cor_buf_str(&text), text.len, source, err);
     if (!objects || !check_total_size(reader, objects, source, err))
         return false;
+
+    struct cor_validator *validator = reader->options->validator;
+    if (validator)
+        validator->note_file(validator, source, &text, objects);
     cor_each_edit (object, objects) {
         if (add_object(reader, object, err))
             continue;
+        if (validator) {
+            validator->refuse(validator, object, err);
+            continue;
+        }
         if (*cor_name(object))
             return cor_wrap(err, "%s: %s '%s'", source, cor_kind_name(object), cor_name(object));
         return cor_wrap(err, "%s: object %zu (%s)", source, cor_index_of(object) + 1,

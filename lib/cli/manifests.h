@@ -3,6 +3,7 @@
 #define COR_CLI_MANIFESTS_H
 
 #include "cli/flags.h"
+#include "object/validator.h"
 
 #include <coracle/controller.h>
 
@@ -32,6 +33,9 @@ struct cor_input_options {
 
     size_t name_seed;      /* see cor_generate_names() */
     bool keeps_every_copy; /* of an object that is given more than once */
+
+    /* Is told of each file. With one, a bad object is reported to it and left out. Or NULL. */
+    struct cor_validator *validator;
 };
 
 /*

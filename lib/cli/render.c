@@ -200,6 +200,8 @@ static json_t *read_new(struct run *run, const char *const *paths, struct cor_er
         .ns = cor_args_value(run->invocation->args, &cor_render_flag_namespace),
         .controllers = run->invocation->controllers,
         .name_seed = run->readings++,
+        .keeps_every_copy = true,
+        .validator = run->hooks.validator,
     };
     return cor_inputs_new(&options, err);
 }
@@ -215,15 +217,40 @@ static json_t *by_identity_new(const json_t *objects)
     return by_identity;
 }
 
+/* Makes `object` the one that `by_identity` has. */
+static void replace(json_t *by_identity, const char *identity, const json_t *object)
+{
+    cor_unset(by_identity, identity);
+    cor_list_add(cor_edit_array(by_identity, identity), object);
+}
+
+/* What an empty cluster holds once `manifests` are applied to it in order. */
+static json_t *admitted_new(const struct run *run, json_t *manifests)
+{
+    json_auto_t *admitted = cor_array_new();
+    json_auto_t *stored = cor_object_new();
+    cor_each_edit (manifest, manifests) {
+        cor_auto_free char *identity = cor_identity_new(manifest);
+        if (cor_admit(run->hooks.validator, manifest, manifest,
+                      cor_at(cor_get(stored, identity), 0))) {
+            cor_list_add(admitted, manifest);
+            replace(stored, identity, manifest);
+        }
+    }
+    return cor_last_copies_new(admitted);
+}
+
 /* Makes a sandbox that holds what -f names, and has not run yet. */
 static bool load(struct run *run, struct cor_error *err)
 {
     const struct cor_invocation *invocation = run->invocation;
-    json_auto_t *objects =
+    json_auto_t *manifests =
         read_new(run, cor_args_values(invocation->args, &cor_render_flag_filename), err);
-    if (!objects)
+    if (!manifests)
         return false;
-    warn_if_idle(invocation->controllers, objects);
+    json_auto_t *objects = admitted_new(run, manifests);
+    if (!cor_has_refused(run->hooks.validator))
+        warn_if_idle(invocation->controllers, objects);
     warn_of_suspensions(objects);
 
     run->sandbox = cor_sandbox_new(invocation->controllers, time_after(objects));
@@ -266,14 +293,16 @@ static bool apply(struct run *run, const char *path, struct cor_error *err)
     json_auto_t *stored = by_identity_new(objects);
     cor_each (manifest, manifests) {
         cor_auto_free char *identity = cor_identity_new(manifest);
-        json_t *object = applied_new(manifest, cor_at(cor_get(run->manifests, identity), 0),
-                                     cor_at(cor_get(stored, identity), 0));
-        const json_t *result = cor_storage_put(cor_fake_server_storage(server), object);
+        const json_t *before = cor_at(cor_get(stored, identity), 0);
+        json_auto_t *object =
+            applied_new(manifest, cor_at(cor_get(run->manifests, identity), 0), before);
+        if (!cor_admit(run->hooks.validator, manifest, object, before))
+            continue;
 
-        cor_unset(run->manifests, identity);
-        cor_list_add(cor_edit_array(run->manifests, identity), manifest);
-        cor_unset(run->inputs, cor_uid(result));
-        cor_list_add(cor_edit_array(run->inputs, cor_uid(result)), result);
+        const json_t *result = cor_storage_put(cor_fake_server_storage(server), cor_take(&object));
+        replace(stored, identity, result);
+        replace(run->manifests, identity, manifest);
+        replace(run->inputs, cor_uid(result), result);
     }
     return true;
 }
@@ -321,7 +350,7 @@ enum cor_exit cor_render(const struct cor_invocation *invocation, struct cor_ren
         return cor_complain(err.message);
     print_result(cor_sandbox_server(run.sandbox), run.inputs, args);
     enum cor_exit status = report_failures(run.sandbox);
-    return has_any_failed(&run) ? COR_EXIT_FAILED : status;
+    return has_any_failed(&run) || cor_has_refused(hooks.validator) ? COR_EXIT_FAILED : status;
 }
 
 static enum cor_exit render(const struct cor_invocation *invocation)

@@ -40,6 +40,9 @@ extern const struct cor_flag cor_render_flag_advance;
 
 /* Each is optional. */
 struct cor_render_hooks {
+    /* An object that it refuses is left out, as `kubectl apply` would leave it. */
+    struct cor_validator *validator;
+
     /* Plays the rest of a cluster, whenever the controllers have settled after a change. */
     void (*stand_in)(const struct cor_args *args, struct cor_sandbox *sandbox);
 

@@ -26,6 +26,7 @@ struct cor_dry_run {
     struct cor_journal journal;
     struct cor_client *client;
     struct cor_manager *manager;
+    struct cor_validator *validator; /* or NULL */
 };
 
 struct cor_dry_run *cor_dry_run_new(struct cor_loop *real_loop, struct cor_transport *cluster,
@@ -182,23 +183,36 @@ static void note_last_applied(json_t *live, const json_t *manifest)
     cor_set_annotation(live, COR_LAST_APPLIED_ANNOTATION, text.data);
 }
 
-/* `earlier` is the copy of the same object that was applied before this one, or NULL. */
-static void apply(struct cor_fake_server *server, const struct cor_kind *kind,
-                  const json_t *manifest, const json_t *earlier)
+void cor_dry_run_validate_with(struct cor_dry_run *dry_run, struct cor_validator *validator)
 {
+    dry_run->validator = validator;
+}
+
+/*
+ * Returns whether the manifest is admitted. `earlier` is the copy of the same object that was
+ * applied before this one, or NULL. A kind that no controller watches changes nothing that they do.
+ */
+static bool apply(struct cor_dry_run *dry_run, const json_t *manifest, const json_t *earlier)
+{
+    struct cor_storage *storage = cor_fake_server_storage(cor_overlay_server(dry_run->overlay));
+    const struct cor_kind *kind = cor_overlay_kind_of(dry_run->overlay, manifest);
     json_auto_t *live =
-        cor_copy(cor_storage_get(cor_fake_server_storage(server), kind, cor_key_of(manifest)));
+        kind ? cor_copy(cor_storage_get(storage, kind, cor_key_of(manifest))) : NULL;
     if (live && earlier)
         note_last_applied(live, earlier);
-    json_t *applied = cor_applied_new(live, manifest);
+    json_auto_t *applied = cor_applied_new(live, manifest);
+    bool is_admitted = cor_admit(dry_run->validator, manifest, applied, live);
+    if (!is_admitted || !kind)
+        return is_admitted;
+
     if (kind->has_status)
         cor_set(applied, cor_get(live, "status"), "status");
     if (kind->fill_defaults)
         kind->fill_defaults(applied);
-    cor_storage_put(cor_fake_server_storage(server), applied);
+    cor_storage_put(storage, cor_take(&applied));
+    return true;
 }
 
-/* An object of a kind that no controller watches changes nothing that they do. */
 bool cor_dry_run_apply(struct cor_dry_run *dry_run, const json_t *manifests, struct cor_error *err)
 {
     struct cor_overlay *overlay = dry_run->overlay;
@@ -212,12 +226,12 @@ bool cor_dry_run_apply(struct cor_dry_run *dry_run, const json_t *manifests, str
 
     json_auto_t *applied = cor_object_new();
     cor_each (manifest, manifests) {
-        const struct cor_kind *kind = cor_overlay_kind_of(overlay, manifest);
         cor_auto_free char *identity = cor_identity_new(manifest);
-        if (kind)
-            apply(cor_overlay_server(overlay), kind, manifest, cor_get(applied, identity));
-        cor_put(applied, json_incref((json_t *)manifest), identity);
+        if (apply(dry_run, manifest, cor_get(applied, identity)))
+            cor_put(applied, json_incref((json_t *)manifest), identity);
     }
+    if (cor_has_refused(dry_run->validator))
+        return cor_fail(err, COR_E_INVALID, "there is no plan, since the files cannot be applied");
     return run_until_idle(dry_run, 0, NULL, err);
 }
 

@@ -11,6 +11,7 @@
 #include "controller/manager.h"
 #include "dryrun/journal.h"
 #include "dryrun/overlay.h"
+#include "object/validator.h"
 
 struct cor_dry_run;
 
@@ -22,6 +23,9 @@ COR_DEFINE_CLEANUP(cor_dry_run)
 
 /* Lists every kind of every controller that can run, optional ones too. One must be able to. */
 bool cor_dry_run_sync(struct cor_dry_run *dry_run, struct cor_error *err);
+
+/* Has the next step ask `validator` about each manifest, and fail if it has refused any. */
+void cor_dry_run_validate_with(struct cor_dry_run *dry_run, struct cor_validator *validator);
 
 /* Pretends that `kubectl apply` has been given `manifests`. It may be skipped. */
 bool cor_dry_run_apply(struct cor_dry_run *dry_run, const json_t *manifests, struct cor_error *err);

@@ -1,4 +1,3 @@
-# api/coracle/schema.c and validation.c make the same checks without a server.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

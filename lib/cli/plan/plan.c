@@ -1,10 +1,9 @@
 /* The `plan` command: a dry run (dryrun/dry_run.h), and the printing of its result. */
+#include "cli/plan/plan.h"
+
 #include "base/log.h"
 #include "base/text.h"
-#include "cli/command.h"
-#include "cli/controller_flags.h"
 #include "cli/manifests.h"
-#include "cli/options.h"
 #include "cli/plan/output.h"
 #include "object/identity.h"
 
@@ -15,15 +14,15 @@
 #define EXIT_CHANGES COR_EXIT_FAILED
 #define EXIT_TROUBLE COR_EXIT_USAGE
 
-static const struct cor_flag filename_flag = {COR_INPUTS_FLAG};
+const struct cor_flag cor_plan_flag_filename = {COR_INPUTS_FLAG};
 
-static const struct cor_flag all_namespaces_flag = {
+const struct cor_flag cor_plan_flag_all_namespaces = {
     .name = "--all-namespaces",
     .letter = 'A',
     .help = "Look after every namespace, even with --namespace",
 };
 
-static const struct cor_flag output_flag = {
+const struct cor_flag cor_plan_flag_output = {
     .name = "--output",
     .letter = 'o',
     .choices = COR_STRINGS("diff", "json"),
@@ -47,18 +46,20 @@ static void warn_if_out_of_scope(const struct cor_dry_run *dry_run, json_t *mani
 }
 
 static json_t *manifests_new(const struct cor_invocation *invocation, const struct cor_scope *scope,
-                             const struct cor_connection *connection, struct cor_error *err)
+                             const struct cor_connection *connection,
+                             struct cor_validator *validator, struct cor_error *err)
 {
     bool has_one_namespace = scope->namespaces && !scope->namespaces[1];
     struct cor_input_options options = {
-        .paths = cor_args_values(invocation->args, &filename_flag),
+        .paths = cor_args_values(invocation->args, &cor_plan_flag_filename),
         .ns = has_one_namespace ? scope->namespaces[0] : cor_connection_namespace(connection),
         .allows_other_namespaces = true,
         .controllers = invocation->controllers,
         .keeps_every_copy = true,
+        .validator = validator,
     };
     json_t *manifests = cor_inputs_new(&options, err);
-    if (manifests && *options.paths && cor_len(manifests) == 0)
+    if (manifests && *options.paths && cor_len(manifests) == 0 && !cor_has_refused(validator))
         cor_remark("warning: the files hold no object");
     return manifests;
 }
@@ -167,7 +168,8 @@ static enum cor_exit report(const struct cor_invocation *invocation,
     json_auto_t *summary = cor_plan_output_summary_new(dry_run, invocation->controllers, &results);
     if (invocation->suite->summarize)
         invocation->suite->summarize(summary, &results);
-    print(&results, summary, cor_str_equal(cor_args_value(invocation->args, &output_flag), "json"),
+    print(&results, summary,
+          cor_str_equal(cor_args_value(invocation->args, &cor_plan_flag_output), "json"),
           invocation->suite->abridge);
 
     if (fflush(stdout) != 0 || ferror(stdout))
@@ -185,7 +187,8 @@ static enum cor_exit give_up(const struct cor_error *err)
     return EXIT_TROUBLE;
 }
 
-static enum cor_exit plan(const struct cor_invocation *invocation)
+enum cor_exit cor_perform_plan(const struct cor_invocation *invocation,
+                               struct cor_validator *validator)
 {
     struct cor_error err;
     cor_auto(cor_scope) scope = cor_scope_new(invocation->args, &err);
@@ -195,11 +198,12 @@ static enum cor_exit plan(const struct cor_invocation *invocation)
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
     cor_auto(cor_loop) loop = cor_loop_new();
     cor_auto(cor_connection) connection = cor_cluster_connection_new(loop, invocation->args, &err);
-    json_auto_t *manifests = connection ? manifests_new(invocation, scope, connection, &err) : NULL;
+    json_auto_t *manifests =
+        connection ? manifests_new(invocation, scope, connection, validator, &err) : NULL;
     if (!manifests)
         return give_up(&err);
 
-    bool is_everywhere = cor_args_value(invocation->args, &all_namespaces_flag);
+    bool is_everywhere = cor_args_value(invocation->args, &cor_plan_flag_all_namespaces);
     struct cor_manager_options options = {
         .controllers = invocation->controllers,
         .settings = invocation->settings,
@@ -208,25 +212,30 @@ static enum cor_exit plan(const struct cor_invocation *invocation)
     };
     cor_auto(cor_dry_run) dry_run =
         cor_dry_run_new(loop, cor_connection_transport(connection), &options);
+    cor_dry_run_validate_with(dry_run, validator);
     if (!run_dry(loop, dry_run, manifests, &err))
         return give_up(&err);
     warn_if_out_of_scope(dry_run, manifests, options.namespaces);
     return report(invocation, dry_run);
 }
 
+static enum cor_exit plan(const struct cor_invocation *invocation)
+{
+    return cor_perform_plan(invocation, NULL);
+}
+
+const struct cor_example cor_plan_examples[] = {
+    {"See what starting it would do", ""},
+    {"See what applying a file would lead to", "-f web.yaml"},
+    {"Take the summary alone", "-o json | jq .summary"},
+    {0},
+};
+
 const struct cor_command cor_command_plan = {
     .name = "plan",
-    .summary = "Show what 'run' would write to a cluster, and write nothing",
-    .details =
-        "Follows the controllers until they settle, and ends with a summary. It needs only\n"
-        "permission to list. Secret data is masked. The exit status is 0 for nothing to write,\n"
-        "1 for changes, and 2 for an error or if it could not see all it needed. Give it the\n"
-        "flags and environment variables that 'run' will have.",
-    .flags = COR_FLAGS(&filename_flag, &output_flag, &cor_flag_kubeconfig, &cor_flag_context,
-                       &cor_flag_controllers, &cor_flag_namespaces, &all_namespaces_flag,
-                       &cor_flag_shard),
-    .examples = COR_EXAMPLES({"See what starting it would do", ""},
-                             {"See what applying a file would lead to", "-f web.yaml"},
-                             {"Take the summary alone", "-o json | jq .summary"}),
+    .summary = COR_PLAN_SUMMARY,
+    .details = COR_PLAN_DETAILS,
+    .flags = COR_FLAGS(COR_PLAN_FLAGS),
+    .examples = cor_plan_examples,
     .perform = plan,
 };

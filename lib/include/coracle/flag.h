@@ -16,7 +16,10 @@ struct cor_flag {
     const char *fallback; /* the value if it is not given, or NULL; "{program}" is its name */
     bool is_required;     /* not for a controller, which checks its settings in `configure` */
 
-    COR_RESERVED(4);
+    /* The value if it is given without one, or NULL. With this, a value must follow a "=". */
+    const char *implied;
+
+    COR_RESERVED(3);
 };
 
 #define COR_FLAGS(...) ((const struct cor_flag *const[]){__VA_ARGS__, NULL})

@@ -1,0 +1,104 @@
+#include "validation/findings.h"
+
+#include "cli/command.h"
+
+#include <coracle/object.h>
+
+#include <stdlib.h>
+
+struct finding {
+    enum severity severity;
+    size_t line;
+    size_t position; /* among the findings, to order those of one line */
+    char *message;
+};
+
+static const char *const severity_names[] = {
+    [SEVERITY_WARNING] = "warning",
+    [SEVERITY_ERROR] = "error",
+};
+
+/* Counts a finding, and returns whether it is to be shown. */
+static bool count(struct findings *findings, enum severity severity)
+{
+    return severity != SEVERITY_IGNORED && ++findings->counts[severity] <= MAX_FINDINGS_SHOWN;
+}
+
+static size_t line_of(const struct findings *findings, const struct field_path *path)
+{
+    json_auto_t *steps = field_path_steps_new(path);
+    return cor_line_of(origin_lines(findings->origin), findings->origin->index, steps);
+}
+
+static void show(struct findings *findings, enum severity severity, size_t line,
+                 const char *message)
+{
+    struct finding *finding = cor_alloc(sizeof *finding);
+    *finding = (struct finding){severity, line, findings->shown.len, cor_str_copy(message)};
+    cor_vec_push(&findings->shown, finding);
+}
+
+static const char *nearest_spelling(const struct fault *fault)
+{
+    cor_auto_vec known = {0};
+    cor_each (word, fault->known)
+        cor_vec_push(&known, cor_as_str(word));
+    return fault->unknown ? cor_nearest(fault->unknown, &known) : NULL;
+}
+
+void findings_add(struct findings *findings, enum severity severity, const struct fault *fault,
+                  size_t line)
+{
+    if (!count(findings, severity))
+        return;
+    cor_auto_free char *message = fault_message_new(fault);
+    const char *guess = nearest_spelling(fault);
+    cor_auto_free char *with_guess =
+        guess ? cor_format("%s; did you mean '%s'?", message, guess) : NULL;
+    show(findings, severity, line ?: line_of(findings, fault->path), with_guess ?: message);
+}
+
+void findings_add_error(struct findings *findings, const char *message)
+{
+    if (count(findings, SEVERITY_ERROR))
+        show(findings, SEVERITY_ERROR, line_of(findings, NULL), message);
+}
+
+static int compare_findings(const void *a, const void *b)
+{
+    const struct finding *x = a, *y = b;
+    if (x->line != y->line)
+        return x->line < y->line ? -1 : 1;
+    return (x->position > y->position) - (x->position < y->position);
+}
+
+static char *subject_new(const struct findings *findings)
+{
+    const char *kind = cor_kind_name(findings->manifest);
+    const char *name = cor_name(findings->manifest);
+    return *name ? cor_format("%s '%s'", kind, name)
+                 : cor_format("object %zu (%s)", findings->origin->index + 1, kind);
+}
+
+bool findings_flush(struct findings *findings)
+{
+    if (!findings->shown.len)
+        return false;
+    const char *source = origin_source(findings->origin);
+    cor_auto_free char *subject = subject_new(findings);
+    cor_vec_sort(&findings->shown, compare_findings);
+    cor_vec_each (struct finding, finding, &findings->shown) {
+        cor_remark("%s: %s:%zu: %s: %s", severity_names[finding->severity], source, finding->line,
+                   subject, finding->message);
+        free(finding->message);
+        free(finding);
+    }
+    cor_vec_release(&findings->shown);
+
+    for (enum severity each = SEVERITY_WARNING; each <= SEVERITY_ERROR; each++) {
+        if (findings->counts[each] > MAX_FINDINGS_SHOWN)
+            cor_remark("%s: %s: %s: and %zu more", severity_names[each], source, subject,
+                       findings->counts[each] - MAX_FINDINGS_SHOWN);
+    }
+    return findings->counts[SEVERITY_ERROR] > 0;
+}

@@ -1,0 +1,36 @@
+/* The errors and warnings about one manifest, and how they are printed. */
+#ifndef CMD_VALIDATION_FINDINGS_H
+#define CMD_VALIDATION_FINDINGS_H
+
+#include "meta/fault.h"
+#include "validation/origins.h"
+
+enum severity {
+    SEVERITY_IGNORED,
+    SEVERITY_WARNING,
+    SEVERITY_ERROR,
+};
+
+enum {
+    MAX_FINDINGS_SHOWN = 20 /* of each severity, for one manifest */
+};
+
+struct findings {
+    const json_t *manifest;
+    const struct origin *origin;
+    size_t counts[SEVERITY_ERROR + 1];
+    struct cor_vec shown; /* of struct finding */
+};
+
+/* `line` is 0 for that of the fault's path. */
+void findings_add(struct findings *findings, enum severity severity, const struct fault *fault,
+                  size_t line);
+
+/* For an error that names its own field. It is put on the manifest's first line. */
+void findings_add_error(struct findings *findings, const char *message);
+
+/* Prints them on stderr in the order of their lines, and frees them. Returns whether any is an
+ * error. */
+bool findings_flush(struct findings *findings);
+
+#endif

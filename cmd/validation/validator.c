@@ -1,0 +1,212 @@
+#include "validation/validator.h"
+
+#include "meta/crd.h"
+#include "meta/object_meta.h"
+#include "validation/findings.h"
+#include "validation/templates.h"
+
+#include <stdlib.h>
+
+const struct cor_flag validate_flag = {
+    .name = "--validate",
+    .choices = COR_STRINGS("strict", "warn", "ignore", "true", "false"),
+    .fallback = "strict",
+    .implied = "strict",
+    .help = "Whether an unknown or repeated field in a file is an error, a warning or nothing",
+};
+
+/* In the order of the flag's choices. */
+static const enum severity severities[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_IGNORED,
+                                           SEVERITY_ERROR, SEVERITY_IGNORED};
+
+struct validator {
+    struct cor_validator hooks;
+    enum severity field_severity; /* of an unknown or repeated field */
+    struct origins origins;
+};
+
+static struct validator *validator_of(struct cor_validator *hooks)
+{
+    return (struct validator *)hooks;
+}
+
+/* Handlers. */
+
+/* Takes faults as findings of one severity. */
+struct channel {
+    struct findings *findings;
+    enum severity severity;
+};
+
+static void add_fault(void *arg, const struct fault *fault)
+{
+    const struct channel *channel = arg;
+    findings_add(channel->findings, channel->severity, fault, 0);
+}
+
+#define HANDLER(findings, severity)                                                                \
+    (&(const struct fault_handler){add_fault, &(struct channel){findings, severity}})
+
+static enum severity at_most_warning(enum severity severity)
+{
+    return severity == SEVERITY_ERROR ? SEVERITY_WARNING : severity;
+}
+
+/* Unknown and repeated fields. */
+
+/* Whether it was read from a cluster, as by `kubectl get -o yaml`. */
+static bool is_dump(const json_t *manifest)
+{
+    return *cor_uid(manifest);
+}
+
+static void prune(const struct crd *crd, json_t *object, const json_t *stored,
+                  const struct fault_handler *handler)
+{
+    schema_prune(crd->schema, object, stored, NULL, handler);
+    object_meta_prune(object, stored, handler);
+}
+
+/* A dump's status was written by a controller, which may go with a wider CRD than ours. */
+static void prune_status(const struct crd *crd, json_t *object, const json_t *stored,
+                         const struct fault_handler *handler)
+{
+    schema_prune(schema_member(crd->schema, "status"), cor_edit(object, "status"),
+                 cor_get(stored, "status"), PATH_FIELD(NULL, "status"), handler);
+}
+
+/* Turns what is left of `steps` into a path that continues `path`, and reports that. */
+static void add_repeat_at(const struct channel *channel, const json_t *steps, size_t next,
+                          const struct field_path *path, size_t line)
+{
+    const json_t *step = cor_at(steps, next);
+    if (step)
+        add_repeat_at(
+            channel, steps, next + 1,
+            &(struct field_path){path, cor_as_str(step), (size_t)cor_as_int(step, 0), false}, line);
+    else
+        findings_add(channel->findings, channel->severity,
+                     &(struct fault){path, .problem = " is given twice"}, line);
+}
+
+static void add_repeat(void *channel, const json_t *steps, size_t line)
+{
+    add_repeat_at(channel, steps, 0, NULL, line);
+}
+
+static void check_fields(struct findings *findings, enum severity severity, const struct crd *crd,
+                         const json_t *stored)
+{
+    json_auto_t *copy = cor_copy(findings->manifest);
+    if (is_dump(copy))
+        prune_status(crd, copy, stored, HANDLER(findings, at_most_warning(severity)));
+    prune(crd, copy, stored, HANDLER(findings, severity));
+    templates_report_unknown(copy, HANDLER(findings, at_most_warning(severity)));
+    cor_lines_each_repeat(origin_lines(findings->origin), findings->origin->index, add_repeat,
+                          &(struct channel){findings, severity});
+}
+
+/* Values. */
+
+static void check_values(struct findings *findings, const struct crd *crd, const json_t *applied,
+                         const json_t *stored)
+{
+    json_auto_t *object = cor_copy(applied);
+    json_auto_t *old = cor_copy(stored);
+    if (crd->has_status)
+        cor_set(object, cor_get(old, "status"), "status");
+    schema_default(crd->schema, object);
+    schema_default(crd->schema, old);
+    object_meta_check(object, HANDLER(findings, SEVERITY_ERROR));
+    schema_check(crd->schema, object, old, NULL, HANDLER(findings, SEVERITY_ERROR));
+}
+
+/* Objects of other kinds. */
+
+static void report_near_miss(struct findings *findings, const char *field, const json_t *known)
+{
+    const char *text = cor_get_str_or(findings->manifest, "", field);
+    cor_auto_vec words = {0};
+    cor_each (word, known)
+        cor_vec_push(&words, cor_as_str(word));
+    if (cor_nearest(text, &words))
+        findings_add(findings, SEVERITY_ERROR,
+                     &(struct fault){PATH_FIELD(NULL, field), " is not known", text, known}, 0);
+}
+
+/* With a slip in its kind or apiVersion, an object would pass for another project's. */
+static void check_type(struct findings *findings)
+{
+    json_auto_t *kinds = cor_array_new();
+    json_auto_t *api_versions = cor_array_new();
+    for (const struct crd *crd = shipped_crds; crd->api_version; crd++) {
+        if (cor_is(findings->manifest, crd->api_version, "apiVersion"))
+            cor_push(kinds, cor_str_new(crd->kind));
+        if (cor_is(findings->manifest, crd->kind, "kind"))
+            cor_push(api_versions, cor_str_new(crd->api_version));
+    }
+    report_near_miss(findings, "kind", kinds);
+    report_near_miss(findings, "apiVersion", api_versions);
+}
+
+/* The server that stored a dumped workload knows all of its fields. */
+static void check_other_kind(struct findings *findings, enum severity severity)
+{
+    check_type(findings);
+    if (!is_dump(findings->manifest))
+        templates_report_unknown(findings->manifest, HANDLER(findings, at_most_warning(severity)));
+}
+
+/* The hooks. */
+
+static void note_file(struct cor_validator *hooks, const char *source, struct cor_buf *text,
+                      const json_t *manifests)
+{
+    origins_add_file(&validator_of(hooks)->origins, source, text, manifests);
+}
+
+/* A misspelt field may be why the reader missed a name. */
+static void refuse(struct cor_validator *hooks, const json_t *manifest, const struct cor_error *why)
+{
+    struct validator *validator = validator_of(hooks);
+    struct findings findings = {manifest, .origin = origin_of(&validator->origins, manifest)};
+    findings_add_error(&findings, why->message);
+    if (crd_of(manifest))
+        check_fields(&findings, validator->field_severity, crd_of(manifest), NULL);
+    findings_flush(&findings);
+    hooks->refusals++;
+}
+
+static bool admit(struct cor_validator *hooks, const json_t *manifest, json_t *applied,
+                  const json_t *stored)
+{
+    struct validator *validator = validator_of(hooks);
+    struct findings findings = {manifest, .origin = origin_of(&validator->origins, manifest)};
+    const struct crd *crd = crd_of(manifest);
+    if (crd) {
+        check_fields(&findings, validator->field_severity, crd, stored);
+        prune(crd, applied, stored, HANDLER(&findings, SEVERITY_IGNORED));
+        check_values(&findings, crd, applied, stored);
+    } else {
+        check_other_kind(&findings, validator->field_severity);
+    }
+    bool is_refused = findings_flush(&findings);
+    hooks->refusals += is_refused;
+    return !is_refused;
+}
+
+struct cor_validator *validator_new(const struct cor_args *args)
+{
+    struct validator *validator = cor_alloc(sizeof *validator);
+    validator->hooks = (struct cor_validator){note_file, refuse, admit, .refusals = 0};
+    validator->field_severity = severities[cor_args_choice(args, &validate_flag)];
+    return &validator->hooks;
+}
+
+void validator_free(struct cor_validator *validator)
+{
+    if (!validator)
+        return;
+    origins_release(&validator_of(validator)->origins);
+    free(validator);
+}
