@@ -50,7 +50,7 @@ target_link_options(coracle_shared PRIVATE
 
 # The program that turns CRDs into tables. It runs during the build, and is not installed.
 coracle_layer(coracle_codegen codegen)
-target_include_directories(coracle_codegen PUBLIC api lib)
+target_include_directories(coracle_codegen PUBLIC api codegen lib)
 target_link_libraries(coracle_codegen PUBLIC coracle_lib)
 add_executable(crdgen codegen/main.c)
 target_link_libraries(crdgen PRIVATE coracle_codegen)

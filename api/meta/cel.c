@@ -28,6 +28,11 @@ static struct cel_value evaluate_list(struct evaluation *state, const struct cel
     return cel_temporary(state->temporaries, cor_take(&list));
 }
 
+static void blame_field(struct evaluation *state, const struct cel *has)
+{
+    *state->culprit = (struct cel_culprit){evaluate(state, has->operands).json, .key = has->text};
+}
+
 /* A `decisive` operand settles && or ||, even if another one is an error. */
 static struct cel_value evaluate_logic(struct evaluation *state, const struct cel *node,
                                        bool decisive)
@@ -35,8 +40,11 @@ static struct cel_value evaluate_logic(struct evaluation *state, const struct ce
     bool has_error = false;
     for (size_t i = 0; i < node->count; i++) {
         struct cel_value operand = evaluate(state, &node->operands[i]);
-        if (is(operand, decisive))
+        if (is(operand, decisive)) {
+            if (node->op == CEL_OR && node->operands[i].op == CEL_HAS)
+                blame_field(state, &node->operands[i]);
             return operand;
+        }
         has_error |= !operand.json;
     }
     return has_error ? CEL_ERROR : cel_bool(!decisive);
@@ -67,10 +75,10 @@ static struct cel_value evaluate_body(struct evaluation *state, const struct cel
     return evaluate(state, &macro->operands[1]);
 }
 
-static void blame(struct evaluation *state, const json_t *collection, const json_t *item,
-                  size_t index)
+static void blame_item(struct evaluation *state, const json_t *collection, const json_t *item,
+                       size_t index)
 {
-    *state->culprit = (struct cel_culprit){collection, .index = index};
+    *state->culprit = (struct cel_culprit){collection, .index = index, .is_map_key = true};
 
     /* `item` is a temporary copy of the key, so the culprit gets the mapping's own. */
     cor_each_member (key, value, collection) {
@@ -90,7 +98,7 @@ static struct cel_value evaluate_quantifier(struct evaluation *state, const stru
         struct cel_value result = evaluate_body(state, macro, cel_element(items, i));
         if (is(result, decisive)) {
             if (macro->op == CEL_ALL)
-                blame(state, collection.json, cor_at(items.json, i), i);
+                blame_item(state, collection.json, cor_at(items.json, i), i);
             return result;
         }
         has_error |= !result.json;

@@ -76,11 +76,15 @@ struct cel {
     const struct cel *operands;
 };
 
-/* The element or key for which the outermost all() was false. `collection` is NULL if none was. */
+/*
+ * What probably broke a rule: the element or key for which the outermost all() was false, or the
+ * field that was there in !(has(a) || has(b)). `collection` is NULL if there is no such thing.
+ */
 struct cel_culprit {
     const json_t *collection;
     const char *key;
     size_t index;
+    bool is_map_key;
 };
 
 /*

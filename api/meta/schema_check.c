@@ -244,7 +244,7 @@ static void report_rule(const struct subject *subject, const char *problem, cons
                     culprit);
         return;
     }
-    const struct field_path inner = {path, culprit->key, culprit->index, .is_map_key = true};
+    const struct field_path inner = {path, culprit->key, culprit->index, culprit->is_map_key};
     bool is_inside = json && json == culprit->collection;
     subject->handler->handle(subject->handler->arg,
                              &(struct fault){is_inside ? &inner : path, .problem = problem});

@@ -294,15 +294,17 @@ void cor_flags_describe(struct cor_buf *out, const struct cor_flag *const *flags
 
 /* Suggesting spellings. */
 
-/* Whether `typos` letters added, dropped or changed turn `a` into `b`, whatever their case. */
+/* Whether `typos` letters added, dropped, changed or swapped turn `a` into `b`, in any case. */
 static bool is_within(const char *a, const char *b, size_t typos)
 {
     for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
         b++;
     if (!*a || !*b)
         return strlen(a) + strlen(b) <= typos;
+    bool are_swapped = a[0] == b[1] && a[1] == b[0];
     return typos && (is_within(a + 1, b, typos - 1) || is_within(a, b + 1, typos - 1) ||
-                     is_within(a + 1, b + 1, typos - 1));
+                     is_within(a + 1, b + 1, typos - 1) ||
+                     (are_swapped && is_within(a + 2, b + 2, typos - 1)));
 }
 
 const char *cor_nearest(const char *word, const struct cor_vec *known)

@@ -694,7 +694,9 @@ def test_an_upgraded_daemon_writes_only_those_its_lease_and_certificate(restored
 
 
 def test_json_of_plan(restored):
-    result = plan(restored, "-ojson", "-f-", stdin=read_sealed("changes.yaml"))
+    # The server refuses an unknown extension. A malformed one reaches the controller.
+    changes = read_sealed("changes.yaml").replace('{unknown: "1"}', '{hostnetwork: "1"}')
+    result = plan(restored, "-ojson", "-f-", stdin=changes)
 
     assert result.returncode == 1, result.stderr
     printed = json.loads(result.stdout)

@@ -13,6 +13,7 @@ from harness.schema import refusal, undescribed
 from harness.yurtappset import new_set
 
 REST = {"name": "rest"}
+EXPRESSION = "spec.stages[0].selector.matchExpressions[0]"
 
 
 def stage(**fields):
@@ -47,18 +48,18 @@ BAD = [
     ("spec.stages", numbered(33)),
     ("spec.stages[0]", {"stages": ["canary"]}),
     ("spec.stages[0]", stage(names=None)),
-    ("spec.stages[1]", stage(name="rest")),
+    ("spec.stages[0]", stage(name="rest")),
     *(("spec.stages[0].name", stage(name=each)) for each in (None, "", "A", "a@b", "a" * 64)),
     ("spec.stages[0].names", stage(names=[])),
     ("spec.stages[0].names[0]", stage(names=[""])),
     ("spec.stages[0].selector", stage(selector={})),
     ("spec.stages[0].selector", stage(selector={"matchLabels": {}})),
     ("spec.stages[0].selector", stage(selector={"matchExpressions": []})),
-    ("spec.stages[0].selector", stage(selector={"matchLabels": {"ring": 1}})),
+    ("spec.stages[0].selector.matchLabels[ring]", stage(selector={"matchLabels": {"ring": 1}})),
     ("spec.stages[0].selector.matchLables", stage(selector={"matchLables": {"ring": "a"}})),
-    ("spec.stages[0].selector", selecting(operator="Is", values=["a"])),
-    ("spec.stages[0].selector", selecting(operator="In")),
-    ("spec.stages[0].selector", selecting(operator="Exists", values=["a"])),
+    (f"{EXPRESSION}.operator", selecting(operator="Is", values=["a"])),
+    (EXPRESSION, selecting(operator="In")),
+    (EXPRESSION, selecting(operator="Exists", values=["a"])),
     *(("spec.stages[0].soak", stage(soak=each)) for each in (10, "", "10", "-1m", "1d", "8785h")),
     *(
         ("spec.stages[0].maxConcurrent", stage(maxConcurrent=each))
@@ -86,7 +87,7 @@ def test_the_server_and_coracle_agree(api, path, spec):
 
     if path:
         assert refused
-        assert f"RolloutPolicy 'careful' is invalid: '{path}'" in rendered.stderr
+        assert f"RolloutPolicy 'careful': '{path}'" in rendered.stderr
     else:
         assert (refused, rendered.returncode, rendered.stderr) == ("", 0, "")
 

@@ -229,6 +229,8 @@ def test_render_warns_and_still_succeeds(tmp_path):
     result = coracle("render", "-f", tmp_path)
 
     assert result.returncode == 0
-    assert result.stderr.startswith("warning: YurtAppSet 'default/web': unknown field")
-    assert "containers[0].resource" in result.stderr
+    in_file, on_set = result.stderr.splitlines()
+    assert in_file.startswith(f"warning: {tmp_path}/web.json:1: YurtAppSet 'web': ")
+    assert on_set.startswith("warning: YurtAppSet 'default/web': unknown field")
+    assert "containers[0].resource" in in_file and "containers[0].resource" in on_set
     assert "kind: Deployment" in result.stdout

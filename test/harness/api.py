@@ -60,7 +60,7 @@ class Api:
     def request(
         self, method: str, path: str, body: Any = None, content_type: str = "application/json"
     ) -> Any:
-        """Returns the reply: parsed if it is JSON, else as text."""
+        """Returns the reply: parsed if it is JSON, else as text. Bytes are sent as they are."""
         connection = self._reuse_or_connect()
         try:
             return self.send(connection, method, path, body, content_type)
@@ -91,7 +91,7 @@ class Api:
         content_type: str = "application/json",
     ) -> Any:
         """Like `request`, on a connection that stays open."""
-        data = None if body is None else json.dumps(body)
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
         connection.request(method, path, data, self._headers | {"Content-Type": content_type})
         reply = connection.getresponse()
         text = reply.read().decode()

@@ -14,3 +14,6 @@ foreach(source ${tests})
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+coracle_crd_tables(schema_test test_crds ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.yaml)
+target_link_libraries(codegen_test PRIVATE coracle_codegen)

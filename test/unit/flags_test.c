@@ -38,6 +38,7 @@ static const struct {
     {"-all", "unknown flag '-all'; did you mean '--all'?"},
     {"-x", "unknown flag '-x'; choose from --file, --output, --all, --help"},
     {"-o JSON", "--output: unknown value 'JSON'; did you mean 'json'?"},
+    {"-o jsno", "--output: unknown value 'jsno'; did you mean 'json'?"},
     {"-o toml", "--output: unknown value 'toml'; choose from yaml, json"},
     {"x -f a y --all -- -o", "a yaml all <x> <y> <-o>"},
 };
