@@ -1,6 +1,7 @@
 #include "hybrid/kinds.h"
 
 #include "coracle/rollout_policy.h"
+#include "meta/crd.h"
 #include "meta/values.h"
 
 #include <string.h>
@@ -8,8 +9,9 @@
 /* A status that is there already tells for itself which release's CRD the hub has. */
 static void fill_in_status(json_t *object)
 {
-    if (!cor_has(object, "status"))
-        cor_set_int(object, -1, "status", "observedGeneration");
+    const struct crd *crd = crd_of(object);
+    if (crd && !cor_has(object, "status"))
+        schema_default(crd->schema, object);
 }
 
 const struct cor_kind kind_application = {

@@ -5,6 +5,7 @@
 #include <coracle/object.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 struct finding {
     enum severity severity;
@@ -24,9 +25,8 @@ static bool count(struct findings *findings, enum severity severity)
     return severity != SEVERITY_IGNORED && ++findings->counts[severity] <= MAX_FINDINGS_SHOWN;
 }
 
-static size_t line_of(const struct findings *findings, const struct field_path *path)
+static size_t line_of(const struct findings *findings, const json_t *steps)
 {
-    json_auto_t *steps = field_path_steps_new(path);
     return cor_line_of(origin_lines(findings->origin), findings->origin->index, steps);
 }
 
@@ -55,13 +55,27 @@ void findings_add(struct findings *findings, enum severity severity, const struc
     const char *guess = nearest_spelling(fault);
     cor_auto_free char *with_guess =
         guess ? cor_format("%s; did you mean '%s'?", message, guess) : NULL;
-    show(findings, severity, line ?: line_of(findings, fault->path), with_guess ?: message);
+    json_auto_t *steps = field_path_steps_new(fault->path);
+    show(findings, severity, line ?: line_of(findings, steps), with_guess ?: message);
+}
+
+/* The steps of "'metadata.name' must be...". They lead nowhere if it starts in another way. */
+static json_t *quoted_path_new(const char *message)
+{
+    json_t *steps = cor_array_new();
+    for (bool has_more = *message == '\''; has_more; has_more = *message == '.') {
+        size_t len = strcspn(++message, ".'");
+        cor_push(steps, cor_strn_new(message, len));
+        message += len;
+    }
+    return steps;
 }
 
 void findings_add_error(struct findings *findings, const char *message)
 {
+    json_auto_t *steps = quoted_path_new(message);
     if (count(findings, SEVERITY_ERROR))
-        show(findings, SEVERITY_ERROR, line_of(findings, NULL), message);
+        show(findings, SEVERITY_ERROR, line_of(findings, steps), message);
 }
 
 static int compare_findings(const void *a, const void *b)

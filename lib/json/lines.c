@@ -90,6 +90,10 @@ static struct node read_key(struct yaml_reader *reader)
     if (reader->event.type != YAML_SCALAR_EVENT)
         return member;
 
+    /* A key has no node, but it takes the name of its anchor from any earlier one. */
+    if (reader->event.data.scalar.anchor)
+        cor_unset(reader->anchors, (const char *)reader->event.data.scalar.anchor);
+
     struct cor_error ignored;
     struct cor_buf *keys = &reader->lines->keys;
     const char *text = (const char *)reader->event.data.scalar.value;
@@ -312,56 +316,50 @@ size_t cor_line_of(const struct cor_lines *lines, size_t object, const json_t *p
 
 struct search {
     const struct cor_lines *lines;
-    struct cor_vec ancestors; /* of struct node, from the object to the value under search */
     void (*visit)(void *arg, const json_t *path, size_t line);
     void *arg;
 };
 
-static int64_t index_in(const struct cor_lines *lines, const struct node *whole,
-                        const struct node *element)
-{
-    int64_t index = 0;
-    for (const struct node *part = whole + 1; part < element; part = lines->nodes + part->end)
-        index++;
-    return index;
-}
+/* A node, and how the search got to it from the object. */
+struct trail {
+    const struct trail *parent; /* NULL for the object */
+    const struct node *node;
+    int64_t index; /* among its parent's parts */
+};
 
-/* Reports the last of the ancestors. What is merged into a mapping adds no step to the path. */
-static void visit_repeat(const struct search *search)
+/* What is merged into a mapping adds no step to the path. */
+static json_t *path_new(const struct cor_lines *lines, const struct trail *trail)
 {
-    json_auto_t *path = cor_array_new();
-    const struct node *whole = NULL;
-    cor_vec_each (const struct node, part, &search->ancestors) {
-        if (whole && whole->shape == MAPPING && !part->is_merge)
-            cor_push(path, cor_str_new(key_of(search->lines, part)));
-        else if (whole && whole->shape == SEQUENCE && !whole->is_merge)
-            cor_push(path, cor_int_new(index_in(search->lines, whole, part)));
-        whole = part;
-    }
-    search->visit(search->arg, path, whole ? whole->line : 1);
+    if (!trail->parent)
+        return cor_array_new();
+    json_t *path = path_new(lines, trail->parent);
+    const struct node *whole = trail->parent->node;
+    if (whole->shape == MAPPING && !trail->node->is_merge)
+        cor_push(path, cor_str_new(key_of(lines, trail->node)));
+    else if (whole->shape == SEQUENCE && !whole->is_merge)
+        cor_push(path, cor_int_new(trail->index));
+    return path;
 }
 
 /* Aliases are not followed, so each repeat is found once. */
-static void search_parts(struct search *search, const struct node *whole)
+static void search_parts(const struct search *search, const struct trail *whole)
 {
     cor_auto_map seen = {0};
-    each_part(part, search->lines, whole)
-    {
-        cor_vec_push(&search->ancestors, part);
-        if (part->key && !part->is_merge && cor_map_put(&seen, key_of(search->lines, part), part))
-            visit_repeat(search);
-        search_parts(search, part);
-        cor_vec_pop(&search->ancestors);
+    int64_t index = 0;
+    each_part (part, search->lines, whole->node) {
+        const struct trail trail = {whole, part, index++};
+        if (part->key && !part->is_merge && cor_map_put(&seen, key_of(search->lines, part), part)) {
+            json_auto_t *path = path_new(search->lines, &trail);
+            search->visit(search->arg, path, part->line);
+        }
+        search_parts(search, &trail);
     }
 }
 
 void cor_lines_each_repeat(const struct cor_lines *lines, size_t object,
                            void (*visit)(void *arg, const json_t *path, size_t line), void *arg)
 {
-    if (object >= lines->objects.len)
-        return;
-    struct search search = {lines, .visit = visit, .arg = arg};
-    cor_vec_push(&search.ancestors, lines->objects.items[object]);
-    search_parts(&search, lines->objects.items[object]);
-    cor_vec_release(&search.ancestors);
+    if (object < lines->objects.len)
+        search_parts(&(struct search){lines, visit, arg},
+                     &(struct trail){.node = lines->objects.items[object]});
 }

@@ -74,6 +74,16 @@ def test_every_fault_of_every_file_is_named_and_the_rest_is_printed(tmp_path):
     ]
 
 
+def test_a_fault_in_what_identifies_an_object_has_its_line_too():
+    wrong_group = SERVICE.replace("coracle.dev", "coracle.de")
+    text = "---\n".join([SERVICE.replace("name: web", "name: Web"), wrong_group])
+
+    found = findings(render(text))
+
+    assert [each[1] for each in found] == [4, 9, 11]
+    assert found[2][2] == "'apiVersion' is not known; did you mean 'coracle.dev/v1alpha1'?"
+
+
 def test_twenty_faults_of_an_object_are_shown():
     result = render(as_text(service(args=list(range(25)))))
 
@@ -216,7 +226,7 @@ EDITS = [
     ("spec.type", stateful(), {}),
     ("spec.storage", stateful(), stateful(VOLUME)),
     ("spec.storage", stateful(VOLUME), stateful(VOLUME | {"mountPath": "/b"})),
-    ("spec.storage[0]", stateful(VOLUME), stateful(VOLUME | {"size": "1G"})),
+    ("spec.storage", stateful(VOLUME), stateful(VOLUME | {"size": "1G"})),
     ("", stateful(VOLUME), stateful(VOLUME | {"size": 2**31})),
     ("", {}, {"type": "Deployment", "replicas": 2}),
 ]
