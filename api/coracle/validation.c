@@ -157,7 +157,8 @@ static bool check_resources(const json_t *service, struct cor_error *err)
 static bool check_mount_paths(const json_t *spec, struct cor_error *err)
 {
     json_auto_t *used = cor_object_new();
-    for (const char *const *list = COR_STRINGS("storage", "configFiles", "volumes"); *list; list++) {
+    for (const char *const *list = COR_STRINGS("storage", "configFiles", "volumes"); *list;
+         list++) {
         cor_each (entry, cor_get(spec, *list)) {
             if (!meta_add_key(used, cor_get_str(entry, "mountPath")))
                 return cor_fail(err, COR_E_INVALID, "'spec.%s[%zu].mountPath' is already in use",

@@ -49,13 +49,21 @@ static const char *field_with(const struct schema *schema, const char *name)
     return NULL;
 }
 
-static void report_unknown(const struct schema *schema, const struct field_path *path,
-                           const struct fault_handler *handler)
+/* Those that `mapping` lacks come first, since a misspelling is more likely to stand for one. */
+static json_t *field_names_new(const struct schema *schema, const json_t *mapping)
 {
-    json_auto_t *known = cor_array_new();
+    json_t *names = cor_array_new();
+    json_auto_t *present = cor_array_new();
     for (const struct schema_field *field = schema->fields; field && field->name; field++)
-        cor_push(known, cor_str_new(field->name));
+        cor_push(cor_has(mapping, field->name) ? present : names, cor_str_new(field->name));
+    cor_append_all(names, present);
+    return names;
+}
 
+static void report_unknown(const struct schema *schema, const json_t *mapping,
+                           const struct field_path *path, const struct fault_handler *handler)
+{
+    json_auto_t *known = field_names_new(schema, mapping);
     const char *owner = field_with(schema, path->key);
     cor_auto_free char *problem =
         owner ? cor_format(" is not a known field, though '%s' has one of that name", owner)
@@ -72,7 +80,7 @@ static void prune_members(const struct schema *schema, json_t *mapping, const js
         if (member) {
             schema_prune(member, cor_edit(mapping, key), cor_get(stored, key), &inner, handler);
         } else if (!schema->is_open && !cor_has(stored, key)) {
-            report_unknown(schema, &inner, handler);
+            report_unknown(schema, mapping, &inner, handler);
             cor_unset(mapping, key);
         }
     }

@@ -26,7 +26,8 @@ struct findings {
 void findings_add(struct findings *findings, enum severity severity, const struct fault *fault,
                   size_t line);
 
-/* For a message that is worded already. If it starts with a quoted field, it gets that one's line. */
+/* For a message that is worded already. If it starts with a quoted field, it gets that one's line.
+ */
 void findings_add_error(struct findings *findings, const char *message);
 
 /* Prints them on stderr in the order of their lines, and frees them. Returns whether any is an

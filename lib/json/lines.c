@@ -5,10 +5,10 @@
 #include "base/vec.h"
 #include "json/span.h"
 #include "json/yaml.h"
+#include "json/yaml_event.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <yaml.h>
 
 enum shape {
     SCALAR,
@@ -91,8 +91,8 @@ static struct node read_key(struct yaml_reader *reader)
         return member;
 
     /* A key has no node, but it takes the name of its anchor from any earlier one. */
-    if (reader->event.data.scalar.anchor)
-        cor_unset(reader->anchors, (const char *)reader->event.data.scalar.anchor);
+    if (cor_yaml_anchor_name(&reader->event))
+        cor_unset(reader->anchors, cor_yaml_anchor_name(&reader->event));
 
     struct cor_error ignored;
     struct cor_buf *keys = &reader->lines->keys;
@@ -121,35 +121,26 @@ static bool read_yaml_parts(struct yaml_reader *reader, bool have_keys)
     return false;
 }
 
-static void note_anchor(struct yaml_reader *reader, const yaml_char_t *name, uint32_t index)
-{
-    if (name)
-        cor_set_int(reader->anchors, index, (const char *)name);
-}
-
 static bool read_yaml_value(struct yaml_reader *reader, struct node node)
 {
     struct cor_lines *lines = reader->lines;
     const yaml_event_t *event = &reader->event;
     uint32_t index = add_node(lines, node);
-    switch (event->type) {
-    case YAML_ALIAS_EVENT:
-        lines->nodes[index].content =
-            (uint32_t)cor_get_int(reader->anchors, index, (const char *)event->data.alias.anchor);
+    if (event->type == YAML_ALIAS_EVENT) {
+        const char *name = (const char *)event->data.alias.anchor;
+        lines->nodes[index].content = (uint32_t)cor_get_int(reader->anchors, index, name);
         return true;
-    case YAML_SCALAR_EVENT:
-        note_anchor(reader, event->data.scalar.anchor, index);
+    }
+    if (cor_yaml_anchor_name(event))
+        cor_set_int(reader->anchors, index, cor_yaml_anchor_name(event));
+    if (event->type == YAML_SCALAR_EVENT) {
         lines->nodes[index].shape = (uint8_t)shape_of_scalar((char *)event->data.scalar.value);
         return true;
-    case YAML_SEQUENCE_START_EVENT:
-        note_anchor(reader, event->data.sequence_start.anchor, index);
-        lines->nodes[index].shape = SEQUENCE;
-        break;
-    default:
-        note_anchor(reader, event->data.mapping_start.anchor, index);
-        lines->nodes[index].shape = MAPPING;
     }
-    bool ok = read_yaml_parts(reader, lines->nodes[index].shape == MAPPING);
+
+    bool is_mapping = event->type == YAML_MAPPING_START_EVENT;
+    lines->nodes[index].shape = is_mapping ? MAPPING : SEQUENCE;
+    bool ok = read_yaml_parts(reader, is_mapping);
     lines->nodes[index].end = (uint32_t)lines->len;
     return ok;
 }
@@ -346,7 +337,8 @@ static void search_parts(const struct search *search, const struct trail *whole)
 {
     cor_auto_map seen = {0};
     int64_t index = 0;
-    each_part (part, search->lines, whole->node) {
+    each_part(part, search->lines, whole->node)
+    {
         const struct trail trail = {whole, part, index++};
         if (part->key && !part->is_merge && cor_map_put(&seen, key_of(search->lines, part), part)) {
             json_auto_t *path = path_new(search->lines, &trail);

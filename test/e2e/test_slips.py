@@ -63,9 +63,10 @@ def check(api, mistakes):
 
 
 def test_a_sample_of_the_mistakes(api):
-    texts = examples({"AppService", "NodePool", "RolloutPolicy", "YurtAppSet"})
+    served = ("AppService", "NodePool", "RolloutPolicy", "YurtAppSet")
+    texts = [min(examples({kind}), key=len) for kind in served]
 
-    check(api, [each for text in texts for each in slips(text)][::149])
+    check(api, [each for text in texts for each in slips(text)][::23])
 
 
 def test_the_examples_themselves_are_valid():

@@ -107,29 +107,27 @@ def as_list(text):
 
 
 INDENTED = json.dumps(yaml.safe_load(SERVICE), indent="\t")
+OTHER = as_text(service("other", args=["\U0001f600"]))
+ALIASED = as_list(SERVICE.replace("- port: 80\n    exposur: Outer", "- *a"))
+MERGED = as_list(SERVICE.replace("exposur: Outer", "<<: [{port: 1}, *a]"))
 
 SAVED = {
-    "crlf": ("\ufeff" + SERVICE.replace("\n", "\r\n")).encode(),
-    "utf-16": SERVICE.encode("utf-16"),
-    "documents": f"# a\n---\n---\nnull\n---\n{as_text(service('a'))}...\n---\n{SERVICE}".encode(),
-    "list": as_list(SERVICE).encode(),
-    "json": INDENTED.encode(),
-    "json-stream": ("\ufeff" + as_text(service("a", args=["\U0001f600"])) + INDENTED).encode(),
-    "json-list": f'{as_text(service("a"))}{{"apiVersion":"v1",\n"kind":"List","items":[{INDENTED}]}}'.encode(),
-    "alias": as_list(SERVICE.replace("- port: 80\n    exposur: Outer", "- *a"))
-    .replace("items:", "a: &a\n  port: 80\n  exposur: Outer\nitems:")
-    .encode(),
-    "merge": as_list(SERVICE.replace("exposur: Outer", "<<: [{port: 1}, *a]"))
-    .replace("items:", "a: &a\n  exposur: Outer\nitems:")
-    .encode(),
+    "crlf": "\ufeff" + SERVICE.replace("\n", "\r\n"),
+    "utf-16": SERVICE,
+    "documents": f"# a\n---\n---\nnull\n---\n{as_text(service('other'))}...\n---\n{SERVICE}",
+    "list": as_list(SERVICE),
+    "json": INDENTED,
+    "json-stream": "\ufeff" + OTHER + INDENTED,
+    "json-list": OTHER + '{"apiVersion":"v1",\n"kind":"List","items":[' + INDENTED + "]}",
+    "alias": ALIASED.replace("items:", "a: &a\n  port: 80\n  exposur: Outer\nitems:"),
+    "merge": MERGED.replace("items:", "a: &a\n  exposur: Outer\nitems:"),
 }
 
 
 @pytest.mark.parametrize("form", SAVED)
 def test_the_line_is_right_however_the_file_was_saved(tmp_path, form):
-    (tmp_path / "web.yaml").write_bytes(SAVED[form])
-    lines = SAVED[form].decode("utf-16" if form == "utf-16" else "utf-8").split("\n")
-    (line,) = (number for number, text in enumerate(lines, 1) if "exposur" in text)
+    (tmp_path / "web.yaml").write_bytes(SAVED[form].encode(form if form == "utf-16" else "utf-8"))
+    (line,) = (n for n, text in enumerate(SAVED[form].split("\n"), 1) if "exposur" in text)
 
     assert findings(coracle("render", "-f", tmp_path)) == [("error", line, MISSPELT)]
 
@@ -232,7 +230,10 @@ EDITS = [
 ]
 
 
-@pytest.mark.parametrize(("path", "before", "after"), EDITS)
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [EDITS[0], *(pytest.param(*each, marks=pytest.mark.slow) for each in EDITS[1:])],
+)
 def test_a_forbidden_change_is_refused_as_by_the_server(
     kubectl, plan, namespace, tmp_path, path, before, after
 ):

@@ -3,6 +3,7 @@
 #include "support/pattern.h"
 #include "support/target.h"
 
+#include "json/lines.h"
 #include "json/text.h"
 #include "json/yaml.h"
 
@@ -53,12 +54,30 @@ static void check_refusal(const struct cor_error *err, struct cor_span input)
             "'%s' names no place in the input", err->message);
 }
 
+static void check_line(void *input, const json_t *path, size_t line)
+{
+    (void)path;
+    require(line >= 1 && line <= ((struct cor_span *)input)->len, "there is no line %zu", line);
+}
+
+static void check_lines(struct cor_span input, size_t objects)
+{
+    cor_auto(cor_lines) lines = cor_lines_new(input.data, input.len);
+    json_auto_t *path = json_pack("[ssis]", "spec", "ports", 0, "port");
+    for (size_t i = 0; i < objects; i++) {
+        check_line(&input, path, cor_line_of(lines, i, path));
+        cor_lines_each_repeat(lines, i, check_line, &input);
+    }
+}
+
 static void check_manifests(struct cor_span input)
 {
     struct cor_error err;
     json_auto_t *manifests = cor_manifests_new(input.data, input.len, "input", &err);
     if (!manifests)
         require_refusal(&err);
+    else
+        check_lines(input, cor_len(manifests));
     cor_each (manifest, manifests) {
         require(*cor_kind_name(manifest) && *cor_get_str_or(manifest, "", "apiVersion") &&
                     !cor_is(manifest, "List", "kind"),

@@ -53,13 +53,18 @@ def custom_kinds() -> set[str]:
     }
 
 
-def examples(kinds: set[str]) -> list[str]:
-    """The documents of those kinds in manifests/examples, and in the manual."""
+@cache
+def _kinds_by_example() -> dict[str, str]:
     texts = [path.read_text() for path in sorted(EXAMPLES.rglob("*.yaml"))]
     for page in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")]):
         texts += re.findall(r"^```yaml\n(apiVersion:.*?)^```", page.read_text(), re.M | re.S)
     documents = (each for text in texts for each in re.split(r"^---\n", text, flags=re.M))
-    return sorted({each for each in documents if (_load(each) or {}).get("kind") in kinds})
+    return {each: (_load(each) or {}).get("kind", "") for each in documents}
+
+
+def examples(kinds: set[str]) -> list[str]:
+    """The documents of those kinds in manifests/examples, and in the manual."""
+    return [text for text, kind in _kinds_by_example().items() if kind in kinds]
 
 
 def misspellings(word: str) -> Iterator[str]:
