@@ -166,7 +166,7 @@ def test_no_sealed_file_is_edited_or_gone():
 
 # The command line.
 
-FLAG = re.compile(r"^  (?:(-\w), )?(--\S+)(?: (.+))?\n +(.*)$", re.MULTILINE)
+FLAG = re.compile(r"^  (?:(-\w), )?(--[\w-]+)(?:(?: |\[=)(.+?)\]?)?\n +(.*)$", re.MULTILINE)
 
 SUBJECTS = (
     "appservices appservice asvc tenants tenant volumes volume pvc yurtappsets yurtappset yas"
