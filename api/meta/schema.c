@@ -43,7 +43,7 @@ static bool describes(const struct schema *schema, const json_t *json)
 static const char *field_with(const struct schema *schema, const char *name)
 {
     for (const struct schema_field *field = schema->fields; field && field->name; field++) {
-        if (field->schema->fields && schema_member(field->schema, name))
+        if (schema_member(field->schema, name) && field->schema->fields)
             return field->name;
     }
     return NULL;
@@ -105,23 +105,21 @@ void schema_prune(const struct schema *schema, json_t *json, const json_t *store
 static json_t *fallback_new(const struct schema *schema)
 {
     struct cor_error ignored;
-    json_t *fallback = cor_json_parse(schema->fallback, strlen(schema->fallback), &ignored);
-    schema_default(schema, fallback);
-    return fallback;
+    return cor_json_parse(schema->fallback, strlen(schema->fallback), &ignored);
 }
 
 static void default_members(const struct schema *schema, json_t *mapping)
 {
+    for (const struct schema_field *field = schema->fields; field && field->name; field++) {
+        if (field->schema->fallback && !cor_has(mapping, field->name))
+            cor_put(mapping, fallback_new(field->schema), field->name);
+    }
     cor_each_member (key, value, mapping) {
         const struct schema *member = schema_member(schema, key);
         if (member && cor_type_of(value) == COR_NULL)
             cor_unset(mapping, key);
-        else
+        else if (member)
             schema_default(member, cor_edit(mapping, key));
-    }
-    for (const struct schema_field *field = schema->fields; field && field->name; field++) {
-        if (field->schema->fallback && !cor_has(mapping, field->name))
-            cor_put(mapping, fallback_new(field->schema), field->name);
     }
 }
 

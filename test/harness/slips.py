@@ -136,6 +136,8 @@ def replacements(example: str) -> Iterator[Mistake]:
     original["metadata"].pop("namespace", None)
     for *path, last in _places(original):
         for value in (..., *OTHER_VALUES):
+            if value == "a" and [*path, last] in (["kind"], ["metadata", "name"]):
+                continue  # That makes it another object, and not a wrong one.
             part = obj = deepcopy(original)
             obj["metadata"]["name"] += f"-{next(_serials)}"
             for step in path:
