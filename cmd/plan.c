@@ -5,7 +5,7 @@
 
 static enum cor_exit plan(const struct cor_invocation *invocation)
 {
-    struct cor_validator *validator = validator_new(invocation->args);
+    struct cor_validator *validator = validator_new(invocation);
     enum cor_exit status = cor_perform_plan(invocation, validator);
     validator_free(validator);
     return status;

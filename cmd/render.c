@@ -37,7 +37,7 @@ static enum cor_exit render(const struct cor_invocation *invocation)
     bool has_stand_in = cor_args_value(invocation->args, &assume_healthy_flag) ||
                         cor_args_value(invocation->args, &fail_image_flag);
     struct cor_render_hooks hooks = {
-        .validator = validator_new(invocation->args),
+        .validator = validator_new(invocation),
         .stand_in = has_stand_in ? stand_in : NULL,
         .has_failed = has_failed,
     };

@@ -115,7 +115,7 @@ static bool compile_alternatives(struct node *node)
     return true;
 }
 
-/* The formats of integers are part of their range. */
+/* The server does not hold an integer to its format. */
 static bool compile_format(struct node *node)
 {
     const char *format = cor_get_str(node->json, "format");
@@ -130,32 +130,29 @@ static bool compile_format(struct node *node)
     return true;
 }
 
-/* `widest` is the largest value that the type allows. */
 static bool compile_bounds(struct node *node, const char *member, const char *min_keyword,
-                           const char *max_keyword, int64_t widest)
+                           const char *max_keyword)
 {
     const json_t *min = cor_get(node->json, min_keyword);
     const json_t *max = cor_get(node->json, max_keyword);
     if ((min && cor_type_of(min) != COR_INT) || (max && cor_type_of(max) != COR_INT))
         return cor_fail(node->err, COR_E_INVALID, "its bounds must be integers");
-    if (!min && !max && widest == INT64_MAX)
+    if (!min && !max)
         return true;
 
-    /* C has no literal for the lowest 64-bit integer. */
-    cor_auto_free char *lowest =
-        min ? cor_format("%" PRId64, cor_as_int(min, 0)) : cor_format("-%" PRId64 " - 1", widest);
-    cor_auto_free char *bounds = cor_format("{%s, %" PRId64 "}", lowest, cor_as_int(max, widest));
+    cor_auto_free char *lowest = min ? cor_format("%" PRId64, cor_as_int(min, 0)) : NULL;
+    cor_auto_free char *bounds =
+        cor_format("{%s, %" PRId64 "}", lowest ?: "INT64_MIN", cor_as_int(max, INT64_MAX));
     set_member(node, member, source_define(node->source, "struct schema_bounds", bounds));
     return true;
 }
 
 static bool compile_sizes(struct node *node)
 {
-    int64_t widest = cor_is(node->json, "int32", "format") ? INT32_MAX : INT64_MAX;
-    return compile_bounds(node, "range", "minimum", "maximum", widest) &&
-           compile_bounds(node, "length", "minLength", "maxLength", INT64_MAX) &&
-           compile_bounds(node, "length", "minItems", "maxItems", INT64_MAX) &&
-           compile_bounds(node, "length", "minProperties", "maxProperties", INT64_MAX);
+    return compile_bounds(node, "range", "minimum", "maximum") &&
+           compile_bounds(node, "length", "minLength", "maxLength") &&
+           compile_bounds(node, "length", "minItems", "maxItems") &&
+           compile_bounds(node, "length", "minProperties", "maxProperties");
 }
 
 static bool compile_strings(struct node *node, const char *member, const char *keyword)

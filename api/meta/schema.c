@@ -39,11 +39,17 @@ static bool describes(const struct schema *schema, const json_t *json)
 
 /* Pruning. */
 
+/* Any name is a member of a map, but none is a field of it. */
+static bool is_field(const struct schema *schema, const char *name)
+{
+    return schema && schema->fields && schema_member(schema, name);
+}
+
 /* The field of `schema` that has a field `name` in turn, as when a line lacks its indentation. */
 static const char *field_with(const struct schema *schema, const char *name)
 {
     for (const struct schema_field *field = schema->fields; field && field->name; field++) {
-        if (schema_member(field->schema, name) && field->schema->fields)
+        if (is_field(field->schema, name))
             return field->name;
     }
     return NULL;

@@ -5,6 +5,8 @@
 #include "validation/findings.h"
 #include "validation/templates.h"
 
+#include <coracle/controller.h>
+
 #include <stdlib.h>
 
 const struct cor_flag validate_flag = {
@@ -22,6 +24,7 @@ static const enum severity severities[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEV
 struct validator {
     struct cor_validator hooks;
     enum severity field_severity; /* of an unknown or repeated field */
+    const struct cor_invocation *invocation;
     struct origins origins;
 };
 
@@ -159,6 +162,20 @@ static void check_other_kind(struct findings *findings, enum severity severity)
 
 /* The hooks. */
 
+static bool is_reconciled_by(const struct cor_controller *const *controllers, const json_t *object)
+{
+    while (*controllers && !cor_is_kind(object, (*controllers)->primary->kind))
+        controllers++;
+    return *controllers != NULL;
+}
+
+/* Whether --controllers leaves out the controller that reconciles it. */
+static bool is_left_out(const struct cor_invocation *invocation, const json_t *manifest)
+{
+    return is_reconciled_by(invocation->program->controllers, manifest) &&
+           !is_reconciled_by(invocation->controllers, manifest);
+}
+
 static void note_file(struct cor_validator *hooks, const char *source, struct cor_buf *text,
                       const json_t *manifests)
 {
@@ -181,6 +198,9 @@ static bool admit(struct cor_validator *hooks, const json_t *manifest, json_t *a
                   const json_t *stored)
 {
     struct validator *validator = validator_of(hooks);
+    if (is_left_out(validator->invocation, manifest))
+        return true;
+
     struct findings findings = {manifest, .origin = origin_of(&validator->origins, manifest)};
     const struct crd *crd = crd_of(manifest);
     if (crd) {
@@ -195,11 +215,12 @@ static bool admit(struct cor_validator *hooks, const json_t *manifest, json_t *a
     return !is_refused;
 }
 
-struct cor_validator *validator_new(const struct cor_args *args)
+struct cor_validator *validator_new(const struct cor_invocation *invocation)
 {
     struct validator *validator = cor_alloc(sizeof *validator);
     validator->hooks = (struct cor_validator){note_file, refuse, admit, .refusals = 0};
-    validator->field_severity = severities[cor_args_choice(args, &validate_flag)];
+    validator->field_severity = severities[cor_args_choice(invocation->args, &validate_flag)];
+    validator->invocation = invocation;
     return &validator->hooks;
 }
 

@@ -2,13 +2,13 @@
 #ifndef CMD_VALIDATION_VALIDATOR_H
 #define CMD_VALIDATION_VALIDATOR_H
 
-#include "cli/flags.h"
+#include "cli/command.h"
 #include "object/validator.h"
 
 extern const struct cor_flag validate_flag;
 
-/* One that does as that flag says. */
-struct cor_validator *validator_new(const struct cor_args *args);
+/* One that does as that flag says. It borrows `invocation`. */
+struct cor_validator *validator_new(const struct cor_invocation *invocation);
 void validator_free(struct cor_validator *validator);
 
 #endif

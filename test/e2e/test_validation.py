@@ -84,6 +84,24 @@ def test_a_fault_in_what_identifies_an_object_has_its_line_too():
     assert found[2][2] == "'apiVersion' is not known; did you mean 'coracle.dev/v1alpha1'?"
 
 
+def test_every_shipped_crd_is_checked():
+    crds = [yaml.load(path.read_text(), yaml.CSafeLoader) for path in CRDS.rglob("*.yaml")]
+    objects = [
+        {
+            "apiVersion": f"{crd['spec']['group']}/{version['name']}",
+            "kind": crd["spec"]["names"]["kind"],
+            "metadata": {"name": "web", "lables": {}},
+        }
+        for crd in crds
+        for version in crd.get("spec", {}).get("versions", [])
+    ]
+
+    found = findings(render(as_text(*objects)))
+
+    lines = [line for _, line, message in found if message.endswith("did you mean 'labels'?")]
+    assert lines == list(range(1, len(objects) + 1))
+
+
 def test_twenty_faults_of_an_object_are_shown():
     result = render(as_text(service(args=list(range(25)))))
 
