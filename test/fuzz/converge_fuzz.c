@@ -11,10 +11,11 @@
 #include <coracle/object.h>
 
 /* The server may leave out a zero value, or spell a quantity its own way. */
-static bool may_be_stored_as(const char *parent, const json_t *stored, const json_t *value)
+static bool may_be_stored_as(const char *parent, const char *key, const json_t *stored,
+                             const json_t *value)
 {
     if (stored)
-        return cor_are_one_quantity(parent, stored, value);
+        return cor_are_one_quantity(parent, key, stored, value);
     return json_is_false(value) || cor_as_int(value, 1) == 0 || cor_is(value, "") ||
            ((cor_as_object(value) || cor_as_array(value)) && cor_len(value) == 0);
 }
@@ -33,7 +34,7 @@ static bool holds(const char *key, const json_t *result, const json_t *rendered)
     }
     cor_each_member (name, value, rendered) {
         const json_t *stored = cor_get(result, name);
-        if (!may_be_stored_as(key, stored, value) && !holds(name, stored, value))
+        if (!may_be_stored_as(key, name, stored, value) && !holds(name, stored, value))
             return false;
     }
     return cor_type_of(result) == cor_type_of(rendered);
