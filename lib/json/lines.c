@@ -100,7 +100,7 @@ static struct node read_key(struct yaml_reader *reader)
     bool is_plain = reader->event.data.scalar.plain_implicit;
     json_auto_t *value = is_plain ? cor_yaml_plain_new(text, strlen(text), &ignored) : NULL;
     member.key = (uint32_t)keys->len;
-    member.is_merge = is_plain && strcmp(text, "<<") == 0;
+    member.is_merge = cor_yaml_is_merge_key(&reader->event);
     if (!value || !cor_yaml_add_key(keys, value, &ignored))
         cor_buf_add_str(keys, text);
     cor_buf_add_char(keys, '\0');
@@ -229,8 +229,7 @@ static const struct node *member_of(const struct cor_lines *lines, const struct 
 {
     const struct node *whole = content_of(lines, node);
     const struct node *found = NULL;
-    each_part(part, lines, whole)
-    {
+    each_part (part, lines, whole) {
         if (whole->shape == SEQUENCE)
             found = found ?: member_of(lines, part, key);
         else if (part->is_merge)
@@ -244,8 +243,7 @@ static const struct node *member_of(const struct cor_lines *lines, const struct 
 static const struct node *element_of(const struct cor_lines *lines, const struct node *node,
                                      int64_t index)
 {
-    each_part(part, lines, content_of(lines, node))
-    {
+    each_part (part, lines, content_of(lines, node)) {
         if (index-- == 0)
             return part;
     }
@@ -259,7 +257,8 @@ static void add_objects(struct cor_lines *lines, const struct node *node)
     const struct node *items = member_of(lines, node, "items");
     enum shape shape = kind ? content_of(lines, kind)->shape : SCALAR;
     if (items && (shape == PLAIN_LIST_KIND || shape == TYPED_LIST_KIND)) {
-        each_part(item, lines, content_of(lines, items)) add_objects(lines, item);
+        each_part (item, lines, content_of(lines, items))
+            add_objects(lines, item);
     } else if (shape != PLAIN_LIST_KIND && content_of(lines, node)->shape == MAPPING) {
         cor_vec_push(&lines->objects, node);
     }
@@ -337,8 +336,7 @@ static void search_parts(const struct search *search, const struct trail *whole)
 {
     cor_auto_map seen = {0};
     int64_t index = 0;
-    each_part(part, search->lines, whole->node)
-    {
+    each_part (part, search->lines, whole->node) {
         const struct trail trail = {whole, part, index++};
         if (part->key && !part->is_merge && cor_map_put(&seen, key_of(search->lines, part), part)) {
             json_auto_t *path = path_new(search->lines, &trail);

@@ -4,6 +4,9 @@
 
 #include "json/place.h"
 
+#include <coracle/memory.h>
+
+#include <string.h>
 #include <yaml.h>
 
 static inline struct cor_place cor_place_of(yaml_mark_t mark)
@@ -19,6 +22,14 @@ static inline const char *cor_yaml_anchor_name(const yaml_event_t *event)
     if (event->type == YAML_MAPPING_START_EVENT)
         return (const char *)event->data.mapping_start.anchor;
     return (const char *)event->data.sequence_start.anchor;
+}
+
+static inline bool cor_yaml_is_merge_key(const yaml_event_t *event)
+{
+    return event->type == YAML_SCALAR_EVENT &&
+           strcmp((const char *)event->data.scalar.value, "<<") == 0 &&
+           (event->data.scalar.plain_implicit ||
+            cor_str_equal((const char *)event->data.scalar.tag, "tag:yaml.org,2002:merge"));
 }
 
 #endif

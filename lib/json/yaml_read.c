@@ -130,14 +130,6 @@ static json_t *sequence_new(struct reader *reader)
     return NULL;
 }
 
-static bool is_merge_key(const yaml_event_t *event)
-{
-    return event->type == YAML_SCALAR_EVENT &&
-           strcmp((const char *)event->data.scalar.value, "<<") == 0 &&
-           (event->data.scalar.plain_implicit ||
-            cor_str_equal((const char *)event->data.scalar.tag, "tag:yaml.org,2002:merge"));
-}
-
 /* Of several mappings the first wins. All override the keys before them, as in kubectl. */
 static bool merge(json_t *object, const json_t *value, struct cor_error *err)
 {
@@ -160,7 +152,7 @@ static enum cor_scalar_position position_of_value(const struct reader *reader)
 static bool read_member(struct reader *reader, json_t *object)
 {
     struct cor_place start = reader->place;
-    bool is_merge = is_merge_key(&reader->event);
+    bool is_merge = cor_yaml_is_merge_key(&reader->event);
     json_auto_t *key = node_new(reader, COR_AS_KEY);
     if (!key)
         return false;

@@ -139,6 +139,9 @@ SAVED = {
     "json-list": OTHER + '{"apiVersion":"v1",\n"kind":"List","items":[' + INDENTED + "]}",
     "alias": ALIASED.replace("items:", "a: &a\n  port: 80\n  exposur: Outer\nitems:"),
     "merge": MERGED.replace("items:", "a: &a\n  exposur: Outer\nitems:"),
+    "tagged-merge": as_list(
+        SERVICE.replace("exposur: Outer", "!!merge <<: *a\n    !!merge <<: {}")
+    ).replace("items:", "a: &a\n  exposur: Outer\nitems:"),
 }
 
 
