@@ -21,13 +21,18 @@ static const struct schema boolean = {.types = SCHEMA_TYPE(COR_BOOL)};
 static const struct schema timestamp = {SCHEMA_TYPE(COR_STRING), .formats = FORMAT_DATE_TIME};
 static const struct schema string_map = {.types = SCHEMA_TYPE(COR_OBJECT), .each = &string};
 
+static const struct schema nonempty_string = {
+    .types = SCHEMA_TYPE(COR_STRING),
+    .length = &(const struct schema_bounds){1, INT64_MAX},
+};
+
 static const struct schema_field owner_fields[] = {
-    {"apiVersion", &string},
+    {"apiVersion", &nonempty_string},
     {"blockOwnerDeletion", &boolean},
     {"controller", &boolean},
-    {"kind", &string},
-    {"name", &string},
-    {"uid", &string},
+    {"kind", &nonempty_string},
+    {"name", &nonempty_string},
+    {"uid", &nonempty_string},
     {0},
 };
 

@@ -117,10 +117,12 @@ static bool default_namespace(json_t *object, const struct cor_kind *kind,
     if (!ns)
         return cor_fail(err, COR_E_INVALID, "'metadata.namespace' must be a string");
     if (!cor_is_dns_label(ns))
-        return cor_fail(err, COR_E_INVALID, "'%s' is not a valid name for a namespace", ns);
+        return cor_fail(err, COR_E_INVALID,
+                        "'metadata.namespace' is '%s', which is not a valid name for a namespace",
+                        ns);
     if (given && !options->allows_other_namespaces && !cor_str_equal(ns, given))
-        return cor_fail(err, COR_E_INVALID, "it is in namespace '%s', but --namespace is '%s'", ns,
-                        given);
+        return cor_fail(err, COR_E_INVALID, "'metadata.namespace' is '%s', but --namespace is '%s'",
+                        ns, given);
     return true;
 }
 

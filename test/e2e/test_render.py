@@ -159,7 +159,10 @@ def test_an_invalid_set_does_not_hold_up_the_others(tmp_path):
         ({"metadata": {}}, "object 1 (YurtAppSet): 'metadata.name' must be"),
         ({"metadata": {"name": "a", "namespace": "bar"}}, "'bar', but --namespace is 'shop'"),
         ({"metadata": {"name": "a", "namespace": 7}}, "'metadata.namespace' must be a string"),
-        ({"metadata": {"name": "\x1b[2J", "namespace": "A"}}, "'\\x1b[2J': 'A' is not a valid"),
+        (
+            {"metadata": {"name": "\x1b[2J", "namespace": "A"}},
+            "'\\x1b[2J': 'metadata.namespace' is 'A', which is not a valid",
+        ),
         ({"metadata": {"name": "My Shop"}}, "'My Shop': 'metadata.name' must be at most 253"),
         ({"apiVersion": "apps.openyurt.io/v9"}, "'apiVersion' must be apps.openyurt.io/v1"),
     ],

@@ -84,6 +84,29 @@ def test_a_fault_in_what_identifies_an_object_has_its_line_too():
     assert found[2][2] == "'apiVersion' is not known; did you mean 'coracle.dev/v1alpha1'?"
 
 
+@pytest.mark.parametrize("name", ["Shop", "other"])
+def test_a_wrong_namespace_has_its_line(name):
+    text = SERVICE.replace("  name: web", f"  name: web\n  namespace: {name}")
+
+    _, line, message = findings(render(text, "-n", "shop"))[0]
+
+    assert line == 5
+    assert message.startswith(f"'metadata.namespace' is '{name}', ")
+
+
+@pytest.mark.parametrize("field", ["apiVersion", "kind", "name", "uid"])
+def test_an_owner_with_an_empty_field_is_refused_as_by_the_server(api, field):
+    owner = {"apiVersion": "v1", "kind": "ConfigMap", "name": "a", "uid": "1", field: ""}
+    owned = service()
+    owned["metadata"]["ownerReferences"] = [owner]
+    url = kinds.APP_SERVICE.path("default") + "?dryRun=All"
+
+    assert "must not be empty" in refusal(api.request, "POST", url, json.dumps(owned).encode())
+    assert findings(render(as_text(owned))) == [
+        ("error", 1, f"'metadata.ownerReferences[0].{field}' must have at least 1 character")
+    ]
+
+
 def test_every_shipped_crd_is_checked():
     crds = [yaml.load(path.read_text(), yaml.CSafeLoader) for path in CRDS.rglob("*.yaml")]
     objects = [
