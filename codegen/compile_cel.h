@@ -4,8 +4,7 @@
 
 #include "source.h"
 
-/* Defines a struct cel, and returns its name; or NULL. A transition rule is one that reads oldSelf.
- */
+/* Defines a struct cel, and returns its name; or NULL. A transition rule reads oldSelf. */
 const char *compile_cel(struct source *source, const char *rule, bool *is_transition,
                         struct cor_error *err);
 

@@ -22,8 +22,7 @@ enum cel_op {
     CEL_OR,
     CEL_CONDITIONAL,
 
-    /* The macros. Their operands are a collection and a body, whose variable is in slot `number`.
-     */
+    /* Macros. Their operands are a collection and a body, whose variable is in slot `number`. */
     CEL_ALL,
     CEL_EXISTS,
     CEL_EXISTS_ONE,

@@ -50,8 +50,7 @@ void fault_report(const struct fault_handler *handler, const struct field_path *
 /* "'spec.replicas' must be at least 0". */
 char *fault_message_new(const struct fault *fault);
 
-/* A handler that keeps the first fault in `err`, as COR_E_INVALID. Until then its code is COR_OK.
- */
+/* Sets `err` to COR_OK. The handler then puts the first fault there, as COR_E_INVALID. */
 struct fault_handler fault_keep_first(struct cor_error *err);
 
 #endif

@@ -39,7 +39,7 @@ static bool describes(const struct schema *schema, const json_t *json)
 
 /* Pruning. */
 
-/* Any name is a member of a map, but none is a field of it. */
+/* False for a map such as `labels`, which takes any key and declares no field. */
 static bool is_field(const struct schema *schema, const char *name)
 {
     return schema && schema->fields && schema_member(schema, name);

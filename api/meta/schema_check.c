@@ -233,7 +233,9 @@ static enum fit check_content(const struct subject *subject)
 
 /* Rules. */
 
-/* Follows `rest` from `json`, which is at `path`. There it blames the culprit, if that is inside.
+/*
+ * Reports `problem` for the field that the keys in `rest` lead to from `json`, which is at `path`.
+ * If the culprit is a member or an element of that field, the report names the culprit instead.
  */
 static void report_rule(const struct subject *subject, const char *problem, const char *const *rest,
                         const json_t *json, const struct field_path *path,

@@ -59,7 +59,7 @@ void findings_add(struct findings *findings, enum severity severity, const struc
     show(findings, severity, line ?: line_of(findings, steps), with_guess ?: message);
 }
 
-/* The steps of "'metadata.name' must be...". They lead nowhere if it starts in another way. */
+/* The keys of the quoted path that `message` starts with, as in "'metadata.name' must be...". */
 static json_t *quoted_path_new(const char *message)
 {
     json_t *steps = cor_array_new();

@@ -22,16 +22,14 @@ struct findings {
     struct cor_vec shown; /* of struct finding */
 };
 
-/* `line` is 0 for that of the fault's path. */
+/* If `line` is 0, the finding gets the line of the fault's field. */
 void findings_add(struct findings *findings, enum severity severity, const struct fault *fault,
                   size_t line);
 
-/* For a message that is worded already. If it starts with a quoted field, it gets that one's line.
- */
+/* Adds a whole message. One that starts with a quoted field gets the line of that field. */
 void findings_add_error(struct findings *findings, const char *message);
 
-/* Prints them on stderr in the order of their lines, and frees them. Returns whether any is an
- * error. */
+/* Prints them on stderr, sorted by line, and frees them. Returns whether any is an error. */
 bool findings_flush(struct findings *findings);
 
 #endif

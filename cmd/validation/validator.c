@@ -182,7 +182,7 @@ static void note_file(struct cor_validator *hooks, const char *source, struct co
     origins_add_file(&validator_of(hooks)->origins, source, text, manifests);
 }
 
-/* A misspelt field may be why the reader missed a name. */
+/* Also reports unknown fields: a misspelt `name` may be why the reader found no name. */
 static void refuse(struct cor_validator *hooks, const json_t *manifest, const struct cor_error *why)
 {
     struct validator *validator = validator_of(hooks);
