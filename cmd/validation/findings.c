@@ -46,17 +46,37 @@ static const char *nearest_spelling(const struct fault *fault)
     return fault->unknown ? cor_nearest(fault->unknown, &known) : NULL;
 }
 
+/* YAML reads `{value: abc,def}` as two keys, of which the second may be half a password. */
+static bool is_key_without_value(const json_t *manifest, const json_t *steps)
+{
+    const json_t *json = manifest;
+    cor_each (step, steps)
+        json = cor_as_str(step) ? cor_get(json, cor_as_str(step))
+                                : cor_at(json, (size_t)cor_as_int(step, 0));
+    return !json;
+}
+
+static char *message_new(const struct findings *findings, const struct fault *fault,
+                         const json_t *steps)
+{
+    const char *guess = nearest_spelling(fault);
+    if (fault->unknown && !guess && is_key_without_value(findings->manifest, steps))
+        return fault_message_new(&(struct fault){
+            fault->path->parent,
+            .problem = " has an unknown field with no value; a value with a comma needs quotes"});
+
+    cor_auto_free char *message = fault_message_new(fault);
+    return guess ? cor_format("%s; did you mean '%s'?", message, guess) : cor_take(&message);
+}
+
 void findings_add(struct findings *findings, enum severity severity, const struct fault *fault,
                   size_t line)
 {
     if (!count(findings, severity))
         return;
-    cor_auto_free char *message = fault_message_new(fault);
-    const char *guess = nearest_spelling(fault);
-    cor_auto_free char *with_guess =
-        guess ? cor_format("%s; did you mean '%s'?", message, guess) : NULL;
     json_auto_t *steps = field_path_steps_new(fault->path);
-    show(findings, severity, line ?: line_of(findings, steps), with_guess ?: message);
+    cor_auto_free char *message = message_new(findings, fault, steps);
+    show(findings, severity, line ?: line_of(findings, steps), message);
 }
 
 /* The keys of the quoted path that `message` starts with, as in "'metadata.name' must be...". */

@@ -14,7 +14,7 @@ const struct cor_flag validate_flag = {
     .choices = COR_STRINGS("strict", "warn", "ignore", "true", "false"),
     .fallback = "strict",
     .implied = "strict",
-    .help = "Whether an unknown or repeated field in a file is an error, a warning or nothing",
+    .help = "Whether an unknown field in a file is an error, a warning or nothing",
 };
 
 /* In the order of the flag's choices. */
@@ -23,7 +23,7 @@ static const enum severity severities[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEV
 
 struct validator {
     struct cor_validator hooks;
-    enum severity field_severity; /* of an unknown or repeated field */
+    enum severity field_severity; /* of an unknown field */
     const struct cor_invocation *invocation;
     struct origins origins;
 };
@@ -105,8 +105,10 @@ static void check_fields(struct findings *findings, enum severity severity, cons
         prune_status(crd, copy, stored, HANDLER(findings, at_most_warning(severity)));
     prune(crd, copy, stored, HANDLER(findings, severity));
     templates_report_unknown(copy, HANDLER(findings, at_most_warning(severity)));
+
+    /* The server would refuse a repeated key, but kubectl sends it only the last. */
     cor_lines_each_repeat(origin_lines(findings->origin), findings->origin->index, add_repeat,
-                          &(struct channel){findings, severity});
+                          &(struct channel){findings, at_most_warning(severity)});
 }
 
 /* Values. */

@@ -133,12 +133,13 @@ def test_twenty_faults_of_an_object_are_shown():
 
 
 def test_no_value_is_quoted():
-    env = "[{name: A, value:hunter2}, {name: B, value: [hunter2]}, {name: C, value=hunter2}]"
+    env = "[{name: A, value:hunter2}, {name: B, value: [hunter2]}, {name: C, value=hunter2}"
+    env += ", {name: D, value: a,hunter2}]"
     text = f"{SERVICE}  env: {env}\n  type: hunter2\n  alias: hunter2!\n  restartedAt: hunter2\n"
 
     result = render(text.replace("  name: web", "  name: web\n  labels: {a: hunter2!}"))
 
-    assert len(findings(result)) == 8
+    assert len(findings(result)) == 9
     assert "hunter" not in result.stderr
 
 
@@ -187,7 +188,7 @@ def test_the_line_is_right_however_the_file_was_saved(tmp_path, form):
 def test_validate_decides_on_unknown_and_repeated_fields_alone(flag, severity):
     result = coracle("render", flag, "-f-", "--all", stdin=SERVICE + "  image: web:2\n")
 
-    expected = [(severity, 9, MISSPELT), (severity, 10, "'spec.image' is given twice")]
+    expected = [(severity, 9, MISSPELT), ("warning", 10, "'spec.image' is given twice")]
     assert findings(result) == (expected if severity else [])
     assert result.returncode == (severity == "error")
     assert ("image: web:2" in result.stdout) == (severity != "error")
@@ -195,12 +196,11 @@ def test_validate_decides_on_unknown_and_repeated_fields_alone(flag, severity):
     assert render(as_text(service(replicas=-1)), flag).returncode == 1
 
 
-def test_the_server_refuses_a_repeated_key_too(api):
+def test_a_repeated_key_passes_with_a_warning_since_kubectl_takes_it(kubectl):
     text = json.dumps(service()).replace('"image"', '"image": "a", "image"')
-    url = kinds.APP_SERVICE.path("default") + "?dryRun=All&fieldValidation=Strict"
 
-    assert 'duplicate field \\"spec.image' in refusal(api.request, "POST", url, text.encode())
-    assert findings(render(text)) == [("error", 1, "'spec.image' is given twice")]
+    assert kubectl.run("apply", "--dry-run=server", "-f", "-", stdin=text).returncode == 0
+    assert findings(render(text)) == [("warning", 1, "'spec.image' is given twice")]
 
 
 POD = {"spec": {"containers": [{"name": "web", "resource": {}}]}}
