@@ -140,17 +140,17 @@ const struct cor_watch vol_cron_jobs = {
 const struct cor_watch vol_tapps = {.kind = &kind_tapp, TAPPS};
 const struct cor_watch vol_old_tapps = {.kind = &kind_old_tapp, TAPPS};
 
-#define SERVICE_FIELDS                                                                             \
-    "spec.storage.name", "spec.volumes.claimName", ("spec.podTemplate." CLAIM_NAMES)
-
-/* The roles of release 0.1 need not allow this one. */
+/*
+ * The roles of release 0.1 need not allow this one. It has no `only_with`, so that it shares the
+ * informer of the appservice controller.
+ */
 const struct cor_watch vol_app_services = {
     .kind = &kind_app_service,
     .is_optional = true,
     .is_dispensable = true,
-    .only_with = COR_STRINGS(SERVICE_FIELDS),
     .indexes = COR_INDEXES(&services_by_claim),
-    .fields = COR_STRINGS(SERVICE_FIELDS),
+    .fields = COR_STRINGS("spec.storage.name", "spec.volumes.claimName",
+                          ("spec.podTemplate." CLAIM_NAMES)),
 };
 
 const struct cor_watch *const vol_workload_watches[] = {VOL_WORKLOAD_WATCHES, NULL};
