@@ -173,6 +173,7 @@ def test_the_secret_is_made_mended_and_left_to_its_owner(installation, start_rep
     assert_well_made(api.refresh(SECRET))
 
 
+@pytest.mark.slow
 def test_a_rollout_that_turns_the_webhook_on_gets_past_the_old_leader(installation, start_daemon):
     installation.apply()
     kubeconfig, flags = installation.kubeconfig(), ["--controllers=volumes", "--leader-elect"]

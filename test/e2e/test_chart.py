@@ -310,6 +310,7 @@ def test_a_release_name_that_is_too_long_for_the_webhooks_service_is_refused():
     assert "the release name is too long" in too_long.stderr
 
 
+@pytest.mark.slow
 def test_two_releases_share_a_cluster(private_cluster):
     api, kubectl = private_cluster.api, private_cluster.kubectl
     api.create(kinds.NAMESPACE.new("", "ops"))

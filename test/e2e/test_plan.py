@@ -189,6 +189,7 @@ def test_every_folder_of_examples_has_a_test():
     assert {f"test_{each.name}_examples" for each in EXAMPLES.iterdir()} <= set(globals())
 
 
+@pytest.mark.slow
 def test_restricted_examples(hub, step):
     assert [each["for"]["name"] for each in step(examples("restricted"))["held"]] == ["writer"]
 

@@ -121,6 +121,7 @@ def test_node_pools_may_come_late_and_storage_versions_change(crd_cluster, start
 
 @pytest.mark.xdist_group("yurtappset-crds")
 @pytest.mark.skipif(not OPENYURT_CRDS.is_dir(), reason="OpenYurt's files are not here")
+@pytest.mark.slow
 def test_openyurt_crds_without_their_webhook(crd_cluster, start_daemon, tmp_path):
     api, audit = crd_cluster.api, crd_cluster.audit
     flags = (crd_cluster.daemon_kubeconfig, "--controllers=yurtappset")
