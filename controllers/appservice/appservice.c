@@ -113,11 +113,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
         return true; /* The garbage collector follows the children's owner references. */
 
     cor_auto(asvc) service = asvc_new(view, object);
-    if (!app_service_validate(object, err) || !asvc_check_mesh_ports(service, err) ||
-        !asvc_check_pod_template(service, err))
-        cor_plan_refuse(plan, ASVC_REFUSE_SPEC, err);
-    else if (!asvc_check_mesh_images(service, err))
+    bool is_valid = app_service_validate(object, err) && asvc_check_mesh_ports(service, err);
+    if (is_valid && !asvc_check_mesh_images(service, err))
         cor_plan_refuse(plan, ASVC_REFUSE_MESH_IMAGE, err);
+    else if (!is_valid || !asvc_check_pod_template(service, err))
+        cor_plan_refuse(plan, ASVC_REFUSE_SPEC, err);
     else
         converge(service, plan);
 

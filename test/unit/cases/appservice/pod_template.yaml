@@ -209,3 +209,8 @@ steps:
 - edit: {AppService web: {spec.os: Windows, spec.runAsUser: null, spec.podTemplate: null}}
   writes: [update Deployment web]
   expect: {Deployment web: {POD.securityContext: {runAsNonRoot: true}, MAIN.securityContext: null}}
+---
+case: a mesh without an image is not blamed on podTemplate
+given: [c, {from: b, spec.dependencyMode: Mesh, spec.podTemplate.spec.priorityClassName: high}]
+steps:
+- expect: {AppService b: {RECONCILED.reason: MeshImageUnset}}
