@@ -6,6 +6,12 @@
 
 #define DEFAULT_CONTAINER_ANNOTATION "kubectl.kubernetes.io/default-container"
 
+/* Together they bound the work and the memory that one AppService can ask of us. */
+enum {
+    MAX_PATCH_KIB = 128,
+    MAX_IMAGELESS_CONTAINERS = 8, /* each gets a copy of the main container's environment */
+};
+
 static const char *const *const container_lists = COR_STRINGS("initContainers", "containers");
 
 static const json_t *main_container(const struct asvc *service, const json_t *template)
@@ -143,12 +149,17 @@ static bool check_containers(const struct asvc *service, const json_t *pod, stru
     return true;
 }
 
-/* Without a command, it would start the service itself, and the pod would never get past it. */
-static bool check_init_commands(const json_t *template, struct cor_error *err)
+static bool check_imageless_containers(const json_t *template, struct cor_error *err)
 {
+    size_t count = 0;
     cor_each (container, cor_get(template, "spec", "initContainers")) {
-        if (!cor_has(container, "image") && !cor_has(container, "command") &&
-            !cor_has(container, "args"))
+        if (cor_has(container, "image"))
+            continue;
+        if (++count > MAX_IMAGELESS_CONTAINERS)
+            return cor_fail(err, COR_E_INVALID, "at most %d init containers may lack an image",
+                            MAX_IMAGELESS_CONTAINERS);
+        /* It would start the service itself, and the pod would never get past it. */
+        if (!cor_has(container, "command") && !cor_has(container, "args"))
             return cor_fail(err, COR_E_INVALID,
                             "init container '%s' needs an image, a command or args",
                             cor_get_str_or(container, "", "name"));
@@ -156,12 +167,20 @@ static bool check_init_commands(const json_t *template, struct cor_error *err)
     return true;
 }
 
+static bool check_size(const json_t *patch, struct cor_error *err)
+{
+    cor_auto_buf text = {0};
+    cor_json_write(&text, patch);
+    return text.len <= (size_t)MAX_PATCH_KIB << 10 ||
+           cor_fail(err, COR_E_INVALID, "it must have at most %d KiB as JSON", MAX_PATCH_KIB);
+}
+
 static json_t *patched_new(const struct asvc *service, const json_t *rendered, const json_t *patch,
                            struct cor_error *err)
 {
-    json_auto_t *template = asvc_merged_new(rendered, patch, err);
+    json_auto_t *template = check_size(patch, err) ? asvc_merged_new(rendered, patch, err) : NULL;
     if (!template || !check_main_container(service, template, err) ||
-        !check_init_commands(template, err))
+        !check_imageless_containers(template, err))
         return NULL;
     restore_selecting_labels(template, rendered);
     name_default_container(service, template);

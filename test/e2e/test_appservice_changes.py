@@ -1,5 +1,6 @@
 """Changes to an AppService that only the real server and its controllers can judge."""
 
+import json
 import time
 
 import pytest
@@ -8,7 +9,7 @@ import yaml
 from harness import kinds
 from harness.api import ApiError
 from harness.appservice import LiveService
-from harness.daemon import Daemon, output_of
+from harness.daemon import Daemon, coracle, output_of
 from harness.wait import eventually, eventually_equal
 
 
@@ -90,6 +91,16 @@ def test_a_misspelt_field_settles_and_can_be_corrected(api, audit, namespace, da
 
     (volume,) = web.converge().owned(kinds.DEPLOYMENT)["web"]["spec"]["template"]["spec"]["volumes"]
     assert set(volume) == {"name", "secret"}
+
+
+@pytest.mark.parametrize(("kib", "status"), [(127, 0), (128, 1)])
+def test_a_pod_template_has_a_limit(kib, status):
+    template = {"metadata": {"annotations": {"notes": "a" * kib * 1024}}}
+    web = kinds.APP_SERVICE.new("default", "web", spec={"image": "web:1", "podTemplate": template})
+
+    result = coracle("render", "-f", "-", stdin=json.dumps(web))
+
+    assert (result.returncode, "at most 128 KiB" in result.stderr) == (status, bool(status))
 
 
 def test_storage_grows_if_its_class_allows_and_can_go_back_if_not(api, namespace, daemon):

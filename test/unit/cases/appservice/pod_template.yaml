@@ -121,6 +121,8 @@ steps:
   expect: {AppService db: {RECONCILED.message: "'spec.podTemplate': the main container's image belongs in 'spec.image'"}}
 - edit: {AppService db: {spec.podTemplate.spec: {initContainers: [{name: a}]}}}
   expect: {AppService db: {RECONCILED.message: "'spec.podTemplate': init container 'a' needs an image, a command or args"}}
+- edit: {AppService db: {spec.podTemplate.spec: {initContainers: [&a {name: a, args: [a]}, *a, *a, *a, *a, *a, *a, *a, *a]}}}
+  expect: {AppService db: {RECONCILED.message: "'spec.podTemplate': at most 8 init containers may lack an image"}}
 - edit: {AppService db: {spec.podTemplate.spec: {initContainers: [{image: a}]}}}
   expect: {AppService db: {RECONCILED.message: "'spec.podTemplate': a container has no name"}}
 - edit: {AppService db: {spec.podTemplate.spec: {containers: [{name: db, volumeMounts: [{name: tmp, mountPath: /tmp}]}]}}}
