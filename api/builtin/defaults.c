@@ -185,6 +185,14 @@ static void complete_volume(json_t *volume, const void *unused)
         default_pull_policy(cor_edit(volume, "image"), "pullPolicy", "reference");
 }
 
+void pod_default_service_account(json_t *pod)
+{
+    json_auto_t *account =
+        cor_copy(cor_get(pod, "serviceAccountName") ?: cor_get(pod, "serviceAccount"));
+    cor_set(pod, account, "serviceAccountName");
+    cor_set(pod, account, "serviceAccount");
+}
+
 void pod_template_default(json_t *template)
 {
     json_t *pod = cor_edit(template, "spec");
@@ -194,12 +202,7 @@ void pod_template_default(json_t *template)
     pattern_edit(pod, "containers[]", complete_container, NULL);
     pattern_edit(pod, "initContainers[]", complete_container, NULL);
     pattern_edit(pod, "volumes[]", complete_volume, NULL);
-
-    /* These are two spellings of one field. */
-    json_auto_t *account =
-        cor_copy(cor_get(pod, "serviceAccountName") ?: cor_get(pod, "serviceAccount"));
-    cor_set(pod, account, "serviceAccountName");
-    cor_set(pod, account, "serviceAccount");
+    pod_default_service_account(pod);
 }
 
 static void default_spec(json_t *spec, const struct field_default *own)

@@ -10,6 +10,9 @@
  */
 void pod_default(json_t *pod);
 
+/* `serviceAccountName` and `serviceAccount` are two spellings of one field. This sets both. */
+void pod_default_service_account(json_t *pod);
+
 void pod_template_default(json_t *template);
 void deployment_default(json_t *deployment);
 void stateful_set_default(json_t *stateful_set);

@@ -75,9 +75,14 @@ static void drop_unknown(json_t *json, const struct known_field *fields)
     }
 }
 
+json_t *pod_template_known_new(const json_t *template)
+{
+    json_t *known = cor_copy(cor_as_object(template)) ?: cor_object_new();
+    drop_unknown(known, pod_template_fields());
+    return known;
+}
+
 json_t *workload_known_template_new(const json_t *workload)
 {
-    json_t *template = cor_copy(cor_get_object(workload, "spec", "template")) ?: cor_object_new();
-    drop_unknown(template, pod_template_fields());
-    return template;
+    return pod_template_known_new(cor_get(workload, "spec", "template"));
 }

@@ -31,7 +31,8 @@ void report_unknown_fields(const struct known_field *fields, const json_t *json,
  */
 json_t *workload_unknown_fields_new(const json_t *workload, const struct cor_kind *kind);
 
-/* A copy of the workload's pod template without its unknown fields. */
+/* A copy of a pod template, or of the workload's, without its unknown fields. */
+json_t *pod_template_known_new(const json_t *template);
 json_t *workload_known_template_new(const json_t *workload);
 
 #endif

@@ -39,44 +39,42 @@ void asvc_exclude_alternatives(json_t *container)
     }
 }
 
-/*
- * kubectl leaves `{}` of a mapping that is to be deleted, so we make that a null. And it drops a
- * mapping that is to replace one which is not there. So that goes through the merge under another
- * key, and restore_replacements() moves it back.
- */
-static void resolve_directives(json_t *patch)
+/* Calls `edit` for each key of each mapping in `json`, innermost first. It may change keys. */
+static void edit_members(json_t *json, void (*edit)(json_t *mapping, const char *key))
 {
-    cor_each_edit (element, patch)
-        resolve_directives(element);
-    json_auto_t *keys = cor_sorted_keys_new(patch);
-    cor_each (each, keys) {
-        const char *key = cor_as_str(each);
-        json_t *value = cor_edit(patch, key);
-        resolve_directives(value);
-        if (cor_is(value, "replace", PATCH_DIRECTIVE)) {
-            cor_auto_free char *other_key = cor_format(REPLACEMENT_PREFIX "%s", key);
-            cor_unset(value, PATCH_DIRECTIVE);
-            cor_set(patch, value, other_key);
-            cor_set_null(patch, key);
-        } else if (cor_is(value, "delete", PATCH_DIRECTIVE)) {
-            cor_set_null(patch, key);
-        }
+    cor_each_edit (element, json)
+        edit_members(element, edit);
+    json_auto_t *keys = cor_sorted_keys_new(json);
+    cor_each (key, keys) {
+        edit_members(cor_edit(json, cor_as_str(key)), edit);
+        edit(json, cor_as_str(key));
     }
 }
 
-static void restore_replacements(json_t *merged)
+/*
+ * kubectl turns `{$patch: delete}` into `{}`, so we make it a null, which removes the field.
+ * kubectl drops `{$patch: replace, ...}` if there is nothing to replace. So we carry that value
+ * through the merge under another key, and restore_replacement() moves it back.
+ */
+static void resolve_directive(json_t *patch, const char *key)
 {
-    cor_each_edit (element, merged)
-        restore_replacements(element);
-    json_auto_t *keys = cor_sorted_keys_new(merged);
-    cor_each (each, keys) {
-        const char *key = cor_as_str(each);
-        restore_replacements(cor_edit(merged, key));
-        if (strncmp(key, REPLACEMENT_PREFIX, strlen(REPLACEMENT_PREFIX)) == 0) {
-            cor_set(merged, cor_get(merged, key), key + strlen(REPLACEMENT_PREFIX));
-            cor_unset(merged, key);
-        }
+    json_t *value = cor_edit(patch, key);
+    if (cor_is(value, "replace", PATCH_DIRECTIVE)) {
+        cor_auto_free char *other_key = cor_format(REPLACEMENT_PREFIX "%s", key);
+        cor_unset(value, PATCH_DIRECTIVE);
+        cor_set(patch, value, other_key);
+        cor_set_null(patch, key);
+    } else if (cor_is(value, "delete", PATCH_DIRECTIVE)) {
+        cor_set_null(patch, key);
     }
+}
+
+static void restore_replacement(json_t *merged, const char *key)
+{
+    if (strncmp(key, REPLACEMENT_PREFIX, strlen(REPLACEMENT_PREFIX)) != 0)
+        return;
+    cor_set(merged, cor_get(merged, key), key + strlen(REPLACEMENT_PREFIX));
+    cor_unset(merged, key);
 }
 
 json_t *asvc_merged_new(const json_t *rendered, const json_t *patch, struct cor_error *err)
@@ -86,12 +84,12 @@ json_t *asvc_merged_new(const json_t *rendered, const json_t *patch, struct cor_
 
     json_auto_t *prepared = cor_copy(patch);
     asvc_edit_containers(cor_edit(prepared, "spec"), asvc_exclude_alternatives);
-    resolve_directives(prepared);
+    edit_members(prepared, resolve_directive);
 
     json_t *merged = cor_strategic_patched_new(pod, prepared, err);
     if (!merged)
         return NULL;
-    restore_replacements(merged);
+    edit_members(merged, restore_replacement);
     cor_unset(merged, "kind");
     return merged;
 }

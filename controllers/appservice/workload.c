@@ -1,5 +1,6 @@
 /* A service's Deployment or StatefulSet, as it should be. */
 #include "appservice/internal.h"
+#include "builtin/defaults.h"
 #include "builtin/schema.h"
 
 bool asvc_upgrades_on_delete(const struct asvc *service)
@@ -8,18 +9,17 @@ bool asvc_upgrades_on_delete(const struct asvc *service)
 }
 
 /* It leaves out fields that Kubernetes does not know, so a misspelt one replaces no pod. */
-static struct cor_sha256 template_hash(const struct asvc *service)
+static struct cor_sha256 template_hash(const json_t *template)
 {
-    json_auto_t *workload = cor_object_new();
-    cor_put(workload, asvc_pod_template_new(service), "spec", "template");
-    json_auto_t *known = workload_known_template_new(workload);
+    json_auto_t *known = pod_template_known_new(template);
     return workload_hash(known);
 }
 
 bool asvc_has_new_template(const struct asvc *service)
 {
+    json_auto_t *template = asvc_pod_template_new(service);
     return !cor_str_equal(cor_annotation(service->workload, ASVC_TEMPLATE_HASH),
-                          template_hash(service).hex);
+                          template_hash(template).hex);
 }
 
 struct cor_sha256 asvc_own_hash(const struct asvc *service)
@@ -62,11 +62,8 @@ static void pin_choices(json_t *template)
             cor_set_null(volume, "emptyDir");
     }
 
-    /* The server copies each of these two to the other, so neither can be removed alone. */
-    json_auto_t *account =
-        cor_copy(cor_get(pod, "serviceAccountName") ?: cor_get(pod, "serviceAccount"));
-    cor_set(pod, account, "serviceAccountName");
-    cor_set(pod, account, "serviceAccount");
+    /* The server copies each of its two fields to the other, so neither can be removed alone. */
+    pod_default_service_account(pod);
 }
 
 static void complete_deployment(const struct asvc *service, json_t *workload)
@@ -97,25 +94,23 @@ static void complete_stateful_set(const struct asvc *service, json_t *workload)
         cor_set_str(spec, "RollingUpdate", "updateStrategy", "type");
         cor_put(spec, asvc_partition_new(service), "updateStrategy", "rollingUpdate", "partition");
     }
-    cor_set_annotation(workload, ASVC_TEMPLATE_HASH, template_hash(service).hex);
+    cor_set_annotation(workload, ASVC_TEMPLATE_HASH, template_hash(cor_get(spec, "template")).hex);
 }
 
 json_t *asvc_workload_new(const struct asvc *service)
 {
-    json_t *template = asvc_pod_template_new(service);
-    pin_choices(template);
-
     json_t *workload = asvc_child_new(service, service->kind, service->name);
     asvc_label_version(service, workload);
     if (service->has_dependencies)
         cor_set_annotation(workload, ASVC_OWN_HASH, asvc_own_hash(service).hex);
     cor_set(workload, cor_get(service->spec, "replicas"), "spec", "replicas");
     cor_set_str(workload, service->name, "spec", "selector", "matchLabels", ASVC_LABEL);
-    cor_put(workload, template, "spec", "template");
+    cor_put(workload, asvc_pod_template_new(service), "spec", "template");
 
     if (service->kind == &kind_stateful_set)
         complete_stateful_set(service, workload);
     else
         complete_deployment(service, workload);
+    pin_choices(cor_edit(workload, "spec", "template")); /* after the hash, which it would alter */
     return workload;
 }
