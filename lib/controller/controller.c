@@ -203,12 +203,8 @@ static void update_informers(struct cor_controller_instance *instance)
     instance->missing = missing;
 
     instance->wants_informers = !unserved;
-    cor_each_source (source, &instance->context.sources) {
-        bool is_wanted = instance->wants_informers && !source->is_unneeded;
-        if (source->is_wanted != is_wanted)
-            cor_shared_informer_want(source->informer, is_wanted);
-        source->is_wanted = is_wanted;
-    }
+    cor_each_source (source, &instance->context.sources)
+        cor_source_want(source, instance->wants_informers && !source->is_unneeded);
 }
 
 static bool is_forbidden(const struct cor_source *source)

@@ -17,7 +17,6 @@ enum readiness {
 struct dynamic_source {
     struct cor_source source; /* first, so that a list of these is a list of sources */
     struct cor_watch watch;
-    bool is_wanted;
     bool is_awaited;        /* a key has been told to wait for it */
     enum readiness outcome; /* of the last wait */
 };
@@ -34,10 +33,8 @@ struct cor_dynamic_sources {
 
 static void set_wanted(struct dynamic_source *each, bool is_wanted)
 {
-    if (each->is_wanted == is_wanted)
+    if (!cor_source_want(&each->source, is_wanted))
         return;
-    each->is_wanted = is_wanted;
-    cor_shared_informer_want(each->source.informer, is_wanted);
     cor_cluster_update_soon(each->source.cluster);
     cor_log_debug(is_wanted ? "kind in use" : "kind no longer in use", "kind",
                   each->watch.kind->name, "group", each->watch.kind->group);
@@ -199,7 +196,7 @@ const struct cor_source *cor_dynamic_sources_find(struct cor_dynamic_sources *dy
 bool cor_dynamic_source_watch(const struct cor_source *source, struct cor_error *err)
 {
     struct dynamic_source *asked = (struct dynamic_source *)source;
-    bool is_new = !asked->is_wanted;
+    bool is_new = !source->is_wanted;
     set_wanted(asked, true);
 
     /*

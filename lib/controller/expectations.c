@@ -130,8 +130,8 @@ void cor_expectations_forget_if_cached(struct cor_expectations *expectations,
 void cor_expectations_add(struct cor_expectations *expectations, const struct cor_step *step,
                           uint64_t now_ms)
 {
-    if (step->code != COR_E_UNAVAILABLE || step->verb == COR_VERB_FAIL ||
-        step->verb == COR_VERB_DRY_RUN || step->suffix || !(step->source->watch->access & COR_READ))
+    if (step->code != COR_E_UNAVAILABLE || !cor_step_is_write(step) || step->suffix ||
+        !(step->source->watch->access & COR_READ))
         return;
     struct write *write = find(expectations, step) ?: expect(expectations, step);
     write->failed_ms = now_ms;

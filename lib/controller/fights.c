@@ -215,8 +215,7 @@ static void add_round(struct fight *fight, uint64_t now_ms)
 void cor_fights_count(struct cor_fights *fights, struct cor_recent_writes *recent,
                       const struct cor_step *step, uint64_t now_ms)
 {
-    if (!step || step->verb == COR_VERB_FAIL || step->verb == COR_VERB_DRY_RUN ||
-        step->is_held_back)
+    if (!step || !cor_step_is_write(step) || step->is_held_back)
         return;
     if (step->outcome.result == COR_FAILED)
         fights->refused = hash_of(step);

@@ -59,6 +59,9 @@ COR_DEFINE_CLEANUP(cor_step)
 
 struct cor_key cor_step_key(const struct cor_step *step);
 
+/* Whether it changes the cluster, as neither a failure nor a dry run does. */
+bool cor_step_is_write(const struct cor_step *step);
+
 const char *cor_step_field_manager(const struct cor_step *step);
 
 void cor_step_succeed(struct cor_step *step);

@@ -130,6 +130,15 @@ bool cor_source_sees_no_change(const struct cor_source *source, const struct cor
     return before && after && cor_entry_is_alike_within(before, after, visible_fields(source));
 }
 
+bool cor_source_want(struct cor_source *source, bool is_wanted)
+{
+    if (source->is_wanted == is_wanted)
+        return false;
+    source->is_wanted = is_wanted;
+    cor_shared_informer_want(source->informer, is_wanted);
+    return true;
+}
+
 bool cor_source_is_required(const struct cor_source *source)
 {
     return !source->watch->is_optional && !source->is_unneeded;

@@ -51,6 +51,9 @@ void cor_sources_release(struct cor_sources *sources);
 /* Releases what one source holds. */
 void cor_source_release(struct cor_source *source);
 
+/* Says whether it needs its informer to run. Returns whether that is a change. */
+bool cor_source_want(struct cor_source *source, bool is_wanted);
+
 /* Whether the controller cannot run unless the source is synced. */
 bool cor_source_is_required(const struct cor_source *source);
 

@@ -57,6 +57,11 @@ struct cor_key cor_step_key(const struct cor_step *step)
     return (struct cor_key){step->ns, step->name};
 }
 
+bool cor_step_is_write(const struct cor_step *step)
+{
+    return step->verb != COR_VERB_FAIL && step->verb != COR_VERB_DRY_RUN;
+}
+
 const char *cor_step_field_manager(const struct cor_step *step)
 {
     return step->apply.field_manager ?: step->source->field_manager ?: cor_self_name();
