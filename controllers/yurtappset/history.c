@@ -8,8 +8,7 @@ json_t *yas_stored_rollout_new(const struct cor_view *view, const json_t *object
     return yas_rollout_state_new(yas_checkpoint(view, object));
 }
 
-/* Only what is needed to compare versions. The spec may be invalid, which `undo` is there to mend.
- */
+/* Only what is needed to compare versions. The spec may be invalid, as before an `undo`. */
 static struct yas_set *unchecked_set_new(const json_t *object)
 {
     struct yas_set *set = cor_alloc(sizeof *set);
@@ -24,7 +23,7 @@ static struct yas_set *unchecked_set_new(const json_t *object)
     return set;
 }
 
-/* What a revision or checkpoint records of the spec. NULL if it is of the set's other shape. */
+/* What a revision records of the spec. NULL if it is of the set's other shape. */
 static json_t *recorded_spec_new(const struct yas_set *set, const json_t *revision)
 {
     const char *key = set->shape->revision_key;
@@ -37,22 +36,16 @@ static json_t *recorded_spec_new(const struct yas_set *set, const json_t *revisi
     return spec;
 }
 
-static int compare_numbers(const json_t *a, const json_t *b)
-{
-    int64_t first = cor_get_int(a, 0, "revision");
-    int64_t second = cor_get_int(b, 0, "revision");
-    return (first > second) - (first < second);
-}
-
 json_t *yas_history_new(const struct cor_view *view, const json_t *object)
 {
     cor_auto(yas_set) set = unchecked_set_new(object);
     const json_t *current = yas_target_revision(view, set);
     const char *good = yas_good_revision(yas_checkpoint(view, object));
 
+    json_auto_t *revisions = yas_revisions_new(view, set);
     json_t *history = cor_array_new();
-    cor_each (revision, cor_view_owned(view, &kind_controller_revision, object)) {
-        json_auto_t *spec = yas_is_checkpoint(revision) ? NULL : recorded_spec_new(set, revision);
+    cor_each (revision, revisions) {
+        json_auto_t *spec = recorded_spec_new(set, revision);
         if (!spec)
             continue;
         cor_push(history, rollout_revision_new((struct rollout_revision){
@@ -63,7 +56,6 @@ json_t *yas_history_new(const struct cor_view *view, const json_t *object)
                               .spec = spec,
                           }));
     }
-    cor_list_sort(history, compare_numbers);
     return history;
 }
 
@@ -71,7 +63,7 @@ json_t *yas_good_spec_new(const struct cor_view *view, const json_t *object)
 {
     const json_t *checkpoint = yas_checkpoint(view, object);
     cor_auto(yas_set) set = unchecked_set_new(object);
-    json_auto_t *recorded = recorded_spec_new(set, checkpoint);
-    cor_auto_free char *version = recorded ? yas_version_new(set, checkpoint) : NULL;
+    bool is_of_its_shape = cor_get_object(checkpoint, "data", "spec", set->shape->revision_key);
+    cor_auto_free char *version = is_of_its_shape ? yas_version_new(set, checkpoint) : NULL;
     return version ? yas_restored_spec_new(object, checkpoint) : NULL;
 }

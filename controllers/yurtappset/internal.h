@@ -193,6 +193,9 @@ bool yas_awaits_takeover(const json_t *by_pool);
 
 /* revisions.c: a set's ControllerRevisions. */
 
+/* A list of them, lowest number first, without the checkpoint. */
+json_t *yas_revisions_new(const struct cor_view *view, const struct yas_set *set);
+
 /* A new revision of the set, which holds `data`. */
 json_t *yas_revision_new(const struct yas_set *set, const char *name, int64_t number,
                          const json_t *data);

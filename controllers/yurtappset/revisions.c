@@ -29,8 +29,7 @@ static int compare_number_then_age(const json_t *a, const json_t *b)
     return number_of(a) < number_of(b) ? -1 : 1;
 }
 
-/* Lowest number first. */
-static json_t *history_new(const struct cor_view *view, const struct yas_set *set)
+json_t *yas_revisions_new(const struct cor_view *view, const struct yas_set *set)
 {
     json_t *history = cor_array_new();
     cor_each (revision, cor_view_owned(view, &kind_controller_revision, set->object)) {
@@ -102,7 +101,7 @@ static bool is_revision_of(const struct yas_set *set, const json_t *revision, js
 const json_t *yas_target_revision(const struct cor_view *view, const struct yas_set *set)
 {
     json_auto_t *normal_form = NULL;
-    json_auto_t *history = history_new(view, set);
+    json_auto_t *history = yas_revisions_new(view, set);
     for (size_t i = cor_len(history); i-- > 0;) {
         if (is_revision_of(set, cor_at(history, i), &normal_form))
             return cor_at(history, i);
@@ -113,7 +112,7 @@ const json_t *yas_target_revision(const struct cor_view *view, const struct yas_
 json_t *yas_current_revisions_new(const struct cor_view *view, const struct yas_set *set)
 {
     json_auto_t *normal_form = NULL;
-    json_auto_t *history = history_new(view, set);
+    json_auto_t *history = yas_revisions_new(view, set);
     json_t *names = cor_object_new();
     cor_each (revision, history) {
         if (is_revision_of(set, revision, &normal_form))
@@ -215,7 +214,7 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
         return;
     }
 
-    json_auto_t *history = history_new(view, set);
+    json_auto_t *history = yas_revisions_new(view, set);
     json_auto_t *data = data_new(set);
     cor_auto_free char *hash = hash_new(data, collisions);
     cor_auto_free char *name = name_new(set, hash);
@@ -242,7 +241,7 @@ static json_t *in_use_new(const struct cor_view *view, const struct yas_set *set
 void yas_plan_history(const struct cor_view *view, const struct yas_set *set, const json_t *target,
                       struct cor_plan *plan)
 {
-    json_auto_t *history = history_new(view, set);
+    json_auto_t *history = yas_revisions_new(view, set);
     cor_plan_group(plan, "revision history", YAS_KEEP_HISTORY);
     if (number_of(target) < number_of(newest_of(history))) {
         json_auto_t *renumbered = cor_copy(target);
