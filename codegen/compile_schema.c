@@ -2,7 +2,7 @@
 
 #include "compile_cel.h"
 #include "compile_regex.h"
-#include "demands.h"
+#include "pattern_descriptions.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -176,10 +176,10 @@ static bool compile_pattern(struct node *node)
     if (!regex)
         return false;
 
-    cor_auto_free char *demand = demand_new(pattern);
+    cor_auto_free char *description = pattern_description_new(pattern);
     cor_auto_buf element = {0};
     cor_buf_printf(&element, "{%s, ", regex);
-    add_literal(&element, demand);
+    add_literal(&element, description);
     cor_buf_add_char(&element, '}');
     set_member(node, "pattern", source_define(node->source, "struct schema_pattern", element.data));
     return true;

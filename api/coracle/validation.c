@@ -93,9 +93,8 @@ struct app_service_extensions app_service_extensions(const json_t *service)
 }
 
 /*
- * What the CRD lets through, but the server would refuse in a pod template. We must find it first:
- * an OnDelete upgrade deletes the old StatefulSet before the server sees the new one, so a refusal
- * then would leave the service with no pods.
+ * What the CRD lets through, but the server would refuse in a pod. An older server does not check a
+ * StatefulSet for these, so an OnDelete upgrade would delete the old pods and get no new ones.
  */
 
 /* The CRD's pattern lets a quantity have any exponent. */

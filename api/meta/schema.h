@@ -23,7 +23,7 @@ struct schema_bounds {
 
 struct schema_pattern {
     const struct regex *regex;
-    const char *demand; /* completes "it must": "be a lower-case DNS name" */
+    const char *description; /* completes "it must": "be a lower-case DNS name" */
 };
 
 struct schema_field {

@@ -127,7 +127,7 @@ static enum fit check_syntax(const struct subject *subject)
     if (schema->formats && !has_format(cor_get_str_or(subject->json, ""), schema->formats))
         fault_report(subject->handler, subject->path, "must be %s", format_name(schema->formats));
     else if (schema->pattern && !regex_search(schema->pattern->regex, text.data, text.len))
-        fault_report(subject->handler, subject->path, "must %s", schema->pattern->demand);
+        fault_report(subject->handler, subject->path, "must %s", schema->pattern->description);
     else
         return FITS;
     return MISFITS;

@@ -1,4 +1,4 @@
-/* The pod template that a service's fields give, but for `podTemplate` and `podSecurity`. */
+/* A service's pod template, before `spec.podTemplate` and `spec.podSecurity` are applied. */
 #include "appservice/internal.h"
 
 #include <inttypes.h>

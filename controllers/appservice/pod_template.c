@@ -1,4 +1,4 @@
-/* A service's whole pod template: what pod.c renders, under what the user adds to it. */
+/* A service's whole pod template: what pod.c renders, with the user's patch on top. */
 #include "appservice/internal.h"
 #include "builtin/schema.h"
 
@@ -106,7 +106,7 @@ static void restrict_pod(json_t *pod)
     asvc_edit_containers(pod, restrict_container);
 }
 
-/* Checks. The server makes many more, but these are the slips that merging invites. */
+/* Checks. The server makes many more, but these mistakes are easy to make in a patch. */
 
 static bool check_main_container(const struct asvc *service, const json_t *template,
                                  struct cor_error *err)

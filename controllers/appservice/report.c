@@ -20,7 +20,7 @@ enum failure {
 static const char *const reasons[] = {
     [NONE] = "Reconciled",
     [WRITE_REJECTED] = "WriteRejected",
-    [RESIZE_REJECTED] = "ResizeRejected", /* The CRD lets a size go back under this reason. */
+    [RESIZE_REJECTED] = "ResizeRejected", /* The CRD then allows a smaller size. */
     [NAME_CONFLICT] = "NameConflict",
     [MESH_IMAGE_UNSET] = "MeshImageUnset",
     [INVALID_SPEC] = "InvalidSpec",

@@ -29,7 +29,7 @@ const char *workload_availability(const json_t *workload);
 /* What a Deployment says once its rollout has passed its deadline; otherwise NULL. */
 const char *workload_stall(const json_t *workload);
 
-/* Whether a StatefulSet is replacing its pods. It deletes each first, so none need be old. */
+/* Whether a StatefulSet is replacing its pods. Meanwhile there may be no old pod to see. */
 bool stateful_set_is_between_revisions(const json_t *stateful_set);
 
 /* The Events of StatefulSets: the only place where one says that its pods are refused. */

@@ -23,7 +23,7 @@ struct cor_manager_options {
     bool may_poll;   /* see coracle/poll.h; it is off for `plan` and `render` */
     bool is_standby; /* it fills its caches, but reconciles only once it is started or leads */
     bool is_offline; /* the server is in memory and has no schemas, so it keeps every field */
-    bool lists_every_kind; /* whatever its watch says with `is_needed` */
+    bool lists_every_kind; /* it ignores `is_needed` in struct cor_watch */
     bool yields_often; /* I/O gets a turn after each round of reconciles, not after 10 ms of them */
 
     const char *cluster_name; /* by which the watches of a later cluster's controllers find it */

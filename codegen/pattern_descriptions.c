@@ -1,4 +1,4 @@
-#include "demands.h"
+#include "pattern_descriptions.h"
 
 #include <coracle/memory.h>
 
@@ -30,7 +30,7 @@ static const struct {
     {"^(100|[1-9]?[0-9])%$", "a number, or a percentage from 0% to 100%"},
 };
 
-char *demand_new(const char *pattern)
+char *pattern_description_new(const char *pattern)
 {
     for (size_t i = 0; i < COR_COUNT(known); i++) {
         if (cor_str_equal(pattern, known[i].pattern))
