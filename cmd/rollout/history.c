@@ -32,7 +32,8 @@ static const json_t *find_revision(const json_t *history, int64_t number, struct
 
 /* Showing. */
 
-/* At any depth, since templates, tweaks and wrapped objects all name them. `key` is that of `json`.
+/*
+ * At any depth, since templates, tweaks and wrapped objects all name them. `key` is that of `json`.
  */
 static void add_images(json_t *images, const char *key, const json_t *json)
 {

@@ -14,7 +14,8 @@
 struct rollout_kind {
     const struct resource_type *type; /* for its names */
 
-    /* Of the object, and of the revisions that it owns, if it has any. Those of `status` keep less.
+    /*
+     * Of the object, and of the revisions that it owns, if it has any. Those of `status` keep less.
      */
     const struct cor_watch *object_watch;
     const struct cor_watch *revisions_watch;

@@ -279,7 +279,8 @@ bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instanc
             try_copy(&copier, ref);
     }
 
-    /* The originals that an earlier revision names may have gone. Its copies then stay as they are.
+    /*
+     * The originals that an earlier revision names may have gone. Its copies then stay as they are.
      */
     return !copier.has_failed || (dpl_is_held_back(ctx, instance) && err->code == COR_E_INVALID);
 }

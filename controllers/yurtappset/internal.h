@@ -174,7 +174,8 @@ const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind
 /* The same, or else one of the other kind, which a pool keeps until its turn in a rollout. */
 const json_t *yas_running_workload(const json_t *workloads, const struct cor_kind *kind);
 
-/* That active one of each pool, as a list in the order of the pools. `kind` may be NULL, for none.
+/*
+ * Each pool's active workload, as a list in the order of the pools. `kind` may be NULL, for none.
  */
 json_t *yas_active_workloads_new(const json_t *by_pool, const struct cor_kind *kind);
 

@@ -212,7 +212,8 @@ void yas_rollout_finish(struct yas_rollout *rollout, struct cor_plan *plan)
     add_labels(rollout);
     rollout_finish(shared, 0, plan);
 
-    /* The next reconcile writes the pools that this one lets change, and one report does for both.
+    /*
+     * The next reconcile writes the pools that this one lets change, and one report does for both.
      */
     if (!cor_plan_has_steps(plan) && rollout_has_new_work(shared))
         cor_plan_again(plan);

@@ -116,7 +116,9 @@ bool rollout_has_turn(const json_t *state, const char *key);
 /* Whether `retry`, the annotation's value or NULL, asks for a retry that `state` has not seen. */
 bool rollout_is_new_retry(const json_t *state, const char *retry);
 
-/* Whether the rollout affects none of the stage's targets. If it comes to, the stage counts again.
+/*
+ * Whether the rollout affects none of the stage's targets. If a later edit affects one, the stage
+ * counts again.
  */
 bool rollout_skips(const struct rollout_stage *stage, const struct rollout_counts *counts);
 

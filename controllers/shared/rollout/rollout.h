@@ -76,7 +76,8 @@ struct kstatus rollout_kstatus(const json_t *condition);
 /* For rollout_finish(). It also adds to the state what commands show of each stage. */
 void rollout_report(struct rollout *rollout, int64_t generation, struct cor_plan *plan);
 
-/* refusal.c: writes that the server refuses. A target's writes must be in a group named by its key.
+/*
+ * refusal.c: writes that the server refuses. A target's writes must be in a group named by its key.
  */
 
 /* For the controller's `report`. `state` is the stored one, or NULL. */
