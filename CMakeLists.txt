@@ -5,6 +5,7 @@ project(coracle VERSION 0.1.0 LANGUAGES C
 option(CORACLE_TESTS "Build the unit tests, which need Check" OFF)
 option(CORACLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CORACLE_FUZZ "Build test/fuzz with libFuzzer, which needs Clang" OFF)
+option(CORACLE_STATIC "Link the program statically, as hack/static does" OFF)
 option(CORACLE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
@@ -13,15 +14,14 @@ include(cmake/Layer.cmake)
 include(cmake/Codegen.cmake)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.87)
-pkg_check_modules(gnutls REQUIRED IMPORTED_TARGET gnutls>=3.6)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
+pkg_check_modules(openssl REQUIRED IMPORTED_TARGET openssl>=3.0)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
-set(private_libraries PkgConfig::crypto PkgConfig::curl PkgConfig::gnutls PkgConfig::microhttpd
-                      PkgConfig::uv PkgConfig::yaml)
+set(private_libraries PkgConfig::curl PkgConfig::microhttpd PkgConfig::openssl PkgConfig::uv
+                      PkgConfig::yaml)
 
 # Dependencies point one way: cmd, controllers, api, lib. A layer's include path holds only itself
 # and what it links, so an include against the grain does not compile.
@@ -73,6 +73,9 @@ target_link_libraries(coracle_cmd PUBLIC coracle_controllers coracle_api coracle
 
 add_executable(coracle cmd/main.c)
 target_link_libraries(coracle PRIVATE coracle_cmd)
+if(CORACLE_STATIC)
+    target_compile_definitions(coracle PRIVATE CORACLE_STATIC)
+endif()
 
 include(cmake/Install.cmake)
 include(cmake/Packages.cmake)

@@ -1,9 +1,8 @@
 #include "client/certificates.h"
 
 #include "base/text.h"
+#include "base/x509.h"
 
-#include <openssl/err.h>
-#include <openssl/pem.h>
 #include <string.h>
 
 enum {
@@ -45,49 +44,22 @@ bool cor_pem_accept(const struct cor_stanza *stanza, const char *field, const ch
     return cor_fail(err, COR_E_INVALID, "'%s-data' %s", field, fault);
 }
 
-/* Without a password of ours OpenSSL would ask the terminal for one. */
-static char no_password[] = "";
-
-static BIO *input_new(const struct cor_buf *pem)
-{
-    return BIO_new_mem_buf(cor_buf_str(pem), (int)pem->len);
-}
-
 /* All are read, since libcurl refuses a whole bundle if its last certificate is cut short. */
 const char *cor_pem_certificates_fault(const struct cor_buf *pem)
 {
-    ERR_clear_error();
-    BIO *input = input_new(pem);
-    size_t count = 0;
-    for (X509 *next; (next = PEM_read_bio_X509(input, NULL, NULL, no_password)); count++)
-        X509_free(next);
-    BIO_free(input);
-
-    bool is_at_end = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
-    ERR_clear_error();
-    if (count == 0)
-        return "holds no PEM certificate";
-    return is_at_end ? NULL : "holds a damaged certificate";
+    cor_auto_x509_list list = cor_x509_list_new(cor_buf_str(pem), pem->len);
+    if (!list)
+        return "holds a damaged certificate";
+    return sk_X509_num(list) > 0 ? NULL : "holds no PEM certificate";
 }
 
 const char *cor_pem_key_fault(const struct cor_buf *pem, const struct cor_buf *certificates)
 {
-    BIO *input = input_new(pem);
-    EVP_PKEY *key = PEM_read_bio_PrivateKey(input, NULL, NULL, no_password);
-    BIO_free(input);
-    input = input_new(certificates);
-    X509 *certificate = PEM_read_bio_X509(input, NULL, NULL, no_password);
-    BIO_free(input);
-
-    const char *fault = NULL;
+    cor_auto_private_key key = cor_private_key_new(cor_buf_str(pem), pem->len);
     if (!key)
-        fault = "holds no unencrypted PEM key";
-    else if (X509_check_private_key(certificate, key) != 1)
-        fault = "is not the key of the client certificate";
-    X509_free(certificate);
-    EVP_PKEY_free(key);
-    ERR_clear_error();
-    return fault;
+        return "holds no unencrypted PEM key";
+    cor_auto_x509_list list = cor_x509_list_new(cor_buf_str(certificates), certificates->len);
+    return cor_x509_list_has_key(list, key) ? NULL : "is not the key of the client certificate";
 }
 
 static bool is_same(const struct cor_buf *a, const struct cor_buf *b)

@@ -5,6 +5,7 @@
 #include "client/status.h"
 
 #include <fcntl.h>
+#include <openssl/x509.h>
 #include <string.h>
 
 enum {
@@ -163,6 +164,8 @@ static void set_proxy_tls(CURL *easy, const struct cor_certificates *certificate
     set_pem(easy, CURLOPT_PROXY_CAINFO_BLOB, &certificates->authority);
     set_pem(easy, CURLOPT_PROXY_SSLCERT_BLOB, &certificates->certificate);
     set_pem(easy, CURLOPT_PROXY_SSLKEY_BLOB, &certificates->key);
+    if (certificates->authority.len > 0)
+        curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH, X509_get_default_cert_dir());
     if (is_insecure) {
         curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYPEER, 0L);
         curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYHOST, 0L);

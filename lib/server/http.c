@@ -4,13 +4,15 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "metrics/exposition.h"
+#include "server/acceptor.h"
 #include "server/listener.h"
+#include "server/tls_proxy.h"
 
-#include <gnutls/abstract.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 #include <uv.h>
 
 enum {
@@ -19,8 +21,6 @@ enum {
     SMALL_BODY = 64 << 10,       /* up to this, a body is taken whatever the others hold */
     RUNS_PER_TURN = 4,
 };
-
-#define TLS_PRIORITIES "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 /*
  * Go's clients close an idle connection after 90 s. If we closed it first, one could send a POST
@@ -37,9 +37,13 @@ struct cor_http_server {
     struct cor_http_limits limits;
     char *address;
     struct cor_vec routes;
-    struct cor_tls_cert *cert; /* for new connections; or NULL */
     size_t body_bytes;
 
+    bool is_secure;
+    struct cor_tls_cert *cert;       /* for new connections; or NULL */
+    struct cor_tls_proxy *new_proxy; /* from on_accept() until its connection has a peer */
+
+    struct cor_acceptor *acceptor;
     struct MHD_Daemon *daemon;
     uv_poll_t poll; /* of the daemon's own epoll descriptor */
     struct cor_timer turn;
@@ -54,7 +58,7 @@ struct peer {
     struct cor_dlist *list;
     struct cor_http_server *server;
     struct MHD_Connection *connection;
-    struct cor_tls_cert *cert;
+    struct cor_tls_proxy *proxy; /* if the server is secure */
     struct cor_timer deadline;
 };
 
@@ -102,14 +106,6 @@ static void cut_off(void *arg)
         SHUT_RDWR);
 }
 
-static void attach_cert(struct peer *peer, struct cor_tls_cert *cert)
-{
-    peer->cert = cor_tls_cert_share(cert);
-    cor_tls_cert_attach(
-        cert,
-        MHD_get_connection_info(peer->connection, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session);
-}
-
 /*
  * At the limit, the client that we have waited for longest makes room. If the new one were turned
  * away instead, a few silent clients could lock out the kubelet and fail the liveness probe.
@@ -119,8 +115,7 @@ static struct peer *peer_new(struct cor_http_server *server, struct MHD_Connecti
     struct peer *peer = cor_alloc(sizeof *peer);
     *peer = (struct peer){.server = server, .connection = connection};
     cor_timer_init(&peer->deadline, server->loop, cut_off, peer);
-    if (server->cert)
-        attach_cert(peer, server->cert);
+    peer->proxy = cor_take(&server->new_proxy);
     move(peer, &server->awaited);
     await(peer, server->limits.transfer_ms);
     if (server->awaited.len + server->held.len > server->limits.connections)
@@ -131,7 +126,7 @@ static struct peer *peer_new(struct cor_http_server *server, struct MHD_Connecti
 static void peer_free(struct peer *peer)
 {
     move(peer, NULL);
-    cor_tls_cert_free(peer->cert);
+    cor_tls_proxy_free(peer->proxy);
     free(peer);
 }
 
@@ -139,12 +134,10 @@ static void on_connection(void *arg, struct MHD_Connection *connection, void **p
                           enum MHD_ConnectionNotificationCode what)
 {
     struct cor_http_server *server = arg;
-    if (what == MHD_CONNECTION_NOTIFY_STARTED) {
+    if (what == MHD_CONNECTION_NOTIFY_STARTED)
         *peer = peer_new(server, connection);
-        return;
-    }
-    peer_free(*peer);
-    cor_timer_hasten(&server->turn, 0); /* a full daemon accepts again only once it is run */
+    else
+        peer_free(*peer);
 }
 
 static void *on_request_line(void *arg, const char *target, struct MHD_Connection *connection)
@@ -435,35 +428,35 @@ static void on_readable(uv_poll_t *poll, int status, int events)
     take_turn(poll->data);
 }
 
-/* libmicrohttpd insists on a certificate callback. Only a peer without a `cert` gets here. */
-static int refuse_handshake(gnutls_session_t session, const gnutls_datum_t *authorities,
-                            int authority_count, const gnutls_pk_algorithm_t *algorithms,
-                            int algorithm_count, gnutls_pcert_st **chain, unsigned *chain_len,
-                            gnutls_privkey_t *key)
+/* Puts a plain socket in place of `*socket`. */
+static bool terminate_tls(struct cor_http_server *server, int *socket)
 {
-    (void)session, (void)authorities, (void)authority_count, (void)algorithms;
-    (void)algorithm_count;
-    *chain = NULL;
-    *chain_len = 0;
-    *key = NULL;
-    return -1;
+    struct cor_tls_proxy_options options = {server->loop, server->cert, take_turn, server};
+    server->new_proxy = server->cert ? cor_tls_proxy_new(socket, &options) : NULL;
+    return server->new_proxy;
+}
+
+/* MHD_add_connection() calls on_connection(), or else closes the socket. */
+static void on_accept(void *arg, int socket)
+{
+    struct cor_http_server *server = arg;
+    if (server->is_secure && !terminate_tls(server, &socket)) {
+        close(socket);
+        return;
+    }
+    struct sockaddr unnamed = {.sa_family = AF_UNSPEC};
+    MHD_add_connection(server->daemon, socket, &unnamed, sizeof unnamed);
+    cor_tls_proxy_free(cor_take(&server->new_proxy));
+    take_turn(server);
 }
 
 /* libmicrohttpd's own limit leaves room for those that are cut off and not yet closed. */
-static struct MHD_Daemon *start_daemon(struct cor_http_server *server, int listener, bool is_secure)
+static struct MHD_Daemon *start_daemon(struct cor_http_server *server)
 {
-    struct MHD_OptionItem none[] = {{MHD_OPTION_END, 0, NULL}};
-    struct MHD_OptionItem tls[] = {
-        {MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)TLS_PRIORITIES},
-        {MHD_OPTION_HTTPS_CERT_CALLBACK, 0, (void *)refuse_handshake},
-        {MHD_OPTION_END, 0, NULL},
-    };
-    unsigned flags = MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (is_secure ? MHD_USE_TLS : 0);
+    unsigned flags = MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME;
 
     /* clang-format off */
     return MHD_start_daemon(flags, 0, NULL, NULL, on_progress, server,
-        MHD_OPTION_ARRAY, is_secure ? tls : none,
-        MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_CONNECTION_LIMIT, 2 * server->limits.connections,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
@@ -484,12 +477,15 @@ struct cor_http_server *cor_http_server_new(struct cor_loop *loop,
     cor_auto_free struct cor_http_server *server = cor_alloc(sizeof *server);
     server->loop = loop;
     server->limits = *(options->limits ?: &usual_limits);
-    server->daemon = start_daemon(server, listener, options->is_secure);
+    server->is_secure = options->is_secure;
+    server->daemon = start_daemon(server);
     if (!server->daemon) {
+        close(listener);
         cor_fail(err, COR_E_IO, "cannot start a server on '%s'", options->address);
         return NULL;
     }
     server->address = cor_listener_address_new(listener);
+    server->acceptor = cor_acceptor_new(loop, listener, on_accept, server);
     cor_timer_init(&server->turn, loop, take_turn, server);
     uv_poll_init(cor_loop_uv(loop), &server->poll,
                  MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
@@ -507,6 +503,7 @@ void cor_http_server_free(struct cor_http_server *server)
 {
     if (!server)
         return;
+    cor_acceptor_free(server->acceptor);
     uv_close((uv_handle_t *)&server->poll, on_closed);
 
     /* libmicrohttpd aborts if it is stopped with a connection suspended. */
@@ -529,9 +526,8 @@ const char *cor_http_server_address(const struct cor_http_server *server)
 
 void cor_http_server_set_cert(struct cor_http_server *server, struct cor_tls_cert *cert)
 {
-    struct cor_tls_cert *previous = server->cert;
-    server->cert = cor_tls_cert_share(cert);
-    cor_tls_cert_free(previous);
+    cor_tls_cert_free(server->cert);
+    server->cert = cert;
 }
 
 void cor_http_server_route(struct cor_http_server *server, const struct cor_http_route *route)

@@ -63,7 +63,7 @@ COR_DEFINE_CLEANUP(cor_http_server)
 /* Where it listens, with the port that it got. */
 const char *cor_http_server_address(const struct cor_http_server *server);
 
-/* Has a secure server show `cert` to new connections. Open ones keep what they began with. */
+/* Takes `cert`, and shows it to new connections. Open ones keep what they began with. */
 void cor_http_server_set_cert(struct cor_http_server *server, struct cor_tls_cert *cert);
 
 /* Copies `route` and borrows its strings. */

@@ -1,53 +1,78 @@
 #include "server/tls.h"
 
+#include "base/x509.h"
+
+#include <openssl/ssl.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define TLS_1_2_CIPHERS "ECDHE+AESGCM:ECDHE+CHACHA20"
 
 struct cor_tls_cert {
-    size_t owners;
-    gnutls_certificate_credentials_t credentials;
+    SSL_CTX *context;
 };
 
-static const char *explain(int status)
+/*
+ * Security level 1 leaves it to the client to say whether the certificate's key is long enough.
+ * Sessions are never resumed, since the API server keeps its connections.
+ */
+static SSL_CTX *context_new(void)
 {
-    return status == GNUTLS_E_CERTIFICATE_KEY_MISMATCH
-               ? "the key is not that of the first certificate"
-               : "they are not a certificate and an unencrypted key in PEM";
+    SSL_CTX *context = SSL_CTX_new(TLS_server_method());
+    if (!context)
+        return NULL;
+    SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+    SSL_CTX_set_cipher_list(context, TLS_1_2_CIPHERS);
+    SSL_CTX_set_security_level(context, 1);
+    SSL_CTX_set_options(context,
+                        SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET | SSL_OP_IGNORE_UNEXPECTED_EOF);
+    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+    SSL_CTX_set_num_tickets(context, 0);
+    return context;
+}
+
+static bool show(SSL_CTX *context, STACK_OF(X509) * chain, EVP_PKEY *key)
+{
+    X509 *first = sk_X509_shift(chain);
+    bool is_shown = SSL_CTX_use_cert_and_key(context, first, key, chain, true) == 1;
+    X509_free(first);
+    return is_shown;
 }
 
 struct cor_tls_cert *cor_tls_cert_new(const char *chain, const char *key, struct cor_error *err)
 {
-    cor_auto(cor_tls_cert) cert = cor_alloc(sizeof *cert);
-    cert->owners = 1;
+    cor_auto_x509_list certificates = cor_x509_list_new(chain, strlen(chain));
+    cor_auto_private_key private_key = cor_private_key_new(key, strlen(key));
+    if (sk_X509_num(certificates) <= 0 || !private_key) {
+        cor_fail(err, COR_E_INVALID, "they are not a certificate and an unencrypted key in PEM");
+        return NULL;
+    }
+    if (!cor_x509_list_has_key(certificates, private_key)) {
+        cor_fail(err, COR_E_INVALID, "the key is not that of the first certificate");
+        return NULL;
+    }
 
-    gnutls_datum_t chain_pem = cor_datum_of(chain);
-    gnutls_datum_t key_pem = cor_datum_of(key);
-    int status = gnutls_certificate_allocate_credentials(&cert->credentials);
-    if (status >= 0)
-        status = gnutls_certificate_set_x509_key_mem(cert->credentials, &chain_pem, &key_pem,
-                                                     GNUTLS_X509_FMT_PEM);
-    if (status < 0) {
-        cor_fail(err, COR_E_INVALID, "%s (%s)", explain(status), gnutls_strerror_name(status));
+    cor_auto(cor_tls_cert) cert = cor_alloc(sizeof *cert);
+    cert->context = context_new();
+    if (!cert->context || !show(cert->context, certificates, private_key)) {
+        cor_fail(err, COR_E_INVALID, "TLS cannot use them: %s", cor_openssl_take_error());
         return NULL;
     }
     return cor_take(&cert);
 }
 
-struct cor_tls_cert *cor_tls_cert_share(struct cor_tls_cert *cert)
-{
-    cert->owners++;
-    return cert;
-}
-
 void cor_tls_cert_free(struct cor_tls_cert *cert)
 {
-    if (!cert || --cert->owners > 0)
+    if (!cert)
         return;
-    if (cert->credentials)
-        gnutls_certificate_free_credentials(cert->credentials);
+    SSL_CTX_free(cert->context);
     free(cert);
 }
 
-void cor_tls_cert_attach(const struct cor_tls_cert *cert, gnutls_session_t session)
+SSL *cor_tls_session_new(const struct cor_tls_cert *cert, int socket)
 {
-    gnutls_credentials_set(session, GNUTLS_CRD_CERTIFICATE, cert->credentials);
+    SSL *session = SSL_new(cert->context);
+    SSL_set_fd(session, socket);
+    SSL_set_accept_state(session);
+    return session;
 }

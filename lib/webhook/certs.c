@@ -1,142 +1,122 @@
 #include "webhook/certs.h"
 
-#include "server/tls.h"
+#include "base/x509.h"
 
-#include <arpa/inet.h>
-#include <gnutls/crypto.h>
-#include <gnutls/gnutls.h>
-#include <gnutls/x509.h>
+#include <openssl/err.h>
+#include <openssl/pem.h>
+#include <openssl/x509v3.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    SERIAL_SIZE = 16,
-    KEY_ID_SIZE = 20,
+    SERIAL_BITS = 127, /* 16 bytes, and positive */
 };
 
 struct cor_certs {
-    gnutls_x509_crt_t *items;
-    unsigned len;
-};
-
-struct key_id {
-    uint8_t bytes[32];
-    size_t len;
+    STACK_OF(X509) * list;
 };
 
 struct cor_certs *cor_certs_new(const char *pem)
 {
-    struct cor_certs read;
-    gnutls_datum_t text = cor_datum_of(pem);
-    if (gnutls_x509_crt_list_import2(&read.items, &read.len, &text, GNUTLS_X509_FMT_PEM, 0) < 0)
-        return NULL;
-    struct cor_certs *certs = cor_alloc(sizeof *certs);
-    *certs = read;
-    return certs;
+    cor_auto(cor_certs) certs = cor_alloc(sizeof *certs);
+    certs->list = cor_x509_list_new(pem, strlen(pem));
+    return sk_X509_num(certs->list) > 0 ? cor_take(&certs) : NULL;
 }
 
 void cor_certs_free(struct cor_certs *certs)
 {
     if (!certs)
         return;
-    for (unsigned i = 0; i < certs->len; i++)
-        gnutls_x509_crt_deinit(certs->items[i]);
-    gnutls_free(certs->items);
+    cor_x509_list_free_at(&certs->list);
     free(certs);
+}
+
+static X509 *first_of(const struct cor_certs *certs)
+{
+    return sk_X509_value(certs->list, 0);
+}
+
+/* 0 if it is malformed. */
+static int64_t unix_seconds(const ASN1_TIME *time)
+{
+    struct tm parts;
+    return ASN1_TIME_to_tm(time, &parts) ? timegm(&parts) : 0;
 }
 
 int64_t cor_certs_start(const struct cor_certs *certs)
 {
-    return gnutls_x509_crt_get_activation_time(certs->items[0]);
+    return unix_seconds(X509_get0_notBefore(first_of(certs)));
 }
 
 int64_t cor_certs_end(const struct cor_certs *certs)
 {
-    return gnutls_x509_crt_get_expiration_time(certs->items[0]);
+    return unix_seconds(X509_get0_notAfter(first_of(certs)));
 }
 
-static bool has_alternative_name(gnutls_x509_crt_t certificate)
-{
-    for (unsigned i = 0;; i++) {
-        unsigned type = 0;
-        size_t size = 0;
-        if (gnutls_x509_crt_get_subject_alt_name2(certificate, i, NULL, &size, &type, NULL) !=
-            GNUTLS_E_SHORT_MEMORY_BUFFER)
-            return false;
-        if (type == GNUTLS_SAN_DNSNAME || type == GNUTLS_SAN_IPADDRESS)
-            return true;
-    }
-}
-
-/* With no alternative name GnuTLS falls back on the common name, which the API server does not. */
+/* The flags make it the API server's rule. */
 bool cor_certs_are_for(const struct cor_certs *certs, const char *host)
 {
-    gnutls_x509_crt_t first = certs->items[0];
-    return has_alternative_name(first) && gnutls_x509_crt_check_hostname(first, host);
-}
-
-static bool read_key_id(struct key_id *id, const char *key_pem)
-{
-    gnutls_x509_privkey_t key;
-    if (gnutls_x509_privkey_init(&key) < 0)
-        return false;
-    gnutls_datum_t text = cor_datum_of(key_pem);
-    bool is_read =
-        gnutls_x509_privkey_import2(key, &text, GNUTLS_X509_FMT_PEM, NULL, GNUTLS_PKCS_PLAIN) >=
-            0 &&
-        gnutls_x509_privkey_get_key_id(key, GNUTLS_KEYID_USE_SHA256, id->bytes, &id->len) >= 0;
-    gnutls_x509_privkey_deinit(key);
-    return is_read;
+    unsigned flags = X509_CHECK_FLAG_NEVER_CHECK_SUBJECT | X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS;
+    return X509_check_ip_asc(first_of(certs), host, 0) == 1 ||
+           X509_check_host(first_of(certs), host, 0, flags, NULL) == 1;
 }
 
 bool cor_certs_have_key(const struct cor_certs *certs, const char *key_pem)
 {
-    struct key_id given = {.len = sizeof given.bytes};
-    struct key_id own = {.len = sizeof own.bytes};
-    return read_key_id(&given, key_pem) &&
-           gnutls_x509_crt_get_key_id(certs->items[0], GNUTLS_KEYID_USE_SHA256, own.bytes,
-                                      &own.len) >= 0 &&
-           memcmp(given.bytes, own.bytes, sizeof own.bytes) == 0;
+    cor_auto_private_key key = cor_private_key_new(key_pem, strlen(key_pem));
+    return cor_x509_list_has_key(certs->list, key);
 }
 
-/* Tries each authority by itself, since among several of one name GnuTLS may try only the first. */
+static bool leads_to(const struct cor_certs *certs, X509 *authority)
+{
+    X509_STORE *trusted = X509_STORE_new();
+    X509_STORE_add_cert(trusted, authority);
+    X509_STORE_set_flags(trusted, X509_V_FLAG_NO_CHECK_TIME | X509_V_FLAG_PARTIAL_CHAIN);
+    X509_STORE_CTX *check = X509_STORE_CTX_new();
+    bool is_verified = X509_STORE_CTX_init(check, trusted, first_of(certs), certs->list) == 1 &&
+                       X509_verify_cert(check) == 1;
+    X509_STORE_CTX_free(check);
+    X509_STORE_free(trusted);
+    ERR_clear_error();
+    return is_verified;
+}
+
+/* Tries each authority by itself, since among several of one name OpenSSL may try only one. */
 bool cor_certs_lead_to(const struct cor_certs *certs, const struct cor_certs *authorities)
 {
-    unsigned flags = GNUTLS_VERIFY_DISABLE_TIME_CHECKS | GNUTLS_VERIFY_DISABLE_TRUSTED_TIME_CHECKS;
-    for (unsigned i = 0; i < authorities->len; i++) {
-        unsigned faults = 0;
-        int status = gnutls_x509_crt_list_verify(certs->items, certs->len, &authorities->items[i],
-                                                 1, NULL, 0, flags, &faults);
-        if (status >= 0 && !faults)
+    for (int i = 0; i < sk_X509_num(authorities->list); i++) {
+        if (leads_to(certs, sk_X509_value(authorities->list, i)))
             return true;
     }
     return false;
 }
 
-static bool ok(int status, struct cor_error *err)
+/* Moves what was written to `output` into `pem`. */
+static void take_output(struct cor_buf *pem, BIO *output)
 {
-    return status >= 0 || cor_fail(err, COR_E_IO, "%s", gnutls_strerror(status));
+    char *text;
+    long len = BIO_get_mem_data(output, &text);
+    cor_buf_add(pem, text, (size_t)len);
+    BIO_free(output);
 }
 
-/* Consumes `text`. */
-static bool take(struct cor_buf *pem, gnutls_datum_t *text)
+static void add_certificate(struct cor_buf *pem, const X509 *certificate)
 {
-    cor_buf_add(pem, (const char *)text->data, text->size);
-    gnutls_free(text->data);
-    return true;
+    BIO *output = BIO_new(BIO_s_mem());
+    PEM_write_bio_X509(output, certificate);
+    take_output(pem, output);
 }
 
-static bool add_certificate(struct cor_buf *pem, gnutls_x509_crt_t certificate,
-                            struct cor_error *err)
+static void add_key(struct cor_buf *pem, const EVP_PKEY *key)
 {
-    gnutls_datum_t text;
-    return ok(gnutls_x509_crt_export2(certificate, GNUTLS_X509_FMT_PEM, &text), err) &&
-           take(pem, &text);
+    BIO *output = BIO_new(BIO_s_mem());
+    PEM_write_bio_PrivateKey(output, key, NULL, NULL, 0, NULL, NULL);
+    take_output(pem, output);
 }
 
-static bool is_unexpired(gnutls_x509_crt_t certificate, int64_t now)
+static bool is_unexpired(const struct cor_certs *certs, int index, int64_t now)
 {
-    return gnutls_x509_crt_get_expiration_time(certificate) > now;
+    return unix_seconds(X509_get0_notAfter(sk_X509_value(certs->list, index))) > now;
 }
 
 void cor_certs_add_unexpired(struct cor_buf *pem, const struct cor_certs *certs, int64_t now,
@@ -144,139 +124,129 @@ void cor_certs_add_unexpired(struct cor_buf *pem, const struct cor_certs *certs,
 {
     if (!certs)
         return;
-    unsigned first = certs->len;
+    int first = sk_X509_num(certs->list);
     for (size_t count = 0; first > 0 && count < limit;)
-        count += is_unexpired(certs->items[--first], now);
+        count += is_unexpired(certs, --first, now);
 
-    for (unsigned i = first; i < certs->len; i++) {
-        if (is_unexpired(certs->items[i], now))
-            add_certificate(pem, certs->items[i], &(struct cor_error){0});
+    for (int i = first; i < sk_X509_num(certs->list); i++) {
+        if (is_unexpired(certs, i, now))
+            add_certificate(pem, sk_X509_value(certs->list, i));
     }
 }
 
-/* Issuing. */
+/* Issuing. Each step returns false if OpenSSL fails, which then has the reason. */
 
 /* An authority or a server, under construction. */
 struct party {
-    gnutls_x509_crt_t certificate;
-    gnutls_x509_privkey_t key;
-    uint8_t key_id[KEY_ID_SIZE];
+    X509 *certificate;
+    EVP_PKEY *key;
 };
 
 #define auto_party __attribute__((cleanup(party_release))) struct party
 
 static void party_release(struct party *party)
 {
-    gnutls_x509_crt_deinit(party->certificate);
-    gnutls_x509_privkey_deinit(party->key);
+    X509_free(party->certificate);
+    EVP_PKEY_free(party->key);
 }
 
-static bool make_key(struct party *party, struct cor_error *err)
+static bool set_serial(X509 *certificate)
 {
-    unsigned curve = GNUTLS_CURVE_TO_BITS(GNUTLS_ECC_CURVE_SECP256R1);
-    size_t size = sizeof party->key_id;
-    return ok(gnutls_x509_privkey_init(&party->key), err) &&
-           ok(gnutls_x509_privkey_generate(party->key, GNUTLS_PK_ECDSA, curve, 0), err) &&
-           ok(gnutls_x509_privkey_get_key_id(party->key, 0, party->key_id, &size), err);
-}
-
-static bool set_serial(gnutls_x509_crt_t certificate, struct cor_error *err)
-{
-    uint8_t serial[SERIAL_SIZE];
-    if (!ok(gnutls_rnd(GNUTLS_RND_RANDOM, serial, sizeof serial), err))
-        return false;
-    serial[0] = (serial[0] & 0x3f) | 0x40; /* DER wants it positive, with no leading zero */
-    return ok(gnutls_x509_crt_set_serial(certificate, serial, sizeof serial), err);
+    BIGNUM *serial = BN_new();
+    bool is_set = BN_rand(serial, SERIAL_BITS, BN_RAND_TOP_ONE, BN_RAND_BOTTOM_ANY) &&
+                  BN_to_ASN1_INTEGER(serial, X509_get_serialNumber(certificate));
+    BN_free(serial);
+    return is_set;
 }
 
 /* Verifiers look for an authority by its name, so no two of a bundle should share one. */
-static bool set_name(struct party *party, const char *role, struct cor_error *err)
+static bool set_name(X509 *certificate, const char *role)
 {
-    struct cor_sha256 id = cor_sha256((const char *)party->key_id, sizeof party->key_id);
-    cor_auto_free char *name = cor_format("CN=Coracle webhook %s %.12s", role, id.hex);
-    return ok(gnutls_x509_crt_set_dn(party->certificate, name, NULL), err);
+    const ASN1_BIT_STRING *key = X509_get0_pubkey_bitstr(certificate);
+    struct cor_sha256 id = cor_sha256((const char *)key->data, (size_t)key->length);
+    cor_auto_free char *name = cor_format("Coracle webhook %s %.12s", role, id.hex);
+    return X509_NAME_add_entry_by_NID(X509_get_subject_name(certificate), NID_commonName,
+                                      MBSTRING_ASC, (const unsigned char *)name, -1, -1, 0);
 }
 
-static bool begin(struct party *party, const char *role, int64_t now, struct cor_error *err)
+/* `value` is written as in OpenSSL's configuration files. */
+static bool add_extension(struct party *party, const struct party *signer, int nid,
+                          const char *value)
 {
-    if (!make_key(party, err) || !ok(gnutls_x509_crt_init(&party->certificate), err))
-        return false;
-    gnutls_x509_crt_t certificate = party->certificate;
+    X509V3_CTX context;
+    X509V3_set_ctx(&context, signer->certificate, party->certificate, NULL, NULL, 0);
+    X509V3_set_ctx_nodb(&context);
+    X509_EXTENSION *extension = X509V3_EXT_nconf_nid(NULL, &context, nid, value);
+    bool is_added = extension && X509_add_ext(party->certificate, extension, -1);
+    X509_EXTENSION_free(extension);
+    return is_added;
+}
+
+static bool begin(struct party *party, const char *role, int64_t now)
+{
+    X509 *certificate = party->certificate = X509_new();
+    party->key = EVP_EC_gen("P-256");
     time_t start = now - COR_CERTIFICATE_BACKDATING_S;
-    return ok(gnutls_x509_crt_set_version(certificate, 3), err) && set_serial(certificate, err) &&
-           set_name(party, role, err) &&
-           ok(gnutls_x509_crt_set_key(certificate, party->key), err) &&
-           ok(gnutls_x509_crt_set_subject_key_id(certificate, party->key_id, KEY_ID_SIZE), err) &&
-           ok(gnutls_x509_crt_set_activation_time(certificate, start), err) &&
-           ok(gnutls_x509_crt_set_expiration_time(certificate, start + COR_CERTIFICATE_LIFE_S),
-              err);
+    return party->key && X509_set_version(certificate, X509_VERSION_3) &&
+           X509_set_pubkey(certificate, party->key) && set_serial(certificate) &&
+           set_name(certificate, role) && ASN1_TIME_set(X509_getm_notBefore(certificate), start) &&
+           ASN1_TIME_set(X509_getm_notAfter(certificate), start + COR_CERTIFICATE_LIFE_S) &&
+           add_extension(party, party, NID_subject_key_identifier, "hash");
 }
 
-static bool sign(struct party *party, const struct party *signer, struct cor_error *err)
+static bool sign(struct party *party, const struct party *signer)
 {
-    return ok(gnutls_x509_crt_sign2(party->certificate, signer->certificate, signer->key,
-                                    GNUTLS_DIG_SHA256, 0),
-              err);
+    return X509_set_issuer_name(party->certificate, X509_get_subject_name(signer->certificate)) &&
+           X509_sign(party->certificate, signer->key, EVP_sha256());
 }
 
-static bool make_authority(struct party *authority, int64_t now, struct cor_error *err)
+static bool make_authority(struct party *authority, int64_t now)
 {
-    return begin(authority, "authority", now, err) &&
-           ok(gnutls_x509_crt_set_basic_constraints(authority->certificate, true, 0), err) &&
-           ok(gnutls_x509_crt_set_key_usage(authority->certificate, GNUTLS_KEY_KEY_CERT_SIGN),
-              err) &&
-           sign(authority, authority, err);
+    return begin(authority, "authority", now) &&
+           add_extension(authority, authority, NID_basic_constraints,
+                         "critical,CA:TRUE,pathlen:0") &&
+           add_extension(authority, authority, NID_key_usage, "critical,keyCertSign") &&
+           sign(authority, authority);
 }
 
-static int add_host(gnutls_x509_crt_t certificate, const char *host)
+static GENERAL_NAME *host_name_new(const char *host)
 {
-    struct in6_addr ip;
-    bool is_v4 = inet_pton(AF_INET, host, &ip) == 1;
-    if (is_v4 || inet_pton(AF_INET6, host, &ip) == 1)
-        return gnutls_x509_crt_set_subject_alt_name(certificate, GNUTLS_SAN_IPADDRESS, &ip,
-                                                    is_v4 ? sizeof(struct in_addr) : sizeof ip,
-                                                    GNUTLS_FSAN_APPEND);
-    return gnutls_x509_crt_set_subject_alt_name(certificate, GNUTLS_SAN_DNSNAME, host,
-                                                (unsigned)strlen(host), GNUTLS_FSAN_APPEND);
+    GENERAL_NAME *address = a2i_GENERAL_NAME(NULL, NULL, NULL, GEN_IPADD, host, false);
+    ERR_clear_error();
+    return address ?: a2i_GENERAL_NAME(NULL, NULL, NULL, GEN_DNS, host, false);
+}
+
+static bool add_hosts(X509 *certificate, const json_t *hosts)
+{
+    GENERAL_NAMES *names = GENERAL_NAMES_new();
+    cor_each (host, hosts)
+        sk_GENERAL_NAME_push(names, host_name_new(cor_as_str(host)));
+    bool are_added = X509_add1_ext_i2d(certificate, NID_subject_alt_name, names, false, 0) == 1;
+    GENERAL_NAMES_free(names);
+    return are_added;
 }
 
 static bool make_server(struct party *server, const struct party *authority, const json_t *hosts,
-                        int64_t now, struct cor_error *err)
+                        int64_t now)
 {
-    if (!begin(server, "server", now, err))
-        return false;
-    gnutls_x509_crt_t certificate = server->certificate;
-    cor_each (host, hosts) {
-        if (!ok(add_host(certificate, cor_as_str(host)), err))
-            return cor_wrap(err, "host '%s'", cor_as_str(host));
-    }
-    return ok(gnutls_x509_crt_set_basic_constraints(certificate, false, -1), err) &&
-           ok(gnutls_x509_crt_set_key_usage(certificate, GNUTLS_KEY_DIGITAL_SIGNATURE), err) &&
-           ok(gnutls_x509_crt_set_key_purpose_oid(certificate, GNUTLS_KP_TLS_WWW_SERVER, false),
-              err) &&
-           ok(gnutls_x509_crt_set_authority_key_id(certificate, authority->key_id, KEY_ID_SIZE),
-              err) &&
-           sign(server, authority, err);
-}
-
-static bool add_key(struct cor_buf *pem, gnutls_x509_privkey_t key, struct cor_error *err)
-{
-    gnutls_datum_t text;
-    int status =
-        gnutls_x509_privkey_export2_pkcs8(key, GNUTLS_X509_FMT_PEM, NULL, GNUTLS_PKCS_PLAIN, &text);
-    return ok(status, err) && take(pem, &text);
+    return begin(server, "server", now) && add_hosts(server->certificate, hosts) &&
+           add_extension(server, authority, NID_basic_constraints, "critical,CA:FALSE") &&
+           add_extension(server, authority, NID_key_usage, "critical,digitalSignature") &&
+           add_extension(server, authority, NID_ext_key_usage, "serverAuth") &&
+           add_extension(server, authority, NID_authority_key_identifier, "keyid") &&
+           sign(server, authority);
 }
 
 bool cor_issue(struct cor_issued *issued, const json_t *hosts, int64_t now, struct cor_error *err)
 {
     auto_party authority = {0};
     auto_party server = {0};
-    return (make_authority(&authority, now, err) &&
-            make_server(&server, &authority, hosts, now, err) &&
-            add_certificate(&issued->authority, authority.certificate, err) &&
-            add_certificate(&issued->certificate, server.certificate, err) &&
-            add_key(&issued->key, server.key, err)) ||
-           cor_wrap(err, "cannot issue a certificate");
+    if (!make_authority(&authority, now) || !make_server(&server, &authority, hosts, now))
+        return cor_fail(err, COR_E_IO, "cannot issue a certificate: %s", cor_openssl_take_error());
+    add_certificate(&issued->authority, authority.certificate);
+    add_certificate(&issued->certificate, server.certificate);
+    add_key(&issued->key, server.key);
+    return true;
 }
 
 void cor_issued_release(struct cor_issued *issued)

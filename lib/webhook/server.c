@@ -132,7 +132,7 @@ bool cor_webhook_server_is_needed(const struct cor_manager_options *running)
 static bool load_pair(void *arg, const char *chain, const char *key, struct cor_error *err)
 {
     struct cor_webhook_server *server = arg;
-    cor_auto(cor_tls_cert) cert = cor_tls_cert_new(chain, key, err);
+    struct cor_tls_cert *cert = cor_tls_cert_new(chain, key, err);
     if (!cert)
         return false;
     cor_http_server_set_cert(server->http, cert);

@@ -184,7 +184,8 @@ def test_silent_connections_cannot_keep_a_review_out(webhook, harmless):
             cleanup.enter_context(socket.create_connection((host, int(port))))
         assert webhook.ask(harmless) == ALLOWED
         monitor = Monitor(webhook.daemon)
-        eventually(lambda: 128 <= monitor.values("process_open_fds")[0] < 128 + 32)
+        kept = 128 * 3  # the client's socket, and both ends of the plain one
+        eventually(lambda: kept <= monitor.values("process_open_fds")[0] < kept + 32)
 
 
 def test_tls_is_recent_and_sends_the_whole_chain(authority, pair, start):

@@ -1,7 +1,7 @@
 # Each NAME_fuzz.c is linked with libFuzzer, or else with a main() that replays its seeds.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(fuzz_support STATIC ${support})
-target_link_libraries(fuzz_support PUBLIC test_support PkgConfig::crypto)
+target_link_libraries(fuzz_support PUBLIC test_support PkgConfig::openssl)
 target_include_directories(fuzz_support PUBLIC .)
 
 if(CORACLE_FUZZ)

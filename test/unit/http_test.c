@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -342,6 +343,23 @@ START_TEST(it_serves_after_a_crowd_has_come_at_once)
 }
 END_TEST
 
+START_TEST(a_client_waits_while_descriptors_have_run_out)
+{
+    start_patient();
+    int client = dial_port_of(cor_http_server_address(server));
+    struct rlimit usual;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
+    say(client, "GET /echo" CLOSE "\r\n");
+    run_for(SHORT_MS);
+    ck_assert(is_open(client) && received.len == 0);
+
+    setrlimit(RLIMIT_NOFILE, &usual);
+    assert_reply(hear_out(client), 200, "got<>");
+    stop();
+}
+END_TEST
+
 START_TEST(a_handler_may_take_longer_than_a_client)
 {
     start((struct cor_http_limits){4, AMPLE_MS, LONG_MS});
@@ -417,6 +435,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_reply_that_is_not_taken_is_dropped);
     tcase_add_test(tests, a_newcomer_displaces_the_longest_silence);
     tcase_add_test(tests, it_serves_after_a_crowd_has_come_at_once);
+    tcase_add_test(tests, a_client_waits_while_descriptors_have_run_out);
     tcase_add_test(tests, a_handler_may_take_longer_than_a_client);
     tcase_add_test(tests, a_request_outlives_its_client_and_ends_with_the_server);
     add_table_test(tests, a_malformed_address_is_explained, bad_addresses);
