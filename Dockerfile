@@ -1,9 +1,7 @@
 # The root file system of hack/image, for those who build with a container engine.
 FROM docker.io/library/debian:12 AS build
 COPY . /src
-# The base image may be older than the latest security fixes to the libraries that we take from it.
-RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get -y upgrade && \
-    /src/hack/image --root /rootfs
+RUN /src/hack/image --root /rootfs
 
 FROM scratch
 COPY --from=build /rootfs /

@@ -23,6 +23,14 @@ if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT CORACLE_TE
     check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
 endif()
 
+# Still position-independent, so that its addresses are random.
+if(CORACLE_STATIC)
+    add_link_options(-static-pie)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+        add_link_options(LINKER:-z,pack-relative-relocs)
+    endif()
+endif()
+
 if(CORACLE_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -9,6 +9,10 @@
 
 #include <registry.h>
 
+#ifdef CORACLE_STATIC
+#include <nss.h>
+#endif
+
 static const struct cor_program coracle = {
     .name = "coracle",
     .version = CORACLE_VERSION,
@@ -28,6 +32,11 @@ static const struct cor_command *const commands[] = {
 
 int main(int argc, char **argv)
 {
+#ifdef CORACLE_STATIC
+    /* The host's nsswitch.conf may name modules, which are built for the host's glibc and not ours.
+     */
+    __nss_configure_lookup("hosts", "files dns");
+#endif
     return cor_suite_main(&(struct cor_suite){&coracle, commands, summarize_pods, abridge_rollout},
                           argc, argv);
 }

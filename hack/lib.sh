@@ -3,6 +3,7 @@
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${CORACLE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/coracle}
+EPOCH=${SOURCE_DATE_EPOCH:-0} # the date of all that is in an image or a tarball
 
 KUBERNETES_VERSION=1.34.3
 OLDEST_KUBERNETES=${OLDEST_KUBERNETES:-1.29.4}
@@ -11,7 +12,7 @@ KUBERNETES_MIRROR=${KUBERNETES_MIRROR:-https://dl.k8s.io}
 HELM_VERSION=4.2.0
 
 LIBRARY_PACKAGES=(libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev
-    libmicrohttpd-dev libgnutls28-dev)
+    libmicrohttpd-dev)
 BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config "${LIBRARY_PACKAGES[@]}")
 HARNESS_PACKAGES=(python3 openssl)
 
@@ -43,6 +44,21 @@ apt_get() {
     fi
     quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get -o DPkg::Lock::Timeout=300 -y "$@"
+}
+
+# In the words of Debian and of Kubernetes: amd64 or arm64.
+native_arch() {
+    dpkg --print-architecture
+}
+
+project_version() {
+    sed -n 's/^project(coracle VERSION \([^ ]*\).*/\1/p' "$ROOT/CMakeLists.txt"
+}
+
+# pack ARCHIVE FOLDER [TAR ARGS]: the same files give the same bytes, whoever owns them.
+pack() {
+    tar --create --file "$1" --directory "$2" --format=gnu --sort=name --mtime="@$EPOCH" \
+        --owner=0 --group=0 --numeric-owner --mode=a-st,go=u-w "${@:3}"
 }
 
 # Once for each run of a script.
@@ -205,7 +221,7 @@ need_exact_control_plane() {
 }
 
 need_image_tools() {
-    need_packages binutils ca-certificates umoci
+    need_packages ca-certificates umoci
 }
 
 # Puts a kubectl in PATH, if there is none.
@@ -230,7 +246,7 @@ download_kubernetes() {
     mkdir -p "$folder"
     for program in "${KUBERNETES_PROGRAMS[@]}"; do
         url=$KUBERNETES_MIRROR/release/v$KUBERNETES_VERSION/bin/linux
-        url+=/$(dpkg --print-architecture)/$program
+        url+=/$(native_arch)/$program
         sum=$(curl -fsSL --retry 3 "$url.sha256") || die "cannot download $url.sha256"
         curl -fsSL --retry 3 -o "$folder/$program" "$url" || die "cannot download $url"
         sha256sum --check --status <<<"${sum%% *}  $folder/$program" ||

@@ -36,7 +36,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [slow, release, oldest, kstatus, node]
+        stage: [slow, static, release, oldest, kstatus, node]
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     container:
@@ -86,7 +86,7 @@ jobs:
       run: |
         docker build --tag coracle:dockerfile .
         docker run --rm --read-only --network=none coracle:dockerfile version
-    - name: Build the archive, from Debian's libraries and not the runner's
+    - name: Build the archive, which needs Debian and not the runner's Ubuntu
       run: |
         docker build --target build --tag coracle:builder .
         docker run --rm --volume "$RUNNER_TEMP/image:/image" coracle:builder \

@@ -16,7 +16,7 @@ from harness.daemon import Daemon, environment
 from harness.election import election_flags
 from harness.monitor import MONITOR_FLAGS, Monitor, get
 from harness.paths import CORACLE, EXAMPLES
-from harness.preload import HeldResolver
+from harness.preload import HeldResolver, is_static
 from harness.process import free_port
 from harness.wait import TIMEOUT_S, eventually, eventually_equal
 
@@ -41,6 +41,8 @@ def write_kubeconfig(folder, server, user=None, **settings):
 
 @pytest.fixture
 def resolver(tmp_path):
+    if is_static(CORACLE):
+        pytest.skip("nothing can be preloaded into a static program")
     held = HeldResolver(tmp_path)
     yield held
     held.release()

@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from harness.kinds import Object
+from harness.paths import ROOT
 from harness.wait import TIMEOUT_S
 
 
@@ -25,26 +28,22 @@ def sandbox_refusal() -> str:
     return result.stderr.strip() if result.returncode else ""
 
 
-class Image:
-    """An OCI archive, unpacked for the length of a `with` block.
+class Container(ABC):
+    """A root file system to run a program in, for the length of a `with` block.
 
-    `config` is the image's own account of how to run it, and `files` what it holds. What is to be
-    mounted into a container must be under `folder`, which the container's user can enter.
+    `config` says how to run it, in the words of an image. What is to be mounted into the container
+    must be under `folder`, which the container's user can enter.
     """
 
-    def __init__(self, archive: Path) -> None:
-        self.archive = archive
-        source = f"oci-archive:{archive}"
-        self.config: Object = json.loads(_run("skopeo", "inspect", "--config", source))["config"]
+    def __init__(self, config: Object) -> None:
+        self.config = config
         self.uid, self.gid = self.config["User"].split(":")
         self.folder = Path(tempfile.mkdtemp(prefix="coracle-image-"))
         self.root = self.folder / "root"
 
-    def __enter__(self) -> "Image":
-        layout = f"{self.folder / 'layout'}:image"
+    def __enter__(self) -> "Container":
         try:
-            _run("skopeo", "copy", f"oci-archive:{self.archive}", f"oci:{layout}")
-            _run("umoci", "raw", "unpack", "--rootless", "--image", layout, self.root)
+            self._fill_root()
         except BaseException:
             shutil.rmtree(self.folder)
             raise
@@ -55,6 +54,9 @@ class Image:
 
     def __exit__(self, *_: object) -> None:
         shutil.rmtree(self.folder)
+
+    @abstractmethod
+    def _fill_root(self) -> None: ...
 
     def sandbox(
         self,
@@ -100,3 +102,41 @@ class Image:
         if not path.exists():
             path.touch()
         return target
+
+
+class Image(Container):
+    """An OCI archive, unpacked."""
+
+    def __init__(self, archive: Path) -> None:
+        self.archive = archive
+        self._source = f"oci-archive:{archive}"
+        super().__init__(json.loads(_run("skopeo", "inspect", "--config", self._source))["config"])
+
+    def _fill_root(self) -> None:
+        layout = f"{self.folder / 'layout'}:image"
+        _run("skopeo", "copy", self._source, f"oci:{layout}")
+        _run("umoci", "raw", "unpack", "--rootless", "--image", layout, self.root)
+
+
+class StandInImage(Container):
+    """A dynamic program and its libraries, with the image's settings. It needs no static build."""
+
+    def __init__(self, program: Path) -> None:
+        self._program = program
+        super().__init__(dockerfile_config())
+
+    def _fill_root(self) -> None:
+        libraries = {path: path for path in re.findall(r"/\S+", _run("ldd", self._program))}
+        for target, source in (libraries | {self.config["Entrypoint"][0]: self._program}).items():
+            _run("install", "-D", source, f"{self.root}{target}")
+
+
+def dockerfile_config() -> Object:
+    final_stage = (ROOT / "Dockerfile").read_text().partition("FROM scratch\n")[2]
+    settings = dict(line.split(" ", 1) for line in final_stage.splitlines())
+    return {
+        "User": settings["USER"],
+        "Env": settings["ENV"].split(),
+        "Entrypoint": json.loads(settings["ENTRYPOINT"]),
+        "Cmd": json.loads(settings["CMD"]),
+    }

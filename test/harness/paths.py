@@ -18,7 +18,11 @@ UPSTREAM = ROOT.parent / "shared/upstream"
 
 CORACLE = Path(os.environ.get("CORACLE", ROOT / "out/sanitize/coracle")).absolute()
 CORACLE_RELEASE = Path(os.environ.get("CORACLE_RELEASE", ROOT / "out/release/coracle")).absolute()
+STATIC = Path(os.environ.get("CORACLE_STATIC", ROOT / "out/static-amd64")).absolute()
 PACKAGES = Path(os.environ.get("CORACLE_PACKAGES", ROOT / "out/packages")).absolute()
+
+# The archive from hack/image, or "" where the tests make do with a stand-in.
+IMAGE = os.environ.get("CORACLE_IMAGE", "")
 
 # The program that cmd/work of open-cluster-management-io/ocm builds, or "".
 OCM_WORK_AGENT = os.environ.get("OCM_WORK_AGENT", "")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import kinds
 from harness.cluster import Cluster
-from harness.image import Image
+from harness.image import Container
 from harness.kinds import Object
 from harness.process import Process, free_port
 from harness.wait import eventually
@@ -48,7 +48,7 @@ class SandboxedPod(Process):
     with SIGTERM, and fails unless it was still running and exits 0.
     """
 
-    def __init__(self, cluster: Cluster, image: Image, pod: Object, logs: Path) -> None:
+    def __init__(self, cluster: Cluster, image: Container, pod: Object, logs: Path) -> None:
         self._cluster = cluster
         self._pod = pod
         (self._container,) = pod["spec"]["containers"]

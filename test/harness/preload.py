@@ -7,6 +7,11 @@ from pathlib import Path
 from harness.paths import ROOT
 
 
+def is_static(program: Path) -> bool:
+    headers = subprocess.run(["readelf", "--segments", program], capture_output=True, check=True)
+    return b"INTERP" not in headers.stdout
+
+
 def preloading(name: str, folder: Path) -> dict[str, str]:
     """Builds test/tools/NAME.c in `folder`, and returns the environment that preloads it."""
     source, library = ROOT / f"test/tools/{name}.c", folder / f"{name}.so"

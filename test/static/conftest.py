@@ -1,4 +1,4 @@
-"""test_kind.py hands out the cluster of test/e2e/installed, so it needs those fixtures."""
+"""These tests use the image and the cluster of test/e2e/installed."""
 
 from e2e.conftest import api
 from e2e.installed.conftest import cluster, image, local_cluster, pods

@@ -4,29 +4,32 @@ import filecmp
 import json
 import os
 import re
+import shutil
 import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from harness import kinds
-from harness.paths import CORACLE_RELEASE, ROOT
+from harness.image import dockerfile_config
+from harness.paths import ROOT, STATIC
 
 pytestmark = pytest.mark.xdist_group("installed")
 
 CA_BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
 
 
-def hack_image(*args, program=CORACLE_RELEASE, **options):
-    env = os.environ | {"CORACLE_RELEASE": str(program)}
+def hack_image(*args, build=STATIC, **options):
+    env = os.environ | {"CORACLE_STATIC": str(build)}
     argv = [ROOT / "hack/image", *args]
     return subprocess.run(argv, env=env, capture_output=True, text=True, **options)
 
 
-def coracle_in(image, *args, **sandbox):
+def coracle_in(image, *args, wrapper=(), **sandbox):
     argv = image.sandbox([*image.config["Entrypoint"], *args], **sandbox)
-    return subprocess.run(argv, capture_output=True, text=True, timeout=60)
+    return subprocess.run([*wrapper, *argv], capture_output=True, text=True, timeout=60)
 
 
 def mountable(image, name, text):
@@ -36,7 +39,7 @@ def mountable(image, name, text):
     return path
 
 
-def get_appservices(image, server, token="none", mounts=None, options=()):
+def get_appservices(image, server, token="none", mounts=None, **how):
     """Runs `coracle get` with a kubeconfig that names no certificate authority."""
     config = {
         "clusters": [{"name": "a", "cluster": {"server": server}}],
@@ -46,7 +49,7 @@ def get_appservices(image, server, token="none", mounts=None, options=()):
     }
     mounts = {"/kubeconfig": mountable(image, "kubeconfig", json.dumps(config)), **(mounts or {})}
     args = ("get", "appservices", "--kubeconfig=/kubeconfig")
-    return coracle_in(image, *args, mounts=mounts, options=options)
+    return coracle_in(image, *args, mounts=mounts, **how)
 
 
 def certificates(text):
@@ -66,8 +69,7 @@ def test_containerd_will_know_it_by_the_name_in_the_manifests(image, local_clust
 
 
 def test_it_holds_one_program_and_nothing_that_others_can_change(image):
-    executables = [path for path in image.files if path.stat().st_mode & 0o111]
-    programs = [path for path in executables if not re.search(r"\.so(\.\d+)*$", path.name)]
+    programs = [path for path in image.files if path.stat().st_mode & 0o111]
 
     assert programs == [image.root / "usr/bin/coracle"]
     assert [path for path in image.files if path.stat().st_mode & 0o7022] == []
@@ -78,9 +80,17 @@ def test_each_package_comes_with_its_notice_and_its_version(image):
     records = {path.name: path.read_text() for path in image.root.glob("var/lib/dpkg/status.d/*")}
     notices = {path.parent.name for path in image.root.glob("usr/share/doc/*/copyright")}
 
-    assert {"libc6", "libjansson4", "ca-certificates"} <= set(records)
+    assert {"libc6", "libcurl4", "libssl3", "libjansson4", "ca-certificates"} <= set(records)
     assert notices == {"coracle", *records}
     assert all("\nVersion: " in record for record in records.values())
+
+
+@pytest.mark.parametrize("package", ["libssl3", "libcurl4"])
+def test_a_listed_version_is_the_one_in_the_program(image, package):
+    record = (image.root / "var/lib/dpkg/status.d" / package).read_text()
+    version = re.search(r"^Version: ([\d.]+)-", record, re.M)[1]
+
+    assert version.encode() in (image.root / "usr/bin/coracle").read_bytes()
 
 
 def test_the_roots_are_those_of_the_distribution(image):
@@ -112,6 +122,21 @@ def test_it_resolves_names(image):
     assert "Connection refused" in complaint("known.test")
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="a network namespace needs root")
+def test_it_asks_dns_whatever_modules_the_host_names(image):
+    """In a network of its own, whose one name server answers 127.0.0.1 to everything."""
+    mounts = {
+        "/etc/nsswitch.conf": mountable(image, "nsswitch", "hosts: resolve [UNAVAIL=return]\n"),
+        "/etc/resolv.conf": mountable(image, "resolv", "nameserver 127.0.0.1\nsearch svc.test\n"),
+    }
+    alone = ["unshare", "--net", sys.executable, ROOT / "test/static/with_name_server.py"]
+
+    result = get_appservices(image, "https://kubernetes", mounts=mounts, wrapper=alone)
+
+    assert "kubernetes.svc.test" in result.stdout
+    assert "Connection refused" in result.stderr
+
+
 def test_the_same_input_gives_the_same_bytes(image, tmp_path):
     result = hack_image("--output", "again.tar", cwd=tmp_path, umask=0o077)
 
@@ -120,17 +145,10 @@ def test_the_same_input_gives_the_same_bytes(image, tmp_path):
 
 
 def test_the_dockerfile_gives_the_same_files_and_settings(image, tmp_path):
-    build, final = (ROOT / "Dockerfile").read_text().split("FROM scratch\n")
-    settings = dict(line.split(" ", 1) for line in final.splitlines())
+    dockerfile, config = (ROOT / "Dockerfile").read_text(), dockerfile_config()
 
-    assert "hack/image --root /rootfs\n" in build
-    assert settings == {
-        "COPY": "--from=build /rootfs /",
-        "USER": image.config["User"],
-        "ENV": " ".join(image.config["Env"]),
-        "ENTRYPOINT": json.dumps(image.config["Entrypoint"]),
-        "CMD": json.dumps(image.config["Cmd"]),
-    }
+    assert "hack/image --root /rootfs\n\nFROM scratch\nCOPY --from=build /rootfs /\n" in dockerfile
+    assert config == {key: image.config[key] for key in image.config if key != "Labels"}
 
     root = tmp_path / "rootfs"
     assert hack_image("--root", root).returncode == 0
@@ -140,15 +158,15 @@ def test_the_dockerfile_gives_the_same_files_and_settings(image, tmp_path):
 
 
 def test_an_image_over_the_limit_is_not_written(image, tmp_path):
-    ballast, program = tmp_path / "ballast", tmp_path / "coracle"
-    ballast.write_bytes(os.urandom(10_020_000 - image.archive.stat().st_size))
-    grow = ["objcopy", f"--add-section=.ballast={ballast}", CORACLE_RELEASE, program]
-    subprocess.run(grow, check=True)
+    for name in ("licenses", "packages"):
+        shutil.copytree(STATIC / name, tmp_path / name)
+    ballast = os.urandom(3_520_000 - image.archive.stat().st_size)
+    (tmp_path / "coracle").write_bytes((STATIC / "coracle").read_bytes() + ballast)
 
-    result = hack_image("--output", tmp_path / "big.tar", program=program)
+    result = hack_image("--output", tmp_path / "big.tar", build=tmp_path)
 
     assert result.returncode == 1
-    assert "the limit is 10000000" in result.stderr
+    assert "the limit is 3500000" in result.stderr
     assert not (tmp_path / "big.tar").exists()
 
 

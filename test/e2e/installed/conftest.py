@@ -4,7 +4,6 @@ By default it is a local control plane, whose pods of Coracle run under bubblewr
 --existing-cluster it is the user's, and only the tests marked `existing_cluster` run.
 """
 
-import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,8 +13,8 @@ from harness import kinds
 from harness.cluster import Cluster
 from harness.existing import ExistingCluster
 from harness.hybrid import MANIFEST_WORK, install_dialect
-from harness.image import Image, sandbox_refusal
-from harness.paths import INSTALL, ROOT
+from harness.image import Image, StandInImage, sandbox_refusal
+from harness.paths import CORACLE_RELEASE, IMAGE, INSTALL
 from harness.pod import SandboxedPod
 from harness.wait import eventually, eventually_equal
 
@@ -46,12 +45,10 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(scope="package")
-def image(tmp_path_factory):
+def image():
     if refusal := sandbox_refusal():
-        pytest.skip(f"the image is NOT checked: {refusal}")
-    archive = tmp_path_factory.mktemp("image") / "image.tar"
-    subprocess.run([ROOT / "hack/image", "--output", archive], check=True)
-    with Image(archive) as unpacked:
+        pytest.skip(f"the pods are NOT checked: {refusal}")
+    with Image(Path(IMAGE)) if IMAGE else StandInImage(CORACLE_RELEASE) as unpacked:
         yield unpacked
 
 
