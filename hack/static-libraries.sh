@@ -33,7 +33,7 @@ debian_sources() {
 update_static_lists() {
     local state=$CACHE/static-$ARCH/apt
     [[ $(debian_sources) ]] || update_package_lists
-    [[ $(debian_sources) ]] || die "the static build needs Debian 12, and apt has no mirror of it"
+    [[ $(debian_sources) ]] || die "apt has no mirror of Debian"
     mkdir -p "$state/lists/partial"
     debian_sources >"$state/sources.list"
     quietly apt-get "${APT[@]}" update
