@@ -13,7 +13,8 @@ struct cor_tls_cert {
 };
 
 /*
- * Security level 1 leaves it to the client to say whether the certificate's key is long enough.
+ * Security level 0 leaves it to the client to judge the certificates. At any higher level OpenSSL
+ * refuses a chain with one SHA-1 signature, even in a certificate that the client does not need.
  * Sessions are never resumed, since the API server keeps its connections.
  */
 static SSL_CTX *context_new(void)
@@ -23,7 +24,7 @@ static SSL_CTX *context_new(void)
         return NULL;
     SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
     SSL_CTX_set_cipher_list(context, TLS_1_2_CIPHERS);
-    SSL_CTX_set_security_level(context, 1);
+    SSL_CTX_set_security_level(context, 0);
     SSL_CTX_set_options(context,
                         SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET | SSL_OP_IGNORE_UNEXPECTED_EOF);
     SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);

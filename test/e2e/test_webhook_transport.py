@@ -199,6 +199,29 @@ def test_tls_is_recent_and_sends_the_whole_chain(authority, pair, start):
     assert "ServerHello" not in old.stdout
 
 
+def test_the_chain_may_hold_what_a_client_would_not_trust(authority, pair, start):
+    spare = authority.issue("/CN=spare", "", "-sha1")
+    pair.certificate.write_text(pair.certificate.read_text() + spare.certificate.read_text())
+
+    assert handshake(start(), "-showcerts").stdout.count("BEGIN CERTIFICATE") == 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["genrsa -traditional", "ecparam -genkey -name secp384r1", "genpkey -algorithm ed25519"],
+)
+def test_it_serves_each_kind_of_key_as_windows_saves_it(authority, pair, start, command):
+    key = subprocess.check_output(["openssl", *command.split()], text=True)
+    pair.key.write_text(key)
+    certificate = authority.issue("/CN=a", "IP:127.0.0.1", "-key", pair.key).certificate.read_text()
+    for path, text in ((pair.key, key), (pair.certificate, certificate)):
+        path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+
+    webhook = start()
+    for version in ("-tls1_2", "-tls1_3"):
+        assert handshake(webhook, version).returncode == 0
+
+
 @pytest.mark.slow
 def test_new_files_serve_new_connections_and_leave_open_ones(authority, pair, webhook, harmless):
     def name_now():

@@ -19,9 +19,12 @@ class Authority:
         self.certificate = root.certificate
         self._key = root.key
 
-    def issue(self, subject: str, names: str = "") -> KeyPair:
-        """A certificate for `subject` ("/CN=user/O=group"), serving `names` ("IP:127.0.0.1")."""
-        options: list[str | Path] = ["-CA", self.certificate, "-CAkey", self._key]
+    def issue(self, subject: str, names: str = "", *extra: str | Path) -> KeyPair:
+        """A certificate for `subject` ("/CN=user/O=group"), serving `names` ("IP:127.0.0.1").
+
+        `extra` holds more options for `openssl req`.
+        """
+        options: list[str | Path] = ["-CA", self.certificate, "-CAkey", self._key, *extra]
         options += ["-addext", "basicConstraints=critical,CA:FALSE"]
         if names:
             options += ["-addext", f"subjectAltName={names}"]
