@@ -33,8 +33,7 @@ static const struct cor_command *const commands[] = {
 int main(int argc, char **argv)
 {
 #ifdef CORACLE_STATIC
-    /* The host's nsswitch.conf may name modules, which are built for the host's glibc and not ours.
-     */
+    /* The host's nsswitch.conf may name modules, which only the host's glibc can load. */
     __nss_configure_lookup("hosts", "files dns");
 #endif
     return cor_suite_main(&(struct cor_suite){&coracle, commands, summarize_pods, abridge_rollout},

@@ -436,7 +436,10 @@ static bool terminate_tls(struct cor_http_server *server, int *socket)
     return server->new_proxy;
 }
 
-/* MHD_add_connection() calls on_connection(), or else closes the socket. */
+/*
+ * MHD_add_connection() calls on_connection(), where the new peer takes `new_proxy`. If it refuses
+ * the connection instead, it closes the socket, and we free the proxy.
+ */
 static void on_accept(void *arg, int socket)
 {
     struct cor_http_server *server = arg;

@@ -32,12 +32,12 @@ static SSL_CTX *context_new(void)
     return context;
 }
 
-static bool show(SSL_CTX *context, STACK_OF(X509) * chain, EVP_PKEY *key)
+static bool use_pair(SSL_CTX *context, STACK_OF(X509) * chain, EVP_PKEY *key)
 {
     X509 *first = sk_X509_shift(chain);
-    bool is_shown = SSL_CTX_use_cert_and_key(context, first, key, chain, true) == 1;
+    bool is_used = SSL_CTX_use_cert_and_key(context, first, key, chain, true) == 1;
     X509_free(first);
-    return is_shown;
+    return is_used;
 }
 
 struct cor_tls_cert *cor_tls_cert_new(const char *chain, const char *key, struct cor_error *err)
@@ -55,7 +55,7 @@ struct cor_tls_cert *cor_tls_cert_new(const char *chain, const char *key, struct
 
     cor_auto(cor_tls_cert) cert = cor_alloc(sizeof *cert);
     cert->context = context_new();
-    if (!cert->context || !show(cert->context, certificates, private_key)) {
+    if (!cert->context || !use_pair(cert->context, certificates, private_key)) {
         cor_fail(err, COR_E_INVALID, "TLS cannot use them: %s", cor_openssl_take_error());
         return NULL;
     }

@@ -51,7 +51,10 @@ static bool await_server(struct cor_tls_proxy *proxy, ssize_t result, int event)
     return true;
 }
 
-/* Goes on until a side is stuck. False once nothing more can come. The first reads shake hands. */
+/*
+ * Copies until a read or a write would block. False once nothing more can come. OpenSSL does the
+ * handshake within the first calls of SSL_peek().
+ */
 static bool send_to_server(struct cor_tls_proxy *proxy)
 {
     char bytes[RECORD_BYTES];

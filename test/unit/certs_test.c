@@ -3,8 +3,7 @@
 
 #define NOW INT64_C(1800000000)
 
-/* Issued at that time for s.n.svc, with GnuTLS, which release 0.1 used. Clusters hold their like.
- */
+/* Release 0.1 issued these with GnuTLS, at NOW and for s.n.svc. */
 static const char old_authority[] =
     "-----BEGIN CERTIFICATE-----\n"
     "MIIBpDCCAUugAwIBAgIQXGAwmc2rMCXA4IewNLDQbzAKBggqhkjOPQQDAjAxMS8w\n"
