@@ -13,7 +13,8 @@
 #include <uv.h>
 
 enum {
-    RECORD_BYTES = 16 << 10, /* the most that one record of TLS holds */
+    RECORD_BYTES = 16 << 10,       /* the most that one record of TLS holds */
+    SEND_BUFFER_BYTES = 128 << 10, /* room for a last reply; Linux starts with a third of it */
 };
 
 struct side {
@@ -86,14 +87,6 @@ static bool send_to_client(struct cor_tls_proxy *proxy)
     }
 }
 
-static void pass_input(struct cor_tls_proxy *proxy)
-{
-    if (proxy->is_input_over || send_to_server(proxy))
-        return;
-    proxy->is_input_over = true;
-    shutdown(proxy->server.socket, SHUT_WR);
-}
-
 static void pass_output(struct cor_tls_proxy *proxy)
 {
     if (proxy->is_output_over || send_to_client(proxy))
@@ -109,10 +102,14 @@ static void on_poll(uv_poll_t *poll, int status, int events)
     struct cor_tls_proxy *proxy = poll->data;
     proxy->client.awaited = proxy->server.awaited = 0;
 
-    pass_input(proxy);
+    proxy->is_input_over = proxy->is_input_over || !send_to_server(proxy);
     proxy->on_input(proxy->arg);
     if (uv_is_closing((uv_handle_t *)poll))
         return;
+    /* Only after on_input: libmicrohttpd overlooks an end that comes together with the last bytes.
+     */
+    if (proxy->is_input_over)
+        shutdown(proxy->server.socket, SHUT_WR);
     pass_output(proxy);
 
     uv_poll_start(&proxy->client.poll, proxy->client.awaited, on_poll);
@@ -132,6 +129,7 @@ struct cor_tls_proxy *cor_tls_proxy_new(int *socket, const struct cor_tls_proxy_
     int plain[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, plain) != 0)
         return NULL;
+    setsockopt(*socket, SOL_SOCKET, SO_SNDBUF, &(int){SEND_BUFFER_BYTES}, sizeof(int));
     setsockopt(*socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
 
     struct cor_tls_proxy *proxy = cor_alloc(sizeof *proxy);

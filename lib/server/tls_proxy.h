@@ -29,8 +29,8 @@ struct cor_tls_proxy_options {
 struct cor_tls_proxy *cor_tls_proxy_new(int *socket, const struct cor_tls_proxy_options *options);
 
 /*
- * Passes on as much of what is left for the client as the kernel takes at once, which is some tens
- * of kilobytes, and closes the connection. The caller closes the plain socket.
+ * Passes on as much of what is left for the client as the kernel takes at once, which is about
+ * 128 KiB, and closes the connection. The caller closes the plain socket.
  */
 void cor_tls_proxy_free(struct cor_tls_proxy *proxy);
 

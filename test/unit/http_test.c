@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum {
     BODY_LIMIT = 1 << 20,
@@ -343,6 +344,23 @@ START_TEST(it_serves_after_a_crowd_has_come_at_once)
 }
 END_TEST
 
+static void count_turn(uv_check_t *check)
+{
+    ++*(int *)check->data;
+}
+
+static int turns_in(uint64_t delay_ms)
+{
+    int turns = 0;
+    uv_check_t check = {.data = &turns};
+    uv_check_init(cor_loop_uv(loop), &check);
+    uv_check_start(&check, count_turn);
+    run_for(delay_ms);
+    uv_close((uv_handle_t *)&check, NULL);
+    run_for(0);
+    return turns;
+}
+
 START_TEST(a_client_waits_while_descriptors_have_run_out)
 {
     start_patient();
@@ -351,7 +369,7 @@ START_TEST(a_client_waits_while_descriptors_have_run_out)
     getrlimit(RLIMIT_NOFILE, &usual);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
     say(client, "GET /echo" CLOSE "\r\n");
-    run_for(SHORT_MS);
+    ck_assert_int_lt(turns_in(SHORT_MS), 10);
     ck_assert(is_open(client) && received.len == 0);
 
     setrlimit(RLIMIT_NOFILE, &usual);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <openssl/ssl.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -22,11 +23,13 @@ static int client_socket;
 static int plain;
 static int wake_ups;
 static bool frees_on_input;
+static bool saw_end_on_input;
 
 static void on_input(void *arg)
 {
     (void)arg;
     wake_ups++;
+    saw_end_on_input = poll(&(struct pollfd){plain, POLLRDHUP}, 1, 0) == 1;
     if (frees_on_input)
         cor_tls_proxy_free(cor_take(&proxy));
 }
@@ -175,6 +178,8 @@ START_TEST(a_client_that_has_said_all_still_gets_its_reply)
     shake_hands();
     write_as_client("ask", 3);
     SSL_shutdown(client);
+    take_turn();
+    ck_assert(!saw_end_on_input);
     assert_rests();
 
     ck_assert_int_eq(read_as_server(text, sizeof text), 3);
