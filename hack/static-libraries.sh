@@ -33,7 +33,7 @@ debian_sources() {
 update_static_lists() {
     local state=$CACHE/static-$ARCH/apt
     [[ $(debian_sources) ]] || update_package_lists
-    [[ $(debian_sources) ]] || die "apt has no mirror of Debian"
+    [[ $(debian_sources) == *-security* ]] || die "apt has no mirror of Debian's security updates"
     mkdir -p "$state/lists/partial"
     debian_sources >"$state/sources.list"
     quietly apt-get "${APT[@]}" update
