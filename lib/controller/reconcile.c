@@ -226,6 +226,11 @@ static bool has_met_conflict(const struct cor_step *step)
     return step->code == COR_E_CONFLICT;
 }
 
+static bool is_done(const struct cor_step *step)
+{
+    return step->outcome.result == COR_DONE;
+}
+
 static bool is_unfinished(const struct cor_step *step)
 {
     return step->outcome.result != COR_DONE;
@@ -526,6 +531,7 @@ static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
 
     result.is_dirty = needs_follow_up(run);
     update_last_writes(run, &result);
+    result.batches_changes = plan->batches_changes && !any_step(plan, is_done);
     result.has_recheck = plan->has_recheck;
     result.recheck_ms = plan->recheck_ms;
     struct cor_observer *observer = run->context->observer;

@@ -16,6 +16,7 @@ enum {
 
     DEBOUNCE_FROM_CPU_MS = 50,
     DEBOUNCE_FACTOR = 4,
+    BATCH_FACTOR = 50,
     LONGEST_DEBOUNCE_MS = 5000,
 };
 
@@ -195,11 +196,22 @@ const char *cor_workqueue_get(struct cor_workqueue *queue)
     return item->key;
 }
 
-void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms)
+static void debounce_for(struct cor_workqueue *queue, const char *key, uint64_t delay_ms)
 {
     struct item *item = cor_map_get(&queue->items, key);
+    if (delay_ms > 0)
+        cor_timer_start(&item->debounce, MIN(delay_ms, LONGEST_DEBOUNCE_MS));
+}
+
+void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms)
+{
     if (cpu_ms >= DEBOUNCE_FROM_CPU_MS)
-        cor_timer_start(&item->debounce, MIN(DEBOUNCE_FACTOR * cpu_ms, LONGEST_DEBOUNCE_MS));
+        debounce_for(queue, key, DEBOUNCE_FACTOR * cpu_ms);
+}
+
+void cor_workqueue_batch(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms)
+{
+    debounce_for(queue, key, BATCH_FACTOR * cpu_ms);
 }
 
 static void back_off(struct item *item)

@@ -32,6 +32,13 @@ const char *cor_workqueue_get(struct cor_workqueue *queue);
  */
 void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms);
 
+/*
+ * The same for a key that expects many more changes: it is held back for 50 times as long, however
+ * little it took. A key with twice the children then waits twice as long, so the number of its
+ * reconciles does not grow with them.
+ */
+void cor_workqueue_batch(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms);
+
 enum cor_retry {
     COR_RETRY_NONE,
 

@@ -170,6 +170,20 @@ START_TEST(a_key_is_debounced_in_proportion_to_its_cost)
 }
 END_TEST
 
+START_TEST(a_key_that_batches_its_changes_waits_longer_and_from_any_cost)
+{
+    const uint64_t delays_ms[][2] = {{1, 50}, {30, 1500}, {300, 5000}, {0, 0}};
+    cor_workqueue_add(queue, "a");
+    take("a");
+    for (size_t i = 0; i < COR_COUNT(delays_ms); i++) {
+        cor_workqueue_batch(queue, "a", delays_ms[i][0]);
+        cor_workqueue_done(queue, "a", COR_RETRY_NONE);
+        cor_workqueue_add(queue, "a");
+        ck_assert_uint_eq(take("a"), delays_ms[i][1]);
+    }
+}
+END_TEST
+
 START_TEST(debouncing_holds_up_no_other_key_and_loses_no_addition)
 {
     cor_workqueue_add(queue, "a");
@@ -206,5 +220,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, retries_that_succeed_are_not_rate_limited);
     tcase_add_test(tests, only_transient_failures_are_retried_early);
     tcase_add_test(tests, a_key_is_debounced_in_proportion_to_its_cost);
+    tcase_add_test(tests, a_key_that_batches_its_changes_waits_longer_and_from_any_cost);
     tcase_add_test(tests, debouncing_holds_up_no_other_key_and_loses_no_addition);
 }

@@ -108,6 +108,13 @@ void cor_plan_again(struct cor_plan *plan);
 void cor_plan_no_follow_up(struct cor_plan *plan);
 
 /*
+ * Says that many more changes are on their way, such as a report from each of hundreds of children.
+ * Unless this plan has writes, the key then waits in proportion to the processor time that it has
+ * taken, up to 5 s, and its next reconcile handles all that has changed meanwhile.
+ */
+void cor_plan_batch_changes(struct cor_plan *plan);
+
+/*
  * Names a write that is held back for something that no controller does, such as a pod becoming
  * ready. The `plan` command cannot see past that, and shows these words instead.
  */
