@@ -17,7 +17,7 @@
 enum cor_lookup_type {
     COR_LOOKUP_OBJECT,  /* the object at a key */
     COR_LOOKUP_BUCKET,  /* the objects that an index files under one value */
-    COR_LOOKUP_COUNT,   /* how many those are */
+    COR_LOOKUP_COUNT,   /* how many those are, or which */
     COR_LOOKUP_BUCKETS, /* all the values of an index */
     COR_LOOKUP_KIND,    /* see cor_kind_lookup() */
 };

@@ -447,6 +447,21 @@ size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
     return source ? cor_shared_informer_count(source->informer, index, ns, value) : 0;
 }
 
+void cor_view_visit_keys(const struct cor_view *view, const struct cor_kind *kind,
+                         const struct cor_index *index, const char *ns, const char *value,
+                         void (*visit)(void *arg, struct cor_key key), void *arg)
+{
+    const struct cor_source *source = look_up(view, COR_LOOKUP_COUNT, kind, index, ns, value);
+    cor_auto_vec found = {0};
+    if (source)
+        cor_shared_informer_find(source->informer, index, ns, value, &found);
+
+    cor_vec_each (const struct cor_entry, entry, &found) {
+        cor_auto_free char *text = cor_str_copy(cor_entry_key(entry));
+        visit(arg, cor_key_split(text));
+    }
+}
+
 void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
                     const struct cor_index *index, const char *ns, const char *value,
                     void (*visit)(void *arg, const json_t *object), void *arg)

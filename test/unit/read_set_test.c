@@ -30,6 +30,12 @@ static void delete_object(const char *kind, const char *name)
     cor_fake_server_remove(server, object);
 }
 
+static void note_key(void *arg, struct cor_key key)
+{
+    (void)arg;
+    cor_buf_printf(&reconciled, "(%s/%s)", key.ns, key.name);
+}
+
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
 {
@@ -47,6 +53,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     cor_auto(cor_view) scope = cor_view_scope_new(view);
     cor_view_find(scope, &lid_kind, &by_color, key.ns, cor_get_str(spec, "find"));
     cor_view_count(view, &lid_kind, &by_color, key.ns, cor_get_str(spec, "count"));
+    cor_view_visit_keys(view, &lid_kind, &by_color, key.ns, cor_get_str(spec, "keys"), note_key,
+                        NULL);
     if (cor_has(spec, "values")) {
         json_auto_t *values = cor_object_new();
         cor_view_index_values(view, &lid_kind, &by_color, values);
@@ -145,6 +153,20 @@ START_TEST(each_sort_of_index_look_up_wakes_only_when_its_answer_can_change)
 }
 END_TEST
 
+START_TEST(the_keys_of_a_bucket_come_in_order_and_wake_only_when_they_change)
+{
+    put("Lid", "y", "'color':'red'");
+    put("Jar", "a", "'keys':'red'");
+    assert_reconciled("a(n/y)");
+    put("Lid", "x", "'color':'red'");
+    assert_reconciled("a(n/x)(n/y)");
+    put("Lid", "x", "'color':'red','shape':'round'");
+    assert_reconciled("");
+    put("Lid", "y", "'color':'blue'");
+    assert_reconciled("a(n/x)");
+}
+END_TEST
+
 START_TEST(only_the_latest_reconcile_counts)
 {
     put("Jar", "a", "'get':'x'");
@@ -213,6 +235,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_object_that_was_missed_wakes_its_reader_as_it_comes_changes_and_goes);
     tcase_add_test(tests, each_sort_of_index_look_up_wakes_only_when_its_answer_can_change);
+    tcase_add_test(tests, the_keys_of_a_bucket_come_in_order_and_wake_only_when_they_change);
     tcase_add_test(tests, only_the_latest_reconcile_counts);
     tcase_add_test(tests, a_field_of_another_controller_is_unseen_and_wakes_nobody);
     tcase_add_test(tests, a_change_while_the_first_write_is_under_way_is_not_missed);

@@ -109,6 +109,14 @@ const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *
 size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
                       const struct cor_index *index, const char *ns, const char *value);
 
+/*
+ * Their keys, in order, each lent for one call. No object is parsed, and only one that enters or
+ * leaves the answer wakes the key. So a computed index can tell which of many objects need a look.
+ */
+void cor_view_visit_keys(const struct cor_view *view, const struct cor_kind *kind,
+                         const struct cor_index *index, const char *ns, const char *value,
+                         void (*visit)(void *arg, struct cor_key key), void *arg);
+
 /* As cor_view_find(), for more objects than should be held parsed: each is lent for one call. */
 void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
                     const struct cor_index *index, const char *ns, const char *value,
