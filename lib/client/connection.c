@@ -36,6 +36,7 @@
 enum {
     CHANNEL_CAPACITY = 90, /* the server allows 100 streams on a connection */
     MOST_IDLE = 16,
+    IDLE_AT_REST = 2,
 
     /* How long a channel may be quiet before it is probed. With the timeout, that is under 30 s. */
     QUIET_WATCHES_MS = 18000,
@@ -225,13 +226,19 @@ static bool is_left_unanswered(const struct cor_transfer *transfer)
     return transfer->channel->received_ms <= transfer->sent_ms;
 }
 
+static void keep_idle(struct cor_connection *connection, size_t most)
+{
+    while (connection->idle.len > most)
+        transfer_free(transfer_at(cor_dlist_shift(&connection->idle)));
+}
+
 /*
- * After a restart of the server all kinds are listed at once. malloc gives only the top of the heap
- * back to the system, so without this the buffers of those lists would stay resident.
+ * Runs some seconds after a list or a burst of requests. malloc gives only the top of the heap back
+ * to the system, so without this their buffers would stay resident. Each idle transfer keeps one.
  */
 static void trim_heap(void *arg)
 {
-    (void)arg;
+    keep_idle(arg, IDLE_AT_REST);
     cor_heap_trim();
 }
 
@@ -245,7 +252,8 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
     if (was_silent && !channel->is_closing)
         note_silence(channel, transfer);
 
-    if (exchange->request.on_data && !exchange->request.is_watch)
+    bool is_list = exchange->request.on_data && !exchange->request.is_watch;
+    if (is_list || connection->idle.len >= IDLE_AT_REST)
         cor_timer_hasten(&connection->trim, TRIM_DELAY_MS);
 
     struct cor_response response;
@@ -562,7 +570,7 @@ struct cor_connection *cor_connection_new(struct cor_loop *loop,
     cor_auto(cor_connection) connection = cor_alloc(sizeof *connection);
     connection->transport = (struct cor_transport){start, cancel};
     cor_timer_init(&connection->credentials_ready, loop, send_waiting, connection);
-    cor_timer_init(&connection->trim, loop, trim_heap, NULL);
+    cor_timer_init(&connection->trim, loop, trim_heap, connection);
     connection->loop = loop;
     connection->logged_warnings = cor_object_new();
     return configure(connection, options, err) ? cor_take(&connection) : NULL;
@@ -578,8 +586,7 @@ void cor_connection_free(struct cor_connection *connection)
     cor_vec_each (struct channel, channel, &connection->channels)
         channel_free(channel);
     cor_vec_release(&connection->channels);
-    while (connection->idle.len > 0)
-        transfer_free(transfer_at(cor_dlist_shift(&connection->idle)));
+    keep_idle(connection, 0);
 
     json_decref(connection->logged_warnings);
     cor_credentials_release(&connection->credentials);
