@@ -38,28 +38,23 @@ static bool has_template_of(const struct dpl_context *ctx, const struct dpl_targ
     return target->is_remote ? dpl_cluster_has(ctx, &instance) : dpl_hub_has(ctx, &instance);
 }
 
-/* A Deployer of cluster scope leaves the namespace to the template. */
-static bool is_at(const struct dpl_context *ctx, const json_t *child,
-                  const struct dpl_target *target)
+static bool has_anything_in(const struct dpl_context *ctx, const struct dpl_target *target,
+                            const char *ns)
 {
-    const char *ns = cor_namespace(child);
-    if (target->is_remote != (hyb_wrapper_kind_of(child) != NULL))
-        return false;
-    return cor_str_equal(ns, target->ns) || !*ns ||
-           (target->is_cluster_scoped &&
-            cor_str_equal(ns, cor_namespace(template_for(ctx->hdpl, target))));
-}
-
-static bool has_anything(const struct dpl_context *ctx, const struct dpl_target *target)
-{
-    cor_each_member (ns, children, ctx->children) {
-        cor_each (child, children) {
-            if (is_at(ctx, child, target) && !dpl_is_copy(child) && !dpl_is_in_discovery(child) &&
-                !cor_is_deleting(child))
-                return true;
-        }
+    cor_each (child, cor_get(ctx->children, ns)) {
+        if (target->is_remote == (hyb_wrapper_kind_of(child) != NULL) && !dpl_is_copy(child) &&
+            !dpl_is_in_discovery(child) && !cor_is_deleting(child))
+            return true;
     }
     return false;
+}
+
+/* A Deployer of cluster scope leaves the namespace to the template. */
+static bool has_anything(const struct dpl_context *ctx, const struct dpl_target *target)
+{
+    return has_anything_in(ctx, target, target->ns) || has_anything_in(ctx, target, "") ||
+           (target->is_cluster_scoped &&
+            has_anything_in(ctx, target, cor_namespace(template_for(ctx->hdpl, target))));
 }
 
 /* The revision that it has, or NULL if the history lacks that. With nothing, the last good one. */
