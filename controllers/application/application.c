@@ -92,8 +92,10 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static void wake_source(const struct cor_view *view, const json_t *wrapper,
                         struct cor_wakeups *wakeups)
 {
-    (void)view;
-    hyb_wake_key(wakeups, cor_annotation(wrapper, HYB_SOURCE_OBJECT));
+    cor_auto_free char *text = cor_str_copy(cor_annotation(wrapper, HYB_SOURCE_OBJECT) ?: "");
+    struct cor_key key = cor_key_split(text);
+    if (*key.ns && !cor_view_get(view, &kind_application, key))
+        cor_wake(wakeups, key);
 }
 
 static const struct cor_watch applications = {
@@ -118,7 +120,7 @@ static const struct cor_watch manifest_works = {
         COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "metadata.generation", "spec.workload.manifests",
                     "status.conditions.type", "status.conditions.status",
                     "status.conditions.message", "status.conditions.observedGeneration"),
-    .indexes = COR_INDEXES(&appl_index_source, &appl_index_discovered),
+    .indexes = COR_INDEXES(&appl_index_source, &appl_index_copy, &appl_index_discovered),
     .map = wake_source,
     .is_optional = true,
     .is_cluster_wide = true,
@@ -128,7 +130,7 @@ static const struct cor_watch ocm_deployables = {
     .kind = &kind_ocm_deployable,
     .access = COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(ANNOTATION_FIELD(HYB_HOSTING), "spec.template"),
-    .indexes = COR_INDEXES(&appl_index_source, &appl_index_discovered),
+    .indexes = COR_INDEXES(&appl_index_source, &appl_index_copy, &appl_index_discovered),
     .map = wake_source,
     .is_optional = true,
     .is_cluster_wide = true,
@@ -156,10 +158,14 @@ static const struct cor_watch listed_objects = {
     .wakes_on_any_write = true,
 };
 
+static const struct cor_watch clusters = {
+    .fields = COR_STRINGS(HYB_CLUSTER_FIELDS),
+    .indexes = COR_INDEXES(HYB_CLUSTER_INDEXES, &appl_index_cluster),
+};
+
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    static const char *const cluster_fields[] = {HYB_CLUSTER_FIELDS, NULL};
-    hyb_watch_clusters(setup, cluster_fields);
+    hyb_watch_clusters(setup, &clusters);
     return hyb_configure(setup, &listed_objects, err);
 }
 

@@ -8,13 +8,11 @@ enum {
 
 /*
  * The wrappers that carry an Application are left out. They have its labels, which often match its
- * selector, and there is one for each cluster. An index function is not told the wrapper's kind.
+ * selector, and there is one for each cluster.
  */
 static void index_discovered(const json_t *wrapper, json_t *values)
 {
-    const json_t *payload = cor_at(cor_get(wrapper, "spec", "workload", "manifests"), 0)
-                                ?: cor_get(wrapper, "spec", "template");
-    if (!hyb_host_of(wrapper) && hyb_is_source_of(payload, wrapper))
+    if (appl_indexed_copy(wrapper))
         return;
 
     cor_push(values, cor_str_new(""));
@@ -147,7 +145,7 @@ json_t *appl_components_new(const struct cor_view *view, const json_t *app, cons
     struct search search = {view, app, selector, kinds, targets, found};
     search_hub(&search, &kind_hybrid_deployable);
     const struct cor_kind *listed;
-    for (size_t i = 0; (listed = hyb_listed_kind_at(view, i)); i++)
+    for (size_t at = 0; (listed = hyb_next_listed_kind(view, &at));)
         search_hub(&search, listed);
     hyb_each_wrapper_kind (kind)
         search_clusters(&search, kind);

@@ -25,24 +25,58 @@ static bool may_refer_to(const json_t *ref, const struct cor_kind *kind)
     return is_empty_or(ref, "kind", kind->name) && is_empty_or(ref, "apiVersion", api_version);
 }
 
-static bool is_target(const json_t *cluster, const json_t *ref)
+/* The values under which `appl_index_cluster` files a cluster that is not being deleted. */
+#define ANY_CLUSTER "any"
+#define ANSWERING_CLUSTER "answering"
+
+static void index_cluster(const json_t *cluster, json_t *values)
 {
-    const char *ns = cor_namespace(cluster);
-    return cor_is(ref, cor_name(cluster), "name") && (!*ns || is_empty_or(ref, "namespace", ns));
+    if (cor_is_deleting(cluster))
+        return;
+    cor_push(values, cor_str_new(ANY_CLUSTER));
+    if (cor_condition_of(cluster, HYB_AGENT_CONNECTED) && hyb_cluster_is_accepted(cluster) &&
+        hyb_cluster_is_available(cluster))
+        cor_push(values, cor_str_new(ANSWERING_CLUSTER));
 }
 
-/* A NULL `target` stands for every cluster. */
-static json_t *namespaces_new(const struct cor_view *view, const json_t *target)
+const struct cor_index appl_index_cluster = {.compute = index_cluster, .spans_namespaces = true};
+
+static bool is_target(struct cor_key cluster, const json_t *ref)
 {
-    json_t *namespaces = cor_object_new();
-    json_auto_t *clusters = hyb_clusters_new(view);
-    cor_each (cluster, clusters) {
-        /* The hub's own objects are found without an agent. */
-        if (!cor_str_equal(cor_name(cluster), HYB_LOCAL_CLUSTER) &&
-            (!target || is_target(cluster, target)))
-            meta_add_key(namespaces, hyb_cluster_namespace(cluster));
-    }
-    return namespaces;
+    return cor_is(ref, cluster.name, "name") &&
+           (!*cluster.ns || is_empty_or(ref, "namespace", cluster.ns));
+}
+
+struct cluster_search {
+    const json_t *target; /* NULL for every cluster */
+    json_t *namespaces;
+};
+
+static void consider_cluster(void *arg, struct cor_key cluster)
+{
+    const struct cluster_search *search = arg;
+
+    /* The hub's own objects are found without an agent. */
+    if (!cor_str_equal(cluster.name, HYB_LOCAL_CLUSTER) &&
+        (!search->target || is_target(cluster, search->target)))
+        meta_add_key(search->namespaces, meta_nonempty(cluster.ns) ?: cluster.name);
+}
+
+static json_t *namespaces_new(const struct cor_view *view, const char *filed_under,
+                              const json_t *target)
+{
+    struct cluster_search search = {target, cor_object_new()};
+    hyb_visit_keys(view, hyb_cluster_kind(view), &appl_index_cluster, filed_under, consider_cluster,
+                   &search);
+    return search.namespaces;
+}
+
+/* Only Coracle's agent says when it has finished, and it reads only ManifestWorks. */
+json_t *appl_answering_new(const struct cor_view *view)
+{
+    return hyb_wrapper_kind(view) == &kind_manifest_work
+               ? namespaces_new(view, ANSWERING_CLUSTER, NULL)
+               : cor_object_new();
 }
 
 /* Parses the annotation by which an Application limits discovery to one cluster. */
@@ -69,12 +103,12 @@ json_t *appl_targets_new(const struct cor_view *view, const json_t *app, struct 
         return NULL;
     const char *text = meta_nonempty(cor_annotation(app, HYB_DISCOVERY_TARGET));
     if (!text)
-        return namespaces_new(view, NULL);
+        return namespaces_new(view, ANY_CLUSTER, NULL);
 
     json_auto_t *target = target_new(text, err);
     if (!target)
         return NULL;
-    json_t *namespaces = namespaces_new(view, target);
+    json_t *namespaces = namespaces_new(view, ANY_CLUSTER, target);
     if (cor_len(namespaces) == 0) {
         hyb_fail(err, HYB_CLUSTER_NOT_FOUND, "there is no remote cluster '%s'",
                  cor_get_str(target, "name"));
@@ -85,27 +119,7 @@ json_t *appl_targets_new(const struct cor_view *view, const json_t *app, struct 
 
 /* The wrappers that take it there. */
 
-const struct cor_index appl_index_source = {
-    .field = ANNOTATION_FIELD(HYB_SOURCE_OBJECT),
-    .spans_namespaces = true,
-};
-
-/* The wrappers that carry the Application at `key`, of both kinds, oldest first. */
-static json_t *wrappers_new(const struct cor_view *view, struct cor_key key)
-{
-    cor_auto_free char *source = cor_format("%s/%s", key.ns, key.name);
-    json_t *wrappers = cor_array_new();
-    hyb_each_wrapper_kind (kind) {
-        cor_each (wrapper, hyb_find(view, kind, &appl_index_source, "", source)) {
-            if (hyb_application_in(wrapper) && !cor_is_deleting(wrapper))
-                cor_list_add(wrappers, wrapper);
-        }
-    }
-    cor_list_sort(wrappers, cor_compare_age);
-    return wrappers;
-}
-
-static json_t *copy_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
+json_t *appl_copy_new(const struct cor_view *view, const json_t *app, struct cor_error *err)
 {
     json_t *copy = hyb_captured_new(app, err);
     if (!copy)
@@ -124,18 +138,12 @@ static json_t *copy_new(const struct cor_view *view, const json_t *app, struct c
     return copy;
 }
 
-static bool is_same_copy(const json_t *a, const json_t *b)
-{
-    return hyb_same_payload(a, b) && meta_agree_on_annotation(a, b, HYB_DISCOVERY) &&
-           meta_agree_on_annotation(a, b, HYB_DISCOVERY_CLUSTER_SCOPED);
-}
-
 static void plan_update(const json_t *wrapper, const json_t *copy, struct cor_plan *plan)
 {
     size_t position = hyb_application_position(wrapper);
     const json_t *old_copy = hyb_payload_at(wrapper, position);
     json_auto_t *want = cor_copy(wrapper);
-    if (!is_same_copy(old_copy, copy)) {
+    if (!appl_is_same_copy(old_copy, copy)) {
         hyb_set_payload(want, position, copy);
         cor_each_member (label, value, cor_labels(old_copy))
             cor_set_label(want, label, NULL);
@@ -177,29 +185,26 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     }
 }
 
-json_t *appl_current_wrappers_new(const struct cor_view *view, const json_t *app)
-{
-    struct cor_error ignored;
-    json_auto_t *copy = copy_new(view, app, &ignored);
-    json_auto_t *wrappers = wrappers_new(view, cor_key_of(app));
-    json_t *current = cor_object_new();
-    cor_each (wrapper, wrappers) {
-        if (is_same_copy(hyb_application_in(wrapper), copy))
-            cor_list_add(cor_edit_array(current, cor_namespace(wrapper)), wrapper);
-    }
-    return current;
-}
-
 bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
                         const json_t *targets, struct cor_plan *plan, struct cor_error *err)
 {
-    json_auto_t *missing = cor_copy(targets);
-    json_auto_t *copy = app ? copy_new(view, app, err) : NULL;
+    json_auto_t *copy = app ? appl_copy_new(view, app, err) : NULL;
     if (app && !copy)
         return false;
 
+    /* A target whose only wrapper is up to date needs no further look. */
+    json_auto_t *unsettled = appl_wrapper_counts_new(view, key);
+    json_auto_t *current = appl_having_copy_new(view, copy, APPL_SENT);
+    json_auto_t *missing = cor_object_new();
+    cor_each_member (ns, unused, targets) {
+        if (cor_has(current, ns) && cor_get_int(unsettled, 0, ns) == 1)
+            cor_unset(unsettled, ns);
+        else
+            meta_add_key(missing, ns);
+    }
+
     /* The oldest wrapper in each target's namespace stays. */
-    json_auto_t *wrappers = wrappers_new(view, key);
+    json_auto_t *wrappers = appl_wrappers_new(view, key, unsettled);
     cor_each (wrapper, wrappers) {
         const char *ns = cor_namespace(wrapper);
         cor_plan_group(plan, ns, APPL_FOR_CLUSTER);

@@ -15,6 +15,12 @@
 /* Whether the agents of managed clusters are to report its parts. */
 bool appl_is_discovering(const json_t *app);
 
+/* Clusters by what the next two need to know of them, so that neither parses any. */
+extern const struct cor_index appl_index_cluster;
+
+/* The namespaces of the clusters whose agents say when they have finished, as keys. */
+json_t *appl_answering_new(const struct cor_view *view);
+
 /*
  * The namespaces of the clusters that `app` is sent to, as the keys of a mapping. A target that is
  * no cluster gives none, and a failure in the plan. NULL, with `err`, if they cannot be told.
@@ -25,8 +31,8 @@ json_t *appl_targets_new(const struct cor_view *view, const json_t *app, struct 
 /* Whether its components are for us to list. Other Applications belong to other tools. */
 bool appl_is_ours(const json_t *app);
 
-/* Wrappers by the key of the Application that they claim to carry, whatever their namespace. */
-extern const struct cor_index appl_index_source;
+/* The copy of `app` that its wrappers carry. NULL, with `err`, if `app` is malformed. */
+json_t *appl_copy_new(const struct cor_view *view, const json_t *app, struct cor_error *err);
 
 /*
  * Leaves one up-to-date wrapper with the Application at `key` in each of the `targets`, and
@@ -36,15 +42,50 @@ extern const struct cor_index appl_index_source;
 bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const json_t *app,
                         const json_t *targets, struct cor_plan *plan, struct cor_error *err);
 
-/* The wrappers that have `app` as it is now: a mapping from each namespace to a list. */
-json_t *appl_current_wrappers_new(const struct cor_view *view, const json_t *app);
-
 /* Creates the assembler that `app` asks for, once there are `components` to put in it. */
 void appl_plan_assembler(const struct cor_view *view, const json_t *app, const json_t *components,
                          struct cor_plan *plan);
 
 /* Ends discovery if that assembler exists, whoever made it. Returns whether it does so. */
 bool appl_plan_completion(const struct cor_view *view, const json_t *app, struct cor_plan *plan);
+
+/*
+ * wrappers.c: finding the wrappers that carry an Application. There is one for each cluster, so
+ * indexes tell which are as they should be, and a reconcile parses only the others.
+ */
+
+/* Wrappers by the key of the Application that they claim to carry, whatever their namespace. */
+extern const struct cor_index appl_index_source;
+
+/* Wrappers by a hash of the copy that they carry, and by their progress. */
+extern const struct cor_index appl_index_copy;
+
+/* For an index function: the wrapper's first payload if that is such a copy, or NULL. */
+const json_t *appl_indexed_copy(const json_t *wrapper);
+
+bool appl_is_same_copy(const json_t *a, const json_t *b);
+
+/* The condition in which the agent answers the present search of `work`, or NULL. */
+const json_t *appl_answer_in(const json_t *work);
+
+/* How many wrappers claim to carry the Application at `key`, by namespace. */
+json_t *appl_wrapper_counts_new(const struct cor_view *view, struct cor_key key);
+
+enum appl_progress {
+    APPL_SENT,     /* the wrapper has the copy and its labels, and is not being deleted */
+    APPL_FINISHED, /* and its agent has finished the search */
+};
+
+/* The namespaces in which a wrapper of `copy` has got that far, as keys. NULL has none. */
+json_t *appl_having_copy_new(const struct cor_view *view, const json_t *copy,
+                             enum appl_progress progress);
+
+/*
+ * The wrappers that carry the Application at `key` and are not being deleted, oldest first. It
+ * looks only in the namespaces that are keys of `namespaces`.
+ */
+json_t *appl_wrappers_new(const struct cor_view *view, struct cor_key key,
+                          const json_t *namespaces);
 
 /* components.c: objects on the hub, and wrappers that report objects in clusters. */
 

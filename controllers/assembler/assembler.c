@@ -211,9 +211,11 @@ static const struct cor_watch listed_objects = {
     .reads_managed_fields = true,
 };
 
+static const struct cor_watch clusters = {.indexes = COR_INDEXES(HYB_CLUSTER_INDEXES)};
+
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    hyb_watch_clusters(setup, NULL);
+    hyb_watch_clusters(setup, &clusters);
     hyb_watch_deployers(setup);
     return hyb_configure(setup, &listed_objects, err);
 }

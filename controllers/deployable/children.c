@@ -42,7 +42,7 @@ static json_t *hosted_new(const struct cor_view *view, struct cor_key key)
         add_hosted(list, view, kind, host);
 
     const struct cor_kind *listed;
-    for (size_t i = 0; (listed = hyb_listed_kind_at(view, i)); i++) {
+    for (size_t at = 0; (listed = hyb_next_listed_kind(view, &at));) {
         if (!can_skip_kind(view, listed, key))
             add_hosted(list, view, listed, host);
     }

@@ -309,7 +309,7 @@ static void add_outputs(json_t *refs, const struct dpl_context *ctx, const struc
 static void add_hub_outputs(json_t *refs, const struct dpl_context *ctx, const char *ns)
 {
     const struct cor_kind *kind;
-    for (size_t i = 0; (kind = hyb_listed_kind_at(ctx->view, i)); i++) {
+    for (size_t at = 0; (kind = hyb_next_listed_kind(ctx->view, &at));) {
         if (is_data(kind->group, kind->name))
             add_outputs(refs, ctx, kind, ns);
     }

@@ -230,10 +230,14 @@ static const struct cor_watch deployer_sets = {
     .is_cluster_wide = true,
 };
 
+static const struct cor_watch clusters = {
+    .fields = COR_STRINGS(HYB_CLUSTER_FIELDS),
+    .indexes = COR_INDEXES(HYB_CLUSTER_INDEXES),
+};
+
 static bool configure(struct cor_setup *setup, struct cor_error *err)
 {
-    static const char *const cluster_fields[] = {HYB_CLUSTER_FIELDS, NULL};
-    hyb_watch_clusters(setup, cluster_fields);
+    hyb_watch_clusters(setup, &clusters);
     hyb_watch_deployers(setup);
     return hyb_configure(setup, &hub_objects, err);
 }

@@ -31,8 +31,11 @@ extern const struct cor_flag *const hyb_flags[];
  */
 bool hyb_configure(struct cor_setup *setup, const struct cor_watch *model, struct cor_error *err);
 
-/* The kind list, served or not; NULL past its end. The kinds of kinds.h are never on it. */
-const struct cor_kind *hyb_listed_kind_at(const struct cor_view *view, size_t index);
+/*
+ * Walks the kind list, served or not, from a `*position` that starts at 0. NULL past its end. The
+ * kinds of kinds.h are never on it.
+ */
+const struct cor_kind *hyb_next_listed_kind(const struct cor_view *view, size_t *position);
 
 /* The listed kind of an object or a reference, or NULL. */
 const struct cor_kind *hyb_listed_kind_of(const struct cor_view *view, const json_t *object);
@@ -100,6 +103,11 @@ bool hyb_discover(const struct cor_view *view, const json_t *object, struct cor_
 /* `ns`, or NULL if the hub knows the kind of an object or a reference to be cluster-scoped. */
 const char *hyb_namespace_for(const struct cor_view *view, const json_t *object, const char *ns);
 
+/* As cor_view_visit_keys(), for an index that spans namespaces. `kind` may be NULL. */
+void hyb_visit_keys(const struct cor_view *view, const struct cor_kind *kind,
+                    const struct cor_index *index, const char *value,
+                    void (*visit)(void *arg, struct cor_key key), void *arg);
+
 /* The dialect. Each is NULL if neither of its two kinds is served; both must be declared. */
 const struct cor_kind *hyb_cluster_kind(const struct cor_view *view);
 const struct cor_kind *hyb_wrapper_kind(const struct cor_view *view); /* for new wrappers */
@@ -116,8 +124,11 @@ void hyb_wake_key(struct cor_wakeups *wakeups, const char *key);
 /* The name under which a hub manages itself. */
 #define HYB_LOCAL_CLUSTER "local-cluster"
 
-/* Declares both cluster kinds, with their labels and `fields`, which may be NULL. */
-void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields);
+/* Declares both cluster kinds, with the `fields` and the `indexes` of `model`. */
+void hyb_watch_clusters(struct cor_setup *setup, const struct cor_watch *model);
+
+/* The indexes that the look-ups below need. */
+#define HYB_CLUSTER_INDEXES &hyb_index_all, &cor_index_namespace
 
 /* What a watch must keep for the questions below. */
 #define HYB_CLUSTER_FIELDS                                                                         \
@@ -395,7 +406,8 @@ void hyb_report_failure(struct hyb_status status, enum cor_code code, struct kst
 
 /*
  * For one that is as well as its parts, each a `noun`, and as its rollout if the plan's status has
- * one. `failure` is the reason if some parts fail.
+ * one. `failure` is the reason if some parts fail. While many are progressing, it also has their
+ * changes come in batches.
  */
 void hyb_report_parts(struct hyb_status status, const struct tally *parts, const char *noun,
                       const char *failure);

@@ -26,6 +26,14 @@ const json_t *hyb_find(const struct cor_view *view, const struct cor_kind *kind,
     return hyb_is_served(view, kind) ? cor_view_find(view, kind, index, ns, value) : NULL;
 }
 
+void hyb_visit_keys(const struct cor_view *view, const struct cor_kind *kind,
+                    const struct cor_index *index, const char *value,
+                    void (*visit)(void *arg, struct cor_key key), void *arg)
+{
+    if (hyb_is_served(view, kind))
+        cor_view_visit_keys(view, kind, index, "", value, visit, arg);
+}
+
 bool hyb_discover(const struct cor_view *view, const json_t *object, struct cor_served_kind *served,
                   struct cor_error *err)
 {
@@ -86,15 +94,11 @@ void hyb_wake_key(struct cor_wakeups *wakeups, const char *key)
         cor_wake(wakeups, parts);
 }
 
-void hyb_watch_clusters(struct cor_setup *setup, const char *const *fields)
+void hyb_watch_clusters(struct cor_setup *setup, const struct cor_watch *model)
 {
-    static const struct cor_index *const indexes[] = {&hyb_index_all, &cor_index_namespace, NULL};
-    struct cor_watch watch = {
-        .fields = fields,
-        .indexes = indexes,
-        .is_optional = true,
-        .is_cluster_wide = true,
-    };
+    struct cor_watch watch = *model;
+    watch.is_optional = true;
+    watch.is_cluster_wide = true;
     watch.kind = &kind_managed_cluster;
     cor_setup_watch(setup, &watch);
     watch.kind = &kind_registry_cluster;

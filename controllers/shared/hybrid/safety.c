@@ -104,13 +104,12 @@ bool hyb_configure(struct cor_setup *setup, const struct cor_watch *model, struc
     return check_trusted(setup, err);
 }
 
-const struct cor_kind *hyb_listed_kind_at(const struct cor_view *view, size_t index)
+const struct cor_kind *hyb_next_listed_kind(const struct cor_view *view, size_t *position)
 {
     const struct cor_kind *kind;
-    for (size_t i = 0; (kind = cor_view_kind(view, i)); i++) {
-        if (!hyb_is_own_kind(kind) && index-- == 0)
-            break;
-    }
+    do
+        kind = cor_view_kind(view, (*position)++);
+    while (kind && hyb_is_own_kind(kind));
     return kind;
 }
 
