@@ -65,7 +65,7 @@ static void converge(struct dpl_context *ctx)
 {
     struct cor_error err;
     dpl_auto_targets targets = {0};
-    if (!dpl_find_targets(ctx->view, ctx->hdpl, ctx->children, &targets, &err)) {
+    if (!dpl_find_targets(ctx->view, ctx->hdpl, &targets, &err)) {
         cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
         dpl_status_unresolved(ctx, &err);
         return;

@@ -37,10 +37,10 @@ extern const struct cor_index dpl_index_decision_of;
 
 /*
  * Fills the zeroed `targets` with those of `hdpl`, each once. There are none only if it asks for
- * none. Fails with PlacementUnresolved. `children` is from dpl_children_new().
+ * none. Fails with PlacementUnresolved.
  */
-bool dpl_find_targets(const struct cor_view *view, const json_t *hdpl, const json_t *children,
-                      struct dpl_targets *targets, struct cor_error *err);
+bool dpl_find_targets(const struct cor_view *view, const json_t *hdpl, struct dpl_targets *targets,
+                      struct cor_error *err);
 
 /* deployable.c: the state of one reconcile. */
 

@@ -7,7 +7,6 @@
 struct search {
     const struct cor_view *view;
     const json_t *hdpl;
-    const json_t *children; /* from dpl_children_new() */
     struct dpl_targets *targets;
     struct cor_error *err;
 };
@@ -135,23 +134,36 @@ static json_t *clusters_for_new(struct search *search, const json_t *refs)
     return clusters;
 }
 
-/* What a reference leaves empty matches anything. A ManagedCluster has no namespace to match. */
-static bool is_among(const json_t *candidate, const json_t *refs)
+/* The references in a list for each name, so that a candidate meets only those that concern it. */
+static json_t *by_name_new(const json_t *refs)
 {
-    struct cor_key own = cor_key_of(candidate);
+    json_t *by_name = cor_object_new();
+    cor_each (ref, refs)
+        cor_list_add(cor_edit_array(by_name, hyb_ref_key(ref, "").name), ref);
+    return by_name;
+}
+
+/* A ManagedCluster has no namespace to match. */
+static bool any_reaches(const json_t *refs, const char *ns)
+{
     cor_each (ref, refs) {
-        struct cor_key key = hyb_ref_key(ref, own.ns);
-        if ((!*key.name || cor_str_equal(key.name, own.name)) &&
-            (!*own.ns || cor_str_equal(key.ns, own.ns)))
+        if (!*ns || cor_str_equal(hyb_ref_key(ref, ns).ns, ns))
             return true;
     }
     return false;
 }
 
+/* `refs` is from by_name_new(). What a reference leaves empty matches anything. */
+static bool is_among(const json_t *candidate, const json_t *refs)
+{
+    struct cor_key own = cor_key_of(candidate);
+    return any_reaches(cor_get(refs, own.name), own.ns) || any_reaches(cor_get(refs, ""), own.ns);
+}
+
 static json_t *matching_new(struct search *search, const json_t *rule, const json_t *candidates)
 {
     const json_t *labels = cor_get(rule, "spec", "targetLabels");
-    const json_t *refs = cor_get(rule, "spec", "targets");
+    json_auto_t *refs = by_name_new(cor_get(rule, "spec", "targets"));
     cor_auto(cor_selector) selector = cor_selector_new(labels, search->err);
     if (!selector) {
         unresolved(search, "'targetLabels' is invalid: %s", search->err->message);
@@ -183,16 +195,16 @@ static bool is_listed(const json_t *keys, const json_t *candidate)
  * A move leaves claims behind, and an agent can forge wrappers. Neither must draw the hdpl there.
  * So they show that a candidate is in use only if the hdpl has lost its status, as after a restore.
  */
-static bool has_child_at(const struct search *search, const json_t *candidate)
+static bool has_child_at(const struct search *search, const json_t *children,
+                         const json_t *candidate)
 {
     const char *ns = namespace_of(candidate);
     bool is_local = is_deployer(candidate) && hyb_deployer_is_local(candidate);
     bool has_status = cor_len(cor_get(search->hdpl, "status", HYB_TARGETS)) > 0;
-    if (!is_local &&
-        (has_status || !dpl_was_sent_to(search->view, search->hdpl, search->children, ns)))
+    if (!is_local && (has_status || !dpl_was_sent_to(search->view, search->hdpl, children, ns)))
         return false;
 
-    cor_each (child, cor_get(search->children, ns)) {
+    cor_each (child, cor_get(children, ns)) {
         bool is_claim = cor_is_kind(child, &kind_persistent_volume_claim);
         if (is_local == !hyb_wrapper_kind_of(child) && !(is_claim && has_status))
             return true;
@@ -209,16 +221,18 @@ static int compare_names(const json_t *a, const json_t *b)
 static json_t *in_use_new(const struct search *search, const json_t *rule, const json_t *matching)
 {
     json_t *ranked = cor_array_new();
+    json_auto_t *decisions = by_name_new(cor_get(rule, "status", "decisions"));
     cor_each (candidate, matching) {
-        if (is_among(candidate, cor_get(rule, "status", "decisions")))
+        if (is_among(candidate, decisions))
             cor_list_add(ranked, candidate);
     }
     cor_each (candidate, matching) {
         if (is_listed(cor_get(search->hdpl, "status", HYB_TARGETS), candidate))
             cor_list_add(ranked, candidate);
     }
+    json_auto_t *children = dpl_children_new(search->view, search->hdpl);
     cor_each (candidate, matching) {
-        if (has_child_at(search, candidate))
+        if (has_child_at(search, children, candidate))
             cor_list_add(ranked, candidate);
     }
     return ranked;
@@ -410,9 +424,9 @@ static bool by_ocm_rule(struct search *search, const json_t *rule)
         return unresolved(search, "it has no decisions");
 
     json_auto_t *clusters = clusters_for_new(search, refs);
+    json_auto_t *named = by_name_new(refs);
     cor_each (cluster, clusters) {
-        if (cor_find(refs, "name", cor_name(cluster)) ||
-            cor_find(refs, "name", hyb_cluster_namespace(cluster)))
+        if (cor_has(named, cor_name(cluster)) || cor_has(named, hyb_cluster_namespace(cluster)))
             add_decision(search, cluster);
     }
     return clusters && (search->targets->len > 0 || cor_len(refs) == 0 ||
@@ -500,11 +514,11 @@ static bool by_rule(struct search *search, const json_t *ref)
     return unresolved(search, "there is no PlacementRule '%s/%s'", key.ns, key.name);
 }
 
-bool dpl_find_targets(const struct cor_view *view, const json_t *hdpl, const json_t *children,
-                      struct dpl_targets *targets, struct cor_error *err)
+bool dpl_find_targets(const struct cor_view *view, const json_t *hdpl, struct dpl_targets *targets,
+                      struct cor_error *err)
 {
     targets->keys = cor_object_new();
-    struct search search = {view, hdpl, children, targets, err};
+    struct search search = {view, hdpl, targets, err};
     const json_t *placement = cor_get(hdpl, "spec", "placement");
     if (cor_has(placement, "placementRef"))
         return by_rule(&search, cor_get(placement, "placementRef"));

@@ -37,9 +37,8 @@ static bool is_lagging(const struct cor_view *view, const json_t *sibling, const
         return false;
 
     struct cor_error err;
-    json_auto_t *children = dpl_children_new(view, sibling);
     dpl_auto_targets its_own = {0};
-    if (!dpl_find_targets(view, sibling, children, &its_own, &err))
+    if (!dpl_find_targets(view, sibling, &its_own, &err))
         return true;
 
     json_auto_t *keys = cor_object_new();
