@@ -20,6 +20,7 @@ from harness.wait import eventually, settled
 CONTROLLERS = ("assembler", "application", "deployable")
 WRAPPERS = MANIFEST_WORK.wrapper
 PEAK_MIB = 64
+NEW_CLUSTER_CPU_S = 0.3
 QUIET_S = 5
 TIMEOUT_S = 1800
 
@@ -96,7 +97,7 @@ def grow(hub: Cluster, daemon: Daemon, applications: int) -> list[Figure]:
     assert len(hub.api.list(WRAPPERS, "newcomer")) == applications
     return [
         Figure(f"Time to write {applications} for a new cluster", seconds, "s"),
-        Figure("CPU for that", daemon.cpu_seconds() - cpu_s, "s"),
+        Figure("CPU for that", daemon.cpu_seconds() - cpu_s, "s", NEW_CLUSTER_CPU_S),
         Figure("Writes besides those", len(hub.audit.writes()) - before - applications, "", 0),
         Figure("Peak RSS", daemon.memory_mib("VmHWM"), "MiB", PEAK_MIB),
     ]
@@ -167,7 +168,8 @@ def restart(hub: Cluster) -> list[Figure]:
         ]
 
 
-def measure(hub: Cluster, applications: int, deployables: int, clusters: int) -> list[Figure]:
+def measure(hub: Cluster, args: argparse.Namespace) -> list[Figure]:
+    applications, clusters = args.applications, args.clusters
     namespace = hub.create_namespace()
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda index: add_cluster(hub, f"cluster-{index}"), range(clusters)))
@@ -176,7 +178,9 @@ def measure(hub: Cluster, applications: int, deployables: int, clusters: int) ->
 
     with start_daemon(hub, "first.log") as daemon:
         figures = converge(hub, daemon, applications, clusters) + grow(hub, daemon, applications)
-        figures += hear_agents(hub, daemon) + deploy(hub, daemon, namespace, deployables)
+        if args.quick:
+            return figures
+        figures += hear_agents(hub, daemon) + deploy(hub, daemon, namespace, args.deployables)
     return figures + restart(hub)
 
 
@@ -185,13 +189,14 @@ def main() -> int:
     parser.add_argument("--applications", type=int, default=100, help="(default: 100)")
     parser.add_argument("--deployables", type=int, default=5, help="(default: 5)")
     parser.add_argument("--clusters", type=int, default=200, help="(default: 200)")
+    parser.add_argument("--quick", action="store_true", help="stop after adding a cluster")
     args = parser.parse_args()
     if min(args.applications, args.deployables, args.clusters) < 1:
         parser.error("--applications, --deployables and --clusters must be at least 1")
 
     with Cluster() as hub:
         install_dialect(hub, MANIFEST_WORK)
-        figures = measure(hub, args.applications, args.deployables, args.clusters)
+        figures = measure(hub, args)
     print(*figures, sep="\n")
     return int(any(figure.missed for figure in figures))
 

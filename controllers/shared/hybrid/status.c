@@ -1,5 +1,9 @@
 #include "shared/hybrid/hybrid.h"
 
+enum {
+    MANY_PARTS = 16
+};
+
 struct health health_of_target(const json_t *entry)
 {
     const char *cause =
@@ -131,6 +135,10 @@ void hyb_report_parts(struct hyb_status status, const struct tally *parts, const
 
     const char *reason = kstatus.stalled.reason ?: kstatus.reconciling.reason ?: "Healthy";
     report(status, state, (struct kstatus_cause){reason, all}, kstatus);
+
+    /* Each part wakes us when it arrives, and each reconcile looks at all the parts. */
+    if (parts->in_state[HEALTH_PROGRESSING].count >= MANY_PARTS)
+        cor_plan_batch_changes(status.plan);
 }
 
 void hyb_report_components(struct hyb_status status, const struct tally *components)

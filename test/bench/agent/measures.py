@@ -80,7 +80,8 @@ def at_rest(agents: list[Contender], minutes: int) -> list[Figure]:
     sorts = sorted({what for each in requests.values() for what in each})
     return [
         Figure("RSS, MiB", rss),
-        Figure("RSS, against OCM's", {CORACLE: rss[CORACLE] / rss[OCM]}, 0.2),
+        Figure("RSS, against OCM's", {CORACLE: rss[CORACLE] / rss[OCM]}, 0.12),
+        Figure("Private memory, MiB", values(lambda each: each.process.memory_mib("RssAnon"))),
         Figure("Peak RSS, MiB", values(lambda each: each.process.memory_mib("VmHWM"))),
         Figure("CPU, % of a core", cpu),
         Figure("CPU, against OCM's", {CORACLE: cpu[CORACLE] / cpu[OCM]}, 0.1),

@@ -1,0 +1,160 @@
+/* What an Application costs when it is sent to many clusters. */
+#include "support/rig.h"
+#include "support/test.h"
+
+#include "application/application.h"
+#include "controller/manager.h"
+#include "controller/reconcile.h"
+#include "controller/setup.h"
+#include "hybrid/agent.h"
+#include "shared/hybrid/hybrid.h"
+
+enum {
+    CLUSTERS = 20
+};
+
+static struct cor_controller_set *controllers;
+static struct cor_manager *manager;
+
+/* Since the last settle(). */
+static int writes;
+static int reconciles;
+static int batching_reconciles;
+
+static void on_write(struct cor_observer *observer, const struct cor_controller *controller,
+                     const char *key, const struct cor_step *step)
+{
+    (void)observer, (void)controller, (void)key, (void)step;
+    writes++;
+}
+
+static void on_reconcile(struct cor_observer *observer, const struct cor_controller *controller,
+                         const char *key, const struct cor_reconcile_result *result)
+{
+    (void)observer, (void)controller, (void)key;
+    reconciles++;
+    batching_reconciles += result->batches_changes;
+}
+
+static void settle(void)
+{
+    writes = reconciles = batching_reconciles = 0;
+    cor_loop_advance(loop, 0);
+}
+
+static void put_cluster(int number, const char *zone)
+{
+    cor_auto_free char *name = cor_format("site-%02d", number);
+    json_auto_t *cluster = hyb_object_new(&kind_managed_cluster, (struct cor_key){"", name});
+    cor_set_label(cluster, "zone", zone);
+    cor_push(cluster, json_of("{'type':'" HYB_AGENT_CONNECTED "','status':'True'}"), "status",
+             "conditions");
+    cor_fake_server_put(server, cluster);
+}
+
+/* The agents of the first `count` clusters say that they have finished the search. */
+static void answer(int count, const char *message)
+{
+    json_auto_t *objects = cor_fake_server_objects_new(server);
+    cor_each (object, objects) {
+        if (!cor_is_kind(object, &kind_manifest_work) || count-- <= 0)
+            continue;
+        json_t *condition = json_of("{'type':'" AGENT_DISCOVERED "','status':'True'}");
+        cor_set_str(condition, message, "message");
+        cor_set_int(condition, cor_generation(object), "observedGeneration");
+        json_auto_t *work = cor_copy(object);
+        cor_unset(work, "status");
+        cor_push(work, condition, "status", "conditions");
+        cor_fake_server_put(server, work);
+    }
+}
+
+static void assert_waiting_for(const char *expected)
+{
+    json_auto_t *objects = cor_fake_server_objects_new(server);
+    const json_t *ready = cor_condition_of(cor_find(objects, "kind", "Application"), "Ready");
+    assert_contains(cor_get_str(ready, "message"), expected);
+}
+
+static void start_manager(void)
+{
+    static const struct cor_controller *const declared[] = {&application_controller, NULL};
+    static struct cor_observer observer = {on_write, on_reconcile};
+    static struct cor_manager_options options = {.observer = &observer};
+    controllers = cor_controller_set_new(declared, NULL, &(struct cor_error){0});
+    options.controllers = cor_controller_set_controllers(controllers);
+    manager = cor_manager_new(loop, client, &options);
+}
+
+static void set_up(void)
+{
+    set_up_rig(0);
+    cor_fake_server_serve(server, &kind_application, true);
+    cor_fake_server_serve(server, &kind_managed_cluster, true);
+    cor_fake_server_serve(server, &kind_manifest_work, true);
+
+    json_auto_t *app = hyb_object_new(&kind_application, (struct cor_key){"shop", "cart"});
+    cor_set_annotation(app, HYB_DISCOVERY, HYB_ENABLED);
+    cor_set_str(app, "cart", "spec", "selector", "matchLabels", "app");
+    cor_fake_server_put(server, app);
+    for (int i = 0; i < CLUSTERS; i++)
+        put_cluster(i, "north");
+    start_manager();
+    settle();
+}
+
+static void tear_down(void)
+{
+    cor_manager_free(manager);
+    cor_controller_set_free(controllers);
+    tear_down_rig();
+}
+
+START_TEST(a_label_of_a_cluster_wakes_no_application)
+{
+    put_cluster(3, "south");
+    settle();
+    ck_assert_int_eq(reconciles, 0);
+}
+END_TEST
+
+START_TEST(a_wrapper_that_is_as_it_should_be_is_not_looked_at)
+{
+    answer(CLUSTERS, "found nothing");
+    settle();
+    assert_waiting_for("it has no components");
+
+    put_cluster(CLUSTERS, "north");
+    settle();
+    ck_assert_int_eq(writes, 2); /* its wrapper, and the status */
+    assert_waiting_for("site-20");
+
+    answer(CLUSTERS, "found nothing again");
+    settle();
+    ck_assert_int_eq(reconciles, 0);
+}
+END_TEST
+
+START_TEST(changes_come_in_batches_while_many_are_expected_and_nothing_is_written)
+{
+    ck_assert_int_eq(reconciles, 2);
+    ck_assert_int_eq(batching_reconciles, 1);
+
+    answer(4, "");
+    settle();
+    ck_assert_int_gt(batching_reconciles, 0);
+
+    answer(5, "");
+    settle();
+    ck_assert_int_eq(reconciles, 1);
+    ck_assert_int_eq(batching_reconciles, 0);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_label_of_a_cluster_wakes_no_application);
+    tcase_add_test(tests, a_wrapper_that_is_as_it_should_be_is_not_looked_at);
+    tcase_add_test(tests, changes_come_in_batches_while_many_are_expected_and_nothing_is_written);
+}
