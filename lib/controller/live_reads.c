@@ -6,7 +6,7 @@
 void cor_live_reads_release(struct cor_live_reads *reads)
 {
     cor_vec_each (struct cor_live_read, read, &reads->in_order) {
-        json_decref(read->object);
+        cor_entry_free(read->entry);
         json_decref(read->managers);
         free(read->api_version);
         free(read->ns);
@@ -70,6 +70,20 @@ struct cor_key cor_live_read_key(const struct cor_live_read *read)
     return (struct cor_key){read->ns, read->name};
 }
 
+const json_t *cor_live_read_borrow(struct cor_live_read *read)
+{
+    const char *kind = read->source->watch->kind->name;
+    if (read->borrowers++ == 0)
+        read->object = cor_entry_object_new(read->entry, NULL, read->api_version, kind);
+    return read->object;
+}
+
+void cor_live_read_return(struct cor_live_read *read)
+{
+    if (--read->borrowers == 0)
+        json_decref(cor_take(&read->object));
+}
+
 static void keep_managers(struct cor_live_read *read, struct cor_span object)
 {
     struct cor_span text = cor_span_get(cor_span_get(object, "metadata"), "managedFields");
@@ -79,9 +93,8 @@ static void keep_managers(struct cor_live_read *read, struct cor_span object)
 
 void cor_live_read_recall(struct cor_live_read *read, const struct cor_entry *whole)
 {
-    json_decref(read->object);
-    read->object =
-        cor_entry_object_new(whole, NULL, read->api_version, read->source->watch->kind->name);
+    cor_entry_free(read->entry);
+    read->entry = cor_entry_ref(whole);
     read->code = COR_OK;
 }
 
@@ -101,7 +114,7 @@ void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
 
 void cor_live_read_fail(struct cor_live_read *read, enum cor_code code, const char *message)
 {
-    json_decref(cor_take(&read->object));
+    cor_entry_free(cor_take(&read->entry));
     free(read->message);
     read->code = code;
     read->message = cor_str_copy(message);

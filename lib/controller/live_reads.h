@@ -9,9 +9,13 @@ struct cor_live_read {
     char *api_version;
     char *ns;
     char *name;
-    json_t *object;     /* or NULL, and then: */
-    enum cor_code code; /* COR_E_PENDING until the server has answered */
-    char *message;      /* of any other failure */
+    struct cor_entry *entry; /* or NULL, and then: */
+    enum cor_code code;      /* COR_E_PENDING until the server has answered */
+    char *message;           /* of any other failure */
+
+    /* `entry` is parsed only while a view lends it, so a thousand reads take little memory. */
+    json_t *object;
+    size_t borrowers;
 
     bool wants_managers;
     json_t *managers; /* if so, the object's `metadata.managedFields`; or NULL */
@@ -46,8 +50,13 @@ bool cor_live_reads_are_pending(const struct cor_live_reads *reads);
 
 struct cor_key cor_live_read_key(const struct cor_live_read *read);
 
+/* The object of a read that has an entry. All borrowers get the same tree, until the last returns. */
+const json_t *cor_live_read_borrow(struct cor_live_read *read);
+void cor_live_read_return(struct cor_live_read *read);
+
 /*
  * Sets what a read gives from now on: an object that was kept whole, that in a reply, or a failure.
+ * The read must have no borrower.
  */
 void cor_live_read_recall(struct cor_live_read *read, const struct cor_entry *whole);
 void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object);

@@ -141,10 +141,6 @@ static void warn_of_unreadable_objects(const struct cor_reconcile *run)
 {
     cor_each (object, cor_view_unreadable(run->view))
         cor_plan_warn_of_unreadable(run->plan, object);
-    cor_vec_each (const struct cor_live_read, read, &run->reads.in_order) {
-        if (cor_is_unreadable(read->object))
-            cor_plan_warn_of_unreadable(run->plan, read->object);
-    }
 }
 
 static void make_plan(struct cor_reconcile *run)

@@ -15,6 +15,7 @@ struct memo {
     bool awaits_kind;
     json_t *unreadable;      /* a list, or NULL */
     struct cor_vec lent;     /* trees to free with the view */
+    struct cor_vec borrowed; /* live reads, whose trees go back with the view */
     struct cor_map *objects; /* at each source's position, those parsed so far, by key */
     size_t source_count;
 };
@@ -62,6 +63,9 @@ void cor_view_free(struct cor_view *view)
     cor_vec_each (json_t, json, &memo->lent)
         json_decref(json);
     cor_vec_release(&memo->lent);
+    cor_vec_each (struct cor_live_read, read, &memo->borrowed)
+        cor_live_read_return(read);
+    cor_vec_release(&memo->borrowed);
     cor_buf_release(&memo->fault);
     json_decref(memo->unreadable);
     free(memo);
@@ -363,15 +367,26 @@ static void parse_ahead(const struct cor_view *view, const struct cor_source *so
     }
 }
 
+/* NULL unless the read has succeeded. */
+static const json_t *object_of(const struct cor_view *view, struct cor_live_read *read)
+{
+    if (!read->entry)
+        return NULL;
+    const json_t *object = cor_live_read_borrow(read);
+    cor_vec_push(&view->memo->borrowed, read);
+    note_if_unreadable(view, object);
+    return object;
+}
+
 static const json_t *name_clash_at(const struct cor_view *view, const struct cor_source *source,
                                    struct cor_key key)
 {
     if (!view->reads)
         return NULL;
-    cor_vec_each (const struct cor_live_read, read, &view->reads->name_clashes) {
+    cor_vec_each (struct cor_live_read, read, &view->reads->name_clashes) {
         if (read->source == source && cor_str_equal(read->name, key.name) &&
             cor_str_equal(read->ns, key.ns))
-            return read->object;
+            return object_of(view, read);
     }
     return NULL;
 }
@@ -530,12 +545,12 @@ const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kin
 
     cor_auto_free char *text = cor_key_text_new(key);
     record(view, (struct cor_lookup){COR_LOOKUP_OBJECT, source, .name = text});
-    const struct cor_live_read *read = cor_live_reads_make(
+    struct cor_live_read *read = cor_live_reads_make(
         view->reads, source, api_version ?: cor_shared_informer_api_version(source->informer), key);
-    if (!read->object)
+    if (!read->entry)
         cor_fail(err, read->code, "cannot read %s '%s': %s", kind->name, key.name,
                  read->message ?: "no answer yet");
-    return read->object;
+    return object_of(view, read);
 }
 
 /* Answers the read of `cached` without a request, if that very version has been kept whole. */
