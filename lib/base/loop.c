@@ -1,5 +1,6 @@
 #include "base/loop.h"
 
+#include "base/heap.h"
 #include "base/vec.h"
 
 #include <assert.h>
@@ -12,12 +13,16 @@ enum {
     BACKOFF_FIRST_MS = 800,
     BACKOFF_LONGEST_MS = 30000,
     BACKOFF_RESET_MS = 120000,
+    TRIM_DELAY_MS = 5000,
+    TRIM_PAUSE_FACTOR = 1000, /* so trimming a large heap takes a thousandth of a core at most */
 };
 
 struct cor_loop {
     struct cor_vec heap; /* of running timers, soonest first */
     uint64_t timers_started;
     uint64_t random_state;
+    struct cor_timer trim;
+    uint64_t trim_cpu_ms; /* what the last one took */
 
     bool is_simulated;
     bool is_stopping;
@@ -187,6 +192,7 @@ void cor_loop_free(struct cor_loop *loop)
 {
     if (!loop)
         return;
+    cor_timer_stop(&loop->trim);
     assert(loop->heap.len == 0);
     if (!loop->is_simulated) {
         uv_close((uv_handle_t *)&loop->before_poll, NULL);
@@ -278,6 +284,22 @@ uint64_t cor_loop_random(struct cor_loop *loop, uint64_t bound)
     x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
     x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
     return (x ^ (x >> 31)) % bound;
+}
+
+static void trim_heap(void *arg)
+{
+    struct cor_loop *loop = arg;
+    uint64_t began_ms = cor_loop_cpu_ms(loop);
+    cor_heap_trim();
+    loop->trim_cpu_ms = cor_loop_cpu_ms(loop) - began_ms;
+}
+
+void cor_loop_trim_heap_soon(struct cor_loop *loop)
+{
+    if (loop->is_simulated || cor_timer_is_running(&loop->trim))
+        return;
+    cor_timer_init(&loop->trim, loop, trim_heap, loop);
+    cor_timer_start(&loop->trim, TRIM_DELAY_MS + TRIM_PAUSE_FACTOR * loop->trim_cpu_ms);
 }
 
 uint64_t cor_backoff_next_ms(struct cor_backoff *backoff, struct cor_loop *loop)

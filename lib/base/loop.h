@@ -53,6 +53,12 @@ int64_t cor_loop_unix_seconds(const struct cor_loop *loop);
 uint64_t cor_loop_random(struct cor_loop *loop, uint64_t bound);
 
 /*
+ * Call it after freeing what may have been much memory. A real loop gives the unused part of the
+ * heap back to the system some seconds later.
+ */
+void cor_loop_trim_heap_soon(struct cor_loop *loop);
+
+/*
  * A one-shot timer, embedded in its owner. Timers that are due together fire in the order started.
  * A stopped timer can be freed at once, also from any timer's callback.
  */

@@ -45,6 +45,8 @@ struct cor_shared_informer {
 
 static void stop_informers(struct cor_shared_informer *shared)
 {
+    if (shared->informers.len > 0)
+        cor_loop_trim_heap_soon(shared->cluster->loop);
     cor_vec_each (struct cor_informer, informer, &shared->informers)
         cor_informer_free(informer);
     cor_vec_release(&shared->informers);
@@ -219,6 +221,8 @@ static void tell_subscribers(void *arg, const struct cor_entry *before,
     struct cor_shared_informer *shared = arg;
     if (before && !(after && cor_str_equal(cor_entry_version(before), cor_entry_version(after))))
         cor_whole_cache_remove(&shared->wholes, cor_entry_key(before));
+    if (!after)
+        cor_loop_trim_heap_soon(shared->cluster->loop);
     cor_vec_each (const struct subscriber, subscriber, &shared->subscribers)
         subscriber->on_change(subscriber->arg, before, after);
 }

@@ -12,6 +12,7 @@
 
 enum {
     MAX_CONCURRENT_RECONCILES = 16,
+    TRIM_FROM_CPU_MS = 10, /* a shorter reconcile cannot have built large trees */
     UNUSABLE_AFTER_MS = 60000, /* see cor_manager_view_new() */
     RESYNC_SHORTEST_MS = 9 * 3600 * 1000,
     RESYNC_SPREAD_MS = 2 * 3600 * 1000,
@@ -337,6 +338,8 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
     log_new_failures(state, result);
     json_decref(state->failures);
     state->failures = json_incref(result->failures);
+    if (result->cpu_ms >= TRIM_FROM_CPU_MS)
+        cor_loop_trim_heap_soon(instance->context.loop);
     cor_reconcile_free(cor_take(&state->run));
 
     /* A reconcile that outlived our term could send no Event, so the next must warn afresh. */
