@@ -136,8 +136,6 @@ extern const struct yas_shape yas_shape_v1beta1;
 
 const struct yas_shape *yas_shape_of(const json_t *object);
 
-extern const struct cor_index yas_node_pools_by_label_value;
-
 /* tweaks.c: the `workloadTweaks` of a v1beta1 set. */
 
 /*

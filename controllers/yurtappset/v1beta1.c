@@ -5,11 +5,9 @@
 
 /* Choosing NodePools. */
 
-const struct cor_index yas_node_pools_by_label_value = {.field = "metadata.labels.*"};
-
 static bool node_pool_exists(const struct cor_view *view, const char *name)
 {
-    return cor_view_get(view, &kind_node_pool, (struct cor_key){"", name}) != NULL;
+    return cor_view_has(view, &kind_node_pool, (struct cor_key){"", name});
 }
 
 /* Fails unless the view has every NodePool. */
@@ -25,15 +23,6 @@ static bool check_node_pools(const struct cor_view *view, struct cor_error *err)
         cor_fail(err, COR_E_UNAVAILABLE,
                  "cannot list NodePools: the server refuses or fails to; Coracle's log says why");
     return cor_blame(err, YAS_NODE_POOLS_UNAVAILABLE);
-}
-
-/* The NodePools that may match. Any one label of `matchLabels` rules out most of the others. */
-static const json_t *candidates(const struct cor_view *view, const json_t *selector)
-{
-    cor_each_member (key, value, cor_get(selector, "matchLabels"))
-        return cor_view_find(view, &kind_node_pool, &yas_node_pools_by_label_value, "",
-                             cor_as_str(value));
-    return selector ? cor_view_find(view, &kind_node_pool, &cor_index_namespace, "", "") : NULL;
 }
 
 /*
@@ -52,10 +41,8 @@ static json_t *selected_pools_new(const struct cor_view *view, const json_t *spe
     struct cor_error err;
     cor_auto(cor_selector) selector =
         cor_selector_new(cor_get(spec_or_tweak, "nodepoolSelector"), &err);
-    cor_each (node_pool, candidates(view, cor_get(spec_or_tweak, "nodepoolSelector"))) {
-        if (cor_selector_matches(selector, cor_labels(node_pool)))
-            cor_put(selected, cor_array_new(), cor_name(node_pool));
-    }
+    cor_each (name, cor_view_select(view, &kind_node_pool, "", selector))
+        cor_put(selected, cor_array_new(), cor_as_str(name));
     return selected;
 }
 

@@ -193,8 +193,7 @@ static const struct cor_watch revisions = {
 static const struct cor_watch node_pools = {
     .kind = &kind_node_pool,
     .fields = COR_STRINGS("status.readyNodeNum", "status.unreadyNodeNum"),
-    .indexes = COR_INDEXES(&cor_index_namespace, &yas_node_pools_by_label_value,
-                           &yas_unreachable_node_pools),
+    .indexes = COR_INDEXES(&cor_index_namespace, &cor_index_labels, &yas_unreachable_node_pools),
     .is_optional = true,
 };
 

@@ -203,6 +203,8 @@ void cor_read_set_find_readers(const struct cor_read_set *set, const struct cor_
         return;
     struct search search = {.set = set, .source = source, .keys = keys};
     add_readers(&search, COR_LOOKUP_OBJECT, cor_entry_key(after ?: before));
+    if (!before || !after)
+        add_readers(&search, COR_LOOKUP_PRESENCE, cor_entry_key(after ?: before));
 
     cor_vec_each (const struct cor_index, index, &source->indexes) {
         search.index = index;

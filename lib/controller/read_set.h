@@ -15,17 +15,18 @@
 #include "controller/source.h"
 
 enum cor_lookup_type {
-    COR_LOOKUP_OBJECT,  /* the object at a key */
-    COR_LOOKUP_BUCKET,  /* the objects that an index files under one value */
-    COR_LOOKUP_COUNT,   /* how many those are, or which */
-    COR_LOOKUP_BUCKETS, /* all the values of an index */
-    COR_LOOKUP_KIND,    /* see cor_kind_lookup() */
+    COR_LOOKUP_OBJECT,   /* the object at a key */
+    COR_LOOKUP_PRESENCE, /* whether there is one */
+    COR_LOOKUP_BUCKET,   /* the objects that an index files under one value */
+    COR_LOOKUP_COUNT,    /* how many those are, or which */
+    COR_LOOKUP_BUCKETS,  /* all the values of an index */
+    COR_LOOKUP_KIND,     /* see cor_kind_lookup() */
 };
 
 struct cor_lookup {
     enum cor_lookup_type type;
     const struct cor_source *source;
-    const struct cor_index *index; /* NULL for COR_LOOKUP_OBJECT */
+    const struct cor_index *index; /* NULL for a look-up by key */
     const char *name;              /* the key, or see cor_bucket_name_new(); "" for all values */
 };
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "controller/dependencies.h"
 #include "controller/dynamic_sources.h"
+#include "controller/label_index.h"
 #include "object/object.h"
 #include "poll/samples.h"
 
@@ -402,8 +403,10 @@ static bool watches_namespace(const struct cor_view *view, const struct cor_sour
     return is_watched;
 }
 
-const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
-                           struct cor_key key)
+/* Records a look-up of `key`, and fills `*entry`. Returns the source, or NULL if there is none. */
+static const struct cor_source *look_up_key(const struct cor_view *view, enum cor_lookup_type type,
+                                            const struct cor_kind *kind, struct cor_key key,
+                                            const struct cor_entry **entry)
 {
     const struct cor_source *source = usable(view, kind, 0);
     /* The name "a/b" with no namespace must not find the object "b" in namespace "a". */
@@ -411,9 +414,26 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
         return NULL;
 
     cor_auto_free char *text = cor_key_text_new(key);
-    record(view, (struct cor_lookup){COR_LOOKUP_OBJECT, source, .name = text});
-    const struct cor_entry *entry = cor_shared_informer_get(source->informer, text);
+    record(view, (struct cor_lookup){type, source, .name = text});
+    *entry = cor_shared_informer_get(source->informer, text);
+    return source;
+}
+
+const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
+                           struct cor_key key)
+{
+    const struct cor_entry *entry;
+    const struct cor_source *source = look_up_key(view, COR_LOOKUP_OBJECT, kind, key, &entry);
+    if (!source)
+        return NULL;
     return entry ? parse(view, source, entry) : name_clash_at(view, source, key);
+}
+
+bool cor_view_has(const struct cor_view *view, const struct cor_kind *kind, struct cor_key key)
+{
+    const struct cor_entry *entry;
+    const struct cor_source *source = look_up_key(view, COR_LOOKUP_PRESENCE, kind, key, &entry);
+    return source && (entry || name_clash_at(view, source, key));
 }
 
 static const struct cor_source *indexed(const struct cor_view *view, const struct cor_kind *kind,
@@ -493,6 +513,46 @@ void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
     }
 }
 
+/* The answer can change only if an object enters or leaves a bucket that the selector names. */
+static void record_selection(const struct cor_view *view, const struct cor_kind *kind,
+                             const char *ns, const struct cor_label_query *query)
+{
+    cor_each (value, query->memberships)
+        look_up(view, COR_LOOKUP_COUNT, kind, &cor_index_labels, ns, cor_as_str(value));
+    cor_each (value, query->contents)
+        look_up(view, COR_LOOKUP_BUCKET, kind, &cor_index_labels, ns, cor_as_str(value));
+}
+
+/* Adds the names of those under `value` that match, as keys of the mapping `names`. */
+static void add_matching(json_t *names, const struct cor_source *source, const char *ns,
+                         const char *value, const struct cor_selector *selector)
+{
+    cor_auto_vec found = {0};
+    cor_shared_informer_find(source->informer, &cor_index_labels, ns, value, &found);
+    cor_vec_each (const struct cor_entry, entry, &found) {
+        json_auto_t *labels = cor_entry_labels_new(entry);
+        const char *key = cor_entry_key(entry);
+        const char *slash = strchr(key, '/');
+        if (cor_selector_matches(selector, labels))
+            cor_set_bool(names, true, slash ? slash + 1 : key);
+    }
+}
+
+const json_t *cor_view_select(const struct cor_view *view, const struct cor_kind *kind,
+                              const char *ns, const struct cor_selector *selector)
+{
+    const struct cor_source *source = indexed(view, kind, &cor_index_labels);
+    if (!source || !watches_namespace(view, source, ns))
+        return lend(view, cor_array_new());
+
+    cor_auto(cor_label_query) query = cor_label_query_new(selector);
+    record_selection(view, kind, ns, query);
+    json_auto_t *names = cor_object_new();
+    cor_each (value, query->candidates)
+        add_matching(names, source, ns, cor_as_str(value), selector);
+    return lend(view, cor_sorted_keys_new(names));
+}
+
 void cor_view_index_values(const struct cor_view *view, const struct cor_kind *kind,
                            const struct cor_index *index, json_t *values)
 {
@@ -512,6 +572,27 @@ const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind 
             cor_list_add(list, object);
     }
     return list;
+}
+
+void cor_view_visit_owned(const struct cor_view *view, const struct cor_kind *kind,
+                          const json_t *owner, const char *const *fields,
+                          void (*visit)(void *arg, const json_t *object), void *arg)
+{
+    const struct cor_index *index = &cor_index_controller;
+    const char *uid = cor_uid(owner);
+    const struct cor_source *source = look_up(view, COR_LOOKUP_BUCKET, kind, index, "", uid);
+    cor_auto_vec found = {0};
+    if (source)
+        cor_shared_informer_find(source->informer, index, "", uid, &found);
+
+    cor_auto(cor_fields) kept = found.len > 0 ? cor_fields_new(fields) : NULL;
+    cor_vec_each (const struct cor_entry, entry, &found) {
+        json_auto_t *object = cor_entry_object_new(
+            entry, kept, cor_shared_informer_api_version(source->informer), kind->name);
+        note_if_unreadable(view, object);
+        if (cor_is_controlled_by(object, owner))
+            visit(arg, object);
+    }
 }
 
 const json_t *cor_view_cycle(const struct cor_view *view, struct cor_key key)

@@ -1,4 +1,5 @@
-/* What a selector consists of once it is parsed. Only selector.c and its tests look inside. */
+/* What a selector consists of once it is parsed. Only selector.c, label_index.c and tests look
+ * inside. */
 #ifndef COR_OBJECT_REQUIREMENT_H
 #define COR_OBJECT_REQUIREMENT_H
 

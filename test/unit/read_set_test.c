@@ -36,6 +36,13 @@ static void note_key(void *arg, struct cor_key key)
     cor_buf_printf(&reconciled, "(%s/%s)", key.ns, key.name);
 }
 
+static void select_lids(const struct cor_view *view, const char *text)
+{
+    cor_auto(cor_selector) selector = cor_selector_parse(text, &(struct cor_error){0});
+    cor_each (name, cor_view_select(view, &lid_kind, "n", selector))
+        cor_buf_printf(&reconciled, ":%s", cor_as_str(name));
+}
+
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
                       struct cor_error *err)
 {
@@ -55,6 +62,10 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     cor_view_count(view, &lid_kind, &by_color, key.ns, cor_get_str(spec, "count"));
     cor_view_visit_keys(view, &lid_kind, &by_color, key.ns, cor_get_str(spec, "keys"), note_key,
                         NULL);
+    if (cor_has(spec, "has"))
+        cor_view_has(view, &lid_kind, (struct cor_key){key.ns, cor_get_str(spec, "has")});
+    if (cor_has(spec, "select"))
+        select_lids(view, cor_get_str(spec, "select"));
     if (cor_has(spec, "values")) {
         json_auto_t *values = cor_object_new();
         cor_view_index_values(view, &lid_kind, &by_color, values);
@@ -83,8 +94,9 @@ static bool do_nothing(const struct cor_view *view, struct cor_key key, struct c
 static const struct cor_controller jars = {
     .name = "jars",
     .primary = &(const struct cor_watch){&jar_kind, .access = COR_UPDATE, COR_STRINGS("spec")},
-    .watches = COR_WATCHES(&(const struct cor_watch){&lid_kind, .fields = COR_STRINGS("spec.shape"),
-                                                     .indexes = COR_INDEXES(&by_color)}),
+    .watches = COR_WATCHES(
+        &(const struct cor_watch){&lid_kind, .fields = COR_STRINGS("spec.shape"),
+                                  .indexes = COR_INDEXES(&by_color, &cor_index_labels)}),
     .reconcile = reconcile,
     .report = report,
     .tracks_reads = true,
@@ -133,6 +145,74 @@ START_TEST(an_object_that_was_missed_wakes_its_reader_as_it_comes_changes_and_go
     assert_reconciled("a");
     delete_object("Lid", "x");
     assert_reconciled("a");
+}
+END_TEST
+
+START_TEST(asking_whether_an_object_exists_wakes_only_as_it_comes_and_goes)
+{
+    put("Jar", "a", "'has':'x'");
+    assert_reconciled("a");
+    put("Lid", "x", "'shape':'round'");
+    assert_reconciled("a");
+    put("Lid", "x", "'shape':'square'");
+    assert_reconciled("");
+    delete_object("Lid", "x");
+    assert_reconciled("a");
+}
+END_TEST
+
+/* Lid "x" goes from one set of labels to another. With NULL it does not exist. */
+static const struct {
+    const char *selector;
+    const char *before;
+    const char *after;
+    const char *reconciled; /* "a", and then the Lids that it selects */
+} relabellings[] = {
+    {"k in (1,2)", "{'k':'1'}", "{'k':'1','other':'1'}", ""},
+    {"k in (1,2)", "{'k':'3'}", "{'k':'4'}", ""},
+    {"k in (1,2)", NULL, "{'k':'3'}", ""},
+    {"k in (1,2,2)", "{'k':'3'}", "{'k':'2'}", "a:x"},
+    {"k in (1,2)", "{'k':'1'}", "{}", "a"},
+    {"k in (1,2)", "{'k':'1'}", NULL, "a"},
+    {"k=", "{}", "{'k':''}", "a:x"},
+    {"k", "{'k':'1'}", "{'k':'2'}", ""},
+    {"k", "{}", "{'k':'1'}", "a:x"},
+    {"!k", "{}", "{'other':'1'}", ""},
+    {"!k", "{}", "{'k':'1'}", "a"},
+    {"!k", NULL, "{}", "a:x"},
+    {"k notin (1)", "{'k':'2'}", "{'k':'3'}", ""},
+    {"k notin (1)", "{'k':'1'}", "{'k':'2'}", "a:x"},
+    {"k!=1", "{'k':'2'}", NULL, "a"},
+    {"j!=1,k=1", "{'k':'1'}", "{'j':'1','k':'1'}", "a"},
+    {"j!=1,k=1", NULL, "{}", ""},
+    {"j=1,k=1", "{'j':'1'}", "{'j':'1','k':'1'}", "a:x"},
+    {"k>1", "{'k':'1'}", "{'k':'2'}", "a:x"},
+    {"", "{}", "{'k':'1'}", ""},
+    {"", NULL, "{}", "a:x"},
+};
+
+static void label_lid(const char *labels)
+{
+    json_auto_t *lid = object_new("Lid", "x", "");
+    if (labels) {
+        cor_put(lid, json_of(labels), "metadata", "labels");
+        cor_fake_server_put(server, lid);
+    } else {
+        cor_fake_server_remove(server, lid);
+    }
+}
+
+START_TEST(a_selection_wakes_only_for_the_labels_that_it_names)
+{
+    cor_auto_free char *spec = cor_format("'select':'%s'", relabellings[_i].selector);
+    put("Jar", "a", spec);
+    if (relabellings[_i].before)
+        label_lid(relabellings[_i].before);
+    cor_loop_advance(loop, 0);
+    cor_buf_truncate(&reconciled, 0);
+
+    label_lid(relabellings[_i].after);
+    assert_reconciled(relabellings[_i].reconciled);
 }
 END_TEST
 
@@ -234,6 +314,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_object_that_was_missed_wakes_its_reader_as_it_comes_changes_and_goes);
+    tcase_add_test(tests, asking_whether_an_object_exists_wakes_only_as_it_comes_and_goes);
+    add_table_test(tests, a_selection_wakes_only_for_the_labels_that_it_names, relabellings);
     tcase_add_test(tests, each_sort_of_index_look_up_wakes_only_when_its_answer_can_change);
     tcase_add_test(tests, the_keys_of_a_bucket_come_in_order_and_wake_only_when_they_change);
     tcase_add_test(tests, only_the_latest_reconcile_counts);

@@ -187,10 +187,49 @@ START_TEST(a_neighbour_wakes_a_set_only_if_it_may_matter)
 }
 END_TEST
 
+/* Of a set that selects NodePools in each way that there is. */
+static const struct {
+    const char *labels;
+    bool wakes;
+} relabellings[] = {
+    {"{'tier':'edge','size':'small','owner':'ann'}", false},
+    {"{'tier':'edge','size':'tiny'}", false},
+    {"{'tier':'edge','size':'large'}", true},
+    {"{'tier':'core','size':'small'}", true},
+};
+
+START_TEST(a_label_of_a_node_pool_wakes_a_set_only_if_a_selector_names_it)
+{
+    struct cor_controller counting = yurtappset_controller;
+    counting.reconcile = count_reconcile;
+    const struct cor_controller *const controllers[] = {&counting, NULL};
+    cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
+    struct cor_error err;
+    json_auto_t *set = json_of(set_text);
+    cor_put(set, json_of("['north']"), "spec", "pools");
+    cor_put(set, json_of("[{'key':'tier','operator':'In','values':['edge']}]"), "spec",
+            "nodepoolSelector", "matchExpressions");
+    json_auto_t *pool = json_of(NODE_POOL("{}"));
+    cor_put(pool, json_of("{'tier':'edge','size':'small'}"), "metadata", "labels");
+    cor_fake_server_put(cor_sandbox_server(sandbox), pool);
+    cor_fake_server_put(cor_sandbox_server(sandbox), set);
+    ck_assert(cor_sandbox_settle(sandbox, &err));
+
+    reconciles = 0;
+    cor_put(pool, json_of(relabellings[_i].labels), "metadata", "labels");
+    cor_fake_server_put(cor_sandbox_server(sandbox), pool);
+    ck_assert(cor_sandbox_settle(sandbox, &err));
+
+    ck_assert_int_eq(reconciles > 0, relabellings[_i].wakes);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, relabelling_one_of_many_node_pools_writes_one_workload);
     tcase_add_loop_test(tests, the_status_bytes_of_a_rollout_grow_in_step_with_its_pools, 0, 2);
     tcase_add_loop_test(tests, a_neighbour_wakes_a_set_only_if_it_may_matter, 0,
                         COR_COUNT(neighbours));
+    add_table_test(tests, a_label_of_a_node_pool_wakes_a_set_only_if_a_selector_names_it,
+                   relabellings);
 }

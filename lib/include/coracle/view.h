@@ -75,9 +75,20 @@ COR_DEFINE_CLEANUP(cor_view)
 const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
                            struct cor_key key);
 
+/* Whether cor_view_get() would find one. Only its coming and going wake the key. */
+bool cor_view_has(const struct cor_view *view, const struct cor_kind *kind, struct cor_key key);
+
 /* The objects that `owner` controls. The kind must be declared `is_owned`. */
 const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner);
+
+/*
+ * The same, for more objects than should be held parsed: each is lent for one call. It has only
+ * what every object has, and `fields`, which must be among the declared ones. NULL is for no more.
+ */
+void cor_view_visit_owned(const struct cor_view *view, const struct cor_kind *kind,
+                          const json_t *owner, const char *const *fields,
+                          void (*visit)(void *arg, const json_t *object), void *arg);
 
 /*
  * A way to find objects by the strings that they hold at one field. A path that ends in ".*", such
@@ -101,6 +112,9 @@ struct cor_index {
 /* Every object of a namespace, under the value "". */
 extern const struct cor_index cor_index_namespace;
 
+/* For cor_view_select(). It is computed, and so for small kinds. */
+extern const struct cor_index cor_index_labels;
+
 /* The objects in `ns` that a declared `index` files under `value`; none for NULL. */
 const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
                             const struct cor_index *index, const char *ns, const char *value);
@@ -121,6 +135,13 @@ void cor_view_visit_keys(const struct cor_view *view, const struct cor_kind *kin
 void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
                     const struct cor_index *index, const char *ns, const char *value,
                     void (*visit)(void *arg, const json_t *object), void *arg);
+
+/*
+ * The names of the objects in `ns` that `selector` matches, as a list. The kind must be declared
+ * with cor_index_labels. A label that the selector says nothing about does not wake the key.
+ */
+const json_t *cor_view_select(const struct cor_view *view, const struct cor_kind *kind,
+                              const char *ns, const struct cor_selector *selector);
 
 /*
  * Adds all that an index files objects under to the mapping `values`, without parsing any object:
