@@ -165,10 +165,24 @@ static const char *const workload_fields[] = {
     NULL,
 };
 
+/*
+ * A set has no use for any other workload. If one holds a name that a set wants, the server's
+ * refusal shows it. The set waits for a holder that is being deleted, and must see that go.
+ */
+static const char *const workload_marks[] = {
+    ("metadata.labels[" YURT_POOL_LABEL "]"),
+    ("metadata.labels[" YURT_REVISION_LABEL "]"),
+    "metadata.ownerReferences.kind=YurtAppSet",
+    "metadata.deletionTimestamp",
+    NULL,
+};
+
 static const struct cor_watch deployments = {
     .kind = &kind_deployment,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
+    .only_with = workload_marks,
+    .only_with_is_hint = true,
     .indexes = COR_INDEXES(&yas_orphaned_workloads),
     .is_owned = true,
 };
@@ -177,6 +191,8 @@ static const struct cor_watch stateful_sets = {
     .kind = &kind_stateful_set,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = workload_fields,
+    .only_with = workload_marks,
+    .only_with_is_hint = true,
     .indexes = COR_INDEXES(&yas_orphaned_workloads),
     .is_owned = true,
 };

@@ -191,6 +191,16 @@ static struct cor_span text_within(const struct cor_entry *entry, const struct c
     return (struct cor_span){room->data, room->len};
 }
 
+struct cor_entry *cor_entry_pruned_new(const struct cor_entry *entry,
+                                       const struct cor_fields *fields)
+{
+    cor_auto_buf data = roomy_buf();
+    size_t text_len = text_within(entry, fields, &data).len;
+    const char *identity = cor_entry_key(entry);
+    cor_buf_add(&data, identity, (size_t)(strchr(cor_entry_version(entry), '\0') - identity));
+    return block_new(&data, text_len);
+}
+
 bool cor_entry_is_alike_within(const struct cor_entry *a, const struct cor_entry *b,
                                const struct cor_fields *fields)
 {

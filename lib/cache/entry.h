@@ -12,6 +12,10 @@ struct cor_entry;
 /* NULL if `object` is malformed or has no usable name. */
 struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span object);
 
+/* The same object, with no more than `fields`. */
+struct cor_entry *cor_entry_pruned_new(const struct cor_entry *entry,
+                                       const struct cor_fields *fields);
+
 /* Entries are reference counted. Each reference is given up with cor_entry_free(). */
 struct cor_entry *cor_entry_ref(const struct cor_entry *entry);
 void cor_entry_free(struct cor_entry *entry);

@@ -239,11 +239,15 @@ static void start_catch_up(struct cor_informer *informer, uint64_t pause_ms)
 
 /* Receiving. */
 
-static bool is_wanted(const struct cor_informer *informer, const struct cor_entry *entry)
+/* As much of the object as the cache is to hold, or NULL for nothing. */
+static struct cor_entry *kept_new(const struct cor_informer *informer,
+                                  const struct cor_entry *entry)
 {
-    const char *const *only_with = informer->options.only_with;
+    const struct cor_informer_options *options = &informer->options;
     cor_auto_buf room = {0};
-    return !only_with || cor_meets_any_term(only_with, cor_entry_text(entry, &room));
+    if (!options->only_with || cor_meets_any_term(options->only_with, cor_entry_text(entry, &room)))
+        return cor_entry_ref(entry);
+    return options->others_fields ? cor_entry_pruned_new(entry, options->others_fields) : NULL;
 }
 
 static void on_item(void *arg, const struct cor_entry *entry)
@@ -255,8 +259,9 @@ static void on_item(void *arg, const struct cor_entry *entry)
         return;
     }
     cor_restore_check_note(&informer->restore, entry, false);
-    if (is_wanted(informer, entry))
-        cor_mutation_cache_stage(&informer->cache, entry);
+    cor_auto(cor_entry) kept = kept_new(informer, entry);
+    if (kept)
+        cor_mutation_cache_stage(&informer->cache, kept);
 }
 
 static void on_change(void *arg, const struct cor_entry *entry, bool is_deleted)
@@ -264,7 +269,8 @@ static void on_change(void *arg, const struct cor_entry *entry, bool is_deleted)
     struct cor_informer *informer = arg;
     cor_rewind_release(&informer->catch_up.rewind);
     cor_restore_check_note(&informer->restore, entry, is_deleted);
-    cor_mutation_cache_apply(&informer->cache, entry, is_deleted || !is_wanted(informer, entry));
+    cor_auto(cor_entry) kept = kept_new(informer, entry);
+    cor_mutation_cache_apply(&informer->cache, kept ?: entry, is_deleted || !kept);
 }
 
 static void on_bookmark(void *arg, const char *version)
@@ -633,14 +639,15 @@ void cor_informer_relist(struct cor_informer *informer)
 
 void cor_informer_learn(struct cor_informer *informer, const struct cor_entry *entry)
 {
-    if (!is_wanted(informer, entry)) {
+    cor_auto(cor_entry) kept = kept_new(informer, entry);
+    if (!kept) {
         cor_informer_learn_gone(informer, cor_entry_key(entry), cor_entry_uid(entry),
                                 cor_entry_version(entry));
         return;
     }
     if (!cor_version_is_at_least(cursor(informer), cor_entry_version(entry)))
         cor_restore_check_note(&informer->restore, entry, false);
-    cor_mutation_cache_learn(&informer->cache, entry, now_ms(informer));
+    cor_mutation_cache_learn(&informer->cache, kept, now_ms(informer));
     cor_timer_hasten(&informer->lag_check, LONGEST_WATCH_LAG_MS);
 }
 

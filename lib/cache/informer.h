@@ -29,6 +29,7 @@ struct cor_informer_options {
     const char *field_selector;   /* or NULL */
     const char *const *only_with; /* as in struct cor_watch; `fields` must keep them */
     const struct cor_fields *fields;
+    const struct cor_fields *others_fields; /* kept of what lacks `only_with`; NULL drops that */
     const struct cor_vec *indexes;
     bool lists_once; /* and never watches */
 

@@ -24,8 +24,10 @@ struct cor_shared_informer {
     const char *selector_text;
     struct cor_selector *selector; /* NULL for every object */
     char *field_selector;
-    const char *const *only_with;
+    const char *const *only_with; /* that of every subscriber; or NULL */
+    const char *const *hint;      /* that of the subscribers with `only_with_is_hint`; or NULL */
     struct cor_fields *fields;
+    struct cor_fields *others_fields; /* with a hint, those of any other subscribers; or NULL */
     struct cor_vec indexes;
     struct cor_vec subscribers;
     int users; /* the controllers that want it to run */
@@ -77,8 +79,8 @@ static void follow_crd(struct cor_shared_informer *shared)
     shared->crd_informer = cor_shared_informer_new(shared->cluster, &cor_crd_watch);
     shared->crd_informer->field_selector = cor_name_selector_new(name);
     cor_auto(cor_fields) fields = cor_fields_new(cor_crd_watch.fields);
-    cor_shared_informer_subscribe(shared->crd_informer, fields, &(struct cor_vec){0}, on_crd_change,
-                                  shared);
+    cor_shared_informer_subscribe(shared->crd_informer, &cor_crd_watch, fields,
+                                  &(struct cor_vec){0}, on_crd_change, shared);
     cor_shared_informer_want(shared->crd_informer, true);
 }
 
@@ -91,6 +93,16 @@ static const char *const *namespaces_for(const struct cor_cluster *cluster,
 static struct cor_key only_of(const struct cor_watch *watch)
 {
     return watch->only ? *watch->only : (struct cor_key){"", ""};
+}
+
+static const char *const *strict_only_with(const struct cor_watch *watch)
+{
+    return watch->only_with_is_hint ? NULL : watch->only_with;
+}
+
+static const char *const *hint_of(const struct cor_watch *watch)
+{
+    return watch->only_with_is_hint ? watch->only_with : NULL;
 }
 
 static char *field_selector_new(const struct cor_watch *watch)
@@ -115,7 +127,8 @@ struct cor_shared_informer *cor_shared_informer_new(struct cor_cluster *cluster,
         .selector_text = selector,
         .selector = selector ? cor_selector_parse(selector, &(struct cor_error){0}) : NULL,
         .field_selector = field_selector_new(watch),
-        .only_with = watch->only_with,
+        .only_with = strict_only_with(watch),
+        .hint = hint_of(watch),
         .fields = cor_fields_new(NULL),
     };
     assert(shared->selector || !selector);
@@ -148,6 +161,7 @@ void cor_shared_informer_free(struct cor_shared_informer *shared)
     cor_vec_release(&shared->subscribers);
     cor_vec_release(&shared->indexes);
     cor_fields_free(shared->fields);
+    cor_fields_free(shared->others_fields);
     cor_selector_free(shared->selector);
     free(shared->field_selector);
     free(shared->api_version);
@@ -168,6 +182,11 @@ static bool includes(const char *const *all, const char *const *some)
     return true;
 }
 
+static bool are_same_terms(const char *const *a, const char *const *b)
+{
+    return includes(a, b) && includes(b, a);
+}
+
 bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
                                const struct cor_watch *watch)
 {
@@ -179,8 +198,8 @@ bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
            shared->is_uncached == watch->is_uncached && has_its_namespaces &&
            cor_str_equal(shared->selector_text, watch->selector) &&
            cor_str_equal(shared->field_selector, field_selector) &&
-           includes(shared->only_with, watch->only_with) &&
-           includes(watch->only_with, shared->only_with);
+           are_same_terms(shared->only_with, strict_only_with(watch)) &&
+           (!shared->hint || !hint_of(watch) || are_same_terms(shared->hint, hint_of(watch)));
 }
 
 bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *shared, const char *ns)
@@ -189,11 +208,24 @@ bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *sha
            cor_is_among(ns, shared->namespaces);
 }
 
+static void add_others_fields(struct cor_shared_informer *shared, const struct cor_fields *fields)
+{
+    shared->others_fields = shared->others_fields ?: cor_fields_new(NULL);
+    cor_fields_merge(shared->others_fields, fields);
+}
+
 void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
-                                   const struct cor_fields *fields, const struct cor_vec *indexes,
-                                   cor_change_fn *on_change, void *arg)
+                                   const struct cor_watch *watch, const struct cor_fields *fields,
+                                   const struct cor_vec *indexes, cor_change_fn *on_change,
+                                   void *arg)
 {
     assert(shared->informers.len == 0);
+    if (hint_of(watch) && !shared->hint) {
+        shared->hint = hint_of(watch);
+        add_others_fields(shared, shared->fields);
+    } else if (shared->hint && !hint_of(watch)) {
+        add_others_fields(shared, fields);
+    }
     cor_fields_merge(shared->fields, fields);
     cor_vec_each (const struct cor_index, index, indexes) {
         if (!cor_vec_has(&shared->indexes, index))
@@ -243,8 +275,9 @@ static void start_informer(struct cor_shared_informer *shared, const char *ns)
         .ns = ns,
         .label_selector = shared->selector_text,
         .field_selector = shared->field_selector,
-        .only_with = shared->only_with,
+        .only_with = shared->hint ?: shared->only_with,
         .fields = shared->fields,
+        .others_fields = shared->hint ? shared->others_fields : NULL,
         .indexes = &shared->indexes,
         .lists_once = shared->cluster->lists_once,
         .on_change = tell_subscribers,

@@ -38,10 +38,14 @@ const char *const *cor_shared_informer_namespaces(const struct cor_shared_inform
 bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *shared,
                                            const char *ns);
 
-/* Adds to the fields and indexes that it keeps, and reports each change. Only before it runs. */
+/*
+ * Adds to the fields and indexes that it keeps for `watch`, which it must suit, and reports each
+ * change. Only before it runs.
+ */
 void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
-                                   const struct cor_fields *fields, const struct cor_vec *indexes,
-                                   cor_change_fn *on_change, void *arg);
+                                   const struct cor_watch *watch, const struct cor_fields *fields,
+                                   const struct cor_vec *indexes, cor_change_fn *on_change,
+                                   void *arg);
 
 /* Reports each change, and may be called at any time. */
 void cor_shared_informer_listen(struct cor_shared_informer *shared, cor_change_fn *on_change,

@@ -75,8 +75,8 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
         };
         collect_indexes(source);
         source->needed_fields = needed_fields_new(source, watch == primary);
-        cor_shared_informer_subscribe(source->informer, source->needed_fields, &source->indexes,
-                                      on_change, source);
+        cor_shared_informer_subscribe(source->informer, watch, source->needed_fields,
+                                      &source->indexes, on_change, source);
     }
 }
 

@@ -158,6 +158,51 @@ START_TEST(only_watches_with_the_same_fields_share_a_feed)
 }
 END_TEST
 
+static const struct cor_watch hinted = {&jar_kind, .fields = COR_STRINGS("spec.note"),
+                                        .only_with = COR_STRINGS("spec.honey"),
+                                        .only_with_is_hint = true};
+static const struct cor_watch sizes = {&jar_kind, .fields = COR_STRINGS("spec.size")};
+
+static const struct {
+    const struct cor_watch *const *watches;
+    const char *with;
+    const char *without;
+} sharers[] = {
+    {COR_WATCHES(&hinted), "{'honey':1,'note':2}", "null"},
+    {COR_WATCHES(&hinted, &sizes), "{'honey':1,'note':2,'size':3}", "{'size':3}"},
+    {COR_WATCHES(&sizes, &hinted), "{'honey':1,'note':2,'size':3}", "{'size':3}"},
+};
+
+static void assert_cached_spec(const struct cor_shared_informer *shared, const char *spec)
+{
+    const struct cor_entry *entry = cor_shared_informer_get(shared, "n/a");
+    json_auto_t *jar = entry ? cor_shared_informer_object_new(shared, entry) : NULL;
+    json_auto_t *expected = json_of(spec);
+    ck_assert(cor_equal(cor_get(jar, "spec"), expected));
+}
+
+START_TEST(what_lacks_a_hint_is_kept_only_for_other_watches)
+{
+    struct cor_sources sharing = {0};
+    cor_sources_subscribe(&sharing, cluster, NULL, sharers[_i].watches, on_change, NULL);
+    struct cor_shared_informer *shared = sharing.items[0].informer;
+    ck_assert_ptr_eq(sharing.items[sharing.len - 1].informer, shared);
+    cor_shared_informer_want(shared, true);
+
+    put("a", "'note':2,'size':3");
+    cor_loop_advance(loop, 0);
+    assert_cached_spec(shared, sharers[_i].without);
+    put("a", "'honey':1,'note':2,'size':3");
+    cor_loop_advance(loop, 0);
+    assert_cached_spec(shared, sharers[_i].with);
+    write_jar("'note':2,'size':3");
+    assert_cached_spec(shared, sharers[_i].without);
+
+    cor_shared_informer_want(shared, false);
+    cor_sources_release(&sharing);
+}
+END_TEST
+
 START_TEST(a_survey_selects_alike)
 {
     put("a", JAM);
@@ -178,5 +223,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_object_comes_and_goes_with_its_field);
     tcase_add_test(tests, late_events_do_not_undo_our_own_writes);
     tcase_add_test(tests, only_watches_with_the_same_fields_share_a_feed);
+    add_table_test(tests, what_lacks_a_hint_is_kept_only_for_other_watches, sharers);
     tcase_add_test(tests, a_survey_selects_alike);
 }

@@ -106,6 +106,13 @@ struct cor_watch {
     bool is_uncached;
 
     /*
+     * The controller also manages if it is shown objects that lack `only_with`, without some of
+     * their `fields`. So it can share the informer of a watch that needs them, which saves watching
+     * the kind twice. They then keep only the fields of that watch.
+     */
+    bool only_with_is_hint;
+
+    /*
      * The name of the cluster that has these objects, for a program that runs against several.
      * NULL, or a name that the program does not have, means the controller's own. cor_main() has
      * only that one. The controller waits while any of its clusters is down.
