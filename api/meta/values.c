@@ -56,6 +56,19 @@ void meta_list_add_all(json_t *list, const json_t *items)
         cor_list_add(list, item);
 }
 
+json_t *meta_share(const json_t *json)
+{
+    return json_incref((json_t *)json);
+}
+
+json_t *meta_shallow_copy_new(const json_t *mapping)
+{
+    json_t *copy = cor_object_new();
+    cor_each_member (key, value, mapping)
+        cor_put(copy, meta_share(value), key);
+    return copy;
+}
+
 json_t *meta_sorted_values_new(const json_t *mapping)
 {
     json_t *values = cor_array_new();

@@ -38,6 +38,12 @@ bool meta_contains(const json_t *list, const char *text);
 /* cor_list_add() for each of `items`. */
 void meta_list_add_all(json_t *list, const json_t *items);
 
+/* Another reference to `json`, for cor_put() to store in place of a copy. Nobody may edit it. */
+json_t *meta_share(const json_t *json);
+
+/* A mapping that shares the values of `mapping`. Its members may be replaced, but not edited. */
+json_t *meta_shallow_copy_new(const json_t *mapping);
+
 /* A list that shares the values of `mapping`, in the byte order of their keys. */
 json_t *meta_sorted_values_new(const json_t *mapping);
 

@@ -15,6 +15,7 @@
 #include <coracle/patch.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Each pool's entry has an annotation of its own, so that a patch holds only those that change. */
@@ -64,7 +65,7 @@ static json_t *pools_by_name_new(const json_t *data)
 {
     json_t *by_name = cor_object_new();
     cor_each (pool, listed_pools(data))
-        cor_set(by_name, pool, cor_get_str_or(pool, "", "name"));
+        cor_put(by_name, meta_share(pool), cor_get_str_or(pool, "", "name"));
     return by_name;
 }
 
@@ -73,9 +74,11 @@ static json_t *data_new(const struct yas_set *set, const char *revision)
     json_t *data = cor_object_new();
     cor_set_str(data, revision, "revision");
     cor_set(data, set->revision_spec, "spec", set->shape->revision_key);
-    cor_append_all(data, listed_pools(set->object), "spec", "topology", "pools");
-    cor_each_edit (pool, cor_edit(data, "spec", "topology", "pools"))
-        cor_unset(pool, "replicas");
+    cor_each (pool, listed_pools(set->object)) {
+        json_t *unscaled = meta_shallow_copy_new(pool);
+        cor_unset(unscaled, "replicas");
+        cor_push(data, unscaled, "spec", "topology", "pools");
+    }
     return data;
 }
 
@@ -131,15 +134,25 @@ static json_t *pool_part_new(const json_t *pool)
     return part;
 }
 
+static bool have_same_pod_part(const json_t *a, const json_t *b)
+{
+    return cor_equal(cor_get(a, "nodeSelectorTerm"), cor_get(b, "nodeSelectorTerm")) &&
+           cor_equal(cor_get(a, "tolerations"), cor_get(b, "tolerations")) &&
+           cor_equal(cor_get(a, "patch", "spec", "template"),
+                     cor_get(b, "patch", "spec", "template"));
+}
+
 /* The different changes to pools that were there before, as the keys of a mapping. */
 static json_t *pool_changes_new(const struct yas_set *set, const json_t *good)
 {
     json_t *changes = cor_object_new();
     cor_each (pool, listed_pools(good)) {
         const json_t *present = cor_get(set->pools, cor_get_str(pool, "name"));
+        if (!present || have_same_pod_part(pool, present))
+            continue;
         json_auto_t *before = pool_part_new(pool);
         json_auto_t *after = pool_part_new(present);
-        json_auto_t *change = present ? cor_merge_diff_new(before, after) : NULL;
+        json_auto_t *change = cor_merge_diff_new(before, after);
         if (change)
             meta_add_key(changes, cor_json_sha256(change).hex);
     }
@@ -167,7 +180,7 @@ static char *version_new(const struct yas_set *set, const json_t *good)
         cor_unset(tweak, "nodepoolSelector");
     }
     cor_set(version, cor_get(good_version, "tweaks"), "earlierTweaks");
-    cor_set(version, cor_len(changes) > 0 ? listed_pools(good) : NULL, "earlierPools");
+    cor_put(version, cor_len(changes) > 0 ? meta_share(listed_pools(good)) : NULL, "earlierPools");
     return cor_format("%.*s", VERSION_LEN, cor_json_sha256(version).hex);
 }
 
@@ -188,19 +201,30 @@ static void restore_pool(json_t *pool, const json_t *good)
         cor_unset(pool, "patch");
 }
 
-/* A pool that has joined since keeps its present patch and placement. */
+/* A pool that has joined since, and so has no `good`, keeps its present patch and placement. */
+static json_t *restored_pool_new(const json_t *pool, const json_t *good)
+{
+    if (!good)
+        return meta_share(pool);
+    json_auto_t *restored = cor_copy(pool);
+    restore_pool(restored, good);
+    return cor_equal(restored, pool) ? meta_share(pool) : cor_take(&restored);
+}
+
 json_t *yas_restored_spec_new(const json_t *object, const json_t *checkpoint)
 {
     const char *key = yas_shape_of(object)->revision_key;
-    json_t *spec = cor_copy(cor_get(object, "spec"));
+    json_t *spec = meta_shallow_copy_new(cor_get(object, "spec"));
     cor_set(spec, cor_get(checkpoint, "data", "spec", key), key);
+    if (!cor_as_array(listed_pools(object)))
+        return spec;
 
     json_auto_t *good_pools = pools_by_name_new(cor_get(checkpoint, "data"));
-    cor_each_edit (pool, cor_edit(spec, "topology", "pools")) {
-        const json_t *good = cor_get(good_pools, cor_get_str(pool, "name"));
-        if (good)
-            restore_pool(pool, good);
-    }
+    json_t *pools = cor_array_new();
+    cor_each (pool, listed_pools(object))
+        cor_push(pools, restored_pool_new(pool, cor_get(good_pools, cor_get_str(pool, "name"))));
+    cor_put(spec, meta_shallow_copy_new(cor_get(spec, "topology")), "topology");
+    cor_put(spec, pools, "topology", "pools");
     return spec;
 }
 
@@ -295,7 +319,8 @@ void yas_plan_checkpoint(const struct cor_view *view, const struct yas_set *set,
         return;
     }
 
-    json_auto_t *updated = cor_copy(stored);
+    json_auto_t *updated = meta_shallow_copy_new(stored);
+    cor_set(updated, cor_get(stored, "metadata"), "metadata");
     set_state(updated, state);
     cor_plan_update(plan, stored, updated, "the rollout has moved on");
     yas_prune_checkpoints(view, set->object, stored, plan);
@@ -303,28 +328,32 @@ void yas_plan_checkpoint(const struct cor_view *view, const struct yas_set *set,
 
 /* The first checkpoint. One edit may both name a policy and change the template. */
 
-/* The workloads whose pods the present spec would replace. */
-static json_t *outdated_new(const struct yas_set *set, const char *revision)
+/* The workloads whose pods the present spec would replace. The caller frees the list's `items`. */
+static struct yas_workload_list find_outdated(const struct cor_view *view,
+                                              const struct yas_set *set, const char *revision)
 {
-    json_t *outdated = cor_array_new();
-    cor_each_member (pool, workloads, set->by_pool) {
-        const json_t *workload = yas_running_workload(workloads, set->kind);
-        if (!workload || !cor_has(set->pools, pool))
+    struct yas_workload_list all = set->workloads->by_pool;
+    struct yas_workload_list outdated = {.items = cor_resize(NULL, all.len + 1, sizeof(void *))};
+    for (size_t i = 0; i < all.len; i++) {
+        const char *pool = all.items[i]->pool;
+        if (!cor_has(set->pools, pool) ||
+            all.items[i] != yas_running_workload(yas_workloads_in(set->workloads, pool), set->kind))
             continue;
         struct cor_error ignored;
+        cor_auto(cor_view) scope = cor_view_scope_new(view);
         json_auto_t *rendered = yas_render_new(set, pool, revision, &ignored);
-        if (!yas_has_template_of(workload, rendered))
-            cor_list_add(outdated, workload);
+        if (!yas_has_template_of(yas_object_of(scope, all.items[i]), rendered))
+            outdated.items[outdated.len++] = all.items[i];
     }
     return outdated;
 }
 
-static const char *commonest_revision(const json_t *workloads)
+static const char *commonest_revision(struct yas_workload_list workloads)
 {
     json_auto_t *counts = cor_object_new();
     const char *commonest = "";
-    cor_each (workload, workloads) {
-        const char *name = cor_label(workload, YURT_REVISION_LABEL) ?: "";
+    yas_each_workload (workload, workloads) {
+        const char *name = workload->revision ?: "";
         cor_set_int(counts, cor_get_int(counts, 0, name) + 1, name);
         if (cor_get_int(counts, 0, name) > cor_get_int(counts, 0, commonest))
             commonest = name;
@@ -333,12 +362,15 @@ static const char *commonest_revision(const json_t *workloads)
 }
 
 /* A v1alpha1 workload notes the patch that it was made with. */
-static void restore_patches(json_t *data, const json_t *workloads)
+static void restore_patches(const struct cor_view *view, json_t *data,
+                            struct yas_workload_list workloads)
 {
     json_auto_t *patches = cor_object_new();
-    cor_each (workload, workloads)
-        cor_set_str(patches, cor_annotation(workload, YURT_PATCH_ANNOTATION),
-                    yas_pool_of(workload));
+    yas_each_workload (workload, workloads) {
+        cor_auto(cor_view) scope = cor_view_scope_new(view);
+        cor_set_str(patches, cor_annotation(yas_object_of(scope, workload), YURT_PATCH_ANNOTATION),
+                    workload->pool);
+    }
     cor_each_edit (pool, cor_edit(data, "spec", "topology", "pools")) {
         const char *text = cor_get_str(patches, cor_get_str(pool, "name"));
         if (text)
@@ -348,22 +380,24 @@ static void restore_patches(json_t *data, const json_t *workloads)
 
 /* Whether `data` gives the very pod templates that the workloads of its revision have. */
 static bool explains(const struct cor_view *view, const struct yas_set *set, const json_t *data,
-                     const json_t *workloads)
+                     struct yas_workload_list workloads)
 {
     json_auto_t *checkpoint = cor_object_new();
-    cor_set(checkpoint, data, "data");
+    cor_put(checkpoint, meta_share(data), "data");
     const char *revision = yas_good_revision(checkpoint);
     cor_auto(yas_set) earlier = yas_good_set_new(view, set, checkpoint);
     if (!earlier)
         return false;
 
-    cor_each (workload, workloads) {
-        if (!cor_str_equal(cor_label(workload, YURT_REVISION_LABEL), revision))
+    yas_each_workload (workload, workloads) {
+        if (!cor_str_equal(workload->revision, revision))
             continue;
         struct cor_error ignored;
-        json_auto_t *rendered = yas_render_new(earlier, yas_pool_of(workload), revision, &ignored);
-        if (!rendered || (yas_has_hashes(workload) ? !yas_has_template_of(workload, rendered)
-                                                   : !yas_makes_same_pods(workload, rendered)))
+        cor_auto(cor_view) scope = cor_view_scope_new(view);
+        const json_t *live = yas_object_of(scope, workload);
+        json_auto_t *rendered = yas_render_new(earlier, workload->pool, revision, &ignored);
+        if (!rendered || (workload->has_hashes ? !yas_has_template_of(live, rendered)
+                                               : !yas_makes_same_pods(live, rendered)))
             return false;
     }
     return true;
@@ -371,7 +405,7 @@ static bool explains(const struct cor_view *view, const struct yas_set *set, con
 
 /* What the `outdated` workloads were made from, or NULL if that cannot be told. */
 static json_t *earlier_data_new(const struct cor_view *view, const struct yas_set *set,
-                                const json_t *outdated)
+                                struct yas_workload_list outdated)
 {
     const char *key = set->shape->revision_key;
     const char *name = commonest_revision(outdated);
@@ -382,17 +416,18 @@ static json_t *earlier_data_new(const struct cor_view *view, const struct yas_se
     json_auto_t *data = data_new(set, name);
     cor_set(data, cor_get(revision, "data", "spec", key), "spec", key);
     cor_unset(data, "spec", key, "$patch");
-    restore_patches(data, outdated);
+    restore_patches(view, data, outdated);
     return explains(view, set, data, outdated) ? cor_take(&data) : NULL;
 }
 
 void yas_plan_first_checkpoint(const struct cor_view *view, const struct yas_set *set,
                                const char *revision, struct cor_plan *plan)
 {
-    json_auto_t *outdated = outdated_new(set, revision);
-    json_auto_t *data = cor_len(outdated) == 0
+    struct yas_workload_list outdated = find_outdated(view, set, revision);
+    json_auto_t *data = outdated.len == 0
                             ? data_new(set, revision)
                             : earlier_data_new(view, set, outdated) ?: cor_object_new();
+    free(outdated.items);
     cor_plan_group(plan, "checkpoint", YAS_CREATE_REVISION);
     create(view, set, data, NULL, plan);
 }

@@ -120,7 +120,7 @@ static bool may_be_held_back(const struct cor_view *view, const struct yas_resul
 static bool is_outdated(const struct cor_view *view, const struct yas_result *result,
                         const struct yas_pool_state *pool)
 {
-    if (!cor_str_equal(cor_label(pool->workload, YURT_REVISION_LABEL), result->revision))
+    if (!cor_str_equal(pool->workload->revision, result->revision))
         return true;
     if (!is_wanted(result, pool->name) ||
         (result->trusts_labels && !may_be_held_back(view, result, pool->name)))
@@ -130,16 +130,19 @@ static bool is_outdated(const struct cor_view *view, const struct yas_result *re
     json_auto_t *rendered = yas_render_new(result->set, pool->name, result->revision, &err);
     if (!rendered)
         return true;
-    struct yas_changes changes = yas_changes_since(pool->workload, rendered);
+    struct yas_changes changes = yas_changes_since(yas_object_of(view, pool->workload), rendered);
     return changes.template || changes.settings;
 }
 
-/* A draft costs about as much as all the rest, so it is made only if there is something to find. */
-static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool, bool is_current,
-                          struct yas_state *state)
+/*
+ * `current` is the pool's workload, or NULL if it has none that is up to date. A draft costs about
+ * as much as all the rest, so it is made only if there is something to find.
+ */
+static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool,
+                          const json_t *current, struct yas_state *state)
 {
     bool is_patched = set->shape->is_patched(set, pool->name);
-    bool may_have_drifted = is_current && cor_generation(pool->workload) > 1;
+    bool may_have_drifted = cor_generation(current) > 1;
     struct cor_error err;
     json_auto_t *draft =
         is_patched || may_have_drifted ? set->shape->draft_new(set, pool->name, "", &err) : NULL;
@@ -148,7 +151,7 @@ static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool
 
     yas_set_labels(draft, pool->name, NULL);
     if (may_have_drifted)
-        pool->drift = yas_drift_new(pool->workload, draft);
+        pool->drift = yas_drift_new(current, draft);
     if (pool->drift)
         shortlist_add(&state->drifted, pool->name, pool->drift);
     if (is_patched)
@@ -171,38 +174,56 @@ static struct health pool_health(const struct cor_view *view, const json_t *obje
         return health_make(HEALTH_PROGRESSING, "its workload is yet to be deleted");
     if (is_acted_on && !is_current && !result->rolled_out)
         return health_make(HEALTH_PROGRESSING, "its workload is yet to be updated");
-    return yas_pool_health(view, object, pool->name, pool->workload);
+    return yas_pool_health(view, object, pool->name, yas_object_of(view, pool->workload));
+}
+
+static struct yas_workload_status status_of(const json_t *workload)
+{
+    return (struct yas_workload_status){
+        .replicas = workload_replicas(workload),
+        .ready_replicas = workload_ready_replicas(workload),
+        .is_ready = workload_is_ready(workload),
+        .availability = cor_str_copy(workload_availability(workload)),
+        .trouble = cor_str_copy(workload_refusal(workload, NULL) ?: workload_stall(workload)),
+    };
 }
 
 static void add_pool(struct yas_state *state, const struct cor_view *view, const json_t *object,
-                     const struct yas_result *result, const char *name, const json_t *workload)
+                     const struct yas_result *result, const char *name,
+                     const struct yas_workload *workload)
 {
+    cor_auto(cor_view) scope = cor_view_scope_new(view);
+    const json_t *live = yas_object_of(scope, workload);
     struct yas_pool_state *pool = &state->pools[state->len++];
     *pool = (struct yas_pool_state){.name = name, .workload = workload};
+    pool->is_active = workload && yas_is_active(workload, yurt_workload_kind(object));
+    if (pool->is_active)
+        pool->status = status_of(live);
 
-    bool is_current = workload && !is_outdated(view, result, pool);
+    bool is_current = workload && !is_outdated(scope, result, pool);
     if (is_wanted(result, name))
-        inspect_draft(result->set, pool, is_current, state);
-    pool->is_updated = is_current && !pool->drift && workload_is_updated(workload) &&
+        inspect_draft(result->set, pool, is_current ? live : NULL, state);
+    pool->is_updated = is_current && !pool->drift && workload_is_updated(live) &&
                        !cor_has(result->pool_failures, name);
-    pool->health = pool_health(view, object, result, pool, is_current);
+    pool->health = pool_health(scope, object, result, pool, is_current);
+    state->active += pool->is_active;
     state->updated += pool->is_updated;
     tally_add(&state->tally, name, &pool->health);
 }
 
 /* All pools. */
 
-static json_t *pool_names_new(const struct yas_result *result, const json_t *by_pool,
-                              const struct cor_kind *kind)
+static json_t *pool_names_new(const struct yas_result *result,
+                              const struct yas_workloads *workloads, const struct cor_kind *kind)
 {
     json_auto_t *names = cor_object_new();
     cor_each_member (name, unused, result->set ? result->set->pools : NULL)
         meta_add_key(names, name);
     cor_each_member (name, unused, result->pool_failures)
         meta_add_key(names, name);
-    cor_each_member (name, workloads, by_pool) {
-        if (yas_active_workload(workloads, kind))
-            meta_add_key(names, name);
+    yas_each_workload (workload, workloads->by_pool) {
+        if (yas_is_active(workload, kind))
+            meta_add_key(names, workload->pool);
     }
     return cor_sorted_keys_new(names);
 }
@@ -211,14 +232,16 @@ static void assess_pools(const struct cor_view *view, const json_t *object,
                          const struct yas_result *result, struct yas_state *state)
 {
     const struct cor_kind *kind = yurt_workload_kind(object);
-    json_auto_t *by_pool = kind ? yas_by_pool_new(view, object, result->set) : NULL;
-    state->pool_names = pool_names_new(result, by_pool, kind);
+    state->workloads = result->set ? NULL : yas_workloads_new(view, object, NULL);
+    const struct yas_workloads *workloads = result->set ? result->set->workloads : state->workloads;
+    state->pool_names = pool_names_new(result, workloads, kind);
     state->pools = cor_resize(NULL, cor_len(state->pool_names) + 1, sizeof *state->pools);
 
     cor_each (name, state->pool_names) {
-        const json_t *workloads = cor_get(by_pool, cor_as_str(name));
-        const json_t *workload = result->rolled_out ? yas_running_workload(workloads, kind)
-                                                    : yas_active_workload(workloads, kind);
+        struct yas_workload_list in_pool = yas_workloads_in(workloads, cor_as_str(name));
+        const struct yas_workload *workload = result->rolled_out && kind
+                                                  ? yas_running_workload(in_pool, kind)
+                                                  : yas_active_workload(in_pool, kind);
         add_pool(state, view, object, result, cor_as_str(name), workload);
     }
 }
@@ -336,6 +359,8 @@ void yas_state_free(struct yas_state *state)
     if (!state)
         return;
     yas_each_pool (pool, state) {
+        free(pool->status.availability);
+        free(pool->status.trouble);
         free(pool->drift);
         json_decref(pool->unknown_fields);
     }
@@ -345,6 +370,7 @@ void yas_state_free(struct yas_state *state)
     shortlist_release(&state->unconfined);
     free(state->message);
     json_decref(state->pool_names);
+    yas_workloads_free(state->workloads);
     cor_buf_release(&state->stalled_message);
     cor_buf_release(&state->reconciling_message);
     free(state);

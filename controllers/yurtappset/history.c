@@ -19,7 +19,7 @@ static struct yas_set *unchecked_set_new(const json_t *object)
         set->shape->fill_defaults(set->revision_spec, object);
     set->pools = cor_object_new();
     cor_each (pool, cor_get(object, "spec", "topology", "pools"))
-        cor_set(set->pools, pool, cor_get_str_or(pool, "", "name"));
+        cor_put(set->pools, meta_share(pool), cor_get_str_or(pool, "", "name"));
     return set;
 }
 
@@ -65,5 +65,6 @@ json_t *yas_good_spec_new(const struct cor_view *view, const json_t *object)
     cor_auto(yas_set) set = unchecked_set_new(object);
     bool is_of_its_shape = cor_get_object(checkpoint, "data", "spec", set->shape->revision_key);
     cor_auto_free char *version = is_of_its_shape ? yas_version_new(set, checkpoint) : NULL;
-    return version ? yas_restored_spec_new(object, checkpoint) : NULL;
+    json_auto_t *spec = version ? yas_restored_spec_new(object, checkpoint) : NULL;
+    return cor_copy(spec);
 }

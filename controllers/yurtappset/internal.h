@@ -56,6 +56,70 @@ enum yas_purpose {
 #define YAS_POOLS_FAILING "PoolsFailing"
 #define YAS_WRITE_REJECTED "WriteRejected"
 
+/*
+ * workloads.c: the workloads that a set controls.
+ *
+ * A parsed workload takes over 10 kB, and a set may have thousands. So a set holds a summary of
+ * each, and whoever needs more parses one at a time, in a scope of the view.
+ */
+
+struct yas_workload {
+    const struct cor_kind *kind;
+    const char *ns;
+    char *name;
+    char *pool;     /* the one that its label names, or NULL */
+    char *revision; /* likewise */
+    char *created;
+    bool is_deleting;
+    bool is_active;    /* it is its pool's oldest of its kind that is not terminating */
+    bool is_selected;  /* by the set's selector */
+    bool is_inherited; /* see `inherits` in struct yas_shape */
+    bool has_hashes;   /* see yas_has_hashes() */
+};
+
+struct yas_workload_list {
+    struct yas_workload **items;
+    size_t len;
+};
+
+struct yas_workloads {
+    struct yas_workload_list all;     /* the Deployments by name, and then the StatefulSets */
+    struct yas_workload_list by_pool; /* those that name a pool: by its name, and oldest first */
+};
+
+/* `object` is the set, and is borrowed. `selector` may be NULL. */
+struct yas_workloads *yas_workloads_new(const struct cor_view *view, const json_t *object,
+                                        const struct cor_selector *selector);
+void yas_workloads_free(struct yas_workloads *workloads);
+COR_DEFINE_CLEANUP(yas_workloads)
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
+#define yas_each_workload(workload, list)                                                          \
+    for (const struct yas_workload *workload, *const *workload##_at = (void *)(list).items;        \
+         workload##_at != (void *)((list).items + (list).len) && (workload = *workload##_at);      \
+         workload##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The workload as the view has it. NULL for NULL. */
+const json_t *yas_object_of(const struct cor_view *view, const struct yas_workload *workload);
+
+/* The pool that a workload's label names, or NULL. */
+const char *yas_pool_of(const json_t *workload);
+
+/* Those of one pool, of both kinds, oldest first. */
+struct yas_workload_list yas_workloads_in(const struct yas_workloads *workloads, const char *pool);
+
+/* Whether it is of `kind`, which may be NULL for none, and is the one that counts in its pool. */
+bool yas_is_active(const struct yas_workload *workload, const struct cor_kind *kind);
+
+/* That one in a pool's list, or NULL. */
+const struct yas_workload *yas_active_workload(struct yas_workload_list in_pool,
+                                               const struct cor_kind *kind);
+
+/* The same, or else one of the other kind, which a pool keeps until its turn in a rollout. */
+const struct yas_workload *yas_running_workload(struct yas_workload_list in_pool,
+                                                const struct cor_kind *kind);
+
 /* yurtappset.c: a valid set, as the reconciler works on it. */
 
 struct yas_set {
@@ -69,8 +133,7 @@ struct yas_set {
     json_t *pools;                 /* the wanted pools by name, each as the shape describes it */
     json_t *revision_spec;         /* the part of the spec that revisions record, with defaults */
     json_t *revision_labels;
-    json_t *workloads;    /* from yas_workloads_new() */
-    json_t *by_pool;      /* from yas_group_by_pool_new() */
+    struct yas_workloads *workloads;
     json_t *owned_object; /* `object`, if that was made for this set alone */
 
     /* It names or selects pools, but none exists. That is probably a mistake, so nothing goes. */
@@ -106,7 +169,8 @@ struct yas_shape {
     /* Optional. Fills defaults into the set's `revision_spec`, or into one from a revision. */
     void (*fill_defaults)(json_t *revision_spec, const json_t *object);
 
-    /* Optional. Whether an owned workload stays in the set although the selector misses it. */
+    /* Optional. Whether an owned workload stays in the set although the selector misses it. It sees
+     * only the fields that workloads.c names. */
     bool (*inherits)(const json_t *workload);
 
     /*
@@ -148,37 +212,14 @@ bool yas_apply_tweaks(json_t **workload, const struct yas_set *set, const char *
 /* Whether any tweak of `pool` has a patch. */
 bool yas_has_patches(const struct yas_set *set, const char *pool);
 
-/* ownership.c: the workloads that a set controls. The lists share the view's objects. */
+/* ownership.c: releasing, adopting and taking over. */
 
 extern const struct cor_index yas_orphaned_workloads;
 extern const struct cor_index yas_orphaned_revisions;
 
-/* The pool that a workload's label names, or NULL. */
-const char *yas_pool_of(const json_t *workload);
-
-/* All of them, of both kinds. */
-json_t *yas_workloads_new(const struct cor_view *view, const json_t *set);
-
-/* Those that name a pool, as a mapping from pools, in order of name, to lists, oldest first. */
-json_t *yas_group_by_pool_new(const json_t *workloads);
-
-/* That mapping for `object`. If it has been read as `set`, which may be NULL, it is shared. */
-json_t *yas_by_pool_new(const struct cor_view *view, const json_t *object,
-                        const struct yas_set *set);
-
-/* The one in a pool's list that counts: the oldest of `kind` that is not terminating, or NULL. */
-const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind *kind);
-
-/* The same, or else one of the other kind, which a pool keeps until its turn in a rollout. */
-const json_t *yas_running_workload(const json_t *workloads, const struct cor_kind *kind);
-
-/*
- * Each pool's active workload, as a list in the order of the pools. `kind` may be NULL, for none.
- */
-json_t *yas_active_workloads_new(const json_t *by_pool, const struct cor_kind *kind);
-
 /* These return whether they planned anything. */
-bool yas_plan_releases(const struct yas_set *set, struct cor_plan *plan);
+bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
+                       struct cor_plan *plan);
 bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan);
 bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
@@ -188,7 +229,7 @@ bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
  * Whether a pool still has a workload as OpenYurt left it. The takeover decides by OpenYurt's
  * `observedGeneration`, `currentRevision` and update condition, so we must not overwrite them yet.
  */
-bool yas_awaits_takeover(const json_t *by_pool);
+bool yas_awaits_takeover(const struct cor_view *view, const json_t *object);
 
 /* revisions.c: a set's ControllerRevisions. */
 
@@ -230,7 +271,10 @@ const json_t *yas_checkpoint(const struct cor_view *view, const json_t *object);
 /* The name of the revision that the last good version belongs to, or NULL. */
 const char *yas_good_revision(const json_t *checkpoint);
 
-/* The spec of `object` with the last good version, which must be known, put back. */
+/*
+ * The spec of `object` with the last good version, which must be known, put back. It shares what
+ * stays the same, and so must not be edited.
+ */
 json_t *yas_restored_spec_new(const json_t *object, const json_t *checkpoint);
 
 /* The set as it would be with the last good version. NULL if that is unknown or no longer fits. */
@@ -265,11 +309,12 @@ void yas_rollout_free(struct yas_rollout *rollout);
 COR_DEFINE_CLEANUP(yas_rollout)
 
 /*
- * Call it for each wanted pool, in order. `*rendered` is the pool's rendering, or NULL with `err`.
+ * Call it for each wanted pool, in order, with what yas_running_workload() finds there.
+ * `*rendered` is the pool's rendering, or NULL with `err`.
  * If it is not the pool's turn, this replaces that by what the pool should have meanwhile, which
  * may be of another kind. Returns false if the pool must be left as it is.
  */
-bool yas_rollout_stage_pool(struct yas_rollout *rollout, const char *pool, const json_t *workloads,
+bool yas_rollout_stage_pool(struct yas_rollout *rollout, const char *pool, const json_t *workload,
                             json_t **rendered, const struct cor_error *err);
 
 /* After the last pool: takes the rollout's next step, and stores its state. */
@@ -282,7 +327,7 @@ void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, cons
                     struct yas_rollout *rollout, struct cor_plan *plan);
 
 /* Whether a pool's second workload is left running, as the previous controller left it. */
-bool yas_keeps_duplicate(const struct yas_set *set, const json_t *duplicate);
+bool yas_keeps_duplicate(const struct yas_set *set, const struct yas_workload *duplicate);
 
 /* render.c: the workload that a pool should have, and its hash annotations. */
 
@@ -377,9 +422,20 @@ struct yas_result {
     bool trusts_labels;
 };
 
+/* What a set's status repeats of a workload. */
+struct yas_workload_status {
+    int64_t replicas;
+    int64_t ready_replicas;
+    bool is_ready;
+    char *availability; /* see workload_availability() */
+    char *trouble;      /* why it is refused its pods or has stalled; or NULL */
+};
+
 struct yas_pool_state {
     const char *name;
-    const json_t *workload; /* or NULL */
+    const struct yas_workload *workload; /* or NULL */
+    bool is_active;                      /* it has one, and of the kind that the set asks for */
+    struct yas_workload_status status;   /* of that one; otherwise zero */
     struct health health;
     bool is_updated;        /* all its pods have the template that the set asks for */
     char *drift;            /* see yas_drift_new() */
@@ -391,6 +447,7 @@ struct yas_state {
     struct yas_pool_state *pools;
     size_t len;
     struct tally tally;
+    size_t active;
     size_t updated;
     struct shortlist drifted;
     struct shortlist unconfined; /* pools whose patches let their pods run on any node */
@@ -403,11 +460,12 @@ struct yas_state {
 
     /* Private: what the members above point into. */
     json_t *pool_names;
+    struct yas_workloads *workloads; /* only if the result has no set */
     struct cor_buf stalled_message;
     struct cor_buf reconciling_message;
 };
 
-/* The state borrows from the view and from the reason of the result's failure. */
+/* The state borrows from `object`, from the result's set and from the reason of its failure. */
 struct yas_state *yas_state_new(const struct cor_view *view, const json_t *object,
                                 const struct yas_result *result);
 void yas_state_free(struct yas_state *state);
@@ -431,7 +489,6 @@ struct yas_report {
 
     const struct cor_outcome *refusal; /* why the set could not be acted on, or NULL */
     const struct yas_set *set;         /* NULL if it cannot */
-    const json_t *active;              /* see yas_active_workloads_new() */
     const struct yas_state *state;
 
     bool keeps_update_condition; /* the set was refused, or see yas_awaits_takeover() */
@@ -461,8 +518,9 @@ bool yas_has_failed(const struct yas_report *report, unsigned purposes);
 void yas_announce_successes(const struct yas_report *report, unsigned purposes, const char *reason,
                             const char *verb, const char *unit);
 
-/* The sum of a number over the active workloads, as far as 32 bits hold it. */
-int64_t yas_sum(const struct yas_report *report, int64_t (*count)(const json_t *workload));
+/* Sums over the active workloads, as far as 32 bits hold them. */
+int64_t yas_total_replicas(const struct yas_state *state);
+int64_t yas_total_ready_replicas(const struct yas_state *state);
 
 /* Removes the conditions and status fields that a set has from when it was of the other shape. */
 void yas_remove_from_status(const struct yas_report *report, const char *const *conditions,

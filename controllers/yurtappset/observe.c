@@ -69,9 +69,10 @@ static bool are_node_pools_hidden(const struct cor_view *view, const json_t *obj
 static bool check_workloads_are_seen(const struct cor_view *view, const json_t *object,
                                      struct cor_error *err)
 {
-    json_auto_t *by_pool = yas_by_pool_new(view, object, NULL);
-    json_auto_t *active = yas_active_workloads_new(by_pool, yurt_workload_kind(object));
-    long long seen = (long long)cor_len(active);
+    cor_auto(yas_workloads) workloads = yas_workloads_new(view, object, NULL);
+    long long seen = 0;
+    yas_each_workload (workload, workloads->by_pool)
+        seen += yas_is_active(workload, yurt_workload_kind(object));
     long long total = cor_get_int(object, 0, "status", "totalWorkloads");
     if (seen < total)
         cor_fail(err, COR_E_UNAVAILABLE,
@@ -175,7 +176,8 @@ static void set_revision(json_t *record, const struct cor_view *view, const json
 static json_t *pool_record_new(const struct cor_view *view, const json_t *object,
                                const struct yas_pool_state *pool)
 {
-    const json_t *workload = pool->workload;
+    cor_auto(cor_view) scope = cor_view_scope_new(view);
+    const json_t *workload = yas_object_of(scope, pool->workload);
     json_t *record = cor_object_new();
     cor_set_str(record, pool->name, "name");
     cor_set_str(record, cor_name(workload), "workload");

@@ -1,90 +1,23 @@
-/* The workloads and revisions that a set controls: finding, releasing, adopting, taking over. */
+/* The workloads and revisions that a set controls: releasing, adopting, taking over. */
 #include "yurtappset/internal.h"
-
-const char *yas_pool_of(const json_t *workload)
-{
-    return meta_nonempty(cor_label(workload, YURT_POOL_LABEL));
-}
-
-json_t *yas_workloads_new(const struct cor_view *view, const json_t *set)
-{
-    json_t *workloads = cor_array_new();
-    meta_list_add_all(workloads, cor_view_owned(view, &kind_deployment, set));
-    meta_list_add_all(workloads, cor_view_owned(view, &kind_stateful_set, set));
-    return workloads;
-}
-
-/* Grouping comes first, so that sorting compares names and not whole objects. */
-json_t *yas_group_by_pool_new(const json_t *workloads)
-{
-    json_auto_t *groups = cor_object_new();
-    cor_each (workload, workloads) {
-        const char *pool = yas_pool_of(workload);
-        if (pool)
-            cor_list_add(cor_edit_array(groups, pool), workload);
-    }
-
-    json_t *by_pool = cor_object_new();
-    json_auto_t *pools = cor_sorted_keys_new(groups);
-    cor_each (pool, pools) {
-        json_t *group = cor_edit_array(by_pool, cor_as_str(pool));
-        meta_list_add_all(group, cor_get(groups, cor_as_str(pool)));
-        cor_list_sort(group, cor_compare_age);
-    }
-    return by_pool;
-}
-
-json_t *yas_by_pool_new(const struct cor_view *view, const json_t *object,
-                        const struct yas_set *set)
-{
-    if (set)
-        return json_incref(set->by_pool);
-    json_auto_t *workloads = yas_workloads_new(view, object);
-    return yas_group_by_pool_new(workloads);
-}
-
-const json_t *yas_active_workload(const json_t *workloads, const struct cor_kind *kind)
-{
-    cor_each (workload, workloads) {
-        if (cor_is_kind(workload, kind) && !cor_is_deleting(workload))
-            return workload;
-    }
-    return NULL;
-}
-
-const json_t *yas_running_workload(const json_t *workloads, const struct cor_kind *kind)
-{
-    const struct cor_kind *other =
-        cor_kind_equal(kind, &kind_deployment) ? &kind_stateful_set : &kind_deployment;
-    return yas_active_workload(workloads, kind) ?: yas_active_workload(workloads, other);
-}
-
-json_t *yas_active_workloads_new(const json_t *by_pool, const struct cor_kind *kind)
-{
-    json_t *active = cor_array_new();
-    cor_each_member (pool, workloads, by_pool) {
-        if (kind && yas_active_workload(workloads, kind))
-            cor_list_add(active, yas_active_workload(workloads, kind));
-    }
-    return active;
-}
 
 /* Releasing and adopting. */
 
-static bool belongs(const struct yas_set *set, const json_t *workload)
+static bool belongs(const struct yas_workload *workload)
 {
-    bool is_selected = cor_selector_matches(set->selector, cor_labels(workload));
-    bool is_inherited = set->shape->inherits && set->shape->inherits(workload);
-    return yas_pool_of(workload) && (is_selected || is_inherited);
+    return workload->pool && (workload->is_selected || workload->is_inherited);
 }
 
-bool yas_plan_releases(const struct yas_set *set, struct cor_plan *plan)
+bool yas_plan_releases(const struct cor_view *view, const struct yas_set *set,
+                       struct cor_plan *plan)
 {
-    cor_each (workload, set->workloads) {
-        if (cor_is_deleting(workload) || belongs(set, workload))
+    yas_each_workload (workload, set->workloads->all) {
+        if (workload->is_deleting || belongs(workload))
             continue;
-        cor_plan_group(plan, cor_name(workload), YAS_RELEASE);
-        cor_plan_release(plan, workload, "its labels no longer place it in the set");
+        cor_auto(cor_view) scope = cor_view_scope_new(view);
+        cor_plan_group(plan, workload->name, YAS_RELEASE);
+        cor_plan_release(plan, yas_object_of(scope, workload),
+                         "its labels no longer place it in the set");
     }
     return cor_plan_has_steps(plan);
 }
@@ -143,10 +76,15 @@ static void adopt(const struct yas_set *set, const json_t *orphan, struct cor_pl
     cor_plan_adopt(plan, orphan, set->owner);
 }
 
+static bool is_vacant(const struct yas_set *set, const char *pool)
+{
+    return yas_workloads_in(set->workloads, pool).len == 0;
+}
+
 static bool has_vacant_pool(const struct yas_set *set)
 {
     cor_each_member (pool, unused, set->pools) {
-        if (!cor_has(set->by_pool, pool))
+        if (is_vacant(set, pool))
             return true;
     }
     return false;
@@ -168,7 +106,7 @@ bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
     json_auto_t *filled = cor_object_new();
     cor_each (workload, workloads) {
         const char *pool = yas_pool_of(workload);
-        if (!cor_has(set->by_pool, pool) && meta_add_key(filled, pool))
+        if (is_vacant(set, pool) && meta_add_key(filled, pool))
             adopt(set, workload, plan);
     }
     return cor_plan_has_steps(plan);
@@ -181,18 +119,6 @@ bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
  * OpenYurt had brought one up to date, we believe it, and add only the hashes of today's rendering.
  * Any other had a rollout pending, and is later updated like a workload with the wrong hashes.
  */
-
-/* The active workloads of `kind` that have no hash annotations. */
-static json_t *unhashed_new(const json_t *by_pool, const struct cor_kind *kind)
-{
-    json_auto_t *active = yas_active_workloads_new(by_pool, kind);
-    json_t *unhashed = cor_array_new();
-    cor_each (workload, active) {
-        if (!yas_has_hashes(workload))
-            cor_list_add(unhashed, workload);
-    }
-    return unhashed;
-}
 
 static bool is_up_to_date(const struct yas_set *set, const json_t *workload,
                           const json_t *revisions)
@@ -221,18 +147,25 @@ static void take_over(const struct yas_set *set, const json_t *workload, struct 
 bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
-    json_auto_t *unhashed = unhashed_new(set->by_pool, set->kind);
-    json_auto_t *revisions = cor_len(unhashed) ? yas_current_revisions_new(view, set) : NULL;
-    cor_each (workload, unhashed) {
-        if (is_up_to_date(set, workload, revisions))
-            take_over(set, workload, plan);
+    json_auto_t *revisions = NULL;
+    yas_each_workload (workload, set->workloads->by_pool) {
+        if (workload->has_hashes || !yas_is_active(workload, set->kind))
+            continue;
+        revisions = revisions ?: yas_current_revisions_new(view, set);
+        cor_auto(cor_view) scope = cor_view_scope_new(view);
+        const json_t *object = yas_object_of(scope, workload);
+        if (is_up_to_date(set, object, revisions))
+            take_over(set, object, plan);
     }
     return cor_plan_has_steps(plan);
 }
 
-bool yas_awaits_takeover(const json_t *by_pool)
+bool yas_awaits_takeover(const struct cor_view *view, const json_t *object)
 {
-    json_auto_t *deployments = unhashed_new(by_pool, &kind_deployment);
-    json_auto_t *stateful_sets = unhashed_new(by_pool, &kind_stateful_set);
-    return cor_len(deployments) > 0 || cor_len(stateful_sets) > 0;
+    cor_auto(yas_workloads) workloads = yas_workloads_new(view, object, NULL);
+    yas_each_workload (workload, workloads->by_pool) {
+        if (workload->is_active && !workload->has_hashes)
+            return true;
+    }
+    return false;
 }

@@ -82,10 +82,10 @@ static bool name_workload(const struct cor_view *view, const struct yas_set *set
 }
 
 struct pool {
-    const struct cor_view *view;
+    const struct cor_view *view; /* a scope, which holds this pool's workloads alone */
     const struct yas_set *set;
     const char *name;
-    const json_t *workloads; /* of both kinds, oldest first */
+    struct yas_workload_list workloads;
 
     json_t *rendered; /* what it should have; NULL, with `err`, if that cannot be rendered */
     struct cor_error err;
@@ -113,39 +113,43 @@ static bool create_workload(struct pool *pool, struct cor_plan *plan)
     return true;
 }
 
-static void update_workload(struct pool *pool, const json_t *active, struct cor_plan *plan)
+static void update_workload(struct pool *pool, const struct yas_workload *active,
+                            struct cor_plan *plan)
 {
     cor_plan_group(plan, pool->name, YAS_UPDATE);
     if (!pool->rendered ||
-        !yas_plan_update(pool->view, pool->set, active, pool->rendered, plan, &pool->err))
+        !yas_plan_update(pool->view, pool->set, yas_object_of(pool->view, active), pool->rendered,
+                         plan, &pool->err))
         fail_pool(pool, plan);
 }
 
-static void delete_workload(const char *group, const json_t *workload, enum yas_purpose purpose,
+static void delete_workload(const struct cor_view *view, const char *group,
+                            const struct yas_workload *workload, enum yas_purpose purpose,
                             const char *why, struct cor_plan *plan)
 {
+    cor_auto(cor_view) scope = cor_view_scope_new(view);
     cor_plan_group(plan, group, (int)purpose);
-    cor_plan_delete(plan, workload, COR_BACKGROUND, why);
+    cor_plan_delete(plan, yas_object_of(scope, workload), COR_BACKGROUND, why);
 }
 
 static bool has_terminating_workload(const struct pool *pool, const struct cor_kind *kind)
 {
-    cor_each (workload, pool->workloads) {
-        if (cor_is_kind(workload, kind) && cor_is_deleting(workload))
+    yas_each_workload (workload, pool->workloads) {
+        if (workload->kind == kind && workload->is_deleting)
             return true;
     }
     return false;
 }
 
-bool yas_keeps_duplicate(const struct yas_set *set, const json_t *duplicate)
+bool yas_keeps_duplicate(const struct yas_set *set, const struct yas_workload *duplicate)
 {
-    return set->shape->keeps_old_duplicates && !yas_has_hashes(duplicate);
+    return set->shape->keeps_old_duplicates && !duplicate->has_hashes;
 }
 
 static void keep_pool(struct pool *pool, struct cor_plan *plan)
 {
     const struct cor_kind *kind = pool->rendered ? kind_of(pool->rendered) : pool->set->kind;
-    const json_t *active = yas_active_workload(pool->workloads, kind);
+    const struct yas_workload *active = yas_active_workload(pool->workloads, kind);
     if (active)
         update_workload(pool, active, plan);
     else if (has_terminating_workload(pool, kind) || !create_workload(pool, plan))
@@ -156,13 +160,22 @@ static void keep_pool(struct pool *pool, struct cor_plan *plan)
      * the create fails and the pool keeps what it has. A failed update need not hold them back.
      */
     cor_auto_free char *group = cor_format("%s%s", pool->name, active ? "/surplus" : "");
-    cor_each (workload, pool->workloads) {
-        if (!cor_is_kind(workload, kind))
-            delete_workload(group, workload, YAS_DELETE, "the template is of another kind", plan);
+    yas_each_workload (workload, pool->workloads) {
+        if (workload->kind != kind)
+            delete_workload(pool->view, group, workload, YAS_DELETE,
+                            "the template is of another kind", plan);
         else if (workload != active && !yas_keeps_duplicate(pool->set, workload))
-            delete_workload(group, workload, YAS_DELETE_DUPLICATE, "the pool has an older one",
-                            plan);
+            delete_workload(pool->view, group, workload, YAS_DELETE_DUPLICATE,
+                            "the pool has an older one", plan);
     }
+}
+
+/* Returns false if the pool must be left as it is. */
+static bool stage_pool(struct pool *pool, struct yas_rollout *rollout)
+{
+    const struct yas_workload *running = yas_running_workload(pool->workloads, pool->set->kind);
+    return yas_rollout_stage_pool(rollout, pool->name, yas_object_of(pool->view, running),
+                                  &pool->rendered, &pool->err);
 }
 
 void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, const char *revision,
@@ -170,19 +183,18 @@ void yas_plan_pools(const struct cor_view *view, const struct yas_set *set, cons
 {
     json_auto_t *wanted = cor_sorted_keys_new(set->pools);
     cor_each (name, wanted) {
-        struct pool pool = {view, set, cor_as_str(name),
-                            .workloads = cor_get(set->by_pool, cor_as_str(name))};
+        cor_auto(cor_view) scope = cor_view_scope_new(view);
+        struct pool pool = {scope, set, cor_as_str(name),
+                            .workloads = yas_workloads_in(set->workloads, cor_as_str(name))};
         pool.rendered = yas_render_new(set, pool.name, revision, &pool.err);
-        if (!rollout ||
-            yas_rollout_stage_pool(rollout, pool.name, pool.workloads, &pool.rendered, &pool.err))
+        if (!rollout || stage_pool(&pool, rollout))
             keep_pool(&pool, plan);
         json_decref(pool.rendered);
     }
 
-    cor_each_member (name, workloads, set->by_pool) {
-        if (cor_has(set->pools, name))
-            continue;
-        cor_each (workload, workloads)
-            delete_workload(name, workload, YAS_DELETE, "the set no longer has its pool", plan);
+    yas_each_workload (workload, set->workloads->by_pool) {
+        if (!cor_has(set->pools, workload->pool))
+            delete_workload(view, workload->pool, workload, YAS_DELETE,
+                            "the set no longer has its pool", plan);
     }
 }

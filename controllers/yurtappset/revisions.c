@@ -191,7 +191,7 @@ json_t *yas_revision_new(const struct yas_set *set, const char *name, int64_t nu
     json_t *revision = cor_child_new(set->owner, &kind_controller_revision, name);
     cor_set(revision, set->revision_labels, "metadata", "labels");
     cor_set_int(revision, number, "revision");
-    cor_set(revision, data, "data");
+    cor_put(revision, meta_share(data), "data");
     return revision;
 }
 
@@ -233,8 +233,8 @@ static json_t *in_use_new(const struct cor_view *view, const struct yas_set *set
     json_t *in_use = cor_object_new();
     meta_add_key(in_use, cor_name(target));
     meta_add_key(in_use, yas_good_revision(yas_checkpoint(view, set->object)) ?: "");
-    cor_each (workload, set->workloads)
-        meta_add_key(in_use, cor_label(workload, YURT_REVISION_LABEL) ?: "");
+    yas_each_workload (workload, set->workloads->all)
+        meta_add_key(in_use, workload->revision ?: "");
     return in_use;
 }
 

@@ -17,7 +17,7 @@ struct yas_rollout {
     const char *revision;
     char *version;
     json_t *state;
-    json_t *names; /* a list, which the targets borrow from */
+    json_t *lent; /* a list of the names and labels that the targets borrow */
 
     /* The last good version, which is `set` if there is no other. NULL if it is unknown. */
     const struct yas_set *good;
@@ -37,7 +37,7 @@ struct yas_rollout *yas_rollout_new(const struct cor_view *view, const struct ya
         .revision = revision,
         .version = yas_version_new(set, checkpoint),
         .state = yas_rollout_state_new(checkpoint),
-        .names = cor_array_new(),
+        .lent = cor_array_new(),
         .good = set,
         .good_revision = revision,
     };
@@ -58,7 +58,7 @@ void yas_rollout_free(struct yas_rollout *rollout)
     rollout_free(rollout->shared);
     free(rollout->version);
     json_decref(rollout->state);
-    json_decref(rollout->names);
+    json_decref(rollout->lent);
     yas_set_free(rollout->owned_good);
     free(rollout);
 }
@@ -100,7 +100,7 @@ static void add_target(struct yas_rollout *rollout, const char *pool, const json
                        enum rollout_standing standing, const char *refusal)
 {
     json_t *name = cor_str_new(pool);
-    cor_push(rollout->names, name);
+    cor_push(rollout->lent, name);
     struct rollout_target target = {
         .key = cor_as_str(name),
         .name = cor_as_str(name),
@@ -167,13 +167,12 @@ static bool keep_version(const struct yas_rollout *rollout, const char *pool,
     return !workload || is_same_kind(workload, *rendered);
 }
 
-bool yas_rollout_stage_pool(struct yas_rollout *rollout, const char *pool, const json_t *workloads,
+bool yas_rollout_stage_pool(struct yas_rollout *rollout, const char *pool, const json_t *workload,
                             json_t **rendered, const struct cor_error *err)
 {
     if (!cor_is_label_value(pool))
         return true; /* No version can be rendered for it. */
 
-    const json_t *workload = yas_running_workload(workloads, rollout->set->kind);
     enum rollout_standing standing = standing_of(rollout, pool, workload, *rendered);
     add_target(rollout, pool, workload, standing,
                *rendered ? rollout_stored_refusal(rollout->set->object, pool) : err->message);
@@ -201,8 +200,10 @@ static void add_labels(struct yas_rollout *rollout)
         return;
 
     for (size_t i = 0; i < shared->len; i++) {
+        cor_auto(cor_view) scope = cor_view_scope_new(rollout->view);
         struct cor_key key = {"", shared->targets[i].name};
-        shared->targets[i].labels = cor_labels(cor_view_get(rollout->view, &kind_node_pool, key));
+        shared->targets[i].labels = cor_labels(cor_view_get(scope, &kind_node_pool, key));
+        cor_push(rollout->lent, meta_share(shared->targets[i].labels));
     }
 }
 

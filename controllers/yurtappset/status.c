@@ -106,14 +106,26 @@ void yas_announce_successes(const struct yas_report *report, unsigned purposes, 
 }
 
 /* A sum that outgrew its field would get the whole status refused. */
-int64_t yas_sum(const struct yas_report *report, int64_t (*count)(const json_t *workload))
+static int64_t capped_sum(int64_t sum, int64_t count)
 {
-    int64_t sum = 0;
-    cor_each (workload, report->active) {
-        int64_t more = count(workload) > 0 ? count(workload) : 0;
-        sum = more < INT32_MAX - sum ? sum + more : INT32_MAX;
-    }
-    return sum;
+    int64_t more = count > 0 ? count : 0;
+    return more < INT32_MAX - sum ? sum + more : INT32_MAX;
+}
+
+int64_t yas_total_replicas(const struct yas_state *state)
+{
+    int64_t total = 0;
+    yas_each_pool (pool, state)
+        total = capped_sum(total, pool->status.replicas);
+    return total;
+}
+
+int64_t yas_total_ready_replicas(const struct yas_state *state)
+{
+    int64_t total = 0;
+    yas_each_pool (pool, state)
+        total = capped_sum(total, pool->status.ready_replicas);
+    return total;
 }
 
 void yas_remove_from_status(const struct yas_report *report, const char *const *conditions,
@@ -358,11 +370,12 @@ static void report_progress(const struct yas_report *report)
     json_t *status = cor_plan_status(report->plan);
     cor_set_int(status, cor_generation(report->object), "observedGeneration");
 
-    const json_t *target = report->set ? yas_target_revision(report->view, report->set) : NULL;
+    cor_auto(cor_view) scope = cor_view_scope_new(report->view); /* A checkpoint can be large. */
+    const json_t *target = report->set ? yas_target_revision(scope, report->set) : NULL;
     if (!target)
         return;
     cor_set_str(status, cor_name(target), "currentRevision");
-    cor_set_int(status, yas_collision_count(report->view, report->set, target), "collisionCount");
+    cor_set_int(status, yas_collision_count(scope, report->set, target), "collisionCount");
 }
 
 /* If a reconcile stopped before the pools, all its outcomes are of the step that it stopped at. */
@@ -372,10 +385,12 @@ static bool stopped_at(const struct cor_view *view, unsigned purposes)
     return first && is_for(first, purposes);
 }
 
-static void report_refusal(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
+static void report_refusal(const struct yas_report *report)
 {
-    json_auto_t *state = rollout_is_staged(object) ? yas_stored_rollout_new(view, object) : NULL;
-    rollout_report_refusal(view, state, plan);
+    bool may_be_refused = rollout_is_staged(report->object) && yas_has_failed(report, ~0U);
+    json_auto_t *state =
+        may_be_refused ? yas_stored_rollout_new(report->view, report->object) : NULL;
+    rollout_report_refusal(report->view, state, report->plan);
 }
 
 void yas_update_status(const struct cor_view *view, const json_t *object, struct cor_plan *plan)
@@ -386,16 +401,13 @@ void yas_update_status(const struct cor_view *view, const json_t *object, struct
     bool was_refused = stopped_at(view, YAS_FOR(YAS_REFUSE));
     struct cor_error err;
     cor_auto(yas_set) set = was_refused ? NULL : yas_set_new(view, object, &err);
-    json_auto_t *by_pool = yas_by_pool_new(view, object, set);
-    json_auto_t *active = yas_active_workloads_new(by_pool, yurt_workload_kind(object));
-    bool awaits_takeover = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(by_pool);
+    bool awaits_takeover = stopped_at(view, YAS_PREPARING) && yas_awaits_takeover(view, object);
     struct yas_report report = {
         .view = view,
         .object = object,
         .plan = plan,
         .refusal = was_refused ? cor_view_outcome(view, 0) : NULL,
         .set = set,
-        .active = active,
         .keeps_update_condition = was_refused || awaits_takeover,
     };
 
@@ -409,7 +421,7 @@ void yas_update_status(const struct cor_view *view, const json_t *object, struct
     report.state = state;
     yas_shape_of(object)->report(&report);
     report_health(&report);
-    report_refusal(view, object, plan);
+    report_refusal(&report);
     if (set)
         report_warnings(view, set, state, plan);
 }

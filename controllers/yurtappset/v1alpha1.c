@@ -45,17 +45,17 @@ static bool check_no_overrider(const struct yas_set *set, struct cor_error *err)
  * leave it running without an owner. So the set is refused. A workload that someone relabelled to
  * take it out of the set is different: the selector still matches the labels of its pods.
  */
-static bool check_selector(const struct yas_set *set, struct cor_error *err)
+static bool check_selector(const struct cor_view *view, const struct yas_set *set,
+                           struct cor_error *err)
 {
-    cor_each (workload, set->workloads) {
-        if (cor_is_deleting(workload) ||
-            cor_selector_matches(set->selector, cor_labels(workload)) ||
-            cor_selector_matches(set->selector, workload_pod_labels(workload)))
+    yas_each_workload (workload, set->workloads->all) {
+        if (workload->is_deleting || workload->is_selected ||
+            cor_selector_matches(set->selector, workload_pod_labels(yas_object_of(view, workload))))
             continue;
         cor_fail(err, COR_E_INVALID,
                  "'spec.selector' no longer matches %s '%s': put the selector back, or delete the "
                  "workload",
-                 cor_kind_name(workload), cor_name(workload));
+                 workload->kind->name, workload->name);
         return cor_blame(err, "SelectorChanged");
     }
     return true;
@@ -63,11 +63,10 @@ static bool check_selector(const struct yas_set *set, struct cor_error *err)
 
 static bool find_pools(const struct cor_view *view, struct yas_set *set, struct cor_error *err)
 {
-    (void)view;
     set->pools = cor_object_new();
     cor_each (pool, cor_get(set->object, "spec", "topology", "pools"))
-        cor_set(set->pools, pool, cor_get_str(pool, "name"));
-    return check_no_overrider(set, err) && check_selector(set, err);
+        cor_put(set->pools, meta_share(pool), cor_get_str(pool, "name"));
+    return check_no_overrider(set, err) && check_selector(view, set, err);
 }
 
 /* A node has to satisfy only one term, so the pool's requirements go into every one. */
@@ -193,22 +192,34 @@ static void report_failures(const struct yas_report *report)
 static void count_replicas(const struct yas_report *report, json_t *status)
 {
     cor_unset(status, "poolReplicas");
-    cor_each (workload, report->active)
-        cor_set_int(status, workload_replicas(workload), "poolReplicas", yas_pool_of(workload));
-    cor_set_int(status, yas_sum(report, workload_replicas), "replicas");
-    cor_set_int(status, yas_sum(report, workload_ready_replicas), "readyReplicas");
+    yas_each_pool (pool, report->state) {
+        if (pool->is_active)
+            cor_set_int(status, pool->status.replicas, "poolReplicas", pool->name);
+    }
+    cor_set_int(status, yas_total_replicas(report->state), "replicas");
+    cor_set_int(status, yas_total_ready_replicas(report->state), "readyReplicas");
 }
 
-static json_t *summaries_new(const json_t *active)
+static json_t *summary_new(const struct yas_pool_state *pool)
+{
+    json_t *summary = cor_object_new();
+    cor_set_str(summary, pool->workload->name, "workloadName");
+    cor_set_int(summary, pool->status.replicas, "replicas");
+    cor_set_int(summary, pool->status.ready_replicas, "readyReplicas");
+    cor_set_str(summary, pool->status.availability, "availableCondition");
+    return summary;
+}
+
+/* It shares those that are as in `stored`. */
+static json_t *summaries_new(const struct yas_state *state, const json_t *stored)
 {
     json_t *summaries = cor_array_new();
-    cor_each (workload, active) {
-        json_t *summary = cor_object_new();
-        cor_set_str(summary, cor_name(workload), "workloadName");
-        cor_set_int(summary, workload_replicas(workload), "replicas");
-        cor_set_int(summary, workload_ready_replicas(workload), "readyReplicas");
-        cor_set_str(summary, workload_availability(workload), "availableCondition");
-        cor_push(summaries, summary);
+    yas_each_pool (pool, state) {
+        if (!pool->is_active)
+            continue;
+        json_auto_t *summary = summary_new(pool);
+        const json_t *earlier = cor_at(stored, cor_len(summaries));
+        cor_list_add(summaries, cor_equal(summary, earlier) ? earlier : summary);
     }
     return summaries;
 }
@@ -227,20 +238,19 @@ static bool is_much_changed(const json_t *before, const json_t *after)
  */
 static void summarize(const struct yas_report *report, json_t *status)
 {
-    json_auto_t *summaries = summaries_new(report->active);
+    json_auto_t *summaries = summaries_new(report->state, cor_get(status, "workloadSummary"));
     bool is_settled = report->state->tally.in_state[HEALTH_PROGRESSING].count == 0;
     if (is_settled || is_much_changed(cor_get(status, "workloadSummary"), summaries))
         cor_put(status, cor_len(summaries) ? cor_take(&summaries) : NULL, "workloadSummary");
 }
 
-static void report_trouble(const json_t *active, struct cor_plan *plan)
+static void report_trouble(const struct yas_state *state, struct cor_plan *plan)
 {
-    cor_each (workload, active) {
-        const char *trouble = workload_refusal(workload, NULL) ?: workload_stall(workload);
-        if (!trouble)
+    yas_each_pool (pool, state) {
+        if (!pool->status.trouble)
             continue;
         cor_auto_free char *message =
-            cor_format(YAS_POOL_PREFIX "%s", yas_pool_of(workload), trouble);
+            cor_format(YAS_POOL_PREFIX "%s", pool->name, pool->status.trouble);
         cor_plan_set_condition(
             plan, (struct cor_condition){"PoolFailure", "True", "Error", .message = message});
         return;
@@ -264,7 +274,7 @@ static void report_status(const struct yas_report *report)
     yas_announce_successes(report, YAS_FOR(YAS_CREATE), "SuccessfulUpdatePool", "Create", "Pool");
     yas_announce_successes(report, YAS_FOR(YAS_DELETE), "SuccessfulUpdatePool", "Delete", "Pool");
     report_failures(report);
-    report_trouble(report->active, report->plan);
+    report_trouble(report->state, report->plan);
 }
 
 const struct yas_shape yas_shape_v1alpha1 = {

@@ -235,13 +235,10 @@ static json_t *kept_duplicates_new(const struct yas_report *report)
 {
     const struct yas_set *set = report->set;
     json_t *kept = cor_object_new();
-    cor_each_member (pool, workloads, set->by_pool) {
-        const json_t *active = yas_active_workload(workloads, set->kind);
-        cor_each (workload, workloads) {
-            if (workload != active && cor_is_kind(workload, set->kind) &&
-                !cor_is_deleting(workload) && yas_keeps_duplicate(set, workload))
-                meta_add_key(kept, cor_name(workload));
-        }
+    yas_each_workload (workload, set->workloads->by_pool) {
+        if (workload->kind == set->kind && !workload->is_active && !workload->is_deleting &&
+            yas_keeps_duplicate(set, workload))
+            meta_add_key(kept, workload->name);
     }
     return kept;
 }
@@ -281,37 +278,40 @@ static void report_writes(const struct yas_report *report)
         report_duplicates(report);
 }
 
-static int64_t one_if_ready(const json_t *workload)
+static int64_t count_ready_workloads(const struct yas_state *state)
 {
-    return workload_is_ready(workload);
+    int64_t ready = 0;
+    yas_each_pool (pool, state)
+        ready += pool->status.is_ready;
+    return ready;
 }
 
 static void count_workloads(const struct yas_report *report)
 {
     json_t *status = cor_plan_status(report->plan);
-    cor_set_int(status, (int64_t)cor_len(report->active), "totalWorkloads");
-    cor_set_int(status, yas_sum(report, one_if_ready), "readyWorkloads");
+    cor_set_int(status, (int64_t)report->state->active, "totalWorkloads");
+    cor_set_int(status, count_ready_workloads(report->state), "readyWorkloads");
     cor_set_int(status, (int64_t)report->state->updated, "updatedWorkloads");
 
     /* OpenYurt's CRD has no room for counts of pods. */
     if (cor_view_keeps_status_field(report->view, &kind_yurt_app_set, "replicas"))
-        cor_set_int(status, yas_sum(report, workload_replicas), "replicas");
+        cor_set_int(status, yas_total_replicas(report->state), "replicas");
     if (cor_view_keeps_status_field(report->view, &kind_yurt_app_set, "readyReplicas"))
-        cor_set_int(status, yas_sum(report, workload_ready_replicas), "readyReplicas");
+        cor_set_int(status, yas_total_ready_replicas(report->state), "readyReplicas");
 }
 
 static bool is_every_pool_ready(const struct yas_report *report)
 {
     size_t ready = 0;
-    cor_each (workload, report->active)
-        ready += cor_has(report->set->pools, yas_pool_of(workload)) && workload_is_ready(workload);
+    yas_each_pool (pool, report->state)
+        ready += pool->status.is_ready && cor_has(report->set->pools, pool->name);
     return ready == cor_len(report->set->pools);
 }
 
 static void report_ready(const struct yas_report *report)
 {
     struct cor_condition ready = {"AppReady", "False", .reason = "NotAllWorkloadsReady"};
-    if (cor_len(report->active) == 0)
+    if (report->state->active == 0)
         ready.reason = "NoWorkloadFound";
     else if (!report->set)
         ready = (struct cor_condition){"AppReady", "Unknown",

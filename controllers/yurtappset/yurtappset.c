@@ -43,8 +43,7 @@ struct yas_set *yas_set_new(const struct cor_view *view, const json_t *object,
         cor_blame(err, "InvalidSpec");
         return NULL;
     }
-    set->workloads = yas_workloads_new(view, object);
-    set->by_pool = yas_group_by_pool_new(set->workloads);
+    set->workloads = yas_workloads_new(view, object, set->selector);
     return set->shape->find_pools(view, set, err) ? cor_take(&set) : NULL;
 }
 
@@ -57,8 +56,7 @@ void yas_set_free(struct yas_set *set)
     json_decref(set->pools);
     json_decref(set->revision_spec);
     json_decref(set->revision_labels);
-    json_decref(set->workloads);
-    json_decref(set->by_pool);
+    yas_workloads_free(set->workloads);
     json_decref(set->owned_object);
     free(set);
 }
@@ -93,7 +91,7 @@ static void converge(const struct cor_view *view, const struct yas_set *set, str
     /*
      * A release is followed by an Event. The set loses a workload by it, and that wakes it again.
      */
-    if (yas_plan_releases(set, plan))
+    if (yas_plan_releases(view, set, plan))
         return;
 
     if (yas_plan_adoptions(view, set, plan) || yas_plan_takeovers(view, set, plan)) {

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <time.h>
 #include <uv.h>
 
@@ -14,7 +15,7 @@ enum {
     BACKOFF_LONGEST_MS = 30000,
     BACKOFF_RESET_MS = 120000,
     TRIM_DELAY_MS = 5000,
-    TRIM_PAUSE_FACTOR = 1000, /* so trimming a large heap takes a thousandth of a core at most */
+    TRIM_PAUSE_FACTOR = 200, /* so that trimming a large heap takes 0.5% of a core at most */
 };
 
 struct cor_loop {
@@ -299,7 +300,7 @@ void cor_loop_trim_heap_soon(struct cor_loop *loop)
     if (loop->is_simulated || cor_timer_is_running(&loop->trim))
         return;
     cor_timer_init(&loop->trim, loop, trim_heap, loop);
-    cor_timer_start(&loop->trim, TRIM_DELAY_MS + TRIM_PAUSE_FACTOR * loop->trim_cpu_ms);
+    cor_timer_start(&loop->trim, MAX(TRIM_DELAY_MS, TRIM_PAUSE_FACTOR * loop->trim_cpu_ms));
 }
 
 uint64_t cor_backoff_next_ms(struct cor_backoff *backoff, struct cor_loop *loop)

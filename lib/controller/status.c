@@ -114,7 +114,7 @@ static struct cor_step *status_step_new(const struct cor_plan *plan, const json_
     if (!source)
         return NULL;
     json_auto_t *patch = cor_object_new();
-    cor_set(patch, change, "status");
+    cor_put(patch, json_incref(change), "status");
     if (!cor_view_is_whole(plan->view, source, object) &&
         !cor_fields_cover(cor_source_listed_fields(source), patch))
         cor_view_fault(

@@ -26,7 +26,7 @@ case: a name that a stranger has for good is stepped around
 given: [north, {from: orphan, metadata: {namespace: default, name: shop-north-a6db5}}]
 steps:
 - put: [shop]
-  writes: [create ControllerRevision *, create Deployment *]
+  writes: [create ControllerRevision *, create Deployment *, create Deployment *] # one is refused
   expect: {Deployment shop-north-99135: {POOL: north}}
 ---
 case: a set that is made anew waits for the garbage collector to free its names
