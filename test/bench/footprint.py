@@ -16,6 +16,8 @@ from harness.yurtappset import is_converged, new_set
 
 POOLS = {"north": 1, "south": 1, "west": 1}
 TIMEOUT_S = 1800
+TRIM_S = 6
+BUSY_CPU_S = 0.01
 
 IDLE_MIB = 20
 LOADED_MIB = 40
@@ -44,6 +46,18 @@ def start_daemon(cluster: Cluster, log_name: str, *flags: str) -> Daemon:
     log_path = cluster.folder / log_name
     daemon = Daemon(cluster.daemon_kubeconfig, log_path, *flags, binary=CORACLE_RELEASE)
     return daemon.wait_until_started("yurtappset")
+
+
+def wait_for_trim(daemon: Daemon) -> float:
+    """Its RSS, once it has been idle for long enough to give freed memory back."""
+    idle_since, cpu_s = time.monotonic(), daemon.cpu_seconds()
+    while time.monotonic() < idle_since + TRIM_S:
+        time.sleep(0.25)
+        daemon.require_running()
+        earlier_cpu_s, cpu_s = cpu_s, daemon.cpu_seconds()
+        if cpu_s - earlier_cpu_s > BUSY_CPU_S:
+            idle_since = time.monotonic()
+    return daemon.memory_mib()
 
 
 def create_sets(cluster: Cluster, count: int) -> None:
