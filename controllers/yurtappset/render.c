@@ -17,7 +17,7 @@ static json_t *settings_new(const json_t *workload)
     cor_set(settings, cor_annotations(workload), "annotations");
     cor_each_member (key, value, cor_get(workload, "spec")) {
         if (!cor_str_equal(key, "template"))
-            cor_set(settings, value, "spec", key);
+            cor_put(settings, meta_share(value), "spec", key);
     }
     cor_unset(settings, "labels", YURT_REVISION_LABEL);
     cor_unset(settings, "annotations", YAS_SPEC_HASH);
@@ -112,19 +112,28 @@ static void copy_labels_and_annotations(json_t *to, const json_t *from)
         cor_set(to, cor_get(value), "metadata", "annotations", key);
 }
 
+static void drop_nulls(json_t *mapping)
+{
+    cor_each_member (key, value, mapping) {
+        if (!cor_has(value))
+            cor_unset(mapping, key);
+    }
+}
+
 /*
  * Takes no namespace, name or owner from the draft, or whoever may write a set could use the
- * controller's rights anywhere in the cluster.
+ * controller's rights anywhere in the cluster. It moves the spec out of the draft.
  */
-static json_t *sanitized_new(const struct yas_set *set, const json_t *draft)
+static json_t *sanitized_new(const struct yas_set *set, json_t *draft)
 {
     json_t *workload = cor_child_new(set->owner, set->kind, NULL);
     copy_labels_and_annotations(workload, draft);
     for (const char *const *key = foreign_annotations; *key; key++)
         cor_set_annotation(workload, *key, NULL);
-    cor_set(workload, cor_get(draft, "spec"), "spec");
-    copy_labels_and_annotations(cor_edit_object(workload, "spec", "template"),
-                                cor_get(draft, "spec", "template"));
+    cor_put(workload, json_incref(cor_edit(draft, "spec")), "spec");
+    cor_unset(draft, "spec");
+    drop_nulls(cor_edit(workload, "spec", "template", "metadata", "labels"));
+    drop_nulls(cor_edit(workload, "spec", "template", "metadata", "annotations"));
     return workload;
 }
 

@@ -138,23 +138,34 @@ json_t *yas_current_revisions_new(const struct cor_view *view, const struct yas_
 static json_t *data_new(const struct yas_set *set)
 {
     json_t *data = cor_object_new();
-    cor_set(data, set->revision_spec, "spec", set->shape->revision_key);
+    cor_put(data, meta_shallow_copy_new(set->revision_spec), "spec", set->shape->revision_key);
     cor_set_str(data, "replace", "spec", set->shape->revision_key, "$patch");
     return data;
 }
 
-/* 32-bit FNV-1 in decimal, with the digits swapped for characters that cannot spell words. */
-static char *hash_new(const json_t *data, int64_t collision_count)
+/* 32-bit FNV-1, carried on from `sum`. */
+static uint32_t fnv(uint32_t sum, const char *text)
+{
+    for (; *text; text++)
+        sum = (sum * 16777619U) ^ (uint8_t)*text;
+    return sum;
+}
+
+static uint32_t sum_of(const json_t *data)
 {
     cor_auto_buf text = {0};
     cor_json_write(&text, data);
-    cor_buf_printf(&text, "%" PRId64, collision_count);
+    return fnv(2166136261U, text.data);
+}
 
-    uint32_t sum = 2166136261U;
-    for (size_t i = 0; i < text.len; i++)
-        sum = (sum * 16777619U) ^ (uint8_t)text.data[i];
-
-    char *hash = cor_format("%" PRIu32, sum);
+/*
+ * The sum of the data and then of the count, in decimal, with the digits swapped for characters
+ * that cannot spell words.
+ */
+static char *hash_new(uint32_t data_sum, int64_t collision_count)
+{
+    cor_auto_free char *count = cor_format("%" PRId64, collision_count);
+    char *hash = cor_format("%" PRIu32, fnv(data_sum, count));
     for (char *digit = hash; *digit; digit++)
         *digit = "456789bcdf"[*digit - '0'];
     return hash;
@@ -171,18 +182,24 @@ static int64_t reported_collisions(const struct yas_set *set)
     return (int32_t)cor_get_int(set->object, 0, "status", "collisionCount");
 }
 
+static int64_t count_collisions(const struct cor_view *view, const struct yas_set *set,
+                                uint32_t data_sum, const json_t *target)
+{
+    for (int64_t count = reported_collisions(set);; count++) {
+        cor_auto_free char *hash = hash_new(data_sum, count);
+        cor_auto_free char *name = name_new(set, hash);
+        struct cor_key key = {cor_namespace(set->object), name};
+        if (cor_str_equal(name, cor_name(target)) ||
+            !cor_view_has(view, &kind_controller_revision, key))
+            return count;
+    }
+}
+
 int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
                             const json_t *target)
 {
     json_auto_t *data = data_new(set);
-    for (int64_t count = reported_collisions(set);; count++) {
-        cor_auto_free char *hash = hash_new(data, count);
-        cor_auto_free char *name = name_new(set, hash);
-        struct cor_key key = {cor_namespace(set->object), name};
-        if (cor_str_equal(name, cor_name(target)) ||
-            !cor_view_get(view, &kind_controller_revision, key))
-            return count;
-    }
+    return count_collisions(view, set, sum_of(data), target);
 }
 
 json_t *yas_revision_new(const struct yas_set *set, const char *name, int64_t number,
@@ -199,12 +216,14 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
                        struct cor_plan *plan)
 {
     cor_plan_group(plan, "new revision", YAS_CREATE_REVISION);
+    json_auto_t *data = data_new(set);
+    uint32_t data_sum = sum_of(data);
 
     /*
      * No hash collides this often. Something, such as a webhook, alters each revision that we
      * create, so we never recognise it, and would go on creating more under new names.
      */
-    int64_t collisions = yas_collision_count(view, set, NULL);
+    int64_t collisions = count_collisions(view, set, data_sum, NULL);
     if (collisions - reported_collisions(set) >= COLLISION_LIMIT) {
         struct cor_error err;
         cor_fail(&err, COR_E_INVALID,
@@ -215,8 +234,7 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
     }
 
     json_auto_t *history = yas_revisions_new(view, set);
-    json_auto_t *data = data_new(set);
-    cor_auto_free char *hash = hash_new(data, collisions);
+    cor_auto_free char *hash = hash_new(data_sum, collisions);
     cor_auto_free char *name = name_new(set, hash);
 
     json_auto_t *revision = yas_revision_new(set, name, next_number(history), data);

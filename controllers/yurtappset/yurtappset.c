@@ -14,7 +14,7 @@ static json_t *owner_new(const json_t *object, const char *api_version)
     json_t *owner = cor_object_new();
     cor_set_str(owner, api_version, "apiVersion");
     cor_set_str(owner, kind_yurt_app_set.name, "kind");
-    cor_set(owner, cor_get(object, "metadata"), "metadata");
+    cor_put(owner, meta_share(cor_get(object, "metadata")), "metadata");
     return owner;
 }
 
