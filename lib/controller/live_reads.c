@@ -17,6 +17,7 @@ void cor_live_reads_release(struct cor_live_reads *reads)
     cor_vec_release(&reads->in_order);
     cor_vec_release(&reads->name_clashes);
     cor_map_release(&reads->by_id);
+    cor_packer_release(&reads->packer);
     reads->fetched = 0;
 }
 
@@ -46,6 +47,7 @@ struct cor_live_read *cor_live_reads_make(struct cor_live_reads *reads,
         return read;
 
     read = cor_map_add(&reads->by_id, id, struct cor_live_read, id);
+    read->packer = &reads->packer;
     read->source = source;
     read->api_version = cor_str_copy(api_version);
     read->ns = cor_str_copy(key.ns);
@@ -107,7 +109,8 @@ void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
         cor_live_read_fail(read, COR_E_UNAVAILABLE, "the reply is not a named object");
         return;
     }
-    cor_live_read_recall(read, entry);
+    cor_auto(cor_entry) packed = cor_entry_packed_new(read->packer, entry);
+    cor_live_read_recall(read, packed);
     if (read->wants_managers)
         keep_managers(read, object);
 }

@@ -5,6 +5,7 @@
 #include "controller/source.h"
 
 struct cor_live_read {
+    struct cor_packer *packer; /* that of its reconcile */
     const struct cor_source *source;
     char *api_version;
     char *ns;
@@ -27,6 +28,7 @@ struct cor_live_read {
 struct cor_live_reads {
     struct cor_map by_id;
     struct cor_vec in_order;
+    struct cor_packer packer;
     size_t fetched; /* how many of those have been asked for, or did not need that */
 
     /*

@@ -149,11 +149,11 @@ static void make_plan(struct cor_reconcile *run)
     cor_auto_free char *text = cor_str_copy(run->key);
     struct cor_key key = cor_key_split(text);
 
+    cor_plan_free(run->plan); /* first, or two trees of the primary object would be held at once */
     open_view(run);
     const json_t *primary = cor_view_get(run->view, source->watch->kind, key);
     cor_entry_free(run->planned_from);
     run->planned_from = cor_entry_ref(cor_shared_informer_get(source->informer, run->key));
-    cor_plan_free(run->plan);
     run->plan = cor_plan_new(run->view, source, primary);
     run->plan->last_writes = &run->history->last_writes;
     run->plan->is_in_fight = run->history->fights.by_id.len > 0;

@@ -6,6 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A plan may hold thousands of bodies, so each gives back the room that it did not fill. */
+static void write_body(struct cor_step *step, const json_t *body)
+{
+    cor_json_write(&step->body, body);
+    step->body.capacity = step->body.len + 1;
+    step->body.data = cor_resize(step->body.data, step->body.capacity, 1);
+}
+
 struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *source,
                               const json_t *object, const json_t *body, const char *why)
 {
@@ -28,7 +36,7 @@ struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *sourc
         .message = "",
     };
     if (body)
-        cor_json_write(&step->body, body);
+        write_body(step, body);
     return step;
 }
 
