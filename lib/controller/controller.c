@@ -12,7 +12,7 @@
 
 enum {
     MAX_CONCURRENT_RECONCILES = 16,
-    TRIM_FROM_CPU_MS = 10, /* a shorter reconcile cannot have built large trees */
+    TRIM_FROM_CPU_MS = 10,     /* a shorter reconcile cannot have built large trees */
     UNUSABLE_AFTER_MS = 60000, /* see cor_manager_view_new() */
     RESYNC_SHORTEST_MS = 9 * 3600 * 1000,
     RESYNC_SPREAD_MS = 2 * 3600 * 1000,

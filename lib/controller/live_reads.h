@@ -52,7 +52,8 @@ bool cor_live_reads_are_pending(const struct cor_live_reads *reads);
 
 struct cor_key cor_live_read_key(const struct cor_live_read *read);
 
-/* The object of a read that has an entry. All borrowers get the same tree, until the last returns. */
+/* The object of a read that has an entry. All borrowers get the same tree, until the last returns.
+ */
 const json_t *cor_live_read_borrow(struct cor_live_read *read);
 void cor_live_read_return(struct cor_live_read *read);
 

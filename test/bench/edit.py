@@ -22,7 +22,7 @@ from harness.wait import eventually
 from harness.yurtappset import LiveSet, image_of, new_node_pool
 
 PEAK_MIB = 8
-LEFT_MIB = 1.5
+LEFT_MIB = 3  # The new cache entries lie scattered, and each keeps its page.
 STAGES = 4
 TIMEOUT_S = 600
 READY = dict.fromkeys(("replicas", "readyReplicas", "updatedReplicas", "availableReplicas"), 1)

@@ -216,6 +216,36 @@ START_TEST(a_whole_read_allows_any_change)
 }
 END_TEST
 
+/* Reads the Page in a scope that ends before the view's own read is used. */
+static void edit_after_scope(const struct cor_view *view, const json_t *note, struct cor_plan *plan)
+{
+    struct cor_error err;
+    struct cor_key key = {cor_namespace(note), "p"};
+    struct cor_view *scope = cor_view_scope_new(view);
+    json_auto_t *first = json_incref((json_t *)cor_view_read(scope, &page_kind, key, &err));
+    cor_view_free(scope);
+    ck_assert(!first || first->refcount == 1);
+
+    scope = cor_view_scope_new(view);
+    cor_view_read(scope, &page_kind, key, &err);
+    const json_t *page = cor_view_read(view, &page_kind, key, &err);
+    cor_view_free(scope);
+    if (!page)
+        return;
+    json_auto_t *want = cor_copy(page);
+    cor_set_str(want, "new", "spec", "body");
+    cor_plan_update(plan, page, want, "edited");
+}
+
+START_TEST(a_whole_object_is_held_parsed_only_while_a_view_lends_it)
+{
+    rule = edit_after_scope;
+    put("Page", "'name':'p','labels':{'ours':'yes'}", "'body':'old'");
+    put_note("");
+    assert_writes_within(0, "update Page, status Note");
+}
+END_TEST
+
 START_TEST(an_owner_that_is_gone_adopts_nothing)
 {
     put_note("");
@@ -298,6 +328,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_conflict_is_quiet_unless_it_lasts);
     tcase_add_test(tests, an_unwatched_object_in_the_way_comes_into_view);
     tcase_add_test(tests, a_whole_read_allows_any_change);
+    tcase_add_test(tests, a_whole_object_is_held_parsed_only_while_a_view_lends_it);
     tcase_add_test(tests, an_owner_that_is_gone_adopts_nothing);
     tcase_add_loop_test(tests, a_group_behind_a_barrier_waits_for_the_others_to_succeed_or_fail, 0,
                         2);

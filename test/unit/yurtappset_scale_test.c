@@ -4,6 +4,8 @@
 #include "fake/sandbox.h"
 #include "yurtappset/yurtappset.h"
 
+#include <stdlib.h>
+
 enum {
     POOLS = 1000
 };
@@ -138,6 +140,70 @@ START_TEST(the_status_bytes_of_a_rollout_grow_in_step_with_its_pools)
 }
 END_TEST
 
+/* The blocks that jansson holds, and the most that a reconcile or a report has added to them. */
+static long blocks, blocks_at_start, most_blocks;
+static bool is_counting;
+
+static void *count_malloc(size_t size)
+{
+    blocks++;
+    if (is_counting && blocks - blocks_at_start > most_blocks)
+        most_blocks = blocks - blocks_at_start;
+    return malloc(size);
+}
+
+static void count_free(void *block)
+{
+    blocks--;
+    free(block);
+}
+
+static bool measure_reconcile(const struct cor_view *view, struct cor_key key,
+                              struct cor_plan *plan, struct cor_error *err)
+{
+    blocks_at_start = blocks;
+    is_counting = true;
+    bool ok = yurtappset_controller.reconcile(view, key, plan, err);
+    is_counting = false;
+    return ok;
+}
+
+static void measure_report(const struct cor_view *view, const json_t *set, struct cor_plan *plan)
+{
+    blocks_at_start = blocks;
+    is_counting = true;
+    yurtappset_controller.report(view, set, plan);
+    is_counting = false;
+}
+
+/* A parsed workload has over 100 blocks. The edit of its settings has each read whole too. */
+START_TEST(an_edit_holds_one_workload_parsed_at_a_time)
+{
+    const int pools = 100;
+    struct cor_controller measuring = yurtappset_controller;
+    measuring.reconcile = measure_reconcile;
+    measuring.report = measure_report;
+    const struct cor_controller *const controllers[] = {&measuring, NULL};
+    cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
+    struct cor_fake_server *server = cor_sandbox_server(sandbox);
+    struct cor_error err;
+    json_auto_t *set = set_with_pools_new(server, _i, pools);
+    cor_fake_server_put(server, set);
+    ck_assert(cor_sandbox_settle(sandbox, &err));
+
+    json_set_alloc_funcs(count_malloc, count_free);
+    cor_set_int(cor_edit(set, "spec", "workload") ?: cor_edit(set, "spec"), 5, "workloadTemplate",
+                "deploymentTemplate", "spec", "minReadySeconds");
+    cor_fake_server_put(server, set);
+    ck_assert(cor_sandbox_settle(sandbox, &err));
+
+    json_auto_t *objects = cor_fake_server_objects_new(server);
+    const json_t *workload = cor_find(objects, "kind", "Deployment");
+    ck_assert_int_eq(cor_get_int(workload, 0, "spec", "minReadySeconds"), 5);
+    ck_assert_int_lt(most_blocks, 30L * pools);
+}
+END_TEST
+
 static int reconciles;
 
 static bool count_reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
@@ -228,6 +294,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, relabelling_one_of_many_node_pools_writes_one_workload);
     tcase_add_loop_test(tests, the_status_bytes_of_a_rollout_grow_in_step_with_its_pools, 0, 2);
+    tcase_add_loop_test(tests, an_edit_holds_one_workload_parsed_at_a_time, 0, 2);
     tcase_add_loop_test(tests, a_neighbour_wakes_a_set_only_if_it_may_matter, 0,
                         COR_COUNT(neighbours));
     add_table_test(tests, a_label_of_a_node_pool_wakes_a_set_only_if_a_selector_names_it,
