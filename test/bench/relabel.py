@@ -1,4 +1,4 @@
-"""Measures the Release build while one NodePool is relabelled, among many sets that select pools."""
+"""Measures the Release build while one NodePool is relabelled, among many sets with selectors."""
 
 import argparse
 import sys
