@@ -19,6 +19,18 @@ static void reserve(struct cor_buf *buf, size_t extra)
     buf->data = cor_resize(buf->data, buf->capacity, 1);
 }
 
+char *cor_buf_reserve(struct cor_buf *buf, size_t extra)
+{
+    reserve(buf, extra);
+    return buf->data + buf->len;
+}
+
+void cor_buf_commit(struct cor_buf *buf, char *end)
+{
+    buf->len = (size_t)(end - buf->data);
+    *end = '\0';
+}
+
 void cor_buf_release(struct cor_buf *buf)
 {
     free(buf->data);

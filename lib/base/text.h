@@ -9,6 +9,13 @@
 
 void cor_buf_vprintf(struct cor_buf *buf, const char *format, va_list args) COR_PRINTF(2, 0);
 
+/*
+ * To add many small pieces quickly: reserve room for at most `extra` bytes, write them at the
+ * position returned, and commit them up to `end`.
+ */
+char *cor_buf_reserve(struct cor_buf *buf, size_t extra);
+void cor_buf_commit(struct cor_buf *buf, char *end);
+
 /* For all that outside input can grow. Adds nothing, and returns false, past `limit` bytes. */
 bool cor_buf_add_within(struct cor_buf *buf, const char *data, size_t len, size_t limit);
 
