@@ -36,7 +36,8 @@ static struct cor_fields *node_new(struct cor_span key, bool keeps_rest)
 static struct cor_fields *child_get(const struct cor_fields *node, struct cor_span key)
 {
     cor_vec_each (struct cor_fields, child, &node->children) {
-        if (child->key_len == key.len && memcmp(child->key, key.data, key.len) == 0)
+        if (child->key_len == key.len && child->key[0] == key.data[0] &&
+            memcmp(child->key, key.data, key.len) == 0)
             return child;
     }
     return NULL;
@@ -175,12 +176,14 @@ bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch)
     return true;
 }
 
-/* Pruning recurses only as deep as the tree of fields, so deeply nested text cannot overflow the
- * stack. */
+/*
+ * Pruning recurses only as deep as the tree of fields, so deeply nested text cannot overflow the
+ * stack. It writes only bytes that it has read, so the output has room for all of the input.
+ */
 struct pruner {
     const char *at;
     const char *end;
-    struct cor_buf *out;
+    char *out;
     struct cor_span *identity;
 };
 
@@ -206,51 +209,73 @@ static bool take_value(struct pruner *pruner, struct cor_span *value)
     return value->data != NULL;
 }
 
+static bool take_key(struct pruner *pruner, struct cor_span *key)
+{
+    const char *after = peek(pruner) == '"' ? cor_string_scan(pruner->at + 1, pruner->end) : NULL;
+    if (!after)
+        return false;
+    *key = (struct cor_span){pruner->at, (size_t)(after - pruner->at)};
+    pruner->at = after;
+    return take_char(pruner, ':');
+}
+
+static void put(struct pruner *pruner, struct cor_span text)
+{
+    pruner->out = mempcpy(pruner->out, text.data, text.len);
+}
+
+static void put_char(struct pruner *pruner, char c)
+{
+    *pruner->out++ = c;
+}
+
 static bool copy_value(struct pruner *pruner)
 {
     struct cor_span value;
     if (!take_value(pruner, &value))
         return false;
-    cor_buf_add(pruner->out, value.data, value.len);
+    put(pruner, value);
     return true;
 }
 
-static void separate(struct cor_buf *out)
+static void separate(struct pruner *pruner)
 {
-    char last = out->data[out->len - 1];
+    char last = pruner->out[-1];
     if (last != '{' && last != '[')
-        cor_buf_add_char(out, ',');
+        put_char(pruner, ',');
 }
 
 static bool prune_object(struct pruner *pruner, const struct cor_fields *node);
 
 static bool prune_element(struct pruner *pruner, const struct cor_fields *node)
 {
-    separate(pruner->out);
+    separate(pruner);
     return peek(pruner) == '{' ? prune_object(pruner, node) : copy_value(pruner);
 }
 
-static bool prune_collection(struct pruner *pruner, const struct cor_fields *node,
-                             const char brackets[2],
-                             bool (*prune_part)(struct pruner *, const struct cor_fields *))
+static inline bool prune_collection(struct pruner *pruner, const struct cor_fields *node,
+                                    const char brackets[2],
+                                    bool (*prune_part)(struct pruner *, const struct cor_fields *))
 {
     if (!take_char(pruner, brackets[0]))
         return false;
-    cor_buf_add_char(pruner->out, brackets[0]);
+    put_char(pruner, brackets[0]);
     if (peek(pruner) != brackets[1]) {
         do {
             if (!prune_part(pruner, node))
                 return false;
         } while (take_char(pruner, ','));
     }
-    cor_buf_add_char(pruner->out, brackets[1]);
-    return take_char(pruner, brackets[1]);
+    if (!take_char(pruner, brackets[1]))
+        return false;
+    put_char(pruner, brackets[1]);
+    return true;
 }
 
 static bool prune_member(struct pruner *pruner, const struct cor_fields *node)
 {
     struct cor_span key;
-    if (peek(pruner) != '"' || !take_value(pruner, &key) || !take_char(pruner, ':'))
+    if (!take_key(pruner, &key))
         return false;
 
     const struct cor_fields *child = child_get(node, (struct cor_span){key.data + 1, key.len - 2});
@@ -259,9 +284,9 @@ static bool prune_member(struct pruner *pruner, const struct cor_fields *node)
     if (child ? is_dropped(child) : !node->keeps_rest)
         return take_value(pruner, &(struct cor_span){0});
 
-    separate(pruner->out);
-    cor_buf_add(pruner->out, key.data, key.len);
-    cor_buf_add_char(pruner->out, ':');
+    separate(pruner);
+    put(pruner, key);
+    put_char(pruner, ':');
     bool is_partial = child && child->children.len > 0;
     if (is_partial && peek(pruner) == '{')
         return prune_object(pruner, child);
@@ -280,8 +305,11 @@ bool cor_fields_prune(const struct cor_fields *fields, struct cor_span text, str
 {
     if (!text.data)
         return false;
-    struct pruner pruner = {text.data, text.data + text.len, out, identity};
-    return prune_object(&pruner, fields);
+    struct pruner pruner = {text.data, text.data + text.len, cor_buf_reserve(out, text.len),
+                            identity};
+    bool is_object = prune_object(&pruner, fields);
+    cor_buf_commit(out, pruner.out);
+    return is_object;
 }
 
 bool cor_field_is_path(const char *path)

@@ -263,7 +263,7 @@ const char *cor_nesting_scan(struct cor_nesting *nesting, const char *at, const 
     return after;
 }
 
-static const char *find_quote_or_backslash(const char *at, const char *end)
+static inline const char *find_quote_or_backslash(const char *at, const char *end)
 {
     for (; end - at >= COR_SIMD_BYTES; at += COR_SIMD_BYTES) {
         uint32_t found = cor_simd_match(at, '"', 0) | cor_simd_match(at, '\\', 0);
