@@ -27,7 +27,18 @@ START_TEST(what_the_model_has_is_not_repeated)
     size_t len = strlen(text);
     ck_assert_uint_eq(
         assert_round_trip((struct cor_span){model, len}, (struct cor_span){text, len}),
-        4 + 4 + strlen("south-2"));
+        2 + 2 + strlen("south-2"));
+}
+END_TEST
+
+START_TEST(a_value_that_comes_twice_is_held_once)
+{
+    const char *model = "{'createdAt':'09:15:00','scheduledAt':'09:15:00','phase':'Running'}";
+    const char *text = "{'createdAt':'17:42:31','scheduledAt':'17:42:31','phase':'Running'}";
+    size_t len = strlen(text);
+    ck_assert_uint_eq(
+        assert_round_trip((struct cor_span){model, len}, (struct cor_span){text, len}),
+        2 + 2 + strlen("17:42:31") + 3);
 }
 END_TEST
 
@@ -60,5 +71,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, what_the_model_has_is_not_repeated);
+    tcase_add_test(tests, a_value_that_comes_twice_is_held_once);
     add_table_test(tests, any_mix_of_pieces_and_noise_comes_back, model_lens);
 }
