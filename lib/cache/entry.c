@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     TYPICAL_BYTES = 1024 /* the largest block that glibc's per-thread cache serves */
@@ -47,7 +48,7 @@ static struct cor_buf roomy_buf(void)
 
 struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span object)
 {
-    cor_auto_buf data = roomy_buf();
+    cor_auto_buf data = {0};
     struct cor_span identity[COR_IDENTITY_COUNT] = {0};
     if (!cor_fields_prune(fields, object, &data, identity))
         return NULL;
@@ -84,30 +85,88 @@ static struct cor_span held_text(const struct cor_entry *entry)
     return (struct cor_span){entry->data, entry->text_len};
 }
 
-void cor_packer_release(struct cor_packer *packer)
+/* An entry that is ready to have others packed against it. */
+struct cor_model {
+    struct cor_entry *entry;
+    struct cor_buf room; /* for its text, which `differ` borrows */
+    struct cor_differ *differ;
+};
+
+static struct cor_model *model_new(const struct cor_entry *entry)
 {
-    cor_differ_free(cor_take(&packer->differ));
-    cor_entry_free(cor_take(&packer->model));
+    struct cor_model *model = cor_alloc(sizeof *model);
+    model->entry = cor_entry_ref(entry);
+    model->differ = cor_differ_new(cor_entry_text(entry, &model->room));
+    return model;
 }
 
-struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry)
+static void model_free(struct cor_model *model)
 {
-    if (!packer->model) {
-        *packer = (struct cor_packer){cor_entry_ref(entry), cor_differ_new(held_text(entry))};
-        return cor_entry_ref(entry);
-    }
+    if (!model)
+        return;
+    cor_differ_free(model->differ);
+    cor_buf_release(&model->room);
+    cor_entry_free(model->entry);
+    free(model);
+}
 
+void cor_packer_release(struct cor_packer *packer)
+{
+    model_free(cor_take(&packer->sibling));
+    model_free(cor_take(&packer->first));
+}
+
+/* NULL unless the delta takes fewer bytes than `limit`. */
+static struct cor_entry *packed_against_new(const struct cor_model *model,
+                                            const struct cor_entry *entry, size_t limit)
+{
     cor_auto_buf data = roomy_buf();
-    cor_delta_write(&data, packer->differ, held_text(entry));
+    cor_delta_write(&data, model->differ, held_text(entry));
     size_t delta_len = data.len;
-    if (delta_len >= entry->text_len)
-        return cor_entry_ref(entry);
+    if (delta_len >= limit)
+        return NULL;
 
     const char *identity = cor_entry_key(entry);
     cor_buf_add(&data, identity, (size_t)(strchr(cor_entry_version(entry), '\0') - identity));
     struct cor_entry *packed = block_new(&data, delta_len);
-    packed->model = cor_entry_ref(packer->model);
+    packed->model = cor_entry_ref(model->entry);
     return packed;
+}
+
+/*
+ * The next objects in a list get the same model as this one. So a poor match is refused, and
+ * `entry` becomes a better model for them. A match must save a third of what the sibling itself
+ * takes, and five sixths of the text: with those limits, varied pods take least.
+ */
+static struct cor_entry *packed_against_sibling_new(struct cor_packer *packer,
+                                                    const struct cor_entry *entry,
+                                                    const struct cor_entry *sibling)
+{
+    if (!sibling || sibling->model != packer->first->entry)
+        return NULL;
+    if (!packer->sibling || packer->sibling->entry != sibling) {
+        model_free(packer->sibling);
+        packer->sibling = model_new(sibling);
+    }
+    size_t limit = MIN((size_t)sibling->text_len * 2 / 3, entry->text_len / 6);
+    return packed_against_new(packer->sibling, entry, limit);
+}
+
+struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry,
+                                       const struct cor_entry *sibling)
+{
+    if (!packer->first) {
+        packer->first = model_new(entry);
+        return cor_entry_ref(entry);
+    }
+    return packed_against_sibling_new(packer, entry, sibling)
+               ?: packed_against_new(packer->first, entry, entry->text_len)
+               ?: cor_entry_ref(entry);
+}
+
+const struct cor_entry *cor_entry_sibling(const struct cor_entry *entry)
+{
+    return entry && entry->model && entry->model->model ? entry->model : NULL;
 }
 
 static const char *after(const char *text)
@@ -134,10 +193,9 @@ struct cor_span cor_entry_text(const struct cor_entry *entry, struct cor_buf *ro
 {
     if (!entry->model)
         return held_text(entry);
-    if (!room->data)
-        *room = roomy_buf();
     cor_buf_truncate(room, 0);
-    cor_delta_expand(room, held_text(entry->model), held_text(entry));
+    cor_auto_buf model_room = {0};
+    cor_delta_expand(room, cor_entry_text(entry->model, &model_room), held_text(entry));
     return (struct cor_span){room->data, room->len};
 }
 

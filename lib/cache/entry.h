@@ -21,17 +21,28 @@ struct cor_entry *cor_entry_ref(const struct cor_entry *entry);
 void cor_entry_free(struct cor_entry *entry);
 COR_DEFINE_CLEANUP(cor_entry)
 
-/* Packs entries as their differences from the first that it was given. Zero it to initialise it. */
+/*
+ * Packs entries as their differences from a model. That is the first entry that it was given, or a
+ * sibling: one that is far more alike, such as another pod of the same workload, and is itself
+ * packed against the first. An entry keeps its model alive. Zero a packer to initialise it.
+ */
 struct cor_packer {
-    struct cor_entry *model;
-    struct cor_differ *differ;
+    struct cor_model *first;
+    struct cor_model *sibling; /* the last that was tried */
 };
 
 /* Entries that it has packed stay valid. */
 void cor_packer_release(struct cor_packer *packer);
 
-/* The same as `entry`, which comes from cor_entry_new(), in no more memory and usually far less. */
-struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry);
+/*
+ * The same as `entry`, which comes from cor_entry_new(), in no more memory and usually far less.
+ * `sibling` is an entry to try as its model, or NULL.
+ */
+struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry,
+                                       const struct cor_entry *sibling);
+
+/* The sibling that `entry` is packed against. NULL if there is none, or `entry` is NULL. */
+const struct cor_entry *cor_entry_sibling(const struct cor_entry *entry);
 
 /* "namespace/name", or "name". */
 const char *cor_entry_key(const struct cor_entry *entry);

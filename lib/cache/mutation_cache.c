@@ -77,17 +77,23 @@ void cor_mutation_cache_begin_list(struct cor_mutation_cache *cache)
 
 /* During a relist both the old and the new entries are held. Unchanged ones are shared. */
 static struct cor_entry *storable_new(struct cor_mutation_cache *cache,
-                                      const struct cor_entry *entry)
+                                      const struct cor_entry *entry,
+                                      const struct cor_entry *sibling)
 {
     const struct cor_entry *known = cor_store_get(cache->store, cor_entry_key(entry));
     bool is_known = known && strcmp(cor_entry_version(known), cor_entry_version(entry)) == 0 &&
                     cor_entry_is_alike(known, entry);
-    return is_known ? cor_entry_ref(known) : cor_entry_packed_new(&cache->packer, entry);
+    if (is_known)
+        return cor_entry_ref(known);
+    return cor_entry_packed_new(&cache->packer, entry, sibling ?: cor_entry_sibling(known));
 }
 
+/* A list comes in the order of names, which puts the objects of one owner side by side. */
 void cor_mutation_cache_stage(struct cor_mutation_cache *cache, const struct cor_entry *entry)
 {
-    cor_vec_push(&cache->staged, storable_new(cache, entry));
+    struct cor_vec *staged = &cache->staged;
+    const struct cor_entry *previous = staged->len ? staged->items[staged->len - 1] : NULL;
+    cor_vec_push(staged, storable_new(cache, entry, cor_entry_sibling(previous) ?: previous));
 }
 
 static int compare_key(const void *key, const void *item)
@@ -186,7 +192,7 @@ void cor_mutation_cache_apply(struct cor_mutation_cache *cache, const struct cor
     if (is_deleted)
         cor_store_remove(cache->store, cor_entry_key(entry));
     else
-        cor_store_put(cache->store, storable_new(cache, entry));
+        cor_store_put(cache->store, storable_new(cache, entry, NULL));
 }
 
 void cor_mutation_cache_advance(struct cor_mutation_cache *cache, const char *version)
@@ -208,7 +214,8 @@ void cor_mutation_cache_learn(struct cor_mutation_cache *cache, const struct cor
         return;
 
     pending_start(cache, key, version, NULL, now_ms);
-    cor_store_put(cache->store, cor_entry_packed_new(&cache->packer, entry));
+    cor_store_put(cache->store,
+                  cor_entry_packed_new(&cache->packer, entry, cor_entry_sibling(known)));
 }
 
 void cor_mutation_cache_learn_gone(struct cor_mutation_cache *cache, const char *key,

@@ -14,7 +14,7 @@ void cor_whole_cache_put(struct cor_whole_cache *cache, struct cor_span object)
     cor_auto(cor_entry) entry = cor_entry_new(everything, object);
     if (!entry)
         return;
-    struct cor_entry *packed = cor_entry_packed_new(&cache->packer, entry);
+    struct cor_entry *packed = cor_entry_packed_new(&cache->packer, entry, NULL);
     cor_entry_free(cor_map_put(&cache->entries, cor_entry_key(packed), packed));
 }
 

@@ -109,7 +109,7 @@ void cor_live_read_succeed(struct cor_live_read *read, struct cor_span object)
         cor_live_read_fail(read, COR_E_UNAVAILABLE, "the reply is not a named object");
         return;
     }
-    cor_auto(cor_entry) packed = cor_entry_packed_new(read->packer, entry);
+    cor_auto(cor_entry) packed = cor_entry_packed_new(read->packer, entry, NULL);
     cor_live_read_recall(read, packed);
     if (read->wants_managers)
         keep_managers(read, object);

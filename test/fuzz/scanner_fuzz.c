@@ -226,9 +226,12 @@ static void check_entry(const struct cor_entry *entry, struct cor_span text,
 
 /* Packing. */
 
-static void check_packing(struct cor_packer *packer, const struct cor_entry *entry)
+/* `*last` is the entry that was packed before, and then this one. */
+static void check_packing(struct cor_packer *packer, const struct cor_entry *entry,
+                          struct cor_entry **last)
 {
-    cor_auto(cor_entry) packed = cor_entry_packed_new(packer, entry);
+    cor_auto(cor_entry) sibling = *last;
+    const struct cor_entry *packed = *last = cor_entry_packed_new(packer, entry, sibling);
     require(cor_entry_is_alike(packed, entry) && cor_entry_compare(packed, entry) == 0 &&
                 cor_str_equal(cor_entry_version(packed), cor_entry_version(entry)),
             "packing changes '%s'", cor_entry_key(entry));
@@ -265,11 +268,12 @@ static void check_items(const json_t *texts, const char *const *paths)
 {
     cor_auto(cor_fields) fields = cor_fields_new(paths);
     struct cor_packer packer = {0};
+    cor_auto(cor_entry) last = NULL;
     cor_each (text, texts) {
         cor_auto(cor_entry) entry = cor_entry_new(fields, span_of(text));
         check_entry(entry, span_of(text), paths);
         if (entry)
-            check_packing(&packer, entry);
+            check_packing(&packer, entry, &last);
     }
     cor_packer_release(&packer);
 }

@@ -177,9 +177,54 @@ START_TEST(indexes_follow_their_objects)
 }
 END_TEST
 
+/* Objects of one `owner` share a long value, which no other owner's resembles. */
+static struct cor_entry *member_new(const char *word, unsigned owner)
+{
+    cor_auto_buf spec = {0};
+    cor_buf_add_str(&spec, "{'restartPolicy':'Always','nodeName':'north','image':'");
+    for (unsigned i = 1; i <= 20; i++)
+        cor_buf_printf(&spec, "%08x", owner * i * 2654435761U);
+    cor_buf_printf(&spec, "','state':'%s'}", word);
+    return entry_new(word, "", spec.data);
+}
+
+static const struct cor_entry *assert_stored(const char *word, unsigned owner)
+{
+    cor_auto(cor_entry) want = member_new(word, owner);
+    const struct cor_entry *stored = cor_store_get(cache.store, cor_entry_key(want));
+    ck_assert(cor_entry_is_alike(stored, want));
+    return stored;
+}
+
+START_TEST(the_objects_of_one_owner_are_packed_against_its_first)
+{
+    const char *const words[] = {"aX1", "bX1", "cX1", "dX1", "eX1", "fX1"};
+    const unsigned owners[] = {1, 101, 101, 101, 10007, 10007};
+    cor_mutation_cache_begin_list(&cache);
+    for (size_t i = 0; i < COR_COUNT(words); i++) {
+        cor_auto(cor_entry) entry = member_new(words[i], owners[i]);
+        cor_mutation_cache_stage(&cache, entry);
+    }
+    cor_mutation_cache_commit_list(&cache, "1");
+
+    const struct cor_entry *first = assert_stored("bX1", 101);
+    ck_assert_ptr_eq(cor_entry_sibling(assert_stored("cX1", 101)), first);
+    ck_assert_ptr_eq(cor_entry_sibling(assert_stored("dX1", 101)), first);
+    ck_assert_ptr_eq(cor_entry_sibling(assert_stored("fX1", 10007)), assert_stored("eX1", 10007));
+
+    /* It stays their model when it has gone and they have changed. */
+    cor_store_remove(cache.store, "n/b");
+    cor_auto(cor_entry) changed = member_new("cX2", 101);
+    cor_mutation_cache_apply(&cache, changed, false);
+    ck_assert_ptr_eq(cor_entry_sibling(assert_stored("cX2", 101)), first);
+    ck_assert_uint_lt(cor_entry_size(assert_stored("dX1", 101)), 16);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     add_table_test(tests, the_store_never_goes_back_in_time, stories);
     tcase_add_test(tests, indexes_follow_their_objects);
+    tcase_add_test(tests, the_objects_of_one_owner_are_packed_against_its_first);
 }
