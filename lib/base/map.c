@@ -8,7 +8,8 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-struct cor_map_slot {
+/* Without padding: a cached object takes about two slots in each map that holds it. */
+struct __attribute__((packed, aligned(4))) cor_map_slot {
     const char *key; /* NULL if the slot is free */
     void *value;
     uint32_t hash;
