@@ -14,15 +14,22 @@
 enum {
     DEPTH_LIMIT = JSON_PARSER_MAX_DEPTH,
     SHARED_DEPTH = 3, /* that of `metadata.labels` and `spec.containers` in a list of objects */
+    SHARED_COUNT = 24,
     SAFE_DIGITS = 18, /* so many cannot overflow */
     PATH_STEPS = 8,   /* that a message spells out */
+};
+
+/* An object or a list that later objects may repeat. */
+struct shared {
+    struct cor_span text; /* where it was last seen */
+    json_t *value;        /* owned; NULL if the place is free */
 };
 
 struct reader {
     const char *at;
     const char *end;
     int depth;
-    json_t *shared; /* values by their text; or NULL */
+    struct shared *shared; /* the SHARED_COUNT that were seen last; or NULL */
 };
 
 static char peek(struct reader *reader)
@@ -42,12 +49,17 @@ static bool take_char(struct reader *reader, char c)
     return is_next;
 }
 
+static bool take_text(struct reader *reader, struct cor_span text)
+{
+    bool is_next = (size_t)(reader->end - reader->at) >= text.len &&
+                   memcmp(reader->at, text.data, text.len) == 0;
+    reader->at += is_next ? text.len : 0;
+    return is_next;
+}
+
 static bool take_word(struct reader *reader, const char *word)
 {
-    size_t len = strlen(word);
-    bool is_next = (size_t)(reader->end - reader->at) >= len && memcmp(reader->at, word, len) == 0;
-    reader->at += is_next ? len : 0;
-    return is_next;
+    return take_text(reader, (struct cor_span){word, strlen(word)});
 }
 
 /* Leaves the next scalar to jansson. An integer beyond 64 bits becomes a real, as in the server. */
@@ -121,18 +133,23 @@ static bool read_element(struct reader *reader, json_t *array)
  */
 static json_t *shared_value_new(struct reader *reader)
 {
-    struct cor_span text = cor_span_of(reader->at, (size_t)(reader->end - reader->at));
-    if (!cor_span_is_object(text) && !cor_span_is_array(text))
+    if (peek(reader) != '{' && peek(reader) != '[')
         return value_new(reader);
 
-    json_t *value = json_object_getn(reader->shared, text.data, text.len);
-    if (value) {
-        reader->at = text.data + text.len;
-        return json_incref(value);
+    const char *start = reader->at;
+    struct shared *oldest = reader->shared;
+    for (struct shared *each = reader->shared; each < reader->shared + SHARED_COUNT; each++) {
+        if (each->value && take_text(reader, each->text)) {
+            each->text.data = start;
+            return json_incref(each->value);
+        }
+        if (oldest->value && (!each->value || each->text.data < oldest->text.data))
+            oldest = each;
     }
-    value = value_new(reader);
-    if (value)
-        json_object_setn_nocheck(reader->shared, text.data, text.len, value);
+
+    json_t *value = value_new(reader);
+    json_decref(oldest->value);
+    *oldest = (struct shared){{start, (size_t)(reader->at - start)}, json_incref(value)};
     return value;
 }
 
@@ -196,7 +213,7 @@ static json_t *value_new(struct reader *reader)
     }
 }
 
-static json_t *parse(const char *text, size_t len, json_t *shared)
+static json_t *parse(const char *text, size_t len, struct shared *shared)
 {
     if (len == 0)
         return NULL;
@@ -213,8 +230,11 @@ json_t *cor_json_parse_quickly(const char *text, size_t len)
 
 json_t *cor_json_parse_read_only_list(const char *text, size_t len)
 {
-    json_auto_t *shared = cor_object_new();
-    return parse(text, len, shared);
+    struct shared shared[SHARED_COUNT] = {0};
+    json_t *list = parse(text, len, shared);
+    for (size_t i = 0; i < SHARED_COUNT; i++)
+        json_decref(shared[i].value);
+    return list;
 }
 
 static json_t *whole_number_new(const json_t *json)
