@@ -110,7 +110,7 @@ bool pod_is_unschedulable(const json_t *pod)
 
 char *pod_failure_new(const json_t *pod)
 {
-    if (!pod_is_active(pod) || pod_is_ready(pod))
+    if (pod_is_ready(pod) || !pod_is_active(pod))
         return NULL;
     if (pod_is_unschedulable(pod))
         return cor_str_copy("Unschedulable");
@@ -190,6 +190,18 @@ struct resources pod_resources(const json_t *pod)
         pod_figure(pod, (struct figure){"requests", "memory", cor_quantity_units}),
         pod_figure(pod, (struct figure){"limits", "memory", cor_quantity_units}),
     };
+}
+
+bool pod_resources_are_alike(const json_t *a, const json_t *b)
+{
+    static const char *const keys[] = {"containers", "initContainers", "resources", "overhead"};
+    const json_t *a_spec = cor_get(a, "spec");
+    const json_t *b_spec = cor_get(b, "spec");
+    for (size_t i = 0; i < COR_COUNT(keys); i++) {
+        if (!cor_equal(cor_get(a_spec, keys[i]), cor_get(b_spec, keys[i])))
+            return false;
+    }
+    return true;
 }
 
 void resources_add(struct resources *total, struct resources more)

@@ -114,6 +114,8 @@ static bool is_same_number(const json_t *real, const json_t *integer)
 
 bool cor_equal(const json_t *a, const json_t *b)
 {
+    if (a == b)
+        return true;
     enum cor_type type = cor_type_of(a);
     if (type != cor_type_of(b))
         return is_same_number(a, b) || is_same_number(b, a);

@@ -78,7 +78,9 @@ static struct entry entry_of(const struct cor_view *view, struct cor_key key)
     for (size_t i = 0; i < COR_COUNT(member_kinds); i++) {
         if (!cor_view_shows(view, member_kinds[i]))
             continue;
-        json_auto_t *members = app_members_new(entry.scope, member_kinds[i], key);
+        json_auto_t *members = member_kinds[i] == &kind_pod
+                                   ? json_incref(entry.app->pods)
+                                   : app_members_new(entry.scope, member_kinds[i], key);
         meta_list_add_all(entry.members, members);
     }
     return entry;
@@ -182,9 +184,15 @@ static bool is_running(const struct app *app)
 static struct resources resources_held(const struct app *app)
 {
     struct resources held = {0};
+    struct resources each = {0};
+    const json_t *previous = NULL;
     cor_each (pod, app->pods) {
-        if (pod_is_live(pod) && meta_get_nonempty(pod, "spec", "nodeName"))
-            resources_add(&held, pod_resources(pod));
+        if (!pod_is_live(pod) || !meta_get_nonempty(pod, "spec", "nodeName"))
+            continue;
+        if (!pod_resources_are_alike(pod, previous))
+            each = pod_resources(pod);
+        resources_add(&held, each);
+        previous = pod;
     }
     return held;
 }

@@ -13,9 +13,9 @@ const struct cor_index index_service_id = {.field = "metadata.labels." LABEL_SER
 
 static bool is_member(const json_t *object)
 {
-    return meta_nonempty(cor_label(object, LABEL_SERVICE_ID)) &&
-           (cor_is(cor_labels(object), RAINBOND, LABEL_CREATOR) ||
-            cor_is(cor_labels(object), RAINBOND, LABEL_CREATER));
+    const json_t *labels = cor_labels(object);
+    return meta_get_nonempty(labels, LABEL_SERVICE_ID) &&
+           (cor_is(labels, RAINBOND, LABEL_CREATOR) || cor_is(labels, RAINBOND, LABEL_CREATER));
 }
 
 json_t *app_members_new(const struct cor_view *view, const struct cor_kind *kind,
@@ -197,9 +197,9 @@ bool app_workload_is_rolled_out(const json_t *workload)
 bool app_pod_is_old(const struct app *app, const json_t *pod)
 {
     const char *version = cor_label(pod, LABEL_VERSION);
-    return pod_is_live(pod) &&
-           ((meta_nonempty(version) && !cor_str_equal(version, app->version)) ||
-            is_of_another_replica_set(app, pod) || is_of_another_revision(app, pod));
+    bool differs = (meta_nonempty(version) && !cor_str_equal(version, app->version)) ||
+                   is_of_another_replica_set(app, pod) || is_of_another_revision(app, pod);
+    return differs && pod_is_live(pod);
 }
 
 static int64_t desired_pods(const struct app *app)
@@ -215,9 +215,10 @@ static int64_t desired_pods(const struct app *app)
 static void count_pods(struct app *app)
 {
     cor_each (pod, app->pods) {
-        app->live_pods += pod_is_live(pod);
-        app->active_pods += pod_is_active(pod);
-        app->ready += pod_is_ready(pod);
+        bool is_ready = pod_is_ready(pod);
+        app->ready += is_ready;
+        app->active_pods += is_ready || pod_is_active(pod);
+        app->live_pods += is_ready || pod_is_live(pod);
         app->old_pods += app_pod_is_old(app, pod);
     }
     app->desired = desired_pods(app);

@@ -87,6 +87,18 @@ cases:
   a pod's own resources replace and overhead adds:
     given: [ready: {<<: *small, spec.resources: {requests: {cpu: 2}, limits: {cpu: 3}}, spec.overhead: {cpu: 100u, memory: 1}}]
     tenant: {cpu_request: 2001, cpu_limit: 3001, memory_request: 268435457, memory_limit: 0}
+  each pod counts its own resources:
+    given:
+    - ready: *small
+    - ready: *small
+    - ready: {<<: *small, spec.overhead: {cpu: 1m}}
+    - ready: *small
+    - ready: {<<: *small, spec.resources: {requests: {cpu: 120m}}}
+    - ready: *small
+    - ready: {<<: *small, spec.initContainers: [resources: {requests: {cpu: 400m}}]}
+    - ready: *small
+    - ready: {spec.containers: [resources: {requests: {cpu: 4}}]}
+    tenant: {cpu_request: 5121}
   sums saturate and nonsense is zero:
     given: [ready: {spec.containers: [resources: {requests: {cpu: -1, memory: 9E}}, resources: {requests: {cpu: 1K, memory: 9E}}]}]
     tenant: {cpu_request: 0, memory_request: 9223372036854775807}
