@@ -220,6 +220,36 @@ need_exact_control_plane() {
     export KUBEBUILDER_ASSETS=$folder/bin
 }
 
+# need_go MODULE_FOLDER
+need_go() {
+    local wanted found
+    wanted=$(sed -n 's/^go //p' "$1/go.mod")
+    command -v go >/dev/null || die "this needs Go $wanted or later, and PATH has no go"
+    found=$(GOTOOLCHAIN=local go env GOVERSION)
+    printf '%s\n' "go$wanted" "$found" | sort --version-sort --check=quiet ||
+        die "this needs Go $wanted or later, and PATH has ${found:-an older one}"
+}
+
+# need_store PROGRAM PACKAGE
+# Builds etcd or kine into the cache, at the version in test/stores/go.mod, and has the harness use
+# it in place of the control plane's own etcd.
+need_store() {
+    local program=$CACHE/stores/$1
+    need_go "$ROOT/test/stores"
+    say "Building $program, which takes some minutes the first time"
+    quietly go -C "$ROOT/test/stores" build -trimpath -buildvcs=false -o "$program" "$2"
+    export "CORACLE_${1^^}=$program"
+}
+
+need_current_etcd() {
+    need_store etcd go.etcd.io/etcd/server/v3
+}
+
+need_kine() {
+    need_packages build-essential # for SQLite
+    need_store kine github.com/k3s-io/kine
+}
+
 need_image_tools() {
     need_packages ca-certificates umoci
 }

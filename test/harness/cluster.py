@@ -16,7 +16,7 @@ from harness.api import Api, ApiError
 from harness.kinds import Object
 from harness.kubectl import Kubectl
 from harness.kubelet import Kubelet
-from harness.paths import CRDS, asset
+from harness.paths import CRDS, ETCD, KINE, asset
 from harness.pki import Authority
 from harness.process import Process, free_port
 from harness.wait import eventually
@@ -25,6 +25,12 @@ ADMIN_USER = "admin"
 MANAGER_USER = "controller-manager"
 
 SERVICE_RANGE = "10.96.0.0/16"
+
+# What kine opens its database with when it is given no path, as in k3s.
+KINE_OPTIONS = (
+    "_journal_mode=WAL&_busy_timeout=30000&_synchronous=NORMAL&_txlock=immediate"
+    "&_stmt_cache_size=20&cache=shared"
+)
 
 START_TIMEOUT_S = 180
 ETCD_ROOM_BYTES = 1 << 30
@@ -137,7 +143,7 @@ class Cluster:
 
     def start_controller_manager(self, *flags: str) -> None:
         manager = self._start(
-            "kube-controller-manager",
+            asset("kube-controller-manager"),
             f"--kubeconfig={self.write_kubeconfig(self.tokens[MANAGER_USER])}",
             f"--flex-volume-plugin-dir={self.folder / 'flex'}",
             "--leader-elect=false",
@@ -159,7 +165,7 @@ class Cluster:
 
     def start_apiserver(self) -> None:
         self.apiserver: Process = self._start(
-            "kube-apiserver",
+            asset("kube-apiserver"),
             f"--etcd-servers={self._etcd_url}",
             f"--secure-port={self.port}",
             f"--service-cluster-ip-range={SERVICE_RANGE}",
@@ -217,9 +223,23 @@ class Cluster:
     def _start_etcd(self) -> None:
         self._etcd_port = free_port()
         self._etcd_url = f"http://127.0.0.1:{self._etcd_port}"
+        self._etcd = self._start(*(self._kine_command() if KINE else self._etcd_command()))
+
+    def _kine_command(self) -> tuple[str, ...]:
+        """kine stands in for etcd, and keeps the data in SQLite, as it does in k3s."""
+        folder = self.folder / "etcd"
+        folder.mkdir(exist_ok=True)
+        return (
+            KINE,
+            f"--endpoint=sqlite://{folder / 'state.db'}?{KINE_OPTIONS}",
+            f"--listen-address={self._etcd_url}",
+            "--metrics-bind-address=0",
+        )
+
+    def _etcd_command(self) -> tuple[str, ...]:
         peer_url = f"http://127.0.0.1:{free_port()}"
-        self._etcd = self._start(
-            "etcd",
+        return (
+            ETCD or asset("etcd"),
             f"--data-dir={self.folder / 'etcd'}",
             f"--listen-client-urls={self._etcd_url}",
             f"--advertise-client-urls={self._etcd_url}",
@@ -241,9 +261,8 @@ class Cluster:
         # etcd before 3.5 refuses to run on Arm unless asked to.
         env = {"ETCD_UNSUPPORTED_ARCH": "arm64"} if os.uname().machine == "aarch64" else {}
         env["GOGC"] = os.environ.get("GOGC", "")
-        process = Process(
-            [asset(program), *flags], self.folder / f"{program}.log", {"PATH": os.defpath, **env}
-        )
+        log_path = self.folder / f"{Path(program).name}.log"
+        process = Process([program, *flags], log_path, {"PATH": os.defpath, **env})
         self._cleanup.callback(process.end)
         return process
 

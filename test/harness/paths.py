@@ -24,6 +24,10 @@ PACKAGES = Path(os.environ.get("CORACLE_PACKAGES", ROOT / "out/packages")).absol
 # The archive from hack/image, or "" where the tests make do with a stand-in.
 IMAGE = os.environ.get("CORACLE_IMAGE", "")
 
+# Another store for the API server than the etcd beside it, or "".
+ETCD = os.environ.get("CORACLE_ETCD", "")
+KINE = os.environ.get("CORACLE_KINE", "")
+
 # The program that cmd/work of open-cluster-management-io/ocm builds, or "".
 OCM_WORK_AGENT = os.environ.get("OCM_WORK_AGENT", "")
 
