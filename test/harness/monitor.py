@@ -23,8 +23,8 @@ class Reply(NamedTuple):
     content_type: str
 
 
-def get(address: str, target: str) -> Reply:
-    connection = HTTPConnection(address, timeout=TIMEOUT_S)
+def get(address: str, target: str, timeout_s: float = TIMEOUT_S) -> Reply:
+    connection = HTTPConnection(address, timeout=timeout_s)
     try:
         connection.request("GET", target)
         reply = connection.getresponse()

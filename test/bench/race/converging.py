@@ -155,4 +155,6 @@ def converge(name: str) -> Figures:
 
 
 def race_on_sets(race: Race) -> None:
-    race.run("converge", [CORACLE, TUNED, SCAFFOLDED, MANAGER], converge)
+    race.run("converge", [CORACLE, TUNED], converge)
+    # These take twice as long, and are too far behind for the noise of one run to matter.
+    race.run_once("converge", [SCAFFOLDED, MANAGER], converge)

@@ -2,6 +2,8 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from typing import NamedTuple
 
 from appservices import NAMES, PODS_PER_SERVICE, STATUS, TIME
@@ -12,6 +14,7 @@ from tenancy import digest, service_pod
 
 NAMESPACE = "acme"
 THREADS = 8
+BATCH = 100  # pods on one connection: a TLS handshake costs more than a request
 SETTINGS = 6  # in each container: it makes a pod about 7 kB
 REQUESTS = [(100, 64), (250, 128), (50, 96), (500, 512), (1500, 200)]  # millicores, MiB
 
@@ -70,15 +73,23 @@ def expected_requests(services: int, shapes: int) -> tuple[float, int]:
 def create(api: Api, count: int, existing: int = 0) -> list[str]:
     """Brings the pods up to `count`. Returns the new ones' paths, service by service."""
 
-    def create_one(number: int) -> str:
-        pod = api.create(new_pod(*divmod(number, PODS_PER_SERVICE)))
-        api.request("PUT", f"{kinds.path_of(pod)}/status", pod | {"status": status_of(pod)})
-        return kinds.path_of(pod)
+    def create_one(connection: HTTPConnection, number: int) -> str:
+        wanted = new_pod(*divmod(number, PODS_PER_SERVICE))
+        pod = api.send(connection, "POST", kinds.POD.path(NAMESPACE), wanted)
+        path = kinds.path_of(pod)
+        api.send(connection, "PUT", f"{path}/status", pod | {"status": status_of(pod)})
+        return path
+
+    def create_batch(first: int) -> list[str]:
+        numbers = range(first, min(first + BATCH, count))
+        with closing(api.connect()) as connection:
+            return [create_one(connection, number) for number in numbers]
 
     if not existing:
         api.create(kinds.NAMESPACE.new("", NAMESPACE))
     with ThreadPoolExecutor(THREADS) as threads:
-        return list(threads.map(create_one, range(existing, count)))
+        batches = threads.map(create_batch, range(existing, count, BATCH))
+        return [path for batch in batches for path in batch]
 
 
 def restart(api: Api, paths: list[str], restarts: int, unready: int) -> None:

@@ -27,6 +27,7 @@ TABLES = [
     Table("The same without gzip", "sync: no gzip", LISTING | SERVER),
     Table("Replay 10,000 pods", "scale: 10,000", RELISTING),
     Table("Replay 100,000 pods", "scale", RELISTING),
+    Table("Replay a million varied pods", "million", LISTING),
     Table(
         "Churn: 20,000 updates",
         "churn",
@@ -91,13 +92,14 @@ def relist_growth(results: Results) -> float:
 TARGETS = [
     against(MANAGER, "sync", "peak_mib", "Sync: peak RSS", 0.1),
     against(TUNED, "sync", "peak_mib", "Sync: peak RSS", 1),
-    against(KUBE_RS, "sync", "peak_mib", "Sync: peak RSS", 1),
+    against(KUBE_RS, "sync", "peak_mib", "Sync: peak RSS", 0.33),
     against(MANAGER, "sync", "cpu_s", "Sync: CPU", 0.5),
     against(TUNED, "sync", "cpu_s", "Sync: CPU", 1),
-    against(KUBE_RS, "sync", "cpu_s", "Sync: CPU", 1),
+    against(KUBE_RS, "sync", "cpu_s", "Sync: CPU", 0.7),
     Target("100,000 pods: CPU, against 10,000", cpu_growth, 11),
     Target("100,000 pods: KiB per added pod", kib_per_added_pod, 1),
     Target("100,000 pods: peak RSS with a relist, against without", relist_growth, 1.25),
+    Target("A million varied pods: peak RSS, MiB", ours("million", "peak_mib"), 512),
     against(TUNED, "churn", "event_us", "Churn: CPU per event", 0.5),
     against(KUBE_RS, "churn", "event_us", "Churn: CPU per event", 1),
     against(TUNED, "converge", "write_us", "Converge: CPU per write", 0.5),
@@ -109,7 +111,7 @@ TARGETS = [
     Target("Converge: writes per set", lambda each: ours("converge", "writes")(each) / SETS, 6),
     against(TUNED, "converge", "image_p99_ms", "Edit an image: p99", 1),
     against(TUNED, "converge", "scale_p99_ms", "Edit replicas: p99", 1),
-    Target("Idle: RSS, MiB", ours("idle", "rss_mib"), 15),
+    Target("Idle: RSS, MiB", ours("idle", "rss_mib"), 8),
     Target("Idle: % of a core", ours("idle", "core_percent"), 0.1),
 ]
 

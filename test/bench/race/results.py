@@ -38,26 +38,37 @@ class Results:
 
 @dataclass
 class Race:
-    workloads: Sequence[str]
+    runs: dict[str, int]  # by workload
     contenders: Sequence[str]
-    runs: int
     path: Path  # of the results, which are saved after every run
     results: Results = field(default_factory=Results)
 
     def wants(self, workload: str) -> bool:
+        return self.runs_of(workload) > 0
+
+    def runs_of(self, workload: str) -> int:
         """A workload named "scale: 10,000" is a part of "scale"."""
-        return workload.partition(":")[0] in self.workloads
+        return self.runs.get(workload.partition(":")[0], 0)
 
     def run(self, workload: str, names: Sequence[str], turn: Callable[[str], Figures]) -> None:
         """Everyone has a turn before anyone has another, so that a slow minute is shared."""
         self.run_together(workload, names, lambda chosen: {name: turn(name) for name in chosen})
 
     def run_together(self, workload: str, names: Sequence[str], heat: Heat) -> None:
-        if not self.wants(workload):
-            return
-        for run in range(1, self.runs + 1):
-            for name, figures in heat([name for name in names if name in self.contenders]).items():
-                self.results.turns.setdefault(workload, {}).setdefault(name, []).append(figures)
-                shown = " ".join(f"{key}={value:.4g}" for key, value in figures.items())
-                print(f"{workload} {run}/{self.runs}, {name}: {shown}", file=sys.stderr)
-            self.results.save(self.path)
+        for _ in range(self.runs_of(workload)):
+            self._record(workload, heat(self._entered(names)))
+
+    def run_once(self, workload: str, names: Sequence[str], turn: Callable[[str], Figures]) -> None:
+        if self.wants(workload):
+            self._record(workload, {name: turn(name) for name in self._entered(names)})
+
+    def _entered(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if name in self.contenders]
+
+    def _record(self, workload: str, heat: dict[str, Figures]) -> None:
+        for name, figures in heat.items():
+            turns = self.results.turns.setdefault(workload, {}).setdefault(name, [])
+            turns.append(figures)
+            shown = " ".join(f"{key}={value:.4g}" for key, value in figures.items())
+            print(f"{workload}, run {len(turns)}, {name}: {shown}", file=sys.stderr)
+        self.results.save(self.path)

@@ -36,7 +36,7 @@ class Census:
 
     def __init__(self, name: str, server: Server) -> None:
         self._address = f"127.0.0.1:{free_port()}"
-        self._page = ""
+        self.page = ""
         kubeconfig = server.write_kubeconfig()
         flag = f"--metrics-bind-address={self._address}"
         if name == CORACLE:
@@ -46,13 +46,13 @@ class Census:
         self.synced_line = "controller started" if name == CORACLE else "cache synced"
 
     def total(self) -> None:
-        self._page = get(self._address, "/metrics").text
+        self.page = get(self._address, "/metrics", contender.TIMEOUT_S).text
 
     def services(self) -> set[str]:
-        return set(re.findall(r'service_id="(\w+)"', self._page))
+        return set(re.findall(r'service_id="(\w+)"', self.page))
 
     def check(self, process: Process, expected: pods.Expected) -> None:
-        pods.check_totals(self._page, expected)
+        pods.check_totals(self.page, expected)
 
 
 class Manager:

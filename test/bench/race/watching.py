@@ -9,6 +9,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from appservices import PODS_PER_SERVICE
 from harness.cluster import Cluster
@@ -17,10 +19,12 @@ from harness.wait import settled
 from race import contender, pods
 from race.contender import CORACLE, FLOOR, KUBE_RS, TUNED, running, wait_for_line
 from race.results import Figures, Race
+from race.varied import Population
 from race.watchers import Census, Server, Watcher, watcher
 
 PODS = 10_000
 MANY_PODS = 100_000
+MILLION = 1_000_000
 UPDATES = 2 * PODS
 SLIM = (CORACLE, TUNED, KUBE_RS, FLOOR)
 
@@ -134,7 +138,7 @@ class ReplayedPods:
 
 
 @contextmanager
-def replaying(real: Server, pod_count: int) -> Iterator[ReplayedPods]:
+def replay_server(real: Server, *flags: str) -> Iterator[tuple[Server, Process]]:
     cluster = real.cluster
     address = f"127.0.0.1:{free_port()}"
     command = [
@@ -143,13 +147,19 @@ def replaying(real: Server, pod_count: int) -> Iterator[ReplayedPods]:
         f"--listen={address}",
         f"--tls-cert-file={cluster.serving.certificate}",
         f"--tls-key-file={cluster.serving.key}",
-        f"--template={cluster.folder / 'pod.json'}",
-        f"--pods={pod_count}",
-        f"--pods-per-service={PODS_PER_SERVICE}",
+        *flags,
     ]
     with running(command, cluster.folder) as replay:
         wait_for_line(replay, "listening")
-        yield ReplayedPods(Server(cluster, real.token, f"https://{address}"), replay, pod_count)
+        yield Server(cluster, real.token, f"https://{address}"), replay
+
+
+@contextmanager
+def replaying(real: Server, pod_count: int) -> Iterator[ReplayedPods]:
+    template = f"--template={real.cluster.folder / 'pod.json'}"
+    counts = f"--pods={pod_count}", f"--pods-per-service={PODS_PER_SERVICE}"
+    with replay_server(real, template, *counts) as (server, replay):
+        yield ReplayedPods(server, replay, pod_count)
 
 
 def race_on_replayed_pods(race: Race) -> None:
@@ -164,3 +174,24 @@ def race_on_replayed_pods(race: Race) -> None:
             race.run("scale: 10,000", [CORACLE], few.sync)
         with replaying(real, MANY_PODS) as many:
             race.run("scale", SLIM, many.sync)
+
+
+def sync_varied(server: Server, population: Population, name: str) -> Figures:
+    who = Census(name, server)
+    started = time.monotonic()
+    with running(who.command, server.cluster.folder) as process:
+        figures = sync(process, who, started)
+    population.check_totals(who.page)
+    return figures
+
+
+def race_on_varied_pods(race: Race) -> None:
+    if not race.wants("million"):
+        return
+    population = Population(MILLION)
+    with Cluster() as cluster, TemporaryDirectory() as pages:
+        cluster.install_crds()
+        population.write_pages(Path(pages))
+        real = Server(cluster, contender.admit(cluster), cluster.server)
+        with replay_server(real, f"--pages={pages}") as (server, _):
+            race.run("million", [CORACLE], partial(sync_varied, server, population))

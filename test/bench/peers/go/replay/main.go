@@ -1,7 +1,7 @@
 // Replay is a proxy for an API server that makes up the answers to lists and watches of all pods,
 // so that a client can sync more of them than is practical to create.
 //
-// SIGUSR1 replaces a tenth of the pods, and ends every open watch of them as expired, which makes
+// SIGUSR1 replaces a tenth of the copies, and ends every open watch of them as expired, which makes
 // its client list again.
 package main
 
@@ -30,6 +30,7 @@ var (
 	podCount   = flag.Int("pods", 10000, "how many pods to serve")
 	perService = flag.Int("pods-per-service", 20, "how many of them share a service_id")
 	template   = flag.String("template", "", "a file with one pod as JSON")
+	pages      = flag.String("pages", "", "a folder of pages to serve, in place of the template's copies")
 )
 
 func main() {
@@ -40,12 +41,9 @@ func main() {
 }
 
 func run() error {
-	if *podCount < 0 || *perService < 1 {
-		return errors.New("--pods must be at least 0, and --pods-per-service at least 1")
-	}
-	pods, err := newPodServer(*template, *podCount, *perService)
+	pods, err := newPodHandler()
 	if err != nil {
-		return fmt.Errorf("loading the template: %w", err)
+		return err
 	}
 	proxy, err := newProxy(*kubeconfig)
 	if err != nil {
@@ -53,6 +51,9 @@ func run() error {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/v1/pods", pods)
+	if *pages != "" {
+		mux.Handle("GET /api/v1/namespaces/{namespace}/pods", pods)
+	}
 	mux.Handle("/", proxy)
 
 	stopped, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
@@ -78,6 +79,25 @@ func run() error {
 			return nil
 		}
 	}
+}
+
+type podHandler interface {
+	http.Handler
+	moveOn()
+}
+
+func newPodHandler() (podHandler, error) {
+	if *pages != "" {
+		return pageServer{*pages}, nil
+	}
+	if *podCount < 0 || *perService < 1 {
+		return nil, errors.New("--pods must be at least 0, and --pods-per-service at least 1")
+	}
+	pods, err := newPodServer(*template, *podCount, *perService)
+	if err != nil {
+		return nil, fmt.Errorf("loading the template: %w", err)
+	}
+	return pods, nil
 }
 
 // newProxy uses the kubeconfig's token only for requests that bring none of their own.
