@@ -1,5 +1,6 @@
 #include "metrics/exposition.h"
 
+#include "base/heap.h"
 #include "base/text.h"
 #include "base/vec.h"
 
@@ -24,12 +25,38 @@ double cor_stopwatch_seconds(void)
     return (double)uv_hrtime() / 1e9;
 }
 
-/* The lines of one metric. */
+enum {
+    CHUNK_BYTES = 1 << 20
+};
+
+/*
+ * The lines of one metric. Those of a large cluster take tens of megabytes. They are held in
+ * chunks, so that neither adding to them nor printing them needs a second copy of them all.
+ */
 struct family {
     const struct cor_metric *metric;
-    struct cor_buf text;
-    size_t header_len; /* of the lines HELP and TYPE, with which the text starts */
+    const char *type;
+    struct cor_vec chunks; /* owned strings */
+    struct cor_buf text;   /* the lines after those */
 };
+
+static void family_free(struct family *family)
+{
+    cor_vec_each (char, chunk, &family->chunks)
+        free(chunk);
+    cor_vec_release(&family->chunks);
+    cor_buf_release(&family->text);
+    free(family);
+}
+
+static void add_text(struct family *family, const char *text)
+{
+    if (family->text.len >= CHUNK_BYTES) {
+        cor_vec_push(&family->chunks, cor_str_copy(family->text.data));
+        cor_buf_truncate(&family->text, 0);
+    }
+    cor_buf_add_str(&family->text, text);
+}
 
 struct cor_page {
     struct cor_vec families;
@@ -44,10 +71,8 @@ void cor_page_free(struct cor_page *page)
 {
     if (!page)
         return;
-    cor_vec_each (struct family, family, &page->families) {
-        cor_buf_release(&family->text);
-        free(family);
-    }
+    cor_vec_each (struct family, family, &page->families)
+        family_free(family);
     cor_vec_release(&page->families);
     free(page);
 }
@@ -91,11 +116,7 @@ static struct family *find_or_add_family(struct cor_page *page, const struct cor
     if (family)
         return family;
     family = cor_alloc(sizeof *family);
-    family->metric = metric;
-    cor_buf_printf(&family->text, "# HELP %s ", metric->name);
-    add_escaped(&family->text, metric->help, "\\\n");
-    cor_buf_printf(&family->text, "\n# TYPE %s %s\n", metric->name, type);
-    family->header_len = family->text.len;
+    *family = (struct family){.metric = metric, .type = type};
     cor_vec_push(&page->families, family);
     return family;
 }
@@ -122,8 +143,8 @@ static struct cor_buf labels_of(const struct cor_metric *metric, const char *con
 static void add_line(struct family *family, const char *suffix, const struct cor_buf *labels,
                      double number)
 {
-    cor_buf_printf(&family->text, labels->len ? "%s%s{%s} " : "%s%s%s ", family->metric->name,
-                   suffix, cor_buf_str(labels));
+    add_text(family, family->metric->name);
+    cor_buf_printf(&family->text, labels->len ? "%s{%s} " : "%s%s ", suffix, cor_buf_str(labels));
     add_number(&family->text, number);
     cor_buf_add_char(&family->text, '\n');
 }
@@ -177,9 +198,10 @@ void cor_page_merge(struct cor_page *page, struct cor_page *other)
             cor_vec_push(&page->families, family);
             continue;
         }
-        cor_buf_add_str(&same->text, family->text.data + family->header_len);
-        cor_buf_release(&family->text);
-        free(family);
+        cor_vec_each (const char, chunk, &family->chunks)
+            add_text(same, chunk);
+        add_text(same, cor_buf_str(&family->text));
+        family_free(family);
     }
     cor_vec_release(&other->families);
 }
@@ -190,13 +212,33 @@ static int compare_families(const void *a, const void *b)
                   ((const struct family *)b)->metric->name);
 }
 
+/* Gives each chunk's memory back to the system as soon as `out` has its lines. */
+static void print_family(struct family *family, struct cor_buf *out)
+{
+    const struct cor_metric *metric = family->metric;
+    cor_buf_printf(out, "# HELP %s ", metric->name);
+    add_escaped(out, metric->help, "\\\n");
+    cor_buf_printf(out, "\n# TYPE %s %s\n", metric->name, family->type);
+    cor_vec_each (char, chunk, &family->chunks) {
+        cor_buf_add_str(out, chunk);
+        free(chunk);
+        cor_heap_trim();
+    }
+    cor_vec_release(&family->chunks);
+    cor_buf_add_str(out, cor_buf_str(&family->text));
+}
+
 void cor_page_print(struct cor_page *page, struct cor_buf *out)
 {
+    size_t chunks = 0;
+    cor_vec_each (const struct family, family, &page->families)
+        chunks += family->chunks.len ? family->chunks.len + 1 : 0;
+    cor_buf_reserve(out, chunks * CHUNK_BYTES); /* growing by steps would copy it */
+
     cor_vec_sort(&page->families, compare_families);
     cor_vec_each (struct family, family, &page->families) {
-        cor_buf_add(out, family->text.data, family->text.len);
-        cor_buf_release(&family->text);
-        free(family);
+        print_family(family, out);
+        family_free(family);
     }
     cor_vec_release(&page->families);
 }

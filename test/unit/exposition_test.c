@@ -101,8 +101,29 @@ START_TEST(buckets_are_cumulative_and_include_their_bound)
 }
 END_TEST
 
+START_TEST(megabytes_of_lines_are_merged_and_printed_in_order)
+{
+    const struct cor_metric size = {"size", "Bytes.", .labels = COR_STRINGS("name")};
+    cor_auto(cor_page) page = cor_page_new();
+    cor_auto(cor_page) other = cor_page_new();
+    cor_auto_buf want = {0};
+    cor_buf_add_str(&want, "# HELP size Bytes.\n# TYPE size gauge\n");
+    for (int i = 0; i < 5000; i++) {
+        cor_auto_free char *name = cor_format("%01000d", i);
+        cor_page_gauge(i < 2500 ? page : other, &size, COR_STRINGS(name), i);
+        cor_buf_printf(&want, "size{name=\"%s\"} %d\n", name, i);
+    }
+
+    cor_auto_buf text = {0};
+    cor_page_merge(page, other);
+    cor_page_print(page, &text);
+    ck_assert(cor_str_equal(text.data, want.data));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, megabytes_of_lines_are_merged_and_printed_in_order);
     tcase_add_test(tests, samples_are_grouped_under_their_metric);
     tcase_add_test(tests, merged_pages_print_a_shared_metric_once);
     tcase_add_test(tests, a_label_value_stays_text);
