@@ -50,9 +50,9 @@ static json_t *unfinished_new(const struct cor_view *view, const json_t *copy,
         return unfinished;
 
     json_auto_t *counts = appl_wrapper_counts_new(view, cor_key_of(copy));
-    json_auto_t *finished = appl_having_copy_new(view, copy, APPL_FINISHED);
+    json_auto_t *finished = appl_settled_new(view, copy, counts, APPL_FINISHED);
     cor_each_member (ns, unused, answering) {
-        if (!cor_has(finished, ns) || cor_get_int(counts, 0, ns) > 1)
+        if (!cor_has(finished, ns))
             meta_add_key(unfinished, ns);
     }
     return unfinished;
@@ -83,12 +83,12 @@ void appl_tally_answers(const struct cor_view *view, const json_t *app, const js
     json_auto_t *namespaces = cor_sorted_keys_new(targets);
     cor_each (each, namespaces) {
         const char *ns = cor_as_str(each);
-        if (!is_over_limit(counts, ns) && !cor_has(answering, ns))
-            continue;
         struct health health = {.state = HEALTH_HEALTHY};
         if (is_over_limit(counts, ns))
             health =
                 health_make(HEALTH_FAILED, "it reports more than %d objects", AGENT_MOST_REPORTS);
+        else if (!cor_has(answering, ns))
+            continue;
         else if (cor_has(unfinished, ns))
             health = answer_of(cor_at(cor_get(sent, ns), 0));
         tally_add(answers, ns, &health);

@@ -192,19 +192,19 @@ bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const j
     if (app && !copy)
         return false;
 
-    /* A target whose only wrapper is up to date needs no further look. */
-    json_auto_t *unsettled = appl_wrapper_counts_new(view, key);
-    json_auto_t *current = appl_having_copy_new(view, copy, APPL_SENT);
+    /* A target whose only wrapper is up to date needs no look, so it is taken out of `counts`. */
+    json_auto_t *counts = appl_wrapper_counts_new(view, key);
+    json_auto_t *settled = appl_settled_new(view, copy, counts, APPL_SENT);
     json_auto_t *missing = cor_object_new();
     cor_each_member (ns, unused, targets) {
-        if (cor_has(current, ns) && cor_get_int(unsettled, 0, ns) == 1)
-            cor_unset(unsettled, ns);
+        if (cor_has(settled, ns))
+            cor_unset(counts, ns);
         else
             meta_add_key(missing, ns);
     }
 
     /* The oldest wrapper in each target's namespace stays. */
-    json_auto_t *wrappers = appl_wrappers_new(view, key, unsettled);
+    json_auto_t *wrappers = appl_wrappers_new(view, key, counts);
     cor_each (wrapper, wrappers) {
         const char *ns = cor_namespace(wrapper);
         cor_plan_group(plan, ns, APPL_FOR_CLUSTER);

@@ -15,7 +15,7 @@
 /* Whether the agents of managed clusters are to report its parts. */
 bool appl_is_discovering(const json_t *app);
 
-/* Clusters by what the next two need to know of them, so that neither parses any. */
+/* Files the clusters that exist, and those whose agents answer, so that no reconcile parses any. */
 extern const struct cor_index appl_index_cluster;
 
 /* The namespaces of the clusters whose agents say when they have finished, as keys. */
@@ -63,6 +63,7 @@ extern const struct cor_index appl_index_copy;
 /* For an index function: the wrapper's first payload if that is such a copy, or NULL. */
 const json_t *appl_indexed_copy(const json_t *wrapper);
 
+/* Whether two copies ask for the same search. A malformed one equals none. */
 bool appl_is_same_copy(const json_t *a, const json_t *b);
 
 /* The condition in which the agent answers the present search of `work`, or NULL. */
@@ -76,9 +77,12 @@ enum appl_progress {
     APPL_FINISHED, /* and its agent has finished the search */
 };
 
-/* The namespaces in which a wrapper of `copy` has got that far, as keys. NULL has none. */
-json_t *appl_having_copy_new(const struct cor_view *view, const json_t *copy,
-                             enum appl_progress progress);
+/*
+ * The namespaces, as keys, in which the only wrapper carries `copy` and has got that far. There are
+ * none if `copy` is NULL. `counts` is from appl_wrapper_counts_new().
+ */
+json_t *appl_settled_new(const struct cor_view *view, const json_t *copy, const json_t *counts,
+                         enum appl_progress progress);
 
 /*
  * The wrappers that carry the Application at `key` and are not being deleted, oldest first. It

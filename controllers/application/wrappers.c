@@ -99,15 +99,20 @@ json_t *appl_wrapper_counts_new(const struct cor_view *view, struct cor_key key)
     return counts_new(view, &appl_index_source, source);
 }
 
-json_t *appl_having_copy_new(const struct cor_view *view, const json_t *copy,
-                             enum appl_progress progress)
+json_t *appl_settled_new(const struct cor_view *view, const json_t *copy, const json_t *counts,
+                         enum appl_progress progress)
 {
     json_auto_t *content = content_new(copy);
     if (!content)
         return cor_object_new();
     struct cor_sha256 hash = cor_json_sha256(content);
     cor_auto_free char *value = value_new(&hash, progress);
-    return counts_new(view, &appl_index_copy, value);
+    json_t *settled = counts_new(view, &appl_index_copy, value);
+    cor_each_member (ns, unused, settled) {
+        if (cor_get_int(counts, 0, ns) > 1)
+            cor_unset(settled, ns);
+    }
+    return settled;
 }
 
 struct search {

@@ -143,7 +143,8 @@ static json_t *by_name_new(const json_t *refs)
     return by_name;
 }
 
-/* A ManagedCluster has no namespace to match. */
+/* Whether any of `refs` can mean something in `ns`. For a ManagedCluster that is "", and all can.
+ */
 static bool any_reaches(const json_t *refs, const char *ns)
 {
     cor_each (ref, refs) {
