@@ -1,4 +1,4 @@
-/* What an Application costs when it is sent to many clusters. */
+/* What an Application costs when it is sent to many clusters, and what must still wake it. */
 #include "support/rig.h"
 #include "support/test.h"
 
@@ -95,6 +95,7 @@ static void set_up(void)
 
     json_auto_t *app = hyb_object_new(&kind_application, (struct cor_key){"shop", "cart"});
     cor_set_annotation(app, HYB_DISCOVERY, HYB_ENABLED);
+    cor_set_label(app, "team", "checkout");
     cor_set_str(app, "cart", "spec", "selector", "matchLabels", "app");
     cor_fake_server_put(server, app);
     for (int i = 0; i < CLUSTERS; i++)
@@ -135,6 +136,79 @@ START_TEST(a_wrapper_that_is_as_it_should_be_is_not_looked_at)
 }
 END_TEST
 
+/* The first wrapper in that namespace, or NULL. */
+static json_t *wrapper_new(const char *ns)
+{
+    json_auto_t *objects = cor_fake_server_objects_new(server);
+    cor_each (object, objects) {
+        if (cor_is_kind(object, &kind_manifest_work) && cor_str_equal(cor_namespace(object), ns))
+            return cor_copy(object);
+    }
+    return NULL;
+}
+
+static void put_duplicate(const json_t *wrapper, const char *ns)
+{
+    json_auto_t *duplicate = hyb_object_new(&kind_manifest_work, (struct cor_key){ns, "twin"});
+    cor_set(duplicate, cor_annotations(wrapper), "metadata", "annotations");
+    cor_set(duplicate, cor_labels(wrapper), "metadata", "labels");
+    cor_set(duplicate, cor_get(wrapper, "spec"), "spec");
+    cor_fake_server_put(server, duplicate);
+}
+
+static void assert_mended_by_one_write(const json_t *original)
+{
+    settle();
+    ck_assert_int_eq(writes, 1);
+    json_auto_t *mended = wrapper_new(cor_namespace(original));
+    ck_assert_str_eq(cor_name(mended), cor_name(original));
+    ck_assert(cor_equal(cor_get(mended, "spec"), cor_get(original, "spec")));
+    ck_assert(cor_equal(cor_labels(mended), cor_labels(original)));
+}
+
+START_TEST(a_wrapper_that_is_edited_duplicated_or_deleted_is_mended)
+{
+    json_auto_t *original = wrapper_new("site-03");
+
+    json_auto_t *edited = cor_copy(original);
+    json_auto_t *payload = cor_copy(hyb_payload_at(original, 0));
+    cor_unset(payload, "spec", "selector");
+    hyb_set_payload(edited, 0, payload);
+    cor_fake_server_put(server, edited);
+    assert_mended_by_one_write(original);
+
+    json_auto_t *unlabelled = wrapper_new("site-03");
+    cor_set_label(unlabelled, "team", NULL);
+    cor_fake_server_put(server, unlabelled);
+    assert_mended_by_one_write(original);
+
+    put_duplicate(original, "site-03");
+    assert_mended_by_one_write(original);
+
+    put_duplicate(original, "no-cluster");
+    assert_mended_by_one_write(original);
+
+    json_auto_t *present = wrapper_new("site-03");
+    cor_fake_server_remove(server, present);
+    assert_mended_by_one_write(original);
+}
+END_TEST
+
+START_TEST(a_wrapper_that_comes_after_its_application_has_gone_is_deleted)
+{
+    json_auto_t *original = wrapper_new("site-03");
+    json_auto_t *objects = cor_fake_server_objects_new(server);
+    cor_fake_server_remove(server, cor_find(objects, "kind", "Application"));
+    settle();
+    ck_assert_int_eq(writes, CLUSTERS);
+
+    put_duplicate(original, "site-03");
+    settle();
+    json_auto_t *left = wrapper_new("site-03");
+    ck_assert_ptr_null(left);
+}
+END_TEST
+
 START_TEST(changes_come_in_batches_while_many_are_expected_and_nothing_is_written)
 {
     ck_assert_int_eq(reconciles, 2);
@@ -156,5 +230,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_label_of_a_cluster_wakes_no_application);
     tcase_add_test(tests, a_wrapper_that_is_as_it_should_be_is_not_looked_at);
+    tcase_add_test(tests, a_wrapper_that_is_edited_duplicated_or_deleted_is_mended);
+    tcase_add_test(tests, a_wrapper_that_comes_after_its_application_has_gone_is_deleted);
     tcase_add_test(tests, changes_come_in_batches_while_many_are_expected_and_nothing_is_written);
 }
