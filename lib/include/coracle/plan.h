@@ -109,8 +109,10 @@ void cor_plan_no_follow_up(struct cor_plan *plan);
 
 /*
  * Says that many more changes are on their way, such as a report from each of hundreds of children.
- * Unless this plan has writes, the key then waits in proportion to the processor time that it has
- * taken, up to 5 s, and its next reconcile handles all that has changed meanwhile.
+ * The key is then held back for a few seconds at most, in proportion to the processor time of this
+ * reconcile, and the next one handles all that has changed meanwhile. A retry, a recheck and an
+ * edit of the primary object wait too. It has no effect if a write other than the status succeeds.
+ * `report` may call it as well.
  */
 void cor_plan_batch_changes(struct cor_plan *plan);
 

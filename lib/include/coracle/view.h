@@ -100,9 +100,10 @@ struct cor_index {
     bool is_for_orphans;   /* it leaves out every object that has a controller */
 
     /*
-     * For small kinds: adds the values to an array, in place of those at `field`. If that is set,
-     * objects without it are left out unparsed. `object` has the fields that the watch declares,
-     * but no `apiVersion` or `kind`. The answer may depend on no more.
+     * Adds the values to an array, in place of those at `field`. Each change of an object then
+     * costs a few parses, but if `field` is set, objects without it are left out unparsed. `object`
+     * has the fields that the watch declares, but no `apiVersion` or `kind`. The answer may depend
+     * on no more.
      */
     void (*compute)(const json_t *object, json_t *values);
 
@@ -124,8 +125,10 @@ size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
                       const struct cor_index *index, const char *ns, const char *value);
 
 /*
- * Their keys, in order, each lent for one call. No object is parsed, and only one that enters or
- * leaves the answer wakes the key. So a computed index can tell which of many objects need a look.
+ * The keys of the objects that cor_view_find() would give, in order, each lent for one call. None
+ * is parsed, and with `tracks_reads` only one that enters or leaves the answer wakes the
+ * reconciler. So a computed index can tell which of many objects need a look. `visit` may use the
+ * view.
  */
 void cor_view_visit_keys(const struct cor_view *view, const struct cor_kind *kind,
                          const struct cor_index *index, const char *ns, const char *value,
