@@ -92,6 +92,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static void wake_source(const struct cor_view *view, const json_t *wrapper,
                         struct cor_wakeups *wakeups)
 {
+    /* Without the list we cannot tell which are gone. When it is back, every wrapper comes again.
+     */
+    if (!cor_view_shows(view, &kind_application))
+        return;
+
     cor_auto_free char *text = cor_str_copy(cor_annotation(wrapper, HYB_SOURCE_OBJECT) ?: "");
     struct cor_key key = cor_key_split(text);
     if (*key.ns && !cor_view_get(view, &kind_application, key))

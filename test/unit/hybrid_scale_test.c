@@ -10,7 +10,8 @@
 #include "shared/hybrid/hybrid.h"
 
 enum {
-    CLUSTERS = 20
+    CLUSTERS = 20,
+    LONGEST_RESYNC_MS = 11 * 3600 * 1000,
 };
 
 static struct cor_controller_set *controllers;
@@ -209,6 +210,19 @@ START_TEST(a_wrapper_that_comes_after_its_application_has_gone_is_deleted)
 }
 END_TEST
 
+START_TEST(a_resync_while_applications_cannot_be_listed_is_no_fault)
+{
+    relay.forbidden = "/applications?";
+    relay_cut(&relay);
+    writes = 0;
+    cor_loop_advance(loop, LONGEST_RESYNC_MS);
+
+    json_auto_t *failures = cor_manager_failures_new(manager);
+    ck_assert_pstr_eq(cor_as_str(cor_at(failures, 0)), NULL);
+    ck_assert_int_eq(writes, 0);
+}
+END_TEST
+
 START_TEST(changes_come_in_batches_while_many_are_expected_and_nothing_is_written)
 {
     ck_assert_int_eq(reconciles, 2);
@@ -232,5 +246,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wrapper_that_is_as_it_should_be_is_not_looked_at);
     tcase_add_test(tests, a_wrapper_that_is_edited_duplicated_or_deleted_is_mended);
     tcase_add_test(tests, a_wrapper_that_comes_after_its_application_has_gone_is_deleted);
+    tcase_add_test(tests, a_resync_while_applications_cannot_be_listed_is_no_fault);
     tcase_add_test(tests, changes_come_in_batches_while_many_are_expected_and_nothing_is_written);
 }
