@@ -138,7 +138,3 @@ need_static_libraries() {
     rm -r "$work"
     echo "$recipe" >"$SYSROOT/recipe"
 }
-
-download_sources() {
-    quietly apt-get "${APT[@]}" source --download-only "${PREBUILT[@]}" "${TRIMMED[@]}"
-}

@@ -42,15 +42,20 @@ def test_it_reconciles_the_examples(release, tmp_path):
     reconcile_examples(release / "coracle", tmp_path)
 
 
-def test_each_library_has_its_licence_and_the_source_of_its_version(release, tmp_path):
-    sources = unpack("*-sources.tar.gz", tmp_path)
+def test_each_library_has_its_licence(release):
+    packages = {each.name for each in (release / "packages").iterdir()}
 
-    records = list((release / "packages").iterdir())
-    assert len(records) == len(list(sources.glob("*.dsc"))) > 0
-    for record in records:
-        assert (release / "licenses" / record.name).read_text()
-        fields = dict(re.findall(r"^(\w+): (.*)$", record.read_text(), re.M))
-        # A package that was only built again gives its source's version in brackets.
-        name, version = re.findall(r"[^ ()]+", f"{fields['Source']} {fields['Version']}")[:2]
-        assert (sources / f"{name}_{version.split(':')[-1]}.dsc").exists()
+    assert {"libc6", "libssl3"} < packages
+    assert all((release / "licenses" / package).read_text() for package in packages)
     assert "LESSER GENERAL PUBLIC" in (release / "licenses/common/LGPL-2.1").read_text()
+
+
+@pytest.mark.parametrize("package", ["libc6", "libmicrohttpd12"])
+def test_the_source_of_an_lgpl_library_is_that_of_its_version(release, tmp_path, package):
+    sources = unpack("*-sources.tar.gz", tmp_path)
+    fields = dict(re.findall(r"^(\w+): (.*)$", (release / "packages" / package).read_text(), re.M))
+
+    # A package that was only built again gives its source's version in brackets.
+    name, version = re.findall(r"[^ ()]+", f"{fields['Source']} {fields['Version']}")[:2]
+    assert (sources / f"{name}_{version}.dsc").exists()
+    assert list(sources.glob(f"{name}_*.orig.tar.*"))
