@@ -28,6 +28,7 @@ struct cor_loop {
     bool is_simulated;
     bool is_stopping;
     uint64_t simulated_ms;
+    uint64_t simulated_cpu_ms;
     int64_t simulated_epoch_seconds;
 
     uv_loop_t uv;
@@ -262,7 +263,14 @@ uint64_t cor_loop_now_ms(const struct cor_loop *loop)
 
 uint64_t cor_loop_cpu_ms(const struct cor_loop *loop)
 {
-    return loop->is_simulated ? 0 : (uint64_t)read_clock_ns(CLOCK_THREAD_CPUTIME_ID) / NS_PER_MS;
+    if (loop->is_simulated)
+        return loop->simulated_cpu_ms;
+    return (uint64_t)read_clock_ns(CLOCK_THREAD_CPUTIME_ID) / NS_PER_MS;
+}
+
+void cor_loop_spend_cpu(struct cor_loop *loop, uint64_t cpu_ms)
+{
+    loop->simulated_cpu_ms += cpu_ms;
 }
 
 int64_t cor_loop_unix_ns(const struct cor_loop *loop)

@@ -42,8 +42,11 @@ void cor_loop_advance(struct cor_loop *loop, uint64_t delay_ms);
 /* A fresh reading of a monotonic clock that goes on while the machine sleeps. */
 uint64_t cor_loop_now_ms(const struct cor_loop *loop);
 
-/* The processor time that the loop's thread has used. A simulated loop uses none. */
+/* The processor time that the loop's thread has used. */
 uint64_t cor_loop_cpu_ms(const struct cor_loop *loop);
+
+/* A simulated loop uses none but this. Its clock does not move. */
+void cor_loop_spend_cpu(struct cor_loop *loop, uint64_t cpu_ms);
 
 /* The time of day, for timestamps alone. */
 int64_t cor_loop_unix_ns(const struct cor_loop *loop);

@@ -325,7 +325,7 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
     /* A key that fails and asks for a recheck at once would spin, so that waits for the backoff. */
     if (result->has_recheck && (result->recheck_ms > 0 || result->retry == COR_RETRY_NONE))
         cor_workqueue_add_after(instance->queue, state->key, result->recheck_ms);
-    if (result->batches_changes)
+    if (result->wants_debounce)
         cor_workqueue_batch(instance->queue, state->key, result->cpu_ms);
     else
         cor_workqueue_debounce(instance->queue, state->key, result->cpu_ms);

@@ -389,9 +389,9 @@ void cor_plan_hold(struct cor_plan *plan, const char *format, ...)
     cor_push(plan->holds, cor_str_new(cor_buf_str(&text)));
 }
 
-void cor_plan_batch_changes(struct cor_plan *plan)
+void cor_plan_debounce(struct cor_plan *plan)
 {
-    plan->batches_changes = true;
+    plan->wants_debounce = true;
 }
 
 void cor_plan_recheck(struct cor_plan *plan, uint64_t delay_ms)

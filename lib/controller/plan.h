@@ -99,7 +99,7 @@ struct cor_plan {
 
     bool is_again;
     bool has_no_follow_up;
-    bool batches_changes;
+    bool wants_debounce;
     bool has_recheck;
     uint64_t recheck_ms;
 

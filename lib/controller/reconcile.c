@@ -227,6 +227,13 @@ static bool is_done(const struct cor_step *step)
     return step->outcome.result == COR_DONE;
 }
 
+/* Work that is under way does not wait: a write's follow-up, or a rollout's next step. */
+static bool is_debounced(const struct cor_plan *plan)
+{
+    bool goes_on_at_once = plan->has_recheck && plan->recheck_ms == 0;
+    return plan->wants_debounce && !goes_on_at_once && !any_step(plan, is_done);
+}
+
 static bool is_unfinished(const struct cor_step *step)
 {
     return step->outcome.result != COR_DONE;
@@ -527,7 +534,7 @@ static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
 
     result.is_dirty = needs_follow_up(run);
     update_last_writes(run, &result);
-    result.batches_changes = plan->batches_changes && !any_step(plan, is_done);
+    result.wants_debounce = is_debounced(plan);
     result.has_recheck = plan->has_recheck;
     result.recheck_ms = plan->recheck_ms;
     struct cor_observer *observer = run->context->observer;

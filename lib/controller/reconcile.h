@@ -19,7 +19,7 @@
 struct cor_reconcile_result {
     enum cor_retry retry;
     bool is_dirty; /* something that concerns the key changed meanwhile, and not by its own doing */
-    bool batches_changes; /* see cor_plan_batch_changes() */
+    bool wants_debounce; /* see cor_plan_debounce() */
     bool has_recheck;
     uint64_t recheck_ms;
     uint64_t cpu_ms;      /* what planning and reporting cost; see cor_loop_cpu_ms() */

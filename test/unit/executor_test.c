@@ -87,6 +87,41 @@ START_TEST(a_name_outlives_a_pass_that_does_not_need_it)
 }
 END_TEST
 
+static const struct {
+    int pages;
+    bool rechecks;
+    bool is_held_back;
+} debounces[] = {{.is_held_back = true}, {.pages = 1}, {.rechecks = true}};
+
+static bool rechecks;
+
+static void work_hard_and_debounce(const struct cor_view *view, const json_t *note,
+                                   struct cor_plan *plan)
+{
+    rule = keep_pages;
+    keep_pages(view, note, plan);
+    cor_loop_spend_cpu(loop, 10);
+    cor_plan_debounce(plan);
+    if (rechecks)
+        cor_plan_recheck(plan, 0);
+}
+
+START_TEST(a_debounced_key_waits_unless_its_work_is_under_way)
+{
+    rule = work_hard_and_debounce;
+    rechecks = debounces[_i].rechecks;
+    put_note(debounces[_i].pages ? "'count':1" : "'count':0");
+    cor_loop_advance(loop, 0);
+
+    int before = reconciles;
+    put_note("'count':2");
+    cor_loop_advance(loop, 499);
+    ck_assert_int_eq(reconciles == before, debounces[_i].is_held_back);
+    cor_loop_advance(loop, 1);
+    ck_assert_int_gt(reconciles, before);
+}
+END_TEST
+
 static void create_out_of_sight(const struct cor_view *view, const json_t *note,
                                 struct cor_plan *plan)
 {
@@ -329,6 +364,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_unwatched_object_in_the_way_comes_into_view);
     tcase_add_test(tests, a_whole_read_allows_any_change);
     tcase_add_test(tests, a_whole_object_is_held_parsed_only_while_a_view_lends_it);
+    add_table_test(tests, a_debounced_key_waits_unless_its_work_is_under_way, debounces);
     tcase_add_test(tests, an_owner_that_is_gone_adopts_nothing);
     tcase_add_loop_test(tests, a_group_behind_a_barrier_waits_for_the_others_to_succeed_or_fail, 0,
                         2);

@@ -34,7 +34,7 @@ static void on_reconcile(struct cor_observer *observer, const struct cor_control
 {
     (void)observer, (void)controller, (void)key;
     reconciles++;
-    batching_reconciles += result->batches_changes;
+    batching_reconciles += result->wants_debounce;
 }
 
 static void settle(void)

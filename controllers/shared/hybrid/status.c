@@ -138,7 +138,7 @@ void hyb_report_parts(struct hyb_status status, const struct tally *parts, const
 
     /* Each part wakes us when it arrives, and each reconcile looks at all the parts. */
     if (parts->in_state[HEALTH_PROGRESSING].count >= MANY_PARTS)
-        cor_plan_batch_changes(status.plan);
+        cor_plan_debounce(status.plan);
 }
 
 void hyb_report_components(struct hyb_status status, const struct tally *components)

@@ -111,10 +111,10 @@ void cor_plan_no_follow_up(struct cor_plan *plan);
  * Says that many more changes are on their way, such as a report from each of hundreds of children.
  * The key is then held back for a few seconds at most, in proportion to the processor time of this
  * reconcile, and the next one handles all that has changed meanwhile. A retry, a recheck and an
- * edit of the primary object wait too. It has no effect if a write other than the status succeeds.
- * `report` may call it as well.
+ * edit of the primary object wait too. It has no effect if a write other than the status succeeds,
+ * or if the plan asks for a recheck with no delay. `report` may call it as well.
  */
-void cor_plan_batch_changes(struct cor_plan *plan);
+void cor_plan_debounce(struct cor_plan *plan);
 
 /*
  * Names a write that is held back for something that no controller does, such as a pod becoming
