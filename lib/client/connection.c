@@ -22,7 +22,6 @@
 #include "client/connection.h"
 
 #include "base/dlist.h"
-#include "base/heap.h"
 #include "base/log.h"
 #include "base/vec.h"
 #include "client/credentials.h"
@@ -37,6 +36,7 @@ enum {
     CHANNEL_CAPACITY = 90, /* the server allows 100 streams on a connection */
     MOST_IDLE = 16,
     IDLE_AT_REST = 2,
+    SPARE_IDLE_MS = 1000, /* how long any more than that are kept */
 
     /* How long a channel may be quiet before it is probed. With the timeout, that is under 30 s. */
     QUIET_WATCHES_MS = 18000,
@@ -54,7 +54,6 @@ enum {
     PATIENCE_MS = 60000,
 
     STALL_MS = 20,
-    TRIM_DELAY_MS = 5000,
 };
 
 struct cor_connection {
@@ -68,10 +67,10 @@ struct cor_connection {
     struct cor_dlist waiting; /* transfers, for credentials */
     struct cor_timer credentials_ready;
     struct cor_dlist idle; /* finished transfers, kept to reuse their easy handles */
-    bool is_http1;         /* by the latest response */
+    struct cor_timer spare_idle;
+    bool is_http1; /* by the latest response */
     bool trusts_quiet;
     uint64_t patient_until_ms;
-    struct cor_timer trim;
 };
 
 struct channel {
@@ -232,14 +231,12 @@ static void keep_idle(struct cor_connection *connection, size_t most)
         transfer_free(transfer_at(cor_dlist_shift(&connection->idle)));
 }
 
-/*
- * Runs some seconds after a list or a burst of requests. malloc gives only the top of the heap back
- * to the system, so without this their buffers would stay resident. Each idle transfer keeps one.
- */
-static void trim_heap(void *arg)
+/* A burst of requests leaves many idle transfers, and each of them keeps a buffer. */
+static void free_spare_idle(void *arg)
 {
-    keep_idle(arg, IDLE_AT_REST);
-    cor_heap_trim();
+    struct cor_connection *connection = arg;
+    keep_idle(connection, IDLE_AT_REST);
+    cor_loop_trim_heap_soon(connection->loop);
 }
 
 static void finish(struct cor_transfer *transfer, CURLcode result)
@@ -253,8 +250,10 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
         note_silence(channel, transfer);
 
     bool is_list = exchange->request.on_data && !exchange->request.is_watch;
-    if (is_list || connection->idle.len >= IDLE_AT_REST)
-        cor_timer_hasten(&connection->trim, TRIM_DELAY_MS);
+    if (is_list)
+        cor_loop_trim_heap_soon(connection->loop);
+    if (connection->idle.len >= IDLE_AT_REST)
+        cor_timer_hasten(&connection->spare_idle, SPARE_IDLE_MS);
 
     struct cor_response response;
     cor_exchange_conclude(exchange, result, &response);
@@ -570,7 +569,7 @@ struct cor_connection *cor_connection_new(struct cor_loop *loop,
     cor_auto(cor_connection) connection = cor_alloc(sizeof *connection);
     connection->transport = (struct cor_transport){start, cancel};
     cor_timer_init(&connection->credentials_ready, loop, send_waiting, connection);
-    cor_timer_init(&connection->trim, loop, trim_heap, connection);
+    cor_timer_init(&connection->spare_idle, loop, free_spare_idle, connection);
     connection->loop = loop;
     connection->logged_warnings = cor_object_new();
     return configure(connection, options, err) ? cor_take(&connection) : NULL;
@@ -582,7 +581,7 @@ void cor_connection_free(struct cor_connection *connection)
         return;
     assert(connection->waiting.len == 0);
     cor_timer_stop(&connection->credentials_ready);
-    cor_timer_stop(&connection->trim);
+    cor_timer_stop(&connection->spare_idle);
     cor_vec_each (struct channel, channel, &connection->channels)
         channel_free(channel);
     cor_vec_release(&connection->channels);

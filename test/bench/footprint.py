@@ -16,7 +16,7 @@ from harness.yurtappset import is_converged, new_set
 
 POOLS = {"north": 1, "south": 1, "west": 1}
 TIMEOUT_S = 1800
-TRIM_S = 6
+TRIM_S = 7
 BUSY_CPU_S = 0.01
 
 IDLE_MIB = 20
