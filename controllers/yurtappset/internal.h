@@ -169,8 +169,10 @@ struct yas_shape {
     /* Optional. Fills defaults into the set's `revision_spec`, or into one from a revision. */
     void (*fill_defaults)(json_t *revision_spec, const json_t *object);
 
-    /* Optional. Whether an owned workload stays in the set although the selector misses it. It sees
-     * only the fields that workloads.c names. */
+    /*
+     * Optional. Whether an owned workload stays in the set although the selector misses it. It sees
+     * only the `summarized_fields` of workloads.c.
+     */
     bool (*inherits)(const json_t *workload);
 
     /*
@@ -246,7 +248,7 @@ const json_t *yas_target_revision(const struct cor_view *view, const struct yas_
 /* The revisions that OpenYurt's up-to-date workloads may name, as the keys of a mapping. */
 json_t *yas_current_revisions_new(const struct cor_view *view, const struct yas_set *set);
 
-/* The stored count, plus the names that turn out to be held by anything but `target`. */
+/* The count that gave `target` its name. If that is an older one, the next that is free. */
 int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
                             const json_t *target);
 

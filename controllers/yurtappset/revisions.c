@@ -182,24 +182,37 @@ static int64_t reported_collisions(const struct yas_set *set)
     return (int32_t)cor_get_int(set->object, 0, "status", "collisionCount");
 }
 
-static int64_t count_collisions(const struct cor_view *view, const struct yas_set *set,
-                                uint32_t data_sum, const json_t *target)
+static char *name_at_count_new(const struct yas_set *set, uint32_t data_sum, int64_t count)
+{
+    cor_auto_free char *hash = hash_new(data_sum, count);
+    return name_new(set, hash);
+}
+
+/* The first count, from the reported one on, that gives a name which no revision in view has. */
+static int64_t first_free_count(const struct cor_view *view, const struct yas_set *set,
+                                uint32_t data_sum)
 {
     for (int64_t count = reported_collisions(set);; count++) {
-        cor_auto_free char *hash = hash_new(data_sum, count);
-        cor_auto_free char *name = name_new(set, hash);
+        cor_auto_free char *name = name_at_count_new(set, data_sum, count);
         struct cor_key key = {cor_namespace(set->object), name};
-        if (cor_str_equal(name, cor_name(target)) ||
-            !cor_view_has(view, &kind_controller_revision, key))
+        if (!cor_view_has(view, &kind_controller_revision, key))
             return count;
     }
 }
 
+/* A stranger's revision is not cached, so only the target's name shows that it was in the way. */
 int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
                             const json_t *target)
 {
     json_auto_t *data = data_new(set);
-    return count_collisions(view, set, sum_of(data), target);
+    uint32_t data_sum = sum_of(data);
+    int64_t reported = reported_collisions(set);
+    for (int64_t count = reported; count < reported + COLLISION_LIMIT; count++) {
+        cor_auto_free char *name = name_at_count_new(set, data_sum, count);
+        if (cor_str_equal(name, cor_name(target)))
+            return count;
+    }
+    return first_free_count(view, set, data_sum);
 }
 
 json_t *yas_revision_new(const struct yas_set *set, const char *name, int64_t number,
@@ -223,7 +236,7 @@ void yas_plan_revision(const struct cor_view *view, const struct yas_set *set,
      * No hash collides this often. Something, such as a webhook, alters each revision that we
      * create, so we never recognise it, and would go on creating more under new names.
      */
-    int64_t collisions = count_collisions(view, set, data_sum, NULL);
+    int64_t collisions = first_free_count(view, set, data_sum);
     if (collisions - reported_collisions(set) >= COLLISION_LIMIT) {
         struct cor_error err;
         cor_fail(&err, COR_E_INVALID,

@@ -163,14 +163,17 @@ static const char *const workload_fields[] = {
     NULL,
 };
 
+#define OWNED_BY_A_SET "metadata.ownerReferences.kind=YurtAppSet"
+
 /*
- * A set has no use for any other workload. If one holds a name that a set wants, the server's
- * refusal shows it. The set waits for a holder that is being deleted, and must see that go.
+ * Only a workload with one of these is cached. If another has a name that a set wants, the server
+ * refuses the create, and the reconciler runs again with that workload in view. If it is being
+ * deleted, the set waits for the name. So such workloads are cached too: their going wakes the set.
  */
 static const char *const workload_marks[] = {
     ("metadata.labels[" YURT_POOL_LABEL "]"),
     ("metadata.labels[" YURT_REVISION_LABEL "]"),
-    "metadata.ownerReferences.kind=YurtAppSet",
+    OWNED_BY_A_SET,
     "metadata.deletionTimestamp",
     NULL,
 };
@@ -195,11 +198,12 @@ static const struct cor_watch stateful_sets = {
     .is_owned = true,
 };
 
-/* The revisions of StatefulSets and DaemonSets have no such data, and so take little room. */
+/* Those that a set owns or could adopt. This leaves out all of StatefulSets and DaemonSets. */
 static const struct cor_watch revisions = {
     .kind = &kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(YAS_REVISION_FIELDS),
+    .only_with = COR_STRINGS(OWNED_BY_A_SET, "data.spec.workloadTemplate", "data.spec.workload"),
     .indexes = COR_INDEXES(&yas_orphaned_revisions),
     .is_owned = true,
 };

@@ -5,6 +5,17 @@ steps:
   expect:
     YurtAppSet web: {status.collisionCount: 1, status.currentRevision: web-6b66454bd4}
 ---
+case: a revision that no set could own is not cached, and its name is stepped around all the same
+steps:
+- put:
+  - {apiVersion: apps/v1, kind: ControllerRevision, revision: 1, data: {spec: {template: {}}},
+     metadata: {namespace: default, name: web-6b66454bd5}}
+  - web
+  writes: [create ControllerRevision web-6b66454bd5, # refused
+           create ControllerRevision web-6b66454bd4, create Deployment *, create Deployment *]
+  expect:
+    YurtAppSet web: {status.collisionCount: 1, status.currentRevision: web-6b66454bd4}
+---
 case: the highest matching revision is used, whatever its name
 given: [revision, {from: revision, metadata.name: again, revision: 2}]
 steps:
