@@ -128,18 +128,10 @@ static json_t *common_part_new(const json_t *data)
 static json_t *pool_part_new(const json_t *pool)
 {
     json_t *part = cor_object_new();
-    cor_set(part, cor_get(pool, "nodeSelectorTerm"), "nodeSelectorTerm");
-    cor_set(part, cor_get(pool, "tolerations"), "tolerations");
-    cor_set(part, cor_get(pool, "patch", "spec", "template"), "patch");
+    cor_put(part, meta_share(cor_get(pool, "nodeSelectorTerm")), "nodeSelectorTerm");
+    cor_put(part, meta_share(cor_get(pool, "tolerations")), "tolerations");
+    cor_put(part, meta_share(cor_get(pool, "patch", "spec", "template")), "patch");
     return part;
-}
-
-static bool have_same_pod_part(const json_t *a, const json_t *b)
-{
-    return cor_equal(cor_get(a, "nodeSelectorTerm"), cor_get(b, "nodeSelectorTerm")) &&
-           cor_equal(cor_get(a, "tolerations"), cor_get(b, "tolerations")) &&
-           cor_equal(cor_get(a, "patch", "spec", "template"),
-                     cor_get(b, "patch", "spec", "template"));
 }
 
 /* The different changes to pools that were there before, as the keys of a mapping. */
@@ -148,7 +140,7 @@ static json_t *pool_changes_new(const struct yas_set *set, const json_t *good)
     json_t *changes = cor_object_new();
     cor_each (pool, listed_pools(good)) {
         const json_t *present = cor_get(set->pools, cor_get_str(pool, "name"));
-        if (!present || have_same_pod_part(pool, present))
+        if (!present)
             continue;
         json_auto_t *before = pool_part_new(pool);
         json_auto_t *after = pool_part_new(present);
