@@ -385,6 +385,7 @@ static bool stopped_at(const struct cor_view *view, unsigned purposes)
     return first && is_for(first, purposes);
 }
 
+/* A checkpoint can be large, so its state is parsed only if some write has failed. */
 static void report_refusal(const struct yas_report *report)
 {
     bool may_be_refused = rollout_is_staged(report->object) && yas_has_failed(report, ~0U);

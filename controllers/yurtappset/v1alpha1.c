@@ -210,7 +210,7 @@ static json_t *summary_new(const struct yas_pool_state *pool)
     return summary;
 }
 
-/* It shares those that are as in `stored`. */
+/* To save memory, a summary that has not changed is shared with the list `stored`. */
 static json_t *summaries_new(const struct yas_state *state, const json_t *stored)
 {
     json_t *summaries = cor_array_new();

@@ -221,6 +221,7 @@ void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
 {
     assert(shared->informers.len == 0);
     if (hint_of(watch) && !shared->hint) {
+        /* No earlier subscriber has a hint, so all the fields so far are those of others. */
         shared->hint = hint_of(watch);
         add_others_fields(shared, shared->fields);
     } else if (shared->hint && !hint_of(watch)) {

@@ -5,7 +5,7 @@
 #include "controller/source.h"
 
 struct cor_live_read {
-    struct cor_packer *packer; /* that of its reconcile */
+    struct cor_packer *packer; /* shared by the reads of one reconcile */
     const struct cor_source *source;
     char *api_version;
     char *ns;
@@ -52,8 +52,7 @@ bool cor_live_reads_are_pending(const struct cor_live_reads *reads);
 
 struct cor_key cor_live_read_key(const struct cor_live_read *read);
 
-/* The object of a read that has an entry. All borrowers get the same tree, until the last returns.
- */
+/* Only for a read with an entry. Its borrowers share one tree, which the last to return frees. */
 const json_t *cor_live_read_borrow(struct cor_live_read *read);
 void cor_live_read_return(struct cor_live_read *read);
 

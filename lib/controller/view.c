@@ -513,7 +513,6 @@ void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
     }
 }
 
-/* The answer can change only if an object enters or leaves a bucket that the selector names. */
 static void record_selection(const struct cor_view *view, const struct cor_kind *kind,
                              const char *ns, const struct cor_label_query *query)
 {

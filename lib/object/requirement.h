@@ -1,5 +1,4 @@
-/* What a selector consists of once it is parsed. Only selector.c, label_index.c and tests look
- * inside. */
+/* The parts of a parsed selector. Only selector.c, label_index.c and tests look inside. */
 #ifndef COR_OBJECT_REQUIREMENT_H
 #define COR_OBJECT_REQUIREMENT_H
 

@@ -106,9 +106,9 @@ struct cor_watch {
     bool is_uncached;
 
     /*
-     * The controller also manages if it is shown objects that lack `only_with`, without some of
-     * their `fields`. So it can share the informer of a watch that needs them, which saves watching
-     * the kind twice. They then keep only the fields of that watch.
+     * Lets this watch share an informer with those that have no `only_with`, so that the kind is
+     * not watched twice. An object that lacks `only_with` is then cached with their fields alone.
+     * This controller then sees it too, and must expect its own `fields` to be missing there.
      */
     bool only_with_is_hint;
 

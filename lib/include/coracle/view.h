@@ -83,8 +83,9 @@ const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind 
                              const json_t *owner);
 
 /*
- * The same, for more objects than should be held parsed: each is lent for one call. It has only
- * what every object has, and `fields`, which must be among the declared ones. NULL is for no more.
+ * The same, for more objects than should be held parsed: each is lent for one call. It has the
+ * metadata that every watch keeps, and `fields`, which may be NULL and must be among the declared
+ * ones. It lacks the rest, so to plan a change to an object, take it from cor_view_get().
  */
 void cor_view_visit_owned(const struct cor_view *view, const struct cor_kind *kind,
                           const json_t *owner, const char *const *fields,
@@ -113,7 +114,10 @@ struct cor_index {
 /* Every object of a namespace, under the value "". */
 extern const struct cor_index cor_index_namespace;
 
-/* For cor_view_select(). It is computed, and so for small kinds. */
+/*
+ * Declare it to use cor_view_select(). The values that it files objects under are private. It has a
+ * `compute`, and so is for small kinds.
+ */
 extern const struct cor_index cor_index_labels;
 
 /* The objects in `ns` that a declared `index` files under `value`; none for NULL. */
@@ -140,8 +144,9 @@ void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
                     void (*visit)(void *arg, const json_t *object), void *arg);
 
 /*
- * The names of the objects in `ns` that `selector` matches, as a list. The kind must be declared
- * with cor_index_labels. A label that the selector says nothing about does not wake the key.
+ * The names of the objects in `ns` that `selector` matches, as a list; none for NULL. The kind must
+ * be declared with cor_index_labels. An object wakes the key only as it comes or goes, or if a
+ * label that the selector names changes. With < or >, any change to the object does.
  */
 const json_t *cor_view_select(const struct cor_view *view, const struct cor_kind *kind,
                               const char *ns, const struct cor_selector *selector);
