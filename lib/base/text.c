@@ -22,6 +22,7 @@ static void reserve(struct cor_buf *buf, size_t extra)
 char *cor_buf_reserve(struct cor_buf *buf, size_t extra)
 {
     reserve(buf, extra);
+    buf->data[buf->len] = '\0';
     return buf->data + buf->len;
 }
 

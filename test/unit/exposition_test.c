@@ -13,6 +13,14 @@ static char *printed_new(struct cor_page *page)
     return cor_buf_take(&text);
 }
 
+START_TEST(an_empty_page_prints_nothing)
+{
+    cor_auto(cor_page) page = cor_page_new();
+    cor_auto_free char *text = printed_new(page);
+    ck_assert_str_eq(text, "");
+}
+END_TEST
+
 START_TEST(samples_are_grouped_under_their_metric)
 {
     cor_auto(cor_page) page = cor_page_new();
@@ -124,6 +132,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, megabytes_of_lines_are_merged_and_printed_in_order);
+    tcase_add_test(tests, an_empty_page_prints_nothing);
     tcase_add_test(tests, samples_are_grouped_under_their_metric);
     tcase_add_test(tests, merged_pages_print_a_shared_metric_once);
     tcase_add_test(tests, a_label_value_stays_text);
