@@ -134,9 +134,9 @@ static struct cor_entry *packed_against_new(const struct cor_model *model,
 }
 
 /*
- * The next objects in a list get the same model as this one. So a poor match is refused, and
- * `entry` becomes a better model for them. A match must save a third of what the sibling itself
- * takes, and five sixths of the text: with those limits, varied pods take least.
+ * NULL if the match is poor. `entry` is then packed against the first, and so can be a better model
+ * for the objects that follow it. The delta must be under two thirds of the sibling's own, and
+ * under a sixth of the text. Varied pods take the least memory with those limits.
  */
 static struct cor_entry *packed_against_sibling_new(struct cor_packer *packer,
                                                     const struct cor_entry *entry,
@@ -159,7 +159,7 @@ struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct c
         packer->first = model_new(entry);
         return cor_entry_ref(entry);
     }
-    return packed_against_sibling_new(packer, entry, sibling)
+    return packed_against_sibling_new(packer, entry, cor_entry_sibling(sibling) ?: sibling)
                ?: packed_against_new(packer->first, entry, entry->text_len)
                ?: cor_entry_ref(entry);
 }

@@ -24,7 +24,8 @@ COR_DEFINE_CLEANUP(cor_entry)
 /*
  * Packs entries as their differences from a model. That is the first entry that it was given, or a
  * sibling: one that is far more alike, such as another pod of the same workload, and is itself
- * packed against the first. An entry keeps its model alive. Zero a packer to initialise it.
+ * packed against the first. An entry keeps its model's text in memory, even after that object has
+ * changed or gone. Zero a packer to initialise it.
  */
 struct cor_packer {
     struct cor_model *first;
@@ -36,7 +37,8 @@ void cor_packer_release(struct cor_packer *packer);
 
 /*
  * The same as `entry`, which comes from cor_entry_new(), in no more memory and usually far less.
- * `sibling` is an entry to try as its model, or NULL.
+ * `sibling` is an entry to try as its model, or NULL. If that is itself packed against a sibling,
+ * that one is tried instead.
  */
 struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry,
                                        const struct cor_entry *sibling);

@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    WORTH_A_SEARCH_BYTES = 256
+};
+
 /* A write whose reply is in the store, and whose event has not come yet. */
 struct pending_write {
     struct cor_link link;
@@ -75,17 +79,29 @@ void cor_mutation_cache_begin_list(struct cor_mutation_cache *cache)
         write->precedes_list = true;
 }
 
-/* During a relist both the old and the new entries are held. Unchanged ones are shared. */
-static struct cor_entry *storable_new(struct cor_mutation_cache *cache,
-                                      const struct cor_entry *entry,
-                                      const struct cor_entry *sibling)
+/* The stored entry, if it is the same as `entry`. So a relist holds unchanged objects only once. */
+static struct cor_entry *unchanged_ref(const struct cor_mutation_cache *cache,
+                                       const struct cor_entry *entry)
 {
     const struct cor_entry *known = cor_store_get(cache->store, cor_entry_key(entry));
-    bool is_known = known && strcmp(cor_entry_version(known), cor_entry_version(entry)) == 0 &&
-                    cor_entry_is_alike(known, entry);
-    if (is_known)
-        return cor_entry_ref(known);
-    return cor_entry_packed_new(&cache->packer, entry, sibling ?: cor_entry_sibling(known));
+    bool is_same = known && strcmp(cor_entry_version(known), cor_entry_version(entry)) == 0 &&
+                   cor_entry_is_alike(known, entry);
+    return is_same ? cor_entry_ref(known) : NULL;
+}
+
+/*
+ * Packs an object that comes alone, in an event or a reply. It keeps its sibling while they are
+ * alike. Otherwise, if it is large enough to be worth a search, it gets one from the store.
+ */
+static struct cor_entry *packed_new(struct cor_mutation_cache *cache, const struct cor_entry *entry)
+{
+    const struct cor_entry *known = cor_store_get(cache->store, cor_entry_key(entry));
+    cor_auto(cor_entry) packed =
+        cor_entry_packed_new(&cache->packer, entry, cor_entry_sibling(known));
+    if (cor_entry_sibling(packed) || cor_entry_size(packed) < WORTH_A_SEARCH_BYTES)
+        return cor_take(&packed);
+    const struct cor_entry *sibling = cor_store_find_sibling(cache->store, entry);
+    return sibling ? cor_entry_packed_new(&cache->packer, entry, sibling) : cor_take(&packed);
 }
 
 /* A list comes in the order of names, which puts the objects of one owner side by side. */
@@ -93,7 +109,8 @@ void cor_mutation_cache_stage(struct cor_mutation_cache *cache, const struct cor
 {
     struct cor_vec *staged = &cache->staged;
     const struct cor_entry *previous = staged->len ? staged->items[staged->len - 1] : NULL;
-    cor_vec_push(staged, storable_new(cache, entry, cor_entry_sibling(previous) ?: previous));
+    cor_vec_push(staged, unchanged_ref(cache, entry)
+                             ?: cor_entry_packed_new(&cache->packer, entry, previous));
 }
 
 static int compare_key(const void *key, const void *item)
@@ -192,7 +209,7 @@ void cor_mutation_cache_apply(struct cor_mutation_cache *cache, const struct cor
     if (is_deleted)
         cor_store_remove(cache->store, cor_entry_key(entry));
     else
-        cor_store_put(cache->store, storable_new(cache, entry, NULL));
+        cor_store_put(cache->store, unchanged_ref(cache, entry) ?: packed_new(cache, entry));
 }
 
 void cor_mutation_cache_advance(struct cor_mutation_cache *cache, const char *version)
@@ -214,8 +231,7 @@ void cor_mutation_cache_learn(struct cor_mutation_cache *cache, const struct cor
         return;
 
     pending_start(cache, key, version, NULL, now_ms);
-    cor_store_put(cache->store,
-                  cor_entry_packed_new(&cache->packer, entry, cor_entry_sibling(known)));
+    cor_store_put(cache->store, packed_new(cache, entry));
 }
 
 void cor_mutation_cache_learn_gone(struct cor_mutation_cache *cache, const char *key,

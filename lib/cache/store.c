@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    SIBLING_TRIES = 8 /* in each bucket */
+};
+
 const struct cor_index cor_index_namespace = {0};
 const struct cor_index cor_index_controller = {.spans_namespaces = true};
 
@@ -234,6 +238,46 @@ size_t cor_store_count(const struct cor_store *store, const struct cor_index *in
 {
     const struct bucket *bucket = bucket_get(store, index, ns, value);
     return bucket ? bucket->entries.len : 0;
+}
+
+struct sibling_search {
+    const struct indexer *indexer;
+    const char *key;
+    struct cor_span controller;
+    const struct cor_entry *found;
+};
+
+static void search_bucket(void *arg, const char *name)
+{
+    struct sibling_search *search = arg;
+    const struct bucket *bucket = cor_map_get(&search->indexer->buckets, name);
+    if (!bucket)
+        return;
+    cor_auto_buf room = {0};
+    size_t tries = 0;
+    cor_map_each (const struct cor_entry, other, &bucket->entries) {
+        if (search->found || tries++ == SIBLING_TRIES)
+            return;
+        if (strcmp(cor_entry_key(other), search->key) != 0 &&
+            cor_span_equal(cor_entry_controller(other, &room), search->controller))
+            search->found = other;
+    }
+}
+
+const struct cor_entry *cor_store_find_sibling(const struct cor_store *store,
+                                               const struct cor_entry *entry)
+{
+    cor_auto_buf room = {0};
+    struct sibling_search search = {.key = cor_entry_key(entry),
+                                    .controller = cor_entry_controller(entry, &room)};
+    if (!search.controller.data)
+        return NULL;
+    cor_vec_each (const struct indexer, indexer, &store->indexers) {
+        search.indexer = indexer;
+        if (!search.found && !indexer->index->compute) /* that would parse the object */
+            cor_index_visit(indexer->index, store->kind, entry, search_bucket, &search);
+    }
+    return search.found;
 }
 
 void cor_store_index_values(const struct cor_store *store, const struct cor_index *index,

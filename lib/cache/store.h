@@ -51,6 +51,13 @@ void cor_store_find(const struct cor_store *store, const struct cor_index *index
 size_t cor_store_count(const struct cor_store *store, const struct cor_index *index, const char *ns,
                        const char *value);
 
+/*
+ * Another object with the same controller as `entry`, which need not be in the store. It looks only
+ * at a few of those that share a bucket with `entry`, so NULL does not mean that there is none.
+ */
+const struct cor_entry *cor_store_find_sibling(const struct cor_store *store,
+                                               const struct cor_entry *entry);
+
 /* As cor_view_index_values(). */
 void cor_store_index_values(const struct cor_store *store, const struct cor_index *index,
                             json_t *values);

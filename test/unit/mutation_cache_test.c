@@ -182,10 +182,12 @@ static struct cor_entry *member_new(const char *word, unsigned owner)
 {
     cor_auto_buf spec = {0};
     cor_buf_add_str(&spec, "{'restartPolicy':'Always','nodeName':'north','image':'");
-    for (unsigned i = 1; i <= 20; i++)
+    for (unsigned i = 1; i <= 40; i++)
         cor_buf_printf(&spec, "%08x", owner * i * 2654435761U);
     cor_buf_printf(&spec, "','state':'%s'}", word);
-    return entry_new(word, "", spec.data);
+    cor_auto_free char *metadata =
+        cor_format(",'ownerReferences':[{'uid':'%u','controller':true}]", owner);
+    return entry_new(word, metadata, spec.data);
 }
 
 static const struct cor_entry *assert_stored(const char *word, unsigned owner)
@@ -221,10 +223,33 @@ START_TEST(the_objects_of_one_owner_are_packed_against_its_first)
 }
 END_TEST
 
+START_TEST(an_object_that_comes_after_the_list_is_packed_against_a_sibling)
+{
+    const char *const words[] = {"aX1", "bX2", "cX3", "dX4"};
+    const unsigned owners[] = {1, 101, 10007, 101};
+    for (size_t i = 0; i < COR_COUNT(words); i++) {
+        cor_auto(cor_entry) entry = member_new(words[i], owners[i]);
+        cor_mutation_cache_apply(&cache, entry, false);
+    }
+    cor_auto(cor_entry) written = member_new("eX5", 101);
+    cor_mutation_cache_learn(&cache, written, 0);
+
+    const struct cor_entry *first = assert_stored("bX2", 101);
+    ck_assert_ptr_eq(cor_entry_sibling(assert_stored("dX4", 101)), first);
+    ck_assert_ptr_eq(cor_entry_sibling(assert_stored("eX5", 101)), first);
+
+    /* An only child is not packed against its own past, which would then stay in memory. */
+    cor_auto(cor_entry) changed = member_new("cX6", 10007);
+    cor_mutation_cache_apply(&cache, changed, false);
+    ck_assert_ptr_null(cor_entry_sibling(assert_stored("cX6", 10007)));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     add_table_test(tests, the_store_never_goes_back_in_time, stories);
     tcase_add_test(tests, indexes_follow_their_objects);
     tcase_add_test(tests, the_objects_of_one_owner_are_packed_against_its_first);
+    tcase_add_test(tests, an_object_that_comes_after_the_list_is_packed_against_a_sibling);
 }
