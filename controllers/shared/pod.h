@@ -76,7 +76,7 @@ struct resources {
 /* A quantity that is missing, malformed or negative counts as 0. */
 struct resources pod_resources(const json_t *pod);
 
-/* Whether they declare the same resources, which is much quicker to tell than to count them. */
+/* If true, pod_resources() is the same for both. This is much quicker than calling it. */
 bool pod_resources_are_alike(const json_t *a, const json_t *b);
 
 void resources_add(struct resources *total, struct resources more);

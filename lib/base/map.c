@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-/* Without padding: a cached object takes about two slots in each map that holds it. */
+/* Packed into 20 bytes, because slots are a large part of what a cached object takes. */
 struct __attribute__((packed, aligned(4))) cor_map_slot {
     const char *key; /* NULL if the slot is free */
     void *value;

@@ -28,8 +28,9 @@ struct step {
  *     2 bytes    the piece's place, unless IS_AHEAD
  *     n bytes    the literal; or, if IS_REPEAT, one byte that says how far back the delta has it
  *
- * Siblings differ mostly in times. A time is as long as the model's, so the next piece lies
- * straight ahead. And one pod has the same few times in many places.
+ * Siblings differ mostly in timestamps, and both flags are for those. A timestamp is as long as the
+ * one that it replaces, so the reader can work out the next piece's place: IS_AHEAD. And a pod has
+ * the same few timestamps in many fields: IS_REPEAT.
  */
 enum {
     LONGEST_LITERAL = 0x3f,
@@ -114,7 +115,7 @@ static struct step next_step(const struct cor_differ *differ, const struct step 
 
 /* Writing. */
 
-/* How far before `end` the bytes from `start` on have `literal`; or 0. */
+/* Looks for `literal` between `start` and `end`. Returns how far before `end` it begins, or 0. */
 static size_t distance_back_to(struct cor_span literal, const char *start, const char *end)
 {
     if (literal.len < SHORTEST_REPEAT)

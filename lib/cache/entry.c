@@ -31,6 +31,13 @@ static bool add_key(struct cor_buf *out, const struct cor_span identity[])
     return cor_span_add_str(out, identity[COR_IDENTITY_NAME]) && out->len > start;
 }
 
+/* Adds the key, the UID and the resource version. */
+static void add_identity(struct cor_buf *out, const struct cor_entry *entry)
+{
+    const char *start = cor_entry_key(entry);
+    cor_buf_add(out, start, (size_t)(strchr(cor_entry_version(entry), '\0') - start));
+}
+
 static struct cor_entry *block_new(const struct cor_buf *data, size_t text_len)
 {
     struct cor_entry *entry = cor_resize(NULL, sizeof *entry + data->len + 1, 1);
@@ -126,8 +133,7 @@ static struct cor_entry *packed_against_new(const struct cor_model *model,
     if (delta_len >= limit)
         return NULL;
 
-    const char *identity = cor_entry_key(entry);
-    cor_buf_add(&data, identity, (size_t)(strchr(cor_entry_version(entry), '\0') - identity));
+    add_identity(&data, entry);
     struct cor_entry *packed = block_new(&data, delta_len);
     packed->model = cor_entry_ref(model->entry);
     return packed;
@@ -254,8 +260,7 @@ struct cor_entry *cor_entry_pruned_new(const struct cor_entry *entry,
 {
     cor_auto_buf data = roomy_buf();
     size_t text_len = text_within(entry, fields, &data).len;
-    const char *identity = cor_entry_key(entry);
-    cor_buf_add(&data, identity, (size_t)(strchr(cor_entry_version(entry), '\0') - identity));
+    add_identity(&data, entry);
     return block_new(&data, text_len);
 }
 

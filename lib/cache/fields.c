@@ -178,7 +178,7 @@ bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch)
 
 /*
  * Pruning recurses only as deep as the tree of fields, so deeply nested text cannot overflow the
- * stack. It writes only bytes that it has read, so the output has room for all of the input.
+ * stack. It writes only bytes that it has read, so `out` needs no more room than the input takes.
  */
 struct pruner {
     const char *at;

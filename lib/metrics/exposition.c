@@ -228,13 +228,18 @@ static void print_family(struct family *family, struct cor_buf *out)
     cor_buf_add_str(out, cor_buf_str(&family->text));
 }
 
-void cor_page_print(struct cor_page *page, struct cor_buf *out)
+/* Roughly what the families of more than one chunk take. */
+static size_t large_families_bytes(const struct cor_page *page)
 {
     size_t chunks = 0;
     cor_vec_each (const struct family, family, &page->families)
         chunks += family->chunks.len ? family->chunks.len + 1 : 0;
-    cor_buf_reserve(out, chunks * CHUNK_BYTES); /* growing by steps would copy it */
+    return chunks * CHUNK_BYTES;
+}
 
+void cor_page_print(struct cor_page *page, struct cor_buf *out)
+{
+    cor_buf_reserve(out, large_families_bytes(page)); /* growing by steps would copy it */
     cor_vec_sort(&page->families, compare_families);
     cor_vec_each (struct family, family, &page->families) {
         print_family(family, out);
