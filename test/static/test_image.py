@@ -85,9 +85,9 @@ def test_each_package_comes_with_its_notice_and_its_version(image):
     assert all("\nVersion: " in record for record in records.values())
 
 
-@pytest.mark.parametrize("package", ["libssl3", "libcurl4"])
-def test_a_listed_version_is_the_one_in_the_program(image, package):
-    record = (image.root / "var/lib/dpkg/status.d" / package).read_text()
+def test_the_listed_version_is_the_one_in_the_program(image):
+    """Of the libraries only OpenSSL leaves its version there. The machine's own may be older."""
+    record = (image.root / "var/lib/dpkg/status.d/libssl3").read_text()
     version = re.search(r"^Version: ([\d.]+)-", record, re.M)[1]
 
     assert version.encode() in (image.root / "usr/bin/coracle").read_bytes()
