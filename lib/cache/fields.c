@@ -164,6 +164,22 @@ bool cor_fields_keep_whole(const struct cor_fields *fields, const char *key)
     return child ? is_whole(child) : fields->keeps_rest;
 }
 
+bool cor_fields_include(const struct cor_fields *fields, const struct cor_fields *other)
+{
+    cor_vec_each (const struct cor_fields, wanted, &other->children) {
+        const struct cor_fields *child = child_get(fields, key_of(wanted));
+        if (child ? !cor_fields_include(child, wanted) : !fields->keeps_rest && !is_dropped(wanted))
+            return false;
+    }
+    if (!other->keeps_rest)
+        return true;
+    cor_vec_each (const struct cor_fields, child, &fields->children) {
+        if (!child_get(other, key_of(child)) && !is_whole(child))
+            return false;
+    }
+    return fields->keeps_rest;
+}
+
 bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch)
 {
     if (!cor_as_object(patch))

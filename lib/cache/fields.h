@@ -31,6 +31,9 @@ bool cor_fields_are_metadata(const struct cor_fields *fields);
 /* Whether the top-level member `key` is kept whole. */
 bool cor_fields_keep_whole(const struct cor_fields *fields, const char *key);
 
+/* Whether everything that `other` keeps is kept. */
+bool cor_fields_include(const struct cor_fields *fields, const struct cor_fields *other);
+
 /* Whether everything that the merge patch `patch` replaces or removes is kept whole. */
 bool cor_fields_cover(const struct cor_fields *fields, const json_t *patch);
 

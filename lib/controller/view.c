@@ -585,6 +585,11 @@ void cor_view_visit_owned(const struct cor_view *view, const struct cor_kind *ki
         cor_shared_informer_find(source->informer, index, "", uid, &found);
 
     cor_auto(cor_fields) kept = found.len > 0 ? cor_fields_new(fields) : NULL;
+    if (kept && !cor_fields_include(source->needed_fields, kept)) {
+        cor_view_fault(view, "a visit of kind '%s' asks for a field that is not declared",
+                       kind->name);
+        return;
+    }
     cor_vec_each (const struct cor_entry, entry, &found) {
         json_auto_t *object = cor_entry_object_new(
             entry, kept, cor_shared_informer_api_version(source->informer), kind->name);

@@ -122,6 +122,29 @@ START_TEST(a_debounced_key_waits_unless_its_work_is_under_way)
 }
 END_TEST
 
+static void ignore(void *arg, const json_t *page)
+{
+    (void)arg, (void)page;
+}
+
+static void visit_all_of_each_page(const struct cor_view *view, const json_t *note,
+                                   struct cor_plan *plan)
+{
+    keep_pages(view, note, plan);
+    cor_view_visit_owned(view, &page_kind, note, COR_STRINGS("*"), ignore, NULL);
+}
+
+START_TEST(a_visit_cannot_see_more_than_was_declared)
+{
+    put_note("'count':1");
+    assert_writes_within(0, "create Page, status Note");
+    rule = visit_all_of_each_page;
+    put_note("'count':2");
+    assert_writes_within(0, "");
+    assert_failure("asks for a field that is not declared");
+}
+END_TEST
+
 static void create_out_of_sight(const struct cor_view *view, const json_t *note,
                                 struct cor_plan *plan)
 {
@@ -365,6 +388,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_whole_read_allows_any_change);
     tcase_add_test(tests, a_whole_object_is_held_parsed_only_while_a_view_lends_it);
     add_table_test(tests, a_debounced_key_waits_unless_its_work_is_under_way, debounces);
+    tcase_add_test(tests, a_visit_cannot_see_more_than_was_declared);
     tcase_add_test(tests, an_owner_that_is_gone_adopts_nothing);
     tcase_add_loop_test(tests, a_group_behind_a_barrier_waits_for_the_others_to_succeed_or_fail, 0,
                         2);

@@ -148,8 +148,31 @@ START_TEST(entries_sort_by_namespace_first)
 }
 END_TEST
 
+static const struct {
+    const char *kept[3];
+    const char *other[3];
+    bool is_included;
+} inclusions[] = {
+    {{"spec"}, {NULL}, true},
+    {{"spec"}, {"spec.a"}, true},
+    {{"spec.a"}, {"spec"}, false},
+    {{"spec.a"}, {"status"}, false},
+    {{"spec", "!spec.a"}, {"spec"}, false},
+    {{"spec", "!spec.a"}, {"spec.a.b"}, false},
+    {{"spec", "!spec.a"}, {"spec", "!spec.a"}, true},
+};
+
+START_TEST(a_choice_includes_what_it_keeps_whole)
+{
+    cor_auto(cor_fields) kept = cor_fields_new(inclusions[_i].kept);
+    cor_auto(cor_fields) other = cor_fields_new(inclusions[_i].other);
+    ck_assert_int_eq(cor_fields_include(kept, other), inclusions[_i].is_included);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    add_table_test(tests, a_choice_includes_what_it_keeps_whole, inclusions);
     add_table_test(tests, only_declared_fields_are_kept, prunings);
     add_table_test(tests, malformed_or_unnamed_text_gives_no_entry, unusable);
     tcase_add_test(tests, what_does_not_parse_leaves_the_metadata);
