@@ -8,12 +8,19 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-/* Packed into 20 bytes, because slots are a large part of what a cached object takes. */
-struct __attribute__((packed, aligned(4))) cor_map_slot {
+/*
+ * Slots are a large part of what a cached object takes. In the slot a hash would be padded to eight
+ * bytes, so the hashes follow the slots as an array of their own.
+ */
+struct cor_map_slot {
     const char *key; /* NULL if the slot is free */
     void *value;
-    uint32_t hash;
 };
+
+static uint32_t *hashes_of(const struct cor_map *map)
+{
+    return (uint32_t *)(map->slots + map->capacity);
+}
 
 /* Tenants choose the object names that are keys. With a secret seed they cannot make collisions. */
 static uint64_t seeds[2];
@@ -60,19 +67,27 @@ static struct cor_map_slot *probe(const struct cor_map *map, const char *key, ui
     uint32_t mask = map->capacity - 1;
     for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
         struct cor_map_slot *slot = &map->slots[i];
-        if (!slot->key || (slot->hash == hash && strcmp(slot->key, key) == 0))
+        if (!slot->key || (hashes_of(map)[i] == hash && strcmp(slot->key, key) == 0))
             return slot;
     }
+}
+
+static void fill(struct cor_map *map, struct cor_map_slot *slot, struct cor_map_slot content,
+                 uint32_t hash)
+{
+    *slot = content;
+    hashes_of(map)[slot - map->slots] = hash;
 }
 
 static void grow(struct cor_map *map)
 {
     struct cor_map old = *map;
     map->capacity = old.capacity ? 2 * old.capacity : 4;
-    map->slots = cor_alloc(map->capacity * sizeof *map->slots);
+    map->slots = cor_alloc(map->capacity * (sizeof *map->slots + sizeof(uint32_t)));
     for (uint32_t i = 0; i < old.capacity; i++) {
+        uint32_t hash = hashes_of(&old)[i];
         if (old.slots[i].key)
-            *probe(map, old.slots[i].key, old.slots[i].hash) = old.slots[i];
+            fill(map, probe(map, old.slots[i].key, hash), old.slots[i], hash);
     }
     free(old.slots);
 }
@@ -99,7 +114,7 @@ void *cor_map_put(struct cor_map *map, const char *key, const void *value)
     void *replaced = slot->value;
     if (!replaced)
         map->len++;
-    *slot = (struct cor_map_slot){key, (void *)value, hash};
+    fill(map, slot, (struct cor_map_slot){key, (void *)value}, hash);
     return replaced;
 }
 
@@ -123,9 +138,10 @@ void *cor_map_remove(struct cor_map *map, const char *key)
     uint32_t mask = map->capacity - 1;
     uint32_t hole = (uint32_t)(slot - map->slots);
     for (uint32_t i = (hole + 1) & mask; map->slots[i].key; i = (i + 1) & mask) {
-        bool probed_past_hole = ((i - map->slots[i].hash) & mask) >= ((i - hole) & mask);
+        uint32_t hash = hashes_of(map)[i];
+        bool probed_past_hole = ((i - hash) & mask) >= ((i - hole) & mask);
         if (probed_past_hole) {
-            map->slots[hole] = map->slots[i];
+            fill(map, &map->slots[hole], map->slots[i], hash);
             hole = i;
         }
     }
