@@ -92,8 +92,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 static void wake_source(const struct cor_view *view, const json_t *wrapper,
                         struct cor_wakeups *wakeups)
 {
-    /* Without the list we cannot tell which are gone. When it is back, every wrapper comes again.
-     */
+    /* Without the list we cannot tell which are gone. When it is back, all wrappers come again. */
     if (!cor_view_shows(view, &kind_application))
         return;
 

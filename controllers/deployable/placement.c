@@ -143,8 +143,7 @@ static json_t *by_name_new(const json_t *refs)
     return by_name;
 }
 
-/* Whether any of `refs` can mean something in `ns`. For a ManagedCluster that is "", and all can.
- */
+/* Whether any of `refs` can mean something in `ns`. All can in a ManagedCluster's, which is "". */
 static bool any_reaches(const json_t *refs, const char *ns)
 {
     cor_each (ref, refs) {

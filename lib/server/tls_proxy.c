@@ -106,8 +106,7 @@ static void on_poll(uv_poll_t *poll, int status, int events)
     proxy->on_input(proxy->arg);
     if (uv_is_closing((uv_handle_t *)poll))
         return;
-    /* Only after on_input: libmicrohttpd overlooks an end that comes together with the last bytes.
-     */
+    /* Only after on_input: libmicrohttpd overlooks an end that comes with the last bytes. */
     if (proxy->is_input_over)
         shutdown(proxy->server.socket, SHUT_WR);
     pass_output(proxy);
