@@ -8,6 +8,7 @@ from harness.api import Api
 from harness.cluster import ADMIN_USER, Cluster
 from harness.guest import LOCAL_VOLUME, NODE_NAME, build_node_disk, start_guest
 from harness.network import API_SERVICE_ADDRESS, HOST_ADDRESS, set_up_network
+from harness.paths import asset
 from harness.wait import eventually, eventually_passes
 from harness.yurtappset import is_rolled_out
 
@@ -64,7 +65,7 @@ class NodeCluster(Cluster):
         """
         self._boot(boot_files, image)
         self._start(
-            "kube-scheduler",
+            asset("kube-scheduler"),
             f"--kubeconfig={self.kubeconfig}",
             "--leader-elect=false",
             "--secure-port=0",
