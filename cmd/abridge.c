@@ -50,7 +50,7 @@ void abridge_rollout(json_t *object)
 {
     if (cor_is_kind(object, &kind_hybrid_deployable))
         abridge_deployable(object);
-    else if (cor_is_kind(object, &kind_controller_revision) &&
+    else if (cor_is_kind(object, &cor_kind_controller_revision) &&
              cor_annotation(object, YURT_ROLLOUT_STATE))
         abridge_checkpoint(object);
 }

@@ -67,12 +67,12 @@ static json_t *status_new(const json_t *object, const char *failure)
         return workload_status_new(object, failure);
 
     json_auto_t *status = cor_object_new();
-    if (cor_is_kind(object, &kind_job)) {
+    if (cor_is_kind(object, &cor_kind_job)) {
         cor_push(status, condition_new(failure ? "Failed" : "Complete", "True", failure),
                  "conditions");
-    } else if (cor_is_kind(object, &kind_persistent_volume_claim)) {
+    } else if (cor_is_kind(object, &cor_kind_persistent_volume_claim)) {
         cor_set_str(status, "Bound", "phase");
-    } else if (cor_is_kind(object, &kind_service) && health_needs_status(object)) {
+    } else if (cor_is_kind(object, &cor_kind_service) && health_needs_status(object)) {
         json_t *ingress = cor_object_new();
         cor_set_str(ingress, "load-balancer.invalid", "hostname");
         cor_push(status, ingress, "loadBalancer", "ingress");

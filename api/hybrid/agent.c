@@ -33,7 +33,7 @@ json_t *agent_crd_new(void)
 {
     const struct cor_kind *kind = &kind_applied_manifest_work;
     json_t *crd =
-        hyb_object_new(&kind_custom_resource_definition, (struct cor_key){"", AGENT_CRD_NAME});
+        hyb_object_new(&cor_kind_custom_resource_definition, (struct cor_key){"", AGENT_CRD_NAME});
     cor_set_str(crd, kind->group, "spec", "group");
     cor_set_str(crd, "Cluster", "spec", "scope");
     cor_set_str(crd, kind->name, "spec", "names", "kind");

@@ -232,7 +232,7 @@ static bool record_confinement(struct api_client *hub, const json_t *account,
         cor_set_annotation(patch, JOIN_CONFINED_TO, confinement);
     else
         cor_set_null(patch, "metadata", "annotations", JOIN_CONFINED_TO);
-    return api_patch(hub, &kind_service_account, cor_key_of(account), patch, err);
+    return api_patch(hub, &cor_kind_service_account, cor_key_of(account), patch, err);
 }
 
 /* Checks that the cluster can join, and creates what the hub lacks for it. */

@@ -38,7 +38,7 @@ static void add(json_t *objects, json_t *object)
 
 static json_t *namespace_new(void)
 {
-    json_t *ns = hyb_object_new(&kind_namespace, (struct cor_key){"", AGENT_NAMESPACE});
+    json_t *ns = hyb_object_new(&cor_kind_namespace, (struct cor_key){"", AGENT_NAMESPACE});
     cor_set_label(ns, "pod-security.kubernetes.io/enforce", "restricted");
     cor_set_label(ns, "pod-security.kubernetes.io/audit", "restricted");
     cor_set_label(ns, "pod-security.kubernetes.io/warn", "restricted");
@@ -49,7 +49,8 @@ static json_t *secret_new(const char *kubeconfig)
 {
     cor_auto_buf base64 = {0};
     cor_buf_add_base64(&base64, kubeconfig, strlen(kubeconfig));
-    json_t *secret = hyb_object_new(&kind_secret, (struct cor_key){AGENT_NAMESPACE, SECRET_NAME});
+    json_t *secret =
+        hyb_object_new(&cor_kind_secret, (struct cor_key){AGENT_NAMESPACE, SECRET_NAME});
     cor_set_str(secret, base64.data, "data", SECRET_KEY);
     return secret;
 }
@@ -71,7 +72,7 @@ static void grant(json_t *objects, const char *ns, const char *name, const struc
 static void grant_confined(json_t *objects, const json_t *namespaces)
 {
     const char *works = kind_applied_manifest_work.group;
-    const struct cor_kind *crds = &kind_custom_resource_definition;
+    const struct cor_kind *crds = &cor_kind_custom_resource_definition;
     const char *const *keep =
         COR_STRINGS("get", "list", "watch", "create", "update", "patch", "delete");
 
@@ -183,7 +184,7 @@ json_t *install_manifests_new(const struct agent_install *install)
 {
     json_t *objects = cor_array_new();
     add(objects, namespace_new());
-    add(objects, hyb_object_new(&kind_service_account, own_key));
+    add(objects, hyb_object_new(&cor_kind_service_account, own_key));
     if (install->namespaces) {
         /* It gets no labels, so that `kubectl delete --selector` spares it. */
         cor_push(objects, agent_crd_new());

@@ -4,36 +4,6 @@
 
 #define RBAC_GROUP "rbac.authorization.k8s.io"
 
-const struct cor_kind kind_role = {
-    .group = RBAC_GROUP,
-    .name = "Role",
-    .plural = "roles",
-    .versions = COR_STRINGS("v1"),
-};
-
-const struct cor_kind kind_role_binding = {
-    .group = RBAC_GROUP,
-    .name = "RoleBinding",
-    .plural = "rolebindings",
-    .versions = COR_STRINGS("v1"),
-};
-
-const struct cor_kind kind_cluster_role = {
-    .group = RBAC_GROUP,
-    .name = "ClusterRole",
-    .plural = "clusterroles",
-    .versions = COR_STRINGS("v1"),
-    .is_cluster_scoped = true,
-};
-
-const struct cor_kind kind_cluster_role_binding = {
-    .group = RBAC_GROUP,
-    .name = "ClusterRoleBinding",
-    .plural = "clusterrolebindings",
-    .versions = COR_STRINGS("v1"),
-    .is_cluster_scoped = true,
-};
-
 static json_t *rule_new(const struct rbac_rule *rule)
 {
     json_t *json = cor_object_new();
@@ -48,7 +18,7 @@ static json_t *rule_new(const struct rbac_rule *rule)
 
 json_t *rbac_role_new(struct cor_key key, const struct rbac_rule *rules)
 {
-    json_t *role = hyb_object_new(*key.ns ? &kind_role : &kind_cluster_role, key);
+    json_t *role = hyb_object_new(*key.ns ? &cor_kind_role : &cor_kind_cluster_role, key);
     for (; rules->resource; rules++)
         cor_push(role, rule_new(rules), "rules");
     return role;
@@ -63,7 +33,7 @@ json_t *rbac_binding_new(const json_t *role, struct cor_key account)
 
     struct cor_key key = cor_key_of(role);
     json_t *binding =
-        hyb_object_new(*key.ns ? &kind_role_binding : &kind_cluster_role_binding, key);
+        hyb_object_new(*key.ns ? &cor_kind_role_binding : &cor_kind_cluster_role_binding, key);
     cor_set_str(binding, RBAC_GROUP, "roleRef", "apiGroup");
     cor_set_str(binding, cor_kind_name(role), "roleRef", "kind");
     cor_set_str(binding, key.name, "roleRef", "name");

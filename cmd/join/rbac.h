@@ -2,12 +2,7 @@
 #ifndef CMD_JOIN_RBAC_H
 #define CMD_JOIN_RBAC_H
 
-#include <coracle/object.h>
-
-extern const struct cor_kind kind_role;
-extern const struct cor_kind kind_role_binding;
-extern const struct cor_kind kind_cluster_role;
-extern const struct cor_kind kind_cluster_role_binding;
+#include <coracle/kinds.h>
 
 struct rbac_rule {
     const char *group;

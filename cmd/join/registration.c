@@ -21,7 +21,7 @@ bool part_gives_access(enum part_id id)
 
 static json_t *namespace_new(const char *cluster)
 {
-    json_t *ns = hyb_object_new(&kind_namespace, (struct cor_key){"", cluster});
+    json_t *ns = hyb_object_new(&cor_kind_namespace, (struct cor_key){"", cluster});
     cor_set_label(ns, CLUSTER_NAME_LABEL, cluster);
     return ns;
 }
@@ -36,13 +36,13 @@ static json_t *role_new(const char *cluster)
             {works, "manifestworks",
              COR_STRINGS("get", "list", "watch", "create", "patch", "delete"), ANY_NAME},
             {works, "manifestworks/status", COR_STRINGS("patch"), ANY_NAME},
-            {kind_lease.group, "leases", COR_STRINGS("list", "watch", "patch"), AGENT_LEASE}));
+            {cor_kind_lease.group, "leases", COR_STRINGS("list", "watch", "patch"), AGENT_LEASE}));
 }
 
 /* The agent reads its Namespace and the CRD to learn whether a work went only because they did. */
 static json_t *cluster_role_new(const char *cluster)
 {
-    const struct cor_kind *crds = &kind_custom_resource_definition;
+    const struct cor_kind *crds = &cor_kind_custom_resource_definition;
     cor_auto_free char *name = cor_format("%s:%s", JOIN_ACCOUNT, cluster);
     return rbac_role_new(
         (struct cor_key){"", name},
@@ -55,7 +55,7 @@ static json_t *cluster_role_new(const char *cluster)
 /* It has no `renewTime` until the agent has run. */
 static json_t *lease_new(const char *cluster)
 {
-    json_t *lease = hyb_object_new(&kind_lease, (struct cor_key){cluster, AGENT_LEASE});
+    json_t *lease = hyb_object_new(&cor_kind_lease, (struct cor_key){cluster, AGENT_LEASE});
     cor_set_label(lease, CLUSTER_NAME_LABEL, cluster);
     cor_set_str(lease, AGENT_LEASE_HOLDER, "spec", "holderIdentity");
     return lease;
@@ -80,15 +80,15 @@ static void fill_parts(struct part *parts, const char *cluster)
     json_t *local = role_new(cluster);
     json_t *wide = cluster_role_new(cluster);
 
-    parts[PART_NAMESPACE] = part_of(&kind_namespace, namespace_new(cluster));
+    parts[PART_NAMESPACE] = part_of(&cor_kind_namespace, namespace_new(cluster));
     parts[PART_ACCOUNT] =
-        part_of(&kind_service_account, hyb_object_new(&kind_service_account, account));
-    parts[PART_ROLE] = part_of(&kind_role, local);
-    parts[PART_ROLE_BINDING] = part_of(&kind_role_binding, rbac_binding_new(local, account));
-    parts[PART_CLUSTER_ROLE] = part_of(&kind_cluster_role, wide);
+        part_of(&cor_kind_service_account, hyb_object_new(&cor_kind_service_account, account));
+    parts[PART_ROLE] = part_of(&cor_kind_role, local);
+    parts[PART_ROLE_BINDING] = part_of(&cor_kind_role_binding, rbac_binding_new(local, account));
+    parts[PART_CLUSTER_ROLE] = part_of(&cor_kind_cluster_role, wide);
     parts[PART_CLUSTER_ROLE_BINDING] =
-        part_of(&kind_cluster_role_binding, rbac_binding_new(wide, account));
-    parts[PART_LEASE] = part_of(&kind_lease, lease_new(cluster));
+        part_of(&cor_kind_cluster_role_binding, rbac_binding_new(wide, account));
+    parts[PART_LEASE] = part_of(&cor_kind_lease, lease_new(cluster));
     parts[PART_CLUSTER] = part_of(&kind_managed_cluster, managed_cluster_new(cluster));
 }
 

@@ -21,7 +21,7 @@ enum {
 
 static json_t *secrets_new(struct api_client *hub, const char *cluster, struct cor_error *err)
 {
-    return api_list_new(hub, &kind_secret, cluster, JOIN_LABEL "=" JOIN_LABEL_VALUE, err);
+    return api_list_new(hub, &cor_kind_secret, cluster, JOIN_LABEL "=" JOIN_LABEL_VALUE, err);
 }
 
 /* The number that ends a Secret's name, which is higher for a newer token. 0 for NULL. */
@@ -58,12 +58,12 @@ static char *next_name_new(const struct api_client *hub, const json_t *newest)
 static bool create_secret(struct api_client *hub, const json_t *account, struct cor_key key,
                           struct cor_error *err)
 {
-    json_auto_t *secret = hyb_object_new(&kind_secret, key);
+    json_auto_t *secret = hyb_object_new(&cor_kind_secret, key);
     cor_set_label(secret, JOIN_LABEL, JOIN_LABEL_VALUE);
     cor_set_annotation(secret, ACCOUNT_NAME_ANNOTATION, cor_name(account));
     cor_set_annotation(secret, ACCOUNT_UID_ANNOTATION, cor_uid(account));
     cor_set_str(secret, "kubernetes.io/service-account-token", "type");
-    json_auto_t *created = api_create_new(hub, &kind_secret, secret, err);
+    json_auto_t *created = api_create_new(hub, &cor_kind_secret, secret, err);
     return created != NULL;
 }
 
@@ -72,7 +72,7 @@ static json_t *filled_secret_new(struct api_client *hub, struct cor_key key, str
     uint64_t deadline_ms = api_deadline_ms(hub, ISSUE_TIMEOUT_S);
     do {
         json_auto_t *secret = NULL;
-        if (!api_get(hub, &kind_secret, key, &secret, err))
+        if (!api_get(hub, &cor_kind_secret, key, &secret, err))
             return NULL;
         if (cor_has(secret, "data", "token"))
             return cor_take(&secret);
@@ -106,7 +106,7 @@ bool tokens_revoke(struct api_client *hub, const char *cluster, const json_t *ke
     json_auto_t *secrets = secrets_new(hub, cluster, err);
     cor_each (secret, secrets) {
         if (!cor_str_equal(cor_uid(secret), cor_uid(kept)) &&
-            !api_delete(hub, &kind_secret, secret, err))
+            !api_delete(hub, &cor_kind_secret, secret, err))
             return false;
     }
     return secrets != NULL;

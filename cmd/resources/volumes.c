@@ -7,7 +7,7 @@
 static const struct cor_index all_claims = {.spans_namespaces = true};
 
 static const struct cor_watch *const watches[] = {
-    VOL_WATCH(.kind = &kind_persistent_volume_claim, .indexes = COR_INDEXES(&all_claims),
+    VOL_WATCH(.kind = &cor_kind_persistent_volume_claim, .indexes = COR_INDEXES(&all_claims),
               .fields = COR_STRINGS(VOL_CLAIM_FIELDS, "status.capacity.storage")),
     VOL_WORKLOAD_WATCHES,
     &vol_app_services,
@@ -87,7 +87,7 @@ static bool is_unused(const json_t *record)
  */
 static bool check_users_in_view(const struct cor_view *view, struct cor_error *err)
 {
-    return cor_view_state(view, &kind_cron_job) != COR_KIND_UNKNOWN ||
+    return cor_view_state(view, &cor_kind_cron_job) != COR_KIND_UNKNOWN ||
            cor_fail(err, COR_E_FORBIDDEN,
                     "cannot tell which claims are unused without the right to list cronjobs.batch");
 }

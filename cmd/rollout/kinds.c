@@ -30,7 +30,7 @@ static const struct rollout_kind yurt_app_sets = {
         &(const struct cor_watch){&kind_yurt_app_set, .fields = COR_STRINGS(COMMON_FIELDS, "spec")},
     .revisions_watch =
         &(const struct cor_watch){
-            .kind = &kind_controller_revision,
+            .kind = &cor_kind_controller_revision,
             .fields = COR_STRINGS(YAS_REVISION_FIELDS),
             .is_owned = true,
         },
@@ -38,7 +38,7 @@ static const struct rollout_kind yurt_app_sets = {
         &(const struct cor_watch){&kind_yurt_app_set, .fields = COR_STRINGS(COMMON_FIELDS)},
     .checkpoints_watch =
         &(const struct cor_watch){
-            .kind = &kind_controller_revision,
+            .kind = &cor_kind_controller_revision,
             .fields = COR_STRINGS("revision", ANNOTATION_FIELD(YURT_ROLLOUT_STATE)),
             .only_with = COR_STRINGS(ANNOTATION_FIELD(YURT_ROLLOUT_STATE)),
             .is_owned = true,

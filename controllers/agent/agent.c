@@ -15,7 +15,7 @@ void agent_watch_namespace(struct cor_setup *setup, unsigned access)
 {
     struct cor_key key = {"", cor_setup_setting(setup, AGENT_SETTING_NAMESPACE)};
     struct cor_watch watch = {
-        .kind = &kind_namespace,
+        .kind = &cor_kind_namespace,
         .access = access,
         .only = &key,
         .is_optional = true,
@@ -33,7 +33,7 @@ bool agent_check_reach(const struct cor_view *view, const struct cor_kind *kind,
 {
     const char *list = cor_view_setting(view, AGENT_SETTING_CONFINED);
     json_auto_t *namespaces = list ? meta_items_new(list) : NULL;
-    const char *ns = cor_kind_equal(kind, &kind_namespace) ? key.name : key.ns;
+    const char *ns = cor_kind_equal(kind, &cor_kind_namespace) ? key.name : key.ns;
     return !list || cor_has(namespaces, ns) ||
            cor_fail(err, COR_E_INVALID,
                     "%s '%s' is outside the namespaces that the agent is confined to", kind->name,

@@ -173,7 +173,7 @@ static bool has_new_success(const json_t *results, const json_t *stored)
 static void report(const struct cor_view *view, const json_t *applied, struct cor_plan *plan)
 {
     json_t *copy = cor_plan_status(plan);
-    if (!cor_is_kind(copy, &kind_secret))
+    if (!cor_is_kind(copy, &cor_kind_secret))
         return; /* No results have been drafted. */
     json_auto_t *results = agent_results_in_new(copy);
     add_failures(view, results);

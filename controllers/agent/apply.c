@@ -83,8 +83,9 @@ static bool set_owner(const struct applier *applier, const json_t *live, bool is
  */
 static bool is_converged(const struct applier *applier, const json_t *live)
 {
-    bool is_data_exact = applier->manifest->strategy == AGENT_UPDATE &&
-                         (cor_is_kind(live, &kind_config_map) || cor_is_kind(live, &kind_secret));
+    bool is_data_exact =
+        applier->manifest->strategy == AGENT_UPDATE &&
+        (cor_is_kind(live, &cor_kind_config_map) || cor_is_kind(live, &cor_kind_secret));
     if (is_data_exact && cor_len(cor_get(live, "data")) != cor_len(cor_get(applier->want, "data")))
         return false;
 

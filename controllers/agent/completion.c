@@ -7,13 +7,13 @@ static const json_t *completion_rule(const struct agent_manifest *manifest)
 
 bool agent_can_complete(const struct agent_manifest *manifest)
 {
-    return completion_rule(manifest) &&
-           (cor_kind_equal(manifest->kind, &kind_job) || cor_kind_equal(manifest->kind, &kind_pod));
+    return completion_rule(manifest) && (cor_kind_equal(manifest->kind, &cor_kind_job) ||
+                                         cor_kind_equal(manifest->kind, &cor_kind_pod));
 }
 
 bool agent_is_complete(const json_t *live)
 {
-    if (cor_is_kind(live, &kind_pod))
+    if (cor_is_kind(live, &cor_kind_pod))
         return cor_is(live, "Succeeded", "status", "phase") ||
                cor_is(live, "Failed", "status", "phase");
     return meta_condition_is(live, "Complete", "True") || meta_condition_is(live, "Failed", "True");

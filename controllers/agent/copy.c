@@ -11,7 +11,7 @@ void agent_watch_copies(struct cor_setup *setup, unsigned access)
     static const char *const fields[] = {"data", ANNOTATION_FIELD(AGENT_RESTORED_AT), NULL};
     struct cor_key key = {cor_setup_setting(setup, AGENT_SETTING_NAMESPACE), ""};
     struct cor_watch watch = {
-        .kind = &kind_secret,
+        .kind = &cor_kind_secret,
         .only = &key,
         .selector = LABEL,
         .access = access,
@@ -29,7 +29,7 @@ static char *name_new(const json_t *applied)
 const json_t *agent_copy_of(const struct cor_view *view, const json_t *applied)
 {
     cor_auto_free char *name = name_new(applied);
-    return cor_view_get(view, &kind_secret,
+    return cor_view_get(view, &cor_kind_secret,
                         (struct cor_key){cor_view_setting(view, AGENT_SETTING_NAMESPACE), name});
 }
 
@@ -37,7 +37,7 @@ json_t *agent_copy_new(const struct cor_view *view, const json_t *applied)
 {
     cor_auto_free char *name = name_new(applied);
     json_t *copy = hyb_object_new(
-        &kind_secret, (struct cor_key){cor_view_setting(view, AGENT_SETTING_NAMESPACE), name});
+        &cor_kind_secret, (struct cor_key){cor_view_setting(view, AGENT_SETTING_NAMESPACE), name});
     cor_set_label(copy, LABEL, "true");
     agent_set_owner(copy, applied, true);
     return copy;

@@ -59,8 +59,8 @@ json_t *agent_desired_new(const struct agent_manifest *manifest, struct cor_erro
     if (manifest->kind->has_status)
         cor_unset(want, "status");
     drop_nulls(want);
-    return !cor_is_kind(want, &kind_secret) || encode_string_data(want, err) ? cor_take(&want)
-                                                                             : NULL;
+    return !cor_is_kind(want, &cor_kind_secret) || encode_string_data(want, err) ? cor_take(&want)
+                                                                                 : NULL;
 }
 
 /* What an update must not remove, although the manifest lacks it. */
@@ -82,11 +82,11 @@ static void keep_pod_spec(json_t *want, const json_t *live)
 
 void agent_keep_filled_in(json_t *want, const json_t *live)
 {
-    if (cor_is_kind(live, &kind_pod))
+    if (cor_is_kind(live, &cor_kind_pod))
         keep_pod_spec(want, live);
-    if (cor_is_kind(live, &kind_persistent_volume))
+    if (cor_is_kind(live, &cor_kind_persistent_volume))
         keep_if_blank(cor_edit(want, "spec"), cor_get(live, "spec"), "claimRef");
-    if (cor_is_kind(live, &kind_secret) &&
+    if (cor_is_kind(live, &cor_kind_secret) &&
         cor_is(live, "kubernetes.io/service-account-token", "type")) {
         cor_each_member (key, value, cor_get(live, "data"))
             keep_if_blank(cor_edit_object(want, "data"), cor_get(live, "data"), key);

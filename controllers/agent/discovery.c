@@ -100,7 +100,8 @@ static bool search_kind(struct search *search, struct cor_kind_query query, stru
         return err->code == COR_E_NOT_FOUND;
     bool may_be_cluster_scoped =
         hyb_asks_for_all_namespaces(search->app) && !agent_is_confined(search->view);
-    if (cor_kind_equal(kind, &kind_secret) || (kind->is_cluster_scoped && !may_be_cluster_scoped))
+    if (cor_kind_equal(kind, &cor_kind_secret) ||
+        (kind->is_cluster_scoped && !may_be_cluster_scoped))
         return true;
     if (!cor_view_watch(search->view, kind, err))
         return false;
@@ -119,7 +120,7 @@ static bool plan_search(struct search *search, struct cor_error *err)
 {
     struct cor_key own = {"", cor_namespace(search->app)};
     if (!hyb_asks_for_all_namespaces(search->app) &&
-        !agent_check_reach(search->view, &kind_namespace, own, err))
+        !agent_check_reach(search->view, &cor_kind_namespace, own, err))
         return true;
 
     json_auto_t *kinds = hyb_component_kinds_new(search->app);

@@ -21,10 +21,10 @@ static const struct {
     {&kind_daemon_set, "NumberReady", ".status.numberReady"},
     {&kind_daemon_set, "DesiredNumberScheduled", ".status.desiredNumberScheduled"},
     {&kind_daemon_set, "NumberAvailable", ".status.numberAvailable"},
-    {&kind_job, "JobComplete", CONDITION_PATH("Complete")},
-    {&kind_job, "JobSucceeded", ".status.succeeded"},
-    {&kind_pod, "PodReady", CONDITION_PATH("Ready")},
-    {&kind_pod, "PodPhase", ".status.phase"},
+    {&cor_kind_job, "JobComplete", CONDITION_PATH("Complete")},
+    {&cor_kind_job, "JobSucceeded", ".status.succeeded"},
+    {&cor_kind_pod, "PodReady", CONDITION_PATH("Ready")},
+    {&cor_kind_pod, "PodPhase", ".status.phase"},
 };
 
 struct feedback {
@@ -136,7 +136,7 @@ static json_t *without_data_new(const json_t *secret)
 json_t *agent_feedback_new(const struct agent_manifest *manifest, const json_t *live,
                            struct cor_buf *failures)
 {
-    json_auto_t *harmless = cor_is_kind(live, &kind_secret) ? without_data_new(live) : NULL;
+    json_auto_t *harmless = cor_is_kind(live, &cor_kind_secret) ? without_data_new(live) : NULL;
     struct feedback feedback = {harmless ?: live, cor_array_new(), failures};
     cor_each (rule, manifest->feedback_rules) {
         const char *type = cor_get_str_or(rule, "", "type");

@@ -34,13 +34,13 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
                       struct cor_error *err)
 {
     (void)err;
-    const json_t *lease = cor_view_get(view, &kind_lease, key);
+    const json_t *lease = cor_view_get(view, &cor_kind_lease, key);
     if (was_renewed_by_us(view, lease) &&
         agent_plan_wait(view, plan, cor_get_str(lease, "spec", "renewTime"),
                         period_s(view, key.ns)))
         return true;
 
-    json_auto_t *want = cor_copy(lease) ?: hyb_object_new(&kind_lease, key);
+    json_auto_t *want = cor_copy(lease) ?: hyb_object_new(&cor_kind_lease, key);
     cor_auto_free char *now = micro_time_new(cor_view_now(view));
     cor_set_str(want, AGENT_LEASE_HOLDER, "spec", "holderIdentity");
     cor_set_str(want, now, "spec", "renewTime");
@@ -71,7 +71,7 @@ static bool configure(struct cor_setup *setup, struct cor_error *err)
 }
 
 static const struct cor_watch leases = {
-    .kind = &kind_lease,
+    .kind = &cor_kind_lease,
     .cluster = AGENT_HUB,
     .only = &(const struct cor_key){"", AGENT_LEASE},
     .access = COR_CREATE | COR_UPDATE,

@@ -5,7 +5,7 @@
 
 bool agent_is_bare_namespace(const json_t *manifest)
 {
-    return cor_is_kind(manifest, &kind_namespace) && cor_len(cor_labels(manifest)) == 0 &&
+    return cor_is_kind(manifest, &cor_kind_namespace) && cor_len(cor_labels(manifest)) == 0 &&
            cor_len(cor_annotations(manifest)) == 0 && cor_len(cor_get(manifest, "spec")) == 0 &&
            !cor_has(manifest, "metadata", "finalizers");
 }
@@ -62,7 +62,7 @@ static bool check_unique(const struct agent_manifest *manifest, json_t *seen, st
 static bool confine_namespace(const struct cor_view *view, struct agent_manifest *manifest,
                               struct cor_error *err)
 {
-    if (!agent_is_confined(view) || !cor_kind_equal(manifest->kind, &kind_namespace) ||
+    if (!agent_is_confined(view) || !cor_kind_equal(manifest->kind, &cor_kind_namespace) ||
         manifest->strategy == AGENT_READ_ONLY)
         return true;
     manifest->strategy = AGENT_CREATE_ONLY;

@@ -16,7 +16,7 @@ const struct cor_index agent_index_source = {.field = ANNOTATION_FIELD(HYB_SOURC
 static bool check_reportable(const json_t *object, struct cor_error *err)
 {
     const char *kind = cor_kind_name(object);
-    if (cor_is_kind(object, &kind_secret))
+    if (cor_is_kind(object, &cor_kind_secret))
         return cor_fail(err, COR_E_INVALID, "the agent reports no Secret");
     if (cor_controller_of(object))
         return cor_fail(err, COR_E_INVALID, "%s '%s' has a controller", kind, cor_name(object));

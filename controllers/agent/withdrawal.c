@@ -7,14 +7,14 @@ enum {
 };
 
 const struct cor_watch agent_hub_namespace = {
-    .kind = &kind_namespace,
+    .kind = &cor_kind_namespace,
     .cluster = AGENT_HUB,
     .access = COR_READ,
     .is_uncached = true,
 };
 
 const struct cor_watch agent_hub_crd = {
-    .kind = &kind_custom_resource_definition,
+    .kind = &cor_kind_custom_resource_definition,
     .cluster = AGENT_HUB,
     .access = COR_READ,
     .is_uncached = true,
@@ -44,8 +44,9 @@ static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_de
                     struct cor_error *err)
 {
     bool is_going = false;
-    if (!ask_if_going(view, &kind_namespace, key.ns, &is_going, err) ||
-        !ask_if_going(view, &kind_custom_resource_definition, AGENT_WORK_CRD_NAME, &is_going, err))
+    if (!ask_if_going(view, &cor_kind_namespace, key.ns, &is_going, err) ||
+        !ask_if_going(view, &cor_kind_custom_resource_definition, AGENT_WORK_CRD_NAME, &is_going,
+                      err))
         return false;
 
     *is_deliberate = !is_going;

@@ -14,7 +14,7 @@ enum {
 static struct health hub_object_health(const struct cor_view *view, const json_t *ref,
                                        struct cor_key key, struct cor_plan *plan)
 {
-    if (!health_needs_status(ref) && !cor_is_kind(ref, &kind_service))
+    if (!health_needs_status(ref) && !cor_is_kind(ref, &cor_kind_service))
         return (struct health){.state = HEALTH_HEALTHY};
 
     struct cor_error err;

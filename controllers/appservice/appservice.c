@@ -142,7 +142,7 @@ static const struct cor_index selectorless = {.compute = add_if_selectorless,
 static bool has_third_party(const struct cor_view *view)
 {
     return cor_view_count(view, &kind_app_service, &by_type, "", "ThirdParty") > 0 ||
-           cor_view_count(view, &kind_service, &selectorless, "", "") > 0;
+           cor_view_count(view, &cor_kind_service, &selectorless, "", "") > 0;
 }
 
 static const struct cor_watch app_services = {
@@ -177,13 +177,13 @@ static const struct cor_watch stateful_sets = {
 };
 
 static const struct cor_watch replica_sets = {
-    .kind = &kind_replica_set,
+    .kind = &cor_kind_replica_set,
     .fields = COR_STRINGS(APP_REPLICA_SET_FIELDS),
     MEMBER,
 };
 
 static const struct cor_watch pods = {
-    .kind = &kind_pod,
+    .kind = &cor_kind_pod,
     .fields =
         COR_STRINGS(APP_INVENTORY_POD_FIELDS, HEALTH_POD_FIELDS, "spec.volumes.configMap.name"),
     .access = COR_DELETE,
@@ -191,7 +191,7 @@ static const struct cor_watch pods = {
 };
 
 static const struct cor_watch services = {
-    .kind = &kind_service,
+    .kind = &cor_kind_service,
     .fields = COR_STRINGS(COR_CHILD_FIELDS, "spec"),
     .selector = APP_SELECTOR,
     .indexes = COR_INDEXES(&index_service_id, &selectorless),
@@ -199,7 +199,7 @@ static const struct cor_watch services = {
 };
 
 static const struct cor_watch endpoints = {
-    .kind = &kind_endpoints,
+    .kind = &cor_kind_endpoints,
     .fields = COR_STRINGS(COR_CHILD_FIELDS, APP_ENDPOINTS_FIELDS, "subsets.ports"),
     .is_needed = has_third_party,
     CHILD,
@@ -207,13 +207,13 @@ static const struct cor_watch endpoints = {
 
 /* Only metadata is asked for, and no annotation that could hold a copy of the data is kept. */
 static const struct cor_watch config_maps = {
-    .kind = &kind_config_map,
+    .kind = &cor_kind_config_map,
     .fields = COR_STRINGS(COR_CHILD_FIELDS),
     CHILD,
 };
 
 static const struct cor_watch ingresses = {
-    .kind = &kind_ingress,
+    .kind = &cor_kind_ingress,
     .fields = COR_STRINGS("metadata.annotations", "spec"),
     CHILD,
 };
@@ -221,7 +221,7 @@ static const struct cor_watch ingresses = {
 /* The roles of release 0.1 forbid these three. */
 
 static const struct cor_watch claims = {
-    .kind = &kind_persistent_volume_claim,
+    .kind = &cor_kind_persistent_volume_claim,
     .access = COR_UPDATE,
     .fields = COR_STRINGS("spec.resources.requests.storage", "status.phase", "status.capacity",
                           "status.conditions.type", "status.conditions.status",

@@ -113,13 +113,13 @@ static void add_mounted_config_maps(json_t *names, const json_t *pod)
 static void prune_config_maps(const struct asvc *service, json_t *kept, struct cor_plan *plan)
 {
     add_mounted_config_maps(kept, cor_get(service->workload, "spec", "template"));
-    json_auto_t *pods = app_members_new(service->view, &kind_pod, cor_key_of(service->object));
+    json_auto_t *pods = app_members_new(service->view, &cor_kind_pod, cor_key_of(service->object));
     cor_each (pod, pods) {
         if (pod_is_live(pod))
             add_mounted_config_maps(kept, pod);
     }
     cor_plan_group(plan, "surplus ConfigMaps", ASVC_CHILD);
-    cor_plan_prune(plan, &kind_config_map, kept, "nothing uses it");
+    cor_plan_prune(plan, &cor_kind_config_map, kept, "nothing uses it");
 }
 
 /*
@@ -160,5 +160,5 @@ void asvc_plan_stop(const struct asvc *service, struct cor_plan *plan)
     if (service->workload)
         cor_plan_delete(plan, service->workload, COR_FOREGROUND, why);
     if (!service->kind)
-        cor_plan_prune(plan, &kind_endpoints, NULL, why);
+        cor_plan_prune(plan, &cor_kind_endpoints, NULL, why);
 }

@@ -80,7 +80,7 @@ static void restore_replacement(json_t *merged, const char *key)
 json_t *asvc_merged_new(const json_t *rendered, const json_t *patch, struct cor_error *err)
 {
     json_auto_t *pod = cor_copy(rendered) ?: cor_object_new();
-    cor_set_str(pod, kind_pod.name, "kind"); /* which says how its lists merge */
+    cor_set_str(pod, cor_kind_pod.name, "kind"); /* which says how its lists merge */
 
     json_auto_t *prepared = cor_copy(patch);
     asvc_edit_containers(cor_edit(prepared, "spec"), asvc_exclude_alternatives);

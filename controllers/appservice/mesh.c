@@ -122,7 +122,7 @@ json_t *asvc_mesh_config_new(const struct asvc *service)
     cor_auto_buf text = {0};
     cor_json_write(&text, config);
 
-    json_t *config_map = asvc_child_new(service, &kind_config_map, name);
+    json_t *config_map = asvc_child_new(service, &cor_kind_config_map, name);
     cor_set_label(config_map, "plugin_id", plugin);
     cor_set_str(config_map, "net-plugin:down", "data", "plugin-model");
     cor_set_str(config_map, cor_buf_str(&text), "data", "plugin-config");

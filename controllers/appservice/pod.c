@@ -153,7 +153,7 @@ json_t *asvc_config_files_new(const struct asvc *service)
 
     cor_auto_free char *name =
         cor_format("%s-files-%.*s", service->name, FILES_HASH_LEN, hash_files(contents).hex);
-    json_t *config_map = asvc_child_new(service, &kind_config_map, name);
+    json_t *config_map = asvc_child_new(service, &cor_kind_config_map, name);
     cor_set_bool(config_map, true, "immutable");
     cor_put(config_map, cor_take(&contents), "data");
     return config_map;

@@ -116,7 +116,7 @@ static json_t *named_port_new(const json_t *port, const json_t *number)
  */
 static void select_pods(const struct asvc *service, json_t *want)
 {
-    const json_t *have = cor_view_get(service->view, &kind_service, cor_key_of(want));
+    const json_t *have = cor_view_get(service->view, &cor_kind_service, cor_key_of(want));
     cor_each_member (key, value, cor_get(have, "spec", "selector"))
         cor_set_null(want, "spec", "selector", key);
     cor_set_str(want, service->name, "spec", "selector", ASVC_LABEL);
@@ -124,7 +124,7 @@ static void select_pods(const struct asvc *service, json_t *want)
 
 static json_t *service_new(const struct asvc *service, enum role role, const json_t *ports)
 {
-    json_t *want = child_new(service, &kind_service, role);
+    json_t *want = child_new(service, &cor_kind_service, role);
     json_t *spec = cor_edit_object(want, "spec");
     const char *outer_type = cor_get_str(service->spec, "outerServiceType");
     cor_set_str(spec, role == OUTER ? outer_type : "ClusterIP", "type");
@@ -169,7 +169,7 @@ static json_t *subset_new(const json_t *endpoints, const json_t *ports)
 
 static json_t *endpoints_new(const struct asvc *service, enum role role, const json_t *ports)
 {
-    json_t *want = child_new(service, &kind_endpoints, role);
+    json_t *want = child_new(service, &cor_kind_endpoints, role);
     cor_set_label(want, LABEL_SERVICE_KIND, THIRD_PARTY);
 
     const json_t *endpoints = cor_get(service->spec, "endpoints");
@@ -189,7 +189,7 @@ static void keep_service(const struct asvc *service, enum role role, const json_
 {
     json_auto_t *want = service_new(service, role, ports);
     meta_add_key(kept, cor_name(want));
-    start_group(&kind_service, cor_name(want), plan);
+    start_group(&cor_kind_service, cor_name(want), plan);
     enum cor_child_state state = cor_plan_ensure(plan, want);
 
     if (!service->kind && !service->is_stopped && state != COR_CHILD_FAILED) {
@@ -209,8 +209,8 @@ void asvc_plan_services(const struct asvc *service, struct cor_plan *plan)
 
     cor_plan_group(plan, "surplus Services", ASVC_CHILD);
     if (!service->kind && !service->is_stopped) /* Stopping deletes them all. */
-        cor_plan_prune(plan, &kind_endpoints, kept, "no port needs it");
-    cor_plan_prune(plan, &kind_service, kept, "no port needs it");
+        cor_plan_prune(plan, &cor_kind_endpoints, kept, "no port needs it");
+    cor_plan_prune(plan, &cor_kind_service, kept, "no port needs it");
 }
 
 /* Ingresses: one for each route. */
@@ -242,7 +242,7 @@ static json_t *rule_new(const json_t *route, const char *backend)
 static json_t *ingress_new(const struct asvc *service, const char *name, const json_t *route,
                            const char *backend)
 {
-    json_t *ingress = asvc_child_new(service, &kind_ingress, name);
+    json_t *ingress = asvc_child_new(service, &cor_kind_ingress, name);
     cor_set_all(ingress, cor_get(route, "annotations"), "metadata", "annotations");
     cor_set(ingress, cor_get(route, "ingressClassName"), "spec", "ingressClassName");
     cor_push(ingress, rule_new(route, backend), "spec", "rules");
@@ -266,9 +266,9 @@ void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan)
         cor_auto_free char *name = cor_format("%s.%s", service->name, cor_get_str(route, "name"));
         cor_auto_free char *backend = service_name_new(service, backend_role(service, route));
         meta_add_key(kept, name);
-        if (cor_view_child(service->view, &kind_service, service->object, backend)) {
+        if (cor_view_child(service->view, &cor_kind_service, service->object, backend)) {
             json_auto_t *ingress = ingress_new(service, name, route, backend);
-            start_group(&kind_ingress, name, plan);
+            start_group(&cor_kind_ingress, name, plan);
             cor_plan_ensure(plan, ingress);
         } else {
             cor_plan_again(plan);
@@ -276,5 +276,5 @@ void asvc_plan_routes(const struct asvc *service, struct cor_plan *plan)
     }
 
     cor_plan_group(plan, "surplus Ingresses", ASVC_CHILD);
-    cor_plan_prune(plan, &kind_ingress, kept, "its route is gone");
+    cor_plan_prune(plan, &cor_kind_ingress, kept, "its route is gone");
 }

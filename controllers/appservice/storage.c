@@ -57,7 +57,7 @@ static json_t *claims_new(const struct asvc *service, const json_t *storage)
     for (int64_t ordinal = 0; ordinal < workload_replicas(service->object); ordinal++) {
         cor_auto_free char *name =
             cor_format("%s-%s-%" PRId64, cor_get_str(storage, "name"), service->name, ordinal);
-        const json_t *claim = cor_view_get(service->view, &kind_persistent_volume_claim,
+        const json_t *claim = cor_view_get(service->view, &cor_kind_persistent_volume_claim,
                                            (struct cor_key){service->ns, name});
         if (!claim)
             break; /* The StatefulSet creates them in order. */
@@ -117,7 +117,7 @@ static void fail_if_grown(const struct asvc *service, const json_t *storage, str
 void asvc_plan_storage(const struct asvc *service, struct cor_plan *plan)
 {
     cor_each (storage, cor_get(service->spec, "storage")) {
-        if (!cor_view_shows(service->view, &kind_persistent_volume_claim)) {
+        if (!cor_view_shows(service->view, &cor_kind_persistent_volume_claim)) {
             fail_if_grown(service, storage, plan);
             continue;
         }
@@ -140,7 +140,7 @@ static const char *resize_obstacle(const json_t *claim, const json_t *size)
 
 char *asvc_pending_resize_new(const struct asvc *service)
 {
-    if (!cor_view_shows(service->view, &kind_persistent_volume_claim))
+    if (!cor_view_shows(service->view, &cor_kind_persistent_volume_claim))
         return NULL;
     cor_each (storage, cor_get(service->spec, "storage")) {
         json_auto_t *claims = claims_new(service, storage);

@@ -27,7 +27,8 @@ static const json_t *partition_of(const json_t *workload)
 
 static json_t *live_pods_new(const struct asvc *service)
 {
-    json_auto_t *members = app_members_new(service->view, &kind_pod, cor_key_of(service->object));
+    json_auto_t *members =
+        app_members_new(service->view, &cor_kind_pod, cor_key_of(service->object));
     json_t *pods = cor_array_new();
     cor_each (pod, members) {
         if (cor_is_controlled_by(pod, service->workload) && pod_is_live(pod))
@@ -71,7 +72,7 @@ static const json_t *awaited_pod(const struct asvc *service)
 {
     for (int64_t ordinal = 0;; ordinal++) {
         cor_auto_free char *name = cor_format("%s-%" PRId64, service->name, ordinal);
-        const json_t *pod = cor_view_child(service->view, &kind_pod, service->workload, name);
+        const json_t *pod = cor_view_child(service->view, &cor_kind_pod, service->workload, name);
         if (pod_is_ready(pod))
             continue;
         /* Somebody may have raised the partition, to keep the pods below it as they are. */

@@ -170,7 +170,7 @@ bool dpl_plan_in_cluster(struct dpl_context *ctx, struct dpl_instance *instance,
         dpl_want(ctx, instance->child);
 
     json_auto_t *payload = payload_new(ctx, instance);
-    bool is_job = !instance->is_stub && cor_is_kind(payload, &kind_job);
+    bool is_job = !instance->is_stub && cor_is_kind(payload, &cor_kind_job);
     if (is_job && dpl_plan_job(ctx, instance, target->ns, cor_json_sha256(payload).hex))
         return true;
     if (!instance->child)

@@ -64,11 +64,11 @@ static const struct field *fields_of(const json_t *object)
         return stateful_set;
     if (cor_is_kind(object, &kind_daemon_set))
         return daemon_set;
-    if (cor_is_kind(object, &kind_job))
+    if (cor_is_kind(object, &cor_kind_job))
         return job;
-    if (cor_is_kind(object, &kind_persistent_volume_claim))
+    if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
         return claim;
-    return health_needs_status(object) && !cor_is_kind(object, &kind_service) ? other : none;
+    return health_needs_status(object) && !cor_is_kind(object, &cor_kind_service) ? other : none;
 }
 
 /* A load balancer has one or the other. */
@@ -76,7 +76,7 @@ static const char *const address_keys[] = {"ip", "hostname"};
 
 static bool has_address(const json_t *object)
 {
-    return cor_is_kind(object, &kind_service) && health_needs_status(object);
+    return cor_is_kind(object, &cor_kind_service) && health_needs_status(object);
 }
 
 static char *name_new(const struct field *field)

@@ -38,7 +38,7 @@ static bool holds_secret(const json_t *json)
         if (holds_secret(member))
             return true;
     }
-    return cor_is_kind(json, &kind_secret);
+    return cor_is_kind(json, &cor_kind_secret);
 }
 
 static bool is_last_good(const json_t *revision)

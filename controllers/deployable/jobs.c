@@ -30,7 +30,7 @@ static bool is_run_of(const json_t *run, const char *hash)
 
 static bool holds_job(const json_t *child)
 {
-    return cor_is_kind(dpl_object_of(child), &kind_job) && !dpl_is_copy(child) &&
+    return cor_is_kind(dpl_object_of(child), &cor_kind_job) && !dpl_is_copy(child) &&
            !cor_is_kind(child, &kind_ocm_deployable);
 }
 
@@ -60,7 +60,7 @@ static void add_run(json_t *runs, const struct dpl_context *ctx, const json_t *c
 static bool has_job_template(const json_t *hdpl)
 {
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
-        if (cor_is_kind(cor_get(entry, "template"), &kind_job))
+        if (cor_is_kind(cor_get(entry, "template"), &cor_kind_job))
             return true;
     }
     return false;
@@ -96,7 +96,7 @@ bool dpl_plan_job_records(const struct dpl_context *ctx)
 
 bool dpl_check_job_seen(const struct dpl_context *ctx, const json_t *child, struct cor_error *err)
 {
-    return !cor_is_kind(child, &kind_job) || cor_view_whole(ctx->view, child, err);
+    return !cor_is_kind(child, &cor_kind_job) || cor_view_whole(ctx->view, child, err);
 }
 
 /* One target. */
@@ -162,7 +162,7 @@ static bool is_stuck_on_old_template(const struct dpl_context *ctx,
 bool dpl_plan_job(struct dpl_context *ctx, struct dpl_instance *instance, const char *ns,
                   const char *hash)
 {
-    if (!cor_is_kind(instance->template, &kind_job))
+    if (!cor_is_kind(instance->template, &cor_kind_job))
         return false;
 
     const json_t *child = instance->child;
@@ -199,14 +199,14 @@ bool dpl_has_run(const struct dpl_context *ctx, const struct dpl_target *target,
 
 void dpl_remove_ttl(json_t *object)
 {
-    if (cor_is_kind(object, &kind_job) && cor_has(object, "spec", TTL))
+    if (cor_is_kind(object, &cor_kind_job) && cor_has(object, "spec", TTL))
         cor_unset(object, "spec", TTL);
 }
 
 void dpl_record_job_template(json_t *work)
 {
     const json_t *payload = hyb_payload_at(work, 0);
-    if (!cor_is_kind(payload, &kind_job)) {
+    if (!cor_is_kind(payload, &cor_kind_job)) {
         cor_set_annotation(work, HYB_TEMPLATE_HASH, NULL);
         return;
     }

@@ -214,7 +214,8 @@ static bool removes_something(const json_t *before, const json_t *after, bool is
  */
 static enum strategy forced(const json_t *work, const json_t *payload)
 {
-    if (cor_is_kind(payload, &kind_job) || cor_is_kind(payload, &kind_persistent_volume_claim))
+    if (cor_is_kind(payload, &cor_kind_job) ||
+        cor_is_kind(payload, &cor_kind_persistent_volume_claim))
         return STRATEGY_FORCE_APPLY;
     struct cor_error ignored;
     json_auto_t *before = hyb_captured_new(hyb_payload_at(work, 0), &ignored);
@@ -232,7 +233,7 @@ static bool needs_force(const struct cor_view *view, const json_t *work, const j
 
     /* The server moves these keys to `data`, where the agent does not manage them. */
     bool drops_string_data =
-        cor_is_kind(payload, &kind_secret) &&
+        cor_is_kind(payload, &cor_kind_secret) &&
         removes_something(cor_get(sent, "stringData"), cor_get(payload, "stringData"), false);
     return (has_conflict || drops_string_data) && feedback_shows_our_apply(work) &&
            !is_orphaned(view, work, sent);
@@ -291,7 +292,7 @@ static void add_namespace(const struct cor_view *view, json_t *work, const json_
         return;
 
     json_auto_t *namespace =
-        hyb_object_new(&kind_namespace, (struct cor_key){"", cor_namespace(payload)});
+        hyb_object_new(&cor_kind_namespace, (struct cor_key){"", cor_namespace(payload)});
     hyb_set_payload(work, hyb_payload_count(work), namespace);
     orphan(view, work, namespace);
     json_t *config = config_edit(view, work, namespace);

@@ -205,7 +205,7 @@ static bool has_child_at(const struct search *search, const json_t *children,
         return false;
 
     cor_each (child, cor_get(children, ns)) {
-        bool is_claim = cor_is_kind(child, &kind_persistent_volume_claim);
+        bool is_claim = cor_is_kind(child, &cor_kind_persistent_volume_claim);
         if (is_local == !hyb_wrapper_kind_of(child) && !(is_claim && has_status))
             return true;
     }

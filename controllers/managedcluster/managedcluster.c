@@ -142,10 +142,11 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 {
     (void)err;
     const json_t *cluster = cor_view_get(view, &kind_managed_cluster, key);
-    if (!cluster || cor_is_deleting(cluster) || !cor_view_shows(view, &kind_lease))
+    if (!cluster || cor_is_deleting(cluster) || !cor_view_shows(view, &cor_kind_lease))
         return true;
 
-    const json_t *lease = cor_view_get(view, &kind_lease, (struct cor_key){key.name, AGENT_LEASE});
+    const json_t *lease =
+        cor_view_get(view, &cor_kind_lease, (struct cor_key){key.name, AGENT_LEASE});
     struct heartbeat beat = {cluster, lease, cor_view_now(view), agent_lease_period_s(cluster),
                              renewal_of(lease)};
     if (!lease)
@@ -168,7 +169,7 @@ static const struct cor_watch clusters = {
 
 /* The roles of release 0.1 do not let us list Leases. Every cluster is then left alone. */
 static const struct cor_watch leases = {
-    .kind = &kind_lease,
+    .kind = &cor_kind_lease,
     .only = &(const struct cor_key){"", AGENT_LEASE},
     .fields = COR_STRINGS("spec.holderIdentity", "spec.renewTime", "metadata.managedFields.manager",
                           "metadata.managedFields.time",

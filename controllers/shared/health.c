@@ -421,11 +421,11 @@ struct health health_of(const json_t *object, struct health_evidence evidence)
     if (cor_is_kind(object, &kind_deployment) || cor_is_kind(object, &kind_stateful_set) ||
         cor_is_kind(object, &kind_daemon_set))
         return health_of_workload(object, evidence);
-    if (cor_is_kind(object, &kind_job))
+    if (cor_is_kind(object, &cor_kind_job))
         return job_health(object, evidence);
-    if (cor_is_kind(object, &kind_persistent_volume_claim))
+    if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
         return claim_health(object);
-    if (cor_is_kind(object, &kind_service))
+    if (cor_is_kind(object, &cor_kind_service))
         return service_health(object);
     if (cor_is_kind(object, &kind_app_service))
         return app_service_health(object);
@@ -435,19 +435,20 @@ struct health health_of(const json_t *object, struct health_evidence evidence)
 bool health_needs_status(const json_t *object)
 {
     static const struct cor_kind *const without_conditions[] = {
-        &kind_config_map,
-        &kind_secret,
-        &kind_service_account,
-        &kind_cron_job,
-        &kind_ingress,
-        &kind_horizontal_pod_autoscaler,
-        &kind_pod_disruption_budget,
+        &cor_kind_config_map,
+        &cor_kind_secret,
+        &cor_kind_service_account,
+        &cor_kind_cron_job,
+        &cor_kind_ingress,
+        &cor_kind_horizontal_pod_autoscaler,
+        &cor_kind_pod_disruption_budget,
     };
     for (size_t i = 0; i < COR_COUNT(without_conditions); i++) {
         if (cor_is_kind(object, without_conditions[i]))
             return false;
     }
-    return !cor_is_kind(object, &kind_service) || cor_is(object, "LoadBalancer", "spec", "type");
+    return !cor_is_kind(object, &cor_kind_service) ||
+           cor_is(object, "LoadBalancer", "spec", "type");
 }
 
 bool health_needs_help(enum cor_code failure)

@@ -76,9 +76,9 @@ const struct cor_index index_involved_uid = {.field = "involvedObject.uid"};
 
 const json_t *workload_events(const struct cor_view *view, const json_t *workload)
 {
-    if (!cor_is_kind(workload, &kind_stateful_set) || !cor_view_shows(view, &kind_event))
+    if (!cor_is_kind(workload, &kind_stateful_set) || !cor_view_shows(view, &cor_kind_event))
         return NULL;
-    return cor_view_find(view, &kind_event, &index_involved_uid, cor_namespace(workload),
+    return cor_view_find(view, &cor_kind_event, &index_involved_uid, cor_namespace(workload),
                          cor_uid(workload));
 }
 

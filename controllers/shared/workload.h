@@ -38,7 +38,7 @@ extern const struct cor_index index_involved_uid;
 
 /* The members of a watch of them. It is optional, since the roles of release 0.1 forbid it. */
 #define STATEFUL_SET_EVENTS                                                                        \
-    .kind = &kind_event, .field_selector = "involvedObject.kind=StatefulSet",                      \
+    .kind = &cor_kind_event, .field_selector = "involvedObject.kind=StatefulSet",                  \
     .fields = COR_STRINGS("involvedObject.name", "reason", "message", "lastTimestamp"),            \
     .indexes = COR_INDEXES(&index_involved_uid), .is_optional = true, .is_dispensable = true
 

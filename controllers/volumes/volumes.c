@@ -65,7 +65,7 @@ static const struct cor_poll usage_poll = {
     .name = "usage",
     .caution = "Lets --volume-usage read the kubelets' statistics. This permission also allows "
                "running commands in any container.",
-    .kind = &kind_node,
+    .kind = &cor_kind_node,
     .subresource = "proxy",
     .path = "stats/summary",
     .target_new = node_new,
@@ -164,7 +164,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
                       struct cor_error *err)
 {
     (void)err;
-    const json_t *claim = cor_view_get(view, &kind_persistent_volume_claim, key);
+    const json_t *claim = cor_view_get(view, &cor_kind_persistent_volume_claim, key);
     const json_t *runtime = cor_view_get(view, &kind_claim_runtime, key);
     if (!claim || (!runtime && cor_is_deleting(claim)) || !sees_all_workloads(view))
         return true; /* The garbage collector follows the owner reference. */
@@ -191,8 +191,8 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
 const struct cor_controller volumes_controller = {
     .name = "volumes",
-    .primary =
-        VOL_WATCH(.kind = &kind_persistent_volume_claim, .fields = COR_STRINGS(VOL_CLAIM_FIELDS)),
+    .primary = VOL_WATCH(.kind = &cor_kind_persistent_volume_claim,
+                         .fields = COR_STRINGS(VOL_CLAIM_FIELDS)),
     .watches = COR_WATCHES(
         /* It deletes none, but some servers let only those who may delete change an owner. */
         VOL_WATCH(VOL_RUNTIMES, .access = COR_CREATE | COR_UPDATE | COR_DELETE),

@@ -32,8 +32,8 @@ static void validate_use(const struct change *change, const struct vol_use *use,
                          const struct vol_use *old_use)
 {
     const struct cor_view *view = change->view;
-    const json_t *claim =
-        cor_view_get(view, &kind_persistent_volume_claim, (struct cor_key){change->ns, use->claim});
+    const json_t *claim = cor_view_get(view, &cor_kind_persistent_volume_claim,
+                                       (struct cor_key){change->ns, use->claim});
     const char *exclusive_drivers = cor_view_setting(view, vol_flag_exclusive_drivers.name);
     struct vol_sharing sharing = vol_sharing_of(view, claim, exclusive_drivers);
     if (sharing.limit == VOL_SHARED)
@@ -66,7 +66,7 @@ static void validate_use(const struct change *change, const struct vol_use *use,
  */
 static bool should_validate(const json_t *workload)
 {
-    bool stands_alone = cor_is_kind(workload, &kind_job) || vol_is_tapp(workload);
+    bool stands_alone = cor_is_kind(workload, &cor_kind_job) || vol_is_tapp(workload);
     return vol_workload_kind(workload) && (stands_alone || !cor_controller_of(workload));
 }
 
@@ -118,7 +118,7 @@ static void validate(const struct cor_view *view, const struct cor_review *revie
 {
     /* A pod's volumes cannot change, and an update is checked only against what it replaces. */
     bool is_update = cor_str_equal(review->operation, "UPDATE") && review->old_object &&
-                     !cor_is_kind(review->object, &kind_pod);
+                     !cor_is_kind(review->object, &cor_kind_pod);
     if (!is_update && !cor_str_equal(review->operation, "CREATE"))
         return;
 

@@ -39,7 +39,7 @@ bool yas_is_checkpoint(const json_t *revision)
 const json_t *yas_checkpoint(const struct cor_view *view, const json_t *object)
 {
     const json_t *newest = NULL;
-    cor_each (revision, cor_view_owned(view, &kind_controller_revision, object)) {
+    cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, object)) {
         if (yas_is_checkpoint(revision) && (!newest || number_of(revision) > number_of(newest)))
             newest = revision;
     }
@@ -281,7 +281,7 @@ static void create(const struct cor_view *view, const struct yas_set *set, const
             cor_format("%.*s-rollout-%" PRId64, yas_name_prefix_len(set, PREFIX_LIMIT),
                        cor_name(set->object), number);
         json_auto_t *checkpoint = yas_revision_new(set, name, number, data);
-        if (cor_view_get(view, &kind_controller_revision, cor_key_of(checkpoint)))
+        if (cor_view_get(view, &cor_kind_controller_revision, cor_key_of(checkpoint)))
             continue;
         set_state(checkpoint, state);
         cor_plan_create(plan, checkpoint, "it records the last good version");
@@ -293,7 +293,7 @@ void yas_prune_checkpoints(const struct cor_view *view, const json_t *object, co
                            struct cor_plan *plan)
 {
     cor_plan_group(plan, "checkpoint", YAS_KEEP_HISTORY);
-    cor_each (revision, cor_view_owned(view, &kind_controller_revision, object)) {
+    cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, object)) {
         if (yas_is_checkpoint(revision) && !cor_str_equal(cor_name(revision), cor_name(kept)))
             cor_plan_delete(plan, revision, COR_BACKGROUND, "no rollout can go back to it");
     }
@@ -401,7 +401,7 @@ static json_t *earlier_data_new(const struct cor_view *view, const struct yas_se
 {
     const char *key = set->shape->revision_key;
     const char *name = commonest_revision(outdated);
-    const json_t *revision = cor_view_child(view, &kind_controller_revision, set->object, name);
+    const json_t *revision = cor_view_child(view, &cor_kind_controller_revision, set->object, name);
     if (!cor_get_object(revision, "data", "spec", key))
         return NULL;
 

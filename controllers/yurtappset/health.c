@@ -13,7 +13,7 @@ static const struct cor_kind *workload_kind_of(const json_t *pod)
 {
     if (cor_is_kind(cor_controller_of(pod), &kind_stateful_set))
         return &kind_stateful_set;
-    return cor_is_kind(cor_controller_of(pod), &kind_replica_set) ? &kind_deployment : NULL;
+    return cor_is_kind(cor_controller_of(pod), &cor_kind_replica_set) ? &kind_deployment : NULL;
 }
 
 /* A ReplicaSet is named after its Deployment, with a dash and a hash, so none need be watched. */
@@ -44,10 +44,11 @@ const struct cor_index yas_pods_by_workload = {.compute = file_under_workload};
 
 static const json_t *unready_pods(const struct cor_view *view, const json_t *workload)
 {
-    if (!cor_view_shows(view, &kind_pod))
+    if (!cor_view_shows(view, &cor_kind_pod))
         return NULL;
     cor_auto_free char *value = index_value_new(cor_kind_name(workload), cor_name(workload));
-    return cor_view_find(view, &kind_pod, &yas_pods_by_workload, cor_namespace(workload), value);
+    return cor_view_find(view, &cor_kind_pod, &yas_pods_by_workload, cor_namespace(workload),
+                         value);
 }
 
 static struct health workload_health(const struct cor_view *view, const json_t *object,

@@ -168,7 +168,7 @@ static void set_revision(json_t *record, const struct cor_view *view, const json
                          const char *name)
 {
     struct cor_key key = {cor_namespace(object), name ?: ""};
-    const json_t *revision = cor_view_get(view, &kind_controller_revision, key);
+    const json_t *revision = cor_view_get(view, &cor_kind_controller_revision, key);
     cor_set_str(record, key.name, "revision");
     cor_set_int(record, cor_get_int(revision, 0, "revision"), "revision_number");
 }

@@ -49,7 +49,7 @@ static bool can_adopt(const struct yas_set *set, const json_t *orphan)
 {
     if (cor_is_deleting(orphan) || !cor_selector_matches(set->selector, cor_labels(orphan)))
         return false;
-    if (cor_is_kind(orphan, &kind_controller_revision))
+    if (cor_is_kind(orphan, &cor_kind_controller_revision))
         return cor_has(orphan, "data", "spec", set->shape->revision_key);
 
     /* A matching selector alone is no proof that a set made it. */
@@ -94,7 +94,7 @@ bool yas_plan_adoptions(const struct cor_view *view, const struct yas_set *set,
                         struct cor_plan *plan)
 {
     json_auto_t *revisions =
-        adoptable_new(view, set, &kind_controller_revision, &yas_orphaned_revisions);
+        adoptable_new(view, set, &cor_kind_controller_revision, &yas_orphaned_revisions);
     cor_each (revision, revisions)
         adopt(set, revision, plan);
 

@@ -32,7 +32,7 @@ static int compare_number_then_age(const json_t *a, const json_t *b)
 json_t *yas_revisions_new(const struct cor_view *view, const struct yas_set *set)
 {
     json_t *history = cor_array_new();
-    cor_each (revision, cor_view_owned(view, &kind_controller_revision, set->object)) {
+    cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, set->object)) {
         if (!yas_is_checkpoint(revision))
             cor_list_add(history, revision);
     }
@@ -195,7 +195,7 @@ static int64_t first_free_count(const struct cor_view *view, const struct yas_se
     for (int64_t count = reported_collisions(set);; count++) {
         cor_auto_free char *name = name_at_count_new(set, data_sum, count);
         struct cor_key key = {cor_namespace(set->object), name};
-        if (!cor_view_has(view, &kind_controller_revision, key))
+        if (!cor_view_has(view, &cor_kind_controller_revision, key))
             return count;
     }
 }
@@ -218,7 +218,7 @@ int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *s
 json_t *yas_revision_new(const struct yas_set *set, const char *name, int64_t number,
                          const json_t *data)
 {
-    json_t *revision = cor_child_new(set->owner, &kind_controller_revision, name);
+    json_t *revision = cor_child_new(set->owner, &cor_kind_controller_revision, name);
     cor_set(revision, set->revision_labels, "metadata", "labels");
     cor_set_int(revision, number, "revision");
     cor_put(revision, meta_share(data), "data");

@@ -200,7 +200,7 @@ static const struct cor_watch stateful_sets = {
 
 /* Those that a set owns or could adopt. This leaves out all of StatefulSets and DaemonSets. */
 static const struct cor_watch revisions = {
-    .kind = &kind_controller_revision,
+    .kind = &cor_kind_controller_revision,
     .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
     .fields = COR_STRINGS(YAS_REVISION_FIELDS),
     .only_with = COR_STRINGS(OWNED_BY_A_SET, "data.spec.workloadTemplate", "data.spec.workload"),
@@ -220,7 +220,7 @@ static const struct cor_watch node_pools = {
  * kubelet has taken up is Pending, and has no condition Ready yet.
  */
 static const struct cor_watch pods = {
-    .kind = &kind_pod,
+    .kind = &cor_kind_pod,
     .selector = YURT_POOL_LABEL,
     .fields = COR_STRINGS(HEALTH_POD_FIELDS),
     .only_with = COR_STRINGS("status.conditions.status=False", "status.phase=Pending",

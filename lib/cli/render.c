@@ -86,7 +86,7 @@ static bool is_their_work(const json_t *object, const json_t *inputs)
 {
     const json_t *input = cor_at(cor_get(inputs, cor_uid(object)), 0);
     if (!input)
-        return !cor_is_kind(object, &cor_builtin_event);
+        return !cor_is_kind(object, &cor_kind_event);
     json_auto_t *before = as_manifest_new(input);
     json_auto_t *after = as_manifest_new(object);
     return !cor_equal(before, after);

@@ -1,17 +1,11 @@
 #include "cluster/crd.h"
 
+#include <coracle/kinds.h>
+
 #define PRESERVES "x-kubernetes-preserve-unknown-fields"
 
-static const struct cor_kind kind_definition = {
-    .group = "apiextensions.k8s.io",
-    .name = "CustomResourceDefinition",
-    .plural = "customresourcedefinitions",
-    .versions = COR_STRINGS("v1"),
-    .is_cluster_scoped = true,
-};
-
 const struct cor_watch cor_crd_watch = {
-    .kind = &kind_definition,
+    .kind = &cor_kind_custom_resource_definition,
     .fields = COR_STRINGS("spec.versions.name", "spec.versions.served", "spec.versions.storage",
                           "spec.versions.schema.openAPIV3Schema.properties.status",
                           "status.conditions.status"), /* to see it become Established */

@@ -129,7 +129,7 @@ static void add_for_primaries(json_t *draft, const struct cor_controller *contro
     if (!(scope & (kind->is_cluster_scoped ? COR_RBAC_CLUSTER : COR_RBAC_NAMESPACE)))
         return;
 
-    add(draft, (struct grant){&cor_builtin_event, .verbs = CREATE | PATCH});
+    add(draft, (struct grant){&cor_kind_event, .verbs = CREATE | PATCH});
     if (controller->primary->access & COR_UPDATE_STATUS && kind->has_status)
         add(draft, (struct grant){kind, "status", .verbs = PATCH});
     if (makes_children(controller))
@@ -157,23 +157,23 @@ json_t *cor_poll_rules_new(const struct cor_poll *poll)
 json_t *cor_lease_rules_new(const char *name)
 {
     json_auto_t *draft = cor_object_new();
-    add(draft, (struct grant){&cor_builtin_lease, .verbs = CREATE});
-    add(draft, (struct grant){&cor_builtin_lease, .name = name, .verbs = GET | UPDATE});
+    add(draft, (struct grant){&cor_kind_lease, .verbs = CREATE});
+    add(draft, (struct grant){&cor_kind_lease, .name = name, .verbs = GET | UPDATE});
     return rules_new(draft);
 }
 
 json_t *cor_secret_rules_new(const char *name)
 {
     json_auto_t *draft = cor_object_new();
-    add(draft, (struct grant){&cor_builtin_secret, .verbs = CREATE});
-    add(draft, (struct grant){&cor_builtin_secret, .name = name, .verbs = LIST | WATCH | UPDATE});
+    add(draft, (struct grant){&cor_kind_secret, .verbs = CREATE});
+    add(draft, (struct grant){&cor_kind_secret, .name = name, .verbs = LIST | WATCH | UPDATE});
     return rules_new(draft);
 }
 
 json_t *cor_bundle_rules_new(const struct cor_webhook *webhook)
 {
     json_auto_t *draft = cor_object_new();
-    add(draft, (struct grant){&cor_builtin_webhook_configuration, .name = webhook->configuration,
-                              .verbs = LIST | WATCH | PATCH});
+    add(draft, (struct grant){&cor_kind_validating_webhook_configuration,
+                              .name = webhook->configuration, .verbs = LIST | WATCH | PATCH});
     return rules_new(draft);
 }

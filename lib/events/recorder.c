@@ -230,7 +230,7 @@ struct cor_recorder *cor_recorder_new(struct cor_loop *loop, struct cor_client *
     struct cor_recorder *recorder = cor_alloc(sizeof *recorder);
     recorder->loop = loop;
     recorder->client = client;
-    recorder->resource = cor_resource_of(&cor_builtin_event);
+    recorder->resource = cor_resource_of(&cor_kind_event);
     return recorder;
 }
 

@@ -179,7 +179,7 @@ static struct cor_fake_server *server_new(struct cor_loop *loop, uint64_t versio
     server->transport = (struct cor_transport){.start = start, .cancel = cancel};
     server->loop = loop;
     server->storage = cor_storage_new(loop, version, report_change, server);
-    cor_fake_server_serve(server, &cor_builtin_event, true);
+    cor_fake_server_serve(server, &cor_kind_event, true);
     return server;
 }
 

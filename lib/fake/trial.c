@@ -25,7 +25,7 @@ struct cor_trial {
 static int note_write(void *writes, const struct cor_fake_server_write *write, const char **message)
 {
     (void)message;
-    if (cor_kind_equal(write->kind, &cor_builtin_event))
+    if (cor_kind_equal(write->kind, &cor_kind_event))
         return 0;
 
     const char *ns = cor_str_equal(write->key.ns, "default") ? "" : write->key.ns;

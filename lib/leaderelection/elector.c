@@ -463,7 +463,7 @@ struct cor_elector *cor_elector_new(struct cor_loop *loop, struct cor_client *cl
         .loop = loop,
         .client = client,
         .identity = identity_new(loop),
-        .resource = cor_resource_of(&cor_builtin_lease),
+        .resource = cor_resource_of(&cor_kind_lease),
     };
     if (!cor_key_check(&elector->resource, election->lease, err)) {
         cor_wrap(err, "cannot use the Lease");

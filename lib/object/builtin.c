@@ -5,35 +5,6 @@
 #include <ctype.h>
 #include <string.h>
 
-const struct cor_kind cor_builtin_event = {
-    .group = "",
-    .name = "Event",
-    .plural = "events",
-    .versions = COR_STRINGS("v1"),
-};
-
-const struct cor_kind cor_builtin_lease = {
-    .group = "coordination.k8s.io",
-    .name = "Lease",
-    .plural = "leases",
-    .versions = COR_STRINGS("v1"),
-};
-
-const struct cor_kind cor_builtin_secret = {
-    .group = "",
-    .name = "Secret",
-    .plural = "secrets",
-    .versions = COR_STRINGS("v1"),
-};
-
-const struct cor_kind cor_builtin_webhook_configuration = {
-    .group = "admissionregistration.k8s.io",
-    .name = "ValidatingWebhookConfiguration",
-    .plural = "validatingwebhookconfigurations",
-    .versions = COR_STRINGS("v1"),
-    .is_cluster_scoped = true,
-};
-
 /* As of Kubernetes 1.37, alpha and beta kinds included. */
 bool cor_builtin_is_cluster_scoped(const char *group, const char *name)
 {

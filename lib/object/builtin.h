@@ -2,13 +2,7 @@
 #ifndef COR_OBJECT_BUILTIN_H
 #define COR_OBJECT_BUILTIN_H
 
-#include <coracle/object.h>
-
-/* The kinds that the library writes for itself, whatever the controllers declare. */
-extern const struct cor_kind cor_builtin_event;
-extern const struct cor_kind cor_builtin_lease;
-extern const struct cor_kind cor_builtin_secret;
-extern const struct cor_kind cor_builtin_webhook_configuration;
+#include <coracle/kinds.h>
 
 /* False for a kind that is not built in. */
 bool cor_builtin_is_cluster_scoped(const char *group, const char *name);

@@ -268,7 +268,7 @@ struct cor_cert_rotator *cor_cert_rotator_new(const struct cor_cert_rotator_opti
     rotator->secret_name = cor_webhook_secret_name_new(&options->client_config);
     cor_timer_init(&rotator->timer, options->loop, reconcile, rotator);
     struct cor_key key = {options->ns, rotator->secret_name};
-    rotator->secret = watch(rotator, &cor_builtin_secret, key, secret_fields);
+    rotator->secret = watch(rotator, &cor_kind_secret, key, secret_fields);
     return rotator;
 }
 
@@ -290,7 +290,7 @@ void cor_cert_rotator_lead(struct cor_cert_rotator *rotator)
     struct cor_key key = {"", rotator->options.webhook->configuration};
     if (!is_leading(rotator))
         rotator->configuration =
-            watch(rotator, &cor_builtin_webhook_configuration, key, configuration_fields);
+            watch(rotator, &cor_kind_validating_webhook_configuration, key, configuration_fields);
     cor_object_informer_refresh(rotator->secret.informer);
     cor_timer_hasten(&rotator->timer, 0);
 }

@@ -55,7 +55,7 @@ static bool has_arrived_in(const json_t *entry, const char *site)
 
     /* A Job may have finished and gone. The Deployable is not Ready before it has finished. */
     if (!cor_has(entry, "all", site))
-        return cor_is_kind(template, &kind_job);
+        return cor_is_kind(template, &cor_kind_job);
     return is_healthy_in(entry, site, template) && cor_len(cor_get(entry, "all", site)) == 1;
 }
 
@@ -69,7 +69,7 @@ static bool has_arrived(const char *key, const json_t *entry, const json_t *targ
         }
     }
     cor_each_member (site, copy, cor_get(entry, "copies")) {
-        if (!cor_has(targets, site) && !cor_is_kind(copy, &kind_persistent_volume_claim)) {
+        if (!cor_has(targets, site) && !cor_is_kind(copy, &cor_kind_persistent_volume_claim)) {
             cor_buf_printf(why, "Deployable %s never leaves %s", key, site);
             return false;
         }

@@ -21,7 +21,7 @@ static const char *const *const incidental =
 
 static bool is_revision(const json_t *object)
 {
-    return cor_is_kind(object, &kind_controller_revision);
+    return cor_is_kind(object, &cor_kind_controller_revision);
 }
 
 /* Its name ends in another hash if the first was taken. A wrapper has a prefix, but no owner. */

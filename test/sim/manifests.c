@@ -86,7 +86,7 @@ static bool differ(const json_t *a, const json_t *b, const char *member)
 static const char *objection_to_change(const json_t *have, const json_t *manifest,
                                        const json_t *strategy)
 {
-    bool is_job = cor_is_kind(have, &kind_job);
+    bool is_job = cor_is_kind(have, &cor_kind_job);
 
     /* An update sends the bare manifest, without the selector or the volume that was assigned. */
     if (!cor_is(strategy, "ServerSideApply", "type"))

@@ -33,12 +33,12 @@ bool is_running(const struct site *site, const json_t *object)
 {
     if (cor_is_kind(object, &kind_deployment))
         return site->trouble != DOWN && workload_ready_replicas(object) > 0;
-    return !cor_is_kind(object, &kind_persistent_volume_claim) || claim_is_bound(object);
+    return !cor_is_kind(object, &cor_kind_persistent_volume_claim) || claim_is_bound(object);
 }
 
 bool is_healthy(const struct site *site, const json_t *object)
 {
-    if (cor_is_kind(object, &kind_job))
+    if (cor_is_kind(object, &cor_kind_job))
         return meta_condition_is(object, "Complete", "True");
     if (cor_is_kind(object, &kind_deployment) &&
         !(workload_is_ready(object) && workload_is_updated(object)))
@@ -79,7 +79,7 @@ static bool has_its_claims(const struct site *site, const json_t *workload)
 {
     cor_each (volume, cor_get(pod_spec_of(workload), "volumes")) {
         struct cor_key key = {cor_namespace(workload), claim_name_of(volume)};
-        if (!claim_is_bound(cor_storage_get(site->ledger, &kind_persistent_volume_claim, key)))
+        if (!claim_is_bound(cor_storage_get(site->ledger, &cor_kind_persistent_volume_claim, key)))
             return false;
     }
     return true;
@@ -153,9 +153,9 @@ static json_t *next_status_new(const struct site *site, const json_t *objects, c
     json_t *status = cor_copy(cor_get(object, "status")) ?: cor_object_new();
     if (cor_is_kind(object, &kind_deployment))
         advance_deployment(site, object, status);
-    else if (cor_is_kind(object, &kind_job))
+    else if (cor_is_kind(object, &cor_kind_job))
         advance_job(site, object, status);
-    else if (cor_is_kind(object, &kind_persistent_volume_claim))
+    else if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
         advance_claim(site, objects, object, status);
     return status;
 }

@@ -21,11 +21,11 @@ const struct cor_kind kind_widget = {
 
 const struct cor_kind *const cluster_kinds[] = {
     &kind_applied_manifest_work,
-    &kind_config_map,
-    &kind_custom_resource_definition,
+    &cor_kind_config_map,
+    &cor_kind_custom_resource_definition,
     &kind_deployment,
-    &kind_namespace,
-    &kind_secret,
+    &cor_kind_namespace,
+    &cor_kind_secret,
     &kind_widget,
     NULL,
 };
@@ -137,7 +137,7 @@ bool perform(struct cor_fake_server *server, const json_t *act)
 static void keep_pod(struct cor_fake_server *server, const json_t *workload)
 {
     cor_auto_free char *name = cor_format("%s-0", cor_name(workload));
-    json_auto_t *pod = cor_child_new(workload, &kind_pod, name);
+    json_auto_t *pod = cor_child_new(workload, &cor_kind_pod, name);
     json_auto_t *ready = cor_object_new();
     cor_set(pod, workload_pod_labels(workload), "metadata", "labels");
     cor_set(pod, cor_get(workload, "spec", "template", "spec", "volumes"), "spec", "volumes");

@@ -39,7 +39,7 @@ static const json_t *hdpl_of(const json_t *entry)
 
 static bool is_job(const json_t *entry)
 {
-    return cor_is_kind(template_of(hdpl_of(entry)), &kind_job);
+    return cor_is_kind(template_of(hdpl_of(entry)), &cor_kind_job);
 }
 
 /* Excuses. */

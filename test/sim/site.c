@@ -11,7 +11,8 @@ static const char *const trouble_names[] = {
 };
 
 static const struct cor_kind *const deployed_kinds[] = {
-    &kind_config_map, &kind_deployment, &kind_job, &kind_persistent_volume_claim, &kind_service,
+    &cor_kind_config_map, &kind_deployment, &cor_kind_job, &cor_kind_persistent_volume_claim,
+    &cor_kind_service,
 };
 
 void site_init_hub(struct site *site, struct cor_storage *hub)

@@ -151,7 +151,7 @@ static int before_write(void *arg, const struct cor_fake_server_write *write, co
     if (!cor_annotation(write->stored, STRANGER) && fault_strikes(world->faults, FAULT_CONFLICT))
         touch(cor_fake_server_storage(world->server), write->stored);
 
-    if (cor_kind_equal(write->kind, &kind_job) && cor_has(write->body, "spec", "template")) {
+    if (cor_kind_equal(write->kind, &cor_kind_job) && cor_has(write->body, "spec", "template")) {
         *message = "spec.template: Invalid value: field is immutable";
         return 422;
     }

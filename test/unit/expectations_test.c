@@ -52,7 +52,7 @@ static void set_up(void)
         "'kind':'ConfigMap','metadata':{'name':'prices'}}}]}}");
     cor_fake_server_put(cor_sandbox_server(sandbox), hdpl);
     wait_ms(0);
-    ck_assert(stored(&kind_config_map, prices) && relay.replies_to_lose == 0);
+    ck_assert(stored(&cor_kind_config_map, prices) && relay.replies_to_lose == 0);
 }
 
 static void delete_cart(void)
@@ -75,7 +75,7 @@ static void assert_both_go(void)
 {
     wait_ms(30000);
     ck_assert_ptr_null(stored(&kind_hybrid_deployable, cart));
-    ck_assert_ptr_null(stored(&kind_config_map, prices));
+    ck_assert_ptr_null(stored(&cor_kind_config_map, prices));
 }
 
 START_TEST(the_child_goes_before_the_finalizer)
@@ -88,7 +88,7 @@ END_TEST
 START_TEST(a_create_that_lands_late_is_waited_for)
 {
     delete_cart();
-    json_auto_t *child = cor_copy(stored(&kind_config_map, prices));
+    json_auto_t *child = cor_copy(stored(&cor_kind_config_map, prices));
     cor_fake_server_remove(cor_sandbox_server(sandbox), child);
     wait_ms(5000);
     cor_fake_server_put(cor_sandbox_server(sandbox), child);

@@ -20,8 +20,8 @@ static bool rest(const struct cor_view *view, struct cor_key key, struct cor_pla
     return true;
 }
 
-static const struct cor_watch pods = {.kind = &kind_pod};
-static const struct cor_watch secrets = {.kind = &kind_secret};
+static const struct cor_watch pods = {.kind = &cor_kind_pod};
+static const struct cor_watch secrets = {.kind = &cor_kind_secret};
 static const struct cor_controller fixed = {.name = "fixed", .primary = &pods, .reconcile = rest};
 static const struct cor_controller flexible = {
     .name = "flexible",

@@ -37,8 +37,9 @@ extern const struct cor_index index_service_id;
 
 /* The members of a watch. It is optional, since the roles of release 0.1 forbid it. */
 #define APP_CRON_JOBS                                                                              \
-    .kind = &kind_cron_job, .selector = APP_SELECTOR, .fields = COR_STRINGS("metadata.labels"),    \
-    .indexes = COR_INDEXES(&index_service_id), .is_optional = true, .is_dispensable = true
+    .kind = &cor_kind_cron_job, .selector = APP_SELECTOR,                                          \
+    .fields = COR_STRINGS("metadata.labels"), .indexes = COR_INDEXES(&index_service_id),           \
+    .is_optional = true, .is_dispensable = true
 
 enum app_status {
     APP_CLOSED,

@@ -16,13 +16,13 @@ static const struct cor_index all_app_services = {.spans_namespaces = true};
 const struct cor_watch *const app_inventory_watches[] = {
     &(const struct cor_watch){MEMBERS(kind_deployment, APP_DEPLOYMENT_FIELDS)},
     &(const struct cor_watch){MEMBERS(kind_stateful_set, APP_STATEFUL_SET_FIELDS)},
-    &(const struct cor_watch){MEMBERS(kind_replica_set, APP_REPLICA_SET_FIELDS)},
-    &(const struct cor_watch){MEMBERS(kind_pod, APP_INVENTORY_POD_FIELDS)},
-    &(const struct cor_watch){MEMBERS(kind_service, "spec.selector")},
-    &(const struct cor_watch){MEMBERS(kind_endpoints, APP_ENDPOINTS_FIELDS)},
-    &(const struct cor_watch){MEMBERS(kind_ingress, "spec.rules.host", "spec.tls.secretName")},
-    &(const struct cor_watch){MEMBERS(kind_config_map, LABELS_ONLY)},
-    &(const struct cor_watch){MEMBERS(kind_secret, LABELS_ONLY), .is_optional = true},
+    &(const struct cor_watch){MEMBERS(cor_kind_replica_set, APP_REPLICA_SET_FIELDS)},
+    &(const struct cor_watch){MEMBERS(cor_kind_pod, APP_INVENTORY_POD_FIELDS)},
+    &(const struct cor_watch){MEMBERS(cor_kind_service, "spec.selector")},
+    &(const struct cor_watch){MEMBERS(cor_kind_endpoints, APP_ENDPOINTS_FIELDS)},
+    &(const struct cor_watch){MEMBERS(cor_kind_ingress, "spec.rules.host", "spec.tls.secretName")},
+    &(const struct cor_watch){MEMBERS(cor_kind_config_map, LABELS_ONLY)},
+    &(const struct cor_watch){MEMBERS(cor_kind_secret, LABELS_ONLY), .is_optional = true},
     &(const struct cor_watch){APP_CRON_JOBS},
     &(const struct cor_watch){STATEFUL_SET_EVENTS},
     &(const struct cor_watch){
@@ -37,8 +37,9 @@ const struct cor_watch *const app_inventory_watches[] = {
 
 /* In the order of their names. */
 static const struct cor_kind *const member_kinds[] = {
-    &kind_config_map, &kind_cron_job,    &kind_deployment, &kind_endpoints, &kind_ingress,
-    &kind_pod,        &kind_replica_set, &kind_secret,     &kind_service,   &kind_stateful_set,
+    &cor_kind_config_map, &cor_kind_cron_job, &kind_deployment,      &cor_kind_endpoints,
+    &cor_kind_ingress,    &cor_kind_pod,      &cor_kind_replica_set, &cor_kind_secret,
+    &cor_kind_service,    &kind_stateful_set,
 };
 
 /* One service, with the scope that it borrows from. */
@@ -78,7 +79,7 @@ static struct entry entry_of(const struct cor_view *view, struct cor_key key)
     for (size_t i = 0; i < COR_COUNT(member_kinds); i++) {
         if (!cor_view_shows(view, member_kinds[i]))
             continue;
-        json_auto_t *members = member_kinds[i] == &kind_pod
+        json_auto_t *members = member_kinds[i] == &cor_kind_pod
                                    ? json_incref(entry.app->pods)
                                    : app_members_new(entry.scope, member_kinds[i], key);
         meta_list_add_all(entry.members, members);
@@ -306,11 +307,11 @@ json_t *app_inventory_details_new(const struct cor_view *view, struct cor_key ke
     json_t *ingresses = cor_edit_array(record, "ingresses");
     json_t *pods = cor_edit_array(record, "pods");
     cor_each (member, entry.members) {
-        if (cor_is_kind(member, &kind_service))
+        if (cor_is_kind(member, &cor_kind_service))
             cor_push(services, service_details_new(member));
-        else if (cor_is_kind(member, &kind_ingress))
+        else if (cor_is_kind(member, &cor_kind_ingress))
             cor_push(ingresses, ingress_details_new(member));
-        else if (cor_is_kind(member, &kind_pod))
+        else if (cor_is_kind(member, &cor_kind_pod))
             cor_push(pods, pod_details_new(entry.app, member));
     }
     return record;

@@ -60,9 +60,9 @@ static const json_t *find_workload(const struct cor_view *view, struct cor_key k
 
 static const json_t *find_cron_job(const struct app *app, const struct cor_view *view)
 {
-    if (app->workload || app->intent.app_service || !cor_view_shows(view, &kind_cron_job))
+    if (app->workload || app->intent.app_service || !cor_view_shows(view, &cor_kind_cron_job))
         return NULL;
-    json_auto_t *members = app_members_new(view, &kind_cron_job, app->key);
+    json_auto_t *members = app_members_new(view, &cor_kind_cron_job, app->key);
     return cor_at(members, 0);
 }
 
@@ -77,7 +77,7 @@ static const json_t *find_replica_set(const struct app *app, const struct cor_vi
     if (!revision)
         return NULL;
 
-    json_auto_t *candidates = app_members_new(view, &kind_replica_set, app->key);
+    json_auto_t *candidates = app_members_new(view, &cor_kind_replica_set, app->key);
     cor_each (candidate, candidates) {
         if (cor_is_controlled_by(candidate, app->workload) &&
             cor_str_equal(revision_of(candidate), revision))
@@ -105,7 +105,7 @@ static bool leads_outside(const struct app *app, const struct cor_view *view)
         if (cor_is(cor_labels(endpoints), THIRD_PARTY, LABEL_SERVICE_KIND))
             return true;
     }
-    json_auto_t *services = app_members_new(view, &kind_service, app->key);
+    json_auto_t *services = app_members_new(view, &cor_kind_service, app->key);
     cor_each (service, services) {
         if (!cor_len(cor_get(service, "spec", "selector")))
             return true;
@@ -166,7 +166,7 @@ static bool are_set_and_differ(const char *a, const char *b)
 
 static bool is_of_another_replica_set(const struct app *app, const json_t *pod)
 {
-    return app->replica_set && cor_is_kind(cor_controller_of(pod), &kind_replica_set) &&
+    return app->replica_set && cor_is_kind(cor_controller_of(pod), &cor_kind_replica_set) &&
            !cor_is_controlled_by(pod, app->replica_set);
 }
 
@@ -379,10 +379,10 @@ struct app *app_new(const struct cor_view *view, struct cor_key key, struct app_
         .key = key,
         .intent = intent,
         .workload = find_workload(view, key),
-        .pods = app_members_new(view, &kind_pod, key),
+        .pods = app_members_new(view, &cor_kind_pod, key),
     };
-    if (cor_view_shows(view, &kind_endpoints))
-        app->endpoints = app_members_new(view, &kind_endpoints, key);
+    if (cor_view_shows(view, &cor_kind_endpoints))
+        app->endpoints = app_members_new(view, &cor_kind_endpoints, key);
     app->cron_job = find_cron_job(app, view);
     app->replica_set = find_replica_set(app, view);
     app->is_foreign = !app->workload && !intent.app_service && foreign_kind(app);

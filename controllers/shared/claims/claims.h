@@ -222,22 +222,22 @@ extern const struct cor_index vol_attachments_by_volume;
 
 /* No in-tree source has a member `none`, so each is kept as an empty mapping. */
 #define VOL_VOLUMES                                                                                \
-    .kind = &kind_persistent_volume,                                                               \
+    .kind = &cor_kind_persistent_volume,                                                           \
     .fields = COR_STRINGS("spec.accessModes", "spec.csi.driver", "spec.awsElasticBlockStore.none", \
                           "spec.azureDisk.none", "spec.azureFile.none", "spec.cinder.none",        \
                           "spec.fc.none", "spec.gcePersistentDisk.none", "spec.iscsi.none",        \
                           "spec.portworxVolume.none", "spec.rbd.none", "spec.vsphereVolume.none")
 
 #define VOL_ATTACHMENTS                                                                            \
-    .kind = &kind_volume_attachment, .indexes = COR_INDEXES(&vol_attachments_by_volume),           \
+    .kind = &cor_kind_volume_attachment, .indexes = COR_INDEXES(&vol_attachments_by_volume),       \
     .fields = COR_STRINGS("spec.nodeName", "spec.source.persistentVolumeName", "status.attached")
 
 #define VOL_CLASSES                                                                                \
-    .kind = &kind_storage_class, .indexes = COR_INDEXES(&vol_default_classes),                     \
+    .kind = &cor_kind_storage_class, .indexes = COR_INDEXES(&vol_default_classes),                 \
     .fields = COR_STRINGS("provisioner", "metadata.annotations[" VOL_DEFAULT_CLASS_ANNOTATION "]", \
                           "metadata.annotations[" VOL_BETA_DEFAULT_CLASS_ANNOTATION "]")
 
-#define VOL_DRIVERS .kind = &kind_csi_driver, .fields = COR_STRINGS("spec.attachRequired")
+#define VOL_DRIVERS .kind = &cor_kind_csi_driver, .fields = COR_STRINGS("spec.attachRequired")
 #define VOL_RUNTIMES .kind = &kind_claim_runtime, .fields = COR_STRINGS("Spec")
 
 #define VOL_WATCH(...) (&(const struct cor_watch){__VA_ARGS__})

@@ -103,10 +103,10 @@ static bool is_its_own(const json_t *root, const struct cor_selector *selector, 
 {
     const json_t *owner = cor_controller_of(other);
     if (owner)
-        return cor_is_kind(root, &kind_cron_job) && cor_is_kind(owner, &kind_cron_job) &&
+        return cor_is_kind(root, &cor_kind_cron_job) && cor_is_kind(owner, &cor_kind_cron_job) &&
                cor_is(owner, cor_name(root), "name");
     return selector && !cor_selector_is_empty(selector) &&
-           (cor_is_kind(other, &kind_pod) || cor_is_kind(other, &kind_replica_set)) &&
+           (cor_is_kind(other, &cor_kind_pod) || cor_is_kind(other, &cor_kind_replica_set)) &&
            cor_selector_matches(selector, cor_labels(other));
 }
 

@@ -14,7 +14,7 @@ static const json_t *named(const struct cor_view *view, const struct cor_kind *k
 
 const json_t *vol_volume_of(const struct cor_view *view, const json_t *claim)
 {
-    return named(view, &kind_persistent_volume, cor_get_str(claim, "spec", "volumeName"));
+    return named(view, &cor_kind_persistent_volume, cor_get_str(claim, "spec", "volumeName"));
 }
 
 /* Classes. */
@@ -31,10 +31,10 @@ const struct cor_index vol_default_classes = {.compute = index_default_class};
 /* Of several, Kubernetes takes the newest, and of those the first by name. */
 static const json_t *default_class(const struct cor_view *view)
 {
-    if (!cor_view_shows(view, &kind_storage_class))
+    if (!cor_view_shows(view, &cor_kind_storage_class))
         return NULL;
     const json_t *newest = NULL;
-    cor_each (class, cor_view_find(view, &kind_storage_class, &vol_default_classes, "", "")) {
+    cor_each (class, cor_view_find(view, &cor_kind_storage_class, &vol_default_classes, "", "")) {
         if (!newest || vol_compare_creation(class, newest) > 0)
             newest = class;
     }
@@ -47,7 +47,7 @@ static const json_t *class_of(const struct cor_view *view, const json_t *claim)
     const char *name = cor_annotation(claim, VOL_BETA_CLASS_ANNOTATION)
                            ?: cor_get_str(claim, "spec", "storageClassName");
     if (name || meta_get_nonempty(claim, "spec", "volumeName"))
-        return named(view, &kind_storage_class, name);
+        return named(view, &cor_kind_storage_class, name);
     return default_class(view);
 }
 
@@ -104,12 +104,12 @@ static struct plugin plugin_of(const struct cor_view *view, const json_t *volume
             return in_tree[i].plugin;
     }
     bool is_csi = volume ? name != NULL : looks_like_csi_driver(name);
-    return (struct plugin){name, is_csi && cor_view_shows(view, &kind_csi_driver)};
+    return (struct plugin){name, is_csi && cor_view_shows(view, &cor_kind_csi_driver)};
 }
 
 static bool attaches(const struct cor_view *view, struct plugin plugin)
 {
-    const json_t *driver = named(view, &kind_csi_driver, plugin.driver);
+    const json_t *driver = named(view, &cor_kind_csi_driver, plugin.driver);
     return driver ? cor_get_bool(driver, true, "spec", "attachRequired") : plugin.attaches;
 }
 
@@ -153,7 +153,7 @@ struct vol_sharing vol_sharing_of(const struct cor_view *view, const json_t *cla
     } else if (attaches(view, plugin_of(view, volume, driver))) {
         /* A workload is refused on the word of a CSIDriver, and not on what we have inferred. */
         sharing.limit = VOL_ONE_NODE;
-        sharing.only_warns |= !named(view, &kind_csi_driver, driver);
+        sharing.only_warns |= !named(view, &cor_kind_csi_driver, driver);
     }
     return sharing;
 }

@@ -77,7 +77,7 @@ static json_t *workloads_new(const struct cor_view *view, struct vol_users *user
     json_auto_t *timestamps = timestamps_new(options.stored);
     json_t *workloads = cor_array_new();
     add_unseen_users(workloads, view, &kind_app_service, options.stored);
-    add_unseen_users(workloads, view, &kind_cron_job, options.stored);
+    add_unseen_users(workloads, view, &cor_kind_cron_job, options.stored);
     size_t most = options.lists_all_users ? SIZE_MAX : MOST_WORKLOADS;
     for (size_t i = 0; i < users->len && cor_len(workloads) < most; i++)
         cor_push(workloads, entry_new(&users->items[i], timestamps, cor_view_now(view)));
@@ -93,8 +93,8 @@ static json_t *mounted_nodes_new(const struct cor_view *view, const json_t *clai
             meta_add_key(nodes, name);
     }
     const char *volume = cor_get_str(claim, "spec", "volumeName");
-    cor_each (attachment, cor_view_find(view, &kind_volume_attachment, &vol_attachments_by_volume,
-                                        "", volume)) {
+    cor_each (attachment, cor_view_find(view, &cor_kind_volume_attachment,
+                                        &vol_attachments_by_volume, "", volume)) {
         const char *node = cor_get_str(attachment, "spec", "nodeName");
         if (node && cor_get_bool(attachment, false, "status", "attached"))
             meta_add_key(nodes, node);
@@ -191,7 +191,7 @@ json_t *vol_summary_new(const struct cor_view *view, const json_t *claim,
 const json_t *vol_claim_reference(const json_t *runtime)
 {
     cor_each (reference, cor_get(runtime, "metadata", "ownerReferences")) {
-        if (cor_is_kind(reference, &kind_persistent_volume_claim) &&
+        if (cor_is_kind(reference, &cor_kind_persistent_volume_claim) &&
             cor_is(reference, cor_name(runtime), "name"))
             return reference;
     }

@@ -78,7 +78,7 @@ static const struct cor_index services_by_claim = {.compute = index_service};
  * asking for that keeps `running` as an empty mapping, without its start time.
  */
 const struct cor_watch vol_pods = {
-    .kind = &kind_pod,
+    .kind = &cor_kind_pod,
     .only_with = COR_STRINGS("spec.volumes.persistentVolumeClaim", "spec.volumes.ephemeral"),
     .indexes = COR_INDEXES(&pods_by_claim),
     .fields = COR_STRINGS(POD_SPEC_FIELDS("spec"), "spec.restartPolicy", "status.phase",
@@ -95,7 +95,7 @@ const struct cor_watch vol_deployments = {
 };
 
 const struct cor_watch vol_replica_sets = {
-    .kind = &kind_replica_set,
+    .kind = &cor_kind_replica_set,
     .indexes = COR_INDEXES(&workloads_by_claim),
     .fields = COR_STRINGS(TEMPLATE_FIELDS, "spec.replicas"),
 };
@@ -113,7 +113,7 @@ const struct cor_watch vol_daemon_sets = {
 };
 
 const struct cor_watch vol_jobs = {
-    .kind = &kind_job,
+    .kind = &cor_kind_job,
     .indexes = COR_INDEXES(&jobs_by_claim),
     .fields = COR_STRINGS(TEMPLATE_FIELDS, "spec.suspend", "spec.parallelism", "spec.completions",
                           "status.conditions.type", "status.conditions.status"),
@@ -121,7 +121,7 @@ const struct cor_watch vol_jobs = {
 
 /* The roles of release 0.1 do not allow this one. */
 const struct cor_watch vol_cron_jobs = {
-    .kind = &kind_cron_job,
+    .kind = &cor_kind_cron_job,
     .is_optional = true,
     .is_dispensable = true,
     .only_with = COR_STRINGS(JOB_TEMPLATE ".template.spec.volumes.persistentVolumeClaim"),
@@ -178,11 +178,12 @@ struct search {
 static const struct cor_kind *owner_kind(const struct cor_view *view, const json_t *object)
 {
     const struct cor_kind *kind = vol_workload_kind(cor_controller_of(object));
-    if (cor_is_kind(object, &kind_replica_set))
+    if (cor_is_kind(object, &cor_kind_replica_set))
         return kind == &kind_deployment ? kind : NULL;
     bool makes_pods =
-        kind && kind != &kind_pod && kind != &kind_deployment && kind != &kind_cron_job;
-    return cor_is_kind(object, &kind_pod) && makes_pods && cor_view_shows(view, kind) ? kind : NULL;
+        kind && kind != &cor_kind_pod && kind != &kind_deployment && kind != &cor_kind_cron_job;
+    return cor_is_kind(object, &cor_kind_pod) && makes_pods && cor_view_shows(view, kind) ? kind
+                                                                                          : NULL;
 }
 
 /*
@@ -267,7 +268,7 @@ static void add_pod(void *arg, const json_t *pod)
     if (!vol_pod_is_live(pod))
         return;
     const json_t *root = root_of(search->view, pod);
-    if (cor_is_kind(root, &kind_pod))
+    if (cor_is_kind(root, &cor_kind_pod))
         add_declaration(search, root);
 
     struct vol_user *user = user_make(search, root);
@@ -285,7 +286,8 @@ static const json_t *ephemeral_owner(const struct cor_view *view, const json_t *
 {
     const char *name = cor_get_str(cor_controller_of(claim), "name");
     const json_t *pod =
-        name ? cor_view_get(view, &kind_pod, (struct cor_key){cor_namespace(claim), name}) : NULL;
+        name ? cor_view_get(view, &cor_kind_pod, (struct cor_key){cor_namespace(claim), name})
+             : NULL;
     if (!pod || !cor_is_controlled_by(claim, pod))
         return NULL;
 
@@ -302,8 +304,8 @@ static const json_t *ephemeral_owner(const struct cor_view *view, const json_t *
 void vol_visit_pods(const struct cor_view *view, const json_t *claim,
                     void (*visit)(void *arg, const json_t *pod), void *arg)
 {
-    cor_view_visit(view, &kind_pod, &pods_by_claim, cor_namespace(claim), cor_name(claim), visit,
-                   arg);
+    cor_view_visit(view, &cor_kind_pod, &pods_by_claim, cor_namespace(claim), cor_name(claim),
+                   visit, arg);
     const json_t *owner = ephemeral_owner(view, claim);
     if (owner)
         visit(arg, owner);

@@ -182,9 +182,9 @@ static bool has_ended(const json_t *workload)
 {
     if (cor_is_deleting(workload))
         return true;
-    if (cor_is_kind(workload, &kind_pod))
+    if (cor_is_kind(workload, &cor_kind_pod))
         return !vol_pod_is_live(workload);
-    if (cor_is_kind(workload, &kind_job))
+    if (cor_is_kind(workload, &cor_kind_job))
         return vol_job_has_ended(workload);
     return vol_is_tapp(workload) && tapp_is_completed(workload);
 }
@@ -201,13 +201,13 @@ static int64_t pods_of_job(const json_t *job)
 /* Of any workload but a TApp. */
 static int64_t pods_of(const json_t *workload)
 {
-    if (cor_is_kind(workload, &kind_cron_job)) {
+    if (cor_is_kind(workload, &cor_kind_cron_job)) {
         bool is_suspended = cor_get_bool(workload, false, "spec", "suspend");
         return is_suspended ? 0 : pods_of_job(cor_get(workload, "spec", "jobTemplate"));
     }
-    if (cor_is_kind(workload, &kind_pod) || cor_is_kind(workload, &kind_daemon_set))
+    if (cor_is_kind(workload, &cor_kind_pod) || cor_is_kind(workload, &kind_daemon_set))
         return 1;
-    if (cor_is_kind(workload, &kind_job))
+    if (cor_is_kind(workload, &cor_kind_job))
         return pods_of_job(workload);
     return MAX(workload_replicas(workload), 0);
 }
@@ -215,9 +215,9 @@ static int64_t pods_of(const json_t *workload)
 /* Of any workload but a TApp. */
 static const json_t *pod_spec_of(const json_t *workload)
 {
-    if (cor_is_kind(workload, &kind_pod))
+    if (cor_is_kind(workload, &cor_kind_pod))
         return cor_get(workload, "spec");
-    if (cor_is_kind(workload, &kind_cron_job))
+    if (cor_is_kind(workload, &cor_kind_cron_job))
         return cor_get(workload, "spec", "jobTemplate", "spec", "template", "spec");
     return cor_get(workload, "spec", "template", "spec");
 }
@@ -226,11 +226,11 @@ static const json_t *pod_spec_of(const json_t *workload)
 static struct vol_use use_by(const json_t *workload, const json_t *spec, int64_t pods)
 {
     bool restarts = cor_str_equal(cor_get_str_or(spec, "Always", "restartPolicy"), "Always");
-    bool is_periodic = cor_is_kind(workload, &kind_cron_job);
+    bool is_periodic = cor_is_kind(workload, &cor_kind_cron_job);
     return (struct vol_use){
         .pods = pods,
         .is_per_node = cor_is_kind(workload, &kind_daemon_set),
-        .is_endless = restarts && !cor_is_kind(workload, &kind_job) && !is_periodic,
+        .is_endless = restarts && !cor_is_kind(workload, &cor_kind_job) && !is_periodic,
         .is_periodic = is_periodic,
         .placement = placement_of(spec),
     };

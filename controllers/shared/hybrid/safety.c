@@ -28,19 +28,19 @@ static const struct cor_flag wrapper_flag = {
 const struct cor_flag *const hyb_flags[] = {&kinds_flag, &trusted_flag, &wrapper_flag, NULL};
 
 static const struct cor_kind *const default_kinds[] = {
-    &kind_config_map,
-    &kind_secret,
-    &kind_service,
-    &kind_service_account,
-    &kind_persistent_volume_claim,
+    &cor_kind_config_map,
+    &cor_kind_secret,
+    &cor_kind_service,
+    &cor_kind_service_account,
+    &cor_kind_persistent_volume_claim,
     &kind_deployment,
     &kind_stateful_set,
     &kind_daemon_set,
-    &kind_job,
-    &kind_cron_job,
-    &kind_ingress,
-    &kind_horizontal_pod_autoscaler,
-    &kind_pod_disruption_budget,
+    &cor_kind_job,
+    &cor_kind_cron_job,
+    &cor_kind_ingress,
+    &cor_kind_horizontal_pod_autoscaler,
+    &cor_kind_pod_disruption_budget,
     &kind_virtual_machine,
     &kind_app_service,
 };
@@ -75,7 +75,7 @@ static const struct cor_kind *parse_kind(struct cor_setup *setup, const char *te
         return NULL;
     }
     const struct cor_kind *kind = cor_setup_kind(setup, group, name);
-    return cor_kind_equal(kind, &kind_endpoints) ? &kind_endpoints : kind; /* its plural */
+    return cor_kind_equal(kind, &cor_kind_endpoints) ? &cor_kind_endpoints : kind; /* its plural */
 }
 
 /* A trusted namespace's applications may have their objects in any other. */
@@ -186,7 +186,7 @@ bool hyb_check_payload(const struct cor_view *view, const char *requester, const
 bool hyb_check_capture(const struct cor_view *view, const char *requester, const json_t *object,
                        struct cor_error *err)
 {
-    return !cor_is_kind(object, &kind_secret) || hyb_is_trusted(view, requester) ||
+    return !cor_is_kind(object, &cor_kind_secret) || hyb_is_trusted(view, requester) ||
            hyb_fail(err, HYB_SECRET_NOT_CAPTURED,
                     "only a trusted namespace may copy a Secret into a Deployable");
 }

@@ -114,19 +114,19 @@ static void drop_binding(json_t *claim)
 
 static void drop_assigned(json_t *object)
 {
-    if (cor_is_kind(object, &kind_service))
+    if (cor_is_kind(object, &cor_kind_service))
         drop_addresses(object);
-    else if (cor_is_kind(object, &kind_job))
+    else if (cor_is_kind(object, &cor_kind_job))
         drop_generated_selector(object);
-    else if (cor_is_kind(object, &kind_persistent_volume_claim))
+    else if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
         drop_binding(object);
     else if (cor_is_kind(object, &kind_deployment))
         drop_keys(object, "annotations", COR_STRINGS(DEPLOYMENT_REVISION_ANNOTATION));
     else if (cor_is_kind(object, &kind_daemon_set))
         drop_keys(object, "annotations", COR_STRINGS("deprecated.daemonset.template.generation"));
-    else if (cor_is_kind(object, &kind_service_account))
+    else if (cor_is_kind(object, &cor_kind_service_account))
         cor_unset(object, "secrets");
-    else if (cor_is_kind(object, &kind_pod))
+    else if (cor_is_kind(object, &cor_kind_pod))
         cor_unset(object, "spec", "nodeName");
 }
 
@@ -316,9 +316,9 @@ json_t *hyb_template_from_new(const json_t *object, struct cor_error *err)
 
     json_auto_t *last_applied = last_applied_new(object);
     struct authorship authorship = {cor_get(object, "metadata", "managedFields"), last_applied};
-    if (cor_is_kind(object, &kind_service))
+    if (cor_is_kind(object, &cor_kind_service))
         keep_chosen_addresses(template, object, authorship);
-    else if (cor_is_kind(object, &kind_persistent_volume_claim))
+    else if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
         keep_chosen_storage(template, object, authorship);
     return template;
 }
@@ -333,11 +333,11 @@ struct holder {
 static const struct holder *holder_of(const json_t *object)
 {
     static const struct holder holders[] = {
-        {&kind_persistent_volume_claim, NULL, HYB_IS_CLAIM},
+        {&cor_kind_persistent_volume_claim, NULL, HYB_IS_CLAIM},
         {&kind_stateful_set, "volumeClaimTemplates", HYB_LEAVES_CLAIMS},
         {&kind_app_service, "storage", HYB_LEAVES_CLAIMS},
         {&kind_virtual_machine, "dataVolumeTemplates", HYB_TAKES_CLAIMS},
-        {&kind_namespace, NULL, HYB_TAKES_CLAIMS},
+        {&cor_kind_namespace, NULL, HYB_TAKES_CLAIMS},
     };
     for (size_t i = 0; i < COR_COUNT(holders); i++) {
         if (cor_is_kind(object, holders[i].kind))

@@ -47,7 +47,7 @@ size_t hyb_namespace_position(const json_t *work)
     size_t position = 1;
     for (; position < hyb_payload_count(work); position++) {
         const json_t *manifest = hyb_payload_at(work, position);
-        if (cor_is_kind(manifest, &kind_namespace) && cor_str_equal(cor_name(manifest), ns))
+        if (cor_is_kind(manifest, &cor_kind_namespace) && cor_str_equal(cor_name(manifest), ns))
             break;
     }
     return position;

@@ -37,6 +37,13 @@ struct cor_kind {
     COR_RESERVED(4);
 };
 
+/* A kind with one version. Other members may follow, as in `.has_status = true`. */
+#define COR_KIND(its_group, version, its_name, ...)                                                \
+    {                                                                                              \
+        .group = (its_group), .versions = COR_STRINGS(version), .name = (its_name),                \
+        .plural = __VA_ARGS__                                                                      \
+    }
+
 /* kubectl keeps a copy of the whole manifest here. */
 #define COR_LAST_APPLIED_ANNOTATION "kubectl.kubernetes.io/last-applied-configuration"
 

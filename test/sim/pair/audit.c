@@ -238,8 +238,8 @@ static void follow(struct audit *audit, cor_revision_fn *on_cluster_change)
     const struct cor_storage *hub = audit->servers->hub_site.ledger;
     if (audit->hub_version != cor_storage_version(hub)) {
         cor_storage_replay(hub, &kind_manifest_work, audit->hub_version, note_work, audit);
-        cor_storage_replay(hub, &kind_lease, audit->hub_version, count_chatter, audit);
-        cor_storage_replay(hub, &kind_event, audit->hub_version, count_chatter, audit);
+        cor_storage_replay(hub, &cor_kind_lease, audit->hub_version, count_chatter, audit);
+        cor_storage_replay(hub, &cor_kind_event, audit->hub_version, count_chatter, audit);
         audit->hub_version = cor_storage_version(hub);
     }
 
@@ -247,7 +247,7 @@ static void follow(struct audit *audit, cor_revision_fn *on_cluster_change)
     if (audit->cluster_version != cor_storage_version(cluster)) {
         for (const struct cor_kind *const *kind = cluster_kinds; *kind; kind++)
             cor_storage_replay(cluster, *kind, audit->cluster_version, on_cluster_change, audit);
-        cor_storage_replay(cluster, &kind_event, audit->cluster_version, count_chatter, audit);
+        cor_storage_replay(cluster, &cor_kind_event, audit->cluster_version, count_chatter, audit);
         audit->cluster_version = cor_storage_version(cluster);
     }
 }

@@ -155,7 +155,7 @@ static bool is_report(const json_t *work)
 
 static bool is_found_by(const json_t *app, const json_t *object)
 {
-    return cor_is_kind(object, &kind_config_map) && hyb_selects(app, object) &&
+    return cor_is_kind(object, &cor_kind_config_map) && hyb_selects(app, object) &&
            cor_str_equal(cor_namespace(app), cor_namespace(object));
 }
 
@@ -312,7 +312,7 @@ static bool is_wanted(const struct outcome *outcome, const json_t *object)
 bool is_tidy(const struct outcome *outcome)
 {
     cor_each (object, site_objects(&outcome->servers->cluster_site)) {
-        if (!cor_is_kind(object, &kind_event) && !is_wanted(outcome, object))
+        if (!cor_is_kind(object, &cor_kind_event) && !is_wanted(outcome, object))
             return fail(outcome, object, "is left behind");
     }
     return true;

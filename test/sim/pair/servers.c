@@ -36,12 +36,12 @@ static bool has_definition(const struct servers *servers, const struct cor_kind 
     if (kind != &kind_widget && kind != &kind_applied_manifest_work)
         return true;
     cor_auto_free char *name = crd_name_new(kind);
-    return has(servers->cluster, &kind_custom_resource_definition, name);
+    return has(servers->cluster, &cor_kind_custom_resource_definition, name);
 }
 
 static bool has_namespace(const struct servers *servers, const char *ns)
 {
-    return !*ns || has(servers->cluster, &kind_namespace, ns);
+    return !*ns || has(servers->cluster, &cor_kind_namespace, ns);
 }
 
 bool cluster_has_room_for(const struct servers *servers, const json_t *manifest)
@@ -81,7 +81,7 @@ static const char *edited_path(const json_t *object)
         return "spec.template.spec.containers[0].image";
     if (cor_is_kind(object, &kind_widget))
         return "spec.v";
-    return cor_is_kind(object, &kind_config_map) ? "data.v" : NULL;
+    return cor_is_kind(object, &cor_kind_config_map) ? "data.v" : NULL;
 }
 
 static bool may_drift(const json_t *object)
@@ -92,7 +92,7 @@ static bool may_drift(const json_t *object)
 static bool is_record(const json_t *object)
 {
     return cor_is_kind(object, &kind_applied_manifest_work) ||
-           (cor_is_kind(object, &kind_secret) && is_agents_own(object));
+           (cor_is_kind(object, &cor_kind_secret) && is_agents_own(object));
 }
 
 /* NULL if none fits. */
@@ -162,7 +162,7 @@ static int admit_in_cluster(void *arg, const struct cor_fake_server_write *write
 {
     struct servers *servers = arg;
     play_rival(servers, servers->cluster, write->stored);
-    if (write->stored || cor_kind_equal(write->kind, &kind_event) ||
+    if (write->stored || cor_kind_equal(write->kind, &cor_kind_event) ||
         has_namespace(servers, write->key.ns))
         return 0;
     *message = "the namespace is not found";
@@ -182,7 +182,7 @@ static int admit_on_hub(void *arg, const struct cor_fake_server_write *write, co
 void hub_delete_works(struct servers *servers, bool with_namespace)
 {
     if (with_namespace) {
-        json_t *namespace = hyb_object_new(&kind_namespace, (struct cor_key){"", CLUSTER});
+        json_t *namespace = hyb_object_new(&cor_kind_namespace, (struct cor_key){"", CLUSTER});
         cor_set_str(namespace, "2030-01-01T00:00:00Z", "metadata", "deletionTimestamp");
         cor_storage_put(servers->hub_site.ledger, namespace);
     }
@@ -229,15 +229,15 @@ void hub_restore(struct servers *servers)
 /* What `coracle join` and the CRDs leave on a hub. */
 static void join(struct cor_fake_server *hub)
 {
-    cor_fake_server_serve(hub, &kind_namespace, true);
-    cor_fake_server_serve(hub, &kind_custom_resource_definition, true);
-    cor_fake_server_serve(hub, &kind_lease, true);
+    cor_fake_server_serve(hub, &cor_kind_namespace, true);
+    cor_fake_server_serve(hub, &cor_kind_custom_resource_definition, true);
+    cor_fake_server_serve(hub, &cor_kind_lease, true);
 
     cor_auto_free char *crd = crd_name_new(&kind_manifest_work);
-    put_bare(hub, &kind_custom_resource_definition, (struct cor_key){"", crd});
-    put_bare(hub, &kind_namespace, (struct cor_key){"", CLUSTER});
+    put_bare(hub, &cor_kind_custom_resource_definition, (struct cor_key){"", crd});
+    put_bare(hub, &cor_kind_namespace, (struct cor_key){"", CLUSTER});
     put_bare(hub, &kind_managed_cluster, (struct cor_key){"", CLUSTER});
-    put_bare(hub, &kind_lease, (struct cor_key){CLUSTER, AGENT_LEASE});
+    put_bare(hub, &cor_kind_lease, (struct cor_key){CLUSTER, AGENT_LEASE});
 }
 
 void servers_init(struct servers *servers, struct faults *faults, bool is_confined)
@@ -258,7 +258,7 @@ void servers_init(struct servers *servers, struct faults *faults, bool is_confin
         .ledger = cor_fake_server_storage(servers->cluster),
         .cluster = hyb_object_new(&kind_managed_cluster, (struct cor_key){"", CLUSTER}),
     };
-    json_auto_t *shop = hyb_object_new(&kind_namespace, (struct cor_key){"", SHOP});
+    json_auto_t *shop = hyb_object_new(&cor_kind_namespace, (struct cor_key){"", SHOP});
     cor_set_annotation(shop, STRANGER, "");
     cor_fake_server_put(servers->cluster, shop);
     cluster_follow_definitions(servers);

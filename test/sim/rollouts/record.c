@@ -7,7 +7,7 @@
 static void read_checkpoint(struct record *record, const json_t *family,
                             const struct cor_storage *hub)
 {
-    json_auto_t *revisions = cor_storage_list_new(hub, &kind_controller_revision);
+    json_auto_t *revisions = cor_storage_list_new(hub, &cor_kind_controller_revision);
     const json_t *newest = NULL;
     cor_each (revision, revisions) {
         if (yas_is_checkpoint(revision) &&
