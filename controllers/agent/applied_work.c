@@ -104,8 +104,8 @@ static void plan_teardown(struct agent_context ctx, const json_t *copy)
     cor_plan_group(ctx.plan, "", 0);
     if (copy)
         cor_plan_delete(ctx.plan, copy, COR_BACKGROUND, "its work has gone");
-    finalizer_plan_removal(ctx.plan, ctx.applied, AGENT_APPLIED_FINALIZER,
-                           "it owns nothing any more");
+    cor_plan_remove_finalizer(ctx.plan, ctx.applied, AGENT_APPLIED_FINALIZER,
+                              "it owns nothing any more");
 }
 
 static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,

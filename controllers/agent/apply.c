@@ -65,7 +65,7 @@ static void update(const struct applier *applier, const json_t *live, const char
     json_auto_t *updated = hyb_updated_new(live, applier->want);
     agent_set_owner(updated, applier->ctx->applied, !applier->manifest->is_orphaned);
     cor_each (finalizer, cor_get(applier->want, "metadata", "finalizers"))
-        finalizer_add(updated, cor_as_str(finalizer) ?: "");
+        cor_add_finalizer(updated, cor_as_str(finalizer) ?: "");
     cor_plan_update(applier->ctx->plan, live, updated, why);
 }
 
@@ -93,7 +93,7 @@ static bool is_converged(const struct applier *applier, const json_t *live)
     json_auto_t *want = cor_copy(applier->want);
     cor_set(want, cor_get(live, "metadata", "finalizers"), "metadata", "finalizers");
     cor_each (finalizer, cor_get(applier->want, "metadata", "finalizers"))
-        finalizer_add(want, cor_as_str(finalizer) ?: "");
+        cor_add_finalizer(want, cor_as_str(finalizer) ?: "");
     return cor_is_converged(live, want);
 }
 

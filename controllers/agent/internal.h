@@ -4,7 +4,6 @@
 
 #include "agent/agent.h"
 #include "hybrid/agent.h"
-#include "shared/finalizers.h"
 #include "shared/hybrid/hybrid.h"
 
 /* OCM's agent writes under this name too, so the cluster's fields keep one manager under both. */

@@ -58,7 +58,7 @@ static bool plan_applied_work(const struct cor_view *view, const json_t *work,
     json_auto_t *want = cor_copy(applied) ?: applied_work_new(view, work);
     cor_auto_free char *id = agent_id_new(view);
     cor_set_str(want, id, "spec", "agentID");
-    finalizer_add(want, AGENT_APPLIED_FINALIZER);
+    cor_add_finalizer(want, AGENT_APPLIED_FINALIZER);
     if (applied)
         return cor_plan_update(plan, applied, want, "this agent manages it");
     cor_plan_create(plan, want, "its work is new");
@@ -137,7 +137,7 @@ static bool deliver(const struct cor_view *view, const json_t *work, const json_
 {
     if (!agent_check_size(work, err))
         return false;
-    if (finalizer_plan_addition(plan, work, AGENT_WORK_FINALIZER) ||
+    if (cor_plan_add_finalizer(plan, work, AGENT_WORK_FINALIZER) ||
         (!applied && plan_applied_work(view, work, NULL, plan))) {
         cor_plan_again(plan);
         return true;

@@ -95,7 +95,7 @@ bool agent_plan_withdrawal(const struct cor_view *view, const json_t *work, cons
         !ask_hub(view, cor_key_of(work), &is_deliberate, err))
         return false;
     if (!is_deliberate) {
-        finalizer_plan_removal(plan, work, AGENT_WORK_FINALIZER, "nothing is left to delete");
+        cor_plan_remove_finalizer(plan, work, AGENT_WORK_FINALIZER, "nothing is left to delete");
         return true;
     }
 

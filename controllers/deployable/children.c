@@ -1,6 +1,5 @@
 #include "coracle/appservice.h"
 #include "deployable/internal.h"
-#include "shared/finalizers.h"
 
 /*
  * We can neither change nor delete an object that we cannot read. An agent could make such a
@@ -182,7 +181,7 @@ void dpl_plan_teardown(const struct dpl_context *ctx)
 
     struct cor_error err;
     if (check_children_known(ctx->view, ctx->hdpl, &err))
-        finalizer_plan_removal(ctx->plan, ctx->hdpl, HYB_FINALIZER, "its children have gone");
+        cor_plan_remove_finalizer(ctx->plan, ctx->hdpl, HYB_FINALIZER, "its children have gone");
     else
         cor_plan_refuse(ctx->plan, DPL_OTHER, &err);
 }

@@ -1,7 +1,6 @@
 #include "deployable/deployable.h"
 
 #include "deployable/internal.h"
-#include "shared/finalizers.h"
 #include "shared/selectors.h"
 
 static bool plan_objects(struct dpl_context *ctx, struct dpl_instance *instance,
@@ -109,7 +108,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (cor_is_deleting(hdpl))
         dpl_plan_teardown(&ctx);
     else if (cor_has(hdpl, "spec", "placement") &&
-             !finalizer_plan_addition(plan, hdpl, HYB_FINALIZER) && !dpl_plan_job_records(&ctx))
+             !cor_plan_add_finalizer(plan, hdpl, HYB_FINALIZER) && !dpl_plan_job_records(&ctx))
         converge(&ctx);
 
     /*

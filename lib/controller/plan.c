@@ -64,7 +64,7 @@ void cor_plan_free(struct cor_plan *plan)
 void cor_plan_abandon(struct cor_plan *plan, const struct cor_error *err)
 {
     drop_steps(plan);
-    plan->is_again = false;
+    plan->is_again = plan->removes_finalizer = false;
     if (plan->reported_in)
         json_decref(cor_take(&plan->status));
     json_decref(cor_take(&plan->reported_in));

@@ -98,6 +98,7 @@ struct cor_plan {
     bool has_barrier; /* before the next new group */
 
     bool is_again;
+    bool removes_finalizer; /* the declared one, once all the steps have succeeded */
     bool has_no_follow_up;
     bool wants_debounce;
     bool has_recheck;

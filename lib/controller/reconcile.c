@@ -1,8 +1,9 @@
 #include "controller/reconcile.h"
 
 #include "controller/executor.h"
-#include "controller/plan.h"
+#include "controller/finalizer.h"
 #include "controller/predicate.h"
+#include "controller/reconciler.h"
 #include "controller/view.h"
 
 #include <stdlib.h>
@@ -132,8 +133,10 @@ static bool call_reconciler(struct cor_reconcile *run, struct cor_key key, struc
 
     /* If the reconciler fails and leaves this as it is, cor_plan_fail() reports the bug. */
     *err = (struct cor_error){0};
-    return run->context->controller->reconcile(run->view, key, plan, err) &&
-           cor_expectations_check_plan(expectations, plan, err);
+    const struct cor_controller *controller = run->context->controller;
+    bool is_planned = cor_finalizer_plan(controller->finalizer, plan) ||
+                      cor_call_reconciler(controller, key, plan, err);
+    return is_planned && cor_expectations_check_plan(expectations, plan, err);
 }
 
 /* Each object that the controller has asked for and cannot see gets an Event, primary or not. */
@@ -309,12 +312,31 @@ static void report_lasting_conflict(const struct cor_reconcile *run, struct cor_
         cor_step_report_failure(step);
 }
 
+/* The removal is a step like any other, so the report hears if it fails. */
+static void remove_finalizer(struct cor_reconcile *run)
+{
+    struct cor_plan *plan = run->plan;
+    size_t steps = plan->steps.len;
+    open_view(run);
+    plan->view = run->view;
+    plan->removes_finalizer = false;
+    cor_plan_group(plan, "", 0);
+    cor_plan_remove_finalizer(plan, plan->primary, run->context->controller->finalizer->name,
+                              "it is finalized");
+    if (plan->steps.len > steps)
+        add_steps(run, plan->steps.items[steps]);
+}
+
 static void report(struct cor_reconcile *run)
 {
     struct cor_plan *plan = run->plan;
     expect_unanswered_writes(run);
     if (any_step(plan, has_met_name_clash)) {
         plan_anew(run);
+        return;
+    }
+    if (plan->removes_finalizer && !any_step(plan, is_unfinished) && is_synced(run)) {
+        remove_finalizer(run);
         return;
     }
     cor_vec_each (struct cor_step, step, &plan->steps)

@@ -99,17 +99,28 @@ static bool check_flags(const struct cor_flag *const *flags, struct cor_error *e
     return true;
 }
 
+static bool check_finalizer(const struct cor_finalizer *finalizer, struct cor_error *err)
+{
+    return !finalizer ||
+           (require(cor_is_label_key(finalizer->name) && strchr(finalizer->name, '/'),
+                    "a finalizer's 'name' must be spelled like example.com/cleanup", err) &&
+            require(finalizer->finalize, "a finalizer needs 'finalize'", err));
+}
+
 bool cor_declaration_check(const struct cor_controller *controller, struct cor_error *err)
 {
     bool ok = require(cor_is_dns_label(controller->name), "'name' must be a DNS label", err) &&
-              require(controller->reconcile, "'reconcile' must be set", err) &&
+              require(controller->reconcile || controller->reconcile_object,
+                      "'reconcile' must be set", err) &&
+              require(!controller->reconcile || !controller->reconcile_object,
+                      "'reconcile' excludes 'reconcile_object'", err) &&
               require(controller->primary, "'primary' must be set", err) &&
               require(!controller->primary->is_uncached && !controller->primary->is_needed,
                       "'primary' must be cached", err) &&
               require(!controller->dynamic_access || controller->tracks_reads,
                       "'dynamic_access' needs 'tracks_reads'", err) &&
               check_watch(controller->primary, err) && check_watches(controller, err) &&
-              check_flags(controller->flags, err);
+              check_flags(controller->flags, err) && check_finalizer(controller->finalizer, err);
     return ok || cor_wrap(err, "controller '%s'", controller->name ?: "");
 }
 
@@ -201,6 +212,27 @@ static const struct cor_controller *configured(struct cor_controller_set *set,
     return is_valid && cor_declaration_check(complete, err) ? complete : NULL;
 }
 
+static const struct cor_controller *with_finalizer(struct cor_controller_set *set,
+                                                   const struct cor_controller *controller)
+{
+    if (!controller->finalizer)
+        return controller;
+
+    cor_auto_vec fields = {0};
+    for (const char *const *field = controller->primary->fields; field && *field; field++)
+        cor_vec_push(&fields, *field);
+    cor_vec_push(&fields, "metadata.finalizers");
+
+    struct cor_watch *primary = own_copy(set, controller->primary, sizeof *primary);
+    primary->fields = own_list(set, &fields);
+    primary->access |= COR_UPDATE;
+
+    struct cor_controller *complete = own_copy(set, controller, sizeof *controller);
+    complete->primary = primary;
+    complete->has_finalizer = true;
+    return complete;
+}
+
 struct cor_controller_set *cor_controller_set_new(const struct cor_controller *const *controllers,
                                                   const json_t *settings, struct cor_error *err)
 {
@@ -210,7 +242,7 @@ struct cor_controller_set *cor_controller_set_new(const struct cor_controller *c
         const struct cor_controller *controller = configured(set, *controllers, settings, err);
         if (!controller)
             return NULL;
-        cor_vec_push(&all, controller);
+        cor_vec_push(&all, with_finalizer(set, controller));
     }
     set->controllers = own_list(set, &all);
     return cor_take(&set);

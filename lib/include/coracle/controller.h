@@ -6,6 +6,7 @@
 #define CORACLE_CONTROLLER_H
 
 #include <coracle/admission.h>
+#include <coracle/children.h>
 #include <coracle/dynamic.h>
 #include <coracle/flag.h>
 #include <coracle/meter.h>
@@ -138,6 +139,44 @@ struct cor_watch {
 #define COR_INDEXES(...) ((const struct cor_index *const[]){__VA_ARGS__, NULL})
 #define COR_WATCHES(...) ((const struct cor_watch *const[]){__VA_ARGS__, NULL})
 
+/* The usual watch of a primary kind: it keeps the status and these fields, and writes the status.
+ */
+#define COR_FOR(its_kind, ...)                                                                     \
+    (&(const struct cor_watch){.kind = (its_kind),                                                 \
+                               .access = COR_UPDATE_STATUS,                                        \
+                               .fields =                                                           \
+                                   COR_STRINGS("metadata.generation", "status", __VA_ARGS__)})
+
+/* The usual watch of children that cor_plan_ensure() keeps. It does not allow deleting them. */
+#define COR_OWNS(its_kind, ...)                                                                    \
+    (&(const struct cor_watch){.kind = (its_kind),                                                 \
+                               .access = COR_READ | COR_CREATE | COR_UPDATE,                       \
+                               .fields = COR_STRINGS(COR_CHILD_FIELDS, __VA_ARGS__),               \
+                               .is_owned = true})
+
+/* Plans the writes for a primary object, as `reconcile` in struct cor_controller does for a key. */
+typedef bool cor_object_fn(const struct cor_view *view, const json_t *primary,
+                           struct cor_plan *plan, struct cor_error *err);
+
+/*
+ * The runtime puts this finalizer on each primary object before the reconciler first sees it. Once
+ * the object is being deleted, it calls `finalize` in place of the reconciler, and removes the
+ * finalizer when all that `finalize` has planned has succeeded. To keep it for longer, such as
+ * until a child has gone, call cor_plan_hold() or cor_plan_again().
+ *
+ * `finalize` may run several times, also after its writes have succeeded. The primary's watch gets
+ * the field and the access that this takes.
+ */
+struct cor_finalizer {
+    const char *name; /* such as "example.com/cleanup" */
+    cor_object_fn *finalize;
+
+    COR_RESERVED(2);
+};
+
+#define COR_FINALIZER(its_name, function)                                                          \
+    (&(const struct cor_finalizer){.name = (its_name), .finalize = (function)})
+
 /* What a controller's `configure` adds to. All that it lends lives as long as the controller. */
 struct cor_setup;
 
@@ -186,7 +225,7 @@ struct cor_controller {
     /*
      * Says that `reconcile` adds and removes a finalizer. `report` then goes on during a deletion,
      * and an object that is being deleted is not reconciled while a write to a child may still
-     * land. Nor is a child deleted at such a time.
+     * land. Nor is a child deleted at such a time. `finalizer` implies it.
      */
     bool has_finalizer;
 
@@ -211,7 +250,12 @@ struct cor_controller {
 
     const char *field_manager; /* under which it writes; NULL for the program's name */
 
-    COR_RESERVED(6);
+    /* In place of `reconcile`. It is not called for an object that is gone or being deleted. */
+    cor_object_fn *reconcile_object;
+
+    const struct cor_finalizer *finalizer; /* optional: see COR_FINALIZER() */
+
+    COR_RESERVED(4);
 };
 
 #endif

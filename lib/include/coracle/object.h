@@ -89,6 +89,9 @@ int64_t cor_generation(const json_t *object);
 /* Whether it has a deletion time, and only waits for finalizers or its grace period. */
 bool cor_is_deleting(const json_t *object);
 
+/* Adds a finalizer to an object that is being edited, unless it is there. */
+void cor_add_finalizer(json_t *object, const char *name);
+
 /*
  * Whether the stored object is JSON that we cannot represent, such as a key with a NUL.
  * Only its metadata is there. It exists, but a plan refuses to write to it.

@@ -91,6 +91,14 @@ void cor_plan_adopt(struct cor_plan *plan, const json_t *orphan, const json_t *o
 /* Removes the controller reference of `have`, and nothing else. It frees no memory. */
 void cor_plan_release(struct cor_plan *plan, const json_t *have, const char *why);
 
+/*
+ * For a controller that struct cor_finalizer does not suit. The watch must keep
+ * "metadata.finalizers". The first returns whether it takes a write.
+ */
+bool cor_plan_add_finalizer(struct cor_plan *plan, const json_t *have, const char *name);
+void cor_plan_remove_finalizer(struct cor_plan *plan, const json_t *have, const char *name,
+                               const char *why);
+
 /* Whether the plan holds any write or failure so far. */
 bool cor_plan_has_steps(const struct cor_plan *plan);
 
