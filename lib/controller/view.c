@@ -89,6 +89,11 @@ const char *cor_view_first_fault(const struct cor_view *view)
     return (view->outer ?: view)->memo->fault.data;
 }
 
+struct cor_live_reads *cor_view_reads(const struct cor_view *view)
+{
+    return view->reads;
+}
+
 void cor_view_record_lookups(struct cor_view *view, struct cor_lookups *lookups)
 {
     view->lookups = lookups;
@@ -315,7 +320,7 @@ const char *cor_view_setting(const struct cor_view *view, const char *name)
     return value && *value ? value : NULL;
 }
 
-static json_t *lend(const struct cor_view *view, json_t *json)
+json_t *cor_view_lend(const struct cor_view *view, json_t *json)
 {
     cor_vec_push(&view->memo->lent, json);
     return json;
@@ -341,7 +346,7 @@ static const json_t *parse(const struct cor_view *view, const struct cor_source 
     struct cor_map *objects = parsed_objects(view, source);
     const json_t *object = cor_map_get(objects, cor_entry_key(entry));
     if (!object) {
-        object = lend(view, cor_source_object_new(source, entry));
+        object = cor_view_lend(view, cor_source_object_new(source, entry));
         cor_map_put(objects, cor_entry_key(entry), object);
         note_if_unreadable(view, object);
     }
@@ -361,7 +366,7 @@ static void parse_ahead(const struct cor_view *view, const struct cor_source *so
     if (unparsed.len < 2)
         return;
 
-    const json_t *parsed = lend(view, cor_source_objects_new(source, &unparsed));
+    const json_t *parsed = cor_view_lend(view, cor_source_objects_new(source, &unparsed));
     for (size_t i = 0; i < unparsed.len; i++) {
         cor_map_put(objects, cor_entry_key(unparsed.items[i]), cor_at(parsed, i));
         note_if_unreadable(view, cor_at(parsed, i));
@@ -469,7 +474,7 @@ const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *
         parse_ahead(view, source, &found);
     }
 
-    json_t *list = lend(view, cor_array_new());
+    json_t *list = cor_view_lend(view, cor_array_new());
     cor_vec_each (const struct cor_entry, entry, &found)
         cor_list_add(list, parse(view, source, entry));
     return list;
@@ -542,14 +547,14 @@ const json_t *cor_view_select(const struct cor_view *view, const struct cor_kind
 {
     const struct cor_source *source = indexed(view, kind, &cor_index_labels);
     if (!source || !watches_namespace(view, source, ns))
-        return lend(view, cor_array_new());
+        return cor_view_lend(view, cor_array_new());
 
     cor_auto(cor_label_query) query = cor_label_query_new(selector);
     record_selection(view, kind, ns, query);
     json_auto_t *names = cor_object_new();
     cor_each (value, query->candidates)
         add_matching(names, source, ns, cor_as_str(value), selector);
-    return lend(view, cor_sorted_keys_new(names));
+    return cor_view_lend(view, cor_sorted_keys_new(names));
 }
 
 void cor_view_index_values(const struct cor_view *view, const struct cor_kind *kind,
@@ -565,7 +570,7 @@ void cor_view_index_values(const struct cor_view *view, const struct cor_kind *k
 const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner)
 {
-    json_t *list = lend(view, cor_array_new());
+    json_t *list = cor_view_lend(view, cor_array_new());
     cor_each (object, cor_view_find(view, kind, &cor_index_controller, "", cor_uid(owner))) {
         if (cor_is_controlled_by(object, owner))
             cor_list_add(list, object);

@@ -12,6 +12,9 @@
 struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live_reads *reads,
                               int64_t now);
 
+/* As it was given; or NULL. */
+struct cor_live_reads *cor_view_reads(const struct cor_view *view);
+
 /* Has each look-up from now on added to `lookups`, which is borrowed. */
 void cor_view_record_lookups(struct cor_view *view, struct cor_lookups *lookups);
 
@@ -20,6 +23,9 @@ void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcome
 
 /* Records that the controller broke its declaration. The first such fault is the one kept. */
 void cor_view_fault(const struct cor_view *view, const char *format, ...) COR_PRINTF(2, 3);
+
+/* Has `json`, which it consumes and returns, freed with the view. */
+json_t *cor_view_lend(const struct cor_view *view, json_t *json);
 
 /* What was recorded, or NULL. A plan made from such a view must be discarded. */
 const char *cor_view_first_fault(const struct cor_view *view);
