@@ -4,6 +4,7 @@
 #include "cli/daemon.h"
 #include "cli/monitor.h"
 #include "cli/options.h"
+#include "external/dialer.h"
 
 #include <signal.h>
 
@@ -138,6 +139,8 @@ static enum cor_exit serve(void *arg, struct cor_loop *loop,
         !(elector = cor_elector_new(loop, client, &daemon->election, &err)))
         return cor_daemon_fail(&err);
 
+    cor_auto(cor_dialer) dialer = cor_dialer_new(loop);
+    daemon->options.external = cor_dialer_transport(dialer);
     cor_auto(cor_manager) manager = cor_manager_new(loop, client, &daemon->options);
     daemon->parts = (struct cor_operator){
         .version = invocation->program->version,

@@ -39,7 +39,9 @@ static void adopt(struct cor_address *address, CURLU *url)
     address->host = part_new(url, CURLUPART_HOST);
     address->port = cor_str_copy(*port ? port : default_port(address->scheme));
     address->authority = cor_format("%s%s%s", address->host, *port ? ":" : "", port);
-    address->path = part_new(url, CURLUPART_PATH);
+    address->query = part_new(url, CURLUPART_QUERY);
+    address->exact_path = part_new(url, CURLUPART_PATH);
+    address->path = cor_str_copy(address->exact_path);
     while (cor_ends_with(address->path, "/"))
         address->path[strlen(address->path) - 1] = '\0';
 }
@@ -65,6 +67,8 @@ void cor_address_release(struct cor_address *address)
     free(address->port);
     free(address->authority);
     free(address->path);
+    free(address->exact_path);
+    free(address->query);
     *address = (struct cor_address){0};
 }
 

@@ -6,12 +6,14 @@
 
 /* No part is NULL after parsing. */
 struct cor_address {
-    char *scheme;    /* in lower case */
-    char *login;     /* "user:password@" as it was encoded, or "" */
-    char *host;      /* an IPv6 address is in brackets */
-    char *port;      /* the scheme's own, if the URL has none */
-    char *authority; /* the host, and the port if the URL has one */
-    char *path;      /* without a final slash */
+    char *scheme;     /* in lower case */
+    char *login;      /* "user:password@" as it was encoded, or "" */
+    char *host;       /* an IPv6 address is in brackets */
+    char *port;       /* the scheme's own, if the URL has none */
+    char *authority;  /* the host, and the port if the URL has one */
+    char *path;       /* without a final slash */
+    char *exact_path; /* with it, if the URL has one; at least "/" */
+    char *query;      /* as it was encoded, without the "?" */
 };
 
 #define cor_auto_address __attribute__((cleanup(cor_address_release))) struct cor_address

@@ -72,6 +72,13 @@ struct cor_client *cor_client_new(struct cor_loop *loop, struct cor_transport *t
     return client;
 }
 
+struct cor_client *cor_external_client_new(struct cor_loop *loop, struct cor_transport *transport)
+{
+    struct cor_client *client = cor_client_new(loop, transport);
+    client->writes.most_in_flight = client->reads.most_in_flight = COR_MOST_EXTERNAL_CALLS;
+    return client;
+}
+
 void cor_client_free(struct cor_client *client)
 {
     assert(!client || client->calls == 0);
@@ -117,9 +124,8 @@ static bool is_write(const struct cor_call *call)
 static bool may_send(void *arg)
 {
     const struct cor_call *call = arg;
-    struct cor_client *client = call->client;
-    if (is_write(call) && client->may_write && !client->may_write(client->guard_arg))
-        cor_client_withdraw_writes(client);
+    if (is_write(call) && !cor_client_may_write(call->client))
+        cor_client_withdraw_writes(call->client);
     return !call->is_withdrawn;
 }
 
@@ -188,7 +194,7 @@ static void end_attempt(struct cor_call *call, bool is_outcome_known)
 static bool is_asked_to_resend(const struct cor_request *request,
                                const struct cor_response *response)
 {
-    if (request->is_watch || request->is_urgent || request->is_proxied)
+    if (request->is_watch || request->is_urgent || request->is_proxied || request->external)
         return false;
 
     /* A create that met a 5xx may have been stored, and its sender has to know that. */
@@ -253,7 +259,7 @@ static struct queue *queue_for(struct cor_client *client, const struct cor_reque
 {
     if (request->is_urgent)
         return &client->unlimited;
-    if (!cor_str_equal(request->method, "GET"))
+    if (request->is_write || !cor_str_equal(request->method, "GET"))
         return &client->writes;
     return request->on_data ? &client->unlimited : &client->reads;
 }
@@ -327,6 +333,12 @@ void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *
 {
     client->may_write = may_write;
     client->guard_arg = arg;
+}
+
+bool cor_client_may_write(void *client)
+{
+    const struct cor_client *guarded = client;
+    return !guarded->may_write || guarded->may_write(guarded->guard_arg);
 }
 
 size_t cor_client_writes_in_flight(const struct cor_client *client)

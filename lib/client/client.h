@@ -5,7 +5,7 @@
  * to its informer, and a POST that met a 5xx to its sender, since it may have been stored. A 401 is
  * resent once if the credentials have changed. At most 16 writes and 16 reads that are not streamed
  * are in flight, and the rest wait in order. An urgent request never waits, is resent only after a
- * 401, and is not among the "writes" below. A proxied request is never resent.
+ * 401, and is not among the "writes" below. A proxied or external request is never resent.
  *
  * If a request is for one object and its reply fails cor_reply_check(), it counts as unanswered:
  * its sender gets status 0 and COR_E_UNAVAILABLE.
@@ -21,6 +21,13 @@ struct cor_call;
 
 /* Borrows `loop` and `transport`. */
 struct cor_client *cor_client_new(struct cor_loop *loop, struct cor_transport *transport);
+
+enum {
+    COR_MOST_EXTERNAL_CALLS = 256
+};
+
+/* The same for requests to the outside, with that many reads and that many writes in flight. */
+struct cor_client *cor_external_client_new(struct cor_loop *loop, struct cor_transport *transport);
 
 /* Every call must be done or cancelled. */
 void cor_client_free(struct cor_client *client);
@@ -53,6 +60,9 @@ void cor_client_resume_writes(struct cor_client *client);
  * leaves. A refusal acts as cor_client_withdraw_writes().
  */
 void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *arg), void *arg);
+
+/* What the guard of that struct cor_client says. It can itself be the guard of another. */
+bool cor_client_may_write(void *client);
 
 /* The writes that have been sent and not yet answered. */
 size_t cor_client_writes_in_flight(const struct cor_client *client);

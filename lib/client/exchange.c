@@ -15,7 +15,7 @@ enum {
     UPLOAD_BUFFER_SIZE = 16 << 10,
     HEADERS_LIMIT = 256 << 10, /* libcurl keeps them all, and before 8.3 had no limit */
     REPLY_LIMIT = 64 << 20,
-    PROXIED_REPLY_LIMIT = 1 << 20,
+    FOREIGN_REPLY_LIMIT = 1 << 20, /* from anything but the API server itself */
 };
 
 static int status_of(const struct cor_exchange *exchange)
@@ -53,8 +53,8 @@ static size_t receive_body(const char *data, size_t size, size_t count, void *ar
     if (request->on_data && status_of(exchange) / 100 == 2) {
         if (len > 0 && !request->on_data(request->arg, data, len))
             exchange->abort_reason = "its content is unusable";
-    } else if (request->is_proxied) {
-        if (!cor_buf_add_within(&exchange->reply, data, len, PROXIED_REPLY_LIMIT))
+    } else if (request->is_proxied || request->external) {
+        if (!cor_buf_add_within(&exchange->reply, data, len, FOREIGN_REPLY_LIMIT))
             exchange->abort_reason = "it is larger than 1 MiB";
     } else if (!cor_buf_add_within(&exchange->reply, data, len, REPLY_LIMIT)) {
         exchange->abort_reason = "it is larger than 64 MiB";

@@ -1,6 +1,6 @@
 /*
- * HTTP to one API server: the seam between the library and the world. libcurl is behind it in the
- * daemon, and the fake API server is behind it offline and in tests.
+ * HTTP to one API server, or to the outside: the seam between the library and the world. libcurl is
+ * behind it in the daemon, and the fake API server is behind it offline and in tests.
  */
 #ifndef COR_CLIENT_TRANSPORT_H
 #define COR_CLIENT_TRANSPORT_H
@@ -85,6 +85,10 @@ struct cor_request {
     bool is_for_object; /* it reads or writes one object: see client/reply.h */
 
     const char *field_manager; /* for cor_operation_send(); NULL for the program's name */
+
+    /* For a request to the outside: where it goes, in place of `target`. See external/dialer.h. */
+    const struct cor_external_request *external;
+    bool is_write; /* even if it is a GET */
 };
 
 struct cor_transfer;

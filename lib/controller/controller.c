@@ -9,6 +9,7 @@
 #include "poll/poller.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     MAX_CONCURRENT_RECONCILES = 16,
@@ -51,6 +52,7 @@ struct cor_controller_instance {
     struct cor_recent_writes recent_writes;
     struct cor_map key_states;
     struct cor_map active_reconciles; /* the reconciles under way, by key */
+    struct cor_external_waits external_waits;
     struct cor_reconcile_stats stats;
     struct cor_predicate predicate;
     struct cor_poller *poller;
@@ -129,6 +131,7 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
         .context = *context,
         .ready = ready,
         .queue = queue,
+        .external_waits.ready = ready,
         .wakeups = {.context = &instance->context,
                     .queue = queue,
                     .active_reconciles = &instance->active_reconciles},
@@ -136,6 +139,7 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
     };
     instance->context.read_set = &instance->read_set;
     instance->context.recent_writes = &instance->recent_writes;
+    instance->context.external_waits = &instance->external_waits;
     cor_timer_init(&instance->resync, context->loop, resync, instance);
 
     const struct cor_controller *controller = context->controller;
@@ -313,6 +317,13 @@ static void forget(struct cor_controller_instance *instance, const char *key)
         key_state_free(state);
 }
 
+/* A reconcile that waits for the outside does not count, so that it holds up no other key. */
+static size_t busy_workers(const struct cor_controller_instance *instance)
+{
+    return instance->active_reconciles.len -
+           MIN(instance->external_waits.count, COR_MOST_EXTERNAL_CALLS);
+}
+
 static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
 {
     struct key_state *state = arg;
@@ -330,7 +341,7 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
     else
         cor_workqueue_debounce(instance->queue, state->key, result->cpu_ms);
     cor_workqueue_done(instance->queue, state->key, result->retry);
-    if (instance->active_reconciles.len == MAX_CONCURRENT_RECONCILES || !instance->is_started)
+    if (busy_workers(instance) >= MAX_CONCURRENT_RECONCILES || !instance->is_started)
         cor_timer_hasten(instance->ready, 0);
     cor_map_remove(&instance->active_reconciles, state->key);
 
@@ -363,7 +374,7 @@ static struct key_state *key_state_make(struct cor_controller_instance *instance
 bool cor_controller_process_next(struct cor_controller_instance *instance)
 {
     if (!instance->is_started || instance->is_paused ||
-        instance->active_reconciles.len >= MAX_CONCURRENT_RECONCILES)
+        busy_workers(instance) >= MAX_CONCURRENT_RECONCILES)
         return false;
     cor_dependencies_update(instance->context.sources.dependencies);
     const char *key = cor_workqueue_get(instance->queue);
@@ -461,7 +472,7 @@ void cor_controller_measure(const struct cor_controller_instance *instance, stru
         queue.depth = suspended_count = 0;
 
     cor_workqueue_stats_measure(&queue, name, page);
-    cor_reconcile_stats_measure(&instance->stats, name, instance->active_reconciles.len,
+    cor_reconcile_stats_measure(&instance->stats, name, busy_workers(instance),
                                 MAX_CONCURRENT_RECONCILES, page);
     cor_page_gauge(page, &suspended, COR_STRINGS(name), (double)suspended_count);
     measure_blocking_kinds(instance, page);

@@ -13,12 +13,13 @@ enum {
 
 /*
  * One read, or one group of steps: a line of requests, each waiting for the one before. With
- * neither, it is a barrier.
+ * none, it is a barrier.
  */
 struct task {
     struct cor_link link;
     struct cor_executor *executor;
     struct cor_live_read *read;
+    struct cor_external_read *external_read;
     struct cor_step *step;
     struct cor_call *call;
 };
@@ -48,14 +49,17 @@ void cor_executor_release(struct cor_executor *executor)
     }
     while (executor->waiting.len > 0)
         free(task_at(cor_dlist_shift(&executor->waiting)));
+    if (executor->external_calls > 0)
+        executor->context->external_waits->count--;
+    executor->external_calls = 0;
 }
 
-static void add_task(struct cor_executor *executor, struct cor_live_read *read,
-                     struct cor_step *step)
+static struct task *add_task(struct cor_executor *executor)
 {
     struct task *task = cor_alloc(sizeof *task);
-    *task = (struct task){.executor = executor, .read = read, .step = step};
+    task->executor = executor;
     cor_dlist_append(&executor->waiting, &task->link);
+    return task;
 }
 
 void cor_executor_add_reads(struct cor_executor *executor)
@@ -64,13 +68,16 @@ void cor_executor_add_reads(struct cor_executor *executor)
     while (reads->fetched < reads->in_order.len) {
         struct cor_live_read *read = reads->in_order.items[reads->fetched++];
         if (read->code == COR_E_PENDING)
-            add_task(executor, read, NULL);
+            add_task(executor)->read = read;
     }
+    cor_vec_each (struct cor_external_read, read, &reads->external->unsent)
+        add_task(executor)->external_read = read;
+    cor_vec_release(&reads->external->unsent);
 }
 
 void cor_executor_add_barrier(struct cor_executor *executor)
 {
-    add_task(executor, NULL, NULL);
+    add_task(executor);
 }
 
 /* Each reply ends here: a task that has no further request under way is over. */
@@ -343,6 +350,95 @@ static void on_written(void *arg, const struct cor_response *response)
     go_on(task);
 }
 
+/* Calls to the outside. */
+
+static void call_outside(struct task *task, const struct cor_external_request *external,
+                         void (*on_done)(void *arg, const struct cor_response *response))
+{
+    struct cor_executor *executor = task->executor;
+    struct cor_request request = cor_external_request_for_client(external);
+    request.is_write = task->step != NULL;
+    request.on_done = on_done;
+    request.arg = task;
+    task->call = cor_client_send(executor->context->external_client, &request);
+    if (executor->external_calls++ == 0) {
+        executor->context->external_waits->count++;
+        cor_timer_hasten(executor->context->external_waits->ready, 0);
+    }
+}
+
+static void end_outside_call(struct task *task)
+{
+    task->call = NULL;
+    if (--task->executor->external_calls == 0)
+        task->executor->context->external_waits->count--;
+}
+
+static void end_external_read(const struct task *task, const struct cor_response *response)
+{
+    cor_external_read_end(task->external_read, response,
+                          cor_loop_now_ms(task->executor->context->loop));
+}
+
+static void on_external_read(void *task, const struct cor_response *response)
+{
+    end_outside_call(task);
+    end_external_read(task, response);
+    go_on(task);
+}
+
+static void start_external_read(struct task *task)
+{
+    if (task->executor->context->external_client)
+        call_outside(task, task->external_read->request, on_external_read);
+    else
+        end_external_read(task, NULL);
+}
+
+static void succeed_outside(struct task *task)
+{
+    const struct cor_executor *executor = task->executor;
+    const struct cor_controller_context *context = executor->context;
+    const struct cor_step *step = task->step;
+    cor_log_info("sent", "controller", context->controller->name, "key", executor->key, "method",
+                 step->external.request->method, "url", step->external.request->endpoint.url, "why",
+                 step->why);
+    if (context->observer)
+        context->observer->on_write(context->observer, context->controller, executor->key, step);
+    start_next_step(task);
+}
+
+/* Unlike the API server's silence, a device's belongs in the status. */
+static void on_external_write(void *arg, const struct cor_response *response)
+{
+    struct task *task = arg;
+    struct cor_step *step = task->step;
+    const struct cor_external_request *request = step->external.request;
+    end_outside_call(task);
+
+    struct cor_error err;
+    if (cor_external_response_check(request, response, &err)) {
+        step->outcome.reply = cor_json_parse(response->body, response->body_len, &err);
+        succeed_outside(task);
+    } else if (err.code == COR_E_NOT_FOUND && cor_str_equal(request->method, "DELETE")) {
+        succeed_outside(task);
+    } else {
+        cor_step_fail(step, &err, true);
+    }
+    go_on(task);
+}
+
+static void start_external_write(struct task *task)
+{
+    task->step->external.is_sent = task->executor->context->sends_external_writes;
+    if (task->step->external.is_sent)
+        call_outside(task, task->step->external.request, on_external_write);
+    else
+        succeed_outside(task);
+}
+
+/* Starting. */
+
 static enum cor_operation operation_of(const struct cor_step *step)
 {
     if (step->apply.is_on)
@@ -355,6 +451,10 @@ static void start_step(struct task *task)
     struct cor_step *step = task->step;
     if (step->verb == COR_VERB_FAIL)
         return;
+    if (step->verb == COR_VERB_SEND) {
+        start_external_write(task);
+        return;
+    }
     if (step->suffix)
         cor_expectations_name(task->executor->expectations, step, task->executor->context->loop);
 
@@ -381,13 +481,13 @@ void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *firs
             cor_expectations_forget_if_cached(executor->expectations, step);
     }
     if (first)
-        add_task(executor, NULL, first);
+        add_task(executor)->step = first;
 }
 
 static bool can_start_next(const struct cor_executor *executor)
 {
     const struct task *next = task_at(executor->waiting.first);
-    bool is_barrier = next && !next->read && !next->step;
+    bool is_barrier = next && !next->read && !next->external_read && !next->step;
     return next && executor->running.len < (is_barrier ? 1 : RUNNING_LIMIT);
 }
 
@@ -397,6 +497,8 @@ bool cor_executor_start(struct cor_executor *executor)
         struct task *task = task_at(cor_dlist_shift(&executor->waiting));
         if (task->read)
             start_read(task);
+        else if (task->external_read)
+            start_external_read(task);
         else if (task->step)
             start_step(task);
 

@@ -1,6 +1,6 @@
 /*
- * Sends every request of one reconcile: its live reads, and the steps of its plan. What each reply
- * says goes into the cache before anything else runs.
+ * Sends every request of one reconcile: its live and external reads, and the steps of its plan.
+ * What each reply says goes into the cache before anything else runs.
  */
 #ifndef COR_CONTROLLER_EXECUTOR_H
 #define COR_CONTROLLER_EXECUTOR_H
@@ -21,6 +21,7 @@ struct cor_executor {
 
     struct cor_dlist waiting;
     struct cor_dlist running;
+    size_t external_calls; /* under way */
 };
 
 /* Cancels what is under way. */

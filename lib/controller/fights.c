@@ -148,7 +148,8 @@ static bool has_to_wait(const struct cor_fights *fights, const struct cor_step *
 
 static bool will_fail(const struct cor_fights *fights, const struct cor_step *step)
 {
-    return step->verb == COR_VERB_FAIL || hash_of(step) == fights->refused;
+    return step->verb == COR_VERB_FAIL ||
+           (cor_step_is_write(step) && hash_of(step) == fights->refused);
 }
 
 bool cor_fights_hold_back(struct cor_fights *fights, struct cor_step *first,

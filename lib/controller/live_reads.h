@@ -35,6 +35,8 @@ struct cor_live_reads {
      * Those that had the name that a create wanted. The view shows them even if no cache has them.
      */
     struct cor_vec name_clashes;
+
+    struct cor_external_state *external; /* the key's reads of the outside; borrowed */
 };
 
 void cor_live_reads_release(struct cor_live_reads *reads);

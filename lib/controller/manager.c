@@ -21,7 +21,9 @@ enum role {
 struct cor_manager {
     struct cor_loop *loop;
     struct cor_vec clusters;
-    struct cor_vec instances; /* of the controllers of all clusters */
+    struct cor_client *external_client; /* or NULL */
+    struct cor_vec clients;             /* that one, and each cluster's */
+    struct cor_vec instances;           /* of the controllers of all clusters */
     struct cor_timer work;
     int slice_rounds;
     enum role role;
@@ -47,10 +49,10 @@ static void begin_term_if_idle(struct cor_manager *manager)
             return;
     }
     manager->role = LEADER;
-    cor_vec_each (struct cor_cluster, cluster, &manager->clusters) {
-        cor_client_resume_writes(cluster->client);
+    cor_vec_each (struct cor_client, client, &manager->clients)
+        cor_client_resume_writes(client);
+    cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
         cor_cluster_update_soon(cluster);
-    }
 }
 
 static bool step_each_controller(struct cor_manager *manager)
@@ -81,8 +83,8 @@ static void poll_stop(void *arg)
 {
     struct cor_manager *manager = arg;
     size_t writes = 0;
-    cor_vec_each (const struct cor_cluster, cluster, &manager->clusters)
-        writes += cor_client_writes_in_flight(cluster->client);
+    cor_vec_each (const struct cor_client, client, &manager->clients)
+        writes += cor_client_writes_in_flight(client);
     if (writes > 0 && cor_loop_now_ms(manager->loop) < manager->stop_deadline_ms)
         cor_timer_start(&manager->stop_poll, STOP_POLL_MS);
     else
@@ -99,6 +101,7 @@ void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *cli
     if (options->discovers_on_demand)
         cor_discovery_on_demand(cluster->discovery);
     cor_vec_push(&manager->clusters, cluster);
+    cor_vec_push(&manager->clients, client);
 
     for (const struct cor_controller *const *each = options->controllers; *each; each++) {
         struct cor_controller_context context = {
@@ -108,6 +111,8 @@ void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *cli
             .shard = options->shard,
             .observer = options->observer,
             .may_poll = options->may_poll,
+            .external_client = manager->external_client,
+            .sends_external_writes = manager->external_client && !options->is_dry_run,
             .sources = {.clusters = &manager->clusters,
                         .settings = options->settings,
                         .is_offline = options->is_offline,
@@ -128,6 +133,12 @@ struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *cl
     };
     cor_timer_init(&manager->work, loop, work, manager);
     cor_timer_init(&manager->stop_poll, loop, poll_stop, manager);
+    if (options->external) {
+        /* The Lease that guards our writes to the cluster guards those to the outside too. */
+        manager->external_client = cor_external_client_new(loop, options->external);
+        cor_client_guard_writes(manager->external_client, cor_client_may_write, client);
+        cor_vec_push(&manager->clients, manager->external_client);
+    }
     cor_manager_add_cluster(manager, client, options);
     return manager;
 }
@@ -142,6 +153,8 @@ void cor_manager_free(struct cor_manager *manager)
     cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
         cor_cluster_free(cluster);
     cor_vec_release(&manager->clusters);
+    cor_vec_release(&manager->clients);
+    cor_client_free(manager->external_client);
     cor_timer_stop(&manager->work);
     cor_timer_stop(&manager->stop_poll);
     free(manager);
@@ -165,10 +178,10 @@ void cor_manager_lead(struct cor_manager *manager)
 void cor_manager_stand_by(struct cor_manager *manager)
 {
     manager->role = STANDBY;
-    cor_vec_each (struct cor_cluster, cluster, &manager->clusters) {
-        cor_client_withdraw_writes(cluster->client);
+    cor_vec_each (struct cor_client, client, &manager->clients)
+        cor_client_withdraw_writes(client);
+    cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
         cor_recorder_drop_all(cluster->recorder);
-    }
     update_controllers(manager);
 }
 
@@ -177,8 +190,8 @@ void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg)
     manager->on_stopped = on_stopped;
     manager->stop_arg = arg;
     manager->stop_deadline_ms = cor_loop_now_ms(manager->loop) + STOP_LIMIT_MS;
-    cor_vec_each (const struct cor_cluster, cluster, &manager->clusters)
-        cor_client_hold_writes(cluster->client);
+    cor_vec_each (struct cor_client, client, &manager->clients)
+        cor_client_hold_writes(client);
     cor_timer_start(&manager->stop_poll, 0);
 }
 

@@ -20,6 +20,10 @@ struct cor_manager_options {
     struct cor_observer *observer; /* or NULL */
     struct cor_event_listener event_listener;
 
+    /* For coracle/http.h. Without it every read fails, and no write is sent. */
+    struct cor_transport *external;
+    bool is_dry_run; /* a write to the outside is not sent, and counts as done */
+
     bool may_poll;   /* see coracle/poll.h; it is off for `plan` and `render` */
     bool is_standby; /* it fills its caches, but reconciles only once it is started or leads */
     bool is_offline; /* the server is in memory and has no schemas, so it keeps every field */
@@ -36,8 +40,8 @@ struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *cl
 
 /*
  * Runs more controllers, against the cluster that `client` leads to. They must not be among those
- * that it runs already. `is_standby` and `yields_often` belong to the manager, and are ignored
- * here.
+ * that it runs already. `is_standby`, `yields_often` and `external` belong to the manager, and are
+ * ignored here.
  */
 void cor_manager_add_cluster(struct cor_manager *manager, struct cor_client *client,
                              const struct cor_manager_options *options);

@@ -14,6 +14,7 @@ enum cor_verb {
     COR_VERB_STATUS,
     COR_VERB_DELETE,
     COR_VERB_DRY_RUN, /* an update as a dry run */
+    COR_VERB_SEND,    /* an HTTP request to the outside; the step has no source and no object */
 };
 
 struct cor_step {
@@ -39,6 +40,11 @@ struct cor_step {
         char *field_manager; /* or NULL */
     } apply;
 
+    struct {
+        struct cor_external_request *request; /* or NULL */
+        bool is_sent;                         /* as it never is in a dry run */
+    } external;
+
     /* For admitted.h and fights.h. */
     struct cor_intent intent; /* empty for a delete, and for a create with a generated name */
     char *fields;             /* a few of the changed fields, for a fight's Warning; or NULL */
@@ -54,12 +60,15 @@ struct cor_step {
 /* A step that sends `body` to, or as, `object`. It counts as skipped until it has ended. */
 struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *source,
                               const json_t *object, const json_t *body, const char *why);
+
+/* A step that sends `request`, which it consumes. Its name is such as "PUT 'http://lamp/state'". */
+struct cor_step *cor_external_step_new(struct cor_external_request *request, const char *why);
 void cor_step_free(struct cor_step *step);
 COR_DEFINE_CLEANUP(cor_step)
 
 struct cor_key cor_step_key(const struct cor_step *step);
 
-/* Whether it changes the cluster, as neither a failure nor a dry run does. */
+/* Whether it changes the cluster, as a failure, a dry run and a write to the outside do not. */
 bool cor_step_is_write(const struct cor_step *step);
 
 const char *cor_step_field_manager(const struct cor_step *step);

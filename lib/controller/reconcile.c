@@ -56,6 +56,7 @@ void cor_history_release(struct cor_history *history)
     cor_expectations_release(&history->expectations);
     cor_last_writes_release(&history->last_writes);
     cor_fights_release(&history->fights);
+    cor_external_state_release(&history->external);
     json_decref(cor_take(&history->warnings));
 }
 
@@ -63,7 +64,8 @@ bool cor_history_is_empty(const struct cor_history *history)
 {
     return history->expectations.writes.len == 0 && history->last_writes.by_id.len == 0 &&
            history->fights.by_id.len == 0 && cor_len(history->warnings) == 0 &&
-           history->conflicts == 0 && history->repeats == 0;
+           history->conflicts == 0 && history->repeats == 0 &&
+           cor_external_state_is_empty(&history->external);
 }
 
 static const struct cor_source *primary_of(const struct cor_reconcile *run)
@@ -174,8 +176,17 @@ static void add_steps(struct cor_reconcile *run, struct cor_step *first)
         cor_executor_add_steps(&run->executor, first);
 }
 
+static bool is_external(const struct cor_step *step)
+{
+    return step->verb == COR_VERB_SEND;
+}
+
 static void add_groups(struct cor_reconcile *run)
 {
+    /* In a dry run such a write has no effect that another reconcile could go on from. */
+    if (!run->context->sends_external_writes && any_step(run->plan, is_external))
+        run->plan->is_again = false;
+
     cor_vec_each (const struct cor_group, group, &run->plan->groups) {
         if (group->follows_barrier)
             cor_executor_add_barrier(&run->executor);
@@ -205,7 +216,7 @@ static void reconcile(struct cor_reconcile *run)
         abandon(run, COR_E_BUG, "the reconciler keeps asking for more objects");
     } else if (cor_view_awaits_kind(run->view)) {
         await_kind(run);
-    } else if (cor_live_reads_are_pending(&run->reads)) {
+    } else if (cor_live_reads_are_pending(&run->reads) || run->history->external.unsent.len > 0) {
         cor_executor_add_reads(&run->executor);
     } else if (cor_view_first_fault(run->view)) {
         abandon(run, COR_E_BUG, cor_view_first_fault(run->view));
@@ -273,6 +284,7 @@ static void ask_for_report(struct cor_reconcile *run)
     cor_view_show_outcomes(run->view, &run->outcomes);
     plan->view = run->view;
     plan->is_reporting = true;
+    run->history->external.takes_requests = false;
 
     const json_t *primary = plan->primary;
     bool is_in_its_care = primary && (controller->has_finalizer || !cor_is_deleting(primary));
@@ -421,6 +433,14 @@ static bool is_transient(const struct cor_step *step)
            step->code == COR_E_NOT_FOUND || has_met_conflict(step);
 }
 
+/* If the reconciler has read from outside and then fails, that is the likely cause. */
+static bool has_failed_outside(const struct cor_reconcile *run, const struct cor_step *step)
+{
+    if (step->code == COR_E_INVALID || has_met_conflict(step))
+        return false;
+    return is_external(step) || (step->verb == COR_VERB_FAIL && run->history->external.has_read);
+}
+
 static void add_to_result(struct cor_reconcile *run, const struct cor_step *step,
                           struct cor_reconcile_result *result)
 {
@@ -434,7 +454,9 @@ static void add_to_result(struct cor_reconcile *run, const struct cor_step *step
         result->is_inconclusive = true;
         return;
     }
-    if (is_transient(step))
+    if (has_failed_outside(run, step))
+        result->retry = result->retry == COR_RETRY_TRANSIENT ? result->retry : COR_RETRY_EXTERNAL;
+    else if (is_transient(step))
         result->retry = COR_RETRY_TRANSIENT;
     else if (step->code != COR_E_INVALID)
         result->retry = result->retry ?: COR_RETRY_BACKOFF;
@@ -538,6 +560,7 @@ static void finish(struct cor_reconcile *run, uint64_t cpu_ms)
 {
     struct cor_plan *plan = run->plan;
     update_fights(run);
+    cor_external_state_end(&run->history->external, plan, cor_loop_now_ms(run->context->loop));
     record(run, &plan->events);
     record_new_warnings(run);
     if (run->status && !is_unfinished(run->status))
@@ -602,6 +625,7 @@ struct cor_reconcile *cor_reconcile_new(const struct cor_controller_context *con
         .history = history,
         .on_done = on_done,
         .arg = arg,
+        .reads.external = &history->external,
         .began_ms = cor_loop_now_ms(context->loop),
     };
     run->executor = (struct cor_executor){
@@ -636,6 +660,7 @@ void cor_reconcile_free(struct cor_reconcile *run)
 
 void cor_reconcile_start(struct cor_reconcile *run)
 {
+    cor_external_state_begin(&run->history->external, run->began_ms);
     cor_fights_ask_for_reads(&run->history->fights, &run->reads);
     advance(run);
 }

@@ -12,6 +12,7 @@
 
 #include "controller/admitted.h"
 #include "controller/expectations.h"
+#include "controller/external_state.h"
 #include "controller/fights.h"
 #include "controller/read_set.h"
 #include "controller/workqueue.h"
@@ -38,6 +39,12 @@ struct cor_observer {
                          const char *key, const struct cor_reconcile_result *result);
 };
 
+/* The reconciles of one controller that wait for the outside. They leave their place to others. */
+struct cor_external_waits {
+    size_t count;
+    struct cor_timer *ready; /* started when a reconcile joins them */
+};
+
 /* What the reconciles of one controller share. */
 struct cor_controller_context {
     struct cor_loop *loop;
@@ -49,6 +56,10 @@ struct cor_controller_context {
     struct cor_sources sources;
     struct cor_read_set *read_set;
     struct cor_recent_writes *recent_writes;
+
+    struct cor_client *external_client; /* NULL if there is no way out */
+    bool sends_external_writes;
+    struct cor_external_waits *external_waits;
 };
 
 /* What one reconcile of a key hands on to the next. Zero it to initialise it. */
@@ -56,6 +67,7 @@ struct cor_history {
     struct cor_expectations expectations;
     struct cor_last_writes last_writes;
     struct cor_fights fights;
+    struct cor_external_state external;
     json_t *warnings;   /* those that stand, as {"<reason>": {"<message>": true}} */
     unsigned conflicts; /* reconciles in a row that met one */
     unsigned repeats;   /* reconciles in a row that asked for another at once */

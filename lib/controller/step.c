@@ -2,6 +2,7 @@
 #include "controller/plan.h"
 
 #include "base/self.h"
+#include "external/request.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,15 @@ struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *sourc
     return step;
 }
 
+struct cor_step *cor_external_step_new(struct cor_external_request *request, const char *why)
+{
+    struct cor_step *step = cor_step_new(COR_VERB_SEND, NULL, NULL, NULL, why);
+    step->external.request = request;
+    free(step->name);
+    step->outcome.name = step->name = cor_format("%s '%s'", request->method, request->endpoint.url);
+    return step;
+}
+
 void cor_step_free(struct cor_step *step)
 {
     if (!step)
@@ -53,10 +63,12 @@ void cor_step_free(struct cor_step *step)
     free(step->why);
     free(step->apply.field_manager);
     cor_intent_release(&step->intent);
+    cor_external_request_free(step->external.request);
     free(step->fields);
     cor_entry_free(step->reply);
     free(step->message);
     json_decref((json_t *)step->outcome.unknown_fields);
+    json_decref((json_t *)step->outcome.reply);
     free(step);
 }
 
@@ -67,7 +79,7 @@ struct cor_key cor_step_key(const struct cor_step *step)
 
 bool cor_step_is_write(const struct cor_step *step)
 {
-    return step->verb != COR_VERB_FAIL && step->verb != COR_VERB_DRY_RUN;
+    return step->source && step->verb != COR_VERB_DRY_RUN;
 }
 
 const char *cor_step_field_manager(const struct cor_step *step)

@@ -10,6 +10,7 @@ enum {
     FIRST_BACKOFF_MS = 5,
     LONGEST_BACKOFF_MS = 1000 * 1000,
     LONGEST_TRANSIENT_BACKOFF_MS = 30000,
+    FIRST_EXTERNAL_BACKOFF_MS = 1000,
 
     MS_PER_TOKEN = 100,
     BUCKET_SIZE = 100,
@@ -121,6 +122,10 @@ static void release_retries(void *arg)
 static void end_backoff(void *arg)
 {
     struct item *item = arg;
+    if (item->retry == COR_RETRY_EXTERNAL) {
+        mark_dirty(item);
+        return;
+    }
     cor_timer_stop(&item->backoff);
     move_to(item, &item->queue->rate_limited);
     release_retries(item->queue);
@@ -218,6 +223,9 @@ static void back_off(struct item *item)
 {
     item->queue->stats.retries++;
     item->backoff_ms = MIN(2 * item->backoff_ms, LONGEST_BACKOFF_MS) ?: FIRST_BACKOFF_MS;
+    if (item->retry == COR_RETRY_EXTERNAL)
+        item->backoff_ms =
+            MIN(MAX(item->backoff_ms, FIRST_EXTERNAL_BACKOFF_MS), LONGEST_TRANSIENT_BACKOFF_MS);
     if (item->is_dirty)
         return; /* something changed during the reconcile, which is reason to try again now */
 

@@ -49,6 +49,12 @@ enum cor_retry {
      * Likewise, but at least every 30 s: the cause can end with no change that would wake the key.
      */
     COR_RETRY_TRANSIENT,
+
+    /*
+     * After 1 s, doubling up to 30 s, for a failure outside the cluster. These are not rate
+     * limited, or a few hundred dead devices would delay the retries of every other key.
+     */
+    COR_RETRY_EXTERNAL,
 };
 
 /*

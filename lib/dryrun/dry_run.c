@@ -42,6 +42,8 @@ struct cor_dry_run *cor_dry_run_new(struct cor_loop *real_loop, struct cor_trans
 
     dry_run->options = *options;
     dry_run->options.is_standby = true;
+    dry_run->options.is_dry_run = true;
+    dry_run->options.external = cor_overlay_transport(dry_run->overlay);
     dry_run->options.lists_every_kind = true; /* The manifests may bring a need for any. */
     dry_run->options.observer = &dry_run->journal.observer;
     dry_run->manager = cor_manager_new(loop, dry_run->client, &dry_run->options);

@@ -48,6 +48,49 @@ static struct cor_planned_write *planned_write_new(const struct cor_journal *jou
     return write;
 }
 
+static json_t *request_new(const struct cor_external_request *external)
+{
+    const struct cor_buf *body = &external->body;
+    json_t *request = cor_object_new();
+    cor_set_str(request, external->method, "method");
+    cor_set_str(request, external->endpoint.url, "url");
+    cor_set_str(request, external->query, "query");
+    if (external->has_json_body)
+        cor_put(request, cor_json_parse(body->data, body->len, &(struct cor_error){0}), "body");
+    else
+        cor_set_str(request, body->data, "body");
+    return request;
+}
+
+/* The status stays last: take it off, add the write, and put it back. */
+static void add_write(struct cor_key_result *result, struct cor_planned_write *write)
+{
+    if (result->status)
+        cor_vec_pop(&result->writes);
+    if (write->verb == COR_VERB_STATUS)
+        result->status = write;
+    else
+        cor_vec_push(&result->writes, write);
+    if (result->status)
+        cor_vec_push(&result->writes, result->status);
+}
+
+/* It has no effect here, so each later reconcile of the key plans it again. It counts once. */
+static void add_external_write(struct cor_journal *journal, struct cor_key_result *result,
+                               const struct cor_step *step)
+{
+    json_auto_t *request = request_new(step->external.request);
+    cor_vec_each (const struct cor_planned_write, earlier, &result->writes) {
+        if (earlier->request && cor_equal(earlier->request, request))
+            return;
+    }
+    struct cor_planned_write *write = cor_alloc(sizeof *write);
+    *write = (struct cor_planned_write){
+        .verb = step->verb, .why = cor_str_copy(step->why), .request = cor_take(&request)};
+    journal->writes++;
+    add_write(result, write);
+}
+
 static void on_write(struct cor_observer *observer, const struct cor_controller *controller,
                      const char *key, const struct cor_step *step)
 {
@@ -56,6 +99,10 @@ static void on_write(struct cor_observer *observer, const struct cor_controller 
         return; /* it was gone already */
 
     struct cor_key_result *result = result_make(journal, controller, key);
+    if (step->verb == COR_VERB_SEND) {
+        add_external_write(journal, result, step);
+        return;
+    }
     bool is_status = step->verb == COR_VERB_STATUS;
     struct cor_planned_write *write =
         is_status && result->status ? result->status : planned_write_new(journal, step);
@@ -64,16 +111,7 @@ static void on_write(struct cor_observer *observer, const struct cor_controller 
     json_decref(write->after);
     write->after = json_incref(step->verb == COR_VERB_CREATE ? journal->body : (json_t *)now);
     journal->writes++;
-
-    /* The status stays last: take it off, add the write, and put it back. */
-    if (result->status)
-        cor_vec_pop(&result->writes);
-    if (is_status)
-        result->status = write;
-    else
-        cor_vec_push(&result->writes, write);
-    if (result->status)
-        cor_vec_push(&result->writes, result->status);
+    add_write(result, write);
 }
 
 static void on_reconcile(struct cor_observer *observer, const struct cor_controller *controller,
@@ -106,6 +144,7 @@ static void result_free(struct cor_key_result *result)
         free(write->why);
         json_decref(write->before);
         json_decref(write->after);
+        json_decref(write->request);
         free(write);
     }
     cor_vec_release(&result->writes);

@@ -14,6 +14,9 @@ struct cor_planned_write {
     bool has_generated_name;
     json_t *before; /* NULL for a create */
     json_t *after;  /* for a create, the object as sent; NULL if it has gone */
+
+    /* For COR_VERB_SEND, in place of those two: its "method", "url", "query" and any "body". */
+    json_t *request;
 };
 
 /* One controller's work on one key. */

@@ -1,6 +1,7 @@
 #include "dryrun/overlay.h"
 
 #include "base/map.h"
+#include "external/dialer.h"
 #include "fake/request.h"
 #include "object/object.h"
 #include "json/span.h"
@@ -13,10 +14,12 @@ struct cor_overlay {
     struct cor_transport transport;
     struct cor_loop *real_loop;
     struct cor_client *cluster;
+    struct cor_dialer *dialer;
+    struct cor_client *outside;
     struct cor_fake_server *server;
     struct cor_vec kinds;  /* of struct served_kind */
     struct cor_dlist held; /* of struct transfer, in order */
-    size_t calls;          /* to the cluster that have not ended, of transfers and imports alike */
+    size_t calls;          /* real ones that have not ended, of transfers and imports alike */
 
     struct cor_map imports;  /* by id */
     struct cor_vec fetching; /* the imports that are yet to be copied in, in order */
@@ -52,7 +55,7 @@ struct transfer {
     struct cor_link link;
     struct cor_overlay *overlay;
     struct cor_request request;
-    struct cor_call *call;      /* to the cluster */
+    struct cor_call *call;      /* to the cluster or the outside */
     struct cor_transfer *local; /* to the fake server */
 };
 
@@ -241,6 +244,7 @@ static void relay_response(void *arg, const struct cor_response *response)
 
 enum destination {
     CLUSTER,
+    OUTSIDE,
     FAKE_SERVER,
     HELD,
 };
@@ -256,6 +260,8 @@ static char *addressed_name_new(const struct cor_fake_request *request)
 static enum destination destination_of(struct cor_overlay *overlay,
                                        struct cor_fake_request *request)
 {
+    if (request->http.external)
+        return OUTSIDE;
     bool is_known = cor_fake_parse(request);
     bool is_write = !cor_str_equal(request->http.method, "GET");
     if (request->http.is_watch)
@@ -289,6 +295,10 @@ static void dispatch(struct transfer *transfer)
     case CLUSTER:
         overlay->calls++;
         transfer->call = cor_client_send(overlay->cluster, &relayed);
+        break;
+    case OUTSIDE:
+        overlay->calls++;
+        transfer->call = cor_client_send(overlay->outside, &relayed);
         break;
     case FAKE_SERVER:
         transfer->local = fake->start(fake, &relayed);
@@ -339,10 +349,13 @@ struct cor_overlay *cor_overlay_new(struct cor_loop *loop, struct cor_loop *real
     overlay->transport = (struct cor_transport){.start = start, .cancel = cancel};
     overlay->real_loop = real_loop;
     overlay->cluster = cor_client_new(real_loop, cluster);
+    overlay->dialer = cor_dialer_new(real_loop);
+    overlay->outside = cor_external_client_new(real_loop, cor_dialer_transport(overlay->dialer));
     overlay->server = cor_fake_server_layer_new(loop);
 
-    /* No write is routed to the cluster. If one ever were, this would keep it from being sent. */
+    /* No write is routed to either. If one ever were, this would keep it from being sent. */
     cor_client_hold_writes(overlay->cluster);
+    cor_client_hold_writes(overlay->outside);
     return overlay;
 }
 
@@ -358,6 +371,8 @@ void cor_overlay_free(struct cor_overlay *overlay)
     cor_vec_release(&overlay->fetching);
     cor_vec_release(&overlay->fetched);
     cor_client_free(overlay->cluster);
+    cor_client_free(overlay->outside);
+    cor_dialer_free(overlay->dialer);
     cor_fake_server_free(overlay->server);
     cor_vec_each (struct served_kind, served, &overlay->kinds)
         free(served);

@@ -4,7 +4,8 @@
  * Discovery and lists go to the cluster. Everything else goes to a fake API server. When a request
  * first names an object, it is held until that object has been fetched from the cluster and copied
  * into the fake server. Watches report only the fake server's changes, so the cluster seems to
- * stand still. Every request to the cluster is a GET, and permission to list will do.
+ * stand still. Every request to the cluster is a GET, and permission to list will do. Reads of the
+ * outside are passed on too.
  *
  * The overlay's users run on a simulated loop, and the cluster's transport on a real one. Whenever
  * the simulated loop is idle, cor_overlay_wait() runs the real one.

@@ -145,9 +145,13 @@ void cor_display_changes(struct cor_display display, const json_t *changes)
 
 void cor_display_write(struct cor_display display, const json_t *write)
 {
-    cor_auto_free char *title = title_new(write);
+    bool is_external = cor_is(write, "send", "verb");
+    cor_auto_free char *title = is_external ? NULL : title_new(write);
     cor_auto_free char *primary = title_new(cor_get(write, "for"));
-    if (cor_is(write, "status", "verb")) {
+    if (is_external) {
+        add_line(display, BOLD, "send %s %s", cor_get_str(write, "method"),
+                 cor_get_str(write, "url"));
+    } else if (cor_is(write, "status", "verb")) {
         add_line(display, BOLD, "update the status of %s", title);
     } else {
         add_line(display, BOLD, "%s %s%s", cor_get_str(write, "verb"), title,
@@ -155,7 +159,7 @@ void cor_display_write(struct cor_display display, const json_t *write)
     }
     add_line(display, PLAIN, "  for %s: %s", primary, cor_get_str(write, "reason"));
 
-    auto_block object = block_of(cor_get(write, "object"));
+    auto_block object = block_of(cor_get(write, is_external ? "body" : "object"));
     cor_vec_each (const char, line, &object.lines)
         add_line(display, GREEN, "+   %s", line);
     cor_display_changes(display, cor_get(write, "changes"));
@@ -193,7 +197,10 @@ static void add_counts(struct cor_display display, const json_t *counts)
     int64_t updates = cor_get_int(counts, 0, "update");
     int64_t deletes = cor_get_int(counts, 0, "delete");
     int64_t statuses = cor_get_int(counts, 0, "status");
-    if (creates + updates + deletes + statuses == 0)
+    int64_t sends = cor_get_int(counts, 0, "send");
+    if (sends > 0)
+        add_line(display, BOLD, "%" PRId64 " to send outside the cluster.", sends);
+    if (creates + updates + deletes + statuses + sends == 0)
         add_line(display, BOLD, "Nothing to write.");
     else
         add_line(display, BOLD,

@@ -1,6 +1,8 @@
 /* The records that `plan -o json` prints, and from which its diff is made. */
 #include "cli/plan/output.h"
 
+#include <coracle/kinds.h>
+
 static const char *const verbs[] = {
     [COR_VERB_CREATE] = "create",
     [COR_VERB_UPDATE] = "update",
@@ -53,9 +55,40 @@ static void add_content(json_t *record, const struct cor_planned_write *write,
         cor_edit_array(record, "changes"); /* it took the last finalizer away */
 }
 
+/* We cannot tell what a request was made from, only what its controller was able to read. */
+static bool may_know_secrets(const struct cor_controller *controller)
+{
+    for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++) {
+        if (cor_kind_equal((*watch)->kind, &cor_kind_secret))
+            return true;
+    }
+    return cor_kind_equal(controller->primary->kind, &cor_kind_secret) ||
+           controller->dynamic_access || controller->environment;
+}
+
+static json_t *external_write_new(const struct cor_key_result *result,
+                                  const struct cor_planned_write *write)
+{
+    bool is_masked = may_know_secrets(result->controller);
+    const json_t *body = cor_get(write->request, "body");
+    const char *query = cor_get_str(write->request, "query");
+    cor_auto_free char *url = cor_format("%s%s", cor_get_str(write->request, "url"),
+                                         is_masked && *query ? "?***" : query);
+    json_t *record = record_new(result);
+    cor_set_str(record, "send", "verb");
+    cor_set(record, cor_get(write->request, "method"), "method");
+    cor_set_str(record, url, "url");
+    cor_set_str(record, write->why ?: "", "reason");
+    cor_put(record, is_masked && body ? cor_str_new("***") : cor_copy(body), "body");
+    return record;
+}
+
 json_t *cor_plan_output_write_new(const struct cor_key_result *result,
                                   const struct cor_planned_write *write, cor_abridge_fn *abridge)
 {
+    if (write->verb == COR_VERB_SEND)
+        return external_write_new(result, write);
+
     const json_t *object = write->before ?: write->after;
     json_t *record = record_new(result);
     cor_set_str(record, verbs[write->verb], "verb");
@@ -82,13 +115,15 @@ static void add_messages(json_t *records, const struct cor_key_result *result,
 
 static void add_counts(json_t *summary, const struct cor_vec *results)
 {
-    int64_t counts[COR_COUNT(verbs)] = {0};
+    int64_t counts[COR_VERB_SEND + 1] = {0};
     cor_vec_each (const struct cor_key_result, result, results) {
         cor_vec_each (const struct cor_planned_write, write, &result->writes)
             counts[write->verb]++;
     }
     for (size_t verb = COR_VERB_CREATE; verb < COR_COUNT(verbs); verb++)
         cor_set_int(summary, counts[verb], "counts", verbs[verb]);
+    if (counts[COR_VERB_SEND] > 0)
+        cor_set_int(summary, counts[COR_VERB_SEND], "counts", "send");
 }
 
 static void add_idle(json_t *records, const struct cor_dry_run *dry_run,

@@ -203,7 +203,7 @@ enum cor_result {
 struct cor_outcome {
     const char *group;
     int purpose;                 /* as given to cor_plan_group() */
-    const struct cor_kind *kind; /* NULL for cor_plan_fail() */
+    const struct cor_kind *kind; /* NULL for cor_plan_fail() and for a write to the outside */
     const char *name;            /* of the object; "" for cor_plan_fail() */
     enum cor_result result;
     enum cor_code code;  /* COR_OK unless it failed */
@@ -212,6 +212,8 @@ struct cor_outcome {
 
     /* The paths of the fields that the server did not know and dropped, as a list; or NULL. */
     const json_t *unknown_fields;
+
+    const json_t *reply; /* to a write to the outside that has succeeded, if it is JSON; or NULL */
 };
 
 /* Outcomes in the order planned; NULL past the last. Only a controller's `report` sees any. */

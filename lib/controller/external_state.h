@@ -1,0 +1,54 @@
+/*
+ * What one key knows of the outside: the replies to its HTTP reads, and the latest message from its
+ * controller's channel. This outlives a reconcile, as the cache does for the cluster's objects.
+ */
+#ifndef COR_CONTROLLER_EXTERNAL_STATE_H
+#define COR_CONTROLLER_EXTERNAL_STATE_H
+
+#include "controller/plan.h"
+#include "external/request.h"
+
+struct cor_external_read {
+    struct cor_external_request *request; /* until it has ended */
+    enum cor_code code;                   /* COR_E_PENDING until then */
+    char *text;                           /* the body; or for a failure, the message */
+    uint64_t max_age_ms;
+    uint64_t ended_ms;
+    bool is_used; /* by the reconcile under way */
+    char id[];
+};
+
+/* Zero it to initialise it. */
+struct cor_external_state {
+    struct cor_map reads;     /* by id */
+    struct cor_vec unsent;    /* those that have been asked for since the executor last took them */
+    bool takes_requests;      /* false once the reconciler has had its last run */
+    bool has_read;            /* the latest reconcile has asked for a read */
+    bool is_outdated;         /* a message has come since the reconcile began */
+    unsigned writes_in_a_row; /* reconciles that each read, and found a write to be needed */
+    char *message;            /* or NULL */
+};
+
+void cor_external_state_release(struct cor_external_state *state);
+bool cor_external_state_is_empty(const struct cor_external_state *state);
+
+/* Call as a reconcile starts. Drops the replies that are too old. */
+void cor_external_state_begin(struct cor_external_state *state, uint64_t now_ms);
+
+/* The read for `request`, which it consumes. NULL if there is none, and no new one is taken. */
+const struct cor_external_read *cor_external_state_read(struct cor_external_state *state,
+                                                        struct cor_external_request *request,
+                                                        uint64_t max_age_ms);
+
+/* `response` is NULL if there is no way to send the request. */
+void cor_external_read_end(struct cor_external_read *read, const struct cor_response *response,
+                           uint64_t now_ms);
+
+/* Call as a reconcile ends. Keeps what a later one may use, and asks `plan` for the next poll. */
+void cor_external_state_end(struct cor_external_state *state, struct cor_plan *plan,
+                            uint64_t now_ms);
+
+/* Keeps a copy of `message`, which may be NULL, and has the next reconcile read anew. */
+void cor_external_state_tell(struct cor_external_state *state, const char *message);
+
+#endif
