@@ -2,12 +2,15 @@
 
 #include "base/log.h"
 #include "base/self.h"
+#include "base/vec.h"
 #include "controller/setup.h"
+#include "fake/deletion.h"
 #include "fake/sandbox.h"
 #include "object/builtin.h"
 #include "object/object.h"
 #include "json/yaml.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,20 +22,75 @@ struct cor_trial {
     json_t *settings;
     struct cor_controller_set *controller_set;
     struct cor_sandbox *sandbox;
+    struct cor_vec refusals; /* of struct refusal */
+    json_t *deletions;       /* the UIDs that cor_trial_delete() has marked, as keys */
+    struct cor_error misuse; /* by a call that cannot fail itself; it fails every run */
+
+    /* Of the latest run. */
     struct cor_buf writes;
+    struct cor_buf events;
+    struct cor_buf step_error;
 };
 
-static int note_write(void *writes, const struct cor_fake_server_write *write, const char **message)
-{
-    (void)message;
-    if (cor_kind_equal(write->kind, &cor_kind_event))
-        return 0;
+/* See cor_trial_fail_write(). */
+struct refusal {
+    char *write;
+    int http_status;
+    size_t times;
+};
 
-    const char *ns = cor_str_equal(write->key.ns, "default") ? "" : write->key.ns;
-    cor_auto_free char *key = cor_key_text_new((struct cor_key){ns, write->key.name});
-    cor_buf_separate(writes, ", ");
-    cor_buf_printf(writes, "%s %s %s", write->verb, write->kind->name, key);
+static char *subject_new(const char *kind, struct cor_key key)
+{
+    const char *ns = cor_str_equal(key.ns, "default") ? "" : key.ns;
+    cor_auto_free char *text = cor_key_text_new((struct cor_key){ns, key.name});
+    return cor_format("%s %s", kind, text);
+}
+
+static void note_event(struct cor_trial *trial, const json_t *event)
+{
+    const json_t *object = cor_get(event, "involvedObject");
+    struct cor_key key = {cor_get_str_or(object, "", "namespace"),
+                          cor_get_str_or(object, "", "name")};
+    cor_auto_free char *subject = subject_new(cor_kind_name(object), key);
+    cor_buf_separate(&trial->events, "\n");
+    cor_buf_printf(&trial->events, "%s %s %s: %s", cor_get_str_or(event, "", "type"),
+                   cor_get_str_or(event, "", "reason"), subject,
+                   cor_get_str_or(event, "", "message"));
+}
+
+static bool starts_with_words(const char *text, const char *words)
+{
+    size_t len = strlen(words);
+    return strncmp(text, words, len) == 0 && (text[len] == ' ' || text[len] == '\0');
+}
+
+/* The HTTP status to refuse this write with, or 0. */
+static int take_refusal(struct cor_trial *trial, const char *write)
+{
+    cor_vec_each (struct refusal, refusal, &trial->refusals) {
+        if (refusal->times == 0 || !starts_with_words(write, refusal->write))
+            continue;
+        if (refusal->times != COR_ALWAYS)
+            refusal->times--;
+        return refusal->http_status;
+    }
     return 0;
+}
+
+static int admit(void *arg, const struct cor_fake_server_write *write, const char **message)
+{
+    struct cor_trial *trial = arg;
+    if (cor_kind_equal(write->kind, &cor_kind_event)) {
+        note_event(trial, write->body);
+        return 0;
+    }
+
+    cor_auto_free char *subject = subject_new(write->kind->name, write->key);
+    cor_auto_free char *text = cor_format("%s %s", write->verb, subject);
+    cor_buf_separate(&trial->writes, ", ");
+    cor_buf_add_str(&trial->writes, text);
+    *message = "the trial refuses this write";
+    return take_refusal(trial, text);
 }
 
 /* What a command line with those settings, and no others, would give the controller. */
@@ -58,8 +116,8 @@ static json_t *settings_new(const struct cor_controller *controller, const json_
     return cor_take(&settings);
 }
 
-struct cor_trial *cor_trial_new(const struct cor_controller *controller, const json_t *settings,
-                                struct cor_error *err)
+static struct cor_trial *trial_new(const struct cor_controller *controller, const json_t *settings,
+                                   struct cor_error *err)
 {
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
     cor_auto(cor_trial) trial = cor_alloc(sizeof *trial);
@@ -74,8 +132,19 @@ struct cor_trial *cor_trial_new(const struct cor_controller *controller, const j
     trial->sandbox =
         cor_sandbox_new(cor_controller_set_controllers(trial->controller_set), START_SECONDS);
     cor_sandbox_configure(trial->sandbox, trial->settings);
-    cor_fake_server_on_write(cor_sandbox_server(trial->sandbox), note_write, &trial->writes);
+    cor_fake_server_on_write(cor_sandbox_server(trial->sandbox), admit, trial);
+    trial->deletions = cor_object_new();
     return cor_take(&trial);
+}
+
+struct cor_trial *cor_trial_new(const struct cor_controller *controller, const json_t *settings,
+                                struct cor_error *err)
+{
+    struct cor_error unasked;
+    struct cor_trial *trial = trial_new(controller, settings, err ?: &unasked);
+    if (!trial && !err)
+        fprintf(stderr, "cannot start the trial: %s\n", unasked.message);
+    return trial;
 }
 
 void cor_trial_free(struct cor_trial *trial)
@@ -85,19 +154,49 @@ void cor_trial_free(struct cor_trial *trial)
     cor_sandbox_free(trial->sandbox);
     cor_controller_set_free(trial->controller_set);
     json_decref(trial->settings);
+    cor_vec_each (struct refusal, refusal, &trial->refusals) {
+        free(refusal->write);
+        free(refusal);
+    }
+    cor_vec_release(&trial->refusals);
+    json_decref(trial->deletions);
     cor_buf_release(&trial->writes);
+    cor_buf_release(&trial->events);
+    cor_buf_release(&trial->step_error);
     free(trial);
+}
+
+static const struct cor_controller *controller_of(const struct cor_trial *trial)
+{
+    return cor_controller_set_controllers(trial->controller_set)[0];
 }
 
 static const struct cor_kind *declared_kind(const struct cor_trial *trial, const json_t *object)
 {
-    const struct cor_controller *controller =
-        cor_controller_set_controllers(trial->controller_set)[0];
+    const struct cor_controller *controller = controller_of(trial);
     for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++) {
         if (cor_is_kind(object, (*watch)->kind))
             return (*watch)->kind;
     }
     return cor_is_kind(object, controller->primary->kind) ? controller->primary->kind : NULL;
+}
+
+static void keep_finalizer(const struct cor_finalizer *finalizer, json_t *object,
+                           const json_t *stored)
+{
+    cor_each (name, cor_get(stored, "metadata", "finalizers")) {
+        if (finalizer && cor_is(name, finalizer->name))
+            cor_add_finalizer(object, finalizer->name);
+    }
+}
+
+static void keep_deletion(const struct cor_trial *trial, json_t *object, const json_t *stored)
+{
+    if (!cor_has(trial->deletions, cor_uid(stored)))
+        return;
+    for (const char *const *key = COR_STRINGS("deletionTimestamp", "deletionGracePeriodSeconds");
+         *key; key++)
+        cor_set(object, cor_get(stored, "metadata", *key), "metadata", *key);
 }
 
 static bool complete(const struct cor_trial *trial, json_t *object, struct cor_error *err)
@@ -112,10 +211,29 @@ static bool complete(const struct cor_trial *trial, json_t *object, struct cor_e
 
     if (!kind->is_cluster_scoped && !*cor_namespace(object))
         cor_set_str(object, "default", "metadata", "namespace");
+    const json_t *stored = cor_trial_get(trial, kind, cor_key_of(object));
     if (!cor_has(object, "status"))
-        cor_set(object, cor_get(cor_trial_get(trial, kind, cor_key_of(object)), "status"),
-                "status");
+        cor_set(object, cor_get(stored, "status"), "status");
+
+    bool is_another_object = *cor_uid(object) && !cor_str_equal(cor_uid(object), cor_uid(stored));
+    if (!is_another_object) {
+        keep_finalizer(controller_of(trial)->finalizer, object, stored);
+        keep_deletion(trial, object, stored);
+    }
     return true;
+}
+
+static bool has_finalizers(const json_t *object)
+{
+    return cor_len(cor_get_array(object, "metadata", "finalizers")) > 0;
+}
+
+static void remove_if_finalized(struct cor_trial *trial, const json_t *object)
+{
+    const struct cor_kind *kind = declared_kind(trial, object);
+    const json_t *stored = cor_trial_get(trial, kind, cor_key_of(object));
+    if (cor_has(trial->deletions, cor_uid(stored)) && !has_finalizers(stored))
+        cor_trial_remove(trial, kind, cor_key_of(object));
 }
 
 bool cor_trial_put(struct cor_trial *trial, const char *text, struct cor_error *err)
@@ -128,6 +246,8 @@ bool cor_trial_put(struct cor_trial *trial, const char *text, struct cor_error *
             return false;
     }
     cor_sandbox_load(trial->sandbox, objects);
+    cor_each (object, objects)
+        remove_if_finalized(trial, object);
     return true;
 }
 
@@ -138,6 +258,57 @@ void cor_trial_remove(struct cor_trial *trial, const struct cor_kind *kind, stru
         cor_fake_server_remove(cor_sandbox_server(trial->sandbox), object);
 }
 
+void cor_trial_delete(struct cor_trial *trial, const struct cor_kind *kind, struct cor_key key)
+{
+    const json_t *stored = cor_trial_get(trial, kind, key);
+    if (!has_finalizers(stored)) {
+        cor_trial_remove(trial, kind, key);
+        return;
+    }
+    json_auto_t *object =
+        cor_fake_deleting_new(stored, cor_loop_unix_seconds(cor_sandbox_loop(trial->sandbox)));
+    cor_set_bool(trial->deletions, true, cor_uid(object));
+    cor_fake_server_put(cor_sandbox_server(trial->sandbox), object);
+}
+
+static struct refusal *refusal_make(struct cor_trial *trial, const char *write)
+{
+    cor_vec_each (struct refusal, refusal, &trial->refusals) {
+        if (cor_str_equal(refusal->write, write))
+            return refusal;
+    }
+    struct refusal *refusal = cor_alloc(sizeof *refusal);
+    refusal->write = cor_str_copy(write);
+    cor_vec_push(&trial->refusals, refusal);
+    return refusal;
+}
+
+static bool has_verb(const char *write)
+{
+    for (const char *const *verb = COR_STRINGS("create", "update", "status", "delete", "dry-run");
+         write && *verb; verb++) {
+        if (starts_with_words(write, *verb))
+            return true;
+    }
+    return false;
+}
+
+void cor_trial_fail_write(struct cor_trial *trial, const char *write, int http_status, size_t times)
+{
+    if (!has_verb(write)) {
+        cor_fail(&trial->misuse, COR_E_BUG,
+                 "cannot fail '%s': the verbs are create, update, status, delete and dry-run",
+                 write ?: "");
+    } else if (times > 0 && (http_status < 400 || http_status > 599)) {
+        cor_fail(&trial->misuse, COR_E_BUG, "cannot fail '%s': status %d is not from 400 to 599",
+                 write, http_status);
+    } else {
+        struct refusal *refusal = refusal_make(trial, write);
+        refusal->http_status = http_status;
+        refusal->times = times;
+    }
+}
+
 void cor_trial_restart(struct cor_trial *trial)
 {
     cor_sandbox_restart(trial->sandbox);
@@ -146,6 +317,9 @@ void cor_trial_restart(struct cor_trial *trial)
 bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_error *err)
 {
     cor_buf_truncate(&trial->writes, 0);
+    cor_buf_truncate(&trial->events, 0);
+    if (trial->misuse.code != COR_OK)
+        return cor_fail(err, trial->misuse.code, "%s", trial->misuse.message);
     if (!cor_sandbox_settle(trial->sandbox, err) ||
         !cor_sandbox_advance(trial->sandbox, duration_ms, err))
         return false;
@@ -158,6 +332,23 @@ bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_err
 const char *cor_trial_writes(const struct cor_trial *trial)
 {
     return cor_buf_str(&trial->writes);
+}
+
+const char *cor_trial_events(const struct cor_trial *trial)
+{
+    return cor_buf_str(&trial->events);
+}
+
+const char *cor_trial_step(struct cor_trial *trial, const char *text, uint64_t duration_ms)
+{
+    if (!trial)
+        return "error: the trial has not started";
+    struct cor_error err;
+    if (cor_trial_put(trial, text, &err) && cor_trial_run(trial, duration_ms, &err))
+        return cor_trial_writes(trial);
+    cor_buf_truncate(&trial->step_error, 0);
+    cor_buf_printf(&trial->step_error, "error: %s", err.message);
+    return cor_buf_str(&trial->step_error);
 }
 
 const json_t *cor_trial_get(const struct cor_trial *trial, const struct cor_kind *kind,

@@ -12,7 +12,8 @@ struct cor_trial;
 /*
  * `settings` maps the controller's flags ("--name") and environment variables to strings, and may
  * be NULL; other flags have their fallbacks. Fails if the controller refuses them, or its
- * declaration has a mistake. It turns the process's log off.
+ * declaration has a mistake. If `err` is NULL, the reason is then printed on stderr. It turns the
+ * process's log off.
  */
 struct cor_trial *cor_trial_new(const struct cor_controller *controller, const json_t *settings,
                                 struct cor_error *err);
@@ -23,11 +24,32 @@ COR_DEFINE_CLEANUP(cor_trial)
  * Stores the objects in `text`, which is YAML or JSON, in place of any with their names. The
  * namespace is "default" if none is given, and a stored status stays unless one is. If any is
  * malformed or of a kind that the controller does not declare, none is stored.
+ *
+ * The controller's struct cor_finalizer stays on an object, and so does the deletion time from
+ * cor_trial_delete(). Other finalizers are replaced: leave one out to play its owner removing it.
  */
 bool cor_trial_put(struct cor_trial *trial, const char *text, struct cor_error *err);
 
 /* Removes the object, if there is one, whatever its finalizers. */
 void cor_trial_remove(struct cor_trial *trial, const struct cor_kind *kind, struct cor_key key);
+
+/*
+ * Deletes the object, if there is one, as `kubectl delete` does. If it has finalizers, it gets a
+ * deletion time and stays until they have gone.
+ */
+void cor_trial_delete(struct cor_trial *trial, const struct cor_kind *kind, struct cor_key key);
+
+#define COR_ALWAYS SIZE_MAX
+
+/*
+ * Has the server refuse the next `times` such writes, or COR_ALWAYS, with an HTTP status from 400
+ * to 599. `write` is spelled as in cor_trial_writes(), and may leave out the name or all but the
+ * verb: "create ConfigMap home", "create ConfigMap" or "create". A later call with the same `write`
+ * replaces this one, so 0 times ends it. If several match a write, the earliest counts. An
+ * unknown verb or another status fails every later run.
+ */
+void cor_trial_fail_write(struct cor_trial *trial, const char *write, int http_status,
+                          size_t times);
 
 /* Drops all that the runtime holds in memory, as a crash would. */
 void cor_trial_restart(struct cor_trial *trial);
@@ -46,8 +68,29 @@ bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_err
  */
 const char *cor_trial_writes(const struct cor_trial *trial);
 
+/*
+ * The Events that the latest run sent, in their order and with a newline between two: "", or such
+ * as "Normal Scaled Site shop/home: now 3 pods". It is valid until the next run.
+ */
+const char *cor_trial_events(const struct cor_trial *trial);
+
 /* The stored object, whole; or NULL. It is valid until the trial next changes. */
 const json_t *cor_trial_get(const struct cor_trial *trial, const struct cor_kind *kind,
                             struct cor_key key);
+
+/*
+ * cor_trial_put() of `text`, which may be "", and then cor_trial_run(). Gives cor_trial_writes(),
+ * or "error: " and the message if either fails or `trial` is NULL. It is valid until the next run.
+ */
+const char *cor_trial_step(struct cor_trial *trial, const char *text, uint64_t duration_ms);
+
+/*
+ * Unless the two strings are the same, prints both and the line on stderr, and exits with status 1.
+ * A `*` in `want` stands for any text. NULL matches only NULL.
+ *
+ *     cor_expect(cor_trial_step(trial, site, 0), "create ConfigMap home, status Site home");
+ */
+#define cor_expect(have, want) cor_expect_at(__FILE__, __LINE__, have, want)
+void cor_expect_at(const char *file, int line, const char *have, const char *want);
 
 #endif
