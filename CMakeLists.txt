@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(coracle VERSION 0.1.0 LANGUAGES C
+include(cmake/Version.cmake)
+project(coracle VERSION ${coracle_version} LANGUAGES C
         DESCRIPTION "A Kubernetes operator, and the controller runtime under it")
 
 option(CORACLE_TESTS "Build the unit tests, which need Check" OFF)
@@ -27,7 +28,8 @@ set(private_libraries PkgConfig::curl PkgConfig::microhttpd PkgConfig::openssl P
 # and what it links, so an include against the grain does not compile.
 coracle_layer(coracle_lib lib)
 set_target_properties(coracle_lib PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(coracle_lib PRIVATE -fno-semantic-interposition)
+target_compile_options(coracle_lib PRIVATE -fno-semantic-interposition
+    -include ${PROJECT_SOURCE_DIR}/lib/controller/unchecked_reads.h)
 target_include_directories(coracle_lib PUBLIC lib/include)
 target_link_libraries(coracle_lib PUBLIC PkgConfig::jansson PRIVATE ${private_libraries})
 

@@ -17,6 +17,8 @@ static void set_message(struct cor_error *err, const struct cor_buf *text)
 
 bool cor_fail(struct cor_error *err, enum cor_code code, const char *format, ...)
 {
+    if (!err)
+        return false;
     cor_auto_buf text = {0};
     va_list args;
     va_start(args, format);
@@ -31,6 +33,8 @@ bool cor_fail(struct cor_error *err, enum cor_code code, const char *format, ...
 
 bool cor_wrap(struct cor_error *err, const char *format, ...)
 {
+    if (!err)
+        return false;
     cor_auto_buf text = {0};
     va_list args;
     va_start(args, format);
@@ -44,6 +48,7 @@ bool cor_wrap(struct cor_error *err, const char *format, ...)
 
 bool cor_blame(struct cor_error *err, const char *reason)
 {
-    err->reason = reason;
+    if (err)
+        err->reason = reason;
     return false;
 }

@@ -164,6 +164,26 @@ bool cor_fields_keep_whole(const struct cor_fields *fields, const char *key)
     return child ? is_whole(child) : fields->keeps_rest;
 }
 
+enum cor_keeping cor_fields_enter(const struct cor_fields **fields, const char *key)
+{
+    const struct cor_fields *child = child_get(*fields, (struct cor_span){key, strlen(key)});
+    if (!child)
+        return (*fields)->keeps_rest ? COR_KEPT_WHOLE : COR_NOT_KEPT;
+    if (child->children.len == 0)
+        return child->keeps_rest || child->identity != NOT_IDENTITY ? COR_KEPT_WHOLE : COR_NOT_KEPT;
+    *fields = child;
+    return COR_KEPT_IN_PART;
+}
+
+bool cor_fields_keep_only(const struct cor_fields *fields, const char *const *keys)
+{
+    cor_vec_each (const struct cor_fields, child, &fields->children) {
+        if (!is_dropped(child) && !cor_is_among(child->key, keys))
+            return false;
+    }
+    return !fields->keeps_rest;
+}
+
 bool cor_fields_include(const struct cor_fields *fields, const struct cor_fields *other)
 {
     cor_vec_each (const struct cor_fields, wanted, &other->children) {

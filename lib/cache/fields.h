@@ -31,6 +31,18 @@ bool cor_fields_are_metadata(const struct cor_fields *fields);
 /* Whether the top-level member `key` is kept whole. */
 bool cor_fields_keep_whole(const struct cor_fields *fields, const char *key);
 
+enum cor_keeping {
+    COR_NOT_KEPT,
+    COR_KEPT_IN_PART,
+    COR_KEPT_WHOLE, /* the members that say which object this is count as kept */
+};
+
+/* How much of the member `key` is kept. If it is a part, `*fields` moves on to that member's. */
+enum cor_keeping cor_fields_enter(const struct cor_fields **fields, const char *key);
+
+/* Whether no member is kept but some of `keys`. */
+bool cor_fields_keep_only(const struct cor_fields *fields, const char *const *keys);
+
 /* Whether everything that `other` keeps is kept. */
 bool cor_fields_include(const struct cor_fields *fields, const struct cor_fields *other);
 

@@ -1,6 +1,7 @@
 /* cor_main(), the check of a program's declaration, and the `version` command. */
 #include "cli/command.h"
 #include "cli/controller_flags.h"
+#include "controller/compatibility.h"
 #include "controller/setup.h"
 
 #include <coracle/names.h>
@@ -51,7 +52,8 @@ bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err)
         return cor_fail(err, COR_E_BUG,
                         "the program needs a 'version', a 'summary' and a controller");
 
-    bool ok = check_controllers(program->controllers, err);
+    bool ok =
+        cor_program_check_reserved(program, err) && check_controllers(program->controllers, err);
     for (const struct cor_command *const *command = suite->commands; ok && *command; command++)
         ok = check_flags(*command, program, err);
     return ok;
@@ -88,11 +90,20 @@ const struct cor_command cor_command_version = {
     .perform = version,
 };
 
-int cor_main(const struct cor_program *program, int argc, char **argv)
+/* Programs that were built against 0.1 call this one. */
+int(cor_main)(const struct cor_program *program, int argc, char **argv)
 {
     static const struct cor_command *const commands[] = {
         &cor_command_run,     &cor_command_plan,       &cor_command_render, &cor_command_rbac,
         &cor_command_version, &cor_command_completion, &cor_command_manual, NULL,
     };
     return cor_suite_main(&(struct cor_suite){program, .commands = commands}, argc, argv);
+}
+
+int cor_main_for(int headers_version, const struct cor_program *program, int argc, char **argv)
+{
+    struct cor_error err;
+    if (!cor_version_check(headers_version, &err))
+        return (int)cor_complain(err.message);
+    return (cor_main)(program, argc, argv);
 }

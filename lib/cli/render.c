@@ -2,6 +2,7 @@
 #include "cli/render.h"
 
 #include "base/log.h"
+#include "controller/field_check.h"
 #include "object/builtin.h"
 #include "object/identity.h"
 
@@ -115,6 +116,14 @@ static enum cor_exit report_failures(const struct cor_sandbox *sandbox)
     cor_each (failure, failures)
         cor_complain(cor_as_str(failure));
     return cor_len(failures) ? COR_EXIT_FAILED : COR_EXIT_OK;
+}
+
+static void warn_of_undeclared_fields(const struct cor_field_check *check)
+{
+    json_auto_t *findings = cor_field_check_findings_new(check);
+    fflush(stdout);
+    cor_each (finding, findings)
+        cor_remark("warning: %s", cor_as_str(finding));
 }
 
 /* Otherwise an empty file or a misspelt kind would pass for input that needs nothing created. */
@@ -346,9 +355,14 @@ enum cor_exit cor_render(const struct cor_invocation *invocation, struct cor_ren
         return cor_usage_error(invocation, &err);
 
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
-    if (!load(&run, &err) || !play(&run, &err))
+    cor_auto(cor_field_check) check = cor_field_check_new();
+    bool has_played = load(&run, &err) && play(&run, &err);
+    if (has_played)
+        print_result(cor_sandbox_server(run.sandbox), run.inputs, args);
+    warn_of_undeclared_fields(check);
+    if (!has_played)
         return cor_complain(err.message);
-    print_result(cor_sandbox_server(run.sandbox), run.inputs, args);
+
     enum cor_exit status = report_failures(run.sandbox);
     return has_any_failed(&run) || cor_has_refused(hooks.validator) ? COR_EXIT_FAILED : status;
 }

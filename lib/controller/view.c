@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "controller/dependencies.h"
 #include "controller/dynamic_sources.h"
+#include "controller/field_check.h"
 #include "controller/label_index.h"
 #include "object/object.h"
 #include "poll/samples.h"
@@ -17,6 +18,7 @@ struct memo {
     json_t *unreadable;      /* a list, or NULL */
     struct cor_vec lent;     /* trees to free with the view */
     struct cor_vec borrowed; /* live reads, whose trees go back with the view */
+    struct cor_vec tracked;  /* of struct cor_tracked_object */
     struct cor_map *objects; /* at each source's position, those parsed so far, by key */
     size_t source_count;
 };
@@ -28,7 +30,8 @@ struct cor_view {
     const struct cor_vec *outcomes;
     int64_t now;
     struct memo *memo;
-    const struct cor_view *outer; /* of a scope */
+    const struct cor_view *outer;   /* of a scope */
+    const char *checked_controller; /* NULL unless its reads of fields are checked */
 };
 
 struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live_reads *reads,
@@ -49,6 +52,7 @@ struct cor_view *cor_view_scope_new(const struct cor_view *view)
     struct cor_view *scope = cor_view_new(view->sources, view->reads, view->now);
     scope->lookups = view->lookups;
     scope->outcomes = view->outcomes;
+    scope->checked_controller = view->checked_controller;
     scope->outer = view->outer ?: view;
     return scope;
 }
@@ -61,6 +65,9 @@ void cor_view_free(struct cor_view *view)
     for (size_t i = 0; i < memo->source_count; i++)
         cor_map_release(&memo->objects[i]);
     free(memo->objects);
+    cor_vec_each (struct cor_tracked_object, tracked, &memo->tracked)
+        cor_tracked_object_free(tracked);
+    cor_vec_release(&memo->tracked);
     cor_vec_each (json_t, json, &memo->lent)
         json_decref(json);
     cor_vec_release(&memo->lent);
@@ -97,6 +104,28 @@ struct cor_live_reads *cor_view_reads(const struct cor_view *view)
 void cor_view_record_lookups(struct cor_view *view, struct cor_lookups *lookups)
 {
     view->lookups = lookups;
+}
+
+void cor_view_check_fields(struct cor_view *view, const char *controller)
+{
+    if (cor_field_check_is_on())
+        view->checked_controller = controller;
+}
+
+/* NULL unless the view is checked. */
+static struct cor_tracked_object *tracked_new(const struct cor_view *view,
+                                              const struct cor_source *source, const json_t *object,
+                                              const struct cor_fields *visited)
+{
+    const char *controller = view->checked_controller;
+    return controller ? cor_tracked_object_new(object, controller, source, visited) : NULL;
+}
+
+void cor_view_track(const struct cor_view *view, const struct cor_source *source,
+                    const json_t *object)
+{
+    if (view->checked_controller && object)
+        cor_vec_push(&view->memo->tracked, tracked_new(view, source, object, NULL));
 }
 
 static void record(const struct cor_view *view, struct cor_lookup lookup)
@@ -256,6 +285,7 @@ const struct cor_kind *cor_view_find_kind(const struct cor_view *view, struct co
         fail_misused(view, "only a reconciler with 'dynamic_access' can find a kind", err);
         return NULL;
     }
+    err = err ?: &(struct cor_error){0};
     const struct cor_source *source = cor_dynamic_sources_find(view->sources->dynamic, query, err);
     if (source)
         return source->watch->kind;
@@ -270,6 +300,7 @@ bool cor_view_watch(const struct cor_view *view, const struct cor_kind *kind, st
     if (!source || !source->is_dynamic)
         return fail_misused(view, "the kind to watch is not from cor_view_find_kind()", err);
     record(view, cor_kind_lookup(source));
+    err = err ?: &(struct cor_error){0};
     if (cor_dynamic_source_watch(source, err))
         return true;
     if (err->code == COR_E_NOT_FOUND)
@@ -348,15 +379,21 @@ static const json_t *parse(const struct cor_view *view, const struct cor_source 
     if (!object) {
         object = cor_view_lend(view, cor_source_object_new(source, entry));
         cor_map_put(objects, cor_entry_key(entry), object);
+        cor_view_track(view, source, object);
         note_if_unreadable(view, object);
     }
     return object;
 }
 
-/* Parses those of `entries` that parse() has not, all together, which is faster. */
+/*
+ * Parses those of `entries` that parse() has not, all together, which is faster. Such objects share
+ * their equal parts, so a field check could not tell a part's place by its address.
+ */
 static void parse_ahead(const struct cor_view *view, const struct cor_source *source,
                         const struct cor_vec *entries)
 {
+    if (view->checked_controller)
+        return;
     struct cor_map *objects = parsed_objects(view, source);
     cor_auto_vec unparsed = {0};
     cor_vec_each (const struct cor_entry, entry, entries) {
@@ -513,6 +550,7 @@ void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
 
     cor_vec_each (const struct cor_entry, entry, &found) {
         json_auto_t *object = cor_source_object_new(source, entry);
+        cor_auto(cor_tracked_object) tracked = tracked_new(view, source, object, NULL);
         note_if_unreadable(view, object);
         visit(arg, object);
     }
@@ -598,6 +636,7 @@ void cor_view_visit_owned(const struct cor_view *view, const struct cor_kind *ki
     cor_vec_each (const struct cor_entry, entry, &found) {
         json_auto_t *object = cor_entry_object_new(
             entry, kept, cor_shared_informer_api_version(source->informer), kind->name);
+        cor_auto(cor_tracked_object) tracked = tracked_new(view, source, object, kept);
         note_if_unreadable(view, object);
         if (cor_is_controlled_by(object, owner))
             visit(arg, object);
@@ -669,6 +708,7 @@ const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
     }
 
     recall(view, source, cached);
+    err = err ?: &(struct cor_error){0};
     const json_t *whole = cor_view_read_as(
         view, source->watch->kind, cor_get_str(cached, "apiVersion"), cor_key_of(cached), err);
     if (!whole && err->code != COR_E_NOT_FOUND)

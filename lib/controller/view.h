@@ -18,6 +18,16 @@ struct cor_live_reads *cor_view_reads(const struct cor_view *view);
 /* Has each look-up from now on added to `lookups`, which is borrowed. */
 void cor_view_record_lookups(struct cor_view *view, struct cor_lookups *lookups);
 
+/*
+ * If a field check is on (see field_check.h), has it cover what the view lends from now on. The
+ * name is borrowed.
+ */
+void cor_view_check_fields(struct cor_view *view, const char *controller);
+
+/* Has it cover a cached object that the controller gets beside the view. That may be NULL. */
+void cor_view_track(const struct cor_view *view, const struct cor_source *source,
+                    const json_t *object);
+
 /* `outcomes` holds struct cor_outcome, and is borrowed. */
 void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcomes);
 

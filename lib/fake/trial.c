@@ -3,6 +3,8 @@
 #include "base/log.h"
 #include "base/self.h"
 #include "base/vec.h"
+#include "controller/compatibility.h"
+#include "controller/field_check.h"
 #include "controller/setup.h"
 #include "fake/deletion.h"
 #include "fake/sandbox.h"
@@ -22,6 +24,7 @@ struct cor_trial {
     json_t *settings;
     struct cor_controller_set *controller_set;
     struct cor_sandbox *sandbox;
+    bool checks_fields;
     struct cor_vec refusals; /* of struct refusal */
     json_t *deletions;       /* the UIDs that cor_trial_delete() has marked, as keys */
     struct cor_error misuse; /* by a call that cannot fail itself; it fails every run */
@@ -137,13 +140,28 @@ static struct cor_trial *trial_new(const struct cor_controller *controller, cons
     return cor_take(&trial);
 }
 
-struct cor_trial *cor_trial_new(const struct cor_controller *controller, const json_t *settings,
-                                struct cor_error *err)
+struct cor_trial *cor_trial_new_for(int headers_version, const struct cor_controller *controller,
+                                    const json_t *settings, struct cor_error *err)
 {
     struct cor_error unasked;
-    struct cor_trial *trial = trial_new(controller, settings, err ?: &unasked);
-    if (!trial && !err)
+    err = err ?: &unasked;
+    struct cor_trial *trial =
+        cor_version_check(headers_version, err) ? trial_new(controller, settings, err) : NULL;
+    if (trial)
+        trial->checks_fields = true;
+    else if (err == &unasked)
         fprintf(stderr, "cannot start the trial: %s\n", unasked.message);
+    return trial;
+}
+
+/* Tests that were built against 0.1 call this one. They must pass as they did, so none is checked.
+ */
+struct cor_trial *(cor_trial_new)(const struct cor_controller *controller, const json_t *settings,
+                                  struct cor_error *err)
+{
+    struct cor_trial *trial = cor_trial_new_for(COR_VERSION_OF(0, 1, 0), controller, settings, err);
+    if (trial)
+        trial->checks_fields = false;
     return trial;
 }
 
@@ -238,6 +256,7 @@ static void remove_if_finalized(struct cor_trial *trial, const json_t *object)
 
 bool cor_trial_put(struct cor_trial *trial, const char *text, struct cor_error *err)
 {
+    err = err ?: &(struct cor_error){0};
     json_auto_t *objects = cor_manifests_new(text, strlen(text), "text", err);
     if (!objects)
         return false;
@@ -314,14 +333,29 @@ void cor_trial_restart(struct cor_trial *trial)
     cor_sandbox_restart(trial->sandbox);
 }
 
+static bool has_found_nothing(const struct cor_field_check *check, struct cor_error *err)
+{
+    json_auto_t *findings = cor_field_check_findings_new(check);
+    cor_auto_buf message = {0};
+    cor_each (finding, findings) {
+        cor_buf_separate(&message, "; ");
+        cor_buf_add_str(&message, cor_as_str(finding));
+    }
+    return message.len == 0 || cor_fail(err, COR_E_BUG, "%s", message.data);
+}
+
 bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_error *err)
 {
     cor_buf_truncate(&trial->writes, 0);
     cor_buf_truncate(&trial->events, 0);
     if (trial->misuse.code != COR_OK)
         return cor_fail(err, trial->misuse.code, "%s", trial->misuse.message);
-    if (!cor_sandbox_settle(trial->sandbox, err) ||
-        !cor_sandbox_advance(trial->sandbox, duration_ms, err))
+
+    /* An undeclared field is told first, since it is the likely cause of any other failure. */
+    cor_auto(cor_field_check) check = trial->checks_fields ? cor_field_check_new() : NULL;
+    bool has_settled = cor_sandbox_settle(trial->sandbox, err) &&
+                       cor_sandbox_advance(trial->sandbox, duration_ms, err);
+    if ((check && !has_found_nothing(check, err)) || !has_settled)
         return false;
 
     json_auto_t *failures = cor_sandbox_failures_new(trial->sandbox);

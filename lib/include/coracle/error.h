@@ -4,6 +4,9 @@
  * A call that can fail returns false or NULL and fills a struct cor_error, which needs no
  * release. The code decides what happens next; the message is for people. Messages are lower
  * case, quote their subject and have no full stop.
+ *
+ * Every function of the library accepts NULL for `err`, and then fails without saying why. The
+ * `err` that the runtime passes to a controller is never NULL.
  */
 #ifndef CORACLE_ERROR_H
 #define CORACLE_ERROR_H

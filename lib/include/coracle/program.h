@@ -5,6 +5,7 @@
 #include <coracle/children.h>
 #include <coracle/controller.h>
 #include <coracle/kinds.h>
+#include <coracle/version.h>
 
 struct cor_program {
     /*
@@ -25,7 +26,12 @@ struct cor_program {
  * Carries out `run`, `plan`, `render`, `rbac`, `version`, `completion` or `manual`, and returns the
  * exit status. Call it once, from main(): it takes over SIGTERM, SIGINT and SIGPIPE. It first
  * checks the declarations, and returns 1 with the name of a member that is missing or malformed.
+ * It also returns 1 if the library is older than these headers.
  */
 int cor_main(const struct cor_program *program, int argc, char **argv);
+
+/* The macro tells the library which headers the program was built against. */
+#define cor_main(...) cor_main_for(COR_VERSION, __VA_ARGS__)
+int cor_main_for(int headers_version, const struct cor_program *program, int argc, char **argv);
 
 #endif

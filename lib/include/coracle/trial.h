@@ -6,19 +6,25 @@
 #define CORACLE_TRIAL_H
 
 #include <coracle/controller.h>
+#include <coracle/version.h>
 
 struct cor_trial;
 
 /*
  * `settings` maps the controller's flags ("--name") and environment variables to strings, and may
- * be NULL; other flags have their fallbacks. Fails if the controller refuses them, or its
- * declaration has a mistake. If `err` is NULL, the reason is then printed on stderr. It turns the
- * process's log off.
+ * be NULL; other flags have their fallbacks. Fails if the controller refuses them, if its
+ * declaration has a mistake, or if the library is older than these headers. If `err` is NULL, the
+ * reason is then printed on stderr. It turns the process's log off.
  */
 struct cor_trial *cor_trial_new(const struct cor_controller *controller, const json_t *settings,
                                 struct cor_error *err);
 void cor_trial_free(struct cor_trial *trial);
 COR_DEFINE_CLEANUP(cor_trial)
+
+/* The macro tells the library which headers the test was built against. */
+#define cor_trial_new(...) cor_trial_new_for(COR_VERSION, __VA_ARGS__)
+struct cor_trial *cor_trial_new_for(int headers_version, const struct cor_controller *controller,
+                                    const json_t *settings, struct cor_error *err);
 
 /*
  * Stores the objects in `text`, which is YAML or JSON, in place of any with their names. The
@@ -57,7 +63,8 @@ void cor_trial_restart(struct cor_trial *trial);
 /*
  * Runs the controller until it only waits, and then for `duration_ms` of its clock. Fails if it
  * never stops writing, or with the first failure of any key's latest reconcile, or of a map
- * function.
+ * function. Before those, it fails with COR_E_BUG if the controller has read a field that it did
+ * not declare during this run: see view.h.
  */
 bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_error *err);
 

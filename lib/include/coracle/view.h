@@ -10,6 +10,10 @@
  * Looking into a kind that the controller did not declare or that is not synced, or into a
  * namespace that is not watched, discards the plan, so "cannot see" is never acted on as "there are
  * none". Only optional kinds can be unsynced: ask cor_view_state() first.
+ *
+ * A field that the watch does not declare reads as absent. `render` warns of such a read, and a
+ * trial fails, even if the object lacks the field. They see what is read by path or through
+ * object.h, from an object of the view or a part of one, but not from a copy.
  */
 #ifndef CORACLE_VIEW_H
 #define CORACLE_VIEW_H

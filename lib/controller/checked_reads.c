@@ -1,0 +1,58 @@
+/* The readers as programs call them: see unchecked_reads.h. */
+#include "controller/field_check.h"
+
+#undef cor_json_get
+#undef cor_find
+#undef cor_annotations
+#undef cor_annotation
+#undef cor_generation
+#undef cor_condition_of
+
+__typeof__(cor_json_get_unchecked) cor_json_get;
+__typeof__(cor_find_unchecked) cor_find;
+__typeof__(cor_annotations_unchecked) cor_annotations;
+__typeof__(cor_annotation_unchecked) cor_annotation;
+__typeof__(cor_generation_unchecked) cor_generation;
+__typeof__(cor_condition_of_unchecked) cor_condition_of;
+
+static void check(const json_t *json, struct cor_path path)
+{
+    if (cor_field_check_is_on())
+        cor_field_check_read(json, path);
+}
+
+const json_t *cor_json_get(const json_t *json, struct cor_path path)
+{
+    check(json, path);
+    return cor_json_get_unchecked(json, path);
+}
+
+const json_t *cor_find(const json_t *array, const char *key, const char *text)
+{
+    check(array, COR_PATH(key));
+    return cor_find_unchecked(array, key, text);
+}
+
+const json_t *cor_annotations(const json_t *object)
+{
+    check(object, COR_PATH("metadata", "annotations"));
+    return cor_annotations_unchecked(object);
+}
+
+const char *cor_annotation(const json_t *object, const char *key)
+{
+    check(object, COR_PATH("metadata", "annotations", key));
+    return cor_annotation_unchecked(object, key);
+}
+
+int64_t cor_generation(const json_t *object)
+{
+    check(object, COR_PATH("metadata", "generation"));
+    return cor_generation_unchecked(object);
+}
+
+const json_t *cor_condition_of(const json_t *object, const char *type)
+{
+    check(object, COR_PATH("status", "conditions", "type"));
+    return cor_condition_of_unchecked(object, type);
+}
