@@ -1,0 +1,50 @@
+/* Keeping the children that a controller renders whole, under names of its own choosing. */
+#ifndef CORACLE_CHILDREN_H
+#define CORACLE_CHILDREN_H
+
+#include <coracle/plan.h>
+
+/* What cor_plan_ensure() keeps on a child: which fields it set, and a hash of those not cached. */
+#define COR_OUTLINE_ANNOTATION "coracle.dev/rendered-fields"
+#define COR_CONTENT_ANNOTATION "coracle.dev/content-hash"
+
+/* The watch of their kind must keep both: list this among its `fields`. */
+#define COR_CHILD_FIELDS                                                                           \
+    ("metadata.annotations[" COR_OUTLINE_ANNOTATION "]"),                                          \
+        ("metadata.annotations[" COR_CONTENT_ANNOTATION "]")
+
+enum cor_child_state {
+    COR_CHILD_CURRENT,
+    COR_CHILD_WRITTEN,     /* the plan now creates or updates it */
+    COR_CHILD_TERMINATING, /* it is left alone, and created again once it has gone */
+    COR_CHILD_FAILED, /* the group has failed; with COR_E_NOT_OURS if a stranger has the name */
+};
+
+/*
+ * Creates `want`, which comes from cor_child_new(), or brings the object of that name to it if the
+ * primary object controls it. The kind must be declared with COR_READ, COR_CREATE and COR_UPDATE.
+ *
+ * - What `want` sets is restored, what it used to set is removed, and all else is kept: the
+ *   server's defaults and other people's labels, annotations and list elements.
+ * - A null member of `want` must be absent, whoever set it: see cor_set_null().
+ * - Lists of named elements merge by name, and a renamed port is known by its number and protocol.
+ *   Any other list is replaced if it differs.
+ * - A zero value equals an absent one, unless the two differ in meaning, as for `replicas`.
+ * - `requests` and `limits` compare by value.
+ * - A top-level member that sets more than the watch keeps, such as a ConfigMap's `data`, is
+ *   written when its rendering changes, but an edit to it goes unseen.
+ */
+enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
+
+/*
+ * Deletes each object of `kind` that the primary object controls, unless its name is a key of the
+ * mapping `kept`, which may be NULL. The kind must be declared `is_owned`.
+ */
+void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
+                    const char *why);
+
+/* The object of that name if `owner` controls it, else NULL. */
+const json_t *cor_view_child(const struct cor_view *view, const struct cor_kind *kind,
+                             const json_t *owner, const char *name);
+
+#endif

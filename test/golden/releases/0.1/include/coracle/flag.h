@@ -1,0 +1,24 @@
+/* A command-line flag, declared once for parsing and for help. */
+#ifndef CORACLE_FLAG_H
+#define CORACLE_FLAG_H
+
+#include <coracle/memory.h>
+
+struct cor_flag {
+    const char *name; /* with its dashes: "--image"; no built-in flag may have it or the letter */
+    char letter;      /* or 0 */
+    const char *help;
+
+    /* A flag with neither of these is a switch. */
+    const char *value_name;
+    const char *const *choices; /* see COR_STRINGS() */
+
+    const char *fallback; /* the value if it is not given, or NULL; "{program}" is its name */
+    bool is_required;     /* not for a controller, which checks its settings in `configure` */
+
+    COR_RESERVED(4);
+};
+
+#define COR_FLAGS(...) ((const struct cor_flag *const[]){__VA_ARGS__, NULL})
+
+#endif

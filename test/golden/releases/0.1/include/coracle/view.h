@@ -1,0 +1,188 @@
+/*
+ * What a reconciler sees of the cluster.
+ *
+ * A view never changes while a reconciler looks at it, and is never older than the writes that
+ * this process has completed. Objects hold their identity, their owner references and the fields
+ * that some controller declared. Everything is borrowed until the reconciler returns. Lists are
+ * arrays, sorted by namespace and name.
+ *
+ * Looking into a kind that the controller did not declare or that is not synced, or into a
+ * namespace that is not watched, discards the plan, so "cannot see" is never acted on as "there are
+ * none". Only optional kinds can be unsynced: ask cor_view_state() first.
+ */
+#ifndef CORACLE_VIEW_H
+#define CORACLE_VIEW_H
+
+#include <coracle/object.h>
+#include <coracle/selector.h>
+
+struct cor_view;
+
+enum cor_kind_state {
+    COR_KIND_UNKNOWN,  /* not listed yet, forbidden, or behind a broken API */
+    COR_KIND_UNSERVED, /* the server has no such kind */
+    COR_KIND_SYNCED,   /* these are all the objects */
+};
+
+enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor_kind *kind);
+
+/* Whether the kind is declared and synced. Code that several views share asks this instead. */
+bool cor_view_shows(const struct cor_view *view, const struct cor_kind *kind);
+
+/* Seconds since the Unix epoch. */
+int64_t cor_view_now(const struct cor_view *view);
+
+/* The controller's declared kinds, the primary first; NULL past the last. */
+const struct cor_kind *cor_view_kind(const struct cor_view *view, size_t index);
+
+/* The `apiVersion` in which a declared, synced kind is watched. */
+const char *cor_view_api_version(const struct cor_view *view, const struct cor_kind *kind);
+
+/* A kind as the server serves it. */
+struct cor_served_kind {
+    char plural[64];
+    bool is_namespaced;
+
+    COR_RESERVED(2);
+};
+
+/*
+ * Looks up any kind, declared or not, in discovery. COR_E_NOT_FOUND means that it is not served in
+ * that version, and COR_E_UNAVAILABLE that this is not known. A change wakes nobody.
+ */
+bool cor_view_discover(const struct cor_view *view, const char *api_version, const char *kind,
+                       struct cor_served_kind *served, struct cor_error *err);
+
+/*
+ * The value of one of the controller's flags ("--name") or environment variables; NULL if it is
+ * empty, or unset with no fallback. A switch that is given has "true".
+ */
+const char *cor_view_setting(const struct cor_view *view, const char *name);
+
+/*
+ * The same view, but what it lends is freed with it. A walk over a whole cluster takes one for each
+ * part, so that it never holds every object parsed.
+ */
+struct cor_view *cor_view_scope_new(const struct cor_view *view);
+void cor_view_free(struct cor_view *view);
+COR_DEFINE_CLEANUP(cor_view)
+
+/* The object at `key`, or NULL. */
+const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
+                           struct cor_key key);
+
+/* The objects that `owner` controls. The kind must be declared `is_owned`. */
+const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
+                             const json_t *owner);
+
+/*
+ * A way to find objects by the strings that they hold at one field. A path that ends in ".*", such
+ * as "metadata.labels.*", stands for every member. The name, namespace and UID cannot be indexed.
+ */
+struct cor_index {
+    const char *field;     /* written as in cor_watch.fields; NULL files every object under "" */
+    bool spans_namespaces; /* look-ups ignore their `ns` */
+    bool is_for_orphans;   /* it leaves out every object that has a controller */
+
+    /*
+     * For small kinds: adds the values to an array, in place of those at `field`. If that is set,
+     * objects without it are left out unparsed. `object` has the fields that the watch declares,
+     * but no `apiVersion` or `kind`. The answer may depend on no more.
+     */
+    void (*compute)(const json_t *object, json_t *values);
+
+    COR_RESERVED(2);
+};
+
+/* Every object of a namespace, under the value "". */
+extern const struct cor_index cor_index_namespace;
+
+/* The objects in `ns` that a declared `index` files under `value`; none for NULL. */
+const json_t *cor_view_find(const struct cor_view *view, const struct cor_kind *kind,
+                            const struct cor_index *index, const char *ns, const char *value);
+
+/* How many objects cor_view_find() would give. None is parsed, or even looked at. */
+size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
+                      const struct cor_index *index, const char *ns, const char *value);
+
+/* As cor_view_find(), for more objects than should be held parsed: each is lent for one call. */
+void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
+                    const struct cor_index *index, const char *ns, const char *value,
+                    void (*visit)(void *arg, const json_t *object), void *arg);
+
+/*
+ * Adds all that an index files objects under to the mapping `values`, without parsing any object:
+ * as {"<namespace>": {"<value>": true}}, in no order.
+ */
+void cor_view_index_values(const struct cor_view *view, const struct cor_kind *kind,
+                           const struct cor_index *index, json_t *values);
+
+/*
+ * The primary objects that depend on the one at `key` and that it depends on, directly or not, as a
+ * mapping with their names in order, its own included. NULL if it is in no cycle. The answer is a
+ * look-up: see `depends_on` in struct cor_watch.
+ */
+const json_t *cor_view_cycle(const struct cor_view *view, struct cor_key key);
+
+/*
+ * The whole object, fresh from the server; the kind must be declared with COR_READ. The first
+ * call gives NULL with COR_E_PENDING: carry on as after any failure, because this plan will be
+ * discarded and the reconciler run again once all that it asked for has arrived. Then NULL means
+ * COR_E_NOT_FOUND or the server's refusal.
+ */
+const json_t *cor_view_read(const struct cor_view *view, const struct cor_kind *kind,
+                            struct cor_key key, struct cor_error *err);
+
+/* The same, in a given `api_version` rather than the one that is watched. */
+const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kind *kind,
+                               const char *api_version, struct cor_key key, struct cor_error *err);
+
+/*
+ * As cor_view_read(), for the very object that the view shows as `cached`. If that has changed or
+ * gone meanwhile, the error is COR_E_CONFLICT, which a plan treats as a reason to look again.
+ */
+const json_t *cor_view_whole(const struct cor_view *view, const json_t *cached,
+                             struct cor_error *err);
+
+/*
+ * Whether the server is known to keep `status.<field>` of a kind that follows its storage version.
+ * An older CRD prunes fields that it lacks, and a status that has one would never compare equal.
+ */
+bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_kind *kind,
+                                 const char *field);
+
+enum cor_result {
+    COR_DONE,
+    COR_FAILED,
+    COR_SKIPPED, /* behind a failure in its group, or put off to another pass */
+};
+
+/* What became of one write, or one cor_plan_fail(), of the plan that is being reported on. */
+struct cor_outcome {
+    const char *group;
+    int purpose;                 /* as given to cor_plan_group() */
+    const struct cor_kind *kind; /* NULL for cor_plan_fail() */
+    const char *name;            /* of the object; "" for cor_plan_fail() */
+    enum cor_result result;
+    enum cor_code code;  /* COR_OK unless it failed */
+    const char *reason;  /* of the error given to cor_plan_fail(), or NULL */
+    const char *message; /* "" unless it failed; the same on every attempt */
+};
+
+/* Outcomes in the order planned; NULL past the last. Only a controller's `report` sees any. */
+const struct cor_outcome *cor_view_outcome(const struct cor_view *view, size_t index);
+
+/* A failure in a controller's own words, owned; NULL to leave it out. */
+typedef char *cor_wording_fn(const struct cor_outcome *failure, const void *arg);
+
+/* The failures as one message for a condition; "" if there are none. `word` may be NULL. Owned. */
+char *cor_view_failures_new(const struct cor_view *view, cor_wording_fn *word, const void *arg);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
+#define cor_each_outcome(outcome, view)                                                            \
+    for (size_t outcome##_index = 0, outcome##_once = 1; outcome##_once; outcome##_once = 0)       \
+        for (const struct cor_outcome *outcome;                                                    \
+             (outcome = cor_view_outcome(view, outcome##_index)); outcome##_index++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#endif
