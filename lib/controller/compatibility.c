@@ -23,9 +23,9 @@ static bool check_words(const void *const *words, size_t count, const char *type
     return true;
 }
 
-/* `value` may be NULL. */
 #define CHECK(value, type, err)                                                                    \
-    (!(value) || check_words((value)->reserved, COR_COUNT((value)->reserved), type, err))
+    check_words((value)->reserved, COR_COUNT((value)->reserved), type, err)
+#define CHECK_IF_SET(value, type, err) (!(value) || CHECK(value, type, err))
 
 bool cor_program_check_reserved(const struct cor_program *program, struct cor_error *err)
 {
@@ -43,10 +43,11 @@ static bool check_watch(const struct cor_watch *watch, struct cor_error *err)
 bool cor_controller_check_reserved(const struct cor_controller *controller, struct cor_error *err)
 {
     bool ok = CHECK(controller, "cor_controller", err) &&
-              CHECK(controller->finalizer, "cor_finalizer", err) &&
-              CHECK(controller->meter, "cor_meter", err) &&
-              CHECK(controller->webhook, "cor_webhook", err) &&
-              CHECK(controller->poll, "cor_poll", err) && check_watch(controller->primary, err);
+              CHECK_IF_SET(controller->finalizer, "cor_finalizer", err) &&
+              CHECK_IF_SET(controller->meter, "cor_meter", err) &&
+              CHECK_IF_SET(controller->webhook, "cor_webhook", err) &&
+              CHECK_IF_SET(controller->poll, "cor_poll", err) &&
+              check_watch(controller->primary, err);
     for (const struct cor_watch *const *watch = controller->watches; ok && watch && *watch; watch++)
         ok = check_watch(*watch, err);
     for (const struct cor_flag *const *flag = controller->flags; ok && flag && *flag; flag++)
