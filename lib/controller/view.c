@@ -550,7 +550,8 @@ void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
 
     cor_vec_each (const struct cor_entry, entry, &found) {
         json_auto_t *object = cor_source_object_new(source, entry);
-        cor_auto(cor_tracked_object) tracked = tracked_new(view, source, object, NULL);
+        __attribute__((unused)) cor_auto(cor_tracked_object) tracked =
+            tracked_new(view, source, object, NULL);
         note_if_unreadable(view, object);
         visit(arg, object);
     }
@@ -636,7 +637,8 @@ void cor_view_visit_owned(const struct cor_view *view, const struct cor_kind *ki
     cor_vec_each (const struct cor_entry, entry, &found) {
         json_auto_t *object = cor_entry_object_new(
             entry, kept, cor_shared_informer_api_version(source->informer), kind->name);
-        cor_auto(cor_tracked_object) tracked = tracked_new(view, source, object, kept);
+        __attribute__((unused)) cor_auto(cor_tracked_object) tracked =
+            tracked_new(view, source, object, kept);
         note_if_unreadable(view, object);
         if (cor_is_controlled_by(object, owner))
             visit(arg, object);

@@ -178,7 +178,7 @@ START_TEST(a_visit_has_only_the_fields_that_it_asks_for)
 
 static void read_what_is_allowed(const struct cor_view *view, const json_t *box)
 {
-    json_auto_t *reference = cor_controller_ref_new(box);
+    json_decref(cor_controller_ref_new(box));
     json_auto_t *copy = cor_copy(box);
     cor_get(copy, "spec", "hidden");
     cor_get(box);
