@@ -52,7 +52,7 @@ native_arch() {
 }
 
 project_version() {
-    sed -n 's/^project(coracle VERSION \([^ ]*\).*/\1/p' "$ROOT/CMakeLists.txt"
+    sed -n 's/^#define COR_VERSION_[A-Z]* //p' "$ROOT/lib/include/coracle/version.h" | paste -sd .
 }
 
 # pack ARCHIVE FOLDER [TAR ARGS]: the same files give the same bytes, whoever owns them.

@@ -76,13 +76,22 @@ static json_t *report_new(const char *ns, const struct cor_kind *kind, const jso
     return report;
 }
 
+/* The cache has an object's owners, but only the whole object has its annotations. */
+static bool was_delivered(const struct cor_view *view, const json_t *object)
+{
+    return cor_find(cor_get(object, "metadata", "ownerReferences"), "kind",
+                    "AppliedManifestWork") ||
+           hyb_is_from_agent(cor_view_whole(view, object, NULL));
+}
+
 void agent_plan_report(const struct cor_view *view, const char *ns, const struct cor_kind *kind,
                        const json_t *object, struct cor_plan *plan)
 {
     struct cor_error err;
     cor_auto_free char *source = source_new(object);
-    if (hyb_is_from_agent(object) || !check_reportable(object, &err) ||
-        cor_view_count(view, &kind_manifest_work, &agent_index_source, ns, source) > 0)
+    if (!check_reportable(object, &err) ||
+        cor_view_count(view, &kind_manifest_work, &agent_index_source, ns, source) > 0 ||
+        was_delivered(view, object))
         return;
 
     cor_plan_group(plan, source, 0);

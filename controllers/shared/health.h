@@ -63,7 +63,7 @@ bool health_needs_help(enum cor_code failure);
     WORKLOAD_REFUSAL_FIELDS, "metadata.generation", "spec.paused", "spec.podManagementPolicy",     \
         "spec.progressDeadlineSeconds", "spec.template.metadata.labels", "spec.updateStrategy",    \
         "status.observedGeneration", "status.updatedReplicas", "status.availableReplicas",         \
-        "status.updateRevision"
+        "status.updateRevision", "status.conditions.reason"
 
 #define HEALTH_RUN_FIELDS(run) run ".reason", run ".startedAt", run ".finishedAt"
 

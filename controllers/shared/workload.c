@@ -66,6 +66,8 @@ const char *workload_stall(const json_t *workload)
 
 bool stateful_set_is_between_revisions(const json_t *stateful_set)
 {
+    if (!cor_is_kind(stateful_set, &kind_stateful_set))
+        return false;
     const char *current = cor_get_str_or(stateful_set, "", "status", "currentRevision");
     const char *update = cor_get_str_or(stateful_set, "", "status", "updateRevision");
     return !cor_is(stateful_set, "OnDelete", "spec", "updateStrategy", "type") && *current &&

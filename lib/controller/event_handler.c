@@ -63,6 +63,8 @@ static void map(struct cor_wakeups *wakeups, const struct cor_source *source,
     json_auto_t *object = cor_source_object_new(source, entry);
     cor_auto(cor_view) view =
         cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+    cor_view_check_fields(view, context->controller->name);
+    cor_view_track(view, source, object);
     map_object(view, object, wakeups);
     if (cor_view_first_fault(view) && !wakeups->fault)
         report_fault(wakeups, object, cor_entry_key(entry), cor_view_first_fault(view));

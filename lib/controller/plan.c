@@ -106,6 +106,7 @@ struct cor_step *cor_plan_add_step(struct cor_plan *plan, struct cor_step *step)
 /* The failure takes effect in its turn, after the writes before it in the group. */
 void cor_plan_fail(struct cor_plan *plan, const struct cor_error *err)
 {
+    err = err ?: &(const struct cor_error){0};
     if (err->code == COR_OK)
         cor_view_fault(plan->view, "the reconciler failed without setting an error");
     struct cor_step *step =

@@ -79,6 +79,7 @@ static void open_view(struct cor_reconcile *run)
         return;
     const struct cor_controller_context *context = run->context;
     run->view = cor_view_new(&context->sources, &run->reads, cor_loop_unix_seconds(context->loop));
+    cor_view_check_fields(run->view, context->controller->name);
     if (context->controller->tracks_reads)
         cor_view_record_lookups(run->view, &run->lookups);
 }
@@ -287,6 +288,7 @@ static void ask_for_report(struct cor_reconcile *run)
     run->history->external.takes_requests = false;
 
     const json_t *primary = plan->primary;
+    cor_view_track(run->view, primary_of(run), primary);
     bool is_in_its_care = primary && (controller->has_finalizer || !cor_is_deleting(primary));
     if (controller->report && is_in_its_care && !cor_is_unreadable(primary))
         controller->report(run->view, primary, plan);
@@ -333,7 +335,12 @@ static void remove_finalizer(struct cor_reconcile *run)
     plan->view = run->view;
     plan->removes_finalizer = false;
     cor_plan_group(plan, "", 0);
-    cor_plan_remove_finalizer(plan, plan->primary, run->context->controller->finalizer->name,
+
+    /* If the cleanup has written to the primary object, the one that we planned from is stale. */
+    const json_t *primary = plan->primary;
+    if (version_for_status(run))
+        primary = cor_view_get(run->view, primary_of(run)->watch->kind, cor_key_of(primary));
+    cor_plan_remove_finalizer(plan, primary, run->context->controller->finalizer->name,
                               "it is finalized");
     if (plan->steps.len > steps)
         add_steps(run, plan->steps.items[steps]);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "cache/fields.h"
+#include "controller/compatibility.h"
 #include "object/builtin.h"
 
 #include <coracle/names.h>
@@ -117,10 +118,13 @@ bool cor_declaration_check(const struct cor_controller *controller, struct cor_e
               require(controller->primary, "'primary' must be set", err) &&
               require(!controller->primary->is_uncached && !controller->primary->is_needed,
                       "'primary' must be cached", err) &&
+              require(!controller->finalizer || !controller->primary->field_selector,
+                      "a watch with a 'field_selector' cannot write a finalizer", err) &&
               require(!controller->dynamic_access || controller->tracks_reads,
                       "'dynamic_access' needs 'tracks_reads'", err) &&
               check_watch(controller->primary, err) && check_watches(controller, err) &&
-              check_flags(controller->flags, err) && check_finalizer(controller->finalizer, err);
+              check_flags(controller->flags, err) && check_finalizer(controller->finalizer, err) &&
+              cor_controller_check_reserved(controller, err);
     return ok || cor_wrap(err, "controller '%s'", controller->name ?: "");
 }
 

@@ -2,10 +2,10 @@
 #include "fake/request.h"
 
 #include "base/self.h"
+#include "fake/deletion.h"
 #include "fake/field_manager.h"
 
 #include <coracle/patch.h>
-#include <coracle/timestamp.h>
 
 enum {
     MAX_BODY_BYTES = 3 << 20
@@ -231,15 +231,8 @@ static bool apply(struct cor_fake_request *request, const json_t *body, const js
 
 static bool mark_as_deleting(struct cor_fake_request *request, const json_t *stored)
 {
-    json_t *object = cor_copy(stored);
-    if (!cor_is_deleting(object)) {
-        struct cor_timestamp now = cor_timestamp(cor_loop_unix_seconds(request->server->loop));
-        int64_t generation = cor_generation(object);
-        cor_set_str(object, now.text, "metadata", "deletionTimestamp");
-        cor_set_int(object, 0, "metadata", "deletionGracePeriodSeconds");
-        cor_set_int(object, generation + (generation < INT64_MAX), "metadata", "generation");
-    }
-    return store(request, 200, object);
+    int64_t now = cor_loop_unix_seconds(request->server->loop);
+    return store(request, 200, cor_fake_deleting_new(stored, now));
 }
 
 /* With no garbage collector, every propagation policy comes to the same. */

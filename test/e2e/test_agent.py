@@ -828,6 +828,8 @@ def test_a_search_reports_what_matches_and_says_when_it_is_complete(site):
     owner = {"apiVersion": "v1", "kind": "ConfigMap", "name": "wanted", "controller": True}
     create(site.config_map("child"), ownerReferences=[owner | {"uid": uid_of(wanted)}])
     create(site.config_map("other"), app="other")
+    hosting = {"apps.open-cluster-management.io/hosting-deployable": "hub/ledger"}
+    create(site.config_map("delivered", a="0"), annotations=hosting)
     create(CONFIG_MAP.new("default", site.name))
     create(SECRET.new(site.namespace, "login"))
 

@@ -73,7 +73,8 @@ static const char *revision_of(const json_t *object)
 
 static const json_t *find_replica_set(const struct app *app, const struct cor_view *view)
 {
-    const char *revision = revision_of(app->workload);
+    bool is_deployment = cor_is_kind(app->workload, &kind_deployment);
+    const char *revision = is_deployment ? revision_of(app->workload) : NULL;
     if (!revision)
         return NULL;
 

@@ -225,7 +225,10 @@ static const json_t *pod_spec_of(const json_t *workload)
 /* The use of a claim that so many pods of `spec` mount read-only. The caller fills in the claim. */
 static struct vol_use use_by(const json_t *workload, const json_t *spec, int64_t pods)
 {
-    bool restarts = cor_str_equal(cor_get_str_or(spec, "Always", "restartPolicy"), "Always");
+    /* The server allows the other kinds no choice: a Job's pods end, and the rest restart. */
+    bool has_choice = cor_is_kind(workload, &cor_kind_pod) || vol_is_tapp(workload);
+    bool restarts =
+        !has_choice || cor_str_equal(cor_get_str_or(spec, "Always", "restartPolicy"), "Always");
     bool is_periodic = cor_is_kind(workload, &cor_kind_cron_job);
     return (struct vol_use){
         .pods = pods,
@@ -285,6 +288,11 @@ static void sort_and_merge(struct vol_uses *uses)
     uses->len = len;
 }
 
+static bool may_have_claim_templates(const json_t *workload)
+{
+    return cor_is_kind(workload, &kind_stateful_set) || vol_is_tapp(workload);
+}
+
 struct vol_uses *vol_named_uses_new(const json_t *workload)
 {
     struct vol_uses *uses = cor_alloc(sizeof *uses);
@@ -293,8 +301,10 @@ struct vol_uses *vol_named_uses_new(const json_t *workload)
 
     /* A claim template takes the place of a volume with its name. */
     json_auto_t *replaced = cor_object_new();
-    cor_each (template, cor_get(workload, "spec", "volumeClaimTemplates"))
-        meta_add_key(replaced, cor_name(template));
+    if (may_have_claim_templates(workload)) {
+        cor_each (template, cor_get(workload, "spec", "volumeClaimTemplates"))
+            meta_add_key(replaced, cor_name(template));
+    }
 
     if (vol_is_tapp(workload)) {
         json_auto_t *counts = tapp_counts_new(workload);
@@ -337,7 +347,8 @@ static const char *instance_id_in(const char *claim, const json_t *workload)
 {
     cor_auto_free char *prefix = vol_claim_prefix_new(claim);
     json_auto_t *prefixes = cor_array_new();
-    vol_add_template_prefixes(workload, prefixes);
+    if (may_have_claim_templates(workload))
+        vol_add_template_prefixes(workload, prefixes);
     return prefix && meta_contains(prefixes, prefix) ? claim + strlen(prefix) : NULL;
 }
 

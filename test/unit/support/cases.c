@@ -3,6 +3,7 @@
 #include "support/agent.h"
 #include "support/paths.h"
 
+#include "controller/field_check.h"
 #include "controller/setup.h"
 #include "controller/view.h"
 #include "fake/sandbox.h"
@@ -236,7 +237,12 @@ static void begin(struct run *run, const char *place)
 static void settle(const struct run *run)
 {
     struct cor_error err = {0};
+    cor_auto(cor_field_check) field_check = cor_field_check_new();
     require(run, cor_sandbox_settle(run->sandbox, &err), "%s", err.message);
+
+    json_auto_t *findings = cor_field_check_findings_new(field_check);
+    cor_auto_free char *text = text_new(findings);
+    require(run, cor_len(findings) == 0, "%s", text);
 }
 
 static bool remove_match(json_t *texts, const json_t *pattern)
