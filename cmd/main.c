@@ -21,13 +21,21 @@ static const struct cor_program coracle = {
 };
 
 static const struct cor_command *const commands[] = {
-    &cor_command_run,     &command_agent,
-    &command_join,        &command_unjoin,
-    &command_plan,        &command_render,
-    &command_get,         &command_describe,
-    &command_rollout,     &cor_command_rbac,
-    &cor_command_version, &cor_command_completion,
-    &cor_command_manual,  NULL,
+    &cor_command_run,
+    &command_agent,
+    &command_join,
+    &command_unjoin,
+    &command_plan,
+    &command_render,
+    &command_get,
+    &command_describe,
+    &command_rollout,
+    &cor_command_rbac,
+    &cor_command_manifests,
+    &cor_command_version,
+    &cor_command_completion,
+    &cor_command_manual,
+    NULL,
 };
 
 int main(int argc, char **argv)

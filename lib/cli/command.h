@@ -67,6 +67,7 @@ struct cor_command {
 #define COR_EXAMPLES(...) ((const struct cor_example[]){__VA_ARGS__, {0}})
 
 extern const struct cor_command cor_command_completion;
+extern const struct cor_command cor_command_manifests;
 extern const struct cor_command cor_command_manual;
 extern const struct cor_command cor_command_plan;
 extern const struct cor_command cor_command_rbac;

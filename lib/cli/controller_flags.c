@@ -92,17 +92,38 @@ static void add_flags(struct cor_vec *all, const struct cor_flag *const *flags)
     }
 }
 
+/* Built-in flags that are newer than release 0.1, so a program may have had the name first. */
+static const char *const later_flags[] = {"--crds", "--image", "--operator-image", "--replicas",
+                                          NULL};
+
+static bool yields(const struct cor_flag *own, const struct cor_vec *theirs)
+{
+    cor_vec_each (const struct cor_flag, flag, theirs) {
+        if (cor_str_equal(flag->name, own->name))
+            return cor_is_among(own->name, later_flags);
+    }
+    return false;
+}
+
 const struct cor_flag **cor_all_flags_new(const struct cor_flag *const *own,
                                           const struct cor_controller *const *controllers)
 {
     cor_auto_vec all = {0};
+    cor_auto_vec theirs = {0};
     add_flags(&all, own);
     for (; *controllers && cor_vec_has(&all, &cor_flag_controllers); controllers++)
-        add_flags(&all, (*controllers)->flags);
+        add_flags(&theirs, (*controllers)->flags);
 
-    const struct cor_flag **list = cor_alloc((all.len + 1) * sizeof(void *));
-    for (size_t i = 0; i < all.len; i++)
-        list[i] = all.items[i];
+    const struct cor_flag **list = cor_alloc((all.len + theirs.len + 1) * sizeof(void *));
+    size_t len = 0;
+    cor_vec_each (const struct cor_flag, flag, &all) {
+        if (!yields(flag, &theirs))
+            list[len++] = flag;
+    }
+    cor_vec_each (const struct cor_flag, flag, &theirs) {
+        if (!cor_vec_has(&all, flag))
+            list[len++] = flag;
+    }
     return list;
 }
 

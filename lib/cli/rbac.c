@@ -1,5 +1,6 @@
 /* The `rbac` command. */
-#include "cli/command.h"
+#include "cli/rbac.h"
+
 #include "cli/controller_flags.h"
 #include "cli/manifests.h"
 #include "cli/options.h"
@@ -13,14 +14,14 @@
 
 #define RBAC_GROUP "rbac.authorization.k8s.io"
 
-static const struct cor_flag account_flag = {
+const struct cor_flag cor_flag_service_account = {
     .name = "--serviceaccount",
     .value_name = "NAMESPACE:NAME",
     .fallback = "{program}-system:{program}",
     .help = "Whom the roles are bound to",
 };
 
-static const struct cor_flag prefix_flag = {
+const struct cor_flag cor_flag_role_prefix = {
     .name = "--role-prefix",
     .value_name = "NAME",
     .fallback = "{program}",
@@ -127,52 +128,66 @@ static json_t *sorted_new(const char *const *names)
     return cor_sorted_keys_new(set);
 }
 
-/* Cuts `copy`, which is of `text`, in place and lends its halves to `account`. */
-static bool split_account(const char *text, char *copy, struct cor_key *account,
-                          struct cor_error *err)
+bool cor_service_account_split(const char *text, char *copy, struct cor_key *account,
+                               struct cor_error *err)
 {
     account->ns = strsep(&copy, ":");
     account->name = copy;
     return (cor_is_dns_label(account->ns) && cor_is_dns_subdomain(account->name)) ||
-           cor_fail_value(err, &account_flag, text, "a namespace and a name with a colon between");
+           cor_fail_value(err, &cor_flag_service_account, text,
+                          "a namespace and a name with a colon between");
 }
 
 static bool check_prefix(const char *prefix, struct cor_error *err)
 {
-    return cor_is_dns_subdomain(prefix) || cor_fail_value(err, &prefix_flag, prefix, "a name");
+    return cor_is_dns_subdomain(prefix) ||
+           cor_fail_value(err, &cor_flag_role_prefix, prefix, "a name");
 }
 
-static enum cor_exit rbac(const struct cor_invocation *invocation)
+json_t *cor_roles_new(const struct cor_invocation *invocation, bool elects_leader,
+                      const struct cor_webhook_flags *serving, struct cor_error *err)
 {
     const struct cor_args *args = invocation->args;
-    const char *account = cor_args_value(args, &account_flag);
+    const char *account = cor_args_value(args, &cor_flag_service_account);
     cor_auto_free char *halves = cor_str_copy(account);
     json_auto_t *objects = cor_array_new();
     struct policy policy = {
         .program = invocation->program->name,
-        .prefix = cor_args_value(args, &prefix_flag),
+        .prefix = cor_args_value(args, &cor_flag_role_prefix),
         .objects = objects,
     };
-    struct cor_error err;
     struct cor_election election = {0};
-    struct cor_webhook_flags serving;
-    cor_auto(cor_scope) scope = cor_scope_new(args, &err);
-    if (!scope || !cor_election_read(&election, args, &err) ||
-        !cor_webhook_flags_read(&serving, args, &err) || !check_prefix(policy.prefix, &err) ||
-        !split_account(account, halves, &policy.account, &err))
-        return cor_usage_error(invocation, &err);
+    cor_auto(cor_scope) scope = cor_scope_new(args, err);
+    if (!scope || !cor_election_read(&election, args, err) || !check_prefix(policy.prefix, err) ||
+        !cor_service_account_split(account, halves, &policy.account, err))
+        return NULL;
 
     json_auto_t *namespaces = sorted_new(scope->namespaces);
     for (const struct cor_controller *const *each = invocation->controllers; *each; each++) {
         grant_controller(&policy, *each, namespaces);
         if ((*each)->poll && cor_args_value(args, (*each)->poll->flag))
             grant_poll(&policy, *each);
-        if ((*each)->webhook && cor_args_value(args, (*each)->webhook->flag) && !serving.cert_file)
-            grant_certificate(&policy, *each, serving.service_name);
+        if ((*each)->webhook && cor_args_value(args, (*each)->webhook->flag) && serving &&
+            !serving->cert_file)
+            grant_certificate(&policy, *each, serving->service_name);
     }
-    if (cor_args_value(args, &cor_flag_leader_elect))
+    if (elects_leader)
         grant_lease(&policy, election.lease);
-    cor_manifests_print(args, objects, cor_copy);
+    return cor_take(&objects);
+}
+
+static enum cor_exit rbac(const struct cor_invocation *invocation)
+{
+    struct cor_error err;
+    struct cor_webhook_flags serving;
+    if (!cor_webhook_flags_read(&serving, invocation->args, &err))
+        return cor_usage_error(invocation, &err);
+
+    bool elects_leader = cor_args_value(invocation->args, &cor_flag_leader_elect);
+    json_auto_t *roles = cor_roles_new(invocation, elects_leader, &serving, &err);
+    if (!roles)
+        return cor_usage_error(invocation, &err);
+    cor_manifests_print(invocation->args, roles, cor_copy);
     return COR_EXIT_OK;
 }
 
@@ -186,10 +201,10 @@ const struct cor_command cor_command_rbac = {
         "Role for the Lease, taking the pod's namespace to be the ServiceAccount's. For a\n"
         "webhook that is turned on it adds the roles for its certificate, unless files supply\n"
         "that. It needs no cluster.",
-    .flags = COR_FLAGS(&cor_flag_controllers, &cor_flag_namespaces, &account_flag, &prefix_flag,
-                       &cor_flag_leader_elect, &cor_flag_lease_namespace, &cor_flag_lease_name,
-                       &cor_flag_webhook_service, &cor_flag_webhook_url, &cor_flag_tls_cert_file,
-                       &cor_flag_tls_key_file, &cor_flag_manifest_output),
+    .flags = COR_FLAGS(&cor_flag_controllers, &cor_flag_namespaces, &cor_flag_service_account,
+                       &cor_flag_role_prefix, &cor_flag_leader_elect, &cor_flag_lease_namespace,
+                       &cor_flag_lease_name, &cor_flag_webhook_service, &cor_flag_webhook_url,
+                       &cor_flag_tls_cert_file, &cor_flag_tls_key_file, &cor_flag_manifest_output),
     .examples = COR_EXAMPLES(
         {"Grant what the standard install needs", "--leader-elect | kubectl apply -f -"},
         {"See what two namespaces need", "-n shop -n blog"}),

@@ -27,11 +27,11 @@ def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
 
 
 def coracle(
-    *args: str | Path, stdin: str = "", env: Mapping[str, str] | None = None
+    *args: str | Path, stdin: str = "", env: Mapping[str, str] | None = None, binary: Path = CORACLE
 ) -> subprocess.CompletedProcess[str]:
     """Runs one command. Any exit status is returned; a crash or a sanitizer report fails."""
     result = subprocess.run(
-        [CORACLE, *args],
+        [binary, *args],
         input=stdin,
         capture_output=True,
         text=True,
@@ -43,9 +43,9 @@ def coracle(
     return result
 
 
-def output_of(*args: str | Path) -> str:
+def output_of(*args: str | Path, binary: Path = CORACLE) -> str:
     """What a command prints. It must succeed."""
-    result = coracle(*args)
+    result = coracle(*args, binary=binary)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
