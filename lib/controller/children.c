@@ -1,9 +1,12 @@
 #include <coracle/children.h>
 
+#include "controller/owner_labels.h"
 #include "controller/plan.h"
 #include "controller/view.h"
 #include "object/converge.h"
+#include "object/object.h"
 
+#include <coracle/names.h>
 #include <coracle/patch.h>
 
 #include <string.h>
@@ -38,9 +41,48 @@ static json_t *unseen_new(const struct cor_source *source, const json_t *want)
     return unseen;
 }
 
-static json_t *annotated_new(const json_t *want, const json_t *unseen)
+static bool is_namespaced(const struct cor_source *source)
 {
-    json_t *annotated = cor_copy(want);
+    return cor_shared_informer_resource(source->informer)->is_namespaced;
+}
+
+/* cor_child_new() gives a child its owner's namespace, even if its kind can have none. */
+static struct cor_key key_of(const struct cor_source *source, const json_t *want)
+{
+    bool has_none = source->watch->is_owned_by_label && !is_namespaced(source);
+    return (struct cor_key){has_none ? "" : cor_namespace(want), cor_name(want)};
+}
+
+static bool is_owned_by(const struct cor_source *source, const json_t *child, const json_t *owner)
+{
+    return source->watch->is_owned_by_label ? cor_is_marked_by(source, child, owner)
+                                            : cor_is_controlled_by(child, owner);
+}
+
+/* `want`, tied to `owner` in the way that its watch declares, and in no other. */
+static json_t *owned_new(const struct cor_source *source, const json_t *want, const json_t *owner)
+{
+    json_t *owned = cor_copy(want);
+    if (!source->watch->is_owned_by_label) {
+        cor_unmark_child(owned);
+        return owned;
+    }
+    cor_unset(owned, "metadata", "ownerReferences");
+    if (!is_namespaced(source))
+        cor_unset(owned, "metadata", "namespace");
+
+    /* These describe one object, but come along if a reconciler copies another's annotations. */
+    cor_unset(owned, "metadata", "annotations", COR_OUTLINE_ANNOTATION);
+    cor_unset(owned, "metadata", "annotations", COR_CONTENT_ANNOTATION);
+    cor_unset(owned, "metadata", "annotations", COR_ADMITTED_ANNOTATION);
+    cor_mark_child(owned, source, owner);
+    return owned;
+}
+
+static json_t *annotated_new(const struct cor_source *source, const json_t *want,
+                             const json_t *owner, const json_t *unseen)
+{
+    json_t *annotated = owned_new(source, want, owner);
     if (cor_len(unseen) > 0)
         cor_set_annotation(annotated, COR_CONTENT_ANNOTATION, cor_json_sha256(unseen).hex);
 
@@ -137,12 +179,56 @@ static bool check_owner(const struct cor_source *source, const json_t *want, con
                         cor_kind_name(want), cor_name(want));
 
     const char *ns = cor_namespace(primary);
-    bool is_namespaced = cor_shared_informer_resource(source->informer)->is_namespaced;
-    if (*ns && !(is_namespaced && cor_str_equal(cor_namespace(want), ns)))
+    if (*ns && !(is_namespaced(source) && cor_str_equal(cor_namespace(want), ns)))
         return cor_fail(
             err, COR_E_INVALID, "%s '%s' is outside namespace '%s', so %s '%s' cannot own it",
             cor_kind_name(want), cor_name(want), ns, cor_kind_name(primary), cor_name(primary));
     return true;
+}
+
+/* The namespace often comes from a user, so a bad one fails this group and not the whole plan. */
+static bool check_place(const struct cor_source *source, const json_t *want, const json_t *primary,
+                        struct cor_error *err)
+{
+    const char *kind = cor_kind_name(want);
+    struct cor_key key = key_of(source, want);
+    if (!primary || !*key.name)
+        return cor_fail(err, COR_E_INVALID, "a %s needs a name and a primary object to own it",
+                        kind);
+    if (is_namespaced(source) && !cor_is_dns_label(key.ns))
+        return cor_fail(
+            err, COR_E_INVALID,
+            "%s '%s': 'metadata.namespace' is '%s', which is not a valid name for a namespace",
+            kind, key.name, key.ns);
+    return cor_shared_informer_watches_namespace(source->informer, key.ns) ||
+           cor_fail(err, COR_E_INVALID,
+                    "cannot keep %s '%s' in namespace '%s', which is not watched", kind, key.name,
+                    key.ns);
+}
+
+/*
+ * Records whether the plan ensures or prunes a child that is owned by label. The first call for a
+ * child decides, and the result says whether that one ensured it.
+ */
+static bool note_child(struct cor_plan *plan, const struct cor_kind *kind, struct cor_key key,
+                       bool is_ensured)
+{
+    cor_auto_free char *id = cor_format("%s.%s %s/%s", kind->name, kind->group, key.ns, key.name);
+    plan->children = plan->children ?: cor_object_new();
+    if (!cor_has(plan->children, id))
+        cor_set_bool(plan->children, is_ensured, id);
+    return cor_get_bool(plan->children, false, id);
+}
+
+static enum cor_child_state refuse_stranger(struct cor_plan *plan, const struct cor_source *source,
+                                            const json_t *have)
+{
+    struct cor_error err;
+    cor_auto_free char *key = cor_key_text_new(cor_key_of(have));
+    cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not belong to this %s",
+             cor_kind_name(have), source->watch->is_owned_by_label ? key : cor_name(have),
+             plan->primary_source->watch->kind->name);
+    return fail(plan, &err);
 }
 
 enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
@@ -151,51 +237,85 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
         cor_view_source_of(plan->view, want, COR_READ | COR_CREATE | COR_UPDATE);
     if (!source)
         return COR_CHILD_FAILED;
+
+    struct cor_key key = key_of(source, want);
+    bool is_by_label = source->watch->is_owned_by_label;
+    if (is_by_label && !note_child(plan, source->watch->kind, key, true))
+        cor_view_fault(plan->view, "%s '%s' is ensured after it was pruned", cor_kind_name(want),
+                       key.name);
+
     struct cor_error err;
-    if (!check_owner(source, want, plan->primary, &err))
+    bool can_own = is_by_label ? check_place(source, want, plan->primary, &err)
+                               : check_owner(source, want, plan->primary, &err);
+    if (!can_own)
         return fail(plan, &err);
 
     json_auto_t *unseen = unseen_new(source, want);
-    json_auto_t *annotated = annotated_new(want, unseen);
-    const json_t *have = cor_view_get(plan->view, source->watch->kind, cor_key_of(want));
+    json_auto_t *annotated = annotated_new(source, want, plan->primary, unseen);
+    const json_t *have = cor_view_get(plan->view, source->watch->kind, key);
     if (!have) {
         json_auto_t *fresh = cor_converged_new(NULL, annotated, NULL);
         cor_plan_create(plan, fresh, "it is missing");
         return COR_CHILD_WRITTEN;
     }
 
-    if (!cor_is_controlled_by(have, plan->primary)) {
-        cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not belong to this %s",
-                 cor_kind_name(have), cor_name(have), plan->primary_source->watch->kind->name);
-        return fail(plan, &err);
-    }
-    return cor_is_deleting(have) ? COR_CHILD_TERMINATING : update(plan, have, annotated, unseen);
+    if (is_owned_by(source, have, plan->primary))
+        return cor_is_deleting(have) ? COR_CHILD_TERMINATING
+                                     : update(plan, have, annotated, unseen);
+    if (is_by_label && cor_is_marked_for(source, have, cor_key_of(plan->primary)))
+        return COR_CHILD_TERMINATING; /* It is an earlier object's: see garbage_collector.h. */
+    return refuse_stranger(plan, source, have);
 }
 
 void cor_plan_dry_run(struct cor_plan *plan, const json_t *want)
 {
     const struct cor_source *source = cor_view_source_of(plan->view, want, COR_READ | COR_UPDATE);
-    const json_t *have =
-        source ? cor_view_child(plan->view, source->watch->kind, plan->primary, cor_name(want))
-               : NULL;
-    if (!have)
+    if (!source)
         return;
 
     struct cor_error err;
+    struct cor_key key = {cor_namespace(plan->primary), cor_name(want)};
+    if (source->watch->is_owned_by_label) {
+        if (!check_place(source, want, plan->primary, &err))
+            return;
+        key = key_of(source, want);
+    }
+    const json_t *have = cor_view_get(plan->view, source->watch->kind, key);
+    if (!have || !is_owned_by(source, have, plan->primary))
+        return;
+
     const json_t *live = cor_view_whole(plan->view, have, &err);
     if (!live) {
         cor_plan_fail(plan, &err);
         return;
     }
-    json_auto_t *updated = updated_new(live, want, NULL);
+    json_auto_t *owned = owned_new(source, want, plan->primary);
+    json_auto_t *updated = updated_new(live, owned, NULL);
     cor_plan_add_dry_run(plan, live, updated);
+}
+
+/* The source of `child`, if it has the label and its kind is owned by that; else NULL. */
+static const struct cor_source *source_by_label(const struct cor_view *view, const json_t *child)
+{
+    const struct cor_source *source =
+        cor_label(child, COR_OWNER_UID_LABEL) ? cor_view_source_of(view, child, 0) : NULL;
+    return source && source->watch->is_owned_by_label ? source : NULL;
+}
+
+static bool is_kept(struct cor_plan *plan, const struct cor_kind *kind, const json_t *child,
+                    const json_t *kept)
+{
+    if (!source_by_label(plan->view, child))
+        return cor_has(kept, cor_name(child));
+    cor_auto_free char *key = cor_key_text_new(cor_key_of(child));
+    return cor_has(kept, key) || note_child(plan, kind, cor_key_of(child), false);
 }
 
 void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
                     const char *why)
 {
     cor_each (child, cor_view_owned(plan->view, kind, plan->primary)) {
-        if (!cor_has(kept, cor_name(child)))
+        if (!is_kept(plan, kind, child, kept))
             cor_plan_delete(plan, child, COR_BACKGROUND, why);
     }
 }
@@ -204,5 +324,8 @@ const json_t *cor_view_child(const struct cor_view *view, const struct cor_kind 
                              const json_t *owner, const char *name)
 {
     const json_t *child = cor_view_get(view, kind, (struct cor_key){cor_namespace(owner), name});
+    const struct cor_source *source = source_by_label(view, child);
+    if (source)
+        return cor_is_marked_by(source, child, owner) ? child : NULL;
     return child && cor_is_controlled_by(child, owner) ? child : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "controller/dependencies.h"
+#include "controller/owner_labels.h"
 #include "controller/view.h"
 #include "object/object.h"
 
@@ -92,6 +93,23 @@ static void wake_owner(struct cor_wakeups *wakeups, const struct cor_entry *entr
              (struct cor_key){kind->is_cluster_scoped ? "" : cor_key_split(key).ns, name ?: ""});
 }
 
+static void wake_annotated_owner(struct cor_wakeups *wakeups, const struct cor_source *source,
+                                 const char *annotation)
+{
+    const char *key = cor_owner_key_in(source, annotation);
+    if (key)
+        wake_key(wakeups, key);
+}
+
+static void wake_owner_by_label(struct cor_wakeups *wakeups, const struct cor_source *source,
+                                const struct cor_entry *entry)
+{
+    cor_auto_buf room = {0};
+    struct cor_span annotations = cor_entry_metadata(entry, "annotations", &room);
+    cor_auto_free char *owner = cor_span_str_new(cor_span_get(annotations, COR_OWNER_ANNOTATION));
+    wake_annotated_owner(wakeups, source, owner);
+}
+
 struct naming {
     struct cor_wakeups *wakeups;
     const struct cor_entry *entry;
@@ -115,6 +133,8 @@ static void wake_as_declared(struct cor_wakeups *wakeups, const struct cor_sourc
                         &(struct naming){wakeups, entry});
     if (source->watch->is_owned)
         wake_owner(wakeups, entry);
+    if (source->watch->is_owned_by_label)
+        wake_owner_by_label(wakeups, source, entry);
 }
 
 void cor_wake_for_change(struct cor_wakeups *wakeups, const struct cor_source *source,
@@ -153,6 +173,16 @@ static void wake_only_primary(struct cor_wakeups *wakeups)
         cor_wake(wakeups, (struct cor_key){*ns, primary->watch->only->name});
 }
 
+/* An owner that was deleted while we were not running is known only from its children. */
+static void wake_owners_by_label(struct cor_wakeups *wakeups, const struct cor_source *source)
+{
+    json_auto_t *values = cor_object_new();
+    cor_shared_informer_index_values(source->informer, &cor_index_owner, values);
+    json_auto_t *owners = cor_sorted_keys_new(cor_get(values, ""));
+    cor_each (owner, owners)
+        wake_annotated_owner(wakeups, source, cor_as_str(owner));
+}
+
 void cor_wake_all(struct cor_wakeups *wakeups)
 {
     free(cor_take(&wakeups->fault));
@@ -166,5 +196,7 @@ void cor_wake_all(struct cor_wakeups *wakeups)
                 wake_key(wakeups, cor_entry_key(entry));
             map(wakeups, source, entry, source->watch->map);
         }
+        if (source->watch->is_owned_by_label)
+            wake_owners_by_label(wakeups, source);
     }
 }

@@ -18,7 +18,7 @@ struct cor_wakeups {
 void cor_wake_for_change(struct cor_wakeups *wakeups, const struct cor_source *source,
                          const struct cor_entry *before, const struct cor_entry *after);
 
-/* Wakes every primary object, and the keys that `map` functions name, whose objects may be gone. */
+/* Wakes every primary object, and the keys that `map` functions and children's marks name. */
 void cor_wake_all(struct cor_wakeups *wakeups);
 
 /* Wakes `keys`, which are in the form of cor_entry_key(). It sorts them, so that runs replay. */

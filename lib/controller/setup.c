@@ -64,6 +64,8 @@ static bool check_watch(const struct cor_watch *watch, struct cor_error *err)
                 "'is_dispensable' needs 'is_optional'", err) &&
         require(!watch->is_needed || !watch->is_optional, "'is_needed' excludes 'is_optional'",
                 err) &&
+        require(!watch->is_owned_by_label || (watch->access & COR_DELETE && !watch->is_owned),
+                "'is_owned_by_label' needs COR_DELETE, and excludes 'is_owned'", err) &&
         check_paths(watch->fields, err) && check_terms(watch->only_with, err) &&
         check_paths(COR_STRINGS(watch->names_primary), err);
     for (const struct cor_index *const *index = watch->indexes; ok && index && *index; index++)
@@ -237,6 +239,30 @@ static const struct cor_controller *with_finalizer(struct cor_controller_set *se
     return complete;
 }
 
+static bool owns_by_label(const struct cor_controller *controller)
+{
+    for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++) {
+        if ((*watch)->is_owned_by_label)
+            return true;
+    }
+    return controller->primary->is_owned_by_label;
+}
+
+/* The garbage collector asks the server whether a primary object is gone. */
+static const struct cor_controller *with_garbage_collector(struct cor_controller_set *set,
+                                                           const struct cor_controller *controller)
+{
+    if (!owns_by_label(controller))
+        return controller;
+
+    struct cor_watch *primary = own_copy(set, controller->primary, sizeof *primary);
+    primary->access |= COR_READ;
+
+    struct cor_controller *complete = own_copy(set, controller, sizeof *controller);
+    complete->primary = primary;
+    return complete;
+}
+
 struct cor_controller_set *cor_controller_set_new(const struct cor_controller *const *controllers,
                                                   const json_t *settings, struct cor_error *err)
 {
@@ -246,7 +272,7 @@ struct cor_controller_set *cor_controller_set_new(const struct cor_controller *c
         const struct cor_controller *controller = configured(set, *controllers, settings, err);
         if (!controller)
             return NULL;
-        cor_vec_push(&all, with_finalizer(set, controller));
+        cor_vec_push(&all, with_garbage_collector(set, with_finalizer(set, controller)));
     }
     set->controllers = own_list(set, &all);
     return cor_take(&set);

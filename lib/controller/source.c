@@ -2,6 +2,7 @@
 
 #include "cache/fields.h"
 #include "controller/admitted.h"
+#include "controller/owner_labels.h"
 #include "object/object.h"
 
 #include <coracle/names.h>
@@ -16,6 +17,8 @@ static void collect_indexes(struct cor_source *source)
         cor_vec_push(&source->indexes, *index);
     if (watch->is_owned)
         cor_vec_push(&source->indexes, &cor_index_controller);
+    if (watch->is_owned_by_label)
+        cor_vec_push(&source->indexes, &cor_index_owner);
 }
 
 static struct cor_fields *needed_fields_new(const struct cor_source *source, bool is_primary)
@@ -31,6 +34,8 @@ static struct cor_fields *needed_fields_new(const struct cor_source *source, boo
     cor_fields_add(fields, watch->names_primary);
     if (watch->access & COR_UPDATE)
         cor_fields_add(fields, "metadata.annotations[" COR_ADMITTED_ANNOTATION "]");
+    if (watch->is_owned_by_label)
+        cor_fields_add(fields, "metadata.annotations[" COR_OWNED_AS_ANNOTATION "]");
     if (is_primary)
         cor_fields_add(fields, "metadata.annotations[" COR_SUSPEND_ANNOTATION "]");
     return fields;
@@ -65,6 +70,7 @@ void cor_sources_subscribe(struct cor_sources *sources, struct cor_cluster *clus
         struct cor_cluster *its_cluster = cluster_of(sources, watch);
         *source = (struct cor_source){
             .watch = watch,
+            .sources = sources,
             .cluster = its_cluster,
             .informer = cor_cluster_informer(its_cluster, watch),
             .position = sources->len++,

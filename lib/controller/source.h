@@ -8,6 +8,7 @@
 
 struct cor_source {
     const struct cor_watch *watch;
+    const struct cor_sources *sources; /* those that it is among; NULL if it is dynamic */
     struct cor_cluster *cluster;
     struct cor_shared_informer *informer;
     size_t position;                  /* among the controller's sources, the dynamic ones last */
@@ -37,6 +38,7 @@ struct cor_sources {
     bool lists_every_kind;                  /* likewise */
     bool tracks_reads;                      /* as in struct cor_controller */
     const char *field_manager;              /* likewise */
+    const char *controller_name;            /* NULL for a snapshot */
 };
 
 /*

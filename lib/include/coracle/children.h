@@ -11,6 +11,9 @@
 /* An object has this while it holds what a mutating webhook has made of our write. */
 #define COR_ADMITTED_ANNOTATION "coracle.dev/admitted"
 
+/* A child that is owned by label has its primary object's UID here. It suits a `selector`. */
+#define COR_OWNER_UID_LABEL "coracle.dev/owner-uid"
+
 /* The watch of their kind must keep both: list this among its `fields`. */
 #define COR_CHILD_FIELDS                                                                           \
     ("metadata.annotations[" COR_OUTLINE_ANNOTATION "]"),                                          \
@@ -28,6 +31,10 @@ enum cor_child_state {
  * primary object controls it. The kind must be declared with COR_READ, COR_CREATE and COR_UPDATE.
  * The group fails with COR_E_INVALID if `want` does not name the primary object as its controller,
  * or is outside the namespace of a primary object that has one.
+ *
+ * If the kind is declared `is_owned_by_label`, `want` may be in any namespace that is watched, and
+ * its owner references are ignored. A child of an earlier object with the primary object's name is
+ * COR_CHILD_TERMINATING, since the runtime deletes it.
  *
  * - What `want` sets is restored, what it used to set is removed, and all else is kept: the
  *   server's defaults and other people's labels, annotations and list elements.
@@ -51,12 +58,16 @@ void cor_plan_dry_run(struct cor_plan *plan, const json_t *want);
 
 /*
  * Deletes each object of `kind` that the primary object controls, unless its name is a key of the
- * mapping `kept`, which may be NULL. The kind must be declared `is_owned`.
+ * mapping `kept`, which may be NULL. The kind must be declared `is_owned` or `is_owned_by_label`.
+ *
+ * With the second, a key is "<namespace>/<name>", or the name of a cluster-scoped object. All that
+ * this plan has passed to cor_plan_ensure() is kept too, even if that failed. So ensure what you
+ * want, and then prune with NULL.
  */
 void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
                     const char *why);
 
-/* The object of that name if `owner` controls it, else NULL. */
+/* The object of that name in `owner`'s namespace, if `owner` controls it; else NULL. */
 const json_t *cor_view_child(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner, const char *name);
 

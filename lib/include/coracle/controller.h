@@ -114,6 +114,19 @@ struct cor_watch {
     bool only_with_is_hint;
 
     /*
+     * In place of `is_owned`, for children that can have no owner reference: those in another
+     * namespace than their primary object, or in none. cor_plan_ensure() marks them with
+     * COR_OWNER_UID_LABEL and annotations, and a change to one wakes its primary object.
+     *
+     * The runtime deletes them once the server confirms that their primary object is gone, also if
+     * another has its name by then. So this needs COR_DELETE, and gives the primary's watch
+     * COR_READ. The marks name the program and the controller: renaming either disowns them.
+     *
+     * The primary's own watch may set it. The controller's children are then not reconciled.
+     */
+    bool is_owned_by_label;
+
+    /*
      * The name of the cluster that has these objects, for a program that runs against several.
      * NULL, or a name that the program does not have, means the controller's own. cor_main() has
      * only that one. The controller waits while any of its clusters is down.
@@ -153,6 +166,13 @@ struct cor_watch {
                                .access = COR_READ | COR_CREATE | COR_UPDATE,                       \
                                .fields = COR_STRINGS(COR_CHILD_FIELDS, __VA_ARGS__),               \
                                .is_owned = true})
+
+/* The same for children that are owned by label, which it does allow deleting. */
+#define COR_OWNS_BY_LABEL(its_kind, ...)                                                           \
+    (&(const struct cor_watch){.kind = (its_kind),                                                 \
+                               .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,          \
+                               .fields = COR_STRINGS(COR_CHILD_FIELDS, __VA_ARGS__),               \
+                               .is_owned_by_label = true})
 
 /* Plans the writes for a primary object, as `reconcile` in struct cor_controller does for a key. */
 typedef bool cor_object_fn(const struct cor_view *view, const json_t *primary,
