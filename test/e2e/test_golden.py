@@ -38,7 +38,7 @@ from harness.daemon import Daemon, coracle, output_of
 from harness.hybrid import DISCOVERY, HUB_CRDS, HYBRID_CRDS, MANIFEST_WORK
 from harness.join import join, start_hub_controllers
 from harness.monitor import MONITOR_FLAGS, Monitor, get
-from harness.paths import CRDS, INSTALL, ROOT
+from harness.paths import CRDS, INSTALL, REPLICATOR, ROOT
 from harness.volumes import new_claim, new_workload, pod_spec
 from harness.wait import eventually
 from harness.yurtappset import LiveSet, new_set
@@ -216,6 +216,9 @@ def test_exit_codes():
         "manual",
         "version",
         "rbac",
+        "manifests",
+        "manifests --image a",
+        "manifests --image a --crds -",
         "rbac --leader-elect=false --controllers=*,-volumes",
         "describe appservice web -f -",
         "describe appservice absent -f -",
@@ -530,11 +533,25 @@ def test_what_the_agent_and_join_store(private_cluster, tmp_path):
     check("agent.txt", stored_lines(json.loads(text)))
 
 
+def test_marks_of_a_child_that_is_owned_by_label():
+    """No controller of Coracle's own has such children, so the replicator makes one."""
+    namespace = kinds.NAMESPACE.new("", "shop")
+    namespace["metadata"]["labels"] = {"from.replicator.example.com/ops": "true"}
+    source = kinds.SECRET.new("ops", "key")
+    source["metadata"] |= {"uid": "u-1", "annotations": {"replicator.example.com/to": "!absent"}}
+    text = as_list([namespace, source])
+
+    result = coracle("render", "-f-", "-ojson", stdin=text, binary=REPLICATOR)
+
+    check("owner-labels.txt", stored_lines(json.loads(result.stdout)["items"]))
+
+
 def test_every_key_in_the_source_is_in_a_dump():
     domain = r"(?:coracle\.dev|\w+\.hybridapp\.io|apps\.openyurt\.io)"
     key = rf"{domain}/(?!v\d)(?:[\w.-]*[\w-])?"
     stored = set(re.findall(rf'"({key})"', json.dumps([dump_of(name) for name in CLUSTERS])))
-    stored |= set(re.findall(rf"\[({key})\]", read_sealed("agent.txt")))
+    for name in ("agent.txt", "owner-labels.txt"):
+        stored |= set(re.findall(rf"\[({key})\]", read_sealed(name)))
 
     def is_stored(found):
         is_prefix = found.endswith(("/", "-"))
@@ -731,6 +748,14 @@ def test_objects_of_the_installation(restored, upgraded):
         lines += [identity_of(each)]
         if each["kind"] == "Deployment":
             lines += leaves(f"{identity_of(each)} .spec.selector", each["spec"]["selector"])
+
+    for each in documents(output_of("manifests", "--image=a", "--controllers=appservice")):
+        lines += [f"manifests: {identity_of(each)}"]
+        if each["kind"] == "Deployment":
+            (container,) = each["spec"]["template"]["spec"]["containers"]
+            secret = container["env"][0]["valueFrom"]["secretKeyRef"]["name"]
+            lines += [f"manifests: the environment is in Secret {secret}"]
+            lines += leaves("manifests: Deployment .spec.selector", each["spec"]["selector"])
 
     # A renewal clears the managed fields, so this is the Lease as it was created.
     lease_kind = kinds.Kind("coordination.k8s.io/v1", "Lease", "leases")

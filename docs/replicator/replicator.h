@@ -1,0 +1,3 @@
+#include <coracle/program.h>
+
+extern const struct cor_controller replicator_controller;
