@@ -47,7 +47,7 @@ static const struct cor_watch namespaces = {
 const struct cor_controller replicator_controller = {
     .name = "secret",
     .primary =
-        COR_OWNS_BY_LABEL(&cor_kind_secret, "type", "data", "metadata.annotations[" COPY_TO "]"),
+        COR_OWNS_BY_LABEL(&cor_kind_secret, "type", "data", ("metadata.annotations[" COPY_TO "]")),
     .watches = COR_WATCHES(&namespaces),
     .reconcile_object = reconcile,
     .report = report,
