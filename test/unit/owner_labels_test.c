@@ -143,8 +143,8 @@ static const char *run_for(uint64_t duration_ms)
     cor_buf_truncate(&writes, 0);
     manager = manager ?: cor_manager_new(loop, client, &options);
     uint64_t end_ms = cor_loop_now_ms(loop) + duration_ms;
-    while (cor_loop_step(loop, end_ms - cor_loop_now_ms(loop))) {
-    }
+    while (cor_loop_step(loop, end_ms - cor_loop_now_ms(loop)))
+        ck_assert_msg(writes.len < 2000, "it keeps writing: %.200s", writes.data);
     return cor_buf_str(&writes);
 }
 

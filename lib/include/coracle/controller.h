@@ -121,6 +121,7 @@ struct cor_watch {
      * The runtime deletes them once the server confirms that their primary object is gone, also if
      * another has its name by then. So this needs COR_DELETE, and gives the primary's watch
      * COR_READ. The marks name the program and the controller: renaming either disowns them.
+     * Whoever can edit an object can forge them, and so have that object changed or deleted.
      *
      * The primary's own watch may set it. The controller's children are then not reconciled.
      */
