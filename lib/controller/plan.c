@@ -55,6 +55,7 @@ void cor_plan_free(struct cor_plan *plan)
     drop_steps(plan);
     cor_plan_silence(plan);
     json_decref(plan->primary);
+    json_decref(plan->children);
     json_decref(plan->holds);
     json_decref(plan->status);
     json_decref(plan->reported_in);

@@ -113,6 +113,8 @@ struct cor_plan {
     bool has_recheck;
     uint64_t recheck_ms;
 
+    json_t *children; /* those owned by label: see note_child() in children.c; or NULL */
+
     json_t *holds;  /* strings; or NULL */
     json_t *status; /* NULL if the controller has not asked for it */
 

@@ -2,6 +2,7 @@
 
 #include "controller/executor.h"
 #include "controller/finalizer.h"
+#include "controller/garbage_collector.h"
 #include "controller/predicate.h"
 #include "controller/reconciler.h"
 #include "controller/view.h"
@@ -157,7 +158,7 @@ static void make_plan(struct cor_reconcile *run)
 
     cor_plan_free(run->plan); /* first, or two trees of the primary object would be held at once */
     open_view(run);
-    const json_t *primary = cor_view_get(run->view, source->watch->kind, key);
+    const json_t *primary = cor_primary_get(run->view, source, key);
     cor_entry_free(run->planned_from);
     run->planned_from = cor_entry_ref(cor_shared_informer_get(source->informer, run->key));
     run->plan = cor_plan_new(run->view, source, primary);
@@ -167,6 +168,7 @@ static void make_plan(struct cor_reconcile *run)
     struct cor_error err;
     if (!cor_is_unreadable(primary) && !call_reconciler(run, key, &err))
         cor_plan_abandon(run->plan, &err);
+    cor_collect_garbage(run->plan, key);
     warn_of_unreadable_objects(run);
 }
 

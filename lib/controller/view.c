@@ -5,6 +5,7 @@
 #include "controller/dynamic_sources.h"
 #include "controller/field_check.h"
 #include "controller/label_index.h"
+#include "controller/owner_labels.h"
 #include "object/object.h"
 #include "poll/samples.h"
 
@@ -609,6 +610,10 @@ void cor_view_index_values(const struct cor_view *view, const struct cor_kind *k
 const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner)
 {
+    const struct cor_source *source = source_for(view, kind);
+    if (source && source->watch->is_owned_by_label)
+        return cor_view_marked_by(view, source, owner);
+
     json_t *list = cor_view_lend(view, cor_array_new());
     cor_each (object, cor_view_find(view, kind, &cor_index_controller, "", cor_uid(owner))) {
         if (cor_is_controlled_by(object, owner))

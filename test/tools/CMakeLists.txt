@@ -15,6 +15,13 @@ target_link_libraries(sites PRIVATE coracle_shared)
 target_link_libraries(site_test PRIVATE coracle_shared)
 add_test(NAME site_test COMMAND site_test)
 
+set(replicator ${PROJECT_SOURCE_DIR}/docs/replicator)
+add_executable(replicator ${replicator}/main.c ${replicator}/replicator.c)
+add_executable(replicator_test ${replicator}/replicator_test.c ${replicator}/replicator.c)
+target_link_libraries(replicator PRIVATE coracle_shared)
+target_link_libraries(replicator_test PRIVATE coracle_shared)
+add_test(NAME replicator_test COMMAND replicator_test)
+
 # Here for the compiler's warnings and the linter. The tests that preload them build their own.
 add_library(preloads OBJECT default_ca_path.c held_resolver.c)
 target_link_libraries(preloads PRIVATE PkgConfig::curl)

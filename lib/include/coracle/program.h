@@ -23,10 +23,10 @@ struct cor_program {
 #define COR_CONTROLLERS(...) ((const struct cor_controller *const[]){__VA_ARGS__, NULL})
 
 /*
- * Carries out `run`, `plan`, `render`, `rbac`, `version`, `completion` or `manual`, and returns the
- * exit status. Call it once, from main(): it takes over SIGTERM, SIGINT and SIGPIPE. It first
- * checks the declarations, and returns 1 with the name of a member that is missing or malformed.
- * It also returns 1 if the library is older than these headers.
+ * Carries out `run`, `plan`, `render`, `rbac`, `manifests`, `version`, `completion` or `manual`,
+ * and returns the exit status. Call it once, from main(): it takes over SIGTERM, SIGINT and
+ * SIGPIPE. It first checks the declarations, and returns 1 with the name of a member that is
+ * missing or malformed. It also returns 1 if the library is older than these headers.
  */
 int cor_main(const struct cor_program *program, int argc, char **argv);
 

@@ -82,14 +82,15 @@ const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *k
 /* Whether cor_view_get() would find one. Only its coming and going wake the key. */
 bool cor_view_has(const struct cor_view *view, const struct cor_kind *kind, struct cor_key key);
 
-/* The objects that `owner` controls. The kind must be declared `is_owned`. */
+/* The objects that `owner` controls. Their watch needs `is_owned` or `is_owned_by_label`. */
 const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner);
 
 /*
  * The same, for more objects than should be held parsed: each is lent for one call. It has the
  * metadata that every watch keeps, and `fields`, which may be NULL and must be among the declared
- * ones. It lacks the rest, so to plan a change to an object, take it from cor_view_get().
+ * ones. It lacks the rest, so to plan a change to an object, take it from cor_view_get(). The kind
+ * must be declared `is_owned`.
  */
 void cor_view_visit_owned(const struct cor_view *view, const struct cor_kind *kind,
                           const json_t *owner, const char *const *fields,
