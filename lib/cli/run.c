@@ -76,12 +76,36 @@ static void on_stopped(void *arg)
         on_resigned(daemon);
 }
 
+static void stop(struct daemon *daemon)
+{
+    if (!cor_manager_is_stopping(daemon->parts.manager))
+        cor_manager_stop(daemon->parts.manager, on_stopped, daemon);
+}
+
 static void on_signal(void *arg, int number)
 {
     struct daemon *daemon = arg;
-    cor_manager_stop(daemon->parts.manager, on_stopped, daemon);
+    stop(daemon);
     if (daemon->parts.webhook_server && number == SIGTERM)
         cor_timer_start(&daemon->linger, LINGER_MS);
+}
+
+static void on_listener_failure(void *arg, const struct cor_error *err)
+{
+    struct daemon *daemon = arg;
+    cor_log_error("a controller cannot listen; exiting", "error", err->message);
+    daemon->status = COR_EXIT_FAILED;
+    stop(daemon);
+}
+
+static void start_listeners(struct daemon *daemon)
+{
+    for (const struct cor_controller *const *each = daemon->options.controllers; *each; each++) {
+        if ((*each)->listen)
+            cor_channel_listen(
+                cor_manager_channel(daemon->parts.manager, *each),
+                (struct cor_channel_listener){(*each)->listen, on_listener_failure, daemon});
+    }
 }
 
 /* Runs until the shutdown after a signal is complete, or a lost Lease makes us exit. */
@@ -89,6 +113,7 @@ static enum cor_exit run_loop(struct daemon *daemon)
 {
     struct cor_loop *loop = daemon->parts.loop;
     cor_timer_init(&daemon->linger, loop, exit_if_done, daemon);
+    start_listeners(daemon);
     cor_daemon_run(loop, on_signal, daemon);
     cor_timer_stop(&daemon->linger);
     return daemon->status;

@@ -57,6 +57,8 @@ struct cor_controller_instance {
     struct cor_predicate predicate;
     struct cor_poller *poller;
     struct cor_timer resync;
+    struct cor_channel *channel; /* or NULL */
+    struct cor_timer news;       /* in that */
 
     const struct cor_kind *missing; /* the unserved kind that it waits for, as last logged */
     bool may_write;                 /* it is no standby */
@@ -122,6 +124,34 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
         cor_wake_for_change(&instance->wakeups, source, before, after);
 }
 
+static struct key_state *key_state_make(struct cor_controller_instance *instance, const char *key)
+{
+    struct key_state *state = cor_map_get(&instance->key_states, key);
+    if (state)
+        return state;
+
+    state = cor_map_add(&instance->key_states, key, struct key_state, key);
+    state->instance = instance;
+    return state;
+}
+
+static void deliver(void *arg, const char *key, const char *message)
+{
+    struct cor_controller_instance *instance = arg;
+    if (!cor_shared_informer_get(cor_primary_source(&instance->context.sources)->informer, key))
+        return;
+    cor_external_state_tell(&key_state_make(instance, key)->history.external, message);
+    cor_workqueue_add(instance->queue, key);
+}
+
+/* Until the controller runs, the cache cannot say which keys exist, and the messages wait. */
+static void receive(void *arg)
+{
+    struct cor_controller_instance *instance = arg;
+    if (instance->channel && instance->is_started && !instance->is_paused)
+        cor_channel_receive(instance->channel, deliver, instance);
+}
+
 struct cor_controller_instance *cor_controller_new(const struct cor_controller_context *context,
                                                    struct cor_timer *ready)
 {
@@ -154,6 +184,9 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
         sources->dynamic = cor_dynamic_sources_new(&instance->wakeups, on_change, instance);
     sources->dependencies = cor_dependencies_new(cor_primary_source(sources), queue);
     instance->poller = cor_poller_new(&instance->context, queue);
+    cor_timer_init(&instance->news, context->loop, receive, instance);
+    if (controller->listen)
+        instance->channel = cor_channel_new(context->loop, sources->settings, &instance->news);
     return instance;
 }
 
@@ -174,6 +207,8 @@ void cor_controller_free(struct cor_controller_instance *instance)
     cor_map_release(&instance->key_states);
     cor_map_release(&instance->active_reconciles);
     cor_poller_free(instance->poller);
+    cor_channel_close(instance->channel);
+    cor_timer_stop(&instance->news);
     cor_dependencies_free(instance->context.sources.dependencies);
     cor_dynamic_sources_free(instance->context.sources.dynamic);
     cor_sources_release(&instance->context.sources);
@@ -292,6 +327,7 @@ void cor_controller_update(struct cor_controller_instance *instance, bool may_wr
         cor_timer_hasten(instance->ready, 0);
     }
     instance->is_started = can_run;
+    receive(instance);
     cor_dynamic_sources_update(instance->context.sources.dynamic);
     cor_poller_run(instance->poller, can_run);
     instance->has_settled |= is_settled(instance);
@@ -361,17 +397,6 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
         forget(instance, state->key);
 }
 
-static struct key_state *key_state_make(struct cor_controller_instance *instance, const char *key)
-{
-    struct key_state *state = cor_map_get(&instance->key_states, key);
-    if (state)
-        return state;
-
-    state = cor_map_add(&instance->key_states, key, struct key_state, key);
-    state->instance = instance;
-    return state;
-}
-
 bool cor_controller_process_next(struct cor_controller_instance *instance)
 {
     if (!instance->is_started || instance->is_paused ||
@@ -428,6 +453,11 @@ const struct cor_controller_context *
 cor_controller_context(const struct cor_controller_instance *instance)
 {
     return &instance->context;
+}
+
+struct cor_channel *cor_controller_channel(const struct cor_controller_instance *instance)
+{
+    return instance->channel;
 }
 
 static void add_blocking_kind(const struct cor_controller_instance *instance,

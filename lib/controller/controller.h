@@ -3,6 +3,7 @@
 #define COR_CONTROLLER_CONTROLLER_H
 
 #include "controller/reconcile.h"
+#include "external/channel.h"
 
 struct cor_controller_instance;
 
@@ -32,6 +33,9 @@ bool cor_controller_has_settled(const struct cor_controller_instance *instance);
 struct cor_view *cor_controller_view_new(const struct cor_controller_instance *instance);
 const struct cor_controller_context *
 cor_controller_context(const struct cor_controller_instance *instance);
+
+/* NULL unless the controller has `listen`. */
+struct cor_channel *cor_controller_channel(const struct cor_controller_instance *instance);
 
 /* Adds the metrics that every controller has. */
 void cor_controller_measure(const struct cor_controller_instance *instance, struct cor_page *page);

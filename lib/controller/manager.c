@@ -232,6 +232,12 @@ const struct cor_sources *cor_manager_sources(const struct cor_manager *manager,
     return &cor_controller_context(instance_of(manager, controller))->sources;
 }
 
+struct cor_channel *cor_manager_channel(const struct cor_manager *manager,
+                                        const struct cor_controller *controller)
+{
+    return cor_controller_channel(instance_of(manager, controller));
+}
+
 void cor_manager_measure(const struct cor_manager *manager, struct cor_page *page)
 {
     cor_vec_each (const struct cor_controller_instance, instance, &manager->instances)

@@ -3,6 +3,7 @@
 #define COR_CONTROLLER_MANAGER_H
 
 #include "controller/reconcile.h"
+#include "external/channel.h"
 
 struct cor_manager;
 
@@ -88,6 +89,10 @@ struct cor_view *cor_manager_view_new(const struct cor_manager *manager,
 /* See controller/source.h. `controller` is one of its own. */
 const struct cor_sources *cor_manager_sources(const struct cor_manager *manager,
                                               const struct cor_controller *controller);
+
+/* NULL unless `controller`, one of its own, has `listen`. The manager starts no thread for it. */
+struct cor_channel *cor_manager_channel(const struct cor_manager *manager,
+                                        const struct cor_controller *controller);
 
 /* Every struct cor_controller_instance. */
 const struct cor_vec *cor_manager_controllers(const struct cor_manager *manager);

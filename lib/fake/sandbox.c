@@ -81,6 +81,11 @@ void cor_sandbox_listen(struct cor_sandbox *sandbox, struct cor_event_listener l
     sandbox->options.event_listener = listener;
 }
 
+void cor_sandbox_call_through(struct cor_sandbox *sandbox, struct cor_transport *transport)
+{
+    sandbox->options.external = transport;
+}
+
 void cor_sandbox_on_idle(struct cor_sandbox *sandbox, void (*on_idle)(void *arg), void *arg)
 {
     sandbox->on_idle = on_idle;
@@ -142,12 +147,24 @@ static bool settle_within(struct cor_sandbox *sandbox, size_t steps, struct cor_
     return cor_fail(err, COR_E_BUG, "the controllers keep writing and never settle");
 }
 
+static void start(struct cor_sandbox *sandbox)
+{
+    if (sandbox->manager)
+        return;
+    sandbox->client = cor_client_new(sandbox->loop, cor_fake_server_transport(sandbox->server));
+    sandbox->manager = cor_manager_new(sandbox->loop, sandbox->client, &sandbox->options);
+}
+
+struct cor_channel *cor_sandbox_channel(struct cor_sandbox *sandbox,
+                                        const struct cor_controller *controller)
+{
+    start(sandbox);
+    return cor_manager_channel(sandbox->manager, controller);
+}
+
 bool cor_sandbox_settle(struct cor_sandbox *sandbox, struct cor_error *err)
 {
-    if (!sandbox->manager) {
-        sandbox->client = cor_client_new(sandbox->loop, cor_fake_server_transport(sandbox->server));
-        sandbox->manager = cor_manager_new(sandbox->loop, sandbox->client, &sandbox->options);
-    }
+    start(sandbox);
     return settle_within(sandbox, step_budget(sandbox->server), err);
 }
 

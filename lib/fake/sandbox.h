@@ -21,6 +21,9 @@ void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings);
 /* From the next start of the controllers on. */
 void cor_sandbox_listen(struct cor_sandbox *sandbox, struct cor_event_listener listener);
 
+/* Likewise, has calls to the outside go to `transport`, which is borrowed. */
+void cor_sandbox_call_through(struct cor_sandbox *sandbox, struct cor_transport *transport);
+
 /* Has `on_idle` called whenever the controllers settle after a change. It may store objects. */
 void cor_sandbox_on_idle(struct cor_sandbox *sandbox, void (*on_idle)(void *arg), void *arg);
 
@@ -44,6 +47,10 @@ bool cor_sandbox_advance(struct cor_sandbox *sandbox, uint64_t duration_ms, stru
 
 /* Discards the manager with its caches and queues, as a crash would. Settling starts a new one. */
 void cor_sandbox_restart(struct cor_sandbox *sandbox);
+
+/* As cor_manager_channel(). It starts the controllers if need be. */
+struct cor_channel *cor_sandbox_channel(struct cor_sandbox *sandbox,
+                                        const struct cor_controller *controller);
 
 /* As cor_manager_view_new(), once it has settled. */
 struct cor_view *cor_sandbox_view_new(const struct cor_sandbox *sandbox,

@@ -7,6 +7,7 @@
 #include "controller/field_check.h"
 #include "controller/setup.h"
 #include "fake/deletion.h"
+#include "fake/outside.h"
 #include "fake/sandbox.h"
 #include "object/builtin.h"
 #include "object/object.h"
@@ -24,6 +25,7 @@ struct cor_trial {
     json_t *settings;
     struct cor_controller_set *controller_set;
     struct cor_sandbox *sandbox;
+    struct cor_fake_outside *outside;
     bool checks_fields;
     struct cor_vec refusals; /* of struct refusal */
     json_t *deletions;       /* the UIDs that cor_trial_delete() has marked, as keys */
@@ -136,6 +138,8 @@ static struct cor_trial *trial_new(const struct cor_controller *controller, cons
         cor_sandbox_new(cor_controller_set_controllers(trial->controller_set), START_SECONDS);
     cor_sandbox_configure(trial->sandbox, trial->settings);
     cor_fake_server_on_write(cor_sandbox_server(trial->sandbox), admit, trial);
+    trial->outside = cor_fake_outside_new(cor_sandbox_loop(trial->sandbox), &trial->writes);
+    cor_sandbox_call_through(trial->sandbox, cor_fake_outside_transport(trial->outside));
     trial->deletions = cor_object_new();
     return cor_take(&trial);
 }
@@ -170,6 +174,7 @@ void cor_trial_free(struct cor_trial *trial)
     if (!trial)
         return;
     cor_sandbox_free(trial->sandbox);
+    cor_fake_outside_free(trial->outside);
     cor_controller_set_free(trial->controller_set);
     json_decref(trial->settings);
     cor_vec_each (struct refusal, refusal, &trial->refusals) {
@@ -328,6 +333,17 @@ void cor_trial_fail_write(struct cor_trial *trial, const char *write, int http_s
     }
 }
 
+void cor_trial_reply(struct cor_trial *trial, const char *request, struct cor_trial_reply reply)
+{
+    cor_fake_outside_script(trial->outside, request, reply);
+}
+
+bool cor_trial_send(struct cor_trial *trial, struct cor_key key, const char *message)
+{
+    struct cor_channel *channel = cor_sandbox_channel(trial->sandbox, controller_of(trial));
+    return channel && cor_channel_send(channel, key, message);
+}
+
 void cor_trial_restart(struct cor_trial *trial)
 {
     cor_sandbox_restart(trial->sandbox);
@@ -355,7 +371,8 @@ bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_err
     cor_auto(cor_field_check) check = trial->checks_fields ? cor_field_check_new() : NULL;
     bool has_settled = cor_sandbox_settle(trial->sandbox, err) &&
                        cor_sandbox_advance(trial->sandbox, duration_ms, err);
-    if ((check && !has_found_nothing(check, err)) || !has_settled)
+    bool is_scripted = cor_fake_outside_check(trial->outside, err);
+    if ((check && !has_found_nothing(check, err)) || !is_scripted || !has_settled)
         return false;
 
     json_auto_t *failures = cor_sandbox_failures_new(trial->sandbox);

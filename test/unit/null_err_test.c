@@ -76,6 +76,11 @@ static void ask(const struct cor_view *view, const json_t *box, struct cor_plan 
     ck_assert_ptr_null(cor_view_read_as(view, &box_kind, "test.io/v1", absent, NULL));
     failed_wholes += !cor_view_whole(view, box, NULL);
 
+    for (const char *const *url = COR_STRINGS("nowhere", "http://d/x"); *url; url++) {
+        ck_assert_ptr_null(cor_view_http_get(view, (struct cor_http_request){*url}, NULL));
+        ck_assert_ptr_null(cor_view_http_get_text(view, (struct cor_http_request){*url}, NULL));
+    }
+
     struct cor_kind_query query = {.group = "", .kind = "Absent"};
     ck_assert_ptr_null(cor_view_find_kind(view, query, NULL));
     query.kind = "Event";
@@ -87,6 +92,7 @@ START_TEST(views)
 {
     rule = ask;
     cor_auto(cor_trial) trial = cor_trial_new(&boxes, NULL, NULL);
+    cor_trial_reply(trial, "GET http://d/x", (struct cor_trial_reply){503});
     ck_assert_str_eq(cor_trial_step(trial, BOX, 0), "");
     ck_assert_int_gt(failed_wholes, 0);
     ck_assert_int_gt(failed_watches, 0);

@@ -6,6 +6,7 @@
 #define CORACLE_CONTROLLER_H
 
 #include <coracle/admission.h>
+#include <coracle/channel.h>
 #include <coracle/children.h>
 #include <coracle/dynamic.h>
 #include <coracle/flag.h>
@@ -276,7 +277,14 @@ struct cor_controller {
 
     const struct cor_finalizer *finalizer; /* optional: see COR_FINALIZER() */
 
-    COR_RESERVED(4);
+    /*
+     * Optional: see coracle/channel.h. `run` calls it once on every replica, in a thread of its
+     * own, and does not wait for it at the end. If it returns false, the program logs `err` and
+     * exits 1. No other command calls it, nor does a trial.
+     */
+    bool (*listen)(struct cor_channel *channel, struct cor_error *err);
+
+    COR_RESERVED(3);
 };
 
 #endif

@@ -21,13 +21,23 @@
 
 #include <coracle/plan.h>
 
+/* Up to 8 segments of a path. None may be NULL, "", "." or "..". */
+struct cor_segments {
+    const char *items[8];
+    size_t len;
+};
+
+#define COR_SEGMENTS(...)                                                                          \
+    ((struct cor_segments){{__VA_ARGS__}, COR_COUNT(((const char *[]){__VA_ARGS__}))})
+
+/* It borrows all that it points to, until the function that it is passed to returns. */
 struct cor_http_request {
     const char *url; /* http or https. Text from users belongs in `path` or `query` */
 
     /* Optional. Each is escaped as it is added, so it stays one value whatever it holds. */
-    struct cor_path path;  /* more segments, as COR_PATH("lamps", name); none is "", "." or ".." */
-    const json_t *query;   /* a mapping of strings */
-    const json_t *headers; /* likewise */
+    struct cor_segments path; /* goes after that of `url`: COR_SEGMENTS("lamps", id) */
+    const json_t *query;      /* a mapping of strings */
+    const json_t *headers;    /* likewise */
 
     const char *certificate_authority; /* PEM, to trust in place of the system's; or NULL */
 

@@ -4,6 +4,7 @@
 
 #include <coracle/children.h>
 #include <coracle/controller.h>
+#include <coracle/http.h>
 #include <coracle/kinds.h>
 #include <coracle/version.h>
 

@@ -57,6 +57,24 @@ void cor_trial_delete(struct cor_trial *trial, const struct cor_kind *kind, stru
 void cor_trial_fail_write(struct cor_trial *trial, const char *write, int http_status,
                           size_t times);
 
+struct cor_trial_reply {
+    int status;        /* 0 refuses the connection */
+    const char *body;  /* or NULL */
+    uint64_t delay_ms; /* on the trial's clock; at the request's time limit, the call fails */
+
+    COR_RESERVED(2);
+};
+
+/*
+ * Scripts a reply to a call of coracle/http.h, which is spelled as "GET http://lamp/state?a=b".
+ * Replies to one request are given in order. The last is repeated until another is scripted. A call
+ * with no reply fails the run. It copies its arguments.
+ */
+void cor_trial_reply(struct cor_trial *trial, const char *request, struct cor_trial_reply reply);
+
+/* As cor_channel_send() from the controller's `listen`. False if it has none. */
+bool cor_trial_send(struct cor_trial *trial, struct cor_key key, const char *message);
+
 /* Drops all that the runtime holds in memory, as a crash would. */
 void cor_trial_restart(struct cor_trial *trial);
 
@@ -71,7 +89,8 @@ bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_err
 /*
  * The writes that the latest run sent, stored or not, in their order and without Events: "", or
  * such as "create ConfigMap home, status Site shop/home". The other verbs are "update",
- * "delete" and "dry-run". The namespace "default" is left out. It is valid until the next run.
+ * "delete" and "dry-run". The namespace "default" is left out. A write to the outside is spelled as
+ * for cor_trial_reply(), and then has a space and its body, if any. It is valid until the next run.
  */
 const char *cor_trial_writes(const struct cor_trial *trial);
 

@@ -1,4 +1,5 @@
-/* A reconciler's HTTP reads and writes. external_state.h keeps the replies. */
+/* The calls by which a reconciler reads and writes the outside. See external_state.h. */
+#include <coracle/channel.h>
 #include <coracle/http.h>
 
 #include "controller/external_state.h"
@@ -95,4 +96,12 @@ void cor_plan_http_send_text(struct cor_plan *plan, const char *method,
     struct cor_external_request *write = add_write(plan, method, &request, TEXT, body, why);
     if (write && body)
         cor_buf_add_str(&write->body, body);
+}
+
+const char *cor_view_message(const struct cor_view *view)
+{
+    const struct cor_live_reads *reads = cor_view_reads(view);
+    if (!reads)
+        cor_view_fault(view, "only a reconciler has a message");
+    return reads ? reads->external->message : NULL;
 }
