@@ -38,7 +38,7 @@ static struct sum sum_make(const struct cor_view *view, const json_t *owner)
 
 /* Lends the new record. */
 static json_t *add_component(struct sum *sum, const char *group, const char *kind, const char *name,
-                             const struct health *health)
+                             const struct cor_health *health)
 {
     json_t *component = cor_object_new();
     cor_set_str(component, group, "group");
@@ -51,15 +51,15 @@ static json_t *add_component(struct sum *sum, const char *group, const char *kin
     return component;
 }
 
-static struct health health_of_unseen_hdpl(const struct cor_view *view)
+static struct cor_health health_of_unseen_hdpl(const struct cor_view *view)
 {
     switch (cor_view_state(view, &kind_hybrid_deployable)) {
     case COR_KIND_UNKNOWN:
-        return health_make(HEALTH_UNKNOWN, "listing deployables is forbidden");
+        return cor_health_make(COR_HEALTH_UNKNOWN, "listing deployables is forbidden");
     case COR_KIND_UNSERVED:
-        return health_make(HEALTH_UNKNOWN, "the server does not serve deployables");
+        return cor_health_make(COR_HEALTH_UNKNOWN, "the server does not serve deployables");
     default:
-        return health_make(HEALTH_UNKNOWN, "its Deployable is not found");
+        return cor_health_make(COR_HEALTH_UNKNOWN, "its Deployable is not found");
     }
 }
 
@@ -69,7 +69,7 @@ static void add_hdpl(struct sum *sum, const char *name)
     const json_t *hdpl = cor_view_shows(sum->view, kind)
                              ? cor_view_get(sum->view, kind, (struct cor_key){sum->ns, name})
                              : NULL;
-    struct health health =
+    struct cor_health health =
         hdpl ? health_of_member(hdpl, sum->rule) : health_of_unseen_hdpl(sum->view);
     tally_add(&sum->tally, name, &health);
     json_t *component = add_component(sum, kind->group, kind->name, name, &health);
@@ -93,13 +93,13 @@ static void add_hdpls(struct sum *sum, const json_t *names)
  * Releases `sum`, and returns its record. The owner's status, `own`, may lag behind that of its
  * components, or know of trouble that they do not. So the worse of the two counts.
  */
-static json_t *sum_finish(struct sum *sum, const struct health *own)
+static json_t *sum_finish(struct sum *sum, const struct cor_health *own)
 {
-    enum health_state state = tally_state(&sum->tally);
+    enum cor_health_state state = tally_state(&sum->tally);
     cor_auto_buf message = {0};
     tally_write(&message, &sum->tally, state, "component");
-    struct health health =
-        own->state >= state ? *own : health_make(state, "%s", cor_buf_str(&message));
+    struct cor_health health =
+        own->state >= state ? *own : cor_health_make(state, "%s", cor_buf_str(&message));
 
     hybrid_set_health(sum->record, &health, "message");
     hybrid_count(sum->record, "components");
@@ -136,28 +136,28 @@ static json_t *hdpl_names_new(const struct cor_view *view, const json_t *app)
  * An object on the hub, or a wrapper. Only the Application's conditions tell how these are doing,
  * and only in sum. `own` is what they say.
  */
-static void add_other_component(struct sum *sum, const json_t *entry, const struct health *own)
+static void add_other_component(struct sum *sum, const json_t *entry, const struct cor_health *own)
 {
-    struct health health = *own;
-    if (own->state != HEALTH_HEALTHY)
-        health = health_make(HEALTH_UNKNOWN, "it has no report of its own");
+    struct cor_health health = *own;
+    if (own->state != COR_HEALTH_HEALTHY)
+        health = cor_health_make(COR_HEALTH_UNKNOWN, "it has no report of its own");
     add_component(sum, cor_get_str_or(entry, "", "group"), cor_get_str_or(entry, "", "kind"),
                   cor_get_str_or(entry, "", "name"), &health);
     sum->tally.total++;
 }
 
 /* If it has no condition Ready, we know its health only if all its components are hdpls. */
-static struct health health_of_application(const json_t *app, size_t hdpl_count)
+static struct cor_health health_of_application(const json_t *app, size_t hdpl_count)
 {
     if (!cor_condition_of(app, "Ready")) {
         cor_each (entry, cor_get(app, "status", "components")) {
             if (!is_hdpl(entry))
-                return health_make(HEALTH_UNKNOWN, "it does not report its health");
+                return cor_health_make(COR_HEALTH_UNKNOWN, "it does not report its health");
         }
         if (hdpl_count == 0)
-            return health_make(HEALTH_UNKNOWN, "no component has been found");
+            return cor_health_make(COR_HEALTH_UNKNOWN, "no component has been found");
     }
-    return health_of(app, (struct health_evidence){0});
+    return health_of(app, (struct cor_health_evidence){0});
 }
 
 static void warn_of_problems(json_t *record, const json_t *app)
@@ -179,7 +179,7 @@ static json_t *application_record_new(const struct cor_view *view, const json_t 
 
     json_auto_t *names = hdpl_names_new(view, app);
     add_hdpls(&sum, names);
-    struct health own = health_of_application(app, cor_len(names));
+    struct cor_health own = health_of_application(app, cor_len(names));
     cor_each (entry, cor_get(app, "status", "components")) {
         if (!is_hdpl(entry))
             add_other_component(&sum, entry, &own);
@@ -190,14 +190,15 @@ static json_t *application_record_new(const struct cor_view *view, const json_t 
 /* Assemblers. */
 
 /* The phase is all that a CRD without conditions keeps. */
-static struct health health_of_assembly(const json_t *assembler)
+static struct cor_health health_of_assembly(const json_t *assembler)
 {
-    struct health health = health_of(assembler, (struct health_evidence){0});
+    struct cor_health health = health_of(assembler, (struct cor_health_evidence){0});
     const json_t *status = cor_get(assembler, "status");
-    if (health.state != HEALTH_HEALTHY || cor_is(status, "Completed", "phase"))
+    if (health.state != COR_HEALTH_HEALTHY || cor_is(status, "Completed", "phase"))
         return health;
-    return health_make(cor_is(status, "Failed", "phase") ? HEALTH_FAILED : HEALTH_PROGRESSING, "%s",
-                       meta_get_nonempty(status, "message") ?: "it is not assembled yet");
+    return cor_health_make(cor_is(status, "Failed", "phase") ? COR_HEALTH_FAILED
+                                                             : COR_HEALTH_PROGRESSING,
+                           "%s", meta_get_nonempty(status, "message") ?: "it is not assembled yet");
 }
 
 static json_t *assembler_record_new(const struct cor_view *view, const json_t *assembler)
@@ -214,7 +215,7 @@ static json_t *assembler_record_new(const struct cor_view *view, const json_t *a
         meta_add_key(names, cor_get_str_or(ref, "", "name"));
     add_hdpls(&sum, names);
 
-    struct health own = health_of_assembly(assembler);
+    struct cor_health own = health_of_assembly(assembler);
     return sum_finish(&sum, &own);
 }
 

@@ -48,7 +48,7 @@ static const json_t *cluster_of_target(const struct cor_view *view, const char *
 
 /* If an hdpl has several Deployers in one cluster, the one in the worst health counts. */
 static void add_placed(json_t *placed, const json_t *cluster, const json_t *hdpl,
-                       const struct health *health)
+                       const struct cor_health *health)
 {
     cor_auto_free char *key = cor_format("%s %s", cor_namespace(hdpl), cor_name(hdpl));
     json_t *entry = cor_edit_object(placed, hyb_cluster_namespace(cluster), cor_name(cluster), key);
@@ -67,7 +67,7 @@ static json_t *placed_new(const struct cor_view *view)
     cor_each (hdpl, hyb_find(view, &kind_hybrid_deployable, &hyb_index_all, "", "")) {
         cor_each_member (target, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
             const json_t *cluster = cluster_of_target(view, target);
-            struct health health = hybrid_target_health(hdpl, entry);
+            struct cor_health health = hybrid_target_health(hdpl, entry);
             if (cluster && !hybrid_is_skipped(entry))
                 add_placed(placed, cluster, hdpl, &health);
         }

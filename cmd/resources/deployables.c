@@ -31,9 +31,9 @@ json_t *hybrid_record_new(const json_t *object)
     return record;
 }
 
-void hybrid_set_health(json_t *record, const struct health *health, const char *cause_key)
+void hybrid_set_health(json_t *record, const struct cor_health *health, const char *cause_key)
 {
-    cor_set_str(record, health_state_name(health->state), "health");
+    cor_set_str(record, cor_health_state_name(health->state), "health");
     cor_set_str(record, health->cause, cause_key);
 }
 
@@ -41,7 +41,7 @@ void hybrid_count(json_t *record, const char *things)
 {
     int64_t healthy = 0;
     cor_each (thing, cor_get(record, things))
-        healthy += cor_is(thing, health_state_name(HEALTH_HEALTHY), "health");
+        healthy += cor_is(thing, cor_health_state_name(COR_HEALTH_HEALTHY), "health");
 
     cor_auto_free char *healthy_key = cor_format("healthy_%s", things);
     cor_auto_free char *total_key = cor_format("total_%s", things);
@@ -64,13 +64,13 @@ bool hybrid_is_skipped(const json_t *entry)
     return cor_is(entry, HYB_NO_TEMPLATE, "reason");
 }
 
-struct health hybrid_target_health(const json_t *hdpl, const json_t *entry)
+struct cor_health hybrid_target_health(const json_t *hdpl, const json_t *entry)
 {
-    struct health health = health_of_target(entry);
+    struct cor_health health = health_of_target(entry);
     if (cor_is(entry, HYB_AWAITING_ROLLOUT, "reason"))
-        health = health_make(health.state, "it has an earlier version");
-    bool is_stale = cor_is_deleting(hdpl) || !health_is_observed(hdpl);
-    return is_stale && health.state == HEALTH_HEALTHY ? health_of_deployable(hdpl) : health;
+        health = cor_health_make(health.state, "it has an earlier version");
+    bool is_stale = cor_is_deleting(hdpl) || !cor_is_observed(hdpl);
+    return is_stale && health.state == COR_HEALTH_HEALTHY ? health_of_deployable(hdpl) : health;
 }
 
 static const json_t *main_template(const json_t *hdpl)
@@ -91,7 +91,7 @@ char *hybrid_object_new(const json_t *hdpl)
 
 static json_t *target_new(const json_t *hdpl, const char *key, const json_t *entry)
 {
-    struct health health = hybrid_target_health(hdpl, entry);
+    struct cor_health health = hybrid_target_health(hdpl, entry);
     json_t *target = cor_object_new();
     cor_set_str(target, key, "name");
     cor_set_str(target, cor_get_str_or(entry, "", "reason"), "reason");
@@ -228,7 +228,7 @@ static char *placement_new(const json_t *hdpl)
 static json_t *record_new(const struct cor_view *view, const json_t *hdpl)
 {
     (void)view;
-    struct health health = health_of_deployable(hdpl);
+    struct cor_health health = health_of_deployable(hdpl);
     cor_auto_free char *object = hybrid_object_new(hdpl);
     cor_auto_free char *placement = placement_new(hdpl);
 

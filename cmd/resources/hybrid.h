@@ -21,7 +21,7 @@ extern const struct cor_watch hybrid_optional_hdpls;
 json_t *hybrid_record_new(const json_t *object);
 
 /* Sets "health", and the cause under `cause_key`. */
-void hybrid_set_health(json_t *record, const struct health *health, const char *cause_key);
+void hybrid_set_health(json_t *record, const struct cor_health *health, const char *cause_key);
 
 /* Sets "healthy_THINGS" and "total_THINGS", from the "health" of each record in the list THINGS. */
 void hybrid_count(json_t *record, const char *things);
@@ -32,7 +32,7 @@ void hybrid_warn(json_t *record, const char *reason, const char *message);
 bool hybrid_is_skipped(const json_t *entry);
 
 /* As health_of_target(), but an entry from before an edit or a deletion is not healthy. */
-struct health hybrid_target_health(const json_t *hdpl, const json_t *entry);
+struct cor_health hybrid_target_health(const json_t *hdpl, const json_t *entry);
 
 /* What its template is of, as "Deployment/web"; "" if there is none. Owned. */
 char *hybrid_object_new(const json_t *hdpl);

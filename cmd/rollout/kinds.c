@@ -64,7 +64,7 @@ static bool check_deployable_crd(const json_t *hdpl, struct cor_error *err)
 static bool has_progressing_cluster(const json_t *hdpl)
 {
     cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
-        if (!hybrid_is_skipped(entry) && health_of_target(entry).state == HEALTH_PROGRESSING)
+        if (!hybrid_is_skipped(entry) && health_of_target(entry).state == COR_HEALTH_PROGRESSING)
             return true;
     }
     return is_reconciling_but_for(hdpl, HYB_CLUSTER_UNREACHABLE);

@@ -30,15 +30,15 @@ json_t *appl_within_limit_new(const json_t *components)
 }
 
 /* `work` has the present Application, or is NULL. */
-static struct health answer_of(const json_t *work)
+static struct cor_health answer_of(const json_t *work)
 {
     const json_t *answer = appl_answer_in(work);
     if (cor_is(answer, "True", "status"))
-        return (struct health){.state = HEALTH_HEALTHY};
+        return (struct cor_health){.state = COR_HEALTH_HEALTHY};
     if (cor_is(answer, "False", "status"))
-        return health_make(HEALTH_FAILED, "%s",
-                           meta_get_nonempty(answer, "message") ?: "its agent cannot search");
-    return health_make(HEALTH_PROGRESSING, "its agent has yet to answer the search");
+        return cor_health_make(COR_HEALTH_FAILED, "%s",
+                               meta_get_nonempty(answer, "message") ?: "its agent cannot search");
+    return cor_health_make(COR_HEALTH_PROGRESSING, "its agent has yet to answer the search");
 }
 
 /* Those of the `answering` clusters that lack a sole wrapper in which the search has finished. */
@@ -83,10 +83,10 @@ void appl_tally_answers(const struct cor_view *view, const json_t *app, const js
     json_auto_t *namespaces = cor_sorted_keys_new(targets);
     cor_each (each, namespaces) {
         const char *ns = cor_as_str(each);
-        struct health health = {.state = HEALTH_HEALTHY};
+        struct cor_health health = {.state = COR_HEALTH_HEALTHY};
         if (is_over_limit(counts, ns))
-            health =
-                health_make(HEALTH_FAILED, "it reports more than %d objects", AGENT_MOST_REPORTS);
+            health = cor_health_make(COR_HEALTH_FAILED, "it reports more than %d objects",
+                                     AGENT_MOST_REPORTS);
         else if (!cor_has(answering, ns))
             continue;
         else if (cor_has(unfinished, ns))

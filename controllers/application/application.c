@@ -63,7 +63,7 @@ static bool plan_components(const struct cor_view *view, const json_t *app, cons
     /* An assembler ends discovery, so one that is made too early lacks components for good. */
     bool is_mistargeted =
         meta_nonempty(cor_annotation(app, HYB_DISCOVERY_TARGET)) && cor_len(targets) == 0;
-    if (!is_mistargeted && tally_state(&answers) == HEALTH_HEALTHY)
+    if (!is_mistargeted && tally_state(&answers) == COR_HEALTH_HEALTHY)
         appl_plan_assembler(view, app, components, plan);
     return true;
 }

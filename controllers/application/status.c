@@ -11,26 +11,27 @@ enum {
  * Only metadata is cached, so an object whose health can vary is read whole. That includes every
  * Service, since its metadata does not show whether it waits for a load balancer.
  */
-static struct health hub_object_health(const struct cor_view *view, const json_t *ref,
-                                       struct cor_key key, struct cor_plan *plan)
+static struct cor_health hub_object_health(const struct cor_view *view, const json_t *ref,
+                                           struct cor_key key, struct cor_plan *plan)
 {
     if (!health_needs_status(ref) && !cor_is_kind(ref, &cor_kind_service))
-        return (struct health){.state = HEALTH_HEALTHY};
+        return (struct cor_health){.state = COR_HEALTH_HEALTHY};
 
     struct cor_error err;
     const json_t *whole = cor_view_read(view, hyb_listed_kind_of(view, ref), key, &err);
     if (whole)
-        return health_of(whole, (struct health_evidence){.now = cor_view_now(view)});
+        return health_of(whole, (struct cor_health_evidence){.now = cor_view_now(view)});
     cor_plan_recheck(plan, RETRY_MS);
-    return health_make(HEALTH_UNKNOWN, "cannot read it: %s", err.message);
+    return cor_health_make(COR_HEALTH_UNKNOWN, "cannot read it: %s", err.message);
 }
 
-static struct health component_health(const struct cor_view *view, const json_t *app,
-                                      const json_t *ref, struct cor_plan *plan)
+static struct cor_health component_health(const struct cor_view *view, const json_t *app,
+                                          const json_t *ref, struct cor_plan *plan)
 {
     struct cor_key key = hyb_ref_key(ref, "");
     if (hyb_wrapper_kind_of(ref))
-        return health_make(HEALTH_PROGRESSING, "it is found in '%s', but not assembled", key.ns);
+        return cor_health_make(COR_HEALTH_PROGRESSING, "it is found in '%s', but not assembled",
+                               key.ns);
     if (cor_is_kind(ref, &kind_hybrid_deployable))
         return health_of_member(cor_view_get(view, &kind_hybrid_deployable, key), hyb_rule_of(app));
     return hub_object_health(view, ref, key, plan);
@@ -40,7 +41,7 @@ static void report_answers(struct hyb_status status, const struct tally *answers
 {
     hyb_report_parts(status, answers, "cluster", HYB_DISCOVERY_FAILED);
     cor_auto_buf failures = {0};
-    tally_write(&failures, answers, HEALTH_FAILED, "cluster");
+    tally_write(&failures, answers, COR_HEALTH_FAILED, "cluster");
     if (failures.len > 0)
         cor_plan_warn(status.plan, HYB_DISCOVERY_FAILED, "%s", cor_buf_str(&failures));
 }
@@ -51,18 +52,18 @@ void appl_record_readiness(const struct cor_view *view, const json_t *app, const
     auto_tally tally = {0};
     cor_each (ref, components) {
         cor_auto(cor_view) scope = cor_view_scope_new(view);
-        struct health health = component_health(scope, app, ref, plan);
+        struct cor_health health = component_health(scope, app, ref, plan);
         tally_add(&tally, cor_get_str(ref, "name"), &health);
     }
 
     /* The conditions of an Application have no observedGeneration. */
     struct hyb_status status = {view, plan, .generation = 0};
-    if (tally_state(answers) == HEALTH_HEALTHY)
+    if (tally_state(answers) == COR_HEALTH_HEALTHY)
         hyb_report_components(status, &tally);
     else
         report_answers(status, answers);
     cor_auto_free char *ready =
-        cor_format("%zu/%zu", tally.in_state[HEALTH_HEALTHY].count, tally.total);
+        cor_format("%zu/%zu", tally.in_state[COR_HEALTH_HEALTHY].count, tally.total);
     cor_set_str(cor_plan_status(plan), ready, "componentsReady");
 }
 
@@ -168,7 +169,7 @@ static void raise_condition(const json_t *app, const char *reason, const json_t 
 static void report_stall(const struct cor_view *view, const json_t *app, struct cor_plan *plan)
 {
     cor_each_outcome (outcome, view) {
-        if (outcome->result != COR_FAILED || !health_needs_help(outcome->code))
+        if (outcome->result != COR_FAILED || !cor_needs_help(outcome->code))
             continue;
 
         /*
@@ -177,8 +178,8 @@ static void report_stall(const struct cor_view *view, const json_t *app, struct 
          */
         cor_set(cor_plan_status(plan), cor_get(app, "status", "conditions"), "conditions");
         cor_auto_free char *message = message_new(outcome);
-        hyb_report_cause((struct hyb_status){view, plan, .generation = 0}, HEALTH_FAILED,
-                         (struct kstatus_cause){hyb_reason_of(outcome), message});
+        hyb_report_cause((struct hyb_status){view, plan, .generation = 0}, COR_HEALTH_FAILED,
+                         (struct cor_kstatus_cause){hyb_reason_of(outcome), message});
         cor_set_int(cor_plan_status(plan), cor_generation(app), "observedGeneration");
         return;
     }

@@ -162,7 +162,7 @@ static const struct cor_watch app_services = {
 /* `spec` comes last, so that no longer path narrows it. */
 #define WORKLOAD_FIELDS                                                                            \
     COR_CHILD_FIELDS, ANNOTATION_FIELD(ASVC_TEMPLATE_HASH), ANNOTATION_FIELD(ASVC_OWN_HASH),       \
-        HEALTH_WORKLOAD_FIELDS, "spec"
+        COR_HEALTH_FIELDS, "spec"
 
 static const struct cor_watch deployments = {
     .kind = &kind_deployment,
@@ -185,7 +185,7 @@ static const struct cor_watch replica_sets = {
 static const struct cor_watch pods = {
     .kind = &cor_kind_pod,
     .fields =
-        COR_STRINGS(APP_INVENTORY_POD_FIELDS, HEALTH_POD_FIELDS, "spec.volumes.configMap.name"),
+        COR_STRINGS(APP_INVENTORY_POD_FIELDS, COR_HEALTH_POD_FIELDS, "spec.volumes.configMap.name"),
     .access = COR_DELETE,
     MEMBER,
 };

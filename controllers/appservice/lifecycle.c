@@ -115,7 +115,7 @@ static void prune_config_maps(const struct asvc *service, json_t *kept, struct c
     add_mounted_config_maps(kept, cor_get(service->workload, "spec", "template"));
     json_auto_t *pods = app_members_new(service->view, &cor_kind_pod, cor_key_of(service->object));
     cor_each (pod, pods) {
-        if (pod_is_live(pod))
+        if (cor_pod_is_live(pod))
             add_mounted_config_maps(kept, pod);
     }
     cor_plan_group(plan, "surplus ConfigMaps", ASVC_CHILD);

@@ -52,32 +52,31 @@ static struct outcomes outcomes_of(const struct cor_view *view)
     cor_each_outcome (outcome, view) {
         if (failure_of(outcome) > outcomes.worst)
             outcomes.worst = failure_of(outcome);
-        outcomes.needs_help |= health_needs_help(outcome->code);
+        outcomes.needs_help |= cor_needs_help(outcome->code);
         outcomes.touched_workload |= outcome->purpose == ASVC_WORKLOAD;
     }
     return outcomes;
 }
 
 /* A warning goes with each new reason, and not with each new message or retry. */
-static void set_condition(const struct asvc *service, struct cor_condition condition,
-                          bool is_alarming, struct cor_plan *plan)
+static void warn_if_new(const struct asvc *service, const char *type,
+                        struct cor_kstatus_cause cause, struct cor_plan *plan)
 {
-    const json_t *before = cor_condition_of(service->object, condition.type);
-    struct failure_warning warning = {condition.reason, condition.message,
-                                      .is_once_per_reason = true};
-    if (is_alarming)
-        failure_warn_if_new(plan, before, warning);
-    condition.observed_generation = cor_generation(service->object);
-    cor_plan_set_condition(plan, condition);
+    struct failure_warning warning = {cause.reason, cause.message, .is_once_per_reason = true};
+    failure_warn_if_new(plan, cor_condition_of(service->object, type), warning);
 }
 
 static void report_reconciled(const struct asvc *service, enum failure failure,
                               struct cor_plan *plan)
 {
     cor_auto_free char *message = cor_view_failures_new(service->view, NULL, NULL);
-    struct cor_condition condition = {"Reconciled", failure ? "False" : "True", reasons[failure],
-                                      .message = message};
-    set_condition(service, condition, failure != NONE, plan);
+    if (failure != NONE)
+        warn_if_new(service, "Reconciled", (struct cor_kstatus_cause){reasons[failure], message},
+                    plan);
+    cor_plan_set_condition(
+        plan,
+        (struct cor_condition){"Reconciled", failure ? "False" : "True", reasons[failure], message,
+                               .observed_generation = cor_generation(service->object)});
 }
 
 enum {
@@ -165,18 +164,18 @@ static char *explanation_new(const struct asvc *service, const struct app *app)
                       service->kind ? "pods" : "endpoints");
 }
 
-static struct health workload_health(const struct asvc *service, const struct app *app)
+static struct cor_health workload_health(const struct asvc *service, const struct app *app)
 {
     if (!service->workload || service->is_stopped)
-        return (struct health){.state = HEALTH_PROGRESSING};
+        return (struct cor_health){.state = COR_HEALTH_PROGRESSING};
     int64_t now = cor_view_now(service->view);
-    return health_of(service->workload,
-                     (struct health_evidence){
-                         .pods = app->pods,
-                         .events = workload_events(service->view, service->workload),
-                         .now = now,
-                         .waiting_since = kstatus_waiting_since(service->object, now),
-                     });
+    return cor_health_of(service->workload,
+                         (struct cor_health_evidence){
+                             .pods = app->pods,
+                             .events = workload_events(service->view, service->workload),
+                             .now = now,
+                             .waiting_since = kstatus_waiting_since(service->object, now),
+                         });
 }
 
 /* A service whose spec asks for no pods is not Ready, but is not Reconciling either. */
@@ -189,33 +188,37 @@ static bool is_at_rest(const struct app *app, const char *unready_reason)
 
 /* `unready` says why the service is not Ready, and has no reason if it is. */
 static void report_kstatus(const struct asvc *service, const struct app *app,
-                           struct kstatus_cause unready, struct cor_plan *plan)
+                           struct cor_kstatus_cause unready, struct cor_plan *plan)
 {
     cor_auto_free char *failures = cor_view_failures_new(service->view, NULL, NULL);
-    struct health health = workload_health(service, app);
-    struct kstatus kstatus = {.generation = cor_generation(service->object),
-                              .deadline = health.deadline};
+    struct cor_health health = workload_health(service, app);
+    struct cor_kstatus kstatus = {
+        .state = unready.reason ? COR_HEALTH_PROGRESSING : COR_HEALTH_HEALTHY,
+        .ready = {unready.reason ?: "Running", unready.message},
+        .generation = cor_generation(service->object),
+        .deadline = health.deadline,
+    };
 
     struct outcomes outcomes = outcomes_of(service->view);
     if (outcomes.needs_help)
-        kstatus.stalled = (struct kstatus_cause){reasons[outcomes.worst], failures};
-    else if (unready.reason && health.state == HEALTH_FAILED)
-        kstatus.stalled = (struct kstatus_cause){PODS_FAILING, health.cause};
+        kstatus.stalled = (struct cor_kstatus_cause){reasons[outcomes.worst], failures};
+    else if (unready.reason && health.state == COR_HEALTH_FAILED)
+        kstatus.stalled = (struct cor_kstatus_cause){PODS_FAILING, health.cause};
     else if (cor_str_equal(unready.reason, NO_READY_ENDPOINTS))
         kstatus.stalled = unready;
     else if (unready.reason && !is_at_rest(app, unready.reason))
         kstatus.reconciling = unready;
-    kstatus_report(service->view, kstatus, plan);
+    cor_plan_set_kstatus(plan, kstatus);
 }
 
 static void report_ready(const struct asvc *service, const struct app *app, struct cor_plan *plan)
 {
     const char *reason = why_not_ready(service, app);
     cor_auto_free char *message = explanation_new(service, app);
-    struct cor_condition condition = {"Ready", reason ? "False" : "True", reason ?: "Running",
-                                      .message = message};
-    set_condition(service, condition, cor_str_equal(reason, PODS_FAILING), plan);
-    report_kstatus(service, app, (struct kstatus_cause){reason, message}, plan);
+    struct cor_kstatus_cause unready = {reason, message};
+    if (cor_str_equal(reason, PODS_FAILING))
+        warn_if_new(service, "Ready", unready, plan);
+    report_kstatus(service, app, unready, plan);
 }
 
 /* Without a message, the condition is removed. */

@@ -31,7 +31,7 @@ static json_t *live_pods_new(const struct asvc *service)
         app_members_new(service->view, &cor_kind_pod, cor_key_of(service->object));
     json_t *pods = cor_array_new();
     cor_each (pod, members) {
-        if (cor_is_controlled_by(pod, service->workload) && pod_is_live(pod))
+        if (cor_is_controlled_by(pod, service->workload) && cor_pod_is_live(pod))
             cor_list_add(pods, pod);
     }
     return pods;
@@ -41,7 +41,7 @@ static bool may_be_broken(const struct asvc *service)
 {
     json_auto_t *pods = live_pods_new(service);
     cor_each (pod, pods) {
-        if (!pod_is_ready(pod))
+        if (!cor_pod_is_ready(pod))
             return true;
     }
     return stateful_set_is_between_revisions(service->workload);
@@ -61,7 +61,7 @@ static bool is_replacing_a_pod(const json_t *workload, const json_t *pods)
     cor_each (pod, pods) {
         bool is_new =
             cor_is(workload, cor_label(pod, REVISION_HASH_LABEL), "status", "updateRevision");
-        if (cor_is_deleting(pod) || (is_new && !pod_is_ready(pod)))
+        if (cor_is_deleting(pod) || (is_new && !cor_pod_is_ready(pod)))
             return true;
     }
     return false;
@@ -73,20 +73,20 @@ static const json_t *awaited_pod(const struct asvc *service)
     for (int64_t ordinal = 0;; ordinal++) {
         cor_auto_free char *name = cor_format("%s-%" PRId64, service->name, ordinal);
         const json_t *pod = cor_view_child(service->view, &cor_kind_pod, service->workload, name);
-        if (pod_is_ready(pod))
+        if (cor_pod_is_ready(pod))
             continue;
         /* Somebody may have raised the partition, to keep the pods below it as they are. */
         bool may_be_replaced = ordinal >= cor_as_int(partition_of(service->workload), 0);
-        return pod && pod_is_live(pod) && may_be_replaced ? pod : NULL;
+        return pod && cor_pod_is_live(pod) && may_be_replaced ? pod : NULL;
     }
 }
 
 static int64_t grace_left_seconds(const struct asvc *service, const json_t *pod)
 {
-    const json_t *failing = pod_failing_container(pod);
+    const json_t *failing = cor_pod_failing_container(pod);
     if (pod_is_unschedulable(pod) || (failing && !cor_has(failing, "state", "running")))
         return 0;
-    return pod_unready_since(pod) + GRACE_SECONDS - cor_view_now(service->view);
+    return cor_pod_unready_since(pod) + GRACE_SECONDS - cor_view_now(service->view);
 }
 
 void asvc_plan_stuck_pod(const struct asvc *service, struct cor_plan *plan)

@@ -74,16 +74,19 @@ static void report_conditions(const struct cor_view *view, const json_t *assembl
     auto_tally components = {0};
     cor_each (ref, cor_get(status, MEMBERS)) {
         struct cor_key key = hyb_ref_key(ref, cor_namespace(assembler));
-        struct health health = health_of_deployable(hyb_get(view, &kind_hybrid_deployable, key));
+        struct cor_health health =
+            health_of_deployable(hyb_get(view, &kind_hybrid_deployable, key));
         tally_add(&components, key.name, &health);
     }
 
-    struct kstatus_cause cause = {cor_get_str(status, "reason"), cor_get_str(status, "message")};
+    struct cor_kstatus_cause cause = {cor_get_str(status, "reason"),
+                                      cor_get_str(status, "message")};
     if (failure)
         hyb_report_failure(conditions, failure->code, cause);
-    else if (!cor_is(status, ASM_COMPLETED, "phase") && tally_state(&components) == HEALTH_HEALTHY)
-        hyb_report_cause(conditions, HEALTH_PROGRESSING,
-                         (struct kstatus_cause){HYB_PROGRESSING, "it is being assembled"});
+    else if (!cor_is(status, ASM_COMPLETED, "phase") &&
+             tally_state(&components) == COR_HEALTH_HEALTHY)
+        hyb_report_cause(conditions, COR_HEALTH_PROGRESSING,
+                         (struct cor_kstatus_cause){HYB_PROGRESSING, "it is being assembled"});
     else
         hyb_report_components(conditions, &components);
 }

@@ -75,8 +75,9 @@ struct dpl_instance {
     const json_t *child; /* the main one; NULL unless it is in the view */
     const char *same_as; /* the key of an earlier target that has the same main child, or NULL */
 
-    struct health health; /* the worst of the main object and the copies: see dpl_add_health() */
-    const char *reason;   /* for that, if it has failed */
+    struct cor_health
+        health;         /* the worst of the main object and the copies: see dpl_add_health() */
+    const char *reason; /* for that, if it has failed */
 };
 
 /* Whether a rollout keeps the target on an earlier revision. */
@@ -399,7 +400,7 @@ json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl)
 /* status.c: health and status. `reconcile` drafts the status, and `report` adds what failed. */
 
 /* Notes the health of one of the target's objects. `reason` counts only for a failure. */
-void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason);
+void dpl_add_health(struct dpl_instance *instance, struct cor_health health, const char *reason);
 void dpl_add_progress(struct dpl_instance *instance, const char *cause);
 
 /*

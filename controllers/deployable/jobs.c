@@ -53,7 +53,7 @@ static void add_run(json_t *runs, const struct dpl_context *ctx, const json_t *c
     cor_put(run, cor_strn_new(hash, strnlen(hash, HASH_DIGITS)), "template");
     cor_set_str(run, cor_timestamp(cor_view_now(ctx->view)).text, "time");
     if (has_failed)
-        cor_set_str(run, health_of(job, (struct health_evidence){0}).cause, "failure");
+        cor_set_str(run, cor_health_of(job, (struct cor_health_evidence){0}).cause, "failure");
     cor_put(runs, run, where, cor_namespace(child));
 }
 
@@ -175,9 +175,10 @@ bool dpl_plan_job(struct dpl_context *ctx, struct dpl_instance *instance, const 
         if (!is_run_of(run, hash))
             return false;
         if (cor_has(run, "failure"))
-            dpl_add_health(instance,
-                           health_make(HEALTH_FAILED, "%s", cor_get_str_or(run, "", "failure")),
-                           HYB_UNHEALTHY);
+            dpl_add_health(
+                instance,
+                cor_health_make(COR_HEALTH_FAILED, "%s", cor_get_str_or(run, "", "failure")),
+                HYB_UNHEALTHY);
         if (child)
             keep_finished(ctx, instance, run);
         return true;

@@ -15,7 +15,7 @@ static bool has_arrived(const json_t *entries, const json_t *keys)
     bool is_healthy_somewhere = false;
     cor_each_member (key, unused, keys) {
         const json_t *entry = cor_get(entries, key);
-        if (health_of_target(entry).state == HEALTH_HEALTHY)
+        if (health_of_target(entry).state == COR_HEALTH_HEALTHY)
             is_healthy_somewhere = true;
         else if (!cor_get_bool(entry, false, HYB_WAS_DEPLOYED) &&
                  !cor_is(entry, HYB_NO_TEMPLATE, "reason"))
@@ -46,7 +46,7 @@ static bool is_lagging(const struct cor_view *view, const json_t *sibling, const
         if (rule || cor_has(targets->keys, key))
             meta_add_key(keys, key);
     }
-    return cor_len(keys) > 0 && (!health_is_observed(sibling) ||
+    return cor_len(keys) > 0 && (!cor_is_observed(sibling) ||
                                  !has_arrived(cor_get(sibling, "status", HYB_TARGETS), keys));
 }
 

@@ -212,13 +212,13 @@ void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance 
     const char *refusal =
         err ? err->message : rollout_stored_refusal(rollout->ctx->hdpl, target->key);
     if (target->unreachable || (target->is_remote && !target->place)) {
-        seen.health.state = HEALTH_UNKNOWN;
-    } else if (err && (!health_needs_help(err->code) || err->code == COR_E_CONFLICT)) {
-        seen.health.state = HEALTH_PROGRESSING;
+        seen.health.state = COR_HEALTH_UNKNOWN;
+    } else if (err && (!cor_needs_help(err->code) || err->code == COR_E_CONFLICT)) {
+        seen.health.state = COR_HEALTH_PROGRESSING;
     } else if (refusal && seen.standing == ROLLOUT_OUTDATED &&
                !dpl_is_held_back(rollout->ctx, instance)) {
         seen.refuses = true;
-        seen.health = health_make(HEALTH_FAILED, "%s", refusal);
+        seen.health = cor_health_make(COR_HEALTH_FAILED, "%s", refusal);
     }
     rollout_add_target(rollout->shared, &seen);
 }

@@ -9,7 +9,7 @@ enum {
     RESOURCE_STATUS_LIMIT = 4000 /* bytes: too few, also, to nest deeper than we can parse */
 };
 
-void dpl_add_health(struct dpl_instance *instance, struct health health, const char *reason)
+void dpl_add_health(struct dpl_instance *instance, struct cor_health health, const char *reason)
 {
     if (health.state <= instance->health.state)
         return;
@@ -19,7 +19,7 @@ void dpl_add_health(struct dpl_instance *instance, struct health health, const c
 
 void dpl_add_progress(struct dpl_instance *instance, const char *cause)
 {
-    dpl_add_health(instance, health_make(HEALTH_PROGRESSING, "%s", cause), NULL);
+    dpl_add_health(instance, cor_health_make(COR_HEALTH_PROGRESSING, "%s", cause), NULL);
 }
 
 /* The older kind of wrapper has the whole status, but nothing that dates it. */
@@ -47,7 +47,7 @@ static int64_t waiting_since(const struct dpl_context *ctx, const struct dpl_tar
 {
     const json_t *entry = cor_get(ctx->hdpl, "status", HYB_TARGETS, target->key);
     int64_t since = cor_view_now(ctx->view);
-    if (!health_is_observed(ctx->hdpl))
+    if (!cor_is_observed(ctx->hdpl))
         return since;
     if (cor_is(entry, HYB_UNHEALTHY, "reason"))
         return 1; /* It has run out of time already. */
@@ -56,7 +56,7 @@ static int64_t waiting_since(const struct dpl_context *ctx, const struct dpl_tar
     return since;
 }
 
-static struct health work_delivery(const json_t *work, const json_t *live)
+static struct cor_health work_delivery(const json_t *work, const json_t *live)
 {
     const json_t *payload = hyb_payload_at(work, 0);
 
@@ -65,41 +65,44 @@ static struct health work_delivery(const json_t *work, const json_t *live)
         dpl_manifest_condition(work, payload, "Applied") ?: cor_condition_of(work, "Applied");
     const json_t *available = dpl_manifest_condition(work, payload, "Available");
     if (dpl_work_is_observed(work) && cor_is(applied, "False", "status"))
-        return health_make(HEALTH_FAILED, "%s",
-                           meta_get_nonempty(applied, "message") ?: "the agent cannot apply it");
+        return cor_health_make(COR_HEALTH_FAILED, "%s",
+                               meta_get_nonempty(applied, "message")
+                                   ?: "the agent cannot apply it");
     if (!dpl_work_is_observed(work) || !cor_is(applied, "True", "status"))
-        return health_make(HEALTH_PROGRESSING, UNAPPLIED);
+        return cor_health_make(COR_HEALTH_PROGRESSING, UNAPPLIED);
     if (cor_is(available, "False", "status"))
-        return health_make(HEALTH_PROGRESSING, "it is missing from the cluster");
+        return cor_health_make(COR_HEALTH_PROGRESSING, "it is missing from the cluster");
 
     /* The agent applies and reads in two loops, so its feedback may be missing or out of date. */
     bool is_unread = dpl_manifest_status(work, payload) && !available;
     if (is_unread || (health_needs_status(payload) &&
                       !meta_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH)))
-        return health_make(HEALTH_PROGRESSING, "the cluster's agent has not reported its status");
-    return (struct health){.state = HEALTH_HEALTHY};
+        return cor_health_make(COR_HEALTH_PROGRESSING,
+                               "the cluster's agent has not reported its status");
+    return (struct cor_health){.state = COR_HEALTH_HEALTHY};
 }
 
-static struct health ocm_deployable_delivery(const json_t *wrapper)
+static struct cor_health ocm_deployable_delivery(const json_t *wrapper)
 {
     const json_t *status = cor_get(wrapper, "status");
     if (cor_is(status, HYB_FAILED, "phase"))
-        return health_make(HEALTH_FAILED, "%s",
-                           meta_get_nonempty(status, "message")
-                               ?: cor_get_str_or(status, "the agent cannot apply it", "reason"));
+        return cor_health_make(
+            COR_HEALTH_FAILED, "%s",
+            meta_get_nonempty(status, "message")
+                ?: cor_get_str_or(status, "the agent cannot apply it", "reason"));
     if (!cor_is(status, HYB_DEPLOYED, "phase"))
-        return health_make(HEALTH_PROGRESSING, UNAPPLIED);
-    return (struct health){.state = HEALTH_HEALTHY};
+        return cor_health_make(COR_HEALTH_PROGRESSING, UNAPPLIED);
+    return (struct cor_health){.state = COR_HEALTH_HEALTHY};
 }
 
 static void add_child_health(struct dpl_instance *instance, const json_t *child,
-                             struct health health, const char *reason)
+                             struct cor_health health, const char *reason)
 {
     const json_t *object = dpl_object_of(child);
     int64_t deadline = health.deadline;
     if (dpl_is_copy(child))
-        health = health_make(health.state, "dependency %s '%s': %s", cor_kind_name(object),
-                             cor_name(object), health.cause);
+        health = cor_health_make(health.state, "dependency %s '%s': %s", cor_kind_name(object),
+                                 cor_name(object), health.cause);
     health.deadline = deadline;
     dpl_add_health(instance, health, reason);
 }
@@ -113,17 +116,17 @@ bool dpl_observe(const struct dpl_context *ctx, struct dpl_instance *instance, c
         return false;
 
     /* First, whether the object is there in the version that we sent. Then, how it is doing. */
-    struct health health = {.state = HEALTH_HEALTHY};
+    struct cor_health health = {.state = COR_HEALTH_HEALTHY};
     if (cor_is_kind(child, &kind_manifest_work))
         health = work_delivery(child, live);
     else if (cor_is_kind(child, &kind_ocm_deployable))
         health = ocm_deployable_delivery(child);
 
-    if (health.state != HEALTH_HEALTHY) {
+    if (health.state != COR_HEALTH_HEALTHY) {
         add_child_health(instance, child, health, HYB_APPLY_FAILED);
     } else if (live) {
-        struct health_evidence evidence = {.now = cor_view_now(ctx->view),
-                                           .waiting_since = waiting_since(ctx, instance->target)};
+        struct cor_health_evidence evidence = {
+            .now = cor_view_now(ctx->view), .waiting_since = waiting_since(ctx, instance->target)};
         add_child_health(instance, child, health_of(live, evidence), HYB_UNHEALTHY);
     }
     return true;
@@ -167,18 +170,18 @@ static void describe(json_t *entry, const struct dpl_context *ctx,
                      const struct dpl_instance *instance)
 {
     const json_t *same_as = cor_get(cor_plan_status(ctx->plan), HYB_TARGETS, instance->same_as);
-    const struct health *health = &instance->health;
+    const struct cor_health *health = &instance->health;
     if (same_as)
         set_phase(entry, cor_get_str(same_as, "phase"), cor_get_str(same_as, "reason"),
                   cor_get_str(same_as, "message"));
     else if (instance->target->unreachable) /* Its agent's last report may be out of date. */
         set_phase(entry, HYB_PROPAGATED, HYB_CLUSTER_UNREACHABLE, instance->target->unreachable);
-    else if (health->state == HEALTH_HEALTHY && dpl_is_held_back(ctx, instance))
+    else if (health->state == COR_HEALTH_HEALTHY && dpl_is_held_back(ctx, instance))
         set_phase(entry, HYB_PROPAGATED, HYB_AWAITING_ROLLOUT,
                   "it is healthy on an earlier version");
-    else if (health->state == HEALTH_HEALTHY)
+    else if (health->state == COR_HEALTH_HEALTHY)
         set_phase(entry, HYB_DEPLOYED, "", "");
-    else if (health->state == HEALTH_FAILED)
+    else if (health->state == COR_HEALTH_FAILED)
         set_phase(entry, HYB_FAILED, instance->reason, health->cause);
     else
         set_phase(entry, HYB_PROPAGATED, HYB_PROGRESSING, health->cause);
@@ -204,7 +207,7 @@ void dpl_status_entry(struct dpl_context *ctx, const struct dpl_instance *instan
     if (cor_is_kind(instance->child, &kind_ocm_deployable))
         copy_resource_status(entry, instance->child);
 
-    bool is_healthy = health_of_target(entry).state == HEALTH_HEALTHY;
+    bool is_healthy = health_of_target(entry).state == COR_HEALTH_HEALTHY;
     if (!is_healthy)
         meta_add_key(ctx->unhealthy,
                      target->is_remote || !instance->ns ? target->ns : instance->ns);
@@ -313,20 +316,21 @@ static void report_targets(struct hyb_status status, const json_t *entries)
             remark = entry;
         if (is_skipped)
             continue;
-        struct health health = health_of_target(entry);
+        struct cor_health health = health_of_target(entry);
         tally_add(&targets, cor_as_str(key), &health);
-        if (health.state == HEALTH_FAILED && !failure)
+        if (health.state == COR_HEALTH_FAILED && !failure)
             failure = cor_get_str(entry, "reason");
     }
 
-    struct kstatus_cause cause = {cor_get_str(remark, "reason"), cor_get_str(remark, "message")};
+    struct cor_kstatus_cause cause = {cor_get_str(remark, "reason"),
+                                      cor_get_str(remark, "message")};
     if (cor_len(entries) == 0)
-        hyb_report_cause(status, HEALTH_HEALTHY,
-                         (struct kstatus_cause){"Undeployed", "it asks for no targets"});
+        hyb_report_cause(status, COR_HEALTH_HEALTHY,
+                         (struct cor_kstatus_cause){"Undeployed", "it asks for no targets"});
     else if (targets.total == 0)
-        hyb_report_cause(status, HEALTH_FAILED, cause);
-    else if (cor_str_equal(cause.reason, HYB_MOVING) && tally_state(&targets) == HEALTH_HEALTHY)
-        hyb_report_cause(status, HEALTH_PROGRESSING, cause);
+        hyb_report_cause(status, COR_HEALTH_FAILED, cause);
+    else if (cor_str_equal(cause.reason, HYB_MOVING) && tally_state(&targets) == COR_HEALTH_HEALTHY)
+        hyb_report_cause(status, COR_HEALTH_PROGRESSING, cause);
     else
         hyb_report_parts(status, &targets, "target", failure);
 }
@@ -338,13 +342,13 @@ static void report_conditions(const struct cor_view *view, const json_t *hdpl,
     cor_set_int(cor_plan_status(plan), status.generation, "observedGeneration");
     if (failure)
         hyb_report_failure(status, failure->code,
-                           (struct kstatus_cause){hyb_reason_of(failure), failure->message});
+                           (struct cor_kstatus_cause){hyb_reason_of(failure), failure->message});
     else if (cor_is_deleting(hdpl))
-        hyb_report_cause(status, HEALTH_PROGRESSING,
-                         (struct kstatus_cause){HYB_PROGRESSING, "it is being deleted"});
+        hyb_report_cause(status, COR_HEALTH_PROGRESSING,
+                         (struct cor_kstatus_cause){HYB_PROGRESSING, "it is being deleted"});
     else if (!cor_has(hdpl, "spec", "placement"))
-        hyb_report_cause(status, HEALTH_PROGRESSING,
-                         (struct kstatus_cause){HYB_NOT_PLACED, "it has no placement"});
+        hyb_report_cause(status, COR_HEALTH_PROGRESSING,
+                         (struct cor_kstatus_cause){HYB_NOT_PLACED, "it has no placement"});
     else
         report_targets(status, cor_get(cor_plan_status(plan), HYB_TARGETS));
 }

@@ -4,49 +4,6 @@
 
 #include <coracle/timestamp.h>
 
-const char *kstatus_readiness(enum health_state state)
-{
-    if (state == HEALTH_HEALTHY)
-        return "True";
-    return state == HEALTH_UNKNOWN ? "Unknown" : "False";
-}
-
-static void set_or_remove(const char *type, struct kstatus_cause cause, int64_t generation,
-                          struct cor_plan *plan)
-{
-    if (cause.reason)
-        cor_plan_set_condition(plan,
-                               (struct cor_condition){type, "True", cause.reason, cause.message,
-                                                      .observed_generation = generation});
-    else
-        cor_plan_remove_condition(plan, type);
-}
-
-/* kstatus goes by whichever of Stalled and Reconciling comes first, and must see the failure. */
-static void put_stalled_first(struct cor_plan *plan)
-{
-    json_t *conditions = cor_edit(cor_plan_status(plan), "conditions");
-    const json_t *stalled = cor_find(conditions, "type", "Stalled");
-    cor_each (condition, conditions) {
-        if (!stalled || condition == stalled)
-            return;
-        if (cor_is(condition, "Reconciling", "type")) {
-            cor_append(conditions, condition);
-            cor_remove_at(conditions, cor_index_of(condition));
-            return;
-        }
-    }
-}
-
-void kstatus_report(const struct cor_view *view, struct kstatus kstatus, struct cor_plan *plan)
-{
-    set_or_remove("Stalled", kstatus.stalled, kstatus.generation, plan);
-    set_or_remove("Reconciling", kstatus.reconciling, kstatus.generation, plan);
-    put_stalled_first(plan);
-    if (kstatus.deadline > cor_view_now(view))
-        cor_plan_recheck(plan, (uint64_t)(kstatus.deadline - cor_view_now(view)) * 1000);
-}
-
 /*
  * Normally Reconciling dates the wait. Once the wait has ended in failure, Reconciling is removed,
  * and Ready, which has been False all along, gives the time. An edit of the object starts a new
@@ -96,7 +53,7 @@ void tally_release(struct tally *tally)
         shortlist_release(&tally->in_state[state]);
 }
 
-void tally_add(struct tally *tally, const char *name, const struct health *health)
+void tally_add(struct tally *tally, const char *name, const struct cor_health *health)
 {
     tally->total++;
     shortlist_add(&tally->in_state[health->state], name, health->cause);
@@ -104,22 +61,22 @@ void tally_add(struct tally *tally, const char *name, const struct health *healt
         tally->deadline = health->deadline;
 }
 
-enum health_state tally_state(const struct tally *tally)
+enum cor_health_state tally_state(const struct tally *tally)
 {
-    enum health_state state = HEALTH_FAILED;
-    while (state != HEALTH_HEALTHY && tally->in_state[state].count == 0)
+    enum cor_health_state state = COR_HEALTH_FAILED;
+    while (state != COR_HEALTH_HEALTHY && tally->in_state[state].count == 0)
         state--;
     return state;
 }
 
-void tally_write(struct cor_buf *out, const struct tally *tally, enum health_state state,
+void tally_write(struct cor_buf *out, const struct tally *tally, enum cor_health_state state,
                  const char *noun)
 {
     static const char *const predicates[] = {
-        [HEALTH_HEALTHY] = "healthy",
-        [HEALTH_PROGRESSING] = "progressing",
-        [HEALTH_UNKNOWN] = "unreachable",
-        [HEALTH_FAILED] = "failing",
+        [COR_HEALTH_HEALTHY] = "healthy",
+        [COR_HEALTH_PROGRESSING] = "progressing",
+        [COR_HEALTH_UNKNOWN] = "unreachable",
+        [COR_HEALTH_FAILED] = "failing",
     };
     const struct shortlist *list = &tally->in_state[state];
     if (list->count == 0)
@@ -129,7 +86,7 @@ void tally_write(struct cor_buf *out, const struct tally *tally, enum health_sta
     cor_buf_printf(out, "%zu of %zu %s%s %s %s", list->count, tally->total, noun,
                    tally->total == 1 ? "" : "s", list->count == 1 ? "is" : "are",
                    predicates[state]);
-    if (state != HEALTH_HEALTHY) {
+    if (state != COR_HEALTH_HEALTHY) {
         cor_buf_add_str(out, ": ");
         shortlist_write(out, list);
     }

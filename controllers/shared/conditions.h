@@ -1,35 +1,8 @@
-/*
- * The conditions by which Flux and other tools tell how any object is doing, and their messages.
- *
- * Beside Ready, an object has Stalled while something has failed, and Reconciling while something
- * is under way or unreachable. The convention is called kstatus, after the package of
- * sigs.k8s.io/cli-utils that reads it.
- */
+/* What goes into the conditions of coracle/health.h: how long a wait has lasted, and messages. */
 #ifndef CONTROLLERS_SHARED_CONDITIONS_H
 #define CONTROLLERS_SHARED_CONDITIONS_H
 
 #include "shared/health.h"
-
-#include <coracle/plan.h>
-
-/* Why a condition is True. With a NULL reason it is absent. */
-struct kstatus_cause {
-    const char *reason;
-    const char *message;
-};
-
-struct kstatus {
-    struct kstatus_cause stalled;
-    struct kstatus_cause reconciling;
-    int64_t generation; /* for the conditions' observedGeneration; 0 if the CRD has no such field */
-    int64_t deadline;   /* as in struct health: the object is looked at again then */
-};
-
-/* The status of the condition Ready for an object in that state. */
-const char *kstatus_readiness(enum health_state state);
-
-/* Sets or removes Stalled and Reconciling. Ready is the caller's to set. */
-void kstatus_report(const struct cor_view *view, struct kstatus kstatus, struct cor_plan *plan);
 
 /* Since when `object` has been waiting to be ready, by its stored conditions; else `now`. */
 int64_t kstatus_waiting_since(const json_t *object, int64_t now);
@@ -64,13 +37,13 @@ struct tally {
 
 #define auto_tally __attribute__((cleanup(tally_release))) struct tally
 void tally_release(struct tally *tally);
-void tally_add(struct tally *tally, const char *name, const struct health *health);
+void tally_add(struct tally *tally, const char *name, const struct cor_health *health);
 
 /* The worst state that any is in; healthy if there are none. */
-enum health_state tally_state(const struct tally *tally);
+enum cor_health_state tally_state(const struct tally *tally);
 
 /* Adds a clause about those in `state`, if any, after "; " if need be. `noun` is such as "pool". */
-void tally_write(struct cor_buf *out, const struct tally *tally, enum health_state state,
+void tally_write(struct cor_buf *out, const struct tally *tally, enum cor_health_state state,
                  const char *noun);
 
 #endif

@@ -1,18 +1,11 @@
 #include "shared/pod.h"
 
-#include "meta/values.h"
-
 #include <coracle/quantity.h>
-#include <coracle/timestamp.h>
 
 #include <string.h>
 
 static const char *const *const status_lists =
     COR_STRINGS("initContainerStatuses", "containerStatuses");
-
-static const char *const *const stuck_reasons = COR_STRINGS(
-    "CrashLoopBackOff", "ImagePullBackOff", "ErrImagePull", "InvalidImageName", "ErrImageNeverPull",
-    "CreateContainerConfigError", "CreateContainerError", "RunContainerError");
 
 const char *pod_phase(const json_t *pod)
 {
@@ -24,30 +17,9 @@ bool pod_has_ended(const json_t *pod)
     return cor_is_among(pod_phase(pod), COR_STRINGS("Succeeded", "Failed"));
 }
 
-bool pod_is_live(const json_t *pod)
-{
-    bool is_lost = cor_is_deleting(pod) && cor_is(pod, "NodeLost", "status", "reason");
-    return !pod_has_ended(pod) && !is_lost;
-}
-
 bool pod_is_active(const json_t *pod)
 {
-    return pod_is_live(pod) && !cor_is_deleting(pod);
-}
-
-bool pod_is_ready(const json_t *pod)
-{
-    return pod_is_active(pod) && meta_condition_is(pod, "Ready", "True");
-}
-
-int64_t pod_unready_since(const json_t *pod)
-{
-    int64_t seconds = 0;
-    cor_timestamp_parse(cor_get_str(pod, "metadata", "deletionTimestamp")
-                            ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
-                            ?: cor_get_str(pod, "metadata", "creationTimestamp"),
-                        &seconds);
-    return seconds;
+    return cor_pod_is_live(pod) && !cor_is_deleting(pod);
 }
 
 int64_t pod_restarts(const json_t *pod)
@@ -73,35 +45,6 @@ bool pod_runs_init_container(const json_t *pod, const char *name_prefix)
     return false;
 }
 
-int64_t container_exit_code(const json_t *container)
-{
-    return cor_get_int(container, 0, "state", "terminated", "exitCode")
-               ?: cor_get_int(container, 0, "lastState", "terminated", "exitCode");
-}
-
-const char *container_wait_reason(const json_t *container)
-{
-    return cor_get_str_or(container, "", "state", "waiting", "reason");
-}
-
-static bool is_failing(const json_t *container)
-{
-    return !cor_get_bool(container, false, "ready") &&
-           (container_exit_code(container) ||
-            cor_is_among(container_wait_reason(container), stuck_reasons));
-}
-
-const json_t *pod_failing_container(const json_t *pod)
-{
-    for (const char *const *list = status_lists; *list; list++) {
-        cor_each (container, cor_get(pod, "status", *list)) {
-            if (is_failing(container))
-                return container;
-        }
-    }
-    return NULL;
-}
-
 bool pod_is_unschedulable(const json_t *pod)
 {
     const json_t *scheduled = cor_condition_of(pod, "PodScheduled");
@@ -110,18 +53,20 @@ bool pod_is_unschedulable(const json_t *pod)
 
 char *pod_failure_new(const json_t *pod)
 {
-    if (pod_is_ready(pod) || !pod_is_active(pod))
+    if (cor_pod_is_ready(pod) || !pod_is_active(pod))
         return NULL;
     if (pod_is_unschedulable(pod))
         return cor_str_copy("Unschedulable");
 
-    const json_t *container = pod_failing_container(pod);
+    const json_t *container = cor_pod_failing_container(pod);
     if (!container)
         return NULL;
     const char *name = cor_get_str_or(container, "", "name");
-    long long code = container_exit_code(container);
+    long long code = cor_get_int(container, 0, "state", "terminated", "exitCode")
+                         ?: cor_get_int(container, 0, "lastState", "terminated", "exitCode");
+    const char *reason = cor_get_str_or(container, "", "state", "waiting", "reason");
     return code ? cor_format("container '%s' exited with code %lld", name, code)
-                : cor_format("container '%s' is in %s", name, container_wait_reason(container));
+                : cor_format("container '%s' is in %s", name, reason);
 }
 
 struct figure {

@@ -1,8 +1,10 @@
-/* How a pod is doing. */
+/* How a pod is doing, beyond what coracle/health.h says, and what it holds of its node. */
 #ifndef CONTROLLERS_SHARED_POD_H
 #define CONTROLLERS_SHARED_POD_H
 
 #include "builtin/kinds.h"
+
+#include <coracle/health.h>
 
 #define CONTAINER_STATE_FIELDS(list)                                                               \
     list ".name", list ".ready", list ".restartCount", list ".state.waiting.reason",               \
@@ -21,17 +23,8 @@ const char *pod_phase(const json_t *pod);
 /* Whether its phase is Succeeded or Failed. */
 bool pod_has_ended(const json_t *pod);
 
-/* Live: it has neither ended nor been given up with a lost node. It may be terminating. */
-bool pod_is_live(const json_t *pod);
-
-/* Active: live, and not being deleted. */
+/* Whether it is cor_pod_is_live(), and not being deleted. */
 bool pod_is_active(const json_t *pod);
-
-/* Ready: active, with the condition Ready=True. */
-bool pod_is_ready(const json_t *pod);
-
-/* When it stopped being ready, or began to exist, if the watch keeps that; otherwise 0. */
-int64_t pod_unready_since(const json_t *pod);
 
 /* Of all its containers, init containers included. */
 int64_t pod_restarts(const json_t *pod);
@@ -39,13 +32,6 @@ int64_t pod_restarts(const json_t *pod);
 bool pod_runs_init_container(const json_t *pod, const char *name_prefix);
 
 bool pod_is_unschedulable(const json_t *pod);
-
-/* The status of its first container that is not ready, and has crashed or cannot start; or NULL. */
-const json_t *pod_failing_container(const json_t *pod);
-
-/* These take a container's status. The code is that of its last run; 0 if none has failed. */
-int64_t container_exit_code(const json_t *container);
-const char *container_wait_reason(const json_t *container); /* "" unless it waits */
 
 /*
  * Why an active pod that is not ready will not become so by waiting, as in "container 'web' exited

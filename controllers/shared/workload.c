@@ -1,7 +1,5 @@
 #include "shared/workload.h"
 
-#include <string.h>
-
 int64_t workload_replicas(const json_t *workload)
 {
     return cor_get_int(workload, 1, "spec", "replicas");
@@ -56,14 +54,6 @@ const char *workload_availability(const json_t *workload)
     return available == workload_replicas(workload) ? "True" : "False";
 }
 
-const char *workload_stall(const json_t *workload)
-{
-    const json_t *progress = cor_condition_of(workload, "Progressing");
-    bool has_stalled = cor_is(progress, "False", "status") ||
-                       cor_is(progress, "ProgressDeadlineExceeded", "reason");
-    return has_stalled ? cor_get_str_or(progress, "the rollout has stalled", "message") : NULL;
-}
-
 bool stateful_set_is_between_revisions(const json_t *stateful_set)
 {
     if (!cor_is_kind(stateful_set, &kind_stateful_set))
@@ -82,48 +72,4 @@ const json_t *workload_events(const struct cor_view *view, const json_t *workloa
         return NULL;
     return cor_view_find(view, &cor_kind_event, &index_involved_uid, cor_namespace(workload),
                          cor_uid(workload));
-}
-
-static const char *time_of(const json_t *event)
-{
-    return cor_get_str_or(event, "", "lastTimestamp");
-}
-
-static const json_t *latest(const json_t *events, const char *reason)
-{
-    const json_t *found = NULL;
-    cor_each (event, events) {
-        if (cor_is(event, reason, "reason") && strcmp(time_of(event), time_of(found)) >= 0)
-            found = event;
-    }
-    return found;
-}
-
-/* A StatefulSet that waits for one pod to get ready does not even try to create the next. */
-static bool should_be_creating(const json_t *stateful_set)
-{
-    int64_t pods = cor_get_int(stateful_set, 0, "status", "replicas");
-    return pods < workload_replicas(stateful_set) && workload_ready_replicas(stateful_set) >= pods;
-}
-
-/* An Event outlives its cause by an hour, so it counts only until a create succeeds. */
-static const char *stateful_set_refusal(const json_t *stateful_set, const json_t *events)
-{
-    static const char preamble_end[] = "failed error: ";
-    const json_t *failure = latest(events, "FailedCreate");
-    if (!failure || !should_be_creating(stateful_set) ||
-        strcmp(time_of(latest(events, "SuccessfulCreate")), time_of(failure)) > 0)
-        return NULL;
-
-    const char *message = cor_get_str_or(failure, "cannot create pods", "message");
-    const char *cause = strstr(message, preamble_end);
-    return cause ? cause + strlen(preamble_end) : message;
-}
-
-const char *workload_refusal(const json_t *workload, const json_t *events)
-{
-    const json_t *failure = cor_condition_of(workload, "ReplicaFailure");
-    if (cor_is(failure, "True", "status"))
-        return cor_get_str_or(failure, "cannot create or delete pods", "message");
-    return stateful_set_refusal(workload, events);
 }

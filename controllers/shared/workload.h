@@ -5,6 +5,7 @@
 #include "builtin/kinds.h"
 
 #include <coracle/controller.h>
+#include <coracle/health.h>
 
 /* The pods that it asks for, and those that are ready. */
 int64_t workload_replicas(const json_t *workload);
@@ -26,9 +27,6 @@ const json_t *workload_pod_labels(const json_t *workload);
 /* "True", "False" or "Unknown". A StatefulSet is available when all its replicas are. */
 const char *workload_availability(const json_t *workload);
 
-/* What a Deployment says once its rollout has passed its deadline; otherwise NULL. */
-const char *workload_stall(const json_t *workload);
-
 /* Whether a StatefulSet is replacing its pods. Meanwhile there may be no old pod to see. */
 bool stateful_set_is_between_revisions(const json_t *stateful_set);
 
@@ -45,13 +43,10 @@ extern const struct cor_index index_involved_uid;
 /* The Events of `workload`, as a list; NULL unless it is a StatefulSet and the view shows them. */
 const json_t *workload_events(const struct cor_view *view, const json_t *workload);
 
-/* What the function below reads of the workload. */
+/* What cor_workload_refusal() reads of the workload. */
 #define WORKLOAD_REFUSAL_FIELDS                                                                    \
     "spec.replicas", "status.replicas", "status.readyReplicas", "status.conditions.type",          \
         "status.conditions.status", "status.conditions.message"
-
-/* The server's reason for refusing a workload's pods, or NULL. `events` may be NULL. */
-const char *workload_refusal(const json_t *workload, const json_t *events);
 
 /* Comparing and hashing: normal_form.c. */
 

@@ -51,25 +51,25 @@ static const json_t *unready_pods(const struct cor_view *view, const json_t *wor
                          value);
 }
 
-static struct health workload_health(const struct cor_view *view, const json_t *object,
-                                     const json_t *workload)
+static struct cor_health workload_health(const struct cor_view *view, const json_t *object,
+                                         const json_t *workload)
 {
     /*
      * Pods and Events change nothing in these two cases. If we read them, they would wake the set.
      */
-    struct health health = health_of(workload, (struct health_evidence){0});
-    if (health.state == HEALTH_HEALTHY || !workload_is_observed(workload))
+    struct cor_health health = cor_health_of(workload, (struct cor_health_evidence){0});
+    if (health.state == COR_HEALTH_HEALTHY || !workload_is_observed(workload))
         return health;
 
     /* In a rollout over a whole fleet, the pods of one workload at a time are held parsed. */
     cor_auto(cor_view) scope = cor_view_scope_new(view);
     int64_t now = cor_view_now(view);
-    return health_of(workload, (struct health_evidence){
-                                   .pods = unready_pods(scope, workload),
-                                   .events = workload_events(scope, workload),
-                                   .now = now,
-                                   .waiting_since = kstatus_waiting_since(object, now),
-                               });
+    return cor_health_of(workload, (struct cor_health_evidence){
+                                       .pods = unready_pods(scope, workload),
+                                       .events = workload_events(scope, workload),
+                                       .now = now,
+                                       .waiting_since = kstatus_waiting_since(object, now),
+                                   });
 }
 
 /* One pool. */
@@ -94,13 +94,13 @@ static bool is_unreachable(const struct cor_view *view, const char *pool)
            cor_view_count(view, &kind_node_pool, &yas_unreachable_node_pools, "", pool) > 0;
 }
 
-struct health yas_pool_health(const struct cor_view *view, const json_t *object, const char *pool,
-                              const json_t *workload)
+struct cor_health yas_pool_health(const struct cor_view *view, const json_t *object,
+                                  const char *pool, const json_t *workload)
 {
     if (is_unreachable(view, pool))
-        return health_make(HEALTH_UNKNOWN, "none of its nodes is ready");
+        return cor_health_make(COR_HEALTH_UNKNOWN, "none of its nodes is ready");
     if (!workload)
-        return health_make(HEALTH_PROGRESSING, "it has no workload yet");
+        return cor_health_make(COR_HEALTH_PROGRESSING, "it has no workload yet");
     return workload_health(view, object, workload);
 }
 
@@ -161,20 +161,20 @@ static void inspect_draft(const struct yas_set *set, struct yas_pool_state *pool
         shortlist_add(&state->unconfined, pool->name, NULL);
 }
 
-static struct health pool_health(const struct cor_view *view, const json_t *object,
-                                 const struct yas_result *result, const struct yas_pool_state *pool,
-                                 bool is_current)
+static struct cor_health pool_health(const struct cor_view *view, const json_t *object,
+                                     const struct yas_result *result,
+                                     const struct yas_pool_state *pool, bool is_current)
 {
     const char *failure = cor_get_str(result->pool_failures, pool->name);
     if (failure)
-        return health_make(HEALTH_FAILED, "%s", failure);
+        return cor_health_make(COR_HEALTH_FAILED, "%s", failure);
 
     bool is_acted_on = result->set && !result->set->has_no_targets && pool->workload &&
                        !is_unreachable(view, pool->name);
     if (is_acted_on && !is_wanted(result, pool->name))
-        return health_make(HEALTH_PROGRESSING, "its workload is yet to be deleted");
+        return cor_health_make(COR_HEALTH_PROGRESSING, "its workload is yet to be deleted");
     if (is_acted_on && !is_current && !result->rolled_out)
-        return health_make(HEALTH_PROGRESSING, "its workload is yet to be updated");
+        return cor_health_make(COR_HEALTH_PROGRESSING, "its workload is yet to be updated");
     return yas_pool_health(view, object, pool->name, yas_object_of(view, pool->workload));
 }
 
@@ -185,7 +185,8 @@ static struct yas_workload_status status_of(const json_t *workload)
         .ready_replicas = workload_ready_replicas(workload),
         .is_ready = workload_is_ready(workload),
         .availability = cor_str_copy(workload_availability(workload)),
-        .trouble = cor_str_copy(workload_refusal(workload, NULL) ?: workload_stall(workload)),
+        .trouble =
+            cor_str_copy(cor_workload_refusal(workload, NULL) ?: cor_workload_stall(workload)),
     };
 }
 
@@ -275,12 +276,12 @@ static const char *explain_stall(struct yas_state *state, const json_t *object,
         explain_no_targets(message, object, state->len);
         return YAS_NO_TARGETS;
     }
-    struct kstatus_cause rollout = rollout_kstatus(result->rolled_out).stalled;
+    struct cor_kstatus_cause rollout = rollout_kstatus(result->rolled_out).stalled;
     if (rollout.reason) {
         cor_buf_add_str(message, rollout.message);
         return rollout.reason;
     }
-    tally_write(message, &state->tally, HEALTH_FAILED, "pool");
+    tally_write(message, &state->tally, COR_HEALTH_FAILED, "pool");
     return message->len > 0 ? YAS_POOLS_FAILING : NULL;
 }
 
@@ -288,49 +289,49 @@ static const char *explain_stall(struct yas_state *state, const json_t *object,
 static const char *explain_wait(struct yas_state *state, const struct yas_result *result)
 {
     struct cor_buf *message = &state->reconciling_message;
-    struct kstatus_cause rollout = rollout_kstatus(result->rolled_out).reconciling;
+    struct cor_kstatus_cause rollout = rollout_kstatus(result->rolled_out).reconciling;
     if (result->failure_is_transient)
         cor_buf_add_str(message, result->failure.message);
     else if (rollout.reason)
         cor_buf_add_str(message, rollout.message);
-    tally_write(message, &state->tally, HEALTH_PROGRESSING, "pool");
-    tally_write(message, &state->tally, HEALTH_UNKNOWN, "pool");
+    tally_write(message, &state->tally, COR_HEALTH_PROGRESSING, "pool");
+    tally_write(message, &state->tally, COR_HEALTH_UNKNOWN, "pool");
 
     if (result->failure_is_transient)
         return result->failure.reason;
     if (rollout.reason)
         return rollout.reason;
-    if (state->tally.in_state[HEALTH_PROGRESSING].count > 0)
+    if (state->tally.in_state[COR_HEALTH_PROGRESSING].count > 0)
         return "PoolsProgressing";
     return message->len > 0 ? YAS_POOLS_UNREACHABLE : NULL;
 }
 
-static enum health_state overall_health(const struct yas_state *state,
-                                        const struct yas_result *result)
+static enum cor_health_state overall_health(const struct yas_state *state,
+                                            const struct yas_result *result)
 {
     if (state->kstatus.stalled.reason)
-        return HEALTH_FAILED;
+        return COR_HEALTH_FAILED;
     if (result->failure_is_transient)
-        return HEALTH_UNKNOWN;
-    bool is_progressing = state->tally.in_state[HEALTH_PROGRESSING].count > 0 ||
+        return COR_HEALTH_UNKNOWN;
+    bool is_progressing = state->tally.in_state[COR_HEALTH_PROGRESSING].count > 0 ||
                           rollout_kstatus(result->rolled_out).reconciling.reason;
-    return is_progressing ? HEALTH_PROGRESSING : tally_state(&state->tally);
+    return is_progressing ? COR_HEALTH_PROGRESSING : tally_state(&state->tally);
 }
 
 static char *message_new(const struct yas_state *state)
 {
     struct cor_buf message = {0};
     cor_buf_add_str(&message, cor_buf_str(&state->stalled_message));
-    if (!cor_str_equal(state->reason, YAS_POOLS_FAILING))
-        tally_write(&message, &state->tally, HEALTH_FAILED, "pool");
+    if (!cor_str_equal(state->kstatus.ready.reason, YAS_POOLS_FAILING))
+        tally_write(&message, &state->tally, COR_HEALTH_FAILED, "pool");
     if (state->reconciling_message.len > 0) {
         cor_buf_separate(&message, "; ");
         cor_buf_add_str(&message, state->reconciling_message.data);
     }
-    if (state->health == HEALTH_HEALTHY && state->len == 0)
+    if (state->kstatus.state == COR_HEALTH_HEALTHY && state->len == 0)
         cor_buf_add_str(&message, "the set asks for no pool");
-    else if (state->health == HEALTH_HEALTHY)
-        tally_write(&message, &state->tally, HEALTH_HEALTHY, "pool");
+    else if (state->kstatus.state == COR_HEALTH_HEALTHY)
+        tally_write(&message, &state->tally, COR_HEALTH_HEALTHY, "pool");
     if (state->drifted.count > 0)
         cor_buf_printf(&message, "; %zu drifted", state->drifted.count);
     return cor_buf_take(&message);
@@ -344,14 +345,15 @@ struct yas_state *yas_state_new(const struct cor_view *view, const json_t *objec
 
     const char *stall = explain_stall(state, object, result);
     const char *wait = explain_wait(state, result);
-    state->kstatus = (struct kstatus){
+    state->kstatus = (struct cor_kstatus){
+        .ready.reason = stall ?: wait ?: "PoolsHealthy",
         .stalled = {stall, state->stalled_message.data},
         .reconciling = {wait, state->reconciling_message.data},
         .deadline = state->tally.deadline,
     };
-    state->health = overall_health(state, result);
-    state->reason = stall ?: wait ?: "PoolsHealthy";
+    state->kstatus.state = overall_health(state, result);
     state->message = message_new(state);
+    state->kstatus.ready.message = state->message;
     return state;
 }
 

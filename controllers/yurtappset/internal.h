@@ -407,18 +407,18 @@ extern const struct cor_index yas_pods_by_workload;
 extern const struct cor_index yas_unreachable_node_pools;
 
 /* How a pool that runs `workload`, which may be NULL, is doing, whichever version that is. */
-struct health yas_pool_health(const struct cor_view *view, const json_t *object, const char *pool,
-                              const json_t *workload);
+struct cor_health yas_pool_health(const struct cor_view *view, const json_t *object,
+                                  const char *pool, const json_t *workload);
 
 /* What the set's latest reconcile came to. */
 struct yas_result {
     const struct yas_set *set; /* NULL if it cannot be acted on */
     const char *revision;      /* the name of the target, or NULL */
 
-    struct kstatus_cause failure; /* of the set as a whole */
-    bool failure_is_transient;    /* it comes from an outage */
-    const json_t *pool_failures;  /* a mapping from the names of pools to messages */
-    const json_t *rolled_out;     /* the condition of that name, if the set is staged */
+    struct cor_kstatus_cause failure; /* of the set as a whole */
+    bool failure_is_transient;        /* it comes from an outage */
+    const json_t *pool_failures;      /* a mapping from the names of pools to messages */
+    const json_t *rolled_out;         /* the condition of that name, if the set is staged */
 
     /* A workload with the target's label counts as up to date, which saves rendering it again. */
     bool trusts_labels;
@@ -438,7 +438,7 @@ struct yas_pool_state {
     const struct yas_workload *workload; /* or NULL */
     bool is_active;                      /* it has one, and of the kind that the set asks for */
     struct yas_workload_status status;   /* of that one; otherwise zero */
-    struct health health;
+    struct cor_health health;
     bool is_updated;        /* all its pods have the template that the set asks for */
     char *drift;            /* see yas_drift_new() */
     json_t *unknown_fields; /* the paths of those that its patches add, as a list; or NULL */
@@ -455,10 +455,8 @@ struct yas_state {
     struct shortlist unconfined; /* pools whose patches let their pods run on any node */
 
     /* Of the set as a whole. */
-    enum health_state health;
-    const char *reason;
-    char *message;
-    struct kstatus kstatus;
+    struct cor_kstatus kstatus;
+    char *message; /* of Ready */
 
     /* Private: what the members above point into. */
     json_t *pool_names;

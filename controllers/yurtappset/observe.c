@@ -41,12 +41,12 @@ static json_t *stored_pool_failures_new(const json_t *object)
     return failures;
 }
 
-static struct kstatus_cause stored_failure(const json_t *object)
+static struct cor_kstatus_cause stored_failure(const json_t *object)
 {
     const json_t *stalled = cor_condition_of(object, "Stalled");
     if (!is_observed(object) || !cor_is(stalled, YAS_WRITE_REJECTED, "reason"))
-        return (struct kstatus_cause){0};
-    return (struct kstatus_cause){YAS_WRITE_REJECTED, cor_get_str_or(stalled, "", "message")};
+        return (struct cor_kstatus_cause){0};
+    return (struct cor_kstatus_cause){YAS_WRITE_REJECTED, cor_get_str_or(stalled, "", "message")};
 }
 
 static const char *target_name(const struct cor_view *view, const json_t *object,
@@ -106,8 +106,8 @@ static struct yas_state *current_state_new(const struct cor_view *view, const js
         is_refused = !*set;
     }
     if (is_refused) {
-        result.failure = (struct kstatus_cause){err.reason, err.message};
-        result.failure_is_transient = !health_needs_help(err.code);
+        result.failure = (struct cor_kstatus_cause){err.reason, err.message};
+        result.failure_is_transient = !cor_needs_help(err.code);
     }
     result.set = *set;
     result.revision = target_name(view, object, *set);
@@ -147,10 +147,12 @@ static void measure(const struct cor_view *view, struct cor_key key, json_t *tot
     cor_auto(yas_set) set = NULL;
     cor_auto(yas_state) state = current_state_new(view, object, true, &set);
     cor_page_gauge(page, &health_metric,
-                   COR_STRINGS(key.ns, key.name, health_state_name(state->health), state->reason),
+                   COR_STRINGS(key.ns, key.name, cor_health_state_name(state->kstatus.state),
+                               state->kstatus.ready.reason),
                    1);
-    for (enum health_state each = 0; each < HEALTH_STATE_COUNT; each++)
-        cor_page_gauge(page, &pools_metric, COR_STRINGS(key.ns, key.name, health_state_name(each)),
+    for (enum cor_health_state each = 0; each <= COR_HEALTH_FAILED; each++)
+        cor_page_gauge(page, &pools_metric,
+                       COR_STRINGS(key.ns, key.name, cor_health_state_name(each)),
                        (double)state->tally.in_state[each].count);
     cor_page_gauge(page, &drifted_metric, COR_STRINGS(key.ns, key.name),
                    (double)state->drifted.count);
@@ -189,7 +191,7 @@ static json_t *pool_record_new(const struct cor_view *view, const json_t *object
     cor_set_int(record, workload_ready_replicas(workload), "ready_replicas");
     cor_set_bool(record, pool->is_updated, "updated");
     cor_set_str(record, pool->drift ?: "", "drift");
-    cor_set_str(record, health_state_name(pool->health.state), "health");
+    cor_set_str(record, cor_health_state_name(pool->health.state), "health");
     cor_set_str(record, pool->health.cause, "cause");
     return record;
 }
@@ -209,11 +211,11 @@ static json_t *record_new(const struct cor_view *view, const json_t *object)
     cor_set_bool(record, cor_is(cor_annotations(object), "true", COR_SUSPEND_ANNOTATION),
                  "suspended");
     set_revision(record, view, object, target_name(view, object, set));
-    cor_set_str(record, health_state_name(state->health), "health");
-    cor_set_str(record, state->reason, "reason");
+    cor_set_str(record, cor_health_state_name(state->kstatus.state), "health");
+    cor_set_str(record, state->kstatus.ready.reason, "reason");
     cor_set_str(record, state->message, "message");
     cor_set_int(record, (int64_t)state->len, "total_pools");
-    cor_set_int(record, (int64_t)state->tally.in_state[HEALTH_HEALTHY].count, "healthy_pools");
+    cor_set_int(record, (int64_t)state->tally.in_state[COR_HEALTH_HEALTHY].count, "healthy_pools");
     cor_set_int(record, (int64_t)state->updated, "updated_pools");
     cor_set_int(record, (int64_t)state->drifted.count, "drifted_pools");
     cor_put(record, set ? yas_warnings_new(view, set, state) : cor_array_new(), "warnings");

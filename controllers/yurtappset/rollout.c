@@ -107,9 +107,9 @@ static void add_target(struct yas_rollout *rollout, const char *pool, const json
         .standing = standing,
         .health = yas_pool_health(rollout->view, rollout->set->object, pool, workload),
     };
-    if (refusal && standing == ROLLOUT_OUTDATED && target.health.state != HEALTH_UNKNOWN) {
+    if (refusal && standing == ROLLOUT_OUTDATED && target.health.state != COR_HEALTH_UNKNOWN) {
         target.refuses = true;
-        target.health = health_make(HEALTH_FAILED, "%s", refusal);
+        target.health = cor_health_make(COR_HEALTH_FAILED, "%s", refusal);
     }
     rollout_add_target(rollout->shared, &target);
 }

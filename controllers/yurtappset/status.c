@@ -157,12 +157,12 @@ static struct yas_state *state_after_reconcile_new(const struct yas_report *repo
             continue;
         if (is_for(outcome, FOR_A_POOL)) {
             cor_auto_free char *pool = pool_of_outcome_new(outcome);
-            if (health_needs_help(outcome->code))
+            if (cor_needs_help(outcome->code))
                 meta_put_if_absent(pool_failures, cor_str_new(cause_of(outcome)), pool);
         } else if (!result.failure.reason) {
             result.failure =
-                (struct kstatus_cause){outcome->reason ?: YAS_WRITE_REJECTED, outcome->message};
-            result.failure_is_transient = !health_needs_help(outcome->code);
+                (struct cor_kstatus_cause){outcome->reason ?: YAS_WRITE_REJECTED, outcome->message};
+            result.failure_is_transient = !cor_needs_help(outcome->code);
         }
     }
     return yas_state_new(report->view, report->object, &result);
@@ -174,7 +174,7 @@ static struct yas_state *state_after_reconcile_new(const struct yas_report *repo
  */
 static void announce_stall(const struct yas_report *report)
 {
-    struct kstatus_cause stall = report->state->kstatus.stalled;
+    struct cor_kstatus_cause stall = report->state->kstatus.stalled;
     bool is_new = !cor_is(cor_condition_of(report->object, "Stalled"), stall.reason, "reason");
     if (cor_str_equal(stall.reason, YAS_NO_TARGETS))
         cor_plan_warn(report->plan, stall.reason, "%s", stall.message);
@@ -202,10 +202,7 @@ static void report_drift(const struct yas_state *state, struct cor_plan *plan)
 static void report_health(const struct yas_report *report)
 {
     const struct yas_state *state = report->state;
-    cor_plan_set_condition(report->plan,
-                           (struct cor_condition){"Ready", kstatus_readiness(state->health),
-                                                  state->reason, .message = state->message});
-    kstatus_report(report->view, state->kstatus, report->plan);
+    cor_plan_set_kstatus(report->plan, state->kstatus);
     announce_stall(report);
 
     /* Without a valid spec there is nothing to compare with, so Drifted stays as it is. */

@@ -239,7 +239,7 @@ static bool is_much_changed(const json_t *before, const json_t *after)
 static void summarize(const struct yas_report *report, json_t *status)
 {
     json_auto_t *summaries = summaries_new(report->state, cor_get(status, "workloadSummary"));
-    bool is_settled = report->state->tally.in_state[HEALTH_PROGRESSING].count == 0;
+    bool is_settled = report->state->tally.in_state[COR_HEALTH_PROGRESSING].count == 0;
     if (is_settled || is_much_changed(cor_get(status, "workloadSummary"), summaries))
         cor_put(status, cor_len(summaries) ? cor_take(&summaries) : NULL, "workloadSummary");
 }

@@ -147,7 +147,7 @@ static const struct cor_watch sets = {
 static const char *const workload_fields[] = {
     "metadata.annotations",
     ("!metadata.annotations[" COR_LAST_APPLIED_ANNOTATION "]"),
-    HEALTH_WORKLOAD_FIELDS,
+    COR_HEALTH_FIELDS,
     "spec.template",
 
     /*
@@ -222,7 +222,7 @@ static const struct cor_watch node_pools = {
 static const struct cor_watch pods = {
     .kind = &cor_kind_pod,
     .selector = YURT_POOL_LABEL,
-    .fields = COR_STRINGS(HEALTH_POD_FIELDS),
+    .fields = COR_STRINGS(COR_HEALTH_POD_FIELDS),
     .only_with = COR_STRINGS("status.conditions.status=False", "status.phase=Pending",
                              "metadata.deletionTimestamp"),
     .indexes = COR_INDEXES(&yas_pods_by_workload),

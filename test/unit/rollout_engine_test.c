@@ -46,10 +46,10 @@ static struct rollout_target target_for(char letter, size_t index)
     target.standing = letter == '.'   ? ROLLOUT_UNAFFECTED
                       : letter <= 'Z' ? ROLLOUT_UPDATED
                                       : ROLLOUT_OUTDATED;
-    target.health.state = strchr("Pp", letter)    ? HEALTH_PROGRESSING
-                          : strchr("Ff.", letter) ? HEALTH_FAILED
-                          : strchr("Uu", letter)  ? HEALTH_UNKNOWN
-                                                  : HEALTH_HEALTHY;
+    target.health.state = strchr("Pp", letter)    ? COR_HEALTH_PROGRESSING
+                          : strchr("Ff.", letter) ? COR_HEALTH_FAILED
+                          : strchr("Uu", letter)  ? COR_HEALTH_UNKNOWN
+                                                  : COR_HEALTH_HEALTHY;
     return target;
 }
 

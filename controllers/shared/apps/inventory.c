@@ -188,7 +188,7 @@ static struct resources resources_held(const struct app *app)
     struct resources each = {0};
     const json_t *previous = NULL;
     cor_each (pod, app->pods) {
-        if (!pod_is_live(pod) || !meta_get_nonempty(pod, "spec", "nodeName"))
+        if (!cor_pod_is_live(pod) || !meta_get_nonempty(pod, "spec", "nodeName"))
             continue;
         if (!pod_resources_are_alike(pod, previous))
             each = pod_resources(pod);
@@ -286,7 +286,7 @@ static json_t *pod_details_new(const struct app *app, const json_t *pod)
     cor_set_str(details, cor_name(pod), "name");
     cor_set_str(details, pod_phase(pod), "phase");
     cor_set_bool(details, cor_is_deleting(pod), "terminating");
-    cor_set_bool(details, pod_is_ready(pod), "ready");
+    cor_set_bool(details, cor_pod_is_ready(pod), "ready");
     cor_set_str(details, cor_label(pod, LABEL_VERSION) ?: "", "version");
     cor_set_bool(details, app_pod_is_old(app, pod), "old");
     cor_set_int(details, pod_restarts(pod), "restarts");

@@ -200,7 +200,7 @@ bool app_pod_is_old(const struct app *app, const json_t *pod)
     const char *version = cor_label(pod, LABEL_VERSION);
     bool differs = (meta_nonempty(version) && !cor_str_equal(version, app->version)) ||
                    is_of_another_replica_set(app, pod) || is_of_another_revision(app, pod);
-    return differs && pod_is_live(pod);
+    return differs && cor_pod_is_live(pod);
 }
 
 static int64_t desired_pods(const struct app *app)
@@ -216,10 +216,10 @@ static int64_t desired_pods(const struct app *app)
 static void count_pods(struct app *app)
 {
     cor_each (pod, app->pods) {
-        bool is_ready = pod_is_ready(pod);
+        bool is_ready = cor_pod_is_ready(pod);
         app->ready += is_ready;
         app->active_pods += is_ready || pod_is_active(pod);
-        app->live_pods += is_ready || pod_is_live(pod);
+        app->live_pods += is_ready || cor_pod_is_live(pod);
         app->old_pods += app_pod_is_old(app, pod);
     }
     app->desired = desired_pods(app);
@@ -267,8 +267,8 @@ static char *fault_new(const struct app *app, const struct cor_view *view)
     const json_t *workload = app->workload;
     if (app->ready >= app->desired && !app->old_pods)
         return NULL;
-    const char *problem =
-        workload_refusal(workload, workload_events(view, workload)) ?: workload_stall(workload);
+    const char *problem = cor_workload_refusal(workload, workload_events(view, workload))
+                              ?: cor_workload_stall(workload);
     return problem ? cor_format("%s '%s': %s", cor_kind_name(workload), cor_name(workload), problem)
                    : NULL;
 }

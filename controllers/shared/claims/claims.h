@@ -19,7 +19,7 @@ bool vol_is_tapp(const json_t *object);
 bool vol_job_has_ended(const json_t *job);
 
 /*
- * Whether a pod may still have its volumes mounted. Unlike for pod_is_live(), one that is being
+ * Whether a pod may still have its volumes mounted. Unlike for cor_pod_is_live(), one that is being
  * deleted counts just as long as one of its containers runs, even on a lost node.
  */
 bool vol_pod_is_live(const json_t *pod);

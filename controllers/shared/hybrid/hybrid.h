@@ -370,12 +370,12 @@ bool hyb_is_being_assembled(const json_t *hdpl);
 /* status.c: the health of an hdpl as its stored status tells it, under any release's CRD. */
 
 /* Of one entry of `status.perDeployerStatus`, which may be NULL. */
-struct health health_of_target(const json_t *entry);
+struct cor_health health_of_target(const json_t *entry);
 
-struct health health_of_deployable(const json_t *hdpl);
+struct cor_health health_of_deployable(const json_t *hdpl);
 
 /* The same as a member of an Application that places all by `rule`, which may be NULL. */
-struct health health_of_member(const json_t *hdpl, const char *rule);
+struct cor_health health_of_member(const json_t *hdpl, const char *rule);
 
 /* What a watch must keep for these. */
 #define HEALTH_DEPLOYABLE_FIELDS                                                                   \
@@ -394,15 +394,16 @@ bool hyb_keeps_conditions(const struct cor_view *view, const json_t *primary);
 struct hyb_status {
     const struct cor_view *view;
     struct cor_plan *plan;
-    int64_t generation; /* as in struct kstatus */
+    int64_t generation; /* as in struct cor_kstatus */
 };
 
 /* For an object that is in `state` for one cause. */
-void hyb_report_cause(struct hyb_status status, enum health_state state,
-                      struct kstatus_cause cause);
+void hyb_report_cause(struct hyb_status status, enum cor_health_state state,
+                      struct cor_kstatus_cause cause);
 
 /* For one whose reconcile has failed with `code`. It is Stalled unless a retry may mend that. */
-void hyb_report_failure(struct hyb_status status, enum cor_code code, struct kstatus_cause cause);
+void hyb_report_failure(struct hyb_status status, enum cor_code code,
+                        struct cor_kstatus_cause cause);
 
 /*
  * For one that is as well as its parts, each a `noun`, and as its rollout if the plan's status has

@@ -134,7 +134,7 @@ static bool is_overdue(const struct step *step, const char *entry)
 
 static bool is_reachable(const struct rollout_target *target)
 {
-    return target->health.state != HEALTH_UNKNOWN;
+    return target->health.state != COR_HEALTH_UNKNOWN;
 }
 
 /* An outdated target has a slot for its turn, or while an earlier rollout still changes it. */
@@ -145,20 +145,22 @@ static const char *entry_if_outdated(const struct step *step, const struct rollo
         return NULL;
     if (cor_str_equal(entry, PENDING) || !wait_until(step, time_or_now(step, entry) + LATE_WRITE_S))
         return entry;
-    return target->health.state == HEALTH_PROGRESSING && !is_overdue(step, entry) ? entry : NULL;
+    return target->health.state == COR_HEALTH_PROGRESSING && !is_overdue(step, entry) ? entry
+                                                                                      : NULL;
 }
 
 /* The deadline runs while an updated target is reachable and not healthy. */
 static const char *entry_if_updated(const struct step *step, const struct rollout_target *target,
                                     const char *entry, const char *now)
 {
-    if (target->health.state == HEALTH_HEALTHY || (!entry && target->standing != ROLLOUT_UPDATED))
+    if (target->health.state == COR_HEALTH_HEALTHY ||
+        (!entry && target->standing != ROLLOUT_UPDATED))
         return NULL;
     if (cor_str_equal(entry, FAILED))
         return FAILED;
     if (!is_reachable(target))
         return entry ? PENDING : NULL;
-    if (target->health.state == HEALTH_FAILED || is_overdue(step, entry))
+    if (target->health.state == COR_HEALTH_FAILED || is_overdue(step, entry))
         return FAILED;
     return entry && !cor_str_equal(entry, PENDING) ? entry : now;
 }
@@ -222,7 +224,7 @@ static void count(const struct step *step, const struct rollout_target *target,
         counts->unreachable++;
     else if (target->standing == ROLLOUT_OUTDATED)
         counts->outdated++;
-    else if (target->health.state == HEALTH_HEALTHY)
+    else if (target->health.state == COR_HEALTH_HEALTHY)
         counts->healthy++;
     else
         counts->starting++;
@@ -275,7 +277,7 @@ static void halt_if_failing(const struct step *step)
         if (!has_failed(step, target))
             continue;
         cor_auto_free char *cause =
-            cor_format("%s%s", target->health.state == HEALTH_PROGRESSING ? "too slow: " : "",
+            cor_format("%s%s", target->health.state == COR_HEALTH_PROGRESSING ? "too slow: " : "",
                        target->health.cause);
         shortlist_add(&failures, target->name, cause);
     }

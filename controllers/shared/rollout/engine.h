@@ -33,8 +33,8 @@ struct rollout_target {
     const char *name; /* this and the labels are what stages select by */
     const json_t *labels;
     enum rollout_standing standing;
-    struct health health; /* of what it runs now; unknown if it is unreachable */
-    bool refuses;         /* it cannot be given the wanted version, and `health` says why */
+    struct cor_health health; /* of what it runs now; unknown if it is unreachable */
+    bool refuses;             /* it cannot be given the wanted version, and `health` says why */
 
     size_t stage; /* set by rollout_advance() */
 };

@@ -111,7 +111,8 @@ static void hold_stage(const struct rollout *rollout, size_t stage, struct cor_p
         const struct rollout_target *target = &rollout->targets[i];
         if (target->stage == stage && target->standing == ROLLOUT_OUTDATED &&
             !rollout_has_turn(rollout->out.state, target->key))
-            waiting_add(target->health.state == HEALTH_UNKNOWN ? &unreachable : &reachable, target);
+            waiting_add(target->health.state == COR_HEALTH_UNKNOWN ? &unreachable : &reachable,
+                        target);
     }
 
     const char *name = rollout->in.policy->stages[stage].name;

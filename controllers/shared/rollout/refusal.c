@@ -32,7 +32,7 @@ void rollout_report_refusal(const struct cor_view *view, const json_t *state, st
 const char *rollout_stored_refusal(const json_t *object, const char *key)
 {
     const char *message = cor_get_str(cor_condition_of(object, CONDITION), "message");
-    if (!message || !health_is_observed(object))
+    if (!message || !cor_is_observed(object))
         return NULL;
     cor_auto_free char *prefix = cor_format("%s: ", key);
     return strncmp(message, prefix, strlen(prefix)) == 0 ? message + strlen(prefix) : NULL;

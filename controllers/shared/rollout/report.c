@@ -39,14 +39,14 @@ static bool needs_help(enum rollout_phase phase)
     return phase == ROLLOUT_HELD || phase == ROLLOUT_HALTED || phase == ROLLOUT_ROLLED_BACK;
 }
 
-struct kstatus rollout_kstatus(const json_t *condition)
+struct cor_kstatus rollout_kstatus(const json_t *condition)
 {
     enum rollout_phase phase = rollout_phase_of(condition);
-    struct kstatus_cause cause = {reasons[phase], cor_get_str_or(condition, "", "message")};
+    struct cor_kstatus_cause cause = {reasons[phase], cor_get_str_or(condition, "", "message")};
     if (phase == ROLLOUT_COMPLETE)
-        return (struct kstatus){0};
-    return needs_help(phase) ? (struct kstatus){.stalled = cause}
-                             : (struct kstatus){.reconciling = cause};
+        return (struct cor_kstatus){0};
+    return needs_help(phase) ? (struct cor_kstatus){.stalled = cause}
+                             : (struct cor_kstatus){.reconciling = cause};
 }
 
 /* The message. It starts with the stage, if there is one, and a colon. */

@@ -52,7 +52,7 @@ void rollout_add_target(struct rollout *rollout, const struct rollout_target *ta
 
 /*
  * Advances the rollout, and puts its condition, Events and holds in the plan. The controller must
- * then store `out.state`. `generation` is as in struct kstatus.
+ * then store `out.state`. `generation` is as in struct cor_kstatus.
  */
 void rollout_finish(struct rollout *rollout, int64_t generation, struct cor_plan *plan);
 
@@ -71,7 +71,7 @@ const char *rollout_phase_name(enum rollout_phase phase);
 enum rollout_phase rollout_phase_of(const json_t *condition);
 
 /* What such a condition, which may be NULL, adds to Stalled or Reconciling. It borrows from it. */
-struct kstatus rollout_kstatus(const json_t *condition);
+struct cor_kstatus rollout_kstatus(const json_t *condition);
 
 /* For rollout_finish(). It also adds to the state what commands show of each stage. */
 void rollout_report(struct rollout *rollout, int64_t generation, struct cor_plan *plan);
