@@ -12,6 +12,21 @@
  */
 json_t *cor_documents_new(const char *text, size_t len, const char *source, struct cor_error *err);
 
+/* How a template gives values to the unquoted scalars that have a `$`. */
+struct cor_placeholders {
+    /* An owned value, or NULL with an error. For `left_out`, a new reference to it. */
+    json_t *(*value_new)(struct cor_placeholders *placeholders, const char *text, bool is_key,
+                         struct cor_error *err);
+
+    /* A string that is known by its address. A member or element that has it as its key or value is
+     * dropped. */
+    json_t *left_out;
+};
+
+/* As cor_documents_new(), with such scalars replaced. */
+json_t *cor_filled_documents_new(const char *text, size_t len, const char *source,
+                                 struct cor_placeholders *placeholders, struct cor_error *err);
+
 /*
  * Every Kubernetes object in `text`, as an array: the documents, with each List replaced by its
  * items. One that is no mapping, or lacks a `kind` or an `apiVersion`, is an error with its place.

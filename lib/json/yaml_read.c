@@ -18,9 +18,10 @@
 
 struct documents {
     json_t *values;
-    struct cor_place *places;     /* where each of the values starts */
-    size_t capacity;              /* of `places` */
-    struct cor_place error_place; /* where reading failed; the message does not say */
+    struct cor_place *places;              /* where each of the values starts */
+    size_t capacity;                       /* of `places` */
+    struct cor_place error_place;          /* where reading failed; the message does not say */
+    struct cor_placeholders *placeholders; /* NULL unless the text is a template */
 };
 
 struct reader {
@@ -29,6 +30,7 @@ struct reader {
     yaml_event_t event;
     struct cor_place place; /* of the event, or of an error */
     struct cor_error *err;
+    struct cor_placeholders *placeholders; /* or NULL */
 
     size_t last_line; /* where the event before this one ended, or a plain scalar began */
     bool is_in_flow;  /* inside brackets or braces */
@@ -74,6 +76,11 @@ static bool advance(struct reader *reader)
     return true;
 }
 
+static bool is_left_out(const struct reader *reader, const json_t *value)
+{
+    return reader->placeholders && value == reader->placeholders->left_out;
+}
+
 /* Anchors and aliases. No error quotes a name: it may be an unquoted password. */
 
 static json_t *alias_new(struct reader *reader)
@@ -85,6 +92,8 @@ static json_t *alias_new(struct reader *reader)
                  "alias without an anchor; quote text that starts with '*'");
     else if (cor_len(anchor) == 0)
         cor_fail(reader->err, COR_E_INVALID, "alias inside its own anchor");
+    else if (is_left_out(reader, cor_at(anchor, 0)))
+        return json_incref(reader->placeholders->left_out);
     else
         return cor_copy(cor_at(anchor, 0));
     return NULL;
@@ -104,11 +113,23 @@ static bool check_spaces(struct reader *reader, enum cor_scalar_position positio
     return cor_fail_for_stray_space(reader->err, space);
 }
 
-static json_t *scalar_new(struct reader *reader)
+static json_t *placeholder_new(struct reader *reader, enum cor_scalar_position position)
+{
+    const char *text = (const char *)reader->event.data.scalar.value;
+    if (!reader->event.data.scalar.tag)
+        return reader->placeholders->value_new(reader->placeholders, text, position == COR_AS_KEY,
+                                               reader->err);
+    cor_fail(reader->err, COR_E_INVALID, "a placeholder has its variable's type, and takes no tag");
+    return NULL;
+}
+
+static json_t *scalar_new(struct reader *reader, enum cor_scalar_position position)
 {
     const char *tag = (const char *)reader->event.data.scalar.tag;
     const char *text = (const char *)reader->event.data.scalar.value;
     size_t len = reader->event.data.scalar.length;
+    if (reader->placeholders && is_plain_scalar(&reader->event) && strchr(text, '$'))
+        return placeholder_new(reader, position);
     if (tag)
         return cor_yaml_tagged_new(tag, text, len, reader->err);
     if (is_plain_scalar(&reader->event))
@@ -122,10 +143,11 @@ static json_t *sequence_new(struct reader *reader)
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
             return cor_take(&array);
-        json_t *item = node_new(reader, reader->is_in_flow ? COR_IN_BRACKETS : COR_AFTER_DASH);
+        json_auto_t *item = node_new(reader, reader->is_in_flow ? COR_IN_BRACKETS : COR_AFTER_DASH);
         if (!item)
             break;
-        cor_push(array, item);
+        if (!is_left_out(reader, item))
+            cor_push(array, cor_take(&item));
     }
     return NULL;
 }
@@ -169,6 +191,8 @@ static bool read_member(struct reader *reader, json_t *object)
         return false;
 
     reader->place = start;
+    if (is_left_out(reader, key) || is_left_out(reader, value))
+        return true;
     if (is_merge)
         return merge(object, value, reader->err);
     cor_put(object, cor_take(&value), name.data);
@@ -213,7 +237,8 @@ static json_t *node_new(struct reader *reader, enum cor_scalar_position position
     if (anchor)
         cor_put(reader->anchors, json_incref(anchor), name);
 
-    json_t *value = type == YAML_SCALAR_EVENT ? scalar_new(reader) : collection_new(reader);
+    json_t *value =
+        type == YAML_SCALAR_EVENT ? scalar_new(reader, position) : collection_new(reader);
     if (anchor && value)
         cor_list_add(anchor, value);
     return value;
@@ -251,7 +276,10 @@ static bool read_yaml(struct documents *documents, const char *text, size_t len,
         return false;
 
     json_auto_t *anchors = cor_object_new();
-    struct reader reader = {.text = {text, len}, .err = err, .anchors = anchors};
+    struct reader reader = {.text = {text, len},
+                            .err = err,
+                            .anchors = anchors,
+                            .placeholders = documents->placeholders};
     if (!yaml_parser_initialize(&reader.parser))
         abort();
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, len);
@@ -363,10 +391,17 @@ static bool read_file(struct documents *documents, const char *text, size_t len,
     return wrap_place(err, source, documents->error_place);
 }
 
+json_t *cor_filled_documents_new(const char *text, size_t len, const char *source,
+                                 struct cor_placeholders *placeholders, struct cor_error *err)
+{
+    __attribute__((cleanup(documents_release))) struct documents documents = {.placeholders =
+                                                                                  placeholders};
+    return read_file(&documents, text, len, source, err) ? cor_take(&documents.values) : NULL;
+}
+
 json_t *cor_documents_new(const char *text, size_t len, const char *source, struct cor_error *err)
 {
-    __attribute__((cleanup(documents_release))) struct documents documents = {0};
-    return read_file(&documents, text, len, source, err) ? cor_take(&documents.values) : NULL;
+    return cor_filled_documents_new(text, len, source, NULL, err);
 }
 
 /* Kubernetes objects. */
