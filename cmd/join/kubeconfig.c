@@ -5,6 +5,7 @@
 #include "json/yaml.h"
 
 #include <coracle/object.h>
+#include <coracle/template.h>
 
 #include <string.h>
 
@@ -39,38 +40,15 @@ static bool read_authority(struct cor_buf *pem, const struct cor_stanza *own, co
                     AUTHORITY);
 }
 
-/* Adds an entry to one of the config's lists, and lends its fields. */
-static json_t *add_stanza(json_t *config, const char *list, const char *sort, const char *name)
-{
-    json_t *entry = cor_object_new();
-    cor_set_str(entry, name, "name");
-    cor_push(config, entry, list);
-    return cor_edit_object(entry, sort);
-}
-
-static void add_cluster(json_t *config, const char *server, const struct cor_stanza *own,
-                        const struct cor_buf *authority)
-{
-    json_t *cluster = add_stanza(config, "clusters", "cluster", "hub");
-    cor_set_str(cluster, server, "server");
-    cor_set_str(cluster, cor_stanza_str(own, "tls-server-name"), "tls-server-name");
-    if (authority->len > 0) {
-        cor_auto_buf base64 = {0};
-        cor_buf_add_base64(&base64, authority->data, authority->len);
-        cor_set_str(cluster, base64.data, AUTHORITY "-data");
-    }
-}
-
-static void add_context(json_t *config, const char *cluster, const char *token)
-{
-    cor_set_str(add_stanza(config, "users", "user", cluster), token, "token");
-
-    json_t *context = add_stanza(config, "contexts", "context", "hub");
-    cor_set_str(context, "hub", "cluster");
-    cor_set_str(context, cluster, "user");
-    cor_set_str(context, cluster, "namespace");
-    cor_set_str(config, "hub", "current-context");
-}
+static const char config_template[] =
+    "apiVersion: v1\n"
+    "kind: Config\n"
+    "clusters:\n"
+    "- name: hub\n"
+    "  cluster: {server: $server, tls-server-name: $server_name, " AUTHORITY "-data: $pem_base64}\n"
+    "users: [{name: $cluster, user: {token: $bearer}}]\n"
+    "contexts: [{name: hub, context: {cluster: hub, user: $cluster, namespace: $cluster}}]\n"
+    "current-context: hub\n";
 
 char *hub_kubeconfig_new(const char *server, const struct cor_kubeconfig *own, const json_t *secret,
                          struct cor_error *err)
@@ -81,11 +59,16 @@ char *hub_kubeconfig_new(const char *server, const struct cor_kubeconfig *own, c
         !read_authority(&authority, &own->cluster, secret, err))
         return NULL;
 
-    json_auto_t *config = cor_object_new();
-    cor_set_str(config, "v1", "apiVersion");
-    cor_set_str(config, "Config", "kind");
-    add_cluster(config, server, &own->cluster, &authority);
-    add_context(config, cor_namespace(secret), token.data);
+    cor_auto_buf base64 = {0};
+    cor_buf_add_base64(&base64, cor_buf_str(&authority), authority.len);
+    const char *pem_base64 = authority.len > 0 ? base64.data : NULL;
+    const char *server_name = cor_stanza_str(&own->cluster, "tls-server-name");
+    const char *cluster = cor_namespace(secret);
+    const char *bearer = token.data;
+    json_auto_t *config =
+        cor_template_new(err, config_template, server, server_name, pem_base64, cluster, bearer);
+    if (!config)
+        return NULL;
 
     struct cor_buf text = {0};
     cor_yaml_write(&text, config);

@@ -6,9 +6,9 @@
 #include "builtin/kinds.h"
 #include "hybrid/agent.h"
 #include "hybrid/kinds.h"
-#include "json/yaml.h"
 
-#include <assert.h>
+#include <coracle/template.h>
+
 #include <string.h>
 
 /* Of the Deployment, the ServiceAccount and the roles. */
@@ -94,18 +94,9 @@ static void grant_confined(json_t *objects, const json_t *namespaces)
 
 /* The Deployment. */
 
-static const char pod_spec[] = "serviceAccountName: " NAME "\n"
-                               "terminationGracePeriodSeconds: 35\n"
-                               "securityContext:\n"
-                               "  runAsNonRoot: true\n"
-                               "  runAsUser: 65532\n"
-                               "  runAsGroup: 65532\n"
-                               "  seccompProfile: {type: RuntimeDefault}\n"
-                               "volumes:\n"
-                               "- {name: hub, secret: {secretName: " SECRET_NAME "}}\n";
-
 static const char container[] =
     "name: agent\n"
+    "image: $image\n"
     "imagePullPolicy: IfNotPresent\n"
     "args:\n"
     "- agent\n"
@@ -132,13 +123,27 @@ static const char container[] =
     "volumeMounts:\n"
     "- {name: hub, mountPath: " SECRET_FOLDER ", readOnly: true}\n";
 
-static json_t *parsed_new(const char *yaml)
-{
-    struct cor_error err;
-    json_auto_t *documents = cor_documents_new(yaml, strlen(yaml), NAME, &err);
-    assert(documents);
-    return cor_copy(cor_at(documents, 0));
-}
+/* Agents elect no leader, so the old pod must have stopped before a new one starts. */
+static const char deployment[] =
+    "apiVersion: apps/v1\n"
+    "kind: Deployment\n"
+    "metadata: {namespace: " AGENT_NAMESPACE ", name: " NAME "}\n"
+    "spec:\n"
+    "  replicas: 1\n"
+    "  strategy: {type: Recreate}\n"
+    "  selector: {matchLabels: $labels}\n"
+    "  template:\n"
+    "    metadata: {labels: $labels, annotations: {" KUBECONFIG_HASH ": $hex}}\n"
+    "    spec:\n"
+    "      serviceAccountName: " NAME "\n"
+    "      terminationGracePeriodSeconds: 35\n"
+    "      securityContext:\n"
+    "        runAsNonRoot: true\n"
+    "        runAsUser: 65532\n"
+    "        runAsGroup: 65532\n"
+    "        seccompProfile: {type: RuntimeDefault}\n"
+    "      containers: [$agent]\n"
+    "      volumes: [{name: hub, secret: {secretName: " SECRET_NAME "}}]\n";
 
 static void add_flag(json_t *agent, const char *flag, const char *value)
 {
@@ -148,36 +153,20 @@ static void add_flag(json_t *agent, const char *flag, const char *value)
 
 static json_t *container_new(const struct agent_install *install)
 {
-    json_t *agent = parsed_new(container);
-    cor_set_str(agent, install->image, "image");
+    json_t *agent = cor_template_new(NULL, container, install->image);
     add_flag(agent, "--cluster-name", install->cluster);
     cor_each_member (ns, unused, install->namespaces)
         add_flag(agent, "--namespace", ns);
     return agent;
 }
 
-static json_t *pod_template_new(const struct agent_install *install)
-{
-    const char *kubeconfig = install->hub_kubeconfig;
-    struct cor_sha256 hash = cor_sha256(kubeconfig, strlen(kubeconfig));
-
-    json_t *pod = cor_object_new();
-    add_labels(cor_edit_object(pod, "metadata", "labels"));
-    cor_set_annotation(pod, KUBECONFIG_HASH, hash.hex);
-    cor_put(pod, parsed_new(pod_spec), "spec");
-    cor_push(pod, container_new(install), "spec", "containers");
-    return pod;
-}
-
-/* Agents elect no leader, so the old pod must have stopped before a new one starts. */
 static json_t *deployment_new(const struct agent_install *install)
 {
-    json_t *deployment = hyb_object_new(&kind_deployment, own_key);
-    cor_set_int(deployment, 1, "spec", "replicas");
-    cor_set_str(deployment, "Recreate", "spec", "strategy", "type");
-    add_labels(cor_edit_object(deployment, "spec", "selector", "matchLabels"));
-    cor_put(deployment, pod_template_new(install), "spec", "template");
-    return deployment;
+    struct cor_sha256 hash = cor_sha256(install->hub_kubeconfig, strlen(install->hub_kubeconfig));
+    json_auto_t *agent = container_new(install);
+    json_auto_t *labels = cor_object_new();
+    add_labels(labels);
+    return cor_template_new(NULL, deployment, labels, hash.hex, agent);
 }
 
 json_t *install_manifests_new(const struct agent_install *install)
