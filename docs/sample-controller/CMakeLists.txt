@@ -11,10 +11,10 @@ else()
     find_package(coracle 0.1 REQUIRED)
 endif()
 
-add_executable(sites main.c site.c)
+add_executable(sites site.c)
 target_link_libraries(sites PRIVATE coracle::coracle)
 
 enable_testing()
-add_executable(site_test site_test.c site.c)
+add_executable(site_test site_test.c)
 target_link_libraries(site_test PRIVATE coracle::coracle)
 add_test(NAME site_test COMMAND site_test)

@@ -1,4 +1,8 @@
-#include "site.h"
+/* The program is one file, so the test takes it in whole, and gives its main() another name. */
+int sites_main(int argc, char **argv);
+#define main sites_main
+#include "site.c" /* NOLINT(bugprone-suspicious-include) */
+#undef main
 
 #include <coracle/trial.h>
 
@@ -26,6 +30,11 @@ static void step(struct cor_trial *trial, const char *objects, const char *want)
     expect(ok ? cor_trial_writes(trial) : err.message, want);
 }
 
+static const char *condition(const struct cor_trial *trial, const char *type, const char *member)
+{
+    return cor_get_str(cor_condition_of(cor_trial_get(trial, &site_kind, home), type), member);
+}
+
 int main(void)
 {
     struct cor_error err;
@@ -34,11 +43,12 @@ int main(void)
 
     step(trial, SITE("{html: Hello}"),
          "create ConfigMap home, create Deployment home, status Site home");
-    step(trial, SITE("{html: Welcome}"), "update ConfigMap home");
-    const json_t *page = cor_trial_get(trial, &config_map_kind, home);
+    expect(condition(trial, "Ready", "reason"), "NoPods");
+    step(trial, SITE("{html: Welcome}"), "update ConfigMap home, status Site home");
+    const json_t *page = cor_trial_get(trial, &cor_kind_config_map, home);
     expect(cor_get_str(page, "data", "index.html"), "Welcome");
 
-    cor_trial_remove(trial, &deployment_kind, home);
+    cor_trial_remove(trial, &cor_kind_deployment, home);
     step(trial, "", "create Deployment home");
 
     cor_trial_restart(trial);
@@ -46,7 +56,8 @@ int main(void)
 
     cor_trial_put(trial, SITE("{html: 7}"), &err);
     expect(cor_trial_run(trial, 0, &err) ? "success" : "failure", "failure");
-    const json_t *ready = cor_condition_of(cor_trial_get(trial, &site_kind, home), "Ready");
-    expect(cor_get_str(ready, "message"), "'spec.html' must be a string");
+    expect(condition(trial, "Ready", "reason"), "Failed");
+    expect(condition(trial, "Ready", "message"), "'spec.html' must be a string");
+    expect(condition(trial, "Stalled", "status"), "True");
     return 0;
 }

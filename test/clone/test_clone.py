@@ -2,7 +2,7 @@
 
 import os
 
-from harness.consumer import build_sample, operate_sample, reconcile_examples, run
+from harness.consumer import SAMPLE, build_example, operate_sample, reconcile_examples, run
 from harness.paths import ROOT
 
 URL = ROOT.as_uri()
@@ -23,7 +23,9 @@ def test_a_clone_builds_installs_and_reconciles_the_examples(tmp_path):
 def test_the_sample_controller_builds_through_fetchcontent(tmp_path):
     commit = run("git", "-C", ROOT, "rev-parse", "HEAD").strip()
 
-    sites = build_sample(tmp_path, f"-DCORACLE_GIT_URL={URL}", f"-DCORACLE_GIT_TAG={commit}")
+    sites = build_example(
+        SAMPLE, tmp_path, f"-DCORACLE_GIT_URL={URL}", f"-DCORACLE_GIT_TAG={commit}"
+    )
 
     assert "libcoracle" not in run("ldd", sites)
     assert not list(sites.parent.rglob("libcoracle_controllers.a"))

@@ -1,6 +1,7 @@
 """What someone does with a release, outside the checkout: build on it, and run it."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,8 @@ from harness.paths import ROOT
 from harness.wait import eventually, eventually_equal
 
 SAMPLE = ROOT / "docs/sample-controller"
+# Each example's folder, and the most lines of C that its program may have.
+EXAMPLES = {SAMPLE: 60, ROOT / "docs/replicator": 70, ROOT / "docs/device-operator": 100}
 SITE = Kind("example.com/v1", "Site", "sites")
 LEASE = Kind("coordination.k8s.io/v1", "Lease", "leases")
 BUILD_TIMEOUT_S = 900
@@ -29,13 +32,23 @@ def run(*argv: str | Path, cwd: Path | None = None, **env: str) -> str:
     return result.stdout
 
 
-def build_sample(folder: Path, *options: str) -> Path:
-    """Builds a copy of the sample controller, runs its unit test and returns its program."""
-    source = shutil.copytree(SAMPLE, folder / "sample", ignore=shutil.ignore_patterns("build"))
+def program_sources(example: Path) -> list[Path]:
+    """The .c and .h files of an example, without its tests."""
+    return sorted(each for each in example.glob("*.[ch]") if not each.stem.endswith("_test"))
+
+
+def build_example(example: Path, folder: Path, *options: str) -> Path:
+    """Builds a copy of an example and runs its unit tests. Returns the program, which has the
+    name of its CMake project."""
+    source = folder / example.name
+    shutil.copytree(example, source, ignore=shutil.ignore_patterns("build"))
     run("cmake", "-S", ".", "-B", "build", "-GNinja", *options, cwd=source)
     run("cmake", "--build", "build", cwd=source)
     run("ctest", "--test-dir", "build", "--no-tests=error", "--output-on-failure", cwd=source)
-    return Path(source) / "build/sites"
+    project: str = re.findall(r"^project\(([\w-]+)", (source / "CMakeLists.txt").read_text(), re.M)[
+        0
+    ]
+    return source / "build" / project
 
 
 def reconcile_examples(binary: Path, folder: Path) -> None:
@@ -85,6 +98,9 @@ def operate_sample(sites: Path) -> None:
             assert [each["manager"] for each in server["metadata"]["managedFields"]] == ["sites"]
             api.patch(server, {"status": {"replicas": 2, "readyReplicas": 2}}, "status")
             eventually_equal(reason, "Serving")
+            status = stored(SITE)["status"]
+            assert (status["readyReplicas"], status["observedGeneration"]) == (2, 1)
+            assert [each["type"] for each in status["conditions"]] == ["Ready"]
 
             api.patch(stored(kinds.CONFIG_MAP), {"data": {"index.html": "defaced"}})
             page = {"index.html": "<h1>Hello</h1>"}

@@ -1,12 +1,21 @@
 """What hack/package makes, unpacked outside the checkout."""
 
+import functools
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 
-from harness.consumer import SAMPLE, build_sample, operate_sample, reconcile_examples, run
+from harness.consumer import (
+    EXAMPLES,
+    SAMPLE,
+    build_example,
+    operate_sample,
+    program_sources,
+    reconcile_examples,
+    run,
+)
 from harness.paths import PACKAGES, ROOT
 
 pytestmark = pytest.mark.xdist_group("packages")
@@ -90,17 +99,32 @@ def test_it_exports_what_the_headers_declare_and_each_header_stands_alone(usr, l
     assert {each.partition("@")[0] for each in exported(library)} == declared
 
 
-def test_the_sample_controller_is_short():
-    sources = ("site.h", "site.c", "main.c")
+@pytest.fixture(scope="module")
+def built(usr, tmp_path_factory):
+    """Gives an example's program, built once on the installed library."""
+    folder = tmp_path_factory.mktemp("examples")
+    return functools.cache(
+        lambda example: build_example(example, folder, f"-DCMAKE_PREFIX_PATH={usr}")
+    )
 
-    assert sum(len((SAMPLE / each).read_text().splitlines()) for each in sources) <= 120
+
+each_example = pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
 
 
-def test_the_sample_controller_works_on_the_installed_library(usr, tmp_path):
-    sites = build_sample(tmp_path, f"-DCMAKE_PREFIX_PATH={usr}")
+@each_example
+def test_an_example_is_short(example):
+    lines = sum(len(each.read_text().splitlines()) for each in program_sources(example))
 
-    assert str(usr) in run("ldd", sites)
-    operate_sample(sites)
+    assert 0 < lines <= EXAMPLES[example]
+
+
+@each_example
+def test_an_example_passes_its_tests_on_the_installed_library(usr, built, example):
+    assert str(usr) in run("ldd", built(example))
+
+
+def test_the_sample_controller_works_on_the_installed_library(built):
+    operate_sample(built(SAMPLE))
 
 
 def test_pkg_config_has_all_that_a_build_needs(library, tmp_path):
@@ -109,7 +133,7 @@ def test_pkg_config_has_all_that_a_build_needs(library, tmp_path):
         "pkg-config", "--cflags", "--libs", "coracle", PKG_CONFIG_PATH=f"{folder}/pkgconfig"
     )
 
-    run("cc", SAMPLE / "main.c", SAMPLE / "site.c", *shlex.split(flags), cwd=tmp_path)
+    run("cc", SAMPLE / "site.c", *shlex.split(flags), cwd=tmp_path)
 
     assert run(tmp_path / "a.out", "version", LD_LIBRARY_PATH=folder) == "sites 1.0.0\n"
 
@@ -168,9 +192,9 @@ def test_completion(usr, tmp_path, shell, line, offers):
     assert words == {flag + each for each in offers}
 
 
-def test_the_guide_quotes_the_sample_as_it_is():
+def test_the_guide_quotes_the_examples_as_they_are():
     guide = (ROOT / "docs/writing-a-controller.md").read_text()
-    sources = "".join(each.read_text() for each in SAMPLE.glob("*.c"))
+    sources = "".join(each.read_text() for example in EXAMPLES for each in example.glob("*.c"))
 
     quotes = re.findall(r"```c\n(.*?)```", guide, re.S)
     assert quotes
