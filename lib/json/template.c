@@ -183,8 +183,7 @@ json_t *cor_template_fill_new(const char *text, va_list arguments, struct cor_er
     return json_incref(json_array_get(documents, 0));
 }
 
-/* The folder is left out: it is that of whoever built the program, and the message may be stored.
- */
+/* The message may be stored in a cluster, so the folder of whoever built the program stays out. */
 bool cor_template_wrap(struct cor_error *err, const char *file, int line)
 {
     const char *slash = strrchr(file, '/');

@@ -18,8 +18,10 @@ struct cor_placeholders {
     json_t *(*value_new)(struct cor_placeholders *placeholders, const char *text, bool is_key,
                          struct cor_error *err);
 
-    /* A string that is known by its address. A member or element that has it as its key or value is
-     * dropped. */
+    /*
+     * A member or element with this as its key or value is dropped. It is known by its address. It
+     * is a string, since cor_copy() shares those, and so an alias of it is dropped too.
+     */
     json_t *left_out;
 };
 

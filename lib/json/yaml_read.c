@@ -92,8 +92,6 @@ static json_t *alias_new(struct reader *reader)
                  "alias without an anchor; quote text that starts with '*'");
     else if (cor_len(anchor) == 0)
         cor_fail(reader->err, COR_E_INVALID, "alias inside its own anchor");
-    else if (is_left_out(reader, cor_at(anchor, 0)))
-        return json_incref(reader->placeholders->left_out);
     else
         return cor_copy(cor_at(anchor, 0));
     return NULL;

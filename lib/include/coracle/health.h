@@ -86,8 +86,7 @@ bool cor_needs_help(enum cor_code failure);
 
 /*
  * The same conditions one by one, for an object with many parts, some of which may have failed
- * while others are on their way. The convention is named after kstatus, the Go package that reads
- * it.
+ * while others are on their way. The convention is called kstatus, after a Go package.
  */
 
 struct cor_kstatus_cause {
@@ -97,7 +96,7 @@ struct cor_kstatus_cause {
 
 struct cor_kstatus {
     enum cor_health_state state;          /* Ready is True, Unknown, or else False */
-    struct cor_kstatus_cause ready;       /* always set */
+    struct cor_kstatus_cause ready;       /* why Ready is so */
     struct cor_kstatus_cause stalled;     /* True; with no reason, it is removed */
     struct cor_kstatus_cause reconciling; /* likewise */
     int64_t generation;                   /* the conditions' `observedGeneration`; 0 for none */
