@@ -219,3 +219,31 @@ VALUE(COR_KIND_SYNCED, 2);
 VALUE(COR_DONE, 0);
 VALUE(COR_FAILED, 1);
 VALUE(COR_SKIPPED, 2);
+
+VALUE(COR_HEALTH_HEALTHY, 0);
+VALUE(COR_HEALTH_PROGRESSING, 1);
+VALUE(COR_HEALTH_UNKNOWN, 2);
+VALUE(COR_HEALTH_FAILED, 3);
+
+AT(cor_health, state, 0);
+AT(cor_health, deadline, 8);
+AT(cor_health, cause, 16);
+SIZE(cor_health, 352);
+
+AT(cor_health_evidence, pods, 0);
+AT(cor_health_evidence, events, 8);
+AT(cor_health_evidence, now, 16);
+AT(cor_health_evidence, waiting_since, 24);
+SIZE(cor_health_evidence, 48);
+
+AT(cor_kstatus_cause, reason, 0);
+AT(cor_kstatus_cause, message, 8);
+SIZE(cor_kstatus_cause, 16);
+
+AT(cor_kstatus, state, 0);
+AT(cor_kstatus, ready, 8);
+AT(cor_kstatus, stalled, 24);
+AT(cor_kstatus, reconciling, 40);
+AT(cor_kstatus, generation, 56);
+AT(cor_kstatus, deadline, 64);
+SIZE(cor_kstatus, 88);

@@ -9,8 +9,8 @@ add_test(NAME public_only
 
 # Here for the compiler's warnings and the sanitizers. It has a project of its own for users.
 set(sample ${PROJECT_SOURCE_DIR}/docs/sample-controller)
-add_executable(sites ${sample}/main.c ${sample}/site.c)
-add_executable(site_test ${sample}/site_test.c ${sample}/site.c)
+add_executable(sites ${sample}/site.c)
+add_executable(site_test ${sample}/site_test.c)
 target_link_libraries(sites PRIVATE coracle_shared)
 target_link_libraries(site_test PRIVATE coracle_shared)
 add_test(NAME site_test COMMAND site_test)

@@ -4,8 +4,10 @@
 
 #include <coracle/children.h>
 #include <coracle/controller.h>
+#include <coracle/health.h>
 #include <coracle/http.h>
 #include <coracle/kinds.h>
+#include <coracle/template.h>
 #include <coracle/version.h>
 
 struct cor_program {
