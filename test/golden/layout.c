@@ -6,6 +6,7 @@
 #include <coracle/program.h>
 #include <coracle/quantity.h>
 #include <coracle/timestamp.h>
+#include <coracle/trial.h>
 
 #define AT(type, member, offset) _Static_assert(offsetof(struct type, member) == (offset), #member)
 #define SIZE(type, size) _Static_assert(sizeof(struct type) == (size), #type)
@@ -51,6 +52,12 @@ AT(cor_watch, depends_on, 80);
 AT(cor_watch, wakes_on_any_write, 88);
 AT(cor_watch, is_cluster_wide, 89);
 AT(cor_watch, is_optional, 90);
+AT(cor_watch, field_selector, 96);
+AT(cor_watch, is_dispensable, 104);
+AT(cor_watch, reads_managed_fields, 105);
+AT(cor_watch, is_uncached, 106);
+AT(cor_watch, only_with_is_hint, 107);
+AT(cor_watch, is_owned_by_label, 108);
 AT(cor_watch, cluster, 112);
 AT(cor_watch, only, 120);
 AT(cor_watch, is_needed, 128);
@@ -71,7 +78,14 @@ AT(cor_controller, poll, 88);
 AT(cor_controller, tracks_reads, 96);
 AT(cor_controller, dynamic_access, 100);
 AT(cor_controller, field_manager, 104);
+AT(cor_controller, reconcile_object, 112);
+AT(cor_controller, finalizer, 120);
+AT(cor_controller, listen, 128);
 SIZE(cor_controller, 160);
+
+AT(cor_finalizer, name, 0);
+AT(cor_finalizer, finalize, 8);
+SIZE(cor_finalizer, 32);
 
 VALUE(COR_READ, 1);
 VALUE(COR_CREATE, 2);
@@ -211,6 +225,8 @@ AT(cor_outcome, result, 32);
 AT(cor_outcome, code, 36);
 AT(cor_outcome, reason, 40);
 AT(cor_outcome, message, 48);
+AT(cor_outcome, unknown_fields, 56);
+AT(cor_outcome, reply, 64);
 
 VALUE(COR_KIND_UNKNOWN, 0);
 VALUE(COR_KIND_UNSERVED, 1);
@@ -247,3 +263,21 @@ AT(cor_kstatus, reconciling, 40);
 AT(cor_kstatus, generation, 56);
 AT(cor_kstatus, deadline, 64);
 SIZE(cor_kstatus, 88);
+
+AT(cor_segments, items, 0);
+AT(cor_segments, len, 64);
+SIZE(cor_segments, 72);
+
+AT(cor_http_request, url, 0);
+AT(cor_http_request, path, 8);
+AT(cor_http_request, query, 80);
+AT(cor_http_request, headers, 88);
+AT(cor_http_request, certificate_authority, 96);
+AT(cor_http_request, timeout_ms, 104);
+AT(cor_http_request, max_age_ms, 112);
+SIZE(cor_http_request, 152);
+
+AT(cor_trial_reply, status, 0);
+AT(cor_trial_reply, body, 8);
+AT(cor_trial_reply, delay_ms, 16);
+SIZE(cor_trial_reply, 40);

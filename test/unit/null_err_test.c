@@ -35,6 +35,13 @@ START_TEST(formats)
     ck_assert_ptr_null(cor_selector_parse("a in (", NULL));
 }
 
+/* The macro calls cor_template_new_at(). */
+START_TEST(templates)
+{
+    ck_assert_ptr_null(cor_template_new(NULL, "{a: $missing}"));
+    ck_assert_ptr_null(cor_template_new(NULL, "{a: ["));
+}
+
 START_TEST(patches)
 {
     json_auto_t *pod = json_of("{'apiVersion':'v1','kind':'Pod','spec':{'containers':[]}}");
@@ -180,6 +187,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, errors);
     add_table_test(tests, json, bad_json);
     tcase_add_test(tests, formats);
+    tcase_add_test(tests, templates);
     tcase_add_test(tests, patches);
     tcase_add_test(tests, views);
     tcase_add_loop_test(tests, plans, 0, 2);
