@@ -2,9 +2,6 @@
 
 #include <coracle/trial.h>
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #define ACCEPTS "from.replicator.example.com/ops: 'true'"
 #define NAMESPACE(name, labels)                                                                    \
     "---\n{apiVersion: v1, kind: Namespace, metadata: {name: " name ", labels: {" labels "}}}\n"
@@ -14,20 +11,9 @@
 #define SOURCE(to, token)                                                                          \
     SECRET("namespace: ops, annotations: {replicator.example.com/to: '" to "'}", token)
 
-static void expect(const char *have, const char *want)
-{
-    if (cor_str_equal(have, want))
-        return;
-    fprintf(stderr, "have: %s\nwant: %s\n", have ?: "nothing", want);
-    exit(1);
-}
-
-/* Stores `objects` and runs the controller. Expects these writes, or this failure. */
 static void step(struct cor_trial *trial, const char *objects, const char *want)
 {
-    struct cor_error err;
-    bool ok = cor_trial_put(trial, objects, &err) && cor_trial_run(trial, 0, &err);
-    expect(ok ? cor_trial_writes(trial) : err.message, want);
+    cor_expect(cor_trial_step(trial, objects, 0), want);
 }
 
 static const char *token_in(const struct cor_trial *trial, const char *ns)
@@ -38,9 +24,7 @@ static const char *token_in(const struct cor_trial *trial, const char *ns)
 
 int main(void)
 {
-    struct cor_error err;
-    cor_auto(cor_trial) trial = cor_trial_new(&replicator_controller, NULL, &err);
-    expect(trial ? "" : err.message, "");
+    cor_auto(cor_trial) trial = cor_trial_new(&replicator_controller, NULL, NULL);
 
     /* A namespace gets a copy only if it is selected and accepts one. */
     step(trial, NAMESPACE("shop", "team: web, " ACCEPTS), "");
@@ -51,7 +35,7 @@ int main(void)
     step(trial, NAMESPACE("blog", "team: web, " ACCEPTS), "create Secret blog/key");
 
     step(trial, SOURCE("team=web", "dHdv"), "update Secret blog/key, update Secret shop/key");
-    expect(token_in(trial, "shop"), "dHdv");
+    cor_expect(token_in(trial, "shop"), "dHdv");
     cor_trial_remove(trial, &cor_kind_secret, (struct cor_key){"shop", "key"});
     step(trial, "", "create Secret shop/key");
     step(trial, NAMESPACE("blog", "team: web"), "delete Secret blog/key");
@@ -61,9 +45,11 @@ int main(void)
 
     /* Somebody else's Secret stays as it is, and holds up nothing. */
     step(trial, SECRET("namespace: bank", "bWluZQ==") SOURCE("!absent", "c2l4"),
-         "Secret 'ops/key': Secret 'bank/key' exists and does not belong to this Secret");
-    expect(token_in(trial, "bank"), "bWluZQ==");
-    expect(token_in(trial, "shop"), "c2l4");
+         "error: Secret 'ops/key': Secret 'bank/key' exists and does not belong to this Secret");
+    cor_expect(cor_trial_events(trial),
+               "Warning NotReplicated Secret ops/key: Secret 'bank/key' *");
+    cor_expect(token_in(trial, "bank"), "bWluZQ==");
+    cor_expect(token_in(trial, "shop"), "c2l4");
 
     step(trial, SECRET("namespace: ops", "c2l4"), "delete Secret shop/key");
     step(trial, SOURCE("team=web", "c2l4"), "create Secret shop/key");

@@ -6,29 +6,10 @@ int sites_main(int argc, char **argv);
 
 #include <coracle/trial.h>
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #define SITE(spec)                                                                                 \
     "{apiVersion: example.com/v1, kind: Site, metadata: {name: home}, spec: " spec "}"
 
 static const struct cor_key home = {"default", "home"};
-
-static void expect(const char *have, const char *want)
-{
-    if (cor_str_equal(have, want))
-        return;
-    fprintf(stderr, "have: %s\nwant: %s\n", have ?: "nothing", want);
-    exit(1);
-}
-
-/* Stores `objects` and runs the controller. Expects these writes. */
-static void step(struct cor_trial *trial, const char *objects, const char *want)
-{
-    struct cor_error err;
-    bool ok = cor_trial_put(trial, objects, &err) && cor_trial_run(trial, 0, &err);
-    expect(ok ? cor_trial_writes(trial) : err.message, want);
-}
 
 static const char *condition(const struct cor_trial *trial, const char *type, const char *member)
 {
@@ -37,27 +18,29 @@ static const char *condition(const struct cor_trial *trial, const char *type, co
 
 int main(void)
 {
-    struct cor_error err;
-    cor_auto(cor_trial) trial = cor_trial_new(&site_controller, NULL, &err);
-    expect(trial ? "" : err.message, "");
+    cor_auto(cor_trial) trial = cor_trial_new(&site_controller, NULL, NULL);
+    cor_expect(cor_trial_step(trial, SITE("{html: Hello}"), 0),
+               "create ConfigMap home, create Deployment home, status Site home");
+    cor_expect(condition(trial, "Ready", "reason"), "NoPods");
 
-    step(trial, SITE("{html: Hello}"),
-         "create ConfigMap home, create Deployment home, status Site home");
-    expect(condition(trial, "Ready", "reason"), "NoPods");
-    step(trial, SITE("{html: Welcome}"), "update ConfigMap home, status Site home");
+    cor_expect(cor_trial_step(trial, SITE("{html: Welcome}"), 0),
+               "update ConfigMap home, status Site home");
     const json_t *page = cor_trial_get(trial, &cor_kind_config_map, home);
-    expect(cor_get_str(page, "data", "index.html"), "Welcome");
+    cor_expect(cor_get_str(page, "data", "index.html"), "Welcome");
 
     cor_trial_remove(trial, &cor_kind_deployment, home);
-    step(trial, "", "create Deployment home");
+    cor_expect(cor_trial_step(trial, "", 0), "create Deployment home");
+
+    cor_trial_fail_write(trial, "update ConfigMap home", 403, 1);
+    cor_expect(cor_trial_step(trial, SITE("{html: Again}"), 0), "error: *cannot update ConfigMap*");
+    cor_expect(cor_trial_step(trial, "", 1000), "update ConfigMap home, status Site home");
 
     cor_trial_restart(trial);
-    step(trial, "", "");
+    cor_expect(cor_trial_step(trial, "", 0), "");
 
-    cor_trial_put(trial, SITE("{html: 7}"), &err);
-    expect(cor_trial_run(trial, 0, &err) ? "success" : "failure", "failure");
-    expect(condition(trial, "Ready", "reason"), "Failed");
-    expect(condition(trial, "Ready", "message"), "'spec.html' must be a string");
-    expect(condition(trial, "Stalled", "status"), "True");
+    cor_expect(cor_trial_step(trial, SITE("{html: 7}"), 0), "error: *");
+    cor_expect(condition(trial, "Ready", "reason"), "Failed");
+    cor_expect(condition(trial, "Ready", "message"), "'spec.html' must be a string");
+    cor_expect(condition(trial, "Stalled", "status"), "True");
     return 0;
 }

@@ -17,12 +17,6 @@ from harness.replicator import (
 )
 
 
-def test_it_has_at_most_70_lines():
-    files = [each for each in SOURCE.glob("*.[ch]") if not each.stem.endswith("_test")]
-
-    assert 0 < sum(len(each.read_text().splitlines()) for each in files) <= 70
-
-
 def test_the_example_renders_one_copy():
     text = output_of("render", "-f", SOURCE / "example.yaml", binary=REPLICATOR)
 

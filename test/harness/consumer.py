@@ -45,10 +45,8 @@ def build_example(example: Path, folder: Path, *options: str) -> Path:
     run("cmake", "-S", ".", "-B", "build", "-GNinja", *options, cwd=source)
     run("cmake", "--build", "build", cwd=source)
     run("ctest", "--test-dir", "build", "--no-tests=error", "--output-on-failure", cwd=source)
-    project: str = re.findall(r"^project\(([\w-]+)", (source / "CMakeLists.txt").read_text(), re.M)[
-        0
-    ]
-    return source / "build" / project
+    (project,) = re.findall(r"^project\(([\w-]+)", (source / "CMakeLists.txt").read_text(), re.M)
+    return source / "build" / str(project)
 
 
 def reconcile_examples(binary: Path, folder: Path) -> None:

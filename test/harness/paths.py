@@ -18,9 +18,9 @@ UPSTREAM = ROOT.parent / "shared/upstream"
 
 CORACLE = Path(os.environ.get("CORACLE", ROOT / "out/sanitize/coracle")).absolute()
 CORACLE_RELEASE = Path(os.environ.get("CORACLE_RELEASE", ROOT / "out/release/coracle")).absolute()
-REPLICATOR = Path(
-    os.environ.get("CORACLE_REPLICATOR", ROOT / "out/sanitize/test/tools/replicator")
-).absolute()
+_EXAMPLES = Path(os.environ.get("CORACLE_EXAMPLES", ROOT / "out/sanitize/test/tools")).absolute()
+LAMPS = _EXAMPLES / "lamps"
+REPLICATOR = _EXAMPLES / "replicator"
 STATIC = Path(os.environ.get("CORACLE_STATIC", ROOT / "out/static-amd64")).absolute()
 PACKAGES = Path(os.environ.get("CORACLE_PACKAGES", ROOT / "out/packages")).absolute()
 

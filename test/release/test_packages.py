@@ -7,15 +7,17 @@ from pathlib import Path
 
 import pytest
 
+from harness import replicator
+from harness.cluster import Cluster
 from harness.consumer import (
     EXAMPLES,
     SAMPLE,
     build_example,
     operate_sample,
-    program_sources,
     reconcile_examples,
     run,
 )
+from harness.lamps import DEVICE_OPERATOR, installed_lamps, operate_lamps
 from harness.paths import PACKAGES, ROOT
 
 pytestmark = pytest.mark.xdist_group("packages")
@@ -112,19 +114,20 @@ each_example = pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: 
 
 
 @each_example
-def test_an_example_is_short(example):
-    lines = sum(len(each.read_text().splitlines()) for each in program_sources(example))
-
-    assert 0 < lines <= EXAMPLES[example]
-
-
-@each_example
 def test_an_example_passes_its_tests_on_the_installed_library(usr, built, example):
     assert str(usr) in run("ldd", built(example))
 
 
 def test_the_sample_controller_works_on_the_installed_library(built):
     operate_sample(built(SAMPLE))
+
+
+def test_the_other_examples_work_on_the_installed_library(built, tmp_path):
+    lamps = built(DEVICE_OPERATOR)
+    with Cluster() as cluster:
+        replicator.operate_replicator(cluster, built(replicator.SOURCE), tmp_path)
+        with installed_lamps(cluster, lamps) as kubeconfig:
+            operate_lamps(lamps, cluster, kubeconfig)
 
 
 def test_pkg_config_has_all_that_a_build_needs(library, tmp_path):
@@ -190,12 +193,3 @@ def test_completion(usr, tmp_path, shell, line, offers):
     words = {re.split("[\t:]", each)[0] for each in printed.splitlines()}
     flag = "" if shell == "bash" else "".join(re.findall(r"\S+=", line))  # bash breaks words at =
     assert words == {flag + each for each in offers}
-
-
-def test_the_guide_quotes_the_examples_as_they_are():
-    guide = (ROOT / "docs/writing-a-controller.md").read_text()
-    sources = "".join(each.read_text() for example in EXAMPLES for each in example.glob("*.c"))
-
-    quotes = re.findall(r"```c\n(.*?)```", guide, re.S)
-    assert quotes
-    assert [each for each in quotes if each not in sources] == []

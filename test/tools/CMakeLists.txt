@@ -7,20 +7,22 @@ target_link_libraries(public_only PRIVATE coracle_controllers coracle_shared)
 add_test(NAME public_only
          COMMAND public_only render -f ${PROJECT_SOURCE_DIR}/manifests/examples/yurtappset)
 
-# Here for the compiler's warnings and the sanitizers. It has a project of its own for users.
-set(sample ${PROJECT_SOURCE_DIR}/docs/sample-controller)
-add_executable(sites ${sample}/site.c)
-add_executable(site_test ${sample}/site_test.c)
-target_link_libraries(sites PRIVATE coracle_shared)
-target_link_libraries(site_test PRIVATE coracle_shared)
-add_test(NAME site_test COMMAND site_test)
+# The examples have projects of their own for users. Here they get our warnings and the sanitizers.
+add_custom_target(examples)
+function(example folder program program_sources test test_sources)
+    list(TRANSFORM program_sources PREPEND ${PROJECT_SOURCE_DIR}/docs/${folder}/)
+    list(TRANSFORM test_sources PREPEND ${PROJECT_SOURCE_DIR}/docs/${folder}/)
+    add_executable(${program} ${program_sources})
+    add_executable(${test} ${test_sources})
+    target_link_libraries(${program} PRIVATE coracle_shared)
+    target_link_libraries(${test} PRIVATE coracle_shared)
+    add_test(NAME ${test} COMMAND ${test})
+    add_dependencies(examples ${program})
+endfunction()
 
-set(replicator ${PROJECT_SOURCE_DIR}/docs/replicator)
-add_executable(replicator ${replicator}/main.c ${replicator}/replicator.c)
-add_executable(replicator_test ${replicator}/replicator_test.c ${replicator}/replicator.c)
-target_link_libraries(replicator PRIVATE coracle_shared)
-target_link_libraries(replicator_test PRIVATE coracle_shared)
-add_test(NAME replicator_test COMMAND replicator_test)
+example(sample-controller sites site.c site_test site_test.c)
+example(replicator replicator "main.c;replicator.c" replicator_test "replicator_test.c;replicator.c")
+example(device-operator lamps lamps.c lamps_test lamps_test.c)
 
 # Here for the compiler's warnings and the linter. The tests that preload them build their own.
 add_library(preloads OBJECT default_ca_path.c held_resolver.c)
