@@ -46,6 +46,10 @@ const json_t *cor_view_unreadable(const struct cor_view *view);
 /* Whether a function of coracle/dynamic.h has failed with COR_E_PENDING. */
 bool cor_view_awaits_kind(const struct cor_view *view);
 
+/* The source of `kind`, in whatever state; or NULL. */
+const struct cor_source *cor_view_source_for(const struct cor_view *view,
+                                             const struct cor_kind *kind);
+
 /* The source of an object's kind, if it is declared with `access` and synced; else a fault. */
 const struct cor_source *cor_view_source_of(const struct cor_view *view, const json_t *object,
                                             unsigned access);
