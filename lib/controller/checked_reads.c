@@ -1,19 +1,7 @@
 /* The readers as programs call them: see unchecked_reads.h. */
+#include "controller/checked_reads.h"
+
 #include "controller/field_check.h"
-
-#undef cor_json_get
-#undef cor_find
-#undef cor_annotations
-#undef cor_annotation
-#undef cor_generation
-#undef cor_condition_of
-
-__typeof__(cor_json_get_unchecked) cor_json_get;
-__typeof__(cor_find_unchecked) cor_find;
-__typeof__(cor_annotations_unchecked) cor_annotations;
-__typeof__(cor_annotation_unchecked) cor_annotation;
-__typeof__(cor_generation_unchecked) cor_generation;
-__typeof__(cor_condition_of_unchecked) cor_condition_of;
 
 static void check(const json_t *json, struct cor_path path)
 {

@@ -2,12 +2,15 @@
 
 #include "controller/admitted.h"
 
+#include <coracle/kinds.h>
+
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct cor_field_check {
     json_t *findings; /* as keys */
+    bool is_in_health;
 };
 
 struct cor_tracked_object {
@@ -51,6 +54,12 @@ void cor_field_check_free(struct cor_field_check *check)
 json_t *cor_field_check_findings_new(const struct cor_field_check *check)
 {
     return cor_sorted_keys_new(check->findings);
+}
+
+void cor_field_check_set_in_health(bool is_in_health)
+{
+    if (cor_current_field_check)
+        cor_current_field_check->is_in_health = is_in_health;
 }
 
 /* Tracking. */
@@ -150,7 +159,7 @@ static const char *remedy_for(const struct cor_tracked_object *tracked)
     return "add it to the 'fields' of that watch";
 }
 
-static void report(const struct part *part, struct cor_path path)
+static char *finding_new(const struct part *part, struct cor_path path)
 {
     cor_auto_buf field = {0};
     add_path_to(&field, part);
@@ -160,10 +169,30 @@ static void report(const struct part *part, struct cor_path path)
     }
 
     const struct cor_tracked_object *tracked = part->owner;
-    cor_auto_free char *message = cor_format(
-        "controller '%s' reads the undeclared field \"%s\" of kind '%s': %s", tracked->controller,
-        field.len ? field.data : "*", tracked->source->watch->kind->name, remedy_for(tracked));
-    cor_set_bool(cor_current_field_check->findings, true, message);
+    return cor_format("controller '%s' reads the undeclared field \"%s\" of kind '%s': %s",
+                      tracked->controller, field.len ? field.data : "*",
+                      tracked->source->watch->kind->name, remedy_for(tracked));
+}
+
+/* NULL if no macro would help, as for an Event or an object that has no watch of its own. */
+static char *health_finding_new(const struct cor_tracked_object *tracked)
+{
+    const struct cor_kind *kind = tracked->source->watch->kind;
+    if (tracked->is_visited || tracked->source->is_dynamic || cor_kind_equal(kind, &cor_kind_event))
+        return NULL;
+    return cor_format("controller '%s' gives cor_health_of() too little of kind '%s': add %s to "
+                      "the 'fields' of that watch",
+                      tracked->controller, kind->name,
+                      cor_kind_equal(kind, &cor_kind_pod) ? "COR_HEALTH_POD_FIELDS"
+                                                          : "COR_HEALTH_FIELDS");
+}
+
+static void report(const struct part *part, struct cor_path path)
+{
+    struct cor_field_check *check = cor_current_field_check;
+    cor_auto_free char *message = check->is_in_health ? health_finding_new(part->owner) : NULL;
+    message = message ?: finding_new(part, path);
+    cor_set_bool(check->findings, true, message);
 }
 
 /*

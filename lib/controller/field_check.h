@@ -34,6 +34,12 @@ static inline bool cor_field_check_is_on(void)
 /* A check must be on. */
 void cor_field_check_read(const json_t *json, struct cor_path path);
 
+/*
+ * Says whether the reads from now on are those of cor_health_of(). A finding then names the macro
+ * that declares them all, since the author never wrote the field. No check need be on.
+ */
+void cor_field_check_set_in_health(bool is_in_health);
+
 struct cor_tracked_object;
 
 /*

@@ -3,7 +3,8 @@
  *
  * A controller's reads are checked against its watches (see field_check.h), but not those that the
  * library makes on its own behalf. So inside the library these names mean the plain functions, and
- * checked_reads.c defines the ones that programs call.
+ * checked_reads.c defines the ones that programs call. A file that includes checked_reads.h calls
+ * those too.
  *
  * A public function belongs here if it fetches a field for its caller that a watch may lack.
  */

@@ -1,6 +1,7 @@
 /* The conditions Ready, Reconciling and Stalled. */
 #include <coracle/health.h>
 
+#include "controller/checked_reads.h"
 #include "controller/plan.h"
 
 static const char *readiness(enum cor_health_state state)

@@ -1,5 +1,7 @@
 #include <coracle/health.h>
 
+#include "controller/checked_reads.h"
+#include "controller/field_check.h"
 #include "health/pod.h"
 
 #include <coracle/kinds.h>
@@ -412,7 +414,7 @@ static struct cor_health health_by_conditions(const json_t *object)
     return (struct cor_health){.state = COR_HEALTH_HEALTHY};
 }
 
-struct cor_health cor_health_of(const json_t *object, struct cor_health_evidence evidence)
+static struct cor_health health_by_kind(const json_t *object, struct cor_health_evidence evidence)
 {
     if (!object)
         return cor_health_make(COR_HEALTH_PROGRESSING, "it does not exist yet");
@@ -430,4 +432,12 @@ struct cor_health cor_health_of(const json_t *object, struct cor_health_evidence
     if (cor_is_kind(object, &cor_kind_service))
         return service_health(object);
     return health_by_conditions(object);
+}
+
+struct cor_health cor_health_of(const json_t *object, struct cor_health_evidence evidence)
+{
+    cor_field_check_set_in_health(true);
+    struct cor_health health = health_by_kind(object, evidence);
+    cor_field_check_set_in_health(false);
+    return health;
 }

@@ -1,5 +1,7 @@
 #include "health/pod.h"
 
+#include "controller/checked_reads.h"
+
 #include <coracle/timestamp.h>
 
 static const char *const *const stuck_reasons = COR_STRINGS(

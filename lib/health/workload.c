@@ -1,6 +1,8 @@
 /* What a workload and its Events say of why it lacks pods. */
 #include <coracle/health.h>
 
+#include "controller/checked_reads.h"
+
 #include <string.h>
 
 const char *cor_workload_stall(const json_t *workload)

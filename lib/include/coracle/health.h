@@ -46,11 +46,14 @@ struct cor_health_evidence {
  * Knows Deployments, StatefulSets, DaemonSets, Jobs, PersistentVolumeClaims and Services. Any other
  * kind is judged by its conditions Ready, Reconciling and Stalled, and is healthy without them.
  * NULL stands for an object that does not exist yet, and is Progressing. There is a cause unless it
- * is healthy. Later releases may know more kinds, and more causes.
+ * is healthy. Later releases may know more kinds and causes, but will need no other fields.
  */
 struct cor_health cor_health_of(const json_t *object, struct cor_health_evidence evidence);
 
-/* What a watch must keep of the object, whatever its kind. */
+/*
+ * All that it may read of the object, whatever its kind. If it reads a field that the watch does
+ * not keep, `render` warns and a trial fails, as for the controller's own reads.
+ */
 #define COR_HEALTH_FIELDS                                                                          \
     "metadata.generation", "spec.paused", "spec.podManagementPolicy",                              \
         "spec.progressDeadlineSeconds", "spec.replicas", "spec.template.metadata.labels",          \
@@ -61,7 +64,7 @@ struct cor_health cor_health_of(const json_t *object, struct cor_health_evidence
         "status.observedGeneration", "status.phase", "status.readyReplicas", "status.replicas",    \
         "status.updateRevision", "status.updatedNumberScheduled", "status.updatedReplicas"
 
-/* What a watch must keep of the pods. */
+/* The same for the pods. */
 #define COR_HEALTH_POD_FIELDS                                                                      \
     "status.phase", "status.reason", "status.conditions.type", "status.conditions.status",         \
         "status.conditions.reason", "status.conditions.message",                                   \
