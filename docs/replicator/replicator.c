@@ -27,7 +27,7 @@ static bool reconcile(const struct cor_view *view, const json_t *secret, struct 
             ensure_copy(plan, secret, cor_as_str(ns));
     }
     cor_plan_group(plan, "", 0);
-    cor_plan_prune(plan, &cor_kind_secret, NULL, "it is no longer wanted");
+    cor_plan_prune_rest(plan, &cor_kind_secret, "it is no longer wanted");
     return true;
 }
 

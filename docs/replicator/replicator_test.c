@@ -16,10 +16,10 @@ static void step(struct cor_trial *trial, const char *objects, const char *want)
     cor_expect(cor_trial_step(trial, objects, 0), want);
 }
 
-static const char *token_in(const struct cor_trial *trial, const char *ns)
+static const char *value_in(const struct cor_trial *trial, const char *ns, const char *key)
 {
     const json_t *secret = cor_trial_get(trial, &cor_kind_secret, (struct cor_key){ns, "key"});
-    return cor_get_str(secret, "data", "token");
+    return cor_get_str(secret, "data", key);
 }
 
 int main(void)
@@ -35,10 +35,16 @@ int main(void)
     step(trial, NAMESPACE("blog", "team: web, " ACCEPTS), "create Secret blog/key");
 
     step(trial, SOURCE("team=web", "dHdv"), "update Secret blog/key, update Secret shop/key");
-    cor_expect(token_in(trial, "shop"), "dHdv");
+    cor_expect(value_in(trial, "shop", "token"), "dHdv");
     cor_trial_remove(trial, &cor_kind_secret, (struct cor_key){"shop", "key"});
     step(trial, "", "create Secret shop/key");
     step(trial, NAMESPACE("blog", "team: web"), "delete Secret blog/key");
+
+    /* A key that leaves the source leaves the copy. */
+    step(trial, SOURCE("team=web", "dHdv, old: b2xk"), "update Secret shop/key");
+    cor_expect(value_in(trial, "shop", "old"), "b2xk");
+    step(trial, SOURCE("team=web", "dHdv"), "update Secret shop/key");
+    cor_expect(value_in(trial, "shop", "old"), NULL);
 
     cor_trial_restart(trial);
     step(trial, "", "");
@@ -48,8 +54,8 @@ int main(void)
          "error: Secret 'ops/key': Secret 'bank/key' exists and does not belong to this Secret");
     cor_expect(cor_trial_events(trial),
                "Warning NotReplicated Secret ops/key: Secret 'bank/key' *");
-    cor_expect(token_in(trial, "bank"), "bWluZQ==");
-    cor_expect(token_in(trial, "shop"), "c2l4");
+    cor_expect(value_in(trial, "bank", "token"), "bWluZQ==");
+    cor_expect(value_in(trial, "shop", "token"), "c2l4");
 
     step(trial, SECRET("namespace: ops", "c2l4"), "delete Secret shop/key");
     step(trial, SOURCE("team=web", "c2l4"), "create Secret shop/key");

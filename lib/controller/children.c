@@ -46,24 +46,34 @@ static bool is_namespaced(const struct cor_source *source)
     return cor_shared_informer_resource(source->informer)->is_namespaced;
 }
 
-/* cor_child_new() gives a child its owner's namespace, even if its kind can have none. */
+/* `source` is NULL for a kind that is not declared. */
+static bool is_by_label(const struct cor_source *source)
+{
+    return source && source->watch->is_owned_by_label;
+}
+
+/* A child has its owner's namespace by default, even if its kind can have none. */
+static struct cor_key key_for(const struct cor_source *source, const char *ns, const char *name)
+{
+    return (struct cor_key){is_by_label(source) && !is_namespaced(source) ? "" : ns, name};
+}
+
 static struct cor_key key_of(const struct cor_source *source, const json_t *want)
 {
-    bool has_none = source->watch->is_owned_by_label && !is_namespaced(source);
-    return (struct cor_key){has_none ? "" : cor_namespace(want), cor_name(want)};
+    return key_for(source, cor_namespace(want), cor_name(want));
 }
 
 static bool is_owned_by(const struct cor_source *source, const json_t *child, const json_t *owner)
 {
-    return source->watch->is_owned_by_label ? cor_is_marked_by(source, child, owner)
-                                            : cor_is_controlled_by(child, owner);
+    return is_by_label(source) ? cor_is_marked_by(source, child, owner)
+                               : cor_is_controlled_by(child, owner);
 }
 
 /* `want`, tied to `owner` in the way that its watch declares, and in no other. */
 static json_t *owned_new(const struct cor_source *source, const json_t *want, const json_t *owner)
 {
     json_t *owned = cor_copy(want);
-    if (!source->watch->is_owned_by_label) {
+    if (!is_by_label(source)) {
         cor_unmark_child(owned);
         return owned;
     }
@@ -207,8 +217,8 @@ static bool check_place(const struct cor_source *source, const json_t *want, con
 }
 
 /*
- * Records whether the plan ensures or prunes a child that is owned by label. The first call for a
- * child decides, and the result says whether that one ensured it.
+ * For cor_plan_prune_rest(): records whether the plan ensures a child or prunes it. The first call
+ * for a child decides, and the result says whether that one ensured it.
  */
 static bool note_child(struct cor_plan *plan, const struct cor_kind *kind, struct cor_key key,
                        bool is_ensured)
@@ -226,7 +236,7 @@ static enum cor_child_state refuse_stranger(struct cor_plan *plan, const struct 
     struct cor_error err;
     cor_auto_free char *key = cor_key_text_new(cor_key_of(have));
     cor_fail(&err, COR_E_NOT_OURS, "%s '%s' exists and does not belong to this %s",
-             cor_kind_name(have), source->watch->is_owned_by_label ? key : cor_name(have),
+             cor_kind_name(have), is_by_label(source) ? key : cor_name(have),
              plan->primary_source->watch->kind->name);
     return fail(plan, &err);
 }
@@ -239,14 +249,13 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
         return COR_CHILD_FAILED;
 
     struct cor_key key = key_of(source, want);
-    bool is_by_label = source->watch->is_owned_by_label;
-    if (is_by_label && !note_child(plan, source->watch->kind, key, true))
+    if (!note_child(plan, source->watch->kind, key, true))
         cor_view_fault(plan->view, "%s '%s' is ensured after it was pruned", cor_kind_name(want),
                        key.name);
 
     struct cor_error err;
-    bool can_own = is_by_label ? check_place(source, want, plan->primary, &err)
-                               : check_owner(source, want, plan->primary, &err);
+    bool can_own = is_by_label(source) ? check_place(source, want, plan->primary, &err)
+                                       : check_owner(source, want, plan->primary, &err);
     if (!can_own)
         return fail(plan, &err);
 
@@ -262,7 +271,7 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
     if (is_owned_by(source, have, plan->primary))
         return cor_is_deleting(have) ? COR_CHILD_TERMINATING
                                      : update(plan, have, annotated, unseen);
-    if (is_by_label && cor_is_marked_for(source, have, cor_key_of(plan->primary)))
+    if (is_by_label(source) && cor_is_marked_for(source, have, cor_key_of(plan->primary)))
         return COR_CHILD_TERMINATING; /* It is an earlier object's: see garbage_collector.h. */
     return refuse_stranger(plan, source, have);
 }
@@ -275,7 +284,7 @@ void cor_plan_dry_run(struct cor_plan *plan, const json_t *want)
 
     struct cor_error err;
     struct cor_key key = {cor_namespace(plan->primary), cor_name(want)};
-    if (source->watch->is_owned_by_label) {
+    if (is_by_label(source)) {
         if (!check_place(source, want, plan->primary, &err))
             return;
         key = key_of(source, want);
@@ -294,28 +303,21 @@ void cor_plan_dry_run(struct cor_plan *plan, const json_t *want)
     cor_plan_add_dry_run(plan, live, updated);
 }
 
-/* The source of `child`, if it has the label and its kind is owned by that; else NULL. */
-static const struct cor_source *source_by_label(const struct cor_view *view, const json_t *child)
-{
-    const struct cor_source *source =
-        cor_label(child, COR_OWNER_UID_LABEL) ? cor_view_source_of(view, child, 0) : NULL;
-    return source && source->watch->is_owned_by_label ? source : NULL;
-}
-
-static bool is_kept(struct cor_plan *plan, const struct cor_kind *kind, const json_t *child,
-                    const json_t *kept)
-{
-    if (!source_by_label(plan->view, child))
-        return cor_has(kept, cor_name(child));
-    cor_auto_free char *key = cor_key_text_new(cor_key_of(child));
-    return cor_has(kept, key) || note_child(plan, kind, cor_key_of(child), false);
-}
-
 void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
                     const char *why)
 {
+    bool spans_namespaces = is_by_label(cor_view_source_for(plan->view, kind));
     cor_each (child, cor_view_owned(plan->view, kind, plan->primary)) {
-        if (!is_kept(plan, kind, child, kept))
+        cor_auto_free char *key = spans_namespaces ? cor_key_text_new(cor_key_of(child)) : NULL;
+        if (!cor_has(kept, key ?: cor_name(child)))
+            cor_plan_delete(plan, child, COR_BACKGROUND, why);
+    }
+}
+
+void cor_plan_prune_rest(struct cor_plan *plan, const struct cor_kind *kind, const char *why)
+{
+    cor_each (child, cor_view_owned(plan->view, kind, plan->primary)) {
+        if (!note_child(plan, kind, cor_key_of(child), false))
             cor_plan_delete(plan, child, COR_BACKGROUND, why);
     }
 }
@@ -323,9 +325,8 @@ void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const js
 const json_t *cor_view_child(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner, const char *name)
 {
-    const json_t *child = cor_view_get(view, kind, (struct cor_key){cor_namespace(owner), name});
-    const struct cor_source *source = source_by_label(view, child);
-    if (source)
-        return cor_is_marked_by(source, child, owner) ? child : NULL;
-    return child && cor_is_controlled_by(child, owner) ? child : NULL;
+    const struct cor_source *source = cor_view_source_for(view, kind);
+    struct cor_key key = key_for(source, cor_namespace(owner), name);
+    const json_t *child = cor_view_get(view, kind, key);
+    return child && is_owned_by(source, child, owner) ? child : NULL;
 }

@@ -28,10 +28,12 @@ static bool reconcile(const struct cor_view *view, const json_t *jar, struct cor
     if (cor_has(jar, "spec", "reports") && cor_view_child(view, &lid_kind, jar, cor_name(jar)))
         return cor_fail(err, COR_E_INVALID, "it has one at home, and %zu in all",
                         cor_len(cor_view_owned(view, &lid_kind, jar)));
+    if (cor_has(jar, "spec", "reports") && cor_view_child(view, &seal_kind, jar, cor_name(jar)))
+        return cor_fail(err, COR_E_INVALID, "it is sealed");
     if (cor_has(jar, "spec", "invalid"))
         return cor_fail(err, COR_E_INVALID, "it is invalid");
     if (cor_has(jar, "spec", "prunesFirst"))
-        cor_plan_prune(plan, &lid_kind, NULL, "too early");
+        cor_plan_prune_rest(plan, &lid_kind, "too early");
     cor_each (ns, cor_get(jar, "spec", "in")) {
         json_auto_t *lid = lid_new(jar, cor_as_str(ns));
         cor_plan_group(plan, cor_as_str(ns), 0);
@@ -43,7 +45,10 @@ static bool reconcile(const struct cor_view *view, const json_t *jar, struct cor
     json_auto_t *seal = cor_child_new(jar, &seal_kind, cor_name(jar));
     if (cor_has(jar, "spec", "sealed"))
         cor_plan_ensure(plan, seal);
-    cor_plan_prune(plan, &lid_kind, cor_get(jar, "spec", "kept"), "unwanted");
+    if (cor_has(jar, "spec", "kept"))
+        cor_plan_prune(plan, &lid_kind, cor_get(jar, "spec", "kept"), "unwanted");
+    else
+        cor_plan_prune_rest(plan, &lid_kind, "unwanted");
     return true;
 }
 
@@ -81,6 +86,25 @@ static const struct cor_controller cloner = {
     .primary = COR_OWNS_BY_LABEL(&jar_kind, "metadata.annotations"),
     .reconcile_object = clone,
     .finalizer = COR_FINALIZER("test.io/clones", finalize),
+};
+
+static bool keep_named_lids(const struct cor_view *view, const json_t *jar, struct cor_plan *plan,
+                            struct cor_error *err)
+{
+    (void)view, (void)err;
+    cor_each (name, cor_get(jar, "spec", "lids"))
+        cor_plan_child(plan, &lid_kind, cor_as_str(name), "{}");
+    cor_plan_prune_rest(plan, &lid_kind, "unwanted");
+    return true;
+}
+
+static const struct cor_controller referrer = {
+    .name = "referrer",
+    .primary = &(const struct cor_watch){&jar_kind, .fields = COR_STRINGS("spec")},
+    .watches = COR_WATCHES(&(const struct cor_watch){
+        &lid_kind, .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,
+        .fields = COR_STRINGS(COR_CHILD_FIELDS), .is_owned = true}),
+    .reconcile_object = keep_named_lids,
 };
 
 static struct cor_error err;
@@ -231,8 +255,17 @@ START_TEST(look_ups_and_dry_runs_know_them_too)
     run_for(0);
     expect_failure("it has one at home, and 2 in all");
 
-    put_jar("'in':['a'],'size':2,'tries':true,'kept':{'home/jam':true}");
+    put_jar("'in':['a'],'size':2,'tries':true,'kept':{'a/jam':true,'home/jam':true}");
     expect_writes("dry-run Lid a/jam, update Lid a/jam");
+}
+
+START_TEST(a_cluster_scoped_child_is_found_by_its_name)
+{
+    put_jar("'sealed':true");
+    expect_writes("create Seal /jam");
+    put_jar("'reports':true");
+    run_for(0);
+    expect_failure("it is sealed");
 }
 
 START_TEST(a_name_may_be_longer_than_a_label)
@@ -247,17 +280,33 @@ START_TEST(a_name_may_be_longer_than_a_label)
     ck_assert(!stored(&lid_kind, "a", name));
 }
 
-START_TEST(pruning_spares_what_is_ensured_or_kept)
+START_TEST(pruning_spares_what_is_kept_by_its_key)
 {
-    put_jar("'in':['a','b','c'],'size':1");
-    expect_writes("create Lid a/jam, create Lid b/jam, create Lid c/jam");
+    put_jar("'in':['a','b']");
+    expect_writes("create Lid a/jam, create Lid b/jam");
+    put_jar("'kept':{'b/jam':true,'jam':true}");
+    expect_writes("delete Lid a/jam");
+}
+
+START_TEST(pruning_the_rest_spares_what_is_ensured_even_in_vain)
+{
+    put_jar("'in':['a','b'],'size':1");
+    expect_writes("create Lid a/jam, create Lid b/jam");
 
     refused_ns = "a";
-    put_jar("'in':['a'],'size':2,'kept':{'b/jam':true,'jam':true}");
+    put_jar("'in':['a'],'size':2");
     run_for(0);
     expect_failure("cannot update Lid 'jam'");
-    ck_assert(stored(&lid_kind, "a", "jam") && stored(&lid_kind, "b", "jam"));
-    ck_assert(!stored(&lid_kind, "c", "jam"));
+    ck_assert(stored(&lid_kind, "a", "jam") && !stored(&lid_kind, "b", "jam"));
+}
+
+START_TEST(pruning_the_rest_is_the_same_with_owner_references)
+{
+    use(&referrer);
+    put_jar("'lids':['a','b']");
+    expect_writes("create Lid home/a, create Lid home/b");
+    put_jar("'lids':['b']");
+    expect_writes("delete Lid home/a");
 }
 
 START_TEST(pruning_before_ensuring_is_a_bug)
@@ -436,8 +485,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, children_are_marked_in_place_of_a_reference);
     tcase_add_test(tests, a_change_to_a_child_wakes_its_owner);
     tcase_add_test(tests, look_ups_and_dry_runs_know_them_too);
+    tcase_add_test(tests, a_cluster_scoped_child_is_found_by_its_name);
     tcase_add_test(tests, a_name_may_be_longer_than_a_label);
-    tcase_add_test(tests, pruning_spares_what_is_ensured_or_kept);
+    tcase_add_test(tests, pruning_spares_what_is_kept_by_its_key);
+    tcase_add_test(tests, pruning_the_rest_spares_what_is_ensured_even_in_vain);
+    tcase_add_test(tests, pruning_the_rest_is_the_same_with_owner_references);
     tcase_add_test(tests, pruning_before_ensuring_is_a_bug);
     add_table_test(tests, a_stranger_is_neither_overwritten_nor_deleted, strangers);
     tcase_add_test(tests, children_of_an_earlier_object_are_replaced);

@@ -59,15 +59,21 @@ void cor_plan_dry_run(struct cor_plan *plan, const json_t *want);
 /*
  * Deletes each object of `kind` that the primary object controls, unless its name is a key of the
  * mapping `kept`, which may be NULL. The kind must be declared `is_owned` or `is_owned_by_label`.
- *
- * With the second, a key is "<namespace>/<name>", or the name of a cluster-scoped object. All that
- * this plan has passed to cor_plan_ensure() is kept too, even if that failed. So ensure what you
- * want, and then prune with NULL.
+ * With the second, the key of an object that has a namespace is "<namespace>/<name>".
  */
 void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const json_t *kept,
                     const char *why);
 
-/* The object of that name in `owner`'s namespace, if `owner` controls it; else NULL. */
+/*
+ * The same, but it keeps what this plan has passed to cor_plan_ensure() or cor_plan_child(), even
+ * if that failed. So ensure all that you want first: to ensure what it has deleted is a bug.
+ */
+void cor_plan_prune_rest(struct cor_plan *plan, const struct cor_kind *kind, const char *why);
+
+/*
+ * The object of that name, if `owner` controls it; else NULL. It is looked for in `owner`'s
+ * namespace, unless the kind is cluster-scoped.
+ */
 const json_t *cor_view_child(const struct cor_view *view, const struct cor_kind *kind,
                              const json_t *owner, const char *name);
 
