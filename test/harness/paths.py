@@ -21,6 +21,7 @@ CORACLE_RELEASE = Path(os.environ.get("CORACLE_RELEASE", ROOT / "out/release/cor
 _EXAMPLES = Path(os.environ.get("CORACLE_EXAMPLES", ROOT / "out/sanitize/test/tools")).absolute()
 LAMPS = _EXAMPLES / "lamps"
 REPLICATOR = _EXAMPLES / "replicator"
+ROLE_KEEPER = _EXAMPLES / "role_keeper"
 STATIC = Path(os.environ.get("CORACLE_STATIC", ROOT / "out/static-amd64")).absolute()
 PACKAGES = Path(os.environ.get("CORACLE_PACKAGES", ROOT / "out/packages")).absolute()
 

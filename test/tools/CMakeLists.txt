@@ -24,6 +24,11 @@ example(sample-controller sites site.c site_test site_test.c)
 example(replicator replicator "main.c;replicator.c" replicator_test "replicator_test.c;replicator.c")
 example(device-operator lamps lamps.c lamps_test lamps_test.c)
 
+# An operator that only the end-to-end tests run. They find it beside the examples.
+add_executable(role_keeper role_keeper.c)
+target_link_libraries(role_keeper PRIVATE coracle_shared)
+add_dependencies(examples role_keeper)
+
 # Here for the compiler's warnings and the linter. The tests that preload them build their own.
 add_library(preloads OBJECT default_ca_path.c held_resolver.c)
 target_link_libraries(preloads PRIVATE PkgConfig::curl)
