@@ -5,8 +5,6 @@
 #include "cli/options.h"
 #include "cli/rbac.h"
 
-#include "json/yaml.h"
-
 #include <coracle/names.h>
 
 #include <stdlib.h>
@@ -55,42 +53,61 @@ static const struct cor_flag leader_elect_flag = {
     &cor_flag_controllers, &cor_flag_namespaces, &cor_flag_shard, &cor_flag_lease_name,            \
         &cor_flag_log_format, &cor_flag_log_level
 
-/* All that is the same for every program. Writes in flight get 20 s of the grace period. */
+static const char namespace_template[] = "apiVersion: v1\n"
+                                         "kind: Namespace\n"
+                                         "metadata:\n"
+                                         "  name: $ns\n"
+                                         "  labels:\n"
+                                         "    app.kubernetes.io/name: $name\n"
+                                         "    pod-security.kubernetes.io/enforce: restricted\n"
+                                         "    pod-security.kubernetes.io/audit: restricted\n"
+                                         "    pod-security.kubernetes.io/warn: restricted\n";
+
+/* Writes in flight get 20 s of the grace period. */
 static const char deployment_template[] =
     "apiVersion: apps/v1\n"
     "kind: Deployment\n"
+    "metadata: {name: $name, namespace: $ns, labels: $labels}\n"
     "spec:\n"
+    "  replicas: $replicas\n"
+    "  strategy: {type: $strategy}\n"
+    "  selector: {matchLabels: $labels}\n"
     "  template:\n"
+    "    metadata: {labels: $labels}\n"
     "    spec:\n"
+    "      serviceAccountName: $name\n"
     "      terminationGracePeriodSeconds: 35\n"
     "      securityContext:\n"
     "        runAsNonRoot: true\n"
     "        runAsUser: 65532\n"
     "        runAsGroup: 65532\n"
     "        seccompProfile: {type: RuntimeDefault}\n"
-    "      containers:\n"
-    "      - args:\n"
-    "        - run\n"
-    "        - --health-probe-bind-address=:" PROBE_PORT "\n"
-    "        - --metrics-bind-address=:" METRICS_PORT "\n"
-    "        ports:\n"
-    "        - {name: metrics, containerPort: " METRICS_PORT "}\n"
-    "        - {name: probes, containerPort: " PROBE_PORT "}\n"
-    "        livenessProbe:\n"
-    "          httpGet: {path: /healthz, port: probes}\n"
-    "          periodSeconds: 20\n"
-    "          timeoutSeconds: 5\n"
-    "        readinessProbe:\n"
-    "          httpGet: {path: /readyz, port: probes}\n"
-    "          periodSeconds: 5\n"
-    "          timeoutSeconds: 5\n"
-    "        resources:\n"
-    "          requests: {cpu: 10m, memory: 32Mi}\n"
-    "        securityContext:\n"
-    "          allowPrivilegeEscalation: false\n"
-    "          capabilities: {drop: [ALL]}\n"
-    "          readOnlyRootFilesystem: true\n"
-    "        terminationMessagePolicy: FallbackToLogsOnError\n";
+    "      containers: [$container]\n";
+
+static const char container_template[] = "name: $name\n"
+                                         "image: $image\n"
+                                         "args:\n"
+                                         "- run\n"
+                                         "- --health-probe-bind-address=:" PROBE_PORT "\n"
+                                         "- --metrics-bind-address=:" METRICS_PORT "\n"
+                                         "ports:\n"
+                                         "- {name: metrics, containerPort: " METRICS_PORT "}\n"
+                                         "- {name: probes, containerPort: " PROBE_PORT "}\n"
+                                         "livenessProbe:\n"
+                                         "  httpGet: {path: /healthz, port: probes}\n"
+                                         "  periodSeconds: 20\n"
+                                         "  timeoutSeconds: 5\n"
+                                         "readinessProbe:\n"
+                                         "  httpGet: {path: /readyz, port: probes}\n"
+                                         "  periodSeconds: 5\n"
+                                         "  timeoutSeconds: 5\n"
+                                         "resources:\n"
+                                         "  requests: {cpu: 10m, memory: 32Mi}\n"
+                                         "securityContext:\n"
+                                         "  allowPrivilegeEscalation: false\n"
+                                         "  capabilities: {drop: [ALL]}\n"
+                                         "  readOnlyRootFilesystem: true\n"
+                                         "terminationMessagePolicy: FallbackToLogsOnError\n";
 
 /* What the command line asks for. */
 struct install {
@@ -172,12 +189,12 @@ static json_t *crds_new(const struct cor_args *args, struct cor_error *err)
     return cor_take(&crds);
 }
 
-static void identify(json_t *object, const struct install *install)
+static json_t *labels_new(const struct install *install)
 {
-    cor_set_str(object, install->account.name, "metadata", "name");
-    cor_set_str(object, install->account.ns, "metadata", "namespace");
-    cor_set_label(object, "app.kubernetes.io/name", install->invocation->program->name);
-    cor_set_label(object, "app.kubernetes.io/instance", install->account.name);
+    json_t *labels = cor_object_new();
+    cor_set_str(labels, install->invocation->program->name, "app.kubernetes.io/name");
+    cor_set_str(labels, install->account.name, "app.kubernetes.io/instance");
+    return labels;
 }
 
 /*
@@ -192,24 +209,18 @@ static bool has_own_namespace(const struct install *install)
 
 static json_t *namespace_new(const struct install *install)
 {
-    json_t *ns = cor_object_new();
-    cor_set_str(ns, "v1", "apiVersion");
-    cor_set_str(ns, "Namespace", "kind");
-    cor_set_str(ns, install->account.ns, "metadata", "name");
-    cor_set_label(ns, "app.kubernetes.io/name", install->invocation->program->name);
-    cor_set_label(ns, "pod-security.kubernetes.io/enforce", "restricted");
-    cor_set_label(ns, "pod-security.kubernetes.io/audit", "restricted");
-    cor_set_label(ns, "pod-security.kubernetes.io/warn", "restricted");
-    return ns;
+    return cor_template_new(NULL, namespace_template, install->account.ns,
+                            install->invocation->program->name);
 }
 
 static json_t *account_new(const struct install *install)
 {
-    json_t *account = cor_object_new();
-    cor_set_str(account, "v1", "apiVersion");
-    cor_set_str(account, "ServiceAccount", "kind");
-    identify(account, install);
-    return account;
+    json_auto_t *labels = labels_new(install);
+    return cor_template_new(NULL,
+                            "apiVersion: v1\n"
+                            "kind: ServiceAccount\n"
+                            "metadata: {name: $name, namespace: $ns, labels: $labels}\n",
+                            install->account.name, install->account.ns, labels);
 }
 
 /* `value` is NULL for a switch. The kubelet expands "$(NAME)", and turns "$$" back into "$". */
@@ -257,11 +268,10 @@ static void add_variable(json_t *container, const struct install *install, const
     if (cor_find(cor_get(container, "env"), "name", name))
         return;
     cor_auto_free char *secret = cor_format("%s-env", install->account.name);
-    json_t *variable = cor_object_new();
-    cor_set_str(variable, name, "name");
-    cor_set_str(variable, secret, "valueFrom", "secretKeyRef", "name");
-    cor_set_str(variable, name, "valueFrom", "secretKeyRef", "key");
-    cor_set_bool(variable, true, "valueFrom", "secretKeyRef", "optional");
+    json_t *variable = cor_template_new(
+        NULL,
+        "{name: $name, valueFrom: {secretKeyRef: {name: $secret, key: $name, optional: true}}}",
+        name, secret);
     cor_push(container, variable, "env");
 
     if (*cor_get_str_or(install->invocation->settings, "", name))
@@ -269,37 +279,27 @@ static void add_variable(json_t *container, const struct install *install, const
                    install->account.ns, secret);
 }
 
-static void fill_container(json_t *container, const struct install *install)
+static json_t *container_new(const struct install *install)
 {
     const struct cor_invocation *invocation = install->invocation;
-    cor_set_str(container, invocation->program->name, "name");
-    cor_set_str(container, install->image, "image");
+    json_t *container =
+        cor_template_new(NULL, container_template, invocation->program->name, install->image);
     add_arguments(container, install);
     for (const struct cor_controller *const *each = invocation->controllers; *each; each++) {
         for (const char *const *name = (*each)->environment; name && *name; name++)
             add_variable(container, install, *name);
     }
+    return container;
 }
 
 static json_t *deployment_new(const struct install *install)
 {
-    json_auto_t *parsed = cor_manifests_new(deployment_template, strlen(deployment_template),
-                                            "template", &(struct cor_error){0});
-    json_t *deployment = cor_copy(cor_at(parsed, 0));
-    identify(deployment, install);
-    cor_set_int(deployment, install->replicas, "spec", "replicas");
-    cor_set(deployment, cor_labels(deployment), "spec", "selector", "matchLabels");
-
     /* A rolling update runs the old pod beside the new, and without a Lease both would write. */
-    cor_set_str(deployment, install->elects_leader ? "RollingUpdate" : "Recreate", "spec",
-                "strategy", "type");
-
-    json_t *pod = cor_edit(deployment, "spec", "template");
-    cor_set(pod, cor_labels(deployment), "metadata", "labels");
-    cor_set_str(pod, install->account.name, "spec", "serviceAccountName");
-    cor_each_edit (container, cor_edit(pod, "spec", "containers"))
-        fill_container(container, install);
-    return deployment;
+    const char *strategy = install->elects_leader ? "RollingUpdate" : "Recreate";
+    json_auto_t *labels = labels_new(install);
+    json_auto_t *container = container_new(install);
+    return cor_template_new(NULL, deployment_template, install->account.name, install->account.ns,
+                            install->replicas, strategy, labels, container);
 }
 
 static enum cor_exit manifests(const struct cor_invocation *invocation)
