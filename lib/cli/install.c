@@ -4,6 +4,7 @@
 #include "cli/manifests.h"
 #include "cli/options.h"
 #include "cli/rbac.h"
+#include "object/converge.h"
 
 #include <coracle/names.h>
 
@@ -168,21 +169,34 @@ static bool check_webhooks(const struct cor_invocation *invocation, struct cor_e
     return true;
 }
 
+/* One that `kubectl get` has saved has a UID and a version, which any other cluster would refuse.
+ */
+static json_t *portable_new(const json_t *crd)
+{
+    json_t *portable = cor_applied_new(NULL, crd);
+    cor_unset(portable, "status");
+    return portable;
+}
+
 static json_t *crds_new(const struct cor_args *args, struct cor_error *err)
 {
     struct cor_input_options options = {
         .paths = cor_args_values(args, &crds_flag),
         .controllers = (const struct cor_controller *const[]){NULL},
     };
-    json_auto_t *crds = cor_inputs_new(&options, err);
-    cor_each (crd, crds) {
+    json_auto_t *inputs = cor_inputs_new(&options, err);
+    if (!inputs)
+        return NULL;
+    json_auto_t *crds = cor_array_new();
+    cor_each (crd, inputs) {
         if (!cor_is_kind(crd, &cor_kind_custom_resource_definition)) {
             cor_fail(err, COR_E_INVALID, "%s: %s '%s' is not a CustomResourceDefinition",
                      crds_flag.name, cor_kind_name(crd), cor_name(crd));
             return NULL;
         }
+        cor_push(crds, portable_new(crd));
     }
-    if (crds && *options.paths && cor_len(crds) == 0) {
+    if (*options.paths && cor_len(crds) == 0) {
         cor_fail(err, COR_E_INVALID, "%s: the files hold no object", crds_flag.name);
         return NULL;
     }

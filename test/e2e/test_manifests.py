@@ -57,6 +57,16 @@ def test_crds_come_first_and_the_roles_are_those_of_rbac():
     assert roles == rbac.printed("--leader-elect", *flags)
 
 
+def test_a_crd_that_was_saved_from_a_cluster_loses_what_ties_it_to_that_one(tmp_path):
+    crd = yaml.safe_load((CRDS / "appservices.yaml").read_text())
+    metadata = crd["metadata"] | {"uid": "u-1", "resourceVersion": "5", "generation": 2}
+    saved = crd | {"metadata": metadata, "status": {"storedVersions": ["v1"]}}
+    path = tmp_path / "saved.yaml"
+    path.write_text(yaml.safe_dump({"apiVersion": "v1", "kind": "List", "items": [saved]}))
+
+    assert printed("--crds", path)[0] == crd
+
+
 def test_the_ports_are_those_that_the_arguments_open():
     container = container_of(printed())
 
