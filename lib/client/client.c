@@ -23,6 +23,7 @@ struct queue {
     struct cor_dlist in_flight;
     struct cor_dlist pausing; /* until their timer resends them, or fails them if withdrawn */
     size_t most_in_flight;
+    bool is_withdrawn; /* so is each call that joins it */
 };
 
 struct cor_client {
@@ -36,8 +37,8 @@ struct cor_client {
 
     bool (*may_write)(void *arg);
     void *guard_arg;
-    bool withdraws_writes;
     uint64_t may_land_until_ms;
+    struct cor_client *external; /* see cor_client_share_guard(); or NULL */
 
     cor_attempt_fn *on_attempt;
     void *observer_arg;
@@ -121,10 +122,16 @@ static bool is_write(const struct cor_call *call)
     return call->queue == &call->client->writes;
 }
 
+static bool may_write(void *arg)
+{
+    const struct cor_client *client = arg;
+    return !client->may_write || client->may_write(client->guard_arg);
+}
+
 static bool may_send(void *arg)
 {
     const struct cor_call *call = arg;
-    if (is_write(call) && !cor_client_may_write(call->client))
+    if (is_write(call) && !may_write(call->client))
         cor_client_withdraw_writes(call->client);
     return !call->is_withdrawn;
 }
@@ -166,7 +173,8 @@ static void fail_withdrawn(struct cor_call *call)
 {
     struct cor_response response = {.body = ""};
     cor_fail(&response.error, call->may_have_landed ? COR_E_UNAVAILABLE : COR_E_CONFLICT,
-             "the write was withdrawn, because leadership was lost");
+             "the %s was withdrawn, because leadership was lost",
+             is_write(call) ? "write" : "read");
     finish(call, &response);
 }
 
@@ -276,7 +284,7 @@ struct cor_call *cor_client_send(struct cor_client *client, const struct cor_req
         call->request.body = call->body.data;
     }
     cor_timer_init(&call->pause, client->loop, end_pause, call);
-    call->is_withdrawn = is_write(call) && client->withdraws_writes;
+    call->is_withdrawn = call->queue->is_withdrawn;
 
     client->calls++;
     if (call->is_withdrawn)
@@ -310,35 +318,56 @@ void cor_client_hold_writes(struct cor_client *client)
 }
 
 /* The failures are left to timers, because the guard may call this from inside the transport. */
-void cor_client_withdraw_writes(struct cor_client *client)
+static void withdraw(struct queue *queue)
 {
-    struct queue *writes = &client->writes;
-    client->withdraws_writes = true;
-    while (writes->waiting.len > 0)
-        cor_dlist_append(&writes->pausing, cor_dlist_shift(&writes->waiting));
-    for (struct cor_link *link = writes->pausing.first; link; link = link->next) {
+    queue->is_withdrawn = true;
+    while (queue->waiting.len > 0)
+        cor_dlist_append(&queue->pausing, cor_dlist_shift(&queue->waiting));
+    for (struct cor_link *link = queue->pausing.first; link; link = link->next) {
         call_at(link)->is_withdrawn = true;
         cor_timer_hasten(&call_at(link)->pause, 0);
     }
-    for (struct cor_link *link = writes->in_flight.first; link; link = link->next)
+    for (struct cor_link *link = queue->in_flight.first; link; link = link->next)
         call_at(link)->is_withdrawn = true;
+}
+
+void cor_client_withdraw_writes(struct cor_client *client)
+{
+    withdraw(&client->writes);
 }
 
 void cor_client_resume_writes(struct cor_client *client)
 {
-    client->withdraws_writes = false;
+    client->writes.is_withdrawn = false;
 }
 
-void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *arg), void *arg)
+void cor_client_withdraw_reads(struct cor_client *client)
 {
-    client->may_write = may_write;
+    while (client->reads.in_flight.len > 0) {
+        struct cor_call *call = call_at(client->reads.in_flight.first);
+        client->transport->cancel(client->transport, call->transfer);
+        end_attempt(call, false);
+        pause_for(call, 0);
+    }
+    withdraw(&client->reads);
+}
+
+void cor_client_resume_reads(struct cor_client *client)
+{
+    client->reads.is_withdrawn = false;
+}
+
+void cor_client_guard_writes(struct cor_client *client, bool (*guard)(void *arg), void *arg)
+{
+    client->may_write = guard;
     client->guard_arg = arg;
 }
 
-bool cor_client_may_write(void *client)
+void cor_client_share_guard(struct cor_client *client, struct cor_client *external)
 {
-    const struct cor_client *guarded = client;
-    return !guarded->may_write || guarded->may_write(guarded->guard_arg);
+    client->external = external;
+    if (external)
+        cor_client_guard_writes(external, may_write, client);
 }
 
 size_t cor_client_writes_in_flight(const struct cor_client *client)
@@ -349,7 +378,8 @@ size_t cor_client_writes_in_flight(const struct cor_client *client)
 bool cor_client_has_unanswered_writes(const struct cor_client *client)
 {
     return client->writes.in_flight.len > 0 ||
-           cor_loop_now_ms(client->loop) < client->may_land_until_ms;
+           cor_loop_now_ms(client->loop) < client->may_land_until_ms ||
+           (client->external && cor_client_has_unanswered_writes(client->external));
 }
 
 void cor_client_observe(struct cor_client *client, cor_attempt_fn *on_attempt, void *arg)

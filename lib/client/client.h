@@ -55,14 +55,21 @@ void cor_client_hold_writes(struct cor_client *client);
 void cor_client_withdraw_writes(struct cor_client *client);
 void cor_client_resume_writes(struct cor_client *client);
 
+/* The same for reads that are not streamed, except that those in flight fail too. */
+void cor_client_withdraw_reads(struct cor_client *client);
+void cor_client_resume_reads(struct cor_client *client);
+
 /*
- * Has `may_write` asked before each write is started, resends included, and again as its body
+ * Has `guard` asked before each write is started, resends included, and again as its body
  * leaves. A refusal acts as cor_client_withdraw_writes().
  */
-void cor_client_guard_writes(struct cor_client *client, bool (*may_write)(void *arg), void *arg);
+void cor_client_guard_writes(struct cor_client *client, bool (*guard)(void *arg), void *arg);
 
-/* What the guard of that struct cor_client says. It can itself be the guard of another. */
-bool cor_client_may_write(void *client);
+/*
+ * Has the guard of `client` guard `external` too, whose unanswered writes then count as its own.
+ * Borrows `external` until it is called with NULL.
+ */
+void cor_client_share_guard(struct cor_client *client, struct cor_client *external);
 
 /* The writes that have been sent and not yet answered. */
 size_t cor_client_writes_in_flight(const struct cor_client *client);

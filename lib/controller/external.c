@@ -11,9 +11,10 @@
 #define JSON "application/json"
 #define TEXT "text/plain"
 
-/* The body, or NULL. `*url` is what a message may show of the request, and is owned. */
-static const char *get(const struct cor_view *view, const struct cor_http_request *given,
-                       const char *media_type, char **url, struct cor_error *err)
+/* The read, if it has succeeded. `*url` is what a message may show of the request, and is owned. */
+static struct cor_external_read *get(const struct cor_view *view,
+                                     const struct cor_http_request *given, const char *media_type,
+                                     char **url, struct cor_error *err)
 {
     const struct cor_live_reads *reads = cor_view_reads(view);
     if (!reads) {
@@ -26,14 +27,14 @@ static const char *get(const struct cor_view *view, const struct cor_http_reques
         return NULL;
 
     *url = cor_str_copy(request->endpoint.url);
-    const struct cor_external_read *read =
+    struct cor_external_read *read =
         cor_external_state_read(reads->external, request, given->max_age_ms);
     if (!read || read->code == COR_E_PENDING)
         cor_fail(err, COR_E_PENDING, "cannot GET '%s': no answer yet", *url);
     else if (read->code != COR_OK)
         cor_fail(err, read->code, "%s", read->text);
     else
-        return read->text;
+        return read;
     return NULL;
 }
 
@@ -41,21 +42,24 @@ const char *cor_view_http_get_text(const struct cor_view *view, struct cor_http_
                                    struct cor_error *err)
 {
     cor_auto_free char *url = NULL;
-    return get(view, &request, TEXT, &url, err ?: &(struct cor_error){0});
+    const struct cor_external_read *read =
+        get(view, &request, TEXT, &url, err ?: &(struct cor_error){0});
+    return read ? read->text : NULL;
 }
 
 const json_t *cor_view_http_get(const struct cor_view *view, struct cor_http_request request,
                                 struct cor_error *err)
 {
     cor_auto_free char *url = NULL;
-    const char *body = get(view, &request, JSON, &url, err ?: &(struct cor_error){0});
-    if (!body)
+    struct cor_external_read *read = get(view, &request, JSON, &url, err ?: &(struct cor_error){0});
+    if (!read)
         return NULL;
 
     /* The parser's own message would quote the reply. */
-    json_t *json = cor_json_parse(body, strlen(body), &(struct cor_error){0});
+    json_t *json = cor_json_parse(read->text, strlen(read->text), &(struct cor_error){0});
     if (json)
         return cor_view_lend(view, json);
+    read->is_malformed = true;
     cor_fail(err, COR_E_REJECTED, "the reply of '%s' is not JSON", url);
     return NULL;
 }

@@ -8,7 +8,8 @@
 enum {
     FIRST_DELAY_MS = 1000,
     LONGEST_DELAY_MS = 30000,
-    QUIET_WRITES = 3, /* in a row, before a Warning: a device may take a moment to obey */
+    LANDING_MS = 10000, /* how long after we gave up on a write it may still take effect */
+    QUIET_WRITES = 3,   /* in a row, before a Warning: a device may take a moment to obey */
 };
 
 static void drop_reads(struct cor_external_state *state,
@@ -38,7 +39,8 @@ void cor_external_state_release(struct cor_external_state *state)
 
 bool cor_external_state_is_empty(const struct cor_external_state *state)
 {
-    return state->reads.len == 0 && state->writes_in_a_row == 0 && !state->message;
+    return state->reads.len == 0 && state->writes_in_a_row == 0 && state->may_land_until_ms == 0 &&
+           !state->message;
 }
 
 static uint64_t life_left_ms(const struct cor_external_read *read, uint64_t now_ms)
@@ -46,9 +48,14 @@ static uint64_t life_left_ms(const struct cor_external_read *read, uint64_t now_
     return read->max_age_ms - MIN(now_ms - read->ended_ms, read->max_age_ms);
 }
 
+static bool has_succeeded(const struct cor_external_read *read)
+{
+    return read->code == COR_OK && !read->is_malformed;
+}
+
 static bool is_reusable(const struct cor_external_read *read, uint64_t now_ms)
 {
-    return read->code == COR_OK && read->is_used && life_left_ms(read, now_ms) > 0;
+    return has_succeeded(read) && read->is_used && life_left_ms(read, now_ms) > 0;
 }
 
 void cor_external_state_begin(struct cor_external_state *state, uint64_t now_ms)
@@ -58,6 +65,8 @@ void cor_external_state_begin(struct cor_external_state *state, uint64_t now_ms)
         read->is_used = false;
     state->is_outdated = state->has_read = false;
     state->takes_requests = true;
+    if (now_ms >= state->may_land_until_ms)
+        state->may_land_until_ms = 0;
 }
 
 /* A hash, so that no credential is kept for longer than its request. */
@@ -70,9 +79,9 @@ static struct cor_sha256 id_of(const struct cor_external_request *request, uint6
     return cor_sha256(text.data, text.len);
 }
 
-const struct cor_external_read *cor_external_state_read(struct cor_external_state *state,
-                                                        struct cor_external_request *request,
-                                                        uint64_t max_age_ms)
+struct cor_external_read *cor_external_state_read(struct cor_external_state *state,
+                                                  struct cor_external_request *request,
+                                                  uint64_t max_age_ms)
 {
     cor_auto(cor_external_request) owned = request;
     struct cor_sha256 id = id_of(request, max_age_ms);
@@ -113,10 +122,32 @@ void cor_external_read_end(struct cor_external_read *read, const struct cor_resp
     cor_external_request_free(cor_take(&read->request));
 }
 
+const struct cor_step *cor_external_state_note_writes(struct cor_external_state *state,
+                                                      const struct cor_plan *plan, uint64_t now_ms)
+{
+    const struct cor_step *done = NULL;
+    cor_vec_each (const struct cor_step, step, &plan->steps) {
+        if (!step->external.is_sent)
+            continue;
+        drop_reads(state, NULL, now_ms);
+        if (step->outcome.result == COR_DONE)
+            done = step;
+        if (step->code == COR_E_UNAVAILABLE && !cor_is_deleting(plan->primary))
+            state->may_land_until_ms = now_ms + LANDING_MS;
+    }
+    return done;
+}
+
+/* If the key is to be retried, polling its failed reads too would get round the backoff. */
 static void poll(const struct cor_external_state *state, struct cor_plan *plan, uint64_t now_ms)
 {
+    bool is_retried = false;
+    cor_vec_each (const struct cor_step, step, &plan->steps)
+        is_retried |= step->code != COR_OK && step->code != COR_E_INVALID;
+
     cor_map_each (const struct cor_external_read, read, &state->reads) {
-        if (read->is_used && read->max_age_ms > 0 && read->code != COR_E_PENDING)
+        if (read->is_used && read->max_age_ms > 0 && read->code != COR_E_PENDING &&
+            (has_succeeded(read) || !is_retried))
             cor_plan_recheck(plan, life_left_ms(read, now_ms) ?: 1);
     }
 }
@@ -128,6 +159,11 @@ static void poll(const struct cor_external_state *state, struct cor_plan *plan, 
 static void follow_up(struct cor_external_state *state, struct cor_plan *plan,
                       const struct cor_step *write)
 {
+    /* After an edit, another write is no sign that the last was ignored. */
+    if (state->generation != cor_generation(plan->primary))
+        state->writes_in_a_row = 0;
+    state->generation = cor_generation(plan->primary);
+
     uint64_t delay_ms = 0;
     for (unsigned i = 0; i < state->writes_in_a_row && delay_ms < LONGEST_DELAY_MS; i++)
         delay_ms = MIN(2 * delay_ms, LONGEST_DELAY_MS) ?: FIRST_DELAY_MS;
@@ -141,26 +177,17 @@ void cor_external_state_end(struct cor_external_state *state, struct cor_plan *p
                             uint64_t now_ms)
 {
     if (!plan->primary) {
-        drop_reads(state, NULL, now_ms);
-        free(cor_take(&state->message));
-        state->writes_in_a_row = 0;
+        cor_external_state_release(state);
         return;
     }
 
-    bool has_sent = false;
-    const struct cor_step *done = NULL;
-    cor_vec_each (const struct cor_step, step, &plan->steps) {
-        has_sent |= step->external.is_sent;
-        if (step->external.is_sent && step->outcome.result == COR_DONE)
-            done = step;
-    }
-
     poll(state, plan, now_ms);
+    drop_reads(state, is_reusable, now_ms);
+    const struct cor_step *done = cor_external_state_note_writes(state, plan, now_ms);
     if (done && state->has_read)
         follow_up(state, plan, done);
     else
         state->writes_in_a_row = 0;
-    drop_reads(state, has_sent ? NULL : is_reusable, now_ms);
 }
 
 void cor_external_state_tell(struct cor_external_state *state, const char *message)

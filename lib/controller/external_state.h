@@ -14,7 +14,8 @@ struct cor_external_read {
     char *text;                           /* the body; or for a failure, the message */
     uint64_t max_age_ms;
     uint64_t ended_ms;
-    bool is_used; /* by the reconcile under way */
+    bool is_used;      /* by the reconcile under way */
+    bool is_malformed; /* it was asked for as JSON, and is none */
     char id[];
 };
 
@@ -26,7 +27,11 @@ struct cor_external_state {
     bool has_read;            /* the latest reconcile has asked for a read */
     bool is_outdated;         /* a message has come since the reconcile began */
     unsigned writes_in_a_row; /* reconciles that each read, and found a write to be needed */
+    int64_t generation;       /* of the primary object during those */
     char *message;            /* or NULL */
+
+    /* Until then a write that got no answer or a 5xx may land, unless it is a cleanup's; or 0. */
+    uint64_t may_land_until_ms;
 };
 
 void cor_external_state_release(struct cor_external_state *state);
@@ -36,13 +41,20 @@ bool cor_external_state_is_empty(const struct cor_external_state *state);
 void cor_external_state_begin(struct cor_external_state *state, uint64_t now_ms);
 
 /* The read for `request`, which it consumes. NULL if there is none, and no new one is taken. */
-const struct cor_external_read *cor_external_state_read(struct cor_external_state *state,
-                                                        struct cor_external_request *request,
-                                                        uint64_t max_age_ms);
+struct cor_external_read *cor_external_state_read(struct cor_external_state *state,
+                                                  struct cor_external_request *request,
+                                                  uint64_t max_age_ms);
 
 /* `response` is NULL if there is no way to send the request. */
 void cor_external_read_end(struct cor_external_read *read, const struct cor_response *response,
                            uint64_t now_ms);
+
+/*
+ * Call when the writes of `plan` have ended and the reconciler is to run again. Drops the replies
+ * if any write went outside. Returns the last of those that succeeded, or NULL.
+ */
+const struct cor_step *cor_external_state_note_writes(struct cor_external_state *state,
+                                                      const struct cor_plan *plan, uint64_t now_ms);
 
 /* Call as a reconcile ends. Keeps what a later one may use, and asks `plan` for the next poll. */
 void cor_external_state_end(struct cor_external_state *state, struct cor_plan *plan,

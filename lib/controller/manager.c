@@ -21,8 +21,9 @@ enum role {
 struct cor_manager {
     struct cor_loop *loop;
     struct cor_vec clusters;
+    struct cor_client *client;          /* of the first cluster, which has the Lease */
     struct cor_client *external_client; /* or NULL */
-    struct cor_vec clients;             /* that one, and each cluster's */
+    struct cor_vec clients;             /* those, and each later cluster's */
     struct cor_vec instances;           /* of the controllers of all clusters */
     struct cor_timer work;
     int slice_rounds;
@@ -51,6 +52,8 @@ static void begin_term_if_idle(struct cor_manager *manager)
     manager->role = LEADER;
     cor_vec_each (struct cor_client, client, &manager->clients)
         cor_client_resume_writes(client);
+    if (manager->external_client)
+        cor_client_resume_reads(manager->external_client);
     cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
         cor_cluster_update_soon(cluster);
 }
@@ -128,6 +131,7 @@ struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *cl
     struct cor_manager *manager = cor_alloc(sizeof *manager);
     *manager = (struct cor_manager){
         .loop = loop,
+        .client = client,
         .slice_rounds = options->yields_often ? 1 : COR_SLICE_STEPS,
         .role = options->is_standby ? STANDBY : LEADER,
     };
@@ -136,7 +140,7 @@ struct cor_manager *cor_manager_new(struct cor_loop *loop, struct cor_client *cl
     if (options->external) {
         /* The Lease that guards our writes to the cluster guards those to the outside too. */
         manager->external_client = cor_external_client_new(loop, options->external);
-        cor_client_guard_writes(manager->external_client, cor_client_may_write, client);
+        cor_client_share_guard(client, manager->external_client);
         cor_vec_push(&manager->clients, manager->external_client);
     }
     cor_manager_add_cluster(manager, client, options);
@@ -154,6 +158,7 @@ void cor_manager_free(struct cor_manager *manager)
         cor_cluster_free(cluster);
     cor_vec_release(&manager->clusters);
     cor_vec_release(&manager->clients);
+    cor_client_share_guard(manager->client, NULL);
     cor_client_free(manager->external_client);
     cor_timer_stop(&manager->work);
     cor_timer_stop(&manager->stop_poll);
@@ -180,6 +185,10 @@ void cor_manager_stand_by(struct cor_manager *manager)
     manager->role = STANDBY;
     cor_vec_each (struct cor_client, client, &manager->clients)
         cor_client_withdraw_writes(client);
+
+    /* Our next term waits for this one's reconciles, and a device can take minutes to answer. */
+    if (manager->external_client)
+        cor_client_withdraw_reads(manager->external_client);
     cor_vec_each (struct cor_cluster, cluster, &manager->clusters)
         cor_recorder_drop_all(cluster->recorder);
     update_controllers(manager);

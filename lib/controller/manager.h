@@ -61,9 +61,9 @@ void cor_manager_start(struct cor_manager *manager);
 void cor_manager_lead(struct cor_manager *manager);
 
 /*
- * Makes a leader a standby, which keeps its caches. Its writes are withdrawn and its Events
- * dropped. Reconciles under way run to their end, so that they learn what became of the writes
- * that were in flight.
+ * Makes a leader a standby, which keeps its caches. Its writes and its reads of the outside are
+ * withdrawn, and its Events dropped. Reconciles under way run to their end, so that they learn what
+ * became of the writes that were in flight.
  */
 void cor_manager_stand_by(struct cor_manager *manager);
 

@@ -41,7 +41,8 @@ struct cor_reconcile {
     json_t *changes; /* {"<uid>": "<resource version>"}, each of which may be our own write */
     bool is_dirty;   /* a change was seen that cannot be ours */
 
-    bool awaits_kind; /* see cor_view_awaits_kind() */
+    bool
+        is_postponed; /* its plan was abandoned, and needs no retry: something else wakes the key */
 
     struct cor_entry *planned_from;
     struct cor_view *view; /* only between two waits */
@@ -203,7 +204,21 @@ static void add_groups(struct cor_reconcile *run)
 static void await_kind(struct cor_reconcile *run)
 {
     abandon(run, COR_E_PENDING, "a kind is not listed yet");
-    run->awaits_kind = run->planned_from != NULL;
+    run->is_postponed = run->planned_from != NULL;
+}
+
+/* A cleanup would find nothing to undo, and what a late write then made would stay for good. */
+static bool must_await_write(const struct cor_reconcile *run)
+{
+    return run->history->external.may_land_until_ms > 0 &&
+           run->context->controller->has_finalizer && cor_is_deleting(run->plan->primary);
+}
+
+static void await_write(struct cor_reconcile *run)
+{
+    abandon(run, COR_E_PENDING, "a write to the outside may yet land");
+    cor_plan_recheck(run->plan, run->history->external.may_land_until_ms - run->began_ms);
+    run->is_postponed = true;
 }
 
 static void reconcile(struct cor_reconcile *run)
@@ -219,6 +234,8 @@ static void reconcile(struct cor_reconcile *run)
         abandon(run, COR_E_BUG, "the reconciler keeps asking for more objects");
     } else if (cor_view_awaits_kind(run->view)) {
         await_kind(run);
+    } else if (must_await_write(run)) {
+        await_write(run);
     } else if (cor_live_reads_are_pending(&run->reads) || run->history->external.unsent.len > 0) {
         cor_executor_add_reads(&run->executor);
     } else if (cor_view_first_fault(run->view)) {
@@ -310,6 +327,8 @@ static void expect_unanswered_writes(struct cor_reconcile *run)
 
 static void plan_anew(struct cor_reconcile *run)
 {
+    cor_external_state_note_writes(&run->history->external, run->plan,
+                                   cor_loop_now_ms(run->context->loop));
     cor_vec_each (const struct cor_step, step, &run->plan->steps) {
         if (!is_unfinished(step))
             cor_vec_push(&run->outcomes, step);
@@ -459,7 +478,7 @@ static void add_to_result(struct cor_reconcile *run, const struct cor_step *step
         cor_plan_recheck(run->plan, TERMINATING_RECHECK_MS);
         return;
     }
-    if (run->awaits_kind) {
+    if (run->is_postponed) {
         result->is_inconclusive = true;
         return;
     }

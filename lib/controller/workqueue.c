@@ -14,6 +14,7 @@ enum {
 
     MS_PER_TOKEN = 100,
     BUCKET_SIZE = 100,
+    MOST_EXTERNAL_RETRIES = 128, /* half of COR_MOST_EXTERNAL_CALLS */
 
     DEBOUNCE_FROM_CPU_MS = 50,
     DEBOUNCE_FACTOR = 4,
@@ -24,7 +25,7 @@ enum {
 /* A key has an item only while there is something to remember about it. */
 struct item {
     struct cor_workqueue *queue;
-    struct cor_dlist *list; /* the one of the queue's four that it is in, or NULL */
+    struct cor_dlist *list; /* the one of the queue's five that it is in, or NULL */
     struct cor_link link;
     bool is_dirty; /* it is queued, or will be once it is neither processed nor debounced */
 
@@ -34,6 +35,7 @@ struct item {
     uint32_t backoff_ms;  /* after its last failure; 0 since a success */
     enum cor_retry retry; /* that its last reconcile asked for */
     bool has_token;       /* it took one from the bucket for this retry */
+    bool has_place;       /* it is among the queue's `external_retries` */
 
     double since_seconds; /* when it was queued, or handed out */
     uint64_t handed_out_ms;
@@ -49,6 +51,8 @@ struct cor_workqueue {
     struct cor_dlist processing;
     struct cor_dlist backing_off;
     struct cor_dlist rate_limited; /* their backoff is over, and they wait for a token */
+    struct cor_dlist unplaced;     /* likewise, for a place among the external retries */
+    size_t external_retries;       /* queued or being processed */
 
     uint64_t bucket_full_ms; /* the token bucket, kept as the time at which it is full again */
     struct cor_timer next_token;
@@ -119,11 +123,22 @@ static void release_retries(void *arg)
         cor_timer_start(&queue->next_token, queue->bucket_full_ms - last_token_ms);
 }
 
+static void release_external_retries(struct cor_workqueue *queue)
+{
+    while (queue->unplaced.len > 0 && queue->external_retries < MOST_EXTERNAL_RETRIES) {
+        struct item *item = item_at(queue->unplaced.first);
+        queue->external_retries++;
+        item->has_place = true;
+        mark_dirty(item);
+    }
+}
+
 static void end_backoff(void *arg)
 {
     struct item *item = arg;
     if (item->retry == COR_RETRY_EXTERNAL) {
-        mark_dirty(item);
+        move_to(item, &item->queue->unplaced);
+        release_external_retries(item->queue);
         return;
     }
     cor_timer_stop(&item->backoff);
@@ -253,7 +268,11 @@ void cor_workqueue_done(struct cor_workqueue *queue, const char *key, enum cor_r
         queue->bucket_full_ms -= MS_PER_TOKEN;
         release_retries(queue);
     }
-    item->has_token = false;
+    if (item->has_place) {
+        queue->external_retries--;
+        release_external_retries(queue);
+    }
+    item->has_token = item->has_place = false;
     queue_or_drop(item);
 }
 

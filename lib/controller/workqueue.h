@@ -52,7 +52,8 @@ enum cor_retry {
 
     /*
      * After 1 s, doubling up to 30 s, for a failure outside the cluster. These are not rate
-     * limited, or a few hundred dead devices would delay the retries of every other key.
+     * limited, or a few hundred dead devices would delay the retries of every other key. But only
+     * 128 run at a time, so that devices which keep timing out leave room for calls to the others.
      */
     COR_RETRY_EXTERNAL,
 };

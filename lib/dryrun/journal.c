@@ -75,18 +75,25 @@ static void add_write(struct cor_key_result *result, struct cor_planned_write *w
         cor_vec_push(&result->writes, result->status);
 }
 
-/* It has no effect here, so each later reconcile of the key plans it again. It counts once. */
+/*
+ * It has no effect here, so each later reconcile of the key plans it again, which does not count.
+ * One reconcile may well send the same request twice, which does.
+ */
 static void add_external_write(struct cor_journal *journal, struct cor_key_result *result,
                                const struct cor_step *step)
 {
     json_auto_t *request = request_new(step->external.request);
-    cor_vec_each (const struct cor_planned_write, earlier, &result->writes) {
-        if (earlier->request && cor_equal(earlier->request, request))
+    cor_vec_each (struct cor_planned_write, earlier, &result->writes) {
+        if (earlier->last_reconcile < result->reconciles && cor_equal(earlier->request, request)) {
+            earlier->last_reconcile = result->reconciles;
             return;
+        }
     }
     struct cor_planned_write *write = cor_alloc(sizeof *write);
-    *write = (struct cor_planned_write){
-        .verb = step->verb, .why = cor_str_copy(step->why), .request = cor_take(&request)};
+    *write = (struct cor_planned_write){.verb = step->verb,
+                                        .why = cor_str_copy(step->why),
+                                        .request = cor_take(&request),
+                                        .last_reconcile = result->reconciles};
     journal->writes++;
     add_write(result, write);
 }

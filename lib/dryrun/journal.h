@@ -17,6 +17,7 @@ struct cor_planned_write {
 
     /* For COR_VERB_SEND, in place of those two: its "method", "url", "query" and any "body". */
     json_t *request;
+    size_t last_reconcile; /* the journal's own: the number of the latest that planned it */
 };
 
 /* One controller's work on one key. */

@@ -4,10 +4,13 @@
 #include "base/log.h"
 #include "cli/plan/output.h"
 #include "controller/manager.h"
+#include "dryrun/journal.h"
 #include "fake/outside.h"
 
 #include <coracle/program.h>
 #include <coracle/trial.h>
+
+#include <stdlib.h>
 
 static const struct cor_kind probe_kind =
     COR_KIND("test.io", "v1", "Probe", "probes", .has_status = true);
@@ -38,7 +41,10 @@ static void plan_write(const json_t *call, struct cor_plan *plan)
         cor_plan_http_send(plan, method, request_in(call), cor_get(call, "body"), "asked");
 }
 
-/* Reads `spec.get` into the status. Unless that gives "done", sends each of `spec.send`. */
+/*
+ * Reads `spec.get` into the status. Unless that gives "done", sends each of `spec.send`, and then
+ * creates the ConfigMap that `spec.create` names.
+ */
 static bool reconcile(const struct cor_view *view, const json_t *probe, struct cor_plan *plan,
                       struct cor_error *err)
 {
@@ -52,10 +58,16 @@ static bool reconcile(const struct cor_view *view, const json_t *probe, struct c
                           : cor_copy(cor_view_http_get(view, request_in(get), err));
         cor_put(status, got, "got");
         if (!got || cor_is(got, "done"))
-            return got != NULL;
+            return got || cor_has(get, "mayFail");
     }
     cor_each (call, cor_get(probe, "spec", "send"))
         plan_write(call, plan);
+
+    struct cor_key child = {"default", cor_get_str(probe, "spec", "create")};
+    if (child.name && !cor_view_has(view, &cor_kind_config_map, child)) {
+        json_auto_t *want = cor_child_new(probe, &cor_kind_config_map, child.name);
+        cor_plan_create(plan, want, "asked");
+    }
     return true;
 }
 
@@ -80,6 +92,8 @@ static bool listen_to_nothing(struct cor_channel *channel, struct cor_error *err
 static const struct cor_controller controller = {
     .name = "probe",
     .primary = COR_FOR(&probe_kind, "spec"),
+    .watches = COR_WATCHES(
+        &(const struct cor_watch){&cor_kind_config_map, "ours", .access = COR_READ | COR_CREATE}),
     .reconcile_object = reconcile,
     .report = report,
     .listen = listen_to_nothing,
@@ -225,6 +239,44 @@ START_TEST(many_dead_devices_do_not_delay_each_others_retries)
     ck_assert_int_eq(reconciles, 2 * 2 * 300);
 }
 
+START_TEST(devices_that_keep_timing_out_leave_room_for_the_others)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    cor_trial_reply(trial, "GET http://d/slow", (struct cor_trial_reply){200, .delay_ms = 60000});
+    cor_auto_buf slow = {0};
+    for (int i = 0; i < 600; i++)
+        cor_buf_printf(
+            &slow, NAMED("slow-%d", "{get: {url: 'http://d/slow', maxAge: 5000}}") "\n---\n", i);
+    cor_trial_step(trial, slow.data, 35000);
+
+    answer(trial, "GET http://d/x", 200, "1");
+    cor_trial_step(trial, POLLED, 0);
+    assert_json(status_of(trial, "got"), "1");
+
+    answer(trial, "GET http://d/slow", 200, "1");
+    ck_assert_int_eq(count_in(cor_trial_step(trial, "", 20000), "status Probe slow"), 600);
+}
+
+START_TEST(a_reply_that_is_not_json_is_not_kept)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    answer(trial, "GET http://d/x", 200, "<p>Starting</p>");
+    answer(trial, "GET http://d/x", 200, "1");
+    cor_trial_step(trial, POLLED, 1000);
+    assert_json(status_of(trial, "got"), "1");
+}
+
+START_TEST(a_failed_read_that_is_put_up_with_is_polled)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    answer(trial, "GET http://d/x", 503, "");
+    answer(trial, "GET http://d/x", 200, "1");
+    cor_trial_step(trial, PROBE("{get: {url: 'http://d/x', maxAge: 5000, mayFail: true}}"), 4999);
+    ck_assert_ptr_null(status_of(trial, "got"));
+    cor_trial_step(trial, "", 1);
+    assert_json(status_of(trial, "got"), "1");
+}
+
 static const struct {
     const char *call;
     const char *result;
@@ -313,6 +365,92 @@ START_TEST(a_write_that_got_no_answer_outdates_the_reads_too)
     ck_assert_str_eq(cor_trial_step(trial, "", 1000), "status Probe a");
 }
 
+START_TEST(edits_in_quick_succession_are_no_fight)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    answer(trial, "GET http://d/x", 200, "1");
+    cor_trial_reply(trial, "PUT http://d/x", (struct cor_trial_reply){200, .delay_ms = 1000});
+    for (int i = 0; i < 8; i++) {
+        cor_auto_free char *probe = cor_format(
+            PROBE("{get: {url: 'http://d/x'}, send: [{method: PUT, url: 'http://d/x', body: %d}]}"),
+            i);
+        cor_trial_step(trial, probe, i == 0 ? 500 : 1000);
+        ck_assert_str_eq(cor_trial_events(trial), "");
+    }
+    answer(trial, "GET http://d/x", 200, "\"done\"");
+    cor_trial_step(trial, "", 500);
+    assert_json(status_of(trial, "got"), "'done'");
+}
+
+START_TEST(a_name_clash_does_not_repeat_a_write)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    answer(trial, "GET http://d/x", 200, "1");
+    answer(trial, "GET http://d/x", 200, "\"done\"");
+    answer(trial, "POST http://d/x", 201, "");
+    cor_trial_step(trial, "{apiVersion: v1, kind: ConfigMap, metadata: {name: taken}}", 0);
+    const char *probe = PROBE("{get: {url: 'http://d/x', maxAge: 30000}, create: taken,"
+                              " send: [{method: POST, url: 'http://d/x'}]}");
+    ck_assert_str_eq(cor_trial_step(trial, probe, 0),
+                     "POST http://d/x, create ConfigMap taken, status Probe a");
+}
+
+#define SENDING(metadata, path)                                                                    \
+    NAMED("a" metadata,                                                                            \
+          "{get: {url: 'http://d/x'}, send: [{method: PUT, url: 'http://d/" path "'}]}")
+
+static const struct {
+    const char *edit; /* NULL to delete it */
+    const char *writes;
+} interruptions[] = {
+    {SENDING("", "old"), "PUT http://d/old"},
+    {SENDING("", "new"), "PUT http://d/new"},
+    {SENDING(", annotations: {coracle.dev/suspend: 'true'}", "old"), ""},
+    {NULL, ""},
+};
+
+START_TEST(a_change_during_a_slow_read_is_seen_before_any_write)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    cor_trial_reply(trial, "GET http://d/x", (struct cor_trial_reply){200, "1", .delay_ms = 5000});
+    for (const char *const *put = COR_STRINGS("PUT http://d/old", "PUT http://d/new"); *put; put++)
+        cor_trial_reply(trial, *put, (struct cor_trial_reply){200, .delay_ms = 5000});
+    cor_trial_step(trial, SENDING("", "old"), 1000);
+    if (!interruptions[_i].edit)
+        cor_trial_delete(trial, &probe_kind, a);
+    ck_assert_str_eq(cor_trial_step(trial, interruptions[_i].edit ?: "", 5000),
+                     interruptions[_i].writes);
+}
+
+static bool delete_if_there(const struct cor_view *view, const json_t *probe, struct cor_plan *plan,
+                            struct cor_error *err)
+{
+    (void)probe;
+    struct cor_http_request request = {.url = "http://d/x"};
+    if (!cor_view_http_get(view, request, err))
+        return err->code == COR_E_NOT_FOUND;
+    cor_plan_http_send(plan, "DELETE", request, NULL, "asked");
+    return true;
+}
+
+START_TEST(a_cleanup_waits_for_a_write_that_may_yet_land)
+{
+    struct cor_controller tidy = controller;
+    tidy.finalizer = COR_FINALIZER("test.io/cleanup", delete_if_there);
+    cor_auto(cor_trial) trial = cor_trial_new(&tidy, NULL, NULL);
+    answer(trial, "GET http://d/x", 200, "1");
+    answer(trial, "DELETE http://d/x", 503, "");
+    cor_trial_reply(trial, "PUT http://d/x", (struct cor_trial_reply){201, .delay_ms = 15000});
+    cor_trial_step(trial, PROBE("{send: [{method: PUT, url: 'http://d/x'}]}"), 1000);
+    cor_trial_delete(trial, &probe_kind, a);
+    ck_assert_str_eq(cor_trial_step(trial, "", 18999), ""); /* the PUT times out after 10 s */
+    assert_contains(cor_trial_step(trial, "", 1), "was answered with 503");
+
+    /* The cleanup's own writes are not waited for. */
+    answer(trial, "DELETE http://d/x", 204, "");
+    ck_assert_str_eq(cor_trial_step(trial, "", 9999), "DELETE http://d/x, update Probe a");
+}
+
 START_TEST(a_report_sends_no_request)
 {
     cor_auto(cor_trial) trial = trial_new();
@@ -380,6 +518,68 @@ static void ignore(void *arg)
     (void)arg;
 }
 
+/* A manager outside any trial, for what only `run` and `plan` do with one. */
+struct leader {
+    struct cor_loop *loop;
+    struct cor_fake_server *server;
+    struct cor_buf writes;
+    struct cor_fake_outside *outside;
+    struct cor_client *client;
+    struct cor_journal journal;
+    struct cor_manager_options options;
+    struct cor_manager *manager;
+};
+
+static const struct cor_controller *const controllers[] = {&controller, NULL};
+
+static void put(struct leader *leader, const char *text)
+{
+    json_auto_t *probe = cor_template_new(NULL, text);
+    cor_set_str(probe, "default", "metadata", "namespace");
+    cor_fake_server_put(leader->server, probe);
+}
+
+static void answer_after(struct leader *leader, const char *request, uint64_t delay_ms)
+{
+    cor_fake_outside_script(leader->outside, request,
+                            (struct cor_trial_reply){200, "1", .delay_ms = delay_ms});
+}
+
+static struct leader *leader_new(const char *probe, bool is_dry_run)
+{
+    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
+    struct leader *leader = cor_alloc(sizeof *leader);
+    leader->loop = cor_loop_simulated_new(1, 0);
+    leader->server = cor_fake_server_new(leader->loop);
+    cor_fake_server_serve(leader->server, &probe_kind, true);
+    cor_fake_server_serve(leader->server, &cor_kind_config_map, true);
+    put(leader, probe);
+
+    leader->outside = cor_fake_outside_new(leader->loop, &leader->writes);
+    leader->client = cor_client_new(leader->loop, cor_fake_server_transport(leader->server));
+    is_leading = true;
+    cor_client_guard_writes(leader->client, leads, NULL);
+    cor_journal_init(&leader->journal, leader->server);
+    leader->options = (struct cor_manager_options){
+        controllers, .external = cor_fake_outside_transport(leader->outside),
+        .observer = is_dry_run ? &leader->journal.observer : NULL, .is_dry_run = is_dry_run};
+    leader->manager = cor_manager_new(leader->loop, leader->client, &leader->options);
+    return leader;
+}
+
+static void leader_free(struct leader *leader)
+{
+    cor_manager_free(leader->manager);
+    cor_journal_release(&leader->journal);
+    cor_client_free(leader->client);
+    cor_fake_outside_free(leader->outside);
+    cor_buf_release(&leader->writes);
+    cor_fake_server_free(leader->server);
+    cor_loop_free(leader->loop);
+    free(leader);
+}
+COR_DEFINE_CLEANUP(leader)
+
 enum ending {
     GOES_ON,
     LEASE_LAPSES,
@@ -388,43 +588,93 @@ enum ending {
     ENDING_COUNT,
 };
 
+static void end_term(struct leader *leader, enum ending ending)
+{
+    is_leading = ending != LEASE_LAPSES;
+    if (ending == STANDS_BY)
+        cor_manager_stand_by(leader->manager);
+    if (ending == STOPS)
+        cor_manager_stop(leader->manager, ignore, NULL);
+}
+
 START_TEST(a_write_is_not_sent_if_the_term_ends_during_its_read)
 {
-    cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
-    cor_auto_buf writes = {0};
-    cor_auto(cor_loop) loop = cor_loop_simulated_new(1, 0);
-    cor_auto(cor_fake_server) server = cor_fake_server_new(loop);
-    cor_fake_server_serve(server, &probe_kind, true);
-    json_auto_t *probe = cor_template_new(NULL, STUBBORN);
-    cor_set_str(probe, "default", "metadata", "namespace");
-    cor_fake_server_put(server, probe);
-
-    struct cor_fake_outside *outside = cor_fake_outside_new(loop, &writes);
-    cor_fake_outside_script(outside, "GET http://d/x",
-                            (struct cor_trial_reply){200, "1", .delay_ms = 5000});
-    cor_auto(cor_client) client = cor_client_new(loop, cor_fake_server_transport(server));
-    is_leading = true;
-    cor_client_guard_writes(client, leads, NULL);
-    struct cor_manager_options options = {COR_CONTROLLERS(&controller),
-                                          .external = cor_fake_outside_transport(outside)};
-    struct cor_manager *manager = cor_manager_new(loop, client, &options);
-    cor_loop_advance(loop, 1000);
-
-    is_leading = _i != LEASE_LAPSES;
-    if (_i == STANDS_BY)
-        cor_manager_stand_by(manager);
-    if (_i == STOPS)
-        cor_manager_stop(manager, ignore, NULL);
-    cor_loop_advance(loop, 4500);
-    ck_assert_str_eq(cor_buf_str(&writes), _i == GOES_ON ? "PUT http://d/x" : "");
+    cor_auto(leader) leader = leader_new(STUBBORN, false);
+    answer_after(leader, "GET http://d/x", 5000);
+    cor_loop_advance(leader->loop, 1000);
+    end_term(leader, _i);
+    cor_loop_advance(leader->loop, 4500);
+    ck_assert_str_eq(cor_buf_str(&leader->writes), _i == GOES_ON ? "PUT http://d/x" : "");
 
     if (_i == STANDS_BY) {
-        cor_manager_lead(manager);
-        cor_loop_advance(loop, 20000);
-        assert_contains(cor_buf_str(&writes), "PUT http://d/x");
+        cor_manager_lead(leader->manager);
+        cor_loop_advance(leader->loop, 20000);
+        assert_contains(cor_buf_str(&leader->writes), "PUT http://d/x");
     }
-    cor_manager_free(manager);
-    cor_fake_outside_free(outside);
+}
+
+#define TWO_WRITES                                                                                 \
+    PROBE("{send: [{method: PUT, url: 'http://d/1'}, {method: GET, url: 'http://d/2'}]}")
+
+START_TEST(nor_if_it_ends_during_the_write_before)
+{
+    cor_auto(leader) leader = leader_new(TWO_WRITES, false);
+    answer_after(leader, "PUT http://d/1", 5000);
+    answer_after(leader, "GET http://d/2", 5000);
+    cor_loop_advance(leader->loop, 1000);
+    end_term(leader, _i);
+    cor_loop_advance(leader->loop, 5000);
+    ck_assert_str_eq(cor_buf_str(&leader->writes),
+                     _i == GOES_ON ? "PUT http://d/1, GET http://d/2" : "PUT http://d/1");
+}
+
+START_TEST(a_slow_read_of_an_earlier_term_does_not_delay_the_next)
+{
+    cor_auto(leader) leader =
+        leader_new(NAMED("slow", "{get: {url: 'http://d/slow', timeout: 300000}}"), false);
+    answer_after(leader, "GET http://d/slow", 200000);
+    answer_after(leader, "PUT http://d/x", 0);
+    cor_loop_advance(leader->loop, 1000);
+    end_term(leader, STANDS_BY);
+    put(leader, PROBE("{send: [{method: PUT, url: 'http://d/x'}]}"));
+
+    cor_manager_lead(leader->manager);
+    cor_loop_advance(leader->loop, 10000);
+    ck_assert_str_eq(cor_buf_str(&leader->writes), "PUT http://d/x");
+}
+
+/* The elector asks the cluster's client. */
+START_TEST(the_lease_is_not_given_up_while_a_write_may_land)
+{
+    cor_auto(leader) leader =
+        leader_new(PROBE("{send: [{method: PUT, url: 'http://d/x'}]}"), false);
+    answer_after(leader, "PUT http://d/x", _i ? 15000 : 5000);
+    cor_loop_advance(leader->loop, 1000);
+    end_term(leader, STOPS);
+    ck_assert(cor_client_has_unanswered_writes(leader->client));
+    cor_loop_advance(leader->loop, 10000);
+    ck_assert_int_eq(cor_client_has_unanswered_writes(leader->client), _i);
+}
+
+#define BLINKING(rest)                                                                             \
+    PROBE("{send: [{method: GET, url: 'http://d/on'}, {method: GET, url: 'http://d/off'},"         \
+          " {method: GET, url: 'http://d/on'}]" rest "}")
+
+START_TEST(plan_sends_no_write_and_shows_each_of_one_reconcile)
+{
+    cor_auto(leader) leader = leader_new(BLINKING(""), true);
+    cor_loop_advance(leader->loop, 1000);
+    put(leader, BLINKING(", edited: true"));
+    cor_loop_advance(leader->loop, 1000);
+
+    cor_auto_vec results = {0};
+    cor_journal_list(&leader->journal, &results);
+    const struct cor_key_result *result = results.items[0];
+    json_auto_t *urls = cor_array_new();
+    cor_vec_each (const struct cor_planned_write, write, &result->writes)
+        cor_append(urls, cor_get(write->request, "url"));
+    assert_json(urls, "['http://d/on','http://d/off','http://d/on']");
+    ck_assert_str_eq(cor_buf_str(&leader->writes), "");
 }
 
 static const struct cor_watch secrets = {.kind = &cor_kind_secret};
@@ -467,15 +717,26 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, slow_calls_hold_up_only_their_own_keys, 0, 2);
     add_table_test(tests, a_failed_read_is_reported_without_secrets_and_retried_slowly, failures);
     tcase_add_test(tests, many_dead_devices_do_not_delay_each_others_retries);
+    tcase_add_test(tests, devices_that_keep_timing_out_leave_room_for_the_others);
+    tcase_add_test(tests, a_reply_that_is_not_json_is_not_kept);
+    tcase_add_test(tests, a_failed_read_that_is_put_up_with_is_polled);
     add_table_test(tests, text_stays_text_and_a_malformed_request_is_not_sent, requests);
     tcase_add_test(tests, writes_go_in_order_and_a_failure_skips_the_rest);
     tcase_add_test(tests, a_write_that_has_no_effect_is_repeated_ever_more_slowly);
     tcase_add_test(tests, a_write_that_got_no_answer_outdates_the_reads_too);
+    tcase_add_test(tests, edits_in_quick_succession_are_no_fight);
+    tcase_add_test(tests, a_name_clash_does_not_repeat_a_write);
+    add_table_test(tests, a_change_during_a_slow_read_is_seen_before_any_write, interruptions);
+    tcase_add_test(tests, a_cleanup_waits_for_a_write_that_may_yet_land);
     tcase_add_test(tests, a_report_sends_no_request);
     tcase_add_test(tests, a_crash_during_a_call_loses_nothing);
     tcase_add_test(tests, a_message_wakes_its_key_and_outdates_its_reads);
     tcase_add_test(tests, messages_wait_for_the_controller_within_limits);
     tcase_add_loop_test(tests, a_write_is_not_sent_if_the_term_ends_during_its_read, 0,
                         ENDING_COUNT);
+    tcase_add_loop_test(tests, nor_if_it_ends_during_the_write_before, 0, ENDING_COUNT);
+    tcase_add_test(tests, a_slow_read_of_an_earlier_term_does_not_delay_the_next);
+    tcase_add_loop_test(tests, the_lease_is_not_given_up_while_a_write_may_land, 0, 2);
+    tcase_add_test(tests, plan_sends_no_write_and_shows_each_of_one_reconcile);
     add_table_test(tests, plan_masks_the_writes_of_a_controller_that_can_read_secrets, readers);
 }
