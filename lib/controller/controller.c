@@ -1,71 +1,19 @@
 #include "controller/controller.h"
 
 #include "base/log.h"
+#include "controller/controller_state.h"
 #include "controller/dependencies.h"
 #include "controller/dynamic_sources.h"
-#include "controller/event_handler.h"
-#include "controller/predicate.h"
 #include "controller/view.h"
 #include "poll/poller.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 enum {
-    MAX_CONCURRENT_RECONCILES = 16,
     TRIM_FROM_CPU_MS = 10,     /* a shorter reconcile cannot have built large trees */
     UNUSABLE_AFTER_MS = 60000, /* see cor_manager_view_new() */
     RESYNC_SHORTEST_MS = 9 * 3600 * 1000,
     RESYNC_SPREAD_MS = 2 * 3600 * 1000,
-};
-
-static const struct cor_metric blocked = {
-    .name = "coracle_controller_blocked",
-    .help = "1, for a kind that keeps the controller from running.",
-    .labels = COR_STRINGS("controller", "group", "kind", "reason"),
-};
-
-static const struct cor_metric suspended = {
-    .name = "coracle_suspended_objects",
-    .help = "Objects that the controller leaves alone because they are suspended.",
-    .labels = COR_STRINGS("controller"),
-};
-
-/*
- * A key has one while it is being reconciled, or if its last reconcile left something to remember.
- */
-struct key_state {
-    struct cor_controller_instance *instance;
-    struct cor_reconcile *run; /* or NULL */
-    double started_seconds;    /* of `run` */
-    json_t *failures;
-    struct cor_history history;
-    char key[];
-};
-
-struct cor_controller_instance {
-    struct cor_controller_context context;
-    struct cor_timer *ready;
-    struct cor_workqueue *queue;
-    struct cor_wakeups wakeups;
-    struct cor_read_set read_set;
-    struct cor_recent_writes recent_writes;
-    struct cor_map key_states;
-    struct cor_map active_reconciles; /* the reconciles under way, by key */
-    struct cor_external_waits external_waits;
-    struct cor_reconcile_stats stats;
-    struct cor_predicate predicate;
-    struct cor_poller *poller;
-    struct cor_timer resync;
-    struct cor_channel *channel; /* or NULL */
-    struct cor_timer news;       /* in that */
-
-    const struct cor_kind *missing; /* the unserved kind that it waits for, as last logged */
-    bool may_write;                 /* it is no standby */
-    bool wants_informers;           /* every kind that it requires is served */
-    bool is_started;                /* those are synced too and have been fresh, and we may write */
-    bool is_paused;                 /* the cluster is down, or one of its caches is stale */
-    bool has_settled;
 };
 
 /*
@@ -221,16 +169,6 @@ void cor_controller_free(struct cor_controller_instance *instance)
     free(instance);
 }
 
-static const struct cor_source *first_unserved(const struct cor_controller_instance *instance)
-{
-    cor_each_source (source, &instance->context.sources) {
-        if (cor_source_is_required(source) &&
-            cor_shared_informer_served(source->informer) != COR_SERVED_YES)
-            return source;
-    }
-    return NULL;
-}
-
 /* A controller whose CRD is missing costs no memory: none of its kinds is cached for it. */
 static void update_informers(struct cor_controller_instance *instance)
 {
@@ -246,12 +184,6 @@ static void update_informers(struct cor_controller_instance *instance)
     instance->wants_informers = !unserved;
     cor_each_source (source, &instance->context.sources)
         cor_source_want(source, instance->wants_informers && !source->is_unneeded);
-}
-
-static bool is_forbidden(const struct cor_source *source)
-{
-    const struct cor_error *failure = cor_shared_informer_failure(source->informer);
-    return failure && failure->code == COR_E_FORBIDDEN;
 }
 
 static bool needs_other_cluster(const struct cor_sources *sources)
@@ -354,13 +286,6 @@ static void forget(struct cor_controller_instance *instance, const char *key)
         key_state_free(state);
 }
 
-/* A reconcile that waits for the outside does not count, so that it holds up no other key. */
-static size_t busy_workers(const struct cor_controller_instance *instance)
-{
-    return instance->active_reconciles.len -
-           MIN(instance->external_waits.count, COR_MOST_EXTERNAL_CALLS);
-}
-
 static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
 {
     struct key_state *state = arg;
@@ -460,55 +385,6 @@ struct cor_channel *cor_controller_channel(const struct cor_controller_instance 
     return instance->channel;
 }
 
-static void add_blocking_kind(const struct cor_controller_instance *instance,
-                              const struct cor_source *source, struct cor_page *page)
-{
-    const struct cor_kind *kind = source->watch->kind;
-    const char *reason = cor_shared_informer_served(source->informer) == COR_SERVED_NO ? "unserved"
-                         : is_forbidden(source)                                        ? "forbidden"
-                                                : "unavailable";
-    cor_page_gauge(page, &blocked,
-                   COR_STRINGS(instance->context.controller->name, kind->group, kind->name, reason),
-                   1);
-}
-
-/* A kind whose first list is still under way does not count as blocking. */
-static void measure_blocking_kinds(const struct cor_controller_instance *instance,
-                                   struct cor_page *page)
-{
-    const struct cor_source *unserved = first_unserved(instance);
-    if (unserved) {
-        if (instance->missing || cor_discovery_failure(unserved->cluster->discovery))
-            add_blocking_kind(instance, unserved, page);
-        return;
-    }
-    cor_each_source (source, &instance->context.sources) {
-        bool is_missing =
-            cor_source_is_required(source) && cor_shared_informer_failure(source->informer);
-        bool awaits_server =
-            source->cluster->is_down && cor_shared_informer_is_stale(source->informer);
-        if (is_missing || awaits_server)
-            add_blocking_kind(instance, source, page);
-    }
-}
-
-void cor_controller_measure(const struct cor_controller_instance *instance, struct cor_page *page)
-{
-    const char *name = instance->context.controller->name;
-    struct cor_workqueue_stats queue = cor_workqueue_stats(instance->queue);
-    size_t suspended_count = instance->predicate.suspended;
-
-    /* What an earlier term has left behind is the new leader's to report. */
-    if (!instance->may_write)
-        queue.depth = suspended_count = 0;
-
-    cor_workqueue_stats_measure(&queue, name, page);
-    cor_reconcile_stats_measure(&instance->stats, name, busy_workers(instance),
-                                MAX_CONCURRENT_RECONCILES, page);
-    cor_page_gauge(page, &suspended, COR_STRINGS(name), (double)suspended_count);
-    measure_blocking_kinds(instance, page);
-}
-
 bool cor_controller_is_busy(const struct cor_controller_instance *instance)
 {
     return instance->active_reconciles.len > 0;
@@ -517,42 +393,4 @@ bool cor_controller_is_busy(const struct cor_controller_instance *instance)
 bool cor_controller_is_started(const struct cor_controller_instance *instance)
 {
     return instance->is_started;
-}
-
-static void add_line(json_t *lines, const struct key_state *state, const char *message)
-{
-    const char *kind = state->instance->context.controller->primary->kind->name;
-    cor_auto_free char *line = cor_format("%s '%s': %s", kind, state->key, message);
-    cor_push(lines, cor_str_new(line));
-}
-
-void cor_controller_add_failures(const struct cor_controller_instance *instance, json_t *failures)
-{
-    if (instance->wakeups.fault)
-        cor_push(failures, cor_str_new(instance->wakeups.fault));
-    cor_map_each (const struct key_state, state, &instance->key_states) {
-        cor_each (message, state->failures)
-            add_line(failures, state, cor_as_str(message));
-    }
-}
-
-static bool has_failed_with(const struct key_state *state, const char *message)
-{
-    cor_each (failure, state->failures) {
-        if (cor_is(failure, message))
-            return true;
-    }
-    return false;
-}
-
-void cor_controller_add_warnings(const struct cor_controller_instance *instance, json_t *warnings)
-{
-    cor_map_each (const struct key_state, state, &instance->key_states) {
-        cor_each_member (reason, messages, state->history.warnings) {
-            cor_each_member (message, unused, messages) {
-                if (!has_failed_with(state, message))
-                    add_line(warnings, state, message);
-            }
-        }
-    }
 }

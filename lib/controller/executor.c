@@ -3,25 +3,13 @@
 #include "base/log.h"
 #include "client/resource.h"
 #include "client/status.h"
+#include "controller/task.h"
 #include "object/object.h"
 
 #include <stdlib.h>
 
 enum {
     RUNNING_LIMIT = 16
-};
-
-/*
- * One read, or one group of steps: a line of requests, each waiting for the one before. With
- * none, it is a barrier.
- */
-struct task {
-    struct cor_link link;
-    struct cor_executor *executor;
-    struct cor_live_read *read;
-    struct cor_external_read *external_read;
-    struct cor_step *step;
-    struct cor_call *call;
 };
 
 static const struct {
@@ -36,14 +24,14 @@ static const struct {
     [COR_VERB_DRY_RUN] = {COR_OP_MERGE_DRY_RUN, "update", NULL},
 };
 
-static struct task *task_at(struct cor_link *link)
+static struct cor_task *task_at(struct cor_link *link)
 {
-    return cor_container_of(link, struct task, link);
+    return cor_container_of(link, struct cor_task, link);
 }
 
 void cor_executor_release(struct cor_executor *executor)
 {
-    for (struct task *task; (task = task_at(cor_dlist_shift(&executor->running)));) {
+    for (struct cor_task *task; (task = task_at(cor_dlist_shift(&executor->running)));) {
         cor_call_cancel(task->call);
         free(task);
     }
@@ -54,9 +42,9 @@ void cor_executor_release(struct cor_executor *executor)
     executor->external_calls = 0;
 }
 
-static struct task *add_task(struct cor_executor *executor)
+static struct cor_task *add_task(struct cor_executor *executor)
 {
-    struct task *task = cor_alloc(sizeof *task);
+    struct cor_task *task = cor_alloc(sizeof *task);
     task->executor = executor;
     cor_dlist_append(&executor->waiting, &task->link);
     return task;
@@ -80,8 +68,7 @@ void cor_executor_add_barrier(struct cor_executor *executor)
     add_task(executor);
 }
 
-/* Each reply ends here: a task that has no further request under way is over. */
-static void go_on(struct task *task)
+void cor_task_go_on(struct cor_task *task)
 {
     struct cor_executor *executor = task->executor;
     if (task->call)
@@ -93,7 +80,7 @@ static void go_on(struct task *task)
 }
 
 /* Sends `request` about the object of the task's read, or of its step. */
-static bool send(struct task *task, enum cor_operation operation, struct cor_request request,
+static bool send(struct cor_task *task, enum cor_operation operation, struct cor_request request,
                  struct cor_error *err)
 {
     const struct cor_live_read *read = task->read;
@@ -129,7 +116,7 @@ static void learn(const struct cor_source *source, struct cor_span object)
 
 static void on_read(void *arg, const struct cor_response *response)
 {
-    struct task *task = arg;
+    struct cor_task *task = arg;
     task->call = NULL;
 
     struct cor_error err;
@@ -140,10 +127,10 @@ static void on_read(void *arg, const struct cor_response *response)
     } else {
         cor_live_read_fail(task->read, err.code, err.message);
     }
-    go_on(task);
+    cor_task_go_on(task);
 }
 
-static void start_read(struct task *task)
+static void start_read(struct cor_task *task)
 {
     struct cor_error err;
     if (!send(task, COR_OP_GET, (struct cor_request){.on_done = on_read}, &err))
@@ -152,7 +139,7 @@ static void start_read(struct task *task)
 
 /* Writes. */
 
-static void start_step(struct task *task);
+static void start_step(struct cor_task *task);
 
 static void fail(struct cor_step *step, struct cor_error *err, bool was_answered)
 {
@@ -216,7 +203,7 @@ static struct cor_entry *reply_new(const struct cor_step *step, const char *key,
     return cor_entry_new(step->source->needed_fields, object);
 }
 
-static void start_next_step(struct task *task)
+void cor_task_start_next_step(struct cor_task *task)
 {
     cor_step_succeed(task->step);
     task->step = task->step->next;
@@ -224,7 +211,7 @@ static void start_next_step(struct task *task)
         start_step(task);
 }
 
-static void succeed(struct task *task, struct cor_span object)
+static void succeed(struct cor_task *task, struct cor_span object)
 {
     struct cor_executor *executor = task->executor;
     const struct cor_controller_context *context = executor->context;
@@ -242,7 +229,7 @@ static void succeed(struct task *task, struct cor_span object)
         cor_expectations_forget(executor->expectations, step);
     step->suffix = NULL;
     cor_buf_release(&step->body);
-    start_next_step(task);
+    cor_task_start_next_step(task);
 }
 
 /*
@@ -282,7 +269,7 @@ static bool is_earlier_attempt(const struct cor_step *step, struct cor_span obje
 /* A create found its name taken, and this is the reply to our GET of what has that name. */
 static void on_name_clash(void *arg, const struct cor_response *response)
 {
-    struct task *task = arg;
+    struct cor_task *task = arg;
     struct cor_step *step = task->step;
     task->call = NULL;
 
@@ -301,10 +288,10 @@ static void on_name_clash(void *arg, const struct cor_response *response)
         cor_fail(&err, COR_E_CONFLICT, "the name is taken");
         fail(step, &err, true);
     }
-    go_on(task);
+    cor_task_go_on(task);
 }
 
-static void take_refusal(struct task *task, struct cor_error *err, bool was_answered)
+static void take_refusal(struct cor_task *task, struct cor_error *err, bool was_answered)
 {
     struct cor_step *step = task->step;
     if (err->code == COR_E_NOT_FOUND && step->verb == COR_VERB_DELETE) {
@@ -333,13 +320,13 @@ static void note_new_version(struct cor_step *step, struct cor_span metadata)
 
 static void on_written(void *arg, const struct cor_response *response)
 {
-    struct task *task = arg;
+    struct cor_task *task = arg;
     task->call = NULL;
 
     struct cor_error err;
     struct cor_span object = object_in(response, &err);
     if (object.data && task->step->verb == COR_VERB_DRY_RUN) {
-        start_next_step(task); /* The reply shows what was never stored. */
+        cor_task_start_next_step(task); /* The reply shows what was never stored. */
     } else if (object.data) {
         task->step->outcome.unknown_fields = cor_warned_fields_new(response->warnings);
         note_new_version(task->step, cor_span_get(object, "metadata"));
@@ -347,94 +334,7 @@ static void on_written(void *arg, const struct cor_response *response)
     } else {
         take_refusal(task, &err, response->status >= 300);
     }
-    go_on(task);
-}
-
-/* Calls to the outside. */
-
-static void call_outside(struct task *task, const struct cor_external_request *external,
-                         void (*on_done)(void *arg, const struct cor_response *response))
-{
-    struct cor_executor *executor = task->executor;
-    struct cor_request request = cor_external_request_for_client(external);
-    request.is_write = task->step != NULL;
-    request.on_done = on_done;
-    request.arg = task;
-    task->call = cor_client_send(executor->context->external_client, &request);
-    if (executor->external_calls++ == 0) {
-        executor->context->external_waits->count++;
-        cor_timer_hasten(executor->context->external_waits->ready, 0);
-    }
-}
-
-static void end_outside_call(struct task *task)
-{
-    task->call = NULL;
-    if (--task->executor->external_calls == 0)
-        task->executor->context->external_waits->count--;
-}
-
-static void end_external_read(const struct task *task, const struct cor_response *response)
-{
-    cor_external_read_end(task->external_read, response,
-                          cor_loop_now_ms(task->executor->context->loop));
-}
-
-static void on_external_read(void *task, const struct cor_response *response)
-{
-    end_outside_call(task);
-    end_external_read(task, response);
-    go_on(task);
-}
-
-static void start_external_read(struct task *task)
-{
-    if (task->executor->context->external_client)
-        call_outside(task, task->external_read->request, on_external_read);
-    else
-        end_external_read(task, NULL);
-}
-
-static void succeed_outside(struct task *task)
-{
-    const struct cor_executor *executor = task->executor;
-    const struct cor_controller_context *context = executor->context;
-    const struct cor_step *step = task->step;
-    cor_log_info("sent", "controller", context->controller->name, "key", executor->key, "method",
-                 step->external.request->method, "url", step->external.request->endpoint.url, "why",
-                 step->why);
-    if (context->observer)
-        context->observer->on_write(context->observer, context->controller, executor->key, step);
-    start_next_step(task);
-}
-
-/* Unlike the API server's silence, a device's belongs in the status. */
-static void on_external_write(void *arg, const struct cor_response *response)
-{
-    struct task *task = arg;
-    struct cor_step *step = task->step;
-    const struct cor_external_request *request = step->external.request;
-    end_outside_call(task);
-
-    struct cor_error err;
-    if (cor_external_response_check(request, response, &err)) {
-        step->outcome.reply = cor_json_parse(response->body, response->body_len, &err);
-        succeed_outside(task);
-    } else if (err.code == COR_E_NOT_FOUND && cor_str_equal(request->method, "DELETE")) {
-        succeed_outside(task);
-    } else {
-        cor_step_fail(step, &err, true);
-    }
-    go_on(task);
-}
-
-static void start_external_write(struct task *task)
-{
-    task->step->external.is_sent = task->executor->context->sends_external_writes;
-    if (task->step->external.is_sent)
-        call_outside(task, task->step->external.request, on_external_write);
-    else
-        succeed_outside(task);
+    cor_task_go_on(task);
 }
 
 /* Starting. */
@@ -446,13 +346,13 @@ static enum cor_operation operation_of(const struct cor_step *step)
     return verbs[step->verb].operation;
 }
 
-static void start_step(struct task *task)
+static void start_step(struct cor_task *task)
 {
     struct cor_step *step = task->step;
     if (step->verb == COR_VERB_FAIL)
         return;
     if (step->verb == COR_VERB_SEND) {
-        start_external_write(task);
+        cor_task_start_external_write(task);
         return;
     }
     if (step->suffix)
@@ -486,7 +386,7 @@ void cor_executor_add_steps(struct cor_executor *executor, struct cor_step *firs
 
 static bool can_start_next(const struct cor_executor *executor)
 {
-    const struct task *next = task_at(executor->waiting.first);
+    const struct cor_task *next = task_at(executor->waiting.first);
     bool is_barrier = next && !next->read && !next->external_read && !next->step;
     return next && executor->running.len < (is_barrier ? 1 : RUNNING_LIMIT);
 }
@@ -494,11 +394,11 @@ static bool can_start_next(const struct cor_executor *executor)
 bool cor_executor_start(struct cor_executor *executor)
 {
     while (can_start_next(executor)) {
-        struct task *task = task_at(cor_dlist_shift(&executor->waiting));
+        struct cor_task *task = task_at(cor_dlist_shift(&executor->waiting));
         if (task->read)
             start_read(task);
         else if (task->external_read)
-            start_external_read(task);
+            cor_task_start_external_read(task);
         else if (task->step)
             start_step(task);
 

@@ -2,14 +2,13 @@
 
 #include "base/log.h"
 #include "base/self.h"
-#include "base/vec.h"
 #include "controller/compatibility.h"
 #include "controller/field_check.h"
 #include "controller/setup.h"
 #include "fake/deletion.h"
 #include "fake/outside.h"
 #include "fake/sandbox.h"
-#include "object/builtin.h"
+#include "fake/write_log.h"
 #include "object/object.h"
 #include "json/yaml.h"
 
@@ -27,76 +26,11 @@ struct cor_trial {
     struct cor_sandbox *sandbox;
     struct cor_fake_outside *outside;
     bool checks_fields;
-    struct cor_vec refusals; /* of struct refusal */
+    struct cor_write_log log;
     json_t *deletions;       /* the UIDs that cor_trial_delete() has marked, as keys */
     struct cor_error misuse; /* by a call that cannot fail itself; it fails every run */
-
-    /* Of the latest run. */
-    struct cor_buf writes;
-    struct cor_buf events;
     struct cor_buf step_error;
 };
-
-/* See cor_trial_fail_write(). */
-struct refusal {
-    char *write;
-    int http_status;
-    size_t times;
-};
-
-static char *subject_new(const char *kind, struct cor_key key)
-{
-    const char *ns = cor_str_equal(key.ns, "default") ? "" : key.ns;
-    cor_auto_free char *text = cor_key_text_new((struct cor_key){ns, key.name});
-    return cor_format("%s %s", kind, text);
-}
-
-static void note_event(struct cor_trial *trial, const json_t *event)
-{
-    const json_t *object = cor_get(event, "involvedObject");
-    struct cor_key key = {cor_get_str_or(object, "", "namespace"),
-                          cor_get_str_or(object, "", "name")};
-    cor_auto_free char *subject = subject_new(cor_kind_name(object), key);
-    cor_buf_separate(&trial->events, "\n");
-    cor_buf_printf(&trial->events, "%s %s %s: %s", cor_get_str_or(event, "", "type"),
-                   cor_get_str_or(event, "", "reason"), subject,
-                   cor_get_str_or(event, "", "message"));
-}
-
-static bool starts_with_words(const char *text, const char *words)
-{
-    size_t len = strlen(words);
-    return strncmp(text, words, len) == 0 && (text[len] == ' ' || text[len] == '\0');
-}
-
-/* The HTTP status to refuse this write with, or 0. */
-static int take_refusal(struct cor_trial *trial, const char *write)
-{
-    cor_vec_each (struct refusal, refusal, &trial->refusals) {
-        if (refusal->times == 0 || !starts_with_words(write, refusal->write))
-            continue;
-        if (refusal->times != COR_ALWAYS)
-            refusal->times--;
-        return refusal->http_status;
-    }
-    return 0;
-}
-
-static int admit(void *arg, const struct cor_fake_server_write *write, const char **message)
-{
-    struct cor_trial *trial = arg;
-    if (cor_kind_equal(write->kind, &cor_kind_event)) {
-        note_event(trial, write->body);
-        return 0;
-    }
-
-    cor_auto_free char *subject = subject_new(write->kind->name, write->key);
-    cor_auto_free char *text = cor_format("%s %s", write->verb, subject);
-    cor_buf_separate(&trial->writes, ", ");
-    cor_buf_add_str(&trial->writes, text);
-    *message = "the trial refuses this write";
-    return take_refusal(trial, text);
-}
 
 /* What a command line with those settings, and no others, would give the controller. */
 static json_t *settings_new(const struct cor_controller *controller, const json_t *given,
@@ -137,8 +71,8 @@ static struct cor_trial *trial_new(const struct cor_controller *controller, cons
     trial->sandbox =
         cor_sandbox_new(cor_controller_set_controllers(trial->controller_set), START_SECONDS);
     cor_sandbox_configure(trial->sandbox, trial->settings);
-    cor_fake_server_on_write(cor_sandbox_server(trial->sandbox), admit, trial);
-    trial->outside = cor_fake_outside_new(cor_sandbox_loop(trial->sandbox), &trial->writes);
+    cor_fake_server_on_write(cor_sandbox_server(trial->sandbox), cor_write_log_admit, &trial->log);
+    trial->outside = cor_fake_outside_new(cor_sandbox_loop(trial->sandbox), &trial->log.writes);
     cor_sandbox_call_through(trial->sandbox, cor_fake_outside_transport(trial->outside));
     trial->deletions = cor_object_new();
     return cor_take(&trial);
@@ -158,8 +92,7 @@ struct cor_trial *cor_trial_new_for(int headers_version, const struct cor_contro
     return trial;
 }
 
-/* Tests that were built against 0.1 call this one. They must pass as they did, so none is checked.
- */
+/* Tests that were built against 0.1 call this one. Their reads stay unchecked, as they were. */
 struct cor_trial *(cor_trial_new)(const struct cor_controller *controller, const json_t *settings,
                                   struct cor_error *err)
 {
@@ -177,14 +110,8 @@ void cor_trial_free(struct cor_trial *trial)
     cor_fake_outside_free(trial->outside);
     cor_controller_set_free(trial->controller_set);
     json_decref(trial->settings);
-    cor_vec_each (struct refusal, refusal, &trial->refusals) {
-        free(refusal->write);
-        free(refusal);
-    }
-    cor_vec_release(&trial->refusals);
     json_decref(trial->deletions);
-    cor_buf_release(&trial->writes);
-    cor_buf_release(&trial->events);
+    cor_write_log_release(&trial->log);
     cor_buf_release(&trial->step_error);
     free(trial);
 }
@@ -295,42 +222,9 @@ void cor_trial_delete(struct cor_trial *trial, const struct cor_kind *kind, stru
     cor_fake_server_put(cor_sandbox_server(trial->sandbox), object);
 }
 
-static struct refusal *refusal_make(struct cor_trial *trial, const char *write)
-{
-    cor_vec_each (struct refusal, refusal, &trial->refusals) {
-        if (cor_str_equal(refusal->write, write))
-            return refusal;
-    }
-    struct refusal *refusal = cor_alloc(sizeof *refusal);
-    refusal->write = cor_str_copy(write);
-    cor_vec_push(&trial->refusals, refusal);
-    return refusal;
-}
-
-static bool has_verb(const char *write)
-{
-    for (const char *const *verb = COR_STRINGS("create", "update", "status", "delete", "dry-run");
-         write && *verb; verb++) {
-        if (starts_with_words(write, *verb))
-            return true;
-    }
-    return false;
-}
-
 void cor_trial_fail_write(struct cor_trial *trial, const char *write, int http_status, size_t times)
 {
-    if (!has_verb(write)) {
-        cor_fail(&trial->misuse, COR_E_BUG,
-                 "cannot fail '%s': the verbs are create, update, status, delete and dry-run",
-                 write ?: "");
-    } else if (times > 0 && (http_status < 400 || http_status > 599)) {
-        cor_fail(&trial->misuse, COR_E_BUG, "cannot fail '%s': status %d is not from 400 to 599",
-                 write, http_status);
-    } else {
-        struct refusal *refusal = refusal_make(trial, write);
-        refusal->http_status = http_status;
-        refusal->times = times;
-    }
+    cor_write_log_refuse(&trial->log, write, http_status, times, &trial->misuse);
 }
 
 void cor_trial_reply(struct cor_trial *trial, const char *request, struct cor_trial_reply reply)
@@ -362,8 +256,8 @@ static bool has_found_nothing(const struct cor_field_check *check, struct cor_er
 
 bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_error *err)
 {
-    cor_buf_truncate(&trial->writes, 0);
-    cor_buf_truncate(&trial->events, 0);
+    cor_buf_truncate(&trial->log.writes, 0);
+    cor_buf_truncate(&trial->log.events, 0);
     if (trial->misuse.code != COR_OK)
         return cor_fail(err, trial->misuse.code, "%s", trial->misuse.message);
 
@@ -382,12 +276,12 @@ bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_err
 
 const char *cor_trial_writes(const struct cor_trial *trial)
 {
-    return cor_buf_str(&trial->writes);
+    return cor_buf_str(&trial->log.writes);
 }
 
 const char *cor_trial_events(const struct cor_trial *trial)
 {
-    return cor_buf_str(&trial->events);
+    return cor_buf_str(&trial->log.events);
 }
 
 const char *cor_trial_step(struct cor_trial *trial, const char *text, uint64_t duration_ms)
