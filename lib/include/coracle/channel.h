@@ -16,7 +16,8 @@ struct cor_channel;
 /*
  * Has the primary object at `key` reconciled, with its HTTP reads made anew. It copies `key` and
  * `message`, which may be NULL and replaces the key's last. So a reconciler may miss a message that
- * another follows closely: send states, not steps. A key that has no object is dropped.
+ * another follows closely: send states, not steps. It is dropped if the key has no object, or
+ * one that is suspended or in another shard.
  *
  * It never waits for a reconcile. It returns false, and drops the message, if that is over 64 KiB,
  * if 16 MiB are waiting to be delivered, or if the program is ending.

@@ -13,8 +13,9 @@
  *     COR_E_UNAUTHORIZED, COR_E_FORBIDDEN, COR_E_NOT_FOUND, COR_E_THROTTLED    401, 403, 404, 429
  *     COR_E_REJECTED       any other status, or a body that is not what was asked for
  *
- * A key that fails after a call is retried after 1 s, doubling to 30 s. The log and messages name
- * the method, the host and the path, and nothing else of a request or its reply.
+ * A key that fails after a call is retried after 1 s, doubling to 30 s, or later if over a hundred
+ * others are being retried. The log and messages name the method, the host and the path, and
+ * nothing else of a request or its reply.
  */
 #ifndef CORACLE_HTTP_H
 #define CORACLE_HTTP_H
@@ -46,7 +47,7 @@ struct cor_http_request {
     /*
      * For a read. The key's later reconciles get the same reply for this long. Then the key is
      * reconciled again, so this is also how often the resource is polled. With 0, each reconcile
-     * asks anew, and nothing is polled.
+     * asks anew, and nothing is polled. A failure is never kept for a later reconcile.
      */
     uint64_t max_age_ms;
 
@@ -76,8 +77,9 @@ const char *cor_view_http_get_text(const struct cor_view *view, struct cor_http_
  * It has no precondition, and is planned again after a crash or a lost reply. So plan it only if a
  * read or the status shows that it is needed, and prefer writes that can be repeated.
  *
- * It outdates all that the key has read from outside, so a reconcile that reads and writes is
- * followed by another. If that writes too, the next waits 1 s, doubling to 30 s.
+ * Once it is sent, the key's earlier replies are dropped. If the reconcile has read from outside,
+ * another follows at once, to see the effect. If that writes too, the next waits 1 s, doubling to
+ * 30 s, until the object's generation changes.
  */
 void cor_plan_http_send(struct cor_plan *plan, const char *method, struct cor_http_request request,
                         const json_t *body, const char *why);
