@@ -177,7 +177,10 @@ void cor_external_state_end(struct cor_external_state *state, struct cor_plan *p
                             uint64_t now_ms)
 {
     if (!plan->primary) {
-        cor_external_state_release(state);
+        drop_reads(state, NULL, now_ms);
+        free(cor_take(&state->message));
+        state->writes_in_a_row = 0;
+        state->may_land_until_ms = 0;
         return;
     }
 

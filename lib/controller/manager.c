@@ -158,7 +158,8 @@ void cor_manager_free(struct cor_manager *manager)
         cor_cluster_free(cluster);
     cor_vec_release(&manager->clusters);
     cor_vec_release(&manager->clients);
-    cor_client_share_guard(manager->client, NULL);
+    if (manager->external_client)
+        cor_client_share_guard(manager->client, NULL);
     cor_client_free(manager->external_client);
     cor_timer_stop(&manager->work);
     cor_timer_stop(&manager->stop_poll);

@@ -49,12 +49,12 @@ static void tear_down(void)
     close(listener);
 }
 
-static struct cor_external_request *request_new(const char *method, const char *scheme,
+static struct cor_external_request *request_new(const char *method, const char *before_host,
                                                 const json_t *headers)
 {
     struct sockaddr_in address = {0};
     getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address});
-    cor_auto_free char *url = cor_format("%s://127.0.0.1:%d/on", scheme, ntohs(address.sin_port));
+    cor_auto_free char *url = cor_format("%s127.0.0.1:%d/on", before_host, ntohs(address.sin_port));
     struct cor_http_request given = {url, .headers = headers, .timeout_ms = 1000};
     return cor_external_request_new(method, &given, "text/plain", &(struct cor_error){0});
 }
@@ -90,7 +90,7 @@ static const char *const methods[] = {"GET", "POST", "DELETE"};
 
 START_TEST(a_write_without_a_body_is_not_sent_once_the_lease_has_gone)
 {
-    cor_auto(cor_external_request) request = request_new(methods[_i], "http", NULL);
+    cor_auto(cor_external_request) request = request_new(methods[_i], "http://", NULL);
     start_write(request);
     is_leading = false; /* while the connection is being made */
     cor_auto_free char *wire = wire_new();
@@ -100,16 +100,17 @@ START_TEST(a_write_without_a_body_is_not_sent_once_the_lease_has_gone)
 START_TEST(headers_arrive_as_they_were_given)
 {
     json_auto_t *headers = json_of("{'A':'b: c','Empty':'','Blank':' ','accept':'text/csv'}");
-    cor_auto(cor_external_request) request = request_new("POST", "http", headers);
+    cor_auto(cor_external_request) request = request_new("POST", "http://me:hunter2@", headers);
     start_write(request);
     cor_auto_free char *wire = wire_new();
+    assert_contains(wire, "\r\nAuthorization: Basic bWU6aHVudGVyMg==\r\n");
     assert_contains(wire, "POST /on HTTP/1.1\r\n");
     assert_contains(wire, "\r\nAccept: text/csv\r\nA: b: c\r\nBlank:\r\nEmpty:\r\n");
 }
 
 static clock_t cpu_time_of_tls_calls(int count)
 {
-    cor_auto(cor_external_request) request = request_new("GET", "https", NULL);
+    cor_auto(cor_external_request) request = request_new("GET", "https://", NULL);
     clock_t start = clock();
     for (int i = 0; i < count; i++)
         start_write(request);

@@ -41,9 +41,18 @@ static void plan_write(const json_t *call, struct cor_plan *plan)
         cor_plan_http_send(plan, method, request_in(call), cor_get(call, "body"), "asked");
 }
 
+static void plan_create(const struct cor_view *view, const json_t *probe, const char *name,
+                        struct cor_plan *plan)
+{
+    if (!name || cor_view_has(view, &cor_kind_config_map, (struct cor_key){"default", name}))
+        return;
+    json_auto_t *want = cor_child_new(probe, &cor_kind_config_map, name);
+    cor_plan_create(plan, want, "asked");
+}
+
 /*
- * Reads `spec.get` into the status. Unless that gives "done", sends each of `spec.send`, and then
- * creates the ConfigMap that `spec.create` names.
+ * Reads `spec.get` into the status. Unless that gives "done", sends each of `spec.send`, between
+ * creating the ConfigMaps that `spec.createFirst` and `spec.create` name.
  */
 static bool reconcile(const struct cor_view *view, const json_t *probe, struct cor_plan *plan,
                       struct cor_error *err)
@@ -60,14 +69,12 @@ static bool reconcile(const struct cor_view *view, const json_t *probe, struct c
         if (!got || cor_is(got, "done"))
             return got || cor_has(get, "mayFail");
     }
+    plan_create(view, probe, cor_get_str(probe, "spec", "createFirst"), plan);
     cor_each (call, cor_get(probe, "spec", "send"))
         plan_write(call, plan);
-
-    struct cor_key child = {"default", cor_get_str(probe, "spec", "create")};
-    if (child.name && !cor_view_has(view, &cor_kind_config_map, child)) {
-        json_auto_t *want = cor_child_new(probe, &cor_kind_config_map, child.name);
-        cor_plan_create(plan, want, "asked");
-    }
+    plan_create(view, probe, cor_get_str(probe, "spec", "create"), plan);
+    if (cor_has(probe, "spec", "again"))
+        cor_plan_again(plan);
     return true;
 }
 
@@ -156,14 +163,26 @@ START_TEST(without_a_maximum_age_each_reconcile_asks_and_nothing_is_polled)
     assert_json(status_of(trial, "got"), "'two'");
 }
 
-START_TEST(other_headers_are_another_request)
+static const char *const other_requests[] = {
+    "url: 'http://d/x', headers: {A: b}",         "url: 'http://d/x', headers: {Accept: text/csv}",
+    "url: 'http://d/x', query: {a: b}",           "url: 'http://me:hunter2@d/x'",
+    "url: 'http://d/x', authority: '-----BEGIN'",
+};
+
+START_TEST(a_reply_serves_no_other_request_and_goes_when_it_is_not_asked_for)
 {
     cor_auto(cor_trial) trial = trial_new();
     answer(trial, "GET http://d/x", 200, "1");
-    answer(trial, "GET http://d/x", 200, "2");
     cor_trial_step(trial, POLLED, 0);
-    cor_trial_step(trial, PROBE("{get: {url: 'http://d/x', maxAge: 30000, headers: {A: b}}}"), 0);
+    bool has_query = strstr(other_requests[_i], "query");
+    answer(trial, has_query ? "GET http://d/x?a=b" : "GET http://d/x", 200, "2");
+    cor_auto_free char *other = cor_format(PROBE("{get: {maxAge: 30000, %s}}"), other_requests[_i]);
+    cor_trial_step(trial, other, 0);
     assert_json(status_of(trial, "got"), "2");
+
+    answer(trial, "GET http://d/x", 200, "3");
+    cor_trial_step(trial, POLLED, 0);
+    assert_json(status_of(trial, "got"), "3");
 }
 
 START_TEST(a_key_whose_object_has_gone_is_not_polled)
@@ -198,6 +217,17 @@ START_TEST(slow_calls_hold_up_only_their_own_keys)
     ck_assert_int_eq(reconciles, 2 + 200 * (_i ? 1 : 2));
 }
 
+START_TEST(a_slow_call_after_a_write_to_the_cluster_makes_room_too)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    cor_trial_reply(trial, "PUT http://d/slow", (struct cor_trial_reply){200, .delay_ms = 9000});
+    cor_auto_buf slow = {0};
+    for (int i = 0; i < 40; i++)
+        cor_buf_printf(&slow, NAMED("slow-%d", "{createFirst: c%d, send: [%s]}") "\n---\n", i, i,
+                       "{method: PUT, url: 'http://d/slow'}");
+    ck_assert_int_eq(count_in(cor_trial_step(trial, slow.data, 0), "PUT"), 40);
+}
+
 static const struct {
     int status;
     const char *body;
@@ -226,6 +256,29 @@ START_TEST(a_failed_read_is_reported_without_secrets_and_retried_slowly)
     ck_assert_ptr_null(strstr(result, "hunter2"));
     ck_assert_int_eq(cor_as_int(status_of(trial, "code"), 0), failures[_i].code);
     ck_assert_int_eq(reconciles, 2 * 8); /* after 0, 1, 3, 7, 15, 31, 61 and 91 s */
+}
+
+static bool read_when_gone(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                           struct cor_error *err)
+{
+    (void)plan;
+    reconciles++;
+    return cor_view_has(view, &probe_kind, key) ||
+           cor_view_http_get(view, (struct cor_http_request){.url = "http://d/x"}, err);
+}
+
+START_TEST(so_is_one_for_an_object_that_has_gone)
+{
+    struct cor_controller of_keys = controller;
+    of_keys.reconcile_object = NULL;
+    of_keys.reconcile = read_when_gone;
+    cor_auto(cor_trial) trial = cor_trial_new(&of_keys, NULL, NULL);
+    answer(trial, "GET http://d/x", 503, "");
+    cor_trial_step(trial, PROBE("{}"), 0);
+    cor_trial_remove(trial, &probe_kind, a);
+    reconciles = 0;
+    cor_trial_step(trial, "", 1000);
+    ck_assert_int_eq(reconciles, 2 * 2);
 }
 
 START_TEST(many_dead_devices_do_not_delay_each_others_retries)
@@ -353,6 +406,12 @@ START_TEST(a_write_that_has_no_effect_is_repeated_ever_more_slowly)
 
     answer(trial, "GET http://d/x", 200, "\"done\"");
     ck_assert_str_eq(cor_trial_step(trial, "", 30000), "status Probe a");
+
+    /* Once it has obeyed, the next write is followed up at once again. */
+    answer(trial, "GET http://d/x", 200, "1");
+    answer(trial, "GET http://d/x", 200, "\"done\"");
+    ck_assert_str_eq(cor_trial_step(trial, "", 300000),
+                     "PUT http://d/x, status Probe a, status Probe a");
 }
 
 START_TEST(a_write_that_got_no_answer_outdates_the_reads_too)
@@ -454,8 +513,10 @@ START_TEST(a_cleanup_waits_for_a_write_that_may_yet_land)
 START_TEST(a_report_sends_no_request)
 {
     cor_auto(cor_trial) trial = trial_new();
-    ck_assert_str_eq(cor_trial_step(trial, PROBE("{getInReport: {url: 'http://d/x'}}"), 0),
-                     "status Probe a");
+    answer(trial, "PUT http://d/x", 204, "");
+    const char *probe =
+        PROBE("{getInReport: {url: 'http://d/x'}, send: [{method: PUT, url: 'http://d/x'}]}");
+    ck_assert_str_eq(cor_trial_step(trial, probe, 0), "PUT http://d/x, status Probe a");
     ck_assert_int_eq(cor_as_int(status_of(trial, "code"), 0), COR_E_PENDING);
 }
 
@@ -485,6 +546,25 @@ START_TEST(a_message_wakes_its_key_and_outdates_its_reads)
     cor_trial_step(trial, "", 0);
     cor_trial_step(trial, POLLED, 0);
     ck_assert_ptr_null(status_of(trial, "message"));
+}
+
+static bool count_key(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+                      struct cor_error *err)
+{
+    (void)view, (void)key, (void)plan, (void)err;
+    reconciles++;
+    return true;
+}
+
+START_TEST(a_message_for_no_object_costs_no_reconcile)
+{
+    struct cor_controller counter = controller;
+    counter.reconcile_object = NULL;
+    counter.reconcile = count_key;
+    cor_auto(cor_trial) trial = cor_trial_new(&counter, NULL, NULL);
+    ck_assert(cor_trial_send(trial, a, "lost"));
+    ck_assert_str_eq(cor_trial_step(trial, "", 0), "");
+    ck_assert_int_eq(reconciles, 0);
 }
 
 START_TEST(messages_wait_for_the_controller_within_limits)
@@ -664,7 +744,7 @@ START_TEST(plan_sends_no_write_and_shows_each_of_one_reconcile)
 {
     cor_auto(leader) leader = leader_new(BLINKING(""), true);
     cor_loop_advance(leader->loop, 1000);
-    put(leader, BLINKING(", edited: true"));
+    put(leader, BLINKING(", again: true"));
     cor_loop_advance(leader->loop, 1000);
 
     cor_auto_vec results = {0};
@@ -675,6 +755,7 @@ START_TEST(plan_sends_no_write_and_shows_each_of_one_reconcile)
         cor_append(urls, cor_get(write->request, "url"));
     assert_json(urls, "['http://d/on','http://d/off','http://d/on']");
     ck_assert_str_eq(cor_buf_str(&leader->writes), "");
+    assert_json(result->failures, "[]");
 }
 
 static const struct cor_watch secrets = {.kind = &cor_kind_secret};
@@ -712,10 +793,13 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_reply_serves_until_its_maximum_age_and_is_then_polled);
     tcase_add_test(tests, without_a_maximum_age_each_reconcile_asks_and_nothing_is_polled);
-    tcase_add_test(tests, other_headers_are_another_request);
+    add_table_test(tests, a_reply_serves_no_other_request_and_goes_when_it_is_not_asked_for,
+                   other_requests);
     tcase_add_test(tests, a_key_whose_object_has_gone_is_not_polled);
     tcase_add_loop_test(tests, slow_calls_hold_up_only_their_own_keys, 0, 2);
+    tcase_add_test(tests, a_slow_call_after_a_write_to_the_cluster_makes_room_too);
     add_table_test(tests, a_failed_read_is_reported_without_secrets_and_retried_slowly, failures);
+    tcase_add_test(tests, so_is_one_for_an_object_that_has_gone);
     tcase_add_test(tests, many_dead_devices_do_not_delay_each_others_retries);
     tcase_add_test(tests, devices_that_keep_timing_out_leave_room_for_the_others);
     tcase_add_test(tests, a_reply_that_is_not_json_is_not_kept);
@@ -731,6 +815,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_report_sends_no_request);
     tcase_add_test(tests, a_crash_during_a_call_loses_nothing);
     tcase_add_test(tests, a_message_wakes_its_key_and_outdates_its_reads);
+    tcase_add_test(tests, a_message_for_no_object_costs_no_reconcile);
     tcase_add_test(tests, messages_wait_for_the_controller_within_limits);
     tcase_add_loop_test(tests, a_write_is_not_sent_if_the_term_ends_during_its_read, 0,
                         ENDING_COUNT);
