@@ -45,6 +45,12 @@ def message(cluster, lamp):
     return ready(cluster, lamp, "message")
 
 
+def has_had_calls_at_once(gateway, count):
+    """A slow call lasts 3 s, so those that arrive within 2 s are all under way together."""
+    times = sorted(call.arrived_s for call in gateway.calls)
+    return any(last - first < 2 for first, last in zip(times, times[count - 1 :], strict=False))
+
+
 def test_the_life_of_a_lamp(cluster, kubeconfig):
     operate_lamps(LAMPS, cluster, kubeconfig)
 
@@ -55,6 +61,7 @@ def test_slow_lamps_hold_up_no_other_and_cost_few_reconciles(cluster, namespace,
     slow = [api.create(gateway.lamp(namespace, f"slow-{i}")) for i in range(20)]
     with start(*MONITOR_FLAGS) as daemon:
         eventually(lambda: len({call.path for call in gateway.calls}) == 20)
+        eventually(lambda: has_had_calls_at_once(gateway, 17), "more calls than there are workers")
         quick = api.create(gateway.lamp(namespace, "quick"))
         eventually_equal(lambda: ready(cluster, quick), "True")
 
@@ -130,7 +137,8 @@ def test_an_alarm_from_another_thread_wakes_its_lamp(cluster, namespace, gateway
                 udp.sendto(text.encode(), (ip, ALARM_PORT))
             return cluster.api.refresh(lamp)["status"].get("lastAlarm")
 
-        eventually_equal(alarm, "overheated")
+        # The loop would come across the message by itself within 30 s.
+        eventually(lambda: alarm() == "overheated", "the alarm", timeout_s=15)
 
 
 def test_the_program_ends_if_it_cannot_listen(start):

@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ class Call:
     method: str
     path: str
     headers: dict[str, str]
+    arrived_s: float
 
 
 class _Server(ThreadingHTTPServer):
@@ -42,10 +44,17 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     server: _Server
 
+    def handle(self) -> None:
+        self.server.gateway.connections.add(self)
+        try:
+            super().handle()
+        finally:
+            self.server.gateway.connections.remove(self)
+
     def _serve(self) -> None:
         gateway, lamp = self.server.gateway, self.path.removeprefix("/lamps/")
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        gateway.calls.append(Call(self.command, self.path, dict(self.headers)))
+        gateway.calls.append(Call(self.command, self.path, dict(self.headers), time.monotonic()))
         if gateway.is_slow(self.command, lamp):
             gateway.awake.wait(TIMEOUT_S)
         if self.command == "PUT":
@@ -72,6 +81,7 @@ class Gateway:
         self.brightness: dict[str, int] = {}
         self.odd_replies: dict[str, tuple[int, bytes]] = {}
         self.calls: list[Call] = []
+        self.connections: set[_Handler] = set()
         self.is_slow: Callable[[str, str], bool] = lambda _method, _lamp: False
         self.awake = threading.Event()
 
@@ -140,6 +150,7 @@ def operate_lamps(lamps: Path, cluster: Cluster, kubeconfig: Path) -> None:
         with Daemon(kubeconfig, log, scope, binary=lamps):
             eventually_equal(lambda: ready(cluster, hall), "True")
             assert gateway.brightness == {"hall": 70} and gateway.count("PUT") == 1
+            eventually(lambda: not gateway.connections, "its connections to close", timeout_s=20)
             after = plan(lamps, kubeconfig, scope)
             assert (after.returncode, after.stdout) == (0, "Nothing to write.\n"), after
 
