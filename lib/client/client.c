@@ -171,7 +171,7 @@ static void enqueue(struct cor_call *call)
 
 static void fail_withdrawn(struct cor_call *call)
 {
-    struct cor_response response = {.body = ""};
+    struct cor_response response = {.body = "", .is_unsent = !call->may_have_landed};
     cor_fail(&response.error, call->may_have_landed ? COR_E_UNAVAILABLE : COR_E_CONFLICT,
              "the %s was withdrawn, because leadership was lost",
              is_write(call) ? "write" : "read");
@@ -246,6 +246,11 @@ static struct cor_response interpret(const struct cor_call *call,
     return response;
 }
 
+bool cor_response_may_land(const struct cor_response *response)
+{
+    return !response->is_unsent && (response->status == 0 || response->status >= 500);
+}
+
 static void on_response(void *arg, const struct cor_response *received)
 {
     struct cor_call *call = arg;
@@ -256,7 +261,7 @@ static void on_response(void *arg, const struct cor_response *received)
                            cor_loop_now_ms(client->loop) - call->started_ms);
 
     struct cor_response response = interpret(call, received);
-    end_attempt(call, response.status > 0 && response.status < 500);
+    end_attempt(call, !cor_response_may_land(&response));
     bool is_resent = schedule_resend(call, &response);
     start_waiting(call->queue);
     if (!is_resent)

@@ -74,6 +74,9 @@ void cor_client_share_guard(struct cor_client *client, struct cor_client *extern
 /* The writes that have been sent and not yet answered. */
 size_t cor_client_writes_in_flight(const struct cor_client *client);
 
+/* Whether the write that got `response` may yet take effect: it got no answer, or a 5xx. */
+bool cor_response_may_land(const struct cor_response *response);
+
 /* Whether a write may still land: one in flight, or a recent one with no answer or a 5xx. */
 bool cor_client_has_unanswered_writes(const struct cor_client *client);
 

@@ -44,6 +44,8 @@ struct cor_response {
      * a watch is given up after COR_SILENCE_LIMIT_S without a byte.
      */
     bool limits_silence;
+
+    bool is_unsent; /* it is certain that none of the request has left */
 };
 
 /* Everything that a request points to must stay valid until it is done or cancelled. */

@@ -132,7 +132,7 @@ const struct cor_step *cor_external_state_note_writes(struct cor_external_state 
         drop_reads(state, NULL, now_ms);
         if (step->outcome.result == COR_DONE)
             done = step;
-        if (step->code == COR_E_UNAVAILABLE && !cor_is_deleting(plan->primary))
+        if (step->external.may_land && !cor_is_deleting(plan->primary))
             state->may_land_until_ms = now_ms + LANDING_MS;
     }
     return done;

@@ -43,6 +43,7 @@ struct cor_step {
     struct {
         struct cor_external_request *request; /* or NULL */
         bool is_sent;                         /* as it never is in a dry run */
+        bool may_land;                        /* see cor_response_may_land() */
     } external;
 
     /* For admitted.h and fights.h. */

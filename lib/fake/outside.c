@@ -70,6 +70,7 @@ static void respond(void *arg)
         cor_fail(&response.error, COR_E_UNAVAILABLE, "timed out waiting for '%s'", url);
     } else if (cor_get_int(transfer->reply, 0, "status") == 0) {
         cor_fail(&response.error, COR_E_UNAVAILABLE, "cannot reach '%s': Connection refused", url);
+        response.is_unsent = true;
     } else {
         response.status = (int)cor_get_int(transfer->reply, 0, "status");
         response.body = cor_get_str(transfer->reply, "body");

@@ -95,6 +95,7 @@ START_TEST(a_write_without_a_body_is_not_sent_once_the_lease_has_gone)
     is_leading = false; /* while the connection is being made */
     cor_auto_free char *wire = wire_new();
     ck_assert_str_eq(wire, "");
+    ck_assert(!cor_client_has_unanswered_writes(client));
 }
 
 START_TEST(headers_arrive_as_they_were_given)
@@ -106,6 +107,7 @@ START_TEST(headers_arrive_as_they_were_given)
     assert_contains(wire, "\r\nAuthorization: Basic bWU6aHVudGVyMg==\r\n");
     assert_contains(wire, "POST /on HTTP/1.1\r\n");
     assert_contains(wire, "\r\nAccept: text/csv\r\nA: b: c\r\nBlank:\r\nEmpty:\r\n");
+    ck_assert(cor_client_has_unanswered_writes(client));
 }
 
 static clock_t cpu_time_of_tls_calls(int count)

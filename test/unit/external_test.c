@@ -510,6 +510,18 @@ START_TEST(a_cleanup_waits_for_a_write_that_may_yet_land)
     ck_assert_str_eq(cor_trial_step(trial, "", 9999), "DELETE http://d/x, update Probe a");
 }
 
+START_TEST(but_not_for_one_that_never_left)
+{
+    struct cor_controller tidy = controller;
+    tidy.finalizer = COR_FINALIZER("test.io/cleanup", delete_if_there);
+    cor_auto(cor_trial) trial = cor_trial_new(&tidy, NULL, NULL);
+    answer(trial, "GET http://d/x", 404, "");
+    answer(trial, "PUT http://d/x", 0, "");
+    cor_trial_step(trial, PROBE("{send: [{method: PUT, url: 'http://d/x'}]}"), 0);
+    cor_trial_delete(trial, &probe_kind, a);
+    ck_assert_str_eq(cor_trial_step(trial, "", 0), "update Probe a");
+}
+
 START_TEST(a_report_sends_no_request)
 {
     cor_auto(cor_trial) trial = trial_new();
@@ -812,6 +824,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_name_clash_does_not_repeat_a_write);
     add_table_test(tests, a_change_during_a_slow_read_is_seen_before_any_write, interruptions);
     tcase_add_test(tests, a_cleanup_waits_for_a_write_that_may_yet_land);
+    tcase_add_test(tests, but_not_for_one_that_never_left);
     tcase_add_test(tests, a_report_sends_no_request);
     tcase_add_test(tests, a_crash_during_a_call_loses_nothing);
     tcase_add_test(tests, a_message_wakes_its_key_and_outdates_its_reads);
