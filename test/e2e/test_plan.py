@@ -48,7 +48,12 @@ def hub():
 
 
 def plan(hub, *flags, kubeconfig=None, **options):
-    return coracle("plan", f"--kubeconfig={kubeconfig or hub.reader}", *flags, **options)
+    """Without the signs of life, which come whenever a busy machine takes over a second."""
+    result = coracle("plan", f"--kubeconfig={kubeconfig or hub.reader}", *flags, **options)
+    result.stderr = re.sub(
+        r"^(Reading the cluster|Planning): \d.*\n", "", result.stderr, flags=re.M
+    )
+    return result
 
 
 def forecast(hub, *flags, **options):

@@ -7,8 +7,8 @@
 
 #include <arpa/inet.h>
 #include <curl/curl.h>
+#include <openssl/crypto.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 static bool is_leading;
@@ -17,6 +17,27 @@ static bool leads(void *arg)
 {
     (void)arg;
     return is_leading;
+}
+
+static size_t tls_allocations;
+
+static void *count_allocation(size_t size, const char *file, int line)
+{
+    (void)file, (void)line;
+    tls_allocations++;
+    return malloc(size);
+}
+
+static void *reallocate(void *memory, size_t size, const char *file, int line)
+{
+    (void)file, (void)line;
+    return realloc(memory, size);
+}
+
+static void release(void *memory, const char *file, int line)
+{
+    (void)file, (void)line;
+    free(memory);
 }
 
 static int listener;
@@ -32,6 +53,7 @@ static void set_up(void)
     ck_assert(bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
               listen(listener, 64) == 0);
     setenv("NO_PROXY", "*", true);
+    ck_assert(CRYPTO_set_mem_functions(count_allocation, reallocate, release));
     curl_global_init(CURL_GLOBAL_DEFAULT);
     loop = cor_loop_new();
     dialer = cor_dialer_new(loop);
@@ -110,21 +132,21 @@ START_TEST(headers_arrive_as_they_were_given)
     ck_assert(cor_client_has_unanswered_writes(client));
 }
 
-static clock_t cpu_time_of_tls_calls(int count)
+static size_t allocations_of_tls_calls(int count)
 {
     cor_auto(cor_external_request) request = request_new("GET", "https://", NULL);
-    clock_t start = clock();
+    tls_allocations = 0;
     for (int i = 0; i < count; i++)
         start_write(request);
     cor_loop_run(loop);
-    return clock() - start;
+    return tls_allocations;
 }
 
 START_TEST(the_systems_authorities_are_parsed_only_once)
 {
-    clock_t first = cpu_time_of_tls_calls(1);
-    clock_t next_ten = cpu_time_of_tls_calls(10);
-    ck_assert_int_lt(next_ten, 4 * first);
+    size_t first = allocations_of_tls_calls(1);
+    size_t next_ten = allocations_of_tls_calls(10);
+    ck_assert_uint_lt(next_ten, first);
 }
 
 void add_tests(TCase *tests)
