@@ -21,6 +21,7 @@ struct last_write {
     struct cor_intent intent;
     struct cor_entry *reply; /* to the write, or to the latest record after it */
     unsigned record_writes;
+    bool had_unknown_fields;
     bool is_needed; /* by the reconcile under way, as the record lacks what this tells */
     char id[];
 };
@@ -86,6 +87,7 @@ static void add_write(struct cor_last_writes *writes, const struct cor_step *ste
     struct last_write *write = cor_map_add(&writes->by_id, step->uid, struct last_write, id);
     cor_intent_merge(&write->intent, &step->intent);
     write->reply = cor_entry_ref(step->reply);
+    write->had_unknown_fields = cor_len(step->outcome.unknown_fields) > 0;
 }
 
 static void add_record_write(struct cor_last_writes *writes, const struct cor_step *step)
@@ -109,6 +111,12 @@ void cor_last_writes_add(struct cor_last_writes *writes, const struct cor_plan *
         else if (has_follow_up)
             add_write(writes, step);
     }
+}
+
+bool cor_last_write_had_unknown_fields(const struct cor_last_writes *writes, const json_t *object)
+{
+    const struct last_write *write = cor_map_get(&writes->by_id, cor_uid(object));
+    return write && write->had_unknown_fields;
 }
 
 /* The record. */

@@ -46,6 +46,9 @@ void cor_last_writes_expire(struct cor_last_writes *writes);
 void cor_last_writes_add(struct cor_last_writes *writes, const struct cor_plan *plan,
                          bool has_follow_up);
 
+/* Whether the server said that it does not know some fields of the last write to `object`. */
+bool cor_last_write_had_unknown_fields(const struct cor_last_writes *writes, const json_t *object);
+
 /* A quick test: if it is false, there is no need to call cor_is_admitted(). */
 bool cor_may_be_admitted(const struct cor_last_writes *writes, const json_t *have,
                          const json_t *want);

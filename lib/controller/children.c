@@ -216,6 +216,11 @@ static bool check_place(const struct cor_source *source, const json_t *want, con
                     key.ns);
 }
 
+static char *child_id_new(const struct cor_kind *kind, struct cor_key key)
+{
+    return cor_format("%s.%s %s/%s", kind->name, kind->group, key.ns, key.name);
+}
+
 /*
  * For cor_plan_prune_rest(): records whether the plan ensures a child or prunes it. The first call
  * for a child decides, and the result says whether that one ensured it.
@@ -223,7 +228,7 @@ static bool check_place(const struct cor_source *source, const json_t *want, con
 static bool note_child(struct cor_plan *plan, const struct cor_kind *kind, struct cor_key key,
                        bool is_ensured)
 {
-    cor_auto_free char *id = cor_format("%s.%s %s/%s", kind->name, kind->group, key.ns, key.name);
+    cor_auto_free char *id = child_id_new(kind, key);
     plan->children = plan->children ?: cor_object_new();
     if (!cor_has(plan->children, id))
         cor_set_bool(plan->children, is_ensured, id);
@@ -274,6 +279,26 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
     if (is_by_label(source) && cor_is_marked_for(source, have, cor_key_of(plan->primary)))
         return COR_CHILD_TERMINATING; /* It is an earlier object's: see garbage_collector.h. */
     return refuse_stranger(plan, source, have);
+}
+
+void cor_plan_warn_of_dropped_fields(struct cor_plan *plan)
+{
+    cor_vec_each (const struct cor_step, step, &plan->steps) {
+        if (cor_len(step->outcome.unknown_fields) == 0)
+            continue;
+        cor_auto_free char *id = child_id_new(step->outcome.kind, cor_step_key(step));
+        if (!cor_get_bool(plan->children, false, id))
+            continue;
+
+        cor_auto_buf fields = {0};
+        cor_each (field, step->outcome.unknown_fields) {
+            cor_buf_separate(&fields, ", ");
+            cor_buf_add_str(&fields, cor_as_str(field));
+        }
+        cor_plan_warn(plan, "FieldsDropped",
+                      "the server does not know %s of %s '%s', and has not stored that",
+                      fields.data, step->outcome.kind->name, step->name);
+    }
 }
 
 void cor_plan_dry_run(struct cor_plan *plan, const json_t *want)

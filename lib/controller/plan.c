@@ -231,6 +231,8 @@ static void tell_of_altered_write(struct cor_plan *plan, const json_t *have, con
 {
     if (!plan->primary || cor_equal(have, want))
         return;
+    if (cor_last_write_had_unknown_fields(plan->last_writes, have))
+        return; /* Admission is not to blame. */
     cor_auto_free char *fields = cor_diff_names_new(have, want, "");
     cor_plan_event(plan, plan->primary, COR_NORMAL, "WriteAltered",
                    "admission has altered %s of %s '%s'; accepting that", fields,

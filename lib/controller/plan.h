@@ -114,7 +114,7 @@ struct cor_plan {
     bool has_recheck;
     uint64_t recheck_ms;
 
-    json_t *children; /* those owned by label: see note_child() in children.c; or NULL */
+    json_t *children; /* see note_child() in children.c; or NULL */
 
     json_t *holds;  /* strings; or NULL */
     json_t *status; /* NULL if the controller has not asked for it */
@@ -142,6 +142,9 @@ bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *w
 
 /* Adds a dry run of the update from `have` to `want`, if they differ. */
 void cor_plan_add_dry_run(struct cor_plan *plan, const json_t *have, const json_t *want);
+
+/* Once the writes have ended: warns of the fields of ensured children that the server lacks. */
+void cor_plan_warn_of_dropped_fields(struct cor_plan *plan);
 
 /* Drops the Events so far. */
 void cor_plan_silence(struct cor_plan *plan);

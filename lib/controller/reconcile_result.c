@@ -219,6 +219,7 @@ void cor_reconcile_finish(struct cor_reconcile *run, uint64_t cpu_ms)
 {
     struct cor_plan *plan = run->plan;
     update_fights(run);
+    cor_plan_warn_of_dropped_fields(plan);
     cor_external_state_end(&run->history->external, plan, cor_loop_now_ms(run->context->loop));
     record(run, &plan->events);
     record_new_warnings(run);

@@ -1,9 +1,11 @@
 """Cluster-scoped children of a namespaced object, which test/tools/role_keeper.c keeps."""
 
+import re
+
 from harness import kinds
 from harness.installed import installed
 from harness.paths import ROLE_KEEPER
-from harness.wait import eventually_equal
+from harness.wait import eventually, eventually_equal, settled
 
 
 def test_they_are_kept_pruned_and_collected_under_the_printed_roles(cluster, api, tmp_path):
@@ -18,6 +20,10 @@ def test_they_are_kept_pruned_and_collected_under_the_printed_roles(cluster, api
         roles = [api.find(kinds.CLUSTER_ROLE, "", name) for name in (one, two)]
         return [role["metadata"]["labels"]["value"] if role else None for role in roles]
 
+    def dropped() -> set[str]:
+        warnings = str([each["message"] for each in api.events(owner, "FieldsDropped")])
+        return set(re.findall(r"does not know rulez of (\w+)", warnings))
+
     flags = (f"--namespace={home}", f"--serviceaccount={home}:keeper")
     with installed(cluster, ROLE_KEEPER, *flags) as operator:
         with operator.start(log):
@@ -28,6 +34,13 @@ def test_they_are_kept_pruned_and_collected_under_the_printed_roles(cluster, api
             eventually_equal(values, ["a", "b"])
             api.patch(owner, {"data": {two: None}})
             eventually_equal(values, ["a", None])
+
+            api.patch(owner, {"data": {one: "misspelt"}})
+            eventually_equal(dropped, {"ClusterRole", "ServiceAccount"})
+            eventually(
+                lambda: "coracle.dev/admitted" in str(api.find(kinds.SERVICE_ACCOUNT, home, one))
+            )
+            assert settled(lambda: api.events(owner, "WriteAltered"), 0.3) == []
 
         api.delete(owner)
         with operator.start(log):

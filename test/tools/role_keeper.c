@@ -1,7 +1,8 @@
 /*
  * An operator whose children are cluster-scoped and owned by label, for test_cluster_children.py.
  * A ConfigMap with the label below gets a ClusterRole for each of its keys, labelled with the
- * value.
+ * value. If that is "misspelt", the role and a ServiceAccount get a field that the server does not
+ * know.
  */
 #include <coracle/program.h>
 
@@ -9,9 +10,13 @@ static bool reconcile(const struct cor_view *view, const json_t *map, struct cor
                       struct cor_error *err)
 {
     (void)view, (void)err;
-    cor_each_member (name, value, cor_get(map, "data"))
-        cor_plan_child(plan, &cor_kind_cluster_role, name, "metadata: {labels: {value: $value}}",
-                       value);
+    cor_each_member (name, value, cor_get(map, "data")) {
+        const char *rulez = cor_is(value, "misspelt") ? "none" : NULL;
+        cor_plan_child(plan, &cor_kind_cluster_role, name,
+                       "{metadata: {labels: {value: $value}}, rulez: $rulez}", value, rulez);
+        if (rulez)
+            cor_plan_child(plan, &cor_kind_service_account, name, "rulez: $rulez", rulez);
+    }
     cor_plan_prune_rest(plan, &cor_kind_cluster_role, "its key is gone");
     return true;
 }
@@ -21,9 +26,9 @@ static const struct cor_controller controller = {
     .primary = &(const struct cor_watch){.kind = &cor_kind_config_map,
                                          .selector = "test.io/roles",
                                          .fields = COR_STRINGS("data")},
-    .watches = COR_WATCHES(COR_OWNS_BY_LABEL(&cor_kind_cluster_role, "rules")),
+    .watches = COR_WATCHES(COR_OWNS_BY_LABEL(&cor_kind_cluster_role, "rules", "rulez"),
+                           COR_OWNS(&cor_kind_service_account, "rulez")),
     .reconcile_object = reconcile,
-    .tracks_reads = true,
 };
 
 int main(int argc, char **argv)
