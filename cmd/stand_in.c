@@ -2,10 +2,10 @@
 
 #include "agent/jsonpath.h"
 #include "cli/render.h"
+#include "fake/statuses.h"
 #include "hybrid/kinds.h"
 #include "meta/values.h"
 #include "shared/hybrid/hybrid.h"
-#include "shared/workload.h"
 
 static json_t *images_new(const json_t *object)
 {
@@ -26,58 +26,6 @@ static char *failure_new(const json_t *object, const char *const *failing_images
             return cor_format("image \"%s\" is assumed to fail", *failing_images);
     }
     return NULL;
-}
-
-static json_t *condition_new(const char *type, const char *status, const char *message)
-{
-    json_t *condition = cor_object_new();
-    cor_set_str(condition, type, "type");
-    cor_set_str(condition, status, "status");
-    cor_set_str(condition, message, "message");
-    return condition;
-}
-
-/* Objects, as their own cluster would report on them. `failure` may be NULL. */
-
-static json_t *workload_status_new(const json_t *workload, const char *failure)
-{
-    bool is_daemon_set = cor_is_kind(workload, &kind_daemon_set);
-    int64_t wanted = is_daemon_set ? 1 : workload_replicas(workload);
-    int64_t ready = failure ? 0 : wanted;
-
-    json_t *status = cor_object_new();
-    cor_set_int(status, cor_generation(workload), "observedGeneration");
-    cor_set_int(status, wanted, is_daemon_set ? "currentNumberScheduled" : "replicas");
-    cor_set_int(status, wanted, is_daemon_set ? "updatedNumberScheduled" : "updatedReplicas");
-    cor_set_int(status, ready, is_daemon_set ? "numberReady" : "readyReplicas");
-    cor_set_int(status, ready, is_daemon_set ? "numberAvailable" : "availableReplicas");
-    if (is_daemon_set)
-        cor_set_int(status, wanted, "desiredNumberScheduled");
-    cor_push(status, condition_new("Available", failure ? "False" : "True", NULL), "conditions");
-    if (failure)
-        cor_push(status, condition_new("Progressing", "False", failure), "conditions");
-    return status;
-}
-
-/* NULL for a kind that is healthy without a status. */
-static json_t *status_new(const json_t *object, const char *failure)
-{
-    if (cor_is_kind(object, &kind_deployment) || cor_is_kind(object, &kind_stateful_set) ||
-        cor_is_kind(object, &kind_daemon_set))
-        return workload_status_new(object, failure);
-
-    json_auto_t *status = cor_object_new();
-    if (cor_is_kind(object, &cor_kind_job)) {
-        cor_push(status, condition_new(failure ? "Failed" : "Complete", "True", failure),
-                 "conditions");
-    } else if (cor_is_kind(object, &cor_kind_persistent_volume_claim)) {
-        cor_set_str(status, "Bound", "phase");
-    } else if (cor_is_kind(object, &cor_kind_service) && health_needs_status(object)) {
-        json_t *ingress = cor_object_new();
-        cor_set_str(ingress, "load-balancer.invalid", "hostname");
-        cor_push(status, ingress, "loadBalancer", "ingress");
-    }
-    return cor_len(status) > 0 ? cor_take(&status) : NULL;
 }
 
 /* Wrappers, as an agent would report on them. `live` is the payload with its status. */
@@ -110,7 +58,7 @@ static json_t *work_status_new(const json_t *work, const json_t *live)
 
     json_t *status = cor_object_new();
     for (const char *const *type = COR_STRINGS("Applied", "Available"); *type; type++) {
-        json_t *condition = condition_new(*type, "True", NULL);
+        json_t *condition = cor_fake_condition_new(*type, "True", NULL);
         cor_append(manifest, condition, "conditions");
         cor_set_int(condition, cor_generation(work), "observedGeneration");
         cor_push(status, condition, "conditions");
@@ -125,7 +73,7 @@ static json_t *wrapper_status_new(const json_t *wrapper, const char *failure)
     if (!live)
         return NULL;
     cor_set_int(live, cor_generation(wrapper), "metadata", "generation");
-    cor_put(live, status_new(live, failure), "status");
+    cor_put(live, cor_fake_status_new(live, failure), "status");
     if (cor_is_kind(wrapper, &kind_manifest_work))
         return work_status_new(wrapper, live);
 
@@ -158,7 +106,7 @@ void stand_in_report(struct cor_sandbox *sandbox, const char *const *failing_ima
         const json_t *workload = is_wrapper ? hyb_payload_at(object, 0) : object;
         cor_auto_free char *failure = failure_new(workload, failing_images);
         json_auto_t *status =
-            is_wrapper ? wrapper_status_new(object, failure) : status_new(object, failure);
+            is_wrapper ? wrapper_status_new(object, failure) : cor_fake_status_new(object, failure);
         if (!status || cor_equal(status, cor_get(object, "status")))
             continue;
 

@@ -51,5 +51,4 @@ const struct cor_controller replicator_controller = {
     .watches = COR_WATCHES(&namespaces),
     .reconcile_object = reconcile,
     .report = report,
-    .tracks_reads = true,
 };

@@ -49,7 +49,6 @@ static const struct cor_controller site_controller = {
                            COR_OWNS(&cor_kind_deployment, "spec", "status.readyReplicas")),
     .reconcile_object = reconcile,
     .report = report,
-    .tracks_reads = true,
 };
 
 int main(int argc, char **argv)

@@ -54,6 +54,17 @@ static bool check_operands(const struct cor_command *command, const struct cor_a
                     (const char *)operands->items[0]);
 }
 
+static bool check_settings(const struct cor_command *command,
+                           const struct cor_controller *const *selected,
+                           const struct cor_args *args, struct cor_error *err)
+{
+    for (; *selected && !command->waives_required_flags; selected++) {
+        if (!cor_args_check_required(args, (*selected)->flags, err))
+            return false;
+    }
+    return true;
+}
+
 static const struct cor_command *find_command(const struct cor_suite *suite, const char *name,
                                               struct cor_error *err)
 {
@@ -75,14 +86,16 @@ static enum cor_exit invoke(struct cor_invocation invocation, int argc, char **a
     struct cor_error err;
     cor_auto_free const struct cor_flag **flags = cor_all_flags_new(command->flags, all);
     cor_auto(cor_args) args = cor_args_new(flags, argc, argv, &err);
-    if (!args || !check_operands(command, args, &err))
+    if (!args || !cor_args_check_required(args, command->flags, &err) ||
+        !check_operands(command, args, &err))
         return cor_usage_error(&invocation, &err);
     if (cor_args_value(args, &cor_flag_help))
         return cor_print_help(invocation.program, command);
 
     cor_auto_free const struct cor_controller **selected =
         cor_selection_new(all, cor_args_value(args, &cor_flag_controllers), &err);
-    if (!selected || !cor_selection_check(all, selected, args, &err))
+    if (!selected || !cor_selection_check(all, selected, args, &err) ||
+        !check_settings(command, selected, args, &err))
         return cor_usage_error(&invocation, &err);
 
     json_auto_t *settings = cor_settings_new(selected, args);

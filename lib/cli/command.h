@@ -62,6 +62,7 @@ struct cor_command {
     const struct cor_flag *const *flags; /* see COR_FLAGS(); or NULL */
     const struct cor_example *examples;  /* see COR_EXAMPLES() */
     enum cor_exit (*perform)(const struct cor_invocation *invocation);
+    bool waives_required_flags; /* those of controllers */
 };
 
 #define COR_EXAMPLES(...) ((const struct cor_example[]){__VA_ARGS__, {0}})

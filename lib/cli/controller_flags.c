@@ -93,8 +93,8 @@ static void add_flags(struct cor_vec *all, const struct cor_flag *const *flags)
 }
 
 /* Built-in flags that are newer than release 0.1, so a program may have had the name first. */
-static const char *const later_flags[] = {"--crds", "--image", "--operator-image", "--replicas",
-                                          NULL};
+static const char *const later_flags[] = {"--crds",     "--image",   "--operator-image",
+                                          "--replicas", "--replies", NULL};
 
 static bool yields(const struct cor_flag *own, const struct cor_vec *theirs)
 {

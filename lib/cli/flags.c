@@ -183,14 +183,25 @@ static void add_synopsis(struct cor_buf *out, const struct cor_flag *flag)
     cor_buf_add_str(out, flag->implied ? "]" : "");
 }
 
-static bool check_required(const struct cor_args *args, struct cor_error *err)
+static const struct setting *setting_of(const struct cor_args *args, const struct cor_flag *flag)
+{
+    cor_vec_each (const struct setting, setting, &args->settings) {
+        if (setting->flag == flag)
+            return setting;
+    }
+    return NULL;
+}
+
+bool cor_args_check_required(const struct cor_args *args, const struct cor_flag *const *flags,
+                             struct cor_error *err)
 {
     if (cor_args_value(args, &cor_flag_help))
         return true;
-    cor_vec_each (const struct setting, setting, &args->settings) {
-        if (setting->flag->is_required && !setting->len) {
+    for (; flags && *flags; flags++) {
+        const struct setting *setting = setting_of(args, *flags);
+        if ((*flags)->is_required && setting && !setting->len) {
             cor_auto_buf synopsis = {0};
-            add_synopsis(&synopsis, setting->flag);
+            add_synopsis(&synopsis, *flags);
             return cor_fail(err, COR_E_INVALID, "missing flag: %s", synopsis.data);
         }
     }
@@ -204,7 +215,7 @@ struct cor_args *cor_args_new(const struct cor_flag *const *flags, int argc, cha
     for (; *flags; flags++)
         declare(args, *flags);
     declare(args, &cor_flag_help);
-    return parse(args, argc, argv, err) && check_required(args, err) ? cor_take(&args) : NULL;
+    return parse(args, argc, argv, err) ? cor_take(&args) : NULL;
 }
 
 void cor_args_free(struct cor_args *args)
@@ -224,15 +235,6 @@ void cor_args_free(struct cor_args *args)
 const struct cor_vec *cor_args_operands(const struct cor_args *args)
 {
     return &args->operands;
-}
-
-static const struct setting *setting_of(const struct cor_args *args, const struct cor_flag *flag)
-{
-    cor_vec_each (const struct setting, setting, &args->settings) {
-        if (setting->flag == flag)
-            return setting;
-    }
-    return NULL;
 }
 
 const char *const *cor_args_values(const struct cor_args *args, const struct cor_flag *flag)

@@ -29,6 +29,13 @@ struct cor_args *cor_args_new(const struct cor_flag *const *flags, int argc, cha
 void cor_args_free(struct cor_args *args);
 COR_DEFINE_CLEANUP(cor_args)
 
+/*
+ * Fails if one of `flags`, which may be NULL, is required and missing. It passes over those that
+ * `args` was not parsed with, and all of them if help is asked for.
+ */
+bool cor_args_check_required(const struct cor_args *args, const struct cor_flag *const *flags,
+                             struct cor_error *err);
+
 /* The words that are neither flags nor their values, in order. */
 const struct cor_vec *cor_args_operands(const struct cor_args *args);
 

@@ -209,4 +209,5 @@ const struct cor_command cor_command_rbac = {
         {"Grant what the standard install needs", "--leader-elect | kubectl apply -f -"},
         {"See what two namespaces need", "-n shop -n blog"}),
     .perform = rbac,
+    .waives_required_flags = true,
 };

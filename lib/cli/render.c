@@ -2,7 +2,9 @@
 #include "cli/render.h"
 
 #include "base/log.h"
+#include "cli/replies.h"
 #include "controller/field_check.h"
+#include "fake/secrets.h"
 #include "object/builtin.h"
 #include "object/identity.h"
 
@@ -157,6 +159,7 @@ struct run {
     struct cor_render_hooks hooks;
     uint64_t advance_ms;
     struct cor_sandbox *sandbox;
+    struct cor_fake_outside *outside; /* NULL without --replies */
     size_t readings;   /* so far, of -f and each --then; each generates other names */
     json_t *manifests; /* the latest one read for each object, by cor_identity_new() */
     json_t *inputs;    /* what they were stored as: see snapshot_new() */
@@ -165,6 +168,7 @@ struct run {
 static void run_release(struct run *run)
 {
     cor_sandbox_free(run->sandbox);
+    cor_fake_outside_free(run->outside);
     json_decref(run->manifests);
     json_decref(run->inputs);
 }
@@ -276,6 +280,16 @@ static bool load(struct run *run, struct cor_error *err)
     return true;
 }
 
+static bool load_replies(struct run *run, struct cor_error *err)
+{
+    const char *path = cor_args_value(run->invocation->args, &cor_flag_replies);
+    if (!path)
+        return true;
+    run->outside = cor_fake_outside_new(cor_sandbox_loop(run->sandbox), NULL);
+    cor_sandbox_call_through(run->sandbox, cor_fake_outside_transport(run->outside), true);
+    return cor_replies_read(run->outside, path, err);
+}
+
 /*
  * As `kubectl apply` does: what the `earlier` manifest had and this one lacks is removed, and what
  * the controllers have added stays. `earlier` and `stored` may be NULL.
@@ -308,6 +322,7 @@ static bool apply(struct run *run, const char *path, struct cor_error *err)
         if (!cor_admit(run->hooks.validator, manifest, object, before))
             continue;
 
+        cor_fake_fold_string_data(object);
         const json_t *result = cor_storage_put(cor_fake_server_storage(server), cor_take(&object));
         replace(stored, identity, result);
         replace(run->manifests, identity, manifest);
@@ -356,7 +371,8 @@ enum cor_exit cor_render(const struct cor_invocation *invocation, struct cor_ren
 
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
     cor_auto(cor_field_check) check = cor_field_check_new();
-    bool has_played = load(&run, &err) && play(&run, &err);
+    bool has_played = load(&run, &err) && load_replies(&run, &err) && play(&run, &err) &&
+                      (!run.outside || cor_fake_outside_check(run.outside, &err));
     if (has_played)
         print_result(cor_sandbox_server(run.sandbox), run.inputs, args);
     warn_of_undeclared_fields(check);
@@ -376,7 +392,7 @@ const struct cor_command cor_command_render = {
     .name = "render",
     .summary = COR_RENDER_SUMMARY,
     .details = COR_RENDER_DETAILS,
-    .flags = COR_FLAGS(COR_RENDER_FLAGS),
+    .flags = COR_FLAGS(COR_RENDER_FLAGS, &cor_flag_replies),
     .examples = COR_EXAMPLES(COR_RENDER_EXAMPLES),
     .perform = render,
 };

@@ -122,7 +122,7 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
 
     const struct cor_controller *controller = context->controller;
     struct cor_sources *sources = &instance->context.sources;
-    sources->controller_name = controller->name;
+    sources->controller = controller;
     sources->tracks_reads = controller->tracks_reads;
     sources->field_manager = controller->field_manager;
     cor_sources_subscribe(sources, context->cluster, controller->primary, controller->watches,

@@ -11,6 +11,16 @@
 #define JSON "application/json"
 #define TEXT "text/plain"
 
+/* Segments that do not fit are still counted, so that the request is refused when it is used. */
+struct cor_http_request cor_http_below(struct cor_http_request request, struct cor_segments path)
+{
+    for (size_t i = 0; i < path.len; i++, request.path.len++) {
+        if (request.path.len < COR_COUNT(path.items))
+            request.path.items[request.path.len] = path.items[i];
+    }
+    return request;
+}
+
 /* The read, if it has succeeded. `*url` is what a message may show of the request, and is owned. */
 static struct cor_external_read *get(const struct cor_view *view,
                                      const struct cor_http_request *given, const char *media_type,

@@ -103,8 +103,8 @@ static bool check_reply(const struct cor_external_request *request,
 {
     const char *url = request->endpoint.url;
     if (!response)
-        return cor_fail(err, COR_E_UNAVAILABLE, "cannot GET '%s': this command makes no calls",
-                        url);
+        return cor_fail(err, COR_E_UNAVAILABLE,
+                        "cannot GET '%s': this command makes no calls; see --replies", url);
     if (!cor_external_response_check(request, response, err))
         return false;
     return strlen(response->body) == response->body_len ||

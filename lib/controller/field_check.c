@@ -238,3 +238,16 @@ void cor_field_check_read(const json_t *json, struct cor_path path)
     if (part && !is_declared(part, path))
         report(part, path);
 }
+
+void cor_field_check_setting(const struct cor_controller *controller, const char *name)
+{
+    bool is_known = controller->environment && cor_is_among(name, controller->environment);
+    for (const struct cor_flag *const *flag = controller->flags; flag && *flag; flag++)
+        is_known |= cor_str_equal(name, (*flag)->name);
+    if (is_known)
+        return;
+    cor_auto_free char *message = cor_format("controller '%s' reads the setting '%s', which is in "
+                                             "neither its 'flags' nor its 'environment'",
+                                             controller->name, name);
+    cor_set_bool(cor_current_field_check->findings, true, message);
+}

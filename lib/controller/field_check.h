@@ -40,6 +40,9 @@ void cor_field_check_read(const json_t *json, struct cor_path path);
  */
 void cor_field_check_set_in_health(bool is_in_health);
 
+/* The same for a flag or an environment variable. */
+void cor_field_check_setting(const struct cor_controller *controller, const char *name);
+
 struct cor_tracked_object;
 
 /*

@@ -16,7 +16,8 @@ const struct cor_index cor_index_owner = {
 
 static char *prefix_new(const struct cor_source *source)
 {
-    return cor_format("%s/%s/", cor_self_name(), source->sources->controller_name ?: "");
+    const struct cor_controller *controller = source->sources->controller;
+    return cor_format("%s/%s/", cor_self_name(), controller ? controller->name : "");
 }
 
 static char *annotation_new(const struct cor_source *source, struct cor_key owner)

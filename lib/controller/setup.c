@@ -95,9 +95,6 @@ static bool check_flags(const struct cor_flag *const *flags, struct cor_error *e
             return cor_fail(err, COR_E_BUG, "flag '%s' must be spelled like --some-name", name);
         if (!(*flags)->help)
             return cor_fail(err, COR_E_BUG, "flag '%s' needs 'help'", name);
-        if ((*flags)->is_required)
-            return cor_fail(err, COR_E_BUG, "flag '%s' cannot be required: check it in 'configure'",
-                            name);
     }
     return true;
 }
@@ -122,7 +119,8 @@ bool cor_declaration_check(const struct cor_controller *controller, struct cor_e
                       "'primary' must be cached", err) &&
               require(!controller->finalizer || !controller->primary->field_selector,
                       "a watch with a 'field_selector' cannot write a finalizer", err) &&
-              require(!controller->dynamic_access || controller->tracks_reads,
+              require(!controller->dynamic_access || controller->tracks_reads ||
+                          controller->reconcile_object,
                       "'dynamic_access' needs 'tracks_reads'", err) &&
               check_watch(controller->primary, err) && check_watches(controller, err) &&
               check_flags(controller->flags, err) && check_finalizer(controller->finalizer, err) &&
@@ -218,25 +216,13 @@ static const struct cor_controller *configured(struct cor_controller_set *set,
     return is_valid && cor_declaration_check(complete, err) ? complete : NULL;
 }
 
-static const struct cor_controller *with_finalizer(struct cor_controller_set *set,
-                                                   const struct cor_controller *controller)
+static void add_field(struct cor_controller_set *set, struct cor_watch *watch, const char *path)
 {
-    if (!controller->finalizer)
-        return controller;
-
     cor_auto_vec fields = {0};
-    for (const char *const *field = controller->primary->fields; field && *field; field++)
+    for (const char *const *field = watch->fields; field && *field; field++)
         cor_vec_push(&fields, *field);
-    cor_vec_push(&fields, "metadata.finalizers");
-
-    struct cor_watch *primary = own_copy(set, controller->primary, sizeof *primary);
-    primary->fields = own_list(set, &fields);
-    primary->access |= COR_UPDATE;
-
-    struct cor_controller *complete = own_copy(set, controller, sizeof *controller);
-    complete->primary = primary;
-    complete->has_finalizer = true;
-    return complete;
+    cor_vec_push(&fields, path);
+    watch->fields = own_list(set, &fields);
 }
 
 static bool owns_by_label(const struct cor_controller *controller)
@@ -248,18 +234,25 @@ static bool owns_by_label(const struct cor_controller *controller)
     return controller->primary->is_owned_by_label;
 }
 
-/* The garbage collector asks the server whether a primary object is gone. */
-static const struct cor_controller *with_garbage_collector(struct cor_controller_set *set,
-                                                           const struct cor_controller *controller)
+/* Sets the members that others imply. */
+static const struct cor_controller *completed(struct cor_controller_set *set,
+                                              const struct cor_controller *controller)
 {
-    if (!owns_by_label(controller))
+    if (!controller->reconcile_object && !controller->finalizer && !owns_by_label(controller))
         return controller;
 
-    struct cor_watch *primary = own_copy(set, controller->primary, sizeof *primary);
-    primary->access |= COR_READ;
-
     struct cor_controller *complete = own_copy(set, controller, sizeof *controller);
+    struct cor_watch *primary = own_copy(set, controller->primary, sizeof *primary);
     complete->primary = primary;
+    if (controller->reconcile_object)
+        complete->tracks_reads = true;
+    if (controller->finalizer) {
+        complete->has_finalizer = true;
+        primary->access |= COR_UPDATE;
+        add_field(set, primary, "metadata.finalizers");
+    }
+    if (owns_by_label(controller))
+        primary->access |= COR_READ; /* the garbage collector asks whether an object is gone */
     return complete;
 }
 
@@ -272,7 +265,7 @@ struct cor_controller_set *cor_controller_set_new(const struct cor_controller *c
         const struct cor_controller *controller = configured(set, *controllers, settings, err);
         if (!controller)
             return NULL;
-        cor_vec_push(&all, with_garbage_collector(set, with_finalizer(set, controller)));
+        cor_vec_push(&all, completed(set, controller));
     }
     set->controllers = own_list(set, &all);
     return cor_take(&set);

@@ -29,16 +29,16 @@ struct cor_sources {
     size_t len;
     struct cor_dynamic_sources *dynamic; /* or NULL */
 
-    struct cor_cluster *cluster;            /* the controller's own */
-    const struct cor_vec *clusters;         /* those that a watch can name; or NULL */
-    const json_t *settings;                 /* by name; or NULL */
-    struct cor_dependencies *dependencies;  /* among primary objects; NULL without a primary */
-    const struct cor_sample_table *samples; /* NULL unless a poll is on */
-    bool is_offline;                        /* as in struct cor_manager_options */
-    bool lists_every_kind;                  /* likewise */
-    bool tracks_reads;                      /* as in struct cor_controller */
-    const char *field_manager;              /* likewise */
-    const char *controller_name;            /* NULL for a snapshot */
+    struct cor_cluster *cluster;             /* the controller's own */
+    const struct cor_vec *clusters;          /* those that a watch can name; or NULL */
+    const json_t *settings;                  /* by name; or NULL */
+    struct cor_dependencies *dependencies;   /* among primary objects; NULL without a primary */
+    const struct cor_sample_table *samples;  /* NULL unless a poll is on */
+    bool is_offline;                         /* as in struct cor_manager_options */
+    bool lists_every_kind;                   /* likewise */
+    bool tracks_reads;                       /* as in struct cor_controller */
+    const char *field_manager;               /* likewise */
+    const struct cor_controller *controller; /* NULL for a snapshot */
 };
 
 /*

@@ -114,6 +114,8 @@ int64_t cor_view_now(const struct cor_view *view)
 
 const char *cor_view_setting(const struct cor_view *view, const char *name)
 {
+    if (view->checked_controller)
+        cor_field_check_setting(view->sources->controller, name);
     const char *value = cor_get_str(view->sources->settings, name);
     return value && *value ? value : NULL;
 }

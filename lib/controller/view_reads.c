@@ -43,6 +43,10 @@ const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kin
         cor_fail(err, COR_E_BUG, "%s", cor_view_first_fault(view));
         return NULL;
     }
+    if (!key.ns || !key.name) {
+        cor_fail(err, COR_E_NOT_FOUND, "cannot read a %s without its name", kind->name);
+        return NULL;
+    }
 
     cor_auto_free char *text = cor_key_text_new(key);
     cor_view_record(view, (struct cor_lookup){COR_LOOKUP_OBJECT, source, .name = text});

@@ -2,6 +2,7 @@
 
 #include "controller/admitted.h"
 #include "controller/source.h"
+#include "fake/secrets.h"
 #include "object/converge.h"
 #include "object/identity.h"
 #include "object/object.h"
@@ -211,6 +212,7 @@ static bool apply(struct cor_dry_run *dry_run, const json_t *manifest, const jso
         cor_set(applied, cor_get(live, "status"), "status");
     if (kind->fill_defaults)
         kind->fill_defaults(applied);
+    cor_fake_fold_string_data(applied);
     cor_storage_put(storage, cor_take(&applied));
     return true;
 }

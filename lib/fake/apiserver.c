@@ -6,6 +6,7 @@
 #include "fake/apiserver.h"
 
 #include "fake/request.h"
+#include "fake/secrets.h"
 #include "object/builtin.h"
 
 #include <assert.h>
@@ -238,7 +239,9 @@ void cor_fake_server_serve(struct cor_fake_server *server, const struct cor_kind
 
 void cor_fake_server_put(struct cor_fake_server *server, const json_t *object)
 {
-    cor_storage_put(server->storage, cor_copy(object));
+    json_t *copy = cor_copy(object);
+    cor_fake_fold_string_data(copy);
+    cor_storage_put(server->storage, copy);
 }
 
 void cor_fake_server_remove(struct cor_fake_server *server, const json_t *object)

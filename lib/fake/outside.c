@@ -11,8 +11,8 @@ struct cor_fake_outside {
     struct cor_transport transport;
     struct cor_loop *loop;
     struct cor_buf *writes;
-    json_t *replies;  /* by request, a list of {"status", "body", "delayMs", "isGiven"} */
-    char *unscripted; /* the first such request; or NULL */
+    json_t *replies; /* by request, a list of {"status", "body", "delayMs", "header", "isGiven"} */
+    struct cor_error fault; /* about the first request that was not as scripted */
 };
 
 /* What the transport hands out as a struct cor_transfer. */
@@ -33,6 +33,7 @@ void cor_fake_outside_script(struct cor_fake_outside *outside, const char *reque
     cor_set_int(entry, reply.status, "status");
     cor_set_str(entry, reply.body ?: "", "body");
     cor_set_int(entry, (int64_t)MIN(reply.delay_ms, INT64_MAX), "delayMs");
+    cor_set_str(entry, reply.needs_header, "header");
     cor_push(replies, entry);
 }
 
@@ -80,6 +81,27 @@ static void respond(void *arg)
     cancel(NULL, (struct cor_transfer *)transfer);
 }
 
+static bool has_header(const struct cor_external_request *request, const char *header)
+{
+    cor_each (line, request->endpoint.headers) {
+        if (cor_is(line, header))
+            return true;
+    }
+    cor_auto_free char *accept = cor_format("Accept: %s", request->accept);
+    cor_auto_free char *content_type = cor_format("Content-Type: %s", request->content_type);
+    return cor_is_among(header, COR_STRINGS(accept, content_type));
+}
+
+static void check_request(const struct cor_external_request *request, const char *line,
+                          const json_t *reply, struct cor_error *err)
+{
+    const char *header = cor_get_str(reply, "header");
+    if (!reply)
+        cor_fail(err, COR_E_INVALID, "no reply is scripted for '%s'", line);
+    else if (header && !has_header(request, header))
+        cor_fail(err, COR_E_INVALID, "'%s' lacks the header '%s'", line, header);
+}
+
 static struct cor_transfer *start(struct cor_transport *transport,
                                   const struct cor_request *request)
 {
@@ -97,8 +119,8 @@ static struct cor_transfer *start(struct cor_transport *transport,
     struct transfer *transfer = cor_alloc(sizeof *transfer);
     transfer->request = *request;
     transfer->reply = next_reply_new(outside, line);
-    if (!transfer->reply && !outside->unscripted)
-        outside->unscripted = cor_take(&line);
+    if (outside->fault.code == COR_OK)
+        check_request(external, line, transfer->reply, &outside->fault);
     cor_timer_init(&transfer->timer, outside->loop, respond, transfer);
     cor_timer_start(&transfer->timer, MIN(delay_of(transfer), request->timeout_ms));
     return (struct cor_transfer *)transfer;
@@ -121,7 +143,6 @@ void cor_fake_outside_free(struct cor_fake_outside *outside)
     if (!outside)
         return;
     json_decref(outside->replies);
-    free(outside->unscripted);
     free(outside);
 }
 
@@ -132,6 +153,7 @@ struct cor_transport *cor_fake_outside_transport(struct cor_fake_outside *outsid
 
 bool cor_fake_outside_check(struct cor_fake_outside *outside, struct cor_error *err)
 {
-    cor_auto_free char *request = cor_take(&outside->unscripted);
-    return !request || cor_fail(err, COR_E_INVALID, "no reply is scripted for '%s'", request);
+    enum cor_code code = outside->fault.code;
+    outside->fault.code = COR_OK;
+    return code == COR_OK || cor_fail(err, code, "%s", outside->fault.message);
 }

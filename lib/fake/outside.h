@@ -1,4 +1,4 @@
-/* The outside, for a trial: a transport that gives scripted replies. */
+/* The outside, for a trial or `render`: a transport that gives scripted replies. */
 #ifndef COR_FAKE_OUTSIDE_H
 #define COR_FAKE_OUTSIDE_H
 
@@ -9,7 +9,8 @@
 
 struct cor_fake_outside;
 
-/* Borrows both. Each write is added to `writes`, as cor_trial_writes() shows it. */
+/* Borrows both. Each write is added to `writes`, as cor_trial_writes() shows it. A dry run has
+ * none. */
 struct cor_fake_outside *cor_fake_outside_new(struct cor_loop *loop, struct cor_buf *writes);
 
 /* Every transfer must be done or cancelled. */
@@ -21,7 +22,7 @@ struct cor_transport *cor_fake_outside_transport(struct cor_fake_outside *outsid
 void cor_fake_outside_script(struct cor_fake_outside *outside, const char *request,
                              struct cor_trial_reply reply);
 
-/* Fails if a request has come, since the last call, for which no reply was scripted. */
+/* Fails if a request has come, since the last call, that has no reply or lacks its header. */
 bool cor_fake_outside_check(struct cor_fake_outside *outside, struct cor_error *err);
 
 #endif

@@ -81,8 +81,10 @@ void cor_sandbox_listen(struct cor_sandbox *sandbox, struct cor_event_listener l
     sandbox->options.event_listener = listener;
 }
 
-void cor_sandbox_call_through(struct cor_sandbox *sandbox, struct cor_transport *transport)
+void cor_sandbox_call_through(struct cor_sandbox *sandbox, struct cor_transport *transport,
+                              bool is_dry_run)
 {
+    sandbox->options.is_dry_run = is_dry_run;
     sandbox->options.external = transport;
 }
 

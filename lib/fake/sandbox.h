@@ -21,8 +21,10 @@ void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings);
 /* From the next start of the controllers on. */
 void cor_sandbox_listen(struct cor_sandbox *sandbox, struct cor_event_listener listener);
 
-/* Likewise, has calls to the outside go to `transport`, which is borrowed. */
-void cor_sandbox_call_through(struct cor_sandbox *sandbox, struct cor_transport *transport);
+/* Likewise, has reads of the outside go to the borrowed `transport`, and writes unless
+ * `is_dry_run`. */
+void cor_sandbox_call_through(struct cor_sandbox *sandbox, struct cor_transport *transport,
+                              bool is_dry_run);
 
 /* Has `on_idle` called whenever the controllers settle after a change. It may store objects. */
 void cor_sandbox_on_idle(struct cor_sandbox *sandbox, void (*on_idle)(void *arg), void *arg);

@@ -8,6 +8,7 @@
 #include "fake/deletion.h"
 #include "fake/outside.h"
 #include "fake/sandbox.h"
+#include "fake/statuses.h"
 #include "fake/write_log.h"
 #include "object/object.h"
 #include "json/yaml.h"
@@ -52,6 +53,12 @@ static json_t *settings_new(const struct cor_controller *controller, const json_
         }
         cor_set(settings, value, name);
     }
+    for (const struct cor_flag *const *flag = controller->flags; flag && *flag; flag++) {
+        if ((*flag)->is_required && !cor_has(given, (*flag)->name)) {
+            cor_fail(err, COR_E_INVALID, "the setting '%s' is required", (*flag)->name);
+            return NULL;
+        }
+    }
     return cor_take(&settings);
 }
 
@@ -73,7 +80,7 @@ static struct cor_trial *trial_new(const struct cor_controller *controller, cons
     cor_sandbox_configure(trial->sandbox, trial->settings);
     cor_fake_server_on_write(cor_sandbox_server(trial->sandbox), cor_write_log_admit, &trial->log);
     trial->outside = cor_fake_outside_new(cor_sandbox_loop(trial->sandbox), &trial->log.writes);
-    cor_sandbox_call_through(trial->sandbox, cor_fake_outside_transport(trial->outside));
+    cor_sandbox_call_through(trial->sandbox, cor_fake_outside_transport(trial->outside), false);
     trial->deletions = cor_object_new();
     return cor_take(&trial);
 }
@@ -200,6 +207,20 @@ bool cor_trial_put(struct cor_trial *trial, const char *text, struct cor_error *
     cor_each (object, objects)
         remove_if_finalized(trial, object);
     return true;
+}
+
+void cor_trial_make_healthy(struct cor_trial *trial, const struct cor_kind *kind,
+                            struct cor_key key)
+{
+    json_auto_t *object = cor_copy(cor_trial_get(trial, kind, key));
+    json_t *status = cor_fake_status_new(object, NULL);
+    if (!status) {
+        cor_fail(&trial->misuse, COR_E_BUG, "cannot make %s '%s' healthy: %s", kind->name, key.name,
+                 object ? "it needs no status, or one that only you know" : "there is none");
+        return;
+    }
+    cor_put(object, status, "status");
+    cor_fake_server_put(cor_sandbox_server(trial->sandbox), object);
 }
 
 void cor_trial_remove(struct cor_trial *trial, const struct cor_kind *kind, struct cor_key key)

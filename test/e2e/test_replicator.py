@@ -3,7 +3,7 @@
 import yaml
 
 from harness import kinds, rbac
-from harness.daemon import output_of
+from harness.daemon import coracle, output_of
 from harness.installed import installed
 from harness.paths import REPLICATOR
 from harness.replicator import (
@@ -22,6 +22,17 @@ def test_the_example_renders_one_copy():
 
     (copy,) = yaml.safe_load_all(text)
     assert (copy["metadata"]["namespace"], copy["data"]) == ("shop", {"token": "ZXhhbXBsZQ=="})
+
+
+def test_string_data_in_a_file_is_read_as_the_server_would_store_it():
+    text = (SOURCE / "example.yaml").read_text()
+    plain = text.replace("data:\n  token: ZXhhbXBsZQ==", "stringData:\n  token: example")
+    assert plain != text
+
+    result = coracle("render", "-f-", stdin=plain, binary=REPLICATOR)
+
+    (copy,) = yaml.safe_load_all(result.stdout)
+    assert copy["data"] == {"token": "ZXhhbXBsZQ=="}
 
 
 def test_the_life_of_a_secret(cluster, tmp_path):

@@ -280,4 +280,5 @@ SIZE(cor_http_request, 152);
 AT(cor_trial_reply, status, 0);
 AT(cor_trial_reply, body, 8);
 AT(cor_trial_reply, delay_ms, 16);
-SIZE(cor_trial_reply, 40);
+AT(cor_trial_reply, needs_header, 24);
+SIZE(cor_trial_reply, 48);

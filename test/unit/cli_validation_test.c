@@ -57,7 +57,6 @@ static const struct {
     {WITH(.watches = COR_WATCHES(WATCH(.kind = INK))), "kind 'Ink' is declared twice"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "--image", .letter = 'i'))), "none"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "image"))), "like --some-name"},
-    {WITH(.flags = COR_FLAGS(FLAG(.name = "--image", .is_required = true))), "cannot be required"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "--namespace"))), "of '--namespace' in 'run'"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "--font", .letter = 'f'))), "'--filename' in 'render'"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "--host", .letter = 'h'))), "of '--help'"},

@@ -801,6 +801,30 @@ START_TEST(plan_masks_the_writes_of_a_controller_that_can_read_secrets)
     assert_json(shown, readers[_i].shown);
 }
 
+START_TEST(a_path_can_be_made_longer_up_to_its_limit)
+{
+    struct cor_http_request request = {"http://d", COR_SEGMENTS("1", "2", "3", "4", "5", "6")};
+    request = cor_http_below(request, COR_SEGMENTS("7", "8"));
+    cor_auto(cor_external_request) longest = cor_external_request_new("GET", &request, "", NULL);
+    ck_assert_str_eq(longest->endpoint.url, "http://d/1/2/3/4/5/6/7/8");
+
+    struct cor_error err;
+    request = cor_http_below(request, COR_SEGMENTS("9"));
+    ck_assert_ptr_null(cor_external_request_new("GET", &request, "", &err));
+    assert_contains(err.message, "more than 8 segments");
+}
+
+START_TEST(a_trial_fails_if_a_request_lacks_a_header)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    cor_trial_reply(trial, "GET http://d/x",
+                    (struct cor_trial_reply){200, "1", .needs_header = "A: b"});
+    ck_assert_str_eq(cor_trial_step(trial, PROBE("{get: {url: 'http://d/x', headers: {A: c}}}"), 0),
+                     "error: 'GET http://d/x' lacks the header 'A: b'");
+    ck_assert_str_eq(cor_trial_step(trial, PROBE("{get: {url: 'http://d/x', headers: {A: b}}}"), 0),
+                     "");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_reply_serves_until_its_maximum_age_and_is_then_polled);
@@ -826,6 +850,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_cleanup_waits_for_a_write_that_may_yet_land);
     tcase_add_test(tests, but_not_for_one_that_never_left);
     tcase_add_test(tests, a_report_sends_no_request);
+    tcase_add_test(tests, a_path_can_be_made_longer_up_to_its_limit);
+    tcase_add_test(tests, a_trial_fails_if_a_request_lacks_a_header);
     tcase_add_test(tests, a_crash_during_a_call_loses_nothing);
     tcase_add_test(tests, a_message_wakes_its_key_and_outdates_its_reads);
     tcase_add_test(tests, a_message_for_no_object_costs_no_reconcile);

@@ -55,7 +55,8 @@ START_TEST(a_command_line_is_read_as_kubectl_would)
     cor_auto(cor_args) args = cor_args_new(flags, argc, argv, &err);
 
     cor_auto_buf outcome = {0};
-    if (args) {
+    bool is_valid = args && cor_args_check_required(args, flags, &err);
+    if (is_valid) {
         for (const char *const *file = cor_args_values(args, &file_flag); *file; file++)
             cor_buf_printf(&outcome, "%s ", *file);
         cor_buf_add_str(&outcome, output_flag.choices[cor_args_choice(args, &output_flag)]);
@@ -64,7 +65,7 @@ START_TEST(a_command_line_is_read_as_kubectl_would)
         cor_vec_each (const char, operand, cor_args_operands(args))
             cor_buf_printf(&outcome, " <%s>", operand);
     }
-    ck_assert_str_eq(args ? outcome.data : err.message, lines[_i].outcome);
+    ck_assert_str_eq(is_valid ? outcome.data : err.message, lines[_i].outcome);
 }
 END_TEST
 

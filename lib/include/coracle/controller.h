@@ -272,7 +272,10 @@ struct cor_controller {
 
     const char *field_manager; /* under which it writes; NULL for the program's name */
 
-    /* In place of `reconcile`. It is not called for an object that is gone or being deleted. */
+    /*
+     * In place of `reconcile`. It is not called for an object that is gone or being deleted. It
+     * implies `tracks_reads`.
+     */
     cor_object_fn *reconcile_object;
 
     const struct cor_finalizer *finalizer; /* optional: see COR_FINALIZER() */

@@ -14,7 +14,7 @@ struct cor_flag {
     const char *const *choices; /* see COR_STRINGS() */
 
     const char *fallback; /* the value if it is not given, or NULL; "{program}" is its name */
-    bool is_required;     /* not for a controller, which checks its settings in `configure` */
+    bool is_required;     /* a controller's is not required by `rbac`, or if it is not selected */
 
     /* The value if it is given without one, or NULL. With this, a value must follow a "=". */
     const char *implied;

@@ -54,13 +54,16 @@ struct cor_http_request {
     COR_RESERVED(4);
 };
 
+/* `request` with more segments after those of its `path`. */
+struct cor_http_request cor_http_below(struct cor_http_request request, struct cor_segments path);
+
 /*
  * GETs a resource that is JSON. As with cor_view_read(), the first call gives NULL with
  * COR_E_PENDING: carry on as after any failure, because the plan will be discarded and the
  * reconciler run again once all that it asked for has arrived.
  *
  * `report` gets the replies that `reconcile` got, and COR_E_PENDING for any other request. The
- * `plan` command really sends these GETs. In `render` they fail.
+ * `plan` command really sends these GETs. `render` answers them from `--replies`.
  */
 const json_t *cor_view_http_get(const struct cor_view *view, struct cor_http_request request,
                                 struct cor_error *err);
@@ -72,7 +75,8 @@ const char *cor_view_http_get_text(const struct cor_view *view, struct cor_http_
 /*
  * Adds a write to the current group: "PUT", "POST", "PATCH", "DELETE", or "GET" for a device that
  * takes commands that way. `body` is sent as JSON, and may be NULL. A DELETE that meets a 404 has
- * succeeded. Only a leader sends it. The `plan` command shows it, and `render` passes over it.
+ * succeeded. `report` finds the reply in the write's struct cor_outcome. Only a leader sends it.
+ * The `plan` command shows it, and `render` passes over it.
  *
  * It has no precondition, and is planned again after a crash or a lost reply. So plan it only if a
  * read or the status shows that it is needed, and prefer writes that can be repeated.

@@ -29,12 +29,20 @@ struct cor_trial *cor_trial_new_for(int headers_version, const struct cor_contro
 /*
  * Stores the objects in `text`, which is YAML or JSON, in place of any with their names. The
  * namespace is "default" if none is given, and a stored status stays unless one is. If any is
- * malformed or of a kind that the controller does not declare, none is stored.
+ * malformed or of a kind that the controller does not declare, none is stored. A Secret's
+ * `stringData` goes into its `data`.
  *
  * The controller's struct cor_finalizer stays on an object, and so does the deletion time from
  * cor_trial_delete(). Other finalizers are replaced: leave one out to play its owner removing it.
  */
 bool cor_trial_put(struct cor_trial *trial, const char *text, struct cor_error *err);
+
+/*
+ * Gives a Deployment, StatefulSet, DaemonSet, Job, claim or load balancer the status that it would
+ * have if all went well. Any other object, or none, fails every later run.
+ */
+void cor_trial_make_healthy(struct cor_trial *trial, const struct cor_kind *kind,
+                            struct cor_key key);
 
 /* Removes the object, if there is one, whatever its finalizers. */
 void cor_trial_remove(struct cor_trial *trial, const struct cor_kind *kind, struct cor_key key);
@@ -61,6 +69,10 @@ struct cor_trial_reply {
     int status;        /* 0 refuses the connection */
     const char *body;  /* or NULL */
     uint64_t delay_ms; /* on the trial's clock; at the request's time limit, the call fails */
+
+    /* Optional, as "Authorization: Bearer a". The run fails if the request lacks that very header.
+     */
+    const char *needs_header;
 
     COR_RESERVED(2);
 };

@@ -11,6 +11,8 @@
  * namespace that is not watched, discards the plan, so "cannot see" is never acted on as "there are
  * none". Only optional kinds can be unsynced: ask cor_view_state() first.
  *
+ * A key whose namespace or name is NULL, as from a field that is absent, finds nothing.
+ *
  * A field that the watch does not declare reads as absent. `render` warns of such a read, and a
  * trial fails, even if the object lacks the field. They see what is read by path or through
  * object.h, from an object of the view or a part of one, but not from a copy.
@@ -66,6 +68,13 @@ bool cor_view_discover(const struct cor_view *view, const char *api_version, con
  * empty, or unset with no fallback. A switch that is given has "true".
  */
 const char *cor_view_setting(const struct cor_view *view, const char *name);
+
+/* As cor_format(), but lent. Invalid UTF-8 becomes U+FFFD. */
+const char *cor_view_format(const struct cor_view *view, const char *format, ...) COR_PRINTF(2, 3);
+
+/* A value of a Secret's `data`, decoded and lent. NULL if it is absent, or is not UTF-8 text. */
+const char *cor_view_secret_text(const struct cor_view *view, const json_t *secret,
+                                 const char *key);
 
 /*
  * The same view, but what it lends is freed with it. A walk over a whole cluster takes one for each

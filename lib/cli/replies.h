@@ -1,0 +1,12 @@
+/* The file in which `render` finds what the outside would answer. */
+#ifndef COR_CLI_REPLIES_H
+#define COR_CLI_REPLIES_H
+
+#include "fake/outside.h"
+
+extern const struct cor_flag cor_flag_replies;
+
+/* Scripts a reply to a GET of each URL in the file at `path`. */
+bool cor_replies_read(struct cor_fake_outside *outside, const char *path, struct cor_error *err);
+
+#endif
