@@ -17,7 +17,12 @@ from harness.wait import eventually, eventually_equal
 
 SAMPLE = ROOT / "docs/sample-controller"
 # Each example's folder, and the most lines of C that its program may have.
-EXAMPLES = {SAMPLE: 60, ROOT / "docs/replicator": 70, ROOT / "docs/device-operator": 100}
+EXAMPLES = {
+    SAMPLE: 60,
+    ROOT / "docs/replicator": 70,
+    ROOT / "docs/device-operator": 100,
+    ROOT / "docs/account-operator": 160,
+}
 SITE = Kind("example.com/v1", "Site", "sites")
 LEASE = Kind("coordination.k8s.io/v1", "Lease", "leases")
 BUILD_TIMEOUT_S = 900

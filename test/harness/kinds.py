@@ -91,6 +91,7 @@ OCM_RULE = Kind("apps.open-cluster-management.io/v1", "PlacementRule", "placemen
 PLACEMENT = Kind("cluster.open-cluster-management.io/v1beta1", "Placement", "placements")
 REGISTRY_CLUSTER = Kind("clusterregistry.k8s.io/v1alpha1", "Cluster", "clusters")
 
+ACCOUNT = Kind("example.com/v1", "Account", "accounts")
 LAMP = Kind("example.com/v1", "Lamp", "lamps")
 
 _KNOWN = {kind.name: kind for kind in list(globals().values()) if isinstance(kind, Kind)}

@@ -19,6 +19,7 @@ UPSTREAM = ROOT.parent / "shared/upstream"
 CORACLE = Path(os.environ.get("CORACLE", ROOT / "out/sanitize/coracle")).absolute()
 CORACLE_RELEASE = Path(os.environ.get("CORACLE_RELEASE", ROOT / "out/release/coracle")).absolute()
 _EXAMPLES = Path(os.environ.get("CORACLE_EXAMPLES", ROOT / "out/sanitize/test/tools")).absolute()
+ACCOUNTS = _EXAMPLES / "accounts"
 LAMPS = _EXAMPLES / "lamps"
 REPLICATOR = _EXAMPLES / "replicator"
 ROLE_KEEPER = _EXAMPLES / "role_keeper"

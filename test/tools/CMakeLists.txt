@@ -23,6 +23,7 @@ endfunction()
 example(sample-controller sites site.c site_test site_test.c)
 example(replicator replicator "main.c;replicator.c" replicator_test "replicator_test.c;replicator.c")
 example(device-operator lamps lamps.c lamps_test lamps_test.c)
+example(account-operator accounts accounts.c accounts_test accounts_test.c)
 
 # An operator that only the end-to-end tests run. They find it beside the examples.
 add_executable(role_keeper role_keeper.c)
