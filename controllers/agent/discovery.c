@@ -133,13 +133,9 @@ static bool plan_search(struct search *search, struct cor_error *err)
     return true;
 }
 
-static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+static bool reconcile(const struct cor_view *view, const json_t *work, struct cor_plan *plan,
                       struct cor_error *err)
 {
-    const json_t *work = cor_view_get(view, &kind_manifest_work, key);
-    if (!work || cor_is_deleting(work))
-        return true;
-
     const json_t *app = hyb_application_in(work);
     if (app)
         return plan_search(&(struct search){.view = view, .plan = plan, .work = work, .app = app},
@@ -179,7 +175,7 @@ static const struct cor_watch works = {
 const struct cor_controller agent_discovery_controller = {
     .name = "discovery",
     .primary = &works,
-    .reconcile = reconcile,
+    .reconcile_object = reconcile,
     .report = report,
     .tracks_reads = true,
     .dynamic_access = COR_READ,

@@ -105,13 +105,9 @@ static void converge(const struct asvc *service, struct cor_plan *plan)
     asvc_plan_routes(service, plan);
 }
 
-static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+static bool reconcile(const struct cor_view *view, const json_t *object, struct cor_plan *plan,
                       struct cor_error *err)
 {
-    const json_t *object = cor_view_get(view, &kind_app_service, key);
-    if (!object || cor_is_deleting(object))
-        return true; /* The garbage collector follows the children's owner references. */
-
     cor_auto(asvc) service = asvc_new(view, object);
     bool is_valid = app_service_validate(object, err) && asvc_check_mesh_ports(service, err);
     if (is_valid && !asvc_check_mesh_images(service, err))
@@ -241,7 +237,7 @@ const struct cor_controller appservice_controller = {
     .tracks_reads = true,
     .environment = COR_STRINGS(ASVC_MESH_IMAGE, ASVC_PROBE_IMAGE, ASVC_IMAGE_DOMAIN, ASVC_XDS_HOST,
                                ASVC_XDS_PORT),
-    .reconcile = reconcile,
+    .reconcile_object = reconcile,
     .report = asvc_report,
     .meter = &asvc_meter,
 };

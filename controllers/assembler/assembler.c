@@ -85,13 +85,11 @@ static void assemble(struct asm_context *ctx, const json_t *assembler)
     asm_status_begin(ctx);
 }
 
-static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+/* A deleted assembler needs nothing. Its hdpls stay, and with them all that is deployed. */
+static bool reconcile(const struct cor_view *view, const json_t *assembler, struct cor_plan *plan,
                       struct cor_error *err)
 {
-    const json_t *assembler = cor_view_get(view, &kind_application_assembler, key);
-    if (!assembler || cor_is_deleting(assembler))
-        return true; /* Its hdpls stay, and with them all that is deployed. */
-
+    struct cor_key key = cor_key_of(assembler);
     if (!hyb_is_served(view, &kind_application))
         return hyb_fail_unserved(err, &kind_application);
     if (!hyb_is_served(view, &kind_hybrid_deployable))
@@ -227,7 +225,7 @@ const struct cor_controller assembler_controller = {
                            &ocm_deployables),
     .flags = hyb_flags,
     .configure = configure,
-    .reconcile = reconcile,
+    .reconcile_object = reconcile,
     .report = asm_report,
     .tracks_reads = true,
 };

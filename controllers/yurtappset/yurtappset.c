@@ -121,13 +121,9 @@ static void converge(const struct cor_view *view, const struct yas_set *set, str
     yas_plan_history(view, set, target, plan);
 }
 
-static bool reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+static bool reconcile(const struct cor_view *view, const json_t *object, struct cor_plan *plan,
                       struct cor_error *err)
 {
-    const json_t *object = cor_view_get(view, &kind_yurt_app_set, key);
-    if (!object || cor_is_deleting(object))
-        return true; /* The garbage collector follows the children's owner references. */
-
     cor_auto(yas_set) set = yas_set_new(view, object, err);
     if (set)
         converge(view, set, plan);
@@ -241,7 +237,7 @@ const struct cor_controller yurtappset_controller = {
     .name = "yurtappset",
     .primary = &sets,
     .watches = yas_watches + 1,
-    .reconcile = reconcile,
+    .reconcile_object = reconcile,
     .report = yas_update_status,
     .meter = &yas_meter,
     .tracks_reads = true,

@@ -44,8 +44,8 @@ static bool log_in(const struct cor_view *view, const json_t *account, struct us
 static bool find_user(const struct cor_view *view, const json_t *account, struct user *user,
                       struct cor_error *err)
 {
+    *user = (struct user){.id = cor_get_str(account, "status", "id")};
     user->name = cor_view_format(view, "%s.%s", cor_namespace(account), cor_name(account));
-    user->id = cor_get_str(account, "status", "id");
     if (!log_in(view, account, user, err))
         return false;
     if (user->id)
@@ -70,7 +70,7 @@ static bool keep_user(const struct cor_view *view, const json_t *account, const 
         return true;
     }
 
-    struct cor_http_request motto = cor_http_below(user->all, COR_SEGMENTS(user->id, "motto"));
+    struct cor_http_request motto = cor_http_join_path(user->all, COR_SEGMENTS(user->id, "motto"));
     const char *want = cor_get_str_or(account, "", "spec", "motto");
     const char *have = cor_view_http_get_text(view, motto, err);
     if (have && !cor_str_equal(have, want))
@@ -101,10 +101,10 @@ static bool delete_user(const struct cor_view *view, const json_t *account, stru
 {
     struct user user;
     if (!find_user(view, account, &user, err))
-        return false;
+        return !user.id && err->code == COR_E_INVALID; /* it never had the means to register */
     if (user.id)
-        cor_plan_http_send(plan, "DELETE", cor_http_below(user.all, COR_SEGMENTS(user.id)), NULL,
-                           "the Account is being deleted");
+        cor_plan_http_send(plan, "DELETE", cor_http_join_path(user.all, COR_SEGMENTS(user.id)),
+                           NULL, "the Account is being deleted");
     return true;
 }
 
@@ -112,7 +112,7 @@ static void report(const struct cor_view *view, const json_t *account, struct co
 {
     cor_each_outcome (outcome, view) {
         const char *id = cor_get_str(outcome->reply, "id");
-        if (id && !cor_has(cor_plan_status(plan), "id")) {
+        if (id && outcome->http_status == 201) {
             cor_set_str(cor_plan_status(plan), id, "id");
             cor_plan_announce(plan, COR_NORMAL, "Registered", "the user's id is '%s'", id);
         }

@@ -15,7 +15,8 @@ static const struct cor_key alice = {"default", "alice"};
 
 static void answer(struct cor_trial *trial, const char *request, int status, const char *body)
 {
-    struct cor_trial_reply reply = {status, body, .needs_header = "Authorization: Bearer t"};
+    struct cor_trial_reply reply = {
+        .status = status, .body = body, .needs_header = "Authorization: Bearer t"};
     cor_trial_reply(trial, request, reply);
 }
 
@@ -31,6 +32,8 @@ int main(void)
     cor_auto(cor_trial) trial = cor_trial_new(&account_controller, settings, NULL);
 
     cor_expect(cor_trial_step(trial, ACCOUNT("{}"), 0), "error: *names no Secret*");
+    cor_trial_delete(trial, &account_kind, alice);
+    cor_expect(cor_trial_step(trial, "", 0), "update Account alice");
     cor_expect(cor_trial_step(trial, ACCOUNT("{secretName: admin, motto: Hi}"), 0),
                "error: *names no Secret*");
 
@@ -68,6 +71,9 @@ int main(void)
 
     answer(trial, "DELETE " USERS "/u2", 204, "");
     cor_trial_delete(trial, &account_kind, alice);
-    cor_expect(cor_trial_step(trial, "", 0), "DELETE " USERS "/u2, update Account alice");
+    cor_trial_fail_write(trial, "update Account", 403, COR_TRIAL_ALWAYS);
+    cor_expect(cor_trial_step(trial, "", 60000), "error: *cannot update Account*");
+    cor_trial_fail_write(trial, "update Account", 403, 0);
+    cor_expect(cor_trial_step(trial, "", 30000), "DELETE " USERS "/u2, update Account alice");
     return 0;
 }

@@ -13,9 +13,8 @@ static const char server[] =
     "    spec:\n"
     "      volumes: [{name: page, configMap: {name: $name}}]\n"
     "      containers:\n"
-    "      - name: nginx\n"
-    "        image: nginx:stable\n"
-    "        volumeMounts: [{name: page, mountPath: /usr/share/nginx/html}]\n";
+    "      - {name: nginx, image: 'nginx:stable',\n"
+    "         volumeMounts: [{name: page, mountPath: /usr/share/nginx/html}]}\n";
 
 static bool reconcile(const struct cor_view *view, const json_t *site, struct cor_plan *plan,
                       struct cor_error *err)
@@ -53,7 +52,9 @@ static const struct cor_controller site_controller = {
 
 int main(int argc, char **argv)
 {
-    const struct cor_program program = {"sites", "1.0.0", "Serves the page that each Site holds.",
+    const struct cor_program program = {.name = "sites",
+                                        .version = "1.0.0",
+                                        .summary = "Serves the page that each Site holds.",
                                         .controllers = COR_CONTROLLERS(&site_controller)};
     return cor_main(&program, argc, argv);
 }

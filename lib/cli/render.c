@@ -371,12 +371,11 @@ enum cor_exit cor_render(const struct cor_invocation *invocation, struct cor_ren
 
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
     cor_auto(cor_field_check) check = cor_field_check_new();
-    bool has_played = load(&run, &err) && load_replies(&run, &err) && play(&run, &err) &&
-                      (!run.outside || cor_fake_outside_check(run.outside, &err));
+    bool has_played = load(&run, &err) && load_replies(&run, &err) && play(&run, &err);
     if (has_played)
         print_result(cor_sandbox_server(run.sandbox), run.inputs, args);
     warn_of_undeclared_fields(check);
-    if (!has_played)
+    if (!has_played || (run.outside && !cor_fake_outside_check(run.outside, &err)))
         return cor_complain(err.message);
 
     enum cor_exit status = report_failures(run.sandbox);

@@ -12,7 +12,8 @@
 #define TEXT "text/plain"
 
 /* Segments that do not fit are still counted, so that the request is refused when it is used. */
-struct cor_http_request cor_http_below(struct cor_http_request request, struct cor_segments path)
+struct cor_http_request cor_http_join_path(struct cor_http_request request,
+                                           struct cor_segments path)
 {
     for (size_t i = 0; i < path.len; i++, request.path.len++) {
         if (request.path.len < COR_COUNT(path.items))

@@ -66,6 +66,7 @@ static void on_external_write(void *arg, const struct cor_response *response)
     struct cor_step *step = task->step;
     const struct cor_external_request *request = step->external.request;
     end_outside_call(task);
+    step->outcome.http_status = response->status;
     step->external.may_land = cor_response_may_land(response);
 
     struct cor_error err;

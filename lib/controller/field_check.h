@@ -34,14 +34,14 @@ static inline bool cor_field_check_is_on(void)
 /* A check must be on. */
 void cor_field_check_read(const json_t *json, struct cor_path path);
 
+/* The same for a flag or an environment variable. */
+void cor_field_check_setting(const struct cor_controller *controller, const char *name);
+
 /*
  * Says whether the reads from now on are those of cor_health_of(). A finding then names the macro
  * that declares them all, since the author never wrote the field. No check need be on.
  */
 void cor_field_check_set_in_health(bool is_in_health);
-
-/* The same for a flag or an environment variable. */
-void cor_field_check_setting(const struct cor_controller *controller, const char *name);
 
 struct cor_tracked_object;
 

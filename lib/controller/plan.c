@@ -231,8 +231,6 @@ static void tell_of_altered_write(struct cor_plan *plan, const json_t *have, con
 {
     if (!plan->primary || cor_equal(have, want))
         return;
-    if (cor_last_write_had_unknown_fields(plan->last_writes, have))
-        return; /* Admission is not to blame. */
     cor_auto_free char *fields = cor_diff_names_new(have, want, "");
     cor_plan_event(plan, plan->primary, COR_NORMAL, "WriteAltered",
                    "admission has altered %s of %s '%s'; accepting that", fields,
@@ -248,10 +246,13 @@ bool cor_plan_accepts(struct cor_plan *plan, const json_t *have, const json_t *w
     json_auto_t *patch = NULL;
     if (!source || !cor_is_admitted(plan->last_writes, source, have, want, is_complete, &patch))
         return false;
-    if (patch) {
-        add_record(plan, source, have, patch);
+    if (!patch)
+        return true;
+    add_record(plan, source, have, patch);
+
+    /* An ensured child has had its Warning already: see cor_plan_warn_of_dropped_fields(). */
+    if (!is_complete || !cor_last_write_had_unknown_fields(plan->last_writes, have))
         tell_of_altered_write(plan, have, want);
-    }
     return true;
 }
 

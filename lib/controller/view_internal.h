@@ -51,4 +51,10 @@ struct cor_map *cor_view_parsed_objects(const struct cor_view *view,
 const json_t *cor_view_name_clash_at(const struct cor_view *view, const struct cor_source *source,
                                      struct cor_key key);
 
+/* Whether it lacks its name, or the namespace that the source's kind needs. */
+static inline bool cor_key_is_incomplete(const struct cor_source *source, struct cor_key key)
+{
+    return !key.name || (!key.ns && cor_shared_informer_resource(source->informer)->is_namespaced);
+}
+
 #endif

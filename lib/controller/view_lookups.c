@@ -63,8 +63,11 @@ static void parse_ahead(const struct cor_view *view, const struct cor_source *so
 static bool watches_namespace(const struct cor_view *view, const struct cor_source *source,
                               const char *ns)
 {
-    if (!ns)
+    if (!ns) {
+        cor_view_fault(view, "a look-up of kind '%s' has a NULL namespace",
+                       source->watch->kind->name);
         return false;
+    }
     bool is_watched =
         cor_shared_informer_watches_namespace(source->informer, ns) && !source->watch->is_uncached;
     if (!is_watched)
@@ -79,8 +82,11 @@ static const struct cor_source *look_up_key(const struct cor_view *view, enum co
                                             const struct cor_entry **entry)
 {
     const struct cor_source *source = cor_view_usable_source(view, kind, 0);
+    if (source && cor_key_is_incomplete(source, key))
+        return NULL;
+    key.ns = key.ns ?: "";
     /* The name "a/b" with no namespace must not find the object "b" in namespace "a". */
-    if (!source || !watches_namespace(view, source, key.ns) || !key.name || strchr(key.name, '/'))
+    if (!source || !watches_namespace(view, source, key.ns) || strchr(key.name, '/'))
         return NULL;
 
     cor_auto_free char *text = cor_key_text_new(key);

@@ -21,7 +21,7 @@ const json_t *cor_view_name_clash_at(const struct cor_view *view, const struct c
         return NULL;
     cor_vec_each (struct cor_live_read, read, &view->reads->name_clashes) {
         if (read->source == source && cor_str_equal(read->name, key.name) &&
-            cor_str_equal(read->ns, key.ns))
+            cor_str_equal(read->ns, key.ns ?: ""))
             return object_of(view, read);
     }
     return NULL;
@@ -43,10 +43,11 @@ const json_t *cor_view_read_as(const struct cor_view *view, const struct cor_kin
         cor_fail(err, COR_E_BUG, "%s", cor_view_first_fault(view));
         return NULL;
     }
-    if (!key.ns || !key.name) {
-        cor_fail(err, COR_E_NOT_FOUND, "cannot read a %s without its name", kind->name);
+    if (cor_key_is_incomplete(source, key)) {
+        cor_fail(err, COR_E_NOT_FOUND, "cannot read a %s without its key", kind->name);
         return NULL;
     }
+    key.ns = key.ns ?: "";
 
     cor_auto_free char *text = cor_key_text_new(key);
     cor_view_record(view, (struct cor_lookup){COR_LOOKUP_OBJECT, source, .name = text});

@@ -45,7 +45,7 @@ static int take_refusal(struct cor_write_log *log, const char *write)
     cor_vec_each (struct refusal, refusal, &log->refusals) {
         if (refusal->times == 0 || !starts_with_words(write, refusal->write))
             continue;
-        if (refusal->times != COR_ALWAYS)
+        if (refusal->times != COR_TRIAL_ALWAYS)
             refusal->times--;
         return refusal->http_status;
     }

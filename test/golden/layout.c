@@ -227,6 +227,7 @@ AT(cor_outcome, reason, 40);
 AT(cor_outcome, message, 48);
 AT(cor_outcome, unknown_fields, 56);
 AT(cor_outcome, reply, 64);
+AT(cor_outcome, http_status, 72);
 
 VALUE(COR_KIND_UNKNOWN, 0);
 VALUE(COR_KIND_UNSERVED, 1);

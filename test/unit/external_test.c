@@ -804,12 +804,12 @@ START_TEST(plan_masks_the_writes_of_a_controller_that_can_read_secrets)
 START_TEST(a_path_can_be_made_longer_up_to_its_limit)
 {
     struct cor_http_request request = {"http://d", COR_SEGMENTS("1", "2", "3", "4", "5", "6")};
-    request = cor_http_below(request, COR_SEGMENTS("7", "8"));
+    request = cor_http_join_path(request, COR_SEGMENTS("7", "8"));
     cor_auto(cor_external_request) longest = cor_external_request_new("GET", &request, "", NULL);
     ck_assert_str_eq(longest->endpoint.url, "http://d/1/2/3/4/5/6/7/8");
 
     struct cor_error err;
-    request = cor_http_below(request, COR_SEGMENTS("9"));
+    request = cor_http_join_path(request, COR_SEGMENTS("9"));
     ck_assert_ptr_null(cor_external_request_new("GET", &request, "", &err));
     assert_contains(err.message, "more than 8 segments");
 }

@@ -131,7 +131,7 @@ START_TEST(it_is_added_first_and_once)
 START_TEST(nothing_is_reconciled_until_it_is_stored)
 {
     trial = cor_trial_new(&lamps, NULL, NULL);
-    cor_trial_fail_write(trial, UPDATE, 403, COR_ALWAYS);
+    cor_trial_fail_write(trial, UPDATE, 403, COR_TRIAL_ALWAYS);
     cor_trial_step(trial, LAMP("", ""), 0);
     assert_fails(10000, "refuses this write");
     ck_assert_int_eq(reconciles, 0);
@@ -182,7 +182,7 @@ START_TEST(a_cleanup_may_edit_its_own_object)
 START_TEST(a_refused_cleanup_keeps_it_and_is_reported)
 {
     start_and_delete(LAMP("", ""));
-    cor_trial_fail_write(trial, DELETE, 403, COR_ALWAYS);
+    cor_trial_fail_write(trial, DELETE, 403, COR_TRIAL_ALWAYS);
     assert_fails(10000, "refuses this write");
     assert_finalizers("['" OURS "']");
     assert_contains(cor_get_str(lamp(), "status", "failures"), "ConfigMap");
@@ -230,7 +230,7 @@ START_TEST(a_hold_keeps_it_until_the_child_has_gone)
 START_TEST(a_refused_removal_is_reported_and_survives_a_restart)
 {
     start_and_delete(LAMP("", ""));
-    cor_trial_fail_write(trial, UPDATE, 403, COR_ALWAYS);
+    cor_trial_fail_write(trial, UPDATE, 403, COR_TRIAL_ALWAYS);
     assert_fails(0, "refuses this write");
     assert_contains(cor_trial_writes(trial), DELETE ", " UPDATE ", " STATUS);
     assert_contains(cor_get_str(lamp(), "status", "failures"), "Lamp");

@@ -160,7 +160,7 @@ START_TEST(a_write_fails_as_often_as_asked)
 START_TEST(a_write_fails_until_told_otherwise)
 {
     cor_auto(cor_trial) trial = cor_trial_new(&bells, NULL, &err);
-    cor_trial_fail_write(trial, CREATE, 403, COR_ALWAYS);
+    cor_trial_fail_write(trial, CREATE, 403, COR_TRIAL_ALWAYS);
     assert_contains(cor_trial_step(trial, CLOCK, 60000), "the trial refuses this write");
     cor_trial_restart(trial);
     assert_contains(cor_trial_step(trial, "", 0), "error: Clock 'wall': ");

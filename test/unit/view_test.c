@@ -16,9 +16,11 @@ static bool reconcile(const struct cor_view *view, const json_t *box, struct cor
     if (!key.ns || !key.name) {
         ck_assert(!cor_view_read(view, &cor_kind_secret, key, err) && err->code == COR_E_NOT_FOUND);
         ck_assert_ptr_null(cor_view_child(view, &cor_kind_secret, box, key.name));
-        ck_assert_int_eq(cor_view_count(view, &cor_kind_secret, &cor_index_namespace, key.ns, ""),
-                         0);
     }
+    if (cor_has(box, "spec", "count"))
+        cor_view_count(view, &cor_kind_secret, &cor_index_namespace, key.ns, "");
+    const json_t *node = cor_view_get(view, &cor_kind_node, (struct cor_key){.name = "n"});
+    cor_set_str(cor_plan_status(plan), cor_name(node), "node");
 
     const char *text = cor_view_secret_text(view, secret, cor_get_str_or(box, "a", "spec", "key"));
     cor_set_str(cor_plan_status(plan), text ? cor_view_format(view, "<%s>", text) : "none", "text");
@@ -33,7 +35,7 @@ static const struct cor_watch secrets = {&cor_kind_secret, .access = COR_READ,
 static const struct cor_controller boxes = {
     .name = "boxes",
     .primary = COR_FOR(&box_kind, "spec"),
-    .watches = COR_WATCHES(&secrets),
+    .watches = COR_WATCHES(&secrets, &(const struct cor_watch){&cor_kind_node}),
     .flags = COR_FLAGS(
         &(const struct cor_flag){"--lid", .help = "A", .value_name = "B", .is_required = true}),
     .environment = COR_STRINGS("SIZE"),
@@ -62,6 +64,18 @@ START_TEST(a_key_with_a_part_missing_finds_nothing)
     cor_auto(cor_trial) trial = trial_new();
     ck_assert_str_eq(cor_trial_step(trial, nameless[_i], 0), "status Box b");
     ck_assert_str_eq(text_in(trial), "none");
+}
+
+START_TEST(a_missing_namespace_never_hides_what_exists)
+{
+    cor_auto(cor_trial) trial = trial_new();
+    cor_trial_step(trial, BOX("{}") "\n---\n{apiVersion: v1, kind: Node, metadata: {name: 'n'}}",
+                   0);
+    const json_t *box = cor_trial_get(trial, &box_kind, (struct cor_key){"default", "b"});
+    assert_json(cor_get(box, "status", "node"), "'n'");
+
+    const char *result = cor_trial_step(trial, BOX("{count: true}"), 0);
+    assert_contains(result, "a look-up of kind 'Secret' has a NULL namespace");
 }
 
 static const struct {
@@ -115,6 +129,7 @@ START_TEST(only_what_has_a_health_can_be_made_healthy)
 void add_tests(TCase *tests)
 {
     add_table_test(tests, a_key_with_a_part_missing_finds_nothing, nameless);
+    tcase_add_test(tests, a_missing_namespace_never_hides_what_exists);
     add_table_test(tests, a_secrets_value_is_text_or_absent, values);
     tcase_add_test(tests, an_undeclared_key_of_a_secret_is_reported);
     tcase_add_test(tests, a_misspelt_or_missing_setting_is_reported);

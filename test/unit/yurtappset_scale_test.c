@@ -158,12 +158,12 @@ static void count_free(void *block)
     free(block);
 }
 
-static bool measure_reconcile(const struct cor_view *view, struct cor_key key,
-                              struct cor_plan *plan, struct cor_error *err)
+static bool measure_reconcile(const struct cor_view *view, const json_t *set, struct cor_plan *plan,
+                              struct cor_error *err)
 {
     blocks_at_start = blocks;
     is_counting = true;
-    bool ok = yurtappset_controller.reconcile(view, key, plan, err);
+    bool ok = yurtappset_controller.reconcile_object(view, set, plan, err);
     is_counting = false;
     return ok;
 }
@@ -181,7 +181,7 @@ START_TEST(an_edit_holds_one_workload_parsed_at_a_time)
 {
     const int pools = 100;
     struct cor_controller measuring = yurtappset_controller;
-    measuring.reconcile = measure_reconcile;
+    measuring.reconcile_object = measure_reconcile;
     measuring.report = measure_report;
     const struct cor_controller *const controllers[] = {&measuring, NULL};
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
@@ -206,11 +206,11 @@ END_TEST
 
 static int reconciles;
 
-static bool count_reconcile(const struct cor_view *view, struct cor_key key, struct cor_plan *plan,
+static bool count_reconcile(const struct cor_view *view, const json_t *set, struct cor_plan *plan,
                             struct cor_error *err)
 {
     reconciles++;
-    return yurtappset_controller.reconcile(view, key, plan, err);
+    return yurtappset_controller.reconcile_object(view, set, plan, err);
 }
 
 #define NODE_POOL(status)                                                                          \
@@ -235,7 +235,7 @@ static const struct {
 START_TEST(a_neighbour_wakes_a_set_only_if_it_may_matter)
 {
     struct cor_controller counting = yurtappset_controller;
-    counting.reconcile = count_reconcile;
+    counting.reconcile_object = count_reconcile;
     const struct cor_controller *const controllers[] = {&counting, NULL};
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
     struct cor_error err;
@@ -267,7 +267,7 @@ static const struct {
 START_TEST(a_label_of_a_node_pool_wakes_a_set_only_if_a_selector_names_it)
 {
     struct cor_controller counting = yurtappset_controller;
-    counting.reconcile = count_reconcile;
+    counting.reconcile_object = count_reconcile;
     const struct cor_controller *const controllers[] = {&counting, NULL};
     cor_auto(cor_sandbox) sandbox = cor_sandbox_new(controllers, 0);
     struct cor_error err;

@@ -55,7 +55,8 @@ struct cor_http_request {
 };
 
 /* `request` with more segments after those of its `path`. */
-struct cor_http_request cor_http_below(struct cor_http_request request, struct cor_segments path);
+struct cor_http_request cor_http_join_path(struct cor_http_request request,
+                                           struct cor_segments path);
 
 /*
  * GETs a resource that is JSON. As with cor_view_read(), the first call gives NULL with

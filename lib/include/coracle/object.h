@@ -55,7 +55,7 @@ bool cor_is_kind(const json_t *object, const struct cor_kind *kind);
 /* "apps/v1", or "v1" for the core group. Owned. */
 char *cor_api_version_new(const char *group, const char *version);
 
-/* The address of an object within its kind. Both strings are borrowed, and never NULL. */
+/* The address of an object within its kind. Both are borrowed. Only a view accepts NULL. */
 struct cor_key {
     const char *ns; /* "" for a cluster-scoped object */
     const char *name;

@@ -53,13 +53,13 @@ void cor_trial_remove(struct cor_trial *trial, const struct cor_kind *kind, stru
  */
 void cor_trial_delete(struct cor_trial *trial, const struct cor_kind *kind, struct cor_key key);
 
-#define COR_ALWAYS SIZE_MAX
+#define COR_TRIAL_ALWAYS SIZE_MAX
 
 /*
- * Has the server refuse the next `times` such writes, or COR_ALWAYS, with an HTTP status from 400
- * to 599. `write` is spelled as in cor_trial_writes(), and may leave out the name or all but the
- * verb: "create ConfigMap home", "create ConfigMap" or "create". A later call with the same `write`
- * replaces this one, so 0 times ends it. If several match a write, the earliest counts. An
+ * Has the server refuse the next `times` such writes, or COR_TRIAL_ALWAYS, with an HTTP status from
+ * 400 to 599. `write` is spelled as in cor_trial_writes(), and may leave out the name or all but
+ * the verb: "create ConfigMap home", "create ConfigMap" or "create". A later call with the same
+ * `write` replaces this one, so 0 times ends it. If several match a write, the earliest counts. An
  * unknown verb or another status fails every later run.
  */
 void cor_trial_fail_write(struct cor_trial *trial, const char *write, int http_status,

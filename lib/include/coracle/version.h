@@ -1,10 +1,11 @@
 /*
  * The release that these headers belong to.
  *
- *     #if COR_VERSION >= COR_VERSION_OF(0, 2, 0)
+ *     #if COR_VERSION >= COR_VERSION_OF(1, 2, 0)
  *
  * A program needs a library of that release or a later one, whatever its patch number: cor_main()
- * and cor_trial_new() refuse an older one. Release 0.1 has no COR_VERSION.
+ * and cor_trial_new() refuse an older one. Release 0.1 lacks this header, so a program that must
+ * also build there asks `#ifdef COR_VERSION` after it has included coracle/program.h.
  */
 #ifndef CORACLE_VERSION_H
 #define CORACLE_VERSION_H

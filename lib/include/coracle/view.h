@@ -11,7 +11,8 @@
  * namespace that is not watched, discards the plan, so "cannot see" is never acted on as "there are
  * none". Only optional kinds can be unsynced: ask cor_view_state() first.
  *
- * A key whose namespace or name is NULL, as from a field that is absent, finds nothing.
+ * A key whose name is NULL, as from a field that is absent, finds nothing. Nor does one whose
+ * namespace is NULL, unless the kind is cluster-scoped. Any other look-up needs a namespace, or "".
  *
  * A field that the watch does not declare reads as absent. `render` warns of such a read, and a
  * trial fails, even if the object lacks the field. They see what is read by path or through
@@ -227,7 +228,9 @@ struct cor_outcome {
     /* The paths of the fields that the server did not know and dropped, as a list; or NULL. */
     const json_t *unknown_fields;
 
-    const json_t *reply; /* to a write to the outside that has succeeded, if it is JSON; or NULL */
+    /* For a write to the outside. */
+    const json_t *reply; /* if it has succeeded, and that is JSON; or NULL */
+    int http_status;     /* 0 if none came */
 };
 
 /* Outcomes in the order planned; NULL past the last. Only a controller's `report` sees any. */
