@@ -61,7 +61,7 @@ def test_each_kind_has_its_plural_and_its_scope(description):
     } == {key: theirs[:2] for key, theirs in served.items()}
 
 
-@pytest.mark.parametrize("file", ["api/builtin/kinds.c", "lib/object/builtin.c"])
+@pytest.mark.parametrize("file", ["api/builtin/kinds.c", "lib/object/kinds.c"])
 def test_the_declared_kinds_are_served_as_declared(description, file):
     served = served_kinds(description)
     pattern = r'\.group = "(.*)",\s+\.name = "(.*)",\s+\.plural = "(.*)",([^}]*)'

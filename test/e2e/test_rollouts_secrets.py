@@ -69,6 +69,8 @@ def wait_until_delivered(api, password):
 def roll_out_each_password(api, deployables):
     """The second password is replaced while it waits for its approval."""
     wait_until_delivered(api, PASSWORDS[0])
+    for each in deployables:  # An edit before the first status would keep the first out of history.
+        eventually_equal(lambda each=each: len(api.refresh(each)["status"]["history"]), 1)
     for password in PASSWORDS[1:]:
         for each in deployables:
             set_password(api, each, password)
