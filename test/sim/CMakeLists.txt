@@ -19,3 +19,6 @@ add_test(NAME simulate_rollouts COMMAND simulate --rollouts --runs=9 --step=7)
 
 # In this run a work is deleted while the agent is reading it, which is too rare to leave to chance.
 add_test(NAME simulate_agent_deletion_race COMMAND simulate --agent --seed=4836)
+
+# This seed crashes after every write, and has a StatefulSet replaced after a dry run.
+add_test(NAME simulate_dry_run COMMAND simulate --seed=1150)

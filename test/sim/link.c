@@ -162,7 +162,10 @@ static void on_done(void *arg, const struct cor_response *response)
     cor_buf_add(&flight->held, response->body, response->body_len);
     bool is_slow = flight->request.on_data && strikes(flight, FAULT_SLOW_LIST);
     cor_timer_start(&flight->timer, roll(flight, is_slow ? LONG_DELAY_MS : LATENCY_MS));
-    if (has_written && strikes(flight, FAULT_CRASH))
+
+    /* A dry run stores nothing, so a process that crashed after each would never get past one. */
+    bool is_dry_run = has_written && strstr(flight->target, "dryRun=");
+    if (has_written && !is_dry_run && strikes(flight, FAULT_CRASH))
         crash(link);
     else if (has_written && strikes(flight, FAULT_LOST_REPLY))
         spoil(flight, roll(flight, 2) ? 500 : 0, roll(flight, LATENCY_MS));
