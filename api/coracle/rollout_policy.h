@@ -1,4 +1,4 @@
-/* The RolloutPolicy kind, and the annotations that steer a rollout: see docs/rollouts.md. */
+/* The RolloutPolicy kind, and the annotations that steer a rollout: see docs/guides/rollouts.md. */
 #ifndef API_CORACLE_ROLLOUT_POLICY_H
 #define API_CORACLE_ROLLOUT_POLICY_H
 

@@ -1,4 +1,5 @@
-/* Judges the objects in files by Coracle's CRDs, as an API server would: see docs/validation.md. */
+/* Judges the objects in files by Coracle's CRDs, as an API server would: see
+ * docs/reference/validation.md. */
 #ifndef CMD_VALIDATION_VALIDATOR_H
 #define CMD_VALIDATION_VALIDATOR_H
 

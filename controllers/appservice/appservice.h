@@ -1,4 +1,5 @@
-/* Runs the workload, Services and routes that an AppService declares: see docs/appservice.md. */
+/* Runs the workload, Services and routes that an AppService declares: see
+ * docs/reference/appservice.md. */
 #ifndef CONTROLLERS_APPSERVICE_APPSERVICE_H
 #define CONTROLLERS_APPSERVICE_APPSERVICE_H
 

@@ -1,4 +1,5 @@
-/* Keeps one Deployment or StatefulSet in each pool of a YurtAppSet: see docs/yurtappset.md. */
+/* Keeps one Deployment or StatefulSet in each pool of a YurtAppSet: see
+ * docs/reference/yurtappset.md. */
 #ifndef CONTROLLERS_YURTAPPSET_YURTAPPSET_H
 #define CONTROLLERS_YURTAPPSET_YURTAPPSET_H
 
@@ -10,8 +11,8 @@ extern const struct cor_controller yurtappset_controller;
 extern const struct cor_watch *const yas_watches[];
 
 /*
- * A record for each set, by namespace and name. docs/yurtappset.md lists the keys. The view must
- * have been made with `yas_watches`.
+ * A record for each set, by namespace and name. docs/reference/yurtappset.md lists the keys. The
+ * view must have been made with `yas_watches`.
  */
 json_t *yas_records_new(const struct cor_view *view);
 

@@ -4,7 +4,7 @@
  * A reconcile builds thousands of JSON values, frees them all, and waits for I/O. glibc's malloc
  * keeps only seven blocks of each size at hand. It merges the others, and the next reconcile splits
  * them again, from memory that has left the processor's caches. In the converge benchmark of
- * docs/performance.md, that costs a quarter more CPU than this pool does.
+ * docs/reference/performance.md, that costs a quarter more CPU than this pool does.
  *
  * Every block is malloc's own, so it does not matter which thread frees it, or with which function.
  */

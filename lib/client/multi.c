@@ -5,8 +5,8 @@
  * Why pace: to wake up for a single watch event costs more CPU than the event itself. The
  * processor's caches are cold by then, and libcurl visits every transfer on the connection at each
  * read. So while events come in a steady stream, we let them gather in the socket for PACE_MS and
- * read them together. In the churn benchmark of docs/performance.md, an event costs less CPU than
- * it costs kube-rs with pacing, and a quarter more without.
+ * read them together. In the churn benchmark of docs/reference/performance.md, an event costs less
+ * CPU than it costs kube-rs with pacing, and a quarter more without.
  *
  * Only the built-in kinds that kubelets and controllers keep rewriting are paced, and their watches
  * have a connection to themselves. So a user's edit to a custom resource is read at once, however

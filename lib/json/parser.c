@@ -129,7 +129,8 @@ static bool read_element(struct reader *reader, json_t *array)
 /*
  * The pods of one service have mostly the same labels, containers and conditions, and building a
  * tree for each copy is most of what a scrape costs. Without this, the sync benchmark of
- * docs/performance.md takes about a fifth more CPU. No other file knows about this sharing.
+ * docs/reference/performance.md takes about a fifth more CPU. No other file knows about this
+ * sharing.
  */
 static json_t *shared_value_new(struct reader *reader)
 {

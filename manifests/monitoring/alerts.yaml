@@ -1,4 +1,4 @@
-# Prometheus alert rules for Coracle. docs/metrics.md says what to do about each.
+# Prometheus alert rules for Coracle. docs/reference/metrics.md says what to do about each.
 #
 # Other operators export the same controller-runtime names, so those series are matched with
 # coracle_build_info. Alerts are grouped by job: give each Deployment its own.

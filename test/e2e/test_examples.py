@@ -17,7 +17,7 @@ def test_an_example_is_short(example):
 
 @pytest.mark.parametrize("name", ["writing-a-controller", "calling-the-outside"])
 def test_a_guide_quotes_the_examples_as_they_are(name):
-    guide = (ROOT / f"docs/{name}.md").read_text()
+    guide = (ROOT / f"docs/guides/{name}.md").read_text()
     sources = "".join(each.read_text() for example in EXAMPLES for each in example.glob("*.c"))
 
     quotes = re.findall(r"```c\n(.*?)```", guide, re.S)

@@ -24,7 +24,7 @@ def test_a_generated_file_is_up_to_date(path):
 
 
 def test_the_overlay_in_the_manual_leaves_out_the_hybrid_controllers(tmp_path):
-    manual = (ROOT / "docs/install.md").read_text()
+    manual = (ROOT / "docs/guides/install.md").read_text()
 
     objects = kustomized(tmp_path, re.search(r"(?s)```yaml\n(.*?)```", manual)[1])
 

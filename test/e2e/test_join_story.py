@@ -1,4 +1,4 @@
-"""docs/agent.md from start to end, with real control planes and nothing but Coracle.
+"""Joining, moving and leaving, with real control planes and nothing but Coracle.
 
 The hub's daemon has its shipped roles, and each agent only the rights that `join` gives it.
 """

@@ -1,4 +1,4 @@
-"""The commands in docs/migrating.md, on objects shaped as the old operators leave them."""
+"""The commands in docs/guides/migrating.md, on objects shaped as the old operators leave them."""
 
 import os
 import re
@@ -44,7 +44,7 @@ def dead_webhook():
 
 def follow(cluster, words):
     """Runs the one block of commands in the manual that has these words."""
-    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/migrating.md").read_text())
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/guides/migrating.md").read_text())
     (block,) = (each for each in blocks if words in each)
     env = {
         "PATH": f"{Path(asset('kubectl')).parent}:{os.defpath}",

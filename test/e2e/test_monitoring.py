@@ -339,7 +339,7 @@ def test_prometheus_scrapes_a_leader_and_a_standby(
 
     host = f"127.0.0.1:{cluster.port}"
     assert leader.values("rest_client_requests_total", code="201", method="POST", host=host)
-    manual = (ROOT / "docs/metrics.md").read_text()
+    manual = (ROOT / "docs/reference/metrics.md").read_text()
     for name in re.findall(r"^# TYPE (\w+)", leader.scrape() + of_sets.scrape(), re.MULTILINE):
         assert f"`{name}`" in manual
 

@@ -1,7 +1,7 @@
 """Coracle's agent beside OCM's, under OCM's own CRDs. All are skipped without $OCM_WORK_AGENT.
 
 The first part gives both the same works and expects the same results. The second pins each
-difference that docs/agent-reference.md lists. The third changes a cluster's agent.
+difference that docs/reference/agent.md lists. The third changes a cluster's agent.
 """
 
 import base64

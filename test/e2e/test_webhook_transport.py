@@ -158,7 +158,7 @@ def test_each_bad_request_has_its_status_and_is_counted(webhook, harmless):
     timed = monitor.values("controller_runtime_webhook_latency_seconds_count", webhook=PATH)
     assert timed == [sum(monitor.values(REQUESTS))]
 
-    manual = (ROOT / "docs/metrics.md").read_text()
+    manual = (ROOT / "docs/reference/metrics.md").read_text()
     for name in re.findall(r"^# TYPE (\w+)", monitor.scrape(), re.MULTILINE):
         assert f"`{name}`" in manual
 

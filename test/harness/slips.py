@@ -56,7 +56,7 @@ def custom_kinds() -> set[str]:
 @cache
 def _kinds_by_example() -> dict[str, str]:
     texts = [path.read_text() for path in sorted(EXAMPLES.rglob("*.yaml"))]
-    for page in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")]):
+    for page in sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")]):
         texts += re.findall(r"^```yaml\n(apiVersion:.*?)^```", page.read_text(), re.M | re.S)
     documents = (each for text in texts for each in re.split(r"^---\n", text, flags=re.M))
     return {each: (_load(each) or {}).get("kind", "") for each in documents}

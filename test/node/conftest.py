@@ -1,6 +1,6 @@
 """Here `cluster` has a real node, on which Coracle runs as manifests/install ships it.
 
-hack/node runs these tests. docs/node-tests.md describes them.
+hack/node runs these tests. docs/development/node-tests.md describes them.
 """
 
 import os

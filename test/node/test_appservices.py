@@ -1,4 +1,4 @@
-"""The example of docs/appservice.md, and the repair of a StatefulSet, with real containers."""
+"""The manual's AppService example, and the repair of a StatefulSet, with real containers."""
 
 import base64
 

@@ -121,7 +121,7 @@ extern const struct cor_watch *const app_inventory_watches[];
 
 /*
  * A record for each service that has a member or an AppService, by namespace and id. `members`
- * maps each kind to its names. docs/observing.md lists the other keys.
+ * maps each kind to its names. docs/reference/observing.md lists the other keys.
  */
 json_t *app_inventory_apps_new(const struct cor_view *view);
 

@@ -11,7 +11,7 @@
  */
 bool rollout_is_halted(const json_t *object, const json_t *state);
 
-/* The rollout as `get -o json` prints it. docs/commands.md lists the keys. */
+/* The rollout as `get -o json` prints it. docs/reference/commands.md lists the keys. */
 json_t *rollout_record_new(const json_t *object, const json_t *state);
 
 /* One revision of an object's history. */

@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "dryrun/dry_run.h"
 
-/* output.c: the records of `-o json`. docs/plan.md lists their members. */
+/* output.c: the records of `-o json`. docs/reference/plan.md lists their members. */
 
 /* One write, with Secret data masked. `abridge` may be NULL. */
 json_t *cor_plan_output_write_new(const struct cor_key_result *result,

@@ -1,4 +1,4 @@
-# For a hub. These turn on the hybrid controllers: read docs/security.md first.
+# For a hub. These turn on the hybrid controllers: read docs/reference/security.md first.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

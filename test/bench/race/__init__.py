@@ -1,1 +1,1 @@
-"""Coracle and its peers, side by side. `hack/bench` runs it; docs/performance.md has the method."""
+"""Coracle and its peers, side by side. docs/reference/performance.md has the method."""

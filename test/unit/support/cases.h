@@ -1,4 +1,5 @@
-/* Runs a controller through cases written in YAML. docs/testing.md describes the format. */
+/* Runs a controller through cases written in YAML. docs/development/testing.md describes the
+ * format. */
 #ifndef TEST_SUPPORT_CASES_H
 #define TEST_SUPPORT_CASES_H
 
