@@ -8,7 +8,7 @@ if(CORACLE_GIT_URL)
     FetchContent_Declare(coracle GIT_REPOSITORY ${CORACLE_GIT_URL} GIT_TAG ${CORACLE_GIT_TAG})
     FetchContent_MakeAvailable(coracle)
 else()
-    find_package(coracle 0.1 REQUIRED)
+    find_package(coracle 0.2 REQUIRED)
 endif()
 
 add_executable(replicator main.c replicator.c)

@@ -70,7 +70,7 @@ spec:
       terminationGracePeriodSeconds: 35
       containers:
       - name: coracle
-        image: "coracle:0.1.0"
+        image: "coracle:0.2.0"
         imagePullPolicy: IfNotPresent
         args:
         - run

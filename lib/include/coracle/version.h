@@ -12,7 +12,7 @@
 
 /* The build takes the project's version from these three lines. */
 #define COR_VERSION_MAJOR 0
-#define COR_VERSION_MINOR 1
+#define COR_VERSION_MINOR 2
 #define COR_VERSION_PATCH 0
 
 #define COR_VERSION_OF(major, minor, patch) (1000000 * (major) + 1000 * (minor) + (patch))
