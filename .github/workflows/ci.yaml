@@ -36,7 +36,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [slow, static, release, oldest, kstatus, node]
+        stage: [slow, guides, static, release, oldest, kstatus, node]
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     container:
@@ -46,14 +46,16 @@ jobs:
       volumes:
       - /usr/share/miniconda:/usr/share/miniconda
     steps:
+    - run: apt-get update && apt-get install -y git ca-certificates # or the checkout has no history
     - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0
       with:
         persist-credentials: false
+        fetch-depth: 0 # guides and node build release 0.1, to upgrade from it
+    - run: git config --global safe.directory '*'
     - run: echo /usr/share/miniconda/condabin >>"$GITHUB_PATH"
     - name: Install Go, since that of Debian 12 is too old
       if: matrix.stage == 'kstatus'
       run: |
-        apt-get update && apt-get install -y ca-certificates
         conda create -y -p /opt/go --override-channels -c conda-forge go-nocgo
         echo /opt/go/bin >>"$GITHUB_PATH"
     - run: hack/test ${{ matrix.stage }}
