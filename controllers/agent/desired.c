@@ -106,11 +106,25 @@ void agent_keep_filled_in(json_t *want, const json_t *live)
 
 /* Fields that are left to the cluster. An apply that left one out could remove it. */
 
-/* Two lists may have their elements in different places, as after a sidecar was injected. */
-static const json_t *counterpart(const json_t *parent, size_t position, const json_t *live_parents)
+/*
+ * Two lists may have their elements in different places, as after a sidecar was injected, so they
+ * are paired by name. A name can repeat, as when two containers set the same variable. The second
+ * with that name is then paired with the second.
+ */
+static const json_t *counterpart(const json_t *parents, size_t position, const json_t *live_parents)
 {
-    const char *name = cor_get_str(parent, "name");
-    return name ? cor_find(live_parents, "name", name) : cor_at(live_parents, position);
+    const char *name = cor_get_str(cor_at(parents, position), "name");
+    if (!name)
+        return cor_at(live_parents, position);
+
+    size_t earlier = 0;
+    for (size_t i = 0; i < position; i++)
+        earlier += cor_is(cor_at(parents, i), name, "name");
+    cor_each (live, live_parents) {
+        if (cor_is(live, name, "name") && earlier-- == 0)
+            return live;
+    }
+    return NULL;
 }
 
 static bool keep_at_path(json_t *want, const json_t *live, const char *path, struct cor_error *err)
@@ -123,7 +137,7 @@ static bool keep_at_path(json_t *want, const json_t *live, const char *path, str
         return false;
     cor_each_edit (parent, parents) {
         if (cor_has(parent, key))
-            cor_set(parent, cor_get(counterpart(parent, cor_index_of(parent), live_parents), key),
+            cor_set(parent, cor_get(counterpart(parents, cor_index_of(parent), live_parents), key),
                     key);
     }
     return true;

@@ -223,6 +223,30 @@ def test_ignored_fields_are_left_to_the_cluster(site):
     assert fields() == (7, 1)
 
 
+def test_ignored_fields_of_one_name_keep_a_value_each(site):
+    def containers(*levels):
+        return [
+            {"name": name, "image": "web:1", "env": [{"name": "LEVEL", "value": level}]}
+            for name, level in zip(("first", "second"), levels, strict=True)
+        ]
+
+    def levels():
+        pod = site.find(DEPLOYMENT, "web")["spec"]["template"]["spec"]
+        return [each["env"][0]["value"] for each in pod["containers"]]
+
+    path = ".spec.template.spec.containers[*].env[*].value"
+    ignored = [{"condition": "OnSpokePresent", "jsonPaths": [path]}]
+    web = deployment(site)
+    web["spec"]["template"]["spec"]["containers"] = containers("info", "debug")
+    strategy = applying(force=True, ignoreFields=ignored)
+    work = site.send("app", web, manifestConfigs=[config(web, updateStrategy=strategy)])
+
+    web["spec"]["template"]["spec"]["containers"] = containers("warn", "error")
+    site.edit(work, web)
+
+    assert levels() == ["info", "debug"]
+
+
 def test_create_only_and_read_only_write_no_content(site):
     once, seen = site.config_map("once", a="1"), site.config_map("seen", a="1")
     configs = [
