@@ -1,4 +1,4 @@
-"""Fixtures for the end-to-end tests. docs/development/testing.md describes them."""
+"""Fixtures for the end-to-end tests. docs/development/writing-tests.md describes them."""
 
 import os
 import re

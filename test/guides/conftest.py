@@ -1,4 +1,4 @@
-"""Each test follows one guide of the manual. docs/development/testing.md says how."""
+"""Each test follows one guide of the manual. docs/development/writing-tests.md says how."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Follows a page of the manual as its reader would. docs/development/testing.md has the rules."""
+"""Follows a page of the manual as its reader would. See docs/development/writing-tests.md."""
 
 import base64
 import json

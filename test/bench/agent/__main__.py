@@ -29,7 +29,7 @@ def parse_minutes() -> int:
     if minutes < 1:
         parser.error("--idle-minutes must be at least 1")
     if not OCM_WORK_AGENT:
-        parser.error("$OCM_WORK_AGENT and $OCM_SOURCE are needed: see docs/development/testing.md")
+        parser.error("set $OCM_WORK_AGENT and $OCM_SOURCE: see docs/development/writing-tests.md")
     return minutes
 
 

@@ -1,5 +1,7 @@
-/* Runs a controller through cases written in YAML. docs/development/testing.md describes the
- * format. */
+/*
+ * Runs a controller through cases written in YAML. docs/development/writing-tests.md has their
+ * format.
+ */
 #ifndef TEST_SUPPORT_CASES_H
 #define TEST_SUPPORT_CASES_H
 
