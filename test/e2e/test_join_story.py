@@ -1,6 +1,7 @@
-"""Joining, moving and leaving, with real control planes and nothing but Coracle.
+"""Joining, moving and leaving, in the ways that the guides do not show step by step.
 
-The hub's daemon has its shipped roles, and each agent only the rights that `join` gives it.
+The control planes are real. The hub's daemon has its shipped roles, and each agent only the rights
+that `join` gives it.
 """
 
 from contextlib import ExitStack
@@ -8,28 +9,18 @@ from contextlib import ExitStack
 import pytest
 
 from harness import kinds, rbac
-from harness.agent import Agent
 from harness.fleet import Fleet
-from harness.helm import HELM, helm
 from harness.hybrid import MANIFEST_WORK, new_deployable, wait_until_deployed
-from harness.install import wait_until_available
-from harness.join import (
-    AGENT_NAMESPACE,
-    as_admin,
-    documents,
-    join,
-    kubeconfig_in,
-    unjoin,
-)
+from harness.join import AGENT_NAMESPACE, documents, unjoin
+from harness.joined import pods_in
 from harness.kinds import Kind, condition
-from harness.paths import AGENT_CHART, EXAMPLES
+from harness.paths import EXAMPLES
 from harness.wait import eventually, eventually_equal
 
 pytestmark = pytest.mark.slow
 
 BOOKS = "books"
 PLATFORM = "platform"
-APPLIED_WORK_CRD = "appliedmanifestworks.work.open-cluster-management.io"
 
 JOURNAL = (kinds.CONFIG_MAP, kinds.SERVICE, kinds.DEPLOYMENT)
 TILL = Kind("example.com/v1", "Till", "tills")
@@ -66,11 +57,6 @@ def journal_in(cluster):
     return [
         (each["metadata"]["labels"]["app"], each.get("spec"), each.get("data")) for each in found
     ]
-
-
-def pods_in(cluster, namespace=BOOKS):
-    pods = cluster.api.list(kinds.POD, namespace)
-    return {each["metadata"]["uid"] for each in pods if "deletionTimestamp" not in each["metadata"]}
 
 
 def new_web():
@@ -112,26 +98,27 @@ def deliver_a_crd_and_its_object(story, east):
     assert len(pods_in(east, PLATFORM)) == 2
 
 
-def discover_and_assemble(story, east):
-    east.kubectl("create", "namespace", BOOKS)
-    east.kubectl("-n", BOOKS, "apply", "-f", EXAMPLES / "agent/journal.yaml")
-    east.kubectl("-n", BOOKS, "rollout", "status", "deployment/journal")
-    content, pods = journal_in(east), pods_in(east)
+def test_a_crd_and_its_object_arrive_and_outlast_the_agent(story):
+    hub, east = story.hub, story.new_site()
+    manifests = story.join(east, "east")
+    deliver_a_crd_and_its_object(story, east)
+    pods = pods_in(east, PLATFORM)
+    assert "forbidden" not in story.agents["east"].output()
 
-    story.hub.kubectl("create", "namespace", BOOKS)
-    story.in_books("apply", "-f", EXAMPLES / "agent/search.yaml")
-    application = kinds.APPLICATION.new(BOOKS, "journal")
-    eventually_equal(lambda: len(story.hub.api.refresh(application)["status"]["components"]), 3)
+    unjoin(hub, "east")
+    eventually(lambda: not hub.api.find(kinds.NAMESPACE, "", "east"), "the namespace to go")
+    east.api.request("DELETE", TILL.path(PLATFORM, "front"))
+    eventually(lambda: east.api.find(TILL, PLATFORM, "front"), "the agent to create it again")
+    for each in hub.api.list(kinds.HYBRID_DEPLOYABLE):
+        eventually_equal(
+            lambda each=each: condition(hub.api.refresh(each), "Stalled")["reason"],
+            "PlacementUnresolved",
+        )
+    hub.kubectl("delete", "hdpl", "--all", "--all-namespaces")
+    story.agents["east"].stop()
+    east.kubectl("delete", "-f", "-", stdin=manifests)
 
-    description = as_admin(story.hub, "describe", "app", "journal", "-n", BOOKS).stdout
-    assert all(f"ManifestWork/{kind.name.lower()}-books-journal" in description for kind in JOURNAL)
-
-    assemble = "tools.hybridapp.io/hybrid-discovery-create-assembler=true"
-    story.in_books("annotate", "application", "journal", assemble)
-    story.wait_until_at("east/east")
-
-    assert (journal_in(east), pods_in(east)) == (content, pods)
-    return content
+    assert pods_in(east, PLATFORM) == pods and east.api.find(TILL, PLATFORM, "front")
 
 
 def move(story, rule, target, source):
@@ -140,62 +127,27 @@ def move(story, rule, target, source):
     eventually_equal(lambda: journal_in(source), [])
 
 
-def leave(story, site, name, delivered):
-    """Stops the agent only after it has shown that it still repairs what it `delivered`."""
-    unjoin(story.hub, name)
-    eventually(lambda: not story.hub.api.find(kinds.NAMESPACE, "", name), "the namespace to go")
-    site.api.request("DELETE", delivered[0].path(*delivered[1:]))
-    eventually(lambda: site.api.find(*delivered), "the agent to create it again")
-    story.agents[name].stop()
+def test_a_discovered_app_keeps_its_content_on_the_way_to_a_confined_cluster(story):
+    hub, east, west = story.hub, story.new_site(), story.new_site()
+    for each in (hub, east, west):
+        each.kubectl("create", "namespace", BOOKS)
+    story.join(east, "east")
+    story.join(west, "west", f"--namespace={BOOKS}")
+    east.kubectl("-n", BOOKS, "apply", "-f", EXAMPLES / "agent/journal.yaml")
+    content = journal_in(east)
 
+    for name in ("search.yaml", "rules.yaml"):
+        story.in_books("apply", "-f", EXAMPLES / "agent" / name)
+    assemble = "tools.hybridapp.io/hybrid-discovery-create-assembler=true"
+    story.in_books("annotate", "application", "journal", assemble)
+    story.wait_until_at("east/east")
+    assert len(content) == 3 and journal_in(east) == content
 
-def remove_applied_works(site):
-    for each in site.kubectl("get", "appliedmanifestworks", "-o", "name").split():
-        site.kubectl("patch", each, "--type=merge", "-p", '{"metadata": {"finalizers": null}}')
-    site.kubectl("delete", "appliedmanifestworks", "--all", "--cascade=orphan")
-    site.kubectl("delete", "crd", APPLIED_WORK_CRD)
-
-
-def test_from_two_empty_clusters_to_an_app_that_has_moved(story):
-    hub, east = story.hub, story.new_site()
-    east_manifests = story.join(east, "east")
-    deliver_a_crd_and_its_object(story, east)
-
-    content = discover_and_assemble(story, east)
-
-    story.in_books("apply", "-f", EXAMPLES / "agent/rules.yaml")
     move(story, "hub", f"{BOOKS}/kubernetes", source=east)
     assert journal_in(hub) == content
-
-    west = story.new_site()
-    west.kubectl("create", "namespace", BOOKS)
-    story.join(west, "west", f"--namespace={BOOKS}")
     move(story, "west", "west/west", source=hub)
     assert journal_in(west) == content
     assert [name for name, agent in story.agents.items() if "forbidden" in agent.output()] == []
-
-    pods = pods_in(east, PLATFORM), pods_in(west)
-    leave(story, east, "east", (TILL, PLATFORM, "front"))
-    leave(story, west, "west", (kinds.CONFIG_MAP, BOOKS, "journal"))
-    for each in hub.api.list(kinds.HYBRID_DEPLOYABLE):
-        eventually_equal(
-            lambda each=each: condition(hub.api.refresh(each), "Stalled")["reason"],
-            "PlacementUnresolved",
-        )
-    hub.kubectl("delete", "hdpl", "--all", "--all-namespaces")
-
-    east.kubectl("delete", "-f", "-", stdin=east_manifests)
-    west.kubectl("delete", "namespace", AGENT_NAMESPACE)
-    roles = "clusterrolebindings,clusterroles,rolebindings,roles"
-    west.kubectl("delete", roles, "-A", "-l", "app.kubernetes.io/instance=coracle-agent")
-    remove_applied_works(west)
-
-    assert (pods_in(east, PLATFORM), pods_in(west)) == pods
-    assert east.api.find(TILL, PLATFORM, "front") and journal_in(west) == content
-    owners = [
-        west.api.find(kind, BOOKS, "journal")["metadata"].get("ownerReferences") for kind in JOURNAL
-    ]
-    assert owners == [None] * 3
 
 
 def send_web(story, site):
@@ -203,8 +155,8 @@ def send_web(story, site):
     web = new_web()
     web["metadata"]["namespace"] = BOOKS
     story.hub.api.create(MANIFEST_WORK.new_wrapper("east", "web", web))
-    eventually_equal(lambda: len(pods_in(site)), 2)
-    return pods_in(site)
+    eventually_equal(lambda: len(pods_in(site, BOOKS)), 2)
+    return pods_in(site, BOOKS)
 
 
 def test_deleting_all_of_a_confined_agent_spares_the_workloads(story):
@@ -216,42 +168,10 @@ def test_deleting_all_of_a_confined_agent_spares_the_workloads(story):
     story.agents["east"].stop()
     east.kubectl("delete", "--wait=false", "-f", "-", stdin=manifests)
     eventually(lambda: not east.api.find(kinds.NAMESPACE, "", AGENT_NAMESPACE), "its namespace")
-    assert east.api.list(kinds.APPLIED_WORK) and pods_in(east) == pods
+    assert east.api.list(kinds.APPLIED_WORK) and pods_in(east, BOOKS) == pods
 
     story.start_agent(east, "east", manifests)
     eventually(lambda: not east.api.list(kinds.CRD), "the CRD to go")
 
     assert "ownerReferences" not in east.api.find(kinds.DEPLOYMENT, BOOKS, "web")["metadata"]
-    assert pods_in(east) == pods
-
-
-def test_a_plain_process_needs_only_the_kubeconfig(story, tmp_path):
-    east = story.new_site()
-    east.kubectl("create", "namespace", BOOKS)
-    (tmp_path / "hub").write_text(join(story.hub, "east", "-o", "kubeconfig"))
-
-    with Agent("east", tmp_path / "hub", east.kubeconfig, tmp_path / "east.log"):
-        send_web(story, east)
-
-
-@pytest.mark.skipif(not HELM, reason="there is no helm, so the chart is not checked")
-def test_helm_installs_the_agent_and_leaves_its_crd(story):
-    site = story.hub
-    release = ("coracle-agent", "-n", AGENT_NAMESPACE)
-    values = ("--set=clusterName=east", "--set-file=hub.kubeconfig=/dev/stdin")
-    text = join(story.hub, "east", "-o", "kubeconfig")
-
-    helm(
-        "install",
-        *release,
-        AGENT_CHART,
-        "--create-namespace",
-        *values,
-        stdin=text,
-        kubeconfig=site.kubeconfig,
-    )
-    wait_until_available(site.api, AGENT_NAMESPACE, "coracle-agent", 1)
-    assert kubeconfig_in(helm("get", "manifest", *release, kubeconfig=site.kubeconfig)) == text
-
-    helm("uninstall", *release, kubeconfig=site.kubeconfig)
-    assert site.api.find(kinds.CRD, "", APPLIED_WORK_CRD)
+    assert pods_in(east, BOOKS) == pods
