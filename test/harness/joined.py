@@ -26,7 +26,9 @@ def start_installed_agent(cleanup: ExitStack, east: Cluster, folder: Path) -> Ag
     objects = json.loads(found)["items"]
     rbac.wait_for_effect(east, AGENT_USER, objects)
     log_path = folder / f"agent-{secrets.token_hex(3)}.log"
-    return cleanup.enter_context(start_as_pod(east, yaml.safe_dump_all(objects), "east", log_path))
+    agent = start_as_pod(east, yaml.safe_dump_all(objects), "east", log_path)
+    cleanup.enter_context(agent)
+    return agent
 
 
 def assert_delivers(hub: Cluster, east: Cluster, namespace: str) -> None:
