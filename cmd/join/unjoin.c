@@ -172,7 +172,7 @@ static void print_what_is_left(const char *cluster)
            "In the cluster, the agent undoes changes to the workloads until you stop it:\n"
            "  kubectl --context CLUSTER delete namespace %s\n"
            "Its AppliedManifestWorks own the workloads, so do not simply delete them or their\n"
-           "CRD. Remove them as docs/guides/connect-clusters.md says, before the cluster joins a "
+           "CRD. Remove them as docs/guides/manage-an-agent.md says, before the cluster joins a "
            "hub again.\n",
            cluster, AGENT_NAMESPACE);
 }
