@@ -13,7 +13,8 @@ HELM_VERSION=4.2.0
 
 LIBRARY_PACKAGES=(libuv1-dev libcurl4-openssl-dev libjansson-dev libyaml-dev libssl-dev
     libmicrohttpd-dev)
-BUILD_PACKAGES=(build-essential cmake ninja-build pkg-config "${LIBRARY_PACKAGES[@]}")
+C_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config "${LIBRARY_PACKAGES[@]}")
+BUILD_PACKAGES=(build-essential "${C_PACKAGES[@]}")
 HARNESS_PACKAGES=(python3 openssl)
 
 # The interpreter that sees the distribution's Python packages, whatever comes first in PATH.
@@ -108,11 +109,15 @@ need_arm64_root() {
     touch "$ARM64_ROOT/complete"
 }
 
-# Configures out/release, or one of the builds for tests.
+# Configures out/release, out/demo, or one of the builds for tests.
 configure() {
-    local options=(-DCMAKE_BUILD_TYPE=Release)
-    need_packages "${BUILD_PACKAGES[@]}"
-    if [[ $1 == sanitize ]]; then
+    local options=(-DCMAKE_BUILD_TYPE=Release) packages=("${BUILD_PACKAGES[@]}")
+    [[ $1 != demo ]] || packages=("${C_PACKAGES[@]}")
+    need_packages "${packages[@]}"
+    if [[ $1 == demo ]]; then
+        # Somebody is waiting for this one, and the optimiser takes most of a build's time.
+        options=(-DCMAKE_BUILD_TYPE=None)
+    elif [[ $1 == sanitize ]]; then
         need_packages check
         options=(-DCMAKE_BUILD_TYPE=Debug -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
             -DCORACLE_TESTS=ON -DCORACLE_SANITIZE=ON -DCORACLE_WERROR=ON)
@@ -218,6 +223,22 @@ need_exact_control_plane() {
         touch "$folder/complete"
     fi
     export KUBEBUILDER_ASSETS=$folder/bin
+}
+
+# while_fetching_control_plane COMMAND...
+# Runs the command, which may install packages. Meanwhile it fetches what need_control_plane would.
+while_fetching_control_plane() {
+    if have_control_plane || [[ -e $CACHE/kubernetes-$KUBERNETES_VERSION/complete ]]; then
+        "$@"
+        return
+    fi
+    # Only one apt-get can update or install at a time, so the fetch's share of that comes first.
+    if ! conda_tool >/dev/null; then
+        update_package_lists
+        need_packages curl ca-certificates
+    fi
+    # The pipe carries nothing. Ctrl-C stops both sides of it, but would not stop a background job.
+    need_exact_control_plane "$KUBERNETES_VERSION" | "$@"
 }
 
 # need_go MODULE_FOLDER
