@@ -12,7 +12,8 @@ from harness.cluster import Cluster
 from harness.daemon import Daemon
 from harness.kinds import Kind, Object
 from harness.monitor import MONITOR_FLAGS, Monitor
-from harness.paths import ROOT
+from harness.paths import CRDS, ROOT
+from harness.volumes import summary_of
 from harness.wait import eventually, eventually_equal
 
 SAMPLE = ROOT / "docs/sample-controller"
@@ -55,10 +56,21 @@ def build_example(example: Path, folder: Path, *options: str) -> Path:
 
 
 def reconcile_examples(binary: Path, folder: Path) -> None:
-    """The demo waits for each example to converge, on a control plane of its own."""
+    """Runs the demo, and then the examples that it leaves out, on control planes of their own."""
     env = {"CORACLE_RELEASE": str(binary), "PYTHONPATH": str(ROOT / "test")}
-    tour = run(sys.executable, ROOT / "hack/demo.py", cwd=folder, **env)
-    assert "Coracle did this" in tour
+    story = run(sys.executable, ROOT / "hack/demo.py", cwd=folder, **env)
+    assert "Coracle did this" in story
+
+    with Cluster() as cluster:
+        cluster.install_crds()
+        cluster.install_crds(CRDS / "optional")
+        cluster.start_workload_controllers()
+        with Daemon(cluster.daemon_kubeconfig, folder / "coracle.log", binary=binary):
+            for name in ("yurtappset", "appservice", "volumes"):
+                cluster.kubectl("apply", "-f", ROOT / "manifests/examples" / name)
+            for kind in ("yurtappsets", "appservices"):
+                cluster.kubectl("wait", "--for=condition=Ready", kind, "--all", "--timeout=60s")
+            eventually(lambda: "InUse" in summary_of(cluster.api, "default", "orders")["status"])
 
 
 def _account_kubeconfig(cluster: Cluster, sites: Path) -> Path:
