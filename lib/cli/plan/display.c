@@ -188,7 +188,8 @@ static void add_idle(struct cor_display display, const json_t *records)
                        cor_get_str(record, "kind"));
     }
     if (names.len > 0)
-        add_line(display, PLAIN, "Idle, for want of a kind: %s.", names.data);
+        add_line(display, PLAIN, "These controllers are idle, since a kind is not installed: %s.",
+                 names.data);
 }
 
 static void add_counts(struct cor_display display, const json_t *counts)
