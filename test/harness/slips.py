@@ -53,11 +53,15 @@ def custom_kinds() -> set[str]:
     }
 
 
+_EXAMPLE_BLOCK = re.compile(r"^```yaml\n(?:# \S+\.yaml\n)?(apiVersion:.*?)^```", re.M | re.S)
+
+
 @cache
 def _kinds_by_example() -> dict[str, str]:
     texts = [path.read_text() for path in sorted(EXAMPLES.rglob("*.yaml"))]
     for page in sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")]):
-        texts += re.findall(r"^```yaml\n(apiVersion:.*?)^```", page.read_text(), re.M | re.S)
+        if page.name != "preview.md":  # its file is wrong on purpose
+            texts += _EXAMPLE_BLOCK.findall(page.read_text())
     documents = (each for text in texts for each in re.split(r"^---\n", text, flags=re.M))
     return {each: (_load(each) or {}).get("kind", "") for each in documents}
 
