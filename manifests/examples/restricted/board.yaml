@@ -1,5 +1,5 @@
 # A notice board of two services that share a claim. It runs in a namespace that enforces the Pod
-# Security level "restricted". docs/reference/appservice.md walks through it.
+# Security level "restricted". docs/guides/run-a-service.md walks through it.
 apiVersion: v1
 kind: Secret
 metadata:
