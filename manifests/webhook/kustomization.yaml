@@ -1,5 +1,5 @@
 # Turns the workload webhook on. List it under `components`, with ../install under `resources`:
-# see docs/reference/webhook.md.
+# see docs/guides/volumes.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:
