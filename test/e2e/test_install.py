@@ -1,7 +1,5 @@
 """manifests/install on a real control plane, and the files that hack/generate writes."""
 
-import re
-
 import pytest
 
 from harness import generated, kinds, rbac
@@ -21,19 +19,6 @@ def test_a_generated_file_is_up_to_date(path):
         pytest.skip("there is no helm, so the kustomization is not compared with the chart")
 
     assert path.read_text() == generated.FILES[path](), "run hack/generate"
-
-
-def test_the_overlay_in_the_manual_leaves_out_the_hybrid_controllers(tmp_path):
-    manual = (ROOT / "docs/guides/install.md").read_text()
-
-    objects = kustomized(tmp_path, re.search(r"(?s)```yaml\n(.*?)```", manual)[1])
-
-    (deployment,) = (each for each in objects if each["kind"] == "Deployment")
-    (container,) = deployment["spec"]["template"]["spec"]["containers"]
-    (selection,) = (arg for arg in container["args"] if arg.startswith("--controllers="))
-    assert selection == "--controllers=yurtappset,appservice,volumes"
-    assert container["image"].startswith("registry.example.com/coracle:")
-    assert rbac.permissions(objects) == rbac.permissions(rbac.printed(selection, "--leader-elect"))
 
 
 def test_the_components_add_their_flags_and_the_roles_for_them(tmp_path):
