@@ -1,40 +1,32 @@
-"""The commands in docs/guides/migrating.md, on objects shaped as the old operators leave them."""
+"""docs/guides/migrating.md, on objects shaped as the old operators leave them."""
 
-import os
-import re
 import socket
-import subprocess
-import textwrap
-from pathlib import Path
 
 import pytest
 import yaml
 
-from harness import kinds, rbac
+from harness import kinds
 from harness.api import ApiError
-from harness.hybrid import annotations_of, new_deployable, report_healthy, wait_until_deployed
-from harness.paths import CRDS, ROOT, asset
+from harness.guide import Reader
+from harness.hybrid import annotations_of, new_deployable, wait_until_deployed
+from harness.install import wait_until_available
+from harness.openyurt import Left
+from harness.paths import CRDS
 from harness.volumes import new_claim, new_workload, pod_spec, summary_of
 from harness.wait import eventually, eventually_equal
-from harness.yurtappset import LiveSet, new_set
+from harness.yurtappset import new_set
 
-# They share a control plane, and each has kinds of its own there.
-pytestmark = pytest.mark.xdist_group("migrating")
+PAGE = "docs/guides/migrating.md"
 
-
-@pytest.fixture(scope="module")
-def old(dead_webhook):
-    """A cluster with the old operators' CRDs. The server is slow with new ones, so all come now."""
-    webhook = {"clientConfig": dead_webhook, "conversionReviewVersions": ["v1"]}
-    conversion = {"strategy": "Webhook", "webhook": webhook}
-    with rbac.confined_cluster() as cluster:
-        create_lax_crd(cluster, "hybrid/deployables.yaml")
-        create_lax_crd(cluster, "persistentvolumeclaimruntimes.yaml")
-        create_lax_crd(cluster, "yurtappsets.yaml", conversion=conversion)
-        yield cluster
+OLD_OPERATORS = {
+    "yurt-app-manager": "kube-system",
+    "ham-application-assembler": "default",
+    "ham-deployable-operator": "default",
+    "volume-decorator": "kube-system",
+}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def dead_webhook():
     """A `clientConfig` whose port is ours, and refuses connections."""
     with socket.socket() as unheard:
@@ -42,16 +34,18 @@ def dead_webhook():
         yield {"url": f"https://127.0.0.1:{unheard.getsockname()[1]}/"}
 
 
-def follow(cluster, words):
-    """Runs the one block of commands in the manual that has these words."""
-    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/guides/migrating.md").read_text())
-    (block,) = (each for each in blocks if words in each)
-    env = {
-        "PATH": f"{Path(asset('kubectl')).parent}:{os.defpath}",
-        "HOME": cluster.folder,
-        "KUBECONFIG": cluster.kubeconfig,
-    }
-    subprocess.run(["sh", "-ec", textwrap.dedent(block)], cwd=ROOT, env=env, check=True, timeout=60)
+@pytest.fixture
+def old(private_cluster, dead_webhook):
+    """A cluster with the old operators' CRDs, and Deployments of their names."""
+    webhook = {"clientConfig": dead_webhook, "conversionReviewVersions": ["v1"]}
+    conversion = {"strategy": "Webhook", "webhook": webhook}
+    create_lax_crd(private_cluster, "hybrid/deployables.yaml")
+    create_lax_crd(private_cluster, "persistentvolumeclaimruntimes.yaml")
+    create_lax_crd(private_cluster, "yurtappsets.yaml", conversion=conversion)
+    for name, namespace in OLD_OPERATORS.items():
+        private_cluster.kubectl("create", "deployment", name, "-n", namespace, "--image=old")
+    private_cluster.start_workload_controllers()
+    return private_cluster
 
 
 def create_lax_crd(cluster, ours, **spec):
@@ -92,11 +86,29 @@ def create_webhooks(cluster, kind, client_config, resources):
     return of_kind.path(name=new["metadata"]["name"])
 
 
-def test_from_openyurt_and_back(old, dead_webhook, start_daemon):
+def test_the_guide(old, dead_webhook, private_cluster, start_daemon, tmp_path):
+    def start(controller):
+        """No container runs here, so this stands for the pods of an install."""
+        return start_daemon(private_cluster.daemon_kubeconfig, f"--controllers={controller}")
+
+    with Reader(PAGE, tmp_path, {"old": old}) as reader:
+        from_openyurt_and_back(reader, old, start, dead_webhook)
+        from_rainbond_and_back(reader, start)
+        from_hybridapp_and_back(reader, old.api, start)
+        from_volume_decorator(reader, old.api, start)
+
+
+def from_openyurt_and_back(reader, old, start, dead_webhook):
     api = old.api
     stored = "/apis/apps.openyurt.io/v1beta1/namespaces/default/yurtappsets"
     manifest = new_set("default", "web", {"north": 1})
-    api.request("POST", stored, manifest | {"apiVersion": "apps.openyurt.io/v1beta1"})
+    as_stored = manifest | {"apiVersion": "apps.openyurt.io/v1beta1"}
+    workload = Left(api, as_stored, kinds.DEPLOYMENT, ["north"]).workloads()["north"]
+    wait_until_available(api, "default", workload["metadata"]["name"], replicas=1)
+    api.patch(as_stored, {"status": {"overriderRef": "sites"}}, "status")
+    (reader.folder / "web.yaml").write_text(yaml.safe_dump(as_stored))
+    reader.read(until="2. Remove its webhook entries")
+
     entries = {
         "myurtappset.kb.io": "yurtappsets",
         "mutate.apps.v1.deployment": "deployments",
@@ -113,32 +125,38 @@ def test_from_openyurt_and_back(old, dead_webhook, start_daemon):
         return False
 
     eventually(edit_fails)
-    follow(old, "myurtappset.kb.io")
+    reader.read(until="3. Replace any overriders")
     eventually_equal(edit_fails, False)
     (left,) = api.request("GET", mutating)["webhooks"]
     assert left["name"] == "m.v1beta1.nodepool.kb.io"
 
+    assert "sites" in reader.run("kubectl get yurtappset web -o jsonpath={.status.overriderRef}")
+    reader.read(until="6. Replace the CRD, if you want to")
+    assert reader.run("kubectl get yurtappset web -o jsonpath={.status.overriderRef}") == ""
+    crd = api.find(kinds.CRD, "", "yurtappsets.apps.openyurt.io")
+    assert crd["spec"]["conversion"]["strategy"] == "Webhook"
+
     applied = old.kubectl.run("apply", "-f", CRDS / "yurtappsets.yaml")
     assert "spec.conversion" in applied.stderr and applied.returncode != 0
-    follow(old, "replace -f manifests/crds/yurtappsets.yaml")
+    reader.read(until="Go back to OpenYurt")
     eventually(lambda: old.kubectl("get", "--raw", kinds.path_of(manifest)))
-    app_set = LiveSet(api, api.refresh(manifest))
-    assert app_set.get()["spec"] == manifest["spec"]
-
-    api.patch(manifest, {"status": {"overriderRef": "sites"}}, "status")
-    daemon = start_daemon(old.daemon_kubeconfig, "--controllers=yurtappset")
-    eventually_equal(lambda: app_set.condition("PoolProvisioned")["reason"], "OverriderUnsupported")
-    follow(old, "overriderRef")
-    workload = eventually(lambda: app_set.workloads()["north"])
+    assert api.refresh(manifest)["spec"] == manifest["spec"]
+    daemon = start("yurtappset")
+    eventually(lambda: annotations_of(api.refresh(workload))["coracle.dev/template-hash"])
     daemon.stop()
 
-    follow(old, "coracle.dev/spec-hash-")
-    assert list(annotations_of(api.refresh(workload))) == ["apps.openyurt.io/patch"]
+    reader.read(until="Rainbond")
+    assert [key for key in annotations_of(api.refresh(workload)) if "coracle" in key] == []
     assert api.refresh(workload)["spec"] == workload["spec"]
 
 
-def test_from_hybridapp_and_back(old, start_daemon):
-    api = old.api
+def from_rainbond_and_back(reader, start):
+    daemon = start("appservice")
+    reader.read(until="hybridapp.io")
+    daemon.stop()
+
+
+def from_hybridapp_and_back(reader, api, start):
     template = new_workload(kinds.DEPLOYMENT, "default", "wiki", pod_spec("pages"))
     placement = {"deployers": [{"name": "kubernetes"}]}
     deployable = api.create(new_deployable("default", "wiki", template, placement=placement))
@@ -149,22 +167,22 @@ def test_from_hybridapp_and_back(old, start_daemon):
     }
     child = api.patch(api.create(template), {"metadata": marks})
 
-    follow(old, "manifests/crds/hybrid")
-    daemon = start_daemon(old.daemon_kubeconfig, "--controllers=deployable")
+    reader.read(until="coracle plan")
+    eventually(lambda: reader.run("kubectl get applicationassemblers,deployers,hdpl"))
+    reader.read(until="Go back to hybridapp.io")
+    daemon = start("deployable")
     eventually(lambda: annotations_of(api.refresh(child))["coracle.dev/template-hash"])
-    report_healthy(api, child)
     wait_until_deployed(api, [deployable], "default/kubernetes")
     daemon.stop()
     assert api.refresh(deployable)["metadata"]["finalizers"]
 
-    follow(old, "coracle.dev/hybrid-children")
+    reader.read(until="volume-decorator")
     assert "finalizers" not in api.refresh(deployable)["metadata"]
     assert api.refresh(child)["metadata"]["uid"] == child["metadata"]["uid"]
     assert api.refresh(child)["spec"] == child["spec"]
 
 
-def test_from_volume_decorator(old, start_daemon):
-    api = old.api
+def from_volume_decorator(reader, api, start):
     claim = api.create(new_claim("default", "data"))
     api.create(new_workload(kinds.DEPLOYMENT, "default", "db", pod_spec("data")))
     since = "2020-01-02T03:04:05Z"
@@ -176,8 +194,8 @@ def test_from_volume_decorator(old, start_daemon):
     runtime["metadata"]["ownerReferences"] = [owner | {"uid": claim["metadata"]["uid"]}]
     api.create(runtime)
 
-    follow(old, "replace -f manifests/crds/persistentvolumeclaimruntimes.yaml")
-    start_daemon(old.daemon_kubeconfig, "--controllers=volumes")
+    reader.read()
+    start("volumes")
 
     def stored_users():
         workloads = summary_of(api, "default", "data")["workloads"]
