@@ -22,6 +22,7 @@ jobs:
         - soak --protocol http/1.1
         - fuzz --seconds 600
         - coverage
+        - guides -m slow
         - node
         - oldest
         - kine

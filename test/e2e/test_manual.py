@@ -6,6 +6,7 @@ import pytest
 
 from harness.paths import ROOT
 
+README = ROOT / "README.md"
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
@@ -38,3 +39,26 @@ def test_each_link_leads_somewhere(page):
     ]
 
     assert broken == []
+
+
+def test_the_index_leads_to_every_page():
+    index = ROOT / "docs/README.md"
+    listed = {path for path, _ in links_of(index)}
+
+    assert [name_of(page) for page in PAGES if page not in {*listed, index, README}] == []
+
+
+def test_each_guide_has_a_test():
+    guides = [ROOT / "docs/get-started.md", *ROOT.glob("docs/guides/*.md")]
+    tests = {path.name for path in ROOT.glob("test/guides/test_*.py")}
+
+    assert tests == {f"test_{page.stem.replace('-', '_')}_guide.py" for page in guides}
+
+
+def test_the_pages_that_the_source_names_exist():
+    folders = ("api", "cmd", "controllers", "hack", "lib", "manifests")
+    files = [path for each in folders for path in (ROOT / each).rglob("*") if path.is_file()]
+    named = {name for path in files for name in re.findall(rb"docs/[\w/-]+\.md", path.read_bytes())}
+
+    assert named
+    assert [name for name in named if not (ROOT / name.decode()).exists()] == []
