@@ -80,3 +80,12 @@ bool agent_plan_wait(const struct cor_view *view, struct cor_plan *plan, const c
     cor_plan_recheck(plan, (uint64_t)(is_near ? delay_s - elapsed_s : AGENT_GRACE_S) * 1000);
     return true;
 }
+
+bool agent_plan_write(struct cor_plan *plan, const json_t *have, const json_t *want,
+                      const char *why)
+{
+    if (have)
+        return cor_plan_update(plan, have, want, why);
+    cor_plan_create(plan, want, why);
+    return true;
+}

@@ -13,10 +13,7 @@ bool agent_can_complete(const struct agent_manifest *manifest)
 
 bool agent_is_complete(const json_t *live)
 {
-    if (cor_is_kind(live, &cor_kind_pod))
-        return cor_is(live, "Succeeded", "status", "phase") ||
-               cor_is(live, "Failed", "status", "phase");
-    return meta_condition_is(live, "Complete", "True") || meta_condition_is(live, "Failed", "True");
+    return cor_is_kind(live, &cor_kind_pod) ? pod_has_ended(live) : job_has_ended(live);
 }
 
 char *agent_completion_message_new(const struct agent_manifest *manifest, const json_t *live)
@@ -31,8 +28,7 @@ char *agent_completion_message_new(const struct agent_manifest *manifest, const 
 /* The condition Complete in the status that is planned, if it is True; else NULL. */
 static const json_t *completion_of(struct cor_plan *plan)
 {
-    const json_t *complete =
-        cor_find(cor_get(cor_plan_status(plan), "conditions"), "type", "Complete");
+    const json_t *complete = condition_in(cor_plan_status(plan), "Complete");
     return cor_is(complete, "True", "status") ? complete : NULL;
 }
 

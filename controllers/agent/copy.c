@@ -107,11 +107,3 @@ void agent_set_results(json_t *copy, const json_t *results)
 {
     set_part(copy, RESULTS_KEY, results);
 }
-
-bool agent_plan_copy(struct cor_plan *plan, const json_t *have, const json_t *want, const char *why)
-{
-    if (have)
-        return cor_plan_update(plan, have, want, why);
-    cor_plan_create(plan, want, why);
-    return true;
-}

@@ -47,6 +47,10 @@ bool agent_manages(const struct cor_view *view, const json_t *applied);
 bool agent_plan_wait(const struct cor_view *view, struct cor_plan *plan, const char *since,
                      int64_t delay_s);
 
+/* Creates `want`, or turns `have` into it if there is one. Returns whether that takes a write. */
+bool agent_plan_write(struct cor_plan *plan, const json_t *have, const json_t *want,
+                      const char *why);
+
 /* manifests.c: the manifests of a work, with the options that apply to each. */
 
 enum agent_strategy {
@@ -109,12 +113,6 @@ bool agent_check_options(const json_t *work, struct cor_error *err);
 /* Fills in the options of a manifest whose kind and key are known. Fails like the above. */
 bool agent_read_options(const json_t *work, struct agent_manifest *manifest, struct cor_error *err);
 
-/* `group`, `resource`, `namespace` and `name`, as a work and an inventory name an object. */
-json_t *agent_identifier_new(const struct cor_kind *kind, struct cor_key key);
-
-/* Whether the object with that identifier is to outlive `work`. */
-bool agent_is_orphaned(const json_t *work, const json_t *identifier);
-
 /*
  * copy.c: our copy of a work. It is a Secret, since a manifest may be one. It also holds the result
  * of applying each manifest, by the manifest's hash, as one of:
@@ -157,10 +155,6 @@ json_t *agent_work_to_copy_new(const json_t *work);
 
 void agent_set_work(json_t *copy, const json_t *to_copy);
 void agent_set_results(json_t *copy, const json_t *results);
-
-/* Creates the copy, or turns `have` into it. Returns whether that takes a write. */
-bool agent_plan_copy(struct cor_plan *plan, const json_t *have, const json_t *want,
-                     const char *why);
 
 /* One work in the cluster, as the controller `appliedwork` sees it. */
 

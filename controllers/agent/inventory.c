@@ -39,7 +39,8 @@ static json_t *wanted_new(const struct agent_context *ctx, const json_t *stored)
     agent_each_manifest (manifest, ctx->manifests) {
         if (!manifest->kind)
             continue;
-        json_auto_t *entry = agent_identifier_new(manifest->kind, manifest->key);
+        json_auto_t *entry =
+            hyb_identifier_new(manifest->kind->group, manifest->kind->plural, manifest->key);
         cor_auto_free char *id = id_new(entry);
         if (manifest->refusal.code != COR_OK) {
             meta_put_if_absent(by_id, cor_copy(cor_get(stored, id)), id);
@@ -122,7 +123,7 @@ static bool is_orphan_of_other_work(const struct agent_context *ctx, const char 
         if (other == ctx->applied || cor_is_deleting(other) || !cor_has(entries, id))
             continue;
         json_auto_t *work = agent_work_in_new(agent_copy_of(ctx->view, other));
-        if (agent_is_orphaned(work, entry))
+        if (hyb_is_orphaned(work, entry))
             return true;
     }
     return false;
@@ -133,7 +134,7 @@ static void give_up(const struct agent_context *ctx, const json_t *entry, const 
 {
     json_auto_t *owners = agent_owners_new(object);
     cor_auto_free char *id = id_new(entry);
-    if (may_delete && cor_len(owners) == 1 && !agent_is_orphaned(ctx->work, entry) &&
+    if (may_delete && cor_len(owners) == 1 && !hyb_is_orphaned(ctx->work, entry) &&
         !is_orphan_of_other_work(ctx, id, entry)) {
         cor_plan_delete(ctx->plan, object, COR_BACKGROUND, "its work has dropped it");
         return;

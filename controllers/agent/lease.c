@@ -44,10 +44,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     cor_auto_free char *now = micro_time_new(cor_view_now(view));
     cor_set_str(want, AGENT_LEASE_HOLDER, "spec", "holderIdentity");
     cor_set_str(want, now, "spec", "renewTime");
-    if (lease)
-        cor_plan_update(plan, lease, want, "the cluster is alive");
-    else
-        cor_plan_create(plan, want, "the cluster is alive");
+    agent_plan_write(plan, lease, want, "the cluster is alive");
     return true;
 }
 

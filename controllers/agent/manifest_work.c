@@ -59,10 +59,8 @@ static bool plan_applied_work(const struct cor_view *view, const json_t *work,
     cor_auto_free char *id = agent_id_new(view);
     cor_set_str(want, id, "spec", "agentID");
     cor_add_finalizer(want, AGENT_APPLIED_FINALIZER);
-    if (applied)
-        return cor_plan_update(plan, applied, want, "this agent manages it");
-    cor_plan_create(plan, want, "its work is new");
-    return true;
+    return agent_plan_write(plan, applied, want,
+                            applied ? "this agent manages it" : "its work is new");
 }
 
 /*
@@ -80,9 +78,9 @@ static bool has_gone_back(const json_t *work, const json_t *copied)
 /* The result that the hub's status shows for a manifest, or NULL. */
 static json_t *reported_result_new(const json_t *work, const struct agent_manifest *manifest)
 {
-    const json_t *conditions = cor_get(agent_stored_status(work, manifest), "conditions");
-    const json_t *complete = cor_find(conditions, "type", "Complete");
-    const json_t *applied = cor_find(conditions, "type", "Applied");
+    const json_t *status = agent_stored_status(work, manifest);
+    const json_t *complete = condition_in(status, "Complete");
+    const json_t *applied = condition_in(status, "Applied");
     json_auto_t *result = cor_object_new();
     if (cor_is(complete, "True", "status"))
         cor_set_str(result, cor_get_str_or(complete, "", "message"), "complete");
@@ -129,7 +127,7 @@ static bool plan_copy(const struct cor_view *view, const json_t *work, const jso
     agent_set_results(want, results);
     if (copied && has_gone_back(work, copied))
         cor_set_annotation(want, AGENT_RESTORED_AT, cor_timestamp(cor_view_now(view)).text);
-    return agent_plan_copy(plan, copy, want, "the hub has another version");
+    return agent_plan_write(plan, copy, want, "the hub has another version");
 }
 
 static bool deliver(const struct cor_view *view, const json_t *work, const json_t *applied,

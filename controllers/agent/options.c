@@ -15,23 +15,16 @@ static const char *const strategy_types[] = {
     [AGENT_READ_ONLY] = "ReadOnly",
 };
 
-static const json_t *orphaning_rules(const json_t *work)
-{
-    return cor_get(work, "spec", "deleteOption", "selectivelyOrphans", "orphaningRules");
-}
-
 bool agent_check_size(const json_t *work, struct cor_error *err)
 {
     if (hyb_payload_count(work) > MOST_ENTRIES ||
         cor_len(cor_get(work, "spec", "manifestConfigs")) > MOST_ENTRIES ||
-        cor_len(orphaning_rules(work)) > MOST_ENTRIES)
+        cor_len(hyb_orphaning_rules(work)) > MOST_ENTRIES)
         return cor_fail(err, COR_E_INVALID,
                         "the work has more than %d manifests, configs or orphaning rules",
                         MOST_ENTRIES);
 
-    cor_auto_buf text = {0};
-    cor_json_write(&text, cor_get(work, "spec"));
-    return text.len <= MOST_SPEC_BYTES ||
+    return encoded_size(cor_get(work, "spec")) <= MOST_SPEC_BYTES ||
            cor_fail(err, COR_E_INVALID, "the work's spec is larger than %d KiB",
                     MOST_SPEC_BYTES >> 10);
 }
@@ -80,7 +73,7 @@ static bool check_deletion(const json_t *work, struct cor_error *err)
                         COR_STRINGS("Foreground", "Orphan", "SelectivelyOrphan"), err) &&
            check_members(cor_get(option, "selectivelyOrphans"), "selectivelyOrphans",
                          COR_STRINGS("orphaningRules"), err) &&
-           check_list(orphaning_rules(work), "orphaningRules", err);
+           check_list(hyb_orphaning_rules(work), "orphaningRules", err);
 }
 
 bool agent_check_options(const json_t *work, struct cor_error *err)
@@ -96,34 +89,6 @@ bool agent_check_options(const json_t *work, struct cor_error *err)
 }
 
 /* Which objects an option is for. */
-
-json_t *agent_identifier_new(const struct cor_kind *kind, struct cor_key key)
-{
-    json_t *identifier = cor_object_new();
-    cor_set_str(identifier, kind->group, "group");
-    cor_set_str(identifier, kind->plural, "resource");
-    cor_set_str(identifier, key.ns, "namespace");
-    cor_set_str(identifier, key.name, "name");
-    return identifier;
-}
-
-static bool agree(const json_t *a, const json_t *b, const char *member)
-{
-    return cor_str_equal(cor_get_str_or(a, "", member), cor_get_str_or(b, "", member));
-}
-
-bool agent_is_orphaned(const json_t *work, const json_t *identifier)
-{
-    const json_t *policy = cor_get(work, "spec", "deleteOption", "propagationPolicy");
-    if (!cor_is(policy, "SelectivelyOrphan"))
-        return cor_is(policy, "Orphan");
-    cor_each (rule, orphaning_rules(work)) {
-        if (agree(rule, identifier, "name") && agree(rule, identifier, "namespace") &&
-            agree(rule, identifier, "resource") && agree(rule, identifier, "group"))
-            return true;
-    }
-    return false;
-}
 
 /* A "*" in `pattern` stands for any text, and every other character for itself. */
 static bool matches(const char *pattern, const char *text)
@@ -212,8 +177,9 @@ static const json_t *nonempty(const json_t *list)
 /* Each option comes from the first config that is for the manifest and has it. */
 bool agent_read_options(const json_t *work, struct agent_manifest *manifest, struct cor_error *err)
 {
-    json_auto_t *identifier = agent_identifier_new(manifest->kind, manifest->key);
-    manifest->is_orphaned = agent_is_orphaned(work, identifier);
+    json_auto_t *identifier =
+        hyb_identifier_new(manifest->kind->group, manifest->kind->plural, manifest->key);
+    manifest->is_orphaned = hyb_is_orphaned(work, identifier);
 
     const json_t *strategy = NULL;
     cor_each (config, cor_get(work, "spec", "manifestConfigs")) {

@@ -69,7 +69,8 @@ static json_t *report_new(const char *ns, const struct cor_kind *kind, const jso
     set_content(report, capture);
 
     json_t *config = cor_object_new();
-    cor_put(config, agent_identifier_new(kind, cor_key_of(capture)), "resourceIdentifier");
+    cor_put(config, hyb_identifier_new(kind->group, kind->plural, cor_key_of(capture)),
+            "resourceIdentifier");
     cor_set_str(config, "ReadOnly", "updateStrategy", "type");
     cor_push(report, config, "spec", "manifestConfigs");
     cor_set_str(report, "Orphan", "spec", "deleteOption", "propagationPolicy");

@@ -68,7 +68,7 @@ const json_t *agent_stored_status(const json_t *work, const struct agent_manifes
 /* As cor_plan_set_condition(), for one manifest. */
 static void add_condition(const struct entry *entry, struct cor_condition condition)
 {
-    const json_t *before = cor_find(cor_get(entry->stored, "conditions"), "type", condition.type);
+    const json_t *before = condition_in(entry->stored, condition.type);
     const char *since = cor_is(before, condition.status, "status")
                             ? cor_get_str(before, "lastTransitionTime")
                             : NULL;
@@ -116,9 +116,7 @@ static void add_available(const struct entry *entry, const json_t *object)
 
 static bool fits(const struct entry *entry, const json_t *values, struct cor_buf *failures)
 {
-    cor_auto_buf text = {0};
-    cor_json_write(&text, values);
-    *entry->feedback_bytes += text.len;
+    *entry->feedback_bytes += encoded_size(values);
     if (*entry->feedback_bytes <= MOST_FEEDBACK_BYTES)
         return true;
     cor_buf_separate(failures, "; ");
@@ -200,7 +198,7 @@ static struct count count_of(const json_t *statuses, const char *type)
 {
     struct count count = {0};
     cor_each (status, statuses) {
-        const json_t *condition = cor_find(cor_get(status, "conditions"), "type", type);
+        const json_t *condition = condition_in(status, type);
         count.all += condition != NULL;
         count.is_unknown += cor_is(condition, "Unknown", "status");
         if (cor_is(condition, "False", "status") && count.is_false++ == 0)
@@ -270,17 +268,13 @@ static void sum_up_complete(const json_t *work, const json_t *statuses, struct c
 
 static void set_degraded(const json_t *work, const char *message, struct cor_plan *plan)
 {
-    if (!message) {
-        cor_plan_remove_condition(plan, "Degraded");
-        return;
-    }
-    cor_plan_set_condition(plan, (struct cor_condition){
-                                     .type = "Degraded",
-                                     .status = "True",
-                                     .reason = "ObjectLeftOver",
-                                     .message = message,
-                                     .observed_generation = cor_generation(work),
-                                 });
+    condition_set_or_remove(plan, (struct cor_condition){
+                                      .type = "Degraded",
+                                      .status = "True",
+                                      .reason = "ObjectLeftOver",
+                                      .message = message,
+                                      .observed_generation = cor_generation(work),
+                                  });
 }
 
 void agent_set_status(const struct cor_view *view, const json_t *work,

@@ -75,7 +75,7 @@ static void withdraw(const struct cor_view *view, const json_t *work, const json
     json_auto_t *want = cor_copy(copy) ?: agent_copy_new(view, applied);
     agent_set_work(want, to_copy);
     cor_set_annotation(want, AGENT_RESTORED_AT, NULL);
-    agent_plan_copy(plan, copy, want, why);
+    agent_plan_write(plan, copy, want, why);
     cor_plan_delete(plan, applied, COR_BACKGROUND, why);
 }
 

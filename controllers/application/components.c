@@ -12,7 +12,7 @@ enum {
  */
 static void index_discovered(const json_t *wrapper, json_t *values)
 {
-    if (appl_indexed_copy(wrapper))
+    if (hyb_application_in(wrapper))
         return;
 
     cor_push(values, cor_str_new(""));
@@ -59,7 +59,7 @@ static void consider_remote(void *arg, const json_t *wrapper)
 {
     const struct search *search = arg;
     if (cor_selector_matches(search->selector, cor_labels(wrapper)) &&
-        !hyb_application_in(wrapper) && cor_has(search->targets, cor_namespace(wrapper)) &&
+        cor_has(search->targets, cor_namespace(wrapper)) &&
         hyb_searches_for(search->view, search->app, hyb_payload_at(wrapper, 0)))
         add(search, wrapper);
 }

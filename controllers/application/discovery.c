@@ -4,7 +4,7 @@
 
 bool appl_is_discovering(const json_t *app)
 {
-    return cor_str_equal(cor_annotation(app, HYB_DISCOVERY), HYB_ENABLED) && !cor_is_deleting(app);
+    return hyb_discovery_is(app, HYB_ENABLED) && !cor_is_deleting(app);
 }
 
 bool appl_is_ours(const json_t *app)

@@ -60,9 +60,6 @@ extern const struct cor_index appl_index_source;
 /* Wrappers by a hash of the copy that they carry, and by their progress. */
 extern const struct cor_index appl_index_copy;
 
-/* For an index function: the wrapper's first payload if that is such a copy, or NULL. */
-const json_t *appl_indexed_copy(const json_t *wrapper);
-
 /* Whether two copies ask for the same search. A malformed one equals none. */
 bool appl_is_same_copy(const json_t *a, const json_t *b);
 

@@ -57,7 +57,7 @@ void appl_record_readiness(const struct cor_view *view, const json_t *app, const
     }
 
     /* The conditions of an Application have no observedGeneration. */
-    struct hyb_status status = {view, plan, .generation = 0};
+    struct hyb_status status = {plan, .generation = 0};
     if (tally_state(answers) == COR_HEALTH_HEALTHY)
         hyb_report_components(status, &tally);
     else
@@ -178,7 +178,7 @@ static void report_stall(const struct cor_view *view, const json_t *app, struct 
          */
         cor_set(cor_plan_status(plan), cor_get(app, "status", "conditions"), "conditions");
         cor_auto_free char *message = message_new(outcome);
-        hyb_report_cause((struct hyb_status){view, plan, .generation = 0}, COR_HEALTH_FAILED,
+        hyb_report_cause((struct hyb_status){plan, .generation = 0}, COR_HEALTH_FAILED,
                          (struct cor_kstatus_cause){hyb_reason_of(outcome), message});
         cor_set_int(cor_plan_status(plan), cor_generation(app), "observedGeneration");
         return;

@@ -6,14 +6,6 @@ const struct cor_index appl_index_source = {
     .spans_namespaces = true,
 };
 
-/* An index function is not told the wrapper's kind, so this looks in the places of both. */
-const json_t *appl_indexed_copy(const json_t *wrapper)
-{
-    const json_t *payload = cor_at(cor_get(wrapper, "spec", "workload", "manifests"), 0)
-                                ?: cor_get(wrapper, "spec", "template");
-    return !hyb_host_of(wrapper) && hyb_is_source_of(payload, wrapper) ? payload : NULL;
-}
-
 /* All that appl_is_same_copy() compares. NULL if `copy` is malformed. */
 static json_t *content_new(const json_t *copy)
 {
@@ -40,15 +32,6 @@ const json_t *appl_answer_in(const json_t *work)
     return cor_get_int(answer, -1, "observedGeneration") == cor_generation(work) ? answer : NULL;
 }
 
-static bool has_labels_of(const json_t *wrapper, const json_t *copy)
-{
-    cor_each_member (label, value, cor_labels(copy)) {
-        if (!cor_equal(cor_get(cor_labels(wrapper), label), value))
-            return false;
-    }
-    return true;
-}
-
 /* The value under which `appl_index_copy` files a wrapper whose copy has that hash. */
 static char *value_new(const struct cor_sha256 *hash, enum appl_progress progress)
 {
@@ -63,8 +46,9 @@ static void add_value(json_t *values, const struct cor_sha256 *hash, enum appl_p
 
 static void index_copy(const json_t *wrapper, json_t *values)
 {
-    json_auto_t *content = content_new(appl_indexed_copy(wrapper));
-    if (!content || cor_is_deleting(wrapper) || !has_labels_of(wrapper, content))
+    json_auto_t *content = content_new(hyb_application_in(wrapper));
+    if (!content || cor_is_deleting(wrapper) ||
+        !has_all_members(cor_labels(wrapper), cor_labels(content)))
         return;
 
     struct cor_sha256 hash = cor_json_sha256(content);

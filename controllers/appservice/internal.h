@@ -5,6 +5,7 @@
 #include "coracle/appservice.h"
 #include "meta/values.h"
 #include "shared/apps/apps.h"
+#include "shared/fields.h"
 
 #include <coracle/children.h>
 

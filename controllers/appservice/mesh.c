@@ -119,12 +119,11 @@ json_t *asvc_mesh_config_new(const struct asvc *service)
     cor_auto_free char *name = cor_format("config-%s-%s", service->name, plugin);
     json_auto_t *config = cor_object_new();
     cor_put(config, forwards_new(service), "base_services");
-    cor_auto_buf text = {0};
-    cor_json_write(&text, config);
+    cor_auto_free char *text = encoded_new(config);
 
     json_t *config_map = asvc_child_new(service, &cor_kind_config_map, name);
     cor_set_label(config_map, "plugin_id", plugin);
     cor_set_str(config_map, "net-plugin:down", "data", "plugin-model");
-    cor_set_str(config_map, cor_buf_str(&text), "data", "plugin-config");
+    cor_set_str(config_map, text, "data", "plugin-config");
     return config_map;
 }

@@ -169,9 +169,7 @@ static bool check_imageless_containers(const json_t *template, struct cor_error 
 
 static bool check_size(const json_t *patch, struct cor_error *err)
 {
-    cor_auto_buf text = {0};
-    cor_json_write(&text, patch);
-    return text.len <= (size_t)MAX_PATCH_KIB << 10 ||
+    return encoded_size(patch) <= (size_t)MAX_PATCH_KIB << 10 ||
            cor_fail(err, COR_E_INVALID, "it must have at most %d KiB as JSON", MAX_PATCH_KIB);
 }
 

@@ -86,15 +86,10 @@ enum {
 
 static void describe_cycle(const json_t *cycle, struct cor_buf *out)
 {
-    size_t named = 0;
-    cor_each_member (name, unused, cycle) {
-        cor_buf_separate(out, ", ");
-        cor_buf_add_str(out, name);
-        if (++named == NAMED_MEMBER_LIMIT)
-            break;
-    }
-    if (named < cor_len(cycle))
-        cor_buf_printf(out, " and %zu more", cor_len(cycle) - named);
+    auto_shortlist members = {.limit = NAMED_MEMBER_LIMIT};
+    cor_each_member (name, unused, cycle)
+        shortlist_add(&members, name, NULL);
+    shortlist_write(out, &members);
     cor_buf_add_str(out, " depend on each other, and start together");
 }
 
@@ -226,10 +221,7 @@ static void set_or_remove(const struct asvc *service, struct cor_condition condi
                           struct cor_plan *plan)
 {
     condition.observed_generation = cor_generation(service->object);
-    if (condition.message)
-        cor_plan_set_condition(plan, condition);
-    else
-        cor_plan_remove_condition(plan, condition.type);
+    condition_set_or_remove(plan, condition);
 }
 
 static void report_resizing(const struct asvc *service, struct cor_plan *plan)

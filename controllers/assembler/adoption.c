@@ -94,7 +94,7 @@ static bool join(struct asm_context *ctx, const json_t *hdpl, struct cor_error *
     if (meta_add_key(ctx->hdpls, cor_name(hdpl)) && !cor_is_deleting(hdpl))
         plan_membership(ctx, hdpl, true);
 
-    bool is_stub = cor_str_equal(cor_annotation(hdpl, HYB_DISCOVERY), HYB_ENABLED);
+    bool is_stub = hyb_discovery_is(hdpl, HYB_ENABLED);
     if (is_stub || cor_is_deleting(hdpl))
         ctx->is_waiting = true;
     if (!is_stub)

@@ -67,7 +67,7 @@ static const struct cor_outcome *set_phase(const struct cor_view *view, json_t *
 static void report_conditions(const struct cor_view *view, const json_t *assembler,
                               const struct cor_outcome *failure, struct cor_plan *plan)
 {
-    struct hyb_status conditions = {view, plan, cor_generation(assembler)};
+    struct hyb_status conditions = {plan, cor_generation(assembler)};
     json_t *status = cor_plan_status(plan);
     cor_set_int(status, conditions.generation, "observedGeneration");
 

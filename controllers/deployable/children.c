@@ -22,14 +22,8 @@ static void add_hosted(json_t *list, const struct cor_view *view, const struct c
 static bool can_skip_kind(const struct cor_view *view, const struct cor_kind *kind,
                           struct cor_key key)
 {
-    if (kind != &kind_app_service || cor_view_shows(view, kind))
-        return false;
-    const json_t *hdpl = cor_view_get(view, &kind_hybrid_deployable, key);
-    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
-        if (cor_is_kind(cor_get(entry, "template"), kind))
-            return false;
-    }
-    return true;
+    return kind == &kind_app_service && !cor_view_shows(view, kind) &&
+           !hyb_has_template_of_kind(cor_view_get(view, &kind_hybrid_deployable, key), kind);
 }
 
 /* The wrappers and listed objects that name the hdpl at `key` as their host, children or not. */

@@ -23,8 +23,7 @@ static void deploy(struct dpl_context *ctx, struct dpl_rollout *rollout,
 {
     struct cor_error err;
     cor_plan_group(ctx->plan, target->key, DPL_TARGET);
-    json_auto_t *template =
-        hyb_normalised_new(cor_get(hyb_template_entry(source, target->type), "template"), &err);
+    json_auto_t *template = hyb_normalised_new(hyb_template_of(source, target->type), &err);
     struct dpl_instance instance = {target, template, .source = source};
     bool is_planned = template && plan_objects(ctx, &instance, &err);
     if (!is_planned) {

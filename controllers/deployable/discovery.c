@@ -1,7 +1,5 @@
 #include "deployable/internal.h"
 
-#include <coracle/timestamp.h>
-
 #include <string.h>
 
 enum {
@@ -64,14 +62,14 @@ bool dpl_has_asked(const json_t *hdpl, const char *ns)
 
 static bool wants_answer(const json_t *hdpl, const char *type)
 {
-    const json_t *template = cor_get(hyb_template_entry(hdpl, type), "template");
+    const json_t *template = hyb_template_of(hdpl, type);
     return template && (hyb_discovery_is(hdpl, HYB_ENABLED) || dpl_is_stub(hdpl, type, template));
 }
 
 static bool wants_any_answer(const json_t *hdpl)
 {
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
-        if (wants_answer(hdpl, meta_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES))
+        if (wants_answer(hdpl, hyb_template_type(entry)))
             return true;
     }
     return false;
@@ -156,8 +154,7 @@ static void await_answer(const struct dpl_context *ctx, struct dpl_instance *ins
 {
     const json_t *question = instance->child;
     const json_t *stub = hyb_payload_at(question, 0);
-    int64_t asked = cor_view_now(ctx->view);
-    cor_timestamp_parse(cor_get_str(question, "metadata", "creationTimestamp"), &asked);
+    int64_t asked = creation_time_or(question, cor_view_now(ctx->view));
 
     struct cor_health waiting =
         cor_health_make(COR_HEALTH_PROGRESSING, "the cluster's agent has not reported the object");

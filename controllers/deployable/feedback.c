@@ -202,8 +202,7 @@ bool feedback_shows_work_as_owner(const json_t *work)
 static bool is_first_apply(const json_t *work, int64_t applied)
 {
     const json_t *condition = dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
-    int64_t succeeded = applied;
-    cor_timestamp_parse(cor_get_str(condition, "lastTransitionTime"), &succeeded);
+    int64_t succeeded = time_or(cor_get_str(condition, "lastTransitionTime"), applied);
     return cor_generation(work) == 1 && imaxabs(applied - succeeded) <= FIRST_APPLY_S;
 }
 

@@ -22,9 +22,7 @@ static int64_t number_of(const json_t *revision)
 
 static size_t size_of(const json_t *revision)
 {
-    cor_auto_buf text = {0};
-    cor_json_write(&text, templates_of(revision));
-    return text.len;
+    return encoded_size(templates_of(revision));
 }
 
 /* At any depth, since a template may itself carry objects. */

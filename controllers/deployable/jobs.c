@@ -44,32 +44,22 @@ static void add_run(json_t *runs, const struct dpl_context *ctx, const json_t *c
     json_auto_t *job = dpl_live_new(ctx, child, &err);
     const char *hash = cor_annotation(job, HYB_TEMPLATE_HASH);
     const char *where = side(hyb_wrapper_kind_of(child));
-    bool has_failed = meta_condition_is(job, "Failed", "True");
-    if (!hash || !(has_failed || meta_condition_is(job, "Complete", "True")) ||
-        is_run_of(cor_get(runs, where, cor_namespace(child)), hash))
+    if (!hash || !job_has_ended(job) || is_run_of(cor_get(runs, where, cor_namespace(child)), hash))
         return;
 
     json_t *run = cor_object_new();
     cor_put(run, cor_strn_new(hash, strnlen(hash, HASH_DIGITS)), "template");
     cor_set_str(run, cor_timestamp(cor_view_now(ctx->view)).text, "time");
-    if (has_failed)
+    if (meta_condition_is(job, "Failed", "True"))
         cor_set_str(run, cor_health_of(job, (struct cor_health_evidence){0}).cause, "failure");
     cor_put(runs, run, where, cor_namespace(child));
-}
-
-static bool has_job_template(const json_t *hdpl)
-{
-    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
-        if (cor_is_kind(cor_get(entry, "template"), &cor_kind_job))
-            return true;
-    }
-    return false;
 }
 
 /* A cluster may report the run only of a Job that it was sent. */
 static bool may_have_run(const struct dpl_context *ctx, const json_t *child)
 {
-    return holds_job(child) && (!hyb_wrapper_kind_of(child) || has_job_template(ctx->hdpl)) &&
+    return holds_job(child) &&
+           (!hyb_wrapper_kind_of(child) || hyb_has_template_of_kind(ctx->hdpl, &cor_kind_job)) &&
            dpl_is_credible(ctx, child);
 }
 
@@ -87,10 +77,8 @@ bool dpl_plan_job_records(const struct dpl_context *ctx)
     if (cor_equal(runs, ctx->finished))
         return false;
 
-    cor_auto_buf text = {0};
-    cor_json_write(&text, runs);
     json_auto_t *want = cor_copy(ctx->hdpl);
-    cor_set_annotation(want, HYB_FINISHED_JOBS, cor_buf_str(&text));
+    set_json_annotation(want, HYB_FINISHED_JOBS, runs);
     return cor_plan_update(ctx->plan, ctx->hdpl, want, "a Job has finished");
 }
 

@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define SELECTIVELY_ORPHAN "SelectivelyOrphan"
-
 /* How the agent writes a manifest: the `updateStrategy` in its entry of `spec.manifestConfigs`. */
 enum strategy {
     STRATEGY_UNSET, /* the agent then updates */
@@ -47,22 +45,7 @@ static json_t *identifier_new(const struct cor_view *view, const json_t *work,
 {
     cor_auto_free char *group = hyb_group_new(manifest);
     cor_auto_free char *plural = plural_new(view, work, manifest);
-    json_t *identifier = cor_object_new();
-    cor_set_str(identifier, group, "group");
-    cor_set_str(identifier, plural, "resource");
-    cor_set_str(identifier, cor_namespace(manifest), "namespace");
-    cor_set_str(identifier, cor_name(manifest), "name");
-    return identifier;
-}
-
-/* A Go client that rewrites the work drops the empty members. */
-static bool identifies(const json_t *stored, const json_t *identifier)
-{
-    cor_each_member (key, value, identifier) {
-        if (!cor_is(value, cor_get_str_or(stored, "", key)))
-            return false;
-    }
-    return true;
+    return hyb_identifier_new(group, plural, cor_key_of(manifest));
 }
 
 /* Past the last if there is none. */
@@ -70,7 +53,7 @@ static size_t config_position(const json_t *work, const json_t *identifier)
 {
     const json_t *configs = cor_get_array(work, "spec", "manifestConfigs");
     cor_each (config, configs) {
-        if (identifies(cor_get(config, "resourceIdentifier"), identifier))
+        if (hyb_same_identifier(cor_get(config, "resourceIdentifier"), identifier))
             return cor_index_of(config);
     }
     return cor_len(configs);
@@ -97,7 +80,7 @@ static json_t *config_edit(const struct cor_view *view, json_t *work, const json
     json_auto_t *identifier = identifier_new(view, work, manifest);
     json_t *configs = cor_edit_array(work, "spec", "manifestConfigs");
     cor_each_edit (config, configs) {
-        if (identifies(cor_get(config, "resourceIdentifier"), identifier))
+        if (hyb_same_identifier(cor_get(config, "resourceIdentifier"), identifier))
             return config;
     }
     json_t *config = cor_object_new();
@@ -126,13 +109,8 @@ static void set_strategy(json_t *config, enum strategy strategy)
 
 static bool is_orphaned(const struct cor_view *view, const json_t *work, const json_t *manifest)
 {
-    const json_t *option = cor_get(work, "spec", "deleteOption");
     json_auto_t *identifier = identifier_new(view, work, manifest);
-    cor_each (rule, cor_get(option, "selectivelyOrphans", "orphaningRules")) {
-        if (identifies(rule, identifier) && cor_is(option, SELECTIVELY_ORPHAN, "propagationPolicy"))
-            return true;
-    }
-    return cor_is(option, "Orphan", "propagationPolicy");
+    return hyb_is_orphaned(work, identifier);
 }
 
 /* Has the agent leave `manifest` in the cluster when the work is deleted. */
@@ -141,7 +119,7 @@ static void orphan(const struct cor_view *view, json_t *work, const json_t *mani
     if (is_orphaned(view, work, manifest))
         return;
     json_t *option = cor_edit_object(work, "spec", "deleteOption");
-    cor_set_str(option, SELECTIVELY_ORPHAN, "propagationPolicy");
+    cor_set_str(option, "SelectivelyOrphan", "propagationPolicy");
     cor_push(option, identifier_new(view, work, manifest), "selectivelyOrphans", "orphaningRules");
 }
 
@@ -164,7 +142,7 @@ const json_t *dpl_manifest_status(const json_t *work, const json_t *manifest)
 
 const json_t *dpl_manifest_condition(const json_t *work, const json_t *manifest, const char *type)
 {
-    return cor_find(cor_get(dpl_manifest_status(work, manifest), "conditions"), "type", type);
+    return condition_in(dpl_manifest_status(work, manifest), type);
 }
 
 bool dpl_is_refused_as_foreign(const json_t *work)

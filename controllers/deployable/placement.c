@@ -307,7 +307,7 @@ static bool by_deployer_type(struct search *search, const json_t *rule, const ch
             cor_list_add(deployers, deployer);
     }
     if (cor_len(deployers) == 0 && cor_str_equal(type, HYB_KUBERNETES)) {
-        const char *ns = cor_namespace(cor_get(hyb_template_entry(search->hdpl, type), "template"));
+        const char *ns = cor_namespace(hyb_template_of(search->hdpl, type));
         cor_push(deployers,
                  hyb_implicit_deployer_new(meta_nonempty(ns) ?: cor_namespace(search->hdpl)));
         return choose(search, rule, deployers);

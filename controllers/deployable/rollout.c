@@ -23,7 +23,7 @@ struct dpl_rollout {
 
 static const json_t *template_for(const json_t *source, const struct dpl_target *target)
 {
-    return cor_get(hyb_template_entry(source, target->type), "template");
+    return hyb_template_of(source, target->type);
 }
 
 /* `source` is the hdpl or one of its revisions, and may be NULL. */
@@ -77,7 +77,7 @@ static const json_t *revision_to_keep(const struct dpl_rollout *rollout,
 static bool awaits_discovery(const json_t *hdpl)
 {
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
-        const char *type = meta_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES;
+        const char *type = hyb_template_type(entry);
         if (dpl_is_stub(hdpl, type, cor_get(entry, "template")))
             return true;
     }

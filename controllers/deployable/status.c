@@ -42,18 +42,25 @@ json_t *dpl_live_new(const struct dpl_context *ctx, const json_t *child, struct 
     return cor_copy(cor_view_whole(ctx->view, child, err));
 }
 
-/* A target's entry changes whenever it makes progress, so the entry's time dates the wait. */
+/*
+ * Since when we have waited for the target to become healthy. Its status entry changes whenever it
+ * makes progress, so the wait began at the entry's last change.
+ */
 static int64_t waiting_since(const struct dpl_context *ctx, const struct dpl_target *target)
 {
     const json_t *entry = cor_get(ctx->hdpl, "status", HYB_TARGETS, target->key);
-    int64_t since = cor_view_now(ctx->view);
+    int64_t now = cor_view_now(ctx->view);
     if (!cor_is_observed(ctx->hdpl))
-        return since;
+        return now;
+
+    /*
+     * Marking the entry Unhealthy moved its time. If we counted from there, the target would be
+     * Progressing again. So we give the earliest time there is; 0 would mean no wait at all.
+     */
     if (cor_is(entry, HYB_UNHEALTHY, "reason"))
-        return 1; /* It has run out of time already. */
-    if (cor_is(entry, HYB_PROGRESSING, "reason"))
-        cor_timestamp_parse(cor_get_str(entry, "lastUpdateTime"), &since);
-    return since;
+        return 1;
+    bool is_waiting = cor_is(entry, HYB_PROGRESSING, "reason");
+    return is_waiting ? time_or(cor_get_str(entry, "lastUpdateTime"), now) : now;
 }
 
 static struct cor_health work_delivery(const json_t *work, const json_t *live)
@@ -191,11 +198,7 @@ static void describe(json_t *entry, const struct dpl_context *ctx,
 static void copy_resource_status(json_t *entry, const json_t *wrapper)
 {
     const json_t *status = cor_get_object(wrapper, "status", "resourceStatus");
-    if (!status)
-        return;
-    cor_auto_buf text = {0};
-    cor_json_write(&text, status);
-    if (text.len <= RESOURCE_STATUS_LIMIT)
+    if (status && encoded_size(status) <= RESOURCE_STATUS_LIMIT)
         cor_set(entry, status, "resourceStatus");
 }
 
@@ -335,10 +338,10 @@ static void report_targets(struct hyb_status status, const json_t *entries)
         hyb_report_parts(status, &targets, "target", failure);
 }
 
-static void report_conditions(const struct cor_view *view, const json_t *hdpl,
-                              const struct cor_outcome *failure, struct cor_plan *plan)
+static void report_conditions(const json_t *hdpl, const struct cor_outcome *failure,
+                              struct cor_plan *plan)
 {
-    struct hyb_status status = {view, plan, cor_generation(hdpl)};
+    struct hyb_status status = {plan, cor_generation(hdpl)};
     cor_set_int(cor_plan_status(plan), status.generation, "observedGeneration");
     if (failure)
         hyb_report_failure(status, failure->code,
@@ -371,5 +374,5 @@ void dpl_report(const struct cor_view *view, const json_t *hdpl, struct cor_plan
     /* Its assembler is about to write to it, and a status of ours would only get in the way. */
     bool is_brand_new = hyb_is_being_assembled(hdpl) && !cor_condition_of(hdpl, "Ready");
     if (hyb_keeps_conditions(view, hdpl) && !is_brand_new)
-        report_conditions(view, hdpl, failure, plan);
+        report_conditions(hdpl, failure, plan);
 }

@@ -1,7 +1,5 @@
 #include "deployable/internal.h"
 
-#include <coracle/timestamp.h>
-
 static bool has_status_entry(const json_t *hdpl, const char *ns)
 {
     cor_each_member (key, entry, cor_get(hdpl, "status", HYB_TARGETS)) {
@@ -29,13 +27,10 @@ static json_t *content_new(const json_t *object)
     return content;
 }
 
+/* False if either has no creation time. */
 static bool is_younger(const json_t *wrapper, const json_t *hdpl)
 {
-    int64_t sent;
-    int64_t created;
-    return cor_timestamp_parse(cor_get_str(wrapper, "metadata", "creationTimestamp"), &sent) &&
-           cor_timestamp_parse(cor_get_str(hdpl, "metadata", "creationTimestamp"), &created) &&
-           sent > created;
+    return creation_time_or(wrapper, INT64_MIN) > creation_time_or(hdpl, INT64_MAX);
 }
 
 /*

@@ -34,21 +34,15 @@ struct heartbeat {
     int64_t renewed; /* 0 for never */
 };
 
-static int64_t time_or_zero(const json_t *text)
-{
-    int64_t seconds;
-    return cor_timestamp_parse(cor_as_str(text), &seconds) ? seconds : 0;
-}
-
 /* The agent's clock may be far off, so the time at which the server stored `renewTime` counts. */
 static int64_t renewal_of(const json_t *lease)
 {
     int64_t stored = 0;
     cor_each (entry, cor_get(lease, "metadata", "managedFields")) {
         if (cor_has(entry, "fieldsV1", "f:spec", "f:renewTime"))
-            stored = MAX(stored, time_or_zero(cor_get(entry, "time")));
+            stored = MAX(stored, time_or(cor_get_str(entry, "time"), 0));
     }
-    return stored ?: time_or_zero(cor_get(lease, "spec", "renewTime"));
+    return stored ?: time_or(cor_get_str(lease, "spec", "renewTime"), 0);
 }
 
 /* A time far ahead is not recent: it would keep a cluster available after its agent has gone. */
@@ -90,7 +84,7 @@ static bool is_marked_by_us(const json_t *cluster)
  */
 static bool is_lapsed_for_ocm(const struct heartbeat *beat)
 {
-    int64_t claimed = time_or_zero(cor_get(beat->lease, "spec", "renewTime"));
+    int64_t claimed = time_or(cor_get_str(beat->lease, "spec", "renewTime"), 0);
     return cor_condition_of(beat->cluster, "HubAcceptedManagedCluster") &&
            beat->now - claimed >= AGENT_LEASE_PERIODS * beat->period_s;
 }
@@ -123,7 +117,7 @@ static void report_silence(const struct heartbeat *beat, struct cor_plan *plan)
 {
     const json_t *connected = cor_condition_of(beat->cluster, HYB_AGENT_CONNECTED);
     int64_t overdue_since = cor_is(connected, "Unknown", "status")
-                                ? time_or_zero(cor_get(connected, "lastTransitionTime"))
+                                ? time_or(cor_get_str(connected, "lastTransitionTime"), 0)
                                 : beat->now;
     int64_t lapse = overdue_since + GRACE_PERIODS * beat->period_s;
     cor_auto_free char *message =

@@ -1,8 +1,20 @@
 #include "shared/conditions.h"
 
 #include "meta/values.h"
+#include "shared/fields.h"
 
-#include <coracle/timestamp.h>
+const json_t *condition_in(const json_t *status, const char *type)
+{
+    return cor_find(cor_get(status, "conditions"), "type", type);
+}
+
+void condition_set_or_remove(struct cor_plan *plan, struct cor_condition condition)
+{
+    if (condition.message)
+        cor_plan_set_condition(plan, condition);
+    else
+        cor_plan_remove_condition(plan, condition.type);
+}
 
 /*
  * Normally Reconciling dates the wait. Once the wait has ended in failure, Reconciling is removed,
@@ -17,13 +29,17 @@ int64_t kstatus_waiting_since(const json_t *object, int64_t now)
 
     const json_t *condition =
         cor_condition_of(object, "Reconciling") ?: cor_condition_of(object, "Ready");
-    int64_t since;
-    return cor_timestamp_parse(cor_get_str(condition, "lastTransitionTime"), &since) ? since : now;
+    return time_or(cor_get_str(condition, "lastTransitionTime"), now);
 }
 
 enum {
-    NAMES_SHOWN = 3
+    DEFAULT_LIMIT = 3
 };
+
+static size_t limit_of(const struct shortlist *list)
+{
+    return list->limit ?: DEFAULT_LIMIT;
+}
 
 void shortlist_release(struct shortlist *list)
 {
@@ -32,10 +48,9 @@ void shortlist_release(struct shortlist *list)
 
 void shortlist_add(struct shortlist *list, const char *name, const char *detail)
 {
-    if (++list->count > NAMES_SHOWN)
+    if (++list->count > limit_of(list))
         return;
-    cor_buf_separate(&list->text, ", ");
-    cor_buf_add_str(&list->text, name);
+    cor_buf_printf(&list->text, "%s%s", list->count > 1 ? ", " : "", name);
     if (detail && *detail)
         cor_buf_printf(&list->text, " (%s)", detail);
 }
@@ -43,8 +58,8 @@ void shortlist_add(struct shortlist *list, const char *name, const char *detail)
 void shortlist_write(struct cor_buf *out, const struct shortlist *list)
 {
     cor_buf_add_str(out, cor_buf_str(&list->text));
-    if (list->count > NAMES_SHOWN)
-        cor_buf_printf(out, " and %zu more", list->count - NAMES_SHOWN);
+    if (list->count > limit_of(list))
+        cor_buf_printf(out, " and %zu more", list->count - limit_of(list));
 }
 
 void tally_release(struct tally *tally)

@@ -4,6 +4,12 @@
 
 #include "shared/health.h"
 
+/* The condition of `type` in a status, such as cor_plan_status() or a manifest's; or NULL. */
+const json_t *condition_in(const json_t *status, const char *type);
+
+/* As cor_plan_set_condition(), but a condition without a message is removed. */
+void condition_set_or_remove(struct cor_plan *plan, struct cor_condition condition);
+
 /* Since when `object` has been waiting to be ready, by its stored conditions; else `now`. */
 int64_t kstatus_waiting_since(const json_t *object, int64_t now);
 
@@ -15,6 +21,7 @@ int64_t kstatus_waiting_since(const json_t *object, int64_t now);
 
 /* The first few of some names, and a count of all. Zero it to initialise it. */
 struct shortlist {
+    size_t limit; /* how many names it shows; 0 stands for 3 */
     size_t count;
     struct cor_buf text;
 };

@@ -1,5 +1,7 @@
 #include "shared/workload.h"
 
+#include "meta/values.h"
+
 int64_t workload_replicas(const json_t *workload)
 {
     return cor_get_int(workload, 1, "spec", "replicas");
@@ -62,6 +64,11 @@ bool stateful_set_is_between_revisions(const json_t *stateful_set)
     const char *update = cor_get_str_or(stateful_set, "", "status", "updateRevision");
     return !cor_is(stateful_set, "OnDelete", "spec", "updateStrategy", "type") && *current &&
            *update && !cor_str_equal(current, update);
+}
+
+bool job_has_ended(const json_t *job)
+{
+    return meta_condition_is(job, "Complete", "True") || meta_condition_is(job, "Failed", "True");
 }
 
 const struct cor_index index_involved_uid = {.field = "involvedObject.uid"};

@@ -1,4 +1,4 @@
-/* What Deployments and StatefulSets have in common. */
+/* Questions about workloads: Deployments and StatefulSets, unless a name says otherwise. */
 #ifndef CONTROLLERS_SHARED_WORKLOAD_H
 #define CONTROLLERS_SHARED_WORKLOAD_H
 
@@ -29,6 +29,9 @@ const char *workload_availability(const json_t *workload);
 
 /* Whether a StatefulSet is replacing its pods. Meanwhile there may be no old pod to see. */
 bool stateful_set_is_between_revisions(const json_t *stateful_set);
+
+/* Whether a Job has the condition Complete or Failed. */
+bool job_has_ended(const json_t *job);
 
 /* The Events of StatefulSets: the only place where one says that its pods are refused. */
 

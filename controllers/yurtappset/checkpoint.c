@@ -26,11 +26,6 @@ enum {
     VERSION_LEN = 10,
 };
 
-static int64_t number_of(const json_t *checkpoint)
-{
-    return cor_get_int(checkpoint, 0, "revision");
-}
-
 bool yas_is_checkpoint(const json_t *revision)
 {
     return cor_annotation(revision, YURT_ROLLOUT_STATE) != NULL;
@@ -40,7 +35,8 @@ const json_t *yas_checkpoint(const struct cor_view *view, const json_t *object)
 {
     const json_t *newest = NULL;
     cor_each (revision, cor_view_owned(view, &cor_kind_controller_revision, object)) {
-        if (yas_is_checkpoint(revision) && (!newest || number_of(revision) > number_of(newest)))
+        if (yas_is_checkpoint(revision) &&
+            (!newest || yas_revision_number(revision) > yas_revision_number(newest)))
             newest = revision;
     }
     return newest;
@@ -56,25 +52,12 @@ const char *yas_good_revision(const json_t *checkpoint)
  * in users' approvals, so the way that it is made must never change.
  */
 
-static const json_t *listed_pools(const json_t *data)
-{
-    return cor_get(data, "spec", "topology", "pools");
-}
-
-static json_t *pools_by_name_new(const json_t *data)
-{
-    json_t *by_name = cor_object_new();
-    cor_each (pool, listed_pools(data))
-        cor_put(by_name, meta_share(pool), cor_get_str_or(pool, "", "name"));
-    return by_name;
-}
-
 static json_t *data_new(const struct yas_set *set, const char *revision)
 {
     json_t *data = cor_object_new();
     cor_set_str(data, revision, "revision");
     cor_set(data, set->revision_spec, "spec", set->shape->revision_key);
-    cor_each (pool, listed_pools(set->object)) {
+    cor_each (pool, yas_listed_pools(set->object)) {
         json_t *unscaled = meta_shallow_copy_new(pool);
         cor_unset(unscaled, "replicas");
         cor_push(data, unscaled, "spec", "topology", "pools");
@@ -138,7 +121,7 @@ static json_t *pool_part_new(const json_t *pool)
 static json_t *pool_changes_new(const struct yas_set *set, const json_t *good)
 {
     json_t *changes = cor_object_new();
-    cor_each (pool, listed_pools(good)) {
+    cor_each (pool, yas_listed_pools(good)) {
         const json_t *present = cor_get(set->pools, cor_get_str(pool, "name"));
         if (!present)
             continue;
@@ -172,7 +155,8 @@ static char *version_new(const struct yas_set *set, const json_t *good)
         cor_unset(tweak, "nodepoolSelector");
     }
     cor_set(version, cor_get(good_version, "tweaks"), "earlierTweaks");
-    cor_put(version, cor_len(changes) > 0 ? meta_share(listed_pools(good)) : NULL, "earlierPools");
+    cor_put(version, cor_len(changes) > 0 ? meta_share(yas_listed_pools(good)) : NULL,
+            "earlierPools");
     return cor_format("%.*s", VERSION_LEN, cor_json_sha256(version).hex);
 }
 
@@ -208,12 +192,12 @@ json_t *yas_restored_spec_new(const json_t *object, const json_t *checkpoint)
     const char *key = yas_shape_of(object)->revision_key;
     json_t *spec = meta_shallow_copy_new(cor_get(object, "spec"));
     cor_set(spec, cor_get(checkpoint, "data", "spec", key), key);
-    if (!cor_as_array(listed_pools(object)))
+    if (!cor_as_array(yas_listed_pools(object)))
         return spec;
 
-    json_auto_t *good_pools = pools_by_name_new(cor_get(checkpoint, "data"));
+    json_auto_t *good_pools = yas_listed_pools_by_name_new(cor_get(checkpoint, "data"));
     json_t *pools = cor_array_new();
-    cor_each (pool, listed_pools(object))
+    cor_each (pool, yas_listed_pools(object))
         cor_push(pools, restored_pool_new(pool, cor_get(good_pools, cor_get_str(pool, "name"))));
     cor_put(spec, meta_shallow_copy_new(cor_get(spec, "topology")), "topology");
     cor_put(spec, pools, "topology", "pools");
@@ -265,9 +249,7 @@ static void set_state(json_t *checkpoint, const json_t *state)
 
     json_auto_t *rest = cor_copy(state) ?: cor_object_new();
     cor_unset(rest, ROLLOUT_TARGETS);
-    cor_auto_buf text = {0};
-    cor_json_write(&text, rest);
-    cor_set_annotation(checkpoint, YURT_ROLLOUT_STATE, text.data);
+    set_json_annotation(checkpoint, YURT_ROLLOUT_STATE, rest);
 }
 
 /* Writing. */
@@ -275,7 +257,7 @@ static void set_state(json_t *checkpoint, const json_t *state)
 static void create(const struct cor_view *view, const struct yas_set *set, const json_t *data,
                    const json_t *state, struct cor_plan *plan)
 {
-    int64_t newest = (int32_t)number_of(yas_checkpoint(view, set->object));
+    int64_t newest = (int32_t)yas_revision_number(yas_checkpoint(view, set->object));
     for (int64_t number = newest + 1;; number++) {
         cor_auto_free char *name =
             cor_format("%.*s-rollout-%" PRId64, yas_name_prefix_len(set, PREFIX_LIMIT),
@@ -325,17 +307,17 @@ static struct yas_workload_list find_outdated(const struct cor_view *view,
                                               const struct yas_set *set, const char *revision)
 {
     struct yas_workload_list all = set->workloads->by_pool;
-    struct yas_workload_list outdated = {.items = cor_resize(NULL, all.len + 1, sizeof(void *))};
-    for (size_t i = 0; i < all.len; i++) {
-        const char *pool = all.items[i]->pool;
+    struct yas_workload_list outdated = {.items = cor_resize(NULL, all.len + 1, sizeof *all.items)};
+    yas_each_workload (workload, all) {
+        const char *pool = workload->pool;
         if (!cor_has(set->pools, pool) ||
-            all.items[i] != yas_running_workload(yas_workloads_in(set->workloads, pool), set->kind))
+            workload != yas_running_workload(yas_workloads_in(set->workloads, pool), set->kind))
             continue;
         struct cor_error ignored;
         cor_auto(cor_view) scope = cor_view_scope_new(view);
         json_auto_t *rendered = yas_render_new(set, pool, revision, &ignored);
-        if (!yas_has_template_of(yas_object_of(scope, all.items[i]), rendered))
-            outdated.items[outdated.len++] = all.items[i];
+        if (!yas_has_template_of(yas_object_of(scope, workload), rendered))
+            outdated.items[outdated.len++] = *workload;
     }
     return outdated;
 }
@@ -399,15 +381,14 @@ static bool explains(const struct cor_view *view, const struct yas_set *set, con
 static json_t *earlier_data_new(const struct cor_view *view, const struct yas_set *set,
                                 struct yas_workload_list outdated)
 {
-    const char *key = set->shape->revision_key;
     const char *name = commonest_revision(outdated);
     const json_t *revision = cor_view_child(view, &cor_kind_controller_revision, set->object, name);
-    if (!cor_get_object(revision, "data", "spec", key))
+    json_auto_t *recorded = yas_recorded_spec_new(set, revision);
+    if (!recorded)
         return NULL;
 
     json_auto_t *data = data_new(set, name);
-    cor_set(data, cor_get(revision, "data", "spec", key), "spec", key);
-    cor_unset(data, "spec", key, "$patch");
+    cor_set_all(data, recorded, "spec");
     restore_patches(view, data, outdated);
     return explains(view, set, data, outdated) ? cor_take(&data) : NULL;
 }

@@ -13,6 +13,7 @@
 #include "meta/values.h"
 #include "openyurt/yurtappset.h"
 #include "shared/conditions.h"
+#include "shared/fields.h"
 #include "shared/rollout/rollout.h"
 
 /* Why a write or a failure is in a plan. This decides which condition and Event show it. */
@@ -71,20 +72,23 @@ struct yas_workload {
     char *revision; /* likewise */
     char *created;
     bool is_deleting;
-    bool is_active;    /* it is its pool's oldest of its kind that is not terminating */
+    bool is_active;    /* in `by_pool`: its pool's oldest of its kind that is not terminating */
     bool is_selected;  /* by the set's selector */
     bool is_inherited; /* see `inherits` in struct yas_shape */
     bool has_hashes;   /* see yas_has_hashes() */
 };
 
 struct yas_workload_list {
-    struct yas_workload **items;
+    struct yas_workload *items;
     size_t len;
 };
 
 struct yas_workloads {
-    struct yas_workload_list all;     /* the Deployments by name, and then the StatefulSets */
-    struct yas_workload_list by_pool; /* those that name a pool: by its name, and oldest first */
+    /* The Deployments by name, and then the StatefulSets. These own the strings. */
+    struct yas_workload_list all;
+
+    /* Copies of those that name a pool: by its name, and oldest first. */
+    struct yas_workload_list by_pool;
 };
 
 /* `object` is the set, and is borrowed. `selector` may be NULL. */
@@ -95,9 +99,8 @@ COR_DEFINE_CLEANUP(yas_workloads)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared. */
 #define yas_each_workload(workload, list)                                                          \
-    for (const struct yas_workload *workload, *const *workload##_at = (void *)(list).items;        \
-         workload##_at != (void *)((list).items + (list).len) && (workload = *workload##_at);      \
-         workload##_at++)
+    for (const struct yas_workload *workload = (list).items; workload < (list).items + (list).len; \
+         workload++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The workload as the view has it. NULL for NULL. */
@@ -143,8 +146,15 @@ struct yas_set {
 /* NULL, with a reason in `err`, for a set that cannot be acted on. `object` is borrowed. */
 struct yas_set *yas_set_new(const struct cor_view *view, const json_t *object,
                             struct cor_error *err);
+
+/* Only what it takes to compare versions. The spec may be invalid, as before a `rollout undo`. */
+struct yas_set *yas_unchecked_set_new(const json_t *object);
+
 void yas_set_free(struct yas_set *set);
 COR_DEFINE_CLEANUP(yas_set)
+
+/* Whether the status is about the present spec. Unlike for cor_is_observed(), it must say so. */
+bool yas_is_observed(const json_t *object);
 
 /* How much of the set's name, at most `limit` bytes, can start another name before a dash. */
 int yas_name_prefix_len(const struct yas_set *set, size_t limit);
@@ -200,6 +210,11 @@ struct yas_shape {
 extern const struct yas_shape yas_shape_v1alpha1;
 extern const struct yas_shape yas_shape_v1beta1;
 
+/* `spec.topology.pools` of a v1alpha1 set or of a checkpoint's data, and a mapping that shares
+ * them. */
+const json_t *yas_listed_pools(const json_t *object);
+json_t *yas_listed_pools_by_name_new(const json_t *object);
+
 const struct yas_shape *yas_shape_of(const json_t *object);
 
 /* tweaks.c: the `workloadTweaks` of a v1beta1 set. */
@@ -234,6 +249,12 @@ bool yas_plan_takeovers(const struct cor_view *view, const struct yas_set *set,
 bool yas_awaits_takeover(const struct cor_view *view, const json_t *object);
 
 /* revisions.c: a set's ControllerRevisions. */
+
+/* 0 for NULL. */
+int64_t yas_revision_number(const json_t *revision);
+
+/* What it records of the spec, under its key in the spec. NULL if it is of the other shape. */
+json_t *yas_recorded_spec_new(const struct yas_set *set, const json_t *revision);
 
 /* A list of them, lowest number first, without the checkpoint. */
 json_t *yas_revisions_new(const struct cor_view *view, const struct yas_set *set);

@@ -7,11 +7,6 @@
 
 /* A set's state now. Only its status knows which of the controller's writes were refused. */
 
-static bool is_observed(const json_t *object)
-{
-    return cor_get_int(object, 0, "status", "observedGeneration") == cor_generation(object);
-}
-
 /* `message` reads "pool 'a': <cause>; pool 'b': <cause>". */
 static void add_pool_failures(json_t *failures, const char *message)
 {
@@ -32,7 +27,7 @@ static void add_pool_failures(json_t *failures, const char *message)
 static json_t *stored_pool_failures_new(const json_t *object)
 {
     json_t *failures = cor_object_new();
-    if (!is_observed(object) || !meta_condition_is(object, "Stalled", "True"))
+    if (!yas_is_observed(object) || !meta_condition_is(object, "Stalled", "True"))
         return failures;
     for (const char *const *type = COR_STRINGS("PoolProvisioned", "PoolUpdated", "AppDispatched",
                                                "AppUpdated", "AppDeleted");
@@ -44,7 +39,7 @@ static json_t *stored_pool_failures_new(const json_t *object)
 static struct cor_kstatus_cause stored_failure(const json_t *object)
 {
     const json_t *stalled = cor_condition_of(object, "Stalled");
-    if (!is_observed(object) || !cor_is(stalled, YAS_WRITE_REJECTED, "reason"))
+    if (!yas_is_observed(object) || !cor_is(stalled, YAS_WRITE_REJECTED, "reason"))
         return (struct cor_kstatus_cause){0};
     return (struct cor_kstatus_cause){YAS_WRITE_REJECTED, cor_get_str_or(stalled, "", "message")};
 }
@@ -52,7 +47,7 @@ static struct cor_kstatus_cause stored_failure(const json_t *object)
 static const char *target_name(const struct cor_view *view, const json_t *object,
                                const struct yas_set *set)
 {
-    if (set && !is_observed(object))
+    if (set && !yas_is_observed(object))
         return meta_nonempty(cor_name(yas_target_revision(view, set)));
     return meta_get_nonempty(object, "status", "currentRevision");
 }
@@ -60,7 +55,7 @@ static const char *target_name(const struct cor_view *view, const json_t *object
 /* A user may not be allowed to list NodePools, or have left them out of a dump. */
 static bool are_node_pools_hidden(const struct cor_view *view, const json_t *object)
 {
-    return is_observed(object) && meta_condition_is(object, "PoolFound", "True") &&
+    return yas_is_observed(object) && meta_condition_is(object, "PoolFound", "True") &&
            (!cor_view_shows(view, &kind_node_pool) ||
             cor_view_count(view, &kind_node_pool, &cor_index_namespace, "", "") == 0);
 }
@@ -93,7 +88,7 @@ static struct yas_state *current_state_new(const struct cor_view *view, const js
     struct yas_result result = {
         .failure = stored_failure(object),
         .pool_failures = pool_failures,
-        .rolled_out = is_observed(object) ? cor_condition_of(object, ROLLOUT_CONDITION) : NULL,
+        .rolled_out = yas_is_observed(object) ? cor_condition_of(object, ROLLOUT_CONDITION) : NULL,
         .trusts_labels = trusts_labels,
     };
 
@@ -172,7 +167,7 @@ static void set_revision(json_t *record, const struct cor_view *view, const json
     struct cor_key key = {cor_namespace(object), name ?: ""};
     const json_t *revision = cor_view_get(view, &cor_kind_controller_revision, key);
     cor_set_str(record, key.name, "revision");
-    cor_set_int(record, cor_get_int(revision, 0, "revision"), "revision_number");
+    cor_set_int(record, yas_revision_number(revision), "revision_number");
 }
 
 static json_t *pool_record_new(const struct cor_view *view, const json_t *object,
@@ -207,7 +202,7 @@ static json_t *record_new(const struct cor_view *view, const json_t *object)
     cor_set_str(record, cor_name(object), "name");
     cor_set_str(record, yurt_is_v1beta1(object) ? "v1beta1" : "v1alpha1", "shape");
     cor_set_str(record, kind ? kind->name : "", "workload_kind");
-    cor_set_bool(record, is_observed(object), "observed");
+    cor_set_bool(record, yas_is_observed(object), "observed");
     cor_set_bool(record, cor_is(cor_annotations(object), "true", COR_SUSPEND_ANNOTATION),
                  "suspended");
     set_revision(record, view, object, target_name(view, object, set));

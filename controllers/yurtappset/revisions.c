@@ -17,16 +17,28 @@ enum {
     PREFIX_LIMIT = 52, /* with a dash and ten digits, a name still fits in a label value */
 };
 
-static int64_t number_of(const json_t *revision)
+int64_t yas_revision_number(const json_t *revision)
 {
     return cor_get_int(revision, 0, "revision");
 }
 
+json_t *yas_recorded_spec_new(const struct yas_set *set, const json_t *revision)
+{
+    const char *key = set->shape->revision_key;
+    const json_t *recorded = cor_get_object(revision, "data", "spec", key);
+    if (!recorded)
+        return NULL;
+    json_t *spec = cor_object_new();
+    cor_set(spec, recorded, key);
+    cor_unset(spec, key, "$patch");
+    return spec;
+}
+
 static int compare_number_then_age(const json_t *a, const json_t *b)
 {
-    if (number_of(a) == number_of(b))
+    if (yas_revision_number(a) == yas_revision_number(b))
         return cor_compare_age(a, b);
-    return number_of(a) < number_of(b) ? -1 : 1;
+    return yas_revision_number(a) < yas_revision_number(b) ? -1 : 1;
 }
 
 json_t *yas_revisions_new(const struct cor_view *view, const struct yas_set *set)
@@ -48,16 +60,15 @@ static const json_t *newest_of(const json_t *history)
 
 static int64_t next_number(const json_t *history)
 {
-    int64_t highest = number_of(newest_of(history));
+    int64_t highest = yas_revision_number(newest_of(history));
     return highest < INT64_MAX ? highest + 1 : highest;
 }
 
 static void quote_value(json_t *patch, const void *unused)
 {
     (void)unused;
-    cor_auto_buf text = {0};
-    cor_json_write(&text, cor_get(patch, "value"));
-    cor_set_str(patch, cor_buf_str(&text), "value");
+    cor_auto_free char *text = encoded_new(cor_get(patch, "value"));
+    cor_set_str(patch, text, "value");
 }
 
 /* What a JSON patch stores is compared as it is: there, even an empty list means something. */
@@ -153,9 +164,8 @@ static uint32_t fnv(uint32_t sum, const char *text)
 
 static uint32_t sum_of(const json_t *data)
 {
-    cor_auto_buf text = {0};
-    cor_json_write(&text, data);
-    return fnv(2166136261U, text.data);
+    cor_auto_free char *text = encoded_new(data);
+    return fnv(2166136261U, text);
 }
 
 /*
@@ -274,7 +284,7 @@ void yas_plan_history(const struct cor_view *view, const struct yas_set *set, co
 {
     json_auto_t *history = yas_revisions_new(view, set);
     cor_plan_group(plan, "revision history", YAS_KEEP_HISTORY);
-    if (number_of(target) < number_of(newest_of(history))) {
+    if (yas_revision_number(target) < yas_revision_number(newest_of(history))) {
         json_auto_t *renumbered = cor_copy(target);
         cor_set_int(renumbered, next_number(history), "revision");
         cor_plan_update(plan, target, renumbered, "the set went back to this revision");

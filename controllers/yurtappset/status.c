@@ -149,8 +149,7 @@ static struct yas_state *state_after_reconcile_new(const struct yas_report *repo
         .trusts_labels = true,
     };
     if (report->set && !report->set->has_no_targets)
-        result.rolled_out = cor_find(cor_get(cor_plan_status(report->plan), "conditions"), "type",
-                                     ROLLOUT_CONDITION);
+        result.rolled_out = condition_in(cor_plan_status(report->plan), ROLLOUT_CONDITION);
     cor_each_outcome (outcome, report->view) {
         result.trusts_labels &= outcome->result == COR_DONE;
         if (outcome->result != COR_FAILED)

@@ -65,9 +65,7 @@ static const json_t *find_entry(const json_t *earlier, const char *hash)
 
 static void store(json_t *workload, const json_t *earlier)
 {
-    cor_auto_buf text = {0};
-    cor_json_write(&text, earlier);
-    cor_set_annotation(workload, YAS_EARLIER_TEMPLATES, cor_len(earlier) ? text.data : NULL);
+    set_json_annotation(workload, YAS_EARLIER_TEMPLATES, cor_len(earlier) ? earlier : NULL);
 }
 
 /*
@@ -183,20 +181,11 @@ static struct yas_changes changes_to_make(const json_t *live, const json_t *rend
     return changes;
 }
 
-static bool has_all(const json_t *have, const json_t *want)
-{
-    cor_each_member (key, value, want) {
-        if (!cor_equal(value, cor_get(have, key)))
-            return false;
-    }
-    return true;
-}
-
 /* Most workloads of a large set need nothing. This finds them without making a copy of each. */
 static bool is_up_to_date(const json_t *live, const json_t *rendered)
 {
-    return has_all(cor_annotations(live), cor_annotations(rendered)) &&
-           has_all(cor_labels(live), cor_labels(rendered)) &&
+    return has_all_members(cor_annotations(live), cor_annotations(rendered)) &&
+           has_all_members(cor_labels(live), cor_labels(rendered)) &&
            meta_agree_on_annotation(live, rendered, YAS_TEMPLATE_HASH) &&
            workload_replicas(live) ==
                cor_get_int(rendered, workload_replicas(live), "spec", "replicas");

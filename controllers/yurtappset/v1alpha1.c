@@ -61,11 +61,22 @@ static bool check_selector(const struct cor_view *view, const struct yas_set *se
     return true;
 }
 
+const json_t *yas_listed_pools(const json_t *object)
+{
+    return cor_get(object, "spec", "topology", "pools");
+}
+
+json_t *yas_listed_pools_by_name_new(const json_t *object)
+{
+    json_t *by_name = cor_object_new();
+    cor_each (pool, yas_listed_pools(object))
+        cor_put(by_name, meta_share(pool), cor_get_str_or(pool, "", "name"));
+    return by_name;
+}
+
 static bool find_pools(const struct cor_view *view, struct yas_set *set, struct cor_error *err)
 {
-    set->pools = cor_object_new();
-    cor_each (pool, cor_get(set->object, "spec", "topology", "pools"))
-        cor_put(set->pools, meta_share(pool), cor_get_str(pool, "name"));
+    set->pools = yas_listed_pools_by_name_new(set->object);
     return check_no_overrider(set, err) && check_selector(view, set, err);
 }
 

@@ -188,17 +188,15 @@ static void report_unknown_pools(const struct yas_report *report)
     cor_plan_set_condition(report->plan, unknown);
 }
 
-/* Adds the keys of `names` in order: the first few, and a count of the rest. */
+/* Adds ": " and the keys of `names` in order, if there are any. */
 static void add_names(struct cor_buf *message, const json_t *names)
 {
+    auto_shortlist list = {.limit = MAX_NAMES_SHOWN};
     json_auto_t *sorted = cor_sorted_keys_new(names);
-    cor_each (name, sorted) {
-        if (cor_index_of(name) == MAX_NAMES_SHOWN) {
-            cor_buf_printf(message, " and %zu more", cor_len(sorted) - cor_index_of(name));
-            return;
-        }
-        cor_buf_printf(message, "%s%s", cor_index_of(name) ? ", " : ": ", cor_as_str(name));
-    }
+    cor_each (name, sorted)
+        shortlist_add(&list, cor_as_str(name), NULL);
+    cor_buf_add_str(message, list.count > 0 ? ": " : "");
+    shortlist_write(message, &list);
 }
 
 static char *found_message_new(const struct yas_set *set)
@@ -258,7 +256,7 @@ static void report_duplicates(const struct yas_report *report)
 
     const json_t *object = report->object;
     if (!cor_is(cor_condition_of(object, "AppDeleted"), message.data, "message") ||
-        cor_get_int(object, 0, "status", "observedGeneration") != cor_generation(object))
+        !yas_is_observed(object))
         cor_plan_announce(report->plan, COR_WARNING, "DuplicateWorkload", "%s", message.data);
 }
 

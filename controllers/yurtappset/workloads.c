@@ -22,11 +22,10 @@ struct collector {
     size_t capacity;
 };
 
-static struct yas_workload *summary_new(const struct collector *collector, const json_t *object)
+static struct yas_workload summary_of(const struct collector *collector, const json_t *object)
 {
     const struct yas_shape *shape = yas_shape_of(collector->set);
-    struct yas_workload *workload = cor_alloc(sizeof *workload);
-    *workload = (struct yas_workload){
+    return (struct yas_workload){
         .kind = collector->kind,
         .ns = cor_namespace(collector->set),
         .name = cor_str_copy(cor_name(object)),
@@ -38,7 +37,6 @@ static struct yas_workload *summary_new(const struct collector *collector, const
         .is_inherited = shape->inherits && shape->inherits(object),
         .has_hashes = yas_has_hashes(object),
     };
-    return workload;
 }
 
 static void collect(void *arg, const json_t *object)
@@ -47,15 +45,15 @@ static void collect(void *arg, const json_t *object)
     struct yas_workload_list *list = collector->list;
     if (list->len == collector->capacity) {
         collector->capacity *= 2;
-        list->items = cor_resize(list->items, collector->capacity, sizeof(void *));
+        list->items = cor_resize(list->items, collector->capacity, sizeof *list->items);
     }
-    list->items[list->len++] = summary_new(collector, object);
+    list->items[list->len++] = summary_of(collector, object);
 }
 
 static int compare_pool_then_age(const void *left, const void *right)
 {
-    const struct yas_workload *a = *(struct yas_workload *const *)left;
-    const struct yas_workload *b = *(struct yas_workload *const *)right;
+    const struct yas_workload *a = left;
+    const struct yas_workload *b = right;
     return strcmp(a->pool, b->pool)
                ?: strcmp(a->created, b->created)
                ?: strcmp(a->name, b->name) ?: strcmp(a->kind->name, b->kind->name);
@@ -64,18 +62,22 @@ static int compare_pool_then_age(const void *left, const void *right)
 static void sort_into_pools(struct yas_workloads *workloads)
 {
     struct yas_workload_list *by_pool = &workloads->by_pool;
-    by_pool->items = cor_resize(NULL, workloads->all.len + 1, sizeof(void *));
-    for (size_t i = 0; i < workloads->all.len; i++) {
-        if (workloads->all.items[i]->pool)
-            by_pool->items[by_pool->len++] = workloads->all.items[i];
+    by_pool->items = cor_resize(NULL, workloads->all.len + 1, sizeof *by_pool->items);
+    yas_each_workload (workload, workloads->all) {
+        if (workload->pool)
+            by_pool->items[by_pool->len++] = *workload;
     }
-    qsort(by_pool->items, by_pool->len, sizeof(void *), compare_pool_then_age);
+    qsort(by_pool->items, by_pool->len, sizeof *by_pool->items, compare_pool_then_age);
+}
 
-    for (size_t i = 0; i < by_pool->len; i++) {
-        struct yas_workload *workload = by_pool->items[i];
+/* Each pool's workloads come oldest first, so the first of a kind that can be active is. */
+static void mark_active(struct yas_workloads *workloads)
+{
+    for (size_t i = 0; i < workloads->by_pool.len; i++) {
+        struct yas_workload *workload = &workloads->by_pool.items[i];
+        struct yas_workload_list in_pool = yas_workloads_in(workloads, workload->pool);
         workload->is_active =
-            !workload->is_deleting &&
-            !yas_active_workload(yas_workloads_in(workloads, workload->pool), workload->kind);
+            !workload->is_deleting && !yas_active_workload(in_pool, workload->kind);
     }
 }
 
@@ -84,7 +86,7 @@ struct yas_workloads *yas_workloads_new(const struct cor_view *view, const json_
 {
     struct yas_workloads *workloads = cor_alloc(sizeof *workloads);
     struct collector collector = {object, selector, .list = &workloads->all, .capacity = 4};
-    workloads->all.items = cor_resize(NULL, collector.capacity, sizeof(void *));
+    workloads->all.items = cor_resize(NULL, collector.capacity, sizeof *workloads->all.items);
 
     const struct cor_kind *const kinds[] = {&kind_deployment, &kind_stateful_set};
     for (size_t i = 0; i < COR_COUNT(kinds); i++) {
@@ -92,6 +94,7 @@ struct yas_workloads *yas_workloads_new(const struct cor_view *view, const json_
         cor_view_visit_owned(view, kinds[i], object, summarized_fields, collect, &collector);
     }
     sort_into_pools(workloads);
+    mark_active(workloads);
     return workloads;
 }
 
@@ -99,13 +102,11 @@ void yas_workloads_free(struct yas_workloads *workloads)
 {
     if (!workloads)
         return;
-    for (size_t i = 0; i < workloads->all.len; i++) {
-        struct yas_workload *workload = workloads->all.items[i];
+    yas_each_workload (workload, workloads->all) {
         free(workload->name);
         free(workload->pool);
         free(workload->revision);
         free(workload->created);
-        free(workload);
     }
     free(workloads->all.items);
     free(workloads->by_pool.items);
@@ -119,19 +120,20 @@ const json_t *yas_object_of(const struct cor_view *view, const struct yas_worklo
     return cor_view_get(view, workload->kind, (struct cor_key){workload->ns, workload->name});
 }
 
+/* A binary search, since a reconcile asks this for each of what may be thousands of pools. */
 struct yas_workload_list yas_workloads_in(const struct yas_workloads *workloads, const char *pool)
 {
     struct yas_workload_list by_pool = workloads->by_pool;
     size_t start = 0;
     for (size_t limit = by_pool.len; start < limit;) {
         size_t middle = start + (limit - start) / 2;
-        if (strcmp(by_pool.items[middle]->pool, pool) < 0)
+        if (strcmp(by_pool.items[middle].pool, pool) < 0)
             start = middle + 1;
         else
             limit = middle;
     }
     size_t end = start;
-    while (end < by_pool.len && cor_str_equal(by_pool.items[end]->pool, pool))
+    while (end < by_pool.len && cor_str_equal(by_pool.items[end].pool, pool))
         end++;
     return (struct yas_workload_list){by_pool.items + start, end - start};
 }

@@ -18,6 +18,13 @@ static json_t *owner_new(const json_t *object, const char *api_version)
     return owner;
 }
 
+static void read_revision_spec(struct yas_set *set)
+{
+    set->revision_spec = cor_copy(cor_get(set->object, "spec", set->shape->revision_key));
+    if (set->shape->fill_defaults)
+        set->shape->fill_defaults(set->revision_spec, set->object);
+}
+
 static bool read_set(struct yas_set *set, struct cor_error *err)
 {
     if (cor_is_unreadable(set->object))
@@ -27,9 +34,7 @@ static bool read_set(struct yas_set *set, struct cor_error *err)
 
     set->kind = yurt_workload_kind(set->object);
     set->owner = owner_new(set->object, set->shape->api_version);
-    set->revision_spec = cor_copy(cor_get(set->object, "spec", set->shape->revision_key));
-    if (set->shape->fill_defaults)
-        set->shape->fill_defaults(set->revision_spec, set->object);
+    read_revision_spec(set);
     return true;
 }
 
@@ -47,6 +52,16 @@ struct yas_set *yas_set_new(const struct cor_view *view, const json_t *object,
     return set->shape->find_pools(view, set, err) ? cor_take(&set) : NULL;
 }
 
+struct yas_set *yas_unchecked_set_new(const json_t *object)
+{
+    struct yas_set *set = cor_alloc(sizeof *set);
+    set->object = object;
+    set->shape = yas_shape_of(object);
+    set->pools = yas_listed_pools_by_name_new(object);
+    read_revision_spec(set);
+    return set;
+}
+
 void yas_set_free(struct yas_set *set)
 {
     if (!set)
@@ -59,6 +74,11 @@ void yas_set_free(struct yas_set *set)
     yas_workloads_free(set->workloads);
     json_decref(set->owned_object);
     free(set);
+}
+
+bool yas_is_observed(const json_t *object)
+{
+    return cor_get_int(object, 0, "status", "observedGeneration") == cor_generation(object);
 }
 
 int yas_name_prefix_len(const struct yas_set *set, size_t limit)

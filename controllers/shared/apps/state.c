@@ -3,8 +3,7 @@
 
 #include "coracle/appservice.h"
 #include "meta/values.h"
-
-#include <coracle/timestamp.h>
+#include "shared/fields.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -29,18 +28,11 @@ json_t *app_members_new(const struct cor_view *view, const struct cor_kind *kind
     return members;
 }
 
-static int64_t created_at(const json_t *object)
-{
-    int64_t seconds = 0;
-    cor_timestamp_parse(cor_get_str(object, "metadata", "creationTimestamp"), &seconds);
-    return seconds;
-}
-
 static bool supersedes(const json_t *workload, const json_t *other)
 {
     if (cor_is_deleting(workload) != cor_is_deleting(other))
         return cor_is_deleting(other);
-    return created_at(workload) > created_at(other);
+    return creation_time_or(workload, 0) > creation_time_or(other, 0);
 }
 
 /* The newest, preferring one that is not being deleted. Of equals, the first by kind and name. */

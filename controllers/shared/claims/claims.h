@@ -16,7 +16,6 @@
  */
 
 bool vol_is_tapp(const json_t *object);
-bool vol_job_has_ended(const json_t *job);
 
 /*
  * Whether a pod may still have its volumes mounted. Unlike for cor_pod_is_live(), one that is being

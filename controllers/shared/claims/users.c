@@ -8,6 +8,7 @@
 
 #include "coracle/appservice.h"
 #include "meta/values.h"
+#include "shared/workload.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,7 @@ static void add_named_claims(const json_t *template, json_t *values)
 /* Finished Jobs pile up. Indexed, they would all be parsed at each reconcile of their claim. */
 static void index_job(const json_t *job, json_t *values)
 {
-    if (!vol_job_has_ended(job))
+    if (!job_has_ended(job))
         add_named_claims(cor_get(job, "spec", "template"), values);
 }
 

@@ -173,11 +173,6 @@ bool vol_pod_is_live(const json_t *pod)
     return !pod_has_ended(pod) && (!cor_is_deleting(pod) || has_running_container(pod));
 }
 
-bool vol_job_has_ended(const json_t *job)
-{
-    return meta_condition_is(job, "Complete", "True") || meta_condition_is(job, "Failed", "True");
-}
-
 static bool has_ended(const json_t *workload)
 {
     if (cor_is_deleting(workload))
@@ -185,7 +180,7 @@ static bool has_ended(const json_t *workload)
     if (cor_is_kind(workload, &cor_kind_pod))
         return !vol_pod_is_live(workload);
     if (cor_is_kind(workload, &cor_kind_job))
-        return vol_job_has_ended(workload);
+        return job_has_ended(workload);
     return vol_is_tapp(workload) && tapp_is_completed(workload);
 }
 

@@ -11,6 +11,7 @@
 #include "hybrid/reasons.h"
 #include "meta/values.h"
 #include "shared/conditions.h"
+#include "shared/fields.h"
 #include "shared/rollout/rollout.h"
 
 #include <coracle/controller.h>
@@ -245,13 +246,16 @@ const json_t *hyb_payload_at(const json_t *wrapper, size_t index);
 /* The position of the Namespace that the first manifest is in; past the last if there is none. */
 size_t hyb_namespace_position(const json_t *work);
 
-/* Whether `payload` is the Application that the annotation `source-object` of `wrapper` names. */
-bool hyb_is_source_of(const json_t *payload, const json_t *wrapper);
-
-/* Where `wrapper` has that Application; past its last payload if it has not. */
+/*
+ * The position of the Application that the annotation `source-object` of `wrapper` names; past the
+ * last payload if there is none.
+ */
 size_t hyb_application_position(const json_t *wrapper);
 
-/* That Application, if the wrapper takes it to a cluster for discovery; else NULL. */
+/*
+ * That Application, if the wrapper takes it to a cluster for discovery; else NULL. An index
+ * function may call this.
+ */
 const json_t *hyb_application_in(const json_t *wrapper);
 
 /* Replaces a payload by a copy of `payload`, or adds it if `index` is past the last. */
@@ -270,6 +274,16 @@ json_t *hyb_wrapper_new(const struct cor_kind *kind, const char *ns, const char 
  */
 void hyb_avoid_name_clash(const struct cor_view *view, json_t *wrapper, const json_t *source,
                           bool is_taken);
+
+/* How the options of a work name an object: by `group`, `resource`, `namespace` and `name`. */
+json_t *hyb_identifier_new(const char *group, const char *plural, struct cor_key key);
+bool hyb_same_identifier(const json_t *a, const json_t *b);
+
+/* The list of identifiers that counts if the work's `propagationPolicy` is SelectivelyOrphan. */
+const json_t *hyb_orphaning_rules(const json_t *work);
+
+/* Whether the object with that identifier is to outlive `work`. */
+bool hyb_is_orphaned(const json_t *work, const json_t *identifier);
 
 /* templates.c: objects without what a server or a controller gave them. */
 
@@ -300,14 +314,21 @@ void hyb_keep_assigned(json_t *want, const json_t *live);
  */
 json_t *hyb_updated_new(const json_t *live, const json_t *want);
 
-/* The last of `spec.hybridtemplates` with that type, or NULL. No type means "kubernetes". */
-const json_t *hyb_template_entry(const json_t *hdpl, const char *type);
-
 /*
  * The template for an object that a Deployable takes over. It is hyb_captured_new(), but keeps the
  * addresses, node ports and volume that the user asked for, and not a claim's default class.
  */
 json_t *hyb_template_from_new(const json_t *object, struct cor_error *err);
+
+/* The deployer type of an entry of `spec.hybridtemplates`; "kubernetes" if it states none. */
+const char *hyb_template_type(const json_t *entry);
+
+/* The last entry of `hdpl` with that type, and the `template` in it. NULL if there is none. */
+const json_t *hyb_template_entry(const json_t *hdpl, const char *type);
+const json_t *hyb_template_of(const json_t *hdpl, const char *type);
+
+/* Whether any template of `hdpl` is of `kind`. */
+bool hyb_has_template_of_kind(const json_t *hdpl, const struct cor_kind *kind);
 
 /* What becomes of stored data when an object is deleted. */
 
@@ -392,7 +413,6 @@ bool hyb_keeps_conditions(const struct cor_view *view, const json_t *primary);
 
 /* Where the conditions go. */
 struct hyb_status {
-    const struct cor_view *view;
     struct cor_plan *plan;
     int64_t generation; /* as in struct cor_kstatus */
 };

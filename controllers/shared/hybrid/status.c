@@ -115,8 +115,8 @@ static enum cor_health_state state_of(const struct tally *parts, struct cor_ksta
 void hyb_report_parts(struct hyb_status status, const struct tally *parts, const char *noun,
                       const char *failure)
 {
-    struct cor_kstatus rollout = rollout_kstatus(
-        cor_find(cor_get(cor_plan_status(status.plan), "conditions"), "type", ROLLOUT_CONDITION));
+    struct cor_kstatus rollout =
+        rollout_kstatus(condition_in(cor_plan_status(status.plan), ROLLOUT_CONDITION));
     enum cor_health_state state = state_of(parts, rollout);
     cor_auto_free char *failing =
         message_new(rollout.stalled.message, parts, noun, COR_HEALTH_FAILED, COR_HEALTH_FAILED);

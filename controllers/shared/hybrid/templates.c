@@ -221,16 +221,6 @@ json_t *hyb_updated_new(const json_t *live, const json_t *want)
     return updated;
 }
 
-const json_t *hyb_template_entry(const json_t *hdpl, const char *type)
-{
-    const json_t *last = NULL;
-    cor_each (entry, cor_get_array(hdpl, "spec", "hybridtemplates")) {
-        if (cor_str_equal(meta_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES, type))
-            last = entry;
-    }
-    return last;
-}
-
 /*
  * Who wrote which fields of a live object. The server records the managers of a write before it
  * assigns addresses, node ports and default classes. So a field with a manager was chosen by a
@@ -321,6 +311,35 @@ json_t *hyb_template_from_new(const json_t *object, struct cor_error *err)
     else if (cor_is_kind(object, &cor_kind_persistent_volume_claim))
         keep_chosen_storage(template, object, authorship);
     return template;
+}
+
+const char *hyb_template_type(const json_t *entry)
+{
+    return meta_get_nonempty(entry, "deployerType") ?: HYB_KUBERNETES;
+}
+
+const json_t *hyb_template_entry(const json_t *hdpl, const char *type)
+{
+    const json_t *last = NULL;
+    cor_each (entry, cor_get_array(hdpl, "spec", "hybridtemplates")) {
+        if (cor_str_equal(hyb_template_type(entry), type))
+            last = entry;
+    }
+    return last;
+}
+
+const json_t *hyb_template_of(const json_t *hdpl, const char *type)
+{
+    return cor_get(hyb_template_entry(hdpl, type), "template");
+}
+
+bool hyb_has_template_of_kind(const json_t *hdpl, const struct cor_kind *kind)
+{
+    cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
+        if (cor_is_kind(cor_get(entry, "template"), kind))
+            return true;
+    }
+    return false;
 }
 
 /* A kind whose objects are claims, or can have some. */

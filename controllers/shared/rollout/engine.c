@@ -3,6 +3,7 @@
 
 #include "meta/values.h"
 #include "shared/conditions.h"
+#include "shared/fields.h"
 
 #include <coracle/timestamp.h>
 
@@ -120,16 +121,10 @@ static bool wait_until(const struct step *step, int64_t time)
     return step->in->now >= time;
 }
 
-static int64_t time_or_now(const struct step *step, const char *text)
-{
-    int64_t time;
-    return cor_timestamp_parse(text, &time) ? time : step->in->now;
-}
-
 static bool is_overdue(const struct step *step, const char *entry)
 {
     const struct rollout_policy *policy = step->in->policy;
-    return policy && wait_until(step, time_or_now(step, entry) + policy->progress_deadline_s);
+    return policy && wait_until(step, time_or(entry, step->in->now) + policy->progress_deadline_s);
 }
 
 static bool is_reachable(const struct rollout_target *target)
@@ -143,7 +138,8 @@ static const char *entry_if_outdated(const struct step *step, const struct rollo
 {
     if (!entry || !is_reachable(target) || cor_str_equal(entry, FAILED))
         return NULL;
-    if (cor_str_equal(entry, PENDING) || !wait_until(step, time_or_now(step, entry) + LATE_WRITE_S))
+    if (cor_str_equal(entry, PENDING) ||
+        !wait_until(step, time_or(entry, step->in->now) + LATE_WRITE_S))
         return entry;
     return target->health.state == COR_HEALTH_PROGRESSING && !is_overdue(step, entry) ? entry
                                                                                       : NULL;
@@ -400,7 +396,7 @@ static enum rollout_phase once_latecomers_are_settled(const struct rollout_outpu
 static bool soak(const struct step *step, const struct rollout_stage *stage)
 {
     struct rollout_output *out = step->out;
-    int64_t since = time_or_now(step, cor_get_str(out->state, "healthySince"));
+    int64_t since = time_or(cor_get_str(out->state, "healthySince"), step->in->now);
     cor_set_str(out->state, cor_timestamp(since).text, "healthySince");
     out->soak_ends = stage->soak_s ? since + stage->soak_s + 1 : since;
     return wait_until(step, out->soak_ends);

@@ -12,29 +12,8 @@ enum {
     NAMES_SHOWN = 100
 };
 
-/* Targets that wait for the same thing. */
-struct waiting {
-    size_t count;
-    struct cor_buf names;
-};
-
-static void waiting_release(struct waiting *waiting)
-{
-    cor_buf_release(&waiting->names);
-}
-
-#define auto_waiting __attribute__((cleanup(waiting_release))) struct waiting
-
-static void waiting_add(struct waiting *waiting, const struct rollout_target *target)
-{
-    if (++waiting->count > NAMES_SHOWN)
-        return;
-    cor_buf_separate(&waiting->names, ", ");
-    cor_buf_add_str(&waiting->names, target->name);
-}
-
 /* `stage` may be NULL. */
-static void hold(const struct rollout *rollout, const char *stage, const struct waiting *waiting,
+static void hold(const struct rollout *rollout, const char *stage, const struct shortlist *waiting,
                  const char *what, struct cor_plan *plan)
 {
     if (waiting->count == 0)
@@ -43,9 +22,8 @@ static void hold(const struct rollout *rollout, const char *stage, const struct 
     if (stage)
         cor_buf_printf(&line, "stage '%s': ", stage);
     bool is_one = waiting->count == 1;
-    cor_buf_printf(&line, "%s%s %s", rollout->noun, is_one ? "" : "s", waiting->names.data);
-    if (waiting->count > NAMES_SHOWN)
-        cor_buf_printf(&line, " and %zu more", waiting->count - NAMES_SHOWN);
+    cor_buf_printf(&line, "%s%s ", rollout->noun, is_one ? "" : "s");
+    shortlist_write(&line, waiting);
     cor_plan_hold(plan, "%s wait%s %s", line.data, is_one ? "s" : "", what);
 }
 
@@ -105,14 +83,14 @@ static char *cause_new(const struct rollout *rollout, size_t stage)
 
 static void hold_stage(const struct rollout *rollout, size_t stage, struct cor_plan *plan)
 {
-    auto_waiting reachable = {0};
-    auto_waiting unreachable = {0};
+    auto_shortlist reachable = {.limit = NAMES_SHOWN};
+    auto_shortlist unreachable = {.limit = NAMES_SHOWN};
     for (size_t i = 0; i < rollout->len; i++) {
         const struct rollout_target *target = &rollout->targets[i];
         if (target->stage == stage && target->standing == ROLLOUT_OUTDATED &&
             !rollout_has_turn(rollout->out.state, target->key))
-            waiting_add(target->health.state == COR_HEALTH_UNKNOWN ? &unreachable : &reachable,
-                        target);
+            shortlist_add(target->health.state == COR_HEALTH_UNKNOWN ? &unreachable : &reachable,
+                          target->name, NULL);
     }
 
     const char *name = rollout->in.policy->stages[stage].name;
@@ -123,10 +101,10 @@ static void hold_stage(const struct rollout *rollout, size_t stage, struct cor_p
 
 static void hold_all(const struct rollout *rollout, const char *what, struct cor_plan *plan)
 {
-    auto_waiting all = {0};
+    auto_shortlist all = {.limit = NAMES_SHOWN};
     for (size_t i = 0; i < rollout->len; i++) {
         if (rollout->targets[i].standing == ROLLOUT_OUTDATED)
-            waiting_add(&all, &rollout->targets[i]);
+            shortlist_add(&all, rollout->targets[i].name, NULL);
     }
     hold(rollout, NULL, &all, what, plan);
 }
