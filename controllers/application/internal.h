@@ -10,10 +10,7 @@
 
 #include "shared/hybrid/hybrid.h"
 
-/* discovery.c. Each `app` may be NULL, for an Application that is gone. */
-
-/* Whether the agents of managed clusters are to report its parts. */
-bool appl_is_discovering(const json_t *app);
+/* targets.c: the clusters that an Application is sent to. */
 
 /* Files the clusters that exist, and those whose agents answer, so that no reconcile parses any. */
 extern const struct cor_index appl_index_cluster;
@@ -22,11 +19,17 @@ extern const struct cor_index appl_index_cluster;
 json_t *appl_answering_new(const struct cor_view *view);
 
 /*
- * The namespaces of the clusters that `app` is sent to, as the keys of a mapping. A target that is
- * no cluster gives none, and a failure in the plan. NULL, with `err`, if they cannot be told.
+ * The namespaces of the clusters that `app`, which may be NULL, is sent to, as the keys of a
+ * mapping. A target that is no cluster gives none, and a failure in the plan. NULL, with `err`, if
+ * they cannot be told.
  */
 json_t *appl_targets_new(const struct cor_view *view, const json_t *app, struct cor_plan *plan,
                          struct cor_error *err);
+
+/* discovery.c: sending an Application there. Each `app` may be NULL, for one that is gone. */
+
+/* Whether the agents of managed clusters are to report its parts. */
+bool appl_is_discovering(const json_t *app);
 
 /* Whether its components are for us to list. Other Applications belong to other tools. */
 bool appl_is_ours(const json_t *app);

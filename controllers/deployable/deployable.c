@@ -17,14 +17,14 @@ static bool plan_objects(struct dpl_context *ctx, struct dpl_instance *instance,
     return has_main && (instance->same_as || dpl_plan_dependencies(ctx, instance, err));
 }
 
-/* `source` is the hdpl, or one of its earlier revisions. */
 static void deploy(struct dpl_context *ctx, struct dpl_rollout *rollout,
-                   const struct dpl_target *target, const json_t *source)
+                   struct dpl_instance instance)
 {
     struct cor_error err;
-    cor_plan_group(ctx->plan, target->key, DPL_TARGET);
-    json_auto_t *template = hyb_normalised_new(hyb_template_of(source, target->type), &err);
-    struct dpl_instance instance = {target, template, .source = source};
+    cor_plan_group(ctx->plan, instance.target->key, DPL_TARGET);
+    json_auto_t *template =
+        hyb_normalised_new(hyb_template_of(instance.source, instance.target->type), &err);
+    instance.template = template;
     bool is_planned = template && plan_objects(ctx, &instance, &err);
     if (!is_planned) {
         cor_plan_fail(ctx->plan, &err);
@@ -36,10 +36,9 @@ static void deploy(struct dpl_context *ctx, struct dpl_rollout *rollout,
 }
 
 static void leave_alone(struct dpl_context *ctx, struct dpl_rollout *rollout,
-                        const struct dpl_target *target)
+                        struct dpl_instance instance)
 {
-    struct dpl_instance instance = {.target = target};
-    ctx->has_unplanned_target |= !target->is_remote;
+    ctx->has_unplanned_target |= !instance.target->is_remote;
     dpl_add_progress(&instance, "it waits for its turn in the rollout");
     dpl_rollout_observe(rollout, &instance, NULL);
     dpl_status_entry(ctx, &instance);
@@ -52,15 +51,20 @@ static void plan_target(struct dpl_context *ctx, struct dpl_rollout *rollout,
         dpl_status_skipped(ctx, target);
         return;
     }
-    const json_t *source = dpl_rollout_choose(rollout, target);
-    if (source)
-        deploy(ctx, rollout, target, source);
+    struct dpl_instance instance = {.target = target};
+    dpl_rollout_choose(rollout, &instance);
+    if (instance.source)
+        deploy(ctx, rollout, instance);
     else
-        leave_alone(ctx, rollout, target);
+        leave_alone(ctx, rollout, instance);
 }
 
 static void converge(struct dpl_context *ctx)
 {
+    /* These must be stored before any child is written, so each takes a reconcile of its own. */
+    if (cor_plan_add_finalizer(ctx->plan, ctx->hdpl, HYB_FINALIZER) || dpl_plan_job_records(ctx))
+        return;
+
     struct cor_error err;
     dpl_auto_targets targets = {0};
     if (!dpl_find_targets(ctx->view, ctx->hdpl, &targets, &err)) {
@@ -69,6 +73,7 @@ static void converge(struct dpl_context *ctx)
         return;
     }
 
+    /* Likewise: we take an answer only from a cluster that is on record as having been asked. */
     if (dpl_plan_questions(ctx, &targets))
         return;
 
@@ -106,8 +111,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
 
     if (cor_is_deleting(hdpl))
         dpl_plan_teardown(&ctx);
-    else if (cor_has(hdpl, "spec", "placement") &&
-             !cor_plan_add_finalizer(plan, hdpl, HYB_FINALIZER) && !dpl_plan_job_records(&ctx))
+    else if (cor_has(hdpl, "spec", "placement"))
         converge(&ctx);
 
     /*

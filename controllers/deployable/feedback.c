@@ -117,7 +117,7 @@ static json_t *rule_new(const json_t *payload)
 }
 
 /* Rules that others have added stay. */
-void feedback_request(json_t *config, const json_t *payload)
+void dpl_feedback_request(json_t *config, const json_t *payload)
 {
     json_auto_t *wanted = rule_new(payload);
     cor_each_edit (rule, cor_edit(config, "feedbackRules")) {
@@ -153,7 +153,7 @@ static json_t *condition_edit(json_t *object, const char *type)
     return condition;
 }
 
-json_t *feedback_object_new(const json_t *work)
+json_t *dpl_feedback_object_new(const json_t *work)
 {
     const json_t *payload = hyb_payload_at(work, 0);
     const json_t *values = values_of(work);
@@ -181,13 +181,13 @@ json_t *feedback_object_new(const json_t *work)
 
 /* Whose object it is. */
 
-bool feedback_shows_our_apply(const json_t *work)
+bool dpl_feedback_shows_our_apply(const json_t *work)
 {
     return value_of(values_of(work), HASH_NAME) && value_of(values_of(work), APPLIED);
 }
 
 /* The agent names an object's owners after their works, and reports the first. */
-bool feedback_shows_work_as_owner(const json_t *work)
+bool dpl_feedback_shows_work_as_owner(const json_t *work)
 {
     const char *owner = cor_as_str(value_of(values_of(work), OWNER));
     return owner && strstr(owner, cor_name(work));
@@ -210,7 +210,7 @@ static bool is_first_apply(const json_t *work, int64_t applied)
  * Both times are by the cluster's own server. Coracle's agent never merges into an object of the
  * cluster's, and it repairs drift so soon that the times would look as if it had.
  */
-bool feedback_predates_work(const json_t *work)
+bool dpl_feedback_predates_work(const json_t *work)
 {
     if (cor_is(dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied"),
                AGENT_APPLIED_MESSAGE, "message") ||
@@ -219,7 +219,8 @@ bool feedback_predates_work(const json_t *work)
 
     int64_t created;
     int64_t applied;
-    bool is_of_other_work = value_of(values_of(work), OWNER) && !feedback_shows_work_as_owner(work);
+    bool is_of_other_work =
+        value_of(values_of(work), OWNER) && !dpl_feedback_shows_work_as_owner(work);
     return cor_timestamp_parse(cor_as_str(value_of(values_of(work), CREATED)), &created) &&
            cor_timestamp_parse(cor_as_str(value_of(values_of(work), APPLIED)), &applied) &&
            created < applied && is_first_apply(work, applied) && !is_of_other_work;

@@ -11,7 +11,7 @@
 #include "hybrid/agent.h"
 #include "shared/hybrid/hybrid.h"
 
-/* placement.c: the targets, which are the Deployers and clusters that a placement comes to. */
+/* targets.c: the targets, which are the Deployers and clusters that a placement comes to. */
 
 struct dpl_target {
     char *key; /* "<namespace>/<name>" of the Deployer or cluster, as in the status */
@@ -31,6 +31,40 @@ struct dpl_targets {
 
 #define dpl_auto_targets __attribute__((cleanup(dpl_targets_release))) struct dpl_targets
 void dpl_targets_release(struct dpl_targets *targets);
+
+/* The search for the targets of one hdpl. */
+struct dpl_search {
+    const struct cor_view *view;
+    const json_t *hdpl;
+    struct dpl_targets *targets;
+    struct cor_error *err;
+};
+
+/* Gives up, with PlacementUnresolved. It is false. */
+#define dpl_unresolved(search, ...) hyb_fail((search)->err, HYB_PLACEMENT_UNRESOLVED, __VA_ARGS__)
+
+/* Whether an object or a reference is a Deployer. */
+bool dpl_is_deployer(const json_t *object);
+
+/* Adds a Deployer as a local target, even if it says that it is remote. */
+void dpl_add_local(struct dpl_search *search, const json_t *deployer);
+
+/* Adds what a rule has chosen: a Deployer, local or remote, or a cluster. */
+void dpl_add_decision(struct dpl_search *search, const json_t *chosen);
+
+/* A cluster that is missing is a target all the same: it fails, and so nothing is deleted. */
+void dpl_add_named_cluster(struct dpl_search *search, const char *ns, const char *name);
+
+/* selection.c: each adds the targets that a rule's spec selects, or fails with dpl_unresolved(). */
+
+/* For a hybrid rule without advisors: one without a `deployerType`, and one with. */
+bool dpl_choose_clusters(struct dpl_search *search, const json_t *rule);
+bool dpl_choose_by_deployer_type(struct dpl_search *search, const json_t *rule, const char *type);
+
+/* For an OCM rule that has nothing but the list `refs` in its `spec.clusters`. */
+bool dpl_choose_named_clusters(struct dpl_search *search, const json_t *refs);
+
+/* placement.c: from `spec.placement` to the targets. */
 
 /* PlacementDecisions by the name of their Placement. */
 extern const struct cor_index dpl_index_decision_of;
@@ -70,14 +104,14 @@ struct dpl_instance {
     const json_t *template; /* normalised */
     const json_t *source;   /* of that and the dependencies: the hdpl, or an earlier revision */
     bool is_stub;           /* the template only names an object that an agent has yet to report */
+    enum rollout_standing standing; /* only if the hdpl is staged */
 
     const char *ns;      /* where it goes, on the hub or the cluster, and its dependencies too */
     const json_t *child; /* the main one; NULL unless it is in the view */
     const char *same_as; /* the key of an earlier target that has the same main child, or NULL */
 
-    struct cor_health
-        health;         /* the worst of the main object and the copies: see dpl_add_health() */
-    const char *reason; /* for that, if it has failed */
+    struct cor_health health; /* the worst of the main object and the copies */
+    const char *reason;       /* for that, if it has failed */
 };
 
 /* Whether a rollout keeps the target on an earlier revision. */
@@ -147,8 +181,8 @@ void dpl_plan_deletion(const struct dpl_context *ctx, const json_t *child, const
 bool dpl_was_sent_to(const struct cor_view *view, const json_t *hdpl, const json_t *children,
                      const char *ns);
 
-/* Whether `child` is on the hub, or in such a cluster. */
-bool dpl_is_credible(const struct dpl_context *ctx, const json_t *child);
+/* Whether we are known to have made `child`: it is on the hub, or in such a cluster. */
+bool dpl_was_sent(const struct dpl_context *ctx, const json_t *child);
 
 /* hub.c: local targets, whose objects are on the hub. */
 
@@ -226,22 +260,22 @@ bool dpl_is_refused_as_foreign(const json_t *work);
  */
 
 /* Asks for the fields of `payload` in `config`, its entry of `spec.manifestConfigs`. */
-void feedback_request(json_t *config, const json_t *payload);
+void dpl_feedback_request(json_t *config, const json_t *payload);
 
 /*
  * The payload of `work`, with each of those fields as the agent last saw it. One is the annotation
  * with the template's hash, which tells what the rest describes. NULL if there is no feedback.
  */
-json_t *feedback_object_new(const json_t *work);
+json_t *dpl_feedback_object_new(const json_t *work);
 
 /* Whether the agent has at some time applied one of our templates to the object. */
-bool feedback_shows_our_apply(const json_t *work);
+bool dpl_feedback_shows_our_apply(const json_t *work);
 
 /* Whether the object is known to go when `work` is deleted. */
-bool feedback_shows_work_as_owner(const json_t *work);
+bool dpl_feedback_shows_work_as_owner(const json_t *work);
 
 /* Whether the cluster is known to have had the object before the agent first applied it. */
-bool feedback_predates_work(const json_t *work);
+bool dpl_feedback_predates_work(const json_t *work);
 
 /* dependencies.c: objects that are copied to wherever an hdpl goes. */
 
@@ -371,14 +405,15 @@ void dpl_rollout_free(struct dpl_rollout *rollout);
 COR_DEFINE_CLEANUP(dpl_rollout)
 
 /*
- * The hdpl, or the revision of it, whose template `target` should have now. NULL if there is none,
- * and the target must be left as it is until its turn.
+ * Fills in the `standing` of `instance`, and as its `source` the hdpl or the revision whose
+ * template the target should have now. That is NULL if the target must be left as it is until its
+ * turn.
  */
-const json_t *dpl_rollout_choose(struct dpl_rollout *rollout, const struct dpl_target *target);
+void dpl_rollout_choose(const struct dpl_rollout *rollout, struct dpl_instance *instance);
 
 /*
- * Call it next, once that target is planned. It notes how the target is doing, and keeps the copies
- * of dependencies that an earlier revision may need. `err` is NULL unless planning has failed.
+ * Call it once the target is planned. It notes how the target is doing, and keeps the copies of
+ * dependencies that an earlier revision may need. `err` is NULL unless planning has failed.
  */
 void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance *instance,
                          const struct cor_error *err);
@@ -386,32 +421,49 @@ void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance 
 /* After the last target: takes the rollout's next step, and drafts its part of the status. */
 void dpl_rollout_finish(struct dpl_rollout *rollout);
 
+/* siblings.c: the other hdpls of the same Application. */
+
 /*
- * prune.c: the end of a move. Old copies go only when the new ones are healthy, and so are those of
- * the siblings, the other hdpls of the same Application. Claims never go: we cannot move data.
+ * Whether the status `entries` show an object to have arrived at the targets that are the keys of
+ * `keys`: it is healthy at one at least, and has been healthy before at each of the others.
+ */
+bool dpl_has_arrived(const json_t *entries, const json_t *keys);
+
+/*
+ * Fails if the hdpl must wait for a sibling before it leaves for `targets`. The message finishes
+ * the sentence "the old copy stays until ...".
+ */
+bool dpl_check_siblings(const struct dpl_context *ctx, const struct dpl_targets *targets,
+                        struct cor_error *err);
+
+/* The keys of the targets in the status of siblings that have the very placement of `hdpl`. */
+json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl);
+
+/*
+ * prune.c: the end of a move. The old copies go only when the new ones are healthy, and the
+ * siblings' new copies too. Claims never go, since we cannot move data.
  */
 
 /* Deletes the children that none of the planned `targets` wants, or says what that waits for. */
 void dpl_plan_pruning(struct dpl_context *ctx, const struct dpl_targets *targets);
 
-/* The keys of the targets in the status of siblings that have the very placement of `hdpl`. */
-json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl);
-
-/* status.c: health and status. `reconcile` drafts the status, and `report` adds what failed. */
+/* health.c: how the objects at one target are doing. */
 
 /* Notes the health of one of the target's objects. `reason` counts only for a failure. */
 void dpl_add_health(struct dpl_instance *instance, struct cor_health health, const char *reason);
 void dpl_add_progress(struct dpl_instance *instance, const char *cause);
 
 /*
- * That object with its status: read whole from the hub, or as far as an agent has reported it. NULL
- * with COR_OK if the agent has not.
+ * The object that `child` stands for, with its status: read whole from the hub, or as far as an
+ * agent has reported it. NULL with COR_OK if the agent has not.
  */
 json_t *dpl_live_new(const struct dpl_context *ctx, const json_t *child, struct cor_error *err);
 
 /* Notes the health of a `child` that is up to date, and was made from `template`. */
 bool dpl_observe(const struct dpl_context *ctx, struct dpl_instance *instance, const json_t *child,
                  const json_t *template, struct cor_error *err);
+
+/* status.c: `reconcile` drafts the status, and `report` adds what failed. */
 
 /* Starts the draft, with no entry. */
 void dpl_status_begin(const struct dpl_context *ctx);

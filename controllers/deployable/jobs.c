@@ -60,7 +60,7 @@ static bool may_have_run(const struct dpl_context *ctx, const json_t *child)
 {
     return holds_job(child) &&
            (!hyb_wrapper_kind_of(child) || hyb_has_template_of_kind(ctx->hdpl, &cor_kind_job)) &&
-           dpl_is_credible(ctx, child);
+           dpl_was_sent(ctx, child);
 }
 
 bool dpl_plan_job_records(const struct dpl_context *ctx)
@@ -205,10 +205,10 @@ void dpl_record_job_template(json_t *work)
      * replace that Job. This helps only if the work owns the Job. Otherwise the Job would stay, the
      * new work would find it again, and we would replace works without end.
      */
-    json_auto_t *job = feedback_object_new(work);
+    json_auto_t *job = dpl_feedback_object_new(work);
     const char *seen = cor_annotation(job, HYB_TEMPLATE_HASH);
     const char *sent = cor_annotation(payload, HYB_TEMPLATE_HASH);
-    if (seen && (cor_str_equal(seen, sent) || feedback_shows_work_as_owner(work)))
+    if (seen && (cor_str_equal(seen, sent) || dpl_feedback_shows_work_as_owner(work)))
         cor_set_annotation(work, HYB_TEMPLATE_HASH, seen);
     else if (!cor_annotation(work, HYB_TEMPLATE_HASH))
         cor_set_annotation(work, HYB_TEMPLATE_HASH, sent);

@@ -213,7 +213,7 @@ static bool needs_force(const struct cor_view *view, const json_t *work, const j
     bool drops_string_data =
         cor_is_kind(payload, &cor_kind_secret) &&
         removes_something(cor_get(sent, "stringData"), cor_get(payload, "stringData"), false);
-    return (has_conflict || drops_string_data) && feedback_shows_our_apply(work) &&
+    return (has_conflict || drops_string_data) && dpl_feedback_shows_our_apply(work) &&
            !is_orphaned(view, work, sent);
 }
 
@@ -294,7 +294,7 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
     dpl_remove_ttl(manifest);
 
     const json_t *sent = hyb_payload_at(work, 0);
-    if (feedback_predates_work(work) && strategy_of(view, work, sent) == STRATEGY_APPLY)
+    if (dpl_feedback_predates_work(work) && strategy_of(view, work, sent) == STRATEGY_APPLY)
         orphan(view, work, sent); /* It is the cluster's own, and not ours to delete. */
 
     enum strategy strategy = strategy_for(view, work, manifest, is_adopted);
@@ -308,7 +308,7 @@ static void fill_work(const struct cor_view *view, json_t *work, const json_t *p
 
     json_t *config = config_edit(view, work, manifest);
     set_strategy(config, strategy);
-    feedback_request(config, manifest);
+    dpl_feedback_request(config, manifest);
     add_namespace(view, work, manifest);
     dpl_record_job_template(work);
 }

@@ -1,131 +1,18 @@
 #include "deployable/internal.h"
 
 enum {
-    RECHECK_MS = 30000
-};
-
-/* Waiting for siblings. */
-
-/*
- * Whether the status `entries` show an object to have arrived at the targets that are the keys of
- * `keys`: it is healthy at one at least, and has been healthy before at each of the others.
- */
-static bool has_arrived(const json_t *entries, const json_t *keys)
-{
-    bool is_healthy_somewhere = false;
-    cor_each_member (key, unused, keys) {
-        const json_t *entry = cor_get(entries, key);
-        if (health_of_target(entry).state == COR_HEALTH_HEALTHY)
-            is_healthy_somewhere = true;
-        else if (!cor_get_bool(entry, false, HYB_WAS_DEPLOYED) &&
-                 !cor_is(entry, HYB_NO_TEMPLATE, "reason"))
-            return false;
-    }
-    return is_healthy_somewhere;
-}
-
-/*
- * Whether `sibling` has yet to arrive. Its status may predate a change of its rule, so we work out
- * its targets afresh. Unless the Application's `rule` places all, only the shared `targets` count.
- */
-static bool is_lagging(const struct cor_view *view, const json_t *sibling, const char *rule,
-                       const struct dpl_targets *targets)
-{
-    if (rule && !hyb_is_placed_by(sibling, rule))
-        return true;
-    if (!cor_has(sibling, "spec", "placement"))
-        return false;
-
-    struct cor_error err;
-    dpl_auto_targets its_own = {0};
-    if (!dpl_find_targets(view, sibling, &its_own, &err))
-        return true;
-
-    json_auto_t *keys = cor_object_new();
-    cor_each_member (key, unused, its_own.keys) {
-        if (rule || cor_has(targets->keys, key))
-            meta_add_key(keys, key);
-    }
-    return cor_len(keys) > 0 && (!cor_is_observed(sibling) ||
-                                 !has_arrived(cor_get(sibling, "status", HYB_TARGETS), keys));
-}
-
-/*
- * The RBAC of release 0.1 does not let us list Applications, and hdpls must still move under it, so
- * they move alone. But one that an Application has placed, as its annotation shows, has siblings
- * for certain, and waits. So does any hdpl while the list has merely not arrived yet.
- */
-static bool check_without_applications(const struct dpl_context *ctx, struct cor_error *err)
-{
-    const char *rule = hyb_rule_of(ctx->hdpl);
-    bool is_permanent = !hyb_is_served(ctx->view, &kind_application) ||
-                        cor_view_is_forbidden(ctx->view, &kind_application);
-    if (is_permanent && !(rule && hyb_is_placed_by(ctx->hdpl, rule)))
-        return true;
-    if (!is_permanent)
-        cor_plan_recheck(ctx->plan, RECHECK_MS);
-    return cor_fail(err, COR_E_UNAVAILABLE, "Coracle can list Applications");
-}
-
-/* Fails, and says what for, if the hdpl must wait for a sibling before it leaves for `targets`. */
-static bool check_siblings(const struct dpl_context *ctx, const struct dpl_targets *targets,
-                           struct cor_error *err)
-{
-    if (!cor_view_shows(ctx->view, &kind_application))
-        return check_without_applications(ctx, err);
-
-    json_auto_t *apps = hyb_applications_of_new(ctx->view, ctx->hdpl);
-
-    /*
-     * An Application gives its new rule to its hdpls one by one. Until it has reached this one, we
-     * cannot tell which copies are old: the new rule may name the very place that we would empty.
-     */
-    const json_t *deciding = hyb_deciding_application(apps);
-    if (deciding && !hyb_is_placed_by(ctx->hdpl, hyb_rule_of(deciding)))
-        return cor_fail(err, COR_E_UNAVAILABLE, "Application '%s' has placed it by rule '%s'",
-                        cor_name(deciding), hyb_rule_of(deciding));
-
-    cor_each (app, apps) {
-        json_auto_t *members = hyb_members_new(ctx->view, app);
-        cor_each (member, members) {
-            if (!cor_str_equal(cor_name(member), cor_name(ctx->hdpl)) &&
-                is_lagging(ctx->view, member, hyb_rule_of(app), targets))
-                return cor_fail(err, COR_E_UNAVAILABLE,
-                                "Deployable '%s' of Application '%s' has arrived too",
-                                cor_name(member), cor_name(app));
-        }
-    }
-    return true;
-}
-
-json_t *dpl_sibling_targets_new(const struct cor_view *view, const json_t *hdpl)
-{
-    json_t *keys = cor_object_new();
-    if (!cor_view_shows(view, &kind_application))
-        return keys;
-
-    json_auto_t *apps = hyb_applications_of_new(view, hdpl);
-    json_auto_t *members = hyb_members_new(view, cor_at(apps, 0));
-    cor_each (member, members) {
-        if (!cor_equal(cor_get(member, "spec", "placement"), cor_get(hdpl, "spec", "placement")))
-            continue;
-        cor_each_member (key, entry, cor_get(member, "status", HYB_TARGETS))
-            meta_add_key(keys, key);
-    }
-    return keys;
-}
-
-enum {
     STATUS_STORED_MS = 1000
 };
 
 /*
- * Whether the condition of that `type` may name `child`. A forged wrapper must not raise it. But
- * once it is raised, it may be all that still shows where the hdpl used to be.
+ * Whether the condition of that `type` may name `child`. An agent could forge a wrapper in order to
+ * raise the condition, so only a child that we are known to have sent raises it. But the proof of
+ * that is gone once the status has dropped the old target, so a condition that is stored already
+ * may name any child.
  */
 static bool may_name(const struct dpl_context *ctx, const char *type, const json_t *child)
 {
-    return cor_condition_of(ctx->hdpl, type) || dpl_is_credible(ctx, child);
+    return cor_condition_of(ctx->hdpl, type) || dpl_was_sent(ctx, child);
 }
 
 /* Claims. */
@@ -298,9 +185,9 @@ static bool hold_if_early(const struct dpl_context *ctx, const struct dpl_target
                           const json_t *unwanted)
 {
     const json_t *entries = cor_get(cor_plan_status(ctx->plan), HYB_TARGETS);
-    bool is_healthy = !cor_plan_has_steps(ctx->plan) && has_arrived(entries, targets->keys);
+    bool is_healthy = !cor_plan_has_steps(ctx->plan) && dpl_has_arrived(entries, targets->keys);
     struct cor_error err;
-    if (is_healthy && check_siblings(ctx, targets, &err))
+    if (is_healthy && dpl_check_siblings(ctx, targets, &err))
         return false;
 
     cor_auto_free char *message =
@@ -318,6 +205,7 @@ void dpl_plan_pruning(struct dpl_context *ctx, const struct dpl_targets *targets
     json_auto_t *candidates = unwanted_new(ctx);
     leave_claims_behind(ctx, candidates);
 
+    /* That has marked some of them as wanted. */
     json_auto_t *unwanted = unwanted_new(ctx);
     bool is_move = cor_len(unwanted) > 0 && targets->len > 0;
     if (!is_move || !hold_if_early(ctx, targets, unwanted))

@@ -16,7 +16,6 @@ struct dpl_rollout {
 
     struct rollout *shared; /* NULL unless the hdpl is staged */
     char *version;
-    enum rollout_standing standing; /* of the target that was chosen for last */
 };
 
 /* What a target has. */
@@ -168,20 +167,22 @@ static enum rollout_standing standing_of(const struct dpl_rollout *rollout,
     return has_none ? ROLLOUT_UNAFFECTED : ROLLOUT_OUTDATED;
 }
 
-const json_t *dpl_rollout_choose(struct dpl_rollout *rollout, const struct dpl_target *target)
+void dpl_rollout_choose(const struct dpl_rollout *rollout, struct dpl_instance *instance)
 {
+    const struct dpl_target *target = instance->target;
+    instance->source = rollout->ctx->hdpl;
     if (!rollout->shared)
-        return rollout->ctx->hdpl;
+        return;
 
-    rollout->standing = standing_of(rollout, target);
+    instance->standing = standing_of(rollout, target);
     enum rollout_action action =
-        rollout_action_for(&rollout->shared->in, target->key, rollout->standing);
+        rollout_action_for(&rollout->shared->in, target->key, instance->standing);
     if (action == ROLLOUT_UPDATE)
-        return rollout->ctx->hdpl;
+        return;
 
     const json_t *revision = action == ROLLOUT_REVERT ? dpl_last_good(&rollout->history)
                                                       : revision_to_keep(rollout, target);
-    return template_for(revision, target) ? revision : NULL;
+    instance->source = template_for(revision, target) ? revision : NULL;
 }
 
 static void keep_copies(struct dpl_context *ctx, const struct dpl_instance *instance)
@@ -206,7 +207,7 @@ void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance 
         .key = target->key,
         .name = target->place ? cor_name(target->place) : strchr(target->key, '/') + 1,
         .labels = cor_labels(target->place),
-        .standing = rollout->standing,
+        .standing = instance->standing,
         .health = instance->health,
     };
     const char *refusal =

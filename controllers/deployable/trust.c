@@ -67,7 +67,7 @@ bool dpl_was_sent_to(const struct cor_view *view, const json_t *hdpl, const json
     return false;
 }
 
-bool dpl_is_credible(const struct dpl_context *ctx, const json_t *child)
+bool dpl_was_sent(const struct dpl_context *ctx, const json_t *child)
 {
     return !hyb_wrapper_kind_of(child) ||
            dpl_was_sent_to(ctx->view, ctx->hdpl, ctx->children, cor_namespace(child));

@@ -294,19 +294,7 @@ const json_t *yas_checkpoint(const struct cor_view *view, const json_t *object);
 /* The name of the revision that the last good version belongs to, or NULL. */
 const char *yas_good_revision(const json_t *checkpoint);
 
-/*
- * The spec of `object` with the last good version, which must be known, put back. It shares what
- * stays the same, and so must not be edited.
- */
-json_t *yas_restored_spec_new(const json_t *object, const json_t *checkpoint);
-
-/* The set as it would be with the last good version. NULL if that is unknown or no longer fits. */
-struct yas_set *yas_good_set_new(const struct cor_view *view, const struct yas_set *set,
-                                 const json_t *checkpoint);
-
-/* A name for the set's present version, which scaling leaves alone. NULL if it is the last good. */
-char *yas_version_new(const struct yas_set *set, const json_t *checkpoint);
-
+/* The state of the rollout, as shared/rollout/engine.h takes it. It is empty for NULL. */
 json_t *yas_rollout_state_new(const json_t *checkpoint);
 
 /* Creates the first checkpoint, from what the pools run. `revision` is the name of the target. */
@@ -320,6 +308,21 @@ void yas_plan_checkpoint(const struct cor_view *view, const struct yas_set *set,
 /* Deletes each checkpoint but `kept`, which may be NULL. */
 void yas_prune_checkpoints(const struct cor_view *view, const json_t *object, const json_t *kept,
                            struct cor_plan *plan);
+
+/* versions.c: the present version of a staged set, and the last good one. */
+
+/*
+ * The spec of `object` with the last good version, which must be known, put back. It shares what
+ * stays the same, and so must not be edited.
+ */
+json_t *yas_restored_spec_new(const json_t *object, const json_t *checkpoint);
+
+/* The set as it would be with the last good version. NULL if that is unknown or no longer fits. */
+struct yas_set *yas_good_set_new(const struct cor_view *view, const struct yas_set *set,
+                                 const json_t *checkpoint);
+
+/* A name for the set's present version, which scaling leaves alone. NULL if it is the last good. */
+char *yas_version_new(const struct yas_set *set, const json_t *checkpoint);
 
 /* rollout.c: a set's pools as the targets of a staged rollout. */
 
@@ -547,12 +550,18 @@ int64_t yas_total_ready_replicas(const struct yas_state *state);
 void yas_remove_from_status(const struct yas_report *report, const char *const *conditions,
                             const char *const *fields);
 
-/* Mistakes in a set that stop nothing, as a list of mappings with a "reason" and a "message". */
+/* warnings.c: mistakes in a set that stop nothing. */
+
+/* A list of mappings with a "reason" and a "message". */
 json_t *yas_warnings_new(const struct cor_view *view, const struct yas_set *set,
                          const struct yas_state *state);
 
 /* Adds one to such a list. */
 void yas_warn(json_t *warnings, const char *reason, const char *format, ...) COR_PRINTF(3, 4);
+
+/* Shows them in the condition Validated, and in an Event. */
+void yas_report_warnings(const struct cor_view *view, const struct yas_set *set,
+                         const struct yas_state *state, struct cor_plan *plan);
 
 /* observe.c: metrics. */
 

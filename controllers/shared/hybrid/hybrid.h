@@ -120,7 +120,7 @@ bool hyb_check_wrappers(const struct cor_view *view, struct cor_error *err);
 /* Wakes the key "<namespace>/<name>". NULL, or any other text, wakes nobody. */
 void hyb_wake_key(struct cor_wakeups *wakeups, const char *key);
 
-/* Managed clusters, in either dialect. Those that are being deleted are left out. */
+/* clusters.c: managed clusters, in either dialect. Those that are being deleted are left out. */
 
 /* The name under which a hub manages itself. */
 #define HYB_LOCAL_CLUSTER "local-cluster"
@@ -330,7 +330,7 @@ const json_t *hyb_template_of(const json_t *hdpl, const char *type);
 /* Whether any template of `hdpl` is of `kind`. */
 bool hyb_has_template_of_kind(const json_t *hdpl, const struct cor_kind *kind);
 
-/* What becomes of stored data when an object is deleted. */
+/* storage.c: what becomes of stored data when an object is deleted. */
 
 enum hyb_storage {
     HYB_NO_CLAIMS,

@@ -7,10 +7,10 @@
  *   2. gives all the targets to rollout_advance(), and stores the state that comes out.
  *
  * A target may change when it is its *turn*. From then until it is healthy or has failed, it takes
- * one of the *slots* that `maxConcurrent` allows. The first step goes by the stored state alone, so
- * a turn is on record before it is used, and no crash or lagging cache can give a slot twice.
+ * one of the *slots* that `maxConcurrent` allows. Step 1 goes by the stored state alone, so a turn
+ * is on record before it is used, and no crash or lagging cache can give a slot twice.
  *
- * The state is a JSON mapping, which docs/compatibility.md describes.
+ * The state is a JSON mapping, which docs/reference/stored-formats.md describes.
  */
 #ifndef CONTROLLERS_SHARED_ROLLOUT_ENGINE_H
 #define CONTROLLERS_SHARED_ROLLOUT_ENGINE_H
@@ -89,8 +89,9 @@ struct rollout_counts {
     size_t healthy;
     size_t failed;
     size_t unreachable;
-    size_t slots;     /* in use, by targets that are changing */
-    size_t leftovers; /* those of the slots whose targets are changing to another version */
+
+    size_t slots;           /* in use, by targets that are changing */
+    size_t inherited_slots; /* those whose targets still change to an earlier rollout's version */
 };
 
 /* Zero it to initialise it. */
