@@ -71,11 +71,16 @@ bool agent_plan_wait(const struct cor_view *view, struct cor_plan *plan, const c
                      int64_t delay_s)
 {
     int64_t began;
-    if (!cor_timestamp_parse(since, &began) || cor_view_now(view) - began >= delay_s)
+    if (!cor_timestamp_parse(since, &began))
+        return false;
+    int64_t elapsed_s = cor_view_now(view) - began;
+    if (elapsed_s >= delay_s)
         return false;
 
-    /* Looking again every so often bounds the delay, and follows a clock that is set meanwhile. */
-    int64_t elapsed_s = cor_view_now(view) - began;
+    /*
+     * We sleep for an hour at most, and so notice if the clock is set meanwhile. A work may ask for
+     * any delay, so the time that is left could overflow, and is computed only when it is short.
+     */
     bool is_near = delay_s - AGENT_GRACE_S < elapsed_s;
     cor_plan_recheck(plan, (uint64_t)(is_near ? delay_s - elapsed_s : AGENT_GRACE_S) * 1000);
     return true;

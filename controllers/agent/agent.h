@@ -18,7 +18,7 @@
 #include <coracle/controller.h>
 
 /*
- * The name of the hub among the program's clusters. It is watched in the cluster's namespace alone.
+ * The hub's name among the program's clusters. Only the cluster's own namespace is watched there.
  */
 #define AGENT_HUB "hub"
 

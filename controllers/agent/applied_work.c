@@ -30,7 +30,10 @@ static size_t wave_of(const struct agent_manifest *manifest)
     return usual;
 }
 
-/* The controller `manifestwork` finds a refusal for itself, so that needs no result. */
+/*
+ * A refused manifest gets no new result: the controller `manifestwork` makes the same checks, and
+ * reports the refusal itself.
+ */
 static void plan_manifest(const struct agent_context *ctx, const struct agent_manifest *manifest,
                           json_t *results)
 {
@@ -42,7 +45,10 @@ static void plan_manifest(const struct agent_context *ctx, const struct agent_ma
         return;
     }
 
-    /* No retry can help, and whatever mends it will wake us. */
+    /*
+     * COR_E_INVALID is not retried. Whatever mends the manifest changes something that we have
+     * read.
+     */
     struct cor_error err;
     cor_auto_free char *group = cor_format("manifest %zu", manifest->ordinal);
     cor_fail(&err, COR_E_INVALID, "%s: %s", group, manifest->refusal.message);
@@ -51,7 +57,7 @@ static void plan_manifest(const struct agent_context *ctx, const struct agent_ma
     agent_keep_results(results, ctx->results, manifest);
 }
 
-/* They are as if every write would succeed. report() corrects them, and they are stored last. */
+/* The draft assumes that every write succeeds. report() adds the failures before it is stored. */
 static void draft_results(struct cor_plan *plan, const json_t *copy, const json_t *results)
 {
     cor_plan_report_in(plan, copy);
@@ -72,8 +78,9 @@ static void plan_manifests(const struct agent_context *ctx, const json_t *copy)
 }
 
 /*
- * An option that we do not know may have been meant to keep objects, so it stops all pruning. A
- * restore may have lost manifests, so after one we wait for a while.
+ * An option that we do not know may have been meant to keep objects, so it stops all pruning. A hub
+ * that was restored from a backup may have lost manifests, so we give its owner an hour to put them
+ * back.
  */
 static bool may_prune(const struct agent_context *ctx, const json_t *copy)
 {
@@ -179,7 +186,10 @@ static void report(const struct cor_view *view, const json_t *applied, struct co
     add_failures(view, results);
     agent_set_results(copy, results);
 
-    /* Pruning may have waited for that manifest, and our own report wakes nobody here. */
+    /*
+     * Pruning may have waited for that manifest to be applied. Storing the results does not wake
+     * this controller, so ask for another reconcile.
+     */
     json_auto_t *stored = agent_results_in_new(agent_copy_of(view, applied));
     if (has_new_success(results, stored))
         cor_plan_recheck(plan, 0);

@@ -1,14 +1,16 @@
+/* Creates or updates the object of one manifest, by the manifest's strategy. */
 #include "agent/internal.h"
 
 #include <coracle/patch.h>
 
-/* One manifest on its way to its object. */
+/* What it takes to plan the writes for one manifest. */
 struct applier {
     const struct agent_context *ctx;
     const struct agent_manifest *manifest;
     bool was_applied; /* this very manifest, so that only drift can call for a write */
     json_t *want;
     json_t *result;
+    bool needs_another_reconcile; /* before there is a result */
 };
 
 static bool is_forced(const struct agent_manifest *manifest)
@@ -23,8 +25,8 @@ static bool adopts(const struct applier *applier)
 }
 
 /*
- * When somebody edits a Deployable's object, the hub answers our conflict by asking for force. We
- * do not wait for that, since the hub may be out of reach.
+ * When somebody edits a Deployable's object, our apply meets a conflict. The hub would see that and
+ * ask for force, but it may be out of reach. So we force at once if the work owns the object.
  */
 static bool may_force(const struct applier *applier, const json_t *live)
 {
@@ -32,8 +34,10 @@ static bool may_force(const struct applier *applier, const json_t *live)
                                agent_is_owned_by(live, applier->ctx->applied));
 }
 
-/* Works share a field manager, so an apply that left out the other works' references would drop
- * them. */
+/*
+ * Several works can own one object, under one field manager. An apply that left out the other
+ * works' owner references would remove them.
+ */
 static void apply(const struct applier *applier, const json_t *live, const char *why)
 {
     json_auto_t *owners = agent_owners_new(live);
@@ -47,7 +51,8 @@ static void apply(const struct applier *applier, const json_t *live, const char 
 }
 
 /*
- * Applying a bare Namespace would leave no field manager, by which to know later that it is ours.
+ * An apply of a bare Namespace sets no field, and so records no field manager. We need one to know
+ * later that the Namespace is ours, so it is created instead.
  */
 static void create(const struct applier *applier)
 {
@@ -60,12 +65,17 @@ static void create(const struct applier *applier)
     cor_plan_create(applier->ctx->plan, applier->want, "it is missing");
 }
 
+static void add_finalizers(json_t *to, const json_t *from)
+{
+    cor_each (finalizer, cor_get(from, "metadata", "finalizers"))
+        cor_add_finalizer(to, cor_as_str(finalizer) ?: "");
+}
+
 static void update(const struct applier *applier, const json_t *live, const char *why)
 {
     json_auto_t *updated = hyb_updated_new(live, applier->want);
     agent_set_owner(updated, applier->ctx->applied, !applier->manifest->is_orphaned);
-    cor_each (finalizer, cor_get(applier->want, "metadata", "finalizers"))
-        cor_add_finalizer(updated, cor_as_str(finalizer) ?: "");
+    add_finalizers(updated, applier->want);
     cor_plan_update(applier->ctx->plan, live, updated, why);
 }
 
@@ -78,8 +88,8 @@ static bool set_owner(const struct applier *applier, const json_t *live, bool is
 }
 
 /*
- * What an update would remove besides cannot be told from the server's defaults, except in the data
- * of a ConfigMap or a Secret.
+ * A field that `live` has and the manifest lacks is no drift, since it may be a default of the
+ * server. The exception is `data` of a ConfigMap or a Secret, which has no defaults.
  */
 static bool is_converged(const struct applier *applier, const json_t *live)
 {
@@ -92,14 +102,14 @@ static bool is_converged(const struct applier *applier, const json_t *live)
     /* Others add finalizers of their own. */
     json_auto_t *want = cor_copy(applier->want);
     cor_set(want, cor_get(live, "metadata", "finalizers"), "metadata", "finalizers");
-    cor_each (finalizer, cor_get(applier->want, "metadata", "finalizers"))
-        cor_add_finalizer(want, cor_as_str(finalizer) ?: "");
+    add_finalizers(want, applier->want);
     return cor_is_converged(live, want);
 }
 
 /*
- * An orphan of ours that has lost its last field has no field manager left either. If it is really
- * the cluster's own, it has nothing that we could overwrite, and we never delete it.
+ * An object that is to outlive its work has no owner reference, so only its field managers show
+ * that it is ours. Once it has lost its last field, those are gone too. It is safe to take such an
+ * empty object for ours: it has nothing to overwrite, and we never delete it.
  */
 static bool may_be_our_orphan(const struct applier *applier, const json_t *live)
 {
@@ -146,11 +156,11 @@ static bool plan_existing(struct applier *applier, const json_t *have, struct co
         return check_foreign(applier, live, err);
 
     /*
-     * An apply cannot remove a reference that OCM's agent has added, so this is a write of its own.
+     * An apply cannot remove a reference that OCM's agent has added, so that takes a write of its
+     * own. The manifest is applied in the next reconcile.
      */
     if (manifest->is_orphaned && set_owner(applier, live, false)) {
-        if (!applier->was_applied)
-            json_decref(cor_take(&applier->result));
+        applier->needs_another_reconcile = !applier->was_applied;
     } else if (applier->was_applied && agent_can_complete(manifest) && agent_is_complete(live)) {
         cor_auto_free char *message = agent_completion_message_new(manifest, live);
         cor_set_str(applier->result, message, "complete");
@@ -183,14 +193,15 @@ json_t *agent_plan_manifest(const struct agent_context *ctx, const struct agent_
     if (cor_has(last, "complete"))
         return cor_copy(last);
 
+    json_auto_t *result = cor_object_new();
     struct applier applier = {
         .ctx = ctx,
         .manifest = manifest,
         .was_applied = agent_was_applied(last),
-        .result = cor_object_new(),
+        .result = result,
     };
     struct cor_error err;
     if (!plan_writes(&applier, &err))
         cor_plan_fail(ctx->plan, &err);
-    return applier.result;
+    return applier.needs_another_reconcile ? NULL : cor_take(&result);
 }

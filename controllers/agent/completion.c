@@ -32,7 +32,7 @@ static const json_t *completion_of(struct cor_plan *plan)
     return cor_is(complete, "True", "status") ? complete : NULL;
 }
 
-/* With a credential from OCM we are refused this, but there the hub deletes the work itself. */
+/* A credential that OCM has issued may not delete works. But OCM's hub then deletes this itself. */
 void agent_plan_expiry(const struct cor_view *view, const json_t *work, struct cor_plan *plan)
 {
     int64_t ttl_s = cor_get_int(work, -1, "spec", "deleteOption", "ttlSecondsAfterFinished");

@@ -20,7 +20,7 @@ void agent_watch_copies(struct cor_setup *setup, unsigned access)
     cor_setup_watch(setup, &watch);
 }
 
-/* By the UID, a new AppliedManifestWork never meets the copy of an earlier one with its name. */
+/* The name has the UID, so that a new AppliedManifestWork never finds its predecessor's copy. */
 static char *name_new(const json_t *applied)
 {
     return cor_format("work-%s", cor_uid(applied));

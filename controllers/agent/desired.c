@@ -18,7 +18,7 @@ static void drop_nulls(json_t *value)
         drop_nulls(element);
 }
 
-/* The server's own complaint would quote the value. */
+/* We check this ourselves, since the server's error would quote the secret value in the status. */
 static bool check_strings(const json_t *secret, const char *member, struct cor_error *err)
 {
     const json_t *data = cor_get(secret, member);
@@ -46,7 +46,8 @@ static bool encode_string_data(json_t *secret, struct cor_error *err)
 }
 
 /*
- * An owner's UID would be from another cluster, and the garbage collector would delete the object.
+ * Most metadata belongs to the cluster that the manifest was read from. An owner reference, above
+ * all, would name no object here, and the garbage collector would delete ours.
  */
 json_t *agent_desired_new(const struct agent_manifest *manifest, struct cor_error *err)
 {
@@ -92,7 +93,9 @@ void agent_keep_filled_in(json_t *want, const json_t *live)
             keep_if_blank(cor_edit_object(want, "data"), cor_get(live, "data"), key);
     }
 
-    /* The authority of an APIService, of a CRD's conversion webhook, and of admission webhooks. */
+    /*
+     * Injectors such as cert-manager fill in these: of an APIService, a CRD and admission webhooks.
+     */
     keep_if_blank(cor_edit(want, "spec"), cor_get(live, "spec"), "caBundle");
     keep_if_blank(cor_edit(want, "spec", "conversion", "webhook", "clientConfig"),
                   cor_get(live, "spec", "conversion", "webhook", "clientConfig"), "caBundle");
@@ -104,7 +107,10 @@ void agent_keep_filled_in(json_t *want, const json_t *live)
     }
 }
 
-/* Fields that are left to the cluster. An apply that left one out could remove it. */
+/*
+ * The fields in `ignoreFields`. If an apply left one out, the server could remove it, so it is sent
+ * with its live value.
+ */
 
 /*
  * Two lists may have their elements in different places, as after a sidecar was injected, so they

@@ -124,7 +124,7 @@ static void add_paths(const struct feedback *feedback, const json_t *paths, cons
     }
 }
 
-/* A status is guarded less well than a Secret. kubectl repeats the data in its annotation. */
+/* More people may read a work's status than a Secret. kubectl repeats the data in an annotation. */
 static json_t *without_data_new(const json_t *secret)
 {
     json_t *rest = cor_copy(secret);

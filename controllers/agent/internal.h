@@ -43,7 +43,10 @@ bool agent_is_ours(const struct cor_view *view, const json_t *applied);
 /* Whether it is ours, or was left by an OCM agent of the same hub. */
 bool agent_manages(const struct cor_view *view, const json_t *applied);
 
-/* If `delay_s` has not yet passed since that time, has the key woken then, and returns true. */
+/*
+ * Returns whether less than `delay_s` has passed since the time `since`, and if so asks for a
+ * recheck. False if `since` is NULL or malformed.
+ */
 bool agent_plan_wait(const struct cor_view *view, struct cor_plan *plan, const char *since,
                      int64_t delay_s);
 
@@ -53,6 +56,7 @@ bool agent_plan_write(struct cor_plan *plan, const json_t *have, const json_t *w
 
 /* manifests.c: the manifests of a work, with the options that apply to each. */
 
+/* The numbers go into the hashes under which results are stored, so they must never change. */
 enum agent_strategy {
     AGENT_UPDATE,
     AGENT_SERVER_SIDE_APPLY,
@@ -78,7 +82,7 @@ struct agent_manifest {
     const json_t *condition_rules;
     bool is_orphaned; /* it is to outlive the work */
 
-    char hash[AGENT_CONTENT_DIGITS + 10]; /* of the manifest, then "-" and of its strategy */
+    char hash[AGENT_CONTENT_DIGITS + 10]; /* "<of the manifest>-<of its strategy>" */
     struct cor_error refusal;             /* why it cannot be applied; COR_OK if it can */
 };
 
@@ -110,7 +114,10 @@ bool agent_check_size(const json_t *work, struct cor_error *err);
 /* Fails if it has an option for all its manifests that we do not implement. */
 bool agent_check_options(const json_t *work, struct cor_error *err);
 
-/* Fills in the options of a manifest whose kind and key are known. Fails like the above. */
+/*
+ * Fills in the options of a manifest whose kind and key are known. Fails if it has one that we do
+ * not implement.
+ */
 bool agent_read_options(const json_t *work, struct agent_manifest *manifest, struct cor_error *err);
 
 /*
@@ -145,7 +152,8 @@ json_t *agent_results_in_new(const json_t *copy);
 bool agent_was_applied(const json_t *result);
 
 /*
- * Copies the results for a refused manifest, whose strategy we may not have got as far as reading.
+ * Copies the `stored` results of a refused manifest to `results`. The refusal may have come before
+ * we read its strategy, so they are found by the first part of the hash alone.
  */
 void agent_keep_results(json_t *results, const json_t *stored,
                         const struct agent_manifest *manifest);
@@ -167,7 +175,7 @@ struct agent_context {
     const json_t *results; /* as stored */
 };
 
-/* The purposes of its groups. That of a manifest is named by the manifest's hash. */
+/* The purposes of its groups of writes. A manifest's group is named by the manifest's hash. */
 enum {
     AGENT_FOR_NEW_MANIFEST = 1,
     AGENT_FOR_REPAIR,
@@ -242,7 +250,7 @@ bool agent_plan_withdrawal(const struct cor_view *view, const json_t *work, cons
 bool agent_plan_eviction(const struct cor_view *view, struct cor_key key, const json_t *applied,
                          struct cor_plan *plan, struct cor_error *err);
 
-/* For a work that is there. Returns whether it had been missing, which takes a write. */
+/* For a work that is on the hub. If it was missing, calls the eviction off and returns true. */
 bool agent_plan_end_of_eviction(const json_t *applied, struct cor_plan *plan);
 
 /* status.c: the status of a work on the hub. */
@@ -276,7 +284,7 @@ bool agent_can_complete(const struct agent_manifest *manifest);
 bool agent_is_complete(const json_t *live);
 char *agent_completion_message_new(const struct agent_manifest *manifest, const json_t *live);
 
-/* discovery.c, and reports.c: works that tell the hub of objects that it has not sent. */
+/* discovery.c and reports.c: works that tell the hub about objects that the cluster has already. */
 
 /* Whether `work` asks about objects, or tells of one, rather than delivering any. */
 bool agent_is_for_discovery(const json_t *work);

@@ -54,7 +54,10 @@ static json_t *wanted_new(const struct agent_context *ctx, const json_t *stored)
     return by_id;
 }
 
-/* Whether `manifest` may stand for the object of `entry`, though it names another. */
+/*
+ * Whether `manifest` may be a mistyped form of the one that made the object of `entry`: it has no
+ * name, the same name, or the same kind.
+ */
 static bool may_replace(const struct agent_manifest *manifest, const json_t *entry)
 {
     const struct cor_kind *kind = manifest->kind;
@@ -63,7 +66,10 @@ static bool may_replace(const struct agent_manifest *manifest, const json_t *ent
             cor_str_equal(member(entry, "group"), kind->group));
 }
 
-/* A slip in a manifest's kind, namespace or name must not delete the object that it had named. */
+/*
+ * A typing error in a manifest's kind, namespace or name makes the old object look dropped. So that
+ * stays until each manifest that may replace it has been applied.
+ */
 static bool awaits_replacement(const struct agent_context *ctx, const json_t *entry)
 {
     agent_each_manifest (manifest, ctx->manifests) {
@@ -96,15 +102,19 @@ static bool find_owned(const struct agent_context *ctx, const json_t *entry, con
     return true;
 }
 
+static bool may_still_own(const struct agent_context *ctx, const json_t *entry)
+{
+    const json_t *owned;
+    struct cor_error ignored;
+    return !find_owned(ctx, entry, &owned, &ignored) || owned;
+}
+
 bool agent_plan_inventory(const struct agent_context *ctx)
 {
     json_auto_t *stored = entries_new(ctx->applied);
     json_auto_t *by_id = wanted_new(ctx, stored);
     cor_each_member (id, entry, stored) {
-        const json_t *owned;
-        struct cor_error ignored;
-        if (!cor_has(by_id, id) &&
-            (awaits_replacement(ctx, entry) || !find_owned(ctx, entry, &owned, &ignored) || owned))
+        if (!cor_has(by_id, id) && (awaits_replacement(ctx, entry) || may_still_own(ctx, entry)))
             cor_set(by_id, entry, id);
     }
 

@@ -13,8 +13,10 @@
 
 #include <coracle/json.h>
 
-/* A list that shares the values at `path` with `root`. NULL, with COR_E_INVALID, if it is
- * malformed. */
+/*
+ * A list that shares the values at `path` with `root`. NULL, with COR_E_INVALID, if the path is
+ * malformed.
+ */
 json_t *jsonpath_find_new(const json_t *root, const char *path, struct cor_error *err);
 
 /* Cuts the final ".key" off `path`, and returns that key, owned. NULL if it ends otherwise. */

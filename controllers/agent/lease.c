@@ -62,7 +62,11 @@ static bool configure(struct cor_setup *setup, struct cor_error *err)
     };
     cor_setup_watch(setup, &cluster);
 
-    /* With a watch in our own cluster, we wait while that is down, and so let the Lease lapse. */
+    /*
+     * The runtime runs no reconcile while a cluster that the controller watches is down. This watch
+     * is there only for that: when our own cluster is down, the Lease lapses, and the hub learns of
+     * it.
+     */
     agent_watch_namespace(setup, 0);
     return true;
 }

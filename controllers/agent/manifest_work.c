@@ -1,6 +1,4 @@
-/*
- * The controller `manifestwork`: it copies each work from the hub, and reports what became of it.
- */
+/* The controller `manifestwork`: it copies each work from the hub, and reports back on it. */
 #include "agent/internal.h"
 
 #include <coracle/names.h>
@@ -17,7 +15,10 @@ static const struct cor_index index_work_name = {
     .spans_namespaces = true,
 };
 
-/* It is not found by its name, because that follows from the hub's address, which may change. */
+/*
+ * The AppliedManifestWork of the work `name`. Its own name has a hash of the hub's address, which
+ * may change, so it is found by its spec.
+ */
 static const json_t *applied_work_for(const struct cor_view *view, const char *name)
 {
     const json_t *oldest = NULL;
@@ -64,8 +65,9 @@ static bool plan_applied_work(const struct cor_view *view, const json_t *work,
 }
 
 /*
- * Whether the hub has been restored since we made the copy. Otherwise an edit would have raised the
- * generation, and we would have seen the work being deleted before another took its name.
+ * Whether the hub has been restored from a backup since we made the copy. The UID then differs,
+ * although our finalizer would have shown us a deletion. Or the spec differs, although an edit
+ * would have raised the generation.
  */
 static bool has_gone_back(const json_t *work, const json_t *copied)
 {
@@ -91,8 +93,9 @@ static json_t *reported_result_new(const json_t *work, const struct agent_manife
 }
 
 /*
- * The results that still hold for these manifests. A failure is tried afresh. Without a `copy` they
- * come from the hub, so that we do not apply again what OCM's agent has applied or seen complete.
+ * The results that still hold for these manifests. A failed one is left out, and so tried afresh.
+ * Without a `copy` they come from the status on the hub, so that we do not apply again what OCM's
+ * agent has applied or seen complete.
  */
 static json_t *kept_results_new(const json_t *work, const struct agent_manifests *manifests,
                                 const json_t *copy)
@@ -168,7 +171,7 @@ static bool reconcile(const struct cor_view *view, struct cor_key key, struct co
     if (cor_is_deleting(work))
         return agent_plan_withdrawal(view, work, applied, plan, err);
 
-    /* Each of the first two wakes us again when it is over. */
+    /* In the first two cases the AppliedManifestWork is about to change, which wakes us again. */
     if (cor_is_deleting(applied) || agent_plan_end_of_eviction(applied, plan) ||
         agent_is_for_discovery(work))
         return true;

@@ -57,7 +57,8 @@ static bool check_unique(const struct agent_manifest *manifest, json_t *seen, st
 }
 
 /*
- * A namespace's labels hold its Pod Security level, so a confined agent may only ask that it exist.
+ * A Namespace's labels set its Pod Security level, so a confined agent must not change them. A work
+ * may ask only that the Namespace exist.
  */
 static bool confine_namespace(const struct cor_view *view, struct agent_manifest *manifest,
                               struct cor_error *err)

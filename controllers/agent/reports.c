@@ -31,7 +31,10 @@ json_t *agent_capture_new(const struct cor_view *view, const json_t *object, str
     if (!capture)
         return NULL;
 
-    /* The hub captures this again, and needs the managers to see that a user chose an address. */
+    /*
+     * The hub passes our report through hyb_template_from_new() once more. That would drop an
+     * address that a user chose, unless the managed fields are there to show who chose it.
+     */
     json_auto_t *again = hyb_template_from_new(capture, err);
     if (!cor_equal(again, capture))
         cor_set(capture, cor_get(live, "metadata", "managedFields"), "metadata", "managedFields");
@@ -123,7 +126,8 @@ static bool is_searched_for(const struct cor_view *view, const char *ns, const j
 }
 
 /*
- * The search ends when the hub has made an assembler, and that adopts the reports only afterwards.
+ * The hub ends the search when it has made an assembler, and the assembler adopts the reports only
+ * afterwards. So a report that no search matches is not deleted at once, but after AGENT_GRACE_S.
  */
 bool agent_plan_own_report(const struct cor_view *view, const json_t *report, struct cor_plan *plan,
                            struct cor_error *err)

@@ -1,5 +1,6 @@
 /*
- * The types and reasons of the conditions are those of OCM's API, on which its other programs rely.
+ * The status of a work on the hub. The types and reasons of the conditions are those of OCM's API,
+ * because OCM's other programs rely on them.
  */
 #include "agent/internal.h"
 
@@ -141,24 +142,27 @@ static void add_feedback(const struct entry *entry, const json_t *live, struct c
                          });
 }
 
-/* It is True only once the result says so, since only then is the manifest never applied again. */
+/*
+ * Once the hub sees True, the Job must never run again. Only the stored result ensures that, so the
+ * condition waits for it. A read-only manifest is never applied, and need not wait.
+ */
 static void add_complete(const struct entry *entry, const json_t *live, const json_t *result)
 {
     const char *recorded = cor_get_str(result, "complete");
     if (!agent_can_complete(entry->manifest))
         return;
-    bool is_unwritten = entry->manifest->strategy == AGENT_READ_ONLY;
+    bool is_read_only = entry->manifest->strategy == AGENT_READ_ONLY;
     cor_auto_free char *message = agent_completion_message_new(entry->manifest, live);
     add_condition(entry, (struct cor_condition){
                              .type = "Complete",
-                             .status = truth(recorded || (is_unwritten && agent_is_complete(live))),
+                             .status = truth(recorded || (is_read_only && agent_is_complete(live))),
                              .reason = RULE_REASON,
                              .message = recorded ?: message,
                              .observed_generation = entry->generation,
                          });
 }
 
-/* False if the object has just changed, which wakes us again. */
+/* Fills in the entry. False if the object changed while we read it; that change wakes us again. */
 static bool fill(const struct entry *entry, const json_t *result, struct cor_plan *plan)
 {
     const struct agent_manifest *manifest = entry->manifest;

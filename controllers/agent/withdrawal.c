@@ -1,3 +1,7 @@
+/*
+ * A work is withdrawn when somebody deletes it on the hub. It is evicted, as OCM calls it, when it
+ * has been missing from the hub for an hour although we never saw it being deleted.
+ */
 #include "agent/internal.h"
 
 #include <coracle/timestamp.h>
@@ -33,12 +37,13 @@ static bool ask_if_going(const struct cor_view *view, const struct cor_kind *kin
 }
 
 /*
- * Deleting the cluster's namespace on the hub, or the CRD, deletes every work, and nobody means
- * that as an order to empty the cluster. Nor is `coracle unjoin`, which revokes our rights first.
- * An open watch outlives those rights, so before we delete anything we ask the hub afresh.
+ * Asks whether somebody has deleted the work on purpose. Deleting the cluster's namespace on the
+ * hub, or the CRD, deletes every work too, but nobody means that as an order to empty the cluster.
+ * The same goes for `coracle unjoin`, which first revokes our rights. An open watch outlives those
+ * rights, so we do not go by the cache, but read from the hub.
  *
- * The work is read last: if an earlier read was refused because our rights have just gone, so is
- * this.
+ * A refusal of the first two reads is ignored, and may mean that our rights have just gone. So the
+ * work is read last: that read is then refused too, and fails the reconcile.
  */
 static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_deliberate,
                     struct cor_error *err)
@@ -53,8 +58,10 @@ static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_de
     const json_t *work = cor_view_read(view, &kind_manifest_work, key, err);
 
     /*
-     * After a write that got no answer, the runtime reads the work as the reconcile begins. If the
-     * work is deleted just then, the watch tells us so, and we get that earlier reply here.
+     * We were told that the work is deleted, yet it reads as alive. This is how: an earlier write
+     * of ours got no answer, so the runtime read the work as this reconcile began. Then it was
+     * deleted, and the watch showed that. The read above has given us the runtime's reply, which is
+     * older.
      */
     if (work && !cor_is_deleting(work))
         return cor_fail(err, COR_E_CONFLICT, "the work has changed while it was read");
@@ -62,7 +69,8 @@ static bool ask_hub(const struct cor_view *view, struct cor_key key, bool *is_de
 }
 
 /*
- * The copy keeps the latest `deleteOption` of `work`, which may be NULL, and loses its manifests.
+ * Takes the manifests out of the copy, which tells `appliedwork` that the hub wants the objects
+ * gone. The copy gets the latest `deleteOption` of `work`, which may be NULL.
  */
 static void withdraw(const struct cor_view *view, const json_t *work, const json_t *applied,
                      struct cor_plan *plan, const char *why)
@@ -127,7 +135,10 @@ bool agent_plan_end_of_eviction(const json_t *applied, struct cor_plan *plan)
            set_eviction_time(applied, NULL, plan);
 }
 
-/* If we could not act when the hour was over, the hub may have been away for all of it. */
+/*
+ * An eviction that is overdue starts again. We could not act when the hour was over, so we or the
+ * hub were down, perhaps for the whole hour in which somebody could have put the work back.
+ */
 static bool is_eviction_under_way(const struct cor_view *view, const char *since)
 {
     int64_t began;

@@ -65,7 +65,8 @@ static void consider_remote(void *arg, const json_t *wrapper)
 }
 
 /*
- * Of the values in `matchLabels`, one under which `index` has few objects; NULL if there is none.
+ * Of the values in `matchLabels`, the first that has few objects in `index`, or else the one that
+ * has the fewest. NULL if there are no values.
  */
 static const char *rare_value(const struct search *search, const struct cor_kind *kind,
                               const struct cor_index *index)

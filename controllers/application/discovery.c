@@ -60,9 +60,7 @@ static void plan_creation(const struct cor_view *view, const struct cor_kind *ki
     cor_set_all(want, cor_labels(copy), "metadata", "labels");
     cor_set_annotation(want, HYB_SOURCE_OBJECT, source);
 
-    /*
-     * If our earlier wrapper is still being deleted, wait for its name instead of taking another.
-     */
+    /* If our earlier wrapper is still being deleted, wait for its name. Do not take another. */
     if (!is_being_deleted(cor_view_get(view, kind, cor_key_of(want)), want))
         hyb_avoid_name_clash(view, want, copy, false);
 
@@ -85,7 +83,9 @@ bool appl_plan_wrappers(const struct cor_view *view, struct cor_key key, const j
     if (app && !copy)
         return false;
 
-    /* A target whose only wrapper is up to date needs no look, so it is taken out of `counts`. */
+    /*
+     * A target whose only wrapper is up to date is taken out of `counts`, so that it is not parsed.
+     */
     json_auto_t *counts = appl_wrapper_counts_new(view, key);
     json_auto_t *settled = appl_settled_new(view, copy, counts, APPL_SENT);
     json_auto_t *missing = cor_object_new();

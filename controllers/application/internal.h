@@ -12,7 +12,7 @@
 
 /* targets.c: the clusters that an Application is sent to. */
 
-/* Files the clusters that exist, and those whose agents answer, so that no reconcile parses any. */
+/* Clusters by whether their agent answers searches, so that no reconcile has to parse them. */
 extern const struct cor_index appl_index_cluster;
 
 /* The namespaces of the clusters whose agents say when they have finished, as keys. */

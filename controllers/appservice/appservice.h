@@ -1,5 +1,7 @@
-/* Runs the workload, Services and routes that an AppService declares: see
- * docs/reference/appservice.md. */
+/*
+ * Runs the workload, Services and routes that an AppService declares. docs/reference/appservice.md
+ * has the rules.
+ */
 #ifndef CONTROLLERS_APPSERVICE_APPSERVICE_H
 #define CONTROLLERS_APPSERVICE_APPSERVICE_H
 

@@ -69,7 +69,7 @@ static char *hdpl_name_new(const struct asm_context *ctx, const struct asm_compo
  * placed first would find an unlabelled object in its way, and report a name conflict.
  */
 
-/* Once it has a placement, the hdpl is the truth, whatever becomes of its source. */
+/* Once it has a placement, the hdpl is assembled, and its source no longer matters. */
 static bool is_placed_or_deleting(const json_t *hdpl)
 {
     return cor_has(hdpl, "spec", "placement") || cor_is_deleting(hdpl);

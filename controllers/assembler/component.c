@@ -162,7 +162,10 @@ static bool identify_payload(const struct asm_context *ctx, struct asm_component
     if (!normal)
         return false;
 
-    /* Anybody may have written the wrapper, so a payload without a namespace is no tenant's. */
+    /*
+     * Anybody may have written the wrapper, so we do not default a missing namespace to the
+     * assembler's. Only a trusted namespace may then take the payload.
+     */
     if (!check_payload(ctx, payload, cor_namespace(payload), err))
         return cor_wrap(err, "the object in it");
     if (!*cor_name(payload))

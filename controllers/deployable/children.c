@@ -2,8 +2,8 @@
 #include "deployable/internal.h"
 
 /*
- * We can neither change nor delete an object that we cannot read. An agent could make such a
- * wrapper in order to fail every plan, so that one is nobody's.
+ * A plan cannot change or delete an object that is unreadable. An agent could write such a wrapper
+ * in order to fail every plan of the hdpl, so we do not count it as a child.
  */
 static void add_hosted(json_t *list, const struct cor_view *view, const struct cor_kind *kind,
                        const char *host)

@@ -65,7 +65,10 @@ static bool holds_other_object(const json_t *wrapper, const struct dpl_instance 
             !cor_str_equal(meta_nonempty(cor_namespace(sent)) ?: instance->ns, instance->ns));
 }
 
-/* An answer that we wait for counts whatever it holds, so that a wrong one is reported. */
+/*
+ * The wrapper with the target's main object, or NULL. While we wait for discovery, an agent's
+ * answer counts even if it holds another object, so that we report the wrong answer.
+ */
 static const json_t *main_wrapper(const struct dpl_context *ctx,
                                   const struct dpl_instance *instance)
 {

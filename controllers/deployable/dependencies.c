@@ -268,7 +268,10 @@ bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instanc
         .first_error = err,
     };
 
-    /* The first copy of an object wins, so those that an agent can name come last. */
+    /*
+     * If two dependencies become the same object, the first wins. An agent can choose what a
+     * wrapper holds, so wrappers come last.
+     */
     json_auto_t *refs = refs_new(&copier);
     cor_each (ref, refs) {
         if (!hyb_wrapper_kind_of(ref))
@@ -280,7 +283,8 @@ bool dpl_plan_dependencies(struct dpl_context *ctx, struct dpl_instance *instanc
     }
 
     /*
-     * The originals that an earlier revision names may have gone. Its copies then stay as they are.
+     * A target that waits for its turn has an earlier revision, whose dependencies may have been
+     * deleted since. That is no failure: the copies stay as they are.
      */
     return !copier.has_failed || (dpl_is_held_back(ctx, instance) && err->code == COR_E_INVALID);
 }
@@ -293,7 +297,10 @@ static int compare_refs(const json_t *a, const json_t *b)
                ?: strcmp(cor_kind_name(a), cor_kind_name(b));
 }
 
-/* The label holds a name alone, which the hdpls of other namespaces may have too. */
+/*
+ * The label holds only the hdpl's name, and another namespace may have an hdpl of that name. So
+ * outside the hdpl's namespace, an output must also have the whole key as an annotation.
+ */
 static void add_outputs(json_t *refs, const struct dpl_context *ctx, const struct cor_kind *kind,
                         const char *ns)
 {

@@ -73,7 +73,7 @@ static void converge(struct dpl_context *ctx)
         return;
     }
 
-    /* Likewise: we take an answer only from a cluster that is on record as having been asked. */
+    /* We take an answer only from a cluster that is on record as asked, so that comes first too. */
     if (dpl_plan_questions(ctx, &targets))
         return;
 

@@ -33,7 +33,10 @@ static bool is_discovered(const json_t *hdpl, const char *type)
     return strstr(list, item) != NULL;
 }
 
-/* A template that merely names an object is no stub unless somebody has asked for discovery. */
+/*
+ * A template may be meant to have only a name, as for a ServiceAccount. So it is a stub only if
+ * somebody has asked for discovery.
+ */
 bool dpl_is_stub(const json_t *hdpl, const char *type, const json_t *template)
 {
     return hyb_is_bare(template) && !is_discovered(hdpl, type) &&
@@ -105,10 +108,7 @@ bool dpl_plan_questions(const struct dpl_context *ctx, const struct dpl_targets 
 
 /* Asking. */
 
-/*
- * Undoes the read-only settings of dpl_ask_for_discovery(). If somebody has changed them, they
- * stay.
- */
+/* Undoes the read-only settings of dpl_ask_for_discovery(), unless somebody has changed them. */
 static void make_writable(json_t *work)
 {
     const json_t *configs = cor_get(work, "spec", "manifestConfigs");

@@ -207,8 +207,9 @@ static bool is_first_apply(const json_t *work, int64_t applied)
 }
 
 /*
- * Both times are by the cluster's own server. Coracle's agent never merges into an object of the
- * cluster's, and it repairs drift so soon that the times would look as if it had.
+ * OCM's agent merges into an object that the cluster already had, and the object is then older than
+ * the first apply. Both times are by the cluster's own server. Coracle's agent never merges, so it
+ * is ruled out first: it repairs drift so soon that the times would look as if it had.
  */
 bool dpl_feedback_predates_work(const json_t *work)
 {

@@ -5,7 +5,7 @@
 enum {
     MAX_REVISIONS = 10,
     MAX_REVISION_SIZE = 256 * 1024, /* the present and the last good one must fit beside the spec */
-    MAX_OTHERS_SIZE = 64 * 1024,    /* of all the rest, which every status event carries too */
+    MAX_OTHERS_SIZE = 64 * 1024,    /* of all the others, which each watch event carries too */
     VERSION_LEN = 10,
     UID_LEN = 6,
 };
@@ -66,6 +66,8 @@ void dpl_history_read(const json_t *hdpl, struct dpl_history *history)
         cor_set_str(present, cor_annotation(hdpl, ROLLOUT_CHANGE_CAUSE), HYB_CHANGE_CAUSE);
     }
     cor_set(present, cor_get(hdpl, "spec", "dependencies"), "spec", "dependencies");
+
+    /* The cast keeps a hand-edited number from overflowing. */
     if (!same || same != newest)
         cor_set_int(present, (int32_t)number_of(newest) + INT64_C(1), "revision");
     cor_push(history->revisions, present);

@@ -1,9 +1,6 @@
 #include "deployable/internal.h"
 
-/*
- * The object carries the hash of its template, so its cached metadata shows whether it is up to
- * date.
- */
+/* The object carries its template's hash, so its cached metadata shows whether it is up to date. */
 static json_t *rendered_new(const json_t *hdpl, const json_t *template, struct cor_key key)
 {
     json_t *want = cor_copy(template);

@@ -136,7 +136,10 @@ static bool refuses_change(const json_t *child, const json_t *job, const json_t 
     return changed && !cor_equal(changed, job);
 }
 
-/* An unfinished Job that has a pod at work is left to finish. One that is stuck never would. */
+/*
+ * Whether an unfinished Job must be replaced. One that has a ready pod is left to finish. One that
+ * has none, and cannot take the new template, might never finish.
+ */
 static bool is_stuck_on_old_template(const struct dpl_context *ctx,
                                      const struct dpl_instance *instance, const char *hash)
 {

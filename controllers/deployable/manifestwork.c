@@ -233,7 +233,7 @@ static enum strategy strategy_for(const struct cor_view *view, const json_t *wor
         return STRATEGY_APPLY;
 
     switch (strategy) {
-    case STRATEGY_UNSET: /* If an agent has seen such a work, it has overwritten the object. */
+    case STRATEGY_UNSET: /* As in release 0.1. An agent that saw it has overwritten the object. */
         return is_adopted || cor_condition_of(work, "Applied") ? forced(work, payload)
                                                                : STRATEGY_APPLY;
     case STRATEGY_UPDATE:

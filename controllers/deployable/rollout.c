@@ -56,7 +56,10 @@ static bool has_anything(const struct dpl_context *ctx, const struct dpl_target 
             has_anything_in(ctx, target, cor_namespace(template_for(ctx->hdpl, target))));
 }
 
-/* The revision that it has, or NULL if the history lacks that. With nothing, the last good one. */
+/*
+ * The revision that the target runs, or NULL if the history lacks that. A target that runs nothing
+ * gets the last good one.
+ */
 static const json_t *revision_to_keep(const struct dpl_rollout *rollout,
                                       const struct dpl_target *target)
 {
@@ -72,7 +75,7 @@ static const json_t *revision_to_keep(const struct dpl_rollout *rollout,
 
 /* Starting. */
 
-/* A stub is no version: discovery replaces it by the first. */
+/* A stub does not count as a version. The first version is the template that discovery gives. */
 static bool awaits_discovery(const json_t *hdpl)
 {
     cor_each (entry, cor_get(hdpl, "spec", "hybridtemplates")) {
@@ -210,6 +213,8 @@ void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance 
         .standing = instance->standing,
         .health = instance->health,
     };
+
+    /* An outage or a conflict says nothing about the version, and must not halt the rollout. */
     const char *refusal =
         err ? err->message : rollout_stored_refusal(rollout->ctx->hdpl, target->key);
     if (target->unreachable || (target->is_remote && !target->place)) {
@@ -231,7 +236,11 @@ static void advance(struct dpl_rollout *rollout)
     const struct dpl_context *ctx = rollout->ctx;
     struct rollout *shared = rollout->shared;
 
-    /* If no target has a template, as after a slip in `deployerType`, nothing can be tried. */
+    /*
+     * If no target has a template, as after a typing error in `deployerType`, the new version has
+     * been tried nowhere. The rollout must not complete, or that would become the last good
+     * version.
+     */
     if (shared->len == 0 && cor_len(ctx->children) > 0) {
         cor_plan_remove_condition(ctx->plan, ROLLOUT_CONDITION);
         return;

@@ -5,7 +5,8 @@
 #include <coracle/timestamp.h>
 
 enum {
-    RESOURCE_STATUS_LIMIT = 4000 /* bytes: too few, also, to nest deeper than we can parse */
+    RESOURCE_STATUS_LIMIT =
+        4000 /* bytes; this also keeps it from nesting deeper than we can parse */
 };
 
 static void set_phase(json_t *entry, const char *phase, const char *reason, const char *message)

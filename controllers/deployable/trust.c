@@ -34,9 +34,10 @@ static bool is_younger(const json_t *wrapper, const json_t *hdpl)
 }
 
 /*
- * A cluster that has the template can learn nothing from it. That is not so if the template is
- * bare, or if dependencies would follow it. The wrapper must then also be younger than the hdpl, so
- * that an agent cannot guess the template and lay the wrapper out beforehand.
+ * Whether the wrapper holds one of the hdpl's templates. If an agent forged that, it knew the
+ * template already, and gains nothing by being sent it. But a bare template can be guessed, and
+ * dependencies would reveal more than the template. In those cases the wrapper must also be younger
+ * than the hdpl, so that an agent cannot put it there beforehand.
  */
 static bool proves_sending(const json_t *wrapper, const json_t *hdpl)
 {

@@ -79,8 +79,8 @@ static bool is_marked_by_us(const json_t *cluster)
 }
 
 /*
- * OCM's hub looks after the clusters that it has accepted, and goes by the agent's clock. If that
- * is behind, OCM would take back each True that we write.
+ * If OCM's hub has accepted the cluster, it watches the Lease too, but goes by the agent's clock.
+ * If that is far behind, OCM finds the Lease lapsed, and would undo each True that we write.
  */
 static bool is_lapsed_for_ocm(const struct heartbeat *beat)
 {

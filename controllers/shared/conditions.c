@@ -17,9 +17,9 @@ void condition_set_or_remove(struct cor_plan *plan, struct cor_condition conditi
 }
 
 /*
- * Normally Reconciling dates the wait. Once the wait has ended in failure, Reconciling is removed,
- * and Ready, which has been False all along, gives the time. An edit of the object starts a new
- * wait, and Reconciling comes back with a new time.
+ * Normally the wait began when Reconciling became True. Once the wait has ended in failure,
+ * Reconciling is removed, and we take the time of Ready, which has been False all along. An edit of
+ * the object starts a new wait, and Reconciling comes back with a new time.
  */
 int64_t kstatus_waiting_since(const json_t *object, int64_t now)
 {

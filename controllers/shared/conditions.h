@@ -1,4 +1,4 @@
-/* What goes into the conditions of coracle/health.h: how long a wait has lasted, and messages. */
+/* Reading and setting conditions, and the messages that go into those of coracle/health.h. */
 #ifndef CONTROLLERS_SHARED_CONDITIONS_H
 #define CONTROLLERS_SHARED_CONDITIONS_H
 

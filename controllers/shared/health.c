@@ -2,7 +2,7 @@
 
 #include "coracle/appservice.h"
 
-/* One that is stopped is not Ready, yet it is just as its spec asks. */
+/* An AppService that is stopped is not Ready. But that is what its spec asks, so it is healthy. */
 static struct cor_health app_service_health(const json_t *service, struct cor_health by_conditions)
 {
     const json_t *ready = cor_condition_of(service, "Ready");

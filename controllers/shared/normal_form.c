@@ -1,6 +1,7 @@
 /*
- * An empty value goes only where it is known to mean nothing. `emptyDir: {}`, `runAsUser: 0`,
- * `automountServiceAccountToken: false` and `storageClassName: ""` all mean something.
+ * The normal form drops an empty value only where that is known to mean nothing. `emptyDir: {}`,
+ * `runAsUser: 0`, `automountServiceAccountToken: false` and `storageClassName: ""` all mean
+ * something.
  */
 #include "shared/workload.h"
 

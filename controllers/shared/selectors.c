@@ -10,8 +10,8 @@ const struct cor_index index_selector_operators = {
 
 static const char *const *const operators = COR_STRINGS("In", "NotIn", "Exists", "DoesNotExist");
 
-json_t *meta_may_select_new(const struct cor_view *view, const struct cor_kind *kind,
-                            const char *ns, const json_t *labelled)
+json_t *selector_candidates_new(const struct cor_view *view, const struct cor_kind *kind,
+                                const char *ns, const json_t *labelled)
 {
     json_t *found = cor_array_new();
     cor_each_member (label, value, cor_labels(labelled))

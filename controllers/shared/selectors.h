@@ -13,7 +13,7 @@ extern const struct cor_index index_selector_operators;
  * `labelled`, or has an expression. That is all whose selector is not empty and matches, and some
  * more. One may be listed twice.
  */
-json_t *meta_may_select_new(const struct cor_view *view, const struct cor_kind *kind,
-                            const char *ns, const json_t *labelled);
+json_t *selector_candidates_new(const struct cor_view *view, const struct cor_kind *kind,
+                                const char *ns, const json_t *labelled);
 
 #endif

@@ -140,7 +140,10 @@ void yas_plan_checkpoint(const struct cor_view *view, const struct yas_set *set,
     yas_prune_checkpoints(view, set->object, stored, plan);
 }
 
-/* The first checkpoint. One edit may both name a policy and change the template. */
+/*
+ * The first checkpoint. One edit may both name a policy and change the template. The present spec
+ * is then not the last good version, and we work that out from what the pools run.
+ */
 
 /* The workloads whose pods the present spec would replace. The caller frees the list's `items`. */
 static struct yas_workload_list find_outdated(const struct cor_view *view,

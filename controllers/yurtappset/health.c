@@ -55,7 +55,8 @@ static struct cor_health workload_health(const struct cor_view *view, const json
                                          const json_t *workload)
 {
     /*
-     * Pods and Events change nothing in these two cases. If we read them, they would wake the set.
+     * In these two cases pods and Events cannot change the answer. If we read them all the same,
+     * each change to one would wake the set.
      */
     struct cor_health health = cor_health_of(workload, (struct cor_health_evidence){0});
     if (health.state == COR_HEALTH_HEALTHY || !workload_is_observed(workload))

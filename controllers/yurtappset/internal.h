@@ -186,7 +186,8 @@ struct yas_shape {
     bool (*inherits)(const json_t *workload);
 
     /*
-     * Optional. Whether OpenYurt has applied the pool's present patch, which no revision records.
+     * Optional. Whether OpenYurt gave the workload the pool's present patch. No revision records
+     * patches, so the workload's revision label cannot tell.
      */
     bool (*has_pool_patch)(const json_t *workload, const json_t *pool);
 
@@ -210,8 +211,7 @@ struct yas_shape {
 extern const struct yas_shape yas_shape_v1alpha1;
 extern const struct yas_shape yas_shape_v1beta1;
 
-/* `spec.topology.pools` of a v1alpha1 set or of a checkpoint's data, and a mapping that shares
- * them. */
+/* `spec.topology.pools` of a v1alpha1 set or of a checkpoint's data: as a list, and by name. */
 const json_t *yas_listed_pools(const json_t *object);
 json_t *yas_listed_pools_by_name_new(const json_t *object);
 
@@ -269,7 +269,10 @@ const json_t *yas_target_revision(const struct cor_view *view, const struct yas_
 /* The revisions that OpenYurt's up-to-date workloads may name, as the keys of a mapping. */
 json_t *yas_current_revisions_new(const struct cor_view *view, const struct yas_set *set);
 
-/* The count that gave `target` its name. If that is an older one, the next that is free. */
+/*
+ * For `status.collisionCount`: the count that gave `target` its name. If `target` was named before
+ * the stored count, it is the next count that gives a free name.
+ */
 int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
                             const json_t *target);
 

@@ -71,7 +71,10 @@ static void quote_value(json_t *patch, const void *unused)
     cor_set_str(patch, text, "value");
 }
 
-/* What a JSON patch stores is compared as it is: there, even an empty list means something. */
+/*
+ * The value of a JSON patch is turned into text first. The normal form would drop an empty list,
+ * and in a patch even that means something.
+ */
 static json_t *normal_form_new(const json_t *revision_spec)
 {
     json_auto_t *quoted = cor_copy(revision_spec);
@@ -210,7 +213,10 @@ static int64_t first_free_count(const struct cor_view *view, const struct yas_se
     }
 }
 
-/* A stranger's revision is not cached, so only the target's name shows that it was in the way. */
+/*
+ * Somebody else's revision may have had the name that we tried first. That one is not cached, so
+ * only the name that the target got shows how many names were taken.
+ */
 int64_t yas_collision_count(const struct cor_view *view, const struct yas_set *set,
                             const json_t *target)
 {

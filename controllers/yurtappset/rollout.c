@@ -189,7 +189,10 @@ bool yas_rollout_stage_pool(struct yas_rollout *rollout, const char *pool, const
 
 /* The next step. */
 
-/* A NodePool changes whenever a node comes or goes, so a set at rest reads none. */
+/*
+ * Stages select pools by their NodePools' labels. But a NodePool that we read wakes the set
+ * whenever a node comes or goes, so we read them only while there is something to roll out.
+ */
 static void add_labels(struct yas_rollout *rollout)
 {
     struct rollout *shared = rollout->shared;
@@ -214,7 +217,8 @@ void yas_rollout_finish(struct yas_rollout *rollout, struct cor_plan *plan)
     rollout_finish(shared, 0, plan);
 
     /*
-     * The next reconcile writes the pools that this one lets change, and one report does for both.
+     * If some pools have just got their turn, the next reconcile updates them at once. So leave the
+     * status to that one, and save a write.
      */
     if (!cor_plan_has_steps(plan) && rollout_has_new_work(shared))
         cor_plan_again(plan);

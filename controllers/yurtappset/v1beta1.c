@@ -168,7 +168,7 @@ static void check_names(const struct cor_view *view, const struct yas_set *set, 
 /* The status and Events. The names are OpenYurt's, spaces in reasons included. */
 
 enum {
-    /* A change to one condition sends them all, so none may grow with the number of pools. */
+    /* A patch replaces the whole list of conditions, so none may grow with the number of pools. */
     MAX_NAMES_SHOWN = 10
 };
 
@@ -330,7 +330,10 @@ static void report_status(const struct yas_report *report)
     yas_announce_successes(report, YAS_FOR(YAS_CREATE), "Successful CreateWorkload", "Create",
                            NULL);
 
-    /* An object gets only so many Events, and one for each batch would crowd out the stages'. */
+    /*
+     * Events are rate-limited for each object, and one for each batch of pools would crowd out
+     * those of the rollout's stages.
+     */
     if (!rollout_is_staged(report->object))
         yas_announce_successes(report, YAS_FOR(YAS_UPDATE), "Successful UpdateWorkload", "Update",
                                NULL);

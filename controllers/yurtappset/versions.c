@@ -86,9 +86,10 @@ static json_t *pool_changes_new(const struct yas_set *set, const json_t *good)
 }
 
 /*
- * The name tells what changes, and not in which pools. Otherwise each pool that joins or leaves
- * would lift a halt and void the approvals. It also tells which pools had tweaks or patches before,
- * so that a later rollout of the same change to more pools needs approvals of its own.
+ * The name is a hash of what changes, but not of the pools in which it changes. Otherwise each pool
+ * that joins or leaves would start a new rollout, which lifts a halt and voids the approvals. The
+ * last good version's tweaks and pools do go into the hash, so that a later rollout of the same
+ * change to more pools needs approvals of its own.
  */
 char *yas_version_new(const struct yas_set *set, const json_t *checkpoint)
 {

@@ -109,7 +109,8 @@ static void plan_all_pools(const struct cor_view *view, const struct yas_set *se
 static void converge(const struct cor_view *view, const struct yas_set *set, struct cor_plan *plan)
 {
     /*
-     * A release is followed by an Event. The set loses a workload by it, and that wakes it again.
+     * No cor_plan_again() here, since that would skip `report`, which records an Event for each
+     * release. Losing a workload wakes the set anyway.
      */
     if (yas_plan_releases(view, set, plan))
         return;

@@ -1,5 +1,7 @@
-/* Keeps one Deployment or StatefulSet in each pool of a YurtAppSet: see
- * docs/reference/yurtappset.md. */
+/*
+ * Keeps one Deployment or StatefulSet in each pool of a YurtAppSet. docs/reference/yurtappset.md
+ * has the rules.
+ */
 #ifndef CONTROLLERS_YURTAPPSET_YURTAPPSET_H
 #define CONTROLLERS_YURTAPPSET_YURTAPPSET_H
 
@@ -33,7 +35,9 @@ json_t *yas_stored_rollout_new(const struct cor_view *view, const json_t *object
 /* A rollout_revision_new() for each revision of the set's present shape, lowest number first. */
 json_t *yas_history_new(const struct cor_view *view, const json_t *object);
 
-/* The set's spec with the last good version in it. NULL unless a staged rollout leads away from it.
+/*
+ * The set's spec with the last good version put back. NULL if that is unknown, or is the present
+ * version.
  */
 json_t *yas_good_spec_new(const struct cor_view *view, const json_t *object);
 

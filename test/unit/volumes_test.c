@@ -72,7 +72,8 @@ START_TEST(the_quick_check_finds_what_the_exact_one_does)
         for (size_t i = 0; i < CROWD; i++)
             items[i] = random_user(cor_at(roots, i), common, varying, &seed);
         struct vol_users users = {items, CROWD};
-        cor_auto_free struct vol_shortlist *list = vol_shortlist_new(sharings[_i], &users);
+        cor_auto_free struct vol_representatives *list =
+            vol_representatives_new(sharings[_i], &users);
 
         for (size_t i = 0; i < CROWD; i++) {
             size_t count = crowd % 2 ? CROWD : i;

@@ -196,10 +196,11 @@ struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user 
  * For checking all of a claim's users: the few of them that a finding can name. It borrows `users`,
  * which must stay in their order. Released with free().
  */
-struct vol_shortlist *vol_shortlist_new(struct vol_sharing sharing, const struct vol_users *users);
+struct vol_representatives *vol_representatives_new(struct vol_sharing sharing,
+                                                    const struct vol_users *users);
 
 /* What vol_check() finds for the user at `position`, in a time that does not grow with `count`. */
-struct vol_findings vol_check_quickly(const struct vol_shortlist *list, size_t position,
+struct vol_findings vol_check_quickly(const struct vol_representatives *list, size_t position,
                                       size_t count);
 
 /* Such as "TooManyPods". */

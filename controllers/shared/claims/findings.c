@@ -148,13 +148,14 @@ struct vol_findings vol_check(struct vol_sharing sharing, const struct vol_user 
 }
 
 /*
- * The shortlist. Thousands of pods can share one claim, and to check each against all the others
- * would take quadratic time. But a finding names only the first user that is in the way, and
- * check_against() reads little of that user: its sort and its place.
+ * Checking against a few representative users. Thousands of pods can share one claim, and to check
+ * each against all the others would take quadratic time. But a finding names only the first user
+ * that is in the way, and check_against() reads little of that user: five yes-or-no traits, which
+ * we call its sort, and its place, the node that it is pinned to or runs on.
  *
- * All of one sort give a user the same finding, but for those at one place: the node that the user
- * is pinned to or runs on. So we need each sort at two places. And we need two users at each place,
- * since one of them may be the user that is checked.
+ * All users of one sort give the checked user the same finding, except those at the checked user's
+ * own place. So we need each sort at two places. And we need two users at each place, since one of
+ * them may be the user that is checked.
  */
 
 enum {
@@ -193,16 +194,17 @@ static bool take_place(struct place places[PLACES_PER_SORT], const struct vol_us
     return false;
 }
 
-struct vol_shortlist {
+struct vol_representatives {
     struct vol_sharing sharing;
     const struct vol_users *users;
     size_t len;
     size_t positions[SORTS * PLACES_PER_SORT * USERS_PER_PLACE]; /* among `users`, in order */
 };
 
-struct vol_shortlist *vol_shortlist_new(struct vol_sharing sharing, const struct vol_users *users)
+struct vol_representatives *vol_representatives_new(struct vol_sharing sharing,
+                                                    const struct vol_users *users)
 {
-    struct vol_shortlist *list = cor_alloc(sizeof *list);
+    struct vol_representatives *list = cor_alloc(sizeof *list);
     list->sharing = sharing;
     list->users = users;
     struct place places[SORTS][PLACES_PER_SORT] = {0};
@@ -214,7 +216,7 @@ struct vol_shortlist *vol_shortlist_new(struct vol_sharing sharing, const struct
     return list;
 }
 
-struct vol_findings vol_check_quickly(const struct vol_shortlist *list, size_t position,
+struct vol_findings vol_check_quickly(const struct vol_representatives *list, size_t position,
                                       size_t count)
 {
     const struct vol_user *user = &list->users->items[position];
@@ -228,7 +230,11 @@ struct vol_findings vol_check_quickly(const struct vol_shortlist *list, size_t p
         const struct vol_user *other = &list->users->items[list->positions[i]];
         if (other == user)
             continue;
-        /* What is its own may have kept a stranger off the list. Few users own one of so few. */
+        /*
+         * A pod or Job of the user's own is not in its way, but may stand for a stranger that is.
+         * So check against all. That is rare, since only the few owners of the representatives get
+         * here.
+         */
         if (is_its_own(user->root, selector, other->root))
             return vol_check(list->sharing, user, list->users, count);
         check_against(&check, other);

@@ -149,11 +149,11 @@ static json_t *findings_new(struct vol_sharing sharing, const struct vol_users *
     json_t *lists = cor_object_new();
     json_t *conflicts = cor_edit_array(lists, "conflicts");
     json_t *warnings = cor_edit_array(lists, "warnings");
-    cor_auto_free struct vol_shortlist *shortlist = vol_shortlist_new(sharing, users);
+    cor_auto_free struct vol_representatives *few = vol_representatives_new(sharing, users);
     for (size_t i = 0; i < users->len; i++) {
-        struct vol_findings on_arrival = vol_check_quickly(shortlist, i, i);
+        struct vol_findings on_arrival = vol_check_quickly(few, i, i);
         struct vol_findings today =
-            lists_warnings ? vol_check_quickly(shortlist, i, users->len) : (struct vol_findings){0};
+            lists_warnings ? vol_check_quickly(few, i, users->len) : (struct vol_findings){0};
         for (enum vol_reason reason = 0; reason < VOL_REASON_COUNT; reason++) {
             if (on_arrival.severity[reason] == VOL_DENIAL && cor_len(conflicts) < MOST_CONFLICTS)
                 cor_push(conflicts, finding_new(&on_arrival, reason, &users->items[i]));

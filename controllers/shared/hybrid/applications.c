@@ -101,7 +101,8 @@ json_t *hyb_applications_of_new(const struct cor_view *view, const json_t *hdpl)
         return apps;
 
     json_auto_t *seen = cor_object_new();
-    json_auto_t *likely = meta_may_select_new(view, &kind_application, cor_namespace(hdpl), hdpl);
+    json_auto_t *likely =
+        selector_candidates_new(view, &kind_application, cor_namespace(hdpl), hdpl);
     cor_each (app, likely) {
         if (meta_add_key(seen, cor_name(app)) && !cor_is_deleting(app) && hyb_holds_hdpls(app) &&
             hyb_selects(app, hdpl))

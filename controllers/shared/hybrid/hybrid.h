@@ -47,8 +47,9 @@ bool hyb_is_trusted(const struct cor_view *view, const char *ns);
 json_t *hyb_trusted_new(const struct cor_view *view);
 
 /*
- * What a requester, the namespace of an assembler, Application or hdpl, may have us do. No check
- * looks an object up, so a refusal does not tell whether it exists.
+ * The checks below say what an assembler, Application or hdpl in the namespace `requester` may have
+ * us do. None looks an object up, so a refusal does not tell whether the object exists. Each
+ * comment ends with the reasons with which the check can fail.
  *
  * `object` is an object or a reference: only its `apiVersion` and `kind` are read. `ns` is the
  * namespace that it is in or would go to, already defaulted.
@@ -406,8 +407,9 @@ struct cor_health health_of_member(const json_t *hdpl, const char *rule);
 /* The conditions Ready, Reconciling and Stalled of Deployables, assemblers and Applications. */
 
 /*
- * Whether the CRD of `primary`, a Deployable or an assembler, keeps what release 0.1 did not write.
- * Such a CRD gives `status.observedGeneration` a default, and so every object shows it.
+ * Whether the CRD of `primary`, a Deployable or an assembler, has room in the status for conditions
+ * and all else that release 0.1 did not write. Such a CRD gives `status.observedGeneration` a
+ * default, so any object that has this field proves it.
  */
 bool hyb_keeps_conditions(const struct cor_view *view, const json_t *primary);
 
@@ -426,9 +428,9 @@ void hyb_report_failure(struct hyb_status status, enum cor_code code,
                         struct cor_kstatus_cause cause);
 
 /*
- * For one that is as well as its parts, each a `noun`, and as its rollout if the plan's status has
- * one. `failure` is the reason if some parts fail. While many are progressing, it also has their
- * changes come in batches.
+ * For one whose health is the worst of its `parts`, each a `noun`, and of its rollout if the plan's
+ * status has one. `failure` is the reason if some parts fail. While many are progressing, it also
+ * calls cor_plan_debounce().
  */
 void hyb_report_parts(struct hyb_status status, const struct tally *parts, const char *noun,
                       const char *failure);

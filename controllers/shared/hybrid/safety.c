@@ -75,7 +75,9 @@ static const struct cor_kind *parse_kind(struct cor_setup *setup, const char *te
         return NULL;
     }
     const struct cor_kind *kind = cor_setup_kind(setup, group, name);
-    return cor_kind_equal(kind, &cor_kind_endpoints) ? &cor_kind_endpoints : kind; /* its plural */
+    return cor_kind_equal(kind, &cor_kind_endpoints)
+               ? &cor_kind_endpoints
+               : kind; /* a guess would get its plural wrong */
 }
 
 /* A trusted namespace's applications may have their objects in any other. */
@@ -192,7 +194,8 @@ bool hyb_check_capture(const struct cor_view *view, const char *requester, const
 }
 
 /*
- * Coracle writes Endpoints for a ThirdParty AppService, which a tenant could aim at anybody's pods.
+ * For a ThirdParty AppService, Coracle writes Endpoints with the addresses in its spec. A tenant
+ * could aim those at anybody's pods.
  */
 bool hyb_check_content(const struct cor_view *view, const char *requester, const json_t *object,
                        struct cor_error *err)

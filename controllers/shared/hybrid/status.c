@@ -36,8 +36,8 @@ static struct cor_health worst_target(const json_t *hdpl)
 }
 
 /*
- * The worst entry is preferred to the conditions, which say the same at too great a length for a
- * summary. The conditions win if they know of something worse.
+ * The worst entry and the conditions usually say the same, and the entry says it more briefly. So
+ * the conditions are used only if they know of something worse, such as a halted rollout.
  */
 struct cor_health health_of_deployable(const json_t *hdpl)
 {
@@ -138,7 +138,10 @@ void hyb_report_parts(struct hyb_status status, const struct tally *parts, const
     const char *reason = kstatus.stalled.reason ?: kstatus.reconciling.reason ?: "Healthy";
     report(status, state, (struct cor_kstatus_cause){reason, all}, kstatus);
 
-    /* Each part wakes us when it arrives, and each reconcile looks at all the parts. */
+    /*
+     * Each part wakes us when it becomes healthy, and each reconcile looks at all the parts.
+     * Without batches, the work would grow with the square of their number.
+     */
     if (parts->in_state[COR_HEALTH_PROGRESSING].count >= MANY_PARTS)
         cor_plan_debounce(status.plan);
 }

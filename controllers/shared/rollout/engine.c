@@ -1,4 +1,4 @@
-/* The phases and stages of a rollout. Start reading at decide(). slots.c has the single targets. */
+/* The phases and stages of a rollout. Start reading at decide(). slots.c follows each target. */
 #include "shared/rollout/engine.h"
 
 #include "meta/values.h"
@@ -21,8 +21,8 @@ enum {
 /* What the stored state allows. */
 
 /*
- * A value that was used before is no retry. Somebody runs `coracle rollout retry`, and then a
- * GitOps tool puts back the value that is in Git: that must not start the rollout once more.
+ * A value that was used before is no retry. Somebody sets a new one by hand, and then a GitOps tool
+ * puts back the one that is in Git: that must not start the rollout once more.
  */
 bool rollout_is_new_retry(const json_t *state, const char *retry)
 {

@@ -11,7 +11,11 @@ bool rollout_is_halted(const json_t *object, const json_t *state)
 /* What the state counts for each stage, besides all its "targets". */
 static const char *const counts[] = {"healthy", "changing", "failed", "unreachable", NULL};
 
-/* A target can be counted twice, as when it has a slot and is refused its update. */
+/*
+ * The targets that are in none of those counts. One can be in two, as when it has a slot and is
+ * refused its update, so the difference may be negative. The casts keep a hand-edited state from
+ * overflowing it.
+ */
 static int64_t waiting_in(const json_t *stage)
 {
     int64_t waiting = (int32_t)cor_get_int(stage, 0, "targets");

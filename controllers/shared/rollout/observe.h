@@ -7,8 +7,7 @@
 
 #include "shared/rollout/rollout.h"
 
-/* Whether the rollout has halted, and the controller has seen any retry that was asked for since.
- */
+/* Whether the rollout has halted, and no retry is waiting for the controller to see it. */
 bool rollout_is_halted(const json_t *object, const json_t *state);
 
 /* The rollout as `get -o json` prints it. docs/reference/commands.md lists the keys. */

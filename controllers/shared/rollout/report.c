@@ -151,7 +151,7 @@ static char *message_new(const struct rollout *rollout)
     return cor_buf_take(&message);
 }
 
-/* What the commands show. With it they need neither the policy nor the targets. */
+/* What the commands show. It is stored, so that they need neither the policy nor the targets. */
 
 static json_t *stored_stage_new(const char *name, const struct rollout_counts *counts)
 {
@@ -173,7 +173,10 @@ static void record_stages(const struct rollout *rollout)
     cor_auto_free char *approval = awaits_approval ? rollout_approval_new(in, out->stage) : NULL;
     cor_set_str(out->state, approval, "approval");
 
-    /* The counts at a halt tell more than those after a rollback would. */
+    /*
+     * Keep the counts from when the rollout halted. After a rollback, new ones would show no
+     * failure.
+     */
     if (cor_has(in->state, "halted") && cor_has(out->state, "stages"))
         return;
     cor_unset(out->state, "stages");

@@ -11,7 +11,7 @@ const struct cor_watch rollout_policies = {
     .is_dispensable = true,
 };
 
-/* A slip such as "yes" or "True" must not let a rollout go on. */
+/* Any value but "false" pauses, so that somebody who types "yes" or "True" gets a pause too. */
 bool rollout_is_paused(const json_t *object)
 {
     return !cor_str_equal(cor_annotation(object, ROLLOUT_PAUSED) ?: "false", "false");

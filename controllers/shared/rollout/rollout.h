@@ -56,7 +56,7 @@ void rollout_add_target(struct rollout *rollout, const struct rollout_target *ta
  */
 void rollout_finish(struct rollout *rollout, int64_t generation, struct cor_plan *plan);
 
-/* After that: whether the new state has the next reconcile change a target. */
+/* After that: whether the new state gives the next reconcile a target to update or revert. */
 bool rollout_has_new_work(const struct rollout *rollout);
 
 /* report.c: the rollout in words. */
@@ -77,7 +77,8 @@ struct cor_kstatus rollout_kstatus(const json_t *condition);
 void rollout_report(struct rollout *rollout, int64_t generation, struct cor_plan *plan);
 
 /*
- * refusal.c: writes that the server refuses. A target's writes must be in a group named by its key.
+ * refusal.c: writes that the server refuses. The controller must put each target's writes in a
+ * group that is named by the target's key.
  */
 
 /* For the controller's `report`. `state` is the stored one, or NULL. */

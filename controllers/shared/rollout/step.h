@@ -47,7 +47,7 @@ bool step_has_failed(const struct step *step, const struct rollout_target *targe
 
 /*
  * Gives turns to the outdated targets of the first `open` stages, as far as there are slots. Each
- * stage has its own limit, and the last one's limit also bounds all the stages together.
+ * stage has its own limit, and that of the last one with targets also bounds them all together.
  */
 void step_give_turns(const struct step *step, size_t open);
 
