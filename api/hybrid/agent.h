@@ -34,7 +34,11 @@ int64_t agent_lease_period_s(const json_t *cluster);
 /* With "true" on a work, the agent takes over the objects that the cluster had before. */
 #define AGENT_ADOPT "coracle.dev/adopt"
 
-/* The message of a manifest's condition `Applied`, when our agent has set it to True. */
+/*
+ * The message of a manifest's condition `Applied`, when our agent has set it to True. Its reasons
+ * are those of OCM's agent, so a hub goes by this text and the next. Never reword them: the hub and
+ * the agent may be of different releases.
+ */
 #define AGENT_APPLIED_MESSAGE "Applied by Coracle's agent"
 
 /* How that message ends when our agent refuses to change an object that the cluster had before. */
