@@ -55,11 +55,11 @@ static struct cor_health health_of_unseen_hdpl(const struct cor_view *view)
 {
     switch (cor_view_state(view, &kind_hybrid_deployable)) {
     case COR_KIND_UNKNOWN:
-        return cor_health_make(COR_HEALTH_UNKNOWN, "listing deployables is forbidden");
+        return cor_health(COR_HEALTH_UNKNOWN, "listing deployables is forbidden");
     case COR_KIND_UNSERVED:
-        return cor_health_make(COR_HEALTH_UNKNOWN, "the server does not serve deployables");
+        return cor_health(COR_HEALTH_UNKNOWN, "the server does not serve deployables");
     default:
-        return cor_health_make(COR_HEALTH_UNKNOWN, "its Deployable is not found");
+        return cor_health(COR_HEALTH_UNKNOWN, "its Deployable is not found");
     }
 }
 
@@ -99,7 +99,7 @@ static json_t *sum_finish(struct sum *sum, const struct cor_health *own)
     cor_auto_buf message = {0};
     tally_write(&message, &sum->tally, state, "component");
     struct cor_health health =
-        own->state >= state ? *own : cor_health_make(state, "%s", cor_buf_str(&message));
+        own->state >= state ? *own : cor_health(state, "%s", cor_buf_str(&message));
 
     hybrid_set_health(sum->record, &health, "message");
     hybrid_count(sum->record, "components");
@@ -140,7 +140,7 @@ static void add_other_component(struct sum *sum, const json_t *entry, const stru
 {
     struct cor_health health = *own;
     if (own->state != COR_HEALTH_HEALTHY)
-        health = cor_health_make(COR_HEALTH_UNKNOWN, "it has no report of its own");
+        health = cor_health(COR_HEALTH_UNKNOWN, "it has no report of its own");
     add_component(sum, cor_get_str_or(entry, "", "group"), cor_get_str_or(entry, "", "kind"),
                   cor_get_str_or(entry, "", "name"), &health);
     sum->tally.total++;
@@ -152,10 +152,10 @@ static struct cor_health health_of_application(const json_t *app, size_t hdpl_co
     if (!cor_condition_of(app, "Ready")) {
         cor_each (entry, cor_get(app, "status", "components")) {
             if (!is_hdpl(entry))
-                return cor_health_make(COR_HEALTH_UNKNOWN, "it does not report its health");
+                return cor_health(COR_HEALTH_UNKNOWN, "it does not report its health");
         }
         if (hdpl_count == 0)
-            return cor_health_make(COR_HEALTH_UNKNOWN, "no component has been found");
+            return cor_health(COR_HEALTH_UNKNOWN, "no component has been found");
     }
     return health_of(app, (struct cor_health_evidence){0});
 }
@@ -196,9 +196,9 @@ static struct cor_health health_of_assembly(const json_t *assembler)
     const json_t *status = cor_get(assembler, "status");
     if (health.state != COR_HEALTH_HEALTHY || cor_is(status, "Completed", "phase"))
         return health;
-    return cor_health_make(cor_is(status, "Failed", "phase") ? COR_HEALTH_FAILED
-                                                             : COR_HEALTH_PROGRESSING,
-                           "%s", meta_get_nonempty(status, "message") ?: "it is not assembled yet");
+    return cor_health(cor_is(status, "Failed", "phase") ? COR_HEALTH_FAILED
+                                                        : COR_HEALTH_PROGRESSING,
+                      "%s", meta_get_nonempty(status, "message") ?: "it is not assembled yet");
 }
 
 static json_t *assembler_record_new(const struct cor_view *view, const json_t *assembler)

@@ -68,7 +68,7 @@ struct cor_health hybrid_target_health(const json_t *hdpl, const json_t *entry)
 {
     struct cor_health health = health_of_target(entry);
     if (cor_is(entry, HYB_AWAITING_ROLLOUT, "reason"))
-        health = cor_health_make(health.state, "it has an earlier version");
+        health = cor_health(health.state, "it has an earlier version");
     bool is_stale = cor_is_deleting(hdpl) || !cor_is_observed(hdpl);
     return is_stale && health.state == COR_HEALTH_HEALTHY ? health_of_deployable(hdpl) : health;
 }

@@ -36,9 +36,9 @@ static struct cor_health answer_of(const json_t *work)
     if (cor_is(answer, "True", "status"))
         return (struct cor_health){.state = COR_HEALTH_HEALTHY};
     if (cor_is(answer, "False", "status"))
-        return cor_health_make(COR_HEALTH_FAILED, "%s",
-                               meta_get_nonempty(answer, "message") ?: "its agent cannot search");
-    return cor_health_make(COR_HEALTH_PROGRESSING, "its agent has yet to answer the search");
+        return cor_health(COR_HEALTH_FAILED, "%s",
+                          meta_get_nonempty(answer, "message") ?: "its agent cannot search");
+    return cor_health(COR_HEALTH_PROGRESSING, "its agent has yet to answer the search");
 }
 
 /* Those of the `answering` clusters that lack a sole wrapper in which the search has finished. */
@@ -85,8 +85,8 @@ void appl_tally_answers(const struct cor_view *view, const json_t *app, const js
         const char *ns = cor_as_str(each);
         struct cor_health health = {.state = COR_HEALTH_HEALTHY};
         if (is_over_limit(counts, ns))
-            health = cor_health_make(COR_HEALTH_FAILED, "it reports more than %d objects",
-                                     AGENT_MOST_REPORTS);
+            health = cor_health(COR_HEALTH_FAILED, "it reports more than %d objects",
+                                AGENT_MOST_REPORTS);
         else if (!cor_has(answering, ns))
             continue;
         else if (cor_has(unfinished, ns))

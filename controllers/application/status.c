@@ -22,7 +22,7 @@ static struct cor_health hub_object_health(const struct cor_view *view, const js
     if (whole)
         return health_of(whole, (struct cor_health_evidence){.now = cor_view_now(view)});
     cor_plan_recheck(plan, RETRY_MS);
-    return cor_health_make(COR_HEALTH_UNKNOWN, "cannot read it: %s", err.message);
+    return cor_health(COR_HEALTH_UNKNOWN, "cannot read it: %s", err.message);
 }
 
 static struct cor_health component_health(const struct cor_view *view, const json_t *app,
@@ -30,8 +30,7 @@ static struct cor_health component_health(const struct cor_view *view, const jso
 {
     struct cor_key key = hyb_ref_key(ref, "");
     if (hyb_wrapper_kind_of(ref))
-        return cor_health_make(COR_HEALTH_PROGRESSING, "it is found in '%s', but not assembled",
-                               key.ns);
+        return cor_health(COR_HEALTH_PROGRESSING, "it is found in '%s', but not assembled", key.ns);
     if (cor_is_kind(ref, &kind_hybrid_deployable))
         return health_of_member(cor_view_get(view, &kind_hybrid_deployable, key), hyb_rule_of(app));
     return hub_object_health(view, ref, key, plan);

@@ -89,7 +89,7 @@ static void plan_step(const struct asvc *service, enum state state, struct cor_p
         break;
     case REPLACING:
         want = asvc_workload_new(service);
-        cor_plan_dry_run(plan, want); /* If the server refuses it, the old pods stay. */
+        cor_plan_ensure_dry_run(plan, want); /* If the server refuses it, the old pods stay. */
         cor_plan_delete(plan, service->workload, COR_FOREGROUND, "its pods must all go first");
         break;
     case RUNNING:

@@ -28,7 +28,7 @@ static void deploy(struct dpl_context *ctx, struct dpl_rollout *rollout,
     bool is_planned = template && plan_objects(ctx, &instance, &err);
     if (!is_planned) {
         cor_plan_fail(ctx->plan, &err);
-        dpl_add_health(&instance, cor_health_make(COR_HEALTH_FAILED, "%s", err.message),
+        dpl_add_health(&instance, cor_health(COR_HEALTH_FAILED, "%s", err.message),
                        hyb_reason_of(&err));
     }
     dpl_rollout_observe(rollout, &instance, is_planned ? NULL : &err);

@@ -140,9 +140,9 @@ void dpl_fail_undiscovered(struct dpl_instance *instance)
 {
     dpl_add_health(
         instance,
-        cor_health_make(COR_HEALTH_FAILED,
-                        "its template only names an object, and no agent has reported the rest; "
-                        "fill it in and remove the annotation '" HYB_DISCOVERY "'"),
+        cor_health(COR_HEALTH_FAILED,
+                   "its template only names an object, and no agent has reported the rest; "
+                   "fill it in and remove the annotation '" HYB_DISCOVERY "'"),
         HYB_NOT_DISCOVERED);
 }
 
@@ -157,19 +157,19 @@ static void await_answer(const struct dpl_context *ctx, struct dpl_instance *ins
     int64_t asked = creation_time_or(question, cor_view_now(ctx->view));
 
     struct cor_health waiting =
-        cor_health_make(COR_HEALTH_PROGRESSING, "the cluster's agent has not reported the object");
+        cor_health(COR_HEALTH_PROGRESSING, "the cluster's agent has not reported the object");
     waiting.deadline = asked + ANSWER_DEADLINE_S;
     const json_t *applied = dpl_manifest_condition(question, stub, "Applied");
     if (cor_is(applied, "False", "status") && cor_is(applied, AGENT_NOT_REPORTED, "reason"))
         dpl_add_health(instance,
-                       cor_health_make(COR_HEALTH_FAILED, "%s",
-                                       meta_get_nonempty(applied, "message")
-                                           ?: "the cluster's agent will not report the object"),
+                       cor_health(COR_HEALTH_FAILED, "%s",
+                                  meta_get_nonempty(applied, "message")
+                                      ?: "the cluster's agent will not report the object"),
                        HYB_NOT_DISCOVERED);
     else if (cor_is(dpl_manifest_condition(question, stub, "Available"), "False", "status"))
         dpl_add_health(instance,
-                       cor_health_make(COR_HEALTH_FAILED, "the cluster has no %s '%s'",
-                                       cor_kind_name(stub), cor_name(stub)),
+                       cor_health(COR_HEALTH_FAILED, "the cluster has no %s '%s'",
+                                  cor_kind_name(stub), cor_name(stub)),
                        HYB_COMPONENT_NOT_FOUND);
     else if (cor_view_now(ctx->view) >= waiting.deadline)
         dpl_fail_undiscovered(instance);

@@ -13,7 +13,7 @@ void dpl_add_health(struct dpl_instance *instance, struct cor_health health, con
 
 void dpl_add_progress(struct dpl_instance *instance, const char *cause)
 {
-    dpl_add_health(instance, cor_health_make(COR_HEALTH_PROGRESSING, "%s", cause), NULL);
+    dpl_add_health(instance, cor_health(COR_HEALTH_PROGRESSING, "%s", cause), NULL);
 }
 
 /* The older kind of wrapper has the whole status, but nothing that dates it. */
@@ -66,20 +66,19 @@ static struct cor_health work_delivery(const json_t *work, const json_t *live)
         dpl_manifest_condition(work, payload, "Applied") ?: cor_condition_of(work, "Applied");
     const json_t *available = dpl_manifest_condition(work, payload, "Available");
     if (dpl_work_is_observed(work) && cor_is(applied, "False", "status"))
-        return cor_health_make(COR_HEALTH_FAILED, "%s",
-                               meta_get_nonempty(applied, "message")
-                                   ?: "the agent cannot apply it");
+        return cor_health(COR_HEALTH_FAILED, "%s",
+                          meta_get_nonempty(applied, "message") ?: "the agent cannot apply it");
     if (!dpl_work_is_observed(work) || !cor_is(applied, "True", "status"))
-        return cor_health_make(COR_HEALTH_PROGRESSING, UNAPPLIED);
+        return cor_health(COR_HEALTH_PROGRESSING, UNAPPLIED);
     if (cor_is(available, "False", "status"))
-        return cor_health_make(COR_HEALTH_PROGRESSING, "it is missing from the cluster");
+        return cor_health(COR_HEALTH_PROGRESSING, "it is missing from the cluster");
 
     /* The agent applies and reads in two loops, so its feedback may be missing or out of date. */
     bool is_unread = dpl_manifest_status(work, payload) && !available;
     if (is_unread || (health_needs_status(payload) &&
                       !meta_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH)))
-        return cor_health_make(COR_HEALTH_PROGRESSING,
-                               "the cluster's agent has not reported its status");
+        return cor_health(COR_HEALTH_PROGRESSING,
+                          "the cluster's agent has not reported its status");
     return (struct cor_health){.state = COR_HEALTH_HEALTHY};
 }
 
@@ -87,12 +86,11 @@ static struct cor_health ocm_deployable_delivery(const json_t *wrapper)
 {
     const json_t *status = cor_get(wrapper, "status");
     if (cor_is(status, HYB_FAILED, "phase"))
-        return cor_health_make(
-            COR_HEALTH_FAILED, "%s",
-            meta_get_nonempty(status, "message")
-                ?: cor_get_str_or(status, "the agent cannot apply it", "reason"));
+        return cor_health(COR_HEALTH_FAILED, "%s",
+                          meta_get_nonempty(status, "message")
+                              ?: cor_get_str_or(status, "the agent cannot apply it", "reason"));
     if (!cor_is(status, HYB_DEPLOYED, "phase"))
-        return cor_health_make(COR_HEALTH_PROGRESSING, UNAPPLIED);
+        return cor_health(COR_HEALTH_PROGRESSING, UNAPPLIED);
     return (struct cor_health){.state = COR_HEALTH_HEALTHY};
 }
 
@@ -102,8 +100,8 @@ static void add_child_health(struct dpl_instance *instance, const json_t *child,
     const json_t *object = dpl_object_of(child);
     int64_t deadline = health.deadline;
     if (dpl_is_copy(child))
-        health = cor_health_make(health.state, "dependency %s '%s': %s", cor_kind_name(object),
-                                 cor_name(object), health.cause);
+        health = cor_health(health.state, "dependency %s '%s': %s", cor_kind_name(object),
+                            cor_name(object), health.cause);
     health.deadline = deadline;
     dpl_add_health(instance, health, reason);
 }

@@ -166,10 +166,9 @@ bool dpl_plan_job(struct dpl_context *ctx, struct dpl_instance *instance, const 
         if (!is_run_of(run, hash))
             return false;
         if (cor_has(run, "failure"))
-            dpl_add_health(
-                instance,
-                cor_health_make(COR_HEALTH_FAILED, "%s", cor_get_str_or(run, "", "failure")),
-                HYB_UNHEALTHY);
+            dpl_add_health(instance,
+                           cor_health(COR_HEALTH_FAILED, "%s", cor_get_str_or(run, "", "failure")),
+                           HYB_UNHEALTHY);
         if (child)
             keep_finished(ctx, instance, run);
         return true;

@@ -224,7 +224,7 @@ void dpl_rollout_observe(struct dpl_rollout *rollout, const struct dpl_instance 
     } else if (refusal && seen.standing == ROLLOUT_OUTDATED &&
                !dpl_is_held_back(rollout->ctx, instance)) {
         seen.refuses = true;
-        seen.health = cor_health_make(COR_HEALTH_FAILED, "%s", refusal);
+        seen.health = cor_health(COR_HEALTH_FAILED, "%s", refusal);
     }
     rollout_add_target(rollout->shared, &seen);
 }

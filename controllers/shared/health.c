@@ -7,8 +7,8 @@ static struct cor_health app_service_health(const json_t *service, struct cor_he
 {
     const json_t *ready = cor_condition_of(service, "Ready");
     if (!ready)
-        return cor_health_make(COR_HEALTH_PROGRESSING,
-                               "its controller has not seen the latest change yet");
+        return cor_health(COR_HEALTH_PROGRESSING,
+                          "its controller has not seen the latest change yet");
     if (cor_is_among(cor_get_str(ready, "reason"),
                      COR_STRINGS(APP_SERVICE_STOPPED, APP_SERVICE_SCALED_TO_ZERO)) &&
         cor_is_observed(service) && by_conditions.state != COR_HEALTH_FAILED &&

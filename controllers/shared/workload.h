@@ -46,7 +46,7 @@ extern const struct cor_index index_involved_uid;
 /* The Events of `workload`, as a list; NULL unless it is a StatefulSet and the view shows them. */
 const json_t *workload_events(const struct cor_view *view, const json_t *workload);
 
-/* What cor_workload_refusal() reads of the workload. */
+/* What cor_workload_failure() reads of the workload to find a refusal. */
 #define WORKLOAD_REFUSAL_FIELDS                                                                    \
     "spec.replicas", "status.replicas", "status.readyReplicas", "status.conditions.type",          \
         "status.conditions.status", "status.conditions.message"

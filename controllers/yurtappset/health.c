@@ -99,9 +99,9 @@ struct cor_health yas_pool_health(const struct cor_view *view, const json_t *obj
                                   const char *pool, const json_t *workload)
 {
     if (is_unreachable(view, pool))
-        return cor_health_make(COR_HEALTH_UNKNOWN, "none of its nodes is ready");
+        return cor_health(COR_HEALTH_UNKNOWN, "none of its nodes is ready");
     if (!workload)
-        return cor_health_make(COR_HEALTH_PROGRESSING, "it has no workload yet");
+        return cor_health(COR_HEALTH_PROGRESSING, "it has no workload yet");
     return workload_health(view, object, workload);
 }
 
@@ -168,14 +168,14 @@ static struct cor_health pool_health(const struct cor_view *view, const json_t *
 {
     const char *failure = cor_get_str(result->pool_failures, pool->name);
     if (failure)
-        return cor_health_make(COR_HEALTH_FAILED, "%s", failure);
+        return cor_health(COR_HEALTH_FAILED, "%s", failure);
 
     bool is_acted_on = result->set && !result->set->has_no_targets && pool->workload &&
                        !is_unreachable(view, pool->name);
     if (is_acted_on && !is_wanted(result, pool->name))
-        return cor_health_make(COR_HEALTH_PROGRESSING, "its workload is yet to be deleted");
+        return cor_health(COR_HEALTH_PROGRESSING, "its workload is yet to be deleted");
     if (is_acted_on && !is_current && !result->rolled_out)
-        return cor_health_make(COR_HEALTH_PROGRESSING, "its workload is yet to be updated");
+        return cor_health(COR_HEALTH_PROGRESSING, "its workload is yet to be updated");
     return yas_pool_health(view, object, pool->name, yas_object_of(view, pool->workload));
 }
 
@@ -186,8 +186,7 @@ static struct yas_workload_status status_of(const json_t *workload)
         .ready_replicas = workload_ready_replicas(workload),
         .is_ready = workload_is_ready(workload),
         .availability = cor_str_copy(workload_availability(workload)),
-        .trouble =
-            cor_str_copy(cor_workload_refusal(workload, NULL) ?: cor_workload_stall(workload)),
+        .trouble = cor_str_copy(cor_workload_failure(workload, NULL)),
     };
 }
 

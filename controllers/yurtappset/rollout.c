@@ -109,7 +109,7 @@ static void add_target(struct yas_rollout *rollout, const char *pool, const json
     };
     if (refusal && standing == ROLLOUT_OUTDATED && target.health.state != COR_HEALTH_UNKNOWN) {
         target.refuses = true;
-        target.health = cor_health_make(COR_HEALTH_FAILED, "%s", refusal);
+        target.health = cor_health(COR_HEALTH_FAILED, "%s", refusal);
     }
     rollout_add_target(rollout->shared, &target);
 }

@@ -41,7 +41,7 @@ static json_t *selected_pools_new(const struct cor_view *view, const json_t *spe
     struct cor_error err;
     cor_auto(cor_selector) selector =
         cor_selector_new(cor_get(spec_or_tweak, "nodepoolSelector"), &err);
-    cor_each (name, cor_view_select(view, &kind_node_pool, "", selector))
+    cor_each (name, cor_view_select_names(view, &kind_node_pool, "", selector))
         cor_put(selected, cor_array_new(), cor_as_str(name));
     return selected;
 }

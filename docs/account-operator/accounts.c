@@ -122,7 +122,7 @@ static void report(const struct cor_view *view, const json_t *account, struct co
     struct cor_health_evidence evidence = {.now = cor_view_now(view)};
     struct cor_health health = cor_health_of(child, evidence);
     if (health.state != COR_HEALTH_HEALTHY)
-        health = cor_health_make(health.state, "the client: %s", health.cause);
+        health = cor_health(health.state, "the client: %s", health.cause);
     cor_plan_set_health(plan, health, NULL);
 }
 

@@ -23,7 +23,7 @@ static bool reconcile(const struct cor_view *view, const json_t *secret, struct 
         cor_auto(cor_selector) targets = cor_selector_parse(both, err);
         if (!targets)
             return cor_wrap(err, "annotation '%s'", COPY_TO);
-        cor_each (ns, cor_view_select(view, &cor_kind_namespace, "", targets))
+        cor_each (ns, cor_view_select_names(view, &cor_kind_namespace, "", targets))
             ensure_copy(plan, secret, cor_as_str(ns));
     }
     cor_plan_group(plan, "", 0);

@@ -301,7 +301,7 @@ void cor_plan_warn_of_dropped_fields(struct cor_plan *plan)
     }
 }
 
-void cor_plan_dry_run(struct cor_plan *plan, const json_t *want)
+void cor_plan_ensure_dry_run(struct cor_plan *plan, const json_t *want)
 {
     const struct cor_source *source = cor_view_source_of(plan->view, want, COR_READ | COR_UPDATE);
     if (!source)

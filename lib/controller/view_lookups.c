@@ -215,8 +215,8 @@ static void add_matching(json_t *names, const struct cor_source *source, const c
     }
 }
 
-const json_t *cor_view_select(const struct cor_view *view, const struct cor_kind *kind,
-                              const char *ns, const struct cor_selector *selector)
+const json_t *cor_view_select_names(const struct cor_view *view, const struct cor_kind *kind,
+                                    const char *ns, const struct cor_selector *selector)
 {
     const struct cor_source *source = indexed(view, kind, &cor_index_labels);
     if (!source || !watches_namespace(view, source, ns))

@@ -27,7 +27,7 @@ static void set_or_remove(struct cor_plan *plan, const char *type, struct cor_ks
         cor_plan_remove_condition(plan, type);
 }
 
-/* kstatus goes by whichever of Stalled and Reconciling comes first, and must see the failure. */
+/* A reader of kstatus goes by whichever of Stalled and Reconciling comes first in the list. */
 static void put_stalled_first(struct cor_plan *plan)
 {
     json_t *conditions = cor_edit(cor_plan_status(plan), "conditions");
@@ -60,7 +60,7 @@ bool cor_needs_help(enum cor_code failure)
     return failure != COR_OK && failure != COR_E_UNAVAILABLE && failure != COR_E_THROTTLED;
 }
 
-/* The state that the plan's failures leave at best, and the first of their reasons. */
+/* The best state that the plan's failures allow. `*reason` gets the first of their reasons. */
 static enum cor_health_state state_of_outcomes(const struct cor_view *view, const char **reason)
 {
     enum cor_health_state state = COR_HEALTH_HEALTHY;

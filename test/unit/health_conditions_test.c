@@ -60,7 +60,7 @@ static void report(const struct cor_view *view, const json_t *jar, struct cor_pl
     (void)jar;
     deadline = deadline ?: cor_view_now(view) + 60;
     struct cor_health health =
-        cor_health_make(cor_view_now(view) < deadline ? row->state : COR_HEALTH_FAILED, "so");
+        cor_health(cor_view_now(view) < deadline ? row->state : COR_HEALTH_FAILED, "so");
     health.deadline = deadline;
     cor_plan_set_health(plan, health, row->reason);
 }

@@ -27,7 +27,7 @@ static void report(const struct cor_view *view, const json_t *jar, struct cor_pl
     };
     const json_t *deployment = cor_view_get(view, &cor_kind_deployment, cor_key_of(jar));
     cor_plan_set_health(plan, cor_health_of(deployment, evidence), NULL);
-    cor_workload_stall(deployment);
+    cor_workload_failure(deployment, NULL);
 }
 
 #define JAR_FIELDS COR_STRINGS("metadata.generation", "status")

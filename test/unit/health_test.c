@@ -185,7 +185,7 @@ START_TEST(a_long_cause_is_cut_between_characters)
     while (text.len < sizeof(struct cor_health){0}.cause)
         cor_buf_add_str(&text, "ö");
 
-    struct cor_health health = cor_health_make(COR_HEALTH_FAILED, "%s", text.data);
+    struct cor_health health = cor_health(COR_HEALTH_FAILED, "%s", text.data);
 
     ck_assert_str_eq(strchr(health.cause, '\0') - strlen("ö..."), "ö...");
 }

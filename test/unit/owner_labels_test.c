@@ -38,7 +38,7 @@ static bool reconcile(const struct cor_view *view, const json_t *jar, struct cor
         json_auto_t *lid = lid_new(jar, cor_as_str(ns));
         cor_plan_group(plan, cor_as_str(ns), 0);
         if (cor_has(jar, "spec", "tries"))
-            cor_plan_dry_run(plan, lid);
+            cor_plan_ensure_dry_run(plan, lid);
         cor_plan_ensure(plan, lid);
     }
     cor_plan_group(plan, "", 0);

@@ -39,7 +39,7 @@ static void note_key(void *arg, struct cor_key key)
 static void select_lids(const struct cor_view *view, const char *text)
 {
     cor_auto(cor_selector) selector = cor_selector_parse(text, &(struct cor_error){0});
-    cor_each (name, cor_view_select(view, &lid_kind, "n", selector))
+    cor_each (name, cor_view_select_names(view, &lid_kind, "n", selector))
         cor_buf_printf(&reconciled, ":%s", cor_as_str(name));
 }
 

@@ -259,8 +259,7 @@ static char *fault_new(const struct app *app, const struct cor_view *view)
     const json_t *workload = app->workload;
     if (app->ready >= app->desired && !app->old_pods)
         return NULL;
-    const char *problem = cor_workload_refusal(workload, workload_events(view, workload))
-                              ?: cor_workload_stall(workload);
+    const char *problem = cor_workload_failure(workload, workload_events(view, workload));
     return problem ? cor_format("%s '%s': %s", cor_kind_name(workload), cor_name(workload), problem)
                    : NULL;
 }

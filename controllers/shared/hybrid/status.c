@@ -11,10 +11,10 @@ struct cor_health health_of_target(const json_t *entry)
     if (cor_is(entry, HYB_DEPLOYED, "phase") || cor_is(entry, HYB_AWAITING_ROLLOUT, "reason"))
         return (struct cor_health){.state = COR_HEALTH_HEALTHY};
     if (cor_is(entry, HYB_FAILED, "phase"))
-        return cor_health_make(COR_HEALTH_FAILED, "%s", cause);
+        return cor_health(COR_HEALTH_FAILED, "%s", cause);
     if (cor_is(entry, HYB_CLUSTER_UNREACHABLE, "reason"))
-        return cor_health_make(COR_HEALTH_UNKNOWN, "%s", cause);
-    return cor_health_make(COR_HEALTH_PROGRESSING, "%s", cause);
+        return cor_health(COR_HEALTH_UNKNOWN, "%s", cause);
+    return cor_health(COR_HEALTH_PROGRESSING, "%s", cause);
 }
 
 /* Its cause starts with the target's key. */
@@ -27,7 +27,7 @@ static struct cor_health worst_target(const json_t *hdpl)
             continue;
         struct cor_health health = health_of_target(entry);
         if (health.state != COR_HEALTH_HEALTHY)
-            health = cor_health_make(health.state, "%s: %s", key, health.cause);
+            health = cor_health(health.state, "%s: %s", key, health.cause);
         if (!has_target || health.state > worst.state)
             worst = health;
         has_target = true;
@@ -56,7 +56,7 @@ struct cor_health health_of_deployable(const json_t *hdpl)
 struct cor_health health_of_member(const json_t *hdpl, const char *rule)
 {
     if (rule && !hyb_is_placed_by(hdpl, rule))
-        return cor_health_make(COR_HEALTH_PROGRESSING, "it is not yet placed by rule '%s'", rule);
+        return cor_health(COR_HEALTH_PROGRESSING, "it is not yet placed by rule '%s'", rule);
     return health_of_deployable(hdpl);
 }
 

@@ -1,9 +1,10 @@
 /*
- * News from outside that does not come by HTTP: a serial line, a broker, a socket.
+ * Events from outside the cluster that do not come by HTTP: a serial line, a broker, a socket. This
+ * is the counterpart of source.Channel in controller-runtime.
  *
  * `listen` in struct cor_controller runs in a thread of its own, where it may block. It sends what
- * it hears into a channel, which wakes the key concerned. The reconciler finds the message in its
- * view, and so stays pure.
+ * it receives into a channel, which wakes the key concerned. The reconciler finds the message in
+ * its view, and so still does no I/O.
  */
 #ifndef CORACLE_CHANNEL_H
 #define CORACLE_CHANNEL_H
@@ -14,10 +15,12 @@
 struct cor_channel;
 
 /*
- * Has the primary object at `key` reconciled, with its HTTP reads made anew. It copies `key` and
- * `message`, which may be NULL and replaces the key's last. So a reconciler may miss a message that
- * another follows closely: send states, not steps. It is dropped if the key has no object, or
- * one that is suspended or in another shard.
+ * Has the primary object at `key` reconciled, and makes that reconcile repeat its HTTP reads. It
+ * copies `key` and `message`, which may be NULL.
+ *
+ * A message replaces the key's previous one, so a reconciler may miss a message that another
+ * follows closely. Send the present state, and not a change to it. A message is dropped if the key
+ * has no object, or one that is suspended or in another shard.
  *
  * It never waits for a reconcile. It returns false, and drops the message, if that is over 64 KiB,
  * if 16 MiB are waiting to be delivered, or if the program is ending.

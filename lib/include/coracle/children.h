@@ -1,4 +1,7 @@
-/* Keeping the children that a controller renders whole, under names of its own choosing. */
+/*
+ * Keeping children as a controller wants them, much as CreateOrPatch() does in controller-runtime.
+ * The controller describes each child in full, and chooses its name.
+ */
 #ifndef CORACLE_CHILDREN_H
 #define CORACLE_CHILDREN_H
 
@@ -11,10 +14,10 @@
 /* An object has this while it holds what a mutating webhook has made of our write. */
 #define COR_ADMITTED_ANNOTATION "coracle.dev/admitted"
 
-/* A child that is owned by label has its primary object's UID here. It suits a `selector`. */
+/* A child that is owned by label has its primary object's UID in this label. */
 #define COR_OWNER_UID_LABEL "coracle.dev/owner-uid"
 
-/* The watch of their kind must keep both: list this among its `fields`. */
+/* A watch of children must keep the first two annotations: list this among its `fields`. */
 #define COR_CHILD_FIELDS                                                                           \
     ("metadata.annotations[" COR_OUTLINE_ANNOTATION "]"),                                          \
         ("metadata.annotations[" COR_CONTENT_ANNOTATION "]")
@@ -50,11 +53,12 @@ enum cor_child_state {
 enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want);
 
 /*
- * Has the server check, in a dry run, the update that cor_plan_ensure() would make. Nothing is
- * stored, but a refusal skips the rest of the group. So put it before the delete of a child that is
- * to be created again. It does nothing unless the primary object controls such a child.
+ * Sends the update that cor_plan_ensure() would make as a server-side dry run. Nothing is stored,
+ * but a refusal skips the rest of the group. Before you delete a child in order to create it again,
+ * use this to learn whether the server will accept the new one. It does nothing unless the child
+ * exists and the primary object controls it.
  */
-void cor_plan_dry_run(struct cor_plan *plan, const json_t *want);
+void cor_plan_ensure_dry_run(struct cor_plan *plan, const json_t *want);
 
 /*
  * Deletes each object of `kind` that the primary object controls, unless its name is a key of the
@@ -65,8 +69,9 @@ void cor_plan_prune(struct cor_plan *plan, const struct cor_kind *kind, const js
                     const char *why);
 
 /*
- * The same, but it keeps what this plan has passed to cor_plan_ensure() or cor_plan_child(), even
- * if that failed. So ensure all that you want first: to ensure what it has deleted is a bug.
+ * The same, but it keeps the children that this plan has passed to cor_plan_ensure() or
+ * cor_plan_child(), even if that failed. So call it after those. Ensuring a child that it has
+ * already deleted is reported as a bug.
  */
 void cor_plan_prune_rest(struct cor_plan *plan, const struct cor_kind *kind, const char *why);
 

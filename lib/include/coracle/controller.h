@@ -1,6 +1,7 @@
 /*
- * A controller: one constant declaration of what it watches, what it writes, and two pure
- * functions. Informers, queues and permissions all follow from it.
+ * A controller is one constant declaration: the kinds that it watches, what it may write, and the
+ * pure functions that plan those writes. Its informers, its work queue and its RBAC rules all
+ * follow from that.
  */
 #ifndef CORACLE_CONTROLLER_H
 #define CORACLE_CONTROLLER_H
@@ -26,7 +27,7 @@ enum cor_access {
     COR_UPDATE_STATUS = 1 << 4,
 };
 
-/* The keys that a change wakes. */
+/* The keys that a change wakes. To wake a key is to put it in the controller's work queue. */
 struct cor_wakeups;
 
 /* Has the primary object at `key` reconciled, whether it exists or not. It copies the key. */
@@ -86,18 +87,20 @@ struct cor_watch {
     /* It is watched in every namespace, even if only the primary objects of some are ours. */
     bool is_cluster_wide;
 
-    /* The controller also runs while this kind is unserved or refused: see cor_view_state(). */
+    /* The controller also runs while this kind is unserved or forbidden: see cor_view_state(). */
     bool is_optional;
 
     /*
      * As `kubectl --field-selector` takes it; NULL for every object. Such a watch is only for
-     * reading: unlike others, it shows a write of ours no sooner than the server reports it.
+     * reading. Other watches show our own write as soon as it is answered, but this one shows it
+     * only when its watch event arrives.
      */
     const char *field_selector;
 
     /*
-     * For an optional kind: the `plan` command and the webhook go on even if they may not list the
-     * kind. The controller must then manage without it, or report that it cannot.
+     * Needs `is_optional`. While an optional kind is forbidden or its API is broken, the controller
+     * goes on, but the `plan` command and the webhook refuse to answer. With this they go on too.
+     * The controller must then manage without the kind, or report that it cannot.
      */
     bool is_dispensable;
 
@@ -108,23 +111,30 @@ struct cor_watch {
     bool is_uncached;
 
     /*
-     * Lets this watch share an informer with those that have no `only_with`, so that the kind is
-     * not watched twice. An object that lacks `only_with` is then cached with their fields alone.
-     * This controller then sees it too, and must expect its own `fields` to be missing there.
+     * Makes `only_with` a way to save memory, and no longer a filter to rely on. This watch can
+     * then share an informer with watches that have no `only_with`, so that the kind is not watched
+     * twice. An object that `only_with` would drop is then cached for those others, with their
+     * fields alone. This controller sees it too, and must expect its own `fields` to be missing
+     * there.
      */
     bool only_with_is_hint;
 
     /*
      * In place of `is_owned`, for children that can have no owner reference: those in another
-     * namespace than their primary object, or in none. cor_plan_ensure() marks them with
-     * COR_OWNER_UID_LABEL and annotations, and a change to one wakes its primary object.
+     * namespace than their primary object, or in none. cor_plan_ensure() gives each child
+     * COR_OWNER_UID_LABEL and two annotations that name its owner. A change to the child then wakes
+     * that primary object.
      *
-     * The runtime deletes them once the server confirms that their primary object is gone, also if
-     * another has its name by then. So this needs COR_DELETE, and gives the primary's watch
-     * COR_READ. The marks name the program and the controller: renaming either disowns them.
-     * Whoever can edit an object can forge them, and so have that object changed or deleted.
+     * The runtime deletes such children once the server confirms that their primary object is gone,
+     * even if a new object has its name by then. So this needs COR_DELETE, and gives the primary's
+     * watch COR_READ.
      *
-     * The primary's own watch may set it. The controller's children are then not reconciled.
+     * The annotations also name the program and the controller. After you rename either, the
+     * children are no longer yours. Whoever can edit an object can forge the label and the
+     * annotations, and so have that object changed or deleted.
+     *
+     * If the children are of the primary kind, set this on the primary's own watch. They are then
+     * not reconciled as primary objects.
      */
     bool is_owned_by_label;
 
@@ -142,9 +152,10 @@ struct cor_watch {
     const struct cor_key *only;
 
     /*
-     * For a kind that most clusters can do without. It is not listed, and cor_view_shows() is
-     * false, until this first returns true. From then on the controller needs it like any other. It
-     * is asked after each change to the other kinds, so it should do no more than cor_view_count().
+     * Puts off caching a kind that most clusters never need. Until this function first returns
+     * true, the kind is not listed and cor_view_shows() is false. From then on the controller needs
+     * the kind like any other. The function is called after each change to the other kinds, so it
+     * should do no more than call cor_view_count().
      */
     bool (*is_needed)(const struct cor_view *view);
 
@@ -154,7 +165,9 @@ struct cor_watch {
 #define COR_INDEXES(...) ((const struct cor_index *const[]){__VA_ARGS__, NULL})
 #define COR_WATCHES(...) ((const struct cor_watch *const[]){__VA_ARGS__, NULL})
 
-/* The usual watch of a primary kind: it keeps the status and these fields, and writes the status.
+/*
+ * The usual watch of the primary kind, as For() in controller-runtime. It keeps the generation, the
+ * status and the fields that you give, and may write the status.
  */
 #define COR_FOR(its_kind, ...)                                                                     \
     (&(const struct cor_watch){.kind = (its_kind),                                                 \
@@ -162,14 +175,18 @@ struct cor_watch {
                                .fields =                                                           \
                                    COR_STRINGS("metadata.generation", "status", __VA_ARGS__)})
 
-/* The usual watch of children that cor_plan_ensure() keeps. It does not allow deleting them. */
+/*
+ * The usual watch of a kind of children, as Owns() in controller-runtime. It keeps the fields that
+ * you give, and allows all that coracle/children.h does: reading, creating, updating and deleting.
+ * For a narrower role, write the struct out.
+ */
 #define COR_OWNS(its_kind, ...)                                                                    \
     (&(const struct cor_watch){.kind = (its_kind),                                                 \
-                               .access = COR_READ | COR_CREATE | COR_UPDATE,                       \
+                               .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,          \
                                .fields = COR_STRINGS(COR_CHILD_FIELDS, __VA_ARGS__),               \
                                .is_owned = true})
 
-/* The same for children that are owned by label, which it does allow deleting. */
+/* The same for children that can have no owner reference: see `is_owned_by_label`. */
 #define COR_OWNS_BY_LABEL(its_kind, ...)                                                           \
     (&(const struct cor_watch){.kind = (its_kind),                                                 \
                                .access = COR_READ | COR_CREATE | COR_UPDATE | COR_DELETE,          \
@@ -206,7 +223,8 @@ struct cor_setup;
 const char *cor_setup_setting(const struct cor_setup *setup, const char *name);
 
 /*
- * A kind that is known by name alone. Offline and in RBAC it is taken for a v1, and for namespaced
+ * A kind of which only the group and name are known, as from a flag. Against a server, discovery
+ * supplies the rest. `render` and `rbac` assume the version v1, and that the kind is namespaced
  * unless it is one of Kubernetes' own cluster-scoped kinds.
  */
 const struct cor_kind *cor_setup_kind(struct cor_setup *setup, const char *group, const char *name);
@@ -245,9 +263,11 @@ struct cor_controller {
     void (*report)(const struct cor_view *view, const json_t *primary, struct cor_plan *plan);
 
     /*
-     * Says that `reconcile` adds and removes a finalizer. `report` then goes on during a deletion,
-     * and an object that is being deleted is not reconciled while a write to a child may still
-     * land. Nor is a child deleted at such a time. `finalizer` implies it.
+     * Says that `reconcile` adds and removes a finalizer by itself. `finalizer` implies it.
+     *
+     * `report` is then also called for an object that is being deleted. The runtime also takes care
+     * after a write to a child that got no answer, and so may still take effect. For that time, it
+     * deletes no child, and does not reconcile an object that is being deleted.
      */
     bool has_finalizer;
 
@@ -264,6 +284,9 @@ struct cor_controller {
      *
      * Such a controller sees, and is woken by, only the fields that its own watches declare,
      * whichever other controllers run beside it.
+     *
+     * Set this in every new controller that has `reconcile`. It is off by default only so that
+     * controllers written for 0.1 behave as they did.
      */
     bool tracks_reads;
 
@@ -273,8 +296,8 @@ struct cor_controller {
     const char *field_manager; /* under which it writes; NULL for the program's name */
 
     /*
-     * In place of `reconcile`. It is not called for an object that is gone or being deleted. It
-     * implies `tracks_reads`.
+     * In place of `reconcile`, for the usual controller. It gets the primary object, and is not
+     * called for one that is gone or being deleted. It implies `tracks_reads`.
      */
     cor_object_fn *reconcile_object;
 

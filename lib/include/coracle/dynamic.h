@@ -34,7 +34,10 @@ struct cor_kind_query {
 const struct cor_kind *cor_view_find_kind(const struct cor_view *view, struct cor_kind_query query,
                                           struct cor_error *err);
 
-/* Has a kind from cor_view_find_kind() watched. True if the view shows its objects. */
+/*
+ * Asks for a kind from cor_view_find_kind() to be watched. Returns true once the view shows its
+ * objects. Call it in every reconcile that uses the kind.
+ */
 bool cor_view_watch(const struct cor_view *view, const struct cor_kind *kind,
                     struct cor_error *err);
 

@@ -1,4 +1,9 @@
-/* How an object is doing, and the conditions by which a controller tells others. */
+/*
+ * The health of an object, and the conditions Ready, Reconciling and Stalled that report it.
+ *
+ * Most controllers need two functions. cor_health_of() judges a child, and cor_plan_set_health()
+ * sets the conditions of the primary object.
+ */
 #ifndef CORACLE_HEALTH_H
 #define CORACLE_HEALTH_H
 
@@ -23,19 +28,18 @@ struct cor_health {
     COR_RESERVED(2);
 };
 
-/* A cause that is too long is cut, and ends in "...". */
-struct cor_health cor_health_make(enum cor_health_state state, const char *format, ...)
-    COR_PRINTF(2, 3);
+/* A health with this cause, and no deadline. A cause that is too long is cut, and ends in "...". */
+struct cor_health cor_health(enum cor_health_state state, const char *format, ...) COR_PRINTF(2, 3);
 
-/* What is known about a workload besides its own status. All zero is nothing. */
+/* What is known about a workload besides its own status. Each member may be left zero. */
 struct cor_health_evidence {
     const json_t *pods;   /* a list of its pods, or at least of those that are not ready */
     const json_t *events; /* a StatefulSet's, with `reason`, `message` and `lastTimestamp` */
     int64_t now;          /* cor_view_now() */
 
     /*
-     * Since when its owner has waited for it, or 0. This dates the trouble of a StatefulSet whose
-     * pods or Events cannot be seen.
+     * Since when its owner has waited for it, or 0. A StatefulSet has no deadline of its own. If
+     * its pods or Events are not given, the time until it fails is counted from here.
      */
     int64_t waiting_since;
 
@@ -51,8 +55,8 @@ struct cor_health_evidence {
 struct cor_health cor_health_of(const json_t *object, struct cor_health_evidence evidence);
 
 /*
- * All that it may read of the object, whatever its kind. If it reads a field that the watch does
- * not keep, `render` warns and a trial fails, as for the controller's own reads.
+ * The fields that cor_health_of() may read of the object, whatever its kind. Add them to the
+ * `fields` of its watch. If one that it reads is missing there, `render` warns and a trial fails.
  */
 #define COR_HEALTH_FIELDS                                                                          \
     "metadata.generation", "spec.paused", "spec.podManagementPolicy",                              \
@@ -73,23 +77,28 @@ struct cor_health cor_health_of(const json_t *object, struct cor_health_evidence
 
 /*
  * For `report`: sets `status.observedGeneration` and the conditions Ready, Reconciling and Stalled,
- * which Flux and `kubectl wait` read. They get `reason`, or the state's name for NULL, and the
- * cause as their message. The key is reconciled again at the deadline, if there is one.
+ * which Flux and `kubectl wait` read. Their reason is `reason`, or the name of the state if that is
+ * NULL. Their message is the cause. The key is reconciled again at the deadline, if there is one.
  *
- * The plan's failed outcomes count as Failed if one of them cor_needs_help(), and else as
- * Progressing. Unless `health` is worse than that, they take its place: the message is then
- * cor_view_failures_new(), and the reason is the first that cor_blame() gave, or "Failed".
+ * If a part of the plan has failed, the conditions report that instead, unless `health` is worse. A
+ * failure counts as Failed if cor_needs_help() is true of its code, and otherwise as Progressing.
+ * The message is then that of cor_view_failures_new(). The reason is the first that cor_blame()
+ * gave, or "Failed".
  *
  * The primary's watch must keep "metadata.generation" and "status", as COR_FOR() does.
  */
 void cor_plan_set_health(struct cor_plan *plan, struct cor_health health, const char *reason);
 
-/* Whether a failure lasts until somebody helps, unlike one in an outage. False for COR_OK. */
+/*
+ * Whether a failure with this code lasts until somebody acts. That is true of every code but
+ * COR_OK, COR_E_UNAVAILABLE and COR_E_THROTTLED.
+ */
 bool cor_needs_help(enum cor_code failure);
 
 /*
- * The same conditions one by one, for an object with many parts, some of which may have failed
- * while others are on their way. The convention is called kstatus, after a Go package.
+ * Setting the same conditions one by one. This is for an object with many parts, which is both
+ * Stalled and Reconciling if some parts have failed while others are on their way. The convention
+ * is called kstatus, after the Go package that defines it.
  */
 
 struct cor_kstatus_cause {
@@ -98,37 +107,49 @@ struct cor_kstatus_cause {
 };
 
 struct cor_kstatus {
-    enum cor_health_state state;          /* Ready is True, Unknown, or else False */
-    struct cor_kstatus_cause ready;       /* why Ready is so */
-    struct cor_kstatus_cause stalled;     /* True; with no reason, it is removed */
-    struct cor_kstatus_cause reconciling; /* likewise */
-    int64_t generation;                   /* the conditions' `observedGeneration`; 0 for none */
-    int64_t deadline;                     /* as in struct cor_health */
+    enum cor_health_state state; /* Ready is True if healthy, Unknown if unknown, else False */
+    struct cor_kstatus_cause ready;
+
+    /* Each of these conditions is True if it has a reason, and is removed otherwise. */
+    struct cor_kstatus_cause stalled;
+    struct cor_kstatus_cause reconciling;
+
+    int64_t generation; /* the conditions' `observedGeneration`; 0 for none */
+    int64_t deadline;   /* as in struct cor_health */
 
     COR_RESERVED(2);
 };
 
-/* It looks at no outcome, and leaves `status.observedGeneration` to the caller. */
+/*
+ * Unlike cor_plan_set_health(), it ignores failures and leaves `status.observedGeneration` alone.
+ */
 void cor_plan_set_kstatus(struct cor_plan *plan, struct cor_kstatus kstatus);
 
 /* Some of the facts that cor_health_of() goes by, for a controller that acts on them itself. */
 
-/* Whether its status is about its present generation, or names none. */
+/* Whether `status.observedGeneration` has caught up with the generation, or is absent. */
 bool cor_is_observed(const json_t *object);
 
-/* The server's reason for refusing a workload's pods, or NULL. `events` may be NULL. */
-const char *cor_workload_refusal(const json_t *workload, const json_t *events);
+/*
+ * What a Deployment or a StatefulSet itself says is wrong, or NULL. That is the server's reason for
+ * refusing its pods, or else that its rollout has passed its deadline. `events` is as in struct
+ * cor_health_evidence, and may be NULL. The result is borrowed from the arguments.
+ */
+const char *cor_workload_failure(const json_t *workload, const json_t *events);
 
-/* What a Deployment says once its rollout has passed its deadline; otherwise NULL. */
-const char *cor_workload_stall(const json_t *workload);
-
-/* Whether it has neither ended nor been given up with a lost node. It may be terminating. */
+/*
+ * Whether the pod runs or may yet run, even if it is terminating. It is false in the phases
+ * Succeeded and Failed, and for a pod that is being deleted because its node is lost.
+ */
 bool cor_pod_is_live(const json_t *pod);
 
 /* Whether it is live, is not being deleted, and has the condition Ready=True. */
 bool cor_pod_is_ready(const json_t *pod);
 
-/* When it stopped being ready, or began to exist; 0 if it does not say. */
+/*
+ * For a pod that is not ready: since when, as cor_view_now(). That is its deletion time, or else
+ * the last transition of its Ready condition, or else its creation time. 0 if it has none.
+ */
 int64_t cor_pod_unready_since(const json_t *pod);
 
 /* The status of its first container that is not ready, and has crashed or cannot start; or NULL. */

@@ -54,7 +54,7 @@ struct cor_http_request {
     COR_RESERVED(4);
 };
 
-/* `request` with more segments after those of its `path`. */
+/* A copy of `request`, with these segments after those of its `path`. */
 struct cor_http_request cor_http_join_path(struct cor_http_request request,
                                            struct cor_segments path);
 
@@ -76,15 +76,16 @@ const char *cor_view_http_get_text(const struct cor_view *view, struct cor_http_
 /*
  * Adds a write to the current group: "PUT", "POST", "PATCH", "DELETE", or "GET" for a device that
  * takes commands that way. `body` is sent as JSON, and may be NULL. A DELETE that meets a 404 has
- * succeeded. `report` finds the reply in the write's struct cor_outcome. Only a leader sends it.
- * The `plan` command shows it, and `render` passes over it.
+ * succeeded. `report` finds the reply in the write's struct cor_outcome. Only a leader sends the
+ * write. The `plan` command shows it, and `render` treats it as done.
  *
- * It has no precondition, and is planned again after a crash or a lost reply. So plan it only if a
- * read or the status shows that it is needed, and prefer writes that can be repeated.
+ * The write has no precondition, and is planned again after a crash or a lost reply. So plan it
+ * only if a read or the status shows that it is needed, and prefer writes that can be repeated.
  *
- * Once it is sent, the key's earlier replies are dropped. If the reconcile has read from outside,
- * another follows at once, to see the effect. If that writes too, the next waits 1 s, doubling to
- * 30 s, until the object's generation changes.
+ * Once it is sent, the replies to the key's earlier reads are dropped. If this reconcile has made
+ * such a read, another reconcile follows at once, to see the effect of the write. If that one
+ * writes too, the next waits 1 s, and so on, doubling to 30 s. A new generation of the primary
+ * object resets this backoff.
  */
 void cor_plan_http_send(struct cor_plan *plan, const char *method, struct cor_http_request request,
                         const json_t *body, const char *why);

@@ -25,7 +25,10 @@ struct cor_plan;
  */
 void cor_plan_group(struct cor_plan *plan, const char *name, int purpose);
 
-/* The next new group, and those after it, start once the earlier ones have succeeded or failed. */
+/*
+ * Groups that are first named after this call start only once all the earlier groups have ended,
+ * whether they succeeded or failed.
+ */
 void cor_plan_barrier(struct cor_plan *plan);
 
 /* Records that the current group cannot go on, just as if a write had been refused. */
@@ -60,16 +63,16 @@ struct cor_apply_options {
 };
 
 /*
- * Server-side apply: makes `want` all that the field manager sets in `have`. If that is NULL, the
- * object is created, and must not exist. The write is always sent: see cor_is_converged(). The kind
- * must be declared with COR_CREATE and COR_UPDATE.
+ * Server-side apply of `want` to the stored object `have`. If `have` is NULL, the object is
+ * created, and must not exist. The write is always sent, so first ask cor_is_converged() whether it
+ * is needed. The kind must be declared with COR_CREATE and COR_UPDATE.
  */
 void cor_plan_apply(struct cor_plan *plan, const json_t *have, const json_t *want,
                     struct cor_apply_options options, const char *why);
 
 /*
- * Gives any object this `status`, as a write in the current group. Returns whether that differs
- * from the stored one, as for cor_plan_status().
+ * Writes the status of any object, as a step in the current group, if `status` differs from the
+ * stored one. Returns whether it does. They are compared as for cor_plan_status().
  */
 bool cor_plan_update_status(struct cor_plan *plan, const json_t *have, const json_t *status);
 
@@ -92,8 +95,8 @@ void cor_plan_adopt(struct cor_plan *plan, const json_t *orphan, const json_t *o
 void cor_plan_release(struct cor_plan *plan, const json_t *have, const char *why);
 
 /*
- * For a controller that struct cor_finalizer does not suit. The watch must keep
- * "metadata.finalizers". The first returns whether it takes a write.
+ * These are for a controller that struct cor_finalizer does not suit. The watch must keep
+ * "metadata.finalizers". The first returns whether it has planned a write.
  */
 bool cor_plan_add_finalizer(struct cor_plan *plan, const json_t *have, const char *name);
 void cor_plan_remove_finalizer(struct cor_plan *plan, const json_t *have, const char *name,
@@ -109,24 +112,27 @@ bool cor_plan_has_steps(const struct cor_plan *plan);
 void cor_plan_again(struct cor_plan *plan);
 
 /*
- * Says that nothing waits for what this plan creates. Those objects then cost its key no other
- * reconcile until they change; `report` sees them all the same. Creates are a little cheaper if
- * this is said before them.
+ * Normally each object that a plan creates wakes its owner once more. This says that the reconciler
+ * has nothing to do at that point, so the key is woken only when such an object changes. `report`
+ * sees the new objects all the same. Creates are a little cheaper if this is called before them.
  */
 void cor_plan_no_follow_up(struct cor_plan *plan);
 
 /*
- * Says that many more changes are on their way, such as a report from each of hundreds of children.
- * The key is then held back for a few seconds at most, in proportion to the processor time of this
- * reconcile, and the next one handles all that has changed meanwhile. A retry, a recheck and an
- * edit of the primary object wait too. It has no effect if a write other than the status succeeds,
- * or if the plan asks for a recheck with no delay. `report` may call it as well.
+ * Says that many more changes are on their way, such as a new status from each of hundreds of
+ * children. The key's next reconcile is then delayed, so that it handles them together. The delay
+ * is in proportion to the processor time of this reconcile, and a few seconds at most. A retry, a
+ * recheck and an edit of the primary object wait too.
+ *
+ * It has no effect if a write other than the status succeeds, or if the plan asks for a recheck
+ * with no delay. `report` may call it as well.
  */
 void cor_plan_debounce(struct cor_plan *plan);
 
 /*
- * Names a write that is held back for something that no controller does, such as a pod becoming
- * ready. The `plan` command cannot see past that, and shows these words instead.
+ * Describes a write that the reconciler puts off until something happens that no controller does,
+ * such as a pod becoming ready. The `plan` command cannot predict that, and shows these words
+ * instead. In a struct cor_finalizer's function, it also keeps the finalizer on the object.
  */
 void cor_plan_hold(struct cor_plan *plan, const char *format, ...) COR_PRINTF(2, 3);
 
@@ -144,8 +150,10 @@ void cor_plan_recheck(struct cor_plan *plan, uint64_t delay_ms);
 json_t *cor_plan_status(struct cor_plan *plan);
 
 /*
- * For a primary kind whose status has no room for the report. From here on cor_plan_status() lends
- * a copy of all of `have`, which is written last, as by cor_plan_update(), in place of a status.
+ * For a primary kind whose status has no fields for what the controller reports. The report goes
+ * into the object `have` instead. From here on, cor_plan_status() gives a copy of that whole object
+ * to edit. It is written last, as by cor_plan_update(), and the primary object's status is not
+ * written.
  */
 void cor_plan_report_in(struct cor_plan *plan, const json_t *have);
 

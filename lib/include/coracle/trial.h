@@ -1,6 +1,7 @@
 /*
- * A controller under test: the real runtime, against an API server in memory and a clock that
- * stands still. That server validates and defaults nothing, and collects no garbage.
+ * Unit tests. A trial runs one controller on the real runtime, against a fake API server in memory
+ * and a clock that moves only when the test says so. That server validates and defaults nothing,
+ * and collects no garbage.
  */
 #ifndef CORACLE_TRIAL_H
 #define CORACLE_TRIAL_H
@@ -28,12 +29,13 @@ struct cor_trial *cor_trial_new_for(int headers_version, const struct cor_contro
 
 /*
  * Stores the objects in `text`, which is YAML or JSON, in place of any with their names. The
- * namespace is "default" if none is given, and a stored status stays unless one is. If any is
- * malformed or of a kind that the controller does not declare, none is stored. A Secret's
+ * namespace is "default" if none is given. An object without a status keeps the stored one. If any
+ * object is malformed or of a kind that the controller does not declare, none is stored. A Secret's
  * `stringData` goes into its `data`.
  *
- * The controller's struct cor_finalizer stays on an object, and so does the deletion time from
- * cor_trial_delete(). Other finalizers are replaced: leave one out to play its owner removing it.
+ * An object keeps the finalizer of the controller's struct cor_finalizer, and a deletion time from
+ * cor_trial_delete(). Its other finalizers are replaced. So to act as another controller that
+ * removes its finalizer, put the object again without it.
  */
 bool cor_trial_put(struct cor_trial *trial, const char *text, struct cor_error *err);
 
@@ -56,11 +58,13 @@ void cor_trial_delete(struct cor_trial *trial, const struct cor_kind *kind, stru
 #define COR_TRIAL_ALWAYS SIZE_MAX
 
 /*
- * Has the server refuse the next `times` such writes, or COR_TRIAL_ALWAYS, with an HTTP status from
- * 400 to 599. `write` is spelled as in cor_trial_writes(), and may leave out the name or all but
- * the verb: "create ConfigMap home", "create ConfigMap" or "create". A later call with the same
- * `write` replaces this one, so 0 times ends it. If several match a write, the earliest counts. An
- * unknown verb or another status fails every later run.
+ * Has the server refuse a write with an HTTP status from 400 to 599, the next `times` times or
+ * COR_TRIAL_ALWAYS. `write` is spelled as in cor_trial_writes(), and may be cut short to match more
+ * writes: "create ConfigMap home", "create ConfigMap" or "create".
+ *
+ * A later call with the same `write` replaces this one, so 0 times ends the refusals. If several
+ * calls match a write, the earliest counts. An unknown verb or another status fails every later
+ * run.
  */
 void cor_trial_fail_write(struct cor_trial *trial, const char *write, int http_status,
                           size_t times);
@@ -70,8 +74,7 @@ struct cor_trial_reply {
     const char *body;  /* or NULL */
     uint64_t delay_ms; /* on the trial's clock; at the request's time limit, the call fails */
 
-    /* Optional, as "Authorization: Bearer a". The run fails if the request lacks that very header.
-     */
+    /* Optional, as "Authorization: Bearer a". The run fails if the request lacks it. */
     const char *needs_header;
 
     COR_RESERVED(2);
@@ -91,10 +94,11 @@ bool cor_trial_send(struct cor_trial *trial, struct cor_key key, const char *mes
 void cor_trial_restart(struct cor_trial *trial);
 
 /*
- * Runs the controller until it only waits, and then for `duration_ms` of its clock. Fails if it
- * never stops writing, or with the first failure of any key's latest reconcile, or of a map
- * function. Before those, it fails with COR_E_BUG if the controller has read a field that it did
- * not declare during this run: see view.h.
+ * Runs the controller until it has nothing to do but wait, and then for `duration_ms` of its clock.
+ *
+ * It fails with COR_E_BUG if the controller has read an undeclared field during this run: see
+ * coracle/view.h. Otherwise it fails if the controller never stops writing, or with the first
+ * failure of a map function or of any key's latest reconcile.
  */
 bool cor_trial_run(struct cor_trial *trial, uint64_t duration_ms, struct cor_error *err);
 

@@ -1,22 +1,25 @@
 /*
  * What a reconciler sees of the cluster.
  *
- * A view never changes while a reconciler looks at it, and is never older than the writes that
- * this process has completed. Objects hold their identity, their owner references and the fields
- * that the controller declared. Without `tracks_reads` (coracle/controller.h), they also hold those
- * that other controllers declared. Everything is borrowed until the reconciler returns. Lists are
+ * A view never changes while a reconciler looks at it, and is never older than the writes that this
+ * process has completed. Objects hold their identity, their owner references and the fields that
+ * the controller declared. Without `tracks_reads` (coracle/controller.h), they also hold those that
+ * other controllers declared. Everything is borrowed until the reconciler returns. Lists are
  * arrays, sorted by namespace and name.
  *
- * Looking into a kind that the controller did not declare or that is not synced, or into a
- * namespace that is not watched, discards the plan, so "cannot see" is never acted on as "there are
- * none". Only optional kinds can be unsynced: ask cor_view_state() first.
+ * A kind is synced once the cache has all its objects. If a reconciler looks into a kind that is
+ * not declared or not synced, or into a namespace that is not watched, its plan is discarded. So it
+ * never acts on "cannot see" as if that were "there are none". Only optional kinds can be unsynced:
+ * ask cor_view_state() first.
  *
- * A key whose name is NULL, as from a field that is absent, finds nothing. Nor does one whose
- * namespace is NULL, unless the kind is cluster-scoped. Any other look-up needs a namespace, or "".
+ * A key may come straight from fields that are absent. If its name is NULL, it finds nothing. The
+ * same holds if its namespace is NULL and the kind is namespaced. Look-ups that take no key need a
+ * namespace, or "".
  *
  * A field that the watch does not declare reads as absent. `render` warns of such a read, and a
- * trial fails, even if the object lacks the field. They see what is read by path or through
- * object.h, from an object of the view or a part of one, but not from a copy.
+ * trial fails, even if the object lacks the field. This check covers reads by path and through
+ * coracle/object.h, from an object of the view or a part of one. It does not cover reads from a
+ * copy.
  */
 #ifndef CORACLE_VIEW_H
 #define CORACLE_VIEW_H
@@ -34,10 +37,16 @@ enum cor_kind_state {
 
 enum cor_kind_state cor_view_state(const struct cor_view *view, const struct cor_kind *kind);
 
-/* Whether the kind is declared and synced. Code that several views share asks this instead. */
+/*
+ * Whether the kind is declared and synced. Unlike cor_view_state(), it accepts a kind that is not
+ * declared, so it suits code that several controllers share.
+ */
 bool cor_view_shows(const struct cor_view *view, const struct cor_kind *kind);
 
-/* Whether its state is unknown because the server forbids the list. A change wakes nobody. */
+/*
+ * Whether the kind is COR_KIND_UNKNOWN because the server forbids listing it. No key is woken when
+ * only this answer changes.
+ */
 bool cor_view_is_forbidden(const struct cor_view *view, const struct cor_kind *kind);
 
 /* Seconds since the Unix epoch. */
@@ -70,7 +79,7 @@ bool cor_view_discover(const struct cor_view *view, const char *api_version, con
  */
 const char *cor_view_setting(const struct cor_view *view, const char *name);
 
-/* As cor_format(), but lent. Invalid UTF-8 becomes U+FFFD. */
+/* As cor_format(), but the view frees the string. Invalid UTF-8 becomes U+FFFD. */
 const char *cor_view_format(const struct cor_view *view, const char *format, ...) COR_PRINTF(2, 3);
 
 /* A value of a Secret's `data`, decoded and lent. NULL if it is absent, or is not UTF-8 text. */
@@ -89,7 +98,10 @@ COR_DEFINE_CLEANUP(cor_view)
 const json_t *cor_view_get(const struct cor_view *view, const struct cor_kind *kind,
                            struct cor_key key);
 
-/* Whether cor_view_get() would find one. Only its coming and going wake the key. */
+/*
+ * Whether cor_view_get() would find an object. With `tracks_reads`, the key is woken when that
+ * object is created or deleted, but not when it changes.
+ */
 bool cor_view_has(const struct cor_view *view, const struct cor_kind *kind, struct cor_key key);
 
 /* The objects that `owner` controls. Their watch needs `is_owned` or `is_owned_by_label`. */
@@ -97,10 +109,10 @@ const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind 
                              const json_t *owner);
 
 /*
- * The same, for more objects than should be held parsed: each is lent for one call. It has the
- * metadata that every watch keeps, and `fields`, which may be NULL and must be among the declared
- * ones. It lacks the rest, so to plan a change to an object, take it from cor_view_get(). The kind
- * must be declared `is_owned`.
+ * The same, for more objects than should be in memory at once: each is valid only during its call
+ * of `visit`. It has the metadata that every watch keeps, and `fields`, which may be NULL and must
+ * be among the declared ones. It lacks the rest, so to plan a change to an object, take it from
+ * cor_view_get(). The kind must be declared `is_owned`.
  */
 void cor_view_visit_owned(const struct cor_view *view, const struct cor_kind *kind,
                           const json_t *owner, const char *const *fields,
@@ -130,8 +142,8 @@ struct cor_index {
 extern const struct cor_index cor_index_namespace;
 
 /*
- * Declare it to use cor_view_select(). The values that it files objects under are private. It has a
- * `compute`, and so is for small kinds.
+ * Declare it to use cor_view_select_names(). The values that it files objects under are private. It
+ * has a `compute`, which parses each object that changes, so it suits kinds with few objects.
  */
 extern const struct cor_index cor_index_labels;
 
@@ -144,10 +156,10 @@ size_t cor_view_count(const struct cor_view *view, const struct cor_kind *kind,
                       const struct cor_index *index, const char *ns, const char *value);
 
 /*
- * The keys of the objects that cor_view_find() would give, in order, each lent for one call. None
- * is parsed, and with `tracks_reads` only one that enters or leaves the answer wakes the
- * reconciler. So a computed index can tell which of many objects need a look. `visit` may use the
- * view.
+ * Visits the keys of the objects that cor_view_find() would give, in order. Each is valid only
+ * during its call of `visit`, which may use the view. No object is parsed. With `tracks_reads`, the
+ * reconciler is woken when an object enters or leaves the answer, but not when one changes. Use it
+ * with a computed index to find the few among many objects that need attention.
  */
 void cor_view_visit_keys(const struct cor_view *view, const struct cor_kind *kind,
                          const struct cor_index *index, const char *ns, const char *value,
@@ -160,11 +172,12 @@ void cor_view_visit(const struct cor_view *view, const struct cor_kind *kind,
 
 /*
  * The names of the objects in `ns` that `selector` matches, as a list; none for NULL. The kind must
- * be declared with cor_index_labels. An object wakes the key only as it comes or goes, or if a
- * label that the selector names changes. With < or >, any change to the object does.
+ * be declared with cor_index_labels. With `tracks_reads`, the key is woken when an object is
+ * created or deleted, or when a label that the selector names changes. If the selector has < or >,
+ * any change to an object with that label wakes it.
  */
-const json_t *cor_view_select(const struct cor_view *view, const struct cor_kind *kind,
-                              const char *ns, const struct cor_selector *selector);
+const json_t *cor_view_select_names(const struct cor_view *view, const struct cor_kind *kind,
+                                    const char *ns, const struct cor_selector *selector);
 
 /*
  * Adds all that an index files objects under to the mapping `values`, without parsing any object:
