@@ -65,7 +65,7 @@ static struct cor_key key_of(const struct cor_source *source, const json_t *want
 
 static bool is_owned_by(const struct cor_source *source, const json_t *child, const json_t *owner)
 {
-    return is_by_label(source) ? cor_is_marked_by(source, child, owner)
+    return is_by_label(source) ? cor_is_owned_by_label(source, child, owner)
                                : cor_is_controlled_by(child, owner);
 }
 
@@ -74,7 +74,7 @@ static json_t *owned_new(const struct cor_source *source, const json_t *want, co
 {
     json_t *owned = cor_copy(want);
     if (!is_by_label(source)) {
-        cor_unmark_child(owned);
+        cor_owner_labels_remove(owned);
         return owned;
     }
     cor_unset(owned, "metadata", "ownerReferences");
@@ -85,7 +85,7 @@ static json_t *owned_new(const struct cor_source *source, const json_t *want, co
     cor_unset(owned, "metadata", "annotations", COR_OUTLINE_ANNOTATION);
     cor_unset(owned, "metadata", "annotations", COR_CONTENT_ANNOTATION);
     cor_unset(owned, "metadata", "annotations", COR_ADMITTED_ANNOTATION);
-    cor_mark_child(owned, source, owner);
+    cor_owner_labels_set(owned, source, owner);
     return owned;
 }
 
@@ -276,7 +276,7 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
     if (is_owned_by(source, have, plan->primary))
         return cor_is_deleting(have) ? COR_CHILD_TERMINATING
                                      : update(plan, have, annotated, unseen);
-    if (is_by_label(source) && cor_is_marked_for(source, have, cor_key_of(plan->primary)))
+    if (is_by_label(source) && cor_has_owner_key(source, have, cor_key_of(plan->primary)))
         return COR_CHILD_TERMINATING; /* It is an earlier object's: see garbage_collector.h. */
     return refuse_stranger(plan, source, have);
 }

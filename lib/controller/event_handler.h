@@ -18,10 +18,13 @@ struct cor_wakeups {
 void cor_wake_for_change(struct cor_wakeups *wakeups, const struct cor_source *source,
                          const struct cor_entry *before, const struct cor_entry *after);
 
-/* Wakes every primary object, and the keys that `map` functions and children's marks name. */
+/* Wakes every primary object, and the keys that `map` functions and owner labels name. */
 void cor_wake_all(struct cor_wakeups *wakeups);
 
-/* Wakes `keys`, which are in the form of cor_entry_key(). It sorts them, so that runs replay. */
+/*
+ * Wakes `keys`, which are in the form of cor_entry_key(). It sorts them first, so that a simulation
+ * with the same seed runs the same way.
+ */
 void cor_wake_keys(struct cor_wakeups *wakeups, struct cor_vec *keys);
 
 #endif

@@ -6,21 +6,16 @@ enum {
     UNWATCHED_RECHECK_MS = 5 * 60 * 1000
 };
 
-static bool is_child_of(const json_t *child, const json_t *owner)
-{
-    return owner && cor_str_equal(cor_label(child, COR_OWNER_UID_LABEL), cor_uid(owner));
-}
-
-/* Adds the children marked for `key` whose owner the cache does not show. */
-static void add_suspects(json_t *suspects, const struct cor_plan *plan,
-                         const struct cor_source *source, struct cor_key key)
+/* Adds the children that name `key` as their owner's, if the cache does not show that owner. */
+static void add_orphans(json_t *orphans, const struct cor_plan *plan,
+                        const struct cor_source *source, struct cor_key key)
 {
     if (!cor_view_shows(plan->view, source->watch->kind))
         return;
     const json_t *cached = cor_view_get(plan->view, plan->primary_source->watch->kind, key);
-    cor_each (child, cor_view_marked_for(plan->view, source, key)) {
-        if (!is_child_of(child, cached) && !cor_is_deleting(child))
-            cor_list_add(suspects, child);
+    cor_each (child, cor_view_with_owner_key(plan->view, source, key)) {
+        if (!cor_has_owner_uid(child, cached) && !cor_is_deleting(child))
+            cor_list_add(orphans, child);
     }
 }
 
@@ -35,8 +30,8 @@ static void collect(struct cor_plan *plan, const json_t *child, struct cor_key k
     const json_t *live = cor_view_read(plan->view, plan->primary_source->watch->kind, key, &err);
     if (!live && err.code != COR_E_NOT_FOUND)
         cor_plan_fail(plan, &err);
-    else if (is_child_of(child, live))
-        cor_plan_recheck(plan, UNWATCHED_RECHECK_MS); /* no watch may report its deletion */
+    else if (cor_has_owner_uid(child, live))
+        cor_plan_recheck(plan, UNWATCHED_RECHECK_MS); /* its deletion may wake nobody */
     else
         cor_plan_delete(plan, child, COR_BACKGROUND, "its owner is gone");
 }
@@ -46,9 +41,9 @@ void cor_collect_garbage(struct cor_plan *plan, struct cor_key key)
     cor_each_source (source, plan->primary_source->sources) {
         if (!source->watch->is_owned_by_label)
             continue;
-        json_auto_t *suspects = cor_array_new();
-        add_suspects(suspects, plan, source, key);
-        cor_each (child, suspects)
+        json_auto_t *orphans = cor_array_new();
+        add_orphans(orphans, plan, source, key);
+        cor_each (child, orphans)
             collect(plan, child, key);
     }
 }

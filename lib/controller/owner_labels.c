@@ -27,7 +27,7 @@ static char *annotation_new(const struct cor_source *source, struct cor_key owne
     return cor_format("%s%s", prefix, key);
 }
 
-void cor_mark_child(json_t *child, const struct cor_source *source, const json_t *owner)
+void cor_owner_labels_set(json_t *child, const struct cor_source *source, const json_t *owner)
 {
     cor_auto_free char *annotation = annotation_new(source, cor_key_of(owner));
     cor_auto_free char *own_key = cor_key_text_new(cor_key_of(child));
@@ -36,14 +36,17 @@ void cor_mark_child(json_t *child, const struct cor_source *source, const json_t
     cor_set_annotation(child, COR_OWNED_AS_ANNOTATION, own_key);
 }
 
-void cor_unmark_child(json_t *child)
+void cor_owner_labels_remove(json_t *child)
 {
     cor_unset(child, "metadata", "labels", COR_OWNER_UID_LABEL);
     cor_unset(child, "metadata", "annotations", COR_OWNER_ANNOTATION);
     cor_unset(child, "metadata", "annotations", COR_OWNED_AS_ANNOTATION);
 }
 
-/* Anyone can write the annotation, and its key goes into a request. */
+/*
+ * Whether `text` is the well-formed key of a primary object that this process watches. Anyone can
+ * write the annotation, and we put its key into the path of a request.
+ */
 static bool is_watched(const struct cor_source *primary, const char *text)
 {
     cor_auto_free char *copy = cor_str_copy(text);
@@ -67,7 +70,7 @@ const char *cor_owner_key_in(const struct cor_source *source, const char *annota
     return is_watched(cor_primary_source(source->sources), key) ? key : NULL;
 }
 
-bool cor_is_marked(const struct cor_source *source, const json_t *object)
+bool cor_has_owner_labels(const struct cor_source *source, const json_t *object)
 {
     if (!cor_label(object, COR_OWNER_UID_LABEL) || cor_controller_of(object))
         return false;
@@ -77,37 +80,42 @@ bool cor_is_marked(const struct cor_source *source, const json_t *object)
            cor_str_equal(cor_annotation(object, COR_OWNED_AS_ANNOTATION), own_key);
 }
 
-bool cor_is_marked_for(const struct cor_source *source, const json_t *object, struct cor_key key)
+bool cor_has_owner_key(const struct cor_source *source, const json_t *object, struct cor_key key)
 {
     cor_auto_free char *annotation = annotation_new(source, key);
-    return cor_is_marked(source, object) &&
+    return cor_has_owner_labels(source, object) &&
            cor_str_equal(cor_annotation(object, COR_OWNER_ANNOTATION), annotation);
 }
 
-bool cor_is_marked_by(const struct cor_source *source, const json_t *object, const json_t *owner)
+bool cor_has_owner_uid(const json_t *object, const json_t *owner)
 {
-    return cor_str_equal(cor_label(object, COR_OWNER_UID_LABEL), cor_uid(owner)) &&
-           cor_is_marked_for(source, object, cor_key_of(owner));
+    return owner && cor_str_equal(cor_label(object, COR_OWNER_UID_LABEL), cor_uid(owner));
 }
 
-const json_t *cor_view_marked_for(const struct cor_view *view, const struct cor_source *source,
-                                  struct cor_key key)
+bool cor_is_owned_by_label(const struct cor_source *source, const json_t *object,
+                           const json_t *owner)
+{
+    return cor_has_owner_uid(object, owner) && cor_has_owner_key(source, object, cor_key_of(owner));
+}
+
+const json_t *cor_view_with_owner_key(const struct cor_view *view, const struct cor_source *source,
+                                      struct cor_key key)
 {
     cor_auto_free char *annotation = annotation_new(source, key);
     json_t *list = cor_view_lend(view, cor_array_new());
     cor_each (object, cor_view_find(view, source->watch->kind, &cor_index_owner, "", annotation)) {
-        if (cor_is_marked(source, object))
+        if (cor_has_owner_labels(source, object))
             cor_list_add(list, object);
     }
     return list;
 }
 
-const json_t *cor_view_marked_by(const struct cor_view *view, const struct cor_source *source,
-                                 const json_t *owner)
+const json_t *cor_view_owned_by_label(const struct cor_view *view, const struct cor_source *source,
+                                      const json_t *owner)
 {
     json_t *list = cor_view_lend(view, cor_array_new());
-    cor_each (object, cor_view_marked_for(view, source, cor_key_of(owner))) {
-        if (cor_str_equal(cor_label(object, COR_OWNER_UID_LABEL), cor_uid(owner)))
+    cor_each (object, cor_view_with_owner_key(view, source, cor_key_of(owner))) {
+        if (cor_has_owner_uid(object, owner))
             cor_list_add(list, object);
     }
     return list;

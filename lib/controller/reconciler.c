@@ -6,7 +6,7 @@ static bool is_own_child(const struct cor_view *view, const struct cor_source *s
                          struct cor_key key)
 {
     return source->watch->is_owned_by_label &&
-           cor_is_marked(source, cor_view_get(view, source->watch->kind, key));
+           cor_has_owner_labels(source, cor_view_get(view, source->watch->kind, key));
 }
 
 const json_t *cor_primary_get(const struct cor_view *view, const struct cor_source *source,

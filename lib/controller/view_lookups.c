@@ -245,7 +245,7 @@ const json_t *cor_view_owned(const struct cor_view *view, const struct cor_kind 
 {
     const struct cor_source *source = cor_view_source_for(view, kind);
     if (source && source->watch->is_owned_by_label)
-        return cor_view_marked_by(view, source, owner);
+        return cor_view_owned_by_label(view, source, owner);
 
     json_t *list = cor_view_lend(view, cor_array_new());
     cor_each (object, cor_view_find(view, kind, &cor_index_controller, "", cor_uid(owner))) {
