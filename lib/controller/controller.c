@@ -43,9 +43,7 @@ static bool has_become_needed(const struct cor_controller_instance *instance,
 {
     if (!source->is_unneeded)
         return false;
-    const struct cor_controller_context *context = &instance->context;
-    cor_auto(cor_view) view =
-        cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+    cor_auto(cor_view) view = cor_context_view_new(&instance->context);
     return source->watch->is_needed(view);
 }
 
@@ -206,7 +204,7 @@ static bool is_settled(const struct cor_controller_instance *instance)
 
     cor_each_source (source, &instance->context.sources) {
         bool is_decided = cor_source_is_required(source)
-                              ? source->state == COR_KIND_SYNCED || is_forbidden(source)
+                              ? source->state == COR_KIND_SYNCED || cor_source_is_forbidden(source)
                               : !cor_shared_informer_is_starting(source->informer);
         if (!is_decided)
             return false;
@@ -299,9 +297,9 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
     if (result->has_recheck && (result->recheck_ms > 0 || result->retry == COR_RETRY_NONE))
         cor_workqueue_add_after(instance->queue, state->key, result->recheck_ms);
     if (result->wants_debounce)
-        cor_workqueue_batch(instance->queue, state->key, result->cpu_ms);
-    else
         cor_workqueue_debounce(instance->queue, state->key, result->cpu_ms);
+    else
+        cor_workqueue_debounce_if_costly(instance->queue, state->key, result->cpu_ms);
     cor_workqueue_done(instance->queue, state->key, result->retry);
     if (busy_workers(instance) >= MAX_CONCURRENT_RECONCILES || !instance->is_started)
         cor_timer_hasten(instance->ready, 0);
@@ -371,7 +369,7 @@ struct cor_view *cor_controller_view_new(const struct cor_controller_instance *i
         if (!is_current(source))
             return NULL;
     }
-    return cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+    return cor_context_view_new(context);
 }
 
 const struct cor_controller_context *

@@ -61,12 +61,6 @@ first_unserved(const struct cor_controller_instance *instance)
     return NULL;
 }
 
-static inline bool is_forbidden(const struct cor_source *source)
-{
-    const struct cor_error *failure = cor_shared_informer_failure(source->informer);
-    return failure && failure->code == COR_E_FORBIDDEN;
-}
-
 /* A reconcile that waits for the outside does not count, so that it holds up no other key. */
 static inline size_t busy_workers(const struct cor_controller_instance *instance)
 {

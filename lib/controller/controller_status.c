@@ -13,13 +13,18 @@ static const struct cor_metric suspended = {
     .labels = COR_STRINGS("controller"),
 };
 
+static const char *blocking_reason(const struct cor_source *source)
+{
+    if (cor_shared_informer_served(source->informer) == COR_SERVED_NO)
+        return "unserved";
+    return cor_source_is_forbidden(source) ? "forbidden" : "unavailable";
+}
+
 static void add_blocking_kind(const struct cor_controller_instance *instance,
                               const struct cor_source *source, struct cor_page *page)
 {
     const struct cor_kind *kind = source->watch->kind;
-    const char *reason = cor_shared_informer_served(source->informer) == COR_SERVED_NO ? "unserved"
-                         : is_forbidden(source)                                        ? "forbidden"
-                                                : "unavailable";
+    const char *reason = blocking_reason(source);
     cor_page_gauge(page, &blocked,
                    COR_STRINGS(instance->context.controller->name, kind->group, kind->name, reason),
                    1);

@@ -62,8 +62,7 @@ static void map(struct cor_wakeups *wakeups, const struct cor_source *source,
         return;
     const struct cor_controller_context *context = wakeups->context;
     json_auto_t *object = cor_source_object_new(source, entry);
-    cor_auto(cor_view) view =
-        cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+    cor_auto(cor_view) view = cor_context_view_new(context);
     cor_view_check_fields(view, context->controller->name);
     cor_view_track(view, source, object);
     map_object(view, object, wakeups);

@@ -228,7 +228,7 @@ static void succeed(struct cor_task *task, struct cor_span object)
     if (step->suffix)
         cor_expectations_forget(executor->expectations, step);
     step->suffix = NULL;
-    cor_buf_release(&step->body);
+    free(cor_take(&step->body));
     cor_task_start_next_step(task);
 }
 
@@ -258,7 +258,7 @@ static void show_name_clash(struct cor_executor *executor, struct cor_step *step
  */
 static bool is_earlier_attempt(const struct cor_step *step, struct cor_span object)
 {
-    struct cor_span sent = cor_span_get(cor_span_of(step->body.data, step->body.len), "metadata");
+    struct cor_span sent = cor_span_get(cor_span_of(step->body, step->body_len), "metadata");
     struct cor_span found = cor_span_get(object, "metadata");
     return cor_span_equal(cor_span_get(sent, "generateName"),
                           cor_span_get(found, "generateName")) &&
@@ -359,8 +359,8 @@ static void start_step(struct cor_task *task)
         cor_expectations_name(task->executor->expectations, step, task->executor->context->loop);
 
     struct cor_request request = {
-        .body = step->body.data,
-        .body_len = step->body.len,
+        .body = step->body,
+        .body_len = step->body_len,
         .on_done = on_written,
         .field_manager = cor_step_field_manager(step),
     };

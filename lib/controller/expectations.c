@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    LANDING_MS = 10000, /* how long after we gave up on a write it may still reach the server */
     EXPIRY_MS = 5 * 60 * 1000,
 };
 
@@ -84,19 +83,13 @@ static char *suffix_of(const char *name)
     return strchr(name, '\0') - COR_NAME_SUFFIX_LEN;
 }
 
-static bool is_cached(const struct cor_source *source, struct cor_key key)
-{
-    cor_auto_free char *text = cor_key_text_new(key);
-    return cor_shared_informer_get(source->informer, text) != NULL;
-}
-
 static void draw_name(struct cor_step *step, struct cor_loop *loop)
 {
     static const char letters[] = COR_NAME_SUFFIX_LETTERS;
     do {
         for (char *letter = suffix_of(step->name); *letter; letter++)
             *letter = letters[cor_loop_random(loop, sizeof letters - 1)];
-    } while (is_cached(step->source, cor_step_key(step)));
+    } while (cor_source_get(step->source, cor_step_key(step)));
 }
 
 void cor_expectations_name(struct cor_expectations *expectations, struct cor_step *step,
@@ -120,7 +113,7 @@ void cor_expectations_forget_if_cached(struct cor_expectations *expectations,
                                        const struct cor_step *step)
 {
     struct write *write = find(expectations, step);
-    if (write && is_cached(write->source, (struct cor_key){write->ns, write->name}))
+    if (write && cor_source_get(write->source, (struct cor_key){write->ns, write->name}))
         drop(expectations, write);
 }
 
@@ -171,7 +164,7 @@ bool cor_expectations_check_view(struct cor_expectations *expectations, const st
     cor_auto_vec landed = {0};
     for (struct cor_link *link = expectations->writes.first; link; link = link->next) {
         const struct write *write = write_at(link);
-        bool may_land = began_ms < write->failed_ms + LANDING_MS;
+        bool may_land = began_ms < write->failed_ms + COR_LANDING_MS;
         struct cor_error later;
         if (write->is_generated)
             continue;

@@ -8,8 +8,7 @@
 enum {
     FIRST_DELAY_MS = 1000,
     LONGEST_DELAY_MS = 30000,
-    LANDING_MS = 10000, /* how long after we gave up on a write it may still take effect */
-    QUIET_WRITES = 3,   /* in a row, before a Warning: a device may take a moment to obey */
+    QUIET_WRITES = 3, /* in a row, before a Warning: a device may take a moment to obey */
 };
 
 static void drop_reads(struct cor_external_state *state,
@@ -133,7 +132,7 @@ const struct cor_step *cor_external_state_note_writes(struct cor_external_state 
         if (step->outcome.result == COR_DONE)
             done = step;
         if (step->external.may_land && !cor_is_deleting(plan->primary))
-            state->may_land_until_ms = now_ms + LANDING_MS;
+            state->may_land_until_ms = now_ms + COR_LANDING_MS;
     }
     return done;
 }

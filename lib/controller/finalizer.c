@@ -1,6 +1,6 @@
 #include "controller/finalizer.h"
 
-static bool has_finalizer(const json_t *object, const char *name)
+bool cor_has_finalizer(const json_t *object, const char *name)
 {
     cor_each (each, cor_get(object, "metadata", "finalizers")) {
         if (cor_is(each, name))
@@ -11,13 +11,13 @@ static bool has_finalizer(const json_t *object, const char *name)
 
 void cor_add_finalizer(json_t *object, const char *name)
 {
-    if (!has_finalizer(object, name))
+    if (!cor_has_finalizer(object, name))
         cor_push(object, cor_str_new(name), "metadata", "finalizers");
 }
 
 bool cor_plan_add_finalizer(struct cor_plan *plan, const json_t *have, const char *name)
 {
-    if (has_finalizer(have, name))
+    if (cor_has_finalizer(have, name))
         return false;
     json_auto_t *want = cor_copy(have);
     cor_add_finalizer(want, name);
@@ -50,7 +50,7 @@ bool cor_finalizer_plan(const struct cor_finalizer *finalizer, struct cor_plan *
     if (!finalizer || !plan->primary)
         return false;
     if (cor_is_deleting(plan->primary)) {
-        if (has_finalizer(plan->primary, finalizer->name))
+        if (cor_has_finalizer(plan->primary, finalizer->name))
             finalize(finalizer, plan);
         return true;
     }

@@ -4,6 +4,9 @@
 
 #include "controller/plan.h"
 
+/* `object` may be NULL. */
+bool cor_has_finalizer(const json_t *object, const char *name);
+
 /*
  * Plans in place of the reconciler, if the primary object lacks `finalizer` or is being deleted.
  * Returns whether it did. `finalizer` may be NULL.

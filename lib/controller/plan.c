@@ -133,7 +133,7 @@ static void add_generated(struct cor_plan *plan, const struct cor_source *source
 
     struct cor_step *step =
         cor_plan_add_step(plan, cor_step_new(COR_VERB_CREATE, source, named, named, why));
-    struct cor_span body = {step->body.data, step->body.len};
+    struct cor_span body = {step->body, step->body_len};
     struct cor_span quoted = cor_span_get(cor_span_get(body, "metadata"), "name");
     step->suffix = (char *)quoted.data + quoted.len - 1 - COR_NAME_SUFFIX_LEN;
 }
@@ -145,8 +145,8 @@ static void add_named(struct cor_plan *plan, const struct cor_source *source, co
         cor_plan_add_step(plan, cor_step_new(COR_VERB_CREATE, source, want, want, why));
 
     /* Only a reconcile that follows the write would ask about its single fields. */
-    step->intent = plan->has_no_follow_up ? cor_intent_of_text(step->body.data)
-                                          : cor_intent_of_change(NULL, want);
+    step->intent =
+        plan->has_no_follow_up ? cor_intent_of_text(step->body) : cor_intent_of_change(NULL, want);
 }
 
 void cor_plan_create(struct cor_plan *plan, const json_t *want, const char *why)
@@ -190,16 +190,10 @@ static struct cor_step *add_change(struct cor_plan *plan, enum cor_verb verb,
     return NULL;
 }
 
-static void add_preconditions(json_t *patch, const json_t *have)
-{
-    cor_set_str(patch, cor_uid(have), "metadata", "uid");
-    cor_set_str(patch, cor_resource_version(have), "metadata", "resourceVersion");
-}
-
 static struct cor_step *add_patch(struct cor_plan *plan, const struct cor_source *source,
                                   const json_t *have, json_t *patch, const char *why)
 {
-    add_preconditions(patch, have);
+    cor_set_preconditions(patch, have, cor_resource_version(have));
     return add_change(plan, COR_VERB_UPDATE, source, have, patch, why);
 }
 
@@ -209,7 +203,7 @@ void cor_plan_add_dry_run(struct cor_plan *plan, const json_t *have, const json_
     json_auto_t *patch = cor_merge_diff_new(have, want);
     if (!source || !patch)
         return;
-    add_preconditions(patch, have);
+    cor_set_preconditions(patch, have, cor_resource_version(have));
     add_change(plan, COR_VERB_DRY_RUN, source, have, patch, NULL);
 }
 

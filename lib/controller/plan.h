@@ -1,4 +1,4 @@
-/* The runtime's side of a plan: its steps, each one write, and then what became of them. */
+/* The runtime's side of a plan: its steps, each of which is one write, and what became of them. */
 #ifndef COR_CONTROLLER_PLAN_H
 #define COR_CONTROLLER_PLAN_H
 
@@ -6,6 +6,14 @@
 #include "controller/source.h"
 #include "events/recorder.h"
 #include "object/identity.h"
+
+/*
+ * A write that got no answer, or a 5xx, may still take effect, or "land", after we have given up on
+ * it. We assume that it does so within this time, or never.
+ */
+enum {
+    COR_LANDING_MS = 10000
+};
 
 enum cor_verb {
     COR_VERB_FAIL, /* no write, but a failure that the reconciler found itself */
@@ -29,7 +37,8 @@ struct cor_step {
     char *uid;              /* of the object planned from; once a create is done, of the new one */
     char *resource_version; /* of the object planned from; once the step is done, of the reply */
     bool made_resource_version; /* that version is new, and this very write made it */
-    struct cor_buf body;
+    char *body;                 /* JSON; NULL if it has none, or once it has succeeded */
+    size_t body_len;
     char *suffix; /* within `body`, if the executor is to choose the end of the name */
     char *why;
 
@@ -53,7 +62,10 @@ struct cor_step {
     bool is_record;           /* it writes only the record of what admission has altered */
     bool is_held_back;
 
-    /* Why it did not succeed. The outcome hides a conflict or a lost reply, which a retry mends. */
+    /*
+     * Why it did not succeed. A conflict or a lost reply is a quiet failure: it is kept here, but
+     * `outcome` shows the step as skipped, because a retry will mend it.
+     */
     enum cor_code code;
     char *message;
 };
@@ -66,6 +78,9 @@ struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *sourc
 struct cor_step *cor_external_step_new(struct cor_external_request *request, const char *why);
 void cor_step_free(struct cor_step *step);
 COR_DEFINE_CLEANUP(cor_step)
+
+/* Makes a patch conditional on the UID of `object`, and on that still being at `version`. */
+void cor_set_preconditions(json_t *patch, const json_t *object, const char *version);
 
 struct cor_key cor_step_key(const struct cor_step *step);
 
@@ -97,7 +112,7 @@ struct cor_plan {
     const struct cor_source *primary_source;
     json_t *primary;                     /* as planned from; NULL if it is gone */
     struct cor_last_writes *last_writes; /* those of the primary object's earlier reconciles */
-    bool is_in_fight;                    /* somebody has been undoing those */
+    bool is_in_fight;                    /* another writer has been undoing those: see fights.h */
     bool is_reporting;
 
     struct cor_vec steps;

@@ -13,6 +13,11 @@ enum {
     ROUND_LIMIT = 32, /* runs of the reconciler in one reconcile */
 };
 
+struct cor_view *cor_context_view_new(const struct cor_controller_context *context)
+{
+    return cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+}
+
 void cor_history_release(struct cor_history *history)
 {
     cor_expectations_release(&history->expectations);

@@ -62,6 +62,9 @@ struct cor_controller_context {
     struct cor_external_waits *external_waits;
 };
 
+/* What the controller sees now, outside a reconcile: see cor_view_new(). */
+struct cor_view *cor_context_view_new(const struct cor_controller_context *context);
+
 /* What one reconcile of a key hands on to the next. Zero it to initialise it. */
 struct cor_history {
     struct cor_expectations expectations;

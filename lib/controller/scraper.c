@@ -78,8 +78,7 @@ static void collector_free(struct collector *collector)
 static void measure(struct collector *collector, struct cor_key key)
 {
     const struct cor_controller_context *context = collector->context;
-    cor_auto(cor_view) view =
-        cor_view_new(&context->sources, NULL, cor_loop_unix_seconds(context->loop));
+    cor_auto(cor_view) view = cor_context_view_new(context);
     context->controller->meter->measure(view, key, collector->totals, collector->page);
     if (cor_view_first_fault(view)) {
         cor_log_warn("leaving gauges out of a scrape", "controller", context->controller->name,

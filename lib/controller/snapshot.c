@@ -16,10 +16,8 @@ struct cor_snapshot {
 /* `source` is neither synced nor starting. */
 static bool can_do_without(const struct cor_source *source, struct cor_error *err)
 {
-    const struct cor_error *failure = cor_shared_informer_failure(source->informer);
     bool is_unserved = cor_shared_informer_state(source->informer) == COR_KIND_UNSERVED;
-    if (source->watch->is_optional &&
-        (is_unserved || (failure && failure->code == COR_E_FORBIDDEN)))
+    if (source->watch->is_optional && (is_unserved || cor_source_is_forbidden(source)))
         return true;
     return cor_source_explain(source, err);
 }

@@ -145,6 +145,18 @@ bool cor_source_want(struct cor_source *source, bool is_wanted)
     return true;
 }
 
+bool cor_source_is_forbidden(const struct cor_source *source)
+{
+    const struct cor_error *failure = cor_shared_informer_failure(source->informer);
+    return failure && failure->code == COR_E_FORBIDDEN;
+}
+
+const struct cor_entry *cor_source_get(const struct cor_source *source, struct cor_key key)
+{
+    cor_auto_free char *text = cor_key_text_new(key);
+    return cor_shared_informer_get(source->informer, text);
+}
+
 bool cor_source_is_required(const struct cor_source *source)
 {
     return !source->watch->is_optional && !source->is_unneeded;

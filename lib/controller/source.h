@@ -56,6 +56,12 @@ void cor_source_release(struct cor_source *source);
 /* Says whether it needs its informer to run. Returns whether that is a change. */
 bool cor_source_want(struct cor_source *source, bool is_wanted);
 
+/* Whether the server has forbidden its latest list or watch. */
+bool cor_source_is_forbidden(const struct cor_source *source);
+
+/* The cached entry at `key`, or NULL. */
+const struct cor_entry *cor_source_get(const struct cor_source *source, struct cor_key key);
+
 /* Whether the controller cannot run unless the source is synced. */
 bool cor_source_is_required(const struct cor_source *source);
 

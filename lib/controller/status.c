@@ -124,8 +124,7 @@ static struct cor_step *status_step_new(const struct cor_plan *plan, const json_
     /*
      * The server ignores a wrong UID in a custom resource's status, so the version must guard it.
      */
-    cor_set_str(patch, cor_uid(object), "metadata", "uid");
-    cor_set_str(patch, version, "metadata", "resourceVersion");
+    cor_set_preconditions(patch, object, version);
     cor_auto_free char *why = changed_members_new(change);
 
     struct cor_step *step = cor_step_new(COR_VERB_STATUS, source, object, patch, why);
@@ -158,8 +157,7 @@ static struct cor_step *report_step_new(const struct cor_plan *plan)
         return NULL;
     if (!cor_fields_cover(cor_source_listed_fields(plan->reported_source), patch))
         cor_view_fault(plan->view, "the report reaches fields that are not kept whole");
-    cor_set_str(patch, cor_uid(have), "metadata", "uid");
-    cor_set_str(patch, cor_resource_version(have), "metadata", "resourceVersion");
+    cor_set_preconditions(patch, have, cor_resource_version(have));
     return cor_step_new(COR_VERB_UPDATE, plan->reported_source, have, patch, "the report changed");
 }
 

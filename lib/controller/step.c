@@ -7,12 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A plan may hold thousands of bodies, so each gives back the room that it did not fill. */
+/* A plan may hold thousands of bodies, so each gets no more memory than its text needs. */
 static void write_body(struct cor_step *step, const json_t *body)
 {
-    cor_json_write(&step->body, body);
-    step->body.capacity = step->body.len + 1;
-    step->body.data = cor_resize(step->body.data, step->body.capacity, 1);
+    struct cor_buf text = {0};
+    cor_json_write(&text, body);
+    step->body_len = text.len;
+    step->body = cor_resize(cor_buf_take(&text), step->body_len + 1, 1);
 }
 
 struct cor_step *cor_step_new(enum cor_verb verb, const struct cor_source *source,
@@ -59,7 +60,7 @@ void cor_step_free(struct cor_step *step)
     free(step->name);
     free(step->uid);
     free(step->resource_version);
-    cor_buf_release(&step->body);
+    free(step->body);
     free(step->why);
     free(step->apply.field_manager);
     cor_intent_release(&step->intent);
@@ -70,6 +71,12 @@ void cor_step_free(struct cor_step *step)
     json_decref((json_t *)step->outcome.unknown_fields);
     json_decref((json_t *)step->outcome.reply);
     free(step);
+}
+
+void cor_set_preconditions(json_t *patch, const json_t *object, const char *version)
+{
+    cor_set_str(patch, cor_uid(object), "metadata", "uid");
+    cor_set_str(patch, version, "metadata", "resourceVersion");
 }
 
 struct cor_key cor_step_key(const struct cor_step *step)

@@ -55,18 +55,18 @@ void cor_view_free(struct cor_view *view)
 
 void cor_view_fault(const struct cor_view *view, const char *format, ...)
 {
-    view = view->outer ?: view;
-    if (view->memo->fault.len > 0)
+    struct cor_buf *fault = &cor_view_root_memo(view)->fault;
+    if (fault->len > 0)
         return;
     va_list args;
     va_start(args, format);
-    cor_buf_vprintf(&view->memo->fault, format, args);
+    cor_buf_vprintf(fault, format, args);
     va_end(args);
 }
 
 const char *cor_view_first_fault(const struct cor_view *view)
 {
-    return (view->outer ?: view)->memo->fault.data;
+    return cor_view_root_memo(view)->fault.data;
 }
 
 struct cor_live_reads *cor_view_reads(const struct cor_view *view)
@@ -130,7 +130,7 @@ void cor_view_note_if_unreadable(const struct cor_view *view, const json_t *obje
 {
     if (!cor_is_unreadable(object))
         return;
-    struct cor_view_memo *memo = (view->outer ?: view)->memo;
+    struct cor_view_memo *memo = cor_view_root_memo(view);
     memo->unreadable = memo->unreadable ?: cor_array_new();
     cor_list_add(memo->unreadable, object);
 }

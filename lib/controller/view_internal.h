@@ -1,4 +1,4 @@
-/* What view.c, view_kinds.c, view_lookups.c and view_reads.c share. */
+/* What the files that implement a view share. */
 #ifndef COR_CONTROLLER_VIEW_INTERNAL_H
 #define COR_CONTROLLER_VIEW_INTERNAL_H
 
@@ -24,9 +24,15 @@ struct cor_view {
     const struct cor_vec *outcomes;
     int64_t now;
     struct cor_view_memo *memo;
-    const struct cor_view *outer;   /* of a scope */
+    const struct cor_view *outer;   /* for cor_view_scope_new(): the outermost view */
     const char *checked_controller; /* NULL unless its reads of fields are checked */
 };
+
+/* What a scope notes for the runtime, such as a fault, goes here, so that it outlives the scope. */
+static inline struct cor_view_memo *cor_view_root_memo(const struct cor_view *view)
+{
+    return (view->outer ?: view)->memo;
+}
 
 /* Adds to the look-ups, if they are recorded. */
 void cor_view_record(const struct cor_view *view, struct cor_lookup lookup);

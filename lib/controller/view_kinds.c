@@ -78,8 +78,7 @@ static bool has_lent(const struct cor_view *view, const struct cor_source *sourc
 
 static bool has_cached(const struct cor_source *source, const json_t *object)
 {
-    cor_auto_free char *key = cor_key_text_new(cor_key_of(object));
-    const struct cor_entry *entry = cor_shared_informer_get(source->informer, key);
+    const struct cor_entry *entry = cor_source_get(source, cor_key_of(object));
     return entry && cor_str_equal(cor_entry_uid(entry), cor_uid(object));
 }
 
@@ -125,11 +124,9 @@ bool cor_view_shows(const struct cor_view *view, const struct cor_kind *kind)
 
 bool cor_view_is_forbidden(const struct cor_view *view, const struct cor_kind *kind)
 {
-    if (cor_view_state(view, kind) != COR_KIND_UNKNOWN)
-        return false;
     const struct cor_source *source = declared(view, kind);
-    const struct cor_error *failure = source ? cor_shared_informer_failure(source->informer) : NULL;
-    return failure && failure->code == COR_E_FORBIDDEN;
+    return source && cor_shared_informer_state(source->informer) == COR_KIND_UNKNOWN &&
+           cor_source_is_forbidden(source);
 }
 
 bool cor_view_keeps_status_field(const struct cor_view *view, const struct cor_kind *kind,
@@ -173,7 +170,7 @@ bool cor_view_discover(const struct cor_view *view, const char *api_version, con
 
 static void note_if_pending(const struct cor_view *view, const struct cor_error *err)
 {
-    (view->outer ?: view)->memo->awaits_kind |= err->code == COR_E_PENDING;
+    cor_view_root_memo(view)->awaits_kind |= err->code == COR_E_PENDING;
 }
 
 bool cor_view_awaits_kind(const struct cor_view *view)
@@ -212,9 +209,9 @@ bool cor_view_watch(const struct cor_view *view, const struct cor_kind *kind, st
     err = err ?: &(struct cor_error){0};
     if (cor_dynamic_source_watch(source, err))
         return true;
+    /* The kind has gone, and discovery has yet to see that. The key must be woken when it does. */
     if (err->code == COR_E_NOT_FOUND)
-        cor_view_record(
-            view, cor_kind_lookup(NULL)); /* Discovery has yet to see that the kind has gone. */
+        cor_view_record(view, cor_kind_lookup(NULL));
     note_if_pending(view, err);
     return false;
 }

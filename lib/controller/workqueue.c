@@ -2,6 +2,7 @@
 
 #include "base/dlist.h"
 #include "base/map.h"
+#include "client/client.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -14,11 +15,11 @@ enum {
 
     MS_PER_TOKEN = 100,
     BUCKET_SIZE = 100,
-    MOST_EXTERNAL_RETRIES = 128, /* half of COR_MOST_EXTERNAL_CALLS */
+    MOST_EXTERNAL_RETRIES = COR_MOST_EXTERNAL_CALLS / 2,
 
-    DEBOUNCE_FROM_CPU_MS = 50,
-    DEBOUNCE_FACTOR = 4,
-    BATCH_FACTOR = 50,
+    COSTLY_FROM_CPU_MS = 50,
+    COSTLY_FACTOR = 4,
+    DEBOUNCE_FACTOR = 50,
     LONGEST_DEBOUNCE_MS = 5000,
 };
 
@@ -35,7 +36,7 @@ struct item {
     uint32_t backoff_ms;  /* after its last failure; 0 since a success */
     enum cor_retry retry; /* that its last reconcile asked for */
     bool has_token;       /* it took one from the bucket for this retry */
-    bool has_place;       /* it is among the queue's `external_retries` */
+    bool has_slot;        /* it is among the queue's `external_retries` */
 
     double since_seconds; /* when it was queued, or handed out */
     uint64_t handed_out_ms;
@@ -50,9 +51,9 @@ struct cor_workqueue {
     struct cor_dlist queued;
     struct cor_dlist processing;
     struct cor_dlist backing_off;
-    struct cor_dlist rate_limited; /* their backoff is over, and they wait for a token */
-    struct cor_dlist unplaced;     /* likewise, for a place among the external retries */
-    size_t external_retries;       /* queued or being processed */
+    struct cor_dlist rate_limited;  /* their backoff is over, and they wait for a token */
+    struct cor_dlist awaiting_slot; /* likewise, for a slot among the external retries */
+    size_t external_retries;        /* queued or being processed */
 
     uint64_t bucket_full_ms; /* the token bucket, kept as the time at which it is full again */
     struct cor_timer next_token;
@@ -125,10 +126,10 @@ static void release_retries(void *arg)
 
 static void release_external_retries(struct cor_workqueue *queue)
 {
-    while (queue->unplaced.len > 0 && queue->external_retries < MOST_EXTERNAL_RETRIES) {
-        struct item *item = item_at(queue->unplaced.first);
+    while (queue->awaiting_slot.len > 0 && queue->external_retries < MOST_EXTERNAL_RETRIES) {
+        struct item *item = item_at(queue->awaiting_slot.first);
         queue->external_retries++;
-        item->has_place = true;
+        item->has_slot = true;
         mark_dirty(item);
     }
 }
@@ -137,7 +138,7 @@ static void end_backoff(void *arg)
 {
     struct item *item = arg;
     if (item->retry == COR_RETRY_EXTERNAL) {
-        move_to(item, &item->queue->unplaced);
+        move_to(item, &item->queue->awaiting_slot);
         release_external_retries(item->queue);
         return;
     }
@@ -223,15 +224,15 @@ static void debounce_for(struct cor_workqueue *queue, const char *key, uint64_t 
         cor_timer_start(&item->debounce, MIN(delay_ms, LONGEST_DEBOUNCE_MS));
 }
 
-void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms)
+void cor_workqueue_debounce_if_costly(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms)
 {
-    if (cpu_ms >= DEBOUNCE_FROM_CPU_MS)
-        debounce_for(queue, key, DEBOUNCE_FACTOR * cpu_ms);
+    if (cpu_ms >= COSTLY_FROM_CPU_MS)
+        debounce_for(queue, key, COSTLY_FACTOR * cpu_ms);
 }
 
-void cor_workqueue_batch(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms)
+void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms)
 {
-    debounce_for(queue, key, BATCH_FACTOR * cpu_ms);
+    debounce_for(queue, key, DEBOUNCE_FACTOR * cpu_ms);
 }
 
 static void back_off(struct item *item)
@@ -268,11 +269,11 @@ void cor_workqueue_done(struct cor_workqueue *queue, const char *key, enum cor_r
         queue->bucket_full_ms -= MS_PER_TOKEN;
         release_retries(queue);
     }
-    if (item->has_place) {
+    if (item->has_slot) {
         queue->external_retries--;
         release_external_retries(queue);
     }
-    item->has_token = item->has_place = false;
+    item->has_token = item->has_slot = false;
     queue_or_drop(item);
 }
 

@@ -30,14 +30,15 @@ const char *cor_workqueue_get(struct cor_workqueue *queue);
  * 50 ms, the key is held back for four times as long, up to 5 s. Its changes then come in batches,
  * and one large object that changes often cannot fill the loop.
  */
-void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms);
+void cor_workqueue_debounce_if_costly(struct cor_workqueue *queue, const char *key,
+                                      uint64_t cpu_ms);
 
 /*
- * The same for a key that expects many more changes: it is held back for 50 times as long, however
- * little it took. A key with twice the children then waits twice as long, so the number of its
- * reconciles does not grow with them.
+ * The same for a key that has called cor_plan_debounce(): it is held back for 50 times as long,
+ * however little it took. A key with twice the children then waits twice as long, so the number of
+ * its reconciles does not grow with them.
  */
-void cor_workqueue_batch(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms);
+void cor_workqueue_debounce(struct cor_workqueue *queue, const char *key, uint64_t cpu_ms);
 
 enum cor_retry {
     COR_RETRY_NONE,
@@ -52,8 +53,9 @@ enum cor_retry {
 
     /*
      * After 1 s, doubling up to 30 s, for a failure outside the cluster. These are not rate
-     * limited, or a few hundred dead devices would delay the retries of every other key. But only
-     * 128 run at a time, so that devices which keep timing out leave room for calls to the others.
+     * limited, or a few hundred dead devices would delay the retries of every other key. But they
+     * take at most half of COR_MOST_EXTERNAL_CALLS, so that devices which keep timing out leave
+     * room for calls to the others.
      */
     COR_RETRY_EXTERNAL,
 };

@@ -5,8 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/*
+ * A key that is reconciled more often than this is taken never to settle. The limit grows with the
+ * number of keys, since one key may well be woken a few times by each of the others.
+ */
 enum {
-    BASE_RECONCILES = 1000
+    BASE_RECONCILES = 1000,
+    RECONCILES_PER_KEY = 8,
 };
 
 static int note_write(void *arg, const struct cor_fake_server_write *write, const char **message)
@@ -134,8 +139,7 @@ static void on_reconcile(struct cor_observer *observer, const struct cor_control
     journal->inconclusive -= result->is_inconclusive;
     result->is_inconclusive = outcome->is_inconclusive;
 
-    /* One key may well be woken a few times by each of the others. */
-    if (++result->reconciles > BASE_RECONCILES + 8 * (size_t)journal->results.len)
+    if (++result->reconciles > BASE_RECONCILES + RECONCILES_PER_KEY * (size_t)journal->results.len)
         journal->unsettled = result;
 }
 

@@ -4,6 +4,7 @@
 #include "base/self.h"
 #include "controller/compatibility.h"
 #include "controller/field_check.h"
+#include "controller/finalizer.h"
 #include "controller/setup.h"
 #include "fake/deletion.h"
 #include "fake/outside.h"
@@ -138,17 +139,13 @@ static const struct cor_kind *declared_kind(const struct cor_trial *trial, const
     return cor_is_kind(object, controller->primary->kind) ? controller->primary->kind : NULL;
 }
 
-static void keep_finalizer(const struct cor_finalizer *finalizer, json_t *object,
-                           const json_t *stored)
+/* A test's text describes what the user applies, and so lacks what the runtime and a delete add. */
+static void keep_deletion_state(const struct cor_trial *trial, json_t *object, const json_t *stored)
 {
-    cor_each (name, cor_get(stored, "metadata", "finalizers")) {
-        if (finalizer && cor_is(name, finalizer->name))
-            cor_add_finalizer(object, finalizer->name);
-    }
-}
+    const struct cor_finalizer *finalizer = controller_of(trial)->finalizer;
+    if (finalizer && cor_has_finalizer(stored, finalizer->name))
+        cor_add_finalizer(object, finalizer->name);
 
-static void keep_deletion(const struct cor_trial *trial, json_t *object, const json_t *stored)
-{
     if (!cor_has(trial->deletions, cor_uid(stored)))
         return;
     for (const char *const *key = COR_STRINGS("deletionTimestamp", "deletionGracePeriodSeconds");
@@ -173,10 +170,8 @@ static bool complete(const struct cor_trial *trial, json_t *object, struct cor_e
         cor_set(object, cor_get(stored, "status"), "status");
 
     bool is_another_object = *cor_uid(object) && !cor_str_equal(cor_uid(object), cor_uid(stored));
-    if (!is_another_object) {
-        keep_finalizer(controller_of(trial)->finalizer, object, stored);
-        keep_deletion(trial, object, stored);
-    }
+    if (!is_another_object)
+        keep_deletion_state(trial, object, stored);
     return true;
 }
 

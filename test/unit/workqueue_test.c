@@ -153,7 +153,7 @@ END_TEST
 
 static void finish_at_cost(const char *key, uint64_t cost_ms, bool has_failed)
 {
-    cor_workqueue_debounce(queue, key, cost_ms);
+    cor_workqueue_debounce_if_costly(queue, key, cost_ms);
     cor_workqueue_done(queue, key, has_failed ? COR_RETRY_BACKOFF : COR_RETRY_NONE);
 }
 
@@ -176,7 +176,7 @@ START_TEST(a_key_that_batches_its_changes_waits_longer_and_from_any_cost)
     cor_workqueue_add(queue, "a");
     take("a");
     for (size_t i = 0; i < COR_COUNT(delays_ms); i++) {
-        cor_workqueue_batch(queue, "a", delays_ms[i][0]);
+        cor_workqueue_debounce(queue, "a", delays_ms[i][0]);
         cor_workqueue_done(queue, "a", COR_RETRY_NONE);
         cor_workqueue_add(queue, "a");
         ck_assert_uint_eq(take("a"), delays_ms[i][1]);
