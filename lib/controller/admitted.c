@@ -22,7 +22,7 @@ struct last_write {
     struct cor_entry *reply; /* to the write, or to the latest record after it */
     unsigned record_writes;
     bool had_unknown_fields;
-    bool is_needed; /* by the reconcile under way, as the record lacks what this tells */
+    bool is_needed; /* the reconcile under way has used it to change the record */
     char id[];
 };
 
@@ -159,7 +159,7 @@ json_t *cor_admitted_new(const json_t *stored, const json_t *updated)
     return cor_diff_undone_new(stored, updated, is_recorded, record);
 }
 
-/* Holding the differences against the record and the last write. */
+/* Comparing the differences with the record and the last write. */
 
 struct review {
     json_t *stored; /* the record that the object has */
@@ -217,9 +217,9 @@ static void review_field(void *arg, const char *path, const json_t *have, const 
 }
 
 /*
- * A reconciler that wants only a part of the object says nothing about the other fields, so their
- * entries stay. But one for a field that we have just set with success would hide a later hand
- * edit.
+ * The entries to start the new record from, if the reconciler wants only a part of the object. It
+ * says nothing about the other fields, so their entries stay. But if our last write has set a field
+ * and admission has let that pass, its entry goes: it would hide a later edit by hand.
  */
 static json_t *kept_entries_new(const json_t *stored, const struct last_write *write,
                                 const json_t *have)

@@ -32,7 +32,7 @@ struct cor_last_writes {
 
 void cor_last_writes_release(struct cor_last_writes *writes);
 
-/* Whether `plan` has made an update that another reconcile must look at. */
+/* Whether `plan` has made a new update, which the next reconcile must check for alterations. */
 bool cor_last_writes_need_recheck(const struct cor_last_writes *writes,
                                   const struct cor_plan *plan);
 
@@ -55,8 +55,8 @@ bool cor_may_be_admitted(const struct cor_last_writes *writes, const json_t *hav
 
 /*
  * Whether admission accounts for all differences between `have` and `want`, so that no change is to
- * be sent. If so, and the record of `have` is out of date, `*patch` is the merge patch that mends
- * it, which is owned; otherwise it is NULL. `is_complete` is as for cor_plan_accepts().
+ * be sent. `is_complete` is as for cor_plan_accepts(). If the record on `have` must be brought up
+ * to date, `*patch` becomes the merge patch for that, which is owned. Otherwise it becomes NULL.
  */
 bool cor_is_admitted(struct cor_last_writes *writes, const struct cor_source *source,
                      const json_t *have, const json_t *want, bool is_complete, json_t **patch);

@@ -22,7 +22,10 @@ static json_t *pruned_new(const struct cor_fields *fields, const json_t *object)
     return cor_json_parse(cor_buf_str(&kept), kept.len, &(struct cor_error){0});
 }
 
-/* The top-level members of `want` that set something whose live value the cache does not hold. */
+/*
+ * The top-level members of `want` that set a field which the cache does not keep. We cannot compare
+ * those with the child, so it carries their hash in COR_CONTENT_ANNOTATION.
+ */
 static json_t *unseen_new(const struct cor_source *source, const json_t *want)
 {
     json_t *unseen = cor_object_new();
@@ -52,7 +55,7 @@ static bool is_by_label(const struct cor_source *source)
     return source && source->watch->is_owned_by_label;
 }
 
-/* A child has its owner's namespace by default, even if its kind can have none. */
+/* cor_child_new() gives a child its owner's namespace, even if its kind is cluster-scoped. */
 static struct cor_key key_for(const struct cor_source *source, const char *ns, const char *name)
 {
     return (struct cor_key){is_by_label(source) && !is_namespaced(source) ? "" : ns, name};
@@ -156,6 +159,7 @@ static enum cor_child_state fail(struct cor_plan *plan, const struct cor_error *
     return COR_CHILD_FAILED;
 }
 
+/* Compares with the cache first, and reads the child whole only if that shows a difference. */
 static enum cor_child_state update(struct cor_plan *plan, const json_t *have, const json_t *want,
                                    const json_t *unseen)
 {
@@ -277,7 +281,7 @@ enum cor_child_state cor_plan_ensure(struct cor_plan *plan, const json_t *want)
         return cor_is_deleting(have) ? COR_CHILD_TERMINATING
                                      : update(plan, have, annotated, unseen);
     if (is_by_label(source) && cor_has_owner_key(source, have, cor_key_of(plan->primary)))
-        return COR_CHILD_TERMINATING; /* It is an earlier object's: see garbage_collector.h. */
+        return COR_CHILD_TERMINATING; /* Its owner is gone: see garbage_collector.h. */
     return refuse_stranger(plan, source, have);
 }
 

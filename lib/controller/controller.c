@@ -47,7 +47,10 @@ static bool has_become_needed(const struct cor_controller_instance *instance,
     return source->watch->is_needed(view);
 }
 
-/* The controller stops at once, so that no key is reconciled before the kind has been listed. */
+/*
+ * Finds the kinds whose `is_needed` has become true. The controller then stops at once, so that no
+ * key is reconciled before such a kind has been listed.
+ */
 static void update_needs(struct cor_controller_instance *instance)
 {
     cor_each_source (source, &instance->context.sources) {
@@ -86,7 +89,7 @@ static void deliver(void *arg, const char *key, const char *message)
     struct cor_controller_instance *instance = arg;
     if (!cor_shared_informer_get(cor_primary_source(&instance->context.sources)->informer, key))
         return;
-    cor_external_state_tell(&key_state_make(instance, key)->history.external, message);
+    cor_external_state_set_message(&key_state_make(instance, key)->history.external, message);
     cor_workqueue_add(instance->queue, key);
 }
 
@@ -130,9 +133,10 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
         sources->dynamic = cor_dynamic_sources_new(&instance->wakeups, on_change, instance);
     sources->dependencies = cor_dependencies_new(cor_primary_source(sources), queue);
     instance->poller = cor_poller_new(&instance->context, queue);
-    cor_timer_init(&instance->news, context->loop, receive, instance);
+    cor_timer_init(&instance->on_message, context->loop, receive, instance);
     if (controller->listen)
-        instance->channel = cor_channel_new(context->loop, sources->settings, &instance->news);
+        instance->channel =
+            cor_channel_new(context->loop, sources->settings, &instance->on_message);
     return instance;
 }
 
@@ -154,7 +158,7 @@ void cor_controller_free(struct cor_controller_instance *instance)
     cor_map_release(&instance->active_reconciles);
     cor_poller_free(instance->poller);
     cor_channel_close(instance->channel);
-    cor_timer_stop(&instance->news);
+    cor_timer_stop(&instance->on_message);
     cor_dependencies_free(instance->context.sources.dependencies);
     cor_dynamic_sources_free(instance->context.sources.dynamic);
     cor_sources_release(&instance->context.sources);
@@ -193,7 +197,7 @@ static bool needs_other_cluster(const struct cor_sources *sources)
     return false;
 }
 
-/* Whether it has its objects, or lacks only what an administrator must provide. */
+/* See cor_manager_has_settled(). */
 static bool is_settled(const struct cor_controller_instance *instance)
 {
     if (needs_other_cluster(&instance->context.sources))
@@ -313,7 +317,10 @@ static void on_reconciled(void *arg, const struct cor_reconcile_result *result)
         cor_loop_trim_heap_soon(instance->context.loop);
     cor_reconcile_free(cor_take(&state->run));
 
-    /* A reconcile that outlived our term could send no Event, so the next must warn afresh. */
+    /*
+     * If we lost the Lease during this reconcile, its Warnings were not sent. Forget them, so that
+     * they are sent if we lead again.
+     */
     if (!instance->may_write)
         json_decref(cor_take(&state->history.warnings));
     if (cor_len(state->failures) == 0 && cor_history_is_empty(&state->history))

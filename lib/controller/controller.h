@@ -15,7 +15,9 @@ struct cor_controller_instance *cor_controller_new(const struct cor_controller_c
                                                    struct cor_timer *ready);
 void cor_controller_free(struct cor_controller_instance *instance);
 
-/* Starts, pauses or stops it, to match the cluster and its informers. A standby only caches. */
+/*
+ * Starts, pauses or stops it, to match the cluster and its informers. A standby only fills caches.
+ */
 void cor_controller_update(struct cor_controller_instance *instance, bool may_write);
 
 /* Starts to reconcile the next key, if there is one and room for it. Returns whether it did. */

@@ -1,5 +1,4 @@
-/* What controller.c, which runs a controller, shares with controller_status.c, which describes it.
- */
+/* What controller.c shares with controller_status.c. */
 #ifndef COR_CONTROLLER_CONTROLLER_STATE_H
 #define COR_CONTROLLER_CONTROLLER_STATE_H
 
@@ -13,9 +12,7 @@ enum {
     MAX_CONCURRENT_RECONCILES = 16
 };
 
-/*
- * A key has one while it is being reconciled, or if its last reconcile left something to remember.
- */
+/* A key has this while it is being reconciled, or if its last reconcile left some history. */
 struct key_state {
     struct cor_controller_instance *instance;
     struct cor_reconcile *run; /* or NULL */
@@ -40,12 +37,12 @@ struct cor_controller_instance {
     struct cor_poller *poller;
     struct cor_timer resync;
     struct cor_channel *channel; /* or NULL */
-    struct cor_timer news;       /* in that */
+    struct cor_timer on_message; /* started when the channel has messages */
 
     const struct cor_kind *missing; /* the unserved kind that it waits for, as last logged */
-    bool may_write;                 /* it is no standby */
+    bool may_write;                 /* it leads, or there is no election */
     bool wants_informers;           /* every kind that it requires is served */
-    bool is_started;                /* those are synced too and have been fresh, and we may write */
+    bool is_started;                /* those are synced and were once fresh, and we may write */
     bool is_paused;                 /* the cluster is down, or one of its caches is stale */
     bool has_settled;
 };

@@ -56,7 +56,7 @@ void cor_controller_measure(const struct cor_controller_instance *instance, stru
     struct cor_workqueue_stats queue = cor_workqueue_stats(instance->queue);
     size_t suspended_count = instance->predicate.suspended;
 
-    /* What an earlier term has left behind is the new leader's to report. */
+    /* Keys from when we led are now the new leader's, and would be counted twice. */
     if (!instance->may_write)
         queue.depth = suspended_count = 0;
 

@@ -19,7 +19,7 @@ void cor_dependencies_free(struct cor_dependencies *dependencies);
 void cor_dependencies_note(struct cor_dependencies *dependencies, const struct cor_entry *before,
                            const struct cor_entry *after);
 
-/* For when changes may have been missed. */
+/* Has the next update search the whole graph. Call it when changes may have been missed. */
 void cor_dependencies_reset(struct cor_dependencies *dependencies);
 
 /*

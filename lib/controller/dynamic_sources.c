@@ -200,7 +200,8 @@ bool cor_dynamic_source_watch(const struct cor_source *source, struct cor_error 
     set_wanted(asked, true);
 
     /*
-     * An informer that nobody wanted has not followed discovery, until the cluster's next update.
+     * While nobody wanted the informer, it did not follow discovery. So if we are the first to want
+     * it, a failure may be out of date, and we wait for the cluster's next update.
      */
     enum readiness readiness = readiness_of(source);
     if (readiness == READY)

@@ -1,9 +1,9 @@
 /*
  * One controller's sources for the kinds of coracle/dynamic.h.
  *
- * A source is made when a reconciler first finds its kind, and stays, since steps and reads point
- * to it. Its informer is wanted from when a reconciler asks to watch the kind until no key's read
- * set has that look-up any more.
+ * A source is made when a reconciler first finds its kind. It is never freed before the controller,
+ * since steps and reads point to it. Its informer starts when a reconciler calls cor_view_watch(),
+ * and stops once no key's latest reconcile has done so.
  */
 #ifndef COR_CONTROLLER_DYNAMIC_SOURCES_H
 #define COR_CONTROLLER_DYNAMIC_SOURCES_H
@@ -12,7 +12,7 @@
 
 struct cor_dynamic_sources;
 
-/* Borrows `wakeups`. `on_change` gets a source as its argument, and that has `owner`. */
+/* Borrows `wakeups`. `on_change` gets the source as its argument, with `owner` in it. */
 struct cor_dynamic_sources *cor_dynamic_sources_new(struct cor_wakeups *wakeups,
                                                     cor_change_fn *on_change, void *owner);
 void cor_dynamic_sources_free(struct cor_dynamic_sources *dynamic);

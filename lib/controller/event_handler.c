@@ -45,7 +45,7 @@ void cor_wake(struct cor_wakeups *wakeups, struct cor_key key)
     wake_key(wakeups, text);
 }
 
-/* A map function that breaks the declaration gets empty answers, and so silently wakes too few. */
+/* A map function that breaks the declaration gets empty answers, and would miss keys unnoticed. */
 static void report_fault(struct cor_wakeups *wakeups, const json_t *object, const char *key,
                          const char *fault)
 {

@@ -253,9 +253,7 @@ static void show_name_clash(struct cor_executor *executor, struct cor_step *step
     fail(step, &err, true);
 }
 
-/*
- * Whether `object`, which has the step's generated name, was made by us and not by somebody else.
- */
+/* Whether `object`, which has the step's generated name, comes from an earlier attempt of ours. */
 static bool is_earlier_attempt(const struct cor_step *step, struct cor_span object)
 {
     struct cor_span sent = cor_span_get(cor_span_of(step->body, step->body_len), "metadata");

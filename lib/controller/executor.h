@@ -1,6 +1,6 @@
 /*
- * Sends every request of one reconcile: its live and external reads, and the steps of its plan.
- * What each reply says goes into the cache before anything else runs.
+ * Sends every request of one reconcile: its reads of whole objects and of the outside, and the
+ * steps of its plan. The object in each reply goes into the cache before anything else runs.
  */
 #ifndef COR_CONTROLLER_EXECUTOR_H
 #define COR_CONTROLLER_EXECUTOR_H
@@ -8,7 +8,7 @@
 #include "controller/live_reads.h"
 #include "controller/reconcile.h"
 
-/* Fill the first part and zero the rest. Everything is borrowed. */
+/* Set the members from `context` to `arg`, which are borrowed, and zero the rest. */
 struct cor_executor {
     const struct cor_controller_context *context;
     const char *key;

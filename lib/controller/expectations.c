@@ -135,7 +135,7 @@ void cor_expectations_add(struct cor_expectations *expectations, const struct co
 static bool check_write(const struct write *write, bool may_land, const struct cor_view *view,
                         const json_t *primary, struct cor_error *err)
 {
-    /* The reconciler would report a child as healthy that is about to go. */
+    /* Our delete may still remove the child, which the reconciler would report as healthy. */
     bool is_deleting = cor_is_deleting(primary);
     if (may_land && write->verb == COR_VERB_DELETE && !is_deleting)
         return cor_fail(err, COR_E_CONFLICT, "an unanswered delete may yet land");
@@ -149,7 +149,8 @@ static bool check_write(const struct write *write, bool may_land, const struct c
         return false;
 
     /*
-     * The reconciler would remove its finalizer, and a child that appeared after that would leak.
+     * Our create may still add the child. The reconciler would find none and remove its finalizer,
+     * and then nobody would delete that child.
      */
     if (may_land && is_deleting)
         return cor_fail(err, COR_E_CONFLICT, "%s '%s' may yet appear", kind->name, key.name);

@@ -59,7 +59,10 @@ static void succeed_outside(struct cor_task *task)
     cor_task_start_next_step(task);
 }
 
-/* Unlike the API server's silence, a device's belongs in the status. */
+/*
+ * A write to the API server that gets no answer fails quietly. One to the outside does not, since
+ * users need to see in the status that their device is down.
+ */
 static void on_external_write(void *arg, const struct cor_response *response)
 {
     struct cor_task *task = arg;

@@ -137,7 +137,10 @@ const struct cor_step *cor_external_state_note_writes(struct cor_external_state 
     return done;
 }
 
-/* If the key is to be retried, polling its failed reads too would get round the backoff. */
+/*
+ * Asks for a recheck when the first reply expires. A failed read counts only if the key is not to
+ * be retried, or polling would defeat the backoff.
+ */
 static void poll(const struct cor_external_state *state, struct cor_plan *plan, uint64_t now_ms)
 {
     bool is_retried = false;
@@ -152,8 +155,8 @@ static void poll(const struct cor_external_state *state, struct cor_plan *plan, 
 }
 
 /*
- * Has the key look at what `write` has achieved. A device may accept a write and ignore it, and
- * without the pauses we would read and write in turn as fast as it answers.
+ * Asks for another reconcile, to read what `write` has achieved. A device may accept a write and
+ * ignore it. Without a backoff, we would then read and write in turn as fast as it answers.
  */
 static void follow_up(struct cor_external_state *state, struct cor_plan *plan,
                       const struct cor_step *write)
@@ -192,7 +195,7 @@ void cor_external_state_end(struct cor_external_state *state, struct cor_plan *p
         state->writes_in_a_row = 0;
 }
 
-void cor_external_state_tell(struct cor_external_state *state, const char *message)
+void cor_external_state_set_message(struct cor_external_state *state, const char *message)
 {
     free(state->message);
     state->message = cor_str_copy(message);

@@ -23,14 +23,17 @@ struct cor_external_read {
 struct cor_external_state {
     struct cor_map reads;     /* by id */
     struct cor_vec unsent;    /* those that have been asked for since the executor last took them */
-    bool takes_requests;      /* false once the reconciler has had its last run */
+    bool takes_requests;      /* false during `report`, which may ask for no new read */
     bool has_read;            /* the latest reconcile has asked for a read */
     bool is_outdated;         /* a message has come since the reconcile began */
-    unsigned writes_in_a_row; /* reconciles that each read, and found a write to be needed */
+    unsigned writes_in_a_row; /* reconciles in a row that read, and then had to write */
     int64_t generation;       /* of the primary object during those */
     char *message;            /* or NULL */
 
-    /* Until then a write that got no answer or a 5xx may land, unless it is a cleanup's; or 0. */
+    /*
+     * Until this time, a write that got no answer or a 5xx may still take effect; or 0. Writes for
+     * an object that is being deleted do not count.
+     */
     uint64_t may_land_until_ms;
 };
 
@@ -61,6 +64,6 @@ void cor_external_state_end(struct cor_external_state *state, struct cor_plan *p
                             uint64_t now_ms);
 
 /* Keeps a copy of `message`, which may be NULL, and has the next reconcile read anew. */
-void cor_external_state_tell(struct cor_external_state *state, const char *message);
+void cor_external_state_set_message(struct cor_external_state *state, const char *message);
 
 #endif

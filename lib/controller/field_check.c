@@ -196,8 +196,9 @@ static void report(const struct part *part, struct cor_path path)
 }
 
 /*
- * The runtime adds annotations of its own to a watch. If the controller has declared none, the
- * mapping is kept in part all the same, but a loop over it would find nothing of the user's.
+ * The runtime adds its own annotations to the fields of a watch, so `metadata.annotations` is kept
+ * in part even if the controller has declared none. A read of that mapping must still count as
+ * undeclared, since a loop over it would find none of the user's annotations.
  */
 static bool is_kept_for_the_runtime(const struct cor_fields *fields,
                                     const struct cor_source *source)

@@ -22,7 +22,7 @@ COR_DEFINE_CLEANUP(cor_field_check)
 /* A sorted list with one message for each controller, kind and field that has been found. */
 json_t *cor_field_check_findings_new(const struct cor_field_check *check);
 
-/* Every read in `run` asks for this, and with this model that takes no function call. */
+/* Every read of a field tests this, also in `run`. This TLS model spares it a function call. */
 extern _Thread_local struct cor_field_check *cor_current_field_check
     __attribute__((tls_model("initial-exec")));
 

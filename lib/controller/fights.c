@@ -56,8 +56,9 @@ void cor_fights_release(struct cor_fights *fights)
 }
 
 /*
- * An object's status and its record of admission each have a fight of their own. So has each
- * object that has had the name, and there is one more about whether it exists at all.
+ * Names what a fight is about. An object's body, its status and its record of admission each have
+ * their own fight, which includes the UID. Creates and deletes share one by the name alone, since
+ * each new object has another UID.
  */
 static char *id_new(const struct cor_step *step)
 {
@@ -86,7 +87,10 @@ static struct fight *fight_of(const struct cor_fights *fights, const struct cor_
 
 /* Naming the other writer. */
 
-/* The cache keeps no managed fields, and the reply to our own write shows them as ours again. */
+/*
+ * To name the other writer, we need the object's managed fields from before our next write. The
+ * cache keeps none, and the reply to our write shows the fields as ours again.
+ */
 void cor_fights_ask_for_reads(const struct cor_fights *fights, struct cor_live_reads *reads)
 {
     cor_map_each (const struct fight, fight, &fights->by_id) {

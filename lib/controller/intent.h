@@ -16,7 +16,7 @@ struct cor_intent {
 
 void cor_intent_release(struct cor_intent *intent);
 
-/* That of turning `have`, which may be NULL, into `want`. */
+/* The intent of turning `have`, which may be NULL, into `want`. */
 struct cor_intent cor_intent_of_change(const json_t *have, const json_t *want);
 
 /* The same for a status, without the times at which it changed: they differ at each attempt. */
@@ -29,7 +29,8 @@ struct cor_intent cor_intent_of_text(const char *text);
 bool cor_intent_has(const struct cor_intent *intent, const char *path, const json_t *value);
 
 /*
- * Whether it asks for something at `path`, and the object whose fields are `state` has just that.
+ * Whether an object has at `path` just what the intent asks for there. `state` is the intent of
+ * creating that object as it is.
  */
 bool cor_intent_is_met(const struct cor_intent *intent, const struct cor_intent *state,
                        const char *path);

@@ -1,4 +1,4 @@
-/* The whole objects that one reconcile has asked the server for, past the cache. */
+/* The whole objects that one reconcile reads from the server, bypassing the cache. */
 #ifndef COR_CONTROLLER_LIVE_READS_H
 #define COR_CONTROLLER_LIVE_READS_H
 
@@ -29,11 +29,9 @@ struct cor_live_reads {
     struct cor_map by_id;
     struct cor_vec in_order;
     struct cor_packer packer;
-    size_t fetched; /* how many of those have been asked for, or did not need that */
+    size_t fetched; /* how many of `in_order` the executor has seen */
 
-    /*
-     * Those that had the name that a create wanted. The view shows them even if no cache has them.
-     */
+    /* The reads of objects whose name a create wanted. The view shows them, cached or not. */
     struct cor_vec name_clashes;
 
     struct cor_external_state *external; /* the key's reads of the outside; borrowed */

@@ -42,7 +42,11 @@ static void update_controllers(void *arg)
         cor_controller_update(instance, manager->role == LEADER);
 }
 
-/* A reconcile of the earlier term would go on with its old plan if its next write were let out. */
+/*
+ * We lost the Lease and have won it again, and another replica may have led in between. A reconcile
+ * from before would send the rest of its old plan if we allowed writes now, so wait for those to
+ * end.
+ */
 static void begin_term_if_idle(struct cor_manager *manager)
 {
     cor_vec_each (const struct cor_controller_instance, instance, &manager->instances) {

@@ -72,9 +72,9 @@ void cor_manager_stop(struct cor_manager *manager, void (*on_stopped)(void *arg)
 bool cor_manager_is_stopping(const struct cor_manager *manager);
 
 /*
- * Whether each controller has listed its kinds once, or found that one is unserved or forbidden.
- * Waiting would not mend those, and the other controllers go on. Nor is one waited for that needs
- * another cluster than its own. Once true, it stays so.
+ * Whether no controller is still waiting for its first lists. One that has found a kind to be
+ * unserved or forbidden is not waiting, since only an administrator can mend that. Nor is one that
+ * needs a second cluster, which may be down. Once true, it stays so.
  */
 bool cor_manager_has_settled(const struct cor_manager *manager);
 

@@ -1,5 +1,6 @@
-/* What a controller and its queue count, and how controller-runtime names it. Zero it to initialise
- * it. */
+/*
+ * The metrics of a controller and its queue, under controller-runtime's names. Stats start zeroed.
+ */
 #ifndef COR_CONTROLLER_METRICS_H
 #define COR_CONTROLLER_METRICS_H
 

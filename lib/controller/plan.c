@@ -144,7 +144,7 @@ static void add_named(struct cor_plan *plan, const struct cor_source *source, co
     struct cor_step *step =
         cor_plan_add_step(plan, cor_step_new(COR_VERB_CREATE, source, want, want, why));
 
-    /* Only a reconcile that follows the write would ask about its single fields. */
+    /* The single fields are needed only by a follow-up reconcile, and hashing them costs time. */
     step->intent =
         plan->has_no_follow_up ? cor_intent_of_text(step->body) : cor_intent_of_change(NULL, want);
 }
@@ -220,7 +220,10 @@ static void add_record(struct cor_plan *plan, const struct cor_source *source, c
     step->fields = cor_diff_names_new(NULL, change, "");
 }
 
-/* The status goes by what is stored. Without this, an edit that was undone would look applied. */
+/*
+ * The status describes what is stored. Without this Event, a user whose edit admission has undone
+ * would see no sign of that.
+ */
 static void tell_of_altered_write(struct cor_plan *plan, const json_t *have, const json_t *want)
 {
     if (!plan->primary || cor_equal(have, want))

@@ -18,8 +18,8 @@ struct cor_predicate {
 void cor_predicate_release(struct cor_predicate *predicate);
 
 /*
- * Whether `key` is ours to reconcile. An object that is gone is every shard's to clean up after.
- * Suspending and resuming are logged, and recorded as Events.
+ * Whether `key` is ours to reconcile. An object that is gone has no labels to tell its shard, so
+ * every shard reconciles its key. Suspending and resuming are logged, and recorded as Events.
  */
 bool cor_predicate_covers(struct cor_predicate *predicate, const char *key);
 

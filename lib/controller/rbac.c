@@ -35,8 +35,9 @@ static json_t *verbs_new(unsigned verbs)
 }
 
 /*
- * A draft holds rules under keys that put them in order, each with its resources as the keys of a
- * mapping. Grants that differ only in their resource share a rule.
+ * Adds `grant` to a draft, which is a mapping of rules. A rule's key is its group, name and verbs,
+ * so grants that differ only in their resource share a rule, and sorting the keys orders the rules.
+ * Until rules_new(), a rule's resources are the keys of a mapping too.
  */
 static void add(json_t *draft, struct grant grant)
 {

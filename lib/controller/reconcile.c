@@ -138,7 +138,10 @@ static void add_steps(struct cor_reconcile *run, struct cor_step *first)
 
 static void add_groups(struct cor_reconcile *run)
 {
-    /* In a dry run such a write has no effect that another reconcile could go on from. */
+    /*
+     * In a dry run a write to the outside is not sent. The next reconcile would plan the same
+     * again, so cor_plan_again() would never end.
+     */
     if (!run->context->sends_external_writes && any_step(run->plan, is_external))
         run->plan->is_again = false;
 
@@ -150,7 +153,8 @@ static void add_groups(struct cor_reconcile *run)
 }
 
 /*
- * The read set wakes the key when the kind is there, but keeps nothing for an object that is gone.
+ * The read set will wake the key once the kind is listed, so it needs no retry. But the read set
+ * keeps nothing for an object that is gone, so such a key is retried.
  */
 static void await_kind(struct cor_reconcile *run)
 {
@@ -158,7 +162,11 @@ static void await_kind(struct cor_reconcile *run)
     run->is_postponed = run->planned_from != NULL;
 }
 
-/* A cleanup would find nothing to undo, and what a late write then made would stay for good. */
+/*
+ * We sent a write to the outside and got no answer, and then the user deleted the object. If the
+ * cleanup ran now, it could find nothing to undo and remove the finalizer. The write could then
+ * take effect, and what it made would stay for good.
+ */
 static bool must_await_write(const struct cor_reconcile *run)
 {
     return run->history->external.may_land_until_ms > 0 &&
@@ -237,8 +245,8 @@ static void ask_for_report(struct cor_reconcile *run)
 
     const json_t *primary = plan->primary;
     cor_view_track(run->view, primary_of(run), primary);
-    bool is_in_its_care = primary && (controller->has_finalizer || !cor_is_deleting(primary));
-    if (controller->report && is_in_its_care && !cor_is_unreadable(primary))
+    bool is_reportable = primary && (controller->has_finalizer || !cor_is_deleting(primary));
+    if (controller->report && is_reportable && !cor_is_unreadable(primary))
         controller->report(run->view, primary, plan);
     warn_of_unreadable_objects(run);
     if (cor_live_reads_are_pending(&run->reads) || cor_view_awaits_kind(run->view))

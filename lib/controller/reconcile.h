@@ -26,7 +26,7 @@ struct cor_reconcile_result {
     uint64_t cpu_ms;      /* what planning and reporting cost; see cor_loop_cpu_ms() */
     json_t *failures;     /* messages, without the conflicts that a retry will mend */
     const json_t *holds;  /* see cor_plan_hold() */
-    bool is_inconclusive; /* by a conflict, a lost reply or a bug: it says little of the object */
+    bool is_inconclusive; /* it was cut short by a conflict, a lost reply or a bug */
 };
 
 /* Is told all that the controllers do, as a dry run needs. What it is shown is borrowed. */
@@ -39,7 +39,7 @@ struct cor_observer {
                          const char *key, const struct cor_reconcile_result *result);
 };
 
-/* The reconciles of one controller that wait for the outside. They leave their place to others. */
+/* Counts the reconciles that wait for the outside. They do not occupy a worker. */
 struct cor_external_waits {
     size_t count;
     struct cor_timer *ready; /* started when a reconcile joins them */
@@ -57,7 +57,7 @@ struct cor_controller_context {
     struct cor_read_set *read_set;
     struct cor_recent_writes *recent_writes;
 
-    struct cor_client *external_client; /* NULL if there is no way out */
+    struct cor_client *external_client; /* NULL if this command makes no calls */
     bool sends_external_writes;
     struct cor_external_waits *external_waits;
 };

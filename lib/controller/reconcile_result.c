@@ -1,5 +1,4 @@
-/* The end of a reconcile: its Events, what it hands on, and when the key is to be looked at again.
- */
+/* The end of a reconcile: its Events, the key's history, and when the key is reconciled next. */
 #include "controller/reconcile_state.h"
 
 enum {
@@ -14,7 +13,7 @@ void cor_reconcile_report_lasting_conflict(const struct cor_reconcile *run, stru
         cor_step_report_failure(step);
 }
 
-static bool has_met_closed_namespace(const struct cor_step *step)
+static bool has_met_terminating_namespace(const struct cor_step *step)
 {
     return step->code == COR_E_NAMESPACE_TERMINATING;
 }
@@ -33,7 +32,7 @@ static struct cor_recorder *recorder_for(const struct cor_reconcile *run,
 
 static void record(const struct cor_reconcile *run, const struct cor_vec *events)
 {
-    if (any_step(run->plan, has_met_closed_namespace))
+    if (any_step(run->plan, has_met_terminating_namespace))
         return; /* a terminating namespace would refuse the Events too */
     cor_vec_each (const struct cor_event, event, events)
         cor_recorder_add(recorder_for(run, event), run->context->controller->name, event);
@@ -93,7 +92,7 @@ static void add_to_result(struct cor_reconcile *run, const struct cor_step *step
 {
     if (!step || step->code == COR_OK || step->is_held_back)
         return;
-    if (has_met_closed_namespace(step)) {
+    if (has_met_terminating_namespace(step)) {
         cor_plan_recheck(run->plan, TERMINATING_RECHECK_MS);
         return;
     }
@@ -135,9 +134,7 @@ static void repeat_if_asked(struct cor_reconcile *run, struct cor_reconcile_resu
     }
 }
 
-/*
- * A failed key is retried anyway. Any other needs a recheck, so that its expectations can expire.
- */
+/* A failed key is retried anyway. Any other needs a recheck for its expectations to expire. */
 static void expire_expectations(struct cor_reconcile *run, bool has_failed)
 {
     uint64_t left_ms = cor_expectations_expire(&run->history->expectations, has_failed,
@@ -184,7 +181,7 @@ static bool is_done(const struct cor_step *step)
     return step->outcome.result == COR_DONE;
 }
 
-/* Work that is under way does not wait: a write's follow-up, or a rollout's next step. */
+/* After a write, or before a recheck with no delay, the key has work to do now. */
 static bool is_debounced(const struct cor_plan *plan)
 {
     bool goes_on_at_once = plan->has_recheck && plan->recheck_ms == 0;

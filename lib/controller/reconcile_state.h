@@ -29,8 +29,8 @@ struct cor_reconcile {
     json_t *changes; /* {"<uid>": "<resource version>"}, each of which may be our own write */
     bool is_dirty;   /* a change was seen that cannot be ours */
 
-    bool
-        is_postponed; /* its plan was abandoned, and needs no retry: something else wakes the key */
+    /* Its plan was abandoned, and needs no retry, since something else will wake the key. */
+    bool is_postponed;
 
     struct cor_entry *planned_from;
     struct cor_view *view; /* only between two waits */

@@ -1,6 +1,4 @@
-/*
- * A controller's sources: each is one of its watches, joined to the shared informer that serves it.
- */
+/* A source is one of a controller's watches, joined to the shared informer that serves it. */
 #ifndef COR_CONTROLLER_SOURCE_H
 #define COR_CONTROLLER_SOURCE_H
 
@@ -68,7 +66,7 @@ bool cor_source_is_required(const struct cor_source *source);
 /* Whether one of the declared sources is in a cluster that is down. */
 bool cor_sources_are_down(const struct cor_sources *sources);
 
-/* Whether any of their caches is: see cor_informer_is_stale(). */
+/* Whether the cache of one of them is stale: see cor_informer_is_stale(). */
 bool cor_sources_are_stale(const struct cor_sources *sources);
 
 /* The sources must have one. */

@@ -75,13 +75,13 @@ static bool is_empty(const json_t *json)
     return type == COR_NULL || ((type == COR_ARRAY || type == COR_OBJECT) && cor_len(json) == 0);
 }
 
-/* Whether all that `patch` does to `stored` is to turn nothing into empty, or the reverse. */
-static bool is_idle(const json_t *patch, const json_t *stored)
+/* Whether `patch` only turns absent values of `stored` into empty ones, or the reverse. */
+static bool changes_nothing(const json_t *patch, const json_t *stored)
 {
     if (!cor_as_object(patch))
         return is_empty(patch) && is_empty(stored);
     cor_each_member (key, value, patch) {
-        if (!is_idle(value, cor_get(stored, key)))
+        if (!changes_nothing(value, cor_get(stored, key)))
             return false;
     }
     return cor_as_object(stored) || is_empty(stored);
@@ -98,16 +98,14 @@ static char *changed_members_new(const json_t *change)
     return cor_buf_take(&members);
 }
 
-/*
- * The write that gives `object` this `status`, if it is still at `version`; NULL if none is needed.
- */
+/* The write that gives `object` this `status` if it is still at `version`; NULL if it has it. */
 static struct cor_step *status_step_new(const struct cor_plan *plan, const json_t *object,
                                         const json_t *status, const char *version)
 {
     json_auto_t *none = cor_object_new();
     const json_t *stored = cor_get_object(object, "status") ?: none;
     json_auto_t *change = cor_merge_diff_new(stored, status);
-    if (!change || is_idle(change, stored))
+    if (!change || changes_nothing(change, stored))
         return NULL;
 
     const struct cor_source *source = cor_view_source_of(plan->view, object, COR_UPDATE_STATUS);
@@ -121,9 +119,7 @@ static struct cor_step *status_step_new(const struct cor_plan *plan, const json_
             plan->view,
             "the status reaches fields that are not kept whole: add \"status\" to 'fields'");
 
-    /*
-     * The server ignores a wrong UID in a custom resource's status, so the version must guard it.
-     */
+    /* For a custom resource's status the server ignores the UID, so only the version guards it. */
     cor_set_preconditions(patch, object, version);
     cor_auto_free char *why = changed_members_new(change);
 

@@ -5,8 +5,8 @@
 #include "controller/executor.h"
 
 /*
- * One read, or one group of steps: a line of requests, each waiting for the one before. With
- * none, it is a barrier.
+ * One read, or one group of steps, which are sent one after another. A task with neither is a
+ * barrier.
  */
 struct cor_task {
     struct cor_link link;
@@ -17,13 +17,16 @@ struct cor_task {
     struct cor_call *call;
 };
 
-/* Each reply ends here: a task that has no further request under way is over, and is freed. */
+/* Call after handling each reply. If the task has sent no further request, it ends and is freed. */
 void cor_task_go_on(struct cor_task *task);
 
 /* Marks the task's step as done, and starts the next of its group. */
 void cor_task_start_next_step(struct cor_task *task);
 
-/* These leave the task without a call if the command makes none of that sort. */
+/*
+ * If the command makes no such calls, as `plan` makes no writes, these end the read or step at
+ * once.
+ */
 void cor_task_start_external_read(struct cor_task *task);
 void cor_task_start_external_write(struct cor_task *task);
 

@@ -12,7 +12,7 @@
 struct cor_view *cor_view_new(const struct cor_sources *sources, struct cor_live_reads *reads,
                               int64_t now);
 
-/* As it was given; or NULL. */
+/* The `reads` that cor_view_new() was given. */
 struct cor_live_reads *cor_view_reads(const struct cor_view *view);
 
 /* Has each look-up from now on added to `lookups`, which is borrowed. */
@@ -24,14 +24,17 @@ void cor_view_record_lookups(struct cor_view *view, struct cor_lookups *lookups)
  */
 void cor_view_check_fields(struct cor_view *view, const char *controller);
 
-/* Has it cover a cached object that the controller gets beside the view. That may be NULL. */
+/* Has the field check cover `object`, which the controller gets as an argument. It may be NULL. */
 void cor_view_track(const struct cor_view *view, const struct cor_source *source,
                     const json_t *object);
 
 /* `outcomes` holds struct cor_outcome, and is borrowed. */
 void cor_view_show_outcomes(struct cor_view *view, const struct cor_vec *outcomes);
 
-/* Records that the controller broke its declaration. The first such fault is the one kept. */
+/*
+ * Records a fault: the controller has broken its declaration or the rules of a function. Only the
+ * first fault is kept.
+ */
 void cor_view_fault(const struct cor_view *view, const char *format, ...) COR_PRINTF(2, 3);
 
 /* Has `json`, which it consumes and returns, freed with the view. */

@@ -83,8 +83,9 @@ static bool has_cached(const struct cor_source *source, const json_t *object)
 }
 
 /*
- * A kind can be both declared and dynamic, perhaps in two clusters. The declared source then has
- * the objects that it caches and the other has not lent, and the new ones if it allows the write.
+ * A kind can be both declared and dynamic, perhaps in two clusters, so we must tell which source an
+ * object belongs to. A new object goes to the declared source if that allows the write. A stored
+ * one does if the declared source caches it, unless the reconciler got it from the dynamic one.
  */
 static bool prefers_declared(const struct cor_view *view, const struct cor_source *source,
                              const struct cor_source *dynamic, const json_t *object,

@@ -23,7 +23,10 @@ const char *cor_view_secret_text(const struct cor_view *view, const json_t *secr
     if (!base64 || !cor_buf_add_from_base64(&bytes, base64, strlen(base64)))
         return NULL;
 
-    /* Bytes that are not UTF-8 have been replaced, and such a password would fail in silence. */
+    /*
+     * Making a JSON string replaces bytes that are not UTF-8. A password that was changed so would
+     * be refused with no hint why, so give NULL instead.
+     */
     const char *text =
         cor_as_str(cor_view_lend(view, cor_strn_new(cor_buf_str(&bytes), bytes.len)));
     return cor_str_equal(text, cor_buf_str(&bytes)) ? text : NULL;

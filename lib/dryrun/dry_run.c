@@ -10,7 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How far the simulated clock may move. Together they end before discovery is first repeated. */
+/*
+ * How far the simulated clock may move. The sum is less than the interval of discovery, so that
+ * discovery is not repeated.
+ */
 enum {
     SYNC_LIMIT_MS = 20000, /* for lists that expire and start over */
     RUN_LIMIT_MS = 5000,   /* for reconciles that meet an object newer than the list */
@@ -162,7 +165,7 @@ bool cor_dry_run_sync(struct cor_dry_run *dry_run, struct cor_error *err)
 
 /* Applying. */
 
-/* kubectl would refuse it. Skipping it would make a misspelt kind look like no change. */
+/* kubectl would refuse an unserved kind. If we skipped it, a misspelt kind would plan no change. */
 static bool check_served(const struct cor_dry_run *dry_run, const json_t *manifest,
                          struct cor_error *err)
 {

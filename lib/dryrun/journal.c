@@ -81,8 +81,8 @@ static void add_write(struct cor_key_result *result, struct cor_planned_write *w
 }
 
 /*
- * It has no effect here, so each later reconcile of the key plans it again, which does not count.
- * One reconcile may well send the same request twice, which does.
+ * A write to the outside is not sent, so each later reconcile of the key plans it again. Those
+ * repeats are left out. But if one reconcile sends the same request twice, both are listed.
  */
 static void add_external_write(struct cor_journal *journal, struct cor_key_result *result,
                                const struct cor_step *step)

@@ -234,7 +234,7 @@ static void relay_response(void *arg, const struct cor_response *response)
     struct transfer transfer = *(struct transfer *)arg;
     free(arg);
 
-    /* Our client would come to expect this header of the fake server too. */
+    /* Once our client has seen an Audit-Id header, it expects one from the fake server too. */
     struct cor_response relayed = *response;
     relayed.has_audit_id = false;
     transfer.request.on_done(transfer.request.arg, &relayed);

@@ -9,8 +9,7 @@
 
 struct cor_fake_outside;
 
-/* Borrows both. Each write is added to `writes`, as cor_trial_writes() shows it. A dry run has
- * none. */
+/* Borrows both. Each write is added to `writes`, as cor_trial_writes() shows it. */
 struct cor_fake_outside *cor_fake_outside_new(struct cor_loop *loop, struct cor_buf *writes);
 
 /* Every transfer must be done or cancelled. */

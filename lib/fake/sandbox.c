@@ -129,7 +129,7 @@ static size_t step_budget(const struct cor_fake_server *server)
     return steps;
 }
 
-/* Returns whether there was a change to tell of. */
+/* Calls `on_idle` if the storage has changed since its last call. Returns whether it did. */
 static bool tell_of_change(struct cor_sandbox *sandbox)
 {
     uint64_t version = cor_storage_version(cor_fake_server_storage(sandbox->server));

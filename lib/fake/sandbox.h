@@ -18,11 +18,13 @@ COR_DEFINE_CLEANUP(cor_sandbox)
 /* Replaces the settings, which are borrowed, from the next start of the controllers on. */
 void cor_sandbox_configure(struct cor_sandbox *sandbox, const json_t *settings);
 
-/* From the next start of the controllers on. */
+/* Tells `listener` of each Event, from the next start of the controllers on. */
 void cor_sandbox_listen(struct cor_sandbox *sandbox, struct cor_event_listener listener);
 
-/* Likewise, has reads of the outside go to the borrowed `transport`, and writes unless
- * `is_dry_run`. */
+/*
+ * From the next start too, sends calls to the outside through `transport`, which is borrowed. With
+ * `is_dry_run`, only reads are sent.
+ */
 void cor_sandbox_call_through(struct cor_sandbox *sandbox, struct cor_transport *transport,
                               bool is_dry_run);
 

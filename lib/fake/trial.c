@@ -30,7 +30,7 @@ struct cor_trial {
     bool checks_fields;
     struct cor_write_log log;
     json_t *deletions;       /* the UIDs that cor_trial_delete() has marked, as keys */
-    struct cor_error misuse; /* by a call that cannot fail itself; it fails every run */
+    struct cor_error misuse; /* of a function that returns no error; it fails every run */
     struct cor_buf step_error;
 };
 
