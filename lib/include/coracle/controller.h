@@ -99,7 +99,7 @@ struct cor_watch {
 
     /*
      * Needs `is_optional`. While an optional kind is forbidden or its API is broken, the controller
-     * goes on, but the `plan` command and the webhook refuse to answer. With this they go on too.
+     * goes on without it, but the `plan` command and the webhook do not. With this they go on too.
      * The controller must then manage without the kind, or report that it cannot.
      */
     bool is_dispensable;
