@@ -1,4 +1,4 @@
-"""The example operators stay short, and the guides quote them truly."""
+"""The example operators stay short, and the manual quotes them truly."""
 
 import re
 
@@ -15,11 +15,13 @@ def test_an_example_is_short(example):
     assert 0 < lines <= EXAMPLES[example]
 
 
-@pytest.mark.parametrize("name", ["writing-a-controller", "calling-the-outside"])
-def test_a_guide_quotes_the_examples_as_they_are(name):
-    guide = (ROOT / f"docs/guides/{name}.md").read_text()
+@pytest.mark.parametrize(
+    "name", ["guides/writing-a-controller", "guides/calling-the-outside", "reference/library"]
+)
+def test_a_page_quotes_the_examples_as_they_are(name):
+    page = (ROOT / f"docs/{name}.md").read_text()
     sources = "".join(each.read_text() for example in EXAMPLES for each in example.glob("*.c"))
 
-    quotes = re.findall(r"```c\n(.*?)```", guide, re.S)
+    quotes = re.findall(r"```c\n(.*?)```", page, re.S)
     assert quotes
     assert [each for each in quotes if each not in sources] == []
