@@ -5,8 +5,8 @@
 START_TEST(a_message_wakes_its_key_and_outdates_its_reads)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "1");
-    script_reply(trial, "GET http://d/x", 200, "2");
+    probe_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "2");
     cor_trial_step(trial, POLLED, 0);
 
     ck_assert(cor_trial_send(trial, probe_a, "first") && cor_trial_send(trial, probe_a, "second"));

@@ -15,8 +15,8 @@ static int count_in(const char *text, const char *part)
 START_TEST(a_reply_serves_until_its_maximum_age_and_is_then_polled)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "1");
-    script_reply(trial, "GET http://d/x", 200, "2");
+    probe_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "2");
     cor_trial_step(trial, POLLED, 10000);
     ck_assert_int_eq(probe_reconciles, 2);
 
@@ -30,8 +30,8 @@ START_TEST(a_reply_serves_until_its_maximum_age_and_is_then_polled)
 START_TEST(without_a_maximum_age_each_reconcile_asks_and_nothing_is_polled)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "one");
-    script_reply(trial, "GET http://d/x", 200, "two");
+    probe_reply(trial, "GET http://d/x", 200, "one");
+    probe_reply(trial, "GET http://d/x", 200, "two");
     cor_trial_step(trial, PROBE("{get: {url: 'http://d/x', asText: true}}"), 3600000);
     assert_json(probe_status(trial, "got"), "'one'");
     cor_trial_step(trial, PROBE("{get: {url: 'http://d/x', asText: true}, edited: true}"), 0);
@@ -47,15 +47,15 @@ static const char *const other_requests[] = {
 START_TEST(a_reply_serves_no_other_request_and_goes_when_it_is_not_asked_for)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "1");
     cor_trial_step(trial, POLLED, 0);
     bool has_query = strstr(other_requests[_i], "query");
-    script_reply(trial, has_query ? "GET http://d/x?a=b" : "GET http://d/x", 200, "2");
+    probe_reply(trial, has_query ? "GET http://d/x?a=b" : "GET http://d/x", 200, "2");
     cor_auto_free char *other = cor_format(PROBE("{get: {maxAge: 30000, %s}}"), other_requests[_i]);
     cor_trial_step(trial, other, 0);
     assert_json(probe_status(trial, "got"), "2");
 
-    script_reply(trial, "GET http://d/x", 200, "3");
+    probe_reply(trial, "GET http://d/x", 200, "3");
     cor_trial_step(trial, POLLED, 0);
     assert_json(probe_status(trial, "got"), "3");
 }
@@ -63,9 +63,9 @@ START_TEST(a_reply_serves_no_other_request_and_goes_when_it_is_not_asked_for)
 START_TEST(a_key_whose_object_has_gone_is_not_polled)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "1");
-    script_reply(trial, "GET http://d/x", 200, "2");
-    script_reply(trial, "GET http://d/x", 200, "3");
+    probe_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "2");
+    probe_reply(trial, "GET http://d/x", 200, "3");
     cor_trial_step(trial, POLLED, 0);
     cor_trial_remove(trial, &probe_kind, probe_a);
     cor_trial_step(trial, "", 3600000);
@@ -86,7 +86,7 @@ START_TEST(slow_calls_hold_up_only_their_own_keys)
                           : "{get: {url: 'http://d/slow'}}");
     ck_assert_int_eq(count_in(cor_trial_step(trial, slow.data, 0), "status"), 0);
 
-    script_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "1");
     ck_assert_str_eq(cor_trial_step(trial, POLLED, 0), "status Probe a");
     ck_assert_int_eq(count_in(cor_trial_step(trial, "", 9000), "status"), 200);
     ck_assert_int_eq(probe_reconciles, 2 + 200 * (_i ? 1 : 2));
@@ -124,7 +124,7 @@ static const struct {
 START_TEST(a_failed_read_is_reported_without_secrets_and_retried_slowly)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x?key=hunter2", failures[_i].status, failures[_i].body);
+    probe_reply(trial, "GET http://d/x?key=hunter2", failures[_i].status, failures[_i].body);
     const char *result =
         cor_trial_step(trial, PROBE("{get: {url: 'http://me:hunter2@d/x?key=hunter2'}}"), 91000);
     assert_contains(result, failures[_i].message);
@@ -148,7 +148,7 @@ START_TEST(so_is_one_for_an_object_that_has_gone)
     of_keys.reconcile_object = NULL;
     of_keys.reconcile = read_when_gone;
     cor_auto(cor_trial) trial = cor_trial_new(&of_keys, NULL, NULL);
-    script_reply(trial, "GET http://d/x", 503, "");
+    probe_reply(trial, "GET http://d/x", 503, "");
     cor_trial_step(trial, PROBE("{}"), 0);
     cor_trial_remove(trial, &probe_kind, probe_a);
     probe_reconciles = 0;
@@ -159,7 +159,7 @@ START_TEST(so_is_one_for_an_object_that_has_gone)
 START_TEST(many_dead_devices_do_not_delay_each_others_retries)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 0, "");
+    probe_reply(trial, "GET http://d/x", 0, "");
     cor_auto_buf dead = {0};
     for (int i = 0; i < 300; i++)
         cor_buf_printf(&dead, NAMED("dead-%d", "{get: {url: 'http://d/x'}}") "\n---\n", i);
@@ -177,19 +177,19 @@ START_TEST(devices_that_keep_timing_out_leave_room_for_the_others)
             &slow, NAMED("slow-%d", "{get: {url: 'http://d/slow', maxAge: 5000}}") "\n---\n", i);
     cor_trial_step(trial, slow.data, 35000);
 
-    script_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "1");
     cor_trial_step(trial, POLLED, 0);
     assert_json(probe_status(trial, "got"), "1");
 
-    script_reply(trial, "GET http://d/slow", 200, "1");
+    probe_reply(trial, "GET http://d/slow", 200, "1");
     ck_assert_int_eq(count_in(cor_trial_step(trial, "", 20000), "status Probe slow"), 600);
 }
 
 START_TEST(a_reply_that_is_not_json_is_not_kept)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "<p>Starting</p>");
-    script_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "<p>Starting</p>");
+    probe_reply(trial, "GET http://d/x", 200, "1");
     cor_trial_step(trial, POLLED, 1000);
     assert_json(probe_status(trial, "got"), "1");
 }
@@ -197,8 +197,8 @@ START_TEST(a_reply_that_is_not_json_is_not_kept)
 START_TEST(a_failed_read_that_is_put_up_with_is_polled)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 503, "");
-    script_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 503, "");
+    probe_reply(trial, "GET http://d/x", 200, "1");
     cor_trial_step(trial, PROBE("{get: {url: 'http://d/x', maxAge: 5000, mayFail: true}}"), 4999);
     ck_assert_ptr_null(probe_status(trial, "got"));
     cor_trial_step(trial, "", 1);
@@ -249,10 +249,10 @@ START_TEST(text_stays_text_and_a_malformed_request_is_not_sent)
 START_TEST(writes_go_in_order_and_a_failure_skips_the_rest)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "DELETE http://d/old", 404, "");
-    script_reply(trial, "PUT http://d/x", 404, "");
-    script_reply(trial, "PUT http://d/x", 204, "");
-    script_reply(trial, "POST http://d/new", 201, "{\"id\": 7}");
+    probe_reply(trial, "DELETE http://d/old", 404, "");
+    probe_reply(trial, "PUT http://d/x", 404, "");
+    probe_reply(trial, "PUT http://d/x", 204, "");
+    probe_reply(trial, "POST http://d/new", 201, "{\"id\": 7}");
     const char *probe =
         PROBE("{send: [{method: DELETE, url: 'http://d/old'}, {method: PUT, url: 'http://d/x'},"
               " {method: POST, url: 'http://d/new'}]}");
@@ -268,20 +268,20 @@ START_TEST(writes_go_in_order_and_a_failure_skips_the_rest)
 START_TEST(a_write_that_has_no_effect_is_repeated_ever_more_slowly)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "1");
-    script_reply(trial, "PUT http://d/x", 200, "");
+    probe_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "PUT http://d/x", 200, "");
     ck_assert_int_eq(count_in(cor_trial_step(trial, STUBBORN, 1000), "PUT"), 3);
     ck_assert_str_eq(cor_trial_events(trial), "");
     ck_assert_int_eq(count_in(cor_trial_step(trial, "", 90000), "PUT"), 6);
     ck_assert_str_eq(cor_trial_events(trial), "Warning WritesReverted Probe a: PUT 'http://d/x' "
                                               "succeeds, but is needed again; backing off");
 
-    script_reply(trial, "GET http://d/x", 200, "\"done\"");
+    probe_reply(trial, "GET http://d/x", 200, "\"done\"");
     ck_assert_str_eq(cor_trial_step(trial, "", 30000), "status Probe a");
 
     /* Once it has obeyed, the next write is followed up at once again. */
-    script_reply(trial, "GET http://d/x", 200, "1");
-    script_reply(trial, "GET http://d/x", 200, "\"done\"");
+    probe_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "\"done\"");
     ck_assert_str_eq(cor_trial_step(trial, "", 300000),
                      "PUT http://d/x, status Probe a, status Probe a");
 }
@@ -289,8 +289,8 @@ START_TEST(a_write_that_has_no_effect_is_repeated_ever_more_slowly)
 START_TEST(a_write_that_got_no_answer_outdates_the_reads_too)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "1");
-    script_reply(trial, "GET http://d/x", 200, "\"done\"");
+    probe_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "\"done\"");
     cor_trial_reply(trial, "PUT http://d/x", (struct cor_trial_reply){200, .delay_ms = 10000});
     assert_contains(cor_trial_step(trial, STUBBORN, 10000), "timed out");
     ck_assert_str_eq(cor_trial_step(trial, "", 1000), "status Probe a");
@@ -299,7 +299,7 @@ START_TEST(a_write_that_got_no_answer_outdates_the_reads_too)
 START_TEST(edits_in_quick_succession_are_no_fight)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "1");
     cor_trial_reply(trial, "PUT http://d/x", (struct cor_trial_reply){200, .delay_ms = 1000});
     for (int i = 0; i < 8; i++) {
         cor_auto_free char *probe = cor_format(
@@ -308,7 +308,7 @@ START_TEST(edits_in_quick_succession_are_no_fight)
         cor_trial_step(trial, probe, i == 0 ? 500 : 1000);
         ck_assert_str_eq(cor_trial_events(trial), "");
     }
-    script_reply(trial, "GET http://d/x", 200, "\"done\"");
+    probe_reply(trial, "GET http://d/x", 200, "\"done\"");
     cor_trial_step(trial, "", 500);
     assert_json(probe_status(trial, "got"), "'done'");
 }
@@ -316,9 +316,9 @@ START_TEST(edits_in_quick_succession_are_no_fight)
 START_TEST(a_name_clash_does_not_repeat_a_write)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "GET http://d/x", 200, "1");
-    script_reply(trial, "GET http://d/x", 200, "\"done\"");
-    script_reply(trial, "POST http://d/x", 201, "");
+    probe_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "GET http://d/x", 200, "\"done\"");
+    probe_reply(trial, "POST http://d/x", 201, "");
     cor_trial_step(trial, "{apiVersion: v1, kind: ConfigMap, metadata: {name: taken}}", 0);
     const char *probe = PROBE("{get: {url: 'http://d/x', maxAge: 30000}, create: taken,"
                               " send: [{method: POST, url: 'http://d/x'}]}");
@@ -369,8 +369,8 @@ START_TEST(a_cleanup_waits_for_a_write_that_may_yet_land)
     struct cor_controller tidy = probe_controller;
     tidy.finalizer = COR_FINALIZER("test.io/cleanup", delete_if_there);
     cor_auto(cor_trial) trial = cor_trial_new(&tidy, NULL, NULL);
-    script_reply(trial, "GET http://d/x", 200, "1");
-    script_reply(trial, "DELETE http://d/x", 503, "");
+    probe_reply(trial, "GET http://d/x", 200, "1");
+    probe_reply(trial, "DELETE http://d/x", 503, "");
     cor_trial_reply(trial, "PUT http://d/x", (struct cor_trial_reply){201, .delay_ms = 15000});
     cor_trial_step(trial, PROBE("{send: [{method: PUT, url: 'http://d/x'}]}"), 1000);
     cor_trial_delete(trial, &probe_kind, probe_a);
@@ -378,7 +378,7 @@ START_TEST(a_cleanup_waits_for_a_write_that_may_yet_land)
     assert_contains(cor_trial_step(trial, "", 1), "was answered with 503");
 
     /* The cleanup's own writes are not waited for. */
-    script_reply(trial, "DELETE http://d/x", 204, "");
+    probe_reply(trial, "DELETE http://d/x", 204, "");
     ck_assert_str_eq(cor_trial_step(trial, "", 9999), "DELETE http://d/x, update Probe a");
 }
 
@@ -387,8 +387,8 @@ START_TEST(but_not_for_one_that_never_left)
     struct cor_controller tidy = probe_controller;
     tidy.finalizer = COR_FINALIZER("test.io/cleanup", delete_if_there);
     cor_auto(cor_trial) trial = cor_trial_new(&tidy, NULL, NULL);
-    script_reply(trial, "GET http://d/x", 404, "");
-    script_reply(trial, "PUT http://d/x", 0, "");
+    probe_reply(trial, "GET http://d/x", 404, "");
+    probe_reply(trial, "PUT http://d/x", 0, "");
     cor_trial_step(trial, PROBE("{send: [{method: PUT, url: 'http://d/x'}]}"), 0);
     cor_trial_delete(trial, &probe_kind, probe_a);
     ck_assert_str_eq(cor_trial_step(trial, "", 0), "update Probe a");
@@ -397,7 +397,7 @@ START_TEST(but_not_for_one_that_never_left)
 START_TEST(a_report_sends_no_request)
 {
     cor_auto(cor_trial) trial = probe_trial_new();
-    script_reply(trial, "PUT http://d/x", 204, "");
+    probe_reply(trial, "PUT http://d/x", 204, "");
     const char *probe =
         PROBE("{getInReport: {url: 'http://d/x'}, send: [{method: PUT, url: 'http://d/x'}]}");
     ck_assert_str_eq(cor_trial_step(trial, probe, 0), "PUT http://d/x, status Probe a");

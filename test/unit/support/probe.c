@@ -99,7 +99,7 @@ struct cor_trial *probe_trial_new(void)
     return cor_trial_new(&probe_controller, NULL, NULL);
 }
 
-void script_reply(struct cor_trial *trial, const char *request, int status, const char *body)
+void probe_reply(struct cor_trial *trial, const char *request, int status, const char *body)
 {
     cor_trial_reply(trial, request, (struct cor_trial_reply){status, body});
 }

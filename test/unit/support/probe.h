@@ -32,6 +32,6 @@ struct cor_trial *probe_trial_new(void);
 const json_t *probe_status(const struct cor_trial *trial, const char *member);
 
 /* As cor_trial_reply(), with no delay. */
-void script_reply(struct cor_trial *trial, const char *request, int status, const char *body);
+void probe_reply(struct cor_trial *trial, const char *request, int status, const char *body);
 
 #endif
