@@ -11,8 +11,13 @@ link_libraries(PkgConfig::jansson)
 # Builds the sample against `headers` alone and links it to this tree's shared library. Linking by
 # file name keeps the library's own include path out.
 function(add_sample name sample headers)
-    add_executable(sites_${name} ${sample}/main.c ${sample}/site.c)
-    add_executable(site_test_${name} ${sample}/site_test.c ${sample}/site.c)
+    if(EXISTS ${sample}/main.c) # that of 0.1; later tests include site.c
+        add_executable(sites_${name} ${sample}/main.c ${sample}/site.c)
+        add_executable(site_test_${name} ${sample}/site_test.c ${sample}/site.c)
+    else()
+        add_executable(sites_${name} ${sample}/site.c)
+        add_executable(site_test_${name} ${sample}/site_test.c)
+    endif()
     foreach(target sites_${name} site_test_${name})
         target_include_directories(${target} PRIVATE ${headers})
         target_link_libraries(${target} PRIVATE $<TARGET_FILE:coracle_shared>)

@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.21)
+project(sites LANGUAGES C)
+
+set(CORACLE_GIT_URL "" CACHE STRING "Build Coracle from there, in place of an installed one")
+set(CORACLE_GIT_TAG main CACHE STRING "Its branch, tag or commit")
+if(CORACLE_GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(coracle GIT_REPOSITORY ${CORACLE_GIT_URL} GIT_TAG ${CORACLE_GIT_TAG})
+    FetchContent_MakeAvailable(coracle)
+else()
+    find_package(coracle 0.2 REQUIRED)
+endif()
+
+add_executable(sites site.c)
+target_link_libraries(sites PRIVATE coracle::coracle)
+
+enable_testing()
+add_executable(site_test site_test.c)
+target_link_libraries(site_test PRIVATE coracle::coracle)
+add_test(NAME site_test COMMAND site_test)
