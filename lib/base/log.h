@@ -39,9 +39,6 @@ void cor_log_detach(void);
 /* `words` is the message, then each field's name and value, then NULL. */
 void cor_log(enum cor_log_level level, const char *const *words);
 
-/* A last field, which is left out if its value is NULL. */
-#define COR_LOG_OPTIONAL(name, value) ((value) ? (name) : NULL), (value)
-
 #define cor_log_debug(...) cor_log(COR_LOG_DEBUG, COR_STRINGS(__VA_ARGS__))
 #define cor_log_info(...) cor_log(COR_LOG_INFO, COR_STRINGS(__VA_ARGS__))
 #define cor_log_warn(...) cor_log(COR_LOG_WARN, COR_STRINGS(__VA_ARGS__))

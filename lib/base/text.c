@@ -116,11 +116,6 @@ char *cor_buf_take(struct cor_buf *buf)
     return text;
 }
 
-static bool is_continuation(unsigned char byte)
-{
-    return (byte & 0xc0) == 0x80;
-}
-
 /* The length of the character at `text`; 0 if it is cut, overlong, a surrogate or out of range. */
 static size_t character_len(const unsigned char *text, size_t available)
 {
@@ -128,12 +123,12 @@ static size_t character_len(const unsigned char *text, size_t available)
     if (text[0] < 0x80)
         return 1;
     size_t len = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
-    if (is_continuation(text[0]) || text[0] > 0xf4 || len > available)
+    if (cor_utf8_is_continuation(text[0]) || text[0] > 0xf4 || len > available)
         return 0;
 
     uint32_t point = text[0] & (0x7fU >> len);
     for (size_t i = 1; i < len; i++) {
-        if (!is_continuation(text[i]))
+        if (!cor_utf8_is_continuation(text[i]))
             return 0;
         point = point << 6 | (text[i] & 0x3fU);
     }
@@ -263,7 +258,7 @@ void cor_buf_trim(struct cor_buf *buf)
 size_t cor_utf8_prefix(const char *text, size_t limit)
 {
     size_t len = strnlen(text, limit);
-    while (len > 0 && is_continuation((unsigned char)text[len]))
+    while (len > 0 && cor_utf8_is_continuation(text[len]))
         len--;
     return len;
 }

@@ -34,6 +34,12 @@ void cor_buf_add_percent_encoded(struct cor_buf *buf, const char *text);
 /* Removes the white space at both ends. */
 void cor_buf_trim(struct cor_buf *buf);
 
+/* Whether `byte` is one of those that follow the first byte of a UTF-8 character. */
+static inline bool cor_utf8_is_continuation(int byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
 /* The length of the longest prefix of UTF-8 `text` that has at most `limit` bytes. */
 size_t cor_utf8_prefix(const char *text, size_t limit);
 

@@ -151,11 +151,7 @@ static bool is_whole(const struct cor_fields *node)
 
 bool cor_fields_are_metadata(const struct cor_fields *fields)
 {
-    cor_vec_each (const struct cor_fields, child, &fields->children) {
-        if (!is_dropped(child) && strcmp(child->key, "metadata") != 0)
-            return false;
-    }
-    return !fields->keeps_rest;
+    return cor_fields_keep_only(fields, COR_STRINGS("metadata"));
 }
 
 bool cor_fields_keep_whole(const struct cor_fields *fields, const char *key)

@@ -292,9 +292,14 @@ static void log_failure(struct cor_informer *informer, const struct cor_error *e
     informer->failure = *err;
 }
 
-static void note_progress(struct cor_informer *informer)
+static void reset_failure_counts(struct cor_informer *informer)
 {
     informer->failures = informer->lone_failures = 0;
+}
+
+static void note_progress(struct cor_informer *informer)
+{
+    reset_failure_counts(informer);
     informer->backoff = (struct cor_backoff){0};
 }
 
@@ -402,7 +407,7 @@ static void become_fresh(struct cor_informer *informer)
     if (informer->failure.code != COR_OK)
         cor_log_info("watching again", "kind", informer->options.kind);
     informer->failure.code = COR_OK;
-    informer->failures = informer->lone_failures = 0;
+    reset_failure_counts(informer);
     informer->state = COR_INFORMER_SYNCED;
     informer->wants_bookmark =
         informer->phase == CATCH_UP && cor_list_watch_needs_bookmarks(&informer->source);
@@ -422,7 +427,7 @@ static void end_page(struct cor_informer *informer, const struct cor_list_watch_
     cor_pager_release(&informer->pager);
     cor_mutation_cache_commit_list(&informer->cache, result->version);
     informer->state = COR_INFORMER_SYNCED;
-    informer->failures = informer->lone_failures = 0;
+    reset_failure_counts(informer);
 
     /* Every page shows the moment of the first, however long ago that was. */
     bool is_outdated = informer->catch_up.needs_check ||

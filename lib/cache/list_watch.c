@@ -143,8 +143,8 @@ static void on_done(void *arg, const struct cor_response *response)
 static void add_collection(struct cor_buf *target, const struct cor_informer_options *options,
                            const char *ns, const char *field_selector)
 {
-    struct cor_error ignored; /* a namespace comes from the server, or was checked at the start */
-    cor_collection_path(target, &options->resource, ns, &ignored);
+    /* This cannot fail: the namespace comes from the server, or was checked at the start. */
+    cor_collection_path(target, &options->resource, ns, NULL);
     cor_query_add(target, "labelSelector", options->label_selector);
     cor_query_add(target, "fieldSelector", field_selector);
 }

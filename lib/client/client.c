@@ -8,6 +8,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     MOST_IN_FLIGHT = 16,
@@ -223,7 +224,7 @@ static bool schedule_resend(struct cor_call *call, const struct cor_response *re
     if (call->resends < MOST_RESENDS && is_asked_to_resend(&call->request, response)) {
         uint64_t pause_ms = response->retry_after_ms ?: DEFAULT_PAUSE_MS;
         call->resends++;
-        pause_for(call, pause_ms < LONGEST_PAUSE_MS ? pause_ms : LONGEST_PAUSE_MS);
+        pause_for(call, MIN(pause_ms, LONGEST_PAUSE_MS));
         return true;
     }
     return false;

@@ -249,8 +249,7 @@ static void finish(struct cor_transfer *transfer, CURLcode result)
     if (was_silent && !channel->is_closing)
         note_silence(channel, transfer);
 
-    bool is_list = exchange->request.on_data && !exchange->request.is_watch;
-    if (is_list)
+    if (cor_request_is_list(&exchange->request))
         cor_loop_trim_heap_soon(connection->loop);
     if (connection->idle.len >= IDLE_AT_REST)
         cor_timer_hasten(&connection->spare_idle, SPARE_IDLE_MS);

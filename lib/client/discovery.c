@@ -57,7 +57,7 @@ static void log_failure(struct cor_discovery *discovery, const struct cor_error 
         return;
     const char *message = err->code == COR_E_UNAUTHORIZED ? "the server refused the credentials"
                                                           : "cannot discover the server's APIs";
-    cor_log_error(message, "error", err->message, COR_LOG_OPTIONAL("cluster", discovery->name));
+    cor_log_error(message, "error", err->message, "cluster", discovery->name);
     free(discovery->logged_failure);
     discovery->logged_failure = cor_str_copy(err->message);
 }
@@ -65,7 +65,7 @@ static void log_failure(struct cor_discovery *discovery, const struct cor_error 
 static void log_recovery(struct cor_discovery *discovery)
 {
     if (discovery->logged_failure)
-        cor_log_info("discovery works again", COR_LOG_OPTIONAL("cluster", discovery->name));
+        cor_log_info("discovery works again", "cluster", discovery->name);
     free(cor_take(&discovery->logged_failure));
 }
 

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <openssl/x509.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     CONNECT_TIMEOUT_S = 10,
@@ -69,7 +70,7 @@ static size_t send_body(char *out, size_t size, size_t count, void *arg)
         return CURL_READFUNC_ABORT;
 
     size_t left = exchange->request.body_len - exchange->body_sent;
-    size_t len = left < size * count ? left : size * count;
+    size_t len = MIN(left, size * count);
     if (len > 0)
         memcpy(out, exchange->request.body + exchange->body_sent, len);
     exchange->body_sent += len;
@@ -243,9 +244,8 @@ void cor_exchange_prepare(struct cor_exchange *exchange, const char *authorizati
     set_method(exchange, request);
 
     /* Only lists are large enough to be worth inflating. */
-    bool is_list = request->on_data && !request->is_watch;
     curl_easy_setopt(exchange->easy, CURLOPT_ACCEPT_ENCODING,
-                     is_list && endpoint->wants_gzip ? "gzip" : NULL);
+                     cor_request_is_list(request) && endpoint->wants_gzip ? "gzip" : NULL);
 
     add_header(exchange, "Accept", request->accept ?: "application/json");
     if (request->if_none_match)

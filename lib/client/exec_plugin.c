@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define GROUP "client.authentication.k8s.io"
 
@@ -243,8 +244,8 @@ static void note_credential(struct cor_plugin *plugin, const struct cor_exec_cre
         return;
 
     int64_t left_ms = credential->expiry_seconds * 1000 - cor_loop_unix_ns(plugin->loop) / 1000000;
-    uint64_t life_ms = left_ms > SHORTEST_LIFE_MS ? (uint64_t)left_ms : SHORTEST_LIFE_MS;
-    uint64_t margin_ms = life_ms / 4 < LONGEST_MARGIN_MS ? life_ms / 4 : LONGEST_MARGIN_MS;
+    uint64_t life_ms = (uint64_t)MAX(left_ms, SHORTEST_LIFE_MS);
+    uint64_t margin_ms = MIN(life_ms / 4, LONGEST_MARGIN_MS);
     plugin->expiry_ms = cor_loop_now_ms(plugin->loop) + life_ms;
     plugin->next_run_ms = plugin->expiry_ms - margin_ms;
 }

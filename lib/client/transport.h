@@ -93,6 +93,12 @@ struct cor_request {
     bool is_write; /* even if it is a GET */
 };
 
+/* Whether the reply is streamed and comes to an end, as that of a list does. */
+static inline bool cor_request_is_list(const struct cor_request *request)
+{
+    return request->on_data && !request->is_watch;
+}
+
 struct cor_transfer;
 
 struct cor_transport {

@@ -109,7 +109,7 @@ static void on_probe_result(void *arg, bool is_up)
     if (is_up == cluster->is_down)
         cor_log_info(is_up ? "the API server is up again"
                            : "the API server is down; waiting for it",
-                     COR_LOG_OPTIONAL("cluster", cluster->name));
+                     "cluster", cluster->name);
     if (is_up && cluster->is_down && cor_discovery_failure(cluster->discovery))
         cor_discovery_refresh(cluster->discovery);
     cluster->is_down = !is_up;

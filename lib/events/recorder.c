@@ -7,14 +7,15 @@
 #include "base/text.h"
 #include "client/resource.h"
 #include "client/status.h"
-#include "object/builtin.h"
 
+#include <coracle/kinds.h>
 #include <coracle/names.h>
 #include <coracle/timestamp.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     MESSAGE_LIMIT = 4096,
@@ -145,7 +146,7 @@ static struct row *row_make(struct table *table, const struct cor_buf *identity)
 /* A token bucket. Each Event puts off the time at which the bucket is full again. */
 static bool spend(struct row *budget, int64_t now_ms)
 {
-    int64_t full_ms = (budget->time > now_ms ? budget->time : now_ms) + REFILL_MS;
+    int64_t full_ms = MAX(budget->time, now_ms) + REFILL_MS;
     if (full_ms - now_ms > (int64_t)BURST * REFILL_MS)
         return false;
     budget->time = full_ms;
@@ -271,10 +272,10 @@ static void send_now(void *arg)
         .on_done = on_reply,
         .arg = queued,
     };
-    struct cor_error ignored; /* the key was checked before it began to wait */
+    /* This cannot fail, since cor_recorder_add() has checked the key. */
     queued->call =
         cor_operation_send(recorder->client, queued->is_repeat ? COR_OP_MERGE : COR_OP_CREATE,
-                           &recorder->resource, key_of(queued), request, &ignored);
+                           &recorder->resource, key_of(queued), request, NULL);
 }
 
 static bool is_being_sent(const struct cor_recorder *recorder, const char *name)
@@ -394,7 +395,7 @@ void cor_recorder_add(struct cor_recorder *recorder, const char *controller,
         .name = event_name_new(event->subject, correlation.first_unix_ns),
         .is_repeat = correlation.count > 1,
     };
-    if (!cor_key_check(&recorder->resource, key_of(queued), &(struct cor_error){0})) {
+    if (!cor_key_check(&recorder->resource, key_of(queued), NULL)) {
         queued_free(queued);
         return;
     }

@@ -223,9 +223,7 @@ bool cor_check_yaml_extent(const char *text, size_t len, struct cor_place *place
                            struct cor_error *err)
 {
     struct counter counter = {.err = err};
-    if (!yaml_parser_initialize(&counter.parser))
-        abort();
-    yaml_parser_set_input_string(&counter.parser, (const unsigned char *)text, len);
+    cor_yaml_parser_init(&counter.parser, text, len);
 
     err->code = COR_OK;
     count_documents(&counter);

@@ -94,14 +94,13 @@ static struct node read_key(struct yaml_reader *reader)
     if (cor_yaml_anchor_name(&reader->event))
         cor_unset(reader->anchors, cor_yaml_anchor_name(&reader->event));
 
-    struct cor_error ignored;
     struct cor_buf *keys = &reader->lines->keys;
     const char *text = (const char *)reader->event.data.scalar.value;
     bool is_plain = reader->event.data.scalar.plain_implicit;
-    json_auto_t *value = is_plain ? cor_yaml_plain_new(text, strlen(text), &ignored) : NULL;
+    json_auto_t *value = is_plain ? cor_yaml_plain_new(text, strlen(text), NULL) : NULL;
     member.key = (uint32_t)keys->len;
     member.is_merge = cor_yaml_is_merge_key(&reader->event);
-    if (!value || !cor_yaml_add_key(keys, value, &ignored))
+    if (!value || !cor_yaml_add_key(keys, value, NULL))
         cor_buf_add_str(keys, text);
     cor_buf_add_char(keys, '\0');
     return member;
@@ -149,9 +148,7 @@ static bool read_yaml(struct cor_lines *lines, const char *text, size_t len)
 {
     json_auto_t *anchors = cor_object_new();
     struct yaml_reader reader = {.lines = lines, .anchors = anchors};
-    if (!yaml_parser_initialize(&reader.parser))
-        abort();
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, len);
+    cor_yaml_parser_init(&reader.parser, text, len);
 
     bool ok;
     while ((ok = advance(&reader)) && reader.event.type != YAML_STREAM_END_EVENT) {

@@ -1,5 +1,7 @@
 #include "json/place.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 void cor_place_advance(struct cor_place *place, const char *text, size_t len)
@@ -7,7 +9,7 @@ void cor_place_advance(struct cor_place *place, const char *text, size_t len)
     for (size_t i = 0; i < len; i++) {
         if (text[i] == '\n')
             *place = (struct cor_place){place->line + 1, 1};
-        else if ((text[i] & 0xc0) != 0x80)
+        else if (!cor_utf8_is_continuation(text[i]))
             place->column++;
     }
 }

@@ -1,5 +1,7 @@
 #include "json/spaces.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -19,18 +21,14 @@ static const struct odd_space {
     {0xfeff, 0xfeff, "a byte order mark"},
 };
 
-static bool is_continuation(char byte)
-{
-    return (byte & 0xc0) == 0x80;
-}
-
 /* The character at `text` if it has two or three bytes, as all of the above do; else 0. */
 static unsigned character_at(const char *text)
 {
     const unsigned char *bytes = (const unsigned char *)text;
-    if ((bytes[0] & 0xe0) == 0xc0 && is_continuation(text[1]))
+    if ((bytes[0] & 0xe0) == 0xc0 && cor_utf8_is_continuation(text[1]))
         return (bytes[0] & 0x1fU) << 6 | (bytes[1] & 0x3fU);
-    if ((bytes[0] & 0xf0) == 0xe0 && is_continuation(text[1]) && is_continuation(text[2]))
+    if ((bytes[0] & 0xf0) == 0xe0 && cor_utf8_is_continuation(text[1]) &&
+        cor_utf8_is_continuation(text[2]))
         return (bytes[0] & 0x0fU) << 12 | (bytes[1] & 0x3fU) << 6 | (bytes[2] & 0x3fU);
     return 0;
 }
@@ -55,7 +53,7 @@ static const char *next_character(const char *text)
 {
     do
         text++;
-    while (is_continuation(*text));
+    while (cor_utf8_is_continuation(*text));
     return text;
 }
 

@@ -6,8 +6,17 @@
 
 #include <coracle/memory.h>
 
+#include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
+
+/* Borrows `text`. The caller ends with yaml_parser_delete(). */
+static inline void cor_yaml_parser_init(yaml_parser_t *parser, const char *text, size_t len)
+{
+    if (!yaml_parser_initialize(parser))
+        abort(); /* out of memory */
+    yaml_parser_set_input_string(parser, (const unsigned char *)text, len);
+}
 
 static inline struct cor_place cor_place_of(yaml_mark_t mark)
 {

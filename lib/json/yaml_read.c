@@ -278,9 +278,7 @@ static bool read_yaml(struct documents *documents, const char *text, size_t len,
                             .err = err,
                             .anchors = anchors,
                             .placeholders = documents->placeholders};
-    if (!yaml_parser_initialize(&reader.parser))
-        abort();
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, len);
+    cor_yaml_parser_init(&reader.parser, text, len);
 
     bool ok = read_documents(&reader, documents);
     documents->error_place = reader.place;
@@ -321,7 +319,7 @@ static struct input input_of(const char *text, size_t len)
 static bool stop_at(struct documents *documents, struct input input, size_t offset,
                     struct cor_error *err)
 {
-    while (offset > 0 && (input.at[offset] & 0xc0) == 0x80)
+    while (offset > 0 && cor_utf8_is_continuation(input.at[offset]))
         offset--;
     skip(&input, offset);
     documents->error_place = input.place;

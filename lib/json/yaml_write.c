@@ -28,8 +28,7 @@ static void emit_scalar(yaml_emitter_t *emitter, const struct cor_buf *text,
 
 static bool is_typed_by_kubectl(const struct cor_buf *text)
 {
-    struct cor_error unused;
-    json_auto_t *value = cor_yaml_plain_new(text->data, text->len, &unused);
+    json_auto_t *value = cor_yaml_plain_new(text->data, text->len, NULL);
     return cor_type_of(value) != COR_STRING || strcmp(text->data, "<<") == 0;
 }
 

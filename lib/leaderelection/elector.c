@@ -227,10 +227,10 @@ static void send(struct cor_elector *elector, enum cor_operation operation, json
         .on_done = on_reply,
         .arg = elector,
     };
-    struct cor_error ignored; /* the key was checked at the start */
     elector->sent_ms = now_ms(elector);
+    /* This cannot fail, since cor_elector_new() has checked the key. */
     elector->call = cor_operation_send(elector->client, operation, &elector->resource,
-                                       elector->election.lease, request, &ignored);
+                                       elector->election.lease, request, NULL);
 }
 
 /* Ends the call, and returns the Lease in its reply. */

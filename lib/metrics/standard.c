@@ -60,7 +60,7 @@ static void on_attempt(void *metrics, const struct cor_request *request, int sta
 struct cor_client_metrics *cor_client_metrics_new(struct cor_client *client, const char *server)
 {
     cor_auto_address address = {0};
-    cor_address_parse(&address, server, "https", &(struct cor_error){0});
+    cor_address_parse(&address, server, "https", NULL);
 
     struct cor_client_metrics *metrics = cor_alloc(sizeof *metrics);
     *metrics = (struct cor_client_metrics){.client = client,

@@ -88,9 +88,8 @@ bool cor_are_one_quantity(const char *parent, const char *key, const json_t *a, 
 {
     struct cor_quantity left;
     struct cor_quantity right;
-    struct cor_error ignored;
-    return holds_quantity(parent, key) && cor_quantity_parse(a, &left, &ignored) &&
-           cor_quantity_parse(b, &right, &ignored) &&
+    return holds_quantity(parent, key) && cor_quantity_parse(a, &left, NULL) &&
+           cor_quantity_parse(b, &right, NULL) &&
            (left.nanos == right.nanos ||
             left.nanos == (__extension__(__int128) cor_quantity_millis(right)) * 1000000);
 }
@@ -224,7 +223,7 @@ static json_t *settable_new(const json_t *manifest)
 static json_t *last_manifest_new(const json_t *live)
 {
     const char *text = cor_annotation(live, COR_LAST_APPLIED_ANNOTATION) ?: "{}";
-    json_auto_t *manifest = cor_json_parse(text, strlen(text), &(struct cor_error){0});
+    json_auto_t *manifest = cor_json_parse(text, strlen(text), NULL);
     return settable_new(manifest);
 }
 

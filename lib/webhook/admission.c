@@ -157,7 +157,7 @@ static json_t *object_new(struct cor_span whole)
     if (has_too_many_values(&text))
         return NULL;
 
-    json_t *object = cor_json_parse(text.data, text.len, &(struct cor_error){0});
+    json_t *object = cor_json_parse(text.data, text.len, NULL);
     if (object && managed.data)
         cor_unset(object, "metadata", "managedFields");
     return object;

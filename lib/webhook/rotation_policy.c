@@ -11,7 +11,7 @@
 
 static bool parse(struct cor_address *address, const char *url)
 {
-    return url && cor_address_parse(address, url, "https", &(struct cor_error){0});
+    return url && cor_address_parse(address, url, "https", NULL);
 }
 
 /* Without the brackets of an IPv6 address. NULL if there is no usable URL. */
@@ -93,12 +93,18 @@ struct pair {
     int64_t end;
 };
 
+/* Adds as PEM those of the Secret's authorities that have not expired by `now`. */
+static void add_authorities(struct cor_buf *pem, const json_t *secret, int64_t now)
+{
+    cor_auto_free char *stored = cor_tls_secret_authorities_new(secret);
+    cor_auto(cor_certs) authorities = cor_certs_new(stored);
+    cor_certs_add_unexpired(pem, authorities, now, SIZE_MAX);
+}
+
 static bool is_trusted(const struct cor_rotation_input *input, const struct cor_certs *certs)
 {
-    cor_auto_free char *stored = cor_tls_secret_authorities_new(input->secret);
-    cor_auto(cor_certs) all = cor_certs_new(stored);
     cor_auto_buf pem = {0};
-    cor_certs_add_unexpired(&pem, all, input->now, SIZE_MAX);
+    add_authorities(&pem, input->secret, input->now);
     cor_auto(cor_certs) unexpired = cor_certs_new(cor_buf_str(&pem));
     return unexpired && cor_certs_lead_to(certs, unexpired);
 }
@@ -177,10 +183,8 @@ static bool is_ours_to_patch(const struct cor_rotation_input *input)
 /* Only the certificates are copied, so a private key that somebody put in 'ca.crt' cannot leak. */
 static char *bundle_new(const struct cor_rotation_input *input)
 {
-    cor_auto_free char *stored = cor_tls_secret_authorities_new(input->secret);
-    cor_auto(cor_certs) authorities = cor_certs_new(stored);
     cor_auto_buf pem = {0};
-    cor_certs_add_unexpired(&pem, authorities, INT64_MIN, SIZE_MAX);
+    add_authorities(&pem, input->secret, INT64_MIN); /* the expired ones too */
     cor_auto_buf encoded = {0};
     cor_buf_add_base64(&encoded, cor_buf_str(&pem), pem.len);
     return cor_buf_take(&encoded);
