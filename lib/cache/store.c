@@ -1,6 +1,6 @@
 #include "cache/store.h"
 
-#include "cache/fields.h"
+#include "cache/field_path.h"
 
 #include <stdlib.h>
 #include <string.h>
