@@ -17,9 +17,9 @@ struct cor_dlist {
 
 /* The `type` that has `pointer` as its `member`; NULL for NULL. */
 #define cor_container_of(pointer, type, member)                                                    \
-    ((type *)cor_rewind(pointer, offsetof(type, member)))
+    ((type *)cor_container_at(pointer, offsetof(type, member)))
 
-static inline void *cor_rewind(void *pointer, size_t offset)
+static inline void *cor_container_at(void *pointer, size_t offset)
 {
     return pointer ? (char *)pointer - offset : NULL;
 }

@@ -42,7 +42,7 @@ static size_t size_of(size_t size_class)
     return SMALLEST_BYTES + size_class * STEP_BYTES;
 }
 
-static void *take(size_t size)
+static void *pool_alloc(size_t size)
 {
     size_t size_class = class_of(size);
     struct block *block = size_class < CLASS_COUNT ? pool[size_class] : NULL;
@@ -55,7 +55,7 @@ static void *take(size_t size)
     return block;
 }
 
-static void give(void *memory)
+static void pool_free(void *memory)
 {
     size_t size = malloc_usable_size(memory);
     size_t size_class = class_of(size);
@@ -84,14 +84,14 @@ void cor_heap_pool_json(void)
     if (!is_glibc_malloc())
         return;
     room_bytes = POOL_LIMIT_BYTES;
-    json_set_alloc_funcs(take, give);
+    json_set_alloc_funcs(pool_alloc, pool_free);
 }
 
 void cor_heap_trim(void)
 {
     for (size_t size_class = 0; size_class < CLASS_COUNT; size_class++) {
         while (pool[size_class])
-            free(take(size_of(size_class)));
+            free(pool_alloc(size_of(size_class)));
     }
     malloc_trim(0);
 }

@@ -13,7 +13,7 @@ enum {
     USUAL_TEXT_BYTES = 4096,
 };
 
-/* A delta is a series of steps. Each stands for literal bytes and then a piece of the model. */
+/* A delta is a series of steps. Each stands for literal bytes and then a piece of the base. */
 struct step {
     struct cor_span literal;
     size_t piece_at;
@@ -40,7 +40,7 @@ enum {
     FARTHEST_REPEAT = UINT8_MAX,
 };
 
-/* Where the model goes on after `step`, if the next literal replaces as many bytes of it. */
+/* Where the base goes on after `step`, if the next literal replaces as many bytes of it. */
 static size_t place_ahead(const struct step *step, size_t literal_len)
 {
     return step->piece_at + step->piece_len + literal_len;
@@ -49,8 +49,8 @@ static size_t place_ahead(const struct step *step, size_t literal_len)
 /* Finding the steps. */
 
 struct cor_differ {
-    struct cor_span model;
-    uint16_t places[1 << SLOT_BITS]; /* by slot_of(): where the model may have those bytes */
+    struct cor_span base;
+    uint16_t places[1 << SLOT_BITS]; /* by slot_of(): where the base may have those bytes */
 };
 
 static uint64_t word_at(const char *bytes)
@@ -65,12 +65,12 @@ static size_t slot_of(const char *bytes)
     return (word_at(bytes) * 0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);
 }
 
-struct cor_differ *cor_differ_new(struct cor_span model)
+struct cor_differ *cor_differ_new(struct cor_span base)
 {
     struct cor_differ *differ = cor_alloc(sizeof *differ);
-    differ->model = (struct cor_span){model.data, MIN(model.len, UINT16_MAX)};
-    for (size_t end = differ->model.len; end >= SHORTEST_PIECE; end--)
-        differ->places[slot_of(model.data + end - SHORTEST_PIECE)] =
+    differ->base = (struct cor_span){base.data, MIN(base.len, UINT16_MAX)};
+    for (size_t end = differ->base.len; end >= SHORTEST_PIECE; end--)
+        differ->places[slot_of(base.data + end - SHORTEST_PIECE)] =
             (uint16_t)(end - SHORTEST_PIECE);
     return differ;
 }
@@ -80,15 +80,15 @@ void cor_differ_free(struct cor_differ *differ)
     free(differ);
 }
 
-/* How much of the start of `text` the model has `at` that place; but 0 if less than a word. */
-static inline size_t piece_len_at(struct cor_span model, size_t at, struct cor_span text)
+/* How much of the start of `text` the base has `at` that place; but 0 if less than a word. */
+static inline size_t piece_len_at(struct cor_span base, size_t at, struct cor_span text)
 {
-    size_t most = at < model.len ? MIN(LONGEST_PIECE, MIN(model.len - at, text.len)) : 0;
+    size_t most = at < base.len ? MIN(LONGEST_PIECE, MIN(base.len - at, text.len)) : 0;
     size_t len = 0;
     while (len + SHORTEST_PIECE <= most &&
-           word_at(model.data + at + len) == word_at(text.data + len))
+           word_at(base.data + at + len) == word_at(text.data + len))
         len += SHORTEST_PIECE;
-    while (len > 0 && len < most && model.data[at + len] == text.data[len])
+    while (len > 0 && len < most && base.data[at + len] == text.data[len])
         len++;
     return len;
 }
@@ -97,20 +97,23 @@ static inline size_t piece_len_at(struct cor_span model, size_t at, struct cor_s
 static struct step next_step(const struct cor_differ *differ, const struct step *last,
                              struct cor_span text)
 {
-    for (size_t own = 0; own <= LONGEST_LITERAL && own + SHORTEST_PIECE <= text.len; own++) {
-        struct cor_span literal = {text.data, own};
-        struct cor_span rest = {text.data + own, text.len - own};
-        size_t ahead_at = place_ahead(last, own);
+    for (size_t literal_len = 0;
+         literal_len <= LONGEST_LITERAL && literal_len + SHORTEST_PIECE <= text.len;
+         literal_len++) {
+        struct cor_span literal = {text.data, literal_len};
+        struct cor_span rest = {text.data + literal_len, text.len - literal_len};
+        size_t ahead_at = place_ahead(last, literal_len);
         size_t found_at = differ->places[slot_of(rest.data)];
-        size_t ahead_len = piece_len_at(differ->model, ahead_at, rest);
-        size_t found_len = found_at == ahead_at ? 0 : piece_len_at(differ->model, found_at, rest);
+        size_t ahead_len = piece_len_at(differ->base, ahead_at, rest);
+        size_t found_len = found_at == ahead_at ? 0 : piece_len_at(differ->base, found_at, rest);
         if (found_len > ahead_len)
             return (struct step){literal, found_at, found_len};
         if (ahead_len > 0)
             return (struct step){literal, ahead_at, ahead_len};
     }
-    size_t own = MIN(text.len, LONGEST_LITERAL);
-    return (struct step){{text.data, own}, MIN(place_ahead(last, own), differ->model.len), 0};
+    size_t literal_len = MIN(text.len, LONGEST_LITERAL);
+    return (struct step){
+        {text.data, literal_len}, MIN(place_ahead(last, literal_len), differ->base.len), 0};
 }
 
 /* Writing. */
@@ -178,13 +181,13 @@ static inline const char *read_step(struct step *step, const char *from)
     return from + (head & IS_REPEAT ? 1 : literal_len);
 }
 
-void cor_delta_expand(struct cor_buf *out, struct cor_span model, struct cor_span delta)
+void cor_delta_expand(struct cor_buf *out, struct cor_span base, struct cor_span delta)
 {
-    cor_buf_reserve(out, MIN(model.len, USUAL_TEXT_BYTES) + delta.len);
+    cor_buf_reserve(out, MIN(base.len, USUAL_TEXT_BYTES) + delta.len);
     struct step step = {0};
     for (size_t at = 0; at < delta.len;) {
         at = (size_t)(read_step(&step, delta.data + at) - delta.data);
         cor_buf_add(out, step.literal.data, step.literal.len);
-        cor_buf_add(out, model.data + step.piece_at, step.piece_len);
+        cor_buf_add(out, base.data + step.piece_at, step.piece_len);
     }
 }

@@ -1,5 +1,5 @@
 /*
- * A text written as its differences from a model: pieces of the model, and the bytes between them.
+ * A text written as its differences from a base: pieces of the base, and the bytes between them.
  * Objects of one kind share their keys and many values, so most of each is found in any other.
  */
 #ifndef COR_CACHE_DELTA_H
@@ -9,15 +9,15 @@
 
 struct cor_differ;
 
-/* Borrows `model`, of which the first 64 KiB are used. */
-struct cor_differ *cor_differ_new(struct cor_span model);
+/* Borrows `base`, of which the first 64 KiB are used. */
+struct cor_differ *cor_differ_new(struct cor_span base);
 void cor_differ_free(struct cor_differ *differ);
 COR_DEFINE_CLEANUP(cor_differ)
 
 /* Adds the delta of `text`, in linear time. Equal texts give equal deltas. */
 void cor_delta_write(struct cor_buf *out, const struct cor_differ *differ, struct cor_span text);
 
-/* Adds the text that `delta` stands for. It must be one that was written for that `model`. */
-void cor_delta_expand(struct cor_buf *out, struct cor_span model, struct cor_span delta);
+/* Adds the text that `delta` stands for. It must be one that was written for that `base`. */
+void cor_delta_expand(struct cor_buf *out, struct cor_span base, struct cor_span delta);
 
 #endif

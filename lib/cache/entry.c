@@ -14,9 +14,9 @@ enum {
 };
 
 struct cor_entry {
-    struct cor_entry *model; /* if set, the text is held as a delta from this one's */
-    uint32_t text_len;       /* of the delta, if it is held as one */
-    uint32_t copies : 31;
+    struct cor_entry *base; /* if set, the text is held as a delta from this one's */
+    uint32_t text_len;      /* of the delta, if it is held as one */
+    uint32_t references : 31;
     uint32_t is_logged : 1;
     char data[]; /* the text; then the key, the UID and the resource version, each with a NUL */
 };
@@ -41,12 +41,12 @@ static void add_identity(struct cor_buf *out, const struct cor_entry *entry)
 static struct cor_entry *block_new(const struct cor_buf *data, size_t text_len)
 {
     struct cor_entry *entry = cor_resize(NULL, sizeof *entry + data->len + 1, 1);
-    *entry = (struct cor_entry){.text_len = (uint32_t)text_len, .copies = 1};
+    *entry = (struct cor_entry){.text_len = (uint32_t)text_len, .references = 1};
     memcpy(entry->data, data->data, data->len + 1);
     return entry;
 }
 
-static struct cor_buf roomy_buf(void)
+static struct cor_buf typical_buf(void)
 {
     struct cor_buf buf = {.data = cor_resize(NULL, TYPICAL_BYTES, 1), .capacity = TYPICAL_BYTES};
     buf.data[0] = '\0';
@@ -73,17 +73,17 @@ struct cor_entry *cor_entry_new(const struct cor_fields *fields, struct cor_span
 
 struct cor_entry *cor_entry_ref(const struct cor_entry *entry)
 {
-    struct cor_entry *copy = (struct cor_entry *)entry;
-    if (copy)
-        copy->copies++;
-    return copy;
+    struct cor_entry *shared = (struct cor_entry *)entry;
+    if (shared)
+        shared->references++;
+    return shared;
 }
 
 void cor_entry_free(struct cor_entry *entry)
 {
-    if (!entry || --entry->copies > 0)
+    if (!entry || --entry->references > 0)
         return;
-    cor_entry_free(entry->model);
+    cor_entry_free(entry->base);
     free(entry);
 }
 
@@ -93,54 +93,54 @@ static struct cor_span held_text(const struct cor_entry *entry)
 }
 
 /* An entry that is ready to have others packed against it. */
-struct cor_model {
+struct cor_delta_base {
     struct cor_entry *entry;
     struct cor_buf room; /* for its text, which `differ` borrows */
     struct cor_differ *differ;
 };
 
-static struct cor_model *model_new(const struct cor_entry *entry)
+static struct cor_delta_base *base_new(const struct cor_entry *entry)
 {
-    struct cor_model *model = cor_alloc(sizeof *model);
-    model->entry = cor_entry_ref(entry);
-    model->differ = cor_differ_new(cor_entry_text(entry, &model->room));
-    return model;
+    struct cor_delta_base *base = cor_alloc(sizeof *base);
+    base->entry = cor_entry_ref(entry);
+    base->differ = cor_differ_new(cor_entry_text(entry, &base->room));
+    return base;
 }
 
-static void model_free(struct cor_model *model)
+static void base_free(struct cor_delta_base *base)
 {
-    if (!model)
+    if (!base)
         return;
-    cor_differ_free(model->differ);
-    cor_buf_release(&model->room);
-    cor_entry_free(model->entry);
-    free(model);
+    cor_differ_free(base->differ);
+    cor_buf_release(&base->room);
+    cor_entry_free(base->entry);
+    free(base);
 }
 
 void cor_packer_release(struct cor_packer *packer)
 {
-    model_free(cor_take(&packer->sibling));
-    model_free(cor_take(&packer->first));
+    base_free(cor_take(&packer->sibling));
+    base_free(cor_take(&packer->first));
 }
 
 /* NULL unless the delta takes fewer bytes than `limit`. */
-static struct cor_entry *packed_against_new(const struct cor_model *model,
+static struct cor_entry *packed_against_new(const struct cor_delta_base *base,
                                             const struct cor_entry *entry, size_t limit)
 {
-    cor_auto_buf data = roomy_buf();
-    cor_delta_write(&data, model->differ, held_text(entry));
+    cor_auto_buf data = typical_buf();
+    cor_delta_write(&data, base->differ, held_text(entry));
     size_t delta_len = data.len;
     if (delta_len >= limit)
         return NULL;
 
     add_identity(&data, entry);
     struct cor_entry *packed = block_new(&data, delta_len);
-    packed->model = cor_entry_ref(model->entry);
+    packed->base = cor_entry_ref(base->entry);
     return packed;
 }
 
 /*
- * NULL if the match is poor. `entry` is then packed against the first, and so can be a better model
+ * NULL if the match is poor. `entry` is then packed against the first, and so can be a better base
  * for the objects that follow it. The delta must be under two thirds of the sibling's own, and
  * under a sixth of the text. Varied pods take the least memory with those limits.
  */
@@ -148,11 +148,11 @@ static struct cor_entry *packed_against_sibling_new(struct cor_packer *packer,
                                                     const struct cor_entry *entry,
                                                     const struct cor_entry *sibling)
 {
-    if (!sibling || sibling->model != packer->first->entry)
+    if (!sibling || sibling->base != packer->first->entry)
         return NULL;
     if (!packer->sibling || packer->sibling->entry != sibling) {
-        model_free(packer->sibling);
-        packer->sibling = model_new(sibling);
+        base_free(packer->sibling);
+        packer->sibling = base_new(sibling);
     }
     size_t limit = MIN((size_t)sibling->text_len * 2 / 3, entry->text_len / 6);
     return packed_against_new(packer->sibling, entry, limit);
@@ -162,7 +162,7 @@ struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct c
                                        const struct cor_entry *sibling)
 {
     if (!packer->first) {
-        packer->first = model_new(entry);
+        packer->first = base_new(entry);
         return cor_entry_ref(entry);
     }
     return packed_against_sibling_new(packer, entry, cor_entry_sibling(sibling) ?: sibling)
@@ -172,7 +172,7 @@ struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct c
 
 const struct cor_entry *cor_entry_sibling(const struct cor_entry *entry)
 {
-    return entry && entry->model && entry->model->model ? entry->model : NULL;
+    return entry && entry->base && entry->base->base ? entry->base : NULL;
 }
 
 static const char *after(const char *text)
@@ -197,11 +197,11 @@ const char *cor_entry_version(const struct cor_entry *entry)
 
 struct cor_span cor_entry_text(const struct cor_entry *entry, struct cor_buf *room)
 {
-    if (!entry->model)
+    if (!entry->base)
         return held_text(entry);
     cor_buf_truncate(room, 0);
-    cor_auto_buf model_room = {0};
-    cor_delta_expand(room, cor_entry_text(entry->model, &model_room), held_text(entry));
+    cor_auto_buf base_room = {0};
+    cor_delta_expand(room, cor_entry_text(entry->base, &base_room), held_text(entry));
     return (struct cor_span){room->data, room->len};
 }
 
@@ -236,9 +236,9 @@ bool cor_entry_is_alike(const struct cor_entry *a, const struct cor_entry *b)
 {
     cor_auto_buf a_room = {0};
     cor_auto_buf b_room = {0};
-    bool are_held_alike = a->model == b->model; /* equal texts have equal deltas */
-    struct cor_span a_text = are_held_alike ? held_text(a) : cor_entry_text(a, &a_room);
-    struct cor_span b_text = are_held_alike ? held_text(b) : cor_entry_text(b, &b_room);
+    bool have_same_base = a->base == b->base; /* equal texts have equal deltas */
+    struct cor_span a_text = have_same_base ? held_text(a) : cor_entry_text(a, &a_room);
+    struct cor_span b_text = have_same_base ? held_text(b) : cor_entry_text(b, &b_room);
     return cor_span_equal(a_text, b_text) && strcmp(cor_entry_uid(a), cor_entry_uid(b)) == 0;
 }
 
@@ -258,7 +258,7 @@ static struct cor_span text_within(const struct cor_entry *entry, const struct c
 struct cor_entry *cor_entry_pruned_new(const struct cor_entry *entry,
                                        const struct cor_fields *fields)
 {
-    cor_auto_buf data = roomy_buf();
+    cor_auto_buf data = typical_buf();
     size_t text_len = text_within(entry, fields, &data).len;
     add_identity(&data, entry);
     return block_new(&data, text_len);

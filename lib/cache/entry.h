@@ -22,14 +22,14 @@ void cor_entry_free(struct cor_entry *entry);
 COR_DEFINE_CLEANUP(cor_entry)
 
 /*
- * Packs entries as their differences from a model. That is the first entry that it was given, or a
+ * Packs entries as their differences from a base. That is the first entry that it was given, or a
  * sibling: one that is far more alike, such as another pod of the same workload, and is itself
- * packed against the first. An entry keeps its model's text in memory, even after that object has
+ * packed against the first. An entry keeps its base's text in memory, even after that object has
  * changed or gone. Zero a packer to initialise it.
  */
 struct cor_packer {
-    struct cor_model *first;
-    struct cor_model *sibling; /* the last that was tried */
+    struct cor_delta_base *first;
+    struct cor_delta_base *sibling; /* the last that was tried */
 };
 
 /* Entries that it has packed stay valid. */
@@ -37,7 +37,7 @@ void cor_packer_release(struct cor_packer *packer);
 
 /*
  * The same as `entry`, which comes from cor_entry_new(), in no more memory and usually far less.
- * `sibling` is an entry to try as its model, or NULL. If that is itself packed against a sibling,
+ * `sibling` is an entry to try as its base, or NULL. If that is itself packed against a sibling,
  * that one is tried instead.
  */
 struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry,

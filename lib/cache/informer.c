@@ -55,13 +55,14 @@ enum link {
     LINK_HELD, /* see cor_informer_hold() */
 };
 
-/* Its part in the cluster's restore check, from cor_informer_resume() to cor_informer_trust(). */
-enum part {
-    PART_NONE,
-    PART_CHECKS,  /* for the others */
-    PART_GAVE_UP, /* it was to check for the others, and the server refused it */
-    PART_RELIES,  /* on those that check, and has skipped its own check */
-    PART_WAITS,   /* for those that check, and has a check or a list of its own to make */
+/* Its part in the cluster's restore check, from cor_informer_resume() to
+ * cor_informer_end_restore_check(). */
+enum check_role {
+    ROLE_NONE,
+    ROLE_CHECKS,  /* for the others */
+    ROLE_GAVE_UP, /* it was to check for the others, and the server refused it */
+    ROLE_SKIPS,   /* on those that check, and has skipped its own check */
+    ROLE_WAITS,   /* for those that check, and has a check or a list of its own to make */
 };
 
 struct catch_up {
@@ -76,12 +77,12 @@ struct cor_informer {
     struct cor_informer_options options;
     enum cor_informer_state state;
     struct cor_mutation_cache cache;
-    struct cor_list_watch source;
+    struct cor_list_watch list_watch;
 
     enum phase phase;       /* under way, or next */
     struct cor_timer pause; /* before the next request */
     struct cor_backoff backoff;
-    uint64_t retry_after_ms; /* the time before which the server asked us not to try again */
+    uint64_t not_before_ms; /* the time before which the server asked us not to try again */
     struct cor_timer lag_check;
 
     struct cor_pager pager;
@@ -93,14 +94,14 @@ struct cor_informer {
 
     struct cor_error failure; /* COR_OK once it has recovered */
     uint64_t failing_since_ms;
-    bool has_expired;       /* its last watch or list did */
-    unsigned failures;      /* in a row, with no progress between them */
-    unsigned lone_failures; /* those of them that came while other kinds worked */
+    bool has_expired;           /* its last watch or list did */
+    unsigned failures;          /* in a row, with no progress between them */
+    unsigned isolated_failures; /* those of them that came while other kinds worked */
 
     /* What it and its cluster tell each other. */
     enum link link;
-    bool others_work;
-    enum part part;
+    bool are_others_watching;
+    enum check_role role;
     bool has_found_restore;
 };
 
@@ -114,14 +115,14 @@ static const char *cursor(const struct cor_informer *informer)
     return cor_buf_str(&informer->cache.cursor);
 }
 
-static void announce(const struct cor_informer *informer)
+static void report_state(const struct cor_informer *informer)
 {
     informer->options.on_state(informer->options.arg);
 }
 
 /* Sending. */
 
-static void forget_catch_up(struct cor_informer *informer)
+static void reset_catch_up(struct cor_informer *informer)
 {
     free(informer->catch_up.server_version);
     cor_rewind_release(&informer->catch_up.rewind);
@@ -136,7 +137,7 @@ static void restart_catch_up(struct cor_informer *informer)
 }
 
 /* The server has been out of reach, and may have been restored meanwhile. */
-static void doubt_history(struct cor_informer *informer)
+static void require_restore_check(struct cor_informer *informer)
 {
     informer->catch_up.needs_check = true;
     if (informer->phase != LIST)
@@ -148,19 +149,19 @@ static void ask_for_page(struct cor_informer *informer)
     const struct cor_pager *pager = &informer->pager;
     if (!pager->token) {
         informer->list_started_ms = now_ms(informer);
-        forget_catch_up(informer);
+        reset_catch_up(informer);
         cor_restore_check_release(&informer->restore);
         cor_mutation_cache_begin_list(&informer->cache);
     }
     cor_mutation_cache_unstage(&informer->cache, pager->items);
-    cor_list_watch_list(&informer->source, cor_pager_limit(pager), pager->token);
+    cor_list_watch_list(&informer->list_watch, cor_pager_limit(pager), pager->token);
 }
 
 static void ask_for_newest(struct cor_informer *informer)
 {
     const struct cor_entry *newest = informer->restore.newest;
     cor_entry_free(cor_take(&informer->found));
-    cor_list_watch_look_up(&informer->source, newest ? cor_entry_key(newest) : NULL);
+    cor_list_watch_look_up(&informer->list_watch, newest ? cor_entry_key(newest) : NULL);
 }
 
 /*
@@ -176,7 +177,7 @@ static uint64_t watch_seconds(const struct cor_informer *informer)
     struct cor_loop *loop = informer->options.loop;
     if (informer->wants_bookmark)
         return BOOKMARK_WATCH_S;
-    if (informer->source.limits_silence)
+    if (informer->list_watch.limits_silence)
         return COR_SILENCE_LIMIT_S / 2 + cor_loop_random(loop, COR_SILENCE_LIMIT_S / 4 + 1);
     return WATCH_SHORTEST_S + cor_loop_random(loop, WATCH_SHORTEST_S + 1);
 }
@@ -196,30 +197,29 @@ static void send_next(void *arg)
         ask_for_newest(informer);
         break;
     case CATCH_UP:
-        cor_list_watch_watch(&informer->source,
+        cor_list_watch_watch(&informer->list_watch,
                              informer->catch_up.rewind.version ?: cursor(informer), CATCH_UP_S);
         break;
     case WATCH:
         if (!informer->options.lists_once)
-            cor_list_watch_watch(&informer->source, cursor(informer), watch_seconds(informer));
+            cor_list_watch_watch(&informer->list_watch, cursor(informer), watch_seconds(informer));
         break;
     }
 }
 
-static void go_on(struct cor_informer *informer, enum phase phase, uint64_t pause_ms)
+static void schedule(struct cor_informer *informer, enum phase phase, uint64_t pause_ms)
 {
-    bool is_news = phase != informer->phase;
+    bool is_new_phase = phase != informer->phase;
     informer->phase = phase;
-    cor_timer_start_at(&informer->pause,
-                       MAX(now_ms(informer) + pause_ms, informer->retry_after_ms));
-    if (is_news)
-        announce(informer);
+    cor_timer_start_at(&informer->pause, MAX(now_ms(informer) + pause_ms, informer->not_before_ms));
+    if (is_new_phase)
+        report_state(informer);
 }
 
 static void give_up_check(struct cor_informer *informer)
 {
     if (cor_informer_is_checking(informer))
-        informer->part = PART_GAVE_UP;
+        informer->role = ROLE_GAVE_UP;
 }
 
 /* Only a watch could have shown that a missing object was deleted, and not lost in a restore. */
@@ -229,12 +229,12 @@ static void start_list(struct cor_informer *informer, uint64_t pause_ms)
     cor_entry_free(cor_take(&informer->restore.missing));
     give_up_check(informer);
     cor_pager_rewind(&informer->pager, false);
-    go_on(informer, LIST, pause_ms);
+    schedule(informer, LIST, pause_ms);
 }
 
 static void start_catch_up(struct cor_informer *informer, uint64_t pause_ms)
 {
-    go_on(informer, informer->catch_up.needs_check ? CHECK : CATCH_UP, pause_ms);
+    schedule(informer, informer->catch_up.needs_check ? CHECK : CATCH_UP, pause_ms);
 }
 
 /* Receiving. */
@@ -294,7 +294,7 @@ static void log_failure(struct cor_informer *informer, const struct cor_error *e
 
 static void reset_failure_counts(struct cor_informer *informer)
 {
-    informer->failures = informer->lone_failures = 0;
+    informer->failures = informer->isolated_failures = 0;
 }
 
 static void note_progress(struct cor_informer *informer)
@@ -321,22 +321,22 @@ static uint64_t backoff_ms(struct cor_informer *informer,
  * kinds fail, they all wait: otherwise the first to recover would let controllers run without the
  * rest.
  */
-static bool is_hopeless(const struct cor_informer *informer,
-                        const struct cor_list_watch_result *result)
+static bool counts_as_unsynced(const struct cor_informer *informer,
+                               const struct cor_list_watch_result *result)
 {
     if (informer->state != COR_INFORMER_SYNCED && !result->is_broken_off)
         return true;
     unsigned most = result->error.code == COR_E_FORBIDDEN ? MOST_DENIALS : MOST_FAILURES;
-    return informer->others_work && informer->lone_failures >= most;
+    return informer->are_others_watching && informer->isolated_failures >= most;
 }
 
 static void note_failure(struct cor_informer *informer, const struct cor_list_watch_result *result)
 {
     log_failure(informer, &result->error);
     informer->failures++;
-    informer->lone_failures += informer->others_work;
+    informer->isolated_failures += informer->are_others_watching;
     bool is_forbidden = result->error.code == COR_E_FORBIDDEN;
-    if (is_hopeless(informer, result))
+    if (counts_as_unsynced(informer, result))
         informer->state = is_forbidden ? COR_INFORMER_FORBIDDEN : COR_INFORMER_CANNOT_LIST;
 }
 
@@ -358,21 +358,21 @@ static bool can_resume(const struct cor_informer *informer,
 static void retry(struct cor_informer *informer, const struct cor_list_watch_result *result)
 {
     enum cor_code code = result->error.code;
-    informer->retry_after_ms =
+    informer->not_before_ms =
         now_ms(informer) + MIN(result->retry_after_ms, LONGEST_RETRY_AFTER_MS);
     restart_catch_up(informer);
     if (!result->is_broken_off)
         give_up_check(informer);
     if (code == COR_E_UNAVAILABLE || code == COR_E_UNAUTHORIZED) {
         informer->link = informer->link == LINK_HELD ? LINK_HELD : LINK_LOST;
-        doubt_history(informer);
+        require_restore_check(informer);
     }
 
     uint64_t pause_ms = backoff_ms(informer, result);
     if (!can_resume(informer, result))
         start_list(informer, pause_ms);
     else if (informer->phase == LIST)
-        go_on(informer, LIST, pause_ms);
+        schedule(informer, LIST, pause_ms);
     else
         start_catch_up(informer, pause_ms);
 }
@@ -385,7 +385,7 @@ static void recover(struct cor_informer *informer, const struct cor_list_watch_r
     } else if (result->error.code == COR_E_EXPIRED && informer->phase == CATCH_UP &&
                informer->catch_up.rewind.version) {
         cor_rewind_note_expiry(&informer->catch_up.rewind, &result->error, cursor(informer));
-        go_on(informer, CATCH_UP, 0);
+        schedule(informer, CATCH_UP, 0);
     } else if (result->error.code == COR_E_EXPIRED) {
         /* This is not logged, because every restart of the server causes it. */
         cor_pager_rewind(&informer->pager, true);
@@ -397,7 +397,7 @@ static void recover(struct cor_informer *informer, const struct cor_list_watch_r
         note_failure(informer, result);
         retry(informer, result);
     }
-    announce(informer);
+    report_state(informer);
 }
 
 /* Requests that succeed. */
@@ -410,9 +410,9 @@ static void become_fresh(struct cor_informer *informer)
     reset_failure_counts(informer);
     informer->state = COR_INFORMER_SYNCED;
     informer->wants_bookmark =
-        informer->phase == CATCH_UP && cor_list_watch_needs_bookmarks(&informer->source);
-    forget_catch_up(informer);
-    go_on(informer, WATCH, 0);
+        informer->phase == CATCH_UP && cor_list_watch_needs_bookmarks(&informer->list_watch);
+    reset_catch_up(informer);
+    schedule(informer, WATCH, 0);
 }
 
 static void end_page(struct cor_informer *informer, const struct cor_list_watch_result *result)
@@ -420,7 +420,7 @@ static void end_page(struct cor_informer *informer, const struct cor_list_watch_
     if (result->token) {
         cor_pager_advance(&informer->pager, result->token, informer->cache.staged.len);
         note_progress(informer);
-        go_on(informer, LIST, 0);
+        schedule(informer, LIST, 0);
         return;
     }
 
@@ -455,7 +455,7 @@ static void end_check(struct cor_informer *informer, const struct cor_list_watch
     informer->catch_up.needs_check = false;
     free(informer->catch_up.server_version);
     informer->catch_up.server_version = cor_str_copy(result->version);
-    go_on(informer, CATCH_UP, 0);
+    schedule(informer, CATCH_UP, 0);
 }
 
 /*
@@ -509,7 +509,7 @@ static void end_watch(struct cor_informer *informer, const struct cor_list_watch
     if (informer->phase == CATCH_UP)
         end_catch_up(informer, result);
     else
-        go_on(informer, WATCH, 0);
+        schedule(informer, WATCH, 0);
 }
 
 static void on_done(void *arg, const struct cor_list_watch_result *result)
@@ -552,7 +552,7 @@ struct cor_informer *cor_informer_new(const struct cor_informer_options *options
     static const struct cor_list_watch_handler handler = {on_item, on_change, on_bookmark, on_done};
     struct cor_informer *informer = cor_alloc(sizeof *informer);
     informer->options = *options;
-    informer->source = (struct cor_list_watch){
+    informer->list_watch = (struct cor_list_watch){
         .options = &informer->options, .handler = &handler, .arg = informer};
     informer->cache.store =
         cor_store_new(options->kind, options->indexes, options->on_change, options->arg);
@@ -566,11 +566,11 @@ void cor_informer_free(struct cor_informer *informer)
 {
     if (!informer)
         return;
-    cor_list_watch_cancel(&informer->source);
+    cor_list_watch_cancel(&informer->list_watch);
     cor_timer_stop(&informer->pause);
     cor_timer_stop(&informer->lag_check);
     cor_pager_release(&informer->pager);
-    forget_catch_up(informer);
+    reset_catch_up(informer);
     cor_restore_check_release(&informer->restore);
     cor_entry_free(informer->found);
     cor_mutation_cache_release(&informer->cache);
@@ -604,7 +604,7 @@ bool cor_informer_has_failed_for(const struct cor_informer *informer, uint64_t d
 bool cor_informer_is_stale(const struct cor_informer *informer)
 {
     return informer->state == COR_INFORMER_SYNCED &&
-           (informer->phase != WATCH || informer->part != PART_NONE);
+           (informer->phase != WATCH || informer->role != ROLE_NONE);
 }
 
 const struct cor_store *cor_informer_store(const struct cor_informer *informer)
@@ -619,7 +619,7 @@ static void interrupt(struct cor_informer *informer)
     informer->catch_up.needs_check = true;
     if (informer->phase == LIST || informer->state == COR_INFORMER_UNSERVED)
         return;
-    cor_list_watch_cancel(&informer->source);
+    cor_list_watch_cancel(&informer->list_watch);
     start_catch_up(informer, 0);
 }
 
@@ -637,7 +637,7 @@ void cor_informer_relist(struct cor_informer *informer)
 {
     if (informer->state == COR_INFORMER_UNSERVED)
         informer->state = COR_INFORMER_STARTING;
-    cor_list_watch_cancel(&informer->source);
+    cor_list_watch_cancel(&informer->list_watch);
     start_list(informer, 0);
     informer->has_found_restore = false;
 }
@@ -678,7 +678,7 @@ void cor_informer_hold(struct cor_informer *informer, bool is_server_down)
 
     /* Its failures so far were the outage's, and must not delay it once that is over. */
     note_progress(informer);
-    doubt_history(informer);
+    require_restore_check(informer);
     interrupt(informer);
     cor_timer_stop(&informer->pause);
     if (!cor_informer_is_failing(informer)) {
@@ -691,28 +691,28 @@ void cor_informer_hold(struct cor_informer *informer, bool is_server_down)
 void cor_informer_resume(struct cor_informer *informer, bool must_check)
 {
     informer->link = LINK_WORKS;
-    informer->part = must_check ? PART_CHECKS : PART_WAITS;
+    informer->role = must_check ? ROLE_CHECKS : ROLE_WAITS;
     if (!must_check && cor_informer_newest_version(informer) && !informer->catch_up.is_strict) {
-        informer->part = PART_RELIES;
+        informer->role = ROLE_SKIPS;
         informer->catch_up.needs_check = false;
         informer->phase = CATCH_UP;
     }
-    bool is_waiting = !informer->source.call && !cor_timer_is_running(&informer->pause);
+    bool is_waiting = !informer->list_watch.call && !cor_timer_is_running(&informer->pause);
     if (is_waiting && informer->state != COR_INFORMER_UNSERVED)
-        go_on(informer, informer->phase, 0);
+        schedule(informer, informer->phase, 0);
 }
 
 void cor_informer_check_alone(struct cor_informer *informer)
 {
-    if (informer->part == PART_RELIES)
+    if (informer->role == ROLE_SKIPS)
         interrupt(informer);
-    if (informer->part == PART_RELIES || informer->part == PART_GAVE_UP)
-        informer->part = PART_WAITS;
+    if (informer->role == ROLE_SKIPS || informer->role == ROLE_GAVE_UP)
+        informer->role = ROLE_WAITS;
 }
 
-void cor_informer_trust(struct cor_informer *informer)
+void cor_informer_end_restore_check(struct cor_informer *informer)
 {
-    informer->part = PART_NONE;
+    informer->role = ROLE_NONE;
 }
 
 const char *cor_informer_newest_version(const struct cor_informer *informer)
@@ -725,12 +725,12 @@ const char *cor_informer_newest_version(const struct cor_informer *informer)
 
 bool cor_informer_is_checking(const struct cor_informer *informer)
 {
-    return informer->part == PART_CHECKS && (informer->phase == CHECK || informer->restore.missing);
+    return informer->role == ROLE_CHECKS && (informer->phase == CHECK || informer->restore.missing);
 }
 
 bool cor_informer_has_given_up_check(const struct cor_informer *informer)
 {
-    return informer->part == PART_GAVE_UP;
+    return informer->role == ROLE_GAVE_UP;
 }
 
 bool cor_informer_has_found_restore(const struct cor_informer *informer)
@@ -743,7 +743,7 @@ bool cor_informer_is_watching(const struct cor_informer *informer)
     return informer->state == COR_INFORMER_SYNCED && informer->phase == WATCH;
 }
 
-void cor_informer_set_others_work(struct cor_informer *informer, bool others_work)
+void cor_informer_set_others_watching(struct cor_informer *informer, bool are_others_watching)
 {
-    informer->others_work = others_work;
+    informer->are_others_watching = are_others_watching;
 }

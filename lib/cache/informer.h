@@ -87,10 +87,11 @@ void cor_informer_hold(struct cor_informer *informer, bool is_server_down);
 
 /*
  * Lets it go on, with a restore check (cache/restore_check.h) only if `must_check`. Either way it
- * stays stale until cor_informer_trust(), since another informer's check may yet find a restore.
+ * stays stale until cor_informer_end_restore_check(), since another informer's check may yet find a
+ * restore.
  */
 void cor_informer_resume(struct cor_informer *informer, bool must_check);
-void cor_informer_trust(struct cor_informer *informer);
+void cor_informer_end_restore_check(struct cor_informer *informer);
 
 /* Has it make the check that it skipped when it was resumed, since another has given up. */
 void cor_informer_check_alone(struct cor_informer *informer);
@@ -114,6 +115,6 @@ bool cor_informer_has_found_restore(const struct cor_informer *informer);
 bool cor_informer_is_watching(const struct cor_informer *informer);
 
 /* Says whether any informer of the cluster is watching. Only then can this one be given up. */
-void cor_informer_set_others_work(struct cor_informer *informer, bool others_work);
+void cor_informer_set_others_watching(struct cor_informer *informer, bool are_others_watching);
 
 #endif

@@ -16,11 +16,11 @@ enum {
 
 static bool take_item(void *arg, struct cor_span item, struct cor_error *err)
 {
-    const struct cor_list_watch *source = arg;
-    cor_auto(cor_entry) entry = cor_entry_new(source->options->fields, item);
+    const struct cor_list_watch *list_watch = arg;
+    cor_auto(cor_entry) entry = cor_entry_new(list_watch->options->fields, item);
     if (!entry)
         return cor_fail(err, COR_E_INVALID, "a list has an item that is not a named object");
-    source->handler->on_item(source->arg, entry);
+    list_watch->handler->on_item(list_watch->arg, entry);
     return true;
 }
 
@@ -30,61 +30,62 @@ static char *metadata_text_new(struct cor_span metadata, const char *key)
     return text && *text ? cor_take(&text) : NULL;
 }
 
-static bool take_bookmark(const struct cor_list_watch *source, struct cor_span object)
+static bool take_bookmark(const struct cor_list_watch *list_watch, struct cor_span object)
 {
     cor_auto_free char *version =
         metadata_text_new(cor_span_get(object, "metadata"), "resourceVersion");
     if (version)
-        source->handler->on_bookmark(source->arg, version);
+        list_watch->handler->on_bookmark(list_watch->arg, version);
     return version != NULL;
 }
 
-static bool take_change(struct cor_list_watch *source, struct cor_span type, struct cor_span object)
+static bool take_change(struct cor_list_watch *list_watch, struct cor_span type,
+                        struct cor_span object)
 {
     bool is_deleted = cor_span_is(type, "DELETED");
     if (!is_deleted && !cor_span_is(type, "MODIFIED") && !cor_span_is(type, "ADDED"))
         return false;
-    cor_auto(cor_entry) entry = cor_entry_new(source->options->fields, object);
+    cor_auto(cor_entry) entry = cor_entry_new(list_watch->options->fields, object);
     if (!entry || !*cor_entry_version(entry))
         return false;
-    source->change_bytes += object.len;
-    source->handler->on_change(source->arg, entry, is_deleted);
+    list_watch->change_bytes += object.len;
+    list_watch->handler->on_change(list_watch->arg, entry, is_deleted);
     return true;
 }
 
 static bool take_event(void *arg, struct cor_span line, struct cor_error *err)
 {
-    struct cor_list_watch *source = arg;
+    struct cor_list_watch *list_watch = arg;
     struct cor_span type = cor_span_get(line, "type");
     struct cor_span object = cor_span_get(line, "object");
     if (cor_span_is(type, "ERROR") && object.data) {
         cor_status_decode(0, object.data, object.len, err);
         return false;
     }
-    bool is_event = cor_span_is(type, "BOOKMARK") ? take_bookmark(source, object)
-                                                  : take_change(source, type, object);
+    bool is_event = cor_span_is(type, "BOOKMARK") ? take_bookmark(list_watch, object)
+                                                  : take_change(list_watch, type, object);
     return is_event || cor_fail(err, COR_E_INVALID, "the watch sent a line that is not an event");
 }
 
 static bool on_data(void *arg, const char *data, size_t len)
 {
-    struct cor_list_watch *source = arg;
-    struct cor_error *err = &source->stream_error;
-    if (source->is_watch)
-        return cor_scan_lines(&source->scanner, data, len, take_event, source, err);
-    return cor_scan_list(&source->scanner, data, len, take_item, source, err);
+    struct cor_list_watch *list_watch = arg;
+    struct cor_error *err = &list_watch->stream_error;
+    if (list_watch->is_watch)
+        return cor_scan_lines(&list_watch->scanner, data, len, take_event, list_watch, err);
+    return cor_scan_list(&list_watch->scanner, data, len, take_item, list_watch, err);
 }
 
 /*
  * A caching proxy may serve some kinds by itself even while it is online. So only the first such
  * reply fails, which has the cluster find out whether the server is down.
  */
-static bool check_origin(struct cor_list_watch *source, const struct cor_response *response,
+static bool check_origin(struct cor_list_watch *list_watch, const struct cor_response *response,
                          struct cor_error *err)
 {
-    bool expects_audit_id = source->had_audit_id;
+    bool expects_audit_id = list_watch->had_audit_id;
     if (cor_reply_may_be_cached(response))
-        source->had_audit_id = response->has_audit_id;
+        list_watch->had_audit_id = response->has_audit_id;
     return cor_reply_check_origin(response, expects_audit_id, err);
 }
 
@@ -93,49 +94,49 @@ static bool has_ended_at_once(const struct cor_list_watch_result *result)
     return result->change_bytes == 0 && result->lasted_ms < COR_SHORTEST_WATCH_MS;
 }
 
-static void find_error(struct cor_list_watch *source, const struct cor_response *response,
+static void find_error(struct cor_list_watch *list_watch, const struct cor_response *response,
                        struct cor_list_watch_result *result)
 {
-    if (!check_origin(source, response, &result->error)) {
+    if (!check_origin(list_watch, response, &result->error)) {
         result->is_broken_off = true;
-    } else if (source->stream_error.code != COR_OK) {
-        result->error = source->stream_error;
+    } else if (list_watch->stream_error.code != COR_OK) {
+        result->error = list_watch->stream_error;
     } else if (response->error.code != COR_OK) {
         result->error = response->error;
         result->is_broken_off = response->status < 300;
-    } else if (source->is_watch && source->scanner.partial.len > 0) {
+    } else if (list_watch->is_watch && list_watch->scanner.partial.len > 0) {
         cor_fail(&result->error, COR_E_UNAVAILABLE, "the watch ended in the middle of a line");
         result->is_broken_off = true;
-    } else if (source->is_watch && has_ended_at_once(result)) {
+    } else if (list_watch->is_watch && has_ended_at_once(result)) {
         cor_fail(&result->error, COR_E_UNAVAILABLE, "the watch ended as soon as it had begun");
         result->is_broken_off = true;
-    } else if (!source->is_watch && !result->version) {
+    } else if (!list_watch->is_watch && !result->version) {
         cor_fail(&result->error, COR_E_INVALID, "the reply is not a complete list");
     }
 }
 
 static void on_done(void *arg, const struct cor_response *response)
 {
-    struct cor_list_watch *source = arg;
-    source->call = NULL;
-    source->limits_silence = response->limits_silence;
+    struct cor_list_watch *list_watch = arg;
+    list_watch->call = NULL;
+    list_watch->limits_silence = response->limits_silence;
 
     struct cor_span metadata = {0};
-    if (!source->is_watch)
-        metadata = cor_scanned_metadata(&source->scanner);
+    if (!list_watch->is_watch)
+        metadata = cor_scanned_metadata(&list_watch->scanner);
     cor_auto_free char *version = metadata_text_new(metadata, "resourceVersion");
     cor_auto_free char *token = metadata_text_new(metadata, "continue");
     struct cor_list_watch_result result = {
         .was_accepted = response->status / 100 == 2,
         .retry_after_ms = response->retry_after_ms,
-        .lasted_ms = cor_loop_now_ms(source->options->loop) - source->started_ms,
-        .change_bytes = source->change_bytes,
+        .lasted_ms = cor_loop_now_ms(list_watch->options->loop) - list_watch->started_ms,
+        .change_bytes = list_watch->change_bytes,
         .version = version,
         .token = token,
     };
-    find_error(source, response, &result);
-    cor_scanner_release(&source->scanner);
-    source->handler->on_done(source->arg, &result);
+    find_error(list_watch, response, &result);
+    cor_scanner_release(&list_watch->scanner);
+    list_watch->handler->on_done(list_watch->arg, &result);
 }
 
 /* Requests. */
@@ -149,24 +150,24 @@ static void add_collection(struct cor_buf *target, const struct cor_informer_opt
     cor_query_add(target, "fieldSelector", field_selector);
 }
 
-static void send(struct cor_list_watch *source, struct cor_request request)
+static void send(struct cor_list_watch *list_watch, struct cor_request request)
 {
     request.method = "GET";
     request.on_data = on_data;
     request.on_done = on_done;
-    request.arg = source;
+    request.arg = list_watch;
 
-    source->is_watch = request.is_watch;
-    source->started_ms = cor_loop_now_ms(source->options->loop);
-    source->change_bytes = 0;
-    source->stream_error.code = COR_OK;
-    source->call = cor_client_send(source->options->client, &request);
+    list_watch->is_watch = request.is_watch;
+    list_watch->started_ms = cor_loop_now_ms(list_watch->options->loop);
+    list_watch->change_bytes = 0;
+    list_watch->stream_error.code = COR_OK;
+    list_watch->call = cor_client_send(list_watch->options->client, &request);
 }
 
 /* A list names no resource version, or it could be answered from an old copy in the server. */
-void cor_list_watch_list(struct cor_list_watch *source, unsigned limit, const char *token)
+void cor_list_watch_list(struct cor_list_watch *list_watch, unsigned limit, const char *token)
 {
-    const struct cor_informer_options *options = source->options;
+    const struct cor_informer_options *options = list_watch->options;
     cor_auto_free char *limit_text = limit ? cor_format("%u", limit) : NULL;
     cor_auto_buf target = {0};
     add_collection(&target, options, options->ns, options->field_selector);
@@ -176,7 +177,7 @@ void cor_list_watch_list(struct cor_list_watch *source, unsigned limit, const ch
     struct cor_request request = {.target = target.data};
     if (cor_fields_are_metadata(options->fields))
         request.accept = COR_ACCEPT_AS("PartialObjectMetadataList");
-    send(source, request);
+    send(list_watch, request);
 }
 
 static void add_collection_of_one(struct cor_buf *target,
@@ -194,9 +195,9 @@ static void add_collection_of_one(struct cor_buf *target,
 }
 
 /* It is a list and not a get, since only a list tells the server's version, and we may not get. */
-void cor_list_watch_look_up(struct cor_list_watch *source, const char *key)
+void cor_list_watch_look_up(struct cor_list_watch *list_watch, const char *key)
 {
-    const struct cor_informer_options *options = source->options;
+    const struct cor_informer_options *options = list_watch->options;
     cor_auto_buf target = {0};
     if (key)
         add_collection_of_one(&target, options, key);
@@ -209,7 +210,7 @@ void cor_list_watch_look_up(struct cor_list_watch *source, const char *key)
         .accept = COR_ACCEPT_AS("PartialObjectMetadataList"),
         .timeout_ms = LOOK_UP_TIMEOUT_MS,
     };
-    send(source, request);
+    send(list_watch, request);
 }
 
 /*
@@ -217,20 +218,20 @@ void cor_list_watch_look_up(struct cor_list_watch *source, const char *key)
  * is never left behind by that, and bookmarks would only be most of its idle traffic. A watch of
  * one name can be, but its list costs no more than a bookmark.
  */
-bool cor_list_watch_needs_bookmarks(const struct cor_list_watch *source)
+bool cor_list_watch_needs_bookmarks(const struct cor_list_watch *list_watch)
 {
-    return *source->options->ns || source->options->label_selector;
+    return *list_watch->options->ns || list_watch->options->label_selector;
 }
 
-void cor_list_watch_watch(struct cor_list_watch *source, const char *version, uint64_t seconds)
+void cor_list_watch_watch(struct cor_list_watch *list_watch, const char *version, uint64_t seconds)
 {
-    const struct cor_informer_options *options = source->options;
+    const struct cor_informer_options *options = list_watch->options;
     cor_auto_free char *timeout = cor_format("%" PRIu64, seconds);
     cor_auto_buf target = {0};
     add_collection(&target, options, options->ns, options->field_selector);
     cor_query_add(&target, "watch", "true");
     cor_query_add(&target, "allowWatchBookmarks",
-                  cor_list_watch_needs_bookmarks(source) ? "true" : NULL);
+                  cor_list_watch_needs_bookmarks(list_watch) ? "true" : NULL);
     cor_query_add(&target, "resourceVersion", version);
     cor_query_add(&target, "timeoutSeconds", timeout);
 
@@ -241,11 +242,11 @@ void cor_list_watch_watch(struct cor_list_watch *source, const char *version, ui
     };
     if (cor_fields_are_metadata(options->fields))
         request.accept = COR_ACCEPT_AS("PartialObjectMetadata");
-    send(source, request);
+    send(list_watch, request);
 }
 
-void cor_list_watch_cancel(struct cor_list_watch *source)
+void cor_list_watch_cancel(struct cor_list_watch *list_watch)
 {
-    cor_call_cancel(cor_take(&source->call));
-    cor_scanner_release(&source->scanner);
+    cor_call_cancel(cor_take(&list_watch->call));
+    cor_scanner_release(&list_watch->scanner);
 }

@@ -50,18 +50,18 @@ struct cor_list_watch {
 };
 
 /* A page of at most `limit` objects, or all for 0. `token` is NULL for the first page. */
-void cor_list_watch_list(struct cor_list_watch *source, unsigned limit, const char *token);
+void cor_list_watch_list(struct cor_list_watch *list_watch, unsigned limit, const char *token);
 
 /* A list of one object's metadata: that of `key`, or of any object if that is NULL. */
-void cor_list_watch_look_up(struct cor_list_watch *source, const char *key);
+void cor_list_watch_look_up(struct cor_list_watch *list_watch, const char *key);
 
 /* Whether its watches ask for bookmarks. */
-bool cor_list_watch_needs_bookmarks(const struct cor_list_watch *source);
+bool cor_list_watch_needs_bookmarks(const struct cor_list_watch *list_watch);
 
 /* A watch from `version`, which the server is to end after `seconds`. */
-void cor_list_watch_watch(struct cor_list_watch *source, const char *version, uint64_t seconds);
+void cor_list_watch_watch(struct cor_list_watch *list_watch, const char *version, uint64_t seconds);
 
 /* Ends the request under way, if any. No callback follows, and nothing is left to release. */
-void cor_list_watch_cancel(struct cor_list_watch *source);
+void cor_list_watch_cancel(struct cor_list_watch *list_watch);
 
 #endif

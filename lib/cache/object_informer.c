@@ -13,7 +13,7 @@ struct cor_object_informer {
     struct cor_vec no_indexes;
     struct cor_informer *informer;
     uint64_t changed_ms;
-    struct cor_timer revival;
+    struct cor_timer retry;
     struct cor_backoff backoff;
 };
 
@@ -22,7 +22,7 @@ static void on_change(void *arg, const struct cor_entry *before, const struct co
     struct cor_object_informer *watched = arg;
     if (!before || !after || !cor_entry_is_alike(before, after))
         watched->changed_ms = cor_loop_now_ms(watched->options.loop);
-    cor_timer_hasten(watched->options.review, 0);
+    cor_timer_hasten(watched->options.wakeup, 0);
 }
 
 /* A built-in kind never goes away, so the 404 that stopped the informer was a temporary fault. */
@@ -30,12 +30,12 @@ static void on_state(void *arg)
 {
     struct cor_object_informer *watched = arg;
     if (cor_informer_state(watched->informer) == COR_INFORMER_UNSERVED)
-        cor_timer_start(&watched->revival,
+        cor_timer_start(&watched->retry,
                         cor_backoff_next_ms(&watched->backoff, watched->options.loop));
-    cor_timer_hasten(watched->options.review, 0);
+    cor_timer_hasten(watched->options.wakeup, 0);
 }
 
-static void revive(void *arg)
+static void relist(void *arg)
 {
     const struct cor_object_informer *watched = arg;
     cor_informer_relist(watched->informer);
@@ -49,7 +49,7 @@ cor_object_informer_new(const struct cor_object_informer_options *options)
     watched->resource = cor_resource_of(options->kind);
     watched->field_selector = cor_name_selector_new(options->key.name);
     watched->fields = cor_fields_new(options->fields);
-    cor_timer_init(&watched->revival, options->loop, revive, watched);
+    cor_timer_init(&watched->retry, options->loop, relist, watched);
     watched->informer = cor_informer_new(&(struct cor_informer_options){
         .loop = options->loop,
         .client = options->client,
@@ -70,7 +70,7 @@ void cor_object_informer_free(struct cor_object_informer *watched)
 {
     if (!watched)
         return;
-    cor_timer_stop(&watched->revival);
+    cor_timer_stop(&watched->retry);
     cor_informer_free(watched->informer);
     cor_fields_free(watched->fields);
     free(watched->field_selector);

@@ -14,7 +14,7 @@ struct cor_object_informer_options {
     const char *const *fields; /* as in cor_watch.fields */
 
     /* Hastened when the object becomes known, and whenever it changes or stops being stale. */
-    struct cor_timer *review;
+    struct cor_timer *wakeup;
 };
 
 struct cor_object_informer;

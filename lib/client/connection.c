@@ -50,8 +50,8 @@ enum {
      * is slow, and for a while the second applies.
      */
     REQUEST_SILENCE_MS = 16000,
-    PATIENT_SILENCE_MS = 35000,
-    PATIENCE_MS = 60000,
+    SLOW_SERVER_SILENCE_MS = 35000,
+    SLOW_SERVER_MS = 60000,
 
     STALL_MS = 20,
 };
@@ -69,8 +69,8 @@ struct cor_connection {
     struct cor_dlist idle; /* finished transfers, kept to reuse their easy handles */
     struct cor_timer spare_idle;
     bool is_http1; /* by the latest response */
-    bool trusts_quiet;
-    uint64_t patient_until_ms;
+    bool skips_watch_probes;
+    uint64_t slow_until_ms;
 };
 
 struct channel {
@@ -81,7 +81,7 @@ struct channel {
     bool is_closing;
     struct cor_timer health_check;
     uint64_t quiet_ms; /* after which it is probed */
-    bool is_trusted;   /* see cor_connection_trust_quiet() */
+    bool skips_probes; /* see cor_connection_trust_quiet() */
     uint64_t received_ms;
     uint64_t probe_due_ms;
     struct cor_transfer *probe;
@@ -160,7 +160,7 @@ static void on_silence(void *arg)
     const struct cor_transfer *transfer = arg;
     struct cor_connection *connection = transfer->connection;
     if (!transfer->exchange.request.is_watch)
-        connection->patient_until_ms = cor_loop_now_ms(connection->loop) + PATIENCE_MS;
+        connection->slow_until_ms = cor_loop_now_ms(connection->loop) + SLOW_SERVER_MS;
     close_all_soon(connection);
 }
 
@@ -225,7 +225,7 @@ static bool is_left_unanswered(const struct cor_transfer *transfer)
     return transfer->channel->received_ms <= transfer->sent_ms;
 }
 
-static void keep_idle(struct cor_connection *connection, size_t most)
+static void trim_idle(struct cor_connection *connection, size_t most)
 {
     while (connection->idle.len > most)
         transfer_free(transfer_at(cor_dlist_shift(&connection->idle)));
@@ -235,7 +235,7 @@ static void keep_idle(struct cor_connection *connection, size_t most)
 static void free_spare_idle(void *arg)
 {
     struct cor_connection *connection = arg;
-    keep_idle(connection, IDLE_AT_REST);
+    trim_idle(connection, IDLE_AT_REST);
     cor_loop_trim_heap_soon(connection->loop);
 }
 
@@ -309,8 +309,8 @@ static uint64_t silence_limit_ms(const struct cor_transfer *transfer)
     const struct cor_connection *connection = transfer->connection;
     if (transfer->exchange.request.is_watch)
         return COR_SILENCE_LIMIT_S * UINT64_C(1000);
-    bool is_patient = cor_loop_now_ms(connection->loop) < connection->patient_until_ms;
-    return (is_patient ? PATIENT_SILENCE_MS : REQUEST_SILENCE_MS) + upload_ms(transfer);
+    bool may_be_slow = cor_loop_now_ms(connection->loop) < connection->slow_until_ms;
+    return (may_be_slow ? SLOW_SERVER_SILENCE_MS : REQUEST_SILENCE_MS) + upload_ms(transfer);
 }
 
 static void limit_silence(struct cor_transfer *transfer)
@@ -416,8 +416,8 @@ static void probe(struct channel *channel)
 static void probe_if_quiet(struct channel *channel)
 {
     uint64_t now_ms = cor_loop_now_ms(channel->connection->loop);
-    bool is_in_doubt = channel->probe_due_ms == 0; /* another request has timed out */
-    if (channel->is_trusted && !is_in_doubt)
+    bool is_probe_forced = channel->probe_due_ms == 0; /* another request has timed out */
+    if (channel->skips_probes && !is_probe_forced)
         return;
     if (now_ms < channel->probe_due_ms)
         cor_timer_start(&channel->health_check, channel->probe_due_ms - now_ms);
@@ -474,7 +474,7 @@ static struct channel *channel_for(struct cor_connection *connection,
     channel->connection = connection;
     bool may_be_quiet = request->is_watch || request->is_proxied;
     channel->quiet_ms = may_be_quiet ? QUIET_WATCHES_MS : QUIET_REQUESTS_MS;
-    channel->is_trusted = request->is_watch && connection->trusts_quiet;
+    channel->skips_probes = request->is_watch && connection->skips_watch_probes;
     cor_certificates_copy(&channel->certificates, &connection->credentials.certificates);
     cor_multi_init(&channel->multi, connection->loop, request, on_finished);
     cor_timer_init(&channel->health_check, connection->loop, on_health_check, channel);
@@ -584,7 +584,7 @@ void cor_connection_free(struct cor_connection *connection)
     cor_vec_each (struct channel, channel, &connection->channels)
         channel_free(channel);
     cor_vec_release(&connection->channels);
-    keep_idle(connection, 0);
+    trim_idle(connection, 0);
 
     json_decref(connection->logged_warnings);
     cor_credentials_release(&connection->credentials);
@@ -596,7 +596,7 @@ void cor_connection_free(struct cor_connection *connection)
 
 void cor_connection_trust_quiet(struct cor_connection *connection)
 {
-    connection->trusts_quiet = true;
+    connection->skips_watch_probes = true;
 }
 
 struct cor_transport *cor_connection_transport(struct cor_connection *connection)

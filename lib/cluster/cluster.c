@@ -81,7 +81,7 @@ static void conclude_restore_checks(const struct cor_vec *informers)
     }
     if (!any(informers, cor_informer_is_checking)) {
         cor_vec_each (struct cor_informer, informer, informers)
-            cor_informer_trust(informer);
+            cor_informer_end_restore_check(informer);
     }
 }
 
@@ -97,9 +97,9 @@ static void update(void *arg)
     hold_and_probe(cluster, &informers);
     conclude_restore_checks(&informers);
 
-    bool others_work = any(&informers, cor_informer_is_watching);
+    bool are_others_watching = any(&informers, cor_informer_is_watching);
     cor_vec_each (struct cor_informer, informer, &informers)
-        cor_informer_set_others_work(informer, others_work);
+        cor_informer_set_others_watching(informer, are_others_watching);
     cluster->on_update(cluster->arg);
 }
 

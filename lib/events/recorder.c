@@ -144,7 +144,7 @@ static struct row *row_make(struct table *table, const struct cor_buf *identity)
 }
 
 /* A token bucket. Each Event puts off the time at which the bucket is full again. */
-static bool spend(struct row *budget, int64_t now_ms)
+static bool take_token(struct row *budget, int64_t now_ms)
 {
     int64_t full_ms = MAX(budget->time, now_ms) + REFILL_MS;
     if (full_ms - now_ms > (int64_t)BURST * REFILL_MS)
@@ -153,7 +153,7 @@ static bool spend(struct row *budget, int64_t now_ms)
     return true;
 }
 
-static bool is_one_of_many(struct row *reason, bool is_new_message, int64_t now_ms)
+static bool should_combine(struct row *reason, bool is_new_message, int64_t now_ms)
 {
     if (now_ms - reason->time > COMBINE_GAP_MS)
         reason->count = 0;
@@ -186,7 +186,7 @@ static struct correlation correlate(struct cor_recorder *recorder, const char *c
     cor_auto_buf identity = {0};
     cor_buf_printf(&identity, "%s %s %d", controller, cor_get_str_or(event->subject, "", "uid"),
                    event->type);
-    if (!spend(row_make(&recorder->budgets, &identity), now_ms))
+    if (!take_token(row_make(&recorder->budgets, &identity), now_ms))
         return (struct correlation){.is_dropped = true};
 
     cor_buf_printf(&identity, " %s", event->reason);
@@ -195,7 +195,7 @@ static struct correlation correlate(struct cor_recorder *recorder, const char *c
     cor_buf_printf(&identity, "\n%s", event->message);
     struct row *message = row_make(&recorder->messages, &identity);
 
-    bool is_combined = is_one_of_many(reason, message->count == 0, now_ms);
+    bool is_combined = should_combine(reason, message->count == 0, now_ms);
     if (is_combined) {
         cor_buf_truncate(&identity, without_message);
         message = row_make(&recorder->messages, &identity);

@@ -38,7 +38,7 @@ struct cor_elector {
 
     json_t *lease;          /* as last seen, or NULL */
     uint64_t expires_ms;    /* when others may take that one */
-    bool is_current;        /* we stored it, and nothing has failed since */
+    bool may_skip_read;     /* we stored it, and nothing has failed since */
     bool has_logged_holder; /* of that one, as the leader that we stand by for */
 
     struct cor_timer next_round;
@@ -191,7 +191,7 @@ static void lose(struct cor_elector *elector, const char *why)
     elector->losses++;
     if (elector->election.stands_by_on_loss) {
         elector->role = CANDIDATE;
-        elector->is_current = false;
+        elector->may_skip_read = false;
         cor_timer_start(&elector->next_round, 0);
     }
     elector->election.on_lost(elector->election.arg, why);
@@ -309,7 +309,7 @@ static void observe_absence(struct cor_elector *elector)
  * If the process was frozen past the deadline, a reply or the next round can run before the
  * deadline's timer does. Renewing then would hide that we had lost the Lease, so both check first.
  */
-static bool has_overrun(struct cor_elector *elector)
+static bool lose_if_overdue(struct cor_elector *elector)
 {
     if (elector->role != LEADER || cor_elector_leads(elector))
         return false;
@@ -336,11 +336,11 @@ static void on_claimed(void *arg, const struct cor_response *response)
     struct cor_elector *elector = arg;
     struct cor_error err;
     json_auto_t *lease = reply_new(elector, response, &err);
-    if (has_overrun(elector))
+    if (lose_if_overdue(elector))
         return;
 
-    bool has_skipped_read = elector->is_current;
-    elector->is_current = lease;
+    bool has_skipped_read = elector->may_skip_read;
+    elector->may_skip_read = lease;
     if (lease) {
         cor_set(lease, elector->claimed_spec, "spec");
         observe(elector, cor_take(&lease));
@@ -357,7 +357,7 @@ static void on_claimed(void *arg, const struct cor_response *response)
 
 static void claim(struct cor_elector *elector)
 {
-    if (has_overrun(elector))
+    if (lose_if_overdue(elector))
         return;
     const struct cor_election *election = &elector->election;
     json_auto_t *lease = cor_copy(elector->lease) ?: lease_new(election->lease.name);
@@ -396,7 +396,7 @@ static void start_round(void *arg)
 {
     struct cor_elector *elector = arg;
     elector->round_ms = now_ms(elector);
-    if (elector->is_current)
+    if (elector->may_skip_read)
         claim(elector);
     else
         send(elector, COR_OP_GET, NULL, on_read);

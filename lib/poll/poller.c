@@ -53,8 +53,8 @@ struct cor_poller {
     uint64_t due_ms; /* of the next round */
     struct cor_timer round;
     struct cor_timer slice;
-    struct cor_vec unnamed; /* copies of entries, the next one last */
-    struct cor_vec unasked; /* targets, likewise */
+    struct cor_vec unassigned; /* copies of entries, the next one last */
+    struct cor_vec waiting;    /* targets, likewise */
     size_t requests;
 };
 
@@ -169,7 +169,7 @@ static const struct cor_error *failure_of(struct request *request, const char *l
     return &request->stream_error;
 }
 
-static void ask_more(struct cor_poller *poller);
+static void send_waiting(struct cor_poller *poller);
 
 static void on_response(void *arg, const struct cor_response *response)
 {
@@ -179,7 +179,7 @@ static void on_response(void *arg, const struct cor_response *response)
     conclude(target, failure_of(&target->request, poller->poll->list, response));
     request_release(&target->request);
     poller->requests--;
-    ask_more(poller);
+    send_waiting(poller);
 }
 
 static bool add_path(struct cor_buf *out, const struct cor_poll *poll, const char *target,
@@ -196,7 +196,7 @@ static bool add_path(struct cor_buf *out, const struct cor_poll *poll, const cha
     return true;
 }
 
-static void ask(struct cor_poller *poller, struct target *target)
+static void send_request(struct cor_poller *poller, struct target *target)
 {
     struct cor_error err;
     cor_auto_buf path = {0};
@@ -218,10 +218,10 @@ static void ask(struct cor_poller *poller, struct target *target)
     poller->requests++;
 }
 
-static void ask_more(struct cor_poller *poller)
+static void send_waiting(struct cor_poller *poller)
 {
-    while (poller->unasked.len > 0 && poller->requests < MOST_REQUESTS)
-        ask(poller, cor_vec_pop(&poller->unasked));
+    while (poller->waiting.len > 0 && poller->requests < MOST_REQUESTS)
+        send_request(poller, cor_vec_pop(&poller->waiting));
     if (poller->requests == 0)
         cor_timer_start_at(&poller->round, poller->due_ms);
 }
@@ -231,22 +231,22 @@ static int compare_backwards(const void *a, const void *b)
     return strcmp(((const struct target *)b)->name, ((const struct target *)a)->name);
 }
 
-static void end_naming(struct cor_poller *poller)
+static void start_requests(struct cor_poller *poller)
 {
-    cor_vec_release(&poller->unnamed);
+    cor_vec_release(&poller->unassigned);
     cor_sample_table_sweep(&poller->table);
 
     cor_auto_vec idle = {0};
     cor_map_each (const struct target, target, &poller->targets)
-        cor_vec_push(target->samples.members.len > 0 ? &poller->unasked : &idle, target);
+        cor_vec_push(target->samples.members.len > 0 ? &poller->waiting : &idle, target);
     cor_vec_each (struct target, target, &idle)
         target_free(cor_map_remove(&poller->targets, target->name));
-    cor_vec_sort(&poller->unasked, compare_backwards);
-    ask_more(poller);
+    cor_vec_sort(&poller->waiting, compare_backwards);
+    send_waiting(poller);
 }
 
 /* Each object has a view of its own, so that what was parsed for it is freed before the next. */
-static bool name_target(struct cor_poller *poller, const char *key)
+static bool assign_target(struct cor_poller *poller, const char *key)
 {
     const struct cor_controller_context *context = poller->context;
     const struct cor_shared_informer *primaries = cor_primary_source(&context->sources)->informer;
@@ -268,28 +268,28 @@ static bool name_target(struct cor_poller *poller, const char *key)
     return true;
 }
 
-static void drop_unnamed(struct cor_poller *poller)
+static void drop_unassigned(struct cor_poller *poller)
 {
-    cor_vec_each (struct cor_entry, entry, &poller->unnamed)
+    cor_vec_each (struct cor_entry, entry, &poller->unassigned)
         cor_entry_free(entry);
-    cor_vec_release(&poller->unnamed);
+    cor_vec_release(&poller->unassigned);
 }
 
-static void name_slice(void *arg)
+static void assign_slice(void *arg)
 {
     struct cor_poller *poller = arg;
     struct cor_slice slice = cor_slice_of(poller->context->loop, SLICE_MS, COR_SLICE_STEPS);
 
-    while (poller->unnamed.len > 0) {
-        cor_auto(cor_entry) entry = cor_vec_pop(&poller->unnamed);
-        if (!name_target(poller, cor_entry_key(entry)))
-            drop_unnamed(poller);
-        if (poller->unnamed.len > 0 && !cor_slice_goes_on(&slice)) {
+    while (poller->unassigned.len > 0) {
+        cor_auto(cor_entry) entry = cor_vec_pop(&poller->unassigned);
+        if (!assign_target(poller, cor_entry_key(entry)))
+            drop_unassigned(poller);
+        if (poller->unassigned.len > 0 && !cor_slice_goes_on(&slice)) {
             cor_timer_start(&poller->slice, 0);
             return;
         }
     }
-    end_naming(poller);
+    start_requests(poller);
 }
 
 static void start_round(void *arg)
@@ -302,7 +302,7 @@ static void start_round(void *arg)
     cor_auto_vec entries = {0};
     cor_shared_informer_list(cor_primary_source(&poller->context->sources)->informer, &entries);
     while (entries.len > 0)
-        cor_vec_push(&poller->unnamed, cor_entry_ref(cor_vec_pop(&entries)));
+        cor_vec_push(&poller->unassigned, cor_entry_ref(cor_vec_pop(&entries)));
     cor_timer_start(&poller->slice, 0);
 }
 
@@ -310,8 +310,8 @@ static void stop(struct cor_poller *poller)
 {
     cor_timer_stop(&poller->round);
     cor_timer_stop(&poller->slice);
-    drop_unnamed(poller);
-    cor_vec_release(&poller->unasked);
+    drop_unassigned(poller);
+    cor_vec_release(&poller->waiting);
     cor_map_each (struct target, target, &poller->targets)
         target_free(target);
     cor_map_release(&poller->targets);
@@ -330,7 +330,7 @@ struct cor_poller *cor_poller_new(struct cor_controller_context *context,
     *poller = (struct cor_poller){.context = context, .poll = poll, .table.queue = queue};
     poller->fields = cor_fields_new(poll->fields);
     cor_timer_init(&poller->round, context->loop, start_round, poller);
-    cor_timer_init(&poller->slice, context->loop, name_slice, poller);
+    cor_timer_init(&poller->slice, context->loop, assign_slice, poller);
     context->sources.samples = &poller->table;
     return poller;
 }

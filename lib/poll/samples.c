@@ -11,7 +11,7 @@ struct reading {
 };
 
 struct sample {
-    const struct cor_samples *owner; /* or NULL */
+    const struct cor_samples *reporter; /* or NULL */
     struct reading shown;
     struct reading found; /* in the reply under way */
     char *uid;
@@ -36,12 +36,12 @@ static void drop(struct cor_sample_table *table, struct sample *sample)
 
 void cor_sample_table_sweep(struct cor_sample_table *table)
 {
-    cor_auto_vec unowned = {0};
+    cor_auto_vec unreported = {0};
     cor_map_each (const struct sample, sample, &table->by_key) {
-        if (!sample->owner)
-            cor_vec_push(&unowned, sample);
+        if (!sample->reporter)
+            cor_vec_push(&unreported, sample);
     }
-    cor_vec_each (struct sample, sample, &unowned)
+    cor_vec_each (struct sample, sample, &unreported)
         drop(table, sample);
     if (table->by_key.len == 0)
         cor_map_release(&table->by_key);
@@ -80,7 +80,7 @@ void cor_samples_add(struct cor_samples *samples, const struct cor_entry *primar
 {
     struct sample *sample =
         sample_make(samples->table, cor_entry_key(primary), cor_entry_uid(primary));
-    sample->owner = samples;
+    sample->reporter = samples;
     sample->found = (struct reading){0};
     cor_vec_push(&samples->members, sample);
 }
@@ -88,14 +88,14 @@ void cor_samples_add(struct cor_samples *samples, const struct cor_entry *primar
 void cor_samples_release(struct cor_samples *samples)
 {
     cor_vec_each (struct sample, sample, &samples->members)
-        sample->owner = NULL;
+        sample->reporter = NULL;
     cor_vec_release(&samples->members);
 }
 
 void cor_sample(struct cor_samples *samples, struct cor_key key, int64_t value)
 {
     struct sample *sample = sample_at(samples->table, key);
-    if (!sample || sample->owner != samples)
+    if (!sample || sample->reporter != samples)
         return;
     if (!sample->found.is_known || value > sample->found.value)
         sample->found = (struct reading){true, value};

@@ -242,7 +242,7 @@ void cor_verdict_write(struct cor_buf *out, const struct cor_verdict *verdict, c
 
 /* The validator. */
 
-static bool is_exempt(const struct cor_validator *validator, const char *ns)
+static bool is_exempt(const struct cor_webhook_validator *validator, const char *ns)
 {
     return cor_is_among(ns, COR_STRINGS("kube-system", "kube-public", "kube-node-lease")) ||
            cor_str_equal(ns, validator->own_ns) ||
@@ -256,8 +256,8 @@ static struct cor_verdict *blind_verdict_new(const struct cor_webhook *webhook)
     return verdict;
 }
 
-struct cor_verdict *cor_validator_verdict_new(const struct cor_validator *validator,
-                                              struct cor_admission_review *admission)
+struct cor_verdict *cor_webhook_verdict_new(const struct cor_webhook_validator *validator,
+                                            struct cor_admission_review *admission)
 {
     const struct cor_webhook *webhook = validator->controller->webhook;
     if (is_exempt(validator, admission->request.key.ns))

@@ -49,7 +49,7 @@ COR_DEFINE_CLEANUP(cor_verdict)
 void cor_verdict_write(struct cor_buf *out, const struct cor_verdict *verdict, const char *uid);
 
 /* One controller's webhook, and the namespaces that it is asked about. All of it is borrowed. */
-struct cor_validator {
+struct cor_webhook_validator {
     const struct cor_manager *manager;
     const struct cor_controller *controller;
     const char *own_ns;            /* NULL if we run in none */
@@ -61,7 +61,7 @@ struct cor_validator {
  * in one that is not watched, it allows silently. If the caches are not current, or a look-up in
  * them fails, it allows with the webhook's `blind_warning`.
  */
-struct cor_verdict *cor_validator_verdict_new(const struct cor_validator *validator,
-                                              struct cor_admission_review *admission);
+struct cor_verdict *cor_webhook_verdict_new(const struct cor_webhook_validator *validator,
+                                            struct cor_admission_review *admission);
 
 #endif

@@ -57,12 +57,12 @@ struct cor_cert_rotator {
 
     struct cor_sha256 served; /* of the certificate last handed over */
     const char *logged_fault;
-    bool is_overdue;
+    bool needs_new_pair;
 
     struct cor_call *write;
     enum cor_rotation_action action; /* of the latest write */
-    uint64_t spent_ms; /* for the rate limit: each write moves it on by one interval */
-    uint64_t retry_ms; /* no write starts before this */
+    uint64_t bucket_full_ms; /* for the rate limit: each write moves it on by one interval */
+    uint64_t retry_ms;       /* no write starts before this */
     struct cor_backoff backoff;
     struct cor_error failure; /* of the latest write */
 };
@@ -109,8 +109,8 @@ static void on_written(void *arg, const struct cor_response *response)
     cor_log_info(done_messages[rotator->action], "kind", target_of(rotator)->kind->name, "name",
                  target_of(rotator)->key.name);
     rotator->failure = (struct cor_error){0};
-    rotator->spent_ms =
-        MAX(rotator->spent_ms, cor_loop_now_ms(rotator->options.loop)) + WRITE_INTERVAL_MS;
+    rotator->bucket_full_ms =
+        MAX(rotator->bucket_full_ms, cor_loop_now_ms(rotator->options.loop)) + WRITE_INTERVAL_MS;
     cor_object_informer_learn(target_of(rotator)->informer, response);
     cor_timer_start(&rotator->timer, 0);
 }
@@ -168,8 +168,9 @@ static bool start_action(struct cor_cert_rotator *rotator, enum cor_rotation_act
 static uint64_t pause_ms(const struct cor_cert_rotator *rotator)
 {
     uint64_t now_ms = cor_loop_now_ms(rotator->options.loop);
-    uint64_t paced_ms = rotator->spent_ms - MIN(rotator->spent_ms, WRITE_BURST * WRITE_INTERVAL_MS);
-    return MAX(MAX(paced_ms, rotator->retry_ms), now_ms) - now_ms;
+    uint64_t allowed_ms =
+        rotator->bucket_full_ms - MIN(rotator->bucket_full_ms, WRITE_BURST * WRITE_INTERVAL_MS);
+    return MAX(MAX(allowed_ms, rotator->retry_ms), now_ms) - now_ms;
 }
 
 static bool may_write(const struct cor_cert_rotator *rotator)
@@ -194,7 +195,7 @@ static void act(struct cor_cert_rotator *rotator, const struct cor_rotation *rot
         fail(rotator, &err);
 }
 
-static void hand_over(struct cor_cert_rotator *rotator, const json_t *secret, int64_t expiry)
+static void serve_pair(struct cor_cert_rotator *rotator, const json_t *secret, int64_t expiry)
 {
     cor_auto_free char *certificate = cor_tls_secret_certificate_new(secret, COR_SLOT_SERVED);
     struct cor_sha256 digest = cor_sha256(certificate, strlen(certificate));
@@ -240,10 +241,10 @@ static void reconcile(void *arg)
             informer ? (int64_t)(cor_object_informer_age_ms(informer) / 1000) : 0,
     };
     struct cor_rotation rotation = cor_rotation_decide(&input);
-    rotator->is_overdue = rotation.is_overdue;
+    rotator->needs_new_pair = rotation.needs_new_pair;
     log_fault(rotator, secret, rotation.fault);
     if (!rotation.fault)
-        hand_over(rotator, secret, rotation.expiry);
+        serve_pair(rotator, secret, rotation.expiry);
     act(rotator, &rotation, &input);
 }
 
@@ -256,7 +257,7 @@ static struct watched watch(struct cor_cert_rotator *rotator, const struct cor_k
         .kind = kind,
         .key = key,
         .fields = fields,
-        .review = &rotator->timer,
+        .wakeup = &rotator->timer,
     };
     return (struct watched){kind, key, cor_object_informer_new(&options)};
 }
@@ -304,5 +305,5 @@ void cor_cert_rotator_stand_by(struct cor_cert_rotator *rotator)
 
 bool cor_cert_rotator_awaits_leader(const struct cor_cert_rotator *rotator)
 {
-    return rotator->is_overdue && !is_leading(rotator);
+    return rotator->needs_new_pair && !is_leading(rotator);
 }

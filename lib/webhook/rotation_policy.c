@@ -246,7 +246,7 @@ struct cor_rotation cor_rotation_decide(const struct cor_rotation_input *input)
     struct cor_rotation rotation = choose(input, &served);
     rotation.fault = served.fault;
     rotation.expiry = served.end;
-    rotation.is_overdue = served.fault && is_writable(input) && input->now >= served.start;
+    rotation.needs_new_pair = served.fault && is_writable(input) && input->now >= served.start;
     if (served.end > input->now)
         rotation.wait_s = MIN(rotation.wait_s, served.end - input->now);
     return rotation;

@@ -60,7 +60,7 @@ static const unsigned statuses[] = {200, 400, 411, 413, 415, 503};
 
 /* One webhook's path. */
 struct handler {
-    struct cor_validator validator;
+    struct cor_webhook_validator validator;
     struct cor_cert_rotator *rotator; /* NULL if the certificate comes from files */
     uint64_t in_flight;
     uint64_t replies[COR_COUNT(statuses)];
@@ -88,7 +88,7 @@ static void on_request(void *arg, struct cor_http_request *request)
         return;
     }
 
-    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&handler->validator, admission);
+    cor_auto(cor_verdict) verdict = cor_webhook_verdict_new(&handler->validator, admission);
     cor_verdict_write(&text, verdict, admission->uid);
     cor_auto(cor_http_reply) reply = cor_http_reply_new(200, MEDIA_TYPE, &text);
 
@@ -157,7 +157,7 @@ static void add_webhook(struct cor_webhook_server *server,
                         const struct cor_controller *controller)
 {
     struct handler *handler = cor_alloc(sizeof *handler);
-    handler->validator = (struct cor_validator){
+    handler->validator = (struct cor_webhook_validator){
         .manager = options->manager,
         .controller = controller,
         .own_ns = options->exempt_ns,

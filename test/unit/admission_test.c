@@ -94,8 +94,8 @@ static json_t *ask(const char *ns, const char *name, const char *subresource)
     set_body(&body, text);
     cor_auto(cor_admission_review) admission =
         cor_admission_review_new(&body, &(struct cor_error){0});
-    struct cor_validator validator = {manager, &jars, "home", namespaces};
-    cor_auto(cor_verdict) verdict = cor_validator_verdict_new(&validator, admission);
+    struct cor_webhook_validator validator = {manager, &jars, "home", namespaces};
+    cor_auto(cor_verdict) verdict = cor_webhook_verdict_new(&validator, admission);
     return response_new(verdict);
 }
 

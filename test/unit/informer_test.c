@@ -417,7 +417,7 @@ START_TEST(it_sends_nothing_while_the_server_is_down_and_then_resumes)
     cor_informer_resume(informer, false);
     catch_up(WATCH "3", EVENT("DELETED", POD("a", "11")));
     ck_assert(cor_informer_is_stale(informer));
-    cor_informer_trust(informer);
+    cor_informer_end_restore_check(informer);
     expect_fresh(WATCH "11");
 }
 END_TEST
@@ -434,7 +434,7 @@ END_TEST
 
 START_TEST(a_cache_that_stays_stale_while_others_work_stops_counting_as_synced)
 {
-    cor_informer_set_others_work(informer, true);
+    cor_informer_set_others_watching(informer, true);
     sync_one_pod();
     for (int i = 0; i < 4; i++) {
         ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_SYNCED);
@@ -465,7 +465,7 @@ END_TEST
 
 START_TEST(a_first_list_that_gets_further_each_time_is_never_given_up)
 {
-    cor_informer_set_others_work(informer, true);
+    cor_informer_set_others_watching(informer, true);
     exchange(LIST, 200, PAGE("'resourceVersion':'9','continue':'x'", ));
     for (int i = 0; i < 10; i++) {
         exchange(LIST "&continue=x", 0, NULL);
@@ -571,7 +571,7 @@ START_TEST(the_servers_version_from_before_an_outage_ends_no_catch_up)
     exchange(WATCH "3", 0, NULL);
     cor_informer_hold(informer, true);
     cor_informer_resume(informer, false);
-    cor_informer_trust(informer);
+    cor_informer_end_restore_check(informer);
 
     cor_auto_free char *event = large_event_new(16);
     catch_up(WATCH "3", event);
@@ -682,7 +682,7 @@ END_TEST
 
 START_TEST(watches_that_end_at_once_are_failures)
 {
-    cor_informer_set_others_work(informer, true);
+    cor_informer_set_others_watching(informer, true);
     sync_one_pod();
     for (int i = 0; i < 3; i++) {
         exchange(i ? WATCH "3" : WATCH "10", 200, "");
@@ -696,7 +696,7 @@ END_TEST
 
 START_TEST(one_denial_does_not_make_a_kind_forbidden)
 {
-    cor_informer_set_others_work(informer, true);
+    cor_informer_set_others_watching(informer, true);
     sync_one_pod();
     exchange(WATCH "10", 403, STATUS(403, ));
     ck_assert_int_eq(cor_informer_state(informer), COR_INFORMER_SYNCED);
