@@ -197,15 +197,20 @@ static void lose(struct cor_elector *elector, const char *why)
     elector->election.on_lost(elector->election.arg, why);
 }
 
+static void finish_resigning(struct cor_elector *elector)
+{
+    stop(elector);
+    elector->on_resigned(elector->election.arg);
+}
+
+/* One timer limits both how long a leader may go without renewing, and how long resigning takes. */
 static void on_deadline(void *arg)
 {
     struct cor_elector *elector = arg;
-    if (elector->role == RESIGNING) {
-        stop(elector);
-        elector->on_resigned(elector->election.arg);
-    } else {
+    if (elector->role == RESIGNING)
+        finish_resigning(elector);
+    else
         lose(elector, "the Lease was not renewed in time");
-    }
 }
 
 /* A PUT carries the UID and version that were read, so it changes that very Lease or nothing. */
@@ -417,7 +422,7 @@ static void on_vacated(void *arg, const struct cor_response *response)
         cor_log_info("released the Lease", "lease", cor_elector_name(elector));
     else
         log_failure(elector, &response->error);
-    on_deadline(elector);
+    finish_resigning(elector);
 }
 
 static void on_last_read(void *arg, const struct cor_response *response)
@@ -432,7 +437,7 @@ static void on_last_read(void *arg, const struct cor_response *response)
     }
     if (!lease && err.code != COR_E_NOT_FOUND)
         log_failure(elector, &err);
-    on_deadline(elector);
+    finish_resigning(elector);
 }
 
 void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *arg))
