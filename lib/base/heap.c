@@ -28,7 +28,10 @@ struct block {
     struct block *next;
 };
 
-/* Other threads have no room, so they pool nothing, and leak nothing when they end. */
+/*
+ * Only the thread that called cor_heap_pool_json() has room. The others pool nothing, and so leak
+ * nothing when they end.
+ */
 static _Thread_local size_t room_bytes;
 static _Thread_local struct block *pool[CLASS_COUNT];
 

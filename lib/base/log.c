@@ -90,7 +90,7 @@ static void add_line(struct cor_buf *line, enum cor_log_level level, const char 
     cor_buf_add_char(line, '\n');
 }
 
-/* It is written whatever the lowest level is, since errors may be among the dropped lines. */
+/* This line ignores the lowest level, since errors may be among the dropped lines. */
 static void describe_gap(struct cor_buf *line, size_t dropped)
 {
     cor_auto_free char *count = cor_format("%zu", dropped);

@@ -41,7 +41,7 @@ struct cor_log_writer {
     void (*describe_gap)(struct cor_buf *line, size_t dropped);
     struct cor_dlist queue;
     size_t queued_bytes;
-    size_t dropped; /* lines, since the queue's last */
+    size_t dropped; /* lines, since the last one that was queued */
     struct cor_timer retry;
 };
 

@@ -23,7 +23,7 @@ struct cor_loop {
     uint64_t timers_started;
     uint64_t random_state;
     struct cor_timer trim;
-    uint64_t trim_cpu_ms; /* what the last one took */
+    uint64_t trim_cpu_ms; /* what the last trim took */
 
     bool is_simulated;
     bool is_stopping;

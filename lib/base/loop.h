@@ -45,10 +45,10 @@ uint64_t cor_loop_now_ms(const struct cor_loop *loop);
 /* The processor time that the loop's thread has used. */
 uint64_t cor_loop_cpu_ms(const struct cor_loop *loop);
 
-/* A simulated loop uses none but this. Its clock does not move. */
+/* For tests: adds to the processor time of a simulated loop, and leaves its clock alone. */
 void cor_loop_spend_cpu(struct cor_loop *loop, uint64_t cpu_ms);
 
-/* The time of day, for timestamps alone. */
+/* The time of day. It can jump, so use it for timestamps and never to measure a duration. */
 int64_t cor_loop_unix_ns(const struct cor_loop *loop);
 int64_t cor_loop_unix_seconds(const struct cor_loop *loop);
 
@@ -80,7 +80,7 @@ void cor_timer_init(struct cor_timer *timer, struct cor_loop *loop, void (*fire)
 /* Starts or restarts it. It never fires inside this call; 0 means after the next poll for I/O. */
 void cor_timer_start(struct cor_timer *timer, uint64_t delay_ms);
 
-/* The same, for a reading of cor_loop_now_ms(), which may have passed. */
+/* The same, but `due_ms` is a time on the clock of cor_loop_now_ms(). It may have passed. */
 void cor_timer_start_at(struct cor_timer *timer, uint64_t due_ms);
 
 /* As cor_timer_start(), unless it is already due sooner. */

@@ -8,7 +8,7 @@
 
 #include <coracle/memory.h>
 
-/* These mix more into `hash`. Their seed is secret, so the result differs from run to run. */
+/* These mix a value into `hash`. Their seed is secret, so the result differs from run to run. */
 uint64_t cor_hash_word(uint64_t hash, uint64_t word);
 uint64_t cor_hash_str(uint64_t hash, const char *text);
 

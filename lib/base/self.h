@@ -2,7 +2,7 @@
 #ifndef COR_BASE_SELF_H
 #define COR_BASE_SELF_H
 
-/* Borrows both for good. */
+/* Borrows both for the life of the process. */
 void cor_self_set(const char *name, const char *version);
 
 const char *cor_self_name(void);

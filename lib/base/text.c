@@ -272,6 +272,7 @@ bool cor_has_control(const char *text, size_t len)
     return false;
 }
 
+/* The second string is how the first begins in base64. */
 bool cor_has_pem(const char *text)
 {
     return strstr(text, "-----BEGIN") || strstr(text, "LS0tLS1CRUdJT");

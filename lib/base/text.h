@@ -16,7 +16,10 @@ void cor_buf_vprintf(struct cor_buf *buf, const char *format, va_list args) COR_
 char *cor_buf_reserve(struct cor_buf *buf, size_t extra);
 void cor_buf_commit(struct cor_buf *buf, char *end);
 
-/* For all that outside input can grow. Adds nothing, and returns false, past `limit` bytes. */
+/*
+ * Adds `data`, unless the buffer would then be longer than `limit`: it then adds nothing and
+ * returns false. Use it for every buffer that outside input can make grow.
+ */
 bool cor_buf_add_within(struct cor_buf *buf, const char *data, size_t len, size_t limit);
 
 /* Adds `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD. */

@@ -40,7 +40,7 @@ enum {
     FARTHEST_REPEAT = UINT8_MAX,
 };
 
-/* Where the base goes on after `step`, if the next literal replaces as many bytes of it. */
+/* Where the next piece starts, if the literal before it replaces as many bytes of the base. */
 static size_t place_ahead(const struct step *step, size_t literal_len)
 {
     return step->piece_at + step->piece_len + literal_len;
@@ -80,7 +80,7 @@ void cor_differ_free(struct cor_differ *differ)
     free(differ);
 }
 
-/* How much of the start of `text` the base has `at` that place; but 0 if less than a word. */
+/* How many bytes at the start of `text` match the base at `at`; 0 if under SHORTEST_PIECE. */
 static inline size_t piece_len_at(struct cor_span base, size_t at, struct cor_span text)
 {
     size_t most = at < base.len ? MIN(LONGEST_PIECE, MIN(base.len - at, text.len)) : 0;
@@ -93,7 +93,11 @@ static inline size_t piece_len_at(struct cor_span base, size_t at, struct cor_sp
     return len;
 }
 
-/* The first step of `text`, which is not empty and follows `last`. */
+/*
+ * The first step of `text`, which is not empty and follows the step `last`. The literal grows byte
+ * by byte until a piece matches. Two places in the base are tried: where the last piece would go
+ * on, and where the index has seen those bytes.
+ */
 static struct step next_step(const struct cor_differ *differ, const struct step *last,
                              struct cor_span text)
 {

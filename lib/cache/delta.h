@@ -1,12 +1,14 @@
 /*
- * A text written as its differences from a base: pieces of the base, and the bytes between them.
- * Objects of one kind share their keys and many values, so most of each is found in any other.
+ * Delta encoding. A text is written as pieces copied from a base text, and the literal bytes
+ * between them. Objects of one kind share their keys and many values, so any one is a good base for
+ * the others.
  */
 #ifndef COR_CACHE_DELTA_H
 #define COR_CACHE_DELTA_H
 
 #include "json/span.h"
 
+/* An index of one base, with which its pieces are found quickly. */
 struct cor_differ;
 
 /* Borrows `base`, of which the first 64 KiB are used. */

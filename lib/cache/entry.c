@@ -17,7 +17,7 @@ struct cor_entry {
     struct cor_entry *base; /* if set, the text is held as a delta from this one's */
     uint32_t text_len;      /* of the delta, if it is held as one */
     uint32_t references : 31;
-    uint32_t is_logged : 1;
+    uint32_t is_logged : 1; /* as unreadable */
     char data[]; /* the text; then the key, the UID and the resource version, each with a NUL */
 };
 
@@ -46,6 +46,7 @@ static struct cor_entry *block_new(const struct cor_buf *data, size_t text_len)
     return entry;
 }
 
+/* Starts large enough for most entries, so that it need not grow in steps. */
 static struct cor_buf typical_buf(void)
 {
     struct cor_buf buf = {.data = cor_resize(NULL, TYPICAL_BYTES, 1), .capacity = TYPICAL_BYTES};
@@ -140,9 +141,9 @@ static struct cor_entry *packed_against_new(const struct cor_delta_base *base,
 }
 
 /*
- * NULL if the match is poor. `entry` is then packed against the first, and so can be a better base
- * for the objects that follow it. The delta must be under two thirds of the sibling's own, and
- * under a sixth of the text. Varied pods take the least memory with those limits.
+ * NULL if `sibling` is a poor base. The caller then packs `entry` against the first, which lets it
+ * serve as a sibling for the objects that follow. A good delta is under two thirds of the sibling's
+ * own, and under a sixth of the text: varied pods take the least memory with those limits.
  */
 static struct cor_entry *packed_against_sibling_new(struct cor_packer *packer,
                                                     const struct cor_entry *entry,

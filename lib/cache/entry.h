@@ -22,10 +22,12 @@ void cor_entry_free(struct cor_entry *entry);
 COR_DEFINE_CLEANUP(cor_entry)
 
 /*
- * Packs entries as their differences from a base. That is the first entry that it was given, or a
- * sibling: one that is far more alike, such as another pod of the same workload, and is itself
- * packed against the first. An entry keeps its base's text in memory, even after that object has
- * changed or gone. Zero a packer to initialise it.
+ * Packs entries as deltas from a base (cache/delta.h). There are two levels of base. One is the
+ * first entry that the packer was given. The other is a sibling: an entry that is far more alike,
+ * such as another pod of the same workload, and that is itself packed against the first.
+ *
+ * An entry keeps its base in memory, even after that object has changed or gone. Zero a packer to
+ * initialise it.
  */
 struct cor_packer {
     struct cor_delta_base *first;
@@ -36,9 +38,9 @@ struct cor_packer {
 void cor_packer_release(struct cor_packer *packer);
 
 /*
- * The same as `entry`, which comes from cor_entry_new(), in no more memory and usually far less.
- * `sibling` is an entry to try as its base, or NULL. If that is itself packed against a sibling,
- * that one is tried instead.
+ * A packed copy of `entry`, which must come from cor_entry_new(). It takes no more memory, and
+ * usually far less. `sibling` is an entry to try as its base, or NULL. If `sibling` is itself
+ * packed against a sibling, that one is tried instead.
  */
 struct cor_entry *cor_entry_packed_new(struct cor_packer *packer, const struct cor_entry *entry,
                                        const struct cor_entry *sibling);
@@ -51,10 +53,13 @@ const char *cor_entry_key(const struct cor_entry *entry);
 const char *cor_entry_uid(const struct cor_entry *entry);
 const char *cor_entry_version(const struct cor_entry *entry);
 
-/* The pruned text. A packed entry's is written out in `room`, in place of what that held. */
+/*
+ * The pruned text. If the entry is packed, the text is expanded into the scratch buffer `room`,
+ * replacing its content. So here and below, the result is valid until `room` is next used.
+ */
 struct cor_span cor_entry_text(const struct cor_entry *entry, struct cor_buf *room);
 
-/* The bytes that it takes to hold that. */
+/* How many bytes the text takes in memory, packed or not. */
 size_t cor_entry_size(const struct cor_entry *entry);
 
 /* One member of `metadata`, other than those above. */
@@ -70,7 +75,7 @@ json_t *cor_entry_labels_new(const struct cor_entry *entry);
 /* Whether they are the same object, and differ in nothing but the resource version. */
 bool cor_entry_is_alike(const struct cor_entry *a, const struct cor_entry *b);
 
-/* The same, but only `fields` count. NULL means all that the entries hold. */
+/* The same, but it compares only `fields`. For NULL it compares all that the entries hold. */
 bool cor_entry_is_alike_within(const struct cor_entry *a, const struct cor_entry *b,
                                const struct cor_fields *fields);
 
@@ -78,8 +83,8 @@ bool cor_entry_is_alike_within(const struct cor_entry *a, const struct cor_entry
 int cor_entry_compare(const void *a, const void *b);
 
 /*
- * The object as a tree, cut down to `fields` unless that is NULL. If it does not parse, it is
- * logged and comes as cor_is_unreadable().
+ * The object as a tree, cut down to `fields` unless that is NULL. An object that does not parse is
+ * logged, and the result then has only its metadata and passes cor_is_unreadable().
  */
 json_t *cor_entry_object_new(const struct cor_entry *entry, const struct cor_fields *fields,
                              const char *api_version, const char *kind);

@@ -4,7 +4,7 @@
 
 #include "json/span.h"
 
-/* Whether it is well-formed, as all else here takes for granted. */
+/* Whether `path` is well formed. The other functions require that. */
 bool cor_field_is_path(const char *path);
 
 /* Takes the first key off `*path`, which must be well formed and not empty. */
@@ -14,13 +14,16 @@ struct cor_span cor_field_take_key(const char **path);
 void cor_field_visit(const char *path, struct cor_span value,
                      void (*visit)(void *arg, const char *text), void *arg);
 
-/* Whether `value` has anything at one of `paths`. Null and an empty list are nothing. */
+/* Whether `value` has anything at one of `paths`. Null and an empty list count as absent. */
 bool cor_has_any_field(const char *const *paths, struct cor_span value);
 
-/* A term, as in cor_watch.only_with, is "PATH" or "PATH=TEXT". This gives its path, owned. */
+/* A term of cor_watch.only_with is "PATH" or "PATH=TEXT". This returns its path. Owned. */
 char *cor_field_term_path_new(const char *term);
 
-/* Whether `value` has anything at the path of one of `terms`: its text, if the term has one. */
+/*
+ * Whether `value` meets one of `terms`. It meets "PATH" if it has anything there, and "PATH=TEXT"
+ * if it has that string there.
+ */
 bool cor_meets_any_term(const char *const *terms, struct cor_span value);
 
 #endif

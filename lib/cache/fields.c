@@ -11,12 +11,12 @@ enum {
 };
 
 /*
- * A tree with a node per member that some path names. A node without children is thus kept whole,
- * or dropped.
+ * A tree with a node for each member that some path names. A node without children stands for a
+ * member that is either kept whole or dropped, as `keeps_rest` says.
  */
 struct cor_fields {
     struct cor_vec children;
-    bool keeps_rest; /* the members that have no node */
+    bool keeps_rest; /* whether the members that have no node are kept */
     int identity;    /* an enum cor_identity_field, or NOT_IDENTITY */
     size_t key_len;
     char key[];
@@ -65,6 +65,7 @@ static void make_leaf(struct cor_fields *node, bool is_kept)
     node->keeps_rest = is_kept;
 }
 
+/* Keeps the member at `path` whole, or drops it if the path starts with "!". Returns its node. */
 static struct cor_fields *choose(struct cor_fields *node, const char *path)
 {
     bool is_exception = *path == '!';

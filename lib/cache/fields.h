@@ -1,4 +1,4 @@
-/* A choice of fields, written as in cor_watch.fields, and JSON text cut down to it. */
+/* A set of fields, written as in cor_watch.fields, and the pruning of JSON text down to them. */
 #ifndef COR_CACHE_FIELDS_H
 #define COR_CACHE_FIELDS_H
 
@@ -18,7 +18,7 @@ enum cor_identity_field {
     COR_IDENTITY_COUNT,
 };
 
-/* `paths`, which may be NULL, and what is kept of every object. */
+/* The fields at `paths`, which may be NULL, and the metadata that is kept of every object. */
 struct cor_fields *cor_fields_new(const char *const *paths);
 void cor_fields_free(struct cor_fields *fields);
 COR_DEFINE_CLEANUP(cor_fields)
@@ -27,6 +27,7 @@ COR_DEFINE_CLEANUP(cor_fields)
 void cor_fields_add(struct cor_fields *fields, const char *path);
 void cor_fields_merge(struct cor_fields *fields, const struct cor_fields *other);
 
+/* Whether nothing but `metadata` is kept, so that PartialObjectMetadata is enough. */
 bool cor_fields_are_metadata(const struct cor_fields *fields);
 
 /* Whether the top-level member `key` is kept whole. */
@@ -41,7 +42,7 @@ enum cor_keeping {
 /* How much of the member `key` is kept. If it is a part, `*fields` moves on to that member's. */
 enum cor_keeping cor_fields_enter(const struct cor_fields **fields, const char *key);
 
-/* Whether no member is kept but some of `keys`. */
+/* Whether every top-level member that is kept is one of `keys`. */
 bool cor_fields_keep_only(const struct cor_fields *fields, const char *const *keys);
 
 /* Whether everything that `other` keeps is kept. */

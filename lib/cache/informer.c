@@ -24,20 +24,22 @@
 enum {
     /* A watch asks to last between this and twice this, so that watches do not all end together. */
     WATCH_SHORTEST_S = 1800,
-    BOOKMARK_WATCH_S = 5,   /* the shortest that is sure to end with a bookmark */
-    STEADY_WATCH_MS = 5000, /* one that breaks later is retried without backoff */
+    BOOKMARK_WATCH_S = 5,   /* the shortest watch that is sure to end with a bookmark */
+    STEADY_WATCH_MS = 5000, /* a watch that lasts this long resets the backoff */
     LONGEST_WATCH_LAG_MS = 60000,
 
-    SLOW_LIST_MS = 10000, /* one that takes longer is out of date when it is complete */
+    SLOW_LIST_MS = 10000, /* a list that takes longer is out of date when it is complete */
 
     /* See has_caught_up(). */
     CATCH_UP_S = 1,
     SMALL_BACKLOG_BYTES = 32 << 10,
     PROMPT_CATCH_UP_MS = 5000,
 
+    /* Between a failure and the next request. */
     SHORTEST_PAUSE_MS = 800,
     LONGEST_PAUSE_MS = 20000,
     LONGEST_RETRY_AFTER_MS = 60000,
+    /* See counts_as_unsynced() and can_resume(). */
     MOST_FAILURES = 4,
     MOST_DENIALS = 2, /* a server that is starting can deny a request that its roles allow */
 };
@@ -51,20 +53,23 @@ enum phase {
 
 enum link {
     LINK_WORKS,
-    LINK_LOST,
+    LINK_LOST, /* its last request found the server unavailable, or got a 401 */
     LINK_HELD, /* see cor_informer_hold() */
 };
 
-/* Its part in the cluster's restore check, from cor_informer_resume() to
- * cor_informer_end_restore_check(). */
+/*
+ * Its role in the restore check that the informers of a cluster share. It has one from
+ * cor_informer_resume() to cor_informer_end_restore_check(), and is stale for that long.
+ */
 enum check_role {
     ROLE_NONE,
-    ROLE_CHECKS,  /* for the others */
-    ROLE_GAVE_UP, /* it was to check for the others, and the server refused it */
-    ROLE_SKIPS,   /* on those that check, and has skipped its own check */
-    ROLE_WAITS,   /* for those that check, and has a check or a list of its own to make */
+    ROLE_CHECKS,  /* it makes the check for the others */
+    ROLE_GAVE_UP, /* it was to do so, but the server refused, or it had to list */
+    ROLE_SKIPS,   /* it has skipped its own check, and relies on those that check */
+    ROLE_WAITS,   /* it makes a check or a list of its own, and also waits for those */
 };
 
+/* The state of the phases CHECK and CATCH_UP. */
 struct catch_up {
     bool needs_check;
     bool is_strict;       /* see cor_informer_catch_up() */
@@ -82,7 +87,7 @@ struct cor_informer {
     enum phase phase;       /* under way, or next */
     struct cor_timer pause; /* before the next request */
     struct cor_backoff backoff;
-    uint64_t not_before_ms; /* the time before which the server asked us not to try again */
+    uint64_t not_before_ms; /* from Retry-After: no request starts before this time */
     struct cor_timer lag_check;
 
     struct cor_pager pager;
@@ -94,9 +99,9 @@ struct cor_informer {
 
     struct cor_error failure; /* COR_OK once it has recovered */
     uint64_t failing_since_ms;
-    bool has_expired;           /* its last watch or list did */
+    bool has_expired;           /* the last request got a 410, so another 410 needs a backoff */
     unsigned failures;          /* in a row, with no progress between them */
-    unsigned isolated_failures; /* those of them that came while other kinds worked */
+    unsigned isolated_failures; /* those of them that came while other informers watched */
 
     /* What it and its cluster tell each other. */
     enum link link;
@@ -129,7 +134,9 @@ static void reset_catch_up(struct cor_informer *informer)
     informer->catch_up = (struct catch_up){0};
 }
 
-/* After a break, the version that we were heading for is no longer the server's. */
+/*
+ * The version that an earlier check found may be out of date by now, so it is no longer the goal.
+ */
 static void restart_catch_up(struct cor_informer *informer)
 {
     free(cor_take(&informer->catch_up.server_version));
@@ -165,12 +172,14 @@ static void ask_for_newest(struct cor_informer *informer)
 }
 
 /*
+ * How long the next watch is to last.
+ *
  * Over HTTP/1.1 nothing tells a quiet watch from a dead connection, so the transport gives up on
  * any long silence. There a watch asks the server to end it well before that.
  *
- * A bookmark comes only after a minute, or just before a watch ends. On a link that breaks more
- * often than that, the cursor would fall out of the server's history. So a short watch follows each
- * catch-up.
+ * The server sends a bookmark only once a minute, and just before a watch ends. On a link that
+ * breaks more often than that, none would arrive, and the cursor would grow too old to resume from.
+ * So a short watch follows each catch-up.
  */
 static uint64_t watch_seconds(const struct cor_informer *informer)
 {
@@ -207,6 +216,7 @@ static void send_next(void *arg)
     }
 }
 
+/* Enters `phase`, and sends its request after `pause_ms`. */
 static void schedule(struct cor_informer *informer, enum phase phase, uint64_t pause_ms)
 {
     bool is_new_phase = phase != informer->phase;
@@ -222,7 +232,10 @@ static void give_up_check(struct cor_informer *informer)
         informer->role = ROLE_GAVE_UP;
 }
 
-/* Only a watch could have shown that a missing object was deleted, and not lost in a restore. */
+/*
+ * If the restore check found an object missing, only a watch event can show that it was merely
+ * deleted. A list brings no such event, so we must then assume a restore.
+ */
 static void start_list(struct cor_informer *informer, uint64_t pause_ms)
 {
     informer->has_found_restore |= informer->restore.missing != NULL;
@@ -303,7 +316,10 @@ static void note_progress(struct cor_informer *informer)
     informer->backoff = (struct cor_backoff){0};
 }
 
-/* The time spent waiting for a reply that never came counts towards the pause. */
+/*
+ * A delay that is too long is halved and not capped, which keeps its jitter. The time spent waiting
+ * for a reply that never came counts towards the pause.
+ */
 static uint64_t backoff_ms(struct cor_informer *informer,
                            const struct cor_list_watch_result *result)
 {
@@ -315,6 +331,9 @@ static uint64_t backoff_ms(struct cor_informer *informer,
 }
 
 /*
+ * Whether to report the kind as not synced. An informer that has not synced does so as soon as the
+ * server itself gives it an error.
+ *
  * A cache that is stale, or still starting, holds up every controller that reads it. If this kind
  * alone keeps failing, as behind a broken aggregated API, that could last for ever. So the kind
  * then counts as not synced, and controllers for which it is optional go on without it. If all
@@ -340,7 +359,7 @@ static void note_failure(struct cor_informer *informer, const struct cor_list_wa
         informer->state = is_forbidden ? COR_INFORMER_FORBIDDEN : COR_INFORMER_CANNOT_LIST;
 }
 
-/* Whether the failure has nothing to do with where we stand, so that we can go on from there. */
+/* Whether to retry from the same resource version or page. Otherwise a new list begins. */
 static bool can_resume(const struct cor_informer *informer,
                        const struct cor_list_watch_result *result)
 {
@@ -349,8 +368,10 @@ static bool can_resume(const struct cor_informer *informer,
         return code == COR_E_THROTTLED || code == COR_E_UNAUTHORIZED || code == COR_E_FORBIDDEN;
 
     /*
-     * One event that the server cannot convert, or that a proxy cuts, fails every watch over it.
-     * And a server that was restored during a list can refuse its next page for ever.
+     * Repeated failures may be tied to our position. One event that the server cannot convert, or
+     * that a proxy cuts, fails every watch that includes it. And a server that was restored during
+     * a list can refuse its next page for ever. Only a page that the link broke off is always worth
+     * asking for again.
      */
     return informer->failures < MOST_FAILURES || (informer->phase == LIST && result->is_broken_off);
 }
@@ -429,7 +450,7 @@ static void end_page(struct cor_informer *informer, const struct cor_list_watch_
     informer->state = COR_INFORMER_SYNCED;
     reset_failure_counts(informer);
 
-    /* Every page shows the moment of the first, however long ago that was. */
+    /* Every page shows the state at the time of the first, which may be long ago by now. */
     bool is_outdated = informer->catch_up.needs_check ||
                        now_ms(informer) - informer->list_started_ms > SLOW_LIST_MS;
     if (is_outdated && !informer->options.lists_once)
@@ -438,7 +459,10 @@ static void end_page(struct cor_informer *informer, const struct cor_list_watch_
         become_fresh(informer);
 }
 
-/* An aggregated API's versions may have no order. Then any change fails the check. */
+/*
+ * An aggregated API's resource versions may have no order. Then any change fails the check, so a
+ * failed check is no sign of a restore.
+ */
 static bool can_find_restore(const struct cor_informer *informer)
 {
     return cor_version_is_ordered(cursor(informer));
@@ -459,11 +483,13 @@ static void end_check(struct cor_informer *informer, const struct cor_list_watch
 }
 
 /*
- * A resumed watch first replays what we missed, and nothing marks where that ends. Reaching the
- * server's version would show it, but all kinds share that counter, and a quiet kind never gets
- * there. So we have the server end the watch after a second, which is ample time to send a small
- * backlog. It is no proof if much came, or if a crowded link delayed the end: the server may have
- * run out of time. Each further watch may take longer, so that even the slowest link catches up.
+ * A resumed watch first replays what we missed, and nothing marks where the replay ends.
+ *
+ * If the cursor has reached the server's version, we have caught up. But all kinds share that
+ * counter, so a quiet kind never reaches it. For those we ask the server to end the watch after a
+ * second, which is ample time to send a small backlog. That proves nothing if many events came, or
+ * if the end arrived late over a crowded link: the server may have run out of time. Each further
+ * watch is allowed to end later, so that even the slowest link catches up.
  */
 static bool has_caught_up(const struct cor_informer *informer,
                           const struct cor_list_watch_result *result)
@@ -612,7 +638,7 @@ const struct cor_store *cor_informer_store(const struct cor_informer *informer)
     return informer->cache.store;
 }
 
-/* Gives up the watch, and starts on a check. A list goes on, and is checked when it is complete. */
+/* Cancels the watch and starts a check. A list goes on, and is checked when it is complete. */
 static void interrupt(struct cor_informer *informer)
 {
     restart_catch_up(informer);

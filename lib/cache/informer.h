@@ -2,6 +2,9 @@
  * The informer: lists and watches one collection into a store, and retries every failure but a 404.
  * It is what client-go calls a Reflector and its Store. After a failure it resumes its watch, and
  * lists again only if it must.
+ *
+ * Two words recur. The informer is synced once a list has succeeded. A synced informer is stale
+ * while it is known to be behind the server, and fresh otherwise.
  */
 #ifndef COR_CACHE_INFORMER_H
 #define COR_CACHE_INFORMER_H
@@ -29,7 +32,8 @@ struct cor_informer_options {
     const char *field_selector;   /* or NULL */
     const char *const *only_with; /* as in struct cor_watch; `fields` must keep them */
     const struct cor_fields *fields;
-    const struct cor_fields *others_fields; /* kept of what lacks `only_with`; NULL drops that */
+    /* The fields to keep of an object that fails `only_with`. With NULL, it is dropped. */
+    const struct cor_fields *others_fields;
     const struct cor_vec *indexes;
     bool lists_once; /* and never watches */
 
@@ -75,30 +79,38 @@ void cor_informer_learn_gone(struct cor_informer *informer, const char *key, con
                              const char *version);
 
 /*
- * The rest is for cluster/cluster.c, which leads many informers through an outage together. One
- * that is left to itself retries with backoff, and makes its own restore check.
+ * The rest is for cluster/cluster.c, which leads many informers through an outage together. It
+ * holds them all while the server is down, and then resumes them. A few are chosen to make the
+ * restore check (cache/restore_check.h) for all, and none counts as fresh until those few have a
+ * result.
+ *
+ * An informer that no cluster leads retries with backoff, and makes its own restore check.
  */
 
-/* Whether a failure has made it doubt the server, and it has not been resumed since. */
+/* Whether it is held, or its last request found the server unavailable or got a 401. */
 bool cor_informer_has_lost_link(const struct cor_informer *informer);
 
-/* It starts no request until it is resumed. If the server is down, it gives up its watch too. */
+/*
+ * Keeps it from starting a request until it is resumed. If the server is down, this also cancels
+ * its watch.
+ */
 void cor_informer_hold(struct cor_informer *informer, bool is_server_down);
 
 /*
- * Lets it go on, with a restore check (cache/restore_check.h) only if `must_check`. Either way it
- * stays stale until cor_informer_end_restore_check(), since another informer's check may yet find a
- * restore.
+ * Lets it send requests again. With `must_check`, it makes the restore check for the others.
+ * Without, it skips its own check if it can. Either way it stays stale until
+ * cor_informer_end_restore_check(), since another informer may yet find a restore.
  */
 void cor_informer_resume(struct cor_informer *informer, bool must_check);
 void cor_informer_end_restore_check(struct cor_informer *informer);
 
-/* Has it make the check that it skipped when it was resumed, since another has given up. */
+/* Makes it do the check that it skipped, because an informer that was to check has given up. */
 void cor_informer_check_alone(struct cor_informer *informer);
 
 /*
- * How much its restore check would show: the version of the newest change that it knows, "1" if it
- * knows none, or NULL if it cannot check for others, as while it is listing.
+ * The resource version of the newest change that it knows, or "1" if it knows none. The newer that
+ * is, the more restores its check can find. NULL if it cannot check for others, as while it is
+ * listing.
  */
 const char *cor_informer_newest_version(const struct cor_informer *informer);
 
@@ -114,7 +126,10 @@ bool cor_informer_has_found_restore(const struct cor_informer *informer);
 /* Whether it has caught up, and its watch has not failed since. */
 bool cor_informer_is_watching(const struct cor_informer *informer);
 
-/* Says whether any informer of the cluster is watching. Only then can this one be given up. */
+/*
+ * Tells it whether any informer of the cluster is watching. Only then do its failures count towards
+ * COR_INFORMER_CANNOT_LIST and COR_INFORMER_FORBIDDEN once it has synced.
+ */
 void cor_informer_set_others_watching(struct cor_informer *informer, bool are_others_watching);
 
 #endif

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    WATCH_OVERRUN_S = 30, /* after which we end one that the server has not */
+    WATCH_OVERRUN_S = 30, /* we end a watch ourselves if the server is this late in doing so */
     LOOK_UP_TIMEOUT_MS = 20000,
 };
 
@@ -77,8 +77,8 @@ static bool on_data(void *arg, const char *data, size_t len)
 }
 
 /*
- * A caching proxy may serve some kinds by itself even while it is online. So only the first such
- * reply fails, which has the cluster find out whether the server is down.
+ * A caching proxy may serve some kinds by itself even while it is online. So only the first reply
+ * without an Audit-Id fails. That makes the cluster probe the server, and later ones pass.
  */
 static bool check_origin(struct cor_list_watch *list_watch, const struct cor_response *response,
                          struct cor_error *err)
@@ -194,7 +194,10 @@ static void add_collection_of_one(struct cor_buf *target,
     add_collection(target, options, ns, selector.data);
 }
 
-/* It is a list and not a get, since only a list tells the server's version, and we may not get. */
+/*
+ * This is a list and not a get for two reasons. Only a list tells the server's resource version,
+ * and our role may allow list but not get.
+ */
 void cor_list_watch_look_up(struct cor_list_watch *list_watch, const char *key)
 {
     const struct cor_informer_options *options = list_watch->options;
@@ -214,9 +217,10 @@ void cor_list_watch_look_up(struct cor_list_watch *list_watch, const char *key)
 }
 
 /*
- * The server keeps a kind's latest changes, and forgets the older ones. A watch that sees them all
- * is never left behind by that, and bookmarks would only be most of its idle traffic. A watch of
- * one name can be, but its list costs no more than a bookmark.
+ * The server keeps a kind's latest changes, and a watch can resume only from one of those. A
+ * filtered watch may see none of them, so it needs bookmarks to keep its version recent. An
+ * unfiltered watch sees them all, and bookmarks would only be most of its idle traffic. A watch of
+ * one name in all namespaces goes without too, since its list costs no more than a bookmark.
  */
 bool cor_list_watch_needs_bookmarks(const struct cor_list_watch *list_watch)
 {

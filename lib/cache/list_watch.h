@@ -9,7 +9,7 @@
 #include "cache/scanner.h"
 
 enum {
-    COR_SHORTEST_WATCH_MS = 900 /* one that ends sooner was cut short, and fails if it was empty */
+    COR_SHORTEST_WATCH_MS = 900 /* a watch that ends sooner with no event counts as failed */
 };
 
 /* How a request ended. It is borrowed until the callback returns. */
@@ -41,7 +41,8 @@ struct cor_list_watch {
 
     struct cor_call *call; /* NULL between requests */
     bool limits_silence;   /* see struct cor_response */
-    bool had_audit_id;     /* the last reply that a proxy could have made up: see client/reply.h */
+    /* Of the last reply that a proxy could have made up: see client/reply.h. */
+    bool had_audit_id;
     bool is_watch;
     uint64_t started_ms;
     size_t change_bytes;
@@ -52,7 +53,7 @@ struct cor_list_watch {
 /* A page of at most `limit` objects, or all for 0. `token` is NULL for the first page. */
 void cor_list_watch_list(struct cor_list_watch *list_watch, unsigned limit, const char *token);
 
-/* A list of one object's metadata: that of `key`, or of any object if that is NULL. */
+/* A list of one object's metadata: the object at `key`, or any object if that is NULL. */
 void cor_list_watch_look_up(struct cor_list_watch *list_watch, const char *key);
 
 /* Whether its watches ask for bookmarks. */

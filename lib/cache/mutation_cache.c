@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    WORTH_A_SEARCH_BYTES = 256
+    WORTH_A_SEARCH_BYTES = 256 /* a sibling could save little on a smaller delta */
 };
 
 /* A write whose reply is in the store, and whose event has not come yet. */
@@ -132,6 +132,7 @@ static const struct cor_entry *staged_get(const struct cor_mutation_cache *cache
     return found ? *found : NULL;
 }
 
+/* Whether the list lacks `write`, which must then stay pending. */
 static bool is_ahead_of_list(const struct cor_mutation_cache *cache,
                              const struct pending_write *write, const char *list_version)
 {
@@ -180,6 +181,7 @@ void cor_mutation_cache_commit_list(struct cor_mutation_cache *cache, const char
     cor_mutation_cache_advance(cache, version);
 }
 
+/* Whether the watch event shows `write`, or something later. */
 static bool catches_up(const struct pending_write *write, const struct cor_entry *entry,
                        bool is_deleted)
 {

@@ -30,7 +30,7 @@ void cor_mutation_cache_begin_list(struct cor_mutation_cache *cache);
 void cor_mutation_cache_stage(struct cor_mutation_cache *cache, const struct cor_entry *entry);
 void cor_mutation_cache_commit_list(struct cor_mutation_cache *cache, const char *version);
 
-/* Keeps only the first `kept` of the staged entries, when a page has broken off. */
+/* Drops all but the first `kept` staged entries, before a page is asked for again. */
 void cor_mutation_cache_unstage(struct cor_mutation_cache *cache, size_t kept);
 
 /* Watch events. */
@@ -44,7 +44,7 @@ void cor_mutation_cache_learn(struct cor_mutation_cache *cache, const struct cor
 void cor_mutation_cache_learn_gone(struct cor_mutation_cache *cache, const char *key,
                                    const char *uid, const char *version, uint64_t now_ms);
 
-/* Whether any key is ahead of the watch; then `since_ms` is when the first of them got there. */
+/* Whether any write is pending. If so, `*since_ms` is when the reply to the oldest one came. */
 bool cor_mutation_cache_is_ahead(const struct cor_mutation_cache *cache, uint64_t *since_ms);
 
 #endif

@@ -13,7 +13,7 @@ struct cor_object_informer_options {
     struct cor_key key;
     const char *const *fields; /* as in cor_watch.fields */
 
-    /* Hastened when the object becomes known, and whenever it changes or stops being stale. */
+    /* Fired soon when the object becomes known, and whenever it changes or stops being stale. */
     struct cor_timer *wakeup;
 };
 
@@ -25,7 +25,7 @@ void cor_object_informer_free(struct cor_object_informer *watched);
 
 const struct cor_resource *cor_object_informer_resource(const struct cor_object_informer *watched);
 
-/* Until it is known, a NULL object means nothing. Afterwards it means that there is none. */
+/* Whether it has synced. Only then does a NULL object mean that there is none. */
 bool cor_object_informer_is_known(const struct cor_object_informer *watched);
 json_t *cor_object_informer_object_new(const struct cor_object_informer *watched);
 

@@ -34,8 +34,9 @@ void cor_pager_advance(struct cor_pager *pager, const char *token, size_t items)
 }
 
 /*
- * If the link breaks again before one page is through, pages must get smaller. They shrink no
- * sooner, because the server compresses only large replies.
+ * If the list in one reply breaks off, we go back to pages. Pages get smaller only if no whole page
+ * has arrived since the last break, or since the start. They shrink no sooner, because the server
+ * compresses only large replies.
  */
 void cor_pager_note_break(struct cor_pager *pager)
 {

@@ -11,7 +11,7 @@ struct cor_pager {
     size_t items;      /* that were kept from the pages before it */
     unsigned halvings; /* of the page size */
     bool has_advanced; /* a page has arrived whole since the last one that broke off */
-    unsigned expiries; /* of attempts at this list */
+    unsigned expiries; /* how often this list has expired between two pages */
 };
 
 /* Call when the list is complete, or no longer wanted. The pager is then as new. */

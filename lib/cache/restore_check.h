@@ -2,10 +2,12 @@
  * Finds out whether the server was restored from a backup while we could not reach it.
  *
  * A restored server has lost the end of its history. It would accept a watch from our later
- * resource version and report nothing of the loss, so the cache would stay wrong for good. While
- * its version is still below ours, that shows. But it may have passed ours since, with other
- * changes. So we also look up the object of the newest change that we know. A restore loses the
- * newest changes first: if the server still has that one, it has all the earlier ones too.
+ * resource version and report nothing of the loss, so the cache would stay wrong for good.
+ *
+ * While the server's version is still below ours, comparing the two shows the restore. But other
+ * changes may have taken it past ours since. So we also look up the object of the newest change
+ * that we know. A restore loses the newest changes first: if the server still has that one, it has
+ * all the earlier ones too.
  */
 #ifndef COR_CACHE_RESTORE_CHECK_H
 #define COR_CACHE_RESTORE_CHECK_H
@@ -14,8 +16,8 @@
 
 /* Zero it to initialise it. */
 struct cor_restore_check {
-    struct cor_entry *newest; /* the object as that change left it; or NULL */
-    bool is_deletion;
+    struct cor_entry *newest; /* the object of the newest change that we know; or NULL */
+    bool is_deletion;         /* that change deleted it */
 
     /*
      * An object that we knew, and that the look-up did not find. Either it was deleted meanwhile,
@@ -33,8 +35,8 @@ void cor_restore_check_note(struct cor_restore_check *check, const struct cor_en
 
 /*
  * Takes the result of looking `newest` up: the server's version, and the object or NULL. `cursor`
- * is the version that our watch has reached. Returns false if the server has gone back in time.
- * That is also so if `missing` is still set when the watch has caught up.
+ * is the version that our watch has reached. Returns false if the server was restored. The caller
+ * must also assume a restore if `missing` is still set when the watch has caught up.
  */
 bool cor_restore_check_passes(struct cor_restore_check *check, const char *cursor,
                               const char *server_version, const struct cor_entry *found);

@@ -30,7 +30,7 @@ static char *oldest_version_new(const char *message)
     return bracket ? cor_format("%.*s", (int)strcspn(bracket + 1, ")"), bracket + 1) : NULL;
 }
 
-/* A busy kind's oldest version keeps moving, so we chase it only once. */
+/* A busy kind's oldest version keeps moving, so we try it only once, and then use the cursor. */
 void cor_rewind_note_expiry(struct cor_rewind *rewind, const struct cor_error *expiry,
                             const char *cursor)
 {

@@ -6,7 +6,7 @@
 
 enum {
     ENVELOPE_LIMIT = 1 << 20,
-    RETAINED_LIMIT = 32 << 10,
+    RETAINED_LIMIT = 32 << 10, /* a larger buffer is freed after its item */
 };
 
 void cor_scanner_release(struct cor_scanner *scanner)

@@ -32,7 +32,7 @@ void cor_scanner_release(struct cor_scanner *scanner);
 bool cor_scan_list(struct cor_scanner *scanner, const char *data, size_t len,
                    cor_scanned_fn *on_item, void *arg, struct cor_error *err);
 
-/* A list that has ended, with no items in it; absent if it was cut short. */
+/* The text of a list that has ended, with its items left out; absent if it was cut short. */
 struct cor_span cor_scanned_envelope(const struct cor_scanner *scanner);
 
 /* The `metadata` of a list that has ended; absent if the list was cut short or was no list. */

@@ -189,6 +189,7 @@ void cor_store_put(struct cor_store *store, struct cor_entry *entry)
         return;
 
     update_indexes(store, entry, add_to_bucket);
+    /* If they are alike, they have the same buckets, and `entry` has replaced `before` in each. */
     if (before && !cor_entry_is_alike(before, entry))
         update_indexes(store, before, remove_from_bucket);
 

@@ -11,7 +11,10 @@
 /* Objects by the UID of their controller. */
 extern const struct cor_index cor_index_controller;
 
-/* An index has a bucket for each value, in each namespace unless it spans them. Owned. */
+/*
+ * The name of the bucket for `value`. An index has one bucket for each value in each namespace, or
+ * one for each value if it spans namespaces. Owned.
+ */
 char *cor_bucket_name_new(const struct cor_index *index, const char *ns, const char *value);
 
 /* Calls `visit` with the name of each bucket that `entry`, an object of `kind`, belongs in. */

@@ -1,6 +1,6 @@
 /*
- * The whole objects that we have read or written, beside an informer that keeps only their
- * metadata. One is kept until its object changes, so that no resource version is read twice.
+ * A cache of whole objects that we have read or written, for a kind whose informer keeps only
+ * metadata. Each stays until its object changes, so that no resource version is read twice.
  */
 #ifndef COR_CACHE_WHOLE_CACHE_H
 #define COR_CACHE_WHOLE_CACHE_H

@@ -134,7 +134,10 @@ static bool read_root(struct cor_catalog *catalog, struct cor_span document)
            read_core_versions(catalog, cor_span_get(document, "versions"));
 }
 
-/* Legacy discovery gets each API's kinds in a later request. Until then the old ones serve. */
+/*
+ * Without aggregated discovery, each API's kinds come in a later request. Until then we keep the
+ * old ones.
+ */
 static void inherit(struct cor_catalog *fresh, const struct cor_catalog *old)
 {
     cor_map_each (struct cor_api, api, &fresh->apis) {

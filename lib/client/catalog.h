@@ -1,4 +1,4 @@
-/* What one discovery document, /api or /apis, and the documents under it say is served. */
+/* What is served, according to one discovery document (/api or /apis) and those under it. */
 #ifndef COR_CLIENT_CATALOG_H
 #define COR_CLIENT_CATALOG_H
 

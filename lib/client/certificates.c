@@ -11,8 +11,8 @@ enum {
 
 static const char *data_of(const struct cor_stanza *stanza, const char *field)
 {
-    cor_auto_free char *twin = cor_format("%s-data", field);
-    return cor_stanza_str(stanza, twin);
+    cor_auto_free char *data_field = cor_format("%s-data", field);
+    return cor_stanza_str(stanza, data_field);
 }
 
 bool cor_pem_is_set(const struct cor_stanza *stanza, const char *field)

@@ -5,9 +5,9 @@
 #include "client/kubeconfig.h"
 
 /*
- * Certificates and keys as text. In a kubeconfig each is a file named by a field such as
- * "client-key", or base64 in its twin "client-key-data". They are checked before use, because a
- * handshake that fails later cannot say which one was wrong.
+ * Certificates and keys as PEM text. A kubeconfig gives each either as a file, in a field such as
+ * "client-key", or as base64 in "client-key-data". They are checked before use, because a handshake
+ * that fails later cannot say which one was wrong.
  */
 
 bool cor_pem_is_set(const struct cor_stanza *stanza, const char *field);

@@ -18,13 +18,13 @@ enum {
     SERVER_TIMEOUT_MS = 60000, /* after which the server gives a request up */
 };
 
-/* The calls of one sort. Each is in one of these lists. */
+/* The writes, the reads, or the calls that never wait. Each call is in one of the three lists. */
 struct queue {
     struct cor_dlist waiting; /* for their turn */
     struct cor_dlist in_flight;
     struct cor_dlist pausing; /* until their timer resends them, or fails them if withdrawn */
     size_t most_in_flight;
-    bool is_withdrawn; /* so is each call that joins it */
+    bool is_withdrawn; /* each call that joins the queue is withdrawn at once */
 };
 
 struct cor_client {
@@ -59,8 +59,8 @@ struct cor_call {
 
     uint64_t started_ms;
     unsigned resends;
-    bool was_unauthorized;
-    bool may_have_landed; /* an attempt at this write got no reply, or a 5xx */
+    bool was_unauthorized; /* and has had its one resend for that */
+    bool may_have_landed;  /* an attempt at this write got no reply, or a 5xx */
     bool is_withdrawn;
 };
 

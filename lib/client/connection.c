@@ -1,8 +1,9 @@
 /*
  * Requests to a real API server: which connection each takes, and what happens when one dies.
  *
- * A transfer is one request in progress. A channel is a libcurl multi handle, which as a rule holds
- * one HTTP/2 connection. Each class of requests (see multi.c) has channels of its own.
+ * A transfer is one request in progress. A channel, in gRPC's sense, is a libcurl multi handle,
+ * which as a rule holds one HTTP/2 connection. Each class of requests (see multi.c) has channels of
+ * its own.
  *
  * A link can drop without either side being told. libcurl sends no HTTP/2 PING, and keeps putting
  * requests on the dead connection for as long as its multi handle lives. So:
@@ -34,9 +35,10 @@
 
 enum {
     CHANNEL_CAPACITY = 90, /* the server allows 100 streams on a connection */
+    /* Finished transfers that are kept for reuse. */
     MOST_IDLE = 16,
     IDLE_AT_REST = 2,
-    SPARE_IDLE_MS = 1000, /* how long any more than that are kept */
+    SPARE_IDLE_MS = 1000, /* how long those beyond IDLE_AT_REST are kept */
 
     /* How long a channel may be quiet before it is probed. With the timeout, that is under 30 s. */
     QUIET_WATCHES_MS = 18000,
@@ -45,15 +47,15 @@ enum {
     SLOWEST_UPLOAD_BYTES_PER_MS = 8,
 
     /*
-     * How long a request may be silent over HTTP/1. The server can queue one for 15 s, and gives a
-     * write up after 34 s. So once a request has reached the first limit, it may be the server that
-     * is slow, and for a while the second applies.
+     * How long a request may be silent over HTTP/1. The server can queue a request for 15 s, and
+     * gives a write up after 34 s. The first limit normally applies. Once a request has reached it,
+     * the server may just be slow, so the second applies for SLOW_SERVER_MS.
      */
     REQUEST_SILENCE_MS = 16000,
     SLOW_SERVER_SILENCE_MS = 35000,
     SLOW_SERVER_MS = 60000,
 
-    STALL_MS = 20,
+    STALL_MS = 20, /* see on_stall() */
 };
 
 struct cor_connection {
@@ -83,7 +85,7 @@ struct channel {
     uint64_t quiet_ms; /* after which it is probed */
     bool skips_probes; /* see cor_connection_trust_quiet() */
     uint64_t received_ms;
-    uint64_t probe_due_ms;
+    uint64_t probe_due_ms; /* 0 forces a probe, even with `skips_probes` */
     struct cor_transfer *probe;
 };
 
@@ -94,9 +96,9 @@ struct cor_transfer {
     uint64_t credentials_version;
     uint64_t sent_ms;
     struct cor_exchange exchange;
-    struct cor_timer deadline;
-    struct cor_timer silence;
-    struct cor_timer stall;
+    struct cor_timer deadline; /* for the whole request */
+    struct cor_timer silence;  /* for its next byte; only over HTTP/1 */
+    struct cor_timer stall;    /* see on_stall() */
 };
 
 static struct cor_transfer *transfer_at(struct cor_link *link)
@@ -166,7 +168,10 @@ static void on_silence(void *arg)
 
 static void probe(struct channel *channel);
 
-/* To probe these first would put off the recovery by a second timeout. */
+/*
+ * Closes the channels that have received nothing since a probe that timed out was sent. Probing
+ * each of them would delay the recovery by a second timeout.
+ */
 static void close_equally_silent_soon(struct cor_connection *connection, uint64_t since_ms)
 {
     cor_vec_each (struct channel, channel, &connection->channels) {
@@ -175,6 +180,7 @@ static void close_equally_silent_soon(struct cor_connection *connection, uint64_
     }
 }
 
+/* `transfer` has timed out, and its connection looks dead. See the top of this file. */
 static void note_silence(struct channel *channel, const struct cor_transfer *transfer)
 {
     const struct cor_request *request = &transfer->exchange.request;
@@ -384,8 +390,9 @@ static void send_on(struct channel *channel, struct cor_transfer *transfer)
 }
 
 /*
- * Any status proves the connection alive, and after a timeout in silence the channel is closing
- * already. If something came on the channel meanwhile, the next probe is due counting from then.
+ * The result does not matter here. Any reply proves the connection alive, and after a timeout in
+ * silence, finish() has already marked the channel for closing. If something was received
+ * meanwhile, on_received() has set the time of the next probe.
  */
 static void on_probe_done(void *arg, const struct cor_response *response)
 {

@@ -18,8 +18,8 @@ void cor_connection_free(struct cor_connection *connection);
 COR_DEFINE_CLEANUP(cor_connection)
 
 /*
- * For a server close by: quiet watches are not probed, so at rest it gets no request but them.
- * TCP's keepalive still finds a dead connection, in a little over a minute.
+ * For a server close by. Quiet watches are then not probed, so an idle process sends it nothing but
+ * watches. TCP keepalive still finds a dead connection, in a little over a minute.
  */
 void cor_connection_trust_quiet(struct cor_connection *connection);
 

@@ -129,6 +129,7 @@ static bool load_header(struct cor_credentials *credentials, struct cor_error *e
         set_password(credentials, username, password);
     if (token && !set_token(credentials, token, strlen(token), err))
         return false;
+    /* The file wins over `token`, which stands in while the file is unusable. */
     return read_token_file(credentials, err) || token;
 }
 

@@ -9,7 +9,7 @@
 #include "base/loop.h"
 #include "client/certificates.h"
 
-/* Zeroed has none, and is always ready. */
+/* A zeroed one holds no credentials, and is always ready. */
 struct cor_credentials {
     char *header; /* the whole line, or NULL */
     struct cor_certificates certificates;
@@ -40,7 +40,10 @@ bool cor_credentials_prepare(struct cor_credentials *credentials, struct cor_err
 /* Rises with every change of the header or the certificates. */
 uint64_t cor_credentials_version(const struct cor_credentials *credentials);
 
-/* The server has refused `version`. Returns whether there are others to try, or soon will be. */
+/*
+ * Call it when the server has refused the credentials of `version`. Returns whether there are newer
+ * ones to try, or soon will be.
+ */
 bool cor_credentials_replace(struct cor_credentials *credentials, uint64_t version);
 
 /* Has the files read again before the next request. A handshake may have failed on old ones. */

@@ -295,7 +295,10 @@ static void ask_soon(struct cor_discovery *discovery, struct cor_api *api)
         cor_vec_push(&discovery->apis, api);
 }
 
-/* The kind may be about to appear. The longer that it has been missed, the less likely that is. */
+/*
+ * A kind that was not found may be about to appear. That gets less likely with time, so we wait
+ * half as long as it has been missing.
+ */
 static void ask_after_miss(struct cor_discovery *discovery)
 {
     if (!discovery->is_on_demand || discovery->call || discovery->logged_failure)

@@ -20,7 +20,7 @@ struct cor_discovery *cor_discovery_new(struct cor_loop *loop, struct cor_client
                                         void (*on_refresh)(void *arg, bool has_result), void *arg);
 void cor_discovery_free(struct cor_discovery *discovery);
 
-/* Has its log lines name the cluster. Borrows `name`. */
+/* Adds the cluster's name to its log lines. Borrows `name`. */
 void cor_discovery_set_name(struct cor_discovery *discovery, const char *name);
 
 /*
@@ -32,7 +32,10 @@ void cor_discovery_on_demand(struct cor_discovery *discovery);
 /* Whether the last round ended so lately that cor_discovery_refresh() might have to wait. */
 bool cor_discovery_is_recent(const struct cor_discovery *discovery);
 
-/* Asks again soon: at once, but no more than every 5 s. A round under way does not count. */
+/*
+ * Starts a new round soon: at once, but at most every 5 s. A round under way may have missed the
+ * change, so the new one follows it.
+ */
 void cor_discovery_refresh(struct cor_discovery *discovery);
 
 /* Why the latest round failed, or NULL. */
@@ -57,7 +60,7 @@ enum cor_served cor_discovery_find(struct cor_discovery *discovery, const char *
 enum cor_served cor_discovery_query(struct cor_discovery *discovery, struct cor_kind_query query,
                                     struct cor_resource *resource, const char **kind);
 
-/* Whether a lookup got such a first answer, and its `on_refresh` is still to come. */
+/* Whether a look-up got COR_SERVED_UNKNOWN for that reason, and `on_refresh` is still to come. */
 bool cor_discovery_owes_answer(const struct cor_discovery *discovery);
 
 #endif

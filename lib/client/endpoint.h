@@ -10,7 +10,7 @@
  * obey ALL_PROXY, ignore ports in NO_PROXY and let that variable override a kubeconfig.
  */
 
-/* Owns both strings. Zeroed is a direct connection. */
+/* Owns both strings. A zeroed one means a direct connection. */
 struct cor_proxy {
     char *url;  /* for libcurl: it may hold a password */
     char *name; /* for people */
@@ -29,7 +29,7 @@ struct cor_endpoint {
     char *url; /* with its path prefix; without a user, a query or a final slash */
     bool is_https;
     bool is_insecure;
-    bool wants_gzip; /* it pays even on loopback: fewer TLS records cost less than inflating */
+    bool wants_gzip; /* even on loopback, where it saves more on TLS than inflating costs */
     struct cor_proxy proxy;
     json_t *headers; /* a list of whole lines */
 

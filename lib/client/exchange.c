@@ -158,7 +158,10 @@ static void set_server_tls(CURL *easy, const struct cor_certificates *certificat
     }
 }
 
-/* kubectl meets an https proxy with the cluster's settings. We also trust the system's folder. */
+/*
+ * Like kubectl, we use the cluster's TLS settings for an https proxy. We also trust the system's
+ * authorities for it.
+ */
 static void set_proxy_tls(CURL *easy, const struct cor_certificates *certificates, bool is_insecure)
 {
     curl_easy_setopt(easy, CURLOPT_PROXY_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);

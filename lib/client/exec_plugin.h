@@ -5,7 +5,7 @@
 #include "base/loop.h"
 #include "client/kubeconfig.h"
 
-/* The protocol of credential plugins: how a kubeconfig's `exec` is called, and what it answers. */
+/* The protocol: how the program is called, and what it answers. */
 
 /* Whether the user's `exec` can be run. The rest of this header requires that. */
 bool cor_exec_check(const struct cor_stanza *user, struct cor_error *err);
@@ -35,7 +35,7 @@ bool cor_exec_credential_parse(struct cor_exec_credential *credential,
                                struct cor_error *err);
 void cor_exec_credential_release(struct cor_exec_credential *credential);
 
-/* A credential plugin: when to run it, and for how long its answer is good. */
+/* The schedule: when to run the program, and for how long its answer is good. */
 
 struct cor_plugin;
 
@@ -65,8 +65,8 @@ void cor_plugin_free(struct cor_plugin *plugin);
 bool cor_plugin_prepare(struct cor_plugin *plugin, struct cor_error *err);
 
 /*
- * The server has refused the last credential. Returns whether it is given up for another, which is
- * done less and less often while the refusals go on.
+ * Call it when the server has refused the last credential. Returns whether that is discarded, so
+ * that the program runs again. While the refusals go on, this happens with backoff.
  */
 bool cor_plugin_discard(struct cor_plugin *plugin);
 

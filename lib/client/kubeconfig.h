@@ -18,7 +18,7 @@ struct cor_stanza {
 struct cor_kubeconfig {
     struct cor_stanza context;
     struct cor_stanza cluster;
-    struct cor_stanza user; /* may be undefined, which matters only to an https server */
+    struct cor_stanza user; /* may be undefined, which is an error only with https */
 };
 
 struct cor_kubeconfig_options {

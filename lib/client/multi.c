@@ -21,10 +21,10 @@
 
 enum {
     PACE_MS = 20,
-    BURST_READS = 50, /* are not paced, so that the events of one change are never held up */
+    BURST_READS = 50, /* this many reads are not paced, so that one change is never held up */
 };
 
-/* By its number, since we may run with a newer libcurl than we were built with. */
+/* Defined by its number, since we may run with a newer libcurl than we were built with. */
 #if !CURL_AT_LEAST_VERSION(8, 20, 0)
 #define CURLMOPT_QUICK_EXIT ((CURLMoption)(CURLOPTTYPE_LONG + 21))
 #endif

@@ -7,7 +7,10 @@ static struct cor_span metadata_in(const char *body, size_t len)
     return cor_span_get(cor_span_of(body, len), "metadata");
 }
 
-/* All that the server stores has a UID and a version. Each of our PUTs changes something. */
+/*
+ * Every stored object has a UID and a resource version. Each of our PUTs changes something, so its
+ * reply must have a new version.
+ */
 static bool shows_stored_write(const struct cor_request *request,
                                const struct cor_response *response)
 {

@@ -1,5 +1,5 @@
 /*
- * Whether a reply is the API server's own word.
+ * Whether a reply comes from the API server itself.
  *
  * A caching proxy that has lost its link, such as OpenYurt's yurthub, answers in the server's
  * place. It sends a create back with 201. It answers a GET, a PUT or a PATCH with 200 and its
@@ -10,12 +10,13 @@
 
 #include "client/transport.h"
 
-/* Whether its status is one of those. */
+/* Whether its status is one that such a proxy makes up. */
 bool cor_reply_may_be_cached(const struct cor_response *response);
 
 /*
- * Fails with COR_E_UNAVAILABLE if `response` is such an answer. `expects_audit_id` says that an
- * earlier reply had that header, and so that nothing on the way removes it.
+ * Fails with COR_E_UNAVAILABLE if `response` comes from such a proxy. The sign is a missing
+ * Audit-Id header. That counts only with `expects_audit_id`, which says that an earlier reply had
+ * the header, and so that nothing on the way removes it.
  */
 bool cor_reply_check_origin(const struct cor_response *response, bool expects_audit_id,
                             struct cor_error *err);

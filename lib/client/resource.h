@@ -6,7 +6,7 @@
 
 #include <coracle/object.h>
 
-/* A plain value. */
+/* It owns no memory, so it can be copied. */
 struct cor_resource {
     char group[254];
     char version[64];

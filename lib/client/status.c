@@ -29,7 +29,7 @@ static bool has_cause(struct cor_span status, const char *member, const char *va
     return cor_span_holds(causes, member, value);
 }
 
-/* The wording of a message counts only where some server gives no cause. */
+/* Wording can change between releases, so this is only for errors that may come without a cause. */
 static bool says(struct cor_span status, const char *words)
 {
     cor_auto_free char *message = cor_span_str_new(cor_span_get(status, "message"));

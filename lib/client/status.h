@@ -8,14 +8,18 @@
  * Fills `err` from an error response, whose body is a Status, plain text or a proxy's page. With
  * `http_status` 0 the body is the Status of a watch's ERROR event, and supplies the code.
  *
- *     400, 405, 413, 415, 422 and other 3xx and 4xx   COR_E_REJECTED
  *     401                                             COR_E_UNAUTHORIZED
- *     403                                             COR_E_FORBIDDEN or _NAMESPACE_TERMINATING
+ *     403 in a namespace that is being deleted        COR_E_NAMESPACE_TERMINATING
+ *     any other 403                                   COR_E_FORBIDDEN
  *     404                                             COR_E_NOT_FOUND
- *     409, and 422 about metadata.uid                 COR_E_CONFLICT or COR_E_ALREADY_EXISTS
+ *     409 about a field that another manager owns     COR_E_NOT_OURS
+ *     409 with the reason AlreadyExists               COR_E_ALREADY_EXISTS
+ *     any other 409, and 422 about metadata.uid       COR_E_CONFLICT
  *     410, and 504 about too large a version          COR_E_EXPIRED
  *     429                                             COR_E_THROTTLED
- *     408, other 5xx, or no code at all               COR_E_UNAVAILABLE
+ *     500 for an apply that does not fit the schema   COR_E_REJECTED
+ *     408, any other 5xx, or no code at all           COR_E_UNAVAILABLE
+ *     any other 3xx or 4xx                            COR_E_REJECTED
  *
  * The message is the Status's own, or else the HTTP status with a short excerpt of plain text.
  */

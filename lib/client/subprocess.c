@@ -77,7 +77,7 @@ static void on_readable(uv_poll_t *poll, int status, int events)
         kill_group(poll->data);
 }
 
-/* The end of the pipe is not waited for: an agent that the program left behind may hold it. */
+/* We do not wait for the pipe to close: a daemon that the program left behind may hold it open. */
 static void on_exited(uv_process_t *process, int64_t status, int signal)
 {
     struct cor_subprocess *subprocess = process->data;

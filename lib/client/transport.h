@@ -90,7 +90,7 @@ struct cor_request {
 
     /* For a request to the outside: where it goes, in place of `target`. See external/dialer.h. */
     const struct cor_external_request *external;
-    bool is_write; /* even if it is a GET */
+    bool is_write; /* counts as a write even if it is a GET */
 };
 
 /* Whether the reply is streamed and comes to an end, as that of a list does. */

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 
 enum {
-    /* An object that has changed again during the outage proves nothing, so we look at a few. */
+    /*
+     * How many informers make the restore check. One is too few: if its object has changed again
+     * during the outage, its check proves nothing.
+     */
     RESTORE_CHECKS = 4,
 };
 
@@ -24,7 +27,10 @@ static bool any(const struct cor_vec *informers, bool (*test)(const struct cor_i
     return false;
 }
 
-/* Discovery failing while every watch works is no outage: we go on with the kinds that we know. */
+/*
+ * This goes by the informers alone. If discovery fails while every watch works, that is no outage,
+ * and we go on with the kinds that we know.
+ */
 static void hold_and_probe(struct cor_cluster *cluster, const struct cor_vec *informers)
 {
     cor_vec_each (struct cor_informer, informer, informers) {
@@ -68,6 +74,10 @@ static void resume_informers(const struct cor_cluster *cluster)
         cor_informer_resume(informer, false);
 }
 
+/*
+ * If any informer has found a restore, all list again. If one could not make its check, the others
+ * make their own. Once no informer is checking for the rest, they may all become fresh.
+ */
 static void conclude_restore_checks(const struct cor_vec *informers)
 {
     if (any(informers, cor_informer_has_found_restore)) {

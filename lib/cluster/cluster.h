@@ -56,7 +56,7 @@ void cor_cluster_free(struct cor_cluster *cluster);
  */
 void cor_cluster_set_name(struct cor_cluster *cluster, const char *name);
 
-/* The one informer that suits `watch`, which is borrowed. It lives as long as the cluster. */
+/* Finds or makes the informer for `watch`, which is borrowed. It lives as long as the cluster. */
 struct cor_shared_informer *cor_cluster_informer(struct cor_cluster *cluster,
                                                  const struct cor_watch *watch);
 
@@ -75,7 +75,7 @@ struct cor_dynamic_kind {
     char id[];
 };
 
-/* The one for what discovery has found. It lives as long as the cluster. */
+/* Finds or makes the one for a discovered resource. It lives as long as the cluster. */
 const struct cor_dynamic_kind *cor_cluster_dynamic_kind(struct cor_cluster *cluster,
                                                         const char *name,
                                                         const struct cor_resource *resource);

@@ -14,7 +14,7 @@ void cor_prober_free(struct cor_prober *prober);
 /* Does nothing if it is probing already. */
 void cor_prober_start(struct cor_prober *prober);
 
-/* If it is probing, it probes again at once, and gives up a probe that may have been swallowed. */
+/* If it is probing, it probes again at once. It cancels a probe in flight, which may be lost. */
 void cor_prober_hasten(struct cor_prober *prober);
 
 #endif

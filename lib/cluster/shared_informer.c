@@ -24,16 +24,22 @@ struct cor_shared_informer {
     const char *selector_text;
     struct cor_selector *selector; /* NULL for every object */
     char *field_selector;
-    const char *const *only_with; /* that of every subscriber; or NULL */
-    const char *const *hint;      /* that of the subscribers with `only_with_is_hint`; or NULL */
+    /*
+     * Subscribers with a strict `only_with` share an informer only if their terms are the same, and
+     * it drops the objects that fail them. Terms that are only a hint can share one with
+     * subscribers that want every object. Of an object that fails the hint, it then keeps just the
+     * fields that those others read. Each of these three may be NULL.
+     */
+    const char *const *only_with;
+    const char *const *hint;
+    struct cor_fields *others_fields;
     struct cor_fields *fields;
-    struct cor_fields *others_fields; /* with a hint, those of any other subscribers; or NULL */
     struct cor_vec indexes;
     struct cor_vec subscribers;
     int users; /* the controllers that want it to run */
 
     bool has_asked_discovery;
-    bool has_vanished; /* the collection answered 404 since discovery last spoke */
+    bool has_vanished; /* the collection has answered 404 since the last discovery */
     enum cor_served served;
     struct cor_resource resource;
     char *api_version;
@@ -556,6 +562,10 @@ static bool is_selected(const struct cor_shared_informer *shared, const struct c
     return cor_selector_matches(shared->selector, labels);
 }
 
+/*
+ * A reply in another version than ours has other fields, so it is of use only if we keep nothing
+ * but metadata.
+ */
 void cor_shared_informer_learn(struct cor_shared_informer *shared, struct cor_span object)
 {
     if (shared->field_selector && !*shared->only.name)

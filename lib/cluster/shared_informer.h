@@ -20,7 +20,7 @@ struct cor_shared_informer;
 struct cor_shared_informer *cor_shared_informer_new(struct cor_cluster *cluster,
                                                     const struct cor_watch *watch);
 
-/* For a kind of coracle/dynamic.h, which is borrowed. It keeps what that header says. */
+/* For a kind of coracle/dynamic.h, which is borrowed. It caches only metadata. */
 struct cor_shared_informer *cor_shared_informer_dynamic_new(struct cor_cluster *cluster,
                                                             const struct cor_kind *kind);
 void cor_shared_informer_free(struct cor_shared_informer *shared);
@@ -31,7 +31,7 @@ const struct cor_kind *cor_shared_informer_kind(const struct cor_shared_informer
 bool cor_shared_informer_suits(const struct cor_shared_informer *shared,
                                const struct cor_watch *watch);
 
-/* Those that it watches, ending in NULL; "" stands for all. */
+/* The namespaces that it watches, ending in NULL; "" stands for all. */
 const char *const *cor_shared_informer_namespaces(const struct cor_shared_informer *shared);
 
 /* Whether it watches `ns`. */
@@ -39,15 +39,15 @@ bool cor_shared_informer_watches_namespace(const struct cor_shared_informer *sha
                                            const char *ns);
 
 /*
- * Adds to the fields and indexes that it keeps for `watch`, which it must suit, and reports each
- * change. Only before it runs.
+ * Adds `fields` and `indexes` to those that it keeps, and calls `on_change` for each change. It
+ * must suit `watch`, and must not be running yet.
  */
 void cor_shared_informer_subscribe(struct cor_shared_informer *shared,
                                    const struct cor_watch *watch, const struct cor_fields *fields,
                                    const struct cor_vec *indexes, cor_change_fn *on_change,
                                    void *arg);
 
-/* Reports each change, and may be called at any time. */
+/* Calls `on_change` for each change. Unlike subscribing, this is allowed while it runs. */
 void cor_shared_informer_listen(struct cor_shared_informer *shared, cor_change_fn *on_change,
                                 void *arg);
 size_t cor_shared_informer_subscriber_count(const struct cor_shared_informer *shared);
@@ -90,9 +90,13 @@ struct cor_shared_informer_usage {
 void cor_shared_informer_add_usage(const struct cor_shared_informer *shared,
                                    struct cor_shared_informer_usage *usage);
 
-/* As it was last served. */
+/* The resource and the apiVersion under which the kind was last served. */
 const struct cor_resource *cor_shared_informer_resource(const struct cor_shared_informer *shared);
 const char *cor_shared_informer_api_version(const struct cor_shared_informer *shared);
+/*
+ * Whether the server would store `status.<field>`. Only for a kind that follows its storage
+ * version.
+ */
 bool cor_shared_informer_keeps_status_field(const struct cor_shared_informer *shared,
                                             const char *field);
 

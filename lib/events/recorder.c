@@ -40,7 +40,7 @@ struct row {
     char id[ID_LEN + 1];
 };
 
-/* It keeps the rows that were used last. */
+/* An LRU cache of at most TABLE_ROWS rows. struct cor_recorder says what their numbers mean. */
 struct table {
     struct cor_map rows;
     struct cor_dlist by_use;
@@ -75,9 +75,12 @@ struct cor_recorder {
     enum cor_code logged_code;
     struct cor_event_listener listener;
 
-    struct table budgets;  /* by object and type; `time` is when the budget is full again */
-    struct table reasons;  /* and reason; how many messages, and when the last came */
-    struct table messages; /* and message; how many repeats, and when the first came */
+    /* By object and type. `time` is when its token bucket is full again. */
+    struct table budgets;
+    /* By those and the reason. `count` is of different messages, and `time` is that of the last. */
+    struct table reasons;
+    /* By those and the message. `count` is of its Events, and `time` is that of the first. */
+    struct table messages;
     struct table versions; /* by object, its version and reason; see is_once_per_version */
     int64_t latest_unix_ns;
 };

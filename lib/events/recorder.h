@@ -38,7 +38,7 @@ struct cor_recorder;
 struct cor_recorder *cor_recorder_new(struct cor_loop *loop, struct cor_client *client);
 void cor_recorder_free(struct cor_recorder *recorder);
 
-/* Hears of every Event, also of those that are then dropped or combined. */
+/* Is told of every Event, even one that is then dropped or combined. */
 struct cor_event_listener {
     void (*on_event)(void *arg, const struct cor_event *event); /* or NULL */
     void *arg;

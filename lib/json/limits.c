@@ -14,9 +14,9 @@ enum {
     MAX_ANCHORS = 100000, /* in one document */
 
     /*
-     * These are the costliest values for their text: COR_MAX_VALUES of them fit in 12 MiB, and take
-     * 900 MiB. Real files have few. Those under a key are not counted, since managedFields are
-     * full of them.
+     * Empty lists and mappings take the most memory for their text: COR_MAX_VALUES of them fit in
+     * 12 MiB, and take 900 MiB. Real files have few. Those under a key are not counted, since
+     * managedFields are full of them.
      */
     MAX_EMPTIES = 200000,
 };

@@ -161,7 +161,7 @@ static bool read_yaml(struct cor_lines *lines, const char *text, size_t len)
     return ok;
 }
 
-/* Reading the JSON that is no YAML, such as one object straight after another. */
+/* Reading JSON that is not valid YAML, such as one object straight after another. */
 
 struct json_reader {
     struct cor_lines *lines;

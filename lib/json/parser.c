@@ -15,8 +15,8 @@ enum {
     DEPTH_LIMIT = JSON_PARSER_MAX_DEPTH,
     SHARED_DEPTH = 3, /* that of `metadata.labels` and `spec.containers` in a list of objects */
     SHARED_COUNT = 24,
-    SAFE_DIGITS = 18, /* so many cannot overflow */
-    PATH_STEPS = 8,   /* that a message spells out */
+    SAFE_DIGITS = 18, /* this many digits cannot overflow an int64_t */
+    PATH_STEPS = 8,   /* the most that a message spells out */
 };
 
 /* An object or a list that later objects may repeat. */

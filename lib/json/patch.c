@@ -52,7 +52,7 @@ json_t *cor_merge_diff_new(const json_t *from, const json_t *to)
 /* JSON patches (RFC 6902), as kubectl and the API server apply them. */
 
 enum {
-    /* Or else each operation could nest its value inside the last one's, without end. */
+    /* Without a limit, each operation could nest its value inside the last one's, without end. */
     MAX_STEPS = 200,
     /* Leaves room in a message for the cause. */
     MAX_QUOTED_BYTES = 256,
@@ -184,7 +184,10 @@ static bool edit(json_t **document, enum verb verb, const char *path, const json
 {
     if (!*path)
         return edit_whole(document, verb, value, err);
-    /* Kubernetes skips what precedes the first slash, so that "spec/paused" sets "/paused". */
+    /*
+     * Kubernetes would skip what precedes the first slash, so that "spec/paused" sets "/paused".
+     * That is never what was meant, so we refuse it.
+     */
     if (*path != '/')
         return cor_fail(err, COR_E_INVALID, "the path must start with '/'");
 

@@ -14,7 +14,7 @@ enum {
     COR_SIMD_BYTES = 16
 };
 
-/* What cor_simd_match() means, and what it does on other processors. */
+/* cor_simd_match() a byte at a time: for other processors, and for tests to compare with. */
 static inline uint32_t cor_simd_match_singly(const char *bytes, uint8_t wanted, uint8_t any)
 {
     uint32_t found = 0;

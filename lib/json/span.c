@@ -189,7 +189,7 @@ static uint64_t lowest_bit(uint64_t bits)
     return bits & -bits;
 }
 
-/* The bytes that follow a backslash which is not itself one of them. */
+/* The bytes that are escaped: each follows a backslash that is not itself escaped. */
 static uint64_t find_escaped(struct cor_nesting *nesting, const char *block)
 {
     uint64_t escaped = nesting->after_backslash;

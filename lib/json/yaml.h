@@ -38,7 +38,7 @@ json_t *cor_manifests_new(const char *text, size_t len, const char *source, stru
 /* Adds `json` as one block-style document with sorted keys, without a "---" line. */
 void cor_yaml_write(struct cor_buf *out, const json_t *json);
 
-/* What a YAML scalar means to kubectl, which follows YAML 1.1 less dates and base 60. */
+/* What a YAML scalar means to kubectl, which follows YAML 1.1 except for dates and base 60. */
 
 /* The value of an unquoted, untagged scalar. Infinity and NaN are errors. Reals stay reals. */
 json_t *cor_yaml_plain_new(const char *text, size_t len, struct cor_error *err);

@@ -93,7 +93,7 @@ static size_t copy_line(const struct failure *failure, size_t offset, struct cor
     return failure->len;
 }
 
-/* A stray space may explain a syntax error on a later line. It is after the last good event. */
+/* A stray space can cause a syntax error on a later line, so search from the last good event on. */
 static bool blame_stray_space(struct failure *failure)
 {
     cor_auto_buf line = {0};

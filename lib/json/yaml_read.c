@@ -35,7 +35,8 @@ struct reader {
     size_t last_line; /* where the event before this one ended, or a plain scalar began */
     bool is_in_flow;  /* inside brackets or braces */
 
-    json_t *anchors; /* by name, a list that is empty until the anchored node ends and is put in */
+    /* By name: a list that is empty until the anchored node ends, and then holds that node. */
+    json_t *anchors;
 };
 
 static void documents_release(struct documents *documents)

@@ -37,9 +37,9 @@ struct cor_elector {
     enum role role;
 
     json_t *lease;          /* as last seen, or NULL */
-    uint64_t expires_ms;    /* when others may take that one */
-    bool may_skip_read;     /* we stored it, and nothing has failed since */
-    bool has_logged_holder; /* of that one, as the leader that we stand by for */
+    uint64_t expires_ms;    /* when a candidate may take it over */
+    bool may_skip_read;     /* we stored `lease`, and nothing has failed since */
+    bool has_logged_holder; /* "standing by" was logged for its holder */
 
     struct cor_timer next_round;
     uint64_t round_ms;
@@ -133,6 +133,7 @@ static void lease_claim(json_t *lease, const char *identity, uint64_t duration_m
 {
     if (!cor_str_equal(lease_holder(lease), identity)) {
         int64_t transitions = cor_get_int(lease, 0, "spec", "leaseTransitions");
+        /* A Lease that is being created has no spec yet, and starts at 0. */
         bool counts = cor_has(lease, "spec") && transitions < INT32_MAX;
         cor_set_int(lease, transitions + counts, "spec", "leaseTransitions");
         hand_over(lease, identity, unix_ns);
@@ -238,7 +239,7 @@ static void send(struct cor_elector *elector, enum cor_operation operation, json
                                        elector->election.lease, request, NULL);
 }
 
-/* Ends the call, and returns the Lease in its reply. */
+/* Marks the call as done. Returns the Lease in its reply, or NULL with an error. */
 static json_t *reply_new(struct cor_elector *elector, const struct cor_response *response,
                          struct cor_error *err)
 {
@@ -279,7 +280,7 @@ static void end_round(struct cor_elector *elector)
     cor_timer_start_at(&elector->next_round, due_ms);
 }
 
-/* Consumes `lease`. Any change to its spec starts its time afresh. */
+/* Consumes `lease`. Any change to its spec counts as a renewal, and restarts its duration. */
 static void observe(struct cor_elector *elector, json_t *lease)
 {
     const char *holder = lease_holder(lease);
@@ -347,6 +348,7 @@ static void on_claimed(void *arg, const struct cor_response *response)
     bool has_skipped_read = elector->may_skip_read;
     elector->may_skip_read = lease;
     if (lease) {
+        /* The reply has only the metadata. */
         cor_set(lease, elector->claimed_spec, "spec");
         observe(elector, cor_take(&lease));
         lead(elector);

@@ -53,8 +53,8 @@ bool cor_elector_leads(const struct cor_elector *elector);
 uint64_t cor_elector_losses(const struct cor_elector *elector);
 
 /*
- * Leaves the election, and then calls `on_resigned` with the election's `arg`, and nothing else.
- * The Lease is vacated if it is ours, unless one of our writes might still land.
+ * Leaves the election, and then calls `on_resigned` with the election's `arg`. No other callback
+ * follows. The Lease is released if it is ours, unless one of our writes might still land.
  */
 void cor_elector_resign(struct cor_elector *elector, void (*on_resigned)(void *arg));
 

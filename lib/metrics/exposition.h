@@ -17,7 +17,7 @@ enum {
     COR_BUCKET_LIMIT = 40
 };
 
-/* Upper bounds in seconds, ascending. Those that are left out are 0. */
+/* Upper bounds in seconds, ascending. A 0 ends the list. */
 struct cor_buckets {
     double bounds[COR_BUCKET_LIMIT + 1];
 };

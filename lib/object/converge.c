@@ -24,7 +24,10 @@ static const char *const *const quantity_maps = COR_STRINGS("requests", "limits"
 static const char *const *const quantity_holders = COR_STRINGS("emptyDir", "resourceFieldRef");
 static const char *const *const quantities = COR_STRINGS("sizeLimit", "divisor");
 
-/* The elements of `list` by name; NULL unless each has a name of its own. */
+/*
+ * The elements of `list` by name; NULL unless each has a name of its own. Each element is wrapped
+ * in a list of one, which shares it and saves a copy.
+ */
 static json_t *by_name_new(const json_t *list)
 {
     json_auto_t *by_name = cor_object_new();
@@ -84,6 +87,7 @@ static bool holds_quantity(const char *parent, const char *key)
            (cor_is_among(parent, quantity_holders) && cor_is_among(key, quantities));
 }
 
+/* The server may round a quantity up to a whole number of thousandths as it stores it. */
 bool cor_are_one_quantity(const char *parent, const char *key, const json_t *a, const json_t *b)
 {
     struct cor_quantity left;
@@ -227,7 +231,10 @@ static json_t *last_manifest_new(const json_t *live)
     return settable_new(manifest);
 }
 
-/* The lists of a custom resource are replaced whole, and its group has a dot. */
+/*
+ * kubectl replaces the lists of a custom resource whole. The group of every custom resource has a
+ * dot, so we take any apiVersion with a dot for one.
+ */
 static bool merges_lists(const json_t *manifest)
 {
     return !strchr(cor_get_str_or(manifest, "", "apiVersion"), '.');

@@ -11,19 +11,24 @@
 json_t *cor_outline_new(const json_t *rendered);
 
 /*
- * `live`, with all that `rendered` sets and without all else that `last_outline` shows. It equals
- * `live` if that is how the server would store `rendered`. See cor_plan_ensure() for the rules.
+ * A copy of `live` with every field that `rendered` sets. A field that `last_outline` has and
+ * `rendered` lacks is removed. The result equals `live` if the server would store `rendered` that
+ * way. See cor_plan_ensure() for the rules.
  */
 json_t *cor_converged_new(const json_t *live, const json_t *rendered, const json_t *last_outline);
 
-/* Whether the server stores `b` as `a`, at `key` of a mapping that is found under `parent`. */
+/*
+ * Whether `a` and `b` are one quantity to the server, as "500m" and "0.5" are. `a` is the stored
+ * value of the member `key`, in a mapping whose own key is `parent`.
+ */
 bool cor_are_one_quantity(const char *parent, const char *key, const json_t *a, const json_t *b);
 
 /* What `kubectl apply` makes of a manifest. */
 
 /*
- * `live`, which may be NULL, with all that `manifest` sets and without what the last manifest that
- * kubectl applied set besides. Metadata that the server assigns is never taken from `manifest`.
+ * A copy of `live`, which may be NULL, with every field that `manifest` sets. A field that the last
+ * applied manifest had and this one lacks is removed. Metadata that the server assigns is never
+ * taken from `manifest`.
  */
 json_t *cor_applied_new(const json_t *live, const json_t *manifest);
 

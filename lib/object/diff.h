@@ -16,7 +16,7 @@ typedef void cor_diff_fn(void *arg, const char *path, const json_t *from, const 
  */
 void cor_diff_visit(const json_t *from, const json_t *to, cor_diff_fn *visit, void *arg);
 
-/* The paths of the first few that differ, each after `prefix`, as a phrase for a message. */
+/* The paths of the first few fields that differ, each after `prefix`, as a phrase for a message. */
 char *cor_diff_names_new(const json_t *from, const json_t *to, const char *prefix);
 
 typedef bool cor_diff_test_fn(void *arg, const char *path, const json_t *from, const json_t *to);

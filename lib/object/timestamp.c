@@ -89,6 +89,10 @@ bool cor_timestamp_parse(const char *text, int64_t *seconds)
     return true;
 }
 
+/*
+ * Amounts are read with strtod(), so "1e3ms" is valid. Release 0.1's flags took that form, so it
+ * must stay valid.
+ */
 bool cor_duration_parse(const char *text, uint64_t *ms)
 {
     static const double longest_ms = 366 * 24 * 3600e3;

@@ -8,7 +8,7 @@
 #include <coracle/json.h>
 
 struct cor_validator {
-    /* Is told of each file before any of its `manifests` is judged. It may take `text` over. */
+    /* Called for each file before any of its `manifests` is checked. It may take `text` over. */
     void (*note_file)(struct cor_validator *validator, const char *source, struct cor_buf *text,
                       const json_t *manifests);
 

@@ -33,7 +33,10 @@ struct request {
     struct cor_error stream_error; /* found in the body */
 };
 
-/* It is dropped in the first round in which no primary object names it. */
+/*
+ * An object that is polled, such as a Node. It is dropped once no primary object has it as its
+ * target.
+ */
 struct target {
     struct cor_poller *poller;
     struct cor_samples samples;
@@ -53,8 +56,8 @@ struct cor_poller {
     uint64_t due_ms; /* of the next round */
     struct cor_timer round;
     struct cor_timer slice;
-    struct cor_vec unassigned; /* copies of entries, the next one last */
-    struct cor_vec waiting;    /* targets, likewise */
+    struct cor_vec unassigned; /* entries whose target is not known yet, the next one last */
+    struct cor_vec waiting;    /* targets whose request is not sent yet, the next one last */
     size_t requests;
 };
 
@@ -245,7 +248,10 @@ static void start_requests(struct cor_poller *poller)
     send_waiting(poller);
 }
 
-/* Each object has a view of its own, so that what was parsed for it is freed before the next. */
+/*
+ * Asks the controller for the target of the object at `key`. Returns false if its view failed. Each
+ * object has a view of its own, so that what was parsed for it is freed before the next.
+ */
 static bool assign_target(struct cor_poller *poller, const char *key)
 {
     const struct cor_controller_context *context = poller->context;

@@ -13,14 +13,17 @@
 struct cor_poller;
 
 /*
- * Borrows both arguments, and lets the context's views show its samples. NULL, which the others
- * accept, unless the controller has a poll that is turned on and may run here.
+ * Borrows both arguments, and lets the context's views show its samples. Returns NULL unless the
+ * controller has a poll that is turned on and may run here. The functions below accept NULL.
  */
 struct cor_poller *cor_poller_new(struct cor_controller_context *context,
                                   struct cor_workqueue *queue);
 void cor_poller_free(struct cor_poller *poller);
 
-/* Starts a round unless it is polling already; or stops, and forgets all that it found. */
+/*
+ * With `is_wanted`, starts to poll unless it is polling already. Without, stops and forgets its
+ * samples.
+ */
 void cor_poller_run(struct cor_poller *poller, bool is_wanted);
 
 #endif

@@ -12,8 +12,8 @@ struct reading {
 
 struct sample {
     const struct cor_samples *reporter; /* or NULL */
-    struct reading shown;
-    struct reading found; /* in the reply under way */
+    struct reading shown;               /* to views */
+    struct reading found;               /* in the reply under way */
     char *uid;
     char key[];
 };

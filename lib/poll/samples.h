@@ -34,7 +34,10 @@ void cor_samples_add(struct cor_samples *samples, const struct cor_entry *primar
 /* Empties `samples`. Its members stay in the table until the next sweep. */
 void cor_samples_release(struct cor_samples *samples);
 
-/* Shows the values that cor_sample() was given if the reply `is_whole`, and otherwise none. */
+/*
+ * Call it when the reply has ended. If it `is_whole`, views now show the values that cor_sample()
+ * was given. Otherwise they show none for these samples.
+ */
 void cor_samples_settle(struct cor_samples *samples, bool is_whole);
 
 #endif

@@ -453,7 +453,10 @@ static void on_accept(void *arg, int socket)
     take_turn(server);
 }
 
-/* libmicrohttpd's own limit leaves room for those that are cut off and not yet closed. */
+/*
+ * libmicrohttpd's own limit is twice ours, to leave room for connections that are cut off but not
+ * yet closed.
+ */
 static struct MHD_Daemon *start_daemon(struct cor_http_server *server)
 {
     unsigned flags = MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME;

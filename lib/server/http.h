@@ -31,14 +31,17 @@ struct cor_http_route {
     void *arg;
 
     /*
-     * Both or neither. They bracket each request that has this path and method, from its headers
-     * to the end of its reply. `status` is 0 if it ended without a reply.
+     * Set both or neither. For each request with this path and method, `on_begin` is called after
+     * its headers, and `on_end` after its reply. `status` is 0 if it ended without a reply.
      */
     void (*on_begin)(void *arg);
     void (*on_end)(void *arg, unsigned status, double seconds);
 };
 
-/* These are deadlines, which no trickle of bytes extends. A handler's own time does not count. */
+/*
+ * The times are deadlines: a client cannot extend one by sending a byte now and then. The time that
+ * a handler takes does not count.
+ */
 struct cor_http_limits {
     unsigned connections; /* one more displaces the client that has kept us waiting longest */
     uint64_t transfer_ms; /* for each of: a first request line, the rest of a request, a reply */

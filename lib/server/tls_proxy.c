@@ -138,7 +138,7 @@ struct cor_tls_proxy *cor_tls_proxy_new(int *socket, const struct cor_tls_proxy_
     SSL_set_mode(proxy->session, SSL_MODE_ENABLE_PARTIAL_WRITE |
                                      SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER |
                                      SSL_MODE_RELEASE_BUFFERS);
-    /* Or a stream of records without data could keep one read from ever returning. */
+    /* Otherwise a stream of records without data could keep one read from ever returning. */
     SSL_clear_mode(proxy->session, SSL_MODE_AUTO_RETRY);
 
     side_init(&proxy->client, proxy, options->loop, *socket);

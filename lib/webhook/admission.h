@@ -16,7 +16,7 @@ struct cor_admission_review {
     struct cor_review request; /* without its objects, until cor_admission_review_open() */
     struct cor_span object_text;
     struct cor_span old_object_text;
-    struct cor_vec strings; /* owns all of those above */
+    struct cor_vec strings; /* owns the strings that `uid` and `request` point to */
 };
 
 /*
@@ -40,7 +40,7 @@ struct cor_verdict {
     json_t *warnings;
 };
 
-/* One that allows, silently. */
+/* A verdict that allows the request, with no warning. */
 struct cor_verdict *cor_verdict_new(void);
 void cor_verdict_free(struct cor_verdict *verdict);
 COR_DEFINE_CLEANUP(cor_verdict)

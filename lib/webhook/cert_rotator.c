@@ -61,8 +61,8 @@ struct cor_cert_rotator {
 
     struct cor_call *write;
     enum cor_rotation_action action; /* of the latest write */
-    uint64_t bucket_full_ms; /* for the rate limit: each write moves it on by one interval */
-    uint64_t retry_ms;       /* no write starts before this */
+    uint64_t bucket_full_ms;         /* a token bucket: each write adds WRITE_INTERVAL_MS */
+    uint64_t retry_ms;               /* no write starts before this */
     struct cor_backoff backoff;
     struct cor_error failure; /* of the latest write */
 };
@@ -165,6 +165,7 @@ static bool start_action(struct cor_cert_rotator *rotator, enum cor_rotation_act
     return send_write(rotator, input->secret ? COR_OP_REPLACE : COR_OP_CREATE, secret, err);
 }
 
+/* How long the rate limit and the backoff keep the next write waiting. */
 static uint64_t pause_ms(const struct cor_cert_rotator *rotator)
 {
     uint64_t now_ms = cor_loop_now_ms(rotator->options.loop);

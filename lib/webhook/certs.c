@@ -53,7 +53,7 @@ int64_t cor_certs_end(const struct cor_certs *certs)
     return unix_seconds(X509_get0_notAfter(first_of(certs)));
 }
 
-/* The flags make it the API server's rule. */
+/* With these flags, OpenSSL matches a host as the API server does. */
 bool cor_certs_are_for(const struct cor_certs *certs, const char *host)
 {
     unsigned flags = X509_CHECK_FLAG_NEVER_CHECK_SUBJECT | X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS;

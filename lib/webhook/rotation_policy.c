@@ -76,8 +76,8 @@ static bool leads_to_us(const struct cor_webhook_client_config *client_config, c
 }
 
 enum {
-    RENEWAL_S = 120 * 86400,
-    NEXT_AGE_S = 300,
+    RENEWAL_S = 120 * 86400, /* the next pair is issued this long before the served one expires */
+    NEXT_AGE_S = 300,        /* and is served no sooner than this after it was issued */
 
     /* Each API server learns of a new caBundle through a watch of its own, a little after us. */
     SETTLING_S = 5,

@@ -52,7 +52,7 @@ struct cor_rotation {
     /* Why the Secret's pair cannot be served, as a static text; NULL if it can. */
     const char *fault;
     int64_t expiry;      /* of a pair that can be served */
-    bool needs_new_pair; /* there is a fault, which only a leader's new pair would mend */
+    bool needs_new_pair; /* there is a fault that only a new pair from the leader would mend */
 };
 
 struct cor_rotation cor_rotation_decide(const struct cor_rotation_input *input);

@@ -9,7 +9,10 @@
 #define AUTHORITIES "ca.crt"
 
 enum {
-    /* Rotation needs two. Pairs that are spoiled again and again must not grow it without end. */
+    /*
+     * A rotation needs two. The limit keeps ca.crt from growing if the pair is spoiled again and
+     * again.
+     */
     KEPT_AUTHORITIES = 8
 };
 

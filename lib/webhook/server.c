@@ -32,14 +32,14 @@ static const struct cor_metric latency = {
     .labels = COR_STRINGS("webhook"),
 };
 
-/* Prometheus' default buckets, after three of our own: every review would fall in their first. */
+/*
+ * Prometheus' default buckets, after three finer ones. Without those, every review would fall in
+ * the first.
+ */
 static const struct cor_buckets latency_buckets = {
     {0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10}};
 
-/*
- * The API server closes an idle connection after 90 s. If we closed it first, it could send a
- * review just as we did so, and that review would fail.
- */
+/* The idle limit must be over the API server's 90 s: see `usual_limits` in server/http.c. */
 static const struct cor_http_limits limits = {
     .connections = 128,
     .transfer_ms = 10000,
