@@ -3,11 +3,12 @@
 #include "client/connection.h"
 #include "client/multi.h"
 #include "client/status.h"
+#include "server/listener.h"
 #include "support/test.h"
 #include "support/turn.h"
 
-#include <arpa/inet.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #define OK_HEAD "HTTP/1.1 200 OK\r\n"
@@ -31,15 +32,15 @@ static int listener;
 static int peer;
 static char request_text[1024];
 
-static void connect_to(uint16_t port)
+static void connect_to(const char *address)
 {
     char path[] = P_tmpdir "/coracle-XXXXXX";
     int file = mkstemp(path);
     dprintf(file,
             "current-context: x\ncontexts: [{name: x, context: {cluster: c, user: u}}]\n"
-            "clusters: [{name: c, cluster: {server: 'http://127.0.0.1:%u/prefix/'}}]\n"
+            "clusters: [{name: c, cluster: {server: 'http://%s/prefix/'}}]\n"
             "users: [{name: u, user: {token: s3cret}}]\n",
-            port);
+            address);
     close(file);
     struct cor_error err;
     connection = cor_connection_new(loop, &(struct cor_kubeconfig_options){path, NULL}, &err);
@@ -50,13 +51,11 @@ static void connect_to(uint16_t port)
 
 static void set_up(void)
 {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    ck_assert(bind(listener, &address, size) == 0 && listen(listener, 8) == 0 &&
-              getsockname(listener, &address, &size) == 0);
+    listener = cor_listen("127.0.0.1:0", NULL);
+    ck_assert_int_ge(listener, 0);
+    cor_auto_free char *address = cor_listener_address_new(listener);
     loop = cor_loop_new();
-    connect_to(ntohs(address.sin_port));
+    connect_to(address);
 }
 
 static void tear_down(void)

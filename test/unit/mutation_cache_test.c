@@ -214,7 +214,7 @@ START_TEST(the_objects_of_one_owner_are_packed_against_its_first)
     ck_assert_ptr_eq(cor_entry_sibling(assert_stored("dX1", 101)), first);
     ck_assert_ptr_eq(cor_entry_sibling(assert_stored("fX1", 10007)), assert_stored("eX1", 10007));
 
-    /* It stays their model when it has gone and they have changed. */
+    /* It stays their base when it has gone and they have changed. */
     cor_store_remove(cache.store, "n/b");
     cor_auto(cor_entry) changed = member_new("cX2", 101);
     cor_mutation_cache_apply(&cache, changed, false);
@@ -238,7 +238,9 @@ START_TEST(an_object_that_comes_after_the_list_is_packed_against_a_sibling)
     ck_assert_ptr_eq(cor_entry_sibling(assert_stored("dX4", 101)), first);
     ck_assert_ptr_eq(cor_entry_sibling(assert_stored("eX5", 101)), first);
 
-    /* An only child is not packed against its own past, which would then stay in memory. */
+    /*
+     * An object with no sibling is not packed against its old version, which would stay in memory.
+     */
     cor_auto(cor_entry) changed = member_new("cX6", 10007);
     cor_mutation_cache_apply(&cache, changed, false);
     ck_assert_ptr_null(cor_entry_sibling(assert_stored("cX6", 10007)));

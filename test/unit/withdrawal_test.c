@@ -1,14 +1,15 @@
 /* A write whose guard turns against it after libcurl has it, on a loopback socket. */
 #include "client/client.h"
 #include "client/connection.h"
+#include "server/listener.h"
 #include "support/folder.h"
 #include "support/test.h"
 #include "support/turn.h"
 
 #include <coracle/buf.h>
 
-#include <arpa/inet.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum {
@@ -50,11 +51,9 @@ static bool may_write(void *arg)
 
 static void set_up(void)
 {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    ck_assert(bind(listener, &address, size) == 0 && listen(listener, 8) == 0 &&
-              getsockname(listener, &address, &size) == 0);
+    listener = cor_listen("127.0.0.1:0", NULL);
+    ck_assert_int_ge(listener, 0);
+    cor_auto_free char *address = cor_listener_address_new(listener);
     peer = -1;
     arrived = 0;
     is_closed = is_done = false;
@@ -62,8 +61,8 @@ static void set_up(void)
     char *folder = enter_new_folder();
     cor_auto_free char *config =
         cor_format("current-context: x\ncontexts: [{name: x, context: {cluster: c}}]\n"
-                   "clusters: [{name: c, cluster: {server: 'http://127.0.0.1:%u'}}]\n",
-                   ntohs(address.sin_port));
+                   "clusters: [{name: c, cluster: {server: 'http://%s'}}]\n",
+                   address);
     write_file("config", config);
     loop = cor_loop_new();
     connection = cor_connection_new(loop, &(struct cor_kubeconfig_options){"config"}, &error);
