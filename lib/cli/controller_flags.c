@@ -92,14 +92,21 @@ static void add_flags(struct cor_vec *all, const struct cor_flag *const *flags)
     }
 }
 
-/* Built-in flags that are newer than release 0.1, so a program may have had the name first. */
-static const char *const later_flags[] = {"--crds",     "--image",   "--operator-image",
-                                          "--replicas", "--replies", NULL};
+/*
+ * The built-in flags that are newer than release 0.1. A controller may have had the name or the
+ * letter first, and its program must still start. Add each new flag of run, plan, render, rbac and
+ * manifests here.
+ */
+static const char *const later_flags[] = {
+    "--advance",        "--all-namespaces", "--crds",    "--image", "--leader-elect-on-loss",
+    "--operator-image", "--replicas",       "--replies", "--then",  NULL,
+};
 
-static bool yields(const struct cor_flag *own, const struct cor_vec *theirs)
+/* Whether the built-in flag `own` gives way to one of the controllers' flags. */
+static bool is_shadowed(const struct cor_flag *own, const struct cor_vec *theirs)
 {
     cor_vec_each (const struct cor_flag, flag, theirs) {
-        if (cor_str_equal(flag->name, own->name))
+        if (cor_flags_clash(flag, own))
             return cor_is_among(own->name, later_flags);
     }
     return false;
@@ -117,7 +124,7 @@ const struct cor_flag **cor_all_flags_new(const struct cor_flag *const *own,
     const struct cor_flag **list = cor_alloc((all.len + theirs.len + 1) * sizeof(void *));
     size_t len = 0;
     cor_vec_each (const struct cor_flag, flag, &all) {
-        if (!yields(flag, &theirs))
+        if (!is_shadowed(flag, &theirs))
             list[len++] = flag;
     }
     cor_vec_each (const struct cor_flag, flag, &theirs) {

@@ -24,7 +24,7 @@ bool cor_selection_check(const struct cor_controller *const *all,
 /*
  * A command's `own` flags and, if --controllers is among them, those of all `controllers`. It ends
  * in NULL, and is released with free(). An own flag that is newer than release 0.1 is left out if
- * a controller has one of its name.
+ * a controller has one with its name or its letter.
  */
 const struct cor_flag **cor_all_flags_new(const struct cor_flag *const *own,
                                           const struct cor_controller *const *controllers);

@@ -42,6 +42,11 @@ bool cor_flag_takes_value(const struct cor_flag *flag)
     return flag->value_name || flag->choices;
 }
 
+bool cor_flags_clash(const struct cor_flag *a, const struct cor_flag *b)
+{
+    return cor_str_equal(a->name, b->name) || (a->letter && a->letter == b->letter);
+}
+
 static size_t choice_of(const struct cor_flag *flag, const char *value)
 {
     size_t index = 0;

@@ -18,6 +18,9 @@ extern const struct cor_flag cor_flag_help;
 
 bool cor_flag_takes_value(const struct cor_flag *flag);
 
+/* Whether they have the same name or the same letter. */
+bool cor_flags_clash(const struct cor_flag *a, const struct cor_flag *b);
+
 struct cor_args;
 
 /*

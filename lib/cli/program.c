@@ -9,20 +9,16 @@
 
 #include <stdio.h>
 
-static bool clash(const struct cor_flag *a, const struct cor_flag *b)
-{
-    return cor_str_equal(a->name, b->name) || (a->letter && a->letter == b->letter);
-}
-
 static bool check_flags(const struct cor_command *command, const struct cor_program *program,
                         struct cor_error *err)
 {
     cor_auto_free const struct cor_flag **flags =
         cor_all_flags_new(command->flags, program->controllers);
     for (const struct cor_flag **flag = flags; *flag; flag++) {
-        const struct cor_flag *taken = clash(*flag, &cor_flag_help) ? &cor_flag_help : NULL;
+        const struct cor_flag *taken =
+            cor_flags_clash(*flag, &cor_flag_help) ? &cor_flag_help : NULL;
         for (const struct cor_flag **other = flags; other < flag; other++)
-            taken = clash(*flag, *other) ? *other : taken;
+            taken = cor_flags_clash(*flag, *other) ? *other : taken;
         if (taken)
             return cor_fail(err, COR_E_BUG, "flag '%s' has the name or letter of '%s' in '%s'",
                             (*flag)->name, taken->name, command->name);

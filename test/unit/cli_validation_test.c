@@ -27,7 +27,8 @@ static bool is_never_needed(const struct cor_view *view)
 static const char *complaint_about(struct cor_program program)
 {
     static struct cor_error err;
-    const struct cor_command *const commands[] = {&cor_command_run, &cor_command_render, NULL};
+    const struct cor_command *const commands[] = {&cor_command_run, &cor_command_render,
+                                                  &cor_command_plan, NULL};
     return cor_suite_check(&(struct cor_suite){&program, .commands = commands}, &err) ? "none"
                                                                                       : err.message;
 }
@@ -56,6 +57,10 @@ static const struct {
      "'a[]'"},
     {WITH(.watches = COR_WATCHES(WATCH(.kind = INK))), "kind 'Ink' is declared twice"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "--image", .letter = 'i'))), "none"},
+    {WITH(.flags = COR_FLAGS(FLAG(.name = "--then"), FLAG(.name = "--advance"))), "none"},
+    {WITH(.flags = COR_FLAGS(FLAG(.name = "--leader-elect-on-loss"))), "none"},
+    {WITH(.flags = COR_FLAGS(FLAG(.name = "--all-namespaces"))), "none"},
+    {WITH(.flags = COR_FLAGS(FLAG(.name = "--address", .letter = 'A'))), "none"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "image"))), "like --some-name"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "--namespace"))), "of '--namespace' in 'run'"},
     {WITH(.flags = COR_FLAGS(FLAG(.name = "--font", .letter = 'f'))), "'--filename' in 'render'"},
