@@ -117,7 +117,17 @@ static bool is_hdpl(const json_t *entry)
            cor_is(entry, kind_hybrid_deployable.name, "kind");
 }
 
-/* A set of those that it lists, and of those that it selects but has yet to list. */
+/* During a search, an Application lists the wrapper in which each found object was reported. */
+static bool is_wrapper(const json_t *entry)
+{
+    hyb_each_wrapper_kind (kind) {
+        if (cor_is(entry, kind->group, "group") && cor_is(entry, kind->name, "kind"))
+            return true;
+    }
+    return false;
+}
+
+/* The names, as a set, of the hdpls that `app` lists, and of those that it has yet to list. */
 static json_t *hdpl_names_new(const struct cor_view *view, const json_t *app)
 {
     json_t *names = cor_object_new();
@@ -139,8 +149,10 @@ static json_t *hdpl_names_new(const struct cor_view *view, const json_t *app)
 static void add_other_component(struct sum *sum, const json_t *entry, const struct cor_health *own)
 {
     struct cor_health health = *own;
+    const char *cause = is_wrapper(entry) ? "found in a cluster, but not assembled yet"
+                                          : "it has no report of its own";
     if (own->state != COR_HEALTH_HEALTHY)
-        health = cor_health(COR_HEALTH_UNKNOWN, "it has no report of its own");
+        health = cor_health(COR_HEALTH_UNKNOWN, "%s", cause);
     add_component(sum, cor_get_str_or(entry, "", "group"), cor_get_str_or(entry, "", "kind"),
                   cor_get_str_or(entry, "", "name"), &health);
     sum->tally.total++;
@@ -243,7 +255,10 @@ static bool is_explained_by_targets(const json_t *component)
 static json_t *component_row_new(const json_t *component)
 {
     json_t *row = cor_copy(component);
-    if (!cor_is(component, kind_hybrid_deployable.group, "group")) {
+    if (is_wrapper(component)) {
+        /* Its name is long, and is in the first column already. */
+        cor_set(row, cor_get(component, "kind"), "object");
+    } else if (!cor_is(component, kind_hybrid_deployable.group, "group")) {
         cor_auto_free char *object =
             cor_format("%s/%s", cor_get_str(component, "kind"), cor_get_str(component, "name"));
         cor_set_str(row, object, "object");

@@ -367,6 +367,25 @@ def test_another_kind_of_component_is_healthy_only_if_its_application_is(conditi
     assert rows(printed("describe app wiki", hub))[-1][1:3] == ["Deployment/web", part]
 
 
+@pytest.mark.parametrize(
+    ("group", "kind"),
+    [
+        ("work.open-cluster-management.io", "ManifestWork"),
+        ("apps.open-cluster-management.io", "Deployable"),
+    ],
+)
+def test_a_found_object_is_named_once_and_said_to_await_assembly(group, kind):
+    entry = {"group": group, "kind": kind, "name": "service-shop-web-1a2b3"}
+    hub = [application(components=[entry], conditions=[NOT_READY])]
+
+    assert rows(printed("describe app wiki", hub))[-1] == [
+        "  service-shop-web-1a2b3",
+        kind,
+        "Unknown",
+        "found in a cluster, but not assembled yet",
+    ]
+
+
 @pytest.mark.parametrize(("rule", "health"), [("sites", "Healthy"), ("other", "Progressing")])
 def test_a_move_that_has_not_begun_is_progressing(rule, health):
     wiki = application("web", conditions=[READY])
