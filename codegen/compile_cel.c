@@ -40,29 +40,34 @@ static const struct word relations[] = {
     {0},
 };
 
-static const struct word sums[] = {{"+", "CEL_ADD"}, {"-", "CEL_SUBTRACT"}, {0}};
+static const struct word differences[] = {{"-", "CEL_SUBTRACT"}, {0}};
 
 /* Each takes one argument. */
 static const struct word functions[] = {
-    {"duration", "CEL_DURATION"}, {"isQuantity", "CEL_IS_QUANTITY"}, {"quantity", "CEL_QUANTITY"},
-    {"size", "CEL_SIZE"},         {"string", "CEL_TO_STRING"},       {0},
+    {"duration", "CEL_DURATION"},
+    {"quantity", "CEL_QUANTITY"},
+    {"size", "CEL_SIZE"},
+    {"string", "CEL_TO_STRING"},
+    {0},
 };
 
 /* Each takes one argument besides its receiver. */
 static const struct word methods[] = {
-    {"compareTo", "CEL_COMPARE"},      {"contains", "CEL_CONTAINS"},
-    {"endsWith", "CEL_ENDS_WITH"},     {"indexOf", "CEL_INDEX_OF"},
-    {"isGreaterThan", "CEL_GREATER"},  {"isLessThan", "CEL_LESS"},
-    {"startsWith", "CEL_STARTS_WITH"}, {0},
+    {"contains", "CEL_CONTAINS"},
+    {"isLessThan", "CEL_LESS"},
+    {0},
 };
 
 static const struct word macros[] = {
-    {"all", "CEL_ALL"},       {"exists", "CEL_EXISTS"}, {"exists_one", "CEL_EXISTS_ONE"},
-    {"filter", "CEL_FILTER"}, {"map", "CEL_MAP"},       {0},
+    {"all", "CEL_ALL"},
+    {"exists", "CEL_EXISTS"},
+    {"exists_one", "CEL_EXISTS_ONE"},
+    {0},
 };
 
 static const char *parse_expression(struct parser *parser);
 
+/* Hands `owned` to the parser, so that no step has to free what it is given. */
 static const char *keep(struct parser *parser, char *owned)
 {
     cor_vec_push(&parser->strings, owned);
@@ -128,7 +133,7 @@ static const char *followed_by(struct parser *parser, const char *result, const 
     return !result || accept(parser, token) ? result : fail_here(parser);
 }
 
-/* In the name of a field, Kubernetes takes "__" for an escape. */
+/* Kubernetes spells a dash in the name of a field as "__dash__". We do not undo such escapes. */
 static const char *parse_name(struct parser *parser)
 {
     if (!isalpha((unsigned char)peek(parser)))
@@ -160,7 +165,10 @@ static const char *parse_text(struct parser *parser)
 
 /* Nodes. */
 
-/* `members` are those besides the operands, each after a comma. A NULL operand gives NULL. */
+/*
+ * The initializer of a node. `members` is the text of its other members, such as ", .number = 1".
+ * An operand is NULL if it failed to parse, and the result then is too.
+ */
 static const char *node_of(struct parser *parser, const char *op, const char *members,
                            const char *const *operands, size_t count)
 {
@@ -228,7 +236,7 @@ static const char *parse_list(struct parser *parser)
     return followed_by(parser, parse_series(parser, first, ",", parse_expression, "CEL_LIST"), "]");
 }
 
-/* has(a.b) has the operands and the field of a.b. */
+/* The node for has(a.b) is that for a.b with another operator, so we only replace that. */
 static const char *as_presence_test(struct parser *parser, const char *argument)
 {
     static const char selection[] = "{CEL_SELECT";
@@ -320,8 +328,6 @@ static const char *parse_method(struct parser *parser, const char *name, const c
         return NODE(parser, op_of(methods, name), "", receiver, parse_expression(parser));
     if (strcmp(name, "matches") == 0 || strcmp(name, "findAll") == 0)
         return parse_search(parser, strcmp(name, "findAll") == 0, receiver);
-    if (strcmp(name, "size") == 0)
-        return NODE(parser, "CEL_SIZE", "", receiver);
     return fail_unknown(parser, "method", name);
 }
 
@@ -363,14 +369,14 @@ static const char *parse_binary(struct parser *parser, const struct word *operat
     return result;
 }
 
-static const char *parse_sum(struct parser *parser)
+static const char *parse_difference(struct parser *parser)
 {
-    return parse_binary(parser, sums, parse_unary);
+    return parse_binary(parser, differences, parse_unary);
 }
 
 static const char *parse_relation(struct parser *parser)
 {
-    return parse_binary(parser, relations, parse_sum);
+    return parse_binary(parser, relations, parse_difference);
 }
 
 static const char *parse_and(struct parser *parser)

@@ -33,7 +33,10 @@ static void blame_field(struct evaluation *state, const struct cel *has)
     *state->culprit = (struct cel_culprit){evaluate(state, has->operands).json, .key = has->text};
 }
 
-/* A `decisive` operand settles && or ||, even if another one is an error. */
+/*
+ * `decisive` is the value that settles the result: false for &&, and true for ||. In CEL, an
+ * operand with that value does so even if another operand is an error.
+ */
 static struct cel_value evaluate_logic(struct evaluation *state, const struct cel *node,
                                        bool decisive)
 {
@@ -106,24 +109,19 @@ static struct cel_value evaluate_quantifier(struct evaluation *state, const stru
     return has_error ? CEL_ERROR : cel_bool(!decisive);
 }
 
-/* map() and filter(), and exists_one(), which asks whether filter() leaves one. */
-static struct cel_value evaluate_transform(struct evaluation *state, const struct cel *macro,
-                                           struct cel_value collection)
+/* Unlike the other two it never stops early, so an error for any item is the result. */
+static struct cel_value evaluate_exists_one(struct evaluation *state, const struct cel *macro,
+                                            struct cel_value collection)
 {
     struct cel_value items = items_of(state, collection);
-    json_auto_t *list = cor_array_new();
+    size_t matches = 0;
     for (size_t i = 0; i < cor_len(items.json); i++) {
         struct cel_value result = evaluate_body(state, macro, cel_element(items, i));
         if (!result.json)
             return CEL_ERROR;
-        if (macro->op == CEL_MAP)
-            cor_list_add(list, result.json);
-        else if (is(result, true))
-            cor_list_add(list, cor_at(items.json, i));
+        matches += is(result, true);
     }
-    if (macro->op == CEL_EXISTS_ONE)
-        return cel_bool(cor_len(list) == 1);
-    return cel_temporary(state->temporaries, cor_take(&list));
+    return cel_bool(matches == 1);
 }
 
 static struct cel_value evaluate_macro(struct evaluation *state, const struct cel *macro)
@@ -133,7 +131,7 @@ static struct cel_value evaluate_macro(struct evaluation *state, const struct ce
         return CEL_ERROR;
     if (macro->op == CEL_ALL || macro->op == CEL_EXISTS)
         return evaluate_quantifier(state, macro, collection);
-    return evaluate_transform(state, macro, collection);
+    return evaluate_exists_one(state, macro, collection);
 }
 
 static struct cel_value evaluate_call(struct evaluation *state, const struct cel *call)
@@ -164,8 +162,6 @@ static struct cel_value evaluate(struct evaluation *state, const struct cel *nod
     case CEL_ALL:
     case CEL_EXISTS:
     case CEL_EXISTS_ONE:
-    case CEL_FILTER:
-    case CEL_MAP:
         return evaluate_macro(state, node);
     default:
         return evaluate_call(state, node);

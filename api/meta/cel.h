@@ -1,6 +1,7 @@
 /*
  * The rules of CRDs, in the Common Expression Language (CEL). codegen/compile_cel.c turns each into
- * a constant tree, and fails the build on any part of the language that is not listed here.
+ * a constant tree, and fails the build on any part of the language that is not listed here. The
+ * list has only what our CRDs use, so a new rule may need a new entry.
  *
  * Nothing here checks types, since an API server does so before it takes a CRD.
  */
@@ -26,8 +27,6 @@ enum cel_op {
     CEL_ALL,
     CEL_EXISTS,
     CEL_EXISTS_ONE,
-    CEL_FILTER,
-    CEL_MAP,
 
     /* The rest are functions of one or two values. A method's first operand is its receiver. */
     CEL_SELECT, /* the field `text` */
@@ -40,21 +39,15 @@ enum cel_op {
     CEL_LESS_OR_EQUAL,
     CEL_GREATER,
     CEL_GREATER_OR_EQUAL,
-    CEL_COMPARE,
     CEL_IN,
-    CEL_INDEX_OF,
-    CEL_ADD,
     CEL_SUBTRACT,
     CEL_SIZE,
     CEL_CONTAINS,
-    CEL_STARTS_WITH,
-    CEL_ENDS_WITH,
     CEL_MATCHES,  /* `regex` */
     CEL_FIND_ALL, /* `regex`, which has the form [class]+ */
     CEL_TO_STRING,
-    CEL_DURATION,
+    CEL_DURATION, /* only of what cor_duration_parse() reads, in whole milliseconds */
     CEL_QUANTITY,
-    CEL_IS_QUANTITY,
 };
 
 /* The slots of variables. Those of macros follow, from the outermost inwards. */

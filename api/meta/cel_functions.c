@@ -3,10 +3,11 @@
 #include "meta/values.h"
 
 #include <coracle/quantity.h>
+#include <coracle/timestamp.h>
 
-#include <stdlib.h>
 #include <string.h>
 
+/* Only its address matters. It marks a value that quantity() has returned. */
 static const struct schema quantity_type;
 
 struct cel_value cel_bool(bool truth)
@@ -51,46 +52,12 @@ static bool is_quantity(const json_t *text)
     return read_quantity(text, &(struct cor_quantity){0});
 }
 
-/* Moves past the unit at `*text`, and returns its length in nanoseconds; or 0. */
-static double read_unit(const char **text)
-{
-    static const struct {
-        char name[4];
-        double ns;
-    } units[] = {{"ns", 1},  {"us", 1e3}, {"µs", 1e3},  {"ms", 1e6},
-                 {"s", 1e9}, {"m", 60e9}, {"h", 3600e9}};
-    for (size_t i = 0; i < COR_COUNT(units); i++) {
-        size_t len = strlen(units[i].name);
-        if (strncmp(*text, units[i].name, len) == 0) {
-            *text += len;
-            return units[i].ns;
-        }
-    }
-    return 0;
-}
-
-/* NULL unless `text` is a duration such as "1h30m" or "-1.5s". */
+/* NULL unless `text` is a duration such as "1h30m". In CEL, its numbers have no exponent. */
 static json_t *duration_new(const char *text)
 {
-    bool is_negative = *text == '-';
-    text += is_negative || *text == '+';
-    if (strcmp(text, "0") == 0)
-        return cor_int_new(0);
-
-    long double sum_ns = 0;
-    do {
-        char *end;
-        long double amount = strtold(text, &end);
-        if (end == text || end != text + strspn(text, "0123456789."))
-            return NULL;
-        text = end;
-        double unit_ns = read_unit(&text);
-        sum_ns += amount * unit_ns;
-        if (unit_ns == 0 || sum_ns >= (long double)INT64_MAX)
-            return NULL;
-    } while (*text);
-    int64_t rounded = (int64_t)(sum_ns + 0.5L);
-    return cor_int_new(is_negative ? -rounded : rounded);
+    uint64_t ms;
+    bool is_valid = !text[strspn(text, "0123456789.hms")] && cor_duration_parse(text, &ms);
+    return is_valid ? cor_int_new((int64_t)ms) : NULL;
 }
 
 /* Comparing. */
@@ -112,14 +79,11 @@ static bool compare(struct cel_value a, struct cel_value b, int *order)
     return true;
 }
 
-static struct cel_value call_comparison(enum cel_op op, struct cel_value a, struct cel_value b,
-                                        json_t *temporaries)
+static struct cel_value call_comparison(enum cel_op op, struct cel_value a, struct cel_value b)
 {
     int order;
     if (!compare(a, b, &order))
         return CEL_ERROR;
-    if (op == CEL_COMPARE)
-        return cel_temporary(temporaries, cor_int_new(order));
     if (order == 0)
         return cel_bool(op == CEL_LESS_OR_EQUAL || op == CEL_GREATER_OR_EQUAL);
     return cel_bool((order < 0) == (op == CEL_LESS || op == CEL_LESS_OR_EQUAL));
@@ -127,14 +91,13 @@ static struct cel_value call_comparison(enum cel_op op, struct cel_value a, stru
 
 static bool are_equal(struct cel_value a, struct cel_value b);
 
-/* The position of `value` in `list`, or -1. */
-static int64_t position_in(struct cel_value list, struct cel_value value)
+static bool list_has(struct cel_value list, struct cel_value value)
 {
     for (size_t i = 0; i < cor_len(list.json); i++) {
         if (are_equal(cel_element(list, i), value))
-            return (int64_t)i;
+            return true;
     }
-    return -1;
+    return false;
 }
 
 /* Kubernetes finds sets, and lists with keys, equal in any order. */
@@ -142,7 +105,7 @@ static bool are_equal_lists(struct cel_value a, struct cel_value b)
 {
     bool is_unordered = a.schema && (a.schema->keys || a.schema->is_set);
     for (size_t i = 0; i < cor_len(a.json); i++) {
-        if (is_unordered ? position_in(b, cel_element(a, i)) < 0
+        if (is_unordered ? !list_has(b, cel_element(a, i))
                          : !are_equal(cel_element(a, i), cel_element(b, i)))
             return false;
     }
@@ -174,15 +137,10 @@ static bool is_in(struct cel_value value, struct cel_value collection)
 {
     if (cor_as_object(collection.json))
         return cor_has(collection.json, cor_as_str(value.json));
-    return position_in(collection, value) >= 0;
+    return list_has(collection, value);
 }
 
 /* Strings and integers. */
-
-static bool has_at(struct meta_text text, size_t offset, struct meta_text part)
-{
-    return part.len <= text.len && memcmp(text.data + offset, part.data, part.len) == 0;
-}
 
 static json_t *matches_new(const struct regex *regex, struct meta_text text)
 {
@@ -195,26 +153,12 @@ static json_t *matches_new(const struct regex *regex, struct meta_text text)
     return matches;
 }
 
-/* -1 if `part` is not in `text`. */
-static int64_t characters_before(struct meta_text text, struct meta_text part)
-{
-    const char *found = memmem(text.data, text.len, part.data, part.len);
-    json_auto_t *before = found ? cor_strn_new(text.data, (size_t)(found - text.data)) : NULL;
-    return found ? (int64_t)meta_size(before) : -1;
-}
-
 static struct cel_value call_on_string(const struct cel *call, struct meta_text text,
                                        struct meta_text part, json_t *temporaries)
 {
     switch (call->op) {
     case CEL_CONTAINS:
         return cel_bool(memmem(text.data, text.len, part.data, part.len) != NULL);
-    case CEL_STARTS_WITH:
-        return cel_bool(has_at(text, 0, part));
-    case CEL_ENDS_WITH:
-        return cel_bool(has_at(text, text.len - part.len, part));
-    case CEL_INDEX_OF:
-        return cel_temporary(temporaries, cor_int_new(characters_before(text, part)));
     case CEL_MATCHES:
         return cel_bool(regex_search(call->regex, text.data, text.len));
     case CEL_FIND_ALL:
@@ -235,25 +179,7 @@ static json_t *string_new(const json_t *scalar)
     return cor_str_new(cor_buf_str(&text));
 }
 
-/* `+` also joins strings, and lists. NULL on overflow. */
-static json_t *sum_new(const json_t *a, const json_t *b)
-{
-    if (cor_as_array(a)) {
-        json_t *joined = cor_array_new();
-        meta_list_add_all(joined, a);
-        meta_list_add_all(joined, b);
-        return joined;
-    }
-    if (cor_as_str(a) && cor_as_str(b)) {
-        cor_auto_free char *joined = cor_format("%s%s", cor_as_str(a), cor_as_str(b));
-        return cor_str_new(joined);
-    }
-    int64_t sum;
-    bool is_wrong = cor_type_of(a) != COR_INT || cor_type_of(b) != COR_INT ||
-                    __builtin_add_overflow(cor_as_int(a, 0), cor_as_int(b, 0), &sum);
-    return is_wrong ? NULL : cor_int_new(sum);
-}
-
+/* NULL on overflow. */
 static json_t *difference_new(const json_t *a, const json_t *b)
 {
     int64_t difference;
@@ -282,12 +208,9 @@ struct cel_value cel_call(const struct cel *call, struct cel_value a, struct cel
     case CEL_LESS_OR_EQUAL:
     case CEL_GREATER:
     case CEL_GREATER_OR_EQUAL:
-    case CEL_COMPARE:
-        return call_comparison(call->op, a, b, temporaries);
+        return call_comparison(call->op, a, b);
     case CEL_IN:
         return cel_bool(is_in(a, b));
-    case CEL_ADD:
-        return cel_temporary(temporaries, sum_new(a.json, b.json));
     case CEL_SUBTRACT:
         return cel_temporary(temporaries, difference_new(a.json, b.json));
     case CEL_SIZE:
@@ -296,13 +219,9 @@ struct cel_value cel_call(const struct cel *call, struct cel_value a, struct cel
         return cel_temporary(temporaries, string_new(a.json));
     case CEL_QUANTITY:
         return is_quantity(a.json) ? (struct cel_value){a.json, &quantity_type} : CEL_ERROR;
-    case CEL_IS_QUANTITY:
-        return cel_bool(is_quantity(a.json));
     default:
         break;
     }
-    if (call->op == CEL_INDEX_OF && cor_as_array(a.json))
-        return cel_temporary(temporaries, cor_int_new(position_in(a, b)));
     if (cor_type_of(a.json) != COR_STRING)
         return CEL_ERROR;
     return call_on_string(call, meta_text_of(a.json), meta_text_of(b.json), temporaries);

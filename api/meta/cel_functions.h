@@ -4,7 +4,7 @@
 
 #include "meta/cel.h"
 
-/* A duration is an integer of nanoseconds. A quantity is its text, with a schema of its own. */
+/* A duration is an integer of milliseconds. A quantity is its text, with a schema of its own. */
 struct cel_value {
     const json_t *json;          /* borrowed; NULL for an error */
     const struct schema *schema; /* or NULL */

@@ -46,7 +46,7 @@ static const struct {
     {RULE("self > 1.5"), "starts at '1.5'"},
     {RULE("self > 4294967296"), "starts at '4294967296'"},
     {RULE("self.?a"), "starts at '?a'"},
-    {RULE("self.map(a, true, a)"), "starts at ', a)'"},
+    {RULE("self.all(a, true, a)"), "starts at ', a)'"},
     {RULE("self.matches(self)"), "starts at 'self)'"},
     {RULE("self.findAll(" Q "a|b" Q ")"), "must have the form [class]+"},
     {RULE("self == " Q "\\\\n" Q), "starts at '\\n"},

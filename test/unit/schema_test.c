@@ -14,10 +14,11 @@ static const struct {
     {"{'either':{'b':0}}", NULL, "'either': broken"},
     {"{'either':{'a':'1'}}", NULL, "'either.a' must be an integer, not a string"},
 
-    {"{'sum':{'a':1,'b':4}}", NULL, ""},
-    {"{'sum':{'a':1,'b':3}}", NULL, "'sum': broken"},
-    {"{'sum':{'a':9223372036854775807,'b':0}}", NULL, "'sum': broken"},
-    {"{'odd':[1,0,3]}", NULL, ""},
+    {"{'difference':{'a':1,'b':4}}", NULL, ""},
+    {"{'difference':{'a':1,'b':3}}", NULL, "'difference': broken"},
+    {"{'difference':{'a':9223372036854775807,'b':-1}}", NULL, "'difference': broken"},
+    {"{'odd':[2,0,3]}", NULL, ""},
+    {"{'odd':[2]}", NULL, "'odd': broken"},
     {"{'odd':[3,1]}", NULL, "'odd': broken"},
     {"{'odd':[1,1,1,1]}", NULL, "'odd' must have at most 3 elements"},
     {"{'third':[true,false,true]}", NULL, ""},
@@ -36,7 +37,7 @@ static const struct {
     {"{'amount':'1Mi'}", NULL, ""},
     {"{'amount':'1000k'}", NULL, "'amount': broken"},
     {"{'amount':'1Gi'}", NULL, "'amount': broken"},
-    {"{'amount':'1GB'}", NULL, "'amount': no quantity"},
+    {"{'amount':'1GB'}", NULL, "'amount': broken"},
 
     /* Transition rules, and what an update leaves as it was. */
     {"{'tags':[1,2]}", NULL, ""},

@@ -1,4 +1,4 @@
-# What crdgen knows but the shipped CRDs do not all use. Each rule has a field to itself.
+# Corner cases of schemas and rules, which the shipped CRDs do not reach. Each rule has its own field.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: samples.example.com}
@@ -18,16 +18,16 @@ spec:
             type: object
             properties: &pair {a: {type: integer}, b: {type: integer}}
             x-kubernetes-validations: [{rule: self.a > 0 || self.b >= 1, message: broken}]
-          sum:
+          difference:
             type: object
             properties: *pair
-            x-kubernetes-validations: [{rule: self.a + 1 - self.b < -1, message: broken}]
+            x-kubernetes-validations: [{rule: self.a - self.b < -2, message: broken}]
           odd:
             type: array
             maxItems: 3
             items: {type: integer}
             x-kubernetes-validations:
-            - rule: self.filter(n, n != 0).map(n, string(n) + '?') == ['1?', '3?']
+            - rule: self.exists_one(n, string(n) in ['1', '3'])
               message: broken
           third:
             type: array
@@ -37,7 +37,7 @@ spec:
             type: string
             maxLength: 4
             x-kubernetes-validations:
-            - rule: self.startsWith("é") && self.endsWith('\'') && self.indexOf('x') == 1 && self.size() == 3
+            - rule: self.contains("éx") && self.contains('\'') && size(self) == 3
               message: broken
           wait:
             type: string
@@ -46,11 +46,9 @@ spec:
             type: string
             maxLength: 9
             x-kubernetes-validations:
-            - rule: isQuantity(self)
-              message: no quantity
             - rule: >-
-                !isQuantity(self) || quantity(self) == quantity('1Ki') ||
-                quantity(self).compareTo(quantity('1M')) == 1 && quantity('1G').isGreaterThan(quantity(self))
+                quantity(self) == quantity('1Ki') ||
+                quantity('1M').isLessThan(quantity(self)) && quantity(self).isLessThan(quantity('1G'))
               message: broken
           tags:
             type: array
