@@ -1,4 +1,5 @@
-#include "agent.h"
+/* The `agent` command. It runs the controllers of controllers/agent, on two clusters at once. */
+#include "commands.h"
 
 #include "agent/agent.h"
 #include "base/log.h"

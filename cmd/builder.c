@@ -1,6 +1,7 @@
 #include "builder.h"
 
-#include "cli/manifests.h"
+#include "cli/inputs.h"
+#include "cli/spelling.h"
 
 #include "base/log.h"
 #include "controller/snapshot.h"

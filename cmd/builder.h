@@ -9,9 +9,6 @@
 #include "cli/options.h"
 #include "resource_type.h"
 
-extern const struct cor_command command_describe;
-extern const struct cor_command command_get;
-
 extern const struct cor_flag flag_namespace;
 extern const struct cor_flag flag_all_namespaces;
 extern const struct cor_flag flag_filename;

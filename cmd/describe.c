@@ -1,4 +1,6 @@
+/* The `describe` command. */
 #include "builder.h"
+#include "commands.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,6 @@
+/* The `get` command. */
 #include "builder.h"
+#include "commands.h"
 
 #include "meta/values.h"
 

@@ -1,11 +1,7 @@
 #include "abridge.h"
-#include "agent.h"
-#include "builder.h"
+#include "commands.h"
 #include "join/commands.h"
-#include "plan.h"
 #include "pods.h"
-#include "render.h"
-#include "rollout/command.h"
 
 #include <registry.h>
 

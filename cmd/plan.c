@@ -1,4 +1,5 @@
-#include "plan.h"
+/* The library's `plan` command, with its files checked against Coracle's CRDs. */
+#include "commands.h"
 
 #include "cli/plan/plan.h"
 #include "validation/validator.h"

@@ -1,4 +1,5 @@
-#include "render.h"
+/* The library's `render` command, with Coracle's CRDs and with flags for trying a rollout. */
+#include "commands.h"
 
 #include "cli/render.h"
 #include "shared/rollout/rollout.h"

@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "builtin/kinds.h"
-#include "cli/manifests.h"
 #include "cli/options.h"
+#include "cli/printer.h"
 #include "client/address.h"
 #include "hybrid/agent.h"
 #include "hybrid/kinds.h"

@@ -1,6 +1,7 @@
 /*
- * What deployables.c lends to applications.c and clusters.c. Health is read from stored status, and
- * never from wrappers, so a tenant sees the same as an administrator.
+ * What the records and tables of Applications, assemblers, Deployables and clusters have in common.
+ * Health is read from the stored status, and never from wrappers, which a tenant may not list. So a
+ * tenant sees the same as an administrator. api/hybrid/kinds.h explains "hdpl" and "wrapper".
  */
 #ifndef CMD_RESOURCES_HYBRID_H
 #define CMD_RESOURCES_HYBRID_H

@@ -2,6 +2,7 @@
 #include "rollout/internal.h"
 
 #include "builder.h"
+#include "cli/spelling.h"
 
 #include <coracle/names.h>
 

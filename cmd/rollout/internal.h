@@ -2,9 +2,8 @@
 #ifndef CMD_ROLLOUT_INTERNAL_H
 #define CMD_ROLLOUT_INTERNAL_H
 
-#include "rollout/command.h"
-
 #include "api_client.h"
+#include "commands.h"
 #include "controller/snapshot.h"
 #include "resource_type.h"
 #include "shared/rollout/observe.h"

@@ -1,6 +1,7 @@
 #include "validation/findings.h"
 
 #include "cli/command.h"
+#include "cli/spelling.h"
 
 #include <coracle/object.h>
 
@@ -38,7 +39,7 @@ static void show(struct findings *findings, enum severity severity, size_t line,
     cor_vec_push(&findings->shown, finding);
 }
 
-static const char *nearest_spelling(const struct fault *fault)
+const char *nearest_spelling(const struct fault *fault)
 {
     cor_auto_vec known = {0};
     cor_each (word, fault->known)

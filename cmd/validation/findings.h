@@ -22,6 +22,9 @@ struct findings {
     struct cor_vec shown; /* of struct finding */
 };
 
+/* The known word that the fault's unknown one is a likely misspelling of; or NULL. */
+const char *nearest_spelling(const struct fault *fault);
+
 /* If `line` is 0, the finding gets the line of the fault's field. */
 void findings_add(struct findings *findings, enum severity severity, const struct fault *fault,
                   size_t line);

@@ -131,12 +131,9 @@ static void check_values(struct findings *findings, const struct crd *crd, const
 static void report_near_miss(struct findings *findings, const char *field, const json_t *known)
 {
     const char *text = cor_get_str_or(findings->manifest, "", field);
-    cor_auto_vec words = {0};
-    cor_each (word, known)
-        cor_vec_push(&words, cor_as_str(word));
-    if (cor_nearest(text, &words))
-        findings_add(findings, SEVERITY_ERROR,
-                     &(struct fault){PATH_FIELD(NULL, field), " is not known", text, known}, 0);
+    const struct fault fault = {PATH_FIELD(NULL, field), " is not known", text, known};
+    if (nearest_spelling(&fault))
+        findings_add(findings, SEVERITY_ERROR, &fault, 0);
 }
 
 /* With a slip in its kind or apiVersion, an object would pass for another project's. */

@@ -3,6 +3,7 @@
 #include "base/self.h"
 #include "base/text.h"
 #include "cli/controller_flags.h"
+#include "cli/spelling.h"
 
 #include "controller/setup.h"
 

@@ -1,5 +1,7 @@
 #include "cli/controller_flags.h"
 
+#include "cli/spelling.h"
+
 #include <stdlib.h>
 #include <string.h>
 

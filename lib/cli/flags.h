@@ -62,14 +62,4 @@ bool cor_fail_value(struct cor_error *err, const struct cor_flag *flag, const ch
 /* Adds the help for `flags` and for --help. */
 void cor_flags_describe(struct cor_buf *out, const struct cor_flag *const *flags);
 
-/* The string in `known` that `word` is, or is a likely misspelling of; or NULL. */
-const char *cor_nearest(const char *word, const struct cor_vec *known);
-
-/*
- * Fails with "unknown <what> '<word>'" and the nearest spelling among the strings in `known`, or
- * all of them if none is near.
- */
-bool cor_fail_unknown(struct cor_error *err, const char *what, const char *word,
-                      const struct cor_vec *known);
-
 #endif

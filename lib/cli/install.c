@@ -1,8 +1,9 @@
 /* The `manifests` command, which prints a whole install. */
 #include "cli/controller_flags.h"
 #include "cli/daemon.h"
-#include "cli/manifests.h"
+#include "cli/inputs.h"
 #include "cli/options.h"
+#include "cli/printer.h"
 #include "cli/rbac.h"
 #include "object/converge.h"
 

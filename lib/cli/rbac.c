@@ -2,8 +2,8 @@
 #include "cli/rbac.h"
 
 #include "cli/controller_flags.h"
-#include "cli/manifests.h"
 #include "cli/options.h"
+#include "cli/printer.h"
 
 #include "controller/rbac.h"
 #include "webhook/rotation_policy.h"

@@ -4,7 +4,8 @@
 
 #include "cli/command.h"
 #include "cli/controller_flags.h"
-#include "cli/manifests.h"
+#include "cli/inputs.h"
+#include "cli/printer.h"
 #include "fake/sandbox.h"
 
 extern const struct cor_flag cor_render_flag_filename;

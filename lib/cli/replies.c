@@ -1,7 +1,7 @@
 #include "cli/replies.h"
 
 #include "base/text.h"
-#include "cli/manifests.h"
+#include "cli/inputs.h"
 #include "json/yaml.h"
 
 const struct cor_flag cor_flag_replies = {

@@ -4,6 +4,8 @@
 
 #include "fake/outside.h"
 
+#include <coracle/flag.h>
+
 extern const struct cor_flag cor_flag_replies;
 
 /* Scripts a reply to a GET of each URL in the file at `path`. */

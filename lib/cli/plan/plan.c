@@ -3,7 +3,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "cli/manifests.h"
+#include "cli/inputs.h"
 #include "cli/plan/output.h"
 #include "object/identity.h"
 

@@ -1,6 +1,6 @@
-/* Reading the objects that -f names, and printing objects in a form that kubectl takes. */
-#ifndef COR_CLI_MANIFESTS_H
-#define COR_CLI_MANIFESTS_H
+/* Reading the objects in the files that -f names. */
+#ifndef COR_CLI_INPUTS_H
+#define COR_CLI_INPUTS_H
 
 #include "cli/flags.h"
 #include "object/validator.h"
@@ -10,7 +10,7 @@
 /* For all files together. A macro, so that help texts can spell it. */
 #define COR_INPUTS_MAX_MIB 64
 
-/* The members of a struct cor_flag. */
+/* The members of the flag -f, for a command to put in a struct cor_flag of its own. */
 #define COR_INPUTS_FLAG                                                                            \
     .name = "--filename", .letter = 'f', .value_name = "PATH",                                     \
     .help = "A file, a folder of .yaml, .yml and .json files, or - for stdin; repeatable"
@@ -44,18 +44,5 @@ struct cor_input_options {
  * once, cor_last_copies_new() keeps the last copy. An error names the file.
  */
 json_t *cor_inputs_new(const struct cor_input_options *options, struct cor_error *err);
-
-extern const struct cor_flag cor_flag_manifest_output;
-
-/*
- * Prints `objects` as that flag says. Each is shown as `shown_new` makes it, one at a time, so that
- * the output is never held whole.
- */
-void cor_manifests_print(const struct cor_args *args, const json_t *objects,
-                         json_t *(*shown_new)(const json_t *object));
-
-/* The same, in the `format` "yaml" or "json". */
-void cor_manifests_print_as(const char *format, const json_t *objects,
-                            json_t *(*shown_new)(const json_t *object));
 
 #endif
