@@ -166,7 +166,7 @@ static bool open_files(struct builder *builder, const struct cor_args *args, str
         .paths = cor_args_values(args, &flag_filename),
         .ns = given_namespace(args),
         .allows_other_namespaces = true,
-        .controllers = (const struct cor_controller *const[]){NULL},
+        .controllers = COR_CONTROLLERS(NULL),
         .watches = builder->type->watches,
     };
     json_auto_t *objects = cor_inputs_new(&options, err);

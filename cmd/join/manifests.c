@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "builtin/kinds.h"
+#include "cli/daemon_objects.h"
 #include "hybrid/agent.h"
 #include "hybrid/kinds.h"
 
@@ -39,9 +40,7 @@ static void add(json_t *objects, json_t *object)
 static json_t *namespace_new(void)
 {
     json_t *ns = hyb_object_new(&cor_kind_namespace, (struct cor_key){"", AGENT_NAMESPACE});
-    cor_set_label(ns, "pod-security.kubernetes.io/enforce", "restricted");
-    cor_set_label(ns, "pod-security.kubernetes.io/audit", "restricted");
-    cor_set_label(ns, "pod-security.kubernetes.io/warn", "restricted");
+    cor_namespace_restrict(ns);
     return ns;
 }
 
@@ -66,7 +65,7 @@ static void grant(json_t *objects, const char *ns, const char *name, const struc
 {
     json_t *role = rbac_role_new((struct cor_key){ns, name}, rules);
     add(objects, role);
-    add(objects, rbac_binding_new(role, own_key));
+    add(objects, cor_role_binding_new(role, own_key));
 }
 
 static void grant_confined(json_t *objects, const json_t *namespaces)
@@ -94,79 +93,40 @@ static void grant_confined(json_t *objects, const json_t *namespaces)
 
 /* The Deployment. */
 
-static const char container[] =
-    "name: agent\n"
-    "image: $image\n"
-    "imagePullPolicy: IfNotPresent\n"
-    "args:\n"
-    "- agent\n"
-    "- --hub-kubeconfig=" SECRET_FOLDER "/" SECRET_KEY "\n"
-    "- --agent-namespace=" AGENT_NAMESPACE "\n"
-    "- --health-probe-bind-address=:8081\n"
-    "- --metrics-bind-address=:8080\n"
-    "- --log-level=info\n"
-    "- --log-format=text\n"
-    "ports:\n"
-    "- {name: metrics, containerPort: 8080}\n"
-    "- {name: probes, containerPort: 8081}\n"
-    "livenessProbe:\n"
-    "  {httpGet: {path: /healthz, port: probes}, periodSeconds: 20, timeoutSeconds: 5}\n"
-    "readinessProbe:\n"
-    "  {httpGet: {path: /readyz, port: probes}, periodSeconds: 5, timeoutSeconds: 5}\n"
-    "resources:\n"
-    "  requests: {cpu: 10m, memory: 32Mi}\n"
-    "securityContext:\n"
-    "  allowPrivilegeEscalation: false\n"
-    "  capabilities: {drop: [ALL]}\n"
-    "  readOnlyRootFilesystem: true\n"
-    "terminationMessagePolicy: FallbackToLogsOnError\n"
-    "volumeMounts:\n"
-    "- {name: hub, mountPath: " SECRET_FOLDER ", readOnly: true}\n";
-
-/* Agents elect no leader, so the old pod must have stopped before a new one starts. */
-static const char deployment[] =
-    "apiVersion: apps/v1\n"
-    "kind: Deployment\n"
-    "metadata: {namespace: " AGENT_NAMESPACE ", name: " NAME "}\n"
-    "spec:\n"
-    "  replicas: 1\n"
-    "  strategy: {type: Recreate}\n"
-    "  selector: {matchLabels: $labels}\n"
-    "  template:\n"
-    "    metadata: {labels: $labels, annotations: {" KUBECONFIG_HASH ": $hex}}\n"
-    "    spec:\n"
-    "      serviceAccountName: " NAME "\n"
-    "      terminationGracePeriodSeconds: 35\n"
-    "      securityContext:\n"
-    "        runAsNonRoot: true\n"
-    "        runAsUser: 65532\n"
-    "        runAsGroup: 65532\n"
-    "        seccompProfile: {type: RuntimeDefault}\n"
-    "      containers: [$agent]\n"
-    "      volumes: [{name: hub, secret: {secretName: " SECRET_NAME "}}]\n";
-
-static void add_flag(json_t *agent, const char *flag, const char *value)
-{
-    cor_auto_free char *argument = cor_format("%s=%s", flag, value);
-    cor_push(agent, cor_str_new(argument), "args");
-}
-
 static json_t *container_new(const struct agent_install *install)
 {
-    json_t *agent = cor_template_new(NULL, container, install->image);
-    add_flag(agent, "--cluster-name", install->cluster);
+    json_t *agent = cor_daemon_container_new("agent", install->image, "agent");
+    cor_set_str(agent, "IfNotPresent", "imagePullPolicy");
+    cor_push(agent,
+             cor_template_new(NULL, "{name: hub, mountPath: " SECRET_FOLDER ", readOnly: true}"),
+             "volumeMounts");
+
+    /* The chart has the same arguments, in the same order. */
+    cor_container_add_flag(agent, "--hub-kubeconfig", SECRET_FOLDER "/" SECRET_KEY);
+    cor_container_add_flag(agent, "--agent-namespace", AGENT_NAMESPACE);
+    cor_container_add_monitor_flags(agent);
+    cor_container_add_flag(agent, "--log-level", "info");
+    cor_container_add_flag(agent, "--log-format", "text");
+    cor_container_add_flag(agent, "--cluster-name", install->cluster);
     cor_each_member (ns, unused, install->namespaces)
-        add_flag(agent, "--namespace", ns);
+        cor_container_add_flag(agent, "--namespace", ns);
     return agent;
 }
 
 static json_t *deployment_new(const struct agent_install *install)
 {
-    struct cor_sha256 hash = cor_sha256(install->hub_kubeconfig, strlen(install->hub_kubeconfig));
     json_auto_t *agent = container_new(install);
     json_auto_t *labels = cor_object_new();
     add_labels(labels);
-    return cor_template_new(NULL, deployment, labels, hash.hex, agent);
+    json_t *deployment = cor_daemon_deployment_new(
+        (struct cor_daemon_deployment){own_key, labels, agent, .replicas = 1});
+
+    json_t *pod = cor_edit(deployment, "spec", "template");
+    struct cor_sha256 hash = cor_sha256(install->hub_kubeconfig, strlen(install->hub_kubeconfig));
+    cor_set_annotation(pod, KUBECONFIG_HASH, hash.hex);
+    cor_push(pod, cor_template_new(NULL, "{name: hub, secret: {secretName: " SECRET_NAME "}}"),
+             "spec", "volumes");
+    return deployment;
 }
 
 json_t *install_manifests_new(const struct agent_install *install)

@@ -1,4 +1,4 @@
-/* Roles and bindings, from tables of rules. */
+/* Roles, from tables of rules. */
 #ifndef CMD_JOIN_RBAC_H
 #define CMD_JOIN_RBAC_H
 
@@ -17,8 +17,5 @@ struct rbac_rule {
 
 /* A Role, or a ClusterRole if `key` has no namespace. For `rules`, see RBAC_RULES(). */
 json_t *rbac_role_new(struct cor_key key, const struct rbac_rule *rules);
-
-/* The binding, named as `role` is, that gives it to a ServiceAccount. */
-json_t *rbac_binding_new(const json_t *role, struct cor_key account);
 
 #endif

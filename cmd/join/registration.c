@@ -4,6 +4,7 @@
 #include "join/rbac.h"
 
 #include "builtin/kinds.h"
+#include "cli/daemon_objects.h"
 #include "hybrid/agent.h"
 #include "hybrid/kinds.h"
 
@@ -84,10 +85,11 @@ static void fill_parts(struct part *parts, const char *cluster)
     parts[PART_ACCOUNT] =
         part_of(&cor_kind_service_account, hyb_object_new(&cor_kind_service_account, account));
     parts[PART_ROLE] = part_of(&cor_kind_role, local);
-    parts[PART_ROLE_BINDING] = part_of(&cor_kind_role_binding, rbac_binding_new(local, account));
+    parts[PART_ROLE_BINDING] =
+        part_of(&cor_kind_role_binding, cor_role_binding_new(local, account));
     parts[PART_CLUSTER_ROLE] = part_of(&cor_kind_cluster_role, wide);
     parts[PART_CLUSTER_ROLE_BINDING] =
-        part_of(&cor_kind_cluster_role_binding, rbac_binding_new(wide, account));
+        part_of(&cor_kind_cluster_role_binding, cor_role_binding_new(wide, account));
     parts[PART_LEASE] = part_of(&cor_kind_lease, lease_new(cluster));
     parts[PART_CLUSTER] = part_of(&kind_managed_cluster, managed_cluster_new(cluster));
 }

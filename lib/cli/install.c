@@ -1,6 +1,7 @@
 /* The `manifests` command, which prints a whole install. */
 #include "cli/controller_flags.h"
 #include "cli/daemon.h"
+#include "cli/daemon_objects.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/printer.h"
@@ -11,9 +12,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-#define METRICS_PORT "8080"
-#define PROBE_PORT "8081"
 
 enum {
     MAX_REPLICAS = 100
@@ -54,62 +52,6 @@ static const struct cor_flag leader_elect_flag = {
 #define RUN_FLAGS                                                                                  \
     &cor_flag_controllers, &cor_flag_namespaces, &cor_flag_shard, &cor_flag_lease_name,            \
         &cor_flag_log_format, &cor_flag_log_level
-
-static const char namespace_template[] = "apiVersion: v1\n"
-                                         "kind: Namespace\n"
-                                         "metadata:\n"
-                                         "  name: $ns\n"
-                                         "  labels:\n"
-                                         "    app.kubernetes.io/name: $name\n"
-                                         "    pod-security.kubernetes.io/enforce: restricted\n"
-                                         "    pod-security.kubernetes.io/audit: restricted\n"
-                                         "    pod-security.kubernetes.io/warn: restricted\n";
-
-/* Writes in flight get 20 s of the grace period. */
-static const char deployment_template[] =
-    "apiVersion: apps/v1\n"
-    "kind: Deployment\n"
-    "metadata: {name: $name, namespace: $ns, labels: $labels}\n"
-    "spec:\n"
-    "  replicas: $replicas\n"
-    "  strategy: {type: $strategy}\n"
-    "  selector: {matchLabels: $labels}\n"
-    "  template:\n"
-    "    metadata: {labels: $labels}\n"
-    "    spec:\n"
-    "      serviceAccountName: $name\n"
-    "      terminationGracePeriodSeconds: 35\n"
-    "      securityContext:\n"
-    "        runAsNonRoot: true\n"
-    "        runAsUser: 65532\n"
-    "        runAsGroup: 65532\n"
-    "        seccompProfile: {type: RuntimeDefault}\n"
-    "      containers: [$container]\n";
-
-static const char container_template[] = "name: $name\n"
-                                         "image: $image\n"
-                                         "args:\n"
-                                         "- run\n"
-                                         "- --health-probe-bind-address=:" PROBE_PORT "\n"
-                                         "- --metrics-bind-address=:" METRICS_PORT "\n"
-                                         "ports:\n"
-                                         "- {name: metrics, containerPort: " METRICS_PORT "}\n"
-                                         "- {name: probes, containerPort: " PROBE_PORT "}\n"
-                                         "livenessProbe:\n"
-                                         "  httpGet: {path: /healthz, port: probes}\n"
-                                         "  periodSeconds: 20\n"
-                                         "  timeoutSeconds: 5\n"
-                                         "readinessProbe:\n"
-                                         "  httpGet: {path: /readyz, port: probes}\n"
-                                         "  periodSeconds: 5\n"
-                                         "  timeoutSeconds: 5\n"
-                                         "resources:\n"
-                                         "  requests: {cpu: 10m, memory: 32Mi}\n"
-                                         "securityContext:\n"
-                                         "  allowPrivilegeEscalation: false\n"
-                                         "  capabilities: {drop: [ALL]}\n"
-                                         "  readOnlyRootFilesystem: true\n"
-                                         "terminationMessagePolicy: FallbackToLogsOnError\n";
 
 /* What the command line asks for. */
 struct install {
@@ -183,7 +125,7 @@ static json_t *crds_new(const struct cor_args *args, struct cor_error *err)
 {
     struct cor_input_options options = {
         .paths = cor_args_values(args, &crds_flag),
-        .controllers = (const struct cor_controller *const[]){NULL},
+        .controllers = COR_CONTROLLERS(NULL),
     };
     json_auto_t *inputs = cor_inputs_new(&options, err);
     if (!inputs)
@@ -224,8 +166,11 @@ static bool has_own_namespace(const struct install *install)
 
 static json_t *namespace_new(const struct install *install)
 {
-    return cor_template_new(NULL, namespace_template, install->account.ns,
-                            install->invocation->program->name);
+    json_t *namespace = cor_template_new(
+        NULL, "{apiVersion: v1, kind: Namespace, metadata: {name: $ns}}", install->account.ns);
+    cor_set_label(namespace, "app.kubernetes.io/name", install->invocation->program->name);
+    cor_namespace_restrict(namespace);
+    return namespace;
 }
 
 static json_t *account_new(const struct install *install)
@@ -238,37 +183,26 @@ static json_t *account_new(const struct install *install)
                             install->account.name, install->account.ns, labels);
 }
 
-/* `value` is NULL for a switch. The kubelet expands "$(NAME)", and turns "$$" back into "$". */
-static void add_argument(json_t *container, const struct cor_flag *flag, const char *value)
-{
-    cor_auto_buf text = {0};
-    cor_buf_printf(&text, "%s%s", flag->name, value ? "=" : "");
-    for (; value && *value; value++) {
-        if (*value == '$')
-            cor_buf_add_char(&text, '$');
-        cor_buf_add_char(&text, *value);
-    }
-    cor_push(container, cor_str_new(text.data), "args");
-}
-
+/* Gives the container's `run` what we were given for `flag`. */
 static void pass_on(json_t *container, const struct cor_args *args, const struct cor_flag *flag)
 {
     if (cor_flag_takes_value(flag)) {
         for (const char *const *value = cor_args_values(args, flag); *value; value++)
-            add_argument(container, flag, *value);
+            cor_container_add_flag(container, flag->name, *value);
         return;
     }
     bool is_on = cor_args_value(args, flag);
     if (is_on != (flag->fallback != NULL))
-        add_argument(container, flag, is_on ? NULL : "false");
+        cor_container_add_flag(container, flag->name, is_on ? NULL : "false");
 }
 
 static void add_arguments(json_t *container, const struct install *install)
 {
+    cor_container_add_monitor_flags(container);
     if (install->elects_leader) {
-        add_argument(container, &cor_flag_leader_elect, NULL);
-        add_argument(container, &cor_flag_on_loss, "standby");
-        add_argument(container, &cor_flag_lease_namespace, install->account.ns);
+        cor_container_add_flag(container, cor_flag_leader_elect.name, NULL);
+        cor_container_add_flag(container, cor_flag_on_loss.name, "standby");
+        cor_container_add_flag(container, cor_flag_lease_namespace.name, install->account.ns);
     }
     const struct cor_invocation *invocation = install->invocation;
     cor_auto_free const struct cor_flag **flags =
@@ -297,8 +231,7 @@ static void add_variable(json_t *container, const struct install *install, const
 static json_t *container_new(const struct install *install)
 {
     const struct cor_invocation *invocation = install->invocation;
-    json_t *container =
-        cor_template_new(NULL, container_template, invocation->program->name, install->image);
+    json_t *container = cor_daemon_container_new(invocation->program->name, install->image, "run");
     add_arguments(container, install);
     for (const struct cor_controller *const *each = invocation->controllers; *each; each++) {
         for (const char *const *name = (*each)->environment; name && *name; name++)
@@ -309,25 +242,27 @@ static json_t *container_new(const struct install *install)
 
 static json_t *deployment_new(const struct install *install)
 {
-    /* A rolling update runs the old pod beside the new, and without a Lease both would write. */
-    const char *strategy = install->elects_leader ? "RollingUpdate" : "Recreate";
     json_auto_t *labels = labels_new(install);
     json_auto_t *container = container_new(install);
-    return cor_template_new(NULL, deployment_template, install->account.name, install->account.ns,
-                            install->replicas, strategy, labels, container);
+    return cor_daemon_deployment_new((struct cor_daemon_deployment){
+        .key = install->account,
+        .labels = labels,
+        .container = container,
+        .replicas = install->replicas,
+        .elects_leader = install->elects_leader,
+    });
 }
 
 static enum cor_exit manifests(const struct cor_invocation *invocation)
 {
     const struct cor_args *args = invocation->args;
-    const char *account = cor_args_value(args, &cor_flag_service_account);
-    cor_auto_free char *halves = cor_str_copy(account);
     struct install install = {invocation,
                               .elects_leader = cor_args_value(args, &leader_elect_flag)};
     struct cor_error err;
-    bool is_valid = read_image(&install, &err) && read_replicas(&install, &err) &&
-                    cor_service_account_split(account, halves, &install.account, &err) &&
-                    check_name(&install, &err) && check_webhooks(invocation, &err);
+    if (!read_image(&install, &err) || !read_replicas(&install, &err))
+        return cor_usage_error(invocation, &err);
+    cor_auto_free char *account_text = cor_service_account_new(args, &install.account, &err);
+    bool is_valid = account_text && check_name(&install, &err) && check_webhooks(invocation, &err);
     json_auto_t *roles =
         is_valid ? cor_roles_new(invocation, install.elects_leader, NULL, &err) : NULL;
     if (!roles)

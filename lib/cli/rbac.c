@@ -2,6 +2,7 @@
 #include "cli/rbac.h"
 
 #include "cli/controller_flags.h"
+#include "cli/daemon_objects.h"
 #include "cli/options.h"
 #include "cli/printer.h"
 
@@ -11,8 +12,6 @@
 #include <coracle/names.h>
 
 #include <string.h>
-
-#define RBAC_GROUP "rbac.authorization.k8s.io"
 
 const struct cor_flag cor_flag_service_account = {
     .name = "--serviceaccount",
@@ -36,31 +35,16 @@ struct policy {
     json_t *objects;
 };
 
-static json_t *object_new(const struct policy *policy, const char *kind, struct cor_key key)
+static json_t *role_new(const struct policy *policy, struct cor_key key, const json_t *rules)
 {
-    json_t *object = cor_object_new();
-    cor_set_str(object, RBAC_GROUP "/v1", "apiVersion");
-    cor_set_str(object, kind, "kind");
-    cor_set_str(object, key.name, "metadata", "name");
-    cor_set_str(object, *key.ns ? key.ns : NULL, "metadata", "namespace");
-    cor_set_label(object, "app.kubernetes.io/name", policy->program);
-    return object;
-}
-
-static json_t *binding_new(const struct policy *policy, const json_t *role)
-{
-    json_t *subject = cor_object_new();
-    cor_set_str(subject, "ServiceAccount", "kind");
-    cor_set_str(subject, policy->account.ns, "namespace");
-    cor_set_str(subject, policy->account.name, "name");
-
-    cor_auto_free char *kind = cor_format("%sBinding", cor_kind_name(role));
-    json_t *binding = object_new(policy, kind, cor_key_of(role));
-    cor_set_str(binding, RBAC_GROUP, "roleRef", "apiGroup");
-    cor_set_str(binding, cor_kind_name(role), "roleRef", "kind");
-    cor_set_str(binding, cor_name(role), "roleRef", "name");
-    cor_push(binding, subject, "subjects");
-    return binding;
+    json_t *role = cor_object_new();
+    cor_set_str(role, "rbac.authorization.k8s.io/v1", "apiVersion");
+    cor_set_str(role, *key.ns ? "Role" : "ClusterRole", "kind");
+    cor_set_str(role, key.name, "metadata", "name");
+    cor_set_str(role, *key.ns ? key.ns : NULL, "metadata", "namespace");
+    cor_set_label(role, "app.kubernetes.io/name", policy->program);
+    cor_set(role, rules, "rules");
+    return role;
 }
 
 /* Adds a role and its binding, unless there are no rules. `ns` is "" for the whole cluster. */
@@ -69,11 +53,9 @@ static void grant(struct policy *policy, const char *ns, const char *purpose, co
     if (cor_len(rules) == 0)
         return;
     cor_auto_free char *name = cor_format("%s-%s", policy->prefix, purpose);
-    json_auto_t *role =
-        object_new(policy, *ns ? "Role" : "ClusterRole", (struct cor_key){ns, name});
-    cor_set(role, rules, "rules");
+    json_auto_t *role = role_new(policy, (struct cor_key){ns, name}, rules);
     cor_append(policy->objects, role);
-    cor_push(policy->objects, binding_new(policy, role));
+    cor_push(policy->objects, cor_role_binding_new(role, policy->account));
 }
 
 static void grant_controller(struct policy *policy, const struct cor_controller *controller,
@@ -128,14 +110,19 @@ static json_t *sorted_new(const char *const *names)
     return cor_sorted_keys_new(set);
 }
 
-bool cor_service_account_split(const char *text, char *copy, struct cor_key *account,
-                               struct cor_error *err)
+char *cor_service_account_new(const struct cor_args *args, struct cor_key *account,
+                              struct cor_error *err)
 {
-    account->ns = strsep(&copy, ":");
-    account->name = copy;
-    return (cor_is_dns_label(account->ns) && cor_is_dns_subdomain(account->name)) ||
-           cor_fail_value(err, &cor_flag_service_account, text,
-                          "a namespace and a name with a colon between");
+    const char *value = cor_args_value(args, &cor_flag_service_account);
+    cor_auto_free char *text = cor_str_copy(value);
+    char *rest = text;
+    account->ns = strsep(&rest, ":");
+    account->name = rest;
+    if (cor_is_dns_label(account->ns) && cor_is_dns_subdomain(account->name))
+        return cor_take(&text);
+    cor_fail_value(err, &cor_flag_service_account, value,
+                   "a namespace and a name with a colon between");
+    return NULL;
 }
 
 static bool check_prefix(const char *prefix, struct cor_error *err)
@@ -148,8 +135,6 @@ json_t *cor_roles_new(const struct cor_invocation *invocation, bool elects_leade
                       const struct cor_webhook_flags *serving, struct cor_error *err)
 {
     const struct cor_args *args = invocation->args;
-    const char *account = cor_args_value(args, &cor_flag_service_account);
-    cor_auto_free char *halves = cor_str_copy(account);
     json_auto_t *objects = cor_array_new();
     struct policy policy = {
         .program = invocation->program->name,
@@ -158,8 +143,10 @@ json_t *cor_roles_new(const struct cor_invocation *invocation, bool elects_leade
     };
     struct cor_election election = {0};
     cor_auto(cor_scope) scope = cor_scope_new(args, err);
-    if (!scope || !cor_election_read(&election, args, err) || !check_prefix(policy.prefix, err) ||
-        !cor_service_account_split(account, halves, &policy.account, err))
+    if (!scope || !cor_election_read(&election, args, err) || !check_prefix(policy.prefix, err))
+        return NULL;
+    cor_auto_free char *account_text = cor_service_account_new(args, &policy.account, err);
+    if (!account_text)
         return NULL;
 
     json_auto_t *namespaces = sorted_new(scope->namespaces);
