@@ -52,15 +52,11 @@ static bool check_confinement(const struct cor_scope *scope, const struct cor_ar
 static json_t *settings_new(const struct cor_args *args, const struct cor_scope *scope,
                             const struct cor_connection *hub)
 {
-    cor_auto_buf confined = {0};
-    for (const char **ns = scope->namespaces; ns && *ns; ns++) {
-        cor_buf_separate(&confined, ",");
-        cor_buf_add_str(&confined, *ns);
-    }
+    cor_auto_free char *confined = cor_scope_namespaces_new(scope);
     json_t *settings = cor_object_new();
     cor_set_str(settings, cor_args_value(args, &cluster_name_flag), AGENT_SETTING_CLUSTER);
     cor_set_str(settings, cor_args_value(args, &own_namespace_flag), AGENT_SETTING_NAMESPACE);
-    cor_set_str(settings, confined.data, AGENT_SETTING_CONFINED);
+    cor_set_str(settings, confined, AGENT_SETTING_CONFINED);
     cor_set_str(settings, cor_connection_server(hub), AGENT_SETTING_HUB_SERVER);
     return settings;
 }

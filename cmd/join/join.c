@@ -212,13 +212,10 @@ static char *confinement_new(const struct cor_args *args, const struct cor_scope
 {
     if (cor_args_value(args, &all_namespaces_flag))
         return NULL;
-    cor_auto_buf list = {0};
-    for (const char *const *ns = scope->namespaces; ns && *ns; ns++) {
-        cor_buf_separate(&list, ",");
-        cor_buf_add_str(&list, *ns);
-    }
-    const char *chosen = meta_nonempty(list.data ?: cor_annotation(account, JOIN_CONFINED_TO));
-    return chosen ? cor_str_copy(chosen) : NULL;
+    if (scope->namespaces)
+        return cor_scope_namespaces_new(scope);
+    const char *remembered = meta_nonempty(cor_annotation(account, JOIN_CONFINED_TO));
+    return remembered ? cor_str_copy(remembered) : NULL;
 }
 
 static bool record_confinement(struct api_client *hub, const json_t *account,

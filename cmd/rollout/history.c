@@ -1,7 +1,6 @@
 /* The verbs `history` and `undo`. A revision is a record from rollout_revision_new(). */
 #include "rollout/internal.h"
 
-#include "base/text.h"
 #include "cli/plan/output.h"
 
 #include <inttypes.h>
@@ -185,7 +184,7 @@ static void print_changes(const json_t *object, const json_t *spec)
 
     json_auto_t *changes = cor_changes_new(before, after);
     cor_auto_buf text = {0};
-    struct cor_display display = {&text, cor_is_terminal(stdout) && !cor_env("NO_COLOR")};
+    struct cor_display display = {&text, cor_wants_colour()};
     cor_display_changes(display, changes);
     fputs(cor_buf_str(&text), stdout);
 }

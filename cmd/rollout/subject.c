@@ -1,7 +1,5 @@
 #include "rollout/internal.h"
 
-#include "base/text.h"
-
 #include <stdlib.h>
 
 static bool find_object(struct subject *subject, struct cor_error *err)
@@ -77,11 +75,8 @@ enum cor_exit subject_report(const struct subject *subject, const char *format, 
     cor_auto_buf text = {0};
     va_list args;
     va_start(args, format);
-    cor_buf_vprintf(&text, format, args);
+    cor_buf_vprintf_printable(&text, format, args);
     va_end(args);
-
-    cor_auto_buf line = {0};
-    cor_buf_add_printable(&line, cor_buf_str(&text));
-    printf("%s/%s %s\n", subject->noun, subject->key.name, cor_buf_str(&line));
+    printf("%s/%s %s\n", subject->noun, subject->key.name, cor_buf_str(&text));
     return COR_EXIT_OK;
 }

@@ -18,16 +18,25 @@ bool cor_is_terminal(FILE *stream)
     return isatty(fileno(stream)) && !cor_str_equal(cor_env("TERM"), "dumb");
 }
 
-void cor_remark(const char *format, ...)
+bool cor_wants_colour(void)
+{
+    return cor_is_terminal(stdout) && !cor_env("NO_COLOR");
+}
+
+void cor_buf_vprintf_printable(struct cor_buf *out, const char *format, va_list args)
 {
     cor_auto_buf text = {0};
+    cor_buf_vprintf(&text, format, args);
+    cor_buf_add_printable(out, cor_buf_str(&text));
+}
+
+void cor_remark(const char *format, ...)
+{
+    cor_auto_buf line = {0};
     va_list args;
     va_start(args, format);
-    cor_buf_vprintf(&text, format, args);
+    cor_buf_vprintf_printable(&line, format, args);
     va_end(args);
-
-    cor_auto_buf line = {0};
-    cor_buf_add_printable(&line, cor_buf_str(&text));
     fprintf(stderr, "%s\n", cor_buf_str(&line));
 }
 

@@ -6,6 +6,7 @@
 
 #include <coracle/program.h>
 
+#include <stdarg.h>
 #include <stdio.h>
 
 enum cor_exit {
@@ -17,7 +18,17 @@ enum cor_exit {
 /* Whether `stream` is a terminal that understands escape sequences. */
 bool cor_is_terminal(FILE *stream);
 
-/* Prints one line that cannot steer a terminal. */
+/* Whether stdout is such a terminal, and $NO_COLOR is not set. */
+bool cor_wants_colour(void);
+
+/*
+ * Adds formatted text with its control characters escaped. Names and messages come from a cluster
+ * or a file, and could otherwise hold escape sequences for the user's terminal.
+ */
+void cor_buf_vprintf_printable(struct cor_buf *out, const char *format, va_list args)
+    COR_PRINTF(2, 0);
+
+/* Prints one line on stderr, escaped in that way. */
 void cor_remark(const char *format, ...) COR_PRINTF(1, 2);
 
 /* Prints "error: <message>" in the same way. Returns COR_EXIT_FAILED. */

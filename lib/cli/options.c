@@ -106,6 +106,16 @@ void cor_scope_free(struct cor_scope *scope)
     free(scope);
 }
 
+char *cor_scope_namespaces_new(const struct cor_scope *scope)
+{
+    struct cor_buf list = {0};
+    for (const char **ns = scope->namespaces; ns && *ns; ns++) {
+        cor_buf_separate(&list, ",");
+        cor_buf_add_str(&list, *ns);
+    }
+    return scope->namespaces ? cor_buf_take(&list) : NULL;
+}
+
 /* Leader election. */
 
 const struct cor_flag cor_flag_leader_elect = {

@@ -33,6 +33,9 @@ struct cor_scope *cor_scope_new(const struct cor_args *args, struct cor_error *e
 void cor_scope_free(struct cor_scope *scope);
 COR_DEFINE_CLEANUP(cor_scope)
 
+/* Its namespaces with commas between; NULL if it has all. */
+char *cor_scope_namespaces_new(const struct cor_scope *scope);
+
 /* The flags of leader election. */
 
 extern const struct cor_flag cor_flag_leader_elect;

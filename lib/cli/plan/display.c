@@ -25,16 +25,13 @@ enum style {
 static COR_PRINTF(3, 4) void add_line(struct cor_display display, enum style style,
                                       const char *format, ...)
 {
-    cor_auto_buf text = {0};
-    va_list args;
-    va_start(args, format);
-    cor_buf_vprintf(&text, format, args);
-    va_end(args);
-
     bool is_styled = display.has_colour && style != PLAIN;
     if (is_styled)
         cor_buf_printf(display.out, "\033[%dm", (int)style);
-    cor_buf_add_printable(display.out, cor_buf_str(&text));
+    va_list args;
+    va_start(args, format);
+    cor_buf_vprintf_printable(display.out, format, args);
+    va_end(args);
     cor_buf_add_str(display.out, is_styled ? "\033[0m\n" : "\n");
 }
 

@@ -2,7 +2,6 @@
 #include "cli/plan/plan.h"
 
 #include "base/log.h"
-#include "base/text.h"
 #include "cli/inputs.h"
 #include "cli/plan/output.h"
 #include "object/identity.h"
@@ -132,7 +131,7 @@ static void print(const struct cor_vec *results, const json_t *summary, bool as_
                   cor_abridge_fn *abridge)
 {
     cor_auto_buf text = {0};
-    struct cor_display display = {&text, cor_is_terminal(stdout) && !cor_env("NO_COLOR")};
+    struct cor_display display = {&text, cor_wants_colour()};
     const char *separator = "\n";
     cor_buf_add_str(&text, as_json ? "{\"writes\":[" : "");
     cor_vec_each (const struct cor_key_result, result, results) {
