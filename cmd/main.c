@@ -40,6 +40,6 @@ int main(int argc, char **argv)
     /* The host's nsswitch.conf may name modules, which only the host's glibc can load. */
     __nss_configure_lookup("hosts", "files dns");
 #endif
-    return cor_suite_main(&(struct cor_suite){&coracle, commands, summarize_pods, abridge_rollout},
-                          argc, argv);
+    return cor_cli_main(&(struct cor_cli){&coracle, commands, summarize_pods, abridge_rollout},
+                        argc, argv);
 }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static bool keeps_pods(const json_t *object)
+static bool is_workload(const json_t *object)
 {
     return cor_is_kind(object, &kind_deployment) || cor_is_kind(object, &kind_stateful_set) ||
            cor_is_kind(object, &kind_daemon_set);
@@ -28,7 +28,7 @@ static bool has_old_pods(const json_t *workload)
 }
 
 /* All that matters of a workload here, and small enough to keep for a whole fleet. */
-static json_t *form_new(const json_t *workload)
+static json_t *digest_new(const json_t *workload)
 {
     /*
      * The normal form fills in defaults, which a workload inside a wrapper has not been given yet.
@@ -59,13 +59,13 @@ static json_t *record_make(json_t *effects, const json_t *workload, const char *
     cor_set_str(record, cor_namespace(workload), "place", "namespace");
     cor_set_str(record, cor_name(workload), "place", "name");
     cor_set_str(record, cluster, "place", "cluster");
-    cor_put(record, exists ? form_new(workload) : NULL, "first");
+    cor_put(record, exists ? digest_new(workload) : NULL, "first");
     return record;
 }
 
 static void note_old(json_t *effects, const json_t *workload, const char *cluster, bool is_deleted)
 {
-    if (!keeps_pods(workload))
+    if (!is_workload(workload))
         return;
     json_t *record = record_make(effects, workload, cluster, true);
     cor_unset(record, "last");
@@ -75,8 +75,8 @@ static void note_old(json_t *effects, const json_t *workload, const char *cluste
 
 static void note_new(json_t *effects, const json_t *workload, const char *cluster)
 {
-    if (keeps_pods(workload))
-        cor_put(record_make(effects, workload, cluster, false), form_new(workload), "last");
+    if (is_workload(workload))
+        cor_put(record_make(effects, workload, cluster, false), digest_new(workload), "last");
 }
 
 void pod_effects_note(json_t *effects, const json_t *before, const json_t *after)

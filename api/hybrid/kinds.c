@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A status that is there already tells for itself which release's CRD the hub has. */
-static void fill_in_status(json_t *object)
+static void default_status(json_t *object)
 {
     const struct crd *crd = crd_of(object);
     if (crd && !cor_has(object, "status"))
@@ -28,7 +28,7 @@ const struct cor_kind kind_application_assembler = {
     .plural = "applicationassemblers",
     .versions = COR_STRINGS("v1alpha1"),
     .has_status = true,
-    .fill_defaults = fill_in_status,
+    .fill_defaults = default_status,
 };
 
 const struct cor_kind kind_hybrid_deployable = {
@@ -37,7 +37,7 @@ const struct cor_kind kind_hybrid_deployable = {
     .plural = "deployables",
     .versions = COR_STRINGS("v1alpha1"),
     .has_status = true,
-    .fill_defaults = fill_in_status,
+    .fill_defaults = default_status,
 };
 
 const struct cor_kind kind_deployer = {
@@ -124,6 +124,15 @@ const struct cor_kind kind_placement_decision = {
     .has_status = true,
 };
 
+const struct cor_kind kind_virtual_machine = {
+    .group = "kubevirt.io",
+    .name = "VirtualMachine",
+    .plural = "virtualmachines",
+    .versions = COR_STRINGS("v1", "v1alpha3"),
+    .has_status = true,
+    .takes_any_version = true,
+};
+
 bool hyb_is_own_kind(const struct cor_kind *kind)
 {
     static const struct cor_kind *const own[] = {
@@ -175,12 +184,3 @@ char *hyb_group_new(const json_t *object)
     const char *slash = strchr(api_version, '/');
     return cor_format("%.*s", slash ? (int)(slash - api_version) : 0, api_version);
 }
-
-const struct cor_kind kind_virtual_machine = {
-    .group = "kubevirt.io",
-    .name = "VirtualMachine",
-    .plural = "virtualmachines",
-    .versions = COR_STRINGS("v1", "v1alpha3"),
-    .has_status = true,
-    .takes_any_version = true,
-};

@@ -32,8 +32,11 @@ extern const struct cor_kind kind_ocm_placement_rule;
 extern const struct cor_kind kind_placement;
 extern const struct cor_kind kind_placement_decision;
 
-/* Whether `kind` is one of the above. */
+/* Whether `kind` is one of the above, or RolloutPolicy. */
 bool hyb_is_own_kind(const struct cor_kind *kind);
+
+/* KubeVirt's. An application may be made of these, but they are not our own. */
+extern const struct cor_kind kind_virtual_machine;
 
 /* An object with nothing but its identity, in the newest version of `kind`. */
 json_t *hyb_object_new(const struct cor_kind *kind, struct cor_key key);
@@ -46,7 +49,5 @@ struct cor_key hyb_ref_key(const json_t *ref, const char *ns);
 
 /* The group in the `apiVersion` of an object or a reference; "" for the core group. Owned. */
 char *hyb_group_new(const json_t *object);
-
-extern const struct cor_kind kind_virtual_machine;
 
 #endif

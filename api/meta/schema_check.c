@@ -9,13 +9,13 @@
 #include <inttypes.h>
 
 /* What a value's own faults leave of the rules around it, from best to worst. */
-enum fit {
-    FITS,
-    MISFITS,    /* its own rules would only repeat the complaint */
-    UNREADABLE, /* no rule that can see it may run, since rules count on types and sizes */
+enum validity {
+    VALID,
+    INVALID,  /* its own rules would only repeat the complaint */
+    BLOCKING, /* no rule that can see it may run, since rules count on types and sizes */
 };
 
-static enum fit worse(enum fit a, enum fit b)
+static enum validity worse(enum validity a, enum validity b)
 {
     return a > b ? a : b;
 }
@@ -53,37 +53,37 @@ static bool check_type(const struct subject *subject)
     return false;
 }
 
-static enum fit check_range(const struct subject *subject)
+static enum validity check_range(const struct subject *subject)
 {
     const struct schema_bounds *range = subject->schema->range;
     int64_t number = cor_as_int(subject->json, 0);
     if (!range || (number >= range->min && number <= range->max))
-        return FITS;
+        return VALID;
     bool is_low = number < range->min;
     fault_report(subject->handler, subject->path, "must be at %s %" PRId64,
                  is_low ? "least" : "most", is_low ? range->min : range->max);
-    return MISFITS;
+    return INVALID;
 }
 
-static enum fit check_length(const struct subject *subject, const char *unit)
+static enum validity check_length(const struct subject *subject, const char *unit)
 {
     const struct schema_bounds *bounds = subject->schema->length;
     int64_t length = bounds ? (int64_t)meta_size(subject->json) : 0;
     if (!bounds || (length >= bounds->min && length <= bounds->max))
-        return FITS;
+        return VALID;
     bool is_short = length < bounds->min;
     int64_t bound = is_short ? bounds->min : bounds->max;
     fault_report(subject->handler, subject->path, "must have at %s %" PRId64 " %s%s",
                  is_short ? "least" : "most", bound, unit, bound == 1 ? "" : "s");
-    return is_short ? MISFITS : UNREADABLE;
+    return is_short ? INVALID : BLOCKING;
 }
 
-static enum fit check_choice(const struct subject *subject)
+static enum validity check_choice(const struct subject *subject)
 {
     const char *const *choices = subject->schema->choices;
     const char *text = cor_as_str(subject->json);
     if (!choices || (text && cor_is_among(text, choices)))
-        return FITS;
+        return VALID;
 
     json_auto_t *known = cor_array_new();
     cor_auto_buf problem = {0};
@@ -94,7 +94,7 @@ static enum fit check_choice(const struct subject *subject)
     }
     subject->handler->handle(subject->handler->arg,
                              &(struct fault){subject->path, cor_buf_str(&problem), text, known});
-    return UNREADABLE;
+    return BLOCKING;
 }
 
 static bool has_format(const char *text, unsigned formats)
@@ -120,7 +120,7 @@ static const char *format_name(unsigned formats)
     }
 }
 
-static enum fit check_syntax(const struct subject *subject)
+static enum validity check_syntax(const struct subject *subject)
 {
     const struct schema *schema = subject->schema;
     struct meta_text text = meta_text_of(subject->json);
@@ -129,8 +129,8 @@ static enum fit check_syntax(const struct subject *subject)
     else if (schema->pattern && !regex_search(schema->pattern->regex, text.data, text.len))
         fault_report(subject->handler, subject->path, "must %s", schema->pattern->description);
     else
-        return FITS;
-    return MISFITS;
+        return VALID;
+    return INVALID;
 }
 
 /* Lists and mappings. */
@@ -156,12 +156,12 @@ static void report_repeat(const struct subject *list, size_t index, size_t first
                  cor_buf_str(&keys), earlier);
 }
 
-static enum fit check_unique(const struct subject *list)
+static enum validity check_unique(const struct subject *list)
 {
     if ((!list->schema->keys && !list->schema->is_set) || cor_len(list->json) < 2)
-        return FITS;
+        return VALID;
 
-    enum fit fit = FITS;
+    enum validity validity = VALID;
     json_auto_t *first_indexes = cor_object_new();
     cor_auto_buf identity = {0};
     cor_each (element, list->json) {
@@ -172,17 +172,17 @@ static enum fit check_unique(const struct subject *list)
             cor_set_int(first_indexes, (int64_t)cor_index_of(element), cor_buf_str(&identity));
         } else {
             report_repeat(list, cor_index_of(element), (size_t)first);
-            fit = MISFITS;
+            validity = INVALID;
         }
     }
-    return fit;
+    return validity;
 }
 
-static enum fit check_elements(const struct subject *list)
+static enum validity check_elements(const struct subject *list)
 {
-    bool is_readable = true;
+    bool allows_rules = true;
     cor_each (element, list->schema->each ? list->json : NULL) {
-        is_readable &= check(&(struct subject){
+        allows_rules &= check(&(struct subject){
             .schema = list->schema->each,
             .json = element,
             .old = schema_counterpart(list->schema, list->old, element),
@@ -190,44 +190,44 @@ static enum fit check_elements(const struct subject *list)
             .handler = list->handler,
         });
     }
-    return is_readable ? check_unique(list) : UNREADABLE;
+    return allows_rules ? check_unique(list) : BLOCKING;
 }
 
-static enum fit check_members(const struct subject *mapping)
+static enum validity check_members(const struct subject *mapping)
 {
     const struct schema *schema = mapping->schema;
-    bool is_readable = true;
+    bool allows_rules = true;
     for (const char *const *name = schema->required; name && *name; name++) {
         if (!cor_has(mapping->json, *name)) {
             fault_report(mapping->handler, PATH_FIELD(mapping->path, *name), "is required");
-            is_readable = false;
+            allows_rules = false;
         }
     }
     cor_each_member (key, value, mapping->json) {
         const struct field_path path = {mapping->path, key, .is_map_key = schema->each != NULL};
         const struct subject member = {schema_member(schema, key), value,
                                        cor_get(mapping->old, key), &path, mapping->handler};
-        is_readable &= !member.schema || check(&member);
+        allows_rules &= !member.schema || check(&member);
     }
-    return is_readable ? FITS : UNREADABLE;
+    return allows_rules ? VALID : BLOCKING;
 }
 
-static enum fit check_content(const struct subject *subject)
+static enum validity check_content(const struct subject *subject)
 {
-    enum fit fit;
+    enum validity validity;
     switch (cor_type_of(subject->json)) {
     case COR_INT:
         return check_range(subject);
     case COR_STRING:
         return check_choice(subject) ?: check_length(subject, "character") ?: check_syntax(subject);
     case COR_ARRAY:
-        fit = check_length(subject, "element");
-        return worse(fit, check_elements(subject));
+        validity = check_length(subject, "element");
+        return worse(validity, check_elements(subject));
     case COR_OBJECT:
-        fit = check_length(subject, "member");
-        return worse(fit, check_members(subject));
+        validity = check_length(subject, "member");
+        return worse(validity, check_members(subject));
     default:
-        return FITS;
+        return VALID;
     }
 }
 
@@ -270,10 +270,10 @@ static bool check(const struct subject *subject)
 {
     if (subject->old && cor_equal(subject->json, subject->old))
         return true;
-    enum fit fit = check_type(subject) ? check_content(subject) : UNREADABLE;
-    if (fit == FITS)
+    enum validity validity = check_type(subject) ? check_content(subject) : BLOCKING;
+    if (validity == VALID)
         check_rules(subject);
-    return fit != UNREADABLE;
+    return validity != BLOCKING;
 }
 
 void schema_check(const struct schema *schema, const json_t *json, const json_t *old,

@@ -49,14 +49,14 @@ static bool revoke_access(struct api_client *hub, const struct registration *reg
 static json_t *review_new(const char *cluster)
 {
     cor_auto_free char *user = cor_format("system:serviceaccount:%s:%s", cluster, JOIN_ACCOUNT);
-    cor_auto_free char *neighbours = cor_format("system:serviceaccounts:%s", cluster);
+    cor_auto_free char *namespace_group = cor_format("system:serviceaccounts:%s", cluster);
 
     json_t *review = hyb_object_new(&kind_access_review, (struct cor_key){"", ""});
     cor_unset(review, "metadata");
     cor_set_str(review, user, "spec", "user");
     cor_push(review, cor_str_new("system:authenticated"), "spec", "groups");
     cor_push(review, cor_str_new("system:serviceaccounts"), "spec", "groups");
-    cor_push(review, cor_str_new(neighbours), "spec", "groups");
+    cor_push(review, cor_str_new(namespace_group), "spec", "groups");
 
     json_t *request = cor_edit_object(review, "spec", "resourceAttributes");
     cor_set_str(request, "get", "verb");

@@ -20,7 +20,7 @@ static const struct cor_watch assemblers = {
 };
 
 /* The record of an Application or an assembler, while its components are added. */
-struct sum {
+struct tree {
     const struct cor_view *view;
     const char *ns;
     const char *rule; /* by which it places all its hdpls, or NULL */
@@ -29,16 +29,16 @@ struct sum {
     struct tally tally;
 };
 
-static struct sum sum_make(const struct cor_view *view, const json_t *owner)
+static struct tree tree_of(const struct cor_view *view, const json_t *owner)
 {
     json_t *record = hybrid_record_new(owner);
     cor_edit_array(record, "components");
-    return (struct sum){view, cor_namespace(owner), .record = record, .targets = cor_object_new()};
+    return (struct tree){view, cor_namespace(owner), .record = record, .targets = cor_object_new()};
 }
 
 /* Lends the new record. */
-static json_t *add_component(struct sum *sum, const char *group, const char *kind, const char *name,
-                             const struct cor_health *health)
+static json_t *add_component(struct tree *tree, const char *group, const char *kind,
+                             const char *name, const struct cor_health *health)
 {
     json_t *component = cor_object_new();
     cor_set_str(component, group, "group");
@@ -47,7 +47,7 @@ static json_t *add_component(struct sum *sum, const char *group, const char *kin
     cor_set_str(component, "", "object");
     hybrid_set_health(component, health, "cause");
     cor_edit_array(component, "targets");
-    cor_push(sum->record, component, "components");
+    cor_push(tree->record, component, "components");
     return component;
 }
 
@@ -63,50 +63,50 @@ static struct cor_health health_of_unseen_hdpl(const struct cor_view *view)
     }
 }
 
-static void add_hdpl(struct sum *sum, const char *name)
+static void add_hdpl(struct tree *tree, const char *name)
 {
     const struct cor_kind *kind = &kind_hybrid_deployable;
-    const json_t *hdpl = cor_view_shows(sum->view, kind)
-                             ? cor_view_get(sum->view, kind, (struct cor_key){sum->ns, name})
+    const json_t *hdpl = cor_view_shows(tree->view, kind)
+                             ? cor_view_get(tree->view, kind, (struct cor_key){tree->ns, name})
                              : NULL;
     struct cor_health health =
-        hdpl ? health_of_member(hdpl, sum->rule) : health_of_unseen_hdpl(sum->view);
-    tally_add(&sum->tally, name, &health);
-    json_t *component = add_component(sum, kind->group, kind->name, name, &health);
+        hdpl ? health_of_member(hdpl, tree->rule) : health_of_unseen_hdpl(tree->view);
+    tally_add(&tree->tally, name, &health);
+    json_t *component = add_component(tree, kind->group, kind->name, name, &health);
 
     cor_auto_free char *object = hybrid_object_new(hdpl);
     cor_set_str(component, object, "object");
     cor_put(component, hybrid_targets_new(hdpl), "targets");
     cor_each (target, cor_get(component, "targets"))
-        meta_add_key(sum->targets, cor_get_str(target, "name"));
-    hybrid_add_notes(sum->record, hdpl);
+        meta_add_key(tree->targets, cor_get_str(target, "name"));
+    hybrid_add_notes(tree->record, hdpl);
 }
 
-static void add_hdpls(struct sum *sum, const json_t *names)
+static void add_hdpls(struct tree *tree, const json_t *names)
 {
     json_auto_t *in_order = cor_sorted_keys_new(names);
     cor_each (name, in_order)
-        add_hdpl(sum, cor_as_str(name));
+        add_hdpl(tree, cor_as_str(name));
 }
 
 /*
- * Releases `sum`, and returns its record. The owner's status, `own`, may lag behind that of its
+ * Releases `tree`, and returns its record. The owner's status, `own`, may lag behind that of its
  * components, or know of trouble that they do not. So the worse of the two counts.
  */
-static json_t *sum_finish(struct sum *sum, const struct cor_health *own)
+static json_t *tree_finish(struct tree *tree, const struct cor_health *own)
 {
-    enum cor_health_state state = tally_state(&sum->tally);
+    enum cor_health_state state = tally_state(&tree->tally);
     cor_auto_buf message = {0};
-    tally_write(&message, &sum->tally, state, "component");
+    tally_write(&message, &tree->tally, state, "component");
     struct cor_health health =
         own->state >= state ? *own : cor_health(state, "%s", cor_buf_str(&message));
 
-    hybrid_set_health(sum->record, &health, "message");
-    hybrid_count(sum->record, "components");
-    cor_put(sum->record, cor_sorted_keys_new(sum->targets), "targets");
-    json_decref(sum->targets);
-    tally_release(&sum->tally);
-    return sum->record;
+    hybrid_set_health(tree->record, &health, "message");
+    hybrid_count(tree->record, "components");
+    cor_put(tree->record, cor_sorted_keys_new(tree->targets), "targets");
+    json_decref(tree->targets);
+    tally_release(&tree->tally);
+    return tree->record;
 }
 
 /* Applications. */
@@ -144,18 +144,19 @@ static json_t *hdpl_names_new(const struct cor_view *view, const json_t *app)
 
 /*
  * An object on the hub, or a wrapper. Only the Application's conditions tell how these are doing,
- * and only in sum. `own` is what they say.
+ * and only all together. `own` is what they say.
  */
-static void add_other_component(struct sum *sum, const json_t *entry, const struct cor_health *own)
+static void add_other_component(struct tree *tree, const json_t *entry,
+                                const struct cor_health *own)
 {
     struct cor_health health = *own;
     const char *cause = is_wrapper(entry) ? "found in a cluster, but not assembled yet"
                                           : "it has no report of its own";
     if (own->state != COR_HEALTH_HEALTHY)
         health = cor_health(COR_HEALTH_UNKNOWN, "%s", cause);
-    add_component(sum, cor_get_str_or(entry, "", "group"), cor_get_str_or(entry, "", "kind"),
+    add_component(tree, cor_get_str_or(entry, "", "group"), cor_get_str_or(entry, "", "kind"),
                   cor_get_str_or(entry, "", "name"), &health);
-    sum->tally.total++;
+    tree->tally.total++;
 }
 
 /* If it has no condition Ready, we know its health only if all its components are hdpls. */
@@ -184,19 +185,19 @@ static void warn_of_problems(json_t *record, const json_t *app)
 
 static json_t *application_record_new(const struct cor_view *view, const json_t *app)
 {
-    struct sum sum = sum_make(view, app);
-    sum.rule = hyb_rule_of(app);
-    cor_set_str(sum.record, sum.rule ?: "", "placement");
-    warn_of_problems(sum.record, app);
+    struct tree tree = tree_of(view, app);
+    tree.rule = hyb_rule_of(app);
+    cor_set_str(tree.record, tree.rule ?: "", "placement");
+    warn_of_problems(tree.record, app);
 
     json_auto_t *names = hdpl_names_new(view, app);
-    add_hdpls(&sum, names);
+    add_hdpls(&tree, names);
     struct cor_health own = health_of_application(app, cor_len(names));
     cor_each (entry, cor_get(app, "status", "components")) {
         if (!is_hdpl(entry))
-            add_other_component(&sum, entry, &own);
+            add_other_component(&tree, entry, &own);
     }
-    return sum_finish(&sum, &own);
+    return tree_finish(&tree, &own);
 }
 
 /* Assemblers. */
@@ -215,20 +216,20 @@ static struct cor_health health_of_assembly(const json_t *assembler)
 
 static json_t *assembler_record_new(const struct cor_view *view, const json_t *assembler)
 {
-    struct sum sum = sum_make(view, assembler);
+    struct tree tree = tree_of(view, assembler);
     const json_t *status = cor_get(assembler, "status");
-    cor_set_str(sum.record, cor_get_str_or(status, "", "phase"), "phase");
+    cor_set_str(tree.record, cor_get_str_or(status, "", "phase"), "phase");
     if (meta_get_nonempty(status, "reason"))
-        hybrid_warn(sum.record, cor_get_str(status, "reason"),
+        hybrid_warn(tree.record, cor_get_str(status, "reason"),
                     cor_get_str_or(status, "", "message"));
 
     json_auto_t *names = cor_object_new();
     cor_each (ref, cor_get(status, "hybridDeployables"))
         meta_add_key(names, cor_get_str_or(ref, "", "name"));
-    add_hdpls(&sum, names);
+    add_hdpls(&tree, names);
 
     struct cor_health own = health_of_assembly(assembler);
-    return sum_finish(&sum, &own);
+    return tree_finish(&tree, &own);
 }
 
 /* Text: a tree of the components and their targets. */

@@ -119,8 +119,8 @@ static bool parse_subject(const struct cor_args *args, struct subject_options *s
             cor_fail(err, COR_E_INVALID, "'%s' is not a valid name", subject->name));
 }
 
-static bool check_flags_suit(const struct verb *verb, const struct cor_args *args,
-                             struct cor_error *err)
+static bool check_flags_of_verb(const struct verb *verb, const struct cor_args *args,
+                                struct cor_error *err)
 {
     for (const struct verb *other = verbs; other < verbs + COR_COUNT(verbs); other++) {
         for (size_t i = 0; other != verb && i < COR_COUNT(other->flags); i++) {
@@ -163,7 +163,7 @@ static enum cor_exit rollout(const struct cor_invocation *invocation)
     struct subject_options wanted = {0};
     struct verb_options options = {0};
     const struct verb *verb = find_verb(cor_args_operands(args), &err);
-    if (!verb || !parse_subject(args, &wanted, &err) || !check_flags_suit(verb, args, &err) ||
+    if (!verb || !parse_subject(args, &wanted, &err) || !check_flags_of_verb(verb, args, &err) ||
         !parse_options(args, &options, &err))
         return cor_usage_error(invocation, &err);
 

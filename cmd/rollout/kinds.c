@@ -11,7 +11,7 @@
         "status.conditions"
 
 /* Whether the object has the condition Reconciling, for another reason than `unreachable`. */
-static bool is_reconciling_but_for(const json_t *object, const char *unreachable)
+static bool is_reconciling_except_for(const json_t *object, const char *unreachable)
 {
     const json_t *condition = cor_condition_of(object, "Reconciling");
     return condition && !cor_is(condition, unreachable, "reason");
@@ -21,7 +21,7 @@ static bool is_reconciling_but_for(const json_t *object, const char *unreachable
 
 static bool has_progressing_pool(const json_t *set)
 {
-    return is_reconciling_but_for(set, YAS_POOLS_UNREACHABLE);
+    return is_reconciling_except_for(set, YAS_POOLS_UNREACHABLE);
 }
 
 static const struct rollout_kind yurt_app_sets = {
@@ -67,7 +67,7 @@ static bool has_progressing_cluster(const json_t *hdpl)
         if (!hybrid_is_skipped(entry) && health_of_target(entry).state == COR_HEALTH_PROGRESSING)
             return true;
     }
-    return is_reconciling_but_for(hdpl, HYB_CLUSTER_UNREACHABLE);
+    return is_reconciling_except_for(hdpl, HYB_CLUSTER_UNREACHABLE);
 }
 
 static json_t *deployable_rollout_new(const struct cor_view *view, const json_t *hdpl)

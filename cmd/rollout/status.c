@@ -91,13 +91,13 @@ static void show_waiting(struct screen *screen, const struct subject *subject, c
 }
 
 static enum cor_exit succeed(struct screen *screen, const struct subject *subject,
-                             const char *left_to_say)
+                             const char *unreachable)
 {
     cor_auto_buf line = {0};
     cor_buf_printf(&line, "%s \"%s\" successfully rolled out", subject->noun, subject->key.name);
-    if (left_to_say) {
+    if (unreachable) {
         cor_buf_add_str(&line, ", but for those that will catch up: ");
-        cor_buf_add_printable(&line, left_to_say);
+        cor_buf_add_printable(&line, unreachable);
     }
     draw(screen, "");
     puts(line.data);

@@ -36,19 +36,19 @@ static struct validator *validator_of(struct cor_validator *hooks)
 /* Handlers. */
 
 /* Takes faults as findings of one severity. */
-struct channel {
+struct sink {
     struct findings *findings;
     enum severity severity;
 };
 
 static void add_fault(void *arg, const struct fault *fault)
 {
-    const struct channel *channel = arg;
-    findings_add(channel->findings, channel->severity, fault, 0);
+    const struct sink *sink = arg;
+    findings_add(sink->findings, sink->severity, fault, 0);
 }
 
 #define HANDLER(findings, severity)                                                                \
-    (&(const struct fault_handler){add_fault, &(struct channel){findings, severity}})
+    (&(const struct fault_handler){add_fault, &(struct sink){findings, severity}})
 
 static enum severity at_most_warning(enum severity severity)
 {
@@ -79,22 +79,22 @@ static void prune_status(const struct crd *crd, json_t *object, const json_t *st
 }
 
 /* Turns what is left of `steps` into a path that continues `path`, and reports that. */
-static void add_repeat_at(const struct channel *channel, const json_t *steps, size_t next,
+static void add_repeat_at(const struct sink *sink, const json_t *steps, size_t next,
                           const struct field_path *path, size_t line)
 {
     const json_t *step = cor_at(steps, next);
     if (step)
         add_repeat_at(
-            channel, steps, next + 1,
+            sink, steps, next + 1,
             &(struct field_path){path, cor_as_str(step), (size_t)cor_as_int(step, 0), false}, line);
     else
-        findings_add(channel->findings, channel->severity,
+        findings_add(sink->findings, sink->severity,
                      &(struct fault){path, .problem = " is given twice"}, line);
 }
 
-static void add_repeat(void *channel, const json_t *steps, size_t line)
+static void add_repeat(void *sink, const json_t *steps, size_t line)
 {
-    add_repeat_at(channel, steps, 0, NULL, line);
+    add_repeat_at(sink, steps, 0, NULL, line);
 }
 
 static void check_fields(struct findings *findings, enum severity severity, const struct crd *crd,
@@ -108,7 +108,7 @@ static void check_fields(struct findings *findings, enum severity severity, cons
 
     /* The server would refuse a repeated key, but kubectl sends it only the last. */
     cor_lines_each_repeat(origin_lines(findings->origin), findings->origin->index, add_repeat,
-                          &(struct channel){findings, at_most_warning(severity)});
+                          &(struct sink){findings, at_most_warning(severity)});
 }
 
 /* Values. */

@@ -75,11 +75,11 @@ static bool check_settings(const struct cor_command *command,
     return true;
 }
 
-static const struct cor_command *find_command(const struct cor_suite *suite, const char *name,
+static const struct cor_command *find_command(const struct cor_cli *cli, const char *name,
                                               struct cor_error *err)
 {
     cor_auto_vec known = {0};
-    for (const struct cor_command *const *command = suite->commands; *command; command++) {
+    for (const struct cor_command *const *command = cli->commands; *command; command++) {
         if (cor_str_equal((*command)->name, name))
             return *command;
         cor_vec_push(&known, (*command)->name);
@@ -119,27 +119,27 @@ static enum cor_exit invoke(struct cor_invocation invocation, int argc, char **a
     return command->perform(&invocation);
 }
 
-static enum cor_exit dispatch(const struct cor_suite *suite, int argc, char **argv)
+static enum cor_exit dispatch(const struct cor_cli *cli, int argc, char **argv)
 {
     const char *word = argc > 1 ? argv[1] : NULL;
     if (cor_str_equal(word, COR_COMPLETE)) {
-        cor_complete(suite, (size_t)argc - 2, argv + 2);
+        cor_complete(cli, (size_t)argc - 2, argv + 2);
         return COR_EXIT_OK;
     }
 
     bool wants_help =
         cor_str_equal(word, "help") || cor_str_equal(word, "--help") || cor_str_equal(word, "-h");
     if (!word || (wants_help && argc == 2)) {
-        cor_print_overview(word ? stdout : stderr, suite);
+        cor_print_overview(word ? stdout : stderr, cli);
         return word ? COR_EXIT_OK : COR_EXIT_USAGE;
     }
 
     struct cor_error err;
-    struct cor_invocation invocation = {.suite = suite, .program = suite->program};
-    invocation.command = find_command(suite, wants_help ? argv[2] : word, &err);
+    struct cor_invocation invocation = {.cli = cli, .program = cli->program};
+    invocation.command = find_command(cli, wants_help ? argv[2] : word, &err);
     if (!invocation.command)
         return cor_usage_error(&invocation, &err);
-    return wants_help ? cor_print_help(suite->program, invocation.command)
+    return wants_help ? cor_print_help(cli->program, invocation.command)
                       : invoke(invocation, argc - 1, argv + 1);
 }
 
@@ -156,14 +156,14 @@ static bool open_standard_descriptors(struct cor_error *err)
     return true;
 }
 
-int cor_suite_main(const struct cor_suite *suite, int argc, char **argv)
+int cor_cli_main(const struct cor_cli *cli, int argc, char **argv)
 {
     struct cor_error err;
-    if (!open_standard_descriptors(&err) || !cor_suite_check(suite, &err))
+    if (!open_standard_descriptors(&err) || !cor_cli_check(cli, &err))
         return (int)cor_complain(err.message);
 
-    cor_self_set(suite->program->name, suite->program->version);
-    enum cor_exit status = dispatch(suite, argc, argv);
+    cor_self_set(cli->program->name, cli->program->version);
+    enum cor_exit status = dispatch(cli, argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return (int)status;
 

@@ -41,7 +41,7 @@ typedef void cor_summary_fn(json_t *summary, const struct cor_vec *results);
 typedef void cor_abridge_fn(json_t *object);
 
 /* A program with its commands. Coracle's own has more than cor_main() gives. */
-struct cor_suite {
+struct cor_cli {
     const struct cor_program *program;
     const struct cor_command *const *commands; /* ends in NULL */
     cor_summary_fn *summarize;                 /* or NULL */
@@ -50,7 +50,7 @@ struct cor_suite {
 
 /* A command line that has been checked. */
 struct cor_invocation {
-    const struct cor_suite *suite;
+    const struct cor_cli *cli;
     const struct cor_program *program;
     const struct cor_command *command;
     const struct cor_args *args;
@@ -88,17 +88,17 @@ extern const struct cor_command cor_command_run;
 extern const struct cor_command cor_command_version;
 
 /* What `--help` and `COMMAND --help` print. The second returns COR_EXIT_OK. */
-void cor_print_overview(FILE *out, const struct cor_suite *suite);
+void cor_print_overview(FILE *out, const struct cor_cli *cli);
 enum cor_exit cor_print_help(const struct cor_program *program, const struct cor_command *command);
 
 /* Prints a mistake in the command line, and where to find help. Returns COR_EXIT_USAGE. */
 enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const struct cor_error *err);
 
 /* Does what the command line says, and returns the exit status. */
-int cor_suite_main(const struct cor_suite *suite, int argc, char **argv);
+int cor_cli_main(const struct cor_cli *cli, int argc, char **argv);
 
 /* Finds the mistakes that a program's author can make. Fails with COR_E_BUG, naming the member. */
-bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err);
+bool cor_cli_check(const struct cor_cli *cli, struct cor_error *err);
 
 /*
  * The hidden command that completion scripts run. The scripts know no flags themselves, so they
@@ -110,6 +110,6 @@ bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err);
  * Prints what the last of `words`, which follow the program's name, could become: a line for each,
  * with a tab before its description. If there is none, shells offer files.
  */
-void cor_complete(const struct cor_suite *suite, size_t count, char **words);
+void cor_complete(const struct cor_cli *cli, size_t count, char **words);
 
 #endif

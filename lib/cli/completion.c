@@ -27,7 +27,7 @@ static void offer_words(struct partial partial, const char *const *words)
         offer(partial, *words, NULL);
 }
 
-static void offer_values(const struct cor_suite *suite, const struct cor_flag *flag,
+static void offer_values(const struct cor_cli *cli, const struct cor_flag *flag,
                          struct partial partial)
 {
     offer_words(partial, flag->choices);
@@ -35,13 +35,13 @@ static void offer_values(const struct cor_suite *suite, const struct cor_flag *f
         return;
     const char *comma = strrchr(partial.text, ',');
     partial.kept = comma ? (size_t)(comma + 1 - partial.text) : partial.kept;
-    for (const struct cor_controller *const *each = suite->program->controllers; *each; each++)
+    for (const struct cor_controller *const *each = cli->program->controllers; *each; each++)
         offer(partial, (*each)->name, NULL);
 }
 
 /* The flag that the first `len` bytes of `word` spell, if it takes a value. */
-static const struct cor_flag *find_valued(const struct cor_flag *const *flags, const char *word,
-                                          size_t len)
+static const struct cor_flag *find_flag_with_value(const struct cor_flag *const *flags,
+                                                   const char *word, size_t len)
 {
     for (; *flags; flags++) {
         bool is_short = len == 2 && word[0] == '-' && word[1] == (*flags)->letter;
@@ -52,19 +52,20 @@ static const struct cor_flag *find_valued(const struct cor_flag *const *flags, c
     return NULL;
 }
 
-static void complete_argument(const struct cor_suite *suite, const struct cor_command *command,
+static void complete_argument(const struct cor_cli *cli, const struct cor_command *command,
                               const char *before, const char *word)
 {
     cor_auto_free const struct cor_flag **flags =
-        cor_all_flags_new(command->flags, suite->program->controllers);
+        cor_all_flags_new(command->flags, cli->program->controllers);
     size_t name_len = strcspn(word, "=");
-    const struct cor_flag *earlier = find_valued(flags, before, strlen(before));
+    const struct cor_flag *earlier = find_flag_with_value(flags, before, strlen(before));
     earlier = earlier && !earlier->implied ? earlier : NULL;
-    const struct cor_flag *own = word[name_len] ? find_valued(flags, word, name_len) : NULL;
+    const struct cor_flag *own =
+        word[name_len] ? find_flag_with_value(flags, word, name_len) : NULL;
     struct partial partial = {word, own && !earlier ? name_len + 1 : 0};
 
     if (earlier || own) {
-        offer_values(suite, earlier ?: own, partial);
+        offer_values(cli, earlier ?: own, partial);
     } else if (*word != '-' && command->first_operands) {
         if (cor_str_equal(before, command->name))
             offer_words(partial, command->first_operands);
@@ -77,13 +78,13 @@ static void complete_argument(const struct cor_suite *suite, const struct cor_co
     }
 }
 
-void cor_complete(const struct cor_suite *suite, size_t count, char **words)
+void cor_complete(const struct cor_cli *cli, size_t count, char **words)
 {
-    for (const struct cor_command *const *command = suite->commands; count && *command; command++) {
+    for (const struct cor_command *const *command = cli->commands; count && *command; command++) {
         if (count == 1 || (count == 2 && cor_str_equal(words[0], "help")))
             offer((struct partial){words[count - 1], 0}, (*command)->name, (*command)->summary);
         else if (cor_str_equal(words[0], (*command)->name))
-            complete_argument(suite, *command, words[count - 2], words[count - 1]);
+            complete_argument(cli, *command, words[count - 2], words[count - 1]);
     }
 }
 

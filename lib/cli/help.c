@@ -6,11 +6,11 @@
 
 #include <stdio.h>
 
-void cor_print_overview(FILE *out, const struct cor_suite *suite)
+void cor_print_overview(FILE *out, const struct cor_cli *cli)
 {
-    const struct cor_program *program = suite->program;
+    const struct cor_program *program = cli->program;
     fprintf(out, "%s\n\nUsage: %s COMMAND [FLAGS]\n\nCommands:\n", program->summary, program->name);
-    for (const struct cor_command *const *command = suite->commands; *command; command++)
+    for (const struct cor_command *const *command = cli->commands; *command; command++)
         fprintf(out, "  %-12s%s\n", (*command)->name, (*command)->summary);
 
     fputs("\nControllers:\n", out);
@@ -61,12 +61,12 @@ static void print_text(const char *text)
     putchar('\n');
 }
 
-static void print_commands(const struct cor_suite *suite)
+static void print_commands(const struct cor_cli *cli)
 {
     puts(".SH COMMANDS");
-    for (const struct cor_command *const *command = suite->commands; *command; command++) {
+    for (const struct cor_command *const *command = cli->commands; *command; command++) {
         cor_auto_buf help = {0};
-        add_help(&help, suite->program, *command);
+        add_help(&help, cli->program, *command);
         cor_buf_truncate(&help, help.len - 1);
         printf(".SS %s\n.nf\n", (*command)->name);
         print_text(help.data);
@@ -97,7 +97,7 @@ static enum cor_exit manual(const struct cor_invocation *invocation)
            program->version, program->name);
     print_text(program->summary);
     printf(".SH SYNOPSIS\n.B %s\n.I COMMAND\n.RI [ FLAGS ]\n", program->name);
-    print_commands(invocation->suite);
+    print_commands(invocation->cli);
     print_controllers(program->controllers);
     puts(".SH EXIT STATUS\n"
          "0 for success, 1 for a failure, and 2 for a mistake in the command line.\n"

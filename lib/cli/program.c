@@ -39,9 +39,9 @@ static bool check_controllers(const struct cor_controller *const *all, struct co
     return true;
 }
 
-bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err)
+bool cor_cli_check(const struct cor_cli *cli, struct cor_error *err)
 {
-    const struct cor_program *program = suite->program;
+    const struct cor_program *program = cli->program;
     if (!cor_is_dns_label(program->name))
         return cor_fail(err, COR_E_BUG, "the program's 'name' must be a DNS label");
     if (!program->version || !program->summary || !program->controllers || !*program->controllers)
@@ -50,7 +50,7 @@ bool cor_suite_check(const struct cor_suite *suite, struct cor_error *err)
 
     bool ok =
         cor_program_check_reserved(program, err) && check_controllers(program->controllers, err);
-    for (const struct cor_command *const *command = suite->commands; ok && *command; command++)
+    for (const struct cor_command *const *command = cli->commands; ok && *command; command++)
         ok = check_flags(*command, program, err);
     return ok;
 }
@@ -94,7 +94,7 @@ int(cor_main)(const struct cor_program *program, int argc, char **argv)
         &cor_command_rbac,       &cor_command_manifests, &cor_command_version,
         &cor_command_completion, &cor_command_manual,    NULL,
     };
-    return cor_suite_main(&(struct cor_suite){program, .commands = commands}, argc, argv);
+    return cor_cli_main(&(struct cor_cli){program, .commands = commands}, argc, argv);
 }
 
 int cor_main_for(int headers_version, const struct cor_program *program, int argc, char **argv)

@@ -85,7 +85,7 @@ static json_t *as_manifest_new(const json_t *stored)
 }
 
 /* Whether the controllers created it, or changed more than its status. */
-static bool is_their_work(const json_t *object, const json_t *inputs)
+static bool is_made_by_controllers(const json_t *object, const json_t *inputs)
 {
     const json_t *input = cor_at(cor_get(inputs, cor_uid(object)), 0);
     if (!input)
@@ -102,7 +102,7 @@ static void print_result(const struct cor_fake_server *server, const json_t *inp
     json_auto_t *objects = cor_fake_server_objects_new(server);
     json_auto_t *shown = cor_array_new();
     cor_each (object, objects) {
-        if (is_whole_state || is_their_work(object, inputs))
+        if (is_whole_state || is_made_by_controllers(object, inputs))
             cor_list_add(shown, object);
     }
     cor_manifests_print(args, shown, is_whole_state ? as_state_new : as_manifest_new);
@@ -160,9 +160,9 @@ struct run {
     uint64_t advance_ms;
     struct cor_sandbox *sandbox;
     struct cor_fake_outside *outside; /* NULL without --replies */
-    size_t readings;   /* so far, of -f and each --then; each generates other names */
-    json_t *manifests; /* the latest one read for each object, by cor_identity_new() */
-    json_t *inputs;    /* what they were stored as: see snapshot_new() */
+    size_t inputs_read; /* so far, of -f and each --then; each generates other names */
+    json_t *manifests;  /* the latest one read for each object, by cor_identity_new() */
+    json_t *inputs;     /* what they were stored as: see snapshot_new() */
 };
 
 static void run_release(struct run *run)
@@ -181,7 +181,7 @@ static bool is_simulation(const struct run *run)
            cor_args_value(args, &cor_render_flag_advance);
 }
 
-static struct cor_timestamp time_in(struct cor_sandbox *sandbox)
+static struct cor_timestamp simulated_time(struct cor_sandbox *sandbox)
 {
     return cor_timestamp(cor_loop_unix_seconds(cor_sandbox_loop(sandbox)));
 }
@@ -191,7 +191,7 @@ void cor_render_note(struct cor_sandbox *sandbox, const json_t *subject, const c
 {
     const json_t *key = cor_get(subject, "metadata") ?: subject;
     const char *ns = cor_get_str_or(key, "", "namespace");
-    cor_remark("%s  %s %s%s%s  %s: %s", time_in(sandbox).text, cor_kind_name(subject), ns,
+    cor_remark("%s  %s %s%s%s  %s: %s", simulated_time(sandbox).text, cor_kind_name(subject), ns,
                *ns ? "/" : "", cor_get_str_or(key, "", "name"), reason, message);
 }
 
@@ -212,7 +212,7 @@ static json_t *read_new(struct run *run, const char *const *paths, struct cor_er
         .paths = paths,
         .ns = cor_args_value(run->invocation->args, &cor_render_flag_namespace),
         .controllers = run->invocation->controllers,
-        .name_seed = run->readings++,
+        .name_seed = run->inputs_read++,
         .keeps_every_copy = true,
         .validator = run->hooks.validator,
     };
@@ -309,7 +309,7 @@ static bool apply(struct run *run, const char *path, struct cor_error *err)
     json_auto_t *manifests = read_new(run, COR_STRINGS(path), err);
     if (!manifests)
         return false;
-    cor_remark("%s  applying %s", time_in(run->sandbox).text, path);
+    cor_remark("%s  applying %s", simulated_time(run->sandbox).text, path);
 
     struct cor_fake_server *server = cor_sandbox_server(run->sandbox);
     json_auto_t *objects = cor_fake_server_objects_new(server);
@@ -337,7 +337,7 @@ static bool let_time_pass(struct run *run, struct cor_error *err)
            (!run->advance_ms || cor_sandbox_advance(run->sandbox, run->advance_ms, err));
 }
 
-static bool play(struct run *run, struct cor_error *err)
+static bool simulate(struct run *run, struct cor_error *err)
 {
     const char *const *edits = cor_args_values(run->invocation->args, &cor_render_flag_then);
     if (!*edits)
@@ -371,11 +371,11 @@ enum cor_exit cor_render(const struct cor_invocation *invocation, struct cor_ren
 
     cor_log_configure(COR_LOG_NONE, COR_LOG_TEXT);
     cor_auto(cor_field_check) check = cor_field_check_new();
-    bool has_played = load(&run, &err) && load_replies(&run, &err) && play(&run, &err);
-    if (has_played)
+    bool has_run = load(&run, &err) && load_replies(&run, &err) && simulate(&run, &err);
+    if (has_run)
         print_result(cor_sandbox_server(run.sandbox), run.inputs, args);
     warn_of_undeclared_fields(check);
-    if (!has_played || (run.outside && !cor_fake_outside_check(run.outside, &err)))
+    if (!has_run || (run.outside && !cor_fake_outside_check(run.outside, &err)))
         return cor_complain(err.message);
 
     enum cor_exit status = report_failures(run.sandbox);

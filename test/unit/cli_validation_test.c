@@ -29,8 +29,8 @@ static const char *complaint_about(struct cor_program program)
     static struct cor_error err;
     const struct cor_command *const commands[] = {&cor_command_run, &cor_command_render,
                                                   &cor_command_plan, NULL};
-    return cor_suite_check(&(struct cor_suite){&program, .commands = commands}, &err) ? "none"
-                                                                                      : err.message;
+    return cor_cli_check(&(struct cor_cli){&program, .commands = commands}, &err) ? "none"
+                                                                                  : err.message;
 }
 
 static const struct {

@@ -62,7 +62,7 @@ static void compare_mappings(struct walk *walk, const char *parent, const json_t
 }
 
 /* Whether `key` tells the elements apart, and those that `other` has too come in its order. */
-static bool lines_up(const json_t *list, const json_t *other, const char *key)
+static bool can_match_by(const json_t *list, const json_t *other, const char *key)
 {
     cor_auto_keyed_index own = cor_keyed_index_of(list, key);
     cor_auto_keyed_index others = cor_keyed_index_of(other, key);
@@ -78,10 +78,10 @@ static bool lines_up(const json_t *list, const json_t *other, const char *key)
     return true;
 }
 
-static const char *key_of_lists(const json_t *before, const json_t *after)
+static const char *merge_key_of(const json_t *before, const json_t *after)
 {
     for (const char *const *key = COR_STRINGS("name", "type"); *key; key++) {
-        if (lines_up(before, after, *key) && lines_up(after, before, *key))
+        if (can_match_by(before, after, *key) && can_match_by(after, before, *key))
             return *key;
     }
     return NULL;
@@ -138,11 +138,11 @@ static void compare(struct walk *walk, const char *key, const json_t *before, co
     if (cor_equal(before, after))
         return;
     bool are_lists = cor_as_array(before) && cor_as_array(after);
-    const char *naming = are_lists ? key_of_lists(before, after) : NULL;
+    const char *merge_key = are_lists ? merge_key_of(before, after) : NULL;
     if (cor_as_object(before) && cor_as_object(after))
         compare_mappings(walk, key, before, after);
-    else if (naming)
-        compare_by_name(walk, naming, before, after);
+    else if (merge_key)
+        compare_by_name(walk, merge_key, before, after);
     else if (are_lists && cor_len(before) == cor_len(after))
         compare_by_position(walk, before, after);
     else

@@ -64,7 +64,7 @@ static json_t *manifests_new(const struct cor_invocation *invocation, const stru
 }
 
 enum {
-    FIRST_MS = 1000,
+    FIRST_DELAY_MS = 1000,
     TERMINAL_PERIOD_MS = 200,
     LOG_PERIOD_MS = 5000,
 };
@@ -105,7 +105,7 @@ static bool run_dry(struct cor_loop *loop, struct cor_dry_run *dry_run, const js
 {
     struct progress progress = {.dry_run = dry_run, .is_on_terminal = cor_is_terminal(stderr)};
     cor_timer_init(&progress.timer, loop, show_progress, &progress);
-    cor_timer_start(&progress.timer, FIRST_MS);
+    cor_timer_start(&progress.timer, FIRST_DELAY_MS);
 
     /* If the API server hangs up, we want an error to report. If the reader of our output does
      * so later, as head(1) would, SIGPIPE should end us quietly. */
@@ -165,11 +165,11 @@ static enum cor_exit report(const struct cor_invocation *invocation,
     cor_auto_vec results = {0};
     cor_journal_list(journal, &results);
     json_auto_t *summary = cor_plan_output_summary_new(dry_run, invocation->controllers, &results);
-    if (invocation->suite->summarize)
-        invocation->suite->summarize(summary, &results);
+    if (invocation->cli->summarize)
+        invocation->cli->summarize(summary, &results);
     print(&results, summary,
           cor_str_equal(cor_args_value(invocation->args, &cor_plan_flag_output), "json"),
-          invocation->suite->abridge);
+          invocation->cli->abridge);
 
     if (fflush(stdout) != 0 || ferror(stdout))
         return EXIT_TROUBLE;
