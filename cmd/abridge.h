@@ -4,7 +4,9 @@
 
 #include <coracle/json.h>
 
-/* Leaves out the templates in a Deployable's history or a set's checkpoint, and shortens the state.
+/*
+ * Leaves out the specs in a Deployable's history and in the ControllerRevision that holds a set's
+ * rollout, and shortens the state of the rollout.
  */
 void abridge_rollout(json_t *object);
 

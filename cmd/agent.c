@@ -39,7 +39,10 @@ static bool check_name(const struct cor_args *args, const struct cor_flag *flag,
     return cor_is_dns_label(name) || cor_fail_value(err, flag, name, "a DNS label");
 }
 
-/* Whoever can write to the agent's own namespace can write its works, and so has all its rights. */
+/*
+ * The agent applies the copies of works that it keeps in its own namespace. Whoever can write there
+ * has all the agent's rights, so the hub must not be able to.
+ */
 static bool check_confinement(const struct cor_scope *scope, const struct cor_args *args,
                               struct cor_error *err)
 {
@@ -74,7 +77,7 @@ static void on_signal(void *arg, int number)
     cor_manager_stop(parts->manager, on_stopped, parts);
 }
 
-/* `parts` has both clients. */
+/* `parts->client` is for our own cluster, and `parts->other_client` for the hub. */
 static enum cor_exit run_controllers(struct cor_operator *parts, const struct cor_args *args,
                                      const struct cor_scope *scope, const json_t *settings)
 {
@@ -83,6 +86,7 @@ static enum cor_exit run_controllers(struct cor_operator *parts, const struct co
     if (!set)
         return cor_daemon_fail(&err);
 
+    /* The hub has no controllers of its own. Those of our cluster read and write it by its name. */
     struct cor_manager_options hub = {
         .controllers = COR_CONTROLLERS(NULL),
         .namespaces = COR_STRINGS(cor_args_value(args, &cluster_name_flag)),

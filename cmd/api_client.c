@@ -174,7 +174,7 @@ bool api_patch(struct api_client *api, const struct cor_kind *kind, struct cor_k
     return patched != NULL;
 }
 
-/* Through the version that `object` was read in: another may need a conversion webhook. */
+/* We use the version that `object` was read in, since another may need a conversion webhook. */
 bool api_patch_object(struct api_client *api, const struct cor_kind *kind, const json_t *object,
                       const json_t *patch, struct cor_error *err)
 {

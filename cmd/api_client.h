@@ -21,7 +21,10 @@ struct api_client *api_client_new(const struct cor_args *args, struct cor_error 
 void api_client_free(struct api_client *api);
 COR_DEFINE_CLEANUP(api_client)
 
-/* Fails with COR_E_NOT_FOUND if the server does not serve `kind`. Errors call it `server`. */
+/*
+ * Fails with COR_E_NOT_FOUND if the server does not serve `kind`. `server` is the word for the
+ * server in a message, such as "hub".
+ */
 bool api_check_serves(struct api_client *api, const struct cor_kind *kind, const char *server,
                       struct cor_error *err);
 
@@ -52,7 +55,10 @@ bool api_patch(struct api_client *api, const struct cor_kind *kind, struct cor_k
 bool api_patch_object(struct api_client *api, const struct cor_kind *kind, const json_t *object,
                       const json_t *patch, struct cor_error *err);
 
-/* Deletes an object that was read, by its UID. One that is NULL, going or gone is a success. */
+/*
+ * Deletes an object that was read, with its UID as the precondition. It succeeds if the object is
+ * NULL, is being deleted already, or is gone.
+ */
 bool api_delete(struct api_client *api, const struct cor_kind *kind, const json_t *object,
                 struct cor_error *err);
 

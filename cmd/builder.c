@@ -148,7 +148,10 @@ static bool has_kind(const json_t *objects, const struct cor_kind *kind)
     return false;
 }
 
-/* Files that hold an outdated kind, and not its successor, stand for a server of that age. */
+/*
+ * Of a kind and its successor, the successor is read if it is served. So if the files have only the
+ * older kind, the fake API server must not serve the successor.
+ */
 static void serve_kinds(const struct builder *builder, const json_t *objects)
 {
     for (const struct cor_watch *const *watch = builder->type->watches; *watch; watch++)
@@ -212,7 +215,10 @@ static void warn_of_forbidden_kinds(const struct cor_view *view,
     }
 }
 
-/* Each record has a scope of its own, so that a whole cluster is never held parsed. */
+/*
+ * A view keeps what it has parsed until its scope ends. With a scope for each record, we never hold
+ * a whole cluster parsed.
+ */
 static void add_record(void *arg, const json_t *object)
 {
     struct builder *builder = arg;

@@ -27,12 +27,13 @@ static bool has_old_pods(const json_t *workload)
            cor_get_int(workload, 0, "status", "replicas");
 }
 
-/* All that matters of a workload here, and small enough to keep for a whole fleet. */
+/*
+ * What decides whether a workload's pods restart or stop. It is small enough to keep for every
+ * workload of a fleet.
+ */
 static json_t *digest_new(const json_t *workload)
 {
-    /*
-     * The normal form fills in defaults, which a workload inside a wrapper has not been given yet.
-     */
+    /* A workload inside a wrapper lacks its defaults, which the normal form fills in. */
     json_auto_t *template = pod_template_normal_form_new(cor_get(workload, "spec", "template"));
     json_t *form = cor_object_new();
     cor_set_str(form, cor_json_sha256(template).hex, "template");
@@ -43,8 +44,9 @@ static json_t *digest_new(const json_t *workload)
 }
 
 /*
- * The workload's record in `effects`. It has the "place", and the "first" and "last" form if the
- * workload exists before and after the plan. `cluster` is NULL for the one that we write to.
+ * Finds or adds the workload's record in `effects`. Its "place" says which workload it is. "first"
+ * is its digest before the plan and "last" its digest after, each if it exists then. `cluster` is
+ * NULL for the cluster that we write to.
  */
 static json_t *record_make(json_t *effects, const json_t *workload, const char *cluster,
                            bool exists)

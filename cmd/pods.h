@@ -7,9 +7,9 @@
 #include <coracle/json.h>
 
 /*
- * Adds one write to `effects`, a mapping that starts empty. Writes must come in order. One is to a
- * workload, or to a wrapper that carries some to another cluster. `before` is NULL for a create,
- * and `after` for a delete.
+ * Adds one write to `effects`, a mapping that starts empty. Writes must come in order. A write
+ * counts if it is to a workload, or to a wrapper that carries workloads to another cluster.
+ * `before` is NULL for a create, and `after` for a delete.
  */
 void pod_effects_note(json_t *effects, const json_t *before, const json_t *after);
 

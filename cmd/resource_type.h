@@ -30,10 +30,16 @@ struct resource_type {
 
     const struct column *columns;
 
-    /* The members that a NAME is compared with, each only if the one before matches nothing. */
+    /*
+     * The members of a record that a NAME is compared with. They are tried in order, until one
+     * matches some record.
+     */
     const char *const *name_keys;
 
-    /* For `get --unused`, both or neither. The second fails if a user could be out of sight. */
+    /*
+     * For `get --unused`; set both or neither. The second fails if we may not list some kind of
+     * workload that could use the object.
+     */
     bool (*is_unused)(const json_t *record);
     bool (*check_view_for_unused)(const struct cor_view *view, struct cor_error *err);
 

@@ -1,4 +1,7 @@
-/* Compiles a rule into the tree of meta/cel.h. What that has no place for is COR_E_INVALID. */
+/*
+ * Compiles a CEL rule into the tree of meta/cel.h. A part of CEL that is not listed there fails
+ * with COR_E_INVALID.
+ */
 #ifndef CODEGEN_COMPILE_CEL_H
 #define CODEGEN_COMPILE_CEL_H
 

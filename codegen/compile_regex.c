@@ -14,7 +14,7 @@ struct parser {
     struct cor_error *err;
 };
 
-/* What the rest of a pattern needs to know of a part of it. */
+/* A part of a pattern: the states with which its matches can start and end, as sets of bits. */
 struct part {
     uint64_t first;
     uint64_t last;

@@ -87,6 +87,7 @@ static const char *types_of(const json_t *json)
         if (cor_is(json, types[i][0], "type"))
             return types[i][1];
     }
+    /* A schema may lack a type only if it does nothing but preserve unknown fields. */
     bool says_nothing = cor_len(json) == (size_t)cor_has(json, "description") + 1;
     return cor_has(json, PRESERVES) && says_nothing ? "0" : NULL;
 }
@@ -115,7 +116,7 @@ static bool compile_alternatives(struct node *node)
     return true;
 }
 
-/* The server does not hold an integer to its format. */
+/* The server does not check an integer against its format, so neither do we. */
 static bool compile_format(struct node *node)
 {
     const char *format = cor_get_str(node->json, "format");

@@ -1,4 +1,7 @@
-/* Compiles a CRD into the tables of meta/crd.h. What those have no place for is COR_E_INVALID. */
+/*
+ * Compiles a CRD into the tables of meta/crd.h. A keyword that the tables cannot express fails with
+ * COR_E_INVALID.
+ */
 #ifndef CODEGEN_COMPILE_SCHEMA_H
 #define CODEGEN_COMPILE_SCHEMA_H
 

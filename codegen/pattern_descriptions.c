@@ -4,7 +4,7 @@
 
 #define LABEL "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 
-/* These only word a message. A pattern that is not here is shown as it is. */
+/* These are only for error messages. A pattern that is not listed is shown as it is. */
 static const struct {
     const char *pattern;
     const char *words;

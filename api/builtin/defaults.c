@@ -164,7 +164,10 @@ static void default_to_false(json_t *mapping, const void *key)
         cor_set_bool(mapping, false, key);
 }
 
-/* These two add the defaults that pod_default() must leave out. */
+/*
+ * These two add the server's other defaults. pod_default() cannot have them, since hashes of its
+ * result are stored in clusters.
+ */
 
 static void complete_container(json_t *container, const void *unused)
 {

@@ -21,7 +21,10 @@ const struct known_field *workload_fields(const struct cor_kind *kind);
 
 const struct known_field *pod_template_fields(void);
 
-/* Reports each in `json`, which is at `path`. A patch may have directives, which start with '$'. */
+/*
+ * Reports each member of `json` that is not among `fields`, at any depth. `json` is at `path`. A
+ * patch may also have directives, which start with '$'.
+ */
 void report_unknown_fields(const struct known_field *fields, const json_t *json, bool is_patch,
                            const struct field_path *path, const struct fault_handler *handler);
 

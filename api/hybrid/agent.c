@@ -42,7 +42,10 @@ json_t *agent_crd_new(void)
     return crd;
 }
 
-/* OCM's agent renews a Lease without changing its holder. */
+/*
+ * The holder alone does not tell, because OCM's agent renews the Lease without changing that. So we
+ * also look at which field manager has set `renewTime`.
+ */
 bool agent_holds_lease(const json_t *lease)
 {
     cor_each (entry, cor_get(lease, "metadata", "managedFields")) {

@@ -54,7 +54,10 @@ int64_t agent_lease_period_s(const json_t *cluster);
 #define AGENT_NOT_REPORTED "NotReported"
 
 enum {
-    /* The objects of one cluster in a search. More could make the Application too large. */
+    /*
+     * The most objects that one cluster may report in a search. The Application lists them all, and
+     * more could make it too large to store.
+     */
     AGENT_MOST_REPORTS = 500
 };
 

@@ -2,7 +2,9 @@
 #ifndef API_HYBRID_KEYS_H
 #define API_HYBRID_KEYS_H
 
-/* A label on an hdpl: this, then the UID of an Application, which is also the value. */
+/*
+ * A label on an hdpl. Its key is this prefix and the UID of an Application, and its value that UID.
+ */
 #define HYB_APPLICATION_PREFIX "tools.hybridapp.io/application-"
 
 /* How a child names its hdpl: both are labels, and HYB_HOSTING is also an annotation. */
@@ -41,7 +43,7 @@
 /* The member of an hdpl's status that has an entry for each target, and the phases of an entry. */
 #define HYB_TARGETS "perDeployerStatus"
 #define HYB_DEPLOYED "Deployed"     /* healthy */
-#define HYB_PROPAGATED "Propagated" /* on its way, or out of sight */
+#define HYB_PROPAGATED "Propagated" /* progressing, or its cluster is unreachable */
 #define HYB_FAILED "Failed"
 
 /* Other members of that status: the hdpl's revisions, oldest first, and its rollout's state. */

@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-/* A status that is there already tells for itself which release's CRD the hub has. */
+/*
+ * Gives an object without a status the one that our CRD defaults to. A status that is there stays
+ * as it is: it may have been stored under an older CRD, and the fields that it lacks show that.
+ */
 static void default_status(json_t *object)
 {
     const struct crd *crd = crd_of(object);

@@ -18,8 +18,9 @@ struct field_path {
     (&(const struct field_path){(outer), .key = (name), .is_map_key = true})
 
 /*
- * "spec.routes[0].annotations[a/b]". A key is cut after a ':', a '=' or a space, since YAML takes
- * all of `password:secret` for a key.
+ * The path as text, such as "spec.routes[0].annotations[a/b]". A key is cut after a ':', a '=' or a
+ * space. Without a space after the colon, YAML reads all of `password:secret` as a key, and we must
+ * not print the secret.
  */
 char *field_path_text_new(const struct field_path *path);
 
@@ -29,10 +30,15 @@ json_t *field_path_steps_new(const struct field_path *path);
 struct fault {
     const struct field_path *path;
 
-    /* What follows the quoted path in a message. It has no value in it: any may be a password. */
+    /*
+     * What follows the quoted path in a message. It never quotes a value, which may be a password.
+     */
     const char *problem;
 
-    /* A key or value that is not known, which is not for showing, and a list of the known ones. */
+    /*
+     * Optional, for suggesting a spelling: the key or value that is not known, and a list of the
+     * known ones. `unknown` must not be printed.
+     */
     const char *unknown;
     const json_t *known;
 };

@@ -18,6 +18,7 @@ struct walk {
 
 static bool walk_on(struct walk *walk, const json_t *json, const char *pattern);
 
+/* Puts a step in front of the path to the culprit, as a failed walk returns. Always false. */
 static bool step_back(struct walk *walk, char *owned_step)
 {
     cor_auto_free char *step = owned_step;

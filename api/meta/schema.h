@@ -70,7 +70,7 @@ const struct schema *schema_member(const struct schema *schema, const char *name
 const json_t *schema_counterpart(const struct schema *schema, const json_t *list,
                                  const json_t *element);
 
-/* None of the following needs `json` to fit. `path` is that of `json`. */
+/* In the following, `json` may have any type and need not be valid. `path` is that of `json`. */
 
 /*
  * Drops each unknown field, and reports it. `stored` is what the server holds in place of `json`,

@@ -8,11 +8,11 @@
 #include <arpa/inet.h>
 #include <inttypes.h>
 
-/* What a value's own faults leave of the rules around it, from best to worst. */
+/* The result of checking a value, from best to worst. It decides which CEL rules are evaluated. */
 enum validity {
     VALID,
-    INVALID,  /* its own rules would only repeat the complaint */
-    BLOCKING, /* no rule that can see it may run, since rules count on types and sizes */
+    INVALID,  /* its own rules are skipped, since they would repeat the error */
+    BLOCKING, /* so are those of all values around it, which rely on its type and size */
 };
 
 static enum validity worse(enum validity a, enum validity b)

@@ -20,7 +20,7 @@ struct meta_text {
 
 struct meta_text meta_text_of(const json_t *json);
 
-/* The number of a string's characters, or else cor_len(). */
+/* The number of characters in a string, and cor_len() of anything else. */
 size_t meta_size(const json_t *json);
 
 /* Whether the member is absent or "". One of another type is neither. */

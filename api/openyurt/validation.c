@@ -68,7 +68,10 @@ static bool check_keys(const json_t *mapping, const char *path, const char *cons
     return true;
 }
 
-/* Go programs write an unused field as an empty one, but an empty selector chooses every pool. */
+/*
+ * Go programs write an unused field as an empty one, so that does not count. The exception is an
+ * empty selector, which chooses every pool.
+ */
 static bool asks_for_something(const json_t *spec, const char *field)
 {
     return cor_len(cor_get(spec, field)) > 0 ||
@@ -76,8 +79,8 @@ static bool asks_for_something(const json_t *spec, const char *field)
 }
 
 /*
- * `spec` has none of the `fields`, which belong to the shape `other`. Its own shape would ignore
- * them, and so delete the workloads of all the pools that they name.
+ * Fails if `spec` has one of `fields`, which belong to the shape `other`. The set's own shape would
+ * ignore them, and the controller would then delete the workloads of all the pools that they name.
  */
 static bool check_unmixed(const json_t *spec, const char *const *fields, const char *other,
                           struct cor_error *err)

@@ -7,7 +7,7 @@
 extern const struct cor_command command_join;
 extern const struct cor_command command_unjoin;
 
-/* The one operand of either command. NULL, which is a usage error, unless it is a valid name. */
+/* The cluster's name, which is the only operand of either command. A failure is a usage error. */
 const char *cluster_operand(const struct cor_args *args, struct cor_error *err);
 
 /* Prints a failure, with advice if it was for lack of permission. Returns COR_EXIT_FAILED. */

@@ -162,7 +162,10 @@ static bool check_parts(const struct registration *registration, struct cor_erro
     return true;
 }
 
-/* With a slip in the name, a new cluster would join, and the leaked token would stay valid. */
+/*
+ * Somebody who rotates a leaked token may mistype the cluster's name. Without this check, a new
+ * cluster would join under that name, and the leaked token would stay valid.
+ */
 static bool check_rotation(const struct registration *registration, const struct cor_args *args,
                            struct cor_error *err)
 {
@@ -174,7 +177,7 @@ static bool check_rotation(const struct registration *registration, const struct
 
 /* Writing to the hub. */
 
-/* Sets again what somebody has changed: the rights, and that the hub accepts the cluster. */
+/* Restores a part that somebody has edited, such as a role's rules or `hubAcceptsClient`. */
 static bool repair(struct api_client *hub, const struct part *part, struct cor_error *err)
 {
     json_auto_t *patch = cor_copy(part->desired);
@@ -204,8 +207,9 @@ static bool register_cluster(struct api_client *hub, struct registration *regist
 }
 
 /*
- * The namespaces that the agent is confined to, with commas between; NULL for none. They are
- * remembered, or an upgrade or a rotation without the flag would give the hub the whole cluster.
+ * The namespaces that the agent is confined to, with commas between; NULL if it is not confined.
+ * The account remembers them. Otherwise, running `join` again without --namespace, to upgrade or to
+ * rotate a token, would give the hub the whole cluster.
  */
 static char *confinement_new(const struct cor_args *args, const struct cor_scope *scope,
                              const json_t *account)

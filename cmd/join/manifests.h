@@ -12,9 +12,11 @@ struct agent_install {
 };
 
 /*
- * An array, in the order to apply them in. Somebody may give it to `kubectl delete`, so it never
- * has a namespace that holds workloads. It has the agent's CRD, whose objects own the workloads,
- * only for a confined agent: any other creates the CRD itself.
+ * An array of the objects, in the order to apply them in.
+ *
+ * Somebody may pass it to `kubectl delete`, which must not delete workloads. So its only Namespace
+ * is the agent's own. And it has the CRD of AppliedManifestWorks, which own the workloads, only for
+ * a confined agent, which may not create that CRD itself.
  */
 json_t *install_manifests_new(const struct agent_install *install);
 

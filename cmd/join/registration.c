@@ -40,7 +40,10 @@ static json_t *role_new(const char *cluster)
             {cor_kind_lease.group, "leases", COR_STRINGS("list", "watch", "patch"), AGENT_LEASE}));
 }
 
-/* The agent reads its Namespace and the CRD to learn whether a work went only because they did. */
+/*
+ * When a work is deleted, the agent reads its namespace on the hub and the CRD of works. That tells
+ * it whether the work was only deleted along with one of those.
+ */
 static json_t *cluster_role_new(const char *cluster)
 {
     const struct cor_kind *crds = &cor_kind_custom_resource_definition;

@@ -44,9 +44,9 @@ static const json_t *newest_of(const json_t *secrets, const json_t *account)
 }
 
 /*
- * A token names its Secret, and an RSA signature has nothing random in it. A Secret that took the
- * name of a deleted one would make a revoked token valid again, so the serial is the time and not a
- * count.
+ * A token is derived from the account and from the name of its Secret, with nothing random in it.
+ * If a new Secret took the name of a deleted one, the revoked token would be valid again. So the
+ * serial is the time, and not a count that could start over.
  */
 static char *next_name_new(const struct api_client *hub, const json_t *newest)
 {

@@ -17,7 +17,9 @@
 json_t *token_secret_new(struct api_client *hub, const json_t *account, bool rotates,
                          struct cor_error *err);
 
-/* Deletes the tokens that `join` made for `cluster`, but for the Secret `kept`, if not NULL. */
+/*
+ * Deletes the tokens that `join` made for `cluster`, except the Secret `kept`, which may be NULL.
+ */
 bool tokens_revoke(struct api_client *hub, const char *cluster, const json_t *kept,
                    struct cor_error *err);
 

@@ -1,10 +1,12 @@
 /*
  * The `unjoin` command.
  *
- * An agent that sees a work go deletes the work's objects, but first reads the work again, and
- * deletes nothing if that is refused. So we revoke its access, wait until the hub refuses it, and
- * only then delete the works. Each step starts from what the hub still has, and what shows the
- * cluster to be ours goes last, so a second run finishes one that was interrupted.
+ * When a work is deleted, the agent deletes the work's objects, and we want those to stay. But the
+ * agent first reads the work again, and deletes nothing if the hub refuses that read. So we revoke
+ * the agent's access, wait until the hub refuses it, and only then delete the works.
+ *
+ * Each step starts from what the hub still has. The objects that show the cluster to be ours are
+ * deleted last. So a second run finishes one that was interrupted.
  */
 #include "join/commands.h"
 #include "join/registration.h"
@@ -83,8 +85,8 @@ static bool wait_until_refused(struct api_client *hub, const char *cluster, stru
 /* Removing. */
 
 /*
- * Takes off the agent's finalizer, which the agent can no longer do. It also orphans the objects,
- * for the sake of an agent that runs with some other credential.
+ * Removes the agent's finalizer, which the agent can no longer do. It also has the work orphan its
+ * objects, in case an agent with some other credential still sees the deletion.
  */
 static json_t *release_patch_new(const json_t *work)
 {

@@ -23,7 +23,7 @@ static const struct cor_watch assemblers = {
 struct tree {
     const struct cor_view *view;
     const char *ns;
-    const char *rule; /* by which it places all its hdpls, or NULL */
+    const char *rule; /* the rule that places all its hdpls, or NULL */
     json_t *record;
     json_t *targets; /* a set of keys */
     struct tally tally;
@@ -36,7 +36,7 @@ static struct tree tree_of(const struct cor_view *view, const json_t *owner)
     return (struct tree){view, cor_namespace(owner), .record = record, .targets = cor_object_new()};
 }
 
-/* Lends the new record. */
+/* Returns the record of the component, which stays owned by that of the tree. */
 static json_t *add_component(struct tree *tree, const char *group, const char *kind,
                              const char *name, const struct cor_health *health)
 {
@@ -143,8 +143,8 @@ static json_t *hdpl_names_new(const struct cor_view *view, const json_t *app)
 }
 
 /*
- * An object on the hub, or a wrapper. Only the Application's conditions tell how these are doing,
- * and only all together. `own` is what they say.
+ * Adds a component that is not an hdpl: an object on the hub, or a wrapper. We do not read these.
+ * All we know is `own`, the health of the whole Application, so we cannot tell which is at fault.
  */
 static void add_other_component(struct tree *tree, const json_t *entry,
                                 const struct cor_health *own)
@@ -202,7 +202,7 @@ static json_t *application_record_new(const struct cor_view *view, const json_t 
 
 /* Assemblers. */
 
-/* The phase is all that a CRD without conditions keeps. */
+/* A CRD from before conditions were added keeps only the phase, so we look at that too. */
 static struct cor_health health_of_assembly(const json_t *assembler)
 {
     struct cor_health health = health_of(assembler, (struct cor_health_evidence){0});

@@ -16,7 +16,7 @@
 static const struct cor_watch hdpls = {HDPL_WATCH};
 const struct cor_watch hybrid_optional_hdpls = {HDPL_WATCH, .is_optional = true};
 
-/* It is shown as written, since only the controller can tell what it chooses. */
+/* The placement as the user wrote it, since only the controller can tell what it chooses. */
 static char *placement_new(const json_t *hdpl)
 {
     const json_t *placement = cor_get(hdpl, "spec", "placement");

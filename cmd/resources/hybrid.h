@@ -18,7 +18,7 @@
 /* Of a template it keeps only the kind and names, so no Secret's data is ever in view. */
 extern const struct cor_watch hybrid_optional_hdpls;
 
-/* The start of a record: its identity, "suspended", and no "warnings" or "claims_left_behind". */
+/* The start of a record: its name, "suspended", and empty "warnings" and "claims_left_behind". */
 json_t *hybrid_record_new(const json_t *object);
 
 /* Sets "health", and the cause under `cause_key`. */
@@ -29,7 +29,7 @@ void hybrid_count(json_t *record, const char *things);
 
 void hybrid_warn(json_t *record, const char *reason, const char *message);
 
-/* Whether an entry of an hdpl's status is for a target that gets nothing. */
+/* Whether an entry of an hdpl's status is for a target that the hdpl has no template for. */
 bool hybrid_is_skipped(const json_t *entry);
 
 /* As health_of_target(), but an entry from before an edit or a deletion is not healthy. */

@@ -4,7 +4,10 @@
 #include "resources/rollouts.h"
 #include "yurtappset/yurtappset.h"
 
-/* The number is the easier to compare, but a dump need not hold the revisions. */
+/*
+ * A revision's number is easier to compare than its name, so we show that. It is unknown if the
+ * files that we were given lack the ControllerRevisions.
+ */
 static void write_revision(struct cor_buf *cell, const json_t *record, const char *key)
 {
     long long number = cor_get_int(record, 0, "revision_number");

@@ -32,7 +32,8 @@ static const json_t *find_revision(const json_t *history, int64_t number, struct
 /* Showing. */
 
 /*
- * At any depth, since templates, tweaks and wrapped objects all name them. `key` is that of `json`.
+ * Adds each image that `json` names, at any depth: templates, tweaks and wrapped objects all have
+ * some. `key` is the key under which `json` stands.
  */
 static void add_images(json_t *images, const char *key, const json_t *json)
 {
@@ -189,7 +190,10 @@ static void print_changes(const json_t *object, const json_t *spec)
     fputs(cor_buf_str(&text), stdout);
 }
 
-/* A Deployable's revision stands for its dependencies also if it had none. */
+/*
+ * A Deployable's revision omits `dependencies` if there were none. Going back to it must then
+ * remove the present ones.
+ */
 json_t *spec_with_new(const json_t *object, const json_t *revision)
 {
     json_t *spec = cor_copy(cor_get(object, "spec")) ?: cor_object_new();
@@ -209,7 +213,10 @@ enum cor_exit verb_undo(struct subject *subject, const struct verb_options *opti
     if (!revision)
         return cor_complain(err.message);
 
-    /* The last good version can differ from the current revision, in a v1alpha1 set's pools. */
+    /*
+     * A revision of a v1alpha1 set does not record its pools, but the last good version does. So
+     * there may be something to undo even if the last good revision is the current one.
+     */
     bool is_good = good_spec && is_marked(revision, "last_good");
     if (!is_good && is_marked(revision, "current"))
         return subject_report(subject, "skipped rollback (it already has revision %" PRId64 ")",

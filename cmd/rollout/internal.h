@@ -14,7 +14,8 @@ struct rollout_kind {
     const struct resource_type *type; /* for its names */
 
     /*
-     * Of the object, and of the revisions that it owns, if it has any. Those of `status` keep less.
+     * The watches of the object, and of the revisions that it owns, if it has any. `status` runs
+     * for long, so it has the second pair instead, which keep fewer fields.
      */
     const struct cor_watch *object_watch;
     const struct cor_watch *revisions_watch;
@@ -27,7 +28,7 @@ struct rollout_kind {
     /* Whether a target that can be reached is on its way to being healthy. */
     bool (*has_progressing_target)(const json_t *object);
 
-    /* As their namesakes in yurtappset/yurtappset.h. */
+    /* See yas_stored_rollout_new() and so on, in yurtappset/yurtappset.h. */
     json_t *(*stored_rollout_new)(const struct cor_view *view, const json_t *object);
     json_t *(*history_new)(const struct cor_view *view, const json_t *object);
     json_t *(*good_spec_new)(const struct cor_view *view, const json_t *object);
@@ -43,7 +44,7 @@ struct subject {
     const char *noun; /* "yurtappset" */
     struct api_client *api;
 
-    /* As of the latest look at the cluster. */
+    /* From the latest snapshot. */
     const struct cor_view *view;
     const json_t *object;
     json_t *state; /* of its rollout */
@@ -92,18 +93,20 @@ verb_fn verb_status;                           /* status.c */
 verb_fn verb_history, verb_undo;               /* history.c */
 verb_fn verb_pause, verb_resume, verb_approve; /* steer.c */
 
-/* progress.c: what `status` makes of one look at the object. */
+/* progress.c: how far the rollout has come, judging by the object as it is now. */
 
 enum progress_state {
     PROGRESS_WAITING,
     PROGRESS_DONE,
-    PROGRESS_HELD, /* it has failed, unless a policy has just been put right */
+    PROGRESS_HELD, /* a failure if it lasts: see HOLD_GRACE_MS */
     PROGRESS_FAILED,
 };
 
 struct progress {
     enum progress_state state;
-    const char *message; /* borrowed from the object. If it is done, what is left to say; or NULL */
+
+    /* Borrowed from the object. Once it is done, this is about unreachable targets, or NULL. */
+    const char *message;
 };
 
 /* Whether its status is about its present spec. */

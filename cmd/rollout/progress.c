@@ -1,7 +1,7 @@
 /*
- * The status lags behind an edit of the spec, which the generation shows, and behind an edit of an
- * annotation, which it does not. So each verdict checks that the controller has seen the
- * annotations that could overturn it.
+ * The status lags behind the user's edits. After an edit of the spec, `observedGeneration` shows
+ * that. After an edit of an annotation, such as a new policy or a retry, nothing does. So before we
+ * report success or failure, we check that the status agrees with those annotations.
  */
 #include "rollout/internal.h"
 

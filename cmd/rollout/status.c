@@ -10,14 +10,17 @@
 
 enum {
     /*
-     * Nothing tells whether the controller has seen a policy that was created or mended a moment
-     * ago. So a hold must last this long before it counts.
+     * A rollout is held while its policy is missing or invalid. If the user creates or corrects the
+     * policy and then runs this command, we may read the status before the controller has seen the
+     * policy. So a hold must last this long before we report it as a failure.
      */
     HOLD_GRACE_MS = 2000,
     LONGEST_WAIT_MS = 60 * 1000,
 };
 
-/* Printing. In a log each new message is a line. A terminal also has the stages, redrawn in place.
+/*
+ * Printing. In a log, each new message is a line. On a terminal, the message and a table of the
+ * stages are redrawn in place.
  */
 
 struct screen {
@@ -62,7 +65,7 @@ static void draw(struct screen *screen, const char *text)
     screen->drawn = cor_str_copy(text);
 }
 
-/* The subject has no object while the link is down. */
+/* `subject->object` is NULL while the API server cannot be reached. */
 static void add_stages(struct cor_buf *text, const struct subject *subject)
 {
     json_auto_t *record = rollout_record_new(subject->object, subject->state);
@@ -124,7 +127,10 @@ static uint64_t earlier(uint64_t a_ms, uint64_t b_ms)
     return a_ms < b_ms ? a_ms : b_ms;
 }
 
-/* Takes the next look, at `until_ms` if nothing changes before. A broken link is waited out. */
+/*
+ * Waits until the object changes or `until_ms` has come, and returns its progress then. If the API
+ * server cannot be reached, we go on waiting.
+ */
 static struct progress next_progress(struct subject *subject, uint64_t until_ms,
                                      struct cor_error *err)
 {

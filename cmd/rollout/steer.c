@@ -1,4 +1,7 @@
-/* The verbs `pause`, `resume` and `approve`. Each sets annotations, as Git could too. */
+/*
+ * The verbs `pause`, `resume` and `approve`. Each only sets annotations, which a user could set in
+ * Git too.
+ */
 #include "rollout/internal.h"
 
 #include "base/text.h"
@@ -8,7 +11,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A null in `annotations` removes one. With the UID, the server refuses this for a namesake. */
+/*
+ * A null in `annotations` removes one. The patch has the UID, so the server refuses it if the
+ * object has been replaced by another of the same name.
+ */
 static bool annotate(const struct subject *subject, const json_t *annotations,
                      struct cor_error *err)
 {
@@ -61,7 +67,9 @@ enum cor_exit verb_resume(struct subject *subject, const struct verb_options *op
                                     : "");
 }
 
-/* NULL if no stage waits. What the state says while the spec is ahead of it is of an older version.
+/*
+ * The approval that a stage waits for, or NULL. Until the controller has seen the latest spec, the
+ * state is about an older version, whose approval we must not give.
  */
 static const char *awaited_approval(const struct subject *subject, struct cor_error *err)
 {

@@ -22,7 +22,7 @@ static bool find_object(struct subject *subject, struct cor_error *err)
     return true;
 }
 
-/* A snapshot reads a kind in the version that its controller reads. */
+/* Reads the object and its revisions, in the API versions that their controller reads. */
 static bool take_snapshot(struct subject *subject, bool is_followed, struct cor_error *err)
 {
     const struct rollout_kind *kind = subject->kind;

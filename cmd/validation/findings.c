@@ -47,7 +47,10 @@ const char *nearest_spelling(const struct fault *fault)
     return fault->unknown ? cor_nearest(fault->unknown, &known) : NULL;
 }
 
-/* YAML reads `{value: abc,def}` as two keys, of which the second may be half a password. */
+/*
+ * YAML reads `{value: abc,def}` as two keys, the second without a value. That key may be half of a
+ * password, so we must not print it.
+ */
 static bool is_key_without_value(const json_t *manifest, const json_t *steps)
 {
     const json_t *json = manifest;

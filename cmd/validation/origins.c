@@ -35,7 +35,10 @@ void origins_add_file(struct origins *origins, const char *source, struct cor_bu
     *text = (struct cor_buf){0};
     cor_vec_push(&origins->files, file);
 
-    /* A manifest may have the address of an earlier one that was freed. */
+    /*
+     * A manifest of an earlier file may have been freed, and one of these may now have its address.
+     * Its entry is then overwritten.
+     */
     cor_each (manifest, manifests) {
         cor_auto_free char *address = address_new(manifest);
         struct origin *origin =

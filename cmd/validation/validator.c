@@ -35,7 +35,7 @@ static struct validator *validator_of(struct cor_validator *hooks)
 
 /* Handlers. */
 
-/* Takes faults as findings of one severity. */
+/* The `arg` of a fault handler that adds each fault to `findings`, with one severity. */
 struct sink {
     struct findings *findings;
     enum severity severity;
@@ -70,7 +70,10 @@ static void prune(const struct crd *crd, json_t *object, const json_t *stored,
     object_meta_prune(object, stored, handler);
 }
 
-/* A dump's status was written by a controller, which may go with a wider CRD than ours. */
+/*
+ * A dump's status was written by a controller, whose CRD may have more fields than ours. So the
+ * status is pruned separately, and its unknown fields are only warnings.
+ */
 static void prune_status(const struct crd *crd, json_t *object, const json_t *stored,
                          const struct fault_handler *handler)
 {
@@ -136,7 +139,10 @@ static void report_near_miss(struct findings *findings, const char *field, const
         findings_add(findings, SEVERITY_ERROR, &fault, 0);
 }
 
-/* With a slip in its kind or apiVersion, an object would pass for another project's. */
+/*
+ * With a typo in its kind or apiVersion, one of our objects would pass for another project's, and
+ * go unchecked.
+ */
 static void check_type(struct findings *findings)
 {
     json_auto_t *kinds = cor_array_new();
@@ -151,7 +157,10 @@ static void check_type(struct findings *findings)
     report_near_miss(findings, "apiVersion", api_versions);
 }
 
-/* The server that stored a dumped workload knows all of its fields. */
+/*
+ * A dumped workload is not checked for unknown fields. A server has stored them, so it knows them,
+ * even if it is newer than our tables.
+ */
 static void check_other_kind(struct findings *findings, enum severity severity)
 {
     check_type(findings);

@@ -1,5 +1,7 @@
-/* Judges the objects in files by Coracle's CRDs, as an API server would: see
- * docs/reference/validation.md. */
+/*
+ * Checks the objects in files against Coracle's CRDs, as an API server would. See
+ * docs/reference/validation.md.
+ */
 #ifndef CMD_VALIDATION_VALIDATOR_H
 #define CMD_VALIDATION_VALIDATOR_H
 
@@ -8,7 +10,7 @@
 
 extern const struct cor_flag validate_flag;
 
-/* One that does as that flag says. It borrows `invocation`. */
+/* A validator that treats unknown fields as --validate says. It borrows `invocation`. */
 struct cor_validator *validator_new(const struct cor_invocation *invocation);
 void validator_free(struct cor_validator *validator);
 

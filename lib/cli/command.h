@@ -40,7 +40,10 @@ typedef void cor_summary_fn(json_t *summary, const struct cor_vec *results);
 /* Edits a copy of an object, to keep out of a plan's diff what no reader needs. */
 typedef void cor_abridge_fn(json_t *object);
 
-/* A program with its commands. Coracle's own has more than cor_main() gives. */
+/*
+ * A program's command-line interface. cor_main() makes one with the library's commands, and
+ * Coracle's own program makes one with more. The two functions are for `plan`.
+ */
 struct cor_cli {
     const struct cor_program *program;
     const struct cor_command *const *commands; /* ends in NULL */
@@ -55,7 +58,7 @@ struct cor_invocation {
     const struct cor_command *command;
     const struct cor_args *args;
     const struct cor_controller *const *controllers; /* those that --controllers selects */
-    const json_t *settings;                          /* theirs, by name */
+    const json_t *settings;                          /* their flags and variables, by name */
 };
 
 struct cor_example {
@@ -73,7 +76,7 @@ struct cor_command {
     const struct cor_flag *const *flags; /* see COR_FLAGS(); or NULL */
     const struct cor_example *examples;  /* see COR_EXAMPLES() */
     enum cor_exit (*perform)(const struct cor_invocation *invocation);
-    bool waives_required_flags; /* those of controllers */
+    bool waives_required_flags; /* a controller's required flag may be missing */
 };
 
 #define COR_EXAMPLES(...) ((const struct cor_example[]){__VA_ARGS__, {0}})
@@ -97,7 +100,10 @@ enum cor_exit cor_usage_error(const struct cor_invocation *invocation, const str
 /* Does what the command line says, and returns the exit status. */
 int cor_cli_main(const struct cor_cli *cli, int argc, char **argv);
 
-/* Finds the mistakes that a program's author can make. Fails with COR_E_BUG, naming the member. */
+/*
+ * Checks the declarations of the program and its controllers, and that no two flags clash. Fails
+ * with COR_E_BUG, naming the member at fault.
+ */
 bool cor_cli_check(const struct cor_cli *cli, struct cor_error *err);
 
 /*

@@ -8,7 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The word under the cursor. Its first `kept` bytes, such as "--output=", are complete. */
+/*
+ * The word under the cursor. Its first `kept` bytes, such as "--output=", stay as they are, and
+ * only the rest is completed.
+ */
 struct partial {
     const char *text;
     size_t kept;
@@ -52,6 +55,9 @@ static const struct cor_flag *find_flag_with_value(const struct cor_flag *const 
     return NULL;
 }
 
+/*
+ * Completes `word`, which follows the word `before`: as the value of a flag, an operand or a flag.
+ */
 static void complete_argument(const struct cor_cli *cli, const struct cor_command *command,
                               const char *before, const char *word)
 {

@@ -114,7 +114,7 @@ static struct setting *setting_by_code(const struct cor_args *args, int code)
     return NULL;
 }
 
-/* Takes in what getopt made of `word`. */
+/* Records the flag in `word`, for which getopt_long() has returned `result`. */
 static bool accept_flag(struct cor_args *args, int result, const char *word, struct cor_error *err)
 {
     int code = result == '?' || result == ':' ? optopt : result;
@@ -122,7 +122,7 @@ static bool accept_flag(struct cor_args *args, int result, const char *word, str
     struct setting *setting = setting_by_code(args, code);
     cor_auto_free char *spelling = cor_format("%.*s", (int)strcspn(word, "="), word);
 
-    /* getopt takes abbreviations, which the next new flag could make ambiguous. */
+    /* getopt accepts abbreviations. We do not, since a later flag could make one ambiguous. */
     if (!setting || (is_long && !cor_str_equal(spelling, setting->flag->name)))
         return fail_flag(args, spelling, err);
     if (result == ':')

@@ -73,7 +73,10 @@ static const struct cor_kind *intended_kind(const struct reader *reader, const j
     return NULL;
 }
 
-/* With a look-alike letter, a kind would match none that we know, and be skipped in silence. */
+/*
+ * A kind with a letter from another alphabet can look right, but matches none that we know. Its
+ * object would be skipped without a warning.
+ */
 static bool check_kind_name(const json_t *object, struct cor_error *err)
 {
     const char *name = cor_kind_name(object);
@@ -154,7 +157,10 @@ static bool is_named_as_subdomain(const json_t *object)
     return cor_is_dns_subdomain(prefix);
 }
 
-/* Children are named after their primary object. Other kinds, such as Roles, have looser rules. */
+/*
+ * Children are named after their primary object, so its name must be a DNS subdomain. We do not ask
+ * that of every object, since some kinds, such as Roles, allow other names.
+ */
 static bool check_parent_name(const struct cor_controller *const *controllers, const json_t *object,
                               struct cor_error *err)
 {

@@ -25,7 +25,7 @@ struct cor_input_options {
 
     /* As kubectl's -n: an object may have this namespace or none. NULL allows any. */
     const char *ns;
-    bool allows_other_namespaces; /* `ns` is only for those that have none */
+    bool allows_other_namespaces; /* `ns` is then only the default */
 
     /* Objects of the kinds that these declare get their spelling, version and scope checked. */
     const struct cor_controller *const *controllers;
@@ -34,7 +34,10 @@ struct cor_input_options {
     size_t name_seed;      /* see cor_generate_names() */
     bool keeps_every_copy; /* of an object that is given more than once */
 
-    /* Is told of each file. With one, a bad object is reported to it and left out. Or NULL. */
+    /*
+     * Optional. It is told of each file. A bad object is then reported to it and left out, and does
+     * not make the whole call fail.
+     */
     struct cor_validator *validator;
 };
 

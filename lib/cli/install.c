@@ -90,6 +90,7 @@ static bool read_replicas(struct install *install, struct cor_error *err)
                     leader_elect_flag.name);
 }
 
+/* The name is also the value of the label app.kubernetes.io/instance. */
 static bool check_name(const struct install *install, struct cor_error *err)
 {
     return cor_is_label_value(install->account.name) ||
@@ -97,7 +98,10 @@ static bool check_name(const struct install *install, struct cor_error *err)
                           "a name of at most 63 characters");
 }
 
-/* A declaration does not say which requests its webhook is to be asked about. */
+/*
+ * A webhook needs a ValidatingWebhookConfiguration, whose rules say which requests it gets. A
+ * controller does not declare those rules, so we cannot print one.
+ */
 static bool check_webhooks(const struct cor_invocation *invocation, struct cor_error *err)
 {
     for (const struct cor_controller *const *each = invocation->controllers; *each; each++) {
@@ -112,7 +116,9 @@ static bool check_webhooks(const struct cor_invocation *invocation, struct cor_e
     return true;
 }
 
-/* One that `kubectl get` has saved has a UID and a version, which any other cluster would refuse.
+/*
+ * A CRD that was saved with `kubectl get` has a UID and a resource version, which any other cluster
+ * would refuse.
  */
 static json_t *portable_new(const json_t *crd)
 {
@@ -155,8 +161,8 @@ static json_t *labels_new(const struct install *install)
 }
 
 /*
- * Any namespace but the program's own may hold other pods. The restricted level could lock those
- * out, and `kubectl delete` on our output would take them along.
+ * We print the Namespace only if it is the program's own. Any other may hold other pods: the
+ * restricted level could lock those out, and `kubectl delete` on our output would delete them.
  */
 static bool has_own_namespace(const struct install *install)
 {

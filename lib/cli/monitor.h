@@ -12,7 +12,7 @@ extern const struct cor_flag cor_flag_metrics_address;
 /* Whether both addresses are well formed. */
 bool cor_monitor_check(const struct cor_args *args, struct cor_error *err);
 
-/* The parts of a running operator. */
+/* What the probes and the metrics report on, in a running operator or agent. */
 struct cor_operator {
     const char *version;
     const char *server; /* the API server's URL */
@@ -22,7 +22,7 @@ struct cor_operator {
     struct cor_elector *elector;               /* or NULL */
     struct cor_webhook_server *webhook_server; /* or NULL */
 
-    /* For a second cluster; or NULL. */
+    /* For a second cluster, such as the agent's hub; or NULL. */
     const char *other_server;
     struct cor_client *other_client;
 };

@@ -61,7 +61,10 @@ static void add_namespace(struct cor_scope *scope, const char *name)
     scope->namespaces[len + 1] = NULL;
 }
 
-/* An empty name is refused: it is more likely an unset variable than a wish for everything. */
+/*
+ * An empty name is refused. It is more likely to come from an unset shell variable than to mean all
+ * namespaces.
+ */
 static bool add_namespaces(struct cor_scope *scope, const char *list, struct cor_error *err)
 {
     cor_auto_free char *copy = cor_str_copy(list);

@@ -86,7 +86,10 @@ const struct cor_command cor_command_version = {
     .perform = version,
 };
 
-/* Programs that were built against 0.1 call this one. */
+/*
+ * Programs that were built against 0.1 call this directly. In today's header cor_main() is a macro
+ * that calls cor_main_for(), and the parentheses keep it from being expanded here.
+ */
 int(cor_main)(const struct cor_program *program, int argc, char **argv)
 {
     static const struct cor_command *const commands[] = {

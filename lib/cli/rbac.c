@@ -70,7 +70,10 @@ static void grant_controller(struct policy *policy, const struct cor_controller 
         grant(policy, cor_as_str(ns), controller->name, local);
 }
 
-/* A poll's role allows more than the poll needs. An annotation on it and its binding says what. */
+/*
+ * RBAC cannot always grant a poll as little as it needs. The role and its binding get an annotation
+ * that tells an administrator what else they allow.
+ */
 static void grant_poll(struct policy *policy, const struct cor_controller *controller)
 {
     json_auto_t *rules = cor_poll_rules_new(controller->poll);

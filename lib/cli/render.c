@@ -43,7 +43,10 @@ const struct cor_flag cor_render_flag_advance = {
     .help = "The simulated time that passes after each --then, or else after -f, such as 30m",
 };
 
-/* A time that depends on the inputs alone, and at which whatever is made is newer than they are. */
+/*
+ * When the simulated clock starts. That depends on the inputs alone, so that the output does too.
+ * It is after their creation, so that each object that a controller creates is newer than they are.
+ */
 static int64_t time_after(const json_t *inputs)
 {
     int64_t now = earliest_seconds;
@@ -56,7 +59,10 @@ static int64_t time_after(const json_t *inputs)
     return now;
 }
 
-/* All that is stored, by UID. */
+/*
+ * A mapping from the UID of each stored object to a list of one, which shares that object.
+ * cor_set() would copy it.
+ */
 static json_t *snapshot_new(const struct cor_fake_server *server)
 {
     json_auto_t *objects = cor_fake_server_objects_new(server);
@@ -160,9 +166,9 @@ struct run {
     uint64_t advance_ms;
     struct cor_sandbox *sandbox;
     struct cor_fake_outside *outside; /* NULL without --replies */
-    size_t inputs_read; /* so far, of -f and each --then; each generates other names */
-    json_t *manifests;  /* the latest one read for each object, by cor_identity_new() */
-    json_t *inputs;     /* what they were stored as: see snapshot_new() */
+    size_t inputs_read;               /* -f and each --then so far; the seed of generated names */
+    json_t *manifests; /* the latest one read for each object, by cor_identity_new() */
+    json_t *inputs;    /* what they were stored as: see snapshot_new() */
 };
 
 static void run_release(struct run *run)
@@ -173,7 +179,7 @@ static void run_release(struct run *run)
     json_decref(run->inputs);
 }
 
-/* Whether the user asks for more than the controllers' first answer to the files. */
+/* Whether the user asks to see what happens over time. Events are then printed too. */
 static bool is_simulation(const struct run *run)
 {
     const struct cor_args *args = run->invocation->args;
@@ -219,7 +225,7 @@ static json_t *read_new(struct run *run, const char *const *paths, struct cor_er
     return cor_inputs_new(&options, err);
 }
 
-/* A mapping from the identity of each of `objects` to a list that shares it. */
+/* As snapshot_new(), but by the identity of each of `objects`. */
 static json_t *by_identity_new(const json_t *objects)
 {
     json_t *by_identity = cor_object_new();
@@ -230,7 +236,7 @@ static json_t *by_identity_new(const json_t *objects)
     return by_identity;
 }
 
-/* Makes `object` the one that `by_identity` has. */
+/* Puts `object` in such a mapping, in place of the one that it had under `identity`. */
 static void replace(json_t *by_identity, const char *identity, const json_t *object)
 {
     cor_unset(by_identity, identity);

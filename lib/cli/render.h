@@ -44,12 +44,15 @@ struct cor_render_hooks {
     /* An object that it refuses is left out, as `kubectl apply` would leave it. */
     struct cor_validator *validator;
 
-    /* Plays the rest of a cluster, whenever the controllers have settled after a change. */
+    /*
+     * Does what the rest of a cluster would. It is called whenever the controllers have settled
+     * after a change.
+     */
     void (*stand_in)(const struct cor_args *args, struct cor_sandbox *sandbox);
 
     /*
-     * Remarks on each object at the end, and returns whether it makes the command fail. It is
-     * called only if there is a stand-in, --then or --advance.
+     * Is called for each object at the end, and may print a line about it. It returns whether the
+     * object makes the command fail. It is not called without `stand_in`, --then or --advance.
      */
     bool (*has_failed)(const json_t *object);
 };

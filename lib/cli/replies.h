@@ -1,4 +1,4 @@
-/* The file in which `render` finds what the outside would answer. */
+/* --replies: the file from which `render` answers requests to services outside the cluster. */
 #ifndef COR_CLI_REPLIES_H
 #define COR_CLI_REPLIES_H
 

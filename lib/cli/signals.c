@@ -14,7 +14,7 @@ struct cor_signal_listener {
     void *arg;
 };
 
-/* The first signal takes it, and so the second finds none. */
+/* The first signal sets this to NULL. The second then finds no listener, and ends the process. */
 static struct cor_signal_listener *_Atomic waiting;
 
 static void handle_signal(int number)

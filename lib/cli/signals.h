@@ -1,8 +1,9 @@
 /*
  * SIGTERM and SIGINT. The first asks for a shutdown, and the second ends the process.
  *
- * The handler itself ends it, with 128 plus the signal's number, so that works even while the loop
- * is stuck. The signals' default action would not do: it spares process 1 of a container.
+ * The signal handler itself calls _exit(), with 128 plus the signal's number, so that works even
+ * while the loop is stuck. We cannot leave it to the signals' default action, which the kernel does
+ * not apply to process 1 of a container.
  */
 #ifndef COR_CLI_SIGNALS_H
 #define COR_CLI_SIGNALS_H

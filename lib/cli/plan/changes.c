@@ -61,7 +61,11 @@ static void compare_mappings(struct walk *walk, const char *parent, const json_t
     }
 }
 
-/* Whether `key` tells the elements apart, and those that `other` has too come in its order. */
+/*
+ * Whether the elements of `list` can be matched with those of `other` by their member `key`. Each
+ * needs a value of its own, and the two lists must have their common elements in the same order.
+ * Otherwise a change of order would not show.
+ */
 static bool can_match_by(const json_t *list, const json_t *other, const char *key)
 {
     cor_auto_keyed_index own = cor_keyed_index_of(list, key);
@@ -132,7 +136,7 @@ static void add_change(struct walk *walk, const json_t *before, const json_t *af
     cor_push(walk->changes, change);
 }
 
-/* `key` is the one that both are found under. */
+/* `key` is the key under which both values stand, or "". It tells which strings are quantities. */
 static void compare(struct walk *walk, const char *key, const json_t *before, const json_t *after)
 {
     if (cor_equal(before, after))

@@ -38,7 +38,10 @@ static void add_data(struct cor_vec *members, json_t *secret, const char *field)
     }
 }
 
-/* A weak password can be found from its hash. The first two may be on an object that wraps it. */
+/*
+ * Whether an annotation holds a copy or a hash of a Secret's data. A weak password can be found
+ * from its hash. The first two are masked on any object, since it may have a Secret inside it.
+ */
 static bool is_revealing(const char *annotation, bool is_on_secret)
 {
     return cor_str_equal(annotation, COR_LAST_APPLIED_ANNOTATION) ||

@@ -10,7 +10,7 @@ static const char *const verbs[] = {
     [COR_VERB_DELETE] = "delete",
 };
 
-/* A record that says whose work it is about. */
+/* The start of a record: the controller, and the primary object that it was reconciling. */
 static json_t *record_new(const struct cor_key_result *result)
 {
     json_t *record = cor_object_new();
@@ -21,7 +21,10 @@ static json_t *record_new(const struct cor_key_result *result)
     return record;
 }
 
-/* The part of an object that such a write is responsible for. */
+/*
+ * The part of `object` that a write with this `verb` is shown to change. The fields that the server
+ * changes in every write are left out.
+ */
 static json_t *part_new(const json_t *object, enum cor_verb verb, cor_abridge_fn *abridge)
 {
     json_t *part = cor_copy(object);
@@ -52,10 +55,13 @@ static void add_content(json_t *record, const struct cor_planned_write *write,
     else if (after)
         cor_put(record, cor_changes_new(before, after), "changes");
     else
-        cor_edit_array(record, "changes"); /* it took the last finalizer away */
+        cor_edit_array(record, "changes"); /* it removed the last finalizer: the object is gone */
 }
 
-/* We cannot tell what a request was made from, only what its controller was able to read. */
+/*
+ * A request to an outside service may carry a password. We cannot tell what went into it, so we
+ * mask it if its controller can read Secrets or environment variables.
+ */
 static bool may_know_secrets(const struct cor_controller *controller)
 {
     for (const struct cor_watch *const *watch = controller->watches; watch && *watch; watch++) {

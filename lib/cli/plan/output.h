@@ -34,7 +34,7 @@ json_t *cor_changes_new(const json_t *before, const json_t *after);
  */
 void cor_mask_secrets(json_t *before, json_t *after);
 
-/* display.c: the records as a diff for people. No value in them can steer a terminal. */
+/* display.c: the records as a diff for people. Control characters in them are escaped. */
 
 struct cor_display {
     struct cor_buf *out;

@@ -9,7 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-/* As diff(1) has them. */
+/* `plan` has the exit statuses of diff(1): 1 for changes, and 2 for any failure. */
 #define EXIT_CHANGES COR_EXIT_FAILED
 #define EXIT_TROUBLE COR_EXIT_USAGE
 
@@ -72,8 +72,8 @@ enum {
 #define CLEAR_LINE "\r\033[K"
 
 /*
- * Signs of life on stderr, for a dry run that takes over a second. On a terminal one line is kept
- * up to date. Elsewhere a line is added every 5 s.
+ * Progress on stderr, for a dry run that takes over a second. On a terminal one line is kept up to
+ * date. Elsewhere a line is added every 5 s.
  */
 struct progress {
     const struct cor_dry_run *dry_run;
