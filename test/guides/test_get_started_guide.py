@@ -57,6 +57,9 @@ def test_the_guide(tmp_path):
         reader.read(until="Clean up")
         eventually_equal(lambda: set(reader.run("kubectl get pods -o name").split()), pods)
 
+        reader.read(until="rm shops.yaml")
+        eventually_equal(lambda: reader.run("kubectl get nodepools,deployments -o name"), "")
+
         join_east(reader, demo)
 
         assert demo.end(signal.SIGINT) == 0
