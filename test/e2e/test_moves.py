@@ -608,6 +608,23 @@ def test_a_secret_loses_a_key_of_its_string_data_and_then_its_name(fleet):
     eventually_equal(lambda: fleet.at_site(kinds.SECRET, "key"), {})
 
 
+def test_an_object_released_as_the_manual_says_stays_in_its_cluster(fleet):
+    hdpl = fleet.deploy(settings(fleet.namespace, theme="dark"))
+    fleet.wait_until_ready(hdpl)
+    kept = fleet.at_site(kinds.CONFIG_MAP, "settings")
+    (work,) = fleet.wrappers()
+
+    fleet.api.patch(hdpl, {"spec": {"placement": None}})
+    fleet.api.patch(work, {"spec": {"deleteOption": {"propagationPolicy": "Orphan"}}})
+    fleet.hub.audit.mark_when_quiet()
+    fleet.api.delete(hdpl)
+
+    eventually_equal(fleet.deployables, [])
+    eventually_equal(fleet.wrappers, [])
+    eventually(lambda: not fleet.site.api.refresh(kept)["metadata"].get("ownerReferences"))
+    assert uid_of(fleet.at_site(kinds.CONFIG_MAP, "settings")) == uid_of(kept)
+
+
 def as_first_release_left_it(fleet, template):
     """Creates a Deployable and its wrapper as release 0.1 wrote them. Returns the Deployable."""
     name = template["metadata"]["name"]
