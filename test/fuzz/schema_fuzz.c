@@ -45,6 +45,16 @@ static void check_storing_again(const struct crd *crd, const json_t *stored)
     require(cor_len(unknown) == 0, "pruning has left this: %s", cor_as_str(cor_at(unknown, 0)));
 }
 
+/* An update may keep a fault that the stored object has. It cannot bring one in. */
+static void check_update(const struct crd *crd, const json_t *object, const json_t *old,
+                         const json_t *when_created)
+{
+    json_auto_t *of_old = faults_new(crd, old, NULL);
+    json_auto_t *when_updated = faults_new(crd, object, old);
+    require(cor_len(of_old) > 0 || cor_len(when_updated) > 0 || cor_len(when_created) == 0,
+            "an update lets this through: %s", cor_as_str(cor_at(when_created, 0)));
+}
+
 static void check(struct cor_span input)
 {
     json_auto_t *objects = strict_json_new(input);
@@ -57,13 +67,9 @@ static void check(struct cor_span input)
     object_meta_check(object, KEEPING(messages));
 
     json_auto_t *when_created = faults_new(crd, object, NULL);
-    json_auto_t *when_unchanged = faults_new(crd, object, object);
-    require(cor_len(when_created) > 0 || cor_len(when_unchanged) == 0,
-            "a valid object cannot be applied again: %s", cor_as_str(cor_at(when_unchanged, 0)));
-
     if (cor_as_object(cor_at(objects, 1))) {
         json_auto_t *old = stored_new(crd, cor_at(objects, 1), messages);
-        json_decref(faults_new(crd, object, old));
+        check_update(crd, object, old, when_created);
     }
 }
 
