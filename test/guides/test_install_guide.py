@@ -26,7 +26,6 @@ def assert_installed_as_chosen(reader, cluster):
     assert rbac.permissions(yaml.safe_load(roles)["items"]) == rbac.permissions(needed)
 
 
-@pytest.mark.skipif(not HELM, reason="there is no helm")
 def test_the_guide(tmp_path):
     with (
         Cluster() as first,
@@ -37,6 +36,8 @@ def test_the_guide(tmp_path):
         reader.read(until="Or install with Helm")
         assert_installed_as_chosen(reader, first)
 
+        if not HELM:
+            pytest.skip("there is no helm, so the rest of the page is not checked")
         second.start_workload_controllers()
         reader.run("kubectl config use-context helm")
         reader.read(until="Uninstall")

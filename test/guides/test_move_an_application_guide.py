@@ -6,17 +6,17 @@ import yaml
 
 from harness import kinds
 from harness.fleet import Fleet
-from harness.guide import Reader
+from harness.guide import Reader, first_block
 from harness.join import documents
 from harness.joined import pods_in
-from harness.paths import EXAMPLES, ROOT
+from harness.paths import EXAMPLES
 from harness.wait import eventually_equal
 
 PAGE = "docs/guides/move-an-application.md"
 
 
 def test_the_assembler_is_that_of_the_example():
-    shown = (ROOT / PAGE).read_text().split("```yaml\n")[1].split("```")[0]
+    shown = first_block(PAGE, "yaml")
 
     assert yaml.safe_load(shown) in documents((EXAMPLES / "hybrid/wiki.yaml").read_text())
 

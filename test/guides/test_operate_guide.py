@@ -26,7 +26,6 @@ def press_ctrl_c(reader):
     assert reader.running[-1].end(signal.SIGINT) == 0
 
 
-@pytest.mark.skipif(not HELM, reason="there is no helm")
 def test_the_guide(private_cluster, start_daemon, tmp_path):
     api = private_cluster.api
     text = (ROOT / PAGE).read_text()
@@ -68,6 +67,8 @@ def test_the_guide(private_cluster, start_daemon, tmp_path):
         assert started == ["yurtappset"]
         press_ctrl_c(reader)
 
+        if not HELM:
+            pytest.skip("there is no helm, so the rest of the page is not checked")
         reader.read(until="kubectl label")
         before = templates()
         north = start_shard("north")

@@ -3,9 +3,9 @@
 import yaml
 
 from harness import kinds
-from harness.guide import Reader
+from harness.guide import Reader, first_block
 from harness.hybrid import MANIFEST_WORK, Agents, install_dialect, payload_of
-from harness.paths import EXAMPLES, ROOT
+from harness.paths import EXAMPLES
 from harness.rollout import wait_for_phase
 from harness.wait import eventually_equal
 from harness.yurtappset import image_of
@@ -14,7 +14,7 @@ PAGE = "docs/guides/rollouts.md"
 
 
 def test_the_policy_is_that_of_the_example():
-    shown = (ROOT / PAGE).read_text().split("```yaml\n")[1].split("```")[0]
+    shown = first_block(PAGE, "yaml")
 
     assert yaml.safe_load(shown) == yaml.safe_load((EXAMPLES / "rollout/policy.yaml").read_text())
 

@@ -6,9 +6,9 @@ import yaml
 
 from harness import kinds
 from harness.fleet import Fleet
-from harness.guide import Reader
+from harness.guide import Reader, first_block
 from harness.joined import pods_in
-from harness.paths import EXAMPLES, ROOT
+from harness.paths import EXAMPLES
 from harness.wait import eventually_equal
 
 PAGE = "docs/guides/take-over-an-application.md"
@@ -16,7 +16,7 @@ BOOKS = "books"
 
 
 def test_the_search_is_that_of_the_example():
-    shown = (ROOT / PAGE).read_text().split("```yaml\n")[1].split("```")[0]
+    shown = first_block(PAGE, "yaml")
 
     assert yaml.safe_load(shown) == yaml.safe_load((EXAMPLES / "agent/search.yaml").read_text())
 

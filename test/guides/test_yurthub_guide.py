@@ -1,7 +1,7 @@
 """docs/guides/yurthub.md"""
 
 from harness import kinds
-from harness.guide import Reader
+from harness.guide import Reader, first_block
 from harness.paths import ROOT
 from harness.wait import eventually, eventually_equal
 from harness.yurtappset import LiveSet, new_set
@@ -20,7 +20,7 @@ def test_the_guide(private_cluster, tmp_path):
 
 
 def test_an_outage_is_logged_as_shown(private_cluster, start_daemon):
-    shown = (ROOT / PAGE).read_text().split("```text\n")[1].split("```")[0].splitlines()
+    shown = first_block(PAGE, "text").splitlines()
     messages = [line.partition(" ")[2] for line in shown]
     assert messages
     private_cluster.install_crds()

@@ -76,6 +76,12 @@ def steps_of(page: str) -> Iterator[Step]:
             yield Step(heading, text, file=named[1])
 
 
+def first_block(page: str, language: str) -> str:
+    """The text of the page's first code block in that language."""
+    blocks = _HEADING_OR_BLOCK.finditer((ROOT / page).read_text())
+    return next(each["text"] for each in blocks if each["language"] == language)
+
+
 def write_contexts(path: Path, clusters: Mapping[str, Cluster]) -> None:
     """A kubeconfig with an administrator's context for each cluster. The first is the current."""
 
@@ -189,8 +195,10 @@ class Reader:
         pattern = pattern.replace(re.escape("..."), ".*")
         output = self._masked(result.stdout.removesuffix("\n") + "\n" if result.stdout else "")
         assert re.fullmatch(pattern, output), f"{report}\nbut the page shows:\n{step.shown}"
-        fails = step.note == "exits 1" or "error: " in shown.lower()
-        assert bool(result.returncode) == fails, f"exit {result.returncode} {report}"
+        statuses = (
+            (1,) if step.note == "exits 1" else (1, 2) if "error: " in shown.lower() else (0,)
+        )
+        assert result.returncode in statuses, f"exit {result.returncode} {report}"
 
     def _type(self, command: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.guide import first_block
 from harness.paths import CORACLE, ROOT
 
 pytestmark = pytest.mark.xdist_group("demo")
@@ -40,7 +41,7 @@ def test_the_story_is_short_and_checks_each_claim(story):
 
 
 def test_the_readme_shows_lines_of_the_story(story):
-    shown = (ROOT / "README.md").read_text().split("```text\n")[1].split("```")[0]
+    shown = first_block("README.md", "text")
     lines = [each for each in shown.splitlines() if each.strip() not in ("", "...")]
     printed = iter(story.splitlines())
 
