@@ -1,5 +1,7 @@
 #include "meta/fault.h"
 
+#include "meta/values.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,7 +14,7 @@ static void add_key(struct cor_buf *text, const char *key)
 {
     size_t len = strcspn(key, ":= ") + 1;
     len = strnlen(key, len < MAX_KEY_SHOWN ? len : MAX_KEY_SHOWN);
-    while (((unsigned char)key[len] & 0xc0U) == 0x80)
+    while (meta_continues_character(key[len]))
         len--;
     cor_buf_add(text, key, len);
     cor_buf_add_str(text, key[len] ? "..." : "");

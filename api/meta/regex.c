@@ -1,13 +1,10 @@
 #include "meta/regex.h"
 
+#include "meta/values.h"
+
 static unsigned symbol_of(char byte)
 {
     return (unsigned char)byte < REGEX_NOT_ASCII ? (unsigned char)byte : REGEX_NOT_ASCII;
-}
-
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0U) == 0x80;
 }
 
 /* The states after reading `symbol` in the `active` ones. A new match may start at any symbol. */
@@ -30,7 +27,7 @@ bool regex_search(const struct regex *regex, const char *text, size_t len)
 {
     uint64_t active = step(regex, 0, REGEX_START);
     for (size_t i = 0; i < len && !(active & regex->last); i++) {
-        if (!continues_character(text[i]))
+        if (!meta_continues_character(text[i]))
             active = step(regex, active, symbol_of(text[i]));
     }
     return (active | step(regex, active, REGEX_END)) & regex->last;

@@ -17,7 +17,7 @@ size_t meta_size(const json_t *json)
     struct meta_text text = meta_text_of(json);
     size_t characters = 0;
     for (size_t i = 0; i < text.len; i++)
-        characters += ((unsigned char)text.data[i] & 0xc0U) != 0x80;
+        characters += !meta_continues_character(text.data[i]);
     return characters ?: cor_len(json);
 }
 

@@ -20,6 +20,12 @@ struct meta_text {
 
 struct meta_text meta_text_of(const json_t *json);
 
+/* Whether `byte` is one of those that follow the first byte of a UTF-8 character. */
+static inline bool meta_continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xc0U) == 0x80;
+}
+
 /* The number of characters in a string, and cor_len() of anything else. */
 size_t meta_size(const json_t *json);
 

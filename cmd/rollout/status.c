@@ -43,7 +43,7 @@ static size_t rows_of(const char *text)
     size_t rows = 0;
     size_t column = 0;
     for (; *text; text++) {
-        bool is_character = *text != '\n' && ((unsigned char)*text & 0xc0) != 0x80;
+        bool is_character = *text != '\n' && !cor_utf8_is_continuation(*text);
         if (*text == '\n' || (is_character && size.ws_col && column == size.ws_col)) {
             rows++;
             column = 0;

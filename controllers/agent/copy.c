@@ -49,7 +49,7 @@ static json_t *part_new(const json_t *copy, const char *key)
     cor_auto_buf text = {0};
     if (!cor_buf_add_from_base64(&text, encoded, strlen(encoded)))
         return NULL;
-    json_auto_t *part = cor_json_parse(cor_buf_str(&text), text.len, &(struct cor_error){0});
+    json_auto_t *part = cor_json_parse(cor_buf_str(&text), text.len, NULL);
     return cor_as_object(part) ? cor_take(&part) : NULL;
 }
 

@@ -4,9 +4,9 @@
 
 #include <coracle/timestamp.h>
 
+/* In bytes. This also keeps it from nesting deeper than we can parse. */
 enum {
-    RESOURCE_STATUS_LIMIT =
-        4000 /* bytes; this also keeps it from nesting deeper than we can parse */
+    RESOURCE_STATUS_LIMIT = 4000
 };
 
 static void set_phase(json_t *entry, const char *phase, const char *reason, const char *message)

@@ -72,7 +72,7 @@ struct yas_workload {
     char *revision; /* likewise */
     char *created;
     bool is_deleting;
-    bool is_active;    /* in `by_pool`: its pool's oldest of its kind that is not terminating */
+    bool is_active;    /* see yas_is_active() */
     bool is_selected;  /* by the set's selector */
     bool is_inherited; /* see `inherits` in struct yas_shape */
     bool has_hashes;   /* see yas_has_hashes() */
@@ -112,7 +112,11 @@ const char *yas_pool_of(const json_t *workload);
 /* Those of one pool, of both kinds, oldest first. */
 struct yas_workload_list yas_workloads_in(const struct yas_workloads *workloads, const char *pool);
 
-/* Whether it is of `kind`, which may be NULL for none, and is the one that counts in its pool. */
+/*
+ * Whether it is of `kind`, which may be NULL for none, and is the one that counts in its pool: the
+ * oldest that is not terminating. Ask this of an element of `by_pool`. It is false for all of
+ * `all`.
+ */
 bool yas_is_active(const struct yas_workload *workload, const struct cor_kind *kind);
 
 /* That one in a pool's list, or NULL. */

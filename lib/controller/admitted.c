@@ -125,7 +125,7 @@ bool cor_last_write_had_unknown_fields(const struct cor_last_writes *writes, con
 static json_t *record_new(const json_t *object)
 {
     const char *text = cor_annotation(object, COR_ADMITTED_ANNOTATION) ?: "{}";
-    json_auto_t *record = cor_json_parse(text, strlen(text), &(struct cor_error){0});
+    json_auto_t *record = cor_json_parse(text, strlen(text), NULL);
     return cor_as_object(record) ? cor_take(&record) : cor_object_new();
 }
 

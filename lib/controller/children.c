@@ -19,7 +19,7 @@ static json_t *pruned_new(const struct cor_fields *fields, const json_t *object)
     struct cor_span identity[COR_IDENTITY_COUNT] = {0};
     cor_json_write(&text, object);
     cor_fields_prune(fields, (struct cor_span){text.data, text.len}, &kept, identity);
-    return cor_json_parse(cor_buf_str(&kept), kept.len, &(struct cor_error){0});
+    return cor_json_parse(cor_buf_str(&kept), kept.len, NULL);
 }
 
 /*
@@ -115,7 +115,7 @@ static json_t *annotated_new(const struct cor_source *source, const json_t *want
 static json_t *updated_new(const json_t *live, const json_t *want, const json_t *left_out)
 {
     const char *text = cor_annotation(live, COR_OUTLINE_ANNOTATION) ?: "";
-    json_auto_t *outline = cor_json_parse(text, strlen(text), &(struct cor_error){0});
+    json_auto_t *outline = cor_json_parse(text, strlen(text), NULL);
     json_auto_t *rendered = cor_copy(want);
     cor_set(rendered, cor_get(live, "metadata", "ownerReferences"), "metadata", "ownerReferences");
     cor_set(rendered, cor_get(live, "apiVersion"), "apiVersion");

@@ -67,7 +67,7 @@ const json_t *cor_view_http_get(const struct cor_view *view, struct cor_http_req
         return NULL;
 
     /* The parser's own message would quote the reply. */
-    json_t *json = cor_json_parse(read->text, strlen(read->text), &(struct cor_error){0});
+    json_t *json = cor_json_parse(read->text, strlen(read->text), NULL);
     if (json)
         return cor_view_lend(view, json);
     read->is_malformed = true;

@@ -118,7 +118,7 @@ static const char *other_manager(const struct cor_step *step, const struct cor_l
 {
     const struct cor_live_read *read =
         cor_live_reads_get(reads, step->source, step->api_version, cor_step_key(step));
-    json_auto_t *patch = cor_json_parse(step->body, step->body_len, &(struct cor_error){0});
+    json_auto_t *patch = cor_json_parse(step->body, step->body_len, NULL);
     const json_t *last = NULL;
     cor_each (entry, read ? read->managers : NULL) {
         if (!cor_is(entry, cor_step_field_manager(step), "manager") &&

@@ -90,7 +90,7 @@ static void keep_managers(struct cor_live_read *read, struct cor_span object)
 {
     struct cor_span text = cor_span_get(cor_span_get(object, "metadata"), "managedFields");
     json_decref(read->managers);
-    read->managers = text.data ? cor_json_parse(text.data, text.len, &(struct cor_error){0}) : NULL;
+    read->managers = text.data ? cor_json_parse(text.data, text.len, NULL) : NULL;
 }
 
 void cor_live_read_recall(struct cor_live_read *read, const struct cor_entry *whole)

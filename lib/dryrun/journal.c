@@ -61,7 +61,7 @@ static json_t *request_new(const struct cor_external_request *external)
     cor_set_str(request, external->endpoint.url, "url");
     cor_set_str(request, external->query, "query");
     if (external->has_json_body)
-        cor_put(request, cor_json_parse(body->data, body->len, &(struct cor_error){0}), "body");
+        cor_put(request, cor_json_parse(body->data, body->len, NULL), "body");
     else
         cor_set_str(request, body->data, "body");
     return request;

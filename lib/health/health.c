@@ -1,6 +1,7 @@
 /* The health of an object, by its kind. Workloads are in workload.c. */
 #include <coracle/health.h>
 
+#include "base/text.h"
 #include "controller/checked_reads.h"
 #include "controller/field_check.h"
 #include "health/pod.h"
@@ -26,7 +27,7 @@ const char *cor_health_state_name(enum cor_health_state state)
 static void end_with_dots(struct cor_health *health)
 {
     char *end = health->cause + sizeof health->cause - sizeof "...";
-    while (end > health->cause && ((unsigned char)*end & 0xc0) == 0x80)
+    while (end > health->cause && cor_utf8_is_continuation(*end))
         end--; /* back to the start of a UTF-8 character */
     memcpy(end, "...", sizeof "...");
 }

@@ -32,14 +32,18 @@ bool cor_pod_is_ready(const json_t *pod)
            cor_is(cor_condition_of(pod, "Ready"), "True", "status");
 }
 
-int64_t cor_pod_unready_since(const json_t *pod)
+static int64_t seconds_of(const char *text)
 {
     int64_t seconds = 0;
-    cor_timestamp_parse(cor_get_str(pod, "metadata", "deletionTimestamp")
-                            ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
-                            ?: cor_get_str(pod, "metadata", "creationTimestamp"),
-                        &seconds);
+    cor_timestamp_parse(text, &seconds);
     return seconds;
+}
+
+int64_t cor_pod_unready_since(const json_t *pod)
+{
+    return seconds_of(cor_get_str(pod, "metadata", "deletionTimestamp")
+                          ?: cor_get_str(cor_condition_of(pod, "Ready"), "lastTransitionTime")
+                          ?: cor_get_str(pod, "metadata", "creationTimestamp"));
 }
 
 int64_t cor_container_exit_code(const json_t *container)
@@ -75,13 +79,6 @@ const json_t *cor_pod_failing_container(const json_t *pod)
 /* Why a pod is not ready. */
 
 /* 0 if `text` is no timestamp. */
-static int64_t seconds_of(const char *text)
-{
-    int64_t seconds = 0;
-    cor_timestamp_parse(text, &seconds);
-    return seconds;
-}
-
 static const json_t *last_run(const json_t *container)
 {
     return cor_get(container, "state", "terminated")

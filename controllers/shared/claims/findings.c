@@ -115,7 +115,7 @@ static struct cor_selector *selector_new(const json_t *workload)
     if (cor_is_kind(workload, &cor_kind_pod) || cor_is_kind(workload, &cor_kind_cron_job))
         return NULL;
     const json_t *given = cor_get(workload, "spec", "selector");
-    return given ? cor_selector_new(given, &(struct cor_error){0}) : NULL;
+    return given ? cor_selector_new(given, NULL) : NULL;
 }
 
 /* A CronJob is never denied, since each of its Jobs is checked when it starts. */

@@ -75,9 +75,9 @@ static const struct cor_kind *parse_kind(struct cor_setup *setup, const char *te
         return NULL;
     }
     const struct cor_kind *kind = cor_setup_kind(setup, group, name);
-    return cor_kind_equal(kind, &cor_kind_endpoints)
-               ? &cor_kind_endpoints
-               : kind; /* a guess would get its plural wrong */
+
+    /* The plural of Endpoints cannot be guessed. */
+    return cor_kind_equal(kind, &cor_kind_endpoints) ? &cor_kind_endpoints : kind;
 }
 
 /* A trusted namespace's applications may have their objects in any other. */
