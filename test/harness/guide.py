@@ -195,9 +195,8 @@ class Reader:
         pattern = pattern.replace(re.escape("..."), ".*")
         output = self._masked(result.stdout.removesuffix("\n") + "\n" if result.stdout else "")
         assert re.fullmatch(pattern, output), f"{report}\nbut the page shows:\n{step.shown}"
-        statuses = (
-            (1,) if step.note == "exits 1" else (1, 2) if "error: " in shown.lower() else (0,)
-        )
+        usual = (1, 2) if "error: " in shown.lower() else (0,)
+        statuses = (1,) if step.note == "exits 1" else usual
         assert result.returncode in statuses, f"exit {result.returncode} {report}"
 
     def _type(self, command: str) -> subprocess.CompletedProcess[str]:
