@@ -42,7 +42,7 @@ def build_node_disk(
         "ca.crt": authority.certificate,
         "kubelet.crt": serving.certificate,
         "kubelet.key": serving.key,
-        **{f"images/{image.name}": image for image in images},
+        **{f"images/{number}.tar": image for number, image in enumerate(images)},
     }
 
     shutil.copytree(ROOT / "test/node/guest", tree)

@@ -1,6 +1,11 @@
 """A control plane with one real node: a kubelet, containerd and kube-proxy under QEMU."""
 
+import os
+import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from harness import kinds
@@ -8,7 +13,7 @@ from harness.api import Api
 from harness.cluster import ADMIN_USER, Cluster
 from harness.guest import LOCAL_VOLUME, NODE_NAME, build_node_disk, start_guest
 from harness.network import API_SERVICE_ADDRESS, HOST_ADDRESS, set_up_network
-from harness.paths import asset
+from harness.paths import IMAGE, asset
 from harness.wait import eventually, eventually_passes
 from harness.yurtappset import is_rolled_out
 
@@ -21,6 +26,9 @@ BUSYBOX_IMAGE = "busybox:local"
 CORACLE_NAMESPACE = "coracle-system"
 
 PERSISTENT_VOLUME = kinds.Kind("v1", "PersistentVolume", "persistentvolumes")
+
+# Clusters that follow each other use the same tap device and routes.
+_set_up_network_once = cache(set_up_network)
 
 
 def create_local_volume(api: Api, namespace: str, claim: str) -> None:
@@ -37,7 +45,7 @@ def create_local_volume(api: Api, namespace: str, claim: str) -> None:
 
 
 class NodeCluster(Cluster):
-    """A `Cluster` whose pods really run. It takes over the network namespace, so there is one."""
+    """A `Cluster` whose pods really run. The network namespace has room for one at a time."""
 
     _pod_flags = (
         "--bind-address=0.0.0.0",
@@ -46,7 +54,7 @@ class NodeCluster(Cluster):
     )
 
     def __init__(self) -> None:
-        set_up_network()
+        _set_up_network_once()
         super().__init__()
         names = f"IP:127.0.0.1,IP:{HOST_ADDRESS},IP:{API_SERVICE_ADDRESS}"
         self.serving = self.authority.issue("/CN=kube-apiserver", names)
@@ -58,12 +66,12 @@ class NodeCluster(Cluster):
         )
         self.console = self.folder / "console.log"
 
-    def start_node(self, boot_files: Path, image: Path) -> None:
-        """Boots the guest with that image archive loaded, and waits until the node is ready.
+    def start_node(self, *more_images: Path) -> None:
+        """Boots the guest with Coracle's image and these archives, and waits until it is ready.
 
         Install CRDs first: the garbage collector takes up to 30 s to notice a later one.
         """
-        self._boot(boot_files, image)
+        self._boot(Path(os.environ["CORACLE_GUEST"]), [Path(IMAGE), *more_images])
         self._start(
             asset("kube-scheduler"),
             f"--kubeconfig={self.kubeconfig}",
@@ -100,16 +108,26 @@ class NodeCluster(Cluster):
             "Coracle's log before its last restart": self._try_kubectl(*logs, "--previous"),
         }
 
+    @contextmanager
+    def explaining_failure(self) -> Iterator[None]:
+        """For a fixture, whose cluster will be gone by the time that pytest makes its report."""
+        try:
+            yield
+        except Exception:
+            for title, text in self.diagnostics().items():
+                print(f"==> {title}\n{text}", file=sys.stderr)
+            raise
+
     def _try_kubectl(self, *args: str) -> str:
         result = self.kubectl.run(*args, "--request-timeout=20s")
         return result.stdout + result.stderr
 
-    def _boot(self, boot_files: Path, image: Path) -> None:
+    def _boot(self, boot_files: Path, images: list[Path]) -> None:
         # Not in `self.folder`, which may be in memory.
         folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="coracle-")))
         server = f"https://{HOST_ADDRESS}:{self.port}"
         kubeconfig = self.write_kubeconfig(self.tokens[ADMIN_USER], server)
-        images = [boot_files / "busybox.tar", image]
+        images = [boot_files / "busybox.tar", *images]
         disk = build_node_disk(folder, self.authority, kubeconfig, images)
         self._guest = start_guest(boot_files, disk, self.console)
         self._cleanup.callback(self._guest.end)

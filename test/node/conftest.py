@@ -3,10 +3,7 @@
 hack/node runs these tests. docs/development/node-tests.md describes them.
 """
 
-import os
 import signal
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -22,24 +19,20 @@ def pytest_configure():
         signal.signal(each, signal.default_int_handler)
 
 
-def install_coracle(cluster):
-    install_dialect(cluster, MANIFEST_WORK)
-    cluster.install_crds(CRDS / "optional")
-    cluster.install_crds(INSTALL)
-    cluster.start_node(Path(os.environ["CORACLE_GUEST"]), Path(os.environ["CORACLE_IMAGE"]))
-    cluster.wait_for_coracle()
+def pytest_collection_modifyitems(items):
+    """The upgrade tests boot nodes of their own, so they run before the shared one starts."""
+    items.sort(key=lambda item: item.path.name != "test_upgrade.py")
 
 
 @pytest.fixture(scope="session")
 def cluster():
     with NodeCluster() as real:
-        try:
-            install_coracle(real)
-        except Exception:
-            # The cluster will be gone by the time that the report is made.
-            for title, text in real.diagnostics().items():
-                print(f"==> {title}\n{text}", file=sys.stderr)
-            raise
+        with real.explaining_failure():
+            install_dialect(real, MANIFEST_WORK)
+            real.install_crds(CRDS / "optional")
+            real.install_crds(INSTALL)
+            real.start_node()
+            real.wait_for_coracle()
         yield real
 
 
