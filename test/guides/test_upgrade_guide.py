@@ -29,7 +29,7 @@ def install_old_release(cluster, way):
         helm("install", "coracle", old / "manifests/chart", *flags, kubeconfig=cluster.kubeconfig)
     else:
         cluster.install_crds(old / "manifests/crds")
-        cluster.kubectl("apply", "-f-", stdin=output_of("rbac", binary=old / "out/release/coracle"))
+        cluster.kubectl("apply", "-f-", stdin=output_of("rbac", binary=upgrade.old_program()))
     cluster.start_workload_controllers()
 
 
@@ -49,18 +49,17 @@ def test_the_guide(private_cluster, tmp_path, way):
     if way == upgrade.HELM and not HELM:
         pytest.skip("helm is not installed")
     cluster, api = private_cluster, private_cluster.api
-    old_binary = upgrade.old_release() / "out/release/coracle"
     install_old_release(cluster, way)
 
     with ExitStack() as stack:
         stack.enter_context(Agents(api, MANIFEST_WORK))
         if way == upgrade.PROCESS:
-            old = Daemon(cluster.kubeconfig, tmp_path / "old.log", binary=old_binary)
+            old = Daemon(cluster.kubeconfig, tmp_path / "old.log", binary=upgrade.old_program())
         else:
-            old = run_as_pod(cluster, old_binary, tmp_path / "old.log")
+            old = run_as_pod(cluster, upgrade.old_program(), tmp_path / "old.log")
         stack.enter_context(old)
         upgrade.apply_old_examples(cluster)
-        upgrade.wait_for_old_examples(api)
+        upgrade.wait_for_old_examples(cluster)
         before = upgrade.workloads_of(api)
 
         reader = stack.enter_context(upgrade.guide_reader(way, tmp_path, cluster))

@@ -13,7 +13,7 @@ from harness.guide import Reader
 from harness.hybrid import wait_until_deployed
 from harness.kinds import Object, condition
 from harness.node import BUSYBOX_IMAGE, CORACLE_NAMESPACE
-from harness.paths import ROOT
+from harness.paths import CORACLE, ROOT
 from harness.wait import TIMEOUT_S, eventually_passes
 from harness.yurtappset import is_converged
 
@@ -44,6 +44,10 @@ def old_release() -> Path:
     return Path(subprocess.run(script, check=True, stdout=subprocess.PIPE, text=True).stdout[:-1])
 
 
+def old_program() -> Path:
+    return old_release() / "out/release/coracle"
+
+
 def install_old_hub_crds(cluster: Cluster) -> None:
     """The CRDs that the examples need, beyond those that come with Coracle."""
     for folder in ("crds/hybrid", "crds/optional", "stand-ins/manifestwork"):
@@ -68,8 +72,9 @@ def apply_old_examples(cluster: Cluster) -> None:
     cluster.kubectl("apply", "-f-", stdin=text)
 
 
-def wait_for_old_examples(api: Api, timeout_s: float = TIMEOUT_S) -> None:
+def wait_for_old_examples(cluster: Cluster, timeout_s: float = TIMEOUT_S) -> None:
     """Waits until their pods run, and each controller has said so."""
+    api = cluster.api
 
     def check() -> None:
         pods = api.list(kinds.POD, "default")
@@ -85,13 +90,16 @@ def wait_for_old_examples(api: Api, timeout_s: float = TIMEOUT_S) -> None:
     eventually_passes(check, timeout_s)
     kiosk = api.list(kinds.HYBRID_DEPLOYABLE, labelSelector="app=kiosk")
     wait_until_deployed(api, kiosk, "east/east", "west/west")
+    wait_for_empty_plan(cluster, timeout_s, old_program())
 
 
-def wait_for_empty_plan(cluster: Cluster, timeout_s: float = TIMEOUT_S) -> None:
-    """Waits until this release has written all that it has to."""
+def wait_for_empty_plan(
+    cluster: Cluster, timeout_s: float = TIMEOUT_S, binary: Path = CORACLE
+) -> None:
+    """Waits until the release of `binary` has written all that it has to."""
 
     def check() -> None:
-        result = coracle("plan", f"--kubeconfig={cluster.kubeconfig}")
+        result = coracle("plan", f"--kubeconfig={cluster.kubeconfig}", binary=binary)
         assert result.returncode == 0, result.stdout + result.stderr
 
     eventually_passes(check, timeout_s)

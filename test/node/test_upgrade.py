@@ -47,7 +47,7 @@ def cluster(east):
                 hub.wait_for_coracle()
                 assert version_on(hub) == "coracle 0.1.0\n"
                 upgrade.apply_old_examples(hub)
-                upgrade.wait_for_old_examples(hub.api, NODE_TIMEOUT_S)
+                upgrade.wait_for_old_examples(hub, NODE_TIMEOUT_S)
                 eventually(lambda: east.api.list(kinds.POD, fieldSelector="status.phase=Running"))
             yield hub
 
@@ -100,7 +100,14 @@ def test_the_new_image_works_on_under_the_old_crds_and_roles(cluster, api, kubec
     edit_services(api)
     edit_hybrid_applications(api, east.api)
     use_a_claim(api)
-    assert [each for each in cluster.audit.writes(user=upgrade.USER) if each.code == 403] == []
+
+    after = workloads_of(cluster, east)
+    pods = [name for name in before if name.startswith("Pod/")]
+    untouched = {name.partition("-")[0] for name in pods if after.get(name) == before[name]}
+    assert untouched == {"Pod/cache", "Pod/orders", "Pod/telemetry", "Pod/tickets"}
+    codes = {each.code for each in cluster.audit.writes(user=upgrade.USER)}
+    assert 200 in codes
+    assert 403 not in codes
     # The roles really are the old ones.
     assert kubectl.run("auth", "can-i", "list", "events", f"--as={upgrade.USER}").stdout == "no\n"
 
@@ -121,7 +128,7 @@ def wait_for_edited_pods(api, selector, count):
 
 
 def edit_sets(api):
-    storefront = LiveSet(api, kinds.YURT_APP_SET.new("default", "storefront"))
+    storefront = LiveSet(api, api.find(kinds.YURT_APP_SET, "default", "storefront"))
     storefront.edit("topology/pools/2", None)
     storefront.edit("topology/pools/0/replicas", 2)
     storefront.edit_template("spec/template/spec/containers/0/env", EDITED)
