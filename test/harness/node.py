@@ -5,14 +5,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 from harness import kinds
 from harness.api import Api
 from harness.cluster import ADMIN_USER, Cluster
 from harness.guest import LOCAL_VOLUME, NODE_NAME, build_node_disk, start_guest
-from harness.network import API_SERVICE_ADDRESS, HOST_ADDRESS, set_up_network
+from harness.network import API_SERVICE_ADDRESS, HOST_ADDRESS
 from harness.paths import IMAGE, asset
 from harness.wait import eventually, eventually_passes
 from harness.yurtappset import is_rolled_out
@@ -26,9 +25,6 @@ BUSYBOX_IMAGE = "busybox:local"
 CORACLE_NAMESPACE = "coracle-system"
 
 PERSISTENT_VOLUME = kinds.Kind("v1", "PersistentVolume", "persistentvolumes")
-
-# Clusters that follow each other use the same tap device and routes.
-_set_up_network_once = cache(set_up_network)
 
 
 def create_local_volume(api: Api, namespace: str, claim: str) -> None:
@@ -45,7 +41,7 @@ def create_local_volume(api: Api, namespace: str, claim: str) -> None:
 
 
 class NodeCluster(Cluster):
-    """A `Cluster` whose pods really run. The network namespace has room for one at a time."""
+    """A `Cluster` whose pods really run. It needs `set_up_network`, and one can run at a time."""
 
     _pod_flags = (
         "--bind-address=0.0.0.0",
@@ -54,7 +50,6 @@ class NodeCluster(Cluster):
     )
 
     def __init__(self) -> None:
-        _set_up_network_once()
         super().__init__()
         names = f"IP:127.0.0.1,IP:{HOST_ADDRESS},IP:{API_SERVICE_ADDRESS}"
         self.serving = self.authority.issue("/CN=kube-apiserver", names)

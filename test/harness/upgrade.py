@@ -26,9 +26,16 @@ KUSTOMIZE, HELM, PROCESS = WAYS = ("With kustomize", "With Helm", "As a process"
 
 # All the examples' pods must run on one small node, which can pull nothing.
 NODE_POOL = "city"
+_LISTEN = (
+    "for port in 80 3306 8000; do httpd -f -p $port & done; trap exit TERM; sleep 1000000 & wait"
+)
 _CHANGES_TO_EXAMPLES = {
     r"image: \S+": f"image: {BUSYBOX_IMAGE}",
+    # A v1alpha1 set defaults to Always.
+    r"( {8,})image: .*\n": r"\g<0>\1imagePullPolicy: IfNotPresent\n",
+    # An AppService without a probe is ready once its first port is open.
     r"  args: .*\n|  readinessProbe:\n.*\n": "",
+    r"\n  image: .*\n": rf"\g<0>  args: [sh, -c, '{_LISTEN}']\n",
     r"replicas: \d": "replicas: 1",
     r"memory: (256Mi|1Gi)": "memory: 32Mi",
     r"values: \[(harbour|island)\]": f"values: [{NODE_POOL}]",

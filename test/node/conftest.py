@@ -9,6 +9,7 @@ import pytest
 
 from e2e.conftest import api, kubectl, namespace  # noqa: F401 (fixtures)
 from harness.hybrid import MANIFEST_WORK, install_dialect
+from harness.network import set_up_network
 from harness.node import NodeCluster
 from harness.paths import CRDS, INSTALL
 
@@ -22,6 +23,11 @@ def pytest_configure():
 def pytest_collection_modifyitems(items):
     """The upgrade tests boot nodes of their own, so they run before the shared one starts."""
     items.sort(key=lambda item: item.path.name != "test_upgrade.py")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _network():
+    set_up_network()
 
 
 @pytest.fixture(scope="session")
