@@ -20,6 +20,12 @@ static const struct {
      "]"},
     {"{'e':[{'name':'a'}]}", "{'e':[{'name':'a'},{'name':'a'}]}",
      "[{'path':'e','before':[{'name':'a'}],'after':[{'name':'a'},{'name':'a'}]}]"},
+    {"{'m':[{'kind':'Job','metadata':{'name':'a'},'spec':1}]}",
+     "{'m':[{'kind':'Job','metadata':{'name':'a','uid':'u'},'spec':1},{'kind':'Namespace'}]}",
+     "[{'path':'m[0].metadata.uid','after':'u'},{'path':'m[1]','after':{'kind':'Namespace'}}]"},
+    {"{'m':[{'kind':'Job','metadata':{'name':'a'}},{'kind':'Namespace'}]}",
+     "{'m':[{'kind':'Job','metadata':{'name':'a'}}]}",
+     "[{'path':'m[1]','before':{'kind':'Namespace'}}]"},
     {"{'limits':{'memory':'512Mi','cpu':'1'}}", "{'limits':{'memory':'0.5Gi','cpu':'2'}}",
      "[{'path':'limits.cpu','before':'1','after':'2'}]"},
 };

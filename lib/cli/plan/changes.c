@@ -117,12 +117,21 @@ static void compare_by_name(struct walk *walk, const char *key, const json_t *be
     }
 }
 
+/* Whether both lists start with the same Kubernetes object, as the manifests of a work do. */
+static bool start_with_same_object(const json_t *before, const json_t *after)
+{
+    const json_t *old = cor_at(before, 0);
+    const json_t *new = cor_at(after, 0);
+    return *cor_name(old) && cor_str_equal(cor_name(old), cor_name(new)) &&
+           cor_is(new, cor_kind_name(old), "kind");
+}
+
 static void compare_by_position(struct walk *walk, const json_t *before, const json_t *after)
 {
     size_t len = walk->path.len;
-    cor_each (item, after) {
-        cor_buf_printf(&walk->path, "[%zu]", cor_index_of(item));
-        compare(walk, "", cor_at(before, cor_index_of(item)), item);
+    for (size_t i = 0; i < cor_len(before) || i < cor_len(after); i++) {
+        cor_buf_printf(&walk->path, "[%zu]", i);
+        compare(walk, "", cor_at(before, i), cor_at(after, i));
         cor_buf_truncate(&walk->path, len);
     }
 }
@@ -147,7 +156,8 @@ static void compare(struct walk *walk, const char *key, const json_t *before, co
         compare_mappings(walk, key, before, after);
     else if (merge_key)
         compare_by_name(walk, merge_key, before, after);
-    else if (are_lists && cor_len(before) == cor_len(after))
+    else if (are_lists &&
+             (cor_len(before) == cor_len(after) || start_with_same_object(before, after)))
         compare_by_position(walk, before, after);
     else
         add_change(walk, before, after);
