@@ -669,7 +669,12 @@ def upgraded(restored):
 
 
 HYBRID_KINDS = {"Application", "ApplicationAssembler", "Deployable"}
-MIGRATED = ["spec.deleteOption", "spec.manifestConfigs", "spec.workload.manifests"]
+MIGRATED = [
+    "spec.deleteOption",
+    "spec.manifestConfigs",
+    "spec.workload.manifests[0].metadata.annotations",
+    "spec.workload.manifests[1]",  # the Namespace
+]
 
 
 def stubs_of(cluster):
@@ -684,7 +689,9 @@ def test_an_upgrade_on_a_real_server_plans_only_health_and_wrappers(restored):
         paths = [each["path"] for each in write["changes"]]
         if write["kind"] == "ManifestWork":
             assert write["verb"] == "update"
-            assert paths == MIGRATED
+            assert [
+                each.removesuffix('["coracle.dev/template-hash"]') for each in paths
+            ] == MIGRATED
         elif write["verb"] == "update":
             assert write["name"] in stubs_of("hybrid")
             assert paths == [f'metadata.annotations["{ASKED}"]']
