@@ -58,9 +58,9 @@ def namespace(cluster, request):
     cluster.api.delete(kinds.NAMESPACE.new("", name))
 
 
-@pytest.fixture(params=["h2", "http/1.1"])
+@pytest.fixture(params=["h2", pytest.param("http/1.1", marks=pytest.mark.slow)])
 def relay(cluster, request):
-    """A faulty way to the shared cluster. The test runs once for each version of HTTP."""
+    """A faulty way to the shared cluster. The slow stage repeats the test over HTTP/1.1."""
     with Relay(cluster, request.param) as running:
         yield running
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 import yaml
 
 from harness import kinds
@@ -75,6 +76,7 @@ def user_service(authority):
             server.shutdown()
 
 
+@pytest.mark.slow
 def test_the_life_of_an_account(cluster, api, namespace, tmp_path):
     authority = Authority(tmp_path)
     cluster.install_crds(SOURCE / "crd.yaml")

@@ -55,6 +55,7 @@ def test_the_life_of_a_lamp(cluster, kubeconfig):
     operate_lamps(LAMPS, cluster, kubeconfig)
 
 
+@pytest.mark.slow
 def test_slow_lamps_hold_up_no_other_and_cost_few_reconciles(cluster, namespace, gateway, start):
     api = cluster.api
     gateway.is_slow = lambda _, lamp: lamp != "quick"

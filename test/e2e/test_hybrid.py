@@ -39,8 +39,8 @@ PASSWORD = base64.b64encode(b"correct horse").decode()
 @pytest.fixture(
     scope="module",
     params=[
-        pytest.param(each, id=each.name, marks=pytest.mark.xdist_group(each.name))
-        for each in (hybrid.MANIFEST_WORK, hybrid.DEPLOYABLE)
+        pytest.param(each, id=each.name, marks=[pytest.mark.xdist_group(each.name), *marks])
+        for each, marks in ((hybrid.MANIFEST_WORK, []), (hybrid.DEPLOYABLE, [pytest.mark.slow]))
     ],
 )
 def dialect(request):

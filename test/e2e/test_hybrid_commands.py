@@ -659,6 +659,7 @@ def test_forbidden_deployables_leave_the_count_of_a_cluster_unknown(hub):
     assert rows(ask_as_tenant("get clusters -n shop").stdout)[1][3] == "1/1"
 
 
+@pytest.mark.slow
 def test_a_missing_crd_is_named_and_stops_only_its_own_subject():
     with Cluster() as cluster:
         for subject in SUBJECTS:

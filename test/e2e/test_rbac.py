@@ -219,6 +219,7 @@ def exercise_hybrid(api, namespace):
     eventually_equal(lambda: api.list(kinds.MANIFEST_WORK), [])
 
 
+@pytest.mark.slow
 def test_each_controller_works_under_its_own_roles_for_one_namespace(private_cluster, start_alone):
     api = private_cluster.api
     private_cluster.install_crds()

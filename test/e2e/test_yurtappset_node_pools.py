@@ -92,6 +92,7 @@ def crd_cluster(crd_server):
 
 
 @pytest.mark.xdist_group("yurtappset-crds")
+@pytest.mark.slow
 def test_node_pools_may_come_late_and_storage_versions_change(crd_cluster, start_daemon):
     api = crd_cluster.api
     crd_cluster.install_crds()
