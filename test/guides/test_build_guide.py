@@ -22,8 +22,8 @@ def from_scripts(expansion):
 def test_the_page_installs_the_packages_that_the_scripts_build_with():
     listed = (ROOT / PAGE).read_text().split("```sh\napt-get install ")[1].split("```")[0]
 
-    # The page's commands leave the generator to CMake, which takes make.
-    needed = set(from_scripts("${BUILD_PACKAGES[*]}").split()) - {"ninja-build"}
+    # The page leaves the generator to CMake, which takes make. build-essential brings the others.
+    needed = set(from_scripts("${BUILD_PACKAGES[*]}").split()) - {"ninja-build", "gcc", "libc6-dev"}
     assert set(listed.replace("\\", "").split()) == needed
 
 
