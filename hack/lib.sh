@@ -128,7 +128,9 @@ configure() {
         options=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2 -DCORACLE_TESTS=ON)
     elif [[ $1 == coverage ]]; then
         need_packages check
-        options=(-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=--coverage -DCORACLE_TESTS=ON)
+        # Threads that race for a counter leave negative counts, which gcovr refuses.
+        options=(-DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=--coverage -fprofile-update=atomic"
+            -DCORACLE_TESTS=ON)
     elif [[ $1 == clang ]]; then
         need_packages check clang-14
         options+=(-DCMAKE_C_COMPILER=clang-14 -DCORACLE_TESTS=ON -DCORACLE_WERROR=ON)
