@@ -114,8 +114,8 @@ struct yas_workload_list yas_workloads_in(const struct yas_workloads *workloads,
 
 /*
  * Whether it is of `kind`, which may be NULL for none, and is the one that counts in its pool: the
- * oldest that is not terminating. Ask this of an element of `by_pool`. It is false for all of
- * `all`.
+ * oldest that is not terminating. Ask this of an element of `by_pool`. For those in the list
+ * `all`, it is always false.
  */
 bool yas_is_active(const struct yas_workload *workload, const struct cor_kind *kind);
 

@@ -32,6 +32,7 @@ bool cor_pod_is_ready(const json_t *pod)
            cor_is(cor_condition_of(pod, "Ready"), "True", "status");
 }
 
+/* 0 if `text` is no timestamp. */
 static int64_t seconds_of(const char *text)
 {
     int64_t seconds = 0;
@@ -78,7 +79,6 @@ const json_t *cor_pod_failing_container(const json_t *pod)
 
 /* Why a pod is not ready. */
 
-/* 0 if `text` is no timestamp. */
 static const json_t *last_run(const json_t *container)
 {
     return cor_get(container, "state", "terminated")
