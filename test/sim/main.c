@@ -7,6 +7,7 @@
 #include "story.h"
 #include "world.h"
 
+#include "base/heap.h"
 #include "base/log.h"
 #include "controller/setup.h"
 
@@ -301,6 +302,7 @@ int main(int argc, char **argv)
         return 2;
     }
 
+    cor_heap_pool_json(); /* as the daemon does */
     uint64_t first_seed = number_of(args, &seed_flag);
     uint64_t runs = number_of(args, &runs_flag);
     uint64_t step = number_of(args, &step_flag);
