@@ -84,13 +84,8 @@ static bool can_tell_if_child(const struct cor_view *view, const json_t *hdpl, c
            err->code != COR_E_UNAVAILABLE;
 }
 
-/*
- * Fails if an object is left out of the children only because the hub cannot say enough: it serves
- * no kind of cluster, or discovery fails for the object's kind. Removing the finalizer then would
- * abandon that object.
- */
-static bool check_children_known(const struct cor_view *view, const json_t *hdpl,
-                                 struct cor_error *err)
+bool dpl_check_children_known(const struct cor_view *view, const json_t *hdpl,
+                              struct cor_error *err)
 {
     json_auto_t *hosted = hosted_new(view, cor_key_of(hdpl));
     cor_each (object, hosted) {
@@ -173,8 +168,9 @@ void dpl_plan_teardown(const struct dpl_context *ctx)
     if (cor_plan_has_steps(ctx->plan))
         return;
 
+    /* Otherwise, removing the finalizer could abandon a child. */
     struct cor_error err;
-    if (check_children_known(ctx->view, ctx->hdpl, &err))
+    if (dpl_check_children_known(ctx->view, ctx->hdpl, &err))
         cor_plan_remove_finalizer(ctx->plan, ctx->hdpl, HYB_FINALIZER, "its children have gone");
     else
         cor_plan_refuse(ctx->plan, DPL_OTHER, &err);

@@ -132,6 +132,13 @@ bool dpl_is_child(const struct cor_view *view, const json_t *hdpl, const json_t 
 /* The children of `hdpl`: a mapping from each namespace to a list, oldest first. */
 json_t *dpl_children_new(const struct cor_view *view, const json_t *hdpl);
 
+/*
+ * Fails if an object is left out of those only because the hub cannot say enough: it serves no kind
+ * of cluster, or discovery fails for the object's kind.
+ */
+bool dpl_check_children_known(const struct cor_view *view, const json_t *hdpl,
+                              struct cor_error *err);
+
 /* Whether a child is the copy of a dependency. */
 bool dpl_is_copy(const json_t *child);
 

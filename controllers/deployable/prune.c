@@ -15,6 +15,14 @@ static bool may_name(const struct dpl_context *ctx, const char *type, const json
     return cor_condition_of(ctx->hdpl, type) || dpl_was_sent(ctx, child);
 }
 
+/* For a condition that has no child to name. It stays while a child may be out of our sight. */
+static void remove_condition(const struct dpl_context *ctx, const char *type)
+{
+    struct cor_error err;
+    if (cor_condition_of(ctx->hdpl, type) && dpl_check_children_known(ctx->view, ctx->hdpl, &err))
+        dpl_status_condition(ctx, type, NULL);
+}
+
 /* Claims. */
 
 /* A claim in a cluster may have been bound since its agent last spoke, so each counts as bound. */
@@ -116,7 +124,7 @@ static void leave_claims_behind(struct dpl_context *ctx, const json_t *unwanted)
 
     if (left.count == 0) {
         if (!leaves_claims(ctx->hdpl) || !is_in_status(ctx->hdpl))
-            dpl_status_condition(ctx, HYB_CLAIM_LEFT_BEHIND, NULL);
+            remove_condition(ctx, HYB_CLAIM_LEFT_BEHIND);
         return;
     }
     cor_auto_buf message = {0};
@@ -170,7 +178,7 @@ static char *hold_message_new(const struct dpl_context *ctx, const json_t *unwan
 
 static void prune(const struct dpl_context *ctx, const json_t *unwanted)
 {
-    dpl_status_condition(ctx, HYB_MOVING, NULL);
+    remove_condition(ctx, HYB_MOVING);
     cor_each (child, unwanted) {
         struct cor_error err;
         if (dpl_check_job_seen(ctx, child, &err))
@@ -192,10 +200,11 @@ static bool hold_if_early(const struct dpl_context *ctx, const struct dpl_target
 
     cor_auto_free char *message =
         hold_message_new(ctx, unwanted, is_healthy ? err.message : "the new one is healthy");
+    if (!message)
+        return true;
     dpl_status_condition(ctx, HYB_MOVING, message);
-    if (message)
-        cor_plan_hold(ctx->plan, "%s", message);
-    if (message && is_healthy)
+    cor_plan_hold(ctx->plan, "%s", message);
+    if (is_healthy)
         dpl_status_waiting_for_siblings(ctx, message);
     return true;
 }

@@ -155,6 +155,26 @@ steps:
 - agent: {ManifestWork *: {}}
   writes: [delete ConfigMap prices]
 ---
+case: an old copy in a cluster is still named while no kind of cluster is served
+given: [east, rule, ruled, {apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: prices}}]
+steps:
+- edit: {Deployable cart: {PLACEMENT: {deployers: [{name: kubernetes}]}}}
+  failures: ["*the name of ConfigMap 'shop/prices' is taken"]
+  expect: {Deployable cart: {MOVING.message: "the old copy stays in cluster 'east' until *"}}
+- serve: {ManagedCluster.cluster.open-cluster-management.io: false}
+  advance: 31
+  failures: ["*the name of ConfigMap 'shop/prices' is taken"]
+  expect: {Deployable cart: {MOVING.message: "the old copy stays in cluster 'east' until *"}}
+---
+case: so is a claim that is left behind there
+given: [east, rule, {from: disk, PLACEMENT: {placementRef: {name: where}}}]
+steps:
+- edit: {Deployable disk: {PLACEMENT: {}}}
+  expect: {Deployable disk: {LEFT.message: "*claim 'disk' in cluster 'east'"}}
+- serve: {ManagedCluster.cluster.open-cluster-management.io: false}
+  advance: 31
+  expect: {Deployable disk: {LEFT.message: "*claim 'disk' in cluster 'east'"}}
+---
 case: the finalizer stays for a wrapper while no kind of cluster is served
 given: [east, rule, ruled]
 steps:
