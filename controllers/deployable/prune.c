@@ -5,14 +5,19 @@ enum {
 };
 
 /*
- * Whether the condition of that `type` may name `child`. An agent could forge a wrapper in order to
- * raise the condition, so only a child that we are known to have sent raises it. But the proof of
- * that is gone once the status has dropped the old target, so a condition that is stored already
- * may name any child.
+ * Whether the condition of that `type` may name these `children`. An agent could forge a wrapper in
+ * order to raise the condition, so it takes one child that we are known to have sent. But the proof
+ * of that is gone once the status has dropped the old target, so a stored condition is enough too.
  */
-static bool may_name(const struct dpl_context *ctx, const char *type, const json_t *child)
+static bool may_name(const struct dpl_context *ctx, const char *type, const json_t *children)
 {
-    return cor_condition_of(ctx->hdpl, type) || dpl_was_sent(ctx, child);
+    if (cor_condition_of(ctx->hdpl, type))
+        return true;
+    cor_each (child, children) {
+        if (dpl_was_sent(ctx, child))
+            return true;
+    }
+    return false;
 }
 
 /* For a condition that has no child to name. It stays while a child may be out of our sight. */
@@ -54,6 +59,11 @@ static enum hyb_storage storage_on_hub(struct dpl_context *ctx, const json_t *ch
     bool is_bound =
         cor_has(whole, "spec", "volumeName") || cor_is(whole, "Bound", "status", "phase");
     return storage == HYB_IS_CLAIM && !is_bound ? HYB_NO_CLAIMS : storage;
+}
+
+static enum hyb_storage storage_of(struct dpl_context *ctx, const json_t *child)
+{
+    return hyb_wrapper_kind_of(child) ? storage_in_cluster(child) : storage_on_hub(ctx, child);
 }
 
 static char *subject_new(const json_t *child, enum hyb_storage storage)
@@ -106,13 +116,17 @@ static void keep(struct dpl_context *ctx, const json_t *child, enum hyb_storage 
  */
 static void leave_claims_behind(struct dpl_context *ctx, const json_t *unwanted)
 {
-    auto_shortlist left = {0};
+    json_auto_t *with_claims = cor_array_new();
     cor_each (child, unwanted) {
-        enum hyb_storage storage =
-            hyb_wrapper_kind_of(child) ? storage_in_cluster(child) : storage_on_hub(ctx, child);
-        if (storage == HYB_NO_CLAIMS)
-            continue;
-        if (!may_name(ctx, HYB_CLAIM_LEFT_BEHIND, child)) {
+        if (storage_of(ctx, child) != HYB_NO_CLAIMS)
+            cor_list_add(with_claims, child);
+    }
+
+    bool are_named = may_name(ctx, HYB_CLAIM_LEFT_BEHIND, with_claims);
+    auto_shortlist left = {0};
+    cor_each (child, with_claims) {
+        enum hyb_storage storage = storage_of(ctx, child);
+        if (!are_named) {
             if (storage != HYB_LEAVES_CLAIMS)
                 dpl_want(ctx, child);
             continue;
@@ -155,19 +169,16 @@ static json_t *unwanted_new(const struct dpl_context *ctx)
     return unwanted;
 }
 
-/* `until` finishes the sentence. NULL if there is no place to name. */
-static char *hold_message_new(const struct dpl_context *ctx, const json_t *unwanted,
-                              const char *until)
+/* `until` finishes the sentence. */
+static char *hold_message_new(const json_t *unwanted, const char *until)
 {
     auto_shortlist places = {0};
     json_auto_t *seen = cor_object_new();
     cor_each (child, unwanted) {
         cor_auto_free char *place = dpl_place_new(child);
-        if (meta_add_key(seen, place) && may_name(ctx, HYB_MOVING, child))
+        if (meta_add_key(seen, place))
             shortlist_add(&places, place, NULL);
     }
-    if (places.count == 0)
-        return NULL;
 
     struct cor_buf message = {0};
     cor_buf_add_str(&message, "the old copy stays in ");
@@ -197,11 +208,11 @@ static bool hold_if_early(const struct dpl_context *ctx, const struct dpl_target
     struct cor_error err;
     if (is_healthy && dpl_check_siblings(ctx, targets, &err))
         return false;
+    if (!may_name(ctx, HYB_MOVING, unwanted))
+        return true;
 
     cor_auto_free char *message =
-        hold_message_new(ctx, unwanted, is_healthy ? err.message : "the new one is healthy");
-    if (!message)
-        return true;
+        hold_message_new(unwanted, is_healthy ? err.message : "the new one is healthy");
     dpl_status_condition(ctx, HYB_MOVING, message);
     cor_plan_hold(ctx->plan, "%s", message);
     if (is_healthy)

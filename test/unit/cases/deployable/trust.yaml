@@ -136,3 +136,24 @@ steps:
 - put: [ruled]
   writes: [create ManifestWork configmap-*]
   expect: {Deployable cart: {EAST.phase: Propagated, WEST: null}}
+---
+case: Moving names every old copy at once, also one that nothing proves to be ours
+given: [east, west, {from: rule, spec.targets: []}, local]
+steps:
+- put: [{from: work, metadata.namespace: west, PAYLOAD.data.tea: earlier}]
+  edit: {Deployable cart: {PLACEMENT: {placementRef: {name: where}}}, PlacementRule where: {spec.targets: [{name: east}]}}
+  writes: [create ManifestWork *]
+  expect: {Deployable cart: {MOVING.message: "the old copy stays in the hub's namespace 'shop', cluster 'west' until *"}}
+---
+case: so does ClaimLeftBehind
+given: [west, disk]
+steps:
+- edit: {PersistentVolumeClaim disk: {status.phase: Bound}}
+- put:
+  - from: work
+    metadata.namespace: west
+    metadata.labels[core.hybridapp.io/hosting-hybriddeployable]: disk
+    metadata.annotations[core.hybridapp.io/hosting-hybriddeployable]: shop/disk
+    PAYLOAD: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: shop, name: earlier}}
+- edit: {Deployable disk: {PLACEMENT: {}}}
+  expect: {Deployable disk: {LEFT.message: "*claim 'disk' in the hub's namespace 'shop', claim 'earlier' in cluster 'west'"}}
