@@ -143,16 +143,17 @@ static bool check_write(const struct write *write, bool may_land, const struct c
     /* The reply goes into the cache, where the reconciler finds it. */
     const struct cor_kind *kind = write->source->watch->kind;
     struct cor_key key = {write->ns, write->name};
-    if (!cor_view_shows(view, kind) || cor_view_read_as(view, kind, write->api_version, key, err))
+    if (!cor_view_shows(view, kind))
         return true;
-    if (err->code != COR_E_NOT_FOUND)
+    const json_t *child = cor_view_read_as(view, kind, write->api_version, key, err);
+    if (!child && err->code != COR_E_NOT_FOUND)
         return false;
 
     /*
-     * Our create may still add the child. The reconciler would find none and remove its finalizer,
-     * and then nobody would delete that child.
+     * If the child is missing or about to go, our create may still add it. The reconciler would
+     * have removed its finalizer by then, and nobody would delete that child.
      */
-    if (may_land && is_deleting)
+    if (may_land && is_deleting && (!child || cor_is_deleting(child)))
         return cor_fail(err, COR_E_CONFLICT, "%s '%s' may yet appear", kind->name, key.name);
     return true;
 }

@@ -110,3 +110,18 @@ steps:
   writes: [delete ConfigMap prices, delete ManifestWork parcel]
 - put: [{from: west, metadata.name: nowhere}]
   writes: [delete ManifestWork clusterless]
+---
+case: the finalizer stays while an unanswered create could bring a terminating child back
+given: [{from: local, PLACEMENT: {}}]
+steps:
+- refuse: {create ConfigMap *: 504}
+  edit: {Deployable cart: {PLACEMENT: {deployers: [{name: kubernetes}]}}}
+  writes: [refused create ConfigMap prices]
+- refuse: {}
+  advance: 1
+  writes: [create ConfigMap prices]
+- edit: {ConfigMap prices: {metadata.finalizers: [example.com/hold]}}
+- edit: {Deployable cart: {DIED: "2026-01-01T00:00:00Z"}}
+  writes: [delete ConfigMap prices]
+- advance: 60
+  writes: [update Deployable cart]
