@@ -1,6 +1,7 @@
 #include "link.h"
 
 #include "base/log.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,12 @@ static char *collection_new(const struct flight *flight)
     return cor_is_among(target, COR_STRINGS("/api", "/apis")) ? cor_str_copy(target) : NULL;
 }
 
+/* While an informer makes such short watches, its controllers wait. */
+static bool is_catching_up(const struct flight *flight)
+{
+    return cor_ends_with(flight->target, "&timeoutSeconds=1");
+}
+
 static void note_health(const struct flight *flight, bool is_broken)
 {
     cor_auto_free char *collection = collection_new(flight);
@@ -151,6 +158,8 @@ static void on_done(void *arg, const struct cor_response *response)
     }
     flight->transfer = NULL;
     link->writes += has_written;
+    if (has_written)
+        cor_log_info("stored", "target", flight->target, "body", flight->body ?: "");
     if (!flight->request.on_done) {
         link->stragglers += has_written;
         flight_free(flight);
@@ -189,7 +198,7 @@ static void arrive(struct flight *flight)
         return;
     }
     if (flight->request.is_watch || !flight->request.on_data)
-        note_health(flight, false);
+        note_health(flight, is_catching_up(flight));
 
     struct cor_request onward = flight->request;
     onward.on_data = onward.on_data ? on_data : NULL;

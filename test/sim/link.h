@@ -15,7 +15,7 @@ struct link {
     struct cor_transport *server;
     struct faults *faults;
     struct cor_dlist flights;
-    json_t *broken; /* as keys, the collections that have not been watched again since a fault */
+    json_t *broken; /* as keys, the collections that have not caught up since a fault */
 
     size_t writes;     /* that the server has accepted, Events aside */
     size_t strays;     /* writes under way that nobody waits for */

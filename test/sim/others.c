@@ -186,6 +186,22 @@ static json_t *uids_new(const json_t *objects)
     return uids;
 }
 
+static void drop_lost_owners(struct cor_fake_server *server, const json_t *object,
+                             const json_t *uids)
+{
+    const json_t *owners = cor_get(object, "metadata", "ownerReferences");
+    json_auto_t *left = cor_array_new();
+    cor_each (owner, owners) {
+        if (cor_has(uids, cor_get_str(owner, "uid")))
+            cor_append(left, owner);
+    }
+    if (cor_len(left) == cor_len(owners))
+        return;
+    json_t *changed = cor_copy(object);
+    cor_set(changed, left, "metadata", "ownerReferences");
+    cor_storage_put(cor_fake_server_storage(server), changed);
+}
+
 void collect_garbage(struct cor_fake_server *server)
 {
     json_auto_t *objects = cor_fake_server_objects_new(server);
@@ -193,6 +209,8 @@ void collect_garbage(struct cor_fake_server *server)
     cor_each (object, objects) {
         if (is_garbage(object, uids))
             delete_politely(server, object);
+        else
+            drop_lost_owners(server, object, uids);
     }
 }
 

@@ -36,7 +36,7 @@ void delete_politely(struct cor_fake_server *server, const json_t *stored);
 /* Carries out one act of story.h. False if it has to wait, for a name to come free. */
 bool perform(struct cor_fake_server *server, const json_t *act);
 
-/* Deletes each object whose owners are all gone. */
+/* Deletes each object whose owners are all gone. If only some are, it drops those references. */
 void collect_garbage(struct cor_fake_server *server);
 
 /*
