@@ -209,13 +209,13 @@ static bool is_first_apply(const json_t *work, int64_t applied)
 /*
  * OCM's agent merges into an object that the cluster already had, and the object is then older than
  * the first apply. Both times are by the cluster's own server. Coracle's agent never merges, so it
- * is ruled out first: it repairs drift so soon that the times would look as if it had.
+ * is ruled out first: it repairs drift so soon that the times would look as if it had. A failure
+ * does not show whose agent it is, or when the first apply was.
  */
 bool dpl_feedback_predates_work(const json_t *work)
 {
-    if (cor_is(dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied"),
-               AGENT_APPLIED_MESSAGE, "message") ||
-        dpl_is_refused_as_foreign(work))
+    const json_t *condition = dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
+    if (!cor_is(condition, "True", "status") || cor_is(condition, AGENT_APPLIED_MESSAGE, "message"))
         return false;
 
     int64_t created;

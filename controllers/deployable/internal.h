@@ -258,9 +258,6 @@ bool dpl_work_is_observed(const json_t *work);
 const json_t *dpl_manifest_status(const json_t *work, const json_t *manifest);
 const json_t *dpl_manifest_condition(const json_t *work, const json_t *manifest, const char *type);
 
-/* Whether Coracle's agent has refused to change the object, because the cluster had it before. */
-bool dpl_is_refused_as_foreign(const json_t *work);
-
 /*
  * feedback.c: the few fields of an object in a managed cluster that its agent copies into the
  * ManifestWork. We ask for those that health_of() reads, and put them back together.

@@ -145,7 +145,8 @@ const json_t *dpl_manifest_condition(const json_t *work, const json_t *manifest,
     return condition_in(dpl_manifest_status(work, manifest), type);
 }
 
-bool dpl_is_refused_as_foreign(const json_t *work)
+/* Whether Coracle's agent has refused to change the object, because the cluster had it before. */
+static bool is_refused_as_foreign(const json_t *work)
 {
     const json_t *applied = dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
     return cor_is(applied, "False", "status") &&
@@ -229,7 +230,7 @@ static enum strategy strategy_for(const struct cor_view *view, const json_t *wor
         return STRATEGY_APPLY;
 
     enum strategy strategy = strategy_of(view, work, sent);
-    if (dpl_is_refused_as_foreign(work) && !is_adopted && strategy <= STRATEGY_APPLY)
+    if (is_refused_as_foreign(work) && !is_adopted && strategy <= STRATEGY_APPLY)
         return STRATEGY_APPLY;
 
     switch (strategy) {

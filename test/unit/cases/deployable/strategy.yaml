@@ -105,6 +105,17 @@ steps:
 - edit: {ManifestWork *: {APPLIED.message: Apply manifest complete}}
   writes: [update ManifestWork *]
 ---
+case: nor is a repair that the agent reports as failed, having lost the reply
+given: [east, rule, ruled]
+steps:
+- agent: {ManifestWork *: {feedback: {created: "2026-01-01T00:00:00Z", applied: "2026-01-01T00:00:00Z"}}}
+- edit:
+    ManifestWork *:
+      APPLIED.status: "False"
+      APPLIED.message: "cannot update ConfigMap 'prices': HTTP status 500"
+      status.resourceStatus.manifests[0].statusFeedback.values[name=applied].fieldValue.string: "2026-01-01T00:00:20Z"
+  writes: []
+---
 case: an object that Coracle's agent has refused as the cluster's own is not forced
 given: [east, rule, {from: ruled, TEMPLATE.metadata.name: conflicts}]
 steps:
