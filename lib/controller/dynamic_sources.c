@@ -17,8 +17,8 @@ enum readiness {
 struct dynamic_source {
     struct cor_source source; /* first, so that a list of these is a list of sources */
     struct cor_watch watch;
-    bool is_awaited;        /* a key has been told to wait for it */
-    enum readiness outcome; /* of the last wait */
+    bool is_awaited;       /* a key has been told to wait for it */
+    enum cor_code outcome; /* of the last wait */
 };
 
 struct cor_dynamic_sources {
@@ -114,10 +114,13 @@ void cor_dynamic_sources_update(struct cor_dynamic_sources *dynamic)
         enum readiness readiness = readiness_of(&each->source);
         if (readiness == WAITING)
             continue;
-        if (each->is_awaited || readiness != each->outcome)
+        struct cor_error failure = {.code = COR_OK};
+        if (readiness == FAILED)
+            cor_source_explain(&each->source, &failure);
+        if (each->is_awaited || failure.code != each->outcome)
             find_readers(dynamic, &each->source, &keys);
         each->is_awaited = false;
-        each->outcome = readiness;
+        each->outcome = failure.code;
     }
     cor_wake_keys(dynamic->wakeups, &keys);
 }
@@ -155,6 +158,7 @@ static const struct cor_source *source_make(struct cor_dynamic_sources *dynamic,
         .is_dynamic = true,
         .owner = dynamic->owner,
     };
+    added->outcome = COR_E_PENDING;
     cor_vec_push(&added->source.indexes, &cor_index_namespace);
     cor_shared_informer_listen(kind->informer, dynamic->on_change, &added->source);
     cor_vec_push(&dynamic->all, added);

@@ -190,6 +190,18 @@ START_TEST(a_forbidden_kind_is_a_failure_until_it_can_be_listed)
     assert_status_within(30000, "{'size':1}");
 }
 
+START_TEST(a_forbidden_kind_that_goes_is_reported_missing)
+{
+    relay.forbidden = "/lids";
+    put(hub, "Jar", "'kind':'Lid'");
+    cor_loop_advance(loop, 60000);
+
+    cor_fake_server_serve(server, &lid_kind, false);
+    relay.forbidden = NULL;
+    assert_status_within(
+        60000, "{'error':'the cluster has no kind \\u0027Lid\\u0027 in \\u0027test.io/*\\u0027'}");
+}
+
 START_TEST(nothing_is_planned_from_a_stale_dynamic_kind)
 {
     put(server, "Lid", "'size':1");
@@ -229,6 +241,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_kind_may_come_and_go);
     tcase_add_test(tests, a_kind_that_was_installed_meanwhile_is_never_reported_missing);
     tcase_add_test(tests, a_forbidden_kind_is_a_failure_until_it_can_be_listed);
+    tcase_add_test(tests, a_forbidden_kind_that_goes_is_reported_missing);
     tcase_add_test(tests, nothing_is_planned_from_a_stale_dynamic_kind);
     tcase_add_loop_test(
         tests, a_hub_that_was_down_from_the_start_is_not_waited_for_and_is_soon_found, 0, 4);
