@@ -180,6 +180,14 @@ static void check_foreign(struct audit *audit, const struct cor_revision *revisi
     cor_unset(audit->foreign, cor_uid(revision->before));
 }
 
+/* Whether the cluster made `object`, and nothing on it shows any more that it was adopted. */
+static bool is_handed_back(const json_t *object)
+{
+    json_auto_t *owners = owning_works_new(object);
+    return cor_annotation(object, STRANGER) && cor_len(owners) == 0 &&
+           !cor_find(cor_get(object, "metadata", "managedFields"), "manager", "work-agent");
+}
+
 static void check_change(void *arg, const struct cor_revision *revision)
 {
     struct audit *audit = arg;
@@ -195,6 +203,8 @@ static void check_change(void *arg, const struct cor_revision *revision)
     check_foreign(audit, revision);
     if (!revision->after)
         check_deletion(audit, revision->before);
+    else if (is_handed_back(revision->after))
+        meta_add_key(audit->foreign, cor_uid(revision->after));
 }
 
 static void check_late_change(void *arg, const struct cor_revision *revision)
