@@ -23,10 +23,11 @@ struct safety {
     json_t *finished;
 
     /* These have the keys of Deployables, and last for a round. */
-    json_t *harmed;    /* somebody else has stopped or deleted a copy */
-    json_t *withdrawn; /* it has been deleted, or has asked for no target */
-    json_t *edited;    /* it has had another template, or been made again */
-    json_t *fresh;     /* by site too: its Job's end may not have reached Coracle yet */
+    json_t *harmed;          /* somebody else has stopped or deleted a copy */
+    json_t *withdrawn;       /* it has been deleted, or has asked for no target */
+    json_t *edited;          /* it has had another template, or been made again */
+    json_t *fresh;           /* by site too: its Job's end may not have reached Coracle yet */
+    bool lacks_applications; /* their kind has been unserved in this round */
 };
 
 #define fail(safety, ...)                                                                          \
@@ -111,13 +112,19 @@ static const char *home_of(const struct safety *safety, const json_t *census, co
     return NULL;
 }
 
+/* Without the kind, only a Deployable that an Application has placed knows that it is in one. */
+static bool may_move_alone(const struct safety *safety, const json_t *entry)
+{
+    return safety->lacks_applications && !cor_annotation(hdpl_of(entry), HYB_PLACEMENT);
+}
+
 static void check_runs_whole(struct safety *safety, const json_t *census, const json_t *application)
 {
     json_auto_t *members = cor_object_new();
     cor_each_member (key, entry, census) {
         if (!is_member(application, hdpl_of(entry)) || is_job(entry))
             continue;
-        if (may_stop(safety, key))
+        if (may_stop(safety, key) || may_move_alone(safety, entry))
             return;
         meta_add_key(members, key);
     }
@@ -281,8 +288,14 @@ void safety_note_act(struct safety *safety)
     check_step(safety, true);
 }
 
+void safety_note_unserved(struct safety *safety, const struct cor_kind *kind)
+{
+    safety->lacks_applications |= cor_kind_equal(kind, &kind_application);
+}
+
 void safety_begin_round(struct safety *safety)
 {
+    safety->lacks_applications = false;
     json_object_clear(safety->harmed);
     json_object_clear(safety->withdrawn);
     json_object_clear(safety->edited);

@@ -28,4 +28,7 @@ void safety_check(struct safety *safety);
 /* Call it instead after an act of a user: what is lost by that is not Coracle's doing. */
 void safety_note_act(struct safety *safety);
 
+/* Call it when the hub stops serving a kind. */
+void safety_note_unserved(struct safety *safety, const struct cor_kind *kind);
+
 #endif

@@ -272,6 +272,7 @@ static const struct cor_kind *stop_serving_a_kind(struct world *world)
         return NULL;
     cor_log_info("unserved", "kind", cor_kind_name(object));
     cor_fake_server_serve(world->server, kind_of(object), false);
+    safety_note_unserved(world->safety, kind_of(object));
     return kind_of(object);
 }
 
