@@ -57,6 +57,18 @@ static int64_t waiting_since(const struct dpl_context *ctx, const struct dpl_tar
     return is_waiting ? time_or(cor_get_str(entry, "lastUpdateTime"), now) : now;
 }
 
+/*
+ * The hash shows which template the feedback is about. But after an edit that was undone, feedback
+ * from before the edit has that hash too. So the agent must also have read since the last edit.
+ */
+static bool has_current_feedback(const json_t *work, const json_t *live)
+{
+    int64_t generation = cor_generation(work);
+    const json_t *available = cor_condition_of(work, "Available");
+    return meta_agree_on_annotation(live, hyb_payload_at(work, 0), HYB_TEMPLATE_HASH) &&
+           cor_get_int(available, generation, "observedGeneration") == generation;
+}
+
 static struct cor_health work_delivery(const json_t *work, const json_t *live)
 {
     const json_t *payload = hyb_payload_at(work, 0);
@@ -75,8 +87,7 @@ static struct cor_health work_delivery(const json_t *work, const json_t *live)
 
     /* The agent applies and reads in two loops, so its feedback may be missing or out of date. */
     bool is_unread = dpl_manifest_status(work, payload) && !available;
-    if (is_unread || (health_needs_status(payload) &&
-                      !meta_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH)))
+    if (is_unread || (health_needs_status(payload) && !has_current_feedback(work, live)))
         return cor_health(COR_HEALTH_PROGRESSING,
                           "the cluster's agent has not reported its status");
     return (struct cor_health){.state = COR_HEALTH_HEALTHY};

@@ -50,6 +50,23 @@ steps:
 - agent: {ManifestWork *: {feedback: {status.updatedReplicas: 1, status.availableReplicas: 1}}}
   expect: {Deployable web: {EAST.phase: Deployed}}
 ---
+case: feedback from before two edits that undo each other does not count
+given: [east, rule, {from: web, PLACEMENT: {placementRef: {name: where}}}]
+steps:
+- agent: {ManifestWork *: {feedback: {status.updatedReplicas: 1, status.availableReplicas: 1}}}
+- edit: {Deployable web: {TEMPLATE.spec.replicas: 2}}
+  writes: [update ManifestWork *]
+- edit: {Deployable web: {TEMPLATE.spec.replicas: 1}}
+  writes: [update ManifestWork *]
+- edit:
+    ManifestWork *:
+      status.conditions:
+      - {type: Applied, status: "True", observedGeneration: 3}
+      - {type: Available, status: "True", observedGeneration: 1}
+  expect: {Deployable web: {EAST.message: the cluster's agent has not reported its status}}
+- edit: {ManifestWork *: {"status.conditions[1].observedGeneration": 3}}
+  expect: {Deployable web: {EAST.phase: Deployed}}
+---
 case: a load balancer in a cluster needs its address
 given: [east, rule, {from: ruled, TEMPLATE: {apiVersion: v1, kind: Service, spec: {type: LoadBalancer}}}]
 steps:
