@@ -8,7 +8,8 @@
 #define TTL "ttlSecondsAfterFinished"
 
 enum {
-    HASH_DIGITS = 16
+    HASH_DIGITS = 16,
+    REREAD_MS = 30000, /* after a read of a Job has failed */
 };
 
 /* The runs. */
@@ -35,13 +36,15 @@ static bool holds_job(const json_t *child)
 }
 
 /*
- * Adds the Job of `child` to `runs` if it has finished. A failed read is ignored here: planning its
- * target reports it, or dpl_check_job_seen() does if it has no target.
+ * Adds the Job of `child` to `runs` if it has finished. A failed read is only tried again: planning
+ * its target reports it, or dpl_check_job_seen() does before the Job is pruned.
  */
 static void add_run(json_t *runs, const struct dpl_context *ctx, const json_t *child)
 {
     struct cor_error err;
     json_auto_t *job = dpl_live_new(ctx, child, &err);
+    if (!job && err.code != COR_OK)
+        cor_plan_recheck(ctx->plan, REREAD_MS);
     const char *hash = cor_annotation(job, HYB_TEMPLATE_HASH);
     const char *where = side(hyb_wrapper_kind_of(child));
     if (!hash || !job_has_ended(job) || is_run_of(cor_get(runs, where, cor_namespace(child)), hash))

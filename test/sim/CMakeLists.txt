@@ -22,3 +22,6 @@ add_test(NAME simulate_agent_deletion_race COMMAND simulate --agent --seed=4836)
 
 # This seed crashes after every write, and has a StatefulSet replaced after a dry run.
 add_test(NAME simulate_dry_run COMMAND simulate --seed=1150)
+
+# Here the one read of a Job that has just finished fails, while its Deployable has no target.
+add_test(NAME simulate_unread_job COMMAND simulate --seed=26176)
