@@ -23,11 +23,15 @@ struct safety {
     json_t *finished;
 
     /* These have the keys of Deployables, and last for a round. */
-    json_t *harmed;          /* somebody else has stopped or deleted a copy */
-    json_t *withdrawn;       /* it has been deleted, or has asked for no target */
-    json_t *edited;          /* it has had another template, or been made again */
-    json_t *fresh;           /* by site too: its Job's end may not have reached Coracle yet */
-    bool lacks_applications; /* their kind has been unserved in this round */
+    json_t *harmed;      /* somebody else has stopped or deleted a copy */
+    json_t *withdrawn;   /* it has been deleted, or has asked for no target */
+    json_t *edited;      /* it has had another template, or been made again */
+    json_t *fresh;       /* by site too: its Job's end may not have reached Coracle yet */
+    json_t *named_rules; /* by rule too: its placement has named that one */
+
+    /* These last for a round too. */
+    json_t *empty_rules;     /* the names of those that have listed no cluster */
+    bool lacks_applications; /* their kind has been unserved */
 };
 
 #define fail(safety, ...)                                                                          \
@@ -45,19 +49,34 @@ static bool is_job(const json_t *entry)
 
 /* Excuses. */
 
-static bool asks_for_no_target(const struct safety *safety, const json_t *hdpl)
+static void note_empty_rules(struct safety *safety)
+{
+    json_auto_t *rules =
+        cor_storage_list_new(fleet_site(safety->fleet, HUB)->ledger, &kind_ocm_placement_rule);
+    cor_each (rule, rules) {
+        if (cor_len(cor_get(rule, "spec", "clusters")) == 0)
+            meta_add_key(safety->empty_rules, cor_name(rule));
+    }
+}
+
+/* The two watches lag apart, so Coracle may pair any of this round's rules with any placement. */
+static bool asks_for_no_target(struct safety *safety, const char *key, const json_t *hdpl)
 {
     const json_t *placement = cor_get(hdpl, "spec", "placement");
-    const json_t *rule =
-        cor_storage_get(fleet_site(safety->fleet, HUB)->ledger, &kind_ocm_placement_rule,
-                        hyb_ref_key(cor_get(placement, "placementRef"), cor_namespace(hdpl)));
-    return cor_len(placement) == 0 || (rule && cor_len(cor_get(rule, "spec", "clusters")) == 0);
+    const char *rule = cor_get_str(placement, "placementRef", "name");
+    if (rule)
+        cor_set_bool(safety->named_rules, true, key, rule);
+    cor_each_member (name, unused, cor_get(safety->named_rules, key)) {
+        if (cor_has(safety->empty_rules, name))
+            return true;
+    }
+    return cor_len(placement) == 0;
 }
 
 static void note_intent(struct safety *safety, const char *key, const json_t *hdpl)
 {
     const json_t *before = hdpl_of(cor_get(safety->last, key));
-    if (cor_is_deleting(hdpl) || asks_for_no_target(safety, hdpl))
+    if (cor_is_deleting(hdpl) || asks_for_no_target(safety, key, hdpl))
         meta_add_key(safety->withdrawn, key);
     if (cor_is_deleting(hdpl) ||
         (before && before != hdpl && !is_same_version(template_of(before), template_of(hdpl))))
@@ -264,6 +283,7 @@ static void check_step(struct safety *safety, bool is_act)
     json_auto_t *census = census_new(safety->fleet);
     if (is_act)
         note_harm(safety, census);
+    note_empty_rules(safety);
     cor_each_member (key, entry, census) {
         note_intent(safety, key, hdpl_of(entry));
         if (!is_act)
@@ -300,6 +320,8 @@ void safety_begin_round(struct safety *safety)
     json_object_clear(safety->withdrawn);
     json_object_clear(safety->edited);
     json_object_clear(safety->fresh);
+    json_object_clear(safety->named_rules);
+    json_object_clear(safety->empty_rules);
     safety_check(safety);
 }
 
@@ -315,6 +337,8 @@ struct safety *safety_new(struct fleet *fleet, struct cor_buf *verdict)
         .withdrawn = cor_object_new(),
         .edited = cor_object_new(),
         .fresh = cor_object_new(),
+        .named_rules = cor_object_new(),
+        .empty_rules = cor_object_new(),
     };
     return safety;
 }
@@ -328,5 +352,7 @@ void safety_free(struct safety *safety)
     json_decref(safety->withdrawn);
     json_decref(safety->edited);
     json_decref(safety->fresh);
+    json_decref(safety->named_rules);
+    json_decref(safety->empty_rules);
     free(safety);
 }
