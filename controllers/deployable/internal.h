@@ -191,6 +191,12 @@ bool dpl_was_sent_to(const struct cor_view *view, const json_t *hdpl, const json
 /* Whether we are known to have made `child`: it is on the hub, or in such a cluster. */
 bool dpl_was_sent(const struct dpl_context *ctx, const json_t *child);
 
+/*
+ * The same, or it holds the template of one of the hdpl's revisions. That is enough to name it in a
+ * condition, but not to send anything to its cluster.
+ */
+bool dpl_looks_sent(const struct dpl_context *ctx, const json_t *child);
+
 /* hub.c: local targets, whose objects are on the hub. */
 
 /* Plans the main object of a local target, and fills in the rest of `instance`. */

@@ -6,15 +6,15 @@ enum {
 
 /*
  * Whether the condition of that `type` may name these `children`. An agent could forge a wrapper in
- * order to raise the condition, so it takes one child that we are known to have sent. But the proof
- * of that is gone once the status has dropped the old target, so a stored condition is enough too.
+ * order to raise the condition, so it takes one child that we seem to have sent. The signs of that
+ * may be gone once the status has dropped the old target, so a stored condition is enough too.
  */
 static bool may_name(const struct dpl_context *ctx, const char *type, const json_t *children)
 {
     if (cor_condition_of(ctx->hdpl, type))
         return true;
     cor_each (child, children) {
-        if (dpl_was_sent(ctx, child))
+        if (dpl_looks_sent(ctx, child))
             return true;
     }
     return false;

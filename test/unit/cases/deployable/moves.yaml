@@ -206,3 +206,15 @@ steps:
   expect: {Deployable cart: {EAST: null}}
 - advance: 60
   expect: {Deployable cart: {EAST.phase: Deployed}}
+---
+case: a mistyped rule in mid-move does not make Moving forget an old copy of an earlier template
+given: [east, west, rule, ruled]
+steps:
+- agent: {ManifestWork *: {}}
+- edit: {PlacementRule where: {spec.targets: [{name: west}]}}
+  writes: [create ManifestWork *]
+- edit: {Deployable cart: {TEMPLATE.data.tea: "4"}}
+  writes: [update ManifestWork *]
+- edit: {Deployable cart: {PLACEMENT.placementRef.name: wher}}
+- edit: {Deployable cart: {PLACEMENT.placementRef.name: where}}
+  expect: {Deployable cart: {MOVING.message: "the old copy stays in cluster 'east' until *"}}
