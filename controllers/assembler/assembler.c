@@ -60,10 +60,11 @@ static void plan_components(struct asm_context *ctx, const char *field, const js
         cor_plan_group(ctx->plan, subject, 0);
 
         struct cor_error err;
+        size_t named = cor_len(ctx->hdpls);
         if (!asm_plan_component(ctx, ref, cluster, &err)) {
             cor_wrap(&err, "%s", subject);
             cor_plan_fail(ctx->plan, &err);
-            ctx->has_failed = true;
+            ctx->has_failed_early |= cor_len(ctx->hdpls) == named;
         }
     }
 }
@@ -80,7 +81,7 @@ static void assemble(struct asm_context *ctx, const json_t *assembler)
     }
 
     /* A component that failed early has not named its hdpl, which would look like one to remove. */
-    if (!ctx->has_failed)
+    if (!ctx->has_failed_early)
         asm_plan_removals(ctx, cor_get(assembler, "status", "hybridDeployables"));
     asm_status_begin(ctx);
 }

@@ -54,3 +54,20 @@ steps:
   put: [remote]
   writes: [refused create Deployable oslo-*]
   expect: {ApplicationAssembler blog: {READY.status: "False", STALLED: null}}
+---
+case: a component can be removed while another waits in vain for its agent's report
+also: [deployable]
+given:
+- app
+- oslo
+- rule
+- handmade
+- {from: stub, HUB: [{apiVersion: core.hybridapp.io/v1alpha1, kind: Deployable, name: handmade}]}
+steps:
+- agent: {ManifestWork *: {missing: true}}
+  expect: {Deployable handmade: {MEMBER: app-uid}}
+- edit: {ApplicationAssembler blog: {HUB: []}}
+  writes: [update Deployable handmade]
+  expect:
+    ApplicationAssembler blog: {STALLED.reason: ComponentNotFound}
+    Deployable handmade: {MEMBER: null}
