@@ -50,15 +50,28 @@ void beliefs_add(struct beliefs *beliefs, const struct facts *facts)
         add_target(beliefs, facts, target);
 }
 
-static void reset_target(struct beliefs *beliefs, const struct truth *truth, int target)
+/*
+ * A write starts a target's deadline again. But a target that goes back takes no turn, so its old
+ * deadline goes only when going back is over. A further version can come before that.
+ */
+static bool has_new_deadline(const struct facts *facts, int target)
 {
+    return version_equal(facts->spec->version, facts->record->good) ||
+           facts->truth[target].image != version_image_at(facts->record->good, target);
+}
+
+static void reset_target(struct beliefs *beliefs, const struct facts *facts, int target)
+{
+    const struct truth *truth = &facts->truth[target];
+
     /* A cluster that returns is available before its agent has corrected its last report. */
     if (!truth->is_reachable)
         return;
     beliefs->of[target].images = beliefs->of[target].healthy = beliefs->of[target].crashed = 0;
     if (truth->healthy == truth->image)
         beliefs->of[target].unwell_ms = 0;
-    else if (beliefs->of[target].unwell_ms < beliefs->of[target].written_ms)
+    else if (beliefs->of[target].unwell_ms < beliefs->of[target].written_ms &&
+             has_new_deadline(facts, target))
         beliefs->of[target].unwell_ms = beliefs->of[target].written_ms;
 }
 
@@ -69,7 +82,7 @@ void beliefs_reset(struct beliefs *beliefs, const struct facts *facts)
     beliefs->was_unpaused = beliefs->had_policy = beliefs->was_refused = false;
     beliefs->policy_count = beliefs->good_count = 0;
     each_target (target)
-        reset_target(beliefs, &facts->truth[target], target);
+        reset_target(beliefs, facts, target);
     beliefs_add(beliefs, facts);
 }
 
