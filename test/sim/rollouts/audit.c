@@ -172,7 +172,9 @@ static void judge_write(struct rollout_audit *audit, const struct facts *facts, 
     if (needs_no_turn(audit, facts, target, image))
         return;
 
-    uint64_t others = audit->changing & ~audit->beliefs.unreachable;
+    /* A target loses its slot when it becomes unreachable, but its turn's write may still land. */
+    bool has_lost_slot = audit->beliefs.turns & audit->beliefs.unreachable & BIT(target);
+    uint64_t others = has_lost_slot ? 0 : audit->changing & ~audit->beliefs.unreachable;
     enum objection objection = mildest_objection(audit, target, image, others);
     if (objection != NO_OBJECTION)
         fail(audit, "target %s gets image %d, %s", target_names[target], image,
