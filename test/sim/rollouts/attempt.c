@@ -57,20 +57,22 @@ static bool may_soak(const struct attempt *attempt, const struct beliefs *belief
     return healthy && !(unhealthy & ~attempt->failed) && count(unhealthy) <= policy->max_failures;
 }
 
+/* A pause keeps a stage from passing, but not from being skipped. */
 static bool may_pass(struct attempt *attempt, const struct beliefs *beliefs, uint64_t now_ms)
 {
     uint64_t since_ms = attempt->healthy_ms ?: now_ms;
+    bool is_skipped = false;
     bool is_done = false;
     attempt->healthy_ms = 0;
     each_policy (policy, beliefs) {
-        is_done |= may_skip(attempt, beliefs, policy);
+        is_skipped |= may_skip(attempt, beliefs, policy);
         if (!may_soak(attempt, beliefs, policy))
             continue;
         attempt->healthy_ms = since_ms;
         is_done |= may_enter(attempt, policy, attempt->passed) &&
                    now_ms - since_ms >= (uint64_t)policy->stages[attempt->passed].soak_s * 1000;
     }
-    return is_done && may_run(beliefs);
+    return is_skipped || (is_done && may_run(beliefs));
 }
 
 void attempt_advance(struct attempt *attempt, const struct beliefs *beliefs, uint64_t now_ms)
