@@ -172,9 +172,10 @@ static void judge_write(struct rollout_audit *audit, const struct facts *facts, 
     if (needs_no_turn(audit, facts, target, image))
         return;
 
-    /* A target loses its slot when it becomes unreachable, but its turn's write may still land. */
-    bool has_lost_slot = audit->beliefs.turns & audit->beliefs.unreachable & BIT(target);
-    uint64_t others = has_lost_slot ? 0 : audit->changing & ~audit->beliefs.unreachable;
+    /* A target that leaves or goes offline loses its slot, but its turn's write may still land. */
+    const struct beliefs *beliefs = &audit->beliefs;
+    bool has_lost_slot = beliefs->turns & (beliefs->absent | beliefs->unreachable) & BIT(target);
+    uint64_t others = has_lost_slot ? 0 : audit->changing & ~beliefs->unreachable;
     enum objection objection = mildest_objection(audit, target, image, others);
     if (objection != NO_OBJECTION)
         fail(audit, "target %s gets image %d, %s", target_names[target], image,
