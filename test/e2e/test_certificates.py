@@ -51,9 +51,7 @@ class Installation:
         """Of the pods' account, which has the shipped roles alone."""
         needed = rbac.printed("--controllers=volumes", "--leader-elect", "--workload-admission")
         rbac.wait_for_effect(self.cluster, ACCOUNT, needed)
-        account = kinds.SERVICE_ACCOUNT.path(NAMESPACE, "coracle")
-        reply = self.api.request("POST", f"{account}/token", {"spec": {}})
-        path = self.cluster.write_kubeconfig(reply["status"]["token"])
+        path = self.cluster.write_kubeconfig(self.api.create_token(NAMESPACE, "coracle"))
         config = json.loads(path.read_text())
         config["contexts"][0]["context"]["namespace"] = NAMESPACE
         path.write_text(json.dumps(config))

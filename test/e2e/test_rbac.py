@@ -160,14 +160,13 @@ def start_alone(private_cluster, start_daemon):
 
     def start(controller, *flags):
         flags = (f"--controllers={controller}", *flags)
-        account = api.create(kinds.SERVICE_ACCOUNT.new("default", controller))
+        api.create(kinds.SERVICE_ACCOUNT.new("default", controller))
         roles = output_of("rbac", f"--serviceaccount=default:{controller}", *flags)
         private_cluster.kubectl("apply", "-f", "-", stdin=roles)
         user = f"system:serviceaccount:default:{controller}"
         rbac.wait_for_effect(private_cluster, user, yaml.safe_load_all(roles))
 
-        reply = api.request("POST", f"{kinds.path_of(account)}/token", {"spec": {}})
-        kubeconfig = private_cluster.write_kubeconfig(reply["status"]["token"])
+        kubeconfig = private_cluster.write_kubeconfig(api.create_token("default", controller))
         daemons.append(start_daemon(kubeconfig, *flags))
 
     yield start

@@ -38,8 +38,7 @@ def run_as_pod(cluster, binary, log_path):
     deployment = cluster.api.refresh(DEPLOYMENT)
     (container,) = deployment["spec"]["template"]["spec"]["containers"]
     container["args"].append(f"--leader-election-namespace={CORACLE_NAMESPACE}")
-    account = kinds.SERVICE_ACCOUNT.path(CORACLE_NAMESPACE, "coracle/token")
-    token = cluster.api.request("POST", account, {"spec": {}})["status"]["token"]
+    token = cluster.api.create_token(CORACLE_NAMESPACE, "coracle")
     pod = Installed(binary, deployment, upgrade.USER, cluster.write_kubeconfig(token))
     return pod.start(log_path)
 

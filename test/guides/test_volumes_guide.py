@@ -33,9 +33,7 @@ def pod_kubeconfig(cluster):
     """It has the roles that the reader has applied, and no others."""
     needed = rbac.printed("--controllers=volumes", "--workload-admission")
     rbac.wait_for_effect(cluster, f"system:serviceaccount:{NAMESPACE}:coracle", needed)
-    path = kinds.SERVICE_ACCOUNT.path(NAMESPACE, "coracle/token")
-    token = cluster.api.request("POST", path, {"spec": {}})["status"]["token"]
-    kubeconfig = cluster.write_kubeconfig(token)
+    kubeconfig = cluster.write_kubeconfig(cluster.api.create_token(NAMESPACE, "coracle"))
     namespace = f"--namespace={NAMESPACE}"
     cluster.kubectl("config", "set-context", "local", namespace, f"--kubeconfig={kubeconfig}")
     return kubeconfig

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from harness.kinds import EVENT, Kind, Object, kind_of, path_of
+from harness.kinds import EVENT, SERVICE_ACCOUNT, Kind, Object, kind_of, path_of
 
 MERGE_PATCH = "application/merge-patch+json"
 JSON_PATCH = "application/json-patch+json"
@@ -160,6 +160,11 @@ class Api:
 
     def delete(self, obj: Object, **options: Any) -> None:
         self.request("DELETE", path_of(obj), options)
+
+    def create_token(self, namespace: str, account: str, **spec: Any) -> str:
+        """A new token of that service account. `spec` is that of the TokenRequest."""
+        path = f"{SERVICE_ACCOUNT.path(namespace, account)}/token"
+        return str(self.request("POST", path, {"spec": spec})["status"]["token"])
 
     def events(self, obj: Object, reason: str = "") -> builtins.list[Object]:
         """The Events about `obj`: all, or those with one reason."""

@@ -111,11 +111,10 @@ class Cluster:
     def token_with(self, rules: list[Object], name: str = "") -> str:
         """The token of a new service account that has these RBAC rules in all namespaces."""
         name = name or f"limited-{secrets.token_hex(3)}"
-        account = self.api.create(kinds.SERVICE_ACCOUNT.new("kube-system", name))
+        self.api.create(kinds.SERVICE_ACCOUNT.new("kube-system", name))
         self.api.create(kinds.CLUSTER_ROLE.new("", name, rules=rules))
         self._bind(name, f"system:serviceaccount:kube-system:{name}")
-        reply = self.api.request("POST", f"{kinds.path_of(account)}/token", {"spec": {}})
-        return str(reply["status"]["token"])
+        return self.api.create_token("kube-system", name)
 
     def create_namespace(self, prefix: str = "test") -> str:
         name = f"{prefix}-{secrets.token_hex(3)}"

@@ -76,12 +76,11 @@ def reconcile_examples(binary: Path, folder: Path) -> None:
 def _account_kubeconfig(cluster: Cluster, sites: Path) -> Path:
     """Of a service account that has only what `sites rbac` prints."""
     cluster.api.create(kinds.NAMESPACE.new("", "sites-system"))
-    account = cluster.api.create(kinds.SERVICE_ACCOUNT.new("sites-system", "sites"))
+    cluster.api.create(kinds.SERVICE_ACCOUNT.new("sites-system", "sites"))
     roles = cluster.folder / "roles.yaml"
     roles.write_text(run(sites, "rbac", "--leader-elect"))
     cluster.kubectl("apply", "-f", roles)
-    reply = cluster.api.request("POST", f"{kinds.path_of(account)}/token", {"spec": {}})
-    return cluster.write_kubeconfig(reply["status"]["token"])
+    return cluster.write_kubeconfig(cluster.api.create_token("sites-system", "sites"))
 
 
 def operate_sample(sites: Path) -> None:

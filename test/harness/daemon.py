@@ -8,11 +8,19 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from harness.kinds import Object
 from harness.paths import CORACLE
 from harness.process import Process
 from harness.wait import TIMEOUT_S, eventually
 
 _SANITIZER_REPORT = re.compile(r"(Address|Leak|UndefinedBehavior)Sanitizer|: runtime error: ")
+_LISTENING_FLAGS = (
+    "--health-probe-bind-address",
+    "--metrics-bind-address",
+    "--webhook-",
+    "--workload-admission",
+    "--tls-",
+)
 
 
 def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
@@ -24,6 +32,12 @@ def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
         "UBSAN_OPTIONS": "print_stacktrace=1:halt_on_error=1",
         **(extra or {}),
     }
+
+
+def process_args(pod: Object) -> list[str]:
+    """The arguments in a pod's spec, for a process. That has no address of its own to listen on."""
+    args = pod["containers"][0].get("args", [])
+    return [each for each in args if not each.startswith(_LISTENING_FLAGS)]
 
 
 def coracle(

@@ -42,8 +42,7 @@ def installed(cluster: Cluster, binary: Path, *flags: str | Path) -> Iterator[In
     name = deployment["spec"]["template"]["spec"]["serviceAccountName"]
     user = f"system:serviceaccount:{namespace}:{name}"
     rbac.wait_for_effect(cluster, user, objects)
-    path = kinds.SERVICE_ACCOUNT.path(namespace, f"{name}/token")
-    token = cluster.api.request("POST", path, {"spec": {}})["status"]["token"]
+    token = cluster.api.create_token(namespace, name)
     try:
         yield Installed(binary, deployment, user, cluster.write_kubeconfig(token))
     finally:

@@ -11,7 +11,7 @@ from harness import kinds
 from harness.agent import Agent
 from harness.api import MERGE_PATCH, Api
 from harness.cluster import Cluster
-from harness.daemon import coracle
+from harness.daemon import coracle, process_args
 from harness.kinds import Object
 
 AGENT_NAMESPACE = "coracle-agent"
@@ -74,13 +74,11 @@ def renew(api: Api, cluster: str, time: str, manager: str = "coracle-agent") -> 
 
 def start_as_pod(site: Cluster, manifests: str, name: str, log_path: Path) -> Agent:
     """The agent of the applied `manifests` as a process, with its pod's flags and rights."""
-    account = kinds.SERVICE_ACCOUNT.path(AGENT_NAMESPACE, "coracle-agent/token")
-    token = site.api.request("POST", account, {"spec": {}})["status"]["token"]
+    token = site.api.create_token(AGENT_NAMESPACE, "coracle-agent")
     hub_kubeconfig = site.folder / f"hub-{secrets.token_hex(3)}"
     hub_kubeconfig.write_text(kubeconfig_in(manifests))
 
     pod = only(documents(manifests), "Deployment")["spec"]["template"]["spec"]
-    replaced = ("--hub-kubeconfig=", "--log-format=", "-bind-address=")
-    arguments = pod["containers"][0]["args"][1:]
-    flags = [each for each in arguments if not any(part in each for part in replaced)]
+    replaced = ("--hub-kubeconfig=", "--log-format=")
+    flags = [each for each in process_args(pod)[1:] if not each.startswith(replaced)]
     return Agent(name, hub_kubeconfig, site.write_kubeconfig(token), log_path, *flags)

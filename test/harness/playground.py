@@ -11,20 +11,12 @@ from pathlib import Path
 
 from harness import kinds
 from harness.cluster import Cluster
-from harness.daemon import environment
+from harness.daemon import environment, process_args
 from harness.join import start_hub_controllers
 from harness.kinds import Object
 from harness.paths import CORACLE_RELEASE
 from harness.process import Process
 
-# A process has no address of its own, so it gets none of the flags that would make it listen.
-_LISTENING_FLAGS = (
-    "--health-probe-bind-address",
-    "--metrics-bind-address",
-    "--webhook-",
-    "--workload-admission",
-    "--tls-",
-)
 _TOKEN_LIFETIME_S = 30 * 24 * 3600
 
 
@@ -108,24 +100,17 @@ class Pods:
         """None while the pod's service account or one of its Secrets is missing."""
         api, metadata = self._cluster.api, deployment["metadata"]
         namespace, pod = metadata["namespace"], deployment["spec"]["template"]["spec"]
-        account = api.find(
-            kinds.SERVICE_ACCOUNT, namespace, pod.get("serviceAccountName", "default")
-        )
+        account = pod.get("serviceAccountName", "default")
         folders = self._mount_secrets(namespace, pod)
-        if not account or folders is None:
+        if not api.find(kinds.SERVICE_ACCOUNT, namespace, account) or folders is None:
             return None
 
-        args = [
-            each
-            for each in pod["containers"][0].get("args", [])
-            if not each.startswith(_LISTENING_FLAGS)
-        ]
+        args = process_args(pod)
         for mount_path, folder in folders.items():
             args = [each.replace(f"={mount_path}/", f"={folder}/") for each in args]
         if "--leader-elect" in args:
             args.insert(1, f"--leader-election-namespace={namespace}")
-        request = {"spec": {"expirationSeconds": _TOKEN_LIFETIME_S}}
-        token = api.request("POST", f"{kinds.path_of(account)}/token", request)["status"]["token"]
+        token = api.create_token(namespace, account, expirationSeconds=_TOKEN_LIFETIME_S)
         return Process(
             [CORACLE_RELEASE, *args, f"--kubeconfig={self._cluster.write_kubeconfig(token)}"],
             self._cluster.folder / f"{metadata['name']}.log",

@@ -114,9 +114,8 @@ class SandboxedPod(Process):
         api, namespace = self._cluster.api, self._pod["metadata"]["namespace"]
         self._anchor = api.create(kinds.SECRET.new(namespace, f"anchor-{secrets.token_hex(3)}"))
         bound = {"apiVersion": "v1", "kind": "Secret", "name": self._anchor["metadata"]["name"]}
-        account = kinds.SERVICE_ACCOUNT.path(namespace, self._pod["spec"]["serviceAccountName"])
-        reply = api.request("POST", f"{account}/token", {"spec": {"boundObjectRef": bound}})
-        self._token: str = reply["status"]["token"]
+        account = self._pod["spec"]["serviceAccountName"]
+        self._token: str = api.create_token(namespace, account, boundObjectRef=bound)
         authority = self._cluster.authority.certificate.read_text()
         project(self._volume, {"token": self._token, "ca.crt": authority, "namespace": namespace})
 

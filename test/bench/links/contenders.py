@@ -32,13 +32,13 @@ class Entry(NamedTuple):
 
 def _service_account_token(cluster: Cluster, name: str) -> str:
     """A pod's token also names the pod and its node. Further audiences make up for those."""
-    account = cluster.api.create(kinds.SERVICE_ACCOUNT.new(NAMESPACE, name))
+    cluster.api.create(kinds.SERVICE_ACCOUNT.new(NAMESPACE, name))
     token, audiences = "", [cluster.server]
     while len(token) < TOKEN_BYTES:
         audiences.append(f"audience-{len(audiences)}")
-        request = {"spec": {"audiences": audiences, "expirationSeconds": TOKEN_LIFE_S}}
-        reply = cluster.api.request("POST", f"{kinds.path_of(account)}/token", request)
-        token = reply["status"]["token"]
+        token = cluster.api.create_token(
+            NAMESPACE, name, audiences=audiences, expirationSeconds=TOKEN_LIFE_S
+        )
     return token
 
 
