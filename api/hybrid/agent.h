@@ -44,6 +44,9 @@ int64_t agent_lease_period_s(const json_t *cluster);
 /* How that message ends when our agent refuses to change an object that the cluster had before. */
 #define AGENT_FOREIGN_MESSAGE "exists, and no work made it or adopts it"
 
+/* How it begins when OCM's agent has failed. Ours must never begin so. */
+#define OCM_FAILURE_MESSAGE "Failed to apply manifest"
+
 /*
  * A condition of the work that carries an Application. With the work's generation, True says that
  * every matching object has been reported, and False why not.

@@ -21,7 +21,7 @@ struct asm_context {
     json_t *hdpls;   /* by name, whether they exist or are planned */
     json_t *rules;   /* the names of those planned, and the UIDs of their clusters */
 
-    bool has_failed_early; /* a component has, before it named its hdpl */
+    bool has_failed_early; /* a component failed before it named its hdpl */
     bool is_waiting;
 };
 

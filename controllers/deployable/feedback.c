@@ -206,16 +206,22 @@ static bool is_first_apply(const json_t *work, int64_t applied)
     return cor_generation(work) == 1 && imaxabs(applied - succeeded) <= FIRST_APPLY_S;
 }
 
+/* Only the message of a manifest's condition "Applied" tells the two agents apart. */
+static bool is_from_ocm(const json_t *condition)
+{
+    const char *message = cor_get_str_or(condition, "", "message");
+    return cor_is(condition, "False", "status") ? strstr(message, OCM_FAILURE_MESSAGE) == message
+                                                : !cor_str_equal(message, AGENT_APPLIED_MESSAGE);
+}
+
 /*
  * OCM's agent merges into an object that the cluster already had, and the object is then older than
  * the first apply. Both times are by the cluster's own server. Coracle's agent never merges, so it
- * is ruled out first: it repairs drift so soon that the times would look as if it had. A failure
- * does not show whose agent it is, or when the first apply was.
+ * is ruled out first: it repairs drift so soon that the times would look as if it had.
  */
 bool dpl_feedback_predates_work(const json_t *work)
 {
-    const json_t *condition = dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied");
-    if (!cor_is(condition, "True", "status") || cor_is(condition, AGENT_APPLIED_MESSAGE, "message"))
+    if (!is_from_ocm(dpl_manifest_condition(work, hyb_payload_at(work, 0), "Applied")))
         return false;
 
     int64_t created;

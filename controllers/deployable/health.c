@@ -60,12 +60,15 @@ static int64_t waiting_since(const struct dpl_context *ctx, const struct dpl_tar
 /*
  * The hash shows which template the feedback is about. But after an edit that was undone, feedback
  * from before the edit has that hash too. So the agent must also have read since the last edit.
+ * If that read failed, the object's own condition "Available" is Unknown.
  */
 static bool has_current_feedback(const json_t *work, const json_t *live)
 {
     int64_t generation = cor_generation(work);
     const json_t *available = cor_condition_of(work, "Available");
-    return meta_agree_on_annotation(live, hyb_payload_at(work, 0), HYB_TEMPLATE_HASH) &&
+    const json_t *payload = hyb_payload_at(work, 0);
+    return meta_agree_on_annotation(live, payload, HYB_TEMPLATE_HASH) &&
+           !cor_is(dpl_manifest_condition(work, payload, "Available"), "Unknown", "status") &&
            cor_get_int(available, generation, "observedGeneration") == generation;
 }
 

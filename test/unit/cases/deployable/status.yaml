@@ -64,7 +64,12 @@ steps:
       - {type: Applied, status: "True", observedGeneration: 3}
       - {type: Available, status: "True", observedGeneration: 1}
   expect: {Deployable web: {EAST.message: the cluster's agent has not reported its status}}
-- edit: {ManifestWork *: {"status.conditions[1].observedGeneration": 3}}
+- edit:
+    ManifestWork *:
+      status.conditions[1].observedGeneration: 3
+      status.resourceStatus.manifests[0].conditions[type=Available].status: Unknown
+  expect: {Deployable web: {EAST.message: the cluster's agent has not reported its status}}
+- edit: {ManifestWork *: {"status.resourceStatus.manifests[0].conditions[type=Available].status": "True"}}
   expect: {Deployable web: {EAST.phase: Deployed}}
 ---
 case: a load balancer in a cluster needs its address

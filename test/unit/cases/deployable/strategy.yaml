@@ -115,6 +115,8 @@ steps:
       APPLIED.message: "cannot update ConfigMap 'prices': HTTP status 500"
       status.resourceStatus.manifests[0].statusFeedback.values[name=applied].fieldValue.string: "2026-01-01T00:00:20Z"
   writes: []
+- edit: {ManifestWork *: {APPLIED.message: "Failed to apply manifest: the server says no"}}
+  writes: [update ManifestWork *]
 ---
 case: an object that Coracle's agent has refused as the cluster's own is not forced
 given: [east, rule, {from: ruled, TEMPLATE.metadata.name: conflicts}]
