@@ -180,11 +180,13 @@ static void check_foreign(struct audit *audit, const struct cor_revision *revisi
     cor_unset(audit->foreign, cor_uid(revision->before));
 }
 
-/* Whether the cluster made `object`, and nothing on it shows any more that it was adopted. */
-static bool is_handed_back(const json_t *object)
+/* Whether the cluster made `object`, it was orphaned, and nothing shows that it was once adopted.
+ */
+static bool is_handed_back(const struct audit *audit, const json_t *object)
 {
     json_auto_t *owners = owning_works_new(object);
-    return cor_annotation(object, STRANGER) && cor_len(owners) == 0 &&
+    return cor_annotation(object, STRANGER) && audit_was_orphaned(audit, object) &&
+           cor_len(owners) == 0 &&
            !cor_find(cor_get(object, "metadata", "managedFields"), "manager", "work-agent");
 }
 
@@ -203,7 +205,7 @@ static void check_change(void *arg, const struct cor_revision *revision)
     check_foreign(audit, revision);
     if (!revision->after)
         check_deletion(audit, revision->before);
-    else if (is_handed_back(revision->after))
+    else if (is_handed_back(audit, revision->after))
         meta_add_key(audit->foreign, cor_uid(revision->after));
 }
 

@@ -174,7 +174,7 @@ static void judge_write(struct rollout_audit *audit, const struct facts *facts, 
 
     /* A target that leaves or goes offline loses its slot, but its turn's write may still land. */
     const struct beliefs *beliefs = &audit->beliefs;
-    bool has_lost_slot = beliefs->turns & (beliefs->absent | beliefs->unreachable) & BIT(target);
+    bool has_lost_slot = beliefs->lost_slots & BIT(target);
     uint64_t others = has_lost_slot ? 0 : audit->changing & ~beliefs->unreachable;
     enum objection objection = mildest_objection(audit, target, image, others);
     if (objection != NO_OBJECTION)

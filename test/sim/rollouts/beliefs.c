@@ -21,6 +21,11 @@ static void add_good(struct beliefs *beliefs, struct version version)
     beliefs->good[beliefs->good_count++] = version;
 }
 
+static bool wants_last_good(const struct facts *facts)
+{
+    return version_equal(facts->spec->version, facts->record->good);
+}
+
 static void add_target(struct beliefs *beliefs, const struct facts *facts, int target)
 {
     const struct truth *truth = &facts->truth[target];
@@ -28,8 +33,12 @@ static void add_target(struct beliefs *beliefs, const struct facts *facts, int t
     beliefs->of[target].images |= BIT(truth->image);
     beliefs->of[target].healthy |= BIT(truth->healthy);
     beliefs->of[target].crashed |= BIT(truth->crashed);
-    if (beliefs->of[target].image != truth->image)
+    if (!truth->is_reachable || !(facts->spec->members & BIT(target)))
+        beliefs->lost_slots |= beliefs->turns & BIT(target);
+    if (beliefs->of[target].image != truth->image) {
         beliefs->of[target].written_ms = facts->now_ms;
+        beliefs->of[target].went_back = wants_last_good(facts);
+    }
     beliefs->of[target].image = truth->image;
     if (!beliefs->of[target].unwell_ms && truth->healthy != truth->image)
         beliefs->of[target].unwell_ms = facts->now_ms;
@@ -54,10 +63,9 @@ void beliefs_add(struct beliefs *beliefs, const struct facts *facts)
  * A write starts a target's deadline again. But a target that goes back takes no turn, so its old
  * deadline goes only when going back is over. A further version can come before that.
  */
-static bool has_new_deadline(const struct facts *facts, int target)
+static bool has_new_deadline(const struct beliefs *beliefs, const struct facts *facts, int target)
 {
-    return version_equal(facts->spec->version, facts->record->good) ||
-           facts->truth[target].image != version_image_at(facts->record->good, target);
+    return !beliefs->of[target].went_back || wants_last_good(facts);
 }
 
 static void reset_target(struct beliefs *beliefs, const struct facts *facts, int target)
@@ -71,14 +79,14 @@ static void reset_target(struct beliefs *beliefs, const struct facts *facts, int
     if (truth->healthy == truth->image)
         beliefs->of[target].unwell_ms = 0;
     else if (beliefs->of[target].unwell_ms < beliefs->of[target].written_ms &&
-             has_new_deadline(facts, target))
+             has_new_deadline(beliefs, facts, target))
         beliefs->of[target].unwell_ms = beliefs->of[target].written_ms;
 }
 
 void beliefs_reset(struct beliefs *beliefs, const struct facts *facts)
 {
     beliefs->members = beliefs->absent = beliefs->unreachable = 0;
-    beliefs->turns = beliefs->kept_slots = 0;
+    beliefs->turns = beliefs->lost_slots = beliefs->kept_slots = 0;
     beliefs->was_unpaused = beliefs->had_policy = beliefs->was_refused = false;
     beliefs->policy_count = beliefs->good_count = 0;
     each_target (target)

@@ -27,6 +27,7 @@ struct beliefs {
     uint64_t absent;
     uint64_t unreachable;
     uint64_t turns;      /* that have been stored */
+    uint64_t lost_slots; /* turns of targets that were absent or unreachable at the time */
     uint64_t kept_slots; /* that a target had before its turn */
     bool was_unpaused;
     bool had_policy;
@@ -38,6 +39,7 @@ struct beliefs {
         uint64_t crashed;
         uint64_t unwell_ms;  /* since when it has not been healthy; or 0 */
         uint64_t written_ms; /* when it got its present image */
+        bool went_back;      /* the user wanted the last good version at that time */
         int image;
     } of[TARGETS];
 
