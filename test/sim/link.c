@@ -159,7 +159,7 @@ static void on_done(void *arg, const struct cor_response *response)
     flight->transfer = NULL;
     link->writes += has_written;
     if (has_written)
-        cor_log_info("stored", "target", flight->target, "body", flight->body ?: "");
+        cor_log_info("written", "target", flight->target, "body", flight->body ?: "");
     if (!flight->request.on_done) {
         link->stragglers += has_written;
         flight_free(flight);

@@ -180,8 +180,7 @@ static void check_foreign(struct audit *audit, const struct cor_revision *revisi
     cor_unset(audit->foreign, cor_uid(revision->before));
 }
 
-/* Whether the cluster made `object`, it was orphaned, and nothing shows that it was once adopted.
- */
+/* Whether the cluster made `object`, and it has been orphaned with no trace of its adoption. */
 static bool is_handed_back(const struct audit *audit, const json_t *object)
 {
     json_auto_t *owners = owning_works_new(object);

@@ -60,11 +60,6 @@ static bool is_updated(const struct facts *facts, int target)
     return facts->truth[target].image == version_image_at(facts->spec->version, target);
 }
 
-static bool is_rolling_out(const struct facts *facts)
-{
-    return !version_equal(facts->spec->version, facts->record->good);
-}
-
 /* Attempts. */
 
 static bool is_for(const struct attempt *attempt, const struct spec *spec)
@@ -173,9 +168,8 @@ static void judge_write(struct rollout_audit *audit, const struct facts *facts, 
         return;
 
     /* A target that leaves or goes offline loses its slot, but its turn's write may still land. */
-    const struct beliefs *beliefs = &audit->beliefs;
-    bool has_lost_slot = beliefs->lost_slots & BIT(target);
-    uint64_t others = has_lost_slot ? 0 : audit->changing & ~beliefs->unreachable;
+    bool has_lost_slot = audit->beliefs.lost_slots & BIT(target);
+    uint64_t others = has_lost_slot ? 0 : audit->changing & ~audit->beliefs.unreachable;
     enum objection objection = mildest_objection(audit, target, image, others);
     if (objection != NO_OBJECTION)
         fail(audit, "target %s gets image %d, %s", target_names[target], image,

@@ -21,9 +21,9 @@ static void add_good(struct beliefs *beliefs, struct version version)
     beliefs->good[beliefs->good_count++] = version;
 }
 
-static bool wants_last_good(const struct facts *facts)
+bool is_rolling_out(const struct facts *facts)
 {
-    return version_equal(facts->spec->version, facts->record->good);
+    return !version_equal(facts->spec->version, facts->record->good);
 }
 
 static void add_target(struct beliefs *beliefs, const struct facts *facts, int target)
@@ -37,7 +37,7 @@ static void add_target(struct beliefs *beliefs, const struct facts *facts, int t
         beliefs->lost_slots |= beliefs->turns & BIT(target);
     if (beliefs->of[target].image != truth->image) {
         beliefs->of[target].written_ms = facts->now_ms;
-        beliefs->of[target].went_back = wants_last_good(facts);
+        beliefs->of[target].went_back = !is_rolling_out(facts);
     }
     beliefs->of[target].image = truth->image;
     if (!beliefs->of[target].unwell_ms && truth->healthy != truth->image)
@@ -65,7 +65,7 @@ void beliefs_add(struct beliefs *beliefs, const struct facts *facts)
  */
 static bool has_new_deadline(const struct beliefs *beliefs, const struct facts *facts, int target)
 {
-    return !beliefs->of[target].went_back || wants_last_good(facts);
+    return !beliefs->of[target].went_back || !is_rolling_out(facts);
 }
 
 static void reset_target(struct beliefs *beliefs, const struct facts *facts, int target)

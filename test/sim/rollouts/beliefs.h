@@ -22,6 +22,9 @@ struct facts {
     uint64_t now_ms;
 };
 
+/* Whether the user wants another version than the last good one. */
+bool is_rolling_out(const struct facts *facts);
+
 struct beliefs {
     uint64_t members;
     uint64_t absent;
