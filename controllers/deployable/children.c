@@ -168,7 +168,7 @@ void dpl_plan_teardown(const struct dpl_context *ctx)
     if (cor_plan_has_steps(ctx->plan))
         return;
 
-    /* Otherwise, removing the finalizer could abandon a child. */
+    /* Removing the finalizer would abandon any child that we cannot recognise now. */
     struct cor_error err;
     if (dpl_check_children_known(ctx->view, ctx->hdpl, &err))
         cor_plan_remove_finalizer(ctx->plan, ctx->hdpl, HYB_FINALIZER, "its children have gone");

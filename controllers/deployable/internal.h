@@ -192,8 +192,8 @@ bool dpl_was_sent_to(const struct cor_view *view, const json_t *hdpl, const json
 bool dpl_was_sent(const struct dpl_context *ctx, const json_t *child);
 
 /*
- * The same, or it holds a template of one of the hdpl's revisions that is more than a name. That is
- * enough to name it in a condition, but not to send anything to its cluster.
+ * As dpl_was_sent(), but also true of a wrapper with the hdpl's present template or an earlier one,
+ * unless that is bare. It is enough to name the child in a condition, but not to send anything.
  */
 bool dpl_looks_sent(const struct dpl_context *ctx, const json_t *child);
 

@@ -20,7 +20,7 @@ static bool may_name(const struct dpl_context *ctx, const char *type, const json
     return false;
 }
 
-/* For a condition that has no child to name. It stays while a child may be out of our sight. */
+/* Removes a condition about old copies, unless one may exist that we cannot recognise now. */
 static void remove_condition(const struct dpl_context *ctx, const char *type)
 {
     struct cor_error err;
